@@ -1,0 +1,128 @@
+//! Building a level from whole arrays: costs, heights and blocks.
+
+use super::cell::{CELL_HEIGHT, Column, Rect, height_of};
+use super::change::Change;
+use super::terrain::{GROUND, Span, Surface};
+use crate::error::ensure;
+use crate::limits::{MAX_CELLS, MAX_ELEVATION};
+use crate::memory::TryGrow;
+use crate::{Cell, CostFactor, Result, Tags, check};
+
+/// A rectangle of floors, row by row along x. A missing array stands for its plain value in every cell.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FloorMap<'a> {
+    /// The cell of the first entry.
+    pub first: Cell,
+    /// Cells along x.
+    pub width: u32,
+    /// Cells along z.
+    pub depth: u32,
+    /// Each cell's cost factor, or 0 where there is no floor.
+    pub costs: Option<&'a [f32]>,
+    /// Each floor's height above the bottom of `first`, in world units. With heights, the map replaces all the ground
+    /// in its columns; without, only the floors on the level of `first`.
+    pub heights: Option<&'a [f32]>,
+    /// Each floor's tags.
+    pub tags: Option<&'a [Tags]>,
+}
+
+/// A solid cell, as a voxel world gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Block {
+    /// The cell that is filled.
+    pub cell: Cell,
+    /// What its top is made of, or `None` if nobody may walk on it.
+    pub surface: Option<Surface>,
+}
+
+impl Block {
+    /// A block with a plain top.
+    pub fn new(cell: Cell) -> Self {
+        Self { cell, surface: Some(Surface::PLAIN) }
+    }
+}
+
+/// The columns of a map, refused if it is empty, too large or out of range.
+pub(crate) fn map_rect(first: Cell, width: u32, depth: u32) -> Result<Rect> {
+    ensure!(width > 0 && depth > 0, "the map is {width} × {depth} cells; neither may be 0");
+    check::at_most("cells in one map", u64::from(width) * u64::from(depth), MAX_CELLS)?;
+    let first = first.checked("the map's first cell")?;
+    let last =
+        Cell::new(first.x + width as i32 - 1, first.y, first.z + depth as i32 - 1).checked("the map's last cell")?;
+    Ok(Rect { min: first.column(), max: last.column() })
+}
+
+impl Change<'_> {
+    pub fn set_floors(&mut self, map: &FloorMap) -> Result<()> {
+        let rect = map_rect(map.first, map.width, map.depth)?;
+        let lengths = [map.costs.map(<[_]>::len), map.heights.map(<[_]>::len), map.tags.map(<[_]>::len)];
+        for (name, length) in ["costs", "heights", "tags"].into_iter().zip(lengths) {
+            let length = length.map_or(rect.area(), |length| length as u64);
+            ensure!(length == rect.area(), "{name} has {length} entries, but the map has {} cells", rect.area());
+        }
+        self.cover(rect, map.first.y, |change, column| {
+            let index = rect.index(column);
+            let cost =
+                CostFactor::or_wall(map.costs.map_or(1.0, |costs| costs[index])).map_err(|e| e.at("costs", index))?;
+            let surface = cost.map(|cost| Surface { cost, tags: map.tags.map_or(0, |tags| tags[index]) });
+            let Some(heights) = map.heights else {
+                return change.set_floor(column, map.first.y * CELL_HEIGHT, surface);
+            };
+            while change.take_span(column, |span| span.owner == GROUND)?.is_some() {}
+            if surface.is_none() {
+                return Ok(());
+            }
+            let y = f64::from(map.first.y) + f64::from(heights[index]) / change.level.rules.cell_size.y;
+            let reach = f64::from(MAX_ELEVATION);
+            let y = check::within("the height in cells", y, -reach..=reach).map_err(|e| e.at("heights", index))?;
+            change.set_floor(column, height_of(y), surface)
+        })
+    }
+
+    /// Makes `rect` part of the level at `y`, and visits its columns a tile at a time, as they lie in memory.
+    pub(super) fn cover(
+        &mut self,
+        rect: Rect,
+        y: i32,
+        mut visit: impl FnMut(&mut Self, Column) -> Result<()>,
+    ) -> Result<()> {
+        self.touch(rect)?;
+        self.include(Cell::new(rect.min.x, y, rect.min.z));
+        self.include(Cell::new(rect.max.x, y, rect.max.z));
+        rect.tiles().flat_map(|tile| tile.rect().clipped(rect).columns()).try_for_each(|column| visit(self, column))
+    }
+
+    pub fn add_blocks(&mut self, blocks: &[Block]) -> Result<()> {
+        check::at_most("blocks in one call", blocks.len() as u64, MAX_CELLS)?;
+        let mut order = Vec::new();
+        order.make_room(blocks.len())?;
+        for (index, block) in blocks.iter().enumerate() {
+            let cell = block.cell.checked("cell").map_err(|error| error.at("blocks", index))?;
+            order.push((cell.column(), cell.y, u32::MAX - index as u32));
+        }
+        // Of two blocks in one cell the later counts, as if they were set one by one.
+        order.sort_unstable();
+        order.dedup_by_key(|&mut (column, y, _)| (column, y));
+
+        let mut spans: Vec<(Column, Span)> = Vec::new();
+        for (column, y, rank) in order {
+            let (bottom, surface) = (y * CELL_HEIGHT, blocks[(u32::MAX - rank) as usize].surface);
+            match spans.last_mut() {
+                Some((at, span)) if (*at, span.top, span.surface) == (column, bottom, surface) => {
+                    span.top += CELL_HEIGHT
+                }
+                _ => spans.try_push((column, Span { bottom, top: bottom + CELL_HEIGHT, surface, owner: GROUND }))?,
+            }
+        }
+        sort_by_storey(&mut spans);
+        spans.into_iter().try_for_each(|(column, span)| {
+            self.touch(Rect::of(column))?;
+            self.fill(column, span)
+        })
+    }
+}
+
+/// Lowest first, so that each storey settles on a deck of its own.
+pub(super) fn sort_by_storey(spans: &mut [(Column, Span)]) {
+    spans.sort_unstable_by_key(|(column, span)| (span.top, column.tile(), column.slot()));
+}

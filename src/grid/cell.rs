@@ -1,0 +1,270 @@
+//! Cells, columns, and the eight directions between columns.
+
+use std::fmt;
+
+use glam::DVec3;
+
+use crate::Result;
+use crate::error::ensure;
+use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
+
+/// A half-open box of the grid. Y is up; a 2D game's (x, y) is (x, z).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub struct Cell {
+    pub x: i32,
+    pub y: i32,
+    pub z: i32,
+}
+
+impl Cell {
+    /// The cell at (x, y, z).
+    pub const fn new(x: i32, y: i32, z: i32) -> Self {
+        Self { x, y, z }
+    }
+
+    /// The cell at (x, z) of a flat map.
+    pub const fn flat(x: i32, z: i32) -> Self {
+        Self { x, y: 0, z }
+    }
+
+    pub(crate) fn column(self) -> Column {
+        Column { x: self.x, z: self.z }
+    }
+
+    pub(crate) fn checked(self, name: &str) -> Result<Self> {
+        let across = -MAX_COORDINATE..=MAX_COORDINATE;
+        ensure!(
+            across.contains(&self.x) && across.contains(&self.z) && (-MAX_ELEVATION..=MAX_ELEVATION).contains(&self.y),
+            "{name} {self} is outside any grid; the limits are ±{MAX_COORDINATE} in x and z and ±{MAX_ELEVATION} in y"
+        );
+        Ok(self)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({}, {}, {})", self.x, self.y, self.z)
+    }
+}
+
+/// A level above y = 0, in 4096ths of a cell.
+pub(crate) type Height = i32;
+
+/// One cell's worth of [`Height`].
+pub(crate) const CELL_HEIGHT: Height = 4096;
+
+/// The [`Height`] nearest to `cells`, held to a range in which sums cannot overflow.
+pub(crate) fn height_of(cells: f64) -> Height {
+    let reach = 2.0 * f64::from(MAX_ELEVATION);
+    (cells.clamp(-reach, reach) * f64::from(CELL_HEIGHT)).round() as Height
+}
+
+pub(crate) fn cells_of(height: Height) -> f64 {
+    f64::from(height) / f64::from(CELL_HEIGHT)
+}
+
+/// All the cells at one (x, z).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Column {
+    pub x: i32,
+    pub z: i32,
+}
+
+impl Column {
+    /// The column that holds a point of grid space.
+    pub fn under(point: DVec3) -> Self {
+        Self { x: point.x.floor() as i32, z: point.z.floor() as i32 }
+    }
+
+    pub fn step(self, dir: Dir) -> Self {
+        self.offset(dir.dx(), dir.dz())
+    }
+
+    pub fn offset(self, dx: i32, dz: i32) -> Self {
+        Self { x: self.x + dx, z: self.z + dz }
+    }
+
+    pub fn cell_at(self, height: Height) -> Cell {
+        Cell::new(self.x, height.div_euclid(CELL_HEIGHT), self.z)
+    }
+
+    pub fn tile(self) -> Tile {
+        Tile { x: self.x >> 4, z: self.z >> 4 }
+    }
+
+    /// This column's place within its tile.
+    pub fn slot(self) -> u8 {
+        ((self.z & 15) << 4 | self.x & 15) as u8
+    }
+}
+
+/// A square of 16 × 16 columns: the unit in which memory is taken and edits are worked through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Tile {
+    pub z: i32,
+    pub x: i32,
+}
+
+impl Tile {
+    pub const SLOTS: usize = 256;
+
+    pub fn column(self, slot: u8) -> Column {
+        Column { x: self.x << 4 | i32::from(slot & 15), z: self.z << 4 | i32::from(slot >> 4) }
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect { min: self.column(0), max: self.column(255) }
+    }
+}
+
+/// The columns from `min` to `max`, both included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Rect {
+    pub min: Column,
+    pub max: Column,
+}
+
+impl Rect {
+    pub fn of(column: Column) -> Self {
+        Self { min: column, max: column }
+    }
+
+    pub fn grown(self, margin: i32) -> Self {
+        Self { min: self.min.offset(-margin, -margin), max: self.max.offset(margin, margin) }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: Column { x: self.min.x.min(other.min.x), z: self.min.z.min(other.min.z) },
+            max: Column { x: self.max.x.max(other.max.x), z: self.max.z.max(other.max.z) },
+        }
+    }
+
+    /// The columns in both, which may be none.
+    pub fn clipped(self, other: Self) -> Self {
+        Self {
+            min: Column { x: self.min.x.max(other.min.x), z: self.min.z.max(other.min.z) },
+            max: Column { x: self.max.x.min(other.max.x), z: self.max.z.min(other.max.z) },
+        }
+    }
+
+    pub fn contains(self, column: Column) -> bool {
+        (self.min.x..=self.max.x).contains(&column.x) && (self.min.z..=self.max.z).contains(&column.z)
+    }
+
+    pub fn width(self) -> usize {
+        (self.max.x - self.min.x + 1).max(0) as usize
+    }
+
+    pub fn area(self) -> u64 {
+        self.width() as u64 * (self.max.z - self.min.z + 1).max(0) as u64
+    }
+
+    /// The place of `column` in [`columns`](Self::columns).
+    pub fn index(self, column: Column) -> usize {
+        (column.z - self.min.z) as usize * self.width() + (column.x - self.min.x) as usize
+    }
+
+    /// Row by row.
+    pub fn columns(self) -> impl Iterator<Item = Column> {
+        (self.min.z..self.max.z + 1).flat_map(move |z| (self.min.x..self.max.x + 1).map(move |x| Column { x, z }))
+    }
+
+    pub fn tiles(self) -> impl Iterator<Item = Tile> {
+        let (first, last) = (self.min.tile(), self.max.tile());
+        (first.z..last.z + 1).flat_map(move |z| (first.x..last.x + 1).map(move |x| Tile { x, z }))
+    }
+}
+
+/// A direction from one column to a neighbour. The order is the tie-break between equally quick routes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Dir {
+    East,
+    West,
+    South,
+    North,
+    SouthEast,
+    NorthWest,
+    SouthWest,
+    NorthEast,
+}
+
+impl Dir {
+    pub const ALL: [Dir; 8] =
+        [Dir::East, Dir::West, Dir::South, Dir::North, Dir::SouthEast, Dir::NorthWest, Dir::SouthWest, Dir::NorthEast];
+    pub const STRAIGHT: [Dir; 4] = [Dir::East, Dir::West, Dir::South, Dir::North];
+
+    pub fn dx(self) -> i32 {
+        [1, -1, 0, 0, 1, -1, -1, 1][self as usize]
+    }
+
+    pub fn dz(self) -> i32 {
+        [0, 0, 1, -1, 1, -1, 1, -1][self as usize]
+    }
+
+    pub fn from_offset(dx: i32, dz: i32) -> Option<Dir> {
+        Dir::ALL.into_iter().find(|dir| (dir.dx(), dir.dz()) == (dx, dz))
+    }
+
+    pub fn opposite(self) -> Dir {
+        Dir::ALL[self as usize ^ 1]
+    }
+
+    pub fn is_diagonal(self) -> bool {
+        self as usize >= 4
+    }
+
+    /// The two straight directions that make up a diagonal.
+    pub fn parts(self) -> [Dir; 2] {
+        [if self.dx() > 0 { Dir::East } else { Dir::West }, if self.dz() > 0 { Dir::South } else { Dir::North }]
+    }
+}
+
+/// A set of directions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Dirs(pub u8);
+
+impl Dirs {
+    pub const NONE: Dirs = Dirs(0);
+    pub const ALL: Dirs = Dirs(0xff);
+
+    pub fn only(dir: Dir) -> Dirs {
+        Dirs(1 << dir as u8)
+    }
+
+    pub fn has(self, dir: Dir) -> bool {
+        self.0 >> dir as u8 & 1 != 0
+    }
+
+    pub fn has_all(self, other: Dirs) -> bool {
+        other.0 & !self.0 == 0
+    }
+
+    pub fn add(&mut self, dir: Dir) {
+        self.0 |= 1 << dir as u8;
+    }
+
+    pub fn without(self, dir: Dir) -> Dirs {
+        Dirs(self.0 & !(1 << dir as u8))
+    }
+}
+
+impl Iterator for Dirs {
+    type Item = Dir;
+
+    fn next(&mut self) -> Option<Dir> {
+        if self.0 == 0 {
+            return None;
+        }
+        let dir = Dir::ALL[self.0.trailing_zeros() as usize & 7];
+        self.0 &= self.0 - 1;
+        Some(dir)
+    }
+}
+
+impl FromIterator<Dir> for Dirs {
+    fn from_iter<I: IntoIterator<Item = Dir>>(dirs: I) -> Self {
+        Dirs(dirs.into_iter().fold(0, |set, dir| set | 1 << dir as u8))
+    }
+}

@@ -1,0 +1,185 @@
+//! A change to a level in progress: it notes which columns it touches, and can be taken back whole.
+
+use super::cell::{Column, Height, Rect};
+use super::feature::FeatureId;
+use super::fences::Panel;
+use super::layer::Node;
+use super::level::{Level, Placed};
+use super::terrain::{GROUND, Span};
+use crate::memory::TryGrow;
+use crate::{Cell, Result};
+
+/// One step of a change. The bulkier ones keep their data in lists of their own, as a big map takes millions of steps.
+#[derive(Clone, Copy)]
+enum Step {
+    InsertedSpan(Node),
+    RemovedSpan(Node),
+    AddedPanel,
+    RemovedPanel,
+    SetFeature,
+}
+
+/// What a change did. Reused from one change to the next, so small edits do not allocate.
+#[derive(Default)]
+pub(crate) struct ChangeLog {
+    /// Every column whose floors, sides or helper edges may differ now.
+    pub touched: Vec<Rect>,
+    steps: Vec<Step>,
+    spans: Vec<Span>,
+    panels: Vec<Panel>,
+    features: Vec<(FeatureId, Option<Placed>)>,
+    bounds: Option<[Cell; 2]>,
+    last_id: u64,
+    sheets: usize,
+}
+
+pub(crate) struct Change<'a> {
+    pub level: &'a mut Level,
+    log: &'a mut ChangeLog,
+}
+
+impl<'a> Change<'a> {
+    pub fn begin(level: &'a mut Level, log: &'a mut ChangeLog) -> Self {
+        log.clear();
+        (log.bounds, log.last_id, log.sheets) = (level.bounds, level.last_id, level.terrain.sheet_count());
+        Self { level, log }
+    }
+
+    pub fn touch(&mut self, rect: Rect) -> Result<()> {
+        match self.log.touched.last_mut() {
+            Some(last) if last.union(rect).area() <= last.area() + rect.area() => *last = last.union(rect),
+            _ => self.log.touched.try_push(rect)?,
+        }
+        Ok(())
+    }
+
+    /// Widens the level's bounds to hold `cell`.
+    pub fn include(&mut self, cell: Cell) {
+        let [min, max] = self.level.bounds.get_or_insert([cell; 2]);
+        *min = Cell::new(min.x.min(cell.x), min.y.min(cell.y), min.z.min(cell.z));
+        *max = Cell::new(max.x.max(cell.x), max.y.max(cell.y), max.z.max(cell.z));
+    }
+
+    /// The caller touches the column, as it usually can a whole rectangle at once.
+    pub fn insert_span(&mut self, column: Column, span: Span) -> Result<()> {
+        self.log.steps.make_room(1)?;
+        let node = self.level.terrain.insert(column, span)?;
+        self.log.steps.push(Step::InsertedSpan(node));
+        self.include(column.cell_at(span.bottom));
+        self.include(column.cell_at(span.top));
+        Ok(())
+    }
+
+    /// Takes out one span that `matches`, if the column has one.
+    pub fn take_span(&mut self, column: Column, matches: impl Fn(&Span) -> bool) -> Result<Option<Span>> {
+        let Some((node, span)) = self.level.terrain.spans(column).find(|(_, span)| matches(span)) else {
+            return Ok(None);
+        };
+        self.log.steps.make_room(1)?;
+        self.log.spans.try_push(span)?;
+        self.log.steps.push(Step::RemovedSpan(node));
+        self.level.terrain.remove(node);
+        Ok(Some(span))
+    }
+
+    /// Empties a column of ground strictly between two heights.
+    pub fn carve(&mut self, column: Column, low: Height, high: Height) -> Result<()> {
+        while let Some(span) = self.take_span(column, |s| s.owner == GROUND && s.top > low && s.bottom < high)? {
+            if span.bottom < low {
+                self.insert_span(column, Span { top: low, ..span })?;
+            }
+            if span.top > high {
+                self.insert_span(column, Span { bottom: high, ..span })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn add_panel(&mut self, panel: Panel) -> Result<()> {
+        self.log_panel(Step::AddedPanel, panel)?;
+        self.level.fences.add(panel);
+        Ok(())
+    }
+
+    pub fn remove_panel(&mut self, panel: Panel) -> Result<()> {
+        self.log_panel(Step::RemovedPanel, panel)?;
+        self.level.fences.remove(panel);
+        Ok(())
+    }
+
+    fn log_panel(&mut self, step: Step, panel: Panel) -> Result<()> {
+        self.touch(panel.side.rect())?;
+        self.log.steps.make_room(1)?;
+        self.log.panels.try_push(panel)?;
+        self.log.steps.push(step);
+        Ok(())
+    }
+
+    /// Files a feature under `id`, or clears it. Its spans and panels are the caller's to add or remove.
+    pub fn set_feature(&mut self, id: FeatureId, placed: Option<Placed>) -> Result<()> {
+        self.log.steps.make_room(1)?;
+        self.log.features.make_room(1)?;
+        self.log.steps.push(Step::SetFeature);
+        self.log.features.push((id, self.level.swap_feature(id, placed)));
+        Ok(())
+    }
+}
+
+impl ChangeLog {
+    /// Puts the level back as it was, each floor in its old slot.
+    pub fn undo(&mut self, level: &mut Level) {
+        const PAIRED: &str = "each step logged its data";
+        while let Some(step) = self.steps.pop() {
+            match step {
+                Step::InsertedSpan(node) => level.terrain.remove(node),
+                Step::RemovedSpan(node) => level.terrain.put(node, self.spans.pop().expect(PAIRED)),
+                Step::AddedPanel => level.fences.remove(self.panels.pop().expect(PAIRED)),
+                Step::RemovedPanel => level.fences.add(self.panels.pop().expect(PAIRED)),
+                Step::SetFeature => {
+                    let (id, placed) = self.features.pop().expect(PAIRED);
+                    level.swap_feature(id, placed);
+                }
+            }
+        }
+        (level.bounds, level.last_id) = (self.bounds, self.last_id);
+    }
+
+    /// As [`undo`](Self::undo), and frees the sheets that were added, which nothing else may have seen yet.
+    pub fn abandon(&mut self, level: &mut Level) {
+        self.undo(level);
+        level.terrain.truncate(self.sheets);
+        self.clear();
+    }
+
+    /// Forgets the change, and gives back the memory that a large one took.
+    pub fn clear(&mut self) {
+        const KEPT: usize = 1024;
+        if self.steps.capacity() > KEPT || self.touched.capacity() > KEPT {
+            *self = Self::default();
+        }
+        self.touched.clear();
+        self.steps.clear();
+        self.spans.clear();
+        self.panels.clear();
+        self.features.clear();
+    }
+}
+
+impl Level {
+    fn swap_feature(&mut self, id: FeatureId, placed: Option<Placed>) -> Option<Placed> {
+        let old = self.features.remove(&id);
+        for (placed, listed) in [(&old, false), (&placed, true)] {
+            match placed {
+                Some(Placed::HelperEdge { ends, .. }) => {
+                    ends.iter().for_each(|end| self.helper_ends.set(end.column(), id, listed));
+                }
+                Some(Placed::Area { footprint, .. }) => {
+                    footprint.rect.tiles().for_each(|tile| self.areas.set(tile, id, listed));
+                }
+                _ => {}
+            }
+        }
+        self.features.extend(placed.map(|placed| (id, placed)));
+        old
+    }
+}

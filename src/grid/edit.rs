@@ -1,0 +1,174 @@
+//! The edits that a game makes during play.
+
+use super::cell::{CELL_HEIGHT, Column, Height, Rect, height_of};
+use super::change::Change;
+use super::feature::{Feature, FeatureId};
+use super::fences;
+use super::footprint::Footprint;
+use super::level::Placed;
+use super::terrain::{GROUND, Span, Surface};
+use crate::error::ensure;
+use crate::{Cell, Result, check};
+
+/// One change to a grid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Gives a cell a floor, or changes the one that it has.
+    SetFloor {
+        /// The cell that a mover would stand in.
+        cell: Cell,
+        /// How high in the cell the floor lies, from 0 up to 1.
+        lift: f32,
+        /// What the floor is made of.
+        surface: Surface,
+    },
+    /// Takes a cell's floor away. If that is the top of a block, the block stays and cannot be walked on.
+    RemoveFloor(Cell),
+    /// Fills a cell. Its top is the floor of the cell above, unless the surface is `None`.
+    SetBlock(Cell, Option<Surface>),
+    /// Empties a cell of solid ground.
+    RemoveBlock(Cell),
+    /// Adds a feature under a new id.
+    Add(Feature),
+    /// Moves, reprices or switches a feature, which keeps its id and its kind.
+    Replace(FeatureId, Feature),
+    /// Removes a feature, and restores what was beneath it.
+    Remove(FeatureId),
+}
+
+impl Edit {
+    /// Gives a cell a plain floor at its bottom.
+    pub fn floor(cell: Cell) -> Self {
+        Edit::SetFloor { cell, lift: 0.0, surface: Surface::PLAIN }
+    }
+}
+
+impl Change<'_> {
+    /// Makes one edit, and gives the id of the feature that it was about.
+    pub fn edit(&mut self, edit: &Edit) -> Result<Option<FeatureId>> {
+        match *edit {
+            Edit::SetFloor { cell, lift, surface } => {
+                let lift = height_of(check::within("lift", lift, 0.0..=1.0)?.into()).min(CELL_HEIGHT - 1);
+                self.touch_cell(cell)?;
+                self.set_floor(cell.column(), cell.y * CELL_HEIGHT + lift, Some(surface))?;
+            }
+            Edit::RemoveFloor(cell) => {
+                self.touch_known_cell(cell)?;
+                self.set_floor(cell.column(), cell.y * CELL_HEIGHT, None)?;
+            }
+            Edit::SetBlock(cell, surface) => {
+                self.touch_cell(cell)?;
+                let bottom = cell.y * CELL_HEIGHT;
+                self.fill(cell.column(), Span { bottom, top: bottom + CELL_HEIGHT, surface, owner: GROUND })?;
+            }
+            Edit::RemoveBlock(cell) => {
+                self.touch_known_cell(cell)?;
+                self.carve(cell.column(), cell.y * CELL_HEIGHT, (cell.y + 1) * CELL_HEIGHT)?;
+            }
+            Edit::Add(feature) => {
+                self.level.last_id += 1;
+                let id = FeatureId(self.level.last_id);
+                return self.place(id, feature).map(|()| Some(id));
+            }
+            Edit::Replace(id, feature) => {
+                let (old, new) = (self.level.placed(id)?.feature().kind(), feature.kind());
+                ensure!(old == new, "id {id} is of the kind \"{old}\" and cannot become \"{new}\"");
+                self.lift_off(id)?;
+                return self.place(id, feature).map(|()| Some(id));
+            }
+            Edit::Remove(id) => return self.lift_off(id).map(|()| Some(id)),
+        }
+        Ok(None)
+    }
+
+    pub fn edit_all(&mut self, edits: &[Edit], mut report: impl FnMut(Option<FeatureId>)) -> Result<()> {
+        let mut edit = |(index, edit)| self.edit(edit).map(&mut report).map_err(|error| error.at("edits", index));
+        edits.iter().enumerate().try_for_each(&mut edit)
+    }
+
+    fn touch_cell(&mut self, cell: Cell) -> Result<()> {
+        self.touch(Rect::of(cell.checked("cell")?.column()))
+    }
+
+    /// Removing what is not there is no mistake, but removing outside the level is.
+    fn touch_known_cell(&mut self, cell: Cell) -> Result<()> {
+        self.touch_cell(cell)?;
+        if !self.level.encloses(self.level.center_of(cell)) {
+            self.level.require_floor("the middle of the cell to remove", cell)?;
+        }
+        Ok(())
+    }
+
+    /// Puts the floor of the cell that holds `top` at that height, or with no surface takes it away.
+    pub(super) fn set_floor(&mut self, column: Column, top: Height, surface: Option<Surface>) -> Result<()> {
+        let cell = column.cell_at(top);
+        let old = self.take_span(column, |span| span.owner == GROUND && column.cell_at(span.top) == cell)?;
+        match (old.filter(|old| old.bottom < old.top), surface) {
+            (Some(solid), None) => self.insert_span(column, Span { surface, ..solid }),
+            (Some(solid), Some(_)) => {
+                self.insert_span(column, Span { bottom: solid.bottom.min(top), top, surface, ..solid })
+            }
+            (None, Some(_)) => self.insert_span(column, Span { bottom: top, top, surface, owner: GROUND }),
+            (None, None) => Ok(()),
+        }
+    }
+
+    /// Makes a stretch of a column solid, joining it to solid of the same surface above and below.
+    pub(super) fn fill(&mut self, column: Column, mut span: Span) -> Result<()> {
+        self.carve(column, span.bottom, span.top)?;
+        self.take_span(column, |other| other.owner == GROUND && other.top == span.top)?;
+        let joins = |other: &Span| other.owner == GROUND && other.surface == span.surface && other.bottom < other.top;
+        let below = self.take_span(column, |other| joins(other) && other.top == span.bottom)?;
+        let above = self.take_span(column, |other| joins(other) && other.bottom == span.top)?;
+        span.bottom = below.map_or(span.bottom, |below| below.bottom);
+        span.top = above.map_or(span.top, |above| above.top);
+        self.insert_span(column, span)
+    }
+
+    fn place(&mut self, id: FeatureId, feature: Feature) -> Result<()> {
+        let placed = match feature {
+            Feature::HelperEdge(edge) => {
+                let from = self.level.snap("helper edge start", edge.from)?;
+                let to = self.level.snap("helper edge end", edge.to)?;
+                self.touch_cell(from.cell)?;
+                self.touch_cell(to.cell)?;
+                Placed::HelperEdge { edge, ends: [from.cell, to.cell], moved: [from.distance, to.distance] }
+            }
+            Feature::Fence(fence) => {
+                let (panels, moved) = fences::place(self.level, &fence, id.0)?;
+                panels.iter().try_for_each(|&panel| self.add_panel(panel))?;
+                Placed::Fence { fence, panels, moved }
+            }
+            Feature::ExtraFloor(floor) => {
+                let footprint = Footprint::new(self.level, &floor.shape)?;
+                let span =
+                    Span { bottom: footprint.bottom, top: footprint.top, surface: Some(floor.surface), owner: id.0 };
+                self.touch(footprint.rect)?;
+                footprint.floor_columns().try_for_each(|column| self.insert_span(column, span))?;
+                Placed::ExtraFloor { floor, footprint }
+            }
+            Feature::Area(area) => {
+                let footprint = Footprint::new(self.level, &area.shape)?;
+                self.touch(footprint.rect)?;
+                Placed::Area { area, footprint }
+            }
+        };
+        self.set_feature(id, Some(placed))
+    }
+
+    fn lift_off(&mut self, id: FeatureId) -> Result<()> {
+        match self.level.placed(id)?.clone() {
+            Placed::HelperEdge { ends, .. } => ends.into_iter().try_for_each(|end| self.touch_cell(end))?,
+            Placed::Fence { panels, .. } => panels.into_iter().try_for_each(|panel| self.remove_panel(panel))?,
+            Placed::ExtraFloor { footprint, .. } => {
+                self.touch(footprint.rect)?;
+                for column in footprint.floor_columns() {
+                    self.take_span(column, |span| span.owner == id.0)?;
+                }
+            }
+            Placed::Area { footprint, .. } => self.touch(footprint.rect)?,
+        }
+        self.set_feature(id, None)
+    }
+}

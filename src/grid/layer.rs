@@ -1,0 +1,78 @@
+//! Storage for one value a slot of a 16 × 16 sheet.
+
+use super::cell::Tile;
+
+/// A place for one floor: a sheet and a slot in it. Arrays over a whole grid are indexed by these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Node(pub u32);
+
+impl Node {
+    pub fn new(sheet: u32, slot: u8) -> Self {
+        Self(sheet << 8 | u32::from(slot))
+    }
+
+    pub fn sheet(self) -> usize {
+        (self.0 >> 8) as usize
+    }
+
+    pub fn slot(self) -> u8 {
+        self.0 as u8
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Which slots of a sheet are in use.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Slots([u64; 4]);
+
+impl Slots {
+    pub fn has(&self, slot: u8) -> bool {
+        self.0[usize::from(slot >> 6)] >> (slot & 63) & 1 != 0
+    }
+
+    pub fn set(&mut self, slot: u8, used: bool) {
+        let word = &mut self.0[usize::from(slot >> 6)];
+        *word = *word & !(1 << (slot & 63)) | u64::from(used) << (slot & 63);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0 == [0; 4]
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = u8> {
+        (0..=u8::MAX).filter(move |&slot| self.has(slot))
+    }
+}
+
+/// Most sheets have one height and one cost throughout, so a layer takes no room until two of its values differ.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layer<T> {
+    uniform: Option<T>,
+    varied: Option<Box<[T; Tile::SLOTS]>>,
+}
+
+impl<T: Copy + Default + PartialEq> Layer<T> {
+    /// A slot that was never set has an arbitrary value.
+    #[inline]
+    pub fn get(&self, slot: u8) -> T {
+        match &self.varied {
+            Some(values) => values[usize::from(slot)],
+            None => self.uniform.unwrap_or_default(),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: u8, value: T) {
+        let uniform = *self.uniform.get_or_insert(value);
+        if self.varied.is_some() || value != uniform {
+            self.varied.get_or_insert_with(|| Box::new([uniform; Tile::SLOTS]))[usize::from(slot)] = value;
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.varied.as_deref().map_or(0, size_of_val)
+    }
+}

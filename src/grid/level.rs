@@ -1,0 +1,208 @@
+//! Everything that a game has said about its world: terrain, features and the rules.
+
+use std::collections::BTreeMap;
+
+use glam::{DVec3, Vec3};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cell::{Column, Rect, Tile, cells_of};
+use super::feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, HelperEdge, Price};
+use super::fences::{Fences, Panel};
+use super::footprint::Footprint;
+use super::frame::{Frame, Transform};
+use super::rules::{GridOptions, Rules};
+use super::terrain::{Floor, Surface, Terrain};
+use crate::checksum::Checksum;
+use crate::limits::{MAX_COST_FACTOR, MIN_COST_FACTOR};
+use crate::memory::map_bytes;
+use crate::{Cell, CostFactor, Error, Result, check};
+
+/// A feature as it was given, with the place on the grid that was worked out for it.
+#[derive(Clone, Debug)]
+pub(crate) enum Placed {
+    HelperEdge { edge: HelperEdge, ends: [Cell; 2], moved: [f32; 2] },
+    Fence { fence: Fence, panels: Vec<Panel>, moved: f32 },
+    ExtraFloor { floor: ExtraFloor, footprint: Footprint },
+    Area { area: Area, footprint: Footprint },
+}
+
+impl Placed {
+    pub fn feature(&self) -> Feature {
+        match *self {
+            Placed::HelperEdge { edge, .. } => edge.into(),
+            Placed::Fence { fence, .. } => fence.into(),
+            Placed::ExtraFloor { floor, .. } => floor.into(),
+            Placed::Area { area, .. } => area.into(),
+        }
+    }
+
+    /// Fences and extra floors need add little: their panels and spans are summed where they are stored.
+    fn checksum(&self) -> Checksum {
+        let sum = Checksum::default().word(self.feature().user_data());
+        match self {
+            Placed::HelperEdge { edge, ends: [from, to], .. } => {
+                let price = match edge.price {
+                    Price::Seconds(seconds) => seconds.0,
+                    Price::WalkingFactor(factor) => -f64::from(factor.0),
+                };
+                let ends = [from.x, from.y, from.z, to.x, to.y, to.z, edge.two_way.into(), edge.enabled.into()];
+                sum.ints(ends).floats([price]).word(edge.tags).word(edge.capacity)
+            }
+            Placed::Area { area, footprint } => match area.effect {
+                Effect::Block => sum.set([footprint.checksum()]),
+                Effect::Cover(cover) => sum.set([footprint.checksum()]).floats([cover.cost.0]).word(cover.tags),
+            },
+            Placed::Fence { .. } | Placed::ExtraFloor { .. } => sum,
+        }
+    }
+}
+
+/// The ids of the features that touch each place, in rising order.
+#[derive(Clone)]
+pub(super) struct Directory<Place>(FxHashMap<Place, SmallVec<[FeatureId; 2]>>);
+
+impl<Place: Copy + Eq + std::hash::Hash> Directory<Place> {
+    pub fn at(&self, place: Place) -> &[FeatureId] {
+        self.0.get(&place).map_or(&[], |ids| ids)
+    }
+
+    pub fn set(&mut self, place: Place, id: FeatureId, listed: bool) {
+        let ids = self.0.entry(place).or_default();
+        match (ids.binary_search(&id), listed) {
+            (Err(index), true) => ids.insert(index, id),
+            (Ok(index), false) => drop(ids.remove(index)),
+            _ => {}
+        }
+        if ids.is_empty() {
+            self.0.remove(&place);
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Level {
+    pub rules: Rules,
+    pub frame: Frame,
+    pub terrain: Terrain,
+    pub fences: Fences,
+    pub features: BTreeMap<FeatureId, Placed>,
+    /// The least and the greatest cell that has ever been part of the level.
+    pub bounds: Option<[Cell; 2]>,
+    pub(super) last_id: u64,
+    pub(super) areas: Directory<Tile>,
+    pub(super) helper_ends: Directory<Column>,
+}
+
+impl Level {
+    pub fn new(options: GridOptions) -> Result<Self> {
+        let rules = Rules::new(options)?;
+        Ok(Self {
+            rules,
+            frame: Frame::new(Transform::at(options.origin), rules.cell_size)?,
+            terrain: Terrain::default(),
+            fences: Fences::default(),
+            features: BTreeMap::new(),
+            bounds: None,
+            last_id: 0,
+            areas: Directory(FxHashMap::default()),
+            helper_ends: Directory(FxHashMap::default()),
+        })
+    }
+
+    /// A world position in grid space, refused unless it lies within the coordinate limits.
+    pub fn point(&self, name: &str, position: Vec3) -> Result<DVec3> {
+        let point = self.frame.to_grid(check::finite(name, position)?);
+        Self::cell_of(name, point).map(|_| point)
+    }
+
+    pub fn cell_of(name: &str, point: DVec3) -> Result<Cell> {
+        let corner = point.floor();
+        Cell::new(corner.x as i32, corner.y as i32, corner.z as i32).checked(name)
+    }
+
+    pub fn floors(&self, column: Column) -> impl Iterator<Item = Floor> + '_ {
+        self.terrain.floors(column, self.rules.headroom)
+    }
+
+    pub fn floor_in(&self, cell: Cell) -> Option<Floor> {
+        self.floors(cell.column()).find(|floor| cell.column().cell_at(floor.height) == cell)
+    }
+
+    /// The middle of a cell's floor in grid space; the middle of its bottom if it has none.
+    pub fn center_of(&self, cell: Cell) -> DVec3 {
+        let y = self.floor_in(cell).map_or(cell.y.into(), |floor| cells_of(floor.height));
+        DVec3::new(f64::from(cell.x) + 0.5, y, f64::from(cell.z) + 0.5)
+    }
+
+    pub fn require_floor(&self, what: &'static str, cell: Cell) -> Result<Floor> {
+        self.floor_in(cell)
+            .ok_or_else(|| Error::OffGrid(self.unplaced(what, self.frame.to_world(self.center_of(cell)))))
+    }
+
+    pub fn placed(&self, id: FeatureId) -> Result<&Placed> {
+        self.features.get(&id).ok_or(Error::UnknownId { kind: "feature", id: id.0 })
+    }
+
+    /// The areas that reach into `rect`, oldest first, which is the order in which their factors multiply.
+    pub fn areas_in(&self, tile: Tile, rect: Rect) -> impl Iterator<Item = (Effect, &Footprint)> {
+        self.areas.at(tile).iter().filter_map(move |id| match &self.features[id] {
+            Placed::Area { area, footprint } if footprint.rect.clipped(rect).area() > 0 => {
+                Some((area.effect, footprint))
+            }
+            _ => None,
+        })
+    }
+
+    /// A floor's surface with these areas on it, or `None` if one blocks it.
+    pub fn covered<'a>(
+        &self,
+        column: Column,
+        floor: &Floor,
+        areas: impl IntoIterator<Item = (Effect, &'a Footprint)>,
+    ) -> Option<Surface> {
+        let mut surface = floor.surface;
+        for (effect, _) in areas.into_iter().filter(|(_, area)| area.covers(column, floor.height, self.rules.headroom))
+        {
+            let Effect::Cover(cover) = effect else { return None };
+            surface.cost = CostFactor((surface.cost.0 * cover.cost.0).clamp(MIN_COST_FACTOR, MAX_COST_FACTOR));
+            surface.tags |= cover.tags;
+        }
+        Some(surface)
+    }
+
+    pub fn has_helper_edges(&self) -> bool {
+        !self.helper_ends.0.is_empty()
+    }
+
+    /// A helper edge and the cells of its ends.
+    pub fn helper_edge(&self, id: FeatureId) -> Option<(&HelperEdge, [Cell; 2])> {
+        match self.features.get(&id)? {
+            Placed::HelperEdge { edge, ends, .. } => Some((edge, *ends)),
+            _ => None,
+        }
+    }
+
+    /// The helper edges with an end in `column`.
+    pub fn helper_edges_at(&self, column: Column) -> impl Iterator<Item = (FeatureId, &HelperEdge, [Cell; 2])> {
+        let with_id = |&id| self.helper_edge(id).map(|(edge, ends)| (id, edge, ends));
+        self.helper_ends.at(column).iter().filter_map(with_id)
+    }
+
+    pub fn checksum(&self) -> Checksum {
+        let Transform { x_axis, y_axis, z_axis, origin } = self.frame.transform;
+        let features = self.features.iter().map(|(id, placed)| placed.checksum().word(id.0));
+        [x_axis, y_axis, z_axis, origin]
+            .into_iter()
+            .fold(self.rules.checksum(), Checksum::vector)
+            .word(self.terrain.checksum().finish())
+            .word(self.fences.checksum().finish())
+            .set(features)
+            .word(self.last_id)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let directories = map_bytes(&self.areas.0) + map_bytes(&self.helper_ends.0);
+        self.terrain.bytes() + self.fences.bytes() + directories + self.features.len() * size_of::<Placed>()
+    }
+}

@@ -1,0 +1,65 @@
+//! The floors whose links changed lately, from which fields and jobs catch up in their own time.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::grid::Node;
+use crate::memory::TryGrow;
+
+/// A point in one journal's history. The default is in none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Mark {
+    volume: u64,
+    entry: u64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub node: Node,
+    /// Whether a link of this floor may be new or cheaper. If not, no trip got any quicker through it.
+    pub opened: bool,
+}
+
+pub(crate) struct Journal {
+    first: Mark,
+    entries: Vec<Entry>,
+}
+
+impl Journal {
+    /// The older half is dropped at this length. Whoever is that far behind starts afresh.
+    const CAPACITY: usize = 1 << 15;
+
+    pub fn new() -> Self {
+        // Volumes only tell journals apart, so it does not matter which one gets which number.
+        static VOLUMES: AtomicU64 = AtomicU64::new(1);
+        Self { first: Mark { volume: VOLUMES.fetch_add(1, Ordering::Relaxed), entry: 0 }, entries: Vec::new() }
+    }
+
+    pub fn now(&self) -> Mark {
+        Mark { entry: self.first.entry + self.entries.len() as u64, ..self.first }
+    }
+
+    /// What changed since `mark`, or `None` if that is no longer known.
+    pub fn since(&self, mark: Mark) -> Option<&[Entry]> {
+        let skipped = mark.entry.checked_sub(self.first.entry).filter(|_| mark.volume == self.first.volume)?;
+        self.entries.get(skipped as usize..)
+    }
+
+    pub(super) fn note(&mut self, node: Node, opened: bool) {
+        if self.entries.len() == Self::CAPACITY {
+            self.entries.drain(..Self::CAPACITY / 2);
+            self.first.entry += Self::CAPACITY as u64 / 2;
+        }
+        self.entries.push(Entry { node, opened });
+    }
+
+    /// Strikes out the entries since `mark`, whose changes were all taken back.
+    pub fn retract(&mut self, mark: Mark) {
+        if let Some(count) = self.since(mark).map(<[_]>::len) {
+            self.entries.truncate(self.entries.len() - count);
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.entries.bytes()
+    }
+}

@@ -1,0 +1,387 @@
+//! The graph that searches run on: which steps one class of mover can take from each floor.
+//!
+//! It is derived from the [`Level`](super::Level), and kept up to date column by column as that is edited.
+
+mod body;
+mod journal;
+mod refresh;
+mod window;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bitflags::bitflags;
+use glam::DVec3;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+pub(crate) use self::journal::{Journal, Mark};
+use super::cell::{Column, Dir, Dirs, Height, Tile, cells_of};
+use super::feature::FeatureId;
+use super::layer::{Layer, Node};
+use super::level::Level;
+use super::mover::Class;
+use super::rules::{Cost, Pace, Rules};
+use super::turns::Turns;
+use crate::memory::{TryGrow, map_bytes};
+use crate::{Cell, Seconds};
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Traits: u8 {
+        /// The mover can stand here.
+        const STANDS = 1;
+        /// It and its neighbours are level, of one cost and joined as on a flat map, so [`Turns`] applies.
+        const PLAIN = 2;
+        /// It has steps to or from another deck.
+        const CROSSES = 4;
+        /// A helper edge starts or ends here.
+        const RIDES = 8;
+    }
+}
+
+/// A floor's steps on its own deck.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Way {
+    /// The neighbours that it can step to.
+    pub out: Dirs,
+    /// The neighbours that can step to it.
+    pub back: Dirs,
+    pub traits: Traits,
+}
+
+impl Way {
+    pub fn stands(self) -> bool {
+        self.traits.contains(Traits::STANDS)
+    }
+
+    pub fn is_plain(self) -> bool {
+        self.traits.contains(Traits::PLAIN)
+    }
+
+    pub fn has_extras(self) -> bool {
+        self.traits.intersects(Traits::CROSSES | Traits::RIDES)
+    }
+
+    pub fn steps(self, flow: Flow) -> Dirs {
+        match flow {
+            Flow::Forward => self.out,
+            Flow::Backward => self.back,
+            Flow::Either => Dirs(self.out.0 | self.back.0),
+        }
+    }
+}
+
+/// Which way links are followed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Flow {
+    #[default]
+    Forward,
+    Backward,
+    /// As if every link were two-way.
+    Either,
+}
+
+impl Flow {
+    fn follows(self, out: bool, back: bool) -> bool {
+        out && self != Flow::Backward || back && self != Flow::Forward
+    }
+}
+
+/// How links are followed and priced.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Travel {
+    pub flow: Flow,
+    /// The mover's pace, or `None` to keep off helper edges.
+    pub pace: Option<Pace>,
+}
+
+impl Travel {
+    pub fn on_foot(flow: Flow) -> Self {
+        Self { flow, pace: None }
+    }
+
+    pub fn at(flow: Flow, pace: Pace) -> Self {
+        Self { flow, pace: Some(pace) }
+    }
+
+    pub fn reversed(self) -> Self {
+        let flow = match self.flow {
+            Flow::Forward => Flow::Backward,
+            Flow::Backward => Flow::Forward,
+            Flow::Either => Flow::Either,
+        };
+        Self { flow, ..self }
+    }
+}
+
+/// How a link is taken. Steps sort before helper edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Via {
+    Step(Dir),
+    Helper(FeatureId),
+}
+
+impl Via {
+    pub fn helper(self) -> Option<FeatureId> {
+        match self {
+            Via::Step(_) => None,
+            Via::Helper(id) => Some(id),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub to: Node,
+    pub cost: Cost,
+    pub via: Via,
+}
+
+/// A step between floors on different decks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Crossing {
+    to: Node,
+    dir: Dir,
+    out: bool,
+    back: bool,
+}
+
+type Crossings = SmallVec<[Crossing; 3]>;
+
+/// A helper edge's price, ready to be turned into a cost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fare {
+    Cost(Cost),
+    Time(Seconds),
+}
+
+/// A helper edge that this class can use.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Ride {
+    pub id: FeatureId,
+    pub from: Node,
+    pub to: Node,
+    pub two_way: bool,
+    fare: Fare,
+}
+
+impl Ride {
+    pub fn cost(&self, pace: Pace) -> Cost {
+        match self.fare {
+            Fare::Cost(cost) => cost,
+            Fare::Time(time) => pace.cost(time),
+        }
+    }
+}
+
+/// Stands for a sheet that does not exist. No step leads to one.
+const NO_SHEET: u32 = 0;
+
+/// What is kept for each sheet of the terrain.
+#[derive(Clone, Default)]
+struct Patch {
+    tile: Tile,
+    /// The sheets of this deck in the 3 × 3 tiles around, row by row.
+    around: [u32; 9],
+    factor: Layer<f32>,
+    height: Layer<Height>,
+}
+
+/// For each straight direction and each line of a sheet, a bit for each floor in the order that a run meets them.
+/// The low half marks where the run must stop, and the high half which of those stops are dead ends.
+pub(crate) type Stops = [[u32; 16]; 4];
+
+/// The line that `slot` lies on for a run in `dir`, and how far along that line it is.
+#[inline]
+pub(crate) fn line_and_place(slot: u8, dir: Dir) -> (u8, u8) {
+    let (line, place) = if dir.dz() == 0 { (slot >> 4, slot & 15) } else { (slot & 15, slot >> 4) };
+    (line, if dir as u8 & 1 == 0 { place } else { 15 - place })
+}
+
+pub(crate) struct Links {
+    pub class: Class,
+    pub rules: Rules,
+    pub turns: Arc<Turns>,
+    pub journal: Journal,
+    /// No floor has ever had a lower cost factor.
+    pub least_factor: f32,
+    ways: Vec<Way>,
+    patches: Vec<Patch>,
+    stops: Vec<Stops>,
+    crossings: FxHashMap<Node, Crossings>,
+    rides_at: FxHashMap<Node, SmallVec<[Ride; 1]>>,
+    rides: BTreeMap<FeatureId, Ride>,
+    floor_count: usize,
+    /// For a mover wider than a cell: the links that each cell of its body follows.
+    body: Option<Box<body::Body>>,
+    scratch: refresh::Scratch,
+}
+
+impl Links {
+    pub fn node_count(&self) -> usize {
+        self.ways.len()
+    }
+
+    pub fn sheet_count(&self) -> usize {
+        self.patches.len()
+    }
+
+    /// How many floors the mover can stand on.
+    pub fn floor_count(&self) -> usize {
+        self.floor_count
+    }
+
+    pub fn floors_of(&self, sheet: usize) -> impl Iterator<Item = Node> + '_ {
+        (0..=u8::MAX).map(move |slot| Node::new(sheet as u32, slot)).filter(|&node| self.way(node).stands())
+    }
+
+    pub fn floors(&self) -> impl Iterator<Item = Node> + '_ {
+        (0..self.sheet_count()).flat_map(|sheet| self.floors_of(sheet))
+    }
+
+    #[inline]
+    pub fn way(&self, node: Node) -> Way {
+        self.ways[node.index()]
+    }
+
+    #[inline]
+    pub fn stops(&self, sheet: usize) -> &Stops {
+        &self.stops[sheet]
+    }
+
+    #[inline]
+    pub fn factor(&self, node: Node) -> f32 {
+        self.patches[node.sheet()].factor.get(node.slot())
+    }
+
+    #[inline]
+    pub fn height(&self, node: Node) -> Height {
+        self.patches[node.sheet()].height.get(node.slot())
+    }
+
+    #[inline]
+    pub fn column(&self, node: Node) -> Column {
+        self.patches[node.sheet()].tile.column(node.slot())
+    }
+
+    pub fn cell(&self, node: Node) -> Cell {
+        self.column(node).cell_at(self.height(node))
+    }
+
+    /// Where the middle of the mover's body is when it stands on `node`, in grid space.
+    pub fn point(&self, node: Node) -> DVec3 {
+        let (column, middle) = (self.column(node), 0.5 + self.class.center_offset());
+        DVec3::new(f64::from(column.x) + middle, cells_of(self.height(node)), f64::from(column.z) + middle)
+    }
+
+    /// The floor of `cell`, if the mover can stand on it.
+    pub fn node_in(&self, level: &Level, cell: Cell) -> Option<Node> {
+        self.nodes_in(level, cell.column()).find(|&node| self.cell(node) == cell)
+    }
+
+    /// The floors of a column that the mover can stand on.
+    pub fn nodes_in<'a>(&'a self, level: &'a Level, column: Column) -> impl Iterator<Item = Node> + 'a {
+        let nodes = level.terrain.sheets_of(column.tile()).iter().map(move |&sheet| Node::new(sheet, column.slot()));
+        nodes.filter(|&node| self.way(node).stands())
+    }
+
+    /// The sheet beside `sheet` on its deck. Meaningful only where a step leads there.
+    #[inline]
+    pub fn sheet_beside(&self, sheet: usize, dir: Dir) -> usize {
+        self.patches[sheet].around[(dir.dz() * 3 + dir.dx() + 4) as usize] as usize
+    }
+
+    /// The slot beside `node` on its deck. Meaningful only where its [`Way`] has that step.
+    #[inline]
+    pub fn beside(&self, node: Node, dir: Dir) -> Node {
+        let (x, z) = ((node.0 & 15) as i32 + dir.dx(), (node.0 >> 4 & 15) as i32 + dir.dz());
+        let sheet = self.patches[node.sheet()].around[((z >> 4) * 3 + (x >> 4) + 4) as usize];
+        Node::new(sheet, Column { x, z }.slot())
+    }
+
+    #[inline]
+    pub fn step_cost(&self, from: Node, to: Node, dir: Dir) -> Cost {
+        self.rules.step_cost(dir, self.height(to) - self.height(from), [self.factor(from), self.factor(to)])
+    }
+
+    /// Visits every link of `node`.
+    #[inline]
+    pub fn each_link(&self, node: Node, travel: Travel, mut visit: impl FnMut(Link)) {
+        let way = self.way(node);
+        let (height, factor) = (self.height(node), self.factor(node));
+        for dir in way.steps(travel.flow) {
+            let to = self.beside(node, dir);
+            let cost = self.rules.step_cost(dir, self.height(to) - height, [factor, self.factor(to)]);
+            visit(Link { to, cost, via: Via::Step(dir) });
+        }
+        if way.has_extras() {
+            self.each_extra_link(node, travel, &mut visit);
+        }
+    }
+
+    /// Visits the links of `node` that its [`Way`] does not list: steps to other decks, and helper edges.
+    pub fn each_extra_link(&self, node: Node, travel: Travel, visit: &mut dyn FnMut(Link)) {
+        for &Crossing { to, dir, .. } in self.crossings_of(node).iter().filter(|c| travel.flow.follows(c.out, c.back)) {
+            visit(Link { to, cost: self.step_cost(node, to, dir), via: Via::Step(dir) });
+        }
+        let Some(pace) = travel.pace else { return };
+        for ride in self.rides_of(node) {
+            let leaves = ride.from == node;
+            if ride.two_way || travel.flow.follows(leaves, !leaves) {
+                visit(Link {
+                    to: if leaves { ride.to } else { ride.from },
+                    cost: ride.cost(pace),
+                    via: Via::Helper(ride.id),
+                });
+            }
+        }
+    }
+
+    /// The floors that one step in `dir` leads to. There are several where a bridge begins above a slope.
+    pub fn steps_toward(&self, node: Node, dir: Dir, flow: Flow) -> impl Iterator<Item = Node> + '_ {
+        let crossings = self.crossings_of(node).iter().filter(move |c| c.dir == dir && flow.follows(c.out, c.back));
+        let on_deck = self.way(node).steps(flow).has(dir).then(|| self.beside(node, dir));
+        on_deck.into_iter().chain(crossings.map(|crossing| crossing.to))
+    }
+
+    /// Of the floors that a step in `dir` leads to, the one nearest in height.
+    #[inline]
+    pub fn step_toward(&self, node: Node, dir: Dir, flow: Flow) -> Option<Node> {
+        let way = self.way(node);
+        if !way.traits.contains(Traits::CROSSES) {
+            return way.steps(flow).has(dir).then(|| self.beside(node, dir));
+        }
+        let height = self.height(node);
+        self.steps_toward(node, dir, flow).min_by_key(|&to| ((self.height(to) - height).abs(), self.height(to)))
+    }
+
+    /// The directions in which any step leaves `node`, on its deck or off it.
+    #[inline]
+    pub fn exits(&self, node: Node) -> Dirs {
+        let mut exits = self.way(node).out;
+        self.crossings_of(node).iter().filter(|crossing| crossing.out).for_each(|crossing| exits.add(crossing.dir));
+        exits
+    }
+
+    #[inline]
+    fn crossings_of(&self, node: Node) -> &[Crossing] {
+        if self.way(node).traits.contains(Traits::CROSSES) { &self.crossings[&node] } else { &[] }
+    }
+
+    /// The usable helper edges that start or end at `node`.
+    pub fn rides_of(&self, node: Node) -> &[Ride] {
+        if self.way(node).traits.contains(Traits::RIDES) { &self.rides_at[&node] } else { &[] }
+    }
+
+    pub fn rides(&self) -> impl ExactSizeIterator<Item = &Ride> {
+        self.rides.values()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let layers: usize = self.patches.iter().map(|patch| patch.factor.bytes() + patch.height.bytes()).sum();
+        let extras = map_bytes(&self.crossings) + map_bytes(&self.rides_at) + self.rides.len() * size_of::<Ride>();
+        let body = self.body.as_ref().map_or(0, |body| body.bytes());
+        self.ways.bytes() + self.patches.bytes() + self.stops.bytes() + layers + extras + body + self.journal.bytes()
+    }
+}

@@ -1,0 +1,42 @@
+//! The world model: floors, the rules that connect them, and the features that a game adds.
+
+mod bake;
+mod bulk;
+mod cell;
+mod change;
+mod edit;
+mod feature;
+mod fences;
+mod footprint;
+mod frame;
+mod layer;
+mod level;
+mod links;
+mod mover;
+mod rules;
+mod snap;
+mod terrain;
+mod text;
+mod turns;
+
+pub use bake::{BakeOptions, Mesh};
+pub use bulk::{Block, FloorMap};
+pub use cell::Cell;
+pub(crate) use cell::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect, Tile};
+pub(crate) use change::{Change, ChangeLog};
+pub use edit::Edit;
+pub use feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, FencePlace, HelperEdge, Price, Shape};
+pub(crate) use frame::Frame;
+pub use frame::Transform;
+pub(crate) use layer::{Layer, Node, Slots};
+pub(crate) use level::{Level, Placed};
+pub(crate) use links::{Flow, Link, Links, Mark, Travel, Via, line_and_place};
+pub(crate) use mover::Class;
+pub use mover::Mover;
+pub(crate) use rules::{CELL_COST, Cost, MAX_COST, Pace, round_cost};
+pub use rules::{Diagonals, GridOptions};
+pub use snap::Snap;
+pub(crate) use snap::{Landing, SEARCH_RADIUS};
+pub use terrain::Surface;
+pub use text::Legend;
+pub(crate) use turns::Turns;

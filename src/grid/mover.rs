@@ -1,0 +1,56 @@
+//! Who is travelling.
+
+use crate::limits::MAX_MOVER_SIZE;
+use crate::{Result, Speed, Tags, check};
+
+/// Who is travelling: how fast, how wide, and where they may go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mover {
+    /// World units a second on plain ground.
+    pub speed: Speed,
+    /// The side of its square body, in cells. A body of even size reaches one cell further toward +x and +z.
+    pub size: u32,
+    /// It keeps off floors and helper edges that have any of these tags.
+    pub barred: Tags,
+    /// It passes fences that have any of these tags.
+    pub keys: Tags,
+}
+
+impl Default for Mover {
+    fn default() -> Self {
+        Self::at(Speed::ONE)
+    }
+}
+
+impl Mover {
+    /// A mover one cell wide, with no tags.
+    pub fn at(speed: Speed) -> Self {
+        Self { speed, size: 1, barred: 0, keys: 0 }
+    }
+
+    pub(crate) fn class(&self) -> Result<Class> {
+        let size = check::within("the mover's size", self.size, 1..=MAX_MOVER_SIZE)?;
+        Ok(Class { size: size as i32, barred: self.barred, keys: self.keys })
+    }
+}
+
+/// What decides where a mover can step. Movers of one class share their links and indexes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Class {
+    pub size: i32,
+    pub barred: Tags,
+    pub keys: Tags,
+}
+
+impl Default for Class {
+    fn default() -> Self {
+        Self { size: 1, barred: 0, keys: 0 }
+    }
+}
+
+impl Class {
+    /// How far, in cells along x and z, the middle of the body lies from the middle of its cell.
+    pub fn center_offset(self) -> f64 {
+        if self.size % 2 == 0 { 0.5 } else { 0.0 }
+    }
+}

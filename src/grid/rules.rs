@@ -1,0 +1,211 @@
+//! The rules by which floors connect, and what a step costs.
+
+use glam::{DVec3, Vec3};
+
+use super::cell::{CELL_HEIGHT, Dir, Height, height_of};
+use crate::checksum::Checksum;
+use crate::error::{Point, ensure};
+use crate::limits::MAX_LENGTH;
+use crate::{Result, Seconds, Speed, check};
+
+/// When a mover may step to a diagonal neighbour.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Diagonals {
+    /// Four neighbours only.
+    Never,
+    /// Only past two open sides: no corner is cut.
+    #[default]
+    BothSidesOpen,
+    /// Past at least one open side.
+    OneSideOpen,
+    /// Even between two walls that meet at a corner.
+    Always,
+}
+
+impl Diagonals {
+    /// Whether a diagonal step is allowed, given which of the two ways round by a side are open.
+    pub(crate) fn allow(self, sides: [bool; 2]) -> bool {
+        match self {
+            Diagonals::Never => false,
+            Diagonals::BothSidesOpen => sides[0] && sides[1],
+            Diagonals::OneSideOpen => sides[0] || sides[1],
+            Diagonals::Always => true,
+        }
+    }
+}
+
+/// What is fixed when a grid is made. Lengths are in world units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GridOptions {
+    /// The world position of the least corner of cell (0, 0, 0).
+    pub origin: Vec3,
+    /// The size of a cell along each axis. No side may be over 100 times another.
+    pub cell_size: Vec3,
+    /// When diagonal steps are allowed.
+    pub diagonals: Diagonals,
+    /// Whether a diagonal step counts as a straight one, as in most roguelikes.
+    pub diagonal_counts_as_straight: bool,
+    /// The tallest step up.
+    pub jump_height: f32,
+    /// The tallest step down.
+    pub drop_height: f32,
+    /// The free height that a mover needs above a floor.
+    pub headroom: f32,
+    /// How far up or down a position may move to land on a floor.
+    pub snap_height: f32,
+    /// How far sideways a position may move to land on a floor.
+    pub snap_sideways: f32,
+}
+
+impl Default for GridOptions {
+    fn default() -> Self {
+        Self {
+            origin: Vec3::ZERO,
+            cell_size: Vec3::ONE,
+            diagonals: Diagonals::BothSidesOpen,
+            diagonal_counts_as_straight: false,
+            jump_height: 1.0,
+            drop_height: 1.0,
+            headroom: 1.0,
+            snap_height: 1.0,
+            snap_sideways: 0.25,
+        }
+    }
+}
+
+/// A length of plain walking. Costs add as integers, so sums do not depend on their order.
+pub(crate) type Cost = u64;
+
+/// The cost of walking a cell's shorter side.
+pub(crate) const CELL_COST: Cost = 1 << 20;
+
+/// Routes dearer than this, 268 million cells of plain walking, count as no route.
+pub(crate) const MAX_COST: Cost = 1 << 48;
+
+/// Rounds a length in cost units. Nothing is free, which keeps routes and their repair free of cycles.
+pub(crate) fn round_cost(length: f64) -> Cost {
+    ((length + 0.5) as i64).clamp(1, MAX_COST as i64) as Cost
+}
+
+/// A speed in cost units a second: the exchange rate between walking and fixed times.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Pace(f64);
+
+impl Pace {
+    pub fn cost(self, time: Seconds) -> Cost {
+        round_cost(time.0 * self.0)
+    }
+
+    /// The greatest cost that takes no longer than `time`, give or take the rounding of its steps.
+    pub fn reach(self, time: Seconds) -> Cost {
+        round_cost(time.0 * self.0 * (1.0 + 1e-6))
+    }
+
+    pub fn time(self, cost: Cost) -> Seconds {
+        Seconds(cost as f64 / self.0)
+    }
+}
+
+/// [`GridOptions`], checked and turned into the grid's own units.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    pub options: GridOptions,
+    pub cell_size: DVec3,
+    pub jump: Height,
+    pub drop: Height,
+    pub headroom: Height,
+    cost_per_length: f64,
+    /// The length of a level step in each direction, in cost units.
+    level: [f64; 8],
+    /// The length of one unit of height, in cost units.
+    rise: f64,
+}
+
+impl Rules {
+    pub fn new(options: GridOptions) -> Result<Self> {
+        check::finite("origin", options.origin)?;
+        for (name, side) in ["cell_size.x", "cell_size.y", "cell_size.z"].into_iter().zip(options.cell_size.to_array())
+        {
+            check::within(name, side, 0.001..=MAX_LENGTH)?;
+        }
+        let size = options.cell_size.as_dvec3();
+        ensure!(
+            size.max_element() <= 100.001 * size.min_element(),
+            "cell_size is {}; no side may be over 100 times another",
+            Point(options.cell_size)
+        );
+        let height = |name, value: f32, least| {
+            check::within(name, value, least..=MAX_LENGTH).map(|value| height_of(f64::from(value) / size.y))
+        };
+        height("snap_height", options.snap_height, 0.0)?;
+        check::within("snap_sideways", options.snap_sideways, 0.0..=MAX_LENGTH)?;
+
+        let cost_per_length = CELL_COST as f64 / size.x.min(size.z);
+        let mut rules = Self {
+            options,
+            cell_size: size,
+            // Heights are rounded, so a step of exactly the stated height gets one unit of grace.
+            jump: height("jump_height", options.jump_height, 0.0)? + 1,
+            drop: height("drop_height", options.drop_height, 0.0)? + 1,
+            headroom: (height("headroom", options.headroom, 0.001)? - 1).max(1),
+            cost_per_length,
+            level: [0.0; 8],
+            rise: size.y / f64::from(CELL_HEIGHT) * cost_per_length,
+        };
+        rules.level = Dir::ALL.map(|dir| rules.level_length(dir.dx().into(), dir.dz().into()));
+        Ok(rules)
+    }
+
+    /// The length, in cost units, of a level line that spans so many cells.
+    fn level_length(&self, dx: f64, dz: f64) -> f64 {
+        let (x, z) = (dx.abs() * self.cell_size.x, dz.abs() * self.cell_size.z);
+        let length = if self.options.diagonal_counts_as_straight { x.max(z) } else { (x * x + z * z).sqrt() };
+        length * self.cost_per_length
+    }
+
+    /// The length, in cost units, of a straight line between two floors.
+    pub fn line_length(&self, dx: i32, dz: i32, rise: Height) -> f64 {
+        self.sloped(self.level_length(dx.into(), dz.into()), rise)
+    }
+
+    fn sloped(&self, level: f64, rise: Height) -> f64 {
+        let rise = f64::from(rise) * self.rise;
+        (level * level + rise * rise).sqrt()
+    }
+
+    /// The straight distance between two floors' centres, times the mean of their factors.
+    #[inline]
+    pub fn step_cost(&self, dir: Dir, rise: Height, factors: [f32; 2]) -> Cost {
+        let level = self.level[dir as usize];
+        let length = if rise == 0 { level } else { self.sloped(level, rise) };
+        round_cost(length * (f64::from(factors[0]) + f64::from(factors[1])) * 0.5)
+    }
+
+    /// The cost of a level step in each direction over ground of one factor.
+    pub fn level_costs(&self, factor: f32) -> [Cost; 8] {
+        Dir::ALL.map(|dir| self.step_cost(dir, 0, [factor; 2]))
+    }
+
+    /// Within jump or drop height, with headroom between the higher floor and the lower of the two ceilings.
+    pub fn allows_step(&self, from: Height, to: Height, ceiling: Height) -> bool {
+        (-self.drop..=self.jump).contains(&(to - from)) && ceiling >= from.max(to) + self.headroom
+    }
+
+    pub fn pace(&self, speed: Speed) -> Pace {
+        Pace(f64::from(speed.0) * self.cost_per_length)
+    }
+
+    /// The world length of a displacement given in cells.
+    pub fn distance(&self, cells: DVec3) -> f64 {
+        (cells * self.cell_size).length()
+    }
+
+    pub fn checksum(&self) -> Checksum {
+        let options = &self.options;
+        Checksum::default()
+            .vector(options.cell_size)
+            .ints([options.diagonals as i32, options.diagonal_counts_as_straight.into()])
+            .ints([self.jump, self.drop, self.headroom])
+            .floats([options.snap_height, options.snap_sideways])
+    }
+}

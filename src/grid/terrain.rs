@@ -1,0 +1,229 @@
+//! The solid matter of a level, as vertical spans whose tops may be floors.
+//!
+//! Spans live in sheets of 16 × 16 slots. A tile with several storeys has several sheets, each on a numbered *deck*.
+//! A span joins the deck of a neighbour at about its height where it can, so that most steps stay on one deck and are
+//! plain arithmetic on slots. Decks affect speed only: no answer depends on them.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cell::{CELL_HEIGHT, Column, Dir, Height, Tile};
+use super::layer::{Layer, Node, Slots};
+use crate::checksum::Checksum;
+use crate::limits::{MAX_SHEETS, MAX_STOREYS};
+use crate::memory::TryGrow;
+use crate::{CostFactor, Result, Tags, check};
+
+/// What a floor is made of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    /// How slow it is to cross.
+    pub cost: CostFactor,
+    /// The tags that a mover may be barred from.
+    pub tags: Tags,
+}
+
+impl Surface {
+    /// Plain ground without tags.
+    pub const PLAIN: Self = Self { cost: CostFactor::ONE, tags: 0 };
+
+    /// Ground of this cost factor, without tags.
+    pub fn costing(factor: f32) -> Result<Self> {
+        Ok(Self { cost: CostFactor::new(factor)?, tags: 0 })
+    }
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        Self::PLAIN
+    }
+}
+
+/// The owner of spans that belong to no extra floor.
+pub(crate) const GROUND: u64 = 0;
+
+/// Solid from `bottom` to `top`, which are equal for a flat map's floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Span {
+    pub bottom: Height,
+    pub top: Height,
+    /// `None` where the top cannot be walked on.
+    pub surface: Option<Surface>,
+    /// [`GROUND`], or the id of an extra floor. Only spans of different owners overlap.
+    pub owner: u64,
+}
+
+/// The top of a span, with room to stand on it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Floor {
+    pub node: Node,
+    pub deck: u8,
+    pub height: Height,
+    pub ceiling: Height,
+    pub surface: Surface,
+}
+
+#[derive(Clone, Default)]
+struct Sheet {
+    tile: Tile,
+    deck: u8,
+    used: Slots,
+    top: Layer<Height>,
+    thickness: Layer<Height>,
+    factor: Layer<f32>,
+    tags: Layer<Tags>,
+    owner: Layer<u64>,
+}
+
+impl Sheet {
+    fn span(&self, slot: u8) -> Span {
+        let (top, factor) = (self.top.get(slot), self.factor.get(slot));
+        Span {
+            bottom: top - self.thickness.get(slot),
+            top,
+            surface: (factor > 0.0).then(|| Surface { cost: CostFactor(factor), tags: self.tags.get(slot) }),
+            owner: self.owner.get(slot),
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Terrain {
+    sheets: Vec<Sheet>,
+    tiles: FxHashMap<Tile, SmallVec<[u32; 4]>>,
+}
+
+impl Terrain {
+    pub fn sheet_count(&self) -> usize {
+        self.sheets.len()
+    }
+
+    pub fn sheet_place(&self, sheet: usize) -> (Tile, u8) {
+        (self.sheets[sheet].tile, self.sheets[sheet].deck)
+    }
+
+    pub fn sheets_of(&self, tile: Tile) -> &[u32] {
+        self.tiles.get(&tile).map_or(&[], |sheets| sheets)
+    }
+
+    pub fn sheet_on(&self, tile: Tile, deck: u8) -> Option<u32> {
+        self.sheets_of(tile).iter().copied().find(|&sheet| self.sheets[sheet as usize].deck == deck)
+    }
+
+    pub fn column_of(&self, node: Node) -> Column {
+        self.sheets[node.sheet()].tile.column(node.slot())
+    }
+
+    pub fn span(&self, node: Node) -> Span {
+        self.sheets[node.sheet()].span(node.slot())
+    }
+
+    fn nodes<'a>(&'a self, sheets: &'a [u32], slot: u8) -> impl Iterator<Item = Node> + 'a {
+        let used = move |&&sheet: &&u32| self.sheets[sheet as usize].used.has(slot);
+        sheets.iter().filter(used).map(move |&sheet| Node::new(sheet, slot))
+    }
+
+    /// A column's spans, in no particular order.
+    pub fn spans(&self, column: Column) -> impl Iterator<Item = (Node, Span)> + '_ {
+        self.nodes(self.sheets_of(column.tile()), column.slot()).map(|node| (node, self.span(node)))
+    }
+
+    /// A column's floors, in no particular order. A cell holds one at most.
+    pub fn floors(&self, column: Column, headroom: Height) -> impl Iterator<Item = Floor> + '_ {
+        self.floors_in(self.sheets_of(column.tile()), column.slot(), headroom)
+    }
+
+    /// As [`floors`](Self::floors), for a caller that walks a tile and has looked its sheets up once.
+    #[inline]
+    pub fn floors_in<'a>(&'a self, sheets: &'a [u32], slot: u8, headroom: Height) -> impl Iterator<Item = Floor> + 'a {
+        self.nodes(sheets, slot).filter_map(move |node| {
+            let span = self.span(node);
+            let surface = span.surface?;
+            let mut ceiling = Height::MAX;
+            for other in self.nodes(sheets, slot).filter(|&other| other != node).map(|other| self.span(other)) {
+                if (other.top, other.owner) > (span.top, span.owner) {
+                    let shares_the_cell = other.top.div_euclid(CELL_HEIGHT) == span.top.div_euclid(CELL_HEIGHT);
+                    ceiling = ceiling.min(if shares_the_cell { span.top } else { other.bottom });
+                }
+            }
+            let deck = self.sheets[node.sheet()].deck;
+            (ceiling >= span.top + headroom).then_some(Floor { node, deck, height: span.top, ceiling, surface })
+        })
+    }
+
+    pub fn insert(&mut self, column: Column, span: Span) -> Result<Node> {
+        let deck = self.choose_deck(column, span.top)?;
+        let sheet = match self.sheet_on(column.tile(), deck) {
+            Some(sheet) => sheet,
+            None => self.add_sheet(column.tile(), deck)?,
+        };
+        let node = Node::new(sheet, column.slot());
+        self.put(node, span);
+        Ok(node)
+    }
+
+    pub fn put(&mut self, node: Node, span: Span) {
+        let (sheet, slot) = (&mut self.sheets[node.sheet()], node.slot());
+        sheet.used.set(slot, true);
+        sheet.top.set(slot, span.top);
+        sheet.thickness.set(slot, span.top - span.bottom);
+        sheet.factor.set(slot, span.surface.map_or(0.0, |surface| surface.cost.0));
+        sheet.tags.set(slot, span.surface.map_or(0, |surface| surface.tags));
+        sheet.owner.set(slot, span.owner);
+    }
+
+    pub fn remove(&mut self, node: Node) {
+        self.sheets[node.sheet()].used.set(node.slot(), false);
+    }
+
+    /// The free deck of the neighbour nearest in height; failing that, the lowest free deck.
+    fn choose_deck(&self, column: Column, top: Height) -> Result<u8> {
+        let deck_of = |node: Node| self.sheets[node.sheet()].deck;
+        let here = self.sheets_of(column.tile());
+        let mut taken = Slots::default();
+        self.nodes(here, column.slot()).for_each(|node| taken.set(deck_of(node), true));
+
+        let mut best = None;
+        for beside in Dir::STRAIGHT.map(|dir| column.step(dir)) {
+            let sheets = if beside.tile() == column.tile() { here } else { self.sheets_of(beside.tile()) };
+            for node in self.nodes(sheets, beside.slot()).filter(|&node| !taken.has(deck_of(node))) {
+                let gap = (self.sheets[node.sheet()].top.get(node.slot()) - top).abs();
+                // On a tie the upper deck wins, or the tops of walls would pull their storey down to the one below.
+                best = best.max((gap <= CELL_HEIGHT).then_some((-gap, deck_of(node))));
+            }
+        }
+        let deck = best.map(|(_, deck)| deck).or_else(|| (0..=u8::MAX).find(|&deck| !taken.has(deck)));
+        deck.ok_or_else(|| check::too_many("storeys in one column", MAX_STOREYS + 1, MAX_STOREYS))
+    }
+
+    fn add_sheet(&mut self, tile: Tile, deck: u8) -> Result<u32> {
+        let sheet = self.sheets.len() as u32;
+        check::at_most("sheets of 16 × 16 floors", u64::from(sheet) + 1, MAX_SHEETS)?;
+        self.sheets.try_push(Sheet { tile, deck, ..Sheet::default() })?;
+        self.tiles.entry(tile).or_default().push(sheet);
+        Ok(sheet)
+    }
+
+    /// Drops the sheets from `count` on, which a failed edit added and has emptied again.
+    pub fn truncate(&mut self, count: usize) {
+        for sheet in self.sheets.drain(count..) {
+            debug_assert!(sheet.used.is_empty());
+            self.tiles.entry(sheet.tile).or_default().retain(|sheet| (*sheet as usize) < count);
+        }
+    }
+
+    pub fn checksum(&self) -> Checksum {
+        let spans = self.sheets.iter().flat_map(|sheet| sheet.used.iter().map(move |slot| (sheet, slot)));
+        Checksum::default().set(spans.map(|(sheet, slot)| {
+            let (column, span) = (sheet.tile.column(slot), sheet.span(slot));
+            let sum = Checksum::default().ints([column.x, column.z, span.bottom, span.top]).word(span.owner);
+            span.surface.map_or(sum, |surface| sum.floats([surface.cost.0]).word(surface.tags))
+        }))
+    }
+
+    pub fn bytes(&self) -> usize {
+        let layers =
+            |s: &Sheet| s.top.bytes() + s.thickness.bytes() + s.factor.bytes() + s.tags.bytes() + s.owner.bytes();
+        self.sheets.bytes() + self.sheets.iter().map(layers).sum::<usize>() + crate::memory::map_bytes(&self.tiles)
+    }
+}

@@ -1,0 +1,26 @@
+//! The stated limits. A call that would pass one is refused before it allocates.
+
+/// The farthest a cell lies from the origin in x or z.
+pub const MAX_COORDINATE: i32 = 1_000_000;
+/// The farthest a cell lies from the origin in y.
+pub const MAX_ELEVATION: i32 = 100_000;
+/// The most cells in one array, map or baked box: 8192 × 8192.
+pub const MAX_CELLS: u64 = 1 << 26;
+/// The most sheets of 16 × 16 floors in one grid.
+pub const MAX_SHEETS: u64 = 1 << 19;
+/// The most floors and solid stretches stacked in one column.
+pub const MAX_STOREYS: u64 = 256;
+/// The most cells that one fence, extra floor or area covers: 4096 × 4096.
+pub const MAX_FEATURE_CELLS: u64 = 1 << 24;
+/// The most triangles in one bake.
+pub const MAX_TRIANGLES: u64 = 1 << 24;
+/// The widest mover, in cells.
+pub const MAX_MOVER_SIZE: u32 = 16;
+/// The least cost factor.
+pub const MIN_COST_FACTOR: f32 = 0.001;
+/// The greatest cost factor.
+pub const MAX_COST_FACTOR: f32 = 10_000.0;
+/// The greatest length or speed, in world units.
+pub const MAX_LENGTH: f32 = 1e7;
+/// The longest time: about thirty years.
+pub const MAX_SECONDS: f64 = 1e9;

@@ -1,0 +1,57 @@
+//! Allocation that fails with an error, for buffers whose size follows the input.
+
+use rustc_hash::FxHashMap;
+
+use crate::{Error, Result};
+
+pub(crate) trait TryGrow<T> {
+    /// Makes room for `additional` more items.
+    fn make_room(&mut self, additional: usize) -> Result<()>;
+
+    /// Pads with `value` up to `len` items.
+    fn grow_to(&mut self, len: usize, value: T) -> Result<()>
+    where
+        T: Clone;
+
+    fn try_push(&mut self, value: T) -> Result<()>;
+
+    /// Heap bytes held, not counting what the items point to.
+    fn bytes(&self) -> usize;
+}
+
+impl<T> TryGrow<T> for Vec<T> {
+    fn make_room(&mut self, additional: usize) -> Result<()> {
+        if self.capacity() - self.len() >= additional {
+            return Ok(());
+        }
+        // These buffers are large, so they grow by a quarter rather than doubling.
+        let more = additional.max(self.len() / 4).max(4);
+        self.try_reserve_exact(more).map_err(|_| Error::OutOfMemory(more.saturating_mul(size_of::<T>())))
+    }
+
+    fn grow_to(&mut self, len: usize, value: T) -> Result<()>
+    where
+        T: Clone,
+    {
+        if len > self.len() {
+            self.make_room(len - self.len())?;
+            self.resize(len, value);
+        }
+        Ok(())
+    }
+
+    fn try_push(&mut self, value: T) -> Result<()> {
+        self.make_room(1)?;
+        self.push(value);
+        Ok(())
+    }
+
+    fn bytes(&self) -> usize {
+        self.capacity() * size_of::<T>()
+    }
+}
+
+/// Heap bytes that a map's table holds: an entry and a control byte a bucket, of which one in eight stays empty.
+pub(crate) fn map_bytes<K, V>(map: &FxHashMap<K, V>) -> usize {
+    map.capacity() * 8 / 7 * (size_of::<(K, V)>() + 1)
+}

@@ -1,0 +1,167 @@
+//! Distance fields: the time between every floor and the nearest of some places.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::grid::Grid;
+use super::network::Network;
+use crate::error::ensure;
+use crate::grid::{Class, Flow, Links, MAX_COST, Mark, Node, Pace, Travel};
+use crate::memory::TryGrow;
+use crate::search::{Flood, UNREACHED};
+use crate::{Budget, Cell, Error, FeatureId, Mover, NoRoute, Progress, Result, Seconds};
+
+/// What a field measures.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FieldQuery<'a> {
+    /// The goals. Those in a wall are passed over.
+    pub places: &'a [Vec3],
+    /// Who travels.
+    pub mover: Mover,
+    /// Measure trips that start at the places instead of ending there. It matters where steps are one-way.
+    pub outward: bool,
+    /// Stop at this time, to find everything within so many seconds.
+    pub within: Option<Seconds>,
+}
+
+/// A floor that a field reaches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reached {
+    /// The floor's cell.
+    pub cell: Cell,
+    /// The time between it and the nearest place.
+    pub seconds: Seconds,
+}
+
+/// Where a field leads from a floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NextStep {
+    /// The next cell toward the nearest place; at a place, that cell itself.
+    pub cell: Cell,
+    /// Where the middle of the mover's body is in that cell.
+    pub position: Vec3,
+    /// The helper edge to take, unless it is a step.
+    pub helper_edge: Option<FeatureId>,
+}
+
+/// The time between every floor and the nearest of some places.
+///
+/// It notices edits by itself and repairs only what they changed. Reading it first finishes any work that is left, so
+/// call [`advance`](Self::advance) until that is done if a frame must not wait.
+#[derive(Default)]
+pub struct Field {
+    places: Vec<Cell>,
+    class: Class,
+    mover: Mover,
+    outward: bool,
+    within: Option<Seconds>,
+    sources: Vec<Node>,
+    /// The state of the links when the places were last looked up, and when the field was last exact.
+    sourced_at: Option<Mark>,
+    exact_at: Mark,
+    flood: Flood,
+}
+
+impl Field {
+    /// Sets the field up, dropping what it held but keeping its memory. It does no searching yet.
+    pub fn start(&mut self, grid: &Grid, query: &FieldQuery) -> Result<()> {
+        let class = query.mover.class()?;
+        ensure!(!query.places.is_empty(), "the list of places is empty");
+        let located =
+            || query.places.iter().enumerate().map(|(index, &place)| grid.locate_among("places", index, place, class));
+        if located().try_fold(true, |none_yet, cell| cell.map(|cell| none_yet && cell.is_none()))? {
+            grid.locate("place", query.places[0], class)?;
+        }
+        self.places.make_room(query.places.len())?;
+        self.places.clear();
+        self.places.extend(located().flatten().flatten());
+        (self.class, self.mover, self.outward, self.within) = (class, query.mover, query.outward, query.within);
+        (self.sourced_at, self.exact_at) = (None, Mark::default());
+        Ok(())
+    }
+
+    /// Works until the field is exact for the grid as it is now, or the budget is spent.
+    pub fn advance(&mut self, grid: &Grid, mut budget: Budget) -> Result<Progress> {
+        if self.places.is_empty() {
+            return Err(Error::NotReady("the field has not been started"));
+        }
+        match grid.networks.get(&grid.level, self.class, &mut budget)? {
+            Some(network) => self.advance_on(grid, &network.links, &mut budget),
+            None => Ok(Progress::Working),
+        }
+    }
+
+    fn advance_on(&mut self, grid: &Grid, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        let now = links.journal.now();
+        if self.exact_at == now {
+            return Ok(Progress::Done);
+        }
+        if self.sourced_at != Some(now) {
+            self.sources.clear();
+            self.sources.extend(self.places.iter().filter_map(|&cell| links.node_in(&grid.level, cell)));
+            self.sources.sort_unstable();
+            self.sources.dedup();
+            if self.sourced_at.replace(now).is_none() || self.sources != self.flood.sources() {
+                let (pace, flow) = (self.pace(links), if self.outward { Flow::Forward } else { Flow::Backward });
+                let limit = self.within.map_or(MAX_COST, |time| pace.reach(time));
+                self.flood.start(links, self.sources.iter().copied(), Travel::at(flow, pace), limit);
+            }
+        }
+        let progress = self.flood.advance(links, budget)?;
+        if progress.is_done() {
+            self.exact_at = now;
+        }
+        Ok(progress)
+    }
+
+    fn pace(&self, links: &Links) -> Pace {
+        links.rules.pace(self.mover.speed)
+    }
+
+    fn finish(&mut self, grid: &Grid) -> Result<Arc<Network>> {
+        self.advance(grid, Budget::UNLIMITED)?;
+        grid.network(self.class)
+    }
+
+    fn reached_node(&self, grid: &Grid, links: &Links, position: Vec3) -> Result<Node> {
+        let cell = grid.locate("position", position, self.class)?;
+        let node = grid.stand(links, "position", cell)?;
+        if self.flood.cost(node) == UNREACHED { Err(NoRoute::ToAny(cell).into()) } else { Ok(node) }
+    }
+
+    /// The time between a position and the nearest place.
+    pub fn seconds_at(&mut self, grid: &Grid, position: Vec3) -> Result<Seconds> {
+        let links = &self.finish(grid)?.links;
+        Ok(self.pace(links).time(self.flood.cost(self.reached_node(grid, links, position)?)))
+    }
+
+    /// The next step from a position toward the nearest place. In an outward field, the step by which it is reached.
+    pub fn next_step(&mut self, grid: &Grid, position: Vec3) -> Result<NextStep> {
+        let links = &self.finish(grid)?.links;
+        let node = self.reached_node(grid, links, position)?;
+        let link = self.flood.link_to_source(links, node);
+        let next = link.map_or(node, |link| link.to);
+        let position = grid.level.frame.to_world(links.point(next));
+        Ok(NextStep { cell: links.cell(next), position, helper_edge: link.and_then(|link| link.via.helper()) })
+    }
+
+    /// Fills `floors` with every floor that the field reaches, in rising order of cell.
+    pub fn reached(&mut self, grid: &Grid, floors: &mut Vec<Reached>) -> Result<()> {
+        let links = &self.finish(grid)?.links;
+        let pace = self.pace(links);
+        let reached = || (0..links.sheet_count()).flat_map(|sheet| self.flood.reached_in(links, sheet));
+        floors.make_room(reached().count().saturating_sub(floors.len()))?;
+        floors.clear();
+        floors.extend(reached().map(|(node, cost)| Reached { cell: links.cell(node), seconds: pace.time(cost) }));
+        floors.sort_unstable_by_key(|floor| floor.cell);
+        Ok(())
+    }
+
+    /// The bytes that it holds.
+    pub fn bytes(&self) -> usize {
+        self.flood.bytes()
+    }
+}

@@ -1,0 +1,186 @@
+//! Making a grid, placing it in the world, and looking at it.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use parking_lot::Mutex;
+
+use super::network::{Network, Networks};
+use super::route_job::RouteJob;
+use crate::grid::{ChangeLog, Class, Frame, Level};
+use crate::{
+    Budget, Cell, Feature, FeatureId, GridOptions, Legend, Mover, Progress, Result, Snap, Surface, Transform, check,
+};
+
+/// The floors that a mover can stand on, and everything that joins or parts them.
+///
+/// Queries take `&self` and may run on many threads at once. Edits take `&mut self` and hold for the next query.
+pub struct Grid {
+    pub(crate) level: Level,
+    pub(super) networks: Networks,
+    pub(super) log: ChangeLog,
+    pub(super) revision: u64,
+    /// Working memory of finished queries, kept for the next ones.
+    #[allow(clippy::vec_box, reason = "a job is large, and moves in and out for every query")]
+    spare_jobs: Mutex<Vec<Box<RouteJob>>>,
+}
+
+/// One floor, as a mover finds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FloorInfo {
+    /// The cell that a mover on it stands in.
+    pub cell: Cell,
+    /// Its middle, at its true height.
+    pub position: Vec3,
+    /// Its cost factor and tags with cost areas applied, or `None` under a blocker.
+    pub surface: Option<Surface>,
+}
+
+/// How large a grid is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GridStats {
+    /// The floors that are not blocked.
+    pub floors: usize,
+    /// Helper edges, fences, extra floors and areas.
+    pub features: usize,
+    /// The classes of mover that have links: one for each combination of size and tags in use.
+    pub classes: usize,
+    /// Bytes for the level itself.
+    pub level_bytes: usize,
+    /// Bytes for the links and indexes of all classes.
+    pub index_bytes: usize,
+    /// Bytes of working memory kept for queries.
+    pub search_bytes: usize,
+}
+
+impl Grid {
+    /// An empty grid.
+    pub fn new(options: GridOptions) -> Result<Self> {
+        let level = Level::new(options)?;
+        Ok(Self {
+            networks: Networks::new(&level),
+            level,
+            log: ChangeLog::default(),
+            revision: 0,
+            spare_jobs: Mutex::default(),
+        })
+    }
+
+    /// A flat grid with the default options and [`Legend`], from rows of characters or a Moving AI map.
+    pub fn from_text(text: &str) -> Result<Self> {
+        let mut grid = Self::new(GridOptions::default())?;
+        grid.load_text(text, Cell::default(), &Legend::default())?;
+        Ok(grid)
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> &GridOptions {
+        &self.level.rules.options
+    }
+
+    /// Where it lies in the world.
+    pub fn transform(&self) -> Transform {
+        self.level.frame.transform
+    }
+
+    /// Moves, turns or skews it. Features and agents keep their places on it, and travel times do not change.
+    pub fn set_transform(&mut self, transform: Transform) -> Result<()> {
+        self.level.frame = Frame::new(transform, self.level.rules.cell_size)?;
+        Ok(())
+    }
+
+    /// The least and the greatest cell that has ever been part of it, or `None` while it is empty.
+    pub fn bounds(&self) -> Option<[Cell; 2]> {
+        self.level.bounds
+    }
+
+    /// Rises with every edit.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The cell that holds a world position, whether or not it has a floor.
+    pub fn cell_at(&self, position: Vec3) -> Result<Cell> {
+        Level::cell_of("position", self.level.frame.to_grid(check::finite("position", position)?))
+    }
+
+    /// The middle of a cell's floor, at its true height; the middle of the cell's bottom if it has none.
+    pub fn position_of(&self, cell: Cell) -> Vec3 {
+        self.level.frame.to_world(self.level.center_of(cell))
+    }
+
+    /// The nearest floor within the snap tolerance.
+    pub fn snap(&self, position: Vec3) -> Result<Snap> {
+        self.level.snap("position", position)
+    }
+
+    /// A cell's floor, if it has one.
+    pub fn floor(&self, cell: Cell) -> Option<FloorInfo> {
+        let floor = self.level.floor_in(cell)?;
+        let areas = self.level.areas_in(cell.column().tile(), crate::grid::Rect::of(cell.column()));
+        Some(FloorInfo {
+            cell,
+            position: self.position_of(cell),
+            surface: self.level.covered(cell.column(), &floor, areas),
+        })
+    }
+
+    /// The cells that `mover` can stand in, in rising order.
+    pub fn floors(&self, mover: &Mover) -> Result<Vec<Cell>> {
+        let links = &self.network(mover.class()?)?.links;
+        let mut cells = Vec::new();
+        crate::memory::TryGrow::make_room(&mut cells, links.floor_count())?;
+        cells.extend(links.floors().map(|node| links.cell(node)));
+        cells.sort_unstable();
+        Ok(cells)
+    }
+
+    /// A feature, as it was last given.
+    pub fn feature(&self, id: FeatureId) -> Result<Feature> {
+        self.level.placed(id).map(|placed| placed.feature())
+    }
+
+    /// Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits.
+    ///
+    /// No answer depends on it. Call it with [`Budget::UNLIMITED`] while loading and a small budget every frame; it
+    /// returns at once when there is nothing to do.
+    pub fn prepare(&mut self, mover: &Mover, mut budget: Budget) -> Result<Progress> {
+        let Some(network) = self.networks.get_mut(&self.level, mover.class()?, &mut budget)? else {
+            return Ok(Progress::Working);
+        };
+        network.index.advance(&network.links, self.level.rules.pace(mover.speed), &mut budget)
+    }
+
+    /// A hash of everything that affects its answers. Two games that differ here have gone out of step.
+    pub fn checksum(&self) -> u64 {
+        self.level.checksum().finish()
+    }
+
+    /// Counts its floors and its memory.
+    pub fn stats(&self) -> GridStats {
+        let search_bytes = self.spare_jobs.lock().iter().map(|job| job.bytes()).sum();
+        self.networks.inspect(|networks| GridStats {
+            floors: networks[0].links.floor_count(),
+            features: self.level.features.len(),
+            classes: networks.len(),
+            level_bytes: self.level.bytes(),
+            index_bytes: networks.iter().map(|network| network.links.bytes() + network.index.bytes()).sum(),
+            search_bytes,
+        })
+    }
+
+    pub(crate) fn network(&self, class: Class) -> Result<Arc<Network>> {
+        let network = self.networks.get(&self.level, class, &mut { Budget::UNLIMITED })?;
+        Ok(network.expect("an unlimited budget finishes"))
+    }
+
+    /// Lends a query some working memory.
+    pub(super) fn with_job<T>(&self, query: impl FnOnce(&mut RouteJob) -> T) -> T {
+        let mut job = self.spare_jobs.lock().pop().unwrap_or_default();
+        let answer = query(&mut job);
+        self.spare_jobs.lock().push(job);
+        answer
+    }
+}

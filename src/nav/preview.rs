@@ -1,0 +1,117 @@
+//! Asking what edits would do, without making them.
+
+use glam::Vec3;
+
+use super::grid::Grid;
+use super::network::Network;
+use super::route_job::RouteJob;
+use crate::grid::{Flow, Links, Mark, Node, Pace, Travel};
+use crate::memory::TryGrow;
+use crate::search::{Flood, Index, UNREACHED, Want};
+use crate::{Budget, Edit, Mover, Result};
+
+impl Grid {
+    /// Says for each pair of positions whether the second could be reached from the first after `edits`: would this
+    /// tower cut these places off? The grid is left exactly as it was.
+    pub fn preview(
+        &mut self,
+        edits: &[Edit],
+        pairs: &[[Vec3; 2]],
+        mover: &Mover,
+        reachable: &mut [bool],
+    ) -> Result<()> {
+        self.check_pairs(pairs, mover, reachable.len())?;
+        let class = mover.class()?;
+        let mut known = Vec::new();
+        known.make_room(pairs.len())?;
+        {
+            let Network { links, index, .. } = &*self.network(class)?;
+            for &pair in pairs {
+                let ends = self.end_nodes(links, pair)?;
+                known.push(
+                    Some(ends)
+                        .filter(|ends| matches!(*ends, [Some(from), Some(to)] if index.rules_in(links, from, to))),
+                );
+            }
+        }
+
+        self.stage(|change| change.edit_all(edits, drop))?;
+        let before = self.refresh_class(mover)?;
+        let answers = self.with_job(|job| self.answer(job, pairs, mover, before, &known));
+        self.log.undo(&mut self.level);
+        self.refresh_class(mover)?;
+        for network in self.networks.iter_mut() {
+            // Sheets that the edits added stay behind, empty, and every class has to know of them.
+            network.links.refresh(&self.level, &[]);
+            if network.links.class == class {
+                network.links.journal.retract(before);
+            }
+        }
+        self.log.clear();
+        reachable.copy_from_slice(&answers?);
+        Ok(())
+    }
+
+    /// Brings one class's links up to date without telling its indexes, and gives the point in its journal before.
+    fn refresh_class(&mut self, mover: &Mover) -> Result<Mark> {
+        let network = self.networks.get_mut(&self.level, mover.class()?, &mut { Budget::UNLIMITED })?;
+        let links = &mut network.expect("an unlimited budget finishes").links;
+        let before = links.journal.now();
+        links.refresh(&self.level, &self.log.touched);
+        Ok(before)
+    }
+
+    fn answer(
+        &self,
+        job: &mut RouteJob,
+        pairs: &[[Vec3; 2]],
+        mover: &Mover,
+        before: Mark,
+        known: &[Option<[Option<Node>; 2]>],
+    ) -> Result<Vec<bool>> {
+        let Network { links, index, .. } = &*self.network(mover.class()?)?;
+        let pace = links.rules.pace(mover.speed);
+        let changes = links.journal.since(before);
+        // The indexes have not been told, so they hold only if nothing was opened.
+        let only_closes = changes.is_some_and(|changes| changes.iter().all(|change| !change.opened));
+        let unindexed = Index::default();
+        let index = if only_closes { index } else { &unindexed };
+        let changed = changes.unwrap_or_default().iter().map(|change| change.node);
+        let is_bypassed =
+            only_closes && known.iter().any(Option::is_some) && has_bypass(links, changed, pace, &mut job.flood)?;
+
+        let mut answer = |(&pair, known): (&[Vec3; 2], &Option<_>)| {
+            let ends = self.end_nodes(links, pair)?;
+            let [Some(from), Some(to)] = ends else { return Ok(false) };
+            if is_bypassed && *known == Some(ends) || index.rules_out(from, to) {
+                return Ok(!index.rules_out(from, to));
+            }
+            job.search.start(links, index, to, Travel::at(Flow::Forward, pace), Want::Any)?;
+            job.search.add_source(links, index, from);
+            job.search.advance(links, index, &mut { Budget::UNLIMITED });
+            Ok(job.search.cost().is_some())
+        };
+        pairs.iter().zip(known).map(&mut answer).collect()
+    }
+}
+
+/// Whether the floors that lost a link can all still reach each other close by. Then every old route has a detour.
+fn has_bypass(
+    links: &Links,
+    changed: impl Iterator<Item = Node> + Clone,
+    pace: Pace,
+    flood: &mut Flood,
+) -> Result<bool> {
+    let rim = changed.filter(|&node| links.way(node).stands());
+    let Some(first) = rim.clone().next() else { return Ok(true) };
+    let step = links.rules.level_costs(links.factor(first))[0];
+    let reach = step * (2 * rim.clone().count().isqrt() as u64 + 2);
+    for flow in [Flow::Forward, Flow::Backward] {
+        flood.start(links, [first], Travel::at(flow, pace), reach);
+        flood.advance(links, &mut { Budget::UNLIMITED })?;
+        if rim.clone().any(|node| flood.cost(node) == UNREACHED) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,117 @@
+//! Questions that are answered in one call.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::grid::Grid;
+use super::places::if_any;
+use super::route::{Ends, Route, RouteOptions};
+use super::route_job::RouteJob;
+use crate::error::ensure;
+use crate::grid::Cost;
+use crate::search::{Want, sees};
+use crate::{Budget, Mover, Result, Seconds};
+
+/// Which of many places is nearest by travel time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Nearest {
+    /// Its place in the list.
+    pub index: usize,
+    /// How long the trip takes.
+    pub seconds: Seconds,
+}
+
+impl Grid {
+    /// How long `mover` needs from `from` to `to`, at best.
+    pub fn shortest_time(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<Seconds> {
+        let cost = self.cost(Ends::Between(from, to), mover, Want::Cost)?;
+        Ok(self.level.rules.pace(mover.speed).time(cost))
+    }
+
+    /// The shortest time for each pair of positions, or `None` where there is no route.
+    pub fn shortest_times(&self, pairs: &[[Vec3; 2]], mover: &Mover, times: &mut [Option<Seconds>]) -> Result<()> {
+        self.check_pairs(pairs, mover, times.len())?;
+        for (&[from, to], time) in pairs.iter().zip(times) {
+            *time = if_any(self.shortest_time(from, to, mover))?;
+        }
+        Ok(())
+    }
+
+    /// Finds any mistake in a batch before the first answer is written.
+    pub(super) fn check_pairs(&self, pairs: &[[Vec3; 2]], mover: &Mover, answers: usize) -> Result<()> {
+        ensure!(pairs.len() == answers, "there are {} pairs, but room for {answers} answers", pairs.len());
+        let class = mover.class()?;
+        let check = |(index, pair): (usize, &[Vec3; 2])| {
+            pair.iter().try_for_each(|&end| self.locate_among("pairs", index, end, class).map(drop))
+        };
+        pairs.iter().enumerate().try_for_each(check)
+    }
+
+    /// Whether there is a route at all. On a [prepared](Self::prepare) grid this seldom needs a search.
+    pub fn is_reachable(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
+        let network = self.network(mover.class()?)?;
+        if let [Some(from), Some(to)] = self.end_nodes(&network.links, [from, to])?
+            && network.index.rules_in(&network.links, from, to)
+        {
+            return Ok(true);
+        }
+        Ok(if_any(self.cost(Ends::Between(from, to), mover, Want::Any))?.is_some())
+    }
+
+    /// Which of many places is nearest by travel time, in one search.
+    pub fn nearest(&self, ends: Ends, mover: &Mover) -> Result<Nearest> {
+        self.with_route(ends, mover, RouteOptions::default(), |route| Nearest {
+            index: route.chosen(),
+            seconds: route.seconds(),
+        })
+    }
+
+    /// The quickest route from `from` to `to`, cell by cell.
+    pub fn route(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<Route> {
+        self.with_route(Ends::Between(from, to), mover, RouteOptions::default(), Route::clone)
+    }
+
+    /// Fills `route` with the quickest route. Which of several equally quick ones that is follows from the grid and
+    /// the query alone.
+    pub fn find_route(&self, ends: Ends, mover: &Mover, options: RouteOptions, route: &mut Route) -> Result<()> {
+        self.with_route(ends, mover, options, |found| route.copy_from(found))
+    }
+
+    /// Whether the straight line between two positions crosses only floors and steps that `mover` can take.
+    /// Walls, fences, gaps and ledges all break it.
+    pub fn line_of_sight(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
+        let links = &self.network(mover.class()?)?.links;
+        let [Some(start), Some(goal)] = self.end_nodes(links, [from, to])? else { return Ok(false) };
+        let (from, to) = (self.anchor("start", from, links.class)?, self.anchor("goal", to, links.class)?);
+        Ok(sees(links, (start, from.xz()), (goal, to.xz())))
+    }
+
+    pub(crate) fn with_route<T>(
+        &self,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+        read: impl FnOnce(&Route) -> T,
+    ) -> Result<T> {
+        self.run(ends, mover, options, Want::Route, |job| read(job.route().expect("the job is done")))
+    }
+
+    fn cost(&self, ends: Ends, mover: &Mover, want: Want) -> Result<Cost> {
+        self.run(ends, mover, RouteOptions::default(), want, |job| job.search.cost().expect("the job found a route"))
+    }
+
+    fn run<T>(
+        &self,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+        want: Want,
+        read: impl FnOnce(&RouteJob) -> T,
+    ) -> Result<T> {
+        self.with_job(|job| {
+            job.start_for(self, ends, mover, options, want)?;
+            job.advance(self, Budget::UNLIMITED)?;
+            Ok(read(job))
+        })
+    }
+}

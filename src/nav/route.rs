@@ -1,0 +1,114 @@
+//! A route, how to ask for one, and whether it still stands.
+
+use glam::Vec3;
+
+use super::grid::Grid;
+use crate::error::ensure;
+use crate::grid::{Flow, Travel};
+use crate::search::body_line;
+use crate::{Cell, FeatureId, Mover, Result, Seconds};
+
+/// Where a trip starts and ends. Of many places, those in a wall are passed over.
+#[derive(Clone, Copy, Debug)]
+pub enum Ends<'a> {
+    /// From the first position to the second.
+    Between(Vec3, Vec3),
+    /// From a position to whichever of many it reaches soonest.
+    ToNearest(Vec3, &'a [Vec3]),
+    /// To a position from whichever of many reaches it soonest.
+    FromNearest(&'a [Vec3], Vec3),
+}
+
+/// What kind of route is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RouteOptions {
+    /// If the goal is solid, cut off or beyond the level, go to the reachable floor that is closest to it.
+    /// Only with [`Ends::Between`].
+    pub closest: bool,
+    /// Keep only the corners: go straight wherever the mover's body fits and it costs no more.
+    pub straighten: bool,
+}
+
+/// One stop on a route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RoutePoint {
+    /// The cell that the mover stands in.
+    pub cell: Cell,
+    /// Where the middle of its body is, at the floor's height.
+    pub position: Vec3,
+    /// The time from the start to here.
+    pub seconds: Seconds,
+    /// The helper edge by which it gets here from the point before, unless it walks.
+    pub helper_edge: Option<FeatureId>,
+}
+
+/// The answer to a route query. Reuse one, and later queries do not allocate.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Route {
+    pub(crate) points: Vec<RoutePoint>,
+    pub(crate) mover: Mover,
+    pub(crate) chosen: usize,
+    pub(crate) is_partial: bool,
+}
+
+impl Route {
+    /// Its points, from the start to the end. A trip to where one stands has one.
+    pub fn points(&self) -> &[RoutePoint] {
+        &self.points
+    }
+
+    /// How long it takes.
+    pub fn seconds(&self) -> Seconds {
+        self.points.last().map_or(Seconds::ZERO, |point| point.seconds)
+    }
+
+    /// Which of many places it starts or ends at; 0 for [`Ends::Between`].
+    pub fn chosen(&self) -> usize {
+        self.chosen
+    }
+
+    /// Whether it ends at the closest reachable floor instead of the goal.
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
+    /// As `clone_from`, which a derived `Clone` would allocate for.
+    pub(crate) fn copy_from(&mut self, other: &Route) {
+        self.points.clone_from(&other.points);
+        (self.mover, self.chosen, self.is_partial) = (other.mover, other.chosen, other.is_partial);
+    }
+}
+
+/// What has become of a route since it was found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RouteState {
+    /// The rest of it can still be travelled, and now takes this long. A quicker one may have opened.
+    Stands(Seconds),
+    /// The point with this index can no longer be reached from the one before.
+    BrokenAt(usize),
+}
+
+impl Grid {
+    /// Whether `route` still stands, from its point `first` on.
+    pub fn check_route(&self, route: &Route, first: usize) -> Result<RouteState> {
+        ensure!(first < route.points.len(), "first is {first}, but the route has {} points", route.points.len());
+        let links = &self.network(route.mover.class()?)?.links;
+        let pace = self.level.rules.pace(route.mover.speed);
+        let (mut previous, mut total) = (None, 0u64);
+        for (index, point) in route.points.iter().enumerate().skip(first) {
+            let Some(node) = links.node_in(&self.level, point.cell) else { return Ok(RouteState::BrokenAt(index)) };
+            if let Some(previous) = previous.replace(node) {
+                let mut cost = None;
+                links.each_link(previous, Travel::at(Flow::Forward, pace), |link| {
+                    cost = cost.or((link.to == node && link.via.helper() == point.helper_edge).then_some(link.cost));
+                });
+                match cost.or_else(|| point.helper_edge.is_none().then(|| body_line(links, previous, node)).flatten()) {
+                    Some(cost) => total = total.saturating_add(cost),
+                    None => return Ok(RouteState::BrokenAt(index)),
+                }
+            }
+        }
+        Ok(RouteState::Stands(pace.time(total)))
+    }
+}

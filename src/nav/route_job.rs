@@ -1,0 +1,316 @@
+//! A route query as a job that runs in slices. One-shot queries are the same job with no limit on its budget.
+
+use glam::DVec3;
+
+use super::grid::Grid;
+use super::network::Network;
+use super::route::{Ends, Route, RouteOptions, RoutePoint};
+use super::straighten::{Stop, Straightener};
+use crate::error::ensure;
+use crate::grid::{Flow, Landing, Links, MAX_COST, Mark, Node, Pace, SEARCH_RADIUS, Travel};
+use crate::memory::TryGrow;
+use crate::search::{Flood, Search, Tracer, Want};
+use crate::{Budget, Cell, Error, Mover, NoRoute, Progress, Result};
+
+#[derive(Clone, Copy, Debug, Default)]
+enum Stage {
+    #[default]
+    Idle,
+    Begin,
+    Search,
+    /// The goal is cut off: flood what can be reached, then pick the floor that is closest to it.
+    Flood,
+    Pick {
+        sheet: usize,
+        best: Option<Landing>,
+    },
+    Trace(Tracer),
+    Straighten,
+    Write,
+    Done,
+    Failed(NoRoute),
+}
+
+/// Finds a route a slice at a time, so that no frame stalls. The route is the one that [`Grid::find_route`] gives for
+/// the grid as it is when the job finishes: an edit between slices restarts the job if it could matter.
+#[derive(Default)]
+pub struct RouteJob {
+    stage: Stage,
+    options: RouteOptions,
+    want: Want,
+    /// The search runs from the `sources` to the `target`: backward, if it is the goals that are many.
+    sources: Vec<Option<Cell>>,
+    target: Option<Cell>,
+    flow: Flow,
+    /// For [`RouteOptions::closest`]: the goal in grid space.
+    wish: DVec3,
+    /// Whether a source was passed over. Any edit may bring it into play, even one that the search never sees.
+    lacks_a_source: bool,
+    mark: Mark,
+    pub(super) search: Search,
+    pub(super) flood: Flood,
+    stops: Vec<Stop>,
+    straightener: Straightener,
+    route: Route,
+}
+
+impl RouteJob {
+    /// Sets the job up, dropping whatever it was doing. It does no searching yet.
+    pub fn start(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<()> {
+        self.start_for(grid, ends, mover, options, Want::Route)
+    }
+
+    pub(super) fn start_for(
+        &mut self,
+        grid: &Grid,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+        want: Want,
+    ) -> Result<()> {
+        let class = mover.class()?;
+        ensure!(
+            !options.closest || matches!(ends, Ends::Between(..)),
+            "the closest floor needs one start and one goal"
+        );
+        // The new sources are gathered behind the old, which a failed call must leave as they were.
+        let old = self.sources.len();
+        let (target, flow) = self.locate(grid, ends, mover, options).inspect_err(|_| self.sources.truncate(old))?;
+        self.sources.drain(..old);
+        if let Ends::Between(_, goal) = ends {
+            self.wish = grid.anchor("goal", goal, class)?;
+        }
+        (self.target, self.flow, self.options, self.want) = (target, flow, options, want);
+        (self.stage, self.route.mover) = (Stage::Begin, *mover);
+        Ok(())
+    }
+
+    fn locate(
+        &mut self,
+        grid: &Grid,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+    ) -> Result<(Option<Cell>, Flow)> {
+        let class = mover.class()?;
+        let (list, many, what, one, flow) = match ends {
+            Ends::Between(start, goal) => {
+                grid.anchor("goal", goal, class)?;
+                let (start, goal) = (grid.locate("start", start, class), grid.locate("goal", goal, class));
+                let goal = if options.closest { Ok(goal.ok()) } else { goal.map(Some) };
+                // A mistake at either end outranks "no route" at the other.
+                let goal = match goal {
+                    Err(error) if error.is_no_route() => start.clone().and(Err(error)),
+                    goal => goal,
+                }?;
+                self.sources.push(Some(start?));
+                return Ok((goal, Flow::Forward));
+            }
+            Ends::ToNearest(start, goals) => ("goals", goals, "start", start, Flow::Backward),
+            Ends::FromNearest(starts, goal) => ("starts", starts, "goal", goal, Flow::Forward),
+        };
+        ensure!(!many.is_empty(), "the list of {list} is empty");
+        self.sources.make_room(many.len())?;
+        for (index, &position) in many.iter().enumerate() {
+            self.sources.push(grid.locate_among(list, index, position, class)?);
+        }
+        Ok((Some(grid.locate(what, one, class)?), flow))
+    }
+
+    /// Works until the route is found or the budget is spent. With no route, that is the error.
+    pub fn advance(&mut self, grid: &Grid, mut budget: Budget) -> Result<Progress> {
+        match self.stage {
+            Stage::Idle => return Err(Error::NotReady("the route job has not been started")),
+            Stage::Done => return Ok(Progress::Done),
+            Stage::Failed(reason) => return Err(reason.into()),
+            _ => {}
+        }
+        let Some(network) = grid.networks.get(&grid.level, self.route.mover.class()?, &mut budget)? else {
+            return Ok(Progress::Working);
+        };
+        self.catch_up(&network, &mut budget)?;
+        while !matches!(self.stage, Stage::Done) {
+            if budget.is_spent() {
+                return Ok(Progress::Working);
+            }
+            self.stage = self.next_stage(grid, &network, &mut budget).inspect_err(|error| {
+                self.stage = if let Error::NoRoute(reason) = error { Stage::Failed(*reason) } else { Stage::Begin };
+            })?;
+        }
+        Ok(Progress::Done)
+    }
+
+    /// The route, once [`advance`](Self::advance) is done.
+    pub fn route(&self) -> Option<&Route> {
+        matches!(self.stage, Stage::Done).then_some(&self.route)
+    }
+
+    fn catch_up(&mut self, network: &Network, budget: &mut Budget) -> Result<()> {
+        let Network { links, index, .. } = network;
+        let changes = links.journal.since(std::mem::replace(&mut self.mark, links.journal.now()));
+        let is_edited = changes.is_none_or(|changes| !changes.is_empty());
+        match self.stage {
+            Stage::Begin => {}
+            // Any edit may bring another floor closer to the goal.
+            _ if is_edited && (self.route.is_partial || self.lacks_a_source) => self.stage = Stage::Begin,
+            Stage::Flood | Stage::Pick { .. } => {}
+            _ if !self.search.catch_up(links, index)? => self.stage = Stage::Begin,
+            Stage::Trace(_) | Stage::Straighten | Stage::Write if is_edited => {
+                let before = *budget;
+                let is_settled = self.search.advance(links, index, budget).is_done() && *budget == before;
+                if !is_settled || self.options.straighten && !matches!(self.stage, Stage::Trace(_)) {
+                    self.stage = Stage::Search;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn next_stage(&mut self, grid: &Grid, network: &Network, budget: &mut Budget) -> Result<Stage> {
+        let links = &network.links;
+        let pace = links.rules.pace(self.route.mover.speed);
+        Ok(match self.stage {
+            Stage::Begin => self.begin(grid, network, pace)?,
+            Stage::Search if !self.search.advance(links, &network.index, budget).is_done() => Stage::Search,
+            Stage::Search => self.after_search(grid, network, pace)?,
+            Stage::Flood if !self.flood.advance(links, budget)?.is_done() => Stage::Flood,
+            Stage::Flood => Stage::Pick { sheet: 0, best: None },
+            Stage::Pick { sheet, best } if sheet < links.sheet_count() => {
+                let reached = self.flood.reached_in(links, sheet).inspect(|_| budget.spend(1));
+                let landings =
+                    reached.map(|(node, _)| grid.level.landing(self.wish, links.column(node), links.height(node)));
+                let best = best.into_iter().chain(landings).reduce(|a, b| if b.is_nearer_than(&a) { b } else { a });
+                Stage::Pick { sheet: sheet + 1, best }
+            }
+            Stage::Pick { best, .. } => {
+                let closest = grid.stand(links, "goal", best.expect("the start is always reached").cell)?;
+                self.search_for(grid, network, closest, pace)?
+            }
+            Stage::Trace(tracer) => self.trace(grid, links, tracer, budget)?,
+            Stage::Straighten if !self.straightener.advance(links, &self.stops, budget).is_done() => Stage::Straighten,
+            Stage::Straighten => Stage::Write,
+            Stage::Write => self.write(grid, links, pace, budget)?,
+            Stage::Idle | Stage::Done | Stage::Failed(_) => self.stage,
+        })
+    }
+
+    fn begin(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
+        self.route.is_partial = false;
+        let what = if self.flow == Flow::Forward { "goal" } else { "start" };
+        if let [Some(only)] = self.sources[..] {
+            grid.stand(&network.links, if self.flow == Flow::Forward { "start" } else { "goal" }, only)?;
+        }
+        match self.target.map(|cell| grid.stand(&network.links, what, cell)) {
+            Some(Ok(target)) => self.search_for(grid, network, target, pace),
+            Some(Err(error)) if !self.options.closest => Err(error),
+            _ => self.settle_for_closest(grid, network, pace),
+        }
+    }
+
+    fn search_for(&mut self, grid: &Grid, network: &Network, target: Node, pace: Pace) -> Result<Stage> {
+        let Network { links, index, .. } = network;
+        let is_open = |&source: &Node| {
+            let (from, to) = if self.flow == Flow::Forward { (source, target) } else { (target, source) };
+            !index.rules_out(from, to)
+        };
+        let mut sources = self
+            .sources
+            .iter()
+            .flatten()
+            .filter_map(|&cell| links.node_in(&grid.level, cell))
+            .filter(is_open)
+            .peekable();
+        if sources.peek().is_none() {
+            return self.give_up(grid, network, pace);
+        }
+        self.search.start(links, index, target, Travel::at(self.flow, pace), self.want)?;
+        let added = sources.map(|source| self.search.add_source(links, index, source)).count();
+        self.lacks_a_source = added < self.sources.iter().flatten().count();
+        Ok(Stage::Search)
+    }
+
+    fn after_search(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
+        self.stops.clear();
+        self.route.points.clear();
+        self.straightener.restart();
+        match Tracer::new(&self.search) {
+            Some(tracer) => Ok(if self.want == Want::Route { Stage::Trace(tracer) } else { Stage::Done }),
+            None => self.give_up(grid, network, pace),
+        }
+    }
+
+    fn give_up(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
+        match (&self.sources[..], self.target) {
+            _ if self.options.closest => self.settle_for_closest(grid, network, pace),
+            (&[Some(start)], Some(goal)) if self.flow == Flow::Forward => Err(NoRoute::Between(start, goal).into()),
+            (_, target) => Err(NoRoute::ToAny(target.unwrap_or_default()).into()),
+        }
+    }
+
+    /// Tries the nearest floor that the regions do not rule out, which is nearly always right, before it floods.
+    fn settle_for_closest(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
+        let Network { links, index, .. } = network;
+        let start = grid.stand(links, "start", self.sources[0].expect("a single start is always located"))?;
+        if !std::mem::replace(&mut self.route.is_partial, true) {
+            let hopeful = |cell| links.node_in(&grid.level, cell).filter(|&node| !index.rules_out(start, node));
+            let reach = f64::from(SEARCH_RADIUS) * links.rules.cell_size.x.min(links.rules.cell_size.z);
+            let nearest = grid.level.nearest_floor(self.wish, reach, |landing| hopeful(landing.cell).is_some());
+            if let Some(target) =
+                nearest.filter(|landing| landing.distance < reach).and_then(|landing| hopeful(landing.cell))
+            {
+                return self.search_for(grid, network, target, pace);
+            }
+        }
+        self.flood.start(links, [start], Travel::at(Flow::Forward, pace), MAX_COST);
+        Ok(Stage::Flood)
+    }
+
+    fn trace(&mut self, grid: &Grid, links: &Links, mut tracer: Tracer, budget: &mut Budget) -> Result<Stage> {
+        while !budget.is_spent() {
+            budget.spend(2);
+            let (node, cost) = (tracer.node, tracer.cost);
+            let via = tracer.step_back(links, &self.search);
+            self.stops.try_push(Stop { node, cost, helper_edge: via.and_then(|via| via.helper()) })?;
+            if via.is_none() {
+                let is_source =
+                    |cell: &Option<Cell>| cell.and_then(|cell| links.node_in(&grid.level, cell)) == Some(node);
+                self.route.chosen = self.sources.iter().position(is_source).unwrap_or(0);
+                self.put_stops_in_order();
+                return Ok(if self.options.straighten { Stage::Straighten } else { Stage::Write });
+            }
+        }
+        Ok(Stage::Trace(tracer))
+    }
+
+    /// A forward search is traced from the goal. A backward one is traced from the start, but counts from the goal.
+    fn put_stops_in_order(&mut self) {
+        if self.flow == Flow::Forward {
+            return self.stops.reverse();
+        }
+        let (total, mut arrived_by) = (self.stops[0].cost, None);
+        for stop in &mut self.stops {
+            stop.cost = total - stop.cost;
+            std::mem::swap(&mut stop.helper_edge, &mut arrived_by);
+        }
+    }
+
+    fn write(&mut self, grid: &Grid, links: &Links, pace: Pace, budget: &mut Budget) -> Result<Stage> {
+        let stops = if self.options.straighten { &self.straightener.corners } else { &self.stops };
+        let rest = &stops[self.route.points.len()..];
+        let slice = &rest[..rest.len().min(budget.left().try_into().unwrap_or(usize::MAX))];
+        self.route.points.make_room(rest.len())?;
+        self.route.points.extend(slice.iter().map(|stop| RoutePoint {
+            cell: links.cell(stop.node),
+            position: grid.level.frame.to_world(links.point(stop.node)),
+            seconds: pace.time(stop.cost),
+            helper_edge: stop.helper_edge,
+        }));
+        budget.spend(slice.len());
+        Ok(if slice.len() == rest.len() { Stage::Done } else { Stage::Write })
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.search.bytes() + self.flood.bytes() + self.stops.bytes() + self.route.points.bytes()
+    }
+}

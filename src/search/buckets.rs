@@ -1,0 +1,91 @@
+//! A priority queue for floods, after Dial (1969): a ring of buckets, each as wide as the cheapest step.
+//!
+//! No floor in a bucket can improve another in it, so they need no sorting. Where a step is cheaper still, as through
+//! a teleporter, the flood merely visits a floor twice. Costs beyond the ring wait in a heap.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::grid::Cost;
+use crate::memory::TryGrow;
+
+const RING: usize = 128;
+
+pub(crate) struct Buckets {
+    ring: Box<[Vec<u32>; RING]>,
+    /// A bit for each bucket of the ring that holds something.
+    filled: u128,
+    far: BinaryHeap<Reverse<(u64, u32)>>,
+    current: u64,
+    /// How much of the current bucket has been handed out.
+    taken: usize,
+    shift: u32,
+}
+
+impl Default for Buckets {
+    fn default() -> Self {
+        let ring = Box::new(std::array::from_fn(|_| Vec::new()));
+        Self { ring, filled: 0, far: BinaryHeap::new(), current: 0, taken: 0, shift: 0 }
+    }
+}
+
+impl Buckets {
+    /// Empties the queue, and makes each bucket at most `width` wide.
+    pub fn reset(&mut self, width: Cost) {
+        self.ring.iter_mut().for_each(Vec::clear);
+        self.far.clear();
+        (self.filled, self.current, self.taken, self.shift) = (0, 0, 0, width.ilog2());
+    }
+
+    /// `cost` may not be below that of the last item taken, unless the queue has run empty since.
+    #[inline]
+    pub fn push(&mut self, cost: Cost, item: u32) {
+        let bucket = cost >> self.shift;
+        if bucket - self.current < RING as u64 {
+            self.ring[bucket as usize % RING].push(item);
+            self.filled |= 1 << (bucket as usize % RING);
+        } else {
+            self.far.push(Reverse((bucket, item)));
+        }
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<u32> {
+        loop {
+            if let Some(&item) = self.ring[self.current as usize % RING].get(self.taken) {
+                self.taken += 1;
+                return Some(item);
+            }
+            if !self.turn() {
+                return None;
+            }
+        }
+    }
+
+    /// Whether an item whose cost has since fallen to `cost` was already handed out from an earlier bucket.
+    #[inline]
+    pub fn has_passed(&self, cost: Cost) -> bool {
+        cost >> self.shift < self.current
+    }
+
+    /// Moves on to the next bucket that holds something, or back to the start if none does.
+    fn turn(&mut self) -> bool {
+        let place = self.current as usize % RING;
+        self.ring[place].clear();
+        self.filled &= !(1 << place);
+        self.taken = 0;
+        let near = (self.filled != 0)
+            .then(|| self.current + u64::from(self.filled.rotate_right(place as u32).trailing_zeros()));
+        let next = near.into_iter().chain(self.far.peek().map(|far| far.0.0)).min();
+        self.current = next.unwrap_or(0);
+        while let Some(&Reverse((_, item))) = self.far.peek().filter(|far| far.0.0 == self.current) {
+            self.far.pop();
+            self.ring[self.current as usize % RING].push(item);
+        }
+        next.is_some()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.ring.iter().map(TryGrow::bytes).sum::<usize>() + self.far.capacity() * size_of::<(u64, u32)>()
+    }
+}

@@ -1,0 +1,219 @@
+//! The cost from a set of sources to every floor, in slices, and repaired after edits.
+//!
+//! Spreading is Dijkstra's algorithm on [`Buckets`], taking only the turns that [`Turns`](crate::grid::Turns) leaves.
+//! Repair follows Ramalingam and Reps (1996): a floor that no neighbour supports any more loses its cost and casts
+//! doubt on those that it supported; such orphans then take the best cost on offer and spread again.
+
+use super::buckets::Buckets;
+use crate::grid::{CELL_COST, Cost, Dir, Link, Links, MAX_COST, Mark, Node, Tile, Travel, Via};
+use crate::memory::TryGrow;
+use crate::{Budget, Progress, Result};
+
+/// The cost of a floor that the flood has not reached.
+pub(crate) const UNREACHED: Cost = Cost::MAX;
+
+/// A queued floor carries the direction that it was entered in above its node, or this for none.
+const FROM_NOWHERE: u32 = 8;
+const NODE_BITS: u32 = 28;
+
+/// Work units for a floor whose every link is priced, where a plain one takes 1.
+const FULL_VISIT: usize = 5;
+const SHEET_WIPE: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Flood {
+    costs: Vec<Cost>,
+    /// Which sheets have any cost, so that a small flood on a large map is wiped and listed quickly.
+    wet: Vec<bool>,
+    /// Sheets from this one on still hold the last flood's costs.
+    wiped: usize,
+    sources: Vec<Node>,
+    travel: Travel,
+    limit: Cost,
+    queue: Buckets,
+    /// Floors whose links changed, floors to check for support, and floors to offer a cost to.
+    changed: Vec<Node>,
+    doubts: Vec<Node>,
+    orphans: Vec<Node>,
+    mark: Mark,
+}
+
+impl Flood {
+    pub fn start(&mut self, links: &Links, sources: impl IntoIterator<Item = Node>, travel: Travel, limit: Cost) {
+        self.sources.clear();
+        self.sources.extend(sources);
+        self.sources.sort_unstable();
+        self.sources.dedup();
+        (self.travel, self.limit) = (travel, limit.min(MAX_COST));
+        self.restart(links);
+    }
+
+    fn restart(&mut self, links: &Links) {
+        let cheapest = links.rules.level_costs(links.least_factor).into_iter().min().unwrap_or(CELL_COST);
+        self.queue.reset(cheapest.max(CELL_COST / 16));
+        self.changed.clear();
+        self.doubts.clear();
+        self.orphans.clone_from(&self.sources);
+        (self.wiped, self.mark) = (0, links.journal.now());
+    }
+
+    /// Adds a source to a finished flood.
+    pub fn add_source(&mut self, node: Node) {
+        if let Err(place) = self.sources.binary_search(&node) {
+            self.sources.insert(place, node);
+            self.orphans.push(node);
+        }
+    }
+
+    pub fn sources(&self) -> &[Node] {
+        &self.sources
+    }
+
+    /// Works until the costs are exact for the links as they are now, or the budget is spent.
+    pub fn advance(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        if links.journal.since(self.mark).is_none() {
+            self.restart(links);
+        }
+        self.costs.make_room(links.node_count().saturating_sub(self.costs.len()))?;
+        self.wet.grow_to(links.sheet_count(), false)?;
+        while !budget.is_spent() {
+            if self.wiped < self.wet.len() {
+                budget.spend(self.wipe_next_sheet());
+            } else if let Some(node) = self.changed.pop() {
+                self.suspect(links, node);
+                budget.spend(FULL_VISIT);
+            } else if let Some(node) = self.doubts.pop() {
+                self.check_support(links, node);
+                budget.spend(2 * FULL_VISIT);
+            } else if let Some(node) = self.orphans.pop() {
+                self.adopt(links, node);
+                budget.spend(FULL_VISIT);
+            } else if self.spread(links, budget).is_done() {
+                self.changed.extend(links.journal.since(self.mark).unwrap_or_default().iter().map(|entry| entry.node));
+                self.mark = links.journal.now();
+                if self.changed.is_empty() {
+                    return Ok(Progress::Done);
+                }
+            }
+        }
+        Ok(Progress::Working)
+    }
+
+    fn wipe_next_sheet(&mut self) -> usize {
+        let (sheet, end) = (self.wiped, (self.wiped + 1) * Tile::SLOTS);
+        self.wiped += 1;
+        if self.costs.len() < end {
+            self.costs.resize(end, UNREACHED);
+            return 8 * SHEET_WIPE;
+        }
+        if std::mem::take(&mut self.wet[sheet]) {
+            self.costs[end - Tile::SLOTS..end].fill(UNREACHED);
+            return SHEET_WIPE;
+        }
+        usize::from(sheet % 16 == 0)
+    }
+
+    fn suspect(&mut self, links: &Links, node: Node) {
+        let mut suspect = |node| {
+            self.doubts.push(node);
+            self.orphans.push(node);
+        };
+        suspect(node);
+        links.each_link(node, self.travel, |link| suspect(link.to));
+    }
+
+    fn check_support(&mut self, links: &Links, node: Node) {
+        let cost = self.cost(node);
+        if cost == UNREACHED || self.best_offer(links, node) <= cost {
+            return;
+        }
+        self.costs[node.index()] = UNREACHED;
+        self.orphans.push(node);
+        links.each_link(node, self.travel, |link| {
+            if (cost + link.cost..UNREACHED).contains(&self.costs[link.to.index()]) {
+                self.doubts.push(link.to);
+            }
+        });
+    }
+
+    fn adopt(&mut self, links: &Links, node: Node) {
+        self.offer(node, self.best_offer(links, node), FROM_NOWHERE);
+    }
+
+    fn best_offer(&self, links: &Links, node: Node) -> Cost {
+        let mut best = if self.sources.binary_search(&node).is_ok() { 0 } else { UNREACHED };
+        links.each_link(node, self.travel.reversed(), |link| {
+            best = best.min(self.cost(link.to).saturating_add(link.cost))
+        });
+        best
+    }
+
+    #[inline]
+    fn offer(&mut self, node: Node, cost: Cost, entered: u32) {
+        if cost < self.costs[node.index()] && cost <= self.limit {
+            self.costs[node.index()] = cost;
+            self.wet[node.sheet()] = true;
+            self.queue.push(cost, entered << NODE_BITS | node.0);
+        }
+    }
+
+    fn spread(&mut self, links: &Links, budget: &mut Budget) -> Progress {
+        let (mut factor, mut level) = (0.0, [0; 8]);
+        while !budget.is_spent() {
+            let Some(item) = self.queue.pop() else { return Progress::Done };
+            let (node, entered) = (Node(item & ((1 << NODE_BITS) - 1)), item >> NODE_BITS);
+            let (cost, way) = (self.costs[node.index()], links.way(node));
+            budget.spend(1);
+            if self.queue.has_passed(cost) {
+                continue;
+            }
+            if way.is_plain() && entered != FROM_NOWHERE {
+                if links.factor(node) != factor {
+                    factor = links.factor(node);
+                    level = links.rules.level_costs(factor);
+                }
+                for dir in links.turns.onward(way.out, Dir::ALL[entered as usize & 7]) {
+                    self.offer(links.beside(node, dir), cost + level[dir as usize], dir as u32);
+                }
+            } else {
+                budget.spend(FULL_VISIT - 1);
+                links.each_link(node, self.travel, |link| {
+                    let entered = if let Via::Step(dir) = link.via { dir as u32 } else { FROM_NOWHERE };
+                    self.offer(link.to, cost + link.cost, entered);
+                });
+            }
+        }
+        Progress::Working
+    }
+
+    /// Exact once [`advance`](Self::advance) is done.
+    #[inline]
+    pub fn cost(&self, node: Node) -> Cost {
+        self.costs.get(node.index()).copied().unwrap_or(UNREACHED)
+    }
+
+    /// The link by which the canonical route leads from `node` back toward a source.
+    pub fn link_to_source(&self, links: &Links, node: Node) -> Option<Link> {
+        let cost = Some(self.cost(node)).filter(|&cost| cost != UNREACHED)?;
+        let mut best: Option<Link> = None;
+        links.each_link(node, self.travel.reversed(), |link| {
+            let is_better =
+                |best: Link| super::trace::preference(links, &link) < super::trace::preference(links, &best);
+            if self.cost(link.to).saturating_add(link.cost) == cost && best.is_none_or(is_better) {
+                best = Some(link);
+            }
+        });
+        best
+    }
+
+    /// The floors of one sheet that were reached, with their costs.
+    pub fn reached_in<'a>(&'a self, links: &'a Links, sheet: usize) -> impl Iterator<Item = (Node, Cost)> + 'a {
+        let floors = (self.wet.get(sheet) == Some(&true)).then(|| links.floors_of(sheet)).into_iter().flatten();
+        floors.map(|node| (node, self.cost(node))).filter(|&(_, cost)| cost != UNREACHED)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let lists = self.sources.bytes() + self.changed.bytes() + self.doubts.bytes() + self.orphans.bytes();
+        self.costs.bytes() + self.wet.bytes() + self.queue.bytes() + lists
+    }
+}

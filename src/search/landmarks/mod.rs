@@ -1,0 +1,153 @@
+//! Lower bounds from the distances to a few landmarks (Goldberg and Harrelson, 2005), kept sound through edits.
+//!
+//! Each *lane* holds every floor's distance from one landmark, with all links taken as two-way. Two floors are at
+//! least as far apart as their distances differ, provided that no link is cheaper than the difference across it.
+//! An edit that closes a way keeps that true. One that opens a way may not: a small excess is added to the lane's
+//! *margin*, which is taken off every bound, and a large one is listed as a *breach*, which the estimate treats as a
+//! portal. So an edit costs a look at its own links, and lanes are rebuilt one by one when there is time.
+
+mod build;
+mod lanes;
+
+pub(super) use self::build::Builder;
+pub(super) use self::lanes::{Distances, Margins};
+use self::lanes::{LANES, LaneSet};
+use crate::grid::{Cost, Flow, Links, Node, Slots, Tile, Travel};
+use crate::memory::TryGrow;
+
+const MAX_BREACHES: usize = 16;
+
+/// One sheet's distances. Only floors have a row, as many sheets are mostly wall.
+#[derive(Clone)]
+struct Page {
+    known: Slots,
+    row_of: [u8; Tile::SLOTS],
+    rows: Vec<Distances>,
+}
+
+impl Default for Page {
+    fn default() -> Self {
+        Self { known: Slots::default(), row_of: [0; Tile::SLOTS], rows: Vec::new() }
+    }
+}
+
+impl Page {
+    fn row(&mut self, slot: u8) -> &mut Distances {
+        if !self.known.has(slot) {
+            self.known.set(slot, true);
+            self.row_of[usize::from(slot)] = self.rows.len() as u8;
+            if self.rows.len() == self.rows.capacity() {
+                self.rows.reserve_exact(4);
+            }
+            self.rows.push(Distances::UNKNOWN);
+        }
+        &mut self.rows[usize::from(self.row_of[usize::from(slot)])]
+    }
+}
+
+/// A step that is much cheaper than some lanes allow.
+struct Breach {
+    ends: [Node; 2],
+    cost: Cost,
+    lanes: LaneSet,
+}
+
+#[derive(Default)]
+pub(crate) struct Landmarks {
+    pages: Vec<Page>,
+    margins: Margins,
+    breaches: Vec<Breach>,
+    version: u64,
+}
+
+impl Landmarks {
+    #[inline]
+    pub(super) fn distances(&self, node: Node) -> &Distances {
+        match self.pages.get(node.sheet()) {
+            Some(page) if page.known.has(node.slot()) => &page.rows[usize::from(page.row_of[usize::from(node.slot())])],
+            _ => &Distances::UNKNOWN,
+        }
+    }
+
+    pub(super) fn margins(&self) -> Margins {
+        self.margins
+    }
+
+    pub(super) fn breaches(&self) -> impl Iterator<Item = (Node, Node, Cost)> {
+        self.breaches.iter().map(|breach| (breach.ends[0], breach.ends[1], breach.cost))
+    }
+
+    /// Changes whenever a lane does, so that a sliced search knows to aim again.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    /// Accounts for the steps of floors that were opened, given in rising order. Helper edges are left to each query,
+    /// since what they cost depends on its speed.
+    pub fn absorb(&mut self, links: &Links, opened: &[Node]) {
+        self.absorb_into(links, opened, self.margins.live());
+    }
+
+    fn absorb_into(&mut self, links: &Links, opened: &[Node], lanes: LaneSet) {
+        if lanes == 0 {
+            return;
+        }
+        let walk = Travel::on_foot(Flow::Either);
+        self.pages.resize_with(links.sheet_count(), Page::default);
+        for &node in opened.iter().chain(opened.iter().rev()) {
+            if self.distances(node).has_unknown(lanes) {
+                let mut nearest = Distances::UNKNOWN;
+                links.each_link(node, walk, |link| nearest.shorten(self.distances(link.to), link.cost));
+                self.pages[node.sheet()].row(node.slot()).fill_unknown(&nearest, lanes);
+            }
+        }
+        for &node in opened {
+            links.each_link(node, walk, |link| {
+                if link.to < node && opened.binary_search(&link.to).is_ok() {
+                    return;
+                }
+                let excess = self.margins.excess(self.distances(node), self.distances(link.to), link.cost).only(lanes);
+                if excess.is_small() || !self.note_breach([node, link.to], link.cost, excess.lanes()) {
+                    self.margins.widen(&excess);
+                }
+            });
+        }
+    }
+
+    fn note_breach(&mut self, ends: [Node; 2], cost: Cost, lanes: LaneSet) -> bool {
+        if let Some(breach) = self.breaches.iter_mut().find(|breach| breach.ends == ends) {
+            (breach.cost, breach.lanes) = (breach.cost.min(cost), breach.lanes | lanes);
+        } else if self.breaches.len() < MAX_BREACHES {
+            self.breaches.push(Breach { ends, cost, lanes });
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Takes a lane out of use while it is rewritten.
+    fn close_lane(&mut self, lane: usize) {
+        debug_assert!(lane < LANES);
+        self.margins.close(lane);
+        self.breaches.retain_mut(|breach| {
+            breach.lanes &= !(1 << lane);
+            breach.lanes != 0
+        });
+        self.version += 1;
+    }
+
+    fn open_lane(&mut self, links: &Links, lane: usize, opened_meanwhile: &[Node]) {
+        self.margins.open(lane);
+        self.absorb_into(links, opened_meanwhile, 1 << lane);
+        self.version += 1;
+    }
+
+    /// Forgets every lane, after a change too large to follow.
+    pub fn clear(&mut self) {
+        *self = Self { version: self.version + 1, ..Self::default() };
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pages.bytes() + self.pages.iter().map(|page| page.rows.bytes()).sum::<usize>()
+    }
+}

@@ -1,0 +1,21 @@
+//! Routes, fields, regions and lines of sight over [`Links`](crate::grid::Links). Knows nothing of the systems.
+
+mod astar;
+mod buckets;
+mod estimate;
+mod flood;
+mod index;
+mod jump;
+mod label;
+mod landmarks;
+mod regions;
+mod sight;
+mod trace;
+
+pub(crate) use astar::{Search, Want};
+pub(crate) use buckets::Buckets;
+pub(crate) use flood::{Flood, UNREACHED};
+pub(crate) use index::Index;
+pub(crate) use regions::{Region, Regions};
+pub(crate) use sight::{body_line, sees};
+pub(crate) use trace::Tracer;

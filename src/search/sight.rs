@@ -1,0 +1,117 @@
+//! Straight lines over the floors: whether a point can travel one, and whether a whole body can.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use crate::grid::{CELL_HEIGHT, Cost, Dir, Flow, Links, Node, round_cost};
+
+/// The floors that a line may be on in one column. There are several where storeys part.
+type Options = SmallVec<[Node; 4]>;
+
+/// The steps from column to column that a line takes, a diagonal wherever it passes exactly through a corner.
+struct Line {
+    remaining: [u32; 2],
+    /// How far off the next side is along each axis, and how far apart sides are, scaled so that they compare.
+    next: DVec2,
+    spacing: DVec2,
+    sign: [i32; 2],
+}
+
+impl Line {
+    /// `start` is measured from the corner of the first column, and `columns` is the offset of the last.
+    fn new(start: DVec2, along: DVec2, columns: [i32; 2]) -> Self {
+        let spacing = DVec2::new(along.y.abs(), along.x.abs());
+        let gap = DVec2::select(along.cmpgt(DVec2::ZERO), 1.0 - start, start);
+        Self { remaining: columns.map(i32::unsigned_abs), next: gap * spacing, spacing, sign: columns.map(i32::signum) }
+    }
+}
+
+impl Iterator for Line {
+    type Item = Dir;
+
+    fn next(&mut self) -> Option<Dir> {
+        let [more_x, more_z] = self.remaining.map(|remaining| remaining > 0);
+        let by_x = more_x && (!more_z || self.next.x <= self.next.y);
+        let by_z = more_z && (!more_x || self.next.y <= self.next.x);
+        self.remaining = [self.remaining[0] - u32::from(by_x), self.remaining[1] - u32::from(by_z)];
+        self.next += self.spacing * DVec2::new(f64::from(by_x), f64::from(by_z));
+        Dir::from_offset(self.sign[0] * i32::from(by_x), self.sign[1] * i32::from(by_z))
+    }
+}
+
+fn offset(links: &Links, from: Node, to: Node) -> [i32; 2] {
+    let (from, to) = (links.column(from), links.column(to));
+    [to.x - from.x, to.z - from.z]
+}
+
+/// The floor diagonally on, if both ways round by a side are open and lead to it.
+fn across_square(links: &Links, node: Node, diagonal: Dir) -> Option<Node> {
+    let [across, down] = diagonal.parts();
+    let round =
+        |first, second| links.step_toward(links.step_toward(node, first, Flow::Forward)?, second, Flow::Forward);
+    round(across, down).filter(|&far| Some(far) == round(down, across))
+}
+
+/// Whether the line between two points, in grid space on these floors, crosses only steps that the mover can take.
+pub(crate) fn sees(links: &Links, (from, start): (Node, DVec2), (to, end): (Node, DVec2)) -> bool {
+    let corner = links.column(from);
+    let inside = (start - DVec2::new(corner.x.into(), corner.z.into())).clamp(DVec2::ZERO, DVec2::ONE);
+    let (mut here, mut next) = (Options::from_slice(&[from]), Options::new());
+    for dir in Line::new(inside, end - start, offset(links, from, to)) {
+        for node in here.drain(..) {
+            next.extend(links.steps_toward(node, dir, Flow::Forward));
+            if dir.is_diagonal() && !links.way(node).out.has(dir) {
+                next.extend(across_square(links, node, dir));
+            }
+        }
+        next.sort_unstable();
+        next.dedup();
+        std::mem::swap(&mut here, &mut next);
+        if here.is_empty() {
+            return false;
+        }
+    }
+    here.contains(&to)
+}
+
+/// The cost of the straight line between two floors' middles, if the mover's whole body fits along it and the floors
+/// under it keep to one slope.
+pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
+    let [dx, dz] = offset(links, from, to);
+    let along = DVec2::new(dx.into(), dz.into());
+    // Between the middles of four floors the body overlaps all four, so each such square must be open.
+    if let Some(diagonal) = Dir::from_offset(dx.signum(), dz.signum()).filter(|dir| dir.is_diagonal()) {
+        let start = DVec2::new(f64::from(dx < 0), f64::from(dz < 0));
+        let mut corner = from;
+        for dir in Line::new(start, along, [dx, dz]) {
+            let far = across_square(links, corner, diagonal)?;
+            corner = if dir.is_diagonal() { far } else { links.step_toward(corner, dir, Flow::Forward)? };
+        }
+    }
+
+    let rise = links.height(to) - links.height(from);
+    let leeway = f64::from(CELL_HEIGHT) / 4.0 + f64::from(rise.abs()) / along.length().max(1.0);
+    let mut line = Line::new(DVec2::splat(0.5), along, [dx, dz]);
+    let whole = along.x.abs().max(1.0) * along.y.abs().max(1.0);
+    line.spacing = line.spacing.max(DVec2::ONE);
+    line.next = line.spacing / 2.0;
+    let (mut node, mut done, mut factor) = (from, 0.0, 0.0);
+    loop {
+        let ahead =
+            DVec2::select(glam::BVec2::from(line.remaining.map(|left| left > 0)), line.next, DVec2::splat(whole));
+        let share = ahead.min_element() / whole;
+        let expected = f64::from(links.height(from)) + f64::from(rise) * (done + share) / 2.0;
+        if (f64::from(links.height(node)) - expected).abs() > leeway {
+            return None;
+        }
+        factor += (share - done) * f64::from(links.factor(node));
+        done = share;
+        let Some(dir) = line.next() else { break };
+        node = if dir.is_diagonal() {
+            across_square(links, node, dir)
+        } else {
+            links.step_toward(node, dir, Flow::Forward)
+        }?;
+    }
+    (node == to).then(|| round_cost(links.rules.line_length(dx, dz, rise) * factor))
+}

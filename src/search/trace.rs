@@ -1,0 +1,56 @@
+//! Reads the canonical route out of a finished search, one floor at a time from the target back to a source.
+//!
+//! Among equally quick routes, the canonical one enters each floor by the earliest direction in [`Dir`]'s order, then
+//! from the lowest floor, then by the oldest helper edge. That depends on the grid and the query alone.
+
+use super::astar::Search;
+use crate::grid::{Cost, Dir, Height, Link, Links, Node, Via};
+
+/// Ranks a link that leads back from a floor to the one before it. Less is better.
+pub(super) fn preference(links: &Links, back: &Link) -> (Via, Height) {
+    let via = if let Via::Step(dir) = back.via { Via::Step(dir.opposite()) } else { back.via };
+    (via, links.height(back.to))
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tracer {
+    pub node: Node,
+    /// The cost from the source to `node`.
+    pub cost: Cost,
+    /// The run that is being walked back, and how many of its steps remain.
+    run: Option<(Dir, u32)>,
+}
+
+impl Tracer {
+    pub fn new(search: &Search) -> Option<Self> {
+        Some(Self { node: search.target, cost: search.cost()?, run: None })
+    }
+
+    /// Moves to the floor before this one, and says how it led here. `None` at the source.
+    pub fn step_back(&mut self, links: &Links, search: &Search) -> Option<Via> {
+        if self.cost == 0 {
+            return None;
+        }
+        // A run passes over floors without labelling them, but one that another run stopped at may prefer that.
+        let label = search.label(self.node);
+        let own = label.dir().filter(|_| label.cost() == self.cost).map(|dir| (dir, label.run()));
+        let run = self.run.into_iter().chain(own).min_by_key(|&(dir, steps)| (dir, std::cmp::Reverse(steps)));
+        let mut best = run.map(|(dir, _)| {
+            let to = links.beside(self.node, dir.opposite());
+            Link { to, cost: links.step_cost(to, self.node, dir), via: Via::Step(dir.opposite()) }
+        });
+        self.run = run.filter(|&(_, steps)| steps > 1).map(|(dir, steps)| (dir, steps - 1));
+
+        if links.way(self.node).has_extras() {
+            links.each_extra_link(self.node, search.travel.reversed(), &mut |link| {
+                let is_quickest = search.label(link.to).cost() + link.cost == self.cost;
+                if is_quickest && best.is_none_or(|best| preference(links, &link) < preference(links, &best)) {
+                    (best, self.run) = (Some(link), None);
+                }
+            });
+        }
+        let link = best.expect("every labelled floor was reached from another");
+        (self.node, self.cost) = (link.to, self.cost - link.cost);
+        Some(link.via)
+    }
+}

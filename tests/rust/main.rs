@@ -1,0 +1,5 @@
+//! Tests through the public Rust API.
+
+mod support;
+
+mod exactness;

@@ -1,0 +1,38 @@
+pub mod model;
+pub mod worlds;
+
+use wendway::{Cell, Mover, Seconds, Speed, Vec3};
+
+/// The middle of a flat map's cell.
+pub fn at(x: i32, z: i32) -> Vec3 {
+    above(Cell::flat(x, z))
+}
+
+/// The middle of the bottom of a unit cell.
+pub fn above(cell: Cell) -> Vec3 {
+    Vec3::new(cell.x as f32 + 0.5, cell.y as f32, cell.z as f32 + 0.5)
+}
+
+pub fn seconds(value: f64) -> Seconds {
+    Seconds::new(value).unwrap()
+}
+
+pub fn mover(speed: f32) -> Mover {
+    Mover::at(Speed::new(speed).unwrap())
+}
+
+pub fn is_close(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-4 + 2e-5 * b.abs()
+}
+
+#[track_caller]
+pub fn assert_time(time: wendway::Result<Seconds>, expected: f64) {
+    let time = time.unwrap().get();
+    assert!(is_close(time, expected), "took {time} s instead of {expected}");
+}
+
+#[track_caller]
+pub fn assert_refused<T>(result: wendway::Result<T>, words: &str) {
+    let message = result.err().expect("the call should have failed").to_string();
+    assert!(message.contains(words), "{message:?} does not say {words:?}");
+}

@@ -1,0 +1,229 @@
+//! Random levels and random edits, made to a grid and to the model alike.
+
+use std::collections::BTreeMap;
+
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use wendway::*;
+
+use super::model::{Model, Slab, Thing};
+use super::{mover, seconds};
+
+pub struct World {
+    pub grid: Grid,
+    pub model: Model,
+    pub rng: Pcg64Mcg,
+    /// Every edit so far, from which a twin with no indexes and another history of queries can be built.
+    pub history: Vec<Edit>,
+    /// Whether the ground is blocks, rather than thin floors at any height.
+    is_voxel: bool,
+    storeys: i32,
+    is_weighted: bool,
+}
+
+impl World {
+    pub fn new(seed: u64) -> Self {
+        let mut rng = Pcg64Mcg::seed_from_u64(seed);
+        let cell_size =
+            *[Vec3::ONE, Vec3::ONE, Vec3::new(2.0, 1.0, 2.0), Vec3::new(1.0, 0.5, 1.5)].choose(&mut rng).unwrap();
+        let mut height = |choices: &[f32]| choices.choose(&mut rng).unwrap() * cell_size.y;
+        let options = GridOptions {
+            origin: Vec3::new(-3.0, 2.0, 8.0),
+            cell_size,
+            jump_height: height(&[0.5, 1.0, 1.0, 2.0]),
+            drop_height: height(&[1.0, 1.0, 4.0]),
+            headroom: height(&[0.5, 1.0, 2.0]),
+            diagonals: *[Diagonals::Never, Diagonals::BothSidesOpen, Diagonals::OneSideOpen, Diagonals::Always]
+                .choose(&mut rng)
+                .unwrap(),
+            diagonal_counts_as_straight: rng.random_bool(0.25),
+            ..GridOptions::default()
+        };
+        let size = [rng.random_range(4..40), rng.random_range(4..28)];
+        let model = Model { options, ground: BTreeMap::new(), things: BTreeMap::new(), size, corner: [-19, -6] };
+        let (is_voxel, storeys, is_weighted) = (rng.random(), rng.random_range(1..4), rng.random());
+        let mut world =
+            Self { grid: Grid::new(options).unwrap(), model, rng, history: Vec::new(), is_voxel, storeys, is_weighted };
+        world.lay_ground();
+        let features = *[0, 3, 12, 150].choose(&mut world.rng).unwrap();
+        world.add_features(features);
+        world
+    }
+
+    fn lay_ground(&mut self) {
+        let holes = *[0.0, 0.03, 0.15, 0.35].choose(&mut self.rng).unwrap();
+        let whole = Slab { x: [-19, self.model.size[0] - 19], z: [-6, self.model.size[1] - 6], y: [0.0; 2] };
+        let mut edits = Vec::new();
+        for patch in 0..self.rng.random_range(1..8) {
+            let (slab, y, surface) =
+                if patch == 0 { (whole, 0, Surface::PLAIN) } else { (self.slab(24), self.level(), self.surface()) };
+            let slope = if self.storeys > 1 && patch > 0 { *[0, 0, 1, 4].choose(&mut self.rng).unwrap() } else { 0 };
+            for (x, z) in (slab.x[0]..slab.x[1]).flat_map(|x| (slab.z[0]..slab.z[1]).map(move |z| (x, z))) {
+                if !self.rng.random_bool(holes) || (x, z) == (-19, -6) {
+                    let quarters = 4 * y + slope * (x - slab.x[0]).min(8);
+                    edits.push(self.put_ground(Cell::new(x, quarters / 4, z), (quarters % 4) as f32 / 4.0, surface));
+                }
+            }
+        }
+        self.grid.apply(&edits).unwrap();
+        self.history.extend(edits);
+    }
+
+    fn level(&mut self) -> i32 {
+        self.rng.random_range(0..3 * self.storeys - 2)
+    }
+
+    fn surface(&mut self) -> Surface {
+        let factor =
+            if self.is_weighted { *[0.1, 0.5, 1.0, 1.0, 3.0, 50.0].choose(&mut self.rng).unwrap() } else { 1.0 };
+        Surface { tags: self.tags(), ..Surface::costing(factor).unwrap() }
+    }
+
+    fn tags(&mut self) -> u32 {
+        *[0, 0, 0, 1, 2].choose(&mut self.rng).unwrap()
+    }
+
+    fn slab(&mut self, widest: i32) -> Slab {
+        let [x, z] = [0, 1].map(|axis| {
+            let (corner, size) = (self.model.corner[axis], self.model.size[axis]);
+            let start = self.rng.random_range(0..size);
+            [corner + start, corner + size.min(start + self.rng.random_range(1..=widest))]
+        });
+        let y = f64::from(self.level());
+        Slab { x, z, y: [y, y + 1.0] }
+    }
+
+    fn put_ground(&mut self, cell: Cell, lift: f32, surface: Surface) -> Edit {
+        let top = f64::from(cell.y) + if self.is_voxel { 0.0 } else { f64::from(lift) };
+        self.model.ground.insert((cell.x, cell.z, cell.y), (top - f64::from(self.is_voxel), top, Some(surface)));
+        if self.is_voxel {
+            Edit::SetBlock(Cell { y: cell.y - 1, ..cell }, Some(surface))
+        } else {
+            Edit::SetFloor { cell, lift, surface }
+        }
+    }
+
+    pub fn mover(&mut self) -> Mover {
+        let speed = *[0.5, 1.0, 4.0].choose(&mut self.rng).unwrap();
+        let size = *[1, 1, 1, 1, 2, 3].choose(&mut self.rng).unwrap();
+        Mover { size, barred: self.tags(), keys: self.tags(), ..mover(speed) }
+    }
+
+    /// A random feature, as the model and as the grid know it.
+    pub fn feature(&mut self, kind: u32, floors: &[(Cell, f64)]) -> Option<(Thing, Feature)> {
+        let (from, height) = *floors.choose(&mut self.rng)?;
+        let (tags, slab, surface) = (self.tags(), self.slab(5), self.surface());
+        let shape = |model: &Model, slab: Slab| {
+            let [min, max] = [0, 1].map(|end| model.position(slab.x[end].into(), slab.y[end], slab.z[end].into()));
+            Shape::cuboid(min.midpoint(max), max - min)
+        };
+        Some(match kind {
+            0 => {
+                let (to, to_height) = *floors.choose(&mut self.rng)?;
+                let amount = *[0.0, 0.3, 1.0, 2.0, 15.0].choose(&mut self.rng).unwrap();
+                let price = if self.rng.random() {
+                    Price::Seconds(seconds(amount))
+                } else {
+                    Price::WalkingFactor(CostFactor::new(amount as f32 + 0.1).unwrap())
+                };
+                let (two_way, enabled) = (self.rng.random(), self.rng.random_bool(0.9));
+                let [start, end] =
+                    [(from, height), (to, to_height)].map(|(cell, y)| self.model.standing(cell, y, &Mover::default()));
+                let edge = HelperEdge { two_way, enabled, tags, ..HelperEdge::one_way(start, end, price) };
+                (Thing::Edge { from, to, price, two_way, enabled, tags }, edge.into())
+            }
+            1 => {
+                let beside = floors.iter().filter(|(to, _)| (to.x - from.x).abs() + (to.z - from.z).abs() == 1);
+                let (to, one_way) = (beside.choose(&mut self.rng)?.0, self.rng.random_bool(0.3));
+                (Thing::Fence { from, to, one_way, tags }, Fence { one_way, tags, ..Fence::between(from, to) }.into())
+            }
+            2 => {
+                let slab =
+                    Slab { y: [slab.y[1] - 0.75, slab.y[1] - *[0.0, 0.5].choose(&mut self.rng).unwrap()], ..slab };
+                (
+                    Thing::Platform(slab, surface),
+                    ExtraFloor { surface, ..ExtraFloor::new(shape(&self.model, slab)) }.into(),
+                )
+            }
+            _ => {
+                let effect = if self.rng.random() { Effect::Block } else { Effect::Cover(surface) };
+                (Thing::Area(slab, effect), Area { effect, ..Area::blocker(shape(&self.model, slab)) }.into())
+            }
+        })
+    }
+
+    pub fn floors(&self) -> Vec<(Cell, f64)> {
+        self.model.floors().into_iter().map(|(cell, floor)| (cell, floor.height)).collect()
+    }
+
+    /// Many features are all helper edges and fences, which would otherwise be outnumbered by blockers.
+    fn add_features(&mut self, count: usize) {
+        let mut floors = self.floors();
+        for _ in 0..count {
+            let kind = self.rng.random_range(0..if count > 20 { 2 } else { 4 });
+            self.add_feature(kind, &floors);
+            if kind == 2 {
+                floors = self.floors();
+            }
+        }
+    }
+
+    fn add_feature(&mut self, kind: u32, floors: &[(Cell, f64)]) {
+        if let Some((thing, feature)) = self.feature(kind, floors) {
+            self.model.things.insert(self.grid.add(feature).unwrap(), thing);
+            self.history.push(Edit::Add(feature));
+        }
+    }
+
+    pub fn edit(&mut self) {
+        let existing = self.model.things.iter().map(|(&id, &thing)| (id, thing)).choose(&mut self.rng);
+        let edit = match (self.rng.random_range(0..6), existing) {
+            (0, _) => return self.add_features(1),
+            (1, Some((id, _))) => {
+                self.model.things.remove(&id);
+                Edit::Remove(id)
+            }
+            (2, Some((id, old))) => {
+                let kind = match old {
+                    Thing::Edge { .. } => 0,
+                    Thing::Fence { .. } => 1,
+                    Thing::Platform(..) => 2,
+                    Thing::Area(..) => 3,
+                };
+                let Some((thing, feature)) = self.feature(kind, &self.floors()) else { return };
+                self.model.things.insert(id, thing);
+                Edit::Replace(id, feature)
+            }
+            (3, _) => {
+                let Some(&(x, z, y)) = self.model.ground.keys().choose(&mut self.rng) else { return };
+                self.model.ground.remove(&(x, z, y));
+                if self.is_voxel {
+                    Edit::RemoveBlock(Cell::new(x, y - 1, z))
+                } else {
+                    Edit::RemoveFloor(Cell::new(x, y, z))
+                }
+            }
+            _ => {
+                let (slab, surface, lift) =
+                    (self.slab(1), self.surface(), *[0.0, 0.0, 0.5].choose(&mut self.rng).unwrap());
+                self.put_ground(Cell::new(slab.x[0], slab.y[0] as i32, slab.z[0]), lift, surface)
+            }
+        };
+        self.grid.edit(edit).unwrap();
+        self.history.push(edit);
+    }
+
+    /// The same level, built in one batch and never prepared.
+    pub fn twin(&self) -> Grid {
+        let mut twin = Grid::new(self.model.options).unwrap();
+        twin.apply(&self.history).unwrap();
+        twin
+    }
+
+    /// Does none, some or all of the work on the indexes, so that queries meet them in every state.
+    pub fn prepare_at_random(&mut self, mover: &Mover) {
+        let budget = *[0, 300, 4_000, 30_000, u64::MAX].choose(&mut self.rng).unwrap();
+        self.grid.prepare(mover, Budget::new(budget)).unwrap();
+    }
+}
