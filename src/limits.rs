@@ -24,3 +24,7 @@ pub const MAX_COST_FACTOR: f32 = 10_000.0;
 pub const MAX_LENGTH: f32 = 1e7;
 /// The longest time: about thirty years.
 pub const MAX_SECONDS: f64 = 1e9;
+/// The most agents in one swarm.
+pub const MAX_AGENTS: u64 = 1 << 22;
+/// The most groups in one swarm.
+pub const MAX_GROUPS: u64 = 1024;

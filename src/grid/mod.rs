@@ -22,7 +22,7 @@ mod turns;
 pub use bake::{BakeOptions, Mesh};
 pub use bulk::{Block, FloorMap};
 pub use cell::Cell;
-pub(crate) use cell::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect, Tile};
+pub(crate) use cell::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect, Tile, cells_of};
 pub(crate) use change::{Change, ChangeLog};
 pub use edit::Edit;
 pub use feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, FencePlace, HelperEdge, Price, Shape};

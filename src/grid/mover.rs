@@ -30,7 +30,7 @@ impl Mover {
 
     pub(crate) fn class(&self) -> Result<Class> {
         let size = check::within("the mover's size", self.size, 1..=MAX_MOVER_SIZE)?;
-        Ok(Class { size: size as i32, barred: self.barred, keys: self.keys })
+        Ok(Class { size: size as i32, barred: self.barred, keys: self.keys, moves_freely: false })
     }
 }
 
@@ -40,11 +40,13 @@ pub(crate) struct Class {
     pub size: i32,
     pub barred: Tags,
     pub keys: Tags,
+    /// Whether it is a disc that moves in any direction and cuts no corner, whatever the grid's diagonal rule.
+    pub moves_freely: bool,
 }
 
 impl Default for Class {
     fn default() -> Self {
-        Self { size: 1, barred: 0, keys: 0 }
+        Self { size: 1, barred: 0, keys: 0, moves_freely: false }
     }
 }
 

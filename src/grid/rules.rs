@@ -156,6 +156,13 @@ impl Rules {
         Ok(rules)
     }
 
+    /// The rules for a disc that moves in any direction, if they differ from these.
+    pub fn for_free_movers(&self) -> Option<Self> {
+        let free =
+            GridOptions { diagonals: Diagonals::BothSidesOpen, diagonal_counts_as_straight: false, ..self.options };
+        (free != self.options).then(|| Self::new(free).expect("the other options were checked before"))
+    }
+
     /// The length, in cost units, of a level line that spans so many cells.
     fn level_length(&self, dx: f64, dz: f64) -> f64 {
         let (x, z) = (dx.abs() * self.cell_size.x, dz.abs() * self.cell_size.z);

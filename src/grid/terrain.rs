@@ -110,10 +110,6 @@ impl Terrain {
         self.sheets_of(tile).iter().copied().find(|&sheet| self.sheets[sheet as usize].deck == deck)
     }
 
-    pub fn column_of(&self, node: Node) -> Column {
-        self.sheets[node.sheet()].tile.column(node.slot())
-    }
-
     pub fn span(&self, node: Node) -> Span {
         self.sheets[node.sheet()].span(node.slot())
     }

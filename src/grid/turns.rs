@@ -10,6 +10,7 @@ use super::cell::{Dir, Dirs};
 use super::rules::{Diagonals, Rules};
 
 pub(crate) struct Turns {
+    pub diagonals: Diagonals,
     /// By the neighbours that exist: the steps that the diagonal rule allows.
     steps: [Dirs; 256],
     /// By a floor's steps and the direction that it was entered in: the steps worth taking next.
@@ -51,7 +52,7 @@ impl Turns {
         let steps = std::array::from_fn(|neighbours| {
             Dirs::ALL.filter(|&dir| can_step(diagonals, around(neighbours), (0, 0), dir)).collect()
         });
-        Self { steps, onward, witnesses }
+        Self { diagonals, steps, onward, witnesses }
     }
 
     pub fn steps(&self, neighbours: Dirs) -> Dirs {

@@ -16,7 +16,6 @@ pub use audit::{AuditOptions, Finding, FindingKind};
 pub use field::{Field, FieldQuery, NextStep, Reached};
 pub use grid::{FloorInfo, Grid, GridStats};
 pub(crate) use network::Network;
-pub(crate) use places::if_any;
 pub use queries::Nearest;
 pub use route::{Ends, Route, RouteOptions, RoutePoint, RouteState};
 pub use route_job::RouteJob;

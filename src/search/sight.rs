@@ -45,7 +45,7 @@ fn offset(links: &Links, from: Node, to: Node) -> [i32; 2] {
 }
 
 /// The floor diagonally on, if both ways round by a side are open and lead to it.
-fn across_square(links: &Links, node: Node, diagonal: Dir) -> Option<Node> {
+pub(crate) fn across_square(links: &Links, node: Node, diagonal: Dir) -> Option<Node> {
     let [across, down] = diagonal.parts();
     let round =
         |first, second| links.step_toward(links.step_toward(node, first, Flow::Forward)?, second, Flow::Forward);

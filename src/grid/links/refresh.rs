@@ -27,11 +27,13 @@ pub(super) struct Scratch {
 impl Links {
     /// Links with nothing in them yet: [`reserve`](Self::reserve), then [`refresh`](Self::refresh) every tile.
     pub fn new(level: &Level, turns: Arc<Turns>, class: Class) -> Self {
+        let own_rules = level.rules.for_free_movers().filter(|_| class.moves_freely);
+        let turns = own_rules.as_ref().map_or(turns, |rules| Arc::new(Turns::new(rules)));
         let narrow = || Self::new(level, turns.clone(), Class { size: 1, ..class });
         Self {
             body: (class.size > 1).then(|| Box::new(Body { narrow: narrow(), moves: Vec::new() })),
             class,
-            rules: level.rules,
+            rules: own_rules.unwrap_or(level.rules),
             turns,
             journal: Journal::new(),
             least_factor: MAX_COST_FACTOR,

@@ -6,7 +6,7 @@ use super::{Crossing, Crossings};
 use crate::grid::cell::{Column, Dir, Dirs, Height, Rect};
 use crate::grid::fences::Side;
 use crate::grid::turns::Turns;
-use crate::grid::{Class, Level, Node};
+use crate::grid::{Class, Diagonals, Level, Node};
 
 /// A floor that the mover may stand on.
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ impl Window {
             let steps = turns.steps(neighbours);
             return Steps { out: steps, back: steps, crossings: Crossings::new() };
         }
-        let rule = Rule { window: self, level, near_fence };
+        let rule = Rule { window: self, level, diagonals: turns.diagonals, near_fence };
         let mut steps = Steps::default();
         for dir in Dir::ALL {
             for there in self.stands(column.step(dir)) {
@@ -128,6 +128,7 @@ impl Window {
 struct Rule<'a> {
     window: &'a Window,
     level: &'a Level,
+    diagonals: Diagonals,
     near_fence: bool,
 }
 
@@ -148,7 +149,7 @@ impl Rule<'_> {
             && !post
                 .into_iter()
                 .any(|(at, dir)| self.is_fenced(at, dir, from.height) || self.is_fenced(at, dir, to.height))
-            && self.level.rules.options.diagonals.allow([round_by(across, down), round_by(down, across)])
+            && self.diagonals.allow([round_by(across, down), round_by(down, across)])
     }
 
     fn allows_straight(&self, column: Column, from: &Stand, dir: Dir, to: &Stand) -> bool {

@@ -1,0 +1,123 @@
+//! What edits cost, and the questions that should need no flood.
+
+use wendway::*;
+
+use crate::maps;
+use crate::measure::{Table, best_of_three, median, timed};
+use crate::peer::Peer;
+use crate::scene::{Scene, assert_same};
+
+/// Each edit meets prepared indexes, and gets no time to sharpen them before the query.
+pub fn edit_then_query() {
+    let mut table = Table::new(&["Map", "Query, µs", "Edit, µs", "Both / query", "closing edits", "opening edits"]);
+    for mut scene in maps::flat() {
+        let (mut route, mut alone, mut edits, mut ratios) =
+            (Route::default(), Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
+        for number in 0..scene.trips.len() {
+            if number % 4 == 0 {
+                scene.prepare();
+            }
+            let (trip, opens) = (scene.trips[number], number % 2 == 1);
+            let (before, _) = best_of_three(|| scene.route(trip, &mut route));
+            let edit = scene.random_edit(opens);
+            let (editing, ()) = timed(|| scene.grid.edit(edit).unwrap());
+            let (after, answer) = timed(|| scene.route(trip, &mut route));
+            if number % 10 == 9 {
+                scene.peer.work_out_moves();
+                assert_same(answer, scene.peer.a_star(trip[0], trip[1]));
+            }
+            alone.push(before);
+            edits.push(editing);
+            ratios[usize::from(opens)].push((editing + after) / before);
+        }
+        table.row(
+            &scene.name,
+            &[median(&alone), median(&edits), median(&ratios.concat()), median(&ratios[0]), median(&ratios[1])],
+        );
+    }
+    table.geometric_mean();
+}
+
+/// The goal is a walled-in floor; or the mover is, with a helper edge that leads only in.
+pub fn refusals() {
+    let mut table = Table::new(&["Map", "Flood, µs", "Refusal, ns", "Ratio", "Ratio for a pit"]);
+    for mut scene in maps::flat() {
+        let start = scene.trips[59][0];
+        let cut_off = [scene.trips[59][1], scene.trips[30][1]].map(|cell| {
+            for wall in (0..9)
+                .filter(|&n| n != 4)
+                .filter_map(|n| scene.peer.beside(cell, (n % 3 - 1, n / 3 - 1)))
+                .collect::<Vec<_>>()
+            {
+                scene.peer.costs[wall] = 0.0;
+                scene.grid.edit(Edit::RemoveFloor(scene.cell(wall))).unwrap();
+            }
+            scene.position(cell)
+        });
+        let from = scene.position(start);
+        scene.grid.add(HelperEdge::one_way(from, cut_off[1], Price::Seconds(Seconds::ZERO))).unwrap();
+        scene.peer.work_out_moves();
+        scene.prepare();
+        let (flood, ()) = best_of_three(|| assert!(!scene.peer.flood(start, scene.trips[59][1])));
+        let refuse = |from, to| {
+            let ask = |_| assert!(scene.grid.shortest_time(from, to, &Mover::default()).unwrap_err().is_no_route());
+            best_of_three(|| (0..1000).for_each(ask)).0
+        };
+        let (island, pit) = (refuse(from, cut_off[0]), refuse(cut_off[1], from));
+        table.row(&scene.name, &[flood, island, flood * 1000.0 / island, flood * 1000.0 / pit]);
+    }
+    table.geometric_mean();
+}
+
+fn tower(at: Vec3) -> Area {
+    Area::blocker(Shape::cuboid(at + Vec3::Y, Vec3::new(3.0, 2.0, 3.0)))
+}
+
+pub fn moving_blockers() {
+    let mut table = Table::new(&["Grid", "Median move of a 3 × 3 blocker, µs"]);
+    for side in [256, 2048] {
+        let mut scene = Scene::new("", Peer::flat(side, vec![1.0; side * side]));
+        scene.prepare();
+        let id = scene.grid.add(tower(Vec3::ZERO)).unwrap();
+        let mut hop = |_| {
+            let place = scene.random_floor();
+            let tower = tower(scene.position(place));
+            timed(|| scene.grid.replace(id, tower).unwrap()).0
+        };
+        table.row(&format!("{side} × {side}"), &[median(&(0..2001).map(&mut hop).collect::<Vec<_>>())]);
+    }
+}
+
+pub fn previews() {
+    let mut table = Table::new(&["Map", "Flood, µs", "Median preview, µs", "Ratio"]);
+    for mut scene in maps::flat() {
+        scene.prepare();
+        let (mut floods, mut previews) = (Vec::new(), Vec::new());
+        for [from, to] in scene.trips.clone().into_iter().step_by(3) {
+            let place = scene.random_floor();
+            let (edits, pair, mut answer) = (
+                [Edit::Add(tower(scene.position(place)).into())],
+                [[from, to].map(|end| scene.position(end))],
+                [false],
+            );
+            previews
+                .push(best_of_three(|| scene.grid.preview(&edits, &pair, &Mover::default(), &mut answer).unwrap()).0);
+
+            let costs = scene.peer.costs.clone();
+            (0..9).for_each(|n| {
+                scene
+                    .peer
+                    .beside(place, (n % 3 - 1, n / 3 - 1))
+                    .into_iter()
+                    .for_each(|cell| scene.peer.costs[cell] = 0.0)
+            });
+            scene.peer.work_out_moves();
+            let (flood, reachable) = timed(|| scene.peer.flood(from, to));
+            assert_eq!(answer[0], reachable && scene.peer.costs[from] > 0.0);
+            floods.push(flood);
+            scene.peer.costs = costs;
+        }
+        table.row(&scene.name, &[median(&floods), median(&previews), median(&floods) / median(&previews)]);
+    }
+    table.geometric_mean();
+}

@@ -1,0 +1,41 @@
+//! Measures Wendway against its peers: both in one run, on the same work, with the answers checked equal.
+//!
+//! Prints the tables of `docs/performance.md`. Name sections to run only those, and set `MAPS` to part of a map's name
+//! to run only that map.
+
+mod edits;
+mod fields;
+mod maps;
+mod measure;
+mod peer;
+mod routes;
+mod scale;
+mod scene;
+
+const SECTIONS: &[(&str, fn())] = &[
+    ("flat", routes::flat),
+    ("cluttered", routes::cluttered),
+    ("weighted", routes::weighted),
+    ("fields", fields::build_and_repair),
+    ("edits", edits::edit_then_query),
+    ("refusals", edits::refusals),
+    ("blockers", edits::moving_blockers),
+    ("previews", edits::previews),
+    ("slices", fields::slices),
+    ("memory", scale::memory),
+];
+
+fn main() -> Result<(), String> {
+    let wanted: Vec<String> = std::env::args().skip(1).collect();
+    let names: Vec<&str> = SECTIONS.iter().map(|section| section.0).collect();
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        return Err(format!("there is no section {unknown}; choose from {}", names.join(", ")));
+    }
+    for (name, run) in
+        SECTIONS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
+        println!("\n## {name}");
+        run();
+    }
+    Ok(())
+}
