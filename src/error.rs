@@ -44,6 +44,12 @@ pub enum Error {
     /// The call came too early, such as reading a job that has not finished.
     #[error("{0}")]
     NotReady(&'static str),
+    /// The grid that an object works on is gone.
+    #[error("the grid that this object works on has been destroyed")]
+    GridDestroyed,
+    /// An earlier call on the object ran into a bug in the library.
+    #[error("an earlier call on this object hit an internal error, so it can only be destroyed")]
+    Poisoned,
     /// The system refused an allocation.
     #[error("out of memory: {0} bytes were refused")]
     OutOfMemory(usize),

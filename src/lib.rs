@@ -3,12 +3,15 @@
 mod check;
 mod checksum;
 mod error;
+#[cfg(feature = "ffi")]
+pub mod ffi;
 mod grid;
 pub mod limits;
 mod memory;
 mod nav;
 mod search;
 mod swarm;
+pub mod sync;
 mod units;
 
 pub use error::{Error, NoRoute, Result, Unplaced};
@@ -17,3 +20,6 @@ pub use grid::*;
 pub use nav::*;
 pub use swarm::*;
 pub use units::{Budget, CostFactor, Progress, Seconds, Speed, Tags};
+
+/// Versions of the library with the same number give the same bits from the same calls. Keep it with a replay.
+pub const SIMULATION_VERSION: u32 = 1;

@@ -95,13 +95,10 @@ pub fn previews() {
         let (mut floods, mut previews) = (Vec::new(), Vec::new());
         for [from, to] in scene.trips.clone().into_iter().step_by(3) {
             let place = scene.random_floor();
-            let (edits, pair, mut answer) = (
-                [Edit::Add(tower(scene.position(place)).into())],
-                [[from, to].map(|end| scene.position(end))],
-                [false],
-            );
-            previews
-                .push(best_of_three(|| scene.grid.preview(&edits, &pair, &Mover::default(), &mut answer).unwrap()).0);
+            let (edits, pair) =
+                ([Edit::Add(tower(scene.position(place)).into())], [[from, to].map(|end| scene.position(end))]);
+            let (preview, answer) = best_of_three(|| scene.grid.preview(&edits, &pair, &Mover::default()).unwrap());
+            previews.push(preview);
 
             let costs = scene.peer.costs.clone();
             (0..9).for_each(|n| {

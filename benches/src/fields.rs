@@ -14,7 +14,7 @@ fn start(field: &mut Field, scene: &Scene, goal: usize) {
 fn check(field: &mut Field, scene: &Scene, costs: &[u64]) {
     for cell in (0..costs.len()).filter(|&cell| scene.peer.costs[cell] > 0.0) {
         assert_same(
-            field.seconds_at(&scene.grid, scene.position(cell)).ok().map(Seconds::get),
+            field.time_at(&scene.grid, scene.position(cell)).ok().map(Seconds::get),
             Peer::seconds(costs[cell]),
         );
     }

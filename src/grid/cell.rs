@@ -195,12 +195,16 @@ impl Dir {
         [Dir::East, Dir::West, Dir::South, Dir::North, Dir::SouthEast, Dir::NorthWest, Dir::SouthWest, Dir::NorthEast];
     pub const STRAIGHT: [Dir; 4] = [Dir::East, Dir::West, Dir::South, Dir::North];
 
+    #[inline]
     pub fn dx(self) -> i32 {
-        [1, -1, 0, 0, 1, -1, -1, 1][self as usize]
+        const DX: &[i8; 8] = &[1, -1, 0, 0, 1, -1, -1, 1];
+        DX[self as usize].into()
     }
 
+    #[inline]
     pub fn dz(self) -> i32 {
-        [0, 0, 1, -1, 1, -1, 1, -1][self as usize]
+        const DZ: &[i8; 8] = &[0, 0, 1, -1, 1, -1, 1, -1];
+        DZ[self as usize].into()
     }
 
     pub fn from_offset(dx: i32, dz: i32) -> Option<Dir> {
@@ -243,10 +247,6 @@ impl Dirs {
 
     pub fn add(&mut self, dir: Dir) {
         self.0 |= 1 << dir as u8;
-    }
-
-    pub fn without(self, dir: Dir) -> Dirs {
-        Dirs(self.0 & !(1 << dir as u8))
     }
 }
 

@@ -20,6 +20,8 @@ mod text;
 mod turns;
 
 pub use bake::{BakeOptions, Mesh};
+#[cfg(feature = "ffi")]
+pub(crate) use bulk::map_rect;
 pub use bulk::{Block, FloorMap};
 pub use cell::Cell;
 pub(crate) use cell::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect, Tile, cells_of};
@@ -38,5 +40,5 @@ pub use rules::{Diagonals, GridOptions};
 pub use snap::Snap;
 pub(crate) use snap::{Landing, SEARCH_RADIUS};
 pub use terrain::Surface;
-pub use text::Legend;
+pub use text::{Legend, decode_text};
 pub(crate) use turns::Turns;

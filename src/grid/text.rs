@@ -41,6 +41,14 @@ impl Legend {
     }
 }
 
+/// A map file's bytes as text, or an error that names the first line that is not UTF-8.
+pub fn decode_text(bytes: &[u8]) -> Result<&str> {
+    std::str::from_utf8(bytes).map_err(|error| {
+        let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+        bad(line, "the text is not UTF-8 or ASCII; save the map in one of those".into())
+    })
+}
+
 /// A line that is not blank, trimmed, and its number in the file.
 type Line<'a> = (usize, &'a str);
 

@@ -11,6 +11,8 @@ use super::rules::{Diagonals, Rules};
 
 pub(crate) struct Turns {
     pub diagonals: Diagonals,
+    /// The directions in which a route over open ground only ever goes straight on. The others sweep.
+    pub runs: Dirs,
     /// By the neighbours that exist: the steps that the diagonal rule allows.
     steps: [Dirs; 256],
     /// By a floor's steps and the direction that it was entered in: the steps worth taking next.
@@ -52,7 +54,9 @@ impl Turns {
         let steps = std::array::from_fn(|neighbours| {
             Dirs::ALL.filter(|&dir| can_step(diagonals, around(neighbours), (0, 0), dir)).collect()
         });
-        Self { diagonals, steps, onward, witnesses }
+        let mut turns = Self { diagonals, runs: Dirs::NONE, steps, onward, witnesses };
+        turns.runs = Dirs::ALL.filter(|&dir| turns.natural(dir) == Dirs::only(dir)).collect();
+        turns
     }
 
     pub fn steps(&self, neighbours: Dirs) -> Dirs {

@@ -63,6 +63,8 @@ pub struct Field {
     sourced_at: Option<Mark>,
     exact_at: Mark,
     flood: Flood,
+    list: Vec<Reached>,
+    listed_at: Mark,
 }
 
 impl Field {
@@ -79,7 +81,7 @@ impl Field {
         self.places.clear();
         self.places.extend(located().flatten().flatten());
         (self.class, self.mover, self.outward, self.within) = (class, query.mover, query.outward, query.within);
-        (self.sourced_at, self.exact_at) = (None, Mark::default());
+        (self.sourced_at, self.exact_at, self.listed_at) = (None, Mark::default(), Mark::default());
         Ok(())
     }
 
@@ -133,9 +135,26 @@ impl Field {
     }
 
     /// The time between a position and the nearest place.
-    pub fn seconds_at(&mut self, grid: &Grid, position: Vec3) -> Result<Seconds> {
+    pub fn time_at(&mut self, grid: &Grid, position: Vec3) -> Result<Seconds> {
         let links = &self.finish(grid)?.links;
         Ok(self.pace(links).time(self.flood.cost(self.reached_node(grid, links, position)?)))
+    }
+
+    /// Reports the index and the time of each position, or `None` where there is no route.
+    pub fn times_at(
+        &mut self,
+        grid: &Grid,
+        positions: &[Vec3],
+        mut report: impl FnMut(usize, Option<Seconds>),
+    ) -> Result<()> {
+        let links = &self.finish(grid)?.links;
+        let locate = |(index, &position)| grid.locate_among("positions", index, position, self.class);
+        positions.iter().enumerate().try_for_each(|position| locate(position).map(drop))?;
+        for (index, cell) in positions.iter().enumerate().flat_map(locate).enumerate() {
+            let cost = cell.and_then(|cell| links.node_in(&grid.level, cell)).map(|node| self.flood.cost(node));
+            report(index, cost.filter(|&cost| cost != UNREACHED).map(|cost| self.pace(links).time(cost)));
+        }
+        Ok(())
     }
 
     /// The next step from a position toward the nearest place. In an outward field, the step by which it is reached.
@@ -148,20 +167,24 @@ impl Field {
         Ok(NextStep { cell: links.cell(next), position, helper_edge: link.and_then(|link| link.via.helper()) })
     }
 
-    /// Fills `floors` with every floor that the field reaches, in rising order of cell.
-    pub fn reached(&mut self, grid: &Grid, floors: &mut Vec<Reached>) -> Result<()> {
+    /// Every floor that the field reaches, in rising order of cell.
+    pub fn reached(&mut self, grid: &Grid) -> Result<&[Reached]> {
         let links = &self.finish(grid)?.links;
-        let pace = self.pace(links);
-        let reached = || (0..links.sheet_count()).flat_map(|sheet| self.flood.reached_in(links, sheet));
-        floors.make_room(reached().count().saturating_sub(floors.len()))?;
-        floors.clear();
-        floors.extend(reached().map(|(node, cost)| Reached { cell: links.cell(node), seconds: pace.time(cost) }));
-        floors.sort_unstable_by_key(|floor| floor.cell);
-        Ok(())
+        if self.listed_at != self.exact_at {
+            let pace = self.pace(links);
+            let reached = || (0..links.sheet_count()).flat_map(|sheet| self.flood.reached_in(links, sheet));
+            self.list.clear();
+            self.list.make_room(reached().count())?;
+            self.list
+                .extend(reached().map(|(node, cost)| Reached { cell: links.cell(node), seconds: pace.time(cost) }));
+            self.list.sort_unstable_by_key(|floor| floor.cell);
+            self.listed_at = self.exact_at;
+        }
+        Ok(&self.list)
     }
 
     /// The bytes that it holds.
     pub fn bytes(&self) -> usize {
-        self.flood.bytes()
+        self.flood.bytes() + self.list.bytes()
     }
 }

@@ -13,14 +13,8 @@ use crate::{Budget, Edit, Mover, Result};
 impl Grid {
     /// Says for each pair of positions whether the second could be reached from the first after `edits`: would this
     /// tower cut these places off? The grid is left exactly as it was.
-    pub fn preview(
-        &mut self,
-        edits: &[Edit],
-        pairs: &[[Vec3; 2]],
-        mover: &Mover,
-        reachable: &mut [bool],
-    ) -> Result<()> {
-        self.check_pairs(pairs, mover, reachable.len())?;
+    pub fn preview(&mut self, edits: &[Edit], pairs: &[[Vec3; 2]], mover: &Mover) -> Result<Vec<bool>> {
+        self.check_pairs(pairs, mover)?;
         let class = mover.class()?;
         let mut known = Vec::new();
         known.make_room(pairs.len())?;
@@ -48,8 +42,7 @@ impl Grid {
             }
         }
         self.log.clear();
-        reachable.copy_from_slice(&answers?);
-        Ok(())
+        answers
     }
 
     /// Brings one class's links up to date without telling its indexes, and gives the point in its journal before.

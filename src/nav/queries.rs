@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::places::if_any;
 use super::route::{Ends, Route, RouteOptions};
 use super::route_job::RouteJob;
-use crate::error::ensure;
+
 use crate::grid::Cost;
 use crate::search::{Want, sees};
 use crate::{Budget, Mover, Result, Seconds};
@@ -28,23 +28,25 @@ impl Grid {
         Ok(self.level.rules.pace(mover.speed).time(cost))
     }
 
-    /// The shortest time for each pair of positions, or `None` where there is no route.
-    pub fn shortest_times(&self, pairs: &[[Vec3; 2]], mover: &Mover, times: &mut [Option<Seconds>]) -> Result<()> {
-        self.check_pairs(pairs, mover, times.len())?;
-        for (&[from, to], time) in pairs.iter().zip(times) {
-            *time = if_any(self.shortest_time(from, to, mover))?;
+    /// Reports the index and the shortest time of each pair of positions, or `None` where there is no route.
+    pub fn shortest_times(
+        &self,
+        pairs: &[[Vec3; 2]],
+        mover: &Mover,
+        mut report: impl FnMut(usize, Option<Seconds>),
+    ) -> Result<()> {
+        self.check_pairs(pairs, mover)?;
+        for (index, &[from, to]) in pairs.iter().enumerate() {
+            report(index, if_any(self.shortest_time(from, to, mover))?);
         }
         Ok(())
     }
 
-    /// Finds any mistake in a batch before the first answer is written.
-    pub(super) fn check_pairs(&self, pairs: &[[Vec3; 2]], mover: &Mover, answers: usize) -> Result<()> {
-        ensure!(pairs.len() == answers, "there are {} pairs, but room for {answers} answers", pairs.len());
+    /// Finds any mistake in a batch before the first answer is given.
+    pub(super) fn check_pairs(&self, pairs: &[[Vec3; 2]], mover: &Mover) -> Result<()> {
         let class = mover.class()?;
-        let check = |(index, pair): (usize, &[Vec3; 2])| {
-            pair.iter().try_for_each(|&end| self.locate_among("pairs", index, end, class).map(drop))
-        };
-        pairs.iter().enumerate().try_for_each(check)
+        let mut ends = pairs.as_flattened().iter().enumerate();
+        ends.try_for_each(|(index, &end)| self.locate_among("pairs", index / 2, end, class).map(drop))
     }
 
     /// Whether there is a route at all. On a [prepared](Self::prepare) grid this seldom needs a search.

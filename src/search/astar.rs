@@ -8,11 +8,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::estimate::Estimate;
+use super::estimate::{Estimate, Place};
 use super::index::Index;
-use super::jump::Jumper;
+use super::jump;
 use super::label::Label;
-use crate::grid::{Cost, Links, MAX_COST, Mark, Node, Travel};
+use super::landmarks::Landmarks;
+use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, Travel};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
@@ -30,7 +31,31 @@ pub(crate) enum Want {
 
 /// Work units for taking a floor off the open list, and for putting one on it.
 const POP: usize = 4;
-const PUSH: usize = 4;
+const PUSH: usize = 3;
+
+/// A sweep joins the open list after this many steps, which bounds the work of one expansion.
+const LONGEST_SWEEP: u32 = 64;
+
+/// A sweep asks the estimate whether it has strayed once in this many steps.
+const CHECK: u32 = 2;
+
+/// Totals whose ranks are this close count as tied, and a sweep whose total has risen by this much has strayed.
+/// One rank is about a ten-millionth of the total.
+const TIE: u32 = 16;
+const STRAY: u32 = 1 << 12;
+
+/// What a search reads as it goes.
+#[derive(Clone, Copy)]
+struct Ground<'a> {
+    links: &'a Links,
+    landmarks: &'a Landmarks,
+}
+
+impl<'a> Ground<'a> {
+    fn new(links: &'a Links, index: &'a Index) -> Self {
+        Self { links, landmarks: &index.landmarks }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Search {
@@ -41,7 +66,15 @@ pub(crate) struct Search {
     /// Floors whose total is no worse than that of the one being expanded. They skip the heap.
     next: Vec<Node>,
     current: u32,
+    /// Which sheets the search has looked at. An edit elsewhere cannot have misled it.
     seen: Vec<bool>,
+    /// The cost of a level step in each direction, over ground of the factor that was last met.
+    level_costs: [Cost; 8],
+    level_factor: f32,
+    work: usize,
+    /// The floors that the present expansion has reached, and room for what the estimate needs of them.
+    reached: Vec<Node>,
+    places: Vec<Place>,
     estimate: Estimate,
     pub(super) target: Node,
     pub(super) travel: Travel,
@@ -65,12 +98,14 @@ impl Search {
         self.open.clear();
         self.next.clear();
         (self.target, self.travel, self.want, self.current) = (target, travel, want, 0);
+        (self.level_factor, self.work) = (0.0, 0);
         self.aim(links, index);
         Ok(())
     }
 
     pub fn add_source(&mut self, links: &Links, index: &Index, node: Node) {
-        self.offer(links, index, node, Label::by_other(0));
+        self.offer(node, Label::by_other(0));
+        self.enqueue(Ground::new(links, index));
     }
 
     fn make_room(&mut self, links: &Links) -> Result<()> {
@@ -98,7 +133,7 @@ impl Search {
             let mut open = std::mem::take(&mut self.open).into_vec();
             for Reverse(entry) in &mut open {
                 let node = Node(*entry as u32);
-                *entry = u64::from(rank(self.total(links, index, node))) << 32 | u64::from(node.0);
+                *entry = u64::from(rank(self.total(Ground::new(links, index), node))) << 32 | u64::from(node.0);
             }
             (self.open, self.current) = (open.into(), 0);
         }
@@ -120,85 +155,150 @@ impl Search {
                 self.current = (entry >> 32) as u32;
                 Node(entry as u32)
             });
-            let only_ties = self.want == Want::Cost && best <= MAX_COST && self.total(links, index, node) >= best;
-            let skip = self.label(node).is_expanded() || node == self.target || only_ties;
-            budget.spend(if skip { POP } else { POP + self.expand(links, index, node) });
+            let only_ties =
+                self.want == Want::Cost && best <= MAX_COST && self.total(Ground::new(links, index), node) >= best;
+            if !(self.label(node).is_expanded() || node == self.target || only_ties) {
+                self.expand(Ground::new(links, index), node);
+                self.enqueue(Ground::new(links, index));
+            }
+            budget.spend(POP + std::mem::take(&mut self.work));
         }
     }
 
-    /// Gives the work that it took.
-    fn expand(&mut self, links: &Links, index: &Index, node: Node) -> usize {
-        let (label, way) = (self.label(node), links.way(node));
+    fn expand(&mut self, ground: Ground, node: Node) {
+        let (links, label, way) = (ground.links, self.label(node), ground.links.way(node));
         self.labels[node.index()] = label.with_expanded(true);
+        let (height, factor) = (links.height(node), links.factor(node));
+        if factor != self.level_factor {
+            (self.level_factor, self.level_costs) = (factor, links.rules.level_costs(factor));
+        }
         let dirs = match label.dir() {
             Some(entered) if way.is_plain() => links.turns.onward(way.out, entered),
             _ => way.steps(self.travel.flow),
         };
-        let (height, factor) = (links.height(node), links.factor(node));
-        let mut work = 0;
         for dir in dirs {
-            let next = links.beside(node, dir);
-            let step = if way.is_plain() {
-                links.rules.step_cost(dir, 0, [factor; 2])
-            } else {
+            if !way.is_plain() {
+                let next = links.beside(node, dir);
                 // Most neighbours of an irregular floor are already settled, and a jump past one cannot help.
                 if self.label(next).cost() <= label.cost() {
                     continue;
                 }
-                let step = links.rules.step_cost(dir, links.height(next) - height, [factor, links.factor(next)]);
                 if !links.way(next).is_plain() {
-                    work += self.offer(links, index, next, Label::by_run(label.cost() + step, dir, 1));
+                    let step = links.rules.step_cost(dir, links.height(next) - height, [factor, links.factor(next)]);
+                    self.offer(next, Label::by_run(label.cost() + step, dir, 1));
                     continue;
                 }
-                // A plain neighbour has this floor's height and cost, so every step of the jump costs the same.
-                step
-            };
-            let mut jumper = Jumper { links, target: self.target, seen: &mut self.seen, work: 0 };
-            let landing = jumper.jump(node, dir);
-            work += jumper.work;
-            if let Some((stop, steps)) = landing {
-                let cost = (label.cost() + step * Cost::from(steps)).min(MAX_COST + 1);
-                work += self.offer(links, index, stop, Label::by_run(cost, dir, steps));
             }
+            // One of the two floors is plain, so they are alike and every step of the jump costs the same.
+            self.jump(ground, node, label.cost(), dir);
         }
         if way.has_extras() {
             links.each_extra_link(node, self.travel, &mut |link| {
-                work +=
-                    self.offer(links, index, link.to, Label::by_other((label.cost() + link.cost).min(MAX_COST + 1)));
+                self.offer(link.to, Label::by_other(label.cost() + link.cost));
             });
         }
-        work
     }
 
-    /// Gives the work that it took.
+    /// Gives whether the run found a floor that it is the best way to.
+    #[inline(always)]
+    fn run(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) -> bool {
+        self.work += 1;
+        jump::run(ground.links, node, dir, self.target, &mut self.seen).is_some_and(|(stop, steps)| {
+            self.offer(stop, Label::by_run(cost + self.level_costs[dir as usize] * Cost::from(steps), dir, steps))
+        })
+    }
+
+    /// Each direction gets code of its own, in which all the arithmetic on slots is constant.
+    fn jump(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) {
+        match dir {
+            Dir::East => drop(self.run(ground, node, cost, Dir::East)),
+            Dir::West => drop(self.run(ground, node, cost, Dir::West)),
+            Dir::South | Dir::North if ground.links.turns.runs.has(dir) => drop(self.run(ground, node, cost, dir)),
+            Dir::South | Dir::North => self.sweep(ground, node, cost, dir, [Dir::East, Dir::West]),
+            Dir::SouthEast => self.sweep(ground, node, cost, Dir::SouthEast, [Dir::East, Dir::South]),
+            Dir::NorthWest => self.sweep(ground, node, cost, Dir::NorthWest, [Dir::West, Dir::North]),
+            Dir::SouthWest => self.sweep(ground, node, cost, Dir::SouthWest, [Dir::West, Dir::South]),
+            Dir::NorthEast => self.sweep(ground, node, cost, Dir::NorthEast, [Dir::East, Dir::North]),
+        }
+    }
+
+    /// Advances one floor at a time and sends a run to each side, until it meets a stop or strays from the target.
+    #[inline(always)]
+    fn sweep(&mut self, ground: Ground, mut node: Node, mut cost: Cost, dir: Dir, sides: [Dir; 2]) {
+        let (links, natural) = (ground.links, Dirs::from_iter([dir, sides[0], sides[1]]));
+        for steps in 1..=LONGEST_SWEEP {
+            (node, cost) = (links.beside(node, dir), cost + self.level_costs[dir as usize]);
+            let (label, way) = (Label::by_run(cost, dir, steps), links.way(node));
+            let onward = links.turns.onward(way.out, dir);
+            let is_stop = node == self.target || !way.is_plain() || !natural.has_all(onward) || steps == LONGEST_SWEEP;
+            if is_stop || steps % CHECK == 0 && self.strays(ground, node, cost) {
+                self.offer(node, label);
+                return;
+            }
+            self.seen[node.sheet()] = true;
+            let first = onward.has(sides[0]) && self.run(ground, node, cost, sides[0]);
+            let second = onward.has(sides[1]) && self.run(ground, node, cost, sides[1]);
+            // A route may turn here, so the floor needs a label to be traced by, though it never joins the open list.
+            if (first || second) && label < self.label(node) {
+                self.set_label(node, label.with_expanded(true));
+            }
+            if !onward.has(dir) {
+                return;
+            }
+        }
+    }
+
+    /// Whether another way here is as good, or the total has risen well above that of the floor being expanded.
+    fn strays(&self, ground: Ground, node: Node, cost: Cost) -> bool {
+        self.label(node).cost() <= cost
+            || rank(cost + self.estimate.at(&Place::of(ground.links, ground.landmarks, node))) > self.current + STRAY
+    }
+
+    /// Gives whether the label is the floor's best so far.
     #[inline]
-    fn offer(&mut self, links: &Links, index: &Index, node: Node, label: Label) -> usize {
+    fn offer(&mut self, node: Node, label: Label) -> bool {
         let old = self.label(node);
         self.seen[node.sheet()] = true;
+        self.work += 1;
         if label >= old || label.cost() > MAX_COST {
-            return 1;
+            return false;
         }
         if label.cost() == old.cost() {
             // Any quickest arrival leads on to the canonical steps, so a better tie needs no second expansion.
-            self.labels[node.index()] = label.with_expanded(old.is_expanded());
-            return 1;
-        }
-        if old == Label::NONE {
-            self.labelled.push(node);
-        }
-        self.labels[node.index()] = label;
-        let rank = rank(self.total(links, index, node));
-        if rank <= self.current {
-            self.next.push(node);
+            self.set_label(node, label.with_expanded(old.is_expanded()));
         } else {
-            self.open.push(Reverse(u64::from(rank) << 32 | u64::from(node.0)));
+            self.set_label(node, label);
+            self.reached.push(node);
         }
-        PUSH
+        true
     }
 
     #[inline]
-    fn total(&self, links: &Links, index: &Index, node: Node) -> Cost {
-        self.label(node).cost() + self.estimate.of(links, &index.landmarks, node)
+    fn set_label(&mut self, node: Node, label: Label) {
+        if std::mem::replace(&mut self.labels[node.index()], label) == Label::NONE {
+            self.labelled.push(node);
+        }
+    }
+
+    /// Puts the floors that were just reached on the open list. Their landmark rows lie all over memory, so they are
+    /// fetched in a loop of their own, where the waits overlap.
+    fn enqueue(&mut self, ground: Ground) {
+        self.places.clear();
+        self.places.extend(self.reached.iter().map(|&node| Place::of(ground.links, ground.landmarks, node)));
+        self.work += PUSH * self.reached.len();
+        for (node, place) in self.reached.drain(..).zip(&self.places) {
+            let rank = rank(self.labels[node.index()].cost() + self.estimate.at(place));
+            if rank <= self.current + TIE {
+                self.next.push(node);
+            } else {
+                self.open.push(Reverse(u64::from(rank) << 32 | u64::from(node.0)));
+            }
+        }
+    }
+
+    #[inline]
+    fn total(&self, ground: Ground, node: Node) -> Cost {
+        self.label(node).cost() + self.estimate.at(&Place::of(ground.links, ground.landmarks, node))
     }
 
     #[inline]

@@ -11,14 +11,14 @@ const MAX_PORTALS: usize = 96;
 
 /// What the direct bound needs to know of a floor.
 #[derive(Clone, Copy, Default)]
-struct Place {
+pub(super) struct Place {
     column: Column,
     distances: Distances,
 }
 
 impl Place {
     #[inline]
-    fn of(links: &Links, landmarks: &Landmarks, node: Node) -> Self {
+    pub fn of(links: &Links, landmarks: &Landmarks, node: Node) -> Self {
         Self { column: links.column(node), distances: *landmarks.distances(node) }
     }
 }
@@ -110,15 +110,14 @@ impl Estimate {
     }
 
     #[inline]
-    pub fn of(&self, links: &Links, landmarks: &Landmarks, node: Node) -> Cost {
-        let place = Place::of(links, landmarks, node);
-        let mut best = self.direct(&place, &self.target);
+    pub fn at(&self, place: &Place) -> Cost {
+        let mut best = self.direct(place, &self.target);
         for portal in &self.portals {
             if portal.onward >= best {
                 break;
             }
-            if self.ground(&place, &portal.entry) + portal.onward < best {
-                best = best.min(self.direct(&place, &portal.entry) + portal.onward);
+            if self.ground(place, &portal.entry) + portal.onward < best {
+                best = best.min(self.direct(place, &portal.entry) + portal.onward);
             }
         }
         best

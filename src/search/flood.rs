@@ -5,7 +5,7 @@
 //! doubt on those that it supported; such orphans then take the best cost on offer and spread again.
 
 use super::buckets::Buckets;
-use crate::grid::{CELL_COST, Cost, Dir, Link, Links, MAX_COST, Mark, Node, Tile, Travel, Via};
+use crate::grid::{CELL_COST, Cost, Dir, Link, Links, MAX_COST, Mark, Node, Tile, Travel, Via, line_and_place};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
@@ -173,7 +173,12 @@ impl Flood {
                     level = links.rules.level_costs(factor);
                 }
                 for dir in links.turns.onward(way.out, Dir::ALL[entered as usize & 7]) {
-                    self.offer(links.beside(node, dir), cost + level[dir as usize], dir as u32);
+                    let (next, step) = (links.beside(node, dir), level[dir as usize]);
+                    if links.turns.runs.has(dir) {
+                        budget.spend(self.run(links, next, dir, cost + step, step) / 8);
+                    } else {
+                        self.offer(next, cost + step, dir as u32);
+                    }
                 }
             } else {
                 budget.spend(FULL_VISIT - 1);
@@ -184,6 +189,27 @@ impl Flood {
             }
         }
         Progress::Working
+    }
+
+    /// Fills a straight run from `first` without queueing its floors, as far as a stop or the end of the sheet. That
+    /// is ahead of their turn, but a cheaper run simply writes over them. Gives how many it passed.
+    #[inline]
+    fn run(&mut self, links: &Links, first: Node, dir: Dir, mut cost: Cost, step: Cost) -> usize {
+        let (line, place) = line_and_place(first.slot(), dir);
+        let stops = links.stops(first.sheet())[dir as usize & 3][usize::from(line & 15)] | 1 << 15;
+        let (passed, stride) = ((stops >> place).trailing_zeros() as usize, (dir.dz() * 16 + dir.dx()) as u8);
+        let costs = &mut self.costs[first.sheet() * Tile::SLOTS..][..Tile::SLOTS];
+        let mut slot = first.slot();
+        self.wet[first.sheet()] = true;
+        for _ in 0..passed {
+            if cost >= costs[usize::from(slot)] || cost > self.limit {
+                return passed;
+            }
+            costs[usize::from(slot)] = cost;
+            (slot, cost) = (slot.wrapping_add(stride), cost + step);
+        }
+        self.offer(Node::new(first.sheet() as u32, slot), cost, dir as u32);
+        passed
     }
 
     /// Exact once [`advance`](Self::advance) is done.

@@ -1,6 +1,6 @@
 //! What a search knows about a floor, packed so that one comparison picks the better of two arrivals.
 
-use crate::grid::{Cost, Dir};
+use crate::grid::{Cost, Dir, MAX_COST};
 
 /// From the top: the cost, the direction of arrival, the length of the run that arrived, and whether the floor has
 /// been expanded. Less is better, so ties go to the earlier direction and then to the longer run.
@@ -15,12 +15,12 @@ impl Label {
     /// Reached by `run` steps in one direction on one deck.
     #[inline]
     pub fn by_run(cost: Cost, dir: Dir, run: u32) -> Self {
-        Self(cost << 15 | (dir as u64) << 11 | u64::from(Self::LONGEST_RUN - run) << 1)
+        Self(cost.min(MAX_COST + 1) << 15 | (dir as u64) << 11 | u64::from(Self::LONGEST_RUN - run) << 1)
     }
 
     /// A source, or reached from another deck or by a helper edge.
     pub fn by_other(cost: Cost) -> Self {
-        Self(cost << 15 | Self::NO_DIRECTION << 11)
+        Self(cost.min(MAX_COST + 1) << 15 | Self::NO_DIRECTION << 11)
     }
 
     /// For [`NONE`](Self::NONE), more than any route costs.

@@ -12,6 +12,7 @@ use crate::{Error, Grid, Result, Speed, check};
 
 /// Names an agent within its swarm. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct AgentId(pub u64);
 
 /// What new agents are like.

@@ -1,6 +1,7 @@
 //! The agents, packed in one array and found by id.
 
 use super::agent::{Agent, AgentId};
+use crate::error::ensure;
 use crate::limits::MAX_AGENTS;
 use crate::memory::TryGrow;
 use crate::{Error, Result, check};
@@ -56,14 +57,22 @@ impl Crowd {
         index.filter(is_it).ok_or(Error::UnknownId { kind: "agent", id: id.0 })
     }
 
-    pub fn get_mut(&mut self, id: AgentId) -> Result<&mut Agent> {
-        self.index_of(id).map(|index| &mut self.agents[index])
+    fn check(&self, ids: &[AgentId]) -> Result<()> {
+        ids.iter()
+            .enumerate()
+            .try_for_each(|(place, &id)| self.index_of(id).map(drop).map_err(|error| error.at("ids", place)))
+    }
+
+    pub fn update<T>(&mut self, ids: &[AgentId], values: &[T], set: impl Fn(&mut Agent, &T)) -> Result<()> {
+        ensure!(ids.len() == values.len(), "there are {} ids, but {} values", ids.len(), values.len());
+        self.check(ids)?;
+        ids.iter()
+            .zip(values)
+            .try_for_each(|(&id, value)| self.index_of(id).map(|index| set(&mut self.agents[index], value)))
     }
 
     pub fn remove(&mut self, ids: &[AgentId]) -> Result<()> {
-        ids.iter()
-            .enumerate()
-            .try_for_each(|(place, &id)| self.index_of(id).map(drop).map_err(|error| error.at("ids", place)))?;
+        self.check(ids)?;
         for &id in ids {
             // An id that is listed twice is gone the second time.
             if let Ok(index) = self.index_of(id) {

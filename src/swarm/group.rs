@@ -22,13 +22,11 @@ pub struct GroupOptions {
     pub mover: Mover,
     /// An agent has arrived when its edge is this near a target, in world units.
     pub stop_distance: f32,
-    /// The game's own value.
-    pub user_data: u64,
 }
 
 impl Default for GroupOptions {
     fn default() -> Self {
-        Self { mover: Mover::at(Speed(4.0)), stop_distance: 0.25, user_data: 0 }
+        Self { mover: Mover::at(Speed(4.0)), stop_distance: 0.25 }
     }
 }
 

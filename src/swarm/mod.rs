@@ -118,13 +118,16 @@ impl Swarm {
         self.crowd.remove(ids)
     }
 
-    /// Slows an agent down or speeds it up.
-    pub fn set_speed(&mut self, id: AgentId, speed: Speed) -> Result<()> {
-        self.crowd.get_mut(id).map(|agent| agent.speed = speed.0)
+    /// Gives each agent a new speed, in world units a second. If one id or speed is bad, none changes.
+    pub fn set_speeds(&mut self, ids: &[AgentId], speeds: &[f32]) -> Result<()> {
+        for (index, &speed) in speeds.iter().enumerate() {
+            Speed::new(speed).map_err(|error| error.at("speeds", index))?;
+        }
+        self.crowd.update(ids, speeds, |agent, &speed| agent.speed = speed)
     }
 
-    /// Gives an agent a value of the game's own, which comes back in every read-out.
-    pub fn set_user_data(&mut self, id: AgentId, user_data: u64) -> Result<()> {
-        self.crowd.get_mut(id).map(|agent| agent.user_data = user_data)
+    /// Gives each agent a value of the game's own, which comes back in every read-out.
+    pub fn set_user_data(&mut self, ids: &[AgentId], values: &[u64]) -> Result<()> {
+        self.crowd.update(ids, values, |agent, &value| agent.user_data = value)
     }
 }

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::agent::{Agent, AgentId, AgentState};
-use super::{GroupId, GroupOptions, Swarm};
+use super::{GroupId, Swarm};
 use crate::checksum::Checksum;
 use crate::{Grid, Result};
 
@@ -39,11 +39,6 @@ impl Swarm {
     /// One agent.
     pub fn agent(&self, grid: &Grid, id: AgentId) -> Result<AgentView> {
         Ok(self.view(grid, &self.crowd.agents[self.crowd.index_of(id)?]))
-    }
-
-    /// What a group was added with.
-    pub fn group(&self, id: GroupId) -> Result<GroupOptions> {
-        Ok(self.groups[self.groups.slot_of(id)?].options)
     }
 
     fn view(&self, grid: &Grid, agent: &Agent) -> AgentView {

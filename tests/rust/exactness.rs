@@ -193,8 +193,7 @@ fn check_preview(world: &mut World, truth: &Truth) {
         world.grid.prepare(&truth.mover, Budget::UNLIMITED).unwrap();
     }
     let before = (world.grid.checksum(), world.grid.revision(), world.grid.route(from, to, &truth.mover));
-    let mut reachable = [false];
-    world.grid.preview(&[Edit::Add(feature)], &[[from, to]], &truth.mover, &mut reachable).unwrap();
+    let reachable = world.grid.preview(&[Edit::Add(feature)], &[[from, to]], &truth.mover).unwrap();
     assert_eq!(before, (world.grid.checksum(), world.grid.revision(), world.grid.route(from, to, &truth.mover)));
 
     let mut twin = world.twin();
@@ -252,8 +251,7 @@ fn check_field(world: &mut World) {
         let goals: Vec<Cell> = goals.iter().copied().filter(|goal| graph.links.contains_key(goal)).collect();
         let mut times: BTreeMap<Cell, f64> = graph.times_from(&goals);
         times.retain(|_, time| within.is_none_or(|within| *time <= within.get()));
-        let mut reached = Vec::new();
-        field.reached(&world.grid, &mut reached).unwrap();
+        let reached = field.reached(&world.grid).unwrap().to_vec();
         assert_eq!(
             reached.iter().map(|floor| floor.cell).collect::<Vec<_>>(),
             times.keys().copied().collect::<Vec<_>>()

@@ -2,4 +2,10 @@
 
 mod support;
 
+mod audit;
+mod baking;
+mod building;
+mod cases;
 mod exactness;
+mod features;
+mod swarm;

@@ -18,7 +18,7 @@ fn precedence(surface: Option<crate::Surface>) -> Option<(u32, u32)> {
 }
 
 /// Gives the spans column by column. They may overlap.
-pub(super) fn pair_up(hits: &mut Vec<Hit>) -> Result<Vec<(Column, Span)>> {
+pub(super) fn pair_up(hits: &mut [Hit]) -> Result<Vec<(Column, Span)>> {
     hits.sort_unstable_by_key(|hit| {
         (hit.column, Reverse((hit.height, hit.faces_up, precedence(hit.surface), hit.on_rim)))
     });

@@ -1,7 +1,7 @@
 pub mod model;
 pub mod worlds;
 
-use wendway::{Cell, Mover, Seconds, Speed, Vec3};
+use wendway::{Cell, Diagonals, Grid, GridOptions, Legend, Mover, Seconds, Speed, Vec3};
 
 /// The middle of a flat map's cell.
 pub fn at(x: i32, z: i32) -> Vec3 {
@@ -36,3 +36,30 @@ pub fn assert_refused<T>(result: wendway::Result<T>, words: &str) {
     let message = result.err().expect("the call should have failed").to_string();
     assert!(message.contains(words), "{message:?} does not say {words:?}");
 }
+
+pub fn level(text: &str) -> Grid {
+    Grid::from_text(text).unwrap()
+}
+
+pub fn level_with(options: GridOptions, text: &str) -> Grid {
+    let mut grid = Grid::new(options).unwrap();
+    grid.load_text(text, Cell::default(), &Legend::default()).unwrap();
+    grid
+}
+
+/// The rows of an open map.
+pub fn open(width: usize, depth: usize) -> String {
+    (".".repeat(width) + "\n").repeat(depth)
+}
+
+pub fn time(grid: &Grid, from: Vec3, to: Vec3) -> wendway::Result<Seconds> {
+    grid.shortest_time(from, to, &Mover::default())
+}
+
+#[track_caller]
+pub fn assert_no_route<T>(result: wendway::Result<T>) {
+    assert!(result.is_err_and(|error| error.is_no_route()));
+}
+
+pub const ALL_RULES: [Diagonals; 4] =
+    [Diagonals::Never, Diagonals::BothSidesOpen, Diagonals::OneSideOpen, Diagonals::Always];

@@ -1,0 +1,28 @@
+//! Generates the C header into `OUT_DIR`, where a test holds the committed one to it, and names the shared library.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(feature = "ffi")]
+    {
+        write_header();
+        match std::env::var("CARGO_CFG_TARGET_OS").as_deref() {
+            Ok("linux" | "android") => println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libwendway.so"),
+            Ok("macos") => println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libwendway.dylib"),
+            _ => {}
+        }
+    }
+}
+
+#[cfg(feature = "ffi")]
+fn write_header() {
+    println!("cargo::rerun-if-changed=src/ffi");
+    println!("cargo::rerun-if-changed=cbindgen.toml");
+    let config = cbindgen::Config::from_file("cbindgen.toml").expect("cbindgen.toml is valid");
+    let header = std::path::Path::new(&std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR")).join("wendway.h");
+    match cbindgen::Builder::new().with_config(config).with_src("src/ffi/mod.rs").generate() {
+        Ok(bindings) => drop(bindings.write_to_file(header)),
+        // The compiler is about to report it far better.
+        Err(cbindgen::Error::ParseSyntaxError { .. }) => {}
+        Err(error) => panic!("{error}"),
+    }
+}

@@ -1,0 +1,1123 @@
+// Wendway: navigation for games. MIT OR Apache-2.0.
+// Generated from src/ffi by `cargo xtask header`; docs/c-api.md has more on these conventions.
+//
+// Statuses   Every fallible call returns a WwStatus. On anything but WW_OK it has changed nothing, and
+//            ww_last_message() names the cause. Be ready for statuses and kinds that this header does not list.
+// Handles    Small structs passed by value; zero is null. A stale or wrong one is an error, never a crash.
+//            Destroy each once, in any order.
+// Options    A struct that starts with `size` is filled by its _init function first: ww_mover_init(&m, sizeof m).
+//            An output struct that starts with `size` needs only that set. The library keeps no pointer of yours.
+// Lists      Arrays of records come with a stride, sizeof one record. A call that fills one sets *out_count to the
+//            number there are, and gives WW_BUFFER_TOO_SMALL if they do not fit. A null array asks for the count alone.
+// Units      Lengths are world units, times are seconds, and Y is up. A 2D game's (x, y) is (x, z).
+// Threads    Any call may come from any thread. Queries on a grid run in parallel, and an edit waits for them.
+
+#ifndef WENDWAY_H
+#define WENDWAY_H
+
+#include <stdint.h>
+
+// The version of this header: major × 10,000 + minor × 100 + patch.
+#define WW_VERSION 100
+
+// A budget that finishes any job. Budgets count work, at about one unit for each floor looked at.
+#define WW_UNLIMITED 18446744073709551615ull
+
+// Four neighbours only.
+#define WW_DIAGONALS_NEVER 0
+
+// Diagonal steps only past two open sides, so that no corner is cut.
+#define WW_DIAGONALS_BOTH_SIDES_OPEN 1
+
+// Diagonal steps past at least one open side.
+#define WW_DIAGONALS_ONE_SIDE_OPEN 2
+
+// Diagonal steps even between two walls that meet at a corner.
+#define WW_DIAGONALS_ALWAYS 3
+
+// The price is a time, whatever the mover's speed, as for a lift.
+#define WW_PRICE_SECONDS 0
+
+// The price is a factor on the time that walking the straight line would take, as for a trampoline.
+#define WW_PRICE_WALKING_FACTOR 1
+
+// On the side that `from_cell` and `to_cell` share. One-way, it stops steps from the first to the second.
+#define WW_FENCE_BETWEEN_CELLS 0
+
+// On the cell side nearest to `from`. One-way, it stops steps out of that position's cell.
+#define WW_FENCE_AT_POSITION 1
+
+// On the cell sides that follow the segment `from` to `to`. One-way and running toward +z, it stops steps toward +x.
+#define WW_FENCE_ALONG_SEGMENT 2
+
+// A box of `extent`, turned by `yaw`.
+#define WW_SHAPE_BOX 0
+
+// An upright cylinder of `radius`, `extent.y` tall.
+#define WW_SHAPE_CYLINDER 1
+
+// As `ww_grid_set_floor`.
+#define WW_EDIT_SET_FLOOR 0
+
+// As `ww_grid_remove_floor`.
+#define WW_EDIT_REMOVE_FLOOR 1
+
+// As `ww_grid_set_block`.
+#define WW_EDIT_SET_BLOCK 2
+
+// As `ww_grid_remove_block`.
+#define WW_EDIT_REMOVE_BLOCK 3
+
+// `feature` is a `WwHelperEdge`, to add if `id` is 0 and otherwise to set.
+#define WW_EDIT_HELPER_EDGE 4
+
+// Likewise for a `WwFence`.
+#define WW_EDIT_FENCE 5
+
+// Likewise for a `WwExtraFloor`.
+#define WW_EDIT_EXTRA_FLOOR 6
+
+// Likewise for a `WwArea`.
+#define WW_EDIT_AREA 7
+
+// As `ww_grid_remove_feature`.
+#define WW_EDIT_REMOVE_FEATURE 8
+
+// Floors that cannot be reached from the mainland, the largest region.
+#define WW_FINDING_ISLAND 0
+
+// Floors that can be reached from the mainland, with no way back.
+#define WW_FINDING_PIT 1
+
+// An extra floor that cannot be reached from the mainland.
+#define WW_FINDING_STRANDED_FLOOR 2
+
+// An extra floor with no room to stand on.
+#define WW_FINDING_BURIED_FLOOR 3
+
+// A helper edge with an end that has no floor to stand on.
+#define WW_FINDING_DANGLING_HELPER_EDGE 4
+
+// A helper edge that is no quicker than walking.
+#define WW_FINDING_IDLE_HELPER_EDGE 5
+
+// A fence that stops no step.
+#define WW_FINDING_IDLE_FENCE 6
+
+// A helper edge or fence that had to move far to meet a floor.
+#define WW_FINDING_FAR_SNAP 7
+
+// A named place with no route to another, or no floor.
+#define WW_FINDING_CUT_OFF_PLACE 8
+
+// Where the field gives no lead, head straight for the target and slide along whatever is in the way.
+#define WW_TECHNIQUE_DIRECT_CHASE 1
+
+// When blocked for a while, try a random diagonal that still leans toward the target.
+#define WW_TECHNIQUE_SIDESTEP 2
+
+// Follow a distance field, going straight to the farthest point of it that the body can.
+#define WW_TECHNIQUE_FIELD 4
+
+// Its group has no target, or no technique that leads anywhere is on.
+#define WW_AGENT_IDLE 0
+
+// It is under way.
+#define WW_AGENT_MOVING 1
+
+// A wall or another agent holds it up.
+#define WW_AGENT_BLOCKED 2
+
+// It has reached its target.
+#define WW_AGENT_ARRIVED 3
+
+// It is on a helper edge.
+#define WW_AGENT_RIDING 4
+
+// No route leads to a target.
+#define WW_AGENT_NO_ROUTE 5
+
+// Its floor is gone and there is none nearby. It rejoins when one appears.
+#define WW_AGENT_OFF_GRID 6
+
+// The outcome of a call: `WW_OK`, or one of the statuses after it.
+typedef int32_t WwStatus;
+
+// Who is travelling. Wherever a call takes one, null stands for the defaults.
+typedef struct WwMover {
+    // Set by `ww_mover_init`.
+    uint32_t size;
+    // World units a second on plain ground. Default 1.
+    float speed;
+    // The side of its square body, from 1 (the default) to 16 cells.
+    uint32_t size_in_cells;
+    // It keeps off floors and helper edges that have any of these tags.
+    uint32_t barred_tags;
+    // It passes fences that have any of these tags.
+    uint32_t key_tags;
+} WwMover;
+
+// A position or a direction in world space.
+typedef struct WwVec3 {
+    float x;
+    float y;
+    float z;
+} WwVec3;
+
+// What is fixed when a grid is made.
+typedef struct WwGridOptions {
+    // Set by `ww_grid_options_init`.
+    uint32_t size;
+    // The world position of the least corner of cell (0, 0, 0).
+    struct WwVec3 origin;
+    // Default (1, 1, 1). No side may be over 100 times another.
+    struct WwVec3 cell_size;
+    // A `WW_DIAGONALS_` value. Default `WW_DIAGONALS_BOTH_SIDES_OPEN`.
+    uint32_t diagonals;
+    // 1 if a diagonal step is no longer than a straight one, as in most roguelikes.
+    uint32_t diagonal_counts_as_straight;
+    // The tallest step up. Default 1.
+    float jump_height;
+    // The tallest step down. Default 1.
+    float drop_height;
+    // The free height that a mover needs above a floor. Default 1.
+    float headroom;
+    // How far up or down a position may move to land on a floor. Default 1.
+    float snap_height;
+    // How far sideways a position may move to land on a floor. Default 0.25.
+    float snap_sideways;
+} WwGridOptions;
+
+// The floors that a mover can stand on, and everything that joins or parts them.
+typedef struct WwGrid {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwGrid;
+
+// A cell of a grid. A flat map has y = 0.
+typedef struct WwCell {
+    int32_t x;
+    int32_t y;
+    int32_t z;
+} WwCell;
+
+// How large a grid is.
+typedef struct WwGridInfo {
+    // Set this to sizeof the struct before the call.
+    uint32_t size;
+    // How many combinations of mover size and tags have links.
+    uint32_t class_count;
+    // The least cell that has ever been part of it.
+    struct WwCell min;
+    // The greatest; less than `min` while it is empty.
+    struct WwCell max;
+    // The floors that are not blocked.
+    uint64_t floor_count;
+    // Helper edges, fences, extra floors and areas.
+    uint64_t feature_count;
+    // Rises with every edit.
+    uint64_t revision;
+    // Memory for the level itself.
+    uint64_t level_bytes;
+    // Memory for the links and indexes of all classes.
+    uint64_t index_bytes;
+    // Working memory kept for queries.
+    uint64_t search_bytes;
+} WwGridInfo;
+
+// A position, moved onto a floor.
+typedef struct WwSnap {
+    // Set this to sizeof the struct before the call.
+    uint32_t size;
+    // The floor's cell.
+    struct WwCell cell;
+    // The point of the floor that is nearest to the position.
+    struct WwVec3 position;
+    // How far the position moved.
+    float distance;
+} WwSnap;
+
+// One floor, with blockers and cost areas applied.
+typedef struct WwFloorInfo {
+    // Set this to sizeof the struct before the call.
+    uint32_t size;
+    // Its middle, at its true height.
+    struct WwVec3 position;
+    // Its cost factor, or 0 under a blocker.
+    float cost;
+    // Its tags.
+    uint32_t tags;
+} WwFloorInfo;
+
+// What one character of a map means.
+typedef struct WwSymbol {
+    // A visible ASCII character.
+    uint32_t character;
+    // Its floor's cost factor, or 0 for a wall.
+    float cost;
+    // Its floor's tags.
+    uint32_t tags;
+} WwSymbol;
+
+// How a map's text is read.
+typedef struct WwTextOptions {
+    // Set by `ww_text_options_init`.
+    uint32_t size;
+    // The cell of the first character.
+    struct WwCell first;
+    // sizeof(WwSymbol).
+    uint32_t symbol_stride;
+    // How many `symbols` there are.
+    uint32_t symbol_count;
+    // Meanings to add to the defaults, or to put in their place.
+    const struct WwSymbol *symbols;
+} WwTextOptions;
+
+// A rectangle of floors. Each array has width × depth entries, row by row along x, or is null.
+typedef struct WwFloorMap {
+    // Set by `ww_floor_map_init`.
+    uint32_t size;
+    // The cell of the first entry.
+    struct WwCell first;
+    // Cells along x.
+    uint32_t width;
+    // Cells along z.
+    uint32_t depth;
+    // Each cell's cost factor, or 0 where there is no floor. Null for 1 throughout.
+    const float *costs;
+    // Each floor's height above the bottom of `first`. With heights, the map replaces all the ground in its columns.
+    const float *heights;
+    // Each floor's tags.
+    const uint32_t *tags;
+} WwFloorMap;
+
+// A solid cell, as a voxel world gives it.
+typedef struct WwBlock {
+    // The cell that is filled. Its top is the floor of the cell above.
+    struct WwCell cell;
+    // Its top's cost factor, or 0 if nobody may walk on it.
+    float cost;
+    // Its top's tags.
+    uint32_t tags;
+} WwBlock;
+
+// Triangles in world space, such as a level's colliders.
+typedef struct WwMesh {
+    // Set by `ww_mesh_init`.
+    uint32_t size;
+    // How many `vertices` there are.
+    uint32_t vertex_count;
+    // How many triangles there are.
+    uint32_t triangle_count;
+    // 1 if (b - a) × (c - a) points into a solid rather than out of it, as with Godot's triangles.
+    uint32_t clockwise;
+    // The corners.
+    const struct WwVec3 *vertices;
+    // Three vertex numbers a triangle, or null if the vertices come three a triangle.
+    const uint32_t *indices;
+    // Each triangle's cost factor, or 0 where it may not be walked on. Null for 1 throughout.
+    const float *costs;
+    // Each triangle's tags, or null.
+    const uint32_t *tags;
+} WwMesh;
+
+// How triangles become floors. The headroom is the grid's own.
+typedef struct WwBakeOptions {
+    // Set by `ww_bake_options_init`.
+    uint32_t size;
+    // The steepest floor, in degrees. Default 50.
+    float max_slope;
+    // A thin wall no taller than this is stepped over and makes no fence. Default 0.25.
+    float kerb_height;
+    // 1 to bake only the box below again. With 0, all the ground in the mesh's columns is replaced.
+    uint32_t has_region;
+    // One corner of the box.
+    struct WwVec3 region_min;
+    // The opposite corner.
+    struct WwVec3 region_max;
+} WwBakeOptions;
+
+// A connection between any two floors: a lift, ladder, trampoline or teleporter.
+typedef struct WwHelperEdge {
+    // Set by `ww_helper_edge_init`.
+    uint32_t size;
+    // Where it starts, snapped to a floor.
+    struct WwVec3 from;
+    // Where it ends, snapped to a floor.
+    struct WwVec3 to;
+    // A `WW_PRICE_` value. Default `WW_PRICE_SECONDS`.
+    uint32_t price_unit;
+    // What it takes to use, in that unit. Default 1.
+    double price;
+    // The game's own value.
+    uint64_t user_data;
+    // 1 if it also leads back. Default 0.
+    uint32_t two_way;
+    // 0 switches it off. Default 1.
+    uint32_t enabled;
+    // The tags that a mover may be barred from.
+    uint32_t tags;
+    // Leave it 0.
+    uint32_t reserved;
+} WwHelperEdge;
+
+// A forbidden connection: it cuts the step between floors that both stay walkable.
+typedef struct WwFence {
+    // Set by `ww_fence_init`.
+    uint32_t size;
+    // A `WW_FENCE_` value, which says which of the next four fields count.
+    uint32_t place;
+    // The cell on one hand.
+    struct WwCell from_cell;
+    // The cell on the other.
+    struct WwCell to_cell;
+    // The position, or the segment's start.
+    struct WwVec3 from;
+    // The segment's end.
+    struct WwVec3 to;
+    // 1 if it stops steps in one direction only.
+    uint32_t one_way;
+    // A mover that holds one of these tags as a key passes.
+    uint32_t tags;
+    // The game's own value.
+    uint64_t user_data;
+} WwFence;
+
+// An upright box or cylinder.
+typedef struct WwShape {
+    // A `WW_SHAPE_` value.
+    uint32_t kind;
+    // Its middle.
+    struct WwVec3 center;
+    // Its full size along the grid's axes, before it is turned. The height may be 0.
+    struct WwVec3 extent;
+    // Radians by which a box is turned about the grid's up axis, taking +z toward +x.
+    float yaw;
+    // A cylinder's radius.
+    float radius;
+} WwShape;
+
+// Scaffolding, a roof or a platform: a solid whose top joins the grid as if it were terrain.
+typedef struct WwExtraFloor {
+    // Set by `ww_extra_floor_init`.
+    uint32_t size;
+    // The solid. It covers the cells whose centres it holds.
+    struct WwShape shape;
+    // Its top's cost factor. Default 1.
+    float cost;
+    // Its top's tags.
+    uint32_t tags;
+    // The game's own value.
+    uint64_t user_data;
+} WwExtraFloor;
+
+// A blocker or a cost area. Areas stack, and removing one restores what was beneath it.
+typedef struct WwArea {
+    // Set by `ww_area_init`.
+    uint32_t size;
+    // It acts on every floor that this overlaps, from the floor up to the headroom.
+    struct WwShape shape;
+    // What those floors' cost factors are multiplied by, or 0 (the default) to block them.
+    float cost;
+    // The tags that they gain.
+    uint32_t tags;
+    // The game's own value.
+    uint64_t user_data;
+} WwArea;
+
+// Names a feature, group or agent within its owner. Never 0, never reused, and below 2^63.
+typedef uint64_t WwId;
+
+// One edit of a batch. Zero it, then set the fields that its kind uses.
+typedef struct WwEdit {
+    // A `WW_EDIT_` value.
+    uint32_t kind;
+    // The cell of a floor or a block.
+    struct WwCell cell;
+    // How high in its cell a floor lies.
+    float lift;
+    // A floor's or a block's cost factor.
+    float cost;
+    // Its tags.
+    uint32_t tags;
+    // Leave it 0.
+    uint32_t reserved;
+    // The feature to set or remove.
+    WwId id;
+    // Its description.
+    const void *feature;
+} WwEdit;
+
+// The two ends of a trip.
+typedef struct WwPair {
+    // Where it starts.
+    struct WwVec3 from;
+    // Where it ends.
+    struct WwVec3 to;
+} WwPair;
+
+// One answer of a batch.
+typedef struct WwTime {
+    // How long the trip takes, if it has a route.
+    double seconds;
+    // `WW_OK` or `WW_NO_ROUTE`.
+    WwStatus status;
+    // Always 0.
+    uint32_t reserved;
+} WwTime;
+
+// What route is wanted.
+typedef struct WwRouteQuery {
+    // Set by `ww_route_query_init`.
+    uint32_t size;
+    // The start, unless `starts` are given.
+    struct WwVec3 from;
+    // The goal, unless `goals` are given.
+    struct WwVec3 to;
+    // 1 to go to the closest reachable floor if the goal is solid, cut off or beyond the level.
+    uint32_t closest;
+    // 1 to keep only the corners, going straight wherever the body fits and it costs no more.
+    uint32_t straighten;
+    // How many `starts` there are.
+    uint32_t start_count;
+    // How many `goals` there are.
+    uint32_t goal_count;
+    // Leave it 0.
+    uint32_t reserved;
+    // Many starts, of which the one that reaches `to` soonest is taken.
+    const struct WwVec3 *starts;
+    // Many goals, of which the one that is reached soonest from `from` is taken.
+    const struct WwVec3 *goals;
+} WwRouteQuery;
+
+// Holds a route, or the search for one. Reuse it, and later queries do not allocate.
+typedef struct WwRoute {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwRoute;
+
+// A route as a whole.
+typedef struct WwRouteInfo {
+    // Set this to sizeof the struct before the call.
+    uint32_t size;
+    // How many points it has. A trip to where one stands has one.
+    uint32_t point_count;
+    // How long it takes.
+    double seconds;
+    // Which of many starts or goals it uses.
+    uint32_t chosen;
+    // 1 if it ends at the closest reachable floor instead of the goal.
+    uint32_t is_partial;
+} WwRouteInfo;
+
+// One stop on a route.
+typedef struct WwRoutePoint {
+    // The cell that the mover stands in.
+    struct WwCell cell;
+    // Where the middle of its body is, at the floor's height.
+    struct WwVec3 position;
+    // The time from the start to here.
+    double seconds;
+    // The helper edge by which it gets here from the point before, or 0 if it walks.
+    WwId helper_edge;
+} WwRoutePoint;
+
+// What has become of a route since it was found.
+typedef struct WwRouteState {
+    // Set this to sizeof the struct before the call.
+    uint32_t size;
+    // 1 if the rest of it can still be travelled. A quicker one may have opened.
+    uint32_t stands;
+    // If so, how long the rest takes now.
+    double seconds;
+    // If not, the first point that can no longer be reached.
+    uint32_t broken_at;
+    // Always 0.
+    uint32_t reserved;
+} WwRouteState;
+
+// What a field measures.
+typedef struct WwFieldQuery {
+    // Set by `ww_field_query_init`.
+    uint32_t size;
+    // How many `places` there are.
+    uint32_t place_count;
+    // 1 to measure trips that start at the places instead of ending there.
+    uint32_t outward;
+    // 1 to stop at `max_seconds`, which finds everything within that time.
+    uint32_t is_bounded;
+    // The bound.
+    double max_seconds;
+    // The goals. Those in a wall are passed over.
+    const struct WwVec3 *places;
+} WwFieldQuery;
+
+// The time between every floor and the nearest of some places. It notices edits by itself and repairs what they
+// changed. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
+typedef struct WwField {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwField;
+
+// Where a field leads from a floor.
+typedef struct WwNextStep {
+    // Set this to sizeof the struct before the call.
+    uint32_t size;
+    // The next cell toward the nearest place; at a place, that cell itself.
+    struct WwCell cell;
+    // Where the middle of the mover's body is in that cell.
+    struct WwVec3 position;
+    // Always 0.
+    uint32_t reserved;
+    // The helper edge to take, or 0 for a step.
+    WwId helper_edge;
+} WwNextStep;
+
+// A floor that a field reaches.
+typedef struct WwReached {
+    // The time between it and the nearest place.
+    double seconds;
+    // Its cell.
+    struct WwCell cell;
+    // Always 0.
+    uint32_t reserved;
+} WwReached;
+
+// A named place that should be reachable from every other.
+typedef struct WwPlace {
+    // Where it is.
+    struct WwVec3 position;
+    // Leave it 0.
+    uint32_t reserved;
+    // What messages call it: UTF-8, ending in a zero.
+    const char *name;
+} WwPlace;
+
+// What an audit looks for.
+typedef struct WwAuditOptions {
+    // Set by `ww_audit_options_init`.
+    uint32_t size;
+    // A helper edge is proposed for an island or a pit this near the mainland, up to 32 cells. Default 3.
+    float leap;
+    // A helper edge or fence that snapped farther than this is reported. Default 0.5.
+    float far_snap;
+    // Islands and pits with fewer floors than this are passed over. Default 1.
+    uint32_t least_floors;
+    // sizeof(WwPlace).
+    uint32_t place_stride;
+    // How many `places` there are.
+    uint32_t place_count;
+    // Named places.
+    const struct WwPlace *places;
+} WwAuditOptions;
+
+// Holds the findings of an audit.
+typedef struct WwAudit {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwAudit;
+
+// One mistake in a level.
+typedef struct WwFinding {
+    // A `WW_FINDING_` value.
+    uint32_t kind;
+    // Where to look.
+    struct WwVec3 position;
+    // The feature at fault, or 0.
+    WwId feature;
+    // For an island, a pit or a stranded floor: how many floors are cut off.
+    uint32_t floor_count;
+    // 1 if a two-way helper edge between the next two positions would join them to the mainland.
+    uint32_t has_proposal;
+    // Its end on the cut-off floors.
+    struct WwVec3 proposal_from;
+    // Its end on the mainland.
+    struct WwVec3 proposal_to;
+} WwFinding;
+
+// How a swarm behaves.
+typedef struct WwSwarmOptions {
+    // Set by `ww_swarm_options_init`.
+    uint32_t size;
+    // The `WW_TECHNIQUE_` bits that are on. Default all.
+    uint32_t techniques;
+    // Every random draw follows from this, the agent's id and the step.
+    uint64_t seed;
+    // How many seconds an agent is blocked before it sidesteps. Default 1.
+    double sidestep_after;
+    // How many seconds a field may lag behind a moving target; its rebuilding is spread over them. Default 0.5.
+    double field_lag;
+} WwSwarmOptions;
+
+// Agents in groups, each group chasing its targets without entering walls or each other.
+typedef struct WwSwarm {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwSwarm;
+
+// What a group is like.
+typedef struct WwGroupOptions {
+    // Set by `ww_group_options_init`.
+    uint32_t size;
+    // An agent has arrived when its edge is this near a target. Default 0.25.
+    float stop_distance;
+} WwGroupOptions;
+
+// What new agents are like.
+typedef struct WwAgentOptions {
+    // Set by `ww_agent_options_init`.
+    uint32_t size;
+    // At most half the width of the group's mover. Default 0.3.
+    float radius;
+    // World units a second on plain ground. Default 4.
+    float speed;
+    // Leave it 0.
+    uint32_t reserved;
+    // The game's own value.
+    uint64_t user_data;
+} WwAgentOptions;
+
+// An agent, as it is after the last step.
+typedef struct WwAgent {
+    // Its id.
+    WwId id;
+    // Its group.
+    WwId group;
+    // The game's own value.
+    uint64_t user_data;
+    // Its middle, at the height of its floor.
+    struct WwVec3 position;
+    // World units a second.
+    struct WwVec3 velocity;
+    // A `WW_AGENT_` value.
+    uint32_t state;
+    // Always 0.
+    uint32_t reserved;
+} WwAgent;
+
+// The call did what was asked.
+#define WW_OK 0
+
+// The question was sound, and the answer is that there is no way.
+#define WW_NO_ROUTE 1
+
+// An argument is null, not finite, out of range or at odds with another.
+#define WW_INVALID_ARGUMENT 2
+
+// A handle is zero, destroyed or of another type.
+#define WW_INVALID_HANDLE 3
+
+// An id was never given out, or its owner was removed.
+#define WW_UNKNOWN_ID 4
+
+// A position or cell is not on the grid.
+#define WW_OFF_GRID 5
+
+// A stated limit would be passed.
+#define WW_LIMIT_EXCEEDED 6
+
+// A map's text cannot be read.
+#define WW_BAD_TEXT 7
+
+// The array is too short. `*out_count` says how many records there are.
+#define WW_BUFFER_TOO_SMALL 8
+
+// There is nothing to read or advance yet.
+#define WW_NOT_READY 9
+
+// The system refused an allocation.
+#define WW_OUT_OF_MEMORY 10
+
+// The grid that the object works on has been destroyed.
+#define WW_GRID_DESTROYED 11
+
+// A bug in the library. The objects of that call can only be destroyed; all others are unharmed.
+#define WW_INTERNAL_ERROR 12
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, in the form of `WW_VERSION`. It must be at least the header's.
+uint32_t ww_version(void);
+
+// Libraries with the same number give the same bits from the same calls. Keep it with a replay.
+uint32_t ww_simulation_version(void);
+
+// Why this thread's last failed call failed, in UTF-8. Never null; good until its next failed call.
+const char *ww_last_message(void);
+
+// Fills a mover with the defaults.
+WwStatus ww_mover_init(struct WwMover *mover, uint32_t size);
+
+// Fills a `WwGridOptions` with the defaults.
+WwStatus ww_grid_options_init(struct WwGridOptions *options, uint32_t size);
+
+// Makes an empty grid. `options` may be null.
+WwStatus ww_grid_create(const struct WwGridOptions *options, struct WwGrid *out_grid);
+
+// Frees a grid. Routes, fields and swarms on it give `WW_GRID_DESTROYED` from then on, and still need destroying.
+WwStatus ww_grid_destroy(struct WwGrid grid);
+
+// Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits.
+// No answer depends on it. Call it with `WW_UNLIMITED` while loading and a few thousand units every frame.
+// `out_done`, which may be null, is set to 1 when nothing is left to do.
+WwStatus ww_grid_prepare(struct WwGrid grid, const struct WwMover *mover, uint64_t budget, uint32_t *out_done);
+
+// Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
+// Features and agents keep their places on it, and travel times do not change.
+WwStatus ww_grid_set_transform(struct WwGrid grid,
+                               struct WwVec3 x_axis,
+                               struct WwVec3 y_axis,
+                               struct WwVec3 z_axis,
+                               struct WwVec3 origin);
+
+// Counts a grid's floors and memory.
+WwStatus ww_grid_get_info(struct WwGrid grid, struct WwGridInfo *out_info);
+
+// A hash of everything that affects a grid's answers. Two games that differ here have gone out of step.
+WwStatus ww_grid_checksum(struct WwGrid grid, uint64_t *out_checksum);
+
+// The cell that holds a position, whether or not it has a floor.
+WwStatus ww_grid_cell_at(struct WwGrid grid, struct WwVec3 position, struct WwCell *out_cell);
+
+// The middle of a cell's floor, at its true height; the middle of the cell's bottom if it has none.
+WwStatus ww_grid_position_of(struct WwGrid grid, struct WwCell cell, struct WwVec3 *out_position);
+
+// Moves a position onto the nearest floor within the snap tolerance, or gives `WW_OFF_GRID`.
+WwStatus ww_grid_snap(struct WwGrid grid, struct WwVec3 position, struct WwSnap *out_snap);
+
+// Describes a cell's floor, or gives `WW_OFF_GRID` if it has none.
+WwStatus ww_grid_get_floor(struct WwGrid grid, struct WwCell cell, struct WwFloorInfo *out_floor);
+
+// Lists the cells that a mover can stand in, by rising x, then y, then z.
+WwStatus ww_grid_list_floors(struct WwGrid grid,
+                             const struct WwMover *mover,
+                             struct WwCell *out_cells,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// Fills a `WwTextOptions` with the defaults.
+WwStatus ww_text_options_init(struct WwTextOptions *options, uint32_t size);
+
+// Lays a flat map from `length` bytes of UTF-8: rows of characters, or a Moving AI `.map`. `options` may be null.
+// `.` and `G` are ground, `S` is swamp (cost factor 3), `W` is water (6), and `#`, `@`, `O` and `T` are walls.
+// A ragged or truncated map, or an unknown character, gives `WW_BAD_TEXT` and a message with the line.
+WwStatus ww_grid_load_text(struct WwGrid grid, const char *text, uint32_t length, const struct WwTextOptions *options);
+
+// Fills a `WwFloorMap` with the defaults.
+WwStatus ww_floor_map_init(struct WwFloorMap *map, uint32_t size);
+
+// Lays a flat map or a height map from arrays.
+WwStatus ww_grid_set_floors(struct WwGrid grid, const struct WwFloorMap *map);
+
+// Adds solid blocks. One with enough headroom above it carries a floor.
+WwStatus ww_grid_add_blocks(struct WwGrid grid, const struct WwBlock *blocks, uint32_t stride, uint32_t count);
+
+// Fills a `WwMesh` with the defaults.
+WwStatus ww_mesh_init(struct WwMesh *mesh, uint32_t size);
+
+// Fills a `WwBakeOptions` with the defaults.
+WwStatus ww_bake_options_init(struct WwBakeOptions *options, uint32_t size);
+
+// Makes floors and fences from triangles. Those without area are skipped, and features stay. `options` may be null.
+WwStatus ww_grid_bake(struct WwGrid grid, const struct WwMesh *mesh, const struct WwBakeOptions *options);
+
+// Fills a `WwHelperEdge` with the defaults.
+WwStatus ww_helper_edge_init(struct WwHelperEdge *edge, uint32_t size);
+
+// Fills a `WwFence` with the defaults.
+WwStatus ww_fence_init(struct WwFence *fence, uint32_t size);
+
+// Fills a `WwExtraFloor` with the defaults.
+WwStatus ww_extra_floor_init(struct WwExtraFloor *floor, uint32_t size);
+
+// Fills a `WwArea` with the defaults.
+WwStatus ww_area_init(struct WwArea *area, uint32_t size);
+
+// Gives a cell a floor, or changes the one that it has. `lift` is how high in the cell it lies, from 0 up to 1.
+WwStatus ww_grid_set_floor(struct WwGrid grid, struct WwCell cell, float lift, float cost, uint32_t tags);
+
+// Takes a cell's floor away. If that is the top of a block, the block stays and cannot be walked on.
+WwStatus ww_grid_remove_floor(struct WwGrid grid, struct WwCell cell);
+
+// Fills a cell. Its top is the floor of the cell above, unless `cost` is 0.
+WwStatus ww_grid_set_block(struct WwGrid grid, struct WwCell cell, float cost, uint32_t tags);
+
+// Empties a cell of solid ground.
+WwStatus ww_grid_remove_block(struct WwGrid grid, struct WwCell cell);
+
+// Adds a helper edge, or gives `WW_OFF_GRID` if an end snaps to no floor. Here and below, `out_id` may be null.
+WwStatus ww_grid_add_helper_edge(struct WwGrid grid, const struct WwHelperEdge *edge, WwId *out_id);
+
+// Moves, reprices or switches a helper edge, which keeps its id.
+WwStatus ww_grid_set_helper_edge(struct WwGrid grid, WwId id, const struct WwHelperEdge *edge);
+
+// Reads a helper edge back as it was last given, so that one field of it can be changed.
+WwStatus ww_grid_get_helper_edge(struct WwGrid grid, WwId id, struct WwHelperEdge *out_edge);
+
+// Puts a fence between two floors that share a side. With `one_way` 1 it stops only steps from `from` to `to`.
+WwStatus ww_grid_forbid_connection(struct WwGrid grid,
+                                   struct WwCell from,
+                                   struct WwCell to,
+                                   uint32_t one_way,
+                                   WwId *out_id);
+
+// Adds a fence, or gives `WW_OFF_GRID` if no part of it stands by a floor.
+WwStatus ww_grid_add_fence(struct WwGrid grid, const struct WwFence *fence, WwId *out_id);
+
+// Moves or changes a fence, which keeps its id.
+WwStatus ww_grid_set_fence(struct WwGrid grid, WwId id, const struct WwFence *fence);
+
+// Adds an extra floor.
+WwStatus ww_grid_add_extra_floor(struct WwGrid grid, const struct WwExtraFloor *floor, WwId *out_id);
+
+// Moves or changes an extra floor, which keeps its id.
+WwStatus ww_grid_set_extra_floor(struct WwGrid grid, WwId id, const struct WwExtraFloor *floor);
+
+// Adds a blocker or a cost area.
+WwStatus ww_grid_add_area(struct WwGrid grid, const struct WwArea *area, WwId *out_id);
+
+// Moves or changes a blocker or a cost area, which keeps its id.
+WwStatus ww_grid_set_area(struct WwGrid grid, WwId id, const struct WwArea *area);
+
+// Removes a helper edge, fence, extra floor or area, and restores what was beneath it.
+WwStatus ww_grid_remove_feature(struct WwGrid grid, WwId id);
+
+// The game's own value of a helper edge, fence, extra floor or area.
+WwStatus ww_grid_get_user_data(struct WwGrid grid, WwId id, uint64_t *out_user_data);
+
+// Makes edits in order, each seeing those before it. If one is bad, none is made and the message names it.
+// `out_ids`, which may be null, gets for each edit the id of its feature, or 0.
+WwStatus ww_grid_apply_edits(struct WwGrid grid,
+                             const struct WwEdit *edits,
+                             uint32_t stride,
+                             uint32_t count,
+                             WwId *out_ids);
+
+// Would these edits cut these places off? Sets `out_reachable` to 1 for each pair that would still have a route and
+// to 0 for the rest, and leaves the grid exactly as it was.
+WwStatus ww_grid_preview_edits(struct WwGrid grid,
+                               const struct WwEdit *edits,
+                               uint32_t stride,
+                               uint32_t edit_count,
+                               const struct WwPair *pairs,
+                               uint32_t pair_count,
+                               const struct WwMover *mover,
+                               uint32_t *out_reachable);
+
+// The seconds that `mover` needs from `from` to `to`, at best. Gives `WW_NO_ROUTE` if there is no way or an end lies
+// in a wall or in the air, and `WW_OFF_GRID` if an end lies outside the level.
+WwStatus ww_grid_shortest_time(struct WwGrid grid,
+                               struct WwVec3 from,
+                               struct WwVec3 to,
+                               const struct WwMover *mover,
+                               double *out_seconds);
+
+// As `ww_grid_shortest_time` for `count` pairs. A pair without a route does not fail the call.
+WwStatus ww_grid_shortest_times(struct WwGrid grid,
+                                const struct WwPair *pairs,
+                                uint32_t count,
+                                const struct WwMover *mover,
+                                struct WwTime *out_times);
+
+// Which of many goals is reached soonest from `from`, in one search. `out_seconds` may be null.
+WwStatus ww_grid_nearest_goal(struct WwGrid grid,
+                              struct WwVec3 from,
+                              const struct WwVec3 *goals,
+                              uint32_t count,
+                              const struct WwMover *mover,
+                              uint32_t *out_index,
+                              double *out_seconds);
+
+// From which of many starts `to` is reached soonest, in one search. `out_seconds` may be null.
+WwStatus ww_grid_nearest_start(struct WwGrid grid,
+                               const struct WwVec3 *starts,
+                               uint32_t count,
+                               struct WwVec3 to,
+                               const struct WwMover *mover,
+                               uint32_t *out_index,
+                               double *out_seconds);
+
+// Sets `*out_reachable` to 1 if there is a route and to 0 if not. On a prepared grid this seldom needs a search.
+WwStatus ww_grid_is_reachable(struct WwGrid grid,
+                              struct WwVec3 from,
+                              struct WwVec3 to,
+                              const struct WwMover *mover,
+                              uint32_t *out_reachable);
+
+// Sets `*out_clear` to 1 if the straight line crosses only floors and steps that `mover` can take, and to 0 if a
+// wall, fence, gap or ledge breaks it.
+WwStatus ww_grid_line_of_sight(struct WwGrid grid,
+                               struct WwVec3 from,
+                               struct WwVec3 to,
+                               const struct WwMover *mover,
+                               uint32_t *out_clear);
+
+// Fills a `WwRouteQuery` with the defaults.
+WwStatus ww_route_query_init(struct WwRouteQuery *query, uint32_t size);
+
+// Makes an empty route on a grid.
+WwStatus ww_route_create(struct WwGrid grid, struct WwRoute *out_route);
+
+// Frees a route.
+WwStatus ww_route_destroy(struct WwRoute route);
+
+// Finds the quickest route at once. Fails as `ww_grid_shortest_time` does, and then keeps the route that it had.
+WwStatus ww_route_find(struct WwRoute route, const struct WwRouteQuery *query, const struct WwMover *mover);
+
+// Begins a search that `ww_route_advance` carries on. The old route can be read until the new one is found.
+WwStatus ww_route_start(struct WwRoute route, const struct WwRouteQuery *query, const struct WwMover *mover);
+
+// Searches until the budget is spent. Sets `*out_done` to 1 once the route is found, or gives `WW_NO_ROUTE`.
+// The route is the one that `ww_route_find` would give by then: an edit restarts the search if it could matter.
+WwStatus ww_route_advance(struct WwRoute route, uint64_t budget, uint32_t *out_done);
+
+// Describes the route that was last found, or gives `WW_NOT_READY`.
+WwStatus ww_route_get_info(struct WwRoute route, struct WwRouteInfo *out_info);
+
+// Lists the points of the route that was last found, from its start to its end.
+WwStatus ww_route_list_points(struct WwRoute route,
+                              struct WwRoutePoint *out_points,
+                              uint32_t stride,
+                              uint32_t capacity,
+                              uint32_t *out_count);
+
+// Asks whether a route still stands, from its point `first` on.
+WwStatus ww_route_check(struct WwRoute route, uint32_t first, struct WwRouteState *out_state);
+
+// Fills a `WwFieldQuery` with the defaults.
+WwStatus ww_field_query_init(struct WwFieldQuery *query, uint32_t size);
+
+// Makes an empty field on a grid.
+WwStatus ww_field_create(struct WwGrid grid, struct WwField *out_field);
+
+// Frees a field.
+WwStatus ww_field_destroy(struct WwField field);
+
+// Says what a field measures from now on. It keeps its memory, and does no searching yet.
+WwStatus ww_field_start(struct WwField field, const struct WwFieldQuery *query, const struct WwMover *mover);
+
+// Works until the budget is spent. Sets `*out_done`, which may be null, to 1 once the field is exact.
+WwStatus ww_field_advance(struct WwField field, uint64_t budget, uint32_t *out_done);
+
+// The seconds between a position and the nearest place, or `WW_NO_ROUTE`.
+WwStatus ww_field_time_at(struct WwField field, struct WwVec3 position, double *out_seconds);
+
+// As `ww_field_time_at` for `count` positions. One without a route does not fail the call.
+WwStatus ww_field_times_at(struct WwField field,
+                           const struct WwVec3 *positions,
+                           uint32_t count,
+                           struct WwTime *out_times);
+
+// The next step from a position toward the nearest place, or `WW_NO_ROUTE`.
+WwStatus ww_field_next_step(struct WwField field, struct WwVec3 position, struct WwNextStep *out_step);
+
+// Lists every floor that a field reaches, by rising x, then y, then z.
+WwStatus ww_field_list_reached(struct WwField field,
+                               struct WwReached *out_floors,
+                               uint32_t stride,
+                               uint32_t capacity,
+                               uint32_t *out_count);
+
+// Fills a `WwAuditOptions` with the defaults.
+WwStatus ww_audit_options_init(struct WwAuditOptions *options, uint32_t size);
+
+// Makes an audit with no findings.
+WwStatus ww_audit_create(struct WwAudit *out_audit);
+
+// Frees an audit.
+WwStatus ww_audit_destroy(struct WwAudit audit);
+
+// Looks for what would silently spoil a level, in place of the audit's last findings. `options` may be null.
+WwStatus ww_audit_run(struct WwAudit audit,
+                      struct WwGrid grid,
+                      const struct WwAuditOptions *options,
+                      const struct WwMover *mover);
+
+// Lists the findings: features by id, then islands and pits, largest first, then places.
+WwStatus ww_audit_list_findings(struct WwAudit audit,
+                                struct WwFinding *out_findings,
+                                uint32_t stride,
+                                uint32_t capacity,
+                                uint32_t *out_count);
+
+// Copies out the sentence that tells a designer what to do about a finding: UTF-8, ending in a zero.
+// `*out_count` is its length in bytes with that zero. A null `out_text` asks for the length alone.
+WwStatus ww_audit_get_message(struct WwAudit audit,
+                              uint32_t index,
+                              char *out_text,
+                              uint32_t capacity,
+                              uint32_t *out_count);
+
+// Fills a `WwSwarmOptions` with the defaults.
+WwStatus ww_swarm_options_init(struct WwSwarmOptions *options, uint32_t size);
+
+// Makes a swarm on a grid, with no groups or agents. `options` may be null.
+WwStatus ww_swarm_create(struct WwGrid grid, const struct WwSwarmOptions *options, struct WwSwarm *out_swarm);
+
+// Frees a swarm.
+WwStatus ww_swarm_destroy(struct WwSwarm swarm);
+
+// Says which `WW_TECHNIQUE_` bits are on, from the next step.
+WwStatus ww_swarm_set_techniques(struct WwSwarm swarm, uint32_t techniques);
+
+// Fills a `WwGroupOptions` with the defaults.
+WwStatus ww_group_options_init(struct WwGroupOptions *options, uint32_t size);
+
+// Adds a group, with no target yet. `mover` gives its agents' size in cells and their tags, and its speed decides
+// between a lift and the stairs. Either struct may be null; a null mover has the agents' default speed.
+WwStatus ww_swarm_add_group(struct WwSwarm swarm,
+                            const struct WwGroupOptions *options,
+                            const struct WwMover *mover,
+                            WwId *out_group);
+
+// Removes a group and its agents.
+WwStatus ww_swarm_remove_group(struct WwSwarm swarm, WwId group);
+
+// Says what a group chases; each agent goes for the nearest. Call it as often as the targets move.
+// A target in the air counts as on the floor beneath it. With none, the agents stand still.
+WwStatus ww_swarm_set_targets(struct WwSwarm swarm, WwId group, const struct WwVec3 *targets, uint32_t count);
+
+// Fills a `WwAgentOptions` with the defaults.
+WwStatus ww_agent_options_init(struct WwAgentOptions *options, uint32_t size);
+
+// Adds an agent to a group at each position. If one cannot be placed, none is added.
+// `options` may be null, and so may `out_ids`, which otherwise gets `count` ids.
+WwStatus ww_swarm_add_agents(struct WwSwarm swarm,
+                             WwId group,
+                             const struct WwVec3 *positions,
+                             uint32_t count,
+                             const struct WwAgentOptions *options,
+                             WwId *out_ids);
+
+// Removes agents. If one id is unknown, none is removed.
+WwStatus ww_swarm_remove_agents(struct WwSwarm swarm, const WwId *ids, uint32_t count);
+
+// Gives each of `count` agents a new speed.
+WwStatus ww_swarm_set_speeds(struct WwSwarm swarm, const WwId *ids, const float *speeds, uint32_t count);
+
+// Gives each of `count` agents a value of the game's own, which comes back in every read-out.
+WwStatus ww_swarm_set_user_data(struct WwSwarm swarm, const WwId *ids, const uint64_t *values, uint32_t count);
+
+// Moves every agent by `seconds`. A long step is made in several parts, so it is as safe as a short one.
+WwStatus ww_swarm_step(struct WwSwarm swarm, double seconds);
+
+// Lists every agent. The order holds until one is removed, when the last takes its place.
+WwStatus ww_swarm_list_agents(struct WwSwarm swarm,
+                              struct WwAgent *out_agents,
+                              uint32_t stride,
+                              uint32_t capacity,
+                              uint32_t *out_count);
+
+// Reads one agent into a record of `size` bytes.
+WwStatus ww_swarm_get_agent(struct WwSwarm swarm, WwId id, struct WwAgent *out_agent, uint32_t size);
+
+// A hash of a swarm's agents, groups and targets. Two games that differ here have gone out of step.
+WwStatus ww_swarm_checksum(struct WwSwarm swarm, uint64_t *out_checksum);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* WENDWAY_H */

@@ -1,0 +1,203 @@
+//! Distance fields.
+
+use super::grid::WwGrid;
+use super::handles::Handle;
+use super::pointers::{self, Plain, flag};
+use super::queries::WwTime;
+use super::status::{Outcome, WwStatus, guard};
+use super::values::{WwCell, WwId, WwMover, WwVec3, read_mover};
+use crate::sync::Bound;
+use crate::{Budget, Field, FieldQuery, Grid, Seconds};
+
+/// The time between every floor and the nearest of some places. It notices edits by itself and repairs what they
+/// changed. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct WwField {
+    /// Opaque; 0 is null.
+    pub id: u64,
+}
+
+impl Handle for WwField {
+    type Object = Bound<Field>;
+    const NAME: &'static str = "field";
+
+    fn id(self) -> u64 {
+        self.id
+    }
+}
+
+fn with<R>(field: WwField, call: impl FnOnce(&mut Field, &Grid) -> crate::Result<R>) -> Outcome<R> {
+    field.write(|field| Ok(field.with_grid(call)?))
+}
+
+/// What a field measures.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WwFieldQuery {
+    /// Set by `ww_field_query_init`.
+    pub size: u32,
+    /// How many `places` there are.
+    pub place_count: u32,
+    /// 1 to measure trips that start at the places instead of ending there.
+    pub outward: u32,
+    /// 1 to stop at `max_seconds`, which finds everything within that time.
+    pub is_bounded: u32,
+    /// The bound.
+    pub max_seconds: f64,
+    /// The goals. Those in a wall are passed over.
+    pub places: *const WwVec3,
+}
+
+unsafe impl Plain for WwFieldQuery {}
+
+/// Fills a `WwFieldQuery` with the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_query_init(query: *mut WwFieldQuery, size: u32) -> WwStatus {
+    guard(|| unsafe { pointers::init(query, size) })
+}
+
+/// Makes an empty field on a grid.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_create(grid: WwGrid, out_field: *mut WwField) -> WwStatus {
+    guard(|| {
+        let out_field = unsafe { pointers::out(out_field, "out_field") }?;
+        out_field.write(WwField { id: WwField::register(Bound::new(Field::default(), &grid.get()?))? });
+        Ok(())
+    })
+}
+
+/// Frees a field.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_field_destroy(field: WwField) -> WwStatus {
+    guard(|| field.destroy())
+}
+
+/// Says what a field measures from now on. It keeps its memory, and does no searching yet.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_start(field: WwField, query: *const WwFieldQuery, mover: *const WwMover) -> WwStatus {
+    guard(|| {
+        let query = unsafe { pointers::options(query, "query") }?;
+        let query = FieldQuery {
+            places: unsafe { pointers::positions(query.places, query.place_count, "places") }?,
+            mover: unsafe { read_mover(mover) }?,
+            outward: flag(query.outward, "outward")?,
+            within: flag(query.is_bounded, "is_bounded")?
+                .then(|| Seconds::named("max_seconds", query.max_seconds))
+                .transpose()?,
+        };
+        with(field, |field, grid| field.start(grid, &query))
+    })
+}
+
+/// Works until the budget is spent. Sets `*out_done`, which may be null, to 1 once the field is exact.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_advance(field: WwField, budget: u64, out_done: *mut u32) -> WwStatus {
+    guard(|| {
+        let out_done = unsafe { pointers::maybe_out(out_done, "out_done") }?;
+        out_done.write(with(field, |field, grid| field.advance(grid, Budget::new(budget)))?.is_done().into());
+        Ok(())
+    })
+}
+
+/// The seconds between a position and the nearest place, or `WW_NO_ROUTE`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_time_at(field: WwField, position: WwVec3, out_seconds: *mut f64) -> WwStatus {
+    guard(|| {
+        let out_seconds = unsafe { pointers::out(out_seconds, "out_seconds") }?;
+        out_seconds.write(with(field, |field, grid| field.time_at(grid, position.into()))?.get());
+        Ok(())
+    })
+}
+
+/// As `ww_field_time_at` for `count` positions. One without a route does not fail the call.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_times_at(
+    field: WwField,
+    positions: *const WwVec3,
+    count: u32,
+    out_times: *mut WwTime,
+) -> WwStatus {
+    guard(|| {
+        let positions = unsafe { pointers::positions(positions, count, "positions") }?;
+        let out_times = unsafe { pointers::out_slice(out_times, count, "out_times") }?;
+        with(field, |field, grid| {
+            field.times_at(grid, positions, |index, time| {
+                out_times[index].write(time.into());
+            })
+        })
+    })
+}
+
+/// Where a field leads from a floor.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WwNextStep {
+    /// Set this to sizeof the struct before the call.
+    pub size: u32,
+    /// The next cell toward the nearest place; at a place, that cell itself.
+    pub cell: WwCell,
+    /// Where the middle of the mover's body is in that cell.
+    pub position: WwVec3,
+    /// Always 0.
+    pub reserved: u32,
+    /// The helper edge to take, or 0 for a step.
+    pub helper_edge: WwId,
+}
+
+unsafe impl Plain for WwNextStep {}
+
+/// The next step from a position toward the nearest place, or `WW_NO_ROUTE`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_next_step(field: WwField, position: WwVec3, out_step: *mut WwNextStep) -> WwStatus {
+    guard(|| {
+        let out_step = unsafe { pointers::sized_out(out_step, "out_step") }?;
+        let step = with(field, |field, grid| field.next_step(grid, position.into()))?;
+        let helper_edge = step.helper_edge.map_or(0, |id| id.0);
+        out_step.write(WwNextStep {
+            size: 0,
+            cell: step.cell.into(),
+            position: step.position.into(),
+            reserved: 0,
+            helper_edge,
+        });
+        Ok(())
+    })
+}
+
+/// A floor that a field reaches.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WwReached {
+    /// The time between it and the nearest place.
+    pub seconds: f64,
+    /// Its cell.
+    pub cell: WwCell,
+    /// Always 0.
+    pub reserved: u32,
+}
+
+unsafe impl Plain for WwReached {}
+
+/// Lists every floor that a field reaches, by rising x, then y, then z.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_list_reached(
+    field: WwField,
+    out_floors: *mut WwReached,
+    stride: u32,
+    capacity: u32,
+    out_count: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let list = unsafe { pointers::list_out(out_floors, stride, capacity, out_count, "out_floors") }?;
+        field.write(|field| {
+            field.with_grid(|field, grid| {
+                list.fill(field.reached(grid)?.iter().map(|floor| WwReached {
+                    seconds: floor.seconds.get(),
+                    cell: floor.cell.into(),
+                    reserved: 0,
+                }))
+            })
+        })
+    })
+}

@@ -1,0 +1,91 @@
+//! Lockable owners for objects that several threads or a scripting language share.
+//!
+//! Locks are always taken in one order, a dependent object and then its grid, so no order of calls deadlocks.
+
+mod route_slot;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
+
+use parking_lot::RwLock;
+
+pub use self::route_slot::RouteSlot;
+use crate::{Error, Grid, Result};
+
+/// An object behind a lock. If a call on it panics, it refuses all later calls rather than answer from a broken state.
+#[derive(Default)]
+pub struct Shared<T> {
+    object: RwLock<T>,
+    is_poisoned: AtomicBool,
+}
+
+/// Poisons an object unless it is forgotten, which only a call that returns gets to do.
+struct Tripwire<'a>(&'a AtomicBool);
+
+impl Drop for Tripwire<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl<T> Shared<T> {
+    /// Takes ownership of `object`.
+    pub fn new(object: T) -> Arc<Self> {
+        Arc::new(Self { object: RwLock::new(object), is_poisoned: AtomicBool::new(false) })
+    }
+
+    /// Runs `call` beside other readers. It must not lock this object again.
+    pub fn read<R, E: From<Error>>(&self, call: impl FnOnce(&T) -> Result<R, E>) -> Result<R, E> {
+        let object = self.object.read();
+        self.watch(|| call(&object))
+    }
+
+    /// Runs `call` alone. It must not lock this object again.
+    pub fn write<R, E: From<Error>>(&self, call: impl FnOnce(&mut T) -> Result<R, E>) -> Result<R, E> {
+        let mut object = self.object.write();
+        self.watch(|| call(&mut object))
+    }
+
+    fn watch<R, E: From<Error>>(&self, call: impl FnOnce() -> Result<R, E>) -> Result<R, E> {
+        if self.is_poisoned.load(Ordering::Relaxed) {
+            return Err(Error::Poisoned.into());
+        }
+        let tripwire = Tripwire(&self.is_poisoned);
+        let answer = call();
+        std::mem::forget(tripwire);
+        answer
+    }
+}
+
+/// An object that works on a grid, without keeping it alive.
+#[derive(Default)]
+pub struct Bound<T> {
+    /// The object itself, for calls that need no grid.
+    pub object: T,
+    grid: Weak<Shared<Grid>>,
+}
+
+impl<T> Bound<T> {
+    /// Binds `object` to `grid`.
+    pub fn new(object: T, grid: &Arc<Shared<Grid>>) -> Self {
+        Self { object, grid: Arc::downgrade(grid) }
+    }
+
+    /// Runs `call` with the grid locked for reading.
+    pub fn with_grid<R, E: From<Error>>(&mut self, call: impl FnOnce(&mut T, &Grid) -> Result<R, E>) -> Result<R, E> {
+        self.grid.upgrade().ok_or(Error::GridDestroyed)?.read(|grid| call(&mut self.object, grid))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_poisons_the_object() {
+        let shared = Shared::new(0);
+        let panicking = || shared.write(|_| -> Result<()> { std::panic::resume_unwind(Box::new(())) });
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(panicking)).is_err());
+        assert_eq!(shared.read(|&value| Ok(value)), Err(Error::Poisoned));
+    }
+}
