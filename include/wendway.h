@@ -119,6 +119,12 @@
 // Follow a distance field, going straight to the farthest point of it that the body can.
 #define WW_TECHNIQUE_FIELD 4
 
+// When blocked for longer still, back off in a random direction.
+#define WW_TECHNIQUE_UNCROWD 8
+
+// Give way to an agent that is held up and has less far to go.
+#define WW_TECHNIQUE_RIGHT_OF_WAY 16
+
 // Its group has no target, or no technique that leads anywhere is on.
 #define WW_AGENT_IDLE 0
 
@@ -645,6 +651,8 @@ typedef struct WwSwarmOptions {
     uint64_t seed;
     // How many seconds an agent is blocked before it sidesteps. Default 1.
     double sidestep_after;
+    // How many seconds an agent is blocked before it backs off. Default 2.
+    double uncrowd_after;
     // How many seconds a field may lag behind a moving target; its rebuilding is spread over them. Default 0.5.
     double field_lag;
 } WwSwarmOptions;

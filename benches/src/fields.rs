@@ -82,7 +82,7 @@ pub fn slices() {
         let ends = Ends::Between(scene.position(from), scene.position(to));
         let (mut job, mut field) = (RouteJob::default(), Field::default());
         let begin = |job: &mut RouteJob| job.start(grid, ends, &Mover::default(), RouteOptions::default()).unwrap();
-        let route = slice(&mut job, begin, |job, budget| job.advance(grid, budget).unwrap(), 2000);
+        let route = slice(&mut job, begin, |job, budget| job.advance(grid, budget).unwrap(), 300);
         assert_same(job.route().map(|route| route.seconds().get()), scene.peer.a_star(from, to));
         let flood = slice(
             &mut field,

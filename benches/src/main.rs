@@ -3,6 +3,7 @@
 //! Prints the tables of `docs/performance.md`. Name sections to run only those, and set `MAPS` to part of a map's name
 //! to run only that map.
 
+mod baking;
 mod edits;
 mod fields;
 mod maps;
@@ -22,6 +23,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("blockers", edits::moving_blockers),
     ("previews", edits::previews),
     ("slices", fields::slices),
+    ("baking", baking::against_recast),
     ("memory", scale::memory),
 ];
 

@@ -37,6 +37,10 @@ pub const WW_TECHNIQUE_DIRECT_CHASE: u32 = 1;
 pub const WW_TECHNIQUE_SIDESTEP: u32 = 2;
 /// Follow a distance field, going straight to the farthest point of it that the body can.
 pub const WW_TECHNIQUE_FIELD: u32 = 4;
+/// When blocked for longer still, back off in a random direction.
+pub const WW_TECHNIQUE_UNCROWD: u32 = 8;
+/// Give way to an agent that is held up and has less far to go.
+pub const WW_TECHNIQUE_RIGHT_OF_WAY: u32 = 16;
 
 fn techniques(bits: u32) -> Outcome<Techniques> {
     Techniques::from_bits(bits)
@@ -55,6 +59,8 @@ pub struct WwSwarmOptions {
     pub seed: u64,
     /// How many seconds an agent is blocked before it sidesteps. Default 1.
     pub sidestep_after: f64,
+    /// How many seconds an agent is blocked before it backs off. Default 2.
+    pub uncrowd_after: f64,
     /// How many seconds a field may lag behind a moving target; its rebuilding is spread over them. Default 0.5.
     pub field_lag: f64,
 }
@@ -69,12 +75,13 @@ pub unsafe extern "C" fn ww_swarm_options_init(options: *mut WwSwarmOptions, siz
 
 impl Default for WwSwarmOptions {
     fn default() -> Self {
-        let SwarmOptions { seed, techniques, sidestep_after, field_lag } = SwarmOptions::default();
+        let SwarmOptions { seed, techniques, sidestep_after, uncrowd_after, field_lag } = SwarmOptions::default();
         Self {
             size: 0,
             techniques: techniques.bits(),
             seed,
             sidestep_after: sidestep_after.get(),
+            uncrowd_after: uncrowd_after.get(),
             field_lag: field_lag.get(),
         }
     }
@@ -94,6 +101,7 @@ pub unsafe extern "C" fn ww_swarm_create(
             seed: options.seed,
             techniques: techniques(options.techniques)?,
             sidestep_after: Seconds::named("sidestep_after", options.sidestep_after)?,
+            uncrowd_after: Seconds::named("uncrowd_after", options.uncrowd_after)?,
             field_lag: Seconds::named("field_lag", options.field_lag)?,
         });
         out_swarm.write(WwSwarm { id: WwSwarm::register(Bound::new(swarm, &grid.get()?))? });

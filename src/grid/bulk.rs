@@ -122,7 +122,10 @@ impl Change<'_> {
     }
 }
 
-/// Lowest first, so that each storey settles on a deck of its own.
+/// Tile by tile and lowest first, so that each storey settles on a deck of its own.
 pub(super) fn sort_by_storey(spans: &mut [(Column, Span)]) {
-    spans.sort_unstable_by_key(|(column, span)| (span.top, column.tile(), column.slot()));
+    spans.sort_unstable_by_key(|(column, _)| column.storage_order());
+    for tile in spans.chunk_by_mut(|a, b| a.0.tile() == b.0.tile()) {
+        tile.sort_unstable_by_key(|(column, span)| i64::from(span.top) << 8 | i64::from(column.slot()));
+    }
 }

@@ -93,6 +93,12 @@ impl Column {
         Tile { x: self.x >> 4, z: self.z >> 4 }
     }
 
+    /// Sorts columns tile by tile, as they lie in memory.
+    pub fn storage_order(self) -> i64 {
+        let tile = self.tile();
+        (i64::from(tile.z) << 32) + (i64::from(tile.x) << 8) + i64::from(self.slot())
+    }
+
     /// This column's place within its tile.
     pub fn slot(self) -> u8 {
         ((self.z & 15) << 4 | self.x & 15) as u8

@@ -199,7 +199,7 @@ impl Search {
         }
     }
 
-    /// Gives whether the run found a floor that it is the best way to.
+    /// Gives whether the run found a floor that there is no better way to.
     #[inline(always)]
     fn run(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) -> bool {
         self.work += 1;
@@ -254,13 +254,13 @@ impl Search {
             || rank(cost + self.estimate.at(&Place::of(ground.links, ground.landmarks, node))) > self.current + STRAY
     }
 
-    /// Gives whether the label is the floor's best so far.
+    /// Gives whether the floor has no better label than this.
     #[inline]
     fn offer(&mut self, node: Node, label: Label) -> bool {
         let old = self.label(node);
         self.seen[node.sheet()] = true;
         self.work += 1;
-        if label >= old || label.cost() > MAX_COST {
+        if label > old || label.cost() > MAX_COST {
             return false;
         }
         if label.cost() == old.cost() {

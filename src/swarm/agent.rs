@@ -5,7 +5,9 @@
 
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
+use super::detour::Detour;
 use super::group::{GroupId, GroupSlot};
+use super::right_of_way::Claim;
 use crate::error::ensure;
 use crate::grid::{Links, Node};
 use crate::{Error, Grid, Result, Speed, check};
@@ -87,7 +89,8 @@ pub(super) struct Agent {
     pub radius: f32,
     pub speed: f32,
     pub seconds_blocked: f32,
-    pub sidestep: super::sidestep::Sidestep,
+    pub detour: Detour,
+    pub claim: Claim,
     pub ride: Option<Ride>,
     pub group: GroupSlot,
     pub state: AgentState,
@@ -111,7 +114,8 @@ impl Agent {
             radius: options.radius,
             speed: options.speed.0,
             seconds_blocked: 0.0,
-            sidestep: super::sidestep::Sidestep::default(),
+            detour: Detour::default(),
+            claim: Claim::NONE,
             ride: None,
             group,
             state: AgentState::Idle,

@@ -11,8 +11,12 @@ use crate::search::sees;
 
 pub(super) enum Intent {
     Stand(AgentState),
-    /// Go by this offset, as far as the step allows, in this state unless it is held up.
-    Go(Vec2, AgentState),
+    /// Go by `offset`, as far as the step allows, in `state` unless it is held up.
+    Go {
+        offset: Vec2,
+        state: AgentState,
+        seconds_left: f32,
+    },
     Ride(Node, f32),
 }
 
@@ -23,10 +27,14 @@ pub(super) fn choose(agent: &Agent, group: &mut Group, links: &Links, techniques
     if has_arrived(agent, &target, group.options.stop_distance, links) {
         return Intent::Stand(AgentState::Arrived);
     }
-    let go = |point: DVec2, state| Intent::Go((point - agent.position).as_vec2(), state);
+    let speed = group.options.mover.speed.0;
+    let go = |point: DVec2, state, seconds_beyond: f32| {
+        let offset = (point - agent.position).as_vec2();
+        Intent::Go { offset, state, seconds_left: offset.length() / speed + seconds_beyond }
+    };
     let has_field = techniques.contains(Techniques::FIELD);
     match if has_field { group.guide.lead(links, agent.node) } else { Lead::Nowhere } {
-        Lead::Toward(node) => go(middle_of(links, node), AgentState::Moving),
+        Lead::Toward(node) => go(middle_of(links, node), AgentState::Moving, group.guide.seconds_from(node)),
         Lead::Ride(node, seconds) => Intent::Ride(node, seconds),
         // The field may lag, so from its source the agent heads for where the target is by now.
         Lead::Target(node) => {
@@ -34,11 +42,12 @@ pub(super) fn choose(agent: &Agent, group: &mut Group, links: &Links, techniques
             go(
                 there.unwrap_or(if node == agent.node { target.position } else { middle_of(links, node) }),
                 AgentState::Moving,
+                0.0,
             )
         }
         Lead::Nowhere => match (techniques.contains(Techniques::DIRECT_CHASE), has_field) {
-            (true, true) => go(target.position, AgentState::NoRoute),
-            (true, false) => go(target.position, AgentState::Moving),
+            (true, true) => go(target.position, AgentState::NoRoute, f32::INFINITY),
+            (true, false) => go(target.position, AgentState::Moving, 0.0),
             (false, true) => Intent::Stand(AgentState::NoRoute),
             (false, false) => Intent::Stand(AgentState::Idle),
         },

@@ -9,43 +9,60 @@ use glam::Vec2;
 /// How fast an overlap is worked off, as a share of the agent's speed.
 const PARTING: f32 = 0.5;
 
+/// An agent that the game put inside another may press into its other neighbours by this share of that overlap. The
+/// deepest overlap so never grows, and the pressure reaches the edge of a heap, which can give way.
+const PRESSURE: f32 = 0.8;
+
+/// An overlap below this share of a radius is only rounding.
+const SLIGHT: f32 = 0.01;
+
 #[derive(Default)]
 pub(super) struct Limits {
     /// A direction, and how far along it the agent may move.
     lines: Vec<(Vec2, f32)>,
+    /// The direction of each agent within reach, and the gap to it.
+    agents: Vec<(Vec2, f32)>,
     /// Away from everything that the agent overlaps.
     escape: Vec2,
     /// The longest move of this tick. Obstacles beyond it do not count.
     reach: f32,
-    is_heaped: bool,
 }
 
 impl Limits {
     pub fn reset(&mut self, reach: f32) {
         self.lines.clear();
-        (self.escape, self.reach, self.is_heaped) = (Vec2::ZERO, reach, false);
+        self.agents.clear();
+        (self.escape, self.reach) = (Vec2::ZERO, reach);
     }
 
-    /// Notes an obstacle in a direction. A negative gap is an overlap.
+    /// Here and below, a negative gap is an overlap.
     #[inline]
-    pub fn add(&mut self, toward: Vec2, gap: f32) {
+    pub fn add_wall(&mut self, toward: Vec2, gap: f32) {
         if gap < self.reach {
             self.lines.push((toward, gap.max(0.0)));
             self.escape += toward * gap.min(0.0);
         }
     }
 
-    /// Notes a deep overlap, which only the game can cause. It pushes without limiting, or a heap could never part.
-    pub fn part_from(&mut self, toward: Vec2, depth: f32) {
-        self.escape -= toward * depth;
-        self.is_heaped = true;
+    #[inline]
+    pub fn add_agent(&mut self, toward: Vec2, gap: f32) {
+        self.agents.push((toward, gap));
+        self.escape += toward * gap.min(0.0) / 2.0;
+    }
+
+    pub fn resolve(&mut self, wanted: Vec2, radius: f32) -> Vec2 {
+        let overlap = self.agents.iter().fold(0.0, |deepest: f32, &(_, gap)| deepest.max(-gap));
+        let (wanted, give) = if overlap > SLIGHT * radius {
+            (wanted.clamp_length_max(overlap / 4.0) / 4.0, PRESSURE * overlap)
+        } else {
+            (wanted, 0.0)
+        };
+        self.lines.extend(self.agents.iter().map(|&(toward, gap)| (toward, (gap + give).max(0.0) / 2.0)));
+        self.nearest_to((wanted + self.escape.clamp_length_max(PARTING * self.reach)).clamp_length_max(self.reach))
     }
 
     /// The limits are taken in one at a time. When one is broken, the best move lies on its line.
-    pub fn resolve(&self, wanted: Vec2) -> Vec2 {
-        let parting = self.escape.clamp_length_max(PARTING * self.reach);
-        let wanted =
-            if self.is_heaped { parting + wanted / 4.0 } else { parting + wanted }.clamp_length_max(self.reach);
+    fn nearest_to(&self, wanted: Vec2) -> Vec2 {
         let mut best = wanted;
         for (index, &(toward, gap)) in self.lines.iter().enumerate() {
             if best.dot(toward) <= gap {

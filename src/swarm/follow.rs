@@ -94,6 +94,11 @@ impl Guide {
         self.leads[node.index()].1
     }
 
+    /// The time from a floor to a target, at the group's speed.
+    pub fn seconds_from(&self, node: Node) -> f32 {
+        self.pace.time(self.field.cost(node)).0 as f32
+    }
+
     /// Walks down the field, trying the straight line to ever farther floors until one fails.
     fn look_ahead(&self, links: &Links, from: Node) -> Lead {
         let cost = self.field.cost(from);

@@ -4,12 +4,13 @@ mod agent;
 mod chase;
 mod collide;
 mod crowd;
+mod detour;
 mod follow;
 mod group;
 mod motion;
 mod neighbours;
 mod read;
-mod sidestep;
+mod right_of_way;
 mod step;
 mod walls;
 
@@ -34,6 +35,10 @@ bitflags! {
         const SIDESTEP = 2;
         /// Follow a distance field, going straight to the farthest point of it that the body can.
         const FIELD = 4;
+        /// When blocked for longer still, back off in a random direction.
+        const UNCROWD = 8;
+        /// Give way to an agent that is held up and has less far to go.
+        const RIGHT_OF_WAY = 16;
     }
 }
 
@@ -46,13 +51,21 @@ pub struct SwarmOptions {
     pub techniques: Techniques,
     /// How long an agent is blocked before it sidesteps.
     pub sidestep_after: Seconds,
+    /// How long an agent is blocked before it backs off.
+    pub uncrowd_after: Seconds,
     /// How far a field may lag behind a moving target. Its rebuilding is spread over this time.
     pub field_lag: Seconds,
 }
 
 impl Default for SwarmOptions {
     fn default() -> Self {
-        Self { seed: 0, techniques: Techniques::all(), sidestep_after: Seconds(1.0), field_lag: Seconds(0.5) }
+        Self {
+            seed: 0,
+            techniques: Techniques::all(),
+            sidestep_after: Seconds(1.0),
+            uncrowd_after: Seconds(2.0),
+            field_lag: Seconds(0.5),
+        }
     }
 }
 

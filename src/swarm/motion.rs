@@ -5,10 +5,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::agent::{Agent, AgentState, Ride, middle_of};
 use super::chase::{self, Intent};
 use super::collide::Limits;
+use super::detour::{Detour, dice};
 use super::group::Group;
 use super::neighbours::Neighbours;
-use super::sidestep::{Sidestep, dice};
+use super::right_of_way::Claim;
 use super::{SwarmOptions, Techniques, walls};
+use crate::Seconds;
 use crate::grid::{Links, Node};
 
 /// An agent that makes less than this share of the headway it wants is blocked.
@@ -32,30 +34,52 @@ impl Tick<'_> {
             return;
         }
         let reach = (agent.speed * self.seconds / links.factor(agent.node)).min(self.stride);
-        let (wanted, state) = match chase::choose(agent, group, links, self.options.techniques) {
+        let (wanted, state, seconds_left) = match chase::choose(agent, group, links, self.options.techniques) {
             Intent::Ride(to, seconds) => return board(agent, links, to, seconds),
-            Intent::Stand(state) => (Vec2::ZERO, state),
-            Intent::Go(offset, state) => (offset.clamp_length_max(reach), state),
+            // One that has arrived holds its ground. One with nowhere to go gives way to anybody.
+            Intent::Stand(state) => (Vec2::ZERO, state, if state == AgentState::Arrived { 0.0 } else { f32::INFINITY }),
+            Intent::Go { offset, state, seconds_left } => (offset.clamp_length_max(reach), state, seconds_left),
         };
-        let sidestep = agent.sidestep.steer(self.seconds).filter(|_| state == AgentState::Moving);
-        let wanted = sidestep.map_or(wanted, |heading| heading * reach);
-
         limits.reset(reach);
         walls::add_limits(agent, links, limits);
-        self.neighbours.add_limits(index, agent, reach, limits);
-        let moved =
-            Some(limits.resolve(wanted)).filter(|&offset| walls::carry(agent, links, offset)).unwrap_or(Vec2::ZERO);
+        let claim = self.neighbours.add_limits(index, agent, reach, limits);
+
+        let gives_way = self.options.techniques.contains(Techniques::RIGHT_OF_WAY) && claim.seconds_left < seconds_left;
+        let detour = agent.detour.steer(self.seconds).filter(|_| state == AgentState::Moving);
+        let attempt = if gives_way { claim.heading * reach } else { detour.map_or(wanted, |heading| heading * reach) };
+        let offset = limits.resolve(attempt, agent.radius);
+        let moved = if walls::carry(agent, links, offset) { offset } else { Vec2::ZERO };
+        let own =
+            if gives_way { Claim { heading: Vec2::ZERO, ..claim } } else { Claim { heading: attempt, seconds_left } };
+        agent.claim = own.if_held_up(attempt, moved);
 
         let is_blocked = state == AgentState::Moving && moved.dot(wanted) < BLOCKED_BELOW * wanted.length_squared();
         agent.velocity = moved / self.seconds;
         agent.state = if is_blocked { AgentState::Blocked } else { state };
-        agent.seconds_blocked =
-            if is_blocked && sidestep.is_none() { agent.seconds_blocked + self.seconds } else { 0.0 };
-        if self.options.techniques.contains(Techniques::SIDESTEP)
-            && f64::from(agent.seconds_blocked) > self.options.sidestep_after.0
-        {
-            let cell = links.rules.cell_size.xz().min_element() as f32;
-            agent.sidestep = Sidestep::begin(wanted, agent.speed, cell, dice(self.options.seed, agent, self.number));
+        if !is_blocked {
+            agent.seconds_blocked = 0.0;
+        } else if detour.is_none() {
+            self.wait(agent, wanted, links);
+        }
+    }
+
+    /// Counts the time that an agent is blocked, and sends it on a detour when that grows long.
+    fn wait(&self, agent: &mut Agent, wanted: Vec2, links: &Links) {
+        let SwarmOptions { seed, techniques, sidestep_after, uncrowd_after, .. } = *self.options;
+        let before = f64::from(agent.seconds_blocked);
+        agent.seconds_blocked += self.seconds;
+        let is_due =
+            |technique, after: Seconds| techniques.contains(technique) && f64::from(agent.seconds_blocked) > after.0;
+        let seconds_a_cell = links.rules.cell_size.xz().min_element() as f32 / agent.speed;
+        if is_due(Techniques::UNCROWD, uncrowd_after) {
+            agent.detour = Detour::uncrowd(wanted, seconds_a_cell, dice(seed, agent.id, self.number));
+            agent.seconds_blocked = 0.0;
+        } else if is_due(Techniques::SIDESTEP, sidestep_after) && before <= sidestep_after.0 {
+            agent.detour = Detour::sidestep(wanted, seconds_a_cell, dice(seed, agent.id, self.number));
+            // With nothing to try next, it waits and sidesteps again.
+            if !techniques.contains(Techniques::UNCROWD) {
+                agent.seconds_blocked = 0.0;
+            }
         }
     }
 }

@@ -4,18 +4,20 @@ use glam::{DVec2, Vec2};
 
 use super::agent::Agent;
 use super::collide::Limits;
+use super::right_of_way::Claim;
 use crate::Result;
 use crate::memory::TryGrow;
 
 /// An agent looks at no more neighbours than this. Only a heap that the game spawned on one spot has more.
 const MOST_LOOKED_AT: usize = 512;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Disc {
     position: DVec2,
     height: f32,
     radius: f32,
     index: u32,
+    claim: Claim,
 }
 
 #[derive(Default)]
@@ -33,7 +35,8 @@ impl Neighbours {
     pub fn reserve(&mut self, agents: usize) -> Result<()> {
         self.row_bits = (2 * agents).max(16).next_power_of_two().ilog2().div_ceil(2);
         self.ends.grow_to(1 + (1 << (2 * self.row_bits)), 0)?;
-        self.discs.grow_to(agents, Disc::default())
+        self.discs
+            .grow_to(agents, Disc { position: DVec2::ZERO, height: 0.0, radius: 0.0, index: 0, claim: Claim::NONE })
     }
 
     fn coordinates(&self, position: DVec2) -> [i64; 2] {
@@ -57,13 +60,20 @@ impl Neighbours {
         self.ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
         for (index, agent) in afoot() {
             let bin = self.bin(self.coordinates(agent.position));
-            self.discs[self.ends[bin + 1] as usize] =
-                Disc { position: agent.position, height: agent.height, radius: agent.radius, index };
+            self.discs[self.ends[bin + 1] as usize] = Disc {
+                position: agent.position,
+                height: agent.height,
+                radius: agent.radius,
+                index,
+                claim: agent.claim,
+            };
             self.ends[bin + 1] += 1;
         }
     }
 
-    pub fn add_limits(&self, index: usize, agent: &Agent, reach: f32, limits: &mut Limits) {
+    /// Also gives the strongest claim that the agent stands in the way of.
+    pub fn add_limits(&self, index: usize, agent: &Agent, reach: f32, limits: &mut Limits) -> Claim {
+        let mut claim = Claim::NONE;
         let [x, z] = self.coordinates(agent.position);
         for bin in (0..9).map(|place| self.bin([x + place % 3 - 1, z + place / 3 - 1])) {
             for other in self.discs[self.ends[bin] as usize..self.ends[bin + 1] as usize].iter().take(MOST_LOOKED_AT) {
@@ -76,16 +86,12 @@ impl Neighbours {
                     continue;
                 }
                 let distance = offset.length();
-                if distance >= 0.9 * touching {
-                    limits.add(offset / distance, (distance - touching) / 2.0);
-                } else {
-                    limits.part_from(
-                        if distance > 1e-6 * touching { offset / distance } else { -scatter(index) },
-                        touching - distance,
-                    );
-                }
+                let toward = if distance > 1e-6 * touching { offset / distance } else { scatter(index) };
+                limits.add_agent(toward, distance - touching);
+                claim.heed(other.claim, toward);
             }
         }
+        claim
     }
 }
 

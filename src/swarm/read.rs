@@ -75,13 +75,14 @@ impl Swarm {
             .fold(start, |sum, group| sum.word(group.id.0).floats(group.wishes.iter().flat_map(DVec3::to_array)));
         let agents = self.crowd.agents.iter().fold(groups, |sum, agent| {
             let clocks =
-                [agent.seconds_blocked, agent.sidestep.seconds_left, agent.ride.map_or(0.0, |ride| ride.seconds_left)];
+                [agent.seconds_blocked, agent.detour.seconds_left, agent.ride.map_or(0.0, |ride| ride.seconds_left)];
             sum.word(agent.id.0)
                 .word(agent.user_data)
                 .ints([agent.group.into(), agent.state as i32])
                 .floats(agent.position.to_array())
                 .floats([agent.height, agent.velocity.x, agent.velocity.y, agent.radius, agent.speed])
                 .floats(clocks)
+                .floats([agent.claim.heading.x, agent.claim.heading.y, agent.claim.seconds_left])
         });
         agents.finish()
     }

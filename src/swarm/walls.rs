@@ -22,9 +22,9 @@ pub(super) fn add_limits(agent: &Agent, links: &Links, limits: &mut Limits) {
         let outward = Vec2::new(dir.dx() as f32, dir.dz() as f32);
         let to_corner = outward * size / 2.0 - inside;
         if !dir.is_diagonal() {
-            limits.add(outward, to_corner.dot(outward) - radius);
+            limits.add_wall(outward, to_corner.dot(outward) - radius);
         } else if dir.parts().iter().all(|&side| exits.has(side)) && across_square(links, agent.node, dir).is_none() {
-            limits.add(to_corner.normalize_or(outward.normalize()), to_corner.length() - radius);
+            limits.add_wall(to_corner.normalize_or(outward.normalize()), to_corner.length() - radius);
         }
     }
 }

@@ -97,7 +97,7 @@ fn the_library_exports_what_the_header_declares_and_nothing_else() {
 
 #[test]
 fn every_function_works_from_c() {
-    let tested = functions_in(include_str!("api.c"));
+    let tested = functions_in(concat!(include_str!("api.c"), include_str!("check.h")));
     assert_eq!(functions_in(include_str!("../../include/wendway.h")).difference(&tested).collect::<Vec<_>>(), [&""; 0]);
     succeed(&mut start(&build("tests/c/api.c", "api")));
 }

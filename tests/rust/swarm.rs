@@ -128,6 +128,13 @@ fn a_crowd_keeps_out_of_walls_and_each_other_under_every_rule_and_frame_time() {
 }
 
 #[test]
+fn right_of_way_clears_a_door_that_the_field_alone_wedges() {
+    assert_eq!(Scene::drawn(ROOMS, Techniques::FIELD).clear(FRAME), None);
+    let time = Scene::drawn(ROOMS, Techniques::FIELD | Techniques::RIGHT_OF_WAY).clear(FRAME).unwrap();
+    assert!(time < 15.0, "{time}");
+}
+
+#[test]
 fn a_fence_holds_a_crowd_until_it_is_removed() {
     let mut scene = Scene::drawn("aa...X\naa....", Techniques::all());
     let fence =

@@ -15,6 +15,9 @@ const PROBE: DVec2 = DVec2::new(0.453, 0.447);
 /// How far, in cells, a triangle may miss a probe and still hit it. This closes cracks between triangles.
 pub(super) const RIM: f64 = 0.025;
 
+/// A triangle no wider than this, in cells, has no area but for rounding.
+const SLIVER: f64 = 1e-4;
+
 /// Heights are rounded to this, so that a floor whose corners are a hair off still comes out level.
 const HEIGHT_STEP: Height = CELL_HEIGHT / 32;
 
@@ -64,9 +67,10 @@ impl Probes {
         let least = (0..3).reduce(|a, b| if corners[b].to_array() < corners[a].to_array() { b } else { a });
         corners.rotate_left(least.unwrap_or(0));
         let [a, b, c] = corners;
-        let Some(normal) = ((b - a) * self.cell_size).cross((c - a) * self.cell_size).try_normalize() else {
+        if (b - a).cross(c - a).length() <= SLIVER * a.distance(b).max(b.distance(c)).max(c.distance(a)) {
             return Ok(());
-        };
+        }
+        let normal = ((b - a) * self.cell_size).cross((c - a) * self.cell_size).normalize();
         let upness = if self.flipped { -normal.y } else { normal.y };
         if upness.abs() >= LEAST_TILT {
             self.hit_columns(corners, upness > 0.0, surface.filter(|_| upness >= self.least_upness))?;

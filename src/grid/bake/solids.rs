@@ -19,12 +19,11 @@ fn precedence(surface: Option<crate::Surface>) -> Option<(u32, u32)> {
 
 /// Gives the spans column by column. They may overlap.
 pub(super) fn pair_up(hits: &mut [Hit]) -> Result<Vec<(Column, Span)>> {
-    hits.sort_unstable_by_key(|hit| {
-        (hit.column, Reverse((hit.height, hit.faces_up, precedence(hit.surface), hit.on_rim)))
-    });
+    hits.sort_unstable_by_key(|hit| hit.column.storage_order());
     let (mut spans, mut tops) = (Vec::new(), Vec::<&Hit>::new());
     spans.make_room(hits.len())?;
-    for column in hits.chunk_by(|a, b| a.column == b.column) {
+    for column in hits.chunk_by_mut(|a, b| a.column == b.column) {
+        column.sort_unstable_by_key(|hit| Reverse((hit.height, hit.faces_up, precedence(hit.surface), hit.on_rim)));
         let mut add = |top: &Hit, bottom| {
             spans.push((top.column, Span { bottom, top: top.height, surface: top.surface, owner: GROUND }));
         };
@@ -55,7 +54,9 @@ fn take_partner<'a>(tops: &mut Vec<&'a Hit>, bottom: &Hit) -> Option<&'a Hit> {
 
 /// Joins the spans that overlap. Each keeps the surface of its highest part.
 pub(super) fn merge(spans: &mut Vec<(Column, Span)>) {
-    spans.sort_unstable_by_key(|(column, span)| (*column, Reverse((span.top, precedence(span.surface)))));
+    for column in spans.chunk_by_mut(|a, b| a.0 == b.0) {
+        column.sort_unstable_by_key(|(_, span)| Reverse((span.top, precedence(span.surface))));
+    }
     spans.dedup_by(|(column, lower), (kept_column, kept)| {
         let joins = column == kept_column && lower.top >= kept.bottom - TOUCHING;
         if joins {

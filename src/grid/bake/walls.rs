@@ -51,8 +51,8 @@ impl Walls {
             let behind = self.faces(column, dir.opposite(), span, kerb).map(|(_, distance)| -distance);
             let near = ahead.chain(behind).filter(|offset| offset.abs() < THIN);
             let (back, front) = near.fold((THIN, -THIN), |(back, front), offset| (back.min(offset), front.max(offset)));
-            let holds_the_probe = back <= RIM as f32 && front >= -RIM as f32;
-            let is_thin = holds_the_probe && (RIM as f32..THIN).contains(&(front - back));
+            let holds_the_probe = back <= 3.0 * RIM as f32 && front >= -3.0 * RIM as f32;
+            let is_thin = holds_the_probe && (0.0..THIN).contains(&(front - back));
             is_thin.then_some(if back.abs() <= front.abs() { dir.opposite() } else { dir })
         })
     }

@@ -87,7 +87,7 @@ impl Window {
 
     pub fn steps(&self, level: &Level, turns: &Turns, column: Column, here: &Stand) -> Steps {
         let near_fence = self.stacks[self.rect.index(column)].near_fence;
-        if let Some(neighbours) = self.level_neighbours(level, column, here).filter(|_| !near_fence) {
+        if let Some(neighbours) = self.gentle_neighbours(level, column, here).filter(|_| !near_fence) {
             let steps = turns.steps(neighbours);
             return Steps { out: steps, back: steps, crossings: Crossings::new() };
         }
@@ -108,20 +108,24 @@ impl Window {
         steps
     }
 
-    /// The neighbours of `here`, if all that are within reach are level with it and on its deck, as on a flat map.
-    fn level_neighbours(&self, level: &Level, column: Column, here: &Stand) -> Option<Dirs> {
-        let reach = level.rules.jump.max(level.rules.drop);
-        let mut neighbours = Dirs::NONE;
+    /// The neighbours of `here`, if all that are within reach lie on its deck and could step to each other both ways.
+    /// Only the diagonal rule is then left to apply, as on a flat map.
+    fn gentle_neighbours(&self, level: &Level, column: Column, here: &Stand) -> Option<Dirs> {
+        let rules = &level.rules;
+        let (mut neighbours, mut low, mut high, mut ceiling) = (Dirs::NONE, here.height, here.height, here.ceiling);
         for dir in Dir::ALL {
             for there in self.stands(column.step(dir)) {
-                if (there.height, there.deck) == (here.height, here.deck) {
-                    neighbours.add(dir);
-                } else if (there.height - here.height).abs() <= reach {
+                if (there.height - here.height).abs() > rules.jump.max(rules.drop) {
+                    continue;
+                }
+                if there.deck != here.deck {
                     return None;
                 }
+                neighbours.add(dir);
+                (low, high, ceiling) = (low.min(there.height), high.max(there.height), ceiling.min(there.ceiling));
             }
         }
-        Some(neighbours)
+        (rules.allows_step(low, high, ceiling) && rules.allows_step(high, low, ceiling)).then_some(neighbours)
     }
 }
 
