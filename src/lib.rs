@@ -1,4 +1,4 @@
-//! Wendway.
+#![doc = include_str!("../README.md")]
 
 mod check;
 mod checksum;
@@ -23,3 +23,9 @@ pub use units::{Budget, CostFactor, Progress, Seconds, Speed, Tags};
 
 /// Versions of the library with the same number give the same bits from the same calls. Keep it with a replay.
 pub const SIMULATION_VERSION: u32 = 1;
+
+/// Runs the samples in the manual.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../docs/grid.md"), include_str!("../docs/queries.md"), include_str!("../docs/baking.md"))]
+#[doc = concat!(include_str!("../docs/audit.md"), include_str!("../docs/swarm.md"))]
+struct Manual;

@@ -10,7 +10,9 @@ pub const MAX_CELLS: u64 = 1 << 26;
 pub const MAX_SHEETS: u64 = 1 << 19;
 /// The most floors and solid stretches stacked in one column.
 pub const MAX_STOREYS: u64 = 256;
-/// The most cells that one fence, extra floor or area covers: 4096 × 4096.
+/// The most cell sides that one fence runs along.
+pub const MAX_FENCE_SIDES: u64 = 1 << 16;
+/// The most cells that one extra floor or area covers: 4096 × 4096.
 pub const MAX_FEATURE_CELLS: u64 = 1 << 24;
 /// The most triangles in one bake.
 pub const MAX_TRIANGLES: u64 = 1 << 24;

@@ -9,8 +9,9 @@ use super::feature::{Fence, FencePlace};
 use super::level::Level;
 use crate::checksum::Checksum;
 use crate::error::ensure;
+use crate::limits::MAX_FENCE_SIDES;
 use crate::memory::{TryGrow, map_bytes};
-use crate::{Error, Result, Tags};
+use crate::{Error, Result, Tags, check};
 
 /// The east or the south side of a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -196,6 +197,11 @@ fn crossings_along(from: DVec3, to: DVec3) -> Result<Vec<Crossing>> {
     ensure!(line != DVec2::ZERO, "the fence starts and ends at the same spot; give it as a position instead");
     let corner = |point: DVec3| Column { x: (point.x + 0.5).floor() as i32, z: (point.z + 0.5).floor() as i32 };
     let (mut at, end) = (corner(from), corner(to));
+    check::at_most(
+        "cell sides along one fence",
+        (at.x.abs_diff(end.x) + at.z.abs_diff(end.z)).into(),
+        MAX_FENCE_SIDES,
+    )?;
     if at == end {
         // Shorter than a side: take the one that runs its way, through its middle.
         let middle = from.midpoint(to);

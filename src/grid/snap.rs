@@ -102,10 +102,13 @@ impl Level {
         }
     }
 
-    /// Whether a point lies within the level's bounds, be it in a wall or in the air.
+    /// Whether a point lies within the level's bounds, give or take the snap height, be it in a wall or in the air.
     pub fn encloses(&self, point: DVec3) -> bool {
         let corner = |cell: Cell| DVec3::new(cell.x.into(), cell.y.into(), cell.z.into());
-        self.bounds.is_some_and(|[min, max]| point.cmpge(corner(min)).all() && point.cmplt(corner(max) + 1.0).all())
+        let leeway = DVec3::Y * f64::from(self.rules.options.snap_height) / self.rules.cell_size.y;
+        self.bounds.is_some_and(|[min, max]| {
+            point.cmpge(corner(min) - leeway).all() && point.cmplt(corner(max) + 1.0 + leeway).all()
+        })
     }
 }
 

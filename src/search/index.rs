@@ -53,6 +53,8 @@ impl Index {
         self.landmarks.absorb(links, &self.opened);
         match &mut self.work {
             Work::Idle => {}
+            // A survey that the game has stopped advancing must not gather edits for ever.
+            Work::Regions(survey) if survey.backlog() > 2 * links.node_count() => self.work = Work::Idle,
             Work::Regions(survey) => survey.note_opened(&self.opened),
             Work::Landmarks(builder) => builder.note_opened(&self.opened),
         }

@@ -139,6 +139,10 @@ pub(super) struct Survey {
 }
 
 impl Survey {
+    pub fn backlog(&self) -> usize {
+        self.loose.len()
+    }
+
     pub fn note_opened(&mut self, opened: &[Node]) {
         self.loose.extend(opened);
     }

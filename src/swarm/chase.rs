@@ -24,7 +24,7 @@ pub(super) fn choose(agent: &Agent, group: &mut Group, links: &Links, techniques
     let Some(&target) = group.nearest_target(agent.position) else {
         return Intent::Stand(if group.wishes.is_empty() { AgentState::Idle } else { AgentState::NoRoute });
     };
-    if has_arrived(agent, &target, group.options.stop_distance, links) {
+    if group.targets.iter().any(|target| has_arrived(agent, target, group.options.stop_distance, links)) {
         return Intent::Stand(AgentState::Arrived);
     }
     let speed = group.options.mover.speed.0;

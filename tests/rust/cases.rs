@@ -80,7 +80,7 @@ fn a_map_can_wrap_around() {
 #[test]
 fn a_solid_or_cut_off_goal_has_no_route_but_a_closest_cell() {
     let (grid, mut route) = (level("...#."), Route::default());
-    for goal in [at(3, 0), at(4, 0)] {
+    for goal in [at(3, 0), at(3, 0).with_y(-0.1), at(4, 0)] {
         assert_no_route(time(&grid, at(0, 0), goal));
         let options = RouteOptions { closest: true, ..RouteOptions::default() };
         grid.find_route(Ends::Between(at(0, 0), goal), &Mover::default(), options, &mut route).unwrap();

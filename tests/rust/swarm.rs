@@ -201,5 +201,5 @@ fn a_replay_gives_the_same_bits() {
     };
     assert_ne!(play(1), play(2));
     // If this changes, so must SIMULATION_VERSION.
-    assert_eq!((SIMULATION_VERSION, play(1)), (1, 0));
+    assert_eq!((SIMULATION_VERSION, play(1)), (1, 2_101_889_802_339_850_024));
 }
