@@ -110,6 +110,15 @@
 // A named place with no route to another, or no floor.
 #define WW_FINDING_CUT_OFF_PLACE 8
 
+// A graph's node, not an end, that can be left only the way that it was entered, or not at all.
+#define WW_FINDING_DEAD_END 9
+
+// A graph's node that no start leads to.
+#define WW_FINDING_UNREACHABLE_NODE 10
+
+// A graph's start with no route to an end.
+#define WW_FINDING_START_WITHOUT_END 11
+
 // Where the field gives no lead, head straight for the target and slide along whatever is in the way.
 #define WW_TECHNIQUE_DIRECT_CHASE 1
 
@@ -145,6 +154,60 @@
 
 // Its floor is gone and there is none nearby. It rejoins when one appears.
 #define WW_AGENT_OFF_GRID 6
+
+// From the courier to the package, at free speed.
+#define WW_LEG_FETCH 0
+
+// From the package to a destination, at carrying speed.
+#define WW_LEG_CARRY 1
+
+// It arrived with `seconds` to spare, and is over.
+#define WW_DELIVERY_DELIVERED 0
+
+// Its time ran out, and it is over.
+#define WW_DELIVERY_EXPIRED 1
+
+// Its time ran out, and it got `seconds` more.
+#define WW_DELIVERY_OVERTIME 2
+
+// An edit moved its timer by `seconds`.
+#define WW_DELIVERY_REQUOTED 3
+
+// The rest of it has no route any more.
+#define WW_DELIVERY_IMPOSSIBLE 4
+
+// The rest of it has a route again.
+#define WW_DELIVERY_POSSIBLE 5
+
+// Walkers spawn and convoys start here.
+#define WW_NODE_START 1
+
+// Walkers finish and convoys end here.
+#define WW_NODE_END 2
+
+// Convoys may be routed by way of it.
+#define WW_NODE_INTERMEDIATE 4
+
+// It got to an end node, and is gone.
+#define WW_WALKER_FINISHED 0
+
+// It got to a node with no way on.
+#define WW_WALKER_STOPPED 1
+
+// Its edge or its next waypoint was removed, and it heads for this node instead.
+#define WW_WALKER_DIVERTED 2
+
+// The graph has no node left, and it is gone.
+#define WW_WALKER_LOST 3
+
+// From one side of the level to the other, by way of two intermediates that lie across that line.
+#define WW_CONVOY_CROSSING 0
+
+// The same with one intermediate, which suits tall levels.
+#define WW_CONVOY_CROSSING_BY_ONE 1
+
+// Along random edges until it is long enough, then on to the nearest end.
+#define WW_CONVOY_WANDER 2
 
 // The outcome of a call: `WW_OK`, or one of the statuses after it.
 typedef int32_t WwStatus;
@@ -623,6 +686,12 @@ typedef struct WwAudit {
     uint64_t id;
 } WwAudit;
 
+// Nodes with positions, and directed edges with lengths and weights. All of it can change during play.
+typedef struct WwGraph {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwGraph;
+
 // One mistake in a level.
 typedef struct WwFinding {
     // A `WW_FINDING_` value.
@@ -703,6 +772,447 @@ typedef struct WwAgent {
     uint32_t reserved;
 } WwAgent;
 
+// How deliveries are timed.
+typedef struct WwDeliveryOptions {
+    // Set by `ww_delivery_options_init`.
+    uint32_t size;
+    // The chance that a timer which runs out goes into overtime. Default 0.5.
+    float overtime_chance;
+    // Whether a delivery gets overtime, and how much, follows from this and its id.
+    uint64_t seed;
+    // Seconds on top of the two legs, before difficulty. Default 10.
+    double buffer;
+    // Default 10 seconds.
+    double least_overtime;
+    // Default 20 seconds.
+    double most_overtime;
+    // 1 (the default) if timers follow edits by themselves, 0 if only on `ww_deliveries_requote`.
+    uint32_t follows_edits;
+    // 1 (the default) if an edit may shorten a timer.
+    uint32_t may_shorten;
+} WwDeliveryOptions;
+
+// Quotes deliveries, runs their timers, and learns how fast players really are.
+typedef struct WwDeliveries {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwDeliveries;
+
+// Somebody who could run an errand.
+typedef struct WwCourier {
+    // Where they are.
+    struct WwVec3 position;
+    // Leave it 0.
+    uint32_t reserved;
+    // How they move with empty hands.
+    const struct WwMover *free;
+    // How they move with the package. Null for the same.
+    const struct WwMover *carrying;
+} WwCourier;
+
+// A package to deliver.
+typedef struct WwErrand {
+    // Set by `ww_errand_init`.
+    uint32_t size;
+    // Where it lies.
+    struct WwVec3 package;
+    // The timer and the reward are both multiplied by this. Default 1.
+    float difficulty;
+    // What it pays at difficulty 1. Default 1.
+    float base_reward;
+    // 1 to use the speeds and helper edge times that have been measured.
+    uint32_t calibrated;
+    // sizeof(WwCourier).
+    uint32_t courier_stride;
+    // How many `couriers` there are.
+    uint32_t courier_count;
+    // How many `destinations` there are.
+    uint32_t destination_count;
+    // The game's own value, which comes back in events.
+    uint64_t user_data;
+    // Whoever gets to the package soonest goes.
+    const struct WwCourier *couriers;
+    // Where it may be taken. The quickest counts.
+    const struct WwVec3 *destinations;
+} WwErrand;
+
+// Holds what an errand should take and pay.
+typedef struct WwQuote {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwQuote;
+
+// How a delivery stands.
+typedef struct WwDeliveryState {
+    // Set this to sizeof the struct before the call.
+    uint32_t size;
+    // A `WW_LEG_` value.
+    uint32_t leg;
+    // What is on the timer.
+    double seconds_left;
+    // 1 if that is overtime.
+    uint32_t is_overtime;
+    // 1 if the rest of it has a route. The timer runs on either way.
+    uint32_t is_possible;
+} WwDeliveryState;
+
+// Something that happened to a delivery.
+typedef struct WwDeliveryEvent {
+    // Which delivery.
+    WwId delivery;
+    // The errand's own value.
+    uint64_t user_data;
+    // As the kind says; otherwise 0.
+    double seconds;
+    // A `WW_DELIVERY_` value.
+    uint32_t kind;
+    // Always 0.
+    uint32_t reserved;
+} WwDeliveryEvent;
+
+// What an errand should take and pay.
+typedef struct WwQuoteInfo {
+    // Set this to sizeof the struct before the call.
+    uint32_t size;
+    // base reward × difficulty.
+    float reward;
+    // (fetch time + carry time + buffer) × difficulty, in seconds.
+    double timer;
+    // The time from the courier to the package.
+    double fetch_seconds;
+    // The time from there to the destination.
+    double carry_seconds;
+    // Which courier goes.
+    uint32_t courier;
+    // Which destination is the quickest.
+    uint32_t destination;
+} WwQuoteInfo;
+
+// How desire paths are worn.
+typedef struct WwDesireOptions {
+    // Set by `ww_desire_options_init`.
+    uint32_t size;
+    // The share of a route's value that goes to the floors beside it. Default 0.5.
+    float fuzz;
+    // How much real traffic counts beside the plausible. Default 0.
+    float traffic_weight;
+    // The seconds in which real traffic fades by half, or 0 for never. Default 600.
+    float traffic_half_life;
+} WwDesireOptions;
+
+// Points of interest, and the wear of the routes between them. It starts again by itself when the grid or a point
+// changes. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
+typedef struct WwDesire {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwDesire;
+
+// Where a prefab is stamped into the map. It is flipped, then turned about its cell (0, 0, 0), then moved.
+typedef struct WwPlacement {
+    // Set by `ww_placement_init`.
+    uint32_t size;
+    // Where its cell (0, 0, 0) goes.
+    struct WwCell offset;
+    // Quarter turns, each taking +z to +x.
+    uint32_t quarter_turns;
+    // 1 if its x is mirrored.
+    uint32_t flipped;
+} WwPlacement;
+
+// Somewhere that people would have walked to.
+typedef struct WwPoint {
+    // Its cell. If that is solid, it is reached from the floors on its four sides.
+    struct WwCell cell;
+    // 1 if `importance` counts in place of its kind's.
+    uint32_t has_importance;
+    // A `WW_KIND_` value, or a kind that was added.
+    WwId kind;
+    // The game's own value, such as its number within a prefab.
+    uint64_t user_data;
+    // Its id, when it is listed. Ignored when it is added.
+    WwId id;
+    // Its own importance.
+    float importance;
+    // Leave it 0.
+    uint32_t reserved;
+} WwPoint;
+
+// How worn one floor is.
+typedef struct WwWear {
+    // The floor's cell.
+    struct WwCell cell;
+    // The sum over the routes on and beside it, plus real traffic.
+    float value;
+    // That as a share of the greatest value.
+    float normalised;
+} WwWear;
+
+// Two points that are joined by a route.
+typedef struct WwJoinedPair {
+    // The point in the lesser cell.
+    WwId first;
+    // The other.
+    WwId second;
+    // The route's length, counting cost factors.
+    float length;
+    // What it adds to each of its floors.
+    float value;
+} WwJoinedPair;
+
+// A place where three or more ways meet.
+typedef struct WwJunction {
+    // Its middle floor.
+    struct WwCell cell;
+    // Where that is in the world.
+    struct WwVec3 position;
+    // How many cells it is from the nearest wall.
+    uint32_t radius;
+    // The ways out that are no wider than the junction.
+    uint32_t corridors;
+    // The ways out that open into something wider.
+    uint32_t rooms;
+    // (corridors + 2 × rooms + √radius) / 4.
+    float rating;
+} WwJunction;
+
+// A waypoint or a crossroads.
+typedef struct WwNode {
+    // Set by `ww_node_init`.
+    uint32_t size;
+    // Where it is.
+    struct WwVec3 position;
+    // Any `WW_NODE_` bits.
+    uint32_t flags;
+    // Leave it 0.
+    uint32_t reserved;
+    // The game's own value.
+    uint64_t user_data;
+    // What messages call it: UTF-8 ending in a zero, or null.
+    const char *name;
+} WwNode;
+
+// A one-way link. A two-way link is two edges.
+typedef struct WwEdge {
+    // Set by `ww_edge_init`.
+    uint32_t size;
+    // How likely a walker is to take it, relative to the other edges from its node. Default 1; 0 for never.
+    float weight;
+    // The node where it starts.
+    WwId from;
+    // The node where it ends.
+    WwId to;
+    // The game's own value.
+    uint64_t user_data;
+    // 1 if `length` counts, and 0 for the straight distance between its nodes, wherever they are moved.
+    uint32_t has_length;
+    // Its length.
+    float length;
+} WwEdge;
+
+// A node, as it is listed.
+typedef struct WwNodeInfo {
+    // Its id.
+    WwId id;
+    // The game's own value.
+    uint64_t user_data;
+    // Where it is.
+    struct WwVec3 position;
+    // Its `WW_NODE_` bits.
+    uint32_t flags;
+} WwNodeInfo;
+
+// An edge, as it is listed.
+typedef struct WwEdgeInfo {
+    // Its id.
+    WwId id;
+    // The node where it starts.
+    WwId from;
+    // The node where it ends.
+    WwId to;
+    // The game's own value.
+    uint64_t user_data;
+    // Its length.
+    float length;
+    // The designer's weight.
+    float weight;
+} WwEdgeInfo;
+
+// How walkers choose and learn. An edge's weight is the designer's times a learnt factor, which starts at 1.
+typedef struct WwWalkerOptions {
+    // Set by `ww_walker_options_init`.
+    uint32_t size;
+    // 1 (the default) if a walker turns back where that is the only way on, 0 if it stops.
+    uint32_t turns_back;
+    // Every draw follows from this, the walker's id and how many it has made.
+    uint64_t seed;
+    // What a death multiplies its edge's factor by. Default 0.7; 1 for no effect.
+    float danger;
+    // What an arrival multiplies its edge's factor by. Default 1, for no effect.
+    float reinforcement;
+    // Default 0.05.
+    float least_factor;
+    // Default 20.
+    float greatest_factor;
+    // The seconds in which a factor fades half way back to 1, or 0 (the default) for never.
+    float half_life;
+    // Leave it 0.
+    uint32_t reserved;
+} WwWalkerOptions;
+
+// Wanderers on a graph that draw their next edge by weight.
+typedef struct WwWalkers {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwWalkers;
+
+// What new walkers are like.
+typedef struct WwSpawn {
+    // Set by `ww_spawn_init`.
+    uint32_t size;
+    // How fast the library moves them. Default 1.
+    float speed;
+    // Where they start, or 0 for a random start node each.
+    WwId node;
+    // The game's own value.
+    uint64_t user_data;
+    // 1 if the game moves them instead, and calls `ww_walkers_report_arrivals`.
+    uint32_t is_steered;
+    // Leave it 0.
+    uint32_t reserved;
+} WwSpawn;
+
+// A walker, as it is now.
+typedef struct WwWalker {
+    // Its id.
+    WwId id;
+    // The game's own value.
+    uint64_t user_data;
+    // The waypoint that it is heading for, or has stopped at.
+    WwId next;
+    // The edge that it is on, or 0 while it is stopped or turning back from a removed one.
+    WwId edge;
+    // Where it is. One that the game steers stays at the waypoint that it last reached.
+    struct WwVec3 position;
+    // Where its next waypoint is.
+    struct WwVec3 target;
+    // 1 if it has no way on. It tries again when the graph changes.
+    uint32_t is_stopped;
+    // Always 0.
+    uint32_t reserved;
+} WwWalker;
+
+// One edge's part in a flow preview.
+typedef struct WwFlow {
+    // The edge.
+    WwId edge;
+    // Its expected share of all crossings.
+    float share;
+    // Always 0.
+    uint32_t reserved;
+} WwFlow;
+
+// Something that happened to a walker.
+typedef struct WwWalkerEvent {
+    // Which walker.
+    WwId walker;
+    // Its own value.
+    uint64_t user_data;
+    // Where.
+    WwId node;
+    // A `WW_WALKER_` value.
+    uint32_t kind;
+    // Always 0.
+    uint32_t reserved;
+} WwWalkerEvent;
+
+// Holds routes over a graph, best first. They keep their shape when the graph changes.
+typedef struct WwPlan {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwPlan;
+
+// One route of a plan, and its score. Each part is about 0 to 1, before its weight.
+typedef struct WwPlannedRoute {
+    // The sum of its edges' lengths.
+    double length;
+    // How many stops it has.
+    uint32_t stop_count;
+    // The weighted virtues less the weighted faults. More is better.
+    float score;
+    // How far it misses the wanted length, as a share of that.
+    float length_error;
+    // How near the centre it runs on average.
+    float centrality;
+    // The distance between its ends, as a share of the level's diameter.
+    float separation;
+    // The share of its turns that are sharper than 100 degrees.
+    float sharp_turns;
+    // How much it climbs for its length.
+    float climb;
+    // The share of its length that recent routes took too.
+    float overlap;
+} WwPlannedRoute;
+
+// One node of a route.
+typedef struct WwStop {
+    // The node, or 0 for the start of a route that begins on the road.
+    WwId node;
+    // The edge that leads to it from the node before, or 0.
+    WwId edge;
+    // How far along the route it is.
+    double distance;
+    // Where it was when the route was made.
+    struct WwVec3 position;
+    // Always 0.
+    uint32_t reserved;
+} WwStop;
+
+// What kind of convoy route is wanted.
+typedef struct WwConvoyRequest {
+    // Set by `ww_convoy_request_init`.
+    uint32_t size;
+    // About how long it should be.
+    float length;
+    // The same request on the same graph gives the same routes.
+    uint64_t seed;
+    // The node where it starts, or 0 for any start node.
+    WwId start;
+    // The node where it ends, or 0 for any end node.
+    WwId end;
+    // A `WW_CONVOY_` value.
+    uint32_t strategy;
+    // How many candidates to make, up to 4096. Default 64.
+    uint32_t candidates;
+    // How many of the best to keep. Default 3.
+    uint32_t best;
+    // 1 if it is at `position`, and first drives to `start`: the node ahead, or after a rockfall behind.
+    uint32_t is_on_road;
+    // Where on the road it is.
+    struct WwVec3 position;
+    // Against missing the wanted length. Default 6.
+    float length_error_weight;
+    // For keeping near the centre. Default 1.
+    float centrality_weight;
+    // For ending far from the start. Default 1.
+    float separation_weight;
+    // Against sharp turns. Default 0.5.
+    float sharp_turns_weight;
+    // Against climbing. Default 0.5.
+    float climb_weight;
+    // Against using recent routes' edges. Default 1.
+    float overlap_weight;
+    // How many `via` nodes there are.
+    uint32_t via_count;
+    // Nodes that it passes, in this order.
+    const WwId *via;
+} WwConvoyRequest;
+
+// Plans convoy routes on a graph, and remembers recent ones so that the next differ.
+typedef struct WwConvoys {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwConvoys;
+
 // The call did what was asked.
 #define WW_OK 0
 
@@ -736,11 +1246,23 @@ typedef struct WwAgent {
 // The system refused an allocation.
 #define WW_OUT_OF_MEMORY 10
 
-// The grid that the object works on has been destroyed.
-#define WW_GRID_DESTROYED 11
+// The grid or graph that the object works on has been destroyed.
+#define WW_OWNER_DESTROYED 11
 
 // A bug in the library. The objects of that call can only be destroyed; all others are unharmed.
 #define WW_INTERNAL_ERROR 12
+
+// A way into the level: importance 4, range 200, reach 300.
+#define WW_KIND_EXIT 1
+
+// Something that is worked at: importance 2, range 40, reach 60.
+#define WW_KIND_MACHINE 2
+
+// A place where ways meet: importance 1, range 24, reach 32.
+#define WW_KIND_JUNCTION 3
+
+// Somewhere that things are brought to: importance 3, range 60, reach 90.
+#define WW_KIND_CHUTE 4
 
 #ifdef __cplusplus
 extern "C" {
@@ -764,7 +1286,7 @@ WwStatus ww_grid_options_init(struct WwGridOptions *options, uint32_t size);
 // Makes an empty grid. `options` may be null.
 WwStatus ww_grid_create(const struct WwGridOptions *options, struct WwGrid *out_grid);
 
-// Frees a grid. Routes, fields and swarms on it give `WW_GRID_DESTROYED` from then on, and still need destroying.
+// Frees a grid. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
 WwStatus ww_grid_destroy(struct WwGrid grid);
 
 // Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits.
@@ -1043,6 +1565,9 @@ WwStatus ww_audit_run(struct WwAudit audit,
                       const struct WwAuditOptions *options,
                       const struct WwMover *mover);
 
+// As `ww_audit_run`, for a graph. Each finding's `feature` is the node at fault.
+WwStatus ww_audit_run_on_graph(struct WwAudit audit, struct WwGraph graph);
+
 // Lists the findings: features by id, then islands and pits, largest first, then places.
 WwStatus ww_audit_list_findings(struct WwAudit audit,
                                 struct WwFinding *out_findings,
@@ -1123,6 +1648,344 @@ WwStatus ww_swarm_get_agent(struct WwSwarm swarm, WwId id, struct WwAgent *out_a
 
 // A hash of a swarm's agents, groups and targets. Two games that differ here have gone out of step.
 WwStatus ww_swarm_checksum(struct WwSwarm swarm, uint64_t *out_checksum);
+
+// Fills a `WwDeliveryOptions` with the defaults.
+WwStatus ww_delivery_options_init(struct WwDeliveryOptions *options, uint32_t size);
+
+// Makes the delivery system of a grid. `options` may be null.
+WwStatus ww_deliveries_create(struct WwGrid grid,
+                              const struct WwDeliveryOptions *options,
+                              struct WwDeliveries *out_deliveries);
+
+// Frees it, with its running deliveries.
+WwStatus ww_deliveries_destroy(struct WwDeliveries deliveries);
+
+// Changes the options during play. A new buffer holds for new quotes only.
+WwStatus ww_deliveries_set_options(struct WwDeliveries deliveries, const struct WwDeliveryOptions *options);
+
+// Fills a `WwErrand` with the defaults.
+WwStatus ww_errand_init(struct WwErrand *errand, uint32_t size);
+
+// Fills a quote. If a leg has no route, gives `WW_NO_ROUTE` and a message that says which.
+WwStatus ww_deliveries_quote(struct WwDeliveries deliveries, const struct WwErrand *errand, struct WwQuote quote);
+
+// Fills a quote, and starts its timer.
+WwStatus ww_deliveries_start(struct WwDeliveries deliveries,
+                             const struct WwErrand *errand,
+                             struct WwQuote quote,
+                             WwId *out_id);
+
+// Drops a delivery, with no event.
+WwStatus ww_deliveries_cancel(struct WwDeliveries deliveries, WwId id);
+
+// Runs every timer down. One that expires is removed.
+WwStatus ww_deliveries_step(struct WwDeliveries deliveries, double seconds);
+
+// Says where the courier is. An edit is measured from the position last reported.
+WwStatus ww_deliveries_report_position(struct WwDeliveries deliveries, WwId id, struct WwVec3 position);
+
+// Says that the courier has picked the package up here.
+WwStatus ww_deliveries_report_pickup(struct WwDeliveries deliveries, WwId id, struct WwVec3 position);
+
+// Says that the courier has put the package down here. Within a step of a destination, that ends the delivery.
+WwStatus ww_deliveries_report_drop(struct WwDeliveries deliveries, WwId id, struct WwVec3 position);
+
+// Moves a timer by what edits have done to its route, when `follows_edits` is 0.
+WwStatus ww_deliveries_requote(struct WwDeliveries deliveries, WwId id);
+
+// Describes a running delivery.
+WwStatus ww_deliveries_get_state(struct WwDeliveries deliveries, WwId id, struct WwDeliveryState *out_state);
+
+// Takes the oldest events, as many as fit. `out_dropped`, which may be null, gets how many a full queue has ever lost.
+WwStatus ww_deliveries_poll_events(struct WwDeliveries deliveries,
+                                   struct WwDeliveryEvent *out_events,
+                                   uint32_t stride,
+                                   uint32_t capacity,
+                                   uint32_t *out_count,
+                                   uint64_t *out_dropped);
+
+// Says how long a real trip took on a `WW_LEG_`. The time on lifts is taken out, and the rest gives a speed.
+WwStatus ww_deliveries_report_trip(struct WwDeliveries deliveries,
+                                   uint32_t leg,
+                                   struct WwVec3 from,
+                                   struct WwVec3 to,
+                                   const struct WwMover *mover,
+                                   double seconds);
+
+// Says how long one real use of a helper edge took.
+WwStatus ww_deliveries_report_helper_edge(struct WwDeliveries deliveries, WwId edge, double seconds);
+
+// The speed that has been measured for a `WW_LEG_`, or `WW_NOT_READY`.
+WwStatus ww_deliveries_measured_speed(struct WwDeliveries deliveries, uint32_t leg, float *out_speed);
+
+// The time that has been measured for a helper edge, or `WW_NOT_READY`.
+WwStatus ww_deliveries_measured_time(struct WwDeliveries deliveries, WwId edge, double *out_seconds);
+
+// A hash of the timers and estimates. Two games that differ here have gone out of step.
+WwStatus ww_deliveries_checksum(struct WwDeliveries deliveries, uint64_t *out_checksum);
+
+// Makes an empty quote.
+WwStatus ww_quote_create(struct WwQuote *out_quote);
+
+// Frees a quote.
+WwStatus ww_quote_destroy(struct WwQuote quote);
+
+// Describes a quote, or gives `WW_NOT_READY` if it has never been filled.
+WwStatus ww_quote_get_info(struct WwQuote quote, struct WwQuoteInfo *out_info);
+
+// Lists the points of the route of one `WW_LEG_`.
+WwStatus ww_quote_list_points(struct WwQuote quote,
+                              uint32_t leg,
+                              struct WwRoutePoint *out_points,
+                              uint32_t stride,
+                              uint32_t capacity,
+                              uint32_t *out_count);
+
+// Fills a `WwDesireOptions` with the defaults.
+WwStatus ww_desire_options_init(struct WwDesireOptions *options, uint32_t size);
+
+// Makes desire paths on a grid, with the four built-in kinds and no points. `options` may be null.
+WwStatus ww_desire_create(struct WwGrid grid,
+                          const struct WwDesireOptions *options,
+                          const struct WwMover *mover,
+                          struct WwDesire *out_desire);
+
+// Frees desire paths.
+WwStatus ww_desire_destroy(struct WwDesire desire);
+
+// Adds a kind of point. A route is worth the mean of its ends' importances. Two points are joined when their straight
+// distance is within both ranges, and their route's length within both reaches.
+WwStatus ww_desire_add_kind(struct WwDesire desire, float importance, float range, float reach, WwId *out_kind);
+
+// Changes a kind, built-in or not.
+WwStatus ww_desire_set_kind(struct WwDesire desire, WwId kind, float importance, float range, float reach);
+
+// Fills a `WwPlacement` with the defaults.
+WwStatus ww_placement_init(struct WwPlacement *placement, uint32_t size);
+
+// Adds points, as they are or, with a `placement`, as a prefab's. If one is bad, none is added.
+// `out_ids` may be null.
+WwStatus ww_desire_add_points(struct WwDesire desire,
+                              const struct WwPoint *points,
+                              uint32_t stride,
+                              uint32_t count,
+                              const struct WwPlacement *placement,
+                              WwId *out_ids);
+
+// Adds a point at each of the grid's junctions, with its rating as its importance.
+WwStatus ww_desire_add_junctions(struct WwDesire desire);
+
+// Removes a point.
+WwStatus ww_desire_remove_point(struct WwDesire desire, WwId id);
+
+// Lists every point.
+WwStatus ww_desire_list_points(struct WwDesire desire,
+                               struct WwPoint *out_points,
+                               uint32_t stride,
+                               uint32_t capacity,
+                               uint32_t *out_count);
+
+// Works until the budget is spent. Sets `*out_done`, which may be null, to 1 once every pair has been looked at.
+WwStatus ww_desire_advance(struct WwDesire desire, uint64_t budget, uint32_t *out_done);
+
+// Lists every floor with any wear, by rising x, then y, then z.
+WwStatus ww_desire_list_wear(struct WwDesire desire,
+                             struct WwWear *out_wear,
+                             uint32_t stride,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// Lists the pairs of points that are joined.
+WwStatus ww_desire_list_pairs(struct WwDesire desire,
+                              struct WwJoinedPair *out_pairs,
+                              uint32_t stride,
+                              uint32_t capacity,
+                              uint32_t *out_count);
+
+// Adds `amount` of real traffic to the floor under each position. Those over no floor are passed over.
+WwStatus ww_desire_record_traffic(struct WwDesire desire, const struct WwVec3 *positions, uint32_t count, float amount);
+
+// Lets real traffic fade.
+WwStatus ww_desire_fade(struct WwDesire desire, double seconds);
+
+// A hash of the kinds, points and traffic. Two games that differ here have gone out of step.
+WwStatus ww_desire_checksum(struct WwDesire desire, uint64_t *out_checksum);
+
+// Finds a grid's junctions, and lists them by rising x, then y, then z.
+WwStatus ww_grid_list_junctions(struct WwGrid grid,
+                                const struct WwMover *mover,
+                                struct WwJunction *out_junctions,
+                                uint32_t stride,
+                                uint32_t capacity,
+                                uint32_t *out_count);
+
+// Makes an empty graph.
+WwStatus ww_graph_create(struct WwGraph *out_graph);
+
+// Makes a graph with an intermediate node at each of a grid's junctions, and a plain one at each corner between them.
+WwStatus ww_graph_create_from_grid(struct WwGrid grid, const struct WwMover *mover, struct WwGraph *out_graph);
+
+// Frees a graph. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
+WwStatus ww_graph_destroy(struct WwGraph graph);
+
+// Fills a `WwNode` with the defaults.
+WwStatus ww_node_init(struct WwNode *node, uint32_t size);
+
+// Adds a node.
+WwStatus ww_graph_add_node(struct WwGraph graph, const struct WwNode *node, WwId *out_id);
+
+// Moves, renames or reflags a node, which keeps its id and its edges.
+WwStatus ww_graph_set_node(struct WwGraph graph, WwId id, const struct WwNode *node);
+
+// Removes a node and every edge to or from it.
+WwStatus ww_graph_remove_node(struct WwGraph graph, WwId id);
+
+// Fills a `WwEdge` with the defaults.
+WwStatus ww_edge_init(struct WwEdge *edge, uint32_t size);
+
+// Adds an edge. `out_id` may be null.
+WwStatus ww_graph_add_edge(struct WwGraph graph, const struct WwEdge *edge, WwId *out_id);
+
+// Changes an edge's length, weight or value. It keeps its id and its nodes.
+WwStatus ww_graph_set_edge(struct WwGraph graph, WwId id, const struct WwEdge *edge);
+
+// Removes an edge.
+WwStatus ww_graph_remove_edge(struct WwGraph graph, WwId id);
+
+// Lists every node.
+WwStatus ww_graph_list_nodes(struct WwGraph graph,
+                             struct WwNodeInfo *out_nodes,
+                             uint32_t stride,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// Copies out a node's name, as `ww_audit_get_message` does a message.
+WwStatus ww_graph_get_node_name(struct WwGraph graph, WwId id, char *out_text, uint32_t capacity, uint32_t *out_count);
+
+// Lists every edge.
+WwStatus ww_graph_list_edges(struct WwGraph graph,
+                             struct WwEdgeInfo *out_edges,
+                             uint32_t stride,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// A hash of a graph's nodes and edges. Two games that differ here have gone out of step.
+WwStatus ww_graph_checksum(struct WwGraph graph, uint64_t *out_checksum);
+
+// Fills a `WwWalkerOptions` with the defaults.
+WwStatus ww_walker_options_init(struct WwWalkerOptions *options, uint32_t size);
+
+// Makes a flock on a graph, with no walkers yet. `options` may be null.
+WwStatus ww_walkers_create(struct WwGraph graph, const struct WwWalkerOptions *options, struct WwWalkers *out_walkers);
+
+// Frees a flock.
+WwStatus ww_walkers_destroy(struct WwWalkers walkers);
+
+// Fills a `WwSpawn` with the defaults.
+WwStatus ww_spawn_init(struct WwSpawn *spawn, uint32_t size);
+
+// Adds `count` walkers, each with its first edge chosen. `spawn` and `out_ids` may be null.
+WwStatus ww_walkers_spawn(struct WwWalkers walkers, const struct WwSpawn *spawn, uint32_t count, WwId *out_ids);
+
+// Moves the walkers that the game does not steer, and lets what was learnt fade.
+WwStatus ww_walkers_step(struct WwWalkers walkers, double seconds);
+
+// Says that these walkers have got to their next waypoints. Each chooses another, or finishes.
+WwStatus ww_walkers_report_arrivals(struct WwWalkers walkers, const WwId *ids, uint32_t count);
+
+// Removes a walker, and makes the edge that it was on less likely.
+WwStatus ww_walkers_report_death(struct WwWalkers walkers, WwId id);
+
+// Removes a walker, and learns nothing from it.
+WwStatus ww_walkers_remove(struct WwWalkers walkers, WwId id);
+
+// Changes how fast the library moves a walker, or with 0 hands it to the game.
+WwStatus ww_walkers_set_speed(struct WwWalkers walkers, WwId id, float speed);
+
+// Lists every walker.
+WwStatus ww_walkers_list(struct WwWalkers walkers,
+                         struct WwWalker *out_walkers,
+                         uint32_t stride,
+                         uint32_t capacity,
+                         uint32_t *out_count);
+
+// Reads one walker into a record of `size` bytes.
+WwStatus ww_walkers_get(struct WwWalkers walkers, WwId id, struct WwWalker *out_walker, uint32_t size);
+
+// An edge's weight now, with what has been learnt.
+WwStatus ww_walkers_get_weight(struct WwWalkers walkers, WwId edge, float *out_weight);
+
+// Works out where walkers would go, if those from `starts` (or with none, from every start node) each made `crossings`
+// crossings or finished first. Lists every edge, in the order of `ww_graph_list_edges`.
+WwStatus ww_walkers_preview_flow(struct WwWalkers walkers,
+                                 const WwId *starts,
+                                 uint32_t start_count,
+                                 uint32_t crossings,
+                                 struct WwFlow *out_flows,
+                                 uint32_t stride,
+                                 uint32_t capacity,
+                                 uint32_t *out_count);
+
+// Takes the oldest events, as many as fit. `out_dropped`, which may be null, gets how many a full queue has ever lost.
+WwStatus ww_walkers_poll_events(struct WwWalkers walkers,
+                                struct WwWalkerEvent *out_events,
+                                uint32_t stride,
+                                uint32_t capacity,
+                                uint32_t *out_count,
+                                uint64_t *out_dropped);
+
+// A hash of the walkers and what they have learnt. Two games that differ here have gone out of step.
+WwStatus ww_walkers_checksum(struct WwWalkers walkers, uint64_t *out_checksum);
+
+// Makes a plan with no routes.
+WwStatus ww_plan_create(struct WwPlan *out_plan);
+
+// Frees a plan.
+WwStatus ww_plan_destroy(struct WwPlan plan);
+
+// Fills a plan with the one route whose edges' lengths add up to the least, with no score, or gives `WW_NO_ROUTE`.
+WwStatus ww_graph_shortest_route(struct WwGraph graph, WwId from, WwId to, struct WwPlan plan);
+
+// Lists a plan's routes.
+WwStatus ww_plan_list_routes(struct WwPlan plan,
+                             struct WwPlannedRoute *out_routes,
+                             uint32_t stride,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// Lists the stops of a plan's route number `index`.
+WwStatus ww_plan_list_stops(struct WwPlan plan,
+                            uint32_t index,
+                            struct WwStop *out_stops,
+                            uint32_t stride,
+                            uint32_t capacity,
+                            uint32_t *out_count);
+
+// The position and the heading so far along a plan's route number `index`. Distances beyond an end give that end.
+// `out_heading` may be null.
+WwStatus ww_plan_sample(struct WwPlan plan,
+                        uint32_t index,
+                        double distance,
+                        struct WwVec3 *out_position,
+                        struct WwVec3 *out_heading);
+
+// Fills a `WwConvoyRequest` with the defaults.
+WwStatus ww_convoy_request_init(struct WwConvoyRequest *request, uint32_t size);
+
+// Makes a convoy planner on a graph.
+WwStatus ww_convoys_create(struct WwGraph graph, struct WwConvoys *out_convoys);
+
+// Frees a convoy planner.
+WwStatus ww_convoys_destroy(struct WwConvoys convoys);
+
+// Fills a plan with the best few of many candidates, or gives `WW_NO_ROUTE` and says what stood in the way.
+WwStatus ww_convoys_plan(struct WwConvoys convoys, const struct WwConvoyRequest *request, struct WwPlan plan);
+
+// Notes that a plan's route number `index` was driven. Later routes score lower for overlapping the last eight.
+WwStatus ww_convoys_remember(struct WwConvoys convoys, struct WwPlan plan, uint32_t index);
+
+// A hash of what a planner remembers. Two games that differ here have gone out of step.
+WwStatus ww_convoys_checksum(struct WwConvoys convoys, uint64_t *out_checksum);
 
 #ifdef __cplusplus
 }  // extern "C"

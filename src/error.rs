@@ -44,9 +44,9 @@ pub enum Error {
     /// The call came too early, such as reading a job that has not finished.
     #[error("{0}")]
     NotReady(&'static str),
-    /// The grid that an object works on is gone.
-    #[error("the grid that this object works on has been destroyed")]
-    GridDestroyed,
+    /// The grid or graph that an object works on is gone.
+    #[error("the grid or graph that this object works on has been destroyed")]
+    OwnerDestroyed,
     /// An earlier call on the object ran into a bug in the library.
     #[error("an earlier call on this object hit an internal error, so it can only be destroyed")]
     Poisoned,
@@ -100,6 +100,27 @@ pub enum NoRoute {
     /// An end is a floor on which this mover cannot stand.
     #[error("no route: the mover cannot stand at {1} ({0}): it is blocked, barred by a tag or too narrow")]
     CannotStand(&'static str, Cell),
+    /// A delivery's first leg has no route.
+    #[error("no route for the fetch leg: no courier can get to the package")]
+    Fetch,
+    /// A delivery's second leg has no route.
+    #[error("no route for the carry leg: the courier cannot take the package to any destination")]
+    Carry,
+    /// No edges lead from one node of a graph to another.
+    #[error("no route from node {0} to node {1}")]
+    BetweenNodes(u64, u64),
+    /// Every attempt at a convoy route failed.
+    #[error(
+        "no convoy route: {to_via} attempts found no way to a via node, {to_intermediate} none to an intermediate and {to_end} none to an end; check the edges' directions"
+    )]
+    Convoy {
+        /// The attempts that could not get to a via node.
+        to_via: u32,
+        /// Those that could not get to an intermediate.
+        to_intermediate: u32,
+        /// Those that could not get to an end.
+        to_end: u32,
+    },
 }
 
 impl From<NoRoute> for Error {

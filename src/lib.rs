@@ -1,10 +1,17 @@
 #![doc = include_str!("../README.md")]
 
+mod arena;
 mod check;
 mod checksum;
+mod convoy;
+mod delivery;
+mod desire;
+mod dice;
 mod error;
+mod events;
 #[cfg(feature = "ffi")]
 pub mod ffi;
+mod graph;
 mod grid;
 pub mod limits;
 mod memory;
@@ -13,13 +20,20 @@ mod search;
 mod swarm;
 pub mod sync;
 mod units;
+mod waypoints;
 
+pub use convoy::*;
+pub use delivery::*;
+pub use desire::*;
 pub use error::{Error, NoRoute, Result, Unplaced};
+pub use events::Events;
 pub use glam::Vec3;
+pub use graph::*;
 pub use grid::*;
 pub use nav::*;
 pub use swarm::*;
 pub use units::{Budget, CostFactor, Progress, Seconds, Speed, Tags};
+pub use waypoints::*;
 
 /// Versions of the library with the same number give the same bits from the same calls. Keep it with a replay.
 pub const SIMULATION_VERSION: u32 = 1;

@@ -30,3 +30,9 @@ pub const MAX_SECONDS: f64 = 1e9;
 pub const MAX_AGENTS: u64 = 1 << 22;
 /// The most groups in one swarm.
 pub const MAX_GROUPS: u64 = 1024;
+/// The most nodes, edges, walkers, deliveries or points of interest in one object.
+pub const MAX_ITEMS: u64 = 1 << 24;
+/// The most events that wait in one queue.
+pub const MAX_EVENTS: usize = 1 << 20;
+/// The greatest weight, importance, difficulty or reward.
+pub const MAX_WEIGHT: f32 = 1e9;

@@ -12,6 +12,7 @@ mod peer;
 mod routes;
 mod scale;
 mod scene;
+mod systems;
 
 const SECTIONS: &[(&str, fn())] = &[
     ("flat", routes::flat),
@@ -25,6 +26,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("slices", fields::slices),
     ("baking", baking::against_recast),
     ("memory", scale::memory),
+    ("systems", systems::all),
 ];
 
 fn main() -> Result<(), String> {

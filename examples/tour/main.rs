@@ -1,5 +1,6 @@
 //! Runs every system on an embedded level, or on the `.map` given, prints what it found and writes pictures.
 
+mod designers;
 mod picture;
 
 use std::path::Path;
@@ -36,7 +37,11 @@ fn tour(path: Option<&Path>) -> Outcome {
     let goal = farthest_from(&grid, start)?;
     routes(&mut grid, start, goal)?;
     field(&grid, goal)?;
-    swarm(&grid, start, goal)
+    swarm(&grid, start, goal)?;
+    let floors: Vec<Cell> = by_time(&grid, goal)?.iter().map(|floor| floor.cell).collect();
+    designers::delivery(&grid, &floors)?;
+    designers::desire(&grid, &floors)?;
+    designers::graph_systems(&grid, start)
 }
 
 /// Gives a position on each island.

@@ -2,12 +2,13 @@
 
 use std::ffi::c_char;
 
+use super::graph::WwGraph;
 use super::grid::WwGrid;
 use super::handles::Handle;
 use super::pointers::{self, Plain};
 use super::status::{WwStatus, guard, invalid};
 use super::values::{WwId, WwMover, WwVec3, read_mover};
-use crate::{AuditOptions, Finding};
+use crate::{AuditOptions, Finding, Graph, GraphFinding};
 
 /// Holds the findings of an audit.
 #[repr(C)]
@@ -18,7 +19,7 @@ pub struct WwAudit {
 }
 
 impl Handle for WwAudit {
-    type Object = Vec<Finding>;
+    type Object = Vec<(WwFinding, String)>;
     const NAME: &'static str = "audit";
 
     fn id(self) -> u64 {
@@ -93,6 +94,12 @@ pub const WW_FINDING_IDLE_FENCE: u32 = 6;
 pub const WW_FINDING_FAR_SNAP: u32 = 7;
 /// A named place with no route to another, or no floor.
 pub const WW_FINDING_CUT_OFF_PLACE: u32 = 8;
+/// A graph's node, not an end, that can be left only the way that it was entered, or not at all.
+pub const WW_FINDING_DEAD_END: u32 = 9;
+/// A graph's node that no start leads to.
+pub const WW_FINDING_UNREACHABLE_NODE: u32 = 10;
+/// A graph's start with no route to an end.
+pub const WW_FINDING_START_WITHOUT_END: u32 = 11;
 
 /// One mistake in a level.
 #[repr(C)]
@@ -147,8 +154,23 @@ pub unsafe extern "C" fn ww_audit_run(
         let places = unsafe { pointers::records(places, place_stride, place_count, "places", place) }?;
         let options =
             AuditOptions { mover: unsafe { read_mover(mover) }?, places: &places, leap, far_snap, least_floors };
-        audit.write(|findings| grid.read(|grid| Ok(grid.audit(&options)?)).map(|found| *findings = found))
+        let convert = |finding: Finding| (WwFinding::from(&finding), finding.message);
+        audit.write(|findings| {
+            grid.read(|grid| Ok(grid.audit(&options)?))
+                .map(|found| *findings = found.into_iter().map(convert).collect())
+        })
     })
+}
+
+/// As `ww_audit_run`, for a graph. Each finding's `feature` is the node at fault.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_audit_run_on_graph(audit: WwAudit, graph: WwGraph) -> WwStatus {
+    let convert = |graph: &Graph, GraphFinding { kind, node, message }| {
+        let (kind, position) = (WW_FINDING_DEAD_END + kind as u32, graph.position(node).into());
+        (WwFinding { kind, position, feature: node.0, ..WwFinding::default() }, message)
+    };
+    let run = |graph: &Graph| Ok(graph.audit().into_iter().map(|finding| convert(graph, finding)).collect());
+    guard(|| audit.write(|findings| graph.read(run).map(|found| *findings = found)))
 }
 
 /// Lists the findings: features by id, then islands and pits, largest first, then places.
@@ -162,7 +184,7 @@ pub unsafe extern "C" fn ww_audit_list_findings(
 ) -> WwStatus {
     guard(|| {
         let list = unsafe { pointers::list_out(out_findings, stride, capacity, out_count, "out_findings") }?;
-        audit.read(|findings| list.fill(findings.iter().map(WwFinding::from)))
+        audit.read(|findings| list.fill(findings.iter().map(|(finding, _)| *finding)))
     })
 }
 
@@ -196,8 +218,7 @@ pub unsafe extern "C" fn ww_audit_get_message(
         let list = unsafe { pointers::text_out(out_text, capacity, out_count) }?;
         audit.read(|findings| {
             let unknown = || invalid(format_args!("index is {index}, but the audit has {} findings", findings.len()));
-            let text = findings.get(index as usize).ok_or_else(unknown)?.message.as_bytes();
-            list.fill((0..text.len() + 1).map(|place| text.get(place).copied().unwrap_or(0)))
+            list.fill_text(&findings.get(index as usize).ok_or_else(unknown)?.1)
         })
     })
 }

@@ -221,10 +221,8 @@ pub unsafe extern "C" fn ww_grid_apply_edits(
 ) -> WwStatus {
     guard(|| {
         let edits = unsafe { read_edits(edits, stride, count) }?;
-        let out_ids = unsafe { pointers::out_slice(out_ids, if out_ids.is_null() { 0 } else { count }, "out_ids") }?;
-        for (out, id) in out_ids.iter_mut().zip(grid.write(|grid| Ok(grid.apply(&edits)?))?) {
-            out.write(id.map_or(0, |id| id.0));
-        }
+        let out_ids = unsafe { pointers::ids_out(out_ids, count) }?;
+        out_ids.write(grid.write(|grid| Ok(grid.apply(&edits)?))?.into_iter().map(|id| id.map_or(0, |id| id.0)));
         Ok(())
     })
 }

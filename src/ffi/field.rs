@@ -1,13 +1,13 @@
 //! Distance fields.
 
 use super::grid::WwGrid;
-use super::handles::Handle;
+use super::handles::{Handle, with};
 use super::pointers::{self, Plain, flag};
 use super::queries::WwTime;
-use super::status::{Outcome, WwStatus, guard};
+use super::status::{WwStatus, guard};
 use super::values::{WwCell, WwId, WwMover, WwVec3, read_mover};
 use crate::sync::Bound;
-use crate::{Budget, Field, FieldQuery, Grid, Seconds};
+use crate::{Budget, Field, FieldQuery, Seconds};
 
 /// The time between every floor and the nearest of some places. It notices edits by itself and repairs what they
 /// changed. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
@@ -25,10 +25,6 @@ impl Handle for WwField {
     fn id(self) -> u64 {
         self.id
     }
-}
-
-fn with<R>(field: WwField, call: impl FnOnce(&mut Field, &Grid) -> crate::Result<R>) -> Outcome<R> {
-    field.write(|field| Ok(field.with_grid(call)?))
 }
 
 /// What a field measures.
@@ -191,7 +187,7 @@ pub unsafe extern "C" fn ww_field_list_reached(
     guard(|| {
         let list = unsafe { pointers::list_out(out_floors, stride, capacity, out_count, "out_floors") }?;
         field.write(|field| {
-            field.with_grid(|field, grid| {
+            field.with_owner(|field, grid| {
                 list.fill(field.reached(grid)?.iter().map(|floor| WwReached {
                     seconds: floor.seconds.get(),
                     cell: floor.cell.into(),

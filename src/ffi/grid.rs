@@ -107,7 +107,7 @@ pub unsafe extern "C" fn ww_grid_create(options: *const WwGridOptions, out_grid:
     })
 }
 
-/// Frees a grid. Routes, fields and swarms on it give `WW_GRID_DESTROYED` from then on, and still need destroying.
+/// Frees a grid. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_grid_destroy(grid: WwGrid) -> WwStatus {
     guard(|| grid.destroy())

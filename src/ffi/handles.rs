@@ -7,7 +7,7 @@ use parking_lot::RwLock;
 
 use super::status::{Outcome, WW_INVALID_HANDLE, fail};
 use crate::memory::TryGrow;
-use crate::sync::Shared;
+use crate::sync::{Bound, Shared};
 
 struct Slot {
     generation: u32,
@@ -81,4 +81,12 @@ fn find<H: Handle>(table: &Table, handle: H) -> Outcome<Arc<Shared<H::Object>>> 
             format_args!("the {name} handle {id:#x} is stale: it was destroyed, or never created"),
         )),
     }
+}
+
+/// Runs `call` on the object behind a handle, with its grid or graph.
+pub(super) fn with<H, T, Owner, R>(handle: H, call: impl FnOnce(&mut T, &Owner) -> crate::Result<R>) -> Outcome<R>
+where
+    H: Handle<Object = Bound<T, Owner>>,
+{
+    handle.write(|bound| Ok(bound.with_owner(call)?))
 }

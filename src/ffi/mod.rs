@@ -30,9 +30,20 @@ mod audit;
 
 mod swarm;
 
+mod delivery;
+
+mod desire;
+
+mod graph;
+
+mod walkers;
+
+mod convoy;
+
 mod handles;
 mod pointers;
 
 // The blank lines above keep rustfmt from sorting the modules, whose order is that of the header.
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
+pub use self::{convoy::*, delivery::*, desire::*, graph::*, walkers::*};
 pub use self::{status::*, swarm::*, values::*};

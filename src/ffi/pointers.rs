@@ -143,6 +143,22 @@ pub(super) unsafe fn out_slice<'a, T>(pointer: *mut T, count: u32, name: &str) -
     Ok(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), count as usize) })
 }
 
+/// An array for `count` new ids, which the caller may not want.
+pub(super) unsafe fn ids_out<'a>(pointer: *mut u64, count: u32) -> Outcome<IdsOut<'a>> {
+    // SAFETY: the same contract.
+    unsafe { out_slice(pointer, if pointer.is_null() { 0 } else { count }, "out_ids") }.map(IdsOut)
+}
+
+pub(super) struct IdsOut<'a>(&'a mut [MaybeUninit<u64>]);
+
+impl IdsOut<'_> {
+    pub fn write(self, ids: impl Iterator<Item = u64>) {
+        for (place, id) in self.0.iter_mut().zip(ids) {
+            place.write(id);
+        }
+    }
+}
+
 pub(super) unsafe fn positions<'a>(pointer: *const WwVec3, count: u32, name: &str) -> Outcome<&'a [Vec3]> {
     // SAFETY: the same contract, and both types are three floats in C layout.
     unsafe { slice(pointer.cast(), count, name) }
@@ -209,10 +225,27 @@ pub(super) unsafe fn text_out<'a>(
     unsafe { list_out(pointer.cast(), 4, capacity, count, "out_text") }.map(|list| ListOut { stride: 1, ..list })
 }
 
+impl ListOut<'_, u8> {
+    /// Copies text out with a closing zero.
+    pub fn fill_text(self, text: &str) -> Outcome {
+        self.fill((0..text.len() + 1).map(|place| text.as_bytes().get(place).copied().unwrap_or(0)))
+    }
+}
+
 // SAFETY: any byte is one.
 unsafe impl Plain for u8 {}
 
 impl<T: Plain> ListOut<'_, T> {
+    /// Moves as many events as fit out of a queue, and reports how many it has ever dropped.
+    pub fn poll<E>(self, events: &mut crate::Events<E>, dropped: MaybeOut<u64>) -> Outcome
+    where
+        T: From<E>,
+    {
+        dropped.write(events.dropped());
+        let most = self.capacity as usize;
+        self.fill(events.take(most).map(T::from))
+    }
+
     pub fn fill(self, records: impl ExactSizeIterator<Item = T>) -> Outcome {
         let (count, capacity) = (*self.count.write(records.len() as u32), self.capacity);
         if self.pointer.is_null() {

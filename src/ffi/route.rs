@@ -6,7 +6,7 @@ use super::pointers::{self, Plain, flag};
 use super::status::{Outcome, WwStatus, guard, invalid};
 use super::values::{WwCell, WwId, WwMover, WwVec3, read_mover};
 use crate::sync::{Bound, RouteSlot};
-use crate::{Budget, Ends, Mover, RouteOptions, RouteState};
+use crate::{Budget, Ends, Mover, RouteOptions, RoutePoint, RouteState};
 
 /// Holds a route, or the search for one. Reuse it, and later queries do not allocate.
 #[repr(C)]
@@ -97,7 +97,7 @@ pub extern "C" fn ww_route_destroy(route: WwRoute) -> WwStatus {
 pub unsafe extern "C" fn ww_route_find(route: WwRoute, query: *const WwRouteQuery, mover: *const WwMover) -> WwStatus {
     guard(|| {
         let (ends, mover, options) = unsafe { read_query(query, mover) }?;
-        route.write(|route| Ok(route.with_grid(|slot, grid| slot.find(grid, ends, &mover, options))?))
+        route.write(|route| Ok(route.with_owner(|slot, grid| slot.find(grid, ends, &mover, options))?))
     })
 }
 
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn ww_route_find(route: WwRoute, query: *const WwRouteQuer
 pub unsafe extern "C" fn ww_route_start(route: WwRoute, query: *const WwRouteQuery, mover: *const WwMover) -> WwStatus {
     guard(|| {
         let (ends, mover, options) = unsafe { read_query(query, mover) }?;
-        route.write(|route| Ok(route.with_grid(|slot, grid| slot.start(grid, ends, &mover, options))?))
+        route.write(|route| Ok(route.with_owner(|slot, grid| slot.start(grid, ends, &mover, options))?))
     })
 }
 
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn ww_route_advance(route: WwRoute, budget: u64, out_done:
     guard(|| {
         let out_done = unsafe { pointers::out(out_done, "out_done") }?;
         let progress =
-            route.write(|route| Ok(route.with_grid(|slot, grid| slot.advance(grid, Budget::new(budget)))?))?;
+            route.write(|route| Ok(route.with_owner(|slot, grid| slot.advance(grid, Budget::new(budget)))?))?;
         out_done.write(progress.is_done().into());
         Ok(())
     })
@@ -187,15 +187,19 @@ pub unsafe extern "C" fn ww_route_list_points(
 ) -> WwStatus {
     guard(|| {
         let list = unsafe { pointers::list_out(out_points, stride, capacity, out_count, "out_points") }?;
-        route.read(|route| {
-            list.fill(route.object.route()?.points().iter().map(|point| WwRoutePoint {
-                cell: point.cell.into(),
-                position: point.position.into(),
-                seconds: point.seconds.get(),
-                helper_edge: point.helper_edge.map_or(0, |id| id.0),
-            }))
-        })
+        route.read(|route| list.fill(route.object.route()?.points().iter().map(WwRoutePoint::from)))
     })
+}
+
+impl From<&RoutePoint> for WwRoutePoint {
+    fn from(&RoutePoint { cell, position, seconds, helper_edge }: &RoutePoint) -> Self {
+        Self {
+            cell: cell.into(),
+            position: position.into(),
+            seconds: seconds.get(),
+            helper_edge: helper_edge.map_or(0, |id| id.0),
+        }
+    }
 }
 
 /// What has become of a route since it was found.
@@ -222,7 +226,7 @@ pub unsafe extern "C" fn ww_route_check(route: WwRoute, first: u32, out_state: *
     guard(|| {
         let out_state = unsafe { pointers::sized_out(out_state, "out_state") }?;
         let state =
-            route.write(|route| Ok(route.with_grid(|slot, grid| grid.check_route(slot.route()?, first as usize))?))?;
+            route.write(|route| Ok(route.with_owner(|slot, grid| grid.check_route(slot.route()?, first as usize))?))?;
         out_state.write(match state {
             RouteState::Stands(seconds) => {
                 WwRouteState { stands: 1, seconds: seconds.get(), ..WwRouteState::default() }

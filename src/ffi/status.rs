@@ -34,8 +34,8 @@ pub const WW_BUFFER_TOO_SMALL: WwStatus = 8;
 pub const WW_NOT_READY: WwStatus = 9;
 /// The system refused an allocation.
 pub const WW_OUT_OF_MEMORY: WwStatus = 10;
-/// The grid that the object works on has been destroyed.
-pub const WW_GRID_DESTROYED: WwStatus = 11;
+/// The grid or graph that the object works on has been destroyed.
+pub const WW_OWNER_DESTROYED: WwStatus = 11;
 /// A bug in the library. The objects of that call can only be destroyed; all others are unharmed.
 pub const WW_INTERNAL_ERROR: WwStatus = 12;
 
@@ -106,7 +106,7 @@ impl From<Error> for Failure {
             Error::UnknownId { .. } => WW_UNKNOWN_ID,
             Error::BadText { .. } => WW_BAD_TEXT,
             Error::NotReady(_) => WW_NOT_READY,
-            Error::GridDestroyed => WW_GRID_DESTROYED,
+            Error::OwnerDestroyed => WW_OWNER_DESTROYED,
             Error::Poisoned => WW_INTERNAL_ERROR,
             Error::OutOfMemory(_) => WW_OUT_OF_MEMORY,
         };

@@ -1,14 +1,12 @@
 //! Swarms.
 
 use super::grid::WwGrid;
-use super::handles::Handle;
+use super::handles::{Handle, with};
 use super::pointers::{self, Plain};
 use super::status::{Outcome, WwStatus, guard, invalid};
 use super::values::{WwId, WwMover, WwVec3, read_mover};
 use crate::sync::Bound;
-use crate::{
-    AgentId, AgentOptions, AgentView, Grid, GroupId, GroupOptions, Seconds, Speed, Swarm, SwarmOptions, Techniques,
-};
+use crate::{AgentId, AgentOptions, AgentView, GroupId, GroupOptions, Seconds, Speed, Swarm, SwarmOptions, Techniques};
 
 /// Agents in groups, each group chasing its targets without entering walls or each other.
 #[repr(C)]
@@ -25,10 +23,6 @@ impl Handle for WwSwarm {
     fn id(self) -> u64 {
         self.id
     }
-}
-
-fn with<R>(swarm: WwSwarm, call: impl FnOnce(&mut Swarm, &Grid) -> crate::Result<R>) -> Outcome<R> {
-    swarm.write(|swarm| Ok(swarm.with_grid(call)?))
 }
 
 /// Where the field gives no lead, head straight for the target and slide along whatever is in the way.
@@ -237,11 +231,9 @@ pub unsafe extern "C" fn ww_swarm_add_agents(
             unsafe { pointers::options_or_default(options, "options") }?;
         let options = AgentOptions { group: GroupId(group), radius, speed: Speed::new(speed)?, user_data };
         let positions = unsafe { pointers::positions(positions, count, "positions") }?;
-        let out_ids = unsafe { pointers::out_slice(out_ids, if out_ids.is_null() { 0 } else { count }, "out_ids") }?;
-        for (out, id) in out_ids.iter_mut().zip(with(swarm, |swarm, grid| swarm.add_agents(grid, &options, positions))?)
-        {
-            out.write(id.0);
-        }
+        let out_ids = unsafe { pointers::ids_out(out_ids, count) }?;
+        out_ids
+            .write(with(swarm, |swarm, grid| swarm.add_agents(grid, &options, positions))?.into_iter().map(|id| id.0));
         Ok(())
     })
 }
@@ -353,7 +345,7 @@ pub unsafe extern "C" fn ww_swarm_list_agents(
 ) -> WwStatus {
     guard(|| {
         let list = unsafe { pointers::list_out(out_agents, stride, capacity, out_count, "out_agents") }?;
-        swarm.write(|swarm| swarm.with_grid(|swarm, grid| list.fill(swarm.agents(grid).map(WwAgent::from))))
+        swarm.write(|swarm| swarm.with_owner(|swarm, grid| list.fill(swarm.agents(grid).map(WwAgent::from))))
     })
 }
 

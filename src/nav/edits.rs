@@ -63,6 +63,15 @@ impl Grid {
         for network in self.networks.iter_mut() {
             let before = network.links.journal.now();
             network.links.refresh(&self.level, &self.log.touched);
+            // Once most floors have changed, starting afresh is no slower than catching up.
+            if network
+                .links
+                .journal
+                .since(before)
+                .is_none_or(|changes| changes.len() > network.links.floor_count().max(2048))
+            {
+                network.links.journal.forget();
+            }
             network.index.absorb(&network.links, before);
         }
         self.log.clear();

@@ -17,7 +17,7 @@ use crate::{
 /// Queries take `&self` and may run on many threads at once. Edits take `&mut self` and hold for the next query.
 pub struct Grid {
     pub(crate) level: Level,
-    pub(super) networks: Networks,
+    pub(crate) networks: Networks,
     pub(super) log: ChangeLog,
     pub(super) revision: u64,
     /// Working memory of finished queries, kept for the next ones.

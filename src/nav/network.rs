@@ -34,6 +34,7 @@ impl Network {
                 .min(level.terrain.sheet_count() as u64) as usize;
             let tiles: Vec<Rect> = (done..end).map(|sheet| level.terrain.sheet_place(sheet).0.rect()).collect();
             self.links.refresh(level, &tiles);
+            self.links.journal.forget();
             budget.spend(work * tiles.len());
             self.linked = Some(end).filter(|&end| end < level.terrain.sheet_count());
         }
@@ -42,7 +43,7 @@ impl Network {
 }
 
 /// Queries share a network by cloning its `Arc`. Changing one takes `&mut Grid`, when no query can hold a clone.
-pub(super) struct Networks {
+pub(crate) struct Networks {
     turns: Arc<Turns>,
     list: RwLock<Vec<Arc<Network>>>,
 }

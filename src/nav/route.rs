@@ -73,6 +73,12 @@ impl Route {
         self.is_partial
     }
 
+    /// The same points in the other order, for asking whether it can be walked back. Its times mean nothing.
+    pub(crate) fn reversed(&self) -> Self {
+        let walked = |point: &RoutePoint| RoutePoint { helper_edge: None, ..*point };
+        Self { points: self.points.iter().rev().map(walked).collect(), ..*self }
+    }
+
     /// As `clone_from`, which a derived `Clone` would allocate for.
     pub(crate) fn copy_from(&mut self, other: &Route) {
         self.points.clone_from(&other.points);
@@ -87,6 +93,13 @@ pub enum RouteState {
     Stands(Seconds),
     /// The point with this index can no longer be reached from the one before.
     BrokenAt(usize),
+}
+
+impl RouteState {
+    /// Whether the rest of the route can still be travelled.
+    pub fn stands(self) -> bool {
+        matches!(self, RouteState::Stands(_))
+    }
 }
 
 impl Grid {

@@ -171,6 +171,7 @@ impl RouteJob {
         let links = &network.links;
         let pace = links.rules.pace(self.route.mover.speed);
         Ok(match self.stage {
+            Stage::Begin if !self.search.wipe(budget).is_done() => Stage::Begin,
             Stage::Begin => self.begin(grid, network, pace)?,
             Stage::Search if !self.search.advance(links, &network.index, budget).is_done() => Stage::Search,
             Stage::Search => self.after_search(grid, network, pace)?,

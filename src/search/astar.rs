@@ -34,7 +34,7 @@ const POP: usize = 4;
 const PUSH: usize = 3;
 
 /// A sweep joins the open list after this many steps, which bounds the work of one expansion.
-const LONGEST_SWEEP: u32 = 64;
+const LONGEST_SWEEP: u32 = 32;
 
 /// A sweep asks the estimate whether it has strayed once in this many steps.
 const CHECK: u32 = 2;
@@ -91,7 +91,7 @@ fn rank(total: Cost) -> u32 {
 
 impl Search {
     pub fn start(&mut self, links: &Links, index: &Index, target: Node, travel: Travel, want: Want) -> Result<()> {
-        self.labelled.drain(..).for_each(|node| self.labels[node.index()] = Label::NONE);
+        self.wipe(&mut { Budget::UNLIMITED });
         self.make_room(links)?;
         self.seen.fill(false);
         self.seen[target.sheet()] = true;
@@ -101,6 +101,14 @@ impl Search {
         (self.level_factor, self.work) = (0.0, 0);
         self.aim(links, index);
         Ok(())
+    }
+
+    /// Clears the last search's labels, which `start` would otherwise do in one go.
+    pub fn wipe(&mut self, budget: &mut Budget) -> Progress {
+        let count = budget.left().saturating_mul(4).min(self.labelled.len() as u64) as usize;
+        self.labelled.drain(self.labelled.len() - count..).for_each(|node| self.labels[node.index()] = Label::NONE);
+        budget.spend(count.div_ceil(4));
+        if self.labelled.is_empty() { Progress::Done } else { Progress::Working }
     }
 
     pub fn add_source(&mut self, links: &Links, index: &Index, node: Node) {
@@ -202,8 +210,8 @@ impl Search {
     /// Gives whether the run found a floor that there is no better way to.
     #[inline(always)]
     fn run(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) -> bool {
-        self.work += 1;
-        jump::run(ground.links, node, dir, self.target, &mut self.seen).is_some_and(|(stop, steps)| {
+        let look_at = |sheet: usize| (self.seen[sheet], self.work) = (true, self.work + 1);
+        jump::run(ground.links, node, dir, self.target, look_at).is_some_and(|(stop, steps)| {
             self.offer(stop, Label::by_run(cost + self.level_costs[dir as usize] * Cost::from(steps), dir, steps))
         })
     }
@@ -235,7 +243,7 @@ impl Search {
                 self.offer(node, label);
                 return;
             }
-            self.seen[node.sheet()] = true;
+            (self.seen[node.sheet()], self.work) = (true, self.work + 2);
             let first = onward.has(sides[0]) && self.run(ground, node, cost, sides[0]);
             let second = onward.has(sides[1]) && self.run(ground, node, cost, sides[1]);
             // A route may turn here, so the floor needs a label to be traced by, though it never joins the open list.

@@ -220,12 +220,16 @@ impl Flood {
 
     /// The link by which the canonical route leads from `node` back toward a source.
     pub fn link_to_source(&self, links: &Links, node: Node) -> Option<Link> {
+        self.link_to_source_by(links, node, |link| super::trace::preference(links, link))
+    }
+
+    /// Of the links by which a quickest route leads from `node` back toward a source, the one that ranks least.
+    pub fn link_to_source_by<R: Ord>(&self, links: &Links, node: Node, rank: impl Fn(&Link) -> R) -> Option<Link> {
         let cost = Some(self.cost(node)).filter(|&cost| cost != UNREACHED)?;
         let mut best: Option<Link> = None;
         links.each_link(node, self.travel.reversed(), |link| {
-            let is_better =
-                |best: Link| super::trace::preference(links, &link) < super::trace::preference(links, &best);
-            if self.cost(link.to).saturating_add(link.cost) == cost && best.is_none_or(is_better) {
+            if self.cost(link.to).saturating_add(link.cost) == cost && best.is_none_or(|best| rank(&link) < rank(&best))
+            {
                 best = Some(link);
             }
         });

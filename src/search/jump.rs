@@ -5,9 +5,15 @@ use super::label::Label;
 use crate::grid::{Dir, Links, Node, line_and_place};
 
 /// Where a run from `node` stops and after how many steps, unless it meets a dead end. Its first step must exist.
-/// It also stops at `target`, and marks the sheets that it looks at as `seen`.
+/// It also stops at `target`, and reports each further sheet that it looks at.
 #[inline(always)]
-pub(super) fn run(links: &Links, node: Node, dir: Dir, target: Node, seen: &mut [bool]) -> Option<(Node, u32)> {
+pub(super) fn run(
+    links: &Links,
+    node: Node,
+    dir: Dir,
+    target: Node,
+    mut look_at: impl FnMut(usize),
+) -> Option<(Node, u32)> {
     let (line, start) = line_and_place(node.slot(), dir);
     let (target_line, target_place) = line_and_place(target.slot(), dir);
     let target_sheet = if line == target_line { target.sheet() } else { usize::MAX };
@@ -26,6 +32,6 @@ pub(super) fn run(links: &Links, node: Node, dir: Dir, target: Node, seen: &mut 
             return (!is_dead_end).then(|| (Node::new(sheet as u32, slot), passed + place - u32::from(start)));
         }
         (sheet, ahead, passed) = (links.sheet_beside(sheet, dir), 0xffff, passed + 16);
-        seen[sheet] = true;
+        look_at(sheet);
     }
 }

@@ -5,12 +5,13 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::agent::{Agent, AgentState, Ride, middle_of};
 use super::chase::{self, Intent};
 use super::collide::Limits;
-use super::detour::{Detour, dice};
+use super::detour::Detour;
 use super::group::Group;
 use super::neighbours::Neighbours;
 use super::right_of_way::Claim;
 use super::{SwarmOptions, Techniques, walls};
 use crate::Seconds;
+use crate::dice::dice;
 use crate::grid::{Links, Node};
 
 /// An agent that makes less than this share of the headway it wants is blocked.
@@ -72,10 +73,10 @@ impl Tick<'_> {
             |technique, after: Seconds| techniques.contains(technique) && f64::from(agent.seconds_blocked) > after.0;
         let seconds_a_cell = links.rules.cell_size.xz().min_element() as f32 / agent.speed;
         if is_due(Techniques::UNCROWD, uncrowd_after) {
-            agent.detour = Detour::uncrowd(wanted, seconds_a_cell, dice(seed, agent.id, self.number));
+            agent.detour = Detour::uncrowd(wanted, seconds_a_cell, dice(seed, agent.id.0, self.number));
             agent.seconds_blocked = 0.0;
         } else if is_due(Techniques::SIDESTEP, sidestep_after) && before <= sidestep_after.0 {
-            agent.detour = Detour::sidestep(wanted, seconds_a_cell, dice(seed, agent.id, self.number));
+            agent.detour = Detour::sidestep(wanted, seconds_a_cell, dice(seed, agent.id.0, self.number));
             // With nothing to try next, it waits and sidesteps again.
             if !techniques.contains(Techniques::UNCROWD) {
                 agent.seconds_blocked = 0.0;

@@ -1,6 +1,6 @@
 //! Lockable owners for objects that several threads or a scripting language share.
 //!
-//! Locks are always taken in one order, a dependent object and then its grid, so no order of calls deadlocks.
+//! Locks are always taken in one order, a dependent object and then its grid or graph, so no order of calls deadlocks.
 
 mod route_slot;
 
@@ -57,23 +57,22 @@ impl<T> Shared<T> {
     }
 }
 
-/// An object that works on a grid, without keeping it alive.
-#[derive(Default)]
-pub struct Bound<T> {
-    /// The object itself, for calls that need no grid.
+/// An object that works on a grid or a graph, its owner, without keeping that alive.
+pub struct Bound<T, Owner = Grid> {
+    /// The object itself, for calls that need no owner.
     pub object: T,
-    grid: Weak<Shared<Grid>>,
+    owner: Weak<Shared<Owner>>,
 }
 
-impl<T> Bound<T> {
-    /// Binds `object` to `grid`.
-    pub fn new(object: T, grid: &Arc<Shared<Grid>>) -> Self {
-        Self { object, grid: Arc::downgrade(grid) }
+impl<T, Owner> Bound<T, Owner> {
+    /// Binds `object` to `owner`.
+    pub fn new(object: T, owner: &Arc<Shared<Owner>>) -> Self {
+        Self { object, owner: Arc::downgrade(owner) }
     }
 
-    /// Runs `call` with the grid locked for reading.
-    pub fn with_grid<R, E: From<Error>>(&mut self, call: impl FnOnce(&mut T, &Grid) -> Result<R, E>) -> Result<R, E> {
-        self.grid.upgrade().ok_or(Error::GridDestroyed)?.read(|grid| call(&mut self.object, grid))
+    /// Runs `call` with the owner locked for reading.
+    pub fn with_owner<R, E: From<Error>>(&mut self, call: impl FnOnce(&mut T, &Owner) -> Result<R, E>) -> Result<R, E> {
+        self.owner.upgrade().ok_or(Error::OwnerDestroyed)?.read(|owner| call(&mut self.object, owner))
     }
 }
 

@@ -18,7 +18,7 @@ static void handles(void) {
     REFUSED(ww_grid_destroy(stale), WW_INVALID_HANDLE, "stale");
     REFUSED(ww_grid_destroy((WwGrid){0}), WW_INVALID_HANDLE, "zero");
     REFUSED(ww_grid_destroy((WwGrid){swarm.id}), WW_INVALID_HANDLE, "swarm");
-    REFUSED(ww_swarm_step(swarm, 0.1), WW_GRID_DESTROYED, "destroyed");
+    REFUSED(ww_swarm_step(swarm, 0.1), WW_OWNER_DESTROYED, "destroyed");
     OK(ww_swarm_destroy(swarm));
     OK(ww_grid_destroy(other));
 }

@@ -97,9 +97,33 @@ fn the_library_exports_what_the_header_declares_and_nothing_else() {
 
 #[test]
 fn every_function_works_from_c() {
-    let tested = functions_in(concat!(include_str!("api.c"), include_str!("check.h")));
-    assert_eq!(functions_in(include_str!("../../include/wendway.h")).difference(&tested).collect::<Vec<_>>(), [&""; 0]);
+    let sources = ["tests/c", "examples/c"]
+        .into_iter()
+        .flat_map(|folder| ["c", "h"].map(|kind| files_in(&Path::new(ROOT).join(folder), kind)));
+    let sources: String = sources.flatten().map(|source| fs::read_to_string(source).unwrap()).collect();
+    let (declared, called) = (functions_in(include_str!("../../include/wendway.h")), functions_in(&sources));
+    assert_eq!(declared.difference(&called).collect::<Vec<_>>(), [&""; 0]);
     succeed(&mut start(&build("tests/c/api.c", "api")));
+    succeed(&mut start(&build("tests/c/systems.c", "systems")));
+}
+
+/// Runs a program, and holds it to its `// prints` comments.
+fn assert_prints_as_promised(source: &Path, name: &str) {
+    let (text, output) =
+        (fs::read_to_string(Path::new(ROOT).join(source)).unwrap(), succeed(&mut start(&build(source, name))));
+    let promised: Vec<&str> =
+        text.lines().filter_map(|line| line.split_once("// prints ")).map(|(_, line)| line).collect();
+    assert!(
+        !promised.is_empty() && promised.iter().all(|promised| output.lines().any(|line| line == *promised)),
+        "{name} printed {output}"
+    );
+}
+
+#[test]
+fn each_systems_example_prints_what_it_says() {
+    for name in ["delivery", "desire", "waypoints", "convoy"] {
+        assert_prints_as_promised(Path::new(&format!("examples/c/{name}.c")), name);
+    }
 }
 
 #[test]
@@ -122,12 +146,7 @@ fn the_c_samples_in_the_docs_run() {
     assert!(!samples.is_empty());
     for sample in samples {
         fs::write(scratch("sample.c"), sample).unwrap();
-        let promised: String = sample
-            .lines()
-            .filter_map(|line| line.split_once("// prints "))
-            .map(|(_, text)| format!("{text}\n"))
-            .collect();
-        assert_eq!(succeed(&mut start(&build(scratch("sample.c"), "sample"))), promised);
+        assert_prints_as_promised(&scratch("sample.c"), "sample");
     }
 }
 

@@ -52,6 +52,11 @@ impl Journal {
         self.entries.push(Entry { node, opened });
     }
 
+    /// Drops every entry and its memory, so that whoever is behind starts afresh.
+    pub fn forget(&mut self) {
+        (self.first, self.entries) = (self.now(), Vec::new());
+    }
+
     /// Strikes out the entries since `mark`, whose changes were all taken back.
     pub fn retract(&mut self, mark: Mark) {
         if let Some(count) = self.since(mark).map(<[_]>::len) {

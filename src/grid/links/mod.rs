@@ -320,6 +320,13 @@ impl Links {
         }
     }
 
+    /// Visits every floor that one step joins to `node`, in either direction.
+    #[inline]
+    pub fn each_neighbour(&self, node: Node, mut visit: impl FnMut(Node)) {
+        self.way(node).steps(Flow::Either).for_each(|dir| visit(self.beside(node, dir)));
+        self.crossings_of(node).iter().for_each(|crossing| visit(crossing.to));
+    }
+
     /// Visits the links of `node` that its [`Way`] does not list: steps to other decks, and helper edges.
     pub fn each_extra_link(&self, node: Node, travel: Travel, visit: &mut dyn FnMut(Link)) {
         for &Crossing { to, dir, .. } in self.crossings_of(node).iter().filter(|c| travel.flow.follows(c.out, c.back)) {

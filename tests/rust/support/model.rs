@@ -34,11 +34,14 @@ pub struct Floor {
     surface: Surface,
 }
 
+/// The bottom and the top of a block or a thin floor, and its surface.
+type Solid = (f64, f64, Option<Surface>);
+
 #[derive(Clone, Debug)]
 pub struct Model {
     pub options: GridOptions,
-    /// By column and cell height: the bottom and the top of a block or a thin floor, and its surface.
-    pub ground: BTreeMap<(i32, i32, i32), (f64, f64, Option<Surface>)>,
+    /// By column and cell height.
+    pub ground: BTreeMap<(i32, i32, i32), Solid>,
     pub things: BTreeMap<FeatureId, Thing>,
     pub size: [i32; 2],
     pub corner: [i32; 2],

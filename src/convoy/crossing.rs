@@ -1,0 +1,56 @@
+//! Crossing: toward an end on the far side of the level, by way of intermediates that lie across that line.
+
+use glam::Vec3;
+use rand::RngExt;
+use smallvec::SmallVec;
+
+use super::draft::{Draft, Obstacle};
+use super::survey::Survey;
+use crate::NodeId;
+use crate::dice::Dice;
+
+/// How far, as a share of the level's radius, an ideal place is moved at random before the nearest node is taken.
+const SCATTER: f32 = 0.25;
+
+pub(super) fn finish(
+    draft: &mut Draft,
+    survey: &Survey,
+    aim: f32,
+    intermediates: usize,
+    dice: &mut Dice,
+) -> Result<(), Obstacle> {
+    let (start, aim) = (draft.graph.position(draft.node_back(0)), (aim - draft.length as f32).max(1e-6));
+    let scatter = SCATTER * survey.radius.min(aim);
+    let opposite = start + (2.0 * (survey.center - start)).clamp_length_max(aim);
+    let (end, goal) =
+        nearest(&survey.ends, opposite, scatter, |node| !draft.is_used(node), dice).ok_or(Obstacle::End)?;
+    draft.keep(end);
+
+    // So far to the side that the straight legs add up to the length aimed for.
+    let spare = (aim * aim - start.distance_squared(goal)).max(0.0);
+    let aside = if intermediates == 2 { spare / (4.0 * aim) } else { spare.sqrt() / 2.0 };
+    let across = (goal - start).cross(Vec3::Y).normalize_or(Vec3::X) * if dice.random() { aside } else { -aside };
+    let mut waiting = SmallVec::<[NodeId; 2]>::new();
+    for ideal in [across, -across].into_iter().take(intermediates).map(|across| start.midpoint(goal) + across) {
+        let is_free = |node| draft.is_free(node) && !waiting.contains(&node);
+        waiting.extend(nearest(&survey.intermediates, ideal, scatter, is_free, dice).map(|(node, _)| node));
+    }
+
+    while !waiting.is_empty() {
+        let reached = draft.drive_to(|node| waiting.contains(&node), dice).ok_or(Obstacle::Intermediate)?;
+        waiting.retain(|node| *node != reached);
+    }
+    draft.drive_to(|node| node == end, dice).map(drop).ok_or(Obstacle::End)
+}
+
+fn nearest(
+    nodes: &[(NodeId, Vec3)],
+    ideal: Vec3,
+    scatter: f32,
+    accept: impl Fn(NodeId) -> bool,
+    dice: &mut Dice,
+) -> Option<(NodeId, Vec3)> {
+    let ideal = ideal + Vec3::from_array([(); 3].map(|()| dice.random_range(-1.0..1.0))) * scatter;
+    let distance = |&(_, position): &(NodeId, Vec3)| position.distance_squared(ideal);
+    nodes.iter().copied().filter(|&(node, _)| accept(node)).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}

@@ -1,0 +1,112 @@
+//! Learning speeds and helper edge times from real trips. Each estimate is the median of the latest reports, so idle
+//! players, who only ever make trips slower, barely move it.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use glam::Vec3;
+
+use super::Deliveries;
+use super::quote::{Leg, Planner};
+use crate::checksum::Checksum;
+use crate::error::ensure;
+use crate::{Ends, Error, Feature, FeatureId, Grid, Mover, NoRoute, Price, Result, Route, Seconds, Speed};
+
+const REPORTS_KEPT: usize = 63;
+
+#[derive(Clone, Default)]
+struct Estimate {
+    reports: VecDeque<f64>,
+    median: Option<f64>,
+}
+
+impl Estimate {
+    fn add(&mut self, report: f64) {
+        if self.reports.len() == REPORTS_KEPT {
+            self.reports.pop_front();
+        }
+        self.reports.push_back(report);
+        let mut sorted = Vec::from(self.reports.clone());
+        sorted.sort_unstable_by(f64::total_cmp);
+        self.median = Some(sorted[sorted.len() / 2].midpoint(sorted[(sorted.len() - 1) / 2]));
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Calibration {
+    speeds: [Estimate; 2],
+    edges: BTreeMap<FeatureId, Estimate>,
+}
+
+impl Calibration {
+    pub fn speed(&self, leg: Leg) -> Option<Speed> {
+        self.speeds[leg as usize].median.map(|speed| Speed(speed as f32))
+    }
+
+    fn edge_time(&self, edge: FeatureId) -> Option<f64> {
+        self.edges.get(&edge)?.median
+    }
+
+    /// Puts the measured time of each helper edge on a route in place of its price.
+    pub fn retime(&self, route: &mut Route) {
+        let (mut before, mut total) = (0.0, 0.0);
+        for point in &mut route.points {
+            let priced = point.seconds.0 - std::mem::replace(&mut before, point.seconds.0);
+            total += point.helper_edge.and_then(|edge| self.edge_time(edge)).unwrap_or(priced);
+            point.seconds = Seconds(total);
+        }
+    }
+
+    pub fn checksum(&self) -> Checksum {
+        let estimates = self.speeds.iter().zip([0, 0]).chain(self.edges.iter().map(|(id, estimate)| (estimate, id.0)));
+        estimates.fold(Checksum::default(), |sum, (estimate, id)| sum.word(id).floats(estimate.reports.iter().copied()))
+    }
+}
+
+impl Deliveries {
+    /// Says how long a real trip took, with empty hands or carrying. The time on lifts is taken out, and the rest
+    /// gives a speed over the quickest route.
+    pub fn report_trip(
+        &mut self,
+        grid: &Grid,
+        leg: Leg,
+        [from, to]: [Vec3; 2],
+        mover: &Mover,
+        time: Seconds,
+    ) -> Result<()> {
+        let (planner, mut route) = (Planner { grid, calibration: Some(&self.calibration) }, Route::default());
+        if planner.plan(leg, Ends::Between(from, to), mover, &mut route)?.is_none() {
+            return Err(NoRoute::Between(grid.cell_at(from)?, grid.cell_at(to)?).into());
+        }
+        let is_timed = |edge| {
+            let has_fixed_price =
+                matches!(grid.feature(edge), Ok(Feature::HelperEdge(edge)) if matches!(edge.price, Price::Seconds(_)));
+            has_fixed_price || self.calibration.edge_time(edge).is_some()
+        };
+        let rides = route.points().windows(2).filter(|pair| pair[1].helper_edge.is_some_and(is_timed));
+        let riding: f64 = rides.map(|pair| pair[1].seconds.0 - pair[0].seconds.0).sum();
+        let length = (route.seconds().0 - riding) * f64::from(route.mover.speed.0);
+        ensure!(length > 0.0, "the trip has no walking in it to take a speed from");
+        ensure!(time.0 > riding, "the trip took {:?} s, but its helper edges alone take {riding:?} s", time.0);
+        let speed = Speed::named("the speed of the trip", (length / (time.0 - riding)) as f32)?;
+        self.calibration.speeds[leg as usize].add(speed.0.into());
+        Ok(())
+    }
+
+    /// Says how long one real use of a helper edge took.
+    pub fn report_helper_edge(&mut self, grid: &Grid, edge: FeatureId, time: Seconds) -> Result<()> {
+        grid.level.helper_edge(edge).ok_or(Error::UnknownId { kind: "helper edge", id: edge.0 })?;
+        self.calibration.edges.retain(|&id, _| grid.level.helper_edge(id).is_some());
+        self.calibration.edges.entry(edge).or_default().add(time.0);
+        Ok(())
+    }
+
+    /// The speed that has been measured for a leg, if any trip was reported.
+    pub fn measured_speed(&self, leg: Leg) -> Option<Speed> {
+        self.calibration.speed(leg)
+    }
+
+    /// The time that has been measured for a helper edge, if any use was reported.
+    pub fn measured_time(&self, edge: FeatureId) -> Option<Seconds> {
+        self.calibration.edge_time(edge).map(Seconds)
+    }
+}

@@ -1,0 +1,169 @@
+//! Works through the pairs of points in slices. Two floods from each point, out and back, serve all of its pairs.
+//!
+//! Points are taken in order of cell, and each pair belongs to its lesser point, so the order in which the game added
+//! them changes nothing.
+
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use super::DesireOptions;
+use super::points::{Kind, Point, PointId};
+use super::tread::Tread;
+use crate::arena::Arena;
+use crate::grid::{Cost, Flow, Links, Mark, Node, Travel};
+use crate::memory::TryGrow;
+use crate::search::Flood;
+use crate::{Budget, Cell, Grid, Progress, Result, Seconds};
+
+/// Two points that are joined by a route.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct JoinedPair {
+    /// The points, the one in the lesser cell first.
+    pub points: [PointId; 2],
+    /// The route's length, counting cost factors.
+    pub length: f32,
+    /// What it adds to each of its floors.
+    pub value: f32,
+}
+
+struct Site {
+    id: PointId,
+    cell: Cell,
+    doorsteps: SmallVec<[Node; 4]>,
+    importance: f32,
+    range: f64,
+    reach: Cost,
+}
+
+#[derive(Default)]
+pub(super) struct Heat {
+    pub pairs: Vec<JoinedPair>,
+    mark: Mark,
+    sites: Vec<Site>,
+    /// The site whose pairs are being joined, and those in range of it that are still to do.
+    current: usize,
+    partners: Option<Vec<usize>>,
+    floods: [Flood; 2],
+    tread: Tread,
+}
+
+impl Heat {
+    pub fn invalidate(&mut self) {
+        self.mark = Mark::default();
+    }
+
+    pub fn value(&self, node: Node) -> f64 {
+        self.tread.value(node)
+    }
+
+    pub fn advance(
+        &mut self,
+        grid: &Grid,
+        options: &DesireOptions,
+        kinds: &[Kind],
+        points: &Arena<Point>,
+        mut budget: Budget,
+    ) -> Result<Progress> {
+        let Some(network) = grid.networks.get(&grid.level, options.mover.class()?, &mut budget)? else {
+            return Ok(Progress::Working);
+        };
+        let links = &network.links;
+        if self.mark != links.journal.now() {
+            self.restart(grid, links, options, kinds, points)?;
+        }
+        while self.current < self.sites.len() {
+            if budget.is_spent() {
+                return Ok(Progress::Working);
+            }
+            let Some(partners) = &mut self.partners else {
+                self.begin_site(links, options, &mut budget);
+                continue;
+            };
+            if partners.is_empty() {
+                (self.current, self.partners) = (self.current + 1, None);
+            } else if self.floods[0].advance(links, &mut budget)?.is_done()
+                && self.floods[1].advance(links, &mut budget)?.is_done()
+                && let Some(partner) = partners.pop()
+            {
+                self.join(links, options, partner, &mut budget)?;
+            }
+        }
+        Ok(Progress::Done)
+    }
+
+    fn restart(
+        &mut self,
+        grid: &Grid,
+        links: &Links,
+        options: &DesireOptions,
+        kinds: &[Kind],
+        points: &Arena<Point>,
+    ) -> Result<()> {
+        let (pace, speed) = (links.rules.pace(options.mover.speed), f64::from(options.mover.speed.0));
+        self.tread.reset(links)?;
+        self.sites.clear();
+        self.sites.make_room(points.len())?;
+        self.sites.extend(points.iter().map(|(id, point)| {
+            let (kind, doorsteps) = (kinds[point.kind.0 as usize - 1], point.doorsteps(&grid.level, links));
+            let (importance, reach) =
+                (point.importance.unwrap_or(kind.importance), pace.reach(Seconds(f64::from(kind.reach) / speed)));
+            Site { id: PointId(id), cell: point.cell, doorsteps, importance, range: kind.range.into(), reach }
+        }));
+        self.sites.sort_unstable_by_key(|site| {
+            (site.cell, site.importance.to_bits(), site.range.to_bits(), site.reach, site.id)
+        });
+        self.pairs.clear();
+        (self.current, self.partners, self.mark) = (0, None, links.journal.now());
+        Ok(())
+    }
+
+    fn begin_site(&mut self, links: &Links, options: &DesireOptions, budget: &mut Budget) {
+        let site = &self.sites[self.current];
+        let offset = |other: &Site| {
+            DVec3::new(
+                (other.cell.x - site.cell.x).into(),
+                (other.cell.y - site.cell.y).into(),
+                (other.cell.z - site.cell.z).into(),
+            )
+        };
+        // Sites are sorted by x first, so those in range of this one come next.
+        let near = self.sites[self.current + 1..]
+            .iter()
+            .take_while(|other| offset(other).x * links.rules.cell_size.x <= site.range);
+        let in_range =
+            |&(_, other): &(usize, &Site)| links.rules.distance(offset(other)) <= site.range.min(other.range);
+        let partners: Vec<usize> = (self.current + 1..)
+            .zip(near.inspect(|_| budget.spend(1)))
+            .filter(in_range)
+            .map(|(index, _)| index)
+            .collect();
+        let reach = partners.iter().map(|&partner| self.sites[partner].reach).max().unwrap_or(0).min(site.reach);
+        for (flood, flow) in self.floods.iter_mut().zip([Flow::Forward, Flow::Backward]) {
+            flood.start(
+                links,
+                site.doorsteps.iter().copied(),
+                Travel::at(flow, links.rules.pace(options.mover.speed)),
+                reach,
+            );
+        }
+        budget.spend(20);
+        self.partners = Some(partners);
+    }
+
+    fn join(&mut self, links: &Links, options: &DesireOptions, partner: usize, budget: &mut Budget) -> Result<()> {
+        let (site, other) = (&self.sites[self.current], &self.sites[partner]);
+        let ways = self
+            .floods
+            .iter()
+            .flat_map(|flood| other.doorsteps.iter().map(move |&node| (flood.cost(node), flood, node)));
+        let quickest = ways.min_by_key(|&(cost, ..)| cost).filter(|&(cost, ..)| cost <= site.reach.min(other.reach));
+        budget.spend(4);
+        let Some((cost, flood, end)) = quickest else { return Ok(()) };
+        let value = site.importance.midpoint(other.importance);
+        let length = links.rules.pace(options.mover.speed).time(cost).0 as f32 * options.mover.speed.0;
+        self.pairs.try_push(JoinedPair { points: [site.id, other.id], length, value })?;
+        budget.spend(8 * self.tread.walk(links, flood, end, [site.cell, other.cell], value, options.fuzz));
+        Ok(())
+    }
+}

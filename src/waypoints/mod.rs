@@ -1,0 +1,195 @@
+//! Waypoint walkers: which way a wanderer turns, and what the flock learns.
+
+mod choice;
+mod flow;
+mod walker;
+
+use rand::seq::IndexedRandom;
+
+use self::choice::Chooser;
+use self::walker::{Context, Walker};
+pub use self::walker::{WalkerEvent, WalkerEventKind, WalkerId, WalkerView};
+use crate::arena::Arena;
+use crate::checksum::Checksum;
+use crate::dice::dice;
+use crate::error::ensure;
+use crate::limits::MAX_WEIGHT;
+use crate::{EdgeId, Events, Graph, NodeFlags, NodeId, Result, Seconds, Speed, check};
+
+/// How walkers choose and learn. An edge's weight is the designer's times a learnt factor, which starts at 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WalkerOptions {
+    /// Every draw follows from this, the walker's id and how many it has made.
+    pub seed: u64,
+    /// Whether a walker turns back where that is the only way on, rather than stop.
+    pub turns_back: bool,
+    /// What a death multiplies its edge's factor by; 1 for no effect.
+    pub danger: f32,
+    /// What an arrival multiplies its edge's factor by; 1 for no effect.
+    pub reinforcement: f32,
+    /// The least and the greatest factor.
+    pub factor_bounds: [f32; 2],
+    /// The time in which a factor fades half way back to 1, or `None` for never.
+    pub half_life: Option<Seconds>,
+}
+
+impl Default for WalkerOptions {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            turns_back: true,
+            danger: 0.7,
+            reinforcement: 1.0,
+            factor_bounds: [0.05, 20.0],
+            half_life: None,
+        }
+    }
+}
+
+/// What new walkers are like.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spawn {
+    /// Where they start, or `None` for a random start node each.
+    pub node: Option<NodeId>,
+    /// How fast the library moves them, or `None` if the game steers and [reports arrivals](Walkers::report_arrivals).
+    pub speed: Option<Speed>,
+    /// The game's own value.
+    pub user_data: u64,
+}
+
+/// Wanderers that draw their next edge by weight. Pass the same graph to every call.
+pub struct Walkers {
+    chooser: Chooser,
+    walkers: Arena<Walker>,
+    events: Events<WalkerEvent>,
+    spawned: u64,
+    /// The graph's revision that the walkers have seen.
+    revision: u64,
+}
+
+impl Walkers {
+    /// Makes one with no walkers.
+    pub fn new(options: WalkerOptions) -> Result<Self> {
+        check::within("danger", options.danger, 0.0..=1.0)?;
+        check::within("reinforcement", options.reinforcement, 1.0..=MAX_WEIGHT)?;
+        check::within("the least factor", options.factor_bounds[0], 1e-6..=1.0)?;
+        check::within("the greatest factor", options.factor_bounds[1], 1.0..=MAX_WEIGHT)?;
+        Ok(Self {
+            chooser: Chooser::new(options),
+            walkers: Arena::new("walker"),
+            events: Events::default(),
+            spawned: 0,
+            revision: 0,
+        })
+    }
+
+    /// Adds `count` walkers, each with its first edge chosen, and gives their ids.
+    pub fn spawn(&mut self, graph: &Graph, spawn: Spawn, count: usize) -> Result<Vec<WalkerId>> {
+        let starts = starts(graph, spawn.node.as_slice())?;
+        self.walkers.reserve(count)?;
+        self.catch_up(graph)?;
+        let mut context = Context { graph, chooser: &mut self.chooser, events: &mut self.events };
+        let mut add = |_| {
+            self.spawned += 1;
+            let &start =
+                starts.choose(&mut dice(context.chooser.options.seed, 0, self.spawned)).expect("there is a start");
+            let id = self.walkers.insert(Walker::new(graph, start, spawn))?;
+            self.walkers.get_mut(id)?.leave(WalkerId(id), &mut context);
+            Ok(WalkerId(id))
+        };
+        (0..count).map(&mut add).collect()
+    }
+
+    /// Moves the walkers that have a speed, and lets what was learnt fade.
+    pub fn step(&mut self, graph: &Graph, time: Seconds) -> Result<()> {
+        self.catch_up(graph)?;
+        self.chooser.clock += time.0;
+        let mut context = Context { graph, chooser: &mut self.chooser, events: &mut self.events };
+        self.walkers.retain(|id, walker| walker.advance(WalkerId(id), time.0 as f32, &mut context));
+        Ok(())
+    }
+
+    /// Says that these walkers have got to their next waypoints. Each chooses another, or finishes.
+    pub fn report_arrivals(&mut self, graph: &Graph, ids: &[WalkerId]) -> Result<()> {
+        for (index, id) in ids.iter().enumerate() {
+            self.walkers.get(id.0).map_err(|error| error.at("ids", index))?;
+        }
+        self.catch_up(graph)?;
+        let mut context = Context { graph, chooser: &mut self.chooser, events: &mut self.events };
+        for &id in ids {
+            if self.walkers.get_mut(id.0).is_ok_and(|walker| !walker.arrive(id, &mut context)) {
+                self.walkers.remove(id.0)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes a walker, and makes the edge that it was on less likely.
+    pub fn report_death(&mut self, id: WalkerId) -> Result<()> {
+        if let Some(edge) = self.walkers.remove(id.0)?.edge {
+            self.chooser.learn(edge, self.chooser.options.danger);
+        }
+        Ok(())
+    }
+
+    /// Removes a walker, and learns nothing from it.
+    pub fn remove(&mut self, id: WalkerId) -> Result<()> {
+        self.walkers.remove(id.0).map(drop)
+    }
+
+    /// Changes how fast the library moves a walker, or with `None` hands it to the game.
+    pub fn set_speed(&mut self, id: WalkerId, speed: Option<Speed>) -> Result<()> {
+        self.walkers.get_mut(id.0).map(|walker| walker.speed = speed.map_or(0.0, Speed::get))
+    }
+
+    /// One walker.
+    pub fn walker(&self, id: WalkerId) -> Result<WalkerView> {
+        self.walkers.get(id.0).map(|walker| walker.view(id))
+    }
+
+    /// Every walker.
+    pub fn walkers(&self) -> impl ExactSizeIterator<Item = WalkerView> {
+        self.walkers.iter().map(|(id, walker)| walker.view(WalkerId(id)))
+    }
+
+    /// An edge's weight now, with what has been learnt.
+    pub fn weight(&self, graph: &Graph, edge: EdgeId) -> Result<f32> {
+        graph.exit(edge).map(|exit| self.chooser.weight(&exit) as f32)
+    }
+
+    /// What has happened since the game last asked.
+    pub fn events(&mut self) -> &mut Events<WalkerEvent> {
+        &mut self.events
+    }
+
+    /// A hash of its walkers and what they have learnt. Two games that differ here have gone out of step.
+    pub fn checksum(&self) -> u64 {
+        let start = self.chooser.checksum().word(self.spawned);
+        self.walkers.iter().fold(start, |sum: Checksum, (id, walker)| walker.add_to(sum.word(id))).finish()
+    }
+
+    fn catch_up(&mut self, graph: &Graph) -> Result<()> {
+        if self.revision != graph.revision() {
+            self.chooser.reserve(graph)?;
+            let mut context = Context { graph, chooser: &mut self.chooser, events: &mut self.events };
+            self.walkers.retain(|id, walker| walker.follow_edits(WalkerId(id), &mut context));
+            self.revision = graph.revision();
+        }
+        Ok(())
+    }
+}
+
+/// The nodes given, or else the graph's starts. Each must have a way out.
+fn starts(graph: &Graph, given: &[NodeId]) -> Result<Vec<NodeId>> {
+    let starts = if given.is_empty() { graph.flagged(NodeFlags::START) } else { given.to_vec() };
+    ensure!(!starts.is_empty(), "the graph has no start node; flag one, or give a node");
+    for &start in &starts {
+        graph.node(start)?;
+        ensure!(
+            graph.exits(start).iter().any(|exit| exit.weight > 0.0),
+            "{} has no edge out with a weight above zero",
+            graph.label(start)
+        );
+    }
+    Ok(starts)
+}

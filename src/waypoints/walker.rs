@@ -1,0 +1,208 @@
+//! One walker. It carries its present leg with it, so that between waypoints a step reads nothing of the graph.
+
+use glam::Vec3;
+
+use super::Spawn;
+use super::choice::Chooser;
+use crate::checksum::Checksum;
+use crate::dice::dice;
+use crate::{EdgeId, Events, Graph, NodeFlags, NodeId, Speed};
+
+/// A walker passes at most this many waypoints in one step, so that a loop of no length cannot hold it for ever.
+const MAX_HOPS: usize = 256;
+
+/// Names a walker. Never 0, and never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct WalkerId(pub u64);
+
+/// A walker as the game sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WalkerView {
+    /// Its id.
+    pub id: WalkerId,
+    /// The game's own value.
+    pub user_data: u64,
+    /// The waypoint that it is heading for, or has stopped at.
+    pub next: NodeId,
+    /// The edge that it is on. It has none while it is stopped, or turning back from a removed one.
+    pub edge: Option<EdgeId>,
+    /// Where it is. One that the game steers stays at the waypoint that it last reached.
+    pub position: Vec3,
+    /// Where its next waypoint is.
+    pub target: Vec3,
+    /// Whether it has no way on. It tries again when the graph changes.
+    pub is_stopped: bool,
+}
+
+/// What can happen to a walker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WalkerEventKind {
+    /// It got to an end node, and is gone.
+    Finished,
+    /// It got to a node with no way on.
+    Stopped,
+    /// Its edge or its next waypoint was removed, and it heads for this node instead.
+    Diverted,
+    /// The graph has no node left, and it is gone.
+    Lost,
+}
+
+/// Something that happened to a walker.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WalkerEvent {
+    /// Which walker.
+    pub walker: WalkerId,
+    /// Its own value.
+    pub user_data: u64,
+    /// What happened.
+    pub kind: WalkerEventKind,
+    /// Where.
+    pub node: NodeId,
+}
+
+pub(super) struct Context<'a> {
+    pub graph: &'a Graph,
+    pub chooser: &'a mut Chooser,
+    pub events: &'a mut Events<WalkerEvent>,
+}
+
+pub(super) struct Walker {
+    pub speed: f32,
+    left: f32,
+    length: f32,
+    is_stopped: bool,
+    pub edge: Option<EdgeId>,
+    from: Option<NodeId>,
+    to: NodeId,
+    ends: [Vec3; 2],
+    draws: u64,
+    user_data: u64,
+}
+
+impl Walker {
+    pub fn new(graph: &Graph, node: NodeId, spawn: Spawn) -> Self {
+        let (speed, ends) = (spawn.speed.map_or(0.0, Speed::get), [graph.position(node); 2]);
+        Self {
+            speed,
+            left: 0.0,
+            length: 0.0,
+            is_stopped: false,
+            edge: None,
+            from: None,
+            to: node,
+            ends,
+            draws: 0,
+            user_data: spawn.user_data,
+        }
+    }
+
+    fn position(&self) -> Vec3 {
+        self.ends[1].lerp(self.ends[0], if self.length > 0.0 { self.left / self.length } else { 0.0 })
+    }
+
+    fn tell(&self, walker: WalkerId, kind: WalkerEventKind, context: &mut Context) {
+        context.events.push(WalkerEvent { walker, user_data: self.user_data, kind, node: self.to });
+    }
+
+    /// Here and below, gives whether the walker goes on existing.
+    #[inline]
+    pub fn advance(&mut self, id: WalkerId, seconds: f32, context: &mut Context) -> bool {
+        let mut stride = self.speed * seconds;
+        for _ in 0..MAX_HOPS {
+            if stride <= self.left || self.is_stopped {
+                self.left = (self.left - stride).max(0.0);
+                break;
+            }
+            stride -= self.left;
+            if !self.arrive(id, context) {
+                return false;
+            }
+        }
+        true
+    }
+
+    pub fn arrive(&mut self, id: WalkerId, context: &mut Context) -> bool {
+        if let Some(edge) = self.edge {
+            context.chooser.learn(edge, context.chooser.options.reinforcement);
+        }
+        let is_at_an_end = context.graph.has_flag(self.to, NodeFlags::END);
+        if is_at_an_end {
+            self.tell(id, WalkerEventKind::Finished, context)
+        } else {
+            self.leave(id, context)
+        }
+        !is_at_an_end
+    }
+
+    /// Chooses an edge from the node that it has got to.
+    pub fn leave(&mut self, id: WalkerId, context: &mut Context) {
+        self.draws += 1;
+        match context.chooser.draw(
+            context.graph,
+            self.to,
+            self.from,
+            dice(context.chooser.options.seed, id.0, self.draws),
+        ) {
+            Some(exit) => {
+                (self.from, self.to, self.edge, self.is_stopped) = (Some(self.to), exit.to, Some(exit.edge), false);
+                (self.ends, self.length, self.left) =
+                    ([self.ends[1], context.graph.position(exit.to)], exit.length, exit.length);
+            }
+            None => {
+                (self.edge, self.left) = (None, 0.0);
+                if !std::mem::replace(&mut self.is_stopped, true) {
+                    self.tell(id, WalkerEventKind::Stopped, context);
+                }
+            }
+        }
+    }
+
+    pub fn follow_edits(&mut self, id: WalkerId, context: &mut Context) -> bool {
+        let graph = context.graph;
+        match (self.edge.map(|edge| graph.exit(edge)), self.from) {
+            (Some(Ok(exit)), Some(from)) => {
+                self.left = if self.length > 0.0 { self.left * (exit.length / self.length) } else { exit.length };
+                (self.ends, self.length) = ([from, self.to].map(|node| graph.position(node)), exit.length);
+            }
+            (None, _) if graph.node(self.to).is_ok() => {
+                self.ends[1] = graph.position(self.to);
+                if self.is_stopped {
+                    self.leave(id, context);
+                }
+            }
+            _ => return self.divert(id, context),
+        }
+        true
+    }
+
+    /// Turns back to the waypoint that it left. If that is gone too it carries on, or makes for the nearest one.
+    fn divert(&mut self, id: WalkerId, context: &mut Context) -> bool {
+        let (graph, position) = (context.graph, self.position());
+        let distance = |node: &crate::GraphNode| node.position.distance_squared(position);
+        let nearest = || graph.nodes().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|(id, _)| id);
+        let Some(node) = self.from.into_iter().chain([self.to]).find(|&node| graph.node(node).is_ok()).or_else(nearest)
+        else {
+            self.tell(id, WalkerEventKind::Lost, context);
+            return false;
+        };
+        (self.from, self.to, self.edge, self.is_stopped) = (Some(self.to), node, None, false);
+        self.ends = [position, graph.position(node)];
+        self.length = position.distance(self.ends[1]);
+        self.left = self.length;
+        self.tell(id, WalkerEventKind::Diverted, context);
+        true
+    }
+
+    pub fn view(&self, id: WalkerId) -> WalkerView {
+        let Self { user_data, to: next, edge, is_stopped, .. } = *self;
+        WalkerView { id, user_data, next, edge, position: self.position(), target: self.ends[1], is_stopped }
+    }
+
+    pub fn add_to(&self, sum: Checksum) -> Checksum {
+        sum.word(self.to.0).word(self.from.unwrap_or_default().0).word(self.draws).floats([self.speed, self.left])
+    }
+}
