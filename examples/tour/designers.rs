@@ -40,9 +40,10 @@ pub fn delivery(grid: &Grid, floors: &[Cell]) -> Outcome {
 
 pub fn desire(grid: &Grid, floors: &[Cell]) -> Outcome {
     let mut desire = DesirePaths::new(DesireOptions::default())?;
-    // The built-in distances suit a level of some 64 cells a side.
-    let scale = (floors.len() as f32).sqrt().max(40.0) / 40.0;
-    for id in [KindId::EXIT, KindId::MACHINE, KindId::CHUTE] {
+    // The built-in distances suit points some ten cells apart.
+    let junctions = desire.add_junctions(grid)?.len();
+    let scale = (floors.len() as f32 / (junctions + 10) as f32).sqrt().max(10.0) / 10.0;
+    for id in [KindId::EXIT, KindId::MACHINE, KindId::JUNCTION, KindId::CHUTE] {
         let kind = desire.kind(id)?;
         desire.set_kind(id, Kind { range: kind.range * scale, reach: kind.reach * scale, ..kind })?;
     }
@@ -50,7 +51,6 @@ pub fn desire(grid: &Grid, floors: &[Cell]) -> Outcome {
     let mut points: Vec<Point> = scattered(floors, 8).zip(kinds).map(|(cell, kind)| Point::new(cell, kind)).collect();
     points.extend([floors[0], floors[floors.len() - 1]].map(|cell| Point::new(cell, KindId::EXIT)));
     desire.add_points(grid, &points)?;
-    let junctions = desire.add_junctions(grid)?.len();
     println!(
         "\nDesire paths: {} places and {junctions} junctions (blue) make {} pairs",
         points.len(),

@@ -9,7 +9,7 @@ use super::survey::Survey;
 use crate::NodeId;
 use crate::dice::Dice;
 
-/// How far, as a share of the level's radius, an ideal place is moved at random before the nearest node is taken.
+/// How far, as a share of the distances at hand, an ideal place is moved at random before the nearest node is taken.
 const SCATTER: f32 = 0.25;
 
 pub(super) fn finish(
@@ -20,10 +20,11 @@ pub(super) fn finish(
     dice: &mut Dice,
 ) -> Result<(), Obstacle> {
     let (start, aim) = (draft.graph.position(draft.node_back(0)), (aim - draft.length as f32).max(1e-6));
-    let scatter = SCATTER * survey.radius.min(aim);
     let opposite = start + (2.0 * (survey.center - start)).clamp_length_max(aim);
-    let (end, goal) =
-        nearest(&survey.ends, opposite, scatter, |node| !draft.is_used(node), dice).ok_or(Obstacle::End)?;
+    let (span, ideal) = (start.distance(opposite), scattered(opposite, SCATTER * survey.radius.min(aim), dice));
+    // Where no end lies near the ideal place, one as far away in another direction beats one back by the start.
+    let fault = |end: Vec3| end.distance(ideal) + 3.0 * (span - end.distance(start)).max(0.0);
+    let (end, goal) = best(&survey.ends, |node| !draft.is_used(node), fault).ok_or(Obstacle::End)?;
     draft.keep(end);
 
     // So far to the side that the straight legs add up to the length aimed for.
@@ -33,7 +34,9 @@ pub(super) fn finish(
     let mut waiting = SmallVec::<[NodeId; 2]>::new();
     for ideal in [across, -across].into_iter().take(intermediates).map(|across| start.midpoint(goal) + across) {
         let is_free = |node| draft.is_free(node) && !waiting.contains(&node);
-        waiting.extend(nearest(&survey.intermediates, ideal, scatter, is_free, dice).map(|(node, _)| node));
+        let ideal = scattered(ideal, SCATTER * (aside + aim / 10.0), dice);
+        waiting
+            .extend(best(&survey.intermediates, is_free, |place| place.distance_squared(ideal)).map(|(node, _)| node));
     }
 
     while !waiting.is_empty() {
@@ -43,14 +46,15 @@ pub(super) fn finish(
     draft.drive_to(|node| node == end, dice).map(drop).ok_or(Obstacle::End)
 }
 
-fn nearest(
+fn scattered(place: Vec3, reach: f32, dice: &mut Dice) -> Vec3 {
+    place + Vec3::from_array([(); 3].map(|()| dice.random_range(-1.0..1.0))) * reach
+}
+
+fn best(
     nodes: &[(NodeId, Vec3)],
-    ideal: Vec3,
-    scatter: f32,
     accept: impl Fn(NodeId) -> bool,
-    dice: &mut Dice,
+    fault: impl Fn(Vec3) -> f32,
 ) -> Option<(NodeId, Vec3)> {
-    let ideal = ideal + Vec3::from_array([(); 3].map(|()| dice.random_range(-1.0..1.0))) * scatter;
-    let distance = |&(_, position): &(NodeId, Vec3)| position.distance_squared(ideal);
-    nodes.iter().copied().filter(|&(node, _)| accept(node)).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    let rated = nodes.iter().filter(|&&(node, _)| accept(node)).map(|&node| (fault(node.1), node));
+    rated.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, node)| node)
 }

@@ -14,11 +14,11 @@ pub struct KindId(pub u64);
 impl KindId {
     /// A way into the level: importance 4, range 200, reach 300.
     pub const EXIT: Self = Self(1);
-    /// Something that is worked at: importance 2, range 40, reach 60.
+    /// Something that is worked at: importance 2, range 20, reach 30.
     pub const MACHINE: Self = Self(2);
-    /// A place where ways meet: importance 1, range 24, reach 32.
+    /// A place where ways meet: importance 1, range 16, reach 24.
     pub const JUNCTION: Self = Self(3);
-    /// Somewhere that things are brought to: importance 3, range 60, reach 90.
+    /// Somewhere that things are brought to: importance 3, range 32, reach 48.
     pub const CHUTE: Self = Self(4);
 }
 
@@ -36,9 +36,9 @@ pub struct Kind {
 impl Kind {
     pub(super) const BUILT_IN: [Kind; 4] = [
         Kind { importance: 4.0, range: 200.0, reach: 300.0 },
-        Kind { importance: 2.0, range: 40.0, reach: 60.0 },
-        Kind { importance: 1.0, range: 24.0, reach: 32.0 },
-        Kind { importance: 3.0, range: 60.0, reach: 90.0 },
+        Kind { importance: 2.0, range: 20.0, reach: 30.0 },
+        Kind { importance: 1.0, range: 16.0, reach: 24.0 },
+        Kind { importance: 3.0, range: 32.0, reach: 48.0 },
     ];
 
     fn checked(self) -> Result<Self> {

@@ -95,11 +95,11 @@ pub extern "C" fn ww_desire_destroy(desire: WwDesire) -> WwStatus {
 
 /// A way into the level: importance 4, range 200, reach 300.
 pub const WW_KIND_EXIT: WwId = 1;
-/// Something that is worked at: importance 2, range 40, reach 60.
+/// Something that is worked at: importance 2, range 20, reach 30.
 pub const WW_KIND_MACHINE: WwId = 2;
-/// A place where ways meet: importance 1, range 24, reach 32.
+/// A place where ways meet: importance 1, range 16, reach 24.
 pub const WW_KIND_JUNCTION: WwId = 3;
-/// Somewhere that things are brought to: importance 3, range 60, reach 90.
+/// Somewhere that things are brought to: importance 3, range 32, reach 48.
 pub const WW_KIND_CHUTE: WwId = 4;
 
 /// Adds a kind of point. A route is worth the mean of its ends' importances. Two points are joined when their straight

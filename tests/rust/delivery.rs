@@ -152,7 +152,7 @@ fn overtime_comes_half_the_time_for_10_to_20_seconds_at_any_frame_rate() {
     for start in [10.0, 12.5, 15.0, 17.5] {
         assert!((430..570).contains(&overtimes.iter().filter(|&time| (start..start + 2.5).contains(time)).count()));
     }
-    assert_eq!(expired, 4000 - overtimes.iter().filter(|&&time| time > 15.0).count());
+    assert_eq!(expired, 4000 - overtimes.iter().filter(|&&time| time >= 15.0).count());
     assert_eq!(play(7.0), (expired, overtimes));
 }
 
