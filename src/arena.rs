@@ -47,6 +47,11 @@ impl<T> Arena<T> {
         Ok(id_of(slot, self.slots[slot].0))
     }
 
+    /// The id of the thing in a slot, or of the last one there.
+    pub fn id_at(&self, slot: usize) -> u64 {
+        id_of(slot, self.slots[slot].0)
+    }
+
     pub fn find(&self, id: u64) -> Option<&T> {
         self.slots.get(slot_of(id)).filter(|slot| u64::from(slot.0) == id >> 32)?.1.as_ref()
     }

@@ -40,10 +40,10 @@ pub(super) fn finish(
     }
 
     while !waiting.is_empty() {
-        let reached = draft.drive_to(|node| waiting.contains(&node), dice).ok_or(Obstacle::Intermediate)?;
+        let reached = draft.drive_to(waiting.iter().copied(), dice).ok_or(Obstacle::Intermediate)?;
         waiting.retain(|node| *node != reached);
     }
-    draft.drive_to(|node| node == end, dice).map(drop).ok_or(Obstacle::End)
+    draft.drive_to([end], dice).map(drop).ok_or(Obstacle::End)
 }
 
 fn scattered(place: Vec3, reach: f32, dice: &mut Dice) -> Vec3 {

@@ -22,6 +22,7 @@ struct Marks {
     used: u32,
     kept: u32,
     seen: u32,
+    goal: u32,
 }
 
 pub(super) struct Draft<'a> {
@@ -32,15 +33,28 @@ pub(super) struct Draft<'a> {
     marks: Vec<Marks>,
     drafts: u32,
     searches: u32,
+    /// A compact copy of the graph, as a request searches it hundreds of times: where each slot's edges begin, and the
+    /// slot that each leads to.
+    firsts: Vec<u32>,
+    targets: Vec<u32>,
+    roads: Vec<Exit>,
     /// A search's queue: the edge that found each node, and the place in the queue that it led from.
-    queue: Vec<(Exit, Option<u32>)>,
+    queue: Vec<(u32, u32)>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(graph: &'a Graph) -> Result<Self> {
-        let (mut marks, mut queue) = (Vec::new(), Vec::new());
+        let (mut marks, mut queue, mut firsts, mut roads) = (Vec::new(), Vec::new(), Vec::new(), Vec::<Exit>::new());
         marks.grow_to(graph.node_slots(), Marks::default())?;
-        queue.make_room(graph.node_slots())?;
+        queue.make_room(graph.node_slots() + 1)?;
+        firsts.make_room(graph.node_slots() + 1)?;
+        roads.make_room(graph.edges().len())?;
+        for (node, _) in graph.nodes() {
+            firsts.resize(slot_of(node.0) + 1, roads.len() as u32);
+            roads.extend(graph.exits(node));
+        }
+        firsts.push(roads.len() as u32);
+        let targets = roads.iter().map(|exit| slot_of(exit.to.0) as u32).collect();
         Ok(Self {
             graph,
             start: NodeId::default(),
@@ -49,6 +63,9 @@ impl<'a> Draft<'a> {
             marks,
             drafts: 0,
             searches: 0,
+            firsts,
+            targets,
+            roads,
             queue,
         })
     }
@@ -93,34 +110,39 @@ impl<'a> Draft<'a> {
     }
 
     /// Searches breadth-first, past no node of the route, and drives to the first goal that it finds.
-    pub fn drive_to(&mut self, is_goal: impl Fn(NodeId) -> bool, dice: &mut Dice) -> Option<NodeId> {
+    pub fn drive_to(&mut self, goals: impl IntoIterator<Item = NodeId>, dice: &mut Dice) -> Option<NodeId> {
         self.searches += 1;
+        goals.into_iter().for_each(|goal| self.marks[slot_of(goal.0)].goal = self.searches);
         self.queue.clear();
-        let (mut place, turn) = (None, dice.random::<u32>());
-        loop {
-            let node = place.map_or(Some(self.node_back(0)), |place: u32| {
-                self.queue.get(place as usize).map(|(exit, _)| exit.to)
-            })?;
+        self.queue.push((0, 0));
+        let (mut slot, turn) = (slot_of(self.node_back(0).0), dice.random::<u32>());
+        for place in 0.. {
             // Each node's edges are taken from a random one on, so that equal ways all get their turn.
-            let exits = self.graph.exits(node);
-            let (later, first) =
-                exits.split_at(((turn ^ node.0 as u32).wrapping_mul(0x9e37_79b9) >> 16) as usize % exits.len().max(1));
-            for &exit in first.iter().chain(later) {
-                if !self.is_used(exit.to) && is_goal(exit.to) {
-                    let back = std::iter::successors(Some((exit, place)), |(_, from)| {
-                        from.map(|from| self.queue[from as usize])
-                    });
-                    back.collect::<Vec<_>>().into_iter().rev().for_each(|(exit, _)| self.push(exit));
-                    return Some(exit.to);
+            let (first, end) = (self.firsts[slot], self.firsts[slot + 1]);
+            let middle = first
+                + ((u64::from((turn ^ slot as u32).wrapping_mul(0x9e37_79b9)) * u64::from(end - first)) >> 32) as u32;
+            for edge in (middle..end).chain(first..middle) {
+                let marks = &mut self.marks[self.targets[edge as usize] as usize];
+                if marks.used == self.drafts || std::mem::replace(&mut marks.seen, self.searches) == self.searches {
+                    continue;
                 }
-                if self.is_free(exit.to)
-                    && std::mem::replace(&mut self.marks[slot_of(exit.to.0)].seen, self.searches) != self.searches
-                {
-                    self.queue.push((exit, place));
+                if marks.goal == self.searches {
+                    let back = std::iter::successors(Some((edge, place)), |&(_, from)| {
+                        (from > 0).then(|| self.queue[from as usize])
+                    });
+                    back.collect::<Vec<_>>()
+                        .into_iter()
+                        .rev()
+                        .for_each(|(edge, _)| self.push(self.roads[edge as usize]));
+                    return Some(self.node_back(0));
+                }
+                if marks.kept != self.drafts {
+                    self.queue.push((edge, place));
                 }
             }
-            place = Some(place.map_or(0, |place| place + 1));
+            slot = self.targets[self.queue.get(place as usize + 1)?.0 as usize] as usize;
         }
+        None
     }
 
     pub fn route(&self) -> GraphRoute {

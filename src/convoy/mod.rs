@@ -195,7 +195,7 @@ fn make(
     let &start = survey.starts.choose(dice).expect("there is a start");
     draft.begin(start, request.via.iter().copied().chain(request.end));
     for &via in request.via {
-        draft.drive_to(|node| node == via, dice).ok_or(Obstacle::Via)?;
+        draft.drive_to([via], dice).ok_or(Obstacle::Via)?;
     }
     match request.strategy {
         Strategy::Wander => wander::finish(draft, survey, aim, dice),

@@ -38,7 +38,7 @@ pub(super) fn finish(draft: &mut Draft, survey: &Survey, aim: f32, dice: &mut Di
     // If it has walled itself in, it backs out by ever more steps.
     let mut retreat = 1;
     let has_ended = |draft: &Draft| !draft.exits.is_empty() && survey.is_end(draft.node_back(0));
-    while !has_ended(draft) && draft.drive_to(|node| survey.is_end(node), dice).is_none() {
+    while !has_ended(draft) && draft.drive_to(survey.ends.iter().map(|end| end.0), dice).is_none() {
         if draft.exits.len() == pinned {
             return Err(Obstacle::End);
         }

@@ -1,4 +1,5 @@
-//! Works through the pairs of points in slices. Two floods from each point, out and back, serve all of its pairs.
+//! Works through the pairs of points in slices. One flood from each point serves all of its pairs, with a second, back
+//! to it, where some links are one-way.
 //!
 //! Points are taken in order of cell, and each pair belongs to its lesser point, so the order in which the game added
 //! them changes nothing.
@@ -45,6 +46,7 @@ pub(super) struct Heat {
     current: usize,
     partners: Option<Vec<usize>>,
     floods: [Flood; 2],
+    is_symmetric: bool,
     tread: Tread,
 }
 
@@ -114,6 +116,7 @@ impl Heat {
             (site.cell, site.importance.to_bits(), site.range.to_bits(), site.reach, site.id)
         });
         self.pairs.clear();
+        self.is_symmetric = links.is_symmetric();
         (self.current, self.partners, self.mark) = (0, None, links.journal.now());
         Ok(())
     }
@@ -140,12 +143,8 @@ impl Heat {
             .collect();
         let reach = partners.iter().map(|&partner| self.sites[partner].reach).max().unwrap_or(0).min(site.reach);
         for (flood, flow) in self.floods.iter_mut().zip([Flow::Forward, Flow::Backward]) {
-            flood.start(
-                links,
-                site.doorsteps.iter().copied(),
-                Travel::at(flow, links.rules.pace(options.mover.speed)),
-                reach,
-            );
+            let sources = site.doorsteps.iter().copied().filter(|_| flow == Flow::Forward || !self.is_symmetric);
+            flood.start(links, sources, Travel::at(flow, links.rules.pace(options.mover.speed)), reach);
         }
         budget.spend(20);
         self.partners = Some(partners);

@@ -39,9 +39,7 @@ const LONGEST_SWEEP: u32 = 32;
 /// A sweep asks the estimate whether it has strayed once in this many steps.
 const CHECK: u32 = 2;
 
-/// Totals whose ranks are this close count as tied, and a sweep whose total has risen by this much has strayed.
-/// One rank is about a ten-millionth of the total.
-const TIE: u32 = 16;
+/// A sweep has strayed when the rank of its total has risen by this much, which is about a three-thousandth.
 const STRAY: u32 = 1 << 12;
 
 /// What a search reads as it goes.
@@ -296,7 +294,7 @@ impl Search {
         self.work += PUSH * self.reached.len();
         for (node, place) in self.reached.drain(..).zip(&self.places) {
             let rank = rank(self.labels[node.index()].cost() + self.estimate.at(place));
-            if rank <= self.current + TIE {
+            if rank <= self.current {
                 self.next.push(node);
             } else {
                 self.open.push(Reverse(u64::from(rank) << 32 | u64::from(node.0)));

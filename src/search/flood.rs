@@ -226,14 +226,21 @@ impl Flood {
     /// Of the links by which a quickest route leads from `node` back toward a source, the one that ranks least.
     pub fn link_to_source_by<R: Ord>(&self, links: &Links, node: Node, rank: impl Fn(&Link) -> R) -> Option<Link> {
         let cost = Some(self.cost(node)).filter(|&cost| cost != UNREACHED)?;
-        let mut best: Option<Link> = None;
-        links.each_link(node, self.travel.reversed(), |link| {
-            if self.cost(link.to).saturating_add(link.cost) == cost && best.is_none_or(|best| rank(&link) < rank(&best))
-            {
-                best = Some(link);
-            }
-        });
-        best
+        let mut best: Option<(R, Link)> = None;
+        links.each_link_to(
+            node,
+            self.travel.reversed(),
+            |to| self.cost(to) < cost,
+            |link| {
+                if self.cost(link.to).saturating_add(link.cost) == cost {
+                    let rank = rank(&link);
+                    if best.as_ref().is_none_or(|best| rank < best.0) {
+                        best = Some((rank, link));
+                    }
+                }
+            },
+        );
+        best.map(|(_, link)| link)
     }
 
     /// The floors of one sheet that were reached, with their costs.

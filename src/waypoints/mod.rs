@@ -9,11 +9,12 @@ use rand::seq::IndexedRandom;
 use self::choice::Chooser;
 use self::walker::{Context, Walker};
 pub use self::walker::{WalkerEvent, WalkerEventKind, WalkerId, WalkerView};
-use crate::arena::Arena;
+use crate::arena::{Arena, slot_of};
 use crate::checksum::Checksum;
 use crate::dice::dice;
 use crate::error::ensure;
 use crate::limits::MAX_WEIGHT;
+use crate::memory::TryGrow;
 use crate::{EdgeId, Events, Graph, NodeFlags, NodeId, Result, Seconds, Speed, check};
 
 /// How walkers choose and learn. An edge's weight is the designer's times a learnt factor, which starts at 1.
@@ -61,6 +62,8 @@ pub struct Spawn {
 pub struct Walkers {
     chooser: Chooser,
     walkers: Arena<Walker>,
+    /// By slot: when each walker next needs a visit. This is all that a step reads of those between waypoints.
+    due: Vec<f64>,
     events: Events<WalkerEvent>,
     spawned: u64,
     /// The graph's revision that the walkers have seen.
@@ -77,6 +80,7 @@ impl Walkers {
         Ok(Self {
             chooser: Chooser::new(options),
             walkers: Arena::new("walker"),
+            due: Vec::new(),
             events: Events::default(),
             spawned: 0,
             revision: 0,
@@ -87,15 +91,19 @@ impl Walkers {
     pub fn spawn(&mut self, graph: &Graph, spawn: Spawn, count: usize) -> Result<Vec<WalkerId>> {
         let starts = starts(graph, spawn.node.as_slice())?;
         self.walkers.reserve(count)?;
+        self.due.grow_to(self.walkers.slot_count() + count, f64::INFINITY)?;
         self.catch_up(graph)?;
-        let mut context = Context { graph, chooser: &mut self.chooser, events: &mut self.events };
         let mut add = |_| {
             self.spawned += 1;
             let &start =
-                starts.choose(&mut dice(context.chooser.options.seed, 0, self.spawned)).expect("there is a start");
-            let id = self.walkers.insert(Walker::new(graph, start, spawn))?;
-            self.walkers.get_mut(id)?.leave(WalkerId(id), &mut context);
-            Ok(WalkerId(id))
+                starts.choose(&mut dice(self.chooser.options.seed, 0, self.spawned)).expect("there is a start");
+            let id = WalkerId(self.walkers.insert(Walker::new(graph, start, spawn))?);
+            self.visit(graph, id, |walker, context| {
+                walker.settle(context.chooser.clock);
+                walker.leave(id, context);
+                true
+            });
+            Ok(id)
         };
         (0..count).map(&mut add).collect()
     }
@@ -104,8 +112,12 @@ impl Walkers {
     pub fn step(&mut self, graph: &Graph, time: Seconds) -> Result<()> {
         self.catch_up(graph)?;
         self.chooser.clock += time.0;
-        let mut context = Context { graph, chooser: &mut self.chooser, events: &mut self.events };
-        self.walkers.retain(|id, walker| walker.advance(WalkerId(id), time.0 as f32, &mut context));
+        for slot in 0..self.walkers.slot_count() {
+            if self.due[slot] < self.chooser.clock {
+                let id = WalkerId(self.walkers.id_at(slot));
+                self.visit(graph, id, |walker, context| walker.advance(id, context));
+            }
+        }
         Ok(())
     }
 
@@ -115,11 +127,11 @@ impl Walkers {
             self.walkers.get(id.0).map_err(|error| error.at("ids", index))?;
         }
         self.catch_up(graph)?;
-        let mut context = Context { graph, chooser: &mut self.chooser, events: &mut self.events };
         for &id in ids {
-            if self.walkers.get_mut(id.0).is_ok_and(|walker| !walker.arrive(id, &mut context)) {
-                self.walkers.remove(id.0)?;
-            }
+            self.visit(graph, id, |walker, context| {
+                walker.settle(context.chooser.clock);
+                walker.arrive(id, context)
+            });
         }
         Ok(())
     }
@@ -139,17 +151,21 @@ impl Walkers {
 
     /// Changes how fast the library moves a walker, or with `None` hands it to the game.
     pub fn set_speed(&mut self, id: WalkerId, speed: Option<Speed>) -> Result<()> {
-        self.walkers.get_mut(id.0).map(|walker| walker.speed = speed.map_or(0.0, Speed::get))
+        let walker = self.walkers.get_mut(id.0)?;
+        walker.settle(self.chooser.clock);
+        walker.speed = speed.map_or(0.0, Speed::get);
+        self.due[slot_of(id.0)] = walker.due();
+        Ok(())
     }
 
     /// One walker.
     pub fn walker(&self, id: WalkerId) -> Result<WalkerView> {
-        self.walkers.get(id.0).map(|walker| walker.view(id))
+        self.walkers.get(id.0).map(|walker| walker.view(id, self.chooser.clock))
     }
 
     /// Every walker.
     pub fn walkers(&self) -> impl ExactSizeIterator<Item = WalkerView> {
-        self.walkers.iter().map(|(id, walker)| walker.view(WalkerId(id)))
+        self.walkers.iter().map(|(id, walker)| walker.view(WalkerId(id), self.chooser.clock))
     }
 
     /// An edge's weight now, with what has been learnt.
@@ -168,11 +184,27 @@ impl Walkers {
         self.walkers.iter().fold(start, |sum: Checksum, (id, walker)| walker.add_to(sum.word(id))).finish()
     }
 
+    /// Runs `call` on a walker, if it is still there, and removes it unless that gives `true`.
+    fn visit(&mut self, graph: &Graph, id: WalkerId, call: impl FnOnce(&mut Walker, &mut Context) -> bool) {
+        let mut context = Context { graph, chooser: &mut self.chooser, events: &mut self.events };
+        let Ok(walker) = self.walkers.get_mut(id.0) else { return };
+        if call(walker, &mut context) {
+            self.due[slot_of(id.0)] = walker.due();
+        } else {
+            drop(self.walkers.remove(id.0));
+        }
+    }
+
     fn catch_up(&mut self, graph: &Graph) -> Result<()> {
         if self.revision != graph.revision() {
             self.chooser.reserve(graph)?;
-            let mut context = Context { graph, chooser: &mut self.chooser, events: &mut self.events };
-            self.walkers.retain(|id, walker| walker.follow_edits(WalkerId(id), &mut context));
+            for slot in 0..self.walkers.slot_count() {
+                let id = WalkerId(self.walkers.id_at(slot));
+                self.visit(graph, id, |walker, context| {
+                    walker.settle(context.chooser.clock);
+                    walker.follow_edits(id, context)
+                });
+            }
             self.revision = graph.revision();
         }
         Ok(())

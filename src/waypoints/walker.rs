@@ -1,4 +1,4 @@
-//! One walker. It carries its present leg with it, so that between waypoints a step reads nothing of the graph.
+//! One walker. Between waypoints its position follows from the clock, so a step need not visit it.
 
 use glam::Vec3;
 
@@ -72,7 +72,9 @@ pub(super) struct Context<'a> {
 
 pub(super) struct Walker {
     pub speed: f32,
+    /// How much of its leg was left at the time `since`.
     left: f32,
+    since: f64,
     length: f32,
     is_stopped: bool,
     pub edge: Option<EdgeId>,
@@ -89,6 +91,7 @@ impl Walker {
         Self {
             speed,
             left: 0.0,
+            since: 0.0,
             length: 0.0,
             is_stopped: false,
             edge: None,
@@ -100,8 +103,26 @@ impl Walker {
         }
     }
 
-    fn position(&self) -> Vec3 {
-        self.ends[1].lerp(self.ends[0], if self.length > 0.0 { self.left / self.length } else { 0.0 })
+    fn left_at(&self, now: f64) -> f32 {
+        (self.left - self.speed * (now - self.since) as f32).max(0.0)
+    }
+
+    fn position(&self, now: f64) -> Vec3 {
+        self.ends[1].lerp(self.ends[0], if self.length > 0.0 { self.left_at(now) / self.length } else { 0.0 })
+    }
+
+    /// Brings `left` up to the present, as any change to the leg or the speed needs first.
+    pub fn settle(&mut self, now: f64) {
+        (self.left, self.since) = (self.left_at(now), now);
+    }
+
+    /// When it gets to its next waypoint by itself.
+    pub fn due(&self) -> f64 {
+        if self.is_stopped || self.speed == 0.0 {
+            f64::INFINITY
+        } else {
+            self.since + f64::from(self.left / self.speed)
+        }
     }
 
     fn tell(&self, walker: WalkerId, kind: WalkerEventKind, context: &mut Context) {
@@ -109,9 +130,9 @@ impl Walker {
     }
 
     /// Here and below, gives whether the walker goes on existing.
-    #[inline]
-    pub fn advance(&mut self, id: WalkerId, seconds: f32, context: &mut Context) -> bool {
-        let mut stride = self.speed * seconds;
+    pub fn advance(&mut self, id: WalkerId, context: &mut Context) -> bool {
+        let now = context.chooser.clock;
+        let mut stride = self.speed * (now - std::mem::replace(&mut self.since, now)) as f32;
         for _ in 0..MAX_HOPS {
             if stride <= self.left || self.is_stopped {
                 self.left = (self.left - stride).max(0.0);
@@ -181,7 +202,7 @@ impl Walker {
 
     /// Turns back to the waypoint that it left. If that is gone too it carries on, or makes for the nearest one.
     fn divert(&mut self, id: WalkerId, context: &mut Context) -> bool {
-        let (graph, position) = (context.graph, self.position());
+        let (graph, position) = (context.graph, self.position(self.since));
         let distance = |node: &crate::GraphNode| node.position.distance_squared(position);
         let nearest = || graph.nodes().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|(id, _)| id);
         let Some(node) = self.from.into_iter().chain([self.to]).find(|&node| graph.node(node).is_ok()).or_else(nearest)
@@ -197,12 +218,16 @@ impl Walker {
         true
     }
 
-    pub fn view(&self, id: WalkerId) -> WalkerView {
+    pub fn view(&self, id: WalkerId, now: f64) -> WalkerView {
         let Self { user_data, to: next, edge, is_stopped, .. } = *self;
-        WalkerView { id, user_data, next, edge, position: self.position(), target: self.ends[1], is_stopped }
+        WalkerView { id, user_data, next, edge, position: self.position(now), target: self.ends[1], is_stopped }
     }
 
     pub fn add_to(&self, sum: Checksum) -> Checksum {
-        sum.word(self.to.0).word(self.from.unwrap_or_default().0).word(self.draws).floats([self.speed, self.left])
+        sum.word(self.to.0)
+            .word(self.from.unwrap_or_default().0)
+            .word(self.draws)
+            .floats([self.speed, self.left])
+            .floats([self.since])
     }
 }

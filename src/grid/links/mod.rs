@@ -227,6 +227,13 @@ impl Links {
         self.patches.len()
     }
 
+    /// Whether every link leads back too, so that a trip takes as long in either direction. It looks at every floor.
+    pub fn is_symmetric(&self) -> bool {
+        self.ways.iter().all(|way| way.out == way.back)
+            && self.crossings.values().flatten().all(|crossing| crossing.out == crossing.back)
+            && self.rides().all(|ride| ride.two_way)
+    }
+
     /// How many floors the mover can stand on.
     pub fn floor_count(&self) -> usize {
         self.floor_count
@@ -307,11 +314,16 @@ impl Links {
 
     /// Visits every link of `node`.
     #[inline]
-    pub fn each_link(&self, node: Node, travel: Travel, mut visit: impl FnMut(Link)) {
+    pub fn each_link(&self, node: Node, travel: Travel, visit: impl FnMut(Link)) {
+        self.each_link_to(node, travel, |_| true, visit);
+    }
+
+    /// As [`each_link`](Self::each_link), but spares the pricing of steps to floors that are not `wanted`.
+    #[inline]
+    pub fn each_link_to(&self, node: Node, travel: Travel, wanted: impl Fn(Node) -> bool, mut visit: impl FnMut(Link)) {
         let way = self.way(node);
         let (height, factor) = (self.height(node), self.factor(node));
-        for dir in way.steps(travel.flow) {
-            let to = self.beside(node, dir);
+        for (dir, to) in way.steps(travel.flow).map(|dir| (dir, self.beside(node, dir))).filter(|&(_, to)| wanted(to)) {
             let cost = self.rules.step_cost(dir, self.height(to) - height, [factor, self.factor(to)]);
             visit(Link { to, cost, via: Via::Step(dir) });
         }
