@@ -12,6 +12,7 @@ use super::quote::{Courier, Errand, Leg, Planner, Quote};
 use crate::checksum::Checksum;
 use crate::dice::dice;
 use crate::error::ensure;
+use crate::grid::Frame;
 use crate::nav::if_any;
 use crate::{Ends, Events, Grid, Result, Route, Seconds};
 
@@ -78,6 +79,8 @@ pub(super) struct Running {
     courier: Courier,
     package: Vec3,
     destinations: Vec<Vec3>,
+    /// Where the grid lay when those positions were taken.
+    frame: Frame,
     difficulty: f64,
     /// Calibration as it was at the start, so that new reports are not taken for edits.
     calibration: Option<Calibration>,
@@ -96,6 +99,7 @@ impl Running {
             courier: errand.couriers[quote.courier],
             package: errand.package,
             destinations: errand.destinations.to_vec(),
+            frame: grid.level.frame,
             difficulty: errand.difficulty.into(),
             calibration: errand.calibrated.then(|| calibration.clone()),
             user_data: errand.user_data,
@@ -140,8 +144,19 @@ impl Running {
         }
     }
 
+    /// Carries its places along with a grid that has been moved.
+    fn follow_grid(&mut self, grid: &Grid) {
+        let (old, new) = (std::mem::replace(&mut self.frame, grid.level.frame), grid.level.frame);
+        if old.transform != new.transform {
+            for place in self.destinations.iter_mut().chain([&mut self.package, &mut self.courier.position]) {
+                *place = new.to_world(old.to_grid(*place));
+            }
+        }
+    }
+
     /// While there is no route the baseline is kept, to be held against the route that opens next.
     pub fn follow_edits(&mut self, id: DeliveryId, context: &mut Context) -> Result<()> {
+        self.follow_grid(context.grid);
         if self.revision == context.grid.revision() {
             return Ok(());
         }
@@ -189,6 +204,7 @@ impl Running {
     /// Gives whether that delivered it.
     pub fn drop_package(&mut self, id: DeliveryId, position: Vec3, context: &mut Context) -> Result<bool> {
         ensure!(self.state.leg == Leg::Carry, "delivery {} has not been picked up", id.0);
+        self.follow_grid(context.grid);
         let (ends, mover) = (Ends::ToNearest(position, &self.destinations), &self.courier.free);
         let steps = if_any(context.grid.with_route(ends, mover, Default::default(), |route| route.points().len() - 1))?;
         if steps.is_some_and(|steps| steps <= 1) {

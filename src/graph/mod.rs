@@ -4,6 +4,8 @@ mod audit;
 mod derive;
 mod route;
 
+use std::collections::BTreeSet;
+
 use bitflags::bitflags;
 use glam::Vec3;
 
@@ -11,6 +13,7 @@ pub use self::audit::{GraphFinding, GraphFindingKind};
 pub use self::route::{GraphRoute, GraphStop, Pose};
 use crate::arena::Arena;
 use crate::checksum::Checksum;
+use crate::error::ensure;
 use crate::limits::{MAX_LENGTH, MAX_WEIGHT};
 use crate::{Result, check};
 
@@ -128,12 +131,20 @@ impl Graph {
     pub fn set_node(&mut self, id: NodeId, node: GraphNode) -> Result<()> {
         self.nodes.get_mut(id.0)?.node = node.checked()?;
         self.revision += 1;
-        self.edges_at(id)?.into_iter().try_for_each(|edge| self.set_edge(edge, *self.edge(edge)?))
+        let sources = self.nodes.get(id.0)?.entrances.iter().map(|&edge| self.edge(edge).map(|edge| edge.from));
+        for source in sources.chain([Ok(id)]).collect::<Result<BTreeSet<_>>>()? {
+            let exits = self.exits(source).iter().map(|exit| self.exit(exit.edge)).collect::<Result<_>>()?;
+            self.nodes.get_mut(source.0)?.exits = exits;
+        }
+        Ok(())
     }
 
     /// Removes a node and every edge to or from it.
     pub fn remove_node(&mut self, id: NodeId) -> Result<()> {
-        self.edges_at(id)?.into_iter().try_for_each(|edge| self.remove_edge(edge))?;
+        let entry = self.nodes.get_mut(id.0)?;
+        let (exits, entrances) = (std::mem::take(&mut entry.exits), std::mem::take(&mut entry.entrances));
+        let leaving = exits.into_iter().filter(|exit| exit.to != id).map(|exit| exit.edge);
+        leaving.chain(entrances).try_for_each(|edge| self.remove_edge(edge))?;
         self.revision += 1;
         self.nodes.remove(id.0).map(drop)
     }
@@ -157,7 +168,7 @@ impl Graph {
     /// Changes an edge's length, weight or value. It keeps its id and its nodes.
     pub fn set_edge(&mut self, id: EdgeId, edge: GraphEdge) -> Result<()> {
         let (old, exit) = (*self.edge(id)?, self.exit_for(id, &edge)?);
-        crate::error::ensure!(
+        ensure!(
             (old.from, old.to) == (edge.from, edge.to),
             "edge {} cannot change its nodes; remove it and add another",
             id.0
@@ -256,11 +267,5 @@ impl Graph {
         let straight = self.node(edge.from)?.position.distance(self.node(edge.to)?.position);
         let length = edge.length.map_or(Ok(straight), |length| check::within("length", length, 0.0..=MAX_LENGTH))?;
         Ok(Exit { edge: id, to: edge.to, length, weight: check::within("weight", edge.weight, 0.0..=MAX_WEIGHT)? })
-    }
-
-    fn edges_at(&self, id: NodeId) -> Result<Vec<EdgeId>> {
-        let entry = self.nodes.get(id.0)?;
-        let leaving = entry.exits.iter().filter(|exit| exit.to != id).map(|exit| exit.edge);
-        Ok(leaving.chain(entry.entrances.iter().copied()).collect())
     }
 }

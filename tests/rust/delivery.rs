@@ -136,6 +136,16 @@ fn a_delivery_can_be_cut_off_dropped_fetched_again_and_finished() {
 }
 
 #[test]
+fn a_delivery_moves_with_its_grid() {
+    let (mut depot, shift) = (Depot::new(DeliveryOptions::default()), Vec3::X * 100.0);
+    let id = depot.start(&[at(0, 0)], at(0, 0), at(9, 0)).unwrap();
+    depot.grid.set_transform(Transform::at(shift)).unwrap();
+    depot.deliveries.report_pickup(&depot.grid, id, at(0, 0) + shift).unwrap();
+    depot.deliveries.report_drop(&depot.grid, id, at(9, 0) + shift).unwrap();
+    assert_eq!(depot.step(0.0), [(DeliveryEventKind::Delivered, 38.0)]);
+}
+
+#[test]
 fn overtime_comes_half_the_time_for_10_to_20_seconds_at_any_frame_rate() {
     let play = |frame: f64| {
         let mut depot = Depot::new(DeliveryOptions::default());
