@@ -1255,13 +1255,13 @@ typedef struct WwConvoys {
 // A way into the level: importance 4, range 200, reach 300.
 #define WW_KIND_EXIT 1
 
-// Something that is worked at: importance 2, range 40, reach 60.
+// Something that is worked at: importance 2, range 20, reach 30.
 #define WW_KIND_MACHINE 2
 
-// A place where ways meet: importance 1, range 24, reach 32.
+// A place where ways meet: importance 1, range 16, reach 24.
 #define WW_KIND_JUNCTION 3
 
-// Somewhere that things are brought to: importance 3, range 60, reach 90.
+// Somewhere that things are brought to: importance 3, range 32, reach 48.
 #define WW_KIND_CHUTE 4
 
 #ifdef __cplusplus

@@ -116,6 +116,9 @@ impl Change<'_> {
 
     /// Makes a stretch of a column solid, joining it to solid of the same surface above and below.
     pub(super) fn fill(&mut self, column: Column, mut span: Span) -> Result<()> {
+        if self.level.terrain.spans(column).next().is_none() {
+            return self.insert_span(column, span);
+        }
         self.carve(column, span.bottom, span.top)?;
         self.take_span(column, |other| other.owner == GROUND && other.top == span.top)?;
         let joins = |other: &Span| other.owner == GROUND && other.surface == span.surface && other.bottom < other.top;
