@@ -16,7 +16,7 @@ static inline void expect(int holds, const char *what, int line) {
 
 #define EXPECT(condition) expect(condition, #condition, __LINE__)
 #define OK(call) EXPECT((call) == WW_OK)
-#define NEAR(value, expected) EXPECT(fabs((value) - (expected)) < 1e-4)
+#define NEAR(value, expected) EXPECT(fabs((double)(value) - (expected)) < 1e-4)
 
 static inline WwVec3 at(float x, float z) { return (WwVec3){x + 0.5f, 0, z + 0.5f}; }
 
