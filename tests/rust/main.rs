@@ -10,6 +10,7 @@ mod convoy;
 mod delivery;
 mod desire;
 mod exactness;
+mod extremes;
 mod features;
 mod swarm;
 mod waypoints;
