@@ -12,6 +12,7 @@ use super::estimate::{Estimate, Place};
 use super::index::Index;
 use super::jump;
 use super::label::Label;
+use super::labels::Labels;
 use super::landmarks::Landmarks;
 use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, Travel};
 use crate::memory::TryGrow;
@@ -57,8 +58,7 @@ impl<'a> Ground<'a> {
 
 #[derive(Default)]
 pub(crate) struct Search {
-    labels: Vec<Label>,
-    labelled: Vec<Node>,
+    labels: Labels,
     /// Each entry is the bits of a rounded total, then a node.
     open: BinaryHeap<Reverse<u64>>,
     /// Floors whose total is no worse than that of the one being expanded. They skip the heap.
@@ -103,10 +103,9 @@ impl Search {
 
     /// Clears the last search's labels, which `start` would otherwise do in one go.
     pub fn wipe(&mut self, budget: &mut Budget) -> Progress {
-        let count = budget.left().saturating_mul(4).min(self.labelled.len() as u64) as usize;
-        self.labelled.drain(self.labelled.len() - count..).for_each(|node| self.labels[node.index()] = Label::NONE);
-        budget.spend(count.div_ceil(4));
-        if self.labelled.is_empty() { Progress::Done } else { Progress::Working }
+        let most = budget.left().saturating_mul(4).try_into().unwrap_or(usize::MAX);
+        budget.spend(self.labels.wipe(most).div_ceil(4));
+        if self.labels.is_empty() { Progress::Done } else { Progress::Working }
     }
 
     pub fn add_source(&mut self, links: &Links, index: &Index, node: Node) {
@@ -115,7 +114,7 @@ impl Search {
     }
 
     fn make_room(&mut self, links: &Links) -> Result<()> {
-        self.labels.grow_to(links.node_count(), Label::NONE)?;
+        self.labels.cover(links.sheet_count())?;
         self.seen.grow_to(links.sheet_count(), false)
     }
 
@@ -173,7 +172,7 @@ impl Search {
 
     fn expand(&mut self, ground: Ground, node: Node) {
         let (links, label, way) = (ground.links, self.label(node), ground.links.way(node));
-        self.labels[node.index()] = label.with_expanded(true);
+        self.labels.set(node, label.with_expanded(true));
         let (height, factor) = (links.height(node), links.factor(node));
         if factor != self.level_factor {
             (self.level_factor, self.level_costs) = (factor, links.rules.level_costs(factor));
@@ -246,7 +245,7 @@ impl Search {
             let second = onward.has(sides[1]) && self.run(ground, node, cost, sides[1]);
             // A route may turn here, so the floor needs a label to be traced by, though it never joins the open list.
             if (first || second) && label < self.label(node) {
-                self.set_label(node, label.with_expanded(true));
+                self.labels.set(node, label.with_expanded(true));
             }
             if !onward.has(dir) {
                 return;
@@ -271,19 +270,12 @@ impl Search {
         }
         if label.cost() == old.cost() {
             // Any quickest arrival leads on to the canonical steps, so a better tie needs no second expansion.
-            self.set_label(node, label.with_expanded(old.is_expanded()));
+            self.labels.set(node, label.with_expanded(old.is_expanded()));
         } else {
-            self.set_label(node, label);
+            self.labels.set(node, label);
             self.reached.push(node);
         }
         true
-    }
-
-    #[inline]
-    fn set_label(&mut self, node: Node, label: Label) {
-        if std::mem::replace(&mut self.labels[node.index()], label) == Label::NONE {
-            self.labelled.push(node);
-        }
     }
 
     /// Puts the floors that were just reached on the open list. Their landmark rows lie all over memory, so they are
@@ -293,7 +285,7 @@ impl Search {
         self.places.extend(self.reached.iter().map(|&node| Place::of(ground.links, ground.landmarks, node)));
         self.work += PUSH * self.reached.len();
         for (node, place) in self.reached.drain(..).zip(&self.places) {
-            let rank = rank(self.labels[node.index()].cost() + self.estimate.at(place));
+            let rank = rank(self.labels.get(node).cost() + self.estimate.at(place));
             if rank <= self.current {
                 self.next.push(node);
             } else {
@@ -309,7 +301,7 @@ impl Search {
 
     #[inline]
     pub(super) fn label(&self, node: Node) -> Label {
-        self.labels[node.index()]
+        self.labels.get(node)
     }
 
     /// The cost of the quickest route, once the search is done.
@@ -318,6 +310,6 @@ impl Search {
     }
 
     pub fn bytes(&self) -> usize {
-        self.labels.bytes() + self.labelled.bytes() + self.open.capacity() * 8 + self.next.bytes() + self.seen.bytes()
+        self.labels.bytes() + self.open.capacity() * 8 + self.next.bytes() + self.seen.bytes()
     }
 }

@@ -7,6 +7,7 @@ mod flood;
 mod index;
 mod jump;
 mod label;
+mod labels;
 mod landmarks;
 mod regions;
 mod sight;

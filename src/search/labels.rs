@@ -1,0 +1,78 @@
+//! A search's labels, in pages that are lent to sheets as it reaches them. Its memory so follows the search rather than
+//! the map, and the same few pages stay in the cache from one query to the next.
+
+use super::label::Label;
+use crate::Result;
+use crate::grid::{Node, Tile};
+use crate::memory::TryGrow;
+
+/// The page of every sheet that has none of its own. It is never written to.
+const BLANK: u32 = 0;
+
+#[derive(Default)]
+pub(super) struct Labels {
+    page_of: Vec<u32>,
+    pages: Vec<[Label; Tile::SLOTS]>,
+    /// The sheet that each page after the blank one is lent to.
+    borrowers: Vec<u32>,
+    labelled: Vec<Node>,
+}
+
+impl Labels {
+    pub fn cover(&mut self, sheets: usize) -> Result<()> {
+        self.pages.grow_to(1, [Label::NONE; Tile::SLOTS])?;
+        self.page_of.grow_to(sheets, BLANK)
+    }
+
+    #[inline]
+    pub fn get(&self, node: Node) -> Label {
+        self.pages[self.page_of[node.sheet()] as usize][usize::from(node.slot())]
+    }
+
+    #[inline]
+    pub fn set(&mut self, node: Node, label: Label) {
+        if self.page_of[node.sheet()] == BLANK {
+            self.lend_page(node.sheet());
+        }
+        if std::mem::replace(self.place(node), label) == Label::NONE {
+            self.labelled.push(node);
+        }
+    }
+
+    #[inline]
+    fn place(&mut self, node: Node) -> &mut Label {
+        &mut self.pages[self.page_of[node.sheet()] as usize][usize::from(node.slot())]
+    }
+
+    fn lend_page(&mut self, sheet: usize) {
+        self.borrowers.push(sheet as u32);
+        self.page_of[sheet] = self.borrowers.len() as u32;
+        if self.pages.len() == self.borrowers.len() {
+            if self.pages.len() == self.pages.capacity() {
+                self.pages.reserve_exact(1 + self.pages.len() / 8);
+            }
+            self.pages.push([Label::NONE; Tile::SLOTS]);
+        }
+    }
+
+    /// Clears at most `most` labels and gives how many. With the last of them, every page is free again.
+    pub fn wipe(&mut self, most: usize) -> usize {
+        let count = most.min(self.labelled.len());
+        for index in self.labelled.len() - count..self.labelled.len() {
+            *self.place(self.labelled[index]) = Label::NONE;
+        }
+        self.labelled.truncate(self.labelled.len() - count);
+        if self.is_empty() {
+            self.borrowers.drain(..).for_each(|sheet| self.page_of[sheet as usize] = BLANK);
+        }
+        count
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.labelled.is_empty()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.page_of.bytes() + self.pages.bytes() + self.borrowers.bytes() + self.labelled.bytes()
+    }
+}
