@@ -50,8 +50,7 @@ impl Tick<'_> {
         let attempt = if gives_way { claim.heading * reach } else { detour.map_or(wanted, |heading| heading * reach) };
         let offset = limits.resolve(attempt, agent.radius);
         let moved = if walls::carry(agent, links, offset) { offset } else { Vec2::ZERO };
-        let own =
-            if gives_way { Claim { heading: Vec2::ZERO, ..claim } } else { Claim { heading: attempt, seconds_left } };
+        let own = if gives_way { claim.passed_on() } else { Claim { heading: attempt, seconds_left } };
         agent.claim = own.if_held_up(attempt, moved);
 
         let is_blocked = state == AgentState::Moving && moved.dot(wanted) < BLOCKED_BELOW * wanted.length_squared();

@@ -88,7 +88,7 @@ impl Neighbours {
                 let distance = offset.length();
                 let toward = if distance > 1e-6 * touching { offset / distance } else { scatter(index) };
                 limits.add_agent(toward, distance - touching);
-                claim.heed(other.claim, toward);
+                claim.heed(other.claim, toward, (other.index as usize) < index);
             }
         }
         claim

@@ -26,6 +26,11 @@ pub(super) struct Claim {
 impl Claim {
     pub const NONE: Self = Self { heading: Vec2::ZERO, seconds_left: f32::INFINITY };
 
+    /// The claim of an agent that is giving way to this one.
+    pub fn passed_on(self) -> Self {
+        Self { heading: Vec2::ZERO, seconds_left: self.seconds_left * INHERITED }
+    }
+
     /// This claim, if the agent made too little of the move that it attempted.
     pub fn if_held_up(self, attempt: Vec2, moved: Vec2) -> Self {
         if moved.dot(attempt) < CLAIMS_BELOW * attempt.length_squared() { self } else { Self::NONE }
@@ -34,8 +39,8 @@ impl Claim {
     /// Takes in the claim of a neighbour that lies `toward` from the agent, keeping the strongest that it stands in the
     /// way of. The result's heading is the way to give way in.
     #[inline]
-    pub fn heed(&mut self, theirs: Claim, toward: Vec2) {
-        let seconds_left = theirs.seconds_left * INHERITED;
+    pub fn heed(&mut self, theirs: Claim, toward: Vec2, wins_ties: bool) {
+        let seconds_left = if wins_ties { theirs.seconds_left * (1.0 - f32::EPSILON) } else { theirs.seconds_left };
         if seconds_left < self.seconds_left && theirs.heading.dot(toward) <= BEHIND * theirs.heading.length() {
             *self = Self { heading: -toward, seconds_left };
         }
