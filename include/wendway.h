@@ -128,13 +128,40 @@
 // Follow a distance field, going straight to the farthest point of it that the body can.
 #define WW_TECHNIQUE_FIELD 4
 
+// Stamp a heading on doorways and narrow corridors, and wait at a stamp that points the other way.
+#define WW_TECHNIQUE_TRAFFIC 8
+
+// Make floors with agents on them dearer in the field, so that the crowd spreads over other routes.
+#define WW_TECHNIQUE_CROWD_WEIGHT 16
+
 // When blocked for longer still, back off in a random direction.
-#define WW_TECHNIQUE_UNCROWD 8
+#define WW_TECHNIQUE_UNCROWD 32
 
-// Give way to an agent that is held up and has less far to go.
-#define WW_TECHNIQUE_RIGHT_OF_WAY 16
+// Give way to an agent that is held up and has less far to go; where that fails, squeeze past.
+#define WW_TECHNIQUE_RIGHT_OF_WAY 64
 
-// Its group has no target, or no technique that leads anywhere is on.
+// It came within the stop distance of its target or destination.
+#define WW_SWARM_EVENT_ARRIVED 0
+
+// It found that no route leads there.
+#define WW_SWARM_EVENT_UNREACHABLE 1
+
+// A target came within its group's aggro range, or into sight.
+#define WW_SWARM_EVENT_NOTICED 2
+
+// No target is within that range any more.
+#define WW_SWARM_EVENT_LOST 3
+
+// It got on a helper edge.
+#define WW_SWARM_EVENT_RIDE_STARTED 4
+
+// It got off.
+#define WW_SWARM_EVENT_RIDE_ENDED 5
+
+// It began to squeeze past others.
+#define WW_SWARM_EVENT_SQUEEZED 6
+
+// It has no target within range, or no technique that leads anywhere is on.
 #define WW_AGENT_IDLE 0
 
 // It is under way.
@@ -143,17 +170,38 @@
 // A wall or another agent holds it up.
 #define WW_AGENT_BLOCKED 2
 
-// It has reached its target.
+// It has reached its target or destination.
 #define WW_AGENT_ARRIVED 3
 
 // It is on a helper edge.
 #define WW_AGENT_RIDING 4
 
-// No route leads to a target.
+// No route leads to its target or destination. It gathers as near to a target as it can.
 #define WW_AGENT_NO_ROUTE 5
 
-// Its floor is gone and there is none nearby. It rejoins when one appears.
+// There is no floor under it or nearby. It rejoins when there is.
 #define WW_AGENT_OFF_GRID 6
+
+// It stands behind a groupmate that is at rest, or has fled as far as it can.
+#define WW_AGENT_SETTLED 7
+
+// It is making way for another.
+#define WW_AGENT_YIELDING 8
+
+// It waits at a traffic stamp that points the other way.
+#define WW_AGENT_WAITING 9
+
+// It is passing through other agents, or has yet to come free of them.
+#define WW_AGENT_SQUEEZING 10
+
+// It waits for room on a helper edge.
+#define WW_AGENT_QUEUEING 11
+
+// It waits for the route to its destination.
+#define WW_AGENT_PLANNING 12
+
+// The game has paused it.
+#define WW_AGENT_PAUSED 13
 
 // From the courier to the package, at free speed.
 #define WW_LEG_FETCH 0
@@ -426,8 +474,8 @@ typedef struct WwHelperEdge {
     uint32_t enabled;
     // The tags that a mover may be barred from.
     uint32_t tags;
-    // Leave it 0.
-    uint32_t reserved;
+    // How many of a swarm's agents can be on it at once. Default 0, which is any number.
+    uint32_t capacity;
 } WwHelperEdge;
 
 // A forbidden connection: it cuts the step between floors that both stay walkable.
@@ -710,7 +758,13 @@ typedef struct WwFinding {
     struct WwVec3 proposal_to;
 } WwFinding;
 
-// How a swarm behaves.
+// Threads that any number of swarms can step on. The library starts no others.
+typedef struct WwWorkers {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwWorkers;
+
+// How a swarm behaves. The waits are seconds, 15 at most.
 typedef struct WwSwarmOptions {
     // Set by `ww_swarm_options_init`.
     uint32_t size;
@@ -718,12 +772,26 @@ typedef struct WwSwarmOptions {
     uint32_t techniques;
     // Every random draw follows from this, the agent's id and the step.
     uint64_t seed;
-    // How many seconds an agent is blocked before it sidesteps. Default 1.
+    // How long an agent is blocked before it sidesteps. Default 1.
     double sidestep_after;
-    // How many seconds an agent is blocked before it backs off. Default 2.
+    // How long an agent is blocked before it backs off. Default 2.
     double uncrowd_after;
+    // How long right of way may fail an agent before it squeezes past. Default 4.
+    double squeeze_after;
+    // How long a traffic stamp lasts unused. Default 1.
+    double stamp_lapses_after;
+    // How long an agent waits at a stamp before its own side gets a turn. Default 3.
+    double stamp_turns_after;
     // How many seconds a field may lag behind a moving target; its rebuilding is spread over them. Default 0.5.
     double field_lag;
+    // 0 forbids squeezes. Default 1.
+    uint32_t allows_squeezes;
+    // How many plain steps more a floor costs with an agent on it, up to 255. Default 2.
+    uint32_t occupied_weight;
+    // How many it costs instead when that agent is blocked or at rest. Default 5.
+    uint32_t blocked_weight;
+    // How many routes to agents' own destinations one step plans. Default 8.
+    uint32_t routes_per_step;
 } WwSwarmOptions;
 
 // Agents in groups, each group chasing its targets without entering walls or each other.
@@ -732,12 +800,66 @@ typedef struct WwSwarm {
     uint64_t id;
 } WwSwarm;
 
-// What a group is like.
+// A body of the game's own, such as the player's, that pushes agents aside.
+typedef struct WwDisc {
+    // Its middle, at the height of its feet.
+    struct WwVec3 position;
+    // In world units.
+    float radius;
+} WwDisc;
+
+// Something that happened to an agent.
+typedef struct WwSwarmEvent {
+    // Which agent.
+    WwId agent;
+    // Its own value.
+    uint64_t user_data;
+    // The helper edge when a ride starts or ends, else 0.
+    WwId helper_edge;
+    // A `WW_SWARM_EVENT_` value.
+    uint32_t kind;
+    // Always 0.
+    uint32_t reserved;
+} WwSwarmEvent;
+
+// A traffic stamp, for drawing.
+typedef struct WwTrafficArrow {
+    // The middle of the floor that it is on.
+    struct WwVec3 position;
+    // The direction that has the way there.
+    struct WwVec3 heading;
+} WwTrafficArrow;
+
+// How large a swarm is, and how often right of way has failed it.
+typedef struct WwSwarmInfo {
+    // Set this to sizeof the struct before the call.
+    uint32_t size;
+    // How many agents there are.
+    uint32_t agent_count;
+    // How often an agent has begun to squeeze past others.
+    uint64_t squeeze_count;
+    // Bytes that follow the count of agents.
+    uint64_t agent_bytes;
+    // Bytes that follow the size of the grid: the fields, crowd weights and stamps.
+    uint64_t field_bytes;
+} WwSwarmInfo;
+
+// What a group is like. Distances are straight lines, in world units.
 typedef struct WwGroupOptions {
     // Set by `ww_group_options_init`.
     uint32_t size;
+    // 1 if its agents run from the targets instead. Default 0.
+    uint32_t flees;
+    // An agent minds a target only this near. Default 0, which is any distance.
+    float aggro_range;
+    // 1 if an agent must see a target to notice it; it then keeps after it while it is in range. Default 0.
+    uint32_t aggro_needs_sight;
     // An agent has arrived when its edge is this near a target. Default 0.25.
     float stop_distance;
+    // 1 if it must also see the target, with no wall, fence or storey between. Default 1.
+    uint32_t stop_needs_sight;
+    // 1 if a ride lasts until `ww_swarm_end_rides`, instead of for the helper edge's time. Default 0.
+    uint32_t game_ends_rides;
 } WwGroupOptions;
 
 // What new agents are like.
@@ -748,8 +870,8 @@ typedef struct WwAgentOptions {
     float radius;
     // World units a second on plain ground. Default 4.
     float speed;
-    // Leave it 0.
-    uint32_t reserved;
+    // 1 if the game moves them: it writes their real positions and reads the velocities that they want. Default 0.
+    uint32_t is_driven;
     // The game's own value.
     uint64_t user_data;
 } WwAgentOptions;
@@ -762,14 +884,14 @@ typedef struct WwAgent {
     WwId group;
     // The game's own value.
     uint64_t user_data;
-    // Its middle, at the height of its floor.
+    // Its middle, at the height of the ground.
     struct WwVec3 position;
-    // World units a second.
+    // World units a second, over the last step. For an agent that the game drives, the velocity that it wants.
     struct WwVec3 velocity;
+    // The direction that it looks in, which turns smoothly.
+    struct WwVec3 facing;
     // A `WW_AGENT_` value.
     uint32_t state;
-    // Always 0.
-    uint32_t reserved;
 } WwAgent;
 
 // How deliveries are timed.
@@ -896,8 +1018,10 @@ typedef struct WwDesireOptions {
     float fuzz;
     // How much real traffic counts beside the plausible. Default 0.
     float traffic_weight;
+    // Leave it 0.
+    uint32_t reserved;
     // The seconds in which real traffic fades by half, or 0 for never. Default 600.
-    float traffic_half_life;
+    double traffic_half_life;
 } WwDesireOptions;
 
 // Points of interest, and the wear of the routes between them. It starts again by itself when the grid or a point
@@ -1054,9 +1178,7 @@ typedef struct WwWalkerOptions {
     // Default 20.
     float greatest_factor;
     // The seconds in which a factor fades half way back to 1, or 0 (the default) for never.
-    float half_life;
-    // Leave it 0.
-    uint32_t reserved;
+    double half_life;
 } WwWalkerOptions;
 
 // Wanderers on a graph that draw their next edge by weight.
@@ -1252,6 +1374,9 @@ typedef struct WwConvoys {
 // A bug in the library. The objects of that call can only be destroyed; all others are unharmed.
 #define WW_INTERNAL_ERROR 12
 
+// The bytes are cut short, damaged, of another kind or from a newer library, or do not go with the grid or graph.
+#define WW_BAD_SAVE 13
+
 // A way into the level: importance 4, range 200, reach 300.
 #define WW_KIND_EXIT 1
 
@@ -1324,6 +1449,7 @@ WwStatus ww_grid_get_floor(struct WwGrid grid, struct WwCell cell, struct WwFloo
 WwStatus ww_grid_list_floors(struct WwGrid grid,
                              const struct WwMover *mover,
                              struct WwCell *out_cells,
+                             uint32_t stride,
                              uint32_t capacity,
                              uint32_t *out_count);
 
@@ -1583,6 +1709,12 @@ WwStatus ww_audit_get_message(struct WwAudit audit,
                               uint32_t capacity,
                               uint32_t *out_count);
 
+// Starts from 1 to 256 threads.
+WwStatus ww_workers_create(uint32_t thread_count, struct WwWorkers *out_workers);
+
+// Ends the threads and waits for them. Do this before the library is unloaded.
+WwStatus ww_workers_destroy(struct WwWorkers workers);
+
 // Fills a `WwSwarmOptions` with the defaults.
 WwStatus ww_swarm_options_init(struct WwSwarmOptions *options, uint32_t size);
 
@@ -1592,8 +1724,41 @@ WwStatus ww_swarm_create(struct WwGrid grid, const struct WwSwarmOptions *option
 // Frees a swarm.
 WwStatus ww_swarm_destroy(struct WwSwarm swarm);
 
-// Says which `WW_TECHNIQUE_` bits are on, from the next step.
-WwStatus ww_swarm_set_techniques(struct WwSwarm swarm, uint32_t techniques);
+// Reads how a swarm behaves. Set `out_options->size` first.
+WwStatus ww_swarm_get_options(struct WwSwarm swarm, struct WwSwarmOptions *out_options);
+
+// Changes how a swarm behaves, from the next step. `options` may be null.
+WwStatus ww_swarm_set_options(struct WwSwarm swarm, const struct WwSwarmOptions *options);
+
+// Replaces the moving discs. Call it as often as they move. An agent that touches a disc over its target has arrived.
+WwStatus ww_swarm_set_discs(struct WwSwarm swarm, const struct WwDisc *discs, uint32_t count);
+
+// Moves every agent by `seconds`. A long step is made in several parts, so it is as safe as a short one.
+WwStatus ww_swarm_step(struct WwSwarm swarm, double seconds);
+
+// As `ww_swarm_step`, with the work spread over threads. The result is the same to the last bit.
+WwStatus ww_swarm_step_on(struct WwSwarm swarm, struct WwWorkers workers, double seconds);
+
+// Takes the oldest events, as many as fit. `out_dropped`, which may be null, gets how many a full queue has ever lost.
+WwStatus ww_swarm_poll_events(struct WwSwarm swarm,
+                              struct WwSwarmEvent *out_events,
+                              uint32_t stride,
+                              uint32_t capacity,
+                              uint32_t *out_count,
+                              uint64_t *out_dropped);
+
+// Lists the traffic stamps, in no particular order.
+WwStatus ww_swarm_list_traffic(struct WwSwarm swarm,
+                               struct WwTrafficArrow *out_arrows,
+                               uint32_t stride,
+                               uint32_t capacity,
+                               uint32_t *out_count);
+
+// Counts a swarm's agents, squeezes and memory.
+WwStatus ww_swarm_get_info(struct WwSwarm swarm, struct WwSwarmInfo *out_info);
+
+// A hash of a swarm's agents, groups and targets. Two games that differ here have gone out of step.
+WwStatus ww_swarm_checksum(struct WwSwarm swarm, uint64_t *out_checksum);
 
 // Fills a `WwGroupOptions` with the defaults.
 WwStatus ww_group_options_init(struct WwGroupOptions *options, uint32_t size);
@@ -1605,12 +1770,25 @@ WwStatus ww_swarm_add_group(struct WwSwarm swarm,
                             const struct WwMover *mover,
                             WwId *out_group);
 
+// Reads what a group is like. Set `out_options->size` first.
+WwStatus ww_swarm_get_group_options(struct WwSwarm swarm, WwId group, struct WwGroupOptions *out_options);
+
+// Changes what a group is like. `options` may be null.
+WwStatus ww_swarm_set_group_options(struct WwSwarm swarm, WwId group, const struct WwGroupOptions *options);
+
 // Removes a group and its agents.
 WwStatus ww_swarm_remove_group(struct WwSwarm swarm, WwId group);
 
-// Says what a group chases; each agent goes for the nearest. Call it as often as the targets move.
+// Says what a group chases or flees; each agent minds the nearest. Call it as often as the targets move.
 // A target in the air counts as on the floor beneath it. With none, the agents stand still.
 WwStatus ww_swarm_set_targets(struct WwSwarm swarm, WwId group, const struct WwVec3 *targets, uint32_t count);
+
+// Reads a group's field at `count` cells, for drawing: the time to a target, with crowd weights included.
+WwStatus ww_swarm_field_times(struct WwSwarm swarm,
+                              WwId group,
+                              const struct WwCell *cells,
+                              uint32_t count,
+                              struct WwTime *out_times);
 
 // Fills a `WwAgentOptions` with the defaults.
 WwStatus ww_agent_options_init(struct WwAgentOptions *options, uint32_t size);
@@ -1624,30 +1802,67 @@ WwStatus ww_swarm_add_agents(struct WwSwarm swarm,
                              const struct WwAgentOptions *options,
                              WwId *out_ids);
 
-// Removes agents. If one id is unknown, none is removed.
+// Removes agents. Here and below, if one id or value is bad, nothing changes.
 WwStatus ww_swarm_remove_agents(struct WwSwarm swarm, const WwId *ids, uint32_t count);
 
 // Gives each of `count` agents a new speed.
 WwStatus ww_swarm_set_speeds(struct WwSwarm swarm, const WwId *ids, const float *speeds, uint32_t count);
 
-// Gives each of `count` agents a value of the game's own, which comes back in every read-out.
+// Gives each of `count` agents a value of the game's own, which comes back in every read-out and event.
 WwStatus ww_swarm_set_user_data(struct WwSwarm swarm, const WwId *ids, const uint64_t *values, uint32_t count);
 
-// Moves every agent by `seconds`. A long step is made in several parts, so it is as safe as a short one.
-WwStatus ww_swarm_step(struct WwSwarm swarm, double seconds);
+// Pauses agents (1) or lets them go on (0). A paused agent stands in the others' way and yields to nobody.
+WwStatus ww_swarm_set_paused(struct WwSwarm swarm, const WwId *ids, uint32_t count, uint32_t is_paused);
 
-// Lists every agent. The order holds until one is removed, when the last takes its place.
+// Hands agents to the game's physics (1), or takes them back (0).
+WwStatus ww_swarm_set_driven(struct WwSwarm swarm, const WwId *ids, uint32_t count, uint32_t is_driven);
+
+// Moves agents to another group.
+WwStatus ww_swarm_set_group(struct WwSwarm swarm, const WwId *ids, uint32_t count, WwId group);
+
+// Says where agents really are: before each step for those that the game drives, or to teleport any other.
+// One with no floor under it is off the grid until it lands. One on a helper edge stays on it.
+WwStatus ww_swarm_set_positions(struct WwSwarm swarm, const WwId *ids, const struct WwVec3 *positions, uint32_t count);
+
+// Sends each agent to a destination of its own, which it goes to instead of its group's targets.
+WwStatus ww_swarm_set_destinations(struct WwSwarm swarm,
+                                   const WwId *ids,
+                                   const struct WwVec3 *destinations,
+                                   uint32_t count);
+
+// Sends agents back to their groups' targets.
+WwStatus ww_swarm_clear_destinations(struct WwSwarm swarm, const WwId *ids, uint32_t count);
+
+// Puts agents that are on a helper edge down at its far end. Others are left as they are.
+WwStatus ww_swarm_end_rides(struct WwSwarm swarm, const WwId *ids, uint32_t count);
+
+// Lists every agent. The order never changes, except that new ones take the places of those removed.
 WwStatus ww_swarm_list_agents(struct WwSwarm swarm,
                               struct WwAgent *out_agents,
                               uint32_t stride,
                               uint32_t capacity,
                               uint32_t *out_count);
 
+// As `ww_swarm_list_agents`, for drawing between two fixed steps: `share` runs from 0, where the last step began, to 1,
+// where it ended.
+WwStatus ww_swarm_list_agents_between(struct WwSwarm swarm,
+                                      float share,
+                                      struct WwAgent *out_agents,
+                                      uint32_t stride,
+                                      uint32_t capacity,
+                                      uint32_t *out_count);
+
+// Lists the agents whose middles are within `radius` of `center`, nearest first.
+WwStatus ww_swarm_list_agents_near(struct WwSwarm swarm,
+                                   struct WwVec3 center,
+                                   float radius,
+                                   struct WwAgent *out_agents,
+                                   uint32_t stride,
+                                   uint32_t capacity,
+                                   uint32_t *out_count);
+
 // Reads one agent into a record of `size` bytes.
 WwStatus ww_swarm_get_agent(struct WwSwarm swarm, WwId id, struct WwAgent *out_agent, uint32_t size);
-
-// A hash of a swarm's agents, groups and targets. Two games that differ here have gone out of step.
-WwStatus ww_swarm_checksum(struct WwSwarm swarm, uint64_t *out_checksum);
 
 // Fills a `WwDeliveryOptions` with the defaults.
 WwStatus ww_delivery_options_init(struct WwDeliveryOptions *options, uint32_t size);
@@ -1986,6 +2201,73 @@ WwStatus ww_convoys_remember(struct WwConvoys convoys, struct WwPlan plan, uint3
 
 // A hash of what a planner remembers. Two games that differ here have gone out of step.
 WwStatus ww_convoys_checksum(struct WwConvoys convoys, uint64_t *out_checksum);
+
+// Saves a grid. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_grid_save(struct WwGrid grid, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of a grid.
+WwStatus ww_grid_load(const uint8_t *bytes, uint32_t count, struct WwGrid *out_grid);
+
+// Puts a grid back as saved, keeping the handle. To whatever works on it, that is one large edit.
+// The save must have the same cell size and diagonal rules.
+WwStatus ww_grid_restore(struct WwGrid grid, const uint8_t *bytes, uint32_t count);
+
+// Saves a graph. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_graph_save(struct WwGraph graph, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of a graph.
+WwStatus ww_graph_load(const uint8_t *bytes, uint32_t count, struct WwGraph *out_graph);
+
+// Puts a graph back as saved, keeping the handle. To whatever works on it, that is one large edit.
+WwStatus ww_graph_restore(struct WwGraph graph, const uint8_t *bytes, uint32_t count);
+
+// Saves a swarm. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_swarm_save(struct WwSwarm swarm, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of a swarm. The grid must be as it was then.
+WwStatus ww_swarm_load(struct WwGrid grid, const uint8_t *bytes, uint32_t count, struct WwSwarm *out_swarm);
+
+// Puts a swarm back as saved, keeping the handle. Restore the grid first.
+WwStatus ww_swarm_restore(struct WwSwarm swarm, const uint8_t *bytes, uint32_t count);
+
+// Saves running timers and calibration. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_deliveries_save(struct WwDeliveries deliveries, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of running timers and calibration. The grid must be as it was then.
+WwStatus ww_deliveries_load(struct WwGrid grid,
+                            const uint8_t *bytes,
+                            uint32_t count,
+                            struct WwDeliveries *out_deliveries);
+
+// Puts running timers and calibration back as saved, keeping the handle. Restore the grid first.
+WwStatus ww_deliveries_restore(struct WwDeliveries deliveries, const uint8_t *bytes, uint32_t count);
+
+// Saves desire paths. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_desire_save(struct WwDesire desire, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of desire paths. The grid must be as it was then.
+WwStatus ww_desire_load(struct WwGrid grid, const uint8_t *bytes, uint32_t count, struct WwDesire *out_desire);
+
+// Puts desire paths back as saved, keeping the handle. Restore the grid first.
+WwStatus ww_desire_restore(struct WwDesire desire, const uint8_t *bytes, uint32_t count);
+
+// Saves walkers. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_walkers_save(struct WwWalkers walkers, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of walkers. The graph must be as it was then.
+WwStatus ww_walkers_load(struct WwGraph graph, const uint8_t *bytes, uint32_t count, struct WwWalkers *out_walkers);
+
+// Puts walkers back as saved, keeping the handle. Restore the graph first.
+WwStatus ww_walkers_restore(struct WwWalkers walkers, const uint8_t *bytes, uint32_t count);
+
+// Saves what a convoy planner remembers. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_convoys_save(struct WwConvoys convoys, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of what a convoy planner remembers. The graph must be as it was then.
+WwStatus ww_convoys_load(struct WwGraph graph, const uint8_t *bytes, uint32_t count, struct WwConvoys *out_convoys);
+
+// Puts what a convoy planner remembers back as saved, keeping the handle. Restore the graph first.
+WwStatus ww_convoys_restore(struct WwConvoys convoys, const uint8_t *bytes, uint32_t count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,6 +1,10 @@
 //! Things with ids that never come to mean anything else, in memory that is reused.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use crate::memory::TryGrow;
+use crate::save::{Reader, Writer, sound};
 use crate::{Error, Result, check, limits};
 
 /// An id is a slot number and, above it, how many things have had that slot.
@@ -8,7 +12,13 @@ pub(crate) struct Arena<T> {
     kind: &'static str,
     slots: Vec<(u32, Option<T>)>,
     free: Vec<u32>,
+    len: usize,
+    /// No slot that has been given back to the system had a later generation.
+    forgotten: u32,
 }
+
+/// A slot is retired at this generation, so that ids fit 63 bits.
+const LAST_GENERATION: u32 = i32::MAX as u32;
 
 /// Where the thing with this id is stored. Other arrays can run alongside by it.
 pub(crate) fn slot_of(id: u64) -> usize {
@@ -20,12 +30,12 @@ fn id_of(slot: usize, generation: u32) -> u64 {
 }
 
 impl<T> Arena<T> {
-    pub fn new(kind: &'static str) -> Self {
-        Self { kind, slots: Vec::new(), free: Vec::new() }
+    pub const fn new(kind: &'static str) -> Self {
+        Self { kind, slots: Vec::new(), free: Vec::new(), len: 0, forgotten: 0 }
     }
 
     pub fn len(&self) -> usize {
-        self.slots.len() - self.free.len()
+        self.len
     }
 
     pub fn slot_count(&self) -> usize {
@@ -35,15 +45,15 @@ impl<T> Arena<T> {
     /// After this, `count` insertions cannot fail.
     pub fn reserve(&mut self, count: usize) -> Result<()> {
         check::at_most("items of one kind", self.len() as u64 + count as u64, limits::MAX_ITEMS)?;
-        self.slots.make_room(count)
+        self.slots.make_room(count.saturating_sub(self.free.len()))
     }
 
     pub fn insert(&mut self, value: T) -> Result<u64> {
         self.reserve(1)?;
         let slot = self.free.pop().map_or(self.slots.len(), |slot| slot as usize);
-        self.slots.resize_with(self.slots.len().max(slot + 1), || (0, None));
-        // Generations stay within 31 bits, so that ids fit 63.
-        self.slots[slot] = (self.slots[slot].0 % i32::MAX as u32 + 1, Some(value));
+        self.slots.resize_with(self.slots.len().max(slot + 1), || (self.forgotten, None));
+        self.slots[slot] = (self.slots[slot].0 + 1, Some(value));
+        self.len += 1;
         Ok(id_of(slot, self.slots[slot].0))
     }
 
@@ -67,17 +77,75 @@ impl<T> Arena<T> {
 
     pub fn remove(&mut self, id: u64) -> Result<T> {
         self.get(id)?;
-        self.free.push(slot_of(id) as u32);
+        self.release(slot_of(id));
         Ok(self.slots[slot_of(id)].1.take().expect("it was just found"))
     }
 
     /// Visits every thing, and removes those for which `keep` says no.
     pub fn retain(&mut self, mut keep: impl FnMut(u64, &mut T) -> bool) {
-        for (slot, (generation, value)) in self.slots.iter_mut().enumerate() {
+        for slot in 0..self.slots.len() {
+            let (generation, value) = &mut self.slots[slot];
             if value.take_if(|value| !keep(id_of(slot, *generation), value)).is_some() {
-                self.free.push(slot as u32);
+                self.release(slot);
             }
         }
+    }
+
+    fn release(&mut self, slot: usize) {
+        self.free.extend((self.slots[slot].0 < LAST_GENERATION).then_some(slot as u32));
+        self.len -= 1;
+    }
+
+    /// Gives all memory back if nothing is left in it. Ids are still never reused.
+    #[cfg(feature = "ffi")]
+    pub fn free_if_empty(&mut self) {
+        let latest = || self.slots.iter().fold(self.forgotten, |latest, slot| latest.max(slot.0));
+        if self.len == 0 && latest() < LAST_GENERATION / 2 {
+            *self = Self { forgotten: latest(), ..Self::new(self.kind) };
+        }
+    }
+
+    /// The thing in a slot, if there is one.
+    #[inline]
+    pub fn at(&self, slot: usize) -> Option<&T> {
+        self.slots.get(slot)?.1.as_ref()
+    }
+
+    #[inline]
+    pub fn at_mut(&mut self, slot: usize) -> Option<&mut T> {
+        self.slots.get_mut(slot)?.1.as_mut()
+    }
+
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.slots.iter_mut().filter_map(|slot| slot.1.as_mut())
+    }
+
+    /// Free slots are saved in their order, so that later ids are the same too.
+    pub fn save<R: Serialize>(&self, writer: &mut Writer, record: impl Fn(&T) -> R) {
+        writer
+            .list(self.slots.iter().map(|(generation, value)| (generation, value.as_ref().map(&record))))
+            .list(self.free.iter());
+    }
+
+    pub fn load<R: DeserializeOwned>(
+        kind: &'static str,
+        reader: &mut Reader,
+        mut load: impl FnMut(R) -> Result<T>,
+    ) -> Result<Self> {
+        let slots = reader.list(|(generation, record): (u32, Option<R>)| {
+            Ok((check::within("a generation", generation, 1..=LAST_GENERATION)?, record.map(&mut load).transpose()?))
+        })?;
+        let (free, len) = (reader.list(Ok::<u32, _>)?, slots.iter().filter(|slot| slot.1.is_some()).count());
+        check::at_most("items of one kind", len as u64, limits::MAX_ITEMS)?;
+        let mut sorted = free.clone();
+        sorted.sort_unstable();
+        let reusable = (0..).zip(&slots).filter(|(_, slot)| slot.1.is_none() && slot.0 < LAST_GENERATION);
+        sound(reusable.map(|(number, _)| number).eq(sorted), "its free ids are at odds with those in use")?;
+        Ok(Self { kind, slots, free, len, forgotten: 0 })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.slots.bytes() + self.free.bytes()
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (u64, &T)> {

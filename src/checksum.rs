@@ -1,4 +1,6 @@
 //! A hash of game state that is the same on every platform, for finding desyncs.
+//!
+//! A system's save records the checksum of its grid or graph, so what goes into those two is part of the save format.
 
 use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_64_with_seed;

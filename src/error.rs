@@ -41,6 +41,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// Bytes are not a whole save of the right kind, or do not go with the grid or graph.
+    #[error("{0}")]
+    BadSave(String),
     /// The call came too early, such as reading a job that has not finished.
     #[error("{0}")]
     NotReady(&'static str),

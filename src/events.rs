@@ -2,7 +2,12 @@
 
 use std::collections::VecDeque;
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Result;
 use crate::limits::MAX_EVENTS;
+use crate::save::{Reader, Writer, load_count};
 
 /// A system's queue of events, oldest first. When it is full, new ones are counted and dropped.
 pub struct Events<T> {
@@ -23,6 +28,14 @@ impl<T> Events<T> {
         } else {
             self.dropped += 1;
         }
+    }
+
+    pub(crate) fn save<R: Serialize>(&self, writer: &mut Writer, record: impl Fn(&T) -> R) {
+        writer.put(&self.dropped).list(self.queue.iter().map(record));
+    }
+
+    pub(crate) fn load<R: DeserializeOwned>(reader: &mut Reader, load: impl FnMut(R) -> Result<T>) -> Result<Self> {
+        Ok(Self { dropped: load_count(reader.take()?)?, queue: reader.list(load)?.into() })
     }
 
     /// Takes the oldest events, `most` at most.

@@ -16,11 +16,13 @@ mod grid;
 pub mod limits;
 mod memory;
 mod nav;
+mod save;
 mod search;
 mod swarm;
 pub mod sync;
 mod units;
 mod waypoints;
+mod workers;
 
 pub use convoy::*;
 pub use delivery::*;
@@ -31,9 +33,11 @@ pub use glam::Vec3;
 pub use graph::*;
 pub use grid::*;
 pub use nav::*;
+pub use save::SAVE_VERSION;
 pub use swarm::*;
 pub use units::{Budget, CostFactor, Progress, Seconds, Speed, Tags};
 pub use waypoints::*;
+pub use workers::Workers;
 
 /// Versions of the library with the same number give the same bits from the same calls. Keep it with a replay.
 pub const SIMULATION_VERSION: u32 = 1;

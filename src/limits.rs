@@ -30,6 +30,12 @@ pub const MAX_SECONDS: f64 = 1e9;
 pub const MAX_AGENTS: u64 = 1 << 22;
 /// The most groups in one swarm.
 pub const MAX_GROUPS: u64 = 1024;
+/// The most targets of one group.
+pub const MAX_TARGETS: u64 = 4096;
+/// The most moving discs in one swarm.
+pub const MAX_DISCS: u64 = 256;
+/// The most threads in one set of workers.
+pub const MAX_THREADS: u32 = 256;
 /// The most nodes, edges, walkers, deliveries or points of interest in one object.
 pub const MAX_ITEMS: u64 = 1 << 24;
 /// The most events that wait in one queue.

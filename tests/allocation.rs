@@ -10,7 +10,8 @@ fn warm_queries_and_steps_do_not_allocate() {
     grid.add(HelperEdge::two_way(at(0.0, 30.0), at(25.0, 3.0), Price::Seconds(Seconds::new(2.0).unwrap()))).unwrap();
     let (mover, from, to) = (Mover::default(), at(0.0, 0.0), at(27.0, 39.0));
     grid.prepare(&mover, Budget::UNLIMITED).unwrap();
-    let (mut route, mut field, mut swarm) = (Route::default(), Field::default(), Swarm::new(SwarmOptions::default()));
+    let (mut route, mut field, mut swarm) =
+        (Route::default(), Field::default(), Swarm::new(SwarmOptions::default()).unwrap());
     let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
     swarm.add_agents(&grid, &AgentOptions::new(group), &[from, at(1.0, 0.0), at(2.0, 5.0)]).unwrap();
 
@@ -25,7 +26,41 @@ fn warm_queries_and_steps_do_not_allocate() {
         field.next_step(&grid, from).unwrap();
         swarm.set_targets(&grid, group, &[[from, to][number / 150 % 2]]).unwrap();
         swarm.step(&grid, Seconds::new(0.02).unwrap()).unwrap();
+        swarm.events().drain().for_each(drop);
     };
-    assert!(allocation_counter::measure(|| (0..900).for_each(&mut frame)).count_total > 0);
+    assert!(allocation_counter::measure(|| (0..2400).for_each(&mut frame)).count_total > 0);
     assert_eq!(allocation_counter::measure(|| (0..600).for_each(&mut frame)).count_total, 0);
+}
+
+#[test]
+fn a_million_steps_with_things_coming_and_going_keep_memory_flat() {
+    let at = |x: usize, z: usize| Vec3::new(x as f32 + 0.5, 0.0, z as f32 + 0.5);
+    let mut grid = Grid::from_text("......\n..##..\n......").unwrap();
+    let (mut swarm, mut deliveries) =
+        (Swarm::new(SwarmOptions::default()).unwrap(), Deliveries::new(DeliveryOptions::default()).unwrap());
+    let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
+    swarm.set_targets(&grid, group, &[at(5, 1)]).unwrap();
+    let (frame, mover, mut crate_id) = (Seconds::new(0.05).unwrap(), Mover::default(), None);
+    let mut step = |number: usize| {
+        if number.is_multiple_of(40) {
+            let ids = swarm.add_agents(&grid, &AgentOptions::new(group), &[at(0, 0), at(0, 2)]).unwrap();
+            swarm.set_destinations(&grid, &ids[..1], &[at(5, number % 3)]).unwrap();
+            let couriers = [Courier { position: at(0, 0), free: mover, carrying: mover }];
+            deliveries.start(&grid, &Errand::new(&couriers, at(5, 0), &[at(0, 1)]), &mut Quote::default()).unwrap();
+        }
+        if number.is_multiple_of(170) {
+            crate_id.take().into_iter().for_each(|id| grid.remove(id).unwrap());
+            crate_id = grid.add(Area::blocker(Shape::cuboid(at(2, number % 4), Vec3::splat(0.5)))).ok();
+        }
+        swarm.step(&grid, frame).and(deliveries.step(&grid, frame)).unwrap();
+        deliveries.events().drain().for_each(drop);
+        let arrived =
+            swarm.events().drain().filter(|event| event.kind == SwarmEventKind::Arrived).map(|event| event.agent);
+        let arrived: Vec<AgentId> = arrived.collect();
+        swarm.remove_agents(&arrived).unwrap();
+    };
+    // The journals of edits take this long to fill.
+    (0..400_000).for_each(&mut step);
+    let growth = allocation_counter::measure(|| (0..1_000_000).for_each(&mut step)).bytes_current;
+    assert!(growth < 8192, "{growth}");
 }

@@ -12,6 +12,7 @@ mod peer;
 mod routes;
 mod scale;
 mod scene;
+mod swarm;
 mod systems;
 
 const SECTIONS: &[(&str, fn())] = &[
@@ -27,6 +28,8 @@ const SECTIONS: &[(&str, fn())] = &[
     ("baking", baking::against_recast),
     ("memory", scale::memory),
     ("systems", systems::all),
+    ("crowds", swarm::against_detour),
+    ("hordes", swarm::scaling),
 ];
 
 fn main() -> Result<(), String> {

@@ -135,7 +135,7 @@ fn field(grid: &Grid, goal: Vec3) -> Outcome {
 }
 
 fn swarm(grid: &Grid, start: Vec3, goal: Vec3) -> Outcome {
-    let mut swarm = Swarm::new(SwarmOptions::default());
+    let mut swarm = Swarm::new(SwarmOptions::default())?;
     let group = swarm.add_group(grid, GroupOptions::default())?;
     let camp: Vec<Vec3> =
         by_time(grid, start)?.iter().step_by(2).take(150).map(|floor| grid.position_of(floor.cell)).collect();

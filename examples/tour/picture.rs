@@ -8,9 +8,9 @@ use wendway::{Cell, Grid, Vec3};
 pub type Colour = [u8; 3];
 
 pub struct Picture {
-    image: RgbImage,
+    pub image: RgbImage,
     /// Pixels to a cell.
-    scale: f32,
+    pub scale: f32,
 }
 
 pub fn blend(from: Colour, to: Colour, share: f32) -> Colour {

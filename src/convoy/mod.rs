@@ -2,6 +2,7 @@
 
 mod crossing;
 mod draft;
+mod save;
 mod score;
 mod survey;
 mod wander;

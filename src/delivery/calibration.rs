@@ -11,16 +11,16 @@ use crate::checksum::Checksum;
 use crate::error::ensure;
 use crate::{Ends, Error, Feature, FeatureId, Grid, Mover, NoRoute, Price, Result, Route, Seconds, Speed};
 
-const REPORTS_KEPT: usize = 63;
+pub(super) const REPORTS_KEPT: usize = 63;
 
 #[derive(Clone, Default)]
-struct Estimate {
-    reports: VecDeque<f64>,
-    median: Option<f64>,
+pub(super) struct Estimate {
+    pub reports: VecDeque<f64>,
+    pub median: Option<f64>,
 }
 
 impl Estimate {
-    fn add(&mut self, report: f64) {
+    pub fn add(&mut self, report: f64) {
         if self.reports.len() == REPORTS_KEPT {
             self.reports.pop_front();
         }
@@ -33,8 +33,8 @@ impl Estimate {
 
 #[derive(Clone, Default)]
 pub(super) struct Calibration {
-    speeds: [Estimate; 2],
-    edges: BTreeMap<FeatureId, Estimate>,
+    pub speeds: [Estimate; 2],
+    pub edges: BTreeMap<FeatureId, Estimate>,
 }
 
 impl Calibration {

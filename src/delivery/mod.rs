@@ -3,6 +3,7 @@
 mod calibration;
 mod quote;
 mod running;
+mod save;
 
 use glam::Vec3;
 

@@ -76,20 +76,20 @@ pub(super) struct Context<'a> {
 pub(super) struct Running {
     pub state: DeliveryState,
     /// With the position that the baseline is from.
-    courier: Courier,
-    package: Vec3,
-    destinations: Vec<Vec3>,
+    pub courier: Courier,
+    pub package: Vec3,
+    pub destinations: Vec<Vec3>,
     /// Where the grid lay when those positions were taken.
-    frame: Frame,
-    difficulty: f64,
+    pub frame: Frame,
+    pub difficulty: f64,
     /// Calibration as it was at the start, so that new reports are not taken for edits.
-    calibration: Option<Calibration>,
-    user_data: u64,
-    baseline: Option<f64>,
-    revision: u64,
+    pub calibration: Option<Calibration>,
+    pub user_data: u64,
+    pub baseline: Option<f64>,
+    pub revision: u64,
     /// What edits have added that is not on the timer yet.
-    owed: f64,
-    route: Route,
+    pub owed: f64,
+    pub route: Route,
 }
 
 impl Running {

@@ -2,6 +2,7 @@
 
 mod heat;
 mod points;
+mod save;
 mod tread;
 
 use std::collections::BTreeMap;

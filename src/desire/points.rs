@@ -41,7 +41,7 @@ impl Kind {
         Kind { importance: 3.0, range: 32.0, reach: 48.0 },
     ];
 
-    fn checked(self) -> Result<Self> {
+    pub(super) fn checked(self) -> Result<Self> {
         check::within("importance", self.importance, 0.0..=MAX_WEIGHT)?;
         check::within("range", self.range, 0.0..=MAX_LENGTH)?;
         check::within("reach", self.reach, 0.0..=MAX_LENGTH).map(|_| self)

@@ -36,8 +36,10 @@ pub struct WwDesireOptions {
     pub fuzz: f32,
     /// How much real traffic counts beside the plausible. Default 0.
     pub traffic_weight: f32,
+    /// Leave it 0.
+    pub reserved: u32,
     /// The seconds in which real traffic fades by half, or 0 for never. Default 600.
-    pub traffic_half_life: f32,
+    pub traffic_half_life: f64,
 }
 
 unsafe impl Plain for WwDesireOptions {}
@@ -55,13 +57,14 @@ impl Default for WwDesireOptions {
             size: 0,
             fuzz,
             traffic_weight,
-            traffic_half_life: traffic_half_life.map_or(0.0, |time| time.get() as f32),
+            reserved: 0,
+            traffic_half_life: traffic_half_life.map_or(0.0, Seconds::get),
         }
     }
 }
 
-pub(super) fn half_life(seconds: f32) -> Outcome<Option<Seconds>> {
-    Ok(Some(Seconds::named("the half-life", seconds.into())?).filter(|&time| time != Seconds::ZERO))
+pub(super) fn half_life(seconds: f64) -> Outcome<Option<Seconds>> {
+    Ok(Some(Seconds::named("the half-life", seconds)?).filter(|&time| time != Seconds::ZERO))
 }
 
 /// Makes desire paths on a grid, with the four built-in kinds and no points. `options` may be null.

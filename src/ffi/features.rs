@@ -32,8 +32,8 @@ pub struct WwHelperEdge {
     pub enabled: u32,
     /// The tags that a mover may be barred from.
     pub tags: u32,
-    /// Leave it 0.
-    pub reserved: u32,
+    /// How many of a swarm's agents can be on it at once. Default 0, which is any number.
+    pub capacity: u32,
 }
 
 unsafe impl Plain for WwHelperEdge {}
@@ -51,7 +51,7 @@ impl Default for WwHelperEdge {
 }
 
 impl From<HelperEdge> for WwHelperEdge {
-    fn from(HelperEdge { from, to, price, two_way, enabled, tags, user_data }: HelperEdge) -> Self {
+    fn from(HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data }: HelperEdge) -> Self {
         let (price_unit, price) = match price {
             Price::Seconds(seconds) => (WW_PRICE_SECONDS, seconds.get()),
             Price::WalkingFactor(factor) => (WW_PRICE_WALKING_FACTOR, factor.get().into()),
@@ -66,20 +66,20 @@ impl From<HelperEdge> for WwHelperEdge {
             two_way: two_way.into(),
             enabled: enabled.into(),
             tags,
-            reserved: 0,
+            capacity,
         }
     }
 }
 
 pub(super) unsafe fn read_helper_edge(edge: *const WwHelperEdge) -> Outcome<Feature> {
-    let WwHelperEdge { from, to, price_unit, price, user_data, two_way, enabled, tags, .. } =
+    let WwHelperEdge { from, to, price_unit, price, user_data, two_way, enabled, tags, capacity, .. } =
         unsafe { pointers::options(edge, "edge") }?;
     let price = match flag(price_unit, "price_unit")? {
         false => Price::Seconds(Seconds::named("price", price)?),
         true => Price::WalkingFactor(CostFactor::new(price as f32)?),
     };
     let (two_way, enabled) = (flag(two_way, "two_way")?, flag(enabled, "enabled")?);
-    Ok(HelperEdge { from: from.into(), to: to.into(), price, two_way, enabled, tags, user_data }.into())
+    Ok(HelperEdge { from: from.into(), to: to.into(), price, two_way, enabled, tags, capacity, user_data }.into())
 }
 
 /// On the side that `from_cell` and `to_cell` share. One-way, it stops steps from the first to the second.

@@ -296,13 +296,13 @@ pub unsafe extern "C" fn ww_grid_list_floors(
     grid: WwGrid,
     mover: *const WwMover,
     out_cells: *mut WwCell,
+    stride: u32,
     capacity: u32,
     out_count: *mut u32,
 ) -> WwStatus {
     guard(|| {
         let mover = unsafe { read_mover(mover) }?;
-        let list =
-            unsafe { pointers::list_out(out_cells, size_of::<WwCell>() as u32, capacity, out_count, "out_cells") }?;
+        let list = unsafe { pointers::list_out(out_cells, stride, capacity, out_count, "out_cells") }?;
         list.fill(grid.read(|grid| Ok(grid.floors(&mover)?))?.into_iter().map(WwCell::from))
     })
 }

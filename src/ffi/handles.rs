@@ -1,4 +1,4 @@
-//! The table behind all handles. A handle is a slot number and, above it, how many objects have had that slot.
+//! The table behind all handles.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -6,20 +6,13 @@ use std::sync::Arc;
 use parking_lot::RwLock;
 
 use super::status::{Outcome, WW_INVALID_HANDLE, fail};
-use crate::memory::TryGrow;
+use crate::arena::Arena;
 use crate::sync::{Bound, Shared};
 
-struct Slot {
-    generation: u32,
-    object: Option<(&'static str, Arc<dyn Any + Send + Sync>)>,
-}
+/// Each object, with the name of its kind.
+type Table = Arena<(&'static str, Arc<dyn Any + Send + Sync>)>;
 
-struct Table {
-    slots: Vec<Slot>,
-    free: Vec<u32>,
-}
-
-static TABLE: RwLock<Table> = RwLock::new(Table { slots: Vec::new(), free: Vec::new() });
+static TABLE: RwLock<Table> = RwLock::new(Arena::new("handle"));
 
 pub(super) trait Handle: Copy {
     type Object: Send + Sync + 'static;
@@ -29,16 +22,7 @@ pub(super) trait Handle: Copy {
 
     /// Files an object and gives its id.
     fn register(object: Self::Object) -> Outcome<u64> {
-        let mut table = TABLE.write();
-        let Table { slots, free } = &mut *table;
-        if free.is_empty() {
-            free.make_room(slots.len() + 1)?;
-            slots.try_push(Slot { generation: 0, object: None })?;
-        }
-        let number = free.pop().unwrap_or(slots.len() as u32 - 1);
-        let slot = &mut slots[number as usize];
-        *slot = Slot { generation: slot.generation + 1, object: Some((Self::NAME, Shared::new(object))) };
-        Ok(u64::from(slot.generation) << 32 | u64::from(number))
+        Ok(TABLE.write().insert((Self::NAME, Shared::new(object)))?)
     }
 
     /// The table is unlocked again before the object is used.
@@ -57,11 +41,10 @@ pub(super) trait Handle: Copy {
     /// Calls that are under way finish first: the last of them frees the object.
     fn destroy(self) -> Outcome {
         let mut table = TABLE.write();
-        let (object, number) = (find(&table, self)?, self.id() as u32);
-        table.slots[number as usize].object = None;
-        if table.slots[number as usize].generation < u32::MAX {
-            table.free.push(number);
-        }
+        let object = find(&table, self)?;
+        table.remove(self.id())?;
+        // Nothing frees a static when the host unloads the library.
+        table.free_if_empty();
         drop(table);
         drop(object);
         Ok(())
@@ -70,8 +53,7 @@ pub(super) trait Handle: Copy {
 
 fn find<H: Handle>(table: &Table, handle: H) -> Outcome<Arc<Shared<H::Object>>> {
     let (id, name) = (handle.id(), H::NAME);
-    let slot = table.slots.get(id as u32 as usize).filter(|slot| u64::from(slot.generation) == id >> 32);
-    match slot.and_then(|slot| slot.object.clone()) {
+    match table.find(id).cloned() {
         Some((kind, object)) => object.downcast().map_err(|_| {
             fail(WW_INVALID_HANDLE, format_args!("the {name} handle {id:#x} is that of another type, {kind}"))
         }),

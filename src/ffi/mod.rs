@@ -28,7 +28,13 @@ mod field;
 
 mod audit;
 
+mod workers;
+
 mod swarm;
+
+mod groups;
+
+mod agents;
 
 mod delivery;
 
@@ -40,10 +46,12 @@ mod walkers;
 
 mod convoy;
 
+mod save;
+
 mod handles;
 mod pointers;
 
 // The blank lines above keep rustfmt from sorting the modules, whose order is that of the header.
+pub use self::{agents::*, groups::*, save::*, status::*, swarm::*, values::*, workers::*};
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
 pub use self::{convoy::*, delivery::*, desire::*, graph::*, walkers::*};
-pub use self::{status::*, swarm::*, values::*};

@@ -225,7 +225,20 @@ pub(super) unsafe fn text_out<'a>(
     unsafe { list_out(pointer.cast(), 4, capacity, count, "out_text") }.map(|list| ListOut { stride: 1, ..list })
 }
 
+pub(super) unsafe fn bytes_out<'a>(pointer: *mut u8, capacity: u32, count: *mut u32) -> Outcome<ListOut<'a, u8>> {
+    // SAFETY: as for `text_out`.
+    unsafe { list_out(pointer, 4, capacity, count, "out_bytes") }.map(|list| ListOut { stride: 1, ..list })
+}
+
 impl ListOut<'_, u8> {
+    pub fn fill_bytes(mut self, bytes: &[u8]) -> Outcome {
+        if self.has_room_for(bytes.len())? {
+            // SAFETY: whoever made `self` was promised `capacity` bytes there, and that is enough.
+            unsafe { self.pointer.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+        }
+        Ok(())
+    }
+
     /// Copies text out with a closing zero.
     pub fn fill_text(self, text: &str) -> Outcome {
         self.fill((0..text.len() + 1).map(|place| text.as_bytes().get(place).copied().unwrap_or(0)))
@@ -246,18 +259,24 @@ impl<T: Plain> ListOut<'_, T> {
         self.fill(events.take(most).map(T::from))
     }
 
-    pub fn fill(self, records: impl ExactSizeIterator<Item = T>) -> Outcome {
-        let (count, capacity) = (*self.count.write(records.len() as u32), self.capacity);
-        if self.pointer.is_null() {
-            return Ok(());
-        }
-        if count > capacity {
+    /// Reports the count, and says whether the caller wants the records too.
+    fn has_room_for(&mut self, count: usize) -> Outcome<bool> {
+        crate::check::at_most("records in one list", count as u64, u32::MAX.into())?;
+        let (count, capacity) = (*self.count.write(count as u32), self.capacity);
+        if count > capacity && !self.pointer.is_null() {
             return Err(fail(
                 WW_BUFFER_TOO_SMALL,
                 format_args!("capacity is {capacity}, but there are {count} to write"),
             ));
         }
-        for (index, record) in records.take(capacity as usize).enumerate() {
+        Ok(!self.pointer.is_null())
+    }
+
+    pub fn fill(mut self, records: impl ExactSizeIterator<Item = T>) -> Outcome {
+        if !self.has_room_for(records.len())? {
+            return Ok(());
+        }
+        for (index, record) in records.take(self.capacity as usize).enumerate() {
             // SAFETY: whoever made `self` was promised `capacity` records there, `stride` bytes each.
             unsafe { write_part(self.pointer.add(index * self.stride), self.stride, &record) };
         }

@@ -39,6 +39,9 @@ pub const WW_OWNER_DESTROYED: WwStatus = 11;
 /// A bug in the library. The objects of that call can only be destroyed; all others are unharmed.
 pub const WW_INTERNAL_ERROR: WwStatus = 12;
 
+/// The bytes are cut short, damaged, of another kind or from a newer library, or do not go with the grid or graph.
+pub const WW_BAD_SAVE: WwStatus = 13;
+
 /// The version of this header: major × 10,000 + minor × 100 + patch.
 pub const WW_VERSION: u32 = 100;
 
@@ -105,6 +108,7 @@ impl From<Error> for Failure {
             Error::Limit(_) => WW_LIMIT_EXCEEDED,
             Error::UnknownId { .. } => WW_UNKNOWN_ID,
             Error::BadText { .. } => WW_BAD_TEXT,
+            Error::BadSave(_) => WW_BAD_SAVE,
             Error::NotReady(_) => WW_NOT_READY,
             Error::OwnerDestroyed => WW_OWNER_DESTROYED,
             Error::Poisoned => WW_INTERNAL_ERROR,

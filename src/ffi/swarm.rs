@@ -1,12 +1,13 @@
-//! Swarms.
+//! Swarms: making, stepping and watching one.
 
 use super::grid::WwGrid;
 use super::handles::{Handle, with};
-use super::pointers::{self, Plain};
+use super::pointers::{self, Plain, flag};
 use super::status::{Outcome, WwStatus, guard, invalid};
-use super::values::{WwId, WwMover, WwVec3, read_mover};
+use super::values::{WwId, WwVec3};
+use super::workers::WwWorkers;
 use crate::sync::Bound;
-use crate::{AgentId, AgentOptions, AgentView, GroupId, GroupOptions, Seconds, Speed, Swarm, SwarmOptions, Techniques};
+use crate::{Disc, Seconds, Swarm, SwarmEvent, SwarmOptions, SwarmStats, Techniques, TrafficArrow, check};
 
 /// Agents in groups, each group chasing its targets without entering walls or each other.
 #[repr(C)]
@@ -31,17 +32,16 @@ pub const WW_TECHNIQUE_DIRECT_CHASE: u32 = 1;
 pub const WW_TECHNIQUE_SIDESTEP: u32 = 2;
 /// Follow a distance field, going straight to the farthest point of it that the body can.
 pub const WW_TECHNIQUE_FIELD: u32 = 4;
+/// Stamp a heading on doorways and narrow corridors, and wait at a stamp that points the other way.
+pub const WW_TECHNIQUE_TRAFFIC: u32 = 8;
+/// Make floors with agents on them dearer in the field, so that the crowd spreads over other routes.
+pub const WW_TECHNIQUE_CROWD_WEIGHT: u32 = 16;
 /// When blocked for longer still, back off in a random direction.
-pub const WW_TECHNIQUE_UNCROWD: u32 = 8;
-/// Give way to an agent that is held up and has less far to go.
-pub const WW_TECHNIQUE_RIGHT_OF_WAY: u32 = 16;
+pub const WW_TECHNIQUE_UNCROWD: u32 = 32;
+/// Give way to an agent that is held up and has less far to go; where that fails, squeeze past.
+pub const WW_TECHNIQUE_RIGHT_OF_WAY: u32 = 64;
 
-fn techniques(bits: u32) -> Outcome<Techniques> {
-    Techniques::from_bits(bits)
-        .ok_or_else(|| invalid(format_args!("techniques is {bits:#x}, which has a bit that is no WW_TECHNIQUE_ value")))
-}
-
-/// How a swarm behaves.
+/// How a swarm behaves. The waits are seconds, 15 at most.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct WwSwarmOptions {
@@ -51,12 +51,26 @@ pub struct WwSwarmOptions {
     pub techniques: u32,
     /// Every random draw follows from this, the agent's id and the step.
     pub seed: u64,
-    /// How many seconds an agent is blocked before it sidesteps. Default 1.
+    /// How long an agent is blocked before it sidesteps. Default 1.
     pub sidestep_after: f64,
-    /// How many seconds an agent is blocked before it backs off. Default 2.
+    /// How long an agent is blocked before it backs off. Default 2.
     pub uncrowd_after: f64,
+    /// How long right of way may fail an agent before it squeezes past. Default 4.
+    pub squeeze_after: f64,
+    /// How long a traffic stamp lasts unused. Default 1.
+    pub stamp_lapses_after: f64,
+    /// How long an agent waits at a stamp before its own side gets a turn. Default 3.
+    pub stamp_turns_after: f64,
     /// How many seconds a field may lag behind a moving target; its rebuilding is spread over them. Default 0.5.
     pub field_lag: f64,
+    /// 0 forbids squeezes. Default 1.
+    pub allows_squeezes: u32,
+    /// How many plain steps more a floor costs with an agent on it, up to 255. Default 2.
+    pub occupied_weight: u32,
+    /// How many it costs instead when that agent is blocked or at rest. Default 5.
+    pub blocked_weight: u32,
+    /// How many routes to agents' own destinations one step plans. Default 8.
+    pub routes_per_step: u32,
 }
 
 unsafe impl Plain for WwSwarmOptions {}
@@ -69,16 +83,48 @@ pub unsafe extern "C" fn ww_swarm_options_init(options: *mut WwSwarmOptions, siz
 
 impl Default for WwSwarmOptions {
     fn default() -> Self {
-        let SwarmOptions { seed, techniques, sidestep_after, uncrowd_after, field_lag } = SwarmOptions::default();
+        SwarmOptions::default().into()
+    }
+}
+
+impl From<SwarmOptions> for WwSwarmOptions {
+    fn from(options: SwarmOptions) -> Self {
         Self {
             size: 0,
-            techniques: techniques.bits(),
-            seed,
-            sidestep_after: sidestep_after.get(),
-            uncrowd_after: uncrowd_after.get(),
-            field_lag: field_lag.get(),
+            techniques: options.techniques.bits(),
+            seed: options.seed,
+            sidestep_after: options.sidestep_after.get(),
+            uncrowd_after: options.uncrowd_after.get(),
+            squeeze_after: options.squeeze_after.or(SwarmOptions::default().squeeze_after).unwrap_or_default().get(),
+            stamp_lapses_after: options.stamp_lapses_after.get(),
+            stamp_turns_after: options.stamp_turns_after.get(),
+            field_lag: options.field_lag.get(),
+            allows_squeezes: options.squeeze_after.is_some().into(),
+            occupied_weight: options.occupied_weight.into(),
+            blocked_weight: options.blocked_weight.into(),
+            routes_per_step: options.routes_per_step,
         }
     }
+}
+
+unsafe fn read_options(options: *const WwSwarmOptions) -> Outcome<SwarmOptions> {
+    let options = unsafe { pointers::options_or_default(options, "options") }?;
+    let bits = options.techniques;
+    let unknown = || invalid(format_args!("techniques is {bits:#x}, which has a bit that is no WW_TECHNIQUE_ value"));
+    Ok(SwarmOptions {
+        seed: options.seed,
+        techniques: Techniques::from_bits(bits).ok_or_else(unknown)?,
+        sidestep_after: Seconds::named("sidestep_after", options.sidestep_after)?,
+        uncrowd_after: Seconds::named("uncrowd_after", options.uncrowd_after)?,
+        squeeze_after: flag(options.allows_squeezes, "allows_squeezes")?
+            .then_some(Seconds::named("squeeze_after", options.squeeze_after)?),
+        stamp_lapses_after: Seconds::named("stamp_lapses_after", options.stamp_lapses_after)?,
+        stamp_turns_after: Seconds::named("stamp_turns_after", options.stamp_turns_after)?,
+        field_lag: Seconds::named("field_lag", options.field_lag)?,
+        occupied_weight: check::within("occupied_weight", options.occupied_weight, 0..=255)? as u8,
+        blocked_weight: check::within("blocked_weight", options.blocked_weight, 0..=255)? as u8,
+        routes_per_step: options.routes_per_step,
+    })
 }
 
 /// Makes a swarm on a grid, with no groups or agents. `options` may be null.
@@ -89,15 +135,8 @@ pub unsafe extern "C" fn ww_swarm_create(
     out_swarm: *mut WwSwarm,
 ) -> WwStatus {
     guard(|| {
-        let options = unsafe { pointers::options_or_default(options, "options") }?;
+        let swarm = Swarm::new(unsafe { read_options(options) }?)?;
         let out_swarm = unsafe { pointers::out(out_swarm, "out_swarm") }?;
-        let swarm = Swarm::new(SwarmOptions {
-            seed: options.seed,
-            techniques: techniques(options.techniques)?,
-            sidestep_after: Seconds::named("sidestep_after", options.sidestep_after)?,
-            uncrowd_after: Seconds::named("uncrowd_after", options.uncrowd_after)?,
-            field_lag: Seconds::named("field_lag", options.field_lag)?,
-        });
         out_swarm.write(WwSwarm { id: WwSwarm::register(Bound::new(swarm, &grid.get()?))? });
         Ok(())
     })
@@ -109,171 +148,43 @@ pub extern "C" fn ww_swarm_destroy(swarm: WwSwarm) -> WwStatus {
     guard(|| swarm.destroy())
 }
 
-/// Says which `WW_TECHNIQUE_` bits are on, from the next step.
+/// Reads how a swarm behaves. Set `out_options->size` first.
 #[unsafe(no_mangle)]
-pub extern "C" fn ww_swarm_set_techniques(swarm: WwSwarm, techniques: u32) -> WwStatus {
+pub unsafe extern "C" fn ww_swarm_get_options(swarm: WwSwarm, out_options: *mut WwSwarmOptions) -> WwStatus {
     guard(|| {
-        let techniques = self::techniques(techniques)?;
-        swarm.write(|swarm| {
-            swarm.object.set_techniques(techniques);
-            Ok(())
-        })
-    })
-}
-
-/// What a group is like.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct WwGroupOptions {
-    /// Set by `ww_group_options_init`.
-    pub size: u32,
-    /// An agent has arrived when its edge is this near a target. Default 0.25.
-    pub stop_distance: f32,
-}
-
-unsafe impl Plain for WwGroupOptions {}
-
-/// Fills a `WwGroupOptions` with the defaults.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_group_options_init(options: *mut WwGroupOptions, size: u32) -> WwStatus {
-    guard(|| unsafe { pointers::init(options, size) })
-}
-
-impl Default for WwGroupOptions {
-    fn default() -> Self {
-        Self { size: 0, stop_distance: GroupOptions::default().stop_distance }
-    }
-}
-
-/// Adds a group, with no target yet. `mover` gives its agents' size in cells and their tags, and its speed decides
-/// between a lift and the stairs. Either struct may be null; a null mover has the agents' default speed.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_swarm_add_group(
-    swarm: WwSwarm,
-    options: *const WwGroupOptions,
-    mover: *const WwMover,
-    out_group: *mut WwId,
-) -> WwStatus {
-    guard(|| {
-        let WwGroupOptions { stop_distance, .. } = unsafe { pointers::options_or_default(options, "options") }?;
-        let mover = if mover.is_null() { GroupOptions::default().mover } else { unsafe { read_mover(mover) }? };
-        let out_group = unsafe { pointers::out(out_group, "out_group") }?;
-        out_group.write(with(swarm, |swarm, grid| swarm.add_group(grid, GroupOptions { mover, stop_distance }))?.0);
+        let out_options = unsafe { pointers::sized_out(out_options, "out_options") }?;
+        out_options.write(swarm.read(|swarm| Ok(*swarm.object.options()))?.into());
         Ok(())
     })
 }
 
-/// Removes a group and its agents.
+/// Changes how a swarm behaves, from the next step. `options` may be null.
 #[unsafe(no_mangle)]
-pub extern "C" fn ww_swarm_remove_group(swarm: WwSwarm, group: WwId) -> WwStatus {
-    guard(|| swarm.write(|swarm| Ok(swarm.object.remove_group(GroupId(group))?)))
-}
-
-/// Says what a group chases; each agent goes for the nearest. Call it as often as the targets move.
-/// A target in the air counts as on the floor beneath it. With none, the agents stand still.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_swarm_set_targets(
-    swarm: WwSwarm,
-    group: WwId,
-    targets: *const WwVec3,
-    count: u32,
-) -> WwStatus {
+pub unsafe extern "C" fn ww_swarm_set_options(swarm: WwSwarm, options: *const WwSwarmOptions) -> WwStatus {
     guard(|| {
-        let targets = unsafe { pointers::positions(targets, count, "targets") }?;
-        with(swarm, |swarm, grid| swarm.set_targets(grid, GroupId(group), targets))
+        let options = unsafe { read_options(options) }?;
+        swarm.write(|swarm| Ok(swarm.object.set_options(options)?))
     })
 }
 
-/// What new agents are like.
+/// A body of the game's own, such as the player's, that pushes agents aside.
 #[repr(C)]
-#[derive(Clone, Copy)]
-pub struct WwAgentOptions {
-    /// Set by `ww_agent_options_init`.
-    pub size: u32,
-    /// At most half the width of the group's mover. Default 0.3.
+#[derive(Clone, Copy, Default)]
+pub struct WwDisc {
+    /// Its middle, at the height of its feet.
+    pub position: WwVec3,
+    /// In world units.
     pub radius: f32,
-    /// World units a second on plain ground. Default 4.
-    pub speed: f32,
-    /// Leave it 0.
-    pub reserved: u32,
-    /// The game's own value.
-    pub user_data: u64,
 }
 
-unsafe impl Plain for WwAgentOptions {}
+unsafe impl Plain for WwDisc {}
 
-/// Fills a `WwAgentOptions` with the defaults.
+/// Replaces the moving discs. Call it as often as they move. An agent that touches a disc over its target has arrived.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_agent_options_init(options: *mut WwAgentOptions, size: u32) -> WwStatus {
-    guard(|| unsafe { pointers::init(options, size) })
-}
-
-impl Default for WwAgentOptions {
-    fn default() -> Self {
-        let AgentOptions { radius, speed, user_data, .. } = AgentOptions::new(GroupId(0));
-        Self { size: 0, radius, speed: speed.get(), reserved: 0, user_data }
-    }
-}
-
-/// Adds an agent to a group at each position. If one cannot be placed, none is added.
-/// `options` may be null, and so may `out_ids`, which otherwise gets `count` ids.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_swarm_add_agents(
-    swarm: WwSwarm,
-    group: WwId,
-    positions: *const WwVec3,
-    count: u32,
-    options: *const WwAgentOptions,
-    out_ids: *mut WwId,
-) -> WwStatus {
+pub unsafe extern "C" fn ww_swarm_set_discs(swarm: WwSwarm, discs: *const WwDisc, count: u32) -> WwStatus {
     guard(|| {
-        let WwAgentOptions { radius, speed, user_data, .. } =
-            unsafe { pointers::options_or_default(options, "options") }?;
-        let options = AgentOptions { group: GroupId(group), radius, speed: Speed::new(speed)?, user_data };
-        let positions = unsafe { pointers::positions(positions, count, "positions") }?;
-        let out_ids = unsafe { pointers::ids_out(out_ids, count) }?;
-        out_ids
-            .write(with(swarm, |swarm, grid| swarm.add_agents(grid, &options, positions))?.into_iter().map(|id| id.0));
-        Ok(())
-    })
-}
-
-/// Removes agents. If one id is unknown, none is removed.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_swarm_remove_agents(swarm: WwSwarm, ids: *const WwId, count: u32) -> WwStatus {
-    guard(|| {
-        let ids = unsafe { pointers::slice(ids.cast::<AgentId>(), count, "ids") }?;
-        swarm.write(|swarm| Ok(swarm.object.remove_agents(ids)?))
-    })
-}
-
-/// Gives each of `count` agents a new speed.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_swarm_set_speeds(
-    swarm: WwSwarm,
-    ids: *const WwId,
-    speeds: *const f32,
-    count: u32,
-) -> WwStatus {
-    guard(|| {
-        let ids = unsafe { pointers::slice(ids.cast::<AgentId>(), count, "ids") }?;
-        let speeds = unsafe { pointers::slice(speeds, count, "speeds") }?;
-        swarm.write(|swarm| Ok(swarm.object.set_speeds(ids, speeds)?))
-    })
-}
-
-/// Gives each of `count` agents a value of the game's own, which comes back in every read-out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_swarm_set_user_data(
-    swarm: WwSwarm,
-    ids: *const WwId,
-    values: *const u64,
-    count: u32,
-) -> WwStatus {
-    guard(|| {
-        let ids = unsafe { pointers::slice(ids.cast::<AgentId>(), count, "ids") }?;
-        let values = unsafe { pointers::slice(values, count, "values") }?;
-        swarm.write(|swarm| Ok(swarm.object.set_user_data(ids, values)?))
+        let discs = unsafe { pointers::slice(discs.cast::<Disc>(), count, "discs") }?;
+        with(swarm, |swarm, grid| swarm.set_discs(grid, discs))
     })
 }
 
@@ -283,79 +194,142 @@ pub extern "C" fn ww_swarm_step(swarm: WwSwarm, seconds: f64) -> WwStatus {
     guard(|| with(swarm, |swarm, grid| swarm.step(grid, Seconds::new(seconds)?)))
 }
 
-/// Its group has no target, or no technique that leads anywhere is on.
-pub const WW_AGENT_IDLE: u32 = 0;
-/// It is under way.
-pub const WW_AGENT_MOVING: u32 = 1;
-/// A wall or another agent holds it up.
-pub const WW_AGENT_BLOCKED: u32 = 2;
-/// It has reached its target.
-pub const WW_AGENT_ARRIVED: u32 = 3;
-/// It is on a helper edge.
-pub const WW_AGENT_RIDING: u32 = 4;
-/// No route leads to a target.
-pub const WW_AGENT_NO_ROUTE: u32 = 5;
-/// Its floor is gone and there is none nearby. It rejoins when one appears.
-pub const WW_AGENT_OFF_GRID: u32 = 6;
+/// As `ww_swarm_step`, with the work spread over threads. The result is the same to the last bit.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_swarm_step_on(swarm: WwSwarm, workers: WwWorkers, seconds: f64) -> WwStatus {
+    guard(|| {
+        let shared = swarm.get()?;
+        workers.read(|workers| {
+            shared.write(|swarm| {
+                Ok(swarm.with_owner(|swarm, grid| swarm.step_on(workers, grid, Seconds::new(seconds)?))?)
+            })
+        })
+    })
+}
 
-/// An agent, as it is after the last step.
+/// It came within the stop distance of its target or destination.
+pub const WW_SWARM_EVENT_ARRIVED: u32 = 0;
+/// It found that no route leads there.
+pub const WW_SWARM_EVENT_UNREACHABLE: u32 = 1;
+/// A target came within its group's aggro range, or into sight.
+pub const WW_SWARM_EVENT_NOTICED: u32 = 2;
+/// No target is within that range any more.
+pub const WW_SWARM_EVENT_LOST: u32 = 3;
+/// It got on a helper edge.
+pub const WW_SWARM_EVENT_RIDE_STARTED: u32 = 4;
+/// It got off.
+pub const WW_SWARM_EVENT_RIDE_ENDED: u32 = 5;
+/// It began to squeeze past others.
+pub const WW_SWARM_EVENT_SQUEEZED: u32 = 6;
+
+/// Something that happened to an agent.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
-pub struct WwAgent {
-    /// Its id.
-    pub id: WwId,
-    /// Its group.
-    pub group: WwId,
-    /// The game's own value.
+pub struct WwSwarmEvent {
+    /// Which agent.
+    pub agent: WwId,
+    /// Its own value.
     pub user_data: u64,
-    /// Its middle, at the height of its floor.
-    pub position: WwVec3,
-    /// World units a second.
-    pub velocity: WwVec3,
-    /// A `WW_AGENT_` value.
-    pub state: u32,
+    /// The helper edge when a ride starts or ends, else 0.
+    pub helper_edge: WwId,
+    /// A `WW_SWARM_EVENT_` value.
+    pub kind: u32,
     /// Always 0.
     pub reserved: u32,
 }
 
-unsafe impl Plain for WwAgent {}
+unsafe impl Plain for WwSwarmEvent {}
 
-impl From<AgentView> for WwAgent {
-    fn from(AgentView { id, group, user_data, position, velocity, state }: AgentView) -> Self {
+impl From<SwarmEvent> for WwSwarmEvent {
+    fn from(SwarmEvent { kind, agent, user_data, helper_edge }: SwarmEvent) -> Self {
         Self {
-            id: id.0,
-            group: group.0,
+            agent: agent.0,
             user_data,
-            position: position.into(),
-            velocity: velocity.into(),
-            state: state as u32,
+            helper_edge: helper_edge.map_or(0, |edge| edge.0),
+            kind: kind as u32,
             reserved: 0,
         }
     }
 }
 
-/// Lists every agent. The order holds until one is removed, when the last takes its place.
+/// Takes the oldest events, as many as fit. `out_dropped`, which may be null, gets how many a full queue has ever lost.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_swarm_list_agents(
+pub unsafe extern "C" fn ww_swarm_poll_events(
     swarm: WwSwarm,
-    out_agents: *mut WwAgent,
+    out_events: *mut WwSwarmEvent,
+    stride: u32,
+    capacity: u32,
+    out_count: *mut u32,
+    out_dropped: *mut u64,
+) -> WwStatus {
+    guard(|| {
+        let list = unsafe { pointers::list_out(out_events, stride, capacity, out_count, "out_events") }?;
+        let out_dropped = unsafe { pointers::maybe_out(out_dropped, "out_dropped") }?;
+        swarm.write(|swarm| list.poll(swarm.object.events(), out_dropped))
+    })
+}
+
+/// A traffic stamp, for drawing.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WwTrafficArrow {
+    /// The middle of the floor that it is on.
+    pub position: WwVec3,
+    /// The direction that has the way there.
+    pub heading: WwVec3,
+}
+
+unsafe impl Plain for WwTrafficArrow {}
+
+/// Lists the traffic stamps, in no particular order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_swarm_list_traffic(
+    swarm: WwSwarm,
+    out_arrows: *mut WwTrafficArrow,
     stride: u32,
     capacity: u32,
     out_count: *mut u32,
 ) -> WwStatus {
     guard(|| {
-        let list = unsafe { pointers::list_out(out_agents, stride, capacity, out_count, "out_agents") }?;
-        swarm.write(|swarm| swarm.with_owner(|swarm, grid| list.fill(swarm.agents(grid).map(WwAgent::from))))
+        let list = unsafe { pointers::list_out(out_arrows, stride, capacity, out_count, "out_arrows") }?;
+        let arrow =
+            |TrafficArrow { position, heading }| WwTrafficArrow { position: position.into(), heading: heading.into() };
+        swarm.write(|swarm| swarm.with_owner(|swarm, grid| list.fill(swarm.traffic(grid).map(arrow))))
     })
 }
 
-/// Reads one agent into a record of `size` bytes.
+/// How large a swarm is, and how often right of way has failed it.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WwSwarmInfo {
+    /// Set this to sizeof the struct before the call.
+    pub size: u32,
+    /// How many agents there are.
+    pub agent_count: u32,
+    /// How often an agent has begun to squeeze past others.
+    pub squeeze_count: u64,
+    /// Bytes that follow the count of agents.
+    pub agent_bytes: u64,
+    /// Bytes that follow the size of the grid: the fields, crowd weights and stamps.
+    pub field_bytes: u64,
+}
+
+unsafe impl Plain for WwSwarmInfo {}
+
+/// Counts a swarm's agents, squeezes and memory.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_swarm_get_agent(swarm: WwSwarm, id: WwId, out_agent: *mut WwAgent, size: u32) -> WwStatus {
+pub unsafe extern "C" fn ww_swarm_get_info(swarm: WwSwarm, out_info: *mut WwSwarmInfo) -> WwStatus {
     guard(|| {
-        let mut count = 0;
-        let list = unsafe { pointers::list_out(out_agent, size, 1, &raw mut count, "out_agent") }?;
-        list.fill(std::iter::once(with(swarm, |swarm, grid| swarm.agent(grid, AgentId(id)))?.into()))
+        let out_info = unsafe { pointers::sized_out(out_info, "out_info") }?;
+        let SwarmStats { agents, squeezes, agent_bytes, field_bytes } = swarm.read(|swarm| Ok(swarm.object.stats()))?;
+        out_info.write(WwSwarmInfo {
+            size: 0,
+            agent_count: agents as u32,
+            squeeze_count: squeezes,
+            agent_bytes: agent_bytes as u64,
+            field_bytes: field_bytes as u64,
+        });
+        Ok(())
     })
 }
 

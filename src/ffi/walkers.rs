@@ -45,9 +45,7 @@ pub struct WwWalkerOptions {
     /// Default 20.
     pub greatest_factor: f32,
     /// The seconds in which a factor fades half way back to 1, or 0 (the default) for never.
-    pub half_life: f32,
-    /// Leave it 0.
-    pub reserved: u32,
+    pub half_life: f64,
 }
 
 unsafe impl Plain for WwWalkerOptions {}
@@ -77,7 +75,6 @@ impl Default for WwWalkerOptions {
             least_factor,
             greatest_factor,
             half_life: 0.0,
-            reserved: 0,
         }
     }
 }

@@ -3,6 +3,7 @@
 mod audit;
 mod derive;
 mod route;
+mod save;
 
 use std::collections::BTreeSet;
 

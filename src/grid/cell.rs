@@ -10,6 +10,7 @@ use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 
 /// A half-open box of the grid. Y is up; a 2D game's (x, y) is (x, z).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(C)]
 #[allow(missing_docs)]
 pub struct Cell {
     pub x: i32,

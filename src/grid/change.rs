@@ -166,7 +166,7 @@ impl ChangeLog {
 }
 
 impl Level {
-    fn swap_feature(&mut self, id: FeatureId, placed: Option<Placed>) -> Option<Placed> {
+    pub(super) fn swap_feature(&mut self, id: FeatureId, placed: Option<Placed>) -> Option<Placed> {
         let old = self.features.remove(&id);
         for (placed, listed) in [(&old, false), (&placed, true)] {
             match placed {

@@ -76,6 +76,8 @@ pub struct HelperEdge {
     pub enabled: bool,
     /// The tags that a mover may be barred from.
     pub tags: Tags,
+    /// How many of a swarm's agents can be on it at once, or 0 for any number. Route times do not count the queue.
+    pub capacity: u32,
     /// The game's own value.
     pub user_data: u64,
 }
@@ -83,7 +85,7 @@ pub struct HelperEdge {
 impl HelperEdge {
     /// An edge from `from` to `to` only.
     pub fn one_way(from: Vec3, to: Vec3, price: Price) -> Self {
-        Self { from, to, price, two_way: false, enabled: true, tags: 0, user_data: 0 }
+        Self { from, to, price, two_way: false, enabled: true, tags: 0, capacity: 0, user_data: 0 }
     }
 
     /// An edge in both directions.

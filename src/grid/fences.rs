@@ -90,6 +90,11 @@ impl Fences {
         self.panels.get(&side).map_or(&[], |panels| panels)
     }
 
+    /// In no particular order.
+    pub fn panels(&self) -> impl Iterator<Item = &Panel> {
+        self.panels.values().flatten()
+    }
+
     pub fn any_in(&self, tile: Tile) -> bool {
         self.counts.contains_key(&tile)
     }
@@ -100,7 +105,7 @@ impl Fences {
     }
 
     pub fn checksum(&self) -> Checksum {
-        Checksum::default().set(self.panels.values().flatten().map(|panel| {
+        Checksum::default().set(self.panels().map(|panel| {
             let (Side { column, south }, only) = (panel.side, panel.only.map_or(-1, |dir| dir as i32));
             let place = [column.x, column.z, south.into(), panel.low, panel.high, only];
             Checksum::default().ints(place).word(panel.tags).word(panel.owner)

@@ -18,13 +18,13 @@ pub(crate) struct Footprint {
     pub rect: Rect,
     pub bottom: Height,
     pub top: Height,
-    center: DVec2,
-    cell_size: DVec2,
-    outline: Outline,
+    pub(super) center: DVec2,
+    pub(super) cell_size: DVec2,
+    pub(super) outline: Outline,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Outline {
+pub(super) enum Outline {
     Box { half: DVec2, x_axis: DVec2 },
     Circle { radius: f64 },
 }

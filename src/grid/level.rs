@@ -47,7 +47,7 @@ impl Placed {
                     Price::WalkingFactor(factor) => -f64::from(factor.0),
                 };
                 let ends = [from.x, from.y, from.z, to.x, to.y, to.z, edge.two_way.into(), edge.enabled.into()];
-                sum.ints(ends).floats([price]).word(edge.tags)
+                sum.ints(ends).floats([price]).word(edge.tags).word(edge.capacity)
             }
             Placed::Area { area, footprint } => match area.effect {
                 Effect::Block => sum.set([footprint.checksum()]),

@@ -4,6 +4,8 @@
 //! A span joins the deck of a neighbour at about its height where it can, so that most steps stay on one deck and are
 //! plain arithmetic on slots. Decks affect speed only: no answer depends on them.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -73,9 +75,20 @@ struct Sheet {
     factor: Layer<f32>,
     tags: Layer<Tags>,
     owner: Layer<u64>,
+    /// The sum of its spans' checksums, kept until one changes: a rollback asks for it every frame.
+    sum: OnceLock<u64>,
 }
 
 impl Sheet {
+    fn add_up(&self) -> u64 {
+        let checksum = |slot| {
+            let (column, span) = (self.tile.column(slot), self.span(slot));
+            let sum = Checksum::default().ints([column.x, column.z, span.bottom, span.top]).word(span.owner);
+            span.surface.map_or(sum, |surface| sum.floats([surface.cost.0]).word(surface.tags)).finish()
+        };
+        self.used.iter().map(checksum).fold(0, u64::wrapping_add)
+    }
+
     fn span(&self, slot: u8) -> Span {
         let (top, factor) = (self.top.get(slot), self.factor.get(slot));
         Span {
@@ -108,6 +121,15 @@ impl Terrain {
 
     pub fn sheet_on(&self, tile: Tile, deck: u8) -> Option<u32> {
         self.sheets_of(tile).iter().copied().find(|&sheet| self.sheets[sheet as usize].deck == deck)
+    }
+
+    /// As [`sheet_on`](Self::sheet_on), adding the sheet if it is not there.
+    pub fn sheet_for(&mut self, tile: Tile, deck: u8) -> Result<u32> {
+        self.sheet_on(tile, deck).map_or_else(|| self.add_sheet(tile, deck), Ok)
+    }
+
+    pub fn used(&self, sheet: usize) -> Slots {
+        self.sheets[sheet].used
     }
 
     pub fn span(&self, node: Node) -> Span {
@@ -149,10 +171,7 @@ impl Terrain {
 
     pub fn insert(&mut self, column: Column, span: Span) -> Result<Node> {
         let deck = self.choose_deck(column, span.top)?;
-        let sheet = match self.sheet_on(column.tile(), deck) {
-            Some(sheet) => sheet,
-            None => self.add_sheet(column.tile(), deck)?,
-        };
+        let sheet = self.sheet_for(column.tile(), deck)?;
         let node = Node::new(sheet, column.slot());
         self.put(node, span);
         Ok(node)
@@ -160,6 +179,7 @@ impl Terrain {
 
     pub fn put(&mut self, node: Node, span: Span) {
         let (sheet, slot) = (&mut self.sheets[node.sheet()], node.slot());
+        sheet.sum.take();
         sheet.used.set(slot, true);
         sheet.top.set(slot, span.top);
         sheet.thickness.set(slot, span.top - span.bottom);
@@ -169,6 +189,7 @@ impl Terrain {
     }
 
     pub fn remove(&mut self, node: Node) {
+        self.sheets[node.sheet()].sum.take();
         self.sheets[node.sheet()].used.set(node.slot(), false);
     }
 
@@ -209,12 +230,8 @@ impl Terrain {
     }
 
     pub fn checksum(&self) -> Checksum {
-        let spans = self.sheets.iter().flat_map(|sheet| sheet.used.iter().map(move |slot| (sheet, slot)));
-        Checksum::default().set(spans.map(|(sheet, slot)| {
-            let (column, span) = (sheet.tile.column(slot), sheet.span(slot));
-            let sum = Checksum::default().ints([column.x, column.z, span.bottom, span.top]).word(span.owner);
-            span.surface.map_or(sum, |surface| sum.floats([surface.cost.0]).word(surface.tags))
-        }))
+        let sums = self.sheets.iter().map(|sheet| *sheet.sum.get_or_init(|| sheet.add_up()));
+        Checksum::default().word(sums.fold(0, u64::wrapping_add))
     }
 
     pub fn bytes(&self) -> usize {

@@ -58,9 +58,12 @@ pub struct GridStats {
 impl Grid {
     /// An empty grid.
     pub fn new(options: GridOptions) -> Result<Self> {
-        let level = Level::new(options)?;
+        Self::of(Level::new(options)?)
+    }
+
+    pub(super) fn of(level: Level) -> Result<Self> {
         Ok(Self {
-            networks: Networks::new(&level),
+            networks: Networks::new(&level)?,
             level,
             log: ChangeLog::default(),
             revision: 0,

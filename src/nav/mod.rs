@@ -11,6 +11,7 @@ mod preview;
 mod queries;
 mod route;
 mod route_job;
+mod save;
 mod straighten;
 
 pub use audit::{AuditOptions, Finding, FindingKind};

@@ -50,10 +50,10 @@ pub(crate) struct Networks {
 
 impl Networks {
     /// The plain class is always there, so the first query after building a level has nothing to wait for.
-    pub fn new(level: &Level) -> Self {
-        let turns = Arc::new(Turns::new(&level.rules));
-        let links = Links::new(level, turns.clone(), Class::default());
-        Self { turns, list: RwLock::new(vec![Arc::new(Network { links, index: Index::default(), linked: None })]) }
+    pub fn new(level: &Level) -> Result<Self> {
+        let mut networks = Self { turns: Arc::new(Turns::new(&level.rules)), list: RwLock::default() };
+        networks.get_mut(level, Class::default(), &mut { Budget::UNLIMITED })?;
+        Ok(networks)
     }
 
     /// The network of `class`, or `None` if it is new and the budget ran out while linking it.
@@ -66,6 +66,11 @@ impl Networks {
         let network = find_or_add(&mut list, level, &self.turns, class);
         let is_done = network.linked.is_none() || exclusive(network).link(level, budget)?.is_done();
         Ok(is_done.then(|| network.clone()))
+    }
+
+    /// The network of a mover one cell wide with no tags.
+    pub fn plain(&self) -> Arc<Network> {
+        self.list.read()[0].clone()
     }
 
     pub fn get_mut(&mut self, level: &Level, class: Class, budget: &mut Budget) -> Result<Option<&mut Network>> {

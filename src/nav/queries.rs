@@ -7,9 +7,9 @@ use super::places::if_any;
 use super::route::{Ends, Route, RouteOptions};
 use super::route_job::RouteJob;
 
-use crate::grid::Cost;
+use crate::grid::{Class, Cost};
 use crate::search::{Want, sees};
-use crate::{Budget, Mover, Result, Seconds};
+use crate::{Budget, Cell, Mover, Result, Seconds};
 
 /// Which of many places is nearest by travel time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -96,6 +96,21 @@ impl Grid {
         read: impl FnOnce(&Route) -> T,
     ) -> Result<T> {
         self.run(ends, mover, options, Want::Route, |job| read(job.route().expect("the job is done")))
+    }
+
+    /// Lends the corners of the route between two cells for a mover of `class`.
+    pub(crate) fn with_corners<T>(
+        &self,
+        class: Class,
+        mover: &Mover,
+        ends: [Cell; 2],
+        read: impl FnOnce(&Route) -> T,
+    ) -> Result<T> {
+        self.with_job(|job| {
+            job.start_as(class, mover, ends);
+            job.advance(self, Budget::UNLIMITED)?;
+            Ok(read(job.route().expect("the job is done")))
+        })
     }
 
     fn cost(&self, ends: Ends, mover: &Mover, want: Want) -> Result<Cost> {

@@ -7,7 +7,7 @@ use super::network::Network;
 use super::route::{Ends, Route, RouteOptions, RoutePoint};
 use super::straighten::{Stop, Straightener};
 use crate::error::ensure;
-use crate::grid::{Flow, Landing, Links, MAX_COST, Mark, Node, Pace, SEARCH_RADIUS, Travel};
+use crate::grid::{Class, Flow, Landing, Links, MAX_COST, Mark, Node, Pace, SEARCH_RADIUS, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Flood, Search, Tracer, Want};
 use crate::{Budget, Cell, Error, Mover, NoRoute, Progress, Result};
@@ -38,6 +38,7 @@ pub struct RouteJob {
     stage: Stage,
     options: RouteOptions,
     want: Want,
+    class: Class,
     /// The search runs from the `sources` to the `target`: backward, if it is the goals that are many.
     sources: Vec<Option<Cell>>,
     target: Option<Cell>,
@@ -81,8 +82,17 @@ impl RouteJob {
             self.wish = grid.anchor("goal", goal, class)?;
         }
         (self.target, self.flow, self.options, self.want) = (target, flow, options, want);
-        (self.stage, self.route.mover) = (Stage::Begin, *mover);
+        (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
         Ok(())
+    }
+
+    /// Sets the job up for a straightened route between two cells, for a class that no [`Mover`] can name.
+    pub(super) fn start_as(&mut self, class: Class, mover: &Mover, [start, goal]: [Cell; 2]) {
+        self.sources.clear();
+        self.sources.push(Some(start));
+        self.options = RouteOptions { closest: false, straighten: true };
+        (self.target, self.flow, self.want) = (Some(goal), Flow::Forward, Want::Route);
+        (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
     }
 
     fn locate(
@@ -125,7 +135,7 @@ impl RouteJob {
             Stage::Failed(reason) => return Err(reason.into()),
             _ => {}
         }
-        let Some(network) = grid.networks.get(&grid.level, self.route.mover.class()?, &mut budget)? else {
+        let Some(network) = grid.networks.get(&grid.level, self.class, &mut budget)? else {
             return Ok(Progress::Working);
         };
         self.catch_up(&network, &mut budget)?;

@@ -32,21 +32,31 @@ impl Default for Buckets {
 impl Buckets {
     /// Empties the queue, and makes each bucket at most `width` wide.
     pub fn reset(&mut self, width: Cost) {
-        self.ring.iter_mut().for_each(Vec::clear);
+        // The widest front may fall on any bucket next time, and a warm flood should not allocate.
+        let widest = self.ring.iter().map(Vec::capacity).max().unwrap_or(0);
+        for bucket in self.ring.iter_mut() {
+            bucket.clear();
+            bucket.reserve_exact(widest);
+        }
         self.far.clear();
         (self.filled, self.current, self.taken, self.shift) = (0, 0, 0, width.ilog2());
     }
 
     /// `cost` may not be below that of the last item taken, unless the queue has run empty since.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, cost: Cost, item: u32) {
         let bucket = cost >> self.shift;
         if bucket - self.current < RING as u64 {
             self.ring[bucket as usize % RING].push(item);
             self.filled |= 1 << (bucket as usize % RING);
         } else {
-            self.far.push(Reverse((bucket, item)));
+            self.push_far(bucket, item);
         }
+    }
+
+    #[inline(never)]
+    fn push_far(&mut self, bucket: u64, item: u32) {
+        self.far.push(Reverse((bucket, item)));
     }
 
     #[inline]
@@ -60,6 +70,10 @@ impl Buckets {
                 return None;
             }
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.filled == 0 && self.far.is_empty() && self.ring[self.current as usize % RING].is_empty()
     }
 
     /// Whether an item whose cost has since fallen to `cost` was already handed out from an earlier bucket.

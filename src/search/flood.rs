@@ -20,6 +20,27 @@ const NODE_BITS: u32 = 28;
 const FULL_VISIT: usize = 5;
 const SHEET_WIPE: usize = 8;
 
+/// What a flood charges beyond its links. `()` charges nothing. The terms may not change until it is started again.
+pub(crate) trait Terms {
+    /// The extra cost of passing through a floor.
+    fn tolls(&self) -> &[u8] {
+        &[]
+    }
+
+    /// The cost at which a floor may stand in for a source. [`Flood::reconsider`] names those that are worth trying.
+    fn stand_in(&self, _links: &Links, _node: Node) -> Cost {
+        UNREACHED
+    }
+
+    /// Tolls count plain steps.
+    #[inline]
+    fn toll(&self, node: Node) -> Cost {
+        self.tolls().get(node.index()).map_or(0, |&steps| Cost::from(steps) * CELL_COST)
+    }
+}
+
+impl Terms for () {}
+
 #[derive(Default)]
 pub(crate) struct Flood {
     costs: Vec<Cost>,
@@ -65,13 +86,36 @@ impl Flood {
         }
     }
 
+    /// Has a finished flood try a floor as a [stand-in](Terms::stand_in).
+    pub fn reconsider(&mut self, node: Node) {
+        self.orphans.push(node);
+    }
+
+    /// Whether it is so far behind the links that it will start afresh.
+    pub fn is_lost(&self, links: &Links) -> bool {
+        links.journal.since(self.mark).is_none()
+    }
+
+    /// Whether it has heard of every edit.
+    pub fn is_current(&self, links: &Links) -> bool {
+        self.mark == links.journal.now()
+            && self.changed.is_empty()
+            && self.doubts.is_empty()
+            && self.orphans.is_empty()
+            && self.queue.is_empty()
+    }
+
     pub fn sources(&self) -> &[Node] {
         &self.sources
     }
 
     /// Works until the costs are exact for the links as they are now, or the budget is spent.
     pub fn advance(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
-        if links.journal.since(self.mark).is_none() {
+        self.advance_on(&(), links, budget)
+    }
+
+    pub fn advance_on(&mut self, terms: &impl Terms, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        if self.is_lost(links) {
             self.restart(links);
         }
         self.costs.make_room(links.node_count().saturating_sub(self.costs.len()))?;
@@ -83,12 +127,12 @@ impl Flood {
                 self.suspect(links, node);
                 budget.spend(FULL_VISIT);
             } else if let Some(node) = self.doubts.pop() {
-                self.check_support(links, node);
+                self.check_support(terms, links, node);
                 budget.spend(2 * FULL_VISIT);
             } else if let Some(node) = self.orphans.pop() {
-                self.adopt(links, node);
+                self.offer(node, self.best_offer(terms, links, node), FROM_NOWHERE);
                 budget.spend(FULL_VISIT);
-            } else if self.spread(links, budget).is_done() {
+            } else if self.spread(terms, links, budget).is_done() {
                 self.changed.extend(links.journal.since(self.mark).unwrap_or_default().iter().map(|entry| entry.node));
                 self.mark = links.journal.now();
                 if self.changed.is_empty() {
@@ -122,9 +166,9 @@ impl Flood {
         links.each_link(node, self.travel, |link| suspect(link.to));
     }
 
-    fn check_support(&mut self, links: &Links, node: Node) {
+    fn check_support(&mut self, terms: &impl Terms, links: &Links, node: Node) {
         let cost = self.cost(node);
-        if cost == UNREACHED || self.best_offer(links, node) <= cost {
+        if cost == UNREACHED || self.best_offer(terms, links, node) <= cost {
             return;
         }
         self.costs[node.index()] = UNREACHED;
@@ -136,19 +180,15 @@ impl Flood {
         });
     }
 
-    fn adopt(&mut self, links: &Links, node: Node) {
-        self.offer(node, self.best_offer(links, node), FROM_NOWHERE);
-    }
-
-    fn best_offer(&self, links: &Links, node: Node) -> Cost {
-        let mut best = if self.sources.binary_search(&node).is_ok() { 0 } else { UNREACHED };
+    fn best_offer(&self, terms: &impl Terms, links: &Links, node: Node) -> Cost {
+        let mut best = if self.sources.binary_search(&node).is_ok() { 0 } else { terms.stand_in(links, node) };
         links.each_link(node, self.travel.reversed(), |link| {
-            best = best.min(self.cost(link.to).saturating_add(link.cost))
+            best = best.min(self.cost(link.to).saturating_add(link.cost + terms.toll(link.to)))
         });
         best
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, node: Node, cost: Cost, entered: u32) {
         if cost < self.costs[node.index()] && cost <= self.limit {
             self.costs[node.index()] = cost;
@@ -157,7 +197,7 @@ impl Flood {
         }
     }
 
-    fn spread(&mut self, links: &Links, budget: &mut Budget) -> Progress {
+    fn spread(&mut self, terms: &impl Terms, links: &Links, budget: &mut Budget) -> Progress {
         let (mut factor, mut level) = (0.0, [0; 8]);
         while !budget.is_spent() {
             let Some(item) = self.queue.pop() else { return Progress::Done };
@@ -167,10 +207,19 @@ impl Flood {
             if self.queue.has_passed(cost) {
                 continue;
             }
+            let cost = cost + terms.toll(node);
             if way.is_plain() && entered != FROM_NOWHERE {
                 if links.factor(node) != factor {
                     factor = links.factor(node);
                     level = links.rules.level_costs(factor);
+                }
+                // Tolls make any turn worth taking.
+                if !terms.tolls().is_empty() {
+                    budget.spend(1);
+                    links.each_beside(node, way.steps(self.travel.flow), |dir, to| {
+                        self.offer(to, cost + level[dir as usize], dir as u32)
+                    });
+                    continue;
                 }
                 for dir in links.turns.onward(way.out, Dir::ALL[entered as usize & 7]) {
                     let (next, step) = (links.beside(node, dir), level[dir as usize]);

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use crate::grid::{CELL_HEIGHT, Cost, Dir, Flow, Links, Node, round_cost};
+use crate::grid::{CELL_HEIGHT, Cost, Diagonals, Dir, Dirs, Flow, Links, Node, round_cost};
 
 /// The floors that a line may be on in one column. There are several where storeys part.
 type Options = SmallVec<[Node; 4]>;
@@ -77,7 +77,62 @@ pub(crate) fn sees(links: &Links, (from, start): (Node, DVec2), (to, end): (Node
 /// The cost of the straight line between two floors' middles, if the mover's whole body fits along it and the floors
 /// under it keep to one slope.
 pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
+    body_line_over(links, from, to, |_| 0)
+}
+
+/// As [`body_line`], adding the `toll` of each floor that the body enters.
+#[inline]
+pub(crate) fn body_line_over(links: &Links, from: Node, to: Node, toll: impl Fn(Node) -> Cost) -> Option<Cost> {
+    plain_body_line(links, from, to, &toll).unwrap_or_else(|| any_body_line(links, from, to, &toll))
+}
+
+/// A quicker way to the answer of [`any_body_line`], which gives up at the first floor that is not plain.
+#[inline]
+fn plain_body_line(links: &Links, from: Node, to: Node, toll: &impl Fn(Node) -> Cost) -> Option<Option<Cost>> {
     let [dx, dz] = offset(links, from, to);
+    let (across, down) = (if dx < 0 { Dir::West } else { Dir::East }, if dz < 0 { Dir::North } else { Dir::South });
+    let diagonal = Dir::from_offset(across.dx(), down.dz())?;
+    let (wide, deep) = (i64::from(dx.abs()), i64::from(dz.abs()));
+    let needed = match (dx, dz) {
+        (_, 0) => Dirs::only(across),
+        (0, _) => Dirs::only(down),
+        _ => [across, down, diagonal].into_iter().collect(),
+    };
+    // With corners cut, or no diagonals at all, a diagonal step says nothing of the square that it crosses.
+    if links.rules.options.diagonals != Diagonals::BothSidesOpen {
+        return None;
+    }
+    let (mut node, mut tolls, mut left, mut lead) = (from, 0, wide + deep, deep - wide);
+    while left > 0 {
+        let way = links.way(node);
+        if !way.is_plain() {
+            return None;
+        }
+        if !way.out.has_all(needed) {
+            return Some(None);
+        }
+        let (by_x, by_z) = (dz == 0 || dx != 0 && lead <= 0, dx == 0 || dz != 0 && lead >= 0);
+        node = links.beside(
+            node,
+            if !by_z {
+                across
+            } else if by_x {
+                diagonal
+            } else {
+                down
+            },
+        );
+        lead += i64::from(by_x) * deep - i64::from(by_z) * wide;
+        left -= i64::from(by_x) + i64::from(by_z);
+        tolls += toll(node);
+    }
+    let cost = round_cost(links.rules.line_length(dx, dz, 0) * f64::from(links.factor(from)));
+    Some((node == to).then_some(cost + tolls))
+}
+
+fn any_body_line(links: &Links, from: Node, to: Node, toll: &dyn Fn(Node) -> Cost) -> Option<Cost> {
+    let [dx, dz] = offset(links, from, to);
+    let mut tolls = 0;
     let along = DVec2::new(dx.into(), dz.into());
     // Between the middles of four floors the body overlaps all four, so each such square must be open.
     if let Some(diagonal) = Dir::from_offset(dx.signum(), dz.signum()).filter(|dir| dir.is_diagonal()) {
@@ -86,6 +141,7 @@ pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
         for dir in Line::new(start, along, [dx, dz]) {
             let far = across_square(links, corner, diagonal)?;
             corner = if dir.is_diagonal() { far } else { links.step_toward(corner, dir, Flow::Forward)? };
+            tolls += toll(corner);
         }
     }
 
@@ -95,7 +151,8 @@ pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
     let whole = along.x.abs().max(1.0) * along.y.abs().max(1.0);
     line.spacing = line.spacing.max(DVec2::ONE);
     line.next = line.spacing / 2.0;
-    let (mut node, mut done, mut factor) = (from, 0.0, 0.0);
+    // Summing what differs from the first factor keeps a line over even ground free of rounding.
+    let (mut node, mut done, first, mut extra) = (from, 0.0, f64::from(links.factor(from)), 0.0);
     loop {
         let ahead =
             DVec2::select(glam::BVec2::from(line.remaining.map(|left| left > 0)), line.next, DVec2::splat(whole));
@@ -104,7 +161,7 @@ pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
         if (f64::from(links.height(node)) - expected).abs() > leeway {
             return None;
         }
-        factor += (share - done) * f64::from(links.factor(node));
+        extra += (share - done) * (f64::from(links.factor(node)) - first);
         done = share;
         let Some(dir) = line.next() else { break };
         node = if dir.is_diagonal() {
@@ -112,6 +169,33 @@ pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
         } else {
             links.step_toward(node, dir, Flow::Forward)
         }?;
+        tolls += if dx == 0 || dz == 0 { toll(node) } else { 0 };
     }
-    (node == to).then(|| round_cost(links.rules.line_length(dx, dz, rise) * factor))
+    (node == to).then(|| round_cost(links.rules.line_length(dx, dz, rise) * (first + extra)) + tolls)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::Grid;
+    use crate::grid::Class;
+
+    #[test]
+    fn the_plain_line_agrees_with_the_general_one() {
+        let mut dice = crate::dice::dice(1, 2, 3);
+        let mut symbol = |x| if x == 24 { '\n' } else { ['#', 'S', '.'][dice.random_range(0..60).min(2)] };
+        let grid = Grid::from_text(&(0..500).map(|place| symbol(place % 25)).collect::<String>()).unwrap();
+        let links = &grid.network(Class::default()).unwrap().links;
+        let toll = |node: Node| Cost::from(node.0 % 7);
+        let mut answered = 0;
+        for (from, to) in links.floors().flat_map(|from| links.floors().map(move |to| (from, to))) {
+            if let Some(answer) = plain_body_line(links, from, to, &toll) {
+                assert_eq!(answer, any_body_line(links, from, to, &toll));
+                answered += 1;
+            }
+        }
+        assert!(answered > 10_000, "{answered}");
+    }
 }

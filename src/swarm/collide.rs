@@ -3,89 +3,149 @@
 //! Every obstacle limits how far an agent may move toward it: a wall by the gap, another agent by half of it. Each
 //! therefore stays on its own side of a line between them (the buffered Voronoi cell of Zhou et al., 2017), whatever
 //! the other does, so all agents can move at once. Standing still always fits, so the limits never contradict.
+//!
+//! The lines are worked on four at a time. Only operations that IEEE 754 defines to the bit are used, so every
+//! processor gives the same answer.
 
 use glam::Vec2;
+use wide::f32x4;
 
-/// How fast an overlap is worked off, as a share of the agent's speed.
-const PARTING: f32 = 0.5;
+/// Only a heap, or a giant among dwarfs, has more lines. Walls come first and always fit.
+const MOST_LINES: usize = 32;
 
-/// An agent that the game put inside another may press into its other neighbours by this share of that overlap. The
-/// deepest overlap so never grows, and the pressure reaches the edge of a heap, which can give way.
-const PRESSURE: f32 = 0.8;
+/// The room along a line that is not there.
+const AMPLE: f32 = 1e30;
 
-/// An overlap below this share of a radius is only rounding.
-const SLIGHT: f32 = 0.01;
+/// Lines whose directions differ by less than this count as parallel.
+const PARALLEL: f32 = 1e-4;
+
+/// Four lines: a direction, and how far along it the agent may move.
+#[derive(Clone, Copy, Default)]
+struct Lines {
+    x: [f32; 4],
+    z: [f32; 4],
+    room: [f32; 4],
+}
+
+const NO_LINES: Lines = Lines { x: [0.0; 4], z: [0.0; 4], room: [AMPLE; 4] };
+
+impl Lines {
+    #[inline(always)]
+    fn dot(&self, vector: Vec2) -> f32x4 {
+        f32x4::from(self.x) * f32x4::splat(vector.x) + f32x4::from(self.z) * f32x4::splat(vector.y)
+    }
+}
+
+#[inline(always)]
+fn least(values: f32x4, start: f32) -> f32 {
+    values.to_array().into_iter().fold(start, |least, value| if value < least { value } else { least })
+}
 
 #[derive(Default)]
 pub(super) struct Limits {
-    /// A direction, and how far along it the agent may move.
-    lines: Vec<(Vec2, f32)>,
-    /// The direction of each agent within reach, and the gap to it.
-    agents: Vec<(Vec2, f32)>,
+    lines: [Lines; MOST_LINES / 4],
+    count: usize,
     /// Away from everything that the agent overlaps.
-    escape: Vec2,
+    pub escape: Vec2,
     /// The longest move of this tick. Obstacles beyond it do not count.
-    reach: f32,
+    pub reach: f32,
 }
 
 impl Limits {
+    #[inline]
     pub fn reset(&mut self, reach: f32) {
-        self.lines.clear();
-        self.agents.clear();
-        (self.escape, self.reach) = (Vec2::ZERO, reach);
+        (self.lines[0], self.count, self.escape, self.reach) = (NO_LINES, 0, Vec2::ZERO, reach);
     }
 
-    /// Here and below, a negative gap is an overlap.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// A negative gap is an overlap.
     #[inline]
     pub fn add_wall(&mut self, toward: Vec2, gap: f32) {
         if gap < self.reach {
-            self.lines.push((toward, gap.max(0.0)));
-            self.escape += toward * gap.min(0.0);
+            self.add(toward, gap);
+            self.escape += toward * if gap < 0.0 { gap } else { 0.0 };
         }
     }
 
     #[inline]
-    pub fn add_agent(&mut self, toward: Vec2, gap: f32) {
-        self.agents.push((toward, gap));
-        self.escape += toward * gap.min(0.0) / 2.0;
-    }
-
-    pub fn resolve(&mut self, wanted: Vec2, radius: f32) -> Vec2 {
-        let overlap = self.agents.iter().fold(0.0, |deepest: f32, &(_, gap)| deepest.max(-gap));
-        let (wanted, give) = if overlap > SLIGHT * radius {
-            (wanted.clamp_length_max(overlap / 4.0) / 4.0, PRESSURE * overlap)
-        } else {
-            (wanted, 0.0)
+    pub fn add(&mut self, toward: Vec2, room: f32) {
+        let room = if room > 0.0 { room } else { 0.0 };
+        let Some(lines) = self.lines.get_mut(self.count / 4) else {
+            // With no line left for it, the obstacle limits the move in every direction.
+            return self.reach = self.reach.min(room);
         };
-        self.lines.extend(self.agents.iter().map(|&(toward, gap)| (toward, (gap + give).max(0.0) / 2.0)));
-        self.nearest_to((wanted + self.escape.clamp_length_max(PARTING * self.reach)).clamp_length_max(self.reach))
+        let lane = self.count % 4;
+        (lines.x[lane], lines.z[lane], lines.room[lane]) = (toward.x, toward.y, room);
+        self.count += 1;
+        if let Some(next) = self.lines.get_mut(self.count.div_ceil(4)) {
+            *next = NO_LINES;
+        }
     }
 
-    /// The limits are taken in one at a time. When one is broken, the best move lies on its line.
-    fn nearest_to(&self, wanted: Vec2) -> Vec2 {
-        let mut best = wanted;
-        for (index, &(toward, gap)) in self.lines.iter().enumerate() {
-            if best.dot(toward) <= gap {
-                continue;
+    /// Slides along the line that `wanted` breaks the most, as far as the others allow.
+    #[inline]
+    pub fn resolve(&self, wanted: Vec2) -> Vec2 {
+        let lines = &self.lines[..self.count.div_ceil(4)];
+        let wanted = if self.count == MOST_LINES { wanted.clamp_length_max(self.reach) } else { wanted };
+        let (mut worst, mut broken) = (0.0, (&NO_LINES, 0));
+        for lines in lines {
+            let spare = f32x4::from(lines.room) - lines.dot(wanted);
+            let least = least(spare, worst);
+            if least < worst {
+                (worst, broken) =
+                    (least, (lines, spare.simd_eq(f32x4::splat(least)).to_bitmask().trailing_zeros() as usize % 4));
             }
-            let (foot, along) = (toward * gap, toward.perp());
-            let (mut least, mut most) = (f32::MIN, f32::MAX);
-            for &(other, other_gap) in &self.lines[..index] {
-                let (slope, room) = (along.dot(other), other_gap - foot.dot(other));
-                if slope > 1e-5 {
-                    most = most.min(room / slope);
-                } else if slope < -1e-5 {
-                    least = least.max(room / slope);
-                }
-            }
-            best = foot + along * wanted.dot(along).max(least).min(most);
         }
-        // Rounding between nearly parallel lines can give a point outside them.
-        let slack = 1e-4 * self.reach;
-        if self.lines.iter().all(|&(toward, gap)| best.dot(toward) <= gap + slack) {
-            best.clamp_length_max(self.reach)
-        } else {
-            Vec2::ZERO
+        if worst == 0.0 {
+            return wanted;
+        }
+        let toward = Vec2::new(broken.0.x[broken.1], broken.0.z[broken.1]);
+        let (foot, along) = (toward * broken.0.room[broken.1], toward.perp());
+        let (mut back, mut forth) = (AMPLE, AMPLE);
+        for lines in lines {
+            let slope = lines.dot(along);
+            let crossing = (f32x4::from(lines.room) - lines.dot(foot)) / slope;
+            forth = least(slope.simd_gt(f32x4::splat(PARALLEL)).select(crossing, f32x4::splat(AMPLE)), forth);
+            back = least(slope.simd_lt(f32x4::splat(-PARALLEL)).select(-crossing, f32x4::splat(AMPLE)), back);
+        }
+        let slide = wanted.dot(along);
+        let slide = if slide > forth { forth } else { slide };
+        let best = foot + along * if slide < -back { -back } else { slide };
+
+        // The other lines may leave nothing of that one. Drawing back toward standing still mends that, and rounding.
+        let mut share = (wanted.length_squared() / best.length_squared()).sqrt();
+        for lines in lines {
+            let (room, taken) = (f32x4::from(lines.room), lines.dot(best));
+            let breaks = taken.simd_gt(room + f32x4::splat(PARALLEL * self.reach));
+            share = least(breaks.select(room / taken, f32x4::splat(AMPLE)), share);
+        }
+        if share < 1.0 { best * share } else { best }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+
+    #[test]
+    fn a_move_keeps_within_every_line_and_is_the_nearest_for_one() {
+        let (mut dice, mut limits) = (crate::dice::dice(0, 0, 0), Limits::default());
+        for count in (0..4000).map(|case| case % 40) {
+            let mut direction = || Vec2::from_angle(dice.random_range(0.0..6.3));
+            let lines: Vec<(Vec2, f32)> = (0..count).map(|_| (direction(), direction().x.max(0.0))).collect();
+            let wanted = direction();
+            limits.reset(1.0);
+            lines.iter().for_each(|&(toward, room)| limits.add(toward, room));
+            let offset = limits.resolve(wanted);
+            assert!(offset.length() < 1.001 && lines.iter().all(|&(toward, room)| offset.dot(toward) < room + 1e-3));
+            if let [(toward, room)] = lines[..] {
+                assert!(offset.distance(wanted - toward * (wanted.dot(toward) - room).max(0.0)) < 1e-5);
+            }
         }
     }
 }

@@ -1,28 +1,39 @@
 //! The agents, packed in one array and found by id.
 
+use std::num::NonZeroU32;
+
 use super::agent::{Agent, AgentId};
-use crate::error::ensure;
+use crate::arena::{Arena, slot_of};
 use crate::limits::MAX_AGENTS;
 use crate::memory::TryGrow;
-use crate::{Error, Result, check};
+use crate::{Result, check};
 
-/// An id is a seat number and, above it, how many agents have had that seat.
+/// Where an agent is in the array. Counting from 1 lets an empty seat take no extra room.
 #[derive(Clone, Copy)]
-struct Seat {
-    occupants: u32,
-    /// Where its present agent is in the array, if that agent's id agrees.
-    index: u32,
+pub(super) struct Place(NonZeroU32);
+
+impl Place {
+    pub fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
 }
 
-#[derive(Default)]
 pub(super) struct Crowd {
+    /// Kept roughly in order of place, so that neighbours share cache lines.
     pub agents: Vec<Agent>,
-    seats: Vec<Seat>,
-    free: Vec<u32>,
+    pub seats: Arena<Place>,
+    /// Whether the bins still say where everybody is.
+    pub is_binned: bool,
 }
 
-fn seat_of(id: AgentId) -> usize {
-    id.0 as u32 as usize
+impl Default for Crowd {
+    fn default() -> Self {
+        Self { agents: Vec::new(), seats: Arena::new("agent"), is_binned: false }
+    }
 }
 
 impl Crowd {
@@ -32,70 +43,69 @@ impl Crowd {
         let mut ids = Vec::new();
         ids.make_room(count)?;
         self.agents.make_room(count)?;
-        self.seats.make_room(count)?;
-        self.free.make_room(first + count)?;
+        self.seats.reserve(count)?;
         (0..count)
             .try_for_each(|index| make(index).map(|agent| self.agents.push(agent)))
             .inspect_err(|_| self.agents.truncate(first))?;
-
         for (index, agent) in self.agents.iter_mut().enumerate().skip(first) {
-            let number = self.free.pop().unwrap_or_else(|| {
-                self.seats.push(Seat { occupants: 0, index: 0 });
-                self.seats.len() as u32 - 1
-            });
-            let seat = &mut self.seats[number as usize];
-            *seat = Seat { occupants: seat.occupants + 1, index: index as u32 };
-            agent.id = AgentId(u64::from(seat.occupants) << 32 | u64::from(number));
-            ids.push(agent.id);
+            let id = self.seats.insert(Place::new(index))?;
+            agent.seat = slot_of(id) as u32;
+            ids.push(AgentId(id));
         }
+        self.is_binned = false;
         Ok(ids)
     }
 
-    pub fn index_of(&self, id: AgentId) -> Result<usize> {
-        let index = self.seats.get(seat_of(id)).map(|seat| seat.index as usize);
-        let is_it = |&index: &usize| self.agents.get(index).is_some_and(|agent| agent.id == id);
-        index.filter(is_it).ok_or(Error::UnknownId { kind: "agent", id: id.0 })
+    #[inline]
+    pub fn id_of(&self, agent: &Agent) -> AgentId {
+        AgentId(self.seats.id_at(agent.seat as usize))
     }
 
-    fn check(&self, ids: &[AgentId]) -> Result<()> {
+    #[inline]
+    pub fn index_of(&self, id: AgentId) -> Result<usize> {
+        self.seats.get(id.0).map(|place| place.index())
+    }
+
+    pub fn index_in(&self, seat: u32) -> usize {
+        self.seats.at(seat as usize).expect("rides and errands end with their agents").index()
+    }
+
+    pub fn check(&self, ids: &[AgentId]) -> Result<()> {
         ids.iter()
             .enumerate()
             .try_for_each(|(place, &id)| self.index_of(id).map(drop).map_err(|error| error.at("ids", place)))
     }
 
-    pub fn update<T>(&mut self, ids: &[AgentId], values: &[T], set: impl Fn(&mut Agent, &T)) -> Result<()> {
-        ensure!(ids.len() == values.len(), "there are {} ids, but {} values", ids.len(), values.len());
-        self.check(ids)?;
-        ids.iter()
-            .zip(values)
-            .try_for_each(|(&id, value)| self.index_of(id).map(|index| set(&mut self.agents[index], value)))
-    }
-
-    pub fn remove(&mut self, ids: &[AgentId]) -> Result<()> {
-        self.check(ids)?;
-        for &id in ids {
-            // An id that is listed twice is gone the second time.
-            if let Ok(index) = self.index_of(id) {
-                self.remove_at(index);
-            }
+    pub fn remove_at(&mut self, index: usize) -> Agent {
+        let agent = self.agents.swap_remove(index);
+        self.seats.remove(self.id_of(&agent).0).expect("every agent has a seat");
+        if index < self.agents.len() {
+            self.note_place(index);
         }
-        Ok(())
+        self.is_binned = false;
+        agent
     }
 
-    pub fn remove_where(&mut self, goes: impl Fn(&Agent) -> bool) {
-        for index in (0..self.agents.len()).rev() {
-            if goes(&self.agents[index]) {
-                self.remove_at(index);
+    fn note_place(&mut self, index: usize) {
+        *self.seats.at_mut(self.agents[index].seat as usize).expect("every agent has a seat") = Place::new(index);
+    }
+
+    /// Puts the agent at `order[n]` in place `n`, without a second array. That leaves `order` counting up.
+    pub fn reorder(&mut self, order: &mut [u32]) {
+        for start in 0..order.len() {
+            if order[start] as usize == start {
+                continue;
             }
-        }
-    }
-
-    fn remove_at(&mut self, index: usize) {
-        let seat = seat_of(self.agents.swap_remove(index).id);
-        // A seat is retired before its ids would outgrow 63 bits.
-        self.free.extend((self.seats[seat].occupants < i32::MAX as u32).then_some(seat as u32));
-        if let Some(moved) = self.agents.get(index) {
-            self.seats[seat_of(moved.id)].index = index as u32;
+            let (first, mut place) = (self.agents[start], start);
+            loop {
+                let from = std::mem::replace(&mut order[place], place as u32) as usize;
+                self.agents[place] = if from == start { first } else { self.agents[from] };
+                self.note_place(place);
+                if from == start {
+                    break;
+                }
+                place = from;
+            }
         }
     }
 }

@@ -4,34 +4,44 @@
 use glam::Vec2;
 use rand::RngExt;
 
-use crate::dice::Dice;
+use super::agent::{Agent, Flags};
+use super::clock::{BEATS_A_SECOND, beats};
+use super::options::Techniques;
+use super::step::Tick;
+use crate::dice::{Dice, dice};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Detour {
-    pub heading: Vec2,
-    pub seconds_left: f32,
+/// Turns 45 to 80 degrees off `wanted`, for one to four cells.
+fn sidestep(wanted: Vec2, mut dice: Dice) -> Vec2 {
+    let aside = dice.random_range(1.0..5.5) * if dice.random() { 1.0 } else { -1.0 };
+    (wanted + wanted.perp() * aside).normalize_or_zero() * dice.random_range(1.0..4.0)
 }
 
-impl Detour {
-    /// Turns 45 to 80 degrees off `wanted`, for long enough to cross one to four cells.
-    pub fn sidestep(wanted: Vec2, seconds_a_cell: f32, mut dice: Dice) -> Self {
-        let aside = dice.random_range(1.0..5.5) * if dice.random() { 1.0 } else { -1.0 };
-        Self::new(wanted + wanted.perp() * aside, dice.random_range(1.0..4.0) * seconds_a_cell)
-    }
+/// Turns to within 45 degrees of straight back, for one to three cells.
+fn uncrowd(wanted: Vec2, mut dice: Dice) -> Vec2 {
+    (wanted.perp() * dice.random_range(-1.0..1.0) - wanted).normalize_or_zero() * dice.random_range(1.0..3.0)
+}
 
-    /// Turns to within 45 degrees of straight back, for long enough to cross one to three cells.
-    pub fn uncrowd(wanted: Vec2, seconds_a_cell: f32, mut dice: Dice) -> Self {
-        Self::new(wanted.perp() * dice.random_range(-1.0..1.0) - wanted, dice.random_range(1.0..3.0) * seconds_a_cell)
-    }
-
-    fn new(heading: Vec2, seconds_left: f32) -> Self {
-        Self { heading: heading.normalize_or_zero(), seconds_left }
-    }
-
-    /// The heading for this tick, while the detour lasts.
-    pub fn steer(&mut self, seconds: f32) -> Option<Vec2> {
-        let is_on = self.seconds_left > 0.0;
-        self.seconds_left = (self.seconds_left - seconds).max(0.0);
-        is_on.then_some(self.heading)
+impl Tick<'_> {
+    /// Counts the beats that an agent is blocked, and sends it on a detour when they grow many.
+    pub fn wait(&self, agent: &mut Agent, passed: u8) {
+        let (options, before) = (self.options, agent.timers.blocked);
+        agent.timers.blocked = before.saturating_add(passed);
+        let is_due = |technique, after| options.uses(technique) && agent.timers.blocked > beats(after);
+        let dice = || dice(options.seed, agent.seat.into(), self.number);
+        let cells = if is_due(Techniques::UNCROWD, options.uncrowd_after) {
+            agent.timers.blocked = 0;
+            uncrowd(agent.aim, dice())
+        } else if is_due(Techniques::SIDESTEP, options.sidestep_after) && before <= beats(options.sidestep_after) {
+            // With nothing to try next, it waits and sidesteps again.
+            if !options.uses(Techniques::UNCROWD) {
+                agent.timers.blocked = 0;
+            }
+            sidestep(agent.aim, dice())
+        } else {
+            return;
+        };
+        agent.aim = cells * self.half.cell();
+        agent.timers.aim = ((agent.aim.length() / agent.speed * BEATS_A_SECOND) as u8).saturating_add(1);
+        agent.flags = (agent.flags | Flags::DETOUR) - Flags::TRACKS;
     }
 }

@@ -1,140 +1,181 @@
-//! Groups: agents that chase the same targets by the same field.
+//! Groups: agents that chase or flee the same targets by the same field.
 
 use std::ops::{Index, IndexMut};
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::{DVec3, Vec3};
 
-use super::agent::{middle_of, to_plane};
-use super::follow::Guide;
-use crate::grid::{Class, Column, Links, Mark, Node};
-use crate::limits::{MAX_GROUPS, MAX_LENGTH};
+use super::discs::Placed;
+use super::field::Field;
+use super::footing::nearest_footing;
+use super::spot::{Half, Spot};
+use crate::arena::{Arena, slot_of};
+use crate::error::ensure;
+use crate::grid::{Class, Column, Height, Links, Node};
+use crate::limits::{MAX_GROUPS, MAX_LENGTH, MAX_TARGETS};
 use crate::memory::TryGrow;
-use crate::{Error, Grid, Mover, Result, Speed, check};
+use crate::{Grid, Mover, Result, Speed, check};
 
 /// Names a group within its swarm. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GroupId(pub u64);
 
-/// What a group is like.
+/// What a group is like. Distances are straight lines, in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GroupOptions {
     /// Its agents' size in cells and their tags. Its speed decides between a lift and the stairs.
     pub mover: Mover,
-    /// An agent has arrived when its edge is this near a target, in world units.
+    /// Whether its agents run from the targets instead.
+    pub flees: bool,
+    /// An agent minds a target only this near, or at any distance for `None`.
+    pub aggro_range: Option<f32>,
+    /// Whether an agent must see a target to notice it. It then keeps after it for as long as it is in range.
+    pub aggro_needs_sight: bool,
+    /// An agent has arrived when its edge is this near a target.
     pub stop_distance: f32,
+    /// Whether it must also see the target, with no wall, fence or storey between.
+    pub stop_needs_sight: bool,
+    /// Whether a ride lasts until the game ends it, instead of for the helper edge's time.
+    pub game_ends_rides: bool,
 }
 
 impl Default for GroupOptions {
     fn default() -> Self {
-        Self { mover: Mover::at(Speed(4.0)), stop_distance: 0.25 }
+        Self {
+            mover: Mover::at(Speed(4.0)),
+            flees: false,
+            aggro_range: None,
+            aggro_needs_sight: false,
+            stop_distance: 0.25,
+            stop_needs_sight: true,
+            game_ends_rides: false,
+        }
+    }
+}
+
+impl GroupOptions {
+    fn checked(self) -> Result<Self> {
+        check::within("stop_distance", self.stop_distance, 0.0..=MAX_LENGTH)?;
+        check::within("aggro_range", self.aggro_range.unwrap_or_default(), 0.0..=MAX_LENGTH)?;
+        Ok(self)
     }
 }
 
 /// Where a group is stored, which is what its agents hold.
 pub(super) type GroupSlot = u16;
 
-/// A target, brought down to a floor that the group can stand on.
+/// A target or destination, brought down to a floor that the group can stand on.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Target {
     pub node: Node,
-    pub position: DVec2,
+    pub height: Height,
+    pub spot: Spot,
+    /// The group's stop distance, or more where a moving disc covers the target.
+    pub stop_distance: f32,
+}
+
+impl Target {
+    /// On the floor under `wish`, or failing that on the nearest one.
+    pub fn under(wish: DVec3, grid: &Grid, links: &Links, stop_distance: f32) -> Option<Self> {
+        let below =
+            links.nodes_in(&grid.level, Column::under(wish)).filter(|&node| links.point(node).y <= wish.y + 0.5);
+        let (node, spot) = match below.max_by_key(|&node| links.height(node)) {
+            Some(node) => (node, Spot::at(wish, links.class, Half::of(links.rules.cell_size))),
+            None => nearest_footing(grid, links, wish, f64::INFINITY).map(|node| (node, Spot::on(links, node)))?,
+        };
+        Some(Self { node, height: links.height(node), spot, stop_distance })
+    }
 }
 
 pub(super) struct Group {
-    pub id: GroupId,
     pub options: GroupOptions,
     pub class: Class,
     /// The targets as given, in grid space.
     pub wishes: Vec<DVec3>,
     pub targets: Vec<Target>,
-    pub guide: Guide,
-    /// The state of the links at the last step, and whether they had changed since the one before.
-    pub mark: Mark,
-    pub is_edited: bool,
+    pub field: Field,
+    /// Whether its agents should all take aim again in the next tick.
+    pub is_stirred: bool,
+    /// While its next field is planned: whether one of its agents is cut off.
+    pub has_strays: bool,
 }
 
 impl Group {
+    pub fn new(grid: &Grid, options: GroupOptions) -> Result<Self> {
+        let class = Class { moves_freely: grid.level.rules.for_free_movers().is_some(), ..options.mover.class()? };
+        let (options, field) = (options.checked()?, Field::default());
+        grid.network(class)?;
+        Ok(Self {
+            options,
+            class,
+            wishes: Vec::new(),
+            targets: Vec::new(),
+            field,
+            is_stirred: false,
+            has_strays: false,
+        })
+    }
+
+    pub fn set_options(&mut self, options: GroupOptions) -> Result<()> {
+        ensure!(options.mover == self.options.mover, "a group's mover is fixed; move its agents to another group");
+        self.is_stirred |= options.checked()? != self.options;
+        self.options = options;
+        Ok(())
+    }
+
     pub fn set_targets(&mut self, grid: &Grid, targets: &[Vec3]) -> Result<()> {
+        check::at_most("targets of one group", targets.len() as u64, MAX_TARGETS)?;
         let class = self.class;
-        let point = |(index, &target)| {
-            grid.level
-                .point("position", target)
-                .and(grid.anchor("position", target, class))
-                .map_err(|error| error.at("targets", index))
-        };
+        let point = |(index, &target)| wish(grid, target, class).map_err(|error| error.at("targets", index));
         targets.iter().enumerate().try_for_each(|target| point(target).map(drop))?;
         self.wishes.make_room(targets.len())?;
-        self.targets.make_room(targets.len())?;
+        self.is_stirred |= targets.len() != self.wishes.len();
         self.wishes.clear();
         self.wishes.extend(targets.iter().enumerate().flat_map(point));
         Ok(())
     }
 
-    /// Finds the floor under each target, or failing that the nearest one.
-    pub fn ground_targets(&mut self, grid: &Grid, links: &Links) {
-        let ground = |&wish: &DVec3| {
-            let below =
-                links.nodes_in(&grid.level, Column::under(wish)).filter(|&node| links.point(node).y <= wish.y + 0.5);
-            if let Some(node) = below.max_by_key(|&node| links.height(node)) {
-                return Some(Target { node, position: to_plane(links, wish) });
-            }
-            nearest_footing(grid, links, wish, f64::INFINITY)
-                .map(|node| Target { node, position: middle_of(links, node) })
+    pub fn ground_targets(&mut self, grid: &Grid, links: &Links, discs: &[Placed]) {
+        let half = Half::of(links.rules.cell_size);
+        let ground = |&wish| {
+            let target = Target::under(wish, grid, links, self.options.stop_distance)?;
+            let covering = discs.iter().map(|disc| disc.keeps_off(&target, links, half));
+            Some(Target { stop_distance: covering.fold(target.stop_distance, f32::max), ..target })
         };
         self.targets.clear();
         self.targets.extend(self.wishes.iter().filter_map(ground));
     }
 
-    pub fn nearest_target(&self, position: DVec2) -> Option<&Target> {
-        self.targets
-            .iter()
-            .min_by(|a, b| a.position.distance_squared(position).total_cmp(&b.position.distance_squared(position)))
+    /// The index of the target that is nearest in a straight line.
+    #[inline]
+    pub fn nearest_target(&self, spot: Spot, half: Half) -> Option<usize> {
+        let distance = |&index: &usize| spot.to(self.targets[index].spot, half).length_squared().to_bits();
+        (0..self.targets.len()).min_by_key(distance)
     }
 }
 
-/// The nearest floor that a class can stand on, at most `reach` world units to the side.
-pub(super) fn nearest_footing(grid: &Grid, links: &Links, point: DVec3, reach: f64) -> Option<Node> {
-    let landing =
-        grid.level.nearest_floor(point, reach, |landing| links.node_in(&grid.level, landing.cell).is_some())?;
-    links.node_in(&grid.level, landing.cell)
+/// A target or destination in grid space.
+pub(super) fn wish(grid: &Grid, position: Vec3, class: Class) -> Result<DVec3> {
+    grid.level.point("position", position).and(grid.anchor("position", position, class))
 }
 
-#[derive(Default)]
 pub(super) struct Groups {
-    pub slots: Vec<Option<Group>>,
-    pub last_id: u64,
+    pub arena: Arena<Group>,
+}
+
+impl Default for Groups {
+    fn default() -> Self {
+        Self { arena: Arena::new("group") }
+    }
 }
 
 impl Groups {
     pub fn add(&mut self, grid: &Grid, options: GroupOptions) -> Result<GroupId> {
-        check::within("stop_distance", options.stop_distance, 0.0..=MAX_LENGTH)?;
-        let class = Class { moves_freely: grid.level.rules.for_free_movers().is_some(), ..options.mover.class()? };
-        let slot = self.slots.iter().position(Option::is_none).unwrap_or(self.slots.len());
-        check::at_most("groups in one swarm", slot as u64 + 1, MAX_GROUPS)?;
-        let mark = grid.network(class)?.links.journal.now();
-        self.last_id += 1;
-        let id = GroupId(self.last_id);
-        self.slots.resize_with(self.slots.len().max(slot + 1), || None);
-        self.slots[slot] = Some(Group {
-            id,
-            options,
-            class,
-            wishes: Vec::new(),
-            targets: Vec::new(),
-            guide: Guide::default(),
-            mark,
-            is_edited: false,
-        });
-        Ok(id)
+        check::at_most("groups in one swarm", self.arena.len() as u64 + 1, MAX_GROUPS)?;
+        self.arena.insert(Group::new(grid, options)?).map(GroupId)
     }
 
     pub fn slot_of(&self, id: GroupId) -> Result<GroupSlot> {
-        let slot = self.slots.iter().position(|slot| slot.as_ref().is_some_and(|group| group.id == id));
-        slot.map(|slot| slot as GroupSlot).ok_or(Error::UnknownId { kind: "group", id: id.0 })
-    }
-
-    pub fn remove(&mut self, id: GroupId) -> Result<GroupSlot> {
-        self.slot_of(id).inspect(|&slot| self.slots[usize::from(slot)] = None)
+        self.arena.get(id.0).map(|_| slot_of(id.0) as GroupSlot)
     }
 }
 
@@ -143,13 +184,14 @@ const OUTLIVES: &str = "a group outlives its agents";
 impl Index<GroupSlot> for Groups {
     type Output = Group;
 
+    #[inline]
     fn index(&self, slot: GroupSlot) -> &Group {
-        self.slots[usize::from(slot)].as_ref().expect(OUTLIVES)
+        self.arena.at(slot.into()).expect(OUTLIVES)
     }
 }
 
 impl IndexMut<GroupSlot> for Groups {
     fn index_mut(&mut self, slot: GroupSlot) -> &mut Group {
-        self.slots[usize::from(slot)].as_mut().expect(OUTLIVES)
+        self.arena.at_mut(slot.into()).expect(OUTLIVES)
     }
 }

@@ -1,114 +1,140 @@
 //! A horde of discs that chase targets over a grid without entering walls or each other.
+//!
+//! A step is made in ticks, and a tick in two halves. First every agent *decides* on a move, reading the others; then
+//! every agent *moves* and takes aim again, reading only itself. So the order of the work never matters, and threads
+//! give the same bits. What agents share (stamps, rides, events) is settled between the halves, in the crowd's order.
 
 mod agent;
-mod chase;
+mod aim;
+mod clock;
 mod collide;
+mod contacts;
+mod control;
 mod crowd;
+mod crowd_weight;
+mod decide;
 mod detour;
-mod follow;
+mod discs;
+mod errand;
+mod event;
+mod field;
+mod footing;
 mod group;
+mod look_ahead;
 mod motion;
 mod neighbours;
+mod options;
 mod read;
+mod ride;
 mod right_of_way;
+mod save;
+mod spot;
 mod step;
+mod traffic;
 mod walls;
 
-use bitflags::bitflags;
 use glam::Vec3;
 
 use self::agent::Agent;
 pub use self::agent::{AgentId, AgentOptions, AgentState};
+use self::clock::Clock;
 use self::crowd::Crowd;
+use self::crowd_weight::Tolls;
+pub use self::discs::Disc;
+use self::errand::Errands;
+pub use self::event::{SwarmEvent, SwarmEventKind};
+use self::field::Field;
 use self::group::Groups;
 pub use self::group::{GroupId, GroupOptions};
-pub use self::read::AgentView;
-use crate::{Grid, Result, Seconds, Speed};
-
-bitflags! {
-    /// The ways in which agents find their way. Each has a switch, so that its effect can be shown.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Techniques: u32 {
-        /// Where the field gives no lead, head straight for the target and slide along whatever is in the way.
-        const DIRECT_CHASE = 1;
-        /// When blocked for a while, try a random diagonal that still leans toward the target.
-        const SIDESTEP = 2;
-        /// Follow a distance field, going straight to the farthest point of it that the body can.
-        const FIELD = 4;
-        /// When blocked for longer still, back off in a random direction.
-        const UNCROWD = 8;
-        /// Give way to an agent that is held up and has less far to go.
-        const RIGHT_OF_WAY = 16;
-    }
-}
-
-/// How a swarm behaves.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SwarmOptions {
-    /// Every random draw follows from this, the agent's id and the step.
-    pub seed: u64,
-    /// Which techniques are on.
-    pub techniques: Techniques,
-    /// How long an agent is blocked before it sidesteps.
-    pub sidestep_after: Seconds,
-    /// How long an agent is blocked before it backs off.
-    pub uncrowd_after: Seconds,
-    /// How far a field may lag behind a moving target. Its rebuilding is spread over this time.
-    pub field_lag: Seconds,
-}
-
-impl Default for SwarmOptions {
-    fn default() -> Self {
-        Self {
-            seed: 0,
-            techniques: Techniques::all(),
-            sidestep_after: Seconds(1.0),
-            uncrowd_after: Seconds(2.0),
-            field_lag: Seconds(0.5),
-        }
-    }
-}
+pub use self::options::{SwarmOptions, Techniques};
+pub use self::read::{AgentView, SwarmStats, TrafficArrow};
+use self::ride::Rides;
+use self::traffic::Traffic;
+use crate::{Events, Grid, Result};
 
 /// Agents in groups, each group chasing its targets. Pass the same grid to every call.
 pub struct Swarm {
     options: SwarmOptions,
+    clock: Clock,
     groups: Groups,
+    /// For each group's slot, the field that is being built behind the one that its agents read.
+    drafts: Vec<Field>,
+    tolls: Tolls,
     crowd: Crowd,
-    /// Counts the parts of steps, as a long step is made in several.
-    ticks: u64,
+    errands: Errands,
+    rides: Rides,
+    traffic: Traffic,
+    discs: Vec<discs::Placed>,
+    events: Events<SwarmEvent>,
+    squeezes: u64,
+    /// The grid's revision at the last step.
+    revision: Option<u64>,
     scratch: step::Scratch,
 }
 
 impl Swarm {
     /// A swarm with no groups or agents.
-    pub fn new(options: SwarmOptions) -> Self {
-        Self {
-            options,
+    pub fn new(options: SwarmOptions) -> Result<Self> {
+        Ok(Self {
+            options: options.checked()?,
+            clock: Clock::default(),
             groups: Groups::default(),
+            drafts: Vec::new(),
+            tolls: Tolls::default(),
             crowd: Crowd::default(),
-            ticks: 0,
+            errands: Errands::default(),
+            rides: Rides::default(),
+            traffic: Traffic::default(),
+            discs: Vec::new(),
+            events: Events::default(),
+            squeezes: 0,
+            revision: None,
             scratch: step::Scratch::default(),
-        }
+        })
     }
 
-    /// Switches techniques on and off, from the next step.
-    pub fn set_techniques(&mut self, techniques: Techniques) {
-        self.options.techniques = techniques;
+    /// How it behaves.
+    pub fn options(&self) -> &SwarmOptions {
+        &self.options
+    }
+
+    /// Changes how it behaves, from the next step.
+    pub fn set_options(&mut self, options: SwarmOptions) -> Result<()> {
+        self.options = options.checked()?;
+        Ok(())
     }
 
     /// Adds a group, with no target yet.
     pub fn add_group(&mut self, grid: &Grid, options: GroupOptions) -> Result<GroupId> {
-        self.groups.add(grid, options)
+        let id = self.groups.add(grid, options)?;
+        self.drafts.resize_with(self.groups.arena.slot_count(), Field::default);
+        Ok(id)
+    }
+
+    /// What a group is like.
+    pub fn group_options(&self, group: GroupId) -> Result<&GroupOptions> {
+        Ok(&self.groups[self.groups.slot_of(group)?].options)
+    }
+
+    /// Changes what a group is like. Its mover is fixed: move the agents to another group instead.
+    pub fn set_group_options(&mut self, group: GroupId, options: GroupOptions) -> Result<()> {
+        let slot = self.groups.slot_of(group)?;
+        self.groups[slot].set_options(options)
     }
 
     /// Removes a group and its agents.
     pub fn remove_group(&mut self, group: GroupId) -> Result<()> {
-        let slot = self.groups.remove(group)?;
-        self.crowd.remove_where(|agent| agent.group == slot);
-        Ok(())
+        let slot = self.groups.slot_of(group)?;
+        for index in (0..self.crowd.agents.len()).rev() {
+            if self.crowd.agents[index].group == slot {
+                self.remove_at(index);
+            }
+        }
+        self.drafts[usize::from(slot)] = Field::default();
+        self.groups.arena.remove(group.0).map(drop)
     }
 
-    /// Says what a group chases; each agent goes for the nearest. Call it as often as the targets move.
+    /// Says what a group chases or flees; each agent minds the nearest. Call it as often as the targets move.
     /// A target in the air counts as on the floor beneath it. With none, the agents stand still.
     pub fn set_targets(&mut self, grid: &Grid, group: GroupId, targets: &[Vec3]) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
@@ -119,7 +145,7 @@ impl Swarm {
     pub fn add_agents(&mut self, grid: &Grid, options: &AgentOptions, positions: &[Vec3]) -> Result<Vec<AgentId>> {
         let slot = self.groups.slot_of(options.group)?;
         let links = &grid.network(self.groups[slot].class)?.links;
-        options.check(links)?;
+        agent::check_radius(options.radius, links)?;
         let place = |index: usize| {
             Agent::new(grid, links, slot, options, positions[index]).map_err(|error| error.at("positions", index))
         };
@@ -128,19 +154,24 @@ impl Swarm {
 
     /// Removes agents. If one id is unknown, none is removed.
     pub fn remove_agents(&mut self, ids: &[AgentId]) -> Result<()> {
-        self.crowd.remove(ids)
-    }
-
-    /// Gives each agent a new speed, in world units a second. If one id or speed is bad, none changes.
-    pub fn set_speeds(&mut self, ids: &[AgentId], speeds: &[f32]) -> Result<()> {
-        for (index, &speed) in speeds.iter().enumerate() {
-            Speed::new(speed).map_err(|error| error.at("speeds", index))?;
+        self.crowd.check(ids)?;
+        for &id in ids {
+            // An id that is listed twice is gone the second time.
+            if let Ok(index) = self.crowd.index_of(id) {
+                self.remove_at(index);
+            }
         }
-        self.crowd.update(ids, speeds, |agent, &speed| agent.speed = speed)
+        Ok(())
     }
 
-    /// Gives each agent a value of the game's own, which comes back in every read-out.
-    pub fn set_user_data(&mut self, ids: &[AgentId], values: &[u64]) -> Result<()> {
-        self.crowd.update(ids, values, |agent, &value| agent.user_data = value)
+    fn remove_at(&mut self, index: usize) {
+        let seat = self.crowd.remove_at(index).seat;
+        self.errands.cancel(seat);
+        self.rides.take(seat);
+    }
+
+    /// What has happened since the game last asked.
+    pub fn events(&mut self) -> &mut Events<SwarmEvent> {
+        &mut self.events
     }
 }

@@ -1,94 +1,189 @@
-//! One agent's tick: what it wants, what is in the way, and where it ends up.
+//! The second half of an agent's tick: it makes its move, counts its timers and, when that is due, takes aim again.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec2;
 
-use super::agent::{Agent, AgentState, Ride, middle_of};
-use super::chase::{self, Intent};
-use super::collide::Limits;
-use super::detour::Detour;
+use super::agent::{Agent, FACING_UNIT, Flags, Mode};
+use super::clock::beats;
+use super::decide::{Move, Seen};
+use super::event::News;
+use super::field::CUT_OFF;
 use super::group::Group;
-use super::neighbours::Neighbours;
-use super::right_of_way::Claim;
-use super::{SwarmOptions, Techniques, walls};
-use crate::Seconds;
-use crate::dice::dice;
-use crate::grid::{Links, Node};
+use super::options::Techniques;
+use super::right_of_way::Rank;
+use super::step::Tick;
+use super::traffic::is_gate;
+use super::walls;
+use crate::grid::{CELL_COST, Cost, Links};
+use crate::search::UNREACHED;
 
-/// An agent that makes less than this share of the headway it wants is blocked.
-const BLOCKED_BELOW: f32 = 0.25;
+// In beats.
+/// How long an agent keeps moving out of the way once it was asked to.
+const YIELD: u8 = 2;
+/// How long it fails to yield before it counts as cornered, and how long that lasts once it is out.
+const CORNERED_AFTER: u8 = 4;
+const CORNERED_FOR: u8 = 16;
+/// How long a squeeze goes on after the agent has passed the last one in its way.
+const SQUEEZE: u8 = 6;
 
-/// What is the same for every agent in one part of a step.
-pub(super) struct Tick<'a> {
-    pub options: &'a SwarmOptions,
-    pub neighbours: &'a Neighbours,
-    pub number: u64,
-    pub seconds: f32,
-    /// No agent moves farther than this.
-    pub stride: f32,
-}
+/// An agent's facing closes this share of the gap to its heading in a second.
+const TURN_RATE: f32 = 12.0;
 
 impl Tick<'_> {
-    pub fn advance(&self, index: usize, agent: &mut Agent, group: &mut Group, links: &Links, limits: &mut Limits) {
-        if let Some(ride) = &mut agent.ride {
-            ride.seconds_left -= self.seconds;
-            agent.ride = agent.ride.filter(|ride| ride.seconds_left > 0.0);
-            return;
-        }
-        let reach = (agent.speed * self.seconds / links.factor(agent.node)).min(self.stride);
-        let (wanted, state, seconds_left) = match chase::choose(agent, group, links, self.options.techniques) {
-            Intent::Ride(to, seconds) => return board(agent, links, to, seconds),
-            // One that has arrived holds its ground. One with nowhere to go gives way to anybody.
-            Intent::Stand(state) => (Vec2::ZERO, state, if state == AgentState::Arrived { 0.0 } else { f32::INFINITY }),
-            Intent::Go { offset, state, seconds_left } => (offset.clamp_length_max(reach), state, seconds_left),
-        };
-        limits.reset(reach);
-        walls::add_limits(agent, links, limits);
-        let claim = self.neighbours.add_limits(index, agent, reach, limits);
-
-        let gives_way = self.options.techniques.contains(Techniques::RIGHT_OF_WAY) && claim.seconds_left < seconds_left;
-        let detour = agent.detour.steer(self.seconds).filter(|_| state == AgentState::Moving);
-        let attempt = if gives_way { claim.heading * reach } else { detour.map_or(wanted, |heading| heading * reach) };
-        let offset = limits.resolve(attempt, agent.radius);
-        let moved = if walls::carry(agent, links, offset) { offset } else { Vec2::ZERO };
-        let own = if gives_way { claim.passed_on() } else { Claim { heading: attempt, seconds_left } };
-        agent.claim = own.if_held_up(attempt, moved);
-
-        let is_blocked = state == AgentState::Moving && moved.dot(wanted) < BLOCKED_BELOW * wanted.length_squared();
-        agent.velocity = moved / self.seconds;
-        agent.state = if is_blocked { AgentState::Blocked } else { state };
-        if !is_blocked {
-            agent.seconds_blocked = 0.0;
-        } else if detour.is_none() {
-            self.wait(agent, wanted, links);
+    pub fn make_moves(&self, agents: &mut [Agent], moves: &mut [Move]) {
+        for (agent, next) in agents.iter_mut().zip(moves) {
+            next.news = self.make_move(agent, next);
         }
     }
 
-    /// Counts the time that an agent is blocked, and sends it on a detour when that grows long.
-    fn wait(&self, agent: &mut Agent, wanted: Vec2, links: &Links) {
-        let SwarmOptions { seed, techniques, sidestep_after, uncrowd_after, .. } = *self.options;
-        let before = f64::from(agent.seconds_blocked);
-        agent.seconds_blocked += self.seconds;
-        let is_due =
-            |technique, after: Seconds| techniques.contains(technique) && f64::from(agent.seconds_blocked) > after.0;
-        let seconds_a_cell = links.rules.cell_size.xz().min_element() as f32 / agent.speed;
-        if is_due(Techniques::UNCROWD, uncrowd_after) {
-            agent.detour = Detour::uncrowd(wanted, seconds_a_cell, dice(seed, agent.id.0, self.number));
-            agent.seconds_blocked = 0.0;
-        } else if is_due(Techniques::SIDESTEP, sidestep_after) && before <= sidestep_after.0 {
-            agent.detour = Detour::sidestep(wanted, seconds_a_cell, dice(seed, agent.id.0, self.number));
-            // With nothing to try next, it waits and sidesteps again.
-            if !techniques.contains(Techniques::UNCROWD) {
-                agent.seconds_blocked = 0.0;
+    #[inline(always)]
+    fn make_move(&self, agent: &mut Agent, next: &Move) -> News {
+        if self.is_first {
+            agent.velocity = Vec2::ZERO;
+        }
+        if !agent.is_afoot() || agent.is(Flags::PAUSED) {
+            return News::empty();
+        }
+        let (group, links, floor) = (&self.groups[agent.group], self.networks.of(agent), agent.node);
+        agent.flags = (agent.flags - Flags::OUTCOME) | next.outcome();
+        agent.claim = next.claim;
+        if agent.is(Flags::DRIVEN) {
+            agent.velocity += next.offset * self.steps_a_second;
+            agent.flags |= if agent.is(Flags::DRIVEN_FAR) { Flags::empty() } else { Flags::BLOCKED };
+        } else if walls::carry(agent, links, self.half, next.offset) {
+            agent.velocity += next.offset * self.steps_a_second;
+            agent.aim -= if agent.mode == Mode::Going { next.offset } else { Vec2::ZERO };
+        }
+        if next.seen.contains(Seen::FOREIGN_CLAIM) {
+            agent.flags = (agent.flags | Flags::FOREIGN) - Flags::TRACKS - Flags::DETOUR;
+            agent.aim = next.offset.normalize_or_zero() * 4.0 * self.half.cell();
+            agent.timers.aim = YIELD;
+        }
+
+        let passed = self.passed.beats_of(agent.seat);
+        let mut news = News::empty();
+        if passed > 0 || next.seen.contains(Seen::SQUEEZE) {
+            news = self.count_beats(agent, next.seen, links, passed);
+        }
+        // Beside a wall, a new floor may hide the point that the agent was walking to.
+        let is_unsure = agent.node != floor && (next.seen.contains(Seen::WALL) || links.way(agent.node).has_extras());
+        if self.is_aim_spent(agent, group, is_unsure) {
+            news |= self.take_aim(agent, links);
+        }
+        news.set(News::WANTS_RIDE, agent.mode == Mode::Boarding);
+        self.update_bearing(agent, group);
+        news
+    }
+
+    fn count_beats(&self, agent: &mut Agent, seen: Seen, links: &Links, passed: u8) -> News {
+        let options = self.options;
+        let (is_going, was_squeezing) = (agent.mode == Mode::Going, agent.timers.squeeze > 0);
+        let is_on_its_way = is_going && !agent.is(Flags::DETOUR | Flags::FOREIGN | Flags::YIELDING);
+        let timers = &mut agent.timers;
+        timers.aim = timers.aim.saturating_sub(passed);
+        timers.squeeze = timers.squeeze.saturating_sub(passed);
+        if seen.contains(Seen::STALL) && is_going {
+            timers.stalled = timers.stalled.saturating_add(passed);
+        } else if is_on_its_way && !agent.flags.contains(Flags::STOPPED) {
+            timers.stalled = timers.stalled.saturating_sub(passed);
+        }
+        let patience = options.squeeze_after.filter(|_| options.uses(Techniques::RIGHT_OF_WAY) && is_going);
+        if patience.is_some_and(|patience| seen.contains(Seen::SQUEEZE) || timers.stalled > beats(patience)) {
+            (timers.squeeze, timers.stalled) = (SQUEEZE, 0);
+            agent.flags |= Flags::SQUEEZING;
+            if agent.flags.intersects(Flags::DETOUR | Flags::FOREIGN) {
+                timers.aim = 0;
             }
+        } else if was_squeezing {
+            // This very move may have taken it into somebody.
+            agent.flags |= Flags::OVERLAPS;
+        } else if !agent.flags.contains(Flags::OVERLAPS) {
+            agent.flags -= Flags::SQUEEZING;
+        }
+
+        if seen.contains(Seen::DEAD_END) && is_going && timers.blocked >= CORNERED_AFTER {
+            (timers.cornered, timers.blocked, timers.aim) = (CORNERED_FOR, 0, 0);
+        } else if timers.cornered > 0 && !(is_going && is_gate(links, agent.node)) {
+            timers.cornered = timers.cornered.saturating_sub(passed);
+        }
+
+        if !agent.is(Flags::BLOCKED) {
+            agent.timers.blocked = 0;
+        } else if is_on_its_way {
+            self.wait(agent, passed);
+        } else if agent.is(Flags::FOREIGN) {
+            agent.timers.blocked = agent.timers.blocked.saturating_add(passed);
+        }
+        if agent.timers.squeeze > 0 && !was_squeezing { News::SQUEEZED } else { News::empty() }
+    }
+
+    /// Also keeps an aim that is on a moving target up to date.
+    #[inline]
+    fn is_aim_spent(&self, agent: &mut Agent, group: &Group, is_unsure: bool) -> bool {
+        if agent.timers.aim == 0 || self.is_first && (group.is_stirred || self.is_stirred_by_edit(agent)) {
+            return true;
+        }
+        if agent.is(Flags::DETOUR | Flags::FOREIGN) {
+            return false;
+        }
+        let target =
+            group.targets.get(usize::from(agent.waypoint)).filter(|_| !agent.has_errand() && agent.is(Flags::ALERT));
+        let (offset, stop_distance) = match target {
+            Some(target) => (agent.spot.to(target.spot, self.half), target.stop_distance),
+            None if agent.is(Flags::TRACKS) => (agent.aim, group.options.stop_distance),
+            None => (Vec2::MAX, 0.0),
+        };
+        let reach = Self::arrival_reach(agent, stop_distance);
+        let (was_near, is_near) = (agent.is(Flags::NEAR), offset.length_squared() <= reach * reach);
+        agent.flags.set(Flags::NEAR, is_near);
+        if agent.is(Flags::TRACKS) {
+            agent.aim = offset;
+            return is_unsure || is_near && (!was_near || !agent.is(Flags::BLOCKED));
+        }
+        let is_there = agent.mode == Mode::Going && agent.aim.abs().cmplt(self.half.0).all();
+        is_unsure || is_there || is_near != was_near
+    }
+
+    /// Works out the rank and facing that go with the agent's new place and aim. A settled agent keeps its rank, so that
+    /// changing crowd weights do not stir a crowd at rest.
+    #[inline]
+    fn update_bearing(&self, agent: &mut Agent, group: &Group) {
+        let distance = agent.aim.length();
+        if distance == 0.0 || agent.mode != Mode::Going {
+            agent.rank = if matches!(agent.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding) {
+                Rank::AT_REST
+            } else {
+                Rank::NONE
+            };
+            let target = group
+                .targets
+                .get(usize::from(agent.waypoint))
+                .filter(|_| agent.is(Flags::ALERT) && !agent.has_errand());
+            let heading = target.and_then(|target| agent.spot.to(target.spot, self.half).try_normalize());
+            return heading.map_or((), |heading| self.turn(agent, heading));
+        }
+        let (heading, cell) = (agent.aim * (1.0 / distance), self.half.cell());
+        self.turn(agent, heading);
+        if agent.timers.cornered > 0 {
+            agent.rank = Rank::CORNERED;
+        } else if !agent.is(Flags::DETOUR | Flags::FOREIGN | Flags::SETTLED) {
+            let cells = |cost: Cost| cost as i64 as f32 / CELL_COST as f32;
+            agent.rank = Rank::of(match group.field.cost(agent.node) {
+                _ if agent.has_errand() => cells(self.errand_beyond_aim(agent)) + distance / cell,
+                UNREACHED => distance / cell,
+                cost if group.options.flees => 4096.0 - cells(cost) - agent.spot.inside.dot(heading) / cell,
+                cost => cells(cost % CUT_OFF) - agent.spot.inside.dot(heading) / cell,
+            });
         }
     }
-}
 
-fn board(agent: &mut Agent, links: &Links, to: Node, seconds: f32) {
-    let (from, height) = (agent.position, agent.height);
-    agent.position += middle_of(links, to) - middle_of(links, agent.node);
-    agent.put_on(links, to);
-    let back = (from - agent.position).as_vec2();
-    agent.ride = Some(Ride { back: Vec3::new(back.x, height - agent.height, back.y), seconds, seconds_left: seconds });
-    (agent.state, agent.velocity, agent.seconds_blocked) = (AgentState::Riding, Vec2::ZERO, 0.0);
+    #[inline]
+    fn turn(&self, agent: &mut Agent, heading: Vec2) {
+        let facing = agent.facing();
+        // Turning about, it swings round by the side instead of shrinking through nothing.
+        let behind = -facing.dot(heading);
+        let toward =
+            heading + facing.perp() * if behind > 0.0 { behind.copysign(facing.perp_dot(heading) + 1e-6) } else { 0.0 };
+        let share = if TURN_RATE * self.seconds < 1.0 { TURN_RATE * self.seconds } else { 1.0 };
+        agent.facing = ((facing + (toward - facing) * share) * FACING_UNIT).to_array().map(|part| part as i16);
+    }
 }

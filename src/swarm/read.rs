@@ -1,11 +1,15 @@
 //! Reading a swarm out.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::agent::{Agent, AgentId, AgentState};
+use super::agent::{Agent, AgentId, AgentState, Flags};
+use super::field::CUT_OFF;
+use super::spot::{Half, Spot};
 use super::{GroupId, Swarm};
-use crate::checksum::Checksum;
-use crate::{Grid, Result};
+use crate::grid::{CELL_HEIGHT, Class, Dir, Flow, Links, cells_of};
+use crate::limits::MAX_LENGTH;
+use crate::memory::{TryGrow, map_bytes};
+use crate::{Cell, Grid, Result, Seconds, check};
 
 /// An agent as the game sees it, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,12 +21,38 @@ pub struct AgentView {
     pub group: GroupId,
     /// The game's own value.
     pub user_data: u64,
-    /// Its middle, at the height of its floor.
+    /// Its middle, at the height of the ground.
     pub position: Vec3,
-    /// World units a second, over the last tick.
+    /// World units a second, over the last step. For an agent that the game drives, the velocity that it wants.
     pub velocity: Vec3,
+    /// The direction that it looks in, which turns smoothly.
+    pub facing: Vec3,
     /// What it is doing, or why it is not moving.
     pub state: AgentState,
+}
+
+/// A traffic stamp, for drawing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TrafficArrow {
+    /// The middle of the floor that it is on.
+    pub position: Vec3,
+    /// The direction that has the way there.
+    pub heading: Vec3,
+}
+
+/// How large a swarm is, and how often right of way has failed it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SwarmStats {
+    /// How many agents there are.
+    pub agents: usize,
+    /// How often an agent has begun to squeeze past others.
+    pub squeezes: u64,
+    /// Bytes that follow the count of agents.
+    pub agent_bytes: usize,
+    /// Bytes that follow the size of the grid: the fields, crowd weights and stamps.
+    pub field_bytes: usize,
 }
 
 impl Swarm {
@@ -31,59 +61,158 @@ impl Swarm {
         self.crowd.agents.len()
     }
 
-    /// Every agent. The order holds until one is removed, when the last takes its place.
-    pub fn agents(&self, grid: &Grid) -> impl ExactSizeIterator<Item = AgentView> {
-        self.crowd.agents.iter().map(|agent| self.view(grid, agent))
+    /// Every agent. The order never changes, except that new ones take the places of those removed.
+    pub fn agents<'a>(&'a self, grid: &'a Grid) -> impl ExactSizeIterator<Item = AgentView> + 'a {
+        self.views(grid, 0.0)
+    }
+
+    /// As [`agents`](Self::agents), for drawing between two fixed steps: `share` runs from 0, where the last step began,
+    /// to 1, where it ended.
+    pub fn agents_between<'a>(
+        &'a self,
+        grid: &'a Grid,
+        share: f32,
+    ) -> Result<impl ExactSizeIterator<Item = AgentView> + 'a> {
+        Ok(self.views(grid, (1.0 - check::within("share", share, 0.0..=1.0)?) * self.clock.last_step))
+    }
+
+    fn views<'a>(&'a self, grid: &'a Grid, seconds_ago: f32) -> impl ExactSizeIterator<Item = AgentView> + 'a {
+        let ground = grid.networks.plain();
+        self.crowd
+            .seats
+            .iter()
+            .map(move |(_, place)| self.view(grid, &ground.links, &self.crowd.agents[place.index()], seconds_ago))
     }
 
     /// One agent.
     pub fn agent(&self, grid: &Grid, id: AgentId) -> Result<AgentView> {
-        Ok(self.view(grid, &self.crowd.agents[self.crowd.index_of(id)?]))
+        Ok(self.view(grid, &grid.networks.plain().links, &self.crowd.agents[self.crowd.index_of(id)?], 0.0))
     }
 
-    fn view(&self, grid: &Grid, agent: &Agent) -> AgentView {
-        let mut point = DVec3::new(agent.position.x, agent.height.into(), agent.position.y);
-        let mut velocity = Vec3::new(agent.velocity.x, 0.0, agent.velocity.y);
-        if let Some(ride) = agent.ride {
-            point += (ride.back * (ride.seconds_left / ride.seconds)).as_dvec3();
-            velocity = -ride.back / ride.seconds;
-        }
+    #[inline]
+    fn view(&self, grid: &Grid, ground: &Links, agent: &Agent, seconds_ago: f32) -> AgentView {
         let (frame, cell) = (&grid.level.frame, grid.level.rules.cell_size.with_y(1.0));
+        let half = Half::of(cell);
+        let lift = |flat: Vec2| Vec3::new(flat.x, 0.0, flat.y);
+        let flat = agent.spot.in_cells(half);
+        let mut point = DVec3::new(flat.x, cells_of(agent.height), flat.y);
+        let (mut velocity, mut facing) = (lift(agent.velocity), agent.facing());
+        if agent.is_afoot() {
+            point.y += slope_rise(agent, ground, half);
+            point -= (velocity * if agent.is(Flags::DRIVEN) { 0.0 } else { seconds_ago }).as_dvec3() / cell;
+        } else if let Some(ride) = self.rides.of(agent.seat) {
+            let is_moving = ride.seconds_left > 0.0 && !agent.is(Flags::PAUSED);
+            let left = ride.seconds_left + if is_moving { seconds_ago.into() } else { 0.0 };
+            point += ride.back.as_dvec3() * (left / ride.seconds).min(1.0) / cell;
+            velocity = if is_moving { -ride.back / ride.seconds as f32 } else { Vec3::ZERO };
+            facing = (-ride.back.xz()).normalize_or(facing);
+        }
         AgentView {
-            id: agent.id,
-            group: self.groups[agent.group].id,
+            id: self.crowd.id_of(agent),
+            group: GroupId(self.groups.arena.id_at(agent.group.into())),
             user_data: agent.user_data,
-            position: frame.to_world(point / cell),
+            position: frame.to_world(point),
             velocity: frame.vector_to_world(velocity.as_dvec3() / cell),
-            state: agent.state,
+            facing: frame.vector_to_world(lift(facing).as_dvec3() / cell).normalize_or_zero(),
+            state: agent.state(),
         }
     }
 
-    /// A hash of its agents, groups and targets. Two games that differ here have gone out of step.
-    pub fn checksum(&self) -> u64 {
-        let options = &self.options;
-        let start = Checksum::default()
-            .word(options.seed)
-            .word(options.techniques.bits())
-            .word(self.ticks)
-            .word(self.groups.last_id);
-        let groups = self
-            .groups
-            .slots
-            .iter()
-            .flatten()
-            .fold(start, |sum, group| sum.word(group.id.0).floats(group.wishes.iter().flat_map(DVec3::to_array)));
-        let agents = self.crowd.agents.iter().fold(groups, |sum, agent| {
-            let clocks =
-                [agent.seconds_blocked, agent.detour.seconds_left, agent.ride.map_or(0.0, |ride| ride.seconds_left)];
-            sum.word(agent.id.0)
-                .word(agent.user_data)
-                .ints([agent.group.into(), agent.state as i32])
-                .floats(agent.position.to_array())
-                .floats([agent.height, agent.velocity.x, agent.velocity.y, agent.radius, agent.speed])
-                .floats(clocks)
-                .floats([agent.claim.heading.x, agent.claim.heading.y, agent.claim.seconds_left])
+    /// The agents whose middles are within `radius` of `center`, nearest first.
+    pub fn agents_near(&mut self, grid: &Grid, center: Vec3, radius: f32) -> Result<&[AgentView]> {
+        let (point, size) = (grid.level.point("center", center)?, grid.level.rules.cell_size);
+        let (radius, half) = (f64::from(check::within("radius", radius, 0.0..=MAX_LENGTH)?), Half::of(size));
+        let bins = &mut self.scratch.neighbours;
+        if !self.crowd.is_binned {
+            bins.reserve(self.crowd.agents.len())?;
+            bins.sort(&self.crowd.agents, half, half.cell());
+            self.crowd.is_binned = true;
+        }
+        let (agents, ground) = (&self.crowd.agents, grid.networks.plain());
+        let distance = |view: &AgentView| ((grid.level.frame.to_grid(view.position) - point) * size).length();
+        let (mut found, mut result) = (std::mem::take(&mut self.scratch.found), Ok(()));
+        found.clear();
+        let mut consider = |agent: &Agent| {
+            let view = self.view(grid, &ground.links, agent, 0.0);
+            if distance(&view) <= radius && result.is_ok() {
+                result = found.try_push(view);
+            }
+        };
+
+        self.scratch.neighbours.each_within(agents, Spot::at(point, Class::default(), half), radius as f32, |index| {
+            if agents[index].is_afoot() || self.rides.of(agents[index].seat).is_none() {
+                consider(&agents[index]);
+            }
         });
-        agents.finish()
+        // A rider is binned where its ride ends.
+        self.rides.list.iter().for_each(|ride| consider(&agents[self.crowd.index_in(ride.seat)]));
+        found.sort_unstable_by_key(|view| (distance(view).to_bits(), view.id));
+        self.scratch.found = found;
+        result.map(|()| &self.scratch.found[..])
     }
+
+    /// The traffic stamps, in no particular order.
+    pub fn traffic<'a>(&'a self, grid: &'a Grid) -> impl ExactSizeIterator<Item = TrafficArrow> + 'a {
+        let (ground, frame, cell) = (grid.networks.plain(), &grid.level.frame, grid.level.rules.cell_size);
+        self.traffic.stamps.iter().map(move |(&node, stamp)| TrafficArrow {
+            position: frame.to_world(ground.links.point(node)),
+            heading: frame
+                .vector_to_world(DVec3::new(stamp.heading.x.into(), 0.0, stamp.heading.y.into()) / cell)
+                .normalize_or_zero(),
+        })
+    }
+
+    /// Reports the index of each cell and the value that a group's field had there in the last step: the time to a
+    /// target, crowd weights included, or `None` where there is no route.
+    pub fn field_times(
+        &self,
+        grid: &Grid,
+        group: GroupId,
+        cells: &[Cell],
+        mut report: impl FnMut(usize, Option<Seconds>),
+    ) -> Result<()> {
+        let group = &self.groups[self.groups.slot_of(group)?];
+        let (links, pace) = (&grid.network(group.class)?.links, grid.level.rules.pace(group.options.mover.speed));
+        for (index, &cell) in cells.iter().enumerate() {
+            let cost = links.node_in(&grid.level, cell).map(|node| group.field.cost(node));
+            report(index, cost.filter(|&cost| cost < CUT_OFF).map(|cost| pace.time(cost)));
+        }
+        Ok(())
+    }
+
+    /// Counts its agents, squeezes and memory.
+    pub fn stats(&self) -> SwarmStats {
+        let fields = self.groups.arena.iter().map(|(_, group)| &group.field).chain(&self.drafts);
+        let corners: usize = self.errands.by_seat.values().map(|errand| errand.corners.bytes()).sum();
+        SwarmStats {
+            agents: self.agent_count(),
+            squeezes: self.squeezes,
+            agent_bytes: self.crowd.agents.bytes()
+                + self.crowd.seats.bytes()
+                + self.scratch.moves.bytes()
+                + self.scratch.neighbours.bytes()
+                + self.rides.list.bytes()
+                + map_bytes(&self.errands.by_seat)
+                + corners,
+            field_bytes: fields.map(|field| field.bytes()).sum::<usize>()
+                + self.tolls.current.bytes()
+                + self.tolls.draft.bytes()
+                + map_bytes(&self.traffic.stamps),
+        }
+    }
+}
+
+/// How many cells above its floor's middle an agent is on a ramp or stairs, so that it climbs smoothly.
+#[inline]
+fn slope_rise(agent: &Agent, ground: &Links, half: Half) -> f64 {
+    if ground.way(agent.node).is_plain() {
+        return 0.0;
+    }
+    let rise = |axis: usize, dirs: [Dir; 2]| {
+        let share = f64::from(agent.spot.inside[axis] / half.0[axis]) / 2.0;
+        let beside = ground.step_toward(agent.node, dirs[usize::from(share > 0.0)], Flow::Forward);
+        let rise = beside.map(|node| ground.height(node) - agent.height).filter(|rise| rise.abs() <= CELL_HEIGHT);
+        cells_of(rise.unwrap_or(0)) * share.abs()
+    };
+    rise(0, [Dir::West, Dir::East]) + rise(1, [Dir::North, Dir::South])
 }

@@ -1,48 +1,116 @@
 //! The right-of-way technique: of two agents in each other's way, the one with less far to go passes.
 //!
-//! An agent that is held up claims the way ahead. A neighbour in it with a weaker claim gives way, and if it is held
-//! up in turn, passes that claim on, as in priority inheritance (Okumura et al., 2019). So the arch that a crowd forms
-//! across a door is taken apart from the inside.
+//! An agent that is held up claims the way ahead. A neighbour in it with a weaker rank yields, and if it is held up in
+//! turn, passes that claim on, as in priority inheritance (Okumura et al., 2019). The winner gets nearer and so
+//! stronger, which keeps the outcome from swinging. One that cannot yield, at the end of a pocket, outranks everybody
+//! until it is out: that is the backtracking. When all of this fails for long enough, the agent squeezes past.
 
 use glam::Vec2;
 
-/// An agent that makes less than this share of the headway it wants claims the way.
-const CLAIMS_BELOW: f32 = 0.5;
+use super::agent::{Agent, Flags, Mode};
 
-/// A claim that is passed on weakens by this factor, so that it never turns back on its owner.
-const INHERITED: f32 = 1.0001;
+/// Less is stronger. The low bits count how often a claim has been passed on, so that it never turns back on its owner
+/// and dies out in a ring of agents that hand it to each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank(pub u32);
 
-/// Only a neighbour within 45 degrees of straight behind is out of the way, as a wall may turn the claimant aside.
-const BEHIND: f32 = std::f32::consts::FRAC_1_SQRT_2;
+const HOPS: u32 = 63;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Claim {
-    /// Where the agent is trying to go. Zero if it is only giving way, when room on any side would help.
-    pub heading: Vec2,
-    /// How many seconds the claim's owner has left to its target. Less is stronger.
-    pub seconds_left: f32,
+/// A claim among groupmates only has to take apart the arch across a door.
+const HOPS_AMONG_GROUPMATES: u32 = 4;
+
+impl Default for Rank {
+    fn default() -> Self {
+        Self::NONE
+    }
 }
 
-impl Claim {
-    pub const NONE: Self = Self { heading: Vec2::ZERO, seconds_left: f32::INFINITY };
+impl Rank {
+    /// Of a moving disc.
+    pub const DISC: Self = Self(0);
+    pub const CORNERED: Self = Self(HOPS + 1);
+    pub const AT_REST: Self = Self(2 * (HOPS + 1));
+    pub const NONE: Self = Self(u32::MAX);
 
-    /// The claim of an agent that is giving way to this one.
-    pub fn passed_on(self) -> Self {
-        Self { heading: Vec2::ZERO, seconds_left: self.seconds_left * INHERITED }
-    }
-
-    /// This claim, if the agent made too little of the move that it attempted.
-    pub fn if_held_up(self, attempt: Vec2, moved: Vec2) -> Self {
-        if moved.dot(attempt) < CLAIMS_BELOW * attempt.length_squared() { self } else { Self::NONE }
-    }
-
-    /// Takes in the claim of a neighbour that lies `toward` from the agent, keeping the strongest that it stands in the
-    /// way of. The result's heading is the way to give way in.
+    /// Of an agent with so many cells to go.
     #[inline]
-    pub fn heed(&mut self, theirs: Claim, toward: Vec2, wins_ties: bool) {
-        let seconds_left = if wins_ties { theirs.seconds_left * (1.0 - f32::EPSILON) } else { theirs.seconds_left };
-        if seconds_left < self.seconds_left && theirs.heading.dot(toward) <= BEHIND * theirs.heading.length() {
-            *self = Self { heading: -toward, seconds_left };
+    pub fn of(cells: f32) -> Self {
+        Self((cells + 2.0).max(1.0).to_bits() & !HOPS)
+    }
+
+    /// Seats settle ties.
+    #[inline]
+    fn with_seat(self, seat: u32) -> u64 {
+        u64::from(self.0) << 32 | u64::from(seat)
+    }
+
+    pub fn passed_on(self, is_foreign: bool) -> Self {
+        if self.0 & HOPS < if is_foreign { HOPS } else { HOPS_AMONG_GROUPMATES } {
+            Self(self.0 + 1)
+        } else {
+            Self::NONE
+        }
+    }
+}
+
+impl Agent {
+    /// Whether the other is going the same way, so that following it helps.
+    #[inline]
+    pub fn goes_with(&self, other: &Agent) -> bool {
+        (other.goal == self.goal) & !other.is(Flags::PAUSED)
+    }
+
+    #[inline]
+    pub fn outranks(&self, other: &Agent) -> bool {
+        self.rank.with_seat(self.seat) < other.rank.with_seat(other.seat)
+    }
+
+    /// In a squeeze, agents with different goals ignore each other, and the one that began it ignores its followers too.
+    pub fn passes_through(&self, other: &Agent) -> bool {
+        let is_squeezing = self.timers.squeeze > 0;
+        self.mode == Mode::Going
+            && if self.goes_with(other) {
+                is_squeezing && self.outranks(other)
+            } else {
+                is_squeezing || other.timers.squeeze > 0
+            }
+    }
+}
+
+/// The strongest claim that an agent stands in the way of.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Claim {
+    pub rank: Rank,
+    /// Whether it comes from an agent with another goal.
+    pub is_foreign: bool,
+    /// Back from the claimant, and off its line.
+    pub back: Vec2,
+    pub aside: Vec2,
+}
+
+/// A groupmate within 45 degrees of straight behind is out of the way. Any other is not, as a wall may turn the
+/// claimant aside.
+const BEHIND: f32 = std::f32::consts::FRAC_1_SQRT_2;
+
+impl Claim {
+    /// Takes in the claim of a neighbour that lies `toward` from the agent.
+    #[inline]
+    pub fn heed(&mut self, agent: &Agent, other: &Agent, toward: Vec2) {
+        if !other.is(Flags::HELD_UP) | (other.claim >= self.rank) {
+            return;
+        }
+        let is_foreign = other.goal != agent.goal || other.is(Flags::FOREIGN);
+        let stands = agent.mode != Mode::Going || agent.is(Flags::SETTLED | Flags::STOPPED);
+        let own = if is_foreign && stands { Rank::NONE } else { agent.rank };
+        if other.claim.with_seat(other.seat) >= own.with_seat(agent.seat) {
+            return;
+        }
+        let heading = other.aim.normalize_or_zero();
+        let (ahead, lateral) = (-heading.dot(toward), -heading.perp().dot(toward));
+        if is_foreign && ahead > 0.0 {
+            *self = Self { rank: other.claim, is_foreign, back: heading, aside: heading.perp() * lateral.signum() };
+        } else if !is_foreign && (ahead >= -BEHIND || other.is(Flags::YIELDING)) {
+            *self = Self { rank: other.claim, is_foreign, back: -toward, aside: Vec2::ZERO };
         }
     }
 }

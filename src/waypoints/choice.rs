@@ -12,16 +12,16 @@ use crate::{EdgeId, Graph, NodeId, Result};
 
 /// An edge's factor as it was at some time. Fading is worked out when it is read, so a step need not visit edges.
 #[derive(Clone, Copy, Default)]
-struct Lesson {
-    edge: EdgeId,
-    factor: f64,
-    learnt_at: f64,
+pub(super) struct Lesson {
+    pub edge: EdgeId,
+    pub factor: f64,
+    pub learnt_at: f64,
 }
 
 pub(super) struct Chooser {
     pub options: WalkerOptions,
     pub clock: f64,
-    lessons: Vec<Lesson>,
+    pub lessons: Vec<Lesson>,
 }
 
 impl Chooser {

@@ -2,6 +2,7 @@
 
 mod choice;
 mod flow;
+mod save;
 mod walker;
 
 use rand::seq::IndexedRandom;

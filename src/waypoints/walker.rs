@@ -73,16 +73,16 @@ pub(super) struct Context<'a> {
 pub(super) struct Walker {
     pub speed: f32,
     /// How much of its leg was left at the time `since`.
-    left: f32,
-    since: f64,
-    length: f32,
-    is_stopped: bool,
+    pub left: f32,
+    pub since: f64,
+    pub length: f32,
+    pub is_stopped: bool,
     pub edge: Option<EdgeId>,
-    from: Option<NodeId>,
-    to: NodeId,
-    ends: [Vec3; 2],
-    draws: u64,
-    user_data: u64,
+    pub from: Option<NodeId>,
+    pub to: NodeId,
+    pub ends: [Vec3; 2],
+    pub draws: u64,
+    pub user_data: u64,
 }
 
 impl Walker {

@@ -51,7 +51,7 @@ static void grids_are_built_from_text_arrays_blocks_and_triangles(void) {
     OK(ww_grid_get_info(grid, &info));
     WwCell floors[5];
     uint32_t count;
-    OK(ww_grid_list_floors(grid, NULL, floors, 5, &count));
+    OK(ww_grid_list_floors(grid, NULL, floors, sizeof *floors, 5, &count));
     EXPECT(info.floor_count == 5 && info.max.x == 4 && count == 5 && floors[4].y == 1);
 
     OK(ww_grid_set_transform(grid, (WwVec3){0, 1, 0}, (WwVec3){0, 0, 1}, (WwVec3){1, 0, 0}, (WwVec3){100, 0, 0}));
@@ -251,7 +251,9 @@ static void a_swarm_reaches_its_target(void) {
     WwSwarm swarm;
     WwId group, ids[3];
     OK(ww_swarm_create(grid, &options, &swarm));
-    OK(ww_swarm_set_techniques(swarm, WW_TECHNIQUE_FIELD));
+    OK(ww_swarm_get_options(swarm, &options));
+    options.techniques = WW_TECHNIQUE_FIELD;
+    OK(ww_swarm_set_options(swarm, &options));
     OK(ww_swarm_add_group(swarm, &group_options, NULL, &group));
     OK(ww_swarm_add_agents(swarm, group, (WwVec3[]){at(0, 1), at(0, 0), at(6, 0)}, 3, &agent_options, ids));
     OK(ww_swarm_remove_agents(swarm, ids, 1));
@@ -260,7 +262,8 @@ static void a_swarm_reaches_its_target(void) {
     OK(ww_swarm_set_targets(swarm, group, (WwVec3[]){at(4, 0)}, 1));
     uint64_t before, after;
     OK(ww_swarm_checksum(swarm, &before));
-    OK(ww_swarm_step(swarm, 0.25));
+    OK(ww_swarm_step(swarm, 0.01));
+    OK(ww_swarm_step(swarm, 0.2));
     OK(ww_swarm_checksum(swarm, &after));
     WwAgent agents[2];
     OK(ww_swarm_get_agent(swarm, ids[1], agents, sizeof *agents));

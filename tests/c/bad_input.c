@@ -46,7 +46,7 @@ static void queries(void) {
 
     WwCell cells[2];
     uint32_t count;
-    REFUSED(ww_grid_list_floors(grid, NULL, cells, 2, &count), WW_BUFFER_TOO_SMALL, "there are 7");
+    REFUSED(ww_grid_list_floors(grid, NULL, cells, sizeof *cells, 2, &count), WW_BUFFER_TOO_SMALL, "there are 7");
     INVALID(ww_grid_nearest_goal(grid, at(0, 0), NULL, 2, NULL, &count, NULL), "goals is null");
     WwRoute route;
     OK(ww_route_create(grid, &route));
@@ -138,7 +138,7 @@ static void swarms(void) {
     INVALID(ww_swarm_add_agents(swarm, group, places, 2, NULL, NULL), "positions[1]");
     INVALID(ww_swarm_set_targets(swarm, group, places, 2), "targets[1]");
     INVALID(ww_swarm_step(swarm, -1), "seconds is -1");
-    INVALID(ww_swarm_set_techniques(swarm, 1U << 30), "techniques");
+    INVALID(ww_swarm_set_options(swarm, &(WwSwarmOptions){.size = 8, .techniques = 1U << 30}), "techniques");
     WwAgentOptions options;
     OK(ww_agent_options_init(&options, sizeof options));
     options.radius = -1;

@@ -1,6 +1,11 @@
 //! Tests through the C ABI: C programs, built with the system's compiler against the committed header.
 #![cfg(all(feature = "ffi", unix))]
 
+mod abi;
+mod header;
+mod hosts;
+mod sweep;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,7 +39,11 @@ fn build(source: impl AsRef<Path>, name: &str) -> PathBuf {
     let (program, folder) = (scratch(name), library_folder());
     let link = [format!("-L{}", folder.display()), format!("-Wl,-rpath,{}", folder.display())];
     succeed(
-        compiler("cc", "-std=c99").arg(source.as_ref()).arg("-o").arg(&program).args(link).args(["-lwendway", "-lm"]),
+        compiler("cc", "-std=c99").arg("-Itests/c").arg(source.as_ref()).arg("-o").arg(&program).args(link).args([
+            "-lwendway",
+            "-lm",
+            "-pthread",
+        ]),
     );
     program
 }
@@ -92,19 +101,18 @@ fn functions_in(source: &str) -> BTreeSet<&str> {
 fn the_library_exports_what_the_header_declares_and_nothing_else() {
     let symbols =
         succeed(Command::new("nm").args(["-D", "--defined-only", "-j"]).arg(library_folder().join("libwendway.so")));
-    assert_eq!(symbols.lines().collect::<BTreeSet<_>>(), functions_in(include_str!("../../include/wendway.h")));
+    assert_eq!(symbols.lines().collect::<BTreeSet<_>>(), functions_in(header::TEXT));
 }
 
 #[test]
 fn every_function_works_from_c() {
-    let sources = ["tests/c", "examples/c"]
-        .into_iter()
-        .flat_map(|folder| ["c", "h"].map(|kind| files_in(&Path::new(ROOT).join(folder), kind)));
-    let sources: String = sources.flatten().map(|source| fs::read_to_string(source).unwrap()).collect();
-    let (declared, called) = (functions_in(include_str!("../../include/wendway.h")), functions_in(&sources));
+    let tests = ["api", "systems", "horde", "saving"].map(|name| build(format!("tests/c/{name}.c"), name));
+    tests.iter().for_each(|program| drop(succeed(&mut start(program))));
+    let examples = files_in(&Path::new(ROOT).join("examples/c"), "c").into_iter().enumerate();
+    let programs = examples.map(|(number, source)| build(source, &format!("example{number}"))).chain(tests);
+    let imports = succeed(Command::new("nm").arg("-u").args(programs)).replace("_ww_", "ww_");
+    let (declared, called) = (functions_in(header::TEXT), functions_in(&imports));
     assert_eq!(declared.difference(&called).collect::<Vec<_>>(), [&""; 0]);
-    succeed(&mut start(&build("tests/c/api.c", "api")));
-    succeed(&mut start(&build("tests/c/systems.c", "systems")));
 }
 
 /// Runs a program, and holds it to its `// prints` comments.
@@ -124,6 +132,26 @@ fn each_systems_example_prints_what_it_says() {
     for name in ["delivery", "desire", "waypoints", "convoy"] {
         assert_prints_as_promised(Path::new(&format!("examples/c/{name}.c")), name);
     }
+}
+
+#[test]
+fn a_recorded_game_of_all_five_systems_gives_the_same_checksums() {
+    assert_prints_as_promised(Path::new("tests/c/replay.c"), "replay");
+}
+
+#[test]
+fn the_swarm_example_clears_a_map_and_names_bad_arguments() {
+    let (program, map) = (build("examples/c/swarm.c", "swarm"), scratch("swarm.map"));
+    fs::write(&map, "type octile\nheight 3\nwidth 9\nmap\n...@...@.\n.......@@\n...@.....\n").unwrap();
+    let output = succeed(start(&program).arg(&map).args(["6", "1"]));
+    assert!(
+        output
+            .lines()
+            .last()
+            .is_some_and(|line| line.starts_with("arrived 6 of 6 in ") && line.ends_with(" ns an agent-step"))
+    );
+    let output = start(&program).arg(&map).args(["-6", "1"]).output().unwrap();
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("AGENTS must be"));
 }
 
 #[test]

@@ -187,3 +187,18 @@ fn calibration_finds_the_truth_though_a_tenth_of_the_players_idle() {
         }
     }
 }
+
+#[test]
+fn a_timer_is_exact_after_ten_days_and_ten_kilometres_out() {
+    let mut grid = Grid::new(GridOptions::default()).unwrap();
+    grid.load_text("....", Cell::flat(10_000, 10_000), &Legend::default()).unwrap();
+    let mut deliveries =
+        Deliveries::new(DeliveryOptions { buffer: seconds(864_000.0), ..DeliveryOptions::default() }).unwrap();
+    let couriers = [Courier { position: at(10_000, 10_000), free: mover(1.0), carrying: mover(1.0) }];
+    let destinations = [at(10_003, 10_000)];
+    let id = deliveries
+        .start(&grid, &Errand::new(&couriers, at(10_001, 10_000), &destinations), &mut Quote::default())
+        .unwrap();
+    (0..8_640_000).for_each(|_| deliveries.step(&grid, seconds(0.1)).unwrap());
+    assert!((deliveries.state(id).unwrap().time_left.get() - 3.0).abs() < 1e-3);
+}

@@ -123,7 +123,7 @@ fn extreme_values_never_panic() {
         };
         let Ok(mut grid) = Grid::new(options) else { continue };
         grid.load_text(&open(6, 6), Cell::default(), &Legend::default()).unwrap();
-        let mut swarm = Swarm::new(SwarmOptions::default());
+        let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
         let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
         for _ in 0..80 {
             *if wild.play(&mut grid, &mut swarm, group).is_ok() { &mut answered } else { &mut refused } += 1;

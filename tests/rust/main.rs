@@ -12,5 +12,6 @@ mod desire;
 mod exactness;
 mod extremes;
 mod features;
+mod saving;
 mod swarm;
 mod waypoints;

@@ -23,7 +23,8 @@ fn main() -> Result<()> {
             cmd!(shell, "cargo run --release --package wendway-compare -- {sections...}").run()?
         }
         Some(("header", [])) => {
-            cmd!(shell, "cargo test --test c the_committed_header").env("WENDWAY_BLESS", "1").run()?
+            cmd!(shell, "cargo test --test c the_committed_header").env("WENDWAY_BLESS", "1").run()?;
+            cmd!(shell, "cargo test --test c the_abi").env("WENDWAY_BLESS", "1").run()?
         }
         _ => bail!(USAGE),
     }

@@ -307,6 +307,19 @@ impl Links {
         Node::new(sheet, Column { x, z }.slot())
     }
 
+    /// Visits the slots [beside](Self::beside) `node` in each of `dirs`, in their order.
+    #[inline(always)]
+    pub fn each_beside(&self, node: Node, dirs: Dirs, mut visit: impl FnMut(Dir, Node)) {
+        let is_inner = |coordinate: u32| (1..15).contains(&(coordinate & 15));
+        if dirs == Dirs::ALL && is_inner(node.0) && is_inner(node.0 >> 4) {
+            for dir in Dir::ALL {
+                visit(dir, Node(node.0.wrapping_add_signed(dir.dz() * 16 + dir.dx())));
+            }
+        } else {
+            dirs.for_each(|dir| visit(dir, self.beside(node, dir)));
+        }
+    }
+
     #[inline]
     pub fn step_cost(&self, from: Node, to: Node, dir: Dir) -> Cost {
         self.rules.step_cost(dir, self.height(to) - self.height(from), [self.factor(from), self.factor(to)])
@@ -365,22 +378,31 @@ impl Links {
     }
 
     /// Of the floors that a step in `dir` leads to, the one nearest in height.
-    #[inline]
+    #[inline(always)]
     pub fn step_toward(&self, node: Node, dir: Dir, flow: Flow) -> Option<Node> {
         let way = self.way(node);
-        if !way.traits.contains(Traits::CROSSES) {
-            return way.steps(flow).has(dir).then(|| self.beside(node, dir));
+        if way.traits.contains(Traits::CROSSES) {
+            return self.nearest_step_toward(node, dir, flow);
         }
+        way.steps(flow).has(dir).then(|| self.beside(node, dir))
+    }
+
+    #[inline(never)]
+    fn nearest_step_toward(&self, node: Node, dir: Dir, flow: Flow) -> Option<Node> {
         let height = self.height(node);
         self.steps_toward(node, dir, flow).min_by_key(|&to| ((self.height(to) - height).abs(), self.height(to)))
     }
 
     /// The directions in which any step leaves `node`, on its deck or off it.
-    #[inline]
+    #[inline(always)]
     pub fn exits(&self, node: Node) -> Dirs {
-        let mut exits = self.way(node).out;
-        self.crossings_of(node).iter().filter(|crossing| crossing.out).for_each(|crossing| exits.add(crossing.dir));
-        exits
+        let way = self.way(node);
+        if way.traits.contains(Traits::CROSSES) { Dirs(way.out.0 | self.exits_off_deck(node).0) } else { way.out }
+    }
+
+    #[inline(never)]
+    fn exits_off_deck(&self, node: Node) -> Dirs {
+        self.crossings_of(node).iter().filter(|crossing| crossing.out).map(|crossing| crossing.dir).collect()
     }
 
     #[inline]

@@ -1,7 +1,15 @@
+pub mod fuzz;
+pub mod game;
 pub mod model;
 pub mod worlds;
 
 use wendway::{Cell, Diagonals, Grid, GridOptions, Legend, Mover, Seconds, Speed, Vec3};
+
+/// The folder of the benchmark maps.
+pub fn data() -> std::path::PathBuf {
+    std::env::var_os("WENDWAY_DATA")
+        .map_or_else(|| concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data").into(), Into::into)
+}
 
 /// The middle of a flat map's cell.
 pub fn at(x: i32, z: i32) -> Vec3 {

@@ -1,0 +1,172 @@
+//! A horde after a moving target, with every technique on: against DetourCrowd, and as it grows.
+
+use std::ffi::c_void;
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use wendway::*;
+
+use crate::maps;
+use crate::measure::{Table, best_of_three, median, percentile, timed};
+use crate::scene::rng;
+
+const FRAME: f64 = 1.0 / 60.0;
+const STEPS: usize = 300;
+
+/// An agent's radius and the default stop distance.
+const REACH: f32 = 0.55;
+
+struct Level {
+    name: String,
+    width: usize,
+    floors: Vec<u8>,
+    grid: Grid,
+    /// The floors that can reach the target, shuffled.
+    spawns: Vec<Vec3>,
+    /// Where the target is at each step: it walks away from the middle of the map at half the agents' speed.
+    trail: Vec<Vec3>,
+}
+
+impl Level {
+    fn new(name: &str, width: usize, floors: Vec<u8>) -> Self {
+        let rows: Vec<String> =
+            floors.chunks(width).map(|row| row.iter().map(|&floor| ['#', '.'][usize::from(floor)]).collect()).collect();
+        let (grid, mover) = (Grid::from_text(&rows.join("\n")).unwrap(), Mover::default());
+        let mut spawns: Vec<Vec3> =
+            grid.floors(&mover).unwrap().into_iter().map(|cell| grid.position_of(cell)).collect();
+        let middle = Vec3::new(width as f32, 0.0, rows.len() as f32) / 2.0;
+        let start = *spawns.iter().min_by_key(|spawn| spawn.distance(middle) as u32).unwrap();
+        let mut field = Field::default();
+        field.start(&grid, &FieldQuery { places: &[start], ..FieldQuery::default() }).unwrap();
+        spawns.retain(|&spawn| field.next_step(&grid, spawn).is_ok());
+        spawns.shuffle(&mut rng());
+        let far = *spawns.iter().find(|spawn| spawn.distance(start) > 20.0).unwrap();
+        let route = grid.route(start, far, &mover).unwrap();
+        let at = |step: usize| {
+            route.points()[step / 30].position.lerp(route.points()[step / 30 + 1].position, (step % 30) as f32 / 30.0)
+        };
+        Self { name: name.into(), width, floors, trail: (0..STEPS).map(at).collect(), grid, spawns }
+    }
+
+    /// Open ground strewn with buildings, which cover about a fifth of it.
+    fn town(side: usize) -> Self {
+        let (mut floors, mut rng) = (vec![1; side * side], rng());
+        for (x, z) in (0..side / 8).flat_map(|z| (0..side / 8).map(move |x| (8 * x, 8 * z))) {
+            let [left, top, wide, deep] = [1..3, 1..3, 2..6, 2..6].map(|range| rng.random_range(range));
+            (0..deep).for_each(|row| floors[(z + top + row) * side + x + left..][..wide].fill(0));
+        }
+        Self::new(&format!("town, {side} × {side}"), side, floors)
+    }
+
+    fn from_file(folder: &str, name: &str) -> Self {
+        let (width, costs) = maps::read(format!("{folder}/{name}.map"));
+        Self::new(name, width, costs.iter().map(|&cost| u8::from(cost > 0.0)).collect())
+    }
+}
+
+struct Run {
+    /// Nanoseconds an agent, for each step.
+    steps: Vec<f64>,
+    arrived: usize,
+    swarm: Swarm,
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The first step builds a whole field, and is left out.
+fn ours(level: &Level, count: usize, workers: &Workers) -> Run {
+    let (grid, mut swarm) = (&level.grid, Swarm::new(SwarmOptions::default()).unwrap());
+    let group = swarm.add_group(grid, GroupOptions::default()).unwrap();
+    swarm.add_agents(grid, &AgentOptions::new(group), &level.spawns[..count]).unwrap();
+    let step = |&target: &Vec3| {
+        let agents = swarm.agent_count() as f64;
+        let (time, ()) = timed(|| {
+            swarm.set_targets(grid, group, &[target]).unwrap();
+            swarm.step_on(workers, grid, Seconds::new(FRAME).unwrap()).unwrap();
+        });
+        let arrived = swarm.events().drain().filter(|event| event.kind == SwarmEventKind::Arrived);
+        let arrived: Vec<AgentId> = arrived.map(|event| event.agent).collect();
+        swarm.remove_agents(&arrived).unwrap();
+        1e3 * time / agents
+    };
+    let steps = level.trail.iter().map(step).collect::<Vec<_>>().split_off(1);
+    Run { steps, arrived: count - swarm.agent_count(), swarm }
+}
+
+/// Every run takes the same steps, so each can count at its quickest. That leaves out the machine's own hiccups.
+fn steadied(level: &Level, count: usize, workers: &Workers) -> Run {
+    let quickest = |a: Run, b: Run| Run { steps: a.steps.iter().zip(b.steps).map(|(a, b)| a.min(b)).collect(), ..a };
+    (0..3).map(|_| ours(level, count, workers)).reduce(quickest).unwrap()
+}
+
+#[allow(unsafe_code, reason = "the peer is a C++ library")]
+fn detour(level: &Level, count: usize) -> (f64, usize) {
+    unsafe extern "C" {
+        fn crowd_create(floors: *const u8, width: i32, depth: i32, positions: *const Vec3, count: i32) -> *mut c_void;
+        fn crowd_step(crowd: *mut c_void, target: &Vec3, turn: i32, turns: i32, seconds: f32, reach: f32) -> i32;
+        fn crowd_destroy(crowd: *mut c_void);
+    }
+    let (depth, spawns) = (level.floors.len() / level.width, &level.spawns[..count]);
+    // SAFETY: both arrays are as long as stated.
+    let crowd =
+        unsafe { crowd_create(level.floors.as_ptr(), level.width as i32, depth as i32, spawns.as_ptr(), count as i32) };
+    assert!(!crowd.is_null(), "Recast could not bake {}", level.name);
+    let (mut steps, mut left) = (Vec::new(), count);
+    for (step, target) in (0..).zip(&level.trail) {
+        // Each agent hears of the target twice a second, as ours do.
+        let (turn, turns) = if step == 0 { (0, 1) } else { (step % 30, 30) };
+        // SAFETY: the crowd is alive.
+        let (time, arrived) = timed(|| unsafe { crowd_step(crowd, target, turn, turns, FRAME as f32, REACH) });
+        steps.push(1e3 * time / left as f64);
+        left -= arrived as usize;
+    }
+    // SAFETY: it is not used again.
+    unsafe { crowd_destroy(crowd) };
+    (mean(&steps[1..]), count - left)
+}
+
+pub fn against_detour() {
+    let mut table =
+        Table::new(&["Level", "agents", "ours, ns", "DetourCrowd, ns", "ratio", "ours arrived", "theirs arrived"]);
+    for (level, count) in [
+        (Level::town(64), 1000),
+        (Level::from_file("mapf", "room-64-64-8"), 1000),
+        (Level::from_file("mapf", "random-64-64-20"), 1000),
+        (Level::town(200), 10_000),
+        (Level::from_file("movingai/dao", "den520d"), 10_000),
+    ] {
+        let run = || ours(&level, count, &Workers::default());
+        let (before, (theirs, arrived), after) = (run(), detour(&level, count), run());
+        let ours = mean(&before.steps).midpoint(mean(&after.steps));
+        table.row(&level.name, &[count as f64, ours, theirs, theirs / ours, after.arrived as f64, arrived as f64]);
+    }
+    table.geometric_mean();
+}
+
+pub fn scaling() {
+    let mut table = Table::new(&[
+        "Level",
+        "agents",
+        "ns an agent-step",
+        "slowest in 100 ÷ median",
+        "slowest ÷ median",
+        "bytes an agent",
+        "gain on two threads",
+        "save ÷ step",
+        "load ÷ step",
+    ]);
+    let workers = Workers::new(2).unwrap();
+    for (side, count) in [(64, 1000), (200, 10_000), (640, 100_000), (1024, 1000)] {
+        let level = Level::town(side);
+        let (run, threaded) = (steadied(&level, count, &Workers::default()), steadied(&level, count, &workers));
+        assert_eq!(run.swarm.checksum(), threaded.swarm.checksum());
+        let [slow, slowest] = [0.99, 1.0].map(|share| percentile(&run.steps, share) / median(&run.steps));
+        let bytes = run.swarm.stats().agent_bytes as f64 / count as f64;
+        let ((save, saved), step) = (best_of_three(|| run.swarm.save(&level.grid).unwrap()), mean(&run.steps));
+        let (load, _) = best_of_three(|| Swarm::load(&level.grid, &saved).unwrap());
+        let [save, load] = [save, load].map(|time| 1e3 * time / step / run.swarm.agent_count() as f64);
+        table.row(&level.name, &[count as f64, step, slow, slowest, bytes, step / mean(&threaded.steps), save, load]);
+    }
+}

@@ -1,0 +1,98 @@
+//! Saving and loading a graph.
+
+use serde::{Deserialize, Serialize};
+
+use super::{EdgeId, Entry, Graph, GraphEdge, GraphNode, NodeFlags, NodeId};
+use crate::Result;
+use crate::arena::Arena;
+use crate::save::{self, Kind, Writer, damaged, sound};
+
+#[derive(Serialize, Deserialize)]
+struct NodeRecord {
+    position: [f32; 3],
+    name: String,
+    flags: u32,
+    user_data: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct EdgeRecord {
+    from: u64,
+    to: u64,
+    length: Option<f32>,
+    weight: f32,
+    user_data: u64,
+}
+
+impl Graph {
+    /// Its nodes and edges with their ids, as bytes that are the same on every platform.
+    pub fn save(&self) -> Result<Vec<u8>> {
+        let mut writer = Writer::new(Kind::GRAPH);
+        self.nodes.save(writer.section(b"NODE"), |Entry { node, .. }| NodeRecord {
+            position: node.position.into(),
+            name: node.name.clone(),
+            flags: node.flags.bits(),
+            user_data: node.user_data,
+        });
+        self.edges.save(writer.section(b"EDGE"), |&GraphEdge { from, to, length, weight, user_data }| EdgeRecord {
+            from: from.0,
+            to: to.0,
+            length,
+            weight,
+            user_data,
+        });
+        // Draws and tie-breaks go by the order of a node's exits, and new ids by that of its entrances.
+        let exits = self.nodes.iter().flat_map(|(_, entry)| entry.exits.iter().map(|exit| exit.edge.0));
+        writer.section(b"ORDR").list(exits.collect::<Vec<_>>().iter());
+        writer.list(
+            self.nodes
+                .iter()
+                .flat_map(|(_, entry)| entry.entrances.iter().map(|edge| edge.0))
+                .collect::<Vec<_>>()
+                .iter(),
+        );
+        writer.finish()
+    }
+
+    /// The graph that was saved.
+    pub fn load(bytes: &[u8]) -> Result<Self> {
+        save::read(bytes, Kind::GRAPH, |reader| {
+            let nodes =
+                Arena::load("node", reader.section(b"NODE")?, |NodeRecord { position, name, flags, user_data }| {
+                    let flags = NodeFlags::from_bits(flags).ok_or_else(|| damaged("a node has an unknown flag"))?;
+                    let node = GraphNode { position: position.into(), name, flags, user_data }.checked()?;
+                    Ok(Entry { node, exits: Vec::new(), entrances: Vec::new() })
+                })?;
+            let edges =
+                Arena::load("edge", reader.section(b"EDGE")?, |EdgeRecord { from, to, length, weight, user_data }| {
+                    Ok(GraphEdge { from: NodeId(from), to: NodeId(to), length, weight, user_data })
+                })?;
+            let mut graph = Self { nodes, edges, revision: 1 };
+            let exits = reader.section(b"ORDR")?.list(|id| Ok(EdgeId(id)))?;
+            let entrances = reader.list(|id| Ok(EdgeId(id)))?;
+            for &id in graph.each_once(&exits)? {
+                let (exit, from) = (graph.exit(id)?, graph.edge(id)?.from);
+                graph.nodes.get_mut(from.0)?.exits.push(exit);
+            }
+            for &id in graph.each_once(&entrances)? {
+                let to = graph.edge(id)?.to;
+                graph.nodes.get_mut(to.0)?.entrances.push(id);
+            }
+            Ok(graph)
+        })
+    }
+
+    fn each_once<'a>(&self, edges: &'a [EdgeId]) -> Result<&'a [EdgeId]> {
+        let distinct: std::collections::BTreeSet<_> = edges.iter().collect();
+        sound(distinct.len() == edges.len() && edges.len() == self.edges.len(), "its edges are not each listed once")
+            .map(|()| edges)
+    }
+
+    /// Puts it back as it was saved. To its walkers, that is one large edit.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.save()? != bytes {
+            *self = Self { revision: self.revision + 1, ..Self::load(bytes)? };
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,144 @@
+//! Taking aim: the point that an agent walks straight toward until it looks again. Direct chase is the fallback.
+
+use glam::Vec2;
+
+use super::agent::{Agent, Flags, Mode};
+use super::clock::BEATS_A_SECOND;
+use super::event::News;
+use super::field::CUT_OFF;
+use super::group::{Group, Target};
+use super::look_ahead::LookAhead;
+use super::options::Techniques;
+use super::spot::Spot;
+use super::step::Tick;
+use crate::grid::{Links, Node, cells_of};
+use crate::search::{UNREACHED, sees};
+
+/// An aim is kept for half the time that it takes to get there, within these bounds.
+const SOONEST: u8 = 3;
+pub(super) const LATEST: u8 = 8;
+
+/// An agent that has arrived stays so until the target is this share of its radius farther off.
+const SLACK: f32 = 0.5;
+
+/// What an agent should do next.
+pub(super) enum Aim {
+    Stand(Mode),
+    /// Walk to the middle of a floor.
+    Floor(Node),
+    /// Walk to the target, following it as it moves.
+    Target(Spot),
+    Offset(Vec2),
+}
+
+impl Tick<'_> {
+    pub fn take_aim(&self, agent: &mut Agent, links: &Links) -> News {
+        let (group, before) = (&self.groups[agent.group], (agent.mode, agent.flags));
+        agent.flags -= Flags::DETOUR | Flags::FOREIGN | Flags::TRACKS | Flags::CUT_OFF;
+        let mut news = News::empty();
+        let aim = if agent.has_errand() {
+            self.aim_on_errand(agent, links, &mut news)
+        } else {
+            self.aim_in_group(agent, group, links)
+        };
+        agent.flags.set(Flags::TRACKS, matches!(aim, Aim::Target(_)));
+        (agent.mode, agent.aim) = match aim {
+            Aim::Stand(mode) => (mode, Vec2::ZERO),
+            Aim::Floor(node) => (Mode::Going, agent.spot.to(Spot::on(links, node), self.half)),
+            Aim::Target(spot) => (Mode::Going, agent.spot.to(spot, self.half)),
+            Aim::Offset(offset) => (Mode::Going, offset),
+        };
+        let halfway = (agent.aim.length() / agent.speed * BEATS_A_SECOND / 2.0) as u8;
+        agent.timers.aim = if agent.is(Flags::SETTLED) { LATEST } else { halfway.clamp(SOONEST, LATEST) };
+
+        let (gained, lost) = (agent.flags - before.1, before.1 - agent.flags);
+        let is_wary = group.options.aggro_range.is_some() || group.options.aggro_needs_sight;
+        news.set(News::NOTICED, is_wary && gained.contains(Flags::ALERT));
+        news.set(News::LOST, is_wary && lost.contains(Flags::ALERT));
+        news.set(News::UNREACHABLE, gained.contains(Flags::CUT_OFF));
+        news.set(News::ARRIVED, agent.mode == Mode::Arrived && before.0 != Mode::Arrived);
+        news
+    }
+
+    fn aim_in_group(&self, agent: &mut Agent, group: &Group, links: &Links) -> Aim {
+        let nearest = group.nearest_target(agent.spot, self.half);
+        let minded = nearest.filter(|&index| self.notices(agent, group, &group.targets[index], links));
+        agent.flags.set(Flags::ALERT, minded.is_some());
+        let Some(index) = minded else {
+            agent.flags.set(Flags::CUT_OFF, nearest.is_none() && !group.wishes.is_empty());
+            return Aim::Stand(Mode::Idle);
+        };
+        agent.waypoint = index as u16;
+        let target = &group.targets[index];
+        if !group.options.flees && self.has_arrived(agent, group, target, links) {
+            return Aim::Stand(Mode::Arrived);
+        }
+        let cost = group.field.cost(agent.node);
+        agent
+            .flags
+            .set(Flags::CUT_OFF, self.options.uses(Techniques::FIELD) && cost >= CUT_OFF && !group.options.flees);
+        if cost != UNREACHED {
+            return self.follow_field(agent, group, links);
+        }
+        match (self.options.uses(Techniques::DIRECT_CHASE), group.options.flees) {
+            (false, _) => Aim::Stand(Mode::Idle),
+            (true, false) => Aim::Target(target.spot),
+            (true, true) => {
+                Aim::Offset(target.spot.to(agent.spot, self.half).normalize_or(Vec2::X) * 4.0 * self.half.cell())
+            }
+        }
+    }
+
+    fn follow_field(&self, agent: &mut Agent, group: &Group, links: &Links) -> Aim {
+        let (field, tolls, from) = (&group.field, self.tolls, agent.node);
+        let look = LookAhead { links, field, tolls, passing_toll: self.options.occupied_weight };
+        let (node, is_open) = look.farthest(from);
+        let is_end = !field.plan.flees && field.cost(node) == 0;
+        if is_end {
+            agent.waypoint = group.nearest_target(Spot::on(links, node), self.half).unwrap_or(0) as u16;
+        }
+        // The field lags, so where the way is open the agent heads for where the target is by now.
+        let target = &group.targets[usize::from(agent.waypoint)];
+        let allowed = if is_end { UNREACHED } else { field.cost(from) };
+        let is_chasing = !field.plan.flees && !agent.is(Flags::CUT_OFF);
+        if is_chasing && (is_end && node == from || is_open && look.is_clear(from, target.node, allowed)) {
+            Aim::Target(target.spot)
+        } else if node != from {
+            Aim::Floor(node)
+        } else {
+            Aim::Stand(if field.edge_ahead(links, tolls, from).is_some() { Mode::Boarding } else { Mode::AtEnd })
+        }
+    }
+
+    fn notices(&self, agent: &Agent, group: &Group, target: &Target, links: &Links) -> bool {
+        let is_in_range = group.options.aggro_range.is_none_or(|range| self.distance(agent, target, links) <= range);
+        is_in_range && (agent.is(Flags::ALERT) || !group.options.aggro_needs_sight || self.sees(agent, target, links))
+    }
+
+    /// How near an agent's middle must be to have arrived. A target in a corner is reached as nearly as a disc can.
+    #[inline]
+    pub fn arrival_reach(agent: &Agent, stop_distance: f32) -> f32 {
+        let slack = if agent.mode == Mode::Arrived { SLACK * agent.radius } else { 0.0 };
+        agent.radius + stop_distance.max(0.5 * agent.radius) + slack
+    }
+
+    pub fn has_arrived(&self, agent: &Agent, group: &Group, target: &Target, links: &Links) -> bool {
+        let reach = Self::arrival_reach(agent, target.stop_distance);
+        agent.spot.to(target.spot, self.half).length_squared() <= reach * reach
+            && if group.options.stop_needs_sight {
+                self.sees(agent, target, links)
+            } else {
+                self.distance(agent, target, links) <= reach
+            }
+    }
+
+    fn distance(&self, agent: &Agent, target: &Target, links: &Links) -> f32 {
+        let rise = cells_of(target.height - agent.height) * links.rules.cell_size.y;
+        agent.spot.to(target.spot, self.half).extend(rise as f32).length()
+    }
+
+    pub fn sees(&self, agent: &Agent, target: &Target, links: &Links) -> bool {
+        let anchor = |spot: Spot| spot.anchor(links.class, self.half);
+        sees(links, (agent.node, anchor(agent.spot)), (target.node, anchor(target.spot)))
+    }
+}

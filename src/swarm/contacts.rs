@@ -1,0 +1,134 @@
+//! The agents that one could touch in this tick, and the room that they leave it.
+
+use glam::Vec2;
+
+use super::agent::{Agent, Flags};
+use super::collide::Limits;
+use super::step::Tick;
+
+/// An overlap below this share of a radius is only rounding.
+pub(super) const SLIGHT: f32 = 0.01;
+
+/// An agent that the game put inside another may press into its other neighbours by this share of that overlap. The
+/// deepest overlap so never grows, and the pressure reaches the edge of a heap, which can give way.
+const PRESSURE: f32 = 0.8;
+
+/// Only a heap, or a giant among dwarfs, has more contacts. The rest are obstacles and nothing else.
+const MOST_CONTACTS: usize = 24;
+
+#[derive(Clone, Copy)]
+pub(super) struct Contact<'a> {
+    pub other: &'a Agent,
+    pub toward: Vec2,
+    /// Negative for an overlap.
+    pub gap: f32,
+}
+
+pub(super) struct Contacts<'a> {
+    list: [Contact<'a>; MOST_CONTACTS],
+    count: usize,
+    /// Whatever flags any of them has.
+    pub flags: Flags,
+    /// The least gap, and the least to one that the list had no room for.
+    least_gap: f32,
+    unlisted_gap: f32,
+}
+
+/// What an agent's overlaps, if it has any, mean for its move.
+#[derive(Default)]
+pub(super) struct Overlap {
+    pub exists: bool,
+    /// The deepest that the game caused by putting one agent inside another, or 0.
+    pub heaped: f32,
+    /// Whether one of them is with a squeezing agent that has another goal.
+    pub is_passing: bool,
+}
+
+impl<'a> Contacts<'a> {
+    pub fn new(any: &'a Agent) -> Self {
+        let list = [Contact { other: any, toward: Vec2::ZERO, gap: 0.0 }; MOST_CONTACTS];
+        Self { list, count: 0, flags: Flags::empty(), least_gap: 0.0, unlisted_gap: 0.0 }
+    }
+
+    #[inline]
+    pub fn list(&self) -> &[Contact<'a>] {
+        &self.list[..self.count]
+    }
+
+    #[inline]
+    pub fn find(&mut self, tick: &Tick, agents: &'a [Agent], index: usize, reach: f32) {
+        let agent = &agents[index];
+        let (mut count, mut flags, mut least_gap, mut unlisted_gap) = (0, Flags::empty(), f32::MAX, f32::MAX);
+        let mut near = [0; 2 * MOST_CONTACTS];
+        let found = tick.neighbours.near(agent.spot, index, &mut near);
+        for other in near[..found].iter().map(|&other| &agents[other as usize]) {
+            let (offset, touching) = (agent.spot.to(other.spot, tick.half), agent.radius + other.radius);
+            let distance = offset.length();
+            let toward = if distance > 1e-6 * touching { offset * (1.0 / distance) } else { scatter(agent.seat) };
+            // An agent is taken to be as tall as the headroom, so one on the storey above is never in the way.
+            let is_level = ((other.height - agent.height).abs() < tick.headroom) & other.is_afoot();
+            let gap = if is_level { distance - touching } else { f32::MAX };
+            if count == MOST_CONTACTS {
+                unlisted_gap = unlisted_gap.min(gap);
+                continue;
+            }
+            // It is written either way and only then counted, which spares a branch that is hard to predict.
+            self.list[count] = Contact { other, toward, gap };
+            count += usize::from(gap < 2.0 * reach);
+            flags |= other.flags;
+            least_gap = if gap < least_gap { gap } else { least_gap };
+        }
+        if found == near.len() {
+            unlisted_gap = tick.neighbours.least_gap(agents, index, tick.half, tick.headroom);
+        }
+        (self.count, self.flags, self.least_gap, self.unlisted_gap) = (count, flags, least_gap, unlisted_gap);
+    }
+
+    /// Adds a limit for each contact, after dropping those that the agent may pass through.
+    #[inline]
+    pub fn add_limits(&mut self, agent: &Agent, limits: &mut Limits) -> Overlap {
+        let mut overlap = Overlap::default();
+        if self.least_gap < -SLIGHT * agent.radius || (self.flags | agent.flags).contains(Flags::SQUEEZING) {
+            overlap = self.untangle(agent, limits);
+        }
+        let give = PRESSURE * overlap.heaped;
+        for contact in self.list() {
+            limits.add(contact.toward, (contact.gap + give) / 2.0);
+        }
+        if self.unlisted_gap < 2.0 * limits.reach {
+            limits.reach = limits.reach.min((self.unlisted_gap + give).max(overlap.heaped / 4.0) / 2.0);
+        }
+        overlap
+    }
+
+    fn untangle(&mut self, agent: &Agent, limits: &mut Limits) -> Overlap {
+        let (mut overlap, mut kept) = (Overlap::default(), 0);
+        for place in 0..self.count {
+            let Contact { other, toward, gap } = self.list[place];
+            let overlaps = gap < -SLIGHT * agent.radius.min(other.radius);
+            overlap.exists |= overlaps;
+            if agent.passes_through(other) {
+                let is_met = agent.aim.dot(toward) > 0.0 || overlaps;
+                overlap.is_passing |= is_met && !agent.goes_with(other);
+                continue;
+            }
+            if overlaps {
+                limits.escape += toward * gap / 2.0;
+                if !(agent.flags | other.flags).intersects(Flags::SQUEEZING | Flags::DRIVEN) {
+                    overlap.heaped = overlap.heaped.max(-gap);
+                }
+            }
+            self.list[kept] = self.list[place];
+            kept += 1;
+        }
+        self.count = kept;
+        overlap
+    }
+}
+
+/// A direction for each of several agents on one spot, turning by the golden angle so that they fan out evenly.
+#[cold]
+pub(super) fn scatter(seat: u32) -> Vec2 {
+    let (sin, cos) = libm::sincos(f64::from(seat) * 2.399_963_229_728_653);
+    Vec2::new(cos as f32, sin as f32)
+}

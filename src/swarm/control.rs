@@ -1,0 +1,173 @@
+//! What a game tells single agents, in bulk. If one id or value is bad, nothing changes.
+
+use glam::Vec3;
+
+use super::agent::{Agent, AgentId, Flags, Mode, check_radius};
+use super::group::{GroupId, wish};
+use super::spot::{Half, Spot};
+use super::{Swarm, footing, ride};
+use crate::error::ensure;
+use crate::grid::{Column, Links, height_of};
+use crate::{Grid, Result, Speed, check};
+
+/// A body that the game drives is blocked when it makes less than this share of the move that it wanted.
+const DRIVEN_FAR: f32 = 0.25;
+
+impl Swarm {
+    fn check_each<T: Copy>(
+        &self,
+        ids: &[AgentId],
+        name: &'static str,
+        values: &[T],
+        check: impl Fn(&Agent, T) -> Result<()>,
+    ) -> Result<()> {
+        ensure!(ids.len() == values.len(), "there are {} ids, but {} {name}", ids.len(), values.len());
+        for (place, (&id, &value)) in ids.iter().zip(values).enumerate() {
+            let index = self.crowd.index_of(id).map_err(|error| error.at("ids", place))?;
+            check(&self.crowd.agents[index], value).map_err(|error| error.at(name, place))?;
+        }
+        Ok(())
+    }
+
+    /// Visits each agent's place in `ids` and its index in the crowd.
+    fn change_each(&mut self, ids: &[AgentId], mut change: impl FnMut(&mut Self, usize, usize)) -> Result<()> {
+        self.crowd.check(ids)?;
+        for (place, &id) in ids.iter().enumerate() {
+            change(self, place, self.crowd.index_of(id)?);
+        }
+        Ok(())
+    }
+
+    /// Gives each agent a new speed, in world units a second.
+    pub fn set_speeds(&mut self, ids: &[AgentId], speeds: &[f32]) -> Result<()> {
+        self.check_each(ids, "speeds", speeds, |_, speed| Speed::new(speed).map(drop))?;
+        self.change_each(ids, |swarm, place, index| swarm.crowd.agents[index].speed = speeds[place])
+    }
+
+    /// Gives each agent a value of the game's own, which comes back in every read-out and event.
+    pub fn set_user_data(&mut self, ids: &[AgentId], values: &[u64]) -> Result<()> {
+        self.check_each(ids, "values", values, |_, _| Ok(()))?;
+        self.change_each(ids, |swarm, place, index| swarm.crowd.agents[index].user_data = values[place])
+    }
+
+    /// Pauses agents or lets them go on. A paused agent stands in the others' way and yields to nobody.
+    pub fn set_paused(&mut self, ids: &[AgentId], is_paused: bool) -> Result<()> {
+        self.change_each(ids, |swarm, _, index| {
+            let agent = &mut swarm.crowd.agents[index];
+            if agent.is(Flags::PAUSED) != is_paused {
+                agent.start_over(agent.mode);
+                agent.flags.set(Flags::PAUSED, is_paused);
+            }
+        })
+    }
+
+    /// Hands agents to the game's physics, or takes them back. See [`set_positions`](Self::set_positions).
+    pub fn set_driven(&mut self, ids: &[AgentId], is_driven: bool) -> Result<()> {
+        self.change_each(ids, |swarm, _, index| {
+            swarm.crowd.agents[index].flags.set(Flags::DRIVEN | Flags::DRIVEN_FAR, is_driven)
+        })
+    }
+
+    /// Moves agents to another group.
+    pub fn set_group(&mut self, grid: &Grid, ids: &[AgentId], group: GroupId) -> Result<()> {
+        let slot = self.groups.slot_of(group)?;
+        let links = &grid.network(self.groups[slot].class)?.links;
+        self.check_each(ids, "ids", ids, |agent, _| check_radius(agent.radius, links))?;
+        let half = Half::of(grid.level.rules.cell_size);
+        self.change_each(ids, |swarm, _, index| {
+            let agent = &mut swarm.crowd.agents[index];
+            if std::mem::replace(&mut agent.group, slot) != slot {
+                agent.goal = if agent.has_errand() { agent.goal } else { slot.into() };
+                agent.flags -= Flags::ALERT | Flags::CUT_OFF;
+                footing::find(agent, grid, links, half);
+                swarm.errands.enqueue(agent.seat);
+                swarm.crowd.is_binned = false;
+            }
+        })
+    }
+
+    /// Sends each agent to a destination of its own, which it goes to instead of its group's targets.
+    pub fn set_destinations(&mut self, grid: &Grid, ids: &[AgentId], destinations: &[Vec3]) -> Result<()> {
+        self.check_each(ids, "destinations", destinations, |_, position| {
+            grid.level.point("position", position).map(drop)
+        })?;
+        self.change_each(ids, |swarm, place, index| {
+            let agent = &mut swarm.crowd.agents[index];
+            if let Ok(wish) = wish(grid, destinations[place], swarm.groups[agent.group].class) {
+                swarm.errands.set(agent, wish);
+            }
+        })
+    }
+
+    /// Sends agents back to their groups' targets.
+    pub fn clear_destinations(&mut self, ids: &[AgentId]) -> Result<()> {
+        self.change_each(ids, |swarm, _, index| {
+            let agent = &mut swarm.crowd.agents[index];
+            if agent.has_errand() {
+                swarm.errands.cancel(agent.seat);
+                agent.goal = agent.group.into();
+                agent.start_over(if agent.is_afoot() { Mode::Idle } else { agent.mode });
+                agent.flags -= Flags::CUT_OFF;
+            }
+        })
+    }
+
+    /// Says where agents really are: before each step for those that the game drives, or to teleport any other.
+    /// One with no floor under it is off the grid until it lands. One on a helper edge stays on it.
+    pub fn set_positions(&mut self, grid: &Grid, ids: &[AgentId], positions: &[Vec3]) -> Result<()> {
+        self.check_each(ids, "positions", positions, |_, position| check::finite("position", position).map(drop))?;
+        self.crowd.is_binned = false;
+        self.with_networks(grid, |swarm| {
+            swarm.change_each(ids, |swarm, place, index| {
+                let agent = &mut swarm.crowd.agents[index];
+                if agent.mode != Mode::Riding {
+                    put(agent, positions[place], grid, swarm.scratch.networks.of(agent), swarm.clock.last_step);
+                }
+            })
+        })
+    }
+
+    /// Puts agents that are on a helper edge down at its far end. Others are left as they are.
+    pub fn end_rides(&mut self, ids: &[AgentId]) -> Result<()> {
+        self.change_each(ids, |swarm, _, index| {
+            if let Some(ride) = swarm.rides.take(swarm.crowd.agents[index].seat) {
+                ride::alight(&ride, index, &mut swarm.crowd, &mut swarm.events);
+            }
+        })
+    }
+}
+
+fn put(agent: &mut Agent, position: Vec3, grid: &Grid, links: &Links, last_step: f32) {
+    let (level, half) = (&grid.level, Half::of(links.rules.cell_size));
+    let Ok(point) = grid.anchor("position", position, links.class) else { return };
+    let (before, floor) = (agent.spot, agent.node);
+    agent.spot = Spot::at(point, links.class, half);
+    let is_on_its_floor = agent.mode != Mode::OffGrid
+        && links.way(floor).stands()
+        && links.column(floor) == Column::under(point)
+        && (links.point(floor).y - point.y).abs() * links.rules.cell_size.y
+            < f64::from(level.rules.options.snap_height).min(links.rules.cell_size.y / 2.0);
+    let node = if is_on_its_floor {
+        Some(floor)
+    } else {
+        level.land(point).and_then(|landing| links.node_in(level, landing.cell))
+    };
+    let Some(node) = node else {
+        agent.height = height_of(point.y);
+        return agent.start_over(Mode::OffGrid);
+    };
+    agent.put_on(links, node, half);
+    let moved = before.to(agent.spot, half);
+    if agent.mode == Mode::OffGrid || !agent.is(Flags::DRIVEN) || moved.length() > 2.0 * half.cell() {
+        return agent.start_over(Mode::Idle);
+    }
+    agent
+        .flags
+        .set(Flags::DRIVEN_FAR, moved.dot(agent.velocity) >= DRIVEN_FAR * agent.velocity.length_squared() * last_step);
+    if agent.mode == Mode::Going {
+        agent.aim -= moved;
+    }
+    if node != floor && !agent.is(Flags::DETOUR) {
+        agent.timers.aim = 0;
+    }
+}

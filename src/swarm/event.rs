@@ -1,0 +1,67 @@
+//! What a swarm tells the game.
+
+use bitflags::bitflags;
+
+use super::agent::AgentId;
+use crate::FeatureId;
+
+/// Something that happened to an agent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SwarmEvent {
+    /// What happened.
+    pub kind: SwarmEventKind,
+    /// To whom.
+    pub agent: AgentId,
+    /// The game's own value for that agent.
+    pub user_data: u64,
+    /// The helper edge, when a ride starts or ends.
+    pub helper_edge: Option<FeatureId>,
+}
+
+/// What can happen to an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SwarmEventKind {
+    /// It came within the stop distance of its target or destination.
+    Arrived,
+    /// It found that no route leads there.
+    Unreachable,
+    /// A target came within its group's aggro range, or into sight.
+    Noticed,
+    /// No target is within that range any more.
+    Lost,
+    /// It got on a helper edge.
+    RideStarted,
+    /// It got off.
+    RideEnded,
+    /// It began to squeeze past others.
+    Squeezed,
+}
+
+bitflags! {
+    /// What an agent's tick leaves for the swarm to deal with.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(super) struct News: u8 {
+        const NOTICED = 1;
+        const LOST = 2;
+        const UNREACHABLE = 4;
+        const SQUEEZED = 8;
+        const ARRIVED = 16;
+        const NEEDS_ROUTE = 32;
+        const WANTS_RIDE = 64;
+    }
+}
+
+impl News {
+    pub fn events(self) -> impl Iterator<Item = SwarmEventKind> {
+        let kinds = [
+            (Self::NOTICED, SwarmEventKind::Noticed),
+            (Self::LOST, SwarmEventKind::Lost),
+            (Self::UNREACHABLE, SwarmEventKind::Unreachable),
+            (Self::SQUEEZED, SwarmEventKind::Squeezed),
+            (Self::ARRIVED, SwarmEventKind::Arrived),
+        ];
+        kinds.into_iter().filter(move |&(news, _)| self.contains(news)).map(|(_, kind)| kind)
+    }
+}

@@ -1,0 +1,48 @@
+//! Going straight: the farthest floor along the field that a body can reach in a line, at no more cost.
+
+use super::field::Field;
+use crate::grid::{CELL_COST, Cost, Links, Node};
+use crate::search::body_line_over;
+
+/// How many floors ahead an agent looks.
+const FARTHEST: usize = 64;
+
+/// A field that is fled ends in corners, which are best not headed for from afar.
+const FARTHEST_FLEEING: usize = 4;
+
+pub(super) struct LookAhead<'a> {
+    pub links: &'a Links,
+    pub field: &'a Field,
+    pub tolls: &'a [u8],
+    /// Tolls up to this are of agents that were moving, and will be gone by the time that this one gets there.
+    pub passing_toll: u8,
+}
+
+impl LookAhead<'_> {
+    /// Whether the line between two floors is free, and costs no more than `cost` give or take rounding.
+    #[inline]
+    pub fn is_clear(&self, from: Node, to: Node, cost: Cost) -> bool {
+        let toll = |node: Node| match self.tolls.get(node.index()) {
+            Some(&toll) if toll > self.passing_toll && self.field.plan.is_tolled => Cost::from(toll) * CELL_COST,
+            _ => 0,
+        };
+        body_line_over(self.links, from, to, toll).is_some_and(|line| line <= cost.saturating_add(CELL_COST / 1024))
+    }
+
+    /// Tries lines to ever farther floors until one fails. Also says whether none did.
+    pub fn farthest(&self, from: Node) -> (Node, bool) {
+        let Self { links, field, tolls, .. } = *self;
+        let (cost, farthest) = (field.cost(from), if field.plan.flees { FARTHEST_FLEEING } else { FARTHEST });
+        let Some(mut best) = field.next(links, tolls, from) else { return (from, true) };
+        let mut steps = 1;
+        while steps < farthest {
+            let onward = std::iter::successors(Some(best), |&node| field.next(links, tolls, node));
+            let Some(node) = onward.take(1 + steps).last().filter(|&node| node != best) else { break };
+            if !self.is_clear(from, node, cost.abs_diff(field.cost(node))) {
+                return (best, false);
+            }
+            (best, steps) = (node, 2 * steps);
+        }
+        (best, true)
+    }
+}

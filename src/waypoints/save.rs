@@ -1,0 +1,146 @@
+//! Saving and loading walkers.
+
+use serde::{Deserialize, Serialize};
+
+use super::choice::Lesson;
+use super::walker::Walker;
+use super::{WalkerEvent, WalkerEventKind, WalkerId, WalkerOptions, Walkers};
+use crate::arena::{Arena, slot_of};
+use crate::limits::MAX_LENGTH;
+use crate::memory::TryGrow;
+use crate::save::{self, *};
+use crate::{EdgeId, Events, Graph, NodeId, Result, Seconds, check};
+
+#[derive(Serialize, Deserialize)]
+struct FlockRecord {
+    seed: u64,
+    turns_back: bool,
+    danger: f32,
+    reinforcement: f32,
+    factor_bounds: [f32; 2],
+    half_life: Option<f64>,
+    clock: f64,
+    spawned: u64,
+    has_seen_graph: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct WalkerRecord {
+    speed: f32,
+    left: f32,
+    since: f64,
+    length: f32,
+    is_stopped: bool,
+    edge: Option<u64>,
+    from: Option<u64>,
+    to: u64,
+    ends: [[f32; 3]; 2],
+    draws: u64,
+    user_data: u64,
+}
+
+/// The edge, its factor, and when that was learnt.
+type LessonRecord = (u64, f64, f64);
+
+/// The walker, its own value, the kind and the node.
+type EventRecord = (u64, u64, u8, u64);
+
+impl Walkers {
+    /// The walkers, what they have learnt and their waiting events, as bytes that are the same on every platform.
+    pub fn save(&self, graph: &Graph) -> Result<Vec<u8>> {
+        let mut writer = Writer::owned(Kind::WALKERS, graph.checksum());
+        let WalkerOptions { seed, turns_back, danger, reinforcement, factor_bounds, half_life } = self.chooser.options;
+        writer.section(b"FLOK").put(&FlockRecord {
+            seed,
+            turns_back,
+            danger,
+            reinforcement,
+            factor_bounds,
+            half_life: half_life.map(Seconds::get),
+            clock: self.chooser.clock,
+            spawned: self.spawned,
+            has_seen_graph: self.revision == graph.revision(),
+        });
+        writer
+            .section(b"LSSN")
+            .list(self.chooser.lessons.iter().map(|lesson| (lesson.edge.0, lesson.factor, lesson.learnt_at)));
+        self.walkers.save(writer.section(b"WLKR"), WalkerRecord::of);
+        self.events
+            .save(writer.section(b"EVNT"), |event| (event.walker.0, event.user_data, event.kind as u8, event.node.0));
+        writer.finish()
+    }
+
+    /// The walkers that were saved. The graph must be as it was then.
+    pub fn load(graph: &Graph, bytes: &[u8]) -> Result<Self> {
+        save::read(bytes, Kind::WALKERS, |reader| {
+            reader.check_owner("graph", graph.checksum())?;
+            let flock: FlockRecord = reader.section(b"FLOK")?.take()?;
+            let FlockRecord { seed, turns_back, danger, reinforcement, factor_bounds, .. } = flock;
+            let half_life = flock.half_life.map(Seconds::new).transpose()?;
+            let mut walkers =
+                Self::new(WalkerOptions { seed, turns_back, danger, reinforcement, factor_bounds, half_life })?;
+            (walkers.chooser.clock, walkers.spawned) = (load_amount(flock.clock)?, load_count(flock.spawned)?);
+            walkers.revision = if flock.has_seen_graph { graph.revision() } else { u64::MAX };
+            walkers.chooser.lessons = reader.section(b"LSSN")?.list(|(edge, factor, learnt_at): LessonRecord| {
+                let least = if edge == 0 { 0.0 } else { factor_bounds[0].into() };
+                let factor = check::within("a factor", factor, least..=factor_bounds[1].into())?;
+                Ok(Lesson { edge: EdgeId(edge), factor, learnt_at: load_amount(learnt_at)? })
+            })?;
+            let lessons = walkers.chooser.lessons.len();
+            if flock.has_seen_graph {
+                walkers.chooser.reserve(graph)?;
+            }
+            walkers.walkers = Arena::load("walker", reader.section(b"WLKR")?, |record: WalkerRecord| {
+                sound(record.edge.is_none_or(|edge| slot_of(edge) < lessons), "a walker is on an unknown edge")?;
+                sound(
+                    !flock.has_seen_graph || graph.node(NodeId(record.to)).is_ok(),
+                    "a walker heads for an unknown node",
+                )?;
+                record.load()
+            })?;
+            walkers.due.grow_to(walkers.walkers.slot_count(), f64::INFINITY)?;
+            walkers.walkers.iter().for_each(|(id, walker)| walkers.due[slot_of(id)] = walker.due());
+            walkers.events = Events::load(reader.section(b"EVNT")?, |(walker, user_data, kind, node): EventRecord| {
+                use WalkerEventKind::*;
+                let kind = numbered(kind, &[Finished, Stopped, Diverted, Lost])?;
+                Ok(WalkerEvent { walker: WalkerId(walker), user_data, kind, node: NodeId(node) })
+            })?;
+            Ok(walkers)
+        })
+    }
+}
+
+impl WalkerRecord {
+    fn of(&Walker { speed, left, since, length, is_stopped, edge, from, to, ends, draws, user_data }: &Walker) -> Self {
+        let (edge, from) = (edge.map(|edge| edge.0), from.map(|node| node.0));
+        Self {
+            speed,
+            left,
+            since,
+            length,
+            is_stopped,
+            edge,
+            from,
+            to: to.0,
+            ends: ends.map(Into::into),
+            draws,
+            user_data,
+        }
+    }
+
+    fn load(self) -> Result<Walker> {
+        Ok(Walker {
+            speed: check::within("a speed", self.speed, 0.0..=MAX_LENGTH)?,
+            left: load_amount(self.left.into())? as f32,
+            since: load_amount(self.since)?,
+            length: load_amount(self.length.into())? as f32,
+            is_stopped: self.is_stopped,
+            edge: self.edge.map(EdgeId),
+            from: self.from.map(NodeId),
+            to: NodeId(self.to),
+            ends: [load_vector(self.ends[0])?, load_vector(self.ends[1])?],
+            draws: load_count(self.draws)?,
+            user_data: self.user_data,
+        })
+    }
+}

@@ -1,0 +1,92 @@
+// What a game can tell a swarm and read from it.
+
+#include "check.h"
+
+static WwSwarm swarm;
+
+static WwAgent agent(WwId id) {
+    WwAgent found;
+    OK(ww_swarm_get_agent(swarm, id, &found, sizeof found));
+    return found;
+}
+
+static uint32_t next_event(void) {
+    WwSwarmEvent event;
+    uint32_t count;
+    OK(ww_swarm_poll_events(swarm, &event, sizeof event, 1, &count, NULL));
+    EXPECT(count == 1);
+    return event.kind;
+}
+
+static void rides_end_when_the_game_says(WwGrid grid, WwId group, WwId id) {
+    WwHelperEdge lift;
+    OK(ww_helper_edge_init(&lift, sizeof lift));
+    lift.from = at(4, 0);
+    lift.to = at(6, 0);
+    lift.capacity = 1;
+    OK(ww_grid_add_helper_edge(grid, &lift, NULL));
+    WwGroupOptions options = {.size = sizeof options};
+    OK(ww_swarm_get_group_options(swarm, group, &options));
+    options.game_ends_rides = 1;
+    OK(ww_swarm_set_group_options(swarm, group, &options));
+    OK(ww_swarm_set_targets(swarm, group, (WwVec3[]){at(9, 0)}, 1));
+    OK(ww_swarm_step(swarm, 0.5));
+
+    WwTrafficArrow arrows[10];
+    uint32_t count;
+    OK(ww_swarm_list_traffic(swarm, arrows, sizeof *arrows, 10, &count));
+    EXPECT(count > 0 && arrows[0].heading.x == 1);
+    WwTime times[2];
+    OK(ww_swarm_field_times(swarm, group, (WwCell[]){cell(7, 0), cell(5, 0)}, 2, times));
+    EXPECT(times[0].seconds == 0.5 && times[1].status == WW_NO_ROUTE);
+    WwAgent earlier;
+    OK(ww_swarm_list_agents_between(swarm, 0.5f, &earlier, sizeof earlier, 1, &count));
+    NEAR(agent(id).position.x - earlier.position.x, agent(id).velocity.x / 4);
+
+    OK(ww_swarm_step(swarm, 3));
+    EXPECT(next_event() == WW_SWARM_EVENT_RIDE_STARTED && agent(id).state == WW_AGENT_RIDING);
+    OK(ww_swarm_end_rides(swarm, &id, 1));
+    EXPECT(next_event() == WW_SWARM_EVENT_RIDE_ENDED);
+}
+
+static void single_agents_are_directed(WwId id) {
+    WwWorkers workers;
+    OK(ww_workers_create(2, &workers));
+    OK(ww_swarm_set_destinations(swarm, &id, (WwVec3[]){at(0, 0)}, 1));
+    OK(ww_swarm_step_on(swarm, workers, 0.1));
+    OK(ww_workers_destroy(workers));
+    EXPECT(next_event() == WW_SWARM_EVENT_UNREACHABLE);
+    OK(ww_swarm_clear_destinations(swarm, &id, 1));
+    OK(ww_swarm_set_paused(swarm, &id, 1, 1));
+    EXPECT(agent(id).state == WW_AGENT_PAUSED);
+    OK(ww_swarm_set_paused(swarm, &id, 1, 0));
+
+    OK(ww_swarm_set_driven(swarm, &id, 1, 1));
+    OK(ww_swarm_set_positions(swarm, &id, (WwVec3[]){at(7, 0)}, 1));
+    OK(ww_swarm_step(swarm, 0.25));
+    EXPECT(agent(id).position.x == 7.5f && agent(id).velocity.x > 2);
+    OK(ww_swarm_set_driven(swarm, &id, 1, 0));
+
+    WwId idlers;
+    OK(ww_swarm_add_group(swarm, NULL, NULL, &idlers));
+    OK(ww_swarm_set_group(swarm, &id, 1, idlers));
+    OK(ww_swarm_set_discs(swarm, &(WwDisc){{7.2f, 0, 0.5f}, 0.5f}, 1));
+    OK(ww_swarm_step(swarm, 1));
+    WwAgent near;
+    uint32_t count;
+    OK(ww_swarm_list_agents_near(swarm, at(8, 0), 0.6f, &near, sizeof near, 1, &count));
+    EXPECT(count == 1 && near.group == idlers);
+}
+
+int main(void) {
+    WwGrid grid = level(".....#....");
+    WwId group, id;
+    OK(ww_swarm_create(grid, NULL, &swarm));
+    OK(ww_swarm_add_group(swarm, NULL, NULL, &group));
+    OK(ww_swarm_add_agents(swarm, group, (WwVec3[]){at(0, 0)}, 1, NULL, &id));
+    rides_end_when_the_game_says(grid, group, id);
+    single_agents_are_directed(id);
+    OK(ww_swarm_destroy(swarm));
+    OK(ww_grid_destroy(grid));
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,127 @@
+//! Saves, and the quick seeded form of the fuzz targets.
+
+use rand::{Rng, RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use wendway::*;
+
+use crate::support::fuzz::{self, SAMPLES};
+use crate::support::game::{Game, OBJECTS};
+use crate::support::*;
+
+fn bytes(seed: u64, count: usize) -> Vec<u8> {
+    let mut bytes = vec![0; count];
+    Pcg64Mcg::seed_from_u64(seed).fill_bytes(&mut bytes);
+    bytes
+}
+
+fn fixtures() -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
+
+#[test]
+fn loading_and_going_on_gives_the_same_bits_as_never_stopping() {
+    for seed in 0..60 {
+        println!("seed {seed}");
+        fuzz::calls(&bytes(seed, 3000));
+    }
+}
+
+/// A new format adds a folder of samples, with `WENDWAY_BLESS=1`. Those that are there never change.
+#[test]
+fn the_sample_saves_of_every_format_open_whole() {
+    for version in 1..=SAVE_VERSION {
+        let folder = fixtures().join(version.to_string());
+        let contents = |game: &mut Game| {
+            let agents: Vec<_> =
+                game.swarm.agents(&game.grid).map(|agent| (agent.id.0, agent.position, agent.state as u8)).collect();
+            let walkers: Vec<_> = game.walkers.walkers().map(|walker| (walker.id.0, walker.position)).collect();
+            let counts = [
+                game.grid.stats().floors,
+                game.grid.stats().features,
+                game.graph.edges().len(),
+                game.desire.points().len(),
+            ];
+            let events = [
+                game.swarm.events().drain().len(),
+                game.walkers.events().drain().len(),
+                game.deliveries.events().drain().len(),
+            ];
+            let checksums = game.checksums();
+            format!("{counts:?}\n{events:?}\n{:?}\n{:?}\n{agents:?}\n{walkers:?}\n", &checksums[..2], &checksums[3..])
+        };
+        if std::env::var_os("WENDWAY_BLESS").is_some() && !folder.join("contents.txt").exists() {
+            let is_rich = |game: &Game| {
+                game.save().iter().zip([700, 300, 2500, 450, 170, 500, 80]).all(|(save, least)| save.len() > least)
+            };
+            let mut game = (0..).map(|seed| fuzz::calls(&bytes(seed, 3000))).find(is_rich).unwrap();
+            std::fs::create_dir_all(&folder).unwrap();
+            OBJECTS
+                .iter()
+                .zip(game.save())
+                .for_each(|(name, save)| std::fs::write(folder.join(format!("{name}.save")), save).unwrap());
+            std::fs::write(folder.join("contents.txt"), contents(&mut game)).unwrap();
+        }
+        let mut game = Game::new().unwrap();
+        for (object, name) in OBJECTS.iter().enumerate() {
+            game.restore(object, &std::fs::read(folder.join(format!("{name}.save"))).unwrap()).unwrap();
+        }
+        assert_eq!(contents(&mut game), std::fs::read_to_string(folder.join("contents.txt")).unwrap());
+        game.step(seconds(1.0)).unwrap();
+    }
+}
+
+#[test]
+fn a_bad_save_is_refused_with_the_cause() {
+    let save = SAMPLES[0];
+    let changed = |place: usize, byte: u8| [&save[..place], &[byte], &save[place + 1..]].concat();
+    (0..save.len()).for_each(|length| assert_refused(Grid::load(&save[..length]), "cut short"));
+    (20..save.len()).for_each(|place| assert_refused(Grid::load(&changed(place, !save[place])), "checksum"));
+    assert_refused(Grid::load(b"type octile"), "not a Wendway save");
+    assert_refused(Grid::load(&changed(8, 200)), "format 200, from a newer library");
+    assert_refused(Grid::load(&[save, &[0]].concat()), "were given");
+    assert_refused(Grid::load(SAMPLES[2]), "holds a swarm, not a grid");
+    assert_refused(Swarm::load(&level("."), SAMPLES[2]), "the grid is not as it was");
+    assert_refused(Walkers::load(&Graph::default(), SAMPLES[5]), "the graph is not as it was");
+    assert_refused(
+        level_with(GridOptions { cell_size: Vec3::splat(2.0), ..GridOptions::default() }, ".").restore(save),
+        "another cell size",
+    );
+}
+
+#[test]
+fn a_forged_save_is_refused_or_plays_on() {
+    let mut dice = Pcg64Mcg::seed_from_u64(0);
+    let forge = |sample: &[u8]| {
+        let mut save = sample.to_vec();
+        let place = dice.random_range(0..save.len());
+        save[place] = [0, 1, 0x7f, 0xff, dice.random()][dice.random_range(0..5)];
+        save
+    };
+    let loaded = SAMPLES.into_iter().cycle().take(1400).map(forge).filter(|save| fuzz::save(save)).count();
+    assert!((100..1300).contains(&loaded), "{loaded}");
+}
+
+#[test]
+fn any_map_text_is_refused_or_read() {
+    let pieces = [
+        ".",
+        "...",
+        "#",
+        "S",
+        "\n",
+        "\n",
+        "\r\n",
+        " ",
+        "type octile\n",
+        "height 2\n",
+        "width 3\n",
+        "map\n",
+        "\u{feff}",
+        "é",
+    ];
+    let text = |seed| {
+        bytes(seed, seed as usize % 12).iter().map(|&byte| pieces[usize::from(byte) % pieces.len()]).collect::<String>()
+    };
+    let read = (0..3000).filter(|&seed| fuzz::map_text(text(seed).as_bytes())).count();
+    assert!((100..2900).contains(&read), "{read}");
+}

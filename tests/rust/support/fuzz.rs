@@ -1,0 +1,88 @@
+//! What the fuzzer runs, and the tests run with seeded bytes. Each panics if the library is at fault.
+
+use arbitrary::Unstructured;
+use wendway::*;
+
+use super::game::{Game, Script};
+
+/// Any text is refused, or gives a level that can be searched and saved. Gives whether it was read.
+pub fn map_text(bytes: &[u8]) -> bool {
+    let Ok(grid) = Grid::from_text(&String::from_utf8_lossy(bytes)) else { return false };
+    if let [first, .., last] = grid.floors(&Mover::default()).unwrap()[..] {
+        let time = grid.shortest_time(grid.position_of(first), grid.position_of(last), &Mover::default());
+        assert!(time.err().is_none_or(|error| error.is_no_route()));
+    }
+    assert_eq!(Grid::load(&grid.save().unwrap()).unwrap().checksum(), grid.checksum());
+    true
+}
+
+/// Two games get the same calls, and one of them is saved and loaded on the way. They must never differ, and a call
+/// that fails must change nothing. Gives the game that never stopped.
+pub fn calls(bytes: &[u8]) -> Game {
+    let [mut plain, mut reloaded] = [Game::new().unwrap(), Game::new().unwrap()];
+    let mut scripts = [0; 2].map(|_| Script(Unstructured::new(bytes)));
+    let mut snapshot = plain.save();
+    while !scripts[0].0.is_empty() {
+        let [choice, _] = scripts.each_mut().map(|script| script.below(64));
+        match choice {
+            0..4 => reloaded.reload(),
+            4 => snapshot = plain.save(),
+            // A whole rollback, or one of only the grid and graph under systems that go on.
+            5 | 6 => {
+                for (object, bytes) in snapshot.iter().enumerate().take(if choice == 5 { 7 } else { 2 }) {
+                    plain.restore(object, bytes).and(reloaded.restore(object, bytes)).unwrap();
+                }
+            }
+            _ => {}
+        }
+        let before = plain.checksums();
+        let answer = plain.act(&mut scripts[0]);
+        assert_eq!(answer, reloaded.act(&mut scripts[1]));
+        assert_eq!(plain.checksums(), reloaded.checksums());
+        if let Err(error) = answer {
+            assert_eq!(plain.checksums(), before, "{error}");
+        }
+    }
+    plain
+}
+
+/// The sample saves of the newest format, in the order of `OBJECTS`.
+pub const SAMPLES: [&[u8]; 7] = [
+    include_bytes!("../../fixtures/1/grid.save"),
+    include_bytes!("../../fixtures/1/graph.save"),
+    include_bytes!("../../fixtures/1/swarm.save"),
+    include_bytes!("../../fixtures/1/deliveries.save"),
+    include_bytes!("../../fixtures/1/desire.save"),
+    include_bytes!("../../fixtures/1/walkers.save"),
+    include_bytes!("../../fixtures/1/convoys.save"),
+];
+
+/// Mends the length and checksum of a save, as a forger would.
+pub fn sealed(bytes: &[u8]) -> Vec<u8> {
+    let mut save = bytes.to_vec();
+    if let Some(body) = save.len().checked_sub(8).filter(|&body| body >= 20) {
+        save[12..20].copy_from_slice(&(bytes.len() as u64).to_le_bytes());
+        let checksum = xxhash_rust::xxh3::xxh3_64(&save[..body]);
+        save[body..].copy_from_slice(&checksum.to_le_bytes());
+    }
+    save
+}
+
+/// Any save is refused, even behind a good checksum, or gives an object that plays on. Gives whether it was loaded.
+pub fn save(bytes: &[u8]) -> bool {
+    let mut game = Game::new().unwrap();
+    SAMPLES.iter().enumerate().for_each(|(object, sample)| game.restore(object, sample).unwrap());
+    let (before, forged) = (game.checksums(), sealed(bytes));
+    if (0..7).all(|object| game.restore(object, bytes).is_err() && game.restore(object, &forged).is_err()) {
+        assert_eq!(game.checksums(), before);
+        return false;
+    }
+    let moves: Vec<u8> = (0..400u32).map(|index| (index.wrapping_mul(2_654_435_761) >> 13) as u8).collect();
+    let mut script = Script(Unstructured::new(&moves));
+    game.features.extend((1..8).map(FeatureId));
+    while !script.0.is_empty() {
+        drop(game.act(&mut script));
+    }
+    game.save();
+    true
+}

@@ -1,0 +1,356 @@
+//! A game with every object, which bytes play as a sequence of calls. The seeded tests and the fuzzer share it.
+
+use arbitrary::Unstructured;
+use wendway::*;
+
+const MAP: &str = "....#.....S.......\n....#.##..S.......\n..........S..###..\n.##.#..#.....#.#..\n....#..#.....###..";
+
+/// Reads choices from bytes. When they run out, every choice is the first.
+pub struct Script<'a>(pub Unstructured<'a>);
+
+impl Script<'_> {
+    pub fn below(&mut self, count: usize) -> usize {
+        self.0.choose_index(count).unwrap_or(0)
+    }
+
+    fn flag(&mut self) -> bool {
+        self.below(2) == 1
+    }
+
+    /// Mostly from 0 to `most`, and now and then a value that is out to do harm.
+    fn number(&mut self, most: f32) -> f32 {
+        let harmful = [f32::NAN, f32::INFINITY, -1.0, 1e-30, 1e30, -0.0];
+        let choice = self.below(256);
+        harmful.get(255 - choice).copied().unwrap_or(choice as f32 / 250.0 * most)
+    }
+
+    fn time(&mut self, most: f32) -> Result<Seconds> {
+        Seconds::new(self.number(most).into())
+    }
+
+    fn place(&mut self) -> Vec3 {
+        Vec3::new(self.number(18.0), if self.below(8) == 7 { self.number(4.0) } else { 0.0 }, self.number(5.0))
+    }
+
+    fn cell(&mut self) -> Cell {
+        Cell::new(self.below(22) as i32 - 2, self.below(8).saturating_sub(5) as i32, self.below(7) as i32 - 1)
+    }
+
+    fn mover(&mut self) -> Result<Mover> {
+        let (size, barred) = (1 + u32::from(self.below(8) == 7), u32::from(self.below(8) == 7));
+        Ok(Mover { speed: Speed::new(0.5 + self.number(6.0))?, size, barred, keys: barred })
+    }
+
+    fn one_of<T: Copy>(&mut self, items: &[T]) -> Result<T> {
+        items.get(self.below(items.len().max(1))).copied().ok_or(Error::NotReady("there is none yet"))
+    }
+
+    fn feature(&mut self) -> Result<Feature> {
+        let shape = |script: &mut Self| match script.flag() {
+            false => {
+                Shape::Box { center: script.place(), size: Vec3::splat(script.number(3.0)), yaw: script.number(3.0) }
+            }
+            true => Shape::Cylinder { center: script.place(), radius: script.number(2.0), height: script.number(4.0) },
+        };
+        Ok(match self.below(6) {
+            0 | 1 => {
+                let price = if self.flag() {
+                    Price::Seconds(self.time(1.0)?)
+                } else {
+                    Price::WalkingFactor(CostFactor::new(self.number(1.0))?)
+                };
+                HelperEdge {
+                    two_way: self.flag(),
+                    capacity: self.below(3) as u32,
+                    ..HelperEdge::one_way(self.place(), self.place(), price)
+                }
+                .into()
+            }
+            2 => Fence {
+                one_way: self.flag(),
+                tags: self.below(2) as u32,
+                ..Fence::new(FencePlace::Along(self.place(), self.place()))
+            }
+            .into(),
+            3 => ExtraFloor::new(shape(self)).into(),
+            4 => Area::blocker(shape(self)).into(),
+            _ => Area::costing(shape(self), CostFactor::new(self.number(3.0))?).into(),
+        })
+    }
+
+    fn group(&mut self) -> Result<GroupOptions> {
+        let aggro_range = (self.below(4) == 3).then(|| self.number(9.0));
+        let [flees, aggro_needs_sight, game_ends_rides] = [0; 3].map(|_| self.below(6) == 5);
+        Ok(GroupOptions {
+            mover: self.mover()?,
+            flees,
+            aggro_range,
+            aggro_needs_sight,
+            game_ends_rides,
+            stop_distance: self.number(1.5),
+            stop_needs_sight: self.flag(),
+        })
+    }
+}
+
+pub struct Game {
+    pub grid: Grid,
+    pub graph: Graph,
+    pub swarm: Swarm,
+    pub deliveries: Deliveries,
+    pub desire: DesirePaths,
+    pub walkers: Walkers,
+    pub convoys: ConvoyPlanner,
+    pub field: Field,
+    pub job: RouteJob,
+    /// Ids that it has had, stale ones among them.
+    pub features: Vec<FeatureId>,
+    pub groups: Vec<GroupId>,
+    pub timers: Vec<DeliveryId>,
+}
+
+pub const OBJECTS: [&str; 7] = ["grid", "graph", "swarm", "deliveries", "desire", "walkers", "convoys"];
+
+impl Game {
+    pub fn new() -> Result<Self> {
+        let (grid, mut graph, mut swarm) =
+            (Grid::from_text(MAP)?, Graph::default(), Swarm::new(SwarmOptions::default())?);
+        let place = |x: u8, z: u8| Vec3::new(f32::from(x) + 0.5, 0.0, f32::from(z) + 0.5);
+        let group = swarm.add_group(&grid, GroupOptions::default())?;
+        swarm.set_targets(&grid, group, &[place(17, 4)])?;
+        swarm.add_agents(
+            &grid,
+            &AgentOptions::new(group),
+            &(0..12).map(|index| place(index % 4, index / 4)).collect::<Vec<_>>(),
+        )?;
+        let flags = |index| {
+            [NodeFlags::START, NodeFlags::INTERMEDIATE, NodeFlags::INTERMEDIATE, NodeFlags::END][usize::from(index) / 2]
+        };
+        let nodes =
+            (0..8).map(|index| graph.add_node(GraphNode::new(place(index / 2 * 5, index % 2 * 4), flags(index))));
+        for trio in nodes.collect::<Result<Vec<_>>>()?.windows(3) {
+            graph.link(trio[0], trio[1]).and(graph.link(trio[0], trio[2]))?;
+        }
+        Ok(Self {
+            grid,
+            graph,
+            swarm,
+            deliveries: Deliveries::new(DeliveryOptions { buffer: Seconds::ZERO, ..DeliveryOptions::default() })?,
+            desire: DesirePaths::new(DesireOptions { traffic_weight: 1.0, ..DesireOptions::default() })?,
+            walkers: Walkers::new(WalkerOptions {
+                reinforcement: 1.1,
+                half_life: Some(Seconds::new(5.0)?),
+                ..WalkerOptions::default()
+            })?,
+            convoys: ConvoyPlanner::default(),
+            field: Field::default(),
+            job: RouteJob::default(),
+            features: Vec::new(),
+            groups: vec![group],
+            timers: Vec::new(),
+        })
+    }
+
+    /// In the order of [`OBJECTS`].
+    pub fn checksums(&self) -> [u64; 7] {
+        let Self { grid, graph, swarm, deliveries, desire, walkers, convoys, .. } = self;
+        [
+            grid.checksum(),
+            graph.checksum(),
+            swarm.checksum(),
+            deliveries.checksum(),
+            desire.checksum(),
+            walkers.checksum(),
+            convoys.checksum(),
+        ]
+    }
+
+    pub fn save(&self) -> [Vec<u8>; 7] {
+        let Self { grid, graph, swarm, deliveries, desire, walkers, convoys, .. } = self;
+        [
+            grid.save(),
+            graph.save(),
+            swarm.save(grid),
+            deliveries.save(grid),
+            desire.save(grid),
+            walkers.save(graph),
+            convoys.save(graph),
+        ]
+        .map(Result::unwrap)
+    }
+
+    pub fn restore(&mut self, object: usize, bytes: &[u8]) -> Result<()> {
+        match object {
+            0 => self.grid.restore(bytes)?,
+            1 => self.graph.restore(bytes)?,
+            2 => self.swarm = Swarm::load(&self.grid, bytes)?,
+            3 => self.deliveries = Deliveries::load(&self.grid, bytes)?,
+            4 => self.desire = DesirePaths::load(&self.grid, bytes)?,
+            5 => self.walkers = Walkers::load(&self.graph, bytes)?,
+            _ => self.convoys = ConvoyPlanner::load(&self.graph, bytes)?,
+        }
+        Ok(())
+    }
+
+    /// As after quitting and loading.
+    pub fn reload(&mut self) {
+        let saves = self.save();
+        (self.grid, self.graph) = (Grid::load(&saves[0]).unwrap(), Graph::load(&saves[1]).unwrap());
+        (self.field, self.job) = Default::default();
+        (2..7).for_each(|object| self.restore(object, &saves[object]).unwrap());
+    }
+
+    /// Makes one call, or a step of every system, and describes what the game could see of it.
+    pub fn act(&mut self, script: &mut Script) -> Result<String> {
+        match script.below(8) {
+            0 => self.edit(script).map(|()| String::new()),
+            1 => self.ask(script),
+            2 | 3 => self.direct_swarm(script).map(|()| String::new()),
+            4 => self.direct_others(script),
+            _ => self.step(script.time(0.3)?),
+        }
+    }
+
+    pub fn step(&mut self, time: Seconds) -> Result<String> {
+        self.swarm.step(&self.grid, time).unwrap();
+        self.walkers.step(&self.graph, time).unwrap();
+        self.desire.fade(time);
+        let timers = self.deliveries.step(&self.grid, time);
+        let agents: Vec<AgentView> = self.swarm.agents(&self.grid).collect();
+        assert!(agents.iter().all(|agent| (agent.position + agent.velocity + agent.facing).is_finite()), "{agents:?}");
+        Ok(format!("{timers:?} {agents:?} {:?}", self.walkers.walkers().collect::<Vec<_>>()))
+    }
+
+    fn edit(&mut self, script: &mut Script) -> Result<()> {
+        let grid = &mut self.grid;
+        match script.below(9) {
+            0 | 1 => grid.add(script.feature()?).map(|id| self.features.push(id)),
+            2 => grid.replace(script.one_of(&self.features)?, script.feature()?),
+            3 => grid.remove(script.one_of(&self.features)?),
+            4 => grid.edit(Edit::RemoveFloor(script.cell())),
+            5 => grid.edit(Edit::SetFloor { cell: script.cell(), lift: script.number(1.0), surface: Surface::PLAIN }),
+            6 => grid
+                .apply(&[Edit::SetBlock(script.cell(), Some(Surface::PLAIN)), Edit::RemoveBlock(script.cell())])
+                .map(drop),
+            7 => grid.set_transform(Transform::at(Vec3::X * script.number(0.4))),
+            _ => grid
+                .preview(&[Edit::Add(script.feature()?)], &[[script.place(), script.place()]], &script.mover()?)
+                .map(drop),
+        }
+    }
+
+    /// Sliced work depends on indexes, which are not saved, so how far it got is not described.
+    fn ask(&mut self, script: &mut Script) -> Result<String> {
+        let (grid, mover, from, to) = (&mut self.grid, script.mover()?, script.place(), script.place());
+        let (options, budget) = (
+            RouteOptions { closest: script.flag(), straighten: script.flag() },
+            Budget::new(script.below(2000) as u64),
+        );
+        match script.below(8) {
+            0 => drop(grid.prepare(&mover, budget)?),
+            1 => self.job.start(grid, Ends::Between(from, to), &mover, options)?,
+            2 => {
+                self.field.start(grid, &FieldQuery { places: &[from], mover, outward: script.flag(), within: None })?
+            }
+            3 => drop((
+                self.job.advance(grid, Budget::new(budget.left() / 64)),
+                self.field.advance(grid, budget),
+                self.field.next_step(grid, to),
+            )),
+            4 => return Ok(format!("{:?}", grid.audit(&AuditOptions { mover, ..AuditOptions::default() })?.len())),
+            5 => return Ok(format!("{:?}", self.swarm.agents_near(grid, from, script.number(5.0))?)),
+            6 => return Ok(format!("{:?}", self.desire.wear(grid)?)),
+            _ => return Ok(format!("{:?}", grid.route(from, to, &mover)?)),
+        }
+        Ok(String::new())
+    }
+
+    fn direct_swarm(&mut self, script: &mut Script) -> Result<()> {
+        let Self { grid, swarm, groups, .. } = self;
+        let group = script.one_of(groups)?;
+        let ids: Vec<AgentId> =
+            swarm.agents(grid).map(|agent| agent.id).skip(script.below(16)).take(script.below(4)).collect();
+        let places: Vec<Vec3> = ids.iter().map(|_| script.place()).collect();
+        match script.below(20) {
+            0 if groups.len() < 16 => swarm.add_group(grid, script.group()?).map(|id| groups.push(id)),
+            1 if group != groups[0] => swarm.remove_group(group),
+            2 => swarm
+                .set_group_options(group, GroupOptions { mover: swarm.group_options(group)?.mover, ..script.group()? }),
+            3..=5 if swarm.agent_count() < 64 => {
+                let options = AgentOptions {
+                    radius: script.number(0.55),
+                    is_driven: script.below(8) == 7,
+                    ..AgentOptions::new(group)
+                };
+                swarm.add_agents(grid, &options, &vec![script.place(); script.below(4)]).map(drop)
+            }
+            6 => swarm.remove_agents(&ids),
+            7 => swarm.set_speeds(&ids, &vec![script.number(12.0); ids.len()]),
+            8 => swarm.set_paused(&ids, script.flag()),
+            9 => swarm.set_group(grid, &ids, group),
+            10 | 11 => swarm.set_destinations(grid, &ids, &places),
+            12 => swarm.clear_destinations(&ids),
+            13 => swarm.set_positions(grid, &ids, &places),
+            14 => swarm.end_rides(&ids),
+            15 => swarm
+                .set_discs(grid, &[Disc { position: script.place(), radius: script.number(1.0) }][..script.below(2)]),
+            16 => {
+                let techniques = Techniques::all() - Techniques::from_bits_truncate(1 << script.below(12));
+                swarm.set_options(SwarmOptions {
+                    techniques,
+                    field_lag: script.time(1.0)?,
+                    routes_per_step: 1,
+                    ..SwarmOptions::default()
+                })
+            }
+            _ => swarm.set_targets(grid, group, &[script.place(), script.place(), script.place()][..script.below(4)]),
+        }
+    }
+
+    fn direct_others(&mut self, script: &mut Script) -> Result<String> {
+        let Self { grid, graph, deliveries, desire, walkers, convoys, timers, .. } = self;
+        let nodes: Vec<NodeId> = graph.nodes().map(|node| node.0).collect();
+        let (place, mover) = (script.place(), script.mover()?);
+        match script.below(16) {
+            0 | 1 => {
+                let (couriers, destinations) =
+                    ([Courier { position: place, free: mover, carrying: mover }], [script.place()]);
+                let errand =
+                    Errand { calibrated: script.flag(), ..Errand::new(&couriers, script.place(), &destinations) };
+                timers.push(deliveries.start(grid, &errand, &mut Quote::default())?);
+            }
+            2 => deliveries.report_pickup(grid, script.one_of(timers)?, place)?,
+            3 => deliveries.report_trip(grid, Leg::Carry, [place, script.place()], &mover, script.time(9.0)?)?,
+            4 => deliveries.report_helper_edge(grid, script.one_of(&self.features)?, script.time(2.0)?)?,
+            5 if desire.points().len() < 16 => {
+                drop(desire.add_points(grid, &[Point::new(script.cell(), KindId(script.below(6) as u64))])?)
+            }
+            6 => desire.record_traffic(grid, &[place], script.number(5.0))?,
+            7 | 8 if walkers.walkers().len() < 64 => {
+                drop(walkers.spawn(graph, Spawn { speed: Some(mover.speed), ..Spawn::default() }, script.below(4))?)
+            }
+            9 => {
+                walkers.report_death(script.one_of(&walkers.walkers().map(|walker| walker.id).collect::<Vec<_>>())?)?
+            }
+            10 => drop(graph.add_node(GraphNode {
+                name: "gate".into(),
+                ..GraphNode::new(place, NodeFlags::from_bits_truncate(script.below(8) as u32))
+            })?),
+            11 => drop(graph.link(script.one_of(&nodes)?, script.one_of(&nodes)?)?),
+            12 if script.flag() => graph.remove_node(script.one_of(&nodes)?)?,
+            12 => graph.remove_edge(script.one_of(&graph.edges().map(|edge| edge.0).collect::<Vec<_>>())?)?,
+            13 => {
+                let routes = convoys
+                    .plan(graph, &ConvoyRequest { candidates: 4, ..ConvoyRequest::new(script.number(40.0), 1) })?;
+                convoys.remember(&routes[0].route);
+                return Ok(format!("{routes:?}"));
+            }
+            _ => {
+                let events =
+                    (self.swarm.events().drain().collect::<Vec<_>>(), walkers.events().drain().collect::<Vec<_>>());
+                return Ok(format!("{events:?} {:?}", deliveries.events().drain().collect::<Vec<_>>()));
+            }
+        }
+        Ok(String::new())
+    }
+}
