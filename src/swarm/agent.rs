@@ -251,11 +251,11 @@ impl Agent {
             Mode::OffGrid => AgentState::OffGrid,
             _ if self.is(Flags::PAUSED) => AgentState::Paused,
             Mode::Riding => AgentState::Riding,
-            // Arrival outranks the end of a squeeze only once the agent has come free.
+            // In a crush at the target, agents may never come free until the game removes some that have arrived.
+            Mode::Arrived => AgentState::Arrived,
             _ if self.timers.squeeze > 0 || self.flags.contains(Flags::SQUEEZING | Flags::OVERLAPS) => {
                 AgentState::Squeezing
             }
-            Mode::Arrived => AgentState::Arrived,
             _ if self.is(Flags::CUT_OFF) => AgentState::NoRoute,
             _ if self.is(Flags::FOREIGN | Flags::YIELDING) => AgentState::Yielding,
             Mode::Idle => AgentState::Idle,

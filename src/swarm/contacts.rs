@@ -40,7 +40,7 @@ pub(super) struct Overlap {
     pub exists: bool,
     /// The deepest that the game caused by putting one agent inside another, or 0.
     pub heaped: f32,
-    /// Whether one of them is with a squeezing agent that has another goal.
+    /// Whether one of them is with a squeezing agent that goes another way.
     pub is_passing: bool,
 }
 
@@ -109,7 +109,8 @@ impl<'a> Contacts<'a> {
             overlap.exists |= overlaps;
             if agent.passes_through(other) {
                 let is_met = agent.aim.dot(toward) > 0.0 || overlaps;
-                overlap.is_passing |= is_met && !agent.goes_with(other);
+                overlap.is_passing |=
+                    if agent.goes_with(other) { overlaps && agent.meets_head_on(other) } else { is_met };
                 continue;
             }
             if overlaps {

@@ -240,7 +240,7 @@ impl Queue {
     fn of(agent: &Agent, contacts: &Contacts) -> Self {
         let mut queue = Self::default();
         for &Contact { other, toward, .. } in contacts.list() {
-            let is_before = agent.goes_with(other) & (agent.aim.dot(toward) > 0.0);
+            let is_before = agent.goes_with(other) & !agent.meets_head_on(other) & (agent.aim.dot(toward) > 0.0);
             queue.exists |= is_before & (other.outranks(agent) | other.is_at_rest());
             queue.is_at_rest |= is_before & supports(other, agent);
         }

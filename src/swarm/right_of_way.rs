@@ -60,17 +60,25 @@ impl Agent {
         (other.goal == self.goal) & !other.is(Flags::PAUSED)
     }
 
+    /// Crowd weight can send groupmates into one corridor from both ends, and then following does not help.
+    #[inline]
+    pub fn meets_head_on(&self, other: &Agent) -> bool {
+        let along = self.aim.dot(other.aim);
+        let is_on_its_way = !other.is_at_rest() & !other.is(Flags::DETOUR | Flags::FOREIGN);
+        is_on_its_way & (along < 0.0) & (along * along > 0.75 * self.aim.length_squared() * other.aim.length_squared())
+    }
+
     #[inline]
     pub fn outranks(&self, other: &Agent) -> bool {
         self.rank.with_seat(self.seat) < other.rank.with_seat(other.seat)
     }
 
-    /// In a squeeze, agents with different goals ignore each other, and the one that began it ignores its followers too.
+    /// In a squeeze, agents with different goals ignore each other. Only the one that squeezes ignores groupmates.
     pub fn passes_through(&self, other: &Agent) -> bool {
         let is_squeezing = self.timers.squeeze > 0;
         self.mode == Mode::Going
             && if self.goes_with(other) {
-                is_squeezing && self.outranks(other)
+                is_squeezing && (self.outranks(other) || self.meets_head_on(other))
             } else {
                 is_squeezing || other.timers.squeeze > 0
             }

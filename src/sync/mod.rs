@@ -70,6 +70,11 @@ impl<T, Owner> Bound<T, Owner> {
         Self { object, owner: Arc::downgrade(owner) }
     }
 
+    /// Whether the owner is still there.
+    pub fn has_owner(&self) -> bool {
+        self.owner.strong_count() > 0
+    }
+
     /// Runs `call` with the owner locked for reading.
     pub fn with_owner<R, E: From<Error>>(&mut self, call: impl FnOnce(&mut T, &Owner) -> Result<R, E>) -> Result<R, E> {
         self.owner.upgrade().ok_or(Error::OwnerDestroyed)?.read(|owner| call(&mut self.object, owner))

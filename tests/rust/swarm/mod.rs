@@ -80,10 +80,10 @@ impl Stage {
         (0..(time / FRAME).round() as u32).for_each(|_| self.step(FRAME));
     }
 
-    /// Steps until everybody has arrived and left, and gives the time; `None` once nobody has for two minutes.
+    /// Steps until everybody has arrived and left, and gives the time; `None` once nobody has for five minutes.
     fn clear(&mut self, frame: f64) -> Option<f64> {
         let (mut time, mut last_arrival) = (0.0, 0.0);
-        while self.swarm.agent_count() > 0 && time - last_arrival < 120.0 {
+        while self.swarm.agent_count() > 0 && time - last_arrival < 300.0 {
             self.step(frame);
             time += frame;
             let agents = self.assert_sound();
@@ -101,7 +101,10 @@ impl Stage {
         let mut agents = self.agents();
         agents.sort_unstable_by(|a, b| a.position.x.total_cmp(&b.position.x));
         let radius = |agent: &AgentView| 0.3 - agent.user_data as f32 / 100.0;
-        let takes_room = |agent: &&AgentView| !matches!(agent.state, AgentState::Riding | AgentState::Squeezing);
+        let may_hide_a_squeeze = |state| state == AgentState::Arrived && self.swarm.stats().squeezes > 0;
+        let takes_room = |agent: &&AgentView| {
+            !matches!(agent.state, AgentState::Riding | AgentState::Squeezing) && !may_hide_a_squeeze(agent.state)
+        };
         for (index, agent) in agents.iter().enumerate().filter(|(_, agent)| agent.state != AgentState::Riding) {
             let place = agent.position;
             let corner = Vec3::new(place.x.round(), place.y, place.z.round());

@@ -129,6 +129,18 @@ fn agents_that_cannot_yield_squeeze_past_unless_that_is_forbidden() {
 }
 
 #[test]
+fn an_agent_that_reaches_its_target_inside_another_has_arrived() {
+    let mut stage = Stage::drawn("a.");
+    let post = stage.add(&[at(1, 0)]);
+    stage.swarm.set_paused(&post, true).unwrap();
+    stage.chase(&[at(1, 0) + Vec3::X * 0.2]);
+    assert!((0..1200).any(|_| {
+        stage.step(FRAME);
+        stage.first().state == AgentState::Arrived && stage.first().position.distance(at(1, 0)) < 0.5
+    }));
+}
+
+#[test]
 fn no_floor_is_a_hiding_place() {
     let rooms = ".....#....#...\n........#.#.#.\n.#.#....#...#a\n.#.#.#..#...#a";
     for cell in level(&rooms.replace('a', ".")).floors(&Mover::default()).unwrap() {
