@@ -18,9 +18,15 @@ static inline void expect(int holds, const char *what, int line) {
 #define OK(call) EXPECT((call) == WW_OK)
 #define NEAR(value, expected) EXPECT(fabs((double)(value) - (expected)) < 1e-4)
 
-static inline WwVec3 at(float x, float z) { return (WwVec3){x + 0.5f, 0, z + 0.5f}; }
+static inline WwVec3 at(float x, float z) {
+    WwVec3 middle = {x + 0.5f, 0, z + 0.5f};
+    return middle;
+}
 
-static inline WwCell cell(int32_t x, int32_t z) { return (WwCell){x, 0, z}; }
+static inline WwCell cell(int32_t x, int32_t z) {
+    WwCell flat = {x, 0, z};
+    return flat;
+}
 
 static inline WwGrid level(const char *text) {
     WwGrid grid;

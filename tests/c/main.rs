@@ -37,13 +37,19 @@ fn compiler(name: &str, standard: &str) -> Command {
 /// Builds a program against the shared library. Tests run at once, so each gives its program a name of its own.
 fn build(source: impl AsRef<Path>, name: &str) -> PathBuf {
     let (program, folder) = (scratch(name), library_folder());
+    let is_cpp = source.as_ref().extension().is_some_and(|kind| kind == "cpp");
+    let (name_of_compiler, standard, flags) =
+        if is_cpp { ("c++", "-std=c++17", &["-fno-exceptions", "-fno-rtti"][..]) } else { ("cc", "-std=c99", &[][..]) };
     let link = [format!("-L{}", folder.display()), format!("-Wl,-rpath,{}", folder.display())];
     succeed(
-        compiler("cc", "-std=c99").arg("-Itests/c").arg(source.as_ref()).arg("-o").arg(&program).args(link).args([
-            "-lwendway",
-            "-lm",
-            "-pthread",
-        ]),
+        compiler(name_of_compiler, standard)
+            .args(flags)
+            .arg("-Itests/c")
+            .arg(source.as_ref())
+            .arg("-o")
+            .arg(&program)
+            .args(link)
+            .args(["-lwendway", "-lm", "-pthread"]),
     );
     program
 }
@@ -167,15 +173,26 @@ fn bad_input_gets_a_status_and_a_message_and_changes_nothing() {
 }
 
 #[test]
-fn the_c_samples_in_the_docs_run() {
+fn the_c_and_cpp_samples_in_the_docs_run() {
     let pages = files_in(&Path::new(ROOT).join("docs"), "md").into_iter().chain([Path::new(ROOT).join("README.md")]);
     let text: String = pages.map(|page| fs::read_to_string(page).unwrap()).collect();
-    let samples: Vec<&str> = text.split("```c\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
-    assert!(!samples.is_empty());
-    for sample in samples {
-        fs::write(scratch("sample.c"), sample).unwrap();
-        assert_prints_as_promised(&scratch("sample.c"), "sample");
+    for language in ["c", "cpp"] {
+        let samples: Vec<&str> =
+            text.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+        assert!(!samples.is_empty());
+        for sample in samples {
+            let source = scratch(&format!("sample.{language}"));
+            fs::write(&source, sample).unwrap();
+            assert_prints_as_promised(&source, "sample");
+        }
     }
+}
+
+#[test]
+fn the_cpp_header_works_without_exceptions_and_covers_every_function() {
+    succeed(&mut start(&build("tests/c/wrapper.cpp", "wrapper")));
+    let (declared, wrapped) = (functions_in(header::TEXT), functions_in(include_str!("../../include/wendway.hpp")));
+    assert_eq!(declared.difference(&wrapped).collect::<Vec<_>>(), [&""; 0]);
 }
 
 #[test]

@@ -1,0 +1,1248 @@
+// Wendway for C++17: move-only owners over wendway.h, which documents the structs. MIT OR Apache-2.0.
+//
+// Nothing here throws. A call gives a Status, or a Result that holds a value as well; check it before use.
+// An option struct starts from ww::defaults<WwMover>(). A list fills a vector of yours, and does not allocate once that
+// has grown large enough.
+
+#ifndef WENDWAY_HPP
+#define WENDWAY_HPP
+
+#include <algorithm>
+#include <cstdio>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "wendway.h"
+
+namespace ww {
+
+// How a call went. It converts to true for WW_OK.
+class [[nodiscard]] Status {
+  public:
+    Status(WwStatus code = WW_OK, const char *message = nullptr) : code_(code), message_(message) {}
+
+    explicit operator bool() const { return code_ == WW_OK; }
+    WwStatus code() const { return code_; }
+
+    // Why it failed. Read it before this thread's next failed call.
+    const char *message() const { return message_ ? message_ : code_ == WW_OK ? "" : ww_last_message(); }
+
+  private:
+    WwStatus code_;
+    const char *message_;
+};
+
+// A status with a value, which is zero or empty unless the call succeeded.
+template <class T> class [[nodiscard]] Result : public Status {
+  public:
+    Result(Status status, T value = T()) : Status(status), value_(std::move(value)) {}
+
+    T &operator*() & { return value_; }
+    const T &operator*() const & { return value_; }
+    T operator*() && { return std::move(value_); }
+    T *operator->() { return &value_; }
+    const T *operator->() const { return &value_; }
+
+  private:
+    T value_;
+};
+
+// An argument that is a vector, an array, a braced list, or a pointer and a count. It owns nothing.
+template <class T> class Span {
+  public:
+    Span() = default;
+    Span(const T *data, size_t size) : data_(data), size_(size) {}
+    Span(std::initializer_list<T> items) : Span(std::data(items), items.size()) {}
+    template <class Items, class = std::enable_if_t<
+                               std::is_convertible_v<decltype(std::data(std::declval<const Items &>())), const T *>>>
+    Span(const Items &items) : Span(std::data(items), std::size(items)) {}
+
+    const T *data() const { return data_; }
+    size_t size() const { return size_; }
+
+  private:
+    const T *data_ = nullptr;
+    size_t size_ = 0;
+};
+
+// An argument that may be left out, or given as {}, for the defaults.
+template <class T> class Optional {
+  public:
+    Optional() = default;
+    Optional(const T &value) : value_(&value) {}
+
+    const T *get() const { return value_; }
+
+  private:
+    const T *value_ = nullptr;
+};
+
+// Fails if the library is older than this header. Making any object checks this.
+inline Status check_version(uint32_t found = ww_version()) {
+    if (found >= WW_VERSION) {
+        return WW_OK;
+    }
+    static thread_local char message[96];
+    std::snprintf(message, sizeof message, "Wendway %d.%d.%d or later is wanted, but the library is %u.%u.%u",
+                  WW_VERSION / 10000, WW_VERSION / 100 % 100, WW_VERSION % 100, found / 10000, found / 100 % 100,
+                  found % 100);
+    return {WW_NOT_READY, message};
+}
+
+// Libraries with the same number give the same bits from the same calls. Keep it with a replay.
+inline uint32_t simulation_version() { return ww_simulation_version(); }
+
+// An option struct with its defaults.
+template <class T> T defaults() = delete;
+
+namespace detail {
+
+template <class Handle, WwStatus (*destroy)(Handle)> class Owner {
+  public:
+    Owner() = default;
+    // Takes over a handle from the C API.
+    explicit Owner(Handle handle) : handle_(handle) {}
+    Owner(Owner &&other) noexcept : handle_(other.release()) {}
+    Owner &operator=(Owner &&other) noexcept {
+        Owner old(std::exchange(handle_, other.release()));
+        return *this;
+    }
+    ~Owner() {
+        if (handle_.id != 0) {
+            destroy(handle_);
+        }
+    }
+
+    Handle handle() const { return handle_; }
+    // Gives the handle up without destroying it.
+    Handle release() { return std::exchange(handle_, Handle{}); }
+
+  private:
+    Handle handle_{};
+};
+
+// A longer list is beyond every limit, and is refused as one of the greatest count.
+template <class Items> uint32_t count(const Items &items) {
+    return static_cast<uint32_t>(std::min<size_t>(items.size(), UINT32_MAX));
+}
+
+template <class T> T *room(std::vector<T> *items, size_t size) {
+    if (items) {
+        items->resize(size);
+    }
+    return items ? items->data() : nullptr;
+}
+
+inline Status unequal_lengths() { return {WW_INVALID_ARGUMENT, "there must be as many values as ids"}; }
+
+template <class T> T filled(WwStatus (*init)(T *, uint32_t)) {
+    T value{};
+    init(&value, sizeof value);
+    return value;
+}
+
+template <class T, class Call> Result<T> get(Call call, T value = T{}) {
+    const WwStatus status = call(&value);
+    return {status, value};
+}
+
+template <class T, class Call> Result<T> describe(Call call) {
+    T value{};
+    value.size = sizeof value;
+    return get(call, value);
+}
+
+template <class Call> Result<bool> ask(Call call) {
+    const Result<uint32_t> answer = get<uint32_t>(call);
+    return {answer, *answer != 0};
+}
+
+template <class Object, class Handle, class Call> Result<Object> make(Call call) {
+    const Status version = check_version();
+    const Result<Handle> made = version ? get<Handle>(call) : version;
+    return {made, Object(*made)};
+}
+
+// Another thread may lengthen the list between two tries.
+template <class Items, class Call> Status list(Items &items, Call call) {
+    WwStatus status = WW_BUFFER_TOO_SMALL;
+    for (uint32_t found = std::max(count(items), 1U); status == WW_BUFFER_TOO_SMALL;) {
+        items.resize(std::max<size_t>(found, std::min<size_t>(items.capacity(), 4096)));
+        status = call(items.data(), count(items), &found);
+        // Text comes with a closing zero, which a string keeps for itself.
+        items.resize(status == WW_OK ? found - std::is_same_v<Items, std::string> : 0);
+    }
+    return status;
+}
+
+// Takes every event that waits.
+template <class Event, class Call> Status poll(std::vector<Event> &events, Call call) {
+    Event batch[64];
+    events.clear();
+    for (uint32_t taken = std::size(batch); taken == std::size(batch);) {
+        if (const WwStatus status = call(batch, taken, &taken); status != WW_OK) {
+            return status;
+        }
+        events.insert(events.end(), batch, batch + taken);
+    }
+    return WW_OK;
+}
+
+} // namespace detail
+
+template <> inline WwMover defaults<WwMover>() { return detail::filled(ww_mover_init); }
+template <> inline WwGridOptions defaults<WwGridOptions>() { return detail::filled(ww_grid_options_init); }
+template <> inline WwTextOptions defaults<WwTextOptions>() { return detail::filled(ww_text_options_init); }
+template <> inline WwFloorMap defaults<WwFloorMap>() { return detail::filled(ww_floor_map_init); }
+template <> inline WwMesh defaults<WwMesh>() { return detail::filled(ww_mesh_init); }
+template <> inline WwBakeOptions defaults<WwBakeOptions>() { return detail::filled(ww_bake_options_init); }
+template <> inline WwHelperEdge defaults<WwHelperEdge>() { return detail::filled(ww_helper_edge_init); }
+template <> inline WwFence defaults<WwFence>() { return detail::filled(ww_fence_init); }
+template <> inline WwExtraFloor defaults<WwExtraFloor>() { return detail::filled(ww_extra_floor_init); }
+template <> inline WwArea defaults<WwArea>() { return detail::filled(ww_area_init); }
+template <> inline WwRouteQuery defaults<WwRouteQuery>() { return detail::filled(ww_route_query_init); }
+template <> inline WwFieldQuery defaults<WwFieldQuery>() { return detail::filled(ww_field_query_init); }
+template <> inline WwAuditOptions defaults<WwAuditOptions>() { return detail::filled(ww_audit_options_init); }
+template <> inline WwSwarmOptions defaults<WwSwarmOptions>() { return detail::filled(ww_swarm_options_init); }
+template <> inline WwGroupOptions defaults<WwGroupOptions>() { return detail::filled(ww_group_options_init); }
+template <> inline WwAgentOptions defaults<WwAgentOptions>() { return detail::filled(ww_agent_options_init); }
+template <> inline WwDeliveryOptions defaults<WwDeliveryOptions>() { return detail::filled(ww_delivery_options_init); }
+template <> inline WwErrand defaults<WwErrand>() { return detail::filled(ww_errand_init); }
+template <> inline WwDesireOptions defaults<WwDesireOptions>() { return detail::filled(ww_desire_options_init); }
+template <> inline WwPlacement defaults<WwPlacement>() { return detail::filled(ww_placement_init); }
+template <> inline WwNode defaults<WwNode>() { return detail::filled(ww_node_init); }
+template <> inline WwEdge defaults<WwEdge>() { return detail::filled(ww_edge_init); }
+template <> inline WwWalkerOptions defaults<WwWalkerOptions>() { return detail::filled(ww_walker_options_init); }
+template <> inline WwSpawn defaults<WwSpawn>() { return detail::filled(ww_spawn_init); }
+template <> inline WwConvoyRequest defaults<WwConvoyRequest>() { return detail::filled(ww_convoy_request_init); }
+
+// The floors that a mover can stand on, and everything that joins or parts them.
+class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes an empty grid.
+    static Result<Grid> create(Optional<WwGridOptions> options = {}) {
+        return detail::make<Grid, WwGrid>([&](WwGrid *out) { return ww_grid_create(options.get(), out); });
+    }
+
+    // Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits. No
+    // answer depends on it. Call it with `WW_UNLIMITED` while loading and a few thousand units every frame. Gives
+    // whether nothing is left to do.
+    Result<bool> prepare(Optional<WwMover> mover, uint64_t budget) {
+        return detail::ask([&](uint32_t *out) { return ww_grid_prepare(handle(), mover.get(), budget, out); });
+    }
+
+    // Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
+    // Features and agents keep their places on it, and travel times do not change.
+    Status set_transform(WwVec3 x_axis, WwVec3 y_axis, WwVec3 z_axis, WwVec3 origin) {
+        return ww_grid_set_transform(handle(), x_axis, y_axis, z_axis, origin);
+    }
+
+    // Counts a grid's floors and memory.
+    Result<WwGridInfo> get_info() const {
+        return detail::describe<WwGridInfo>([&](WwGridInfo *out) { return ww_grid_get_info(handle(), out); });
+    }
+
+    // A hash of everything that affects a grid's answers. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_grid_checksum(handle(), out); });
+    }
+
+    // The cell that holds a position, whether or not it has a floor.
+    Result<WwCell> cell_at(WwVec3 position) const {
+        return detail::get<WwCell>([&](WwCell *out) { return ww_grid_cell_at(handle(), position, out); });
+    }
+
+    // The middle of a cell's floor, at its true height; the middle of the cell's bottom if it has none.
+    Result<WwVec3> position_of(WwCell cell) const {
+        return detail::get<WwVec3>([&](WwVec3 *out) { return ww_grid_position_of(handle(), cell, out); });
+    }
+
+    // Moves a position onto the nearest floor within the snap tolerance, or gives `WW_OFF_GRID`.
+    Result<WwSnap> snap(WwVec3 position) const {
+        return detail::describe<WwSnap>([&](WwSnap *out) { return ww_grid_snap(handle(), position, out); });
+    }
+
+    // Describes a cell's floor, or gives `WW_OFF_GRID` if it has none.
+    Result<WwFloorInfo> get_floor(WwCell cell) const {
+        return detail::describe<WwFloorInfo>([&](WwFloorInfo *out) { return ww_grid_get_floor(handle(), cell, out); });
+    }
+
+    // Lists the cells that a mover can stand in, by rising x, then y, then z.
+    Status list_floors(Optional<WwMover> mover, std::vector<WwCell> &cells) const {
+        return detail::list(cells, [&](WwCell *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_floors(handle(), mover.get(), items, sizeof(WwCell), capacity, count);
+        });
+    }
+
+    // Lays a flat map from text: rows of characters, or a Moving AI `.map`. `.` and `G` are ground, `S` is swamp (cost
+    // factor 3), `W` is water (6), and `#`, `@`, `O` and `T` are walls. A ragged or truncated map, or an unknown
+    // character, gives `WW_BAD_TEXT` and a message with the line.
+    Status load_text(std::string_view text, Optional<WwTextOptions> options = {}) {
+        return ww_grid_load_text(handle(), text.data(), detail::count(text), options.get());
+    }
+
+    // Lays a flat map or a height map from arrays.
+    Status set_floors(const WwFloorMap &map) { return ww_grid_set_floors(handle(), &map); }
+
+    // Adds solid blocks. One with enough headroom above it carries a floor.
+    Status add_blocks(Span<WwBlock> blocks) {
+        return ww_grid_add_blocks(handle(), blocks.data(), sizeof(WwBlock), detail::count(blocks));
+    }
+
+    // Makes floors and fences from triangles. Those without area are skipped, and features stay.
+    Status bake(const WwMesh &mesh, Optional<WwBakeOptions> options = {}) {
+        return ww_grid_bake(handle(), &mesh, options.get());
+    }
+
+    // Gives a cell a floor, or changes the one that it has. `lift` is how high in the cell it lies, from 0 up to 1.
+    Status set_floor(WwCell cell, float lift, float cost, uint32_t tags) {
+        return ww_grid_set_floor(handle(), cell, lift, cost, tags);
+    }
+
+    // Takes a cell's floor away. If that is the top of a block, the block stays and cannot be walked on.
+    Status remove_floor(WwCell cell) { return ww_grid_remove_floor(handle(), cell); }
+
+    // Fills a cell. Its top is the floor of the cell above, unless `cost` is 0.
+    Status set_block(WwCell cell, float cost, uint32_t tags) { return ww_grid_set_block(handle(), cell, cost, tags); }
+
+    // Empties a cell of solid ground.
+    Status remove_block(WwCell cell) { return ww_grid_remove_block(handle(), cell); }
+
+    // Adds a helper edge, or gives `WW_OFF_GRID` if an end snaps to no floor.
+    Result<WwId> add_helper_edge(const WwHelperEdge &edge) {
+        return detail::get<WwId>([&](WwId *out) { return ww_grid_add_helper_edge(handle(), &edge, out); });
+    }
+
+    // Moves, reprices or switches a helper edge, which keeps its id.
+    Status set_helper_edge(WwId id, const WwHelperEdge &edge) { return ww_grid_set_helper_edge(handle(), id, &edge); }
+
+    // Reads a helper edge back as it was last given, so that one field of it can be changed.
+    Result<WwHelperEdge> get_helper_edge(WwId id) const {
+        return detail::describe<WwHelperEdge>(
+            [&](WwHelperEdge *out) { return ww_grid_get_helper_edge(handle(), id, out); });
+    }
+
+    // Puts a fence between two floors that share a side. With `one_way` 1 it stops only steps from `from` to `to`.
+    Result<WwId> forbid_connection(WwCell from, WwCell to, bool one_way) {
+        return detail::get<WwId>(
+            [&](WwId *out) { return ww_grid_forbid_connection(handle(), from, to, one_way ? 1 : 0, out); });
+    }
+
+    // Adds a fence, or gives `WW_OFF_GRID` if no part of it stands by a floor.
+    Result<WwId> add_fence(const WwFence &fence) {
+        return detail::get<WwId>([&](WwId *out) { return ww_grid_add_fence(handle(), &fence, out); });
+    }
+
+    // Moves or changes a fence, which keeps its id.
+    Status set_fence(WwId id, const WwFence &fence) { return ww_grid_set_fence(handle(), id, &fence); }
+
+    // Adds an extra floor.
+    Result<WwId> add_extra_floor(const WwExtraFloor &floor) {
+        return detail::get<WwId>([&](WwId *out) { return ww_grid_add_extra_floor(handle(), &floor, out); });
+    }
+
+    // Moves or changes an extra floor, which keeps its id.
+    Status set_extra_floor(WwId id, const WwExtraFloor &floor) { return ww_grid_set_extra_floor(handle(), id, &floor); }
+
+    // Adds a blocker or a cost area.
+    Result<WwId> add_area(const WwArea &area) {
+        return detail::get<WwId>([&](WwId *out) { return ww_grid_add_area(handle(), &area, out); });
+    }
+
+    // Moves or changes a blocker or a cost area, which keeps its id.
+    Status set_area(WwId id, const WwArea &area) { return ww_grid_set_area(handle(), id, &area); }
+
+    // Removes a helper edge, fence, extra floor or area, and restores what was beneath it.
+    Status remove_feature(WwId id) { return ww_grid_remove_feature(handle(), id); }
+
+    // The game's own value of a helper edge, fence, extra floor or area.
+    Result<uint64_t> get_user_data(WwId id) const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_grid_get_user_data(handle(), id, out); });
+    }
+
+    // Makes edits in order, each seeing those before it. If one is bad, none is made and the message names it. Gives
+    // for each edit the id of its feature, or 0.
+    Status apply_edits(Span<WwEdit> edits, std::vector<WwId> *ids = nullptr) {
+        return ww_grid_apply_edits(handle(), edits.data(), sizeof(WwEdit), detail::count(edits),
+                                   detail::room(ids, edits.size()));
+    }
+
+    // Would these edits cut these places off? Sets `out_reachable` to 1 for each pair that would still have a route
+    // and to 0 for the rest, and leaves the grid exactly as it was.
+    Status preview_edits(Span<WwEdit> edits, Span<WwPair> pairs, Optional<WwMover> mover,
+                         std::vector<uint32_t> &reachable) {
+        return ww_grid_preview_edits(handle(), edits.data(), sizeof(WwEdit), detail::count(edits), pairs.data(),
+                                     detail::count(pairs), mover.get(), detail::room(&reachable, pairs.size()));
+    }
+
+    // The seconds that `mover` needs from `from` to `to`, at best. Gives `WW_NO_ROUTE` if there is no way or an end
+    // lies in a wall or in the air, and `WW_OFF_GRID` if an end lies outside the level.
+    Result<double> shortest_time(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) const {
+        return detail::get<double>(
+            [&](double *out) { return ww_grid_shortest_time(handle(), from, to, mover.get(), out); });
+    }
+
+    // As `shortest_time` for `count` pairs. A pair without a route does not fail the call.
+    Status shortest_times(Span<WwPair> pairs, Optional<WwMover> mover, std::vector<WwTime> &times) const {
+        return ww_grid_shortest_times(handle(), pairs.data(), detail::count(pairs), mover.get(),
+                                      detail::room(&times, pairs.size()));
+    }
+
+    // Which of many goals is reached soonest from `from`, in one search.
+    Result<uint32_t> nearest_goal(WwVec3 from, Span<WwVec3> goals, Optional<WwMover> mover = {},
+                                  double *seconds = nullptr) const {
+        return detail::get<uint32_t>([&](uint32_t *out) {
+            return ww_grid_nearest_goal(handle(), from, goals.data(), detail::count(goals), mover.get(), out, seconds);
+        });
+    }
+
+    // From which of many starts `to` is reached soonest, in one search.
+    Result<uint32_t> nearest_start(Span<WwVec3> starts, WwVec3 to, Optional<WwMover> mover = {},
+                                   double *seconds = nullptr) const {
+        return detail::get<uint32_t>([&](uint32_t *out) {
+            return ww_grid_nearest_start(handle(), starts.data(), detail::count(starts), to, mover.get(), out, seconds);
+        });
+    }
+
+    // Gives whether there is a route and to 0 if not. On a prepared grid this seldom needs a search.
+    Result<bool> is_reachable(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) const {
+        return detail::ask([&](uint32_t *out) { return ww_grid_is_reachable(handle(), from, to, mover.get(), out); });
+    }
+
+    // Gives whether the straight line crosses only floors and steps that `mover` can take.
+    Result<bool> line_of_sight(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) const {
+        return detail::ask([&](uint32_t *out) { return ww_grid_line_of_sight(handle(), from, to, mover.get(), out); });
+    }
+
+    // Finds a grid's junctions, and lists them by rising x, then y, then z.
+    Status list_junctions(Optional<WwMover> mover, std::vector<WwJunction> &junctions) const {
+        return detail::list(junctions, [&](WwJunction *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_junctions(handle(), mover.get(), items, sizeof(WwJunction), capacity, count);
+        });
+    }
+
+    // Saves a grid.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of a grid.
+    static Result<Grid> load(Span<uint8_t> bytes) {
+        return detail::make<Grid, WwGrid>(
+            [&](WwGrid *out) { return ww_grid_load(bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts a grid back as saved, keeping the handle. To whatever works on it, that is one large edit. The save must
+    // have the same cell size and diagonal rules.
+    Status restore(Span<uint8_t> bytes) { return ww_grid_restore(handle(), bytes.data(), detail::count(bytes)); }
+};
+
+// Holds a route, or the search for one. Reuse it, and later queries do not allocate.
+class Route : public detail::Owner<WwRoute, ww_route_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes an empty route on a grid.
+    static Result<Route> create(const Grid &grid) {
+        return detail::make<Route, WwRoute>([&](WwRoute *out) { return ww_route_create(grid.handle(), out); });
+    }
+
+    // Finds the quickest route at once. Fails as `shortest_time` does, and then keeps the route that it had.
+    Status find(const WwRouteQuery &query, Optional<WwMover> mover = {}) {
+        return ww_route_find(handle(), &query, mover.get());
+    }
+
+    // Begins a search that `advance` carries on. The old route can be read until the new one is found.
+    Status start(const WwRouteQuery &query, Optional<WwMover> mover = {}) {
+        return ww_route_start(handle(), &query, mover.get());
+    }
+
+    // Searches until the budget is spent. Gives whether the route is found, or gives `WW_NO_ROUTE`. The route is the
+    // one that `find` would give by then: an edit restarts the search if it could matter.
+    Result<bool> advance(uint64_t budget) {
+        return detail::ask([&](uint32_t *out) { return ww_route_advance(handle(), budget, out); });
+    }
+
+    // Describes the route that was last found, or gives `WW_NOT_READY`.
+    Result<WwRouteInfo> get_info() const {
+        return detail::describe<WwRouteInfo>([&](WwRouteInfo *out) { return ww_route_get_info(handle(), out); });
+    }
+
+    // Lists the points of the route that was last found, from its start to its end.
+    Status list_points(std::vector<WwRoutePoint> &points) const {
+        return detail::list(points, [&](WwRoutePoint *items, uint32_t capacity, uint32_t *count) {
+            return ww_route_list_points(handle(), items, sizeof(WwRoutePoint), capacity, count);
+        });
+    }
+
+    // Asks whether a route still stands, from its point `first` on.
+    Result<WwRouteState> check(uint32_t first) const {
+        return detail::describe<WwRouteState>([&](WwRouteState *out) { return ww_route_check(handle(), first, out); });
+    }
+};
+
+// The time between every floor and the nearest of some places. It notices edits by itself and repairs what they
+// changed. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
+class Field : public detail::Owner<WwField, ww_field_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes an empty field on a grid.
+    static Result<Field> create(const Grid &grid) {
+        return detail::make<Field, WwField>([&](WwField *out) { return ww_field_create(grid.handle(), out); });
+    }
+
+    // Says what a field measures from now on. It keeps its memory, and does no searching yet.
+    Status start(const WwFieldQuery &query, Optional<WwMover> mover = {}) {
+        return ww_field_start(handle(), &query, mover.get());
+    }
+
+    // Works until the budget is spent. Gives whether the field is exact.
+    Result<bool> advance(uint64_t budget) {
+        return detail::ask([&](uint32_t *out) { return ww_field_advance(handle(), budget, out); });
+    }
+
+    // The seconds between a position and the nearest place, or `WW_NO_ROUTE`.
+    Result<double> time_at(WwVec3 position) {
+        return detail::get<double>([&](double *out) { return ww_field_time_at(handle(), position, out); });
+    }
+
+    // As `time_at` for `count` positions. One without a route does not fail the call.
+    Status times_at(Span<WwVec3> positions, std::vector<WwTime> &times) {
+        return ww_field_times_at(handle(), positions.data(), detail::count(positions),
+                                 detail::room(&times, positions.size()));
+    }
+
+    // The next step from a position toward the nearest place, or `WW_NO_ROUTE`.
+    Result<WwNextStep> next_step(WwVec3 position) {
+        return detail::describe<WwNextStep>(
+            [&](WwNextStep *out) { return ww_field_next_step(handle(), position, out); });
+    }
+
+    // Lists every floor that a field reaches, by rising x, then y, then z.
+    Status list_reached(std::vector<WwReached> &floors) const {
+        return detail::list(floors, [&](WwReached *items, uint32_t capacity, uint32_t *count) {
+            return ww_field_list_reached(handle(), items, sizeof(WwReached), capacity, count);
+        });
+    }
+};
+
+// Holds routes over a graph, best first. They keep their shape when the graph changes.
+class Plan : public detail::Owner<WwPlan, ww_plan_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes a plan with no routes.
+    static Result<Plan> create() {
+        return detail::make<Plan, WwPlan>([&](WwPlan *out) { return ww_plan_create(out); });
+    }
+
+    // Lists a plan's routes.
+    Status list_routes(std::vector<WwPlannedRoute> &routes) const {
+        return detail::list(routes, [&](WwPlannedRoute *items, uint32_t capacity, uint32_t *count) {
+            return ww_plan_list_routes(handle(), items, sizeof(WwPlannedRoute), capacity, count);
+        });
+    }
+
+    // Lists the stops of a plan's route number `index`.
+    Status list_stops(uint32_t index, std::vector<WwStop> &stops) const {
+        return detail::list(stops, [&](WwStop *items, uint32_t capacity, uint32_t *count) {
+            return ww_plan_list_stops(handle(), index, items, sizeof(WwStop), capacity, count);
+        });
+    }
+
+    // The position and the heading so far along a plan's route number `index`. Distances beyond an end give that end.
+    Result<WwVec3> sample(uint32_t index, double distance, WwVec3 *heading = nullptr) const {
+        return detail::get<WwVec3>(
+            [&](WwVec3 *out) { return ww_plan_sample(handle(), index, distance, out, heading); });
+    }
+};
+
+// Nodes with positions, and directed edges with lengths and weights. All of it can change during play.
+class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes an empty graph.
+    static Result<Graph> create() {
+        return detail::make<Graph, WwGraph>([&](WwGraph *out) { return ww_graph_create(out); });
+    }
+
+    // Makes a graph with an intermediate node at each of a grid's junctions, and a plain one at each corner between
+    // them.
+    static Result<Graph> create_from_grid(const Grid &grid, Optional<WwMover> mover = {}) {
+        return detail::make<Graph, WwGraph>(
+            [&](WwGraph *out) { return ww_graph_create_from_grid(grid.handle(), mover.get(), out); });
+    }
+
+    // Adds a node.
+    Result<WwId> add_node(const WwNode &node) {
+        return detail::get<WwId>([&](WwId *out) { return ww_graph_add_node(handle(), &node, out); });
+    }
+
+    // Moves, renames or reflags a node, which keeps its id and its edges.
+    Status set_node(WwId id, const WwNode &node) { return ww_graph_set_node(handle(), id, &node); }
+
+    // Removes a node and every edge to or from it.
+    Status remove_node(WwId id) { return ww_graph_remove_node(handle(), id); }
+
+    // Adds an edge.
+    Result<WwId> add_edge(const WwEdge &edge) {
+        return detail::get<WwId>([&](WwId *out) { return ww_graph_add_edge(handle(), &edge, out); });
+    }
+
+    // Changes an edge's length, weight or value. It keeps its id and its nodes.
+    Status set_edge(WwId id, const WwEdge &edge) { return ww_graph_set_edge(handle(), id, &edge); }
+
+    // Removes an edge.
+    Status remove_edge(WwId id) { return ww_graph_remove_edge(handle(), id); }
+
+    // Lists every node.
+    Status list_nodes(std::vector<WwNodeInfo> &nodes) const {
+        return detail::list(nodes, [&](WwNodeInfo *items, uint32_t capacity, uint32_t *count) {
+            return ww_graph_list_nodes(handle(), items, sizeof(WwNodeInfo), capacity, count);
+        });
+    }
+
+    // Copies out a node's name, as `get_message` does a message.
+    Status get_node_name(WwId id, std::string &text) const {
+        return detail::list(text, [&](char *items, uint32_t capacity, uint32_t *count) {
+            return ww_graph_get_node_name(handle(), id, items, capacity, count);
+        });
+    }
+
+    // Lists every edge.
+    Status list_edges(std::vector<WwEdgeInfo> &edges) const {
+        return detail::list(edges, [&](WwEdgeInfo *items, uint32_t capacity, uint32_t *count) {
+            return ww_graph_list_edges(handle(), items, sizeof(WwEdgeInfo), capacity, count);
+        });
+    }
+
+    // A hash of a graph's nodes and edges. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_graph_checksum(handle(), out); });
+    }
+
+    // Fills a plan with the one route whose edges' lengths add up to the least, with no score, or gives `WW_NO_ROUTE`.
+    Status shortest_route(WwId from, WwId to, const Plan &plan) const {
+        return ww_graph_shortest_route(handle(), from, to, plan.handle());
+    }
+
+    // Saves a graph.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_graph_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of a graph.
+    static Result<Graph> load(Span<uint8_t> bytes) {
+        return detail::make<Graph, WwGraph>(
+            [&](WwGraph *out) { return ww_graph_load(bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts a graph back as saved, keeping the handle. To whatever works on it, that is one large edit.
+    Status restore(Span<uint8_t> bytes) { return ww_graph_restore(handle(), bytes.data(), detail::count(bytes)); }
+};
+
+// Holds the findings of an audit.
+class Audit : public detail::Owner<WwAudit, ww_audit_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes an audit with no findings.
+    static Result<Audit> create() {
+        return detail::make<Audit, WwAudit>([&](WwAudit *out) { return ww_audit_create(out); });
+    }
+
+    // Looks for what would silently spoil a level, in place of the audit's last findings.
+    Status run(const Grid &grid, Optional<WwAuditOptions> options = {}, Optional<WwMover> mover = {}) {
+        return ww_audit_run(handle(), grid.handle(), options.get(), mover.get());
+    }
+
+    // As `run`, for a graph. Each finding's `feature` is the node at fault.
+    Status run_on_graph(const Graph &graph) { return ww_audit_run_on_graph(handle(), graph.handle()); }
+
+    // Lists the findings: features by id, then islands and pits, largest first, then places.
+    Status list_findings(std::vector<WwFinding> &findings) const {
+        return detail::list(findings, [&](WwFinding *items, uint32_t capacity, uint32_t *count) {
+            return ww_audit_list_findings(handle(), items, sizeof(WwFinding), capacity, count);
+        });
+    }
+
+    // Copies out the sentence that tells a designer what to do about a finding.
+    Status get_message(uint32_t index, std::string &text) const {
+        return detail::list(text, [&](char *items, uint32_t capacity, uint32_t *count) {
+            return ww_audit_get_message(handle(), index, items, capacity, count);
+        });
+    }
+};
+
+// Threads that any number of swarms can step on. The library starts no others.
+class Workers : public detail::Owner<WwWorkers, ww_workers_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Starts from 1 to 256 threads.
+    static Result<Workers> create(uint32_t thread_count) {
+        return detail::make<Workers, WwWorkers>([&](WwWorkers *out) { return ww_workers_create(thread_count, out); });
+    }
+};
+
+// Agents in groups, each group chasing its targets without entering walls or each other.
+class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes a swarm on a grid, with no groups or agents.
+    static Result<Swarm> create(const Grid &grid, Optional<WwSwarmOptions> options = {}) {
+        return detail::make<Swarm, WwSwarm>(
+            [&](WwSwarm *out) { return ww_swarm_create(grid.handle(), options.get(), out); });
+    }
+
+    // Reads how a swarm behaves.
+    Result<WwSwarmOptions> get_options() const {
+        return detail::describe<WwSwarmOptions>(
+            [&](WwSwarmOptions *out) { return ww_swarm_get_options(handle(), out); });
+    }
+
+    // Changes how a swarm behaves, from the next step.
+    Status set_options(Optional<WwSwarmOptions> options = {}) { return ww_swarm_set_options(handle(), options.get()); }
+
+    // Replaces the moving discs. Call it as often as they move. An agent that touches a disc over its target has
+    // arrived.
+    Status set_discs(Span<WwDisc> discs) { return ww_swarm_set_discs(handle(), discs.data(), detail::count(discs)); }
+
+    // Moves every agent by `seconds`. A long step is made in several parts, so it is as safe as a short one.
+    Status step(double seconds) { return ww_swarm_step(handle(), seconds); }
+
+    // As `step`, with the work spread over threads. The result is the same to the last bit.
+    Status step_on(const Workers &workers, double seconds) {
+        return ww_swarm_step_on(handle(), workers.handle(), seconds);
+    }
+
+    // Takes the oldest events, as many as fit.
+    Status poll_events(std::vector<WwSwarmEvent> &events, uint64_t *dropped = nullptr) {
+        return detail::poll(events, [&](WwSwarmEvent *items, uint32_t capacity, uint32_t *count) {
+            return ww_swarm_poll_events(handle(), items, sizeof(WwSwarmEvent), capacity, count, dropped);
+        });
+    }
+
+    // Lists the traffic stamps, in no particular order.
+    Status list_traffic(std::vector<WwTrafficArrow> &arrows) const {
+        return detail::list(arrows, [&](WwTrafficArrow *items, uint32_t capacity, uint32_t *count) {
+            return ww_swarm_list_traffic(handle(), items, sizeof(WwTrafficArrow), capacity, count);
+        });
+    }
+
+    // Counts a swarm's agents, squeezes and memory.
+    Result<WwSwarmInfo> get_info() const {
+        return detail::describe<WwSwarmInfo>([&](WwSwarmInfo *out) { return ww_swarm_get_info(handle(), out); });
+    }
+
+    // A hash of a swarm's agents, groups and targets. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_swarm_checksum(handle(), out); });
+    }
+
+    // Adds a group, with no target yet. `mover` gives its agents' size in cells and their tags, and its speed decides
+    // between a lift and the stairs. With no mover, it has the agents' default speed.
+    Result<WwId> add_group(Optional<WwGroupOptions> options = {}, Optional<WwMover> mover = {}) {
+        return detail::get<WwId>(
+            [&](WwId *out) { return ww_swarm_add_group(handle(), options.get(), mover.get(), out); });
+    }
+
+    // Reads what a group is like.
+    Result<WwGroupOptions> get_group_options(WwId group) const {
+        return detail::describe<WwGroupOptions>(
+            [&](WwGroupOptions *out) { return ww_swarm_get_group_options(handle(), group, out); });
+    }
+
+    // Changes what a group is like.
+    Status set_group_options(WwId group, Optional<WwGroupOptions> options = {}) {
+        return ww_swarm_set_group_options(handle(), group, options.get());
+    }
+
+    // Removes a group and its agents.
+    Status remove_group(WwId group) { return ww_swarm_remove_group(handle(), group); }
+
+    // Says what a group chases or flees; each agent minds the nearest. Call it as often as the targets move. A target
+    // in the air counts as on the floor beneath it. With none, the agents stand still.
+    Status set_targets(WwId group, Span<WwVec3> targets) {
+        return ww_swarm_set_targets(handle(), group, targets.data(), detail::count(targets));
+    }
+
+    // Reads a group's field at these cells, for drawing: the time to a target, with crowd weights included.
+    Status field_times(WwId group, Span<WwCell> cells, std::vector<WwTime> &times) const {
+        return ww_swarm_field_times(handle(), group, cells.data(), detail::count(cells),
+                                    detail::room(&times, cells.size()));
+    }
+
+    // Adds an agent to a group at each position. If one cannot be placed, none is added.
+    Status add_agents(WwId group, Span<WwVec3> positions, Optional<WwAgentOptions> options = {},
+                      std::vector<WwId> *ids = nullptr) {
+        return ww_swarm_add_agents(handle(), group, positions.data(), detail::count(positions), options.get(),
+                                   detail::room(ids, positions.size()));
+    }
+
+    // Removes agents. If one id or value is bad, nothing changes.
+    Status remove_agents(Span<WwId> ids) { return ww_swarm_remove_agents(handle(), ids.data(), detail::count(ids)); }
+
+    // Gives each of the agents a new speed.
+    Status set_speeds(Span<WwId> ids, Span<float> speeds) {
+        if (ids.size() != speeds.size()) {
+            return detail::unequal_lengths();
+        }
+        return ww_swarm_set_speeds(handle(), ids.data(), speeds.data(), detail::count(ids));
+    }
+
+    // Gives each of the agents a value of the game's own, which comes back in every read-out and event.
+    Status set_user_data(Span<WwId> ids, Span<uint64_t> values) {
+        if (ids.size() != values.size()) {
+            return detail::unequal_lengths();
+        }
+        return ww_swarm_set_user_data(handle(), ids.data(), values.data(), detail::count(ids));
+    }
+
+    // Pauses agents or lets them go on. A paused agent stands in the others' way and yields to nobody.
+    Status set_paused(Span<WwId> ids, bool is_paused) {
+        return ww_swarm_set_paused(handle(), ids.data(), detail::count(ids), is_paused ? 1 : 0);
+    }
+
+    // Hands agents to the game's physics, or takes them back.
+    Status set_driven(Span<WwId> ids, bool is_driven) {
+        return ww_swarm_set_driven(handle(), ids.data(), detail::count(ids), is_driven ? 1 : 0);
+    }
+
+    // Moves agents to another group.
+    Status set_group(Span<WwId> ids, WwId group) {
+        return ww_swarm_set_group(handle(), ids.data(), detail::count(ids), group);
+    }
+
+    // Says where agents really are: before each step for those that the game drives, or to teleport any other. One
+    // with no floor under it is off the grid until it lands. One on a helper edge stays on it.
+    Status set_positions(Span<WwId> ids, Span<WwVec3> positions) {
+        if (ids.size() != positions.size()) {
+            return detail::unequal_lengths();
+        }
+        return ww_swarm_set_positions(handle(), ids.data(), positions.data(), detail::count(ids));
+    }
+
+    // Sends each agent to a destination of its own, which it goes to instead of its group's targets.
+    Status set_destinations(Span<WwId> ids, Span<WwVec3> destinations) {
+        if (ids.size() != destinations.size()) {
+            return detail::unequal_lengths();
+        }
+        return ww_swarm_set_destinations(handle(), ids.data(), destinations.data(), detail::count(ids));
+    }
+
+    // Sends agents back to their groups' targets.
+    Status clear_destinations(Span<WwId> ids) {
+        return ww_swarm_clear_destinations(handle(), ids.data(), detail::count(ids));
+    }
+
+    // Puts agents that are on a helper edge down at its far end. Others are left as they are.
+    Status end_rides(Span<WwId> ids) { return ww_swarm_end_rides(handle(), ids.data(), detail::count(ids)); }
+
+    // Lists every agent. The order never changes, except that new ones take the places of those removed.
+    Status list_agents(std::vector<WwAgent> &agents) const {
+        return detail::list(agents, [&](WwAgent *items, uint32_t capacity, uint32_t *count) {
+            return ww_swarm_list_agents(handle(), items, sizeof(WwAgent), capacity, count);
+        });
+    }
+
+    // As `list_agents`, for drawing between two fixed steps: `share` runs from 0, where the last step began, to 1,
+    // where it ended.
+    Status list_agents_between(float share, std::vector<WwAgent> &agents) const {
+        return detail::list(agents, [&](WwAgent *items, uint32_t capacity, uint32_t *count) {
+            return ww_swarm_list_agents_between(handle(), share, items, sizeof(WwAgent), capacity, count);
+        });
+    }
+
+    // Lists the agents whose middles are within `radius` of `center`, nearest first.
+    Status list_agents_near(WwVec3 center, float radius, std::vector<WwAgent> &agents) const {
+        return detail::list(agents, [&](WwAgent *items, uint32_t capacity, uint32_t *count) {
+            return ww_swarm_list_agents_near(handle(), center, radius, items, sizeof(WwAgent), capacity, count);
+        });
+    }
+
+    // Reads one agent.
+    Result<WwAgent> get_agent(WwId id) const {
+        return detail::get<WwAgent>(
+            [&](WwAgent *out) { return ww_swarm_get_agent(handle(), id, out, sizeof(WwAgent)); });
+    }
+
+    // Saves a swarm.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_swarm_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of a swarm. The grid must be as it was then.
+    static Result<Swarm> load(const Grid &grid, Span<uint8_t> bytes) {
+        return detail::make<Swarm, WwSwarm>(
+            [&](WwSwarm *out) { return ww_swarm_load(grid.handle(), bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts a swarm back as saved, keeping the handle. Restore the grid first.
+    Status restore(Span<uint8_t> bytes) { return ww_swarm_restore(handle(), bytes.data(), detail::count(bytes)); }
+};
+
+// Holds what an errand should take and pay.
+class Quote : public detail::Owner<WwQuote, ww_quote_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes an empty quote.
+    static Result<Quote> create() {
+        return detail::make<Quote, WwQuote>([&](WwQuote *out) { return ww_quote_create(out); });
+    }
+
+    // Describes a quote, or gives `WW_NOT_READY` if it has never been filled.
+    Result<WwQuoteInfo> get_info() const {
+        return detail::describe<WwQuoteInfo>([&](WwQuoteInfo *out) { return ww_quote_get_info(handle(), out); });
+    }
+
+    // Lists the points of the route of one `WW_LEG_`.
+    Status list_points(uint32_t leg, std::vector<WwRoutePoint> &points) const {
+        return detail::list(points, [&](WwRoutePoint *items, uint32_t capacity, uint32_t *count) {
+            return ww_quote_list_points(handle(), leg, items, sizeof(WwRoutePoint), capacity, count);
+        });
+    }
+};
+
+// Quotes deliveries, runs their timers, and learns how fast players really are.
+class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes the delivery system of a grid.
+    static Result<Deliveries> create(const Grid &grid, Optional<WwDeliveryOptions> options = {}) {
+        return detail::make<Deliveries, WwDeliveries>(
+            [&](WwDeliveries *out) { return ww_deliveries_create(grid.handle(), options.get(), out); });
+    }
+
+    // Changes the options during play. A new buffer holds for new quotes only.
+    Status set_options(Optional<WwDeliveryOptions> options = {}) {
+        return ww_deliveries_set_options(handle(), options.get());
+    }
+
+    // Fills a quote. If a leg has no route, gives `WW_NO_ROUTE` and a message that says which.
+    Status quote(const WwErrand &errand, const Quote &quote) const {
+        return ww_deliveries_quote(handle(), &errand, quote.handle());
+    }
+
+    // Fills a quote, and starts its timer.
+    Result<WwId> start(const WwErrand &errand, const Quote &quote) {
+        return detail::get<WwId>(
+            [&](WwId *out) { return ww_deliveries_start(handle(), &errand, quote.handle(), out); });
+    }
+
+    // Drops a delivery, with no event.
+    Status cancel(WwId id) { return ww_deliveries_cancel(handle(), id); }
+
+    // Runs every timer down. One that expires is removed.
+    Status step(double seconds) { return ww_deliveries_step(handle(), seconds); }
+
+    // Says where the courier is. An edit is measured from the position last reported.
+    Status report_position(WwId id, WwVec3 position) { return ww_deliveries_report_position(handle(), id, position); }
+
+    // Says that the courier has picked the package up here.
+    Status report_pickup(WwId id, WwVec3 position) { return ww_deliveries_report_pickup(handle(), id, position); }
+
+    // Says that the courier has put the package down here. Within a step of a destination, that ends the delivery.
+    Status report_drop(WwId id, WwVec3 position) { return ww_deliveries_report_drop(handle(), id, position); }
+
+    // Moves a timer by what edits have done to its route, when `follows_edits` is 0.
+    Status requote(WwId id) { return ww_deliveries_requote(handle(), id); }
+
+    // Describes a running delivery.
+    Result<WwDeliveryState> get_state(WwId id) const {
+        return detail::describe<WwDeliveryState>(
+            [&](WwDeliveryState *out) { return ww_deliveries_get_state(handle(), id, out); });
+    }
+
+    // Takes the oldest events, as many as fit.
+    Status poll_events(std::vector<WwDeliveryEvent> &events, uint64_t *dropped = nullptr) {
+        return detail::poll(events, [&](WwDeliveryEvent *items, uint32_t capacity, uint32_t *count) {
+            return ww_deliveries_poll_events(handle(), items, sizeof(WwDeliveryEvent), capacity, count, dropped);
+        });
+    }
+
+    // Says how long a real trip took on a `WW_LEG_`. The time on lifts is taken out, and the rest gives a speed.
+    Status report_trip(uint32_t leg, WwVec3 from, WwVec3 to, Optional<WwMover> mover, double seconds) {
+        return ww_deliveries_report_trip(handle(), leg, from, to, mover.get(), seconds);
+    }
+
+    // Says how long one real use of a helper edge took.
+    Status report_helper_edge(WwId edge, double seconds) {
+        return ww_deliveries_report_helper_edge(handle(), edge, seconds);
+    }
+
+    // The speed that has been measured for a `WW_LEG_`, or `WW_NOT_READY`.
+    Result<float> measured_speed(uint32_t leg) const {
+        return detail::get<float>([&](float *out) { return ww_deliveries_measured_speed(handle(), leg, out); });
+    }
+
+    // The time that has been measured for a helper edge, or `WW_NOT_READY`.
+    Result<double> measured_time(WwId edge) const {
+        return detail::get<double>([&](double *out) { return ww_deliveries_measured_time(handle(), edge, out); });
+    }
+
+    // A hash of the timers and estimates. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_deliveries_checksum(handle(), out); });
+    }
+
+    // Saves running timers and calibration.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_deliveries_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of running timers and calibration. The grid must be as it was then.
+    static Result<Deliveries> load(const Grid &grid, Span<uint8_t> bytes) {
+        return detail::make<Deliveries, WwDeliveries>([&](WwDeliveries *out) {
+            return ww_deliveries_load(grid.handle(), bytes.data(), detail::count(bytes), out);
+        });
+    }
+
+    // Puts running timers and calibration back as saved, keeping the handle. Restore the grid first.
+    Status restore(Span<uint8_t> bytes) { return ww_deliveries_restore(handle(), bytes.data(), detail::count(bytes)); }
+};
+
+// Points of interest, and the wear of the routes between them. It starts again by itself when the grid or a point
+// changes. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
+class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes desire paths on a grid, with the four built-in kinds and no points.
+    static Result<Desire> create(const Grid &grid, Optional<WwDesireOptions> options = {},
+                                 Optional<WwMover> mover = {}) {
+        return detail::make<Desire, WwDesire>(
+            [&](WwDesire *out) { return ww_desire_create(grid.handle(), options.get(), mover.get(), out); });
+    }
+
+    // Adds a kind of point. A route is worth the mean of its ends' importances. Two points are joined when their
+    // straight distance is within both ranges, and their route's length within both reaches.
+    Result<WwId> add_kind(float importance, float range, float reach) {
+        return detail::get<WwId>(
+            [&](WwId *out) { return ww_desire_add_kind(handle(), importance, range, reach, out); });
+    }
+
+    // Changes a kind, built-in or not.
+    Status set_kind(WwId kind, float importance, float range, float reach) {
+        return ww_desire_set_kind(handle(), kind, importance, range, reach);
+    }
+
+    // Adds points, as they are or, with a `placement`, as a prefab's. If one is bad, none is added.
+    Status add_points(Span<WwPoint> points, Optional<WwPlacement> placement = {}, std::vector<WwId> *ids = nullptr) {
+        return ww_desire_add_points(handle(), points.data(), sizeof(WwPoint), detail::count(points), placement.get(),
+                                    detail::room(ids, points.size()));
+    }
+
+    // Adds a point at each of the grid's junctions, with its rating as its importance.
+    Status add_junctions() { return ww_desire_add_junctions(handle()); }
+
+    // Removes a point.
+    Status remove_point(WwId id) { return ww_desire_remove_point(handle(), id); }
+
+    // Lists every point.
+    Status list_points(std::vector<WwPoint> &points) const {
+        return detail::list(points, [&](WwPoint *items, uint32_t capacity, uint32_t *count) {
+            return ww_desire_list_points(handle(), items, sizeof(WwPoint), capacity, count);
+        });
+    }
+
+    // Works until the budget is spent. Gives whether every pair has been looked at.
+    Result<bool> advance(uint64_t budget) {
+        return detail::ask([&](uint32_t *out) { return ww_desire_advance(handle(), budget, out); });
+    }
+
+    // Lists every floor with any wear, by rising x, then y, then z.
+    Status list_wear(std::vector<WwWear> &wear) const {
+        return detail::list(wear, [&](WwWear *items, uint32_t capacity, uint32_t *count) {
+            return ww_desire_list_wear(handle(), items, sizeof(WwWear), capacity, count);
+        });
+    }
+
+    // Lists the pairs of points that are joined.
+    Status list_pairs(std::vector<WwJoinedPair> &pairs) const {
+        return detail::list(pairs, [&](WwJoinedPair *items, uint32_t capacity, uint32_t *count) {
+            return ww_desire_list_pairs(handle(), items, sizeof(WwJoinedPair), capacity, count);
+        });
+    }
+
+    // Adds `amount` of real traffic to the floor under each position. Those over no floor are passed over.
+    Status record_traffic(Span<WwVec3> positions, float amount) {
+        return ww_desire_record_traffic(handle(), positions.data(), detail::count(positions), amount);
+    }
+
+    // Lets real traffic fade.
+    Status fade(double seconds) { return ww_desire_fade(handle(), seconds); }
+
+    // A hash of the kinds, points and traffic. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_desire_checksum(handle(), out); });
+    }
+
+    // Saves desire paths.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_desire_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of desire paths. The grid must be as it was then.
+    static Result<Desire> load(const Grid &grid, Span<uint8_t> bytes) {
+        return detail::make<Desire, WwDesire>(
+            [&](WwDesire *out) { return ww_desire_load(grid.handle(), bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts desire paths back as saved, keeping the handle. Restore the grid first.
+    Status restore(Span<uint8_t> bytes) { return ww_desire_restore(handle(), bytes.data(), detail::count(bytes)); }
+};
+
+// Wanderers on a graph that draw their next edge by weight.
+class Walkers : public detail::Owner<WwWalkers, ww_walkers_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes a flock on a graph, with no walkers yet.
+    static Result<Walkers> create(const Graph &graph, Optional<WwWalkerOptions> options = {}) {
+        return detail::make<Walkers, WwWalkers>(
+            [&](WwWalkers *out) { return ww_walkers_create(graph.handle(), options.get(), out); });
+    }
+
+    // Adds `count` walkers, each with its first edge chosen.
+    Status spawn(Optional<WwSpawn> spawn, uint32_t count, std::vector<WwId> *ids = nullptr) {
+        return ww_walkers_spawn(handle(), spawn.get(), count, detail::room(ids, count));
+    }
+
+    // Moves the walkers that the game does not steer, and lets what was learnt fade.
+    Status step(double seconds) { return ww_walkers_step(handle(), seconds); }
+
+    // Says that these walkers have got to their next waypoints. Each chooses another, or finishes.
+    Status report_arrivals(Span<WwId> ids) {
+        return ww_walkers_report_arrivals(handle(), ids.data(), detail::count(ids));
+    }
+
+    // Removes a walker, and makes the edge that it was on less likely.
+    Status report_death(WwId id) { return ww_walkers_report_death(handle(), id); }
+
+    // Removes a walker, and learns nothing from it.
+    Status remove(WwId id) { return ww_walkers_remove(handle(), id); }
+
+    // Changes how fast the library moves a walker, or with 0 hands it to the game.
+    Status set_speed(WwId id, float speed) { return ww_walkers_set_speed(handle(), id, speed); }
+
+    // Lists every walker.
+    Status list(std::vector<WwWalker> &walkers) const {
+        return detail::list(walkers, [&](WwWalker *items, uint32_t capacity, uint32_t *count) {
+            return ww_walkers_list(handle(), items, sizeof(WwWalker), capacity, count);
+        });
+    }
+
+    // Reads one walker.
+    Result<WwWalker> get(WwId id) const {
+        return detail::get<WwWalker>(
+            [&](WwWalker *out) { return ww_walkers_get(handle(), id, out, sizeof(WwWalker)); });
+    }
+
+    // An edge's weight now, with what has been learnt.
+    Result<float> get_weight(WwId edge) const {
+        return detail::get<float>([&](float *out) { return ww_walkers_get_weight(handle(), edge, out); });
+    }
+
+    // Works out where walkers would go, if those from `starts` (or with none, from every start node) each made
+    // `crossings` crossings or finished first. Lists every edge, in the order of `list_edges`.
+    Status preview_flow(Span<WwId> starts, uint32_t crossings, std::vector<WwFlow> &flows) const {
+        return detail::list(flows, [&](WwFlow *items, uint32_t capacity, uint32_t *count) {
+            return ww_walkers_preview_flow(handle(), starts.data(), detail::count(starts), crossings, items,
+                                           sizeof(WwFlow), capacity, count);
+        });
+    }
+
+    // Takes the oldest events, as many as fit.
+    Status poll_events(std::vector<WwWalkerEvent> &events, uint64_t *dropped = nullptr) {
+        return detail::poll(events, [&](WwWalkerEvent *items, uint32_t capacity, uint32_t *count) {
+            return ww_walkers_poll_events(handle(), items, sizeof(WwWalkerEvent), capacity, count, dropped);
+        });
+    }
+
+    // A hash of the walkers and what they have learnt. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_walkers_checksum(handle(), out); });
+    }
+
+    // Saves walkers.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_walkers_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of walkers. The graph must be as it was then.
+    static Result<Walkers> load(const Graph &graph, Span<uint8_t> bytes) {
+        return detail::make<Walkers, WwWalkers>(
+            [&](WwWalkers *out) { return ww_walkers_load(graph.handle(), bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts walkers back as saved, keeping the handle. Restore the graph first.
+    Status restore(Span<uint8_t> bytes) { return ww_walkers_restore(handle(), bytes.data(), detail::count(bytes)); }
+};
+
+// Plans convoy routes on a graph, and remembers recent ones so that the next differ.
+class Convoys : public detail::Owner<WwConvoys, ww_convoys_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes a convoy planner on a graph.
+    static Result<Convoys> create(const Graph &graph) {
+        return detail::make<Convoys, WwConvoys>([&](WwConvoys *out) { return ww_convoys_create(graph.handle(), out); });
+    }
+
+    // Fills a plan with the best few of many candidates, or gives `WW_NO_ROUTE` and says what stood in the way.
+    Status plan(const WwConvoyRequest &request, const Plan &plan) const {
+        return ww_convoys_plan(handle(), &request, plan.handle());
+    }
+
+    // Notes that a plan's route number `index` was driven. Later routes score lower for overlapping the last eight.
+    Status remember(const Plan &plan, uint32_t index) { return ww_convoys_remember(handle(), plan.handle(), index); }
+
+    // A hash of what a planner remembers. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_convoys_checksum(handle(), out); });
+    }
+
+    // Saves what a convoy planner remembers.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_convoys_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of what a convoy planner remembers. The graph must be as it was then.
+    static Result<Convoys> load(const Graph &graph, Span<uint8_t> bytes) {
+        return detail::make<Convoys, WwConvoys>(
+            [&](WwConvoys *out) { return ww_convoys_load(graph.handle(), bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts what a convoy planner remembers back as saved, keeping the handle. Restore the graph first.
+    Status restore(Span<uint8_t> bytes) { return ww_convoys_restore(handle(), bytes.data(), detail::count(bytes)); }
+};
+
+} // namespace ww
+
+#endif
