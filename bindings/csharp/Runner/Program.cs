@@ -1,0 +1,7 @@
+internal static class Program
+{
+    private static int Main(string[] arguments)
+    {
+        return Wendway.Tests.Suite.Run(arguments[0]);
+    }
+}

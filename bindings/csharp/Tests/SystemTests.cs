@@ -1,0 +1,134 @@
+using System.Linq;
+using System.Numerics;
+using Wendway.Scenes;
+using static Wendway.Tests.Suite;
+
+namespace Wendway.Tests
+{
+    internal static class SystemTests
+    {
+        public static void AGridIsBuiltEditedPreviewedAuditedAndSaved()
+        {
+            using var grid = NavGrid.Create();
+            grid.LoadText("..x#..", default, new[] { new Symbol { Character = 'x', Cost = 3 } });
+            var (lift, ids, reachable) = (HelperEdge.Default, new ulong[2], new bool[1]);
+            (lift.From, lift.To, lift.Price) = (At(2, 0), At(4, 0), 5);
+            grid.ApplyEdits(new[] { Edit.Put(lift), Edit.SetFloor(new Cell(6, 0, 0)) }, ids);
+            Near(grid.ShortestTime(At(0, 0), At(6, 0)), 10);
+            Expect(grid.NearestGoal(At(0, 0), new[] { At(6, 0), At(1, 0) }, out var seconds) == 1 && seconds == 1);
+            grid.PreviewEdits(new[] { Edit.RemoveFeature(ids[0]) }, new[] { new Pair { From = At(0, 0), To = At(6, 0) } }, reachable);
+            Expect(!reachable[0] && grid.GetHelperEdge(ids[0]).Enabled);
+            using var audit = Audit.Create();
+            audit.Run(grid, null, null, ("café", At(0, 0)), ("mill", At(6, 0)));
+            var cutOff = audit.ListFindings().ToList().FindIndex(finding => finding.Kind == FindingKind.CutOffPlace);
+            Expect(audit.GetMessage((uint)cutOff).Contains("café") && audit.GetMessage((uint)cutOff).Contains("mill"));
+            using var copy = NavGrid.Load(grid.Save());
+            using var field = Field.Create(copy);
+            field.Start(FieldQuery.Default, new[] { At(6, 0) });
+            Expect(field.NextStep(At(2, 0)).HelperEdge == ids[0] && field.ListReached().Length == 6);
+        }
+
+        public static void ADeliveryIsQuotedAndExpires()
+        {
+            using var grid = Level(".....#.");
+            var (options, errand, events) = (DeliveryOptions.Default, Errand.Default, new DeliveryEvent[4]);
+            (options.OvertimeChance, errand.Package) = (0, At(2, 0));
+            using var deliveries = Deliveries.Create(grid, options);
+            using var quote = Quote.Create();
+            var couriers = new[] { new Courier(At(0, 0), 1, 1), new Courier(At(4, 0), 2, 0.5f) };
+            Expect(!deliveries.TryQuote(errand, couriers, new[] { At(6, 0) }, quote));
+            var id = deliveries.Start(errand, couriers, new[] { At(0, 0) }, quote);
+            Expect(quote.GetInfo().Courier == 1 && quote.GetInfo().Timer == 15 && quote.ListPoints(Leg.Carry).Length == 3);
+            using var copy = Deliveries.Load(grid, deliveries.Save());
+            copy.Step(16);
+            Expect(copy.PollEvents(events) == 1 && events[0].Delivery == id && events[0].Kind == DeliveryEventKind.Expired);
+            Expect(!copy.TryMeasuredSpeed(Leg.Fetch, out _));
+        }
+
+        public static void ASwarmArrivesAndRollsBack()
+        {
+            using var grid = Level("...#...\n.......\n...#...");
+            using var swarm = Swarm.Create(grid);
+            using var workers = Workers.Create(2);
+            var (group, ids) = (swarm.AddGroup(), new ulong[2]);
+            swarm.AddAgents(group, new[] { At(0, 0), At(0, 2) }, null, ids);
+            swarm.SetTargets(group, new[] { At(6, 1) });
+            var start = swarm.Save();
+            swarm.Step(4);
+            var end = swarm.Checksum();
+            Expect(swarm.ListAgents().Any(agent => agent.State == AgentState.Arrived));
+            swarm.Restore(start);
+            Near(swarm.GetAgent(ids[1]).Position.Z, 2.5);
+            swarm.StepOn(workers, 4);
+            Expect(swarm.Checksum() == end);
+        }
+
+        public static void DesirePathsJoinTwoExits()
+        {
+            using var grid = Level(".....");
+            using var desire = DesirePaths.Create(grid);
+            desire.AddPoints(new[] { 0, 4 }.Select(x => new InterestPoint { Cell = new Cell(x, 0, 0), Kind = PointKinds.Exit }).ToArray());
+            using var copy = DesirePaths.Load(grid, desire.Save());
+            Expect(copy.ListPairs().Single().Length == 4 && copy.ListWear().Count(wear => wear.Value == 4) == 5);
+        }
+
+        public static void WalkersAndConvoysTravelAGraph()
+        {
+            using var graph = Graph.Create();
+            var (node, edge, request, events) = (GraphNode.Default, GraphEdge.Default, ConvoyRequest.Default, new WalkerEvent[4]);
+            node.Flags = NodeFlags.Start;
+            edge.From = graph.AddNode(node, "gate");
+            (node.Flags, node.Position, request.Length) = (NodeFlags.End, new Vec3(8, 0, 0), 8);
+            edge.To = graph.AddNode(node);
+            graph.AddEdge(edge);
+            using var copy = Graph.Load(graph.Save());
+            using var walkers = Walkers.Create(copy);
+            walkers.Spawn(null, 3);
+            walkers.Restore(walkers.Save());
+            walkers.Step(9);
+            Expect(walkers.PollEvents(events) == 3 && events[0].Kind == WalkerEventKind.Finished && copy.GetNodeName(edge.From) == "gate");
+            using var convoys = Convoys.Create(graph);
+            using var plan = Plan.Create();
+            Expect(convoys.TryPlan(request, plan) && plan.Sample(0, 2, out var heading).X == 2 && heading.X == 1);
+            Expect(!graph.TryShortestRoute(edge.To, edge.From, plan));
+        }
+
+        public static void CollidersBakeEvenWhenMirrored()
+        {
+            var soup = new TriangleSoup();
+            soup.AddBox(new Vec3(-2, -0.5f, 0.5f), new Vec3(4, 1, 1), Matrix4x4.CreateScale(-1, 1, 1));
+            soup.AddHeights(new float[,] { { 0, 0.5f }, { 0, 0.5f } }, new Vec3(4, 0, 0), new Vec3(4, 2, 1));
+            using var grid = NavGrid.Create();
+            soup.BakeInto(grid);
+            Expect(grid.ListFloors().Length == 8 && grid.IsReachable(At(0, 0), new Vec3(7.5f, 0.9f, 0.5f)));
+            Near(grid.Snap(At(1, 0)).Position.Y, 0);
+        }
+
+        public static void AnIsometricTileMapKeepsItsCellsAndFacings()
+        {
+            using var grid = FlatFrame.CreateGrid(Vector3.Zero, new(0.5f, 0.25f, 0), new(-0.5f, 0.25f, 0), GridOptions.Default);
+            grid.SetFloors(new Cell(-2, 0, -2), 4, 4);
+            var cell = grid.CellAt(new Vec3(1, 0.25f, 0));
+            Expect(cell.X == 1 && cell.Z == -1, cell.ToString());
+            var (agents, transforms) = (new[] { new Agent { Position = new Vec3(1, 2, 3), Facing = new Vec3(1, 0, 0) } }, new Matrix4x4[1]);
+            Instances.Fill(agents, transforms, is2D: false);
+            Expect(Vector3.Transform(Vector3.UnitZ, transforms[0]) == new Vector3(2, 2, 3) && transforms[0].GetDeterminant() == 1);
+        }
+
+        public static void AFeatureSlotEditsOnlyOnAChange()
+        {
+            using var grid = Level("...");
+            var (slot, crate) = (new FeatureSlot(), Area.Default);
+            (crate.Shape.Center, crate.Shape.Extent) = (At(1, 0), new Vec3(1, 1, 1));
+            slot.Put(grid, Edit.Put(crate));
+            var revision = grid.GetInfo().Revision;
+            slot.Put(grid, Edit.Put(crate));
+            Expect(grid.GetInfo().Revision == revision && !grid.IsReachable(At(0, 0), At(2, 0)));
+            crate.Cost = -1;
+            Throws(() => slot.Put(grid, Edit.Put(crate)), Status.InvalidArgument, "cost");
+            slot.Put(grid, Edit.Put(crate));
+            slot.Remove();
+            Expect(grid.GetInfo().FeatureCount == 0);
+        }
+    }
+}

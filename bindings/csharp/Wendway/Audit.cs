@@ -1,0 +1,75 @@
+using System;
+using System.Text;
+using Wendway.Native;
+using static Wendway.Native.NativeMethods;
+
+namespace Wendway
+{
+    /// <summary>Holds the findings of an audit.</summary>
+    public sealed unsafe partial class Audit : NativeObject
+    {
+        private Audit(ulong id, NativeObject? owner)
+            : base(id, owner, static id => ww_audit_destroy(new WwAudit { id = id }))
+        {
+        }
+
+        internal WwAudit Handle => new WwAudit { id = Id };
+
+        /// <summary>Makes an audit with no findings.</summary>
+        public static Audit Create()
+        {
+            Library.CheckVersion();
+            WwAudit made;
+            Library.Check(ww_audit_create(&made));
+            return new Audit(made.id, null);
+        }
+
+        /// <summary>As <c>Run</c>, for a graph. Each finding's <c>feature</c> is the node at fault.</summary>
+        public void RunOnGraph(Graph graph)
+        {
+            Check(ww_audit_run_on_graph(Handle, graph.Handle));
+            GC.KeepAlive(graph);
+        }
+
+        /// <summary>
+        /// Lists the findings: features by id, then islands and pits, largest first, then places. Gives how many
+        /// there are; an empty span only counts them.
+        /// </summary>
+        public int ListFindings(Span<Finding> into)
+        {
+            uint count;
+            fixed (Finding* intoAt = into)
+            {
+                Check(ww_audit_list_findings(
+                    Handle, (WwFinding*)intoAt, (uint)sizeof(Finding), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>As the other <c>ListFindings</c>, into a new array.</summary>
+        public Finding[] ListFindings()
+        {
+            var items = new Finding[ListFindings(Span<Finding>.Empty)];
+            Array.Resize(ref items, ListFindings(items));
+            return items;
+        }
+
+        private int GetMessage(uint index, Span<byte> into)
+        {
+            uint count;
+            fixed (byte* intoAt = into)
+            {
+                Check(ww_audit_get_message(Handle, index, intoAt, (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Copies out the sentence that tells a designer what to do about a finding.</summary>
+        public string GetMessage(uint index)
+        {
+            var items = new byte[GetMessage(index, Span<byte>.Empty)];
+            Array.Resize(ref items, GetMessage(index, items));
+            return Encoding.UTF8.GetString(items, 0, items.Length - 1);
+        }
+    }
+}

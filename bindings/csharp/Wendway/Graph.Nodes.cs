@@ -1,0 +1,31 @@
+using System.Text;
+using Wendway.Native;
+using static Wendway.Native.NativeMethods;
+
+namespace Wendway
+{
+    public sealed unsafe partial class Graph
+    {
+        /// <summary>Adds a node and gives its id. Messages call it by its name.</summary>
+        public ulong AddNode(GraphNode node, string name = "")
+        {
+            ulong id;
+            fixed (byte* nameAt = Encoding.UTF8.GetBytes(name + '\0'))
+            {
+                node.name = nameAt;
+                Check(ww_graph_add_node(Handle, Library.Sized<WwNode>(&node), &id));
+            }
+            return id;
+        }
+
+        /// <summary>Moves, renames or reflags a node, which keeps its id and its edges.</summary>
+        public void SetNode(ulong id, GraphNode node, string name = "")
+        {
+            fixed (byte* nameAt = name.Length == 0 ? null : Encoding.UTF8.GetBytes(name + '\0'))
+            {
+                node.name = nameAt;
+                Check(ww_graph_set_node(Handle, id, Library.Sized<WwNode>(&node)));
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+using System;
+using System.Runtime.InteropServices;
+
+namespace Wendway.Scenes
+{
+    /// <summary>Keeps one feature of a grid in step with a scene object, editing the grid only when that changes.</summary>
+    public sealed class FeatureSlot
+    {
+        private readonly Edit[] last = new Edit[1];
+        private NavGrid? grid;
+
+        /// <summary>The feature's id, or 0 while it is on no grid.</summary>
+        public ulong Id { get; private set; }
+
+        /// <summary>Adds the feature or moves it. A bad one is taken off the grid, and throws only the first time.</summary>
+        public void Put(NavGrid onto, Edit feature)
+        {
+            Span<Edit> next = stackalloc[] { feature };
+            if (onto == grid && MemoryMarshal.AsBytes(next).SequenceEqual(MemoryMarshal.AsBytes(last.AsSpan())))
+            {
+                return;
+            }
+            (Id, grid, last[0]) = (onto == grid ? Id : 0, onto, feature);
+            Span<ulong> ids = stackalloc ulong[1];
+            try
+            {
+                onto.ApplyEdits(stackalloc[] { feature.WithId(Id) }, ids);
+                Id = ids[0];
+            }
+            catch (WendwayException)
+            {
+                TakeOff();
+                throw;
+            }
+        }
+
+        /// <summary>Takes the feature off its grid, if that is still there.</summary>
+        public void Remove()
+        {
+            TakeOff();
+            grid = null;
+        }
+
+        private void TakeOff()
+        {
+            if (Id != 0 && grid is { IsDisposed: false })
+            {
+                grid.RemoveFeature(Id);
+            }
+            Id = 0;
+        }
+    }
+}

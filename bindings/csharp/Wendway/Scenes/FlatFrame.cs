@@ -1,0 +1,24 @@
+using System.Numerics;
+
+namespace Wendway.Scenes
+{
+    /// <summary>Lays a grid over a tile map in any plane, square or isometric.</summary>
+    public static class FlatFrame
+    {
+        /// <summary>Makes an empty grid whose cell (x, 0, z) is the map's cell (x, z).</summary>
+        /// <param name="corner">The least corner of the map's cell (0, 0).</param>
+        /// <param name="across">From one cell to the next along the map's x.</param>
+        /// <param name="along">From one cell to the next along the map's y.</param>
+        /// <param name="options">The rules. Its cell size and heights are replaced.</param>
+        public static NavGrid CreateGrid(Vector3 corner, Vector3 across, Vector3 along, GridOptions options)
+        {
+            var side = across.Length();
+            (options.CellSize, options.SnapSideways) = (new Vec3(side, side, along.Length()), side / 4);
+            options.JumpHeight = options.DropHeight = options.Headroom = options.SnapHeight = side;
+            var grid = NavGrid.Create(options);
+            var up = Vector3.Normalize(Vector3.Cross(along, across));
+            grid.SetTransform(Vector3.Normalize(across), up, Vector3.Normalize(along), corner);
+            return grid;
+        }
+    }
+}

@@ -1,0 +1,26 @@
+using UnityEngine;
+
+namespace Wendway.Unity
+{
+    /// <summary>A fence, railing or closed door from here to its end. A mover with one of its tags as a key passes.</summary>
+    [AddComponentMenu("Wendway/Fence")]
+    public sealed class WendwayFence : WendwayFeature
+    {
+        public Vector3 end = Vector3.right;
+        public bool oneWay;
+
+        protected override Edit Describe()
+        {
+            var fence = Fence.Default;
+            (fence.From, fence.To) = (transform.position.ToVec3(), transform.TransformPoint(end).ToVec3());
+            (fence.Place, fence.OneWay, fence.Tags) = (FencePlace.AlongSegment, oneWay, tags);
+            return Edit.Put(fence);
+        }
+
+        private void OnDrawGizmos()
+        {
+            Gizmos.color = Color.red;
+            Gizmos.DrawLine(transform.position, transform.TransformPoint(end));
+        }
+    }
+}

@@ -1,0 +1,22 @@
+using UnityEngine;
+
+namespace Wendway.Unity
+{
+    /// <summary>A box whose top can be walked on.</summary>
+    [AddComponentMenu("Wendway/Floor")]
+    public sealed class WendwayFloor : WendwayFeature
+    {
+        public Vector3 size = Vector3.one;
+        public float cost = 1;
+
+        protected override Edit Describe()
+        {
+            var floor = ExtraFloor.Default;
+            (floor.Shape, floor.Cost, floor.Tags) = (Box(size), cost, tags);
+            floor.Shape.Extent.Y = Is2D ? 0 : floor.Shape.Extent.Y;
+            return Edit.Put(floor);
+        }
+
+        private void OnDrawGizmos() => DrawBox(size, Color.green);
+    }
+}

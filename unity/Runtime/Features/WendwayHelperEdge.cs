@@ -1,0 +1,31 @@
+using UnityEngine;
+
+namespace Wendway.Unity
+{
+    /// <summary>A lift, ladder, trampoline or teleporter from here to its end.</summary>
+    [AddComponentMenu("Wendway/Helper Edge")]
+    public sealed class WendwayHelperEdge : WendwayFeature
+    {
+        public Vector3 end = Vector3.right;
+        public PriceUnit priceUnit = PriceUnit.Seconds;
+        public float price = 1;
+        public bool twoWay;
+
+        [Tooltip("How many agents can be on it at once, or 0 for any number.")]
+        public uint capacity;
+
+        protected override Edit Describe()
+        {
+            var edge = HelperEdge.Default;
+            (edge.From, edge.To) = (transform.position.ToVec3(), transform.TransformPoint(end).ToVec3());
+            (edge.PriceUnit, edge.Price, edge.TwoWay, edge.Capacity, edge.Tags) = (priceUnit, price, twoWay, capacity, tags);
+            return Edit.Put(edge);
+        }
+
+        private void OnDrawGizmos()
+        {
+            Gizmos.color = Color.yellow;
+            Gizmos.DrawLine(transform.position, transform.TransformPoint(end));
+        }
+    }
+}

@@ -1,0 +1,53 @@
+using System;
+using UnityEngine;
+
+namespace Wendway.Unity
+{
+    /// <summary>One character in a swarm. Your code moves it by <see cref="Velocity"/>, and it reports where it got to.</summary>
+    [AddComponentMenu("Wendway/Agent")]
+    [DefaultExecutionOrder(-1)]
+    public sealed class WendwayAgent : MonoBehaviour
+    {
+        public WendwaySwarm swarm;
+        public float radius = 0.3f;
+        public float speed = 4;
+
+        private readonly ulong[] id = new ulong[1];
+        private Swarm home;
+
+        /// <summary>The velocity that it wants.</summary>
+        public Vector3 Velocity => Joined().GetAgent(id[0]).Velocity.ToUnity();
+
+        /// <summary>What it is doing, or why it is not moving.</summary>
+        public AgentState State => Joined().GetAgent(id[0]).State;
+
+        /// <summary>Sends it somewhere of its own, instead of after the swarm's target.</summary>
+        public void SetDestination(Vector3 destination) => Joined().SetDestinations(id, stackalloc[] { destination.ToVec3() });
+
+        /// <summary>Sends it after the swarm's target again.</summary>
+        public void ClearDestination() => Joined().ClearDestinations(id);
+
+        private Swarm Joined()
+        {
+            if (home != swarm.Swarm)
+            {
+                var options = AgentOptions.Default;
+                (options.Radius, options.Speed, options.IsDriven) = (radius, speed, true);
+                swarm.Swarm.AddAgents(swarm.Group, new[] { transform.position.ToVec3() }, options, id);
+                home = swarm.Swarm;
+            }
+            return home;
+        }
+
+        private void FixedUpdate() => Joined().SetPositions(id, stackalloc[] { transform.position.ToVec3() });
+
+        private void OnDisable()
+        {
+            if (home is { IsDisposed: false })
+            {
+                home.RemoveAgents(id);
+            }
+            home = null;
+        }
+    }
+}

@@ -1,0 +1,59 @@
+using NUnit.Framework;
+using UnityEngine;
+
+namespace Wendway.Unity.Tests
+{
+    public sealed class ComponentTests
+    {
+        private static readonly Vector3 West = new Vector3(0.5f, 0, 0.5f);
+        private static readonly Vector3 East = new Vector3(7.5f, 0, 0.5f);
+        private GameObject level;
+        private WendwayGrid grid;
+
+        [SetUp]
+        public void LayACorridor()
+        {
+            level = new GameObject("level");
+            var ground = level.AddComponent<BoxCollider>();
+            (ground.center, ground.size) = (new Vector3(4, -0.5f, 0.5f), new Vector3(8, 1, 1));
+            grid = level.AddComponent<WendwayColliderGrid>();
+        }
+
+        [TearDown]
+        public void ClearUp()
+        {
+            Object.DestroyImmediate(level);
+            Library.DisposeAll();
+        }
+
+        [Test]
+        public void CollidersBakeIntoFloors()
+        {
+            Assert.IsTrue(grid.TryShortestTime(West, East, 2, out var seconds));
+            Assert.AreEqual(3.5, seconds, 1e-3);
+        }
+
+        [Test]
+        public void ABlockerCutsTheCorridor()
+        {
+            var crate = new GameObject("crate").AddComponent<WendwayBlocker>();
+            crate.transform.SetParent(level.transform);
+            crate.transform.position = new Vector3(3.5f, 0.5f, 0.5f);
+            crate.Apply();
+            Assert.IsTrue(!grid.TryShortestTime(West, East, 2, out _));
+        }
+
+        [Test]
+        public void ASwarmReachesItsTarget()
+        {
+            var (swarm, arrivals) = (level.AddComponent<WendwaySwarm>(), 0);
+            (swarm.grid, swarm.target) = (grid, new GameObject("target").transform);
+            swarm.target.SetParent(level.transform);
+            swarm.target.position = East;
+            swarm.Happened += happening => arrivals += happening.Kind == SwarmEventKind.Arrived ? 1 : 0;
+            swarm.Spawn(new[] { West });
+            swarm.Step(3);
+            Assert.AreEqual(1, arrivals, 0);
+        }
+    }
+}
