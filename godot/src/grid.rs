@@ -1,0 +1,418 @@
+//! The grid node. What it bakes from, in `build`, `placement`, `reread` and `fingerprint`, differs between 2D and 3D.
+
+macro_rules! grid_class {
+    ($(#[doc = $doc:tt])* $name:ident: $base:ident, $virtuals:ident { $($fields:tt)* }) => {
+        $(#[doc = $doc])*
+        #[derive(GodotClass)]
+        #[class(init, tool, base=$base)]
+        pub struct $name {
+            $($fields)*
+            /// When a mover may step to a diagonal neighbour.
+            #[export(enum = (Never, BothSidesOpen, OneSideOpen, Always))]
+            #[init(val = 1)]
+            diagonals: i32,
+            /// Whether a diagonal step counts as a straight one, as in most roguelikes.
+            #[export]
+            diagonal_counts_as_straight: bool,
+            /// Who travels in its queries. With none, it is one cell wide and has speed 1.
+            #[export]
+            pub mover: Option<Gd<WendwayMover>>,
+            /// Nodes in this group are floors, by their bounds.
+            #[export]
+            floor_group: StringName,
+            /// Nodes in this group are fences, along the longer side of their bounds.
+            #[export]
+            fence_group: StringName,
+            /// Work spent each frame on the indexes that speed up queries.
+            #[export]
+            #[init(val = 4000)]
+            prepare_budget: i64,
+            /// Whether it draws its connections in the game, as it does in the editor.
+            #[export]
+            debug_draw: bool,
+            /// It draws the route through these nodes, and the audit checks that each can be reached from the others.
+            #[export]
+            places: Array<NodePath>,
+
+            host: Option<Arc<Host>>,
+            is_baked: bool,
+            failure: Option<ww::Error>,
+            members: std::collections::BTreeMap<(i64, bool), Attachment>,
+            pub findings: Vec<ww::Finding>,
+            /// What the level was when it was last baked in the editor, and when it was last drawn.
+            baked_from: u32,
+            inspected: Option<(u64, Vec<Vec3>)>,
+            overlay: Overlay,
+            base: Base<$base>,
+        }
+
+        #[godot_api]
+        impl $virtuals for $name {
+            fn ready(&mut self) {
+                self.refresh();
+            }
+
+            fn process(&mut self, _delta: f64) {
+                let is_due = Engine::singleton().get_process_frames() % 15 == 0;
+                if is_editor() && is_due && self.fingerprint() != self.baked_from {
+                    self.bake();
+                }
+                self.refresh();
+                let (mover, work) = (mover_of(&self.mover), budget(self.prepare_budget));
+                drop(self.shared().and_then(|grid| grid.write(|grid| grid.prepare(&mover?, work))));
+                if is_due && (is_editor() || self.debug_draw) {
+                    self.inspect();
+                } else if !is_editor() && !self.debug_draw && self.inspected.take().is_some() {
+                    let node = self.to_gd().upcast();
+                    draw(&mut self.overlay, node, Lines::default());
+                }
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                let is_own = |finding: &&ww::Finding| finding.feature.is_none() || self.members.values().any(|member| member.id == finding.feature);
+                let failures = self.failure.iter().chain(self.members.values().flat_map(|member| &member.failure)).map(ToString::to_string);
+                warnings(failures.chain(self.findings.iter().filter(is_own).take(10).map(|finding| finding.message.clone())))
+            }
+        }
+
+        impl $name {
+            /// Bakes on first use, as its children are ready before it is.
+            pub fn host(&mut self) -> ww::Result<Arc<Host>> {
+                if !self.is_baked && self.base().is_inside_tree() {
+                    self.bake();
+                }
+                self.host.clone().map_or_else(|| mistake("the grid is not in the tree yet, or could not be baked"), Ok)
+            }
+
+            pub fn shared(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
+                self.host().map(|host| host.grid.clone())
+            }
+
+            fn rules(&self) -> ww::Result<ww::GridOptions> {
+                use ww::Diagonals::*;
+                let diagonals = [Never, BothSidesOpen, OneSideOpen, Always].get(self.diagonals as usize).copied();
+                let diagonals = diagonals.map_or_else(|| mistake("diagonals must be from 0 to 3"), Ok)?;
+                Ok(ww::GridOptions { diagonals, diagonal_counts_as_straight: self.diagonal_counts_as_straight, ..Default::default() })
+            }
+
+            fn ask<T>(&mut self, ask: impl FnOnce(&ww::Grid, &ww::Mover) -> ww::Result<T>) -> Option<T> {
+                let mover = mover_of(&self.mover);
+                let answer = self.shared().and_then(|grid| grid.read(|grid| ask(grid, &mover?)));
+                self.or_report(answer)
+            }
+
+            fn change<T>(&mut self, change: impl FnOnce(&mut ww::Grid) -> ww::Result<T>) -> Option<T> {
+                let answer = self.shared().and_then(|grid| grid.write(change));
+                self.or_report(answer)
+            }
+
+            fn add(&mut self, feature: ww::Result<impl Into<ww::Feature>>) -> i64 {
+                self.change(|grid| grid.add(feature?)).map_or(0, |id| id.0 as i64)
+            }
+
+            fn follow_members(&mut self, host: &Arc<Host>) {
+                let mut former = std::mem::take(&mut self.members);
+                for (group, is_fence) in [(self.floor_group.clone(), false), (self.fence_group.clone(), true)] {
+                    let nodes = if group.is_empty() { Array::new() } else { self.base().get_tree().get_nodes_in_group(&group) };
+                    for node in nodes.iter_shared().filter_map(|node| node.try_cast::<Spatial>().ok()).filter(|node| node.is_visible_in_tree()) {
+                        let key = (node.instance_id().to_i64(), is_fence);
+                        let mut member = former.remove(&key).unwrap_or_default();
+                        let feature = bounds_of(&node).map(|bounds| crate::features::from_bounds(bounds, is_fence));
+                        if member.put(host, feature) && !is_editor() {
+                            report(|| node.clone().upcast(), member.failure.clone().map_or(Ok(()), Err));
+                        }
+                        self.members.insert(key, member);
+                    }
+                }
+                former.values_mut().for_each(Attachment::remove);
+            }
+
+            fn named_places(&self) -> Vec<(String, Vec3)> {
+                let nodes = self.places.iter_shared().filter_map(|path| at_path::<Spatial>(&self.base(), &path));
+                nodes.map(|node| (node.get_name().to_string(), position_of(&node))).collect()
+            }
+
+            fn findings(&mut self) -> ww::Result<Vec<ww::Finding>> {
+                let (places, mover) = (self.named_places(), mover_of(&self.mover)?);
+                let places: Vec<(&str, Vec3)> = places.iter().map(|(name, position)| (&name[..], *position)).collect();
+                self.shared()?.read(|grid| {
+                    let cell = grid.options().cell_size.x;
+                    grid.audit(&ww::AuditOptions { mover, places: &places, leap: 3.0 * cell, far_snap: 0.75 * cell, least_floors: 1 })
+                })
+            }
+
+            /// Audits and draws it again, if it has changed.
+            fn inspect(&mut self) {
+                let (Ok(grid), Ok(mover)) = (self.shared(), mover_of(&self.mover)) else { return };
+                let places: Vec<Vec3> = self.named_places().iter().map(|place| place.1).collect();
+                let state = grid.read(|grid| ww::Result::<_>::Ok((grid.checksum(), places.clone()))).ok();
+                if std::mem::replace(&mut self.inspected, state) != self.inspected {
+                    let (lines, node) = (grid.read(|grid| crate::grid::picture(grid, &mover, &places)), self.to_gd().upcast());
+                    draw(&mut self.overlay, node, lines.unwrap_or_default());
+                    self.findings = self.findings().unwrap_or_default();
+                    self.base_mut().update_configuration_warnings();
+                }
+            }
+        }
+
+        #[godot_api]
+        impl $name {
+            /// Reads the whole level again, dropping edits and features that were made from code. Gives whether that worked.
+            #[func]
+            fn bake(&mut self) -> bool {
+                if !self.base().is_inside_tree() {
+                    return self.or_report(mistake::<()>("it can bake only inside the tree")).is_some();
+                }
+                (self.is_baked, self.baked_from) = (true, if is_editor() { self.fingerprint() } else { 0 });
+                self.failure = self.build().map(|grid| self.host = Some(crate::grid::rehost(self.host.take(), grid))).err();
+                self.base_mut().update_configuration_warnings();
+                self.failure.clone().filter(|_| !is_editor()).into_iter().for_each(|failure| _ = self.or_report::<()>(Err(failure)));
+                self.failure.is_none()
+            }
+
+            /// Follows its map's transform and the nodes of its groups now, as it does by itself in every frame.
+            #[func]
+            fn refresh(&mut self) {
+                let Some(host) = self.host().ok().filter(|_| self.base().is_inside_tree()) else { return };
+                // A map that was freed leaves the grid where it was.
+                drop(self.placement().and_then(|(_, transform)| host.grid.write(|grid| grid.set_transform(transform))));
+                self.follow_members(&host);
+            }
+
+            /// Reads one cell of the map again, in the map's coordinates. Call it after changing that cell.
+            #[func]
+            fn update_cell(&mut self, cell: CellId) -> bool {
+                let updated = self.shared().and_then(|grid| self.reread(&grid, cell));
+                self.or_report(updated).is_some_and(|is_done| is_done || self.bake())
+            }
+
+            /// Lays a flat map from rows of characters: `.` is ground, `S` swamp, `W` water and `#` a wall.
+            #[func]
+            fn load_text(&mut self, text: GString) -> bool {
+                self.change(|grid| grid.load_text(&text.to_string(), ww::Cell::default(), &ww::Legend::default())).is_some()
+            }
+
+            /// Lays a rectangle of floors, row by row. A cost of 0 is no floor, and an empty array is 1 throughout.
+            #[func]
+            fn set_floors(&mut self, first: CellId, size: Vector2i, costs: PackedFloat32Array) -> bool {
+                let costs = Some(costs.as_slice()).filter(|costs| !costs.is_empty());
+                self.change(|grid| {
+                    let (width, depth) = (unsigned("the width", size.x.into())?, unsigned("the depth", size.y.into())?);
+                    grid.set_floors(&ww::FloorMap { first: cell_in(first), width, depth, costs, heights: None, tags: None })
+                })
+                .is_some()
+            }
+
+            /// Gives a cell a floor of this cost factor, or none for a cost of 0.
+            #[func]
+            fn set_floor(&mut self, cell: CellId, #[opt(default = 1.0)] cost: f32, #[opt(default = 0)] tags: u32) -> bool {
+                self.change(|grid| crate::grid::set_floor(grid, cell_in(cell), cost, tags)).is_some()
+            }
+
+            /// A cell's cost factor, with areas applied; 0 if nobody can stand there.
+            #[func]
+            fn get_cost(&mut self, cell: CellId) -> f32 {
+                self.ask(|grid, _| Ok(grid.floor(cell_in(cell)).and_then(|floor| floor.surface))).flatten().map_or(0.0, |surface| surface.cost.get())
+            }
+
+            /// Adds a helper edge that takes so many seconds, and gives its id, or 0. A helper edge node has more settings.
+            #[func]
+            fn add_helper_edge(&mut self, from: Point, to: Point, seconds: f64, #[opt(default = false)] two_way: bool) -> i64 {
+                let edge = |seconds| ww::HelperEdge { two_way, ..ww::HelperEdge::one_way(inward(from), inward(to), ww::Price::Seconds(seconds)) };
+                self.add(Seconds::new(seconds).map(edge))
+            }
+
+            /// Puts a fence between two neighbouring cells, and gives its id, or 0.
+            #[func]
+            fn forbid_connection(&mut self, from: CellId, to: CellId, #[opt(default = false)] one_way: bool) -> i64 {
+                self.add(Ok(ww::Fence { one_way, ..ww::Fence::between(cell_in(from), cell_in(to)) }))
+            }
+
+            /// Removes a helper edge or fence that was added from code.
+            #[func]
+            fn remove_feature(&mut self, id: i64) -> bool {
+                self.change(|grid| grid.remove(ww::FeatureId(id as u64))).is_some()
+            }
+
+            /// Whether there would still be a route with these cells blocked. It changes nothing.
+            #[func]
+            fn is_reachable_without(&mut self, from: Point, to: Point, cells: Array<CellId>) -> bool {
+                let (cells, mover): (std::collections::BTreeSet<_>, _) = (cells.iter_shared().map(cell_in).collect(), mover_of(&self.mover));
+                let answers = self.change(|grid| {
+                    let edits: Vec<_> = cells.into_iter().filter(|&cell| grid.floor(cell).is_some()).map(ww::Edit::RemoveFloor).collect();
+                    grid.preview(&edits, &[[inward(from), inward(to)]], &mover?)
+                });
+                answers.is_some_and(|answers| answers[0])
+            }
+
+            /// Builds the indexes that speed up queries, and gives whether that is done. A budget of -1 finishes.
+            #[func]
+            fn prepare(&mut self, #[opt(default = -1)] work: i64) -> bool {
+                let mover = mover_of(&self.mover);
+                self.change(|grid| grid.prepare(&mover?, budget(work))).is_some_and(ww::Progress::is_done)
+            }
+
+            /// The seconds from one position to another at best, or -1 if there is no route.
+            #[func]
+            fn shortest_time(&mut self, from: Point, to: Point) -> f64 {
+                self.ask(|grid, mover| grid.shortest_time(inward(from), inward(to), mover)).map_or(NO_TIME, Seconds::get)
+            }
+
+            /// The same for many trips, given as start, goal, start, goal and so on.
+            #[func]
+            fn shortest_times(&mut self, ends: Points) -> PackedFloat64Array {
+                let (ends, mut times) = (all_inward(&ends), Vec::new());
+                self.ask(|grid, mover| match ends.as_chunks() {
+                    (pairs, []) => grid.shortest_times(pairs, mover, |_, time| times.push(time.map_or(NO_TIME, Seconds::get))),
+                    _ => mistake("the last start has no goal"),
+                });
+                times.into()
+            }
+
+            /// The points of the quickest route, or none if there is no route. Straightened, it has only its corners.
+            #[func]
+            fn find_route(&mut self, from: Point, to: Point, #[opt(default = false)] straighten: bool) -> Points {
+                let (mut route, options) = (ww::Route::default(), ww::RouteOptions { straighten, closest: false });
+                self.ask(|grid, mover| grid.find_route(ww::Ends::Between(inward(from), inward(to)), mover, options, &mut route));
+                route.points().iter().map(|point| outward(point.position)).collect()
+            }
+
+            /// The index of the goal that is reached soonest, or -1.
+            #[func]
+            fn nearest_goal(&mut self, from: Point, goals: Points) -> i64 {
+                self.ask(|grid, mover| grid.nearest(ww::Ends::ToNearest(inward(from), &all_inward(&goals)), mover)).map_or(-1, |nearest| nearest.index as i64)
+            }
+
+            /// The index of the start from which the goal is reached soonest, or -1.
+            #[func]
+            fn nearest_start(&mut self, starts: Points, to: Point) -> i64 {
+                self.ask(|grid, mover| grid.nearest(ww::Ends::FromNearest(&all_inward(&starts), inward(to)), mover)).map_or(-1, |nearest| nearest.index as i64)
+            }
+
+            /// Whether there is a route at all.
+            #[func]
+            fn is_reachable(&mut self, from: Point, to: Point) -> bool {
+                self.ask(|grid, mover| grid.is_reachable(inward(from), inward(to), mover)).unwrap_or(false)
+            }
+
+            /// Whether the straight line crosses only floors and steps that the mover can take.
+            #[func]
+            fn line_of_sight(&mut self, from: Point, to: Point) -> bool {
+                self.ask(|grid, mover| grid.line_of_sight(inward(from), inward(to), mover)).unwrap_or(false)
+            }
+
+            /// The cell that holds a position.
+            #[func]
+            fn cell_at(&mut self, position: Point) -> CellId {
+                cell_out(self.ask(|grid, _| grid.cell_at(inward(position))).unwrap_or_default())
+            }
+
+            /// The middle of a cell's floor.
+            #[func]
+            fn position_of(&mut self, cell: CellId) -> Point {
+                outward(self.ask(|grid, _| Ok(grid.position_of(cell_in(cell)))).unwrap_or_default())
+            }
+
+            /// The nearest point of a floor. With none close by, that is an error and the position comes back as it is.
+            #[func]
+            fn snap(&mut self, position: Point) -> Point {
+                self.ask(|grid, _| grid.snap(inward(position))).map_or(position, |snap| outward(snap.position))
+            }
+
+            /// The middle of every floor that the mover can stand on.
+            #[func]
+            fn get_floors(&mut self) -> Points {
+                self.ask(|grid, mover| Ok(grid.floors(mover)?.into_iter().map(|cell| outward(grid.position_of(cell))).collect())).unwrap_or_default()
+            }
+
+            /// What would silently spoil the level, such as islands and pits, a sentence each.
+            #[func]
+            fn audit(&mut self) -> PackedStringArray {
+                let findings = self.findings();
+                warnings(self.or_report(findings).iter().flatten().map(|finding| &finding.message))
+            }
+
+            /// An object for routes in slices, with times and helper edges. It may be used from a worker thread.
+            #[func]
+            fn create_route(&mut self) -> Option<Gd<RouteClass>> {
+                let made = self.shared().and_then(|grid| Ok(RouteClass::on(&grid, mover_of(&self.mover)?)));
+                self.or_report(made)
+            }
+
+            /// A distance field. It may be used from a worker thread.
+            #[func]
+            fn create_field(&mut self) -> Option<Gd<FieldClass>> {
+                let made = self.shared().and_then(|grid| Ok(FieldClass::on(&grid, mover_of(&self.mover)?)));
+                self.or_report(made)
+            }
+
+            /// The grid with its edits and features, as bytes.
+            #[func]
+            fn save(&mut self) -> PackedByteArray {
+                self.ask(|grid, _| grid.save()).unwrap_or_default().into()
+            }
+
+            /// Puts the grid back as it was saved. Restore its systems after it.
+            #[func]
+            fn restore(&mut self, bytes: PackedByteArray) -> bool {
+                self.change(|grid| grid.restore(bytes.as_slice())).is_some()
+            }
+
+            /// A hash of its state. Two games that differ here have gone out of step.
+            #[func]
+            fn checksum(&mut self) -> i64 {
+                self.ask(|grid, _| Ok(grid.checksum())).unwrap_or(0) as i64
+            }
+        }
+    };
+}
+
+use std::collections::HashMap;
+
+use wendway::{Cell, CostFactor, Edit, Grid, Mover, Result, Surface, Transform};
+
+use crate::prelude::*;
+
+/// A larger level is drawn only in part.
+const MOST_DRAWN: usize = 60_000;
+
+/// The new grid takes the old one's place if it can, so that swarms and timers carry on.
+pub fn rehost(old: Option<Arc<Host>>, grid: Grid) -> Arc<Host> {
+    let takes_it = |old: &Arc<Shared<Grid>>| old.write(|old| old.restore(&grid.save()?)).is_ok();
+    Arc::new(Host { grid: old.map(|old| old.grid.clone()).filter(takes_it).unwrap_or_else(|| Shared::new(grid)) })
+}
+
+/// The cell size and transform of a grid whose cells have these three sides, the first of them from `origin`.
+pub fn placement(sides: [Vec3; 3], origin: Vec3) -> (Vec3, Transform) {
+    let [x_axis, y_axis, z_axis] = sides.map(Vec3::normalize_or_zero);
+    (sides.map(Vec3::length).into(), Transform { x_axis, y_axis, z_axis, origin })
+}
+
+/// A cost of 0 is no floor. Where there is none already, that takes no edit.
+pub fn floor_edit(grid: &Grid, cell: Cell, cost: f32, tags: u32) -> Result<Option<Edit>> {
+    let laying =
+        CostFactor::or_wall(cost)?.map(|cost| Edit::SetFloor { cell, lift: 0.0, surface: Surface { cost, tags } });
+    Ok(laying.or_else(|| grid.floor(cell).map(|_| Edit::RemoveFloor(cell))))
+}
+
+pub fn set_floor(grid: &mut Grid, cell: Cell, cost: f32, tags: u32) -> Result<()> {
+    floor_edit(grid, cell, cost, tags)?.map_or(Ok(()), |edit| grid.edit(edit))
+}
+
+/// The straight steps, each drawn half way so that a one-way step shows as half a line, and the route through `places`.
+pub fn picture(grid: &Grid, mover: &Mover, places: &[Vec3]) -> Result<Lines> {
+    let (mut lines, mut columns) = (Lines::default(), HashMap::<_, Vec<Vec3>>::new());
+    let floors: Vec<Cell> = grid.floors(mover)?.into_iter().take(MOST_DRAWN).collect();
+    floors.iter().for_each(|&cell| columns.entry((cell.x, cell.z)).or_default().push(grid.position_of(cell)));
+    for (cell, from) in floors.iter().map(|&cell| (cell, grid.position_of(cell))) {
+        let beside =
+            [(1, 0), (-1, 0), (0, 1), (0, -1)].into_iter().filter_map(|(x, z)| columns.get(&(cell.x + x, cell.z + z)));
+        for &to in beside.flatten().filter(|&&to| grid.line_of_sight(from, to, mover) == Ok(true)) {
+            lines.line(from, from.midpoint(to), overlay::CONNECTION);
+        }
+    }
+    for route in places.windows(2).filter_map(|pair| grid.route(pair[0], pair[1], mover).ok()) {
+        lines.path(&route.points().iter().map(|point| point.position).collect::<Vec<_>>(), overlay::ROUTE);
+    }
+    Ok(lines)
+}

@@ -1,0 +1,87 @@
+//! The settings that several nodes share, as resources.
+
+use godot::prelude::*;
+use wendway::{GroupOptions, Mover, Result, Speed};
+
+use crate::report::unsigned;
+
+/// Who is travelling: how fast, how wide, and where they may go.
+#[derive(GodotClass)]
+#[class(init, tool, base=Resource)]
+pub struct WendwayMover {
+    /// World units a second on plain ground.
+    #[export]
+    #[init(val = 1.0)]
+    speed: f32,
+    /// The side of its square body, in cells.
+    #[export(range = (1.0, 16.0))]
+    #[init(val = 1)]
+    size: i64,
+    /// It keeps off floors and helper edges that have any of these tags.
+    #[export(flags_3d_navigation)]
+    barred_tags: u32,
+    /// It passes fences that have any of these tags.
+    #[export(flags_3d_navigation)]
+    key_tags: u32,
+}
+
+pub type MoverRef = Option<Gd<WendwayMover>>;
+
+/// With none, it is one cell wide and has speed 1.
+pub fn mover_of(mover: &MoverRef) -> Result<Mover> {
+    let Some(mover) = mover.as_ref().map(Gd::bind) else { return Ok(Mover::default()) };
+    Ok(Mover {
+        speed: Speed::new(mover.speed)?,
+        size: unsigned("size", mover.size)?,
+        barred: mover.barred_tags,
+        keys: mover.key_tags,
+    })
+}
+
+pub fn mover_at(mover: &MoverRef, speed: f32) -> Result<Mover> {
+    Ok(Mover { speed: Speed::new(speed)?, ..mover_of(mover)? })
+}
+
+/// How a group of a swarm's agents behaves. Distances are straight lines, in world units.
+#[derive(GodotClass)]
+#[class(init, tool, base=Resource)]
+pub struct WendwayGroup {
+    /// Its agents' size in cells and their tags. This is fixed once the group is in use.
+    #[export]
+    mover: Option<Gd<WendwayMover>>,
+    /// Whether its agents run from the targets instead.
+    #[export]
+    flees: bool,
+    /// An agent minds a target only this near. 0 is any distance.
+    #[export]
+    aggro_range: f32,
+    /// Whether an agent must see a target to notice it.
+    #[export]
+    aggro_needs_sight: bool,
+    /// An agent has arrived when its edge is this near a target.
+    #[export]
+    #[init(val = 0.25)]
+    stop_distance: f32,
+    /// Whether it must also see the target.
+    #[export]
+    #[init(val = true)]
+    stop_needs_sight: bool,
+    /// Whether a ride on a helper edge lasts until `end_rides` is called.
+    #[export]
+    game_ends_rides: bool,
+}
+
+pub fn group_of(group: &Option<Gd<WendwayGroup>>, speed: f32) -> Result<GroupOptions> {
+    let Some(group) = group.as_ref().map(Gd::bind) else {
+        return Ok(GroupOptions { mover: mover_at(&None, speed)?, ..GroupOptions::default() });
+    };
+    Ok(GroupOptions {
+        mover: mover_at(&group.mover, speed)?,
+        flees: group.flees,
+        aggro_range: Some(group.aggro_range).filter(|&range| range != 0.0),
+        aggro_needs_sight: group.aggro_needs_sight,
+        stop_distance: group.stop_distance,
+        stop_needs_sight: group.stop_needs_sight,
+        game_ends_rides: group.game_ends_rides,
+    })
+}

@@ -1,0 +1,143 @@
+//! The 3D classes.
+
+mod colliders;
+mod level;
+
+use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
+use godot::classes::multi_mesh::TransformFormat;
+use godot::classes::{CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, StandardMaterial3D};
+
+use crate::features::Bounds;
+use crate::prelude::*;
+
+type Point = Vector3;
+type Points = PackedVector3Array;
+type CellId = Vector3i;
+type Spatial = Node3D;
+type MultiMeshNode = MultiMeshInstance3D;
+
+/// The usual cell, which defaults are scaled by.
+const UNIT: f32 = 1.0;
+const TRANSFORM_FORMAT: TransformFormat = TransformFormat::TRANSFORM_3D;
+const TRANSFORM_FLOATS: usize = 12;
+
+fn inward(point: Point) -> Vec3 {
+    Vec3::new(point.x, point.y, point.z)
+}
+
+fn outward(point: Vec3) -> Point {
+    Point::new(point.x, point.y, point.z)
+}
+
+fn cell_in(cell: CellId) -> ww::Cell {
+    ww::Cell::new(cell.x, cell.y, cell.z)
+}
+
+fn cell_out(cell: ww::Cell) -> CellId {
+    CellId::new(cell.x, cell.y, cell.z)
+}
+
+/// A model's front, +z, turns to the facing.
+fn instance_transform(to_local: Transform3D, position: Vec3, facing: Vec3) -> [f32; TRANSFORM_FLOATS] {
+    let (at, to) = (to_local * outward(position), (to_local.basis * outward(facing)).normalized_or_zero());
+    [to.z, 0.0, to.x, at.x, 0.0, 1.0, 0.0, at.y, -to.x, 0.0, to.z, at.z]
+}
+
+fn box_in(transform: Transform3D, bounds: Aabb) -> Bounds {
+    let half = |axis: Vector3| inward(transform.basis * (axis * bounds.size / 2.0));
+    (inward(transform * bounds.center()), [Vector3::RIGHT, Vector3::UP, Vector3::BACK].map(half))
+}
+
+fn box_around(node: &Spatial, size: Point) -> Bounds {
+    box_in(node.get_global_transform(), Aabb::new(-size / 2.0, size))
+}
+
+/// Of the collision shapes and meshes at and below a node.
+fn bounds_of(node: &Gd<Spatial>) -> ww::Result<Bounds> {
+    let to_node = node.get_global_transform().affine_inverse();
+    let aabb = |part: Gd<Spatial>| {
+        let shape = part
+            .clone()
+            .try_cast::<CollisionShape3D>()
+            .ok()
+            .and_then(|part| part.get_shape()?.get_debug_mesh())
+            .map(|mesh| mesh.get_aabb());
+        Some(
+            to_node
+                * part.get_global_transform()
+                * shape.or_else(|| part.try_cast::<GeometryInstance3D>().ok().map(|mesh| mesh.get_aabb()))?,
+        )
+    };
+    let bounds = descendants(node).into_iter().chain([node.clone()]).filter_map(aabb).reduce(Aabb::merge);
+    bounds.map_or_else(
+        || mistake("it has no collision shape or mesh to take bounds from"),
+        |aabb| Ok(box_in(node.get_global_transform(), aabb)),
+    )
+}
+
+fn draw(overlay: &mut Overlay, owner: Gd<Node>, lines: Lines) {
+    let canvas = || {
+        let (mut canvas, mut ink) = (MeshInstance3D::new_alloc(), StandardMaterial3D::new_gd());
+        ink.set_shading_mode(ShadingMode::UNSHADED);
+        ink.set_transparency(Transparency::ALPHA);
+        ink.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
+        canvas.set_material_override(&ink);
+        canvas.set_as_top_level(true);
+        canvas.upcast()
+    };
+    // Just above the floors, so as not to flicker with them.
+    overlay.show(owner, lines, canvas, |ends| {
+        ends.iter().map(|&end| outward(end + Vec3::Y * 0.05)).collect::<Points>().to_variant()
+    });
+}
+
+grid_class! {
+    /// The cells that a mover can stand in, from a GridMap, from static colliders or from code. Positions are global.
+    WendwayGrid3D: Node3D, INode3D {
+        /// A GridMap, or any node whose static bodies and GridMaps are baked. With none, it takes its parent if that is a
+        /// GridMap, or a child that is one.
+        #[export]
+        source_path: NodePath,
+        /// Only bodies on one of these layers are baked.
+        #[export(flags_3d_physics)]
+        #[init(val = u32::MAX)]
+        collision_mask: u32,
+        /// The size of a cell, unless the source is a GridMap.
+        #[export]
+        #[init(val = Vector3::ONE)]
+        cell_size: Vector3,
+        /// The tallest step up.
+        #[export]
+        #[init(val = 1.0)]
+        jump_height: f32,
+        /// The tallest step down.
+        #[export]
+        #[init(val = 1.0)]
+        drop_height: f32,
+        /// The free height that a mover needs above a floor.
+        #[export]
+        #[init(val = 1.0)]
+        headroom: f32,
+        /// The steepest floor, in degrees.
+        #[export(range = (0.0, 85.0))]
+        #[init(val = 50.0)]
+        max_slope: f32,
+        /// How far up or down a position may be from its floor.
+        #[export]
+        #[init(val = 1.0)]
+        snap_height: f32,
+        /// How the last bake read its GridMap.
+        lattice: level::Lattice,
+    }
+}
+
+common_names!(WendwayGrid3D, WendwayRoute3D, WendwayField3D, WendwaySwarm3D, WendwayGraph3D, WendwayGraphRoute3D);
+job_classes!(WendwayRoute3D, WendwayField3D);
+feature_classes!(WendwayHelperEdge3D, WendwayFence3D, WendwayFloor3D, WendwayBlocker3D, WendwayCostArea3D: Node3D, INode3D);
+swarm_class!(WendwaySwarm3D: Node3D, INode3D);
+agent_class!(WendwayAgent3D: Node3D, INode3D);
+deliveries_class!(WendwayDeliveries3D: Node3D, INode3D);
+desire_classes!(WendwayDesirePaths3D, WendwayPointOfInterest3D: Node3D, INode3D);
+graph_classes!(WendwayGraph3D, WendwayWaypoint3D, WendwayConvoyNode3D: Node3D, INode3D);
+walkers_class!(WendwayWalkers3D: Node3D, INode3D);
+convoy_classes!(WendwayConvoys3D, WendwayGraphRoute3D: Node3D, INode3D);

@@ -1,0 +1,125 @@
+//! The 2D classes. A point (x, y) is the library's (x, 0, y).
+
+mod tiles;
+
+use godot::classes::multi_mesh::TransformFormat;
+use godot::classes::{CollisionShape2D, MeshInstance2D, MultiMeshInstance2D, Sprite2D};
+
+use crate::features::Bounds;
+use crate::prelude::*;
+
+type Point = Vector2;
+type Points = PackedVector2Array;
+type CellId = Vector2i;
+type Spatial = Node2D;
+type MultiMeshNode = MultiMeshInstance2D;
+
+/// The usual cell, which defaults are scaled by.
+const UNIT: f32 = 16.0;
+const TRANSFORM_FORMAT: TransformFormat = TransformFormat::TRANSFORM_2D;
+const TRANSFORM_FLOATS: usize = 8;
+
+fn inward(point: Point) -> Vec3 {
+    Vec3::new(point.x, 0.0, point.y)
+}
+
+fn outward(point: Vec3) -> Point {
+    Point::new(point.x, point.z)
+}
+
+fn cell_in(cell: CellId) -> ww::Cell {
+    ww::Cell::flat(cell.x, cell.y)
+}
+
+fn cell_out(cell: ww::Cell) -> CellId {
+    CellId::new(cell.x, cell.z)
+}
+
+/// A sprite's +x turns to the facing.
+fn instance_transform(to_local: Transform2D, position: Vec3, facing: Vec3) -> [f32; TRANSFORM_FLOATS] {
+    let (at, to) = (to_local * outward(position), to_local.basis_xform(outward(facing)).normalized_or_zero());
+    [to.x, -to.y, 0.0, at.x, to.y, to.x, 0.0, at.y]
+}
+
+fn box_in(transform: Transform2D, rect: Rect2) -> Bounds {
+    (
+        inward(transform * rect.center()),
+        [inward(transform.a) * rect.size.x / 2.0, Vec3::ZERO, inward(transform.b) * rect.size.y / 2.0],
+    )
+}
+
+fn box_around(node: &Spatial, size: Point) -> Bounds {
+    box_in(node.get_global_transform(), Rect2::new(-size / 2.0, size))
+}
+
+/// Of the collision shapes and sprites at and below a node.
+fn bounds_of(node: &Gd<Spatial>) -> ww::Result<Bounds> {
+    let to_node = node.get_global_transform().affine_inverse();
+    let rect = |part: Gd<Spatial>| {
+        let shape = part
+            .clone()
+            .try_cast::<CollisionShape2D>()
+            .ok()
+            .and_then(|part| part.get_shape())
+            .map(|shape| shape.get_rect());
+        Some(
+            to_node
+                * part.get_global_transform()
+                * shape.or_else(|| part.try_cast::<Sprite2D>().ok().map(|sprite| sprite.get_rect()))?,
+        )
+    };
+    let bounds = descendants(node).into_iter().chain([node.clone()]).filter_map(rect).reduce(Rect2::merge);
+    bounds.map_or_else(
+        || mistake("it has no collision shape or sprite to take bounds from"),
+        |rect| Ok(box_in(node.get_global_transform(), rect)),
+    )
+}
+
+fn draw(overlay: &mut Overlay, owner: Gd<Node>, lines: Lines) {
+    let canvas = || {
+        let mut canvas = MeshInstance2D::new_alloc();
+        canvas.set_as_top_level(true);
+        canvas.upcast()
+    };
+    overlay.show(owner, lines, canvas, |ends| ends.iter().map(|&end| outward(end)).collect::<Points>().to_variant());
+}
+
+grid_class! {
+    /// The cells that a mover can stand in, from TileMapLayers or from code. Positions are global.
+    WendwayGrid2D: Node2D, INode2D {
+        /// The layers. With none, it takes its parent and its children that are layers.
+        #[export]
+        layer_paths: Array<NodePath>,
+        /// Whether only obstacles are painted, so that every tile is solid and the empty cells of `region` are floors.
+        #[export]
+        tiles_are_obstacles: bool,
+        /// Those cells. If it is empty, the rectangle that is painted counts.
+        #[export]
+        region: Rect2i,
+        /// A tile with a collision polygon on one of these layers is solid.
+        #[export(flags_2d_physics)]
+        #[init(val = u32::MAX)]
+        collision_mask: u32,
+        /// The custom data that makes a tile solid, if any.
+        #[export]
+        solid_data: GString,
+        /// The custom data that holds a tile's cost factor, if any. 0 there counts as 1.
+        #[export]
+        cost_data: GString,
+        /// The size of a cell when there is no layer.
+        #[export]
+        #[init(val = Vector2::splat(UNIT))]
+        cell_size: Vector2,
+    }
+}
+
+common_names!(WendwayGrid2D, WendwayRoute2D, WendwayField2D, WendwaySwarm2D, WendwayGraph2D, WendwayGraphRoute2D);
+job_classes!(WendwayRoute2D, WendwayField2D);
+feature_classes!(WendwayHelperEdge2D, WendwayFence2D, WendwayFloor2D, WendwayBlocker2D, WendwayCostArea2D: Node2D, INode2D);
+swarm_class!(WendwaySwarm2D: Node2D, INode2D);
+agent_class!(WendwayAgent2D: Node2D, INode2D);
+deliveries_class!(WendwayDeliveries2D: Node2D, INode2D);
+desire_classes!(WendwayDesirePaths2D, WendwayPointOfInterest2D: Node2D, INode2D);
+graph_classes!(WendwayGraph2D, WendwayWaypoint2D, WendwayConvoyNode2D: Node2D, INode2D);
+walkers_class!(WendwayWalkers2D: Node2D, INode2D);
+convoy_classes!(WendwayConvoys2D, WendwayGraphRoute2D: Node2D, INode2D);

@@ -1,0 +1,138 @@
+extends "res://tests/case.gd"
+
+const GROUND := Vector2i(0, 0)
+const WALL := Vector2i(1, 0)
+const MUD := Vector2i(2, 0)
+
+
+func tile_layer(shape := TileSet.TILE_SHAPE_SQUARE, size := Vector2i(16, 16)) -> TileMapLayer:
+	var tiles := TileSet.new()
+	tiles.tile_shape = shape
+	tiles.tile_size = size
+	tiles.add_physics_layer()
+	tiles.add_custom_data_layer()
+	tiles.set_custom_data_layer_name(0, "cost")
+	tiles.set_custom_data_layer_type(0, TYPE_FLOAT)
+	var source := TileSetAtlasSource.new()
+	source.texture = ImageTexture.create_from_image(Image.create(48, 16, false, Image.FORMAT_RGB8))
+	tiles.add_source(source, 0)
+	for tile: Vector2i in [GROUND, WALL, MUD]:
+		source.create_tile(tile)
+	source.get_tile_data(WALL, 0).add_collision_polygon(0)
+	source.get_tile_data(WALL, 0).set_collision_polygon_points(0, 0, [Vector2(-8, -8), Vector2(8, -8), Vector2(0, 8)])
+	source.get_tile_data(MUD, 0).set_custom_data("cost", 3.0)
+	return put(TileMapLayer.new(), self, {"tile_set": tiles, "name": "Tiles"})
+
+
+func middle(layer: TileMapLayer, x: int, y: int) -> Vector2:
+	return layer.to_global(layer.map_to_local(Vector2i(x, y)))
+
+
+func test_tiles_give_walls_and_costs_under_any_transform_and_follow_changes() -> void:
+	var layer := tile_layer()
+	layer.transform = Transform2D(0.7, Vector2(2, 2), 0, Vector2(100, -50))
+	for x in range(-3, 3):
+		layer.set_cell(Vector2i(x, -1), 0, MUD if x == 0 else GROUND)
+	var grid: WendwayGrid2D = put(WendwayGrid2D.new(), layer, {"cost_data": "cost"})
+	near(grid.shortest_time(middle(layer, -3, -1), middle(layer, 2, -1)), 7 * 32)
+	check(grid.cell_at(middle(layer, -3, -1)) == Vector2i(-3, -1))
+	layer.position += Vector2(500, 0)
+	layer.set_cell(Vector2i(1, -1), 0, WALL)
+	await frames(1)
+	grid.update_cell(Vector2i(1, -1))
+	near(grid.shortest_time(middle(layer, -3, -1), middle(layer, 2, -1)), -1)
+	near(grid.shortest_time(middle(layer, -3, -1), middle(layer, -1, -1)), 64)
+
+
+func test_every_isometric_layout_joins_the_tiles_that_godot_calls_neighbours() -> void:
+	for layout: int in 6:
+		var layer := tile_layer(TileSet.TILE_SHAPE_ISOMETRIC, Vector2i(32, 16))
+		layer.tile_set.tile_layout = layout as TileSet.TileLayout
+		var around := layer.get_surrounding_cells(Vector2i(-2, 3))
+		for tile: Vector2i in around + [Vector2i(-2, 3)]:
+			layer.set_cell(tile, 0, GROUND)
+		var grid: WendwayGrid2D = put(WendwayGrid2D.new(), layer)
+		for tile in around:
+			near(grid.shortest_time(middle(layer, -2, 3), middle(layer, tile.x, tile.y)), Vector2(16, 8).length())
+
+
+func test_mistakes_name_the_node_and_the_cause() -> void:
+	expect_error("Hexes: hexagonal and half-offset tile sets are not supported yet")
+	put(WendwayGrid2D.new(), tile_layer(TileSet.TILE_SHAPE_HEXAGON), {"name": "Hexes"})
+	expect_error("Lost: there is no TileMapLayer")
+	put(WendwayGrid2D.new(), self, {"name": "Lost", "layer_paths": [^"Nowhere"] as Array[NodePath]})
+	var grid := level("..")
+	expect_error("Level: goal is (NaN")
+	near(grid.shortest_time(at(0, 0), Vector2(NAN, 0)), -1)
+	expect_error("Lift: helper edge")
+	var lift: WendwayHelperEdge2D = put(WendwayHelperEdge2D.new(), grid, {"name": "Lift", "position": at(9, 9)})
+	await frames(3)
+	check(lift.get_problems().size() == 1 and lift.get_feature_id() == 0)
+	expect_error("Stray: it needs a WendwayGrid2D")
+	check(put(WendwaySwarm2D.new(), self, {"name": "Stray", "auto_step": false}).add_agents([at(0, 0)]).is_empty())
+
+
+func test_features_follow_their_nodes() -> void:
+	var grid := level("...#...")
+	var trip := func() -> float: return grid.shortest_time(at(0, 0), at(6, 0))
+	var bridge: WendwayFloor2D = put(WendwayFloor2D.new(), grid, {"position": at(3, 0)})
+	near(trip.call(), 6)
+	put(WendwayCostArea2D.new(), grid, {"position": at(1, 0), "is_round": true})
+	near(trip.call(), 8)
+	var crate: WendwayBlocker2D = put(WendwayBlocker2D.new(), grid, {"position": at(3, 0)})
+	near(trip.call(), -1)
+	put(WendwayHelperEdge2D.new(), grid, {"position": at(2, 0), "end": Vector2(32, 0), "price": 5})
+	near(trip.call(), 11)
+	crate.position = at(3, 4)
+	await frames(1)
+	near(trip.call(), 8)
+	var fence: WendwayFence2D = put(WendwayFence2D.new(), grid, {"position": Vector2(80, 0), "end": Vector2(0, 16)})
+	near(trip.call(), -1)
+	fence.hide()
+	await frames(1)
+	near(trip.call(), 8)
+	bridge.free()
+	near(trip.call(), 11)
+
+
+func test_nodes_in_groups_are_floors_and_fences() -> void:
+	var grid := level("..##..")
+	grid.floor_group = &"decks"
+	grid.fence_group = &"rails"
+	var parts: Array[Node2D] = []
+	for size: Vector2 in [Vector2(32, 16), Vector2(2, 16)]:
+		var shape := RectangleShape2D.new()
+		shape.size = size
+		parts.append(put(StaticBody2D.new(), self, {"position": Vector2(48, 8)}))
+		put(CollisionShape2D.new(), parts[-1], {"shape": shape})
+	parts[0].add_to_group(&"decks")
+	await frames(1)
+	near(grid.shortest_time(at(0, 0), at(5, 0)), 5)
+	parts[1].add_to_group(&"rails")
+	await frames(1)
+	check(not grid.is_reachable(at(0, 0), at(5, 0)))
+	parts[1].free()
+	await frames(1)
+	check(grid.line_of_sight(at(0, 0), at(5, 0)))
+
+
+func test_queries_edits_and_saves() -> void:
+	var grid := level("....#.\n....##")
+	var saved := grid.save()
+	check(grid.shortest_times([at(0, 0), at(2, 0), at(0, 0), at(5, 0)]) == PackedFloat64Array([2, -1]))
+	check(grid.nearest_goal(at(0, 0), [at(3, 0), at(1, 0)]) == 1 and grid.nearest_start([at(3, 0)], at(0, 0)) == 0)
+	check(grid.find_route(at(0, 0), at(3, 1), true) == PackedVector2Array([at(0, 0), at(3, 1)]))
+	check(not grid.is_reachable_without(at(0, 0), at(3, 0), [Vector2i(1, 0), Vector2i(1, 1)]))
+	check(grid.audit().size() == 1 and grid.prepare() and grid.get_floors().size() == 9)
+	var lift := grid.add_helper_edge(at(3, 0), at(5, 0), 2)
+	var route := grid.create_route()
+	route.start(at(0, 0), at(5, 0))
+	while route.advance(5) == WendwayRoute2D.WORKING:
+		pass
+	check(route.get_seconds() == 5 and route.get_helper_edges()[-1] == lift and route.get_cells()[1] == Vector2i(1, 0))
+	grid.remove_feature(grid.forbid_connection(Vector2i(0, 0), Vector2i(1, 0)))
+	check(route.stands() and grid.set_floor(Vector2i(2, 0), 0) and not route.stands())
+	var field := grid.create_field()
+	field.start([at(0, 0)], false, 1.1)
+	check(field.get_reached().size() == 3 and field.next_step(at(1, 0)) == at(0, 0) and field.time_at(at(3, 0)) == -1)
+	check(grid.restore(saved) and grid.get_cost(Vector2i(2, 0)) == 1 and grid.save() == saved)

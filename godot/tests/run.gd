@@ -1,0 +1,22 @@
+extends SceneTree
+## Runs every test_ method of the suites, each below a fresh node.
+
+const SUITES := ["grid_2d", "grid_3d", "systems", "lifetimes", "real_levels"]
+
+
+func _initialize() -> void:
+	var passed := 0
+	var failed := 0
+	await process_frame
+	for suite: String in SUITES:
+		var script: GDScript = load("res://tests/%s.gd" % suite)
+		for method in script.get_script_method_list():
+			if method.name.begins_with("test_"):
+				var case: Node = script.new()
+				root.add_child(case)
+				await case.call(method.name)
+				passed += int(case.checks > 0)
+				failed += int(case.has_failed or case.checks == 0 and not case.is_skipped)
+				case.free()
+	print("%d ran, %d failed" % [passed, failed])
+	quit(int(failed > 0 or passed == 0))
