@@ -1,4 +1,4 @@
-// DetourCrowd on a flat map of unit cells, set up as in Recast's demo with its cheapest avoidance.
+// DetourCrowd on a flat map of unit cells, set up as in Recast's demo, with its default avoidance or its cheapest.
 
 #include <algorithm>
 #include <memory>
@@ -71,7 +71,8 @@ struct Crowd {
 };
 
 // Gives null on failure.
-extern "C" Crowd *crowd_create(const unsigned char *floors, int width, int depth, const float *positions, int count) {
+extern "C" Crowd *crowd_create(const unsigned char *floors, int width, int depth, const float *positions, int count,
+                               bool is_cheap) {
     auto made = std::make_unique<Crowd>();
     if (!build_mesh(floors, width, depth, made->nav) || !made->crowd.init(count, RADIUS, &made->nav)) {
         return nullptr;
@@ -81,7 +82,9 @@ extern "C" Crowd *crowd_create(const unsigned char *floors, int width, int depth
     low_quality.adaptiveDivs = 5;
     low_quality.adaptiveRings = 2;
     low_quality.adaptiveDepth = 1;
-    made->crowd.setObstacleAvoidanceParams(0, &low_quality);
+    if (is_cheap) {
+        made->crowd.setObstacleAvoidanceParams(0, &low_quality);
+    }
 
     dtCrowdAgentParams params{};
     params.radius = RADIUS;

@@ -102,16 +102,24 @@ fn steadied(level: &Level, count: usize, workers: &Workers) -> Run {
 }
 
 #[allow(unsafe_code, reason = "the peer is a C++ library")]
-fn detour(level: &Level, count: usize) -> (f64, usize) {
+fn detour(level: &Level, count: usize, is_cheap: bool) -> (f64, usize) {
     unsafe extern "C" {
-        fn crowd_create(floors: *const u8, width: i32, depth: i32, positions: *const Vec3, count: i32) -> *mut c_void;
+        fn crowd_create(
+            floors: *const u8,
+            width: i32,
+            depth: i32,
+            positions: *const Vec3,
+            count: i32,
+            is_cheap: bool,
+        ) -> *mut c_void;
         fn crowd_step(crowd: *mut c_void, target: &Vec3, turn: i32, turns: i32, seconds: f32, reach: f32) -> i32;
         fn crowd_destroy(crowd: *mut c_void);
     }
     let (depth, spawns) = (level.floors.len() / level.width, &level.spawns[..count]);
     // SAFETY: both arrays are as long as stated.
-    let crowd =
-        unsafe { crowd_create(level.floors.as_ptr(), level.width as i32, depth as i32, spawns.as_ptr(), count as i32) };
+    let crowd = unsafe {
+        crowd_create(level.floors.as_ptr(), level.width as i32, depth as i32, spawns.as_ptr(), count as i32, is_cheap)
+    };
     assert!(!crowd.is_null(), "Recast could not bake {}", level.name);
     let (mut steps, mut left) = (Vec::new(), count);
     for (step, target) in (0..).zip(&level.trail) {
@@ -128,8 +136,16 @@ fn detour(level: &Level, count: usize) -> (f64, usize) {
 }
 
 pub fn against_detour() {
-    let mut table =
-        Table::new(&["Level", "agents", "ours, ns", "DetourCrowd, ns", "ratio", "ours arrived", "theirs arrived"]);
+    let mut table = Table::new(&[
+        "Level",
+        "agents",
+        "ours, ns",
+        "DetourCrowd, ns",
+        "ratio",
+        "to its cheapest avoidance",
+        "ours arrived",
+        "theirs arrived",
+    ]);
     for (level, count) in [
         (Level::town(64), 1000),
         (Level::from_file("mapf", "room-64-64-8"), 1000),
@@ -138,9 +154,13 @@ pub fn against_detour() {
         (Level::from_file("movingai/dao", "den520d"), 10_000),
     ] {
         let run = || ours(&level, count, &Workers::default());
-        let (before, (theirs, arrived), after) = (run(), detour(&level, count), run());
+        let (before, (theirs, arrived), (cheap, _), after) =
+            (run(), detour(&level, count, false), detour(&level, count, true), run());
         let ours = mean(&before.steps).midpoint(mean(&after.steps));
-        table.row(&level.name, &[count as f64, ours, theirs, theirs / ours, after.arrived as f64, arrived as f64]);
+        table.row(
+            &level.name,
+            &[count as f64, ours, theirs, theirs / ours, cheap / ours, after.arrived as f64, arrived as f64],
+        );
     }
     table.geometric_mean();
 }

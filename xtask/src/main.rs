@@ -1,32 +1,70 @@
 //! The project's chores: `cargo xtask <task>`.
 
+mod csharp;
+mod dist;
+mod fuzz;
+mod godot;
+mod licences;
+mod platforms;
+mod test_dist;
+mod tools;
+mod unity;
+
 use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
 
 const USAGE: &str = "usage: cargo xtask <task>
 
-  test                   run all tests, and those on the benchmark maps if the maps are there
+  test                   run the Rust, C and C++ tests, and those on the benchmark maps if the maps are there
+  test-csharp            run the C# tests under .NET and Mono, and compile the Unity package
+  test-godot             run the GDScript tests in Godot, and the packaged addon in an exported game
+  test-dist              use what `dist` made from outside the checkout, under Wine and under qemu
+  lint-godot             format and lint the Godot extension and its scripts
   compare [SECTION...]   measure against the peers, and print the tables of docs/performance.md
-  header                 write include/wendway.h again after a change to src/ffi";
+  compare-godot          the same against Godot's own pathfinding and avoidance
+  screenshots            draw the Godot demos into docs/pictures
+  fuzz TARGET SECONDS    fuzz map_text, save or calls
+  header                 after a change to src/ffi, write the header, the ABI record and the C# imports again
+  dist [PLATFORM...]     build the release into dist/; with --package-only, from the libraries built before";
 
 fn main() -> Result<()> {
-    let shell = Shell::new()?;
-    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    let shell = &Shell::new()?;
+    shell.change_dir(std::path::Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("it lies in the checkout"));
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.split_first().map(|(task, rest)| (task.as_str(), rest)) {
-        Some(("test", [])) => {
-            let data = shell.var_os("WENDWAY_DATA").unwrap_or("../shared/data".into());
-            let with_maps = shell.path_exists(data).then_some("--include-ignored");
-            cmd!(shell, "cargo test -- {with_maps...}").run()?
-        }
+        Some(("test", [])) => test(shell),
+        Some(("test-csharp", [])) => csharp::test(shell),
+        Some(("test-godot", [])) => godot::test(shell),
+        Some(("test-dist", [])) => test_dist::run(shell),
+        Some(("lint-godot", [])) => godot::lint(shell),
         Some(("compare", sections)) => {
-            cmd!(shell, "cargo run --release --package wendway-compare -- {sections...}").run()?
+            Ok(cmd!(shell, "cargo run --release --package wendway-compare -- {sections...}").run()?)
         }
+        Some(("compare-godot", [])) => godot::compare(shell),
+        Some(("screenshots", [])) => godot::screenshots(shell),
+        Some(("fuzz", [target, seconds])) => fuzz::run(shell, target, seconds),
         Some(("header", [])) => {
-            cmd!(shell, "cargo test --test c the_committed_header").env("WENDWAY_BLESS", "1").run()?;
-            cmd!(shell, "cargo test --test c the_abi").env("WENDWAY_BLESS", "1").run()?
+            for test in ["the_committed_header", "the_abi"] {
+                cmd!(shell, "cargo test --test c {test}").env("WENDWAY_BLESS", "1").run()?;
+            }
+            csharp::write_imports(shell, csharp::IMPORTS)?;
+            unity::write_metas(shell, &shell.current_dir().join("unity")).map(drop)
         }
+        Some(("dist", platforms)) => dist::run(shell, platforms),
         _ => bail!(USAGE),
+    }
+}
+
+/// Tests that need the maps or valgrind are reported as ignored without them.
+fn test(shell: &Shell) -> Result<()> {
+    let has_valgrind = tools::is_installed(shell, "valgrind");
+    if shell.path_exists(tools::data(shell)) {
+        let skipped = if has_valgrind { &[][..] } else { &["--skip", "valgrind"] };
+        return Ok(cmd!(shell, "cargo test -- --include-ignored {skipped...}").run()?);
+    }
+    cmd!(shell, "cargo test").run()?;
+    if has_valgrind {
+        cmd!(shell, "cargo test --test c valgrind -- --ignored").run()?;
     }
     Ok(())
 }

@@ -1,0 +1,164 @@
+//! The Godot addon: its tests, benchmarks and screenshots, all in the real engine.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Cmd, Shell, cmd};
+
+use crate::dist::godot_addon;
+use crate::tools::{self, copy_tree};
+
+const CARGO: [&str; 4] = ["--manifest-path", "godot/Cargo.toml", "--target-dir", "target/godot"];
+const DEMOS: [&str; 5] = ["delivery", "swarm", "desire", "walkers", "convoy"];
+
+/// A project that has the packaged addon, with the extension for this machine.
+struct Project<'a> {
+    shell: &'a Shell,
+    godot: PathBuf,
+    folder: xshell::TempDir,
+}
+
+impl<'a> Project<'a> {
+    fn new(shell: &'a Shell, parts: &[&str]) -> Result<Self> {
+        let from_script = || cmd!(shell, "../shared/tools/get-godot").read().context("set GODOT to a Godot 4 editor");
+        let godot = shell.var("GODOT").or_else(|_| from_script())?.into();
+        cmd!(shell, "cargo build --release {CARGO...}").run()?;
+        let (folder, platform) = (
+            shell.create_temp_dir()?,
+            format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH.replace("aarch64", "arm64")),
+        );
+        let library = format!(
+            "target/godot/release/{}wendway_godot{}",
+            std::env::consts::DLL_PREFIX,
+            std::env::consts::DLL_SUFFIX
+        );
+        let (path, archive) = (folder.path(), godot_addon(shell, &[(&platform, library.into())], folder.path())?);
+        cmd!(shell, "unzip -q {archive} -d {path}").run()?;
+        shell.remove_path(archive)?;
+        shell.write_file(path.join("project.godot"), "config_version=5\n")?;
+        for part in parts {
+            copy_tree(
+                shell,
+                Path::new("godot").join(part),
+                if *part == "demo" { path.into() } else { path.join(part) },
+            )?;
+        }
+        // Without this, the first import of a project with an extension aborts as it exits.
+        shell.write_file(path.join(".godot/extension_list.cfg"), "res://addons/wendway/wendway.gdextension\n")?;
+        Ok(Self { shell, godot, folder })
+    }
+
+    fn godot(&self) -> Cmd<'a> {
+        let (godot, path) = (&self.godot, self.folder.path());
+        cmd!(self.shell, "timeout 900 {godot} --path {path}").env("WENDWAY_DATA", tools::data(self.shell))
+    }
+}
+
+/// Godot's exit code says nothing of script errors or leaks. A test that expects an error announces it first.
+fn run_cleanly(command: Cmd) -> Result<String> {
+    let output = command.ignore_status().output()?;
+    let (text, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+    print!("{text}");
+    let mut expected: Vec<&str> = text.lines().filter_map(|line| line.strip_prefix("expecting: ")).collect();
+    for error in errors.lines().filter(|line| line.contains("ERROR") || line.contains("leaked")) {
+        expected.remove(
+            expected
+                .iter()
+                .position(|words| error.contains(words))
+                .with_context(|| format!("Godot reported {error}\n\n{errors}"))?,
+        );
+    }
+    ensure!(expected.is_empty(), "these errors never came: {expected:?}\n\n{errors}");
+    ensure!(output.status.success(), "Godot ended with {}\n\n{errors}", output.status);
+    Ok(text.into_owned())
+}
+
+pub fn test(shell: &Shell) -> Result<()> {
+    let project = Project::new(shell, &["demo", "tests"])?;
+    run_cleanly(project.godot().args(["--headless", "--import", "--quiet"]))?;
+    run_cleanly(project.godot().args(["--headless", "--fixed-fps", "60", "--script", "tests/run.gd"]))?;
+    let editor = run_cleanly(project.godot().args([
+        "--headless",
+        "--editor",
+        "--quit-after",
+        "600",
+        "res://tests/editor.tscn",
+    ]))?;
+    ensure!(
+        editor.contains("quicker") && editor.contains("and draws 1"),
+        "the editor showed no warning or drew nothing"
+    );
+    the_samples_run_from_an_empty_project_and_an_exported_game(shell)
+}
+
+fn the_samples_run_from_an_empty_project_and_an_exported_game(shell: &Shell) -> Result<()> {
+    let project = Project::new(shell, &[])?;
+    let (path, template) = (project.folder.path(), project.godot.with_file_name("godot-template-release"));
+    let template = shell.var_os("GODOT_TEMPLATE").map_or(template, PathBuf::from);
+    shell.write_file(
+        path.join("project.godot"),
+        "config_version=5\n[application]\nrun/main_scene=\"res://main.tscn\"\nrun/flush_stdout_on_print=true\n",
+    )?;
+    shell.copy_file("godot/tests/sample_host.tscn.txt", path.join("main.tscn"))?;
+    let preset = "[preset.0]\nname=\"game\"\nplatform=\"Linux\"\nrunnable=true\nexport_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n";
+    shell.write_file(
+        path.join("export_presets.cfg"),
+        format!("{preset}[preset.0.options]\ncustom_template/release={template:?}\n"),
+    )?;
+    let (game, play) = (shell.create_temp_dir()?, ["--headless", "--fixed-fps", "60", "--quit-after", "400"]);
+    let samples = tools::samples(shell, &["godot/addons/wendway/README.md", "README.md", "docs/godot.md"], "gdscript")?;
+    for (number, sample) in samples.iter().enumerate() {
+        shell.write_file(path.join("sample.gd"), sample)?;
+        let mut outputs = vec![run_cleanly(project.godot().args(play))?];
+        if number == 0 {
+            run_cleanly(
+                project
+                    .godot()
+                    .args(["--headless", "--quiet", "--export-release", "game"])
+                    .arg(game.path().join("game")),
+            )?;
+            outputs.push(run_cleanly(shell.cmd(game.path().join("game")).args(play))?);
+        }
+        for (_, promised) in sample.lines().filter_map(|line| line.split_once("# prints ")) {
+            ensure!(
+                outputs.iter().all(|output| output.lines().any(|line| line == promised)),
+                "a sample did not print {promised}"
+            );
+        }
+    }
+    Ok(())
+}
+
+pub fn compare(shell: &Shell) -> Result<()> {
+    run_cleanly(Project::new(shell, &["benches"])?.godot().args([
+        "--headless",
+        "--fixed-fps",
+        "60",
+        "--script",
+        "benches/compare.gd",
+    ]))
+    .map(drop)
+}
+
+pub fn screenshots(shell: &Shell) -> Result<()> {
+    let project = Project::new(shell, &["demo", "tests"])?;
+    run_cleanly(project.godot().args(["--headless", "--import", "--quiet"]))?;
+    let (godot, path) = (&project.godot, project.folder.path());
+    for demo in DEMOS {
+        let picture = shell.current_dir().join(format!("docs/pictures/godot-{demo}.png"));
+        let options =
+            "--rendering-method gl_compatibility --audio-driver Dummy --fixed-fps 30 --script tests/screenshot.gd"
+                .split(' ');
+        cmd!(shell, "xvfb-run -a {godot} --path {path} {options...} -- res://{demo}.tscn {picture}").run()?;
+    }
+    Ok(())
+}
+
+pub fn lint(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo fmt --manifest-path godot/Cargo.toml --check").run()?;
+    cmd!(shell, "cargo clippy --release {CARGO...} -- -D warnings").run()?;
+    let tools = tools::python(shell, "gdlint", &["gdtoolkit"])?;
+    let _inside = shell.push_dir("godot");
+    cmd!(shell, "{tools}/gdformat --line-length 120 --check demo tests benches").run()?;
+    Ok(cmd!(shell, "{tools}/gdlint demo tests benches").run()?)
+}

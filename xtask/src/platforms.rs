@@ -1,0 +1,132 @@
+//! The platforms of a release, and how each one's libraries are built.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use xshell::{Cmd, Shell, cmd};
+
+use crate::tools;
+
+pub struct Platform {
+    pub name: &'static str,
+    triple: &'static str,
+    /// The C library's files, the one that Unity loads first.
+    pub files: &'static [&'static str],
+    pub godot: &'static str,
+    /// What a program that links the static library needs too.
+    pub system_libraries: &'static str,
+    /// Unity's build group, target and processor, and the editor that loads it. It has no desktop Linux on arm64.
+    pub unity: Option<(&'static str, &'static str, &'static str, Option<&'static str>)>,
+}
+
+const LINUX: Platform = Platform {
+    name: "linux-x86_64",
+    triple: "x86_64-unknown-linux-gnu",
+    files: &["libwendway.so", "libwendway.a"],
+    godot: "libwendway_godot.so",
+    system_libraries: "-lm -lpthread -ldl",
+    unity: Some(("Standalone", "Linux64", "x86_64", Some("Linux"))),
+};
+
+const MACOS: Platform = Platform {
+    name: "macos-x86_64",
+    triple: "x86_64-apple-darwin",
+    files: &["libwendway.dylib", "libwendway.a"],
+    godot: "libwendway_godot.dylib",
+    system_libraries: "",
+    unity: Some(("Standalone", "OSXUniversal", "x86_64", Some("OSX"))),
+};
+
+/// The last two need their makers' kits, and are built only when named.
+pub const ALL: [Platform; 7] = [
+    LINUX,
+    Platform { name: "linux-arm64", triple: "aarch64-unknown-linux-gnu", unity: None, ..LINUX },
+    Platform {
+        name: "windows-x86_64",
+        triple: "x86_64-pc-windows-gnu",
+        files: &["wendway.dll", "libwendway.dll.a", "libwendway.a"],
+        godot: "wendway_godot.dll",
+        system_libraries: "-lntdll -luserenv -lws2_32",
+        unity: Some(("Standalone", "Win64", "x86_64", Some("Windows"))),
+    },
+    MACOS,
+    Platform {
+        name: "macos-arm64",
+        triple: "aarch64-apple-darwin",
+        unity: Some(("Standalone", "OSXUniversal", "ARM64", Some("OSX"))),
+        ..MACOS
+    },
+    Platform {
+        name: "android-arm64",
+        triple: "aarch64-linux-android",
+        system_libraries: "-lm -ldl",
+        unity: Some(("Android", "Android", "ARM64", None)),
+        ..LINUX
+    },
+    Platform {
+        name: "ios-arm64",
+        triple: "aarch64-apple-ios",
+        files: &["libwendway.a"],
+        unity: Some(("iPhone", "iOS", "ARM64", None)),
+        ..MACOS
+    },
+];
+
+impl Platform {
+    /// Where its built libraries are kept.
+    pub fn folder(&self, shell: &Shell) -> PathBuf {
+        shell.current_dir().join("target/libraries").join(self.name)
+    }
+
+    pub fn build(&self, shell: &Shell) -> Result<()> {
+        let built = shell.current_dir().join("target/cross");
+        let folder = shell.create_dir(self.folder(shell))?;
+        for (manifest, files) in [("Cargo.toml", self.files), ("godot/Cargo.toml", &[self.godot])] {
+            let cargo = self.cargo(shell)?.args([
+                "--release",
+                "--locked",
+                "--lib",
+                "--manifest-path",
+                manifest,
+                "--target-dir",
+            ]);
+            cargo.arg(&built).env("CARGO_PROFILE_RELEASE_STRIP", "true").run()?;
+            for file in files {
+                shell.copy_file(built.join(self.triple).join("release").join(file), &folder)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Zig links for an old glibc, and for macOS without Apple's kit.
+    fn cargo<'a>(&self, shell: &'a Shell) -> Result<Cmd<'a>> {
+        let triple = self.triple;
+        let mut path = shell.var_os("PATH").unwrap_or_default();
+        let has_rustup =
+            tools::is_installed(shell, "rustup") && cmd!(shell, "rustup target add {triple}").run().is_ok();
+        if !has_rustup {
+            let targets = [1, 3, 4].map(|index| format!("rust-std-{}=1.94.0", ALL[index].triple));
+            let packages: Vec<&str> =
+                ["rust=1.94.0", "rust-src=1.94.0"].into_iter().chain(targets.iter().map(String::as_str)).collect();
+            path = tools::path_with(shell, &tools::conda(shell, "rust", &packages, "bin/cargo")?.join("bin"))?;
+        }
+        let _path = shell.push_env("PATH", path);
+        let path = tools::path_with(shell, &tools::python(shell, "cargo-zigbuild", &["cargo-zigbuild", "ziglang"])?)?;
+        // Starting cargo through `env` lets the new search path choose it.
+        let cargo = cmd!(shell, "env cargo").env("PATH", path).env_remove("CARGO").env_remove("RUSTC");
+        Ok(match self.name.split('-').next() {
+            Some("linux") => cargo.args(["zigbuild", "--target", &format!("{triple}.2.28")]),
+            Some("macos") if !cfg!(target_os = "macos") => cargo.args(["zigbuild", "--target", triple]),
+            // conda-forge has no standard library for it.
+            Some("windows") if !has_rustup => {
+                cargo.env("RUSTC_BOOTSTRAP", "1").args(["build", "-Zbuild-std=std,panic_unwind", "--target", triple])
+            }
+            Some("android") => {
+                let kit = shell.var("ANDROID_NDK_HOME").context("set ANDROID_NDK_HOME")?;
+                let linker = format!("{kit}/toolchains/llvm/prebuilt/linux-x86_64/bin/{triple}24-clang");
+                cargo.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", linker).args(["build", "--target", triple])
+            }
+            _ => cargo.args(["build", "--target", triple]),
+        })
+    }
+}

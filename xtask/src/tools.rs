@@ -1,0 +1,75 @@
+//! Finding, and where possible installing, the programs that the tasks need.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+pub const VERSION: &str = "0.1.0";
+
+pub fn is_installed(shell: &Shell, program: &str) -> bool {
+    cmd!(shell, "{program} --version").quiet().ignore_stdout().ignore_stderr().run().is_ok()
+}
+
+/// The folder of the benchmark maps.
+pub fn data(shell: &Shell) -> PathBuf {
+    shell.current_dir().join(shell.var_os("WENDWAY_DATA").unwrap_or("../shared/data".into()))
+}
+
+fn cache(shell: &Shell) -> Result<PathBuf> {
+    let in_home = || shell.var_os("HOME").map(|home| Path::new(&home).join(".cache"));
+    Ok(shell.var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(in_home).context("HOME is not set")?.join("wendway"))
+}
+
+/// An environment of conda-forge packages, made once. `proof` is a file that a finished one has.
+pub fn conda(shell: &Shell, name: &str, packages: &[&str], proof: &str) -> Result<PathBuf> {
+    let prefix = cache(shell)?.join(name);
+    if !shell.path_exists(prefix.join(proof)) {
+        let create = cmd!(shell, "micromamba create -y -q -p {prefix} -c conda-forge {packages...}");
+        create.run().with_context(|| format!("install {name}, or micromamba so that it can be fetched"))?;
+    }
+    Ok(prefix)
+}
+
+/// The folder with a program from these PyPI packages.
+pub fn python(shell: &Shell, program: &str, packages: &[&str]) -> Result<PathBuf> {
+    let environment = cache(shell)?.join("python");
+    if !shell.path_exists(environment.join("bin").join(program)) {
+        cmd!(shell, "python3 -m venv {environment}").run()?;
+        cmd!(shell, "{environment}/bin/pip install -q {packages...}").run()?;
+    }
+    Ok(environment.join("bin"))
+}
+
+/// The search path with a folder in front.
+pub fn path_with(shell: &Shell, folder: &Path) -> Result<std::ffi::OsString> {
+    let path = shell.var_os("PATH").unwrap_or_default();
+    Ok(std::env::join_paths([folder.to_owned()].into_iter().chain(std::env::split_paths(&path)))?)
+}
+
+/// Copies a folder's files, and those of its folders, into another.
+pub fn copy_tree(shell: &Shell, from: impl AsRef<Path>, to: impl AsRef<Path>) -> Result<()> {
+    let from = shell.current_dir().join(from);
+    for entry in walkdir::WalkDir::new(&from) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            shell.write_file(
+                to.as_ref().join(entry.path().strip_prefix(&from)?),
+                shell.read_binary_file(entry.path())?,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// The code samples of one language in these pages.
+pub fn samples(shell: &Shell, pages: &[&str], language: &str) -> Result<Vec<String>> {
+    let text = pages.iter().map(|page| shell.read_file(page)).collect::<Result<String, _>>()?;
+    let samples = text
+        .split(&format!("```{language}\n"))
+        .skip(1)
+        .filter_map(|rest| rest.split("```").next().map(String::from))
+        .collect::<Vec<_>>();
+    anyhow::ensure!(!samples.is_empty(), "{pages:?} have no {language} sample");
+    Ok(samples)
+}
