@@ -118,9 +118,9 @@ static void play_on_the_grid(void) {
     OK(ww_deliveries_checksum(deliveries, &sum));
     report("deliveries", sum); // prints deliveries b151d9235fd04320
     OK(ww_swarm_checksum(swarm, &sum));
-    report("swarm", sum); // prints swarm 28bf5f8971ae9256
+    report("swarm", sum); // prints swarm 6dca4658b8761610
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save 02fb2e11003cb2ce
+    report("save", hash(save, count)); // prints save c6376571cbf70c9e
 }
 
 static void play_on_the_graph(void) {
