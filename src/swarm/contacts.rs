@@ -42,6 +42,8 @@ pub(super) struct Overlap {
     pub heaped: f32,
     /// Whether one of them is with a squeezing agent that goes another way.
     pub is_passing: bool,
+    /// Squeezes have piled up more agents around it than it can list.
+    pub is_buried: bool,
 }
 
 impl<'a> Contacts<'a> {
@@ -96,7 +98,12 @@ impl<'a> Contacts<'a> {
             limits.add(contact.toward, (contact.gap + give) / 2.0);
         }
         if self.unlisted_gap < 2.0 * limits.reach {
-            limits.reach = limits.reach.min((self.unlisted_gap + give).max(overlap.heaped / 4.0) / 2.0);
+            overlap.exists |= self.unlisted_gap < -SLIGHT * agent.radius;
+            // No agent of such a pile could move if it minded all the others, so each squeezes out.
+            overlap.is_buried = overlap.exists && (self.flags | agent.flags).contains(Flags::SQUEEZING);
+            if !(overlap.is_buried && agent.is(Flags::SQUEEZING)) {
+                limits.reach = limits.reach.min((self.unlisted_gap + give).max(overlap.heaped / 4.0) / 2.0);
+            }
         }
         overlap
     }

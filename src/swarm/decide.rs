@@ -115,7 +115,9 @@ impl Tick<'_> {
             limits.escape += scatter(agent.seat.wrapping_add((self.number / 4) as u32)) * overlap.heaped / 4.0;
         }
         let mut outcome = if overlap.exists { Flags::OVERLAPS } else { Flags::empty() };
-        if overlap.is_passing && (agent.timers.squeeze > 0 && overlap.exists || is_gate(links, agent.node)) {
+        if overlap.is_buried
+            || overlap.is_passing && (agent.timers.squeeze > 0 && overlap.exists || is_gate(links, agent.node))
+        {
             next.seen |= Seen::SQUEEZE;
         }
         if contacts.flags.contains(Flags::HELD_UP)

@@ -273,7 +273,7 @@ static void a_swarm_reaches_its_target(void) {
     OK(ww_swarm_step(swarm, 4));
     uint32_t count;
     OK(ww_swarm_list_agents(swarm, agents, sizeof *agents, 2, &count));
-    EXPECT(agents[0].state == WW_AGENT_NO_ROUTE && agents[1].state == WW_AGENT_ARRIVED);
+    EXPECT(agents[0].state == WW_AGENT_ARRIVED && agents[1].state == WW_AGENT_NO_ROUTE);
     OK(ww_swarm_remove_group(swarm, group));
     OK(ww_swarm_list_agents(swarm, NULL, 0, 0, &count));
     EXPECT(count == 0);

@@ -151,3 +151,21 @@ fn no_floor_is_a_hiding_place() {
         }
     }
 }
+
+#[test]
+fn two_piles_in_a_corridor_squeeze_through_each_other() {
+    for count in [30, 100] {
+        let mut stage = Stage::drawn("............");
+        for (pile, target) in [(5, 11), (6, 0)] {
+            stage.chase(&[at(target, 0)]);
+            stage.add(&vec![at(pile, 0); count]);
+            stage.next_group();
+        }
+        for _ in 0..400 {
+            stage.step(0.25);
+            let arrived = stage.agents().into_iter().filter(|agent| agent.state == AgentState::Arrived);
+            stage.swarm.remove_agents(&arrived.map(|agent| agent.id).collect::<Vec<_>>()).unwrap();
+        }
+        assert_eq!(stage.swarm.agent_count(), 0, "piles of {count}");
+    }
+}
