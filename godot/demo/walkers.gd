@@ -8,6 +8,7 @@ func _ready() -> void:
 	walkers.speed = 150
 	walkers.half_life = 30
 	walkers.debug_draw = true
+	walkers.z_index = -1
 	graph.add_child(walkers)
 
 

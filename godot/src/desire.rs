@@ -210,13 +210,24 @@ macro_rules! desire_classes {
             /// Adds points of one kind from code, and gives their ids.
             #[func]
             fn add_points(&mut self, cells: Array<CellId>, kind: i64) -> PackedInt64Array {
+                self.stamp(cells, kind, CellId::ZERO, 0, false)
+            }
+
+            /// The same for a prefab's points, given in its own cells: they are mirrored in x, turned, and then moved.
+            #[func]
+            fn stamp(
+                &mut self,
+                cells: Array<CellId>,
+                kind: i64,
+                offset: CellId,
+                quarter_turns: u32,
+                flipped: bool,
+            ) -> PackedInt64Array {
                 let points: Vec<_> =
                     cells.iter_shared().map(|cell| ww::Point::new(cell_in(cell), ww::KindId(kind as u64))).collect();
-                self.with(|paths, grid| paths.add_points(grid, &points))
-                    .iter()
-                    .flatten()
-                    .map(|id| id.0 as i64)
-                    .collect()
+                let placement = ww::Placement { offset: cell_in(offset), quarter_turns, flipped };
+                let ids = self.with(|paths, grid| paths.stamp(grid, &points, placement));
+                ids.iter().flatten().map(|id| id.0 as i64).collect()
             }
 
             /// Adds a point at each of the grid's junctions, and gives their ids.

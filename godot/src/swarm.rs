@@ -56,6 +56,38 @@ macro_rules! swarm_class {
             #[export]
             #[init(val = 0.5)]
             field_lag: f64,
+            /// How many seconds an agent is blocked before it sidesteps.
+            #[export]
+            #[init(val = 1.0)]
+            sidestep_after: f64,
+            /// How many before it backs off.
+            #[export]
+            #[init(val = 2.0)]
+            uncrowd_after: f64,
+            /// How many before it squeezes past, if that is allowed.
+            #[export]
+            #[init(val = 4.0)]
+            squeeze_after: f64,
+            /// How many seconds a traffic stamp lasts unused.
+            #[export]
+            #[init(val = 1.0)]
+            stamp_lapses_after: f64,
+            /// How many an agent waits at a stamp before its own side gets a turn.
+            #[export]
+            #[init(val = 3.0)]
+            stamp_turns_after: f64,
+            /// How many plain steps more a floor costs with an agent on it.
+            #[export]
+            #[init(val = 2)]
+            occupied_weight: u8,
+            /// How many it costs instead when that agent is blocked or at rest.
+            #[export]
+            #[init(val = 5)]
+            blocked_weight: u8,
+            /// How many routes to agents' own destinations one step plans.
+            #[export]
+            #[init(val = 8)]
+            routes_per_step: u32,
             /// How many threads step it, or 0 for none of its own. The result is the same.
             #[export]
             thread_count: u32,
@@ -140,13 +172,18 @@ macro_rules! swarm_class {
                 if self.workers.0 != self.thread_count {
                     self.workers = (self.thread_count, if self.thread_count == 0 { Default::default() } else { ww::Workers::new(self.thread_count)? });
                 }
-                let defaults = ww::SwarmOptions::default();
                 let options = ww::SwarmOptions {
                     seed: self.seed as u64,
                     techniques: ww::Techniques::from_bits_truncate(self.techniques),
-                    squeeze_after: defaults.squeeze_after.filter(|_| self.allows_squeezes),
+                    sidestep_after: Seconds::new(self.sidestep_after)?,
+                    uncrowd_after: Seconds::new(self.uncrowd_after)?,
+                    squeeze_after: Some(Seconds::new(self.squeeze_after)?).filter(|_| self.allows_squeezes),
+                    stamp_lapses_after: Seconds::new(self.stamp_lapses_after)?,
+                    stamp_turns_after: Seconds::new(self.stamp_turns_after)?,
                     field_lag: Seconds::new(self.field_lag)?,
-                    ..defaults
+                    occupied_weight: self.occupied_weight,
+                    blocked_weight: self.blocked_weight,
+                    routes_per_step: self.routes_per_step,
                 };
                 let target = (!self.target_path.is_empty()).then(|| at_path::<Spatial>(&self.base(), &self.target_path).map(|node| position_of(&node)));
                 let (behaviour, horde) = (group_of(&self.group, self.speed)?, self.horde()?);

@@ -86,6 +86,12 @@ func test_desire_paths_follow_their_points() -> void:
 	check(paths.restore(paths.save()) and paths.get_worn_floors().size() == 3)
 
 
+func test_a_prefab_is_stamped_mirrored_and_moved() -> void:
+	var paths: WendwayDesirePaths2D = put(WendwayDesirePaths2D.new(), level("......."), {"fuzz": 0})
+	check(paths.stamp([Vector2i(0, 0), Vector2i(1, 0)], 1, Vector2i(5, 0), 0, true).size() == 2)
+	check(paths.get_worn_floors() == PackedVector2Array([at(4, 0), at(5, 0)]))
+
+
 func test_walkers_and_convoys_travel_a_graph_of_nodes() -> void:
 	var graph: WendwayGraph2D = put(WendwayGraph2D.new(), self, {"debug_draw": true})
 	var ways: Array[NodePath] = [^"../North", ^"../South"]
