@@ -163,7 +163,7 @@ template <class Call> Result<bool> ask(Call call) {
 
 template <class Object, class Handle, class Call> Result<Object> make(Call call) {
     const Status version = check_version();
-    const Result<Handle> made = version ? get<Handle>(call) : version;
+    const Result<Handle> made = version ? get<Handle>(call) : Result<Handle>(version);
     return {made, Object(*made)};
 }
 
