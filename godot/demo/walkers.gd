@@ -8,7 +8,10 @@ func _ready() -> void:
 	walkers.speed = 150
 	walkers.half_life = 30
 	walkers.debug_draw = true
-	walkers.z_index = -1
+	# The overlays would hide the walkers.
+	z_index = RenderingServer.CANVAS_ITEM_Z_MAX
+	graph.z_as_relative = false
+	graph.z_index = RenderingServer.CANVAS_ITEM_Z_MIN
 	graph.add_child(walkers)
 
 
