@@ -1,6 +1,8 @@
 //! Building a level from whole arrays: costs, heights and blocks.
 
-use super::cell::{CELL_HEIGHT, Column, Rect, height_of};
+use rustc_hash::FxHashMap;
+
+use super::cell::{CELL_HEIGHT, Column, Rect, Tile, height_of};
 use super::change::Change;
 use super::terrain::{GROUND, Span, Surface};
 use crate::error::ensure;
@@ -87,45 +89,63 @@ impl Change<'_> {
         mut visit: impl FnMut(&mut Self, Column) -> Result<()>,
     ) -> Result<()> {
         self.touch(rect)?;
-        self.include(Cell::new(rect.min.x, y, rect.min.z));
-        self.include(Cell::new(rect.max.x, y, rect.max.z));
+        self.include(Cell::new(rect.min.x, y, rect.min.z), Cell::new(rect.max.x, y, rect.max.z));
         rect.tiles().flat_map(|tile| tile.rect().clipped(rect).columns()).try_for_each(|column| visit(self, column))
     }
 
     pub fn add_blocks(&mut self, blocks: &[Block]) -> Result<()> {
         check::at_most("blocks in one call", blocks.len() as u64, MAX_CELLS)?;
-        let mut order = Vec::new();
-        order.make_room(blocks.len())?;
+        let mut tiles = FxHashMap::<Tile, Vec<Key>>::default();
         for (index, block) in blocks.iter().enumerate() {
             let cell = block.cell.checked("cell").map_err(|error| error.at("blocks", index))?;
-            order.push((cell.column(), cell.y, u32::MAX - index as u32));
+            tiles.entry(cell.column().tile()).or_default().try_push(key(cell, index))?;
         }
-        // Of two blocks in one cell the later counts, as if they were set one by one.
-        order.sort_unstable();
-        order.dedup_by_key(|&mut (column, y, _)| (column, y));
+        let mut tiles: Vec<_> = tiles.into_iter().collect();
+        tiles.sort_unstable_by_key(|&(tile, _)| tile);
+        let mut spans = Vec::new();
+        for (_, mut keys) in tiles {
+            keys.sort_unstable();
+            spans.clear();
+            spans.make_room(keys.len())?;
+            // Of two blocks in one cell the later counts, as if they were set one by one.
+            let cells = keys.chunk_by(|a, b| a >> 32 == b >> 32);
+            stack(cells.map(|keys| blocks[keys[keys.len() - 1] as u32 as usize]), &mut spans);
+            self.fill_tile(&mut spans)?;
+        }
+        Ok(())
+    }
 
-        let mut spans: Vec<(Column, Span)> = Vec::new();
-        for (column, y, rank) in order {
-            let (bottom, surface) = (y * CELL_HEIGHT, blocks[(u32::MAX - rank) as usize].surface);
-            match spans.last_mut() {
-                Some((at, span)) if (*at, span.top, span.surface) == (column, bottom, surface) => {
-                    span.top += CELL_HEIGHT
-                }
-                _ => spans.try_push((column, Span { bottom, top: bottom + CELL_HEIGHT, surface, owner: GROUND }))?,
-            }
-        }
-        sort_by_storey(&mut spans);
-        spans.into_iter().try_for_each(|(column, span)| {
-            self.touch(Rect::of(column))?;
-            self.fill(column, span)
-        })
+    /// The spans lie in one tile, and no two of them should be joined.
+    fn fill_tile(&mut self, spans: &mut [(Column, Span)]) -> Result<()> {
+        let Some(rect) = spans.iter().map(|&(column, _)| Rect::of(column)).reduce(Rect::union) else { return Ok(()) };
+        let is_empty = self.level.terrain.sheets_of(rect.min.tile()).is_empty();
+        self.touch(rect)?;
+        sort_by_storey(spans);
+        spans.iter().try_for_each(|&(column, span)| if is_empty { self.insert_span(column, span) } else { self.fill(column, span) })
     }
 }
 
+/// Sorts a tile's blocks by level, then slot, then their index, which is the low half.
+type Key = i64;
+
+fn key(cell: Cell, index: usize) -> Key {
+    (i64::from(cell.y) << 8 | i64::from(cell.column().slot())) << 32 | index as i64
+}
+
+/// Joins a tile's blocks, given lowest first, to those of the same surface right below them.
+fn stack(blocks: impl Iterator<Item = Block>, spans: &mut Vec<(Column, Span)>) {
+    let mut highest = [usize::MAX; Tile::SLOTS];
+    for Block { cell, surface } in blocks {
+        let (highest, bottom) = (&mut highest[usize::from(cell.column().slot())], cell.y * CELL_HEIGHT);
+        match spans.get_mut(*highest) {
+            Some((_, span)) if (span.top, span.surface) == (bottom, surface) => span.top += CELL_HEIGHT,
+            _ => {
+                *highest = spans.len();
+                spans.push((cell.column(), Span { bottom, top: bottom + CELL_HEIGHT, surface, owner: GROUND }));
+            }
+        } } }
+
 /// Tile by tile and lowest first, so that each storey settles on a deck of its own.
 pub(super) fn sort_by_storey(spans: &mut [(Column, Span)]) {
-    spans.sort_unstable_by_key(|(column, _)| column.storage_order());
-    for tile in spans.chunk_by_mut(|a, b| a.0.tile() == b.0.tile()) {
-        tile.sort_unstable_by_key(|(column, span)| i64::from(span.top) << 8 | i64::from(column.slot()));
-    }
+    spans.sort_unstable_by_key(|(column, span)| (column.tile().storage_order(), span.top, column.slot()));
 }

@@ -96,8 +96,7 @@ impl Column {
 
     /// Sorts columns tile by tile, as they lie in memory.
     pub fn storage_order(self) -> i64 {
-        let tile = self.tile();
-        (i64::from(tile.z) << 32) + (i64::from(tile.x) << 8) + i64::from(self.slot())
+        self.tile().storage_order() + i64::from(self.slot())
     }
 
     /// This column's place within its tile.
@@ -115,6 +114,11 @@ pub(crate) struct Tile {
 
 impl Tile {
     pub const SLOTS: usize = 256;
+
+    /// Sorts as tiles do, in one comparison.
+    pub fn storage_order(self) -> i64 {
+        (i64::from(self.z) << 32) + (i64::from(self.x) << 8)
+    }
 
     pub fn column(self, slot: u8) -> Column {
         Column { x: self.x << 4 | i32::from(slot & 15), z: self.z << 4 | i32::from(slot >> 4) }

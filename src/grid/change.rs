@@ -53,20 +53,22 @@ impl<'a> Change<'a> {
         Ok(())
     }
 
-    /// Widens the level's bounds to hold `cell`.
-    pub fn include(&mut self, cell: Cell) {
-        let [min, max] = self.level.bounds.get_or_insert([cell; 2]);
-        *min = Cell::new(min.x.min(cell.x), min.y.min(cell.y), min.z.min(cell.z));
-        *max = Cell::new(max.x.max(cell.x), max.y.max(cell.y), max.z.max(cell.z));
+    /// Widens the level's bounds to hold the box from `low` to `high`.
+    #[inline]
+    pub fn include(&mut self, low: Cell, high: Cell) {
+        let [min, max] = self.level.bounds.get_or_insert([low, high]);
+        *min = Cell::new(min.x.min(low.x), min.y.min(low.y), min.z.min(low.z));
+        *max = Cell::new(max.x.max(high.x), max.y.max(high.y), max.z.max(high.z));
     }
 
     /// The caller touches the column, as it usually can a whole rectangle at once.
+    #[inline]
     pub fn insert_span(&mut self, column: Column, span: Span) -> Result<()> {
         self.log.steps.make_room(1)?;
-        let node = self.level.terrain.insert(column, span)?;
+        let before = if let Some(&Step::InsertedSpan(node)) = self.log.steps.last() { Some(node) } else { None };
+        let node = self.level.terrain.insert(column, span, before)?;
         self.log.steps.push(Step::InsertedSpan(node));
-        self.include(column.cell_at(span.bottom));
-        self.include(column.cell_at(span.top));
+        self.include(column.cell_at(span.bottom), column.cell_at(span.top));
         Ok(())
     }
 

@@ -155,6 +155,7 @@ impl Level {
     }
 
     /// A floor's surface with these areas on it, or `None` if one blocks it.
+    #[inline]
     pub fn covered<'a>(
         &self,
         column: Column,

@@ -59,7 +59,6 @@ pub(crate) struct Span {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Floor {
     pub node: Node,
-    pub deck: u8,
     pub height: Height,
     pub ceiling: Height,
     pub surface: Surface,
@@ -75,11 +74,17 @@ struct Sheet {
     factor: Layer<f32>,
     tags: Layer<Tags>,
     owner: Layer<u64>,
+    /// The least and the greatest height that its spans have ever reached.
+    extent: Option<[Height; 2]>,
     /// The sum of its spans' checksums, kept until one changes: a rollback asks for it every frame.
     sum: OnceLock<u64>,
 }
 
 impl Sheet {
+    fn reaches_into(&self, low: Height, high: Height) -> bool {
+        self.extent.is_some_and(|[bottom, top]| bottom <= high && top >= low)
+    }
+
     fn add_up(&self) -> u64 {
         let checksum = |slot| {
             let (column, span) = (self.tile.column(slot), self.span(slot));
@@ -89,6 +94,7 @@ impl Sheet {
         self.used.iter().map(checksum).fold(0, u64::wrapping_add)
     }
 
+    #[inline(always)]
     fn span(&self, slot: u8) -> Span {
         let (top, factor) = (self.top.get(slot), self.factor.get(slot));
         Span {
@@ -148,38 +154,63 @@ impl Terrain {
 
     /// A column's floors, in no particular order. A cell holds one at most.
     pub fn floors(&self, column: Column, headroom: Height) -> impl Iterator<Item = Floor> + '_ {
-        self.floors_in(self.sheets_of(column.tile()), column.slot(), headroom)
+        let sheets = self.sheets_of(column.tile());
+        sheets.iter().filter_map(move |&sheet| self.floor_at(Node::new(sheet, column.slot()), sheets, headroom))
     }
 
-    /// As [`floors`](Self::floors), for a caller that walks a tile and has looked its sheets up once.
-    #[inline]
-    pub fn floors_in<'a>(&'a self, sheets: &'a [u32], slot: u8, headroom: Height) -> impl Iterator<Item = Floor> + 'a {
-        self.nodes(sheets, slot).filter_map(move |node| {
-            let span = self.span(node);
-            let surface = span.surface?;
-            let mut ceiling = Height::MAX;
-            for other in self.nodes(sheets, slot).filter(|&other| other != node).map(|other| self.span(other)) {
-                if (other.top, other.owner) > (span.top, span.owner) {
-                    let shares_the_cell = other.top.div_euclid(CELL_HEIGHT) == span.top.div_euclid(CELL_HEIGHT);
-                    ceiling = ceiling.min(if shares_the_cell { span.top } else { other.bottom });
-                }
+    /// The other sheets of its tile that may have something within `clearance` above a floor of `sheet`.
+    pub fn sheets_over(&self, sheet: u32, clearance: Height) -> impl Iterator<Item = u32> + '_ {
+        let Sheet { tile, extent, .. } = self.sheets[sheet as usize];
+        let [low, high] = extent.unwrap_or_default();
+        let high = high.saturating_add(clearance.max(CELL_HEIGHT));
+        let is_over = move |&other: &u32| other != sheet && self.sheets[other as usize].reaches_into(low, high);
+        self.sheets_of(tile).iter().copied().filter(is_over)
+    }
+
+    /// The floor in a slot, if there is one. Its ceiling is the lowest that one of the sheets `overhead` gives it.
+    #[inline(always)]
+    pub fn floor_at(&self, node: Node, overhead: &[u32], headroom: Height) -> Option<Floor> {
+        let sheet = &self.sheets[node.sheet()];
+        let span = sheet.used.has(node.slot()).then(|| sheet.span(node.slot()))?;
+        let surface = span.surface?;
+        let mut ceiling = Height::MAX;
+        for other in self.nodes(overhead, node.slot()).map(|other| self.span(other)) {
+            if (other.top, other.owner) > (span.top, span.owner) {
+                let shares_the_cell = other.top.div_euclid(CELL_HEIGHT) == span.top.div_euclid(CELL_HEIGHT);
+                ceiling = ceiling.min(if shares_the_cell { span.top } else { other.bottom });
             }
-            let deck = self.sheets[node.sheet()].deck;
-            (ceiling >= span.top + headroom).then_some(Floor { node, deck, height: span.top, ceiling, surface })
-        })
+        }
+        (ceiling >= span.top + headroom).then_some(Floor { node, height: span.top, ceiling, surface })
     }
 
-    pub fn insert(&mut self, column: Column, span: Span) -> Result<Node> {
-        let deck = self.choose_deck(column, span.top)?;
-        let sheet = self.sheet_for(column.tile(), deck)?;
+    /// A storey is mostly laid slot by slot, so the span tries the sheet of the one laid `before` it first.
+    #[inline]
+    pub fn insert(&mut self, column: Column, span: Span, before: Option<Node>) -> Result<Node> {
+        let sheet = match before.filter(|before| self.continues(before.sheet(), column, span.top)) {
+            Some(before) => before.sheet() as u32,
+            None => self.sheet_for(column.tile(), self.choose_deck(column, span.top)?)?,
+        };
         let node = Node::new(sheet, column.slot());
         self.put(node, span);
         Ok(node)
     }
 
+    /// Whether a sheet has room in this column, and a span of this height to the west or north of it.
+    #[inline]
+    fn continues(&self, sheet: usize, column: Column, top: Height) -> bool {
+        let (sheet, slot) = (&self.sheets[sheet], column.slot());
+        let is_level = |beside: u8| sheet.used.has(beside) && sheet.top.get(beside) == top;
+        sheet.tile == column.tile()
+            && !sheet.used.has(slot)
+            && (slot % 16 > 0 && is_level(slot - 1) || slot >= 16 && is_level(slot - 16))
+    }
+
+    #[inline]
     pub fn put(&mut self, node: Node, span: Span) {
         let (sheet, slot) = (&mut self.sheets[node.sheet()], node.slot());
         sheet.sum.take();
+        let [low, high] = sheet.extent.unwrap_or([span.bottom, span.top]);
+        sheet.extent = Some([low.min(span.bottom), high.max(span.top)]);
         sheet.used.set(slot, true);
         sheet.top.set(slot, span.top);
         sheet.thickness.set(slot, span.top - span.bottom);

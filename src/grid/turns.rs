@@ -19,6 +19,8 @@ pub(crate) struct Turns {
     onward: [[Dirs; 8]; 256],
     /// By a floor's steps and one neighbour: the steps among the neighbours that the pruning counts on.
     witnesses: [[Dirs; 8]; 256],
+    /// By a floor's steps and a straight direction: bit 0 if a run stops there, and bit 16 if that is a dead end.
+    stops: [[u32; 4]; 256],
 }
 
 impl Turns {
@@ -33,7 +35,7 @@ impl Turns {
             })
         });
         let costs = rules.level_costs(1.0);
-        let onward = std::array::from_fn(|neighbours| {
+        let onward: [[Dirs; 8]; 256] = std::array::from_fn(|neighbours| {
             Dir::ALL.map(|entered| {
                 let mut detours = [(u64::MAX, Dir::East); 8];
                 let parent = entered.opposite();
@@ -54,7 +56,9 @@ impl Turns {
         let steps = std::array::from_fn(|neighbours| {
             Dirs::ALL.filter(|&dir| can_step(diagonals, around(neighbours), (0, 0), dir)).collect()
         });
-        let mut turns = Self { diagonals, runs: Dirs::NONE, steps, onward, witnesses };
+        let marks = |dir, onward| u32::from(onward != Dirs::only(dir)) | u32::from(onward == Dirs::NONE) << 16;
+        let stops = onward.map(|onward| Dir::STRAIGHT.map(|dir| marks(dir, onward[dir as usize])));
+        let mut turns = Self { diagonals, runs: Dirs::NONE, steps, onward, witnesses, stops };
         turns.runs = Dirs::ALL.filter(|&dir| turns.natural(dir) == Dirs::only(dir)).collect();
         turns
     }
@@ -66,6 +70,11 @@ impl Turns {
     #[inline]
     pub fn onward(&self, steps: Dirs, entered: Dir) -> Dirs {
         self.onward[usize::from(steps.0)][entered as usize]
+    }
+
+    #[inline]
+    pub fn stops(&self, steps: Dirs) -> [u32; 4] {
+        self.stops[usize::from(steps.0)]
     }
 
     pub fn witnesses(&self, steps: Dirs, neighbour: Dir) -> Dirs {

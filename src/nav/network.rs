@@ -32,10 +32,15 @@ impl Network {
             let end = (done as u64)
                 .saturating_add(budget.left() / work as u64 + 1)
                 .min(level.terrain.sheet_count() as u64) as usize;
-            let tiles: Vec<Rect> = (done..end).map(|sheet| level.terrain.sheet_place(sheet).0.rect()).collect();
+            // All of a tile's sheets are linked along with its first.
+            let opened_by = |sheet| {
+                let tile = level.terrain.sheet_place(sheet).0;
+                (level.terrain.sheets_of(tile)[0] as usize == sheet).then(|| tile.rect())
+            };
+            let tiles: Vec<Rect> = (done..end).filter_map(opened_by).collect();
             self.links.refresh(level, &tiles);
             self.links.journal.forget();
-            budget.spend(work * tiles.len());
+            budget.spend(work * (end - done));
             self.linked = Some(end).filter(|&end| end < level.terrain.sheet_count());
         }
         Ok(Progress::Done)

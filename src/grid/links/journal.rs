@@ -44,6 +44,7 @@ impl Journal {
         self.entries.get(skipped as usize..)
     }
 
+    #[inline]
     pub(super) fn note(&mut self, node: Node, opened: bool) {
         if self.entries.len() == Self::CAPACITY {
             self.entries.drain(..Self::CAPACITY / 2);

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::body::Body;
 use super::window::{Steps, Window};
-use super::{Fare, Journal, Links, NO_SHEET, Patch, Ride, Traits, Way, line_and_place};
+use super::{Crossing, Fare, Journal, Links, NO_SHEET, Patch, Ride, Traits, Way, line_and_place};
 use crate::Result;
 use crate::grid::cell::{Column, Dir, Dirs, Height, Rect, Tile};
 use crate::grid::feature::{FeatureId, HelperEdge, Price};
@@ -18,10 +18,15 @@ use crate::grid::{Cell, Class, Level, Node};
 use crate::limits::MAX_COST_FACTOR;
 use crate::memory::TryGrow;
 
+/// A floor's height and cost factor.
+type Ground = (Height, f32);
+
 #[derive(Default)]
 pub(super) struct Scratch {
     window: Window,
     pieces: Vec<Rect>,
+    /// Floors that can be classified only once their neighbours have their steps.
+    unclassified: Vec<Node>,
 }
 
 impl Links {
@@ -61,34 +66,36 @@ impl Links {
         Ok(())
     }
 
-    /// An edit changes the steps of the floors beside it, and those decide which floors beside *them* are plain.
+    /// An edit changes the steps of the floors beside it, or for a wide mover of all those whose body may touch it.
     pub fn refresh(&mut self, level: &Level, touched: &[Rect]) {
         self.add_patches(level);
         let mut scratch = std::mem::take(&mut self.scratch);
-        let reach = if self.body.is_some() { self.class.size / 2 + 2 } else { 1 };
+        let Scratch { window, pieces, unclassified } = &mut scratch;
         if let Some(mut body) = self.body.take() {
+            let reach = self.class.size / 2 + 2;
             body.narrow.refresh(level, touched);
             body.moves.resize(self.ways.len(), None);
-            for node in nodes(level, split(touched, reach - 1, &mut scratch.pieces)) {
+            for node in nodes(level, split(touched, reach - 1, pieces)) {
                 body.moves[node.index()] = body.fit(node, self.class.size);
             }
-            for node in nodes(level, split(touched, reach, &mut scratch.pieces)) {
-                self.set_steps(
-                    node,
-                    body.steps(node).map(|steps| (steps, body.narrow.height(node), body.narrow.factor(node))),
-                );
+            for node in nodes(level, split(touched, reach, pieces)) {
+                match body.steps(node) {
+                    Some(steps) => self.set_steps(node, steps, body.narrow.ground(node)),
+                    None => self.clear_floor(node),
+                }
             }
             self.body = Some(body);
+            nodes(level, split(touched, reach + 1, pieces)).for_each(|node| self.classify(node));
         } else {
-            for &piece in split(touched, reach, &mut scratch.pieces) {
-                self.connect(level, piece, &mut scratch.window);
+            for &piece in split(touched, 1, pieces) {
+                self.connect(level, piece, window, unclassified);
             }
+            unclassified.drain(..).for_each(|node| self.classify(node));
         }
-        let pieces = split(touched, reach + 1, &mut scratch.pieces);
         self.attach_rides(level, pieces);
-        nodes(level, pieces).for_each(|node| self.classify(node));
-        scratch.pieces.clear();
-        scratch.pieces.shrink_to(64);
+        pieces.clear();
+        pieces.shrink_to(64);
+        unclassified.shrink_to(1024);
         self.scratch = scratch;
     }
 
@@ -108,55 +115,93 @@ impl Links {
         self.stops.resize(self.patches.len(), [[0xffff; 16]; 4]);
     }
 
-    fn connect(&mut self, level: &Level, piece: Rect, window: &mut Window) {
+    fn connect(&mut self, level: &Level, piece: Rect, window: &mut Window, unclassified: &mut Vec<Node>) {
         let sheets = level.terrain.sheets_of(piece.min.tile());
         if sheets.is_empty() {
             return;
         }
         window.load(level, self.class, piece);
-        for column in piece.columns() {
-            for node in sheets.iter().map(|&sheet| Node::new(sheet, column.slot())) {
-                let stand = window.stands(column).iter().find(|stand| stand.node == node);
-                let floor =
-                    stand.map(|stand| (window.steps(level, &self.turns, column, stand), stand.height, stand.factor));
-                self.set_steps(node, floor);
+        for &sheet in sheets {
+            let view = window.view(level.terrain.sheet_place(sheet as usize).1);
+            for z in piece.min.z..piece.max.z + 1 {
+                for column in (piece.min.x..piece.max.x + 1).map(|x| Column { x, z }) {
+                    let node = Node::new(sheet, column.slot());
+                    let Some(here) = view.stand(column) else {
+                        self.clear_floor(node);
+                        continue;
+                    };
+                    let ground = (here.height, here.factor);
+                    if let Some((steps, is_plain)) = view.gentle_steps(&level.rules, &self.turns, column, here) {
+                        self.set_floor(node, [steps; 2], &[], ground, is_plain);
+                    } else {
+                        self.set_steps(node, view.steps(level, self.turns.diagonals, column, here), ground);
+                        unclassified.push(node);
+                    }
+                }
             }
         }
     }
 
-    /// Stores a floor's steps, height and cost factor, and notes in the journal how they changed.
-    fn set_steps(&mut self, node: Node, floor: Option<(Steps, Height, f32)>) {
+    /// The caller classifies the floor afterwards.
+    fn set_steps(&mut self, node: Node, steps: Steps, ground: Ground) {
+        self.set_floor(node, [steps.out, steps.back], &steps.crossings, ground, self.way(node).is_plain());
+    }
+
+    /// Stores a floor's steps and ground, and notes in the journal how they changed.
+    #[inline(always)]
+    fn set_floor(&mut self, node: Node, [out, back]: [Dirs; 2], crossings: &[Crossing], ground: Ground, is_plain: bool) {
         let old = self.way(node);
-        if floor.is_none() && !old.stands() {
-            return;
+        let mut new = Way { out, back, traits: Traits::STANDS | old.traits & Traits::RIDES };
+        new.traits.set(Traits::CROSSES, !crossings.is_empty());
+        new.traits.set(Traits::PLAIN, is_plain && !new.has_extras());
+        let mut is_opened = true;
+        if old.stands() {
+            let (was, old_crossings) = (self.ground(node), self.crossings_of(node));
+            if new == old && ground == was && old_crossings == crossings {
+                return;
+            }
+            let is_old = |new: &Crossing| {
+                old_crossings.iter().any(|old| old.to == new.to && old.out >= new.out && old.back >= new.back)
+            };
+            let no_new_step = old.out.has_all(out) && old.back.has_all(back) && crossings.iter().all(is_old);
+            is_opened = !(no_new_step && ground.0 == was.0 && ground.1 >= was.1);
         }
-        let (stands, was) = (floor.is_some(), (self.height(node), self.factor(node)));
-        let (steps, height, factor) = floor.unwrap_or((Steps::default(), was.0, was.1));
-        let mut new = Way { out: steps.out, back: steps.back, traits: old.traits };
-        new.traits.set(Traits::STANDS, stands);
-        new.traits.set(Traits::CROSSES, !steps.crossings.is_empty());
-        let old_crossings = self.crossings_of(node);
-        if new == old && (height, factor) == was && old_crossings == &steps.crossings[..] {
-            return;
-        }
-
-        let is_old = |new: &super::Crossing| {
-            old_crossings.iter().any(|old| old.to == new.to && old.out >= new.out && old.back >= new.back)
-        };
-        let no_new_step = old.out.has_all(new.out) && old.back.has_all(new.back) && steps.crossings.iter().all(is_old);
-        let no_cheaper = old.stands() && height == was.0 && factor >= was.1;
-        self.journal.note(node, stands && !(no_new_step && no_cheaper));
-
-        if new.traits.contains(Traits::CROSSES) {
-            self.crossings.insert(node, steps.crossings);
+        if !crossings.is_empty() {
+            self.crossings.insert(node, crossings.into());
         } else if old.traits.contains(Traits::CROSSES) {
             self.crossings.remove(&node);
         }
-        self.ways[node.index()] = new;
-        self.patches[node.sheet()].height.set(node.slot(), height);
-        self.patches[node.sheet()].factor.set(node.slot(), factor);
-        self.least_factor = self.least_factor.min(factor);
-        self.floor_count = self.floor_count + usize::from(stands) - usize::from(old.stands());
+        self.set_way(node, new, is_opened);
+        let patch = &mut self.patches[node.sheet()];
+        patch.height.set(node.slot(), ground.0);
+        patch.factor.set(node.slot(), ground.1);
+        if ground.1 < self.least_factor {
+            self.least_factor = ground.1;
+        }
+        self.floor_count += usize::from(!old.stands());
+    }
+
+    #[inline]
+    fn clear_floor(&mut self, node: Node) {
+        let old = self.way(node);
+        if old.stands() {
+            self.crossings.remove(&node);
+            self.set_way(node, Way { traits: old.traits & Traits::RIDES, ..Way::default() }, false);
+            self.floor_count -= 1;
+        }
+    }
+
+    /// Also marks where straight runs stop at the floor.
+    #[inline(always)]
+    fn set_way(&mut self, node: Node, way: Way, is_opened: bool) {
+        self.ways[node.index()] = way;
+        self.journal.note(node, is_opened);
+        let marks = if way.is_plain() { self.turns.stops(way.out) } else { [1; 4] };
+        for (dir, lines) in Dir::STRAIGHT.into_iter().zip(&mut self.stops[node.sheet()]) {
+            let (line, place) = line_and_place(node.slot(), dir);
+            let bits = &mut lines[usize::from(line)];
+            *bits = *bits & !(0x1_0001 << place) | marks[dir as usize] << place;
+        }
     }
 
     /// Looks again at every helper edge that has, or had, an end in `pieces`.
@@ -215,29 +260,23 @@ impl Links {
         }
     }
 
-    /// Decides whether a floor is plain, and where straight runs stop at it.
     fn classify(&mut self, node: Node) {
-        let way = self.way(node);
-        let plain = self.is_plain(node, way);
-        if plain != way.is_plain() {
-            self.ways[node.index()].traits.set(Traits::PLAIN, plain);
-            self.journal.note(node, false);
-        }
-        for dir in Dir::STRAIGHT {
-            let onward = if plain { self.turns.onward(way.out, dir) } else { Dirs::ALL };
-            let marks = u32::from(onward != Dirs::only(dir)) | u32::from(onward == Dirs::NONE) << 16;
-            let (line, place) = line_and_place(node.slot(), dir);
-            let bits = &mut self.stops[node.sheet()][dir as usize][usize::from(line)];
-            *bits = *bits & !(0x1_0001 << place) | marks << place;
+        let mut way = self.way(node);
+        if self.is_plain(node, way) != way.is_plain() {
+            way.traits.toggle(Traits::PLAIN);
+            self.set_way(node, way, false);
         }
     }
 
+    fn ground(&self, node: Node) -> Ground {
+        (self.height(node), self.factor(node))
+    }
+
     fn is_plain(&self, node: Node, way: Way) -> bool {
-        let ground = |node| (self.height(node), self.factor(node));
-        let own = ground(node);
+        let own = self.ground(node);
         let agrees = |dir| {
             let neighbour = self.beside(node, dir);
-            ground(neighbour) == own && self.way(neighbour).out.has_all(self.turns.witnesses(way.out, dir))
+            self.ground(neighbour) == own && self.way(neighbour).out.has_all(self.turns.witnesses(way.out, dir))
         };
         way.stands() && !way.has_extras() && way.out == way.back && { way.out }.all(agrees)
     }
@@ -266,4 +305,40 @@ fn nodes<'a>(level: &'a Level, pieces: &'a [Rect]) -> impl Iterator<Item = Node>
         let slots = |&sheet| piece.columns().map(move |column: Column| Node::new(sheet, column.slot()));
         level.terrain.sheets_of(piece.min.tile()).iter().flat_map(slots)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::{Diagonals, Edit, Fence, Grid, GridOptions, Surface};
+
+    #[test]
+    fn the_quick_way_to_a_floor_agrees_with_the_whole_rule() {
+        let mut dice = crate::dice::dice(0, 0, 0);
+        for diagonals in [Diagonals::Never, Diagonals::BothSidesOpen, Diagonals::OneSideOpen, Diagonals::Always] {
+            let mut grid = Grid::new(GridOptions { diagonals, drop_height: 2.0, ..GridOptions::default() }).unwrap();
+            for _ in 0..2000 {
+                let y = [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 5, 5, 5, 5, 5][dice.random_range(0..16)];
+                let cell = Cell::new(dice.random_range(-9..9), y, dice.random_range(-9..9));
+                drop(grid.edit(match dice.random_range(0..100) {
+                    0 => Edit::Add(Fence::between(cell, Cell { x: cell.x + 1, ..cell }).into()),
+                    1 => Edit::SetBlock(cell, Surface::costing(2.0).ok()),
+                    choice if choice < 10 || y % 5 > 0 && choice < 90 => Edit::RemoveBlock(cell),
+                    _ => Edit::SetBlock(cell, Some(Surface::PLAIN)),
+                }));
+            }
+            let (level, links, mut window) = (&grid.level, &grid.networks.plain().links, Window::default());
+            for node in links.floors() {
+                let (column, way) = (links.column(node), links.way(node));
+                window.load(level, links.class, Rect::of(column));
+                let view = window.view(level.terrain.sheet_place(node.sheet()).1);
+                let whole = view.steps(level, diagonals, column, view.stand(column).unwrap());
+                assert_eq!((way.out, way.back, links.crossings_of(node)), (whole.out, whole.back, &whole.crossings[..]));
+                assert_eq!(way.is_plain(), links.is_plain(node, way));
+            }
+            assert!(links.floors().filter(|&node| links.way(node).is_plain()).count() > 50);
+        }
+    }
 }

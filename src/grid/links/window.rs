@@ -5,8 +5,11 @@ use smallvec::SmallVec;
 use super::{Crossing, Crossings};
 use crate::grid::cell::{Column, Dir, Dirs, Height, Rect};
 use crate::grid::fences::Side;
+use crate::grid::footprint::Footprint;
+use crate::grid::rules::Rules;
+use crate::grid::terrain::Floor;
 use crate::grid::turns::Turns;
-use crate::grid::{Class, Diagonals, Level, Node};
+use crate::grid::{Class, Diagonals, Effect, Level, Node};
 
 /// A floor that the mover may stand on.
 #[derive(Clone, Copy)]
@@ -15,8 +18,10 @@ pub(super) struct Stand {
     pub height: Height,
     pub factor: f32,
     ceiling: Height,
-    deck: u8,
 }
+
+/// Fills a deck where it has no floor, too low for any step to reach.
+const HOLE: Stand = Stand { node: Node(0), height: Height::MIN, factor: 0.0, ceiling: Height::MIN };
 
 /// The steps of one floor.
 #[derive(Default)]
@@ -26,12 +31,12 @@ pub(super) struct Steps {
     pub crossings: Crossings,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Stack {
-    start: u32,
-    len: u16,
-    /// Whether a fence may touch this column, if only at a corner.
-    near_fence: bool,
+/// One deck of a window, and the heights of its lowest and highest floors there.
+#[derive(Clone, Copy)]
+struct Deck {
+    number: u8,
+    low: Height,
+    high: Height,
 }
 
 /// A copy of the floors in a rectangle, with blockers, cost areas and tags applied.
@@ -39,65 +44,142 @@ struct Stack {
 pub(super) struct Window {
     rect: Rect,
     class: Class,
-    stacks: Vec<Stack>,
+    /// The tallest step, up or down.
+    reach: u32,
+    /// How far on the neighbour in each direction is stored.
+    strides: [isize; 8],
+    decks: Vec<Deck>,
+    /// The whole rectangle for each deck in turn.
     stands: Vec<Stand>,
+    /// Whether a fence may touch each column, if only at a corner.
+    near_fence: Vec<bool>,
+}
+
+/// A window, as the floors of one deck see it.
+pub(super) struct View<'a> {
+    window: &'a Window,
+    own: &'a [Stand],
+    /// The other decks that come within a step of this one.
+    rivals: SmallVec<[&'a [Stand]; 8]>,
 }
 
 impl Window {
     /// Takes in `piece` and the columns around it.
     pub fn load(&mut self, level: &Level, class: Class, piece: Rect) {
         (self.rect, self.class) = (piece.grown(1), class);
+        self.reach = level.rules.jump.max(level.rules.drop).unsigned_abs();
+        self.strides = Dir::ALL.map(|dir| dir.dz() as isize * self.rect.width() as isize + dir.dx() as isize);
+        self.decks.clear();
         self.stands.clear();
-        self.stacks.clear();
-        self.stacks.resize(self.rect.area() as usize, Stack::default());
+        self.near_fence.clear();
+        self.near_fence.resize(self.rect.area() as usize, false);
         for tile in self.rect.tiles() {
-            let (part, sheets) = (tile.rect().clipped(self.rect), level.terrain.sheets_of(tile));
+            let part = tile.rect().clipped(self.rect);
             let areas: SmallVec<[_; 16]> = level.areas_in(tile, part).collect();
-            for column in part.columns() {
-                let start = self.stands.len();
-                for floor in level.terrain.floors_in(sheets, column.slot(), level.rules.headroom) {
-                    let surface = level.covered(column, &floor, areas.iter().copied());
-                    if let Some(surface) = surface.filter(|surface| surface.tags & class.barred == 0) {
-                        let (node, height, ceiling, deck) = (floor.node, floor.height, floor.ceiling, floor.deck);
-                        self.stands.push(Stand { node, height, factor: surface.cost.0, ceiling, deck });
-                    }
-                }
-                let stack = &mut self.stacks[self.rect.index(column)];
-                (stack.start, stack.len) = (start as u32, (self.stands.len() - start) as u16);
-            }
+            level.terrain.sheets_of(tile).iter().for_each(|&sheet| self.load_sheet(level, sheet, part, &areas));
             if level.fences.any_in(tile) {
                 self.mark_fences(level, part);
             }
         }
     }
 
+    fn load_sheet(&mut self, level: &Level, sheet: u32, part: Rect, areas: &[(Effect, &Footprint)]) {
+        let (number, size) = (level.terrain.sheet_place(sheet as usize).1, self.near_fence.len());
+        let place = self.decks.iter().position(|deck| deck.number == number).unwrap_or_else(|| {
+            self.decks.push(Deck { number, low: Height::MAX, high: Height::MIN });
+            self.stands.resize(self.stands.len() + size, HOLE);
+            self.decks.len() - 1
+        });
+        let (deck, stands) = (&mut self.decks[place], &mut self.stands[place * size..]);
+        // A higher ceiling than this hinders no step.
+        let clearance = level.rules.headroom.saturating_add_unsigned(self.reach);
+        let overhead: SmallVec<[u32; 16]> = level.terrain.sheets_over(sheet, clearance).collect();
+        for z in part.min.z..part.max.z + 1 { for column in (part.min.x..part.max.x + 1).map(|x| Column { x, z }) {
+            let node = Node::new(sheet, column.slot());
+            if let Some(floor) = level.terrain.floor_at(node, &overhead, level.rules.headroom)
+                && let Some(surface) = level.covered(column, &floor, areas.iter().copied())
+                && surface.tags & self.class.barred == 0
+            {
+                let Floor { height, ceiling, .. } = floor;
+                stands[self.rect.index(column)] = Stand { node, height, factor: surface.cost.0, ceiling };
+                (deck.low, deck.high) = (deck.low.min(height), deck.high.max(height)); } } }
+    }
+
     fn mark_fences(&mut self, level: &Level, part: Rect) {
         let sides = part.columns().flat_map(|column| [false, true].map(|south| Side { column, south }));
         for side in sides.filter(|&side| !level.fences.on(side).is_empty()) {
             for column in side.rect().grown(1).clipped(self.rect).columns() {
-                self.stacks[self.rect.index(column)].near_fence = true;
+                self.near_fence[self.rect.index(column)] = true;
             }
         }
     }
 
-    pub fn stands(&self, column: Column) -> &[Stand] {
-        let stack = self.stacks[self.rect.index(column)];
-        &self.stands[stack.start as usize..][..stack.len.into()]
+    fn layers(&self) -> impl Iterator<Item = (&Deck, &[Stand])> {
+        self.decks.iter().zip(self.stands.chunks_exact(self.near_fence.len()))
     }
 
-    pub fn steps(&self, level: &Level, turns: &Turns, column: Column, here: &Stand) -> Steps {
-        let near_fence = self.stacks[self.rect.index(column)].near_fence;
-        if let Some(neighbours) = self.gentle_neighbours(level, column, here).filter(|_| !near_fence) {
-            let steps = turns.steps(neighbours);
-            return Steps { out: steps, back: steps, crossings: Crossings::new() };
+    fn stands(&self, column: Column) -> impl Iterator<Item = &Stand> {
+        let place = self.rect.index(column);
+        self.layers().map(move |(_, stands)| &stands[place]).filter(|stand| stand.height != HOLE.height)
+    }
+
+    pub fn view(&self, number: u8) -> View<'_> {
+        let (deck, own) = self.layers().find(|(deck, _)| deck.number == number).expect("its sheet was loaded");
+        let is_rival = |(other, _): &(&Deck, _)| {
+            other.number != number
+                && other.low <= deck.high.saturating_add_unsigned(self.reach)
+                && other.high >= deck.low.saturating_sub_unsigned(self.reach)
+        };
+        View { window: self, own, rivals: self.layers().filter(is_rival).map(|(_, stands)| stands).collect() }
+    }
+}
+
+impl View<'_> {
+    #[inline]
+    pub fn stand(&self, column: Column) -> Option<&Stand> {
+        Some(&self.own[self.window.rect.index(column)]).filter(|stand| stand.height != HOLE.height)
+    }
+
+    /// The quick way to a floor's steps, where all the neighbours within reach lie on its deck and could step to each
+    /// other both ways. Only the diagonal rule is then left to apply, as on a flat map. Also says whether it is plain.
+    #[inline]
+    pub fn gentle_steps(&self, rules: &Rules, turns: &Turns, column: Column, here: &Stand) -> Option<(Dirs, bool)> {
+        let Window { rect, reach, strides, near_fence, .. } = self.window;
+        let place = rect.index(column);
+        let around = |stands: &[Stand], holds: fn(&Stand, &Stand, u32) -> bool| {
+            let bit = |stride| u8::from(holds(here, &stands[place.wrapping_add_signed(stride)], *reach));
+            Dirs(strides.iter().rev().fold(0, |bits, &stride| bits << 1 | bit(stride)))
+        };
+        let within_reach = |here: &Stand, there: &Stand, reach| there.height.abs_diff(here.height) <= reach;
+        if near_fence[place] || self.rivals.iter().any(|stands| around(stands, within_reach) != Dirs::NONE) {
+            return None;
         }
-        let rule = Rule { window: self, level, diagonals: turns.diagonals, near_fence };
+        let alike = around(self.own, |here, there, _| (there.height == here.height) & (there.factor == here.factor));
+        let neighbours = if alike == Dirs::ALL { alike } else { around(self.own, within_reach) };
+        if neighbours != alike {
+            let (mut low, mut high, mut ceiling) = (here.height, here.height, here.ceiling);
+            for there in neighbours.map(|dir| &self.own[place.wrapping_add_signed(strides[dir as usize])]) {
+                (low, high, ceiling) = (low.min(there.height), high.max(there.height), ceiling.min(there.ceiling));
+            }
+            if !rules.allows_step(low, high, ceiling) || !rules.allows_step(high, low, ceiling) {
+                return None;
+            }
+        }
+        let steps = turns.steps(neighbours);
+        Some((steps, alike.has_all(steps)))
+    }
+
+    /// A floor's steps by the whole rule.
+    pub fn steps(&self, level: &Level, diagonals: Diagonals, column: Column, here: &Stand) -> Steps {
+        let window = self.window;
+        let rule = Rule { window, level, diagonals, near_fence: window.near_fence[window.rect.index(column)] };
         let mut steps = Steps::default();
         for dir in Dir::ALL {
-            for there in self.stands(column.step(dir)) {
+            let on_deck = self.stand(column.step(dir)).map(|stand| stand.node);
+            for there in window.stands(column.step(dir)).filter(|there| there.height.abs_diff(here.height) <= window.reach) {
                 let out = rule.allows(column, here, dir, there);
                 let back = rule.allows(column.step(dir), there, dir.opposite(), here);
-                if there.deck == here.deck {
+                if Some(there.node) == on_deck {
                     steps.out.0 |= u8::from(out) << dir as u8;
                     steps.back.0 |= u8::from(back) << dir as u8;
                 } else if out || back {
@@ -105,27 +187,9 @@ impl Window {
                 }
             }
         }
+        // The order of a window's decks depends on where it lies.
+        steps.crossings.sort_unstable_by_key(|crossing| (crossing.dir, crossing.to));
         steps
-    }
-
-    /// The neighbours of `here`, if all that are within reach lie on its deck and could step to each other both ways.
-    /// Only the diagonal rule is then left to apply, as on a flat map.
-    fn gentle_neighbours(&self, level: &Level, column: Column, here: &Stand) -> Option<Dirs> {
-        let rules = &level.rules;
-        let (mut neighbours, mut low, mut high, mut ceiling) = (Dirs::NONE, here.height, here.height, here.ceiling);
-        for dir in Dir::ALL {
-            for there in self.stands(column.step(dir)) {
-                if (there.height - here.height).abs() > rules.jump.max(rules.drop) {
-                    continue;
-                }
-                if there.deck != here.deck {
-                    return None;
-                }
-                neighbours.add(dir);
-                (low, high, ceiling) = (low.min(there.height), high.max(there.height), ceiling.min(there.ceiling));
-            }
-        }
-        (rules.allows_step(low, high, ceiling) && rules.allows_step(high, low, ceiling)).then_some(neighbours)
     }
 }
 
@@ -146,7 +210,7 @@ impl Rule<'_> {
             let side = column.step(first);
             let passes =
                 |via| self.allows_straight(column, from, first, via) && self.allows_straight(side, via, second, to);
-            self.window.stands(side).iter().any(passes)
+            self.window.stands(side).any(passes)
         };
         let post = [(column, across), (column, down), (column.step(across), down), (column.step(down), across)];
         self.body_passes(from, to)
