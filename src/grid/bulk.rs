@@ -121,7 +121,9 @@ impl Change<'_> {
         let is_empty = self.level.terrain.sheets_of(rect.min.tile()).is_empty();
         self.touch(rect)?;
         sort_by_storey(spans);
-        spans.iter().try_for_each(|&(column, span)| if is_empty { self.insert_span(column, span) } else { self.fill(column, span) })
+        spans.iter().try_for_each(
+            |&(column, span)| if is_empty { self.insert_span(column, span) } else { self.fill(column, span) },
+        )
     }
 }
 
@@ -143,7 +145,9 @@ fn stack(blocks: impl Iterator<Item = Block>, spans: &mut Vec<(Column, Span)>) {
                 *highest = spans.len();
                 spans.push((cell.column(), Span { bottom, top: bottom + CELL_HEIGHT, surface, owner: GROUND }));
             }
-        } } }
+        }
+    }
+}
 
 /// Tile by tile and lowest first, so that each storey settles on a deck of its own.
 pub(super) fn sort_by_storey(spans: &mut [(Column, Span)]) {

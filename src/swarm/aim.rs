@@ -39,7 +39,7 @@ impl Tick<'_> {
         let aim = if agent.has_errand() {
             self.aim_on_errand(agent, links, &mut news)
         } else {
-            self.aim_in_group(agent, group, links)
+            self.aim_in_group(agent, group, links, before.1.contains(Flags::TRACKS))
         };
         agent.flags.set(Flags::TRACKS, matches!(aim, Aim::Target(_)));
         (agent.mode, agent.aim) = match aim {
@@ -50,6 +50,10 @@ impl Tick<'_> {
         };
         let halfway = (agent.aim.length() / agent.speed * BEATS_A_SECOND / 2.0) as u8;
         agent.timers.aim = if agent.is(Flags::SETTLED) { LATEST } else { halfway.clamp(SOONEST, LATEST) };
+        // A horde that sets off at once must not go on looking up at once.
+        if agent.mode == Mode::Going && (before.0 != Mode::Going || group.is_stirred) {
+            agent.timers.aim -= (agent.seat % u32::from(agent.timers.aim)) as u8;
+        }
 
         let (gained, lost) = (agent.flags - before.1, before.1 - agent.flags);
         let is_wary = group.options.aggro_range.is_some() || group.options.aggro_needs_sight;
@@ -60,7 +64,7 @@ impl Tick<'_> {
         news
     }
 
-    fn aim_in_group(&self, agent: &mut Agent, group: &Group, links: &Links) -> Aim {
+    fn aim_in_group(&self, agent: &mut Agent, group: &Group, links: &Links, was_tracking: bool) -> Aim {
         let nearest = group.nearest_target(agent.spot, self.half);
         let minded = nearest.filter(|&index| self.notices(agent, group, &group.targets[index], links));
         agent.flags.set(Flags::ALERT, minded.is_some());
@@ -78,7 +82,7 @@ impl Tick<'_> {
             .flags
             .set(Flags::CUT_OFF, self.options.uses(Techniques::FIELD) && cost >= CUT_OFF && !group.options.flees);
         if cost != UNREACHED {
-            return self.follow_field(agent, group, links);
+            return self.follow_field(agent, group, links, was_tracking);
         }
         match (self.options.uses(Techniques::DIRECT_CHASE), group.options.flees) {
             (false, _) => Aim::Stand(Mode::Idle),
@@ -89,9 +93,15 @@ impl Tick<'_> {
         }
     }
 
-    fn follow_field(&self, agent: &mut Agent, group: &Group, links: &Links) -> Aim {
+    fn follow_field(&self, agent: &mut Agent, group: &Group, links: &Links, was_tracking: bool) -> Aim {
         let (field, tolls, from) = (&group.field, self.tolls, agent.node);
         let look = LookAhead { links, field, tolls, passing_toll: self.options.occupied_weight };
+        let (is_chasing, nearest) =
+            (!field.plan.flees && !agent.is(Flags::CUT_OFF), &group.targets[usize::from(agent.waypoint)]);
+        // In the open, one line spares all the others.
+        if is_chasing && was_tracking && look.is_clear(from, nearest.node, field.cost(from)) {
+            return Aim::Target(nearest.spot);
+        }
         let (node, is_open) = look.farthest(from);
         let is_end = !field.plan.flees && field.cost(node) == 0;
         if is_end {
@@ -100,7 +110,7 @@ impl Tick<'_> {
         // The field lags, so where the way is open the agent heads for where the target is by now.
         let target = &group.targets[usize::from(agent.waypoint)];
         let allowed = if is_end { UNREACHED } else { field.cost(from) };
-        let is_chasing = !field.plan.flees && !agent.is(Flags::CUT_OFF);
+
         if is_chasing && (is_end && node == from || is_open && look.is_clear(from, target.node, allowed)) {
             Aim::Target(target.spot)
         } else if node != from {

@@ -98,6 +98,10 @@ impl Field {
     }
 
     pub fn follow(&mut self, plan: Plan) {
+        // Tolls make a build several times dearer, so the last one would be no guide.
+        if (plan.is_tolled, plan.gathers) != (self.plan.is_tolled, self.plan.gathers) {
+            self.last_work = 0;
+        }
         (self.plan, self.stage) = (plan, Stage::Unstarted);
     }
 

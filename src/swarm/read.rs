@@ -1,6 +1,8 @@
 //! Reading a swarm out.
 
-use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{Agent, AgentId, AgentState, Flags};
 use super::field::CUT_OFF;
@@ -9,7 +11,8 @@ use super::{GroupId, Swarm};
 use crate::grid::{CELL_HEIGHT, Class, Dir, Flow, Links, cells_of};
 use crate::limits::MAX_LENGTH;
 use crate::memory::{TryGrow, map_bytes};
-use crate::{Cell, Grid, Result, Seconds, check};
+use crate::nav::Network;
+use crate::{Cell, Grid, Result, Seconds, Transform, check};
 
 /// An agent as the game sees it, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +58,37 @@ pub struct SwarmStats {
     pub field_bytes: usize,
 }
 
+/// Agents are read out in the order of their ids, and lie in that of their places. Fetching so many at once lets the
+/// waits for memory overlap.
+const BATCH: usize = 16;
+
+/// From the grid's own axes, in world units, to the world.
+struct Lens {
+    ground: Arc<Network>,
+    axes: Mat3,
+    to_world: DAffine3,
+    half: Half,
+    exact_half: DVec2,
+    cell_height: f64,
+    seconds_ago: f32,
+}
+
+impl Lens {
+    fn new(grid: &Grid, seconds_ago: f32) -> Self {
+        let (Transform { x_axis, y_axis, z_axis, origin }, cell) = (grid.transform(), grid.level.rules.cell_size);
+        let axes = Mat3::from_cols(x_axis, y_axis, z_axis);
+        Self {
+            ground: grid.networks.plain(),
+            axes,
+            to_world: DAffine3::from_mat3_translation(axes.as_dmat3(), origin.as_dvec3()),
+            half: Half::of(cell),
+            exact_half: cell.xz() / 2.0,
+            cell_height: cell.y,
+            seconds_ago,
+        }
+    }
+}
+
 impl Swarm {
     /// How many agents there are.
     pub fn agent_count(&self) -> usize {
@@ -77,43 +111,49 @@ impl Swarm {
     }
 
     fn views<'a>(&'a self, grid: &'a Grid, seconds_ago: f32) -> impl ExactSizeIterator<Item = AgentView> + 'a {
-        let ground = grid.networks.plain();
-        self.crowd
-            .seats
-            .iter()
-            .map(move |(_, place)| self.view(grid, &ground.links, &self.crowd.agents[place.index()], seconds_ago))
+        let (lens, mut seats) = (Lens::new(grid, seconds_ago), self.crowd.seats.iter());
+        let mut batch = [Agent::default(); BATCH];
+        (0..self.agent_count()).map(move |number| {
+            if number % BATCH == 0 {
+                batch
+                    .iter_mut()
+                    .zip(&mut seats)
+                    .for_each(|(copy, (_, place))| *copy = self.crowd.agents[place.index()]);
+            }
+            self.view(&lens, &batch[number % BATCH])
+        })
     }
 
     /// One agent.
     pub fn agent(&self, grid: &Grid, id: AgentId) -> Result<AgentView> {
-        Ok(self.view(grid, &grid.networks.plain().links, &self.crowd.agents[self.crowd.index_of(id)?], 0.0))
+        Ok(self.view(&Lens::new(grid, 0.0), &self.crowd.agents[self.crowd.index_of(id)?]))
     }
 
-    #[inline]
-    fn view(&self, grid: &Grid, ground: &Links, agent: &Agent, seconds_ago: f32) -> AgentView {
-        let (frame, cell) = (&grid.level.frame, grid.level.rules.cell_size.with_y(1.0));
-        let half = Half::of(cell);
+    #[inline(always)]
+    fn view(&self, lens: &Lens, agent: &Agent) -> AgentView {
+        let Lens { to_world, half, cell_height, seconds_ago, .. } = *lens;
         let lift = |flat: Vec2| Vec3::new(flat.x, 0.0, flat.y);
-        let flat = agent.spot.in_cells(half);
-        let mut point = DVec3::new(flat.x, cells_of(agent.height), flat.y);
+        let flat = agent.spot.middle.as_dvec2() * lens.exact_half + agent.spot.inside.as_dvec2();
+        let mut point = DVec3::new(flat.x, cells_of(agent.height) * cell_height, flat.y);
         let (mut velocity, mut facing) = (lift(agent.velocity), agent.facing());
         if agent.is_afoot() {
-            point.y += slope_rise(agent, ground, half);
-            point -= (velocity * if agent.is(Flags::DRIVEN) { 0.0 } else { seconds_ago }).as_dvec3() / cell;
+            point.y += slope_rise(agent, &lens.ground.links, half) * cell_height;
+            point -= (velocity * if agent.is(Flags::DRIVEN) { 0.0 } else { seconds_ago }).as_dvec3();
         } else if let Some(ride) = self.rides.of(agent.seat) {
             let is_moving = ride.seconds_left > 0.0 && !agent.is(Flags::PAUSED);
             let left = ride.seconds_left + if is_moving { seconds_ago.into() } else { 0.0 };
-            point += ride.back.as_dvec3() * (left / ride.seconds).min(1.0) / cell;
-            velocity = if is_moving { -ride.back / ride.seconds as f32 } else { Vec3::ZERO };
+            let back = ride.back.as_dvec3() * DVec3::new(1.0, cell_height, 1.0);
+            point += back * (left / ride.seconds).min(1.0);
+            velocity = if is_moving { (-back / ride.seconds).as_vec3() } else { Vec3::ZERO };
             facing = (-ride.back.xz()).normalize_or(facing);
         }
         AgentView {
             id: self.crowd.id_of(agent),
             group: GroupId(self.groups.arena.id_at(agent.group.into())),
             user_data: agent.user_data,
-            position: frame.to_world(point),
-            velocity: frame.vector_to_world(velocity.as_dvec3() / cell),
-            facing: frame.vector_to_world(lift(facing).as_dvec3() / cell).normalize_or_zero(),
+            position: to_world.transform_point3(point).as_vec3(),
+            velocity: lens.axes * velocity,
+            facing: (lens.axes * lift(facing)).normalize_or_zero(),
             state: agent.state(),
         }
     }
@@ -128,12 +168,12 @@ impl Swarm {
             bins.sort(&self.crowd.agents, half, half.cell());
             self.crowd.is_binned = true;
         }
-        let (agents, ground) = (&self.crowd.agents, grid.networks.plain());
+        let (agents, lens) = (&self.crowd.agents, Lens::new(grid, 0.0));
         let distance = |view: &AgentView| ((grid.level.frame.to_grid(view.position) - point) * size).length();
         let (mut found, mut result) = (std::mem::take(&mut self.scratch.found), Ok(()));
         found.clear();
         let mut consider = |agent: &Agent| {
-            let view = self.view(grid, &ground.links, agent, 0.0);
+            let view = self.view(&lens, agent);
             if distance(&view) <= radius && result.is_ok() {
                 result = found.try_push(view);
             }

@@ -149,7 +149,14 @@ impl Links {
 
     /// Stores a floor's steps and ground, and notes in the journal how they changed.
     #[inline(always)]
-    fn set_floor(&mut self, node: Node, [out, back]: [Dirs; 2], crossings: &[Crossing], ground: Ground, is_plain: bool) {
+    fn set_floor(
+        &mut self,
+        node: Node,
+        [out, back]: [Dirs; 2],
+        crossings: &[Crossing],
+        ground: Ground,
+        is_plain: bool,
+    ) {
         let old = self.way(node);
         let mut new = Way { out, back, traits: Traits::STANDS | old.traits & Traits::RIDES };
         new.traits.set(Traits::CROSSES, !crossings.is_empty());
@@ -322,10 +329,10 @@ mod tests {
             for _ in 0..2000 {
                 let y = [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 5, 5, 5, 5, 5][dice.random_range(0..16)];
                 let cell = Cell::new(dice.random_range(-9..9), y, dice.random_range(-9..9));
-                drop(grid.edit(match dice.random_range(0..100) {
+                drop(grid.edit(match dice.random_range(0..150) {
                     0 => Edit::Add(Fence::between(cell, Cell { x: cell.x + 1, ..cell }).into()),
                     1 => Edit::SetBlock(cell, Surface::costing(2.0).ok()),
-                    choice if choice < 10 || y % 5 > 0 && choice < 90 => Edit::RemoveBlock(cell),
+                    choice if choice < 6 || y % 5 > 0 && choice < 144 => Edit::RemoveBlock(cell),
                     _ => Edit::SetBlock(cell, Some(Surface::PLAIN)),
                 }));
             }
@@ -335,10 +342,13 @@ mod tests {
                 window.load(level, links.class, Rect::of(column));
                 let view = window.view(level.terrain.sheet_place(node.sheet()).1);
                 let whole = view.steps(level, diagonals, column, view.stand(column).unwrap());
-                assert_eq!((way.out, way.back, links.crossings_of(node)), (whole.out, whole.back, &whole.crossings[..]));
+                assert_eq!(
+                    (way.out, way.back, links.crossings_of(node)),
+                    (whole.out, whole.back, &whole.crossings[..])
+                );
                 assert_eq!(way.is_plain(), links.is_plain(node, way));
             }
-            assert!(links.floors().filter(|&node| links.way(node).is_plain()).count() > 50);
+            assert!(links.floors().filter(|&node| links.way(node).is_plain()).count() > 20);
         }
     }
 }

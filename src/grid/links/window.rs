@@ -94,15 +94,19 @@ impl Window {
         // A higher ceiling than this hinders no step.
         let clearance = level.rules.headroom.saturating_add_unsigned(self.reach);
         let overhead: SmallVec<[u32; 16]> = level.terrain.sheets_over(sheet, clearance).collect();
-        for z in part.min.z..part.max.z + 1 { for column in (part.min.x..part.max.x + 1).map(|x| Column { x, z }) {
-            let node = Node::new(sheet, column.slot());
-            if let Some(floor) = level.terrain.floor_at(node, &overhead, level.rules.headroom)
-                && let Some(surface) = level.covered(column, &floor, areas.iter().copied())
-                && surface.tags & self.class.barred == 0
-            {
-                let Floor { height, ceiling, .. } = floor;
-                stands[self.rect.index(column)] = Stand { node, height, factor: surface.cost.0, ceiling };
-                (deck.low, deck.high) = (deck.low.min(height), deck.high.max(height)); } } }
+        for z in part.min.z..part.max.z + 1 {
+            for column in (part.min.x..part.max.x + 1).map(|x| Column { x, z }) {
+                let node = Node::new(sheet, column.slot());
+                if let Some(floor) = level.terrain.floor_at(node, &overhead, level.rules.headroom)
+                    && let Some(surface) = level.covered(column, &floor, areas.iter().copied())
+                    && surface.tags & self.class.barred == 0
+                {
+                    let Floor { height, ceiling, .. } = floor;
+                    stands[self.rect.index(column)] = Stand { node, height, factor: surface.cost.0, ceiling };
+                    (deck.low, deck.high) = (deck.low.min(height), deck.high.max(height));
+                }
+            }
+        }
     }
 
     fn mark_fences(&mut self, level: &Level, part: Rect) {
@@ -176,7 +180,9 @@ impl View<'_> {
         let mut steps = Steps::default();
         for dir in Dir::ALL {
             let on_deck = self.stand(column.step(dir)).map(|stand| stand.node);
-            for there in window.stands(column.step(dir)).filter(|there| there.height.abs_diff(here.height) <= window.reach) {
+            for there in
+                window.stands(column.step(dir)).filter(|there| there.height.abs_diff(here.height) <= window.reach)
+            {
                 let out = rule.allows(column, here, dir, there);
                 let back = rule.allows(column.step(dir), there, dir.opposite(), here);
                 if Some(there.node) == on_deck {
