@@ -43,6 +43,16 @@ const CHECK: u32 = 2;
 /// A sweep has strayed when the rank of its total has risen by this much, which is about a three-thousandth.
 const STRAY: u32 = 1 << 12;
 
+/// What came of a straight run.
+#[derive(Clone, Copy, PartialEq)]
+enum Run {
+    /// It met a dead end, or a floor that there is a better way to.
+    Idle,
+    Useful,
+    /// An earlier run passed over its start at no more cost, so nothing that goes on from there is needed.
+    Overtaken,
+}
+
 /// What a search reads as it goes.
 #[derive(Clone, Copy)]
 struct Ground<'a> {
@@ -204,13 +214,19 @@ impl Search {
         }
     }
 
-    /// Gives whether the run found a floor that there is no better way to.
     #[inline(always)]
-    fn run(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) -> bool {
+    fn run(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) -> Run {
         let look_at = |sheet: usize| (self.seen[sheet], self.work) = (true, self.work + 1);
-        jump::run(ground.links, node, dir, self.target, look_at).is_some_and(|(stop, steps)| {
-            self.offer(stop, Label::by_run(cost + self.level_costs[dir as usize] * Cost::from(steps), dir, steps))
-        })
+        let Some((stop, steps)) = jump::run(ground.links, node, dir, self.target, look_at) else { return Run::Idle };
+        let (label, old) = (Label::by_run(cost + self.level_costs[dir as usize] * Cost::from(steps), dir, steps), self.label(stop));
+        if label <= old {
+            self.offer(stop, label);
+            Run::Useful
+        } else if old.dir() == Some(dir) && old.run() >= steps {
+            Run::Overtaken
+        } else {
+            Run::Idle
+        }
     }
 
     /// Each direction gets code of its own, in which all the arithmetic on slots is constant.
@@ -241,14 +257,16 @@ impl Search {
                 return;
             }
             (self.seen[node.sheet()], self.work) = (true, self.work + 2);
-            let first = onward.has(sides[0]) && self.run(ground, node, cost, sides[0]);
-            let second = onward.has(sides[1]) && self.run(ground, node, cost, sides[1]);
+            let first = if onward.has(sides[0]) { self.run(ground, node, cost, sides[0]) } else { Run::Idle };
+            if first == Run::Overtaken {
+                return;
+            }
+            let second = if onward.has(sides[1]) { self.run(ground, node, cost, sides[1]) } else { Run::Idle };
             // A route may turn here, so the floor needs a label to be traced by, though it never joins the open list.
-            if (first || second) && label < self.label(node) {
+            if (first == Run::Useful || second == Run::Useful) && label < self.label(node) {
                 self.labels.set(node, label.with_expanded(true));
             }
-            if !onward.has(dir) {
-                return;
+            if !onward.has(dir) || second == Run::Overtaken { return;
             }
         }
     }
@@ -259,24 +277,19 @@ impl Search {
             || rank(cost + self.estimate.at(&Place::of(ground.links, ground.landmarks, node))) > self.current + STRAY
     }
 
-    /// Gives whether the floor has no better label than this.
     #[inline]
-    fn offer(&mut self, node: Node, label: Label) -> bool {
+    fn offer(&mut self, node: Node, label: Label) {
         let old = self.label(node);
         self.seen[node.sheet()] = true;
         self.work += 1;
-        if label > old || label.cost() > MAX_COST {
-            return false;
+        if label > old || label.cost() > MAX_COST { return;
         }
         if label.cost() == old.cost() {
             // Any quickest arrival leads on to the canonical steps, so a better tie needs no second expansion.
             self.labels.set(node, label.with_expanded(old.is_expanded()));
         } else {
             self.labels.set(node, label);
-            self.reached.push(node);
-        }
-        true
-    }
+            self.reached.push(node); } }
 
     /// Puts the floors that were just reached on the open list. Their landmark rows lie all over memory, so they are
     /// fetched in a loop of their own, where the waits overlap.
