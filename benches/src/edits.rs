@@ -23,7 +23,6 @@ pub fn edit_then_query() {
             let (editing, ()) = timed(|| scene.grid.edit(edit).unwrap());
             let (after, answer) = timed(|| scene.route(trip, &mut route));
             if number % 10 == 9 {
-                scene.peer.work_out_moves();
                 assert_same(answer, scene.peer.a_star(trip[0], trip[1]));
             }
             alone.push(before);

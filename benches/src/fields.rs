@@ -3,7 +3,7 @@
 use wendway::*;
 
 use crate::maps;
-use crate::measure::{Table, best_of_three, median, timed};
+use crate::measure::{Table, best_of_three, median, quickest, timed};
 use crate::peer::Peer;
 use crate::scene::{Scene, assert_same};
 
@@ -38,7 +38,6 @@ pub fn build_and_repair() {
             scene.grid.edit(edit).unwrap();
             repairs.push(timed(|| field.advance(&scene.grid, Budget::UNLIMITED).unwrap()).0);
         }
-        scene.peer.work_out_moves();
         scene.peer.field(goal, &mut costs);
         check(&mut field, &scene, &costs);
         table.row(&scene.name, &[theirs, ours, theirs / ours, median(&repairs), ours / median(&repairs)]);
@@ -64,8 +63,7 @@ fn slice<Job>(
         }
     };
     // Slices repeat exactly, so each can be given its own best time.
-    let mut best =
-        |budget| (0..7).map(|_| run(budget)).reduce(|a, b| a.iter().zip(b).map(|(a, b)| a.min(b)).collect()).unwrap();
+    let mut best = |budget| (0..7).map(|_| run(budget)).reduce(quickest).unwrap();
     let (whole, slices) = (best(Budget::UNLIMITED), best(Budget::new(budget)));
     [
         slices.iter().sum::<f64>() / whole.iter().sum::<f64>(),

@@ -1,7 +1,7 @@
 //! Measures Wendway against its peers: both in one run, on the same work, with the answers checked equal.
 //!
-//! Prints the tables of `docs/performance.md`. Name sections to run only those, and set `MAPS` to part of a map's name
-//! to run only that map.
+//! Prints the tables of `docs/performance.md`. Name sections to run only those. Set `MAPS` or `PEERS` to part of a name to
+//! run only that map or peer.
 
 mod baking;
 mod edits;
@@ -9,13 +9,16 @@ mod fields;
 mod maps;
 mod measure;
 mod peer;
+mod rivals;
 mod routes;
 mod scale;
 mod scene;
+mod spikes;
 mod swarm;
 mod systems;
 
 const SECTIONS: &[(&str, fn())] = &[
+    ("peers", rivals::all),
     ("flat", routes::flat),
     ("cluttered", routes::cluttered),
     ("weighted", routes::weighted),
@@ -25,11 +28,13 @@ const SECTIONS: &[(&str, fn())] = &[
     ("blockers", edits::moving_blockers),
     ("previews", edits::previews),
     ("slices", fields::slices),
+    ("spikes", spikes::queries),
     ("baking", baking::against_recast),
     ("memory", scale::memory),
     ("systems", systems::all),
     ("crowds", swarm::against_detour),
     ("hordes", swarm::scaling),
+    ("steps", swarm::spikes),
 ];
 
 fn main() -> Result<(), String> {

@@ -21,6 +21,20 @@ pub fn percentile(values: &[f64], share: f64) -> f64 {
     sorted[((sorted.len() - 1) as f64 * share).round() as usize]
 }
 
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+/// Runs that take the same steps can count each at its quickest. That leaves out the machine's own hiccups.
+pub fn quickest(a: Vec<f64>, b: Vec<f64>) -> Vec<f64> {
+    a.into_iter().zip(b).map(|(a, b)| a.min(b)).collect()
+}
+
 pub fn median(values: &[f64]) -> f64 {
     percentile(values, 0.5)
 }
@@ -44,7 +58,7 @@ impl Table {
     }
 
     pub fn geometric_mean(mut self) {
-        let mean = |column: usize| (self.0.iter().map(|row| row[column].ln()).sum::<f64>() / self.0.len() as f64).exp();
+        let mean = |column: usize| geometric_mean(self.0.iter().map(|row| row[column]));
         let means: Vec<f64> = (0..self.0.first().map_or(0, Vec::len)).map(mean).collect();
         self.row("**geometric mean**", &means);
     }

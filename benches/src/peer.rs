@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 const UNIT: f64 = (1 << 20) as f64;
 const MOVES: [(isize, isize); 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1), (-1, 1), (1, -1)];
 
+#[derive(Clone)]
 pub struct Peer {
     pub width: usize,
     /// Rows in one storey.
@@ -15,7 +16,7 @@ pub struct Peer {
     pub fences: BTreeSet<(usize, usize)>,
     edges: BTreeMap<usize, Vec<(usize, u64)>>,
     /// A bit for each move, and a ninth if the cell has edges.
-    moves: Vec<u16>,
+    pub moves: Vec<u16>,
     is_even: bool,
 }
 
@@ -43,8 +44,7 @@ impl Peer {
     /// Stairs and the ends of edges are left alone by random edits, as the flat array cannot follow them there.
     pub fn is_near_an_edge(&self, cell: usize) -> bool {
         let (x, z) = self.xz(cell);
-        let mut ends = self.edges.iter().flat_map(|(&from, edges)| edges.iter().flat_map(move |edge| [from, edge.0]));
-        ends.any(|end| self.xz(end).0.abs_diff(x) < 5 && self.xz(end).1.abs_diff(z) < 2)
+        self.edges().flatten().any(|end| self.xz(end).0.abs_diff(x) < 5 && self.xz(end).1.abs_diff(z) < 2)
     }
 
     pub fn xz(&self, cell: usize) -> (usize, usize) {
@@ -57,8 +57,22 @@ impl Peer {
         inside.then(|| cell.wrapping_add_signed(dz * self.width as isize + dx))
     }
 
-    /// Call after any change. It is not timed.
+    /// Call after any change.
     pub fn work_out_moves(&mut self) {
+        self.moves = (0..self.costs.len()).map(|cell| self.moves_of(cell)).collect();
+        self.is_even = self.costs.iter().all(|&cost| cost == 0.0 || cost == 1.0)
+            && self.heights.iter().all(|&height| height == 0.0);
+    }
+
+    /// Opens or walls off one cell, and gives the cells whose moves that may have changed.
+    pub fn set_open(&mut self, cell: usize, is_open: bool) -> Vec<usize> {
+        self.costs[cell] = f32::from(is_open);
+        let around: Vec<usize> = MOVES.iter().filter_map(|&by| self.beside(cell, by)).chain([cell]).collect();
+        around.iter().for_each(|&cell| self.moves[cell] = self.moves_of(cell));
+        around
+    }
+
+    fn moves_of(&self, cell: usize) -> u16 {
         let step = |from: usize, by| {
             let is_open = |&to: &usize| self.costs[to] > 0.0 && !self.fences.contains(&(from.min(to), from.max(to)));
             self.beside(from, by).filter(is_open)
@@ -70,14 +84,16 @@ impl Peer {
                 .and(step(cell, (0, dz)).and_then(|side| step(side, (dx, 0))))
                 .is_some(),
         };
-        let moves = |cell| {
-            (0..8).fold(u16::from(self.edges.contains_key(&cell)) << 8, |bits, n| {
-                bits | u16::from(can_move(cell, MOVES[n])) << n
-            })
-        };
-        self.moves = (0..self.costs.len()).map(|cell| if self.costs[cell] > 0.0 { moves(cell) } else { 0 }).collect();
-        self.is_even = self.costs.iter().all(|&cost| cost == 0.0 || cost == 1.0)
-            && self.heights.iter().all(|&height| height == 0.0);
+        let with_move = |bits, n: usize| bits | u16::from(can_move(cell, MOVES[n])) << n;
+        if self.costs[cell] > 0.0 { (0..8).fold(u16::from(self.edges.contains_key(&cell)) << 8, with_move) } else { 0 }
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.edges.iter().flat_map(|(&from, edges)| edges.iter().map(move |edge| [from, edge.0]))
+    }
+
+    pub fn floor_count(&self) -> usize {
+        self.costs.iter().filter(|&&cost| cost > 0.0).count()
     }
 
     #[inline]
@@ -96,7 +112,7 @@ impl Peer {
     }
 
     #[inline]
-    fn links(&self, cell: usize) -> impl Iterator<Item = (usize, u64)> {
+    pub fn links(&self, cell: usize) -> impl Iterator<Item = (usize, u64)> {
         let edges = if self.moves[cell] >> 8 != 0 { &self.edges[&cell][..] } else { &[] };
         self.steps(cell).chain(edges.iter().copied())
     }

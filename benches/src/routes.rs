@@ -37,7 +37,6 @@ fn compare(scenes: impl Iterator<Item = Scene>) {
             let edit = scene.random_edit(if openings > 1000 { number % 2 == 0 } else { number >= 500 });
             scene.grid.edit(edit).unwrap();
         }
-        scene.peer.work_out_moves();
         scene.prepare();
         let (theirs_after, answers) = peer_routes(&scene);
         let after = theirs_after / our_routes(&scene, &answers);

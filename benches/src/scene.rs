@@ -27,7 +27,12 @@ pub fn assert_same(ours: Option<f64>, theirs: Option<f64>) {
 impl Scene {
     pub fn new(name: &str, mut peer: Peer) -> Self {
         peer.work_out_moves();
-        let grid = Grid::new(GridOptions::default()).unwrap();
+        Self::with_rule(name, peer, Diagonals::default())
+    }
+
+    /// The peer keeps to the default rule.
+    pub fn with_rule(name: &str, peer: Peer, diagonals: Diagonals) -> Self {
+        let grid = Grid::new(GridOptions { diagonals, ..GridOptions::default() }).unwrap();
         let mut scene = Self { name: name.into(), peer, grid, trips: Vec::new(), rng: rng() };
         let Peer { width, depth, costs, heights, .. } = &scene.peer;
         if costs.len() == width * depth {
@@ -89,7 +94,7 @@ impl Scene {
     }
 
     /// The edit that makes the grid's cell what the peer's is.
-    fn edit_for(&self, cell: usize) -> Edit {
+    pub fn edit_for(&self, cell: usize) -> Edit {
         match Surface::costing(self.peer.costs[cell]) {
             Ok(surface) => {
                 Edit::SetFloor { cell: self.cell(cell), lift: self.peer.heights[cell].rem_euclid(1.0), surface }
@@ -98,11 +103,17 @@ impl Scene {
         }
     }
 
-    /// Changes one cell for the peer, and gives the same edit for the grid. An opening is a wall cell with floors on
-    /// at least two sides, so it cuts a corner or goes through the wall.
+    /// Changes one cell for the peer, and gives the same edit for the grid.
     pub fn random_edit(&mut self, opens: bool) -> Edit {
+        let cell = self.cell_to_edit(opens);
+        self.peer.set_open(cell, opens);
+        self.edit_for(cell)
+    }
+
+    /// An opening is a wall cell with floors on at least two sides, so it cuts a corner or goes through the wall.
+    pub fn cell_to_edit(&mut self, opens: bool) -> usize {
         let ends = self.trips.concat();
-        let cell = self.random_cell(|peer, cell| {
+        self.random_cell(|peer, cell| {
             let sides = [(1, 0), (-1, 0), (0, 1), (0, -1)]
                 .map(|by| peer.beside(cell, by).filter(|&side| peer.costs[side] > 0.0));
             let suits = if opens {
@@ -111,9 +122,7 @@ impl Scene {
                 peer.costs[cell] > 0.0
             };
             suits && !ends.contains(&cell) && !peer.is_near_an_edge(cell)
-        });
-        self.peer.costs[cell] = f32::from(opens);
-        self.edit_for(cell)
+        })
     }
 
     /// Adds 20 helper edges between random floors, 200 fences and 20 patches of mud.

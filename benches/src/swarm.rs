@@ -7,11 +7,12 @@ use rand::seq::SliceRandom;
 use wendway::*;
 
 use crate::maps;
-use crate::measure::{Table, best_of_three, median, percentile, timed};
+use crate::measure::{Table, best_of_three, mean, median, percentile, quickest, timed};
 use crate::scene::rng;
 
 const FRAME: f64 = 1.0 / 60.0;
 const STEPS: usize = 300;
+const MOST_STEPS: usize = 1001;
 
 /// An agent's radius and the default stop distance.
 const REACH: f32 = 0.55;
@@ -23,7 +24,7 @@ struct Level {
     grid: Grid,
     /// The floors that can reach the target, shuffled.
     spawns: Vec<Vec3>,
-    /// Where the target is at each step: it walks away from the middle of the map at half the agents' speed.
+    /// Where the target is at each step: it walks from the middle of the map and back at half the agents' speed.
     trail: Vec<Vec3>,
 }
 
@@ -45,7 +46,14 @@ impl Level {
         let at = |step: usize| {
             route.points()[step / 30].position.lerp(route.points()[step / 30 + 1].position, (step % 30) as f32 / 30.0)
         };
-        Self { name: name.into(), width, floors, trail: (0..STEPS).map(at).collect(), grid, spawns }
+        Self {
+            name: name.into(),
+            width,
+            floors,
+            trail: (0..MOST_STEPS).map(|step| at(500 - step.abs_diff(500))).collect(),
+            grid,
+            spawns,
+        }
     }
 
     /// Open ground strewn with buildings, which cover about a fifth of it.
@@ -56,6 +64,10 @@ impl Level {
             (0..deep).for_each(|row| floors[(z + top + row) * side + x + left..][..wide].fill(0));
         }
         Self::new(&format!("town, {side} × {side}"), side, floors)
+    }
+
+    fn open(side: usize) -> Self {
+        Self::new(&format!("open ground, {side} × {side}"), side, vec![1; side * side])
     }
 
     fn from_file(folder: &str, name: &str) -> Self {
@@ -71,34 +83,48 @@ struct Run {
     swarm: Swarm,
 }
 
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
+/// How a chase is run.
+#[derive(Clone, Copy)]
+struct Chase {
+    agents: usize,
+    steps: usize,
+    /// Whether a crate is dropped on a new floor before every tenth step.
+    has_edits: bool,
+}
+
+impl Chase {
+    fn of(agents: usize) -> Self {
+        Self { agents, steps: STEPS, has_edits: false }
+    }
 }
 
 /// The first step builds a whole field, and is left out.
-fn ours(level: &Level, count: usize, workers: &Workers) -> Run {
-    let (grid, mut swarm) = (&level.grid, Swarm::new(SwarmOptions::default()).unwrap());
-    let group = swarm.add_group(grid, GroupOptions::default()).unwrap();
-    swarm.add_agents(grid, &AgentOptions::new(group), &level.spawns[..count]).unwrap();
-    let step = |&target: &Vec3| {
+fn ours(level: &Level, chase: Chase, workers: &Workers) -> Run {
+    let mut grid = Grid::load(&level.grid.save().unwrap()).unwrap();
+    let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+    let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
+    swarm.add_agents(&grid, &AgentOptions::new(group), &level.spawns[..chase.agents]).unwrap();
+    let mut crates = level.spawns.iter().rev().filter(|spawn| spawn.distance(level.trail[0]) > 20.0);
+    let step = |(number, &target): (usize, &Vec3)| {
+        if chase.has_edits && number % 10 == 9 {
+            grid.edit(Edit::RemoveFloor(grid.cell_at(*crates.next().unwrap()).unwrap())).unwrap();
+        }
         let agents = swarm.agent_count() as f64;
         let (time, ()) = timed(|| {
-            swarm.set_targets(grid, group, &[target]).unwrap();
-            swarm.step_on(workers, grid, Seconds::new(FRAME).unwrap()).unwrap();
+            swarm.set_targets(&grid, group, &[target]).unwrap();
+            swarm.step_on(workers, &grid, Seconds::new(FRAME).unwrap()).unwrap();
         });
         let arrived = swarm.events().drain().filter(|event| event.kind == SwarmEventKind::Arrived);
         let arrived: Vec<AgentId> = arrived.map(|event| event.agent).collect();
         swarm.remove_agents(&arrived).unwrap();
         1e3 * time / agents
     };
-    let steps = level.trail.iter().map(step).collect::<Vec<_>>().split_off(1);
-    Run { steps, arrived: count - swarm.agent_count(), swarm }
+    let steps = level.trail[..chase.steps].iter().enumerate().map(step).collect::<Vec<_>>().split_off(1);
+    Run { steps, arrived: chase.agents - swarm.agent_count(), swarm }
 }
 
-/// Every run takes the same steps, so each can count at its quickest. That leaves out the machine's own hiccups.
-fn steadied(level: &Level, count: usize, workers: &Workers) -> Run {
-    let quickest = |a: Run, b: Run| Run { steps: a.steps.iter().zip(b.steps).map(|(a, b)| a.min(b)).collect(), ..a };
-    (0..3).map(|_| ours(level, count, workers)).reduce(quickest).unwrap()
+fn steadied(level: &Level, chase: Chase, workers: &Workers) -> Run {
+    (0..3).map(|_| ours(level, chase, workers)).reduce(|a, b| Run { steps: quickest(a.steps, b.steps), ..a }).unwrap()
 }
 
 #[allow(unsafe_code, reason = "the peer is a C++ library")]
@@ -122,7 +148,7 @@ fn detour(level: &Level, count: usize, is_cheap: bool) -> (f64, usize) {
     };
     assert!(!crowd.is_null(), "Recast could not bake {}", level.name);
     let (mut steps, mut left) = (Vec::new(), count);
-    for (step, target) in (0..).zip(&level.trail) {
+    for (step, target) in (0..).zip(&level.trail[..STEPS]) {
         // Each agent hears of the target twice a second, as ours do.
         let (turn, turns) = if step == 0 { (0, 1) } else { (step % 30, 30) };
         // SAFETY: the crowd is alive.
@@ -153,7 +179,7 @@ pub fn against_detour() {
         (Level::town(200), 10_000),
         (Level::from_file("movingai/dao", "den520d"), 10_000),
     ] {
-        let run = || ours(&level, count, &Workers::default());
+        let run = || ours(&level, Chase::of(count), &Workers::default());
         let (before, (theirs, arrived), (cheap, _), after) =
             (run(), detour(&level, count, false), detour(&level, count, true), run());
         let ours = mean(&before.steps).midpoint(mean(&after.steps));
@@ -171,7 +197,6 @@ pub fn scaling() {
         "agents",
         "ns an agent-step",
         "slowest in 100 ÷ median",
-        "slowest ÷ median",
         "bytes an agent",
         "gain on two threads",
         "save ÷ step",
@@ -180,13 +205,34 @@ pub fn scaling() {
     let workers = Workers::new(2).unwrap();
     for (side, count) in [(64, 1000), (200, 10_000), (640, 100_000), (1024, 1000)] {
         let level = Level::town(side);
-        let (run, threaded) = (steadied(&level, count, &Workers::default()), steadied(&level, count, &workers));
+        let (run, threaded) =
+            (steadied(&level, Chase::of(count), &Workers::default()), steadied(&level, Chase::of(count), &workers));
         assert_eq!(run.swarm.checksum(), threaded.swarm.checksum());
-        let [slow, slowest] = [0.99, 1.0].map(|share| percentile(&run.steps, share) / median(&run.steps));
+        let slow = percentile(&run.steps, 0.99) / median(&run.steps);
         let bytes = run.swarm.stats().agent_bytes as f64 / count as f64;
         let ((save, saved), step) = (best_of_three(|| run.swarm.save(&level.grid).unwrap()), mean(&run.steps));
         let (load, _) = best_of_three(|| Swarm::load(&level.grid, &saved).unwrap());
         let [save, load] = [save, load].map(|time| 1e3 * time / step / run.swarm.agent_count() as f64);
-        table.row(&level.name, &[count as f64, step, slow, slowest, bytes, step / mean(&threaded.steps), save, load]);
+        table.row(&level.name, &[count as f64, step, slow, bytes, step / mean(&threaded.steps), save, load]);
+    }
+}
+
+pub fn spikes() {
+    let mut table = Table::new(&[
+        "Level",
+        "agents",
+        "median step, µs",
+        "slowest in 1,000 ÷ median",
+        "slowest after an edit ÷ median",
+    ]);
+    for (level, agents) in
+        [(Level::town(64), 1000), (Level::town(200), 10_000), (Level::open(183), 10_000), (Level::town(512), 1000)]
+    {
+        let run =
+            |has_edits| steadied(&level, Chase { agents, steps: MOST_STEPS, has_edits }, &Workers::default()).steps;
+        let (calm, edited) = (run(false), run(true));
+        let after_edits: Vec<f64> = edited.iter().copied().skip(8).step_by(10).collect();
+        let slowest = [percentile(&calm, 1.0) / median(&calm), percentile(&after_edits, 1.0) / median(&edited)];
+        table.row(&level.name, &[agents as f64, median(&calm) * agents as f64 / 1e3, slowest[0], slowest[1]]);
     }
 }

@@ -54,7 +54,8 @@ impl Frame {
         self.to_local * (position.as_dvec3() - self.to_world.translation) / self.cell_size
     }
 
-    pub fn to_world(self, point: DVec3) -> Vec3 {
+    #[inline]
+    pub fn to_world(&self, point: DVec3) -> Vec3 {
         self.to_world.transform_point3(point).as_vec3()
     }
 

@@ -101,6 +101,7 @@ impl Pace {
         round_cost(time.0 * self.0 * (1.0 + 1e-6))
     }
 
+    #[inline]
     pub fn time(self, cost: Cost) -> Seconds {
         Seconds(cost as f64 / self.0)
     }

@@ -232,8 +232,12 @@ impl RouteJob {
             .filter_map(|&cell| links.node_in(&grid.level, cell))
             .filter(is_open)
             .peekable();
-        if sources.peek().is_none() {
-            return self.give_up(grid, network, pace);
+        let Some(&first) = sources.peek() else { return self.give_up(grid, network, pace) };
+        // Only the choice among equal routes depends on the end that a search starts from.
+        if self.want != Want::Route && self.sources.len() == 1 && index.favours_backward(first, target) {
+            self.search.start(links, index, first, Travel::at(self.flow, pace).reversed(), self.want)?;
+            self.search.add_source(links, index, target);
+            return Ok(Stage::Search);
         }
         self.search.start(links, index, target, Travel::at(self.flow, pace), self.want)?;
         let added = sources.map(|source| self.search.add_source(links, index, source)).count();

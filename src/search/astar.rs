@@ -218,7 +218,8 @@ impl Search {
     fn run(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) -> Run {
         let look_at = |sheet: usize| (self.seen[sheet], self.work) = (true, self.work + 1);
         let Some((stop, steps)) = jump::run(ground.links, node, dir, self.target, look_at) else { return Run::Idle };
-        let (label, old) = (Label::by_run(cost + self.level_costs[dir as usize] * Cost::from(steps), dir, steps), self.label(stop));
+        let (label, old) =
+            (Label::by_run(cost + self.level_costs[dir as usize] * Cost::from(steps), dir, steps), self.label(stop));
         if label <= old {
             self.offer(stop, label);
             Run::Useful
@@ -266,7 +267,8 @@ impl Search {
             if (first == Run::Useful || second == Run::Useful) && label < self.label(node) {
                 self.labels.set(node, label.with_expanded(true));
             }
-            if !onward.has(dir) || second == Run::Overtaken { return;
+            if !onward.has(dir) || second == Run::Overtaken {
+                return;
             }
         }
     }
@@ -282,14 +284,17 @@ impl Search {
         let old = self.label(node);
         self.seen[node.sheet()] = true;
         self.work += 1;
-        if label > old || label.cost() > MAX_COST { return;
+        if label > old || label.cost() > MAX_COST {
+            return;
         }
         if label.cost() == old.cost() {
             // Any quickest arrival leads on to the canonical steps, so a better tie needs no second expansion.
             self.labels.set(node, label.with_expanded(old.is_expanded()));
         } else {
             self.labels.set(node, label);
-            self.reached.push(node); } }
+            self.reached.push(node);
+        }
+    }
 
     /// Puts the floors that were just reached on the open list. Their landmark rows lie all over memory, so they are
     /// fetched in a loop of their own, where the waits overlap.

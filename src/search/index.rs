@@ -37,6 +37,13 @@ impl Index {
         regions.is_some_and(|regions| regions.of(from) == regions.of(to))
     }
 
+    /// Whether a search from `to` back to `from` is likely to be the shorter. A landmark beyond the target draws a search
+    /// straight to it, while one behind the source makes every floor farther out look as good as any other.
+    pub fn favours_backward(&self, from: Node, to: Node) -> bool {
+        let ([from, to], margins) = ([from, to].map(|node| self.landmarks.distances(node)), self.landmarks.margins());
+        margins.pull(to, from) > margins.pull(from, to)
+    }
+
     /// Keeps the indexes sound through the edits made since `mark`.
     pub fn absorb(&mut self, links: &Links, mark: Mark) {
         let Some(changes) = links.journal.since(mark) else {

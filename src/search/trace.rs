@@ -19,19 +19,33 @@ pub(crate) struct Tracer {
     pub cost: Cost,
     /// The run that is being walked back, and how many of its steps remain.
     run: Option<(Dir, u32)>,
+    /// What the last step cost, as every step of a run does.
+    step: Cost,
 }
 
 impl Tracer {
     pub fn new(search: &Search) -> Option<Self> {
-        Some(Self { node: search.target, cost: search.cost()?, run: None })
+        Some(Self { node: search.target, cost: search.cost()?, run: None, step: 0 })
     }
 
     /// Moves to the floor before this one, and says how it led here. `None` at the source.
+    #[inline]
     pub fn step_back(&mut self, links: &Links, search: &Search) -> Option<Via> {
+        // A run passes over floors without labelling them, but one that another run stopped at may prefer that.
+        match self.run.filter(|_| search.label(self.node).cost() != self.cost) {
+            Some((dir, steps)) => {
+                (self.node, self.cost) = (links.beside(self.node, dir.opposite()), self.cost - self.step);
+                self.run = (steps > 1).then_some((dir, steps - 1));
+                Some(Via::Step(dir.opposite()))
+            }
+            None => self.turn_back(links, search),
+        }
+    }
+
+    fn turn_back(&mut self, links: &Links, search: &Search) -> Option<Via> {
         if self.cost == 0 {
             return None;
         }
-        // A run passes over floors without labelling them, but one that another run stopped at may prefer that.
         let label = search.label(self.node);
         let own = label.dir().filter(|_| label.cost() == self.cost).map(|dir| (dir, label.run()));
         let run = self.run.into_iter().chain(own).min_by_key(|&(dir, steps)| (dir, std::cmp::Reverse(steps)));
@@ -50,7 +64,7 @@ impl Tracer {
             });
         }
         let link = best.expect("every labelled floor was reached from another");
-        (self.node, self.cost) = (link.to, self.cost - link.cost);
+        (self.node, self.cost, self.step) = (link.to, self.cost - link.cost, link.cost);
         Some(link.via)
     }
 }

@@ -11,6 +11,11 @@ use crate::tools::{self, copy_tree};
 const CARGO: [&str; 4] = ["--manifest-path", "godot/Cargo.toml", "--target-dir", "target/godot"];
 const DEMOS: [&str; 5] = ["delivery", "swarm", "desire", "walkers", "convoy"];
 
+pub fn editor(shell: &Shell) -> Result<PathBuf> {
+    let from_script = || cmd!(shell, "../shared/tools/get-godot").read().context("set GODOT to a Godot 4 editor");
+    Ok(shell.var("GODOT").or_else(|_| from_script())?.into())
+}
+
 /// A project that has the packaged addon, with the extension for this machine.
 struct Project<'a> {
     shell: &'a Shell,
@@ -20,8 +25,7 @@ struct Project<'a> {
 
 impl<'a> Project<'a> {
     fn new(shell: &'a Shell, parts: &[&str]) -> Result<Self> {
-        let from_script = || cmd!(shell, "../shared/tools/get-godot").read().context("set GODOT to a Godot 4 editor");
-        let godot = shell.var("GODOT").or_else(|_| from_script())?.into();
+        let godot = editor(shell)?;
         cmd!(shell, "cargo build --release {CARGO...}").run()?;
         let (folder, platform) = (
             shell.create_temp_dir()?,
@@ -130,6 +134,7 @@ fn the_samples_run_from_an_empty_project_and_an_exported_game(shell: &Shell) -> 
 }
 
 pub fn compare(shell: &Shell) -> Result<()> {
+    println!("\n## gdscript\n");
     run_cleanly(Project::new(shell, &["benches"])?.godot().args([
         "--headless",
         "--fixed-fps",
@@ -157,8 +162,8 @@ pub fn screenshots(shell: &Shell) -> Result<()> {
 pub fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --manifest-path godot/Cargo.toml --check").run()?;
     cmd!(shell, "cargo clippy --release {CARGO...} -- -D warnings").run()?;
-    let tools = tools::python(shell, "gdlint", &["gdtoolkit"])?;
+    let tools = tools::python(shell, &["gdtoolkit"])?;
     let _inside = shell.push_dir("godot");
-    cmd!(shell, "{tools}/gdformat --line-length 120 --check demo tests benches").run()?;
-    Ok(cmd!(shell, "{tools}/gdlint demo tests benches").run()?)
+    cmd!(shell, "{tools}/gdformat --line-length 120 --check demo tests benches ../benches/scripts").run()?;
+    Ok(cmd!(shell, "{tools}/gdlint demo tests benches ../benches/scripts").run()?)
 }

@@ -19,9 +19,9 @@ const USAGE: &str = "usage: cargo xtask <task>
   test-csharp            run the C# tests under .NET and Mono, and compile the Unity package
   test-godot             run the GDScript tests in Godot, and the packaged addon in an exported game
   test-dist              use what `dist` made from outside the checkout, under Wine and under qemu
-  lint-godot             format and lint the Godot extension and its scripts
+  lint-godot             format and lint the Godot extension and every GDScript file
+  lint-python            format, lint and type-check the benchmarks' Python
   compare [SECTION...]   measure against the peers, and print the tables of docs/performance.md
-  compare-godot          the same against Godot's own pathfinding and avoidance
   screenshots            draw the Godot demos into docs/pictures
   fuzz TARGET SECONDS    fuzz map_text, save or calls
   header                 after a change to src/ffi, write the header, the ABI record and the C# imports again
@@ -37,10 +37,8 @@ fn main() -> Result<()> {
         Some(("test-godot", [])) => godot::test(shell),
         Some(("test-dist", [])) => test_dist::run(shell),
         Some(("lint-godot", [])) => godot::lint(shell),
-        Some(("compare", sections)) => {
-            Ok(cmd!(shell, "cargo run --release --package wendway-compare -- {sections...}").run()?)
-        }
-        Some(("compare-godot", [])) => godot::compare(shell),
+        Some(("lint-python", [])) => lint_python(shell),
+        Some(("compare", sections)) => compare(shell, sections),
         Some(("screenshots", [])) => godot::screenshots(shell),
         Some(("fuzz", [target, seconds])) => fuzz::run(shell, target, seconds),
         Some(("header", [])) => {
@@ -67,4 +65,24 @@ fn test(shell: &Shell) -> Result<()> {
         cmd!(shell, "cargo test --test c valgrind -- --ignored").run()?;
     }
     Ok(())
+}
+
+/// The section `gdscript` runs inside Godot, and the others in the benchmark crate.
+fn compare(shell: &Shell, sections: &[String]) -> Result<()> {
+    let (in_godot, native): (Vec<_>, Vec<_>) = sections.iter().partition(|section| *section == "gdscript");
+    if sections.is_empty() || native.iter().any(|section| *section == "peers") {
+        shell.set_var("PYTHON", tools::python(shell, &["tcod"])?.join("python"));
+        shell.set_var("GODOT", godot::editor(shell)?);
+    }
+    if sections.is_empty() || !native.is_empty() {
+        cmd!(shell, "cargo run --release --package wendway-compare -- {native...}").run()?;
+    }
+    if sections.is_empty() || !in_godot.is_empty() { godot::compare(shell) } else { Ok(()) }
+}
+
+fn lint_python(shell: &Shell) -> Result<()> {
+    let tools = tools::python(shell, &["ruff", "mypy", "tcod"])?;
+    cmd!(shell, "{tools}/ruff format --no-cache --line-length 120 --check benches/scripts").run()?;
+    cmd!(shell, "{tools}/ruff check --no-cache benches/scripts").run()?;
+    Ok(cmd!(shell, "{tools}/mypy --strict --cache-dir target/mypy benches/scripts").run()?)
 }

@@ -111,7 +111,7 @@ impl Platform {
             path = tools::path_with(shell, &tools::conda(shell, "rust", &packages, "bin/cargo")?.join("bin"))?;
         }
         let _path = shell.push_env("PATH", path);
-        let path = tools::path_with(shell, &tools::python(shell, "cargo-zigbuild", &["cargo-zigbuild", "ziglang"])?)?;
+        let path = tools::path_with(shell, &tools::python(shell, &["cargo-zigbuild", "ziglang"])?)?;
         // Starting cargo through `env` lets the new search path choose it.
         let cargo = cmd!(shell, "env cargo").env("PATH", path).env_remove("CARGO").env_remove("RUSTC");
         Ok(match self.name.split('-').next() {

@@ -17,7 +17,7 @@ pub fn run(shell: &Shell) -> Result<()> {
         Ok(outside.join(format!("wendway-{VERSION}-{platform}")))
     };
     let linux = unpack("linux-x86_64")?;
-    ensure!(shell.read_file("Cargo.toml")?.contains(&format!("version = \"{VERSION}\"")), "xtask has another version");
+
     the_library_is_lean(shell, &linux.join("lib/libwendway.so"))?;
     cmake_and_pkg_config(shell, &linux, outside)?;
     c_tests(shell, &linux, "cc", &[])?;

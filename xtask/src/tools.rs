@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-pub const VERSION: &str = "0.1.0";
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn is_installed(shell: &Shell, program: &str) -> bool {
     cmd!(shell, "{program} --version").quiet().ignore_stdout().ignore_stderr().run().is_ok()
@@ -31,13 +31,13 @@ pub fn conda(shell: &Shell, name: &str, packages: &[&str], proof: &str) -> Resul
     Ok(prefix)
 }
 
-/// The folder with a program from these PyPI packages.
-pub fn python(shell: &Shell, program: &str, packages: &[&str]) -> Result<PathBuf> {
+/// The folder of programs of a Python environment that has these PyPI packages.
+pub fn python(shell: &Shell, packages: &[&str]) -> Result<PathBuf> {
     let environment = cache(shell)?.join("python");
-    if !shell.path_exists(environment.join("bin").join(program)) {
+    if !shell.path_exists(environment.join("bin/pip")) {
         cmd!(shell, "python3 -m venv {environment}").run()?;
-        cmd!(shell, "{environment}/bin/pip install -q {packages...}").run()?;
     }
+    cmd!(shell, "{environment}/bin/pip install -q --disable-pip-version-check {packages...}").run()?;
     Ok(environment.join("bin"))
 }
 

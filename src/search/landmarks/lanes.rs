@@ -107,15 +107,29 @@ impl Margins {
     }
 
     /// No walk between two floors costs less than this, unless it takes a portal.
+    ///
+    /// Each plain step gives up one unit of distance. Else rounding could lower a total along a step, and on uneven
+    /// ground the search would expand the same floors over and over.
     #[inline]
     pub fn bound(&self, a: &Distances, b: &Distances) -> Cost {
+        let gap = self.widest_gap(a, b);
+        gap - gap / (CELL_COST >> SHIFT)
+    }
+
+    #[inline]
+    fn widest_gap(&self, a: &Distances, b: &Distances) -> Cost {
         let bounds: [i32; LANES] = from_fn(|lane| a.apart(b, lane) - self.0[lane]);
         (bounds.into_iter().fold(0, i32::max) as Cost) << SHIFT
     }
 
+    /// The best bound from a landmark that lies beyond `to`, in a lane's own units.
+    pub fn pull(&self, from: &Distances, to: &Distances) -> i32 {
+        (0..LANES).map(|lane| (from.0[lane] - to.0[lane]).saturating_sub(self.0[lane])).fold(0, i32::max)
+    }
+
     /// The bound with no margin taken off, which obeys the triangle inequality.
     pub fn ceiling(&self, a: &Distances, b: &Distances) -> Cost {
-        Self(self.0.map(|margin| if margin == CLOSED { CLOSED } else { 0 })).bound(a, b)
+        Self(self.0.map(|margin| if margin == CLOSED { CLOSED } else { 0 })).widest_gap(a, b)
     }
 
     pub fn excess(&self, a: &Distances, b: &Distances, cost: Cost) -> Excess {
