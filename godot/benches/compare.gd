@@ -12,7 +12,11 @@ var has_failed := false
 func _initialize() -> void:
 	await process_frame
 	flat_maps()
-	many_storeys()
+	print("| Tower | A route: ours, µs | AStar3D | ratio | Baking, ms | Filling AStar3D | ratio |")
+	print("|---|--:|--:|--:|--:|--:|--:|")
+	many_storeys("Cubes", true, 1)
+	many_storeys("Cubes, without diagonals", false, 1)
+	many_storeys("Slabs", true, 0.25)
 	await crowds()
 	quit(int(has_failed))
 
@@ -24,9 +28,14 @@ func timed(work: Callable) -> Array:
 	return [float(Time.get_ticks_usec() - start), answer]
 
 
+func best_of_three(work: Callable) -> Array:
+	var runs := [timed(work), timed(work), timed(work)]
+	return runs.reduce(func(best: Array, run: Array) -> Array: return run if run[0] < best[0] else best)
+
+
 ## Mean microseconds a trip, and the length of each route.
 func time_trips(trips: Array, find: Callable) -> Array:
-	var result := timed(
+	var result := best_of_three(
 		func() -> Array: return trips.map(func(trip: Array) -> Variant: return find.call(trip[0], trip[1]))
 	)
 	return [result[0] / trips.size(), result[1].map(length_of)]
@@ -84,7 +93,6 @@ func flat_map(path: String) -> float:
 	var plain := time_trips(trips, theirs.get_point_path)
 	theirs.jumping_enabled = true
 	var jumping := time_trips(trips, theirs.get_point_path)
-	ours.find_route(trips[-1][1], trips[-1][0])
 	var own := time_trips(trips, ours.find_route)
 	check_equal(own[1], plain[1])
 	ours.free()
@@ -93,13 +101,15 @@ func flat_map(path: String) -> float:
 	return ratio
 
 
-## Storeys of cubes with holes, each joined to the next by a flight of steps at alternate sides.
-func tower() -> GridMap:
+## Storeys with holes, each joined to the next by a flight of steps at alternate sides.
+func tower(thickness: float) -> GridMap:
+	var box := BoxShape3D.new()
+	box.size.y = thickness
 	var map := GridMap.new()
 	map.cell_size = Vector3.ONE
 	map.mesh_library = MeshLibrary.new()
 	map.mesh_library.create_item(0)
-	map.mesh_library.set_item_shapes(0, [BoxShape3D.new(), Transform3D.IDENTITY])
+	map.mesh_library.set_item_shapes(0, [box, Transform3D.IDENTITY.translated(Vector3.UP * (1 - thickness) / 2)])
 	var random := RandomNumberGenerator.new()
 	random.seed = 1
 	for storey in STOREYS:
@@ -114,43 +124,54 @@ func tower() -> GridMap:
 	return map
 
 
-## Four neighbours, up or down by one at most.
-func fill(map: GridMap) -> AStar3D:
+## Straight steps go up or down by one at most. Diagonal ones are level, and cut no corner.
+func fill(map: GridMap, has_diagonals: bool) -> AStar3D:
 	var graph := AStar3D.new()
 	var ids := {}
 	for cell in map.get_used_cells():
 		ids[cell] = ids.size()
 		graph.add_point(ids[cell], Vector3(cell) + Vector3(0.5, 1, 0.5))
+	var sides: Array[Vector3i] = [Vector3i.RIGHT, Vector3i.BACK]
+	var lifts: Array[Vector3i] = [Vector3i.ZERO, Vector3i.UP, Vector3i.DOWN]
 	for cell: Vector3i in ids:
-		for side: Vector3i in [Vector3i.RIGHT, Vector3i.BACK]:
-			for lift: Vector3i in [Vector3i.ZERO, Vector3i.UP, Vector3i.DOWN]:
+		var id: int = ids[cell]
+		for side in sides:
+			for lift in lifts:
 				if ids.has(cell + side + lift):
-					graph.connect_points(ids[cell], ids[cell + side + lift])
+					graph.connect_points(id, ids[cell + side + lift])
 					break
+		if has_diagonals and ids.has(cell + Vector3i(1, 0, 1)):
+			if ids.has(cell + Vector3i.RIGHT) and ids.has(cell + Vector3i.BACK):
+				graph.connect_points(id, ids[cell + Vector3i(1, 0, 1)])
+				graph.connect_points(ids[cell + Vector3i.RIGHT], ids[cell + Vector3i.BACK])
 	return graph
 
 
-func many_storeys() -> void:
-	var map := tower()
-	var ours := WendwayGrid3D.new()
-	ours.diagonals = 0
-	map.add_child(ours)
+## A grid bakes as it enters the tree.
+func bake(map: GridMap, has_diagonals: bool) -> WendwayGrid3D:
+	var grid := WendwayGrid3D.new()
+	grid.diagonals = int(has_diagonals)
+	map.add_child(grid)
+	return grid
+
+
+func many_storeys(title: String, has_diagonals: bool, thickness: float) -> void:
+	var map := tower(thickness)
 	root.add_child(map)
-	var baking: float = minf(timed(ours.bake)[0], timed(ours.bake)[0])
-	var filled := timed(fill.bind(map))
+	var baked := best_of_three(bake.bind(map, has_diagonals))
+	var filled := best_of_three(fill.bind(map, has_diagonals))
+	var ours: WendwayGrid3D = baked[1]
 	var theirs: AStar3D = filled[1]
 	ours.prepare()
 	var trips := range(1, TRIPS + 1).map(
 		func(trip: int) -> Array: return [trip * 7919 % 100_000, trip * 104729 % 100_000]
 	)
 	var places := trips.map(func(trip: Array) -> Array: return trip.map(theirs.get_point_position))
-	ours.find_route(places[0][1], places[0][0])
 	var own := time_trips(places, ours.find_route)
 	var plain := time_trips(trips, theirs.get_point_path)
 	check_equal(own[1], plain[1])
-	print("| %d floors | ours | AStar3D | ratio |\n|---|--:|--:|--:|" % theirs.get_point_count())
-	print("| A route, µs | %.0f | %.0f | %.0f |" % [own[0], plain[0], plain[0] / own[0]])
-	print("| Baking or filling, ms | %.0f | %.0f | %.1f |\n" % [baking / 1000, filled[0] / 1000, filled[0] / baking])
+	var figures := [own[0], plain[0], plain[0] / own[0], baked[0] / 1000, filled[0] / 1000, filled[0] / baked[0]]
+	print("| %s | %.0f | %.0f | %.0f | %.0f | %.0f | %.1f |" % ([title] + figures))
 	map.free()
 
 
@@ -192,7 +213,7 @@ func crowds() -> void:
 	var theirs := await frame_time(steer)
 	region.free()
 
-	print("| Agents | µs a frame | agents in that time, ÷ theirs |\n|---|--:|--:|")
+	print("\n| Agents | µs a frame | agents in that time, ÷ theirs |\n|---|--:|--:|")
 	print("| %d NavigationAgent2D | %.0f | 1 |" % [AGENTS, theirs])
 	for threads: int in [0, 2]:
 		var ours := await swarm_frame_time(20 * AGENTS, threads)
@@ -208,7 +229,7 @@ func swarm_frame_time(count: int, threads: int) -> float:
 	root.add_child(grid)
 	grid.add_child(instances)
 	grid.add_child(swarm)
-	grid.set_floors(Vector2i.ZERO, Vector2i(side, side), [])
+	grid.set_floors(Vector2i.ZERO, Vector2i(side, side))
 	grid.prepare()
 	swarm.multimesh_path = instances.get_path()
 	swarm.thread_count = threads

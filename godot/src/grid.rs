@@ -106,7 +106,7 @@ macro_rules! grid_class {
                 self.or_report(answer)
             }
 
-            fn add(&mut self, feature: ww::Result<impl Into<ww::Feature>>) -> i64 {
+            fn add(&mut self, feature: ww::Result<ww::Feature>) -> i64 {
                 self.change(|grid| grid.add(feature?)).map_or(0, |id| id.0 as i64)
             }
 
@@ -192,13 +192,23 @@ macro_rules! grid_class {
                 self.change(|grid| grid.load_text(&text.to_string(), ww::Cell::default(), &ww::Legend::default())).is_some()
             }
 
-            /// Lays a rectangle of floors, row by row. A cost of 0 is no floor, and an empty array is 1 throughout.
+            /// Lays a rectangle of floors, row by row. A cost of 0 is no floor. Heights are in world units above the first
+            /// cell's bottom. An empty array means a cost of 1, a height of 0 or no tags throughout.
             #[func]
-            fn set_floors(&mut self, first: CellId, size: Vector2i, costs: PackedFloat32Array) -> bool {
-                let costs = Some(costs.as_slice()).filter(|costs| !costs.is_empty());
+            fn set_floors(
+                &mut self,
+                first: CellId,
+                size: Vector2i,
+                #[opt(default = &PackedFloat32Array::new())] costs: PackedFloat32Array,
+                #[opt(default = &PackedFloat32Array::new())] heights: PackedFloat32Array,
+                #[opt(default = &PackedInt32Array::new())] tags: PackedInt32Array,
+            ) -> bool {
+                let [costs, heights] = [&costs, &heights].map(|values| Some(values.as_slice()).filter(|values| !values.is_empty()));
+                let tags: Vec<u32> = tags.as_slice().iter().map(|tags| tags.cast_unsigned()).collect();
                 self.change(|grid| {
                     let (width, depth) = (unsigned("the width", size.x.into())?, unsigned("the depth", size.y.into())?);
-                    grid.set_floors(&ww::FloorMap { first: cell_in(first), width, depth, costs, heights: None, tags: None })
+                    let tags = Some(&tags[..]).filter(|tags| !tags.is_empty());
+                    grid.set_floors(&ww::FloorMap { first: cell_in(first), width, depth, costs, heights, tags })
                 })
                 .is_some()
             }
@@ -218,14 +228,13 @@ macro_rules! grid_class {
             /// Adds a helper edge that takes so many seconds, and gives its id, or 0. A helper edge node has more settings.
             #[func]
             fn add_helper_edge(&mut self, from: Point, to: Point, seconds: f64, #[opt(default = false)] two_way: bool) -> i64 {
-                let edge = |seconds| ww::HelperEdge { two_way, ..ww::HelperEdge::one_way(inward(from), inward(to), ww::Price::Seconds(seconds)) };
-                self.add(Seconds::new(seconds).map(edge))
+                self.add(crate::edits::helper_edge([from, to].map(inward), seconds, two_way))
             }
 
             /// Puts a fence between two neighbouring cells, and gives its id, or 0.
             #[func]
             fn forbid_connection(&mut self, from: CellId, to: CellId, #[opt(default = false)] one_way: bool) -> i64 {
-                self.add(Ok(ww::Fence { one_way, ..ww::Fence::between(cell_in(from), cell_in(to)) }))
+                self.add(Ok(crate::edits::fence([from, to].map(cell_in), one_way)))
             }
 
             /// Removes a helper edge or fence that was added from code.
@@ -234,15 +243,21 @@ macro_rules! grid_class {
                 self.change(|grid| grid.remove(ww::FeatureId(id as u64))).is_some()
             }
 
-            /// Whether there would still be a route with these cells blocked. It changes nothing.
+            /// Makes edits in order, and gives for each the id of the feature that it was about, or 0. If one is bad, none
+            /// is made and the list is empty.
             #[func]
-            fn is_reachable_without(&mut self, from: Point, to: Point, cells: Array<CellId>) -> bool {
-                let (cells, mover): (std::collections::BTreeSet<_>, _) = (cells.iter_shared().map(cell_in).collect(), mover_of(&self.mover));
-                let answers = self.change(|grid| {
-                    let edits: Vec<_> = cells.into_iter().filter(|&cell| grid.floor(cell).is_some()).map(ww::Edit::RemoveFloor).collect();
-                    grid.preview(&edits, &[[inward(from), inward(to)]], &mover?)
-                });
-                answers.is_some_and(|answers| answers[0])
+            fn apply(&mut self, edits: Option<Gd<EditsClass>>) -> PackedInt64Array {
+                let ids = self.change(|grid| grid.apply(&EditsClass::read(edits)?));
+                ids.iter().flatten().map(|id| id.map_or(0, |id| id.0 as i64)).collect()
+            }
+
+            /// Whether each trip would have a route after these edits. It changes nothing. The trips are given as start,
+            /// goal, start, goal and so on.
+            #[func]
+            fn preview(&mut self, edits: Option<Gd<EditsClass>>, ends: Points) -> Array<bool> {
+                let (ends, mover) = (all_inward(&ends), mover_of(&self.mover));
+                let answers = self.change(|grid| grid.preview(&EditsClass::read(edits)?, crate::grid::pairs(&ends)?, &mover?));
+                answers.into_iter().flatten().collect()
             }
 
             /// Builds the indexes that speed up queries, and gives whether that is done. A budget of -1 finishes.
@@ -262,9 +277,8 @@ macro_rules! grid_class {
             #[func]
             fn shortest_times(&mut self, ends: Points) -> PackedFloat64Array {
                 let (ends, mut times) = (all_inward(&ends), Vec::new());
-                self.ask(|grid, mover| match ends.as_chunks() {
-                    (pairs, []) => grid.shortest_times(pairs, mover, |_, time| times.push(time.map_or(NO_TIME, Seconds::get))),
-                    _ => mistake("the last start has no goal"),
+                self.ask(|grid, mover| {
+                    grid.shortest_times(crate::grid::pairs(&ends)?, mover, |_, time| times.push(time.map_or(NO_TIME, Seconds::get)))
                 });
                 times.into()
             }
@@ -369,7 +383,7 @@ macro_rules! grid_class {
 
 use std::collections::HashMap;
 
-use wendway::{Cell, CostFactor, Edit, Grid, Mover, Result, Surface, Transform};
+use wendway::{Cell, Edit, Grid, Mover, Result, Transform};
 
 use crate::prelude::*;
 
@@ -390,9 +404,15 @@ pub fn placement(sides: [Vec3; 3], origin: Vec3) -> (Vec3, Transform) {
 
 /// A cost of 0 is no floor. Where there is none already, that takes no edit.
 pub fn floor_edit(grid: &Grid, cell: Cell, cost: f32, tags: u32) -> Result<Option<Edit>> {
-    let laying =
-        CostFactor::or_wall(cost)?.map(|cost| Edit::SetFloor { cell, lift: 0.0, surface: Surface { cost, tags } });
-    Ok(laying.or_else(|| grid.floor(cell).map(|_| Edit::RemoveFloor(cell))))
+    let edit = crate::edits::set_floor(cell, cost, tags)?;
+    Ok(Some(edit).filter(|_| cost != 0.0 || grid.floor(cell).is_some()))
+}
+
+pub fn pairs(ends: &[Vec3]) -> Result<&[[Vec3; 2]]> {
+    match ends.as_chunks() {
+        (pairs, []) => Ok(pairs),
+        _ => mistake("the last start has no goal"),
+    }
 }
 
 pub fn set_floor(grid: &mut Grid, cell: Cell, cost: f32, tags: u32) -> Result<()> {

@@ -12,6 +12,8 @@ mod deliveries;
 #[macro_use]
 mod desire;
 #[macro_use]
+mod edits;
+#[macro_use]
 mod features;
 #[macro_use]
 mod graph;

@@ -1,8 +1,9 @@
 //! What the other macros call the classes of their own dimension, and the helpers that are the same in both.
 
 macro_rules! common_names {
-    ($grid:ident, $route:ident, $field:ident, $swarm:ident, $graph:ident, $road:ident) => {
+    ($grid:ident, $edits:ident, $route:ident, $field:ident, $swarm:ident, $graph:ident, $road:ident) => {
         type GridClass = $grid;
+        type EditsClass = $edits;
         type RouteClass = $route;
         type FieldClass = $field;
         type SwarmClass = $swarm;

@@ -125,3 +125,18 @@ func test_every_system_runs_in_3d() -> void:
 	near(drawn[3], body.position.x)
 	near(drawn[2], 1)
 	near(drawn[12], WendwaySwarm3D.ARRIVED)
+
+
+func test_heights_tags_and_blocks_are_laid_from_code() -> void:
+	var grid: WendwayGrid3D = put(WendwayGrid3D.new(), self)
+	grid.set_floors(Vector3i.ZERO, Vector2i(3, 1), [], [0, 0.75, 0], [0, 0, 1])
+	near(grid.shortest_time(Vector3(0.5, 0, 0.5), Vector3(2.5, 0, 0.5)), 2.5)
+	var edits := WendwayEdits3D.new()
+	edits.set_block(Vector3i(-1, 0, 0))
+	edits.set_block(Vector3i(-1, 1, 0))
+	edits.remove_block(Vector3i(-1, 1, 0))
+	grid.apply(edits)
+	near(grid.shortest_time(Vector3(0.5, 0, 0.5), Vector3(-0.5, 1, 0.5)), sqrt(2))
+	grid.mover = WendwayMover.new()
+	grid.mover.barred = 1
+	near(grid.shortest_time(Vector3(0.5, 0, 0.5), Vector3(2.5, 0, 0.5)), -1)

@@ -77,6 +77,17 @@ impl Items {
     }
 }
 
+/// The cells of each item. The array that a scene saves them in is several times quicker to read than `get_used_cells`.
+/// It has three words a cell: x and y, then z, then the item and its turn, each as 16 bits.
+fn used_cells(map: &GridMap) -> BTreeMap<i32, Vec<Vector3i>> {
+    let words: PackedInt32Array = map.get("data").to::<VarDictionary>().at("cells").to();
+    let mut used = BTreeMap::<_, Vec<_>>::new();
+    for &[xy, z, item] in words.as_slice().as_chunks().0 {
+        used.entry(item & 0xffff).or_default().push(Vector3i::new((xy as i16).into(), xy >> 16, (z as i16).into()));
+    }
+    used
+}
+
 impl WendwayGrid3D {
     fn source(&self) -> Result<Option<Gd<Node>>> {
         if self.source_path.is_empty() {
@@ -134,20 +145,14 @@ impl WendwayGrid3D {
     pub(super) fn build(&mut self) -> Result<Grid> {
         let (mut blocks, mut triangles) = (Vec::new(), Vec::new());
         if let Some(map) = self.map()? {
-            let cells = std::cell::RefCell::new(BTreeMap::new());
-            let items = Items::of(&map, |item| {
-                !cells.borrow_mut().entry(item).or_insert(map.get_used_cells_by_item(item)).is_empty()
-            })?;
+            let used = used_cells(&map);
+            let items = Items::of(&map, |item| used.contains_key(&item))?;
             self.lattice = items.lattice(&map);
-            for (_, cells) in cells
-                .into_inner()
-                .iter()
-                .filter(|(item, _)| items.0.get(item).is_some_and(|triangles| !triangles.is_empty()))
-            {
+            for (item, _) in items.0.iter().filter(|(_, triangles)| !triangles.is_empty()) {
                 if self.lattice.is_blocks {
-                    blocks.extend(cells.iter_shared().map(|cell| Block::new(cell_in(cell))));
+                    blocks.extend(used[item].iter().map(|&cell| Block::new(cell_in(cell))));
                 } else {
-                    items.append(&map, cells.iter_shared(), &mut triangles);
+                    items.append(&map, used[item].iter().copied(), &mut triangles);
                 }
             }
         } else if let Some(source) = self.source()? {

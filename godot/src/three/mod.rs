@@ -131,7 +131,16 @@ grid_class! {
     }
 }
 
-common_names!(WendwayGrid3D, WendwayRoute3D, WendwayField3D, WendwaySwarm3D, WendwayGraph3D, WendwayGraphRoute3D);
+common_names!(
+    WendwayGrid3D,
+    WendwayEdits3D,
+    WendwayRoute3D,
+    WendwayField3D,
+    WendwaySwarm3D,
+    WendwayGraph3D,
+    WendwayGraphRoute3D
+);
+edits_class!(WendwayEdits3D);
 job_classes!(WendwayRoute3D, WendwayField3D);
 feature_classes!(WendwayHelperEdge3D, WendwayFence3D, WendwayFloor3D, WendwayBlocker3D, WendwayCostArea3D: Node3D, INode3D);
 swarm_class!(WendwaySwarm3D: Node3D, INode3D);

@@ -113,7 +113,16 @@ grid_class! {
     }
 }
 
-common_names!(WendwayGrid2D, WendwayRoute2D, WendwayField2D, WendwaySwarm2D, WendwayGraph2D, WendwayGraphRoute2D);
+common_names!(
+    WendwayGrid2D,
+    WendwayEdits2D,
+    WendwayRoute2D,
+    WendwayField2D,
+    WendwaySwarm2D,
+    WendwayGraph2D,
+    WendwayGraphRoute2D
+);
+edits_class!(WendwayEdits2D);
 job_classes!(WendwayRoute2D, WendwayField2D);
 feature_classes!(WendwayHelperEdge2D, WendwayFence2D, WendwayFloor2D, WendwayBlocker2D, WendwayCostArea2D: Node2D, INode2D);
 swarm_class!(WendwaySwarm2D: Node2D, INode2D);
