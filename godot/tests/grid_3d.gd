@@ -138,5 +138,5 @@ func test_heights_tags_and_blocks_are_laid_from_code() -> void:
 	grid.apply(edits)
 	near(grid.shortest_time(Vector3(0.5, 0, 0.5), Vector3(-0.5, 1, 0.5)), sqrt(2))
 	grid.mover = WendwayMover.new()
-	grid.mover.barred = 1
+	grid.mover.barred_tags = 1
 	near(grid.shortest_time(Vector3(0.5, 0, 0.5), Vector3(2.5, 0, 0.5)), -1)

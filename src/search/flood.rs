@@ -242,11 +242,12 @@ impl Flood {
 
     /// Fills a straight run from `first` without queueing its floors, as far as a stop or the end of the sheet. That
     /// is ahead of their turn, but a cheaper run simply writes over them. Gives how many it passed.
-    #[inline]
+    #[inline(always)]
     fn run(&mut self, links: &Links, first: Node, dir: Dir, mut cost: Cost, step: Cost) -> usize {
         let (line, place) = line_and_place(first.slot(), dir);
-        let stops = links.stops(first.sheet())[dir as usize & 3][usize::from(line & 15)] | 1 << 15;
-        let (passed, stride) = ((stops >> place).trailing_zeros() as usize, (dir.dz() * 16 + dir.dx()) as u8);
+        let stops = (links.stops(first.sheet())[dir as usize & 3][usize::from(line & 15)] | 1 << 15) >> place;
+        let is_dead_end = stops >> 16 >> stops.trailing_zeros() & 1;
+        let (passed, stride) = ((stops.trailing_zeros() + is_dead_end) as usize, (dir.dz() * 16 + dir.dx()) as u8);
         let costs = &mut self.costs[first.sheet() * Tile::SLOTS..][..Tile::SLOTS];
         let mut slot = first.slot();
         self.wet[first.sheet()] = true;
@@ -257,7 +258,9 @@ impl Flood {
             costs[usize::from(slot)] = cost;
             (slot, cost) = (slot.wrapping_add(stride), cost + step);
         }
-        self.offer(Node::new(first.sheet() as u32, slot), cost, dir as u32);
+        if is_dead_end == 0 {
+            self.offer(Node::new(first.sheet() as u32, slot), cost, dir as u32);
+        }
         passed
     }
 
