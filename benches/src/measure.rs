@@ -25,9 +25,9 @@ pub fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-pub fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count = values.len() as f64;
-    (values.map(f64::ln).sum::<f64>() / count).exp()
+/// Passes over what was not measured.
+pub fn geometric_mean(values: impl Iterator<Item = f64>) -> f64 {
+    mean(&values.filter(|value| !value.is_nan()).map(f64::ln).collect::<Vec<_>>()).exp()
 }
 
 /// Runs that take the same steps can count each at its quickest. That leaves out the machine's own hiccups.
@@ -52,7 +52,7 @@ impl Table {
         let digits = |value: f64| {
             usize::from(value < 99.95 && value.fract() != 0.0) + usize::from(value < 9.995 && value.fract() != 0.0)
         };
-        let cells: Vec<String> = values.iter().map(|&value| format!("{value:.*}", digits(value))).collect();
+        let cells: Vec<String> = values.iter().map(|&value| format!("{value:.*}", digits(value)).replace("NaN", "–")).collect();
         println!("| {name} | {} |", cells.join(" | "));
         self.0.push(values.to_vec());
     }

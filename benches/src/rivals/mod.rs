@@ -25,6 +25,7 @@ struct Rival {
     /// The quickest that gives the right answers counts.
     settings: &'static [&'static str],
     run: fn(&Trial, &str) -> Report,
+    takes: fn(&str) -> bool,
 }
 
 const PATHFINDING: Rival = Rival {
@@ -33,6 +34,7 @@ const PATHFINDING: Rival = Rival {
     diagonals: Diagonals::BothSidesOpen,
     settings: &["A*"],
     run: crates::pathfinding,
+    takes: |_| true,
 };
 
 const LIBTCOD: Rival = Rival {
@@ -43,10 +45,13 @@ const LIBTCOD: Rival = Rival {
     ..PATHFINDING
 };
 
+/// Contracting takes `fast_paths` too long on large open maps, so it gets small and narrow ones, which suit it best.
+const CONTRACTED: [&str; 5] = ["arena", "ht_chantry", "den520d", "maze512-4-0", "random512-35-0"];
+
 const RIVALS: [Rival; 7] = [
     PATHFINDING,
     Rival { name: "grid_pathfinding", settings: &["plain", "pruning"], run: crates::grid_pathfinding, ..LIBTCOD },
-    Rival { name: "fast_paths", run: crates::fast_paths, ..PATHFINDING },
+    Rival { name: "fast_paths", run: crates::fast_paths, takes: |map| CONTRACTED.contains(&map), ..PATHFINDING },
     LIBTCOD,
     Rival { name: "libtcod field", work: Work::Fields, settings: &["dijkstra2d", "Pathfinder"], ..LIBTCOD },
     Rival { name: "AStarGrid2D", settings: &["plain", "jumping"], run: scripts::godot_grid, ..PATHFINDING },
@@ -90,7 +95,7 @@ pub fn all() {
             table.row(&trial.name, &figures);
             (trial.name, figures)
         };
-        let rows: Vec<(String, Vec<f64>)> = scenes.into_iter().map(measure).collect();
+        let rows: Vec<(String, Vec<f64>)> = scenes.into_iter().filter(|scene| (rival.takes)(&scene.name)).map(measure).collect();
         results.extend((!rows.is_empty()).then_some((rival, rows)));
     }
 
@@ -103,8 +108,9 @@ pub fn all() {
     let Some((_, maps)) = results.first() else { return };
     let mut ratios =
         Table::new(&["Map"].into_iter().chain(results.iter().map(|result| result.0.name)).collect::<Vec<_>>());
-    for (index, (map, _)) in maps.iter().enumerate() {
-        ratios.row(map, &results.iter().map(|(_, rows)| rows[index].1[2]).collect::<Vec<_>>());
+    for (map, _) in maps {
+        let ratio = |rows: &[(String, Vec<f64>)]| rows.iter().find(|row| row.0 == *map).map_or(f64::NAN, |row| row.1[2]);
+        ratios.row(map, &results.iter().map(|(_, rows)| ratio(rows)).collect::<Vec<_>>());
     }
     ratios.geometric_mean();
 }
