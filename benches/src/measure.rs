@@ -52,7 +52,8 @@ impl Table {
         let digits = |value: f64| {
             usize::from(value < 99.95 && value.fract() != 0.0) + usize::from(value < 9.995 && value.fract() != 0.0)
         };
-        let cells: Vec<String> = values.iter().map(|&value| format!("{value:.*}", digits(value)).replace("NaN", "–")).collect();
+        let cells: Vec<String> =
+            values.iter().map(|&value| format!("{value:.*}", digits(value)).replace("NaN", "–")).collect();
         println!("| {name} | {} |", cells.join(" | "));
         self.0.push(values.to_vec());
     }

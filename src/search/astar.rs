@@ -61,6 +61,11 @@ struct Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
+    #[inline]
+    fn place(self, node: Node) -> Place {
+        Place::of(self.links, self.landmarks, node)
+    }
+
     fn new(links: &'a Links, index: &'a Index) -> Self {
         Self { links, landmarks: &index.landmarks }
     }
@@ -275,8 +280,7 @@ impl Search {
 
     /// Whether another way here is as good, or the total has risen well above that of the floor being expanded.
     fn strays(&self, ground: Ground, node: Node, cost: Cost) -> bool {
-        self.label(node).cost() <= cost
-            || rank(cost + self.estimate.at(&Place::of(ground.links, ground.landmarks, node))) > self.current + STRAY
+        self.label(node).cost() <= cost || rank(cost + self.estimate.at(&ground.place(node))) > self.current + STRAY
     }
 
     #[inline]
@@ -300,7 +304,7 @@ impl Search {
     /// fetched in a loop of their own, where the waits overlap.
     fn enqueue(&mut self, ground: Ground) {
         self.places.clear();
-        self.places.extend(self.reached.iter().map(|&node| Place::of(ground.links, ground.landmarks, node)));
+        self.places.extend(self.reached.iter().map(|&node| ground.place(node)));
         self.work += PUSH * self.reached.len();
         for (node, place) in self.reached.drain(..).zip(&self.places) {
             let rank = rank(self.labels.get(node).cost() + self.estimate.at(place));
@@ -314,7 +318,7 @@ impl Search {
 
     #[inline]
     fn total(&self, ground: Ground, node: Node) -> Cost {
-        self.label(node).cost() + self.estimate.at(&Place::of(ground.links, ground.landmarks, node))
+        self.label(node).cost() + self.estimate.at(&ground.place(node))
     }
 
     #[inline]

@@ -95,7 +95,8 @@ pub fn all() {
             table.row(&trial.name, &figures);
             (trial.name, figures)
         };
-        let rows: Vec<(String, Vec<f64>)> = scenes.into_iter().filter(|scene| (rival.takes)(&scene.name)).map(measure).collect();
+        let rows: Vec<(String, Vec<f64>)> =
+            scenes.into_iter().filter(|scene| (rival.takes)(&scene.name)).map(measure).collect();
         results.extend((!rows.is_empty()).then_some((rival, rows)));
     }
 
@@ -109,7 +110,8 @@ pub fn all() {
     let mut ratios =
         Table::new(&["Map"].into_iter().chain(results.iter().map(|result| result.0.name)).collect::<Vec<_>>());
     for (map, _) in maps {
-        let ratio = |rows: &[(String, Vec<f64>)]| rows.iter().find(|row| row.0 == *map).map_or(f64::NAN, |row| row.1[2]);
+        let ratio =
+            |rows: &[(String, Vec<f64>)]| rows.iter().find(|row| row.0 == *map).map_or(f64::NAN, |row| row.1[2]);
         ratios.row(map, &results.iter().map(|(_, rows)| ratio(rows)).collect::<Vec<_>>());
     }
     ratios.geometric_mean();

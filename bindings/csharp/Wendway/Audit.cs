@@ -1,5 +1,4 @@
 using System;
-using System.Text;
 using Wendway.Native;
 using static Wendway.Native.NativeMethods;
 
@@ -47,12 +46,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListFindings</c>, into a new array.</summary>
-        public Finding[] ListFindings()
-        {
-            var items = new Finding[ListFindings(Span<Finding>.Empty)];
-            Array.Resize(ref items, ListFindings(items));
-            return items;
-        }
+        public Finding[] ListFindings() => ReadAll<Finding>(ListFindings);
 
         private int GetMessage(uint index, Span<byte> into)
         {
@@ -65,11 +59,6 @@ namespace Wendway
         }
 
         /// <summary>Copies out the sentence that tells a designer what to do about a finding.</summary>
-        public string GetMessage(uint index)
-        {
-            var items = new byte[GetMessage(index, Span<byte>.Empty)];
-            Array.Resize(ref items, GetMessage(index, items));
-            return Encoding.UTF8.GetString(items, 0, items.Length - 1);
-        }
+        public string GetMessage(uint index) => ReadText(into => GetMessage(index, into));
     }
 }

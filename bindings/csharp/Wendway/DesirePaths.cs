@@ -91,12 +91,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListPoints</c>, into a new array.</summary>
-        public InterestPoint[] ListPoints()
-        {
-            var items = new InterestPoint[ListPoints(Span<InterestPoint>.Empty)];
-            Array.Resize(ref items, ListPoints(items));
-            return items;
-        }
+        public InterestPoint[] ListPoints() => ReadAll<InterestPoint>(ListPoints);
 
         /// <summary>Works until the budget is spent. Gives whether every pair has been looked at.</summary>
         public bool Advance(ulong budget)
@@ -121,12 +116,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListWear</c>, into a new array.</summary>
-        public Wear[] ListWear()
-        {
-            var items = new Wear[ListWear(Span<Wear>.Empty)];
-            Array.Resize(ref items, ListWear(items));
-            return items;
-        }
+        public Wear[] ListWear() => ReadAll<Wear>(ListWear);
 
         /// <summary>
         /// Lists the pairs of points that are joined. Gives how many there are; an empty span only counts them.
@@ -143,12 +133,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListPairs</c>, into a new array.</summary>
-        public JoinedPair[] ListPairs()
-        {
-            var items = new JoinedPair[ListPairs(Span<JoinedPair>.Empty)];
-            Array.Resize(ref items, ListPairs(items));
-            return items;
-        }
+        public JoinedPair[] ListPairs() => ReadAll<JoinedPair>(ListPairs);
 
         /// <summary>
         /// Adds <c>amount</c> of real traffic to the floor under each position. Those over no floor are passed over.
@@ -189,12 +174,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save()
-        {
-            var items = new byte[Save(Span<byte>.Empty)];
-            Array.Resize(ref items, Save(items));
-            return items;
-        }
+        public byte[] Save() => ReadAll<byte>(Save);
 
         /// <summary>Makes a new object from a save of desire paths. The grid must be as it was then.</summary>
         public static DesirePaths Load(NavGrid grid, ReadOnlySpan<byte> bytes)

@@ -114,11 +114,6 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListReached</c>, into a new array.</summary>
-        public Reached[] ListReached()
-        {
-            var items = new Reached[ListReached(Span<Reached>.Empty)];
-            Array.Resize(ref items, ListReached(items));
-            return items;
-        }
+        public Reached[] ListReached() => ReadAll<Reached>(ListReached);
     }
 }

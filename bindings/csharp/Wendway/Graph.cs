@@ -1,5 +1,4 @@
 using System;
-using System.Text;
 using Wendway.Native;
 using static Wendway.Native.NativeMethods;
 
@@ -80,12 +79,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListNodes</c>, into a new array.</summary>
-        public NodeInfo[] ListNodes()
-        {
-            var items = new NodeInfo[ListNodes(Span<NodeInfo>.Empty)];
-            Array.Resize(ref items, ListNodes(items));
-            return items;
-        }
+        public NodeInfo[] ListNodes() => ReadAll<NodeInfo>(ListNodes);
 
         private int GetNodeName(ulong id, Span<byte> into)
         {
@@ -98,12 +92,7 @@ namespace Wendway
         }
 
         /// <summary>Copies out a node's name, as <c>GetMessage</c> does a message.</summary>
-        public string GetNodeName(ulong id)
-        {
-            var items = new byte[GetNodeName(id, Span<byte>.Empty)];
-            Array.Resize(ref items, GetNodeName(id, items));
-            return Encoding.UTF8.GetString(items, 0, items.Length - 1);
-        }
+        public string GetNodeName(ulong id) => ReadText(into => GetNodeName(id, into));
 
         /// <summary>Lists every edge. Gives how many there are; an empty span only counts them.</summary>
         public int ListEdges(Span<EdgeInfo> into)
@@ -118,12 +107,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListEdges</c>, into a new array.</summary>
-        public EdgeInfo[] ListEdges()
-        {
-            var items = new EdgeInfo[ListEdges(Span<EdgeInfo>.Empty)];
-            Array.Resize(ref items, ListEdges(items));
-            return items;
-        }
+        public EdgeInfo[] ListEdges() => ReadAll<EdgeInfo>(ListEdges);
 
         /// <summary>A hash of a graph's nodes and edges. Two games that differ here have gone out of step.</summary>
         public ulong Checksum()
@@ -164,12 +148,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save()
-        {
-            var items = new byte[Save(Span<byte>.Empty)];
-            Array.Resize(ref items, Save(items));
-            return items;
-        }
+        public byte[] Save() => ReadAll<byte>(Save);
 
         /// <summary>Makes a new object from a save of a graph.</summary>
         public static Graph Load(ReadOnlySpan<byte> bytes)

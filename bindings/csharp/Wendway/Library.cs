@@ -1,5 +1,6 @@
 using System;
 using System.Runtime.InteropServices;
+using System.Text;
 using static Wendway.Native.NativeMethods;
 
 namespace Wendway
@@ -85,6 +86,18 @@ namespace Wendway
         /// <summary>A span to pin or index. Mono 6.8 cannot do either with a read-only one.</summary>
         internal static Span<T> Items<T>(this ReadOnlySpan<T> span) =>
             span.IsEmpty ? default : MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(span), span.Length);
+
+        /// <summary>Fills a span and gives how many items there are. An empty span only counts them.</summary>
+        internal delegate int Filler<T>(Span<T> into);
+
+        internal static T[] ReadAll<T>(Filler<T> fill)
+        {
+            var items = new T[fill(default)];
+            Array.Resize(ref items, fill(items));
+            return items;
+        }
+
+        internal static string ReadText(Filler<byte> fill) => Encoding.UTF8.GetString(ReadAll(fill)).TrimEnd('\0');
 
         internal static void CheckLengths(int wanted, int length, string name)
         {

@@ -36,12 +36,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListRoutes</c>, into a new array.</summary>
-        public PlannedRoute[] ListRoutes()
-        {
-            var items = new PlannedRoute[ListRoutes(Span<PlannedRoute>.Empty)];
-            Array.Resize(ref items, ListRoutes(items));
-            return items;
-        }
+        public PlannedRoute[] ListRoutes() => ReadAll<PlannedRoute>(ListRoutes);
 
         /// <summary>
         /// Lists the stops of a plan's route number <c>index</c>. Gives how many there are; an empty span only counts
@@ -59,12 +54,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListStops</c>, into a new array.</summary>
-        public Stop[] ListStops(uint index)
-        {
-            var items = new Stop[ListStops(index, Span<Stop>.Empty)];
-            Array.Resize(ref items, ListStops(index, items));
-            return items;
-        }
+        public Stop[] ListStops(uint index) => ReadAll<Stop>(into => ListStops(index, into));
 
         /// <summary>
         /// The position and the heading so far along a plan's route number <c>index</c>. Distances beyond an end give

@@ -46,11 +46,6 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListPoints</c>, into a new array.</summary>
-        public RoutePoint[] ListPoints(Leg leg)
-        {
-            var items = new RoutePoint[ListPoints(leg, Span<RoutePoint>.Empty)];
-            Array.Resize(ref items, ListPoints(leg, items));
-            return items;
-        }
+        public RoutePoint[] ListPoints(Leg leg) => ReadAll<RoutePoint>(into => ListPoints(leg, into));
     }
 }

@@ -104,12 +104,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListTraffic</c>, into a new array.</summary>
-        public TrafficArrow[] ListTraffic()
-        {
-            var items = new TrafficArrow[ListTraffic(Span<TrafficArrow>.Empty)];
-            Array.Resize(ref items, ListTraffic(items));
-            return items;
-        }
+        public TrafficArrow[] ListTraffic() => ReadAll<TrafficArrow>(ListTraffic);
 
         /// <summary>Counts a swarm's agents, squeezes and memory.</summary>
         public SwarmInfo GetInfo()
@@ -328,12 +323,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListAgents</c>, into a new array.</summary>
-        public Agent[] ListAgents()
-        {
-            var items = new Agent[ListAgents(Span<Agent>.Empty)];
-            Array.Resize(ref items, ListAgents(items));
-            return items;
-        }
+        public Agent[] ListAgents() => ReadAll<Agent>(ListAgents);
 
         /// <summary>
         /// As <c>ListAgents</c>, for drawing between two fixed steps: <c>share</c> runs from 0, where the last step
@@ -351,12 +341,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListAgentsBetween</c>, into a new array.</summary>
-        public Agent[] ListAgentsBetween(float share)
-        {
-            var items = new Agent[ListAgentsBetween(share, Span<Agent>.Empty)];
-            Array.Resize(ref items, ListAgentsBetween(share, items));
-            return items;
-        }
+        public Agent[] ListAgentsBetween(float share) => ReadAll<Agent>(into => ListAgentsBetween(share, into));
 
         /// <summary>
         /// Lists the agents whose middles are within <c>radius</c> of <c>center</c>, nearest first. Gives how many
@@ -374,12 +359,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListAgentsNear</c>, into a new array.</summary>
-        public Agent[] ListAgentsNear(Vec3 center, float radius)
-        {
-            var items = new Agent[ListAgentsNear(center, radius, Span<Agent>.Empty)];
-            Array.Resize(ref items, ListAgentsNear(center, radius, items));
-            return items;
-        }
+        public Agent[] ListAgentsNear(Vec3 center, float radius) => ReadAll<Agent>(into => ListAgentsNear(center, radius, into));
 
         /// <summary>Reads one agent.</summary>
         public Agent GetAgent(ulong id)
@@ -401,12 +381,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save()
-        {
-            var items = new byte[Save(Span<byte>.Empty)];
-            Array.Resize(ref items, Save(items));
-            return items;
-        }
+        public byte[] Save() => ReadAll<byte>(Save);
 
         /// <summary>Makes a new object from a save of a swarm. The grid must be as it was then.</summary>
         public static Swarm Load(NavGrid grid, ReadOnlySpan<byte> bytes)

@@ -88,12 +88,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>List</c>, into a new array.</summary>
-        public Walker[] List()
-        {
-            var items = new Walker[List(Span<Walker>.Empty)];
-            Array.Resize(ref items, List(items));
-            return items;
-        }
+        public Walker[] List() => ReadAll<Walker>(List);
 
         /// <summary>Reads one walker.</summary>
         public Walker Get(ulong id)
@@ -130,12 +125,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>PreviewFlow</c>, into a new array.</summary>
-        public Flow[] PreviewFlow(ReadOnlySpan<ulong> starts, uint crossings)
-        {
-            var items = new Flow[PreviewFlow(starts, crossings, Span<Flow>.Empty)];
-            Array.Resize(ref items, PreviewFlow(starts, crossings, items));
-            return items;
-        }
+        public Flow[] PreviewFlow(ReadOnlySpan<ulong> starts, uint crossings) => ReadAll<Flow>(into => PreviewFlow(starts, crossings, into));
 
         /// <summary>Takes the oldest events, as many as fit. Gives how many it took.</summary>
         public int PollEvents(Span<WalkerEvent> into)
@@ -173,12 +163,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save()
-        {
-            var items = new byte[Save(Span<byte>.Empty)];
-            Array.Resize(ref items, Save(items));
-            return items;
-        }
+        public byte[] Save() => ReadAll<byte>(Save);
 
         /// <summary>Makes a new object from a save of walkers. The graph must be as it was then.</summary>
         public static Walkers Load(Graph graph, ReadOnlySpan<byte> bytes)
