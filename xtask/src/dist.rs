@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 use xshell::{Shell, cmd};
 
-use crate::platforms::{ALL, Platform};
+use crate::platforms::{self, ALL, Platform};
 use crate::tools::{VERSION, copy_tree};
 use crate::{licences, unity};
 
@@ -35,6 +35,7 @@ pub fn run(shell: &Shell, arguments: &[String]) -> Result<()> {
     shell.remove_path("dist")?;
     let dist = shell.create_dir("dist")?;
     built.iter().try_for_each(|platform| c_archive(shell, platform, &dist))?;
+    let built = platforms::for_engines(shell, &built)?;
     let extensions: Vec<_> =
         built.iter().map(|platform| (platform.name, platform.folder(shell).join(platform.godot))).collect();
     godot_addon(shell, &extensions, &dist)?;

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 use crate::dist::godot_addon;
+use crate::platforms::UNIVERSAL;
 use crate::tools::{self, copy_tree};
 
 const CARGO: [&str; 4] = ["--manifest-path", "godot/Cargo.toml", "--target-dir", "target/godot"];
@@ -27,10 +28,11 @@ impl<'a> Project<'a> {
     fn new(shell: &'a Shell, parts: &[&str]) -> Result<Self> {
         let godot = editor(shell)?;
         cmd!(shell, "cargo build --release {CARGO...}").run()?;
-        let (folder, platform) = (
-            shell.create_temp_dir()?,
-            format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH.replace("aarch64", "arm64")),
-        );
+        let folder = shell.create_temp_dir()?;
+        let platform = match std::env::consts::OS {
+            "macos" => UNIVERSAL.name.into(),
+            system => format!("{system}-{}", std::env::consts::ARCH.replace("aarch64", "arm64")),
+        };
         let library = format!(
             "target/godot/release/{}wendway_godot{}",
             std::env::consts::DLL_PREFIX,

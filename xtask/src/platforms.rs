@@ -34,8 +34,12 @@ const MACOS: Platform = Platform {
     files: &["libwendway.dylib", "libwendway.a"],
     godot: "libwendway_godot.dylib",
     system_libraries: "",
-    unity: Some(("Standalone", "OSXUniversal", "x86_64", Some("OSX"))),
+    unity: None,
 };
+
+/// Both engines export one application for both processors, so they get both libraries in one file.
+pub const UNIVERSAL: Platform =
+    Platform { name: "macos", unity: Some(("Standalone", "OSXUniversal", "AnyCPU", Some("OSX"))), ..MACOS };
 
 /// The last two need their makers' kits, and are built only when named.
 pub const ALL: [Platform; 7] = [
@@ -50,12 +54,7 @@ pub const ALL: [Platform; 7] = [
         unity: Some(("Standalone", "Win64", "x86_64", Some("Windows"))),
     },
     MACOS,
-    Platform {
-        name: "macos-arm64",
-        triple: "aarch64-apple-darwin",
-        unity: Some(("Standalone", "OSXUniversal", "ARM64", Some("OSX"))),
-        ..MACOS
-    },
+    Platform { name: "macos-arm64", triple: "aarch64-apple-darwin", ..MACOS },
     Platform {
         name: "android-arm64",
         triple: "aarch64-linux-android",
@@ -71,6 +70,21 @@ pub const ALL: [Platform; 7] = [
         ..MACOS
     },
 ];
+
+/// The platforms as the engines' packages have them.
+pub fn for_engines<'a>(shell: &Shell, built: &[&'a Platform]) -> Result<Vec<&'a Platform>> {
+    let (slices, mut platforms): (Vec<&Platform>, Vec<_>) =
+        built.iter().partition(|platform| platform.name.starts_with("macos"));
+    if !slices.is_empty() {
+        for file in [UNIVERSAL.files[0], UNIVERSAL.godot] {
+            let mut library = fat_macho::FatWriter::new();
+            slices.iter().try_for_each(|slice| library.add_file(slice.folder(shell).join(file)))?;
+            library.write_to_file(shell.create_dir(UNIVERSAL.folder(shell))?.join(file))?;
+        }
+        platforms.push(&UNIVERSAL);
+    }
+    Ok(platforms)
+}
 
 impl Platform {
     /// Where its built libraries are kept.

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use xshell::Shell;
 
-use crate::platforms::ALL;
+use crate::platforms::{ALL, UNIVERSAL};
 
 /// Writes those that are missing, and gives how many that were.
 pub fn write_metas(shell: &Shell, package: &Path) -> Result<usize> {
@@ -37,7 +37,8 @@ fn importer(asset: &str) -> String {
         Some("md" | "txt") => "TextScriptImporter",
         _ => "DefaultImporter",
     };
-    let platform = ALL.iter().find(|platform| asset.starts_with(&format!("Plugins/{}/", platform.name)));
+    let platform =
+        ALL.iter().chain([&UNIVERSAL]).find(|platform| asset.starts_with(&format!("Plugins/{}/", platform.name)));
     let Some((group, target, cpu, editor)) = platform.and_then(|platform| platform.unity) else {
         return format!("{name}:\n  externalObjects: {{}}\n");
     };
