@@ -138,6 +138,7 @@ impl Terrain {
         self.sheets[sheet].used
     }
 
+    #[inline]
     pub fn span(&self, node: Node) -> Span {
         self.sheets[node.sheet()].span(node.slot())
     }

@@ -77,7 +77,7 @@ impl Items {
     }
 }
 
-/// The cells of each item. The array that a scene saves them in is several times quicker to read than `get_used_cells`.
+/// The cells of each item. Only the array that a scene saves them in gives cells and items in one call.
 /// It has three words a cell: x and y, then z, then the item and its turn, each as 16 bits.
 fn used_cells(map: &GridMap) -> BTreeMap<i32, Vec<Vector3i>> {
     let words: PackedInt32Array = map.get("data").to::<VarDictionary>().at("cells").to();
