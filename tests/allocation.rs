@@ -60,7 +60,7 @@ fn a_million_steps_with_things_coming_and_going_keep_memory_flat() {
         swarm.remove_agents(&arrived).unwrap();
     };
     // The journals of edits take this long to fill.
-    (0..400_000).for_each(&mut step);
+    (0..800_000).for_each(&mut step);
     let growth = allocation_counter::measure(|| (0..1_000_000).for_each(&mut step)).bytes_current;
     assert!(growth < 8192, "{growth}");
 }

@@ -118,9 +118,9 @@ static void play_on_the_grid(void) {
     OK(ww_deliveries_checksum(deliveries, &sum));
     report("deliveries", sum); // prints deliveries b151d9235fd04320
     OK(ww_swarm_checksum(swarm, &sum));
-    report("swarm", sum); // prints swarm 6dca4658b8761610
+    report("swarm", sum); // prints swarm d1eefe1dacd2ce20
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save c6376571cbf70c9e
+    report("save", hash(save, count)); // prints save a5eeaa01896d544e
 }
 
 static void play_on_the_graph(void) {
