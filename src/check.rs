@@ -9,6 +9,7 @@ use crate::error::{Point, ensure};
 use crate::{Error, Result};
 
 /// Passes a number that lies in `range`. NaN lies in none.
+#[inline(never)]
 pub(crate) fn within<T: PartialOrd + Debug>(name: &str, value: T, range: RangeInclusive<T>) -> Result<T> {
     ensure!(range.contains(&value), "{name} is {value:?}; it must be from {:?} to {:?}", range.start(), range.end());
     Ok(value)
@@ -23,6 +24,8 @@ pub(crate) fn at_most(what: &str, count: u64, limit: u64) -> Result<()> {
     if count > limit { Err(too_many(what, count, limit)) } else { Ok(()) }
 }
 
+#[cold]
+#[inline(never)]
 pub(crate) fn too_many(what: &str, count: u64, limit: u64) -> Error {
     Error::Limit(format!("{count} {what} is too many; the limit is {limit}"))
 }

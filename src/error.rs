@@ -176,8 +176,14 @@ macro_rules! ensure {
     ($condition:expr, $($message:tt)+) => {
         let holds: bool = $condition;
         if !holds {
-            return Err($crate::Error::Invalid(format!($($message)+)).into());
+            return Err($crate::error::invalid(format_args!($($message)+)).into());
         }
     };
 }
 pub(crate) use ensure;
+
+#[cold]
+#[inline(never)]
+pub(crate) fn invalid(message: std::fmt::Arguments) -> Error {
+    Error::Invalid(message.to_string())
+}

@@ -18,6 +18,7 @@ mod memory;
 mod nav;
 mod save;
 mod search;
+mod sort;
 mod swarm;
 pub mod sync;
 mod units;

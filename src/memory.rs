@@ -21,12 +21,7 @@ pub(crate) trait TryGrow<T> {
 
 impl<T> TryGrow<T> for Vec<T> {
     fn make_room(&mut self, additional: usize) -> Result<()> {
-        if self.capacity() - self.len() >= additional {
-            return Ok(());
-        }
-        // These buffers are large, so they grow by a quarter rather than doubling.
-        let more = additional.max(self.len() / 4).max(4);
-        self.try_reserve_exact(more).map_err(|_| Error::OutOfMemory(more.saturating_mul(size_of::<T>())))
+        if self.capacity() - self.len() >= additional { Ok(()) } else { enlarge(self, additional) }
     }
 
     fn grow_to(&mut self, len: usize, value: T) -> Result<()>
@@ -49,6 +44,14 @@ impl<T> TryGrow<T> for Vec<T> {
     fn bytes(&self) -> usize {
         self.capacity() * size_of::<T>()
     }
+}
+
+/// These buffers are large, so they grow by a quarter rather than doubling.
+#[cold]
+#[inline(never)]
+fn enlarge<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
+    let more = additional.max(items.len() / 4).max(4);
+    items.try_reserve_exact(more).map_err(|_| Error::OutOfMemory(more.saturating_mul(size_of::<T>())))
 }
 
 /// Heap bytes that a map's table holds: an entry and a control byte a bucket, of which one in eight stays empty.

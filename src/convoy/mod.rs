@@ -101,7 +101,7 @@ impl ConvoyRequest<'_> {
         }
         let mut pinned: Vec<NodeId> = self.via.iter().copied().chain(self.end).chain(self.start()).collect();
         pinned.iter().try_for_each(|&node| graph.node(node).map(drop))?;
-        pinned.sort_unstable();
+        crate::sort::by_key(&mut pinned, |&item| item);
         let twice = pinned.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| graph.label(pair[0]));
         ensure!(twice.is_none(), "{} is pinned twice, but a route visits no node twice", twice.unwrap_or_default());
         Ok(())
@@ -173,7 +173,7 @@ impl ConvoyPlanner {
     /// Notes that a route was driven. Later ones score lower for overlapping the last eight.
     pub fn remember(&mut self, route: &GraphRoute) {
         let mut edges: Vec<EdgeId> = route.stops().iter().filter_map(|stop| stop.edge).collect();
-        edges.sort_unstable();
+        crate::sort::by_key(&mut edges, |&item| item);
         if self.recent.len() == RECENT {
             self.recent.pop_front();
         }

@@ -23,7 +23,7 @@ impl Survey {
         starts.retain(|start| !request.via.contains(start) && request.end != Some(*start));
         ensure!(!starts.is_empty(), "the graph has no start node; flag one, or pin the start");
         ensure!(!ends.is_empty(), "the graph has no end node; flag one, or pin the end");
-        ends.sort_unstable();
+        crate::sort::by_key(&mut ends, |&item| item);
 
         let positions = || graph.nodes().map(|(_, node)| node.position);
         let center = positions().fold(Vec3::MAX, Vec3::min).midpoint(positions().fold(Vec3::MIN, Vec3::max));

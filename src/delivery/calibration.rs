@@ -26,7 +26,8 @@ impl Estimate {
         }
         self.reports.push_back(report);
         let mut sorted = Vec::from(self.reports.clone());
-        sorted.sort_unstable_by(f64::total_cmp);
+        // They are not negative, so their bits sort as they do.
+        crate::sort::by_key(&mut sorted, |report| report.abs().to_bits());
         self.median = Some(sorted[sorted.len() / 2].midpoint(sorted[(sorted.len() - 1) / 2]));
     }
 }

@@ -112,7 +112,7 @@ impl Heat {
                 (point.importance.unwrap_or(kind.importance), pace.reach(Seconds(f64::from(kind.reach) / speed)));
             Site { id: PointId(id), cell: point.cell, doorsteps, importance, range: kind.range.into(), reach }
         }));
-        self.sites.sort_unstable_by_key(|site| {
+        crate::sort::by_key(&mut self.sites, |site| {
             (site.cell, site.importance.to_bits(), site.range.to_bits(), site.reach, site.id)
         });
         self.pairs.clear();

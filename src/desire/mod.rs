@@ -99,7 +99,7 @@ impl DesirePaths {
         }
         let most = self.wear.iter().fold(0.0, |most: f32, wear| most.max(wear.value));
         self.wear.iter_mut().for_each(|wear| wear.normalised = wear.value / most);
-        self.wear.sort_unstable_by_key(|wear| wear.cell);
+        crate::sort::by_key(&mut self.wear, |wear| wear.cell);
         Ok(&self.wear)
     }
 

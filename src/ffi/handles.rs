@@ -21,11 +21,13 @@ pub(super) trait Handle: Copy {
     fn id(self) -> u64;
 
     /// Files an object and gives its id.
+    #[inline(never)]
     fn register(object: Self::Object) -> Outcome<u64> {
         Ok(TABLE.write().insert((Self::NAME, Shared::new(object)))?)
     }
 
     /// The table is unlocked again before the object is used.
+    #[inline(never)]
     fn get(self) -> Outcome<Arc<Shared<Self::Object>>> {
         find(&TABLE.read(), self)
     }

@@ -21,13 +21,19 @@ const LARGEST_STRUCT: usize = 4096;
 pub(super) unsafe trait Plain: Copy + Default {}
 
 fn check<T>(pointer: *const T, name: &str) -> Outcome {
-    match pointer {
-        _ if pointer.is_null() => Err(invalid(format_args!("{name} is null"))),
-        _ if !pointer.is_aligned() => Err(invalid(format_args!("{name} is not aligned for its type"))),
+    check_address(pointer.addr(), align_of::<T>(), name)
+}
+
+#[inline(never)]
+fn check_address(address: usize, alignment: usize, name: &str) -> Outcome {
+    match address {
+        0 => Err(invalid(format_args!("{name} is null"))),
+        _ if address & (alignment - 1) != 0 => Err(invalid(format_args!("{name} is not aligned for its type"))),
         _ => Ok(()),
     }
 }
 
+#[inline(never)]
 fn check_size(size: u32, name: &str, what: &str) -> Outcome<usize> {
     let is_sound = (4..=LARGEST_STRUCT).contains(&(size as usize)) && size.is_multiple_of(4);
     if is_sound {

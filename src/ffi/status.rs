@@ -100,6 +100,8 @@ impl Failure {
 }
 
 impl From<Error> for Failure {
+    #[cold]
+    #[inline(never)]
     fn from(error: Error) -> Self {
         let status = match error.cause() {
             Error::NoRoute(_) => WW_NO_ROUTE,
@@ -132,10 +134,20 @@ fn silence_panics() {
     });
 }
 
+/// Every export has a copy of this, so its two ends are kept out of line.
 pub(super) fn guard(call: impl FnOnce() -> Outcome) -> WwStatus {
+    enter();
+    leave(panic::catch_unwind(AssertUnwindSafe(call)))
+}
+
+#[inline(never)]
+fn enter() {
     silence_panics();
     IS_IN_CALL.set(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(call));
+}
+
+#[inline(never)]
+fn leave(outcome: std::thread::Result<Outcome>) -> WwStatus {
     IS_IN_CALL.set(false);
     outcome.map_or(WW_INTERNAL_ERROR, |outcome| outcome.map_or_else(|failure| failure.0, |()| WW_OK))
 }

@@ -101,7 +101,7 @@ impl Change<'_> {
             tiles.entry(cell.column().tile()).or_default().try_push(key(cell, index))?;
         }
         let mut tiles: Vec<_> = tiles.into_iter().collect();
-        tiles.sort_unstable_by_key(|&(tile, _)| tile);
+        crate::sort::by_key(&mut tiles, |&(tile, _)| tile);
         let mut spans = Vec::new();
         for (_, mut keys) in tiles {
             keys.sort_unstable();

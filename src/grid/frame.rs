@@ -55,7 +55,7 @@ impl Frame {
     }
 
     #[inline]
-    pub fn to_world(&self, point: DVec3) -> Vec3 {
+    pub fn to_world(self, point: DVec3) -> Vec3 {
         self.to_world.transform_point3(point).as_vec3()
     }
 

@@ -136,7 +136,7 @@ impl Grid {
         let mut cells = Vec::new();
         crate::memory::TryGrow::make_room(&mut cells, links.floor_count())?;
         cells.extend(links.floors().map(|node| links.cell(node)));
-        cells.sort_unstable();
+        crate::sort::by_key(&mut cells, |&cell| cell);
         Ok(cells)
     }
 

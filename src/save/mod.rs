@@ -84,6 +84,7 @@ impl Writer {
         writer
     }
 
+    #[inline(never)]
     pub fn section(&mut self, tag: &Tag) -> &mut Self {
         self.close_section();
         self.put(&(tag, SECTION_VERSION.to_le_bytes(), [0u8; 8]));
@@ -98,6 +99,7 @@ impl Writer {
         }
     }
 
+    #[inline(never)]
     pub fn put(&mut self, record: &impl Serialize) -> &mut Self {
         if self.failure.is_none() && postcard::serialize_with_flavor(record, Growing(&mut self.bytes)).is_err() {
             self.failure = Some(Error::OutOfMemory(self.bytes.len()));
@@ -198,6 +200,7 @@ fn open(bytes: &[u8], kind: Kind) -> Result<&[u8], String> {
 }
 
 impl Reader<'_> {
+    #[inline(never)]
     pub fn section(&mut self, tag: &Tag) -> Result<&mut Self> {
         let missing = || damaged(format_args!("its section {} is missing or malformed", String::from_utf8_lossy(tag)));
         let ((found, version, length), _) =
@@ -219,6 +222,7 @@ impl Reader<'_> {
         )))
     }
 
+    #[inline(never)]
     pub fn take<T: DeserializeOwned>(&mut self) -> Result<T> {
         let (record, rest) = postcard::take_from_bytes(self.section).map_err(|_| damaged("a record cannot be read"))?;
         self.section = rest;

@@ -186,7 +186,7 @@ impl Swarm {
         });
         // A rider is binned where its ride ends.
         self.rides.list.iter().for_each(|ride| consider(&agents[self.crowd.index_in(ride.seat)]));
-        found.sort_unstable_by_key(|view| (distance(view).to_bits(), view.id));
+        crate::sort::by_key(&mut found, |view| (distance(view).to_bits(), view.id));
         self.scratch.found = found;
         result.map(|()| &self.scratch.found[..])
     }

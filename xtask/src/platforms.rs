@@ -96,15 +96,12 @@ impl Platform {
         let built = shell.current_dir().join("target/cross");
         let folder = shell.create_dir(self.folder(shell))?;
         for (manifest, files) in [("Cargo.toml", self.files), ("godot/Cargo.toml", &[self.godot])] {
-            let cargo = self.cargo(shell)?.args([
-                "--release",
-                "--locked",
-                "--lib",
-                "--manifest-path",
-                manifest,
-                "--target-dir",
-            ]);
-            cargo.arg(&built).env("CARGO_PROFILE_RELEASE_STRIP", "true").run()?;
+            let mut cargo = self.cargo(shell)?.args(["--release", "--locked", "--lib", "--manifest-path", manifest]);
+            // This keeps the library under 2 MB. Cargo does it only when it builds no Rust library beside it.
+            if self.name.starts_with("linux") && manifest == "Cargo.toml" {
+                cargo = cargo.args(["--crate-type", "cdylib,staticlib"]).env("CARGO_PROFILE_RELEASE_LTO", "fat");
+            }
+            cargo.arg("--target-dir").arg(&built).env("CARGO_PROFILE_RELEASE_STRIP", "true").run()?;
             for file in files {
                 shell.copy_file(built.join(self.triple).join("release").join(file), &folder)?;
             }
@@ -126,21 +123,24 @@ impl Platform {
         }
         let _path = shell.push_env("PATH", path);
         let path = tools::path_with(shell, &tools::python(shell, &["cargo-zigbuild", "ziglang"])?)?;
-        // Starting cargo through `env` lets the new search path choose it.
-        let cargo = cmd!(shell, "env cargo").env("PATH", path).env_remove("CARGO").env_remove("RUSTC");
+        // Starting them through `env` lets the new search path choose them.
+        let start = |program: &str| {
+            cmd!(shell, "env {program} rustc").env("PATH", &path).env_remove("CARGO").env_remove("RUSTC")
+        };
+        let (cargo, with_zig) = (start("cargo"), start("cargo-zigbuild"));
         Ok(match self.name.split('-').next() {
-            Some("linux") => cargo.args(["zigbuild", "--target", &format!("{triple}.2.28")]),
-            Some("macos") if !cfg!(target_os = "macos") => cargo.args(["zigbuild", "--target", triple]),
+            Some("linux") => with_zig.args(["--target", &format!("{triple}.2.28")]),
+            Some("macos") if !cfg!(target_os = "macos") => with_zig.args(["--target", triple]),
             // conda-forge has no standard library for it.
             Some("windows") if !has_rustup => {
-                cargo.env("RUSTC_BOOTSTRAP", "1").args(["build", "-Zbuild-std=std,panic_unwind", "--target", triple])
+                cargo.env("RUSTC_BOOTSTRAP", "1").args(["-Zbuild-std=std,panic_unwind", "--target", triple])
             }
             Some("android") => {
                 let kit = shell.var("ANDROID_NDK_HOME").context("set ANDROID_NDK_HOME")?;
                 let linker = format!("{kit}/toolchains/llvm/prebuilt/linux-x86_64/bin/{triple}24-clang");
-                cargo.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", linker).args(["build", "--target", triple])
+                cargo.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", linker).args(["--target", triple])
             }
-            _ => cargo.args(["build", "--target", triple]),
+            _ => cargo.args(["--target", triple]),
         })
     }
 }

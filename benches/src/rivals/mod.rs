@@ -6,7 +6,7 @@ mod trial;
 
 use wendway::Diagonals;
 
-use self::trial::{Report, Trial};
+use self::trial::{ROUNDING, Report, Trial};
 use crate::maps;
 use crate::measure::{Table, geometric_mean};
 
@@ -22,7 +22,7 @@ struct Rival {
     name: &'static str,
     work: Work,
     diagonals: Diagonals,
-    /// The quickest that gives the right answers counts.
+    /// The quickest counts, unless it gives longer routes and another does not.
     settings: &'static [&'static str],
     run: fn(&Trial, &str) -> Report,
     takes: fn(&str) -> bool,
@@ -68,10 +68,13 @@ fn duel(rival: &Rival, trial: &Trial) -> Vec<f64> {
     ours.sort_by(|a, b| trial.query_time(a).total_cmp(&trial.query_time(b)));
     let ours = &ours[1];
     let reports = rival.settings.iter().map(|setting| (rival.run)(trial, setting));
-    let theirs = reports
-        .filter(|theirs| trial.agree(ours, theirs))
-        .min_by(|a, b| trial.query_time(a).total_cmp(&trial.query_time(b)))
-        .unwrap_or_else(|| panic!("{} gives other answers on {}", rival.name, trial.name));
+    let rank = |theirs: &Report| (theirs.excess_over(ours) > ROUNDING, trial.query_time(theirs) as u64);
+    let theirs = reports.min_by_key(rank).unwrap();
+    let excess = theirs.excess_over(ours);
+    assert!(excess < 0.05, "{} gives other answers on {}", rival.name, trial.name);
+    if excess > ROUNDING {
+        eprintln!("{}'s routes on {} are up to {:.2} % longer", rival.name, trial.name, 100.0 * excess);
+    }
     let both = |figure: &dyn Fn(&Report) -> f64| [figure(&theirs), figure(ours)];
     let queries = both(&|report| trial.query_time(report));
     let rest = [

@@ -7,6 +7,9 @@ use crate::measure::{mean, timed};
 use crate::peer::Peer;
 use crate::scene::Scene;
 
+/// Peers round the diagonal, to 99/70 at worst.
+pub const ROUNDING: f64 = 1e-4;
+
 #[derive(Clone, Copy)]
 pub enum Step {
     Route(usize, usize),
@@ -39,6 +42,17 @@ fn heap_bytes() -> f64 {
 }
 
 impl Report {
+    /// The greatest share by which an answer exceeds ours. None may be less, but for the rounding of diagonals.
+    pub fn excess_over(&self, ours: &Self) -> f64 {
+        let excess = |(&theirs, &ours): (&Option<f64>, &Option<f64>)| {
+            assert_eq!(theirs.is_some(), ours.is_some(), "only one side found a route");
+            let excess = theirs.zip(ours).map_or(0.0, |(theirs, ours)| (theirs - ours) / ours.max(1.0));
+            assert!(excess > -ROUNDING, "the peer says {theirs:?} and Wendway {ours:?}");
+            excess
+        };
+        self.answers.iter().zip(&ours.answers).map(excess).fold(0.0, f64::max)
+    }
+
     /// `take` gives a step's time and its answer.
     pub fn of<T>(
         steps: &[Step],
@@ -119,15 +133,5 @@ impl Trial {
         Some(self.times_of(report, true))
             .filter(|times| !times.is_empty())
             .map_or(report.preparing, |times| mean(&times))
-    }
-
-    /// Peers round the diagonal, to 99/70 at worst. `AStar3D` charges a step by the floor that it enters and not by the
-    /// mean of both, so where costs vary its routes may be a little slower at our prices.
-    pub fn agree(&self, ours: &Report, theirs: &Report) -> bool {
-        let leeway = if self.level.costs.iter().any(|&cost| cost > 1.0) { 1e-2 } else { 1e-4 };
-        ours.answers.iter().zip(&theirs.answers).all(|(&ours, &theirs)| {
-            ours.zip(theirs)
-                .map_or(ours == theirs, |(ours, theirs)| (-1e-4 * ours..=leeway * ours).contains(&(theirs - ours)))
-        })
     }
 }

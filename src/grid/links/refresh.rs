@@ -295,7 +295,7 @@ fn split<'a>(rects: &[Rect], margin: i32, pieces: &'a mut Vec<Rect>) -> &'a [Rec
     for rect in rects.iter().map(|rect| rect.grown(margin)) {
         pieces.extend(rect.tiles().map(|tile| tile.rect().clipped(rect)));
     }
-    pieces.sort_unstable_by_key(|piece| (piece.min.tile(), piece.min, piece.max));
+    crate::sort::by_key(pieces, |piece| (piece.min.tile(), piece.min, piece.max));
     pieces.dedup_by(|piece, kept| {
         let merges = piece.min.tile() == kept.min.tile() && piece.union(*kept).area() <= piece.area() + kept.area();
         if merges {

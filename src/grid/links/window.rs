@@ -194,7 +194,7 @@ impl View<'_> {
             }
         }
         // The order of a window's decks depends on where it lies.
-        steps.crossings.sort_unstable_by_key(|crossing| (crossing.dir, crossing.to));
+        crate::sort::by_key(&mut steps.crossings, |crossing| (crossing.dir, crossing.to));
         steps
     }
 }

@@ -83,7 +83,7 @@ enum OutlineRecord {
     Circle { radius: f64 },
 }
 
-#[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct PanelRecord {
     column: [i32; 2],
     is_south: bool,

@@ -81,7 +81,7 @@ impl Survey {
         if lands.is_empty() {
             return Ok(());
         }
-        lands.sort_unstable_by_key(|&land| self.rank(land));
+        crate::sort::by_key(&mut lands, |&land| self.rank(land));
         let mut can_enter = vec![false; count];
         walk(&self.regions, self.mainland, Flow::Forward, &mut can_enter, drop);
         let notes = self.take_notes(grid, links, options.leap.into());

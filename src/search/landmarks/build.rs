@@ -35,7 +35,7 @@ pub(crate) struct Builder {
 impl Builder {
     pub fn new(links: &Links, regions: &Regions, pace: Pace) -> Self {
         let mut largest: Vec<_> = regions.surveyed().collect();
-        largest.sort_by_key(|(_, extent)| std::cmp::Reverse(extent.floors));
+        crate::sort::by_key(&mut largest, |&(region, extent)| (std::cmp::Reverse(extent.floors), region));
         let candidate = |(region, extent): (Region, &crate::search::regions::Extent)| Candidate {
             region,
             node: extent.first,
@@ -52,7 +52,7 @@ impl Builder {
     pub fn note_opened(&mut self, opened: &[Node]) {
         if self.copied.is_some() {
             self.opened_meanwhile.extend(opened);
-            self.opened_meanwhile.sort();
+            self.opened_meanwhile.sort_unstable();
             self.opened_meanwhile.dedup();
         }
     }

@@ -66,7 +66,7 @@ impl Swarm {
         let stamp =
             |(node, stamp): (&Node, &Stamp)| (node.0, stamp.heading.into(), stamp.user, stamp.used, stamp.opposed);
         let mut stamps: Vec<StampRecord> = self.traffic.stamps.iter().map(stamp).collect();
-        stamps.sort_unstable_by_key(|stamp| stamp.0);
+        crate::sort::by_key(&mut stamps, |stamp| stamp.0);
         writer.section(b"STMP").list(stamps.iter());
         self.events.save(writer.section(b"EVNT"), |event| {
             (event.agent.0, event.user_data, event.kind as u8, event.helper_edge.map(|edge| edge.0))
@@ -146,7 +146,7 @@ impl Swarm {
             crowd.agents.try_push(agent)
         })?;
         sound(crowd.agents.len() == crowd.seats.len(), "an id has no agent")?;
-        rides.sort_unstable_by_key(|ride| ride.seat);
+        crate::sort::by_key(&mut rides, |ride| ride.seat);
         rides.into_iter().for_each(|ride| self.rides.put(ride));
         self.errands.queue = reader.list(Ok)?.into();
         Ok(())
