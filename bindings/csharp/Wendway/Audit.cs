@@ -46,7 +46,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListFindings</c>, into a new array.</summary>
-        public Finding[] ListFindings() => ReadAll<Finding>(ListFindings);
+        public Finding[] ListFindings() => Library.ReadAll<Finding>(ListFindings);
 
         private int GetMessage(uint index, Span<byte> into)
         {
@@ -59,6 +59,6 @@ namespace Wendway
         }
 
         /// <summary>Copies out the sentence that tells a designer what to do about a finding.</summary>
-        public string GetMessage(uint index) => ReadText(into => GetMessage(index, into));
+        public string GetMessage(uint index) => Library.ReadText(into => GetMessage(index, into));
     }
 }

@@ -85,7 +85,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save() => ReadAll<byte>(Save);
+        public byte[] Save() => Library.ReadAll<byte>(Save);
 
         /// <summary>
         /// Makes a new object from a save of what a convoy planner remembers. The graph must be as it was then.

@@ -91,7 +91,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListPoints</c>, into a new array.</summary>
-        public InterestPoint[] ListPoints() => ReadAll<InterestPoint>(ListPoints);
+        public InterestPoint[] ListPoints() => Library.ReadAll<InterestPoint>(ListPoints);
 
         /// <summary>Works until the budget is spent. Gives whether every pair has been looked at.</summary>
         public bool Advance(ulong budget)
@@ -116,7 +116,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListWear</c>, into a new array.</summary>
-        public Wear[] ListWear() => ReadAll<Wear>(ListWear);
+        public Wear[] ListWear() => Library.ReadAll<Wear>(ListWear);
 
         /// <summary>
         /// Lists the pairs of points that are joined. Gives how many there are; an empty span only counts them.
@@ -133,7 +133,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListPairs</c>, into a new array.</summary>
-        public JoinedPair[] ListPairs() => ReadAll<JoinedPair>(ListPairs);
+        public JoinedPair[] ListPairs() => Library.ReadAll<JoinedPair>(ListPairs);
 
         /// <summary>
         /// Adds <c>amount</c> of real traffic to the floor under each position. Those over no floor are passed over.
@@ -174,7 +174,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save() => ReadAll<byte>(Save);
+        public byte[] Save() => Library.ReadAll<byte>(Save);
 
         /// <summary>Makes a new object from a save of desire paths. The grid must be as it was then.</summary>
         public static DesirePaths Load(NavGrid grid, ReadOnlySpan<byte> bytes)

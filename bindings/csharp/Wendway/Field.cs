@@ -114,6 +114,6 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListReached</c>, into a new array.</summary>
-        public Reached[] ListReached() => ReadAll<Reached>(ListReached);
+        public Reached[] ListReached() => Library.ReadAll<Reached>(ListReached);
     }
 }

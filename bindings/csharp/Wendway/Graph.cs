@@ -79,7 +79,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListNodes</c>, into a new array.</summary>
-        public NodeInfo[] ListNodes() => ReadAll<NodeInfo>(ListNodes);
+        public NodeInfo[] ListNodes() => Library.ReadAll<NodeInfo>(ListNodes);
 
         private int GetNodeName(ulong id, Span<byte> into)
         {
@@ -92,7 +92,7 @@ namespace Wendway
         }
 
         /// <summary>Copies out a node's name, as <c>GetMessage</c> does a message.</summary>
-        public string GetNodeName(ulong id) => ReadText(into => GetNodeName(id, into));
+        public string GetNodeName(ulong id) => Library.ReadText(into => GetNodeName(id, into));
 
         /// <summary>Lists every edge. Gives how many there are; an empty span only counts them.</summary>
         public int ListEdges(Span<EdgeInfo> into)
@@ -107,7 +107,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListEdges</c>, into a new array.</summary>
-        public EdgeInfo[] ListEdges() => ReadAll<EdgeInfo>(ListEdges);
+        public EdgeInfo[] ListEdges() => Library.ReadAll<EdgeInfo>(ListEdges);
 
         /// <summary>A hash of a graph's nodes and edges. Two games that differ here have gone out of step.</summary>
         public ulong Checksum()
@@ -148,7 +148,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save() => ReadAll<byte>(Save);
+        public byte[] Save() => Library.ReadAll<byte>(Save);
 
         /// <summary>Makes a new object from a save of a graph.</summary>
         public static Graph Load(ReadOnlySpan<byte> bytes)

@@ -118,7 +118,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListFloors</c>, into a new array.</summary>
-        public Cell[] ListFloors(Mover? mover = null) => ReadAll<Cell>(into => ListFloors(mover, into));
+        public Cell[] ListFloors(Mover? mover = null) => Library.ReadAll<Cell>(into => ListFloors(mover, into));
 
         /// <summary>Adds solid blocks. One with enough headroom above it carries a floor.</summary>
         public void AddBlocks(ReadOnlySpan<Block> blocks)
@@ -401,7 +401,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListJunctions</c>, into a new array.</summary>
-        public Junction[] ListJunctions(Mover? mover = null) => ReadAll<Junction>(into => ListJunctions(mover, into));
+        public Junction[] ListJunctions(Mover? mover = null) => Library.ReadAll<Junction>(into => ListJunctions(mover, into));
 
         /// <summary>Saves a grid. Gives how many bytes there are; an empty span only counts them.</summary>
         public int Save(Span<byte> into)
@@ -415,7 +415,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save() => ReadAll<byte>(Save);
+        public byte[] Save() => Library.ReadAll<byte>(Save);
 
         /// <summary>Makes a new object from a save of a grid.</summary>
         public static NavGrid Load(ReadOnlySpan<byte> bytes)

@@ -36,7 +36,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListRoutes</c>, into a new array.</summary>
-        public PlannedRoute[] ListRoutes() => ReadAll<PlannedRoute>(ListRoutes);
+        public PlannedRoute[] ListRoutes() => Library.ReadAll<PlannedRoute>(ListRoutes);
 
         /// <summary>
         /// Lists the stops of a plan's route number <c>index</c>. Gives how many there are; an empty span only counts
@@ -54,7 +54,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListStops</c>, into a new array.</summary>
-        public Stop[] ListStops(uint index) => ReadAll<Stop>(into => ListStops(index, into));
+        public Stop[] ListStops(uint index) => Library.ReadAll<Stop>(into => ListStops(index, into));
 
         /// <summary>
         /// The position and the heading so far along a plan's route number <c>index</c>. Distances beyond an end give

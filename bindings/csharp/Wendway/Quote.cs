@@ -46,6 +46,6 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListPoints</c>, into a new array.</summary>
-        public RoutePoint[] ListPoints(Leg leg) => ReadAll<RoutePoint>(into => ListPoints(leg, into));
+        public RoutePoint[] ListPoints(Leg leg) => Library.ReadAll<RoutePoint>(into => ListPoints(leg, into));
     }
 }

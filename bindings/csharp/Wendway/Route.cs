@@ -132,7 +132,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListPoints</c>, into a new array.</summary>
-        public RoutePoint[] ListPoints() => ReadAll<RoutePoint>(ListPoints);
+        public RoutePoint[] ListPoints() => Library.ReadAll<RoutePoint>(ListPoints);
 
         /// <summary>Asks whether a route still stands, from its point <c>first</c> on.</summary>
         public RouteState Check(uint first)

@@ -104,7 +104,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListTraffic</c>, into a new array.</summary>
-        public TrafficArrow[] ListTraffic() => ReadAll<TrafficArrow>(ListTraffic);
+        public TrafficArrow[] ListTraffic() => Library.ReadAll<TrafficArrow>(ListTraffic);
 
         /// <summary>Counts a swarm's agents, squeezes and memory.</summary>
         public SwarmInfo GetInfo()
@@ -323,7 +323,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListAgents</c>, into a new array.</summary>
-        public Agent[] ListAgents() => ReadAll<Agent>(ListAgents);
+        public Agent[] ListAgents() => Library.ReadAll<Agent>(ListAgents);
 
         /// <summary>
         /// As <c>ListAgents</c>, for drawing between two fixed steps: <c>share</c> runs from 0, where the last step
@@ -341,7 +341,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListAgentsBetween</c>, into a new array.</summary>
-        public Agent[] ListAgentsBetween(float share) => ReadAll<Agent>(into => ListAgentsBetween(share, into));
+        public Agent[] ListAgentsBetween(float share) => Library.ReadAll<Agent>(into => ListAgentsBetween(share, into));
 
         /// <summary>
         /// Lists the agents whose middles are within <c>radius</c> of <c>center</c>, nearest first. Gives how many
@@ -359,7 +359,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListAgentsNear</c>, into a new array.</summary>
-        public Agent[] ListAgentsNear(Vec3 center, float radius) => ReadAll<Agent>(into => ListAgentsNear(center, radius, into));
+        public Agent[] ListAgentsNear(Vec3 center, float radius) => Library.ReadAll<Agent>(into => ListAgentsNear(center, radius, into));
 
         /// <summary>Reads one agent.</summary>
         public Agent GetAgent(ulong id)
@@ -381,7 +381,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save() => ReadAll<byte>(Save);
+        public byte[] Save() => Library.ReadAll<byte>(Save);
 
         /// <summary>Makes a new object from a save of a swarm. The grid must be as it was then.</summary>
         public static Swarm Load(NavGrid grid, ReadOnlySpan<byte> bytes)

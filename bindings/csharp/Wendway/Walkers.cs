@@ -88,7 +88,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>List</c>, into a new array.</summary>
-        public Walker[] List() => ReadAll<Walker>(List);
+        public Walker[] List() => Library.ReadAll<Walker>(List);
 
         /// <summary>Reads one walker.</summary>
         public Walker Get(ulong id)
@@ -125,7 +125,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>PreviewFlow</c>, into a new array.</summary>
-        public Flow[] PreviewFlow(ReadOnlySpan<ulong> starts, uint crossings) => ReadAll<Flow>(into => PreviewFlow(starts, crossings, into));
+        public Flow[] PreviewFlow(ReadOnlySpan<ulong> starts, uint crossings) => Library.ReadAll<Flow>(into => PreviewFlow(starts, crossings, into));
 
         /// <summary>Takes the oldest events, as many as fit. Gives how many it took.</summary>
         public int PollEvents(Span<WalkerEvent> into)
@@ -163,7 +163,7 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>Save</c>, into a new array.</summary>
-        public byte[] Save() => ReadAll<byte>(Save);
+        public byte[] Save() => Library.ReadAll<byte>(Save);
 
         /// <summary>Makes a new object from a save of walkers. The graph must be as it was then.</summary>
         public static Walkers Load(Graph graph, ReadOnlySpan<byte> bytes)
