@@ -401,7 +401,8 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListJunctions</c>, into a new array.</summary>
-        public Junction[] ListJunctions(Mover? mover = null) => Library.ReadAll<Junction>(into => ListJunctions(mover, into));
+        public Junction[] ListJunctions(Mover? mover = null) =>
+            Library.ReadAll<Junction>(into => ListJunctions(mover, into));
 
         /// <summary>Saves a grid. Gives how many bytes there are; an empty span only counts them.</summary>
         public int Save(Span<byte> into)

@@ -359,7 +359,8 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>ListAgentsNear</c>, into a new array.</summary>
-        public Agent[] ListAgentsNear(Vec3 center, float radius) => Library.ReadAll<Agent>(into => ListAgentsNear(center, radius, into));
+        public Agent[] ListAgentsNear(Vec3 center, float radius) =>
+            Library.ReadAll<Agent>(into => ListAgentsNear(center, radius, into));
 
         /// <summary>Reads one agent.</summary>
         public Agent GetAgent(ulong id)

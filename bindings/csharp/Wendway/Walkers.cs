@@ -125,7 +125,11 @@ namespace Wendway
         }
 
         /// <summary>As the other <c>PreviewFlow</c>, into a new array.</summary>
-        public Flow[] PreviewFlow(ReadOnlySpan<ulong> starts, uint crossings) => Library.ReadAll<Flow>(into => PreviewFlow(starts, crossings, into));
+        public Flow[] PreviewFlow(ReadOnlySpan<ulong> starts, uint crossings)
+        {
+            var copy = starts.ToArray();
+            return Library.ReadAll<Flow>(into => PreviewFlow(copy, crossings, into));
+        }
 
         /// <summary>Takes the oldest events, as many as fit. Gives how many it took.</summary>
         public int PollEvents(Span<WalkerEvent> into)
