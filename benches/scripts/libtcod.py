@@ -33,7 +33,7 @@ class Level:
             self.distances = tcod.path.maxarray(self.cost.shape)
 
     def place(self, cell: int) -> tuple[int, int]:
-        return divmod(cell, self.cost.shape[1])
+        return divmod(cell, int(self.cost.shape[1]))
 
     def route(self, start: int, goal: int) -> Any:
         if self.setting == "AStar":
