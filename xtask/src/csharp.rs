@@ -27,7 +27,8 @@ pub fn test(shell: &Shell) -> Result<()> {
         "the C# imports or Unity's .meta files were out of date; run `cargo xtask header`"
     );
     write_samples(shell)?;
-    cmd!(shell, "cargo build --package wendway").run()?;
+    // With an example, the features are those of the tests, whose build of the library then serves.
+    cmd!(shell, "cargo build --lib --example tour").run()?;
 
     let mut dotnet = "dotnet".into();
     if !tools::is_installed(shell, "dotnet") {
