@@ -218,6 +218,19 @@ impl Dir {
         DZ[self as usize].into()
     }
 
+    /// What a step adds to a slot, wrapping, while it stays within its tile.
+    #[inline]
+    pub fn slot_stride(self) -> u8 {
+        (self.dz() * 16 + self.dx()) as u8
+    }
+
+    /// How many steps from `slot` stay within its tile.
+    #[inline]
+    pub fn steps_within_tile(self, slot: u8) -> u32 {
+        let along = |sign: i32, place: u8| [place, 15, 15 - place][(sign + 1) as usize];
+        along(self.dx(), slot & 15).min(along(self.dz(), slot >> 4)).into()
+    }
+
     pub fn from_offset(dx: i32, dz: i32) -> Option<Dir> {
         Dir::ALL.into_iter().find(|dir| (dir.dx(), dir.dz()) == (dx, dz))
     }

@@ -22,6 +22,7 @@ pub struct Grid {
     pub(super) revision: u64,
     /// Working memory of finished queries, kept for the next ones.
     #[allow(clippy::vec_box, reason = "a job is large, and moves in and out for every query")]
+    #[allow(clippy::vec_box, reason = "a job is large, and leaves the list for every query")]
     spare_jobs: Mutex<Vec<Box<RouteJob>>>,
 }
 

@@ -12,6 +12,7 @@ mod queries;
 mod route;
 mod route_job;
 mod save;
+mod stops;
 mod straighten;
 
 pub use audit::{AuditOptions, Finding, FindingKind};

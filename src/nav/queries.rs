@@ -76,7 +76,16 @@ impl Grid {
     /// Fills `route` with the quickest route. Which of several equally quick ones that is follows from the grid and
     /// the query alone.
     pub fn find_route(&self, ends: Ends, mover: &Mover, options: RouteOptions, route: &mut Route) -> Result<()> {
-        self.with_route(ends, mover, options, |found| route.copy_from(found))
+        self.with_job(|job| {
+            job.start_for(self, ends, mover, options, Want::Route)?;
+            // The job borrows the caller's list, which spares a copy.
+            std::mem::swap(&mut job.route.points, &mut route.points);
+            let outcome = job.advance(self, Budget::UNLIMITED);
+            std::mem::swap(&mut job.route.points, &mut route.points);
+            outcome?;
+            *route = Route { points: std::mem::take(&mut route.points), ..job.route };
+            Ok(())
+        })
     }
 
     /// Whether the straight line between two positions crosses only floors and steps that `mover` can take.

@@ -4,8 +4,9 @@ use glam::DVec3;
 
 use super::grid::Grid;
 use super::network::Network;
-use super::route::{Ends, Route, RouteOptions, RoutePoint};
-use super::straighten::{Stop, Straightener};
+use super::route::{Ends, Route, RouteOptions};
+use super::stops::{self, Stop};
+use super::straighten::Straightener;
 use crate::error::ensure;
 use crate::grid::{Class, Flow, Landing, Links, MAX_COST, Mark, Node, Pace, SEARCH_RADIUS, Travel};
 use crate::memory::TryGrow;
@@ -26,7 +27,8 @@ enum Stage {
     },
     Trace(Tracer),
     Straighten,
-    Write,
+    /// So many stops have become points.
+    Write(usize),
     Done,
     Failed(NoRoute),
 }
@@ -52,7 +54,7 @@ pub struct RouteJob {
     pub(super) flood: Flood,
     stops: Vec<Stop>,
     straightener: Straightener,
-    route: Route,
+    pub(super) route: Route,
 }
 
 impl RouteJob {
@@ -165,7 +167,7 @@ impl RouteJob {
             _ if is_edited && (self.route.is_partial || self.lacks_a_source) => self.stage = Stage::Begin,
             Stage::Flood | Stage::Pick { .. } => {}
             _ if !self.search.catch_up(links, index)? => self.stage = Stage::Begin,
-            Stage::Trace(_) | Stage::Straighten | Stage::Write if is_edited => {
+            Stage::Trace(_) | Stage::Straighten | Stage::Write(_) if is_edited => {
                 let before = *budget;
                 let is_settled = self.search.advance(links, index, budget).is_done() && *budget == before;
                 if !is_settled || self.options.straighten && !matches!(self.stage, Stage::Trace(_)) {
@@ -200,8 +202,8 @@ impl RouteJob {
             }
             Stage::Trace(tracer) => self.trace(grid, links, tracer, budget)?,
             Stage::Straighten if !self.straightener.advance(links, &self.stops, budget).is_done() => Stage::Straighten,
-            Stage::Straighten => Stage::Write,
-            Stage::Write => self.write(grid, links, pace, budget)?,
+            Stage::Straighten => Stage::Write(0),
+            Stage::Write(written) => self.write(grid, links, pace, written, budget)?,
             Stage::Idle | Stage::Done | Stage::Failed(_) => self.stage,
         })
     }
@@ -247,7 +249,7 @@ impl RouteJob {
 
     fn after_search(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
         self.stops.clear();
-        self.route.points.clear();
+
         self.straightener.restart();
         match Tracer::new(&self.search) {
             Some(tracer) => Ok(if self.want == Want::Route { Stage::Trace(tracer) } else { Stage::Done }),
@@ -283,46 +285,36 @@ impl RouteJob {
 
     fn trace(&mut self, grid: &Grid, links: &Links, mut tracer: Tracer, budget: &mut Budget) -> Result<Stage> {
         while !budget.is_spent() {
-            budget.spend(2);
-            let (node, cost) = (tracer.node, tracer.cost);
-            let via = tracer.step_back(links, &self.search);
-            self.stops.try_push(Stop { node, cost, helper_edge: via.and_then(|via| via.helper()) })?;
-            if via.is_none() {
+            let (stop, is_last) = Stop::trace(&mut tracer, links, &self.search, self.flow, !self.options.straighten);
+            budget.spend(1 + stop.floor_count());
+            self.stops.try_push(stop)?;
+            if is_last {
                 let is_source =
-                    |cell: &Option<Cell>| cell.and_then(|cell| links.node_in(&grid.level, cell)) == Some(node);
+                    |cell: &Option<Cell>| cell.and_then(|cell| links.node_in(&grid.level, cell)) == Some(tracer.node);
                 self.route.chosen = self.sources.iter().position(is_source).unwrap_or(0);
-                self.put_stops_in_order();
-                return Ok(if self.options.straighten { Stage::Straighten } else { Stage::Write });
+                stops::put_in_order(&mut self.stops, self.flow);
+                return Ok(if self.options.straighten { Stage::Straighten } else { Stage::Write(0) });
             }
         }
         Ok(Stage::Trace(tracer))
     }
 
-    /// A forward search is traced from the goal. A backward one is traced from the start, but counts from the goal.
-    fn put_stops_in_order(&mut self) {
-        if self.flow == Flow::Forward {
-            return self.stops.reverse();
-        }
-        let (total, mut arrived_by) = (self.stops[0].cost, None);
-        for stop in &mut self.stops {
-            stop.cost = total - stop.cost;
-            std::mem::swap(&mut stop.helper_edge, &mut arrived_by);
-        }
-    }
-
-    fn write(&mut self, grid: &Grid, links: &Links, pace: Pace, budget: &mut Budget) -> Result<Stage> {
+    /// The old points stay until nothing can fail any more.
+    fn write(&mut self, grid: &Grid, links: &Links, pace: Pace, written: usize, budget: &mut Budget) -> Result<Stage> {
         let stops = if self.options.straighten { &self.straightener.corners } else { &self.stops };
-        let rest = &stops[self.route.points.len()..];
-        let slice = &rest[..rest.len().min(budget.left().try_into().unwrap_or(usize::MAX))];
-        self.route.points.make_room(rest.len())?;
-        self.route.points.extend(slice.iter().map(|stop| RoutePoint {
-            cell: links.cell(stop.node),
-            position: grid.level.frame.to_world(links.point(stop.node)),
-            seconds: pace.time(stop.cost),
-            helper_edge: stop.helper_edge,
-        }));
-        budget.spend(slice.len());
-        Ok(if slice.len() == rest.len() { Stage::Done } else { Stage::Write })
+        let points = &mut self.route.points;
+        if written == 0 {
+            points.make_room(stops.iter().map(Stop::floor_count).sum::<usize>().saturating_sub(points.len()))?;
+            points.clear();
+        }
+        for (index, stop) in stops.iter().enumerate().skip(written) {
+            if budget.is_spent() {
+                return Ok(Stage::Write(index));
+            }
+            stop.write(links, &grid.level.frame, pace, points);
+            budget.spend(stop.floor_count());
+        }
+        Ok(Stage::Done)
     }
 
     pub(super) fn bytes(&self) -> usize {

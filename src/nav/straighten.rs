@@ -1,17 +1,10 @@
 //! Pulls a route taut, in slices: from each corner it gallops ahead to the farthest point in a straight line, then
 //! drops any corner that the new one makes needless.
 
-use crate::grid::{Cost, Links, Node};
+use super::stops::Stop;
+use crate::grid::{Cost, Links};
 use crate::search::body_line;
-use crate::{Budget, FeatureId, Progress};
-
-/// A floor on a route, the cost from the start to it, and the helper edge that led there.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stop {
-    pub node: Node,
-    pub cost: Cost,
-    pub helper_edge: Option<FeatureId>,
-}
+use crate::{Budget, Progress};
 
 #[derive(Default)]
 pub(super) struct Straightener {

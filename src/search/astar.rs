@@ -14,7 +14,7 @@ use super::jump;
 use super::label::Label;
 use super::labels::Labels;
 use super::landmarks::Landmarks;
-use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, Travel};
+use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, Tile, Travel};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
@@ -324,6 +324,11 @@ impl Search {
     #[inline]
     pub(super) fn label(&self, node: Node) -> Label {
         self.labels.get(node)
+    }
+
+    #[inline]
+    pub(super) fn labels_of(&self, sheet: usize) -> &[Label; Tile::SLOTS] {
+        self.labels.page(sheet)
     }
 
     /// The cost of the quickest route, once the search is done.

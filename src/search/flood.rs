@@ -247,7 +247,7 @@ impl Flood {
         let (line, place) = line_and_place(first.slot(), dir);
         let stops = (links.stops(first.sheet())[dir as usize & 3][usize::from(line & 15)] | 1 << 15) >> place;
         let is_dead_end = stops >> 16 >> stops.trailing_zeros() & 1;
-        let (passed, stride) = ((stops.trailing_zeros() + is_dead_end) as usize, (dir.dz() * 16 + dir.dx()) as u8);
+        let (passed, stride) = ((stops.trailing_zeros() + is_dead_end) as usize, dir.slot_stride());
         let costs = &mut self.costs[first.sheet() * Tile::SLOTS..][..Tile::SLOTS];
         let mut slot = first.slot();
         self.wet[first.sheet()] = true;

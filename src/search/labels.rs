@@ -25,11 +25,16 @@ impl Labels {
     }
 
     #[inline]
-    pub fn get(&self, node: Node) -> Label {
-        self.pages[self.page_of[node.sheet()] as usize][usize::from(node.slot())]
+    pub fn page(&self, sheet: usize) -> &[Label; Tile::SLOTS] {
+        &self.pages[self.page_of[sheet] as usize]
     }
 
     #[inline]
+    pub fn get(&self, node: Node) -> Label {
+        self.page(node.sheet())[usize::from(node.slot())]
+    }
+
+    #[inline(always)]
     pub fn set(&mut self, node: Node, label: Label) {
         if self.page_of[node.sheet()] == BLANK {
             self.lend_page(node.sheet());
@@ -44,6 +49,7 @@ impl Labels {
         &mut self.pages[self.page_of[node.sheet()] as usize][usize::from(node.slot())]
     }
 
+    #[inline(never)]
     fn lend_page(&mut self, sheet: usize) {
         self.borrowers.push(sheet as u32);
         self.page_of[sheet] = self.borrowers.len() as u32;

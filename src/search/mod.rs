@@ -18,4 +18,4 @@ pub(crate) use flood::{Flood, Terms, UNREACHED};
 pub(crate) use index::Index;
 pub(crate) use regions::{Region, Regions};
 pub(crate) use sight::{across_square, body_line, body_line_over, sees};
-pub(crate) use trace::Tracer;
+pub(crate) use trace::{Run, Tracer};

@@ -1,15 +1,28 @@
-//! Reads the canonical route out of a finished search, one floor at a time from the target back to a source.
+//! Reads the canonical route out of a finished search, from the target back to a source.
 //!
 //! Among equally quick routes, the canonical one enters each floor by the earliest direction in [`Dir`]'s order, then
 //! from the lowest floor, then by the oldest helper edge. That depends on the grid and the query alone.
 
 use super::astar::Search;
+use super::label::Label;
 use crate::grid::{Cost, Dir, Height, Link, Links, Node, Via};
 
 /// Ranks a link that leads back from a floor to the one before it. Less is better.
 pub(super) fn preference(links: &Links, back: &Link) -> (Via, Height) {
     let via = if let Via::Step(dir) = back.via { Via::Step(dir.opposite()) } else { back.via };
     (via, links.height(back.to))
+}
+
+/// Level steps in one direction, each of the same cost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub dir: Dir,
+    pub steps: u8,
+    pub step: Cost,
+}
+
+impl Run {
+    pub const NONE: Self = Self { dir: Dir::East, steps: 0, step: 0 };
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,11 +41,24 @@ impl Tracer {
         Some(Self { node: search.target, cost: search.cost()?, run: None, step: 0 })
     }
 
+    /// Moves back along the present run for as long as it stays on one sheet and has no choice to make.
+    #[inline]
+    pub fn glide(&mut self, search: &Search) -> Run {
+        let Some((dir, steps)) = self.run else { return Run::NONE };
+        let (labels, mut slot) = (search.labels_of(self.node.sheet()), self.node.slot());
+        let (most, mut taken) = (steps.min(dir.opposite().steps_within_tile(slot)), 0);
+        while taken < most && self.goes_on(labels[usize::from(slot)], dir, steps - taken) {
+            (slot, self.cost, taken) = (slot.wrapping_sub(dir.slot_stride()), self.cost - self.step, taken + 1);
+        }
+        self.node = Node::new(self.node.sheet() as u32, slot);
+        self.run = (steps > taken).then_some((dir, steps - taken));
+        Run { dir, steps: taken as u8, step: self.step }
+    }
+
     /// Moves to the floor before this one, and says how it led here. `None` at the source.
     #[inline]
     pub fn step_back(&mut self, links: &Links, search: &Search) -> Option<Via> {
-        // A run passes over floors without labelling them, but one that another run stopped at may prefer that.
-        match self.run.filter(|_| search.label(self.node).cost() != self.cost) {
+        match self.run.filter(|&(dir, steps)| self.goes_on(search.label(self.node), dir, steps)) {
             Some((dir, steps)) => {
                 (self.node, self.cost) = (links.beside(self.node, dir.opposite()), self.cost - self.step);
                 self.run = (steps > 1).then_some((dir, steps - 1));
@@ -40,6 +66,12 @@ impl Tracer {
             }
             None => self.turn_back(links, search),
         }
+    }
+
+    /// A run passes over floors without labelling them, but one that another run stopped at may prefer that.
+    #[inline]
+    fn goes_on(&self, label: Label, dir: Dir, steps: u32) -> bool {
+        Label::by_run(self.cost, dir, steps) <= label
     }
 
     fn turn_back(&mut self, links: &Links, search: &Search) -> Option<Via> {

@@ -112,7 +112,7 @@ impl Builder {
         let mut last: (Option<Region>, Option<usize>) = (None, None);
         for node in (0..=u8::MAX).map(|slot| Node::new(sheet as u32, slot)) {
             let (stands, cost) = (links.way(node).stands(), self.flood.cost(node));
-            if !stands && !page.known.has(node.slot()) {
+            if !stands && page.get(node.slot()).is_none() {
                 continue;
             }
             let row = page.row(node.slot());

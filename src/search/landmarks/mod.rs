@@ -12,7 +12,7 @@ mod lanes;
 pub(super) use self::build::Builder;
 pub(super) use self::lanes::{Distances, Margins};
 use self::lanes::{LANES, LaneSet};
-use crate::grid::{Cost, Flow, Links, Node, Slots, Tile, Travel};
+use crate::grid::{Cost, Flow, Links, Node, Tile, Travel};
 use crate::memory::TryGrow;
 
 const MAX_BREACHES: usize = 16;
@@ -20,21 +20,26 @@ const MAX_BREACHES: usize = 16;
 /// One sheet's distances. Only floors have a row, as many sheets are mostly wall.
 #[derive(Clone)]
 struct Page {
-    known: Slots,
+    /// A slot without a row has the last index, which is out of range until every slot has one.
     row_of: [u8; Tile::SLOTS],
     rows: Vec<Distances>,
 }
 
 impl Default for Page {
     fn default() -> Self {
-        Self { known: Slots::default(), row_of: [0; Tile::SLOTS], rows: Vec::new() }
+        Self { row_of: [u8::MAX; Tile::SLOTS], rows: Vec::new() }
     }
 }
 
 impl Page {
+    #[inline]
+    fn get(&self, slot: u8) -> Option<&Distances> {
+        self.rows.get(usize::from(self.row_of[usize::from(slot)]))
+    }
+
+    #[inline]
     fn row(&mut self, slot: u8) -> &mut Distances {
-        if !self.known.has(slot) {
-            self.known.set(slot, true);
+        if self.get(slot).is_none() {
             self.row_of[usize::from(slot)] = self.rows.len() as u8;
             if self.rows.len() == self.rows.capacity() {
                 self.rows.reserve_exact(4);
@@ -63,10 +68,7 @@ pub(crate) struct Landmarks {
 impl Landmarks {
     #[inline]
     pub(super) fn distances(&self, node: Node) -> &Distances {
-        match self.pages.get(node.sheet()) {
-            Some(page) if page.known.has(node.slot()) => &page.rows[usize::from(page.row_of[usize::from(node.slot())])],
-            _ => &Distances::UNKNOWN,
-        }
+        self.pages.get(node.sheet()).and_then(|page| page.get(node.slot())).unwrap_or(&Distances::UNKNOWN)
     }
 
     pub(super) fn margins(&self) -> Margins {
