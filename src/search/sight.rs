@@ -3,7 +3,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use crate::grid::{CELL_HEIGHT, Cost, Diagonals, Dir, Dirs, Flow, Links, Node, round_cost};
+use crate::grid::{CELL_COST, CELL_HEIGHT, Cost, Diagonals, Dir, Dirs, Flow, Links, Node, Tile, round_cost};
 
 /// The floors that a line may be on in one column. There are several where storeys part.
 type Options = SmallVec<[Node; 4]>;
@@ -74,25 +74,48 @@ pub(crate) fn sees(links: &Links, (from, start): (Node, DVec2), (to, end): (Node
     here.contains(&to)
 }
 
+/// Each floor's extra cost in plain steps, of which only those above `free` count.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tolls<'a> {
+    pub steps: &'a [u8],
+    pub free: u8,
+}
+
+impl Tolls<'_> {
+    #[inline]
+    fn of(self, node: Node) -> Cost {
+        self.steps
+            .get(node.index())
+            .filter(|&&steps| steps > self.free)
+            .map_or(0, |&steps| Cost::from(steps) * CELL_COST)
+    }
+
+    #[inline]
+    fn spare(self, sheet: usize) -> bool {
+        let steps = self.steps.as_chunks::<{ Tile::SLOTS }>().0.get(sheet);
+        steps.is_none_or(|steps| steps.iter().fold(0, |most, &steps| steps.max(most)) <= self.free)
+    }
+}
+
 /// The cost of the straight line between two floors' middles, if the mover's whole body fits along it and the floors
 /// under it keep to one slope.
 pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
-    body_line_over(links, from, to, |_| 0)
+    body_line_over(links, from, to, Tolls::default())
 }
 
-/// As [`body_line`], adding the `toll` of each floor that the body enters.
-#[inline]
-pub(crate) fn body_line_over(links: &Links, from: Node, to: Node, toll: impl Fn(Node) -> Cost) -> Option<Cost> {
-    plain_body_line(links, from, to, &toll).unwrap_or_else(|| any_body_line(links, from, to, &toll))
+/// As [`body_line`], adding the toll of each floor that the body enters.
+pub(crate) fn body_line_over(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<Cost> {
+    plain_body_line(links, from, to, tolls).unwrap_or_else(|| any_body_line(links, from, to, tolls))
 }
 
-/// A quicker way to the answer of [`any_body_line`], which gives up at the first floor that is not plain.
+/// A quicker way to the answer of [`any_body_line`], which gives up at the first floor that is not plain, and crosses an
+/// open sheet in one go.
 #[inline]
-fn plain_body_line(links: &Links, from: Node, to: Node, toll: &impl Fn(Node) -> Cost) -> Option<Option<Cost>> {
+fn plain_body_line(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<Option<Cost>> {
     let [dx, dz] = offset(links, from, to);
     let (across, down) = (if dx < 0 { Dir::West } else { Dir::East }, if dz < 0 { Dir::North } else { Dir::South });
     let diagonal = Dir::from_offset(across.dx(), down.dz())?;
-    let (wide, deep) = (i64::from(dx.abs()), i64::from(dz.abs()));
+    let (wide, deep) = (u64::from(dx.unsigned_abs()), u64::from(dz.unsigned_abs()));
     let needed = match (dx, dz) {
         (_, 0) => Dirs::only(across),
         (0, _) => Dirs::only(down),
@@ -102,8 +125,9 @@ fn plain_body_line(links: &Links, from: Node, to: Node, toll: &impl Fn(Node) -> 
     if links.rules.options.diagonals != Diagonals::BothSidesOpen {
         return None;
     }
-    let (mut node, mut tolls, mut left, mut lead) = (from, 0, wide + deep, deep - wide);
-    while left > 0 {
+    // The line takes its nth step across at the time n * deep, and its nth step down at n * wide.
+    let (mut node, mut paid, mut x, mut z, mut sheet) = (from, 0, 0, 0, from.sheet());
+    while x < wide || z < deep {
         let way = links.way(node);
         if !way.is_plain() {
             return None;
@@ -111,7 +135,7 @@ fn plain_body_line(links: &Links, from: Node, to: Node, toll: &impl Fn(Node) -> 
         if !way.out.has_all(needed) {
             return Some(None);
         }
-        let (by_x, by_z) = (dz == 0 || dx != 0 && lead <= 0, dx == 0 || dz != 0 && lead >= 0);
+        let (by_x, by_z) = ((x + 1) * deep <= (z + 1) * wide, (z + 1) * wide <= (x + 1) * deep);
         node = links.beside(
             node,
             if !by_z {
@@ -122,17 +146,27 @@ fn plain_body_line(links: &Links, from: Node, to: Node, toll: &impl Fn(Node) -> 
                 down
             },
         );
-        lead += i64::from(by_x) * deep - i64::from(by_z) * wide;
-        left -= i64::from(by_x) + i64::from(by_z);
-        tolls += toll(node);
+        (x, z, paid) = (x + u64::from(by_x), z + u64::from(by_z), paid + tolls.of(node));
+
+        if std::mem::replace(&mut sheet, node.sheet()) != sheet && links.is_open(sheet) && tolls.spare(sheet) {
+            let last = |dir: Dir, taken: u64| taken + u64::from(dir.steps_within_tile(node.slot()));
+            let (last_x, last_z) = (last(across, x).min(wide), last(down, z).min(deep));
+            let just_before_leaving = ((last_x + 1) * deep).min((last_z + 1) * wide).saturating_sub(1);
+            let taken =
+                |period: u64, last: u64| just_before_leaving.checked_div(period).map_or(last, |taken| taken.min(last));
+            let (far_x, far_z) = (taken(deep, last_x), taken(wide, last_z));
+            let strides = |dir: Dir, count: u64| dir.slot_stride().wrapping_mul(count as u8);
+            let slot = node.slot().wrapping_add(strides(across, far_x - x)).wrapping_add(strides(down, far_z - z));
+            (node, x, z) = (Node::new(sheet as u32, slot), far_x, far_z);
+        }
     }
     let cost = round_cost(links.rules.line_length(dx, dz, 0) * f64::from(links.factor(from)));
-    Some((node == to).then_some(cost + tolls))
+    Some((node == to).then_some(cost + paid))
 }
 
-fn any_body_line(links: &Links, from: Node, to: Node, toll: &dyn Fn(Node) -> Cost) -> Option<Cost> {
+fn any_body_line(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<Cost> {
     let [dx, dz] = offset(links, from, to);
-    let mut tolls = 0;
+    let mut paid = 0;
     let along = DVec2::new(dx.into(), dz.into());
     // Between the middles of four floors the body overlaps all four, so each such square must be open.
     if let Some(diagonal) = Dir::from_offset(dx.signum(), dz.signum()).filter(|dir| dir.is_diagonal()) {
@@ -141,7 +175,7 @@ fn any_body_line(links: &Links, from: Node, to: Node, toll: &dyn Fn(Node) -> Cos
         for dir in Line::new(start, along, [dx, dz]) {
             let far = across_square(links, corner, diagonal)?;
             corner = if dir.is_diagonal() { far } else { links.step_toward(corner, dir, Flow::Forward)? };
-            tolls += toll(corner);
+            paid += tolls.of(corner);
         }
     }
 
@@ -169,9 +203,9 @@ fn any_body_line(links: &Links, from: Node, to: Node, toll: &dyn Fn(Node) -> Cos
         } else {
             links.step_toward(node, dir, Flow::Forward)
         }?;
-        tolls += if dx == 0 || dz == 0 { toll(node) } else { 0 };
+        paid += if dx == 0 || dz == 0 { tolls.of(node) } else { 0 };
     }
-    (node == to).then(|| round_cost(links.rules.line_length(dx, dz, rise) * (first + extra)) + tolls)
+    (node == to).then(|| round_cost(links.rules.line_length(dx, dz, rise) * (first + extra)) + paid)
 }
 
 #[cfg(test)]
@@ -185,17 +219,26 @@ mod tests {
     #[test]
     fn the_plain_line_agrees_with_the_general_one() {
         let mut dice = crate::dice::dice(1, 2, 3);
-        let mut symbol = |x| if x == 24 { '\n' } else { ['#', 'S', '.'][dice.random_range(0..60).min(2)] };
-        let grid = Grid::from_text(&(0..500).map(|place| symbol(place % 25)).collect::<String>()).unwrap();
-        let links = &grid.network(Class::default()).unwrap().links;
-        let toll = |node: Node| Cost::from(node.0 % 7);
         let mut answered = 0;
-        for (from, to) in links.floors().flat_map(|from| links.floors().map(move |to| (from, to))) {
-            if let Some(answer) = plain_body_line(links, from, to, &toll) {
-                assert_eq!(answer, any_body_line(links, from, to, &toll));
-                answered += 1;
+        // The second map has open sheets, most of them free of tolls.
+        for (side, rarity) in [(22, 60), (80, 1500)] {
+            let mut symbol = |x| if x == side { '\n' } else { ['#', 'S', '.'][dice.random_range(0..rarity).min(2)] };
+            let grid =
+                Grid::from_text(&(0..side * (side + 1)).map(|place| symbol(place % (side + 1))).collect::<String>())
+                    .unwrap();
+            let links = &grid.network(Class::default()).unwrap().links;
+            assert_eq!((0..links.sheet_count()).any(|sheet| links.is_open(sheet)), side > 48);
+            let steps: Vec<u8> =
+                (0..links.node_count()).map(|_| [5, 2, 1][dice.random_range(0..rarity / 2).min(2)]).collect();
+            let (tolls, floors) = (Tolls { steps: &steps, free: 1 }, links.floors().collect::<Vec<_>>());
+            for _ in 0..50_000 {
+                let [from, to] = [0; 2].map(|_| floors[dice.random_range(0..floors.len())]);
+                if let Some(answer) = plain_body_line(links, from, to, tolls) {
+                    assert_eq!(answer, any_body_line(links, from, to, tolls));
+                    answered += 1;
+                }
             }
         }
-        assert!(answered > 10_000, "{answered}");
+        assert!(answered > 50_000, "{answered}");
     }
 }

@@ -58,6 +58,11 @@ impl<'a> Contacts<'a> {
     }
 
     #[inline]
+    pub fn is_empty(&self) -> bool {
+        (self.count == 0) & (self.unlisted_gap == f32::MAX)
+    }
+
+    #[inline]
     pub fn find(&mut self, tick: &Tick, agents: &'a [Agent], index: usize, reach: f32) {
         let agent = &agents[index];
         let (mut count, mut flags, mut least_gap, mut unlisted_gap) = (0, Flags::empty(), f32::MAX, f32::MAX);

@@ -108,7 +108,11 @@ impl Tick<'_> {
             (next.gates, is_stopped) = traffic.add_limits(self, agent, heading, links, limits);
             next.seen.set(Seen::GATE, is_gate(links, agent.node));
         }
+        let wanted = heading * if distance < limits.reach { distance } else { limits.reach };
         let mut claim = self.keep_off_discs(agent, limits);
+        if limits.is_empty() & contacts.is_empty() {
+            return (next.offset, next.claim) = (wanted, agent.own_claim());
+        }
         let overlap = contacts.add_limits(agent, limits);
         if overlap.heaped > 0.0 {
             // A row that is pressed along a wall would stay so without a nudge.
@@ -127,7 +131,6 @@ impl Tick<'_> {
             contacts.list().iter().for_each(|contact| claim.heed(agent, contact.other, contact.toward));
         }
 
-        let wanted = heading * if distance < limits.reach { distance } else { limits.reach };
         let side = agent.is(Flags::BLOCKED).then(|| side_to_pass(heading, contacts)).flatten();
         let wanted = side.map_or(wanted, |side| (wanted + wanted.perp() * side) * FRAC_1_SQRT_2);
         let has_room =
@@ -138,7 +141,7 @@ impl Tick<'_> {
         let mut attempt = if stays_settled { Vec2::ZERO } else { wanted };
         if claim.rank == Rank::NONE {
             next.offset = resolve(attempt, &overlap, limits);
-            next.claim = if agent.is(Flags::FOREIGN) { agent.claim } else { agent.rank };
+            next.claim = agent.own_claim();
         } else {
             (attempt, next.offset) = give_way(&claim, &overlap, limits);
             next.claim = claim.rank.passed_on(claim.is_foreign);

@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use crate::grid::{CELL_COST, Cost, Links, Node};
-use crate::search::body_line_over;
+use crate::search::{Tolls, body_line_over};
 
 /// How many floors ahead an agent looks.
 const FARTHEST: usize = 64;
@@ -22,11 +22,8 @@ impl LookAhead<'_> {
     /// Whether the line between two floors is free, and costs no more than `cost` give or take rounding.
     #[inline]
     pub fn is_clear(&self, from: Node, to: Node, cost: Cost) -> bool {
-        let toll = |node: Node| match self.tolls.get(node.index()) {
-            Some(&toll) if toll > self.passing_toll && self.field.plan.is_tolled => Cost::from(toll) * CELL_COST,
-            _ => 0,
-        };
-        body_line_over(self.links, from, to, toll).is_some_and(|line| line <= cost.saturating_add(CELL_COST / 1024))
+        let tolls = Tolls { steps: if self.field.plan.is_tolled { self.tolls } else { &[] }, free: self.passing_toll };
+        body_line_over(self.links, from, to, tolls).is_some_and(|line| line <= cost.saturating_add(CELL_COST / 1024))
     }
 
     /// Tries lines to ever farther floors until one fails. Also says whether none did.

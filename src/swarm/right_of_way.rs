@@ -73,6 +73,12 @@ impl Agent {
         self.rank.with_seat(self.seat) < other.rank.with_seat(other.seat)
     }
 
+    /// What it presses on others when it yields to nobody.
+    #[inline]
+    pub fn own_claim(&self) -> Rank {
+        if self.is(Flags::FOREIGN) { self.claim } else { self.rank }
+    }
+
     /// In a squeeze, agents with different goals ignore each other. Only the one that squeezes ignores groupmates.
     pub fn passes_through(&self, other: &Agent) -> bool {
         let is_squeezing = self.timers.squeeze > 0;

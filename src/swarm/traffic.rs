@@ -60,6 +60,17 @@ pub(super) fn is_gate(links: &Links, node: Node) -> bool {
     IS_GATE[usize::from(links.exits(node).0)]
 }
 
+/// Seldom true, and found without a branch that is hard to predict.
+#[inline(always)]
+fn may_meet_a_gate(links: &Links, node: Node, heading: Vec2) -> bool {
+    let sign = |part: f32| 1 - 2 * i32::from(part.is_sign_negative());
+    let leads_to_one = |dx, dz| {
+        let way = links.way(links.offset(node, dx, dz));
+        way.has_extras() | IS_GATE[usize::from(way.out.0)]
+    };
+    links.way(node).has_extras() | leads_to_one(sign(heading.x), 0) | leads_to_one(0, sign(heading.y))
+}
+
 impl Stamp {
     /// Two that close in on a door from either side are against each other too, but only while the first is going through.
     fn is_against(&self, heading: Vec2, now: u64) -> bool {
@@ -87,6 +98,9 @@ impl Traffic {
         limits: &mut Limits,
     ) -> (Dirs, bool) {
         let (mut sides, mut is_stopped, half) = (Dirs::NONE, false, tick.half);
+        if !may_meet_a_gate(links, agent.node, heading) {
+            return (sides, is_stopped);
+        }
         for (axis, dirs) in [[Dir::West, Dir::East], [Dir::North, Dir::South]].into_iter().enumerate() {
             let sign = 1f32.copysign(heading[axis]);
             let gap = half.0[axis] - agent.spot.inside[axis] * sign - agent.radius;

@@ -257,6 +257,12 @@ impl Links {
         &self.stops[sheet]
     }
 
+    /// Whether no run stops anywhere on a sheet, so that all its floors are plain and have every step.
+    #[inline]
+    pub fn is_open(&self, sheet: usize) -> bool {
+        self.stops[sheet].iter().all(|lines| lines.iter().fold(0, |any, line| any | line) == 0)
+    }
+
     #[inline]
     pub fn factor(&self, node: Node) -> f32 {
         self.patches[node.sheet()].factor.get(node.slot())
@@ -302,7 +308,13 @@ impl Links {
     /// The slot beside `node` on its deck. Meaningful only where its [`Way`] has that step.
     #[inline]
     pub fn beside(&self, node: Node, dir: Dir) -> Node {
-        let (x, z) = ((node.0 & 15) as i32 + dir.dx(), (node.0 >> 4 & 15) as i32 + dir.dz());
+        self.offset(node, dir.dx(), dir.dz())
+    }
+
+    /// As [`beside`](Self::beside), for a step given as its parts.
+    #[inline]
+    pub fn offset(&self, node: Node, dx: i32, dz: i32) -> Node {
+        let (x, z) = ((node.0 & 15) as i32 + dx, (node.0 >> 4 & 15) as i32 + dz);
         let sheet = self.patches[node.sheet()].around[((z >> 4) * 3 + (x >> 4) + 4) as usize];
         Node::new(sheet, Column { x, z }.slot())
     }
