@@ -5,7 +5,7 @@
 //! doubt on those that it supported; such orphans then take the best cost on offer and spread again.
 
 use super::buckets::Buckets;
-use crate::grid::{CELL_COST, Cost, Dir, Link, Links, MAX_COST, Mark, Node, Tile, Travel, Via, line_and_place};
+use crate::grid::{CELL_COST, Cost, Dir, Dirs, Link, Links, MAX_COST, Mark, Node, Tile, Travel, Via, line_and_place};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
@@ -221,13 +221,16 @@ impl Flood {
                     });
                     continue;
                 }
-                for dir in links.turns.onward(way.out, Dir::ALL[entered as usize & 7]) {
-                    let (next, step) = (links.beside(node, dir), level[dir as usize]);
-                    if links.turns.runs.has(dir) {
-                        budget.spend(self.run(links, next, dir, cost + step, step) / 8);
-                    } else {
-                        self.offer(next, cost + step, dir as u32);
-                    }
+                let onward = links.turns.onward(way.out, Dir::ALL[entered as usize & 7]);
+                let runs = Dirs(onward.0 & links.turns.runs.0);
+                // Each direction gets code of its own, in which all the arithmetic on slots is constant.
+                let passed = self.run(links, node, runs, Dir::East, cost, &level)
+                    + self.run(links, node, runs, Dir::West, cost, &level)
+                    + self.run(links, node, runs, Dir::South, cost, &level)
+                    + self.run(links, node, runs, Dir::North, cost, &level);
+                budget.spend(passed / 8);
+                for dir in Dirs(onward.0 & !runs.0) {
+                    self.offer(links.beside(node, dir), cost + level[dir as usize], dir as u32);
                 }
             } else {
                 budget.spend(FULL_VISIT - 1);
@@ -240,10 +243,15 @@ impl Flood {
         Progress::Working
     }
 
-    /// Fills a straight run from `first` without queueing its floors, as far as a stop or the end of the sheet. That
+    /// Fills one of the straight `runs` without queueing its floors, as far as a stop or the end of the sheet. That
     /// is ahead of their turn, but a cheaper run simply writes over them. Gives how many it passed.
     #[inline(always)]
-    fn run(&mut self, links: &Links, first: Node, dir: Dir, mut cost: Cost, step: Cost) -> usize {
+    fn run(&mut self, links: &Links, from: Node, runs: Dirs, dir: Dir, cost: Cost, level: &[Cost; 8]) -> usize {
+        if !runs.has(dir) {
+            return 0;
+        }
+        let (first, step) = (links.beside(from, dir), level[dir as usize]);
+        let mut cost = cost + step;
         let (line, place) = line_and_place(first.slot(), dir);
         let stops = (links.stops(first.sheet())[dir as usize & 3][usize::from(line & 15)] | 1 << 15) >> place;
         let is_dead_end = stops >> 16 >> stops.trailing_zeros() & 1;
