@@ -1852,6 +1852,15 @@ WwStatus ww_swarm_list_agents_between(struct WwSwarm swarm,
                                       uint32_t capacity,
                                       uint32_t *out_count);
 
+// As `ww_swarm_list_agents_between`, with the work spread over threads.
+WwStatus ww_swarm_list_agents_on(struct WwSwarm swarm,
+                                 struct WwWorkers workers,
+                                 float share,
+                                 struct WwAgent *out_agents,
+                                 uint32_t stride,
+                                 uint32_t capacity,
+                                 uint32_t *out_count);
+
 // Lists the agents whose middles are within `radius` of `center`, nearest first.
 WwStatus ww_swarm_list_agents_near(struct WwSwarm swarm,
                                    struct WwVec3 center,

@@ -867,6 +867,13 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         });
     }
 
+    // As `list_agents_between`, with the work spread over threads.
+    Status list_agents_on(const Workers &workers, float share, std::vector<WwAgent> &agents) const {
+        return detail::list(agents, [&](WwAgent *items, uint32_t capacity, uint32_t *count) {
+            return ww_swarm_list_agents_on(handle(), workers.handle(), share, items, sizeof(WwAgent), capacity, count);
+        });
+    }
+
     // Lists the agents whose middles are within `radius` of `center`, nearest first.
     Status list_agents_near(WwVec3 center, float radius, std::vector<WwAgent> &agents) const {
         return detail::list(agents, [&](WwAgent *items, uint32_t capacity, uint32_t *count) {

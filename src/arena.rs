@@ -148,6 +148,10 @@ impl<T> Arena<T> {
         self.slots.bytes() + self.free.bytes()
     }
 
+    pub fn values_in(&self, slots: std::ops::Range<usize>) -> impl Iterator<Item = &T> {
+        self.slots[slots].iter().filter_map(|(_, value)| value.as_ref())
+    }
+
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (u64, &T)> {
         let mut filled = self
             .slots

@@ -1,7 +1,22 @@
 //! Sorting for lists that are short or seldom sorted. The standard sort adds 7 kB to the library for each use.
 
-/// A heapsort: in place, and not stable.
+/// Up to this length, moving each item back to its place is quickest.
+const SHORT: usize = 12;
+
+/// In place, and not stable.
 pub(crate) fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    if items.len() > SHORT {
+        return heapsort(items, key);
+    }
+    for mut place in 1..items.len() {
+        while place > 0 && key(&items[place]) < key(&items[place - 1]) {
+            items.swap(place, place - 1);
+            place -= 1;
+        }
+    }
+}
+
+fn heapsort<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     let length = items.len();
     // The first rounds build the heap, and each of the others takes its top.
     for round in (0..length + length / 2).rev() {

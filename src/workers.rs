@@ -1,4 +1,6 @@
-//! Threads for a swarm's step. The library starts none unless it is asked to.
+//! Threads for a swarm's step and read-out. The library starts none unless it is asked to.
+
+use std::ops::Range;
 
 #[cfg(feature = "threads")]
 use rayon::prelude::*;
@@ -55,6 +57,27 @@ impl Workers {
             return pool.install(|| batches.for_each(|(number, batch)| work(number * BATCH, batch)));
         }
         work(0, items);
+    }
+
+    /// Hands out `items` in parts, each with the range of `keys` that it is for. `length` counts the items of a range.
+    #[cfg_attr(not(feature = "threads"), allow(unused_variables))]
+    pub(crate) fn each_part<A: Send>(
+        &self,
+        keys: Range<usize>,
+        items: &mut [A],
+        length: &(dyn Fn(Range<usize>) -> usize + Sync),
+        work: &(dyn Fn(Range<usize>, &mut [A]) + Sync),
+    ) {
+        #[cfg(feature = "threads")]
+        if self.pool.is_some() && keys.len() > 8 * BATCH {
+            let middle = keys.start.midpoint(keys.end);
+            let (first, second) = items.split_at_mut(length(keys.start..middle));
+            return self.join(
+                || self.each_part(keys.start..middle, first, length, work),
+                || self.each_part(middle..keys.end, second, length, work),
+            );
+        }
+        work(keys, items);
     }
 
     /// Hands out two lists of one length in matching batches.

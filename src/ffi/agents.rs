@@ -5,6 +5,7 @@ use super::pointers::{self, Plain, flag};
 use super::status::{Outcome, WwStatus, guard};
 use super::swarm::WwSwarm;
 use super::values::{WwId, WwVec3};
+use super::workers::WwWorkers;
 use crate::{AgentId, AgentOptions, AgentView, GroupId, Speed};
 
 unsafe fn read_ids<'a>(ids: *const WwId, count: u32) -> Outcome<&'a [AgentId]> {
@@ -273,6 +274,31 @@ pub unsafe extern "C" fn ww_swarm_list_agents_between(
         let list = unsafe { pointers::list_out(out_agents, stride, capacity, out_count, "out_agents") }?;
         swarm.write(|swarm| {
             swarm.with_owner(|swarm, grid| list.fill(swarm.agents_between(grid, share)?.map(WwAgent::from)))
+        })
+    })
+}
+
+/// As `ww_swarm_list_agents_between`, with the work spread over threads.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_swarm_list_agents_on(
+    swarm: WwSwarm,
+    workers: WwWorkers,
+    share: f32,
+    out_agents: *mut WwAgent,
+    stride: u32,
+    capacity: u32,
+    out_count: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        crate::check::within("share", share, 0.0..=1.0)?;
+        let list = unsafe { pointers::list_out(out_agents, stride, capacity, out_count, "out_agents") }?;
+        let (shared, put) = (swarm.get()?, |record: &mut _, agent| pointers::put(record, &WwAgent::from(agent)));
+        workers.read(|workers| {
+            shared.write(|swarm| {
+                swarm.with_owner(|swarm, grid| {
+                    list.fill_with(swarm.agent_count(), |out| swarm.write_agents(workers, grid, share, out, put))
+                })
+            })
         })
     })
 }

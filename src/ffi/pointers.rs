@@ -61,6 +61,12 @@ unsafe fn write_part<T: Plain>(pointer: *mut u8, size: usize, value: &T) {
     }
 }
 
+/// Fills one record of a caller's list.
+pub(super) fn put<T: Plain>(record: &mut [MaybeUninit<u8>], value: &T) {
+    // SAFETY: the slice has just that many bytes.
+    unsafe { write_part(record.as_mut_ptr().cast(), record.len(), value) }
+}
+
 /// Reads a struct that starts with its size.
 pub(super) unsafe fn options<T: Plain>(pointer: *const T, name: &str) -> Outcome<T> {
     check(pointer, name)?;
@@ -276,6 +282,19 @@ impl<T: Plain> ListOut<'_, T> {
             ));
         }
         Ok(!self.pointer.is_null())
+    }
+
+    /// Lends `write` the room for `count` records, as bytes and their stride, to be filled with [`put`].
+    pub fn fill_with(
+        mut self,
+        count: usize,
+        write: impl FnOnce((&mut [MaybeUninit<u8>], usize)) -> crate::Result<()>,
+    ) -> Outcome {
+        if !self.has_room_for(count)? {
+            return Ok(());
+        }
+        // SAFETY: whoever made `self` was promised `capacity` records there, `stride` bytes each, and that is enough.
+        Ok(write((unsafe { std::slice::from_raw_parts_mut(self.pointer.cast(), count * self.stride) }, self.stride))?)
     }
 
     pub fn fill(mut self, records: impl ExactSizeIterator<Item = T>) -> Outcome {

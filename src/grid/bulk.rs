@@ -149,7 +149,9 @@ fn stack(blocks: impl Iterator<Item = Block>, spans: &mut Vec<(Column, Span)>) {
     }
 }
 
-/// Tile by tile and lowest first, so that each storey settles on a deck of its own.
+/// Puts each tile's spans lowest first, so that each storey settles on a deck of its own. They come tile by tile.
 pub(super) fn sort_by_storey(spans: &mut [(Column, Span)]) {
-    spans.sort_unstable_by_key(|(column, span)| (column.tile().storage_order(), span.top, column.slot()));
+    for tile in spans.chunk_by_mut(|a, b| a.0.tile() == b.0.tile()) {
+        tile.sort_unstable_by_key(|(column, span)| i64::from(span.top) << 8 | i64::from(column.slot()));
+    }
 }

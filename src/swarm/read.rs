@@ -1,18 +1,22 @@
 //! Reading a swarm out.
 
+use std::borrow::Borrow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{Agent, AgentId, AgentState, Flags};
+use super::crowd::Place;
 use super::field::CUT_OFF;
 use super::spot::{Half, Spot};
 use super::{GroupId, Swarm};
+use crate::error::ensure;
 use crate::grid::{CELL_HEIGHT, Class, Dir, Flow, Links, cells_of};
 use crate::limits::MAX_LENGTH;
 use crate::memory::{TryGrow, map_bytes};
 use crate::nav::Network;
-use crate::{Cell, Grid, Result, Seconds, Transform, check};
+use crate::{Cell, Grid, Result, Seconds, Transform, Workers, check};
 
 /// An agent as the game sees it, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,6 +62,14 @@ pub struct SwarmStats {
     pub field_bytes: usize,
 }
 
+/// The answer to the last neighbour query.
+#[derive(Default)]
+pub(super) struct Found {
+    /// The bits of each agent's distance, its id and its index.
+    ranked: Vec<(u64, AgentId, usize)>,
+    views: Vec<AgentView>,
+}
+
 /// Agents are read out in the order of their ids, and lie in that of their places. Fetching so many at once lets the
 /// waits for memory overlap.
 const BATCH: usize = 16;
@@ -97,7 +109,7 @@ impl Swarm {
 
     /// Every agent. The order never changes, except that new ones take the places of those removed.
     pub fn agents<'a>(&'a self, grid: &'a Grid) -> impl ExactSizeIterator<Item = AgentView> + 'a {
-        self.views(grid, 0.0)
+        self.all_views(grid, 0.0)
     }
 
     /// As [`agents`](Self::agents), for drawing between two fixed steps: `share` runs from 0, where the last step began,
@@ -107,20 +119,55 @@ impl Swarm {
         grid: &'a Grid,
         share: f32,
     ) -> Result<impl ExactSizeIterator<Item = AgentView> + 'a> {
-        Ok(self.views(grid, (1.0 - check::within("share", share, 0.0..=1.0)?) * self.clock.last_step))
+        Ok(self.all_views(grid, self.seconds_before(share)?))
     }
 
-    fn views<'a>(&'a self, grid: &'a Grid, seconds_ago: f32) -> impl ExactSizeIterator<Item = AgentView> + 'a {
-        let (lens, mut seats) = (Lens::new(grid, seconds_ago), self.crowd.seats.iter());
+    /// As [`agents_between`](Self::agents_between) on the workers' threads: hands `write` each agent and its own `stride`
+    /// items of `out`.
+    pub fn write_agents<T: Send>(
+        &self,
+        workers: &Workers,
+        grid: &Grid,
+        share: f32,
+        (out, stride): (&mut [T], usize),
+        write: impl Fn(&mut [T], AgentView) + Sync,
+    ) -> Result<()> {
+        let (lens, count) = (Lens::new(grid, self.seconds_before(share)?), self.agent_count());
+        ensure!(
+            stride > 0 && out.len() / stride >= count,
+            "out has {} items, too few for {count} agents at a stride of {stride}",
+            out.len()
+        );
+        let write_part = |seats: Range<usize>, out: &mut [T]| {
+            let views = self.views(&lens, self.crowd.seats.values_in(seats), out.len() / stride);
+            out.chunks_exact_mut(stride).zip(views).for_each(|(items, view)| write(items, view));
+        };
+        let length = |seats: Range<usize>| self.crowd.seats.values_in(seats).count() * stride;
+        workers.each_part(0..self.crowd.seats.slot_count(), &mut out[..count * stride], &length, &write_part);
+        Ok(())
+    }
+
+    fn seconds_before(&self, share: f32) -> Result<f32> {
+        Ok((1.0 - check::within("share", share, 0.0..=1.0)?) * self.clock.last_step)
+    }
+
+    fn all_views<'a>(&'a self, grid: &'a Grid, seconds_ago: f32) -> impl ExactSizeIterator<Item = AgentView> + 'a {
+        let seats = &self.crowd.seats;
+        self.views(Lens::new(grid, seconds_ago), seats.values_in(0..seats.slot_count()), seats.len())
+    }
+
+    fn views<'a>(
+        &'a self,
+        lens: impl Borrow<Lens> + 'a,
+        mut places: impl Iterator<Item = &'a Place> + 'a,
+        count: usize,
+    ) -> impl ExactSizeIterator<Item = AgentView> + 'a {
         let mut batch = [Agent::default(); BATCH];
-        (0..self.agent_count()).map(move |number| {
+        (0..count).map(move |number| {
             if number % BATCH == 0 {
-                batch
-                    .iter_mut()
-                    .zip(&mut seats)
-                    .for_each(|(copy, (_, place))| *copy = self.crowd.agents[place.index()]);
+                batch.iter_mut().zip(&mut places).for_each(|(copy, place)| *copy = self.crowd.agents[place.index()]);
             }
-            self.view(&lens, &batch[number % BATCH])
+            self.view(lens.borrow(), &batch[number % BATCH])
         })
     }
 
@@ -168,27 +215,30 @@ impl Swarm {
             bins.sort(&self.crowd.agents, half, half.cell());
             self.crowd.is_binned = true;
         }
-        let (agents, lens) = (&self.crowd.agents, Lens::new(grid, 0.0));
-        let distance = |view: &AgentView| ((grid.level.frame.to_grid(view.position) - point) * size).length();
-        let (mut found, mut result) = (std::mem::take(&mut self.scratch.found), Ok(()));
-        found.clear();
-        let mut consider = |agent: &Agent| {
-            let view = self.view(&lens, agent);
-            if distance(&view) <= radius && result.is_ok() {
-                result = found.try_push(view);
+        let (mut found, lens) = (std::mem::take(&mut self.scratch.found), Lens::new(grid, 0.0));
+        let (agents, mut result) = (&self.crowd.agents, Ok(()));
+        found.ranked.clear();
+        found.views.clear();
+        let mut consider = |index: usize| {
+            let view = self.view(&lens, &agents[index]);
+            let distance = ((grid.level.frame.to_grid(view.position) - point) * size).length();
+            if distance <= radius && result.is_ok() {
+                result = found.ranked.try_push((distance.to_bits(), view.id, index));
             }
         };
 
         self.scratch.neighbours.each_within(agents, Spot::at(point, Class::default(), half), radius as f32, |index| {
             if agents[index].is_afoot() || self.rides.of(agents[index].seat).is_none() {
-                consider(&agents[index]);
+                consider(index);
             }
         });
         // A rider is binned where its ride ends.
-        self.rides.list.iter().for_each(|ride| consider(&agents[self.crowd.index_in(ride.seat)]));
-        crate::sort::by_key(&mut found, |view| (distance(view).to_bits(), view.id));
+        self.rides.list.iter().for_each(|ride| consider(self.crowd.index_in(ride.seat)));
+        result.and_then(|()| found.views.make_room(found.ranked.len()))?;
+        crate::sort::by_key(&mut found.ranked, |&(distance, id, _)| (distance, id));
+        found.views.extend(found.ranked.iter().map(|&(.., index)| self.view(&lens, &agents[index])));
         self.scratch.found = found;
-        result.map(|()| &self.scratch.found[..])
+        Ok(&self.scratch.found.views)
     }
 
     /// The traffic stamps, in no particular order.

@@ -54,8 +54,7 @@ pub(super) struct Scratch {
     builders: Networks,
     pub neighbours: Neighbours,
     pub moves: Vec<Move>,
-    /// The answer to the last neighbour query.
-    pub found: Vec<super::AgentView>,
+    pub found: super::read::Found,
 }
 
 /// What is the same for every agent in one part of a step.

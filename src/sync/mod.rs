@@ -28,6 +28,19 @@ impl Drop for Tripwire<'_> {
     }
 }
 
+/// The tripwire comes first, so that a panic poisons the object before it is unlocked.
+struct Held<'a, Guard> {
+    tripwire: Tripwire<'a>,
+    object: Guard,
+}
+
+impl<Guard> Held<'_, Guard> {
+    #[inline(never)]
+    fn release(self) {
+        std::mem::forget(self.tripwire);
+    }
+}
+
 impl<T> Shared<T> {
     /// Takes ownership of `object`.
     pub fn new(object: T) -> Arc<Self> {
@@ -36,24 +49,25 @@ impl<T> Shared<T> {
 
     /// Runs `call` beside other readers. It must not lock this object again.
     pub fn read<R, E: From<Error>>(&self, call: impl FnOnce(&T) -> Result<R, E>) -> Result<R, E> {
-        let object = self.object.read();
-        self.watch(|| call(&object))
+        let Some(held) = self.hold(RwLock::read) else { return Err(Error::Poisoned.into()) };
+        let answer = call(&held.object);
+        held.release();
+        answer
     }
 
     /// Runs `call` alone. It must not lock this object again.
     pub fn write<R, E: From<Error>>(&self, call: impl FnOnce(&mut T) -> Result<R, E>) -> Result<R, E> {
-        let mut object = self.object.write();
-        self.watch(|| call(&mut object))
+        let Some(mut held) = self.hold(RwLock::write) else { return Err(Error::Poisoned.into()) };
+        let answer = call(&mut held.object);
+        held.release();
+        answer
     }
 
-    fn watch<R, E: From<Error>>(&self, call: impl FnOnce() -> Result<R, E>) -> Result<R, E> {
-        if self.is_poisoned.load(Ordering::Relaxed) {
-            return Err(Error::Poisoned.into());
-        }
-        let tripwire = Tripwire(&self.is_poisoned);
-        let answer = call();
-        std::mem::forget(tripwire);
-        answer
+    /// Every export locks and releases, so both stay out of line.
+    #[inline(never)]
+    fn hold<'a, Guard>(&'a self, lock: impl FnOnce(&'a RwLock<T>) -> Guard) -> Option<Held<'a, Guard>> {
+        let object = lock(&self.object);
+        (!self.is_poisoned.load(Ordering::Relaxed)).then(|| Held { tripwire: Tripwire(&self.is_poisoned), object })
     }
 }
 

@@ -54,6 +54,10 @@ static void single_agents_are_directed(WwId id) {
     OK(ww_workers_create(2, &workers));
     OK(ww_swarm_set_destinations(swarm, &id, (WwVec3[]){at(0, 0)}, 1));
     OK(ww_swarm_step_on(swarm, workers, 0.1));
+    WwAgent listed;
+    uint32_t count;
+    OK(ww_swarm_list_agents_on(swarm, workers, 1, &listed, sizeof listed, 1, &count));
+    EXPECT(count == 1 && listed.id == id && listed.position.x == agent(id).position.x);
     OK(ww_workers_destroy(workers));
     EXPECT(next_event() == WW_SWARM_EVENT_UNREACHABLE);
     OK(ww_swarm_clear_destinations(swarm, &id, 1));
@@ -73,7 +77,6 @@ static void single_agents_are_directed(WwId id) {
     OK(ww_swarm_set_discs(swarm, &(WwDisc){{7.2f, 0, 0.5f}, 0.5f}, 1));
     OK(ww_swarm_step(swarm, 1));
     WwAgent near;
-    uint32_t count;
     OK(ww_swarm_list_agents_near(swarm, at(8, 0), 0.6f, &near, sizeof near, 1, &count));
     EXPECT(count == 1 && near.group == idlers);
 }

@@ -61,6 +61,8 @@ namespace Wendway.Tests
             Near(swarm.GetAgent(ids[1]).Position.Z, 2.5);
             swarm.StepOn(workers, 4);
             Expect(swarm.Checksum() == end);
+            var agents = new Agent[ids.Length];
+            Expect(swarm.ListAgentsOn(workers, 1, agents) == ids.Length && agents.SequenceEqual(swarm.ListAgents()));
         }
 
         public static void DesirePathsJoinTwoExits()

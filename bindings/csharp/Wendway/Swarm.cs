@@ -343,6 +343,18 @@ namespace Wendway
         /// <summary>As the other <c>ListAgentsBetween</c>, into a new array.</summary>
         public Agent[] ListAgentsBetween(float share) => Library.ReadAll<Agent>(into => ListAgentsBetween(share, into));
 
+        /// <summary>As <c>ListAgentsBetween</c>, with the work spread over threads.</summary>
+        public int ListAgentsOn(Workers workers, float share, Span<Agent> into)
+        {
+            uint count;
+            fixed (Agent* intoAt = into)
+            {
+                Check(ww_swarm_list_agents_on(
+                    Handle, workers.Handle, share, (WwAgent*)intoAt, (uint)sizeof(Agent), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
         /// <summary>
         /// Lists the agents whose middles are within <c>radius</c> of <c>center</c>, nearest first. Gives how many
         /// there are; an empty span only counts them.

@@ -100,6 +100,18 @@ impl Walls {
             self.0.chunk_by(|a, b| a.side == b.side).filter(|wall| wall[0].side.rect().clipped(scope.rect).area() > 0)
         {
             let (side, first) = (wall[0].side, panels.len());
+            let is_in_the_way = |height| {
+                wall.iter().any(|face| face.meets(height + kerb.max(headroom / 32), height + headroom - headroom / 32))
+            };
+            // Most faces are the sides of the floors themselves. A look at the tops spares them the steps, which are dear.
+            if !side
+                .rect()
+                .columns()
+                .flat_map(|column| level.terrain.spans(column))
+                .any(|(_, span)| is_in_the_way(span.top))
+            {
+                continue;
+            }
             for (_, height) in level.steps_across(side).filter(|(_, height)| (scope.low..=scope.high).contains(height))
             {
                 // It reaches almost to the next storey, so that it also stops diagonals past its ends on a slope.
@@ -111,10 +123,7 @@ impl Walls {
                     tags: 0,
                     owner: GROUND,
                 };
-                let is_in_the_way = wall
-                    .iter()
-                    .any(|face| face.meets(height + kerb.max(headroom / 32), height + headroom - headroom / 32));
-                if is_in_the_way && !panels[first..].contains(&panel) {
+                if is_in_the_way(height) && !panels[first..].contains(&panel) {
                     panels.try_push(panel)?;
                 }
             }

@@ -186,3 +186,28 @@ fn a_replay_gives_the_same_bits_on_any_number_of_threads() {
     assert!(alone.iter().any(|agent| agent.position.z > 21.0));
     assert!([1, 3].iter().all(|&threads| alone == play(Workers::new(threads).unwrap())));
 }
+
+#[test]
+fn threads_read_out_what_one_does_though_agents_were_removed() {
+    let mut stage = Stage::drawn(&format!("{}X{}", format!("{}\n", "a".repeat(100)).repeat(90), ".".repeat(99)));
+    stage.step(FRAME);
+    let gone: Vec<_> = stage
+        .ids()
+        .into_iter()
+        .enumerate()
+        .filter(|(place, _)| place % 7 == 0 || (2000..5000).contains(place))
+        .map(|(_, id)| id)
+        .collect();
+    stage.swarm.remove_agents(&gone).unwrap();
+    let expected: Vec<_> =
+        stage.swarm.agents_between(&stage.grid, 0.5).unwrap().flat_map(|agent| [Some(agent), None]).collect();
+    for workers in [Workers::default(), Workers::new(3).unwrap()] {
+        let mut out = vec![None; expected.len()];
+        let write = |out: &mut [_]| {
+            stage.swarm.write_agents(&workers, &stage.grid, 0.5, (out, 2), |items, agent| items[0] = Some(agent))
+        };
+        assert!(write(&mut out[1..]).is_err() && out.iter().all(Option::is_none));
+        write(&mut out).unwrap();
+        assert!(out == expected);
+    }
+}

@@ -111,6 +111,12 @@ namespace Wendway.Native
         internal static extern int ww_swarm_list_agents_between(WwSwarm swarm, float share, WwAgent* out_agents, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
+        ///  As `ww_swarm_list_agents_between`, with the work spread over threads.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_list_agents_on", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_list_agents_on(WwSwarm swarm, WwWorkers workers, float share, WwAgent* out_agents, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
         ///  Lists the agents whose middles are within `radius` of `center`, nearest first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_list_agents_near", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
