@@ -126,6 +126,18 @@ fn a_thin_wall_anywhere_neither_vanishes_nor_eats_a_cell() {
 }
 
 #[test]
+fn boxes_that_touch_leave_no_hole_wherever_their_seams_lie() {
+    for (shift, crack) in (0..50).flat_map(|step| [-0.01, 0.0, 0.01].map(|crack| (step as f32 * 0.02, crack))) {
+        let span = |place: usize| [place as f32 + shift, place as f32 + shift + 1.0 - crack];
+        let grid = bake(&(0..64).flat_map(|n| cuboid(span(n % 8), span(n / 8), [-1.0, 0.0])).collect::<Vec<_>>());
+        let floors = grid.floors(&Mover::default()).unwrap();
+        let inner = floors.iter().filter(|cell| (2..7).contains(&cell.x) && (2..7).contains(&cell.z));
+        assert_eq!(inner.count(), 25, "{shift} {crack}");
+        assert_time(time(&grid, at(2, 2), at(6, 6)), 4.0 * std::f64::consts::SQRT_2);
+    }
+}
+
+#[test]
 fn a_kerb_is_stepped_over_and_a_doorway_stays_open() {
     for heights in [[0.0, 0.2], [1.6, 3.0]] {
         assert_time(

@@ -45,7 +45,7 @@ impl Walls {
     }
 
     /// If a span is a thin wall, the direction of its nearer face.
-    fn nearer_face(&self, column: Column, span: Span, kerb: Height) -> Option<Dir> {
+    fn nearer_face(&self, spans: &[(Column, Span)], column: Column, span: Span, kerb: Height) -> Option<Dir> {
         [Dir::East, Dir::South].into_iter().find_map(|dir| {
             let ahead = self.faces(column, dir, span, kerb).map(|(_, distance)| distance);
             let behind = self.faces(column, dir.opposite(), span, kerb).map(|(_, distance)| -distance);
@@ -53,7 +53,10 @@ impl Walls {
             let (back, front) = near.fold((THIN, -THIN), |(back, front), offset| (back.min(offset), front.max(offset)));
             let holds_the_probe = back <= 3.0 * RIM as f32 && front >= -3.0 * RIM as f32;
             let is_thin = holds_the_probe && (0.0..THIN).contains(&(front - back));
-            is_thin.then_some(if back.abs() <= front.abs() { dir.opposite() } else { dir })
+            // Faces that touch, with more solid beyond them, are the seam between two boxes.
+            let beyond = column.step(if back + front < 0.0 { dir.opposite() } else { dir });
+            let is_seam = || front - back < RIM as f32 && is_solid_beside(spans, beyond, span, kerb);
+            (is_thin && !is_seam()).then_some(if back.abs() <= front.abs() { dir.opposite() } else { dir })
         })
     }
 
@@ -61,10 +64,12 @@ impl Walls {
     /// and fences its other sides. It joins nothing that this neighbour was not joined to, so no wall can leak.
     pub fn free_thin_columns(mut self, spans: &mut Vec<(Column, Span)>, kerb: Height) -> Result<Self> {
         let mut freed = BTreeMap::new();
-        spans.retain(|&(column, span)| {
-            let face = (span.top - span.bottom > kerb).then(|| self.nearer_face(column, span, kerb)).flatten();
-            face.map(|dir| freed.insert((column, span.bottom, span.top), (dir, span))).is_none()
-        });
+        for &(column, span) in spans.iter().filter(|(_, span)| span.top - span.bottom > kerb) {
+            if let Some(dir) = self.nearer_face(spans, column, span, kerb) {
+                freed.insert((column, span.bottom, span.top), (dir, span));
+            }
+        }
+        spans.retain(|&(column, span)| !freed.contains_key(&(column, span.bottom, span.top)));
         let (mut gone, mut added) = (Vec::new(), Vec::new());
         for (&(column, ..), &(open, span)) in &freed {
             gone.extend(
@@ -130,4 +135,11 @@ impl Walls {
         }
         Ok(panels)
     }
+}
+
+/// Whether a column is solid at the height of `span`. The spans are in storage order.
+fn is_solid_beside(spans: &[(Column, Span)], column: Column, span: Span, kerb: Height) -> bool {
+    let first = spans.partition_point(|(other, _)| other.storage_order() < column.storage_order());
+    let mut there = spans[first..].iter().take_while(|(other, _)| *other == column);
+    there.any(|(_, other)| other.top > span.bottom + kerb / 2 && other.bottom < span.top - kerb / 2)
 }
