@@ -125,7 +125,7 @@ macro_rules! swarm_class {
                         for arrow in swarm.traffic(grid).filter(|_| self.debug_draw) {
                             lines.arrow(arrow.position - arrow.heading * length, arrow.position + arrow.heading * length, overlay::FLOOR);
                         }
-                        swarm.agents_between(grid, (share as f32).clamp(0.0, 1.0)).map(|agents| self.fill_multimesh(agents))
+                        self.fill_multimesh(swarm, grid, (share as f32).clamp(0.0, 1.0))
                     })
                 }));
                 draw(&mut self.overlay, node, lines);
@@ -198,10 +198,10 @@ macro_rules! swarm_class {
                 })
             }
 
-            fn fill_multimesh(&mut self, agents: impl ExactSizeIterator<Item = ww::AgentView>) {
-                let Some(instance) = at_path::<MultiMeshNode>(&self.base(), &self.multimesh_path) else { return };
-                let Some(mut multimesh) = instance.get_multimesh() else { return };
-                let count = agents.len() as i32;
+            fn fill_multimesh(&mut self, swarm: &ww::Swarm, grid: &ww::Grid, share: f32) -> ww::Result<()> {
+                let Some(instance) = at_path::<MultiMeshNode>(&self.base(), &self.multimesh_path) else { return Ok(()) };
+                let Some(mut multimesh) = instance.get_multimesh() else { return Ok(()) };
+                let count = swarm.agent_count() as i32;
                 let is_laid_out = |multimesh: &MultiMesh| multimesh.get_transform_format() == TRANSFORM_FORMAT && multimesh.is_using_custom_data() && !multimesh.is_using_colors();
                 if multimesh.get_instance_count() < count || !is_laid_out(&multimesh) {
                     multimesh.set_instance_count(0);
@@ -212,13 +212,14 @@ macro_rules! swarm_class {
                 }
                 self.buffer.resize(multimesh.get_instance_count() as usize * (TRANSFORM_FLOATS + 4));
                 let to_local = instance.get_global_transform().affine_inverse();
-                for (floats, agent) in self.buffer.as_mut_slice().chunks_exact_mut(TRANSFORM_FLOATS + 4).zip(agents) {
+                swarm.write_agents(&self.workers.1, grid, share, (self.buffer.as_mut_slice(), TRANSFORM_FLOATS + 4), |floats, agent| {
                     floats[..TRANSFORM_FLOATS].copy_from_slice(&instance_transform(to_local, agent.position, agent.facing));
                     let custom = [agent.state as u8 as f32, agent.velocity.length(), agent.user_data as i64 as f32, agent.group.0 as u32 as f32];
                     floats[TRANSFORM_FLOATS..].copy_from_slice(&custom);
-                }
+                })?;
                 multimesh.set_buffer(&self.buffer);
                 multimesh.set_visible_instance_count(count);
+                Ok(())
             }
         }
 

@@ -65,6 +65,36 @@ func test_ramps_thin_floors_and_walls_count_as_they_are_turned() -> void:
 		check(grid.is_reachable(ends[0], ends[1]) == (turn == sideways), turn)
 
 
+## The same shapes as separate bodies are never joined.
+func test_rows_of_boxes_bake_as_the_boxes_do_one_by_one() -> void:
+	var map := grid_map()
+	var bodies: Node3D = put(Node3D.new(), self)
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var places: Array[Vector3] = []
+	for number in 288:
+		@warning_ignore("integer_division")
+		var cell := Vector3i(number % 12 - 6, number / 144, number / 12 % 12 - 6)
+		var item: int = [SLAB, WALL][cell.y] if random.randf() < [0.9, 0.35][cell.y] else [CUBE, -1][cell.y]
+		if item < 0:
+			continue
+		var turn := Basis(Vector3.UP, PI / 2 * (random.randi() % 2))
+		map.set_cell_item(cell, item, map.get_orthogonal_index_from_basis(turn))
+		var shape := map.mesh_library.get_item_shapes(item)
+		var body: StaticBody3D = put(StaticBody3D.new(), bodies, {"basis": turn, "position": map.map_to_local(cell)})
+		put(CollisionShape3D.new(), body, {"shape": shape[0], "transform": shape[1]})
+		if cell.y == 0:
+			places.append(top(map, cell))
+	var joined: WendwayGrid3D = put(WendwayGrid3D.new(), map)
+	var apart: WendwayGrid3D = put(WendwayGrid3D.new(), bodies, {"source_path": ^"..", "cell_size": map.cell_size})
+	var detours := 0
+	for place in places:
+		var time := joined.shortest_time(places[78], place)
+		near(time, apart.shortest_time(places[78], place))
+		detours += int(time > 1.1 * place.distance_to(places[78]))
+	check(detours > 10, detours)
+
+
 func test_colliders_are_chosen_by_mask_and_carry_features() -> void:
 	var world: Node3D = put(Node3D.new(), self)
 	var hill := HeightMapShape3D.new()

@@ -25,8 +25,12 @@ func test_routes_in_3d_stay_on_what_the_physics_finds() -> void:
 	for file: String in ["platformer_3d", "cubes_3d"]:
 		var scene := open(file)
 		if scene:
-			var grid: WendwayGrid3D = put(WendwayGrid3D.new(), scene.get_node("GridMap"))
+			var map: GridMap = scene.get_node("GridMap")
+			var grid: WendwayGrid3D = put(WendwayGrid3D.new(), map)
 			await frames(2)
+			var first := map.to_local(grid.get_floors()[0])
+			if file == "platformer_3d":
+				near(((first - map.map_to_local(map.local_to_map(first))) * Vector3(1, 0, 1)).length(), 0)
 			var missed := []
 			for route: PackedVector3Array in routes_of(grid):
 				for point in route:

@@ -1,92 +1,13 @@
 //! Baking from a GridMap or from static bodies.
 
-use std::collections::BTreeMap;
-
 use godot::classes::{GridMap, StaticBody3D};
 use wendway::{BakeOptions, Block, Edit, Grid, GridOptions, Mesh, Result, Surface, Transform};
 
 use super::colliders::{self, Triangles};
+use super::items::{Items, all_placed, placed_among};
 use super::{WendwayGrid3D, cell_in, inward};
 use crate::grid::placement;
 use crate::prelude::*;
-
-#[derive(Clone, Copy, Default)]
-pub struct Lattice {
-    /// From an item's origin to the least corner of its cell, in cells.
-    corner: Vector3,
-    /// Whether every item is a cube that fills its cell, which needs no triangles.
-    is_blocks: bool,
-}
-
-/// The collision triangles of each item that a map has.
-struct Items(BTreeMap<i32, Triangles>);
-
-impl Items {
-    fn of(map: &GridMap, is_wanted: impl Fn(i32) -> bool) -> Result<Self> {
-        let Some(library) = map.get_mesh_library() else {
-            return mistake(format!("{} has no mesh library", map.get_name()));
-        };
-        let scale = Transform3D::IDENTITY.scaled(Vector3::splat(map.get_cell_scale()));
-        let scaled = |item| colliders::of_item(&library, item).into_iter().map(|corner| scale * corner).collect();
-        Ok(Self(
-            library
-                .get_item_list()
-                .to_vec()
-                .into_iter()
-                .filter(|&item| is_wanted(item))
-                .map(|item| (item, scaled(item)))
-                .collect(),
-        ))
-    }
-
-    /// Items are centred on their origin or start at it, whatever the map's own centring.
-    fn lattice(&self, map: &GridMap) -> Lattice {
-        let size = map.get_cell_size();
-        let bounds = self
-            .0
-            .values()
-            .flatten()
-            .map(|&corner| Aabb::new(corner / size, Vector3::ZERO))
-            .reduce(Aabb::merge)
-            .unwrap_or_default();
-        let corner =
-            Vector3::from_array(bounds.center().to_array().map(|middle| if middle > 0.4 { 0.0 } else { -0.5 }));
-        let is_cube = |triangles: &Triangles| {
-            triangles.len() == 36
-                && triangles.iter().all(|&point| {
-                    ((point / size - corner - Vector3::splat(0.5)).abs() - Vector3::splat(0.5)).length() < 0.01
-                })
-        };
-        // An item that starts at its origin swings into another cell when it is turned.
-        Lattice {
-            corner,
-            is_blocks: corner == Vector3::splat(-0.5)
-                && self.0.values().all(|triangles| triangles.is_empty() || is_cube(triangles)),
-        }
-    }
-
-    fn append(&self, map: &GridMap, cells: impl Iterator<Item = Vector3i>, into: &mut Triangles) {
-        let world = map.get_global_transform();
-        for (cell, triangles) in cells.filter_map(|cell| Some((cell, self.0.get(&map.get_cell_item(cell))?))) {
-            colliders::append(
-                into,
-                triangles,
-                world * Transform3D::new(map.get_cell_item_basis(cell), map.map_to_local(cell)),
-            );
-        }
-    }
-}
-
-/// The cells of each item. Only the array that a scene saves them in gives cells and items in one call.
-/// It has three words a cell: x and y, then z, then the item and its turn, each as 16 bits.
-fn used_cells(map: &GridMap) -> BTreeMap<i32, Vec<Vector3i>> {
-    let words: PackedInt32Array = map.get("data").to::<VarDictionary>().at("cells").to();
-    let mut used = BTreeMap::<_, Vec<_>>::new();
-    for &[xy, z, item] in words.as_slice().as_chunks().0 {
-        used.entry(item & 0xffff).or_default().push(Vector3i::new((xy as i16).into(), xy >> 16, (z as i16).into()));
-    }
-    used
-}
 
 impl WendwayGrid3D {
     fn source(&self) -> Result<Option<Gd<Node>>> {
@@ -145,15 +66,17 @@ impl WendwayGrid3D {
     pub(super) fn build(&mut self) -> Result<Grid> {
         let (mut blocks, mut triangles) = (Vec::new(), Vec::new());
         if let Some(map) = self.map()? {
-            let used = used_cells(&map);
-            let items = Items::of(&map, |item| used.contains_key(&item))?;
+            let placed = all_placed(&map);
+            let items = Items::of(&map, |item| placed.keys().any(|&(used, _)| used == item))?;
             self.lattice = items.lattice(&map);
-            for (item, _) in items.0.iter().filter(|(_, triangles)| !triangles.is_empty()) {
-                if self.lattice.is_blocks {
-                    blocks.extend(used[item].iter().map(|&cell| Block::new(cell_in(cell))));
-                } else {
-                    items.append(&map, used[item].iter().copied(), &mut triangles);
+            if self.lattice.is_blocks {
+                for (_, cells) in
+                    placed.iter().filter(|((item, _), _)| items.0.get(item).is_some_and(|shape| !shape.is_empty()))
+                {
+                    blocks.extend(cells.iter().map(|&cell| Block::new(cell_in(cell))));
                 }
+            } else {
+                items.append(&map, placed, &mut triangles);
             }
         } else if let Some(source) = self.source()? {
             self.gather(source, &mut triangles)?;
@@ -178,7 +101,7 @@ impl WendwayGrid3D {
                     colliders::of_body(&body, triangles);
                 },
                 map @ GridMap => if map.get_collision_layer() & self.collision_mask != 0 {
-                    Items::of(&map, |_| true)?.append(&map, map.get_used_cells().iter_shared(), triangles);
+                    Items::of(&map, |_| true)?.append(&map, all_placed(&map), triangles);
                 },
                 _ => {},
             }
@@ -212,7 +135,7 @@ impl WendwayGrid3D {
                 (-4..=4).flat_map(move |z| (low - 2..=high + 2).map(move |y| Vector3i::new(cell.x + x, y, cell.z + z)))
             });
             let mut triangles = Vec::new();
-            Items::of(&map, |_| true)?.append(&map, around, &mut triangles);
+            Items::of(&map, |_| true)?.append(&map, placed_among(&map, around), &mut triangles);
             if triangles.is_empty() { Ok(false) } else { self.bake_into(grid, &triangles, Some(region)).map(|()| true) }
         })
     }

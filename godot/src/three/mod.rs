@@ -1,6 +1,7 @@
 //! The 3D classes.
 
 mod colliders;
+mod items;
 mod level;
 
 use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
@@ -127,7 +128,7 @@ grid_class! {
         #[init(val = 1.0)]
         snap_height: f32,
         /// How the last bake read its GridMap.
-        lattice: level::Lattice,
+        lattice: items::Lattice,
     }
 }
 
