@@ -138,7 +138,7 @@ impl<T> Arena<T> {
         let (free, len) = (reader.list(Ok::<u32, _>)?, slots.iter().filter(|slot| slot.1.is_some()).count());
         check::at_most("items of one kind", len as u64, limits::MAX_ITEMS)?;
         let mut sorted = free.clone();
-        sorted.sort_unstable();
+        crate::sort::by_key(&mut sorted, |&slot| slot);
         let reusable = (0..).zip(&slots).filter(|(_, slot)| slot.1.is_none() && slot.0 < LAST_GENERATION);
         sound(reusable.map(|(number, _)| number).eq(sorted), "its free ids are at odds with those in use")?;
         Ok(Self { kind, slots, free, len, forgotten: 0 })

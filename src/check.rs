@@ -16,8 +16,13 @@ pub(crate) fn within<T: PartialOrd + Debug>(name: &str, value: T, range: RangeIn
 }
 
 pub(crate) fn finite(name: &str, position: Vec3) -> Result<Vec3> {
-    ensure!(position.is_finite(), "{name} is {}; every coordinate must be finite", Point(position));
-    Ok(position)
+    if position.is_finite() { Ok(position) } else { Err(not_finite(name, position)) }
+}
+
+#[cold]
+#[inline(never)]
+fn not_finite(name: &str, position: Vec3) -> Error {
+    Error::Invalid(format!("{name} is {}; every coordinate must be finite", Point(position)))
 }
 
 pub(crate) fn at_most(what: &str, count: u64, limit: u64) -> Result<()> {

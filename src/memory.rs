@@ -24,6 +24,7 @@ impl<T> TryGrow<T> for Vec<T> {
         if self.capacity() - self.len() >= additional { Ok(()) } else { enlarge(self, additional) }
     }
 
+    #[inline(never)]
     fn grow_to(&mut self, len: usize, value: T) -> Result<()>
     where
         T: Clone,

@@ -1,4 +1,5 @@
-//! Sorting for lists that are short or seldom sorted. The standard sort adds 7 kB to the library for each use.
+//! Sorting for lists that are short or seldom sorted. The standard sort adds 7 kB to the library for each use, and so does
+//! collecting into a `BTreeMap`.
 
 /// Up to this length, moving each item back to its place is quickest.
 const SHORT: usize = 12;
@@ -16,6 +17,7 @@ pub(crate) fn by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     }
 }
 
+#[inline(never)]
 fn heapsort<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     let length = items.len();
     // The first rounds build the heap, and each of the others takes its top.

@@ -109,11 +109,11 @@ impl CalibrationRecord {
         };
         let [free, carrying] =
             self.speeds.map(|reports| estimate(&reports, |speed| Speed::new(speed as f32).map(drop)));
-        let edges = self
-            .edges
-            .iter()
-            .map(|(id, reports)| Ok((FeatureId(*id), estimate(reports, |time| Seconds::new(time).map(drop))?)));
-        Ok(Calibration { speeds: [free?, carrying?], edges: edges.collect::<Result<_>>()? })
+        let mut calibration = Calibration { speeds: [free?, carrying?], edges: Default::default() };
+        for (id, reports) in &self.edges {
+            calibration.edges.insert(FeatureId(*id), estimate(reports, |time| Seconds::new(time).map(drop))?);
+        }
+        Ok(calibration)
     }
 }
 

@@ -1,12 +1,12 @@
 //! A swarm's agents. Every call on many is all or nothing.
 
 use super::handles::{Handle, with};
-use super::pointers::{self, Plain, flag};
+use super::pointers::{self, ListOut, Plain, flag};
 use super::status::{Outcome, WwStatus, guard};
 use super::swarm::WwSwarm;
 use super::values::{WwId, WwVec3};
 use super::workers::WwWorkers;
-use crate::{AgentId, AgentOptions, AgentView, GroupId, Speed};
+use crate::{AgentId, AgentOptions, AgentView, GroupId, Speed, Workers};
 
 unsafe fn read_ids<'a>(ids: *const WwId, count: u32) -> Outcome<&'a [AgentId]> {
     unsafe { pointers::slice(ids.cast(), count, "ids") }
@@ -244,6 +244,17 @@ impl From<AgentView> for WwAgent {
     }
 }
 
+fn list_agents(swarm: WwSwarm, workers: &Workers, share: f32, list: ListOut<WwAgent>) -> Outcome {
+    // Counting alone must refuse it too.
+    crate::check::within("share", share, 0.0..=1.0)?;
+    let put = |record: &mut _, agent| pointers::put(record, &WwAgent::from(agent));
+    swarm.write(|swarm| {
+        swarm.with_owner(|swarm, grid| {
+            list.fill_with(swarm.agent_count(), |out| swarm.write_agents(workers, grid, share, out, put))
+        })
+    })
+}
+
 /// Lists every agent. The order never changes, except that new ones take the places of those removed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_list_agents(
@@ -255,7 +266,7 @@ pub unsafe extern "C" fn ww_swarm_list_agents(
 ) -> WwStatus {
     guard(|| {
         let list = unsafe { pointers::list_out(out_agents, stride, capacity, out_count, "out_agents") }?;
-        swarm.write(|swarm| swarm.with_owner(|swarm, grid| list.fill(swarm.agents(grid).map(WwAgent::from))))
+        list_agents(swarm, &Workers::default(), 1.0, list)
     })
 }
 
@@ -272,9 +283,7 @@ pub unsafe extern "C" fn ww_swarm_list_agents_between(
 ) -> WwStatus {
     guard(|| {
         let list = unsafe { pointers::list_out(out_agents, stride, capacity, out_count, "out_agents") }?;
-        swarm.write(|swarm| {
-            swarm.with_owner(|swarm, grid| list.fill(swarm.agents_between(grid, share)?.map(WwAgent::from)))
-        })
+        list_agents(swarm, &Workers::default(), share, list)
     })
 }
 
@@ -290,16 +299,8 @@ pub unsafe extern "C" fn ww_swarm_list_agents_on(
     out_count: *mut u32,
 ) -> WwStatus {
     guard(|| {
-        crate::check::within("share", share, 0.0..=1.0)?;
         let list = unsafe { pointers::list_out(out_agents, stride, capacity, out_count, "out_agents") }?;
-        let (shared, put) = (swarm.get()?, |record: &mut _, agent| pointers::put(record, &WwAgent::from(agent)));
-        workers.read(|workers| {
-            shared.write(|swarm| {
-                swarm.with_owner(|swarm, grid| {
-                    list.fill_with(swarm.agent_count(), |out| swarm.write_agents(workers, grid, share, out, put))
-                })
-            })
-        })
+        workers.read(|workers| list_agents(swarm, workers, share, list))
     })
 }
 

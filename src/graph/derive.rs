@@ -1,6 +1,8 @@
 //! A graph from a grid's junctions and corridors.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeSet, VecDeque};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Graph, GraphEdge, GraphNode, NodeFlags, NodeId};
 use crate::grid::{Flow, Travel};
@@ -13,7 +15,7 @@ impl Graph {
     /// by the straightened routes between them, with a plain node at each corner.
     pub fn from_grid(grid: &Grid, mover: &Mover) -> Result<Self> {
         let junctions = grid.junctions(mover)?;
-        let (mut graph, mut nodes, mut edges) = (Self::default(), BTreeMap::new(), BTreeSet::new());
+        let (mut graph, mut nodes, mut edges) = (Self::default(), FxHashMap::default(), FxHashSet::default());
         for junction in &junctions {
             nodes.insert(junction.cell, graph.add_node(GraphNode::new(junction.position, NodeFlags::INTERMEDIATE))?);
         }

@@ -5,8 +5,6 @@ mod derive;
 mod route;
 mod save;
 
-use std::collections::BTreeSet;
-
 use bitflags::bitflags;
 use glam::Vec3;
 
@@ -133,7 +131,10 @@ impl Graph {
         self.nodes.get_mut(id.0)?.node = node.checked()?;
         self.revision += 1;
         let sources = self.nodes.get(id.0)?.entrances.iter().map(|&edge| self.edge(edge).map(|edge| edge.from));
-        for source in sources.chain([Ok(id)]).collect::<Result<BTreeSet<_>>>()? {
+        let mut sources = sources.chain([Ok(id)]).collect::<Result<Vec<_>>>()?;
+        crate::sort::by_key(&mut sources, |&source| source);
+        sources.dedup();
+        for source in sources {
             let exits = self.exits(source).iter().map(|exit| self.exit(exit.edge)).collect::<Result<_>>()?;
             self.nodes.get_mut(source.0)?.exits = exits;
         }

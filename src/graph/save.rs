@@ -83,7 +83,7 @@ impl Graph {
     }
 
     fn each_once<'a>(&self, edges: &'a [EdgeId]) -> Result<&'a [EdgeId]> {
-        let distinct: std::collections::BTreeSet<_> = edges.iter().collect();
+        let distinct: rustc_hash::FxHashSet<_> = edges.iter().collect();
         sound(distinct.len() == edges.len() && edges.len() == self.edges.len(), "its edges are not each listed once")
             .map(|()| edges)
     }

@@ -173,7 +173,12 @@ impl Swarm {
 
     /// One agent.
     pub fn agent(&self, grid: &Grid, id: AgentId) -> Result<AgentView> {
-        Ok(self.view(&Lens::new(grid, 0.0), &self.crowd.agents[self.crowd.index_of(id)?]))
+        Ok(self.view_at(&Lens::new(grid, 0.0), self.crowd.index_of(id)?))
+    }
+
+    #[inline(never)]
+    fn view_at(&self, lens: &Lens, index: usize) -> AgentView {
+        self.view(lens, &self.crowd.agents[index])
     }
 
     #[inline(always)]
@@ -220,7 +225,7 @@ impl Swarm {
         found.ranked.clear();
         found.views.clear();
         let mut consider = |index: usize| {
-            let view = self.view(&lens, &agents[index]);
+            let view = self.view_at(&lens, index);
             let distance = ((grid.level.frame.to_grid(view.position) - point) * size).length();
             if distance <= radius && result.is_ok() {
                 result = found.ranked.try_push((distance.to_bits(), view.id, index));
@@ -236,7 +241,7 @@ impl Swarm {
         self.rides.list.iter().for_each(|ride| consider(self.crowd.index_in(ride.seat)));
         result.and_then(|()| found.views.make_room(found.ranked.len()))?;
         crate::sort::by_key(&mut found.ranked, |&(distance, id, _)| (distance, id));
-        found.views.extend(found.ranked.iter().map(|&(.., index)| self.view(&lens, &agents[index])));
+        found.views.extend(found.ranked.iter().map(|&(.., index)| self.view_at(&lens, index)));
         self.scratch.found = found;
         Ok(&self.scratch.found.views)
     }

@@ -1,7 +1,5 @@
 //! Turns walls too thin to fill a cell into fences.
 
-use std::collections::BTreeMap;
-
 use super::Scope;
 use super::probe::{Crossing, RIM};
 use crate::Result;
@@ -55,7 +53,8 @@ impl Walls {
             let is_thin = holds_the_probe && (0.0..THIN).contains(&(front - back));
             // Faces that touch, with more solid beyond them, are the seam between two boxes.
             let beyond = column.step(if back + front < 0.0 { dir.opposite() } else { dir });
-            let is_seam = || front - back < RIM as f32 && is_solid_beside(spans, beyond, span, kerb);
+            let is_level = |other: &Span| other.top > span.bottom + kerb / 2 && other.bottom < span.top - kerb / 2;
+            let is_seam = || front - back < RIM as f32 && in_column(spans, beyond).any(is_level);
             (is_thin && !is_seam()).then_some(if back.abs() <= front.abs() { dir.opposite() } else { dir })
         })
     }
@@ -63,21 +62,25 @@ impl Walls {
     /// Where a thin wall happens to hold a column's probe, gives the column to the neighbour on the wall's nearer face
     /// and fences its other sides. It joins nothing that this neighbour was not joined to, so no wall can leak.
     pub fn free_thin_columns(mut self, spans: &mut Vec<(Column, Span)>, kerb: Height) -> Result<Self> {
-        let mut freed = BTreeMap::new();
+        let mut freed = Vec::new();
         for &(column, span) in spans.iter().filter(|(_, span)| span.top - span.bottom > kerb) {
             if let Some(dir) = self.nearer_face(spans, column, span, kerb) {
-                freed.insert((column, span.bottom, span.top), (dir, span));
+                freed.try_push((column, (span, dir)))?;
             }
         }
-        spans.retain(|&(column, span)| !freed.contains_key(&(column, span.bottom, span.top)));
+        let opening = |column, span: Span| {
+            in_column(&freed, column)
+                .find(|(other, _)| (other.bottom, other.top) == (span.bottom, span.top))
+                .map(|&(_, open)| open)
+        };
+        spans.retain(|&(column, span)| opening(column, span).is_none());
         let (mut gone, mut added) = (Vec::new(), Vec::new());
-        for (&(column, ..), &(open, span)) in &freed {
+        for &(column, (span, open)) in &freed {
             gone.extend(
                 self.faces(column, open, span, kerb).filter(|&(_, distance)| distance < THIN).map(|(index, _)| index),
             );
             for dir in Dir::STRAIGHT.into_iter().filter(|&dir| dir != open) {
-                let is_alike =
-                    freed.get(&(column.step(dir), span.bottom, span.top)).is_some_and(|other| other.0 == open);
+                let is_alike = opening(column.step(dir), span) == Some(open);
                 if dir == open.opposite()
                     || !is_alike
                     || self.faces(column.step(open), dir, span, kerb).next().is_some()
@@ -137,9 +140,8 @@ impl Walls {
     }
 }
 
-/// Whether a column is solid at the height of `span`. The spans are in storage order.
-fn is_solid_beside(spans: &[(Column, Span)], column: Column, span: Span, kerb: Height) -> bool {
-    let first = spans.partition_point(|(other, _)| other.storage_order() < column.storage_order());
-    let mut there = spans[first..].iter().take_while(|(other, _)| *other == column);
-    there.any(|(_, other)| other.top > span.bottom + kerb / 2 && other.bottom < span.top - kerb / 2)
+/// The items of one column, from a list in storage order.
+fn in_column<T>(items: &[(Column, T)], column: Column) -> impl Iterator<Item = &T> {
+    let first = items.partition_point(|(other, _)| other.storage_order() < column.storage_order());
+    items[first..].iter().take_while(move |(other, _)| *other == column).map(|(_, item)| item)
 }
