@@ -25,16 +25,16 @@ struct Project<'a> {
 }
 
 impl<'a> Project<'a> {
-    fn new(shell: &'a Shell, parts: &[&str]) -> Result<Self> {
+    fn new(shell: &'a Shell, profile: &str, parts: &[&str]) -> Result<Self> {
         let godot = editor(shell)?;
-        cmd!(shell, "cargo build --release {CARGO...}").run()?;
+        cmd!(shell, "cargo build --profile {profile} {CARGO...}").run()?;
         let folder = shell.create_temp_dir()?;
         let platform = match std::env::consts::OS {
             "macos" => UNIVERSAL.name.into(),
             system => format!("{system}-{}", std::env::consts::ARCH.replace("aarch64", "arm64")),
         };
         let library = format!(
-            "target/godot/release/{}wendway_godot{}",
+            "target/godot/{profile}/{}wendway_godot{}",
             std::env::consts::DLL_PREFIX,
             std::env::consts::DLL_SUFFIX
         );
@@ -79,8 +79,8 @@ fn run_cleanly(command: Cmd) -> Result<String> {
     Ok(text.into_owned())
 }
 
-pub fn test(shell: &Shell) -> Result<()> {
-    let project = Project::new(shell, &["demo", "tests"])?;
+pub fn test(shell: &Shell, profile: &str) -> Result<()> {
+    let project = Project::new(shell, profile, &["demo", "tests"])?;
     run_cleanly(project.godot().args(["--headless", "--import", "--quiet"]))?;
     run_cleanly(project.godot().args(["--headless", "--fixed-fps", "60", "--script", "tests/run.gd"]))?;
     let editor = run_cleanly(project.godot().args([
@@ -94,11 +94,11 @@ pub fn test(shell: &Shell) -> Result<()> {
         editor.contains("quicker") && editor.contains("and draws 1"),
         "the editor showed no warning or drew nothing"
     );
-    the_samples_run_from_an_empty_project_and_an_exported_game(shell)
+    the_samples_run_from_an_empty_project_and_an_exported_game(shell, profile)
 }
 
-fn the_samples_run_from_an_empty_project_and_an_exported_game(shell: &Shell) -> Result<()> {
-    let project = Project::new(shell, &[])?;
+fn the_samples_run_from_an_empty_project_and_an_exported_game(shell: &Shell, profile: &str) -> Result<()> {
+    let project = Project::new(shell, profile, &[])?;
     let (path, template) = (project.folder.path(), project.godot.with_file_name("godot-template-release"));
     let template = shell.var_os("GODOT_TEMPLATE").map_or(template, PathBuf::from);
     shell.write_file(
@@ -137,7 +137,7 @@ fn the_samples_run_from_an_empty_project_and_an_exported_game(shell: &Shell) -> 
 
 pub fn compare(shell: &Shell) -> Result<()> {
     println!("\n## gdscript\n");
-    run_cleanly(Project::new(shell, &["benches"])?.godot().args([
+    run_cleanly(Project::new(shell, "release", &["benches"])?.godot().args([
         "--headless",
         "--fixed-fps",
         "60",
@@ -148,7 +148,7 @@ pub fn compare(shell: &Shell) -> Result<()> {
 }
 
 pub fn screenshots(shell: &Shell) -> Result<()> {
-    let project = Project::new(shell, &["demo", "tests"])?;
+    let project = Project::new(shell, "release", &["demo", "tests"])?;
     run_cleanly(project.godot().args(["--headless", "--import", "--quiet"]))?;
     let (godot, path) = (&project.godot, project.folder.path());
     for demo in DEMOS {
@@ -163,7 +163,10 @@ pub fn screenshots(shell: &Shell) -> Result<()> {
 
 pub fn lint(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --manifest-path godot/Cargo.toml --check").run()?;
-    cmd!(shell, "cargo clippy --release {CARGO...} -- -D warnings").run()?;
+    // `cargo clippy` would go through the bindings again for minutes; its driver can use those built for the tests.
+    cmd!(shell, "cargo rustc --profile quick {CARGO...} --crate-type rlib -- -D warnings")
+        .env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver")
+        .run()?;
     let tools = tools::python(shell, &["gdtoolkit"])?;
     let _inside = shell.push_dir("godot");
     cmd!(shell, "{tools}/gdformat --line-length 120 --check demo tests benches ../benches/scripts").run()?;

@@ -17,7 +17,7 @@ const USAGE: &str = "usage: cargo xtask <task>
 
   test                   run the Rust, C and C++ tests, and those on the benchmark maps if the maps are there
   test-csharp            run the C# tests under .NET and Mono, and compile the Unity package
-  test-godot             run the GDScript tests in Godot, and the packaged addon in an exported game
+  test-godot [--release] run the GDScript tests in Godot, and the packaged addon in an exported game
   test-dist              use what `dist` made from outside the checkout, under Wine and under qemu
   lint-godot             format and lint the Godot extension and every GDScript file
   lint-python            format, lint and type-check the benchmarks' Python
@@ -34,7 +34,8 @@ fn main() -> Result<()> {
     match arguments.split_first().map(|(task, rest)| (task.as_str(), rest)) {
         Some(("test", [])) => test(shell),
         Some(("test-csharp", [])) => csharp::test(shell),
-        Some(("test-godot", [])) => godot::test(shell),
+        Some(("test-godot", [])) => godot::test(shell, "quick"),
+        Some(("test-godot", [flag])) if flag == "--release" => godot::test(shell, "release"),
         Some(("test-dist", [])) => test_dist::run(shell),
         Some(("lint-godot", [])) => godot::lint(shell),
         Some(("lint-python", [])) => lint_python(shell),
