@@ -1577,7 +1577,7 @@ WwStatus ww_grid_shortest_times(struct WwGrid grid,
                                 const struct WwMover *mover,
                                 struct WwTime *out_times);
 
-// Which of many goals is reached soonest from `from`, in one search. `out_seconds` may be null.
+// Which of many goals is reached soonest from `from`, in one search, or `WW_NO_ROUTE`. `out_seconds` may be null.
 WwStatus ww_grid_nearest_goal(struct WwGrid grid,
                               struct WwVec3 from,
                               const struct WwVec3 *goals,
@@ -1586,7 +1586,7 @@ WwStatus ww_grid_nearest_goal(struct WwGrid grid,
                               uint32_t *out_index,
                               double *out_seconds);
 
-// From which of many starts `to` is reached soonest, in one search. `out_seconds` may be null.
+// From which of many starts `to` is reached soonest, in one search, or `WW_NO_ROUTE`. `out_seconds` may be null.
 WwStatus ww_grid_nearest_start(struct WwGrid grid,
                                const struct WwVec3 *starts,
                                uint32_t count,

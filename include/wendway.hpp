@@ -1,4 +1,5 @@
 // Wendway for C++17: move-only owners over wendway.h, which documents the structs. MIT OR Apache-2.0.
+// Generated from wendway.h and bindings/cpp/wendway.hpp.in by `cargo xtask header`.
 //
 // Nothing here throws. A call gives a Status, or a Result that holds a value as well; check it before use.
 // An option struct starts from ww::defaults<WwMover>(). A list fills a vector of yours, and does not allocate once that
@@ -366,15 +367,15 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::get<uint64_t>([&](uint64_t *out) { return ww_grid_get_user_data(handle(), id, out); });
     }
 
-    // Makes edits in order, each seeing those before it. If one is bad, none is made and the message names it. Gives
-    // for each edit the id of its feature, or 0.
+    // Makes edits in order, each seeing those before it. If one is bad, none is made and the message names it. `ids`
+    // gets for each edit the id of its feature, or 0.
     Status apply_edits(Span<WwEdit> edits, std::vector<WwId> *ids = nullptr) {
         return ww_grid_apply_edits(handle(), edits.data(), sizeof(WwEdit), detail::count(edits),
                                    detail::room(ids, edits.size()));
     }
 
-    // Would these edits cut these places off? Sets `out_reachable` to 1 for each pair that would still have a route
-    // and to 0 for the rest, and leaves the grid exactly as it was.
+    // Would these edits cut these places off? Sets `reachable` to 1 for each pair that would still have a route and to
+    // 0 for the rest, and leaves the grid exactly as it was.
     Status preview_edits(Span<WwEdit> edits, Span<WwPair> pairs, Optional<WwMover> mover,
                          std::vector<uint32_t> &reachable) {
         return ww_grid_preview_edits(handle(), edits.data(), sizeof(WwEdit), detail::count(edits), pairs.data(),
@@ -388,13 +389,13 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
             [&](double *out) { return ww_grid_shortest_time(handle(), from, to, mover.get(), out); });
     }
 
-    // As `shortest_time` for `count` pairs. A pair without a route does not fail the call.
+    // As `shortest_time` for these pairs. A pair without a route does not fail the call.
     Status shortest_times(Span<WwPair> pairs, Optional<WwMover> mover, std::vector<WwTime> &times) const {
         return ww_grid_shortest_times(handle(), pairs.data(), detail::count(pairs), mover.get(),
                                       detail::room(&times, pairs.size()));
     }
 
-    // Which of many goals is reached soonest from `from`, in one search.
+    // Which of many goals is reached soonest from `from`, in one search, or `WW_NO_ROUTE`.
     Result<uint32_t> nearest_goal(WwVec3 from, Span<WwVec3> goals, Optional<WwMover> mover = {},
                                   double *seconds = nullptr) const {
         return detail::get<uint32_t>([&](uint32_t *out) {
@@ -402,7 +403,7 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         });
     }
 
-    // From which of many starts `to` is reached soonest, in one search.
+    // From which of many starts `to` is reached soonest, in one search, or `WW_NO_ROUTE`.
     Result<uint32_t> nearest_start(Span<WwVec3> starts, WwVec3 to, Optional<WwMover> mover = {},
                                    double *seconds = nullptr) const {
         return detail::get<uint32_t>([&](uint32_t *out) {
@@ -410,7 +411,7 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         });
     }
 
-    // Gives whether there is a route and to 0 if not. On a prepared grid this seldom needs a search.
+    // Gives whether there is a route. On a prepared grid this seldom needs a search.
     Result<bool> is_reachable(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) const {
         return detail::ask([&](uint32_t *out) { return ww_grid_is_reachable(handle(), from, to, mover.get(), out); });
     }
@@ -515,7 +516,7 @@ class Field : public detail::Owner<WwField, ww_field_destroy> {
         return detail::get<double>([&](double *out) { return ww_field_time_at(handle(), position, out); });
     }
 
-    // As `time_at` for `count` positions. One without a route does not fail the call.
+    // As `time_at` for these positions. One without a route does not fail the call.
     Status times_at(Span<WwVec3> positions, std::vector<WwTime> &times) {
         return ww_field_times_at(handle(), positions.data(), detail::count(positions),
                                  detail::room(&times, positions.size()));
@@ -729,7 +730,7 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         return ww_swarm_step_on(handle(), workers.handle(), seconds);
     }
 
-    // Takes the oldest events, as many as fit.
+    // Takes the oldest events, as many as fit. `dropped` gets how many a full queue has ever lost.
     Status poll_events(std::vector<WwSwarmEvent> &events, uint64_t *dropped = nullptr) {
         return detail::poll(events, [&](WwSwarmEvent *items, uint32_t capacity, uint32_t *count) {
             return ww_swarm_poll_events(handle(), items, sizeof(WwSwarmEvent), capacity, count, dropped);
@@ -796,7 +797,7 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
     // Removes agents. If one id or value is bad, nothing changes.
     Status remove_agents(Span<WwId> ids) { return ww_swarm_remove_agents(handle(), ids.data(), detail::count(ids)); }
 
-    // Gives each of the agents a new speed.
+    // Gives each of these agents a new speed.
     Status set_speeds(Span<WwId> ids, Span<float> speeds) {
         if (ids.size() != speeds.size()) {
             return detail::unequal_lengths();
@@ -804,7 +805,7 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         return ww_swarm_set_speeds(handle(), ids.data(), speeds.data(), detail::count(ids));
     }
 
-    // Gives each of the agents a value of the game's own, which comes back in every read-out and event.
+    // Gives each of these agents a value of the game's own, which comes back in every read-out and event.
     Status set_user_data(Span<WwId> ids, Span<uint64_t> values) {
         if (ids.size() != values.size()) {
             return detail::unequal_lengths();
@@ -827,8 +828,8 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         return ww_swarm_set_group(handle(), ids.data(), detail::count(ids), group);
     }
 
-    // Says where agents really are: before each step for those that the game drives, or to teleport any other. One
-    // with no floor under it is off the grid until it lands. One on a helper edge stays on it.
+    // Says where agents really are: before each step for those that the game drives, or to teleport any other. One with
+    // no floor under it is off the grid until it lands. One on a helper edge stays on it.
     Status set_positions(Span<WwId> ids, Span<WwVec3> positions) {
         if (ids.size() != positions.size()) {
             return detail::unequal_lengths();
@@ -978,7 +979,7 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
             [&](WwDeliveryState *out) { return ww_deliveries_get_state(handle(), id, out); });
     }
 
-    // Takes the oldest events, as many as fit.
+    // Takes the oldest events, as many as fit. `dropped` gets how many a full queue has ever lost.
     Status poll_events(std::vector<WwDeliveryEvent> &events, uint64_t *dropped = nullptr) {
         return detail::poll(events, [&](WwDeliveryEvent *items, uint32_t capacity, uint32_t *count) {
             return ww_deliveries_poll_events(handle(), items, sizeof(WwDeliveryEvent), capacity, count, dropped);
@@ -1181,7 +1182,7 @@ class Walkers : public detail::Owner<WwWalkers, ww_walkers_destroy> {
         });
     }
 
-    // Takes the oldest events, as many as fit.
+    // Takes the oldest events, as many as fit. `dropped` gets how many a full queue has ever lost.
     Status poll_events(std::vector<WwWalkerEvent> &events, uint64_t *dropped = nullptr) {
         return detail::poll(events, [&](WwWalkerEvent *items, uint32_t capacity, uint32_t *count) {
             return ww_walkers_poll_events(handle(), items, sizeof(WwWalkerEvent), capacity, count, dropped);

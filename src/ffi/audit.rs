@@ -1,6 +1,7 @@
 //! The audit.
 
-use std::ffi::c_char;
+
+use libc::c_char;
 
 use super::graph::WwGraph;
 use super::grid::WwGrid;

@@ -1,6 +1,7 @@
 //! Building a level from text, arrays, blocks or triangles.
 
-use std::ffi::c_char;
+
+use libc::c_char;
 
 use super::grid::WwGrid;
 use super::handles::Handle;

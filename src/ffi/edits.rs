@@ -1,6 +1,7 @@
 //! Changing a grid during play: one edit, a batch, or a preview.
 
-use std::ffi::c_void;
+
+use libc::c_void;
 
 use super::features::{
     WwArea, WwExtraFloor, WwFence, WwHelperEdge, read_area, read_extra_floor, read_fence, read_helper_edge,

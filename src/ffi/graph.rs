@@ -1,6 +1,7 @@
 //! Graphs.
 
-use std::ffi::c_char;
+
+use libc::c_char;
 
 use super::grid::WwGrid;
 use super::handles::Handle;

@@ -176,7 +176,7 @@ pub(super) unsafe fn positions<'a>(pointer: *const WwVec3, count: u32, name: &st
     unsafe { slice(pointer.cast(), count, name) }
 }
 
-pub(super) unsafe fn text<'a>(pointer: *const std::ffi::c_char, name: &str) -> Outcome<&'a str> {
+pub(super) unsafe fn text<'a>(pointer: *const libc::c_char, name: &str) -> Outcome<&'a str> {
     check(pointer, name)?;
     // SAFETY: it is not null, and the caller has ended it with a zero.
     unsafe { std::ffi::CStr::from_ptr(pointer) }.to_str().map_err(|_| invalid(format_args!("{name} is not UTF-8")))
@@ -229,7 +229,7 @@ pub(super) unsafe fn list_out<'a, T>(
 }
 
 pub(super) unsafe fn text_out<'a>(
-    pointer: *mut std::ffi::c_char,
+    pointer: *mut libc::c_char,
     capacity: u32,
     count: *mut u32,
 ) -> Outcome<ListOut<'a, u8>> {

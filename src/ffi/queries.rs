@@ -99,7 +99,7 @@ unsafe fn nearest(
     Ok(())
 }
 
-/// Which of many goals is reached soonest from `from`, in one search. `out_seconds` may be null.
+/// Which of many goals is reached soonest from `from`, in one search, or `WW_NO_ROUTE`. `out_seconds` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_nearest_goal(
     grid: WwGrid,
@@ -121,7 +121,7 @@ pub unsafe extern "C" fn ww_grid_nearest_goal(
     })
 }
 
-/// From which of many starts `to` is reached soonest, in one search. `out_seconds` may be null.
+/// From which of many starts `to` is reached soonest, in one search, or `WW_NO_ROUTE`. `out_seconds` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_nearest_start(
     grid: WwGrid,

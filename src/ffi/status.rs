@@ -1,11 +1,12 @@
 //! Statuses, messages, and the guard that keeps panics on this side.
 
 use std::cell::{Cell, RefCell};
-use std::ffi::c_char;
 use std::fmt::Display;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
+
+use libc::c_char;
 
 use crate::Error;
 

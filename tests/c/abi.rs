@@ -1,11 +1,9 @@
 //! The ABI may only grow. `abi.txt` records it, and `cargo xtask header` adds to that record but never takes from it.
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
-use std::path::Path;
 
-use crate::{ROOT, build, header, scratch, start, succeed};
+use crate::{HEADER, build, hold_interface, scratch, start, succeed};
 
 /// These cross by value, inside other structs or in arrays with no stride, so they can never gain a field.
 const FIXED: [&str; 6] = ["WwVec3", "WwCell", "WwShape", "WwPair", "WwTime", "WwDisc"];
@@ -17,13 +15,13 @@ fn facts() -> String {
     let mut print = |fact: String, number: String| {
         writeln!(program, "printf(\"{fact} %llu\\n\", (unsigned long long)({number}));").unwrap()
     };
-    for (name, _) in header::constants().filter(|&(name, _)| name != "WW_VERSION") {
+    for name in HEADER.constants.iter().map(|constant| &constant.name).filter(|name| *name != "WW_VERSION") {
         print(name.into(), name.into());
     }
     for name in ["WwStatus", "WwId"] {
         print(format!("sizeof {name}"), format!("sizeof({name})"));
     }
-    for record in header::structs() {
+    for record in &HEADER.structs {
         let name = &record.name;
         if record.is_handle() || FIXED.contains(&&name[..]) {
             print(format!("sizeof {name}"), format!("sizeof({name})"));
@@ -34,7 +32,7 @@ fn facts() -> String {
     }
     fs::write(scratch("abi.c"), program + "return 0;\n}\n").unwrap();
     let mut facts = succeed(&mut start(&build(scratch("abi.c"), "abi")));
-    for function in header::functions() {
+    for function in &HEADER.functions {
         let kinds: Vec<&str> = function.members.iter().map(|parameter| &parameter.kind[..]).collect();
         writeln!(facts, "{}({}) -> {}", function.name, kinds.join(", "), function.result).unwrap();
     }
@@ -44,12 +42,5 @@ fn facts() -> String {
 #[test]
 #[cfg(target_pointer_width = "64")]
 fn the_abi_has_only_grown_and_is_on_record() {
-    let path = Path::new(ROOT).join("tests/c/abi.txt");
-    let (facts, record) = (facts(), fs::read_to_string(&path).unwrap());
-    let (now, recorded): (BTreeSet<&str>, BTreeSet<&str>) = (facts.lines().collect(), record.lines().collect());
-    assert_eq!(recorded.difference(&now).collect::<Vec<_>>(), [&""; 0], "these are released, and may not change");
-    if std::env::var_os("WENDWAY_BLESS").is_some() {
-        return fs::write(path, &facts).unwrap();
-    }
-    assert_eq!(now.difference(&recorded).collect::<Vec<_>>(), [&""; 0], "run `cargo xtask header`");
+    hold_interface("abi", &facts());
 }

@@ -2,17 +2,31 @@
 #![cfg(all(feature = "ffi", unix))]
 
 mod abi;
-mod header;
 mod hosts;
 mod sweep;
+mod wrappers;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
+
+use wendway_bindings::header::Header;
+use wendway_bindings::interface;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const WARNINGS: [&str; 5] = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"];
+
+const HEADER_TEXT: &str = include_str!("../../include/wendway.h");
+static HEADER: LazyLock<Header> = LazyLock::new(|| Header::parse(HEADER_TEXT));
+
+fn hold_interface(name: &str, facts: &str) {
+    let record = Path::new(ROOT).join(format!("tests/interfaces/{name}.txt"));
+    if let Err(error) = interface::hold(&record, facts, std::env::var_os("WENDWAY_BLESS").is_some()) {
+        panic!("{error}");
+    }
+}
 
 fn library_folder() -> PathBuf {
     std::env::current_exe().unwrap().parent().unwrap().to_owned()
@@ -107,7 +121,7 @@ fn functions_in(source: &str) -> BTreeSet<&str> {
 fn the_library_exports_what_the_header_declares_and_nothing_else() {
     let symbols =
         succeed(Command::new("nm").args(["-D", "--defined-only", "-j"]).arg(library_folder().join("libwendway.so")));
-    assert_eq!(symbols.lines().collect::<BTreeSet<_>>(), functions_in(header::TEXT));
+    assert_eq!(symbols.lines().collect::<BTreeSet<_>>(), functions_in(HEADER_TEXT));
 }
 
 #[test]
@@ -117,7 +131,7 @@ fn every_function_works_from_c() {
     let examples = files_in(&Path::new(ROOT).join("examples/c"), "c").into_iter().enumerate();
     let programs = examples.map(|(number, source)| build(source, &format!("example{number}"))).chain(tests);
     let imports = succeed(Command::new("nm").arg("-u").args(programs)).replace("_ww_", "ww_");
-    let (declared, called) = (functions_in(header::TEXT), functions_in(&imports));
+    let (declared, called) = (functions_in(HEADER_TEXT), functions_in(&imports));
     assert_eq!(declared.difference(&called).collect::<Vec<_>>(), [&""; 0]);
 }
 
@@ -186,13 +200,6 @@ fn the_c_and_cpp_samples_in_the_docs_run() {
             assert_prints_as_promised(&source, "sample");
         }
     }
-}
-
-#[test]
-fn the_cpp_header_works_without_exceptions_and_covers_every_function() {
-    succeed(&mut start(&build("tests/c/wrapper.cpp", "wrapper")));
-    let (declared, wrapped) = (functions_in(header::TEXT), functions_in(include_str!("../../include/wendway.hpp")));
-    assert_eq!(declared.difference(&wrapped).collect::<Vec<_>>(), [&""; 0]);
 }
 
 #[test]

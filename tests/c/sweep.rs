@@ -3,8 +3,9 @@
 use std::fmt::Write;
 use std::fs;
 
-use crate::header::{self, Declaration, Variable};
-use crate::{build, scratch, start, succeed};
+use wendway_bindings::header::{Declaration, Variable};
+
+use crate::{HEADER, build, scratch, start, succeed};
 
 /// A statement that spoils an argument, and whether the call must then be refused rather than merely survive.
 type Spoiler = (String, bool);
@@ -71,7 +72,7 @@ fn spoil_value(place: &str, kind: &str, structs: &[Declaration]) -> Vec<Spoiler>
 }
 
 /// The library cannot know that an array is shorter than its count says, so those are only made too small.
-fn spoil_member(place: &str, Variable { kind, name }: &Variable, structs: &[Declaration]) -> Vec<Spoiler> {
+fn spoil_member(place: &str, Variable { kind, name, .. }: &Variable, structs: &[Declaration]) -> Vec<Spoiler> {
     if name == "size" || name.ends_with("stride") {
         ["0", "3", "UINT32_MAX"].map(|size| (format!("{place} = {size}"), false)).into()
     } else if kind == "uint32_t"
@@ -87,7 +88,7 @@ fn spoil_member(place: &str, Variable { kind, name }: &Variable, structs: &[Decl
 
 /// The declaration of a good argument, and the ways to spoil it.
 fn argument(function: &Declaration, index: usize, structs: &[Declaration]) -> (String, Vec<Spoiler>) {
-    let parameter @ Variable { kind, name } = &function.members[index];
+    let parameter @ Variable { kind, name, .. } = &function.members[index];
     let (place, title) = (format!("a{index}"), &function.name);
     let good = |kind: &str| match kind {
         "WwId" | "uint32_t" | "uint64_t" | "float" | "double" => {
@@ -133,10 +134,10 @@ fn argument(function: &Declaration, index: usize, structs: &[Declaration]) -> (S
 
 #[test]
 fn every_function_survives_every_bad_argument_and_a_refusal_changes_nothing() {
-    let (structs, mut program, mut cases) = (header::structs(), String::from("#include \"world.h\"\n"), String::new());
-    for function in header::functions().iter().filter(|function| function.result == "WwStatus") {
+    let (structs, mut program, mut cases) = (&HEADER.structs, String::from("#include \"world.h\"\n"), String::new());
+    for function in HEADER.functions.iter().filter(|function| function.result == "WwStatus") {
         let (declarations, spoilers): (Vec<_>, Vec<_>) =
-            (0..function.members.len()).map(|index| argument(function, index, &structs)).unzip();
+            (0..function.members.len()).map(|index| argument(function, index, structs)).unzip();
         let (name, spoilers) = (&function.name, spoilers.concat());
         writeln!(program, "static void sweep_{name}(int which) {{\n{}\nconst char *how = NULL; int is_refused = 0;\nswitch (which) {{", declarations.join("\n")).unwrap();
         for (number, (statement, is_refused)) in (1..).zip(&spoilers) {

@@ -1,59 +1,74 @@
-//! The C# layer: its generated imports and its tests.
+//! The tests of the C# layer.
 
-use anyhow::{Result, anyhow, ensure};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use wendway_bindings::spy;
 use xshell::{Shell, cmd};
 
-use crate::{tools, unity};
+use crate::{bindings, tools};
 
-pub const IMPORTS: &str = "bindings/csharp/Wendway/Native/NativeMethods.g.cs";
-
-pub fn write_imports(shell: &Shell, path: &str) -> Result<()> {
-    let builder =
-        shell.read_dir("src/ffi")?.iter().fold(csbindgen::Builder::default(), csbindgen::Builder::input_extern_file);
-    shell.write_file(path, "")?;
-    builder
-        .csharp_namespace("Wendway.Native")
-        .csharp_dll_name("wendway")
-        .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
-        .generate_csharp_file(shell.current_dir().join(path))
-        .map_err(|error| anyhow!("{error}"))
-}
+const OUT: &str = "target/csharp/out";
 
 pub fn test(shell: &Shell) -> Result<()> {
-    write_imports(shell, "target/csharp/NativeMethods.txt")?;
-    let is_current = shell.read_file("target/csharp/NativeMethods.txt")? == shell.read_file(IMPORTS)?;
-    ensure!(
-        is_current && unity::write_metas(shell, &shell.current_dir().join("unity"))? == 0,
-        "the C# imports or Unity's .meta files were out of date; run `cargo xtask header`"
-    );
-    write_samples(shell)?;
-    // With an example, the features are those of the tests, whose build of the library then serves.
-    cmd!(shell, "cargo build --lib --example tour").run()?;
+    bindings::check_csharp_is_current(shell)?;
+    tools::build_library(shell)?;
+    let spy_calls = write_spy_calls(shell)?;
+    let dotnet = build(shell)?;
+    hold_interface(shell, &dotnet)?;
 
+    let (root, imports) = (shell.current_dir(), bindings::IMPORTS);
+    cmd!(shell, "{dotnet} format whitespace bindings/csharp --folder --verify-no-changes --exclude {root}/{imports}").run()?;
+    cmd!(shell, "{dotnet} format whitespace unity --folder --verify-no-changes").run()?;
+    cmd!(shell, "mcs -r:Facades/netstandard.dll -r:{OUT}/Wendway.Tests.dll -out:{OUT}/Runner.exe bindings/csharp/Runner/Program.cs").run()?;
+    let spy = build_spy(shell)?;
+    for (runtime, runner) in [(dotnet, "Runner.dll"), ("mono".into(), "Runner.exe")] {
+        cmd!(shell, "{runtime} {OUT}/{runner} {root}").env("LD_LIBRARY_PATH", root.join("target/debug")).run()?;
+        cmd!(shell, "{runtime} {OUT}/{runner} --without-library").env_remove("LD_LIBRARY_PATH").run()?;
+        let called = cmd!(shell, "{runtime} {OUT}/{runner} --spy").env("LD_LIBRARY_PATH", &spy).read()?;
+        spy_calls.check(&called).map_err(|error| anyhow!(error))?;
+    }
+    Ok(())
+}
+
+pub fn record_interface(shell: &Shell) -> Result<()> {
+    write_spy_calls(shell)?;
+    let dotnet = build(shell)?;
+    hold_interface(shell, &dotnet)
+}
+
+fn hold_interface(shell: &Shell, dotnet: &Path) -> Result<()> {
+    bindings::hold_interface(shell, "csharp", &cmd!(shell, "{dotnet} {OUT}/Runner.dll --interface").read()?)
+}
+
+/// Builds the layer and the tests of the checkout that the shell is in, and gives the path of `dotnet`.
+pub fn build(shell: &Shell) -> Result<PathBuf> {
     let mut dotnet = "dotnet".into();
     if !tools::is_installed(shell, "dotnet") {
         let root = tools::conda(shell, "dotnet", &["dotnet-sdk=8"], "lib/dotnet/dotnet")?.join("lib/dotnet");
         dotnet = root.join("dotnet");
         shell.set_var("DOTNET_ROOT", root);
     }
-    ["DOTNET_NOLOGO", "DOTNET_CLI_TELEMETRY_OPTOUT", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"]
-        .iter()
-        .for_each(|name| shell.set_var(name, "1"));
-    let (root, out) = (shell.current_dir(), "target/csharp/out");
-    cmd!(
-        shell,
-        "{dotnet} build bindings/csharp/Runner --configuration Release --output {out} --disable-build-servers -v:q"
-    )
-    .run()?;
-    cmd!(shell, "{dotnet} format whitespace bindings/csharp --folder --verify-no-changes --exclude {root}/{IMPORTS}")
-        .run()?;
-    cmd!(shell, "{dotnet} format whitespace unity --folder --verify-no-changes").run()?;
-    cmd!(shell, "mcs -r:Facades/netstandard.dll -r:{out}/Wendway.Tests.dll -out:{out}/Runner.exe bindings/csharp/Runner/Program.cs").run()?;
-    for (runtime, runner) in [(dotnet, "Runner.dll"), ("mono".into(), "Runner.exe")] {
-        cmd!(shell, "{runtime} {out}/{runner} {root}").env("LD_LIBRARY_PATH", root.join("target/debug")).run()?;
-        cmd!(shell, "{runtime} {out}/{runner} --without-library").env_remove("LD_LIBRARY_PATH").run()?;
+    for name in ["DOTNET_NOLOGO", "DOTNET_CLI_TELEMETRY_OPTOUT", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] {
+        shell.set_var(name, "1");
     }
-    Ok(())
+    write_samples(shell)?;
+    cmd!(shell, "{dotnet} build bindings/csharp/Runner --configuration Release --output {OUT} --disable-build-servers -v:q").run()?;
+    Ok(dotnet)
+}
+
+fn write_spy_calls(shell: &Shell) -> Result<spy::Caller> {
+    let caller = spy::csharp_caller(&bindings::header(shell)?, &shell.read_file("tests/interfaces/csharp.txt")?);
+    shell.write_file("target/csharp/samples/SpyCalls.cs", &caller.source)?;
+    Ok(caller)
+}
+
+/// Gives the folder in which the spy goes by the library's name.
+fn build_spy(shell: &Shell) -> Result<PathBuf> {
+    let folder = shell.create_dir("target/csharp/spy")?;
+    shell.write_file(folder.join("spy.c"), spy::library(&bindings::header(shell)?))?;
+    cmd!(shell, "cc -shared -fPIC -Iinclude {folder}/spy.c -o {folder}/libwendway.so").run()?;
+    Ok(folder)
 }
 
 /// Each sample in the manual becomes a test, which fails unless it prints what its comments promise.

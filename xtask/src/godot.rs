@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
+use crate::bindings;
 use crate::dist::godot_addon;
 use crate::platforms::UNIVERSAL;
 use crate::tools::{self, copy_tree};
@@ -26,6 +27,10 @@ struct Project<'a> {
 
 impl<'a> Project<'a> {
     fn new(shell: &'a Shell, profile: &str, parts: &[&str]) -> Result<Self> {
+        Self::with_parts_of(shell, profile, Path::new("godot"), parts)
+    }
+
+    fn with_parts_of(shell: &'a Shell, profile: &str, sources: &Path, parts: &[&str]) -> Result<Self> {
         let godot = editor(shell)?;
         cmd!(shell, "cargo build --profile {profile} {CARGO...}").run()?;
         let folder = shell.create_temp_dir()?;
@@ -45,7 +50,7 @@ impl<'a> Project<'a> {
         for part in parts {
             copy_tree(
                 shell,
-                Path::new("godot").join(part),
+                sources.join(part),
                 if *part == "demo" { path.into() } else { path.join(part) },
             )?;
         }
@@ -80,7 +85,16 @@ fn run_cleanly(command: Cmd) -> Result<String> {
 }
 
 pub fn test(shell: &Shell, profile: &str) -> Result<()> {
-    let project = Project::new(shell, profile, &["demo", "tests"])?;
+    let listing = Project::new(shell, profile, &["tests"])?.godot().args(["--headless", "--script", "tests/interface.gd"]).read()?;
+    let facts: Vec<&str> = listing.lines().filter_map(|line| line.strip_prefix("fact: ")).collect();
+    bindings::hold_interface(shell, "godot", &facts.join("\n"))?;
+    run_suites(shell, profile, Path::new("godot"))?;
+    the_samples_run_from_an_empty_project_and_an_exported_game(shell, profile)
+}
+
+/// Runs the tests in the folder `sources`, in a game and in the editor, with today's addon.
+pub fn run_suites(shell: &Shell, profile: &str, sources: &Path) -> Result<()> {
+    let project = Project::with_parts_of(shell, profile, sources, &["demo", "tests"])?;
     run_cleanly(project.godot().args(["--headless", "--import", "--quiet"]))?;
     run_cleanly(project.godot().args(["--headless", "--fixed-fps", "60", "--script", "tests/run.gd"]))?;
     let editor = run_cleanly(project.godot().args([
@@ -94,7 +108,7 @@ pub fn test(shell: &Shell, profile: &str) -> Result<()> {
         editor.contains("quicker") && editor.contains("and draws 1"),
         "the editor showed no warning or drew nothing"
     );
-    the_samples_run_from_an_empty_project_and_an_exported_game(shell, profile)
+    Ok(())
 }
 
 fn the_samples_run_from_an_empty_project_and_an_exported_game(shell: &Shell, profile: &str) -> Result<()> {

@@ -1,11 +1,13 @@
 //! The project's chores: `cargo xtask <task>`.
 
+mod bindings;
 mod csharp;
 mod dist;
 mod fuzz;
 mod godot;
 mod licences;
 mod platforms;
+mod released;
 mod test_dist;
 mod tools;
 mod unity;
@@ -18,13 +20,14 @@ const USAGE: &str = "usage: cargo xtask <task>
   test                   run the Rust, C and C++ tests, and those on the benchmark maps if the maps are there
   test-csharp            run the C# tests under .NET and Mono, and compile the Unity package
   test-godot [--release] run the GDScript tests in Godot, and the packaged addon in an exported game
+  test-released [LANG..] hold today's library to the last release's own tests in c, rust, csharp and gdscript
   test-dist              use what `dist` made from outside the checkout, under Wine and under qemu
   lint-godot             format and lint the Godot extension and every GDScript file
   lint-python            format, lint and type-check the benchmarks' Python
   compare [SECTION...]   measure against the peers, and print the tables of docs/performance.md
   screenshots            draw the Godot demos into docs/pictures
   fuzz TARGET SECONDS    fuzz map_text, save or calls
-  header                 after a change to src/ffi, write the header, the ABI record and the C# imports again
+  header                 after a change to src/ffi, write the C and C++ headers, the C# layer and their records again
   dist [PLATFORM...]     build the release into dist/; with --package-only, from the libraries built before";
 
 fn main() -> Result<()> {
@@ -36,19 +39,14 @@ fn main() -> Result<()> {
         Some(("test-csharp", [])) => csharp::test(shell),
         Some(("test-godot", [])) => godot::test(shell, "quick"),
         Some(("test-godot", [flag])) if flag == "--release" => godot::test(shell, "release"),
+        Some(("test-released", languages)) => released::test(shell, languages),
         Some(("test-dist", [])) => test_dist::run(shell),
         Some(("lint-godot", [])) => godot::lint(shell),
         Some(("lint-python", [])) => lint_python(shell),
         Some(("compare", sections)) => compare(shell, sections),
         Some(("screenshots", [])) => godot::screenshots(shell),
         Some(("fuzz", [target, seconds])) => fuzz::run(shell, target, seconds),
-        Some(("header", [])) => {
-            for test in ["the_committed_header", "the_abi"] {
-                cmd!(shell, "cargo test --test c {test}").env("WENDWAY_BLESS", "1").run()?;
-            }
-            csharp::write_imports(shell, csharp::IMPORTS)?;
-            unity::write_metas(shell, &shell.current_dir().join("unity")).map(drop)
-        }
+        Some(("header", [])) => bindings::write_all(shell),
         Some(("dist", platforms)) => dist::run(shell, platforms),
         _ => bail!(USAGE),
     }
@@ -56,6 +54,7 @@ fn main() -> Result<()> {
 
 /// Tests that need the maps or valgrind are reported as ignored without them.
 fn test(shell: &Shell) -> Result<()> {
+    cmd!(shell, "cargo test --quiet --profile xtask --package wendway-bindings").run()?;
     let has_valgrind = tools::is_installed(shell, "valgrind");
     if shell.path_exists(tools::data(shell)) {
         let skipped = if has_valgrind { &[][..] } else { &["--skip", "valgrind"] };

@@ -11,6 +11,12 @@ pub fn is_installed(shell: &Shell, program: &str) -> bool {
     cmd!(shell, "{program} --version").quiet().ignore_stdout().ignore_stderr().run().is_ok()
 }
 
+/// Builds the library into `target/debug`.
+pub fn build_library(shell: &Shell) -> Result<()> {
+    // With an example, the features are those of the tests, whose build of the library then serves.
+    Ok(cmd!(shell, "cargo build --lib --example tour").run()?)
+}
+
 /// The folder of the benchmark maps.
 pub fn data(shell: &Shell) -> PathBuf {
     shell.current_dir().join(shell.var_os("WENDWAY_DATA").unwrap_or("../shared/data".into()))

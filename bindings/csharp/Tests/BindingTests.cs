@@ -15,15 +15,41 @@ namespace Wendway.Tests
         private static readonly Type[] Types = typeof(Library).Assembly.GetTypes();
 
         // The C tests hold this record to what the C compiler sees.
-        private static string Abi => File.ReadAllText(Path.Combine(Root, "tests/c/abi.txt"));
+        private static string Abi => File.ReadAllText(Path.Combine(Root, "tests/interfaces/abi.txt"));
 
-        public static void EveryFunctionOfTheHeaderIsCalled()
+        public static void EveryFunctionOfTheHeaderIsWrapped()
         {
             var files = Directory.GetFiles(Path.Combine(Root, "bindings/csharp/Wendway"), "*.cs", SearchOption.AllDirectories);
             var source = string.Concat(files.Where(file => !file.EndsWith(".g.cs", StringComparison.Ordinal)).Select(File.ReadAllText));
             var functions = Regex.Matches(Abi, @"^ww_\w+\(", RegexOptions.Multiline).Select(match => match.Value).ToList();
             var missing = functions.Where(function => !source.Contains(function)).ToList();
             Expect(functions.Count > 150 && missing.Count == 0, string.Join(" ", missing));
+        }
+
+        // The compiler lists each method that this assembly calls, overload by overload, in one table.
+        public static void EveryMethodIsCalledByATest()
+        {
+            const int FirstMemberReference = 0x0A000001;
+            var called = new HashSet<MemberInfo>();
+            for (var token = FirstMemberReference; ; token++)
+            {
+                try
+                {
+                    called.Add(typeof(Suite).Module.ResolveMember(token));
+                }
+                catch (ArgumentOutOfRangeException)
+                {
+                    break;
+                }
+                catch (Exception error) when (error is ArgumentException or BadImageFormatException)
+                {
+                    // It is generic, and has a meaning only within its caller.
+                }
+            }
+            var classes = Types.Where(type => type.IsSubclassOf(typeof(NativeObject)) || type == typeof(Edit));
+            var methods = classes.SelectMany(type => type.GetMethods().Where(method => method.DeclaringType == type)).ToList();
+            var missing = methods.Where(method => !called.Contains(method)).ToList();
+            Expect(methods.Count > 150 && missing.Count == 0, string.Join(", ", missing));
         }
 
         public static void EveryStructHasTheSizeAndOffsetsThatItHasInC()

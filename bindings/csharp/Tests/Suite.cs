@@ -18,6 +18,17 @@ namespace Wendway.Tests
                 Throws(() => NavGrid.Create(), Status.NotReady, "0.1.0 or later is wanted, but no library");
                 return 0;
             }
+            if (root == "--spy")
+            {
+                SpyCalls.Run();
+                return 0;
+            }
+            if (root == "--interface")
+            {
+                var assemblies = new[] { typeof(Library).Assembly, Assembly.Load("UnityCheck") };
+                Console.WriteLine(string.Join("\n", assemblies.SelectMany(Interface.Of)));
+                return 0;
+            }
             var tests = typeof(Suite).Assembly.GetTypes()
                 .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
                 .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))

@@ -9,42 +9,42 @@ namespace Wendway
         private WwEdit native;
         private Feature feature;
 
-        private Edit(uint kind, ulong id, Feature feature)
+        private Edit(EditKind kind, ulong id, Feature feature)
         {
-            (native, this.feature) = (new WwEdit { kind = kind, id = id }, feature);
+            (native, this.feature) = (new WwEdit { kind = (uint)kind, id = id }, feature);
         }
 
-        private Edit(uint kind, Cell cell, float lift = 0, float cost = 0, uint tags = 0)
+        private Edit(EditKind kind, Cell cell, float lift = 0, float cost = 0, uint tags = 0)
         {
-            (native, feature) = (new WwEdit { kind = kind, cell = cell.Native, lift = lift, cost = cost, tags = tags }, default);
+            (native, feature) = (new WwEdit { kind = (uint)kind, cell = cell.Native, lift = lift, cost = cost, tags = tags }, default);
         }
 
         /// <summary>As <see cref="NavGrid.SetFloor"/>.</summary>
-        public static Edit SetFloor(Cell cell, float lift = 0, float cost = 1, uint tags = 0) => new(0, cell, lift, cost, tags);
+        public static Edit SetFloor(Cell cell, float lift = 0, float cost = 1, uint tags = 0) => new(EditKind.SetFloor, cell, lift, cost, tags);
 
         /// <summary>As <see cref="NavGrid.RemoveFloor"/>.</summary>
-        public static Edit RemoveFloor(Cell cell) => new(1, cell);
+        public static Edit RemoveFloor(Cell cell) => new(EditKind.RemoveFloor, cell);
 
         /// <summary>As <see cref="NavGrid.SetBlock"/>.</summary>
-        public static Edit SetBlock(Cell cell, float cost = 1, uint tags = 0) => new(2, cell, 0, cost, tags);
+        public static Edit SetBlock(Cell cell, float cost = 1, uint tags = 0) => new(EditKind.SetBlock, cell, 0, cost, tags);
 
         /// <summary>As <see cref="NavGrid.RemoveBlock"/>.</summary>
-        public static Edit RemoveBlock(Cell cell) => new(3, cell);
+        public static Edit RemoveBlock(Cell cell) => new(EditKind.RemoveBlock, cell);
 
         /// <summary>Adds or changes a helper edge.</summary>
-        public static Edit Put(HelperEdge edge, ulong id = 0) => new(4, id, new Feature { Edge = edge });
+        public static Edit Put(HelperEdge edge, ulong id = 0) => new(EditKind.HelperEdge, id, new Feature { Edge = edge });
 
         /// <summary>Adds or changes a fence.</summary>
-        public static Edit Put(Fence fence, ulong id = 0) => new(5, id, new Feature { Fence = fence });
+        public static Edit Put(Fence fence, ulong id = 0) => new(EditKind.Fence, id, new Feature { Fence = fence });
 
         /// <summary>Adds or changes an extra floor.</summary>
-        public static Edit Put(ExtraFloor floor, ulong id = 0) => new(6, id, new Feature { Floor = floor });
+        public static Edit Put(ExtraFloor floor, ulong id = 0) => new(EditKind.ExtraFloor, id, new Feature { Floor = floor });
 
         /// <summary>Adds or changes a blocker or cost area.</summary>
-        public static Edit Put(Area area, ulong id = 0) => new(7, id, new Feature { Area = area });
+        public static Edit Put(Area area, ulong id = 0) => new(EditKind.Area, id, new Feature { Area = area });
 
         /// <summary>As <see cref="NavGrid.RemoveFeature"/>.</summary>
-        public static Edit RemoveFeature(ulong id) => new(8, id, default);
+        public static Edit RemoveFeature(ulong id) => new(EditKind.RemoveFeature, id, default);
 
         internal readonly Edit WithId(ulong id)
         {

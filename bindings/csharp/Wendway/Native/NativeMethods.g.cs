@@ -953,13 +953,13 @@ namespace Wendway.Native
         internal static extern int ww_grid_shortest_times(WwGrid grid, WwPair* pairs, uint count, WwMover* mover, WwTime* out_times);
 
         /// <summary>
-        ///  Which of many goals is reached soonest from `from`, in one search. `out_seconds` may be null.
+        ///  Which of many goals is reached soonest from `from`, in one search, or `WW_NO_ROUTE`. `out_seconds` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_nearest_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_nearest_goal(WwGrid grid, WwVec3 from, WwVec3* goals, uint count, WwMover* mover, uint* out_index, double* out_seconds);
 
         /// <summary>
-        ///  From which of many starts `to` is reached soonest, in one search. `out_seconds` may be null.
+        ///  From which of many starts `to` is reached soonest, in one search, or `WW_NO_ROUTE`. `out_seconds` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_nearest_start", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_nearest_start(WwGrid grid, WwVec3* starts, uint count, WwVec3 to, WwMover* mover, uint* out_index, double* out_seconds);

@@ -1,0 +1,310 @@
+// Generated from wendway.h by `cargo xtask header`.
+using System;
+
+namespace Wendway
+{
+    /// <summary>The outcome of a call.</summary>
+    public enum Status
+    {
+        /// <summary>The call did what was asked.</summary>
+        Ok = 0,
+        /// <summary>The question was sound, and the answer is that there is no way.</summary>
+        NoRoute = 1,
+        /// <summary>An argument is null, not finite, out of range or at odds with another.</summary>
+        InvalidArgument = 2,
+        /// <summary>A handle is zero, destroyed or of another type.</summary>
+        InvalidHandle = 3,
+        /// <summary>An id was never given out, or its owner was removed.</summary>
+        UnknownId = 4,
+        /// <summary>A position or cell is not on the grid.</summary>
+        OffGrid = 5,
+        /// <summary>A stated limit would be passed.</summary>
+        LimitExceeded = 6,
+        /// <summary>A map's text cannot be read.</summary>
+        BadText = 7,
+        /// <summary>The array is too short.</summary>
+        BufferTooSmall = 8,
+        /// <summary>There is nothing to read or advance yet.</summary>
+        NotReady = 9,
+        /// <summary>The system refused an allocation.</summary>
+        OutOfMemory = 10,
+        /// <summary>The grid or graph that the object works on has been destroyed.</summary>
+        OwnerDestroyed = 11,
+        /// <summary>
+        /// A bug in the library. The objects of that call can only be destroyed; all others are unharmed.
+        /// </summary>
+        InternalError = 12,
+        /// <summary>
+        /// The bytes are cut short, damaged, of another kind or from a newer library, or do not go with the grid or
+        /// graph.
+        /// </summary>
+        BadSave = 13,
+    }
+
+    /// <summary>When a mover may step to a diagonal neighbour.</summary>
+    public enum Diagonals : uint
+    {
+        /// <summary>Four neighbours only.</summary>
+        Never = 0,
+        /// <summary>Diagonal steps only past two open sides, so that no corner is cut.</summary>
+        BothSidesOpen = 1,
+        /// <summary>Diagonal steps past at least one open side.</summary>
+        OneSideOpen = 2,
+        /// <summary>Diagonal steps even between two walls that meet at a corner.</summary>
+        Always = 3,
+    }
+
+    /// <summary>What a helper edge's price counts.</summary>
+    public enum PriceUnit : uint
+    {
+        /// <summary>The price is a time, whatever the mover's speed, as for a lift.</summary>
+        Seconds = 0,
+        /// <summary>
+        /// The price is a factor on the time that walking the straight line would take, as for a trampoline.
+        /// </summary>
+        WalkingFactor = 1,
+    }
+
+    /// <summary>How a fence is placed.</summary>
+    public enum FencePlace : uint
+    {
+        /// <summary>
+        /// On the side that <c>FromCell</c> and <c>ToCell</c> share. One-way, it stops steps from the first to the
+        /// second.
+        /// </summary>
+        BetweenCells = 0,
+        /// <summary>
+        /// On the cell side nearest to <c>From</c>. One-way, it stops steps out of that position's cell.
+        /// </summary>
+        AtPosition = 1,
+        /// <summary>
+        /// On the cell sides that follow the segment <c>From</c> to <c>To</c>. One-way and running toward +z, it stops
+        /// steps toward +x.
+        /// </summary>
+        AlongSegment = 2,
+    }
+
+    /// <summary>The kinds of shape.</summary>
+    public enum ShapeKind : uint
+    {
+        /// <summary>A box of <c>Extent</c>, turned by <c>Yaw</c>.</summary>
+        Box = 0,
+        /// <summary>An upright cylinder of <c>Radius</c>, <c>Extent.Y</c> tall.</summary>
+        Cylinder = 1,
+    }
+
+    /// <summary>The kinds of edit.</summary>
+    internal enum EditKind : uint
+    {
+        /// <summary>As <c>SetFloor</c>.</summary>
+        SetFloor = 0,
+        /// <summary>As <c>RemoveFloor</c>.</summary>
+        RemoveFloor = 1,
+        /// <summary>As <c>SetBlock</c>.</summary>
+        SetBlock = 2,
+        /// <summary>As <c>RemoveBlock</c>.</summary>
+        RemoveBlock = 3,
+        /// <summary><c>Feature</c> is a <c>HelperEdge</c>, to add if <c>Id</c> is 0 and otherwise to set.</summary>
+        HelperEdge = 4,
+        /// <summary>Likewise for a <c>Fence</c>.</summary>
+        Fence = 5,
+        /// <summary>Likewise for a <c>ExtraFloor</c>.</summary>
+        ExtraFloor = 6,
+        /// <summary>Likewise for a <c>Area</c>.</summary>
+        Area = 7,
+        /// <summary>As <c>RemoveFeature</c>.</summary>
+        RemoveFeature = 8,
+    }
+
+    /// <summary>The mistakes that an audit finds.</summary>
+    public enum FindingKind : uint
+    {
+        /// <summary>Floors that cannot be reached from the mainland, the largest region.</summary>
+        Island = 0,
+        /// <summary>Floors that can be reached from the mainland, with no way back.</summary>
+        Pit = 1,
+        /// <summary>An extra floor that cannot be reached from the mainland.</summary>
+        StrandedFloor = 2,
+        /// <summary>An extra floor with no room to stand on.</summary>
+        BuriedFloor = 3,
+        /// <summary>A helper edge with an end that has no floor to stand on.</summary>
+        DanglingHelperEdge = 4,
+        /// <summary>A helper edge that is no quicker than walking.</summary>
+        IdleHelperEdge = 5,
+        /// <summary>A fence that stops no step.</summary>
+        IdleFence = 6,
+        /// <summary>A helper edge or fence that had to move far to meet a floor.</summary>
+        FarSnap = 7,
+        /// <summary>A named place with no route to another, or no floor.</summary>
+        CutOffPlace = 8,
+        /// <summary>
+        /// A graph's node, not an end, that can be left only the way that it was entered, or not at all.
+        /// </summary>
+        DeadEnd = 9,
+        /// <summary>A graph's node that no start leads to.</summary>
+        UnreachableNode = 10,
+        /// <summary>A graph's start with no route to an end.</summary>
+        StartWithoutEnd = 11,
+    }
+
+    /// <summary>The ways in which agents find their way.</summary>
+    [Flags]
+    public enum Techniques : uint
+    {
+        /// <summary>None of them.</summary>
+        None = 0,
+        /// <summary>
+        /// Where the field gives no lead, head straight for the target and slide along whatever is in the way.
+        /// </summary>
+        DirectChase = 1,
+        /// <summary>When blocked for a while, try a random diagonal that still leans toward the target.</summary>
+        Sidestep = 2,
+        /// <summary>Follow a distance field, going straight to the farthest point of it that the body can.</summary>
+        Field = 4,
+        /// <summary>
+        /// Stamp a heading on doorways and narrow corridors, and wait at a stamp that points the other way.
+        /// </summary>
+        Traffic = 8,
+        /// <summary>
+        /// Make floors with agents on them dearer in the field, so that the crowd spreads over other routes.
+        /// </summary>
+        CrowdWeight = 16,
+        /// <summary>When blocked for longer still, back off in a random direction.</summary>
+        Uncrowd = 32,
+        /// <summary>
+        /// Give way to an agent that is held up and has less far to go; where that fails, squeeze past.
+        /// </summary>
+        RightOfWay = 64,
+    }
+
+    /// <summary>What can happen to an agent.</summary>
+    public enum SwarmEventKind : uint
+    {
+        /// <summary>It came within the stop distance of its target or destination.</summary>
+        Arrived = 0,
+        /// <summary>It found that no route leads there.</summary>
+        Unreachable = 1,
+        /// <summary>A target came within its group's aggro range, or into sight.</summary>
+        Noticed = 2,
+        /// <summary>No target is within that range any more.</summary>
+        Lost = 3,
+        /// <summary>It got on a helper edge.</summary>
+        RideStarted = 4,
+        /// <summary>It got off.</summary>
+        RideEnded = 5,
+        /// <summary>It began to squeeze past others.</summary>
+        Squeezed = 6,
+    }
+
+    /// <summary>What an agent is doing, or why it is not moving.</summary>
+    public enum AgentState : uint
+    {
+        /// <summary>It has no target within range, or no technique that leads anywhere is on.</summary>
+        Idle = 0,
+        /// <summary>It is under way.</summary>
+        Moving = 1,
+        /// <summary>A wall or another agent holds it up.</summary>
+        Blocked = 2,
+        /// <summary>It has reached its target or destination.</summary>
+        Arrived = 3,
+        /// <summary>It is on a helper edge.</summary>
+        Riding = 4,
+        /// <summary>No route leads to its target or destination. It gathers as near to a target as it can.</summary>
+        NoRoute = 5,
+        /// <summary>There is no floor under it or nearby. It rejoins when there is.</summary>
+        OffGrid = 6,
+        /// <summary>It stands behind a groupmate that is at rest, or has fled as far as it can.</summary>
+        Settled = 7,
+        /// <summary>It is making way for another.</summary>
+        Yielding = 8,
+        /// <summary>It waits at a traffic stamp that points the other way.</summary>
+        Waiting = 9,
+        /// <summary>It is passing through other agents, or has yet to come free of them.</summary>
+        Squeezing = 10,
+        /// <summary>It waits for room on a helper edge.</summary>
+        Queueing = 11,
+        /// <summary>It waits for the route to its destination.</summary>
+        Planning = 12,
+        /// <summary>The game has paused it.</summary>
+        Paused = 13,
+    }
+
+    /// <summary>The two parts of a delivery.</summary>
+    public enum Leg : uint
+    {
+        /// <summary>From the courier to the package, at free speed.</summary>
+        Fetch = 0,
+        /// <summary>From the package to a destination, at carrying speed.</summary>
+        Carry = 1,
+    }
+
+    /// <summary>What can happen to a delivery.</summary>
+    public enum DeliveryEventKind : uint
+    {
+        /// <summary>It arrived with <c>Seconds</c> to spare, and is over.</summary>
+        Delivered = 0,
+        /// <summary>Its time ran out, and it is over.</summary>
+        Expired = 1,
+        /// <summary>Its time ran out, and it got <c>Seconds</c> more.</summary>
+        Overtime = 2,
+        /// <summary>An edit moved its timer by <c>Seconds</c>.</summary>
+        Requoted = 3,
+        /// <summary>The rest of it has no route any more.</summary>
+        Impossible = 4,
+        /// <summary>The rest of it has a route again.</summary>
+        Possible = 5,
+    }
+
+    /// <summary>The parts that a graph's node can play.</summary>
+    [Flags]
+    public enum NodeFlags : uint
+    {
+        /// <summary>None of them.</summary>
+        None = 0,
+        /// <summary>Walkers spawn and convoys start here.</summary>
+        Start = 1,
+        /// <summary>Walkers finish and convoys end here.</summary>
+        End = 2,
+        /// <summary>Convoys may be routed by way of it.</summary>
+        Intermediate = 4,
+    }
+
+    /// <summary>What can happen to a walker.</summary>
+    public enum WalkerEventKind : uint
+    {
+        /// <summary>It got to an end node, and is gone.</summary>
+        Finished = 0,
+        /// <summary>It got to a node with no way on.</summary>
+        Stopped = 1,
+        /// <summary>Its edge or its next waypoint was removed, and it heads for this node instead.</summary>
+        Diverted = 2,
+        /// <summary>The graph has no node left, and it is gone.</summary>
+        Lost = 3,
+    }
+
+    /// <summary>How candidates for a convoy route are made.</summary>
+    public enum ConvoyStrategy : uint
+    {
+        /// <summary>
+        /// From one side of the level to the other, by way of two intermediates that lie across that line.
+        /// </summary>
+        Crossing = 0,
+        /// <summary>The same with one intermediate, which suits tall levels.</summary>
+        CrossingByOne = 1,
+        /// <summary>Along random edges until it is long enough, then on to the nearest end.</summary>
+        Wander = 2,
+    }
+
+    /// <summary>The built-in kinds of point of interest.</summary>
+    public static class PointKinds
+    {
+        /// <summary>A way into the level: importance 4, range 200, reach 300.</summary>
+        public const ulong Exit = 1;
+        /// <summary>Something that is worked at: importance 2, range 20, reach 30.</summary>
+        public const ulong Machine = 2;
+        /// <summary>A place where ways meet: importance 1, range 16, reach 24.</summary>
+        public const ulong Junction = 3;
+        /// <summary>Somewhere that things are brought to: importance 3, range 32, reach 48.</summary>
+        public const ulong Chute = 4;
+    }
+}

@@ -1,0 +1,457 @@
+// Generated from wendway.h by `cargo xtask header`.
+using System;
+using Wendway.Native;
+using static Wendway.Native.NativeMethods;
+
+namespace Wendway
+{
+    /// <summary>The floors that a mover can stand on, and everything that joins or parts them.</summary>
+    public sealed unsafe partial class NavGrid : NativeObject
+    {
+        private NavGrid(ulong id, NativeObject? owner)
+            : base(id, owner, static id => ww_grid_destroy(new WwGrid { id = id }))
+        {
+        }
+
+        internal WwGrid Handle => new WwGrid { id = Id };
+
+        /// <summary>Makes an empty grid.</summary>
+        public static NavGrid Create(GridOptions? options = null)
+        {
+            Library.CheckVersion();
+            var optionsValue = options.GetValueOrDefault();
+            WwGrid made;
+            Library.Check(ww_grid_create(options.HasValue ? Library.Sized<WwGridOptions>(&optionsValue) : null, &made));
+            return new NavGrid(made.id, null);
+        }
+
+        /// <summary>
+        /// Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits. No
+        /// answer depends on it. Call it with <c>Library.Unlimited</c> while loading and a few thousand units every
+        /// frame. Gives whether nothing is left to do.
+        /// </summary>
+        public bool Prepare(Mover? mover, ulong budget)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint doneFound = default;
+            Check(
+                ww_grid_prepare(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, budget,
+                &doneFound));
+            return doneFound != 0;
+        }
+
+        /// <summary>
+        /// Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
+        /// Features and agents keep their places on it, and travel times do not change.
+        /// </summary>
+        public void SetTransform(Vec3 xAxis, Vec3 yAxis, Vec3 zAxis, Vec3 origin)
+        {
+            Check(ww_grid_set_transform(Handle, xAxis.Native, yAxis.Native, zAxis.Native, origin.Native));
+        }
+
+        /// <summary>Counts a grid's floors and memory.</summary>
+        public GridInfo GetInfo()
+        {
+            var infoFound = new GridInfo { size = (uint)sizeof(GridInfo) };
+            Check(ww_grid_get_info(Handle, (WwGridInfo*)&infoFound));
+            return infoFound;
+        }
+
+        /// <summary>
+        /// A hash of everything that affects a grid's answers. Two games that differ here have gone out of step.
+        /// </summary>
+        public ulong Checksum()
+        {
+            ulong checksumFound = default;
+            Check(ww_grid_checksum(Handle, &checksumFound));
+            return checksumFound;
+        }
+
+        /// <summary>The cell that holds a position, whether or not it has a floor.</summary>
+        public Cell CellAt(Vec3 position)
+        {
+            Cell cellFound = default;
+            Check(ww_grid_cell_at(Handle, position.Native, (WwCell*)&cellFound));
+            return cellFound;
+        }
+
+        /// <summary>
+        /// The middle of a cell's floor, at its true height; the middle of the cell's bottom if it has none.
+        /// </summary>
+        public Vec3 PositionOf(Cell cell)
+        {
+            Vec3 positionFound = default;
+            Check(ww_grid_position_of(Handle, cell.Native, (WwVec3*)&positionFound));
+            return positionFound;
+        }
+
+        /// <summary>
+        /// Moves a position onto the nearest floor within the snap tolerance, or gives <c>Status.OffGrid</c>.
+        /// </summary>
+        public Snap Snap(Vec3 position)
+        {
+            var snapFound = new Snap { size = (uint)sizeof(Snap) };
+            Check(ww_grid_snap(Handle, position.Native, (WwSnap*)&snapFound));
+            return snapFound;
+        }
+
+        /// <summary>Describes a cell's floor, or gives <c>Status.OffGrid</c> if it has none.</summary>
+        public FloorInfo GetFloor(Cell cell)
+        {
+            var floorFound = new FloorInfo { size = (uint)sizeof(FloorInfo) };
+            Check(ww_grid_get_floor(Handle, cell.Native, (WwFloorInfo*)&floorFound));
+            return floorFound;
+        }
+
+        /// <summary>
+        /// Lists the cells that a mover can stand in, by rising x, then y, then z. Gives how many there are; an empty
+        /// span only counts them.
+        /// </summary>
+        public int ListFloors(Mover? mover, Span<Cell> into)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint count;
+            fixed (Cell* intoAt = into)
+            {
+                Check(
+                    ww_grid_list_floors(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    (WwCell*)intoAt, (uint)sizeof(Cell), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Lists the cells that a mover can stand in, by rising x, then y, then z.</summary>
+        public Cell[] ListFloors(Mover? mover = null)
+        {
+            return Library.ReadAll<Cell>(into => ListFloors(mover, into));
+        }
+
+        /// <summary>Adds solid blocks. One with enough headroom above it carries a floor.</summary>
+        public void AddBlocks(ReadOnlySpan<Block> blocks)
+        {
+            fixed (Block* blocksAt = blocks.Items())
+            {
+                Check(ww_grid_add_blocks(Handle, (WwBlock*)blocksAt, (uint)sizeof(Block), (uint)blocks.Length));
+            }
+        }
+
+        /// <summary>
+        /// Gives a cell a floor, or changes the one that it has. <c>lift</c> is how high in the cell it lies, from 0 up
+        /// to 1.
+        /// </summary>
+        public void SetFloor(Cell cell, float lift, float cost, uint tags)
+        {
+            Check(ww_grid_set_floor(Handle, cell.Native, lift, cost, tags));
+        }
+
+        /// <summary>
+        /// Takes a cell's floor away. If that is the top of a block, the block stays and cannot be walked on.
+        /// </summary>
+        public void RemoveFloor(Cell cell)
+        {
+            Check(ww_grid_remove_floor(Handle, cell.Native));
+        }
+
+        /// <summary>Fills a cell. Its top is the floor of the cell above, unless <c>cost</c> is 0.</summary>
+        public void SetBlock(Cell cell, float cost, uint tags)
+        {
+            Check(ww_grid_set_block(Handle, cell.Native, cost, tags));
+        }
+
+        /// <summary>Empties a cell of solid ground.</summary>
+        public void RemoveBlock(Cell cell)
+        {
+            Check(ww_grid_remove_block(Handle, cell.Native));
+        }
+
+        /// <summary>Adds a helper edge, or gives <c>Status.OffGrid</c> if an end snaps to no floor.</summary>
+        public ulong AddHelperEdge(HelperEdge edge)
+        {
+            ulong idFound = default;
+            Check(ww_grid_add_helper_edge(Handle, Library.Sized<WwHelperEdge>(&edge), &idFound));
+            return idFound;
+        }
+
+        /// <summary>Moves, reprices or switches a helper edge, which keeps its id.</summary>
+        public void SetHelperEdge(ulong id, HelperEdge edge)
+        {
+            Check(ww_grid_set_helper_edge(Handle, id, Library.Sized<WwHelperEdge>(&edge)));
+        }
+
+        /// <summary>Reads a helper edge back as it was last given, so that one field of it can be changed.</summary>
+        public HelperEdge GetHelperEdge(ulong id)
+        {
+            var edgeFound = new HelperEdge { size = (uint)sizeof(HelperEdge) };
+            Check(ww_grid_get_helper_edge(Handle, id, (WwHelperEdge*)&edgeFound));
+            return edgeFound;
+        }
+
+        /// <summary>
+        /// Puts a fence between two floors that share a side. With <c>oneWay</c> 1 it stops only steps from <c>from</c>
+        /// to <c>to</c>.
+        /// </summary>
+        public ulong ForbidConnection(Cell from, Cell to, bool oneWay)
+        {
+            ulong idFound = default;
+            Check(ww_grid_forbid_connection(Handle, from.Native, to.Native, oneWay ? 1u : 0u, &idFound));
+            return idFound;
+        }
+
+        /// <summary>Adds a fence, or gives <c>Status.OffGrid</c> if no part of it stands by a floor.</summary>
+        public ulong AddFence(Fence fence)
+        {
+            ulong idFound = default;
+            Check(ww_grid_add_fence(Handle, Library.Sized<WwFence>(&fence), &idFound));
+            return idFound;
+        }
+
+        /// <summary>Moves or changes a fence, which keeps its id.</summary>
+        public void SetFence(ulong id, Fence fence)
+        {
+            Check(ww_grid_set_fence(Handle, id, Library.Sized<WwFence>(&fence)));
+        }
+
+        /// <summary>Adds an extra floor.</summary>
+        public ulong AddExtraFloor(ExtraFloor floor)
+        {
+            ulong idFound = default;
+            Check(ww_grid_add_extra_floor(Handle, Library.Sized<WwExtraFloor>(&floor), &idFound));
+            return idFound;
+        }
+
+        /// <summary>Moves or changes an extra floor, which keeps its id.</summary>
+        public void SetExtraFloor(ulong id, ExtraFloor floor)
+        {
+            Check(ww_grid_set_extra_floor(Handle, id, Library.Sized<WwExtraFloor>(&floor)));
+        }
+
+        /// <summary>Adds a blocker or a cost area.</summary>
+        public ulong AddArea(Area area)
+        {
+            ulong idFound = default;
+            Check(ww_grid_add_area(Handle, Library.Sized<WwArea>(&area), &idFound));
+            return idFound;
+        }
+
+        /// <summary>Moves or changes a blocker or a cost area, which keeps its id.</summary>
+        public void SetArea(ulong id, Area area)
+        {
+            Check(ww_grid_set_area(Handle, id, Library.Sized<WwArea>(&area)));
+        }
+
+        /// <summary>Removes a helper edge, fence, extra floor or area, and restores what was beneath it.</summary>
+        public void RemoveFeature(ulong id)
+        {
+            Check(ww_grid_remove_feature(Handle, id));
+        }
+
+        /// <summary>The game's own value of a helper edge, fence, extra floor or area.</summary>
+        public ulong GetUserData(ulong id)
+        {
+            ulong userDataFound = default;
+            Check(ww_grid_get_user_data(Handle, id, &userDataFound));
+            return userDataFound;
+        }
+
+        /// <summary>
+        /// The seconds that <c>mover</c> needs from <c>from</c> to <c>to</c>, at best. Gives <c>Status.NoRoute</c> if
+        /// there is no way or an end lies in a wall or in the air, and <c>Status.OffGrid</c> if an end lies outside the
+        /// level.
+        /// </summary>
+        public double ShortestTime(Vec3 from, Vec3 to, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            double secondsFound = default;
+            Check(
+                ww_grid_shortest_time(Handle, from.Native, to.Native,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &secondsFound));
+            return secondsFound;
+        }
+
+        /// <summary>As <c>ShortestTime</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TryShortestTime(Vec3 from, Vec3 to, out double seconds, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            double secondsFound = default;
+            var status = ww_grid_shortest_time(
+                Handle, from.Native, to.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                &secondsFound);
+            seconds = secondsFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>As <c>ShortestTime</c> for these pairs. A pair without a route does not fail the call.</summary>
+        public void ShortestTimes(ReadOnlySpan<Pair> pairs, Mover? mover, Span<TripTime> times)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Library.CheckRoom(times.Length, pairs.Length, nameof(times));
+            fixed (Pair* pairsAt = pairs.Items())
+            fixed (TripTime* timesAt = times)
+            {
+                Check(
+                    ww_grid_shortest_times(Handle, (WwPair*)pairsAt, (uint)pairs.Length,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwTime*)timesAt));
+            }
+        }
+
+        /// <summary>
+        /// Which of many goals is reached soonest from <c>from</c>, in one search, or <c>Status.NoRoute</c>.
+        /// </summary>
+        public uint NearestGoal(Vec3 from, ReadOnlySpan<Vec3> goals, out double seconds, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint indexFound = default;
+            double secondsFound = default;
+            fixed (Vec3* goalsAt = goals.Items())
+            {
+                Check(
+                    ww_grid_nearest_goal(Handle, from.Native, (WwVec3*)goalsAt, (uint)goals.Length,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &indexFound, &secondsFound));
+            }
+            seconds = secondsFound;
+            return indexFound;
+        }
+
+        /// <summary>As <c>NearestGoal</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TryNearestGoal(
+            Vec3 from, ReadOnlySpan<Vec3> goals, out uint index, out double seconds, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint indexFound = default;
+            double secondsFound = default;
+            int status;
+            fixed (Vec3* goalsAt = goals.Items())
+            {
+                status = ww_grid_nearest_goal(
+                    Handle, from.Native, (WwVec3*)goalsAt, (uint)goals.Length,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &indexFound, &secondsFound);
+            }
+            index = indexFound;
+            seconds = secondsFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>
+        /// From which of many starts <c>to</c> is reached soonest, in one search, or <c>Status.NoRoute</c>.
+        /// </summary>
+        public uint NearestStart(ReadOnlySpan<Vec3> starts, Vec3 to, out double seconds, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint indexFound = default;
+            double secondsFound = default;
+            fixed (Vec3* startsAt = starts.Items())
+            {
+                Check(
+                    ww_grid_nearest_start(Handle, (WwVec3*)startsAt, (uint)starts.Length, to.Native,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &indexFound, &secondsFound));
+            }
+            seconds = secondsFound;
+            return indexFound;
+        }
+
+        /// <summary>As <c>NearestStart</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TryNearestStart(
+            ReadOnlySpan<Vec3> starts, Vec3 to, out uint index, out double seconds, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint indexFound = default;
+            double secondsFound = default;
+            int status;
+            fixed (Vec3* startsAt = starts.Items())
+            {
+                status = ww_grid_nearest_start(
+                    Handle, (WwVec3*)startsAt, (uint)starts.Length, to.Native,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &indexFound, &secondsFound);
+            }
+            index = indexFound;
+            seconds = secondsFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>Gives whether there is a route. On a prepared grid this seldom needs a search.</summary>
+        public bool IsReachable(Vec3 from, Vec3 to, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint reachableFound = default;
+            Check(
+                ww_grid_is_reachable(Handle, from.Native, to.Native,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &reachableFound));
+            return reachableFound != 0;
+        }
+
+        /// <summary>Gives whether the straight line crosses only floors and steps that <c>mover</c> can take.</summary>
+        public bool LineOfSight(Vec3 from, Vec3 to, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint clearFound = default;
+            Check(
+                ww_grid_line_of_sight(Handle, from.Native, to.Native,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &clearFound));
+            return clearFound != 0;
+        }
+
+        /// <summary>
+        /// Finds a grid's junctions, and lists them by rising x, then y, then z. Gives how many there are; an empty
+        /// span only counts them.
+        /// </summary>
+        public int ListJunctions(Mover? mover, Span<Junction> into)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint count;
+            fixed (Junction* intoAt = into)
+            {
+                Check(
+                    ww_grid_list_junctions(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    (WwJunction*)intoAt, (uint)sizeof(Junction), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Finds a grid's junctions, and lists them by rising x, then y, then z.</summary>
+        public Junction[] ListJunctions(Mover? mover = null)
+        {
+            return Library.ReadAll<Junction>(into => ListJunctions(mover, into));
+        }
+
+        /// <summary>Saves a grid. Gives how many there are; an empty span only counts them.</summary>
+        public int Save(Span<byte> into)
+        {
+            uint count;
+            fixed (byte* intoAt = into)
+            {
+                Check(ww_grid_save(Handle, intoAt, (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Saves a grid.</summary>
+        public byte[] Save()
+        {
+            return Library.ReadAll<byte>(into => Save(into));
+        }
+
+        /// <summary>Makes a new object from a save of a grid.</summary>
+        public static NavGrid Load(ReadOnlySpan<byte> bytes)
+        {
+            Library.CheckVersion();
+            WwGrid made;
+            fixed (byte* bytesAt = bytes.Items())
+            {
+                Library.Check(ww_grid_load(bytesAt, (uint)bytes.Length, &made));
+            }
+            return new NavGrid(made.id, null);
+        }
+
+        /// <summary>
+        /// Puts a grid back as saved, keeping the handle. To whatever works on it, that is one large edit. The save
+        /// must have the same cell size and diagonal rules.
+        /// </summary>
+        public void Restore(ReadOnlySpan<byte> bytes)
+        {
+            fixed (byte* bytesAt = bytes.Items())
+            {
+                Check(ww_grid_restore(Handle, bytesAt, (uint)bytes.Length));
+            }
+        }
+    }
+}

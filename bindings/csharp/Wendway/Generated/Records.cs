@@ -1,0 +1,1484 @@
+// Generated from wendway.h by `cargo xtask header`.
+using System.Runtime.InteropServices;
+using Wendway.Native;
+using static Wendway.Native.NativeMethods;
+
+namespace Wendway
+{
+    /// <summary>Who is travelling. Wherever a call takes one, null stands for the defaults.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Mover
+    {
+        internal uint size;
+        /// <summary>World units a second on plain ground. Default 1.</summary>
+        public float Speed;
+        /// <summary>The side of its square body, from 1 (the default) to 16 cells.</summary>
+        public uint SizeInCells;
+        /// <summary>It keeps off floors and helper edges that have any of these tags.</summary>
+        public uint BarredTags;
+        /// <summary>It passes fences that have any of these tags.</summary>
+        public uint KeyTags;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Mover Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Mover value;
+                Library.Check(ww_mover_init((WwMover*)&value, (uint)sizeof(Mover)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>What is fixed when a grid is made.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct GridOptions
+    {
+        internal uint size;
+        /// <summary>The world position of the least corner of cell (0, 0, 0).</summary>
+        public Vec3 Origin;
+        /// <summary>Default (1, 1, 1). No side may be over 100 times another.</summary>
+        public Vec3 CellSize;
+        /// <summary>A <c>Diagonals</c> value. Default <c>Diagonals.BothSidesOpen</c>.</summary>
+        public Diagonals Diagonals;
+        internal uint diagonalCountsAsStraight;
+        /// <summary>The tallest step up. Default 1.</summary>
+        public float JumpHeight;
+        /// <summary>The tallest step down. Default 1.</summary>
+        public float DropHeight;
+        /// <summary>The free height that a mover needs above a floor. Default 1.</summary>
+        public float Headroom;
+        /// <summary>How far up or down a position may move to land on a floor. Default 1.</summary>
+        public float SnapHeight;
+        /// <summary>How far sideways a position may move to land on a floor. Default 0.25.</summary>
+        public float SnapSideways;
+
+        /// <summary>True if a diagonal step is no longer than a straight one, as in most roguelikes.</summary>
+        public bool DiagonalCountsAsStraight
+        {
+            readonly get => diagonalCountsAsStraight != 0;
+            set => diagonalCountsAsStraight = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static GridOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                GridOptions value;
+                Library.Check(ww_grid_options_init((WwGridOptions*)&value, (uint)sizeof(GridOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>How large a grid is.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct GridInfo
+    {
+        internal uint size;
+        /// <summary>How many combinations of mover size and tags have links.</summary>
+        public uint ClassCount;
+        /// <summary>The least cell that has ever been part of it.</summary>
+        public Cell Min;
+        /// <summary>The greatest; less than <c>Min</c> while it is empty.</summary>
+        public Cell Max;
+        /// <summary>The floors that are not blocked.</summary>
+        public ulong FloorCount;
+        /// <summary>Helper edges, fences, extra floors and areas.</summary>
+        public ulong FeatureCount;
+        /// <summary>Rises with every edit.</summary>
+        public ulong Revision;
+        /// <summary>Memory for the level itself.</summary>
+        public ulong LevelBytes;
+        /// <summary>Memory for the links and indexes of all classes.</summary>
+        public ulong IndexBytes;
+        /// <summary>Working memory kept for queries.</summary>
+        public ulong SearchBytes;
+    }
+
+    /// <summary>A position, moved onto a floor.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Snap
+    {
+        internal uint size;
+        /// <summary>The floor's cell.</summary>
+        public Cell Cell;
+        /// <summary>The point of the floor that is nearest to the position.</summary>
+        public Vec3 Position;
+        /// <summary>How far the position moved.</summary>
+        public float Distance;
+    }
+
+    /// <summary>One floor, with blockers and cost areas applied.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct FloorInfo
+    {
+        internal uint size;
+        /// <summary>Its middle, at its true height.</summary>
+        public Vec3 Position;
+        /// <summary>Its cost factor, or 0 under a blocker.</summary>
+        public float Cost;
+        /// <summary>Its tags.</summary>
+        public uint Tags;
+    }
+
+    /// <summary>What one character of a map means.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Symbol
+    {
+        /// <summary>A visible ASCII character.</summary>
+        public uint Character;
+        /// <summary>Its floor's cost factor, or 0 for a wall.</summary>
+        public float Cost;
+        /// <summary>Its floor's tags.</summary>
+        public uint Tags;
+    }
+
+    /// <summary>How a map's text is read.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct TextOptions
+    {
+        internal uint size;
+        /// <summary>The cell of the first character.</summary>
+        public Cell First;
+        internal uint symbolStride;
+        internal uint symbolCount;
+        internal Symbol* symbols;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static TextOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                TextOptions value;
+                Library.Check(ww_text_options_init((WwTextOptions*)&value, (uint)sizeof(TextOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A rectangle of floors. Each array has width × depth entries, row by row along x, or is null.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct FloorMap
+    {
+        internal uint size;
+        /// <summary>The cell of the first entry.</summary>
+        public Cell First;
+        /// <summary>Cells along x.</summary>
+        public uint Width;
+        /// <summary>Cells along z.</summary>
+        public uint Depth;
+        internal float* costs;
+        internal float* heights;
+        internal uint* tags;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static FloorMap Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                FloorMap value;
+                Library.Check(ww_floor_map_init((WwFloorMap*)&value, (uint)sizeof(FloorMap)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A solid cell, as a voxel world gives it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Block
+    {
+        /// <summary>The cell that is filled. Its top is the floor of the cell above.</summary>
+        public Cell Cell;
+        /// <summary>Its top's cost factor, or 0 if nobody may walk on it.</summary>
+        public float Cost;
+        /// <summary>Its top's tags.</summary>
+        public uint Tags;
+    }
+
+    /// <summary>Triangles in world space, such as a level's colliders.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct TriangleMesh
+    {
+        internal uint size;
+        internal uint vertexCount;
+        internal uint triangleCount;
+        internal uint clockwise;
+        internal Vec3* vertices;
+        internal uint* indices;
+        internal float* costs;
+        internal uint* tags;
+
+        /// <summary>
+        /// True if (b - a) × (c - a) points into a solid rather than out of it, as with Godot's triangles.
+        /// </summary>
+        public bool Clockwise
+        {
+            readonly get => clockwise != 0;
+            set => clockwise = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static TriangleMesh Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                TriangleMesh value;
+                Library.Check(ww_mesh_init((WwMesh*)&value, (uint)sizeof(TriangleMesh)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>How triangles become floors. The headroom is the grid's own.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct BakeOptions
+    {
+        internal uint size;
+        /// <summary>The steepest floor, in degrees. Default 50.</summary>
+        public float MaxSlope;
+        /// <summary>A thin wall no taller than this is stepped over and makes no fence. Default 0.25.</summary>
+        public float KerbHeight;
+        internal uint hasRegion;
+        /// <summary>One corner of the box.</summary>
+        public Vec3 RegionMin;
+        /// <summary>The opposite corner.</summary>
+        public Vec3 RegionMax;
+
+        /// <summary>
+        /// True to bake only the box below again. With false, all the ground in the mesh's columns is replaced.
+        /// </summary>
+        public bool HasRegion
+        {
+            readonly get => hasRegion != 0;
+            set => hasRegion = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static BakeOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                BakeOptions value;
+                Library.Check(ww_bake_options_init((WwBakeOptions*)&value, (uint)sizeof(BakeOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A connection between any two floors: a lift, ladder, trampoline or teleporter.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct HelperEdge
+    {
+        internal uint size;
+        /// <summary>Where it starts, snapped to a floor.</summary>
+        public Vec3 From;
+        /// <summary>Where it ends, snapped to a floor.</summary>
+        public Vec3 To;
+        /// <summary>A <c>PriceUnit</c> value. Default <c>PriceUnit.Seconds</c>.</summary>
+        public PriceUnit PriceUnit;
+        /// <summary>What it takes to use, in that unit. Default 1.</summary>
+        public double Price;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+        internal uint twoWay;
+        internal uint enabled;
+        /// <summary>The tags that a mover may be barred from.</summary>
+        public uint Tags;
+        /// <summary>How many of a swarm's agents can be on it at once. Default 0, which is any number.</summary>
+        public uint Capacity;
+
+        /// <summary>True if it also leads back. Default false.</summary>
+        public bool TwoWay
+        {
+            readonly get => twoWay != 0;
+            set => twoWay = value ? 1u : 0u;
+        }
+
+        /// <summary>False switches it off. Default true.</summary>
+        public bool Enabled
+        {
+            readonly get => enabled != 0;
+            set => enabled = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static HelperEdge Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                HelperEdge value;
+                Library.Check(ww_helper_edge_init((WwHelperEdge*)&value, (uint)sizeof(HelperEdge)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A forbidden connection: it cuts the step between floors that both stay walkable.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Fence
+    {
+        internal uint size;
+        /// <summary>A <c>FencePlace</c> value, which says which of the next four fields count.</summary>
+        public FencePlace Place;
+        /// <summary>The cell on one hand.</summary>
+        public Cell FromCell;
+        /// <summary>The cell on the other.</summary>
+        public Cell ToCell;
+        /// <summary>The position, or the segment's start.</summary>
+        public Vec3 From;
+        /// <summary>The segment's end.</summary>
+        public Vec3 To;
+        internal uint oneWay;
+        /// <summary>A mover that holds one of these tags as a key passes.</summary>
+        public uint Tags;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+
+        /// <summary>True if it stops steps in one direction only.</summary>
+        public bool OneWay
+        {
+            readonly get => oneWay != 0;
+            set => oneWay = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Fence Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Fence value;
+                Library.Check(ww_fence_init((WwFence*)&value, (uint)sizeof(Fence)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>An upright box or cylinder.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Shape
+    {
+        /// <summary>A <c>ShapeKind</c> value.</summary>
+        public ShapeKind Kind;
+        /// <summary>Its middle.</summary>
+        public Vec3 Center;
+        /// <summary>Its full size along the grid's axes, before it is turned. The height may be 0.</summary>
+        public Vec3 Extent;
+        /// <summary>Radians by which a box is turned about the grid's up axis, taking +z toward +x.</summary>
+        public float Yaw;
+        /// <summary>A cylinder's radius.</summary>
+        public float Radius;
+    }
+
+    /// <summary>Scaffolding, a roof or a platform: a solid whose top joins the grid as if it were terrain.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ExtraFloor
+    {
+        internal uint size;
+        /// <summary>The solid. It covers the cells whose centres it holds.</summary>
+        public Shape Shape;
+        /// <summary>Its top's cost factor. Default 1.</summary>
+        public float Cost;
+        /// <summary>Its top's tags.</summary>
+        public uint Tags;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static ExtraFloor Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                ExtraFloor value;
+                Library.Check(ww_extra_floor_init((WwExtraFloor*)&value, (uint)sizeof(ExtraFloor)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A blocker or a cost area. Areas stack, and removing one restores what was beneath it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Area
+    {
+        internal uint size;
+        /// <summary>It acts on every floor that this overlaps, from the floor up to the headroom.</summary>
+        public Shape Shape;
+        /// <summary>What those floors' cost factors are multiplied by, or 0 (the default) to block them.</summary>
+        public float Cost;
+        /// <summary>The tags that they gain.</summary>
+        public uint Tags;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Area Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Area value;
+                Library.Check(ww_area_init((WwArea*)&value, (uint)sizeof(Area)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>The two ends of a trip.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Pair
+    {
+        /// <summary>Where it starts.</summary>
+        public Vec3 From;
+        /// <summary>Where it ends.</summary>
+        public Vec3 To;
+    }
+
+    /// <summary>One answer of a batch.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct TripTime
+    {
+        /// <summary>How long the trip takes, if it has a route.</summary>
+        public double Seconds;
+        /// <summary><c>Status.Ok</c> or <c>Status.NoRoute</c>.</summary>
+        public Status Status;
+        internal uint reserved;
+    }
+
+    /// <summary>What route is wanted.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct RouteQuery
+    {
+        internal uint size;
+        /// <summary>The start, unless <c>Starts</c> are given.</summary>
+        public Vec3 From;
+        /// <summary>The goal, unless <c>Goals</c> are given.</summary>
+        public Vec3 To;
+        internal uint closest;
+        internal uint straighten;
+        internal uint startCount;
+        internal uint goalCount;
+        internal uint reserved;
+        internal Vec3* starts;
+        internal Vec3* goals;
+
+        /// <summary>
+        /// True to go to the closest reachable floor if the goal is solid, cut off or beyond the level.
+        /// </summary>
+        public bool Closest
+        {
+            readonly get => closest != 0;
+            set => closest = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True to keep only the corners, going straight wherever the body fits and it costs no more.
+        /// </summary>
+        public bool Straighten
+        {
+            readonly get => straighten != 0;
+            set => straighten = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static RouteQuery Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                RouteQuery value;
+                Library.Check(ww_route_query_init((WwRouteQuery*)&value, (uint)sizeof(RouteQuery)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A route as a whole.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct RouteInfo
+    {
+        internal uint size;
+        /// <summary>How many points it has. A trip to where one stands has one.</summary>
+        public uint PointCount;
+        /// <summary>How long it takes.</summary>
+        public double Seconds;
+        /// <summary>Which of many starts or goals it uses.</summary>
+        public uint Chosen;
+        internal uint isPartial;
+
+        /// <summary>True if it ends at the closest reachable floor instead of the goal.</summary>
+        public bool IsPartial
+        {
+            readonly get => isPartial != 0;
+            set => isPartial = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>One stop on a route.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct RoutePoint
+    {
+        /// <summary>The cell that the mover stands in.</summary>
+        public Cell Cell;
+        /// <summary>Where the middle of its body is, at the floor's height.</summary>
+        public Vec3 Position;
+        /// <summary>The time from the start to here.</summary>
+        public double Seconds;
+        /// <summary>The helper edge by which it gets here from the point before, or 0 if it walks.</summary>
+        public ulong HelperEdge;
+    }
+
+    /// <summary>What has become of a route since it was found.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct RouteState
+    {
+        internal uint size;
+        internal uint stands;
+        /// <summary>If so, how long the rest takes now.</summary>
+        public double Seconds;
+        /// <summary>If not, the first point that can no longer be reached.</summary>
+        public uint BrokenAt;
+        internal uint reserved;
+
+        /// <summary>True if the rest of it can still be travelled. A quicker one may have opened.</summary>
+        public bool Stands
+        {
+            readonly get => stands != 0;
+            set => stands = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>What a field measures.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct FieldQuery
+    {
+        internal uint size;
+        internal uint placeCount;
+        internal uint outward;
+        internal uint isBounded;
+        /// <summary>The bound.</summary>
+        public double MaxSeconds;
+        internal Vec3* places;
+
+        /// <summary>True to measure trips that start at the places instead of ending there.</summary>
+        public bool Outward
+        {
+            readonly get => outward != 0;
+            set => outward = value ? 1u : 0u;
+        }
+
+        /// <summary>True to stop at <c>MaxSeconds</c>, which finds everything within that time.</summary>
+        public bool IsBounded
+        {
+            readonly get => isBounded != 0;
+            set => isBounded = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static FieldQuery Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                FieldQuery value;
+                Library.Check(ww_field_query_init((WwFieldQuery*)&value, (uint)sizeof(FieldQuery)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>Where a field leads from a floor.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct NextStep
+    {
+        internal uint size;
+        /// <summary>The next cell toward the nearest place; at a place, that cell itself.</summary>
+        public Cell Cell;
+        /// <summary>Where the middle of the mover's body is in that cell.</summary>
+        public Vec3 Position;
+        internal uint reserved;
+        /// <summary>The helper edge to take, or 0 for a step.</summary>
+        public ulong HelperEdge;
+    }
+
+    /// <summary>A floor that a field reaches.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Reached
+    {
+        /// <summary>The time between it and the nearest place.</summary>
+        public double Seconds;
+        /// <summary>Its cell.</summary>
+        public Cell Cell;
+        internal uint reserved;
+    }
+
+    /// <summary>What an audit looks for.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct AuditOptions
+    {
+        internal uint size;
+        /// <summary>
+        /// A helper edge is proposed for an island or a pit this near the mainland, up to 32 cells. Default 3.
+        /// </summary>
+        public float Leap;
+        /// <summary>A helper edge or fence that snapped farther than this is reported. Default 0.5.</summary>
+        public float FarSnap;
+        /// <summary>Islands and pits with fewer floors than this are passed over. Default 1.</summary>
+        public uint LeastFloors;
+        internal uint placeStride;
+        internal uint placeCount;
+        internal WwPlace* places;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static AuditOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                AuditOptions value;
+                Library.Check(ww_audit_options_init((WwAuditOptions*)&value, (uint)sizeof(AuditOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>One mistake in a level.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Finding
+    {
+        /// <summary>A <c>FindingKind</c> value.</summary>
+        public FindingKind Kind;
+        /// <summary>Where to look.</summary>
+        public Vec3 Position;
+        /// <summary>The feature at fault, or 0.</summary>
+        public ulong Feature;
+        /// <summary>For an island, a pit or a stranded floor: how many floors are cut off.</summary>
+        public uint FloorCount;
+        internal uint hasProposal;
+        /// <summary>Its end on the cut-off floors.</summary>
+        public Vec3 ProposalFrom;
+        /// <summary>Its end on the mainland.</summary>
+        public Vec3 ProposalTo;
+
+        /// <summary>
+        /// True if a two-way helper edge between the next two positions would join them to the mainland.
+        /// </summary>
+        public bool HasProposal
+        {
+            readonly get => hasProposal != 0;
+            set => hasProposal = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>How a swarm behaves. The waits are seconds, 15 at most.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct SwarmOptions
+    {
+        internal uint size;
+        /// <summary>The <c>Techniques</c> bits that are on. Default all.</summary>
+        public Techniques Techniques;
+        /// <summary>Every random draw follows from this, the agent's id and the step.</summary>
+        public ulong Seed;
+        /// <summary>How long an agent is blocked before it sidesteps. Default 1.</summary>
+        public double SidestepAfter;
+        /// <summary>How long an agent is blocked before it backs off. Default 2.</summary>
+        public double UncrowdAfter;
+        /// <summary>How long right of way may fail an agent before it squeezes past. Default 4.</summary>
+        public double SqueezeAfter;
+        /// <summary>How long a traffic stamp lasts unused. Default 1.</summary>
+        public double StampLapsesAfter;
+        /// <summary>How long an agent waits at a stamp before its own side gets a turn. Default 3.</summary>
+        public double StampTurnsAfter;
+        /// <summary>
+        /// How many seconds a field may lag behind a moving target; its rebuilding is spread over them. Default 0.5.
+        /// </summary>
+        public double FieldLag;
+        internal uint allowsSqueezes;
+        /// <summary>How many plain steps more a floor costs with an agent on it, up to 255. Default 2.</summary>
+        public uint OccupiedWeight;
+        /// <summary>How many it costs instead when that agent is blocked or at rest. Default 5.</summary>
+        public uint BlockedWeight;
+        /// <summary>How many routes to agents' own destinations one step plans. Default 8.</summary>
+        public uint RoutesPerStep;
+
+        /// <summary>False forbids squeezes. Default true.</summary>
+        public bool AllowsSqueezes
+        {
+            readonly get => allowsSqueezes != 0;
+            set => allowsSqueezes = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static SwarmOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                SwarmOptions value;
+                Library.Check(ww_swarm_options_init((WwSwarmOptions*)&value, (uint)sizeof(SwarmOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A body of the game's own, such as the player's, that pushes agents aside.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Disc
+    {
+        /// <summary>Its middle, at the height of its feet.</summary>
+        public Vec3 Position;
+        /// <summary>In world units.</summary>
+        public float Radius;
+    }
+
+    /// <summary>Something that happened to an agent.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct SwarmEvent
+    {
+        /// <summary>Which agent.</summary>
+        public ulong Agent;
+        /// <summary>Its own value.</summary>
+        public ulong UserData;
+        /// <summary>The helper edge when a ride starts or ends, else 0.</summary>
+        public ulong HelperEdge;
+        /// <summary>A <c>SwarmEventKind</c> value.</summary>
+        public SwarmEventKind Kind;
+        internal uint reserved;
+    }
+
+    /// <summary>A traffic stamp, for drawing.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct TrafficArrow
+    {
+        /// <summary>The middle of the floor that it is on.</summary>
+        public Vec3 Position;
+        /// <summary>The direction that has the way there.</summary>
+        public Vec3 Heading;
+    }
+
+    /// <summary>How large a swarm is, and how often right of way has failed it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct SwarmInfo
+    {
+        internal uint size;
+        /// <summary>How many agents there are.</summary>
+        public uint AgentCount;
+        /// <summary>How often an agent has begun to squeeze past others.</summary>
+        public ulong SqueezeCount;
+        /// <summary>Bytes that follow the count of agents.</summary>
+        public ulong AgentBytes;
+        /// <summary>Bytes that follow the size of the grid: the fields, crowd weights and stamps.</summary>
+        public ulong FieldBytes;
+    }
+
+    /// <summary>What a group is like. Distances are straight lines, in world units.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct GroupOptions
+    {
+        internal uint size;
+        internal uint flees;
+        /// <summary>An agent minds a target only this near. Default 0, which is any distance.</summary>
+        public float AggroRange;
+        internal uint aggroNeedsSight;
+        /// <summary>An agent has arrived when its edge is this near a target. Default 0.25.</summary>
+        public float StopDistance;
+        internal uint stopNeedsSight;
+        internal uint gameEndsRides;
+
+        /// <summary>True if its agents run from the targets instead. Default false.</summary>
+        public bool Flees
+        {
+            readonly get => flees != 0;
+            set => flees = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True if an agent must see a target to notice it; it then keeps after it while it is in range. Default false.
+        /// </summary>
+        public bool AggroNeedsSight
+        {
+            readonly get => aggroNeedsSight != 0;
+            set => aggroNeedsSight = value ? 1u : 0u;
+        }
+
+        /// <summary>True if it must also see the target, with no wall, fence or storey between. Default true.</summary>
+        public bool StopNeedsSight
+        {
+            readonly get => stopNeedsSight != 0;
+            set => stopNeedsSight = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True if a ride lasts until <c>EndRides</c>, instead of for the helper edge's time. Default false.
+        /// </summary>
+        public bool GameEndsRides
+        {
+            readonly get => gameEndsRides != 0;
+            set => gameEndsRides = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static GroupOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                GroupOptions value;
+                Library.Check(ww_group_options_init((WwGroupOptions*)&value, (uint)sizeof(GroupOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>What new agents are like.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct AgentOptions
+    {
+        internal uint size;
+        /// <summary>At most half the width of the group's mover. Default 0.3.</summary>
+        public float Radius;
+        /// <summary>World units a second on plain ground. Default 4.</summary>
+        public float Speed;
+        internal uint isDriven;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+
+        /// <summary>
+        /// True if the game moves them: it writes their real positions and reads the velocities that they want. Default
+        /// false.
+        /// </summary>
+        public bool IsDriven
+        {
+            readonly get => isDriven != 0;
+            set => isDriven = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static AgentOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                AgentOptions value;
+                Library.Check(ww_agent_options_init((WwAgentOptions*)&value, (uint)sizeof(AgentOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>An agent, as it is after the last step.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Agent
+    {
+        /// <summary>Its id.</summary>
+        public ulong Id;
+        /// <summary>Its group.</summary>
+        public ulong Group;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+        /// <summary>Its middle, at the height of the ground.</summary>
+        public Vec3 Position;
+        /// <summary>
+        /// World units a second, over the last step. For an agent that the game drives, the velocity that it wants.
+        /// </summary>
+        public Vec3 Velocity;
+        /// <summary>The direction that it looks in, which turns smoothly.</summary>
+        public Vec3 Facing;
+        /// <summary>A <c>AgentState</c> value.</summary>
+        public AgentState State;
+    }
+
+    /// <summary>How deliveries are timed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct DeliveryOptions
+    {
+        internal uint size;
+        /// <summary>The chance that a timer which runs out goes into overtime. Default 0.5.</summary>
+        public float OvertimeChance;
+        /// <summary>Whether a delivery gets overtime, and how much, follows from this and its id.</summary>
+        public ulong Seed;
+        /// <summary>Seconds on top of the two legs, before difficulty. Default 10.</summary>
+        public double Buffer;
+        /// <summary>Default 10 seconds.</summary>
+        public double LeastOvertime;
+        /// <summary>Default 20 seconds.</summary>
+        public double MostOvertime;
+        /// <summary>1 (the default) if timers follow edits by themselves, 0 if only on <c>Requote</c>.</summary>
+        public uint FollowsEdits;
+        /// <summary>1 (the default) if an edit may shorten a timer.</summary>
+        public uint MayShorten;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static DeliveryOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                DeliveryOptions value;
+                Library.Check(ww_delivery_options_init((WwDeliveryOptions*)&value, (uint)sizeof(DeliveryOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A package to deliver.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Errand
+    {
+        internal uint size;
+        /// <summary>Where it lies.</summary>
+        public Vec3 Package;
+        /// <summary>The timer and the reward are both multiplied by this. Default 1.</summary>
+        public float Difficulty;
+        /// <summary>What it pays at difficulty 1. Default 1.</summary>
+        public float BaseReward;
+        internal uint calibrated;
+        internal uint courierStride;
+        internal uint courierCount;
+        internal uint destinationCount;
+        /// <summary>The game's own value, which comes back in events.</summary>
+        public ulong UserData;
+        internal WwCourier* couriers;
+        internal Vec3* destinations;
+
+        /// <summary>True to use the speeds and helper edge times that have been measured.</summary>
+        public bool Calibrated
+        {
+            readonly get => calibrated != 0;
+            set => calibrated = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Errand Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Errand value;
+                Library.Check(ww_errand_init((WwErrand*)&value, (uint)sizeof(Errand)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>How a delivery stands.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct DeliveryState
+    {
+        internal uint size;
+        /// <summary>A <c>Leg</c> value.</summary>
+        public Leg Leg;
+        /// <summary>What is on the timer.</summary>
+        public double SecondsLeft;
+        internal uint isOvertime;
+        internal uint isPossible;
+
+        /// <summary>True if that is overtime.</summary>
+        public bool IsOvertime
+        {
+            readonly get => isOvertime != 0;
+            set => isOvertime = value ? 1u : 0u;
+        }
+
+        /// <summary>True if the rest of it has a route. The timer runs on either way.</summary>
+        public bool IsPossible
+        {
+            readonly get => isPossible != 0;
+            set => isPossible = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>Something that happened to a delivery.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct DeliveryEvent
+    {
+        /// <summary>Which delivery.</summary>
+        public ulong Delivery;
+        /// <summary>The errand's own value.</summary>
+        public ulong UserData;
+        /// <summary>As the kind says; otherwise 0.</summary>
+        public double Seconds;
+        /// <summary>A <c>DeliveryEventKind</c> value.</summary>
+        public DeliveryEventKind Kind;
+        internal uint reserved;
+    }
+
+    /// <summary>What an errand should take and pay.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct QuoteInfo
+    {
+        internal uint size;
+        /// <summary>base reward × difficulty.</summary>
+        public float Reward;
+        /// <summary>(fetch time + carry time + buffer) × difficulty, in seconds.</summary>
+        public double Timer;
+        /// <summary>The time from the courier to the package.</summary>
+        public double FetchSeconds;
+        /// <summary>The time from there to the destination.</summary>
+        public double CarrySeconds;
+        /// <summary>Which courier goes.</summary>
+        public uint Courier;
+        /// <summary>Which destination is the quickest.</summary>
+        public uint Destination;
+    }
+
+    /// <summary>How desire paths are worn.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct DesireOptions
+    {
+        internal uint size;
+        /// <summary>The share of a route's value that goes to the floors beside it. Default 0.5.</summary>
+        public float Fuzz;
+        /// <summary>How much real traffic counts beside the plausible. Default 0.</summary>
+        public float TrafficWeight;
+        internal uint reserved;
+        /// <summary>The seconds in which real traffic fades by half, or 0 for never. Default 600.</summary>
+        public double TrafficHalfLife;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static DesireOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                DesireOptions value;
+                Library.Check(ww_desire_options_init((WwDesireOptions*)&value, (uint)sizeof(DesireOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>
+    /// Where a prefab is stamped into the map. It is flipped, then turned about its cell (0, 0, 0), then moved.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Placement
+    {
+        internal uint size;
+        /// <summary>Where its cell (0, 0, 0) goes.</summary>
+        public Cell Offset;
+        /// <summary>Quarter turns, each taking +z to +x.</summary>
+        public uint QuarterTurns;
+        internal uint flipped;
+
+        /// <summary>True if its x is mirrored.</summary>
+        public bool Flipped
+        {
+            readonly get => flipped != 0;
+            set => flipped = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Placement Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Placement value;
+                Library.Check(ww_placement_init((WwPlacement*)&value, (uint)sizeof(Placement)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>Somewhere that people would have walked to.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct InterestPoint
+    {
+        /// <summary>Its cell. If that is solid, it is reached from the floors on its four sides.</summary>
+        public Cell Cell;
+        internal uint hasImportance;
+        /// <summary>A <c>PointKinds</c> value, or a kind that was added.</summary>
+        public ulong Kind;
+        /// <summary>The game's own value, such as its number within a prefab.</summary>
+        public ulong UserData;
+        /// <summary>Its id, when it is listed. Ignored when it is added.</summary>
+        public ulong Id;
+        /// <summary>Its own importance.</summary>
+        public float Importance;
+        internal uint reserved;
+
+        /// <summary>True if <c>Importance</c> counts in place of its kind's.</summary>
+        public bool HasImportance
+        {
+            readonly get => hasImportance != 0;
+            set => hasImportance = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>How worn one floor is.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Wear
+    {
+        /// <summary>The floor's cell.</summary>
+        public Cell Cell;
+        /// <summary>The sum over the routes on and beside it, plus real traffic.</summary>
+        public float Value;
+        /// <summary>That as a share of the greatest value.</summary>
+        public float Normalised;
+    }
+
+    /// <summary>Two points that are joined by a route.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct JoinedPair
+    {
+        /// <summary>The point in the lesser cell.</summary>
+        public ulong First;
+        /// <summary>The other.</summary>
+        public ulong Second;
+        /// <summary>The route's length, counting cost factors.</summary>
+        public float Length;
+        /// <summary>What it adds to each of its floors.</summary>
+        public float Value;
+    }
+
+    /// <summary>A place where three or more ways meet.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Junction
+    {
+        /// <summary>Its middle floor.</summary>
+        public Cell Cell;
+        /// <summary>Where that is in the world.</summary>
+        public Vec3 Position;
+        /// <summary>How many cells it is from the nearest wall.</summary>
+        public uint Radius;
+        /// <summary>The ways out that are no wider than the junction.</summary>
+        public uint Corridors;
+        /// <summary>The ways out that open into something wider.</summary>
+        public uint Rooms;
+        /// <summary>(corridors + 2 × rooms + √radius) / 4.</summary>
+        public float Rating;
+    }
+
+    /// <summary>A waypoint or a crossroads.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct GraphNode
+    {
+        internal uint size;
+        /// <summary>Where it is.</summary>
+        public Vec3 Position;
+        /// <summary>Any <c>NodeFlags</c> bits.</summary>
+        public NodeFlags Flags;
+        internal uint reserved;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+        internal byte* name;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static GraphNode Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                GraphNode value;
+                Library.Check(ww_node_init((WwNode*)&value, (uint)sizeof(GraphNode)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A one-way link. A two-way link is two edges.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct GraphEdge
+    {
+        internal uint size;
+        /// <summary>
+        /// How likely a walker is to take it, relative to the other edges from its node. Default 1; 0 for never.
+        /// </summary>
+        public float Weight;
+        /// <summary>The node where it starts.</summary>
+        public ulong From;
+        /// <summary>The node where it ends.</summary>
+        public ulong To;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+        internal uint hasLength;
+        /// <summary>Its length.</summary>
+        public float Length;
+
+        /// <summary>
+        /// True if <c>Length</c> counts, and false for the straight distance between its nodes, wherever they are
+        /// moved.
+        /// </summary>
+        public bool HasLength
+        {
+            readonly get => hasLength != 0;
+            set => hasLength = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static GraphEdge Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                GraphEdge value;
+                Library.Check(ww_edge_init((WwEdge*)&value, (uint)sizeof(GraphEdge)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A node, as it is listed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct NodeInfo
+    {
+        /// <summary>Its id.</summary>
+        public ulong Id;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+        /// <summary>Where it is.</summary>
+        public Vec3 Position;
+        /// <summary>Its <c>NodeFlags</c> bits.</summary>
+        public NodeFlags Flags;
+    }
+
+    /// <summary>An edge, as it is listed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct EdgeInfo
+    {
+        /// <summary>Its id.</summary>
+        public ulong Id;
+        /// <summary>The node where it starts.</summary>
+        public ulong From;
+        /// <summary>The node where it ends.</summary>
+        public ulong To;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+        /// <summary>Its length.</summary>
+        public float Length;
+        /// <summary>The designer's weight.</summary>
+        public float Weight;
+    }
+
+    /// <summary>
+    /// How walkers choose and learn. An edge's weight is the designer's times a learnt factor, which starts at 1.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct WalkerOptions
+    {
+        internal uint size;
+        /// <summary>1 (the default) if a walker turns back where that is the only way on, 0 if it stops.</summary>
+        public uint TurnsBack;
+        /// <summary>Every draw follows from this, the walker's id and how many it has made.</summary>
+        public ulong Seed;
+        /// <summary>What a death multiplies its edge's factor by. Default 0.7; 1 for no effect.</summary>
+        public float Danger;
+        /// <summary>What an arrival multiplies its edge's factor by. Default 1, for no effect.</summary>
+        public float Reinforcement;
+        /// <summary>Default 0.05.</summary>
+        public float LeastFactor;
+        /// <summary>Default 20.</summary>
+        public float GreatestFactor;
+        /// <summary>The seconds in which a factor fades half way back to 1, or 0 (the default) for never.</summary>
+        public double HalfLife;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static WalkerOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                WalkerOptions value;
+                Library.Check(ww_walker_options_init((WwWalkerOptions*)&value, (uint)sizeof(WalkerOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>What new walkers are like.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Spawn
+    {
+        internal uint size;
+        /// <summary>How fast the library moves them. Default 1.</summary>
+        public float Speed;
+        /// <summary>Where they start, or 0 for a random start node each.</summary>
+        public ulong Node;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+        internal uint isSteered;
+        internal uint reserved;
+
+        /// <summary>True if the game moves them instead, and calls <c>ReportArrivals</c>.</summary>
+        public bool IsSteered
+        {
+            readonly get => isSteered != 0;
+            set => isSteered = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Spawn Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Spawn value;
+                Library.Check(ww_spawn_init((WwSpawn*)&value, (uint)sizeof(Spawn)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A walker, as it is now.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Walker
+    {
+        /// <summary>Its id.</summary>
+        public ulong Id;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+        /// <summary>The waypoint that it is heading for, or has stopped at.</summary>
+        public ulong Next;
+        /// <summary>The edge that it is on, or 0 while it is stopped or turning back from a removed one.</summary>
+        public ulong Edge;
+        /// <summary>Where it is. One that the game steers stays at the waypoint that it last reached.</summary>
+        public Vec3 Position;
+        /// <summary>Where its next waypoint is.</summary>
+        public Vec3 Target;
+        internal uint isStopped;
+        internal uint reserved;
+
+        /// <summary>True if it has no way on. It tries again when the graph changes.</summary>
+        public bool IsStopped
+        {
+            readonly get => isStopped != 0;
+            set => isStopped = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>One edge's part in a flow preview.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Flow
+    {
+        /// <summary>The edge.</summary>
+        public ulong Edge;
+        /// <summary>Its expected share of all crossings.</summary>
+        public float Share;
+        internal uint reserved;
+    }
+
+    /// <summary>Something that happened to a walker.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct WalkerEvent
+    {
+        /// <summary>Which walker.</summary>
+        public ulong Walker;
+        /// <summary>Its own value.</summary>
+        public ulong UserData;
+        /// <summary>Where.</summary>
+        public ulong Node;
+        /// <summary>A <c>WalkerEventKind</c> value.</summary>
+        public WalkerEventKind Kind;
+        internal uint reserved;
+    }
+
+    /// <summary>One route of a plan, and its score. Each part is about 0 to 1, before its weight.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct PlannedRoute
+    {
+        /// <summary>The sum of its edges' lengths.</summary>
+        public double Length;
+        /// <summary>How many stops it has.</summary>
+        public uint StopCount;
+        /// <summary>The weighted virtues less the weighted faults. More is better.</summary>
+        public float Score;
+        /// <summary>How far it misses the wanted length, as a share of that.</summary>
+        public float LengthError;
+        /// <summary>How near the centre it runs on average.</summary>
+        public float Centrality;
+        /// <summary>The distance between its ends, as a share of the level's diameter.</summary>
+        public float Separation;
+        /// <summary>The share of its turns that are sharper than 100 degrees.</summary>
+        public float SharpTurns;
+        /// <summary>How much it climbs for its length.</summary>
+        public float Climb;
+        /// <summary>The share of its length that recent routes took too.</summary>
+        public float Overlap;
+    }
+
+    /// <summary>One node of a route.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Stop
+    {
+        /// <summary>The node, or 0 for the start of a route that begins on the road.</summary>
+        public ulong Node;
+        /// <summary>The edge that leads to it from the node before, or 0.</summary>
+        public ulong Edge;
+        /// <summary>How far along the route it is.</summary>
+        public double Distance;
+        /// <summary>Where it was when the route was made.</summary>
+        public Vec3 Position;
+        internal uint reserved;
+    }
+
+    /// <summary>What kind of convoy route is wanted.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct ConvoyRequest
+    {
+        internal uint size;
+        /// <summary>About how long it should be.</summary>
+        public float Length;
+        /// <summary>The same request on the same graph gives the same routes.</summary>
+        public ulong Seed;
+        /// <summary>The node where it starts, or 0 for any start node.</summary>
+        public ulong Start;
+        /// <summary>The node where it ends, or 0 for any end node.</summary>
+        public ulong End;
+        /// <summary>A <c>ConvoyStrategy</c> value.</summary>
+        public ConvoyStrategy Strategy;
+        /// <summary>How many candidates to make, up to 4096. Default 64.</summary>
+        public uint Candidates;
+        /// <summary>How many of the best to keep. Default 3.</summary>
+        public uint Best;
+        internal uint isOnRoad;
+        /// <summary>Where on the road it is.</summary>
+        public Vec3 Position;
+        /// <summary>Against missing the wanted length. Default 6.</summary>
+        public float LengthErrorWeight;
+        /// <summary>For keeping near the centre. Default 1.</summary>
+        public float CentralityWeight;
+        /// <summary>For ending far from the start. Default 1.</summary>
+        public float SeparationWeight;
+        /// <summary>Against sharp turns. Default 0.5.</summary>
+        public float SharpTurnsWeight;
+        /// <summary>Against climbing. Default 0.5.</summary>
+        public float ClimbWeight;
+        /// <summary>Against using recent routes' edges. Default 1.</summary>
+        public float OverlapWeight;
+        internal uint viaCount;
+        internal ulong* via;
+
+        /// <summary>
+        /// True if it is at <c>Position</c>, and first drives to <c>Start</c>: the node ahead, or after a rockfall
+        /// behind.
+        /// </summary>
+        public bool IsOnRoad
+        {
+            readonly get => isOnRoad != 0;
+            set => isOnRoad = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static ConvoyRequest Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                ConvoyRequest value;
+                Library.Check(ww_convoy_request_init((WwConvoyRequest*)&value, (uint)sizeof(ConvoyRequest)));
+                return value;
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Tests that call every regular method of a wrapper, against a *spy*: a stand-in for the library.
+//!
+//! Every byte of an argument is a *tag* that follows from its name. The callers are written from the wrappers' recorded
+//! signatures and the spy from the C header, so an argument that ends up in another's place has the wrong tag. The spy
+//! tags its outputs in the same way, and prints the name of each function that is called.
+
+mod cpp;
+mod csharp;
+mod library;
+
+pub use self::cpp::cpp_caller;
+pub use self::csharp::csharp_caller;
+pub use self::library::library;
+use crate::method::{Method, Role, is_count};
+
+/// A program, and the functions that the spy must report while it runs, in order.
+pub struct Caller {
+    pub source: String,
+    pub calls: Vec<String>,
+}
+
+impl Caller {
+    /// The spy's output must name the expected functions, once each.
+    pub fn check(&self, output: &str) -> Result<(), String> {
+        let mut called = output.lines();
+        match self.calls.iter().map(|wanted| (wanted, called.next())).find(|(wanted, found)| Some(&wanted[..]) != *found) {
+            Some((wanted, found)) => Err(format!("{wanted} should have been called, not {found:?}")),
+            None => called.next().map_or(Ok(()), |extra| Err(format!("{extra} should not have been called"))),
+        }
+    }
+}
+
+/// As a float's bytes too, each tag is a finite number.
+fn tag(name: &str) -> u8 {
+    let hash = name.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    (hash % 113) as u8 + 9
+}
+
+/// How many items an array or a count has: 3 for a method's first count, and one more for each after it.
+fn length(method: &Method, name: &str) -> usize {
+    let before = method.parameters.iter().take_while(|parameter| parameter.name != name);
+    3 + before.filter(|parameter| is_count(parameter.name) && parameter.role != Role::ListCount).count()
+}
+
+/// The spy lists so many records.
+const LISTED: usize = 2;
