@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use wendway::sync::Shared;
 use wendway::{Error, Feature, FeatureId, Grid, Result};
 
-use crate::features::turned_with;
+use crate::shapes::turned_with;
 
 /// A grid as one bake left it. Another bake drops all features, and makes a new host.
 pub struct Host {

@@ -1,41 +1,22 @@
 //! Wendway's Godot classes. They only convert: all that they do is done by the `wendway` crate.
 //!
-//! A Rust class cannot extend another, so each that comes in 2D and 3D is written once, as a macro, and stamped out in
-//! [`two`] and [`three`]. Those modules also say what a point, a cell and a spatial node are.
-
-#[macro_use]
-mod agent;
-#[macro_use]
-mod convoys;
-#[macro_use]
-mod deliveries;
-#[macro_use]
-mod desire;
-#[macro_use]
-mod edits;
-#[macro_use]
-mod features;
-#[macro_use]
-mod graph;
-#[macro_use]
-mod grid;
-#[macro_use]
-mod jobs;
-#[macro_use]
-mod names;
-#[macro_use]
-mod swarm;
-#[macro_use]
-mod walkers;
+//! Each class that comes in 2D and 3D is written once, in `classes`. [`two`] and [`three`] are the shells around it: they
+//! say what a point, a cell and a spatial node are, and bake their own kinds of level.
 
 mod attachment;
+mod edits;
+mod grid;
+mod horde;
+mod mirror;
 mod overlay;
 mod report;
 mod resources;
+mod shapes;
+mod signals;
 mod three;
 mod two;
 
-/// What the classes' macros use, beside the names that differ between 2D and 3D.
+/// What the classes use, beside the names that differ between 2D and 3D.
 mod prelude {
     pub use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! The settings that several nodes share, as resources.
 
 use godot::prelude::*;
-use wendway::{GroupOptions, Mover, Result, Speed};
+use wendway::{AgentOptions, GroupId, GroupOptions, Mover, Result, Speed};
 
 use crate::report::unsigned;
 
@@ -11,11 +11,11 @@ use crate::report::unsigned;
 pub struct WendwayMover {
     /// World units a second on plain ground.
     #[export]
-    #[init(val = 1.0)]
+    #[init(val = Mover::default().speed.get())]
     speed: f32,
     /// The side of its square body, in cells.
     #[export(range = (1.0, 16.0))]
-    #[init(val = 1)]
+    #[init(val = Mover::default().size.into())]
     size: i64,
     /// It keeps off floors and helper edges that have any of these tags.
     #[export(flags_3d_navigation)]
@@ -42,6 +42,11 @@ pub fn mover_at(mover: &MoverRef, speed: f32) -> Result<Mover> {
     Ok(Mover { speed: Speed::new(speed)?, ..mover_of(mover)? })
 }
 
+/// The library's defaults for an agent, in cells.
+pub fn usual_agent() -> AgentOptions {
+    AgentOptions::new(GroupId(0))
+}
+
 /// How a group of a swarm's agents behaves. Distances are straight lines, in world units.
 #[derive(GodotClass)]
 #[class(init, tool, base=Resource)]
@@ -60,11 +65,11 @@ pub struct WendwayGroup {
     aggro_needs_sight: bool,
     /// An agent has arrived when its edge is this near a target.
     #[export]
-    #[init(val = 0.25)]
+    #[init(val = GroupOptions::default().stop_distance)]
     stop_distance: f32,
     /// Whether it must also see the target.
     #[export]
-    #[init(val = true)]
+    #[init(val = GroupOptions::default().stop_needs_sight)]
     stop_needs_sight: bool,
     /// Whether a ride on a helper edge lasts until `end_rides` is called.
     #[export]

@@ -1,6 +1,5 @@
 //! The audit.
 
-
 use libc::c_char;
 
 use super::graph::WwGraph;

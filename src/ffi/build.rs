@@ -1,6 +1,5 @@
 //! Building a level from text, arrays, blocks or triangles.
 
-
 use libc::c_char;
 
 use super::grid::WwGrid;

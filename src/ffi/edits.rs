@@ -1,6 +1,5 @@
 //! Changing a grid during play: one edit, a batch, or a preview.
 
-
 use libc::c_void;
 
 use super::features::{

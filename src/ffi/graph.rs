@@ -1,6 +1,5 @@
 //! Graphs.
 
-
 use libc::c_char;
 
 use super::grid::WwGrid;

@@ -35,7 +35,8 @@ pub fn write_all(shell: &Shell) -> Result<()> {
 pub fn check_csharp_is_current(shell: &Shell) -> Result<()> {
     let fresh_imports = "target/csharp/NativeMethods.txt";
     write_imports(shell, fresh_imports)?;
-    let is_current = |(name, text): &(String, String)| shell.read_file(format!("{GENERATED}/{name}")).is_ok_and(|old| old == *text);
+    let is_current =
+        |(name, text): &(String, String)| shell.read_file(format!("{GENERATED}/{name}")).is_ok_and(|old| old == *text);
     ensure!(
         shell.read_file(fresh_imports)? == shell.read_file(IMPORTS)?
             && csharp::write(&header(shell)?).iter().all(is_current)

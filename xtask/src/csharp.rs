@@ -18,7 +18,8 @@ pub fn test(shell: &Shell) -> Result<()> {
     hold_interface(shell, &dotnet)?;
 
     let (root, imports) = (shell.current_dir(), bindings::IMPORTS);
-    cmd!(shell, "{dotnet} format whitespace bindings/csharp --folder --verify-no-changes --exclude {root}/{imports}").run()?;
+    cmd!(shell, "{dotnet} format whitespace bindings/csharp --folder --verify-no-changes --exclude {root}/{imports}")
+        .run()?;
     cmd!(shell, "{dotnet} format whitespace unity --folder --verify-no-changes").run()?;
     cmd!(shell, "mcs -r:Facades/netstandard.dll -r:{OUT}/Wendway.Tests.dll -out:{OUT}/Runner.exe bindings/csharp/Runner/Program.cs").run()?;
     let spy = build_spy(shell)?;
@@ -53,7 +54,11 @@ pub fn build(shell: &Shell) -> Result<PathBuf> {
         shell.set_var(name, "1");
     }
     write_samples(shell)?;
-    cmd!(shell, "{dotnet} build bindings/csharp/Runner --configuration Release --output {OUT} --disable-build-servers -v:q").run()?;
+    cmd!(
+        shell,
+        "{dotnet} build bindings/csharp/Runner --configuration Release --output {OUT} --disable-build-servers -v:q"
+    )
+    .run()?;
     Ok(dotnet)
 }
 

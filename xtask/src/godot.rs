@@ -48,11 +48,7 @@ impl<'a> Project<'a> {
         shell.remove_path(archive)?;
         shell.write_file(path.join("project.godot"), "config_version=5\n")?;
         for part in parts {
-            copy_tree(
-                shell,
-                sources.join(part),
-                if *part == "demo" { path.into() } else { path.join(part) },
-            )?;
+            copy_tree(shell, sources.join(part), if *part == "demo" { path.into() } else { path.join(part) })?;
         }
         // Without this, the first import of a project with an extension aborts as it exits.
         shell.write_file(path.join(".godot/extension_list.cfg"), "res://addons/wendway/wendway.gdextension\n")?;
@@ -85,7 +81,10 @@ fn run_cleanly(command: Cmd) -> Result<String> {
 }
 
 pub fn test(shell: &Shell, profile: &str) -> Result<()> {
-    let listing = Project::new(shell, profile, &["tests"])?.godot().args(["--headless", "--script", "tests/interface.gd"]).read()?;
+    let listing = Project::new(shell, profile, &["tests"])?
+        .godot()
+        .args(["--headless", "--script", "tests/interface.gd"])
+        .read()?;
     let facts: Vec<&str> = listing.lines().filter_map(|line| line.strip_prefix("fact: ")).collect();
     bindings::hold_interface(shell, "godot", &facts.join("\n"))?;
     run_suites(shell, profile, Path::new("godot"))?;
@@ -176,7 +175,7 @@ pub fn screenshots(shell: &Shell) -> Result<()> {
 }
 
 pub fn lint(shell: &Shell) -> Result<()> {
-    cmd!(shell, "cargo fmt --manifest-path godot/Cargo.toml --check").run()?;
+    cmd!(shell, "cargo fmt --manifest-path godot/Cargo.toml --package wendway-godot --package wendway-godot-dimension --check").run()?;
     // `cargo clippy` would go through the bindings again for minutes; its driver can use those built for the tests.
     cmd!(shell, "cargo rustc --profile quick {CARGO...} --crate-type rlib -- -D warnings")
         .env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver")

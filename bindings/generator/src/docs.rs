@@ -27,7 +27,8 @@ fn replace(text: &str, pattern: &str, replacement: impl regex_lite::Replacer) ->
 
 /// A function's comment as that of a method. `method_name` is given the verb of each function that it mentions.
 pub fn for_method(header: &Header, doc: &str, method_name: impl Fn(&str) -> String) -> String {
-    let doc = REWORDINGS.iter().fold(doc.to_owned(), |doc, &(pattern, replacement)| replace(&doc, pattern, replacement));
+    let doc =
+        REWORDINGS.iter().fold(doc.to_owned(), |doc, &(pattern, replacement)| replace(&doc, pattern, replacement));
     let is_about_c = |sentence: &str| sentence.contains("null") || sentence.contains("->size");
     let sentences: String = doc.split_inclusive(". ").filter(|sentence| !is_about_c(sentence)).collect();
     with_method_names(header, sentences.trim_end(), method_name)
@@ -47,7 +48,12 @@ pub fn with_code(doc: &str, write: impl Fn(&str) -> String) -> String {
 
 /// The comment of a flag as that of a `bool`.
 pub fn for_flag(doc: &str) -> String {
-    let words = [(r"^1 ", "True "), (r"^0 ", "False "), (r"(Default|With|and) 1\b", "$1 true"), (r"(Default|With|and) 0\b", "$1 false")];
+    let words = [
+        (r"^1 ", "True "),
+        (r"^0 ", "False "),
+        (r"(Default|With|and) 1\b", "$1 true"),
+        (r"(Default|With|and) 0\b", "$1 false"),
+    ];
     words.iter().fold(doc.to_owned(), |doc, &(pattern, replacement)| replace(&doc, pattern, replacement))
 }
 

@@ -123,7 +123,8 @@ impl<'a> Method<'a> {
     /// The arrays since the last count.
     fn uncounted_arrays(&self) -> Vec<&'a str> {
         let recent = self.parameters.rsplit(|parameter| matches!(parameter.role, Role::CountOf(_))).next();
-        let arrays = recent.into_iter().flatten().filter(|parameter| matches!(parameter.role, Role::Array | Role::Text));
+        let arrays =
+            recent.into_iter().flatten().filter(|parameter| matches!(parameter.role, Role::Array | Role::Text));
         arrays.map(|array| array.name).collect()
     }
 

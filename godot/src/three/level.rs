@@ -3,13 +3,14 @@
 use godot::classes::{GridMap, StaticBody3D};
 use wendway::{BakeOptions, Block, Edit, Grid, GridOptions, Mesh, Result, Surface, Transform};
 
+use super::classes::GridClass;
 use super::colliders::{self, Triangles};
 use super::items::{Items, all_placed, placed_among};
-use super::{WendwayGrid3D, cell_in, inward};
+use super::{cell_in, inward};
 use crate::grid::placement;
 use crate::prelude::*;
 
-impl WendwayGrid3D {
+impl GridClass {
     fn source(&self) -> Result<Option<Gd<Node>>> {
         if self.source_path.is_empty() {
             let family = self

@@ -1,5 +1,8 @@
 //! The 3D classes.
 
+#[path = "../classes/mod.rs"]
+#[allow(clippy::duplicate_mod, reason = "it is compiled once for each dimension")]
+mod classes;
 mod colliders;
 mod items;
 mod level;
@@ -7,9 +10,10 @@ mod level;
 use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, StandardMaterial3D};
+use wendway_godot_dimension::in_3d as dimensional;
 
-use crate::features::Bounds;
 use crate::prelude::*;
+use crate::shapes::Bounds;
 
 type Point = Vector3;
 type Points = PackedVector3Array;
@@ -91,63 +95,3 @@ fn draw(overlay: &mut Overlay, owner: Gd<Node>, lines: Lines) {
         ends.iter().map(|&end| outward(end + Vec3::Y * 0.05)).collect::<Points>().to_variant()
     });
 }
-
-grid_class! {
-    /// The cells that a mover can stand in, from a GridMap, from static colliders or from code. Positions are global.
-    WendwayGrid3D: Node3D, INode3D {
-        /// A GridMap, or any node whose static bodies and GridMaps are baked. With none, it takes its parent if that is a
-        /// GridMap, or a child that is one.
-        #[export]
-        source_path: NodePath,
-        /// Only bodies on one of these layers are baked.
-        #[export(flags_3d_physics)]
-        #[init(val = u32::MAX)]
-        collision_mask: u32,
-        /// The size of a cell, unless the source is a GridMap.
-        #[export]
-        #[init(val = Vector3::ONE)]
-        cell_size: Vector3,
-        /// The tallest step up.
-        #[export]
-        #[init(val = 1.0)]
-        jump_height: f32,
-        /// The tallest step down.
-        #[export]
-        #[init(val = 1.0)]
-        drop_height: f32,
-        /// The free height that a mover needs above a floor.
-        #[export]
-        #[init(val = 1.0)]
-        headroom: f32,
-        /// The steepest floor, in degrees.
-        #[export(range = (0.0, 85.0))]
-        #[init(val = 50.0)]
-        max_slope: f32,
-        /// How far up or down a position may be from its floor.
-        #[export]
-        #[init(val = 1.0)]
-        snap_height: f32,
-        /// How the last bake read its GridMap.
-        lattice: items::Lattice,
-    }
-}
-
-common_names!(
-    WendwayGrid3D,
-    WendwayEdits3D,
-    WendwayRoute3D,
-    WendwayField3D,
-    WendwaySwarm3D,
-    WendwayGraph3D,
-    WendwayGraphRoute3D
-);
-edits_class!(WendwayEdits3D);
-job_classes!(WendwayRoute3D, WendwayField3D);
-feature_classes!(WendwayHelperEdge3D, WendwayFence3D, WendwayFloor3D, WendwayBlocker3D, WendwayCostArea3D: Node3D, INode3D);
-swarm_class!(WendwaySwarm3D: Node3D, INode3D);
-agent_class!(WendwayAgent3D: Node3D, INode3D);
-deliveries_class!(WendwayDeliveries3D: Node3D, INode3D);
-desire_classes!(WendwayDesirePaths3D, WendwayPointOfInterest3D: Node3D, INode3D);
-graph_classes!(WendwayGraph3D, WendwayWaypoint3D, WendwayConvoyNode3D: Node3D, INode3D);
-walkers_class!(WendwayWalkers3D: Node3D, INode3D);
-convoy_classes!(WendwayConvoys3D, WendwayGraphRoute3D: Node3D, INode3D);

@@ -1,12 +1,16 @@
 //! The 2D classes. A point (x, y) is the library's (x, 0, y).
 
+#[path = "../classes/mod.rs"]
+#[allow(clippy::duplicate_mod, reason = "it is compiled once for each dimension")]
+mod classes;
 mod tiles;
 
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{CollisionShape2D, MeshInstance2D, MultiMeshInstance2D, Sprite2D};
+use wendway_godot_dimension::in_2d as dimensional;
 
-use crate::features::Bounds;
 use crate::prelude::*;
+use crate::shapes::Bounds;
 
 type Point = Vector2;
 type Points = PackedVector2Array;
@@ -83,52 +87,3 @@ fn draw(overlay: &mut Overlay, owner: Gd<Node>, lines: Lines) {
     };
     overlay.show(owner, lines, canvas, |ends| ends.iter().map(|&end| outward(end)).collect::<Points>().to_variant());
 }
-
-grid_class! {
-    /// The cells that a mover can stand in, from TileMapLayers or from code. Positions are global.
-    WendwayGrid2D: Node2D, INode2D {
-        /// The layers. With none, it takes its parent and its children that are layers.
-        #[export]
-        layer_paths: Array<NodePath>,
-        /// Whether only obstacles are painted, so that every tile is solid and the empty cells of `region` are floors.
-        #[export]
-        tiles_are_obstacles: bool,
-        /// Those cells. If it is empty, the rectangle that is painted counts.
-        #[export]
-        region: Rect2i,
-        /// A tile with a collision polygon on one of these layers is solid.
-        #[export(flags_2d_physics)]
-        #[init(val = u32::MAX)]
-        collision_mask: u32,
-        /// The custom data that makes a tile solid, if any.
-        #[export]
-        solid_data: GString,
-        /// The custom data that holds a tile's cost factor, if any. 0 there counts as 1.
-        #[export]
-        cost_data: GString,
-        /// The size of a cell when there is no layer.
-        #[export]
-        #[init(val = Vector2::splat(UNIT))]
-        cell_size: Vector2,
-    }
-}
-
-common_names!(
-    WendwayGrid2D,
-    WendwayEdits2D,
-    WendwayRoute2D,
-    WendwayField2D,
-    WendwaySwarm2D,
-    WendwayGraph2D,
-    WendwayGraphRoute2D
-);
-edits_class!(WendwayEdits2D);
-job_classes!(WendwayRoute2D, WendwayField2D);
-feature_classes!(WendwayHelperEdge2D, WendwayFence2D, WendwayFloor2D, WendwayBlocker2D, WendwayCostArea2D: Node2D, INode2D);
-swarm_class!(WendwaySwarm2D: Node2D, INode2D);
-agent_class!(WendwayAgent2D: Node2D, INode2D);
-deliveries_class!(WendwayDeliveries2D: Node2D, INode2D);
-desire_classes!(WendwayDesirePaths2D, WendwayPointOfInterest2D: Node2D, INode2D);
-graph_classes!(WendwayGraph2D, WendwayWaypoint2D, WendwayConvoyNode2D: Node2D, INode2D);
-walkers_class!(WendwayWalkers2D: Node2D, INode2D);
-convoy_classes!(WendwayConvoys2D, WendwayGraphRoute2D: Node2D, INode2D);

@@ -6,11 +6,12 @@ use godot::classes::TileMapLayer;
 use godot::classes::tile_set::TileShape;
 use wendway::{Cell, Edit, Grid, GridOptions, Result, Transform};
 
-use super::{WendwayGrid2D, inward, outward};
+use super::classes::GridClass;
+use super::{inward, outward};
 use crate::grid::{floor_edit, placement, set_floor};
 use crate::prelude::*;
 
-impl WendwayGrid2D {
+impl GridClass {
     fn layers(&self) -> Result<Vec<Gd<TileMapLayer>>> {
         if self.layer_paths.is_empty() {
             let family = self

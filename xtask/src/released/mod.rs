@@ -55,7 +55,8 @@ fn run_c_and_cpp(shell: &Shell, release: &Path) -> Result<()> {
         for name in PROGRAMS {
             let source = release.join("tests/c").join(name);
             let (compiler, standard) = if name.ends_with(".c") { ("cc", "-std=c99") } else { ("c++", "-std=c++17") };
-            cmd!(shell, "{compiler} {standard} -I{headers} {source} -o {program} -L{library} -lwendway -lm -pthread").run()?;
+            cmd!(shell, "{compiler} {standard} -I{headers} {source} -o {program} -L{library} -lwendway -lm -pthread")
+                .run()?;
             let output = shell.cmd(&program).env("LD_LIBRARY_PATH", &library).read()?;
             for (_, promised) in shell.read_file(source)?.lines().filter_map(|line| line.split_once("// prints ")) {
                 ensure!(output.lines().any(|line| line == promised), "{name} did not print {promised}:\n{output}");
@@ -80,7 +81,8 @@ fn compile_rust(shell: &Shell, release: &Path) -> Result<()> {
         ),
     )?;
     shell.copy_file("Cargo.lock", release)?;
-    Ok(cmd!(shell, "cargo check --quiet --tests --examples --manifest-path {release}/Cargo.toml --target-dir target").run()?)
+    Ok(cmd!(shell, "cargo check --quiet --tests --examples --manifest-path {release}/Cargo.toml --target-dir target")
+        .run()?)
 }
 
 /// Its tests, samples and Unity package are built on today's layer. They compare that with the record of today's ABI.

@@ -5,8 +5,8 @@ mod code;
 mod names;
 mod records;
 
-use self::code::Code;
 pub(crate) use self::classes::is_written_by_hand;
+use self::code::Code;
 pub(crate) use self::names::type_name;
 use crate::header::Header;
 

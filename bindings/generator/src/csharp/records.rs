@@ -22,7 +22,11 @@ pub fn enums(header: &Header) -> Code {
         open_family(&mut code, family);
         for constant in family.members(header) {
             let name = constant.name[family.prefix.len()..].to_upper_camel_case();
-            code.summary(&doc(header, &constant.doc.replace(" `*out_count` says how many records there are.", ""), |_| false));
+            code.summary(&doc(
+                header,
+                &constant.doc.replace(" `*out_count` says how many records there are.", ""),
+                |_| false,
+            ));
             code.line(match family.style {
                 Style::Ids => format!("public const ulong {name} = {};", constant.value),
                 _ => format!("{name} = {},", constant.value),
@@ -49,7 +53,8 @@ fn open_family(code: &mut Code, &Family { name, style, .. }: &Family) {
 }
 
 pub fn structs(header: &Header) -> Code {
-    let mut code = Code::new(&["System.Runtime.InteropServices", "Wendway.Native", "static Wendway.Native.NativeMethods"]);
+    let mut code =
+        Code::new(&["System.Runtime.InteropServices", "Wendway.Native", "static Wendway.Native.NativeMethods"]);
     for record in header.structs.iter().filter(|record| !record.is_handle() && !BY_HAND.contains(&&record.name[..])) {
         let access = if HIDDEN.contains(&&record.name[..]) { "internal" } else { "public" };
         code.gap();

@@ -93,7 +93,9 @@ fn input(method: &Method, kind: &str, name: &str) -> String {
         None if kind == "bool" => "true".into(),
         None if kind == "std::string_view" => format!("std::string({length}, {tag})"),
         None if is_count(name) => format!("{length}U"),
-        None if kind.starts_with(char::is_uppercase) && !kind.starts_with("Ww") => format!("{kind}(tagged<Ww{kind}>({tag}))"),
+        None if kind.starts_with(char::is_uppercase) && !kind.starts_with("Ww") => {
+            format!("{kind}(tagged<Ww{kind}>({tag}))")
+        }
         None => format!("tagged<{kind}>({tag})"),
     }
 }

@@ -20,7 +20,8 @@ pub fn csharp_caller(header: &Header, interface: &str) -> Caller {
     let mut caller = Caller { source: START.into(), calls: Vec::new() };
     for record in &header.structs {
         if let Some(init) = header.init_of(record) {
-            caller.source += &format!("Expect(IsTagged({}.Default, {}));\n", type_name(&record.name), tag(&record.name));
+            caller.source +=
+                &format!("Expect(IsTagged({}.Default, {}));\n", type_name(&record.name), tag(&record.name));
             caller.calls.push(init.name.clone());
         }
     }
@@ -28,7 +29,9 @@ pub fn csharp_caller(header: &Header, interface: &str) -> Caller {
         let (class, name) = (type_name(&method.class.name), method.verb.to_upper_camel_case());
         for name in [name.clone(), format!("Try{name}")] {
             let opening = format!("{class}.{name}(");
-            for (parameters, result) in interface.lines().filter_map(|line| line.strip_prefix(&opening)?.split_once(") -> ")) {
+            for (parameters, result) in
+                interface.lines().filter_map(|line| line.strip_prefix(&opening)?.split_once(") -> "))
+            {
                 caller.source += &call(&method, &name, parameters, result);
                 // A list is counted before an array is made for it.
                 let times = if result.ends_with("[]") || result == "String" { 2 } else { 1 };
@@ -47,7 +50,10 @@ fn call(method: &Method, name: &str, parameters: &str, result: &str) -> String {
     for parameter in parameters.split(", ").filter(|parameter| !parameter.is_empty()) {
         let declaration = parameter.split(" = ").next().unwrap_or_default();
         let (kind, local) = declaration.rsplit_once(' ').unwrap_or_default();
-        let name = method.with_role(Role::List).filter(|_| local == "into").map_or(local.to_snake_case(), |list| list.name.into());
+        let name = method
+            .with_role(Role::List)
+            .filter(|_| local == "into")
+            .map_or(local.to_snake_case(), |list| list.name.into());
         if kind.starts_with("out ") {
             arguments.push(format!("out var {local}"));
             checks += &format!("Expect(IsTagged({local}, {}));\n", tag(&name));

@@ -62,11 +62,17 @@ fn body(method: &Method) -> String {
             Role::SizeOf(kind) => format!("EXPECT({name} == sizeof({kind}));\n"),
             Role::Optional | Role::Required => format!("EXPECT(is_tagged({name}, sizeof *{name}, {tag}));\n"),
             Role::Array | Role::Text => format!("EXPECT(is_tagged({name}, {length} * sizeof *{name}, {tag}));\n"),
-            Role::SizedOutput => format!("EXPECT({name}->size == sizeof *{name});\nmemset({name}, {tag}, sizeof *{name});\n"),
+            Role::SizedOutput => {
+                format!("EXPECT({name}->size == sizeof *{name});\nmemset({name}, {tag}, sizeof *{name});\n")
+            }
             Role::Made | Role::Output | Role::Dropped => format!("memset({name}, {tag}, sizeof *{name});\n"),
             Role::FlagOutput => format!("*{name} = 1;\n"),
-            Role::OutputEach(count) => format!("memset({name}, {tag}, {} * sizeof *{name});\n", super::length(method, count)),
-            Role::List => format!("if ({name} && capacity >= {LISTED}) memset({name}, {tag}, {LISTED} * sizeof *{name});\n"),
+            Role::OutputEach(count) => {
+                format!("memset({name}, {tag}, {} * sizeof *{name});\n", super::length(method, count))
+            }
+            Role::List => {
+                format!("if ({name} && capacity >= {LISTED}) memset({name}, {tag}, {LISTED} * sizeof *{name});\n")
+            }
             Role::ListCount => format!("*{name} = {LISTED};\n"),
             Role::Capacity => String::new(),
             _ => format!("EXPECT(is_tagged(&{name}, sizeof {name}, {tag}));\n"),

@@ -23,7 +23,12 @@ impl Caller {
     /// The spy's output must name the expected functions, once each.
     pub fn check(&self, output: &str) -> Result<(), String> {
         let mut called = output.lines();
-        match self.calls.iter().map(|wanted| (wanted, called.next())).find(|(wanted, found)| Some(&wanted[..]) != *found) {
+        match self
+            .calls
+            .iter()
+            .map(|wanted| (wanted, called.next()))
+            .find(|(wanted, found)| Some(&wanted[..]) != *found)
+        {
             Some((wanted, found)) => Err(format!("{wanted} should have been called, not {found:?}")),
             None => called.next().map_or(Ok(()), |extra| Err(format!("{extra} should not have been called"))),
         }

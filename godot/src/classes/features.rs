@@ -1,0 +1,293 @@
+//! The nodes that a designer places below a grid.
+
+use super::*;
+
+/// What a node has put on its grid, and what is wrong with that.
+#[derive(Default)]
+struct Presence {
+    attachment: Attachment,
+    problems: Vec<String>,
+    overlay: Overlay,
+}
+
+impl Presence {
+    /// Brings the grid and the drawing up to date. Gives whether the problems have changed.
+    fn follow(
+        &mut self,
+        node: &Gd<Spatial>,
+        grid_path: &NodePath,
+        feature: ww::Result<ww::Feature>,
+        lines: Lines,
+    ) -> bool {
+        let (problems, is_drawn) = match related::<GridClass>(node, grid_path) {
+            Ok(mut grid) => {
+                let mut grid = grid.bind_mut();
+                (self.attach(&mut grid, feature), is_editor() || grid.debug_draw)
+            }
+            Err(error) => (vec![error.to_string()], is_editor()),
+        };
+        draw(&mut self.overlay, node.clone().upcast(), if is_drawn { lines } else { Lines::default() });
+        if problems == self.problems {
+            return false;
+        }
+        for problem in problems.iter().filter(|_| !is_editor()) {
+            report(|| node.clone().upcast(), mistake::<()>(problem));
+        }
+        self.problems = problems;
+        true
+    }
+
+    /// Gives the problems.
+    fn attach(&mut self, grid: &mut GridClass, feature: ww::Result<ww::Feature>) -> Vec<String> {
+        if let Ok(host) = grid.host() {
+            self.attachment.put(&host, feature);
+        }
+        let id = self.attachment.id.filter(|_| is_editor());
+        let findings = grid.findings.iter().filter(|finding| id.is_some() && finding.feature == id);
+        let failure = self.attachment.failure.iter().map(ToString::to_string);
+        failure.chain(findings.map(|finding| finding.message.clone())).collect()
+    }
+}
+
+/// A Rust class cannot extend another, so each of the five gets these methods, which hand on to [`Presence`].
+macro_rules! feature_methods {
+    ($class:ident) => {
+        #[dimensional]
+        #[godot_api]
+        impl INodeND for $class {
+            fn ready(&mut self) {
+                self.refresh();
+            }
+
+            fn process(&mut self, _delta: f64) {
+                self.refresh();
+            }
+
+            fn exit_tree(&mut self) {
+                self.presence.attachment.remove();
+            }
+
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                self.get_problems()
+            }
+        }
+
+        #[godot_api]
+        impl $class {
+            /// Updates the grid now, as it does by itself in every frame.
+            #[func]
+            fn refresh(&mut self) {
+                let node: Gd<Spatial> = self.to_gd().upcast();
+                if !node.is_inside_tree() || !node.is_visible_in_tree() {
+                    return self.presence.attachment.remove();
+                }
+                let mut lines = Lines::default();
+                let feature = self.describe(&mut lines);
+                if self.presence.follow(&node, &self.grid_path, feature, lines) {
+                    self.base_mut().update_configuration_warnings();
+                }
+            }
+
+            /// Its id on the grid, or 0 while it is not on one.
+            #[func]
+            fn get_feature_id(&self) -> i64 {
+                self.presence.attachment.id.map_or(0, |id| id.0 as i64)
+            }
+
+            /// Why it is not on the grid, and in the editor what the audit has found about it.
+            #[func]
+            fn get_problems(&self) -> PackedStringArray {
+                warnings(&self.presence.problems)
+            }
+        }
+    };
+}
+
+/// A lift, ladder, trampoline or teleporter from here to its end.
+/// It follows its transform, and leaves the grid while it is hidden.
+#[dimensional]
+#[derive(GodotClass)]
+#[class(init, tool, base = NodeND, rename = WendwayHelperEdgeND)]
+pub struct HelperEdgeClass {
+    /// Where it ends, relative to this node.
+    #[export]
+    #[init(val = Point::RIGHT * UNIT)]
+    end: Point,
+    /// Whether its price is a time, or a factor on the time that walking that far would take.
+    #[export(enum = (Seconds, WalkingFactor))]
+    price_unit: i32,
+    /// What it takes to use.
+    #[export]
+    #[init(val = 1.0)]
+    price: f64,
+    /// Whether it also leads back.
+    #[export]
+    two_way: bool,
+    /// An edge that is switched off keeps its id and is not used.
+    #[export]
+    #[init(val = true)]
+    enabled: bool,
+    /// How many of a swarm's agents can be on it at once, or 0 for any number.
+    #[export]
+    capacity: u32,
+    /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
+    #[export(flags_3d_navigation)]
+    tags: u32,
+    /// The grid, if that is not above it in the tree.
+    #[export]
+    grid_path: NodePath,
+    presence: Presence,
+    base: Base<Spatial>,
+}
+
+feature_methods!(HelperEdgeClass);
+
+impl HelperEdgeClass {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+        let [from, to] = [Point::ZERO, self.end].map(|end| inward(self.base().to_global(end)));
+        lines.arrow(from, to, overlay::HELPER_EDGE);
+        let price = match self.price_unit {
+            0 => ww::Price::Seconds(Seconds::new(self.price)?),
+            _ => ww::Price::WalkingFactor(ww::CostFactor::new(self.price as f32)?),
+        };
+        let Self { two_way, enabled, tags, capacity, .. } = *self;
+        Ok(ww::HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data: 0 }.into())
+    }
+}
+
+/// A fence, railing or closed door from here to its end, along the nearest sides of cells.
+/// It follows its transform, and leaves the grid while it is hidden.
+#[dimensional]
+#[derive(GodotClass)]
+#[class(init, tool, base = NodeND, rename = WendwayFenceND)]
+pub struct FenceClass {
+    /// Where it ends, relative to this node.
+    #[export]
+    #[init(val = Point::RIGHT * UNIT)]
+    end: Point,
+    /// Whether it stops steps in one direction only: toward +x when it runs toward +z, or +y in 2D.
+    #[export]
+    one_way: bool,
+    /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
+    #[export(flags_3d_navigation)]
+    tags: u32,
+    /// The grid, if that is not above it in the tree.
+    #[export]
+    grid_path: NodePath,
+    presence: Presence,
+    base: Base<Spatial>,
+}
+
+feature_methods!(FenceClass);
+
+impl FenceClass {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+        let [from, to] = [Point::ZERO, self.end].map(|end| inward(self.base().to_global(end)));
+        lines.line(from, to, overlay::OBSTACLE);
+        Ok(ww::Fence { place: ww::FencePlace::Along(from, to), one_way: self.one_way, tags: self.tags, user_data: 0 }
+            .into())
+    }
+}
+
+/// A box whose top can be walked on: scaffolding, a bridge or a platform.
+/// It follows its transform, and leaves the grid while it is hidden.
+#[dimensional]
+#[derive(GodotClass)]
+#[class(init, tool, base = NodeND, rename = WendwayFloorND)]
+pub struct FloorClass {
+    /// Its size, about this node.
+    #[export]
+    #[init(val = Point::ONE * UNIT)]
+    size: Point,
+    /// How many times longer than plain ground it takes to cross.
+    #[export]
+    #[init(val = 1.0)]
+    cost: f32,
+    /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
+    #[export(flags_3d_navigation)]
+    tags: u32,
+    /// The grid, if that is not above it in the tree.
+    #[export]
+    grid_path: NodePath,
+    presence: Presence,
+    base: Base<Spatial>,
+}
+
+feature_methods!(FloorClass);
+
+impl FloorClass {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+        let bounds @ (middle, [x, y, z]) = box_around(&self.base(), self.size);
+        lines.rectangle(middle + y, [x, z], overlay::FLOOR);
+        let surface = ww::Surface { cost: ww::CostFactor::new(self.cost)?, tags: self.tags };
+        Ok(ww::ExtraFloor { shape: crate::shapes::shape_of(bounds), surface, user_data: 0 }.into())
+    }
+}
+
+/// A box or circle in which nobody can stand: a crate or a tower.
+/// It follows its transform, and leaves the grid while it is hidden.
+#[dimensional]
+#[derive(GodotClass)]
+#[class(init, tool, base = NodeND, rename = WendwayBlockerND)]
+pub struct BlockerClass {
+    /// Its size, about this node.
+    #[export]
+    #[init(val = Point::ONE * UNIT)]
+    size: Point,
+    /// Whether it is the circle within that.
+    #[export]
+    is_round: bool,
+    /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
+    #[export(flags_3d_navigation)]
+    tags: u32,
+    /// The grid, if that is not above it in the tree.
+    #[export]
+    grid_path: NodePath,
+    presence: Presence,
+    base: Base<Spatial>,
+}
+
+feature_methods!(BlockerClass);
+
+impl BlockerClass {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+        let bounds = box_around(&self.base(), self.size);
+        Ok(crate::shapes::area(bounds, self.is_round, ww::Effect::Block, lines))
+    }
+}
+
+/// A box or circle that is slower or quicker to cross: mud, fire or a road.
+/// It follows its transform, and leaves the grid while it is hidden.
+#[dimensional]
+#[derive(GodotClass)]
+#[class(init, tool, base = NodeND, rename = WendwayCostAreaND)]
+pub struct CostAreaClass {
+    /// Its size, about this node.
+    #[export]
+    #[init(val = Point::ONE * UNIT)]
+    size: Point,
+    /// Whether it is the circle within that.
+    #[export]
+    is_round: bool,
+    /// What the cost factors of the floors in it are multiplied by.
+    #[export]
+    #[init(val = 3.0)]
+    cost: f32,
+    /// Its tags, which a mover may be barred from or, at a fence, hold as keys.
+    #[export(flags_3d_navigation)]
+    tags: u32,
+    /// The grid, if that is not above it in the tree.
+    #[export]
+    grid_path: NodePath,
+    presence: Presence,
+    base: Base<Spatial>,
+}
+
+feature_methods!(CostAreaClass);
+
+impl CostAreaClass {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+        let cover = ww::Effect::Cover(ww::Surface { cost: ww::CostFactor::new(self.cost)?, tags: self.tags });
+        Ok(crate::shapes::area(box_around(&self.base(), self.size), self.is_round, cover, lines))
+    }
+}

@@ -1,0 +1,211 @@
+//! The graph node.
+
+use super::waypoints::describe;
+use super::*;
+
+/// A directed graph for walkers and convoys, from the waypoints below it and from code.
+#[dimensional]
+#[derive(GodotClass)]
+#[class(init, tool, base = NodeND, rename = WendwayGraphND)]
+pub struct GraphClass {
+    /// Whether it draws its edges in the game, as it does in the editor.
+    #[export]
+    debug_draw: bool,
+    #[init(val = Shared::new(ww::Graph::default()))]
+    graph: Arc<Shared<ww::Graph>>,
+    mirror: crate::mirror::Mirror,
+    is_read: bool,
+    overlay: Overlay,
+    base: Base<Spatial>,
+}
+
+#[dimensional]
+#[godot_api]
+impl INodeND for GraphClass {
+    fn process(&mut self, _delta: f64) {
+        self.refresh();
+        let (mut lines, node) = (Lines::default(), self.to_gd().upcast());
+        if is_editor() || self.debug_draw {
+            self.ask(|graph| {
+                graph.edges().try_for_each(|(_, edge)| {
+                    let (from, to) = (graph.node(edge.from)?.position, graph.node(edge.to)?.position);
+                    lines.line(from, to, overlay::CONNECTION);
+                    lines.arrow(from.lerp(to, 0.6), from.lerp(to, 0.8), overlay::CONNECTION);
+                    Ok(())
+                })
+            });
+        }
+        draw(&mut self.overlay, node, lines);
+    }
+}
+
+impl GraphClass {
+    pub fn shared(&mut self) -> Arc<Shared<ww::Graph>> {
+        if !self.is_read {
+            self.refresh();
+        }
+        self.graph.clone()
+    }
+
+    fn ask<T>(&mut self, ask: impl FnOnce(&ww::Graph) -> ww::Result<T>) -> Option<T> {
+        let answer = self.shared().read(ask);
+        self.or_report(answer)
+    }
+
+    fn change<T>(&mut self, change: impl FnOnce(&mut ww::Graph) -> ww::Result<T>) -> Option<T> {
+        let answer = self.shared().write(change);
+        self.or_report(answer)
+    }
+
+    pub fn problems_of(&self, key: i64) -> PackedStringArray {
+        let findings = self.graph.read(|graph| ww::Result::<_>::Ok(graph.audit())).unwrap_or_default();
+        warnings(
+            findings
+                .iter()
+                .filter(|finding| self.mirror.nodes.get(&key) == Some(&finding.node))
+                .map(|finding| &finding.message),
+        )
+    }
+}
+
+#[godot_api]
+impl GraphClass {
+    /// Follows the waypoints below it now, as it does by itself in every frame.
+    #[func]
+    fn refresh(&mut self) {
+        self.is_read = self.base().is_inside_tree();
+        let mut nodes: Vec<Gd<Spatial>> = descendants(&self.base());
+        nodes.retain(|node| node.is_inside_tree() && node.is_visible_in_tree());
+        let described: Vec<_> = nodes.iter().filter_map(describe).collect();
+        let mut backs = std::collections::BTreeMap::<i64, Vec<_>>::new();
+        for (waypoint, _) in described.iter().filter(|(_, is_two_way)| *is_two_way) {
+            waypoint.next.iter().for_each(|&(to, weight)| backs.entry(to).or_default().push((waypoint.key, weight)));
+        }
+        let mut waypoints: Vec<_> = described.into_iter().map(|(waypoint, _)| waypoint).collect();
+        waypoints.iter_mut().for_each(|waypoint| waypoint.next.extend(backs.remove(&waypoint.key).unwrap_or_default()));
+        let has_changed = self.graph.write(|graph| {
+            let before = graph.revision();
+            self.mirror.follow(graph, waypoints).map(|()| graph.revision() != before)
+        });
+        if self.or_report(has_changed) == Some(true) && is_editor() {
+            nodes.iter_mut().for_each(|node| drop(node.call_deferred("update_configuration_warnings", &[])));
+        }
+    }
+
+    /// The id of the node that stands for a waypoint, or 0.
+    #[func]
+    fn id_of(&mut self, waypoint: Option<Gd<Node>>) -> i64 {
+        self.shared();
+        waypoint
+            .and_then(|waypoint| self.mirror.nodes.get(&waypoint.instance_id().to_i64()))
+            .map_or(0, |id| id.0 as i64)
+    }
+
+    /// Adds a node and gives its id, or 0. Its flags are 1 for a start, 2 for an end and 4 for an intermediate.
+    #[func]
+    fn add_point(&mut self, position: Point, #[opt(default = 0)] flags: u32) -> i64 {
+        let node = ww::GraphNode::new(inward(position), ww::NodeFlags::from_bits_truncate(flags));
+        self.change(|graph| graph.add_node(node)).map_or(0, |id| id.0 as i64)
+    }
+
+    /// Moves or reflags a node.
+    #[func]
+    fn set_point(&mut self, id: i64, position: Point, flags: u32) -> bool {
+        let node = ww::GraphNode::new(inward(position), ww::NodeFlags::from_bits_truncate(flags));
+        self.change(|graph| graph.set_node(ww::NodeId(id as u64), node)).is_some()
+    }
+
+    /// Removes a node and its edges.
+    #[func]
+    fn remove_point(&mut self, id: i64) -> bool {
+        self.change(|graph| graph.remove_node(ww::NodeId(id as u64))).is_some()
+    }
+
+    /// Adds a one-way edge and gives its id, or 0. With a length of -1 it is as long as the straight line.
+    #[func]
+    fn add_edge(
+        &mut self,
+        from: i64,
+        to: i64,
+        #[opt(default = 1.0)] weight: f32,
+        #[opt(default = -1.0)] length: f32,
+    ) -> i64 {
+        let edge = ww::GraphEdge {
+            weight,
+            length: Some(length).filter(|&length| length != -1.0),
+            ..ww::GraphEdge::new(ww::NodeId(from as u64), ww::NodeId(to as u64))
+        };
+        self.change(|graph| graph.add_edge(edge)).map_or(0, |id| id.0 as i64)
+    }
+
+    /// Changes how likely a walker is to take an edge.
+    #[func]
+    fn set_edge_weight(&mut self, id: i64, weight: f32) -> bool {
+        let id = ww::EdgeId(id as u64);
+        self.change(|graph| graph.set_edge(id, ww::GraphEdge { weight, ..*graph.edge(id)? })).is_some()
+    }
+
+    /// Removes an edge.
+    #[func]
+    fn remove_edge(&mut self, id: i64) -> bool {
+        self.change(|graph| graph.remove_edge(ww::EdgeId(id as u64))).is_some()
+    }
+
+    /// The id of an edge from one node to another, or 0.
+    #[func]
+    fn find_edge(&mut self, from: i64, to: i64) -> i64 {
+        let joins = |(_, edge): &(ww::EdgeId, &ww::GraphEdge)| [edge.from.0, edge.to.0] == [from as u64, to as u64];
+        self.ask(|graph| Ok(graph.edges().find(joins).map_or(0, |edge| edge.0.0 as i64))).unwrap_or(0)
+    }
+
+    /// Every node's id.
+    #[func]
+    fn get_points(&mut self) -> PackedInt64Array {
+        self.ask(|graph| Ok(graph.nodes().map(|node| node.0.0 as i64).collect())).unwrap_or_default()
+    }
+
+    /// Where a node is.
+    #[func]
+    fn get_point_position(&mut self, id: i64) -> Point {
+        outward(self.ask(|graph| graph.node(ww::NodeId(id as u64)).map(|node| node.position)).unwrap_or_default())
+    }
+
+    /// Replaces the graph with one of a grid's junctions and corridors.
+    #[func]
+    fn derive_from(&mut self, grid: Option<Gd<GridClass>>) -> bool {
+        let grid = grid.map_or_else(|| mistake("the grid is null"), |mut grid| grid.bind_mut().shared());
+        let derived = grid.and_then(|grid| grid.read(|grid| ww::Graph::from_grid(grid, &ww::Mover::default())?.save()));
+        self.change(|graph| graph.restore(&derived?)).map(|()| self.mirror = Default::default()).is_some()
+    }
+
+    /// The shortest route between two nodes, or null.
+    #[func]
+    fn shortest_route(&mut self, from: i64, to: i64) -> Option<Gd<GraphRouteClass>> {
+        self.ask(|graph| graph.shortest_route(ww::NodeId(from as u64), ww::NodeId(to as u64)))
+            .map(|route| GraphRouteClass::of(route, None))
+    }
+
+    /// Dead ends, unreachable nodes and starts with no route to an end, a sentence each.
+    #[func]
+    fn audit(&mut self) -> PackedStringArray {
+        warnings(self.ask(|graph| Ok(graph.audit())).iter().flatten().map(|finding| &finding.message))
+    }
+
+    /// The graph as bytes.
+    #[func]
+    fn save(&mut self) -> PackedByteArray {
+        self.ask(ww::Graph::save).unwrap_or_default().into()
+    }
+
+    /// Puts it back as it was saved. Restore its walkers and convoys after it.
+    #[func]
+    fn restore(&mut self, bytes: PackedByteArray) -> bool {
+        self.change(|graph| graph.restore(bytes.as_slice())).is_some()
+    }
+
+    /// A hash of its state. Two games that differ here have gone out of step.
+    #[func]
+    fn checksum(&mut self) -> i64 {
+        self.ask(|graph| Ok(graph.checksum() as i64)).unwrap_or(0)
+    }
+}

@@ -1,0 +1,207 @@
+//! Routes and fields as objects, which can work in slices and on other threads.
+
+use super::*;
+
+/// A route, from a grid's `create_route`. One thread at a time may use it, beside others that query the grid.
+#[dimensional]
+#[derive(GodotClass)]
+#[class(no_init, base = RefCounted, rename = WendwayRouteND)]
+pub struct RouteClass {
+    /// Whether to go to the closest reachable floor if the goal is solid or cut off.
+    #[var]
+    closest: bool,
+    /// Whether to keep only the corners.
+    #[var]
+    straighten: bool,
+    slot: Bound<ww::sync::RouteSlot>,
+    mover: ww::Mover,
+    base: Base<RefCounted>,
+}
+
+impl RouteClass {
+    pub fn on(grid: &Arc<Shared<ww::Grid>>, mover: ww::Mover) -> Gd<Self> {
+        Gd::from_init_fn(|base| Self {
+            closest: false,
+            straighten: false,
+            slot: Bound::new(Default::default(), grid),
+            mover,
+            base,
+        })
+    }
+
+    fn options(&self) -> ww::RouteOptions {
+        ww::RouteOptions { closest: self.closest, straighten: self.straighten }
+    }
+
+    fn points(&self) -> impl Iterator<Item = &ww::RoutePoint> {
+        self.slot.object.route().into_iter().flat_map(ww::Route::points)
+    }
+}
+
+#[godot_api]
+impl RouteClass {
+    /// `advance` needs to be called again.
+    #[constant]
+    const WORKING: i32 = 0;
+    /// The route has been found.
+    #[constant]
+    const FOUND: i32 = 1;
+    /// There is no route.
+    #[constant]
+    const NO_ROUTE: i32 = 2;
+
+    /// Says who travels, in place of the grid's mover, from the next start.
+    #[func]
+    fn set_mover(&mut self, mover: Option<Gd<WendwayMover>>) -> bool {
+        self.or_report(mover_of(&mover)).map(|mover| self.mover = mover).is_some()
+    }
+
+    /// Finds the quickest route at once, and gives whether there is one. If not, it keeps the route that it had.
+    #[func]
+    fn find(&mut self, from: Point, to: Point) -> bool {
+        let (ends, mover, options) = (ww::Ends::Between(inward(from), inward(to)), self.mover, self.options());
+        let found = self.slot.with_owner(|slot, grid| slot.find(grid, ends, &mover, options));
+        self.or_report(found).is_some()
+    }
+
+    /// Begins a search that `advance` carries on. Gives false if there can be no route.
+    #[func]
+    fn start(&mut self, from: Point, to: Point) -> bool {
+        let (ends, mover, options) = (ww::Ends::Between(inward(from), inward(to)), self.mover, self.options());
+        let started = self.slot.with_owner(|slot, grid| slot.start(grid, ends, &mover, options));
+        self.or_report(started).is_some()
+    }
+
+    /// Searches for about so many floors, and gives `WORKING`, `FOUND` or `NO_ROUTE`.
+    #[func]
+    fn advance(&mut self, work: i64) -> i32 {
+        let progress = self.slot.with_owner(|slot, grid| slot.advance(grid, budget(work)));
+        self.or_report(progress)
+            .map_or(Self::NO_ROUTE, |progress| if progress.is_done() { Self::FOUND } else { Self::WORKING })
+    }
+
+    /// How long it takes, or -1 before one has been found.
+    #[func]
+    fn get_seconds(&self) -> f64 {
+        self.points().last().map_or(NO_TIME, |point| point.seconds.get())
+    }
+
+    /// Its points, from the start to the end.
+    #[func]
+    fn get_points(&self) -> Points {
+        self.points().map(|point| outward(point.position)).collect()
+    }
+
+    /// The cell of each point.
+    #[func]
+    fn get_cells(&self) -> Array<CellId> {
+        self.points().map(|point| cell_out(point.cell)).collect()
+    }
+
+    /// The seconds from the start to each point.
+    #[func]
+    fn get_times(&self) -> PackedFloat64Array {
+        self.points().map(|point| point.seconds.get()).collect()
+    }
+
+    /// For each point, the id of the helper edge that leads to it, or 0.
+    #[func]
+    fn get_helper_edges(&self) -> PackedInt64Array {
+        self.points().map(|point| point.helper_edge.map_or(0, |edge| edge.0 as i64)).collect()
+    }
+
+    /// Whether it ends at the closest reachable floor instead of the goal.
+    #[func]
+    fn is_partial(&self) -> bool {
+        self.slot.object.route().is_ok_and(ww::Route::is_partial)
+    }
+
+    /// Whether it can still be travelled from one of its points on, after edits.
+    #[func]
+    fn stands(&mut self, #[opt(default = 0)] first: i64) -> bool {
+        let state = self.slot.with_owner(|slot, grid| grid.check_route(slot.route()?, unsigned("first", first)?));
+        self.or_report(state).is_some_and(ww::RouteState::stands)
+    }
+}
+
+/// The time between every floor and the nearest of some places, from a grid's `create_field`. It follows edits by
+/// itself. One thread at a time may use it.
+#[dimensional]
+#[derive(GodotClass)]
+#[class(no_init, base = RefCounted, rename = WendwayFieldND)]
+pub struct FieldClass {
+    field: Bound<ww::Field>,
+    mover: ww::Mover,
+    base: Base<RefCounted>,
+}
+
+impl FieldClass {
+    pub fn on(grid: &Arc<Shared<ww::Grid>>, mover: ww::Mover) -> Gd<Self> {
+        Gd::from_init_fn(|base| Self { field: Bound::new(Default::default(), grid), mover, base })
+    }
+
+    fn with<T>(&mut self, call: impl FnOnce(&mut ww::Field, &ww::Grid) -> ww::Result<T>) -> Option<T> {
+        let answer = self.field.with_owner(call);
+        self.or_report(answer)
+    }
+}
+
+#[godot_api]
+impl FieldClass {
+    /// Says who travels, in place of the grid's mover, from the next start.
+    #[func]
+    fn set_mover(&mut self, mover: Option<Gd<WendwayMover>>) -> bool {
+        self.or_report(mover_of(&mover)).map(|mover| self.mover = mover).is_some()
+    }
+
+    /// Says what it measures: trips to the places, or from them; and no further than `within` seconds, if that is given.
+    #[func]
+    fn start(
+        &mut self,
+        places: Points,
+        #[opt(default = false)] outward: bool,
+        #[opt(default = -1.0)] within: f64,
+    ) -> bool {
+        let (places, mover) = (all_inward(&places), self.mover);
+        let within = (within != NO_TIME).then(|| Seconds::new(within)).transpose();
+        self.with(|field, grid| field.start(grid, &ww::FieldQuery { places: &places, mover, outward, within: within? }))
+            .is_some()
+    }
+
+    /// Works on about so many floors, and gives whether it is done. Reading it finishes any work that is left.
+    #[func]
+    fn advance(&mut self, work: i64) -> bool {
+        self.with(|field, grid| field.advance(grid, budget(work))).is_none_or(ww::Progress::is_done)
+    }
+
+    /// The seconds between a position and the nearest place, or -1.
+    #[func]
+    fn time_at(&mut self, position: Point) -> f64 {
+        self.with(|field, grid| field.time_at(grid, inward(position))).map_or(NO_TIME, Seconds::get)
+    }
+
+    /// The same for many positions.
+    #[func]
+    fn times_at(&mut self, positions: Points) -> PackedFloat64Array {
+        let mut times = Vec::new();
+        self.with(|field, grid| {
+            field.times_at(grid, &all_inward(&positions), |_, time| times.push(time.map_or(NO_TIME, Seconds::get)))
+        });
+        times.into()
+    }
+
+    /// The next point toward the nearest place; the position itself if there is no route.
+    #[func]
+    fn next_step(&mut self, position: Point) -> Point {
+        self.with(|field, grid| field.next_step(grid, inward(position))).map_or(position, |step| outward(step.position))
+    }
+
+    /// The middle of every floor that it reaches.
+    #[func]
+    fn get_reached(&mut self) -> Points {
+        self.with(|field, grid| {
+            Ok(field.reached(grid)?.iter().map(|floor| outward(grid.position_of(floor.cell))).collect())
+        })
+        .unwrap_or_default()
+    }
+}

@@ -1,0 +1,39 @@
+//! The classes that come in 2D and 3D. This module is compiled once for each, as a part of `two` and of `three`, and is
+//! generic over what its parent calls a `Point`, a `CellId` and a `Spatial` node.
+
+mod agent;
+mod convoys;
+mod deliveries;
+mod desire;
+mod edits;
+mod features;
+mod graph;
+mod grid;
+mod jobs;
+mod swarm;
+mod walkers;
+mod waypoints;
+
+use self::convoys::GraphRouteClass;
+use self::edits::EditsClass;
+use self::graph::GraphClass;
+pub use self::grid::GridClass;
+use self::jobs::{FieldClass, RouteClass};
+use self::swarm::SwarmClass;
+use super::*;
+
+fn all_inward(points: &Points) -> Vec<Vec3> {
+    points.as_slice().iter().map(|&point| inward(point)).collect()
+}
+
+fn position_of(node: &Spatial) -> Vec3 {
+    inward(node.get_global_position())
+}
+
+fn grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
+    related::<GridClass>(node, path)?.bind_mut().shared()
+}
+
+fn graph_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Graph>>> {
+    Ok(related::<GraphClass>(node, path)?.bind_mut().shared())
+}

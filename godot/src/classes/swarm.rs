@@ -1,0 +1,545 @@
+//! The swarm node.
+
+use super::*;
+use crate::horde::Horde;
+
+/// A horde that chases a node without entering walls or each other. It steps in every physics frame, and can draw
+/// itself into a MultiMesh. Where a call takes a group, 0 is the swarm's own.
+#[dimensional]
+#[derive(GodotClass)]
+#[class(init, tool, base = NodeND, rename = WendwaySwarmND)]
+pub struct SwarmClass {
+    /// The grid, if that is not above it in the tree.
+    #[export]
+    grid_path: NodePath,
+    /// The node that its own group chases. With none, `set_targets` says.
+    #[export]
+    target_path: NodePath,
+    /// A MultiMeshInstance to fill. Each instance's custom data is the agent's state, its speed, its own value and
+    /// its group's slot.
+    #[export]
+    multimesh_path: NodePath,
+    /// The radius of new agents: at most half a cell, unless their group's mover is larger.
+    #[export]
+    #[init(val = usual_agent().radius * UNIT)]
+    radius: f32,
+    /// Their speed, in world units a second.
+    #[export]
+    #[init(val = usual_agent().speed.get() * UNIT)]
+    speed: f32,
+    /// How its own group behaves.
+    #[export]
+    group: Option<Gd<WendwayGroup>>,
+    /// Which techniques are on.
+    #[export(flags = (DirectChase = 1, Sidestep = 2, Field = 4, Traffic = 8, CrowdWeight = 16, Uncrowd = 32, RightOfWay = 64))]
+    #[init(val = ww::SwarmOptions::default().techniques.bits())]
+    techniques: u32,
+    /// Every random draw follows from this.
+    #[export]
+    seed: i64,
+    /// Whether agents may pass through each other where yielding fails.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().squeeze_after.is_some())]
+    allows_squeezes: bool,
+    /// How many seconds a field may lag behind a moving target.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().field_lag.get())]
+    field_lag: f64,
+    /// How many seconds an agent is blocked before it sidesteps.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().sidestep_after.get())]
+    sidestep_after: f64,
+    /// How many before it backs off.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().uncrowd_after.get())]
+    uncrowd_after: f64,
+    /// How many before it squeezes past, if that is allowed.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().squeeze_after.map_or(0.0, Seconds::get))]
+    squeeze_after: f64,
+    /// How many seconds a traffic stamp lasts unused.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().stamp_lapses_after.get())]
+    stamp_lapses_after: f64,
+    /// How many an agent waits at a stamp before its own side gets a turn.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().stamp_turns_after.get())]
+    stamp_turns_after: f64,
+    /// How many plain steps more a floor costs with an agent on it.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().occupied_weight)]
+    occupied_weight: u8,
+    /// How many it costs instead when that agent is blocked or at rest.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().blocked_weight)]
+    blocked_weight: u8,
+    /// How many routes to agents' own destinations one step plans.
+    #[export]
+    #[init(val = ww::SwarmOptions::default().routes_per_step)]
+    routes_per_step: u32,
+    /// How many threads step it, or 0 for none of its own. The result is the same.
+    #[export]
+    thread_count: u32,
+    /// Whether it steps by itself.
+    #[export]
+    #[init(val = true)]
+    auto_step: bool,
+    /// Whether it draws the traffic stamps.
+    #[export]
+    debug_draw: bool,
+
+    horde: Option<Arc<Shared<Horde>>>,
+    workers: (u32, ww::Workers),
+    buffer: PackedFloat32Array,
+    last_failure: Option<ww::Error>,
+    overlay: Overlay,
+    base: Base<Spatial>,
+}
+
+#[dimensional]
+#[godot_api]
+impl INodeND for SwarmClass {
+    fn physics_process(&mut self, delta: f64) {
+        if self.auto_step && !is_editor() {
+            self.step(delta);
+        }
+    }
+
+    fn process(&mut self, _delta: f64) {
+        let (Some(horde), node) = (self.horde.clone(), self.to_gd().upcast()) else { return };
+        let share = if self.auto_step { Engine::singleton().get_physics_interpolation_fraction() } else { 1.0 };
+        let mut lines = Lines::default();
+        drop(horde.write(|horde| {
+            horde.swarm.with_owner(|swarm, grid| {
+                let length = 0.4 * grid.options().cell_size.x;
+                for arrow in swarm.traffic(grid).filter(|_| self.debug_draw) {
+                    lines.arrow(
+                        arrow.position - arrow.heading * length,
+                        arrow.position + arrow.heading * length,
+                        overlay::FLOOR,
+                    );
+                }
+                self.fill_multimesh(swarm, grid, (share as f32).clamp(0.0, 1.0))
+            })
+        }));
+        draw(&mut self.overlay, node, lines);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        warnings(related::<GridClass>(&self.base(), &self.grid_path).err())
+    }
+}
+
+impl SwarmClass {
+    /// A grid that was baked again with another cell size is a new one, and gets an empty swarm.
+    pub fn horde(&mut self) -> ww::Result<Arc<Shared<Horde>>> {
+        let has_grid =
+            |horde: &Arc<Shared<Horde>>| horde.read(|horde| ww::Result::<_>::Ok(horde.swarm.has_owner())) == Ok(true);
+        if let Some(horde) = self.horde.clone().filter(has_grid) {
+            return Ok(horde);
+        }
+        let (grid, mut swarm) = (grid_of(&self.base(), &self.grid_path)?, ww::Swarm::new(Default::default())?);
+        let group = grid.read(|grid| swarm.add_group(grid, group_of(&self.group, self.speed)?))?;
+        Ok(self.horde.insert(Shared::new(Horde { swarm: Bound::new(swarm, &grid), group })).clone())
+    }
+
+    fn with_group<T>(
+        &mut self,
+        group: i64,
+        call: impl FnOnce(&mut ww::Swarm, &ww::Grid, ww::GroupId) -> ww::Result<T>,
+    ) -> ww::Result<T> {
+        self.horde()?.write(|horde| {
+            let group = if group == 0 { horde.group } else { ww::GroupId(group as u64) };
+            horde.swarm.with_owner(|swarm, grid| call(swarm, grid, group))
+        })
+    }
+
+    fn in_group<T>(
+        &mut self,
+        group: i64,
+        call: impl FnOnce(&mut ww::Swarm, &ww::Grid, ww::GroupId) -> ww::Result<T>,
+    ) -> Option<T> {
+        let answer = self.with_group(group, call);
+        self.or_report(answer)
+    }
+
+    fn with<T>(&mut self, call: impl FnOnce(&mut ww::Swarm, &ww::Grid) -> ww::Result<T>) -> Option<T> {
+        self.in_group(0, |swarm, grid, _| call(swarm, grid))
+    }
+
+    fn each<T, List: FromIterator<T> + Default>(&mut self, read: fn(ww::AgentView) -> T) -> List {
+        self.with(|swarm, grid| Ok(swarm.agents(grid).map(read).collect())).unwrap_or_default()
+    }
+
+    fn advance(&mut self, seconds: f64) -> ww::Result<Vec<ww::SwarmEvent>> {
+        if self.workers.0 != self.thread_count {
+            self.workers = (
+                self.thread_count,
+                if self.thread_count == 0 { Default::default() } else { ww::Workers::new(self.thread_count)? },
+            );
+        }
+        let options = ww::SwarmOptions {
+            seed: self.seed as u64,
+            techniques: ww::Techniques::from_bits_truncate(self.techniques),
+            sidestep_after: Seconds::new(self.sidestep_after)?,
+            uncrowd_after: Seconds::new(self.uncrowd_after)?,
+            squeeze_after: Some(Seconds::new(self.squeeze_after)?).filter(|_| self.allows_squeezes),
+            stamp_lapses_after: Seconds::new(self.stamp_lapses_after)?,
+            stamp_turns_after: Seconds::new(self.stamp_turns_after)?,
+            field_lag: Seconds::new(self.field_lag)?,
+            occupied_weight: self.occupied_weight,
+            blocked_weight: self.blocked_weight,
+            routes_per_step: self.routes_per_step,
+        };
+        let target = (!self.target_path.is_empty())
+            .then(|| at_path::<Spatial>(&self.base(), &self.target_path).map(|node| position_of(&node)));
+        let (behaviour, horde) = (group_of(&self.group, self.speed)?, self.horde()?);
+        horde.write(|Horde { swarm, group }| {
+            swarm.with_owner(|swarm, grid| {
+                swarm.set_options(options)?;
+                swarm.set_group_options(
+                    *group,
+                    ww::GroupOptions { mover: swarm.group_options(*group)?.mover, ..behaviour },
+                )?;
+                target.map_or(Ok(()), |target| swarm.set_targets(grid, *group, target.as_slice()))?;
+                swarm.step_on(&self.workers.1, grid, Seconds::new(seconds)?)?;
+                Ok(swarm.events().drain().collect())
+            })
+        })
+    }
+
+    fn fill_multimesh(&mut self, swarm: &ww::Swarm, grid: &ww::Grid, share: f32) -> ww::Result<()> {
+        let Some(instance) = at_path::<MultiMeshNode>(&self.base(), &self.multimesh_path) else { return Ok(()) };
+        let Some(mut multimesh) = instance.get_multimesh() else { return Ok(()) };
+        let count = swarm.agent_count() as i32;
+        let is_laid_out = |multimesh: &MultiMesh| {
+            multimesh.get_transform_format() == TRANSFORM_FORMAT
+                && multimesh.is_using_custom_data()
+                && !multimesh.is_using_colors()
+        };
+        if multimesh.get_instance_count() < count || !is_laid_out(&multimesh) {
+            multimesh.set_instance_count(0);
+            multimesh.set_transform_format(TRANSFORM_FORMAT);
+            multimesh.set_use_colors(false);
+            multimesh.set_use_custom_data(true);
+            multimesh.set_instance_count(count + count / 4 + 1);
+        }
+        self.buffer.resize(multimesh.get_instance_count() as usize * (TRANSFORM_FLOATS + 4));
+        let to_local = instance.get_global_transform().affine_inverse();
+        swarm.write_agents(
+            &self.workers.1,
+            grid,
+            share,
+            (self.buffer.as_mut_slice(), TRANSFORM_FLOATS + 4),
+            |floats, agent| {
+                floats[..TRANSFORM_FLOATS].copy_from_slice(&instance_transform(to_local, agent.position, agent.facing));
+                let custom = [
+                    agent.state as u8 as f32,
+                    agent.velocity.length(),
+                    agent.user_data as i64 as f32,
+                    agent.group.0 as u32 as f32,
+                ];
+                floats[TRANSFORM_FLOATS..].copy_from_slice(&custom);
+            },
+        )?;
+        multimesh.set_buffer(&self.buffer);
+        multimesh.set_visible_instance_count(count);
+        Ok(())
+    }
+}
+
+#[godot_api]
+impl SwarmClass {
+    /// It has no target within range.
+    #[constant]
+    const IDLE: i32 = ww::AgentState::Idle as i32;
+    /// It is under way.
+    #[constant]
+    const MOVING: i32 = ww::AgentState::Moving as i32;
+    /// A wall or another agent holds it up.
+    #[constant]
+    const BLOCKED: i32 = ww::AgentState::Blocked as i32;
+    /// It has reached its target or destination.
+    #[constant]
+    const ARRIVED: i32 = ww::AgentState::Arrived as i32;
+    /// It is on a helper edge.
+    #[constant]
+    const RIDING: i32 = ww::AgentState::Riding as i32;
+    /// No route leads there.
+    #[constant]
+    const NO_ROUTE: i32 = ww::AgentState::NoRoute as i32;
+    /// There is no floor under it.
+    #[constant]
+    const OFF_GRID: i32 = ww::AgentState::OffGrid as i32;
+    /// It stands behind a groupmate that is at rest.
+    #[constant]
+    const SETTLED: i32 = ww::AgentState::Settled as i32;
+    /// It is making way for another.
+    #[constant]
+    const YIELDING: i32 = ww::AgentState::Yielding as i32;
+    /// It waits at a traffic stamp.
+    #[constant]
+    const WAITING: i32 = ww::AgentState::Waiting as i32;
+    /// It is passing through other agents.
+    #[constant]
+    const SQUEEZING: i32 = ww::AgentState::Squeezing as i32;
+    /// It waits for room on a helper edge.
+    #[constant]
+    const QUEUEING: i32 = ww::AgentState::Queueing as i32;
+    /// It waits for the route to its destination.
+    #[constant]
+    const PLANNING: i32 = ww::AgentState::Planning as i32;
+    /// The game has paused it.
+    #[constant]
+    const PAUSED: i32 = ww::AgentState::Paused as i32;
+
+    /// An agent came within the stop distance of its target or destination.
+    #[signal]
+    fn arrived(agent: i64);
+    /// It found that no route leads there.
+    #[signal]
+    fn unreachable(agent: i64);
+    /// A target came within its group's aggro range, or into sight.
+    #[signal]
+    fn noticed(agent: i64);
+    /// No target is within that range any more.
+    #[signal]
+    fn lost(agent: i64);
+    /// It got on a helper edge.
+    #[signal]
+    fn ride_started(agent: i64, helper_edge: i64);
+    /// It got off.
+    #[signal]
+    fn ride_ended(agent: i64, helper_edge: i64);
+    /// It began to squeeze past others.
+    #[signal]
+    fn squeezed(agent: i64);
+
+    /// Moves every agent, and emits the signals. An error that stays the same is reported once.
+    #[func]
+    fn step(&mut self, seconds: f64) {
+        let events = self.advance(seconds);
+        if std::mem::replace(&mut self.last_failure, events.as_ref().err().cloned()) != self.last_failure {
+            self.or_report(events.as_ref().map_err(Clone::clone));
+        }
+        for (signal, arguments) in events.iter().flatten().filter_map(crate::signals::of_swarm) {
+            self.base_mut().emit_signal(signal, &arguments);
+        }
+    }
+
+    /// Adds another group, and gives its id, or 0.
+    #[func]
+    fn add_group(&mut self, behaviour: Option<Gd<WendwayGroup>>) -> i64 {
+        let options = group_of(&behaviour, self.speed);
+        self.with(|swarm, grid| swarm.add_group(grid, options?)).map_or(0, |group| group.0 as i64)
+    }
+
+    /// Changes how an added group behaves, all but its mover.
+    #[func]
+    fn set_group_behaviour(&mut self, group: i64, behaviour: Option<Gd<WendwayGroup>>) -> bool {
+        let options = group_of(&behaviour, self.speed);
+        self.in_group(group, |swarm, _, group| {
+            swarm.set_group_options(group, ww::GroupOptions { mover: swarm.group_options(group)?.mover, ..options? })
+        })
+        .is_some()
+    }
+
+    /// Removes an added group and its agents.
+    #[func]
+    fn remove_group(&mut self, group: i64) -> bool {
+        self.with(|swarm, _| swarm.remove_group(ww::GroupId(group as u64))).is_some()
+    }
+
+    /// Says what a group chases or flees; each agent minds the nearest.
+    #[func]
+    fn set_targets(&mut self, targets: Points, #[opt(default = 0)] group: i64) -> bool {
+        self.in_group(group, |swarm, grid, group| swarm.set_targets(grid, group, &all_inward(&targets))).is_some()
+    }
+
+    /// Adds an agent at each position and gives their ids. If one cannot be placed, none is added.
+    #[func]
+    fn add_agents(&mut self, positions: Points, #[opt(default = 0)] group: i64) -> PackedInt64Array {
+        let (radius, speed) = (self.radius, ww::Speed::new(self.speed));
+        let added = self.in_group(group, |swarm, grid, group| {
+            swarm.add_agents(
+                grid,
+                &ww::AgentOptions { radius, speed: speed?, ..ww::AgentOptions::new(group) },
+                &all_inward(&positions),
+            )
+        });
+        added.iter().flatten().map(|id| id.0 as i64).collect()
+    }
+
+    /// Removes agents. Here and below, if one id or value is bad, nothing changes.
+    #[func]
+    fn remove_agents(&mut self, agents: PackedInt64Array) -> bool {
+        self.with(|swarm, _| swarm.remove_agents(&ids(&agents, ww::AgentId))).is_some()
+    }
+
+    /// Gives each agent a new speed.
+    #[func]
+    fn set_speeds(&mut self, agents: PackedInt64Array, speeds: PackedFloat32Array) -> bool {
+        self.with(|swarm, _| swarm.set_speeds(&ids(&agents, ww::AgentId), speeds.as_slice())).is_some()
+    }
+
+    /// Gives each agent a value of the game's own.
+    #[func]
+    fn set_user_data(&mut self, agents: PackedInt64Array, values: PackedInt64Array) -> bool {
+        self.with(|swarm, _| swarm.set_user_data(&ids(&agents, ww::AgentId), &ids(&values, |value| value))).is_some()
+    }
+
+    /// Pauses agents or lets them go on.
+    #[func]
+    fn set_paused(&mut self, agents: PackedInt64Array, is_paused: bool) -> bool {
+        self.with(|swarm, _| swarm.set_paused(&ids(&agents, ww::AgentId), is_paused)).is_some()
+    }
+
+    /// Hands agents to the game's physics, which calls `set_positions` and reads `get_velocities`; or takes them back.
+    #[func]
+    fn set_driven(&mut self, agents: PackedInt64Array, is_driven: bool) -> bool {
+        self.with(|swarm, _| swarm.set_driven(&ids(&agents, ww::AgentId), is_driven)).is_some()
+    }
+
+    /// Moves agents to another group.
+    #[func]
+    fn move_to_group(&mut self, agents: PackedInt64Array, group: i64) -> bool {
+        self.in_group(group, |swarm, grid, group| swarm.set_group(grid, &ids(&agents, ww::AgentId), group)).is_some()
+    }
+
+    /// Says where driven agents really are, or teleports others.
+    #[func]
+    fn set_positions(&mut self, agents: PackedInt64Array, positions: Points) -> bool {
+        self.with(|swarm, grid| swarm.set_positions(grid, &ids(&agents, ww::AgentId), &all_inward(&positions)))
+            .is_some()
+    }
+
+    /// Sends each agent to a destination of its own.
+    #[func]
+    fn set_destinations(&mut self, agents: PackedInt64Array, destinations: Points) -> bool {
+        self.with(|swarm, grid| swarm.set_destinations(grid, &ids(&agents, ww::AgentId), &all_inward(&destinations)))
+            .is_some()
+    }
+
+    /// Sends agents back to their groups' targets.
+    #[func]
+    fn clear_destinations(&mut self, agents: PackedInt64Array) -> bool {
+        self.with(|swarm, _| swarm.clear_destinations(&ids(&agents, ww::AgentId))).is_some()
+    }
+
+    /// Puts agents that are on a helper edge down at its far end.
+    #[func]
+    fn end_rides(&mut self, agents: PackedInt64Array) -> bool {
+        self.with(|swarm, _| swarm.end_rides(&ids(&agents, ww::AgentId))).is_some()
+    }
+
+    /// Replaces the bodies of the game's own, such as the player's, that push agents aside.
+    #[func]
+    fn set_discs(&mut self, positions: Points, radii: PackedFloat32Array) -> bool {
+        let discs: Vec<ww::Disc> = all_inward(&positions)
+            .into_iter()
+            .zip(radii.to_vec())
+            .map(|(position, radius)| ww::Disc { position, radius })
+            .collect();
+        self.with(|swarm, grid| {
+            if positions.len() == radii.len() {
+                swarm.set_discs(grid, &discs)
+            } else {
+                mistake("each disc needs one radius")
+            }
+        })
+        .is_some()
+    }
+
+    /// How many agents there are.
+    #[func]
+    fn get_agent_count(&mut self) -> i64 {
+        self.with(|swarm, _| Ok(swarm.agent_count() as i64)).unwrap_or(0)
+    }
+
+    /// Every agent's id. The lists below, and the MultiMesh, are in the same order.
+    #[func]
+    fn get_agents(&mut self) -> PackedInt64Array {
+        self.each(|agent| agent.id.0 as i64)
+    }
+
+    /// Every agent's position.
+    #[func]
+    fn get_positions(&mut self) -> Points {
+        self.each(|agent| outward(agent.position))
+    }
+
+    /// Every agent's velocity; for one that the game drives, the velocity that it wants.
+    #[func]
+    fn get_velocities(&mut self) -> Points {
+        self.each(|agent| outward(agent.velocity))
+    }
+
+    /// The direction that each agent looks in.
+    #[func]
+    fn get_facings(&mut self) -> Points {
+        self.each(|agent| outward(agent.facing))
+    }
+
+    /// Every agent's state, such as `MOVING`.
+    #[func]
+    fn get_states(&mut self) -> PackedInt32Array {
+        self.each(|agent| agent.state as i32)
+    }
+
+    /// One agent's `position`, `velocity`, `facing`, `state`, `group` and `user_data`.
+    #[func]
+    fn get_agent(&mut self, agent: i64) -> VarDictionary {
+        let Some(agent) = self.with(|swarm, grid| swarm.agent(grid, ww::AgentId(agent as u64))) else {
+            return record([]);
+        };
+        let [position, velocity, facing] =
+            [agent.position, agent.velocity, agent.facing].map(|vector| outward(vector).to_variant());
+        let [state, group, user_data] =
+            [agent.state as u64, agent.group.0, agent.user_data].map(|number| (number as i64).to_variant());
+        record([
+            ("position", position),
+            ("velocity", velocity),
+            ("facing", facing),
+            ("state", state),
+            ("group", group),
+            ("user_data", user_data),
+        ])
+    }
+
+    /// The agents within a radius, nearest first.
+    #[func]
+    fn get_agents_near(&mut self, center: Point, radius: f32) -> PackedInt64Array {
+        self.with(|swarm, grid| {
+            Ok(swarm.agents_near(grid, inward(center), radius)?.iter().map(|agent| agent.id.0 as i64).collect())
+        })
+        .unwrap_or_default()
+    }
+
+    /// A group's field at these cells: the seconds to a target with crowd weights included, or -1.
+    #[func]
+    fn field_times(&mut self, cells: Array<CellId>, #[opt(default = 0)] group: i64) -> PackedFloat64Array {
+        let (cells, mut times): (Vec<ww::Cell>, _) = (cells.iter_shared().map(cell_in).collect(), Vec::new());
+        self.in_group(group, |swarm, grid, group| {
+            swarm.field_times(grid, group, &cells, |_, time| times.push(time.map_or(NO_TIME, Seconds::get)))
+        });
+        times.into()
+    }
+
+    /// The swarm as bytes.
+    #[func]
+    fn save(&mut self) -> PackedByteArray {
+        self.with(|swarm, grid| swarm.save(grid)).unwrap_or_default().into()
+    }
+
+    /// Puts it back as it was saved. The grid must be as it was then.
+    #[func]
+    fn restore(&mut self, bytes: PackedByteArray) -> bool {
+        self.with(|swarm, grid| ww::Swarm::load(grid, bytes.as_slice()).map(|loaded| *swarm = loaded)).is_some()
+    }
+
+    /// A hash of its state. Two games that differ here have gone out of step.
+    #[func]
+    fn checksum(&mut self) -> i64 {
+        self.with(|swarm, _| Ok(swarm.checksum() as i64)).unwrap_or(0)
+    }
+}

@@ -1,0 +1,51 @@
+//! From the library's events to Godot's signals.
+
+use godot::prelude::*;
+use wendway::{DeliveryEvent, DeliveryEventKind, SwarmEvent, SwarmEventKind, WalkerEvent, WalkerEventKind};
+
+/// A signal's name and arguments.
+pub type Emission = (&'static str, Vec<Variant>);
+
+fn id(id: u64) -> Variant {
+    (id as i64).to_variant()
+}
+
+pub fn of_swarm(event: &SwarmEvent) -> Option<Emission> {
+    let agent = || vec![id(event.agent.0)];
+    let agent_and_edge = || vec![id(event.agent.0), id(event.helper_edge.map_or(0, |edge| edge.0))];
+    Some(match event.kind {
+        SwarmEventKind::Arrived => ("arrived", agent()),
+        SwarmEventKind::Unreachable => ("unreachable", agent()),
+        SwarmEventKind::Noticed => ("noticed", agent()),
+        SwarmEventKind::Lost => ("lost", agent()),
+        SwarmEventKind::RideStarted => ("ride_started", agent_and_edge()),
+        SwarmEventKind::RideEnded => ("ride_ended", agent_and_edge()),
+        SwarmEventKind::Squeezed => ("squeezed", agent()),
+        _ => return None,
+    })
+}
+
+pub fn of_delivery(event: &DeliveryEvent) -> Option<Emission> {
+    let delivery = || vec![id(event.delivery.0)];
+    let delivery_and_seconds = || vec![id(event.delivery.0), event.seconds.to_variant()];
+    Some(match event.kind {
+        DeliveryEventKind::Delivered => ("delivered", delivery_and_seconds()),
+        DeliveryEventKind::Expired => ("expired", delivery()),
+        DeliveryEventKind::Overtime => ("overtime", delivery_and_seconds()),
+        DeliveryEventKind::Requoted => ("requoted", delivery_and_seconds()),
+        DeliveryEventKind::Impossible => ("impossible", delivery()),
+        DeliveryEventKind::Possible => ("possible", delivery()),
+        _ => return None,
+    })
+}
+
+pub fn of_walker(event: &WalkerEvent) -> Option<Emission> {
+    let name = match event.kind {
+        WalkerEventKind::Finished => "finished",
+        WalkerEventKind::Stopped => "stopped",
+        WalkerEventKind::Diverted => "diverted",
+        WalkerEventKind::Lost => "lost",
+        _ => return None,
+    };
+    Some((name, vec![id(event.walker.0), id(event.node.0)]))
+}

@@ -1,0 +1,392 @@
+extends "res://tests/case.gd"
+## Calls every method of every class, in 2D and in 3D, with values that no two arguments share. Cells are 1 wide.
+
+var dimension := ""
+var called := {}
+
+
+func test_every_method_in_2d() -> void:
+	await call_every_method("2D")
+
+
+func test_every_method_in_3d() -> void:
+	await call_every_method("3D")
+
+
+func call_every_method(suffix: String) -> void:
+	dimension = suffix
+	for part: Callable in [building, edits, queries, routes, fields, features, agents, groups, deliveries, desire]:
+		part.call()
+	graphs()
+	walkers()
+	convoys()
+	await characters()
+	for name: String in ClassDB.get_class_list():
+		if name.begins_with("Wendway") and name.ends_with(dimension):
+			var properties := ClassDB.class_get_property_list(name, true).map(func(each): return each.name)
+			for method in ClassDB.class_get_method_list(name, true):
+				var is_accessor: bool = method.name.trim_prefix("get_").trim_prefix("set_") in properties
+				check(is_accessor or called.has([name, method.name]), "no call of %s.%s" % [name, method.name])
+
+
+## Calls a method and notes that. Lists become the packed arrays that it takes.
+func ask(object: Object, name: String, arguments := []) -> Variant:
+	called[[object.get_class(), name]] = true
+	var method: Dictionary = object.get_method_list().filter(func(each): return each.name == name)[0]
+	for place in arguments.size():
+		if arguments[place] is Array and method.args[place].type == TYPE_ARRAY:
+			arguments[place] = Array(arguments[place], typeof(c(0, 0)), "", null)
+		elif arguments[place] is Array:
+			arguments[place] = type_convert(arguments[place], method.args[place].type)
+	return object.callv(name, arguments)
+
+
+func gives(object: Object, name: String, arguments: Array, expected: Variant) -> void:
+	var found: Variant = ask(object, name, arguments)
+	check(is_close(found, expected), "%s.%s gave %s, not %s" % [object.get_class(), name, found, expected])
+
+
+func does(object: Object, name: String, arguments := []) -> void:
+	gives(object, name, arguments, true)
+
+
+func is_close(found: Variant, expected: Variant) -> bool:
+	if expected is Array:
+		var places := range(expected.size())
+		return found.size() == places.size() and places.all(func(at): return is_close(found[at], expected[at]))
+	if expected is float:
+		return absf(found - expected) < 0.01
+	if expected is Vector2 or expected is Vector3:
+		return found.distance_to(expected) < 0.01
+	return found == expected
+
+
+func v(x: float, z: float) -> Variant:
+	return Vector2(x, z) if dimension == "2D" else Vector3(x, 0, z)
+
+
+func p(x: float, z := 0.0) -> Variant:
+	return v(x + 0.5, z + 0.5)
+
+
+func c(x: int, z: int) -> Variant:
+	return Vector2i(x, z) if dimension == "2D" else Vector3i(x, 0, z)
+
+
+func make(name: String) -> Object:
+	return ClassDB.instantiate("Wendway" + name + dimension)
+
+
+func grid_of(text: String) -> Node:
+	var grid := put(make("Grid"), self, {"cell_size": Vector2.ONE if dimension == "2D" else Vector3.ONE})
+	does(grid, "load_text", [text])
+	return grid
+
+
+func mover(speed: float, barred_tags := 0) -> WendwayMover:
+	var made := WendwayMover.new()
+	made.speed = speed
+	made.barred_tags = barred_tags
+	return made
+
+
+## `change` must alter the object's checksum, and the save must bring the old one back.
+func rolls_back(object: Object, change: Callable) -> void:
+	var sum: int = ask(object, "checksum")
+	var bytes: PackedByteArray = ask(object, "save")
+	change.call()
+	check(object.checksum() != sum, object)
+	does(object, "restore", [bytes])
+	gives(object, "checksum", [], sum)
+
+
+func building() -> void:
+	var grid := grid_of(".")
+	does(grid, "set_floors", [c(2, 3), Vector2i(2, 1), [4, 5], [0, 0], [0, 8]])
+	does(grid, "set_floor", [c(4, 3), 6.0, 2])
+	gives(grid, "get_cost", [c(3, 3)], 5.0)
+	gives(grid, "get_floors", [], [p(0), p(2, 3), p(3, 3), p(4, 3)])
+	grid.mover = mover(1, 8 | 2)
+	gives(grid, "get_floors", [], [p(0), p(2, 3)])
+	gives(grid, "cell_at", [p(7, 2)], c(7, 2))
+	gives(grid, "position_of", [c(2, 3)], p(2, 3))
+	gives(grid, "snap", [v(1.1, 0.25)], v(1, 0.25))
+	check(ask(grid, "audit").size() == 1)
+	rolls_back(grid, grid.set_floor.bind(c(9, 9)))
+	grid.position = v(10, 0)
+	ask(grid, "refresh")
+	gives(grid, "position_of", [c(0, 0)], p(10))
+	does(grid, "bake")
+	expect_error("no layer to read" if dimension == "2D" else "not a GridMap")
+	gives(grid, "update_cell", [c(0, 0)], false)
+	gives(grid, "get_floors", [], [])
+
+
+func edits() -> void:
+	var grid := grid_of("...#.")
+	var lift: int = ask(grid, "add_helper_edge", [p(2), p(4), 7.0, false])
+	ask(grid, "forbid_connection", [c(1, 0), c(0, 0), true])
+	gives(grid, "shortest_times", [[p(0), p(4), p(4), p(2), p(1), p(0)]], [9.0, -1.0, -1.0])
+	does(grid, "remove_feature", [lift])
+	var list := make("Edits")
+	ask(list, "add_helper_edge", [p(4), p(2), 5.0, false])
+	ask(list, "forbid_connection", [c(1, 0), c(2, 0), true])
+	ask(list, "set_floor", [c(5, 0), 3.0, 4])
+	gives(grid, "preview", [list, [p(4), p(1), p(1), p(2), p(2), p(4)]], [true, false, false])
+	lift = ask(grid, "apply", [list])[0]
+	gives(grid, "shortest_time", [p(5), p(1)], 8.0)
+	ask(list, "clear")
+	ask(list, "remove_feature", [lift])
+	ask(list, "set_block", [c(8, 0), 2.0, 4])
+	ask(list, "set_block", [c(9, 0)])
+	ask(list, "remove_block", [c(9, 0)])
+	gives(grid, "apply", [list], [lift, 0, 0, 0])
+	check(grid.get_floors().size() == 6)
+	grid.mover = mover(1, 4)
+	check(grid.get_floors().size() == 4)
+
+
+func queries() -> void:
+	var grid := grid_of(".....")
+	grid.forbid_connection(c(2, 0), c(1, 0), true)
+	gives(grid, "prepare", [0], false)
+	does(grid, "prepare")
+	gives(grid, "shortest_time", [p(0), p(4)], 4.0)
+	gives(grid, "find_route", [p(0), p(3), true], [p(0), p(3)])
+	gives(grid, "nearest_goal", [p(2), [p(1), p(4)]], 1)
+	gives(grid, "nearest_start", [[p(2), p(0), p(4)], p(1)], 1)
+	does(grid, "is_reachable", [p(0), p(4)])
+	does(grid, "line_of_sight", [p(0), p(4)])
+	check(not grid.is_reachable(p(4), p(0)) and not grid.line_of_sight(p(4), p(0)))
+
+
+func routes() -> void:
+	var grid := grid_of("..#.#.")
+	var lift: int = grid.add_helper_edge(p(1), p(3), 4)
+	var route: Object = ask(grid, "create_route")
+	does(route, "set_mover", [mover(2)])
+	does(route, "find", [p(0), p(3)])
+	gives(route, "get_points", [], [p(0), p(1), p(3)])
+	gives(route, "get_cells", [], [c(0, 0), c(1, 0), c(3, 0)])
+	gives(route, "get_times", [], [0.0, 0.5, 4.5])
+	gives(route, "get_helper_edges", [], [0, 0, lift])
+	route.closest = true
+	does(route, "start", [p(1), p(5)])
+	gives(route, "advance", [-1], route.FOUND)
+	gives(route, "get_seconds", [], 4.0)
+	does(route, "is_partial")
+	grid.remove_feature(lift)
+	gives(route, "stands", [0], false)
+	does(route, "stands", [1])
+
+
+func fields() -> void:
+	var grid := grid_of(".....")
+	grid.forbid_connection(c(2, 0), c(1, 0), true)
+	var field: Object = ask(grid, "create_field")
+	does(field, "set_mover", [mover(2)])
+	does(field, "start", [[p(1)], true, 1.0])
+	gives(field, "advance", [0], false)
+	gives(field, "time_at", [p(3)], 1.0)
+	gives(field, "times_at", [[p(0), p(4)]], [0.5, -1.0])
+	gives(field, "get_reached", [], [p(0), p(1), p(2), p(3)])
+	field.start([p(4)])
+	gives(field, "next_step", [p(1)], p(2))
+
+
+func features() -> void:
+	var grid := grid_of(".....")
+	var size: Variant = Vector2.ONE if dimension == "2D" else Vector3(1, 0, 1)
+	var kinds := {
+		"HelperEdge": [{"position": p(0), "end": v(4, 0), "price": 1.5}, 1.5],
+		"Fence": [{"position": v(2, 0), "end": v(0, 1)}, -1.0],
+		"Floor": [{"position": p(2), "size": size, "cost": 2}, 5.0],
+		"Blocker": [{"position": p(2), "size": size}, -1.0],
+		"CostArea": [{"position": p(2), "size": size, "cost": 4}, 7.0],
+	}
+	for kind: String in kinds:
+		var feature := put(make(kind), grid, kinds[kind][0])
+		check(ask(feature, "get_feature_id") > 0, kind)
+		gives(feature, "get_problems", [], [])
+		gives(grid, "shortest_time", [p(0), p(4)], kinds[kind][1])
+		feature.hide()
+		ask(feature, "refresh")
+		gives(grid, "shortest_time", [p(0), p(4)], 4.0)
+
+
+func swarm_on(grid: Node) -> Node:
+	return put(make("Swarm"), grid, {"auto_step": false, "radius": 0.3, "speed": 4})
+
+
+func agents() -> void:
+	var swarm := swarm_on(grid_of("..........\n..........\n.........."))
+	var ids: PackedInt64Array = ask(swarm, "add_agents", [[p(0), p(0, 1), p(0, 2), p(9)]])
+	does(swarm, "remove_agents", [[ids[3]]])
+	gives(swarm, "get_agent_count", [], 3)
+	gives(swarm, "get_agents", [], [ids[0], ids[1], ids[2]])
+	does(swarm, "set_speeds", [[ids[0]], [2]])
+	does(swarm, "set_user_data", [[ids[0]], [77]])
+	does(swarm, "set_paused", [[ids[1]], true])
+	does(swarm, "set_driven", [[ids[2]], true])
+	does(swarm, "set_positions", [[ids[2]], [p(1, 2)]])
+	does(swarm, "set_destinations", [[ids[0], ids[2]], [p(9), p(9, 2)]])
+	for step in 60:
+		ask(swarm, "step", [1.0 / 60])
+	gives(swarm, "get_velocities", [], [v(2, 0), v(0, 0), v(4, 0)])
+	gives(swarm, "get_states", [], [swarm.MOVING, swarm.PAUSED, swarm.MOVING])
+	check(ask(swarm, "get_positions")[2] == p(1, 2) and ask(swarm, "get_facings")[0].x > 0.99)
+	check(ask(swarm, "get_agent", [ids[0]]).user_data == 77)
+	gives(swarm, "get_agents_near", [p(1, 2), 1.5], [ids[2], ids[1]])
+	does(swarm, "clear_destinations", [[ids[0]]])
+	does(swarm, "set_discs", [[p(2.3)], [1]])
+	rolls_back(swarm, swarm.step.bind(1))
+	swarm.step(1)
+	check(swarm.get_states()[0] == swarm.IDLE and swarm.get_positions()[0].distance_to(p(2.3)) > 1.25)
+
+
+func groups() -> void:
+	var grid := grid_of("...#.")
+	var lift: int = grid.add_helper_edge(p(2), p(4), 0.5)
+	var swarm := swarm_on(grid)
+	var behaviour := WendwayGroup.new()
+	var group: int = ask(swarm, "add_group", [behaviour])
+	var ids: PackedInt64Array = swarm.add_agents([p(0)])
+	var heard := []
+	swarm.ride_ended.connect(func(agent: int, edge: int) -> void: heard.append([agent, edge]))
+	behaviour.game_ends_rides = true
+	does(swarm, "set_group_behaviour", [group, behaviour])
+	does(swarm, "move_to_group", [ids, group])
+	does(swarm, "set_targets", [[p(4)], group])
+	swarm.step(3)
+	gives(swarm, "field_times", [[c(4, 0), c(3, 0)], group], [0.0, -1.0])
+	check(swarm.get_states()[0] == swarm.RIDING)
+	does(swarm, "end_rides", [ids])
+	swarm.step(0.1)
+	check(heard == [[ids[0], lift]], heard)
+	does(swarm, "remove_group", [group])
+	check(swarm.get_agent_count() == 0)
+
+
+func characters() -> void:
+	var swarm := swarm_on(grid_of("....."))
+	swarm.auto_step = true
+	var agent := put(make("Agent"), swarm, {"position": p(2), "radius": 0.3, "speed": 3})
+	ask(agent, "set_destination", [p(0)])
+	await frames(5)
+	gives(agent, "get_velocity", [], v(-3, 0))
+	gives(agent, "get_agent_id", [], swarm.get_agents()[0])
+	ask(agent, "clear_destination")
+	await frames(5)
+	gives(agent, "get_state", [], swarm.IDLE)
+
+
+func deliveries() -> void:
+	var grid := grid_of(".........")
+	var lift: int = grid.add_helper_edge(p(8), p(0), 50)
+	var timers := put(make("Deliveries"), grid, {"free_speed": 2, "carrying_speed": 1, "follows_edits": false})
+	var errand := [[p(8), p(0)], p(2), [p(8), p(7), p(5)], 2.0]
+	var quote: Dictionary = ask(timers, "quote", errand.duplicate())
+	check([quote.courier, quote.destination, quote.timer] == [1, 2, 28.0], quote)
+	var id: int = ask(timers, "start", errand.duplicate()).id
+	rolls_back(timers, timers.step.bind(1))
+	ask(timers, "step", [3.0])
+	does(timers, "report_position", [id, p(1)])
+	does(timers, "report_pickup", [id, p(2)])
+	does(timers, "is_carried", [id])
+	grid.set_floor(c(3, 0), 4)
+	does(timers, "requote", [id])
+	gives(timers, "get_time_left", [id], 28.0 - 3 + 2 * 3)
+	does(timers, "report_drop", [id, p(2)])
+	gives(timers, "is_carried", [id], false)
+	does(timers, "cancel", [id])
+	does(timers, "report_trip", [true, p(8), p(4), 8.0])
+	does(timers, "report_helper_edge", [lift, 30.0])
+	gives(timers, "measured_speed", [true], 0.5)
+	gives(timers, "measured_time", [lift], 30.0)
+
+
+func desire() -> void:
+	var paths := put(make("DesirePaths"), grid_of("......."), {"fuzz": 0, "traffic_weight": 1})
+	var kind: int = ask(paths, "add_kind", [5.0, 2.5, 9.0])
+	var ids: PackedInt64Array = ask(paths, "add_points", [[c(0, 0), c(2, 0)], kind])
+	var far: PackedInt64Array = ask(paths, "stamp", [[c(0, 1)], kind, c(5, 0), 1, false])
+	gives(paths, "advance", [0], false)
+	gives(paths, "get_pairs", [], [ids[0], ids[1]])
+	gives(paths, "get_wear", [false], [5.0, 5.0, 5.0])
+	does(paths, "remove_point", [ids[0]])
+	does(paths, "set_kind", [kind, 3.0, 4.5, 20.0])
+	gives(paths, "get_pairs", [], [ids[1], far[0]])
+	gives(paths, "get_worn_floors", [], [p(2), p(3), p(4), p(5), p(6)])
+	does(paths, "record_traffic", [[p(0)], 8.0])
+	rolls_back(paths, paths.fade.bind(1))
+	does(paths, "fade", [600.0])
+	near(paths.get_wear(false)[0], 4)
+	check(ask(put(make("DesirePaths"), grid_of(crossroads())), "add_junctions").size() == 1)
+
+
+func crossroads() -> String:
+	var arm := ("#".repeat(12) + "." + "#".repeat(12) + "\n").repeat(12)
+	return arm + ".".repeat(25) + "\n" + arm
+
+
+## A start, a node between and an end, in a bend that is 7 long.
+func bend() -> Node:
+	var graph := put(make("Graph"), self)
+	var ids := [[v(0, 0), 1], [v(3, 0), 4], [v(3, 4), 2]].map(func(point): return ask(graph, "add_point", point))
+	graph.add_edge(ids[0], ids[1])
+	graph.add_edge(ids[1], ids[2])
+	return graph
+
+
+func graphs() -> void:
+	var graph := bend()
+	var ids: PackedInt64Array = ask(graph, "get_points")
+	var short: int = ask(graph, "add_edge", [ids[0], ids[2], 9.0, 6.0])
+	gives(graph, "find_edge", [ids[0], ids[2]], short)
+	gives(ask(graph, "shortest_route", [ids[0], ids[2]]), "get_length", [], 6.0)
+	does(graph, "remove_edge", [short])
+	gives(graph, "audit", [], [])
+	does(graph, "set_point", [ids[2], v(5, 6), 0])
+	gives(graph, "get_point_position", [ids[2]], v(5, 6))
+	check(not graph.audit().is_empty())
+	rolls_back(graph, func(): does(graph, "remove_point", [ids[1]]))
+	var waypoint := put(make("Waypoint"), graph, {"position": v(8, 9)})
+	ask(graph, "refresh")
+	gives(graph, "get_point_position", [ask(graph, "id_of", [waypoint])], v(8, 9))
+	waypoint.free()
+	does(graph, "derive_from", [grid_of(crossroads())])
+	gives(graph, "get_point_position", [graph.get_points()[0]], p(12, 12))
+
+
+func walkers() -> void:
+	var graph := bend()
+	var points: PackedInt64Array = graph.get_points()
+	var edge: int = graph.find_edge(points[1], points[2])
+	var flock := put(make("Walkers"), graph, {"speed": 1, "auto_step": false})
+	var ids: PackedInt64Array = ask(flock, "spawn", [4, points[1]])
+	does(graph, "set_edge_weight", [edge, 10.0])
+	does(flock, "remove", [ids[3]])
+	does(flock, "report_death", [ids[2]])
+	gives(flock, "get_weight", [edge], 7.0)
+	does(flock, "set_walker_speed", [ids[1], 0.0])
+	ask(flock, "step", [2.0])
+	gives(flock, "get_positions", [], [v(3, 2), v(3, 0)])
+	gives(flock, "get_targets", [], [v(3, 4), v(3, 4)])
+	rolls_back(flock, flock.step.bind(1))
+	does(flock, "report_arrivals", [[ids[1]]])
+	gives(flock, "get_walkers", [], [ids[0]])
+	near(ask(flock, "preview_flow", [2])[edge], 0.5)
+
+
+func convoys() -> void:
+	var graph := bend()
+	var points: PackedInt64Array = graph.get_points()
+	var planner := put(make("Convoys"), graph, {"length": 7})
+	var route: Object = ask(planner, "plan", [points[0], points[2], [points[1]]])[0]
+	gives(route, "get_points", [], Array(points))
+	gives(route, "get_positions", [], [v(0, 0), v(3, 0), v(3, 4)])
+	gives(route, "sample", [5.0], v(3, 2))
+	gives(route, "heading_at", [5.0], v(0, 1))
+	near(ask(route, "get_score").length_error, 0)
+	rolls_back(planner, func(): ask(planner, "remember", [route]))
+	gives(ask(planner, "plan_from", [v(1, 0), points[1], points[2]])[0], "get_length", [], 6.0)
