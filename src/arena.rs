@@ -122,9 +122,14 @@ impl<T> Arena<T> {
 
     /// Free slots are saved in their order, so that later ids are the same too.
     pub fn save<R: Serialize>(&self, writer: &mut Writer, record: impl Fn(&T) -> R) {
-        writer
-            .list(self.slots.iter().map(|(generation, value)| (generation, value.as_ref().map(&record))))
-            .list(self.free.iter());
+        self.save_by_slot(writer, |_, value| record(value));
+    }
+
+    pub fn save_by_slot<R: Serialize>(&self, writer: &mut Writer, record: impl Fn(usize, &T) -> R) {
+        let slot_record = |(slot, (generation, value)): (usize, &(u32, Option<T>))| {
+            (*generation, value.as_ref().map(|value| record(slot, value)))
+        };
+        writer.list(self.slots.iter().enumerate().map(slot_record)).list(self.free.iter());
     }
 
     pub fn load<R: DeserializeOwned>(
@@ -138,7 +143,7 @@ impl<T> Arena<T> {
         let (free, len) = (reader.list(Ok::<u32, _>)?, slots.iter().filter(|slot| slot.1.is_some()).count());
         check::at_most("items of one kind", len as u64, limits::MAX_ITEMS)?;
         let mut sorted = free.clone();
-        crate::sort::by_key(&mut sorted, |&slot| slot);
+        sorted.sort_unstable();
         let reusable = (0..).zip(&slots).filter(|(_, slot)| slot.1.is_none() && slot.0 < LAST_GENERATION);
         sound(reusable.map(|(number, _)| number).eq(sorted), "its free ids are at odds with those in use")?;
         Ok(Self { kind, slots, free, len, forgotten: 0 })

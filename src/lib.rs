@@ -1,4 +1,6 @@
 #![doc = include_str!("../README.md")]
+// A type that programs can spell out in full can never grow: see docs/architecture.md.
+#![warn(clippy::exhaustive_structs, clippy::exhaustive_enums)]
 
 mod arena;
 mod check;
@@ -10,6 +12,7 @@ mod dice;
 mod error;
 mod events;
 #[cfg(feature = "ffi")]
+#[allow(clippy::exhaustive_structs, reason = "C's structs grow by their sizes and strides")]
 pub mod ffi;
 mod graph;
 mod grid;
@@ -18,7 +21,6 @@ mod memory;
 mod nav;
 mod save;
 mod search;
-mod sort;
 mod swarm;
 pub mod sync;
 mod units;

@@ -5,7 +5,7 @@ use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::draft::{Draft, Obstacle};
-use super::survey::Survey;
+use super::outline::Outline;
 use crate::NodeId;
 use crate::dice::Dice;
 
@@ -14,17 +14,17 @@ const SCATTER: f32 = 0.25;
 
 pub(super) fn finish(
     draft: &mut Draft,
-    survey: &Survey,
+    outline: &Outline,
     aim: f32,
     intermediates: usize,
     dice: &mut Dice,
 ) -> Result<(), Obstacle> {
     let (start, aim) = (draft.graph.position(draft.node_back(0)), (aim - draft.length as f32).max(1e-6));
-    let opposite = start + (2.0 * (survey.center - start)).clamp_length_max(aim);
-    let (span, ideal) = (start.distance(opposite), scattered(opposite, SCATTER * survey.radius.min(aim), dice));
+    let opposite = start + (2.0 * (outline.center - start)).clamp_length_max(aim);
+    let (span, ideal) = (start.distance(opposite), scattered(opposite, SCATTER * outline.radius.min(aim), dice));
     // Where no end lies near the ideal place, one as far away in another direction beats one back by the start.
     let fault = |end: Vec3| end.distance(ideal) + 3.0 * (span - end.distance(start)).max(0.0);
-    let (end, goal) = best(&survey.ends, |node| !draft.is_used(node), fault).ok_or(Obstacle::End)?;
+    let (end, goal) = best(&outline.ends, |node| !draft.is_used(node), fault).ok_or(Obstacle::End)?;
     draft.keep(end);
 
     // So far to the side that the straight legs add up to the length aimed for.
@@ -36,7 +36,7 @@ pub(super) fn finish(
         let is_free = |node| draft.is_free(node) && !waiting.contains(&node);
         let ideal = scattered(ideal, SCATTER * (aside + aim / 10.0), dice);
         waiting
-            .extend(best(&survey.intermediates, is_free, |place| place.distance_squared(ideal)).map(|(node, _)| node));
+            .extend(best(&outline.intermediates, is_free, |place| place.distance_squared(ideal)).map(|(node, _)| node));
     }
 
     while !waiting.is_empty() {

@@ -2,9 +2,9 @@
 
 mod crossing;
 mod draft;
+mod outline;
 mod save;
 mod score;
-mod survey;
 mod wander;
 
 use std::collections::VecDeque;
@@ -13,8 +13,8 @@ use glam::Vec3;
 use rand::seq::IndexedRandom;
 
 use self::draft::{Draft, Obstacle};
+use self::outline::Outline;
 pub use self::score::{Score, ScoreWeights};
-use self::survey::Survey;
 use crate::checksum::Checksum;
 use crate::dice::{Dice, dice};
 use crate::error::ensure;
@@ -29,6 +29,7 @@ const RECENT: usize = 8;
 
 /// How candidate routes are made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Strategy {
     /// From one side of the level to the other, by way of two intermediates that lie across that line.
     #[default]
@@ -41,6 +42,7 @@ pub enum Strategy {
 
 /// Where a convoy starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Departure {
     /// At any start node.
     #[default]
@@ -54,6 +56,7 @@ pub enum Departure {
 
 /// What kind of route is wanted.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct ConvoyRequest<'a> {
     /// About how long it should be.
     pub length: f32,
@@ -101,7 +104,7 @@ impl ConvoyRequest<'_> {
         }
         let mut pinned: Vec<NodeId> = self.via.iter().copied().chain(self.end).chain(self.start()).collect();
         pinned.iter().try_for_each(|&node| graph.node(node).map(drop))?;
-        crate::sort::by_key(&mut pinned, |&item| item);
+        pinned.sort_unstable();
         let twice = pinned.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| graph.label(pair[0]));
         ensure!(twice.is_none(), "{} is pinned twice, but a route visits no node twice", twice.unwrap_or_default());
         Ok(())
@@ -136,7 +139,7 @@ impl ConvoyPlanner {
     /// The best few of many candidates, best first. None visits a node twice or runs against an edge.
     pub fn plan(&self, graph: &Graph, request: &ConvoyRequest) -> Result<Vec<ConvoyRoute>> {
         request.check(graph)?;
-        let survey = Survey::new(graph, request)?;
+        let outline = Outline::new(graph, request)?;
         let mut draft = Draft::new(graph)?;
         let (mut routes, mut made, mut obstacles) = (Vec::<ConvoyRoute>::new(), 0, [0; 3]);
         // Roads wind, so the length aimed for is corrected by how the last candidates came out.
@@ -145,7 +148,8 @@ impl ConvoyPlanner {
             if made == request.candidates {
                 break;
             }
-            if let Err(obstacle) = make(&mut draft, &survey, request, aim, &mut dice(request.seed, 0, attempt.into())) {
+            if let Err(obstacle) = make(&mut draft, &outline, request, aim, &mut dice(request.seed, 0, attempt.into()))
+            {
                 obstacles[obstacle as usize] += 1;
                 continue;
             }
@@ -155,7 +159,7 @@ impl ConvoyPlanner {
             }
             let correction = (request.length / route.length() as f32).clamp(0.5, 2.0).sqrt();
             (aim, made) = ((aim * correction).clamp(request.length / 16.0, request.length * 2.0), made + 1);
-            let score = Score::of(&route, &survey, request, &self.recent);
+            let score = Score::of(&route, &outline, request, &self.recent);
             let place = routes.partition_point(|other| other.score.total >= score.total);
             if routes[..place].iter().all(|other| other.route != route) {
                 routes.insert(place, ConvoyRoute { route, score });
@@ -173,7 +177,7 @@ impl ConvoyPlanner {
     /// Notes that a route was driven. Later ones score lower for overlapping the last eight.
     pub fn remember(&mut self, route: &GraphRoute) {
         let mut edges: Vec<EdgeId> = route.stops().iter().filter_map(|stop| stop.edge).collect();
-        crate::sort::by_key(&mut edges, |&item| item);
+        edges.sort_unstable();
         if self.recent.len() == RECENT {
             self.recent.pop_front();
         }
@@ -188,19 +192,19 @@ impl ConvoyPlanner {
 
 fn make(
     draft: &mut Draft,
-    survey: &Survey,
+    outline: &Outline,
     request: &ConvoyRequest,
     aim: f32,
     dice: &mut Dice,
 ) -> Result<(), Obstacle> {
-    let &start = survey.starts.choose(dice).expect("there is a start");
+    let &start = outline.starts.choose(dice).expect("there is a start");
     draft.begin(start, request.via.iter().copied().chain(request.end));
     for &via in request.via {
         draft.drive_to([via], dice).ok_or(Obstacle::Via)?;
     }
     match request.strategy {
-        Strategy::Wander => wander::finish(draft, survey, aim, dice),
-        Strategy::Crossing => crossing::finish(draft, survey, aim, 2, dice),
-        Strategy::CrossingByOne => crossing::finish(draft, survey, aim, 1, dice),
+        Strategy::Wander => wander::finish(draft, outline, aim, dice),
+        Strategy::Crossing => crossing::finish(draft, outline, aim, 2, dice),
+        Strategy::CrossingByOne => crossing::finish(draft, outline, aim, 1, dice),
     }
 }

@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use super::ConvoyRequest;
-use super::survey::Survey;
+use super::outline::Outline;
 use crate::limits::MAX_WEIGHT;
 use crate::{EdgeId, GraphRoute, Result, check};
 
 /// How much each part of a [`Score`] counts. A negative weight turns a fault into a virtue, and the other way round.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct ScoreWeights {
     /// Against missing the wanted length.
     pub length_error: f32,
@@ -65,7 +66,7 @@ pub struct Score {
 impl Score {
     pub(super) fn of(
         route: &GraphRoute,
-        survey: &Survey,
+        outline: &Outline,
         request: &ConvoyRequest,
         recent: &VecDeque<Vec<EdgeId>>,
     ) -> Self {
@@ -73,7 +74,7 @@ impl Score {
         let (stops, length) = (route.stops(), route.length().max(1e-6));
         let mut score = Self {
             length_error: (length as f32 - request.length).abs() / request.length,
-            separation: stops[0].position.distance(stops[stops.len() - 1].position) / (2.0 * survey.radius),
+            separation: stops[0].position.distance(stops[stops.len() - 1].position) / (2.0 * outline.radius),
             ..Self::default()
         };
         for pair in stops.windows(2) {
@@ -81,7 +82,7 @@ impl Score {
                 (pair[0].position, pair[1].position, ((pair[1].distance - pair[0].distance) / length) as f32);
             let is_recent =
                 pair[1].edge.is_some_and(|edge| recent.iter().any(|edges| edges.binary_search(&edge).is_ok()));
-            score.centrality += share * (1.0 - from.midpoint(to).distance(survey.center) / survey.radius);
+            score.centrality += share * (1.0 - from.midpoint(to).distance(outline.center) / outline.radius);
             score.climb += (to.y - from.y).max(0.0) / length as f32;
             score.overlap += if is_recent { share } else { 0.0 };
         }

@@ -4,10 +4,10 @@ use rand::seq::IteratorRandom;
 use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, Obstacle};
-use super::survey::Survey;
+use super::outline::Outline;
 use crate::dice::Dice;
 
-pub(super) fn finish(draft: &mut Draft, survey: &Survey, aim: f32, dice: &mut Dice) -> Result<(), Obstacle> {
+pub(super) fn finish(draft: &mut Draft, outline: &Outline, aim: f32, dice: &mut Dice) -> Result<(), Obstacle> {
     let (pinned, mut tried) = (draft.exits.len(), FxHashSet::default());
     let mut longest = Vec::new();
     while draft.length < f64::from(aim) {
@@ -37,8 +37,8 @@ pub(super) fn finish(draft: &mut Draft, survey: &Survey, aim: f32, dice: &mut Di
 
     // If it has walled itself in, it backs out by ever more steps.
     let mut retreat = 1;
-    let has_ended = |draft: &Draft| !draft.exits.is_empty() && survey.is_end(draft.node_back(0));
-    while !has_ended(draft) && draft.drive_to(survey.ends.iter().map(|end| end.0), dice).is_none() {
+    let has_ended = |draft: &Draft| !draft.exits.is_empty() && outline.is_end(draft.node_back(0));
+    while !has_ended(draft) && draft.drive_to(outline.ends.iter().map(|end| end.0), dice).is_none() {
         if draft.exits.len() == pinned {
             return Err(Obstacle::End);
         }

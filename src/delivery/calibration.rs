@@ -27,7 +27,7 @@ impl Estimate {
         self.reports.push_back(report);
         let mut sorted = Vec::from(self.reports.clone());
         // They are not negative, so their bits sort as they do.
-        crate::sort::by_key(&mut sorted, |report| report.abs().to_bits());
+        sorted.sort_unstable_by_key(|report| report.abs().to_bits());
         self.median = Some(sorted[sorted.len() / 2].midpoint(sorted[(sorted.len() - 1) / 2]));
     }
 }
@@ -95,8 +95,8 @@ impl Deliveries {
 
     /// Says how long one real use of a helper edge took.
     pub fn report_helper_edge(&mut self, grid: &Grid, edge: FeatureId, time: Seconds) -> Result<()> {
-        grid.level.helper_edge(edge).ok_or(Error::UnknownId { kind: "helper edge", id: edge.0 })?;
-        self.calibration.edges.retain(|&id, _| grid.level.helper_edge(id).is_some());
+        grid.helper_edge(edge).ok_or(Error::UnknownId { kind: "helper edge", id: edge.0 })?;
+        self.calibration.edges.retain(|&id, _| grid.helper_edge(id).is_some());
         self.calibration.edges.entry(edge).or_default().add(time.0);
         Ok(())
     }

@@ -12,6 +12,7 @@ use crate::{Ends, Grid, Mover, NoRoute, Result, Route, RouteOptions, Seconds, ch
 
 /// One of the two parts of a delivery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Leg {
     /// From the courier to the package, at free speed.
     Fetch,
@@ -21,6 +22,7 @@ pub enum Leg {
 
 /// Somebody who could run an errand.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Courier {
     /// Where they are.
     pub position: Vec3,
@@ -32,6 +34,7 @@ pub struct Courier {
 
 /// A package to deliver.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Errand<'a> {
     /// Whoever gets to the package soonest goes. Those in a wall or in the air are passed over.
     pub couriers: &'a [Courier],

@@ -18,6 +18,7 @@ use crate::{Ends, Events, Grid, Result, Route, Seconds};
 
 /// Names a running delivery. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct DeliveryId(pub u64);
 
 /// How a delivery stands.
@@ -99,7 +100,7 @@ impl Running {
             courier: errand.couriers[quote.courier],
             package: errand.package,
             destinations: errand.destinations.to_vec(),
-            frame: grid.level.frame,
+            frame: *grid.frame(),
             difficulty: errand.difficulty.into(),
             calibration: errand.calibrated.then(|| calibration.clone()),
             user_data: errand.user_data,
@@ -146,7 +147,7 @@ impl Running {
 
     /// Carries its places along with a grid that has been moved.
     fn follow_grid(&mut self, grid: &Grid) {
-        let (old, new) = (std::mem::replace(&mut self.frame, grid.level.frame), grid.level.frame);
+        let (old, new) = (std::mem::replace(&mut self.frame, *grid.frame()), *grid.frame());
         if old.transform != new.transform {
             for place in self.destinations.iter_mut().chain([&mut self.package, &mut self.courier.position]) {
                 *place = new.to_world(old.to_grid(*place));
@@ -185,7 +186,7 @@ impl Running {
         let cell = if leg.is_some() {
             if_any(grid.locate("position", position, class))?
         } else {
-            grid.level.land(grid.anchor("position", position, class)?).map(|landing| landing.cell)
+            grid.cell_under(grid.anchor("position", position, class)?)
         };
         self.follow_edits(id, context)?;
         if leg.is_none() && (cell.is_none() || cell == grid.locate("position", self.courier.position, class).ok()) {

@@ -148,7 +148,7 @@ impl TimerRecord {
             courier: Courier { position: load_vector(self.position)?, free: free.load()?, carrying: carrying.load()? },
             package: load_vector(self.package)?,
             destinations: self.destinations.into_iter().map(load_vector).collect::<Result<_>>()?,
-            frame: Frame::new(load_transform(self.transform), grid.level.rules.cell_size)?,
+            frame: Frame::new(load_transform(self.transform), grid.rules().cell_size)?,
             difficulty: check::within("difficulty", self.difficulty, 0.0..=1000.0)?,
             calibration: self.calibration.map(CalibrationRecord::load).transpose()?,
             user_data: self.user_data,

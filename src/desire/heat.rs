@@ -67,7 +67,7 @@ impl Heat {
         points: &Arena<Point>,
         mut budget: Budget,
     ) -> Result<Progress> {
-        let Some(network) = grid.networks.get(&grid.level, options.mover.class()?, &mut budget)? else {
+        let Some(network) = grid.network_within(options.mover.class()?, &mut budget)? else {
             return Ok(Progress::Working);
         };
         let links = &network.links;
@@ -107,12 +107,12 @@ impl Heat {
         self.sites.clear();
         self.sites.make_room(points.len())?;
         self.sites.extend(points.iter().map(|(id, point)| {
-            let (kind, doorsteps) = (kinds[point.kind.0 as usize - 1], point.doorsteps(&grid.level, links));
+            let (kind, doorsteps) = (kinds[point.kind.0 as usize - 1], point.doorsteps(grid, links));
             let (importance, reach) =
                 (point.importance.unwrap_or(kind.importance), pace.reach(Seconds(f64::from(kind.reach) / speed)));
             Site { id: PointId(id), cell: point.cell, doorsteps, importance, range: kind.range.into(), reach }
         }));
-        crate::sort::by_key(&mut self.sites, |site| {
+        self.sites.sort_unstable_by_key(|site| {
             (site.cell, site.importance.to_bits(), site.range.to_bits(), site.reach, site.id)
         });
         self.pairs.clear();

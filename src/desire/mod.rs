@@ -20,6 +20,7 @@ use crate::{Budget, Cell, Grid, Mover, Progress, Result, Seconds, check};
 
 /// How desire paths are worn.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct DesireOptions {
     /// Who walked.
     pub mover: Mover,
@@ -99,7 +100,7 @@ impl DesirePaths {
         }
         let most = self.wear.iter().fold(0.0, |most: f32, wear| most.max(wear.value));
         self.wear.iter_mut().for_each(|wear| wear.normalised = wear.value / most);
-        crate::sort::by_key(&mut self.wear, |wear| wear.cell);
+        self.wear.sort_unstable_by_key(|wear| wear.cell);
         Ok(&self.wear)
     }
 
@@ -118,8 +119,8 @@ impl DesirePaths {
             })
         };
         points().try_for_each(|point| point.map(drop))?;
-        for landing in points().flatten().filter_map(|point| grid.level.land(point)) {
-            let traffic = self.traffic.entry(landing.cell).or_default();
+        for cell in points().flatten().filter_map(|point| grid.cell_under(point)) {
+            let traffic = self.traffic.entry(cell).or_default();
             *traffic = (*traffic + amount).min(MAX_WEIGHT);
         }
         Ok(())

@@ -3,12 +3,13 @@
 use smallvec::SmallVec;
 
 use super::DesirePaths;
-use crate::grid::{Dir, Level, Links, Node};
+use crate::grid::{Dir, Links, Node};
 use crate::limits::{MAX_ITEMS, MAX_LENGTH, MAX_WEIGHT};
 use crate::{Cell, Error, Grid, Result, check};
 
 /// Names a kind of point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct KindId(pub u64);
 
 impl KindId {
@@ -24,6 +25,7 @@ impl KindId {
 
 /// What points of one kind have in common.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Kind {
     /// A route is worth the mean of its two ends' importances.
     pub importance: f32,
@@ -50,10 +52,12 @@ impl Kind {
 
 /// Names a point of interest. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct PointId(pub u64);
 
 /// Somewhere that people would have walked to.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Point {
     /// Its cell. If that is solid, as a machine's is, it is reached from the floors on its four sides.
     pub cell: Cell,
@@ -72,13 +76,13 @@ impl Point {
     }
 
     /// The floors that a route to it may end on.
-    pub(super) fn doorsteps(&self, level: &Level, links: &Links) -> SmallVec<[Node; 4]> {
-        if let Some(own) = links.node_in(level, self.cell) {
+    pub(super) fn doorsteps(&self, grid: &Grid, links: &Links) -> SmallVec<[Node; 4]> {
+        if let Some(own) = grid.node_in(links, self.cell) {
             return SmallVec::from_slice(&[own]);
         }
         let beside = |dir: Dir| {
             [0, -1, 1].into_iter().find_map(|dy| {
-                links.node_in(level, Cell::new(self.cell.x + dir.dx(), self.cell.y + dy, self.cell.z + dir.dz()))
+                grid.node_in(links, Cell::new(self.cell.x + dir.dx(), self.cell.y + dy, self.cell.z + dir.dz()))
             })
         };
         Dir::STRAIGHT.into_iter().filter_map(beside).collect()
@@ -87,6 +91,7 @@ impl Point {
 
 /// Where a prefab is stamped into the map. It is flipped, then turned about its cell (0, 0, 0), then moved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Placement {
     /// Where its cell (0, 0, 0) goes.
     pub offset: Cell,
@@ -142,8 +147,8 @@ impl DesirePaths {
                 point.importance.unwrap_or(self.kind(point.kind)?.importance),
                 0.0..=MAX_WEIGHT,
             )?;
-            if point.doorsteps(&grid.level, links).is_empty() {
-                return Err(Error::OffGrid(grid.level.unplaced("the point at", grid.position_of(point.cell))));
+            if point.doorsteps(grid, links).is_empty() {
+                return Err(grid.off_grid("the point at", grid.position_of(point.cell)));
             }
             Ok(point)
         };

@@ -19,11 +19,13 @@ use crate::{Result, check};
 /// Names a node within its graph. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct NodeId(pub u64);
 
 /// Names an edge within its graph. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct EdgeId(pub u64);
 
 bitflags! {
@@ -41,6 +43,7 @@ bitflags! {
 
 /// A waypoint or a crossroads.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct GraphNode {
     /// Where it is in the world.
     pub position: Vec3,
@@ -70,6 +73,7 @@ impl GraphNode {
 
 /// A one-way link. A two-way link is two edges.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct GraphEdge {
     /// Where it starts.
     pub from: NodeId,
@@ -132,7 +136,7 @@ impl Graph {
         self.revision += 1;
         let sources = self.nodes.get(id.0)?.entrances.iter().map(|&edge| self.edge(edge).map(|edge| edge.from));
         let mut sources = sources.chain([Ok(id)]).collect::<Result<Vec<_>>>()?;
-        crate::sort::by_key(&mut sources, |&source| source);
+        sources.sort_unstable();
         sources.dedup();
         for source in sources {
             let exits = self.exits(source).iter().map(|exit| self.exit(exit.edge)).collect::<Result<_>>()?;

@@ -12,6 +12,7 @@ use crate::{Cell, CostFactor, Result, Tags, check};
 
 /// A rectangle of floors, row by row along x. A missing array stands for its plain value in every cell.
 #[derive(Clone, Copy, Debug, Default)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct FloorMap<'a> {
     /// The cell of the first entry.
     pub first: Cell,
@@ -30,6 +31,7 @@ pub struct FloorMap<'a> {
 
 /// A solid cell, as a voxel world gives it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Block {
     /// The cell that is filled.
     pub cell: Cell,
@@ -101,7 +103,7 @@ impl Change<'_> {
             tiles.entry(cell.column().tile()).or_default().try_push(key(cell, index))?;
         }
         let mut tiles: Vec<_> = tiles.into_iter().collect();
-        crate::sort::by_key(&mut tiles, |&(tile, _)| tile);
+        tiles.sort_unstable_by_key(|&(tile, _)| tile);
         let mut spans = Vec::new();
         for (_, mut keys) in tiles {
             keys.sort_unstable();

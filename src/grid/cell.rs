@@ -1,9 +1,10 @@
-//! Cells, columns, and the eight directions between columns.
+//! Cells, columns and tiles.
 
 use std::fmt;
 
 use glam::DVec3;
 
+use super::direction::Dir;
 use crate::Result;
 use crate::error::ensure;
 use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
@@ -12,6 +13,7 @@ use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C)]
 #[allow(missing_docs)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Cell {
     pub x: i32,
     pub y: i32,
@@ -185,110 +187,5 @@ impl Rect {
     pub fn tiles(self) -> impl Iterator<Item = Tile> {
         let (first, last) = (self.min.tile(), self.max.tile());
         (first.z..last.z + 1).flat_map(move |z| (first.x..last.x + 1).map(move |x| Tile { x, z }))
-    }
-}
-
-/// A direction from one column to a neighbour. The order is the tie-break between equally quick routes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Dir {
-    East,
-    West,
-    South,
-    North,
-    SouthEast,
-    NorthWest,
-    SouthWest,
-    NorthEast,
-}
-
-impl Dir {
-    pub const ALL: [Dir; 8] =
-        [Dir::East, Dir::West, Dir::South, Dir::North, Dir::SouthEast, Dir::NorthWest, Dir::SouthWest, Dir::NorthEast];
-    pub const STRAIGHT: [Dir; 4] = [Dir::East, Dir::West, Dir::South, Dir::North];
-
-    #[inline]
-    pub fn dx(self) -> i32 {
-        const DX: &[i8; 8] = &[1, -1, 0, 0, 1, -1, -1, 1];
-        DX[self as usize].into()
-    }
-
-    #[inline]
-    pub fn dz(self) -> i32 {
-        const DZ: &[i8; 8] = &[0, 0, 1, -1, 1, -1, 1, -1];
-        DZ[self as usize].into()
-    }
-
-    /// What a step adds to a slot, wrapping, while it stays within its tile.
-    #[inline]
-    pub fn slot_stride(self) -> u8 {
-        (self.dz() * 16 + self.dx()) as u8
-    }
-
-    /// How many steps from `slot` stay within its tile.
-    #[inline]
-    pub fn steps_within_tile(self, slot: u8) -> u32 {
-        let along = |sign: i32, place: u8| [place, 15, 15 - place][(sign + 1) as usize];
-        along(self.dx(), slot & 15).min(along(self.dz(), slot >> 4)).into()
-    }
-
-    pub fn from_offset(dx: i32, dz: i32) -> Option<Dir> {
-        Dir::ALL.into_iter().find(|dir| (dir.dx(), dir.dz()) == (dx, dz))
-    }
-
-    pub fn opposite(self) -> Dir {
-        Dir::ALL[self as usize ^ 1]
-    }
-
-    pub fn is_diagonal(self) -> bool {
-        self as usize >= 4
-    }
-
-    /// The two straight directions that make up a diagonal.
-    pub fn parts(self) -> [Dir; 2] {
-        [if self.dx() > 0 { Dir::East } else { Dir::West }, if self.dz() > 0 { Dir::South } else { Dir::North }]
-    }
-}
-
-/// A set of directions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Dirs(pub u8);
-
-impl Dirs {
-    pub const NONE: Dirs = Dirs(0);
-    pub const ALL: Dirs = Dirs(0xff);
-
-    pub fn only(dir: Dir) -> Dirs {
-        Dirs(1 << dir as u8)
-    }
-
-    pub fn has(self, dir: Dir) -> bool {
-        self.0 >> dir as u8 & 1 != 0
-    }
-
-    pub fn has_all(self, other: Dirs) -> bool {
-        other.0 & !self.0 == 0
-    }
-
-    pub fn add(&mut self, dir: Dir) {
-        self.0 |= 1 << dir as u8;
-    }
-}
-
-impl Iterator for Dirs {
-    type Item = Dir;
-
-    fn next(&mut self) -> Option<Dir> {
-        if self.0 == 0 {
-            return None;
-        }
-        let dir = Dir::ALL[self.0.trailing_zeros() as usize & 7];
-        self.0 &= self.0 - 1;
-        Some(dir)
-    }
-}
-
-impl FromIterator<Dir> for Dirs {
-    fn from_iter<I: IntoIterator<Item = Dir>>(dirs: I) -> Self {
-        Dirs(dirs.into_iter().fold(0, |set, dir| set | 1 << dir as u8))
     }
 }

@@ -9,6 +9,7 @@ use crate::{Cell, CostFactor, Seconds, Tags};
 
 /// Names a helper edge, fence, extra floor or area within its grid. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct FeatureId(pub u64);
 
 impl fmt::Display for FeatureId {
@@ -54,6 +55,7 @@ impl Feature {
 
 /// What it takes to use a helper edge.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Price {
     /// The same time whatever the mover's speed, as for a lift.
     Seconds(Seconds),
@@ -63,6 +65,7 @@ pub enum Price {
 
 /// A connection between any two floors.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct HelperEdge {
     /// Where it starts, snapped to a floor.
     pub from: Vec3,
@@ -96,6 +99,7 @@ impl HelperEdge {
 
 /// Where a fence stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum FencePlace {
     /// On the side that two neighbouring cells share. One-way, it stops steps from the first to the second.
     Between(Cell, Cell),
@@ -108,6 +112,7 @@ pub enum FencePlace {
 
 /// A forbidden connection: it cuts the step between floors that both stay walkable.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Fence {
     /// Where it stands.
     pub place: FencePlace,
@@ -133,6 +138,7 @@ impl Fence {
 
 /// An upright box or cylinder in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Shape {
     /// A box.
     Box {
@@ -170,6 +176,7 @@ impl Shape {
 
 /// A solid whose top joins the grid as if it were terrain. It covers the cells whose centres it holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct ExtraFloor {
     /// The solid. Its height may be 0.
     pub shape: Shape,
@@ -188,6 +195,7 @@ impl ExtraFloor {
 
 /// What an area does to the floors in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Effect {
     /// Nobody can stand there.
     Block,
@@ -197,6 +205,7 @@ pub enum Effect {
 
 /// A blocker or a cost area. It acts on every floor that it overlaps, from the floor up to the headroom.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Area {
     /// Where it acts.
     pub shape: Shape,

@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::cell::{CELL_HEIGHT, Column, Dir, Height, Rect, Tile, cells_of, height_of};
+use super::cell::{CELL_HEIGHT, Column, Height, Rect, Tile, cells_of, height_of};
+use super::direction::Dir;
 use super::feature::{Fence, FencePlace};
 use super::level::Level;
 use crate::checksum::Checksum;
@@ -130,7 +131,7 @@ impl Level {
 }
 
 /// A step that a fence should stop, and the height at which the fence was given there.
-struct Crossing {
+struct FencedStep {
     from: Column,
     dir: Dir,
     y: f64,
@@ -146,7 +147,7 @@ pub(super) fn place(level: &Level, fence: &Fence, owner: u64) -> Result<(Vec<Pan
         tags: fence.tags,
         owner,
     };
-    let (start, crossings) = match fence.place {
+    let (start, fenced_steps) = match fence.place {
         FencePlace::Between(a, b) => {
             let (a, b) = (a.checked("fence cell")?, b.checked("fence cell")?);
             let dir = Dir::from_offset(b.x - a.x, b.z - a.z).filter(|dir| !dir.is_diagonal());
@@ -162,7 +163,7 @@ pub(super) fn place(level: &Level, fence: &Fence, owner: u64) -> Result<(Vec<Pan
     };
 
     let (mut panels, mut moved) = (Vec::new(), None::<f64>);
-    for Crossing { from, dir, y } in crossings {
+    for FencedStep { from, dir, y } in fenced_steps {
         let snapped = nearest_step_height(level, from, dir, y);
         if let Some(height) = snapped {
             moved = Some(moved.unwrap_or(0.0).max((cells_of(height) - y).abs() * level.rules.cell_size.y));
@@ -185,7 +186,7 @@ fn nearest_step_height(level: &Level, from: Column, dir: Dir, y: f64) -> Option<
     heights.into_iter().flatten().filter(|height| height - base <= reach).max()
 }
 
-fn nearest_crossing(point: DVec3) -> Crossing {
+fn nearest_crossing(point: DVec3) -> FencedStep {
     let inside = point.xz() - point.xz().floor() - 0.5;
     let dir = match (inside.x.abs() >= inside.y.abs(), inside.x > 0.0, inside.y > 0.0) {
         (true, true, _) => Dir::East,
@@ -193,11 +194,11 @@ fn nearest_crossing(point: DVec3) -> Crossing {
         (false, _, true) => Dir::South,
         (false, _, false) => Dir::North,
     };
-    Crossing { from: Column::under(point), dir, y: point.y }
+    FencedStep { from: Column::under(point), dir, y: point.y }
 }
 
 /// Walks from corner to corner of the grid, staying nearest to the segment, so the sides join up without a gap.
-fn crossings_along(from: DVec3, to: DVec3) -> Result<Vec<Crossing>> {
+fn crossings_along(from: DVec3, to: DVec3) -> Result<Vec<FencedStep>> {
     let line = (to - from).xz();
     ensure!(line != DVec2::ZERO, "the fence starts and ends at the same spot; give it as a position instead");
     let corner = |point: DVec3| Column { x: (point.x + 0.5).floor() as i32, z: (point.z + 0.5).floor() as i32 };
@@ -219,25 +220,25 @@ fn crossings_along(from: DVec3, to: DVec3) -> Result<Vec<Crossing>> {
     }
 
     let offset = |corner: Column| DVec2::new(corner.x.into(), corner.z.into()) - from.xz();
-    let mut crossings = Vec::new();
+    let mut fenced_steps = Vec::new();
     while at != end {
         let (by_x, by_z) = (at.offset((end.x - at.x).signum(), 0), at.offset(0, (end.z - at.z).signum()));
         let x_is_nearer = line.perp_dot(offset(by_x)).abs() <= line.perp_dot(offset(by_z)).abs();
         let next = if by_z == at || by_x != at && x_is_nearer { by_x } else { by_z };
         let share = (offset(at).midpoint(offset(next)).dot(line) / line.length_squared()).clamp(0.0, 1.0);
-        crossings.try_push(crossing_of(at, next, from.y + (to.y - from.y) * share))?;
+        fenced_steps.try_push(crossing_of(at, next, from.y + (to.y - from.y) * share))?;
         at = next;
     }
-    Ok(crossings)
+    Ok(fenced_steps)
 }
 
 /// The step across the side that runs from one corner to the next. A corner is named by the column south-east of it.
-fn crossing_of(corner: Column, next: Column, y: f64) -> Crossing {
+fn crossing_of(corner: Column, next: Column, y: f64) -> FencedStep {
     let (from, dir) = match (next.x - corner.x, next.z - corner.z) {
         (0, 1) => (corner.step(Dir::West), Dir::East),
         (0, _) => (next, Dir::West),
         (1, _) => (corner, Dir::North),
         _ => (next.step(Dir::North), Dir::South),
     };
-    Crossing { from, dir, y }
+    FencedStep { from, dir, y }
 }

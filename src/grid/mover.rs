@@ -5,6 +5,7 @@ use crate::{Result, Speed, Tags, check};
 
 /// Who is travelling: how fast, how wide, and where they may go.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Mover {
     /// World units a second on plain ground.
     pub speed: Speed,

@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::cell::{CELL_HEIGHT, Dir, Height, height_of};
+use super::cell::{CELL_HEIGHT, Height, height_of};
+use super::direction::Dir;
 use crate::checksum::Checksum;
 use crate::error::{Point, ensure};
 use crate::limits::MAX_LENGTH;
@@ -10,6 +11,7 @@ use crate::{Result, Seconds, Speed, check};
 
 /// When a mover may step to a diagonal neighbour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Diagonals {
     /// Four neighbours only.
     Never,
@@ -36,6 +38,7 @@ impl Diagonals {
 
 /// What is fixed when a grid is made. Lengths are in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct GridOptions {
     /// The world position of the least corner of cell (0, 0, 0).
     pub origin: Vec3,
@@ -75,6 +78,9 @@ impl Default for GridOptions {
 
 /// A length of plain walking. Costs add as integers, so sums do not depend on their order.
 pub(crate) type Cost = u64;
+
+/// The cost of a step in each direction.
+pub(crate) type StepCosts = [Cost; Dir::COUNT];
 
 /// The cost of walking a cell's shorter side.
 pub(crate) const CELL_COST: Cost = 1 << 20;
@@ -190,7 +196,7 @@ impl Rules {
     }
 
     /// The cost of a level step in each direction over ground of one factor.
-    pub fn level_costs(&self, factor: f32) -> [Cost; 8] {
+    pub fn level_costs(&self, factor: f32) -> StepCosts {
         Dir::ALL.map(|dir| self.step_cost(dir, 0, [factor; 2]))
     }
 

@@ -9,7 +9,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::cell::{CELL_HEIGHT, Column, Dir, Height, Tile};
+use super::cell::{CELL_HEIGHT, Column, Height, Tile};
+use super::direction::Dir;
 use super::layer::{Layer, Node, Slots};
 use crate::checksum::Checksum;
 use crate::limits::{MAX_SHEETS, MAX_STOREYS};
@@ -18,6 +19,7 @@ use crate::{CostFactor, Result, Tags, check};
 
 /// What a floor is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Surface {
     /// How slow it is to cross.
     pub cost: CostFactor,

@@ -6,7 +6,7 @@
 //! shape. Invariant: the step by which the canonical route enters a floor is never pruned, whichever quickest route
 //! reached the floor before it.
 
-use super::cell::{Dir, Dirs};
+use super::direction::{Dir, Dirs};
 use super::rules::{Diagonals, Rules};
 
 pub(crate) struct Turns {
@@ -16,9 +16,9 @@ pub(crate) struct Turns {
     /// By the neighbours that exist: the steps that the diagonal rule allows.
     steps: [Dirs; 256],
     /// By a floor's steps and the direction that it was entered in: the steps worth taking next.
-    onward: [[Dirs; 8]; 256],
+    onward: [[Dirs; Dir::COUNT]; 256],
     /// By a floor's steps and one neighbour: the steps among the neighbours that the pruning counts on.
-    witnesses: [[Dirs; 8]; 256],
+    witnesses: [[Dirs; Dir::COUNT]; 256],
     /// By a floor's steps and a straight direction: bit 0 if a run stops there, and bit 16 if that is a dead end.
     stops: [[u32; 4]; 256],
 }
@@ -27,7 +27,7 @@ impl Turns {
     pub fn new(rules: &Rules) -> Self {
         let diagonals = rules.options.diagonals;
         let around = |neighbours: usize| Dirs(neighbours as u8);
-        let witnesses: [[Dirs; 8]; 256] = std::array::from_fn(|neighbours| {
+        let witnesses: [[Dirs; Dir::COUNT]; 256] = std::array::from_fn(|neighbours| {
             Dir::ALL.map(|from| {
                 let to_a_neighbour = |&dir: &Dir| beyond(from, dir).is_some();
                 let allowed = |&dir: &Dir| can_step(diagonals, around(neighbours), (from.dx(), from.dz()), dir);
@@ -35,9 +35,9 @@ impl Turns {
             })
         });
         let costs = rules.level_costs(1.0);
-        let onward: [[Dirs; 8]; 256] = std::array::from_fn(|neighbours| {
+        let onward: [[Dirs; Dir::COUNT]; 256] = std::array::from_fn(|neighbours| {
             Dir::ALL.map(|entered| {
-                let mut detours = [(u64::MAX, Dir::East); 8];
+                let mut detours = [(u64::MAX, Dir::East); Dir::COUNT];
                 let parent = entered.opposite();
                 detours[parent as usize].0 = 0;
                 let ways =

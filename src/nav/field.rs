@@ -14,6 +14,7 @@ use crate::{Budget, Cell, Error, FeatureId, Mover, NoRoute, Progress, Result, Se
 
 /// What a field measures.
 #[derive(Clone, Copy, Debug, Default)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct FieldQuery<'a> {
     /// The goals. Those in a wall are passed over.
     pub places: &'a [Vec3],

@@ -16,12 +16,11 @@ use crate::{
 ///
 /// Queries take `&self` and may run on many threads at once. Edits take `&mut self` and hold for the next query.
 pub struct Grid {
-    pub(crate) level: Level,
-    pub(crate) networks: Networks,
+    pub(super) level: Level,
+    pub(super) networks: Networks,
     pub(super) log: ChangeLog,
     pub(super) revision: u64,
     /// Working memory of finished queries, kept for the next ones.
-    #[allow(clippy::vec_box, reason = "a job is large, and moves in and out for every query")]
     #[allow(clippy::vec_box, reason = "a job is large, and leaves the list for every query")]
     spare_jobs: Mutex<Vec<Box<RouteJob>>>,
 }
@@ -137,7 +136,7 @@ impl Grid {
         let mut cells = Vec::new();
         crate::memory::TryGrow::make_room(&mut cells, links.floor_count())?;
         cells.extend(links.floors().map(|node| links.cell(node)));
-        crate::sort::by_key(&mut cells, |&cell| cell);
+        cells.sort_unstable();
         Ok(cells)
     }
 

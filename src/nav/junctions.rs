@@ -64,7 +64,7 @@ impl Grid {
         }
 
         // One place is seen as a junction from several floors. The widest and most open of them speaks for it.
-        crate::sort::by_key(&mut found, |&(rank, _, junction)| (rank, junction.cell));
+        found.sort_unstable_by_key(|&(rank, _, junction)| (rank, junction.cell));
         let mut is_taken = vec![false; links.node_count()];
         let mut junctions = Vec::new();
         for (_, node, junction) in found {
@@ -74,7 +74,7 @@ impl Grid {
                 junctions.push(junction);
             }
         }
-        crate::sort::by_key(&mut junctions, |junction| junction.cell);
+        junctions.sort_unstable_by_key(|junction| junction.cell);
         Ok(junctions)
     }
 }

@@ -4,6 +4,7 @@ mod audit;
 mod edits;
 mod field;
 mod grid;
+mod ground;
 mod junctions;
 mod network;
 mod places;

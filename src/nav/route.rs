@@ -10,6 +10,7 @@ use crate::{Cell, FeatureId, Mover, Result, Seconds};
 
 /// Where a trip starts and ends. Of many places, those in a wall are passed over.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Ends<'a> {
     /// From the first position to the second.
     Between(Vec3, Vec3),
@@ -21,6 +22,7 @@ pub enum Ends<'a> {
 
 /// What kind of route is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct RouteOptions {
     /// If the goal is solid, cut off or beyond the level, go to the reachable floor that is closest to it.
     /// Only with [`Ends::Between`].
@@ -88,6 +90,7 @@ impl Route {
 
 /// What has become of a route since it was found.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum RouteState {
     /// The rest of it can still be travelled, and now takes this long. A quicker one may have opened.
     Stands(Seconds),

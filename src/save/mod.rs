@@ -1,10 +1,12 @@
 //! The container that every save comes in, as `docs/saving.md` describes it.
 //!
 //! Each object has a `save.rs` that turns it into *records*: plain structs that are the format, and so never change.
-//! A later format adds a section, or a new version of one beside the old. Loading trusts nothing: every value is checked
+//! A later format adds a section that is optional, or a new version of one that the reader tells from the old. Loading trusts nothing: every value is checked
 //! as if the game had passed it in.
 
 mod records;
+#[cfg(test)]
+mod tests;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -21,10 +23,10 @@ pub const SAVE_VERSION: u32 = 1;
 
 /// The magic number, the kind, the version and the whole length.
 const HEADER: usize = 20;
-/// A tag, a version and a length.
-const SECTION_HEADER: usize = 16;
-const SECTION_VERSION: u32 = 1;
 const CHECKSUM: usize = 8;
+
+/// What a checksum's bytes start with. It is fixed, so that a new format of save changes no checksum.
+const CHECKSUM_PREFIX: &[u8; HEADER] = b"WNDWSWRM\x01\0\0\0\0\0\0\0\0\0\0\0";
 
 type Tag = [u8; 4];
 
@@ -69,12 +71,19 @@ pub(crate) struct Writer {
     bytes: Vec<u8>,
     /// Where the open section's records begin, or 0.
     section: usize,
+    is_for_checksum: bool,
     failure: Option<Error>,
 }
 
 impl Writer {
     pub fn new(kind: Kind) -> Self {
-        Self { bytes: [&MAGIC[..], &kind.0, &SAVE_VERSION.to_le_bytes(), &[0; 8]].concat(), section: 0, failure: None }
+        let header = [&MAGIC[..], &kind.0, &SAVE_VERSION.to_le_bytes(), &[0; 8]].concat();
+        Self { bytes: header, section: 0, is_for_checksum: false, failure: None }
+    }
+
+    /// For an object whose checksum is the [`hash`](Self::hash) of its records. No version counts in that.
+    pub fn for_checksum() -> Self {
+        Self { bytes: CHECKSUM_PREFIX.into(), section: 0, is_for_checksum: true, failure: None }
     }
 
     /// A system's save starts with the checksum of its grid or graph.
@@ -84,10 +93,15 @@ impl Writer {
         writer
     }
 
-    #[inline(never)]
+    /// Begins a section that has only ever had one version.
     pub fn section(&mut self, tag: &Tag) -> &mut Self {
+        self.versioned_section(tag, 1)
+    }
+
+    pub fn versioned_section(&mut self, tag: &Tag, version: u32) -> &mut Self {
+        let version = if self.is_for_checksum { 1 } else { version };
         self.close_section();
-        self.put(&(tag, SECTION_VERSION.to_le_bytes(), [0u8; 8]));
+        self.put(&(tag, version.to_le_bytes(), [0u8; 8]));
         self.section = self.bytes.len();
         self
     }
@@ -113,7 +127,6 @@ impl Writer {
         self
     }
 
-    /// A hash of what has been written, for an object whose checksum is that of its records.
     pub fn hash(&self) -> u64 {
         xxh3_64(&self.bytes)
     }
@@ -200,16 +213,37 @@ fn open(bytes: &[u8], kind: Kind) -> Result<&[u8], String> {
 }
 
 impl Reader<'_> {
-    #[inline(never)]
+    /// Opens a section that has only ever had one version.
     pub fn section(&mut self, tag: &Tag) -> Result<&mut Self> {
-        let missing = || damaged(format_args!("its section {} is missing or malformed", String::from_utf8_lossy(tag)));
-        let ((found, version, length), _) =
-            postcard::take_from_bytes::<(Tag, [u8; 4], [u8; 8])>(self.rest).map_err(|_| missing())?;
-        let is_next = self.section.is_empty() && found == *tag && u32::from_le_bytes(version) == SECTION_VERSION;
-        let length = usize::try_from(u64::from_le_bytes(length)).ok().filter(|_| is_next);
-        (self.section, self.rest) =
-            length.and_then(|length| self.rest[SECTION_HEADER..].split_at_checked(length)).ok_or_else(missing)?;
+        self.versioned_section(tag, 1)?;
         Ok(self)
+    }
+
+    /// Opens a section that every save has, and gives its version, which is at most `newest`.
+    pub fn versioned_section(&mut self, tag: &Tag, newest: u32) -> Result<u32> {
+        self.optional_section(tag, newest)?
+            .ok_or_else(|| damaged(format_args!("its section {} is missing", tag.escape_ascii())))
+    }
+
+    /// Opens a section and gives its version, if it comes next. An older save may lack it.
+    pub fn optional_section(&mut self, tag: &Tag, newest: u32) -> Result<Option<u32>> {
+        if !self.rest.starts_with(tag) {
+            return Ok(None);
+        }
+        let name = tag.escape_ascii();
+        let malformed = || damaged(format_args!("its section {name} is malformed"));
+        let ((_, version, length), rest) =
+            postcard::take_from_bytes::<(Tag, [u8; 4], [u8; 8])>(self.rest).map_err(|_| malformed())?;
+        let version = u32::from_le_bytes(version);
+        if version > newest {
+            return Err(Error::BadSave(format!(
+                "the save's section {name} has version {version}, from a newer library; this one reads up to {newest}"
+            )));
+        }
+        let length =
+            usize::try_from(u64::from_le_bytes(length)).ok().filter(|_| self.section.is_empty() && version > 0);
+        (self.section, self.rest) = length.and_then(|length| rest.split_at_checked(length)).ok_or_else(malformed)?;
+        Ok(Some(version))
     }
 
     /// Refuses a save that was made on another grid or graph, which is called `name`.

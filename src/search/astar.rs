@@ -14,7 +14,7 @@ use super::jump;
 use super::label::Label;
 use super::labels::Labels;
 use super::landmarks::Landmarks;
-use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, Tile, Travel};
+use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
@@ -74,15 +74,14 @@ impl<'a> Ground<'a> {
 #[derive(Default)]
 pub(crate) struct Search {
     labels: Labels,
-    /// Each entry is the bits of a rounded total, then a node.
-    open: BinaryHeap<Reverse<u64>>,
+    open: BinaryHeap<Reverse<Entry>>,
     /// Floors whose total is no worse than that of the one being expanded. They skip the heap.
     next: Vec<Node>,
     current: u32,
     /// Which sheets the search has looked at. An edit elsewhere cannot have misled it.
     seen: Vec<bool>,
     /// The cost of a level step in each direction, over ground of the factor that was last met.
-    level_costs: [Cost; 8],
+    level_costs: StepCosts,
     level_factor: f32,
     work: usize,
     /// The floors that the present expansion has reached, and room for what the estimate needs of them.
@@ -102,6 +101,27 @@ fn rank(total: Cost) -> u32 {
     (total as i64 as f32).to_bits()
 }
 
+/// A floor on the open list: its [`rank`] above its node, so that one comparison orders two.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry(u64);
+
+impl Entry {
+    #[inline]
+    fn new(rank: u32, node: Node) -> Self {
+        Self(u64::from(rank) << 32 | u64::from(node.0))
+    }
+
+    #[inline]
+    fn rank(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    #[inline]
+    fn node(self) -> Node {
+        Node(self.0 as u32)
+    }
+}
+
 impl Search {
     pub fn start(&mut self, links: &Links, index: &Index, target: Node, travel: Travel, want: Want) -> Result<()> {
         self.wipe(&mut { Budget::UNLIMITED });
@@ -110,8 +130,12 @@ impl Search {
         self.seen[target.sheet()] = true;
         self.open.clear();
         self.next.clear();
-        (self.target, self.travel, self.want, self.current) = (target, travel, want, 0);
-        (self.level_factor, self.work) = (0.0, 0);
+        self.target = target;
+        self.travel = travel;
+        self.want = want;
+        self.current = 0;
+        self.level_factor = 0.0;
+        self.work = 0;
         self.aim(links, index);
         Ok(())
     }
@@ -135,7 +159,8 @@ impl Search {
 
     fn aim(&mut self, links: &Links, index: &Index) {
         self.estimate.aim(links, &index.landmarks, self.target, self.travel);
-        (self.mark, self.index_version) = (links.journal.now(), index.landmarks.version());
+        self.mark = links.journal.now();
+        self.index_version = index.landmarks.version();
     }
 
     /// Takes in what happened since the last slice. Gives `false` if an edit could matter, and the search must restart.
@@ -152,10 +177,11 @@ impl Search {
         if changes.iter().any(|change| change.opened) {
             let mut open = std::mem::take(&mut self.open).into_vec();
             for Reverse(entry) in &mut open {
-                let node = Node(*entry as u32);
-                *entry = u64::from(rank(self.total(Ground::new(links, index), node))) << 32 | u64::from(node.0);
+                let node = entry.node();
+                *entry = Entry::new(rank(self.total(Ground::new(links, index), node)), node);
             }
-            (self.open, self.current) = (open.into(), 0);
+            self.open = open.into();
+            self.current = 0;
         }
         Ok(true)
     }
@@ -163,7 +189,7 @@ impl Search {
     pub fn advance(&mut self, links: &Links, index: &Index, budget: &mut Budget) -> Progress {
         loop {
             let best = self.label(self.target).cost();
-            let is_over = self.next.is_empty() && self.open.peek().is_none_or(|top| (top.0 >> 32) as u32 > rank(best));
+            let is_over = self.next.is_empty() && self.open.peek().is_none_or(|Reverse(top)| top.rank() > rank(best));
             if is_over || self.want == Want::Any && best <= MAX_COST {
                 return Progress::Done;
             }
@@ -172,8 +198,8 @@ impl Search {
             }
             let node = self.next.pop().unwrap_or_else(|| {
                 let Reverse(entry) = self.open.pop().expect("the search is not over");
-                self.current = (entry >> 32) as u32;
-                Node(entry as u32)
+                self.current = entry.rank();
+                entry.node()
             });
             let only_ties =
                 self.want == Want::Cost && best <= MAX_COST && self.total(Ground::new(links, index), node) >= best;
@@ -186,11 +212,14 @@ impl Search {
     }
 
     fn expand(&mut self, ground: Ground, node: Node) {
-        let (links, label, way) = (ground.links, self.label(node), ground.links.way(node));
+        let links = ground.links;
+        let label = self.label(node);
+        let way = ground.links.way(node);
         self.labels.set(node, label.with_expanded(true));
         let (height, factor) = (links.height(node), links.factor(node));
         if factor != self.level_factor {
-            (self.level_factor, self.level_costs) = (factor, links.rules.level_costs(factor));
+            self.level_factor = factor;
+            self.level_costs = links.rules.level_costs(factor);
         }
         let dirs = match label.dir() {
             Some(entered) if way.is_plain() => links.turns.onward(way.out, entered),
@@ -221,10 +250,13 @@ impl Search {
 
     #[inline(always)]
     fn run(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) -> Run {
-        let look_at = |sheet: usize| (self.seen[sheet], self.work) = (true, self.work + 1);
+        let look_at = |sheet: usize| {
+            self.seen[sheet] = true;
+            self.work += 1;
+        };
         let Some((stop, steps)) = jump::run(ground.links, node, dir, self.target, look_at) else { return Run::Idle };
-        let (label, old) =
-            (Label::by_run(cost + self.level_costs[dir as usize] * Cost::from(steps), dir, steps), self.label(stop));
+        let label = Label::by_run(cost + self.level_costs[dir as usize] * Cost::from(steps), dir, steps);
+        let old = self.label(stop);
         if label <= old {
             self.offer(stop, label);
             Run::Useful
@@ -237,32 +269,39 @@ impl Search {
 
     /// Each direction gets code of its own, in which all the arithmetic on slots is constant.
     fn jump(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) {
-        match dir {
-            Dir::East => drop(self.run(ground, node, cost, Dir::East)),
-            Dir::West => drop(self.run(ground, node, cost, Dir::West)),
-            Dir::South | Dir::North if ground.links.turns.runs.has(dir) => drop(self.run(ground, node, cost, dir)),
-            Dir::South | Dir::North => self.sweep(ground, node, cost, dir, [Dir::East, Dir::West]),
-            Dir::SouthEast => self.sweep(ground, node, cost, Dir::SouthEast, [Dir::East, Dir::South]),
-            Dir::NorthWest => self.sweep(ground, node, cost, Dir::NorthWest, [Dir::West, Dir::North]),
-            Dir::SouthWest => self.sweep(ground, node, cost, Dir::SouthWest, [Dir::West, Dir::South]),
-            Dir::NorthEast => self.sweep(ground, node, cost, Dir::NorthEast, [Dir::East, Dir::North]),
-        }
+        dir.specialise(
+            #[inline(always)]
+            |dir| {
+                // With four neighbours, routes turn off the z axis but never off the x axis.
+                let goes_straight_on = dir.dz() == 0 || !dir.is_diagonal() && ground.links.turns.runs.has(dir);
+                if goes_straight_on {
+                    self.run(ground, node, cost, dir);
+                } else {
+                    self.sweep(ground, node, cost, dir);
+                }
+            },
+        );
     }
 
     /// Advances one floor at a time and sends a run to each side, until it meets a stop or strays from the target.
     #[inline(always)]
-    fn sweep(&mut self, ground: Ground, mut node: Node, mut cost: Cost, dir: Dir, sides: [Dir; 2]) {
-        let (links, natural) = (ground.links, Dirs::from_iter([dir, sides[0], sides[1]]));
+    fn sweep(&mut self, ground: Ground, mut node: Node, mut cost: Cost, dir: Dir) {
+        let sides = dir.sides();
+        let links = ground.links;
+        let natural = Dirs::from_iter([dir, sides[0], sides[1]]);
         for steps in 1..=LONGEST_SWEEP {
-            (node, cost) = (links.beside(node, dir), cost + self.level_costs[dir as usize]);
-            let (label, way) = (Label::by_run(cost, dir, steps), links.way(node));
+            node = links.beside(node, dir);
+            cost += self.level_costs[dir as usize];
+            let label = Label::by_run(cost, dir, steps);
+            let way = links.way(node);
             let onward = links.turns.onward(way.out, dir);
             let is_stop = node == self.target || !way.is_plain() || !natural.has_all(onward) || steps == LONGEST_SWEEP;
             if is_stop || steps % CHECK == 0 && self.strays(ground, node, cost) {
                 self.offer(node, label);
                 return;
             }
-            (self.seen[node.sheet()], self.work) = (true, self.work + 2);
+            self.seen[node.sheet()] = true;
+            self.work += 2;
             let first = if onward.has(sides[0]) { self.run(ground, node, cost, sides[0]) } else { Run::Idle };
             if first == Run::Overtaken {
                 return;
@@ -311,7 +350,7 @@ impl Search {
             if rank <= self.current {
                 self.next.push(node);
             } else {
-                self.open.push(Reverse(u64::from(rank) << 32 | u64::from(node.0)));
+                self.open.push(Reverse(Entry::new(rank, node)));
             }
         }
     }
@@ -337,6 +376,6 @@ impl Search {
     }
 
     pub fn bytes(&self) -> usize {
-        self.labels.bytes() + self.open.capacity() * 8 + self.next.bytes() + self.seen.bytes()
+        self.labels.bytes() + self.open.capacity() * size_of::<Entry>() + self.next.bytes() + self.seen.bytes()
     }
 }

@@ -39,7 +39,10 @@ impl Buckets {
             bucket.reserve_exact(widest);
         }
         self.far.clear();
-        (self.filled, self.current, self.taken, self.shift) = (0, 0, 0, width.ilog2());
+        self.filled = 0;
+        self.current = 0;
+        self.taken = 0;
+        self.shift = width.ilog2();
     }
 
     /// `cost` may not be below that of the last item taken, unless the queue has run empty since.

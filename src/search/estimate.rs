@@ -58,18 +58,21 @@ impl Estimate {
     fn gather_portals(&mut self, links: &Links, landmarks: &Landmarks, travel: Travel) {
         let place = |node| Place::of(links, landmarks, node);
         let breaches = landmarks.breaches().map(|(a, b, cost)| (a, b, cost, true));
-        let rides = travel.pace.into_iter().flat_map(|pace| {
-            links.rides().map(move |ride| {
-                let (from, to) =
-                    if travel.flow == Flow::Backward { (ride.to, ride.from) } else { (ride.from, ride.to) };
-                (from, to, ride.cost(pace), ride.two_way)
+        let helper_links = travel.pace.into_iter().flat_map(|pace| {
+            links.helper_links().map(move |helper_link| {
+                let (from, to) = if travel.flow == Flow::Backward {
+                    (helper_link.to, helper_link.from)
+                } else {
+                    (helper_link.from, helper_link.to)
+                };
+                (from, to, helper_link.cost(pace), helper_link.two_way)
             })
         });
         self.candidates.clear();
-        for (from, to, cost, two_way) in breaches.chain(rides) {
+        for (from, to, cost, two_way) in breaches.chain(helper_links) {
             let (entry, exit) = (place(from), place(to));
-            let (excess, ground) =
-                (self.margins.excess(&entry.distances, &exit.distances, cost), self.ground(&entry, &exit));
+            let excess = self.margins.excess(&entry.distances, &exit.distances, cost);
+            let ground = self.ground(&entry, &exit);
             if (ground > cost || !excess.is_rounding()) && self.candidates.len() < MAX_PORTALS {
                 self.candidates.push(Portal { entry, exit, cost, onward: 0 });
                 self.candidates.extend(two_way.then_some(Portal { entry: exit, exit: entry, cost, onward: 0 }));

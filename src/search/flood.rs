@@ -5,7 +5,8 @@
 //! doubt on those that it supported; such orphans then take the best cost on offer and spread again.
 
 use super::buckets::Buckets;
-use crate::grid::{CELL_COST, Cost, Dir, Dirs, Link, Links, MAX_COST, Mark, Node, Tile, Travel, Via, line_and_place};
+use super::jump;
+use crate::grid::{CELL_COST, Cost, Dir, Dirs, Link, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel, Via};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
@@ -13,8 +14,9 @@ use crate::{Budget, Progress, Result};
 pub(crate) const UNREACHED: Cost = Cost::MAX;
 
 /// A queued floor carries the direction that it was entered in above its node, or this for none.
-const FROM_NOWHERE: u32 = 8;
+const FROM_NOWHERE: u32 = Dir::COUNT as u32;
 const NODE_BITS: u32 = 28;
+const NODE_MASK: u32 = (1 << NODE_BITS) - 1;
 
 /// Work units for a floor whose every link is priced, where a plain one takes 1.
 const FULL_VISIT: usize = 5;
@@ -23,7 +25,7 @@ const SHEET_WIPE: usize = 8;
 /// What a flood charges beyond its links. `()` charges nothing. The terms may not change until it is started again.
 pub(crate) trait Terms {
     /// The extra cost of passing through a floor.
-    fn tolls(&self) -> &[u8] {
+    fn surcharges(&self) -> &[u8] {
         &[]
     }
 
@@ -32,10 +34,10 @@ pub(crate) trait Terms {
         UNREACHED
     }
 
-    /// Tolls count plain steps.
+    /// Surcharges count plain steps.
     #[inline]
-    fn toll(&self, node: Node) -> Cost {
-        self.tolls().get(node.index()).map_or(0, |&steps| Cost::from(steps) * CELL_COST)
+    fn surcharge(&self, node: Node) -> Cost {
+        self.surcharges().get(node.index()).map_or(0, |&steps| Cost::from(steps) * CELL_COST)
     }
 }
 
@@ -65,7 +67,8 @@ impl Flood {
         self.sources.extend(sources);
         self.sources.sort_unstable();
         self.sources.dedup();
-        (self.travel, self.limit) = (travel, limit.min(MAX_COST));
+        self.travel = travel;
+        self.limit = limit.min(MAX_COST);
         self.restart(links);
     }
 
@@ -75,7 +78,8 @@ impl Flood {
         self.changed.clear();
         self.doubts.clear();
         self.orphans.clone_from(&self.sources);
-        (self.wiped, self.mark) = (0, links.journal.now());
+        self.wiped = 0;
+        self.mark = links.journal.now();
     }
 
     /// Adds a source to a finished flood.
@@ -144,7 +148,8 @@ impl Flood {
     }
 
     fn wipe_next_sheet(&mut self) -> usize {
-        let (sheet, end) = (self.wiped, (self.wiped + 1) * Tile::SLOTS);
+        let sheet = self.wiped;
+        let end = (self.wiped + 1) * Tile::SLOTS;
         self.wiped += 1;
         if self.costs.len() < end {
             self.costs.resize(end, UNREACHED);
@@ -154,7 +159,7 @@ impl Flood {
             self.costs[end - Tile::SLOTS..end].fill(UNREACHED);
             return SHEET_WIPE;
         }
-        usize::from(sheet % 16 == 0)
+        usize::from(sheet.is_multiple_of(16))
     }
 
     fn suspect(&mut self, links: &Links, node: Node) {
@@ -183,7 +188,7 @@ impl Flood {
     fn best_offer(&self, terms: &impl Terms, links: &Links, node: Node) -> Cost {
         let mut best = if self.sources.binary_search(&node).is_ok() { 0 } else { terms.stand_in(links, node) };
         links.each_link(node, self.travel.reversed(), |link| {
-            best = best.min(self.cost(link.to).saturating_add(link.cost + terms.toll(link.to)))
+            best = best.min(self.cost(link.to).saturating_add(link.cost + terms.surcharge(link.to)))
         });
         best
     }
@@ -198,39 +203,33 @@ impl Flood {
     }
 
     fn spread(&mut self, terms: &impl Terms, links: &Links, budget: &mut Budget) -> Progress {
-        let (mut factor, mut level) = (0.0, [0; 8]);
+        let mut factor = 0.0;
+        let mut level = StepCosts::default();
         while !budget.is_spent() {
             let Some(item) = self.queue.pop() else { return Progress::Done };
-            let (node, entered) = (Node(item & ((1 << NODE_BITS) - 1)), item >> NODE_BITS);
-            let (cost, way) = (self.costs[node.index()], links.way(node));
+            let node = Node(item & NODE_MASK);
+            let entered = item >> NODE_BITS;
+            let cost = self.costs[node.index()];
+            let way = links.way(node);
             budget.spend(1);
             if self.queue.has_passed(cost) {
                 continue;
             }
-            let cost = cost + terms.toll(node);
+            let cost = cost + terms.surcharge(node);
             if way.is_plain() && entered != FROM_NOWHERE {
                 if links.factor(node) != factor {
                     factor = links.factor(node);
                     level = links.rules.level_costs(factor);
                 }
-                // Tolls make any turn worth taking.
-                if !terms.tolls().is_empty() {
+                if terms.surcharges().is_empty() {
+                    let passed = self.go_onward(links, node, Dir::ALL[entered as usize % Dir::COUNT], cost, &level);
+                    budget.spend(passed / 8);
+                } else {
+                    // Surcharges make any turn worth taking.
                     budget.spend(1);
                     links.each_beside(node, way.steps(self.travel.flow), |dir, to| {
                         self.offer(to, cost + level[dir as usize], dir as u32)
                     });
-                    continue;
-                }
-                let onward = links.turns.onward(way.out, Dir::ALL[entered as usize & 7]);
-                let runs = Dirs(onward.0 & links.turns.runs.0);
-                // Each direction gets code of its own, in which all the arithmetic on slots is constant.
-                let passed = self.run(links, node, runs, Dir::East, cost, &level)
-                    + self.run(links, node, runs, Dir::West, cost, &level)
-                    + self.run(links, node, runs, Dir::South, cost, &level)
-                    + self.run(links, node, runs, Dir::North, cost, &level);
-                budget.spend(passed / 8);
-                for dir in Dirs(onward.0 & !runs.0) {
-                    self.offer(links.beside(node, dir), cost + level[dir as usize], dir as u32);
                 }
             } else {
                 budget.spend(FULL_VISIT - 1);
@@ -243,19 +242,34 @@ impl Flood {
         Progress::Working
     }
 
-    /// Fills one of the straight `runs` without queueing its floors, as far as a stop or the end of the sheet. That
-    /// is ahead of their turn, but a cheaper run simply writes over them. Gives how many it passed.
+    /// Takes the turns that are needed from a plain floor. Gives how many floors its runs passed.
     #[inline(always)]
-    fn run(&mut self, links: &Links, from: Node, runs: Dirs, dir: Dir, cost: Cost, level: &[Cost; 8]) -> usize {
-        if !runs.has(dir) {
-            return 0;
+    fn go_onward(&mut self, links: &Links, node: Node, entered: Dir, cost: Cost, level: &StepCosts) -> usize {
+        let onward = links.turns.onward(links.way(node).out, entered);
+        let runs = Dirs(onward.0 & links.turns.runs.0);
+        let mut passed = 0;
+        Dir::each_straight(
+            #[inline(always)]
+            |dir| {
+                if runs.has(dir) {
+                    passed += self.run(links, node, dir, cost, level[dir as usize]);
+                }
+            },
+        );
+        for dir in onward.without(runs) {
+            self.offer(links.beside(node, dir), cost + level[dir as usize], dir as u32);
         }
-        let (first, step) = (links.beside(from, dir), level[dir as usize]);
+        passed
+    }
+
+    /// Fills a straight run without queueing its floors, as far as a stop or the end of the sheet. That is ahead of
+    /// their turn, but a cheaper run simply writes over them. Gives how many it passed.
+    #[inline(always)]
+    fn run(&mut self, links: &Links, from: Node, dir: Dir, cost: Cost, step: Cost) -> usize {
+        let first = links.beside(from, dir);
         let mut cost = cost + step;
-        let (line, place) = line_and_place(first.slot(), dir);
-        let stops = (links.stops(first.sheet())[dir as usize & 3][usize::from(line & 15)] | 1 << 15) >> place;
-        let is_dead_end = stops >> 16 >> stops.trailing_zeros() & 1;
-        let (passed, stride) = ((stops.trailing_zeros() + is_dead_end) as usize, dir.slot_stride());
+        let (before_stop, is_dead_end) = jump::within_sheet(links, first, dir);
+        let passed = before_stop as usize + usize::from(is_dead_end);
         let costs = &mut self.costs[first.sheet() * Tile::SLOTS..][..Tile::SLOTS];
         let mut slot = first.slot();
         self.wet[first.sheet()] = true;
@@ -264,9 +278,10 @@ impl Flood {
                 return passed;
             }
             costs[usize::from(slot)] = cost;
-            (slot, cost) = (slot.wrapping_add(stride), cost + step);
+            slot = slot.wrapping_add(dir.slot_stride());
+            cost += step;
         }
-        if is_dead_end == 0 {
+        if !is_dead_end {
             self.offer(Node::new(first.sheet() as u32, slot), cost, dir as u32);
         }
         passed

@@ -1,7 +1,7 @@
 //! The indexes that make searches quick. They stay sound through any edit, and regain their edge in slices.
 
 use super::landmarks::{Builder, Landmarks};
-use super::regions::{Regions, Survey};
+use super::regions::{RegionScan, Regions};
 use crate::grid::{Links, Mark, Node, Pace};
 use crate::{Budget, Progress, Result};
 
@@ -9,7 +9,7 @@ use crate::{Budget, Progress, Result};
 enum Work {
     #[default]
     Idle,
-    Regions(Box<Survey>),
+    Regions(Box<RegionScan>),
     Landmarks(Box<Builder>),
 }
 
@@ -40,15 +40,18 @@ impl Index {
     /// Whether a search from `to` back to `from` is likely to be the shorter. A landmark beyond the target draws a search
     /// straight to it, while one behind the source makes every floor farther out look as good as any other.
     pub fn favours_backward(&self, from: Node, to: Node) -> bool {
-        let ([from, to], margins) = ([from, to].map(|node| self.landmarks.distances(node)), self.landmarks.margins());
+        let [from, to] = [from, to].map(|node| self.landmarks.distances(node));
+        let margins = self.landmarks.margins();
         margins.pull(to, from) > margins.pull(from, to)
     }
 
     /// Keeps the indexes sound through the edits made since `mark`.
     pub fn absorb(&mut self, links: &Links, mark: Mark) {
         let Some(changes) = links.journal.since(mark) else {
-            (self.regions, self.work) = (None, Work::Idle);
-            return self.landmarks.clear();
+            self.regions = None;
+            self.work = Work::Idle;
+            self.landmarks.clear();
+            return;
         };
         self.opened.clear();
         self.opened.extend(changes.iter().filter(|change| change.opened).map(|change| change.node));
@@ -60,9 +63,9 @@ impl Index {
         self.landmarks.absorb(links, &self.opened);
         match &mut self.work {
             Work::Idle => {}
-            // A survey that the game has stopped advancing must not gather edits for ever.
-            Work::Regions(survey) if survey.backlog() > 2 * links.node_count() => self.work = Work::Idle,
-            Work::Regions(survey) => survey.note_opened(&self.opened),
+            // A scan that the game has stopped advancing must not gather edits for ever.
+            Work::Regions(scan) if scan.backlog() > 2 * links.node_count() => self.work = Work::Idle,
+            Work::Regions(scan) => scan.note_opened(&self.opened),
             Work::Landmarks(builder) => builder.note_opened(&self.opened),
         }
     }
@@ -72,13 +75,16 @@ impl Index {
         loop {
             match &mut self.work {
                 Work::Idle if self.built_for == links.journal.now() => return Ok(Progress::Done),
-                Work::Idle => (self.work, self.built_for) = (Work::Regions(Box::default()), links.journal.now()),
-                Work::Regions(survey) => {
-                    if !survey.advance(links, budget)?.is_done() {
+                Work::Idle => {
+                    self.work = Work::Regions(Box::default());
+                    self.built_for = links.journal.now();
+                }
+                Work::Regions(scan) => {
+                    if !scan.advance(links, budget)?.is_done() {
                         return Ok(Progress::Working);
                     }
                     self.regions_for = self.built_for;
-                    let regions = self.regions.insert(std::mem::take(&mut survey.regions));
+                    let regions = self.regions.insert(std::mem::take(&mut scan.regions));
                     self.work = Work::Landmarks(Box::new(Builder::new(links, regions, pace)));
                 }
                 Work::Landmarks(builder) => {
@@ -99,7 +105,7 @@ impl Index {
     pub fn bytes(&self) -> usize {
         let work = match &self.work {
             Work::Idle => 0,
-            Work::Regions(survey) => survey.regions.bytes(),
+            Work::Regions(scan) => scan.regions.bytes(),
             Work::Landmarks(builder) => builder.bytes(),
         };
         self.regions.as_ref().map_or(0, Regions::bytes) + self.landmarks.bytes() + work

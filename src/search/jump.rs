@@ -1,8 +1,23 @@
 //! A straight run across plain ground, which goes on until it meets a floor where a route might turn. It reads a whole
-//! line of a sheet's [`stops`](Links::stops) at a time.
+//! line of a sheet's [stops](Links::stops_in_line) at a time.
 
 use super::label::Label;
-use crate::grid::{Dir, Links, Node, line_and_place};
+use crate::grid::{Dir, Links, Node, line_and_place, slot_at};
+
+/// The floors in a line of a sheet.
+const LINE: u32 = 16;
+/// In a line's stops, the bits for where a run must stop. Those above them say which stops are dead ends.
+const STOPS: u32 = (1 << LINE) - 1;
+
+#[inline(always)]
+fn stop_bit(place: u32) -> u32 {
+    1 << place
+}
+
+#[inline(always)]
+fn dead_end_bit(place: u32) -> u32 {
+    1 << LINE << place
+}
 
 /// Where a run from `node` stops and after how many steps, unless it meets a dead end. Its first step must exist.
 /// It also stops at `target`, and reports each further sheet that it looks at.
@@ -17,21 +32,35 @@ pub(super) fn run(
     let (line, start) = line_and_place(node.slot(), dir);
     let (target_line, target_place) = line_and_place(target.slot(), dir);
     let target_sheet = if line == target_line { target.sheet() } else { usize::MAX };
-    let (mut sheet, mut ahead, mut passed) = (node.sheet(), 0xfffe << start & 0xffff, 0);
+    let mut sheet = node.sheet();
+    let mut ahead = STOPS << 1 << start & STOPS;
+    let mut passed = 0;
     loop {
-        let mut bits = links.stops(sheet)[dir as usize & 3][usize::from(line & 15)];
+        let mut bits = links.stops_in_line(sheet, dir, line);
         if sheet == target_sheet {
-            bits = bits & !(0x1_0000 << target_place) | 1 << target_place;
+            bits &= !dead_end_bit(target_place.into());
+            bits |= stop_bit(target_place.into());
         }
-        bits |= u32::from(passed > Label::LONGEST_RUN - 32);
+        // A run that a label could not count stops at the start of this sheet.
+        let is_too_long = passed > Label::LONGEST_RUN - 2 * LINE;
+        bits |= u32::from(is_too_long);
         if bits & ahead != 0 {
             let place = (bits & ahead).trailing_zeros();
-            let along = if dir as u8 & 1 == 0 { place as u8 } else { 15 - place as u8 };
-            let slot = if dir.dz() == 0 { line << 4 | along } else { along << 4 | line };
-            let is_dead_end = bits >> 16 >> place & 1 != 0;
-            return (!is_dead_end).then(|| (Node::new(sheet as u32, slot), passed + place - u32::from(start)));
+            let stop = Node::new(sheet as u32, slot_at(line, place as u8, dir));
+            return (bits & dead_end_bit(place) == 0).then_some((stop, passed + place - u32::from(start)));
         }
-        (sheet, ahead, passed) = (links.sheet_beside(sheet, dir), 0xffff, passed + 16);
+        sheet = links.sheet_beside(sheet, dir);
+        ahead = STOPS;
+        passed += LINE;
         look_at(sheet);
     }
+}
+
+/// How far a run that is at `first` gets within that sheet: the floors before its stop, and whether that is a dead end.
+#[inline(always)]
+pub(super) fn within_sheet(links: &Links, first: Node, dir: Dir) -> (u32, bool) {
+    let (line, place) = line_and_place(first.slot(), dir);
+    let bits = (links.stops_in_line(first.sheet(), dir, line) | stop_bit(LINE - 1)) >> place;
+    let floors = bits.trailing_zeros();
+    (floors, bits & dead_end_bit(floors) != 0)
 }

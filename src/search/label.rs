@@ -10,41 +10,52 @@ pub(super) struct Label(u64);
 impl Label {
     pub const NONE: Label = Label(u64::MAX);
     pub const LONGEST_RUN: u32 = 1023;
-    const NO_DIRECTION: u64 = 8;
+    const NO_DIRECTION: u64 = Dir::COUNT as u64;
+    const EXPANDED: u64 = 1;
+    const RUN_SHIFT: u32 = 1;
+    const DIRECTION_SHIFT: u32 = 11;
+    const COST_SHIFT: u32 = 15;
+    const DIRECTION_MASK: u64 = (1 << (Self::COST_SHIFT - Self::DIRECTION_SHIFT)) - 1;
 
     /// Reached by `run` steps in one direction on one deck.
     #[inline]
     pub fn by_run(cost: Cost, dir: Dir, run: u32) -> Self {
-        Self(cost.min(MAX_COST + 1) << 15 | (dir as u64) << 11 | u64::from(Self::LONGEST_RUN - run) << 1)
+        Self::pack(cost, dir as u64, Self::LONGEST_RUN - run)
     }
 
     /// A source, or reached from another deck or by a helper edge.
     pub fn by_other(cost: Cost) -> Self {
-        Self(cost.min(MAX_COST + 1) << 15 | Self::NO_DIRECTION << 11)
+        Self::pack(cost, Self::NO_DIRECTION, 0)
+    }
+
+    #[inline]
+    fn pack(cost: Cost, direction: u64, shortfall: u32) -> Self {
+        let cost = cost.min(MAX_COST + 1);
+        Self(cost << Self::COST_SHIFT | direction << Self::DIRECTION_SHIFT | u64::from(shortfall) << Self::RUN_SHIFT)
     }
 
     /// For [`NONE`](Self::NONE), more than any route costs.
     #[inline]
     pub fn cost(self) -> Cost {
-        self.0 >> 15
+        self.0 >> Self::COST_SHIFT
     }
 
     #[inline]
     pub fn dir(self) -> Option<Dir> {
-        Dir::ALL.get((self.0 >> 11 & 15) as usize).copied()
+        Dir::ALL.get((self.0 >> Self::DIRECTION_SHIFT & Self::DIRECTION_MASK) as usize).copied()
     }
 
     pub fn run(self) -> u32 {
-        Self::LONGEST_RUN - (self.0 >> 1) as u32 % (Self::LONGEST_RUN + 1)
+        Self::LONGEST_RUN - (self.0 >> Self::RUN_SHIFT) as u32 % (Self::LONGEST_RUN + 1)
     }
 
     #[inline]
     pub fn is_expanded(self) -> bool {
-        self.0 & 1 != 0
+        self.0 & Self::EXPANDED != 0
     }
 
     #[inline]
     pub fn with_expanded(self, expanded: bool) -> Self {
-        Self(self.0 & !1 | u64::from(expanded))
+        Self(self.0 & !Self::EXPANDED | u64::from(expanded))
     }
 }

@@ -16,7 +16,7 @@ pub(crate) type Region = u32;
 /// A walk over the passages gives up after this many, and leaves the question to a search.
 const MAX_PASSAGES_WALKED: usize = 64;
 
-/// How large a region was when it was surveyed.
+/// How large a region was when it was scanned.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Extent {
     pub first: Node,
@@ -39,10 +39,10 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
-    pub fn survey(links: &Links) -> Result<Self> {
-        let mut survey = Survey::default();
-        survey.advance(links, &mut { Budget::UNLIMITED })?;
-        Ok(survey.regions)
+    pub fn scan(links: &Links) -> Result<Self> {
+        let mut scan = RegionScan::default();
+        scan.advance(links, &mut { Budget::UNLIMITED })?;
+        Ok(scan.regions)
     }
 
     #[inline]
@@ -51,7 +51,7 @@ impl Regions {
         page.known.has(node.slot()).then(|| page.regions.get(node.slot()))
     }
 
-    pub fn surveyed(&self) -> impl ExactSizeIterator<Item = (Region, &Extent)> {
+    pub fn scanned(&self) -> impl ExactSizeIterator<Item = (Region, &Extent)> {
         self.extents.iter().enumerate().map(|(region, extent)| (region as Region, extent))
     }
 
@@ -70,7 +70,8 @@ impl Regions {
 
     fn misses(&self, start: Region, goal: Region, flow: Flow) -> bool {
         let mut found = SmallVec::<[Region; MAX_PASSAGES_WALKED + 1]>::from_slice(&[start]);
-        let (mut next, mut walked) = (0, 0);
+        let mut next = 0;
+        let mut walked = 0;
         while let Some(&region) = found.get(next) {
             for other in self.beside(region, flow) {
                 walked += 1;
@@ -130,15 +131,15 @@ impl Regions {
 
 /// Finds the regions afresh, in slices.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct RegionScan {
     pub regions: Regions,
     scanned: u32,
     frontier: std::collections::VecDeque<Node>,
-    /// Floors that may have a passage: those with a link that is not a two-way step, or opened during the survey.
+    /// Floors that may have a passage: those with a link that is not a two-way step, or opened during the scan.
     loose: Vec<Node>,
 }
 
-impl Survey {
+impl RegionScan {
     pub fn backlog(&self) -> usize {
         self.loose.len()
     }

@@ -56,7 +56,8 @@ pub(crate) fn across_square(links: &Links, node: Node, diagonal: Dir) -> Option<
 pub(crate) fn sees(links: &Links, (from, start): (Node, DVec2), (to, end): (Node, DVec2)) -> bool {
     let corner = links.column(from);
     let inside = (start - DVec2::new(corner.x.into(), corner.z.into())).clamp(DVec2::ZERO, DVec2::ONE);
-    let (mut here, mut next) = (Options::from_slice(&[from]), Options::new());
+    let mut here = Options::from_slice(&[from]);
+    let mut next = Options::new();
     for dir in Line::new(inside, end - start, offset(links, from, to)) {
         for node in here.drain(..) {
             next.extend(links.steps_toward(node, dir, Flow::Forward));
@@ -76,12 +77,12 @@ pub(crate) fn sees(links: &Links, (from, start): (Node, DVec2), (to, end): (Node
 
 /// Each floor's extra cost in plain steps, of which only those above `free` count.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tolls<'a> {
+pub(crate) struct Surcharges<'a> {
     pub steps: &'a [u8],
     pub free: u8,
 }
 
-impl Tolls<'_> {
+impl Surcharges<'_> {
     #[inline]
     fn of(self, node: Node) -> Cost {
         self.steps
@@ -100,20 +101,20 @@ impl Tolls<'_> {
 /// The cost of the straight line between two floors' middles, if the mover's whole body fits along it and the floors
 /// under it keep to one slope.
 pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
-    body_line_over(links, from, to, Tolls::default())
+    body_line_over(links, from, to, Surcharges::default())
 }
 
-/// As [`body_line`], adding the toll of each floor that the body enters.
-pub(crate) fn body_line_over(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<Cost> {
-    plain_body_line(links, from, to, tolls).unwrap_or_else(|| any_body_line(links, from, to, tolls))
+/// As [`body_line`], adding the surcharge of each floor that the body enters.
+pub(crate) fn body_line_over(links: &Links, from: Node, to: Node, surcharges: Surcharges) -> Option<Cost> {
+    plain_body_line(links, from, to, surcharges).unwrap_or_else(|| any_body_line(links, from, to, surcharges))
 }
 
 /// A quicker way to the answer of [`any_body_line`], which gives up at the first floor that is not plain, and crosses an
 /// open sheet in one go.
 #[inline]
-fn plain_body_line(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<Option<Cost>> {
+fn plain_body_line(links: &Links, from: Node, to: Node, surcharges: Surcharges) -> Option<Option<Cost>> {
     let [dx, dz] = offset(links, from, to);
-    let (across, down) = (if dx < 0 { Dir::West } else { Dir::East }, if dz < 0 { Dir::North } else { Dir::South });
+    let (across, down) = (Dir::along(0, dx >= 0), Dir::along(1, dz >= 0));
     let diagonal = Dir::from_offset(across.dx(), down.dz())?;
     let (wide, deep) = (u64::from(dx.unsigned_abs()), u64::from(dz.unsigned_abs()));
     let needed = match (dx, dz) {
@@ -126,7 +127,11 @@ fn plain_body_line(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<
         return None;
     }
     // The line takes its nth step across at the time n * deep, and its nth step down at n * wide.
-    let (mut node, mut paid, mut x, mut z, mut sheet) = (from, 0, 0, 0, from.sheet());
+    let mut node = from;
+    let mut paid = 0;
+    let mut x = 0;
+    let mut z = 0;
+    let mut sheet = from.sheet();
     while x < wide || z < deep {
         let way = links.way(node);
         if !way.is_plain() {
@@ -135,36 +140,40 @@ fn plain_body_line(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<
         if !way.out.has_all(needed) {
             return Some(None);
         }
-        let (by_x, by_z) = ((x + 1) * deep <= (z + 1) * wide, (z + 1) * wide <= (x + 1) * deep);
-        node = links.beside(
-            node,
-            if !by_z {
-                across
-            } else if by_x {
-                diagonal
-            } else {
-                down
-            },
-        );
-        (x, z, paid) = (x + u64::from(by_x), z + u64::from(by_z), paid + tolls.of(node));
+        let by_x = (x + 1) * deep <= (z + 1) * wide;
+        let by_z = (z + 1) * wide <= (x + 1) * deep;
+        let dir = match (by_x, by_z) {
+            (true, true) => diagonal,
+            (_, false) => across,
+            (false, true) => down,
+        };
+        node = links.beside(node, dir);
+        x += u64::from(by_x);
+        z += u64::from(by_z);
+        paid += surcharges.of(node);
 
-        if std::mem::replace(&mut sheet, node.sheet()) != sheet && links.is_open(sheet) && tolls.spare(sheet) {
+        let enters_sheet = node.sheet() != sheet;
+        sheet = node.sheet();
+        if enters_sheet && links.is_open(sheet) && surcharges.spare(sheet) {
             let last = |dir: Dir, taken: u64| taken + u64::from(dir.steps_within_tile(node.slot()));
-            let (last_x, last_z) = (last(across, x).min(wide), last(down, z).min(deep));
+            let last_x = last(across, x).min(wide);
+            let last_z = last(down, z).min(deep);
             let just_before_leaving = ((last_x + 1) * deep).min((last_z + 1) * wide).saturating_sub(1);
             let taken =
                 |period: u64, last: u64| just_before_leaving.checked_div(period).map_or(last, |taken| taken.min(last));
             let (far_x, far_z) = (taken(deep, last_x), taken(wide, last_z));
             let strides = |dir: Dir, count: u64| dir.slot_stride().wrapping_mul(count as u8);
             let slot = node.slot().wrapping_add(strides(across, far_x - x)).wrapping_add(strides(down, far_z - z));
-            (node, x, z) = (Node::new(sheet as u32, slot), far_x, far_z);
+            node = Node::new(sheet as u32, slot);
+            x = far_x;
+            z = far_z;
         }
     }
     let cost = round_cost(links.rules.line_length(dx, dz, 0) * f64::from(links.factor(from)));
     Some((node == to).then_some(cost + paid))
 }
 
-fn any_body_line(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<Cost> {
+fn any_body_line(links: &Links, from: Node, to: Node, surcharges: Surcharges) -> Option<Cost> {
     let [dx, dz] = offset(links, from, to);
     let mut paid = 0;
     let along = DVec2::new(dx.into(), dz.into());
@@ -175,7 +184,7 @@ fn any_body_line(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<Co
         for dir in Line::new(start, along, [dx, dz]) {
             let far = across_square(links, corner, diagonal)?;
             corner = if dir.is_diagonal() { far } else { links.step_toward(corner, dir, Flow::Forward)? };
-            paid += tolls.of(corner);
+            paid += surcharges.of(corner);
         }
     }
 
@@ -186,7 +195,10 @@ fn any_body_line(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<Co
     line.spacing = line.spacing.max(DVec2::ONE);
     line.next = line.spacing / 2.0;
     // Summing what differs from the first factor keeps a line over even ground free of rounding.
-    let (mut node, mut done, first, mut extra) = (from, 0.0, f64::from(links.factor(from)), 0.0);
+    let mut node = from;
+    let mut done = 0.0;
+    let first = f64::from(links.factor(from));
+    let mut extra = 0.0;
     loop {
         let ahead =
             DVec2::select(glam::BVec2::from(line.remaining.map(|left| left > 0)), line.next, DVec2::splat(whole));
@@ -203,7 +215,7 @@ fn any_body_line(links: &Links, from: Node, to: Node, tolls: Tolls) -> Option<Co
         } else {
             links.step_toward(node, dir, Flow::Forward)
         }?;
-        paid += if dx == 0 || dz == 0 { tolls.of(node) } else { 0 };
+        paid += if dx == 0 || dz == 0 { surcharges.of(node) } else { 0 };
     }
     (node == to).then(|| round_cost(links.rules.line_length(dx, dz, rise) * (first + extra)) + paid)
 }
@@ -220,7 +232,7 @@ mod tests {
     fn the_plain_line_agrees_with_the_general_one() {
         let mut dice = crate::dice::dice(1, 2, 3);
         let mut answered = 0;
-        // The second map has open sheets, most of them free of tolls.
+        // The second map has open sheets, most of them free of surcharges.
         for (side, rarity) in [(22, 60), (80, 1500)] {
             let mut symbol = |x| if x == side { '\n' } else { ['#', 'S', '.'][dice.random_range(0..rarity).min(2)] };
             let grid =
@@ -230,11 +242,12 @@ mod tests {
             assert_eq!((0..links.sheet_count()).any(|sheet| links.is_open(sheet)), side > 48);
             let steps: Vec<u8> =
                 (0..links.node_count()).map(|_| [5, 2, 1][dice.random_range(0..rarity / 2).min(2)]).collect();
-            let (tolls, floors) = (Tolls { steps: &steps, free: 1 }, links.floors().collect::<Vec<_>>());
+            let surcharges = Surcharges { steps: &steps, free: 1 };
+            let floors = links.floors().collect::<Vec<_>>();
             for _ in 0..50_000 {
                 let [from, to] = [0; 2].map(|_| floors[dice.random_range(0..floors.len())]);
-                if let Some(answer) = plain_body_line(links, from, to, tolls) {
-                    assert_eq!(answer, any_body_line(links, from, to, tolls));
+                if let Some(answer) = plain_body_line(links, from, to, surcharges) {
+                    assert_eq!(answer, any_body_line(links, from, to, surcharges));
                     answered += 1;
                 }
             }

@@ -45,10 +45,14 @@ impl Tracer {
     #[inline]
     pub fn glide(&mut self, search: &Search) -> Run {
         let Some((dir, steps)) = self.run else { return Run::NONE };
-        let (labels, mut slot) = (search.labels_of(self.node.sheet()), self.node.slot());
-        let (most, mut taken) = (steps.min(dir.opposite().steps_within_tile(slot)), 0);
+        let labels = search.labels_of(self.node.sheet());
+        let mut slot = self.node.slot();
+        let most = steps.min(dir.opposite().steps_within_tile(slot));
+        let mut taken = 0;
         while taken < most && self.goes_on(labels[usize::from(slot)], dir, steps - taken) {
-            (slot, self.cost, taken) = (slot.wrapping_sub(dir.slot_stride()), self.cost - self.step, taken + 1);
+            slot = slot.wrapping_sub(dir.slot_stride());
+            self.cost -= self.step;
+            taken += 1;
         }
         self.node = Node::new(self.node.sheet() as u32, slot);
         self.run = (steps > taken).then_some((dir, steps - taken));
@@ -60,7 +64,8 @@ impl Tracer {
     pub fn step_back(&mut self, links: &Links, search: &Search) -> Option<Via> {
         match self.run.filter(|&(dir, steps)| self.goes_on(search.label(self.node), dir, steps)) {
             Some((dir, steps)) => {
-                (self.node, self.cost) = (links.beside(self.node, dir.opposite()), self.cost - self.step);
+                self.node = links.beside(self.node, dir.opposite());
+                self.cost -= self.step;
                 self.run = (steps > 1).then_some((dir, steps - 1));
                 Some(Via::Step(dir.opposite()))
             }
@@ -91,12 +96,15 @@ impl Tracer {
             links.each_extra_link(self.node, search.travel.reversed(), &mut |link| {
                 let is_quickest = search.label(link.to).cost() + link.cost == self.cost;
                 if is_quickest && best.is_none_or(|best| preference(links, &link) < preference(links, &best)) {
-                    (best, self.run) = (Some(link), None);
+                    best = Some(link);
+                    self.run = None;
                 }
             });
         }
         let link = best.expect("every labelled floor was reached from another");
-        (self.node, self.cost, self.step) = (link.to, self.cost - link.cost, link.cost);
+        self.node = link.to;
+        self.cost -= link.cost;
+        self.step = link.cost;
         Some(link.via)
     }
 }

@@ -2,19 +2,19 @@
 
 use crate::Seconds;
 
-pub(super) const BEATS_A_SECOND: f32 = 16.0;
+pub(crate) const BEATS_A_SECOND: f32 = 16.0;
 
 /// A beat has this many parts, and each agent's beats fall on one of them. That spreads the work which timers set off.
 const PARTS: u64 = 256;
 
 /// The beats in a time, rounded, as far as a timer can hold them.
 #[inline]
-pub(super) fn beats(time: Seconds) -> u8 {
+pub(crate) fn beats(time: Seconds) -> u8 {
     (time.0 as f32 * BEATS_A_SECOND + 0.5) as u8
 }
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Clock {
+pub(crate) struct Clock {
     pub seconds: f64,
     pub ticks: u64,
     /// How long the last step was.
@@ -40,7 +40,7 @@ impl Clock {
 
 /// The stretch of time that one tick covers.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Passed {
+pub(crate) struct Passed {
     from: u64,
     parts: u64,
 }
@@ -48,7 +48,7 @@ pub(super) struct Passed {
 impl Passed {
     /// How many of an agent's beats fall within it.
     #[inline]
-    pub fn beats_of(self, seat: u32) -> u8 {
-        (((self.from + u64::from(seat) * 157) % PARTS + self.parts) / PARTS) as u8
+    pub fn beats_of(self, slot: u32) -> u8 {
+        (((self.from + u64::from(slot) * 157) % PARTS + self.parts) / PARTS) as u8
     }
 }

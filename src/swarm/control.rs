@@ -2,16 +2,13 @@
 
 use glam::Vec3;
 
-use super::agent::{Agent, AgentId, Flags, Mode, check_radius};
-use super::group::{GroupId, wish};
-use super::spot::{Half, Spot};
-use super::{Swarm, footing, ride};
+use super::Swarm;
+use super::agent::{Agent, Flags, Goal, Half, Mode, check_radius};
+use super::body::{footing, ride};
+use super::goal::target::point_of;
+use super::ids::{AgentId, GroupId};
 use crate::error::ensure;
-use crate::grid::{Column, Links, height_of};
 use crate::{Grid, Result, Speed, check};
-
-/// A body that the game drives is blocked when it makes less than this share of the move that it wanted.
-const DRIVEN_FAR: f32 = 0.25;
 
 impl Swarm {
     fn check_each<T: Copy>(
@@ -73,14 +70,17 @@ impl Swarm {
         let slot = self.groups.slot_of(group)?;
         let links = &grid.network(self.groups[slot].class)?.links;
         self.check_each(ids, "ids", ids, |agent, _| check_radius(agent.radius, links))?;
-        let half = Half::of(grid.level.rules.cell_size);
+        let half = Half::of(grid.rules().cell_size);
         self.change_each(ids, |swarm, _, index| {
             let agent = &mut swarm.crowd.agents[index];
-            if std::mem::replace(&mut agent.group, slot) != slot {
-                agent.goal = if agent.has_errand() { agent.goal } else { slot.into() };
+            if agent.group != slot {
+                agent.group = slot;
+                if !agent.has_journey() {
+                    agent.goal = Goal::of_group(slot);
+                }
                 agent.flags -= Flags::ALERT | Flags::CUT_OFF;
                 footing::find(agent, grid, links, half);
-                swarm.errands.enqueue(agent.seat);
+                swarm.journeys.enqueue(agent.slot);
                 swarm.crowd.is_binned = false;
             }
         })
@@ -88,13 +88,11 @@ impl Swarm {
 
     /// Sends each agent to a destination of its own, which it goes to instead of its group's targets.
     pub fn set_destinations(&mut self, grid: &Grid, ids: &[AgentId], destinations: &[Vec3]) -> Result<()> {
-        self.check_each(ids, "destinations", destinations, |_, position| {
-            grid.level.point("position", position).map(drop)
-        })?;
+        self.check_each(ids, "destinations", destinations, |_, position| grid.point("position", position).map(drop))?;
         self.change_each(ids, |swarm, place, index| {
             let agent = &mut swarm.crowd.agents[index];
-            if let Ok(wish) = wish(grid, destinations[place], swarm.groups[agent.group].class) {
-                swarm.errands.set(agent, wish);
+            if let Ok(point) = point_of(grid, destinations[place], swarm.groups[agent.group].class) {
+                swarm.journeys.set(agent, point);
             }
         })
     }
@@ -103,9 +101,9 @@ impl Swarm {
     pub fn clear_destinations(&mut self, ids: &[AgentId]) -> Result<()> {
         self.change_each(ids, |swarm, _, index| {
             let agent = &mut swarm.crowd.agents[index];
-            if agent.has_errand() {
-                swarm.errands.cancel(agent.seat);
-                agent.goal = agent.group.into();
+            if agent.has_journey() {
+                swarm.journeys.cancel(agent.slot);
+                agent.goal = Goal::of_group(agent.group);
                 agent.start_over(if agent.is_afoot() { Mode::Idle } else { agent.mode });
                 agent.flags -= Flags::CUT_OFF;
             }
@@ -117,11 +115,11 @@ impl Swarm {
     pub fn set_positions(&mut self, grid: &Grid, ids: &[AgentId], positions: &[Vec3]) -> Result<()> {
         self.check_each(ids, "positions", positions, |_, position| check::finite("position", position).map(drop))?;
         self.crowd.is_binned = false;
-        self.with_networks(grid, |swarm| {
+        self.with_links(grid, |swarm, links| {
             swarm.change_each(ids, |swarm, place, index| {
                 let agent = &mut swarm.crowd.agents[index];
                 if agent.mode != Mode::Riding {
-                    put(agent, positions[place], grid, swarm.scratch.networks.of(agent), swarm.clock.last_step);
+                    footing::put(agent, positions[place], grid, links.of(agent), swarm.clock.last_step);
                 }
             })
         })
@@ -130,44 +128,9 @@ impl Swarm {
     /// Puts agents that are on a helper edge down at its far end. Others are left as they are.
     pub fn end_rides(&mut self, ids: &[AgentId]) -> Result<()> {
         self.change_each(ids, |swarm, _, index| {
-            if let Some(ride) = swarm.rides.take(swarm.crowd.agents[index].seat) {
+            if let Some(ride) = swarm.rides.take(swarm.crowd.agents[index].slot) {
                 ride::alight(&ride, index, &mut swarm.crowd, &mut swarm.events);
             }
         })
-    }
-}
-
-fn put(agent: &mut Agent, position: Vec3, grid: &Grid, links: &Links, last_step: f32) {
-    let (level, half) = (&grid.level, Half::of(links.rules.cell_size));
-    let Ok(point) = grid.anchor("position", position, links.class) else { return };
-    let (before, floor) = (agent.spot, agent.node);
-    agent.spot = Spot::at(point, links.class, half);
-    let is_on_its_floor = agent.mode != Mode::OffGrid
-        && links.way(floor).stands()
-        && links.column(floor) == Column::under(point)
-        && (links.point(floor).y - point.y).abs() * links.rules.cell_size.y
-            < f64::from(level.rules.options.snap_height).min(links.rules.cell_size.y / 2.0);
-    let node = if is_on_its_floor {
-        Some(floor)
-    } else {
-        level.land(point).and_then(|landing| links.node_in(level, landing.cell))
-    };
-    let Some(node) = node else {
-        agent.height = height_of(point.y);
-        return agent.start_over(Mode::OffGrid);
-    };
-    agent.put_on(links, node, half);
-    let moved = before.to(agent.spot, half);
-    if agent.mode == Mode::OffGrid || !agent.is(Flags::DRIVEN) || moved.length() > 2.0 * half.cell() {
-        return agent.start_over(Mode::Idle);
-    }
-    agent
-        .flags
-        .set(Flags::DRIVEN_FAR, moved.dot(agent.velocity) >= DRIVEN_FAR * agent.velocity.length_squared() * last_step);
-    if agent.mode == Mode::Going {
-        agent.aim -= moved;
-    }
-    if node != floor && !agent.is(Flags::DETOUR) {
-        agent.timers.aim = 0;
     }
 }

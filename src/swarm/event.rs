@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::agent::AgentId;
+use super::ids::AgentId;
 use crate::FeatureId;
 
 /// Something that happened to an agent.
@@ -42,7 +42,7 @@ pub enum SwarmEventKind {
 bitflags! {
     /// What an agent's tick leaves for the swarm to deal with.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(super) struct News: u8 {
+    pub(crate) struct News: u8 {
         const NOTICED = 1;
         const LOST = 2;
         const UNREACHABLE = 4;

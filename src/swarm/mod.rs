@@ -3,73 +3,59 @@
 //! A step is made in ticks, and a tick in two halves. First every agent *decides* on a move, reading the others; then
 //! every agent *moves* and takes aim again, reading only itself. So the order of the work never matters, and threads
 //! give the same bits. What agents share (stamps, rides, events) is settled between the halves, in the crowd's order.
+//!
+//! Each part uses only those after it: `steering`, `goal`, `body` and `agent`.
 
 mod agent;
-mod aim;
+mod body;
 mod clock;
-mod collide;
-mod contacts;
 mod control;
-mod crowd;
-mod crowd_weight;
-mod decide;
-mod detour;
-mod discs;
-mod errand;
 mod event;
-mod field;
-mod footing;
-mod group;
-mod look_ahead;
-mod motion;
-mod neighbours;
+mod goal;
+mod ids;
 mod options;
 mod read;
-mod ride;
-mod right_of_way;
 mod save;
-mod spot;
+mod steering;
 mod step;
-mod traffic;
-mod walls;
 
 use glam::Vec3;
 
-use self::agent::Agent;
-pub use self::agent::{AgentId, AgentOptions, AgentState};
+use self::agent::{Agent, Crowd};
+pub use self::agent::{AgentOptions, AgentState};
+pub use self::body::discs::Disc;
+use self::body::discs::PlacedDisc;
+use self::body::ride::Rides;
 use self::clock::Clock;
-use self::crowd::Crowd;
-use self::crowd_weight::Tolls;
-pub use self::discs::Disc;
-use self::errand::Errands;
 pub use self::event::{SwarmEvent, SwarmEventKind};
-use self::field::Field;
-use self::group::Groups;
-pub use self::group::{GroupId, GroupOptions};
+use self::goal::fields::Fields;
+pub use self::goal::group::GroupOptions;
+use self::goal::group::Groups;
+use self::goal::journey::Journeys;
+pub use self::ids::{AgentId, GroupId};
 pub use self::options::{SwarmOptions, Techniques};
 pub use self::read::{AgentView, SwarmStats, TrafficArrow};
-use self::ride::Rides;
-use self::traffic::Traffic;
-use crate::{Events, Grid, Result};
+use self::steering::traffic::Traffic;
+use crate::limits::MAX_DISCS;
+use crate::{Events, Grid, Result, check};
 
 /// Agents in groups, each group chasing its targets. Pass the same grid to every call.
 pub struct Swarm {
     options: SwarmOptions,
     clock: Clock,
     groups: Groups,
-    /// For each group's slot, the field that is being built behind the one that its agents read.
-    drafts: Vec<Field>,
-    tolls: Tolls,
+    fields: Fields,
     crowd: Crowd,
-    errands: Errands,
+    journeys: Journeys,
     rides: Rides,
     traffic: Traffic,
-    discs: Vec<discs::Placed>,
+    discs: Vec<PlacedDisc>,
     events: Events<SwarmEvent>,
     squeezes: u64,
     /// The grid's revision at the last step.
     revision: Option<u64>,
     scratch: step::Scratch,
+    found: read::Found,
 }
 
 impl Swarm {
@@ -79,10 +65,9 @@ impl Swarm {
             options: options.checked()?,
             clock: Clock::default(),
             groups: Groups::default(),
-            drafts: Vec::new(),
-            tolls: Tolls::default(),
+            fields: Fields::default(),
             crowd: Crowd::default(),
-            errands: Errands::default(),
+            journeys: Journeys::default(),
             rides: Rides::default(),
             traffic: Traffic::default(),
             discs: Vec::new(),
@@ -90,6 +75,7 @@ impl Swarm {
             squeezes: 0,
             revision: None,
             scratch: step::Scratch::default(),
+            found: read::Found::default(),
         })
     }
 
@@ -107,7 +93,7 @@ impl Swarm {
     /// Adds a group, with no target yet.
     pub fn add_group(&mut self, grid: &Grid, options: GroupOptions) -> Result<GroupId> {
         let id = self.groups.add(grid, options)?;
-        self.drafts.resize_with(self.groups.arena.slot_count(), Field::default);
+        self.fields.cover(&self.groups);
         Ok(id)
     }
 
@@ -130,7 +116,7 @@ impl Swarm {
                 self.remove_at(index);
             }
         }
-        self.drafts[usize::from(slot)] = Field::default();
+        self.fields.forget(slot);
         self.groups.arena.remove(group.0).map(drop)
     }
 
@@ -139,6 +125,18 @@ impl Swarm {
     pub fn set_targets(&mut self, grid: &Grid, group: GroupId, targets: &[Vec3]) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
         self.groups[slot].set_targets(grid, targets)
+    }
+
+    /// Replaces the moving discs. Call it as often as they move. An agent that touches a disc over its target has arrived.
+    pub fn set_discs(&mut self, grid: &Grid, discs: &[Disc]) -> Result<()> {
+        check::at_most("discs in one swarm", discs.len() as u64, MAX_DISCS)?;
+        let place = |disc| PlacedDisc::new(grid, disc);
+        for (index, disc) in discs.iter().enumerate() {
+            place(disc).map_err(|error| error.at("discs", index))?;
+        }
+        self.discs.clear();
+        self.discs.extend(discs.iter().flat_map(place));
+        Ok(())
     }
 
     /// Adds an agent at each position and gives their ids. If one cannot be placed, none is added.
@@ -165,9 +163,9 @@ impl Swarm {
     }
 
     fn remove_at(&mut self, index: usize) {
-        let seat = self.crowd.remove_at(index).seat;
-        self.errands.cancel(seat);
-        self.rides.take(seat);
+        let slot = self.crowd.remove_at(index).slot;
+        self.journeys.cancel(slot);
+        self.rides.take(slot);
     }
 
     /// What has happened since the game last asked.

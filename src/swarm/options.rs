@@ -27,6 +27,7 @@ bitflags! {
 
 /// How a swarm behaves. The waits may be up to 15 s, and count in sixteenths of a second.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct SwarmOptions {
     /// Every random draw follows from this, the agent's id and the step.
     pub seed: u64,
@@ -71,7 +72,7 @@ impl Default for SwarmOptions {
 }
 
 impl SwarmOptions {
-    pub(super) fn checked(self) -> Result<Self> {
+    pub(crate) fn checked(self) -> Result<Self> {
         for (name, wait) in [
             ("sidestep_after", self.sidestep_after),
             ("uncrowd_after", self.uncrowd_after),
@@ -87,7 +88,7 @@ impl SwarmOptions {
     }
 
     #[inline]
-    pub(super) fn uses(&self, technique: Techniques) -> bool {
+    pub(crate) fn uses(&self, technique: Techniques) -> bool {
         self.techniques.contains(technique)
     }
 }

@@ -6,11 +6,9 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
-use super::agent::{Agent, AgentId, AgentState, Flags};
-use super::crowd::Place;
-use super::field::CUT_OFF;
-use super::spot::{Half, Spot};
-use super::{GroupId, Swarm};
+use super::agent::{Agent, AgentState, Flags, Half, Place, Spot};
+use super::goal::flow_field::CUT_OFF;
+use super::{AgentId, GroupId, Swarm};
 use crate::error::ensure;
 use crate::grid::{CELL_HEIGHT, Class, Dir, Flow, Links, cells_of};
 use crate::limits::MAX_LENGTH;
@@ -64,7 +62,7 @@ pub struct SwarmStats {
 
 /// The answer to the last neighbour query.
 #[derive(Default)]
-pub(super) struct Found {
+pub(crate) struct Found {
     /// The bits of each agent's distance, its id and its index.
     ranked: Vec<(u64, AgentId, usize)>,
     views: Vec<AgentView>,
@@ -75,7 +73,7 @@ pub(super) struct Found {
 const BATCH: usize = 16;
 
 /// From the grid's own axes, in world units, to the world.
-struct Lens {
+struct ToWorld {
     ground: Arc<Network>,
     axes: Mat3,
     to_world: DAffine3,
@@ -85,12 +83,13 @@ struct Lens {
     seconds_ago: f32,
 }
 
-impl Lens {
+impl ToWorld {
     fn new(grid: &Grid, seconds_ago: f32) -> Self {
-        let (Transform { x_axis, y_axis, z_axis, origin }, cell) = (grid.transform(), grid.level.rules.cell_size);
+        let Transform { x_axis, y_axis, z_axis, origin } = grid.transform();
+        let cell = grid.rules().cell_size;
         let axes = Mat3::from_cols(x_axis, y_axis, z_axis);
         Self {
-            ground: grid.networks.plain(),
+            ground: grid.plain_network(),
             axes,
             to_world: DAffine3::from_mat3_translation(axes.as_dmat3(), origin.as_dvec3()),
             half: Half::of(cell),
@@ -132,18 +131,19 @@ impl Swarm {
         (out, stride): (&mut [T], usize),
         write: impl Fn(&mut [T], AgentView) + Sync,
     ) -> Result<()> {
-        let (lens, count) = (Lens::new(grid, self.seconds_before(share)?), self.agent_count());
+        let world = ToWorld::new(grid, self.seconds_before(share)?);
+        let count = self.agent_count();
         ensure!(
             stride > 0 && out.len() / stride >= count,
             "out has {} items, too few for {count} agents at a stride of {stride}",
             out.len()
         );
-        let write_part = |seats: Range<usize>, out: &mut [T]| {
-            let views = self.views(&lens, self.crowd.seats.values_in(seats), out.len() / stride);
+        let write_part = |slots: Range<usize>, out: &mut [T]| {
+            let views = self.views(&world, self.crowd.slots.values_in(slots), out.len() / stride);
             out.chunks_exact_mut(stride).zip(views).for_each(|(items, view)| write(items, view));
         };
-        let length = |seats: Range<usize>| self.crowd.seats.values_in(seats).count() * stride;
-        workers.each_part(0..self.crowd.seats.slot_count(), &mut out[..count * stride], &length, &write_part);
+        let length = |slots: Range<usize>| self.crowd.slots.values_in(slots).count() * stride;
+        workers.each_part(0..self.crowd.slots.slot_count(), &mut out[..count * stride], &length, &write_part);
         Ok(())
     }
 
@@ -152,13 +152,13 @@ impl Swarm {
     }
 
     fn all_views<'a>(&'a self, grid: &'a Grid, seconds_ago: f32) -> impl ExactSizeIterator<Item = AgentView> + 'a {
-        let seats = &self.crowd.seats;
-        self.views(Lens::new(grid, seconds_ago), seats.values_in(0..seats.slot_count()), seats.len())
+        let slots = &self.crowd.slots;
+        self.views(ToWorld::new(grid, seconds_ago), slots.values_in(0..slots.slot_count()), slots.len())
     }
 
     fn views<'a>(
         &'a self,
-        lens: impl Borrow<Lens> + 'a,
+        world: impl Borrow<ToWorld> + 'a,
         mut places: impl Iterator<Item = &'a Place> + 'a,
         count: usize,
     ) -> impl ExactSizeIterator<Item = AgentView> + 'a {
@@ -167,31 +167,32 @@ impl Swarm {
             if number % BATCH == 0 {
                 batch.iter_mut().zip(&mut places).for_each(|(copy, place)| *copy = self.crowd.agents[place.index()]);
             }
-            self.view(lens.borrow(), &batch[number % BATCH])
+            self.view(world.borrow(), &batch[number % BATCH])
         })
     }
 
     /// One agent.
     pub fn agent(&self, grid: &Grid, id: AgentId) -> Result<AgentView> {
-        Ok(self.view_at(&Lens::new(grid, 0.0), self.crowd.index_of(id)?))
+        Ok(self.view_at(&ToWorld::new(grid, 0.0), self.crowd.index_of(id)?))
     }
 
     #[inline(never)]
-    fn view_at(&self, lens: &Lens, index: usize) -> AgentView {
-        self.view(lens, &self.crowd.agents[index])
+    fn view_at(&self, world: &ToWorld, index: usize) -> AgentView {
+        self.view(world, &self.crowd.agents[index])
     }
 
     #[inline(always)]
-    fn view(&self, lens: &Lens, agent: &Agent) -> AgentView {
-        let Lens { to_world, half, cell_height, seconds_ago, .. } = *lens;
+    fn view(&self, world: &ToWorld, agent: &Agent) -> AgentView {
+        let ToWorld { to_world, half, cell_height, seconds_ago, .. } = *world;
         let lift = |flat: Vec2| Vec3::new(flat.x, 0.0, flat.y);
-        let flat = agent.spot.middle.as_dvec2() * lens.exact_half + agent.spot.inside.as_dvec2();
+        let flat = agent.spot.middle.as_dvec2() * world.exact_half + agent.spot.inside.as_dvec2();
         let mut point = DVec3::new(flat.x, cells_of(agent.height) * cell_height, flat.y);
-        let (mut velocity, mut facing) = (lift(agent.velocity), agent.facing());
+        let mut velocity = lift(agent.velocity);
+        let mut facing = agent.facing();
         if agent.is_afoot() {
-            point.y += slope_rise(agent, &lens.ground.links, half) * cell_height;
+            point.y += slope_rise(agent, &world.ground.links, half) * cell_height;
             point -= (velocity * if agent.is(Flags::DRIVEN) { 0.0 } else { seconds_ago }).as_dvec3();
-        } else if let Some(ride) = self.rides.of(agent.seat) {
+        } else if let Some(ride) = self.rides.of(agent.slot) {
             let is_moving = ride.seconds_left > 0.0 && !agent.is(Flags::PAUSED);
             let left = ride.seconds_left + if is_moving { seconds_ago.into() } else { 0.0 };
             let back = ride.back.as_dvec3() * DVec3::new(1.0, cell_height, 1.0);
@@ -204,51 +205,57 @@ impl Swarm {
             group: GroupId(self.groups.arena.id_at(agent.group.into())),
             user_data: agent.user_data,
             position: to_world.transform_point3(point).as_vec3(),
-            velocity: lens.axes * velocity,
-            facing: (lens.axes * lift(facing)).normalize_or_zero(),
+            velocity: world.axes * velocity,
+            facing: (world.axes * lift(facing)).normalize_or_zero(),
             state: agent.state(),
         }
     }
 
     /// The agents whose middles are within `radius` of `center`, nearest first.
     pub fn agents_near(&mut self, grid: &Grid, center: Vec3, radius: f32) -> Result<&[AgentView]> {
-        let (point, size) = (grid.level.point("center", center)?, grid.level.rules.cell_size);
-        let (radius, half) = (f64::from(check::within("radius", radius, 0.0..=MAX_LENGTH)?), Half::of(size));
+        let point = grid.point("center", center)?;
+        let size = grid.rules().cell_size;
+        let radius = f64::from(check::within("radius", radius, 0.0..=MAX_LENGTH)?);
+        let half = Half::of(size);
         let bins = &mut self.scratch.neighbours;
         if !self.crowd.is_binned {
             bins.reserve(self.crowd.agents.len())?;
             bins.sort(&self.crowd.agents, half, half.cell());
             self.crowd.is_binned = true;
         }
-        let (mut found, lens) = (std::mem::take(&mut self.scratch.found), Lens::new(grid, 0.0));
-        let (agents, mut result) = (&self.crowd.agents, Ok(()));
+        let mut found = std::mem::take(&mut self.found);
+        let world = ToWorld::new(grid, 0.0);
+        let agents = &self.crowd.agents;
+        let mut result = Ok(());
         found.ranked.clear();
         found.views.clear();
         let mut consider = |index: usize| {
-            let view = self.view_at(&lens, index);
-            let distance = ((grid.level.frame.to_grid(view.position) - point) * size).length();
+            let view = self.view_at(&world, index);
+            let distance = ((grid.frame().to_grid(view.position) - point) * size).length();
             if distance <= radius && result.is_ok() {
                 result = found.ranked.try_push((distance.to_bits(), view.id, index));
             }
         };
 
         self.scratch.neighbours.each_within(agents, Spot::at(point, Class::default(), half), radius as f32, |index| {
-            if agents[index].is_afoot() || self.rides.of(agents[index].seat).is_none() {
+            if agents[index].is_afoot() || self.rides.of(agents[index].slot).is_none() {
                 consider(index);
             }
         });
         // A rider is binned where its ride ends.
-        self.rides.list.iter().for_each(|ride| consider(self.crowd.index_in(ride.seat)));
+        self.rides.list.iter().for_each(|ride| consider(self.crowd.index_in(ride.slot)));
         result.and_then(|()| found.views.make_room(found.ranked.len()))?;
-        crate::sort::by_key(&mut found.ranked, |&(distance, id, _)| (distance, id));
-        found.views.extend(found.ranked.iter().map(|&(.., index)| self.view_at(&lens, index)));
-        self.scratch.found = found;
-        Ok(&self.scratch.found.views)
+        found.ranked.sort_unstable_by_key(|&(distance, id, _)| (distance, id));
+        found.views.extend(found.ranked.iter().map(|&(.., index)| self.view_at(&world, index)));
+        self.found = found;
+        Ok(&self.found.views)
     }
 
     /// The traffic stamps, in no particular order.
     pub fn traffic<'a>(&'a self, grid: &'a Grid) -> impl ExactSizeIterator<Item = TrafficArrow> + 'a {
-        let (ground, frame, cell) = (grid.networks.plain(), &grid.level.frame, grid.level.rules.cell_size);
+        let ground = grid.plain_network();
+        let frame = grid.frame();
+        let cell = grid.rules().cell_size;
         self.traffic.stamps.iter().map(move |(&node, stamp)| TrafficArrow {
             position: frame.to_world(ground.links.point(node)),
             heading: frame
@@ -266,10 +273,12 @@ impl Swarm {
         cells: &[Cell],
         mut report: impl FnMut(usize, Option<Seconds>),
     ) -> Result<()> {
-        let group = &self.groups[self.groups.slot_of(group)?];
-        let (links, pace) = (&grid.network(group.class)?.links, grid.level.rules.pace(group.options.mover.speed));
+        let slot = self.groups.slot_of(group)?;
+        let group = &self.groups[slot];
+        let links = &grid.network(group.class)?.links;
+        let pace = grid.rules().pace(group.options.mover.speed);
         for (index, &cell) in cells.iter().enumerate() {
-            let cost = links.node_in(&grid.level, cell).map(|node| group.field.cost(node));
+            let cost = grid.node_in(links, cell).map(|node| self.fields.current.of(slot).cost(node));
             report(index, cost.filter(|&cost| cost < CUT_OFF).map(|cost| pace.time(cost)));
         }
         Ok(())
@@ -277,22 +286,18 @@ impl Swarm {
 
     /// Counts its agents, squeezes and memory.
     pub fn stats(&self) -> SwarmStats {
-        let fields = self.groups.arena.iter().map(|(_, group)| &group.field).chain(&self.drafts);
-        let corners: usize = self.errands.by_seat.values().map(|errand| errand.corners.bytes()).sum();
+        let corners: usize = self.journeys.by_slot.values().map(|journey| journey.corners.bytes()).sum();
         SwarmStats {
             agents: self.agent_count(),
             squeezes: self.squeezes,
             agent_bytes: self.crowd.agents.bytes()
-                + self.crowd.seats.bytes()
-                + self.scratch.moves.bytes()
+                + self.crowd.slots.bytes()
+                + self.scratch.decisions.bytes()
                 + self.scratch.neighbours.bytes()
                 + self.rides.list.bytes()
-                + map_bytes(&self.errands.by_seat)
+                + map_bytes(&self.journeys.by_slot)
                 + corners,
-            field_bytes: fields.map(|field| field.bytes()).sum::<usize>()
-                + self.tolls.current.bytes()
-                + self.tolls.draft.bytes()
-                + map_bytes(&self.traffic.stamps),
+            field_bytes: self.fields.bytes() + map_bytes(&self.traffic.stamps),
         }
     }
 }
@@ -303,11 +308,11 @@ fn slope_rise(agent: &Agent, ground: &Links, half: Half) -> f64 {
     if ground.way(agent.node).is_plain() {
         return 0.0;
     }
-    let rise = |axis: usize, dirs: [Dir; 2]| {
+    let rise = |axis: usize| {
         let share = f64::from(agent.spot.inside[axis] / half.0[axis]) / 2.0;
-        let beside = ground.step_toward(agent.node, dirs[usize::from(share > 0.0)], Flow::Forward);
+        let beside = ground.step_toward(agent.node, Dir::along(axis, share > 0.0), Flow::Forward);
         let rise = beside.map(|node| ground.height(node) - agent.height).filter(|rise| rise.abs() <= CELL_HEIGHT);
         cells_of(rise.unwrap_or(0)) * share.abs()
     };
-    rise(0, [Dir::West, Dir::East]) + rise(1, [Dir::North, Dir::South])
+    rise(0) + rise(1)
 }

@@ -14,6 +14,7 @@ const MAX_HOPS: usize = 256;
 /// Names a walker. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct WalkerId(pub u64);
 
 /// A walker as the game sees it.

@@ -12,6 +12,7 @@ mod desire;
 mod exactness;
 mod extremes;
 mod features;
+mod frozen;
 mod saving;
 mod swarm;
 mod waypoints;

@@ -175,7 +175,11 @@ pub fn screenshots(shell: &Shell) -> Result<()> {
 }
 
 pub fn lint(shell: &Shell) -> Result<()> {
-    cmd!(shell, "cargo fmt --manifest-path godot/Cargo.toml --package wendway-godot --package wendway-godot-dimension --check").run()?;
+    cmd!(
+        shell,
+        "cargo fmt --manifest-path godot/Cargo.toml --package wendway-godot --package wendway-godot-dimension --check"
+    )
+    .run()?;
     // `cargo clippy` would go through the bindings again for minutes; its driver can use those built for the tests.
     cmd!(shell, "cargo rustc --profile quick {CARGO...} --crate-type rlib -- -D warnings")
         .env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver")

@@ -97,7 +97,7 @@ impl Platform {
         let folder = shell.create_dir(self.folder(shell))?;
         for (manifest, files) in [("Cargo.toml", self.files), ("godot/Cargo.toml", &[self.godot])] {
             let mut cargo = self.cargo(shell)?.args(["--release", "--locked", "--lib", "--manifest-path", manifest]);
-            // This keeps the library under 2 MB. Cargo does it only when it builds no Rust library beside it.
+            // Cargo optimises across crates only when it builds no Rust library beside it.
             if self.name.starts_with("linux") && manifest == "Cargo.toml" {
                 cargo = cargo.args(["--crate-type", "cdylib,staticlib"]).env("CARGO_PROFILE_RELEASE_LTO", "fat");
             }

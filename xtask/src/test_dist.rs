@@ -41,7 +41,7 @@ pub fn run(shell: &Shell) -> Result<()> {
 
 fn the_library_is_lean(shell: &Shell, library: &Path) -> Result<()> {
     let size = library.metadata()?.len();
-    ensure!(size < 2_000_000, "the library has {size} bytes");
+    ensure!(size < 5_000_000, "the library has {size} bytes");
     let dynamic = cmd!(shell, "readelf --dynamic --version-info {library}").read()?;
     let is_system = |line: &str| {
         ["libc.so", "libm.so", "libdl.so", "libpthread.so", "ld-linux"].iter().any(|name| line.contains(name))

@@ -24,6 +24,7 @@ use crate::{CostFactor, Result, Tags, check};
 
 /// Triangles in world space, such as a level's colliders.
 #[derive(Clone, Copy, Debug, Default)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Mesh<'a> {
     /// The corners.
     pub vertices: &'a [Vec3],
@@ -37,6 +38,7 @@ pub struct Mesh<'a> {
 
 /// How triangles become floors. The headroom is the grid's own.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct BakeOptions {
     /// The steepest floor, in degrees.
     pub max_slope: f32,
@@ -143,7 +145,7 @@ impl Change<'_> {
             probes.add(mesh.corners(triangle, &points)?, mesh.surface(triangle)?)?;
         }
         let mut spans = solids::pair_up(&mut probes.hits)?;
-        let walls = walls::Walls::new(probes.crossings).free_thin_columns(&mut spans, kerb)?;
+        let walls = walls::Walls::new(probes.wall_hits).free_thin_columns(&mut spans, kerb)?;
         solids::merge(&mut spans);
         spans.retain_mut(|(column, span)| {
             scope.rect.contains(*column) && scope.clip(*span).map(|part| *span = part).is_some()

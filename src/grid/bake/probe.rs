@@ -36,7 +36,7 @@ pub(super) struct Hit {
 
 /// A steep triangle across the line between two probes.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing {
+pub(super) struct WallHit {
     pub side: Side,
     /// How far from the first probe to the second it stands, from 0 to 1.
     pub along: f32,
@@ -46,7 +46,7 @@ pub(super) struct Crossing {
 
 pub(super) struct Probes {
     pub hits: Vec<Hit>,
-    pub crossings: Vec<Crossing>,
+    pub wall_hits: Vec<WallHit>,
     rect: Rect,
     cell_size: DVec3,
     least_upness: f64,
@@ -57,7 +57,7 @@ pub(super) struct Probes {
 impl Probes {
     pub fn new(rect: Rect, cell_size: DVec3, max_slope: f32, flipped: bool) -> Self {
         let least_upness = libm::cos((f64::from(max_slope) + 0.01).to_radians());
-        Self { hits: Vec::new(), crossings: Vec::new(), rect, cell_size, least_upness, flipped, work: 0 }
+        Self { hits: Vec::new(), wall_hits: Vec::new(), rect, cell_size, least_upness, flipped, work: 0 }
     }
 
     /// Takes a triangle in grid space. One without area is skipped.
@@ -130,7 +130,7 @@ impl Probes {
                 let (start, end) = (left.x.max(x.into()), right.x.min(f64::from(x) + 1.0));
                 let y_at = |x: f64| left.y + (right.y - left.y) * (x - left.x) / (right.x - left.x);
                 let ys = if left.x < right.x { [y_at(start), y_at(end)] } else { [left.y, right.y] };
-                self.crossings.try_push(Crossing {
+                self.wall_hits.try_push(WallHit {
                     side: Side { column: swapped(Column { x, z }), south },
                     along: (start.midpoint(end) - f64::from(x)) as f32,
                     low: height_of(ys[0].min(ys[1])),

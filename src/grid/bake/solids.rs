@@ -23,7 +23,7 @@ pub(super) fn pair_up(hits: &mut [Hit]) -> Result<Vec<(Column, Span)>> {
     let (mut spans, mut tops) = (Vec::new(), Vec::<&Hit>::new());
     spans.make_room(hits.len())?;
     for column in hits.chunk_by_mut(|a, b| a.column == b.column) {
-        crate::sort::by_key(column, |hit| Reverse((hit.height, hit.faces_up, precedence(hit.surface), hit.on_rim)));
+        column.sort_unstable_by_key(|hit| Reverse((hit.height, hit.faces_up, precedence(hit.surface), hit.on_rim)));
         let mut add = |top: &Hit, bottom| {
             spans.push((top.column, Span { bottom, top: top.height, surface: top.surface, owner: GROUND }));
         };
@@ -55,7 +55,7 @@ fn take_partner<'a>(tops: &mut Vec<&'a Hit>, bottom: &Hit) -> Option<&'a Hit> {
 /// Joins the spans that overlap. Each keeps the surface of its highest part.
 pub(super) fn merge(spans: &mut Vec<(Column, Span)>) {
     for column in spans.chunk_by_mut(|a, b| a.0 == b.0) {
-        crate::sort::by_key(column, |(_, span)| Reverse((span.top, precedence(span.surface))));
+        column.sort_unstable_by_key(|(_, span)| Reverse((span.top, precedence(span.surface))));
     }
     spans.dedup_by(|(column, lower), (kept_column, kept)| {
         let joins = column == kept_column && lower.top >= kept.bottom - TOUCHING;

@@ -1,9 +1,10 @@
 //! Turns walls too thin to fill a cell into fences.
 
 use super::Scope;
-use super::probe::{Crossing, RIM};
+use super::probe::{RIM, WallHit};
 use crate::Result;
-use crate::grid::cell::{Column, Dir, Height};
+use crate::grid::cell::{Column, Height};
+use crate::grid::direction::Dir;
 use crate::grid::fences::{Panel, Side};
 use crate::grid::level::Level;
 use crate::grid::terrain::{GROUND, Span};
@@ -12,24 +13,24 @@ use crate::memory::TryGrow;
 /// A solid thinner than this share of a cell is a wall between cells, not a cell of wall.
 const THIN: f32 = 0.5;
 
-/// Crossings, sorted by side.
-pub(super) struct Walls(Vec<Crossing>);
+/// The hits, sorted by side.
+pub(super) struct Walls(Vec<WallHit>);
 
-impl Crossing {
+impl WallHit {
     fn meets(&self, low: Height, high: Height) -> bool {
         self.high > low && self.low < high
     }
 }
 
 impl Walls {
-    pub fn new(mut crossings: Vec<Crossing>) -> Self {
-        crossings.sort_unstable_by_key(|crossing| crossing.side);
-        Self(crossings)
+    pub fn new(mut wall_hits: Vec<WallHit>) -> Self {
+        wall_hits.sort_unstable_by_key(|wall_hit| wall_hit.side);
+        Self(wall_hits)
     }
 
     fn on(&self, side: Side) -> std::ops::Range<usize> {
-        let start = self.0.partition_point(|crossing| crossing.side < side);
-        start..start + self.0[start..].iter().take_while(|crossing| crossing.side == side).count()
+        let start = self.0.partition_point(|wall_hit| wall_hit.side < side);
+        start..start + self.0[start..].iter().take_while(|wall_hit| wall_hit.side == side).count()
     }
 
     /// The faces beside a span on one side of its column, each with its index and its distance from the probe.
@@ -85,7 +86,7 @@ impl Walls {
                     || !is_alike
                     || self.faces(column.step(open), dir, span, kerb).next().is_some()
                 {
-                    added.try_push(Crossing {
+                    added.try_push(WallHit {
                         side: Side::crossed(column, dir),
                         along: 0.5,
                         low: span.bottom,

@@ -6,7 +6,7 @@
 use super::window::Steps;
 use super::{Flow, Links};
 use crate::grid::Node;
-use crate::grid::cell::{Dir, Dirs};
+use crate::grid::direction::{Dir, Dirs};
 use crate::limits::MAX_MOVER_SIZE;
 use crate::memory::TryGrow;
 
@@ -50,15 +50,15 @@ impl Body {
             self.moves[from.index()].is_some_and(|moves| moves.has(dir)) && self.moves[to.index()].is_some()
         };
         let (way, beside) = (self.narrow.way(node), |dir| self.narrow.beside(node, dir));
-        let crossings = self.narrow.crossings_of(node).iter().filter_map(|&(mut crossing)| {
-            crossing.out &= can_move(node, crossing.dir, crossing.to);
-            crossing.back &= can_move(crossing.to, crossing.dir.opposite(), node);
-            (crossing.out || crossing.back).then_some(crossing)
+        let deck_steps = self.narrow.deck_steps_of(node).iter().filter_map(|&(mut deck_step)| {
+            deck_step.out &= can_move(node, deck_step.dir, deck_step.to);
+            deck_step.back &= can_move(deck_step.to, deck_step.dir.opposite(), node);
+            (deck_step.out || deck_step.back).then_some(deck_step)
         });
         Some(Steps {
             out: way.out.filter(|&dir| can_move(node, dir, beside(dir))).collect(),
             back: way.back.filter(|&dir| can_move(beside(dir), dir.opposite(), node)).collect(),
-            crossings: crossings.collect(),
+            deck_steps: deck_steps.collect(),
         })
     }
 

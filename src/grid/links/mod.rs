@@ -16,7 +16,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use self::journal::{Journal, Mark};
-use super::cell::{Column, Dir, Dirs, Height, Tile, cells_of};
+use super::cell::{Column, Height, Tile, cells_of};
+use super::direction::{Dir, Dirs};
 use super::feature::FeatureId;
 use super::layer::{Layer, Node};
 use super::level::Level;
@@ -140,37 +141,37 @@ pub(crate) struct Link {
 
 /// A step between floors on different decks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Crossing {
+struct DeckStep {
     to: Node,
     dir: Dir,
     out: bool,
     back: bool,
 }
 
-type Crossings = SmallVec<[Crossing; 3]>;
+type DeckSteps = SmallVec<[DeckStep; 3]>;
 
 /// A helper edge's price, ready to be turned into a cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Fare {
+enum LinkPrice {
     Cost(Cost),
     Time(Seconds),
 }
 
 /// A helper edge that this class can use.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Ride {
+pub(crate) struct HelperLink {
     pub id: FeatureId,
     pub from: Node,
     pub to: Node,
     pub two_way: bool,
-    fare: Fare,
+    price: LinkPrice,
 }
 
-impl Ride {
+impl HelperLink {
     pub fn cost(&self, pace: Pace) -> Cost {
-        match self.fare {
-            Fare::Cost(cost) => cost,
-            Fare::Time(time) => pace.cost(time),
+        match self.price {
+            LinkPrice::Cost(cost) => cost,
+            LinkPrice::Time(time) => pace.cost(time),
         }
     }
 }
@@ -199,6 +200,13 @@ pub(crate) fn line_and_place(slot: u8, dir: Dir) -> (u8, u8) {
     (line, if dir as u8 & 1 == 0 { place } else { 15 - place })
 }
 
+/// The inverse of [`line_and_place`].
+#[inline]
+pub(crate) fn slot_at(line: u8, place: u8, dir: Dir) -> u8 {
+    let along = if dir as u8 & 1 == 0 { place } else { 15 - place };
+    if dir.dz() == 0 { line << 4 | along } else { along << 4 | line }
+}
+
 pub(crate) struct Links {
     pub class: Class,
     pub rules: Rules,
@@ -209,9 +217,9 @@ pub(crate) struct Links {
     ways: Vec<Way>,
     patches: Vec<Patch>,
     stops: Vec<Stops>,
-    crossings: FxHashMap<Node, Crossings>,
-    rides_at: FxHashMap<Node, SmallVec<[Ride; 1]>>,
-    rides: BTreeMap<FeatureId, Ride>,
+    deck_steps: FxHashMap<Node, DeckSteps>,
+    rides_at: FxHashMap<Node, SmallVec<[HelperLink; 1]>>,
+    helper_links: BTreeMap<FeatureId, HelperLink>,
     floor_count: usize,
     /// For a mover wider than a cell: the links that each cell of its body follows.
     body: Option<Box<body::Body>>,
@@ -230,8 +238,8 @@ impl Links {
     /// Whether every link leads back too, so that a trip takes as long in either direction. It looks at every floor.
     pub fn is_symmetric(&self) -> bool {
         self.ways.iter().all(|way| way.out == way.back)
-            && self.crossings.values().flatten().all(|crossing| crossing.out == crossing.back)
-            && self.rides().all(|ride| ride.two_way)
+            && self.deck_steps.values().flatten().all(|deck_step| deck_step.out == deck_step.back)
+            && self.helper_links().all(|helper_link| helper_link.two_way)
     }
 
     /// How many floors the mover can stand on.
@@ -253,8 +261,8 @@ impl Links {
     }
 
     #[inline]
-    pub fn stops(&self, sheet: usize) -> &Stops {
-        &self.stops[sheet]
+    pub fn stops_in_line(&self, sheet: usize, dir: Dir, line: u8) -> u32 {
+        self.stops[sheet][dir as usize & 3][usize::from(line & 15)]
     }
 
     /// Whether no run stops anywhere on a sheet, so that all its floors are plain and have every step.
@@ -361,22 +369,23 @@ impl Links {
     #[inline]
     pub fn each_neighbour(&self, node: Node, mut visit: impl FnMut(Node)) {
         self.way(node).steps(Flow::Either).for_each(|dir| visit(self.beside(node, dir)));
-        self.crossings_of(node).iter().for_each(|crossing| visit(crossing.to));
+        self.deck_steps_of(node).iter().for_each(|deck_step| visit(deck_step.to));
     }
 
     /// Visits the links of `node` that its [`Way`] does not list: steps to other decks, and helper edges.
     pub fn each_extra_link(&self, node: Node, travel: Travel, visit: &mut dyn FnMut(Link)) {
-        for &Crossing { to, dir, .. } in self.crossings_of(node).iter().filter(|c| travel.flow.follows(c.out, c.back)) {
+        for &DeckStep { to, dir, .. } in self.deck_steps_of(node).iter().filter(|c| travel.flow.follows(c.out, c.back))
+        {
             visit(Link { to, cost: self.step_cost(node, to, dir), via: Via::Step(dir) });
         }
         let Some(pace) = travel.pace else { return };
-        for ride in self.rides_of(node) {
-            let leaves = ride.from == node;
-            if ride.two_way || travel.flow.follows(leaves, !leaves) {
+        for helper_link in self.helper_links_of(node) {
+            let leaves = helper_link.from == node;
+            if helper_link.two_way || travel.flow.follows(leaves, !leaves) {
                 visit(Link {
-                    to: if leaves { ride.to } else { ride.from },
-                    cost: ride.cost(pace),
-                    via: Via::Helper(ride.id),
+                    to: if leaves { helper_link.to } else { helper_link.from },
+                    cost: helper_link.cost(pace),
+                    via: Via::Helper(helper_link.id),
                 });
             }
         }
@@ -384,9 +393,9 @@ impl Links {
 
     /// The floors that one step in `dir` leads to. There are several where a bridge begins above a slope.
     pub fn steps_toward(&self, node: Node, dir: Dir, flow: Flow) -> impl Iterator<Item = Node> + '_ {
-        let crossings = self.crossings_of(node).iter().filter(move |c| c.dir == dir && flow.follows(c.out, c.back));
+        let deck_steps = self.deck_steps_of(node).iter().filter(move |c| c.dir == dir && flow.follows(c.out, c.back));
         let on_deck = self.way(node).steps(flow).has(dir).then(|| self.beside(node, dir));
-        on_deck.into_iter().chain(crossings.map(|crossing| crossing.to))
+        on_deck.into_iter().chain(deck_steps.map(|deck_step| deck_step.to))
     }
 
     /// Of the floors that a step in `dir` leads to, the one nearest in height.
@@ -414,26 +423,27 @@ impl Links {
 
     #[inline(never)]
     fn exits_off_deck(&self, node: Node) -> Dirs {
-        self.crossings_of(node).iter().filter(|crossing| crossing.out).map(|crossing| crossing.dir).collect()
+        self.deck_steps_of(node).iter().filter(|deck_step| deck_step.out).map(|deck_step| deck_step.dir).collect()
     }
 
     #[inline]
-    fn crossings_of(&self, node: Node) -> &[Crossing] {
-        if self.way(node).traits.contains(Traits::CROSSES) { &self.crossings[&node] } else { &[] }
+    fn deck_steps_of(&self, node: Node) -> &[DeckStep] {
+        if self.way(node).traits.contains(Traits::CROSSES) { &self.deck_steps[&node] } else { &[] }
     }
 
     /// The usable helper edges that start or end at `node`.
-    pub fn rides_of(&self, node: Node) -> &[Ride] {
+    pub fn helper_links_of(&self, node: Node) -> &[HelperLink] {
         if self.way(node).traits.contains(Traits::RIDES) { &self.rides_at[&node] } else { &[] }
     }
 
-    pub fn rides(&self) -> impl ExactSizeIterator<Item = &Ride> {
-        self.rides.values()
+    pub fn helper_links(&self) -> impl ExactSizeIterator<Item = &HelperLink> {
+        self.helper_links.values()
     }
 
     pub fn bytes(&self) -> usize {
         let layers: usize = self.patches.iter().map(|patch| patch.factor.bytes() + patch.height.bytes()).sum();
-        let extras = map_bytes(&self.crossings) + map_bytes(&self.rides_at) + self.rides.len() * size_of::<Ride>();
+        let extras =
+            map_bytes(&self.deck_steps) + map_bytes(&self.rides_at) + self.helper_links.len() * size_of::<HelperLink>();
         let body = self.body.as_ref().map_or(0, |body| body.bytes());
         self.ways.bytes() + self.patches.bytes() + self.stops.bytes() + layers + extras + body + self.journal.bytes()
     }

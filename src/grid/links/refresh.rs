@@ -8,9 +8,10 @@ use smallvec::SmallVec;
 
 use super::body::Body;
 use super::window::{Steps, Window};
-use super::{Crossing, Fare, Journal, Links, NO_SHEET, Patch, Ride, Traits, Way, line_and_place};
+use super::{DeckStep, HelperLink, Journal, LinkPrice, Links, NO_SHEET, Patch, Traits, Way, line_and_place};
 use crate::Result;
-use crate::grid::cell::{Column, Dir, Dirs, Height, Rect, Tile};
+use crate::grid::cell::{Column, Height, Rect, Tile};
+use crate::grid::direction::{Dir, Dirs};
 use crate::grid::feature::{FeatureId, HelperEdge, Price};
 use crate::grid::rules::round_cost;
 use crate::grid::turns::Turns;
@@ -45,9 +46,9 @@ impl Links {
             ways: Vec::new(),
             patches: Vec::new(),
             stops: Vec::new(),
-            crossings: FxHashMap::default(),
+            deck_steps: FxHashMap::default(),
             rides_at: FxHashMap::default(),
-            rides: BTreeMap::new(),
+            helper_links: BTreeMap::new(),
             floor_count: 0,
             scratch: Scratch::default(),
         }
@@ -92,7 +93,7 @@ impl Links {
             }
             unclassified.drain(..).for_each(|node| self.classify(node));
         }
-        self.attach_rides(level, pieces);
+        self.attach_helper_links(level, pieces);
         pieces.clear();
         pieces.shrink_to(64);
         unclassified.shrink_to(1024);
@@ -144,7 +145,7 @@ impl Links {
 
     /// The caller classifies the floor afterwards.
     fn set_steps(&mut self, node: Node, steps: Steps, ground: Ground) {
-        self.set_floor(node, [steps.out, steps.back], &steps.crossings, ground, self.way(node).is_plain());
+        self.set_floor(node, [steps.out, steps.back], &steps.deck_steps, ground, self.way(node).is_plain());
     }
 
     /// Stores a floor's steps and ground, and notes in the journal how they changed.
@@ -153,30 +154,30 @@ impl Links {
         &mut self,
         node: Node,
         [out, back]: [Dirs; 2],
-        crossings: &[Crossing],
+        deck_steps: &[DeckStep],
         ground: Ground,
         is_plain: bool,
     ) {
         let old = self.way(node);
         let mut new = Way { out, back, traits: Traits::STANDS | old.traits & Traits::RIDES };
-        new.traits.set(Traits::CROSSES, !crossings.is_empty());
+        new.traits.set(Traits::CROSSES, !deck_steps.is_empty());
         new.traits.set(Traits::PLAIN, is_plain && !new.has_extras());
         let mut is_opened = true;
         if old.stands() {
-            let (was, old_crossings) = (self.ground(node), self.crossings_of(node));
-            if new == old && ground == was && old_crossings == crossings {
+            let (was, old_deck_steps) = (self.ground(node), self.deck_steps_of(node));
+            if new == old && ground == was && old_deck_steps == deck_steps {
                 return;
             }
-            let is_old = |new: &Crossing| {
-                old_crossings.iter().any(|old| old.to == new.to && old.out >= new.out && old.back >= new.back)
+            let is_old = |new: &DeckStep| {
+                old_deck_steps.iter().any(|old| old.to == new.to && old.out >= new.out && old.back >= new.back)
             };
-            let no_new_step = old.out.has_all(out) && old.back.has_all(back) && crossings.iter().all(is_old);
+            let no_new_step = old.out.has_all(out) && old.back.has_all(back) && deck_steps.iter().all(is_old);
             is_opened = !(no_new_step && ground.0 == was.0 && ground.1 >= was.1);
         }
-        if !crossings.is_empty() {
-            self.crossings.insert(node, crossings.into());
+        if !deck_steps.is_empty() {
+            self.deck_steps.insert(node, deck_steps.into());
         } else if old.traits.contains(Traits::CROSSES) {
-            self.crossings.remove(&node);
+            self.deck_steps.remove(&node);
         }
         self.set_way(node, new, is_opened);
         let patch = &mut self.patches[node.sheet()];
@@ -192,7 +193,7 @@ impl Links {
     fn clear_floor(&mut self, node: Node) {
         let old = self.way(node);
         if old.stands() {
-            self.crossings.remove(&node);
+            self.deck_steps.remove(&node);
             self.set_way(node, Way { traits: old.traits & Traits::RIDES, ..Way::default() }, false);
             self.floor_count -= 1;
         }
@@ -212,12 +213,13 @@ impl Links {
     }
 
     /// Looks again at every helper edge that has, or had, an end in `pieces`.
-    fn attach_rides(&mut self, level: &Level, pieces: &[Rect]) {
-        if !level.has_helper_edges() && self.rides.is_empty() {
+    fn attach_helper_links(&mut self, level: &Level, pieces: &[Rect]) {
+        if !level.has_helper_edges() && self.helper_links.is_empty() {
             return;
         }
         for node in nodes(level, pieces) {
-            let ids: SmallVec<[FeatureId; 4]> = self.rides_of(node).iter().map(|ride| ride.id).collect();
+            let ids: SmallVec<[FeatureId; 4]> =
+                self.helper_links_of(node).iter().map(|helper_link| helper_link.id).collect();
             for id in ids {
                 self.set_ride(id, level.helper_edge(id).and_then(|(edge, ends)| self.resolve(level, id, edge, ends)));
             }
@@ -229,38 +231,38 @@ impl Links {
         }
     }
 
-    fn resolve(&self, level: &Level, id: FeatureId, edge: &HelperEdge, ends: [Cell; 2]) -> Option<Ride> {
+    fn resolve(&self, level: &Level, id: FeatureId, edge: &HelperEdge, ends: [Cell; 2]) -> Option<HelperLink> {
         let (from, to) = (self.node_in(level, ends[0])?, self.node_in(level, ends[1])?);
-        let fare = match edge.price {
-            Price::Seconds(time) => Fare::Time(time),
+        let price = match edge.price {
+            Price::Seconds(time) => LinkPrice::Time(time),
             Price::WalkingFactor(factor) => {
                 let rise = self.height(to) - self.height(from);
                 let length = self.rules.line_length(ends[1].x - ends[0].x, ends[1].z - ends[0].z, rise);
-                Fare::Cost(round_cost(length * f64::from(factor.0)))
+                LinkPrice::Cost(round_cost(length * f64::from(factor.0)))
             }
         };
         let usable = edge.enabled && edge.tags & self.class.barred == 0 && from != to;
-        usable.then_some(Ride { id, from, to, two_way: edge.two_way, fare })
+        usable.then_some(HelperLink { id, from, to, two_way: edge.two_way, price })
     }
 
-    fn set_ride(&mut self, id: FeatureId, ride: Option<Ride>) {
-        if self.rides.get(&id) == ride.as_ref() {
+    fn set_ride(&mut self, id: FeatureId, helper_link: Option<HelperLink>) {
+        if self.helper_links.get(&id) == helper_link.as_ref() {
             return;
         }
-        for end in self.rides.remove(&id).into_iter().flat_map(|old| [old.from, old.to]) {
-            let rides = self.rides_at.entry(end).or_default();
-            rides.retain(|ride| ride.id != id);
-            if rides.is_empty() {
+        for end in self.helper_links.remove(&id).into_iter().flat_map(|old| [old.from, old.to]) {
+            let helper_links = self.rides_at.entry(end).or_default();
+            helper_links.retain(|helper_link| helper_link.id != id);
+            if helper_links.is_empty() {
                 self.rides_at.remove(&end);
                 self.ways[end.index()].traits.remove(Traits::RIDES);
             }
             self.journal.note(end, false);
             self.classify(end);
         }
-        let Some(ride) = ride else { return };
-        self.rides.insert(id, ride);
-        for end in [ride.from, ride.to] {
-            self.rides_at.entry(end).or_default().push(ride);
+        let Some(helper_link) = helper_link else { return };
+        self.helper_links.insert(id, helper_link);
+        for end in [helper_link.from, helper_link.to] {
+            self.rides_at.entry(end).or_default().push(helper_link);
             self.ways[end.index()].traits.insert(Traits::RIDES);
             self.journal.note(end, true);
             self.classify(end);
@@ -295,7 +297,7 @@ fn split<'a>(rects: &[Rect], margin: i32, pieces: &'a mut Vec<Rect>) -> &'a [Rec
     for rect in rects.iter().map(|rect| rect.grown(margin)) {
         pieces.extend(rect.tiles().map(|tile| tile.rect().clipped(rect)));
     }
-    crate::sort::by_key(pieces, |piece| (piece.min.tile(), piece.min, piece.max));
+    pieces.sort_unstable_by_key(|piece| (piece.min.tile(), piece.min, piece.max));
     pieces.dedup_by(|piece, kept| {
         let merges = piece.min.tile() == kept.min.tile() && piece.union(*kept).area() <= piece.area() + kept.area();
         if merges {
@@ -336,15 +338,15 @@ mod tests {
                     _ => Edit::SetBlock(cell, Some(Surface::PLAIN)),
                 }));
             }
-            let (level, links, mut window) = (&grid.level, &grid.networks.plain().links, Window::default());
+            let (level, links, mut window) = (grid.level(), &grid.plain_network().links, Window::default());
             for node in links.floors() {
                 let (column, way) = (links.column(node), links.way(node));
                 window.load(level, links.class, Rect::of(column));
                 let view = window.view(level.terrain.sheet_place(node.sheet()).1);
                 let whole = view.steps(level, diagonals, column, view.stand(column).unwrap());
                 assert_eq!(
-                    (way.out, way.back, links.crossings_of(node)),
-                    (whole.out, whole.back, &whole.crossings[..])
+                    (way.out, way.back, links.deck_steps_of(node)),
+                    (whole.out, whole.back, &whole.deck_steps[..])
                 );
                 assert_eq!(way.is_plain(), links.is_plain(node, way));
             }

@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{Crossing, Crossings};
-use crate::grid::cell::{Column, Dir, Dirs, Height, Rect};
+use super::{DeckStep, DeckSteps};
+use crate::grid::cell::{Column, Height, Rect};
+use crate::grid::direction::{Dir, Dirs};
 use crate::grid::fences::Side;
 use crate::grid::footprint::Footprint;
 use crate::grid::rules::Rules;
@@ -28,7 +29,7 @@ const HOLE: Stand = Stand { node: Node(0), height: Height::MIN, factor: 0.0, cei
 pub(super) struct Steps {
     pub out: Dirs,
     pub back: Dirs,
-    pub crossings: Crossings,
+    pub deck_steps: DeckSteps,
 }
 
 /// One deck of a window, and the heights of its lowest and highest floors there.
@@ -189,12 +190,12 @@ impl View<'_> {
                     steps.out.0 |= u8::from(out) << dir as u8;
                     steps.back.0 |= u8::from(back) << dir as u8;
                 } else if out || back {
-                    steps.crossings.push(Crossing { to: there.node, dir, out, back });
+                    steps.deck_steps.push(DeckStep { to: there.node, dir, out, back });
                 }
             }
         }
         // The order of a window's decks depends on where it lies.
-        crate::sort::by_key(&mut steps.crossings, |crossing| (crossing.dir, crossing.to));
+        steps.deck_steps.sort_unstable_by_key(|deck_step| (deck_step.dir, deck_step.to));
         steps
     }
 }

@@ -4,7 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::load_height;
-use crate::grid::cell::{Column, Dir, Rect};
+use crate::grid::cell::{Column, Rect};
+use crate::grid::direction::Dir;
 use crate::grid::fences::{Panel, Side};
 use crate::grid::footprint::{Footprint, Outline};
 use crate::grid::level::{Level, Placed};

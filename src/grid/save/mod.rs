@@ -75,11 +75,11 @@ impl Level {
         });
         // Empty sheets are saved too, as a swarm may still remember floors on them.
         let mut sheets: Vec<usize> = (0..self.terrain.sheet_count()).collect();
-        crate::sort::by_key(&mut sheets, |&sheet| self.terrain.sheet_place(sheet));
+        sheets.sort_unstable_by_key(|&sheet| self.terrain.sheet_place(sheet));
         writer.section(b"TERR").list(sheets.into_iter().map(|sheet| save_sheet(&self.terrain, sheet)));
         let mut walls: Vec<PanelRecord> =
             self.fences.panels().filter(|panel| panel.owner == GROUND).map(PanelRecord::of).collect();
-        crate::sort::by_key(&mut walls, Clone::clone);
+        walls.sort_unstable();
         writer.section(b"WALL").list(walls.iter());
         writer.section(b"FEAT").list(self.features.iter().map(|(id, placed)| (id.0, FeatureRecord::of(placed))));
     }

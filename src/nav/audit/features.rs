@@ -78,13 +78,15 @@ fn is_no_quicker_than_walking(
     ends: [Cell; 2],
     flood: &mut Flood,
 ) -> Result<bool> {
-    let rides = links.node_in(&grid.level, ends[0]).map_or(&[][..], |from| links.rides_of(from));
-    let Some(ride) = rides.iter().find(|ride| ride.id == id) else { return Ok(ends[0] == ends[1]) };
-    let cost = ride.cost(links.rules.pace(options.mover.speed));
-    for flow in [Flow::Forward, Flow::Backward].into_iter().take(1 + usize::from(ride.two_way)) {
-        flood.start(links, [ride.from], Travel::on_foot(flow), cost);
+    let helper_links = links.node_in(&grid.level, ends[0]).map_or(&[][..], |from| links.helper_links_of(from));
+    let Some(helper_link) = helper_links.iter().find(|helper_link| helper_link.id == id) else {
+        return Ok(ends[0] == ends[1]);
+    };
+    let cost = helper_link.cost(links.rules.pace(options.mover.speed));
+    for flow in [Flow::Forward, Flow::Backward].into_iter().take(1 + usize::from(helper_link.two_way)) {
+        flood.start(links, [helper_link.from], Travel::on_foot(flow), cost);
         flood.advance(links, &mut { Budget::UNLIMITED })?;
-        if flood.cost(ride.to) == UNREACHED {
+        if flood.cost(helper_link.to) == UNREACHED {
             return Ok(false);
         }
     }

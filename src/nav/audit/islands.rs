@@ -11,7 +11,7 @@ use crate::{Cell, CostFactor, FeatureId, Grid, HelperEdge, Price, Result};
 /// Regions that can all reach each other, named by one of them.
 type Land = usize;
 
-pub(super) struct Survey {
+pub(super) struct Lands {
     regions: Regions,
     land_of: Vec<Land>,
     /// Each land's floor count and least cell.
@@ -28,11 +28,11 @@ struct Notes {
     extra_floor: Option<u64>,
 }
 
-impl Survey {
+impl Lands {
     /// Kosaraju's algorithm over the regions.
     pub fn new(links: &Links) -> Result<Self> {
-        let regions = Regions::survey(links)?;
-        let count = regions.surveyed().len();
+        let regions = Regions::scan(links)?;
+        let count = regions.scanned().len();
         let (mut seen, mut finished) = (vec![false; count], Vec::new());
         (0..count).for_each(|region| walk(&regions, region, Flow::Forward, &mut seen, |region| finished.push(region)));
         let mut land_of = vec![0; count];
@@ -41,14 +41,14 @@ impl Survey {
             walk(&regions, land, Flow::Backward, &mut seen, |region| land_of[region] = land);
         }
 
-        let mut survey = Self { regions, land_of, extents: vec![(0, None); count], mainland: 0 };
+        let mut lands = Self { regions, land_of, extents: vec![(0, None); count], mainland: 0 };
         for node in links.floors() {
-            let (land, cell) = (survey.land(node), links.cell(node));
-            let (floors, least) = &mut survey.extents[land];
+            let (land, cell) = (lands.land(node), links.cell(node));
+            let (floors, least) = &mut lands.extents[land];
             (*floors, *least) = (*floors + 1, Some(least.map_or(cell, |least| least.min(cell))));
         }
-        survey.mainland = (0..count).min_by_key(|&land| survey.rank(land)).unwrap_or(0);
-        Ok(survey)
+        lands.mainland = (0..count).min_by_key(|&land| lands.rank(land)).unwrap_or(0);
+        Ok(lands)
     }
 
     fn rank(&self, land: Land) -> (Reverse<usize>, Option<Cell>) {
@@ -56,7 +56,7 @@ impl Survey {
     }
 
     fn land(&self, node: Node) -> Land {
-        self.land_of[self.regions.of(node).expect("every floor was surveyed") as usize]
+        self.land_of[self.regions.of(node).expect("every floor was scanned") as usize]
     }
 
     pub fn is_mainland(&self, node: Node) -> bool {
@@ -81,7 +81,7 @@ impl Survey {
         if lands.is_empty() {
             return Ok(());
         }
-        crate::sort::by_key(&mut lands, |&land| self.rank(land));
+        lands.sort_unstable_by_key(|&land| self.rank(land));
         let mut can_enter = vec![false; count];
         walk(&self.regions, self.mainland, Flow::Forward, &mut can_enter, drop);
         let notes = self.take_notes(grid, links, options.leap.into());

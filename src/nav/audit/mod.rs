@@ -13,6 +13,7 @@ use crate::{FeatureId, HelperEdge, Mover, Result, check};
 
 /// What an audit looks for.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct AuditOptions<'a> {
     /// Whose level it is.
     pub mover: Mover,
@@ -90,21 +91,21 @@ impl Grid {
             check::finite("position", position).map_err(|error| error.at("places", index))?;
         }
         let links = &self.network(options.mover.class()?)?.links;
-        let survey = islands::Survey::new(links)?;
+        let lands = islands::Lands::new(links)?;
         let mut findings = features::check(self, links, options)?;
-        survey.report(self, links, options, &mut findings)?;
+        lands.report(self, links, options, &mut findings)?;
 
         // Every place is held against one that lies on the mainland, if any does, so each mistake is named once.
         let class = links.class;
         let node =
             |position| self.locate("place", position, class).ok().and_then(|cell| links.node_in(&self.level, cell));
         let rank =
-            |&&(_, position): &&(&str, Vec3)| node(position).map_or(2, |node| u8::from(!survey.is_mainland(node)));
+            |&&(_, position): &&(&str, Vec3)| node(position).map_or(2, |node| u8::from(!lands.is_mainland(node)));
         let Some(&(hub, hub_position)) = options.places.iter().min_by_key(rank) else { return Ok(findings) };
         for &(name, position) in options.places {
             let has_route = |from, to| if_any(self.shortest_time(from, to, &options.mover)).map(|time| time.is_some());
             let message = match (node(position), node(hub_position)) {
-                (Some(place), Some(hub)) if survey.are_joined(place, hub) => continue,
+                (Some(place), Some(hub)) if lands.are_joined(place, hub) => continue,
                 (Some(_), _) if has_route(hub_position, position)? => {
                     format!(
                         "There is no route from \"{name}\" to \"{hub}\", only the other way. Add a way out of {}.",

@@ -34,15 +34,16 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub fn new(links: &Links, regions: &Regions, pace: Pace) -> Self {
-        let mut largest: Vec<_> = regions.surveyed().collect();
-        crate::sort::by_key(&mut largest, |&(region, extent)| (std::cmp::Reverse(extent.floors), region));
+        let mut largest: Vec<_> = regions.scanned().collect();
+        largest.sort_unstable_by_key(|&(region, extent)| (std::cmp::Reverse(extent.floors), region));
         let candidate = |(region, extent): (Region, &crate::search::regions::Extent)| Candidate {
             region,
             node: extent.first,
             distance: 0,
         };
         let candidates = largest.into_iter().take(MAX_REGIONS).map(candidate).collect();
-        let travel = Travel { flow: Flow::Either, pace: (links.rides().len() > MAX_PORTAL_EDGES).then_some(pace) };
+        let travel =
+            Travel { flow: Flow::Either, pace: (links.helper_links().len() > MAX_PORTAL_EDGES).then_some(pace) };
         let mut flood = Flood::default();
         flood.start(links, [], travel, MAX_COST);
         Self { flood, travel, candidates, lane: 0, seeded: 0, copied: None, opened_meanwhile: Vec::new() }
@@ -80,7 +81,9 @@ impl Builder {
                     landmarks.open_lane(links, self.lane, &self.opened_meanwhile);
                     self.opened_meanwhile.clear();
                     self.flood.start(links, [], self.travel, MAX_COST);
-                    (self.lane, self.seeded, self.copied) = (self.lane + 1, 0, None);
+                    self.lane += 1;
+                    self.seeded = 0;
+                    self.copied = None;
                 }
             }
         }
@@ -93,7 +96,8 @@ impl Builder {
             self.seeded += 1;
             candidate.distance = 0;
             if self.flood.cost(candidate.node) == UNREACHED {
-                return self.flood.add_source(candidate.node);
+                self.flood.add_source(candidate.node);
+                return;
             }
         }
         landmarks.close_lane(self.lane);
@@ -111,7 +115,8 @@ impl Builder {
         }
         let mut last: (Option<Region>, Option<usize>) = (None, None);
         for node in (0..=u8::MAX).map(|slot| Node::new(sheet as u32, slot)) {
-            let (stands, cost) = (links.way(node).stands(), self.flood.cost(node));
+            let stands = links.way(node).stands();
+            let cost = self.flood.cost(node);
             if !stands && page.get(node.slot()).is_none() {
                 continue;
             }
@@ -124,7 +129,8 @@ impl Builder {
             if let Some(candidate) = last.1.map(|index| &mut self.candidates[index])
                 && row.nearest(self.lane) > candidate.distance
             {
-                (candidate.node, candidate.distance) = (node, row.nearest(self.lane));
+                candidate.node = node;
+                candidate.distance = row.nearest(self.lane);
             }
         }
         Ok(())

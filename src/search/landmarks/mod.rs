@@ -118,7 +118,8 @@ impl Landmarks {
 
     fn note_breach(&mut self, ends: [Node; 2], cost: Cost, lanes: LaneSet) -> bool {
         if let Some(breach) = self.breaches.iter_mut().find(|breach| breach.ends == ends) {
-            (breach.cost, breach.lanes) = (breach.cost.min(cost), breach.lanes | lanes);
+            breach.cost = breach.cost.min(cost);
+            breach.lanes |= lanes;
         } else if self.breaches.len() < MAX_BREACHES {
             self.breaches.push(Breach { ends, cost, lanes });
         } else {

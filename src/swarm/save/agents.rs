@@ -1,48 +1,48 @@
-//! The records of agents, with their errands and rides.
+//! The records of agents, with their journeys and rides.
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
+use super::codes::{MODES, load_flags, number_of, save_flags};
 use super::floors::Floors;
 use crate::grid::{Links, MAX_COST, Node, load_height};
 use crate::limits::MAX_COORDINATE;
 use crate::save::*;
-use crate::swarm::agent::{Agent, Flags, Mode, OWN_GOAL, Timers, check_radius};
-use crate::swarm::errand::{Corner, Errand};
-use crate::swarm::group::Target;
-use crate::swarm::ride::Ride;
-use crate::swarm::right_of_way::Rank;
-use crate::swarm::spot::{Half, Spot};
-use crate::swarm::{Swarm, footing};
+use crate::swarm::Swarm;
+use crate::swarm::agent::{Agent, Goal, Half, Mode, Rank, Spot, Timers, check_radius};
+use crate::swarm::body::footing;
+use crate::swarm::body::ride::Ride;
+use crate::swarm::goal::journey::{Corner, Journey};
+use crate::swarm::goal::target::Target;
 use crate::{FeatureId, Grid, Result, Speed};
 
 /// The middle of a floor in half cells, and the offset from it.
-pub(super) type SpotRecord = ([i32; 2], [f32; 2]);
+pub(crate) type SpotRecord = ([i32; 2], [f32; 2]);
 
-pub(super) fn save_spot(spot: Spot) -> SpotRecord {
+pub(crate) fn save_spot(spot: Spot) -> SpotRecord {
     (spot.middle.into(), spot.inside.into())
 }
 
-pub(super) fn load_spot((middle, inside): SpotRecord, half: Half) -> Result<Spot> {
+pub(crate) fn load_spot((middle, inside): SpotRecord, half: Half) -> Result<Spot> {
     let is_sound = middle.iter().all(|half_cells| half_cells.unsigned_abs() <= 2 * MAX_COORDINATE as u32 + 64)
         && Vec2::from(inside).abs().cmple(half.0 * 1.01).all();
     sound(is_sound, "a place lies outside any grid")
         .map(|()| Spot { middle: IVec2::from(middle), inside: inside.into() })
 }
 
-pub(super) fn load_offset(offset: [f32; 2]) -> Result<Vec2> {
+pub(crate) fn load_offset(offset: [f32; 2]) -> Result<Vec2> {
     sound(offset.iter().all(|part| part.abs() < 1e18), "a distance is not finite").map(|()| offset.into())
 }
 
 /// A target or destination in grid space.
-pub(super) fn load_wish(wish: [f64; 3]) -> Result<glam::DVec3> {
-    sound(wish.iter().all(|part| part.abs() < 2.0 * f64::from(MAX_COORDINATE)), "a target lies outside any grid")
-        .map(|()| wish.into())
+pub(crate) fn load_point(point: [f64; 3]) -> Result<glam::DVec3> {
+    sound(point.iter().all(|part| part.abs() < 2.0 * f64::from(MAX_COORDINATE)), "a target lies outside any grid")
+        .map(|()| point.into())
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct AgentRecord {
-    seat: u32,
+pub(crate) struct AgentRecord {
+    slot: u32,
     group: u16,
     user_data: u64,
     radius: f32,
@@ -53,20 +53,20 @@ pub(super) struct AgentRecord {
     velocity: [f32; 2],
     facing: [i16; 2],
     mode: u8,
-    flags: u16,
+    flags: u64,
     aim: [f32; 2],
     waypoint: u16,
     rank: u32,
     claim: u32,
     /// Aim, blocked, stalled, squeeze and cornered.
     timers: [u8; 5],
-    errand: Option<ErrandRecord>,
+    journey: Option<JourneyRecord>,
     ride: Option<RideRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct ErrandRecord {
-    wish: [f64; 3],
+struct JourneyRecord {
+    point: [f64; 3],
     /// The floor that tells it from other agents' destinations.
     goal: Option<u32>,
     /// The floor, its height, the spot and the stop distance.
@@ -89,23 +89,23 @@ struct RideRecord {
 impl AgentRecord {
     pub fn of(agent: &Agent, swarm: &Swarm, floor: fn(Node) -> u32) -> Self {
         let Timers { aim, blocked, stalled, squeeze, cornered } = agent.timers;
-        let errand = agent.has_errand().then(|| &swarm.errands.by_seat[&agent.seat]).map(|errand| ErrandRecord {
-            wish: errand.wish.into(),
-            goal: (agent.goal != OWN_GOAL).then(|| floor(Node((agent.goal - OWN_GOAL) - 1))),
-            target: errand
+        let journey = agent.has_journey().then(|| &swarm.journeys.by_slot[&agent.slot]).map(|journey| JourneyRecord {
+            point: journey.point.into(),
+            goal: if let Goal::Destination(node) = agent.goal { Some(floor(node)) } else { None },
+            target: journey
                 .target
                 .map(|target| (floor(target.node), target.height, save_spot(target.spot), target.stop_distance)),
-            corners: errand
+            corners: journey
                 .corners
                 .iter()
                 .map(|corner| (floor(corner.node), corner.cost_left, corner.helper_edge.map(|edge| edge.0)))
                 .collect(),
-            is_planned: errand.is_planned,
-            is_queued: errand.is_queued,
+            is_planned: journey.is_planned,
+            is_queued: journey.is_queued,
         });
-        let ride = (!agent.is_afoot()).then(|| swarm.rides.of(agent.seat)).flatten();
+        let ride = (!agent.is_afoot()).then(|| swarm.rides.of(agent.slot)).flatten();
         Self {
-            seat: agent.seat,
+            slot: agent.slot,
             group: agent.group,
             user_data: agent.user_data,
             radius: agent.radius,
@@ -115,14 +115,14 @@ impl AgentRecord {
             height: agent.height,
             velocity: agent.velocity.into(),
             facing: agent.facing,
-            mode: agent.mode as u8,
-            flags: agent.flags.bits(),
+            mode: number_of(agent.mode, &MODES),
+            flags: save_flags(agent.flags),
             aim: agent.aim.into(),
             waypoint: agent.waypoint,
             rank: agent.rank.0,
             claim: agent.claim.0,
             timers: [aim, blocked, stalled, squeeze, cornered],
-            errand,
+            journey,
             ride: ride.map(|&Ride { edge, back, seconds, seconds_left, is_held, .. }| RideRecord {
                 edge: edge.0,
                 back: back.into(),
@@ -137,16 +137,17 @@ impl AgentRecord {
         self.group.into()
     }
 
-    pub fn load(self, grid: &Grid, links: &Links, floors: &Floors) -> Result<(Agent, Option<Errand>, Option<Ride>)> {
-        use Mode::*;
-        let (half, [aim, blocked, stalled, squeeze, cornered]) = (Half::of(links.rules.cell_size), self.timers);
+    pub fn load(self, grid: &Grid, links: &Links, floors: &Floors) -> Result<(Agent, Option<Journey>, Option<Ride>)> {
+        let half = Half::of(links.rules.cell_size);
+        let [aim, blocked, stalled, squeeze, cornered] = self.timers;
         check_radius(self.radius, links)?;
-        let own_goal =
-            |errand: &ErrandRecord| errand.goal.and_then(|goal| floors.node(goal)).map_or(OWN_GOAL, Errand::goal_at);
+        let own_goal = |journey: &JourneyRecord| {
+            journey.goal.and_then(|goal| floors.node(goal)).map_or(Goal::Unplanned, Goal::Destination)
+        };
         let mut agent = Agent {
             user_data: self.user_data,
-            seat: self.seat,
-            goal: self.errand.as_ref().map_or(self.group.into(), own_goal),
+            slot: self.slot,
+            goal: self.journey.as_ref().map_or(Goal::of_group(self.group), own_goal),
             spot: load_spot(self.spot, half)?,
             node: Node::default(),
             height: load_height(self.height)?,
@@ -159,27 +160,28 @@ impl AgentRecord {
             facing: self.facing,
             group: self.group,
             waypoint: self.waypoint,
-            flags: Flags::from_bits_retain(self.flags),
-            mode: numbered(self.mode, &[Idle, Going, Arrived, AtEnd, Boarding, Riding, Planning, Stranded, OffGrid])?,
+            flags: load_flags(self.flags),
+            mode: numbered(self.mode, &MODES)?,
             timers: Timers { aim, blocked, stalled, squeeze, cornered },
         };
-        let fits_ride = if self.ride.is_some() { !agent.is_afoot() } else { agent.mode != Riding };
+        let fits_ride = if self.ride.is_some() { !agent.is_afoot() } else { agent.mode != Mode::Riding };
         sound(fits_ride, "an agent is at odds with its ride")?;
         match floors.node(self.floor).filter(|&node| Spot::on(links, node).middle == agent.spot.middle) {
             Some(node) => agent.node = node,
-            None if agent.mode == OffGrid => {}
+            None if agent.mode == Mode::OffGrid => {}
             None => footing::find(&mut agent, grid, links, half),
         }
-        let errand = self.errand.map(|errand| errand.load(floors, half)).transpose()?;
-        Ok((agent, errand, self.ride.map(|ride| ride.load(self.seat)).transpose()?))
+        let journey = self.journey.map(|journey| journey.load(floors, half)).transpose()?;
+        Ok((agent, journey, self.ride.map(|ride| ride.load(self.slot)).transpose()?))
     }
 }
 
-impl ErrandRecord {
-    fn load(self, floors: &Floors, half: Half) -> Result<Errand> {
+impl JourneyRecord {
+    fn load(self, floors: &Floors, half: Half) -> Result<Journey> {
         let target = |(floor, height, spot, stop_distance): (u32, i32, SpotRecord, f32)| -> Result<_> {
-            let (height, spot, stop_distance) =
-                (load_height(height)?, load_spot(spot, half)?, load_amount(stop_distance.into())? as f32);
+            let height = load_height(height)?;
+            let spot = load_spot(spot, half)?;
+            let stop_distance = load_amount(stop_distance.into())? as f32;
             Ok(floors.node(floor).map(|node| Target { node, height, spot, stop_distance }))
         };
         let is_sound =
@@ -189,8 +191,8 @@ impl ErrandRecord {
             floors.node(floor).map(|node| Corner { node, cost_left, helper_edge: edge.map(FeatureId) })
         };
         let corners: Option<Vec<Corner>> = self.corners.iter().map(corner).collect();
-        Ok(Errand {
-            wish: load_wish(self.wish)?,
+        Ok(Journey {
+            point: load_point(self.point)?,
             target: self.target.map(target).transpose()?.flatten(),
             is_planned: self.is_planned && corners.is_some(),
             corners: corners.unwrap_or_default(),
@@ -200,11 +202,11 @@ impl ErrandRecord {
 }
 
 impl RideRecord {
-    fn load(self, seat: u32) -> Result<Ride> {
+    fn load(self, slot: u32) -> Result<Ride> {
         let (seconds, seconds_left) = (load_amount(self.seconds)?, load_amount(self.seconds_left)?);
         sound(seconds > 0.0, "a ride takes no time")?;
         Ok(Ride {
-            seat,
+            slot,
             edge: FeatureId(self.edge),
             back: load_vector(self.back)?,
             seconds,

@@ -1,18 +1,18 @@
-//! The records of groups, with the plans of their two fields.
+//! The records of groups, with the recipes of their two fields.
 
 use serde::{Deserialize, Serialize};
 
-use super::agents::load_wish;
+use super::agents::load_point;
 use super::floors::Floors;
 use crate::grid::Node;
 use crate::limits::MAX_TARGETS;
 use crate::save::*;
-use crate::swarm::field::Plan;
-use crate::swarm::group::Group;
+use crate::swarm::goal::flow_field::Recipe;
+use crate::swarm::goal::group::Group;
 use crate::{Grid, GroupOptions, Result};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct GroupRecord {
+pub(crate) struct GroupRecord {
     mover: MoverRecord,
     flees: bool,
     aggro_range: Option<f32>,
@@ -22,19 +22,19 @@ pub(super) struct GroupRecord {
     game_ends_rides: bool,
     targets: Vec<[f64; 3]>,
     is_stirred: bool,
-    plan: PlanRecord,
+    recipe: RecipeRecord,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct PlanRecord {
+pub(crate) struct RecipeRecord {
     sources: Vec<(u32, CellRecord)>,
     gathers: bool,
     flees: bool,
-    is_tolled: bool,
+    has_crowd_costs: bool,
 }
 
 impl GroupRecord {
-    pub fn of(group: &Group, floor: fn(Node) -> u32) -> Self {
+    pub fn of(group: &Group, recipe: &Recipe, floor: fn(Node) -> u32) -> Self {
         let GroupOptions {
             mover,
             flees,
@@ -52,13 +52,13 @@ impl GroupRecord {
             stop_distance,
             stop_needs_sight,
             game_ends_rides,
-            targets: group.wishes.iter().map(|&wish| wish.into()).collect(),
+            targets: group.target_points.iter().map(|&point| point.into()).collect(),
             is_stirred: group.is_stirred,
-            plan: PlanRecord::of(&group.field.plan, floor),
+            recipe: RecipeRecord::of(recipe, floor),
         }
     }
 
-    pub fn load(self, grid: &Grid, floors: &Floors) -> Result<Group> {
+    pub fn load(self, grid: &Grid, floors: &Floors) -> Result<(Group, Recipe)> {
         let Self { flees, aggro_range, aggro_needs_sight, stop_distance, stop_needs_sight, game_ends_rides, .. } = self;
         let mover = self.mover.load()?;
         let mut group = Group::new(
@@ -74,26 +74,25 @@ impl GroupRecord {
             },
         )?;
         sound(self.targets.len() as u64 <= MAX_TARGETS, "a group has too many targets")?;
-        group.wishes = self.targets.into_iter().map(load_wish).collect::<Result<_>>()?;
+        group.target_points = self.targets.into_iter().map(load_point).collect::<Result<_>>()?;
         group.is_stirred = self.is_stirred;
-        group.field.follow(self.plan.load(floors)?);
-        Ok(group)
+        Ok((group, self.recipe.load(floors)?))
     }
 }
 
-impl PlanRecord {
-    pub fn of(&Plan { ref sources, gathers, flees, is_tolled }: &Plan, floor: fn(Node) -> u32) -> Self {
+impl RecipeRecord {
+    pub fn of(&Recipe { ref sources, gathers, flees, has_crowd_costs }: &Recipe, floor: fn(Node) -> u32) -> Self {
         Self {
             sources: sources.iter().map(|&(node, cell)| (floor(node), save_cell(cell))).collect(),
             gathers,
             flees,
-            is_tolled,
+            has_crowd_costs,
         }
     }
 
-    pub fn load(self, floors: &Floors) -> Result<Plan> {
+    pub fn load(self, floors: &Floors) -> Result<Recipe> {
         let source = |(floor, cell)| floors.node(floor).map(|node| Ok((node, load_cell(cell)?)));
         let sources = self.sources.into_iter().filter_map(source).collect::<Result<_>>()?;
-        Ok(Plan { sources, gathers: self.gathers, flees: self.flees, is_tolled: self.is_tolled })
+        Ok(Recipe { sources, gathers: self.gathers, flees: self.flees, has_crowd_costs: self.has_crowd_costs })
     }
 }

@@ -1,6 +1,6 @@
 //! Calls every method of the C++ header.
 
-use super::{Caller, length, tag};
+use super::{Caller, DEFAULTS, length, tag};
 use crate::cpp::class_name;
 use crate::header::Header;
 use crate::method::{Method, Role, is_count};
@@ -37,7 +37,7 @@ pub fn cpp_caller(header: &Header, interface: &str) -> Caller {
     let mut caller = Caller { source: START.into(), calls: Vec::new() };
     for record in &header.structs {
         if let Some(init) = header.init_of(record) {
-            caller.source += &format!("EXPECT(is_tagged(defaults<{}>(), {}));\n", record.name, tag(&record.name));
+            caller.source += &format!("EXPECT(is_tagged(defaults<{}>(), {}));\n", record.name, DEFAULTS);
             caller.calls.push(init.name.clone());
         }
     }
@@ -65,16 +65,18 @@ fn call(method: &Method, parameters: &str) -> String {
         if is_output {
             let check = if base.starts_with("std::") { "are_tagged" } else { "is_tagged" };
             locals += &format!("{base} {name}{{}};\n");
-            checks += &format!("EXPECT({check}({name}, {}));\n", tag(name));
+            checks += &format!("EXPECT({check}({name}, {}));\n", tag(method, name));
         } else {
             locals += &format!("const auto {name} = {};\n", input(method, base, name));
         }
         arguments.push(if kind.ends_with('*') { format!("&{name}") } else { name.to_owned() });
     }
     checks += &match method.with_role(Role::Made).or(method.result()) {
-        Some(made) if made.role == Role::Made => format!("EXPECT(is_tagged(result->handle(), {}));\n", tag(made.name)),
+        Some(made) if made.role == Role::Made => {
+            format!("EXPECT(is_tagged(result->handle(), {}));\n", tag(method, made.name))
+        }
         Some(flag) if flag.role == Role::FlagOutput => "EXPECT(*result);\n".into(),
-        Some(result) => format!("EXPECT(is_tagged(*result, {}));\n", tag(result.name)),
+        Some(result) => format!("EXPECT(is_tagged(*result, {}));\n", tag(method, result.name)),
         None => String::new(),
     };
     let class = class_name(&method.class.name);
@@ -86,7 +88,7 @@ fn call(method: &Method, parameters: &str) -> String {
 }
 
 fn input(method: &Method, kind: &str, name: &str) -> String {
-    let (tag, length) = (tag(name), length(method, name));
+    let (tag, length) = (tag(method, name), length(method, name));
     match kind.trim_end_matches('>').split_once('<') {
         Some(("Span", item)) => format!("std::vector<{item}>({length}, tagged<{item}>({tag}))"),
         Some((_, item)) => format!("tagged<{item}>({tag})"),

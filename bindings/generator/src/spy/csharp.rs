@@ -2,7 +2,7 @@
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
-use super::{Caller, LISTED, length, tag};
+use super::{Caller, DEFAULTS, LISTED, length, tag};
 use crate::csharp::{is_written_by_hand, type_name};
 use crate::header::Header;
 use crate::method::{Method, Role, is_count};
@@ -20,8 +20,7 @@ pub fn csharp_caller(header: &Header, interface: &str) -> Caller {
     let mut caller = Caller { source: START.into(), calls: Vec::new() };
     for record in &header.structs {
         if let Some(init) = header.init_of(record) {
-            caller.source +=
-                &format!("Expect(IsTagged({}.Default, {}));\n", type_name(&record.name), tag(&record.name));
+            caller.source += &format!("Expect(IsTagged({}.Default, {}));\n", type_name(&record.name), DEFAULTS);
             caller.calls.push(init.name.clone());
         }
     }
@@ -56,29 +55,29 @@ fn call(method: &Method, name: &str, parameters: &str, result: &str) -> String {
             .map_or(local.to_snake_case(), |list| list.name.into());
         if kind.starts_with("out ") {
             arguments.push(format!("out var {local}"));
-            checks += &format!("Expect(IsTagged({local}, {}));\n", tag(&name));
+            checks += &format!("Expect(IsTagged({local}, {}));\n", tag(method, &name));
             continue;
         }
         locals += &local_for(method, kind, local, &name);
         arguments.push(local.to_owned());
         if kind.starts_with("Span<") {
-            checks += &format!("Expect(AreTagged({local}, {}));\n", tag(&name));
+            checks += &format!("Expect(AreTagged({local}, {}));\n", tag(method, &name));
         }
     }
     let class = type_name(&method.class.name);
     let receiver = method.with_role(Role::This).map_or(class, |this| {
-        locals += &format!("using var self = TaggedObject<{class}>({});\n", tag(this.name));
+        locals += &format!("using var self = TaggedObject<{class}>({});\n", tag(method, this.name));
         "self"
     });
     let call = format!("{receiver}.{name}({})", arguments.join(", "));
     if method.with_role(Role::Dropped).is_some() {
-        checks += &format!("Expect(IsTagged(self.DroppedEvents, {}));\n", tag("dropped"));
+        checks += &format!("Expect(IsTagged(self.DroppedEvents, {}));\n", tag(method, "dropped"));
     }
     format!("{{\n{locals}{};\n{checks}}}\n", checked(method, &call, result))
 }
 
 fn local_for(method: &Method, kind: &str, local: &str, name: &str) -> String {
-    let (tag, items) = (tag(name), length(method, name));
+    let (tag, items) = (tag(method, name), length(method, name));
     let role = method.parameters.iter().find(|parameter| parameter.name == name).map(|parameter| parameter.role);
     let value = match (kind.trim_end_matches('>').split_once('<'), role) {
         (None, Some(Role::Object)) => return format!("using var {local} = TaggedObject<{kind}>({tag});\n"),
@@ -96,7 +95,7 @@ fn local_for(method: &Method, kind: &str, local: &str, name: &str) -> String {
 /// The statement that makes a call and checks what it returns.
 fn checked(method: &Method, call: &str, result: &str) -> String {
     let output = method.with_role(Role::Made).or(method.with_role(Role::List)).or(method.result());
-    let tag = output.map_or(0, |output| tag(output.name));
+    let tag = output.map_or(0, |output| tag(method, output.name));
     match result {
         "Void" => call.into(),
         "Boolean" => format!("Expect({call})"),

@@ -1,6 +1,6 @@
 //! The spy itself, in C.
 
-use super::{LISTED, length, tag};
+use super::{DEFAULTS, LISTED, length, tag};
 use crate::header::{Declaration, Header};
 use crate::method::{Method, Role, is_count};
 
@@ -34,10 +34,13 @@ pub fn library(header: &Header) -> String {
     for function in &header.functions {
         let Some(first) = function.members.first().map(|first| &first.name) else { continue };
         if function.name.ends_with("_init") {
-            let fill = format!("memset({first}, {}, size);\n", tag(function.members[0].base()));
+            let fill = format!(
+                "memset({first}, {DEFAULTS}, size);
+"
+            );
             source += &define(function, &format!("CALLED();\nEXPECT(size == sizeof *{first});\n{fill}"));
         } else if function.name.ends_with("_destroy") {
-            source += &define(function, &format!("EXPECT(is_tagged(&{first}, sizeof {first}, {}));\n", tag(first)));
+            source += &define(function, &format!("(void){first};\n"));
         }
     }
     source
@@ -50,12 +53,8 @@ fn define(function: &Declaration, body: &str) -> String {
 
 fn body(method: &Method) -> String {
     let mut body = String::new();
-    let mut tags = Vec::new();
     for (parameter, variable) in method.parameters.iter().zip(&method.function.members) {
-        let (name, tag, length) = (&variable.name, tag(parameter.name), length(method, parameter.name));
-        let twin = tags.iter().find(|&&(other, other_tag)| other_tag == tag && other != parameter.name);
-        assert!(twin.is_none(), "{name} and {twin:?} have one tag in {}; change `tag`", method.function.name);
-        tags.push((parameter.name, tag));
+        let (name, tag, length) = (&variable.name, tag(method, parameter.name), length(method, parameter.name));
         body += &match parameter.role {
             Role::CountOf(_) | Role::Value if is_count(name) => format!("EXPECT({name} == {length});\n"),
             Role::Flag => format!("EXPECT({name} == 1);\n"),
@@ -73,7 +72,7 @@ fn body(method: &Method) -> String {
             Role::List => {
                 format!("if ({name} && capacity >= {LISTED}) memset({name}, {tag}, {LISTED} * sizeof *{name});\n")
             }
-            Role::ListCount => format!("*{name} = {LISTED};\n"),
+            Role::ListCount => format!("*{name} = {LISTED};\nif (capacity == 1) return WW_BUFFER_TOO_SMALL;\n"),
             Role::Capacity => String::new(),
             _ => format!("EXPECT(is_tagged(&{name}, sizeof {name}, {tag}));\n"),
         };

@@ -35,11 +35,14 @@ impl Caller {
     }
 }
 
-/// As a float's bytes too, each tag is a finite number.
-fn tag(name: &str) -> u8 {
-    let hash = name.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
-    (hash % 113) as u8 + 9
+/// Follows from the place that the C parameter of this name has. As a float's bytes too, each is a finite number.
+fn tag(method: &Method, name: &str) -> usize {
+    let place = method.parameters.iter().position(|parameter| parameter.name == name);
+    DEFAULTS + 1 + place.unwrap_or_else(|| panic!("{} has no parameter called {name}", method.function.name))
 }
+
+/// The tag of an option struct's defaults.
+const DEFAULTS: usize = 32;
 
 /// How many items an array or a count has: 3 for a method's first count, and one more for each after it.
 fn length(method: &Method, name: &str) -> usize {

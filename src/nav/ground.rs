@@ -1,0 +1,83 @@
+//! What the systems may ask a grid about its ground, in grid space.
+
+use std::sync::Arc;
+
+use glam::{DVec3, Vec3};
+
+use super::grid::Grid;
+use super::network::Network;
+use crate::grid::{Class, Column, Frame, Links, Node, Rules, SheetPlaceRecord, Tile};
+use crate::{Budget, Cell, Error, FeatureId, HelperEdge, Result};
+
+impl Grid {
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.level.rules
+    }
+
+    pub(crate) fn frame(&self) -> &Frame {
+        &self.level.frame
+    }
+
+    /// A world position in grid space, if it is within the limits of any grid.
+    pub(crate) fn point(&self, name: &str, position: Vec3) -> Result<DVec3> {
+        self.level.point(name, position)
+    }
+
+    /// The cell of the floor that a point snaps to.
+    pub(crate) fn cell_under(&self, point: DVec3) -> Option<Cell> {
+        self.level.land(point).map(|landing| landing.cell)
+    }
+
+    /// The error for a position that snaps to no floor.
+    pub(crate) fn off_grid(&self, what: &'static str, position: Vec3) -> Error {
+        Error::OffGrid(self.level.unplaced(what, position))
+    }
+
+    /// A cell's floor, if the class of `links` can stand on it.
+    pub(crate) fn node_in(&self, links: &Links, cell: Cell) -> Option<Node> {
+        links.node_in(&self.level, cell)
+    }
+
+    pub(crate) fn nodes_in<'a>(&'a self, links: &'a Links, column: Column) -> impl Iterator<Item = Node> + 'a {
+        links.nodes_in(&self.level, column)
+    }
+
+    /// The nearest floor that a class can stand on, at most `reach` world units to the side.
+    pub(crate) fn nearest_node(&self, links: &Links, point: DVec3, reach: f64) -> Option<Node> {
+        let landing = self.level.nearest_floor(point, reach, |landing| self.node_in(links, landing.cell).is_some())?;
+        self.node_in(links, landing.cell)
+    }
+
+    pub(crate) fn helper_edge(&self, id: FeatureId) -> Option<&HelperEdge> {
+        self.level.helper_edge(id).map(|(edge, _)| edge)
+    }
+
+    /// Every node's index is below this.
+    pub(crate) fn node_count(&self) -> usize {
+        self.level.terrain.sheet_count() * Tile::SLOTS
+    }
+
+    /// Where each sheet lies, by its number.
+    pub(crate) fn sheet_places(&self) -> impl ExactSizeIterator<Item = SheetPlaceRecord> {
+        (0..self.level.terrain.sheet_count()).map(|sheet| self.level.terrain.save_place(sheet))
+    }
+
+    pub(crate) fn sheet_at(&self, (x, z, deck): SheetPlaceRecord) -> Option<u32> {
+        self.level.terrain.sheet_on(Tile { x, z }, deck)
+    }
+
+    /// The network of a mover one cell wide with no tags.
+    pub(crate) fn plain_network(&self) -> Arc<Network> {
+        self.networks.plain()
+    }
+
+    /// The network of a class, or `None` if it is new and the budget ran out while linking it.
+    pub(crate) fn network_within(&self, class: Class, budget: &mut Budget) -> Result<Option<Arc<Network>>> {
+        self.networks.get(&self.level, class, budget)
+    }
+
+    #[cfg(test)]
+    pub(crate) fn level(&self) -> &crate::grid::Level {
+        &self.level
+    }
+}

@@ -1,0 +1,62 @@
+//! What the game is told that an agent is doing.
+
+use super::{Agent, Flags, Mode};
+
+/// What an agent is doing, or why it is not moving.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AgentState {
+    /// It has no target within range, or no technique that leads anywhere is on.
+    Idle,
+    /// It is under way.
+    Moving,
+    /// A wall or another agent holds it up.
+    Blocked,
+    /// It has reached its target or destination.
+    Arrived,
+    /// It is on a helper edge.
+    Riding,
+    /// No route leads to its target or destination. It gathers as near to a target as it can.
+    NoRoute,
+    /// There is no floor under it or nearby. It rejoins when there is.
+    OffGrid,
+    /// It stands behind a groupmate that is at rest, or has fled as far as it can.
+    Settled,
+    /// It is making way for another.
+    Yielding,
+    /// It waits at a traffic stamp that points the other way.
+    Waiting,
+    /// It is passing through other agents, or has yet to come free of them.
+    Squeezing,
+    /// It waits for room on a helper edge.
+    Queueing,
+    /// It waits for the route to its destination.
+    Planning,
+    /// The game has paused it.
+    Paused,
+}
+
+impl Agent {
+    pub fn state(&self) -> AgentState {
+        match self.mode {
+            Mode::OffGrid => AgentState::OffGrid,
+            _ if self.is(Flags::PAUSED) => AgentState::Paused,
+            Mode::Riding => AgentState::Riding,
+            // In a crush at the target, agents may never come free until the game removes some that have arrived.
+            Mode::Arrived => AgentState::Arrived,
+            _ if self.timers.squeeze > 0 || self.flags.contains(Flags::SQUEEZING | Flags::OVERLAPS) => {
+                AgentState::Squeezing
+            }
+            _ if self.is(Flags::CUT_OFF) => AgentState::NoRoute,
+            _ if self.is(Flags::FOREIGN | Flags::YIELDING) => AgentState::Yielding,
+            Mode::Idle => AgentState::Idle,
+            Mode::Planning => AgentState::Planning,
+            Mode::Stranded => AgentState::NoRoute,
+            Mode::Boarding => AgentState::Queueing,
+            _ if self.is_at_rest() => AgentState::Settled,
+            _ if self.is(Flags::STOPPED) => AgentState::Waiting,
+            _ if self.is(Flags::BLOCKED) => AgentState::Blocked,
+            _ => AgentState::Moving,
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! The walls around an agent: the sides of its cell that it cannot step across, and the posts at its corners.
+
+use std::f32::consts::FRAC_1_SQRT_2;
+
+use glam::{IVec2, Vec2};
+
+use super::collide::Limits;
+use crate::grid::{Dir, Dirs, Flow, Links};
+use crate::search::across_square;
+use crate::swarm::agent::{Agent, Half};
+
+#[inline]
+pub(crate) fn add_limits(agent: &Agent, links: &Links, half: Half, limits: &mut Limits) {
+    if links.way(agent.node).out == Dirs::ALL {
+        return;
+    }
+    // A wide mover's links already keep all but one cell's width of it clear. Its middle stays off the very edge.
+    let radius = (agent.radius - (links.class.size - 1) as f32 * half.cell() / 2.0).max(0.01 * half.cell());
+    let exits = links.exits(agent.node);
+    let inside = agent.spot.inside;
+    let range = radius + limits.reach;
+    let is_near = |room: Vec2| room.cmplt(Vec2::splat(range)).into();
+    let near = Dirs::of_sides(is_near(half.0 - inside), is_near(half.0 + inside));
+    for dir in near.without(exits) {
+        let outward = dir.vector();
+        let to_corner = outward * half.0 - inside;
+        if !dir.is_diagonal() {
+            limits.add_wall(outward, to_corner.dot(outward) - radius);
+        } else if dir.parts().iter().all(|&side| exits.has(side))
+            && (links.way(agent.node).is_plain() || across_square(links, agent.node, dir).is_none())
+        {
+            limits.add_wall(to_corner.normalize_or(outward * FRAC_1_SQRT_2), to_corner.length() - radius);
+        }
+    }
+}
+
+/// Moves an agent by a short offset, onto the next floor if it crosses a side. Gives `false` if there is none.
+#[inline]
+pub(crate) fn carry(agent: &mut Agent, links: &Links, half: Half, offset: Vec2) -> bool {
+    let inside = agent.spot.inside + offset;
+    let crossed = IVec2::from(inside.cmpge(half.0)) - IVec2::from(inside.cmplt(-half.0));
+    if crossed == IVec2::ZERO {
+        agent.spot.inside = inside;
+        return true;
+    }
+    let next = Dir::from_offset(crossed.x, crossed.y).and_then(|dir| {
+        if dir.is_diagonal() {
+            across_square(links, agent.node, dir)
+        } else {
+            links.step_toward(agent.node, dir, Flow::Forward)
+        }
+    });
+    let Some(next) = next else { return false };
+    agent.spot.middle += 2 * crossed;
+    agent.spot.inside = inside - 2.0 * half.0 * crossed.as_vec2();
+    agent.node = next;
+    agent.height = links.height(next);
+    true
+}

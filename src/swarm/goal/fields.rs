@@ -1,0 +1,156 @@
+//! Decides when every group's field is planned, built and put to use.
+//!
+//! Agents read one set of fields while the next is built in slices behind it, and the two change places at fixed times.
+//! A field in use is always exact, so how far the building has got never shows, and a save needs only the recipes.
+
+use super::crowd_cost;
+use super::flow_field::{FlowField, Recipe};
+use super::group::{Group, Groups};
+use super::group_links::GroupLinks;
+use crate::grid::Links;
+use crate::memory::TryGrow;
+use crate::swarm::agent::{Agent, Flags};
+use crate::swarm::ids::GroupSlot;
+use crate::swarm::options::{SwarmOptions, Techniques};
+use crate::{Grid, Result, Seconds};
+
+/// A field for each group's slot, and the crowd costs that they were planned with.
+#[derive(Default)]
+pub(crate) struct FieldSet {
+    pub fields: Vec<FlowField>,
+    pub crowd_costs: Vec<u8>,
+}
+
+#[derive(Default)]
+pub(crate) struct Fields {
+    pub current: FieldSet,
+    pub next: FieldSet,
+    /// Seconds since the next set was planned.
+    pub age: f64,
+    /// For each group's slot, while a set is planned: whether one of its agents is cut off.
+    has_strays: Vec<bool>,
+}
+
+/// The part of the next set that one step builds, beside the moving of the agents.
+pub(crate) struct Slice<'a> {
+    current: &'a FieldSet,
+    next: &'a mut FieldSet,
+    share: f64,
+}
+
+impl FieldSet {
+    #[inline]
+    pub fn of(&self, group: GroupSlot) -> &FlowField {
+        &self.fields[usize::from(group)]
+    }
+
+    fn plan(&mut self, slot: usize, group: &Group, links: &Links, options: &SwarmOptions, gathers: bool) {
+        let targets = if options.uses(Techniques::FIELD) { &group.targets[..] } else { &[] };
+        let flees = group.options.flees;
+        let has_crowd_costs = !flees && !self.crowd_costs.is_empty();
+        self.fields[slot].replan(links, targets, Recipe { sources: Vec::new(), gathers, flees, has_crowd_costs });
+    }
+
+    fn bytes(&self) -> usize {
+        self.fields.iter().map(FlowField::bytes).sum::<usize>() + self.crowd_costs.bytes()
+    }
+}
+
+/// Whether building `next` would only give `current` again.
+fn repeats(next: &FlowField, current: &FlowField) -> bool {
+    !next.recipe.has_crowd_costs && next.recipe == current.recipe
+}
+
+impl Fields {
+    pub fn cover(&mut self, groups: &Groups) {
+        let slots = groups.arena.slot_count();
+        self.current.fields.resize_with(slots, FlowField::default);
+        self.next.fields.resize_with(slots, FlowField::default);
+        self.has_strays.resize(slots, false);
+    }
+
+    pub fn forget(&mut self, group: GroupSlot) {
+        self.current.fields[usize::from(group)] = FlowField::default();
+        self.next.fields[usize::from(group)] = FlowField::default();
+    }
+
+    /// Leaves every group with a field that is exact, and with a recipe for the next.
+    pub fn refresh(
+        &mut self,
+        grid: &Grid,
+        groups: &Groups,
+        links: &GroupLinks,
+        agents: &[Agent],
+        options: &SwarmOptions,
+    ) -> Result<()> {
+        let is_due = self.age + 1e-6 >= turn_length(options);
+        if is_due {
+            self.take_stock(grid, agents, options)?;
+        }
+        for slot in 0..self.current.fields.len() {
+            let (Some(group), Some((links, _))) = (groups.arena.at(slot), links.in_slot(slot)) else { continue };
+            if is_due {
+                if !repeats(&self.next.fields[slot], &self.current.fields[slot]) {
+                    std::mem::swap(&mut self.current.fields[slot], &mut self.next.fields[slot]);
+                }
+                self.next.plan(slot, group, links, options, self.has_strays[slot]);
+            }
+            let field = &self.current.fields[slot];
+            let is_wanted = options.uses(Techniques::FIELD) && !group.targets.is_empty();
+            if !is_wanted || !field.is_of_use(links) || field.recipe.flees != group.options.flees {
+                self.current.plan(slot, group, links, options, false);
+                self.next.plan(slot, group, links, options, false);
+            }
+        }
+        self.finish_current(links)
+    }
+
+    /// Notes how the crowd stands, for the set that is about to be planned.
+    fn take_stock(&mut self, grid: &Grid, agents: &[Agent], options: &SwarmOptions) -> Result<()> {
+        self.age = 0.0;
+        std::mem::swap(&mut self.current.crowd_costs, &mut self.next.crowd_costs);
+        crowd_cost::measure(&mut self.next.crowd_costs, agents, options, grid.node_count())?;
+        self.has_strays.fill(false);
+        for stray in agents.iter().filter(|agent| agent.is(Flags::CUT_OFF) && !agent.has_journey()) {
+            self.has_strays[usize::from(stray.group)] = true;
+        }
+        Ok(())
+    }
+
+    /// Makes the fields in use exact for the grid as it is now.
+    pub fn finish_current(&mut self, links: &GroupLinks) -> Result<()> {
+        for (slot, field) in self.current.fields.iter_mut().enumerate() {
+            if let Some((links, pace)) = links.in_slot(slot) {
+                field.finish(links, pace, &self.current.crowd_costs)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets `time` pass. Gives the set that agents read meanwhile, and the building that is due.
+    pub fn advance(&mut self, time: Seconds, options: &SwarmOptions) -> (&FieldSet, Slice<'_>) {
+        self.age += time.0;
+        let share = 1.1 * time.0 / turn_length(options).max(time.0);
+        (&self.current, Slice { current: &self.current, next: &mut self.next, share })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.current.bytes() + self.next.bytes()
+    }
+}
+
+/// A field is read while the next is built, so each may take half of the lag.
+fn turn_length(options: &SwarmOptions) -> f64 {
+    options.field_lag.0 / 2.0
+}
+
+impl Slice<'_> {
+    pub fn build(self, links: &GroupLinks) -> Result<()> {
+        for (slot, (next, current)) in self.next.fields.iter_mut().zip(&self.current.fields).enumerate() {
+            if let Some((links, pace)) = links.in_slot(slot).filter(|_| !repeats(next, current)) {
+                next.build_part(links, pace, &self.next.crowd_costs, self.share)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! Groups: agents that chase or flee the same targets by the same field.
+
+use std::ops::{Index, IndexMut};
+
+use glam::{DVec3, Vec3};
+
+use super::target::{Target, point_of};
+use crate::arena::{Arena, slot_of};
+use crate::error::ensure;
+use crate::grid::{Class, Links};
+use crate::limits::{MAX_GROUPS, MAX_LENGTH, MAX_TARGETS};
+use crate::memory::TryGrow;
+use crate::swarm::agent::{Half, Spot};
+use crate::swarm::body::discs::PlacedDisc;
+use crate::swarm::ids::{GroupId, GroupSlot};
+use crate::{Grid, Mover, Result, Speed, check};
+
+/// What a group is like. Distances are straight lines, in world units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::exhaustive_structs, reason = "frozen")]
+pub struct GroupOptions {
+    /// Its agents' size in cells and their tags. Its speed decides between a lift and the stairs.
+    pub mover: Mover,
+    /// Whether its agents run from the targets instead.
+    pub flees: bool,
+    /// An agent minds a target only this near, or at any distance for `None`.
+    pub aggro_range: Option<f32>,
+    /// Whether an agent must see a target to notice it. It then keeps after it for as long as it is in range.
+    pub aggro_needs_sight: bool,
+    /// An agent has arrived when its edge is this near a target.
+    pub stop_distance: f32,
+    /// Whether it must also see the target, with no wall, fence or storey between.
+    pub stop_needs_sight: bool,
+    /// Whether a ride lasts until the game ends it, instead of for the helper edge's time.
+    pub game_ends_rides: bool,
+}
+
+impl Default for GroupOptions {
+    fn default() -> Self {
+        Self {
+            mover: Mover::at(Speed(4.0)),
+            flees: false,
+            aggro_range: None,
+            aggro_needs_sight: false,
+            stop_distance: 0.25,
+            stop_needs_sight: true,
+            game_ends_rides: false,
+        }
+    }
+}
+
+impl GroupOptions {
+    fn checked(self) -> Result<Self> {
+        check::within("stop_distance", self.stop_distance, 0.0..=MAX_LENGTH)?;
+        check::within("aggro_range", self.aggro_range.unwrap_or_default(), 0.0..=MAX_LENGTH)?;
+        Ok(self)
+    }
+}
+
+pub(crate) struct Group {
+    pub options: GroupOptions,
+    pub class: Class,
+    /// The targets as given, in grid space.
+    pub target_points: Vec<DVec3>,
+    pub targets: Vec<Target>,
+    /// Whether its agents should all take aim again in the next tick.
+    pub is_stirred: bool,
+}
+
+impl Group {
+    pub fn new(grid: &Grid, options: GroupOptions) -> Result<Self> {
+        let class = Class { moves_freely: grid.rules().for_free_movers().is_some(), ..options.mover.class()? };
+        let options = options.checked()?;
+        grid.network(class)?;
+        Ok(Self { options, class, target_points: Vec::new(), targets: Vec::new(), is_stirred: false })
+    }
+
+    pub fn set_options(&mut self, options: GroupOptions) -> Result<()> {
+        ensure!(options.mover == self.options.mover, "a group's mover is fixed; move its agents to another group");
+        self.is_stirred |= options.checked()? != self.options;
+        self.options = options;
+        Ok(())
+    }
+
+    pub fn set_targets(&mut self, grid: &Grid, targets: &[Vec3]) -> Result<()> {
+        check::at_most("targets of one group", targets.len() as u64, MAX_TARGETS)?;
+        let class = self.class;
+        let point = |(index, &target)| point_of(grid, target, class).map_err(|error| error.at("targets", index));
+        targets.iter().enumerate().try_for_each(|target| point(target).map(drop))?;
+        self.target_points.make_room(targets.len())?;
+        self.is_stirred |= targets.len() != self.target_points.len();
+        self.target_points.clear();
+        self.target_points.extend(targets.iter().enumerate().flat_map(point));
+        Ok(())
+    }
+
+    pub fn ground_targets(&mut self, grid: &Grid, links: &Links, discs: &[PlacedDisc]) {
+        let ground = |&point| {
+            let target = Target::under(point, grid, links, self.options.stop_distance)?;
+            let covering = discs.iter().map(|disc| disc.keeps_off(target.spot, target.height, links));
+            Some(Target { stop_distance: covering.fold(target.stop_distance, f32::max), ..target })
+        };
+        self.targets.clear();
+        self.targets.extend(self.target_points.iter().filter_map(ground));
+    }
+
+    /// The index of the target that is nearest in a straight line.
+    #[inline]
+    pub fn nearest_target(&self, spot: Spot, half: Half) -> Option<usize> {
+        let distance = |&index: &usize| spot.to(self.targets[index].spot, half).length_squared().to_bits();
+        (0..self.targets.len()).min_by_key(distance)
+    }
+}
+
+pub(crate) struct Groups {
+    pub arena: Arena<Group>,
+}
+
+impl Default for Groups {
+    fn default() -> Self {
+        Self { arena: Arena::new("group") }
+    }
+}
+
+impl Groups {
+    pub fn add(&mut self, grid: &Grid, options: GroupOptions) -> Result<GroupId> {
+        check::at_most("groups in one swarm", self.arena.len() as u64 + 1, MAX_GROUPS)?;
+        self.arena.insert(Group::new(grid, options)?).map(GroupId)
+    }
+
+    pub fn slot_of(&self, id: GroupId) -> Result<GroupSlot> {
+        self.arena.get(id.0).map(|_| slot_of(id.0) as GroupSlot)
+    }
+}
+
+const OUTLIVES: &str = "a group outlives its agents";
+
+impl Index<GroupSlot> for Groups {
+    type Output = Group;
+
+    #[inline]
+    fn index(&self, slot: GroupSlot) -> &Group {
+        self.arena.at(slot.into()).expect(OUTLIVES)
+    }
+}
+
+impl IndexMut<GroupSlot> for Groups {
+    fn index_mut(&mut self, slot: GroupSlot) -> &mut Group {
+        self.arena.at_mut(slot.into()).expect(OUTLIVES)
+    }
+}

@@ -1,0 +1,71 @@
+//! The numbers that stand for an agent's mode and flags, and for the kinds of event. They are part of the format, so the
+//! lists only grow at their ends, while the types themselves may change as they like.
+
+use crate::swarm::SwarmEventKind;
+use crate::swarm::agent::{Flags, Mode};
+
+pub(super) const MODES: [Mode; 9] = [
+    Mode::Idle,
+    Mode::Going,
+    Mode::Arrived,
+    Mode::AtEnd,
+    Mode::Boarding,
+    Mode::Riding,
+    Mode::Planning,
+    Mode::Stranded,
+    Mode::OffGrid,
+];
+
+pub(super) const EVENT_KINDS: [SwarmEventKind; 7] = [
+    SwarmEventKind::Arrived,
+    SwarmEventKind::Unreachable,
+    SwarmEventKind::Noticed,
+    SwarmEventKind::Lost,
+    SwarmEventKind::RideStarted,
+    SwarmEventKind::RideEnded,
+    SwarmEventKind::Squeezed,
+];
+
+/// From the lowest bit up. The bits are a variable-length integer, so a longer list reads the shorter ones.
+const FLAGS: [Flags; 16] = [
+    Flags::PAUSED,
+    Flags::DRIVEN,
+    Flags::DRIVEN_FAR,
+    Flags::ALERT,
+    Flags::CUT_OFF,
+    Flags::TRACKS,
+    Flags::NEAR,
+    Flags::DETOUR,
+    Flags::YIELDING,
+    Flags::FOREIGN,
+    Flags::HELD_UP,
+    Flags::BLOCKED,
+    Flags::SETTLED,
+    Flags::STOPPED,
+    Flags::SQUEEZING,
+    Flags::OVERLAPS,
+];
+
+pub(super) fn number_of<T: PartialEq>(item: T, items: &[T]) -> u8 {
+    items.iter().position(|listed| *listed == item).expect("every kind is listed") as u8
+}
+
+pub(super) fn save_flags(flags: Flags) -> u64 {
+    FLAGS.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flags.contains(flag)))
+}
+
+pub(super) fn load_flags(bits: u64) -> Flags {
+    FLAGS.into_iter().enumerate().filter(|(bit, _)| bits >> bit & 1 != 0).map(|(_, flag)| flag).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_flag_has_a_bit_of_its_own() {
+        for flag in Flags::all() {
+            assert_eq!(load_flags(save_flags(flag)), flag);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! How an agent steers: the point that it aims at, and what it does about those in its way.
+
+mod aim;
+mod decide;
+pub(super) mod decision;
+mod detour;
+mod look_ahead;
+mod motion;
+mod right_of_way;
+mod route;
+pub(super) mod tick;
+pub(super) mod traffic;

@@ -1,0 +1,202 @@
+//! The second half of an agent's tick: it makes its move, counts its timers and, when that is due, takes aim again.
+
+use glam::Vec2;
+
+use super::decision::{Decision, Seen};
+use super::tick::Tick;
+use super::traffic::is_gate;
+use crate::grid::{CELL_COST, Cost, Links};
+use crate::search::UNREACHED;
+use crate::swarm::agent::{Agent, FACING_UNIT, Flags, Mode, Rank};
+use crate::swarm::body::walls;
+use crate::swarm::clock::beats;
+use crate::swarm::event::News;
+use crate::swarm::goal::flow_field::CUT_OFF;
+use crate::swarm::goal::group::Group;
+use crate::swarm::options::Techniques;
+
+// In beats.
+/// How long an agent keeps moving out of the way once it was asked to.
+const YIELD: u8 = 2;
+/// How long it fails to yield before it counts as cornered, and how long that lasts once it is out.
+const CORNERED_AFTER: u8 = 4;
+const CORNERED_FOR: u8 = 16;
+/// How long a squeeze goes on after the agent has passed the last one in its way.
+const SQUEEZE: u8 = 6;
+
+/// An agent's facing closes this share of the gap to its heading in a second.
+const TURN_RATE: f32 = 12.0;
+
+impl Tick<'_> {
+    pub fn make_moves(&self, agents: &mut [Agent], decisions: &mut [Decision]) {
+        for (agent, decision) in agents.iter_mut().zip(decisions) {
+            decision.news = self.make_move(agent, decision);
+        }
+    }
+
+    #[inline(always)]
+    fn make_move(&self, agent: &mut Agent, decision: &Decision) -> News {
+        if self.is_first {
+            agent.velocity = Vec2::ZERO;
+        }
+        if !agent.is_afoot() || agent.is(Flags::PAUSED) {
+            return News::empty();
+        }
+        let group = &self.groups[agent.group];
+        let links = self.links.of(agent);
+        let floor = agent.node;
+        agent.flags = (agent.flags - Flags::OUTCOME) | decision.outcome;
+        agent.claim = decision.claim;
+        if agent.is(Flags::DRIVEN) {
+            agent.velocity += decision.offset * self.steps_a_second;
+            if !agent.is(Flags::DRIVEN_FAR) {
+                agent.flags |= Flags::BLOCKED;
+            }
+        } else if walls::carry(agent, links, self.half, decision.offset) {
+            agent.velocity += decision.offset * self.steps_a_second;
+            agent.aim -= if agent.mode == Mode::Going { decision.offset } else { Vec2::ZERO };
+        }
+        if decision.seen.contains(Seen::FOREIGN_CLAIM) {
+            agent.flags = (agent.flags | Flags::FOREIGN) - Flags::TRACKS - Flags::DETOUR;
+            agent.aim = decision.offset.normalize_or_zero() * 4.0 * self.half.cell();
+            agent.timers.aim = YIELD;
+        }
+
+        let passed = self.passed.beats_of(agent.slot);
+        let mut news = News::empty();
+        if passed > 0 || decision.seen.contains(Seen::SQUEEZE) {
+            news = self.count_beats(agent, decision.seen, links, passed);
+        }
+        // Beside a wall, a new floor may hide the point that the agent was walking to.
+        let is_unsure =
+            agent.node != floor && (decision.seen.contains(Seen::WALL) || links.way(agent.node).has_extras());
+        if self.is_aim_spent(agent, group, is_unsure) {
+            news |= self.take_aim(agent, links);
+        }
+        news.set(News::WANTS_RIDE, agent.mode == Mode::Boarding);
+        self.update_bearing(agent, group);
+        news
+    }
+
+    fn count_beats(&self, agent: &mut Agent, seen: Seen, links: &Links, passed: u8) -> News {
+        let options = self.options;
+        let is_going = agent.mode == Mode::Going;
+        let was_squeezing = agent.timers.squeeze > 0;
+        let is_on_its_way = is_going && !agent.is(Flags::DETOUR | Flags::FOREIGN | Flags::YIELDING);
+        let timers = &mut agent.timers;
+        timers.aim = timers.aim.saturating_sub(passed);
+        timers.squeeze = timers.squeeze.saturating_sub(passed);
+        if seen.contains(Seen::STALL) && is_going {
+            timers.stalled = timers.stalled.saturating_add(passed);
+        } else if is_on_its_way && !agent.flags.contains(Flags::STOPPED) {
+            timers.stalled = timers.stalled.saturating_sub(passed);
+        }
+        let patience = options.squeeze_after.filter(|_| options.uses(Techniques::RIGHT_OF_WAY) && is_going);
+        if patience.is_some_and(|patience| seen.contains(Seen::SQUEEZE) || timers.stalled > beats(patience)) {
+            timers.squeeze = SQUEEZE;
+            timers.stalled = 0;
+            agent.flags |= Flags::SQUEEZING;
+            if agent.flags.intersects(Flags::DETOUR | Flags::FOREIGN) {
+                timers.aim = 0;
+            }
+        } else if was_squeezing {
+            // This very move may have taken it into somebody.
+            agent.flags |= Flags::OVERLAPS;
+        } else if !agent.flags.contains(Flags::OVERLAPS) {
+            agent.flags -= Flags::SQUEEZING;
+        }
+
+        if seen.contains(Seen::DEAD_END) && is_going && timers.blocked >= CORNERED_AFTER {
+            timers.cornered = CORNERED_FOR;
+            timers.blocked = 0;
+            timers.aim = 0;
+        } else if timers.cornered > 0 && !(is_going && is_gate(links, agent.node)) {
+            timers.cornered = timers.cornered.saturating_sub(passed);
+        }
+
+        if !agent.is(Flags::BLOCKED) {
+            agent.timers.blocked = 0;
+        } else if is_on_its_way {
+            self.wait(agent, passed);
+        } else if agent.is(Flags::FOREIGN) {
+            agent.timers.blocked = agent.timers.blocked.saturating_add(passed);
+        }
+        if agent.timers.squeeze > 0 && !was_squeezing { News::SQUEEZED } else { News::empty() }
+    }
+
+    /// Also keeps an aim that is on a moving target up to date.
+    #[inline]
+    fn is_aim_spent(&self, agent: &mut Agent, group: &Group, is_unsure: bool) -> bool {
+        if agent.timers.aim == 0 || self.is_first && (group.is_stirred || self.is_stirred_by_edit(agent)) {
+            return true;
+        }
+        if agent.is(Flags::DETOUR | Flags::FOREIGN) {
+            return false;
+        }
+        let target =
+            group.targets.get(usize::from(agent.waypoint)).filter(|_| !agent.has_journey() && agent.is(Flags::ALERT));
+        let (offset, stop_distance) = match target {
+            Some(target) => (agent.spot.to(target.spot, self.half), target.stop_distance),
+            None if agent.is(Flags::TRACKS) => (agent.aim, group.options.stop_distance),
+            None => (Vec2::MAX, 0.0),
+        };
+        let reach = Self::arrival_reach(agent, stop_distance);
+        let was_near = agent.is(Flags::NEAR);
+        let is_near = offset.length_squared() <= reach * reach;
+        agent.flags.set(Flags::NEAR, is_near);
+        if agent.is(Flags::TRACKS) {
+            agent.aim = offset;
+            return is_unsure || is_near && (!was_near || !agent.is(Flags::BLOCKED));
+        }
+        let is_there = agent.mode == Mode::Going && agent.aim.abs().cmplt(self.half.0).all();
+        is_unsure || is_there || is_near != was_near
+    }
+
+    /// Works out the rank and facing that go with the agent's new place and aim. A settled agent keeps its rank, so that
+    /// changing crowd weights do not stir a crowd at rest.
+    #[inline]
+    fn update_bearing(&self, agent: &mut Agent, group: &Group) {
+        let distance = agent.aim.length();
+        if distance == 0.0 || agent.mode != Mode::Going {
+            agent.rank = if matches!(agent.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding) {
+                Rank::AT_REST
+            } else {
+                Rank::NONE
+            };
+            let target = group
+                .targets
+                .get(usize::from(agent.waypoint))
+                .filter(|_| agent.is(Flags::ALERT) && !agent.has_journey());
+            let heading = target.and_then(|target| agent.spot.to(target.spot, self.half).try_normalize());
+            if let Some(heading) = heading {
+                self.turn(agent, heading);
+            }
+            return;
+        }
+        let heading = agent.aim * (1.0 / distance);
+        let cell = self.half.cell();
+        self.turn(agent, heading);
+        if agent.timers.cornered > 0 {
+            agent.rank = Rank::CORNERED;
+        } else if !agent.is(Flags::DETOUR | Flags::FOREIGN | Flags::SETTLED) {
+            let cells = |cost: Cost| cost as i64 as f32 / CELL_COST as f32;
+            agent.rank = Rank::of(match self.fields.of(agent.group).cost(agent.node) {
+                _ if agent.has_journey() => cells(self.journey_beyond_aim(agent)) + distance / cell,
+                UNREACHED => distance / cell,
+                cost if group.options.flees => 4096.0 - cells(cost) - agent.spot.inside.dot(heading) / cell,
+                cost => cells(cost % CUT_OFF) - agent.spot.inside.dot(heading) / cell,
+            });
+        }
+    }
+
+    #[inline]
+    fn turn(&self, agent: &mut Agent, heading: Vec2) {
+        let facing = agent.facing();
+        // Turning about, it swings round by the side instead of shrinking through nothing.
+        let behind = -facing.dot(heading);
+        let toward =
+            heading + facing.perp() * if behind > 0.0 { behind.copysign(facing.perp_dot(heading) + 1e-6) } else { 0.0 };
+        let share = if TURN_RATE * self.seconds < 1.0 { TURN_RATE * self.seconds } else { 1.0 };
+        agent.facing = ((facing + (toward - facing) * share) * FACING_UNIT).to_array().map(|part| part as i16);
+    }
+}

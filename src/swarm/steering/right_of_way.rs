@@ -1,0 +1,48 @@
+//! The right-of-way technique: of two agents in each other's way, the one with less far to go passes.
+//!
+//! An agent that is held up claims the way ahead. A neighbour in it with a weaker rank yields, and if it is held up in
+//! turn, passes that claim on, as in priority inheritance (Okumura et al., 2019). The winner gets nearer and so
+//! stronger, which keeps the outcome from swinging. One that cannot yield, at the end of a pocket, outranks everybody
+//! until it is out: that is the backtracking. When all of this fails for long enough, the agent squeezes past.
+
+use glam::Vec2;
+
+use crate::swarm::agent::{Agent, Flags, Mode, Rank};
+
+/// The strongest claim that an agent stands in the way of.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Claim {
+    pub rank: Rank,
+    /// Whether it comes from an agent with another goal.
+    pub is_foreign: bool,
+    /// Back from the claimant, and off its line.
+    pub back: Vec2,
+    pub aside: Vec2,
+}
+
+/// A groupmate within 45 degrees of straight behind is out of the way. Any other is not, as a wall may turn the
+/// claimant aside.
+const BEHIND: f32 = std::f32::consts::FRAC_1_SQRT_2;
+
+impl Claim {
+    /// Takes in the claim of a neighbour that lies `toward` from the agent.
+    #[inline]
+    pub fn heed(&mut self, agent: &Agent, other: &Agent, toward: Vec2) {
+        if !other.is(Flags::HELD_UP) | (other.claim >= self.rank) {
+            return;
+        }
+        let is_foreign = other.goal != agent.goal || other.is(Flags::FOREIGN);
+        let stands = agent.mode != Mode::Going || agent.is(Flags::SETTLED | Flags::STOPPED);
+        let own = if is_foreign && stands { Rank::NONE } else { agent.rank };
+        if other.claim.with_slot(other.slot) >= own.with_slot(agent.slot) {
+            return;
+        }
+        let heading = other.aim.normalize_or_zero();
+        let (ahead, lateral) = (-heading.dot(toward), -heading.perp().dot(toward));
+        if is_foreign && ahead > 0.0 {
+            *self = Self { rank: other.claim, is_foreign, back: heading, aside: heading.perp() * lateral.signum() };
+        } else if !is_foreign && (ahead >= -BEHIND || other.is(Flags::YIELDING)) {
+            *self = Self { rank: other.claim, is_foreign, back: -toward, aside: Vec2::ZERO };
+        }
+    }
+}
