@@ -46,7 +46,7 @@ pub struct RouteJob {
     target: Option<Cell>,
     flow: Flow,
     /// For [`RouteOptions::closest`]: the goal in grid space.
-    wish: DVec3,
+    goal_point: DVec3,
     /// Whether a source was passed over. Any edit may bring it into play, even one that the search never sees.
     lacks_a_source: bool,
     mark: Mark,
@@ -81,7 +81,7 @@ impl RouteJob {
         let (target, flow) = self.locate(grid, ends, mover, options).inspect_err(|_| self.sources.truncate(old))?;
         self.sources.drain(..old);
         if let Ends::Between(_, goal) = ends {
-            self.wish = grid.anchor("goal", goal, class)?;
+            self.goal_point = grid.anchor("goal", goal, class)?;
         }
         (self.target, self.flow, self.options, self.want) = (target, flow, options, want);
         (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
@@ -191,8 +191,8 @@ impl RouteJob {
             Stage::Flood => Stage::Pick { sheet: 0, best: None },
             Stage::Pick { sheet, best } if sheet < links.sheet_count() => {
                 let reached = self.flood.reached_in(links, sheet).inspect(|_| budget.spend(1));
-                let landings =
-                    reached.map(|(node, _)| grid.level.landing(self.wish, links.column(node), links.height(node)));
+                let landings = reached
+                    .map(|(node, _)| grid.level.landing(self.goal_point, links.column(node), links.height(node)));
                 let best = best.into_iter().chain(landings).reduce(|a, b| if b.is_nearer_than(&a) { b } else { a });
                 Stage::Pick { sheet: sheet + 1, best }
             }
@@ -272,7 +272,7 @@ impl RouteJob {
         if !std::mem::replace(&mut self.route.is_partial, true) {
             let hopeful = |cell| links.node_in(&grid.level, cell).filter(|&node| !index.rules_out(start, node));
             let reach = f64::from(SEARCH_RADIUS) * links.rules.cell_size.x.min(links.rules.cell_size.z);
-            let nearest = grid.level.nearest_floor(self.wish, reach, |landing| hopeful(landing.cell).is_some());
+            let nearest = grid.level.nearest_floor(self.goal_point, reach, |landing| hopeful(landing.cell).is_some());
             if let Some(target) =
                 nearest.filter(|landing| landing.distance < reach).and_then(|landing| hopeful(landing.cell))
             {

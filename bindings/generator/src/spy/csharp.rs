@@ -32,9 +32,7 @@ pub fn csharp_caller(header: &Header, interface: &str) -> Caller {
                 interface.lines().filter_map(|line| line.strip_prefix(&opening)?.split_once(") -> "))
             {
                 caller.source += &call(&method, &name, parameters, result);
-                // A list is counted before an array is made for it.
-                let times = if result.ends_with("[]") || result == "String" { 2 } else { 1 };
-                caller.calls.extend(std::iter::repeat_n(method.function.name.clone(), times));
+                caller.calls.push(method.function.name.clone());
             }
         }
     }

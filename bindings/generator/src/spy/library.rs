@@ -34,10 +34,7 @@ pub fn library(header: &Header) -> String {
     for function in &header.functions {
         let Some(first) = function.members.first().map(|first| &first.name) else { continue };
         if function.name.ends_with("_init") {
-            let fill = format!(
-                "memset({first}, {DEFAULTS}, size);
-"
-            );
+            let fill = format!("memset({first}, {DEFAULTS}, size);\n");
             source += &define(function, &format!("CALLED();\nEXPECT(size == sizeof *{first});\n{fill}"));
         } else if function.name.ends_with("_destroy") {
             source += &define(function, &format!("(void){first};\n"));

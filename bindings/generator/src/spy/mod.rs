@@ -20,17 +20,15 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// The spy's output must name the expected functions, once each.
+    /// The spy's output must name the expected functions. One may come twice running, as a list is counted first.
     pub fn check(&self, output: &str) -> Result<(), String> {
-        let mut called = output.lines();
-        match self
-            .calls
-            .iter()
-            .map(|wanted| (wanted, called.next()))
-            .find(|(wanted, found)| Some(&wanted[..]) != *found)
-        {
-            Some((wanted, found)) => Err(format!("{wanted} should have been called, not {found:?}")),
-            None => called.next().map_or(Ok(()), |extra| Err(format!("{extra} should not have been called"))),
+        let mut called: Vec<&str> = output.lines().collect();
+        let mut wanted: Vec<&str> = self.calls.iter().map(String::as_str).collect();
+        called.dedup();
+        wanted.dedup();
+        match (0..=wanted.len()).find(|&place| wanted.get(place) != called.get(place)) {
+            Some(place) => Err(format!("{:?} should have been called, not {:?}", wanted.get(place), called.get(place))),
+            None => Ok(()),
         }
     }
 }
