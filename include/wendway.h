@@ -161,6 +161,9 @@
 // It began to squeeze past others.
 #define WW_SWARM_EVENT_SQUEEZED 6
 
+// The game drives it, and it has made no headway for two seconds.
+#define WW_SWARM_EVENT_STUCK 7
+
 // It has no target within range, or no technique that leads anywhere is on.
 #define WW_AGENT_IDLE 0
 
@@ -182,7 +185,7 @@
 // There is no floor under it or nearby. It rejoins when there is.
 #define WW_AGENT_OFF_GRID 6
 
-// It stands behind a groupmate that is at rest, or has fled as far as it can.
+// It stands behind another that is at rest, or has fled as far as it can.
 #define WW_AGENT_SETTLED 7
 
 // It is making way for another.
@@ -202,6 +205,18 @@
 
 // The game has paused it.
 #define WW_AGENT_PAUSED 13
+
+// It holds its position.
+#define WW_AGENT_HOLDING 14
+
+// It is under way, or has nowhere to go.
+#define WW_ARRIVAL_PENDING 0
+
+// It is within its stop distance of its target or destination.
+#define WW_ARRIVAL_AT_GOAL 1
+
+// It has stopped short, because others are in the way, there is no route, or nobody can stand there.
+#define WW_ARRIVAL_AS_NEAR_AS_POSSIBLE 2
 
 // From the courier to the package, at free speed.
 #define WW_LEG_FETCH 0
@@ -820,6 +835,10 @@ typedef struct WwSwarmEvent {
     uint32_t kind;
     // Always 0.
     uint32_t reserved;
+    // Which of its group's targets it reached, noticed, lost or cannot reach, by its place in their list.
+    uint32_t target;
+    // 1 if the event is about one.
+    uint32_t has_target;
 } WwSwarmEvent;
 
 // A traffic stamp, for drawing.
@@ -893,6 +912,56 @@ typedef struct WwAgent {
     // A `WW_AGENT_` value.
     uint32_t state;
 } WwAgent;
+
+// How an agent moves, and how it stands up to others.
+typedef struct WwHandling {
+    // Set by `ww_handling_init`.
+    uint32_t size;
+    // World units a second that it gains or sheds in a second. Default 0, which is at once.
+    float acceleration;
+    // Radians a second. With a turn rate, it walks the way that it faces. Default 0, which is at once.
+    float turn_rate;
+    // It makes way for heavier agents, is never pushed by lighter ones, and divides an impulse by this. Default 1.
+    float mass;
+    // From 0, the default, to 31.
+    uint32_t team;
+    // It has arrived when its edge is this near its target or destination. Default -1, which is as its group says.
+    float stop_distance;
+} WwHandling;
+
+// What one team's agents may do to others. Each mask has bit `n` for team `n`, the team's own included.
+typedef struct WwTeamRules {
+    // Set by `ww_team_rules_init`.
+    uint32_t size;
+    // The teams that make way for it. Default all.
+    uint32_t pushes;
+    // The teams that it may squeeze through where there is no way round. Default all.
+    uint32_t squeezes_through;
+} WwTeamRules;
+
+// How far an agent has got.
+typedef struct WwAgentProgress {
+    // How long its route takes at its speed, if nobody is in the way.
+    double seconds_left;
+    // The first point of that route.
+    struct WwVec3 next_corner;
+    // 1 if it has a route, without which those two are 0.
+    uint32_t has_route;
+    // A `WW_ARRIVAL_` value.
+    uint32_t arrival;
+    // Which of its group's targets it is bound for, by its place in their list.
+    uint32_t target;
+    // 1 if it is bound for one.
+    uint32_t has_target;
+    // Always 0.
+    uint32_t reserved;
+} WwAgentProgress;
+
+// A corner that an agent has yet to pass.
+typedef struct WwAgentCorner {
+    // Where it is.
+    struct WwVec3 position;
+} WwAgentCorner;
 
 // How deliveries are timed.
 typedef struct WwDeliveryOptions {
@@ -1793,8 +1862,8 @@ WwStatus ww_swarm_field_times(struct WwSwarm swarm,
 // Fills a `WwAgentOptions` with the defaults.
 WwStatus ww_agent_options_init(struct WwAgentOptions *options, uint32_t size);
 
-// Adds an agent to a group at each position. If one cannot be placed, none is added.
-// `options` may be null, and so may `out_ids`, which otherwise gets `count` ids.
+// Adds an agent to a group at each position. If one cannot be placed, none is added. One that the game drives may
+// start in the air above a floor. `options` may be null, and so may `out_ids`, which otherwise gets `count` ids.
 WwStatus ww_swarm_add_agents(struct WwSwarm swarm,
                              WwId group,
                              const struct WwVec3 *positions,
@@ -1872,6 +1941,50 @@ WwStatus ww_swarm_list_agents_near(struct WwSwarm swarm,
 
 // Reads one agent into a record of `size` bytes.
 WwStatus ww_swarm_get_agent(struct WwSwarm swarm, WwId id, struct WwAgent *out_agent, uint32_t size);
+
+// Fills a `WwHandling` with the defaults.
+WwStatus ww_handling_init(struct WwHandling *handling, uint32_t size);
+
+// Gives all of these agents one acceleration, turn rate, mass, team and stop distance. `handling` may be null.
+WwStatus ww_swarm_set_handling(struct WwSwarm swarm,
+                               const WwId *ids,
+                               uint32_t count,
+                               const struct WwHandling *handling);
+
+// Reads how an agent handles. Set `out_handling->size` first.
+WwStatus ww_swarm_get_handling(struct WwSwarm swarm, WwId id, struct WwHandling *out_handling);
+
+// Fills a `WwTeamRules` with the defaults.
+WwStatus ww_team_rules_init(struct WwTeamRules *rules, uint32_t size);
+
+// Says whom a team's agents may push, and squeeze through. `rules` may be null.
+WwStatus ww_swarm_set_team_rules(struct WwSwarm swarm, uint32_t team, const struct WwTeamRules *rules);
+
+// Reads what a team's agents may do to others. Set `out_rules->size` first.
+WwStatus ww_swarm_get_team_rules(struct WwSwarm swarm, uint32_t team, struct WwTeamRules *out_rules);
+
+// Has agents hold their positions (1), or lets them go on (0). Nothing moves one that does, and routes go round it.
+// Unlike a paused agent, it still turns toward its goal and notices targets.
+WwStatus ww_swarm_set_holding(struct WwSwarm swarm, const WwId *ids, uint32_t count, uint32_t is_holding);
+
+// Knocks agents back. Each gains its impulse over its mass as a velocity, and slides as far as that would take it in a
+// quarter of a second, unless a wall or fence stops it. It shoves those that it runs into. The upward part counts for nothing.
+WwStatus ww_swarm_add_impulses(struct WwSwarm swarm,
+                               const WwId *ids,
+                               const struct WwVec3 *impulses,
+                               uint32_t count);
+
+// Reads how far an agent has got into a record of `size` bytes. For one that follows its group, this costs a route.
+WwStatus ww_swarm_get_progress(struct WwSwarm swarm, WwId id, struct WwAgentProgress *out_progress, uint32_t size);
+
+// Lists the corners that an agent has yet to pass, ending at its goal. There are none if it has no route, or flees. For one
+// that follows its group this is the quickest route, from which a crowd may turn it aside.
+WwStatus ww_swarm_list_route_ahead(struct WwSwarm swarm,
+                                   WwId id,
+                                   struct WwAgentCorner *out_corners,
+                                   uint32_t stride,
+                                   uint32_t capacity,
+                                   uint32_t *out_count);
 
 // Fills a `WwDeliveryOptions` with the defaults.
 WwStatus ww_delivery_options_init(struct WwDeliveryOptions *options, uint32_t size);

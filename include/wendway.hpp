@@ -211,6 +211,8 @@ template <> inline WwAuditOptions defaults<WwAuditOptions>() { return detail::fi
 template <> inline WwSwarmOptions defaults<WwSwarmOptions>() { return detail::filled(ww_swarm_options_init); }
 template <> inline WwGroupOptions defaults<WwGroupOptions>() { return detail::filled(ww_group_options_init); }
 template <> inline WwAgentOptions defaults<WwAgentOptions>() { return detail::filled(ww_agent_options_init); }
+template <> inline WwHandling defaults<WwHandling>() { return detail::filled(ww_handling_init); }
+template <> inline WwTeamRules defaults<WwTeamRules>() { return detail::filled(ww_team_rules_init); }
 template <> inline WwDeliveryOptions defaults<WwDeliveryOptions>() { return detail::filled(ww_delivery_options_init); }
 template <> inline WwErrand defaults<WwErrand>() { return detail::filled(ww_errand_init); }
 template <> inline WwDesireOptions defaults<WwDesireOptions>() { return detail::filled(ww_desire_options_init); }
@@ -787,7 +789,8 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
                                     detail::room(&times, cells.size()));
     }
 
-    // Adds an agent to a group at each position. If one cannot be placed, none is added.
+    // Adds an agent to a group at each position. If one cannot be placed, none is added. One that the game drives may
+    // start in the air above a floor.
     Status add_agents(WwId group, Span<WwVec3> positions, Optional<WwAgentOptions> options = {},
                       std::vector<WwId> *ids = nullptr) {
         return ww_swarm_add_agents(handle(), group, positions.data(), detail::count(positions), options.get(),
@@ -886,6 +889,57 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
     Result<WwAgent> get_agent(WwId id) const {
         return detail::get<WwAgent>(
             [&](WwAgent *out) { return ww_swarm_get_agent(handle(), id, out, sizeof(WwAgent)); });
+    }
+
+    // Gives all of these agents one acceleration, turn rate, mass, team and stop distance.
+    Status set_handling(Span<WwId> ids, const WwHandling &handling) {
+        return ww_swarm_set_handling(handle(), ids.data(), detail::count(ids), &handling);
+    }
+
+    // Reads how an agent handles.
+    Result<WwHandling> get_handling(WwId id) const {
+        return detail::describe<WwHandling>([&](WwHandling *out) { return ww_swarm_get_handling(handle(), id, out); });
+    }
+
+    // Says whom a team's agents may push, and squeeze through.
+    Status set_team_rules(uint32_t team, const WwTeamRules &rules) {
+        return ww_swarm_set_team_rules(handle(), team, &rules);
+    }
+
+    // Reads what a team's agents may do to others.
+    Result<WwTeamRules> get_team_rules(uint32_t team) const {
+        return detail::describe<WwTeamRules>(
+            [&](WwTeamRules *out) { return ww_swarm_get_team_rules(handle(), team, out); });
+    }
+
+    // Has agents hold their positions, or lets them go on. Nothing moves one that does, and routes go round it. Unlike
+    // a paused agent, it still turns toward its goal and notices targets.
+    Status set_holding(Span<WwId> ids, bool is_holding) {
+        return ww_swarm_set_holding(handle(), ids.data(), detail::count(ids), is_holding ? 1 : 0);
+    }
+
+    // Knocks agents back. Each gains its impulse over its mass as a velocity, and slides as far as that would take it
+    // in a quarter of a second, unless a wall or fence stops it. It shoves those that it runs into. The upward part
+    // counts for nothing.
+    Status add_impulses(Span<WwId> ids, Span<WwVec3> impulses) {
+        if (ids.size() != impulses.size()) {
+            return detail::unequal_lengths();
+        }
+        return ww_swarm_add_impulses(handle(), ids.data(), impulses.data(), detail::count(ids));
+    }
+
+    // Reads how far an agent has got. For one that follows its group, this costs a route.
+    Result<WwAgentProgress> get_progress(WwId id) const {
+        return detail::get<WwAgentProgress>(
+            [&](WwAgentProgress *out) { return ww_swarm_get_progress(handle(), id, out, sizeof(WwAgentProgress)); });
+    }
+
+    // Lists the corners that an agent has yet to pass, ending at its goal. There are none if it has no route, or flees.
+    // For one that follows its group this is the quickest route, from which a crowd may turn it aside.
+    Status list_route_ahead(WwId id, std::vector<WwAgentCorner> &corners) const {
+        return detail::list(corners, [&](WwAgentCorner *items, uint32_t capacity, uint32_t *count) {
+            return ww_swarm_list_route_ahead(handle(), id, items, sizeof(WwAgentCorner), capacity, count);
+        });
     }
 
     // Saves a swarm.

@@ -43,7 +43,7 @@ pub use waypoints::*;
 pub use workers::Workers;
 
 /// Versions of the library with the same number give the same bits from the same calls. Keep it with a replay.
-pub const SIMULATION_VERSION: u32 = 1;
+pub const SIMULATION_VERSION: u32 = 2;
 
 /// Runs the samples in the manual.
 #[cfg(doctest)]

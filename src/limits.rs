@@ -32,6 +32,8 @@ pub const MAX_AGENTS: u64 = 1 << 22;
 pub const MAX_GROUPS: u64 = 1024;
 /// The most targets of one group.
 pub const MAX_TARGETS: u64 = 4096;
+/// The number of teams in a swarm.
+pub const MAX_TEAMS: u32 = 32;
 /// The most moving discs in one swarm.
 pub const MAX_DISCS: u64 = 256;
 /// The most threads in one set of workers.

@@ -34,6 +34,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("systems", systems::all),
     ("crowds", swarm::against_detour),
     ("hordes", swarm::scaling),
+    ("mixed", swarm::mixed),
     ("steps", swarm::spikes),
 ];
 

@@ -90,20 +90,47 @@ struct Chase {
     steps: usize,
     /// Whether a crate is dropped on a new floor before every tenth step.
     has_edits: bool,
+    /// Whether the agents are of three sizes and in four groups, instead of all alike.
+    is_mixed: bool,
+    /// The radius and speed of one more agent, which stands idle on a pad beside the level.
+    odd_one: Option<(f32, f32)>,
 }
 
 impl Chase {
     fn of(agents: usize) -> Self {
-        Self { agents, steps: STEPS, has_edits: false }
+        Self { agents, steps: STEPS, has_edits: false, is_mixed: false, odd_one: None }
     }
+}
+
+fn muster(swarm: &mut Swarm, grid: &Grid, spawns: &[Vec3], is_mixed: bool) -> Vec<GroupId> {
+    // Each group's radius. Together they cover about as much ground as a uniform horde.
+    let radii = if is_mixed { &[0.2, 0.2, 0.3, 0.45][..] } else { &[0.3] };
+    let add = |(&radius, spawns): (&f32, &[Vec3])| {
+        let group = swarm.add_group(grid, GroupOptions::default()).unwrap();
+        swarm.add_agents(grid, &AgentOptions { radius, ..AgentOptions::new(group) }, spawns).unwrap();
+        group
+    };
+    radii.iter().zip(spawns.chunks(spawns.len().div_ceil(radii.len()))).map(add).collect()
+}
+
+fn add_odd_one(swarm: &mut Swarm, grid: &mut Grid, radius: f32, speed: f32) {
+    for cell in (0..144).map(|place| Cell::flat(place % 12 - 14, place / 12)) {
+        grid.edit(Edit::SetFloor { cell, lift: 0.0, surface: Surface::default() }).unwrap();
+    }
+    let mover = Mover { size: (2.0 * radius).ceil() as u32, ..Mover::default() };
+    let group = swarm.add_group(grid, GroupOptions { mover, ..GroupOptions::default() }).unwrap();
+    let options = AgentOptions { radius, speed: Speed::new(speed).unwrap(), ..AgentOptions::new(group) };
+    swarm.add_agents(grid, &options, &[Vec3::new(-8.0, 0.0, 6.0)]).unwrap();
 }
 
 /// The first step builds a whole field, and is left out.
 fn ours(level: &Level, chase: Chase, workers: &Workers) -> Run {
     let mut grid = Grid::load(&level.grid.save().unwrap()).unwrap();
     let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
-    let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
-    swarm.add_agents(&grid, &AgentOptions::new(group), &level.spawns[..chase.agents]).unwrap();
+    let groups = muster(&mut swarm, &grid, &level.spawns[..chase.agents], chase.is_mixed);
+    if let Some((radius, speed)) = chase.odd_one {
+        add_odd_one(&mut swarm, &mut grid, radius, speed);
+    }
     let mut crates = level.spawns.iter().rev().filter(|spawn| spawn.distance(level.trail[0]) > 20.0);
     let step = |(number, &target): (usize, &Vec3)| {
         if chase.has_edits && number % 10 == 9 {
@@ -111,7 +138,7 @@ fn ours(level: &Level, chase: Chase, workers: &Workers) -> Run {
         }
         let agents = swarm.agent_count() as f64;
         let (time, ()) = timed(|| {
-            swarm.set_targets(&grid, group, &[target]).unwrap();
+            groups.iter().for_each(|&group| swarm.set_targets(&grid, group, &[target]).unwrap());
             swarm.step_on(workers, &grid, Seconds::new(FRAME).unwrap()).unwrap();
         });
         let arrived = swarm.events().drain().filter(|event| event.kind == SwarmEventKind::Arrived);
@@ -120,7 +147,7 @@ fn ours(level: &Level, chase: Chase, workers: &Workers) -> Run {
         1e3 * time / agents
     };
     let steps = level.trail[..chase.steps].iter().enumerate().map(step).collect::<Vec<_>>().split_off(1);
-    Run { steps, arrived: chase.agents - swarm.agent_count(), swarm }
+    Run { steps, arrived: chase.agents.saturating_sub(swarm.agent_count()), swarm }
 }
 
 fn steadied(level: &Level, chase: Chase, workers: &Workers) -> Run {
@@ -217,6 +244,26 @@ pub fn scaling() {
     }
 }
 
+pub fn mixed() {
+    let mut table = Table::new(&[
+        "Level",
+        "agents",
+        "uniform, ns",
+        "mixed ÷ uniform",
+        "with one of speed 60",
+        "with one of radius 4",
+    ]);
+    for (level, agents) in [(Level::town(64), 1000), (Level::town(200), 10_000), (Level::open(183), 10_000)] {
+        let cost = |odd_one, is_mixed| {
+            mean(&steadied(&level, Chase { is_mixed, odd_one, ..Chase::of(agents) }, &Workers::default()).steps)
+        };
+        let uniform = cost(None, false);
+        let ratios = [cost(None, true), cost(Some((0.3, 60.0)), false), cost(Some((4.0, 4.0)), false)]
+            .map(|cost| cost / uniform);
+        table.row(&level.name, &[agents as f64, uniform, ratios[0], ratios[1], ratios[2]]);
+    }
+}
+
 pub fn spikes() {
     let mut table = Table::new(&[
         "Level",
@@ -228,8 +275,9 @@ pub fn spikes() {
     for (level, agents) in
         [(Level::town(64), 1000), (Level::town(200), 10_000), (Level::open(183), 10_000), (Level::town(512), 1000)]
     {
-        let run =
-            |has_edits| steadied(&level, Chase { agents, steps: MOST_STEPS, has_edits }, &Workers::default()).steps;
+        let run = |has_edits| {
+            steadied(&level, Chase { steps: MOST_STEPS, has_edits, ..Chase::of(agents) }, &Workers::default()).steps
+        };
         let (calm, edited) = (run(false), run(true));
         let after_edits: Vec<f64> = edited.iter().copied().skip(8).step_by(10).collect();
         let slowest = [percentile(&calm, 1.0) / median(&calm), percentile(&after_edits, 1.0) / median(&edited)];

@@ -8,11 +8,14 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, Frame};
 use wendway::*;
 
-use crate::picture::{Picture, blend};
+use crate::picture::{Colour, Picture, blend};
 use crate::scenes::{FRAME, Scene};
+use crate::skirmishes::{Skirmish, radius};
 
 const STEPS_A_FRAME: u32 = 6;
 const MOST_FRAMES: usize = 150;
+
+const GROUP_COLOURS: [Colour; 4] = [[214, 78, 62], [62, 110, 214], [70, 150, 90], [150, 90, 180]];
 
 /// The digits, each in five rows of three bits.
 const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
@@ -25,6 +28,26 @@ pub fn record(scene: &Scene, techniques: Techniques, path: &Path) -> crate::Outc
         }
         steps += 1;
     })?;
+    write_gif(frames, path)
+}
+
+pub fn record_skirmish(skirmish: &Skirmish, path: &Path) -> crate::Outcome {
+    let (mut battle, mut frames) = ((skirmish.cast)()?, Vec::new());
+    for step in 0..(skirmish.seconds / FRAME) as u32 {
+        if step == (1.0 / FRAME) as u32 {
+            (skirmish.cue)(&mut battle)?;
+        }
+        battle.swarm.step(&battle.grid, Seconds::new(FRAME)?)?;
+        if step % STEPS_A_FRAME == 0 {
+            let mut picture = Picture::of(&battle.grid);
+            battle.swarm.agents(&battle.grid).for_each(|agent| draw_agent(&mut picture, &agent, radius(&agent)));
+            frames.push(Ok(picture));
+        }
+    }
+    write_gif(frames, path)
+}
+
+fn write_gif(frames: Vec<Result<Picture>>, path: &Path) -> crate::Outcome {
     let mut encoder = GifEncoder::new_with_speed(BufWriter::new(File::create(path)?), 30);
     encoder.set_repeat(Repeat::Infinite)?;
     let delay = Delay::from_saturating_duration(std::time::Duration::from_secs_f64(FRAME * f64::from(STEPS_A_FRAME)));
@@ -52,16 +75,18 @@ fn draw(scene: &Scene, grid: &Grid, swarm: &Swarm, group: GroupId) -> Result<Pic
             (0..=12).for_each(|dot| picture.disc(tail.lerp(tip, dot as f32 / 12.0), 0.0, [30, 150, 70]));
         }
     }
-    for agent in swarm.agents(grid) {
-        picture.disc(agent.position, 0.3, if agent.group == group { [214, 78, 62] } else { [62, 110, 214] });
-        let mood = match agent.state {
-            AgentState::Blocked | AgentState::Waiting => [20, 20, 20],
-            AgentState::Yielding | AgentState::Squeezing => [255, 220, 60],
-            _ => [255, 255, 255],
-        };
-        picture.disc(agent.position + agent.facing * 0.14, 0.1, mood);
-    }
+    swarm.agents(grid).for_each(|agent| draw_agent(&mut picture, &agent, 0.3));
     Ok(picture)
+}
+
+fn draw_agent(picture: &mut Picture, agent: &AgentView, radius: f32) {
+    picture.disc(agent.position, radius, GROUP_COLOURS[agent.group.0 as usize % GROUP_COLOURS.len()]);
+    let mood = match agent.state {
+        AgentState::Blocked | AgentState::Waiting => [20, 20, 20],
+        AgentState::Yielding | AgentState::Squeezing => [255, 220, 60],
+        _ => [255, 255, 255],
+    };
+    picture.disc(agent.position + agent.facing * radius / 2.0, radius / 3.0, mood);
 }
 
 fn write_number(picture: &mut Picture, middle: Vec3, number: usize) {

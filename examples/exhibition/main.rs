@@ -1,11 +1,13 @@
 //! Shows what each of the swarm's seven techniques does: five scenes with all on, with each left out, and with only the
-//! first few. Prints the table of `docs/techniques.md`, and writes animated pictures to `target/exhibition`.
+//! first few. Prints the table of `docs/techniques.md`, and writes animated pictures to `target/exhibition`, of
+//! those and of eight skirmishes with mixed armies.
 
 mod film;
 #[allow(dead_code, reason = "the tour uses the rest")]
 #[path = "../tour/picture.rs"]
 mod picture;
 mod scenes;
+mod skirmishes;
 
 use std::path::Path;
 
@@ -19,6 +21,9 @@ const SEEDS: u64 = 20;
 fn main() -> Outcome {
     let folder = Path::new("target/exhibition");
     std::fs::create_dir_all(folder)?;
+    for skirmish in &skirmishes::SKIRMISHES {
+        film::record_skirmish(skirmish, &folder.join(format!("skirmish-{}.gif", skirmish.name)))?;
+    }
     let name = |flag: &str| flag.to_lowercase().replace('_', " ");
     let all = Techniques::all();
     let without = all.iter_names().map(|(flag, technique)| (format!("without {}", name(flag)), all - technique));

@@ -6,6 +6,7 @@
 mod attachment;
 mod edits;
 mod grid;
+mod handling;
 mod horde;
 mod mirror;
 mod overlay;

@@ -21,8 +21,21 @@ pub fn of_swarm(event: &SwarmEvent) -> Option<Emission> {
         SwarmEventKind::RideStarted => ("ride_started", agent_and_edge()),
         SwarmEventKind::RideEnded => ("ride_ended", agent_and_edge()),
         SwarmEventKind::Squeezed => ("squeezed", agent()),
+        SwarmEventKind::Stuck => ("stuck", agent()),
         _ => return None,
     })
+}
+
+/// A signal cannot gain an argument, so those that name a target come after the ones that do not.
+pub fn of_swarm_target(event: &SwarmEvent) -> Option<Emission> {
+    let name = match event.kind {
+        SwarmEventKind::Arrived => "target_reached",
+        SwarmEventKind::Unreachable => "target_unreachable",
+        SwarmEventKind::Noticed => "target_noticed",
+        SwarmEventKind::Lost => "target_lost",
+        _ => return None,
+    };
+    Some((name, vec![id(event.agent.0), id(event.target?.into())]))
 }
 
 pub fn of_delivery(event: &DeliveryEvent) -> Option<Emission> {

@@ -15,8 +15,10 @@ func test_every_method_in_3d() -> void:
 
 func call_every_method(suffix: String) -> void:
 	dimension = suffix
-	for part: Callable in [building, edits, queries, routes, fields, features, agents, groups, deliveries, desire]:
+	for part: Callable in [building, edits, queries, routes, fields, features, agents, handling, groups]:
 		part.call()
+	deliveries()
+	desire()
 	graphs()
 	walkers()
 	convoys()
@@ -242,6 +244,34 @@ func agents() -> void:
 	rolls_back(swarm, swarm.step.bind(1))
 	swarm.step(1)
 	check(swarm.get_states()[0] == swarm.IDLE and swarm.get_positions()[0].distance_to(p(2.3)) > 1.25)
+
+
+func handling() -> void:
+	var swarm := swarm_on(grid_of("..........\n..........\n.........."))
+	var ids: PackedInt64Array = swarm.add_agents([p(0), p(0, 2)])
+	var heard := []
+	swarm.target_reached.connect(func(agent: int, target: int) -> void: heard.append([agent, target]))
+	var tank := WendwayHandling.new()
+	tank.mass = 8
+	tank.team = 3
+	tank.stop_distance = 2
+	does(swarm, "set_handling", [[ids[0]], tank])
+	var copy: WendwayHandling = ask(swarm, "get_handling", [ids[0]])
+	check([copy.acceleration, copy.mass, copy.team, copy.stop_distance] == [0.0, 8.0, 3, 2.0])
+	does(swarm, "set_team_rules", [3, 5, 0])
+	check(ask(swarm, "get_team_rules", [3]) == {"pushes": 5, "squeezes_through": 0})
+	does(swarm, "set_holding", [[ids[1]], true])
+	does(swarm, "add_impulses", [ids, [v(32, 0), v(32, 0)]])
+	swarm.step(3)
+	check(absf(swarm.get_positions()[0].x - p(1).x) < 0.1 and swarm.get_positions()[1] == p(0, 2))
+	swarm.set_targets([p(9, 2), p(9)])
+	swarm.step(0.1)
+	gives(swarm, "get_route_ahead", [ids[0]], [p(9)])
+	var progress: Dictionary = ask(swarm, "get_progress", [ids[0]])
+	check(progress.target == 1 and progress.next_corner == p(9) and absf(progress.seconds_left - 1.35) < 0.1, progress)
+	swarm.step(3)
+	check(heard == [[ids[0], 1]] and swarm.get_progress(ids[0]).arrival == swarm.ARRIVAL_AT_GOAL, heard)
+	check(swarm.get_states()[1] == swarm.HOLDING)
 
 
 func groups() -> void:

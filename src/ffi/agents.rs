@@ -8,7 +8,7 @@ use super::values::{WwId, WwVec3};
 use super::workers::WwWorkers;
 use crate::{AgentId, AgentOptions, AgentView, GroupId, Speed, Workers};
 
-unsafe fn read_ids<'a>(ids: *const WwId, count: u32) -> Outcome<&'a [AgentId]> {
+pub(super) unsafe fn read_ids<'a>(ids: *const WwId, count: u32) -> Outcome<&'a [AgentId]> {
     unsafe { pointers::slice(ids.cast(), count, "ids") }
 }
 
@@ -43,8 +43,8 @@ impl Default for WwAgentOptions {
     }
 }
 
-/// Adds an agent to a group at each position. If one cannot be placed, none is added.
-/// `options` may be null, and so may `out_ids`, which otherwise gets `count` ids.
+/// Adds an agent to a group at each position. If one cannot be placed, none is added. One that the game drives may
+/// start in the air above a floor. `options` may be null, and so may `out_ids`, which otherwise gets `count` ids.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_add_agents(
     swarm: WwSwarm,
@@ -193,7 +193,7 @@ pub const WW_AGENT_RIDING: u32 = 4;
 pub const WW_AGENT_NO_ROUTE: u32 = 5;
 /// There is no floor under it or nearby. It rejoins when there is.
 pub const WW_AGENT_OFF_GRID: u32 = 6;
-/// It stands behind a groupmate that is at rest, or has fled as far as it can.
+/// It stands behind another that is at rest, or has fled as far as it can.
 pub const WW_AGENT_SETTLED: u32 = 7;
 /// It is making way for another.
 pub const WW_AGENT_YIELDING: u32 = 8;
@@ -207,6 +207,8 @@ pub const WW_AGENT_QUEUEING: u32 = 11;
 pub const WW_AGENT_PLANNING: u32 = 12;
 /// The game has paused it.
 pub const WW_AGENT_PAUSED: u32 = 13;
+/// It holds its position.
+pub const WW_AGENT_HOLDING: u32 = 14;
 
 /// An agent, as it is after the last step.
 #[repr(C)]

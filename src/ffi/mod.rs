@@ -36,6 +36,8 @@ mod groups;
 
 mod agents;
 
+mod handling;
+
 mod delivery;
 
 mod desire;
@@ -52,6 +54,6 @@ mod handles;
 mod pointers;
 
 // The blank lines above keep rustfmt from sorting the modules, whose order is that of the header.
-pub use self::{agents::*, groups::*, save::*, status::*, swarm::*, values::*, workers::*};
+pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, values::*, workers::*};
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
 pub use self::{convoy::*, delivery::*, desire::*, graph::*, walkers::*};

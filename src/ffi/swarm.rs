@@ -221,6 +221,8 @@ pub const WW_SWARM_EVENT_RIDE_STARTED: u32 = 4;
 pub const WW_SWARM_EVENT_RIDE_ENDED: u32 = 5;
 /// It began to squeeze past others.
 pub const WW_SWARM_EVENT_SQUEEZED: u32 = 6;
+/// The game drives it, and it has made no headway for two seconds.
+pub const WW_SWARM_EVENT_STUCK: u32 = 7;
 
 /// Something that happened to an agent.
 #[repr(C)]
@@ -236,18 +238,24 @@ pub struct WwSwarmEvent {
     pub kind: u32,
     /// Always 0.
     pub reserved: u32,
+    /// Which of its group's targets it reached, noticed, lost or cannot reach, by its place in their list.
+    pub target: u32,
+    /// 1 if the event is about one.
+    pub has_target: u32,
 }
 
 unsafe impl Plain for WwSwarmEvent {}
 
 impl From<SwarmEvent> for WwSwarmEvent {
-    fn from(SwarmEvent { kind, agent, user_data, helper_edge }: SwarmEvent) -> Self {
+    fn from(SwarmEvent { kind, agent, user_data, helper_edge, target }: SwarmEvent) -> Self {
         Self {
             agent: agent.0,
             user_data,
             helper_edge: helper_edge.map_or(0, |edge| edge.0),
             kind: kind as u32,
             reserved: 0,
+            target: target.unwrap_or(0),
+            has_target: target.is_some().into(),
         }
     }
 }

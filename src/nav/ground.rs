@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 
 use super::grid::Grid;
 use super::network::Network;
-use crate::grid::{Class, Column, Frame, Links, Node, Rules, SheetPlaceRecord, Tile};
+use crate::grid::{CELL_HEIGHT, Class, Column, Dir, Frame, Height, Links, Node, Rules, SheetPlaceRecord, Tile};
 use crate::{Budget, Cell, Error, FeatureId, HelperEdge, Result};
 
 impl Grid {
@@ -46,6 +46,24 @@ impl Grid {
     pub(crate) fn nearest_node(&self, links: &Links, point: DVec3, reach: f64) -> Option<Node> {
         let landing = self.level.nearest_floor(point, reach, |landing| self.node_in(links, landing.cell).is_some())?;
         self.node_in(links, landing.cell)
+    }
+
+    /// The height of the floor in a column that a walker at `height` could step onto, blocked or not.
+    pub(crate) fn floor_near(&self, column: Column, height: Height) -> Option<Height> {
+        let Rules { jump, drop, .. } = *self.rules();
+        let within_a_step = height - drop.max(CELL_HEIGHT / 2)..=height + jump.max(CELL_HEIGHT / 2);
+        let floors = self.level.floors(column).map(|floor| floor.height);
+        floors.filter(|floor| within_a_step.contains(floor)).min_by_key(|floor| (floor - height).abs())
+    }
+
+    /// In world units.
+    pub(crate) fn distance_to_floor(&self, point: DVec3, column: Column, height: Height) -> f64 {
+        self.level.landing(point, column, height).distance
+    }
+
+    /// Whether a fence stops a mover with no tags.
+    pub(crate) fn is_fenced(&self, from: Column, dir: Dir, height: Height) -> bool {
+        self.level.fences.stops(from, dir, height, 0)
     }
 
     pub(crate) fn helper_edge(&self, id: FeatureId) -> Option<&HelperEdge> {

@@ -84,7 +84,7 @@ pub(crate) struct Surcharges<'a> {
 
 impl Surcharges<'_> {
     #[inline]
-    fn of(self, node: Node) -> Cost {
+    pub fn of(self, node: Node) -> Cost {
         self.steps
             .get(node.index())
             .filter(|&&steps| steps > self.free)

@@ -4,6 +4,9 @@ use crate::Seconds;
 
 pub(crate) const BEATS_A_SECOND: f32 = 16.0;
 
+/// A step has at most so many ticks, and the clock counts this many for each.
+pub(crate) const MOST_TICKS: u64 = 64;
+
 /// A beat has this many parts, and each agent's beats fall on one of them. That spreads the work which timers set off.
 const PARTS: u64 = 256;
 
@@ -30,11 +33,12 @@ impl Clock {
         self.parts() / PARTS
     }
 
-    pub fn tick(&mut self, seconds: f64) -> Passed {
-        let before = self.parts();
-        self.seconds += seconds;
-        self.ticks += 1;
-        Passed { from: before % PARTS, parts: (self.parts() - before).min(255 * PARTS) }
+    pub fn after(self, seconds: f64) -> Self {
+        Self { seconds: self.seconds + seconds, ..self }
+    }
+
+    pub fn passed_in(self, seconds: f64) -> Passed {
+        Passed { from: self.parts() % PARTS, parts: (self.after(seconds).parts() - self.parts()).min(255 * PARTS) }
     }
 }
 
@@ -46,6 +50,12 @@ pub(crate) struct Passed {
 }
 
 impl Passed {
+    /// Whether one of the swarm's own beats falls within it.
+    #[inline]
+    pub fn has_a_beat(self) -> bool {
+        self.from + self.parts >= PARTS
+    }
+
     /// How many of an agent's beats fall within it.
     #[inline]
     pub fn beats_of(self, slot: u32) -> u8 {

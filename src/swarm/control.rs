@@ -1,14 +1,15 @@
 //! What a game tells single agents, in bulk. If one id or value is bad, nothing changes.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::Swarm;
-use super::agent::{Agent, Flags, Goal, Half, Mode, check_radius};
+use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, check_radius};
 use super::body::{footing, ride};
 use super::goal::target::point_of;
 use super::ids::{AgentId, GroupId};
 use crate::error::ensure;
-use crate::{Grid, Result, Speed, check};
+use crate::limits::MAX_WEIGHT;
+use crate::{Grid, Result, Speed, Transform, check};
 
 impl Swarm {
     fn check_each<T: Copy>(
@@ -58,6 +59,47 @@ impl Swarm {
         })
     }
 
+    /// Has agents hold their positions, or lets them go on. Nothing moves one that does, and routes go round it. Unlike a
+    /// paused agent, it still turns toward its goal and notices targets.
+    pub fn set_holding(&mut self, ids: &[AgentId], is_holding: bool) -> Result<()> {
+        self.change_each(ids, |swarm, _, index| {
+            let agent = &mut swarm.crowd.agents[index];
+            if agent.is(Flags::HOLDING) != is_holding {
+                agent.start_over(agent.mode);
+                agent.flags.set(Flags::HOLDING, is_holding);
+            }
+        })
+    }
+
+    /// How an agent moves, and how it stands up to others.
+    pub fn handling(&self, id: AgentId) -> Result<Handling> {
+        Ok(self.crowd.agents[self.crowd.index_of(id)?].handling())
+    }
+
+    /// Gives all of these agents one acceleration, turn rate, mass, team and stop distance.
+    pub fn set_handling(&mut self, ids: &[AgentId], handling: Handling) -> Result<()> {
+        let handling = handling.checked()?;
+        self.change_each(ids, |swarm, _, index| swarm.crowd.agents[index].set_handling(handling))
+    }
+
+    /// Knocks agents back. Each gains its impulse over its mass as a velocity, and slides as far as that would take it in a
+    /// quarter of a second, unless a wall or fence stops it. It shoves those that it runs into. The upward part counts for nothing, and so does an
+    /// impulse on an agent that is paused, holding, riding or off the grid.
+    pub fn add_impulses(&mut self, grid: &Grid, ids: &[AgentId], impulses: &[Vec3]) -> Result<()> {
+        self.check_each(ids, "impulses", impulses, |_, impulse| {
+            check::within("the impulse's length", check::finite("impulse", impulse)?.length(), 0.0..=MAX_WEIGHT)
+                .map(drop)
+        })?;
+        let Transform { x_axis, z_axis, .. } = grid.transform();
+        let knock = |(&id, impulse): (&AgentId, &Vec3)| {
+            let agent = &self.crowd.agents[self.crowd.index_of(id)?];
+            Ok((agent.slot, Vec2::new(impulse.dot(x_axis), impulse.dot(z_axis)) / agent.mass))
+        };
+        self.knocks.add(ids.iter().zip(impulses).map(knock))?;
+        self.knocks.tidy(&mut self.crowd, 0.0);
+        Ok(())
+    }
+
     /// Hands agents to the game's physics, or takes them back. See [`set_positions`](Self::set_positions).
     pub fn set_driven(&mut self, ids: &[AgentId], is_driven: bool) -> Result<()> {
         self.change_each(ids, |swarm, _, index| {
@@ -92,7 +134,7 @@ impl Swarm {
         self.change_each(ids, |swarm, place, index| {
             let agent = &mut swarm.crowd.agents[index];
             if let Ok(point) = point_of(grid, destinations[place], swarm.groups[agent.group].class) {
-                swarm.journeys.set(agent, point);
+                swarm.journeys.set(agent, point, &swarm.groups[agent.group], Half::of(grid.rules().cell_size));
             }
         })
     }

@@ -17,6 +17,8 @@ pub struct SwarmEvent {
     pub user_data: u64,
     /// The helper edge, when a ride starts or ends.
     pub helper_edge: Option<FeatureId>,
+    /// Which of its group's targets it reached, noticed, lost or cannot reach, by its place in their list.
+    pub target: Option<u32>,
 }
 
 /// What can happen to an agent.
@@ -37,6 +39,14 @@ pub enum SwarmEventKind {
     RideEnded,
     /// It began to squeeze past others.
     Squeezed,
+    /// The game drives it, and it has made no headway for two seconds.
+    Stuck,
+}
+
+impl SwarmEventKind {
+    pub(super) fn is_about_a_target(self) -> bool {
+        matches!(self, Self::Arrived | Self::Unreachable | Self::Noticed | Self::Lost)
+    }
 }
 
 bitflags! {
@@ -50,6 +60,7 @@ bitflags! {
         const ARRIVED = 16;
         const NEEDS_ROUTE = 32;
         const WANTS_RIDE = 64;
+        const STUCK = 128;
     }
 }
 
@@ -60,6 +71,7 @@ impl News {
             (Self::LOST, SwarmEventKind::Lost),
             (Self::UNREACHABLE, SwarmEventKind::Unreachable),
             (Self::SQUEEZED, SwarmEventKind::Squeezed),
+            (Self::STUCK, SwarmEventKind::Stuck),
             (Self::ARRIVED, SwarmEventKind::Arrived),
         ];
         kinds.into_iter().filter(move |&(news, _)| self.contains(news)).map(|(_, kind)| kind)

@@ -14,6 +14,8 @@ mod event;
 mod goal;
 mod ids;
 mod options;
+mod pacing;
+mod progress;
 mod read;
 mod save;
 mod steering;
@@ -21,10 +23,11 @@ mod step;
 
 use glam::Vec3;
 
-use self::agent::{Agent, Crowd};
-pub use self::agent::{AgentOptions, AgentState};
+use self::agent::{Agent, Crowd, Teams};
+pub use self::agent::{AgentOptions, AgentState, Handling, TeamRules};
 pub use self::body::discs::Disc;
 use self::body::discs::PlacedDisc;
+use self::body::impulse::Knocks;
 use self::body::ride::Rides;
 use self::clock::Clock;
 pub use self::event::{SwarmEvent, SwarmEventKind};
@@ -34,6 +37,7 @@ use self::goal::group::Groups;
 use self::goal::journey::Journeys;
 pub use self::ids::{AgentId, GroupId};
 pub use self::options::{SwarmOptions, Techniques};
+pub use self::progress::{AgentProgress, Arrival};
 pub use self::read::{AgentView, SwarmStats, TrafficArrow};
 use self::steering::traffic::Traffic;
 use crate::limits::MAX_DISCS;
@@ -48,6 +52,8 @@ pub struct Swarm {
     crowd: Crowd,
     journeys: Journeys,
     rides: Rides,
+    knocks: Knocks,
+    teams: Teams,
     traffic: Traffic,
     discs: Vec<PlacedDisc>,
     events: Events<SwarmEvent>,
@@ -69,6 +75,8 @@ impl Swarm {
             crowd: Crowd::default(),
             journeys: Journeys::default(),
             rides: Rides::default(),
+            knocks: Knocks::default(),
+            teams: Teams::default(),
             traffic: Traffic::default(),
             discs: Vec::new(),
             events: Events::default(),
@@ -139,7 +147,19 @@ impl Swarm {
         Ok(())
     }
 
+    /// What a team's agents may do to others.
+    pub fn team_rules(&self, team: u32) -> Result<TeamRules> {
+        Ok(self.teams.0[agent::check_team(team)?])
+    }
+
+    /// Says whom a team's agents may push, and squeeze through. Agents join a team by their [`Handling`].
+    pub fn set_team_rules(&mut self, team: u32, rules: TeamRules) -> Result<()> {
+        self.teams.0[agent::check_team(team)?] = rules;
+        Ok(())
+    }
+
     /// Adds an agent at each position and gives their ids. If one cannot be placed, none is added.
+    /// One that the game drives may start in the air above a floor.
     pub fn add_agents(&mut self, grid: &Grid, options: &AgentOptions, positions: &[Vec3]) -> Result<Vec<AgentId>> {
         let slot = self.groups.slot_of(options.group)?;
         let links = &grid.network(self.groups[slot].class)?.links;
@@ -166,6 +186,7 @@ impl Swarm {
         let slot = self.crowd.remove_at(index).slot;
         self.journeys.cancel(slot);
         self.rides.take(slot);
+        self.knocks.cancel(slot);
     }
 
     /// What has happened since the game last asked.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{Agent, AgentState, Flags, Half, Place, Spot};
+use super::body::bins::Bins;
 use super::goal::flow_field::CUT_OFF;
 use super::{AgentId, GroupId, Swarm};
 use crate::error::ensure;
@@ -63,6 +64,7 @@ pub struct SwarmStats {
 /// The answer to the last neighbour query.
 #[derive(Default)]
 pub(crate) struct Found {
+    bins: Bins,
     /// The bits of each agent's distance, its id and its index.
     ranked: Vec<(u64, AgentId, usize)>,
     views: Vec<AgentView>,
@@ -217,13 +219,14 @@ impl Swarm {
         let size = grid.rules().cell_size;
         let radius = f64::from(check::within("radius", radius, 0.0..=MAX_LENGTH)?);
         let half = Half::of(size);
-        let bins = &mut self.scratch.neighbours;
+        let bins = &mut self.found.bins;
         if !self.crowd.is_binned {
             bins.reserve(self.crowd.agents.len())?;
-            bins.sort(&self.crowd.agents, half, half.cell());
-            self.crowd.is_binned = true;
+            bins.sort((0..).zip(&self.crowd.agents), half, half.cell());
         }
         let mut found = std::mem::take(&mut self.found);
+        // An error loses the bins.
+        self.crowd.is_binned = false;
         let world = ToWorld::new(grid, 0.0);
         let agents = &self.crowd.agents;
         let mut result = Ok(());
@@ -237,7 +240,7 @@ impl Swarm {
             }
         };
 
-        self.scratch.neighbours.each_within(agents, Spot::at(point, Class::default(), half), radius as f32, |index| {
+        found.bins.each_within(Spot::at(point, Class::default(), half), radius as f32, |index| {
             if agents[index].is_afoot() || self.rides.of(agents[index].slot).is_none() {
                 consider(index);
             }
@@ -248,6 +251,7 @@ impl Swarm {
         found.ranked.sort_unstable_by_key(|&(distance, id, _)| (distance, id));
         found.views.extend(found.ranked.iter().map(|&(.., index)| self.view_at(&world, index)));
         self.found = found;
+        self.crowd.is_binned = true;
         Ok(&self.found.views)
     }
 
@@ -294,6 +298,8 @@ impl Swarm {
                 + self.crowd.slots.bytes()
                 + self.scratch.decisions.bytes()
                 + self.scratch.neighbours.bytes()
+                + self.found.bins.bytes()
+                + self.knocks.list.bytes()
                 + self.rides.list.bytes()
                 + map_bytes(&self.journeys.by_slot)
                 + corners,

@@ -1,25 +1,28 @@
 //! A swarm's step.
 
+use glam::Vec2;
+
 use super::Swarm;
-use super::agent::{Agent, Half, Mode};
-use super::body::footing;
+use super::agent::{Agent, Flags, Half, Mode, Spot, Teams};
+use super::body::contacts::Space;
 use super::body::neighbours::Neighbours;
-use super::event::{News, SwarmEventKind};
+use super::body::{footing, impulse};
+use super::clock::{Clock, MOST_TICKS};
+use super::event::{News, SwarmEvent, SwarmEventKind};
+use super::goal::crowd_cost::Scene;
 use super::goal::fields::FieldSet;
 use super::goal::group_links::GroupLinks;
+use super::goal::planner::{Planner, Setting};
+use super::pacing::{Conditions, Pacing};
 use super::steering::decision::Decision;
-use super::steering::tick::Tick;
+use super::steering::tick::{Stint, Tick};
+use super::steering::traffic::Traffic;
+use crate::grid::{Height, Node};
 use crate::memory::TryGrow;
 use crate::{Grid, Result, Seconds, Workers};
 
-/// No agent moves more than this share of a cell in one tick, so none can pass through anything.
-const STRIDE: f32 = 0.25;
-
-/// A step has at most this many ticks. An agent that would need more falls behind instead of stalling the frame.
-const MAX_TICKS: f32 = 64.0;
-
-/// The crowd is put in order of place once in this many ticks.
-const TICKS_IN_ORDER: u64 = 32;
+/// The crowd is put in order of place once in this many beats.
+const BEATS_IN_ORDER: u64 = 8;
 
 /// After an edit, at most about this many agents take aim again at once. The others do so within half a second.
 const MOST_STIRRED: usize = 2048;
@@ -28,8 +31,13 @@ const MOST_STIRRED: usize = 2048;
 #[derive(Default)]
 pub(super) struct Scratch {
     links: GroupLinks,
+    planner: Planner,
     pub neighbours: Neighbours,
     pub decisions: Vec<Decision>,
+    /// The agents that move in a tick for the fast alone.
+    fast: Vec<usize>,
+    /// The index and the true place of each body of the game's that is walked ahead, to find the velocity that it wants.
+    bodies: Vec<(usize, Spot, Node, Height)>,
 }
 
 /// What is the same throughout one step.
@@ -38,18 +46,12 @@ struct Step<'a> {
     grid: &'a Grid,
     links: &'a GroupLinks,
     fields: &'a FieldSet,
+    /// The clock as the step began.
+    start: Clock,
     time: Seconds,
+    half: Half,
+    pacing: Pacing,
     is_edited: bool,
-}
-
-/// How a step is cut into ticks.
-#[derive(Clone, Copy)]
-struct Pacing {
-    ticks: u32,
-    /// No agent moves farther than this in one.
-    stride: f32,
-    /// The greatest radius.
-    widest: f32,
 }
 
 impl Swarm {
@@ -64,7 +66,6 @@ impl Swarm {
         if time.0 < 1e-9 {
             return Ok(());
         }
-        self.make_room_for_step()?;
         self.with_links(grid, |swarm, links| {
             let is_edited = swarm.revision.replace(grid.revision()) != Some(grid.revision());
             if is_edited {
@@ -72,15 +73,9 @@ impl Swarm {
             }
             swarm.refresh_fields(grid, links)?;
             swarm.plan_journeys(grid, links)?;
-            swarm.move_while_building(workers, grid, links, time, is_edited)
+            let pacing = swarm.line_up(grid, links, time)?;
+            swarm.move_while_building(workers, grid, links, (time, pacing), is_edited)
         })
-    }
-
-    fn make_room_for_step(&mut self) -> Result<()> {
-        let count = self.crowd.agents.len();
-        self.scratch.neighbours.reserve(count)?;
-        self.scratch.decisions.truncate(count);
-        self.scratch.decisions.grow_to(count, Decision::default())
     }
 
     /// The links are taken out of the swarm meanwhile, so that even a panic lets go of them.
@@ -112,7 +107,9 @@ impl Swarm {
                 group.ground_targets(grid, links, &self.discs);
             }
         }
-        self.fields.refresh(grid, &self.groups, links, &self.crowd.agents, &self.options)
+        let Self { groups, crowd, discs, teams, options, fields, .. } = self;
+        let scene = Scene { grid, groups, agents: &crowd.agents, discs, teams, options };
+        fields.refresh(&scene, links)
     }
 
     /// Routes are counted rather than their work, which depends on how far the grid's indexes have been built.
@@ -121,9 +118,49 @@ impl Swarm {
             let Some((slot, journey)) = self.journeys.next_in_queue() else { break };
             let index = self.crowd.index_in(slot);
             let agent = &mut self.crowd.agents[index];
-            journey.plan(agent, &self.groups[agent.group], grid, links.of(agent))?;
+            let links = links.of(agent);
+            let mover = &self.groups[agent.group].options.mover;
+            let obstacles = self.fields.current.obstacles(links, &self.options);
+            self.scratch.planner.plan(
+                journey,
+                agent,
+                &Setting { grid, links, mover, obstacles, beat: self.clock.beat() },
+            )?;
         }
         Ok(())
+    }
+
+    /// Settles each agent's ticks and tier, and now and then puts the crowd in order of place.
+    fn line_up(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<Pacing> {
+        let Scratch { neighbours, decisions, fast, bodies, .. } = &mut self.scratch;
+        let half = Half::of(grid.rules().cell_size);
+        let conditions = Conditions {
+            links,
+            knocks: &self.knocks,
+            has_fast_ground: links.has_fast_ground(),
+            half,
+            seconds: time.0 as f32,
+        };
+        decisions.truncate(self.crowd.agents.len());
+        decisions.grow_to(self.crowd.agents.len(), Decision::default())?;
+        let is_order_due = self.clock.after(time.0).beat() / BEATS_IN_ORDER != self.clock.beat() / BEATS_IN_ORDER;
+        if is_order_due || self.clock.ticks == 0 {
+            Pacing::plan(&self.crowd.agents, decisions, neighbours, &conditions)?;
+            neighbours.sort_all(&self.crowd.agents, half, decisions.iter().map(|decision| decision.tier));
+            neighbours.with_order(|order| self.crowd.reorder(order))?;
+        }
+        let pacing = Pacing::plan(&self.crowd.agents, decisions, neighbours, &conditions)?;
+        fast.clear();
+        bodies.clear();
+        if pacing.highest > 0 {
+            neighbours.fast_agents().try_for_each(|index| fast.try_push(index))?;
+            for (index, agent) in self.crowd.agents.iter().enumerate() {
+                if agent.is(Flags::DRIVEN) && decisions[index].level > 0 {
+                    bodies.try_push((index, agent.spot, agent.node, agent.height))?;
+                }
+            }
+        }
+        Ok(pacing)
     }
 
     fn move_while_building(
@@ -131,85 +168,147 @@ impl Swarm {
         workers: &Workers,
         grid: &Grid,
         links: &GroupLinks,
-        time: Seconds,
+        (time, pacing): (Seconds, Pacing),
         is_edited: bool,
     ) -> Result<()> {
         // The fields leave the swarm, so that the two kinds of work can run side by side.
         let mut all_fields = std::mem::take(&mut self.fields);
         let (fields, slice) = all_fields.advance(time, &self.options);
-        let step = Step { workers, grid, links, fields, time, is_edited };
+        let half = Half::of(grid.rules().cell_size);
+        let step = Step { workers, grid, links, fields, start: self.clock, time, half, pacing, is_edited };
         let built = workers.join(|| self.move_agents(&step), || slice.build(links));
         self.fields = all_fields;
         built
     }
 
     fn move_agents(&mut self, step: &Step) {
-        let pacing = Pacing::of(&self.crowd.agents, step);
-        self.clock.last_step = step.time.0 as f32;
-        for number in 0..pacing.ticks {
-            self.tick(step, pacing, number == 0);
-            self.rides.advance(step.time.0 / f64::from(pacing.ticks), &mut self.crowd, &mut self.events);
-            self.act_on_news(step);
+        for number in 0..step.pacing.ticks() {
+            if step.pacing.lowest_in(number) <= step.pacing.usual {
+                self.tick_all(step, number);
+            } else {
+                self.tick_fast(step, number);
+            }
         }
+        self.call_bodies_back(step.half);
         for group in self.groups.arena.values_mut() {
             group.is_stirred = false;
         }
+        self.clock = step.start.after(step.time.0);
+        self.clock.ticks += MOST_TICKS;
+        self.clock.last_step = step.time.0 as f32;
         self.crowd.is_binned = false;
     }
 
-    fn tick(&mut self, step: &Step, pacing: Pacing, is_first: bool) {
-        let half = Half::of(step.grid.rules().cell_size);
-        let last_beat = self.clock.beat();
-        let passed = self.clock.tick(step.time.0 / f64::from(pacing.ticks));
-        if self.clock.beat() != last_beat {
-            self.traffic.fade(self.clock.beat(), &self.options);
+    fn tick_all(&mut self, step: &Step, number: u32) {
+        let seconds = step.time.0 / f64::from(1u8 << step.pacing.usual);
+        let now = step.clock_at(number);
+        if now.after(seconds).beat() != now.beat() {
+            self.traffic.fade(now.after(seconds).beat(), &self.options);
         }
-        let Scratch { neighbours, decisions, .. } = &mut self.scratch;
-        neighbours.sort(&self.crowd.agents, half, 2.0 * (pacing.widest + pacing.stride));
-        if self.clock.ticks % TICKS_IN_ORDER == 1 {
-            self.crowd.reorder(&mut neighbours.order);
+        let tiers = self.scratch.decisions.iter().map(|decision| decision.tier);
+        self.scratch.neighbours.sort_all(&self.crowd.agents, step.half, tiers);
+        self.with_tick(step, number, |tick, agents, decisions, traffic, _| {
+            step.workers
+                .each_batch(decisions, |first, decisions| tick.decide_for(agents, (first..).zip(decisions), traffic));
+            traffic.stamp_all(tick, agents.iter().zip(&*decisions));
+            step.workers.each_pair(agents, decisions, |agents, decisions| tick.make_moves(agents, decisions));
+        });
+        let space = step.space(&self.scratch.neighbours, &self.teams);
+        self.knocks.advance(seconds as f32, &mut self.crowd, &space);
+        self.rides.advance(seconds, &mut self.crowd, &mut self.events);
+        for index in 0..self.scratch.decisions.len() {
+            if !self.scratch.decisions[index].news.is_empty() {
+                self.act_on_news(index, step);
+            }
         }
-        let agents = &mut self.crowd.agents;
+    }
+
+    fn tick_fast(&mut self, step: &Step, number: u32) {
+        self.scratch.neighbours.sort_fast(&self.crowd.agents, step.half);
+        self.with_tick(step, number, |tick, agents, decisions, traffic, fast| {
+            for &index in fast {
+                tick.decide_for(agents, std::iter::once((index, &mut decisions[index])), traffic);
+            }
+            traffic.stamp_all(tick, fast.iter().map(|&index| (&agents[index], &decisions[index])));
+            for &index in fast {
+                tick.make_moves(&mut agents[index..=index], &mut decisions[index..=index]);
+            }
+        });
+        for place in 0..self.scratch.fast.len() {
+            self.act_on_news(self.scratch.fast[place], step);
+        }
+    }
+
+    /// Lends a tick, and all that it changes: the agents, their decisions and the traffic. The fast agents come last.
+    fn with_tick(
+        &mut self,
+        step: &Step,
+        number: u32,
+        work: impl FnOnce(&Tick, &mut [Agent], &mut [Decision], &mut Traffic, &[usize]),
+    ) {
+        let now = step.clock_at(number);
+        let lowest_level = step.pacing.lowest_in(number);
+        let share = f64::from(number) / f64::from(step.pacing.ticks());
+        let stint = |level: usize| {
+            let is_due = (lowest_level..=step.pacing.highest).contains(&(level as u8));
+            let seconds = step.time.0 / f64::from(1 << level);
+            if is_due { Stint::new(now, seconds, share, step.time.0, step.start.last_step) } else { Stint::default() }
+        };
+        let usual_seconds = step.time.0 as f32 / f32::from(1u8 << step.pacing.usual);
         let tick = Tick {
             options: &self.options,
             groups: &self.groups,
             links: step.links,
             fields: step.fields,
-            neighbours,
+            space: step.space(&self.scratch.neighbours, &self.teams),
             journeys: &self.journeys,
             discs: &self.discs,
-            half,
-            headroom: step.grid.rules().headroom,
-            number: self.clock.ticks,
-            beat: self.clock.beat(),
-            is_first,
-            seconds: self.clock.last_step / pacing.ticks as f32,
-            passed,
-            steps_a_second: 1.0 / self.clock.last_step,
-            stride: pacing.stride,
-            stirs_one_in: step.is_edited.then_some(agents.len().div_ceil(MOST_STIRRED) as u32),
+            knocks: &self.knocks,
+            knock_share: if self.knocks.list.is_empty() { 0.0 } else { impulse::mean_share(usual_seconds) },
+            half: step.half,
+            number: now.ticks,
+            beat: now.beat(),
+            is_first: number == 0,
+            is_for_the_fast: lowest_level > step.pacing.usual,
+            lowest_level,
+            stints: std::array::from_fn(stint),
+            steps_a_second: 1.0 / step.time.0 as f32,
+            stirs_one_in: step.is_edited.then_some(self.crowd.agents.len().div_ceil(MOST_STIRRED) as u32),
         };
-        step.workers.each_batch(decisions, |first, decisions| tick.decide_for(agents, first, decisions, &self.traffic));
-        self.traffic.stamp_all(&tick, agents, decisions);
-        step.workers.each_pair(agents, decisions, |agents, decisions| tick.make_moves(agents, decisions));
+        work(&tick, &mut self.crowd.agents, &mut self.scratch.decisions, &mut self.traffic, &self.scratch.fast);
     }
 
-    fn act_on_news(&mut self, step: &Step) {
-        for index in 0..self.scratch.decisions.len() {
-            let news = self.scratch.decisions[index].news;
-            if news.is_empty() {
-                continue;
+    fn call_bodies_back(&mut self, half: Half) {
+        for &(index, spot, node, height) in &self.scratch.bodies {
+            let agent = &mut self.crowd.agents[index];
+            agent.flags -= Flags::AHEAD;
+            if agent.is_afoot() {
+                agent.aim += if agent.aim == Vec2::ZERO { Vec2::ZERO } else { spot.to(agent.spot, half) };
+                agent.spot = spot;
+                agent.node = node;
+                agent.height = height;
             }
-            for kind in news.events() {
-                self.events.push(self.crowd.event(index, kind, None));
-            }
-            self.squeezes += u64::from(news.contains(News::SQUEEZED));
-            if news.contains(News::NEEDS_ROUTE) {
-                self.journeys.enqueue(self.crowd.agents[index].slot);
-            }
-            if news.contains(News::WANTS_RIDE) && self.crowd.agents[index].mode == Mode::Boarding {
-                self.board(index, step);
-            }
+        }
+    }
+
+    fn act_on_news(&mut self, index: usize, step: &Step) {
+        let news = self.scratch.decisions[index].news;
+        for kind in news.events() {
+            let agent = &self.crowd.agents[index];
+            let is_about_a_target = !agent.has_journey() && kind.is_about_a_target();
+            let target =
+                self.groups[agent.group].targets.get(usize::from(agent.waypoint)).filter(|_| is_about_a_target);
+            self.events.push(SwarmEvent {
+                target: target.map(|target| target.index.into()),
+                ..self.crowd.event(index, kind, None)
+            });
+        }
+        self.squeezes += u64::from(news.contains(News::SQUEEZED));
+        if news.contains(News::NEEDS_ROUTE) {
+            self.journeys.enqueue(self.crowd.agents[index].slot);
+        }
+        if news.contains(News::WANTS_RIDE) && self.crowd.agents[index].mode == Mode::Boarding {
+            self.board(index, step);
         }
     }
 
@@ -219,7 +318,7 @@ impl Swarm {
         let ahead = if agent.has_journey() {
             self.journeys.edge_ahead(agent)
         } else {
-            step.fields.of(agent.group).edge_ahead(links, &step.fields.crowd_costs, agent.node)
+            step.fields.of(agent.group).edge_ahead(links, step.fields.crowd_costs.of(links.class), agent.node)
         };
         let Some((edge, to)) = ahead else { return };
         let is_held = self.groups[agent.group].options.game_ends_rides;
@@ -229,20 +328,14 @@ impl Swarm {
     }
 }
 
-impl Pacing {
-    fn of(agents: &[Agent], step: &Step) -> Self {
-        let mut fastest = 0.0;
-        let mut widest = 0.0;
-        for agent in agents.iter().filter(|agent| agent.is_afoot()) {
-            let links = step.links.of(agent);
-            let speed =
-                if links.least_factor < 1.0 { agent.speed / links.factor(agent.node).min(1.0) } else { agent.speed };
-            fastest = if speed > fastest { speed } else { fastest };
-            widest = if agent.radius > widest { agent.radius } else { widest };
-        }
-        let distance = fastest * step.time.0 as f32;
-        let longest_stride = STRIDE * Half::of(step.grid.rules().cell_size).cell();
-        let ticks = (distance / longest_stride).ceil().clamp(1.0, MAX_TICKS);
-        Self { ticks: ticks as u32, stride: (distance / ticks).min(longest_stride), widest }
+impl Step<'_> {
+    fn clock_at(&self, tick: u32) -> Clock {
+        let mut clock = self.start.after(self.time.0 * f64::from(tick) / f64::from(self.pacing.ticks()));
+        clock.ticks += u64::from(tick) * (MOST_TICKS >> self.pacing.highest);
+        clock
+    }
+
+    fn space<'a>(&self, neighbours: &'a Neighbours, teams: &'a Teams) -> Space<'a> {
+        Space { neighbours, teams, half: self.half, headroom: self.grid.rules().headroom }
     }
 }

@@ -81,7 +81,53 @@ static void single_agents_are_directed(WwId id) {
     EXPECT(count == 1 && near.group == idlers);
 }
 
+static void a_tank_handles_as_it_is_told(void) {
+    WwGrid grid = level("..........\n..........\n..........");
+    WwId group, ids[2];
+    OK(ww_swarm_create(grid, NULL, &swarm));
+    OK(ww_swarm_add_group(swarm, NULL, NULL, &group));
+    OK(ww_swarm_add_agents(swarm, group, (WwVec3[]){at(0, 0), at(0, 2)}, 2, NULL, ids));
+
+    WwHandling tank, copy = {.size = sizeof copy};
+    OK(ww_handling_init(&tank, sizeof tank));
+    tank.mass = 8;
+    tank.team = 3;
+    tank.stop_distance = 2;
+    OK(ww_swarm_set_handling(swarm, ids, 1, &tank));
+    OK(ww_swarm_get_handling(swarm, ids[0], &copy));
+    EXPECT(copy.acceleration == 0 && copy.mass == 8 && copy.team == 3 && copy.stop_distance == 2);
+    WwTeamRules rules, held = {.size = sizeof held};
+    OK(ww_team_rules_init(&rules, sizeof rules));
+    rules.pushes = 5;
+    OK(ww_swarm_set_team_rules(swarm, 3, &rules));
+    OK(ww_swarm_get_team_rules(swarm, 3, &held));
+    EXPECT(held.pushes == 5 && held.squeezes_through == UINT32_MAX);
+
+    OK(ww_swarm_set_holding(swarm, &ids[1], 1, 1));
+    OK(ww_swarm_add_impulses(swarm, ids, (WwVec3[]){{32, 0, 0}, {32, 0, 0}}, 2));
+    OK(ww_swarm_step(swarm, 3));
+    EXPECT(fabsf(agent(ids[0]).position.x - 1.5f) < 0.1f);
+    EXPECT(agent(ids[1]).position.x == 0.5f && agent(ids[1]).state == WW_AGENT_HOLDING);
+
+    OK(ww_swarm_set_targets(swarm, group, (WwVec3[]){at(9, 2), at(9, 0)}, 2));
+    OK(ww_swarm_step(swarm, 0.1));
+    WwAgentCorner corner;
+    WwAgentProgress progress;
+    uint32_t count;
+    OK(ww_swarm_list_route_ahead(swarm, ids[0], &corner, sizeof corner, 1, &count));
+    OK(ww_swarm_get_progress(swarm, ids[0], &progress, sizeof progress));
+    EXPECT(count == 1 && corner.position.x == 9.5f && progress.next_corner.z == 0.5f);
+    EXPECT(progress.has_target && progress.target == 1 && fabs(progress.seconds_left - 1.35) < 0.1);
+    OK(ww_swarm_step(swarm, 3));
+    WwSwarmEvent event;
+    OK(ww_swarm_poll_events(swarm, &event, sizeof event, 1, &count, NULL));
+    EXPECT(event.kind == WW_SWARM_EVENT_ARRIVED && event.has_target && event.target == 1);
+    OK(ww_swarm_destroy(swarm));
+    OK(ww_grid_destroy(grid));
+}
+
 int main(void) {
+    a_tank_handles_as_it_is_told();
     WwGrid grid = level(".....#....");
     WwId group, id;
     OK(ww_swarm_create(grid, NULL, &swarm));

@@ -118,9 +118,9 @@ static void play_on_the_grid(void) {
     OK(ww_deliveries_checksum(deliveries, &sum));
     report("deliveries", sum); // prints deliveries b151d9235fd04320
     OK(ww_swarm_checksum(swarm, &sum));
-    report("swarm", sum); // prints swarm d1eefe1dacd2ce20
+    report("swarm", sum); // prints swarm b9d6c70734a7bef2
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save a5eeaa01896d544e
+    report("save", hash(save, count)); // prints save 62bcbf54b3341928
 }
 
 static void play_on_the_graph(void) {
@@ -154,7 +154,7 @@ static void play_on_the_graph(void) {
 
 int main(void) {
     // A release that changes any of the checksums must raise this.
-    EXPECT(ww_simulation_version() == 1);
+    EXPECT(ww_simulation_version() == 2);
     play_on_the_grid();
     play_on_the_graph();
     return EXIT_SUCCESS;

@@ -11,8 +11,10 @@ use crate::{HEADER, build, scratch, start, succeed};
 type Spoiler = (String, bool);
 
 /// Pointers whose documented meaning when null is a default, or an output that is not wanted.
-const OPTIONAL: [&str; 12] = [
+const OPTIONAL: [&str; 14] = [
     "options",
+    "handling",
+    "rules",
     "mover",
     "spawn",
     "placement",
@@ -40,7 +42,7 @@ const HAVE_UNUSED_FIELDS: [&str; 9] = [
 ];
 
 /// Integers that are flags or enums.
-const CHOICES: [&str; 4] = ["one_way", "is_paused", "is_driven", "leg"];
+const CHOICES: [&str; 5] = ["one_way", "is_paused", "is_holding", "is_driven", "leg"];
 
 fn spoil_value(place: &str, kind: &str, structs: &[Declaration]) -> Vec<Spoiler> {
     let each = |values: &[&str], is_refused| {

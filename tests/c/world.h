@@ -50,6 +50,8 @@ static WwAuditOptions theWwAuditOptions;
 static WwSwarmOptions theWwSwarmOptions;
 static WwGroupOptions theWwGroupOptions;
 static WwAgentOptions theWwAgentOptions;
+static WwHandling theWwHandling;
+static WwTeamRules theWwTeamRules;
 static WwDeliveryOptions theWwDeliveryOptions;
 static WwErrand theWwErrand;
 static WwDesireOptions theWwDesireOptions;
@@ -102,6 +104,8 @@ static void describe_systems(void) {
     INIT(swarm_options, theWwSwarmOptions);
     INIT(group_options, theWwGroupOptions);
     INIT(agent_options, theWwAgentOptions);
+    INIT(handling, theWwHandling);
+    INIT(team_rules, theWwTeamRules);
     INIT(delivery_options, theWwDeliveryOptions);
     INIT(errand, theWwErrand);
     theWwErrand.package = theWwVec3;

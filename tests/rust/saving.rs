@@ -70,6 +70,20 @@ fn the_sample_saves_of_every_format_open_whole() {
     }
 }
 
+/// Saved by the first release: forty agents chase through a door, and ten with destinations cross it both ways.
+#[test]
+fn a_crowd_that_was_saved_in_the_first_format_goes_on_to_arrive() {
+    let grid = Grid::load(include_bytes!("../fixtures/1/march-grid.save")).unwrap();
+    let mut swarm = Swarm::load(&grid, include_bytes!("../fixtures/1/march-swarm.save")).unwrap();
+    assert_eq!(swarm.agent_count(), 50);
+    for _ in 0..400 {
+        swarm.step(&grid, seconds(0.1)).unwrap();
+        let arrived = swarm.agents(&grid).filter(|agent| agent.state == AgentState::Arrived);
+        swarm.remove_agents(&arrived.map(|agent| agent.id).collect::<Vec<_>>()).unwrap();
+    }
+    assert_eq!(swarm.agent_count(), 0);
+}
+
 #[test]
 fn a_bad_save_is_refused_with_the_cause() {
     let save = SAMPLES[0];

@@ -65,6 +65,24 @@ namespace Wendway.Tests
             Expect(swarm.ListAgentsOn(workers, 1, agents) == ids.Length && agents.SequenceEqual(swarm.ListAgents()));
         }
 
+        public static void AHeavyAgentIsKnockedBackAndTellsItsProgress()
+        {
+            using var grid = Level("..........");
+            using var swarm = Swarm.Create(grid);
+            var (group, ids, tank) = (swarm.AddGroup(), new ulong[1], Handling.Default);
+            swarm.AddAgents(group, new[] { At(0, 0) }, null, ids);
+            tank.Mass = 8;
+            swarm.SetHandling(ids, tank);
+            swarm.AddImpulses(ids, new[] { new Vec3(32, 0, 0) });
+            swarm.Step(3);
+            Expect(System.Math.Abs(swarm.GetAgent(ids[0]).Position.X - 1.5) < 0.1);
+            swarm.SetTargets(group, new[] { At(9, 0) });
+            swarm.Step(0.1);
+            Expect(swarm.GetProgress(ids[0]).Arrival == Arrival.Pending && swarm.ListRouteAhead(ids[0]).Length == 1);
+            swarm.Step(3);
+            Expect(swarm.GetProgress(ids[0]).Arrival == Arrival.AtGoal);
+        }
+
         public static void DesirePathsJoinTwoExits()
         {
             using var grid = Level(".....");

@@ -1,6 +1,7 @@
 //! One character in a swarm, moved by the game's physics.
 
 use super::*;
+use crate::handling::{WendwayHandling, handling_of};
 use crate::horde::Horde;
 
 /// Steers the body that it is a child of, as one agent of a swarm. Connect `velocity_computed`, and hand that to
@@ -20,6 +21,9 @@ pub struct AgentClass {
     #[export]
     #[init(val = usual_agent().speed.get() * UNIT)]
     speed: f32,
+    /// Its acceleration, turn rate, mass, team and stop distance. With none, the swarm's `set_handling` says.
+    #[export]
+    handling: Option<Gd<WendwayHandling>>,
     destination: Option<Vec3>,
     member: Option<(std::sync::Weak<Shared<Horde>>, ww::AgentId)>,
     view: Option<ww::AgentView>,
@@ -68,6 +72,9 @@ impl AgentClass {
                 self.member = Some((Arc::downgrade(&horde), id));
                 swarm.set_positions(grid, &[id], &[position])?;
                 swarm.set_speeds(&[id], &[speed.get()])?;
+                if self.handling.is_some() {
+                    swarm.set_handling(&[id], handling_of(&self.handling))?;
+                }
                 match self.destination {
                     Some(destination) => swarm.set_destinations(grid, &[id], &[destination])?,
                     None => swarm.clear_destinations(&[id])?,

@@ -1,6 +1,7 @@
 //! The swarm node.
 
 use super::*;
+use crate::handling::{WendwayHandling, handling_of, team_of};
 use crate::horde::Horde;
 
 /// A horde that chases a node without entering walls or each other. It steps in every physics frame, and can draw
@@ -271,7 +272,7 @@ impl SwarmClass {
     /// There is no floor under it.
     #[constant]
     const OFF_GRID: i32 = ww::AgentState::OffGrid as i32;
-    /// It stands behind a groupmate that is at rest.
+    /// It stands behind another that is at rest.
     #[constant]
     const SETTLED: i32 = ww::AgentState::Settled as i32;
     /// It is making way for another.
@@ -292,6 +293,19 @@ impl SwarmClass {
     /// The game has paused it.
     #[constant]
     const PAUSED: i32 = ww::AgentState::Paused as i32;
+    /// It holds its position.
+    #[constant]
+    const HOLDING: i32 = ww::AgentState::Holding as i32;
+
+    /// It is under way, or has nowhere to go.
+    #[constant]
+    const ARRIVAL_PENDING: i32 = ww::Arrival::Pending as i32;
+    /// It is within its stop distance of its target or destination.
+    #[constant]
+    const ARRIVAL_AT_GOAL: i32 = ww::Arrival::AtGoal as i32;
+    /// It has stopped short, because others are in the way, there is no route, or nobody can stand there.
+    #[constant]
+    const ARRIVAL_AS_NEAR_AS_POSSIBLE: i32 = ww::Arrival::AsNearAsPossible as i32;
 
     /// An agent came within the stop distance of its target or destination.
     #[signal]
@@ -314,6 +328,21 @@ impl SwarmClass {
     /// It began to squeeze past others.
     #[signal]
     fn squeezed(agent: i64);
+    /// The game drives it, and it has made no headway for two seconds.
+    #[signal]
+    fn stuck(agent: i64);
+    /// It arrived at the target with this place in its group's list.
+    #[signal]
+    fn target_reached(agent: i64, target: i64);
+    /// It found that no route leads to that target.
+    #[signal]
+    fn target_unreachable(agent: i64, target: i64);
+    /// It noticed that target.
+    #[signal]
+    fn target_noticed(agent: i64, target: i64);
+    /// It lost that target.
+    #[signal]
+    fn target_lost(agent: i64, target: i64);
 
     /// Moves every agent, and emits the signals. An error that stays the same is reported once.
     #[func]
@@ -322,7 +351,8 @@ impl SwarmClass {
         if std::mem::replace(&mut self.last_failure, events.as_ref().err().cloned()) != self.last_failure {
             self.or_report(events.as_ref().map_err(Clone::clone));
         }
-        for (signal, arguments) in events.iter().flatten().filter_map(crate::signals::of_swarm) {
+        let signals = |event| [crate::signals::of_swarm(event), crate::signals::of_swarm_target(event)];
+        for (signal, arguments) in events.iter().flatten().flat_map(signals).flatten() {
             self.base_mut().emit_signal(signal, &arguments);
         }
     }
@@ -392,6 +422,45 @@ impl SwarmClass {
     #[func]
     fn set_paused(&mut self, agents: PackedInt64Array, is_paused: bool) -> bool {
         self.with(|swarm, _| swarm.set_paused(&ids(&agents, ww::AgentId), is_paused)).is_some()
+    }
+
+    /// Has agents hold their positions, or lets them go on. Nothing moves one that does, and routes go round it.
+    #[func]
+    fn set_holding(&mut self, agents: PackedInt64Array, is_holding: bool) -> bool {
+        self.with(|swarm, _| swarm.set_holding(&ids(&agents, ww::AgentId), is_holding)).is_some()
+    }
+
+    /// Gives all of these agents one acceleration, turn rate, mass, team and stop distance; with null, the defaults.
+    #[func]
+    fn set_handling(&mut self, agents: PackedInt64Array, handling: Option<Gd<WendwayHandling>>) -> bool {
+        self.with(|swarm, _| swarm.set_handling(&ids(&agents, ww::AgentId), handling_of(&handling))).is_some()
+    }
+
+    /// A copy of an agent's handling.
+    #[func]
+    fn get_handling(&mut self, agent: i64) -> Option<Gd<WendwayHandling>> {
+        self.with(|swarm, _| swarm.handling(ww::AgentId(agent as u64))).map(WendwayHandling::of)
+    }
+
+    /// Says whom a team's agents may push, and squeeze through. Each mask has bit `n` for team `n`; -1 is all teams.
+    #[func]
+    fn set_team_rules(&mut self, team: i64, pushes: i64, squeezes_through: i64) -> bool {
+        let rules = ww::TeamRules::default().with_pushes(pushes as u32).with_squeezes_through(squeezes_through as u32);
+        self.with(|swarm, _| swarm.set_team_rules(team_of(team), rules)).is_some()
+    }
+
+    /// A team's masks, `pushes` and `squeezes_through`.
+    #[func]
+    fn get_team_rules(&mut self, team: i64) -> VarDictionary {
+        let Some(rules) = self.with(|swarm, _| swarm.team_rules(team_of(team))) else { return record([]) };
+        record([("pushes", rules.pushes.to_variant()), ("squeezes_through", rules.squeezes_through.to_variant())])
+    }
+
+    /// Knocks agents back. Each gains its impulse over its mass as a velocity, and slides as far as that would take it in a
+    /// quarter of a second, unless a wall or fence stops it.
+    #[func]
+    fn add_impulses(&mut self, agents: PackedInt64Array, impulses: Points) -> bool {
+        self.with(|swarm, grid| swarm.add_impulses(grid, &ids(&agents, ww::AgentId), &all_inward(&impulses))).is_some()
     }
 
     /// Hands agents to the game's physics, which calls `set_positions` and reads `get_velocities`; or takes them back.
@@ -504,6 +573,28 @@ impl SwarmClass {
             ("group", group),
             ("user_data", user_data),
         ])
+    }
+
+    /// One agent's `arrival`, such as `ARRIVAL_AT_GOAL`; the `target` that it is bound for, or -1; and its route's
+    /// `next_corner` and `seconds_left`, which with no route are null and -1.
+    #[func]
+    fn get_progress(&mut self, agent: i64) -> VarDictionary {
+        let Some(progress) = self.with(|swarm, grid| swarm.progress(grid, ww::AgentId(agent as u64))) else {
+            return record([]);
+        };
+        record([
+            ("arrival", (progress.arrival as i32).to_variant()),
+            ("target", progress.target.map_or(-1, i64::from).to_variant()),
+            ("next_corner", progress.next_corner.map_or_else(Variant::nil, |corner| outward(corner).to_variant())),
+            ("seconds_left", progress.time_left.map_or(NO_TIME, Seconds::get).to_variant()),
+        ])
+    }
+
+    /// The corners that an agent has yet to pass, ending at its goal.
+    #[func]
+    fn get_route_ahead(&mut self, agent: i64) -> Points {
+        let corners = self.with(|swarm, grid| swarm.route_ahead(grid, ww::AgentId(agent as u64)));
+        corners.into_iter().flatten().map(outward).collect()
     }
 
     /// The agents within a radius, nearest first.

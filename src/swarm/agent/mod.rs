@@ -1,6 +1,7 @@
 //! What an agent is, and the crowd that holds them all.
 
 mod crowd;
+mod handling;
 mod rank;
 mod relations;
 mod spot;
@@ -10,12 +11,15 @@ use bitflags::bitflags;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub(crate) use self::crowd::{Crowd, Place};
+pub(crate) use self::handling::{Amount, Teams, check_team};
+pub use self::handling::{Handling, TeamRules};
 pub(crate) use self::rank::Rank;
-pub(crate) use self::spot::{Half, Spot};
+pub(crate) use self::relations::Whereabouts;
+pub(crate) use self::spot::{Half, Spot, nearest_integer};
 pub use self::state::AgentState;
 use super::ids::{GroupId, GroupSlot};
 use crate::error::ensure;
-use crate::grid::{Height, Links, Node};
+use crate::grid::{Column, Dirs, Height, Links, Node, height_of};
 use crate::{Error, Grid, Result, Speed, check};
 
 /// What new agents are like.
@@ -69,7 +73,7 @@ pub(crate) enum Mode {
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Flags: u16 {
+    pub(crate) struct Flags: u32 {
         const PAUSED = 1;
         const DRIVEN = 1 << 1;
         /// The game moved it about as far as it wanted.
@@ -97,6 +101,26 @@ bitflags! {
         const SQUEEZING = 1 << 14;
         /// It does overlap another.
         const OVERLAPS = 1 << 15;
+        const HOLDING = 1 << 16;
+        /// An impulse acts on it.
+        const KNOCKED = 1 << 17;
+        /// It has an acceleration or a turn rate.
+        const SLUGGISH = 1 << 18;
+        /// It knows where it is bound for.
+        const BOUND = 1 << 19;
+        /// The game has been told that it makes no headway.
+        const STUCK = 1 << 20;
+        /// Its aim gives a corner a wide berth.
+        const WIDE = 1 << 21;
+        /// It is the game's body, walked ahead of its true place until the step ends.
+        const AHEAD = 1 << 22;
+        /// It is known that no floor beside its own is a gate.
+        const CLEAR_OF_GATES = 1 << 23;
+
+        /// What stays when it starts over.
+        const LASTING = Self::PAUSED.bits() | Self::DRIVEN.bits() | Self::DRIVEN_FAR.bits() | Self::ALERT.bits()
+            | Self::CUT_OFF.bits() | Self::SQUEEZING.bits() | Self::HOLDING.bits() | Self::KNOCKED.bits()
+            | Self::SLUGGISH.bits();
 
         /// What each tick finds out anew.
         const OUTCOME = Self::YIELDING.bits() | Self::HELD_UP.bits() | Self::BLOCKED.bits() | Self::SETTLED.bits()
@@ -117,7 +141,26 @@ pub(crate) struct Timers {
     pub squeeze: u8,
     /// Until it loses the rank that being cornered gave it.
     pub cornered: u8,
+    /// Until it forgets that it was at rest.
+    pub rested: u8,
+    /// How long the game's body has made no headway. This runs down again while it does.
+    pub stuck: u8,
+    /// How long it has skirted its heap for a better place.
+    pub skirting: u8,
 }
+
+const SKIRTS_FOR: u8 = 64;
+
+impl Timers {
+    /// Whether any place by its heap will do by now. Crowd weights would else send it to and fro for ever.
+    #[inline]
+    pub fn is_done_skirting(&self) -> bool {
+        self.skirting >= SKIRTS_FOR
+    }
+}
+
+/// An agent that has arrived stays so until the target is this share of its radius farther off.
+const SLACK: f32 = 0.5;
 
 /// The length of a facing. It shrinks and swells a little in a turn.
 pub(crate) const FACING_UNIT: f32 = 16384.0;
@@ -165,15 +208,20 @@ pub(crate) struct Agent {
     pub flags: Flags,
     pub mode: Mode,
     pub timers: Timers,
+    pub bound_for: Whereabouts,
+    /// The ways off its floor, kept for when an edit takes the floor away.
+    pub exits: Dirs,
+    pub team: u8,
+    pub mass: f32,
+    pub acceleration: Amount,
+    pub turn_rate: Amount,
+    pub stop_distance: Amount,
 }
 
 impl Agent {
     pub fn new(grid: &Grid, links: &Links, group: GroupSlot, options: &AgentOptions, position: Vec3) -> Result<Self> {
         let point = grid.anchor("position", position, links.class)?;
         let half = Half::of(links.rules.cell_size);
-        let cell = grid.cell_under(point).ok_or_else(|| grid.off_grid("position", position))?;
-        let cannot_stand = || Error::Invalid(format!("{cell} is blocked, barred by a tag or too narrow for the group"));
-        let node = grid.node_in(links, cell).ok_or_else(cannot_stand)?;
         let mut agent = Self {
             user_data: options.user_data,
             goal: Goal::of_group(group),
@@ -183,9 +231,21 @@ impl Agent {
             facing: [0, FACING_UNIT as i16],
             group,
             flags: if options.is_driven { Flags::DRIVEN | Flags::DRIVEN_FAR } else { Flags::empty() },
+            mass: Handling::default().mass,
             ..Self::default()
         };
-        agent.put_on(links, node, half);
+        let Some(cell) = grid.cell_under(point) else {
+            // The game's own body may well be falling toward a floor.
+            let is_above_a_floor = grid.nodes_in(links, Column::under(point)).any(|node| links.point(node).y < point.y);
+            if !(options.is_driven && is_above_a_floor) {
+                return Err(grid.off_grid("position", position));
+            }
+            agent.height = height_of(point.y);
+            agent.leave_grid();
+            return Ok(agent);
+        };
+        let cannot_stand = || Error::Invalid(format!("{cell} is blocked, barred by a tag or too narrow for the group"));
+        agent.put_on(links, grid.node_in(links, cell).ok_or_else(cannot_stand)?, half);
         Ok(agent)
     }
 
@@ -194,12 +254,24 @@ impl Agent {
         self.spot = self.spot.moved_onto(links, node, half);
         self.node = node;
         self.height = links.height(node);
+        self.look_round(links);
+    }
+
+    /// Takes in a new floor, or an edit around its own.
+    #[inline]
+    pub fn look_round(&mut self, links: &Links) {
+        self.exits = links.exits(self.node);
+        self.flags -= Flags::CLEAR_OF_GATES;
+    }
+
+    pub fn leave_grid(&mut self) {
+        self.start_over(Mode::OffGrid);
+        self.exits = Dirs::ALL;
     }
 
     /// Drops all that it was doing, so that it takes aim afresh in the next tick.
     pub fn start_over(&mut self, mode: Mode) {
-        self.flags &=
-            Flags::PAUSED | Flags::DRIVEN | Flags::DRIVEN_FAR | Flags::ALERT | Flags::CUT_OFF | Flags::SQUEEZING;
+        self.flags &= Flags::LASTING;
         self.mode = mode;
         self.aim = Vec2::ZERO;
         self.velocity = Vec2::ZERO;
@@ -219,6 +291,18 @@ impl Agent {
         !matches!(self.mode, Mode::Riding | Mode::OffGrid)
     }
 
+    /// Whether nothing moves it.
+    #[inline]
+    pub fn is_fixed(&self) -> bool {
+        self.is(Flags::PAUSED | Flags::HOLDING)
+    }
+
+    /// Whether it is going nowhere just now.
+    #[inline]
+    pub fn stands(&self) -> bool {
+        (self.mode != Mode::Going) | self.is(Flags::SETTLED | Flags::STOPPED) | self.is_fixed()
+    }
+
     #[inline]
     pub fn has_journey(&self) -> bool {
         !matches!(self.goal, Goal::Targets(_))
@@ -228,6 +312,13 @@ impl Agent {
     #[inline]
     pub fn is_at_rest(&self) -> bool {
         matches!(self.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding) | self.is(Flags::SETTLED)
+    }
+
+    /// How near its middle must be to have arrived. A target in a corner is reached as nearly as a disc can.
+    #[inline]
+    pub fn arrival_reach(&self, stop_distance: f32) -> f32 {
+        let slack = if self.mode == Mode::Arrived { SLACK * self.radius } else { 0.0 };
+        self.radius + if stop_distance > 0.5 * self.radius { stop_distance } else { 0.5 * self.radius } + slack
     }
 
     #[inline]

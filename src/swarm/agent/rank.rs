@@ -29,6 +29,11 @@ impl Rank {
         Self((cells + 2.0).max(1.0).to_bits() & !HOPS)
     }
 
+    /// The strongest rank that is weaker than this one.
+    pub fn next(self) -> Self {
+        Self((self.0 | HOPS).saturating_add(1))
+    }
+
     /// Slots settle ties.
     #[inline]
     pub fn with_slot(self, slot: u32) -> u64 {

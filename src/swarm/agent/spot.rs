@@ -36,8 +36,13 @@ impl Spot {
     }
 
     #[inline]
+    pub fn over(column: Column, class: Class) -> Self {
+        Self { middle: Self::middle_of(column, class), inside: Vec2::ZERO }
+    }
+
+    #[inline]
     pub fn on(links: &Links, node: Node) -> Self {
-        Self { middle: Self::middle_of(links.column(node), links.class), inside: Vec2::ZERO }
+        Self::over(links.column(node), links.class)
     }
 
     /// The place of a body whose own cell's share lies at `anchor` in grid space, held within the limits.
@@ -70,4 +75,11 @@ impl Spot {
         let floor = Self::on(links, node);
         Self { inside: floor.to(self, half).clamp(-0.998 * half.0, 0.998 * half.0), ..floor }
     }
+}
+
+/// For magnitudes below 2²². A cast takes four times as long, as it must saturate.
+#[inline(always)]
+pub(crate) fn nearest_integer(value: f32) -> i32 {
+    const SHIFT: f32 = 1.5 * (1 << 23) as f32;
+    (value + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()).cast_signed()
 }

@@ -20,7 +20,7 @@ pub enum AgentState {
     NoRoute,
     /// There is no floor under it or nearby. It rejoins when there is.
     OffGrid,
-    /// It stands behind a groupmate that is at rest, or has fled as far as it can.
+    /// It stands behind another that is at rest, or has fled as far as it can.
     Settled,
     /// It is making way for another.
     Yielding,
@@ -34,6 +34,8 @@ pub enum AgentState {
     Planning,
     /// The game has paused it.
     Paused,
+    /// It holds its position.
+    Holding,
 }
 
 impl Agent {
@@ -42,6 +44,7 @@ impl Agent {
             Mode::OffGrid => AgentState::OffGrid,
             _ if self.is(Flags::PAUSED) => AgentState::Paused,
             Mode::Riding => AgentState::Riding,
+            _ if self.is(Flags::HOLDING) => AgentState::Holding,
             // In a crush at the target, agents may never come free until the game removes some that have arrived.
             Mode::Arrived => AgentState::Arrived,
             _ if self.timers.squeeze > 0 || self.flags.contains(Flags::SQUEEZING | Flags::OVERLAPS) => {

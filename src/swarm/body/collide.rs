@@ -10,8 +10,8 @@
 use glam::Vec2;
 use wide::f32x4;
 
-/// Only a heap, or a giant among dwarfs, has more lines. Walls come first and always fit.
-const MOST_LINES: usize = 32;
+/// Only a heap has more lines. Walls come first and always fit.
+const MOST_LINES: usize = 128;
 
 /// The room along a line that is not there.
 const AMPLE: f32 = 1e30;
@@ -151,7 +151,7 @@ mod tests {
     fn a_move_keeps_within_every_line_and_is_the_nearest_for_one() {
         let mut dice = crate::dice::dice(0, 0, 0);
         let mut limits = Limits::default();
-        for count in (0..4000).map(|case| case % 40) {
+        for count in (0..4000).map(|case| case % 140) {
             let mut direction = || Vec2::from_angle(dice.random_range(0.0..6.3));
             let lines: Vec<(Vec2, f32)> = (0..count).map(|_| (direction(), direction().x.max(0.0))).collect();
             let wanted = direction();

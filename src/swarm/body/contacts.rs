@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::collide::Limits;
 use super::neighbours::Neighbours;
 use crate::grid::Height;
-use crate::swarm::agent::{Agent, Flags, Half};
+use crate::swarm::agent::{Agent, Flags, Half, Mode, Teams};
 
 /// An overlap below this share of a radius is only rounding.
 pub(crate) const SLIGHT: f32 = 0.01;
@@ -14,14 +14,42 @@ pub(crate) const SLIGHT: f32 = 0.01;
 /// deepest overlap so never grows, and the pressure reaches the edge of a heap, which can give way.
 const PRESSURE: f32 = 0.8;
 
-/// Only a heap, or a giant among dwarfs, has more contacts. The rest are obstacles and nothing else.
-const MOST_CONTACTS: usize = 24;
+/// The share of its radius that an agent keeps clear of one that goes the same way before it.
+const ELBOW_ROOM: f32 = 0.4;
+
+/// Enough for the widest giant among dwarfs. Only a heap has more contacts, and the rest are obstacles and nothing else.
+pub(crate) const MOST_CONTACTS: usize = 96;
+
+/// With this many contacts, an agent that overlaps others is in a pile.
+const PILE: usize = 24;
+
+/// The widest gap at which an agent that can move by `reach` minds another.
+#[inline]
+pub(crate) fn horizon(radius: f32, reach: f32) -> f32 {
+    let elbow_room = ELBOW_ROOM * radius;
+    reach + if reach > elbow_room { reach } else { elbow_room }
+}
 
 /// Where agents meet.
 pub(crate) struct Space<'a> {
     pub neighbours: &'a Neighbours,
+    pub teams: &'a Teams,
     pub half: Half,
     pub headroom: Height,
+}
+
+impl Space<'_> {
+    /// The direction from one agent to another and the gap between them, unless they are on different storeys.
+    #[inline(always)]
+    pub fn gap(&self, agent: &Agent, other: &Agent) -> Option<(Vec2, f32)> {
+        let offset = agent.spot.to(other.spot, self.half);
+        let touching = agent.radius + other.radius;
+        let distance = offset.length();
+        let toward = if distance > 1e-6 * touching { offset * (1.0 / distance) } else { scatter(agent.slot) };
+        // An agent is taken to be as tall as the headroom, so one on the storey above is never in the way.
+        let is_level = ((other.height - agent.height).abs() < self.headroom) & other.is_afoot();
+        is_level.then_some((toward, distance - touching))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -35,8 +63,12 @@ pub(crate) struct Contact<'a> {
 pub(crate) struct Contacts<'a> {
     list: [Contact<'a>; MOST_CONTACTS],
     count: usize,
+    /// The indexes of those that may be near enough.
+    candidates: [u32; 256],
     /// Whatever flags any of them has.
     pub flags: Flags,
+    /// Whether any may be of another group, or have a destination of its own.
+    pub has_strangers: bool,
     /// The least gap, and the least to one that the list had no room for.
     least_gap: f32,
     unlisted_gap: f32,
@@ -50,14 +82,30 @@ pub(crate) struct Overlap {
     pub heaped: f32,
     /// Whether one of them is with a squeezing agent that goes another way.
     pub is_passing: bool,
-    /// Squeezes have piled up more agents around it than it can list.
+    /// Squeezes have piled up a great many agents around it.
     pub is_buried: bool,
+}
+
+/// The agent whose elbow room another is deepest in.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Intrusion {
+    pub toward: Vec2,
+    /// From 0, for none, to 1 when they touch.
+    pub depth: f32,
 }
 
 impl<'a> Contacts<'a> {
     pub fn new(any: &'a Agent) -> Self {
         let list = [Contact { other: any, toward: Vec2::ZERO, gap: 0.0 }; MOST_CONTACTS];
-        Self { list, count: 0, flags: Flags::empty(), least_gap: 0.0, unlisted_gap: 0.0 }
+        Self {
+            list,
+            count: 0,
+            candidates: [0; _],
+            flags: Flags::empty(),
+            has_strangers: false,
+            least_gap: 0.0,
+            unlisted_gap: 0.0,
+        }
     }
 
     #[inline]
@@ -67,82 +115,110 @@ impl<'a> Contacts<'a> {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        (self.count == 0) & (self.unlisted_gap == f32::MAX)
+        self.count == 0
     }
 
-    #[inline]
-    pub fn find(&mut self, space: &Space, agents: &'a [Agent], index: usize, reach: f32) {
+    /// With no `tier`, the others may have moved since they were sorted.
+    #[inline(always)]
+    pub fn find(&mut self, space: &Space, agents: &'a [Agent], index: usize, tier: Option<u8>, reach: f32) {
         let agent = &agents[index];
-        let mut count = 0;
-        let mut flags = Flags::empty();
-        let mut least_gap = f32::MAX;
-        let mut unlisted_gap = f32::MAX;
-        let mut near = [0; 2 * MOST_CONTACTS];
-        let found = space.neighbours.near(agent.spot, index, &mut near);
-        for other in near[..found].iter().map(|&other| &agents[other as usize]) {
-            let offset = agent.spot.to(other.spot, space.half);
-            let touching = agent.radius + other.radius;
-            let distance = offset.length();
-            let toward = if distance > 1e-6 * touching { offset * (1.0 / distance) } else { scatter(agent.slot) };
-            // An agent is taken to be as tall as the headroom, so one on the storey above is never in the way.
-            let is_level = ((other.height - agent.height).abs() < space.headroom) & other.is_afoot();
-            let gap = if is_level { distance - touching } else { f32::MAX };
-            if count == MOST_CONTACTS {
-                unlisted_gap = unlisted_gap.min(gap);
-                continue;
+        let horizon = horizon(agent.radius, reach);
+        let mut found = 0;
+        if let Some(tier) = tier {
+            space.neighbours.each_near(agent, tier, horizon, |other| {
+                self.candidates[found % self.candidates.len()] = other as u32;
+                found += usize::from(other != index);
+            });
+        }
+        self.count = 0;
+        self.flags = Flags::empty();
+        self.has_strangers = agent.has_journey();
+        self.least_gap = f32::MAX;
+        self.unlisted_gap = f32::MAX;
+        if tier.is_none() || found >= self.candidates.len() {
+            self.find_one_by_one(space, agents, index, horizon);
+            return;
+        }
+        for place in 0..found {
+            self.consider(space, agent, &agents[self.candidates[place] as usize], horizon);
+        }
+    }
+
+    #[cold]
+    fn find_one_by_one(&mut self, space: &Space, agents: &'a [Agent], index: usize, horizon: f32) {
+        space.neighbours.each_near_since(&agents[index], horizon, &mut |other| {
+            if other != index {
+                self.consider(space, &agents[index], &agents[other], horizon);
             }
-            // It is written either way and only then counted, which spares a branch that is hard to predict.
-            self.list[count] = Contact { other, toward, gap };
-            count += usize::from(gap < 2.0 * reach);
-            flags |= other.flags;
-            least_gap = if gap < least_gap { gap } else { least_gap };
-        }
-        if found == near.len() {
-            unlisted_gap = space.neighbours.least_gap(agents, index, space.half, space.headroom);
-        }
-        self.count = count;
-        self.flags = flags;
-        self.least_gap = least_gap;
-        self.unlisted_gap = unlisted_gap;
+        });
+    }
+
+    #[inline(always)]
+    fn consider(&mut self, space: &Space, agent: &Agent, other: &'a Agent, horizon: f32) {
+        let (toward, gap) = space.gap(agent, other).unwrap_or((Vec2::ZERO, f32::MAX));
+        let Some(place) = self.list.get_mut(self.count) else {
+            self.unlisted_gap = self.unlisted_gap.min(gap);
+            return;
+        };
+        // It is written either way and only then counted, which spares a branch that is hard to predict.
+        *place = Contact { other, toward, gap };
+        self.count += usize::from(gap < horizon);
+        self.flags |= other.flags;
+        self.has_strangers |= (other.group != agent.group) | other.has_journey();
+        self.least_gap = if gap < self.least_gap { gap } else { self.least_gap };
     }
 
     /// Adds a limit for each contact, after dropping those that the agent may pass through.
-    #[inline]
-    pub fn add_limits(&mut self, agent: &Agent, limits: &mut Limits) -> Overlap {
+    #[inline(always)]
+    pub fn add_limits(
+        &mut self,
+        agent: &Agent,
+        teams: &Teams,
+        is_courteous: bool,
+        limits: &mut Limits,
+    ) -> (Overlap, Intrusion) {
         let mut overlap = Overlap::default();
         if self.least_gap < -SLIGHT * agent.radius || (self.flags | agent.flags).contains(Flags::SQUEEZING) {
-            overlap = self.untangle(agent, limits);
+            overlap = self.untangle(agent, teams, limits);
         }
         let give = PRESSURE * overlap.heaped;
-        for contact in self.list() {
-            limits.add(contact.toward, (contact.gap + give) / 2.0);
-        }
-        if self.unlisted_gap < 2.0 * limits.reach {
-            overlap.exists |= self.unlisted_gap < -SLIGHT * agent.radius;
-            // No agent of such a pile could move if it minded all the others, so each squeezes out.
-            overlap.is_buried = overlap.exists && (self.flags | agent.flags).contains(Flags::SQUEEZING);
-            if !(overlap.is_buried && agent.is(Flags::SQUEEZING)) {
-                limits.reach = limits.reach.min((self.unlisted_gap + give).max(overlap.heaped / 4.0) / 2.0);
+        let elbow_room = if is_courteous & !overlap.exists { ELBOW_ROOM * agent.radius } else { 0.0 };
+        let mut intrusion = Intrusion::default();
+        for &Contact { other, toward, gap } in self.list() {
+            let margin = if elbow_room > 0.0 && lets_go_first(agent, other) { elbow_room } else { 0.0 };
+            if margin > 0.0 && margin - gap > intrusion.depth * margin {
+                intrusion = Intrusion { toward, depth: (margin - gap) / margin };
             }
+            limits.add(toward, (gap + give - margin) / 2.0);
         }
-        overlap
+        // No agent of a pile could move if it minded all the others, so each squeezes out.
+        if self.unlisted_gap < 2.0 * limits.reach && !(overlap.is_buried && agent.is(Flags::SQUEEZING)) {
+            limits.reach = limits.reach.min((self.unlisted_gap + give).max(overlap.heaped / 4.0) / 2.0);
+        }
+        (overlap, intrusion)
     }
 
-    fn untangle(&mut self, agent: &Agent, limits: &mut Limits) -> Overlap {
+    #[cold]
+    fn untangle(&mut self, agent: &Agent, teams: &Teams, limits: &mut Limits) -> Overlap {
         let mut overlap = Overlap::default();
         let mut kept = 0;
+        let mut is_any_squeezing = agent.is(Flags::SQUEEZING);
         for place in 0..self.count {
             let Contact { other, toward, gap } = self.list[place];
             let overlaps = gap < -SLIGHT * agent.radius.min(other.radius);
             overlap.exists |= overlaps;
-            if agent.passes_through(other) {
+            is_any_squeezing |= overlaps && other.is(Flags::SQUEEZING);
+            if agent.passes_through(other, teams) {
                 let is_met = agent.aim.dot(toward) > 0.0 || overlaps;
                 overlap.is_passing |=
                     if agent.goes_with(other) { overlaps && agent.meets_head_on(other) } else { is_met };
                 continue;
             }
             if overlaps {
-                limits.escape += toward * gap / 2.0;
+                // Squeezing through one that cannot be pushed must not be a way to push it.
+                let stands_firm =
+                    other.is(Flags::SQUEEZING) && !agent.is(Flags::SQUEEZING) && !teams.may_push(other, agent);
+                limits.escape += if stands_firm { Vec2::ZERO } else { toward * gap / 2.0 };
                 if !(agent.flags | other.flags).intersects(Flags::SQUEEZING | Flags::DRIVEN) {
                     overlap.heaped = overlap.heaped.max(-gap);
                 }
@@ -150,9 +226,19 @@ impl<'a> Contacts<'a> {
             self.list[kept] = self.list[place];
             kept += 1;
         }
+        overlap.is_buried = overlap.exists && is_any_squeezing && self.count >= PILE;
         self.count = kept;
         overlap
     }
+}
+
+/// Whether the other is under way to the same place, and comes first. The order has no cycles, so whoever is at the front of
+/// a crush always has room.
+#[inline(always)]
+fn lets_go_first(agent: &Agent, other: &Agent) -> bool {
+    let is_under_way = (other.mode == Mode::Going) & !other.is(Flags::SETTLED | Flags::STOPPED);
+    let comes_first = other.outweighs(agent) | other.outranks(agent) & !agent.outweighs(other);
+    is_under_way & comes_first && agent.goes_with(other)
 }
 
 /// A direction for each of several agents on one spot, turning by the golden angle so that they fan out evenly.

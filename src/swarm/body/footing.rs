@@ -1,21 +1,23 @@
 //! Keeping agents on floors while the grid is edited under them, or the game moves them.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 
+use super::rescue::nearest_free_floor;
 use crate::Grid;
-use crate::grid::{Column, Links, cells_of, height_of};
+use crate::grid::{Column, Dirs, Links, Node, cells_of, height_of};
 use crate::swarm::agent::{Agent, Flags, Half, Mode, Spot};
-
-/// How many cells away an agent whose floor has gone looks for another.
-const RESCUE_RANGE: f64 = 8.0;
 
 /// A body that the game drives is blocked when it makes less than this share of the move that it wanted.
 const DRIVEN_FAR: f32 = 0.25;
 
+/// A body that is this many cells farther than it wanted to go has been teleported.
+const TELEPORT: f32 = 2.0;
+
 /// Moves an agent whose floor has gone or is blocked to the nearest free one. The game's own bodies stay where they are.
 pub(crate) fn regain(agent: &mut Agent, grid: &Grid, links: &Links, half: Half) {
-    let is_unmoved = || links.way(agent.node).stands() && links.height(agent.node) == agent.height;
-    if agent.mode == Mode::OffGrid || !is_unmoved() {
+    if agent.mode != Mode::OffGrid && links.way(agent.node).stands() && links.height(agent.node) == agent.height {
+        agent.look_round(links);
+    } else {
         find(agent, grid, links, half);
     }
 }
@@ -25,13 +27,13 @@ pub(crate) fn find(agent: &mut Agent, grid: &Grid, links: &Links, half: Half) {
     let anchor = DVec3::new(flat.x, cells_of(agent.height), flat.y);
     let in_place =
         grid.nodes_in(links, Column::under(anchor)).find(|&node| (links.point(node).y - anchor.y).abs() < 0.5);
-    let rescue = || grid.nearest_node(links, anchor, RESCUE_RANGE * f64::from(half.cell()));
-    match in_place.or_else(|| (!agent.is(Flags::DRIVEN)).then(rescue).flatten()) {
+    let rescue = || (!agent.is(Flags::DRIVEN)).then(|| nearest_free_floor(grid, links, anchor, agent.exits))?;
+    match in_place.or_else(rescue) {
         Some(node) => {
             agent.put_on(links, node, half);
             agent.start_over(if agent.mode == Mode::Riding { Mode::Riding } else { Mode::Idle });
         }
-        None => agent.start_over(Mode::OffGrid),
+        None => agent.leave_grid(),
     }
 }
 
@@ -40,33 +42,51 @@ pub(crate) fn put(agent: &mut Agent, position: Vec3, grid: &Grid, links: &Links,
     let half = Half::of(links.rules.cell_size);
     let Ok(point) = grid.anchor("position", position, links.class) else { return };
     let before = agent.spot;
-    let floor = agent.node;
+    let old_floor = agent.node;
     agent.spot = Spot::at(point, links.class, half);
-    let is_on_its_floor = agent.mode != Mode::OffGrid
-        && links.way(floor).stands()
-        && links.column(floor) == Column::under(point)
-        && (links.point(floor).y - point.y).abs() * links.rules.cell_size.y
-            < f64::from(grid.options().snap_height).min(links.rules.cell_size.y / 2.0);
-    let node =
-        if is_on_its_floor { Some(floor) } else { grid.cell_under(point).and_then(|cell| grid.node_in(links, cell)) };
-    let Some(node) = node else {
+    let Some(node) = floor_for(agent, point, grid, links) else {
         agent.height = height_of(point.y);
-        agent.start_over(Mode::OffGrid);
+        agent.leave_grid();
         return;
     };
     agent.put_on(links, node, half);
     let moved = before.to(agent.spot, half);
-    if agent.mode == Mode::OffGrid || !agent.is(Flags::DRIVEN) || moved.length() > 2.0 * half.cell() {
+    let is_teleported = moved.length() > TELEPORT * half.cell() + agent.velocity.length() * last_step;
+    if agent.mode == Mode::OffGrid || !agent.is(Flags::DRIVEN) || is_teleported {
         agent.start_over(Mode::Idle);
         return;
     }
-    agent
-        .flags
-        .set(Flags::DRIVEN_FAR, moved.dot(agent.velocity) >= DRIVEN_FAR * agent.velocity.length_squared() * last_step);
-    if agent.mode == Mode::Going {
+    let wanted = agent.velocity.length_squared() * last_step;
+    agent.flags.set(Flags::DRIVEN_FAR, moved.dot(agent.velocity) >= DRIVEN_FAR * wanted);
+    if agent.aim != Vec2::ZERO {
         agent.aim -= moved;
     }
-    if node != floor && !agent.is(Flags::DETOUR) {
+    if node != old_floor && !agent.is(Flags::DETOUR) {
         agent.timers.aim = 0;
     }
+}
+
+fn floor_for(agent: &Agent, point: DVec3, grid: &Grid, links: &Links) -> Option<Node> {
+    let tolerance = f64::from(grid.options().snap_height).min(links.rules.cell_size.y / 2.0);
+    let is_on_its_floor = agent.mode != Mode::OffGrid
+        && links.way(agent.node).stands()
+        && links.column(agent.node) == Column::under(point)
+        && (links.point(agent.node).y - point.y).abs() * links.rules.cell_size.y < tolerance;
+    if is_on_its_floor {
+        return Some(agent.node);
+    }
+    let cell = grid.cell_under(point)?;
+    grid.node_in(links, cell).or_else(|| {
+        // The floor is blocked. A body that has only sunk into the blocker a little is as good as beside it.
+        let on_floor = point.clamp(
+            DVec3::new(cell.x.into(), point.y, cell.z.into()),
+            DVec3::new(f64::from(cell.x) + 0.999, point.y, f64::from(cell.z) + 0.999),
+        );
+        let node = nearest_free_floor(grid, links, on_floor, Dirs::ALL)?;
+        let is_shallow = || {
+            grid.distance_to_floor(point.with_y(links.point(node).y), links.column(node), links.height(node))
+                <= grid.options().snap_sideways.into()
+        };
+        (!agent.is(Flags::DRIVEN) || is_shallow()).then_some(node)
+    })
 }

@@ -1,212 +1,280 @@
-//! Who is near whom: agents sorted into square bins, which wrap around so that memory follows the crowd, not the map.
+//! Who is near whom, at a cost that no single agent raises for the rest.
 //!
-//! A bin is twice as wide as the range, so all of an agent's neighbours lie in two runs of two bins. Places are kept as
-//! arrays of 16-bit integers, and tested eight at a time with the vector instructions that every processor has.
+//! Agents are parted into *tiers* by their width, and by whether they take more ticks than most. Each tier has [`Bins`] of
+//! its own size. The others cast a *shadow* on the largest tier's bins, so its agents look for them only where they are.
 
-use glam::{IVec2, Vec2};
-use wide::i16x8;
-
+use super::bins::Bins;
 use crate::Result;
-use crate::grid::Height;
 use crate::memory::TryGrow;
-use crate::swarm::agent::{Agent, Half, Spot};
+use crate::swarm::agent::{Agent, Half};
 
-/// The range in the units of a place. Three of those are a margin for rounding.
-const RANGE: i16 = 64;
-const BIN_BITS: u32 = 7;
-const LANES: usize = 8;
+/// Each tier is twice as wide as the one before, from a radius of a sixteenth of a cell to one of eight cells.
+const WIDTHS: usize = 8;
+pub(crate) const TIERS: usize = 2 * WIDTHS;
 
-/// An agent looks at no more of a run than this. Only a heap that the game spawned on one spot has more.
-const MOST_LOOKED_AT: usize = 1024;
+/// A width is common if it has one agent for every so many of the next narrower.
+const COMMON: u32 = 8;
+
+/// A bit for each tier.
+type TierSet = u16;
+
+#[inline]
+pub(crate) fn tier_of(radius: f32, half: Half, is_fast: bool) -> u8 {
+    // The exponent of the next power of two.
+    let octave = (((radius / half.cell()).to_bits() - 1) >> 23) as i32 - 126;
+    (octave + 4).clamp(0, WIDTHS as i32 - 1) as u8 + if is_fast { WIDTHS as u8 } else { 0 }
+}
+
+/// What the bins of a tier must allow for. An agent's *horizon* is the widest gap at which it minds another.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Census {
+    count: u32,
+    widest: f32,
+    widest_horizon: f32,
+    horizon_sum: f32,
+}
+
+impl Census {
+    #[inline]
+    pub fn add(&mut self, count: u32, radius: f32, horizon: f32) {
+        self.count += count;
+        self.widest = if radius > self.widest { radius } else { self.widest };
+        self.widest_horizon = if horizon > self.widest_horizon { horizon } else { self.widest_horizon };
+        self.horizon_sum += horizon * count as f32;
+    }
+
+    fn take_in(&mut self, other: Self) {
+        self.count += other.count;
+        self.widest = self.widest.max(other.widest);
+        self.widest_horizon = self.widest_horizon.max(other.widest_horizon);
+        self.horizon_sum += other.horizon_sum;
+    }
+
+    /// The few that see much farther than most look through more bins instead.
+    fn range(&self) -> f32 {
+        2.0 * self.widest + self.widest_horizon.min(1.5 * self.horizon_sum / self.count as f32)
+    }
+}
+
+#[derive(Default)]
+struct Tier {
+    census: Census,
+    range: f32,
+    /// The agents' indexes. The main tier has no list, as it is all the others.
+    members: Vec<u32>,
+    bins: Bins,
+}
 
 #[derive(Default)]
 pub(crate) struct Neighbours {
-    /// Where each bin starts in the three arrays below, and where the last one ends.
-    starts: Vec<u32>,
-    xs: Vec<i16>,
-    zs: Vec<i16>,
-    /// The agents' indexes.
-    pub order: Vec<u32>,
-    /// Whole numbers, so that a place is exact however far out it is.
-    units_a_half: IVec2,
-    units_a_length: Vec2,
-    bin_mask: u32,
-    bins_a_row: u32,
+    tiers: [Tier; TIERS],
+    used: TierSet,
+    main: usize,
+    /// For each bin of the main tier, the others that its agents could meet. Empty if there are none.
+    shadows: Vec<TierSet>,
+}
+
+fn each_in(mut set: TierSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let tier = (set != 0).then(|| set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(tier)
+    })
+}
+
+/// Two widths that are both common are searched sooner as one. Gives the tiers that went into the next wider.
+fn merge(censuses: &mut [Census; TIERS]) -> TierSet {
+    let mut merged = 0;
+    for tier in (0..TIERS).rev().filter(|tier| (tier + 1) % WIDTHS != 0) {
+        if censuses[tier].count > 0 && censuses[tier + 1].count * COMMON >= censuses[tier].count {
+            let narrow = std::mem::take(&mut censuses[tier]);
+            censuses[tier + 1].take_in(narrow);
+            merged |= 1 << tier;
+        }
+    }
+    merged
 }
 
 impl Neighbours {
-    pub fn reserve(&mut self, agents: usize) -> Result<()> {
-        let bins = (agents / 2 + 1).max(16).next_power_of_two() as u32;
-        self.bin_mask = bins - 1;
-        self.bins_a_row = (2 * bins).isqrt() | 1;
-        self.starts.grow_to(bins as usize + 2, 0)?;
-        self.xs.grow_to(agents + LANES, 0)?;
-        self.zs.grow_to(agents + LANES, 0)?;
-        self.order.truncate(agents);
-        self.order.grow_to(agents, 0)
-    }
-
-    #[inline]
-    fn place(&self, spot: Spot) -> [u32; 2] {
-        let units =
-            spot.middle.wrapping_mul(self.units_a_half).wrapping_add((spot.inside * self.units_a_length).as_ivec2());
-        units.to_array().map(i32::cast_unsigned)
-    }
-
-    #[inline]
-    fn bin(&self, [x, z]: [u32; 2]) -> usize {
-        ((z >> BIN_BITS).wrapping_mul(self.bins_a_row).wrapping_add(x >> BIN_BITS) & self.bin_mask) as usize
-    }
-
-    /// A counting sort. No two agents farther apart than `range` can meet in this tick.
-    pub fn sort(&mut self, agents: &[Agent], half: Half, range: f32) {
-        self.units_a_half = (half.0 * f32::from(RANGE - 3) / range).as_ivec2().clamp(IVec2::ONE, IVec2::splat(1 << 16));
-        self.units_a_length = self.units_a_half.as_vec2() / half.0;
-        self.starts.fill(0);
-        for agent in agents {
-            let bin = self.bin(self.place(agent.spot));
-            self.starts[bin + 1] += 1;
-        }
-        let mut total = 0;
-        for count_then_start in &mut self.starts {
-            total += std::mem::replace(count_then_start, total);
-        }
-        for (index, agent) in (0..).zip(agents) {
-            let place = self.place(agent.spot);
-            let bin = self.bin(place);
-            let slot = self.starts[bin + 1] as usize;
-            self.xs[slot] = place[0] as i16;
-            self.zs[slot] = place[1] as i16;
-            self.order[slot] = index;
-            self.starts[bin + 1] += 1;
-        }
-    }
-
-    /// Fills `near` with the indexes of the agents within range of one, as many as fit, and gives their count.
-    #[inline(always)]
-    pub fn near<const N: usize>(&self, spot: Spot, own: usize, near: &mut [u32; N]) -> usize {
-        let mut count = 0;
-        self.each_near(spot, |index| {
-            if let Some(place) = near.get_mut(count) {
-                *place = index as u32;
-                count += usize::from(index != own);
-            }
-        });
-        count
-    }
-
-    /// The least gap between an agent and any other.
-    #[cold]
-    pub fn least_gap(&self, agents: &[Agent], own: usize, half: Half, headroom: Height) -> f32 {
-        let agent = &agents[own];
-        let mut least = f32::MAX;
-        self.each_near(agent.spot, |index| {
-            let other = &agents[index];
-            if index != own && other.is_afoot() && (other.height - agent.height).abs() < headroom {
-                least = least.min(agent.spot.to(other.spot, half).length() - agent.radius - other.radius);
-            }
-        });
-        least
-    }
-
-    /// Visits the index of every agent within range of `spot`, and of a few that are not.
-    #[inline(always)]
-    fn each_near(&self, spot: Spot, mut visit: impl FnMut(usize)) {
-        let [x, z] = self.place(spot);
-        let corner = [x, z].map(|units| units.wrapping_sub(RANGE as u32));
-        let first = self.bin(corner);
-        for bin in [first, (first + self.bins_a_row as usize) & self.bin_mask as usize] {
-            self.each_in_run(self.starts[bin], self.starts[bin + 2], [x as i16, z as i16], &mut visit);
-            // The run of the last bin goes on in the first.
-            if bin == self.bin_mask as usize {
-                self.each_in_run(0, self.starts[1], [x as i16, z as i16], &mut visit);
+    /// Makes room for a step. `tiers` has each agent's, and is changed where two are merged.
+    pub fn arrange<'a>(
+        &mut self,
+        mut censuses: [Census; TIERS],
+        tiers: impl Iterator<Item = &'a mut u8>,
+    ) -> Result<()> {
+        let merged = merge(&mut censuses);
+        self.main = (0..TIERS).max_by_key(|&tier| censuses[tier].count).unwrap_or_default();
+        self.used = 0;
+        for (number, (tier, census)) in self.tiers.iter_mut().zip(censuses).enumerate() {
+            tier.members.clear();
+            if census.count > 0 {
+                self.used |= 1 << number;
+                tier.census = census;
+                tier.range = census.range();
+                tier.bins.reserve(census.count as usize)?;
+                tier.members.make_room(if number == self.main { 0 } else { census.count as usize })?;
             }
         }
-    }
-
-    #[inline(always)]
-    fn each_in_run(&self, start: u32, end: u32, center: [i16; 2], visit: &mut impl FnMut(usize)) {
-        let (mut start, end) = (start as usize, (end as usize).min(start as usize + MOST_LOOKED_AT));
-        loop {
-            let lanes = |values: &[i16]| values[start..start + LANES].try_into().expect("the arrays are padded");
-            let mut hits =
-                within_range(lanes(&self.xs), lanes(&self.zs), center) & ((1 << (end - start).min(LANES)) - 1);
-            while hits != 0 {
-                visit(self.order[start + hits.trailing_zeros() as usize] as usize);
-                hits &= hits - 1;
-            }
-            start += LANES;
-            if start >= end {
-                return;
+        self.shadows.clear();
+        if self.used.count_ones() > 1 {
+            self.shadows.grow_to(self.tiers[self.main].bins.bin_count(), 0)?;
+        }
+        if self.used.count_ones() > 1 || merged != 0 {
+            for (index, tier) in (0..).zip(tiers) {
+                *tier += (merged >> *tier & 1) as u8;
+                if usize::from(*tier) != self.main {
+                    self.tiers[usize::from(*tier)].members.push(index);
+                }
             }
         }
+        Ok(())
     }
 
-    /// Visits, once each, the index of every agent within `radius` of `center`, and of some that are not.
-    pub fn each_within(&self, agents: &[Agent], center: Spot, radius: f32, mut visit: impl FnMut(usize)) {
-        let across = 2.0 * radius * self.units_a_length.max_element() / (1 << BIN_BITS) as f32 + 2.1;
-        if across * across > agents.len() as f32 {
-            (0..agents.len()).for_each(visit);
+    /// The indexes of the agents that take more ticks than most.
+    pub fn fast_agents(&self) -> impl Iterator<Item = usize> + '_ {
+        self.tiers[WIDTHS..].iter().flat_map(|tier| &tier.members).map(|&index| index as usize)
+    }
+
+    pub fn sort_all(&mut self, agents: &[Agent], half: Half, tiers: impl Iterator<Item = u8> + Clone) {
+        if agents.is_empty() {
             return;
         }
-        let corner = self.place(Spot { inside: center.inside - radius, ..center }).map(|units| units.wrapping_sub(3));
-        for step in (0..across as u32).flat_map(|z| (0..across as u32).map(move |x| [x, z])) {
-            let place = [0, 1].map(|axis| corner[axis].wrapping_add(step[axis] << BIN_BITS));
-            let square = |place: [u32; 2]| place.map(|units| units >> BIN_BITS);
-            let bin = self.bin(place);
-            for &index in &self.order[self.starts[bin] as usize..self.starts[bin + 1] as usize] {
-                if square(self.place(agents[index as usize].spot)) == square(place) {
-                    visit(index as usize);
-                }
+        let main = &mut self.tiers[self.main];
+        if self.shadows.is_empty() {
+            main.bins.sort((0..).zip(agents), half, main.range);
+            return;
+        }
+        let members = (0..).zip(agents).zip(tiers).filter(|&(_, tier)| usize::from(tier) == self.main);
+        main.bins.sort(members.map(|(member, _)| member), half, main.range);
+        self.sort_tiers(self.used & !(1 << self.main), agents, half);
+        self.cast_shadows(agents);
+    }
+
+    pub fn sort_fast(&mut self, agents: &[Agent], half: Half) {
+        self.sort_tiers(self.used >> WIDTHS << WIDTHS, agents, half);
+    }
+
+    fn sort_tiers(&mut self, tiers: TierSet, agents: &[Agent], half: Half) {
+        for tier in each_in(tiers) {
+            let Tier { members, bins, range, .. } = &mut self.tiers[tier];
+            bins.sort(members.iter().map(|&index| (index, &agents[index as usize])), half, *range);
+        }
+    }
+
+    fn cast_shadows(&mut self, agents: &[Agent]) {
+        let Tier { bins, census, .. } = &self.tiers[self.main];
+        self.shadows.fill(0);
+        for tier in each_in(self.used & !(1 << self.main)) {
+            for agent in self.tiers[tier].members.iter().map(|&index| &agents[index as usize]) {
+                let distance = agent.radius + census.widest + census.widest_horizon;
+                bins.each_bin_within(agent.spot, distance, |bin| self.shadows[bin] |= 1 << tier);
+            }
+        }
+    }
+
+    /// Lends every agent's index, tier by tier and roughly in order of place. They must be sorted again afterward.
+    pub fn with_order(&mut self, work: impl FnOnce(&mut [u32])) -> Result<()> {
+        if self.used == 0 {
+            return Ok(());
+        }
+        let others = self.used & !(1 << self.main);
+        let room = each_in(others).map(|tier| self.tiers[tier].members.len()).sum();
+        self.tiers[self.main].bins.order().make_room(room)?;
+        let mut order = std::mem::take(self.tiers[self.main].bins.order());
+        for tier in each_in(others) {
+            order.extend_from_slice(self.tiers[tier].bins.order());
+        }
+        work(&mut order);
+        *self.tiers[self.main].bins.order() = order;
+        Ok(())
+    }
+
+    /// Visits the index of every agent whose gap to this one is within its horizon, of itself, and of a few more.
+    #[inline(always)]
+    pub fn each_near(&self, agent: &Agent, tier: u8, horizon: f32, mut visit: impl FnMut(usize)) {
+        let own = &self.tiers[usize::from(tier) % TIERS];
+        let is_main = usize::from(tier) == self.main;
+        if is_main && agent.radius + own.census.widest + horizon <= own.range {
+            own.bins.each_near(agent.spot, &mut visit);
+            let shadow = if self.shadows.is_empty() { 0 } else { self.shadows[own.bins.bin_of(agent.spot)] };
+            if shadow != 0 {
+                self.each_in_tiers(shadow, agent, horizon, &mut visit);
+            }
+        } else {
+            self.each_in_tiers(self.used, agent, horizon, &mut visit);
+        }
+    }
+
+    /// As [`each_near`](Self::each_near), when the others may have moved since they were sorted.
+    pub fn each_near_since(&self, agent: &Agent, horizon: f32, visit: &mut dyn FnMut(usize)) {
+        for tier in each_in(self.used).map(|tier| &self.tiers[tier]) {
+            let distance = agent.radius + tier.census.widest + horizon + tier.census.widest_horizon;
+            tier.bins.each_within(agent.spot, distance, &mut *visit);
+        }
+    }
+
+    #[inline(never)]
+    fn each_in_tiers(&self, tiers: TierSet, agent: &Agent, horizon: f32, visit: &mut impl FnMut(usize)) {
+        for tier in each_in(tiers).map(|tier| &self.tiers[tier]) {
+            let distance = agent.radius + tier.census.widest + horizon;
+            if distance <= tier.range {
+                tier.bins.each_near(agent.spot, &mut *visit);
+            } else {
+                tier.bins.each_within(agent.spot, distance, &mut *visit);
             }
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.starts.bytes() + self.xs.bytes() + self.zs.bytes() + self.order.bytes()
+        self.tiers.iter().map(|tier| tier.bins.bytes() + tier.members.bytes()).sum::<usize>() + self.shadows.bytes()
     }
-}
-
-/// A bit for each of eight places that is within range of `center`.
-#[inline(always)]
-fn within_range(xs: [i16; LANES], zs: [i16; LANES], center: [i16; 2]) -> u32 {
-    let squared = |values, center| {
-        let offset =
-            (i16x8::from_array(values) - i16x8::splat(center)).min(i16x8::splat(RANGE)).max(i16x8::splat(-RANGE));
-        offset * offset
-    };
-    (squared(xs, center[0]) + squared(zs, center[1])).simd_lt(i16x8::splat(RANGE * RANGE)).to_bitmask()
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::{IVec2, Vec2};
     use rand::RngExt;
 
     use super::*;
+    use crate::swarm::agent::Spot;
 
     #[test]
-    fn the_bins_find_what_a_plain_search_finds() {
+    fn every_mix_of_sizes_finds_what_a_plain_search_finds() {
         let mut dice = crate::dice::dice(0, 0, 0);
         let half = Half(Vec2::new(0.5, 0.7));
-        for (count, origin) in [(20, 0), (700, 0), (700, 1_999_900)] {
-            let mut spot = || Spot {
-                middle: IVec2::from([0; 2].map(|_| origin + dice.random_range(-20..20))),
-                inside: Vec2::from([0; 2].map(|_| dice.random_range(-0.5..0.5))),
-            };
-            let agents: Vec<Agent> = (0..count).map(|_| Agent { spot: spot(), ..Agent::default() }).collect();
-            let mut bins = Neighbours::default();
-            bins.reserve(count).unwrap();
-            bins.sort(&agents, half, 1.3);
-            for agent in &agents {
-                let (mut near, mut within) = (Vec::new(), Vec::new());
-                bins.each_near(agent.spot, |index| near.push(index));
-                bins.each_within(&agents, agent.spot, 4.0, |index| within.push(index));
-                for (mut found, range) in [(near, 1.3), (within, 4.0)] {
-                    let is_near = |&index: &usize| agent.spot.to(agents[index].spot, half).length() < range;
-                    found.retain(is_near);
-                    found.sort_unstable();
-                    assert_eq!(found, (0..count).filter(is_near).collect::<Vec<_>>());
+        for (count, origin, radii) in
+            [(20, 0, &[0.3][..]), (700, 0, &[0.3, 0.3, 0.3, 0.05, 0.9, 5.0]), (700, 1_999_900, &[0.1, 2.0, 2.0])]
+        {
+            let mut agent = || {
+                let middle = IVec2::from([0; 2].map(|_| origin + dice.random_range(-40..40)));
+                let inside = Vec2::from([0; 2].map(|_| dice.random_range(-0.5..0.5)));
+                // The speed stands for the horizon.
+                let speed = if dice.random_ratio(1, 20) { 0.5 } else { 0.1 };
+                Agent {
+                    spot: Spot { middle, inside },
+                    radius: radii[dice.random_range(0..radii.len())],
+                    speed,
+                    ..Agent::default()
                 }
+            };
+            let agents: Vec<Agent> = (0..count).map(|_| agent()).collect();
+            let mut tiers: Vec<u8> = agents.iter().map(|agent| tier_of(agent.radius, half, false)).collect();
+            let mut censuses = [Census::default(); TIERS];
+            for (agent, &tier) in agents.iter().zip(&tiers) {
+                censuses[usize::from(tier)].add(1, agent.radius, agent.speed);
+            }
+            let mut neighbours = Neighbours::default();
+            neighbours.arrange(censuses, tiers.iter_mut()).unwrap();
+            neighbours.sort_all(&agents, half, tiers.iter().copied());
+            for (agent, tier) in agents.iter().zip(tiers) {
+                let is_near = |&index: &usize| {
+                    agent.spot.to(agents[index].spot, half).length() < agent.radius + agents[index].radius + agent.speed
+                };
+                let mut found = Vec::new();
+                neighbours.each_near(agent, tier, agent.speed, |index| found.push(index));
+                found.retain(is_near);
+                found.sort_unstable();
+                assert_eq!(found, (0..count).filter(is_near).collect::<Vec<_>>());
             }
         }
     }

@@ -119,6 +119,6 @@ pub(crate) fn alight(ride: &Ride, index: usize, crowd: &mut Crowd, events: &mut 
 impl Crowd {
     pub fn event(&self, index: usize, kind: SwarmEventKind, helper_edge: Option<FeatureId>) -> SwarmEvent {
         let agent = &self.agents[index];
-        SwarmEvent { kind, agent: self.id_of(agent), user_data: agent.user_data, helper_edge }
+        SwarmEvent { kind, agent: self.id_of(agent), user_data: agent.user_data, helper_edge, target: None }
     }
 }

@@ -9,13 +9,17 @@ use crate::grid::{Dir, Dirs, Flow, Links};
 use crate::search::across_square;
 use crate::swarm::agent::{Agent, Half};
 
-#[inline]
+/// In cells. A body as wide as a gap needs a little play to find its way in.
+const SNUGGEST: f32 = 0.485;
+
+#[inline(always)]
 pub(crate) fn add_limits(agent: &Agent, links: &Links, half: Half, limits: &mut Limits) {
     if links.way(agent.node).out == Dirs::ALL {
         return;
     }
     // A wide mover's links already keep all but one cell's width of it clear. Its middle stays off the very edge.
-    let radius = (agent.radius - (links.class.size - 1) as f32 * half.cell() / 2.0).max(0.01 * half.cell());
+    let radius = agent.radius - (links.class.size - 1) as f32 * half.cell() / 2.0;
+    let radius = radius.clamp(0.01 * half.cell(), SNUGGEST * half.cell());
     let exits = links.exits(agent.node);
     let inside = agent.spot.inside;
     let range = radius + limits.reach;
@@ -35,7 +39,7 @@ pub(crate) fn add_limits(agent: &Agent, links: &Links, half: Half, limits: &mut 
 }
 
 /// Moves an agent by a short offset, onto the next floor if it crosses a side. Gives `false` if there is none.
-#[inline]
+#[inline(always)]
 pub(crate) fn carry(agent: &mut Agent, links: &Links, half: Half, offset: Vec2) -> bool {
     let inside = agent.spot.inside + offset;
     let crossed = IVec2::from(inside.cmpge(half.0)) - IVec2::from(inside.cmplt(-half.0));
@@ -55,5 +59,6 @@ pub(crate) fn carry(agent: &mut Agent, links: &Links, half: Half, offset: Vec2) 
     agent.spot.inside = inside - 2.0 * half.0 * crossed.as_vec2();
     agent.node = next;
     agent.height = links.height(next);
+    agent.look_round(links);
     true
 }

@@ -3,22 +3,22 @@
 //! Agents read one set of fields while the next is built in slices behind it, and the two change places at fixed times.
 //! A field in use is always exact, so how far the building has got never shows, and a save needs only the recipes.
 
-use super::crowd_cost;
+use super::crowd_cost::{CrowdCosts, Scene};
 use super::flow_field::{FlowField, Recipe};
 use super::group::{Group, Groups};
 use super::group_links::GroupLinks;
 use crate::grid::Links;
-use crate::memory::TryGrow;
-use crate::swarm::agent::{Agent, Flags};
+use crate::search::Surcharges;
+use crate::swarm::agent::Flags;
 use crate::swarm::ids::GroupSlot;
 use crate::swarm::options::{SwarmOptions, Techniques};
-use crate::{Grid, Result, Seconds};
+use crate::{Result, Seconds};
 
 /// A field for each group's slot, and the crowd costs that they were planned with.
 #[derive(Default)]
 pub(crate) struct FieldSet {
     pub fields: Vec<FlowField>,
-    pub crowd_costs: Vec<u8>,
+    pub crowd_costs: CrowdCosts,
 }
 
 #[derive(Default)]
@@ -44,10 +44,16 @@ impl FieldSet {
         &self.fields[usize::from(group)]
     }
 
+    /// What stands in a route's way for good, as against agents that are passing or held up.
+    #[inline]
+    pub fn obstacles(&self, links: &Links, options: &SwarmOptions) -> Surcharges<'_> {
+        Surcharges { steps: self.crowd_costs.of(links.class), free: options.blocked_weight.min(u8::MAX - 1) }
+    }
+
     fn plan(&mut self, slot: usize, group: &Group, links: &Links, options: &SwarmOptions, gathers: bool) {
         let targets = if options.uses(Techniques::FIELD) { &group.targets[..] } else { &[] };
         let flees = group.options.flees;
-        let has_crowd_costs = !flees && !self.crowd_costs.is_empty();
+        let has_crowd_costs = !flees && !self.crowd_costs.of(group.class).is_empty();
         self.fields[slot].replan(links, targets, Recipe { sources: Vec::new(), gathers, flees, has_crowd_costs });
     }
 
@@ -75,17 +81,11 @@ impl Fields {
     }
 
     /// Leaves every group with a field that is exact, and with a recipe for the next.
-    pub fn refresh(
-        &mut self,
-        grid: &Grid,
-        groups: &Groups,
-        links: &GroupLinks,
-        agents: &[Agent],
-        options: &SwarmOptions,
-    ) -> Result<()> {
+    pub fn refresh(&mut self, scene: &Scene, links: &GroupLinks) -> Result<()> {
+        let Scene { groups, options, .. } = *scene;
         let is_due = self.age + 1e-6 >= turn_length(options);
         if is_due {
-            self.take_stock(grid, agents, options)?;
+            self.take_stock(scene)?;
         }
         for slot in 0..self.current.fields.len() {
             let (Some(group), Some((links, _))) = (groups.arena.at(slot), links.in_slot(slot)) else { continue };
@@ -106,12 +106,12 @@ impl Fields {
     }
 
     /// Notes how the crowd stands, for the set that is about to be planned.
-    fn take_stock(&mut self, grid: &Grid, agents: &[Agent], options: &SwarmOptions) -> Result<()> {
+    fn take_stock(&mut self, scene: &Scene) -> Result<()> {
         self.age = 0.0;
         std::mem::swap(&mut self.current.crowd_costs, &mut self.next.crowd_costs);
-        crowd_cost::measure(&mut self.next.crowd_costs, agents, options, grid.node_count())?;
+        self.next.crowd_costs.measure(scene)?;
         self.has_strays.fill(false);
-        for stray in agents.iter().filter(|agent| agent.is(Flags::CUT_OFF) && !agent.has_journey()) {
+        for stray in scene.agents.iter().filter(|agent| agent.is(Flags::CUT_OFF) && !agent.has_journey()) {
             self.has_strays[usize::from(stray.group)] = true;
         }
         Ok(())
@@ -121,7 +121,7 @@ impl Fields {
     pub fn finish_current(&mut self, links: &GroupLinks) -> Result<()> {
         for (slot, field) in self.current.fields.iter_mut().enumerate() {
             if let Some((links, pace)) = links.in_slot(slot) {
-                field.finish(links, pace, &self.current.crowd_costs)?;
+                field.finish(links, pace, self.current.crowd_costs.of(links.class))?;
             }
         }
         Ok(())
@@ -148,7 +148,7 @@ impl Slice<'_> {
     pub fn build(self, links: &GroupLinks) -> Result<()> {
         for (slot, (next, current)) in self.next.fields.iter_mut().zip(&self.current.fields).enumerate() {
             if let Some((links, pace)) = links.in_slot(slot).filter(|_| !repeats(next, current)) {
-                next.build_part(links, pace, &self.next.crowd_costs, self.share)?;
+                next.build_part(links, pace, self.next.crowd_costs.of(links.class), self.share)?;
             }
         }
         Ok(())

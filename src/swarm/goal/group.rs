@@ -10,7 +10,7 @@ use crate::error::ensure;
 use crate::grid::{Class, Links};
 use crate::limits::{MAX_GROUPS, MAX_LENGTH, MAX_TARGETS};
 use crate::memory::TryGrow;
-use crate::swarm::agent::{Half, Spot};
+use crate::swarm::agent::{Agent, Half, Spot};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::ids::{GroupId, GroupSlot};
 use crate::{Grid, Mover, Result, Speed, check};
@@ -95,13 +95,15 @@ impl Group {
     }
 
     pub fn ground_targets(&mut self, grid: &Grid, links: &Links, discs: &[PlacedDisc]) {
-        let ground = |&point| {
-            let target = Target::under(point, grid, links, self.options.stop_distance)?;
-            let covering = discs.iter().map(|disc| disc.keeps_off(target.spot, target.height, links));
-            Some(Target { stop_distance: covering.fold(target.stop_distance, f32::max), ..target })
-        };
+        let ground = |(index, &point)| Some(Target { index, ..Target::under(point, grid, links)?.among(discs, links) });
         self.targets.clear();
-        self.targets.extend(self.target_points.iter().filter_map(ground));
+        self.targets.extend((0..=u16::MAX).zip(&self.target_points).filter_map(ground));
+    }
+
+    /// How near one of its agents' edges must be to a target or destination.
+    #[inline]
+    pub fn stop_distance_of(&self, agent: &Agent) -> f32 {
+        agent.stop_distance.get().unwrap_or(self.options.stop_distance)
     }
 
     /// The index of the target that is nearest in a straight line.

@@ -23,6 +23,10 @@ impl GroupLinks {
         Ok(())
     }
 
+    pub fn has_fast_ground(&self) -> bool {
+        self.0.iter().flatten().any(|(network, _)| network.links.least_factor < 1.0)
+    }
+
     pub fn let_go(&mut self) {
         self.0.clear();
     }

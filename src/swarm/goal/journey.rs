@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::group::Group;
 use super::target::Target;
-use crate::grid::{Cost, Links, Node};
-use crate::memory::TryGrow;
-use crate::nav::if_any;
-use crate::swarm::agent::{Agent, Flags, Goal, Mode};
-use crate::{FeatureId, Grid, Result, Route};
+use crate::FeatureId;
+use crate::grid::{Column, Cost, Node};
+use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
+
+/// In cells. A destination that rises or falls by less is taken to be on the same floor.
+const SAME_LEVEL: f64 = 0.01;
 
 /// A corner of a route.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,12 @@ pub(crate) struct Corner {
     pub cost_left: Cost,
     /// The helper edge that leads here, unless the agent walks.
     pub helper_edge: Option<FeatureId>,
+}
+
+impl Corner {
+    pub fn walked_to(node: Node) -> Self {
+        Self { node, cost_left: 0, helper_edge: None }
+    }
 }
 
 #[derive(Default)]
@@ -32,23 +39,22 @@ pub(crate) struct Journey {
     /// Whether a route has been looked for since the destination was set.
     pub is_planned: bool,
     pub is_queued: bool,
+    /// The beat before which it looks for no way round what stands on its route.
+    pub rests_until: u64,
 }
 
 impl Journey {
-    /// Finds the route from where the agent is now.
-    pub fn plan(&mut self, agent: &mut Agent, group: &Group, grid: &Grid, links: &Links) -> Result<()> {
-        self.target = Target::under(self.point, grid, links, group.options.stop_distance);
-        self.corners.clear();
-        self.is_planned = agent.mode != Mode::OffGrid;
-        if let Some(target) = self.target.filter(|_| self.is_planned) {
-            agent.goal = Goal::Destination(target.node);
-            let ends = [agent.node, target.node].map(|node| links.cell(node));
-            let note = |route: &Route| note_corners(route, grid, links, &mut self.corners);
-            if_any(grid.with_corners(group.class, &group.options.mover, ends, note))?.transpose()?;
+    /// Follows a destination that has moved within its cell, which needs no new route.
+    fn shift(&mut self, agent: &mut Agent, point: DVec3, group: &Group, half: Half) {
+        self.point = point;
+        let Some(target) = self.target.as_mut().filter(|target| !target.is_displaced) else { return };
+        target.spot = Spot::at(point, group.class, half);
+        let offset = agent.spot.to(target.spot, half);
+        if agent.is(Flags::TRACKS) {
+            agent.aim = offset;
+        } else if agent.mode == Mode::Arrived && offset.length() > agent.arrival_reach(group.stop_distance_of(agent)) {
+            agent.start_over(Mode::Planning);
         }
-        agent.waypoint = 0;
-        agent.timers.aim = 0;
-        Ok(())
     }
 }
 
@@ -60,9 +66,14 @@ pub(crate) struct Journeys {
 }
 
 impl Journeys {
-    pub fn set(&mut self, agent: &mut Agent, point: DVec3) {
+    pub fn set(&mut self, agent: &mut Agent, point: DVec3, group: &Group, half: Half) {
         let journey = self.by_slot.entry(agent.slot).or_default();
         if agent.has_journey() && journey.point == point {
+            return;
+        }
+        let is_level = (point.y - journey.point.y).abs() < SAME_LEVEL;
+        if journey.is_planned && is_level && Column::under(point) == Column::under(journey.point) {
+            journey.shift(agent, point, group, half);
             return;
         }
         // It keeps to its old route until the new one is there, so that a moving destination does not halt it.
@@ -72,7 +83,8 @@ impl Journeys {
             agent.goal = Goal::Unplanned;
             agent.timers.aim = 0;
         }
-        agent.flags -= Flags::CUT_OFF;
+        agent.flags -= Flags::CUT_OFF | Flags::SETTLED;
+        agent.timers.rested = 0;
         if matches!(agent.mode, Mode::Arrived | Mode::Stranded) {
             journey.corners.clear();
             agent.start_over(Mode::Planning);
@@ -105,18 +117,4 @@ impl Journeys {
         let corner = self.by_slot.get(&agent.slot)?.corners.get(usize::from(agent.waypoint) + 1)?;
         Some((corner.helper_edge?, corner.node))
     }
-}
-
-fn note_corners(route: &Route, grid: &Grid, links: &Links, corners: &mut Vec<Corner>) -> Result<()> {
-    let pace = links.rules.pace(route.mover.speed);
-    // An agent counts its corners in 16 bits. At the end of a longer route it asks for the rest.
-    for point in route.points().iter().take(u16::MAX.into()) {
-        let cost_left = pace.cost(route.seconds()) - pace.cost(point.seconds);
-        corners.try_push(Corner {
-            node: grid.stand(links, "corner", point.cell)?,
-            cost_left,
-            helper_edge: point.helper_edge,
-        })?;
-    }
-    Ok(())
 }

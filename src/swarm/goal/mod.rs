@@ -1,9 +1,11 @@
 //! What an agent wants: its group's targets and the field that leads there, or a destination and a route of its own.
 
-mod crowd_cost;
+mod bypass;
+pub(super) mod crowd_cost;
 pub(super) mod fields;
 pub(super) mod flow_field;
 pub(super) mod group;
 pub(super) mod group_links;
 pub(super) mod journey;
+pub(super) mod planner;
 pub(super) mod target;

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3};
 
 use crate::grid::{Class, Column, Height, Links, Node};
 use crate::swarm::agent::{Half, Spot};
+use crate::swarm::body::discs::PlacedDisc;
 use crate::{Grid, Result};
 
 /// A target or destination, brought down to a floor that the group can stand on.
@@ -12,19 +13,29 @@ pub(crate) struct Target {
     pub node: Node,
     pub height: Height,
     pub spot: Spot,
-    /// The group's stop distance, or more where a moving disc covers the target.
-    pub stop_distance: f32,
+    /// Its place in the list that the game gave.
+    pub index: u16,
+    /// Whether it had no floor under it, so that this is only the nearest.
+    pub is_displaced: bool,
+    /// How far from it a moving disc keeps an agent's edge.
+    pub keep_off: f32,
 }
 
 impl Target {
     /// On the floor under `point`, or failing that on the nearest one.
-    pub fn under(point: DVec3, grid: &Grid, links: &Links, stop_distance: f32) -> Option<Self> {
+    pub fn under(point: DVec3, grid: &Grid, links: &Links) -> Option<Self> {
         let below = grid.nodes_in(links, Column::under(point)).filter(|&node| links.point(node).y <= point.y + 0.5);
-        let (node, spot) = match below.max_by_key(|&node| links.height(node)) {
+        let floor = below.max_by_key(|&node| links.height(node));
+        let (node, spot) = match floor {
             Some(node) => (node, Spot::at(point, links.class, Half::of(links.rules.cell_size))),
             None => grid.nearest_node(links, point, f64::INFINITY).map(|node| (node, Spot::on(links, node)))?,
         };
-        Some(Self { node, height: links.height(node), spot, stop_distance })
+        Some(Self { node, height: links.height(node), spot, index: 0, is_displaced: floor.is_none(), keep_off: 0.0 })
+    }
+
+    pub fn among(self, discs: &[PlacedDisc], links: &Links) -> Self {
+        let covering = discs.iter().map(|disc| disc.keeps_off(self.spot, self.height, links));
+        Self { keep_off: covering.fold(0.0, f32::max), ..self }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::grid::{Links, MAX_COST, Node, load_height};
 use crate::limits::MAX_COORDINATE;
 use crate::save::*;
 use crate::swarm::Swarm;
-use crate::swarm::agent::{Agent, Goal, Half, Mode, Rank, Spot, Timers, check_radius};
+use crate::swarm::agent::{Agent, Goal, Half, Handling, Mode, Rank, Spot, Timers, check_radius};
 use crate::swarm::body::footing;
 use crate::swarm::body::ride::Ride;
 use crate::swarm::goal::journey::{Corner, Journey};
@@ -69,7 +69,7 @@ struct JourneyRecord {
     point: [f64; 3],
     /// The floor that tells it from other agents' destinations.
     goal: Option<u32>,
-    /// The floor, its height, the spot and the stop distance.
+    /// The floor, its height, the spot, and a number that only the first format used.
     target: Option<(u32, i32, SpotRecord, f32)>,
     /// The floor, the cost left and the helper edge.
     corners: Vec<(u32, u64, Option<u64>)>,
@@ -88,13 +88,11 @@ struct RideRecord {
 
 impl AgentRecord {
     pub fn of(agent: &Agent, swarm: &Swarm, floor: fn(Node) -> u32) -> Self {
-        let Timers { aim, blocked, stalled, squeeze, cornered } = agent.timers;
+        let Timers { aim, blocked, stalled, squeeze, cornered, .. } = agent.timers;
         let journey = agent.has_journey().then(|| &swarm.journeys.by_slot[&agent.slot]).map(|journey| JourneyRecord {
             point: journey.point.into(),
             goal: if let Goal::Destination(node) = agent.goal { Some(floor(node)) } else { None },
-            target: journey
-                .target
-                .map(|target| (floor(target.node), target.height, save_spot(target.spot), target.stop_distance)),
+            target: journey.target.map(|target| (floor(target.node), target.height, save_spot(target.spot), 0.0)),
             corners: journey
                 .corners
                 .iter()
@@ -162,12 +160,17 @@ impl AgentRecord {
             waypoint: self.waypoint,
             flags: load_flags(self.flags),
             mode: numbered(self.mode, &MODES)?,
-            timers: Timers { aim, blocked, stalled, squeeze, cornered },
+            timers: Timers { aim, blocked, stalled, squeeze, cornered, ..Timers::default() },
+            mass: Handling::default().mass,
+            ..Agent::default()
         };
         let fits_ride = if self.ride.is_some() { !agent.is_afoot() } else { agent.mode != Mode::Riding };
         sound(fits_ride, "an agent is at odds with its ride")?;
         match floors.node(self.floor).filter(|&node| Spot::on(links, node).middle == agent.spot.middle) {
-            Some(node) => agent.node = node,
+            Some(node) => {
+                agent.node = node;
+                agent.exits = links.exits(node);
+            }
             None if agent.mode == Mode::OffGrid => {}
             None => footing::find(&mut agent, grid, links, half),
         }
@@ -178,11 +181,17 @@ impl AgentRecord {
 
 impl JourneyRecord {
     fn load(self, floors: &Floors, half: Half) -> Result<Journey> {
-        let target = |(floor, height, spot, stop_distance): (u32, i32, SpotRecord, f32)| -> Result<_> {
+        let target = |(floor, height, spot, _): (u32, i32, SpotRecord, f32)| -> Result<_> {
             let height = load_height(height)?;
             let spot = load_spot(spot, half)?;
-            let stop_distance = load_amount(stop_distance.into())? as f32;
-            Ok(floors.node(floor).map(|node| Target { node, height, spot, stop_distance }))
+            Ok(floors.node(floor).map(|node| Target {
+                node,
+                height,
+                spot,
+                index: 0,
+                is_displaced: false,
+                keep_off: 0.0,
+            }))
         };
         let is_sound =
             self.corners.is_sorted_by(|a, b| a.1 >= b.1) && self.corners.iter().all(|corner| corner.1 <= MAX_COST);
@@ -197,6 +206,7 @@ impl JourneyRecord {
             is_planned: self.is_planned && corners.is_some(),
             corners: corners.unwrap_or_default(),
             is_queued: self.is_queued,
+            rests_until: 0,
         })
     }
 }

@@ -16,7 +16,7 @@ pub(super) const MODES: [Mode; 9] = [
     Mode::OffGrid,
 ];
 
-pub(super) const EVENT_KINDS: [SwarmEventKind; 7] = [
+pub(super) const EVENT_KINDS: [SwarmEventKind; 8] = [
     SwarmEventKind::Arrived,
     SwarmEventKind::Unreachable,
     SwarmEventKind::Noticed,
@@ -24,10 +24,11 @@ pub(super) const EVENT_KINDS: [SwarmEventKind; 7] = [
     SwarmEventKind::RideStarted,
     SwarmEventKind::RideEnded,
     SwarmEventKind::Squeezed,
+    SwarmEventKind::Stuck,
 ];
 
 /// From the lowest bit up. The bits are a variable-length integer, so a longer list reads the shorter ones.
-const FLAGS: [Flags; 16] = [
+const FLAGS: [Flags; 20] = [
     Flags::PAUSED,
     Flags::DRIVEN,
     Flags::DRIVEN_FAR,
@@ -44,6 +45,10 @@ const FLAGS: [Flags; 16] = [
     Flags::STOPPED,
     Flags::SQUEEZING,
     Flags::OVERLAPS,
+    Flags::HOLDING,
+    Flags::BOUND,
+    Flags::STUCK,
+    Flags::WIDE,
 ];
 
 pub(super) fn number_of<T: PartialEq>(item: T, items: &[T]) -> u8 {
@@ -64,7 +69,8 @@ mod tests {
 
     #[test]
     fn every_flag_has_a_bit_of_its_own() {
-        for flag in Flags::all() {
+        // Three follow from other records, and one never outlasts a step.
+        for flag in Flags::all() - (Flags::KNOCKED | Flags::SLUGGISH | Flags::CLEAR_OF_GATES | Flags::AHEAD) {
             assert_eq!(load_flags(save_flags(flag)), flag);
         }
     }

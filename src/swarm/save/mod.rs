@@ -5,6 +5,7 @@ mod codes;
 mod fields;
 mod floors;
 mod groups;
+mod handling;
 
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +52,7 @@ type StampRecord = (u32, [f32; 2], u32, u64, Option<u64>);
 /// The spot, the height and the radius.
 type DiscRecord = (SpotRecord, i32, f32);
 
-/// The agent, its own value, the kind and the helper edge.
+/// The agent, its own value, the kind and the helper edge. From version 2, the target follows.
 type EventRecord = (u64, u64, u8, Option<u64>);
 
 impl Swarm {
@@ -60,11 +61,12 @@ impl Swarm {
         let mut writer = Writer::owned(Kind::SWARM, grid.checksum());
         floors::save(grid, writer.section(b"SHET"));
         self.save_state(&mut writer, |node| node.0);
-        writer.section(b"FELD").put(&(self.revision == Some(grid.revision())));
+        writer.versioned_section(b"FELD", 2).put(&(self.revision == Some(grid.revision())));
         fields::save(&self.fields, &mut writer)?;
         self.save_stamps(writer.section(b"STMP"));
-        self.events.save(writer.section(b"EVNT"), |event| {
-            (event.agent.0, event.user_data, number_of(event.kind, &EVENT_KINDS), event.helper_edge.map(|edge| edge.0))
+        self.events.save(writer.versioned_section(b"EVNT", 2), |event| {
+            let kind = number_of(event.kind, &EVENT_KINDS);
+            ((event.agent.0, event.user_data, kind, event.helper_edge.map(|edge| edge.0)), event.target)
         });
         writer.finish()
     }
@@ -86,6 +88,7 @@ impl Swarm {
         self.crowd.slots.save(writer.section(b"SEAT"), |place| place.index() as u32);
         writer.section(b"AGNT").list(self.crowd.agents.iter().map(|agent| AgentRecord::of(agent, self, floor)));
         writer.list(self.journeys.queue.iter());
+        handling::save(self, writer.section(b"HAND"));
     }
 
     fn save_stamps(&self, writer: &mut Writer) {
@@ -106,15 +109,19 @@ impl Swarm {
             swarm.load_groups(reader.section(b"GRUP")?, grid, &floors)?;
             swarm.with_links(grid, |swarm, links| {
                 swarm.load_agents(reader, grid, links, &floors)?;
-                swarm.revision = reader.section(b"FELD")?.take::<bool>()?.then_some(grid.revision());
-                fields::load(&mut swarm.fields, reader, grid, &floors)?;
+                if reader.optional_section(b"HAND", 1)?.is_some() {
+                    handling::load(swarm, reader)?;
+                }
+                let version = reader.versioned_section(b"FELD", 2)?;
+                swarm.revision = reader.take::<bool>()?.then_some(grid.revision());
+                fields::load(&mut swarm.fields, reader, version, grid, &floors)?;
                 swarm.fields.finish_current(links)
             })?;
             swarm.load_stamps(reader.section(b"STMP")?, &floors)?;
-            swarm.events = Events::load(reader.section(b"EVNT")?, |(agent, user_data, kind, edge): EventRecord| {
-                let kind = numbered(kind, &EVENT_KINDS)?;
-                Ok(SwarmEvent { kind, agent: AgentId(agent), user_data, helper_edge: edge.map(FeatureId) })
-            })?;
+            swarm.events = match reader.versioned_section(b"EVNT", 2)? {
+                1 => Events::load(reader, |event| load_event((event, None)))?,
+                _ => Events::load(reader, load_event)?,
+            };
             Ok(swarm)
         })
     }
@@ -174,6 +181,11 @@ impl Swarm {
         self.journeys.queue = reader.list(Ok)?.into();
         Ok(())
     }
+}
+
+fn load_event(((agent, user_data, kind, edge), target): (EventRecord, Option<u32>)) -> Result<SwarmEvent> {
+    let kind = numbered(kind, &EVENT_KINDS)?;
+    Ok(SwarmEvent { kind, agent: AgentId(agent), user_data, helper_edge: edge.map(FeatureId), target })
 }
 
 impl SwarmRecord {

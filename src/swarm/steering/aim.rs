@@ -18,14 +18,16 @@ use crate::swarm::options::Techniques;
 const SOONEST: u8 = 3;
 pub(crate) const LATEST: u8 = 8;
 
-/// An agent that has arrived stays so until the target is this share of its radius farther off.
-const SLACK: f32 = 0.5;
+/// How many floors of the field show which way it turns beyond a corner.
+const ONWARD: usize = 8;
 
 /// What an agent should do next.
 pub(crate) enum Aim {
     Stand(Mode),
     /// Walk to the middle of a floor.
     Floor(Node),
+    /// Walk to the middle of a floor that is well clear of a corner.
+    Berth(Node),
     /// Walk to the target, following it as it moves.
     Target(Spot),
     Offset(Vec2),
@@ -33,10 +35,14 @@ pub(crate) enum Aim {
 
 impl Tick<'_> {
     pub fn take_aim(&self, agent: &mut Agent, links: &Links) -> News {
+        if self.keeps_its_berth(agent) {
+            agent.timers.aim = SOONEST;
+            return News::empty();
+        }
         let group = &self.groups[agent.group];
         let old_mode = agent.mode;
         let old_flags = agent.flags;
-        agent.flags -= Flags::DETOUR | Flags::FOREIGN | Flags::TRACKS | Flags::CUT_OFF;
+        agent.flags -= Flags::DETOUR | Flags::FOREIGN | Flags::TRACKS | Flags::CUT_OFF | Flags::BOUND;
         let mut news = News::empty();
         let aim = if agent.has_journey() {
             self.aim_on_journey(agent, links, &mut news)
@@ -44,9 +50,13 @@ impl Tick<'_> {
             self.aim_in_group(agent, group, links, old_flags.contains(Flags::TRACKS))
         };
         agent.flags.set(Flags::TRACKS, matches!(aim, Aim::Target(_)));
+        agent.flags.set(Flags::WIDE, matches!(aim, Aim::Berth(_)));
+        // Only the body itself can arrive or board.
+        let is_early = agent.is(Flags::AHEAD) && matches!(aim, Aim::Stand(Mode::Arrived | Mode::Boarding));
         (agent.mode, agent.aim) = match aim {
+            Aim::Stand(_) if is_early => (Mode::Going, Vec2::ZERO),
             Aim::Stand(mode) => (mode, Vec2::ZERO),
-            Aim::Floor(node) => (Mode::Going, agent.spot.to(Spot::on(links, node), self.half)),
+            Aim::Floor(node) | Aim::Berth(node) => (Mode::Going, agent.spot.to(Spot::on(links, node), self.half)),
             Aim::Target(spot) => (Mode::Going, agent.spot.to(spot, self.half)),
             Aim::Offset(offset) => (Mode::Going, offset),
         };
@@ -55,6 +65,9 @@ impl Tick<'_> {
         // A horde that sets off at once must not go on looking up at once.
         if agent.mode == Mode::Going && (old_mode != Mode::Going || group.is_stirred) {
             agent.timers.aim -= (agent.slot % u32::from(agent.timers.aim)) as u8;
+        }
+        if is_early {
+            agent.timers.aim = 0;
         }
 
         let gained = agent.flags - old_flags;
@@ -77,8 +90,11 @@ impl Tick<'_> {
         };
         agent.waypoint = index as u16;
         let target = &group.targets[index];
-        if !group.options.flees && self.has_arrived(agent, group, target, links) {
-            return Aim::Stand(Mode::Arrived);
+        if !group.options.flees {
+            agent.set_out_for(target.spot, target.height);
+            if self.has_arrived(agent, group, target, links) {
+                return Aim::Stand(Mode::Arrived);
+            }
         }
         let cost = self.fields.of(agent.group).cost(agent.node);
         agent
@@ -98,7 +114,7 @@ impl Tick<'_> {
 
     fn follow_field(&self, agent: &mut Agent, group: &Group, links: &Links, was_tracking: bool) -> Aim {
         let field = self.fields.of(agent.group);
-        let crowd_costs = &self.fields.crowd_costs[..];
+        let crowd_costs = self.fields.crowd_costs.of(links.class);
         let from = agent.node;
         let look = LookAhead { links, field, crowd_costs, passing_cost: self.options.occupied_weight };
         let is_chasing = !field.recipe.flees && !agent.is(Flags::CUT_OFF);
@@ -119,7 +135,10 @@ impl Tick<'_> {
         if is_chasing && (is_end && node == from || is_open && look.is_clear(from, target.node, allowed)) {
             Aim::Target(target.spot)
         } else if node != from {
-            Aim::Floor(node)
+            let onward =
+                || std::iter::successors(Some(node), |&node| field.next(links, crowd_costs, node)).take(ONWARD).last();
+            let berth = (is_chasing && !is_open).then(|| self.berth(agent, links, node, onward)).flatten();
+            berth.map_or(Aim::Floor(node), Aim::Berth)
         } else {
             Aim::Stand(if field.edge_ahead(links, crowd_costs, from).is_some() { Mode::Boarding } else { Mode::AtEnd })
         }
@@ -130,15 +149,8 @@ impl Tick<'_> {
         is_in_range && (agent.is(Flags::ALERT) || !group.options.aggro_needs_sight || self.sees(agent, target, links))
     }
 
-    /// How near an agent's middle must be to have arrived. A target in a corner is reached as nearly as a disc can.
-    #[inline]
-    pub fn arrival_reach(agent: &Agent, stop_distance: f32) -> f32 {
-        let slack = if agent.mode == Mode::Arrived { SLACK * agent.radius } else { 0.0 };
-        agent.radius + stop_distance.max(0.5 * agent.radius) + slack
-    }
-
     pub fn has_arrived(&self, agent: &Agent, group: &Group, target: &Target, links: &Links) -> bool {
-        let reach = Self::arrival_reach(agent, target.stop_distance);
+        let reach = agent.arrival_reach(group.stop_distance_of(agent).max(target.keep_off));
         if agent.spot.to(target.spot, self.half).length_squared() > reach * reach {
             return false;
         }

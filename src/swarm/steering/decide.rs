@@ -5,14 +5,16 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::Vec2;
 
 use super::aim::LATEST;
-use super::decision::{Decision, Seen};
+use super::decision::{Decision, Outcome, Seen};
+use super::inertia::attainable;
+use super::queue::{Queue, is_supported, rest_beside};
 use super::right_of_way::Claim;
-use super::tick::Tick;
+use super::tick::{STRIDE, Stint, Tick};
 use super::traffic::{Traffic, is_gate};
 use crate::grid::Links;
 use crate::swarm::agent::{Agent, Flags, Mode, Rank};
 use crate::swarm::body::collide::Limits;
-use crate::swarm::body::contacts::{Contact, Contacts, Overlap, SLIGHT, Space, scatter};
+use crate::swarm::body::contacts::{Contact, Contacts, Intrusion, Overlap, SLIGHT, scatter};
 use crate::swarm::body::walls;
 use crate::swarm::options::Techniques;
 
@@ -27,31 +29,33 @@ const WAKES_ABOVE: f32 = 0.6;
 /// How fast an overlap is worked off, as a share of the agent's speed.
 const PARTING: f32 = 0.5;
 
+/// The share of its speed at which an agent backs off from a groupmate. Any brisker, and a crush trembles.
+const GENTLY: f32 = 0.24;
+
+/// The seconds in which one that makes way for a stranger reaches its full speed.
+const MAKES_WAY_IN: f32 = 0.08;
+
 impl Tick<'_> {
-    /// Decides for the agents from `first` on.
-    pub fn decide_for(&self, agents: &[Agent], first: usize, decisions: &mut [Decision], traffic: &Traffic) {
+    /// Decides for the agents with these indexes.
+    pub fn decide_for<'a>(
+        &self,
+        agents: &[Agent],
+        decisions: impl Iterator<Item = (usize, &'a mut Decision)>,
+        traffic: &Traffic,
+    ) {
         let Some(any) = agents.first() else { return };
-        let space = Space { neighbours: self.neighbours, half: self.half, headroom: self.headroom };
         let mut limits = Limits::default();
         let mut contacts = Contacts::new(any);
-        for (index, decision) in (first..).zip(decisions) {
+        for (index, decision) in decisions {
             let agent = &agents[index];
-            *decision = Decision::default();
-            if agent.is_afoot() && !agent.is(Flags::PAUSED) {
-                let links = self.links.of(agent);
-                limits.reset(self.reach_of(agent, links));
-                contacts.find(&space, agents, index, limits.reach);
-                Choice::new(self, agent, links, &mut contacts, &mut limits, decision).decide(traffic);
+            decision.clear();
+            if decision.level >= self.lowest_level && agent.is_afoot() && !agent.is_fixed() {
+                let tier = (!self.is_for_the_fast).then_some(decision.tier);
+                let choice = Choice::new(self, agent, &mut contacts, &mut limits, decision);
+                choice.contacts.find(&self.space, agents, index, tier, choice.limits.reach);
+                choice.decide(traffic);
             }
         }
-    }
-
-    /// How far an agent gets in this tick, over the ground that it is on.
-    #[inline(always)]
-    fn reach_of(&self, agent: &Agent, links: &Links) -> f32 {
-        let factor = links.factor(agent.node);
-        let reach = if factor == 1.0 { agent.speed * self.seconds } else { agent.speed * self.seconds / factor };
-        if reach < self.stride { reach } else { self.stride }
     }
 }
 
@@ -63,12 +67,14 @@ struct Choice<'a, 'crowd> {
     contacts: &'a mut Contacts<'crowd>,
     limits: &'a mut Limits,
     decision: &'a mut Decision,
+    stint: &'a Stint,
     heading: Vec2,
-    /// How far off its aim is.
-    distance: f32,
+    /// How far it means to walk in this tick.
+    stride: f32,
     /// The strongest claim that it must give way to.
     claim: Claim,
     overlap: Overlap,
+    intrusion: Intrusion,
     is_at_a_stamp: bool,
 }
 
@@ -77,16 +83,34 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     fn new(
         tick: &'a Tick,
         agent: &'a Agent,
-        links: &'a Links,
         contacts: &'a mut Contacts<'crowd>,
         limits: &'a mut Limits,
         decision: &'a mut Decision,
     ) -> Self {
+        let links = tick.links.of(agent);
+        let stint = &tick.stints[usize::from(decision.level)];
+        let factor = links.factor(agent.node);
+        let longest = STRIDE * tick.half.cell();
+        let reach = if factor == 1.0 { agent.speed * stint.seconds } else { agent.speed * stint.seconds / factor };
+        let reach = if reach < longest { reach } else { longest };
+        let knock = if agent.is(Flags::KNOCKED) { tick.knocks.of(agent.slot).length() * stint.seconds } else { 0.0 };
+        limits.reset(if knock > 0.0 { longest.min(reach + knock) } else { reach });
         let distance = agent.aim.length();
-        let heading = agent.aim * (1.0 / (distance + f32::MIN_POSITIVE));
-        let claim = Claim::default();
-        let overlap = Overlap::default();
-        Self { tick, agent, links, contacts, limits, decision, heading, distance, claim, overlap, is_at_a_stamp: false }
+        Self {
+            tick,
+            agent,
+            links,
+            contacts,
+            limits,
+            decision,
+            stint,
+            heading: agent.aim * (1.0 / (distance + f32::MIN_POSITIVE)),
+            stride: if distance < reach { distance } else { reach },
+            claim: Claim::default(),
+            overlap: Overlap::default(),
+            intrusion: Intrusion::default(),
+            is_at_a_stamp: false,
+        }
     }
 
     #[inline(always)]
@@ -94,16 +118,31 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         self.keep_off_walls();
         self.mind_traffic(traffic);
         self.keep_off_discs();
-        let wanted = self.wanted_move();
-        if self.is_in_the_open() {
+        let wanted = self.heading * self.stride;
+        if self.is_in_the_open() & !self.agent.is(Flags::SLUGGISH | Flags::KNOCKED) {
             self.take(wanted);
             return;
         }
         self.keep_off_others();
+        if self.agent.is(Flags::KNOCKED) {
+            self.reel(wanted);
+            return;
+        }
         self.heed_claims();
         let attempt = self.choose_attempt(wanted);
         let attempt = self.go_or_give_way(attempt);
         self.judge_headway(attempt);
+        if self.contacts.flags.intersects(Flags::SETTLED | Flags::NEAR) {
+            self.skirt_heap();
+        }
+    }
+
+    /// The move of an agent that has been knocked. It asks nobody to make way: the knock itself is passed on.
+    #[cold]
+    fn reel(&mut self, wanted: Vec2) {
+        let knock = self.tick.knocks.of(self.agent.slot) * self.tick.knock_share * self.stint.seconds;
+        let own = attainable(self.agent, self.tick.steerable(self.agent, wanted, self.stint), knock, self.stint);
+        self.take(resolve(own + knock, &self.overlap, self.limits));
     }
 
     #[inline(always)]
@@ -116,7 +155,8 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     fn mind_traffic(&mut self, traffic: &Traffic) {
         let Self { tick, agent, links, .. } = *self;
         let is_exempt =
-            agent.is(Flags::YIELDING | Flags::FOREIGN | Flags::DETOUR | Flags::SETTLED) || agent.timers.squeeze > 0;
+            agent.is(Flags::YIELDING | Flags::FOREIGN | Flags::DETOUR | Flags::SETTLED | Flags::CLEAR_OF_GATES)
+                || agent.timers.squeeze > 0;
         if tick.options.uses(Techniques::TRAFFIC) && agent.mode == Mode::Going && !is_exempt {
             (self.decision.gates, self.is_at_a_stamp) =
                 traffic.add_limits(tick, agent, self.heading, links, self.limits);
@@ -128,7 +168,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     #[inline(always)]
     fn keep_off_discs(&mut self) {
         let Self { tick, agent, .. } = *self;
-        for disc in tick.discs.iter().filter(|disc| (disc.height - agent.height).abs() < tick.headroom) {
+        for disc in tick.discs.iter().filter(|disc| (disc.height - agent.height).abs() < tick.space.headroom) {
             let offset = agent.spot.to(disc.spot, tick.half);
             let touching = agent.radius + disc.radius;
             let range = touching + self.limits.reach;
@@ -141,11 +181,6 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
                 }
             }
         }
-    }
-
-    #[inline(always)]
-    fn wanted_move(&self) -> Vec2 {
-        self.heading * if self.distance < self.limits.reach { self.distance } else { self.limits.reach }
     }
 
     #[inline(always)]
@@ -162,14 +197,17 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     #[inline(always)]
     fn keep_off_others(&mut self) {
         let Self { tick, agent, links, .. } = *self;
-        let overlap = self.contacts.add_limits(agent, self.limits);
+        let is_courteous = (agent.mode == Mode::Going) & !agent.is(Flags::SETTLED | Flags::FOREIGN | Flags::KNOCKED);
+        let (overlap, intrusion) = self.contacts.add_limits(agent, tick.space.teams, is_courteous, self.limits);
+        self.intrusion = intrusion;
         if overlap.heaped > 0.0 {
             // A row that is pressed along a wall would stay so without a nudge.
-            self.limits.escape += scatter(agent.slot.wrapping_add((tick.number / 4) as u32)) * overlap.heaped / 4.0;
+            self.limits.escape += scatter(agent.slot.wrapping_add(tick.beat as u32)) * overlap.heaped / 4.0;
         }
-        self.decision.outcome.set(Flags::OVERLAPS, overlap.exists);
-        let is_still_inside = agent.timers.squeeze > 0 && overlap.exists;
-        if overlap.is_buried || overlap.is_passing && (is_still_inside || is_gate(links, agent.node)) {
+        self.decision.outcome.set(Outcome::OVERLAPS, overlap.exists);
+        // One that is squeezed through at a gate cannot step aside, and is drawn in.
+        let is_drawn_in = || overlap.exists && is_gate(links, agent.node);
+        if overlap.is_buried || overlap.is_passing && (agent.timers.squeeze > 0 || is_drawn_in()) {
             self.decision.seen |= Seen::SQUEEZE;
         }
         self.overlap = overlap;
@@ -180,7 +218,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         let is_asked = self.contacts.flags.contains(Flags::HELD_UP);
         if is_asked && self.tick.options.uses(Techniques::RIGHT_OF_WAY) && self.agent.timers.squeeze == 0 {
             for contact in self.contacts.list() {
-                self.claim.heed(self.agent, contact.other, contact.toward);
+                self.claim.heed(self.agent, contact.other, contact.toward, self.tick.space.teams);
             }
         }
     }
@@ -189,33 +227,70 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     #[inline(always)]
     fn choose_attempt(&mut self, wanted: Vec2) -> Vec2 {
         let agent = self.agent;
-        let side = agent.is(Flags::BLOCKED).then(|| side_to_pass(self.heading, self.contacts)).flatten();
+        let side = if agent.is(Flags::BLOCKED) { side_to_pass(self.heading, self.contacts) } else { None };
+        let side =
+            if side.is_none() && self.contacts.has_strangers && self.meets_oncoming() { Some(1.0) } else { side };
         let wanted = side.map_or(wanted, |side| (wanted + wanted.perp() * side) * FRAC_1_SQRT_2);
-        let is_supported = || self.contacts.list().iter().any(|contact| supports(contact.other, agent));
         let has_room = || {
             agent.timers.aim == LATEST
+                && !agent.timers.is_done_skirting()
                 && self.limits.resolve(wanted).dot(wanted) > WAKES_ABOVE * wanted.length_squared()
         };
-        if agent.is(Flags::SETTLED) && is_supported() && !has_room() {
-            self.decision.outcome |= Flags::SETTLED;
+        if agent.is(Flags::SETTLED) && is_supported(agent, self.contacts, &self.tick.space) && !has_room() {
+            self.decision.outcome |= Outcome::SETTLED;
             return Vec2::ZERO;
         }
-        wanted
+        if agent.is(Flags::SLUGGISH) { self.tick.steerable(agent, wanted, self.stint) } else { wanted }
+    }
+
+    /// Streams that all keep to one side pass each other in lanes.
+    #[inline(always)]
+    fn meets_oncoming(&self) -> bool {
+        let Self { agent, heading, .. } = *self;
+        let is_oncoming = |&Contact { other, toward, .. }: &Contact| {
+            (toward.dot(heading) > 0.5) & (other.aim.dot(heading) < 0.0) && !other.stands() && !agent.goes_with(other)
+        };
+        self.contacts.list().iter().any(is_oncoming) && !agent.is(Flags::FOREIGN) && !is_gate(self.links, agent.node)
+    }
+
+    /// An attempt as the agent's manners and its acceleration leave it.
+    #[inline(always)]
+    fn temper(&self, attempt: Vec2) -> Vec2 {
+        let Intrusion { toward, depth } = self.intrusion;
+        let is_intruding = depth > 0.0;
+        let back =
+            if is_intruding { attempt.dot(toward).max(0.0) + GENTLY / 2.0 * self.stride * depth.min(1.0) } else { 0.0 };
+        let attempt = attempt - toward * back;
+        if self.agent.is(Flags::SLUGGISH) { attainable(self.agent, attempt, Vec2::ZERO, self.stint) } else { attempt }
     }
 
     /// Settles the move, and gives the attempt that it came of.
     #[inline(always)]
     fn go_or_give_way(&mut self, attempt: Vec2) -> Vec2 {
         if self.claim.rank == Rank::NONE {
-            self.take(resolve(attempt, &self.overlap, self.limits));
-            return attempt;
+            let tempered = self.temper(attempt);
+            self.take(resolve(tempered, &self.overlap, self.limits));
+            // Gathering speed is not being held up.
+            return if self.agent.is(Flags::SLUGGISH) { attempt.clamp_length_max(tempered.length()) } else { attempt };
         }
-        let (attempt, offset) = give_way(&self.claim, &self.overlap, self.limits);
+        let (attempt, offset) = give_way(&self.claim, self.yielding_stride(), &self.overlap, self.limits);
         self.decision.offset = offset;
         self.decision.claim = self.claim.rank.passed_on(self.claim.is_foreign);
         self.decision.seen.set(Seen::FOREIGN_CLAIM, self.claim.is_foreign);
-        self.decision.outcome |= Flags::YIELDING;
+        self.decision.outcome |= Outcome::YIELDING;
         attempt
+    }
+
+    /// It gathers speed as it makes way, so that claims from both sides do not rattle it.
+    fn yielding_stride(&self) -> f32 {
+        let Stint { seconds, velocity_scale, .. } = *self.stint;
+        let reach = self.limits.reach;
+        if !self.claim.is_foreign {
+            return GENTLY * reach;
+        }
+        let way = (self.claim.back + self.claim.aside).normalize_or_zero();
+        let coasting = self.agent.velocity.dot(way).max(0.0) * velocity_scale * seconds;
+        (coasting + reach * seconds / MAKES_WAY_IN).min(reach)
     }
 
     /// One that falls short of its attempt settles, waits at a stamp, or is held up.
@@ -226,17 +301,32 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         if headway >= HELD_UP_BELOW * wanted {
             return;
         }
-        let queue = Queue::of(self.agent, self.contacts);
+        let queue = Queue::of(self.agent, self.contacts, &self.tick.space);
         let is_foreign = self.claim.is_foreign || self.agent.is(Flags::FOREIGN);
         let is_blocked = headway < BLOCKED_BELOW * wanted;
-        let is_yielding = self.decision.outcome.contains(Flags::YIELDING);
-        let settles = queue.is_at_rest && !is_foreign && is_blocked && self.agent.timers.blocked >= SETTLES_AFTER;
-        if settles && !is_yielding {
-            self.decision.outcome |= Flags::SETTLED;
+        let is_yielding = self.decision.outcome.contains(Outcome::YIELDING);
+        let settles = !is_foreign && !is_yielding && is_blocked && self.agent.timers.blocked >= SETTLES_AFTER;
+        if let Some(rank) = queue.rest.filter(|_| settles) {
+            self.decision.outcome |= Outcome::SETTLED;
+            self.decision.claim = rank;
         } else if self.is_at_a_stamp && !is_yielding {
-            self.decision.outcome |= Flags::STOPPED;
+            self.decision.outcome |= Outcome::STOPPED;
         } else {
             self.note_hold_up(&queue, is_foreign, is_blocked);
+        }
+    }
+
+    #[inline(always)]
+    fn skirt_heap(&mut self) {
+        let is_occupied = self.decision.outcome.intersects(Outcome::SETTLED | Outcome::YIELDING);
+        if is_occupied || self.agent.mode != Mode::Going || self.agent.is(Flags::FOREIGN) {
+            return;
+        }
+        let Some(rank) = rest_beside(self.agent, self.contacts) else { return };
+        self.decision.seen |= Seen::HEAP;
+        if self.agent.timers.is_done_skirting() {
+            self.decision.outcome = (self.decision.outcome & Outcome::OVERLAPS) | Outcome::SETTLED;
+            self.decision.claim = rank;
         }
     }
 
@@ -245,9 +335,9 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         let Decision { outcome, seen, .. } = self.decision;
         let contacts = self.contacts.list();
         // One that is about to settle asks nobody to make way.
-        outcome.set(Flags::HELD_UP, is_foreign || !queue.is_at_rest);
-        outcome.set(Flags::BLOCKED, is_blocked && !outcome.contains(Flags::SETTLED));
-        seen.set(Seen::STALL, !contacts.is_empty() && (is_foreign || !queue.exists));
+        outcome.set(Outcome::HELD_UP, is_foreign || queue.rest.is_none());
+        outcome.set(Outcome::BLOCKED, is_blocked && !outcome.contains(Outcome::SETTLED));
+        seen.set(Seen::STALL, queue.can_be_passed && (is_foreign || !queue.exists));
         let is_backed_by_walls = || contacts.iter().all(|contact| contact.toward.dot(self.claim.back) <= 0.5);
         let cannot_yield = self.claim.is_foreign && is_blocked && is_backed_by_walls();
         seen.set(Seen::DEAD_END, cannot_yield && is_gate(self.links, self.agent.node));
@@ -255,14 +345,14 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
 }
 
 /// Tries to leave the claimant's line on its own side and, if that fails, on the other. Gives the attempt and the move.
-fn give_way(claim: &Claim, overlap: &Overlap, limits: &Limits) -> (Vec2, Vec2) {
+fn give_way(claim: &Claim, stride: f32, overlap: &Overlap, limits: &Limits) -> (Vec2, Vec2) {
     let toward = |aside: Vec2| {
-        let attempt = (claim.back + aside).normalize_or_zero() * limits.reach;
+        let attempt = (claim.back + aside).normalize_or_zero() * stride;
         (attempt, resolve(attempt, overlap, limits))
     };
     let headway = |(attempt, offset): (Vec2, Vec2)| offset.dot(attempt);
     let first = toward(claim.aside);
-    if claim.aside == Vec2::ZERO || headway(first) > BLOCKED_BELOW * limits.reach * limits.reach {
+    if claim.aside == Vec2::ZERO || headway(first) > BLOCKED_BELOW * stride * stride {
         return first;
     }
     Some(toward(-claim.aside)).filter(|&second| headway(second) > headway(first)).unwrap_or(first)
@@ -280,39 +370,14 @@ fn resolve(attempt: Vec2, overlap: &Overlap, limits: &Limits) -> Vec2 {
     limits.resolve((attempt + limits.escape.clamp_length_max(PARTING * limits.reach)).clamp_length_max(limits.reach))
 }
 
-/// The side on which to go round a single agent at rest that is dead ahead, where sliding makes no headway.
+/// The side on which to go round a single standing agent that is dead ahead, where sliding makes no headway.
 fn side_to_pass(heading: Vec2, contacts: &Contacts) -> Option<f32> {
     let mut ahead = contacts.list().iter().filter(|contact| contact.toward.dot(heading) > 0.0);
-    let only = ahead
-        .next()
-        .filter(|only| ahead.next().is_none() && only.toward.dot(heading) > 0.85 && only.other.is_at_rest())?;
+    let only = ahead.next().filter(|only| {
+        ahead.next().is_none()
+            && only.toward.dot(heading) > 0.85
+            && only.other.stands()
+            && !only.other.is(Flags::STOPPED)
+    })?;
     Some(if heading.perp_dot(only.toward) > 0.0 { -1.0 } else { 1.0 })
-}
-
-/// Ranks fall along every chain of support, so each ends at an agent that has arrived, and comes undone when that leaves.
-#[inline]
-fn supports(other: &Agent, agent: &Agent) -> bool {
-    agent.goes_with(other) & other.outranks(agent) & other.is_at_rest()
-}
-
-/// The groupmates that an agent stands behind.
-#[derive(Default)]
-struct Queue {
-    /// Waiting for them will help.
-    exists: bool,
-    /// One that is nearer to the goal is at rest, so the agent may settle.
-    is_at_rest: bool,
-}
-
-impl Queue {
-    #[inline]
-    fn of(agent: &Agent, contacts: &Contacts) -> Self {
-        let mut queue = Self::default();
-        for &Contact { other, toward, .. } in contacts.list() {
-            let is_before = agent.goes_with(other) & !agent.meets_head_on(other) & (agent.aim.dot(toward) > 0.0);
-            queue.exists |= is_before & (other.outranks(agent) | other.is_at_rest());
-            queue.is_at_rest |= is_before & supports(other, agent);
-        }
-        queue
-    }
 }

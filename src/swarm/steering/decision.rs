@@ -22,6 +22,28 @@ bitflags! {
         const SQUEEZE = 16;
         /// It has just been asked to yield by an agent with another goal.
         const FOREIGN_CLAIM = 32;
+        /// It walks along the edge of a heap that it may rest in.
+        const HEAP = 64;
+    }
+}
+
+bitflags! {
+    /// The flags of [`Flags::OUTCOME`], in half the room.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Outcome: u16 {
+        const YIELDING = Flags::YIELDING.bits() as u16;
+        const HELD_UP = Flags::HELD_UP.bits() as u16;
+        const BLOCKED = Flags::BLOCKED.bits() as u16;
+        const SETTLED = Flags::SETTLED.bits() as u16;
+        const STOPPED = Flags::STOPPED.bits() as u16;
+        const OVERLAPS = Flags::OVERLAPS.bits() as u16;
+    }
+}
+
+impl From<Outcome> for Flags {
+    #[inline]
+    fn from(outcome: Outcome) -> Self {
+        Self::from_bits_retain(outcome.bits().into())
     }
 }
 
@@ -29,11 +51,20 @@ bitflags! {
 pub(crate) struct Decision {
     pub offset: Vec2,
     pub claim: Rank,
-    /// Of [`Flags::OUTCOME`].
-    pub outcome: Flags,
+    pub outcome: Outcome,
     pub seen: Seen,
     /// The sides beyond which it stamps a gate.
     pub gates: Dirs,
     /// From the second half.
     pub news: News,
+    /// These two hold for the whole step: it takes 2 to the power of `level` ticks, and is binned in `tier`.
+    pub level: u8,
+    pub tier: u8,
+}
+
+impl Decision {
+    #[inline]
+    pub fn clear(&mut self) {
+        *self = Self { level: self.level, tier: self.tier, ..Self::default() };
+    }
 }

@@ -43,6 +43,6 @@ impl Tick<'_> {
         };
         agent.aim = cells * self.half.cell();
         agent.timers.aim = ((agent.aim.length() / agent.speed * BEATS_A_SECOND) as u8).saturating_add(1);
-        agent.flags = (agent.flags | Flags::DETOUR) - Flags::TRACKS;
+        agent.flags = (agent.flags | Flags::DETOUR) - (Flags::TRACKS | Flags::WIDE);
     }
 }

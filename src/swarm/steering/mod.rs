@@ -1,11 +1,14 @@
 //! How an agent steers: the point that it aims at, and what it does about those in its way.
 
 mod aim;
+mod berth;
 mod decide;
 pub(super) mod decision;
 mod detour;
+mod inertia;
 mod look_ahead;
 mod motion;
+mod queue;
 mod right_of_way;
 mod route;
 pub(super) mod tick;

@@ -2,12 +2,13 @@
 
 use glam::Vec2;
 
-use super::decision::{Decision, Seen};
+use super::decision::{Decision, Outcome, Seen};
+use super::inertia::turn_by;
 use super::tick::Tick;
-use super::traffic::is_gate;
+use super::traffic::{is_clear_of_gates, is_gate};
 use crate::grid::{CELL_COST, Cost, Links};
 use crate::search::UNREACHED;
-use crate::swarm::agent::{Agent, FACING_UNIT, Flags, Mode, Rank};
+use crate::swarm::agent::{Agent, FACING_UNIT, Flags, Mode, Rank, nearest_integer};
 use crate::swarm::body::walls;
 use crate::swarm::clock::beats;
 use crate::swarm::event::News;
@@ -23,6 +24,10 @@ const CORNERED_AFTER: u8 = 4;
 const CORNERED_FOR: u8 = 16;
 /// How long a squeeze goes on after the agent has passed the last one in its way.
 const SQUEEZE: u8 = 6;
+/// How long an agent that was pushed out of its place is content with any other.
+const RESTED_FOR: u8 = 32;
+/// How long the game's body makes no headway before the game is told.
+const STUCK_AFTER: u8 = 32;
 
 /// An agent's facing closes this share of the gap to its heading in a second.
 const TURN_RATE: f32 = 12.0;
@@ -30,7 +35,9 @@ const TURN_RATE: f32 = 12.0;
 impl Tick<'_> {
     pub fn make_moves(&self, agents: &mut [Agent], decisions: &mut [Decision]) {
         for (agent, decision) in agents.iter_mut().zip(decisions) {
-            decision.news = self.make_move(agent, decision);
+            if decision.level >= self.lowest_level {
+                decision.news = self.make_move(agent, decision);
+            }
         }
     }
 
@@ -45,37 +52,64 @@ impl Tick<'_> {
         let group = &self.groups[agent.group];
         let links = self.links.of(agent);
         let floor = agent.node;
-        agent.flags = (agent.flags - Flags::OUTCOME) | decision.outcome;
+        let stint = &self.stints[usize::from(decision.level)];
+        agent.flags = (agent.flags - Flags::OUTCOME) | decision.outcome.into();
         agent.claim = decision.claim;
+        if decision.outcome.contains(Outcome::SETTLED) && !decision.outcome.contains(Outcome::YIELDING) {
+            agent.rank = decision.claim;
+        }
         if agent.is(Flags::DRIVEN) {
-            agent.velocity += decision.offset * self.steps_a_second;
-            if !agent.is(Flags::DRIVEN_FAR) {
-                agent.flags |= Flags::BLOCKED;
-            }
-        } else if walls::carry(agent, links, self.half, decision.offset) {
-            agent.velocity += decision.offset * self.steps_a_second;
-            agent.aim -= if agent.mode == Mode::Going { decision.offset } else { Vec2::ZERO };
+            self.drive(agent, links, decision);
+        } else {
+            self.walk(agent, links, decision.offset);
         }
         if decision.seen.contains(Seen::FOREIGN_CLAIM) {
-            agent.flags = (agent.flags | Flags::FOREIGN) - Flags::TRACKS - Flags::DETOUR;
+            agent.flags = (agent.flags | Flags::FOREIGN) - (Flags::TRACKS | Flags::DETOUR | Flags::WIDE);
             agent.aim = decision.offset.normalize_or_zero() * 4.0 * self.half.cell();
             agent.timers.aim = YIELD;
         }
 
-        let passed = self.passed.beats_of(agent.slot);
+        let passed = stint.passed.beats_of(agent.slot);
         let mut news = News::empty();
         if passed > 0 || decision.seen.contains(Seen::SQUEEZE) {
-            news = self.count_beats(agent, decision.seen, links, passed);
+            news = self.count_beats(agent, decision.seen, links, passed)
+                | count_rest_and_headway(agent, decision.seen, passed);
+        }
+        if agent.node != floor {
+            agent.flags.set(Flags::CLEAR_OF_GATES, is_clear_of_gates(links, agent.node));
         }
         // Beside a wall, a new floor may hide the point that the agent was walking to.
         let is_unsure =
             agent.node != floor && (decision.seen.contains(Seen::WALL) || links.way(agent.node).has_extras());
-        if self.is_aim_spent(agent, group, is_unsure) {
+        let is_aim_spent = self.is_aim_spent(agent, group, is_unsure);
+        if is_aim_spent {
             news |= self.take_aim(agent, links);
         }
-        news.set(News::WANTS_RIDE, agent.mode == Mode::Boarding);
-        self.update_bearing(agent, group);
+        news.set(News::WANTS_RIDE, (agent.mode == Mode::Boarding) & !agent.is_fixed());
+        self.update_bearing(agent, group, stint.seconds, is_aim_spent || stint.passed.has_a_beat());
         news
+    }
+
+    #[inline(always)]
+    fn walk(&self, agent: &mut Agent, links: &Links, offset: Vec2) {
+        if walls::carry(agent, links, self.half, offset) {
+            agent.velocity += offset * self.steps_a_second;
+            agent.aim -= if agent.mode == Mode::Going { offset } else { Vec2::ZERO };
+        }
+    }
+
+    /// The game's body only gets a velocity. If it takes several ticks, it is walked ahead so that they add up to the
+    /// move that it would have made, and put back when the step ends.
+    fn drive(&self, agent: &mut Agent, links: &Links, decision: &Decision) {
+        if decision.level == 0 {
+            agent.velocity += decision.offset * self.steps_a_second;
+        } else if decision.offset != Vec2::ZERO {
+            self.walk(agent, links, decision.offset);
+            agent.flags |= Flags::AHEAD;
+        }
+        if !agent.is(Flags::DRIVEN_FAR) {
+            agent.flags |= Flags::BLOCKED;
+        }
     }
 
     fn count_beats(&self, agent: &mut Agent, seen: Seen, links: &Links, passed: u8) -> News {
@@ -135,12 +169,13 @@ impl Tick<'_> {
         }
         let target =
             group.targets.get(usize::from(agent.waypoint)).filter(|_| !agent.has_journey() && agent.is(Flags::ALERT));
-        let (offset, stop_distance) = match target {
-            Some(target) => (agent.spot.to(target.spot, self.half), target.stop_distance),
-            None if agent.is(Flags::TRACKS) => (agent.aim, group.options.stop_distance),
+        let (offset, keep_off) = match target {
+            Some(target) => (agent.spot.to(target.spot, self.half), target.keep_off),
+            None if agent.is(Flags::TRACKS) => (agent.aim, 0.0),
             None => (Vec2::MAX, 0.0),
         };
-        let reach = Self::arrival_reach(agent, stop_distance);
+        let stop_distance = group.stop_distance_of(agent);
+        let reach = agent.arrival_reach(if keep_off > stop_distance { keep_off } else { stop_distance });
         let was_near = agent.is(Flags::NEAR);
         let is_near = offset.length_squared() <= reach * reach;
         agent.flags.set(Flags::NEAR, is_near);
@@ -155,9 +190,9 @@ impl Tick<'_> {
     /// Works out the rank and facing that go with the agent's new place and aim. A settled agent keeps its rank, so that
     /// changing crowd weights do not stir a crowd at rest.
     #[inline]
-    fn update_bearing(&self, agent: &mut Agent, group: &Group) {
+    fn update_bearing(&self, agent: &mut Agent, group: &Group, seconds: f32, is_rank_due: bool) {
         let distance = agent.aim.length();
-        if distance == 0.0 || agent.mode != Mode::Going {
+        if distance == 0.0 || agent.mode != Mode::Going || agent.is(Flags::HOLDING) && !agent.has_journey() {
             agent.rank = if matches!(agent.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding) {
                 Rank::AT_REST
             } else {
@@ -169,16 +204,16 @@ impl Tick<'_> {
                 .filter(|_| agent.is(Flags::ALERT) && !agent.has_journey());
             let heading = target.and_then(|target| agent.spot.to(target.spot, self.half).try_normalize());
             if let Some(heading) = heading {
-                self.turn(agent, heading);
+                turn(agent, heading, seconds);
             }
             return;
         }
         let heading = agent.aim * (1.0 / distance);
         let cell = self.half.cell();
-        self.turn(agent, heading);
+        turn(agent, heading, seconds);
         if agent.timers.cornered > 0 {
             agent.rank = Rank::CORNERED;
-        } else if !agent.is(Flags::DETOUR | Flags::FOREIGN | Flags::SETTLED) {
+        } else if is_rank_due && !agent.is(Flags::DETOUR | Flags::FOREIGN | Flags::SETTLED) {
             let cells = |cost: Cost| cost as i64 as f32 / CELL_COST as f32;
             agent.rank = Rank::of(match self.fields.of(agent.group).cost(agent.node) {
                 _ if agent.has_journey() => cells(self.journey_beyond_aim(agent)) + distance / cell,
@@ -188,15 +223,42 @@ impl Tick<'_> {
             });
         }
     }
+}
 
-    #[inline]
-    fn turn(&self, agent: &mut Agent, heading: Vec2) {
-        let facing = agent.facing();
-        // Turning about, it swings round by the side instead of shrinking through nothing.
-        let behind = -facing.dot(heading);
-        let toward =
-            heading + facing.perp() * if behind > 0.0 { behind.copysign(facing.perp_dot(heading) + 1e-6) } else { 0.0 };
-        let share = if TURN_RATE * self.seconds < 1.0 { TURN_RATE * self.seconds } else { 1.0 };
-        agent.facing = ((facing + (toward - facing) * share) * FACING_UNIT).to_array().map(|part| part as i16);
+fn count_rest_and_headway(agent: &mut Agent, seen: Seen, passed: u8) -> News {
+    if seen.contains(Seen::HEAP) {
+        agent.timers.skirting = agent.timers.skirting.saturating_add(passed);
     }
+    let is_at_its_goal = agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && !agent.is(Flags::CUT_OFF);
+    if is_at_its_goal {
+        agent.timers.rested = RESTED_FOR;
+    } else if !agent.is(Flags::BLOCKED | Flags::FOREIGN) {
+        agent.timers.rested = agent.timers.rested.saturating_sub(passed);
+    }
+    if !agent.is(Flags::DRIVEN) {
+        return News::empty();
+    }
+    let is_in_vain = agent.is(Flags::BLOCKED | Flags::DETOUR) && !agent.stands();
+    let stuck = agent.timers.stuck;
+    agent.timers.stuck =
+        if is_in_vain { stuck.saturating_add(passed).min(STUCK_AFTER) } else { stuck.saturating_sub(passed) };
+    let was_stuck = agent.is(Flags::STUCK);
+    agent.flags.set(Flags::STUCK, agent.timers.stuck >= if was_stuck { 1 } else { STUCK_AFTER });
+    if agent.is(Flags::STUCK) && !was_stuck { News::STUCK } else { News::empty() }
+}
+
+#[inline]
+fn turn(agent: &mut Agent, heading: Vec2, seconds: f32) {
+    if let Some(turn_rate) = agent.is(Flags::SLUGGISH).then(|| agent.turn_rate.get()).flatten() {
+        turn_by(agent, heading, turn_rate * seconds);
+        return;
+    }
+    let facing = agent.facing();
+    // Turning about, it swings round by the side instead of shrinking through nothing.
+    let behind = -facing.dot(heading);
+    let toward =
+        heading + facing.perp() * if behind > 0.0 { behind.copysign(facing.perp_dot(heading) + 1e-6) } else { 0.0 };
+    let share = if TURN_RATE * seconds < 1.0 { TURN_RATE * seconds } else { 1.0 };
+    agent.facing =
+        ((facing + (toward - facing) * share) * FACING_UNIT).to_array().map(|part| nearest_integer(part) as i16);
 }

@@ -3,11 +3,12 @@
 //! An agent that is held up claims the way ahead. A neighbour in it with a weaker rank yields, and if it is held up in
 //! turn, passes that claim on, as in priority inheritance (Okumura et al., 2019). The winner gets nearer and so
 //! stronger, which keeps the outcome from swinging. One that cannot yield, at the end of a pocket, outranks everybody
-//! until it is out: that is the backtracking. When all of this fails for long enough, the agent squeezes past.
+//! until it is out: that is the backtracking. A lighter agent always yields to a heavier one.
+//! When all of this fails for long enough, the agent squeezes past.
 
 use glam::Vec2;
 
-use crate::swarm::agent::{Agent, Flags, Mode, Rank};
+use crate::swarm::agent::{Agent, Flags, Rank, Teams};
 
 /// The strongest claim that an agent stands in the way of.
 #[derive(Clone, Copy, Default)]
@@ -24,25 +25,30 @@ pub(crate) struct Claim {
 /// claimant aside.
 const BEHIND: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
+/// Beats for which an agent is blocked before it asks groupmates to back off. Elbow room mostly frees it sooner.
+const PATIENCE: u8 = 2;
+
 impl Claim {
     /// Takes in the claim of a neighbour that lies `toward` from the agent.
     #[inline]
-    pub fn heed(&mut self, agent: &Agent, other: &Agent, toward: Vec2) {
-        if !other.is(Flags::HELD_UP) | (other.claim >= self.rank) {
+    pub fn heed(&mut self, agent: &Agent, other: &Agent, toward: Vec2, teams: &Teams) {
+        if !other.is(Flags::HELD_UP) || !teams.may_push(other, agent) {
             return;
         }
-        let is_foreign = other.goal != agent.goal || other.is(Flags::FOREIGN);
-        let stands = agent.mode != Mode::Going || agent.is(Flags::SETTLED | Flags::STOPPED);
-        let own = if is_foreign && stands { Rank::NONE } else { agent.rank };
-        if other.claim.with_slot(other.slot) >= own.with_slot(agent.slot) {
+        let is_outweighed = other.outweighs(agent);
+        let is_foreign = is_outweighed || other.is(Flags::FOREIGN) || !agent.goes_with(other);
+        let rank = if is_outweighed { other.claim.min(Rank::CORNERED) } else { other.claim };
+        let own = if is_outweighed || is_foreign && agent.stands() { Rank::NONE } else { agent.rank };
+        let is_insistent = is_foreign || other.timers.blocked >= PATIENCE || other.is(Flags::YIELDING);
+        if !is_insistent || rank >= self.rank || rank.with_slot(other.slot) >= own.with_slot(agent.slot) {
             return;
         }
         let heading = other.aim.normalize_or_zero();
         let (ahead, lateral) = (-heading.dot(toward), -heading.perp().dot(toward));
         if is_foreign && ahead > 0.0 {
-            *self = Self { rank: other.claim, is_foreign, back: heading, aside: heading.perp() * lateral.signum() };
+            *self = Self { rank, is_foreign, back: heading, aside: heading.perp() * lateral.signum() };
         } else if !is_foreign && (ahead >= -BEHIND || other.is(Flags::YIELDING)) {
-            *self = Self { rank: other.claim, is_foreign, back: -toward, aside: Vec2::ZERO };
+            *self = Self { rank, is_foreign, back: -toward, aside: Vec2::ZERO };
         }
     }
 }

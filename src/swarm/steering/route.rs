@@ -3,10 +3,11 @@
 use super::aim::Aim;
 use super::tick::Tick;
 use crate::grid::{CELL_COST, Cost, Links, Node};
-use crate::search::body_line;
+use crate::search::{Surcharges, body_line};
 use crate::swarm::agent::{Agent, Flags, Mode, Spot};
 use crate::swarm::event::News;
 use crate::swarm::goal::journey::Corner;
+use crate::swarm::goal::planner::is_obstructed;
 use crate::swarm::goal::target::Target;
 
 impl Tick<'_> {
@@ -18,14 +19,16 @@ impl Tick<'_> {
             news.set(News::NEEDS_ROUTE, !journey.is_planned);
             return Aim::Stand(if journey.is_planned { Mode::Stranded } else { Mode::Planning });
         };
-        if self.has_arrived(agent, &self.groups[agent.group], target, links) {
+        agent.set_out_for(target.spot, target.height);
+        if self.has_arrived(agent, &self.groups[agent.group], &target.among(self.discs, links), links) {
             return Aim::Stand(if journey.is_planned { Mode::Arrived } else { Mode::Planning });
         }
+        let obstacles = self.fields.obstacles(links, self.options);
         while let [corner, next, ..] = corners {
             if next.helper_edge.is_some() && corner.node == agent.node {
                 return Aim::Stand(Mode::Boarding);
             }
-            if next.helper_edge.is_some() || !is_past(agent.node, corner, next, links) {
+            if next.helper_edge.is_some() || !is_past(agent.node, corner, next, links, obstacles) {
                 break;
             }
             corners = &corners[1..];
@@ -34,8 +37,14 @@ impl Tick<'_> {
         let node = corners[0].node;
         let corner = Target { node, spot: Spot::on(links, node), ..*target };
         // It may have been pushed off its route, or the route may have been cut.
-        news.set(News::NEEDS_ROUTE, node == agent.node && node != target.node || !self.sees(agent, &corner, links));
-        if node == target.node { Aim::Target(target.spot) } else { Aim::Floor(node) }
+        let is_astray = node == agent.node && node != target.node || !self.sees(agent, &corner, links);
+        let may_go_round = self.beat >= journey.rests_until && !agent.is(Flags::SETTLED) && !agent.is_fixed();
+        news.set(News::NEEDS_ROUTE, is_astray || may_go_round && is_obstructed(links, obstacles, agent.node, node));
+        if node == target.node {
+            return Aim::Target(target.spot);
+        }
+        let onward = || corners.get(1).filter(|next| next.helper_edge.is_none()).map(|next| next.node);
+        self.berth(agent, links, node, onward).map_or(Aim::Floor(node), Aim::Berth)
     }
 
     /// What an agent's route costs from the point that it aims at.
@@ -46,9 +55,10 @@ impl Tick<'_> {
 }
 
 /// Whether going straight to `next` is no dearer than going by `corner`.
-fn is_past(node: Node, corner: &Corner, next: &Corner, links: &Links) -> bool {
+fn is_past(node: Node, corner: &Corner, next: &Corner, links: &Links, obstacles: Surcharges) -> bool {
     let by_corner = || body_line(links, node, corner.node).map(|line| line + corner.cost_left - next.cost_left);
     node == corner.node
         || body_line(links, node, next.node)
             .is_some_and(|line| by_corner().is_none_or(|cost| line <= cost + CELL_COST / 1024))
+            && !is_obstructed(links, obstacles, node, next.node)
 }

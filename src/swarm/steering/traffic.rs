@@ -41,15 +41,10 @@ pub(crate) fn is_gate(links: &Links, node: Node) -> bool {
     links.exits(node).has_narrow_way()
 }
 
-/// Seldom true, and found without a branch that is hard to predict.
-#[inline(always)]
-fn may_meet_a_gate(links: &Links, node: Node, heading: Vec2) -> bool {
-    let sign = |part: f32| 1 - 2 * i32::from(part.is_sign_negative());
-    let leads_to_one = |dx, dz| {
-        let way = links.way(links.offset(node, dx, dz));
-        way.has_extras() | way.out.has_narrow_way()
-    };
-    links.way(node).has_extras() | leads_to_one(sign(heading.x), 0) | leads_to_one(0, sign(heading.y))
+/// Whether there is surely no gate at or beside a floor.
+pub(crate) fn is_clear_of_gates(links: &Links, node: Node) -> bool {
+    let may_be_one = |node| links.way(node).has_extras() | links.way(node).out.has_narrow_way();
+    !Dir::STRAIGHT.iter().fold(may_be_one(node), |any, &dir| any | may_be_one(links.beside(node, dir)))
 }
 
 impl Stamp {
@@ -69,7 +64,6 @@ fn entering(agent: &Agent, dir: Dir, half: Half) -> Vec2 {
 impl Traffic {
     /// Walls off the gates ahead whose stamps are against the agent. Gives the sides beyond which it is about to enter a
     /// gate, and whether one stops it.
-    #[inline]
     pub fn add_limits(
         &self,
         tick: &Tick,
@@ -81,9 +75,6 @@ impl Traffic {
         let mut sides = Dirs::NONE;
         let mut is_stopped = false;
         let half = tick.half;
-        if !may_meet_a_gate(links, agent.node, heading) {
-            return (sides, is_stopped);
-        }
         for axis in 0..2 {
             let sign = 1f32.copysign(heading[axis]);
             let gap = half.0[axis] - agent.spot.inside[axis] * sign - agent.radius;
@@ -108,12 +99,9 @@ impl Traffic {
     }
 
     /// Stamps the gates that agents are on or about to enter, in the crowd's order.
-    pub fn stamp_all(&mut self, tick: &Tick, agents: &[Agent], decisions: &[Decision]) {
-        for (agent, decision) in agents
-            .iter()
-            .zip(decisions)
-            .filter(|(_, decision)| decision.seen.contains(Seen::GATE) || decision.gates != Dirs::NONE)
-        {
+    pub fn stamp_all<'a>(&mut self, tick: &Tick, decided: impl Iterator<Item = (&'a Agent, &'a Decision)>) {
+        let is_at_a_gate = |decision: &Decision| decision.seen.contains(Seen::GATE) || decision.gates != Dirs::NONE;
+        for (agent, decision) in decided.filter(|(_, decision)| is_at_a_gate(decision)) {
             for dir in decision.gates {
                 if let Some(gate) = tick.links.of(agent).step_toward(agent.node, dir, Flow::Forward) {
                     self.stamp(gate, agent, entering(agent, dir, tick.half), tick);

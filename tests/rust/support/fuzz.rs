@@ -48,13 +48,13 @@ pub fn calls(bytes: &[u8]) -> Game {
 
 /// The sample saves of the newest format, in the order of `OBJECTS`.
 pub const SAMPLES: [&[u8]; 7] = [
-    include_bytes!("../../fixtures/1/grid.save"),
-    include_bytes!("../../fixtures/1/graph.save"),
-    include_bytes!("../../fixtures/1/swarm.save"),
-    include_bytes!("../../fixtures/1/deliveries.save"),
-    include_bytes!("../../fixtures/1/desire.save"),
-    include_bytes!("../../fixtures/1/walkers.save"),
-    include_bytes!("../../fixtures/1/convoys.save"),
+    include_bytes!("../../fixtures/2/grid.save"),
+    include_bytes!("../../fixtures/2/graph.save"),
+    include_bytes!("../../fixtures/2/swarm.save"),
+    include_bytes!("../../fixtures/2/deliveries.save"),
+    include_bytes!("../../fixtures/2/desire.save"),
+    include_bytes!("../../fixtures/2/walkers.save"),
+    include_bytes!("../../fixtures/2/convoys.save"),
 ];
 
 /// Mends the length and checksum of a save, as a forger would.

@@ -78,6 +78,14 @@ impl Script<'_> {
         })
     }
 
+    fn handling(&mut self) -> Handling {
+        let mut handling = Handling::default().with_mass(0.5 + self.number(3.0)).with_team(self.below(3) as u32);
+        handling.acceleration = self.flag().then(|| self.number(9.0));
+        handling.turn_rate = self.flag().then(|| self.number(9.0));
+        handling.stop_distance = self.flag().then(|| self.number(3.0));
+        handling
+    }
+
     fn group(&mut self) -> Result<GroupOptions> {
         let aggro_range = (self.below(4) == 3).then(|| self.number(9.0));
         let [flees, aggro_needs_sight, game_ends_rides] = [0; 3].map(|_| self.below(6) == 5);
@@ -246,7 +254,7 @@ impl Game {
             RouteOptions { closest: script.flag(), straighten: script.flag() },
             Budget::new(script.below(2000) as u64),
         );
-        match script.below(8) {
+        match script.below(9) {
             0 => drop(grid.prepare(&mover, budget)?),
             1 => self.job.start(grid, Ends::Between(from, to), &mover, options)?,
             2 => {
@@ -260,6 +268,10 @@ impl Game {
             4 => return Ok(format!("{:?}", grid.audit(&AuditOptions { mover, ..AuditOptions::default() })?.len())),
             5 => return Ok(format!("{:?}", self.swarm.agents_near(grid, from, script.number(5.0))?)),
             6 => return Ok(format!("{:?}", self.desire.wear(grid)?)),
+            7 => {
+                let id = script.one_of(&self.swarm.agents(grid).map(|agent| agent.id).collect::<Vec<_>>())?;
+                return Ok(format!("{:?} {:?}", self.swarm.progress(grid, id)?, self.swarm.route_ahead(grid, id)?));
+            }
             _ => return Ok(format!("{:?}", grid.route(from, to, &mover)?)),
         }
         Ok(String::new())
@@ -271,7 +283,7 @@ impl Game {
         let ids: Vec<AgentId> =
             swarm.agents(grid).map(|agent| agent.id).skip(script.below(16)).take(script.below(4)).collect();
         let places: Vec<Vec3> = ids.iter().map(|_| script.place()).collect();
-        match script.below(20) {
+        match script.below(24) {
             0 if groups.len() < 16 => swarm.add_group(grid, script.group()?).map(|id| groups.push(id)),
             1 if group != groups[0] => swarm.remove_group(group),
             2 => swarm
@@ -302,6 +314,13 @@ impl Game {
                     routes_per_step: 1,
                     ..SwarmOptions::default()
                 })
+            }
+            17 => swarm.set_handling(&ids, script.handling()),
+            18 => swarm.set_holding(&ids, script.flag()),
+            19 => swarm.add_impulses(grid, &ids, &places),
+            20 => {
+                let rules = TeamRules::default().with_pushes(script.below(8) as u32);
+                swarm.set_team_rules(script.below(3) as u32, rules.with_squeezes_through(script.below(8) as u32))
             }
             _ => swarm.set_targets(grid, group, &[script.place(), script.place(), script.place()][..script.below(4)]),
         }

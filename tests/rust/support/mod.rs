@@ -3,7 +3,7 @@ pub mod game;
 pub mod model;
 pub mod worlds;
 
-use wendway::{Cell, Diagonals, Grid, GridOptions, Legend, Mover, Seconds, Speed, Vec3};
+use wendway::{Cell, Diagonals, Grid, GridOptions, Legend, Mover, Seconds, Shape, Speed, Vec3};
 
 /// The folder of the benchmark maps.
 pub fn data() -> std::path::PathBuf {
@@ -58,6 +58,17 @@ pub fn level_with(options: GridOptions, text: &str) -> Grid {
 /// The rows of an open map.
 pub fn open(width: usize, depth: usize) -> String {
     (".".repeat(width) + "\n").repeat(depth)
+}
+
+/// The rows of a map with floors where `is_open` says.
+pub fn plan(width: i32, depth: i32, is_open: impl Fn(i32, i32) -> bool) -> String {
+    let row = |z| (0..width).map(|x| if is_open(x, z) { '.' } else { '#' }).chain(['\n']).collect::<String>();
+    (0..depth).map(row).collect()
+}
+
+/// A box that stands on flat ground.
+pub fn slab(center: Vec3, width: f32, depth: f32) -> Shape {
+    Shape::Box { center, size: Vec3::new(width, 1.0, depth), yaw: 0.0 }
 }
 
 pub fn time(grid: &Grid, from: Vec3, to: Vec3) -> wendway::Result<Seconds> {

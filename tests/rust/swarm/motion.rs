@@ -34,8 +34,7 @@ fn a_mixed_crowd_keeps_out_of_walls_and_each_other_under_every_rule_and_frame_ti
             Stage::drawn_with(GridOptions { diagonals, ..GridOptions::default() }, GroupOptions::default(), ROOMS);
         let fast: Vec<AgentId> = stage.ids().into_iter().step_by(3).collect();
         stage.swarm.set_speeds(&fast, &vec![30.0; fast.len()]).unwrap();
-        let small = AgentOptions { radius: 0.1, user_data: 20, ..AgentOptions::new(stage.group) };
-        stage.swarm.add_agents(&stage.grid, &small, &[1.0, 2.0, 3.0].map(|x| Vec3::new(x, 0.0, 2.0))).unwrap();
+        stage.add_sized(0.1, &[1.0, 2.0, 3.0].map(|x| Vec3::new(x, 0.0, 2.0)));
         assert!(stage.clear(frame).is_some(), "{diagonals:?} left {:?}", stage.agents());
     }
 }

@@ -8,7 +8,7 @@ use wendway::*;
 use super::{FRAME, Stage};
 use crate::support::*;
 
-fn whole_series() -> Option<u64> {
+pub fn whole_series() -> Option<u64> {
     std::env::var("WENDWAY_SEEDS").ok().map(|seeds| seeds.parse().unwrap())
 }
 
@@ -163,8 +163,7 @@ fn two_piles_in_a_corridor_squeeze_through_each_other() {
         }
         for _ in 0..400 {
             stage.step(0.25);
-            let arrived = stage.agents().into_iter().filter(|agent| agent.state == AgentState::Arrived);
-            stage.swarm.remove_agents(&arrived.map(|agent| agent.id).collect::<Vec<_>>()).unwrap();
+            stage.remove_where(|agent| agent.state == AgentState::Arrived);
         }
         assert_eq!(stage.swarm.agent_count(), 0, "piles of {count}");
     }

@@ -11,4 +11,23 @@ pub struct Exemption {
     pub reason: &'static str,
 }
 
-pub const EXEMPTIONS: &[Exemption] = &[];
+pub const EXEMPTIONS: &[Exemption] = &[
+    Exemption {
+        file: "tests/c/replay.c",
+        text: "ww_simulation_version() == 1",
+        replacement: "ww_simulation_version() > 1",
+        reason: "steering has changed under a higher simulation version",
+    },
+    Exemption {
+        file: "tests/c/replay.c",
+        text: "// prints swarm d1eefe1dacd2ce20",
+        replacement: "",
+        reason: "the swarm's checksum is that of simulation version 1",
+    },
+    Exemption {
+        file: "tests/c/replay.c",
+        text: "// prints save a5eeaa01896d544e",
+        replacement: "",
+        reason: "it is the checksum of that swarm's save",
+    },
+];

@@ -194,6 +194,8 @@ namespace Wendway
         RideEnded = 5,
         /// <summary>It began to squeeze past others.</summary>
         Squeezed = 6,
+        /// <summary>The game drives it, and it has made no headway for two seconds.</summary>
+        Stuck = 7,
     }
 
     /// <summary>What an agent is doing, or why it is not moving.</summary>
@@ -213,7 +215,7 @@ namespace Wendway
         NoRoute = 5,
         /// <summary>There is no floor under it or nearby. It rejoins when there is.</summary>
         OffGrid = 6,
-        /// <summary>It stands behind a groupmate that is at rest, or has fled as far as it can.</summary>
+        /// <summary>It stands behind another that is at rest, or has fled as far as it can.</summary>
         Settled = 7,
         /// <summary>It is making way for another.</summary>
         Yielding = 8,
@@ -227,6 +229,21 @@ namespace Wendway
         Planning = 12,
         /// <summary>The game has paused it.</summary>
         Paused = 13,
+        /// <summary>It holds its position.</summary>
+        Holding = 14,
+    }
+
+    /// <summary>Whether an agent has got where it was sent.</summary>
+    public enum Arrival : uint
+    {
+        /// <summary>It is under way, or has nowhere to go.</summary>
+        Pending = 0,
+        /// <summary>It is within its stop distance of its target or destination.</summary>
+        AtGoal = 1,
+        /// <summary>
+        /// It has stopped short, because others are in the way, there is no route, or nobody can stand there.
+        /// </summary>
+        AsNearAsPossible = 2,
     }
 
     /// <summary>The two parts of a delivery.</summary>

@@ -754,6 +754,18 @@ namespace Wendway
         /// <summary>A <c>SwarmEventKind</c> value.</summary>
         public SwarmEventKind Kind;
         internal uint reserved;
+        /// <summary>
+        /// Which of its group's targets it reached, noticed, lost or cannot reach, by its place in their list.
+        /// </summary>
+        public uint Target;
+        internal uint hasTarget;
+
+        /// <summary>True if the event is about one.</summary>
+        public bool HasTarget
+        {
+            readonly get => hasTarget != 0;
+            set => hasTarget = value ? 1u : 0u;
+        }
     }
 
     /// <summary>A traffic stamp, for drawing.</summary>
@@ -896,6 +908,105 @@ namespace Wendway
         public Vec3 Facing;
         /// <summary>A <c>AgentState</c> value.</summary>
         public AgentState State;
+    }
+
+    /// <summary>How an agent moves, and how it stands up to others.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Handling
+    {
+        internal uint size;
+        /// <summary>World units a second that it gains or sheds in a second. Default 0, which is at once.</summary>
+        public float Acceleration;
+        /// <summary>
+        /// Radians a second. With a turn rate, it walks the way that it faces. Default 0, which is at once.
+        /// </summary>
+        public float TurnRate;
+        /// <summary>
+        /// It makes way for heavier agents, is never pushed by lighter ones, and divides an impulse by this. Default 1.
+        /// </summary>
+        public float Mass;
+        /// <summary>From 0, the default, to 31.</summary>
+        public uint Team;
+        /// <summary>
+        /// It has arrived when its edge is this near its target or destination. Default -1, which is as its group says.
+        /// </summary>
+        public float StopDistance;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Handling Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Handling value;
+                Library.Check(ww_handling_init((WwHandling*)&value, (uint)sizeof(Handling)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>
+    /// What one team's agents may do to others. Each mask has bit <c>n</c> for team <c>n</c>, the team's own included.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct TeamRules
+    {
+        internal uint size;
+        /// <summary>The teams that make way for it. Default all.</summary>
+        public uint Pushes;
+        /// <summary>The teams that it may squeeze through where there is no way round. Default all.</summary>
+        public uint SqueezesThrough;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static TeamRules Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                TeamRules value;
+                Library.Check(ww_team_rules_init((WwTeamRules*)&value, (uint)sizeof(TeamRules)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>How far an agent has got.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct AgentProgress
+    {
+        /// <summary>How long its route takes at its speed, if nobody is in the way.</summary>
+        public double SecondsLeft;
+        /// <summary>The first point of that route.</summary>
+        public Vec3 NextCorner;
+        internal uint hasRoute;
+        /// <summary>A <c>Arrival</c> value.</summary>
+        public Arrival Arrival;
+        /// <summary>Which of its group's targets it is bound for, by its place in their list.</summary>
+        public uint Target;
+        internal uint hasTarget;
+        internal uint reserved;
+
+        /// <summary>True if it has a route, without which those two are 0.</summary>
+        public bool HasRoute
+        {
+            readonly get => hasRoute != 0;
+            set => hasRoute = value ? 1u : 0u;
+        }
+
+        /// <summary>True if it is bound for one.</summary>
+        public bool HasTarget
+        {
+            readonly get => hasTarget != 0;
+            set => hasTarget = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>A corner that an agent has yet to pass.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct AgentCorner
+    {
+        /// <summary>Where it is.</summary>
+        public Vec3 Position;
     }
 
     /// <summary>How deliveries are timed.</summary>

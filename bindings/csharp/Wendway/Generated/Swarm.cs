@@ -192,7 +192,10 @@ namespace Wendway
             }
         }
 
-        /// <summary>Adds an agent to a group at each position. If one cannot be placed, none is added.</summary>
+        /// <summary>
+        /// Adds an agent to a group at each position. If one cannot be placed, none is added. One that the game drives
+        /// may start in the air above a floor.
+        /// </summary>
         public void AddAgents(
             ulong group, ReadOnlySpan<Vec3> positions, AgentOptions? options = null, Span<ulong> ids = default)
         {
@@ -412,6 +415,98 @@ namespace Wendway
             Agent agentFound = default;
             Check(ww_swarm_get_agent(Handle, id, (WwAgent*)&agentFound, (uint)sizeof(Agent)));
             return agentFound;
+        }
+
+        /// <summary>Gives all of these agents one acceleration, turn rate, mass, team and stop distance.</summary>
+        public void SetHandling(ReadOnlySpan<ulong> ids, Handling handling)
+        {
+            fixed (ulong* idsAt = ids.Items())
+            {
+                Check(ww_swarm_set_handling(Handle, idsAt, (uint)ids.Length, Library.Sized<WwHandling>(&handling)));
+            }
+        }
+
+        /// <summary>Reads how an agent handles.</summary>
+        public Handling GetHandling(ulong id)
+        {
+            var handlingFound = new Handling { size = (uint)sizeof(Handling) };
+            Check(ww_swarm_get_handling(Handle, id, (WwHandling*)&handlingFound));
+            return handlingFound;
+        }
+
+        /// <summary>Says whom a team's agents may push, and squeeze through.</summary>
+        public void SetTeamRules(uint team, TeamRules rules)
+        {
+            Check(ww_swarm_set_team_rules(Handle, team, Library.Sized<WwTeamRules>(&rules)));
+        }
+
+        /// <summary>Reads what a team's agents may do to others.</summary>
+        public TeamRules GetTeamRules(uint team)
+        {
+            var rulesFound = new TeamRules { size = (uint)sizeof(TeamRules) };
+            Check(ww_swarm_get_team_rules(Handle, team, (WwTeamRules*)&rulesFound));
+            return rulesFound;
+        }
+
+        /// <summary>
+        /// Has agents hold their positions, or lets them go on. Nothing moves one that does, and routes go round it.
+        /// Unlike a paused agent, it still turns toward its goal and notices targets.
+        /// </summary>
+        public void SetHolding(ReadOnlySpan<ulong> ids, bool isHolding)
+        {
+            fixed (ulong* idsAt = ids.Items())
+            {
+                Check(ww_swarm_set_holding(Handle, idsAt, (uint)ids.Length, isHolding ? 1u : 0u));
+            }
+        }
+
+        /// <summary>
+        /// Knocks agents back. Each gains its impulse over its mass as a velocity, and slides as far as that would take
+        /// it in a quarter of a second, unless a wall or fence stops it. It shoves those that it runs into. The upward
+        /// part counts for nothing.
+        /// </summary>
+        public void AddImpulses(ReadOnlySpan<ulong> ids, ReadOnlySpan<Vec3> impulses)
+        {
+            Library.CheckLengths(ids.Length, impulses.Length, nameof(impulses));
+            fixed (ulong* idsAt = ids.Items())
+            fixed (Vec3* impulsesAt = impulses.Items())
+            {
+                Check(ww_swarm_add_impulses(Handle, idsAt, (WwVec3*)impulsesAt, (uint)ids.Length));
+            }
+        }
+
+        /// <summary>Reads how far an agent has got. For one that follows its group, this costs a route.</summary>
+        public AgentProgress GetProgress(ulong id)
+        {
+            AgentProgress progressFound = default;
+            Check(ww_swarm_get_progress(Handle, id, (WwAgentProgress*)&progressFound, (uint)sizeof(AgentProgress)));
+            return progressFound;
+        }
+
+        /// <summary>
+        /// Lists the corners that an agent has yet to pass, ending at its goal. There are none if it has no route, or
+        /// flees. For one that follows its group this is the quickest route, from which a crowd may turn it aside.
+        /// Gives how many there are; an empty span only counts them.
+        /// </summary>
+        public int ListRouteAhead(ulong id, Span<AgentCorner> into)
+        {
+            uint count;
+            fixed (AgentCorner* intoAt = into)
+            {
+                Check(
+                    ww_swarm_list_route_ahead(Handle, id, (WwAgentCorner*)intoAt, (uint)sizeof(AgentCorner),
+                    (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>
+        /// Lists the corners that an agent has yet to pass, ending at its goal. There are none if it has no route, or
+        /// flees. For one that follows its group this is the quickest route, from which a crowd may turn it aside.
+        /// </summary>
+        public AgentCorner[] ListRouteAhead(ulong id)
+        {
+            return Library.ReadAll<AgentCorner>(into => ListRouteAhead(id, into));
         }
 
         /// <summary>Saves a swarm. Gives how many there are; an empty span only counts them.</summary>

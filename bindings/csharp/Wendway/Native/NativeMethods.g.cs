@@ -30,8 +30,8 @@ namespace Wendway.Native
         internal static extern int ww_agent_options_init(WwAgentOptions* options, uint size);
 
         /// <summary>
-        ///  Adds an agent to a group at each position. If one cannot be placed, none is added.
-        ///  `options` may be null, and so may `out_ids`, which otherwise gets `count` ids.
+        ///  Adds an agent to a group at each position. If one cannot be placed, none is added. One that the game drives may
+        ///  start in the air above a floor. `options` may be null, and so may `out_ids`, which otherwise gets `count` ids.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_add_agents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_add_agents(WwSwarm swarm, ulong group, WwVec3* positions, uint count, WwAgentOptions* options, ulong* out_ids);
@@ -938,6 +938,69 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_field_times", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_field_times(WwSwarm swarm, ulong group, WwCell* cells, uint count, WwTime* out_times);
+
+        /// <summary>
+        ///  Fills a `WwHandling` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_handling_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_handling_init(WwHandling* handling, uint size);
+
+        /// <summary>
+        ///  Gives all of these agents one acceleration, turn rate, mass, team and stop distance. `handling` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_set_handling", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_set_handling(WwSwarm swarm, ulong* ids, uint count, WwHandling* handling);
+
+        /// <summary>
+        ///  Reads how an agent handles. Set `out_handling-&gt;size` first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_get_handling", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_get_handling(WwSwarm swarm, ulong id, WwHandling* out_handling);
+
+        /// <summary>
+        ///  Fills a `WwTeamRules` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_team_rules_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_team_rules_init(WwTeamRules* rules, uint size);
+
+        /// <summary>
+        ///  Says whom a team's agents may push, and squeeze through. `rules` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_set_team_rules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_set_team_rules(WwSwarm swarm, uint team, WwTeamRules* rules);
+
+        /// <summary>
+        ///  Reads what a team's agents may do to others. Set `out_rules-&gt;size` first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_get_team_rules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_get_team_rules(WwSwarm swarm, uint team, WwTeamRules* out_rules);
+
+        /// <summary>
+        ///  Has agents hold their positions (1), or lets them go on (0). Nothing moves one that does, and routes go round it.
+        ///  Unlike a paused agent, it still turns toward its goal and notices targets.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_set_holding", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_set_holding(WwSwarm swarm, ulong* ids, uint count, uint is_holding);
+
+        /// <summary>
+        ///  Knocks agents back. Each gains its impulse over its mass as a velocity, and slides as far as that would take it in a
+        ///  quarter of a second, unless a wall or fence stops it. It shoves those that it runs into. The upward part counts for nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_add_impulses", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_add_impulses(WwSwarm swarm, ulong* ids, WwVec3* impulses, uint count);
+
+        /// <summary>
+        ///  Reads how far an agent has got into a record of `size` bytes. For one that follows its group, this costs a route.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_get_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_get_progress(WwSwarm swarm, ulong id, WwAgentProgress* out_progress, uint size);
+
+        /// <summary>
+        ///  Lists the corners that an agent has yet to pass, ending at its goal. There are none if it has no route, or flees. For one
+        ///  that follows its group this is the quickest route, from which a crowd may turn it aside.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_list_route_ahead", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_list_route_ahead(WwSwarm swarm, ulong id, WwAgentCorner* out_corners, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
         ///  The seconds that `mover` needs from `from` to `to`, at best. Gives `WW_NO_ROUTE` if there is no way or an end lies
@@ -2934,6 +2997,106 @@ namespace Wendway.Native
     }
 
     /// <summary>
+    ///  How an agent moves, and how it stands up to others.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwHandling
+    {
+        /// <summary>
+        ///  Set by `ww_handling_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  World units a second that it gains or sheds in a second. Default 0, which is at once.
+        /// </summary>
+        public float acceleration;
+        /// <summary>
+        ///  Radians a second. With a turn rate, it walks the way that it faces. Default 0, which is at once.
+        /// </summary>
+        public float turn_rate;
+        /// <summary>
+        ///  It makes way for heavier agents, is never pushed by lighter ones, and divides an impulse by this. Default 1.
+        /// </summary>
+        public float mass;
+        /// <summary>
+        ///  From 0, the default, to 31.
+        /// </summary>
+        public uint team;
+        /// <summary>
+        ///  It has arrived when its edge is this near its target or destination. Default -1, which is as its group says.
+        /// </summary>
+        public float stop_distance;
+    }
+
+    /// <summary>
+    ///  What one team's agents may do to others. Each mask has bit `n` for team `n`, the team's own included.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwTeamRules
+    {
+        /// <summary>
+        ///  Set by `ww_team_rules_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  The teams that make way for it. Default all.
+        /// </summary>
+        public uint pushes;
+        /// <summary>
+        ///  The teams that it may squeeze through where there is no way round. Default all.
+        /// </summary>
+        public uint squeezes_through;
+    }
+
+    /// <summary>
+    ///  How far an agent has got.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwAgentProgress
+    {
+        /// <summary>
+        ///  How long its route takes at its speed, if nobody is in the way.
+        /// </summary>
+        public double seconds_left;
+        /// <summary>
+        ///  The first point of that route.
+        /// </summary>
+        public WwVec3 next_corner;
+        /// <summary>
+        ///  1 if it has a route, without which those two are 0.
+        /// </summary>
+        public uint has_route;
+        /// <summary>
+        ///  A `WW_ARRIVAL_` value.
+        /// </summary>
+        public uint arrival;
+        /// <summary>
+        ///  Which of its group's targets it is bound for, by its place in their list.
+        /// </summary>
+        public uint target;
+        /// <summary>
+        ///  1 if it is bound for one.
+        /// </summary>
+        public uint has_target;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  A corner that an agent has yet to pass.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwAgentCorner
+    {
+        /// <summary>
+        ///  Where it is.
+        /// </summary>
+        public WwVec3 position;
+    }
+
+    /// <summary>
     ///  The two ends of a trip.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -3223,6 +3386,14 @@ namespace Wendway.Native
         ///  Always 0.
         /// </summary>
         public uint reserved;
+        /// <summary>
+        ///  Which of its group's targets it reached, noticed, lost or cannot reach, by its place in their list.
+        /// </summary>
+        public uint target;
+        /// <summary>
+        ///  1 if the event is about one.
+        /// </summary>
+        public uint has_target;
     }
 
     /// <summary>

@@ -1,0 +1,48 @@
+//! The nearest free floor for an agent that has been built over, on its own side of every wall and fence.
+
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use crate::Grid;
+use crate::grid::{Column, Dir, Dirs, Height, Links, Node, Rect, height_of};
+
+/// How many cells away it looks.
+const RANGE: i32 = 8;
+const SIDE: usize = 2 * RANGE as usize + 1;
+
+/// Floods through what is blocked, and stops at the floors that are free.
+///
+/// Floors under blockers show where the walls are. Where the floors themselves have gone, new walls look like old ones, so
+/// it goes on only in the directions that were `open` from the agent's floor.
+pub(super) fn nearest_free_floor(grid: &Grid, links: &Links, point: DVec3, open: Dirs) -> Option<Node> {
+    let start = Column::under(point);
+    let window = Rect::of(start).grown(RANGE);
+    let mut is_seen = [false; SIDE * SIDE];
+    is_seen[window.index(start)] = true;
+    let mut waiting = SmallVec::<[(Column, Height); SIDE * SIDE]>::from_slice(&[(start, height_of(point.y))]);
+    let mut best: Option<(f64, crate::Cell, Node)> = None;
+    while let Some((column, height)) = waiting.pop() {
+        let floor = grid.floor_near(column, height);
+        // With its floor gone, it may come down on another storey.
+        let free = grid.nodes_in(links, column).filter(|&node| floor.is_none_or(|floor| links.height(node) == floor));
+        for node in free {
+            let candidate = (grid.distance_to_floor(point, column, links.height(node)), links.cell(node), node);
+            best = best.filter(|best| *best < candidate).or(Some(candidate));
+        }
+        if floor.is_some_and(|floor| grid.node_in(links, column.cell_at(floor)).is_some()) {
+            continue;
+        }
+        let height = floor.unwrap_or(height);
+        for dir in Dir::STRAIGHT {
+            let next = column.step(dir);
+            let beyond = grid.floor_near(next, height);
+            let is_passable = if floor.is_some() { beyond.is_some() } else { open.has(dir) };
+            let is_fenced = || grid.is_fenced(column, dir, beyond.map_or(height, |beyond| beyond.max(height)));
+            if window.contains(next) && !is_seen[window.index(next)] && is_passable && !is_fenced() {
+                is_seen[window.index(next)] = true;
+                waiting.push((next, height));
+            }
+        }
+    }
+    best.map(|(.., node)| node)
+}

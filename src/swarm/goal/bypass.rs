@@ -1,0 +1,86 @@
+//! A short search for the way round agents and discs that stand on a route.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use crate::grid::{Cost, Flow, Links, Node, Travel, round_cost};
+use crate::search::{Surcharges, body_line_over};
+
+/// It gives up after so many floors, which is a way round some fifty cells of obstacle.
+const MOST_EXPANDED: usize = 3000;
+
+#[derive(Default)]
+pub(crate) struct Bypass {
+    /// Each floor's cost, and the floor before it.
+    reached: FxHashMap<Node, (Cost, Node)>,
+    /// The estimate of the whole, the cost so far, and the floor's cell, which settles ties.
+    open: BinaryHeap<Reverse<(Cost, Reverse<Cost>, crate::Cell, Node)>>,
+    floors: Vec<(Node, Cost)>,
+    corners: Vec<Node>,
+}
+
+impl Bypass {
+    /// The corners of the cheapest walk, without its start.
+    pub fn find(&mut self, links: &Links, surcharges: Surcharges, from: Node, to: Node) -> Option<&[Node]> {
+        self.search(links, surcharges, from, to)?;
+        self.floors.clear();
+        let back = std::iter::successors(Some(to), |node| (*node != from).then(|| self.reached[node].1));
+        self.floors.extend(back.map(|node| (node, self.reached[&node].0)));
+        self.floors.reverse();
+        self.pull_taut(links, surcharges);
+        Some(&self.corners)
+    }
+
+    fn search(&mut self, links: &Links, surcharges: Surcharges, from: Node, to: Node) -> Option<()> {
+        let end = links.column(to);
+        let estimate = |node: Node| {
+            let column = links.column(node);
+            // A little too high, which is far quicker across the open and costs next to nothing in length.
+            round_cost(
+                1.1 * links.rules.line_length(end.x - column.x, end.z - column.z, 0) * f64::from(links.least_factor),
+            )
+        };
+        self.reached.clear();
+        self.open.clear();
+        self.reached.insert(from, (0, from));
+        self.open.push(Reverse((0, Reverse(0), links.cell(from), from)));
+        for _ in 0..MOST_EXPANDED {
+            let Reverse((_, Reverse(cost), _, node)) = self.open.pop()?;
+            if node == to {
+                return Some(());
+            }
+            if cost > self.reached[&node].0 {
+                continue;
+            }
+            links.each_link(node, Travel::on_foot(Flow::Forward), |link| {
+                let onward = cost + link.cost + if link.to == to { 0 } else { surcharges.of(link.to) };
+                if self.reached.get(&link.to).is_none_or(|known| onward < known.0) {
+                    self.reached.insert(link.to, (onward, node));
+                    self.open.push(Reverse((
+                        onward + estimate(link.to),
+                        Reverse(onward),
+                        links.cell(link.to),
+                        link.to,
+                    )));
+                }
+            });
+        }
+        None
+    }
+
+    fn pull_taut(&mut self, links: &Links, surcharges: Surcharges) {
+        self.corners.clear();
+        let mut anchor = self.floors[0];
+        for pair in self.floors.windows(2).skip(1) {
+            let (node, cost) = pair[1];
+            let allowed = cost - anchor.1 + crate::grid::CELL_COST / 64;
+            if body_line_over(links, anchor.0, node, surcharges).is_none_or(|line| line > allowed) {
+                anchor = pair[0];
+                self.corners.push(anchor.0);
+            }
+        }
+        self.corners.extend(self.floors.last().map(|last| last.0));
+    }
+}

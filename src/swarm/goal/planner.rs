@@ -1,0 +1,200 @@
+//! Plans a journey's route, and plans it again without costing the agent any headway.
+//!
+//! Two routes are often as quick as each other, and which one a search finds changes from floor to floor. So the old route
+//! is mended and kept, unless the new one is clearly quicker.
+
+use super::bypass::Bypass;
+use super::journey::{Corner, Journey};
+use super::target::Target;
+use crate::grid::{CELL_COST, Cost, Links, MAX_COST, Node, Pace, round_cost};
+use crate::memory::TryGrow;
+use crate::nav::if_any;
+use crate::search::{Surcharges, body_line, body_line_over, sees};
+use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
+use crate::{Grid, Mover, Result, Route};
+
+/// A new route must be quicker than the old by this much.
+const CLEARLY: Cost = CELL_COST;
+
+/// Beats between two searches of one agent for a way round.
+const BYPASS_REST: u64 = 16;
+
+/// Where and when an agent's route is planned.
+pub(crate) struct Setting<'a> {
+    pub grid: &'a Grid,
+    pub links: &'a Links,
+    pub mover: &'a Mover,
+    /// What stands in the way for good.
+    pub obstacles: Surcharges<'a>,
+    pub beat: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Planner {
+    fresh: Vec<Corner>,
+    bypass: Bypass,
+}
+
+impl Planner {
+    pub fn plan(&mut self, journey: &mut Journey, agent: &mut Agent, setting: &Setting) -> Result<()> {
+        let old_aim = journey.corners.get(usize::from(agent.waypoint)).map(|corner| corner.node);
+        journey.corners.drain(..journey.corners.len().min(agent.waypoint.into()));
+        agent.waypoint = 0;
+        journey.target = Target::under(journey.point, setting.grid, setting.links);
+        journey.is_planned = agent.mode != Mode::OffGrid;
+        match journey.target.filter(|_| journey.is_planned) {
+            Some(target) => {
+                agent.goal = Goal::Destination(target.node);
+                self.choose_route(&mut journey.corners, agent, target.node, setting)?;
+                self.go_round(journey, agent, setting)?;
+            }
+            None => journey.corners.clear(),
+        }
+        let is_on_course = agent.mode == Mode::Going && journey.corners.first().map(|corner| corner.node) == old_aim;
+        if !is_on_course && !agent.is(Flags::FOREIGN) {
+            agent.timers.aim = 0;
+        }
+        Ok(())
+    }
+
+    fn choose_route(&mut self, corners: &mut Vec<Corner>, agent: &Agent, end: Node, setting: &Setting) -> Result<()> {
+        setting.find_corners(agent.node, end, &mut self.fresh)?;
+        setting.lead_to(end, agent.node, corners)?;
+        let old = setting.price(agent, corners);
+        let fresh = self.fresh.first().map(|first| first.cost_left + setting.obstacles_along(agent.node, &self.fresh));
+        if !old
+            .zip(fresh)
+            .is_some_and(|(old, fresh)| old + setting.obstacles_along(agent.node, corners) <= fresh + CLEARLY)
+        {
+            corners.clone_from(&self.fresh);
+            // The first corner is the floor that it is on, which only a helper edge makes worth walking to.
+            if corners.get(1).is_some_and(|next| next.helper_edge.is_none()) {
+                corners.remove(0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts a way round in place of the next stretch, if something stands on that.
+    fn go_round(&mut self, journey: &mut Journey, agent: &Agent, setting: &Setting) -> Result<()> {
+        let Setting { links, obstacles, beat, .. } = *setting;
+        let corners = &mut journey.corners;
+        if beat < journey.rests_until
+            || corners.first().is_none_or(|next| !is_obstructed(links, obstacles, agent.node, next.node))
+        {
+            return Ok(());
+        }
+        journey.rests_until = beat + BYPASS_REST;
+        let walked = 1 + corners[1..].iter().take_while(|corner| corner.helper_edge.is_none()).count();
+        let rejoins = (0..walked).find(|&place| obstacles.of(corners[place].node) == 0).unwrap_or(walked - 1);
+        let Some(way) = self.bypass.find(links, obstacles, agent.node, corners[rejoins].node) else { return Ok(()) };
+        self.fresh.clear();
+        self.fresh.make_room(way.len() + corners.len())?;
+        self.fresh
+            .extend(way.iter().map(|&node| Corner::walked_to(node)).chain(corners[rejoins + 1..].iter().copied()));
+        if self.fresh.len() <= u16::MAX.into() && setting.price(agent, &mut self.fresh).is_some() {
+            corners.clone_from(&self.fresh);
+        }
+        Ok(())
+    }
+}
+
+/// Whether anything stands on the line between two floors, short of the last.
+pub(crate) fn is_obstructed(links: &Links, obstacles: Surcharges, from: Node, to: Node) -> bool {
+    obstacles_between(links, obstacles, from, to) > obstacles.of(to)
+}
+
+fn obstacles_between(links: &Links, obstacles: Surcharges, from: Node, to: Node) -> Cost {
+    let lines = body_line_over(links, from, to, obstacles).zip(body_line(links, from, to));
+    lines.map_or(0, |(with, without)| with - without)
+}
+
+/// Fills `corners` with those of the quickest route, or with none if there is no route.
+pub(crate) fn find_corners(
+    grid: &Grid,
+    links: &Links,
+    mover: &Mover,
+    ends: [Node; 2],
+    corners: &mut Vec<Corner>,
+) -> Result<()> {
+    let pace = links.rules.pace(mover.speed);
+    // An agent counts its corners in 16 bits. At the end of a longer route it asks for the rest.
+    let note = |route: &Route| {
+        route.points().iter().take(u16::MAX.into()).try_for_each(|point| {
+            let node = grid.stand(links, "corner", point.cell)?;
+            let cost_left = pace.cost(route.seconds()) - pace.cost(point.seconds);
+            corners.try_push(Corner { node, cost_left, helper_edge: point.helper_edge })
+        })
+    };
+    if_any(grid.with_corners(links.class, mover, ends.map(|node| links.cell(node)), note))?.transpose().map(drop)
+}
+
+impl Setting<'_> {
+    fn find_corners(&self, from: Node, to: Node, corners: &mut Vec<Corner>) -> Result<()> {
+        corners.clear();
+        find_corners(self.grid, self.links, self.mover, [from, to], corners)
+    }
+
+    /// Bends the end of a route to a destination that has moved.
+    fn lead_to(&self, end: Node, start: Node, corners: &mut Vec<Corner>) -> Result<()> {
+        let Some(last) = corners.last().filter(|last| last.node != end) else { return Ok(()) };
+        let before_last = corners.len().checked_sub(2).map_or(start, |place| corners[place].node);
+        let can_skip_last = last.helper_edge.is_none() && self.line(before_last, end).is_some();
+        if can_skip_last || corners.len() == u16::MAX.into() {
+            corners.pop();
+        }
+        corners.try_push(Corner::walked_to(end))
+    }
+
+    /// Works out the cost left at each corner, and gives that from where the agent is. `None` if the route is cut.
+    fn price(&self, agent: &Agent, corners: &mut [Corner]) -> Option<Cost> {
+        let pace = self.links.rules.pace(self.mover.speed);
+        let mut cost_left = 0;
+        for place in (0..corners.len()).rev() {
+            corners[place].cost_left = cost_left;
+            cost_left += match place.checked_sub(1) {
+                Some(before) => self.stretch(corners[before].node, &corners[place], pace)?,
+                None => self.first_stretch(agent, corners[place].node)?,
+            };
+            cost_left = cost_left.min(MAX_COST);
+        }
+        (!corners.is_empty()).then_some(cost_left)
+    }
+
+    fn line(&self, from: Node, to: Node) -> Option<Cost> {
+        let both_stand = self.links.way(from).stands() && self.links.way(to).stands();
+        both_stand.then(|| body_line(self.links, from, to))?
+    }
+
+    /// A line, a single step or a ride.
+    fn stretch(&self, from: Node, to: &Corner, pace: Pace) -> Option<Cost> {
+        let mut cost = to.helper_edge.is_none().then(|| self.line(from, to.node)).flatten();
+        if cost.is_none() {
+            self.links.each_link(from, crate::grid::Travel::at(crate::grid::Flow::Forward, pace), |link| {
+                if link.to == to.node && link.via.helper() == to.helper_edge {
+                    cost = Some(link.cost);
+                }
+            });
+        }
+        cost
+    }
+
+    /// An agent is seldom on its floor's middle, so it may see a corner that there is no line to from there.
+    fn first_stretch(&self, agent: &Agent, to: Node) -> Option<Cost> {
+        let links = self.links;
+        self.line(agent.node, to).or_else(|| {
+            let half = Half::of(links.rules.cell_size);
+            let [start, end] = [agent.spot, Spot::on(links, to)].map(|spot| spot.anchor(links.class, half));
+            let [here, there] = [agent.node, to].map(|node| links.column(node));
+            let length = links.rules.line_length(there.x - here.x, there.z - here.z, 0);
+            let is_in_sight = links.way(to).stands() && sees(links, (agent.node, start), (to, end));
+            is_in_sight.then(|| round_cost(length * f64::from(links.factor(agent.node))))
+        })
+    }
+
+    fn obstacles_along(&self, start: Node, corners: &[Corner]) -> Cost {
+        let froms = std::iter::once(start).chain(corners.iter().map(|corner| corner.node));
+        let walks = froms.zip(corners).filter(|(_, to)| to.helper_edge.is_none());
+        walks.map(|(from, to)| obstacles_between(self.links, self.obstacles, from, to.node)).sum()
+    }
+}

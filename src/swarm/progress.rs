@@ -1,0 +1,162 @@
+//! How far an agent has got, and what lies ahead of it.
+
+use glam::{DVec3, Vec3};
+
+use super::agent::{Agent, Flags, Half, Mode, Spot};
+use super::goal::flow_field::CUT_OFF;
+use super::goal::journey::Corner;
+use super::goal::planner::find_corners;
+use super::goal::target::Target;
+use super::{AgentId, Swarm};
+use crate::grid::{Links, cells_of};
+use crate::memory::TryGrow;
+use crate::search::body_line;
+use crate::{Grid, Result, Seconds, Speed};
+
+/// Whether an agent has got where it was sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Arrival {
+    /// It is under way, or has nowhere to go.
+    Pending,
+    /// It is within its stop distance of its target or destination.
+    AtGoal,
+    /// It has stopped short, because others are in the way, there is no route, or nobody can stand there.
+    AsNearAsPossible,
+}
+
+/// How far an agent has got.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentProgress {
+    /// Whether it has got there.
+    pub arrival: Arrival,
+    /// Which of its group's targets it is bound for, by its place in their list.
+    pub target: Option<u32>,
+    /// The first point of its [route ahead](Swarm::route_ahead).
+    pub next_corner: Option<Vec3>,
+    /// How long that route takes at its speed, if nobody is in the way.
+    pub time_left: Option<Seconds>,
+}
+
+/// What an agent is bound for, and the corners on the way. With no route, there are none.
+struct Outlook {
+    target: Target,
+    corners: Vec<Corner>,
+}
+
+impl Swarm {
+    /// How far an agent has got. For one that follows its group, this costs a route.
+    pub fn progress(&self, grid: &Grid, id: AgentId) -> Result<AgentProgress> {
+        let agent = &self.crowd.agents[self.crowd.index_of(id)?];
+        let links = &grid.network(self.groups[agent.group].class)?.links;
+        let outlook = self.outlook(agent, grid, links)?;
+        let is_displaced = outlook.as_ref().is_some_and(|outlook| outlook.target.is_displaced);
+        let arrival = match agent.mode {
+            Mode::Arrived if !is_displaced => Arrival::AtGoal,
+            Mode::Arrived | Mode::AtEnd | Mode::Stranded => Arrival::AsNearAsPossible,
+            Mode::Going if agent.is(Flags::SETTLED) => Arrival::AsNearAsPossible,
+            _ => Arrival::Pending,
+        };
+        let outlook = outlook.as_ref();
+        Ok(AgentProgress {
+            arrival,
+            target: outlook.filter(|_| !agent.has_journey()).map(|outlook| outlook.target.index.into()),
+            next_corner: outlook.and_then(|outlook| outlook.points(grid, links).next()),
+            time_left: outlook.and_then(|outlook| self.time_left(agent, outlook, links)),
+        })
+    }
+
+    /// The corners that an agent has yet to pass, ending at its goal. Empty if it has no route, or flees. For one that
+    /// follows its group this is the quickest route, from which a crowd may turn it aside.
+    pub fn route_ahead(&self, grid: &Grid, id: AgentId) -> Result<Vec<Vec3>> {
+        let agent = &self.crowd.agents[self.crowd.index_of(id)?];
+        let links = &grid.network(self.groups[agent.group].class)?.links;
+        let mut points = Vec::new();
+        if let Some(outlook) = self.outlook(agent, grid, links)? {
+            outlook.points(grid, links).try_for_each(|point| points.try_push(point))?;
+        }
+        Ok(points)
+    }
+
+    fn outlook(&self, agent: &Agent, grid: &Grid, links: &Links) -> Result<Option<Outlook>> {
+        if agent.mode == Mode::OffGrid {
+            return Ok(None);
+        }
+        if agent.has_journey() {
+            let journey = &self.journeys.by_slot[&agent.slot];
+            let corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
+            return Ok(journey.target.map(|target| Outlook { target, corners: corners.to_vec() }));
+        }
+        let Some(target) = self.target_ahead(agent, grid, links) else { return Ok(None) };
+        let mut corners = Vec::new();
+        if links.way(agent.node).stands() {
+            find_corners(
+                grid,
+                links,
+                &self.groups[agent.group].options.mover,
+                [agent.node, target.node],
+                &mut corners,
+            )?;
+        }
+        if corners.get(1).is_some_and(|next| next.helper_edge.is_none()) {
+            corners.remove(0);
+        }
+        Ok(Some(Outlook { target, corners }))
+    }
+
+    /// The target that is nearest to where the group's field leads an agent.
+    fn target_ahead(&self, agent: &Agent, grid: &Grid, links: &Links) -> Option<Target> {
+        let group = &self.groups[agent.group];
+        if group.options.flees || !agent.is(Flags::ALERT) {
+            return None;
+        }
+        let field = self.fields.current.of(agent.group);
+        let crowd_costs = self.fields.current.crowd_costs.of(links.class);
+        let has_a_choice = group.target_points.len() > 1 && agent.mode != Mode::Arrived;
+        let end = if has_a_choice && self.revision == Some(grid.revision()) && field.cost(agent.node) < CUT_OFF {
+            let next = |&node: &_| {
+                field.next(links, crowd_costs, node).or_else(|| Some(field.edge_ahead(links, crowd_costs, node)?.1))
+            };
+            let onward = |node: &_| next(node).filter(|&to| field.cost(to) < field.cost(*node));
+            Spot::on(links, std::iter::successors(Some(agent.node), onward).last()?)
+        } else {
+            agent.spot
+        };
+        let half = Half::of(links.rules.cell_size);
+        let distance =
+            |&(_, &point): &(u16, &DVec3)| end.to(Spot::at(point, links.class, half), half).length_squared().to_bits();
+        let (index, &point) = (0..=u16::MAX).zip(&group.target_points).min_by_key(distance)?;
+        Some(Target { index, ..Target::under(point, grid, links)? })
+    }
+
+    fn time_left(&self, agent: &Agent, outlook: &Outlook, links: &Links) -> Option<Seconds> {
+        let next = outlook.corners.first()?;
+        if agent.mode == Mode::Arrived {
+            return Some(Seconds(0.0));
+        }
+        let pace = links.rules.pace(Speed(agent.speed));
+        let half = Half::of(links.rules.cell_size);
+        let corner = if outlook.corners.len() == 1 { outlook.target.spot } else { Spot::on(links, next.node) };
+        // The line between the floors' middles tells how slow the ground is.
+        let between_middles = Spot::on(links, agent.node).to(Spot::on(links, next.node), half).length();
+        let line = body_line(links, agent.node, next.node).filter(|_| between_middles > 0.0);
+        let slowness = line.map_or(f64::from(links.factor(agent.node) / agent.speed), |line| {
+            pace.time(line).0 / f64::from(between_middles)
+        });
+        let riding = self.rides.of(agent.slot).map_or(0.0, |ride| ride.seconds_left);
+        let short = agent.arrival_reach(self.groups[agent.group].stop_distance_of(agent)) / agent.speed;
+        let walking = f64::from(agent.spot.to(corner, half).length()) * slowness + pace.time(next.cost_left).0;
+        Some(Seconds(riding + (walking - f64::from(short)).max(0.0)))
+    }
+}
+
+impl Outlook {
+    fn points<'a>(&'a self, grid: &'a Grid, links: &'a Links) -> impl Iterator<Item = Vec3> + 'a {
+        self.corners.iter().map(|corner| {
+            let spot = if corner.node == self.target.node { self.target.spot } else { Spot::on(links, corner.node) };
+            let flat = spot.in_cells(Half::of(links.rules.cell_size));
+            grid.frame().to_world(DVec3::new(flat.x, cells_of(links.height(corner.node)), flat.y))
+        })
+    }
+}

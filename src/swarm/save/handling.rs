@@ -1,0 +1,84 @@
+//! The section with the teams, the knocks, and each agent's handling and memory. The first format has none.
+
+use serde::{Deserialize, Serialize};
+
+use super::agents::load_offset;
+use crate::Result;
+use crate::grid::Dirs;
+use crate::memory::TryGrow;
+use crate::save::{Reader, Writer, damaged, load_count, sound};
+use crate::swarm::Swarm;
+use crate::swarm::agent::{Agent, Handling, TeamRules, Whereabouts};
+use crate::swarm::goal::journey::Journey;
+use crate::swarm::goal::target::Target;
+
+/// The acceleration, turn rate, mass, team and stop distance.
+type HandlingRecord = (Option<f32>, Option<f32>, f32, u32, Option<f32>);
+
+#[derive(Serialize, Deserialize)]
+struct AgentRecord {
+    /// Left out while it is the default.
+    handling: Option<HandlingRecord>,
+    bound_for: [i16; 3],
+    exits: u8,
+    rested: u8,
+    stuck: u8,
+    skirting: u8,
+    /// The beat until which it looks for no way round, and whether its destination had no floor.
+    journey: Option<(u64, bool)>,
+}
+
+pub(super) fn save(swarm: &Swarm, writer: &mut Writer) {
+    writer.put(&swarm.teams.0.map(|rules| (rules.pushes, rules.squeezes_through)));
+    writer.list(swarm.knocks.list.iter().map(|&(slot, velocity)| (slot, velocity.to_array())));
+    let journey_of = |agent: &Agent| agent.has_journey().then(|| &swarm.journeys.by_slot[&agent.slot]);
+    writer.list(swarm.crowd.agents.iter().map(|agent| AgentRecord::of(agent, journey_of(agent))));
+}
+
+pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader) -> Result<()> {
+    let teams: [(u32, u32); _] = reader.take()?;
+    swarm.teams.0 = teams.map(|(pushes, squeezes_through)| TeamRules { pushes, squeezes_through });
+    reader.each(|(slot, velocity): (u32, [f32; 2])| {
+        sound(swarm.crowd.slots.at(slot as usize).is_some(), "a knock has no agent")?;
+        swarm.knocks.list.try_push((slot, load_offset(velocity)?))
+    })?;
+    swarm.knocks.tidy(&mut swarm.crowd, 0.0);
+    let mut agents = swarm.crowd.agents.iter_mut();
+    reader.each(|record: AgentRecord| {
+        let agent = agents.next().ok_or_else(|| damaged("a handling has no agent"))?;
+        record.load(agent, swarm.journeys.by_slot.get_mut(&agent.slot))
+    })?;
+    sound(agents.next().is_none(), "an agent has no handling")
+}
+
+impl AgentRecord {
+    fn of(agent: &Agent, journey: Option<&Journey>) -> Self {
+        let handling @ Handling { acceleration, turn_rate, mass, team, stop_distance } = agent.handling();
+        Self {
+            handling: (handling != Handling::default()).then_some((acceleration, turn_rate, mass, team, stop_distance)),
+            bound_for: agent.bound_for.0,
+            exits: agent.exits.0,
+            rested: agent.timers.rested,
+            stuck: agent.timers.stuck,
+            skirting: agent.timers.skirting,
+            journey: journey
+                .map(|journey| (journey.rests_until, journey.target.is_some_and(|target| target.is_displaced))),
+        }
+    }
+
+    fn load(self, agent: &mut Agent, journey: Option<&mut Journey>) -> Result<()> {
+        if let Some((acceleration, turn_rate, mass, team, stop_distance)) = self.handling {
+            agent.set_handling(Handling { acceleration, turn_rate, mass, team, stop_distance }.checked()?);
+        }
+        agent.bound_for = Whereabouts(self.bound_for);
+        agent.exits = Dirs(self.exits);
+        agent.timers.rested = self.rested;
+        agent.timers.stuck = self.stuck;
+        agent.timers.skirting = self.skirting;
+        if let Some((journey, (rests_until, is_displaced))) = journey.zip(self.journey) {
+            journey.rests_until = load_count(rests_until)?;
+            journey.target = journey.target.map(|target| Target { is_displaced, ..target });
+        }
+        Ok(())
+    }
+}
