@@ -75,6 +75,13 @@ impl Dir {
         [Dir::along(0, self.dx() > 0), Dir::along(1, self.dz() > 0)]
     }
 
+    /// After a step this way, the neighbours that were not neighbours before it.
+    #[inline]
+    pub fn beyond(self) -> Dirs {
+        const BEYOND: [u8; 8] = [0x91, 0x62, 0x54, 0xa8, 0xd5, 0xea, 0x76, 0xb9];
+        Dirs(BEYOND[self as usize])
+    }
+
     /// The two directions in which a sweep along this one sends out runs.
     #[inline(always)]
     pub fn sides(self) -> [Dir; 2] {
@@ -184,5 +191,18 @@ impl Iterator for Dirs {
 impl FromIterator<Dir> for Dirs {
     fn from_iter<I: IntoIterator<Item = Dir>>(dirs: I) -> Self {
         Dirs(dirs.into_iter().fold(0, |set, dir| set | 1 << dir as u8))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_lies_beyond_a_step_is_two_cells_from_where_it_began() {
+        for step in Dir::ALL {
+            let is_far = |next: &Dir| (step.dx() + next.dx()).abs().max((step.dz() + next.dz()).abs()) == 2;
+            assert_eq!(step.beyond(), Dir::ALL.into_iter().filter(is_far).collect());
+        }
     }
 }

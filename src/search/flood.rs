@@ -225,11 +225,15 @@ impl Flood {
                     let passed = self.go_onward(links, node, Dir::ALL[entered as usize % Dir::COUNT], cost, &level);
                     budget.spend(passed / 8);
                 } else {
-                    // Surcharges make any turn worth taking.
+                    // Surcharges make any turn worth taking, but for one that the floor before could cut short.
                     budget.spend(1);
-                    links.each_beside(node, way.steps(self.travel.flow), |dir, to| {
-                        self.offer(to, cost + level[dir as usize], dir as u32)
-                    });
+                    let entered = Dir::ALL[entered as usize % Dir::COUNT];
+                    links.each_beside(
+                        node,
+                        if way.out == Dirs::ALL { entered.beyond() } else { way.out },
+                        #[inline(always)]
+                        |dir, to| self.offer(to, cost + level[dir as usize], dir as u32),
+                    );
                 }
             } else {
                 budget.spend(FULL_VISIT - 1);

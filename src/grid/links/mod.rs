@@ -331,8 +331,8 @@ impl Links {
     #[inline(always)]
     pub fn each_beside(&self, node: Node, dirs: Dirs, mut visit: impl FnMut(Dir, Node)) {
         let is_inner = |coordinate: u32| (1..15).contains(&(coordinate & 15));
-        if dirs == Dirs::ALL && is_inner(node.0) && is_inner(node.0 >> 4) {
-            for dir in Dir::ALL {
+        if is_inner(node.0) && is_inner(node.0 >> 4) {
+            for dir in dirs {
                 visit(dir, Node(node.0.wrapping_add_signed(dir.dz() * 16 + dir.dx())));
             }
         } else {

@@ -65,9 +65,9 @@ pub(crate) enum Mode {
     /// It is as near to a target that is cut off, or as far from one that it flees, as it can get.
     AtEnd,
     Boarding,
-    Riding,
     Planning,
     Stranded,
+    Riding,
     OffGrid,
 }
 
@@ -165,13 +165,13 @@ const SLACK: f32 = 0.5;
 /// The length of a facing. It shrinks and swells a little in a turn.
 pub(crate) const FACING_UNIT: f32 = 16384.0;
 
-/// What an agent is after. Those with the same goal are going the same way.
+/// What an agent is after. Those with the same goal are going the same way. As bytes, it needs no padding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Goal {
     /// The targets of the group in this slot.
-    Targets(u32),
+    Targets([u8; 4]),
     /// A destination of its own, on this floor.
-    Destination(Node),
+    Destination([u8; 4]),
     /// A destination whose floor has not been found yet.
     #[default]
     Unplanned,
@@ -179,7 +179,15 @@ pub(crate) enum Goal {
 
 impl Goal {
     pub fn of_group(group: GroupSlot) -> Self {
-        Self::Targets(group.into())
+        Self::Targets(u32::from(group).to_ne_bytes())
+    }
+
+    pub fn on_floor(node: Node) -> Self {
+        Self::Destination(node.0.to_ne_bytes())
+    }
+
+    pub fn floor(self) -> Option<Node> {
+        if let Self::Destination(node) = self { Some(Node(u32::from_ne_bytes(node))) } else { None }
     }
 }
 
@@ -217,6 +225,9 @@ pub(crate) struct Agent {
     pub turn_rate: Amount,
     pub stop_distance: Amount,
 }
+
+// With its decision, its id and its place in the bins, that is under 160 bytes.
+const _: () = assert!(size_of::<Agent>() <= 120);
 
 impl Agent {
     pub fn new(grid: &Grid, links: &Links, group: GroupSlot, options: &AgentOptions, position: Vec3) -> Result<Self> {

@@ -4,7 +4,7 @@
 //! arrays of 16-bit integers, and tested eight at a time with the vector instructions that every processor has.
 
 use glam::{IVec2, Vec2};
-use wide::i16x8;
+use wide::{i16x8, u32x8};
 
 use crate::Result;
 use crate::memory::TryGrow;
@@ -20,6 +20,55 @@ const MOST_LOOKED_AT: usize = 1024;
 
 /// The squares that 16 bits tell apart.
 const MOST_ACROSS: f32 = 500.0;
+
+/// The indexes of those that may be near an agent.
+pub(crate) struct Found {
+    indexes: [u32; MOST_FOUND],
+    count: usize,
+}
+
+const MOST_FOUND: usize = 256;
+
+/// So many of eight lanes are copied whether or not they are hits, as a loop over the hits is hard to predict.
+const COPIED: usize = 2;
+
+impl Default for Found {
+    fn default() -> Self {
+        Self { indexes: [0; _], count: 0 }
+    }
+}
+
+impl Found {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, index: u32) {
+        self.indexes[self.count % MOST_FOUND] = index;
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn add_lanes(&mut self, indexes: &[u32; LANES], mut hits: u32) {
+        for _ in 0..COPIED {
+            self.indexes[self.count % MOST_FOUND] = indexes[hits.trailing_zeros() as usize % LANES];
+            self.count += usize::from(hits != 0);
+            hits &= hits.wrapping_sub(1);
+        }
+        while hits != 0 {
+            self.add(indexes[hits.trailing_zeros() as usize % LANES]);
+            hits &= hits - 1;
+        }
+    }
+
+    /// `None` if there were too many.
+    #[inline(always)]
+    pub fn list(&self) -> Option<&[u32]> {
+        (self.count < MOST_FOUND).then(|| &self.indexes[..self.count])
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Bins {
@@ -45,8 +94,8 @@ impl Bins {
         self.starts.grow_to(bins as usize + 2, 0)?;
         self.xs.grow_to(agents + LANES, 0)?;
         self.zs.grow_to(agents + LANES, 0)?;
-        self.order.truncate(agents);
-        self.order.grow_to(agents, 0)
+        self.order.truncate(agents + LANES);
+        self.order.grow_to(agents + LANES, 0)
     }
 
     #[inline]
@@ -97,36 +146,60 @@ impl Bins {
     }
 
     /// The agents' indexes, bin by bin.
-    pub fn order(&mut self) -> &mut Vec<u32> {
-        &mut self.order
+    pub fn order(&self) -> &[u32] {
+        &self.order[..self.order.len() - LANES]
     }
 
-    /// Visits the index of every agent within range of `spot`, and of a few that are not.
+    /// Lends the list of indexes with those of `others` after them. It must be sorted again afterward.
+    pub fn lend_order<'a>(
+        &mut self,
+        others: impl Iterator<Item = &'a Bins> + Clone,
+        work: impl FnOnce(&mut [u32]),
+    ) -> Result<()> {
+        self.order.make_room(others.clone().map(|bins| bins.order().len()).sum())?;
+        self.order.truncate(self.order.len() - LANES);
+        others.for_each(|bins| self.order.extend_from_slice(bins.order()));
+        work(&mut self.order);
+        Ok(())
+    }
+
+    /// Gathers every agent within range of `spot` but the one with index `own`, and a few that are not in range.
     #[inline(always)]
-    pub fn each_near(&self, spot: Spot, mut visit: impl FnMut(usize)) {
+    pub fn gather_near(&self, spot: Spot, own: u32, found: &mut Found) {
+        self.each_hit(
+            spot,
+            #[inline(always)]
+            |start, hits| {
+                let indexes: [u32; LANES] = self.order[start..start + LANES].try_into().expect("the arrays are padded");
+                let others = hits & !u32x8::from(indexes).simd_eq(u32x8::splat(own)).to_bitmask();
+                found.add_lanes(&indexes, others);
+            },
+        );
+    }
+
+    /// Visits eight places at a time, with the first one's slot and a bit for each that is within range.
+    #[inline(always)]
+    fn each_hit(&self, spot: Spot, mut visit: impl FnMut(usize, u32)) {
         let [x, z] = self.place(spot);
         let corner = [x, z].map(|units| units.wrapping_sub(RANGE as u32));
         let first = self.bin(corner);
-        for bin in [first, (first + self.bins_a_row as usize) & self.bin_mask as usize] {
-            self.each_in_run(self.starts[bin], self.starts[bin + 2], [x as i16, z as i16], &mut visit);
-            // The run of the last bin goes on in the first.
-            if bin == self.bin_mask as usize {
-                self.each_in_run(0, self.starts[1], [x as i16, z as i16], &mut visit);
-            }
+        let second = (first + self.bins_a_row as usize) & self.bin_mask as usize;
+        let center = [x as i16, z as i16];
+        self.each_in_run(self.starts[first], self.starts[first + 2], center, &mut visit);
+        self.each_in_run(self.starts[second], self.starts[second + 2], center, &mut visit);
+        // The run of the last bin goes on in the first.
+        if first.max(second) == self.bin_mask as usize {
+            self.each_in_run(0, self.starts[1], center, &mut visit);
         }
     }
 
     #[inline(always)]
-    fn each_in_run(&self, start: u32, end: u32, center: [i16; 2], visit: &mut impl FnMut(usize)) {
+    fn each_in_run(&self, start: u32, end: u32, center: [i16; 2], visit: &mut impl FnMut(usize, u32)) {
         let (mut start, end) = (start as usize, (end as usize).min(start as usize + MOST_LOOKED_AT));
         loop {
             let lanes = |values: &[i16]| values[start..start + LANES].try_into().expect("the arrays are padded");
-            let mut hits =
-                within_range(lanes(&self.xs), lanes(&self.zs), center) & ((1 << (end - start).min(LANES)) - 1);
-            while hits != 0 {
-                visit(self.order[start + hits.trailing_zeros() as usize] as usize);
-                hits &= hits - 1;
-            }
+            let in_run = (1 << (end - start).min(LANES)) - 1;
+            visit(start, within_range(lanes(&self.xs), lanes(&self.zs), center) & in_run);
             start += LANES;
             if start >= end {
                 return;
@@ -161,7 +234,7 @@ impl Bins {
     /// Visits, once each, the index of every agent within `distance` of a spot, and of some that are not.
     pub fn each_within(&self, spot: Spot, distance: f32, mut visit: impl FnMut(usize)) {
         let Some(squares) = self.squares_within(spot, distance) else {
-            self.order.iter().for_each(|&index| visit(index as usize));
+            self.order().iter().for_each(|&index| visit(index as usize));
             return;
         };
         let center = self.place(spot).map(|units| units as i16);

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::bins::Found;
 use super::collide::Limits;
 use super::neighbours::Neighbours;
 use crate::grid::Height;
@@ -63,8 +64,6 @@ pub(crate) struct Contact<'a> {
 pub(crate) struct Contacts<'a> {
     list: [Contact<'a>; MOST_CONTACTS],
     count: usize,
-    /// The indexes of those that may be near enough.
-    candidates: [u32; 256],
     /// Whatever flags any of them has.
     pub flags: Flags,
     /// Whether any may be of another group, or have a destination of its own.
@@ -97,15 +96,7 @@ pub(crate) struct Intrusion {
 impl<'a> Contacts<'a> {
     pub fn new(any: &'a Agent) -> Self {
         let list = [Contact { other: any, toward: Vec2::ZERO, gap: 0.0 }; MOST_CONTACTS];
-        Self {
-            list,
-            count: 0,
-            candidates: [0; _],
-            flags: Flags::empty(),
-            has_strangers: false,
-            least_gap: 0.0,
-            unlisted_gap: 0.0,
-        }
+        Self { list, count: 0, flags: Flags::empty(), has_strangers: false, least_gap: 0.0, unlisted_gap: 0.0 }
     }
 
     #[inline]
@@ -120,27 +111,31 @@ impl<'a> Contacts<'a> {
 
     /// With no `tier`, the others may have moved since they were sorted.
     #[inline(always)]
-    pub fn find(&mut self, space: &Space, agents: &'a [Agent], index: usize, tier: Option<u8>, reach: f32) {
+    pub fn find(
+        &mut self,
+        space: &Space,
+        agents: &'a [Agent],
+        (index, tier): (usize, Option<u8>),
+        reach: f32,
+        found: &mut Found,
+    ) {
         let agent = &agents[index];
         let horizon = horizon(agent.radius, reach);
-        let mut found = 0;
-        if let Some(tier) = tier {
-            space.neighbours.each_near(agent, tier, horizon, |other| {
-                self.candidates[found % self.candidates.len()] = other as u32;
-                found += usize::from(other != index);
-            });
-        }
+        let candidates = tier.and_then(
+            #[inline(always)]
+            |tier| {
+                space.neighbours.gather_near(agent, index as u32, tier, horizon, found);
+                found.list()
+            },
+        );
         self.count = 0;
         self.flags = Flags::empty();
         self.has_strangers = agent.has_journey();
         self.least_gap = f32::MAX;
         self.unlisted_gap = f32::MAX;
-        if tier.is_none() || found >= self.candidates.len() {
-            self.find_one_by_one(space, agents, index, horizon);
-            return;
-        }
-        for place in 0..found {
-            self.consider(space, agent, &agents[self.candidates[place] as usize], horizon);
+        let Some(candidates) = candidates else { return self.find_one_by_one(space, agents, index, horizon) };
+        for &other in candidates {
+            self.consider(space, agent, &agents[other as usize], horizon);
         }
     }
 
@@ -238,7 +233,8 @@ impl<'a> Contacts<'a> {
 fn lets_go_first(agent: &Agent, other: &Agent) -> bool {
     let is_under_way = (other.mode == Mode::Going) & !other.is(Flags::SETTLED | Flags::STOPPED);
     let comes_first = other.outweighs(agent) | other.outranks(agent) & !agent.outweighs(other);
-    is_under_way & comes_first && agent.goes_with(other)
+    let is_groupmate = (other.goal == agent.goal) & !other.is_fixed();
+    is_under_way & comes_first & (is_groupmate || agent.goes_with(other))
 }
 
 /// A direction for each of several agents on one spot, turning by the golden angle so that they fan out evenly.

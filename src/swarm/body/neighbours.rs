@@ -3,7 +3,7 @@
 //! Agents are parted into *tiers* by their width, and by whether they take more ticks than most. Each tier has [`Bins`] of
 //! its own size. The others cast a *shadow* on the largest tier's bins, so its agents look for them only where they are.
 
-use super::bins::Bins;
+use super::bins::{Bins, Found};
 use crate::Result;
 use crate::memory::TryGrow;
 use crate::swarm::agent::{Agent, Half};
@@ -74,7 +74,7 @@ pub(crate) struct Neighbours {
     shadows: Vec<TierSet>,
 }
 
-fn each_in(mut set: TierSet) -> impl Iterator<Item = usize> {
+fn each_in(mut set: TierSet) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let tier = (set != 0).then(|| set.trailing_zeros() as usize)?;
         set &= set - 1;
@@ -177,35 +177,30 @@ impl Neighbours {
         if self.used == 0 {
             return Ok(());
         }
-        let others = self.used & !(1 << self.main);
-        let room = each_in(others).map(|tier| self.tiers[tier].members.len()).sum();
-        self.tiers[self.main].bins.order().make_room(room)?;
-        let mut order = std::mem::take(self.tiers[self.main].bins.order());
-        for tier in each_in(others) {
-            order.extend_from_slice(self.tiers[tier].bins.order());
-        }
-        work(&mut order);
-        *self.tiers[self.main].bins.order() = order;
-        Ok(())
+        let mut main = std::mem::take(&mut self.tiers[self.main].bins);
+        let outcome = main.lend_order(each_in(self.used & !(1 << self.main)).map(|tier| &self.tiers[tier].bins), work);
+        self.tiers[self.main].bins = main;
+        outcome
     }
 
-    /// Visits the index of every agent whose gap to this one is within its horizon, of itself, and of a few more.
+    /// Gathers every other agent whose gap to the one with this index is within its horizon, and a few more.
     #[inline(always)]
-    pub fn each_near(&self, agent: &Agent, tier: u8, horizon: f32, mut visit: impl FnMut(usize)) {
+    pub fn gather_near(&self, agent: &Agent, index: u32, tier: u8, horizon: f32, found: &mut Found) {
         let own = &self.tiers[usize::from(tier) % TIERS];
         let is_main = usize::from(tier) == self.main;
+        found.clear();
         if is_main && agent.radius + own.census.widest + horizon <= own.range {
-            own.bins.each_near(agent.spot, &mut visit);
+            own.bins.gather_near(agent.spot, index, found);
             let shadow = if self.shadows.is_empty() { 0 } else { self.shadows[own.bins.bin_of(agent.spot)] };
             if shadow != 0 {
-                self.each_in_tiers(shadow, agent, horizon, &mut visit);
+                self.gather_in_tiers(shadow, agent, index, horizon, found);
             }
         } else {
-            self.each_in_tiers(self.used, agent, horizon, &mut visit);
+            self.gather_in_tiers(self.used, agent, index, horizon, found);
         }
     }
 
-    /// As [`each_near`](Self::each_near), when the others may have moved since they were sorted.
+    /// Visits those agents and itself, when they may have moved since they were sorted.
     pub fn each_near_since(&self, agent: &Agent, horizon: f32, visit: &mut dyn FnMut(usize)) {
         for tier in each_in(self.used).map(|tier| &self.tiers[tier]) {
             let distance = agent.radius + tier.census.widest + horizon + tier.census.widest_horizon;
@@ -214,13 +209,17 @@ impl Neighbours {
     }
 
     #[inline(never)]
-    fn each_in_tiers(&self, tiers: TierSet, agent: &Agent, horizon: f32, visit: &mut impl FnMut(usize)) {
+    fn gather_in_tiers(&self, tiers: TierSet, agent: &Agent, index: u32, horizon: f32, found: &mut Found) {
         for tier in each_in(tiers).map(|tier| &self.tiers[tier]) {
             let distance = agent.radius + tier.census.widest + horizon;
             if distance <= tier.range {
-                tier.bins.each_near(agent.spot, &mut *visit);
+                tier.bins.gather_near(agent.spot, index, found);
             } else {
-                tier.bins.each_within(agent.spot, distance, &mut *visit);
+                tier.bins.each_within(agent.spot, distance, |other| {
+                    if other as u32 != index {
+                        found.add(other as u32);
+                    }
+                });
             }
         }
     }
@@ -266,15 +265,17 @@ mod tests {
             let mut neighbours = Neighbours::default();
             neighbours.arrange(censuses, tiers.iter_mut()).unwrap();
             neighbours.sort_all(&agents, half, tiers.iter().copied());
-            for (agent, tier) in agents.iter().zip(tiers) {
+            for (own, (agent, tier)) in agents.iter().zip(tiers).enumerate() {
                 let is_near = |&index: &usize| {
-                    agent.spot.to(agents[index].spot, half).length() < agent.radius + agents[index].radius + agent.speed
+                    let distance = agent.spot.to(agents[index].spot, half).length();
+                    distance < agent.radius + agents[index].radius + agent.speed
                 };
-                let mut found = Vec::new();
-                neighbours.each_near(agent, tier, agent.speed, |index| found.push(index));
-                found.retain(is_near);
+                let mut found = Found::default();
+                neighbours.gather_near(agent, own as u32, tier, agent.speed, &mut found);
+                let Some(found) = found.list() else { continue };
+                let mut found: Vec<usize> = found.iter().map(|&index| index as usize).filter(is_near).collect();
                 found.sort_unstable();
-                assert_eq!(found, (0..count).filter(is_near).collect::<Vec<_>>());
+                assert_eq!(found, (0..count).filter(|&index| index != own).filter(is_near).collect::<Vec<_>>());
             }
         }
     }

@@ -2,12 +2,15 @@
 //!
 //! Agents read one set of fields while the next is built in slices behind it, and the two change places at fixed times.
 //! A field in use is always exact, so how far the building has got never shows, and a save needs only the recipes.
+//! Groups that would build the same field read that of the first.
+
+use rustc_hash::FxHashMap;
 
 use super::crowd_cost::{CrowdCosts, Scene};
 use super::flow_field::{FlowField, Recipe};
 use super::group::{Group, Groups};
 use super::group_links::GroupLinks;
-use crate::grid::Links;
+use crate::grid::{Links, Node};
 use crate::search::Surcharges;
 use crate::swarm::agent::Flags;
 use crate::swarm::ids::GroupSlot;
@@ -19,6 +22,10 @@ use crate::{Result, Seconds};
 pub(crate) struct FieldSet {
     pub fields: Vec<FlowField>,
     pub crowd_costs: CrowdCosts,
+    /// For each slot, the one whose field is built and read.
+    owners: Vec<GroupSlot>,
+    /// While those are found: the last owner whose first target is on a floor, for each width of mover.
+    owner_at: FxHashMap<(Node, i32), GroupSlot>,
 }
 
 #[derive(Default)]
@@ -41,7 +48,41 @@ pub(crate) struct Slice<'a> {
 impl FieldSet {
     #[inline]
     pub fn of(&self, group: GroupSlot) -> &FlowField {
-        &self.fields[usize::from(group)]
+        &self.fields[usize::from(self.owners[usize::from(group)])]
+    }
+
+    fn cover(&mut self, slots: usize) {
+        self.fields.resize_with(slots, FlowField::default);
+        self.owners.extend(self.owners.len() as GroupSlot..slots as GroupSlot);
+    }
+
+    /// Those that shared the group's field keep it.
+    fn forget(&mut self, group: GroupSlot) {
+        let field = std::mem::take(&mut self.fields[usize::from(group)]);
+        self.owners[usize::from(group)] = group;
+        let mut sharers =
+            (0..=GroupSlot::MAX).zip(&mut self.owners).filter(|(slot, owner)| **owner == group && *slot != group);
+        if let Some((heir, owner)) = sharers.next() {
+            self.fields[usize::from(heir)] = field;
+            *owner = heir;
+            sharers.for_each(|(_, owner)| *owner = heir);
+        }
+    }
+
+    fn share(&mut self, links: &GroupLinks) {
+        self.owner_at.clear();
+        let terms = |slot: GroupSlot| {
+            let (links, pace) = links.in_slot(slot.into())?;
+            Some((links.class, pace, &self.fields[usize::from(slot)].recipe))
+        };
+        for (slot, owner) in (0..).zip(&mut self.owners) {
+            *owner = slot;
+            let Some((class, _, recipe)) = terms(slot) else { continue };
+            let Some(&(first, _)) = recipe.sources.first() else { continue };
+            let known = self.owner_at.entry((first, class.size)).or_insert(slot);
+            *owner = if terms(*known) == terms(slot) { *known } else { slot };
+            *known = *owner;
+        }
     }
 
     /// What stands in a route's way for good, as against agents that are passing or held up.
@@ -70,14 +111,14 @@ fn repeats(next: &FlowField, current: &FlowField) -> bool {
 impl Fields {
     pub fn cover(&mut self, groups: &Groups) {
         let slots = groups.arena.slot_count();
-        self.current.fields.resize_with(slots, FlowField::default);
-        self.next.fields.resize_with(slots, FlowField::default);
+        self.current.cover(slots);
+        self.next.cover(slots);
         self.has_strays.resize(slots, false);
     }
 
     pub fn forget(&mut self, group: GroupSlot) {
-        self.current.fields[usize::from(group)] = FlowField::default();
-        self.next.fields[usize::from(group)] = FlowField::default();
+        self.current.forget(group);
+        self.next.forget(group);
     }
 
     /// Leaves every group with a field that is exact, and with a recipe for the next.
@@ -102,6 +143,7 @@ impl Fields {
                 self.next.plan(slot, group, links, options, false);
             }
         }
+        self.next.share(links);
         self.finish_current(links)
     }
 
@@ -119,8 +161,10 @@ impl Fields {
 
     /// Makes the fields in use exact for the grid as it is now.
     pub fn finish_current(&mut self, links: &GroupLinks) -> Result<()> {
+        self.current.share(links);
         for (slot, field) in self.current.fields.iter_mut().enumerate() {
-            if let Some((links, pace)) = links.in_slot(slot) {
+            if let Some((links, pace)) = links.in_slot(slot).filter(|_| usize::from(self.current.owners[slot]) == slot)
+            {
                 field.finish(links, pace, self.current.crowd_costs.of(links.class))?;
             }
         }
@@ -147,7 +191,8 @@ fn turn_length(options: &SwarmOptions) -> f64 {
 impl Slice<'_> {
     pub fn build(self, links: &GroupLinks) -> Result<()> {
         for (slot, (next, current)) in self.next.fields.iter_mut().zip(&self.current.fields).enumerate() {
-            if let Some((links, pace)) = links.in_slot(slot).filter(|_| !repeats(next, current)) {
+            let is_needed = usize::from(self.next.owners[slot]) == slot && !repeats(next, current);
+            if let Some((links, pace)) = links.in_slot(slot).filter(|_| is_needed) {
                 next.build_part(links, pace, self.next.crowd_costs.of(links.class), self.share)?;
             }
         }

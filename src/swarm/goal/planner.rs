@@ -44,7 +44,7 @@ impl Planner {
         journey.is_planned = agent.mode != Mode::OffGrid;
         match journey.target.filter(|_| journey.is_planned) {
             Some(target) => {
-                agent.goal = Goal::Destination(target.node);
+                agent.goal = Goal::on_floor(target.node);
                 self.choose_route(&mut journey.corners, agent, target.node, setting)?;
                 self.go_round(journey, agent, setting)?;
             }

@@ -91,7 +91,7 @@ impl AgentRecord {
         let Timers { aim, blocked, stalled, squeeze, cornered, .. } = agent.timers;
         let journey = agent.has_journey().then(|| &swarm.journeys.by_slot[&agent.slot]).map(|journey| JourneyRecord {
             point: journey.point.into(),
-            goal: if let Goal::Destination(node) = agent.goal { Some(floor(node)) } else { None },
+            goal: agent.goal.floor().map(&floor),
             target: journey.target.map(|target| (floor(target.node), target.height, save_spot(target.spot), 0.0)),
             corners: journey
                 .corners
@@ -140,7 +140,7 @@ impl AgentRecord {
         let [aim, blocked, stalled, squeeze, cornered] = self.timers;
         check_radius(self.radius, links)?;
         let own_goal = |journey: &JourneyRecord| {
-            journey.goal.and_then(|goal| floors.node(goal)).map_or(Goal::Unplanned, Goal::Destination)
+            journey.goal.and_then(|goal| floors.node(goal)).map_or(Goal::Unplanned, Goal::on_floor)
         };
         let mut agent = Agent {
             user_data: self.user_data,

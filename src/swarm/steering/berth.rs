@@ -15,6 +15,9 @@ const NEARLY_THERE: f32 = 1.0;
 /// One floor beside it may only be where the agent itself stood a moment ago.
 const FEWEST_INSIDE: usize = 2;
 
+/// In straight steps from the corner. With less room than this, going wide only blocks those who come the other way.
+const NARROWEST: usize = 3;
+
 /// The sine of the slightest turn that counts as a bend.
 const SLIGHTEST: f32 = 0.25;
 
@@ -49,7 +52,7 @@ impl Tick<'_> {
         if inside < FEWEST_INSIDE {
             return None;
         }
-        let berth = walk(links, corner, inward - outward).take(inside + inside / 2).last()?;
+        let berth = walk(links, corner, inward - outward).take(inside + inside / 2).skip(NARROWEST - 1).last()?;
         (body_line(links, agent.node, berth).is_some() && body_line(links, berth, onward).is_some()).then_some(berth)
     }
 }

@@ -13,6 +13,7 @@ use super::tick::{STRIDE, Stint, Tick};
 use super::traffic::{Traffic, is_gate};
 use crate::grid::Links;
 use crate::swarm::agent::{Agent, Flags, Mode, Rank};
+use crate::swarm::body::bins::Found;
 use crate::swarm::body::collide::Limits;
 use crate::swarm::body::contacts::{Contact, Contacts, Intrusion, Overlap, SLIGHT, scatter};
 use crate::swarm::body::walls;
@@ -46,13 +47,14 @@ impl Tick<'_> {
         let Some(any) = agents.first() else { return };
         let mut limits = Limits::default();
         let mut contacts = Contacts::new(any);
+        let mut found = Found::default();
         for (index, decision) in decisions {
             let agent = &agents[index];
             decision.clear();
             if decision.level >= self.lowest_level && agent.is_afoot() && !agent.is_fixed() {
                 let tier = (!self.is_for_the_fast).then_some(decision.tier);
                 let choice = Choice::new(self, agent, &mut contacts, &mut limits, decision);
-                choice.contacts.find(&self.space, agents, index, tier, choice.limits.reach);
+                choice.contacts.find(&self.space, agents, (index, tier), choice.limits.reach, &mut found);
                 choice.decide(traffic);
             }
         }
@@ -218,7 +220,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         let is_asked = self.contacts.flags.contains(Flags::HELD_UP);
         if is_asked && self.tick.options.uses(Techniques::RIGHT_OF_WAY) && self.agent.timers.squeeze == 0 {
             for contact in self.contacts.list() {
-                self.claim.heed(self.agent, contact.other, contact.toward, self.tick.space.teams);
+                self.claim.heed(self.agent, contact, self.tick.space.teams, self.links);
             }
         }
     }
@@ -288,8 +290,8 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         if !self.claim.is_foreign {
             return GENTLY * reach;
         }
-        let way = (self.claim.back + self.claim.aside).normalize_or_zero();
-        let coasting = self.agent.velocity.dot(way).max(0.0) * velocity_scale * seconds;
+        // It goes off at 45 degrees, so along a wall only this much of its stride shows in its velocity.
+        let coasting = self.agent.velocity.dot(self.claim.back).max(0.0) / FRAC_1_SQRT_2 * velocity_scale * seconds;
         (coasting + reach * seconds / MAKES_WAY_IN).min(reach)
     }
 

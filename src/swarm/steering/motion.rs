@@ -24,6 +24,9 @@ const CORNERED_AFTER: u8 = 4;
 const CORNERED_FOR: u8 = 16;
 /// How long a squeeze goes on after the agent has passed the last one in its way.
 const SQUEEZE: u8 = 6;
+/// A beat of free walking makes up for so many of being held up, so a jam that creeps on needs no squeeze. Not so at
+/// a gate, where walking may only be to and fro.
+const RECOVERY: u8 = 3;
 /// How long an agent that was pushed out of its place is content with any other.
 const RESTED_FOR: u8 = 32;
 /// How long the game's body makes no headway before the game is told.
@@ -122,8 +125,9 @@ impl Tick<'_> {
         timers.squeeze = timers.squeeze.saturating_sub(passed);
         if seen.contains(Seen::STALL) && is_going {
             timers.stalled = timers.stalled.saturating_add(passed);
-        } else if is_on_its_way && !agent.flags.contains(Flags::STOPPED) {
-            timers.stalled = timers.stalled.saturating_sub(passed);
+        } else if timers.stalled > 0 && is_on_its_way && !agent.flags.contains(Flags::STOPPED) {
+            let recovery = if is_gate(links, agent.node) { 1 } else { RECOVERY };
+            timers.stalled = timers.stalled.saturating_sub(passed.saturating_mul(recovery));
         }
         let patience = options.squeeze_after.filter(|_| options.uses(Techniques::RIGHT_OF_WAY) && is_going);
         if patience.is_some_and(|patience| seen.contains(Seen::SQUEEZE) || timers.stalled > beats(patience)) {

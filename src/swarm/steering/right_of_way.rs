@@ -8,7 +8,10 @@
 
 use glam::Vec2;
 
+use super::traffic::is_clear_of_gates;
+use crate::grid::Links;
 use crate::swarm::agent::{Agent, Flags, Rank, Teams};
+use crate::swarm::body::contacts::Contact;
 
 /// The strongest claim that an agent stands in the way of.
 #[derive(Clone, Copy, Default)]
@@ -25,13 +28,16 @@ pub(crate) struct Claim {
 /// claimant aside.
 const BEHIND: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
+/// The sine of the angle off a claimant's line within which an agent crosses that line to keep to its side.
+const KEEPS_SIDE: f32 = 0.6;
+
 /// Beats for which an agent is blocked before it asks groupmates to back off. Elbow room mostly frees it sooner.
 const PATIENCE: u8 = 2;
 
 impl Claim {
-    /// Takes in the claim of a neighbour that lies `toward` from the agent.
+    /// Takes in the claim of a neighbour.
     #[inline]
-    pub fn heed(&mut self, agent: &Agent, other: &Agent, toward: Vec2, teams: &Teams) {
+    pub fn heed(&mut self, agent: &Agent, &Contact { other, toward, .. }: &Contact, teams: &Teams, links: &Links) {
         if !other.is(Flags::HELD_UP) || !teams.may_push(other, agent) {
             return;
         }
@@ -46,7 +52,10 @@ impl Claim {
         let heading = other.aim.normalize_or_zero();
         let (ahead, lateral) = (-heading.dot(toward), -heading.perp().dot(toward));
         if is_foreign && ahead > 0.0 {
-            *self = Self { rank, is_foreign, back: heading, aside: heading.perp() * lateral.signum() };
+            // Those under way in the open make way on the side that they keep to.
+            let keeps_side = !agent.stands() && !is_outweighed && is_clear_of_gates(links, agent.node);
+            let side = lateral - if keeps_side { KEEPS_SIDE } else { 0.0 };
+            *self = Self { rank, is_foreign, back: heading, aside: heading.perp() * side.signum() };
         } else if !is_foreign && (ahead >= -BEHIND || other.is(Flags::YIELDING)) {
             *self = Self { rank, is_foreign, back: -toward, aside: Vec2::ZERO };
         }
