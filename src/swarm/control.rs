@@ -83,8 +83,8 @@ impl Swarm {
     }
 
     /// Knocks agents back. Each gains its impulse over its mass as a velocity, and slides as far as that would take it in a
-    /// quarter of a second, unless a wall or fence stops it. It shoves those that it runs into. The upward part counts for nothing, and so does an
-    /// impulse on an agent that is paused, holding, riding or off the grid.
+    /// quarter of a second, unless a wall or fence stops it. It shoves those that it runs into. The upward part counts for
+    /// nothing, and so does an impulse on an agent that is paused, holding, riding or off the grid.
     pub fn add_impulses(&mut self, grid: &Grid, ids: &[AgentId], impulses: &[Vec3]) -> Result<()> {
         self.check_each(ids, "impulses", impulses, |_, impulse| {
             check::within("the impulse's length", check::finite("impulse", impulse)?.length(), 0.0..=MAX_WEIGHT)

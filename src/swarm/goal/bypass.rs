@@ -5,18 +5,21 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::{Cost, Flow, Links, Node, Travel, round_cost};
+use crate::Cell;
+use crate::grid::{CELL_COST, Cost, Flow, Links, Node, Travel, round_cost};
 use crate::search::{Surcharges, body_line_over};
 
 /// It gives up after so many floors, which is a way round some fifty cells of obstacle.
 const MOST_EXPANDED: usize = 3000;
 
+/// The estimate of the whole, the cost so far, and the floor's cell, which settles ties.
+type Entry = (Cost, Reverse<Cost>, Cell, Node);
+
 #[derive(Default)]
 pub(crate) struct Bypass {
     /// Each floor's cost, and the floor before it.
     reached: FxHashMap<Node, (Cost, Node)>,
-    /// The estimate of the whole, the cost so far, and the floor's cell, which settles ties.
-    open: BinaryHeap<Reverse<(Cost, Reverse<Cost>, crate::Cell, Node)>>,
+    open: BinaryHeap<Reverse<Entry>>,
     floors: Vec<(Node, Cost)>,
     corners: Vec<Node>,
 }
@@ -75,7 +78,7 @@ impl Bypass {
         let mut anchor = self.floors[0];
         for pair in self.floors.windows(2).skip(1) {
             let (node, cost) = pair[1];
-            let allowed = cost - anchor.1 + crate::grid::CELL_COST / 64;
+            let allowed = cost - anchor.1 + CELL_COST / 64;
             if body_line_over(links, anchor.0, node, surcharges).is_none_or(|line| line > allowed) {
                 anchor = pair[0];
                 self.corners.push(anchor.0);

@@ -6,7 +6,7 @@
 use super::bypass::Bypass;
 use super::journey::{Corner, Journey};
 use super::target::Target;
-use crate::grid::{CELL_COST, Cost, Links, MAX_COST, Node, Pace, round_cost};
+use crate::grid::{CELL_COST, Cost, Flow, Links, MAX_COST, Node, Pace, Travel, round_cost};
 use crate::memory::TryGrow;
 use crate::nav::if_any;
 use crate::search::{Surcharges, body_line, body_line_over, sees};
@@ -62,10 +62,8 @@ impl Planner {
         setting.lead_to(end, agent.node, corners)?;
         let old = setting.price(agent, corners);
         let fresh = self.fresh.first().map(|first| first.cost_left + setting.obstacles_along(agent.node, &self.fresh));
-        if !old
-            .zip(fresh)
-            .is_some_and(|(old, fresh)| old + setting.obstacles_along(agent.node, corners) <= fresh + CLEARLY)
-        {
+        let old = old.map(|old| old + setting.obstacles_along(agent.node, corners));
+        if old.zip(fresh).is_none_or(|(old, fresh)| old > fresh + CLEARLY) {
             corners.clone_from(&self.fresh);
             // The first corner is the floor that it is on, which only a helper edge makes worth walking to.
             if corners.get(1).is_some_and(|next| next.helper_edge.is_none()) {
@@ -170,7 +168,7 @@ impl Setting<'_> {
     fn stretch(&self, from: Node, to: &Corner, pace: Pace) -> Option<Cost> {
         let mut cost = to.helper_edge.is_none().then(|| self.line(from, to.node)).flatten();
         if cost.is_none() {
-            self.links.each_link(from, crate::grid::Travel::at(crate::grid::Flow::Forward, pace), |link| {
+            self.links.each_link(from, Travel::at(Flow::Forward, pace), |link| {
                 if link.to == to.node && link.via.helper() == to.helper_edge {
                     cost = Some(link.cost);
                 }
