@@ -321,7 +321,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     #[inline(always)]
     fn skirt_heap(&mut self) {
         let is_occupied = self.decision.outcome.intersects(Outcome::SETTLED | Outcome::YIELDING);
-        if is_occupied || self.agent.mode != Mode::Going || self.agent.is(Flags::FOREIGN) {
+        if is_occupied || self.agent.mode != Mode::Going || self.agent.is(Flags::FOREIGN | Flags::SETTLED) {
             return;
         }
         let Some(rank) = rest_beside(self.agent, self.contacts) else { return };

@@ -56,6 +56,10 @@ impl Tick<'_> {
         let links = self.links.of(agent);
         let floor = agent.node;
         let stint = &self.stints[usize::from(decision.level)];
+        // Else those who are done skirting would settle by each other when the heart of their heap has gone.
+        if agent.timers.is_done_skirting() && agent.is(Flags::SETTLED) && !decision.outcome.contains(Outcome::SETTLED) {
+            agent.timers.skirting = 0;
+        }
         agent.flags = (agent.flags - Flags::OUTCOME) | decision.outcome.into();
         agent.claim = decision.claim;
         if decision.outcome.contains(Outcome::SETTLED) && !decision.outcome.contains(Outcome::YIELDING) {

@@ -31,6 +31,15 @@ fn groups_and_destinations_with_one_goal_come_to_rest_in_one_compact_heap() {
 }
 
 #[test]
+fn a_heap_that_has_long_been_at_rest_moves_up_when_its_heart_is_taken_away() {
+    let mut stage = Stage::drawn(&open(60, 60));
+    stage.add(&block(0..25, 18..42));
+    stage.chase(&[at(40, 30)]);
+    stage.run(40.0);
+    assert!(stage.clear(0.25).is_some(), "{} are left", stage.swarm.agent_count());
+}
+
+#[test]
 fn a_crowd_at_a_door_does_not_tremble() {
     let mut stage = Stage::planned(50, 31, |x, z| x != 20 || z == 15);
     stage.add(&block(8..18, 8..23));
