@@ -183,13 +183,14 @@ impl Running {
     /// Moves the baseline to a new position, and perhaps a new leg. A courier in mid-air keeps the old one.
     pub fn report(&mut self, id: DeliveryId, position: Vec3, leg: Option<Leg>, context: &mut Context) -> Result<()> {
         let (grid, class) = (context.grid, self.courier.free.class()?);
+        let locate = |position| grid.locate("position", position, class).map(|end| end.cell);
         let cell = if leg.is_some() {
-            if_any(grid.locate("position", position, class))?
+            if_any(locate(position))?
         } else {
             grid.cell_under(grid.anchor("position", position, class)?)
         };
         self.follow_edits(id, context)?;
-        if leg.is_none() && (cell.is_none() || cell == grid.locate("position", self.courier.position, class).ok()) {
+        if leg.is_none() && (cell.is_none() || cell == locate(self.courier.position).ok()) {
             return Ok(());
         }
         let position = if cell.is_some() { position } else { self.courier.position };

@@ -51,7 +51,19 @@ impl Default for Class {
     }
 }
 
+/// The tags that a level has ever had on floors and helper edges, and on fences.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TagsInUse {
+    pub ground: Tags,
+    pub fences: Tags,
+}
+
 impl Class {
+    /// The class with the same links and the fewest tags.
+    pub fn among(self, tags: TagsInUse) -> Self {
+        Self { barred: self.barred & tags.ground, keys: self.keys & tags.fences, ..self }
+    }
+
     /// How far, in cells along x and z, the middle of the body lies from the middle of its cell.
     pub fn center_offset(self) -> f64 {
         if self.size % 2 == 0 { 0.5 } else { 0.0 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::cell::{CELL_HEIGHT, Height, height_of};
+use super::cell::{CELL_HEIGHT, Column, Height, height_of};
 use super::direction::Dir;
 use crate::checksum::Checksum;
 use crate::error::{Point, ensure};
@@ -94,7 +94,7 @@ pub(crate) fn round_cost(length: f64) -> Cost {
 }
 
 /// A speed in cost units a second: the exchange rate between walking and fixed times.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub(crate) struct Pace(f64);
 
 impl Pace {
@@ -110,6 +110,30 @@ impl Pace {
     #[inline]
     pub fn time(self, cost: Cost) -> Seconds {
         Seconds(cost as f64 / self.0)
+    }
+}
+
+/// What a step along x, along z and diagonally costs where nothing is in the way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct OpenGround([Cost; 3]);
+
+impl OpenGround {
+    #[inline]
+    pub fn between(self, from: Column, to: Column) -> Cost {
+        let (dx, dz) = (from.x.abs_diff(to.x), from.z.abs_diff(to.z));
+        let diagonal = dx.min(dz);
+        Cost::from(dx - diagonal) * self.0[0] + Cost::from(dz - diagonal) * self.0[1] + Cost::from(diagonal) * self.0[2]
+    }
+
+    /// Scaled down by `part / whole`, and still a metric.
+    pub fn cheapened(self, part: Cost, whole: Cost) -> Self {
+        let [x, z, diagonal] = self.0.map(|step| (u128::from(step) * u128::from(part) / u128::from(whole)) as Cost);
+        Self([x, z, diagonal.min(x + z)])
+    }
+
+    /// No walk costs more than this many times as much here as on `other`.
+    pub fn factor_over(self, other: Self) -> f64 {
+        (0..3).map(|step| self.0[step] as f64 / other.0[step] as f64).fold(0.0, f64::max)
     }
 }
 
@@ -198,6 +222,11 @@ impl Rules {
     /// The cost of a level step in each direction over ground of one factor.
     pub fn level_costs(&self, factor: f32) -> StepCosts {
         Dir::ALL.map(|dir| self.step_cost(dir, 0, [factor; 2]))
+    }
+
+    pub fn open_ground(&self, factor: f32) -> OpenGround {
+        let [x, z, diagonal] = [Dir::East, Dir::South, Dir::SouthEast].map(|dir| self.step_cost(dir, 0, [factor; 2]));
+        OpenGround([x, z, if self.options.diagonals == Diagonals::Never { x + z } else { diagonal.min(x + z) }])
     }
 
     /// Within jump or drop height, with headroom between the higher floor and the lower of the two ceilings.

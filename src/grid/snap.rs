@@ -48,11 +48,15 @@ impl Level {
 
     /// The nearest floor within the snap tolerance. A point in a floor's own cell is always within it.
     pub fn land(&self, point: DVec3) -> Option<Landing> {
+        self.land_where(point, |_| true)
+    }
+
+    pub fn land_where(&self, point: DVec3, accept: impl Fn(Cell) -> bool) -> Option<Landing> {
         let (options, size) = (&self.rules.options, self.rules.cell_size);
         let (up, sideways) = (f64::from(options.snap_height), f64::from(options.snap_sideways));
         self.nearest_floor(point, sideways, |landing| {
             let is_level = (landing.shift.y * size.y).abs() <= up || f64::from(landing.cell.y) == point.y.floor();
-            is_level && self.rules.distance(landing.shift.with_y(0.0)) <= sideways
+            is_level && self.rules.distance(landing.shift.with_y(0.0)) <= sideways && accept(landing.cell)
         })
     }
 

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::grid::Grid;
 use super::network::Network;
+use super::places::End;
 use crate::error::ensure;
 use crate::grid::{Class, Flow, Links, MAX_COST, Mark, Node, Pace, Travel};
 use crate::memory::TryGrow;
@@ -54,7 +55,7 @@ pub struct NextStep {
 /// call [`advance`](Self::advance) until that is done if a frame must not wait.
 #[derive(Default)]
 pub struct Field {
-    places: Vec<Cell>,
+    places: Vec<End>,
     class: Class,
     mover: Mover,
     outward: bool,
@@ -104,7 +105,7 @@ impl Field {
         }
         if self.sourced_at != Some(now) {
             self.sources.clear();
-            self.sources.extend(self.places.iter().filter_map(|&cell| links.node_in(&grid.level, cell)));
+            self.sources.extend(self.places.iter().filter_map(|&place| grid.node_at(links, place)));
             self.sources.sort_unstable();
             self.sources.dedup();
             if self.sourced_at.replace(now).is_none() || self.sources != self.flood.sources() {
@@ -130,9 +131,9 @@ impl Field {
     }
 
     fn reached_node(&self, grid: &Grid, links: &Links, position: Vec3) -> Result<Node> {
-        let cell = grid.locate("position", position, self.class)?;
-        let node = grid.stand(links, "position", cell)?;
-        if self.flood.cost(node) == UNREACHED { Err(NoRoute::ToAny(cell).into()) } else { Ok(node) }
+        let end = grid.locate("position", position, self.class)?;
+        let node = grid.stand_at(links, "position", end)?;
+        if self.flood.cost(node) == UNREACHED { Err(NoRoute::ToAny(end.cell).into()) } else { Ok(node) }
     }
 
     /// The time between a position and the nearest place.
@@ -151,8 +152,8 @@ impl Field {
         let links = &self.finish(grid)?.links;
         let locate = |(index, &position)| grid.locate_among("positions", index, position, self.class);
         positions.iter().enumerate().try_for_each(|position| locate(position).map(drop))?;
-        for (index, cell) in positions.iter().enumerate().flat_map(locate).enumerate() {
-            let cost = cell.and_then(|cell| links.node_in(&grid.level, cell)).map(|node| self.flood.cost(node));
+        for (index, end) in positions.iter().enumerate().flat_map(locate).enumerate() {
+            let cost = end.and_then(|end| grid.node_at(links, end)).map(|node| self.flood.cost(node));
             report(index, cost.filter(|&cost| cost != UNREACHED).map(|cost| self.pace(links).time(cost)));
         }
         Ok(())

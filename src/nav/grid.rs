@@ -179,6 +179,11 @@ impl Grid {
         Ok(network.expect("an unlimited budget finishes"))
     }
 
+    /// Links a class that will be in use for long, so that no later edit makes a query wait for that.
+    pub(crate) fn keep_ready(&self, class: Class) -> Result<()> {
+        self.networks.get_own(&self.level, class, &mut { Budget::UNLIMITED }).map(drop)
+    }
+
     /// Lends a query some working memory.
     pub(super) fn with_job<T>(&self, query: impl FnOnce(&mut RouteJob) -> T) -> T {
         let mut job = self.spare_jobs.lock().pop().unwrap_or_default();

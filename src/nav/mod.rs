@@ -1,6 +1,7 @@
 //! The [`Grid`] that a game holds: a level, the links and indexes of each class of mover, and the queries on them.
 
 mod audit;
+mod closest;
 mod edits;
 mod field;
 mod grid;

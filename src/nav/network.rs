@@ -61,12 +61,21 @@ impl Networks {
         Ok(networks)
     }
 
-    /// The network of `class`, or `None` if it is new and the budget ran out while linking it.
+    /// A network with the links of `class`, or `None` if it is new and the budget ran out while linking it. Tags that
+    /// nothing on the level has make no class of their own.
     pub fn get(&self, level: &Level, class: Class, budget: &mut Budget) -> Result<Option<Arc<Network>>> {
-        let is_ready = |network: &&Arc<Network>| network.links.class == class && network.linked.is_none();
-        if let Some(network) = self.list.read().iter().find(is_ready) {
+        let list = self.list.read();
+        let shared = class.among(list[0].links.tags_met());
+        let ready = |class| list.iter().find(|network| network.links.class == class && network.linked.is_none());
+        if let Some(network) = ready(class).or_else(|| ready(shared)) {
             return Ok(Some(network.clone()));
         }
+        drop(list);
+        self.get_own(level, shared, budget)
+    }
+
+    /// The network of this very class, which stays ready when one of its tags comes into use.
+    pub fn get_own(&self, level: &Level, class: Class, budget: &mut Budget) -> Result<Option<Arc<Network>>> {
         let mut list = self.list.write();
         let network = find_or_add(&mut list, level, &self.turns, class);
         let is_done = network.linked.is_none() || exclusive(network).link(level, budget)?.is_done();

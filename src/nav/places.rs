@@ -6,6 +6,19 @@ use super::grid::Grid;
 use crate::grid::{Class, Links, Node};
 use crate::{Cell, Error, NoRoute, Result, check};
 
+/// An end of a trip: the floor that is nearest to it, and the point in grid space that was asked for, if any was.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct End {
+    pub cell: Cell,
+    point: Option<DVec3>,
+}
+
+impl End {
+    pub fn exactly(cell: Cell) -> Self {
+        Self { cell, point: None }
+    }
+}
+
 impl Grid {
     /// Where a mover's own cell is, in grid space, when the middle of its body is at `position`.
     pub(crate) fn anchor(&self, what: &'static str, position: Vec3, class: Class) -> Result<DVec3> {
@@ -14,9 +27,9 @@ impl Grid {
     }
 
     /// The cell that a position means. In a wall or in the air there is no route; outside the level it is a mistake.
-    pub(crate) fn locate(&self, what: &'static str, position: Vec3, class: Class) -> Result<Cell> {
+    pub(crate) fn locate(&self, what: &'static str, position: Vec3, class: Class) -> Result<End> {
         let point = self.anchor(what, position, class)?;
-        self.level.land(point).map(|landing| landing.cell).ok_or_else(|| {
+        self.level.land(point).map(|landing| End { cell: landing.cell, point: Some(point) }).ok_or_else(|| {
             let unplaced = self.level.unplaced(what, position);
             if self.level.encloses(point) { NoRoute::NoFloor(unplaced).into() } else { Error::OffGrid(unplaced) }
         })
@@ -29,22 +42,34 @@ impl Grid {
         index: usize,
         position: Vec3,
         class: Class,
-    ) -> Result<Option<Cell>> {
+    ) -> Result<Option<End>> {
         let point = self.anchor("position", position, class).map_err(|error| error.at(list, index))?;
         match self.level.land(point) {
             None if !self.level.encloses(point) => {
                 Err(Error::OffGrid(self.level.unplaced("position", position)).at(list, index))
             }
-            landing => Ok(landing.map(|landing| landing.cell)),
+            landing => Ok(landing.map(|landing| End { cell: landing.cell, point: Some(point) })),
         }
     }
 
     /// The floors under a start and a goal, or `None` where the mover cannot stand.
     pub(crate) fn end_nodes(&self, links: &Links, [start, goal]: [Vec3; 2]) -> Result<[Option<Node>; 2]> {
         let node = |what, position| {
-            if_any(self.locate(what, position, links.class).and_then(|cell| self.stand(links, what, cell)))
+            if_any(self.locate(what, position, links.class).and_then(|end| self.stand_at(links, what, end)))
         };
         Ok([node("start", start)?, node("goal", goal)?])
+    }
+
+    /// The floor of an end or, if the mover cannot stand there, the nearest beside it within the snap tolerance on which
+    /// it can. Another floor of the same column is another storey.
+    pub(crate) fn node_at(&self, links: &Links, end: End) -> Option<Node> {
+        let node_in = |cell| links.node_in(&self.level, cell);
+        let will_do = |cell: Cell| cell.column() != end.cell.column() && node_in(cell).is_some();
+        node_in(end.cell).or_else(|| node_in(self.level.land_where(end.point?, will_do)?.cell))
+    }
+
+    pub(crate) fn stand_at(&self, links: &Links, what: &'static str, end: End) -> Result<Node> {
+        self.node_at(links, end).ok_or(NoRoute::CannotStand(what, end.cell).into())
     }
 
     pub(crate) fn stand(&self, links: &Links, what: &'static str, cell: Cell) -> Result<Node> {

@@ -16,6 +16,8 @@ impl Grid {
     pub fn preview(&mut self, edits: &[Edit], pairs: &[[Vec3; 2]], mover: &Mover) -> Result<Vec<bool>> {
         self.check_pairs(pairs, mover)?;
         let class = mover.class()?;
+        // The edits may bring one of its tags into use, and only its own links will hear of them.
+        self.keep_ready(class)?;
         let mut known = Vec::new();
         known.make_room(pairs.len())?;
         {

@@ -1,14 +1,14 @@
 //! A route query as a job that runs in slices. One-shot queries are the same job with no limit on its budget.
 
-use glam::DVec3;
-
+use super::closest::Closest;
 use super::grid::Grid;
 use super::network::Network;
+use super::places::End;
 use super::route::{Ends, Route, RouteOptions};
 use super::stops::{self, Stop};
 use super::straighten::Straightener;
 use crate::error::ensure;
-use crate::grid::{Class, Flow, Landing, Links, MAX_COST, Mark, Node, Pace, SEARCH_RADIUS, Travel};
+use crate::grid::{Class, Flow, Links, MAX_COST, Mark, Node, Pace, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Flood, Search, Tracer, Want};
 use crate::{Budget, Cell, Error, Mover, NoRoute, Progress, Result};
@@ -21,10 +21,11 @@ enum Stage {
     Search,
     /// The goal is cut off: flood what can be reached, then pick the floor that is closest to it.
     Flood,
-    Pick {
-        sheet: usize,
-        best: Option<Landing>,
-    },
+    /// So many sheets have been looked through.
+    Pick(usize),
+    /// Several floors are as close: search from them back to the start, and follow the route to the one that wins.
+    Choose,
+    Follow(Tracer),
     Trace(Tracer),
     Straighten,
     /// So many stops have become points.
@@ -42,13 +43,14 @@ pub struct RouteJob {
     want: Want,
     class: Class,
     /// The search runs from the `sources` to the `target`: backward, if it is the goals that are many.
-    sources: Vec<Option<Cell>>,
-    target: Option<Cell>,
+    sources: Vec<Option<End>>,
+    target: Option<End>,
     flow: Flow,
-    /// For [`RouteOptions::closest`]: the goal in grid space.
-    goal_point: DVec3,
+    closest: Closest,
     /// Whether a source was passed over. Any edit may bring it into play, even one that the search never sees.
     lacks_a_source: bool,
+    /// Whether an end has moved off a floor that the mover cannot stand on. Any edit may move it again.
+    has_moved_an_end: bool,
     mark: Mark,
     pub(super) search: Search,
     pub(super) flood: Flood,
@@ -81,7 +83,7 @@ impl RouteJob {
         let (target, flow) = self.locate(grid, ends, mover, options).inspect_err(|_| self.sources.truncate(old))?;
         self.sources.drain(..old);
         if let Ends::Between(_, goal) = ends {
-            self.goal_point = grid.anchor("goal", goal, class)?;
+            self.closest.goal = grid.anchor("goal", goal, class)?;
         }
         (self.target, self.flow, self.options, self.want) = (target, flow, options, want);
         (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
@@ -91,19 +93,13 @@ impl RouteJob {
     /// Sets the job up for a straightened route between two cells, for a class that no [`Mover`] can name.
     pub(super) fn start_as(&mut self, class: Class, mover: &Mover, [start, goal]: [Cell; 2]) {
         self.sources.clear();
-        self.sources.push(Some(start));
+        self.sources.push(Some(End::exactly(start)));
         self.options = RouteOptions { closest: false, straighten: true };
-        (self.target, self.flow, self.want) = (Some(goal), Flow::Forward, Want::Route);
+        (self.target, self.flow, self.want) = (Some(End::exactly(goal)), Flow::Forward, Want::Route);
         (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
     }
 
-    fn locate(
-        &mut self,
-        grid: &Grid,
-        ends: Ends,
-        mover: &Mover,
-        options: RouteOptions,
-    ) -> Result<(Option<Cell>, Flow)> {
+    fn locate(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<(Option<End>, Flow)> {
         let class = mover.class()?;
         let (list, many, what, one, flow) = match ends {
             Ends::Between(start, goal) => {
@@ -164,8 +160,10 @@ impl RouteJob {
         match self.stage {
             Stage::Begin => {}
             // Any edit may bring another floor closer to the goal.
-            _ if is_edited && (self.route.is_partial || self.lacks_a_source) => self.stage = Stage::Begin,
-            Stage::Flood | Stage::Pick { .. } => {}
+            _ if is_edited && (self.route.is_partial || self.lacks_a_source || self.has_moved_an_end) => {
+                self.stage = Stage::Begin
+            }
+            Stage::Flood | Stage::Pick(_) => {}
             _ if !self.search.catch_up(links, index)? => self.stage = Stage::Begin,
             Stage::Trace(_) | Stage::Straighten | Stage::Write(_) if is_edited => {
                 let before = *budget;
@@ -188,17 +186,26 @@ impl RouteJob {
             Stage::Search if !self.search.advance(links, &network.index, budget).is_done() => Stage::Search,
             Stage::Search => self.after_search(grid, network, pace)?,
             Stage::Flood if !self.flood.advance(links, budget)?.is_done() => Stage::Flood,
-            Stage::Flood => Stage::Pick { sheet: 0, best: None },
-            Stage::Pick { sheet, best } if sheet < links.sheet_count() => {
-                let reached = self.flood.reached_in(links, sheet).inspect(|_| budget.spend(1));
-                let landings = reached
-                    .map(|(node, _)| grid.level.landing(self.goal_point, links.column(node), links.height(node)));
-                let best = best.into_iter().chain(landings).reduce(|a, b| if b.is_nearer_than(&a) { b } else { a });
-                Stage::Pick { sheet: sheet + 1, best }
+            Stage::Flood => Stage::Pick(0),
+            Stage::Pick(sheet) if sheet < links.sheet_count() => {
+                for (node, _) in self.flood.reached_in(links, sheet) {
+                    self.closest.offer(grid, links, node)?;
+                    budget.spend(1);
+                }
+                Stage::Pick(sheet + 1)
             }
-            Stage::Pick { best, .. } => {
-                let closest = grid.stand(links, "goal", best.expect("the start is always reached").cell)?;
-                self.search_for(grid, network, closest, pace)?
+            Stage::Pick(_) => self.choose_closest(grid, network, pace)?,
+            Stage::Choose if !self.search.advance(links, &network.index, budget).is_done() => Stage::Choose,
+            Stage::Choose => match Tracer::new(&self.search) {
+                Some(tracer) => Stage::Follow(tracer),
+                None => self.settle_for_closest(grid, network, pace)?,
+            },
+            Stage::Follow(mut tracer) => {
+                budget.spend(1);
+                match tracer.step_back(links, &self.search) {
+                    Some(_) => Stage::Follow(tracer),
+                    None => self.search_for(grid, network, tracer.node, pace)?,
+                }
             }
             Stage::Trace(tracer) => self.trace(grid, links, tracer, budget)?,
             Stage::Straighten if !self.straightener.advance(links, &self.stops, budget).is_done() => Stage::Straighten,
@@ -210,11 +217,16 @@ impl RouteJob {
 
     fn begin(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
         self.route.is_partial = false;
+        let links = &network.links;
+        let has_moved = |end: &End| links.node_in(&grid.level, end.cell).is_none();
+        self.has_moved_an_end = self.sources.iter().chain([&self.target]).flatten().any(has_moved);
         let what = if self.flow == Flow::Forward { "goal" } else { "start" };
         if let [Some(only)] = self.sources[..] {
-            grid.stand(&network.links, if self.flow == Flow::Forward { "start" } else { "goal" }, only)?;
+            grid.stand_at(links, if self.flow == Flow::Forward { "start" } else { "goal" }, only)?;
         }
-        match self.target.map(|cell| grid.stand(&network.links, what, cell)) {
+        // A goal that gives way to the closest floor does so by that rule alone.
+        let target = self.target.map(|end| if self.options.closest { End::exactly(end.cell) } else { end });
+        match target.map(|end| grid.stand_at(links, what, end)) {
             Some(Ok(target)) => self.search_for(grid, network, target, pace),
             Some(Err(error)) if !self.options.closest => Err(error),
             _ => self.settle_for_closest(grid, network, pace),
@@ -227,13 +239,8 @@ impl RouteJob {
             let (from, to) = if self.flow == Flow::Forward { (source, target) } else { (target, source) };
             !index.rules_out(from, to)
         };
-        let mut sources = self
-            .sources
-            .iter()
-            .flatten()
-            .filter_map(|&cell| links.node_in(&grid.level, cell))
-            .filter(is_open)
-            .peekable();
+        let mut sources =
+            self.sources.iter().flatten().filter_map(|&end| grid.node_at(links, end)).filter(is_open).peekable();
         let Some(&first) = sources.peek() else { return self.give_up(grid, network, pace) };
         // Only the choice among equal routes depends on the end that a search starts from.
         if self.want != Want::Route && self.sources.len() == 1 && index.favours_backward(first, target) {
@@ -260,27 +267,41 @@ impl RouteJob {
     fn give_up(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
         match (&self.sources[..], self.target) {
             _ if self.options.closest => self.settle_for_closest(grid, network, pace),
-            (&[Some(start)], Some(goal)) if self.flow == Flow::Forward => Err(NoRoute::Between(start, goal).into()),
-            (_, target) => Err(NoRoute::ToAny(target.unwrap_or_default()).into()),
+            (&[Some(start)], Some(goal)) if self.flow == Flow::Forward => {
+                Err(NoRoute::Between(start.cell, goal.cell).into())
+            }
+            (_, target) => Err(NoRoute::ToAny(target.map(|end| end.cell).unwrap_or_default()).into()),
         }
     }
 
-    /// Tries the nearest floor that the regions do not rule out, which is nearly always right, before it floods.
+    fn start_node(&self, grid: &Grid, links: &Links) -> Result<Node> {
+        grid.stand_at(links, "start", self.sources[0].expect("a single start is always located"))
+    }
+
+    /// Tries the nearest floors that the regions do not rule out, which is nearly always right, before it floods.
     fn settle_for_closest(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
         let Network { links, index, .. } = network;
-        let start = grid.stand(links, "start", self.sources[0].expect("a single start is always located"))?;
+        let start = self.start_node(grid, links)?;
+        self.closest.clear();
         if !std::mem::replace(&mut self.route.is_partial, true) {
-            let hopeful = |cell| links.node_in(&grid.level, cell).filter(|&node| !index.rules_out(start, node));
-            let reach = f64::from(SEARCH_RADIUS) * links.rules.cell_size.x.min(links.rules.cell_size.z);
-            let nearest = grid.level.nearest_floor(self.goal_point, reach, |landing| hopeful(landing.cell).is_some());
-            if let Some(target) =
-                nearest.filter(|landing| landing.distance < reach).and_then(|landing| hopeful(landing.cell))
-            {
-                return self.search_for(grid, network, target, pace);
+            self.closest.look_nearby(grid, links, |node| !index.rules_out(start, node))?;
+            if !self.closest.floors().is_empty() {
+                return self.choose_closest(grid, network, pace);
             }
         }
         self.flood.start(links, [start], Travel::at(Flow::Forward, pace), MAX_COST);
         Ok(Stage::Flood)
+    }
+
+    fn choose_closest(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
+        let Network { links, index, .. } = network;
+        if let [only] = *self.closest.floors() {
+            return self.search_for(grid, network, only, pace);
+        }
+        let start = self.start_node(grid, links)?;
+        self.search.start(links, index, start, Travel::at(Flow::Backward, pace), Want::Route)?;
+        self.closest.floors().iter().for_each(|&floor| self.search.add_source(links, index, floor));
+        Ok(Stage::Choose)
     }
 
     fn trace(&mut self, grid: &Grid, links: &Links, mut tracer: Tracer, budget: &mut Budget) -> Result<Stage> {
@@ -289,8 +310,7 @@ impl RouteJob {
             budget.spend(1 + stop.floor_count());
             self.stops.try_push(stop)?;
             if is_last {
-                let is_source =
-                    |cell: &Option<Cell>| cell.and_then(|cell| links.node_in(&grid.level, cell)) == Some(tracer.node);
+                let is_source = |end: &Option<End>| end.and_then(|end| grid.node_at(links, end)) == Some(tracer.node);
                 self.route.chosen = self.sources.iter().position(is_source).unwrap_or(0);
                 stops::put_in_order(&mut self.stops, self.flow);
                 return Ok(if self.options.straighten { Stage::Straighten } else { Stage::Write(0) });

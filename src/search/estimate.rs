@@ -3,9 +3,12 @@
 //! The direct bound is the better of two: the cheapest ground over the distance, and the [`Landmarks`]. A link that
 //! undercuts it, be it a teleporter or a hole just blown in a wall, becomes a *portal*, and the estimate is the least
 //! of going direct and going by a portal. With too many portals, the direct bound is lowered until they fit under it.
+//!
+//! Only two kinds of helper edge can undercut it: those that the landmarks were measured without, and those that beat the
+//! cheapest ground. The rest are never looked at.
 
 use super::landmarks::{Distances, Landmarks, Margins};
-use crate::grid::{Column, Cost, Diagonals, Dir, Flow, Links, Node, Travel};
+use crate::grid::{Column, Cost, Flow, HelperLink, Links, Node, OpenGround, Travel};
 
 const MAX_PORTALS: usize = 96;
 
@@ -35,8 +38,8 @@ struct Portal {
 #[derive(Default)]
 pub(super) struct Estimate {
     target: Place,
-    /// The least that a step along x, along z and diagonally can cost.
-    steps: [Cost; 3],
+    /// The least that steps can cost.
+    cheapest: OpenGround,
     margins: Margins,
     /// The portals that bring the target nearer, by rising `onward`.
     portals: Vec<Portal>,
@@ -45,10 +48,7 @@ pub(super) struct Estimate {
 
 impl Estimate {
     pub fn aim(&mut self, links: &Links, landmarks: &Landmarks, target: Node, travel: Travel) {
-        let costs = links.rules.level_costs(links.least_factor);
-        let (x, z) = (costs[Dir::East as usize], costs[Dir::South as usize]);
-        let has_diagonals = links.rules.options.diagonals != Diagonals::Never;
-        self.steps = [x, z, if has_diagonals { costs[Dir::SouthEast as usize].min(x + z) } else { x + z }];
+        self.cheapest = links.rules.open_ground(links.least_factor);
         self.target = Place::of(links, landmarks, target);
         self.margins = landmarks.margins();
         self.gather_portals(links, landmarks, travel);
@@ -57,39 +57,46 @@ impl Estimate {
 
     fn gather_portals(&mut self, links: &Links, landmarks: &Landmarks, travel: Travel) {
         let place = |node| Place::of(links, landmarks, node);
-        let breaches = landmarks.breaches().map(|(a, b, cost)| (a, b, cost, true));
-        let helper_links = travel.pace.into_iter().flat_map(|pace| {
-            links.helper_links().map(move |helper_link| {
-                let (from, to) = if travel.flow == Flow::Backward {
-                    (helper_link.to, helper_link.from)
-                } else {
-                    (helper_link.from, helper_link.to)
-                };
-                (from, to, helper_link.cost(pace), helper_link.two_way)
-            })
-        });
         self.candidates.clear();
-        for (from, to, cost, two_way) in breaches.chain(helper_links) {
-            let (entry, exit) = (place(from), place(to));
-            let excess = self.margins.excess(&entry.distances, &exit.distances, cost);
-            let ground = self.ground(&entry, &exit);
-            if (ground > cost || !excess.is_rounding()) && self.candidates.len() < MAX_PORTALS {
-                self.candidates.push(Portal { entry, exit, cost, onward: 0 });
-                self.candidates.extend(two_way.then_some(Portal { entry: exit, exit: entry, cost, onward: 0 }));
-                continue;
-            }
-            self.margins.widen(&excess);
-            if ground > cost {
-                self.cheapen_ground(cost, ground);
+        for (a, b, cost) in landmarks.breaches() {
+            self.allow_for([place(a), place(b)], cost, true);
+        }
+        let Some(pace) = travel.pace.filter(|_| links.helpers.len() > 0) else { return };
+        let allow_for = |estimate: &mut Self, link: &HelperLink| {
+            let ends = if travel.flow == Flow::Backward { [link.to, link.from] } else { [link.from, link.to] };
+            estimate.allow_for(ends.map(place), link.cost(pace), link.two_way);
+        };
+        if !landmarks.are_measured_for(pace) {
+            return links.helpers.iter().for_each(|link| allow_for(self, link));
+        }
+        landmarks.unmeasured().filter_map(|id| links.helpers.get(id)).for_each(|link| allow_for(self, link));
+        let plain = links.rules.open_ground(1.0);
+        for list in links.helpers.by_gain(pace) {
+            for (gain, link) in list {
+                if gain * self.cheapest.factor_over(plain) < 1.0 - 1e-6 {
+                    break;
+                }
+                if !landmarks.is_unmeasured(link.id) {
+                    allow_for(self, link);
+                }
             }
         }
     }
 
-    /// Scales the bound over the ground down by `cost / ground`, keeping it a metric.
-    fn cheapen_ground(&mut self, cost: Cost, ground: Cost) {
-        let [x, z, diagonal] =
-            self.steps.map(|step| (u128::from(step) * u128::from(cost) / u128::from(ground)) as Cost);
-        self.steps = [x, z, diagonal.min(x + z)];
+    /// Makes a portal of a link that undercuts the direct bound or, with too many, lowers that.
+    fn allow_for(&mut self, [entry, exit]: [Place; 2], cost: Cost, two_way: bool) {
+        let excess = self.margins.excess(&entry.distances, &exit.distances, cost);
+        let ground = self.ground(&entry, &exit);
+        if (ground > cost || !excess.is_rounding()) && self.candidates.len() < MAX_PORTALS {
+            self.candidates.push(Portal { entry, exit, cost, onward: 0 });
+            self.candidates.extend(two_way.then_some(Portal { entry: exit, exit: entry, cost, onward: 0 }));
+            return;
+        }
+        self.margins.widen(&excess);
+        if ground > cost {
+            // A little more than it must, so that the links with the same gain need no look.
+            self.cheapest = self.cheapest.cheapened(cost - cost / 1024, ground);
+        }
     }
 
     /// Dijkstra's algorithm over the portals, from the target back.
@@ -133,10 +140,6 @@ impl Estimate {
 
     #[inline]
     fn ground(&self, from: &Place, to: &Place) -> Cost {
-        let (dx, dz) = (from.column.x.abs_diff(to.column.x), from.column.z.abs_diff(to.column.z));
-        let diagonal = dx.min(dz);
-        Cost::from(dx - diagonal) * self.steps[0]
-            + Cost::from(dz - diagonal) * self.steps[1]
-            + Cost::from(diagonal) * self.steps[2]
+        self.cheapest.between(from.column, to.column)
     }
 }

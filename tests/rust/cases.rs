@@ -171,3 +171,53 @@ fn runs_longer_than_a_label_can_count_are_traced_whole() {
     assert_eq!(route.points().len(), 2500);
     assert_time(Ok(route.seconds()), 2497.0 + 2.0 * SQRT_2);
 }
+
+#[test]
+fn of_floors_equally_close_to_a_solid_goal_the_one_reached_soonest_wins() {
+    let mut grid = level(&plan(5, 5, |x, z| x != 2 || z == 4));
+    for _ in 0..2 {
+        for (start, end) in [(0, 1), (4, 3)] {
+            let (options, mut route) = (RouteOptions { closest: true, straighten: false }, Route::default());
+            grid.find_route(Ends::Between(at(start, 0), at(2, 0)), &Mover::default(), options, &mut route).unwrap();
+            assert_eq!((route.points()[1].cell, route.seconds()), (Cell::flat(end, 0), seconds(1.0)));
+        }
+        grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
+    }
+}
+
+#[test]
+fn an_end_snaps_to_a_floor_that_this_mover_can_stand_on() {
+    let wide = Mover { size: 3, ..Mover::default() };
+    let (by_the_wall, middle) = (at(0, 3), at(5, 3));
+    assert_no_route(level(&open(9, 7)).shortest_time(by_the_wall, middle, &wide));
+    let grid = level_with(GridOptions { snap_sideways: 0.6, ..GridOptions::default() }, &open(9, 7));
+    for (from, to) in [(by_the_wall, middle), (middle, by_the_wall)] {
+        assert_time(grid.shortest_time(from, to, &wide), 4.0);
+        assert_eq!(grid.is_reachable(from, to, &wide), Ok(true));
+        assert_eq!(grid.line_of_sight(from, to, &wide), Ok(true));
+        assert_eq!(grid.nearest(Ends::ToNearest(from, &[at(0, 0), to]), &wide).unwrap().index, 1);
+        let mut field = Field::default();
+        field.start(&grid, &FieldQuery { places: &[to], mover: wide, ..FieldQuery::default() }).unwrap();
+        assert_time(field.time_at(&grid, from), 4.0);
+    }
+}
+
+#[test]
+fn tags_that_nothing_has_make_no_class_until_something_does() {
+    let mut grid = level(".....");
+    let trip =
+        |grid: &Grid, barred, keys| grid.shortest_time(at(0, 0), at(4, 0), &Mover { barred, keys, ..mover(1.0) });
+    (0..1000).for_each(|tags| assert_time(trip(&grid, tags, tags), 4.0));
+    assert_eq!(grid.stats().classes, 1);
+
+    let lock = Fence { tags: 4, ..Fence::between(Cell::flat(1, 0), Cell::flat(2, 0)) };
+    let with_key = Mover { keys: 5, ..Mover::default() };
+    assert_eq!(grid.preview(&[Edit::Add(lock.into())], &[[at(0, 0), at(4, 0)]], &with_key), Ok(vec![true]));
+    grid.add(lock).unwrap();
+    grid.add(HelperEdge { tags: 2, ..lift(at(2, 0), at(4, 0), 1.0) }).unwrap();
+    for tags in 0..1000 {
+        assert_eq!(trip(&grid, 0, tags).is_ok(), tags & 4 != 0);
+        assert_time(trip(&grid, tags, 4), if tags & 2 == 0 { 3.0 } else { 4.0 });
+    }
+    assert_eq!(grid.stats().classes, 4);
+}

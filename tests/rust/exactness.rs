@@ -182,6 +182,8 @@ fn check_closest(world: &mut World, truth: &Truth) {
     let end = route.points().last().unwrap().cell;
     truth.check_route(&route, start, end, times[&end]);
     assert!(times.keys().all(|cell| distance(cell) >= distance(&end) - 1e-3));
+    let is_as_close = |cell: &Cell| distance(cell) == distance(&end) && route.is_partial();
+    assert!(times.iter().all(|(cell, &time)| !is_as_close(cell) || time > times[&end] - 1e-3));
     assert_eq!(Ok(route), find(&world.twin(), ends, &truth.mover, options));
 }
 

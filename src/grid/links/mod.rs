@@ -3,11 +3,11 @@
 //! It is derived from the [`Level`](super::Level), and kept up to date column by column as that is edited.
 
 mod body;
+mod helpers;
 mod journal;
 mod refresh;
 mod window;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bitflags::bitflags;
@@ -15,6 +15,8 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(crate) use self::helpers::HelperLink;
+use self::helpers::{HelperLinks, LinkPrice};
 pub(crate) use self::journal::{Journal, Mark};
 use super::cell::{Column, Height, Tile, cells_of};
 use super::direction::{Dir, Dirs};
@@ -24,8 +26,8 @@ use super::level::Level;
 use super::mover::Class;
 use super::rules::{Cost, Pace, Rules};
 use super::turns::Turns;
+use crate::Cell;
 use crate::memory::{TryGrow, map_bytes};
-use crate::{Cell, Seconds};
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -150,32 +152,6 @@ struct DeckStep {
 
 type DeckSteps = SmallVec<[DeckStep; 3]>;
 
-/// A helper edge's price, ready to be turned into a cost.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum LinkPrice {
-    Cost(Cost),
-    Time(Seconds),
-}
-
-/// A helper edge that this class can use.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct HelperLink {
-    pub id: FeatureId,
-    pub from: Node,
-    pub to: Node,
-    pub two_way: bool,
-    price: LinkPrice,
-}
-
-impl HelperLink {
-    pub fn cost(&self, pace: Pace) -> Cost {
-        match self.price {
-            LinkPrice::Cost(cost) => cost,
-            LinkPrice::Time(time) => pace.cost(time),
-        }
-    }
-}
-
 /// Stands for a sheet that does not exist. No step leads to one.
 const NO_SHEET: u32 = 0;
 
@@ -219,7 +195,7 @@ pub(crate) struct Links {
     stops: Vec<Stops>,
     deck_steps: FxHashMap<Node, DeckSteps>,
     rides_at: FxHashMap<Node, SmallVec<[HelperLink; 1]>>,
-    helper_links: BTreeMap<FeatureId, HelperLink>,
+    pub helpers: HelperLinks,
     floor_count: usize,
     /// For a mover wider than a cell: the links that each cell of its body follows.
     body: Option<Box<body::Body>>,
@@ -239,7 +215,7 @@ impl Links {
     pub fn is_symmetric(&self) -> bool {
         self.ways.iter().all(|way| way.out == way.back)
             && self.deck_steps.values().flatten().all(|deck_step| deck_step.out == deck_step.back)
-            && self.helper_links().all(|helper_link| helper_link.two_way)
+            && self.helpers.iter().all(|helper_link| helper_link.two_way)
     }
 
     /// How many floors the mover can stand on.
@@ -436,14 +412,9 @@ impl Links {
         if self.way(node).traits.contains(Traits::RIDES) { &self.rides_at[&node] } else { &[] }
     }
 
-    pub fn helper_links(&self) -> impl ExactSizeIterator<Item = &HelperLink> {
-        self.helper_links.values()
-    }
-
     pub fn bytes(&self) -> usize {
         let layers: usize = self.patches.iter().map(|patch| patch.factor.bytes() + patch.height.bytes()).sum();
-        let extras =
-            map_bytes(&self.deck_steps) + map_bytes(&self.rides_at) + self.helper_links.len() * size_of::<HelperLink>();
+        let extras = map_bytes(&self.deck_steps) + map_bytes(&self.rides_at) + self.helpers.bytes();
         let body = self.body.as_ref().map_or(0, |body| body.bytes());
         self.ways.bytes() + self.patches.bytes() + self.stops.bytes() + layers + extras + body + self.journal.bytes()
     }

@@ -1,6 +1,5 @@
 //! Bringing [`Links`] up to date with the columns that an edit touched, at a cost that follows their number.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,11 +7,14 @@ use smallvec::SmallVec;
 
 use super::body::Body;
 use super::window::{Steps, Window};
-use super::{DeckStep, HelperLink, Journal, LinkPrice, Links, NO_SHEET, Patch, Traits, Way, line_and_place};
+use super::{
+    DeckStep, HelperLink, HelperLinks, Journal, LinkPrice, Links, NO_SHEET, Patch, Traits, Way, line_and_place,
+};
 use crate::Result;
 use crate::grid::cell::{Column, Height, Rect, Tile};
 use crate::grid::direction::{Dir, Dirs};
 use crate::grid::feature::{FeatureId, HelperEdge, Price};
+use crate::grid::mover::TagsInUse;
 use crate::grid::rules::round_cost;
 use crate::grid::turns::Turns;
 use crate::grid::{Cell, Class, Level, Node};
@@ -48,10 +50,15 @@ impl Links {
             stops: Vec::new(),
             deck_steps: FxHashMap::default(),
             rides_at: FxHashMap::default(),
-            helper_links: BTreeMap::new(),
+            helpers: HelperLinks::default(),
             floor_count: 0,
             scratch: Scratch::default(),
         }
+    }
+
+    /// The tags on all that was linked. Only the plain class, which goes everywhere, meets every one.
+    pub fn tags_met(&self) -> TagsInUse {
+        self.scratch.window.tags_met
     }
 
     /// Takes the memory for the level's sheets, so that a refresh cannot fail half way.
@@ -93,7 +100,7 @@ impl Links {
             }
             unclassified.drain(..).for_each(|node| self.classify(node));
         }
-        self.attach_helper_links(level, pieces);
+        self.attach_helper_links(level, pieces, &mut window.tags_met);
         pieces.clear();
         pieces.shrink_to(64);
         unclassified.shrink_to(1024);
@@ -213,8 +220,8 @@ impl Links {
     }
 
     /// Looks again at every helper edge that has, or had, an end in `pieces`.
-    fn attach_helper_links(&mut self, level: &Level, pieces: &[Rect]) {
-        if !level.has_helper_edges() && self.helper_links.is_empty() {
+    fn attach_helper_links(&mut self, level: &Level, pieces: &[Rect], tags_met: &mut TagsInUse) {
+        if !level.has_helper_edges() && self.helpers.len() == 0 {
             return;
         }
         for node in nodes(level, pieces) {
@@ -226,6 +233,7 @@ impl Links {
         }
         for column in pieces.iter().flat_map(|piece| piece.columns()) {
             for (id, edge, ends) in level.helper_edges_at(column) {
+                tags_met.ground |= edge.tags;
                 self.set_ride(id, self.resolve(level, id, edge, ends));
             }
         }
@@ -242,14 +250,15 @@ impl Links {
             }
         };
         let usable = edge.enabled && edge.tags & self.class.barred == 0 && from != to;
-        usable.then_some(HelperLink { id, from, to, two_way: edge.two_way, price })
+        let span = self.rules.open_ground(1.0).between(ends[0].column(), ends[1].column());
+        usable.then_some(HelperLink { id, from, to, two_way: edge.two_way, price, span })
     }
 
     fn set_ride(&mut self, id: FeatureId, helper_link: Option<HelperLink>) {
-        if self.helper_links.get(&id) == helper_link.as_ref() {
+        if self.helpers.get(id) == helper_link.as_ref() {
             return;
         }
-        for end in self.helper_links.remove(&id).into_iter().flat_map(|old| [old.from, old.to]) {
+        for end in self.helpers.remove(id).into_iter().flat_map(|old| [old.from, old.to]) {
             let helper_links = self.rides_at.entry(end).or_default();
             helper_links.retain(|helper_link| helper_link.id != id);
             if helper_links.is_empty() {
@@ -260,7 +269,7 @@ impl Links {
             self.classify(end);
         }
         let Some(helper_link) = helper_link else { return };
-        self.helper_links.insert(id, helper_link);
+        self.helpers.insert(helper_link);
         for end in [helper_link.from, helper_link.to] {
             self.rides_at.entry(end).or_default().push(helper_link);
             self.ways[end.index()].traits.insert(Traits::RIDES);

@@ -7,6 +7,7 @@ use crate::grid::cell::{Column, Height, Rect};
 use crate::grid::direction::{Dir, Dirs};
 use crate::grid::fences::Side;
 use crate::grid::footprint::Footprint;
+use crate::grid::mover::TagsInUse;
 use crate::grid::rules::Rules;
 use crate::grid::terrain::Floor;
 use crate::grid::turns::Turns;
@@ -54,6 +55,8 @@ pub(super) struct Window {
     stands: Vec<Stand>,
     /// Whether a fence may touch each column, if only at a corner.
     near_fence: Vec<bool>,
+    /// All that it has taken in so far.
+    pub tags_met: TagsInUse,
 }
 
 /// A window, as the floors of one deck see it.
@@ -103,6 +106,7 @@ impl Window {
                     && surface.tags & self.class.barred == 0
                 {
                     let Floor { height, ceiling, .. } = floor;
+                    self.tags_met.ground |= surface.tags;
                     stands[self.rect.index(column)] = Stand { node, height, factor: surface.cost.0, ceiling };
                     (deck.low, deck.high) = (deck.low.min(height), deck.high.max(height));
                 }
@@ -113,6 +117,7 @@ impl Window {
     fn mark_fences(&mut self, level: &Level, part: Rect) {
         let sides = part.columns().flat_map(|column| [false, true].map(|south| Side { column, south }));
         for side in sides.filter(|&side| !level.fences.on(side).is_empty()) {
+            self.tags_met.fences |= level.fences.on(side).iter().fold(0, |tags, panel| tags | panel.tags);
             for column in side.rect().grown(1).clipped(self.rect).columns() {
                 self.near_fence[self.rect.index(column)] = true;
             }

@@ -97,8 +97,7 @@ impl Grid {
 
         // Every place is held against one that lies on the mainland, if any does, so each mistake is named once.
         let class = links.class;
-        let node =
-            |position| self.locate("place", position, class).ok().and_then(|cell| links.node_in(&self.level, cell));
+        let node = |position| self.locate("place", position, class).ok().and_then(|end| self.node_at(links, end));
         let rank =
             |&&(_, position): &&(&str, Vec3)| node(position).map_or(2, |node| u8::from(!lands.is_mainland(node)));
         let Some(&(hub, hub_position)) = options.places.iter().min_by_key(rank) else { return Ok(findings) };

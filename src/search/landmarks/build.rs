@@ -42,8 +42,7 @@ impl Builder {
             distance: 0,
         };
         let candidates = largest.into_iter().take(MAX_REGIONS).map(candidate).collect();
-        let travel =
-            Travel { flow: Flow::Either, pace: (links.helper_links().len() > MAX_PORTAL_EDGES).then_some(pace) };
+        let travel = Travel { flow: Flow::Either, pace: (links.helpers.len() > MAX_PORTAL_EDGES).then_some(pace) };
         let mut flood = Flood::default();
         flood.start(links, [], travel, MAX_COST);
         Self { flood, travel, candidates, lane: 0, seeded: 0, copied: None, opened_meanwhile: Vec::new() }
@@ -78,7 +77,7 @@ impl Builder {
                     budget.spend(200);
                 }
                 Some(_) => {
-                    landmarks.open_lane(links, self.lane, &self.opened_meanwhile);
+                    landmarks.open_lane(links, self.lane, self.travel, &self.opened_meanwhile);
                     self.opened_meanwhile.clear();
                     self.flood.start(links, [], self.travel, MAX_COST);
                     self.lane += 1;

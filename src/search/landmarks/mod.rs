@@ -9,10 +9,12 @@
 mod build;
 mod lanes;
 
+use std::collections::BTreeMap;
+
 pub(super) use self::build::Builder;
 pub(super) use self::lanes::{Distances, Margins};
 use self::lanes::{LANES, LaneSet};
-use crate::grid::{Cost, Flow, Links, Node, Tile, Travel};
+use crate::grid::{Cost, FeatureId, Flow, HelperLink, Links, Node, Pace, Tile, Travel};
 use crate::memory::TryGrow;
 
 const MAX_BREACHES: usize = 16;
@@ -62,6 +64,10 @@ pub(crate) struct Landmarks {
     pages: Vec<Page>,
     margins: Margins,
     breaches: Vec<Breach>,
+    /// The pace at which each lane took helper edges. For a slower mover they are cheaper than it allows.
+    paces: [Pace; LANES],
+    /// The helper edges that some lanes were measured without.
+    unmeasured: BTreeMap<FeatureId, LaneSet>,
     version: u64,
 }
 
@@ -79,13 +85,26 @@ impl Landmarks {
         self.breaches.iter().map(|breach| (breach.ends[0], breach.ends[1], breach.cost))
     }
 
+    /// Whether, at this pace, only the [unmeasured](Self::unmeasured) helper edges can undercut a lane.
+    pub(super) fn are_measured_for(&self, pace: Pace) -> bool {
+        self.paces.iter().all(|&measured_at| measured_at <= pace)
+    }
+
+    pub(super) fn unmeasured(&self) -> impl Iterator<Item = FeatureId> {
+        self.unmeasured.keys().copied()
+    }
+
+    pub(super) fn is_unmeasured(&self, id: FeatureId) -> bool {
+        self.unmeasured.contains_key(&id)
+    }
+
     /// Changes whenever a lane does, so that a sliced search knows to aim again.
     pub fn version(&self) -> u64 {
         self.version
     }
 
-    /// Accounts for the steps of floors that were opened, given in rising order. Helper edges are left to each query,
-    /// since what they cost depends on its speed.
+    /// Accounts for the steps of floors that were opened, given in rising order. Their helper edges are left to each
+    /// query, since what they cost depends on its speed.
     pub fn absorb(&mut self, links: &Links, opened: &[Node]) {
         self.absorb_into(links, opened, self.margins.live());
     }
@@ -94,6 +113,7 @@ impl Landmarks {
         if lanes == 0 {
             return;
         }
+        self.note_unmeasured(links, opened.iter().flat_map(|&node| links.helper_links_of(node)), lanes);
         let walk = Travel::on_foot(Flow::Either);
         self.pages.resize_with(links.sheet_count(), Page::default);
         for &node in opened.iter().chain(opened.iter().rev()) {
@@ -113,6 +133,13 @@ impl Landmarks {
                     self.margins.widen(&excess);
                 }
             });
+        }
+    }
+
+    fn note_unmeasured<'a>(&mut self, links: &Links, added: impl Iterator<Item = &'a HelperLink>, lanes: LaneSet) {
+        added.for_each(|link| *self.unmeasured.entry(link.id).or_default() |= lanes);
+        if self.unmeasured.len() > 2 * links.helpers.len() {
+            self.unmeasured.retain(|&id, _| links.helpers.get(id).is_some());
         }
     }
 
@@ -136,11 +163,20 @@ impl Landmarks {
             breach.lanes &= !(1 << lane);
             breach.lanes != 0
         });
+        self.unmeasured.retain(|_, lanes| {
+            *lanes &= !(1 << lane);
+            *lanes != 0
+        });
+        self.paces[lane] = Pace::default();
         self.version += 1;
     }
 
-    fn open_lane(&mut self, links: &Links, lane: usize, opened_meanwhile: &[Node]) {
+    fn open_lane(&mut self, links: &Links, lane: usize, travel: Travel, opened_meanwhile: &[Node]) {
         self.margins.open(lane);
+        match travel.pace {
+            Some(pace) => self.paces[lane] = pace,
+            None => self.note_unmeasured(links, links.helpers.iter(), 1 << lane),
+        }
         self.absorb_into(links, opened_meanwhile, 1 << lane);
         self.version += 1;
     }

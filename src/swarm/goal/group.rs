@@ -71,7 +71,7 @@ impl Group {
     pub fn new(grid: &Grid, options: GroupOptions) -> Result<Self> {
         let class = Class { moves_freely: grid.rules().for_free_movers().is_some(), ..options.mover.class()? };
         let options = options.checked()?;
-        grid.network(class)?;
+        grid.keep_ready(class)?;
         Ok(Self { options, class, target_points: Vec::new(), targets: Vec::new(), is_stirred: false })
     }
 
