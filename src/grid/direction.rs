@@ -111,6 +111,19 @@ impl Dir {
         act(Dir::South);
         act(Dir::North);
     }
+
+    /// The same for all eight.
+    #[inline(always)]
+    pub fn each(mut act: impl FnMut(Dir)) {
+        act(Dir::East);
+        act(Dir::West);
+        act(Dir::South);
+        act(Dir::North);
+        act(Dir::SouthEast);
+        act(Dir::NorthWest);
+        act(Dir::SouthWest);
+        act(Dir::NorthEast);
+    }
 }
 
 /// A set of directions.

@@ -219,6 +219,12 @@ impl Rules {
         round_cost(length * (f64::from(factors[0]) + f64::from(factors[1])) * 0.5)
     }
 
+    /// No more than [`step_cost`](Self::step_cost), whatever the rise.
+    #[inline(always)]
+    pub fn least_step_cost(&self, dir: Dir, factors: [f32; 2]) -> f64 {
+        self.level[dir as usize] * (f64::from(factors[0]) + f64::from(factors[1])) * 0.5 - 1.0
+    }
+
     /// The cost of a level step in each direction over ground of one factor.
     pub fn level_costs(&self, factor: f32) -> StepCosts {
         Dir::ALL.map(|dir| self.step_cost(dir, 0, [factor; 2]))

@@ -202,8 +202,8 @@ impl Search {
                 entry.node()
             });
             let only_ties =
-                self.want == Want::Cost && best <= MAX_COST && self.total(Ground::new(links, index), node) >= best;
-            if !(self.label(node).is_expanded() || node == self.target || only_ties) {
+                || self.want == Want::Cost && best <= MAX_COST && self.total(Ground::new(links, index), node) >= best;
+            if !(self.label(node).is_expanded() || node == self.target || only_ties()) {
                 self.expand(Ground::new(links, index), node);
                 self.enqueue(Ground::new(links, index));
             }
@@ -217,21 +217,19 @@ impl Search {
         let way = ground.links.way(node);
         self.labels.set(node, label.with_expanded(true));
         let (height, factor) = (links.height(node), links.factor(node));
-        if factor != self.level_factor {
-            self.level_factor = factor;
-            self.level_costs = links.rules.level_costs(factor);
-        }
         let dirs = match label.dir() {
             Some(entered) if way.is_plain() => links.turns.onward(way.out, entered),
-            _ => way.steps(self.travel.flow),
+            // Most neighbours of an irregular floor have a better way to them, and a jump past one cannot help.
+            _ => links.steps_worth(
+                node,
+                way.steps(self.travel.flow),
+                |sheet| self.labels.page(sheet),
+                |labels, slot| labels[usize::from(slot)].cost() as i64 - label.cost() as i64,
+            ),
         };
         for dir in dirs {
             if !way.is_plain() {
                 let next = links.beside(node, dir);
-                // Most neighbours of an irregular floor are already settled, and a jump past one cannot help.
-                if self.label(next).cost() <= label.cost() {
-                    continue;
-                }
                 if !links.way(next).is_plain() {
                     let step = links.rules.step_cost(dir, links.height(next) - height, [factor, links.factor(next)]);
                     self.offer(next, Label::by_run(label.cost() + step, dir, 1));
@@ -239,6 +237,10 @@ impl Search {
                 }
             }
             // One of the two floors is plain, so they are alike and every step of the jump costs the same.
+            if factor != self.level_factor {
+                self.level_factor = factor;
+                self.level_costs = links.rules.level_costs(factor);
+            }
             self.jump(ground, node, label.cost(), dir);
         }
         if way.has_extras() {
@@ -322,7 +324,7 @@ impl Search {
         self.label(node).cost() <= cost || rank(cost + self.estimate.at(&ground.place(node))) > self.current + STRAY
     }
 
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, node: Node, label: Label) {
         let old = self.label(node);
         self.seen[node.sheet()] = true;

@@ -7,7 +7,7 @@
 //! Only two kinds of helper edge can undercut it: those that the landmarks were measured without, and those that beat the
 //! cheapest ground. The rest are never looked at.
 
-use super::landmarks::{Distances, Landmarks, Margins};
+use super::landmarks::{Distances, Grain, Landmarks, Margins};
 use crate::grid::{Column, Cost, Flow, HelperLink, Links, Node, OpenGround, Travel};
 
 const MAX_PORTALS: usize = 96;
@@ -41,6 +41,7 @@ pub(super) struct Estimate {
     /// The least that steps can cost.
     cheapest: OpenGround,
     margins: Margins,
+    grain: Grain,
     /// The portals that bring the target nearer, by rising `onward`.
     portals: Vec<Portal>,
     candidates: Vec<Portal>,
@@ -50,7 +51,8 @@ impl Estimate {
     pub fn aim(&mut self, links: &Links, landmarks: &Landmarks, target: Node, travel: Travel) {
         self.cheapest = links.rules.open_ground(links.least_factor);
         self.target = Place::of(links, landmarks, target);
-        self.margins = landmarks.margins();
+        self.margins = landmarks.margins_among(links);
+        self.grain = Grain::of(links.least_factor);
         self.gather_portals(links, landmarks, travel);
         self.chain_portals();
     }
@@ -119,7 +121,7 @@ impl Estimate {
         self.candidates = candidates;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, place: &Place) -> Cost {
         let mut best = self.direct(place, &self.target);
         for portal in &self.portals {
@@ -133,9 +135,9 @@ impl Estimate {
         best
     }
 
-    #[inline]
+    #[inline(always)]
     fn direct(&self, from: &Place, to: &Place) -> Cost {
-        self.ground(from, to).max(self.margins.bound(&from.distances, &to.distances))
+        self.ground(from, to).max(self.margins.bound(&from.distances, &to.distances, self.grain))
     }
 
     #[inline]

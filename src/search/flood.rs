@@ -237,13 +237,27 @@ impl Flood {
                 }
             } else {
                 budget.spend(FULL_VISIT - 1);
-                links.each_link(node, self.travel, |link| {
-                    let entered = if let Via::Step(dir) = link.via { dir as u32 } else { FROM_NOWHERE };
-                    self.offer(link.to, cost + link.cost, entered);
-                });
+                self.visit_in_full(links, node, cost);
             }
         }
         Progress::Working
+    }
+
+    #[inline(always)]
+    fn visit_in_full(&mut self, links: &Links, node: Node, cost: Cost) {
+        let way = links.way(node);
+        let page = |sheet| &self.costs.as_chunks::<{ Tile::SLOTS }>().0[sheet];
+        let gain = |costs: &[Cost; _], slot| costs[usize::from(slot)].min(2 * MAX_COST) as i64 - cost as i64;
+        for dir in links.steps_worth(node, way.steps(self.travel.flow), page, gain) {
+            let to = links.beside(node, dir);
+            self.offer(to, cost + links.step_cost(node, to, dir), dir as u32);
+        }
+        if way.has_extras() {
+            links.each_extra_link(node, self.travel, &mut |link| {
+                let entered = if let Via::Step(dir) = link.via { dir as u32 } else { FROM_NOWHERE };
+                self.offer(link.to, cost + link.cost, entered);
+            });
+        }
     }
 
     /// Takes the turns that are needed from a plain floor. Gives how many floors its runs passed.

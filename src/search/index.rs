@@ -5,6 +5,9 @@ use super::regions::{RegionScan, Regions};
 use crate::grid::{Links, Mark, Node, Pace};
 use crate::{Budget, Progress, Result};
 
+/// Work units for each slot that are enough for a whole rebuild.
+const REBUILD_WORK: u64 = 100;
+
 #[derive(Default)]
 enum Work {
     #[default]
@@ -72,6 +75,13 @@ impl Index {
 
     /// Rebuilds until the indexes are as sharp as they get. The old ones serve in the meantime.
     pub fn advance(&mut self, links: &Links, pace: Pace, budget: &mut Budget) -> Result<Progress> {
+        // Mending pays off soonest, but must not starve the rebuild, and is wasted if that will finish anyway.
+        if budget.left() < REBUILD_WORK * links.node_count() as u64 {
+            let share = budget.left() - budget.left() / 8;
+            let mut mending = Budget::new(share);
+            self.landmarks.repair(links, &mut mending);
+            budget.spend((share - mending.left()) as usize);
+        }
         loop {
             match &mut self.work {
                 Work::Idle if self.built_for == links.journal.now() => return Ok(Progress::Done),

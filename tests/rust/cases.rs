@@ -221,3 +221,21 @@ fn tags_that_nothing_has_make_no_class_until_something_does() {
     }
     assert_eq!(grid.stats().classes, 4);
 }
+
+#[test]
+fn landmarks_that_are_mended_in_slices_never_change_a_route() {
+    use rand::{RngExt, SeedableRng};
+    let mut dice = rand_pcg::Pcg64Mcg::seed_from_u64(0);
+    let rooms = plan(48, 48, |x, z| (x % 8 != 7 || z % 16 == 3) && (z % 8 != 7 || x % 16 == 4));
+    let [mut prepared, mut plain] = [level(&rooms), level(&rooms)];
+    prepared.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
+    for _ in 0..600 {
+        let [x, z, a, b, c, d] = [0; 6].map(|_| dice.random_range(0..48));
+        let factor = [0.1, 1.0, 1.0, 3.0][dice.random_range(0..4)];
+        set_cost(&mut prepared, x, z, factor);
+        set_cost(&mut plain, x, z, factor);
+        prepared.prepare(&Mover::default(), Budget::new(dice.random_range(0..20_000))).unwrap();
+        let [with, without] = [&prepared, &plain].map(|grid| grid.route(at(a, b), at(c, d), &Mover::default()));
+        assert_eq!(with, without);
+    }
+}

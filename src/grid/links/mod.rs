@@ -152,6 +152,12 @@ struct DeckStep {
 
 type DeckSteps = SmallVec<[DeckStep; 3]>;
 
+/// Whether all of a slot's neighbours are on its sheet.
+#[inline(always)]
+fn is_inner(node: Node) -> bool {
+    (1..15).contains(&(node.0 & 15)) & (1..15).contains(&(node.0 >> 4 & 15))
+}
+
 /// Stands for a sheet that does not exist. No step leads to one.
 const NO_SHEET: u32 = 0;
 
@@ -306,14 +312,48 @@ impl Links {
     /// Visits the slots [beside](Self::beside) `node` in each of `dirs`, in their order.
     #[inline(always)]
     pub fn each_beside(&self, node: Node, dirs: Dirs, mut visit: impl FnMut(Dir, Node)) {
-        let is_inner = |coordinate: u32| (1..15).contains(&(coordinate & 15));
-        if is_inner(node.0) && is_inner(node.0 >> 4) {
+        if is_inner(node) {
             for dir in dirs {
                 visit(dir, Node(node.0.wrapping_add_signed(dir.dz() * 16 + dir.dx())));
             }
         } else {
             dirs.for_each(|dir| visit(dir, self.beside(node, dir)));
         }
+    }
+
+    /// Of the steps in `dirs`, all that cost at most the `worth` of the slot that they lead to, and a few that cost more.
+    /// `worth` is given what `page` makes of that slot's sheet. Nothing branches on a step, as most fail and which is hard
+    /// to predict.
+    #[inline(always)]
+    pub fn steps_worth<Page: Copy>(
+        &self,
+        node: Node,
+        dirs: Dirs,
+        page: impl Fn(usize) -> Page,
+        worth: impl Fn(Page, u8) -> i64,
+    ) -> Dirs {
+        let own = (&self.patches[node.sheet()].factor, page(node.sheet()));
+        let factor = own.0.get(node.slot());
+        let mut passing = 0;
+        let mut weigh = |dir, (factors, page): (&Layer<f32>, Page), slot| {
+            let least = self.rules.least_step_cost(dir, [factor, factors.get(slot)]);
+            passing |= u8::from(worth(page, slot) as f64 >= least) << dir as u8;
+        };
+        if is_inner(node) {
+            Dir::each(
+                #[inline(always)]
+                |dir| weigh(dir, own, node.slot().wrapping_add(dir.slot_stride())),
+            );
+        } else {
+            Dir::each(
+                #[inline(always)]
+                |dir| {
+                    let to = self.beside(node, dir);
+                    weigh(dir, (&self.patches[to.sheet()].factor, page(to.sheet())), to.slot());
+                },
+            );
+        }
+        Dirs(passing & dirs.0)
     }
 
     #[inline]

@@ -19,6 +19,18 @@ fn units(cost: Cost) -> i32 {
     (cost >> SHIFT).min(FAR as Cost) as i32
 }
 
+pub(super) fn cost_of(distance: i32) -> Cost {
+    (distance as Cost) << SHIFT
+}
+
+/// The greatest distance that a lane may have at the far end of a link. Rounding may add one unit.
+pub(super) fn longest_across(distance: i32, cost: Cost) -> i32 {
+    distance.saturating_add(units(cost) + 1)
+}
+
+/// The excess of a link that is as long as that allows.
+const ROUNDING: i32 = 2;
+
 fn lanes_where(holds: impl Fn(usize) -> bool) -> LaneSet {
     (0..LANES).fold(0, |set, lane| set | LaneSet::from(holds(lane)) << lane)
 }
@@ -33,6 +45,16 @@ impl Distances {
 
     pub(super) fn set(&mut self, lane: usize, cost: Cost) {
         self.0[lane] = units(cost);
+    }
+
+    #[inline]
+    pub(super) fn get(&self, lane: usize) -> i32 {
+        self.0[lane]
+    }
+
+    #[inline]
+    pub(super) fn put(&mut self, lane: usize, distance: i32) {
+        self.0[lane] = distance;
     }
 
     /// The distance to the nearest of the landmarks up to and including `lane`.
@@ -67,8 +89,9 @@ impl Excess {
         Self(from_fn(|lane| if lanes >> lane & 1 != 0 { self.0[lane] } else { 0 }))
     }
 
+    /// Those in which it is more than rounding.
     pub(super) fn lanes(&self) -> LaneSet {
-        lanes_where(|lane| self.0[lane] > 0)
+        lanes_where(|lane| self.0[lane] > ROUNDING)
     }
 
     /// No more than cutting a corner saves.
@@ -77,7 +100,17 @@ impl Excess {
     }
 
     pub fn is_rounding(&self) -> bool {
-        self.0.iter().all(|&excess| excess <= 2)
+        self.0.iter().all(|&excess| excess <= ROUNDING)
+    }
+}
+
+/// The power of two of the units in the cheapest step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Grain(u32);
+
+impl Grain {
+    pub fn of(least_factor: f32) -> Self {
+        Self(units((CELL_COST as f32 * least_factor.min(1.0)) as Cost).max(1).ilog2())
     }
 }
 
@@ -108,12 +141,17 @@ impl Margins {
 
     /// No walk between two floors costs less than this, unless it takes a portal.
     ///
-    /// Each plain step gives up one unit of distance. Else rounding could lower a total along a step, and on uneven
-    /// ground the search would expand the same floors over and over.
+    /// Each step gives up the unit of distance that rounding may have added. Else a total could also fall along a step,
+    /// and on uneven ground the search would expand the same floors over and over.
     #[inline]
-    pub fn bound(&self, a: &Distances, b: &Distances) -> Cost {
+    pub fn bound(&self, a: &Distances, b: &Distances, grain: Grain) -> Cost {
         let gap = self.widest_gap(a, b);
-        gap - gap / (CELL_COST >> SHIFT)
+        gap - (gap >> grain.0)
+    }
+
+    /// Allows for the rounding across so many helper edges, which may cost less than any step.
+    pub(super) fn with_rounding_of(self, links: usize) -> Self {
+        Self(self.0.map(|margin| margin.saturating_add(links as i32)))
     }
 
     #[inline]

@@ -4,20 +4,25 @@
 //! least as far apart as their distances differ, provided that no link is cheaper than the difference across it.
 //! An edit that closes a way keeps that true. One that opens a way may not: a small excess is added to the lane's
 //! *margin*, which is taken off every bound, and a large one is listed as a *breach*, which the estimate treats as a
-//! portal. So an edit costs a look at its own links, and lanes are rebuilt one by one when there is time.
+//! portal. So an edit costs a look at its own links. When there is time the lanes are mended, and then rebuilt, one by one.
 
 mod build;
 mod lanes;
+mod repair;
 
 use std::collections::BTreeMap;
 
 pub(super) use self::build::Builder;
-pub(super) use self::lanes::{Distances, Margins};
+pub(super) use self::lanes::{Distances, Grain, Margins};
 use self::lanes::{LANES, LaneSet};
+use self::repair::Repair;
 use crate::grid::{Cost, FeatureId, Flow, HelperLink, Links, Node, Pace, Tile, Travel};
 use crate::memory::TryGrow;
 
 const MAX_BREACHES: usize = 16;
+
+/// A lane with more flaws than this waits to be rebuilt.
+const MAX_FLAWS: usize = 4096;
 
 /// One sheet's distances. Only floors have a row, as many sheets are mostly wall.
 #[derive(Clone)]
@@ -64,10 +69,14 @@ pub(crate) struct Landmarks {
     pages: Vec<Page>,
     margins: Margins,
     breaches: Vec<Breach>,
-    /// The pace at which each lane took helper edges. For a slower mover they are cheaper than it allows.
-    paces: [Pace; LANES],
+    /// The pace at which each lane took helper edges, if it did. For a slower mover they are cheaper than it allows.
+    paces: [Option<Pace>; LANES],
     /// The helper edges that some lanes were measured without.
     unmeasured: BTreeMap<FeatureId, LaneSet>,
+    /// For each lane, the ends of the steps that undercut it.
+    flaws: [Vec<Node>; LANES],
+    beyond_repair: LaneSet,
+    repair: Repair,
     version: u64,
 }
 
@@ -81,13 +90,18 @@ impl Landmarks {
         self.margins
     }
 
+    /// The margins for a search that may take any of these helper edges.
+    pub(super) fn margins_among(&self, links: &Links) -> Margins {
+        self.margins.with_rounding_of(links.helpers.len())
+    }
+
     pub(super) fn breaches(&self) -> impl Iterator<Item = (Node, Node, Cost)> {
         self.breaches.iter().map(|breach| (breach.ends[0], breach.ends[1], breach.cost))
     }
 
     /// Whether, at this pace, only the [unmeasured](Self::unmeasured) helper edges can undercut a lane.
     pub(super) fn are_measured_for(&self, pace: Pace) -> bool {
-        self.paces.iter().all(|&measured_at| measured_at <= pace)
+        self.paces.iter().all(|&measured_at| measured_at <= Some(pace))
     }
 
     pub(super) fn unmeasured(&self) -> impl Iterator<Item = FeatureId> {
@@ -107,6 +121,11 @@ impl Landmarks {
     /// query, since what they cost depends on its speed.
     pub fn absorb(&mut self, links: &Links, opened: &[Node]) {
         self.absorb_into(links, opened, self.margins.live());
+        if self.repair.lane.is_some() {
+            self.repair.opened_meanwhile.extend(opened);
+            self.repair.opened_meanwhile.sort_unstable();
+            self.repair.opened_meanwhile.dedup();
+        }
     }
 
     fn absorb_into(&mut self, links: &Links, opened: &[Node], lanes: LaneSet) {
@@ -129,6 +148,7 @@ impl Landmarks {
                     return;
                 }
                 let excess = self.margins.excess(self.distances(node), self.distances(link.to), link.cost).only(lanes);
+                self.note_flaw([node, link.to], excess.lanes());
                 if excess.is_small() || !self.note_breach([node, link.to], link.cost, excess.lanes()) {
                     self.margins.widen(&excess);
                 }
@@ -140,6 +160,16 @@ impl Landmarks {
         added.for_each(|link| *self.unmeasured.entry(link.id).or_default() |= lanes);
         if self.unmeasured.len() > 2 * links.helpers.len() {
             self.unmeasured.retain(|&id, _| links.helpers.get(id).is_some());
+        }
+    }
+
+    fn note_flaw(&mut self, ends: [Node; 2], lanes: LaneSet) {
+        for (lane, flaws) in self.flaws.iter_mut().enumerate().filter(|(lane, _)| lanes >> lane & 1 != 0) {
+            if flaws.len() < MAX_FLAWS {
+                flaws.extend(ends);
+            } else {
+                self.beyond_repair |= 1 << lane;
+            }
         }
     }
 
@@ -155,30 +185,41 @@ impl Landmarks {
         true
     }
 
-    /// Takes a lane out of use while it is rewritten.
-    fn close_lane(&mut self, lane: usize) {
-        debug_assert!(lane < LANES);
+    /// Takes a lane out of use while it is changed.
+    fn suspend(&mut self, lane: usize) {
         self.margins.close(lane);
         self.breaches.retain_mut(|breach| {
             breach.lanes &= !(1 << lane);
             breach.lanes != 0
         });
+        self.version += 1;
+    }
+
+    fn reopen(&mut self, links: &Links, lane: usize, opened_meanwhile: &[Node]) {
+        self.margins.open(lane);
+        self.absorb_into(links, opened_meanwhile, 1 << lane);
+        self.version += 1;
+    }
+
+    /// Forgets what was wrong with a lane, which is about to be rewritten.
+    fn close_lane(&mut self, lane: usize) {
+        self.suspend(lane);
         self.unmeasured.retain(|_, lanes| {
             *lanes &= !(1 << lane);
             *lanes != 0
         });
-        self.paces[lane] = Pace::default();
-        self.version += 1;
+        self.paces[lane] = None;
+        self.flaws[lane].clear();
+        self.beyond_repair &= !(1 << lane);
+        self.repair.lane.take_if(|mended| *mended == lane);
     }
 
     fn open_lane(&mut self, links: &Links, lane: usize, travel: Travel, opened_meanwhile: &[Node]) {
-        self.margins.open(lane);
-        match travel.pace {
-            Some(pace) => self.paces[lane] = pace,
-            None => self.note_unmeasured(links, links.helpers.iter(), 1 << lane),
+        self.paces[lane] = travel.pace;
+        if travel.pace.is_none() {
+            self.note_unmeasured(links, links.helpers.iter(), 1 << lane);
         }
-        self.absorb_into(links, opened_meanwhile, 1 << lane);
-        self.version += 1;
+        self.reopen(links, lane, opened_meanwhile);
     }
 
     /// Forgets every lane, after a change too large to follow.
@@ -187,6 +228,7 @@ impl Landmarks {
     }
 
     pub fn bytes(&self) -> usize {
-        self.pages.bytes() + self.pages.iter().map(|page| page.rows.bytes()).sum::<usize>()
+        let rows: usize = self.pages.iter().map(|page| page.rows.bytes()).sum();
+        self.pages.bytes() + rows + self.flaws.iter().map(TryGrow::bytes).sum::<usize>() + self.repair.bytes()
     }
 }
