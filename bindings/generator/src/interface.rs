@@ -21,7 +21,9 @@ pub fn hold(record: &Path, facts: &str, may_grow: bool) -> Result<(), String> {
     if !may_grow {
         return Err(format!("these are not yet in {name}; run this again with WENDWAY_BLESS=1:{added}"));
     }
-    let text: String = present.iter().map(|fact| format!("{fact}\n")).collect();
+    // They keep their order, as tests read a struct's fields from the record.
+    let mut unwritten = present;
+    let text: String = facts.lines().filter(|fact| unwritten.remove(fact)).map(|fact| format!("{fact}\n")).collect();
     std::fs::write(record, text).map_err(|error| format!("{name}: {error}"))
 }
 

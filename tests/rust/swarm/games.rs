@@ -151,7 +151,8 @@ impl Game {
     }
 }
 
-fn play(seed: u64) {
+/// Gives the reversals an agent-second.
+fn play(seed: u64) -> f64 {
     let mut game = Game::new(seed);
     let mut reversals = Reversals::default();
     for _ in 0..600 {
@@ -164,7 +165,7 @@ fn play(seed: u64) {
     let (unrest, agents) = (game.stage.unrest(5.0), game.stage.agents());
     let squeezes = game.stage.swarm.stats().squeezes;
     println!("seed {seed}: {:.3} reversals an agent-second, {squeezes} squeezes, unrest {unrest:.3}", reversals.rate());
-    assert!(reversals.rate() < 0.2 && unrest < 0.05, "seed {seed}");
+    assert!(reversals.rate() < 0.3 && unrest < 0.05, "seed {seed}");
     game.stage.assert_sound();
     let packed = agents.iter().map(|agent| radius(agent).powi(2)).sum::<f32>().sqrt();
     for agent in &agents {
@@ -173,9 +174,12 @@ fn play(seed: u64) {
         let is_in_the_heap = agent.position.distance(goals[&agent.id]) < 2.5 * packed;
         assert!(is_in_the_heap || is_cut_off(), "seed {seed}: {agent:?} is left out of a heap of {packed}");
     }
+    reversals.rate()
 }
 
 #[test]
 fn mixed_games_keep_agents_on_their_sides_move_smoothly_and_end_at_rest() {
-    (0..whole_series().unwrap_or(4)).for_each(play);
+    let games = whole_series().unwrap_or(4);
+    let mean = (0..games).map(play).sum::<f64>() / games as f64;
+    assert!(mean < 0.15, "{mean} reversals an agent-second");
 }
