@@ -26,7 +26,7 @@ pub fn test(shell: &Shell, languages: &[String]) -> Result<()> {
             "c" => run_c_and_cpp(shell, &release)?,
             "rust" => compile_rust(shell, &release)?,
             "csharp" => run_csharp(shell, &release)?,
-            "gdscript" => godot::run_suites(shell, "quick", &release.join("godot"))?,
+            "gdscript" => run_gdscript(shell, &release)?,
             _ => anyhow::bail!("there are no tests in {language}, only in {}", all.join(", ")),
         }
     }
@@ -94,4 +94,10 @@ fn run_csharp(shell: &Shell, release: &Path) -> Result<()> {
     let _inside = shell.push_dir(release);
     let dotnet = csharp::build(shell)?;
     Ok(cmd!(shell, "{dotnet} target/csharp/out/Runner.dll {release}").env("LD_LIBRARY_PATH", library).run()?)
+}
+
+/// One of its tests wants every class to be named in their folder. Newer classes are named by today's tests.
+fn run_gdscript(shell: &Shell, release: &Path) -> Result<()> {
+    shell.copy_file("godot/tests/every_method.gd", release.join("godot/tests/newer_tests.txt"))?;
+    godot::run_suites(shell, "quick", &release.join("godot"))
 }
