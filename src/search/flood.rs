@@ -217,17 +217,17 @@ impl Flood {
             }
             let cost = cost + terms.surcharge(node);
             if way.is_plain() && entered != FROM_NOWHERE {
+                let entered = Dir::ALL[entered as usize % Dir::COUNT];
                 if links.factor(node) != factor {
                     factor = links.factor(node);
                     level = links.rules.level_costs(factor);
                 }
                 if terms.surcharges().is_empty() {
-                    let passed = self.go_onward(links, node, Dir::ALL[entered as usize % Dir::COUNT], cost, &level);
+                    let passed = self.go_onward(links, node, entered, cost, &level);
                     budget.spend(passed / 8);
                 } else {
                     // Surcharges make any turn worth taking, but for one that the floor before could cut short.
                     budget.spend(1);
-                    let entered = Dir::ALL[entered as usize % Dir::COUNT];
                     links.each_beside(
                         node,
                         if way.out == Dirs::ALL { entered.beyond() } else { way.out },

@@ -1,7 +1,7 @@
 //! Builds the lanes one after another, in slices, each from the floor farthest from the landmarks before it.
 
 use super::lanes::LANES;
-use super::{Landmarks, Page};
+use super::{Landmarks, Page, merge_floors};
 use crate::grid::{Flow, Links, MAX_COST, Node, Pace, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Flood, Region, Regions, UNREACHED};
@@ -51,9 +51,7 @@ impl Builder {
     /// The flood repairs itself, but a lane that is half copied has to look at these floors afterwards.
     pub fn note_opened(&mut self, opened: &[Node]) {
         if self.copied.is_some() {
-            self.opened_meanwhile.extend(opened);
-            self.opened_meanwhile.sort_unstable();
-            self.opened_meanwhile.dedup();
+            merge_floors(&mut self.opened_meanwhile, opened);
         }
     }
 

@@ -157,7 +157,7 @@ impl Margins {
     #[inline]
     fn widest_gap(&self, a: &Distances, b: &Distances) -> Cost {
         let bounds: [i32; LANES] = from_fn(|lane| a.apart(b, lane) - self.0[lane]);
-        (bounds.into_iter().fold(0, i32::max) as Cost) << SHIFT
+        cost_of(bounds.into_iter().fold(0, i32::max))
     }
 
     /// The best bound from a landmark that lies beyond `to`, in a lane's own units.

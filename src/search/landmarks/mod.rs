@@ -57,6 +57,13 @@ impl Page {
     }
 }
 
+/// Adds floors to a list that has each once, in rising order.
+fn merge_floors(list: &mut Vec<Node>, more: &[Node]) {
+    list.extend(more);
+    list.sort_unstable();
+    list.dedup();
+}
+
 /// A step that is much cheaper than some lanes allow.
 struct Breach {
     ends: [Node; 2],
@@ -122,9 +129,7 @@ impl Landmarks {
     pub fn absorb(&mut self, links: &Links, opened: &[Node]) {
         self.absorb_into(links, opened, self.margins.live());
         if self.repair.lane.is_some() {
-            self.repair.opened_meanwhile.extend(opened);
-            self.repair.opened_meanwhile.sort_unstable();
-            self.repair.opened_meanwhile.dedup();
+            merge_floors(&mut self.repair.opened_meanwhile, opened);
         }
     }
 

@@ -272,7 +272,7 @@ mod tests {
                 };
                 let mut found = Found::default();
                 neighbours.gather_near(agent, own as u32, tier, agent.speed, &mut found);
-                let Some(found) = found.list() else { continue };
+                let found = found.list().expect("no agent here has that many neighbours");
                 let mut found: Vec<usize> = found.iter().map(|&index| index as usize).filter(is_near).collect();
                 found.sort_unstable();
                 assert_eq!(found, (0..count).filter(|&index| index != own).filter(is_near).collect::<Vec<_>>());
