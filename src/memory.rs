@@ -59,3 +59,10 @@ fn enlarge<T>(items: &mut Vec<T>, additional: usize) -> Result<()> {
 pub(crate) fn map_bytes<K, V>(map: &FxHashMap<K, V>) -> usize {
     map.capacity() * 8 / 7 * (size_of::<(K, V)>() + 1)
 }
+
+/// Asks for memory that will soon be read, on processors where safe code can.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    safe_arch::prefetch_t0(_item);
+}

@@ -80,6 +80,11 @@ impl Column {
         Self { x: point.x.floor() as i32, z: point.z.floor() as i32 }
     }
 
+    /// Where a slot lies within its tile.
+    pub fn of_slot(slot: u8) -> Self {
+        Tile::default().column(slot)
+    }
+
     pub fn step(self, dir: Dir) -> Self {
         self.offset(dir.dx(), dir.dz())
     }
@@ -164,6 +169,12 @@ impl Rect {
 
     pub fn contains(self, column: Column) -> bool {
         (self.min.x..=self.max.x).contains(&column.x) && (self.min.z..=self.max.z).contains(&column.z)
+    }
+
+    /// Its column that is nearest to `column`.
+    #[inline]
+    pub fn nearest_to(self, column: Column) -> Column {
+        Column { x: column.x.max(self.min.x).min(self.max.x), z: column.z.max(self.min.z).min(self.max.z) }
     }
 
     pub fn width(self) -> usize {

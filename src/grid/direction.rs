@@ -112,6 +112,15 @@ impl Dir {
         act(Dir::North);
     }
 
+    /// The same for one of each two opposite directions.
+    #[inline(always)]
+    pub fn each_onward(mut act: impl FnMut(Dir)) {
+        act(Dir::East);
+        act(Dir::South);
+        act(Dir::SouthEast);
+        act(Dir::SouthWest);
+    }
+
     /// The same for all eight.
     #[inline(always)]
     pub fn each(mut act: impl FnMut(Dir)) {

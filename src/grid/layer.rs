@@ -64,6 +64,15 @@ impl<T: Copy + Default + PartialEq> Layer<T> {
         }
     }
 
+    /// Fills `values` from the slots that begin at `first`.
+    #[inline(always)]
+    pub fn copy_to(&self, first: usize, values: &mut [T]) {
+        match &self.varied {
+            Some(own) => values.copy_from_slice(&own[first..first + values.len()]),
+            None => values.fill(self.uniform.unwrap_or_default()),
+        }
+    }
+
     #[inline]
     pub fn set(&mut self, slot: u8, value: T) {
         let uniform = *self.uniform.get_or_insert(value);

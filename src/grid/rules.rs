@@ -1,6 +1,7 @@
 //! The rules by which floors connect, and what a step costs.
 
 use glam::{DVec3, Vec3};
+use wide::f32x4;
 
 use super::cell::{CELL_HEIGHT, Column, Height, height_of};
 use super::direction::Dir;
@@ -107,6 +108,10 @@ impl Pace {
         round_cost(time.0 * self.0 * (1.0 + 1e-6))
     }
 
+    pub fn share_of(self, other: Self) -> f64 {
+        self.0 / other.0
+    }
+
     #[inline]
     pub fn time(self, cost: Cost) -> Seconds {
         Seconds(cost as f64 / self.0)
@@ -114,7 +119,7 @@ impl Pace {
 }
 
 /// What a step along x, along z and diagonally costs where nothing is in the way.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct OpenGround([Cost; 3]);
 
 impl OpenGround {
@@ -125,15 +130,37 @@ impl OpenGround {
         Cost::from(dx - diagonal) * self.0[0] + Cost::from(dz - diagonal) * self.0[1] + Cost::from(diagonal) * self.0[2]
     }
 
-    /// Scaled down by `part / whole`, and still a metric.
-    pub fn cheapened(self, part: Cost, whole: Cost) -> Self {
-        let [x, z, diagonal] = self.0.map(|step| (u128::from(step) * u128::from(part) / u128::from(whole)) as Cost);
-        Self([x, z, diagonal.min(x + z)])
+    pub fn rough(self) -> RoughGround {
+        RoughGround::of(self.0.map(|step| step as f32 * ROUNDED_DOWN))
     }
 
     /// No walk costs more than this many times as much here as on `other`.
     pub fn factor_over(self, other: Self) -> f64 {
         (0..3).map(|step| self.0[step] as f64 / other.0[step] as f64).fold(0.0, f64::max)
+    }
+}
+
+/// Keeps a cost that is worked out in floats below the true one.
+const ROUNDED_DOWN: f32 = 1.0 - 1.0 / (1 << 19) as f32;
+
+/// [`OpenGround`] in floats: a step along x, one along z, and what a diagonal saves on one of each.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RoughGround([f32; 3]);
+
+impl RoughGround {
+    fn of([x, z, diagonal]: [f32; 3]) -> Self {
+        Self([x, z, (x + z - diagonal).max(0.0)])
+    }
+
+    #[inline(always)]
+    pub fn times(self, scale: f32) -> Self {
+        Self(self.0.map(|step| step * scale))
+    }
+
+    /// The cost of going so many cells along x and z.
+    #[inline(always)]
+    pub fn across(self, dx: f32x4, dz: f32x4) -> f32x4 {
+        dx * self.0[0] + dz * self.0[1] - dx.fast_min(dz) * self.0[2]
     }
 }
 
@@ -233,6 +260,22 @@ impl Rules {
     pub fn open_ground(&self, factor: f32) -> OpenGround {
         let [x, z, diagonal] = [Dir::East, Dir::South, Dir::SouthEast].map(|dir| self.step_cost(dir, 0, [factor; 2]));
         OpenGround([x, z, if self.options.diagonals == Diagonals::Never { x + z } else { diagonal.min(x + z) }])
+    }
+
+    /// The length of a level step and of a unit of height, rounded down.
+    pub fn rough_lengths(&self, dir: Dir) -> (f32, f32) {
+        (self.level[dir as usize] as f32 * ROUNDED_DOWN, self.rise as f32 * ROUNDED_DOWN)
+    }
+
+    /// No more than a cell's shorter side costs over ground of this factor.
+    pub fn rough_step(&self, factor: f32) -> f32 {
+        CELL_COST as f32 * ROUNDED_DOWN * factor - 1.0
+    }
+
+    /// Open ground on which a cell's shorter side costs 1.
+    pub fn rough_ground(&self) -> RoughGround {
+        let [x, z, diagonal] = [Dir::East, Dir::South, Dir::SouthEast].map(|dir| self.rough_lengths(dir).0 / CELL_COST as f32);
+        RoughGround::of([x, z, if self.options.diagonals == Diagonals::Never { x + z } else { diagonal }])
     }
 
     /// Within jump or drop height, with headroom between the higher floor and the lower of the two ceilings.

@@ -81,8 +81,7 @@ impl Grid {
             if is_bypassed && *known == Some(ends) || index.rules_out(from, to) {
                 return Ok(!index.rules_out(from, to));
             }
-            job.search.start(links, index, to, Travel::at(Flow::Forward, pace), Want::Any)?;
-            job.search.add_source(links, index, from);
+            job.search.start(links, index, [from], to, Travel::at(Flow::Forward, pace), Want::Any)?;
             job.search.advance(links, index, &mut { Budget::UNLIMITED });
             Ok(job.search.cost().is_some())
         };

@@ -241,16 +241,11 @@ impl RouteJob {
         };
         let mut sources =
             self.sources.iter().flatten().filter_map(|&end| grid.node_at(links, end)).filter(is_open).peekable();
-        let Some(&first) = sources.peek() else { return self.give_up(grid, network, pace) };
-        // Only the choice among equal routes depends on the end that a search starts from.
-        if self.want != Want::Route && self.sources.len() == 1 && index.favours_backward(first, target) {
-            self.search.start(links, index, first, Travel::at(self.flow, pace).reversed(), self.want)?;
-            self.search.add_source(links, index, target);
-            return Ok(Stage::Search);
+        if sources.peek().is_none() {
+            return self.give_up(grid, network, pace);
         }
-        self.search.start(links, index, target, Travel::at(self.flow, pace), self.want)?;
-        let added = sources.map(|source| self.search.add_source(links, index, source)).count();
-        self.lacks_a_source = added < self.sources.iter().flatten().count();
+        self.search.start(links, index, sources, target, Travel::at(self.flow, pace), self.want)?;
+        self.lacks_a_source = self.search.source_count() < self.sources.iter().flatten().count();
         Ok(Stage::Search)
     }
 
@@ -299,8 +294,8 @@ impl RouteJob {
             return self.search_for(grid, network, only, pace);
         }
         let start = self.start_node(grid, links)?;
-        self.search.start(links, index, start, Travel::at(Flow::Backward, pace), Want::Route)?;
-        self.closest.floors().iter().for_each(|&floor| self.search.add_source(links, index, floor));
+        let floors = self.closest.floors().iter().copied();
+        self.search.start(links, index, floors, start, Travel::at(Flow::Backward, pace), Want::Route)?;
         Ok(Stage::Choose)
     }
 

@@ -8,12 +8,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::estimate::{Estimate, Place};
+use super::estimate::Estimate;
 use super::index::Index;
 use super::jump;
 use super::label::Label;
 use super::labels::Labels;
-use super::landmarks::Landmarks;
+use super::overlay::Overlay;
 use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
@@ -40,8 +40,11 @@ const LONGEST_SWEEP: u32 = 32;
 /// A sweep asks the estimate whether it has strayed once in this many steps.
 const CHECK: u32 = 2;
 
-/// A sweep has strayed when the rank of its total has risen by this much, which is about a three-thousandth.
-const STRAY: u32 = 1 << 12;
+/// A sweep has strayed when its total has risen by one part in this many.
+const STRAY: Cost = 4096;
+
+/// After this much work, a search stops for a survey.
+const PATIENCE: usize = 400;
 
 /// What came of a straight run.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,17 +60,12 @@ enum Run {
 #[derive(Clone, Copy)]
 struct Ground<'a> {
     links: &'a Links,
-    landmarks: &'a Landmarks,
+    overlay: &'a Overlay,
 }
 
 impl<'a> Ground<'a> {
-    #[inline]
-    fn place(self, node: Node) -> Place {
-        Place::of(self.links, self.landmarks, node)
-    }
-
     fn new(links: &'a Links, index: &'a Index) -> Self {
-        Self { links, landmarks: &index.landmarks }
+        Self { links, overlay: &index.overlay }
     }
 }
 
@@ -77,43 +75,39 @@ pub(crate) struct Search {
     open: BinaryHeap<Reverse<Entry>>,
     /// Floors whose total is no worse than that of the one being expanded. They skip the heap.
     next: Vec<Node>,
-    current: u32,
+    current: Cost,
+    /// The estimate's limit on totals.
+    limit: Cost,
     /// Which sheets the search has looked at. An edit elsewhere cannot have misled it.
     seen: Vec<bool>,
     /// The cost of a level step in each direction, over ground of the factor that was last met.
     level_costs: StepCosts,
     level_factor: f32,
     work: usize,
-    /// The floors that the present expansion has reached, and room for what the estimate needs of them.
+    /// The work so far that a survey would have spared.
+    toil: usize,
+    /// The floors that the present expansion has reached.
     reached: Vec<Node>,
-    places: Vec<Place>,
     estimate: Estimate,
     pub(super) target: Node,
     pub(super) travel: Travel,
     want: Want,
     mark: Mark,
-    index_version: u64,
 }
 
-/// Rounds a total to 32 bits that sort the same way. Order needs no more; the test for being done uses exact costs.
-#[inline]
-fn rank(total: Cost) -> u32 {
-    (total as i64 as f32).to_bits()
-}
-
-/// A floor on the open list: its [`rank`] above its node, so that one comparison orders two.
+/// A floor on the open list: its total above its node, so that one comparison orders two.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry(u64);
+struct Entry(u128);
 
 impl Entry {
     #[inline]
-    fn new(rank: u32, node: Node) -> Self {
-        Self(u64::from(rank) << 32 | u64::from(node.0))
+    fn new(total: Cost, node: Node) -> Self {
+        Self(u128::from(total) << 64 | u128::from(node.0))
     }
 
     #[inline]
-    fn rank(self) -> u32 {
-        (self.0 >> 32) as u32
+    fn total(self) -> Cost {
+        (self.0 >> 64) as Cost
     }
 
     #[inline]
@@ -123,21 +117,44 @@ impl Entry {
 }
 
 impl Search {
-    pub fn start(&mut self, links: &Links, index: &Index, target: Node, travel: Travel, want: Want) -> Result<()> {
+    pub fn start(
+        &mut self,
+        links: &Links,
+        index: &Index,
+        sources: impl IntoIterator<Item = Node>,
+        target: Node,
+        travel: Travel,
+        want: Want,
+    ) -> Result<()> {
         self.wipe(&mut { Budget::UNLIMITED });
         self.make_room(links)?;
         self.seen.fill(false);
         self.seen[target.sheet()] = true;
-        self.open.clear();
-        self.next.clear();
         self.target = target;
         self.travel = travel;
         self.want = want;
-        self.current = 0;
         self.level_factor = 0.0;
         self.work = 0;
-        self.aim(links, index);
+        self.toil = 0;
+        self.mark = links.journal.now();
+        self.estimate.start(links, sources.into_iter(), target, travel);
+        self.set_out(Ground::new(links, index));
         Ok(())
+    }
+
+    fn set_out(&mut self, ground: Ground) {
+        self.open.clear();
+        self.next.clear();
+        self.current = 0;
+        self.limit = self.estimate.limit();
+        for source in 0..self.source_count() {
+            self.offer(self.estimate.sources()[source], Label::by_other(0));
+        }
+        self.enqueue(ground);
+    }
+
+    pub fn source_count(&self) -> usize {
+        self.estimate.sources().len()
     }
 
     /// Clears the last search's labels, which `start` would otherwise do in one go.
@@ -147,38 +164,29 @@ impl Search {
         if self.labels.is_empty() { Progress::Done } else { Progress::Working }
     }
 
-    pub fn add_source(&mut self, links: &Links, index: &Index, node: Node) {
-        self.offer(node, Label::by_other(0));
-        self.enqueue(Ground::new(links, index));
-    }
-
     fn make_room(&mut self, links: &Links) -> Result<()> {
         self.labels.cover(links.sheet_count())?;
+        self.estimate.cover(links.sheet_count())?;
         self.seen.grow_to(links.sheet_count(), false)
-    }
-
-    fn aim(&mut self, links: &Links, index: &Index) {
-        self.estimate.aim(links, &index.landmarks, self.target, self.travel);
-        self.mark = links.journal.now();
-        self.index_version = index.landmarks.version();
     }
 
     /// Takes in what happened since the last slice. Gives `false` if an edit could matter, and the search must restart.
     pub fn catch_up(&mut self, links: &Links, index: &Index) -> Result<bool> {
         let Some(changes) = links.journal.since(self.mark) else { return Ok(false) };
         self.make_room(links)?;
-        if changes.iter().any(|change| self.seen[change.node.sheet()]) {
+        if changes.iter().any(|change| self.seen[change.node.sheet()] || self.estimate.has_looked_at(links, change.node)) {
             return Ok(false);
         }
-        if !changes.is_empty() || self.index_version != index.landmarks.version() {
-            self.aim(links, index);
-        }
+        self.mark = links.journal.now();
         // A shortcut that opened ahead of the search may make the totals on the open list too high.
         if changes.iter().any(|change| change.opened) {
+            self.estimate.allow_for_shortcuts(links, &index.overlay);
+        }
+        if changes.iter().any(|change| change.opened) && self.estimate.is_rough() {
             let mut open = std::mem::take(&mut self.open).into_vec();
             for Reverse(entry) in &mut open {
                 let node = entry.node();
-                *entry = Entry::new(rank(self.total(Ground::new(links, index), node)), node);
+                *entry = Entry::new(self.total(Ground::new(links, index), node), node);
             }
             self.open = open.into();
             self.current = 0;
@@ -187,28 +195,60 @@ impl Search {
     }
 
     pub fn advance(&mut self, links: &Links, index: &Index, budget: &mut Budget) -> Progress {
+        let ground = Ground::new(links, index);
         loop {
+            if self.estimate.is_surveying() {
+                if !self.wipe(budget).is_done() || !self.estimate.survey(links, ground.overlay, budget).is_done() {
+                    return Progress::Working;
+                }
+                self.set_out(ground);
+            }
             let best = self.label(self.target).cost();
-            let is_over = self.next.is_empty() && self.open.peek().is_none_or(|Reverse(top)| top.rank() > rank(best));
-            if is_over || self.want == Want::Any && best <= MAX_COST {
+            let is_over = self.next.is_empty() && self.open.peek().is_none_or(|Reverse(top)| top.total() > best);
+            if self.want == Want::Any && best <= MAX_COST || is_over && self.estimate.accepts(best) {
                 return Progress::Done;
             }
             if budget.is_spent() {
                 return Progress::Working;
             }
+            if is_over {
+                continue;
+            }
+            if self.toil > PATIENCE && self.estimate.is_rough() {
+                self.estimate.begin_survey(links, ground.overlay);
+                continue;
+            }
             let node = self.next.pop().unwrap_or_else(|| {
                 let Reverse(entry) = self.open.pop().expect("the search is not over");
-                self.current = entry.rank();
+                self.current = entry.total();
                 entry.node()
             });
-            let only_ties =
-                || self.want == Want::Cost && best <= MAX_COST && self.total(Ground::new(links, index), node) >= best;
-            if !(self.label(node).is_expanded() || node == self.target || only_ties()) {
-                self.expand(Ground::new(links, index), node);
-                self.enqueue(Ground::new(links, index));
+            if !self.label(node).is_expanded() && node != self.target {
+                self.visit(ground, node, best);
             }
-            budget.spend(POP + std::mem::take(&mut self.work));
+            let work = POP + std::mem::take(&mut self.work);
+            // Without tables, a survey is no quicker than jumping.
+            self.toil += if ground.overlay.is_begun() || !links.way(node).is_plain() { work } else { 0 };
+            budget.spend(work);
         }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, ground: Ground, node: Node, best: Cost) {
+        if !self.estimate.is_rough() || self.want == Want::Cost && best <= MAX_COST {
+            self.work += self.estimate.attend(ground.links, ground.overlay, node, self.label(node).cost());
+            let total = self.total(ground, node);
+            if self.want == Want::Cost && total >= best {
+                return;
+            }
+            // The estimate may have learnt more since the floor joined the list.
+            if total > self.current {
+                return self.list(node, total);
+            }
+        }
+        super::count(6, 1);
+        self.expand(ground, node);
+        self.enqueue(ground);
     }
 
     fn expand(&mut self, ground: Ground, node: Node) {
@@ -220,11 +260,20 @@ impl Search {
         let dirs = match label.dir() {
             Some(entered) if way.is_plain() => links.turns.onward(way.out, entered),
             // Most neighbours of an irregular floor have a better way to them, and a jump past one cannot help.
-            _ => links.steps_worth(
+            _ if self.estimate.is_rough() => links.steps_worth(
                 node,
                 way.steps(self.travel.flow),
                 |sheet| self.labels.page(sheet),
                 |labels, slot| labels[usize::from(slot)].cost() as i64 - label.cost() as i64,
+            ),
+            _ => links.steps_worth(
+                node,
+                way.steps(self.travel.flow),
+                |sheet| (self.labels.page(sheet), self.estimate.chart_of(sheet)),
+                |(labels, chart), slot| {
+                    let most = self.limit as i64 - chart.at(slot) as i64;
+                    most.min(labels[usize::from(slot)].cost() as i64) - label.cost() as i64
+                },
             ),
         };
         for dir in dirs {
@@ -321,7 +370,7 @@ impl Search {
 
     /// Whether another way here is as good, or the total has risen well above that of the floor being expanded.
     fn strays(&self, ground: Ground, node: Node, cost: Cost) -> bool {
-        self.label(node).cost() <= cost || rank(cost + self.estimate.at(&ground.place(node))) > self.current + STRAY
+        self.label(node).cost() <= cost || cost + self.estimate.at(ground.links, ground.overlay, node) > self.current + self.current / STRAY
     }
 
     #[inline(always)]
@@ -341,25 +390,31 @@ impl Search {
         }
     }
 
-    /// Puts the floors that were just reached on the open list. Their landmark rows lie all over memory, so they are
-    /// fetched in a loop of their own, where the waits overlap.
+    /// Puts the floors that were just reached on the open list.
     fn enqueue(&mut self, ground: Ground) {
-        self.places.clear();
-        self.places.extend(self.reached.iter().map(|&node| ground.place(node)));
         self.work += PUSH * self.reached.len();
-        for (node, place) in self.reached.drain(..).zip(&self.places) {
-            let rank = rank(self.labels.get(node).cost() + self.estimate.at(place));
-            if rank <= self.current {
-                self.next.push(node);
-            } else {
-                self.open.push(Reverse(Entry::new(rank, node)));
-            }
+        for index in 0..self.reached.len() {
+            let node = self.reached[index];
+            self.list(node, self.total(ground, node));
+        }
+        self.reached.clear();
+    }
+
+    #[inline(always)]
+    fn list(&mut self, node: Node, total: Cost) {
+        if total > self.limit {
+            return;
+        }
+        if total <= self.current {
+            self.next.push(node);
+        } else {
+            self.open.push(Reverse(Entry::new(total, node)));
         }
     }
 
     #[inline]
     fn total(&self, ground: Ground, node: Node) -> Cost {
-        self.label(node).cost() + self.estimate.at(&ground.place(node))
+        self.label(node).cost() + self.estimate.at(ground.links, ground.overlay, node)
     }
 
     #[inline]
@@ -378,6 +433,7 @@ impl Search {
     }
 
     pub fn bytes(&self) -> usize {
-        self.labels.bytes() + self.open.capacity() * size_of::<Entry>() + self.next.bytes() + self.seen.bytes()
+        let lists = self.open.capacity() * size_of::<Entry>() + self.next.bytes() + self.seen.bytes();
+        self.labels.bytes() + lists + self.estimate.bytes()
     }
 }

@@ -1,147 +1,148 @@
-//! A lower bound on the cost from any floor to the target.
+//! A search's lower bound on the cost from any floor to its target.
 //!
-//! The direct bound is the better of two: the cheapest ground over the distance, and the [`Landmarks`]. A link that
-//! undercuts it, be it a teleporter or a hole just blown in a wall, becomes a *portal*, and the estimate is the least
-//! of going direct and going by a portal. With too many portals, the direct bound is lowered until they fit under it.
-//!
-//! Only two kinds of helper edge can undercut it: those that the landmarks were measured without, and those that beat the
-//! cheapest ground. The rest are never looked at.
+//! It starts as the [`Crow`] flies, which is all that a short or a clear trip needs. A search that toils stops for a
+//! [`Survey`] and starts afresh with a [`Guide`]. That holds only for routes up to a *ceiling*, a little above the least
+//! cost that the survey found. Should the search find none so cheap, the ceiling is raised and the survey goes on.
 
-use super::landmarks::{Distances, Grain, Landmarks, Margins};
-use crate::grid::{Column, Cost, Flow, HelperLink, Links, Node, OpenGround, Travel};
+use super::crow::Crow;
+use super::overlay::{Chart, Guide, Overlay, Survey};
+use crate::grid::{CELL_COST, Cost, Links, MAX_COST, Node, Rect, Travel};
+use crate::memory::TryGrow;
+use crate::{Budget, Progress, Result};
 
-const MAX_PORTALS: usize = 96;
+/// The ceiling is at first this share above the survey's least cost, which covers what its tables round off.
+const MARGIN: f32 = 1.0 / 4096.0;
 
-/// What the direct bound needs to know of a floor.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Place {
-    column: Column,
-    distances: Distances,
-}
-
-impl Place {
-    #[inline]
-    pub fn of(links: &Links, landmarks: &Landmarks, node: Node) -> Self {
-        Self { column: links.column(node), distances: *landmarks.distances(node) }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Portal {
-    entry: Place,
-    exit: Place,
-    cost: Cost,
-    /// A bound on the cost from its entry, through it, to the target.
-    onward: Cost,
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Stage {
+    #[default]
+    Crow,
+    Surveying,
+    Guided,
 }
 
 #[derive(Default)]
 pub(super) struct Estimate {
-    target: Place,
-    /// The least that steps can cost.
-    cheapest: OpenGround,
-    margins: Margins,
-    grain: Grain,
-    /// The portals that bring the target nearer, by rising `onward`.
-    portals: Vec<Portal>,
-    candidates: Vec<Portal>,
+    stage: Stage,
+    target: Node,
+    travel: Travel,
+    /// In rising order.
+    sources: Vec<Node>,
+    crow: Crow,
+    survey: Survey,
+    guide: Guide,
+    least: f32,
+    margin: f32,
 }
 
 impl Estimate {
-    pub fn aim(&mut self, links: &Links, landmarks: &Landmarks, target: Node, travel: Travel) {
-        self.cheapest = links.rules.open_ground(links.least_factor);
-        self.target = Place::of(links, landmarks, target);
-        self.margins = landmarks.margins_among(links);
-        self.grain = Grain::of(links.least_factor);
-        self.gather_portals(links, landmarks, travel);
-        self.chain_portals();
+    pub fn cover(&mut self, sheets: usize) -> Result<()> {
+        self.survey.cover(sheets)
     }
 
-    fn gather_portals(&mut self, links: &Links, landmarks: &Landmarks, travel: Travel) {
-        let place = |node| Place::of(links, landmarks, node);
-        self.candidates.clear();
-        for (a, b, cost) in landmarks.breaches() {
-            self.allow_for([place(a), place(b)], cost, true);
-        }
-        let Some(pace) = travel.pace.filter(|_| links.helpers.len() > 0) else { return };
-        let allow_for = |estimate: &mut Self, link: &HelperLink| {
-            let ends = if travel.flow == Flow::Backward { [link.to, link.from] } else { [link.from, link.to] };
-            estimate.allow_for(ends.map(place), link.cost(pace), link.two_way);
-        };
-        if !landmarks.are_measured_for(pace) {
-            return links.helpers.iter().for_each(|link| allow_for(self, link));
-        }
-        landmarks.unmeasured().filter_map(|id| links.helpers.get(id)).for_each(|link| allow_for(self, link));
-        let plain = links.rules.open_ground(1.0);
-        for list in links.helpers.by_gain(pace) {
-            for (gain, link) in list {
-                if gain * self.cheapest.factor_over(plain) < 1.0 - 1e-6 {
-                    break;
-                }
-                if !landmarks.is_unmeasured(link.id) {
-                    allow_for(self, link);
-                }
-            }
-        }
+    pub fn start(&mut self, links: &Links, sources: impl Iterator<Item = Node>, target: Node, travel: Travel) {
+        self.sources.clear();
+        self.sources.extend(sources);
+        self.sources.sort_unstable();
+        self.survey.clear();
+        (self.stage, self.target, self.travel) = (Stage::Crow, target, travel);
+        self.crow = self.crow_toward(links, &[target]);
     }
 
-    /// Makes a portal of a link that undercuts the direct bound or, with too many, lowers that.
-    fn allow_for(&mut self, [entry, exit]: [Place; 2], cost: Cost, two_way: bool) {
-        let excess = self.margins.excess(&entry.distances, &exit.distances, cost);
-        let ground = self.ground(&entry, &exit);
-        if (ground > cost || !excess.is_rounding()) && self.candidates.len() < MAX_PORTALS {
-            self.candidates.push(Portal { entry, exit, cost, onward: 0 });
-            self.candidates.extend(two_way.then_some(Portal { entry: exit, exit: entry, cost, onward: 0 }));
-            return;
-        }
-        self.margins.widen(&excess);
-        if ground > cost {
-            // A little more than it must, so that the links with the same gain need no look.
-            self.cheapest = self.cheapest.cheapened(cost - cost / 1024, ground);
-        }
+    pub fn sources(&self) -> &[Node] {
+        &self.sources
     }
 
-    /// Dijkstra's algorithm over the portals, from the target back.
-    fn chain_portals(&mut self) {
-        let mut candidates = std::mem::take(&mut self.candidates);
-        candidates.iter_mut().for_each(|portal| portal.onward = portal.cost + self.direct(&portal.exit, &self.target));
-        self.portals.clear();
-        while let Some(nearest) = (0..candidates.len()).min_by_key(|&index| candidates[index].onward) {
-            let portal = candidates.swap_remove(nearest);
-            // By the triangle inequality, a portal that does not beat the direct bound here beats it nowhere.
-            let ceiling = self.margins.ceiling(&portal.entry.distances, &self.target.distances);
-            if portal.onward >= self.ground(&portal.entry, &self.target).max(ceiling) {
-                continue;
-            }
-            for other in &mut candidates {
-                other.onward = other.onward.min(other.cost + self.direct(&other.exit, &portal.entry) + portal.onward);
-            }
-            self.portals.push(portal);
-        }
-        self.candidates = candidates;
+    fn crow_toward(&self, links: &Links, floors: &[Node]) -> Crow {
+        let goal = floors.iter().map(|&node| Rect::of(links.column(node))).reduce(Rect::union).unwrap_or_default();
+        let ends = [self.target, self.sources.first().copied().unwrap_or(self.target)].map(|node| links.column(node));
+        Crow::new(links, goal, self.travel.pace, ends[0].x.abs_diff(ends[1].x) + ends[0].z.abs_diff(ends[1].z))
     }
 
-    #[inline(always)]
-    pub fn at(&self, place: &Place) -> Cost {
-        let mut best = self.direct(place, &self.target);
-        for portal in &self.portals {
-            if portal.onward >= best {
-                break;
-            }
-            if self.ground(place, &portal.entry) + portal.onward < best {
-                best = best.min(self.direct(place, &portal.entry) + portal.onward);
-            }
-        }
-        best
+    pub fn is_rough(&self) -> bool {
+        self.stage == Stage::Crow
     }
 
-    #[inline(always)]
-    fn direct(&self, from: &Place, to: &Place) -> Cost {
-        self.ground(from, to).max(self.margins.bound(&from.distances, &to.distances, self.grain))
+    pub fn is_surveying(&self) -> bool {
+        self.stage == Stage::Surveying
+    }
+
+    pub fn begin_survey(&mut self, links: &Links, overlay: &Overlay) {
+        let crow = self.crow_toward(links, &self.sources);
+        self.survey.start_for(links, overlay, &self.sources, self.target, self.travel, crow);
+        (self.stage, self.least, self.margin) = (Stage::Surveying, f32::INFINITY, MARGIN);
+    }
+
+    pub fn survey(&mut self, links: &Links, overlay: &Overlay, budget: &mut Budget) -> Progress {
+        while self.survey.horizon() < f32::INFINITY && self.survey.horizon() <= self.ceiling() {
+            if budget.is_spent() {
+                return Progress::Working;
+            }
+            let Some(sheet) = self.survey.advance(links, overlay, budget) else { continue };
+            let here = &self.sources[self.sources.partition_point(|source| source.sheet() < sheet)..];
+            let here = &here[..here.partition_point(|source| source.sheet() == sheet)];
+            self.least = self.least.min(Guide::least_from(links, &mut self.survey, here, budget));
+        }
+        self.guide.start(links, &self.survey);
+        self.stage = Stage::Guided;
+        Progress::Done
     }
 
     #[inline]
-    fn ground(&self, from: &Place, to: &Place) -> Cost {
-        self.cheapest.between(from.column, to.column)
+    fn ceiling(&self) -> f32 {
+        self.least + (self.least + 64.0 * CELL_COST as f32) * self.margin
+    }
+
+    /// No floor with a higher total need be expanded.
+    #[inline]
+    pub fn limit(&self) -> Cost {
+        if self.stage == Stage::Crow { MAX_COST } else { (self.ceiling() as Cost).min(MAX_COST) }
+    }
+
+    /// Hears what a search has found within the limit. Gives `false` if that proves nothing, and it must start afresh.
+    pub fn accepts(&mut self, cost: Cost) -> bool {
+        let is_proven = cost <= self.limit() || self.limit() == MAX_COST;
+        if !is_proven {
+            crate::search::count(7, 1);
+            (self.stage, self.margin) = (Stage::Surveying, 8.0 * self.margin);
+        }
+        is_proven
+    }
+
+    pub fn has_looked_at(&self, links: &Links, node: Node) -> bool {
+        self.survey.has_reached(links, node)
+    }
+
+    /// Allows for a way that has opened where nothing has looked yet. It may be surveying afterwards.
+    pub fn allow_for_shortcuts(&mut self, links: &Links, overlay: &Overlay) {
+        self.crow = self.crow_toward(links, &[self.target]);
+        if self.stage != Stage::Crow {
+            self.survey.aim(links, overlay, self.crow_toward(links, &self.sources));
+            if self.survey.horizon() <= self.ceiling() {
+                self.stage = Stage::Surveying;
+            }
+        }
+    }
+
+    /// Hears that a floor which was reached at `cost` is about to be expanded. Gives the work that it did.
+    #[inline]
+    pub fn attend(&mut self, links: &Links, overlay: &Overlay, node: Node, cost: Cost) -> usize {
+        let rest = self.least - cost as i64 as f32;
+        if self.stage == Stage::Crow { 0 } else { self.guide.attend(links, overlay, &mut self.survey, node, rest) }
+    }
+
+    /// Bounds for a whole sheet that cost nothing to read, though they may be blank.
+    #[inline(always)]
+    pub fn chart_of(&self, sheet: usize) -> &Chart {
+        self.guide.chart_of(&self.survey, sheet)
+    }
+
+    #[inline(always)]
+    pub fn at(&self, links: &Links, overlay: &Overlay, node: Node) -> Cost {
+        if self.stage == Stage::Crow { self.crow.at(links.column(node)) } else { self.guide.at(links, overlay, &self.survey, node) }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.sources.bytes() + self.survey.bytes() + self.guide.bytes()
     }
 }

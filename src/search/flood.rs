@@ -82,14 +82,6 @@ impl Flood {
         self.mark = links.journal.now();
     }
 
-    /// Adds a source to a finished flood.
-    pub fn add_source(&mut self, node: Node) {
-        if let Err(place) = self.sources.binary_search(&node) {
-            self.sources.insert(place, node);
-            self.orphans.push(node);
-        }
-    }
-
     /// Has a finished flood try a floor as a [stand-in](Terms::stand_in).
     pub fn reconsider(&mut self, node: Node) {
         self.orphans.push(node);

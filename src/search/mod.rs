@@ -2,13 +2,14 @@
 
 mod astar;
 mod buckets;
+mod crow;
 mod estimate;
 mod flood;
 mod index;
 mod jump;
 mod label;
 mod labels;
-mod landmarks;
+mod overlay;
 mod regions;
 mod sight;
 mod trace;
@@ -19,3 +20,9 @@ pub(crate) use index::Index;
 pub(crate) use regions::{Region, Regions};
 pub(crate) use sight::{Surcharges, across_square, body_line, body_line_over, sees};
 pub(crate) use trace::{Run, Tracer};
+
+//TEMP
+pub(crate) static COUNTS: [std::sync::atomic::AtomicUsize; 12] = [const { std::sync::atomic::AtomicUsize::new(0) }; 12];
+#[inline(always)]
+pub(crate) fn count(i: usize, n: usize) { use std::sync::atomic::Ordering::Relaxed; COUNTS[i].store(COUNTS[i].load(Relaxed) + n, Relaxed); }
+#[allow(unsafe_code)] #[unsafe(no_mangle)] extern "C" fn wwcount(i: usize) -> usize { COUNTS[i].swap(0, std::sync::atomic::Ordering::Relaxed) }

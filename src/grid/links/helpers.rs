@@ -1,9 +1,9 @@
-//! The helper edges that one class can use, by id and by how much they beat walking.
+//! The helper edges that one class can use, by id, by place and by how much they beat walking.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Seconds;
-use crate::grid::{Cost, FeatureId, Node, Pace};
+use crate::grid::{Cost, FeatureId, Node, Pace, Tile};
 
 /// A helper edge's price, ready to be turned into a cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +22,8 @@ pub(crate) struct HelperLink {
     pub(super) price: LinkPrice,
     /// The cost of walking between its ends over open, plain ground.
     pub(super) span: Cost,
+    /// Where its ends are.
+    pub(super) tiles: [Tile; 2],
 }
 
 impl HelperLink {
@@ -30,6 +32,11 @@ impl HelperLink {
             LinkPrice::Cost(cost) => cost,
             LinkPrice::Time(time) => pace.cost(time),
         }
+    }
+
+    /// Its span over its cost.
+    pub fn gain(&self, pace: Pace) -> f64 {
+        self.span as f64 / self.cost(pace) as f64
     }
 
     /// Which list it is ranked in, and the span that it covers for a unit of its price, as bits that sort.
@@ -47,6 +54,7 @@ pub(crate) struct HelperLinks {
     by_id: BTreeMap<FeatureId, HelperLink>,
     /// Those priced by cost, and those priced by time. Within each list the order holds for any pace.
     by_gain: [BTreeSet<(u64, FeatureId)>; 2],
+    by_tile: BTreeSet<(Tile, FeatureId)>,
 }
 
 impl HelperLinks {
@@ -62,6 +70,11 @@ impl HelperLinks {
         self.by_id.values()
     }
 
+    /// Those with an end in `tile`.
+    pub fn in_tile(&self, tile: Tile) -> impl Iterator<Item = &HelperLink> {
+        self.by_tile.range((tile, FeatureId(0))..=(tile, FeatureId(u64::MAX))).map(|(_, id)| &self.by_id[id])
+    }
+
     /// Two lists that have every link between them, each by falling gain: its span over its cost.
     pub fn by_gain(&self, pace: Pace) -> [impl Iterator<Item = (f64, &HelperLink)>; 2] {
         [(0, 1.0), (1, pace.time(1).0)].map(|(list, price_of_a_cost)| {
@@ -73,6 +86,7 @@ impl HelperLinks {
     pub(super) fn insert(&mut self, link: HelperLink) {
         let (list, gain) = link.ranking();
         self.by_gain[list].insert((gain, link.id));
+        self.by_tile.extend(link.tiles.map(|tile| (tile, link.id)));
         self.by_id.insert(link.id, link);
     }
 
@@ -80,10 +94,13 @@ impl HelperLinks {
         let link = self.by_id.remove(&id)?;
         let (list, gain) = link.ranking();
         self.by_gain[list].remove(&(gain, id));
+        for tile in link.tiles {
+            self.by_tile.remove(&(tile, id));
+        }
         Some(link)
     }
 
     pub fn bytes(&self) -> usize {
-        self.len() * (size_of::<HelperLink>() + size_of::<(u64, FeatureId)>())
+        self.len() * (size_of::<HelperLink>() + 3 * size_of::<(u64, FeatureId)>())
     }
 }

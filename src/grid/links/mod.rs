@@ -6,6 +6,7 @@ mod body;
 mod helpers;
 mod journal;
 mod refresh;
+pub(crate) mod square;
 mod window;
 
 use std::sync::Arc;
@@ -240,6 +241,11 @@ impl Links {
     #[inline]
     pub fn way(&self, node: Node) -> Way {
         self.ways[node.index()]
+    }
+
+    #[inline]
+    fn ways_of(&self, sheet: usize) -> &[Way; Tile::SLOTS] {
+        &self.ways.as_chunks().0[sheet]
     }
 
     #[inline]

@@ -1,0 +1,167 @@
+//! Bounds the cost from any floor to the target, by what a [`Survey`] has left on the rim of its square.
+//!
+//! At first that is the best of the ports as the crow flies. Where the search spends any time, the square is *charted*:
+//! the rim's costs are spread over its floors, which leaves the search next to nothing to try.
+
+use wide::{f32x4, i32x4};
+
+use super::crossing::{Arrivals, SHAVED};
+use super::rim::{self, PORTS};
+use super::spread::{Costs, DRIFT, lesser, row_bit};
+use super::survey::LOAD_WORK;
+use super::{Overlay, Survey};
+use crate::grid::square::{Plane, four, four_ints, mask, place, place_of_slot};
+use crate::grid::{Column, Cost, Links, MAX_COST, Node, RoughGround, Tile};
+use crate::Budget;
+use crate::memory::TryGrow;
+
+/// On even ground, a square is charted once so many of its floors have been expanded.
+const PATIENCE: u16 = 8;
+
+#[derive(Clone, Copy)]
+enum Knowledge {
+    /// How many floors have been expanded.
+    Rim(u16),
+    Chart(u32),
+}
+
+/// A bound for each floor of a sheet. They count from a cost near those that matter, where floats are finest: were
+/// they rough, totals would waver along a route and the search would expand the same floors again and again.
+pub(crate) struct Chart {
+    base: Cost,
+    above: [f32; Tile::SLOTS],
+}
+
+/// Stands for any bound above the cost of a route.
+const BEYOND: f32 = (2 * MAX_COST) as f32;
+
+impl Chart {
+    /// It bounds nothing.
+    pub const BLANK: Self = Self { base: 0, above: [0.0; Tile::SLOTS] };
+
+    #[inline(always)]
+    pub fn at(&self, slot: u8) -> Cost {
+        (self.base as i64 + lesser(self.above[usize::from(slot)], BEYOND) as i64 - 1).max(0) as Cost
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Guide {
+    /// For each station of the survey.
+    known: Vec<Knowledge>,
+    charts: Vec<Chart>,
+    ground: RoughGround,
+}
+
+impl Guide {
+    /// The survey may not advance while this is in use.
+    pub fn start(&mut self, links: &Links, survey: &Survey) {
+        self.known.clear();
+        self.known.resize(survey.stations.len(), Knowledge::Rim(0));
+        self.charts.clear();
+        self.ground = links.rules.rough_ground();
+    }
+
+    /// The least cost from any of these floors of one sheet, as far as the survey has got.
+    pub fn least_from(links: &Links, survey: &mut Survey, floors: &[Node], budget: &mut Budget) -> f32 {
+        let Some(station) = floors.first().and_then(|node| survey.station_at(node.sheet())) else { return f32::INFINITY };
+        let mut plane = [f32::INFINITY; _];
+        budget.spend(spread_rim(links, survey, station, 0.0, &mut plane));
+        floors.iter().map(|node| plane[place_of_slot(node.slot())]).fold(f32::INFINITY, lesser)
+    }
+
+    /// Hears that a floor is about to be expanded, from which the target is about `rest` away. Gives the work that it did.
+    #[inline]
+    pub fn attend(&mut self, links: &Links, overlay: &Overlay, survey: &mut Survey, node: Node, rest: f32) -> usize {
+        let Some(station) = survey.station_at(node.sheet()) else { return 0 };
+        let Knowledge::Rim(expanded) = &mut self.known[station] else { return 0 };
+        *expanded += 1;
+        let is_even = overlay.table(node.sheet(), survey.travel.flow).is_some_and(|table| table.is_even);
+        if is_even && *expanded <= PATIENCE { 0 } else { self.chart(links, survey, station, rest.max(0.0) as Cost) }
+    }
+
+    #[inline(never)]
+    fn chart(&mut self, links: &Links, survey: &mut Survey, station: usize, base: Cost) -> usize {
+        let mut plane = [f32::INFINITY; _];
+        let work = spread_rim(links, survey, station, base as f32, &mut plane);
+        let mut above = [0.0; Tile::SLOTS];
+        for (z, row) in above.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            row.copy_from_slice(&plane[place(0, z)..place(16, z)]);
+        }
+        self.known[station] = Knowledge::Chart(self.charts.len() as u32);
+        self.charts.push(Chart { base, above });
+        work
+    }
+
+    #[inline(always)]
+    pub fn chart_of(&self, survey: &Survey, sheet: usize) -> &Chart {
+        match survey.station_at(sheet).map(|station| self.known[station]) {
+            Some(Knowledge::Chart(chart)) => &self.charts[chart as usize],
+            _ => &Chart::BLANK,
+        }
+    }
+
+    /// More than any route costs, where none within the survey's horizon passes.
+    #[inline(always)]
+    pub fn at(&self, links: &Links, overlay: &Overlay, survey: &Survey, node: Node) -> Cost {
+        let Some(station) = survey.station_at(node.sheet()) else { return BEYOND as Cost };
+        match self.known[station] {
+            Knowledge::Chart(chart) => self.charts[chart as usize].at(node.slot()),
+            Knowledge::Rim(_) => {
+                lesser(self.by_rim(links, overlay, survey, &survey.stations[station].arrivals, node), BEYOND) as i64 as Cost
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn by_rim(&self, links: &Links, overlay: &Overlay, survey: &Survey, arrivals: &Arrivals, node: Node) -> f32 {
+        crate::search::count(5, 1);
+        let table = overlay.table(node.sheet(), survey.travel.flow);
+        let ground = self.ground.times(table.map_or(links.rules.rough_step(links.least_factor), |table| table.cheapest));
+        let here = Column::of_slot(node.slot());
+        let (x, z) = (f32x4::splat(here.x as f32), f32x4::splat(here.z as f32));
+        let by_ports = |port| {
+            let (dx, dz) = (four(&rim::XS, port) - x, four(&rim::ZS, port) - z);
+            four(&arrivals.costs, port) + ground.across(dx.abs(), dz.abs())
+        };
+        let ports = (0..PORTS / 4).map(|index| 4 * index);
+        let least = match table.and_then(|table| table.pieces.as_deref()) {
+            None => ports.map(by_ports).fold(f32x4::INFINITY, f32x4::fast_min),
+            Some(pieces) => {
+                let piece = i32x4::splat(pieces.of_slot[usize::from(node.slot())].into());
+                let is_joined = |port| four_ints(&pieces.of_port, port).simd_eq(piece);
+                let joined = |port| mask(is_joined(port)).select(by_ports(port), f32x4::INFINITY);
+                ports.map(joined).fold(f32x4::INFINITY, f32x4::fast_min)
+            }
+        };
+        let by_doors = arrivals.doors.iter().map(|door| {
+            let there = Column::of_slot(door.slot);
+            let [dx, dz] = [here.x - there.x, here.z - there.z].map(|cells| f32x4::splat(cells.abs() as f32));
+            door.cost + ground.across(dx, dz).to_array()[0]
+        });
+        by_doors.fold(least.fast_reduce_min(), lesser) * SHAVED
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.known.bytes() + self.charts.bytes()
+    }
+}
+
+/// Fills `plane` with bounds that count from `base`. Gives the work that it did.
+fn spread_rim(links: &Links, survey: &mut Survey, station: usize, base: f32, plane: &mut Plane<f32>) -> usize {
+    let station = &survey.stations[station];
+    survey.square.load(links, station.sheet as usize, survey.travel.flow);
+    let ports = rim::PLACES.iter().map(|&at| usize::from(at)).zip(station.arrivals.costs);
+    let doors = station.arrivals.doors.iter().map(|door| (place_of_slot(door.slot), door.cost));
+    // A walk of n steps drifts by n roundings of a sum that is no greater than its start and its steps together.
+    let mut rows = 0;
+    for (at, cost) in ports.chain(doors) {
+        let above = cost - base;
+        plane[at] = lesser(plane[at], lesser(above * (1.0 - DRIFT), above * (1.0 + DRIFT)));
+        rows |= if cost.is_finite() { row_bit(at) } else { 0 };
+    }
+    let scanned = plane.spread(&survey.square, rows);
+    crate::search::count(3, 1);
+    crate::search::count(4, scanned);
+    LOAD_WORK + scanned
+}
