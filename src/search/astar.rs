@@ -14,6 +14,7 @@ use super::jump;
 use super::label::Label;
 use super::labels::Labels;
 use super::overlay::Overlay;
+use super::sheet_map::SheetMap;
 use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
@@ -79,13 +80,14 @@ pub(crate) struct Search {
     /// The estimate's limit on totals.
     limit: Cost,
     /// Which sheets the search has looked at. An edit elsewhere cannot have misled it.
-    seen: Vec<bool>,
+    seen: SheetMap<()>,
     /// The cost of a level step in each direction, over ground of the factor that was last met.
     level_costs: StepCosts,
     level_factor: f32,
     work: usize,
     /// The work so far that a survey would have spared.
     toil: usize,
+    rough_toil: usize,
     /// The floors that the present expansion has reached.
     reached: Vec<Node>,
     estimate: Estimate,
@@ -128,16 +130,17 @@ impl Search {
     ) -> Result<()> {
         self.wipe(&mut { Budget::UNLIMITED });
         self.make_room(links)?;
-        self.seen.fill(false);
-        self.seen[target.sheet()] = true;
+        self.seen.clear();
+        self.seen.mark(target.sheet());
         self.target = target;
         self.travel = travel;
         self.want = want;
         self.level_factor = 0.0;
         self.work = 0;
         self.toil = 0;
+        self.rough_toil = 0;
         self.mark = links.journal.now();
-        self.estimate.start(links, sources.into_iter(), target, travel);
+        self.estimate.start(links, &index.overlay, sources.into_iter(), target, travel);
         self.set_out(Ground::new(links, index));
         Ok(())
     }
@@ -167,20 +170,20 @@ impl Search {
     fn make_room(&mut self, links: &Links) -> Result<()> {
         self.labels.cover(links.sheet_count())?;
         self.estimate.cover(links.sheet_count())?;
-        self.seen.grow_to(links.sheet_count(), false)
+        self.seen.cover(links.sheet_count())
     }
 
     /// Takes in what happened since the last slice. Gives `false` if an edit could matter, and the search must restart.
     pub fn catch_up(&mut self, links: &Links, index: &Index) -> Result<bool> {
         let Some(changes) = links.journal.since(self.mark) else { return Ok(false) };
         self.make_room(links)?;
-        if changes.iter().any(|change| self.seen[change.node.sheet()] || self.estimate.has_looked_at(links, change.node)) {
+        if changes.iter().any(|change| self.seen.has(change.node.sheet()) || self.estimate.has_looked_at(links, change.node)) {
             return Ok(false);
         }
         self.mark = links.journal.now();
         // A shortcut that opened ahead of the search may make the totals on the open list too high.
-        if changes.iter().any(|change| change.opened) {
-            self.estimate.allow_for_shortcuts(links, &index.overlay);
+        if changes.iter().any(|change| change.opened) || !self.estimate.is_aimed_by(&index.overlay) {
+            self.estimate.aim(links, &index.overlay);
         }
         if changes.iter().any(|change| change.opened) && self.estimate.is_rough() {
             let mut open = std::mem::take(&mut self.open).into_vec();
@@ -214,9 +217,14 @@ impl Search {
             if is_over {
                 continue;
             }
-            if self.toil > PATIENCE && self.estimate.is_rough() {
-                self.estimate.begin_survey(links, ground.overlay);
-                continue;
+            if self.estimate.is_rough() && self.toil > super::knob(0, 100) {
+                let has_landmarks = ground.overlay.landmarks.is_usable();
+                let credit = if !ground.overlay.is_begun() { 400 } else if has_landmarks { super::knob(1, 150) } else { super::knob(2, 40) };
+                if self.rough_toil > super::knob(7, 150) && 2 * self.rough_toil > self.toil || self.toil > super::knob(3, PATIENCE) + credit * self.seen.len() {
+                    super::count(9, 1);
+                    self.estimate.begin_survey(links, ground.overlay);
+                    continue;
+                }
             }
             let node = self.next.pop().unwrap_or_else(|| {
                 let Reverse(entry) = self.open.pop().expect("the search is not over");
@@ -227,16 +235,17 @@ impl Search {
                 self.visit(ground, node, best);
             }
             let work = POP + std::mem::take(&mut self.work);
-            // Without tables, a survey is no quicker than jumping.
-            self.toil += if ground.overlay.is_begun() || !links.way(node).is_plain() { work } else { 0 };
+            self.toil += work;
+            self.rough_toil += if links.way(node).is_plain() { 0 } else { work };
             budget.spend(work);
         }
     }
 
     #[inline(always)]
     fn visit(&mut self, ground: Ground, node: Node, best: Cost) {
+        let mut hopeless = None;
         if !self.estimate.is_rough() || self.want == Want::Cost && best <= MAX_COST {
-            self.work += self.estimate.attend(ground.links, ground.overlay, node, self.label(node).cost());
+            self.work += self.estimate.attend(ground.links, ground.overlay, node, [self.label(node).cost(), self.limit]);
             let total = self.total(ground, node);
             if self.want == Want::Cost && total >= best {
                 return;
@@ -245,38 +254,31 @@ impl Search {
             if total > self.current {
                 return self.list(node, total);
             }
+            hopeless = self.estimate.hopeless_steps(node, total);
         }
         super::count(6, 1);
-        self.expand(ground, node);
+        self.expand(ground, node, hopeless);
         self.enqueue(ground);
     }
 
-    fn expand(&mut self, ground: Ground, node: Node) {
+    fn expand(&mut self, ground: Ground, node: Node, hopeless: Option<Dirs>) {
         let links = ground.links;
         let label = self.label(node);
         let way = ground.links.way(node);
         self.labels.set(node, label.with_expanded(true));
         let (height, factor) = (links.height(node), links.factor(node));
-        let dirs = match label.dir() {
-            Some(entered) if way.is_plain() => links.turns.onward(way.out, entered),
+        let dirs = match (label.dir(), hopeless) {
+            (Some(entered), _) if way.is_plain() => links.turns.onward(way.out, entered),
+            (_, Some(_)) => way.steps(self.travel.flow),
             // Most neighbours of an irregular floor have a better way to them, and a jump past one cannot help.
-            _ if self.estimate.is_rough() => links.steps_worth(
+            _ => links.steps_worth(
                 node,
                 way.steps(self.travel.flow),
                 |sheet| self.labels.page(sheet),
                 |labels, slot| labels[usize::from(slot)].cost() as i64 - label.cost() as i64,
             ),
-            _ => links.steps_worth(
-                node,
-                way.steps(self.travel.flow),
-                |sheet| (self.labels.page(sheet), self.estimate.chart_of(sheet)),
-                |(labels, chart), slot| {
-                    let most = self.limit as i64 - chart.at(slot) as i64;
-                    most.min(labels[usize::from(slot)].cost() as i64) - label.cost() as i64
-                },
-            ),
         };
-        for dir in dirs {
+        for dir in dirs.without(hopeless.unwrap_or_default()) {
             if !way.is_plain() {
                 let next = links.beside(node, dir);
                 if !links.way(next).is_plain() {
@@ -302,7 +304,7 @@ impl Search {
     #[inline(always)]
     fn run(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) -> Run {
         let look_at = |sheet: usize| {
-            self.seen[sheet] = true;
+            self.seen.mark(sheet);
             self.work += 1;
         };
         let Some((stop, steps)) = jump::run(ground.links, node, dir, self.target, look_at) else { return Run::Idle };
@@ -351,7 +353,7 @@ impl Search {
                 self.offer(node, label);
                 return;
             }
-            self.seen[node.sheet()] = true;
+            self.seen.mark(node.sheet());
             self.work += 2;
             let first = if onward.has(sides[0]) { self.run(ground, node, cost, sides[0]) } else { Run::Idle };
             if first == Run::Overtaken {
@@ -376,7 +378,7 @@ impl Search {
     #[inline(always)]
     fn offer(&mut self, node: Node, label: Label) {
         let old = self.label(node);
-        self.seen[node.sheet()] = true;
+        self.seen.mark(node.sheet());
         self.work += 1;
         if label > old || label.cost() > MAX_COST {
             return;
@@ -395,7 +397,8 @@ impl Search {
         self.work += PUSH * self.reached.len();
         for index in 0..self.reached.len() {
             let node = self.reached[index];
-            self.list(node, self.total(ground, node));
+            let total = self.total(ground, node);
+            self.list(node, total);
         }
         self.reached.clear();
     }

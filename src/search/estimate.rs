@@ -5,8 +5,8 @@
 //! cost that the survey found. Should the search find none so cheap, the ceiling is raised and the survey goes on.
 
 use super::crow::Crow;
-use super::overlay::{Chart, Guide, Overlay, Survey};
-use crate::grid::{CELL_COST, Cost, Links, MAX_COST, Node, Rect, Travel};
+use super::overlay::{Fix, Guide, Overlay, Standing, Survey};
+use crate::grid::{CELL_COST, Cost, Dirs, Links, MAX_COST, Node, Rect, Travel};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
@@ -16,7 +16,7 @@ const MARGIN: f32 = 1.0 / 4096.0;
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Stage {
     #[default]
-    Crow,
+    Rough,
     Surveying,
     Guided,
 }
@@ -29,6 +29,8 @@ pub(super) struct Estimate {
     /// In rising order.
     sources: Vec<Node>,
     crow: Crow,
+    fix: Option<Fix>,
+    landmarks_version: u64,
     survey: Survey,
     guide: Guide,
     least: f32,
@@ -40,13 +42,13 @@ impl Estimate {
         self.survey.cover(sheets)
     }
 
-    pub fn start(&mut self, links: &Links, sources: impl Iterator<Item = Node>, target: Node, travel: Travel) {
+    pub fn start(&mut self, links: &Links, overlay: &Overlay, sources: impl Iterator<Item = Node>, target: Node, travel: Travel) {
         self.sources.clear();
         self.sources.extend(sources);
         self.sources.sort_unstable();
         self.survey.clear();
-        (self.stage, self.target, self.travel) = (Stage::Crow, target, travel);
-        self.crow = self.crow_toward(links, &[target]);
+        (self.stage, self.target, self.travel) = (Stage::Rough, target, travel);
+        self.aim(links, overlay);
     }
 
     pub fn sources(&self) -> &[Node] {
@@ -60,7 +62,7 @@ impl Estimate {
     }
 
     pub fn is_rough(&self) -> bool {
-        self.stage == Stage::Crow
+        self.stage == Stage::Rough
     }
 
     pub fn is_surveying(&self) -> bool {
@@ -68,9 +70,10 @@ impl Estimate {
     }
 
     pub fn begin_survey(&mut self, links: &Links, overlay: &Overlay) {
-        let crow = self.crow_toward(links, &self.sources);
-        self.survey.start_for(links, overlay, &self.sources, self.target, self.travel, crow);
-        (self.stage, self.least, self.margin) = (Stage::Surveying, f32::INFINITY, MARGIN);
+        let fix = overlay.landmarks.fix(links, &self.sources, self.travel.pace);
+        self.survey.start(self.travel, self.crow_toward(links, &self.sources), fix);
+        self.survey.set_out_from(links, overlay, self.target);
+        (self.stage, self.least, self.margin) = (Stage::Surveying, f32::INFINITY, MARGIN * 8.0 / super::knob(6,8) as f32);
     }
 
     pub fn survey(&mut self, links: &Links, overlay: &Overlay, budget: &mut Budget) -> Progress {
@@ -96,7 +99,7 @@ impl Estimate {
     /// No floor with a higher total need be expanded.
     #[inline]
     pub fn limit(&self) -> Cost {
-        if self.stage == Stage::Crow { MAX_COST } else { (self.ceiling() as Cost).min(MAX_COST) }
+        if self.is_rough() { MAX_COST } else { (self.ceiling() as Cost).min(MAX_COST) }
     }
 
     /// Hears what a search has found within the limit. Gives `false` if that proves nothing, and it must start afresh.
@@ -113,33 +116,45 @@ impl Estimate {
         self.survey.has_reached(links, node)
     }
 
-    /// Allows for a way that has opened where nothing has looked yet. It may be surveying afterwards.
-    pub fn allow_for_shortcuts(&mut self, links: &Links, overlay: &Overlay) {
-        self.crow = self.crow_toward(links, &[self.target]);
-        if self.stage != Stage::Crow {
-            self.survey.aim(links, overlay, self.crow_toward(links, &self.sources));
-            if self.survey.horizon() <= self.ceiling() {
-                self.stage = Stage::Surveying;
-            }
+    /// Takes in a way that has opened where nothing has looked yet, or new landmarks. It may be surveying afterwards.
+    pub fn aim(&mut self, links: &Links, overlay: &Overlay) {
+        self.landmarks_version = overlay.landmarks.version();
+        if self.stage == Stage::Rough {
+            self.crow = self.crow_toward(links, &[self.target]);
+            self.fix = overlay.landmarks.fix(links, &[self.target], self.travel.pace);
+            return;
         }
+        let fix = overlay.landmarks.fix(links, &self.sources, self.travel.pace);
+        self.survey.aim(links, overlay, self.crow_toward(links, &self.sources), fix);
+        if self.survey.horizon() <= self.ceiling() {
+            self.stage = Stage::Surveying;
+        }
+    }
+
+    pub fn is_aimed_by(&self, overlay: &Overlay) -> bool {
+        self.landmarks_version == overlay.landmarks.version()
     }
 
     /// Hears that a floor which was reached at `cost` is about to be expanded. Gives the work that it did.
     #[inline]
-    pub fn attend(&mut self, links: &Links, overlay: &Overlay, node: Node, cost: Cost) -> usize {
-        let rest = self.least - cost as i64 as f32;
-        if self.stage == Stage::Crow { 0 } else { self.guide.attend(links, overlay, &mut self.survey, node, rest) }
+    pub fn attend(&mut self, links: &Links, overlay: &Overlay, node: Node, [cost, limit]: [Cost; 2]) -> usize {
+        let standing = Standing { node, cost, expected: (self.least as i64 as Cost).min(limit), limit };
+        if self.is_rough() { 0 } else { self.guide.attend(links, overlay, &mut self.survey, standing) }
     }
 
-    /// Bounds for a whole sheet that cost nothing to read, though they may be blank.
+    /// The steps from a floor with this total that must take it above the limit, if that is known.
     #[inline(always)]
-    pub fn chart_of(&self, sheet: usize) -> &Chart {
-        self.guide.chart_of(&self.survey, sheet)
+    pub fn hopeless_steps(&self, node: Node, total: Cost) -> Option<Dirs> {
+        if self.is_rough() { None } else { self.guide.hopeless_steps(&self.survey, node, total) }
     }
 
     #[inline(always)]
     pub fn at(&self, links: &Links, overlay: &Overlay, node: Node) -> Cost {
-        if self.stage == Stage::Crow { self.crow.at(links.column(node)) } else { self.guide.at(links, overlay, &self.survey, node) }
+        if self.stage != Stage::Rough {
+            return self.guide.at(links, overlay, &self.survey, node);
+        }
+        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(&overlay.landmarks, node));
+        self.crow.at(links.column(node)).max(by_landmarks as i64 as Cost)
     }
 
     pub fn bytes(&self) -> usize {

@@ -56,7 +56,7 @@ impl Index {
         if self.opened.is_empty() {
             return;
         }
-        self.overlay.landmarks.forget();
+        self.overlay.landmarks.absorb(links, &self.opened);
         match &mut self.work {
             // A scan that the game has stopped advancing must not gather edits for ever.
             Work::Regions(scan) if scan.backlog() <= 2 * links.node_count() => scan.note_opened(&self.opened),
@@ -82,7 +82,7 @@ impl Index {
                     }
                     self.regions_for = self.built_for;
                     let regions = self.regions.insert(std::mem::take(&mut scan.regions));
-                    self.work = Work::Landmarks(Box::new(Builder::new(regions, &mut self.overlay.landmarks, pace)));
+                    self.work = Work::Landmarks(Box::new(Builder::new(regions, pace)));
                 }
                 Work::Landmarks(builder) => {
                     let regions = self.regions.as_ref().expect("regions are built first");

@@ -11,6 +11,7 @@ mod label;
 mod labels;
 mod overlay;
 mod regions;
+mod sheet_map;
 mod sight;
 mod trace;
 
@@ -26,3 +27,4 @@ pub(crate) static COUNTS: [std::sync::atomic::AtomicUsize; 12] = [const { std::s
 #[inline(always)]
 pub(crate) fn count(i: usize, n: usize) { use std::sync::atomic::Ordering::Relaxed; COUNTS[i].store(COUNTS[i].load(Relaxed) + n, Relaxed); }
 #[allow(unsafe_code)] #[unsafe(no_mangle)] extern "C" fn wwcount(i: usize) -> usize { COUNTS[i].swap(0, std::sync::atomic::Ordering::Relaxed) }
+pub(crate) fn knob(i: usize, d: usize) -> usize { static K: std::sync::OnceLock<Vec<Option<usize>>> = std::sync::OnceLock::new(); K.get_or_init(|| (0..10).map(|i| std::env::var(format!("K{i}")).ok().map(|v| v.parse().unwrap())).collect())[i].unwrap_or(d) }

@@ -50,6 +50,12 @@ impl Arrivals {
         &mut self.doors[index]
     }
 
+    /// Each port's and door's place in the square, with its cost.
+    pub fn places(&self) -> impl Iterator<Item = (usize, f32)> {
+        let doors = self.doors.iter().map(|door| (place_of_slot(door.slot), door.cost));
+        rim::PLACES.iter().map(|&at| usize::from(at)).zip(self.costs).chain(doors)
+    }
+
     pub fn waiting_doors(&self) -> impl Iterator<Item = &Door> {
         self.doors.iter().filter(|door| door.is_waiting)
     }
@@ -80,6 +86,15 @@ pub(super) fn ports_where(test: impl Fn(usize) -> f32x4) -> Ports {
     (0..PORTS / 4).fold(0, |ports, index| ports | Ports::from(test(4 * index).to_bitmask()) << (4 * index))
 }
 
+#[inline(always)]
+fn take_row(row: Row, start: u16x8, ports: &mut [u16x8; PORTS / 8], doors: &mut [u16x8; PORTS / 8]) {
+    let (to_ports, to_doors) = row.split_at(PORTS / 32);
+    *ports = from_fn(|eight| ports[eight].min(to_ports[eight / 4].0[eight % 4].saturating_add(start)));
+    for (doors, line) in doors.as_chunks_mut::<4>().0.iter_mut().zip(to_doors) {
+        *doors = from_fn(|eight| doors[eight].min(line.0[eight].saturating_add(start)));
+    }
+}
+
 /// The outcome of a crossing.
 pub(super) struct Crossing {
     /// The arrivals that it took.
@@ -106,24 +121,17 @@ impl Crossing {
         let most = least + f32::from(MOST_UNITS - 1) * table.unit;
         let mut ports = [u16x8::splat(NO_WAY); PORTS / 8];
         let mut doors = [u16x8::splat(NO_WAY); PORTS / 8];
+        let start = |cost: f32| u16x8::splat((((cost - base) * per_cost) as i32).min(MOST_UNITS.into()) as u16);
         let mut count = 0;
-        let mut take = |row: Row, cost: f32| {
-            let start = u16x8::splat((((cost - base) * per_cost) as u32).min(MOST_UNITS.into()) as u16);
-            let (to_ports, to_doors) = row.split_at(PORTS / 32);
-            ports = from_fn(|eight| ports[eight].min(to_ports[eight / 4].0[eight % 4].saturating_add(start)));
-            for (least, units) in doors.iter_mut().zip(to_doors.iter().flat_map(|line| line.0)) {
-                *least = least.min(units.saturating_add(start));
-            }
-            count += 1;
-        };
         self.taken = arrivals.take_ports(most);
         for port in rim::each(self.taken) {
             if let Some(row) = table.row_of_port(port) {
-                take(row, arrivals.costs[port]);
+                take_row(row, start(arrivals.costs[port]), &mut ports, &mut doors);
+                count += 1;
             }
         }
         for (slot, cost) in arrivals.take_doors(most) {
-            take(table.row_of_door(slot).expect("the caller has checked"), cost);
+            take_row(table.row_of_door(slot).expect("the caller has checked"), start(cost), &mut ports, &mut doors);
         }
         // Whole units add exactly until they outgrow a float.
         let is_whole = base * per_cost < (1 << 23) as f32;

@@ -10,8 +10,8 @@ use super::rim::{self, PORTS};
 use super::spread::{Costs, DRIFT, lesser, row_bit};
 use super::survey::LOAD_WORK;
 use super::{Overlay, Survey};
-use crate::grid::square::{Plane, four, four_ints, mask, place, place_of_slot};
-use crate::grid::{Column, Cost, Links, MAX_COST, Node, RoughGround, Tile};
+use crate::grid::square::{Plane, Square, four, four_ints, mask, place, place_beside, place_of_slot};
+use crate::grid::{Column, Cost, Dir, Dirs, Flow, Links, MAX_COST, Node, RoughGround, Tile};
 use crate::Budget;
 use crate::memory::TryGrow;
 
@@ -27,22 +27,32 @@ enum Knowledge {
 
 /// A bound for each floor of a sheet. They count from a cost near those that matter, where floats are finest: were
 /// they rough, totals would waver along a route and the search would expand the same floors again and again.
-pub(crate) struct Chart {
+struct Chart {
     base: Cost,
     above: [f32; Tile::SLOTS],
+    /// For each floor whose total is at least `total`, the steps that must take it above the search's limit.
+    hopeless: [u8; Tile::SLOTS],
+    total: Cost,
 }
 
 /// Stands for any bound above the cost of a route.
 const BEYOND: f32 = (2 * MAX_COST) as f32;
 
 impl Chart {
-    /// It bounds nothing.
-    pub const BLANK: Self = Self { base: 0, above: [0.0; Tile::SLOTS] };
-
     #[inline(always)]
-    pub fn at(&self, slot: u8) -> Cost {
+    fn at(&self, slot: u8) -> Cost {
         (self.base as i64 + lesser(self.above[usize::from(slot)], BEYOND) as i64 - 1).max(0) as Cost
     }
+}
+
+/// Where a search stands at a floor.
+#[derive(Clone, Copy)]
+pub(crate) struct Standing {
+    pub node: Node,
+    pub cost: Cost,
+    /// About the cost of the whole route, and the most that the search allows for.
+    pub expected: Cost,
+    pub limit: Cost,
 }
 
 #[derive(Default)]
@@ -64,60 +74,89 @@ impl Guide {
 
     /// The least cost from any of these floors of one sheet, as far as the survey has got.
     pub fn least_from(links: &Links, survey: &mut Survey, floors: &[Node], budget: &mut Budget) -> f32 {
-        let Some(station) = floors.first().and_then(|node| survey.station_at(node.sheet())) else { return f32::INFINITY };
+        let Some(station) = floors.first().and_then(|node| survey.stations.index_of(node.sheet())) else { return f32::INFINITY };
         let mut plane = [f32::INFINITY; _];
         budget.spend(spread_rim(links, survey, station, 0.0, &mut plane));
         floors.iter().map(|node| plane[place_of_slot(node.slot())]).fold(f32::INFINITY, lesser)
     }
 
-    /// Hears that a floor is about to be expanded, from which the target is about `rest` away. Gives the work that it did.
+    /// Hears that a floor is about to be expanded. Gives the work that it did.
     #[inline]
-    pub fn attend(&mut self, links: &Links, overlay: &Overlay, survey: &mut Survey, node: Node, rest: f32) -> usize {
-        let Some(station) = survey.station_at(node.sheet()) else { return 0 };
+    pub fn attend(&mut self, links: &Links, overlay: &Overlay, survey: &mut Survey, standing: Standing) -> usize {
+        let sheet = standing.node.sheet();
+        let Some(station) = survey.stations.index_of(sheet) else { return 0 };
         let Knowledge::Rim(expanded) = &mut self.known[station] else { return 0 };
         *expanded += 1;
-        let is_even = overlay.table(node.sheet(), survey.travel.flow).is_some_and(|table| table.is_even);
-        if is_even && *expanded <= PATIENCE { 0 } else { self.chart(links, survey, station, rest.max(0.0) as Cost) }
+        let is_even = overlay.table(sheet, survey.travel.flow).is_some_and(|table| table.is_even);
+        if is_even && usize::from(*expanded) <= crate::search::knob(4, PATIENCE.into()) { 0 } else { self.chart(links, survey, station, standing) }
     }
 
     #[inline(never)]
-    fn chart(&mut self, links: &Links, survey: &mut Survey, station: usize, base: Cost) -> usize {
-        let mut plane = [f32::INFINITY; _];
-        let work = spread_rim(links, survey, station, base as f32, &mut plane);
-        let mut above = [0.0; Tile::SLOTS];
-        for (z, row) in above.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+    fn chart(&mut self, links: &Links, survey: &mut Survey, station: usize, standing: Standing) -> usize {
+        let (mut plane, base) = ([f32::INFINITY; _], standing.expected.saturating_sub(standing.cost) as f32);
+        let work = spread_rim(links, survey, station, base, &mut plane);
+        self.known[station] = Knowledge::Chart(self.charts.len() as u32);
+        self.charts.push(Chart { base: base as Cost, above: [0.0; _], hopeless: [0; _], total: Cost::MAX });
+        let chart = self.charts.last_mut().expect("it was just added");
+        for (z, row) in chart.above.as_chunks_mut::<16>().0.iter_mut().enumerate() {
             row.copy_from_slice(&plane[place(0, z)..place(16, z)]);
         }
-        self.known[station] = Knowledge::Chart(self.charts.len() as u32);
-        self.charts.push(Chart { base, above });
+        if !survey.square.is_even {
+            // Totals drift a little, also downward.
+            let grace = (standing.limit - standing.expected) / 8;
+            chart.total = (standing.cost + chart.at(standing.node.slot())).min(standing.limit).saturating_sub(grace);
+            chart.hopeless = steps_that_lose(&survey.square, &plane, (standing.limit - chart.total + 4) as f32);
+        }
         work
     }
 
+    /// The steps from a floor with this total that are not worth pricing.
     #[inline(always)]
-    pub fn chart_of(&self, survey: &Survey, sheet: usize) -> &Chart {
-        match survey.station_at(sheet).map(|station| self.known[station]) {
-            Some(Knowledge::Chart(chart)) => &self.charts[chart as usize],
-            _ => &Chart::BLANK,
-        }
+    pub fn hopeless_steps(&self, survey: &Survey, node: Node, total: Cost) -> Option<Dirs> {
+        let Knowledge::Chart(chart) = self.known[survey.stations.index_of(node.sheet())?] else { return None };
+        let chart = &self.charts[chart as usize];
+        (total >= chart.total).then_some(Dirs(chart.hopeless[usize::from(node.slot())]))
     }
 
     /// More than any route costs, where none within the survey's horizon passes.
     #[inline(always)]
     pub fn at(&self, links: &Links, overlay: &Overlay, survey: &Survey, node: Node) -> Cost {
-        let Some(station) = survey.station_at(node.sheet()) else { return BEYOND as Cost };
+        let Some(station) = survey.stations.index_of(node.sheet()) else { return BEYOND as Cost };
         match self.known[station] {
             Knowledge::Chart(chart) => self.charts[chart as usize].at(node.slot()),
             Knowledge::Rim(_) => {
-                lesser(self.by_rim(links, overlay, survey, &survey.stations[station].arrivals, node), BEYOND) as i64 as Cost
+                by_rim(links, overlay, survey.travel.flow, self.ground, &survey.stations[station].arrivals, node)
             }
         }
     }
 
+    pub fn bytes(&self) -> usize {
+        self.known.bytes() + self.charts.bytes()
+    }
+}
+
+/// Fills `plane` with bounds that count from `base`. Gives the work that it did.
+fn spread_rim(links: &Links, survey: &mut Survey, station: usize, base: f32, plane: &mut Plane<f32>) -> usize {
+    survey.square.load(links, survey.stations.sheet_at(station), survey.travel.flow);
+    // A walk of n steps drifts by n roundings of a sum that is no greater than its start and its steps together.
+    let mut rows = 0;
+    for (at, cost) in survey.stations[station].arrivals.places() {
+        let above = cost - base;
+        plane[at] = lesser(plane[at], lesser(above * (1.0 - DRIFT), above * (1.0 + DRIFT)));
+        rows |= if cost.is_finite() { row_bit(at) } else { 0 };
+    }
+    let scanned = plane.spread(&survey.square, rows);
+    crate::search::count(3, 1);
+    crate::search::count(4, scanned);
+    LOAD_WORK + scanned
+}
+
+/// The best of a square's ports and doors, as the crow flies from one of its floors.
     #[inline(never)]
-    fn by_rim(&self, links: &Links, overlay: &Overlay, survey: &Survey, arrivals: &Arrivals, node: Node) -> f32 {
+    fn by_rim(links: &Links, overlay: &Overlay, flow: Flow, ground: RoughGround, arrivals: &Arrivals, node: Node) -> Cost {
         crate::search::count(5, 1);
-        let table = overlay.table(node.sheet(), survey.travel.flow);
-        let ground = self.ground.times(table.map_or(links.rules.rough_step(links.least_factor), |table| table.cheapest));
+        let table = overlay.table(node.sheet(), flow);
+        let ground = ground.times(table.map_or(links.rules.rough_step(links.least_factor), |table| table.cheapest));
         let here = Column::of_slot(node.slot());
         let (x, z) = (f32x4::splat(here.x as f32), f32x4::splat(here.z as f32));
         let by_ports = |port| {
@@ -139,29 +178,26 @@ impl Guide {
             let [dx, dz] = [here.x - there.x, here.z - there.z].map(|cells| f32x4::splat(cells.abs() as f32));
             door.cost + ground.across(dx, dz).to_array()[0]
         });
-        by_doors.fold(least.fast_reduce_min(), lesser) * SHAVED
+        lesser(by_doors.fold(least.fast_reduce_min(), lesser) * SHAVED, BEYOND) as i64 as Cost
     }
 
-    pub fn bytes(&self) -> usize {
-        self.known.bytes() + self.charts.bytes()
-    }
-}
 
-/// Fills `plane` with bounds that count from `base`. Gives the work that it did.
-fn spread_rim(links: &Links, survey: &mut Survey, station: usize, base: f32, plane: &mut Plane<f32>) -> usize {
-    let station = &survey.stations[station];
-    survey.square.load(links, station.sheet as usize, survey.travel.flow);
-    let ports = rim::PLACES.iter().map(|&at| usize::from(at)).zip(station.arrivals.costs);
-    let doors = station.arrivals.doors.iter().map(|door| (place_of_slot(door.slot), door.cost));
-    // A walk of n steps drifts by n roundings of a sum that is no greater than its start and its steps together.
-    let mut rows = 0;
-    for (at, cost) in ports.chain(doors) {
-        let above = cost - base;
-        plane[at] = lesser(plane[at], lesser(above * (1.0 - DRIFT), above * (1.0 + DRIFT)));
-        rows |= if cost.is_finite() { row_bit(at) } else { 0 };
+/// For each slot, the steps within the square by which a total rises more than `most`.
+fn steps_that_lose(square: &Square, plane: &Plane<f32>, most: f32) -> [u8; Tile::SLOTS] {
+    let mut steps = [0; Tile::SLOTS];
+    for (index, four_slots) in steps.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let at = place_of_slot(4 * index as u8);
+        let (here, mut losing) = (four(plane, at), i32x4::ZERO);
+        let bar = here + here.abs() * DRIFT + most;
+        Dir::each(#[inline(always)] |dir| {
+            let loses = (four(plane, place_beside(at, dir)) + four(&square.steps[dir as usize], at)).simd_gt(bar);
+            losing |= loses.to_bits().cast_signed() & i32x4::splat(1 << dir as u8);
+        });
+        *four_slots = losing.to_array().map(|dirs| dirs as u8);
     }
-    let scanned = plane.spread(&survey.square, rows);
-    crate::search::count(3, 1);
-    crate::search::count(4, scanned);
-    LOAD_WORK + scanned
+    for along in 0..16 {
+        steps[16 * along] &= !Dir::West.beyond().0;
+        steps[along] &= !Dir::North.beyond().0;
+    }
+    steps
 }

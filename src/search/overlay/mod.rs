@@ -7,6 +7,7 @@
 mod crossing;
 mod guide;
 mod landmarks;
+mod lanes;
 mod rim;
 mod spread;
 mod survey;
@@ -14,8 +15,9 @@ mod table;
 
 use std::collections::VecDeque;
 
-pub(super) use self::guide::{Chart, Guide};
-pub(super) use self::landmarks::{Builder, Landmarks};
+pub(super) use self::guide::{Guide, Standing};
+pub(super) use self::landmarks::{Fix, Landmarks};
+pub(super) use self::lanes::Builder;
 pub(super) use self::survey::Survey;
 use self::table::{Table, Workshop};
 use crate::grid::{Dir, Flow, Links, Node};

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use crate::grid::square::place;
-use crate::grid::{Dir, Dirs};
+use crate::grid::{Dir, Dirs, Links, Node};
 
 pub(super) const PORTS: usize = 64;
 pub(super) const PORTS_A_SIDE: usize = 16;
@@ -85,4 +85,10 @@ pub(super) fn first_steps(port: usize) -> Dirs {
 /// The ports that lie on a square's own sheet, with their slots.
 pub(super) fn own_ports() -> impl Iterator<Item = (usize, u8)> {
     (0..16).chain((1..16).map(|z| 16 * z)).filter_map(|slot| Some((port_of(slot)?, slot)))
+}
+
+/// The floor of a port that has one.
+#[inline]
+pub(super) fn node(links: &Links, sheet: usize, port: usize) -> Node {
+    links.offset(Node::new(sheet as u32, 0), XS[port] as i32, ZS[port] as i32)
 }

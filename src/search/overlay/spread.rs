@@ -98,22 +98,22 @@ impl Costs for Plane<f32> {
     }
 }
 
-/// Sixteen costs a floor, each from a start of its own.
-pub(super) type Bundle = [f32x4; 4];
+/// Several costs a floor, each from a start of its own.
+pub(super) type Bundle<const FOURS: usize> = [f32x4; FOURS];
 
 #[inline(always)]
-fn by_step(own: Bundle, there: &Bundle, step: f32) -> Bundle {
+fn by_step<const FOURS: usize>(own: Bundle<FOURS>, there: &Bundle<FOURS>, step: f32) -> Bundle<FOURS> {
     std::array::from_fn(|index| own[index].fast_min(there[index] + step))
 }
 
-impl Costs for Plane<Bundle> {
+impl<const FOURS: usize> Costs for Plane<Bundle<FOURS>> {
     #[inline(always)]
     fn pull(&mut self, square: &Square, z: usize, dirs: [Dir; 3]) -> bool {
         let mut fallen = f32x4::ZERO;
         for at in (0..SIDE).map(|x| place(x, z)) {
             let by = |best, dir| by_step(best, &self[place_beside(at, dir)], square.steps[dir as usize][at]);
             let best = by(by(by(self[at], dirs[0]), dirs[1]), dirs[2]);
-            (0..4).for_each(|index| fallen |= best[index].simd_lt(self[at][index]));
+            (0..FOURS).for_each(|index| fallen |= best[index].simd_lt(self[at][index]));
             self[at] = best;
         }
         fallen.any()

@@ -10,25 +10,23 @@ use std::collections::BinaryHeap;
 use wide::f32x4;
 
 use super::Overlay;
-use super::crossing::{Arrivals, Crossing, Door, SHAVED, ports_where};
+use super::crossing::{Arrivals, Crossing, SHAVED, ports_where};
 use super::landmarks::Fix;
-use super::rim::{self, CORNERS, PORTS, PORTS_A_SIDE, Ports, Rim};
+use super::rim::{self, CORNERS, PORTS_A_SIDE, Ports};
 use super::spread::lesser;
 use crate::grid::square::{Square, four};
-use crate::grid::{Dir, Flow, Links, Node, Travel};
-use crate::memory::{TryGrow, prefetch};
+use crate::grid::{Dir, Links, Node, Travel};
+use crate::memory::prefetch;
 use crate::search::crow::Crow;
+use crate::search::sheet_map::SheetMap;
 use crate::{Budget, Result};
 
 /// Work units for a crossing by a table, and for loading a square that has none.
 const CROSSING_WORK: usize = 10;
 pub(super) const LOAD_WORK: usize = 40;
 
-const UNREACHED: u32 = u32::MAX;
-
 /// A square that the survey has reached.
 pub(super) struct Station {
-    pub sheet: u32,
     /// The least total of what waits here.
     total: f32,
     /// The ports whose rows have been asked for.
@@ -38,14 +36,13 @@ pub(super) struct Station {
 
 #[derive(Default)]
 pub(crate) struct Survey {
-    station_of: Vec<u32>,
-    pub(super) stations: Vec<Station>,
+    pub(super) stations: SheetMap<Station>,
     /// A total's bits above its station.
     open: BinaryHeap<Reverse<u64>>,
     pub(super) travel: Travel,
     /// These bound the cost from the search's sources.
     crow: Crow,
-    fix: Fix,
+    fix: Option<Fix>,
     /// The last one.
     pub(super) crossing: Crossing,
     pub(super) square: Box<Square>,
@@ -53,43 +50,28 @@ pub(crate) struct Survey {
 
 impl Survey {
     pub fn clear(&mut self) {
-        self.stations.drain(..).for_each(|station| self.station_of[station.sheet as usize] = UNREACHED);
+        self.stations.clear();
         self.open.clear();
     }
 
     pub fn cover(&mut self, sheets: usize) -> Result<()> {
-        self.station_of.grow_to(sheets, UNREACHED)
+        self.stations.cover(sheets)
     }
 
-    /// `travel` is that of the search, and `crow` flies toward its sources.
-    pub fn start_for(&mut self, links: &Links, overlay: &Overlay, sources: &[Node], target: Node, travel: Travel, crow: Crow) {
-        let mut fix = Fix::default();
-        if let [source] = *sources
-            && overlay.landmarks.is_usable()
-        {
-            let mut arrivals = Arrivals::none();
-            *arrivals.door(source.slot()) = Door { slot: source.slot(), cost: 0.0, is_waiting: true, passed_on: 0.0 };
-            self.square.load(links, source.sheet(), Flow::Either);
-            self.crossing.by_spreading(&self.square, &[], &mut arrivals);
-            fix = overlay.landmarks.fix(links, [source, target], &self.crossing, travel.pace);
-        }
-        self.start(travel, crow, fix);
-        self.set_out_from(links, overlay, target);
-    }
-
-    pub(super) fn start(&mut self, travel: Travel, crow: Crow, fix: Fix) {
+    /// `travel` is that of the search. `crow` and `fix` are for its sources.
+    pub fn start(&mut self, travel: Travel, crow: Crow, fix: Option<Fix>) {
         self.clear();
         (self.travel, self.crow, self.fix) = (travel, crow, fix);
     }
 
-    pub(super) fn set_out_from(&mut self, links: &Links, overlay: &Overlay, node: Node) {
+    pub fn set_out_from(&mut self, links: &Links, overlay: &Overlay, node: Node) {
         self.arrive_by_door(links, overlay, node, 0.0);
     }
 
-    /// Gives up the landmarks and takes a new crow, after an edit that may have made their bounds too high.
-    pub fn aim(&mut self, links: &Links, overlay: &Overlay, crow: Crow) {
-        if self.fix.is_known() || crow != self.crow {
-            (self.crow, self.fix) = (crow, Fix::default());
+    /// Takes new bounds, after the links or the landmarks have changed.
+    pub fn aim(&mut self, links: &Links, overlay: &Overlay, crow: Crow, fix: Option<Fix>) {
+        if (crow, fix) != (self.crow, self.fix) {
+            (self.crow, self.fix) = (crow, fix);
             self.open.clear();
             for station in 0..self.stations.len() {
                 self.stations[station].total = f32::INFINITY;
@@ -98,13 +80,8 @@ impl Survey {
         }
     }
 
-    #[inline]
-    pub(super) fn station_at(&self, sheet: usize) -> Option<usize> {
-        Some(self.station_of[sheet]).filter(|&station| station != UNREACHED).map(|station| station as usize)
-    }
-
     pub fn has_reached(&self, links: &Links, node: Node) -> bool {
-        links.squares_of(node).any(|sheet| self.station_at(sheet).is_some())
+        links.squares_of(node).any(|sheet| self.stations.has(sheet))
     }
 
     /// Every route that costs less has been surveyed.
@@ -122,11 +99,11 @@ impl Survey {
             return None;
         }
         station.total = f32::INFINITY;
-        self.fetch(overlay, index);
+        self.fetch(links, overlay, index);
         if let Some(&Reverse(next)) = self.open.peek() {
-            self.fetch(overlay, next as u32 as usize);
+            self.fetch(links, overlay, next as u32 as usize);
         }
-        let (sheet, arrivals) = (self.stations[index].sheet as usize, &mut self.stations[index].arrivals);
+        let (sheet, arrivals) = (self.stations.sheet_at(index), &mut self.stations[index].arrivals);
         let has_rows = |table: &&super::Table| arrivals.waiting_doors().all(|door| table.row_of_door(door.slot).is_some());
         if let Some(table) = overlay.table(sheet, self.travel.flow).filter(has_rows) {
             budget.spend(CROSSING_WORK + self.crossing.by_table(table, arrivals) / 4);
@@ -145,28 +122,30 @@ impl Survey {
 
     /// Waiting for a table's rows would take longer than the rest of a crossing.
     #[inline(always)]
-    fn fetch(&mut self, overlay: &Overlay, index: usize) {
-        let Station { sheet, arrivals, fetched, .. } = &mut self.stations[index];
+    fn fetch(&mut self, links: &Links, overlay: &Overlay, index: usize) {
+        let (sheet, Station { arrivals, fetched, .. }) = (self.stations.sheet_at(index), &mut self.stations[index]);
         let wanted = arrivals.waiting & !std::mem::replace(fetched, arrivals.waiting);
-        if let Some(table) = overlay.table(*sheet as usize, self.travel.flow).filter(|_| wanted != 0) {
+        if let Some(table) = overlay.table(sheet, self.travel.flow).filter(|_| wanted != 0) {
             for row in rim::each(wanted).filter_map(|port| table.row_of_port(port)) {
                 prefetch(&row[0]);
                 prefetch(&row[1]);
             }
-            self.fix.prefetch(&overlay.landmarks, *sheet as usize);
+            if self.fix.is_some() {
+                overlay.landmarks.prefetch_rim(links, sheet);
+            }
         }
     }
 
     fn pass_on_by_doors(&mut self, links: &Links, overlay: &Overlay, index: usize) {
         for door in 0..self.crossing.doors.len() {
             let (slot, across) = self.crossing.doors[door];
-            let Station { sheet, arrivals, .. } = &mut self.stations[index];
+            let (sheet, arrivals) = (self.stations.sheet_at(index), &mut self.stations[index].arrivals);
             let taken = rim::port_of(slot).filter(|port| self.crossing.taken >> port & 1 != 0);
             let cost = taken.map_or(across, |port| lesser(across, arrivals.costs[port]));
             if cost == f32::INFINITY {
                 continue;
             }
-            let (node, door) = (Node::new(*sheet, slot), arrivals.door(slot));
+            let (node, door) = (Node::new(sheet as u32, slot), arrivals.door(slot));
             door.cost = lesser(door.cost, across + self.crossing.slack);
             if cost < door.passed_on {
                 door.passed_on = cost;
@@ -182,16 +161,19 @@ impl Survey {
         let door = self.stations[index].arrivals.door(node.slot());
         if cost < door.cost {
             (door.cost, door.is_waiting) = (cost, true);
-            self.queue(index, cost + self.bound_to_door(links, overlay, node));
+            self.queue(index, cost + self.bound(links, overlay, node));
         }
     }
 
-    fn bound_to_door(&self, links: &Links, overlay: &Overlay, node: Node) -> f32 {
-        self.fix.to_door(&overlay.landmarks, node).max(self.crow.at(links.column(node)) as f32)
+    /// Bounds the cost from the sources to a floor.
+    #[inline]
+    fn bound(&self, links: &Links, overlay: &Overlay, node: Node) -> f32 {
+        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(&overlay.landmarks, node));
+        by_landmarks.max(self.crow.at(links.column(node)) as i64 as f32)
     }
 
     fn pass_on_by_rim(&mut self, links: &Links, overlay: &Overlay, index: usize) {
-        let (sheet, costs) = (self.stations[index].sheet as usize, self.crossing.ports);
+        let (sheet, costs) = (self.stations.sheet_at(index), self.crossing.ports);
         let own = &mut self.stations[index].arrivals.costs;
         let better = ports_where(|port| four(&costs, port).simd_lt(four(own, port)));
         if better == 0 {
@@ -200,37 +182,36 @@ impl Survey {
         for (own, &costs) in own.as_chunks_mut().0.iter_mut().zip(costs.as_chunks().0) {
             *own = (f32x4::from_array(costs) + self.crossing.slack).fast_min(f32x4::from_array(*own)).to_array();
         }
-        let by_landmarks = self.fix.to_ports(&overlay.landmarks, sheet);
-        for dir in Dir::STRAIGHT {
-            let first = dir as usize * PORTS_A_SIDE;
-            if better >> first & 0xffff == 0 {
-                continue;
-            }
-            let total = |port| four(&costs, port) + self.bounds(links, &by_landmarks, sheet, port);
-            let totals = [total(first), total(first + 4), total(first + 8), total(first + 12)];
+        for side in Dir::STRAIGHT {
+            let first = side as usize * PORTS_A_SIDE;
             if (better & !CORNERS) >> first & 0xffff != 0
-                && let Some(other) = links.sheet_toward(sheet, dir)
+                && let Some(other) = links.sheet_toward(sheet, side)
             {
+                let costs = &costs[first..first + PORTS_A_SIDE];
+                let bounds = self.bounds_along(links, overlay, sheet, side);
+                let totals = std::array::from_fn(|part| four(costs, 4 * part) + bounds[part]);
                 let other = self.station_for(overlay, other);
-                self.arrive_by_side(other, dir.opposite(), &costs[first..first + PORTS_A_SIDE], totals);
+                self.arrive_by_side(other, side.opposite(), costs, totals);
             }
-            let corner = first + PORTS_A_SIDE - 1;
-            if better >> corner & 1 != 0 {
-                for (dir, port) in rim::sharers(corner) {
-                    if let Some(other) = links.sheet_toward(sheet, dir) {
-                        let other = self.station_for(overlay, other);
-                        self.arrive_by_corner(other, port, costs[corner], totals[3].to_array()[3]);
-                    }
+        }
+        for corner in rim::each(better & CORNERS) {
+            let total = costs[corner] + self.bound(links, overlay, rim::node(links, sheet, corner));
+            for (dir, port) in rim::sharers(corner) {
+                if let Some(other) = links.sheet_toward(sheet, dir) {
+                    let other = self.station_for(overlay, other);
+                    self.arrive_by_corner(other, port, costs[corner], total);
                 }
             }
         }
     }
 
-    /// Bounds the cost from the sources to four ports.
+    /// As [`bound`](Self::bound) for the ports of a side, without its corner.
     #[inline(always)]
-    fn bounds(&self, links: &Links, by_landmarks: &Rim<f32>, sheet: usize, port: usize) -> f32x4 {
-        let corner = links.column(Node::new(sheet as u32, 0));
-        self.crow.at_four(corner, four(&rim::XS, port), four(&rim::ZS, port)).fast_max(four(by_landmarks, port))
+    fn bounds_along(&self, links: &Links, overlay: &Overlay, sheet: usize, side: Dir) -> [f32x4; 4] {
+        let (corner, first) = (links.column(Node::new(sheet as u32, 0)), side as usize * PORTS_A_SIDE);
+        let by_landmarks = self.fix.as_ref().map_or([0.0; _], |fix| fix.to_side(links, &overlay.landmarks, sheet, side));
+        let by_crow = |port| self.crow.at_four(corner, four(&rim::XS, port), four(&rim::ZS, port));
+        std::array::from_fn(|part| by_crow(first + 4 * part).fast_max(four(&by_landmarks, 4 * part)))
     }
 
     #[inline(always)]
@@ -262,14 +243,13 @@ impl Survey {
 
     #[inline(always)]
     fn queue_what_waits(&mut self, links: &Links, overlay: &Overlay, index: usize) {
-        let Station { sheet, ref arrivals, .. } = self.stations[index];
-        let at_door = |door: &Door| door.cost + self.bound_to_door(links, overlay, Node::new(sheet, door.slot));
-        let mut least = arrivals.waiting_doors().map(at_door).fold(f32::INFINITY, lesser);
-        if arrivals.waiting != 0 {
-            let by_landmarks = self.fix.to_ports(&overlay.landmarks, sheet as usize);
-            let bound = |port: usize| self.bounds(links, &by_landmarks, sheet as usize, port & !3).to_array()[port & 3];
-            least = rim::each(arrivals.waiting).map(|port| arrivals.costs[port] + bound(port)).fold(least, lesser);
+        let (sheet, arrivals) = (self.stations.sheet_at(index), &self.stations[index].arrivals);
+        if arrivals.waiting == 0 && arrivals.doors.is_empty() {
+            return;
         }
+        let ports = rim::each(arrivals.waiting).map(|port| (rim::node(links, sheet, port), arrivals.costs[port]));
+        let doors = arrivals.waiting_doors().map(|door| (Node::new(sheet as u32, door.slot), door.cost));
+        let least = ports.chain(doors).map(|(node, cost)| cost + self.bound(links, overlay, node)).fold(f32::INFINITY, lesser);
         self.queue(index, least);
     }
 
@@ -283,19 +263,17 @@ impl Survey {
 
     #[inline(always)]
     fn station_for(&mut self, overlay: &Overlay, sheet: usize) -> usize {
-        self.station_at(sheet).unwrap_or_else(|| self.add_station(overlay, sheet))
+        self.stations.index_of(sheet).unwrap_or_else(|| self.add_station(overlay, sheet))
     }
 
     #[inline(never)]
     fn add_station(&mut self, overlay: &Overlay, sheet: usize) -> usize {
         overlay.prefetch(sheet);
         crate::search::count(2, 1);
-        self.station_of[sheet] = self.stations.len() as u32;
-        self.stations.push(Station { sheet: sheet as u32, total: f32::INFINITY, fetched: 0, arrivals: Arrivals::none() });
-        self.stations.len() - 1
+        self.stations.insert(sheet, Station { total: f32::INFINITY, fetched: 0, arrivals: Arrivals::none() })
     }
 
     pub fn bytes(&self) -> usize {
-        self.station_of.bytes() + self.stations.bytes() + self.open.capacity() * size_of::<u64>() + size_of::<Square>()
+        self.stations.bytes() + self.open.capacity() * size_of::<u64>() + size_of::<Square>()
     }
 }

@@ -92,13 +92,13 @@ enum End {
 /// The working memory for measuring squares.
 pub(super) struct Workshop {
     pub square: Square,
-    bundles: Plane<Bundle>,
+    bundles: Plane<Bundle<4>>,
     ends: Vec<End>,
     /// For each sixteen rows, a bundle for each column.
-    costs: Vec<Bundle>,
+    costs: Vec<Bundle<4>>,
 }
 
-const UNREACHED: Bundle = [f32x4::INFINITY; 4];
+const UNREACHED: Bundle<4> = [f32x4::INFINITY; 4];
 
 impl Default for Workshop {
     fn default() -> Self {

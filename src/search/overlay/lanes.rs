@@ -1,0 +1,145 @@
+//! Measures the [`Landmarks`], in slices: a survey from each in turn, and then every floor from the rims around it.
+//!
+//! A way that opens meanwhile spoils the work, and whoever hears of one must drop it.
+
+use std::array::from_fn;
+
+use wide::f32x4;
+
+use super::landmarks::{FAR, LANES, Landmarks};
+use super::spread::{Bundle, Costs, lesser, row_bit};
+use super::survey::{LOAD_WORK, Station};
+use super::{Guide, Overlay, Survey, rim};
+use crate::grid::square::{Plane, place_of_slot};
+use crate::grid::{Flow, Links, Node, Pace, Travel};
+use crate::search::crow::Crow;
+use crate::search::sheet_map::SheetMap;
+use crate::search::{Region, Regions};
+use crate::{Budget, Progress, Result};
+
+/// Only so many regions, the largest, get landmarks, and none of fewer floors than this.
+const MAX_REGIONS: usize = 64;
+const LEAST_FLOORS: usize = 64;
+
+/// Work units for looking at a square's rim for a landmark's site.
+const SITE_WORK: usize = 8;
+
+/// Where the next landmark of a region goes: the port that is farthest from those before it.
+struct Site {
+    region: Region,
+    node: Node,
+    distance: f32,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    /// So many regions have been seen to.
+    Surveying(usize),
+    /// So many of the last survey's stations have been looked at.
+    Siting(usize),
+    /// So many sheets have their pages.
+    Writing(usize),
+}
+
+pub(crate) struct Builder {
+    stage: Stage,
+    survey: Survey,
+    /// What the finished surveys found.
+    lanes: Vec<SheetMap<Station>>,
+    /// Largest region first.
+    sites: Vec<Site>,
+    pace: Pace,
+    /// The greatest cost that was met, and the most that a crossing has rounded off.
+    farthest: f32,
+    slack: f32,
+}
+
+impl Builder {
+    pub fn new(regions: &Regions, pace: Pace) -> Self {
+        let mut largest: Vec<_> = regions.scanned().filter(|(_, extent)| extent.floors >= LEAST_FLOORS).collect();
+        largest.sort_unstable_by_key(|&(region, extent)| (std::cmp::Reverse(extent.floors), region));
+        let sites = largest.iter().take(MAX_REGIONS).map(|&(region, extent)| Site { region, node: extent.first, distance: 0.0 });
+        let mut survey = Survey::default();
+        survey.start(Travel::at(Flow::Either, pace), Crow::default(), None);
+        Self { stage: Stage::Surveying(0), survey, lanes: Vec::new(), sites: sites.collect(), pace, farthest: 0.0, slack: 0.0 }
+    }
+
+    pub fn advance(&mut self, links: &Links, regions: &Regions, overlay: &mut Overlay, budget: &mut Budget) -> Result<Progress> {
+        self.lanes.iter_mut().try_for_each(|lane| lane.cover(links.sheet_count()))?;
+        while !budget.is_spent() {
+            self.stage = match self.stage {
+                Stage::Surveying(seeded) => self.survey(links, overlay, seeded, budget)?,
+                Stage::Siting(_) if self.lanes.len() == LANES => {
+                    let widest = self.farthest + 32.0 * links.rules.rough_step(links.least_factor);
+                    overlay.landmarks.close(widest / f32::from(FAR), self.slack, self.pace);
+                    Stage::Writing(0)
+                }
+                Stage::Siting(station) => self.look_for_sites(regions, station, budget),
+                Stage::Writing(sheet) if sheet < links.sheet_count() => {
+                    self.write(links, &mut overlay.landmarks, sheet, budget)?;
+                    Stage::Writing(sheet + 1)
+                }
+                Stage::Writing(_) => {
+                    overlay.landmarks.open();
+                    return Ok(Progress::Done);
+                }
+            };
+        }
+        Ok(Progress::Working)
+    }
+
+    /// Goes on from the landmark of each region that no larger one's has reached.
+    fn survey(&mut self, links: &Links, overlay: &Overlay, seeded: usize, budget: &mut Budget) -> Result<Stage> {
+        self.survey.cover(links.sheet_count())?;
+        if self.survey.horizon() < f32::INFINITY {
+            self.farthest = self.farthest.max(self.survey.horizon());
+            self.survey.advance(links, overlay, budget);
+            self.slack = self.slack.max(self.survey.crossing.slack);
+            return Ok(Stage::Surveying(seeded));
+        }
+        let Some(site) = self.sites.get_mut(seeded) else {
+            self.lanes.push(std::mem::take(&mut self.survey.stations));
+            return Ok(Stage::Siting(0));
+        };
+        site.distance = 0.0;
+        if Guide::least_from(links, &mut self.survey, &[site.node], budget) == f32::INFINITY {
+            self.survey.set_out_from(links, overlay, site.node);
+        }
+        Ok(Stage::Surveying(seeded + 1))
+    }
+
+    fn look_for_sites(&mut self, regions: &Regions, station: usize, budget: &mut Budget) -> Stage {
+        let Some(last) = self.lanes.last().filter(|last| station < last.len()) else { return Stage::Surveying(0) };
+        let (sheet, mut nearest) = (last.sheet_at(station), last[station].arrivals.costs);
+        for Station { arrivals, .. } in self.lanes.iter().filter_map(|lane| lane.get(sheet)) {
+            nearest = from_fn(|port| lesser(nearest[port], arrivals.costs[port]));
+        }
+        let ports = rim::own_ports().map(|(port, slot)| (nearest[port], Node::new(sheet as u32, slot)));
+        if let Some((distance, node)) = ports.filter(|port| port.0.is_finite()).max_by_key(|port| port.0.to_bits())
+            && let region = regions.of(node)
+            && let Some(site) = self.sites.iter_mut().find(|site| Some(site.region) == region && distance > site.distance)
+        {
+            (site.node, site.distance) = (node, distance);
+        }
+        budget.spend(SITE_WORK);
+        Stage::Siting(station + 1)
+    }
+
+    fn write(&mut self, links: &Links, landmarks: &mut Landmarks, sheet: usize, budget: &mut Budget) -> Result<()> {
+        let mut plane: Plane<Bundle<{ LANES / 4 }>> = [[f32x4::INFINITY; _]; _];
+        let mut rows = 0;
+        for (lane, station) in self.lanes.iter().enumerate().filter_map(|(lane, stations)| Some((lane, stations.get(sheet)?))) {
+            for (at, cost) in station.arrivals.places() {
+                let own = &mut plane[at][lane / 4].as_mut_array()[lane % 4];
+                (*own, rows) = (lesser(*own, cost), rows | row_bit(at));
+            }
+        }
+        self.survey.square.load(links, sheet, Flow::Either);
+        budget.spend(2 * (LOAD_WORK + plane.spread(&self.survey.square, rows)));
+        landmarks.write(links, sheet, |slot| plane[place_of_slot(slot)])
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.survey.bytes() + self.lanes.iter().map(SheetMap::bytes).sum::<usize>()
+    }
+}
