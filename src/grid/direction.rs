@@ -145,9 +145,13 @@ impl Dirs {
 
     /// The sides of a cell, as (+x, +z) and (-x, -z), with the corners between them.
     #[inline]
-    pub fn of_sides([east, south]: [bool; 2], [west, north]: [bool; 2]) -> Dirs {
-        let members = [east, west, south, north, south & east, north & west, south & west, north & east];
-        Dirs(members.into_iter().rev().fold(0, |bits, is_member| bits << 1 | u8::from(is_member)))
+    pub const fn of_sides([east, south]: [bool; 2], [west, north]: [bool; 2]) -> Dirs {
+        let straight = east as u8 | (west as u8) << 1 | (south as u8) << 2 | (north as u8) << 3;
+        let diagonal = (south & east) as u8
+            | ((north & west) as u8) << 1
+            | ((south & west) as u8) << 2
+            | ((north & east) as u8) << 3;
+        Dirs(straight | diagonal << 4)
     }
 
     pub fn only(dir: Dir) -> Dirs {

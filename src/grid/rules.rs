@@ -246,6 +246,12 @@ impl Rules {
         round_cost(length * (f64::from(factors[0]) + f64::from(factors[1])) * 0.5)
     }
 
+    /// The very same, without the test for a level step, which a processor cannot foresee on hills.
+    #[inline(always)]
+    pub fn sloping_step_cost(&self, dir: Dir, rise: Height, factors: [f32; 2]) -> Cost {
+        round_cost(self.sloped(self.level[dir as usize], rise) * (f64::from(factors[0]) + f64::from(factors[1])) * 0.5)
+    }
+
     /// No more than [`step_cost`](Self::step_cost), whatever the rise.
     #[inline(always)]
     pub fn least_step_cost(&self, dir: Dir, factors: [f32; 2]) -> f64 {
@@ -274,7 +280,8 @@ impl Rules {
 
     /// Open ground on which a cell's shorter side costs 1.
     pub fn rough_ground(&self) -> RoughGround {
-        let [x, z, diagonal] = [Dir::East, Dir::South, Dir::SouthEast].map(|dir| self.rough_lengths(dir).0 / CELL_COST as f32);
+        let [x, z, diagonal] =
+            [Dir::East, Dir::South, Dir::SouthEast].map(|dir| self.rough_lengths(dir).0 / CELL_COST as f32);
         RoughGround::of([x, z, if self.options.diagonals == Diagonals::Never { x + z } else { diagonal }])
     }
 

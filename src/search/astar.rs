@@ -5,18 +5,16 @@
 //! the search also finishes every tie, so each floor of the canonical route ends up with its canonical label, and the
 //! route is the same whatever state the indexes are in.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::estimate::Estimate;
 use super::index::Index;
 use super::jump;
 use super::label::Label;
 use super::labels::Labels;
+use super::open_list::OpenList;
 use super::overlay::Overlay;
 use super::sheet_map::SheetMap;
+use super::toil::Toil;
 use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel};
-use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
 /// How much of the answer is wanted.
@@ -44,9 +42,6 @@ const CHECK: u32 = 2;
 /// A sweep has strayed when its total has risen by one part in this many.
 const STRAY: Cost = 4096;
 
-/// After this much work, a search stops for a survey.
-const PATIENCE: usize = 400;
-
 /// What came of a straight run.
 #[derive(Clone, Copy, PartialEq)]
 enum Run {
@@ -73,10 +68,7 @@ impl<'a> Ground<'a> {
 #[derive(Default)]
 pub(crate) struct Search {
     labels: Labels,
-    open: BinaryHeap<Reverse<Entry>>,
-    /// Floors whose total is no worse than that of the one being expanded. They skip the heap.
-    next: Vec<Node>,
-    current: Cost,
+    open: OpenList,
     /// The estimate's limit on totals.
     limit: Cost,
     /// Which sheets the search has looked at. An edit elsewhere cannot have misled it.
@@ -85,9 +77,7 @@ pub(crate) struct Search {
     level_costs: StepCosts,
     level_factor: f32,
     work: usize,
-    /// The work so far that a survey would have spared.
-    toil: usize,
-    rough_toil: usize,
+    toil: Toil,
     /// The floors that the present expansion has reached.
     reached: Vec<Node>,
     estimate: Estimate,
@@ -95,27 +85,6 @@ pub(crate) struct Search {
     pub(super) travel: Travel,
     want: Want,
     mark: Mark,
-}
-
-/// A floor on the open list: its total above its node, so that one comparison orders two.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry(u128);
-
-impl Entry {
-    #[inline]
-    fn new(total: Cost, node: Node) -> Self {
-        Self(u128::from(total) << 64 | u128::from(node.0))
-    }
-
-    #[inline]
-    fn total(self) -> Cost {
-        (self.0 >> 64) as Cost
-    }
-
-    #[inline]
-    fn node(self) -> Node {
-        Node(self.0 as u32)
-    }
 }
 
 impl Search {
@@ -137,8 +106,7 @@ impl Search {
         self.want = want;
         self.level_factor = 0.0;
         self.work = 0;
-        self.toil = 0;
-        self.rough_toil = 0;
+        self.toil = Toil::default();
         self.mark = links.journal.now();
         self.estimate.start(links, &index.overlay, sources.into_iter(), target, travel);
         self.set_out(Ground::new(links, index));
@@ -147,8 +115,6 @@ impl Search {
 
     fn set_out(&mut self, ground: Ground) {
         self.open.clear();
-        self.next.clear();
-        self.current = 0;
         self.limit = self.estimate.limit();
         for source in 0..self.source_count() {
             self.offer(self.estimate.sources()[source], Label::by_other(0));
@@ -177,28 +143,27 @@ impl Search {
     pub fn catch_up(&mut self, links: &Links, index: &Index) -> Result<bool> {
         let Some(changes) = links.journal.since(self.mark) else { return Ok(false) };
         self.make_room(links)?;
-        if changes.iter().any(|change| self.seen.has(change.node.sheet()) || self.estimate.has_looked_at(links, change.node)) {
+        if changes
+            .iter()
+            .any(|change| self.seen.has(change.node.sheet()) || self.estimate.has_looked_at(links, change.node))
+        {
             return Ok(false);
         }
         self.mark = links.journal.now();
         // A shortcut that opened ahead of the search may make the totals on the open list too high.
-        if changes.iter().any(|change| change.opened) || !self.estimate.is_aimed_by(&index.overlay) {
+        if changes.iter().any(|change| change.opened) {
             self.estimate.aim(links, &index.overlay);
-        }
-        if changes.iter().any(|change| change.opened) && self.estimate.is_rough() {
-            let mut open = std::mem::take(&mut self.open).into_vec();
-            for Reverse(entry) in &mut open {
-                let node = entry.node();
-                *entry = Entry::new(self.total(Ground::new(links, index), node), node);
+            if self.estimate.is_rough() {
+                self.open
+                    .reckon_again(|node| self.labels.get(node).cost() + self.estimate.at(links, &index.overlay, node));
             }
-            self.open = open.into();
-            self.current = 0;
         }
         Ok(true)
     }
 
     pub fn advance(&mut self, links: &Links, index: &Index, budget: &mut Budget) -> Progress {
         let ground = Ground::new(links, index);
+        self.estimate.follow_landmarks(links, ground.overlay);
         loop {
             if self.estimate.is_surveying() {
                 if !self.wipe(budget).is_done() || !self.estimate.survey(links, ground.overlay, budget).is_done() {
@@ -207,7 +172,7 @@ impl Search {
                 self.set_out(ground);
             }
             let best = self.label(self.target).cost();
-            let is_over = self.next.is_empty() && self.open.peek().is_none_or(|Reverse(top)| top.total() > best);
+            let is_over = !self.open.has_any_within(best);
             if self.want == Want::Any && best <= MAX_COST || is_over && self.estimate.accepts(best) {
                 return Progress::Done;
             }
@@ -217,26 +182,16 @@ impl Search {
             if is_over {
                 continue;
             }
-            if self.estimate.is_rough() && self.toil > super::knob(0, 100) {
-                let has_landmarks = ground.overlay.landmarks.is_usable();
-                let credit = if !ground.overlay.is_begun() { 400 } else if has_landmarks { super::knob(1, 150) } else { super::knob(2, 40) };
-                if self.rough_toil > super::knob(7, 150) && 2 * self.rough_toil > self.toil || self.toil > super::knob(3, PATIENCE) + credit * self.seen.len() {
-                    super::count(9, 1);
-                    self.estimate.begin_survey(links, ground.overlay);
-                    continue;
-                }
+            if self.estimate.is_rough() && self.toil.calls_for_a_survey(self.seen.len(), ground.overlay.is_begun()) {
+                self.estimate.begin_survey(links, ground.overlay);
+                continue;
             }
-            let node = self.next.pop().unwrap_or_else(|| {
-                let Reverse(entry) = self.open.pop().expect("the search is not over");
-                self.current = entry.total();
-                entry.node()
-            });
+            let node = self.open.pop().expect("the search is not over");
             if !self.label(node).is_expanded() && node != self.target {
                 self.visit(ground, node, best);
             }
             let work = POP + std::mem::take(&mut self.work);
-            self.toil += work;
-            self.rough_toil += if links.way(node).is_plain() { 0 } else { work };
+            self.toil.add(work, links.way(node).is_plain());
             budget.spend(work);
         }
     }
@@ -245,18 +200,18 @@ impl Search {
     fn visit(&mut self, ground: Ground, node: Node, best: Cost) {
         let mut hopeless = None;
         if !self.estimate.is_rough() || self.want == Want::Cost && best <= MAX_COST {
-            self.work += self.estimate.attend(ground.links, ground.overlay, node, [self.label(node).cost(), self.limit]);
+            self.work +=
+                self.estimate.attend(ground.links, ground.overlay, node, [self.label(node).cost(), self.limit]);
             let total = self.total(ground, node);
             if self.want == Want::Cost && total >= best {
                 return;
             }
             // The estimate may have learnt more since the floor joined the list.
-            if total > self.current {
+            if total > self.open.current() {
                 return self.list(node, total);
             }
             hopeless = self.estimate.hopeless_steps(node, total);
         }
-        super::count(6, 1);
         self.expand(ground, node, hopeless);
         self.enqueue(ground);
     }
@@ -282,7 +237,8 @@ impl Search {
             if !way.is_plain() {
                 let next = links.beside(node, dir);
                 if !links.way(next).is_plain() {
-                    let step = links.rules.step_cost(dir, links.height(next) - height, [factor, links.factor(next)]);
+                    let step =
+                        links.rules.sloping_step_cost(dir, links.height(next) - height, [factor, links.factor(next)]);
                     self.offer(next, Label::by_run(label.cost() + step, dir, 1));
                     continue;
                 }
@@ -372,7 +328,9 @@ impl Search {
 
     /// Whether another way here is as good, or the total has risen well above that of the floor being expanded.
     fn strays(&self, ground: Ground, node: Node, cost: Cost) -> bool {
-        self.label(node).cost() <= cost || cost + self.estimate.at(ground.links, ground.overlay, node) > self.current + self.current / STRAY
+        self.label(node).cost() <= cost
+            || cost + self.estimate.at(ground.links, ground.overlay, node)
+                > self.open.current() + self.open.current() / STRAY
     }
 
     #[inline(always)]
@@ -405,13 +363,8 @@ impl Search {
 
     #[inline(always)]
     fn list(&mut self, node: Node, total: Cost) {
-        if total > self.limit {
-            return;
-        }
-        if total <= self.current {
-            self.next.push(node);
-        } else {
-            self.open.push(Reverse(Entry::new(total, node)));
+        if total <= self.limit {
+            self.open.push(node, total);
         }
     }
 
@@ -436,7 +389,6 @@ impl Search {
     }
 
     pub fn bytes(&self) -> usize {
-        let lists = self.open.capacity() * size_of::<Entry>() + self.next.bytes() + self.seen.bytes();
-        self.labels.bytes() + lists + self.estimate.bytes()
+        self.labels.bytes() + self.open.bytes() + self.seen.bytes() + self.estimate.bytes()
     }
 }

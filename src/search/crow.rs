@@ -37,7 +37,9 @@ impl Crow {
         let dearness = self.ground.factor_over(links.rules.open_ground(1.0));
         // The margin covers the rounding of an edge's cost.
         let share_of = |gain: f64| (1.0 / (gain * dearness) - 1e-3).max(0.0) as f32;
-        let quick = || links.helpers.by_gain(pace).into_iter().flat_map(|list| list.take_while(|&(gain, _)| share_of(gain) < 1.0));
+        let quick = || {
+            links.helpers.by_gain(pace).into_iter().flat_map(|list| list.take_while(|&(gain, _)| share_of(gain) < 1.0))
+        };
         let quickest = links.helpers.by_gain(pace).into_iter().filter_map(|mut list| list.next());
         self.share = quickest.map(|(gain, _)| share_of(gain)).fold(1.0, f32::min);
         if self.share == 1.0 {
@@ -49,7 +51,8 @@ impl Crow {
             quick().flat_map(|(_, link)| ends(link)).min()
         } else if around.area() <= 64 * 64 {
             let near = around.tiles().flat_map(|tile| links.helpers.in_tile(tile));
-            let beyond = [(1, 0), (0, 1)].map(|(x, z)| self.over_ground(self.goal.max.offset(x * lookout as i32, z * lookout as i32)));
+            let beyond = [(1, 0), (0, 1)]
+                .map(|(x, z)| self.over_ground(self.goal.max.offset(x * lookout as i32, z * lookout as i32)));
             near.filter(|link| share_of(link.gain(pace)) < 1.0).flat_map(ends).chain(beyond).min()
         } else {
             None
@@ -65,15 +68,22 @@ impl Crow {
     #[inline(always)]
     pub fn at(&self, column: Column) -> Cost {
         let cost = self.over_ground(column);
-        if cost <= self.walked { cost } else { self.walked + ((cost - self.walked) as i64 as f32 * self.share) as i64 as Cost }
+        if cost <= self.walked {
+            cost
+        } else {
+            self.walked + ((cost - self.walked) as i64 as f32 * self.share) as i64 as Cost
+        }
     }
 
     /// For four columns, counted from `corner`.
     #[inline(always)]
     pub fn at_four(&self, corner: Column, x: f32x4, z: f32x4) -> f32x4 {
         let Rect { min, max } = self.goal;
-        let outside = |at: f32x4, low: i32, high: i32| (low as f32 - at).fast_max(at - high as f32).fast_max(f32x4::ZERO);
-        let cost = self.rough.across(outside(x, min.x - corner.x, max.x - corner.x), outside(z, min.z - corner.z, max.z - corner.z));
+        let outside =
+            |at: f32x4, low: i32, high: i32| (low as f32 - at).fast_max(at - high as f32).fast_max(f32x4::ZERO);
+        let cost = self
+            .rough
+            .across(outside(x, min.x - corner.x, max.x - corner.x), outside(z, min.z - corner.z, max.z - corner.z));
         let walked = cost.fast_min(f32x4::splat(self.walked as f32));
         walked + (cost - walked) * self.share
     }

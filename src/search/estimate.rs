@@ -42,7 +42,14 @@ impl Estimate {
         self.survey.cover(sheets)
     }
 
-    pub fn start(&mut self, links: &Links, overlay: &Overlay, sources: impl Iterator<Item = Node>, target: Node, travel: Travel) {
+    pub fn start(
+        &mut self,
+        links: &Links,
+        overlay: &Overlay,
+        sources: impl Iterator<Item = Node>,
+        target: Node,
+        travel: Travel,
+    ) {
         self.sources.clear();
         self.sources.extend(sources);
         self.sources.sort_unstable();
@@ -73,10 +80,11 @@ impl Estimate {
         let fix = overlay.landmarks.fix(links, &self.sources, self.travel.pace);
         self.survey.start(self.travel, self.crow_toward(links, &self.sources), fix);
         self.survey.set_out_from(links, overlay, self.target);
-        (self.stage, self.least, self.margin) = (Stage::Surveying, f32::INFINITY, MARGIN * 8.0 / super::knob(6,8) as f32);
+        (self.stage, self.least, self.margin) = (Stage::Surveying, f32::INFINITY, MARGIN);
     }
 
     pub fn survey(&mut self, links: &Links, overlay: &Overlay, budget: &mut Budget) -> Progress {
+        self.follow_landmarks(links, overlay);
         while self.survey.horizon() < f32::INFINITY && self.survey.horizon() <= self.ceiling() {
             if budget.is_spent() {
                 return Progress::Working;
@@ -106,7 +114,6 @@ impl Estimate {
     pub fn accepts(&mut self, cost: Cost) -> bool {
         let is_proven = cost <= self.limit() || self.limit() == MAX_COST;
         if !is_proven {
-            crate::search::count(7, 1);
             (self.stage, self.margin) = (Stage::Surveying, 8.0 * self.margin);
         }
         is_proven
@@ -116,7 +123,7 @@ impl Estimate {
         self.survey.has_reached(links, node)
     }
 
-    /// Takes in a way that has opened where nothing has looked yet, or new landmarks. It may be surveying afterwards.
+    /// Takes in a way that has opened where nothing has looked yet. It may be surveying afterwards.
     pub fn aim(&mut self, links: &Links, overlay: &Overlay) {
         self.landmarks_version = overlay.landmarks.version();
         if self.stage == Stage::Rough {
@@ -131,8 +138,11 @@ impl Estimate {
         }
     }
 
-    pub fn is_aimed_by(&self, overlay: &Overlay) -> bool {
-        self.landmarks_version == overlay.landmarks.version()
+    /// Takes in landmarks that were measured since the last slice. A guide that is in use needs none.
+    pub fn follow_landmarks(&mut self, links: &Links, overlay: &Overlay) {
+        if self.stage != Stage::Guided && self.landmarks_version != overlay.landmarks.version() {
+            self.aim(links, overlay);
+        }
     }
 
     /// Hears that a floor which was reached at `cost` is about to be expanded. Gives the work that it did.

@@ -251,7 +251,15 @@ impl Links {
         };
         let usable = edge.enabled && edge.tags & self.class.barred == 0 && from != to;
         let span = self.rules.open_ground(1.0).between(ends[0].column(), ends[1].column());
-        usable.then_some(HelperLink { id, from, to, two_way: edge.two_way, price, span, tiles: ends.map(|end| end.column().tile()) })
+        usable.then_some(HelperLink {
+            id,
+            from,
+            to,
+            two_way: edge.two_way,
+            price,
+            span,
+            tiles: ends.map(|end| end.column().tile()),
+        })
     }
 
     fn set_ride(&mut self, id: FeatureId, helper_link: Option<HelperLink>) {

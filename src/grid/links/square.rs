@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use wide::{f32x4, i32x4};
 
 use super::{Flow, Link, Links, NO_SHEET, Travel, Via};
-use crate::grid::{Cost, Dir, Node, StepCosts, Tile};
+use crate::grid::{Cost, Dir, Dirs, Node, StepCosts, Tile};
 
 pub(crate) const SIDE: usize = 17;
 /// Rows are padded to whole vectors, and have a blank one before and after, so that no neighbour is out of range.
@@ -105,22 +105,26 @@ impl Square {
                 (self.grain, even_costs) = (Some(grain as f32), even_costs.map(|cost| cost & !(grain - 1)));
             }
         }
-        Dir::each_onward(#[inline(always)] |dir| {
-            let (level, rise) = links.rules.rough_lengths(dir);
-            let factors = |square: &Self, at, there| four(&square.factors, at) + four(&square.factors, there);
-            if self.is_even {
-                let cost = if self.grain.is_some() { even_costs[dir as usize] as f32 } else { level * least - 1.0 };
-                self.price(dir, flow, |_, _, _| f32x4::splat(cost));
-            } else if is_level {
-                self.price(dir, flow, |square, at, there| factors(square, at, there) * (0.5 * level) - 1.0);
-            } else {
-                self.price(dir, flow, |square, at, there| {
-                    let rises = f32x4::from_i32x4(four_ints(&square.heights, at) - four_ints(&square.heights, there));
-                    let length = (rises * rises * (0.25 * rise * rise) + 0.25 * level * level).sqrt();
-                    factors(square, at, there) * length - 1.0
-                });
-            }
-        });
+        Dir::each_onward(
+            #[inline(always)]
+            |dir| {
+                let (level, rise) = links.rules.rough_lengths(dir);
+                let factors = |square: &Self, at, there| four(&square.factors, at) + four(&square.factors, there);
+                if self.is_even {
+                    let cost = if self.grain.is_some() { even_costs[dir as usize] as f32 } else { level * least - 1.0 };
+                    self.price(dir, flow, |_, _, _| f32x4::splat(cost));
+                } else if is_level {
+                    self.price(dir, flow, |square, at, there| factors(square, at, there) * (0.5 * level) - 1.0);
+                } else {
+                    self.price(dir, flow, |square, at, there| {
+                        let rises =
+                            f32x4::from_i32x4(four_ints(&square.heights, at) - four_ints(&square.heights, there));
+                        let length = (rises * rises * (0.25 * rise * rise) + 0.25 * level * level).sqrt();
+                        factors(square, at, there) * length - 1.0
+                    });
+                }
+            },
+        );
     }
 
     #[inline(always)]
@@ -178,10 +182,19 @@ impl Square {
         (0..SIDE * STRIDE / 4).map(|index| FIRST + 4 * index)
     }
 
-    /// Whether the floor at a place has any step, within the square or out of it.
+    /// The steps that leave a place for another of the square.
     #[inline]
-    pub fn has_steps(&self, place: usize) -> bool {
-        self.dirs[place] != 0
+    pub fn steps_within(&self, place: usize) -> Dirs {
+        const INWARD: Plane<u8> = {
+            let (mut inward, mut index) = ([0; PLACES], 0);
+            while index < SIDE * SIDE {
+                let (x, z) = (index % SIDE, index / SIDE);
+                inward[self::place(x, z)] = Dirs::of_sides([x < SIDE - 1, z < SIDE - 1], [x > 0, z > 0]).0;
+                index += 1;
+            }
+            inward
+        };
+        Dirs(self.dirs[place] as u8 & INWARD[place])
     }
 }
 

@@ -10,9 +10,9 @@ use super::rim::{self, PORTS};
 use super::spread::{Costs, DRIFT, lesser, row_bit};
 use super::survey::LOAD_WORK;
 use super::{Overlay, Survey};
+use crate::Budget;
 use crate::grid::square::{Plane, Square, four, four_ints, mask, place, place_beside, place_of_slot};
 use crate::grid::{Column, Cost, Dir, Dirs, Flow, Links, MAX_COST, Node, RoughGround, Tile};
-use crate::Budget;
 use crate::memory::TryGrow;
 
 /// On even ground, a square is charted once so many of its floors have been expanded.
@@ -74,7 +74,9 @@ impl Guide {
 
     /// The least cost from any of these floors of one sheet, as far as the survey has got.
     pub fn least_from(links: &Links, survey: &mut Survey, floors: &[Node], budget: &mut Budget) -> f32 {
-        let Some(station) = floors.first().and_then(|node| survey.stations.index_of(node.sheet())) else { return f32::INFINITY };
+        let Some(station) = floors.first().and_then(|node| survey.stations.index_of(node.sheet())) else {
+            return f32::INFINITY;
+        };
         let mut plane = [f32::INFINITY; _];
         budget.spend(spread_rim(links, survey, station, 0.0, &mut plane));
         floors.iter().map(|node| plane[place_of_slot(node.slot())]).fold(f32::INFINITY, lesser)
@@ -88,7 +90,7 @@ impl Guide {
         let Knowledge::Rim(expanded) = &mut self.known[station] else { return 0 };
         *expanded += 1;
         let is_even = overlay.table(sheet, survey.travel.flow).is_some_and(|table| table.is_even);
-        if is_even && usize::from(*expanded) <= crate::search::knob(4, PATIENCE.into()) { 0 } else { self.chart(links, survey, station, standing) }
+        if is_even && *expanded <= PATIENCE { 0 } else { self.chart(links, survey, station, standing) }
     }
 
     #[inline(never)]
@@ -137,50 +139,51 @@ impl Guide {
 
 /// Fills `plane` with bounds that count from `base`. Gives the work that it did.
 fn spread_rim(links: &Links, survey: &mut Survey, station: usize, base: f32, plane: &mut Plane<f32>) -> usize {
-    survey.square.load(links, survey.stations.sheet_at(station), survey.travel.flow);
-    // A walk of n steps drifts by n roundings of a sum that is no greater than its start and its steps together.
+    survey.load(links, survey.stations.sheet_at(station));
+    // No sum along a walk is farther from zero than both its first and its last, so lowering those covers its drift.
     let mut rows = 0;
     for (at, cost) in survey.stations[station].arrivals.places() {
-        let above = cost - base;
-        plane[at] = lesser(plane[at], lesser(above * (1.0 - DRIFT), above * (1.0 + DRIFT)));
+        plane[at] = lesser(plane[at], lowered(cost - base));
         rows |= if cost.is_finite() { row_bit(at) } else { 0 };
     }
     let scanned = plane.spread(&survey.square, rows);
-    crate::search::count(3, 1);
-    crate::search::count(4, scanned);
+    plane.iter_mut().for_each(|cost| *cost = lowered(*cost));
     LOAD_WORK + scanned
 }
 
-/// The best of a square's ports and doors, as the crow flies from one of its floors.
-    #[inline(never)]
-    fn by_rim(links: &Links, overlay: &Overlay, flow: Flow, ground: RoughGround, arrivals: &Arrivals, node: Node) -> Cost {
-        crate::search::count(5, 1);
-        let table = overlay.table(node.sheet(), flow);
-        let ground = ground.times(table.map_or(links.rules.rough_step(links.least_factor), |table| table.cheapest));
-        let here = Column::of_slot(node.slot());
-        let (x, z) = (f32x4::splat(here.x as f32), f32x4::splat(here.z as f32));
-        let by_ports = |port| {
-            let (dx, dz) = (four(&rim::XS, port) - x, four(&rim::ZS, port) - z);
-            four(&arrivals.costs, port) + ground.across(dx.abs(), dz.abs())
-        };
-        let ports = (0..PORTS / 4).map(|index| 4 * index);
-        let least = match table.and_then(|table| table.pieces.as_deref()) {
-            None => ports.map(by_ports).fold(f32x4::INFINITY, f32x4::fast_min),
-            Some(pieces) => {
-                let piece = i32x4::splat(pieces.of_slot[usize::from(node.slot())].into());
-                let is_joined = |port| four_ints(&pieces.of_port, port).simd_eq(piece);
-                let joined = |port| mask(is_joined(port)).select(by_ports(port), f32x4::INFINITY);
-                ports.map(joined).fold(f32x4::INFINITY, f32x4::fast_min)
-            }
-        };
-        let by_doors = arrivals.doors.iter().map(|door| {
-            let there = Column::of_slot(door.slot);
-            let [dx, dz] = [here.x - there.x, here.z - there.z].map(|cells| f32x4::splat(cells.abs() as f32));
-            door.cost + ground.across(dx, dz).to_array()[0]
-        });
-        lesser(by_doors.fold(least.fast_reduce_min(), lesser) * SHAVED, BEYOND) as i64 as Cost
-    }
+#[inline(always)]
+fn lowered(cost: f32) -> f32 {
+    lesser(cost * (1.0 - DRIFT), cost * (1.0 + DRIFT))
+}
 
+/// The best of a square's ports and doors, as the crow flies from one of its floors.
+#[inline(never)]
+fn by_rim(links: &Links, overlay: &Overlay, flow: Flow, ground: RoughGround, arrivals: &Arrivals, node: Node) -> Cost {
+    let table = overlay.table(node.sheet(), flow);
+    let ground = ground.times(table.map_or(links.rules.rough_step(links.least_factor), |table| table.cheapest));
+    let here = Column::of_slot(node.slot());
+    let (x, z) = (f32x4::splat(here.x as f32), f32x4::splat(here.z as f32));
+    let by_ports = |port| {
+        let (dx, dz) = (four(&rim::XS, port) - x, four(&rim::ZS, port) - z);
+        four(&arrivals.costs, port) + ground.across(dx.abs(), dz.abs())
+    };
+    let ports = (0..PORTS / 4).map(|index| 4 * index);
+    let least = match table.and_then(|table| table.pieces.as_deref()) {
+        None => ports.map(by_ports).fold(f32x4::INFINITY, f32x4::fast_min),
+        Some(pieces) => {
+            let piece = i32x4::splat(pieces.of_slot[usize::from(node.slot())].into());
+            let is_joined = |port| four_ints(&pieces.of_port, port).simd_eq(piece);
+            let joined = |port| mask(is_joined(port)).select(by_ports(port), f32x4::INFINITY);
+            ports.map(joined).fold(f32x4::INFINITY, f32x4::fast_min)
+        }
+    };
+    let by_doors = arrivals.doors.iter().map(|door| {
+        let there = Column::of_slot(door.slot);
+        let [dx, dz] = [here.x - there.x, here.z - there.z].map(|cells| f32x4::splat(cells.abs() as f32));
+        door.cost + ground.across(dx, dz).to_array()[0]
+    });
+    lesser(by_doors.fold(least.fast_reduce_min(), lesser) * SHAVED, BEYOND) as i64 as Cost
+}
 
 /// For each slot, the steps within the square by which a total rises more than `most`.
 fn steps_that_lose(square: &Square, plane: &Plane<f32>, most: f32) -> [u8; Tile::SLOTS] {
@@ -189,10 +192,13 @@ fn steps_that_lose(square: &Square, plane: &Plane<f32>, most: f32) -> [u8; Tile:
         let at = place_of_slot(4 * index as u8);
         let (here, mut losing) = (four(plane, at), i32x4::ZERO);
         let bar = here + here.abs() * DRIFT + most;
-        Dir::each(#[inline(always)] |dir| {
-            let loses = (four(plane, place_beside(at, dir)) + four(&square.steps[dir as usize], at)).simd_gt(bar);
-            losing |= loses.to_bits().cast_signed() & i32x4::splat(1 << dir as u8);
-        });
+        Dir::each(
+            #[inline(always)]
+            |dir| {
+                let loses = (four(plane, place_beside(at, dir)) + four(&square.steps[dir as usize], at)).simd_gt(bar);
+                losing |= loses.to_bits().cast_signed() & i32x4::splat(1 << dir as u8);
+            },
+        );
         *four_slots = losing.to_array().map(|dirs| dirs as u8);
     }
     for along in 0..16 {

@@ -91,10 +91,6 @@ impl Landmarks {
         self.version
     }
 
-    pub fn is_usable(&self) -> bool {
-        self.margins.is_some()
-    }
-
     #[inline(always)]
     fn distances(&self, node: Node) -> Distances {
         self.pages.get(node.sheet()).and_then(|page| page.get(node.slot())).copied().unwrap_or(UNKNOWN)
@@ -123,11 +119,17 @@ impl Landmarks {
         page.rows.clear();
         page.row_of.fill(NO_ROW);
         if links.floors_of(sheet).next().is_some() {
-            page.rows.make_room(RIM_ROWS + links.floors_of(sheet).filter(|node| rim::port_of(node.slot()).is_none()).count())?;
+            page.rows.make_room(
+                RIM_ROWS + links.floors_of(sheet).filter(|node| rim::port_of(node.slot()).is_none()).count(),
+            )?;
         }
         for node in links.floors_of(sheet) {
-            let units = costs(node.slot()).map(|costs| (costs * per_cost).fast_min(f32x4::splat(FAR.into())).fast_trunc_int().to_array());
-            page.set(node.slot(), i16x8::from_i32x8_saturate(i32x8::from_array(from_fn(|lane| units[lane / 4][lane % 4]))));
+            let units = costs(node.slot())
+                .map(|costs| (costs * per_cost).fast_min(f32x4::splat(FAR.into())).fast_trunc_int().to_array());
+            page.set(
+                node.slot(),
+                i16x8::from_i32x8_saturate(i32x8::from_array(from_fn(|lane| units[lane / 4][lane % 4]))),
+            );
         }
         Ok(())
     }
@@ -137,7 +139,7 @@ impl Landmarks {
         self.version += 1;
     }
 
-    /// Accounts for the links of floors that were opened. A route passes each of them once at most.
+    /// Accounts for the links of floors that were opened. A route takes at most two links of each.
     pub fn absorb(&mut self, links: &Links, opened: &[Node]) {
         let Some(mut margins) = self.margins else { return };
         let (travel, per_cost) = (Travel::at(Flow::Either, self.pace), 1.0 / self.unit);
@@ -146,7 +148,9 @@ impl Landmarks {
         for &node in opened.iter().chain(opened.iter().rev()) {
             if self.distances(node) == UNKNOWN {
                 let mut nearest = UNKNOWN;
-                links.each_link(node, travel, |link| nearest = nearest.min(self.distances(link.to).saturating_add(units(link.cost))));
+                links.each_link(node, travel, |link| {
+                    nearest = nearest.min(self.distances(link.to).saturating_add(units(link.cost)))
+                });
                 self.pages[node.sheet()].set(node.slot(), nearest);
             }
         }
@@ -155,7 +159,7 @@ impl Landmarks {
             links.each_link(node, travel, |link| {
                 excess = excess.max((self.distances(node) - self.distances(link.to)).abs() - units(link.cost));
             });
-            margins = margins.saturating_add(excess).saturating_add(i16x8::splat(self.rounding));
+            margins = [excess, excess, i16x8::splat(self.rounding + 2)].into_iter().fold(margins, i16x8::saturating_add);
         }
         self.margins = Some(margins).filter(|margins| margins.reduce_min() <= WIDEST_MARGIN);
     }
@@ -196,7 +200,8 @@ impl Fix {
         let mut bounds = [0.0; PORTS_A_SIDE];
         let rows = landmarks.side(links, sheet, side).unwrap_or(&[]);
         for (bounds, rows) in bounds.as_chunks_mut().0.iter_mut().zip(rows.as_chunks::<8>().0) {
-            let gaps = i16x8::transpose(from_fn(|port| self.gaps(rows[port]))).into_iter().fold(i16x8::ZERO, i16x8::max);
+            let gaps =
+                i16x8::transpose(from_fn(|port| self.gaps(rows[port]))).into_iter().fold(i16x8::ZERO, i16x8::max);
             *bounds = (f32x8::from_i32x8(i32x8::from_i16x8(gaps)) * self.unit).to_array();
         }
         bounds

@@ -2,8 +2,6 @@
 //!
 //! A way that opens meanwhile spoils the work, and whoever hears of one must drop it.
 
-use std::array::from_fn;
-
 use wide::f32x4;
 
 use super::landmarks::{FAR, LANES, Landmarks};
@@ -58,13 +56,31 @@ impl Builder {
     pub fn new(regions: &Regions, pace: Pace) -> Self {
         let mut largest: Vec<_> = regions.scanned().filter(|(_, extent)| extent.floors >= LEAST_FLOORS).collect();
         largest.sort_unstable_by_key(|&(region, extent)| (std::cmp::Reverse(extent.floors), region));
-        let sites = largest.iter().take(MAX_REGIONS).map(|&(region, extent)| Site { region, node: extent.first, distance: 0.0 });
+        let sites = largest.iter().take(MAX_REGIONS).map(|&(region, extent)| Site {
+            region,
+            node: extent.first,
+            distance: 0.0,
+        });
         let mut survey = Survey::default();
         survey.start(Travel::at(Flow::Either, pace), Crow::default(), None);
-        Self { stage: Stage::Surveying(0), survey, lanes: Vec::new(), sites: sites.collect(), pace, farthest: 0.0, slack: 0.0 }
+        Self {
+            stage: Stage::Surveying(0),
+            survey,
+            lanes: Vec::new(),
+            sites: sites.collect(),
+            pace,
+            farthest: 0.0,
+            slack: 0.0,
+        }
     }
 
-    pub fn advance(&mut self, links: &Links, regions: &Regions, overlay: &mut Overlay, budget: &mut Budget) -> Result<Progress> {
+    pub fn advance(
+        &mut self,
+        links: &Links,
+        regions: &Regions,
+        overlay: &mut Overlay,
+        budget: &mut Budget,
+    ) -> Result<Progress> {
         self.lanes.iter_mut().try_for_each(|lane| lane.cover(links.sheet_count()))?;
         while !budget.is_spent() {
             self.stage = match self.stage {
@@ -99,6 +115,7 @@ impl Builder {
         }
         let Some(site) = self.sites.get_mut(seeded) else {
             self.lanes.push(std::mem::take(&mut self.survey.stations));
+            self.survey.clear();
             return Ok(Stage::Siting(0));
         };
         site.distance = 0.0;
@@ -112,12 +129,13 @@ impl Builder {
         let Some(last) = self.lanes.last().filter(|last| station < last.len()) else { return Stage::Surveying(0) };
         let (sheet, mut nearest) = (last.sheet_at(station), last[station].arrivals.costs);
         for Station { arrivals, .. } in self.lanes.iter().filter_map(|lane| lane.get(sheet)) {
-            nearest = from_fn(|port| lesser(nearest[port], arrivals.costs[port]));
+            nearest.iter_mut().zip(&arrivals.costs).for_each(|(nearest, &cost)| *nearest = lesser(*nearest, cost));
         }
         let ports = rim::own_ports().map(|(port, slot)| (nearest[port], Node::new(sheet as u32, slot)));
         if let Some((distance, node)) = ports.filter(|port| port.0.is_finite()).max_by_key(|port| port.0.to_bits())
             && let region = regions.of(node)
-            && let Some(site) = self.sites.iter_mut().find(|site| Some(site.region) == region && distance > site.distance)
+            && let Some(site) =
+                self.sites.iter_mut().find(|site| Some(site.region) == region && distance > site.distance)
         {
             (site.node, site.distance) = (node, distance);
         }
@@ -128,13 +146,15 @@ impl Builder {
     fn write(&mut self, links: &Links, landmarks: &mut Landmarks, sheet: usize, budget: &mut Budget) -> Result<()> {
         let mut plane: Plane<Bundle<{ LANES / 4 }>> = [[f32x4::INFINITY; _]; _];
         let mut rows = 0;
-        for (lane, station) in self.lanes.iter().enumerate().filter_map(|(lane, stations)| Some((lane, stations.get(sheet)?))) {
+        for (lane, station) in
+            self.lanes.iter().enumerate().filter_map(|(lane, stations)| Some((lane, stations.get(sheet)?)))
+        {
             for (at, cost) in station.arrivals.places() {
                 let own = &mut plane[at][lane / 4].as_mut_array()[lane % 4];
                 (*own, rows) = (lesser(*own, cost), rows | row_bit(at));
             }
         }
-        self.survey.square.load(links, sheet, Flow::Either);
+        self.survey.load(links, sheet);
         budget.spend(2 * (LOAD_WORK + plane.spread(&self.survey.square, rows)));
         landmarks.write(links, sheet, |slot| plane[place_of_slot(slot)])
     }

@@ -102,6 +102,9 @@ impl Overlay {
 
     pub fn bytes(&self) -> usize {
         let lists = self.tables.bytes() + self.is_spoilt.bytes() + self.spoilt.capacity() * size_of::<u32>();
-        lists + self.tables.iter().flatten().map(Table::bytes).sum::<usize>() + self.landmarks.bytes() + self.workshop.as_ref().map_or(0, |shop| shop.bytes())
+        lists
+            + self.tables.iter().flatten().map(Table::bytes).sum::<usize>()
+            + self.landmarks.bytes()
+            + self.workshop.as_ref().map_or(0, |shop| shop.bytes())
     }
 }

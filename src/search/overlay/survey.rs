@@ -46,11 +46,13 @@ pub(crate) struct Survey {
     /// The last one.
     pub(super) crossing: Crossing,
     pub(super) square: Box<Square>,
+    loaded: Option<usize>,
 }
 
 impl Survey {
     pub fn clear(&mut self) {
         self.stations.clear();
+        self.loaded = None;
         self.open.clear();
     }
 
@@ -84,6 +86,13 @@ impl Survey {
         links.squares_of(node).any(|sheet| self.stations.has(sheet))
     }
 
+    /// Fills its square. An edit there ends a survey, so what was loaded last still holds.
+    pub(super) fn load(&mut self, links: &Links, sheet: usize) {
+        if self.loaded.replace(sheet) != Some(sheet) {
+            self.square.load(links, sheet, self.travel.flow);
+        }
+    }
+
     /// Every route that costs less has been surveyed.
     pub fn horizon(&self) -> f32 {
         self.open.peek().map_or(f32::INFINITY, |top| f32::from_bits((top.0 >> 32) as u32) * SHAVED * SHAVED)
@@ -104,14 +113,14 @@ impl Survey {
             self.fetch(links, overlay, next as u32 as usize);
         }
         let (sheet, arrivals) = (self.stations.sheet_at(index), &mut self.stations[index].arrivals);
-        let has_rows = |table: &&super::Table| arrivals.waiting_doors().all(|door| table.row_of_door(door.slot).is_some());
+        let has_rows =
+            |table: &&super::Table| arrivals.waiting_doors().all(|door| table.row_of_door(door.slot).is_some());
         if let Some(table) = overlay.table(sheet, self.travel.flow).filter(has_rows) {
             budget.spend(CROSSING_WORK + self.crossing.by_table(table, arrivals) / 4);
-            crate::search::count(0, 1);
         } else {
-            self.square.load(links, sheet, self.travel.flow);
+            self.load(links, sheet);
+            let arrivals = &mut self.stations[index].arrivals;
             budget.spend(LOAD_WORK + self.crossing.by_spreading(&self.square, &links.doors_of(sheet), arrivals));
-            crate::search::count(1, 1);
         }
         budget.spend(2 * self.crossing.doors.len());
         self.pass_on_by_doors(links, overlay, index);
@@ -209,7 +218,8 @@ impl Survey {
     #[inline(always)]
     fn bounds_along(&self, links: &Links, overlay: &Overlay, sheet: usize, side: Dir) -> [f32x4; 4] {
         let (corner, first) = (links.column(Node::new(sheet as u32, 0)), side as usize * PORTS_A_SIDE);
-        let by_landmarks = self.fix.as_ref().map_or([0.0; _], |fix| fix.to_side(links, &overlay.landmarks, sheet, side));
+        let by_landmarks =
+            self.fix.as_ref().map_or([0.0; _], |fix| fix.to_side(links, &overlay.landmarks, sheet, side));
         let by_crow = |port| self.crow.at_four(corner, four(&rim::XS, port), four(&rim::ZS, port));
         std::array::from_fn(|part| by_crow(first + 4 * part).fast_max(four(&by_landmarks, 4 * part)))
     }
@@ -249,7 +259,8 @@ impl Survey {
         }
         let ports = rim::each(arrivals.waiting).map(|port| (rim::node(links, sheet, port), arrivals.costs[port]));
         let doors = arrivals.waiting_doors().map(|door| (Node::new(sheet as u32, door.slot), door.cost));
-        let least = ports.chain(doors).map(|(node, cost)| cost + self.bound(links, overlay, node)).fold(f32::INFINITY, lesser);
+        let least =
+            ports.chain(doors).map(|(node, cost)| cost + self.bound(links, overlay, node)).fold(f32::INFINITY, lesser);
         self.queue(index, least);
     }
 
@@ -269,7 +280,6 @@ impl Survey {
     #[inline(never)]
     fn add_station(&mut self, overlay: &Overlay, sheet: usize) -> usize {
         overlay.prefetch(sheet);
-        crate::search::count(2, 1);
         self.stations.insert(sheet, Station { total: f32::INFINITY, fetched: 0, arrivals: Arrivals::none() })
     }
 

@@ -7,10 +7,10 @@ use wide::{f32x4, u16x8};
 
 use super::rim::{self, PORTS, PORTS_A_SIDE, Rim};
 use super::spread::{Bundle, Costs, DRIFT, beside_port, lesser, row_bit};
-use crate::grid::square::{Plane, SIDE, Square, place, place_beside, place_of_slot};
-use crate::grid::{Dir, Flow, Links, Tile};
-use crate::memory::TryGrow;
 use crate::Budget;
+use crate::grid::square::{Plane, SIDE, Square, place, place_beside, place_of_slot};
+use crate::grid::{Dirs, Flow, Links, Tile};
+use crate::memory::TryGrow;
 
 /// A square with more doors than this gets no table.
 const MAX_DOORS: usize = 64;
@@ -78,7 +78,9 @@ impl Table {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.lines) / Arc::strong_count(&self.lines) + self.doors.len() + self.pieces.as_deref().map_or(0, size_of_val)
+        size_of_val(&*self.lines) / Arc::strong_count(&self.lines)
+            + self.doors.len()
+            + self.pieces.as_deref().map_or(0, size_of_val)
     }
 }
 
@@ -150,7 +152,8 @@ impl Workshop {
         let per_cost = if grain.is_some() { 1.0 } else { 1.0 - DRIFT } / unit;
         let columns = PORTS + doors.len();
         let length = columns.div_ceil(32);
-        let mut lines: Arc<[Line]> = std::iter::repeat_n(Line([u16x8::splat(NO_WAY); 4]), self.ends.len() * length).collect();
+        let mut lines: Arc<[Line]> =
+            std::iter::repeat_n(Line([u16x8::splat(NO_WAY); 4]), self.ends.len() * length).collect();
         let rows = Arc::get_mut(&mut lines).expect("it is new").chunks_mut(PORTS_A_SIDE * length);
         for (bundles, rows) in self.costs.chunks(columns).zip(rows) {
             for (column, bundle) in bundles.iter().enumerate() {
@@ -175,7 +178,8 @@ impl Workshop {
 
     fn finest_unit(&self) -> f32 {
         let costs = self.costs.as_flattened().iter();
-        let longest = costs.fold(f32x4::splat(self.square.cheapest), |most, &cost| most.fast_max(cost & cost.is_finite()));
+        let longest =
+            costs.fold(f32x4::splat(self.square.cheapest), |most, &cost| most.fast_max(cost & cost.is_finite()));
         let longest = lesser(longest.fast_reduce_max(), LONGEST_CROSSING * self.square.cheapest);
         (longest as u64).next_power_of_two() as f32 / (f32::from(MOST_UNITS) + 1.0)
     }
@@ -188,18 +192,16 @@ impl Workshop {
         }
         let (mut piece_at, mut count): (Plane<u8>, u8) = ([0; _], 0);
         let mut frontier = SmallVec::<[usize; SIDE * SIDE]>::new();
-        for start in (0..SIDE * SIDE).map(|index| place(index % SIDE, index / SIDE)) {
-            if piece_at[start] != 0 || !square.has_steps(start) {
+        for start in (0..SIDE).flat_map(|z| place(0, z)..place(SIDE, z)) {
+            if piece_at[start] != 0 || square.steps_within(start) == Dirs::NONE {
                 continue;
             }
-            count = count.saturating_add(1);
+            count += 1;
             piece_at[start] = count;
             frontier.push(start);
             while let Some(at) = frontier.pop() {
-                for dir in Dir::ALL {
-                    let next = place_beside(at, dir);
-                    if piece_at[next] == 0 && square.steps[dir as usize][at].is_finite() && square.has_steps(next) {
-                        piece_at[next] = count;
+                for next in square.steps_within(at).map(|dir| place_beside(at, dir)) {
+                    if std::mem::replace(&mut piece_at[next], count) == 0 {
                         frontier.push(next);
                     }
                 }

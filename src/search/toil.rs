@@ -1,0 +1,30 @@
+//! When a search does better to stop for a survey. The figures are work units, found by measurement.
+
+/// A survey has to spread over the squares at both ends, which short trips are spared.
+const PATIENCE: usize = 400;
+const PATIENCE_IN_FULL: usize = 150;
+
+/// About what a survey and its guide take for each sheet that a search would look at, with tables and without.
+const A_SHEET_BY_TABLE: usize = 45;
+const A_SHEET_BY_SPREADING: usize = 400;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Toil {
+    all: usize,
+    /// On floors that cannot be jumped.
+    in_full: usize,
+}
+
+impl Toil {
+    #[inline]
+    pub fn add(&mut self, work: usize, is_plain: bool) {
+        self.all += work;
+        self.in_full += if is_plain { 0 } else { work };
+    }
+
+    #[inline]
+    pub fn calls_for_a_survey(self, sheets_seen: usize, has_tables: bool) -> bool {
+        let a_sheet = if has_tables { A_SHEET_BY_TABLE } else { A_SHEET_BY_SPREADING };
+        self.in_full > PATIENCE_IN_FULL.max(self.all / 2) || self.all > PATIENCE + a_sheet * sheets_seen
+    }
+}
