@@ -44,3 +44,7 @@ pub const MAX_ITEMS: u64 = 1 << 24;
 pub const MAX_EVENTS: usize = 1 << 20;
 /// The greatest weight, importance, difficulty or reward.
 pub const MAX_WEIGHT: f32 = 1e9;
+/// The most tag costs of one grid.
+pub const MAX_TAG_COSTS: u64 = 256;
+/// The longest range that a goal is reached from, in cells.
+pub const MAX_RANGE_CELLS: u32 = 256;

@@ -120,6 +120,7 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
+    pub const SIDE: i32 = 16;
     pub const SLOTS: usize = 256;
 
     /// Sorts as tiles do, in one comparison.
@@ -181,8 +182,12 @@ impl Rect {
         (self.max.x - self.min.x + 1).max(0) as usize
     }
 
+    pub fn depth(self) -> usize {
+        (self.max.z - self.min.z + 1).max(0) as usize
+    }
+
     pub fn area(self) -> u64 {
-        self.width() as u64 * (self.max.z - self.min.z + 1).max(0) as u64
+        self.width() as u64 * self.depth() as u64
     }
 
     /// The place of `column` in [`columns`](Self::columns).
@@ -193,6 +198,11 @@ impl Rect {
     /// Row by row.
     pub fn columns(self) -> impl Iterator<Item = Column> {
         (self.min.z..self.max.z + 1).flat_map(move |z| (self.min.x..self.max.x + 1).map(move |x| Column { x, z }))
+    }
+
+    /// Its parts that each lie within a tile.
+    pub fn by_tile(self) -> impl Iterator<Item = Rect> {
+        self.tiles().map(move |tile| tile.rect().clipped(self))
     }
 
     pub fn tiles(self) -> impl Iterator<Item = Tile> {

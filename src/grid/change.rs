@@ -53,6 +53,19 @@ impl<'a> Change<'a> {
         Ok(())
     }
 
+    /// Touches what else the change bears on: the far ends of helper edges, and the tiles of new sheets.
+    pub fn finish(&mut self) -> Result<()> {
+        let ChangeLog { touched, sheets, .. } = &mut *self.log;
+        for rect in (0..touched.len()).filter(|_| self.level.has_helper_edges()) {
+            for column in touched[rect].columns() {
+                let ends = self.level.helper_edges_at(column).flat_map(|(_, _, ends)| ends.map(Cell::column));
+                ends.filter(|&end| end != column).try_for_each(|end| touched.try_push(Rect::of(end)))?;
+            }
+        }
+        let terrain = &self.level.terrain;
+        (*sheets..terrain.sheet_count()).try_for_each(|sheet| touched.try_push(terrain.sheet_place(sheet).0.rect()))
+    }
+
     /// Widens the level's bounds to hold the box from `low` to `high`.
     #[inline]
     pub fn include(&mut self, low: Cell, high: Cell) {

@@ -16,7 +16,7 @@ use super::terrain::{Floor, Surface, Terrain};
 use crate::checksum::Checksum;
 use crate::limits::{MAX_COST_FACTOR, MIN_COST_FACTOR};
 use crate::memory::map_bytes;
-use crate::{Cell, CostFactor, Error, Result, check};
+use crate::{Cell, CostFactor, Error, Result, TagCost, check};
 
 /// A feature as it was given, with the place on the grid that was worked out for it.
 #[derive(Clone, Debug)]
@@ -87,6 +87,7 @@ pub(crate) struct Level {
     pub terrain: Terrain,
     pub fences: Fences,
     pub features: BTreeMap<FeatureId, Placed>,
+    pub tag_costs: Vec<TagCost>,
     /// The least and the greatest cell that has ever been part of the level.
     pub bounds: Option<[Cell; 2]>,
     pub(super) last_id: u64,
@@ -103,6 +104,7 @@ impl Level {
             terrain: Terrain::default(),
             fences: Fences::default(),
             features: BTreeMap::new(),
+            tag_costs: Vec::new(),
             bounds: None,
             last_id: 0,
             areas: Directory(FxHashMap::default()),
@@ -193,13 +195,16 @@ impl Level {
     pub fn checksum(&self) -> Checksum {
         let Transform { x_axis, y_axis, z_axis, origin } = self.frame.transform;
         let features = self.features.iter().map(|(id, placed)| placed.checksum().word(id.0));
-        [x_axis, y_axis, z_axis, origin]
+        let sum = [x_axis, y_axis, z_axis, origin]
             .into_iter()
             .fold(self.rules.checksum(), Checksum::vector)
             .word(self.terrain.checksum().finish())
             .word(self.fences.checksum().finish())
             .set(features)
-            .word(self.last_id)
+            .word(self.last_id);
+        self.tag_costs
+            .iter()
+            .fold(sum, |sum, cost| sum.word(cost.keys).word(cost.ground).floats([cost.factor.0, cost.dislike]))
     }
 
     pub fn bytes(&self) -> usize {

@@ -17,6 +17,7 @@ mod mover;
 mod rules;
 mod save;
 mod snap;
+mod tag_cost;
 mod terrain;
 mod text;
 mod turns;
@@ -35,7 +36,10 @@ pub(crate) use frame::Frame;
 pub use frame::Transform;
 pub(crate) use layer::{Layer, Node, Slots};
 pub(crate) use level::{Level, Placed};
-pub(crate) use links::{Flow, HelperLink, Link, Links, Mark, Travel, Via, line_and_place, slot_at, square};
+pub(crate) use links::{
+    EDIT_REACH, Flow, HelperIndex, HelperLink, Link, Links, Mark, Pool, Sharing, Travel, Via, line_and_place, slot_at,
+    square,
+};
 pub(crate) use mover::Class;
 pub use mover::Mover;
 pub(crate) use rules::{CELL_COST, Cost, MAX_COST, OpenGround, Pace, RoughGround, Rules, StepCosts, round_cost};
@@ -43,7 +47,8 @@ pub use rules::{Diagonals, GridOptions};
 pub(crate) use save::{SheetPlaceRecord, load_height};
 pub(crate) use snap::SEARCH_RADIUS;
 pub use snap::Snap;
+pub use tag_cost::TagCost;
+pub(crate) use tag_cost::Tariff;
 pub use terrain::Surface;
 pub(crate) use terrain::Terrain;
 pub use text::{Legend, decode_text};
-pub(crate) use turns::Turns;

@@ -1,7 +1,7 @@
 //! Who is travelling.
 
 use crate::limits::MAX_MOVER_SIZE;
-use crate::{Result, Speed, Tags, check};
+use crate::{Result, Speed, TagCost, Tags, check};
 
 /// Who is travelling: how fast, how wide, and where they may go.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub struct Mover {
     pub size: u32,
     /// It keeps off floors and helper edges that have any of these tags.
     pub barred: Tags,
-    /// It passes fences that have any of these tags.
+    /// It passes fences that have any of these tags, and pays the [`TagCost`]s that name any.
     pub keys: Tags,
 }
 
@@ -36,7 +36,7 @@ impl Mover {
 }
 
 /// What decides where a mover can step. Movers of one class share their links and indexes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Class {
     pub size: i32,
     pub barred: Tags,
@@ -51,17 +51,25 @@ impl Default for Class {
     }
 }
 
-/// The tags that a level has ever had on floors and helper edges, and on fences.
-#[derive(Clone, Copy, Debug, Default)]
+/// The tags on floors and helper edges, and on fences.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct TagsInUse {
     pub ground: Tags,
     pub fences: Tags,
 }
 
+impl TagsInUse {
+    pub fn add(&mut self, other: Self) {
+        (self.ground, self.fences) = (self.ground | other.ground, self.fences | other.fences);
+    }
+}
+
 impl Class {
-    /// The class with the same links and the fewest tags.
-    pub fn among(self, tags: TagsInUse) -> Self {
-        Self { barred: self.barred & tags.ground, keys: self.keys & tags.fences, ..self }
+    /// The class with the fewest tags that has the same links where there are only these.
+    pub fn among(self, tags: TagsInUse, costs: &[TagCost]) -> Self {
+        let keys =
+            costs.iter().filter(|cost| cost.ground & tags.ground != 0).fold(tags.fences, |keys, cost| keys | cost.keys);
+        Self { barred: self.barred & tags.ground, keys: self.keys & keys, ..self }
     }
 
     /// How far, in cells along x and z, the middle of the body lies from the middle of its cell.

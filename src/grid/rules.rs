@@ -294,6 +294,11 @@ impl Rules {
         Pace(f64::from(speed.0) * self.cost_per_length)
     }
 
+    /// Of a cell, in world units.
+    pub fn shorter_side(&self) -> f64 {
+        self.cell_size.x.min(self.cell_size.z)
+    }
+
     /// The world length of a displacement given in cells.
     pub fn distance(&self, cells: DVec3) -> f64 {
         (cells * self.cell_size).length()

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::cell::{CELL_HEIGHT, Column, Height, Tile};
+use super::cell::{CELL_HEIGHT, Column, Height, Rect, Tile};
 use super::direction::Dir;
 use super::layer::{Layer, Node, Slots};
 use crate::checksum::Checksum;
@@ -125,6 +125,14 @@ impl Terrain {
 
     pub fn sheets_of(&self, tile: Tile) -> &[u32] {
         self.tiles.get(&tile).map_or(&[], |sheets| sheets)
+    }
+
+    /// Every tile in `rect` that has a sheet, some perhaps twice, and perhaps others. It takes no longer than listing all.
+    pub fn tiles_in(&self, rect: Rect) -> impl Iterator<Item = Tile> {
+        let is_sparse = rect.area() / Tile::SLOTS as u64 > self.sheets.len() as u64;
+        let listed = is_sparse.then(|| self.sheets.iter().map(|sheet| sheet.tile)).into_iter().flatten();
+        let scanned = (!is_sparse).then(|| rect.tiles()).into_iter().flatten();
+        listed.filter(move |tile| tile.rect().clipped(rect).area() > 0).chain(scanned)
     }
 
     pub fn sheet_on(&self, tile: Tile, deck: u8) -> Option<u32> {

@@ -31,7 +31,7 @@ impl Closest {
 
     pub fn offer(&mut self, grid: &Grid, links: &Links, node: Node) -> Result<()> {
         let distance = grid.level.landing(self.goal, links.column(node), links.height(node)).distance;
-        let distance = (distance / shorter_side(links) * PARTS_OF_A_CELL + 0.5).floor();
+        let distance = (distance / links.rules.shorter_side() * PARTS_OF_A_CELL + 0.5).floor();
         if distance < self.distance {
             self.floors.clear();
             self.distance = distance;
@@ -41,16 +41,13 @@ impl Closest {
 
     /// Offers the nearest floors that are `hopeful`, if there are any close by.
     pub fn look_nearby(&mut self, grid: &Grid, links: &Links, is_hopeful: impl Fn(Node) -> bool) -> Result<()> {
-        let reach = f64::from(SEARCH_RADIUS) * shorter_side(links);
+        let reach = f64::from(SEARCH_RADIUS) * links.rules.shorter_side();
         let accept = |cell| links.node_in(&grid.level, cell).is_some_and(&is_hopeful);
         let nearest = grid.level.nearest_floor(self.goal, reach, |landing| accept(landing.cell));
         let Some(nearest) = nearest.filter(|landing| landing.distance < reach) else { return Ok(()) };
-        let around = Rect::of(Column::under(self.goal)).grown((nearest.distance / shorter_side(links)) as i32 + 2);
+        let around =
+            Rect::of(Column::under(self.goal)).grown((nearest.distance / links.rules.shorter_side()) as i32 + 2);
         let floors = around.columns().flat_map(|column| links.nodes_in(&grid.level, column));
         floors.filter(|&node| is_hopeful(node)).try_for_each(|node| self.offer(grid, links, node))
     }
-}
-
-fn shorter_side(links: &Links) -> f64 {
-    links.rules.cell_size.x.min(links.rules.cell_size.z)
 }

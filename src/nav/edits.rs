@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use crate::grid::Change;
 use crate::memory::TryGrow;
-use crate::{BakeOptions, Block, Cell, Edit, Feature, FeatureId, FloorMap, Legend, Mesh, Result};
+use crate::{BakeOptions, Block, Cell, Edit, Feature, FeatureId, FloorMap, Legend, Mesh, Result, TagCost};
 
 impl Grid {
     /// Lays a flat map from rows of characters or a Moving AI `.map`, with its first character at `first`.
@@ -58,22 +58,28 @@ impl Grid {
         Ok(ids)
     }
 
+    /// Says what tagged ground costs the movers that hold certain keys, in place of all that was said before. To whatever
+    /// works on the grid, that is an edit of the ground with those tags.
+    pub fn set_tag_costs(&mut self, costs: &[TagCost]) -> Result<()> {
+        TagCost::check_all(costs)?;
+        let old = std::mem::replace(&mut self.level.tag_costs, costs.to_vec());
+        let kept = old.iter().zip(costs).take_while(|(old, new)| old == new).count();
+        let ground = old[kept..].iter().chain(&costs[kept..]).fold(0, |ground, cost| ground | cost.ground);
+        if ground != 0 {
+            self.networks.follow_tag_costs(&self.level, ground);
+            self.revision += 1;
+        }
+        Ok(())
+    }
+
+    /// The tag costs, as they were last given.
+    pub fn tag_costs(&self) -> &[TagCost] {
+        &self.level.tag_costs
+    }
+
     fn change<T>(&mut self, make: impl FnOnce(&mut Change) -> Result<T>) -> Result<T> {
         let answer = self.stage(make)?;
-        for network in self.networks.iter_mut() {
-            let before = network.links.journal.now();
-            network.links.refresh(&self.level, &self.log.touched);
-            // Once most floors have changed, starting afresh is no slower than catching up.
-            if network
-                .links
-                .journal
-                .since(before)
-                .is_none_or(|changes| changes.len() > network.links.floor_count().max(2048))
-            {
-                network.links.journal.forget();
-            }
-            network.index.absorb(&network.links, before);
-        }
+        self.networks.follow(&self.level, &self.log.touched);
         self.log.clear();
         self.revision += 1;
         Ok(answer)
@@ -81,10 +87,10 @@ impl Grid {
 
     /// Changes the level and takes the memory that its links will need. After this, nothing can fail.
     pub(super) fn stage<T>(&mut self, make: impl FnOnce(&mut Change) -> Result<T>) -> Result<T> {
-        make(&mut Change::begin(&mut self.level, &mut self.log))
-            .and_then(|answer| {
-                self.networks.iter_mut().try_for_each(|network| network.links.reserve(&self.level)).map(|()| answer)
-            })
+        let mut change = Change::begin(&mut self.level, &mut self.log);
+        let answer = make(&mut change).and_then(|answer| change.finish().map(|()| answer));
+        answer
+            .and_then(|answer| self.networks.reserve(&self.level).map(|()| answer))
             .inspect_err(|_| self.log.abandon(&mut self.level))
     }
 }

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use smallvec::SmallVec;
 
+use super::field_times::FieldTimes;
 use super::grid::Grid;
-use super::network::Network;
-use super::places::End;
+use super::network::{Extent, Network};
+use super::reach::{Goal, Reach};
 use crate::error::ensure;
-use crate::grid::{Class, Flow, Links, MAX_COST, Mark, Node, Pace, Travel};
+use crate::grid::{Class, Cost, Flow, Links, MAX_COST, Mark, Node, Pace, Tile, Travel};
 use crate::memory::TryGrow;
-use crate::search::{Flood, UNREACHED};
+use crate::search::Flood;
 use crate::{Budget, Cell, Error, FeatureId, Mover, NoRoute, Progress, Result, Seconds};
 
 /// What a field measures.
@@ -25,6 +27,29 @@ pub struct FieldQuery<'a> {
     pub outward: bool,
     /// Stop at this time, to find everything within so many seconds.
     pub within: Option<Seconds>,
+}
+
+/// More of what a field measures.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct FieldExtras<'a> {
+    /// Where the mover has to stand to be at a place. Unless that is its floor, a place may be in a wall or in the air.
+    pub reach: Reach,
+    /// For each place, a time that is added to every trip to it; or none, for 0. A place with a lower one draws from
+    /// farther away: a greater threat, a better hiding place.
+    pub start_times: &'a [Seconds],
+}
+
+impl<'a> FieldExtras<'a> {
+    /// With this reach.
+    pub fn with_reach(self, reach: Reach) -> Self {
+        Self { reach, ..self }
+    }
+
+    /// With these start times.
+    pub fn with_start_times(self, start_times: &'a [Seconds]) -> Self {
+        Self { start_times, ..self }
+    }
 }
 
 /// A floor that a field reaches.
@@ -55,16 +80,19 @@ pub struct NextStep {
 /// call [`advance`](Self::advance) until that is done if a frame must not wait.
 #[derive(Default)]
 pub struct Field {
-    places: Vec<End>,
+    places: Vec<(Goal, Seconds)>,
+    reach: Reach,
     class: Class,
     mover: Mover,
     outward: bool,
     within: Option<Seconds>,
-    sources: Vec<Node>,
+    sources: Vec<(Node, Cost)>,
+    limit: Cost,
     /// The state of the links when the places were last looked up, and when the field was last exact.
     sourced_at: Option<Mark>,
     exact_at: Mark,
     flood: Flood,
+    times: FieldTimes,
     list: Vec<Reached>,
     listed_at: Mark,
 }
@@ -72,16 +100,30 @@ pub struct Field {
 impl Field {
     /// Sets the field up, dropping what it held but keeping its memory. It does no searching yet.
     pub fn start(&mut self, grid: &Grid, query: &FieldQuery) -> Result<()> {
-        let class = query.mover.class()?;
-        ensure!(!query.places.is_empty(), "the list of places is empty");
-        let located =
-            || query.places.iter().enumerate().map(|(index, &place)| grid.locate_among("places", index, place, class));
-        if located().try_fold(true, |none_yet, cell| cell.map(|cell| none_yet && cell.is_none()))? {
+        self.start_with(grid, query, &FieldExtras::default())
+    }
+
+    /// As [`start`](Self::start), with further options.
+    pub fn start_with(&mut self, grid: &Grid, query: &FieldQuery, extras: &FieldExtras) -> Result<()> {
+        let (class, reach, start_times) = (query.mover.class()?, extras.reach.checked(grid)?, extras.start_times);
+        let count = query.places.len();
+        ensure!(count > 0, "the list of places is empty");
+        ensure!(
+            [0, count].contains(&start_times.len()),
+            "there are {count} places, but {} start times",
+            start_times.len()
+        );
+        let located = || {
+            query.places.iter().enumerate().map(|(index, &place)| grid.goal_among("places", index, place, class, reach))
+        };
+        if located().try_fold(true, |none_yet, goal| goal.map(|goal| none_yet && goal.is_none()))? {
             grid.locate("place", query.places[0], class)?;
         }
-        self.places.make_room(query.places.len())?;
+        self.places.make_room(count)?;
         self.places.clear();
-        self.places.extend(located().flatten().flatten());
+        let start_times = start_times.iter().copied().chain(std::iter::repeat(Seconds::ZERO));
+        self.places.extend(located().flatten().zip(start_times).filter_map(|(goal, time)| Some((goal?, time))));
+        self.reach = reach;
         (self.class, self.mover, self.outward, self.within) = (class, query.mover, query.outward, query.within);
         (self.sourced_at, self.exact_at, self.listed_at) = (None, Mark::default(), Mark::default());
         Ok(())
@@ -92,7 +134,7 @@ impl Field {
         if self.places.is_empty() {
             return Err(Error::NotReady("the field has not been started"));
         }
-        match grid.networks.get(&grid.level, self.class, &mut budget)? {
+        match grid.networks.get(&grid.level, self.class, Extent::Whole, &mut budget)? {
             Some(network) => self.advance_on(grid, &network.links, &mut budget),
             None => Ok(Progress::Working),
         }
@@ -104,21 +146,49 @@ impl Field {
             return Ok(Progress::Done);
         }
         if self.sourced_at != Some(now) {
-            self.sources.clear();
-            self.sources.extend(self.places.iter().filter_map(|&place| grid.node_at(links, place)));
-            self.sources.sort_unstable();
-            self.sources.dedup();
-            if self.sourced_at.replace(now).is_none() || self.sources != self.flood.sources() {
-                let (pace, flow) = (self.pace(links), if self.outward { Flow::Forward } else { Flow::Backward });
-                let limit = self.within.map_or(MAX_COST, |time| pace.reach(time));
-                self.flood.start(links, self.sources.iter().copied(), Travel::at(flow, pace), limit);
-            }
+            self.find_sources(grid, links, budget)?;
         }
         let progress = self.flood.advance(links, budget)?;
         if progress.is_done() {
             self.exact_at = now;
+            self.times.forget();
         }
         Ok(progress)
+    }
+
+    /// Starts the flood afresh if it is new, or edits have changed what it starts from.
+    fn find_sources(&mut self, grid: &Grid, links: &Links, budget: &mut Budget) -> Result<()> {
+        let pace = self.pace(links);
+        let dislike = links.tariff.greatest_dislike();
+        let limit = self.within.map_or(MAX_COST, |time| pace.reach(Seconds(time.0 * dislike)));
+        let changes = self.sourced_at.and_then(|mark| links.journal.since(mark));
+        let is_near = |node| {
+            self.places.iter().any(|(goal, _)| goal.around(grid, self.class, self.reach).contains(links.column(node)))
+        };
+        if self.reach == Reach::Floor || changes.is_none_or(|changes| changes.iter().any(|change| is_near(change.node)))
+        {
+            self.sources.clear();
+            for &(goal, time) in &self.places {
+                let cost = if time == Seconds::ZERO { 0 } else { pace.cost(time) };
+                goal.each_floor(grid, links, self.reach, |node| self.sources.try_push((node, cost)))?;
+            }
+            budget.spend(self.sources.len() - self.sources.len().min(self.places.len()));
+            self.sources.sort_unstable();
+            self.sources.dedup_by_key(|source| source.0);
+        }
+        let is_new = self.sourced_at.replace(links.journal.now()).is_none();
+        if is_new || self.sources != self.flood.sources() || limit != self.limit {
+            let flow = if self.outward { Flow::Forward } else { Flow::Backward };
+            self.flood.start_at(links, self.sources.iter().copied(), Travel::at(flow, pace), limit);
+            self.limit = limit;
+        }
+        Ok(())
+    }
+
+    fn time_of(&mut self, links: &Links, node: Node) -> Option<Seconds> {
+        let pace = self.pace(links);
+        let cost = self.times.at(links, &self.flood, pace, node)?;
+        self.within.is_none_or(|time| cost <= pace.reach(time)).then(|| pace.time(cost))
     }
 
     fn pace(&self, links: &Links) -> Pace {
@@ -130,16 +200,16 @@ impl Field {
         grid.network(self.class)
     }
 
-    fn reached_node(&self, grid: &Grid, links: &Links, position: Vec3) -> Result<Node> {
+    fn reached_at(&mut self, grid: &Grid, links: &Links, position: Vec3) -> Result<(Node, Seconds)> {
         let end = grid.locate("position", position, self.class)?;
         let node = grid.stand_at(links, "position", end)?;
-        if self.flood.cost(node) == UNREACHED { Err(NoRoute::ToAny(end.cell).into()) } else { Ok(node) }
+        self.time_of(links, node).map(|time| (node, time)).ok_or(NoRoute::ToAny(end.cell).into())
     }
 
     /// The time between a position and the nearest place.
     pub fn time_at(&mut self, grid: &Grid, position: Vec3) -> Result<Seconds> {
         let links = &self.finish(grid)?.links;
-        Ok(self.pace(links).time(self.flood.cost(self.reached_node(grid, links, position)?)))
+        Ok(self.reached_at(grid, links, position)?.1)
     }
 
     /// Reports the index and the time of each position, or `None` where there is no route.
@@ -150,11 +220,11 @@ impl Field {
         mut report: impl FnMut(usize, Option<Seconds>),
     ) -> Result<()> {
         let links = &self.finish(grid)?.links;
-        let locate = |(index, &position)| grid.locate_among("positions", index, position, self.class);
+        let class = self.class;
+        let locate = |(index, &position)| grid.locate_among("positions", index, position, class);
         positions.iter().enumerate().try_for_each(|position| locate(position).map(drop))?;
         for (index, end) in positions.iter().enumerate().flat_map(locate).enumerate() {
-            let cost = end.and_then(|end| grid.node_at(links, end)).map(|node| self.flood.cost(node));
-            report(index, cost.filter(|&cost| cost != UNREACHED).map(|cost| self.pace(links).time(cost)));
+            report(index, end.and_then(|end| self.time_of(links, grid.node_at(links, end)?)));
         }
         Ok(())
     }
@@ -162,7 +232,7 @@ impl Field {
     /// The next step from a position toward the nearest place. In an outward field, the step by which it is reached.
     pub fn next_step(&mut self, grid: &Grid, position: Vec3) -> Result<NextStep> {
         let links = &self.finish(grid)?.links;
-        let node = self.reached_node(grid, links, position)?;
+        let (node, _) = self.reached_at(grid, links, position)?;
         let link = self.flood.link_to_source(links, node);
         let next = link.map_or(node, |link| link.to);
         let position = grid.level.frame.to_world(links.point(next));
@@ -173,12 +243,16 @@ impl Field {
     pub fn reached(&mut self, grid: &Grid) -> Result<&[Reached]> {
         let links = &self.finish(grid)?.links;
         if self.listed_at != self.exact_at {
-            let pace = self.pace(links);
-            let reached = || (0..links.sheet_count()).flat_map(|sheet| self.flood.reached_in(links, sheet));
             self.list.clear();
-            self.list.make_room(reached().count())?;
-            self.list
-                .extend(reached().map(|(node, cost)| Reached { cell: links.cell(node), seconds: pace.time(cost) }));
+            for sheet in 0..links.sheet_count() {
+                let floors: SmallVec<[Node; Tile::SLOTS]> =
+                    self.flood.reached_in(links, sheet).map(|(node, _)| node).collect();
+                for node in floors {
+                    if let Some(seconds) = self.time_of(links, node) {
+                        self.list.try_push(Reached { cell: links.cell(node), seconds })?;
+                    }
+                }
+            }
             self.list.sort_unstable_by_key(|floor| floor.cell);
             self.listed_at = self.exact_at;
         }
@@ -187,6 +261,6 @@ impl Field {
 
     /// The bytes that it holds.
     pub fn bytes(&self) -> usize {
-        self.flood.bytes() + self.list.bytes()
+        self.flood.bytes() + self.times.bytes() + self.list.bytes()
     }
 }

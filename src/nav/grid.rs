@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use parking_lot::Mutex;
 
-use super::network::{Network, Networks};
+use super::network::{Extent, Network, Networks};
 use super::route_job::RouteJob;
-use crate::grid::{ChangeLog, Class, Frame, Level};
+use crate::grid::{ChangeLog, Class, Frame, Level, Rect};
 use crate::{
     Budget, Cell, Feature, FeatureId, GridOptions, Legend, Mover, Progress, Result, Snap, Surface, Transform, check,
 };
@@ -122,7 +122,7 @@ impl Grid {
     /// A cell's floor, if it has one.
     pub fn floor(&self, cell: Cell) -> Option<FloorInfo> {
         let floor = self.level.floor_in(cell)?;
-        let areas = self.level.areas_in(cell.column().tile(), crate::grid::Rect::of(cell.column()));
+        let areas = self.level.areas_in(cell.column().tile(), Rect::of(cell.column()));
         Some(FloorInfo {
             cell,
             position: self.position_of(cell),
@@ -164,24 +164,34 @@ impl Grid {
     /// Counts its floors and its memory.
     pub fn stats(&self) -> GridStats {
         let search_bytes = self.spare_jobs.lock().iter().map(|job| job.bytes()).sum();
-        self.networks.inspect(|networks| GridStats {
-            floors: networks[0].links.floor_count(),
+        GridStats {
+            floors: self.networks.plain().links.floor_count(),
             features: self.level.features.len(),
-            classes: networks.len(),
+            classes: self.networks.class_count(),
             level_bytes: self.level.bytes(),
-            index_bytes: networks.iter().map(|network| network.links.bytes() + network.index.bytes()).sum(),
+            index_bytes: self.networks.bytes(),
             search_bytes,
-        })
+        }
     }
 
     pub(crate) fn network(&self, class: Class) -> Result<Arc<Network>> {
-        let network = self.networks.get(&self.level, class, &mut { Budget::UNLIMITED })?;
+        self.network_in(class, Extent::Whole)
+    }
+
+    pub(super) fn network_in(&self, class: Class, extent: Extent) -> Result<Arc<Network>> {
+        let network = self.networks.get(&self.level, class, extent, &mut { Budget::UNLIMITED })?;
         Ok(network.expect("an unlimited budget finishes"))
+    }
+
+    /// Where a class must be linked for a query to stand at these positions, or go straight between them.
+    pub(super) fn extent_of(&self, positions: impl IntoIterator<Item = Vec3>) -> Extent {
+        let column = |position| Level::cell_of("", self.level.frame.to_grid(position)).ok().map(Cell::column);
+        Extent::around(positions.into_iter().filter_map(column).map(Rect::of))
     }
 
     /// Links a class that will be in use for long, so that no later edit makes a query wait for that.
     pub(crate) fn keep_ready(&self, class: Class) -> Result<()> {
-        self.networks.get_own(&self.level, class, &mut { Budget::UNLIMITED }).map(drop)
+        self.networks.get_own(&self.level, class, Extent::Whole, &mut { Budget::UNLIMITED }).map(drop)
     }
 
     /// Lends a query some working memory.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::grid::Grid;
-use super::network::Network;
+use super::network::{Extent, Network};
 use crate::grid::{CELL_HEIGHT, Class, Column, Dir, Frame, Height, Links, Node, Rules, SheetPlaceRecord, Tile};
 use crate::{Budget, Cell, Error, FeatureId, HelperEdge, Result};
 
@@ -91,7 +91,7 @@ impl Grid {
 
     /// The network of a class, or `None` if it is new and the budget ran out while linking it.
     pub(crate) fn network_within(&self, class: Class, budget: &mut Budget) -> Result<Option<Arc<Network>>> {
-        self.networks.get(&self.level, class, budget)
+        self.networks.get(&self.level, class, Extent::Whole, budget)
     }
 
     #[cfg(test)]

@@ -1,123 +1,309 @@
 //! The links and indexes of each class of mover that a grid has been asked about.
+//!
+//! A class starts as a *visitor*: it is linked only around its trips, and hears of edits when it is next asked about. One
+//! that is needed whole, as for preparing, a field or a swarm, becomes a *resident*, and follows each edit as it is made.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::RwLock;
 
-use crate::grid::{Class, Level, Links, Rect, Turns};
+use crate::grid::{Class, EDIT_REACH, Level, Links, Pool, Rect, SEARCH_RADIUS, Sharing, Tile};
 use crate::search::Index;
-use crate::{Budget, Progress, Result};
+use crate::{Budget, Progress, Result, Tags};
 
-/// Past this many classes, the oldest that was never prepared makes room. That costs time, never an answer.
-const MAX_CLASSES: usize = 32;
+/// Past this many classes, or past so many sheets in all their lists, the one that has gone unused longest makes room.
+/// That costs time, never an answer.
+const MAX_CLASSES: usize = 4096;
+const MAX_LISTED_SHEETS: usize = 1 << 23;
+const MIN_CLASSES: usize = 32;
 
-/// Work units for linking one sheet, for each cell of the mover's width.
-const SHEET_WORK: usize = 2000;
+/// A visitor that has missed more edited tiles than this starts afresh.
+const EDITS_REMEMBERED: usize = 4096;
 
 pub(crate) struct Network {
     pub links: Links,
     pub index: Index,
-    /// While the links are first being built: how many sheets are done.
-    linked: Option<usize>,
+    visit: Option<Visit>,
+    last_use: AtomicU64,
 }
 
-impl Network {
-    fn link(&mut self, level: &Level, budget: &mut Budget) -> Result<Progress> {
-        while let Some(done) = self.linked {
-            if budget.is_spent() {
-                return Ok(Progress::Working);
-            }
-            self.links.reserve(level)?;
-            let work = SHEET_WORK * self.links.class.size as usize;
-            let end = (done as u64)
-                .saturating_add(budget.left() / work as u64 + 1)
-                .min(level.terrain.sheet_count() as u64) as usize;
-            // All of a tile's sheets are linked along with its first.
-            let opened_by = |sheet| {
-                let tile = level.terrain.sheet_place(sheet).0;
-                (level.terrain.sheets_of(tile)[0] as usize == sheet).then(|| tile.rect())
-            };
-            let tiles: Vec<Rect> = (done..end).filter_map(opened_by).collect();
-            self.links.refresh(level, &tiles);
-            self.links.journal.forget();
-            budget.spend(work * (end - done));
-            self.linked = Some(end).filter(|&end| end < level.terrain.sheet_count());
-        }
-        Ok(Progress::Done)
+#[derive(Clone, Copy)]
+struct Visit {
+    /// How many edited tiles it has heard of.
+    edits: u64,
+    /// Where linking it whole goes on.
+    next_sheet: usize,
+}
+
+/// Where a class has to be linked.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Extent {
+    #[default]
+    Whole,
+    Around(Rect),
+}
+
+impl Extent {
+    /// With room for an end to move aside, and for a route to wander a little.
+    pub fn around(rects: impl IntoIterator<Item = Rect>) -> Self {
+        Self::Around(rects.into_iter().reduce(Rect::union).unwrap_or_default().grown(SEARCH_RADIUS.max(32)))
     }
 }
 
-/// Queries share a network by cloning its `Arc`. Changing one takes `&mut Grid`, when no query can hold a clone.
+impl Network {
+    fn new(links: Links, visit: Option<Visit>) -> Arc<Self> {
+        Arc::new(Self { links, index: Index::default(), visit, last_use: AtomicU64::new(0) })
+    }
+
+    pub fn is_linked(&self, level: &Level, extent: Extent) -> bool {
+        match extent {
+            _ if self.visit.is_none() => true,
+            Extent::Whole => false,
+            Extent::Around(rect) => {
+                self.links.is_whole() || level.terrain.tiles_in(rect).all(|tile| self.links.is_linked(level, tile))
+            }
+        }
+    }
+
+    fn link(&mut self, level: &Level, extent: Extent, sharing: &mut Sharing, budget: &mut Budget) -> Progress {
+        let Some(visit) = &mut self.visit else { return Progress::Done };
+        if let Extent::Around(rect) = extent {
+            for tile in level.terrain.tiles_in(rect) {
+                if !self.links.is_linked(level, tile) && budget.is_spent() {
+                    return Progress::Working;
+                }
+                self.links.link(level, tile, sharing, budget);
+            }
+            return Progress::Done;
+        }
+        while !self.links.is_whole() {
+            if budget.is_spent() {
+                return Progress::Working;
+            }
+            visit.next_sheet = (visit.next_sheet + 1) % self.links.sheet_count();
+            self.links.link(level, level.terrain.sheet_place(visit.next_sheet).0, sharing, budget);
+            budget.spend(1);
+        }
+        self.links.journal.forget();
+        self.visit = None;
+        Progress::Done
+    }
+
+    /// Makes a change to its links, and tells its indexes.
+    fn follow(&mut self, change: impl FnOnce(&mut Links)) {
+        let before = self.links.journal.now();
+        change(&mut self.links);
+        // Once most floors have changed, starting afresh is no slower than catching up.
+        if self.links.journal.since(before).is_none_or(|changes| changes.len() > self.links.floor_count().max(2048)) {
+            self.links.journal.forget();
+        }
+        self.index.absorb(&self.links, before);
+    }
+}
+
+/// All classes but the plain one.
+#[derive(Default)]
+struct Others {
+    residents: BTreeMap<Class, Arc<Network>>,
+    visitors: BTreeMap<Class, Arc<Network>>,
+    pool: Pool,
+    /// The last tiles that edits came near, and how many there have ever been.
+    edited: VecDeque<Tile>,
+    edits: u64,
+}
+
+/// Queries share a network by cloning its `Arc`. An edit takes `&mut Grid`, when no query can hold a clone.
 pub(crate) struct Networks {
-    turns: Arc<Turns>,
-    list: RwLock<Vec<Arc<Network>>>,
+    plain: Arc<Network>,
+    others: RwLock<Others>,
 }
 
 impl Networks {
     /// The plain class is always there, so the first query after building a level has nothing to wait for.
     pub fn new(level: &Level) -> Result<Self> {
-        let mut networks = Self { turns: Arc::new(Turns::new(&level.rules)), list: RwLock::default() };
-        networks.get_mut(level, Class::default(), &mut { Budget::UNLIMITED })?;
-        Ok(networks)
-    }
-
-    /// A network with the links of `class`, or `None` if it is new and the budget ran out while linking it. Tags that
-    /// nothing on the level has make no class of their own.
-    pub fn get(&self, level: &Level, class: Class, budget: &mut Budget) -> Result<Option<Arc<Network>>> {
-        let list = self.list.read();
-        let shared = class.among(list[0].links.tags_met());
-        let ready = |class| list.iter().find(|network| network.links.class == class && network.linked.is_none());
-        if let Some(network) = ready(class).or_else(|| ready(shared)) {
-            return Ok(Some(network.clone()));
-        }
-        drop(list);
-        self.get_own(level, shared, budget)
-    }
-
-    /// The network of this very class, which stays ready when one of its tags comes into use.
-    pub fn get_own(&self, level: &Level, class: Class, budget: &mut Budget) -> Result<Option<Arc<Network>>> {
-        let mut list = self.list.write();
-        let network = find_or_add(&mut list, level, &self.turns, class);
-        let is_done = network.linked.is_none() || exclusive(network).link(level, budget)?.is_done();
-        Ok(is_done.then(|| network.clone()))
+        let mut others = Others::default();
+        Ok(Self { plain: Network::new(Links::plain(level, &mut others.pool)?, None), others: RwLock::new(others) })
     }
 
     /// The network of a mover one cell wide with no tags.
     pub fn plain(&self) -> Arc<Network> {
-        self.list.read()[0].clone()
+        self.plain.clone()
     }
 
+    /// A network that has the links of `class` in `extent`, or `None` if the budget ran out while linking it.
+    pub fn get(
+        &self,
+        level: &Level,
+        class: Class,
+        extent: Extent,
+        budget: &mut Budget,
+    ) -> Result<Option<Arc<Network>>> {
+        if class == Class::default() {
+            return Ok(Some(self.plain()));
+        }
+        let class = self.others.read().stand_in(level, class);
+        self.get_own(level, class, extent, budget)
+    }
+
+    /// The network of this very class, which stays ready when one of its tags comes into use.
+    pub fn get_own(
+        &self,
+        level: &Level,
+        class: Class,
+        extent: Extent,
+        budget: &mut Budget,
+    ) -> Result<Option<Arc<Network>>> {
+        if class == Class::default() {
+            return Ok(Some(self.plain()));
+        }
+        // The plain class never makes room, so its count serves as the clock.
+        let now = self.plain.last_use.fetch_add(1, Ordering::Relaxed);
+        let ready = self.others.read().ready(level, class, extent);
+        let network = if ready.is_some() {
+            ready
+        } else {
+            self.others.write().link(level, &self.plain.links, class, extent, budget)?
+        };
+        Ok(network.inspect(|network| network.last_use.store(now, Ordering::Relaxed)))
+    }
+
+    /// As [`get`](Self::get) for a whole network.
     pub fn get_mut(&mut self, level: &Level, class: Class, budget: &mut Budget) -> Result<Option<&mut Network>> {
-        let network = exclusive(find_or_add(self.list.get_mut(), level, &self.turns, class));
-        Ok(network.link(level, budget)?.is_done().then_some(network))
+        let class = self.get(level, class, Extent::Whole, budget)?.map(|network| network.links.class);
+        Ok(class.map(|class| self.resident(class)))
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Network> {
-        self.list.get_mut().iter_mut().map(exclusive)
+    fn resident(&mut self, class: Class) -> &mut Network {
+        exclusive(self.others.get_mut().residents.get_mut(&class).unwrap_or(&mut self.plain))
     }
 
-    pub fn inspect<T>(&self, look: impl FnOnce(&[Arc<Network>]) -> T) -> T {
-        look(&self.list.read())
+    /// The links of a resident, to try out edits on.
+    pub fn for_a_trial(&mut self, class: Class) -> &mut Links {
+        &mut self.resident(class).links
+    }
+
+    /// Takes the memory that following an edit will need.
+    pub fn reserve(&mut self, level: &Level) -> Result<()> {
+        let all = self.others.get_mut().residents.values_mut().chain([&mut self.plain]);
+        all.filter(|network| network.links.sheet_count() < level.terrain.sheet_count())
+            .try_for_each(|network| exclusive(network).links.reserve(level))
+    }
+
+    pub fn follow(&mut self, level: &Level, touched: &[Rect]) {
+        let others = self.others.get_mut();
+        exclusive(&mut self.plain).follow(|links| links.follow_as_plain(level, touched, &mut others.pool));
+        others.follow(level, &self.plain.links, touched);
+    }
+
+    /// Hears that ground with any of these tags has other costs now.
+    pub fn follow_tag_costs(&mut self, level: &Level, ground: Tags) {
+        let others = self.others.get_mut();
+        let mut touched: Vec<Rect> = others.pool.tiles_with(ground).map(Tile::rect).collect();
+        touched.sort_unstable_by_key(|rect| rect.min.tile());
+        others.follow(level, &self.plain.links, &touched);
+        // Its tariff changes even if no tile does.
+        others.visitors.clear();
+    }
+
+    pub fn class_count(&self) -> usize {
+        let others = self.others.read();
+        1 + others.residents.len() + others.visitors.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let others = self.others.read();
+        let all = others.residents.values().chain(others.visitors.values()).chain([&self.plain]);
+        let shared = others.pool.bytes() + self.plain.links.helpers.read().bytes();
+        shared + all.map(|network| network.links.bytes() + network.index.bytes()).sum::<usize>()
+    }
+}
+
+impl Others {
+    /// Tags that nothing on the level has make no class of their own.
+    fn stand_in(&self, level: &Level, class: Class) -> Class {
+        if self.residents.contains_key(&class) { class } else { self.pool.simplest(level, class) }
+    }
+
+    fn ready(&self, level: &Level, class: Class, extent: Extent) -> Option<Arc<Network>> {
+        let is_current = |network: &&Arc<Network>| network.visit.is_some_and(|visit| visit.edits == self.edits);
+        let visitor =
+            || self.visitors.get(&class).filter(is_current).filter(|network| network.is_linked(level, extent));
+        self.residents.get(&class).or_else(visitor).cloned()
+    }
+
+    fn link(
+        &mut self,
+        level: &Level,
+        plain: &Links,
+        class: Class,
+        extent: Extent,
+        budget: &mut Budget,
+    ) -> Result<Option<Arc<Network>>> {
+        if let Some(resident) = self.residents.get(&class) {
+            return Ok(Some(resident.clone()));
+        }
+        let mut shared = self.take_visitor(level, plain, class, budget);
+        let (network, mut sharing) = (exclusive(&mut shared), Sharing { plain, pool: &mut self.pool });
+        network.links.reserve(level)?;
+        network.links.take_stock(level, &sharing);
+        let visit = network.visit.as_mut().expect("it is a visitor");
+        let missed = (self.edits - std::mem::replace(&mut visit.edits, self.edits)) as usize;
+        self.edited.range(self.edited.len() - missed..).for_each(|&tile| network.links.unlink(level, tile));
+        let is_done = network.link(level, extent, &mut sharing, budget).is_done();
+        let list = if network.visit.is_some() { &mut self.visitors } else { &mut self.residents };
+        list.insert(class, shared.clone());
+        Ok(is_done.then_some(shared))
+    }
+
+    /// Takes a class's network out of the list, for no other thread to hold, or makes a new one.
+    fn take_visitor(&mut self, level: &Level, plain: &Links, class: Class, budget: &mut Budget) -> Arc<Network> {
+        let forgotten = self.edits - self.edited.len() as u64;
+        match self.visitors.remove(&class).filter(|network| network.visit.is_some_and(|visit| visit.edits >= forgotten))
+        {
+            Some(network) if Arc::strong_count(&network) == 1 => network,
+            Some(network) => Network::new(network.links.clone(), network.visit),
+            None => {
+                self.make_room(level);
+                budget.spend(level.terrain.sheet_count() / 8);
+                Network::new(Links::unlinked(level, plain, class), Some(Visit { edits: self.edits, next_sheet: 0 }))
+            }
+        }
+    }
+
+    fn make_room(&mut self, level: &Level) {
+        let most = (MAX_LISTED_SHEETS / level.terrain.sheet_count().max(1)).clamp(MIN_CLASSES, MAX_CLASSES);
+        while self.residents.len() + self.visitors.len() >= most {
+            let worth = |network: &Network| {
+                (network.index.is_in_use(), network.visit.is_none(), network.last_use.load(Ordering::Relaxed))
+            };
+            let all = self.residents.iter().chain(&self.visitors);
+            let Some((&class, _)) = all.min_by_key(|(_, network)| worth(network)) else { return };
+            self.residents.remove(&class);
+            self.visitors.remove(&class);
+        }
+    }
+
+    fn follow(&mut self, level: &Level, plain: &Links, touched: &[Rect]) {
+        if self.residents.is_empty() && self.visitors.is_empty() {
+            return;
+        }
+        for tile in touched.iter().flat_map(|rect| rect.grown(EDIT_REACH).tiles()) {
+            self.pool.forget(tile);
+            if self.edited.len() == EDITS_REMEMBERED {
+                self.edited.pop_front();
+            }
+            self.edited.push_back(tile);
+            self.edits += 1;
+        }
+        let mut sharing = Sharing { plain, pool: &mut self.pool };
+        for network in self.residents.values_mut() {
+            exclusive(network).follow(|links| links.follow(level, touched, &mut sharing));
+        }
     }
 }
 
 fn exclusive(network: &mut Arc<Network>) -> &mut Network {
-    Arc::get_mut(network).expect("a network is shared only during a query, and only once it is linked")
-}
-
-fn find_or_add<'a>(
-    list: &'a mut Vec<Arc<Network>>,
-    level: &Level,
-    turns: &Arc<Turns>,
-    class: Class,
-) -> &'a mut Arc<Network> {
-    let place = list.iter().position(|network| network.links.class == class).unwrap_or_else(|| {
-        if list.len() == MAX_CLASSES {
-            list.remove((1..MAX_CLASSES).find(|&place| !list[place].index.is_in_use()).unwrap_or(1));
-        }
-        let links = Links::new(level, turns.clone(), class);
-        list.push(Arc::new(Network { links, index: Index::default(), linked: Some(0) }));
-        list.len() - 1
-    });
-    &mut list[place]
+    Arc::get_mut(network).expect("a network is shared only during a query")
 }

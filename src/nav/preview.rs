@@ -31,29 +31,18 @@ impl Grid {
             }
         }
 
+        let sheets = self.level.terrain.sheet_count();
         self.stage(|change| change.edit_all(edits, drop))?;
-        let before = self.refresh_class(mover)?;
-        let answers = self.with_job(|job| self.answer(job, pairs, mover, before, &known));
+        let before = self.networks.for_a_trial(class).try_out(&self.level, &self.log.touched);
+        let answers = self.with_job(|job| self.answer(job, pairs, mover, before.mark, &known));
         self.log.undo(&mut self.level);
-        self.refresh_class(mover)?;
-        for network in self.networks.iter_mut() {
-            // Sheets that the edits added stay behind, empty, and every class has to know of them.
-            network.links.refresh(&self.level, &[]);
-            if network.links.class == class {
-                network.links.journal.retract(before);
-            }
-        }
         self.log.clear();
+        self.networks.for_a_trial(class).take_back(before, sheets);
+        // Sheets that the edits added stay behind, empty, and every class has to know of them.
+        let added =
+            (sheets..self.level.terrain.sheet_count()).map(|sheet| self.level.terrain.sheet_place(sheet).0.rect());
+        self.networks.follow(&self.level, &added.collect::<Vec<_>>());
         answers
-    }
-
-    /// Brings one class's links up to date without telling its indexes, and gives the point in its journal before.
-    fn refresh_class(&mut self, mover: &Mover) -> Result<Mark> {
-        let network = self.networks.get_mut(&self.level, mover.class()?, &mut { Budget::UNLIMITED })?;
-        let links = &mut network.expect("an unlimited budget finishes").links;
-        let before = links.journal.now();
-        links.refresh(&self.level, &self.log.touched);
-        Ok(before)
     }
 
     fn answer(

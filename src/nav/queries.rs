@@ -4,10 +4,10 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::grid::Grid;
 use super::places::if_any;
-use super::route::{Ends, Route, RouteOptions};
+use super::route::{Ends, Route, RouteExtras, RouteOptions};
 use super::route_job::RouteJob;
 
-use crate::grid::{Class, Cost};
+use crate::grid::{Class, Cost, Tariff};
 use crate::search::{Want, sees};
 use crate::{Budget, Cell, Mover, Result, Seconds};
 
@@ -22,8 +22,11 @@ pub struct Nearest {
 }
 
 impl Grid {
-    /// How long `mover` needs from `from` to `to`, at best.
+    /// How long `mover` needs from `from` to `to`, at best; or if it has dislikes, by the route that it would take.
     pub fn shortest_time(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<Seconds> {
+        if Tariff::of(&self.level.tag_costs, mover.keys).has_dislikes() {
+            return self.with_route(Ends::Between(from, to), mover, RouteOptions::default(), Route::seconds);
+        }
         let cost = self.cost(Ends::Between(from, to), mover, Want::Cost)?;
         Ok(self.level.rules.pace(mover.speed).time(cost))
     }
@@ -51,7 +54,7 @@ impl Grid {
 
     /// Whether there is a route at all. On a [prepared](Self::prepare) grid this seldom needs a search.
     pub fn is_reachable(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
-        let network = self.network(mover.class()?)?;
+        let network = self.network_in(mover.class()?, self.extent_of([from, to]))?;
         if let [Some(from), Some(to)] = self.end_nodes(&network.links, [from, to])?
             && network.index.rules_in(&network.links, from, to)
         {
@@ -76,8 +79,20 @@ impl Grid {
     /// Fills `route` with the quickest route. Which of several equally quick ones that is follows from the grid and
     /// the query alone.
     pub fn find_route(&self, ends: Ends, mover: &Mover, options: RouteOptions, route: &mut Route) -> Result<()> {
+        self.find_route_with(ends, mover, options, RouteExtras::default(), route)
+    }
+
+    /// As [`find_route`](Self::find_route), with further options.
+    pub fn find_route_with(
+        &self,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+        extras: RouteExtras,
+        route: &mut Route,
+    ) -> Result<()> {
         self.with_job(|job| {
-            job.start_for(self, ends, mover, options, Want::Route)?;
+            job.start_with(self, ends, mover, options, extras)?;
             // The job borrows the caller's list, which spares a copy.
             std::mem::swap(&mut job.route.points, &mut route.points);
             let outcome = job.advance(self, Budget::UNLIMITED);
@@ -91,7 +106,7 @@ impl Grid {
     /// Whether the straight line between two positions crosses only floors and steps that `mover` can take.
     /// Walls, fences, gaps and ledges all break it.
     pub fn line_of_sight(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
-        let links = &self.network(mover.class()?)?.links;
+        let links = &self.network_in(mover.class()?, self.extent_of([from, to]))?.links;
         let [Some(start), Some(goal)] = self.end_nodes(links, [from, to])? else { return Ok(false) };
         let (from, to) = (self.anchor("start", from, links.class)?, self.anchor("goal", to, links.class)?);
         Ok(sees(links, (start, from.xz()), (goal, to.xz())))
@@ -135,7 +150,7 @@ impl Grid {
         read: impl FnOnce(&RouteJob) -> T,
     ) -> Result<T> {
         self.with_job(|job| {
-            job.start_for(self, ends, mover, options, want)?;
+            job.start_for(self, ends, mover, options, RouteExtras::default(), want)?;
             job.advance(self, Budget::UNLIMITED)?;
             Ok(read(job))
         })

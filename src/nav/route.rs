@@ -3,9 +3,11 @@
 use glam::Vec3;
 
 use super::grid::Grid;
+use super::network::Extent;
+use super::reach::Reach;
+use super::stops::timed_stretch;
 use crate::error::ensure;
-use crate::grid::{Flow, Travel};
-use crate::search::body_line;
+use crate::grid::Rect;
 use crate::{Cell, FeatureId, Mover, Result, Seconds};
 
 /// Where a trip starts and ends. Of many places, those in a wall are passed over.
@@ -29,6 +31,23 @@ pub struct RouteOptions {
     pub closest: bool,
     /// Keep only the corners: go straight wherever the mover's body fits and it costs no more.
     pub straighten: bool,
+}
+
+/// More of what kind of route is wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RouteExtras {
+    /// Where the mover has to stand to have reached a goal. Unless that is its floor, a goal may be in a wall, in the air
+    /// or beyond the level, and there can be only one start.
+    pub reach: Reach,
+}
+
+impl RouteExtras {
+    /// With this reach.
+    pub fn with_reach(mut self, reach: Reach) -> Self {
+        self.reach = reach;
+        self
+    }
 }
 
 /// One stop on a route.
@@ -109,17 +128,14 @@ impl Grid {
     /// Whether `route` still stands, from its point `first` on.
     pub fn check_route(&self, route: &Route, first: usize) -> Result<RouteState> {
         ensure!(first < route.points.len(), "first is {first}, but the route has {} points", route.points.len());
-        let links = &self.network(route.mover.class()?)?.links;
+        let extent = Extent::around(route.points[first..].iter().map(|point| Rect::of(point.cell.column())));
+        let links = &self.network_in(route.mover.class()?, extent)?.links;
         let pace = self.level.rules.pace(route.mover.speed);
         let (mut previous, mut total) = (None, 0u64);
         for (index, point) in route.points.iter().enumerate().skip(first) {
             let Some(node) = links.node_in(&self.level, point.cell) else { return Ok(RouteState::BrokenAt(index)) };
             if let Some(previous) = previous.replace(node) {
-                let mut cost = None;
-                links.each_link(previous, Travel::at(Flow::Forward, pace), |link| {
-                    cost = cost.or((link.to == node && link.via.helper() == point.helper_edge).then_some(link.cost));
-                });
-                match cost.or_else(|| point.helper_edge.is_none().then(|| body_line(links, previous, node)).flatten()) {
+                match timed_stretch(links, [previous, node], point.helper_edge, pace) {
                     Some(cost) => total = total.saturating_add(cost),
                     None => return Ok(RouteState::BrokenAt(index)),
                 }

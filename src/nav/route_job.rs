@@ -2,13 +2,14 @@
 
 use super::closest::Closest;
 use super::grid::Grid;
-use super::network::Network;
+use super::network::{Extent, Network};
 use super::places::End;
-use super::route::{Ends, Route, RouteOptions};
+use super::reach::{Goal, Reach};
+use super::route::{Ends, Route, RouteExtras, RouteOptions};
 use super::stops::{self, Stop};
 use super::straighten::Straightener;
 use crate::error::ensure;
-use crate::grid::{Class, Flow, Links, MAX_COST, Mark, Node, Pace, Travel};
+use crate::grid::{Class, Cost, Flow, Links, MAX_COST, Mark, Node, Pace, Rect, Tile, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Flood, Search, Tracer, Want};
 use crate::{Budget, Cell, Error, Mover, NoRoute, Progress, Result};
@@ -18,6 +19,8 @@ enum Stage {
     #[default]
     Idle,
     Begin,
+    /// So many sources have been looked up.
+    Gather(usize),
     Search,
     /// The goal is cut off: flood what can be reached, then pick the floor that is closest to it.
     Flood,
@@ -43,10 +46,17 @@ pub struct RouteJob {
     want: Want,
     class: Class,
     /// The search runs from the `sources` to the `target`: backward, if it is the goals that are many.
-    sources: Vec<Option<End>>,
+    sources: Vec<Option<Goal>>,
+    reach: Reach,
+    /// The floors of the sources, each with its source's place in the list.
+    floors: Vec<(Node, usize)>,
     target: Option<End>,
     flow: Flow,
+    /// The one start, if it is, which the closest floor is looked for from.
+    start: Option<End>,
     closest: Closest,
+    /// Where the class has to be linked.
+    extent: Extent,
     /// Whether a source was passed over. Any edit may bring it into play, even one that the search never sees.
     lacks_a_source: bool,
     /// Whether an end has moved off a floor that the mover cannot stand on. Any edit may move it again.
@@ -56,13 +66,27 @@ pub struct RouteJob {
     pub(super) flood: Flood,
     stops: Vec<Stop>,
     straightener: Straightener,
+    /// For a mover with dislikes, the time of what has been written, as a cost.
+    timed: Cost,
     pub(super) route: Route,
 }
 
 impl RouteJob {
     /// Sets the job up, dropping whatever it was doing. It does no searching yet.
     pub fn start(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<()> {
-        self.start_for(grid, ends, mover, options, Want::Route)
+        self.start_with(grid, ends, mover, options, RouteExtras::default())
+    }
+
+    /// As [`start`](Self::start), with further options.
+    pub fn start_with(
+        &mut self,
+        grid: &Grid,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+        extras: RouteExtras,
+    ) -> Result<()> {
+        self.start_for(grid, ends, mover, options, extras, Want::Route)
     }
 
     pub(super) fn start_for(
@@ -71,21 +95,33 @@ impl RouteJob {
         ends: Ends,
         mover: &Mover,
         options: RouteOptions,
+        extras: RouteExtras,
         want: Want,
     ) -> Result<()> {
-        let class = mover.class()?;
+        let (class, reach) = (mover.class()?, extras.reach.checked(grid)?);
         ensure!(
             !options.closest || matches!(ends, Ends::Between(..)),
             "the closest floor needs one start and one goal"
         );
         // The new sources are gathered behind the old, which a failed call must leave as they were.
         let old = self.sources.len();
-        let (target, flow) = self.locate(grid, ends, mover, options).inspect_err(|_| self.sources.truncate(old))?;
+        let (target, flow) =
+            self.locate(grid, ends, class, options, reach).inspect_err(|_| self.sources.truncate(old))?;
         self.sources.drain(..old);
         if let Ends::Between(_, goal) = ends {
             self.closest.goal = grid.anchor("goal", goal, class)?;
         }
-        (self.target, self.flow, self.options, self.want) = (target, flow, options, want);
+        (self.target, self.flow, self.options, self.want, self.reach) = (target, flow, options, want, reach);
+        self.start = match self.sources[..] {
+            [Some(Goal::Floor(start))] if flow == Flow::Forward => Some(start),
+            _ => target.filter(|_| flow == Flow::Backward),
+        };
+        let ends = self.sources.iter().copied().chain([target.map(Goal::Floor)]).flatten();
+        self.extent = if class == Class::default() {
+            Extent::Whole
+        } else {
+            Extent::around(ends.map(|end| end.around(grid, class, reach)))
+        };
         (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
         Ok(())
     }
@@ -93,15 +129,26 @@ impl RouteJob {
     /// Sets the job up for a straightened route between two cells, for a class that no [`Mover`] can name.
     pub(super) fn start_as(&mut self, class: Class, mover: &Mover, [start, goal]: [Cell; 2]) {
         self.sources.clear();
-        self.sources.push(Some(End::exactly(start)));
+        self.sources.push(Some(Goal::Floor(End::exactly(start))));
+        (self.start, self.reach, self.extent) = (Some(End::exactly(start)), Reach::Floor, Extent::Whole);
         self.options = RouteOptions { closest: false, straighten: true };
         (self.target, self.flow, self.want) = (Some(End::exactly(goal)), Flow::Forward, Want::Route);
         (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
     }
 
-    fn locate(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<(Option<End>, Flow)> {
-        let class = mover.class()?;
+    fn locate(
+        &mut self,
+        grid: &Grid,
+        ends: Ends,
+        class: Class,
+        options: RouteOptions,
+        reach: Reach,
+    ) -> Result<(Option<End>, Flow)> {
         let (list, many, what, one, flow) = match ends {
+            Ends::Between(start, goal) if reach != Reach::Floor => {
+                self.sources.push(Some(Goal::Point(grid.point("goal", goal)?)));
+                return Ok((Some(grid.locate("start", start, class)?), Flow::Backward));
+            }
             Ends::Between(start, goal) => {
                 grid.anchor("goal", goal, class)?;
                 let (start, goal) = (grid.locate("start", start, class), grid.locate("goal", goal, class));
@@ -111,16 +158,20 @@ impl RouteJob {
                     Err(error) if error.is_no_route() => start.clone().and(Err(error)),
                     goal => goal,
                 }?;
-                self.sources.push(Some(start?));
+                self.sources.push(Some(Goal::Floor(start?)));
                 return Ok((goal, Flow::Forward));
             }
             Ends::ToNearest(start, goals) => ("goals", goals, "start", start, Flow::Backward),
             Ends::FromNearest(starts, goal) => ("starts", starts, "goal", goal, Flow::Forward),
         };
+        ensure!(
+            flow == Flow::Backward || reach == Reach::Floor,
+            "a goal that is reached from beside or from a range needs one start"
+        );
         ensure!(!many.is_empty(), "the list of {list} is empty");
         self.sources.make_room(many.len())?;
         for (index, &position) in many.iter().enumerate() {
-            self.sources.push(grid.locate_among(list, index, position, class)?);
+            self.sources.push(grid.goal_among(list, index, position, class, reach)?);
         }
         Ok((Some(grid.locate(what, one, class)?), flow))
     }
@@ -133,17 +184,20 @@ impl RouteJob {
             Stage::Failed(reason) => return Err(reason.into()),
             _ => {}
         }
-        let Some(network) = grid.networks.get(&grid.level, self.class, &mut budget)? else {
-            return Ok(Progress::Working);
-        };
-        self.catch_up(&network, &mut budget)?;
         while !matches!(self.stage, Stage::Done) {
-            if budget.is_spent() {
+            let Some(network) = grid.networks.get(&grid.level, self.class, self.extent, &mut budget)? else {
                 return Ok(Progress::Working);
+            };
+            self.catch_up(grid, &network, &mut budget)?;
+            let extent = self.extent;
+            while !matches!(self.stage, Stage::Done) && self.extent == extent {
+                if budget.is_spent() {
+                    return Ok(Progress::Working);
+                }
+                self.stage = self.next_stage(grid, &network, &mut budget).inspect_err(|error| {
+                    self.stage = if let Error::NoRoute(reason) = error { Stage::Failed(*reason) } else { Stage::Begin };
+                })?;
             }
-            self.stage = self.next_stage(grid, &network, &mut budget).inspect_err(|error| {
-                self.stage = if let Error::NoRoute(reason) = error { Stage::Failed(*reason) } else { Stage::Begin };
-            })?;
         }
         Ok(Progress::Done)
     }
@@ -153,12 +207,25 @@ impl RouteJob {
         matches!(self.stage, Stage::Done).then_some(&self.route)
     }
 
-    fn catch_up(&mut self, network: &Network, budget: &mut Budget) -> Result<()> {
+    fn catch_up(&mut self, grid: &Grid, network: &Network, budget: &mut Budget) -> Result<()> {
         let Network { links, index, .. } = network;
         let changes = links.journal.since(std::mem::replace(&mut self.mark, links.journal.now()));
         let is_edited = changes.is_none_or(|changes| !changes.is_empty());
+        let is_by_a_goal = |node: Node| {
+            let column = grid.level.terrain.sheet_place(node.sheet()).0.column(node.slot());
+            self.sources
+                .iter()
+                .flatten()
+                .any(|goal| goal.around(grid, self.class, self.reach).grown(Tile::SIDE).contains(column))
+        };
+        let may_change_the_reach =
+            || changes.is_none_or(|changes| changes.iter().any(|change| is_by_a_goal(change.node)));
         match self.stage {
             Stage::Begin => {}
+            _ if self.reach != Reach::Floor && may_change_the_reach() => self.stage = Stage::Begin,
+            Stage::Gather(_) if self.reach != Reach::Floor && !self.has_moved_an_end => {}
+            Stage::Gather(_) if is_edited => self.stage = Stage::Begin,
+            Stage::Gather(_) => {}
             // Any edit may bring another floor closer to the goal.
             _ if is_edited && (self.route.is_partial || self.lacks_a_source || self.has_moved_an_end) => {
                 self.stage = Stage::Begin
@@ -182,7 +249,8 @@ impl RouteJob {
         let pace = links.rules.pace(self.route.mover.speed);
         Ok(match self.stage {
             Stage::Begin if !self.search.wipe(budget).is_done() => Stage::Begin,
-            Stage::Begin => self.begin(grid, network, pace)?,
+            Stage::Begin => self.begin(grid, links)?,
+            Stage::Gather(source) => self.gather(grid, network, pace, source, budget)?,
             Stage::Search if !self.search.advance(links, &network.index, budget).is_done() => Stage::Search,
             Stage::Search => self.after_search(grid, network, pace)?,
             Stage::Flood if !self.flood.advance(links, budget)?.is_done() => Stage::Flood,
@@ -207,7 +275,7 @@ impl RouteJob {
                     None => self.search_for(grid, network, tracer.node, pace)?,
                 }
             }
-            Stage::Trace(tracer) => self.trace(grid, links, tracer, budget)?,
+            Stage::Trace(tracer) => self.trace(links, tracer, budget)?,
             Stage::Straighten if !self.straightener.advance(links, &self.stops, budget).is_done() => Stage::Straighten,
             Stage::Straighten => Stage::Write(0),
             Stage::Write(written) => self.write(grid, links, pace, written, budget)?,
@@ -215,43 +283,94 @@ impl RouteJob {
         })
     }
 
-    fn begin(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
+    fn begin(&mut self, grid: &Grid, links: &Links) -> Result<Stage> {
         self.route.is_partial = false;
-        let links = &network.links;
-        let has_moved = |end: &End| links.node_in(&grid.level, end.cell).is_none();
-        self.has_moved_an_end = self.sources.iter().chain([&self.target]).flatten().any(has_moved);
-        let what = if self.flow == Flow::Forward { "goal" } else { "start" };
-        if let [Some(only)] = self.sources[..] {
+        self.floors.clear();
+        let floors = self
+            .sources
+            .iter()
+            .filter_map(|&source| if let Some(Goal::Floor(end)) = source { Some(end) } else { None });
+        self.has_moved_an_end = floors.chain(self.target).any(|end| links.node_in(&grid.level, end.cell).is_none());
+        if let [Some(Goal::Floor(only))] = self.sources[..] {
             grid.stand_at(links, if self.flow == Flow::Forward { "start" } else { "goal" }, only)?;
+        }
+        Ok(Stage::Gather(0))
+    }
+
+    /// Looks up the floors of the sources from `first` on, and then sets out. Only a range takes any time.
+    fn gather(
+        &mut self,
+        grid: &Grid,
+        network: &Network,
+        pace: Pace,
+        first: usize,
+        budget: &mut Budget,
+    ) -> Result<Stage> {
+        let links = &network.links;
+        for (index, source) in
+            self.sources.iter().enumerate().skip(first).filter_map(|(index, &source)| Some((index, source?)))
+        {
+            if budget.is_spent() {
+                return Ok(Stage::Gather(index));
+            }
+            source.each_floor(grid, links, self.reach, |node| self.floors.try_push((node, index)))?;
+            budget.spend(source.around(grid, self.class, self.reach).area() as usize / 2);
+        }
+        if self.flow == Flow::Backward {
+            let start = self.start_node(grid, links)?;
+            return self.search_for(grid, network, start, pace);
         }
         // A goal that gives way to the closest floor does so by that rule alone.
         let target = self.target.map(|end| if self.options.closest { End::exactly(end.cell) } else { end });
-        match target.map(|end| grid.stand_at(links, what, end)) {
+        match target.map(|end| grid.stand_at(links, "goal", end)) {
             Some(Ok(target)) => self.search_for(grid, network, target, pace),
             Some(Err(error)) if !self.options.closest => Err(error),
             _ => self.settle_for_closest(grid, network, pace),
         }
     }
 
+    /// The flow of the search that is traced. One to the closest floor always runs forward.
+    fn traced_flow(&self) -> Flow {
+        if self.route.is_partial { Flow::Forward } else { self.flow }
+    }
+
     fn search_for(&mut self, grid: &Grid, network: &Network, target: Node, pace: Pace) -> Result<Stage> {
-        let Network { links, index, .. } = network;
+        let (Network { links, index, .. }, flow) = (network, self.traced_flow());
         let is_open = |&source: &Node| {
-            let (from, to) = if self.flow == Flow::Forward { (source, target) } else { (target, source) };
+            let (from, to) = if flow == Flow::Forward { (source, target) } else { (target, source) };
             !index.rules_out(from, to)
         };
-        let mut sources =
-            self.sources.iter().flatten().filter_map(|&end| grid.node_at(links, end)).filter(is_open).peekable();
+        let mut sources = self.floors.iter().map(|floor| floor.0).filter(is_open).peekable();
         if sources.peek().is_none() {
             return self.give_up(grid, network, pace);
         }
-        self.search.start(links, index, sources, target, Travel::at(self.flow, pace), self.want)?;
-        self.lacks_a_source = self.search.source_count() < self.sources.iter().flatten().count();
+        self.search.start(links, index, sources, target, Travel::at(flow, pace), self.want)?;
+        let wanted = if self.reach == Reach::Floor { self.sources.iter().flatten().count() } else { self.floors.len() };
+        self.lacks_a_source = self.search.source_count() < wanted;
         Ok(Stage::Search)
     }
 
-    fn after_search(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
-        self.stops.clear();
+    /// A search proves nothing if it has come to where the class is not linked. Then this asks for twice as much.
+    fn widen_extent(&mut self, grid: &Grid, network: &Network) -> bool {
+        let Extent::Around(known) = self.extent else { return false };
+        if network.links.is_whole() {
+            return false;
+        }
+        let beside = |sheet| grid.level.terrain.sheet_place(sheet).0.rect().grown(1);
+        let needed = self.search.sheets_seen().map(beside).fold(known, Rect::union);
+        if network.is_linked(&grid.level, Extent::Around(needed)) {
+            self.extent = Extent::Around(needed);
+            return false;
+        }
+        self.extent = Extent::Around(needed.grown(needed.width().min(needed.depth()) as i32 / 4));
+        true
+    }
 
+    fn after_search(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
+        if self.widen_extent(grid, network) {
+            return Ok(Stage::Begin);
+        }
+        self.stops.clear();
         self.straightener.restart();
         match Tracer::new(&self.search) {
             Some(tracer) => Ok(if self.want == Want::Route { Stage::Trace(tracer) } else { Stage::Done }),
@@ -262,7 +381,7 @@ impl RouteJob {
     fn give_up(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
         match (&self.sources[..], self.target) {
             _ if self.options.closest => self.settle_for_closest(grid, network, pace),
-            (&[Some(start)], Some(goal)) if self.flow == Flow::Forward => {
+            (&[Some(Goal::Floor(start))], Some(goal)) if self.flow == Flow::Forward => {
                 Err(NoRoute::Between(start.cell, goal.cell).into())
             }
             (_, target) => Err(NoRoute::ToAny(target.map(|end| end.cell).unwrap_or_default()).into()),
@@ -270,13 +389,19 @@ impl RouteJob {
     }
 
     fn start_node(&self, grid: &Grid, links: &Links) -> Result<Node> {
-        grid.stand_at(links, "start", self.sources[0].expect("a single start is always located"))
+        grid.stand_at(links, "start", self.start.expect("a single start is always located"))
     }
 
     /// Tries the nearest floors that the regions do not rule out, which is nearly always right, before it floods.
     fn settle_for_closest(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
         let Network { links, index, .. } = network;
+        // The closest floor may be anywhere.
+        if std::mem::take(&mut self.extent) != Extent::Whole && !links.is_whole() {
+            return Ok(Stage::Begin);
+        }
         let start = self.start_node(grid, links)?;
+        self.floors.clear();
+        self.floors.push((start, 0));
         self.closest.clear();
         if !std::mem::replace(&mut self.route.is_partial, true) {
             self.closest.look_nearby(grid, links, |node| !index.rules_out(start, node))?;
@@ -299,15 +424,16 @@ impl RouteJob {
         Ok(Stage::Choose)
     }
 
-    fn trace(&mut self, grid: &Grid, links: &Links, mut tracer: Tracer, budget: &mut Budget) -> Result<Stage> {
+    fn trace(&mut self, links: &Links, mut tracer: Tracer, budget: &mut Budget) -> Result<Stage> {
         while !budget.is_spent() {
-            let (stop, is_last) = Stop::trace(&mut tracer, links, &self.search, self.flow, !self.options.straighten);
+            let may_glide = !self.options.straighten && !links.tariff.has_dislikes();
+            let (stop, is_last) = Stop::trace(&mut tracer, links, &self.search, self.traced_flow(), may_glide);
             budget.spend(1 + stop.floor_count());
             self.stops.try_push(stop)?;
             if is_last {
-                let is_source = |end: &Option<End>| end.and_then(|end| grid.node_at(links, end)) == Some(tracer.node);
-                self.route.chosen = self.sources.iter().position(is_source).unwrap_or(0);
-                stops::put_in_order(&mut self.stops, self.flow);
+                self.route.chosen = self.floors.iter().find(|floor| floor.0 == tracer.node).map_or(0, |floor| floor.1);
+                let flow = self.traced_flow();
+                stops::put_in_order(&mut self.stops, flow);
                 return Ok(if self.options.straighten { Stage::Straighten } else { Stage::Write(0) });
             }
         }
@@ -321,10 +447,19 @@ impl RouteJob {
         if written == 0 {
             points.make_room(stops.iter().map(Stop::floor_count).sum::<usize>().saturating_sub(points.len()))?;
             points.clear();
+            self.timed = 0;
         }
         for (index, stop) in stops.iter().enumerate().skip(written) {
             if budget.is_spent() {
                 return Ok(Stage::Write(index));
+            }
+            let mut stop = *stop;
+            if let Some(before) =
+                index.checked_sub(1).filter(|_| links.tariff.has_dislikes()).map(|before| &stops[before])
+            {
+                let stretch = stops::timed_stretch(links, [before.node, stop.node], stop.helper_edge, pace);
+                self.timed = self.timed.saturating_add(stretch.unwrap_or(stop.cost - before.cost));
+                stop.cost = self.timed;
             }
             stop.write(links, &grid.level.frame, pace, points);
             budget.spend(stop.floor_count());

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::route::RoutePoint;
 use crate::grid::{Cost, Flow, Frame, Links, Node, Pace};
-use crate::search::{Run, Search, Tracer};
+use crate::search::{Run, Search, Tracer, timed_body_line};
 use crate::{Cell, FeatureId};
 
 /// A floor on a route, the cost from the start to it, and the helper edge that led there.
@@ -60,4 +60,15 @@ pub(super) fn put_in_order(stops: &mut [Stop], flow: Flow) {
         stop.cost = total - stop.cost;
         std::mem::swap(&mut stop.helper_edge, &mut arrived_by);
     }
+}
+
+/// The time from one point of a route to the next, as a cost: by a step or a helper edge, or else in a straight line.
+pub(crate) fn timed_stretch(
+    links: &Links,
+    [from, to]: [Node; 2],
+    helper_edge: Option<FeatureId>,
+    pace: Pace,
+) -> Option<Cost> {
+    let by_link = links.link_between(from, to, helper_edge, pace).map(|link| links.timed_cost(from, link, pace));
+    by_link.or_else(|| timed_body_line(links, from, to).filter(|_| helper_edge.is_none()))
 }

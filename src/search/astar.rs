@@ -11,10 +11,10 @@ use super::jump;
 use super::label::Label;
 use super::labels::Labels;
 use super::open_list::OpenList;
-use super::overlay::Overlay;
+use super::overlay::Landmarks;
 use super::sheet_map::SheetMap;
 use super::toil::Toil;
-use crate::grid::{Cost, Dir, Dirs, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel};
+use crate::grid::{Cost, Dir, Dirs, Flow, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel};
 use crate::{Budget, Progress, Result};
 
 /// How much of the answer is wanted.
@@ -56,12 +56,12 @@ enum Run {
 #[derive(Clone, Copy)]
 struct Ground<'a> {
     links: &'a Links,
-    overlay: &'a Overlay,
+    landmarks: &'a Landmarks,
 }
 
 impl<'a> Ground<'a> {
     fn new(links: &'a Links, index: &'a Index) -> Self {
-        Self { links, overlay: &index.overlay }
+        Self { links, landmarks: &index.landmarks }
     }
 }
 
@@ -108,7 +108,7 @@ impl Search {
         self.work = 0;
         self.toil = Toil::default();
         self.mark = links.journal.now();
-        self.estimate.start(links, &index.overlay, sources.into_iter(), target, travel);
+        self.estimate.start(links, &index.landmarks, sources.into_iter(), target, travel);
         self.set_out(Ground::new(links, index));
         Ok(())
     }
@@ -120,6 +120,11 @@ impl Search {
             self.offer(self.estimate.sources()[source], Label::by_other(0));
         }
         self.enqueue(ground);
+    }
+
+    /// Some of them twice.
+    pub fn sheets_seen(&self) -> impl Iterator<Item = usize> {
+        self.seen.sheets().chain(self.estimate.sheets_surveyed())
     }
 
     pub fn source_count(&self) -> usize {
@@ -152,10 +157,11 @@ impl Search {
         self.mark = links.journal.now();
         // A shortcut that opened ahead of the search may make the totals on the open list too high.
         if changes.iter().any(|change| change.opened) {
-            self.estimate.aim(links, &index.overlay);
+            self.estimate.aim(links, &index.landmarks);
             if self.estimate.is_rough() {
-                self.open
-                    .reckon_again(|node| self.labels.get(node).cost() + self.estimate.at(links, &index.overlay, node));
+                self.open.reckon_again(|node| {
+                    self.labels.get(node).cost() + self.estimate.at(links, &index.landmarks, node)
+                });
             }
         }
         Ok(true)
@@ -163,10 +169,10 @@ impl Search {
 
     pub fn advance(&mut self, links: &Links, index: &Index, budget: &mut Budget) -> Progress {
         let ground = Ground::new(links, index);
-        self.estimate.follow_landmarks(links, ground.overlay);
+        self.estimate.follow_landmarks(links, ground.landmarks);
         loop {
             if self.estimate.is_surveying() {
-                if !self.wipe(budget).is_done() || !self.estimate.survey(links, ground.overlay, budget).is_done() {
+                if !self.wipe(budget).is_done() || !self.estimate.survey(links, ground.landmarks, budget).is_done() {
                     return Progress::Working;
                 }
                 self.set_out(ground);
@@ -182,11 +188,12 @@ impl Search {
             if is_over {
                 continue;
             }
-            if self.estimate.is_rough() && self.toil.calls_for_a_survey(self.seen.len(), ground.overlay.is_begun()) {
-                self.estimate.begin_survey(links, ground.overlay);
+            let node = self.open.pop().expect("the search is not over");
+            let has_tables = || links.table(node.sheet(), Flow::Forward).is_some();
+            if self.estimate.is_rough() && self.toil.calls_for_a_survey(self.seen.len(), has_tables) {
+                self.estimate.begin_survey(links, ground.landmarks);
                 continue;
             }
-            let node = self.open.pop().expect("the search is not over");
             if !self.label(node).is_expanded() && node != self.target {
                 self.visit(ground, node, best);
             }
@@ -200,8 +207,7 @@ impl Search {
     fn visit(&mut self, ground: Ground, node: Node, best: Cost) {
         let mut hopeless = None;
         if !self.estimate.is_rough() || self.want == Want::Cost && best <= MAX_COST {
-            self.work +=
-                self.estimate.attend(ground.links, ground.overlay, node, [self.label(node).cost(), self.limit]);
+            self.work += self.estimate.attend(ground.links, node, [self.label(node).cost(), self.limit]);
             let total = self.total(ground, node);
             if self.want == Want::Cost && total >= best {
                 return;
@@ -329,7 +335,7 @@ impl Search {
     /// Whether another way here is as good, or the total has risen well above that of the floor being expanded.
     fn strays(&self, ground: Ground, node: Node, cost: Cost) -> bool {
         self.label(node).cost() <= cost
-            || cost + self.estimate.at(ground.links, ground.overlay, node)
+            || cost + self.estimate.at(ground.links, ground.landmarks, node)
                 > self.open.current() + self.open.current() / STRAY
     }
 
@@ -370,7 +376,7 @@ impl Search {
 
     #[inline]
     fn total(&self, ground: Ground, node: Node) -> Cost {
-        self.label(node).cost() + self.estimate.at(ground.links, ground.overlay, node)
+        self.label(node).cost() + self.estimate.at(ground.links, ground.landmarks, node)
     }
 
     #[inline]

@@ -4,10 +4,13 @@
 
 use wide::f32x4;
 
-use crate::grid::{Column, Cost, Links, OpenGround, Pace, Rect, RoughGround};
+use crate::grid::{Column, Cost, HelperIndex, HelperLink, Links, OpenGround, Pace, Rect, RoughGround};
 
 /// Among many quick helper edges, the nearest is looked for only this many cells around the goal.
 const LOOKOUT: u32 = 16;
+
+/// Nor is it looked for in more columns than this, as around many goals.
+const WIDEST_LOOKOUT: u64 = 64 * 64;
 
 /// Up to this many quick helper edges are looked at one by one.
 const FEW: usize = 32;
@@ -27,30 +30,31 @@ impl Crow {
     pub fn new(links: &Links, goal: Rect, pace: Option<Pace>, span: u32) -> Self {
         let ground = links.rules.open_ground(links.least_factor);
         let mut crow = Self { goal, ground, rough: ground.rough(), walked: Cost::MAX, share: 1.0 };
-        if let Some(pace) = pace.filter(|_| links.helpers.len() > 0) {
-            crow.allow_for_helpers(links, pace, span.min(LOOKOUT));
+        let helpers = links.helpers.read();
+        if let Some(pace) = pace.filter(|_| !helpers.is_empty()) {
+            crow.allow_for_helpers(links, &helpers, pace, span.min(LOOKOUT));
         }
         crow
     }
 
-    fn allow_for_helpers(&mut self, links: &Links, pace: Pace, lookout: u32) {
-        let dearness = self.ground.factor_over(links.rules.open_ground(1.0));
-        // The margin covers the rounding of an edge's cost.
-        let share_of = |gain: f64| (1.0 / (gain * dearness) - 1e-3).max(0.0) as f32;
-        let quick = || {
-            links.helpers.by_gain(pace).into_iter().flat_map(|list| list.take_while(|&(gain, _)| share_of(gain) < 1.0))
-        };
-        let quickest = links.helpers.by_gain(pace).into_iter().filter_map(|mut list| list.next());
+    fn allow_for_helpers(&mut self, links: &Links, helpers: &HelperIndex, pace: Pace, lookout: u32) {
+        let dearness = self.ground.factor_over(links.rules.open_ground(1.0)) / f64::from(links.least_edge_factor);
+        // The margins cover the rounding of an edge's cost, and a class that measures diagonals in another way.
+        let leeway = if links.class.moves_freely { std::f64::consts::SQRT_2 } else { 1.0 };
+        let share_of = |gain: f64| (1.0 / (gain * dearness * leeway) - 1e-3).max(0.0) as f32;
+        let quickest = helpers.by_gain(pace).into_iter().filter_map(|mut list| list.next());
         self.share = quickest.map(|(gain, _)| share_of(gain)).fold(1.0, f32::min);
         if self.share == 1.0 {
             return;
         }
-        let ends = |link: &crate::grid::HelperLink| [link.from, link.to].map(|end| self.over_ground(links.column(end)));
+        let quick =
+            || helpers.by_gain(pace).into_iter().flat_map(|list| list.take_while(|&(gain, _)| share_of(gain) < 1.0));
+        let ends = |link: &HelperLink| link.columns.map(|end| self.over_ground(end));
         let around = self.goal.grown(lookout as i32);
-        let walked = if links.helpers.len() <= FEW || quick().nth(FEW).is_none() {
-            quick().flat_map(|(_, link)| ends(link)).min()
-        } else if around.area() <= 64 * 64 {
-            let near = around.tiles().flat_map(|tile| links.helpers.in_tile(tile));
+        let walked = if quick().nth(FEW).is_none() {
+            quick().flat_map(|(_, id)| ends(helpers.get(id))).min()
+        } else if around.area() <= WIDEST_LOOKOUT {
+            let near = around.tiles().flat_map(|tile| helpers.in_tile(tile));
             let beyond = [(1, 0), (0, 1)]
                 .map(|(x, z)| self.over_ground(self.goal.max.offset(x * lookout as i32, z * lookout as i32)));
             near.filter(|link| share_of(link.gain(pace)) < 1.0).flat_map(ends).chain(beyond).min()

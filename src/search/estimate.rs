@@ -5,7 +5,7 @@
 //! cost that the survey found. Should the search find none so cheap, the ceiling is raised and the survey goes on.
 
 use super::crow::Crow;
-use super::overlay::{Fix, Guide, Overlay, Standing, Survey};
+use super::overlay::{Fix, Guide, Landmarks, Standing, Survey};
 use crate::grid::{CELL_COST, Cost, Dirs, Links, MAX_COST, Node, Rect, Travel};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
@@ -45,7 +45,7 @@ impl Estimate {
     pub fn start(
         &mut self,
         links: &Links,
-        overlay: &Overlay,
+        landmarks: &Landmarks,
         sources: impl Iterator<Item = Node>,
         target: Node,
         travel: Travel,
@@ -55,7 +55,7 @@ impl Estimate {
         self.sources.sort_unstable();
         self.survey.clear();
         (self.stage, self.target, self.travel) = (Stage::Rough, target, travel);
-        self.aim(links, overlay);
+        self.aim(links, landmarks);
     }
 
     pub fn sources(&self) -> &[Node] {
@@ -76,20 +76,20 @@ impl Estimate {
         self.stage == Stage::Surveying
     }
 
-    pub fn begin_survey(&mut self, links: &Links, overlay: &Overlay) {
-        let fix = overlay.landmarks.fix(links, &self.sources, self.travel.pace);
+    pub fn begin_survey(&mut self, links: &Links, landmarks: &Landmarks) {
+        let fix = landmarks.fix(links, &self.sources, self.travel.pace);
         self.survey.start(self.travel, self.crow_toward(links, &self.sources), fix);
-        self.survey.set_out_from(links, overlay, self.target);
+        self.survey.set_out_from(links, landmarks, self.target);
         (self.stage, self.least, self.margin) = (Stage::Surveying, f32::INFINITY, MARGIN);
     }
 
-    pub fn survey(&mut self, links: &Links, overlay: &Overlay, budget: &mut Budget) -> Progress {
-        self.follow_landmarks(links, overlay);
+    pub fn survey(&mut self, links: &Links, landmarks: &Landmarks, budget: &mut Budget) -> Progress {
+        self.follow_landmarks(links, landmarks);
         while self.survey.horizon() < f32::INFINITY && self.survey.horizon() <= self.ceiling() {
             if budget.is_spent() {
                 return Progress::Working;
             }
-            let Some(sheet) = self.survey.advance(links, overlay, budget) else { continue };
+            let Some(sheet) = self.survey.advance(links, landmarks, budget) else { continue };
             let here = &self.sources[self.sources.partition_point(|source| source.sheet() < sheet)..];
             let here = &here[..here.partition_point(|source| source.sheet() == sheet)];
             self.least = self.least.min(Guide::least_from(links, &mut self.survey, here, budget));
@@ -119,37 +119,41 @@ impl Estimate {
         is_proven
     }
 
+    pub fn sheets_surveyed(&self) -> impl Iterator<Item = usize> {
+        self.survey.sheets()
+    }
+
     pub fn has_looked_at(&self, links: &Links, node: Node) -> bool {
         self.survey.has_reached(links, node)
     }
 
     /// Takes in a way that has opened where nothing has looked yet. It may be surveying afterwards.
-    pub fn aim(&mut self, links: &Links, overlay: &Overlay) {
-        self.landmarks_version = overlay.landmarks.version();
+    pub fn aim(&mut self, links: &Links, landmarks: &Landmarks) {
+        self.landmarks_version = landmarks.version();
         if self.stage == Stage::Rough {
             self.crow = self.crow_toward(links, &[self.target]);
-            self.fix = overlay.landmarks.fix(links, &[self.target], self.travel.pace);
+            self.fix = landmarks.fix(links, &[self.target], self.travel.pace);
             return;
         }
-        let fix = overlay.landmarks.fix(links, &self.sources, self.travel.pace);
-        self.survey.aim(links, overlay, self.crow_toward(links, &self.sources), fix);
+        let fix = landmarks.fix(links, &self.sources, self.travel.pace);
+        self.survey.aim(links, landmarks, self.crow_toward(links, &self.sources), fix);
         if self.survey.horizon() <= self.ceiling() {
             self.stage = Stage::Surveying;
         }
     }
 
     /// Takes in landmarks that were measured since the last slice. A guide that is in use needs none.
-    pub fn follow_landmarks(&mut self, links: &Links, overlay: &Overlay) {
-        if self.stage != Stage::Guided && self.landmarks_version != overlay.landmarks.version() {
-            self.aim(links, overlay);
+    pub fn follow_landmarks(&mut self, links: &Links, landmarks: &Landmarks) {
+        if self.stage != Stage::Guided && self.landmarks_version != landmarks.version() {
+            self.aim(links, landmarks);
         }
     }
 
     /// Hears that a floor which was reached at `cost` is about to be expanded. Gives the work that it did.
     #[inline]
-    pub fn attend(&mut self, links: &Links, overlay: &Overlay, node: Node, [cost, limit]: [Cost; 2]) -> usize {
+    pub fn attend(&mut self, links: &Links, node: Node, [cost, limit]: [Cost; 2]) -> usize {
         let standing = Standing { node, cost, expected: (self.least as i64 as Cost).min(limit), limit };
-        if self.is_rough() { 0 } else { self.guide.attend(links, overlay, &mut self.survey, standing) }
+        if self.is_rough() { 0 } else { self.guide.attend(links, &mut self.survey, standing) }
     }
 
     /// The steps from a floor with this total that must take it above the limit, if that is known.
@@ -159,11 +163,11 @@ impl Estimate {
     }
 
     #[inline(always)]
-    pub fn at(&self, links: &Links, overlay: &Overlay, node: Node) -> Cost {
+    pub fn at(&self, links: &Links, landmarks: &Landmarks, node: Node) -> Cost {
         if self.stage != Stage::Rough {
-            return self.guide.at(links, overlay, &self.survey, node);
+            return self.guide.at(links, &self.survey, node);
         }
-        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(&overlay.landmarks, node));
+        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(landmarks, node));
         self.crow.at(links.column(node)).max(by_landmarks as i64 as Cost)
     }
 

@@ -1,6 +1,6 @@
 //! The cost from a set of sources to every floor, in slices, and repaired after edits.
 //!
-//! Spreading is Dijkstra's algorithm on [`Buckets`], taking only the turns that [`Turns`](crate::grid::Turns) leaves.
+//! Spreading is Dijkstra's algorithm on [`Buckets`], taking only the turns that `Turns` leaves.
 //! Repair follows Ramalingam and Reps (1996): a floor that no neighbour supports any more loses its cost and casts
 //! doubt on those that it supported; such orphans then take the best cost on offer and spread again.
 
@@ -50,7 +50,8 @@ pub(crate) struct Flood {
     wet: Vec<bool>,
     /// Sheets from this one on still hold the last flood's costs.
     wiped: usize,
-    sources: Vec<Node>,
+    /// In rising order, each with the cost that it starts at.
+    sources: Vec<(Node, Cost)>,
     travel: Travel,
     limit: Cost,
     queue: Buckets,
@@ -63,10 +64,21 @@ pub(crate) struct Flood {
 
 impl Flood {
     pub fn start(&mut self, links: &Links, sources: impl IntoIterator<Item = Node>, travel: Travel, limit: Cost) {
+        self.start_at(links, sources.into_iter().map(|node| (node, 0)), travel, limit);
+    }
+
+    /// As [`start`](Self::start), with a cost for each source to start at.
+    pub fn start_at(
+        &mut self,
+        links: &Links,
+        sources: impl IntoIterator<Item = (Node, Cost)>,
+        travel: Travel,
+        limit: Cost,
+    ) {
         self.sources.clear();
         self.sources.extend(sources);
         self.sources.sort_unstable();
-        self.sources.dedup();
+        self.sources.dedup_by_key(|source| source.0);
         self.travel = travel;
         self.limit = limit.min(MAX_COST);
         self.restart(links);
@@ -77,7 +89,8 @@ impl Flood {
         self.queue.reset(cheapest.max(CELL_COST / 16));
         self.changed.clear();
         self.doubts.clear();
-        self.orphans.clone_from(&self.sources);
+        self.orphans.clear();
+        self.orphans.extend(self.sources.iter().map(|source| source.0));
         self.wiped = 0;
         self.mark = links.journal.now();
     }
@@ -101,8 +114,12 @@ impl Flood {
             && self.queue.is_empty()
     }
 
-    pub fn sources(&self) -> &[Node] {
+    pub fn sources(&self) -> &[(Node, Cost)] {
         &self.sources
+    }
+
+    fn start_cost(&self, node: Node) -> Option<Cost> {
+        self.sources.binary_search_by_key(&node, |source| source.0).ok().map(|source| self.sources[source].1)
     }
 
     /// Works until the costs are exact for the links as they are now, or the budget is spent.
@@ -178,7 +195,7 @@ impl Flood {
     }
 
     fn best_offer(&self, terms: &impl Terms, links: &Links, node: Node) -> Cost {
-        let mut best = if self.sources.binary_search(&node).is_ok() { 0 } else { terms.stand_in(links, node) };
+        let mut best = self.start_cost(node).unwrap_or_else(|| terms.stand_in(links, node));
         links.each_link(node, self.travel.reversed(), |link| {
             best = best.min(self.cost(link.to).saturating_add(link.cost + terms.surcharge(link.to)))
         });
@@ -305,7 +322,8 @@ impl Flood {
 
     /// The link by which the canonical route leads from `node` back toward a source.
     pub fn link_to_source(&self, links: &Links, node: Node) -> Option<Link> {
-        self.link_to_source_by(links, node, |link| super::trace::preference(links, link))
+        let is_a_source = self.start_cost(node) == Some(self.cost(node));
+        self.link_to_source_by(links, node, |link| super::trace::preference(links, link)).filter(|_| !is_a_source)
     }
 
     /// Of the links by which a quickest route leads from `node` back toward a source, the one that ranks least.

@@ -1,6 +1,6 @@
 //! The indexes that make searches quick. They stay sound through any edit, and regain their edge in slices.
 
-use super::overlay::{Builder, Overlay};
+use super::overlay::{Builder, Landmarks, Tables};
 use super::regions::{RegionScan, Regions};
 use crate::grid::{Links, Mark, Node, Pace};
 use crate::{Budget, Progress, Result};
@@ -16,7 +16,8 @@ enum Work {
 #[derive(Default)]
 pub(crate) struct Index {
     regions: Option<Regions>,
-    pub(super) overlay: Overlay,
+    tables: Tables,
+    pub(super) landmarks: Landmarks,
     work: Work,
     /// The state of the links when the last rebuild began.
     built_for: Mark,
@@ -42,7 +43,8 @@ impl Index {
         let Some(changes) = links.journal.since(mark) else {
             self.regions = None;
             self.work = Work::Idle;
-            self.overlay = Overlay::default();
+            self.tables = Tables::default();
+            self.landmarks = Landmarks::default();
             return;
         };
         self.opened.clear();
@@ -52,11 +54,11 @@ impl Index {
         if let Some(regions) = &mut self.regions {
             self.opened.iter().for_each(|&node| regions.absorb(links, node));
         }
-        changes.iter().for_each(|change| self.overlay.spoil(links, change.node));
+        changes.iter().for_each(|change| self.tables.spoil(links, change.node));
         if self.opened.is_empty() {
             return;
         }
-        self.overlay.landmarks.absorb(links, &self.opened);
+        self.landmarks.absorb(links, &self.opened);
         match &mut self.work {
             // A scan that the game has stopped advancing must not gather edits for ever.
             Work::Regions(scan) if scan.backlog() <= 2 * links.node_count() => scan.note_opened(&self.opened),
@@ -66,7 +68,7 @@ impl Index {
 
     /// Rebuilds until the indexes are as sharp as they get, the tables first. What is left of them serves meanwhile.
     pub fn advance(&mut self, links: &Links, pace: Pace, budget: &mut Budget) -> Result<Progress> {
-        if !self.overlay.advance(links, budget)?.is_done() {
+        if !self.tables.advance(links, budget)?.is_done() {
             return Ok(Progress::Working);
         }
         loop {
@@ -86,7 +88,7 @@ impl Index {
                 }
                 Work::Landmarks(builder) => {
                     let regions = self.regions.as_ref().expect("regions are built first");
-                    if !builder.advance(links, regions, &mut self.overlay, budget)?.is_done() {
+                    if !builder.advance(links, regions, &mut self.landmarks, budget)?.is_done() {
                         return Ok(Progress::Working);
                     }
                     self.work = Work::Idle;
@@ -96,7 +98,7 @@ impl Index {
     }
 
     pub fn is_in_use(&self) -> bool {
-        self.overlay.is_begun()
+        self.tables.is_begun()
     }
 
     pub fn bytes(&self) -> usize {
@@ -105,6 +107,6 @@ impl Index {
             Work::Regions(scan) => scan.regions.bytes(),
             Work::Landmarks(builder) => builder.bytes(),
         };
-        self.regions.as_ref().map_or(0, Regions::bytes) + self.overlay.bytes() + work
+        self.regions.as_ref().map_or(0, Regions::bytes) + self.tables.bytes() + self.landmarks.bytes() + work
     }
 }

@@ -21,5 +21,5 @@ pub(crate) use astar::{Search, Want};
 pub(crate) use flood::{Flood, Terms, UNREACHED};
 pub(crate) use index::Index;
 pub(crate) use regions::{Region, Regions};
-pub(crate) use sight::{Surcharges, across_square, body_line, body_line_over, sees};
+pub(crate) use sight::{Surcharges, across_square, body_line, body_line_over, sees, timed_body_line};
 pub(crate) use trace::{Run, Tracer};

@@ -106,7 +106,17 @@ pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
 
 /// As [`body_line`], adding the surcharge of each floor that the body enters.
 pub(crate) fn body_line_over(links: &Links, from: Node, to: Node, surcharges: Surcharges) -> Option<Cost> {
-    plain_body_line(links, from, to, surcharges).unwrap_or_else(|| any_body_line(links, from, to, surcharges))
+    plain_body_line(links, from, to, surcharges)
+        .unwrap_or_else(|| any_body_line(links, from, to, surcharges, Links::factor))
+}
+
+/// As [`body_line`], by the time that it takes and not by what counts in the choice of a route.
+pub(crate) fn timed_body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
+    if links.tariff.has_dislikes() {
+        any_body_line(links, from, to, Surcharges::default(), Links::time_factor)
+    } else {
+        body_line(links, from, to)
+    }
 }
 
 /// A quicker way to the answer of [`any_body_line`], which gives up at the first floor that is not plain, and crosses an
@@ -173,7 +183,13 @@ fn plain_body_line(links: &Links, from: Node, to: Node, surcharges: Surcharges) 
     Some((node == to).then_some(cost + paid))
 }
 
-fn any_body_line(links: &Links, from: Node, to: Node, surcharges: Surcharges) -> Option<Cost> {
+fn any_body_line(
+    links: &Links,
+    from: Node,
+    to: Node,
+    surcharges: Surcharges,
+    factor: fn(&Links, Node) -> f32,
+) -> Option<Cost> {
     let [dx, dz] = offset(links, from, to);
     let mut paid = 0;
     let along = DVec2::new(dx.into(), dz.into());
@@ -197,7 +213,7 @@ fn any_body_line(links: &Links, from: Node, to: Node, surcharges: Surcharges) ->
     // Summing what differs from the first factor keeps a line over even ground free of rounding.
     let mut node = from;
     let mut done = 0.0;
-    let first = f64::from(links.factor(from));
+    let first = f64::from(factor(links, from));
     let mut extra = 0.0;
     loop {
         let ahead =
@@ -207,7 +223,7 @@ fn any_body_line(links: &Links, from: Node, to: Node, surcharges: Surcharges) ->
         if (f64::from(links.height(node)) - expected).abs() > leeway {
             return None;
         }
-        extra += (share - done) * (f64::from(links.factor(node)) - first);
+        extra += (share - done) * (f64::from(factor(links, node)) - first);
         done = share;
         let Some(dir) = line.next() else { break };
         node = if dir.is_diagonal() {
@@ -247,7 +263,7 @@ mod tests {
             for _ in 0..50_000 {
                 let [from, to] = [0; 2].map(|_| floors[dice.random_range(0..floors.len())]);
                 if let Some(answer) = plain_body_line(links, from, to, surcharges) {
-                    assert_eq!(answer, any_body_line(links, from, to, surcharges));
+                    assert_eq!(answer, any_body_line(links, from, to, surcharges, Links::factor));
                     answered += 1;
                 }
             }

@@ -23,8 +23,9 @@ impl Toil {
     }
 
     #[inline]
-    pub fn calls_for_a_survey(self, sheets_seen: usize, has_tables: bool) -> bool {
-        let a_sheet = if has_tables { A_SHEET_BY_TABLE } else { A_SHEET_BY_SPREADING };
-        self.in_full > PATIENCE_IN_FULL.max(self.all / 2) || self.all > PATIENCE + a_sheet * sheets_seen
+    pub fn calls_for_a_survey(self, sheets_seen: usize, has_tables: impl Fn() -> bool) -> bool {
+        let is_beyond = |a_sheet| self.all > PATIENCE + a_sheet * sheets_seen;
+        self.in_full > PATIENCE_IN_FULL.max(self.all / 2)
+            || is_beyond(A_SHEET_BY_TABLE) && (is_beyond(A_SHEET_BY_SPREADING) || has_tables())
     }
 }

@@ -47,7 +47,7 @@ impl Conditions<'_> {
         }
         let links = self.links.of(agent);
         let speed =
-            if links.least_factor < 1.0 { agent.speed / links.factor(agent.node).min(1.0) } else { agent.speed };
+            if links.least_factor < 1.0 { agent.speed / links.time_factor(agent.node).min(1.0) } else { agent.speed };
         let knock = if agent.is(Flags::KNOCKED) { self.knocks.of(agent.slot).length() } else { 0.0 };
         (speed + knock) * self.seconds
     }

@@ -10,7 +10,8 @@ use super::goal::target::Target;
 use super::{AgentId, Swarm};
 use crate::grid::{Links, cells_of};
 use crate::memory::TryGrow;
-use crate::search::body_line;
+use crate::nav::timed_stretch;
+use crate::search::timed_body_line;
 use crate::{Grid, Result, Seconds, Speed};
 
 /// Whether an agent has got where it was sent.
@@ -140,13 +141,16 @@ impl Swarm {
         let corner = if outlook.corners.len() == 1 { outlook.target.spot } else { Spot::on(links, next.node) };
         // The line between the floors' middles tells how slow the ground is.
         let between_middles = Spot::on(links, agent.node).to(Spot::on(links, next.node), half).length();
-        let line = body_line(links, agent.node, next.node).filter(|_| between_middles > 0.0);
-        let slowness = line.map_or(f64::from(links.factor(agent.node) / agent.speed), |line| {
+        let line = timed_body_line(links, agent.node, next.node).filter(|_| between_middles > 0.0);
+        let slowness = line.map_or(f64::from(links.time_factor(agent.node) / agent.speed), |line| {
             pace.time(line).0 / f64::from(between_middles)
         });
         let riding = self.rides.of(agent.slot).map_or(0.0, |ride| ride.seconds_left);
         let short = agent.arrival_reach(self.groups[agent.group].stop_distance_of(agent)) / agent.speed;
-        let walking = f64::from(agent.spot.to(corner, half).length()) * slowness + pace.time(next.cost_left).0;
+        let stretch = |pair: &[Corner]| timed_stretch(links, [pair[0].node, pair[1].node], pair[1].helper_edge, pace);
+        let timed = links.tariff.has_dislikes().then(|| outlook.corners.windows(2).map(stretch).sum()).flatten();
+        let rest = pace.time(timed.unwrap_or(next.cost_left)).0;
+        let walking = f64::from(agent.spot.to(corner, half).length()) * slowness + rest;
         Some(Seconds(riding + (walking - f64::from(short)).max(0.0)))
     }
 }

@@ -1,6 +1,6 @@
 //! A route and the search for its successor, behind one handle.
 
-use crate::{Budget, Ends, Error, Grid, Mover, Progress, Result, Route, RouteJob, RouteOptions};
+use crate::{Budget, Ends, Error, Grid, Mover, Progress, Result, Route, RouteExtras, RouteJob, RouteOptions};
 
 /// Holds the route that was last found, whether at once or in slices.
 #[derive(Default)]
@@ -13,12 +13,36 @@ pub struct RouteSlot {
 impl RouteSlot {
     /// Finds a route at once, and drops any search under way.
     pub fn find(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<()> {
-        grid.find_route(ends, mover, options, &mut self.route).map(|()| self.is_searching = false)
+        self.find_with(grid, ends, mover, options, RouteExtras::default())
+    }
+
+    /// As [`find`](Self::find), with further options.
+    pub fn find_with(
+        &mut self,
+        grid: &Grid,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+        extras: RouteExtras,
+    ) -> Result<()> {
+        grid.find_route_with(ends, mover, options, extras, &mut self.route).map(|()| self.is_searching = false)
     }
 
     /// Begins a search in slices.
     pub fn start(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<()> {
-        self.job.start(grid, ends, mover, options).map(|()| self.is_searching = true)
+        self.start_with(grid, ends, mover, options, RouteExtras::default())
+    }
+
+    /// As [`start`](Self::start), with further options.
+    pub fn start_with(
+        &mut self,
+        grid: &Grid,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+        extras: RouteExtras,
+    ) -> Result<()> {
+        self.job.start_with(grid, ends, mover, options, extras).map(|()| self.is_searching = true)
     }
 
     /// Carries the search on.

@@ -5,22 +5,35 @@
 
 use super::window::Steps;
 use super::{Flow, Links};
-use crate::grid::Node;
 use crate::grid::direction::{Dir, Dirs};
+use crate::grid::{Level, Node, Rect, Tile};
 use crate::limits::MAX_MOVER_SIZE;
-use crate::memory::TryGrow;
 
-pub(super) struct Body {
-    /// The links of a mover one cell wide with the same tags.
-    pub narrow: Links,
-    /// For each floor on which the body fits, the directions in which all of it can move.
-    pub moves: Vec<Option<Dirs>>,
-}
+/// For each floor of a few sheets on which the body fits, the directions in which all of it can move.
+#[derive(Clone, Default)]
+pub(super) struct Moves(Vec<(usize, [Option<Dirs>; Tile::SLOTS])>);
 
-impl Body {
+impl Moves {
+    /// Forgets all other floors. `narrow` has the links of a mover one cell wide with the same tags.
+    pub fn lay_out(&mut self, level: &Level, narrow: &Links, rect: Rect, size: i32) {
+        self.0.clear();
+        for piece in rect.by_tile() {
+            for &sheet in level.terrain.sheets_of(piece.min.tile()) {
+                let mut moves = [None; Tile::SLOTS];
+                for slot in piece.columns().map(|column| column.slot()) {
+                    moves[usize::from(slot)] = Self::fit(narrow, Node::new(sheet, slot), size);
+                }
+                self.0.push((sheet as usize, moves));
+            }
+        }
+    }
+
+    fn at(&self, node: Node) -> Option<Dirs> {
+        self.0.iter().find(|(sheet, _)| *sheet == node.sheet())?.1[usize::from(node.slot())]
+    }
+
     /// Lays a body of `size` out around `node`, row by row.
-    pub fn fit(&self, node: Node, size: i32) -> Option<Dirs> {
-        let narrow = &self.narrow;
+    fn fit(narrow: &Links, node: Node, size: i32) -> Option<Dirs> {
         let next = |node, dir| narrow.step_toward(node, dir, Flow::Either);
         let (size, before) = (size as usize, (size as usize - 1) / 2);
         let mut corner = Some(node).filter(|&node| narrow.way(node).stands())?;
@@ -44,13 +57,12 @@ impl Body {
     }
 
     /// The steps of `node`, if the body fits there.
-    pub fn steps(&self, node: Node) -> Option<Steps> {
-        self.moves[node.index()]?;
-        let can_move = |from: Node, dir, to: Node| {
-            self.moves[from.index()].is_some_and(|moves| moves.has(dir)) && self.moves[to.index()].is_some()
-        };
-        let (way, beside) = (self.narrow.way(node), |dir| self.narrow.beside(node, dir));
-        let deck_steps = self.narrow.deck_steps_of(node).iter().filter_map(|&(mut deck_step)| {
+    pub fn steps(&self, narrow: &Links, node: Node) -> Option<Steps> {
+        self.at(node)?;
+        let can_move =
+            |from: Node, dir, to: Node| self.at(from).is_some_and(|moves| moves.has(dir)) && self.at(to).is_some();
+        let (way, beside) = (narrow.way(node), |dir| narrow.beside(node, dir));
+        let deck_steps = narrow.deck_steps_of(node).iter().filter_map(|&(mut deck_step)| {
             deck_step.out &= can_move(node, deck_step.dir, deck_step.to);
             deck_step.back &= can_move(deck_step.to, deck_step.dir.opposite(), node);
             (deck_step.out || deck_step.back).then_some(deck_step)
@@ -60,9 +72,5 @@ impl Body {
             back: way.back.filter(|&dir| can_move(beside(dir), dir.opposite(), node)).collect(),
             deck_steps: deck_steps.collect(),
         })
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.narrow.bytes() + self.moves.bytes()
     }
 }

@@ -1,36 +1,77 @@
-//! The helper edges that one class can use, by id, by place and by how much they beat walking.
+//! Helper edges as links, and an index of them all by place and by how much they beat walking.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Links;
 use crate::Seconds;
-use crate::grid::{Cost, FeatureId, Node, Pace, Tile};
+use crate::grid::tag_cost::Factors;
+use crate::grid::{Cell, Column, Cost, FeatureId, HelperEdge, Level, Node, Pace, Price, Tile, round_cost};
 
 /// A helper edge's price, ready to be turned into a cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum LinkPrice {
-    Cost(Cost),
+enum LinkPrice {
+    Cost(f64),
     Time(Seconds),
 }
 
-/// A helper edge that this class can use.
+/// A helper edge that a class may use wherever it can stand at both ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct HelperLink {
     pub id: FeatureId,
     pub from: Node,
     pub to: Node,
     pub two_way: bool,
-    pub(super) price: LinkPrice,
+    pub columns: [Column; 2],
+    price: LinkPrice,
+    factors: Factors,
     /// The cost of walking between its ends over open, plain ground.
-    pub(super) span: Cost,
-    /// Where its ends are.
-    pub(super) tiles: [Tile; 2],
+    span: Cost,
 }
 
 impl HelperLink {
+    pub(super) fn of(links: &Links, level: &Level, id: FeatureId, edge: &HelperEdge, ends: [Cell; 2]) -> Option<Self> {
+        let (from, to, columns) = (level.floor_in(ends[0])?, level.floor_in(ends[1])?, ends.map(Cell::column));
+        let price = match edge.price {
+            Price::Seconds(time) => LinkPrice::Time(time),
+            Price::WalkingFactor(factor) => {
+                let length =
+                    links.rules.line_length(ends[1].x - ends[0].x, ends[1].z - ends[0].z, to.height - from.height);
+                LinkPrice::Cost(length * f64::from(factor.0))
+            }
+        };
+        let (factors, span) =
+            (links.tariff.factors(1.0, edge.tags), links.rules.open_ground(1.0).between(columns[0], columns[1]));
+        let is_usable = edge.enabled && edge.tags & links.class.barred == 0 && from.node != to.node;
+        is_usable.then_some(Self {
+            id,
+            from: from.node,
+            to: to.node,
+            two_way: edge.two_way,
+            columns,
+            price,
+            factors,
+            span,
+        })
+    }
+
+    pub fn far_end(&self, near_end: Node) -> Node {
+        if near_end == self.from { self.to } else { self.from }
+    }
+
+    /// What it counts in the choice of a route.
     pub fn cost(&self, pace: Pace) -> Cost {
+        self.cost_times(self.factors.choice, pace)
+    }
+
+    /// Its time, as a cost.
+    pub fn timed_cost(&self, pace: Pace) -> Cost {
+        self.cost_times(self.factors.time, pace)
+    }
+
+    fn cost_times(&self, factor: f32, pace: Pace) -> Cost {
         match self.price {
-            LinkPrice::Cost(cost) => cost,
-            LinkPrice::Time(time) => pace.cost(time),
+            LinkPrice::Cost(cost) => round_cost(cost * f64::from(factor)),
+            LinkPrice::Time(time) => pace.cost(Seconds(time.0 * f64::from(factor))),
         }
     }
 
@@ -42,32 +83,25 @@ impl HelperLink {
     /// Which list it is ranked in, and the span that it covers for a unit of its price, as bits that sort.
     fn ranking(&self) -> (usize, u64) {
         let (list, price) = match self.price {
-            LinkPrice::Cost(cost) => (0, cost as f64),
-            LinkPrice::Time(time) => (1, time.0.max(f64::MIN_POSITIVE)),
+            LinkPrice::Cost(cost) => (0, cost),
+            LinkPrice::Time(time) => (1, time.0),
         };
-        (list, (self.span as f64 / price).to_bits())
+        (list, (self.span as f64 / price.max(f64::MIN_POSITIVE)).to_bits())
     }
 }
 
+/// Every helper edge that is switched on, as the plain class has it.
 #[derive(Default)]
-pub(crate) struct HelperLinks {
+pub(crate) struct HelperIndex {
     by_id: BTreeMap<FeatureId, HelperLink>,
     /// Those priced by cost, and those priced by time. Within each list the order holds for any pace.
     by_gain: [BTreeSet<(u64, FeatureId)>; 2],
     by_tile: BTreeSet<(Tile, FeatureId)>,
 }
 
-impl HelperLinks {
-    pub fn len(&self) -> usize {
-        self.by_id.len()
-    }
-
-    pub fn get(&self, id: FeatureId) -> Option<&HelperLink> {
-        self.by_id.get(&id)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &HelperLink> {
-        self.by_id.values()
+impl HelperIndex {
+    pub fn is_empty(&self) -> bool {
+        self.by_id.is_empty()
     }
 
     /// Those with an end in `tile`.
@@ -75,32 +109,43 @@ impl HelperLinks {
         self.by_tile.range((tile, FeatureId(0))..=(tile, FeatureId(u64::MAX))).map(|(_, id)| &self.by_id[id])
     }
 
-    /// Two lists that have every link between them, each by falling gain: its span over its cost.
-    pub fn by_gain(&self, pace: Pace) -> [impl Iterator<Item = (f64, &HelperLink)>; 2] {
+    /// Two lists that have every edge between them, each by falling gain: its span over its cost.
+    pub fn by_gain(&self, pace: Pace) -> [impl Iterator<Item = (f64, FeatureId)>; 2] {
         [(0, 1.0), (1, pace.time(1).0)].map(|(list, price_of_a_cost)| {
-            let gain = move |&(bits, id): &(u64, FeatureId)| (f64::from_bits(bits) * price_of_a_cost, &self.by_id[&id]);
-            self.by_gain[list].iter().rev().map(gain)
+            self.by_gain[list].iter().rev().map(move |&(bits, id)| (f64::from_bits(bits) * price_of_a_cost, id))
         })
     }
 
-    pub(super) fn insert(&mut self, link: HelperLink) {
-        let (list, gain) = link.ranking();
-        self.by_gain[list].insert((gain, link.id));
-        self.by_tile.extend(link.tiles.map(|tile| (tile, link.id)));
-        self.by_id.insert(link.id, link);
+    pub fn get(&self, id: FeatureId) -> &HelperLink {
+        &self.by_id[&id]
     }
 
-    pub(super) fn remove(&mut self, id: FeatureId) -> Option<HelperLink> {
-        let link = self.by_id.remove(&id)?;
+    /// Hears what has become of the links at a floor. An edge that has moved may be heard of at its new start first.
+    pub(super) fn replace(&mut self, start: Node, old: &[HelperLink], new: &[HelperLink]) {
+        for link in old.iter().filter(|link| link.from == start && !new.contains(link)) {
+            if self.by_id.get(&link.id) == Some(link) {
+                self.remove(link.id);
+            }
+        }
+        for &link in new.iter().filter(|link| link.from == start && !old.contains(link)) {
+            self.remove(link.id);
+            let (list, gain) = link.ranking();
+            self.by_gain[list].insert((gain, link.id));
+            self.by_tile.extend(link.columns.map(|column| (column.tile(), link.id)));
+            self.by_id.insert(link.id, link);
+        }
+    }
+
+    fn remove(&mut self, id: FeatureId) {
+        let Some(link) = self.by_id.remove(&id) else { return };
         let (list, gain) = link.ranking();
         self.by_gain[list].remove(&(gain, id));
-        for tile in link.tiles {
-            self.by_tile.remove(&(tile, id));
+        for column in link.columns {
+            self.by_tile.remove(&(column.tile(), id));
         }
-        Some(link)
     }
 
     pub fn bytes(&self) -> usize {
-        self.len() * (size_of::<HelperLink>() + 3 * size_of::<(u64, FeatureId)>())
+        self.by_id.len() * (size_of::<HelperLink>() + 3 * size_of::<(u64, FeatureId)>())
     }
 }

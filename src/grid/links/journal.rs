@@ -19,7 +19,10 @@ pub(crate) struct Entry {
     pub opened: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Journal {
+    /// Set while links are first worked out, which is no change.
+    pub(super) is_muted: bool,
     first: Mark,
     entries: Vec<Entry>,
 }
@@ -31,7 +34,11 @@ impl Journal {
     pub fn new() -> Self {
         // Volumes only tell journals apart, so it does not matter which one gets which number.
         static VOLUMES: AtomicU64 = AtomicU64::new(1);
-        Self { first: Mark { volume: VOLUMES.fetch_add(1, Ordering::Relaxed), entry: 0 }, entries: Vec::new() }
+        Self {
+            is_muted: false,
+            first: Mark { volume: VOLUMES.fetch_add(1, Ordering::Relaxed), entry: 0 },
+            entries: Vec::new(),
+        }
     }
 
     pub fn now(&self) -> Mark {
@@ -46,6 +53,9 @@ impl Journal {
 
     #[inline]
     pub(super) fn note(&mut self, node: Node, opened: bool) {
+        if self.is_muted {
+            return;
+        }
         if self.entries.len() == Self::CAPACITY {
             self.entries.drain(..Self::CAPACITY / 2);
             self.first.entry += Self::CAPACITY as u64 / 2;

@@ -5,20 +5,25 @@
 mod body;
 mod helpers;
 mod journal;
+mod patch;
+mod pool;
 mod refresh;
 pub(crate) mod square;
+mod upkeep;
 mod window;
 
 use std::sync::Arc;
 
 use bitflags::bitflags;
 use glam::DVec3;
-use rustc_hash::FxHashMap;
+use parking_lot::RwLock;
 use smallvec::SmallVec;
 
-pub(crate) use self::helpers::HelperLink;
-use self::helpers::{HelperLinks, LinkPrice};
+pub(crate) use self::helpers::{HelperIndex, HelperLink};
 pub(crate) use self::journal::{Journal, Mark};
+use self::patch::Patch;
+pub(crate) use self::pool::Pool;
+pub(crate) use self::upkeep::{EDIT_REACH, Sharing};
 use super::cell::{Column, Height, Tile, cells_of};
 use super::direction::{Dir, Dirs};
 use super::feature::FeatureId;
@@ -26,9 +31,10 @@ use super::layer::{Layer, Node};
 use super::level::Level;
 use super::mover::Class;
 use super::rules::{Cost, Pace, Rules};
+use super::tag_cost::Tariff;
 use super::turns::Turns;
 use crate::Cell;
-use crate::memory::{TryGrow, map_bytes};
+use crate::memory::TryGrow;
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -162,20 +168,6 @@ fn is_inner(node: Node) -> bool {
 /// Stands for a sheet that does not exist. No step leads to one.
 const NO_SHEET: u32 = 0;
 
-/// What is kept for each sheet of the terrain.
-#[derive(Clone, Default)]
-struct Patch {
-    tile: Tile,
-    /// The sheets of this deck in the 3 × 3 tiles around, row by row.
-    around: [u32; 9],
-    factor: Layer<f32>,
-    height: Layer<Height>,
-}
-
-/// For each straight direction and each line of a sheet, a bit for each floor in the order that a run meets them.
-/// The low half marks where the run must stop, and the high half which of those stops are dead ends.
-pub(crate) type Stops = [[u32; 16]; 4];
-
 /// The line that `slot` lies on for a run in `dir`, and how far along that line it is.
 #[inline]
 pub(crate) fn line_and_place(slot: u8, dir: Dir) -> (u8, u8) {
@@ -190,28 +182,31 @@ pub(crate) fn slot_at(line: u8, place: u8, dir: Dir) -> u8 {
     if dir.dz() == 0 { line << 4 | along } else { along << 4 | line }
 }
 
+#[derive(Clone)]
 pub(crate) struct Links {
     pub class: Class,
     pub rules: Rules,
+    pub tariff: Tariff,
     pub turns: Arc<Turns>,
     pub journal: Journal,
-    /// No floor has ever had a lower cost factor.
+    /// No floor has ever had a lower cost factor, and the tariff gives no helper edge a lower one.
     pub least_factor: f32,
-    ways: Vec<Way>,
-    patches: Vec<Patch>,
-    stops: Vec<Stops>,
-    deck_steps: FxHashMap<Node, DeckSteps>,
-    rides_at: FxHashMap<Node, SmallVec<[HelperLink; 1]>>,
-    pub helpers: HelperLinks,
+    pub least_edge_factor: f32,
+    /// One for all classes. It is written only by an edit.
+    pub helpers: Arc<RwLock<HelperIndex>>,
+    /// For each sheet of the terrain. Those that are not linked yet have the blank one.
+    patches: Vec<Arc<Patch>>,
+    blank: Arc<Patch>,
+    linked_count: usize,
     floor_count: usize,
     /// For a mover wider than a cell: the links that each cell of its body follows.
-    body: Option<Box<body::Body>>,
-    scratch: refresh::Scratch,
+    narrow: Option<Box<Links>>,
+    scratch: Option<Box<refresh::Scratch>>,
 }
 
 impl Links {
     pub fn node_count(&self) -> usize {
-        self.ways.len()
+        self.sheet_count() * Tile::SLOTS
     }
 
     pub fn sheet_count(&self) -> usize {
@@ -220,9 +215,16 @@ impl Links {
 
     /// Whether every link leads back too, so that a trip takes as long in either direction. It looks at every floor.
     pub fn is_symmetric(&self) -> bool {
-        self.ways.iter().all(|way| way.out == way.back)
-            && self.deck_steps.values().flatten().all(|deck_step| deck_step.out == deck_step.back)
-            && self.helpers.iter().all(|helper_link| helper_link.two_way)
+        self.floors().all(|node| {
+            self.way(node).out == self.way(node).back
+                && self.deck_steps_of(node).iter().all(|deck_step| deck_step.out == deck_step.back)
+                && self.helper_links_of(node).all(|helper_link| helper_link.two_way)
+        })
+    }
+
+    #[inline(always)]
+    fn patch(&self, node: Node) -> &Patch {
+        &self.patches[node.sheet()]
     }
 
     /// How many floors the mover can stand on.
@@ -240,38 +242,40 @@ impl Links {
 
     #[inline]
     pub fn way(&self, node: Node) -> Way {
-        self.ways[node.index()]
-    }
-
-    #[inline]
-    fn ways_of(&self, sheet: usize) -> &[Way; Tile::SLOTS] {
-        &self.ways.as_chunks().0[sheet]
+        self.patch(node).way(node.slot())
     }
 
     #[inline]
     pub fn stops_in_line(&self, sheet: usize, dir: Dir, line: u8) -> u32 {
-        self.stops[sheet][dir as usize & 3][usize::from(line & 15)]
+        self.patches[sheet].stops[dir as usize & 3][usize::from(line & 15)]
     }
 
     /// Whether no run stops anywhere on a sheet, so that all its floors are plain and have every step.
     #[inline]
     pub fn is_open(&self, sheet: usize) -> bool {
-        self.stops[sheet].iter().all(|lines| lines.iter().fold(0, |any, line| any | line) == 0)
+        self.patches[sheet].stops.iter().all(|lines| lines.iter().fold(0, |any, line| any | line) == 0)
     }
 
+    /// The cost factor that routes are chosen by.
     #[inline]
     pub fn factor(&self, node: Node) -> f32 {
-        self.patches[node.sheet()].factor.get(node.slot())
+        self.patch(node).factor.get(node.slot())
+    }
+
+    /// The one that they are timed by, which differs for a mover with dislikes.
+    #[inline]
+    pub fn time_factor(&self, node: Node) -> f32 {
+        self.patch(node).ground(node.slot()).1.time
     }
 
     #[inline]
     pub fn height(&self, node: Node) -> Height {
-        self.patches[node.sheet()].height.get(node.slot())
+        self.patch(node).height.get(node.slot())
     }
 
     #[inline]
     pub fn column(&self, node: Node) -> Column {
-        self.patches[node.sheet()].tile.column(node.slot())
+        self.patch(node).tile.column(node.slot())
     }
 
     pub fn cell(&self, node: Node) -> Cell {
@@ -311,7 +315,7 @@ impl Links {
     #[inline]
     pub fn offset(&self, node: Node, dx: i32, dz: i32) -> Node {
         let (x, z) = ((node.0 & 15) as i32 + dx, (node.0 >> 4 & 15) as i32 + dz);
-        let sheet = self.patches[node.sheet()].around[((z >> 4) * 3 + (x >> 4) + 4) as usize];
+        let sheet = self.patch(node).around[((z >> 4) * 3 + (x >> 4) + 4) as usize];
         Node::new(sheet, Column { x, z }.slot())
     }
 
@@ -338,7 +342,7 @@ impl Links {
         page: impl Fn(usize) -> Page,
         worth: impl Fn(Page, u8) -> i64,
     ) -> Dirs {
-        let own = (&self.patches[node.sheet()].factor, page(node.sheet()));
+        let own = (&self.patch(node).factor, page(node.sheet()));
         let factor = own.0.get(node.slot());
         let mut passing = 0;
         let mut weigh = |dir, (factors, page): (&Layer<f32>, Page), slot| {
@@ -365,6 +369,34 @@ impl Links {
     #[inline]
     pub fn step_cost(&self, from: Node, to: Node, dir: Dir) -> Cost {
         self.rules.step_cost(dir, self.height(to) - self.height(from), [self.factor(from), self.factor(to)])
+    }
+
+    /// The time that a link of `node` takes, as a cost.
+    pub fn timed_cost(&self, node: Node, Link { to, via, cost }: Link, pace: Pace) -> Cost {
+        match via {
+            Via::Step(dir) => self.rules.step_cost(
+                dir,
+                self.height(to) - self.height(node),
+                [node, to].map(|end| self.time_factor(end)),
+            ),
+            Via::Helper(id) => {
+                self.helper_links_of(node).find(|link| link.id == id).map_or(cost, |link| link.timed_cost(pace))
+            }
+        }
+    }
+
+    /// The link from one floor to another that is a step, or else the helper edge that is named.
+    pub fn link_between(&self, from: Node, to: Node, helper_edge: Option<FeatureId>, pace: Pace) -> Option<Link> {
+        let mut found = None;
+        self.each_link_to(
+            from,
+            Travel::at(Flow::Forward, pace),
+            |node| node == to,
+            |link| {
+                found = found.or((link.to == to && link.via.helper() == helper_edge).then_some(link));
+            },
+        );
+        found
     }
 
     /// Visits every link of `node`.
@@ -405,7 +437,7 @@ impl Links {
             let leaves = helper_link.from == node;
             if helper_link.two_way || travel.flow.follows(leaves, !leaves) {
                 visit(Link {
-                    to: if leaves { helper_link.to } else { helper_link.from },
+                    to: helper_link.far_end(node),
                     cost: helper_link.cost(pace),
                     via: Via::Helper(helper_link.id),
                 });
@@ -450,18 +482,18 @@ impl Links {
 
     #[inline]
     fn deck_steps_of(&self, node: Node) -> &[DeckStep] {
-        if self.way(node).traits.contains(Traits::CROSSES) { &self.deck_steps[&node] } else { &[] }
+        self.patch(node).deck_steps(node.slot())
     }
 
-    /// The usable helper edges that start or end at `node`.
-    pub fn helper_links_of(&self, node: Node) -> &[HelperLink] {
-        if self.way(node).traits.contains(Traits::RIDES) { &self.rides_at[&node] } else { &[] }
+    /// The usable helper edges that start or end at `node`. One whose far end is not linked yet may turn out to be.
+    pub fn helper_links_of(&self, node: Node) -> impl Iterator<Item = &HelperLink> {
+        let stands = |end: Node| self.way(end).stands() || !self.patch(end).is_linked;
+        self.patch(node).rides(node.slot()).iter().filter(move |link| stands(link.from) && stands(link.to))
     }
 
+    /// A patch that is shared counts in part.
     pub fn bytes(&self) -> usize {
-        let layers: usize = self.patches.iter().map(|patch| patch.factor.bytes() + patch.height.bytes()).sum();
-        let extras = map_bytes(&self.deck_steps) + map_bytes(&self.rides_at) + self.helpers.bytes();
-        let body = self.body.as_ref().map_or(0, |body| body.bytes());
-        self.ways.bytes() + self.patches.bytes() + self.stops.bytes() + layers + extras + body + self.journal.bytes()
+        let patches: usize = self.patches.iter().map(|patch| patch.bytes() / Arc::strong_count(patch)).sum();
+        self.patches.bytes() + patches + self.narrow.as_deref().map_or(0, Links::bytes) + self.journal.bytes()
     }
 }

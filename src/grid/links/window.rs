@@ -9,6 +9,7 @@ use crate::grid::fences::Side;
 use crate::grid::footprint::Footprint;
 use crate::grid::mover::TagsInUse;
 use crate::grid::rules::Rules;
+use crate::grid::tag_cost::{Factors, Tariff};
 use crate::grid::terrain::Floor;
 use crate::grid::turns::Turns;
 use crate::grid::{Class, Diagonals, Effect, Level, Node};
@@ -18,12 +19,13 @@ use crate::grid::{Class, Diagonals, Effect, Level, Node};
 pub(super) struct Stand {
     pub node: Node,
     pub height: Height,
-    pub factor: f32,
+    pub factors: Factors,
     ceiling: Height,
 }
 
 /// Fills a deck where it has no floor, too low for any step to reach.
-const HOLE: Stand = Stand { node: Node(0), height: Height::MIN, factor: 0.0, ceiling: Height::MIN };
+const HOLE: Stand =
+    Stand { node: Node(0), height: Height::MIN, factors: Factors { time: 0.0, choice: 0.0 }, ceiling: Height::MIN };
 
 /// The steps of one floor.
 #[derive(Default)]
@@ -42,7 +44,7 @@ struct Deck {
 }
 
 /// A copy of the floors in a rectangle, with blockers, cost areas and tags applied.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Window {
     rect: Rect,
     class: Class,
@@ -55,8 +57,9 @@ pub(super) struct Window {
     stands: Vec<Stand>,
     /// Whether a fence may touch each column, if only at a corner.
     near_fence: Vec<bool>,
-    /// All that it has taken in so far.
+    /// Of all that it has taken in.
     pub tags_met: TagsInUse,
+    pub least_factor: f32,
 }
 
 /// A window, as the floors of one deck see it.
@@ -69,7 +72,8 @@ pub(super) struct View<'a> {
 
 impl Window {
     /// Takes in `piece` and the columns around it.
-    pub fn load(&mut self, level: &Level, class: Class, piece: Rect) {
+    pub fn load(&mut self, level: &Level, class: Class, tariff: &Tariff, piece: Rect) {
+        (self.tags_met, self.least_factor) = (TagsInUse::default(), f32::INFINITY);
         (self.rect, self.class) = (piece.grown(1), class);
         self.reach = level.rules.jump.max(level.rules.drop).unsigned_abs();
         self.strides = Dir::ALL.map(|dir| dir.dz() as isize * self.rect.width() as isize + dir.dx() as isize);
@@ -80,14 +84,14 @@ impl Window {
         for tile in self.rect.tiles() {
             let part = tile.rect().clipped(self.rect);
             let areas: SmallVec<[_; 16]> = level.areas_in(tile, part).collect();
-            level.terrain.sheets_of(tile).iter().for_each(|&sheet| self.load_sheet(level, sheet, part, &areas));
+            level.terrain.sheets_of(tile).iter().for_each(|&sheet| self.load_sheet(level, tariff, sheet, part, &areas));
             if level.fences.any_in(tile) {
                 self.mark_fences(level, part);
             }
         }
     }
 
-    fn load_sheet(&mut self, level: &Level, sheet: u32, part: Rect, areas: &[(Effect, &Footprint)]) {
+    fn load_sheet(&mut self, level: &Level, tariff: &Tariff, sheet: u32, part: Rect, areas: &[(Effect, &Footprint)]) {
         let (number, size) = (level.terrain.sheet_place(sheet as usize).1, self.near_fence.len());
         let place = self.decks.iter().position(|deck| deck.number == number).unwrap_or_else(|| {
             self.decks.push(Deck { number, low: Height::MAX, high: Height::MIN });
@@ -107,7 +111,9 @@ impl Window {
                 {
                     let Floor { height, ceiling, .. } = floor;
                     self.tags_met.ground |= surface.tags;
-                    stands[self.rect.index(column)] = Stand { node, height, factor: surface.cost.0, ceiling };
+                    self.least_factor = self.least_factor.min(surface.cost.0);
+                    let factors = tariff.factors(surface.cost.0, surface.tags);
+                    stands[self.rect.index(column)] = Stand { node, height, factors, ceiling };
                     (deck.low, deck.high) = (deck.low.min(height), deck.high.max(height));
                 }
             }
@@ -164,7 +170,7 @@ impl View<'_> {
         if near_fence[place] || self.rivals.iter().any(|stands| around(stands, within_reach) != Dirs::NONE) {
             return None;
         }
-        let alike = around(self.own, |here, there, _| (there.height == here.height) & (there.factor == here.factor));
+        let alike = around(self.own, |here, there, _| (there.height == here.height) & (there.factors == here.factors));
         let neighbours = if alike == Dirs::ALL { alike } else { around(self.own, within_reach) };
         if neighbours != alike {
             let (mut low, mut high, mut ceiling) = (here.height, here.height, here.ceiling);

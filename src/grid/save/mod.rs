@@ -12,8 +12,9 @@ use super::layer::{Node, Slots};
 use super::level::{Level, Placed};
 use super::terrain::{GROUND, Span, Terrain};
 use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
+use crate::memory::TryGrow;
 use crate::save::*;
-use crate::{Diagonals, GridOptions, Result, check};
+use crate::{CostFactor, Diagonals, GridOptions, Result, TagCost, check};
 
 #[derive(Serialize, Deserialize)]
 struct RulesRecord {
@@ -30,6 +31,9 @@ struct RulesRecord {
     bounds: Option<[CellRecord; 2]>,
     last_id: u64,
 }
+
+/// The keys, the ground, the factor and the dislike.
+type TagCostRecord = (u32, u32, f32, f32);
 
 /// The tile's x and z, and the deck.
 pub(crate) type SheetPlaceRecord = (i32, i32, u8);
@@ -82,6 +86,10 @@ impl Level {
         walls.sort_unstable();
         writer.section(b"WALL").list(walls.iter());
         writer.section(b"FEAT").list(self.features.iter().map(|(id, placed)| (id.0, FeatureRecord::of(placed))));
+        if !self.tag_costs.is_empty() {
+            let record = |cost: &TagCost| -> TagCostRecord { (cost.keys, cost.ground, cost.factor.0, cost.dislike) };
+            writer.section(b"COST").list(self.tag_costs.iter().map(record));
+        }
     }
 
     /// The sheets of `before` keep their numbers, so that whatever remembers one of its floors stays in range.
@@ -123,6 +131,12 @@ impl Level {
             level.swap_feature(FeatureId(id), Some(placed));
             Ok(())
         })?;
+        if reader.optional_section(b"COST", 1)?.is_some() {
+            reader.each(|(keys, ground, factor, dislike): TagCostRecord| {
+                level.tag_costs.try_push(TagCost { keys, ground, factor: CostFactor::new(factor)?, dislike })
+            })?;
+            TagCost::check_all(&level.tag_costs)?;
+        }
         Ok(level)
     }
 }

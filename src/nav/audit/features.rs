@@ -78,8 +78,8 @@ fn is_no_quicker_than_walking(
     ends: [Cell; 2],
     flood: &mut Flood,
 ) -> Result<bool> {
-    let helper_links = links.node_in(&grid.level, ends[0]).map_or(&[][..], |from| links.helper_links_of(from));
-    let Some(helper_link) = helper_links.iter().find(|helper_link| helper_link.id == id) else {
+    let mut helper_links = links.node_in(&grid.level, ends[0]).into_iter().flat_map(|from| links.helper_links_of(from));
+    let Some(helper_link) = helper_links.find(|helper_link| helper_link.id == id) else {
         return Ok(ends[0] == ends[1]);
     };
     let cost = helper_link.cost(links.rules.pace(options.mover.speed));

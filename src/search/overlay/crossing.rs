@@ -5,9 +5,9 @@ use std::array::from_fn;
 use smallvec::SmallVec;
 use wide::{f32x4, f32x8, i32x8, u16x8};
 
-use super::rim::{self, PORTS, Ports, Rim};
-use super::spread::{Costs, DRIFT, beside_port, lesser, row_bit};
-use super::table::{MOST_UNITS, NO_WAY, Row, Table};
+use crate::grid::square::rim::{self, PORTS, Ports, Rim};
+use crate::grid::square::spread::{Costs, DRIFT, beside_port, lesser, row_bit};
+use crate::grid::square::table::{MOST_UNITS, NO_WAY, Row, Table};
 use crate::grid::square::{Plane, Square, four, place_of_slot};
 
 /// Times this, a float is below what it was before it was last rounded a few times.

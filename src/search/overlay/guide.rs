@@ -5,13 +5,12 @@
 
 use wide::{f32x4, i32x4};
 
+use super::Survey;
 use super::crossing::{Arrivals, SHAVED};
-use super::rim::{self, PORTS};
-use super::spread::{Costs, DRIFT, lesser, row_bit};
-use super::survey::LOAD_WORK;
-use super::{Overlay, Survey};
 use crate::Budget;
-use crate::grid::square::{Plane, Square, four, four_ints, mask, place, place_beside, place_of_slot};
+use crate::grid::square::rim::{self, PORTS};
+use crate::grid::square::spread::{Costs, DRIFT, lesser, row_bit};
+use crate::grid::square::{LOAD_WORK, Plane, Square, four, four_ints, mask, place, place_beside, place_of_slot};
 use crate::grid::{Column, Cost, Dir, Dirs, Flow, Links, MAX_COST, Node, RoughGround, Tile};
 use crate::memory::TryGrow;
 
@@ -84,12 +83,12 @@ impl Guide {
 
     /// Hears that a floor is about to be expanded. Gives the work that it did.
     #[inline]
-    pub fn attend(&mut self, links: &Links, overlay: &Overlay, survey: &mut Survey, standing: Standing) -> usize {
+    pub fn attend(&mut self, links: &Links, survey: &mut Survey, standing: Standing) -> usize {
         let sheet = standing.node.sheet();
         let Some(station) = survey.stations.index_of(sheet) else { return 0 };
         let Knowledge::Rim(expanded) = &mut self.known[station] else { return 0 };
         *expanded += 1;
-        let is_even = overlay.table(sheet, survey.travel.flow).is_some_and(|table| table.is_even);
+        let is_even = links.table(sheet, survey.travel.flow).is_some_and(|table| table.is_even);
         if is_even && *expanded <= PATIENCE { 0 } else { self.chart(links, survey, station, standing) }
     }
 
@@ -122,12 +121,12 @@ impl Guide {
 
     /// More than any route costs, where none within the survey's horizon passes.
     #[inline(always)]
-    pub fn at(&self, links: &Links, overlay: &Overlay, survey: &Survey, node: Node) -> Cost {
+    pub fn at(&self, links: &Links, survey: &Survey, node: Node) -> Cost {
         let Some(station) = survey.stations.index_of(node.sheet()) else { return BEYOND as Cost };
         match self.known[station] {
             Knowledge::Chart(chart) => self.charts[chart as usize].at(node.slot()),
             Knowledge::Rim(_) => {
-                by_rim(links, overlay, survey.travel.flow, self.ground, &survey.stations[station].arrivals, node)
+                by_rim(links, survey.travel.flow, self.ground, &survey.stations[station].arrivals, node)
             }
         }
     }
@@ -158,8 +157,8 @@ fn lowered(cost: f32) -> f32 {
 
 /// The best of a square's ports and doors, as the crow flies from one of its floors.
 #[inline(never)]
-fn by_rim(links: &Links, overlay: &Overlay, flow: Flow, ground: RoughGround, arrivals: &Arrivals, node: Node) -> Cost {
-    let table = overlay.table(node.sheet(), flow);
+fn by_rim(links: &Links, flow: Flow, ground: RoughGround, arrivals: &Arrivals, node: Node) -> Cost {
+    let table = links.table(node.sheet(), flow);
     let ground = ground.times(table.map_or(links.rules.rough_step(links.least_factor), |table| table.cheapest));
     let here = Column::of_slot(node.slot());
     let (x, z) = (f32x4::splat(here.x as f32), f32x4::splat(here.z as f32));

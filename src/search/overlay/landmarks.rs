@@ -8,8 +8,8 @@ use std::array::from_fn;
 
 use wide::{f32x4, f32x8, i16x8, i32x8};
 
-use super::rim::{self, PORTS_A_SIDE};
 use crate::Result;
+use crate::grid::square::rim::{self, PORTS_A_SIDE};
 use crate::grid::{Cost, Dir, Flow, Links, Node, Pace, Tile, Travel};
 use crate::memory::{TryGrow, prefetch};
 
@@ -101,7 +101,8 @@ impl Landmarks {
         let distances = || floors.iter().map(|&node| self.distances(node));
         let (least, most) = (distances().reduce(i16x8::min)?, distances().reduce(i16x8::max)?);
         // A helper edge that takes a fixed time is worth less walking to a slower mover.
-        let share = pace.filter(|_| links.helpers.len() > 0).map_or(1.0, |pace| pace.share_of(self.pace).min(1.0));
+        let share =
+            pace.filter(|_| !links.helpers.read().is_empty()).map_or(1.0, |pace| pace.share_of(self.pace).min(1.0));
         let least = least.saturating_sub(margins).max(i16x8::ZERO);
         Some(Fix { least, most: most.saturating_add(margins), unit: self.unit * share as f32 })
     }
@@ -159,7 +160,8 @@ impl Landmarks {
             links.each_link(node, travel, |link| {
                 excess = excess.max((self.distances(node) - self.distances(link.to)).abs() - units(link.cost));
             });
-            margins = [excess, excess, i16x8::splat(self.rounding + 2)].into_iter().fold(margins, i16x8::saturating_add);
+            margins =
+                [excess, excess, i16x8::splat(self.rounding + 2)].into_iter().fold(margins, i16x8::saturating_add);
         }
         self.margins = Some(margins).filter(|margins| margins.reduce_min() <= WIDEST_MARGIN);
     }

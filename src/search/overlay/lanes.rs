@@ -5,10 +5,10 @@
 use wide::f32x4;
 
 use super::landmarks::{FAR, LANES, Landmarks};
-use super::spread::{Bundle, Costs, lesser, row_bit};
-use super::survey::{LOAD_WORK, Station};
-use super::{Guide, Overlay, Survey, rim};
-use crate::grid::square::{Plane, place_of_slot};
+use super::survey::Station;
+use super::{Guide, Survey};
+use crate::grid::square::spread::{Bundle, Costs, lesser, row_bit};
+use crate::grid::square::{LOAD_WORK, Plane, place_of_slot, rim};
 use crate::grid::{Flow, Links, Node, Pace, Travel};
 use crate::search::crow::Crow;
 use crate::search::sheet_map::SheetMap;
@@ -78,25 +78,25 @@ impl Builder {
         &mut self,
         links: &Links,
         regions: &Regions,
-        overlay: &mut Overlay,
+        landmarks: &mut Landmarks,
         budget: &mut Budget,
     ) -> Result<Progress> {
         self.lanes.iter_mut().try_for_each(|lane| lane.cover(links.sheet_count()))?;
         while !budget.is_spent() {
             self.stage = match self.stage {
-                Stage::Surveying(seeded) => self.survey(links, overlay, seeded, budget)?,
+                Stage::Surveying(seeded) => self.survey(links, landmarks, seeded, budget)?,
                 Stage::Siting(_) if self.lanes.len() == LANES => {
                     let widest = self.farthest + 32.0 * links.rules.rough_step(links.least_factor);
-                    overlay.landmarks.close(widest / f32::from(FAR), self.slack, self.pace);
+                    landmarks.close(widest / f32::from(FAR), self.slack, self.pace);
                     Stage::Writing(0)
                 }
                 Stage::Siting(station) => self.look_for_sites(regions, station, budget),
                 Stage::Writing(sheet) if sheet < links.sheet_count() => {
-                    self.write(links, &mut overlay.landmarks, sheet, budget)?;
+                    self.write(links, landmarks, sheet, budget)?;
                     Stage::Writing(sheet + 1)
                 }
                 Stage::Writing(_) => {
-                    overlay.landmarks.open();
+                    landmarks.open();
                     return Ok(Progress::Done);
                 }
             };
@@ -105,11 +105,11 @@ impl Builder {
     }
 
     /// Goes on from the landmark of each region that no larger one's has reached.
-    fn survey(&mut self, links: &Links, overlay: &Overlay, seeded: usize, budget: &mut Budget) -> Result<Stage> {
+    fn survey(&mut self, links: &Links, landmarks: &Landmarks, seeded: usize, budget: &mut Budget) -> Result<Stage> {
         self.survey.cover(links.sheet_count())?;
         if self.survey.horizon() < f32::INFINITY {
             self.farthest = self.farthest.max(self.survey.horizon());
-            self.survey.advance(links, overlay, budget);
+            self.survey.advance(links, landmarks, budget);
             self.slack = self.slack.max(self.survey.crossing.slack);
             return Ok(Stage::Surveying(seeded));
         }
@@ -120,7 +120,7 @@ impl Builder {
         };
         site.distance = 0.0;
         if Guide::least_from(links, &mut self.survey, &[site.node], budget) == f32::INFINITY {
-            self.survey.set_out_from(links, overlay, site.node);
+            self.survey.set_out_from(links, landmarks, site.node);
         }
         Ok(Stage::Surveying(seeded + 1))
     }

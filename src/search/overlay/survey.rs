@@ -9,21 +9,20 @@ use std::collections::BinaryHeap;
 
 use wide::f32x4;
 
-use super::Overlay;
+use super::Landmarks;
 use super::crossing::{Arrivals, Crossing, SHAVED, ports_where};
 use super::landmarks::Fix;
-use super::rim::{self, CORNERS, PORTS_A_SIDE, Ports};
-use super::spread::lesser;
-use crate::grid::square::{Square, four};
+use crate::grid::square::rim::{self, CORNERS, PORTS_A_SIDE, Ports};
+use crate::grid::square::spread::lesser;
+use crate::grid::square::{LOAD_WORK, Square, Table, four};
 use crate::grid::{Dir, Links, Node, Travel};
 use crate::memory::prefetch;
 use crate::search::crow::Crow;
 use crate::search::sheet_map::SheetMap;
 use crate::{Budget, Result};
 
-/// Work units for a crossing by a table, and for loading a square that has none.
+/// Work units for a crossing by a table.
 const CROSSING_WORK: usize = 10;
-pub(super) const LOAD_WORK: usize = 40;
 
 /// A square that the survey has reached.
 pub(super) struct Station {
@@ -66,20 +65,24 @@ impl Survey {
         (self.travel, self.crow, self.fix) = (travel, crow, fix);
     }
 
-    pub fn set_out_from(&mut self, links: &Links, overlay: &Overlay, node: Node) {
-        self.arrive_by_door(links, overlay, node, 0.0);
+    pub fn set_out_from(&mut self, links: &Links, landmarks: &Landmarks, node: Node) {
+        self.arrive_by_door(links, landmarks, node, 0.0);
     }
 
     /// Takes new bounds, after the links or the landmarks have changed.
-    pub fn aim(&mut self, links: &Links, overlay: &Overlay, crow: Crow, fix: Option<Fix>) {
+    pub fn aim(&mut self, links: &Links, landmarks: &Landmarks, crow: Crow, fix: Option<Fix>) {
         if (crow, fix) != (self.crow, self.fix) {
             (self.crow, self.fix) = (crow, fix);
             self.open.clear();
             for station in 0..self.stations.len() {
                 self.stations[station].total = f32::INFINITY;
-                self.queue_what_waits(links, overlay, station);
+                self.queue_what_waits(links, landmarks, station);
             }
         }
+    }
+
+    pub fn sheets(&self) -> impl Iterator<Item = usize> {
+        self.stations.sheets()
     }
 
     pub fn has_reached(&self, links: &Links, node: Node) -> bool {
@@ -99,7 +102,7 @@ impl Survey {
     }
 
     /// Crosses the square that is next, and gives its sheet.
-    pub fn advance(&mut self, links: &Links, overlay: &Overlay, budget: &mut Budget) -> Option<usize> {
+    pub fn advance(&mut self, links: &Links, landmarks: &Landmarks, budget: &mut Budget) -> Option<usize> {
         let Reverse(entry) = self.open.pop()?;
         let index = entry as u32 as usize;
         let station = &mut self.stations[index];
@@ -108,14 +111,13 @@ impl Survey {
             return None;
         }
         station.total = f32::INFINITY;
-        self.fetch(links, overlay, index);
+        self.fetch(links, landmarks, index);
         if let Some(&Reverse(next)) = self.open.peek() {
-            self.fetch(links, overlay, next as u32 as usize);
+            self.fetch(links, landmarks, next as u32 as usize);
         }
         let (sheet, arrivals) = (self.stations.sheet_at(index), &mut self.stations[index].arrivals);
-        let has_rows =
-            |table: &&super::Table| arrivals.waiting_doors().all(|door| table.row_of_door(door.slot).is_some());
-        if let Some(table) = overlay.table(sheet, self.travel.flow).filter(has_rows) {
+        let has_rows = |table: &&Table| arrivals.waiting_doors().all(|door| table.row_of_door(door.slot).is_some());
+        if let Some(table) = links.table(sheet, self.travel.flow).filter(has_rows) {
             budget.spend(CROSSING_WORK + self.crossing.by_table(table, arrivals) / 4);
         } else {
             self.load(links, sheet);
@@ -123,29 +125,29 @@ impl Survey {
             budget.spend(LOAD_WORK + self.crossing.by_spreading(&self.square, &links.doors_of(sheet), arrivals));
         }
         budget.spend(2 * self.crossing.doors.len());
-        self.pass_on_by_doors(links, overlay, index);
-        self.pass_on_by_rim(links, overlay, index);
-        self.queue_what_waits(links, overlay, index);
+        self.pass_on_by_doors(links, landmarks, index);
+        self.pass_on_by_rim(links, landmarks, index);
+        self.queue_what_waits(links, landmarks, index);
         Some(sheet)
     }
 
     /// Waiting for a table's rows would take longer than the rest of a crossing.
     #[inline(always)]
-    fn fetch(&mut self, links: &Links, overlay: &Overlay, index: usize) {
+    fn fetch(&mut self, links: &Links, landmarks: &Landmarks, index: usize) {
         let (sheet, Station { arrivals, fetched, .. }) = (self.stations.sheet_at(index), &mut self.stations[index]);
         let wanted = arrivals.waiting & !std::mem::replace(fetched, arrivals.waiting);
-        if let Some(table) = overlay.table(sheet, self.travel.flow).filter(|_| wanted != 0) {
+        if let Some(table) = links.table(sheet, self.travel.flow).filter(|_| wanted != 0) {
             for row in rim::each(wanted).filter_map(|port| table.row_of_port(port)) {
                 prefetch(&row[0]);
                 prefetch(&row[1]);
             }
             if self.fix.is_some() {
-                overlay.landmarks.prefetch_rim(links, sheet);
+                landmarks.prefetch_rim(links, sheet);
             }
         }
     }
 
-    fn pass_on_by_doors(&mut self, links: &Links, overlay: &Overlay, index: usize) {
+    fn pass_on_by_doors(&mut self, links: &Links, landmarks: &Landmarks, index: usize) {
         for door in 0..self.crossing.doors.len() {
             let (slot, across) = self.crossing.doors[door];
             let (sheet, arrivals) = (self.stations.sheet_at(index), &mut self.stations[index].arrivals);
@@ -159,29 +161,29 @@ impl Survey {
             if cost < door.passed_on {
                 door.passed_on = cost;
                 links.each_link_by_door(node, self.travel.reversed(), &mut |link| {
-                    self.arrive_by_door(links, overlay, link.to, ((cost + link.cost as f32) * SHAVED).max(cost));
+                    self.arrive_by_door(links, landmarks, link.to, ((cost + link.cost as f32) * SHAVED).max(cost));
                 });
             }
         }
     }
 
-    fn arrive_by_door(&mut self, links: &Links, overlay: &Overlay, node: Node, cost: f32) {
-        let index = self.station_for(overlay, node.sheet());
+    fn arrive_by_door(&mut self, links: &Links, landmarks: &Landmarks, node: Node, cost: f32) {
+        let index = self.station_for(links, node.sheet());
         let door = self.stations[index].arrivals.door(node.slot());
         if cost < door.cost {
             (door.cost, door.is_waiting) = (cost, true);
-            self.queue(index, cost + self.bound(links, overlay, node));
+            self.queue(index, cost + self.bound(links, landmarks, node));
         }
     }
 
     /// Bounds the cost from the sources to a floor.
     #[inline]
-    fn bound(&self, links: &Links, overlay: &Overlay, node: Node) -> f32 {
-        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(&overlay.landmarks, node));
+    fn bound(&self, links: &Links, landmarks: &Landmarks, node: Node) -> f32 {
+        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(landmarks, node));
         by_landmarks.max(self.crow.at(links.column(node)) as i64 as f32)
     }
 
-    fn pass_on_by_rim(&mut self, links: &Links, overlay: &Overlay, index: usize) {
+    fn pass_on_by_rim(&mut self, links: &Links, landmarks: &Landmarks, index: usize) {
         let (sheet, costs) = (self.stations.sheet_at(index), self.crossing.ports);
         let own = &mut self.stations[index].arrivals.costs;
         let better = ports_where(|port| four(&costs, port).simd_lt(four(own, port)));
@@ -197,17 +199,17 @@ impl Survey {
                 && let Some(other) = links.sheet_toward(sheet, side)
             {
                 let costs = &costs[first..first + PORTS_A_SIDE];
-                let bounds = self.bounds_along(links, overlay, sheet, side);
+                let bounds = self.bounds_along(links, landmarks, sheet, side);
                 let totals = std::array::from_fn(|part| four(costs, 4 * part) + bounds[part]);
-                let other = self.station_for(overlay, other);
+                let other = self.station_for(links, other);
                 self.arrive_by_side(other, side.opposite(), costs, totals);
             }
         }
         for corner in rim::each(better & CORNERS) {
-            let total = costs[corner] + self.bound(links, overlay, rim::node(links, sheet, corner));
+            let total = costs[corner] + self.bound(links, landmarks, rim::node(links, sheet, corner));
             for (dir, port) in rim::sharers(corner) {
                 if let Some(other) = links.sheet_toward(sheet, dir) {
-                    let other = self.station_for(overlay, other);
+                    let other = self.station_for(links, other);
                     self.arrive_by_corner(other, port, costs[corner], total);
                 }
             }
@@ -216,10 +218,9 @@ impl Survey {
 
     /// As [`bound`](Self::bound) for the ports of a side, without its corner.
     #[inline(always)]
-    fn bounds_along(&self, links: &Links, overlay: &Overlay, sheet: usize, side: Dir) -> [f32x4; 4] {
+    fn bounds_along(&self, links: &Links, landmarks: &Landmarks, sheet: usize, side: Dir) -> [f32x4; 4] {
         let (corner, first) = (links.column(Node::new(sheet as u32, 0)), side as usize * PORTS_A_SIDE);
-        let by_landmarks =
-            self.fix.as_ref().map_or([0.0; _], |fix| fix.to_side(links, &overlay.landmarks, sheet, side));
+        let by_landmarks = self.fix.as_ref().map_or([0.0; _], |fix| fix.to_side(links, landmarks, sheet, side));
         let by_crow = |port| self.crow.at_four(corner, four(&rim::XS, port), four(&rim::ZS, port));
         std::array::from_fn(|part| by_crow(first + 4 * part).fast_max(four(&by_landmarks, 4 * part)))
     }
@@ -252,15 +253,17 @@ impl Survey {
     }
 
     #[inline(always)]
-    fn queue_what_waits(&mut self, links: &Links, overlay: &Overlay, index: usize) {
+    fn queue_what_waits(&mut self, links: &Links, landmarks: &Landmarks, index: usize) {
         let (sheet, arrivals) = (self.stations.sheet_at(index), &self.stations[index].arrivals);
         if arrivals.waiting == 0 && arrivals.doors.is_empty() {
             return;
         }
         let ports = rim::each(arrivals.waiting).map(|port| (rim::node(links, sheet, port), arrivals.costs[port]));
         let doors = arrivals.waiting_doors().map(|door| (Node::new(sheet as u32, door.slot), door.cost));
-        let least =
-            ports.chain(doors).map(|(node, cost)| cost + self.bound(links, overlay, node)).fold(f32::INFINITY, lesser);
+        let least = ports
+            .chain(doors)
+            .map(|(node, cost)| cost + self.bound(links, landmarks, node))
+            .fold(f32::INFINITY, lesser);
         self.queue(index, least);
     }
 
@@ -273,13 +276,13 @@ impl Survey {
     }
 
     #[inline(always)]
-    fn station_for(&mut self, overlay: &Overlay, sheet: usize) -> usize {
-        self.stations.index_of(sheet).unwrap_or_else(|| self.add_station(overlay, sheet))
+    fn station_for(&mut self, links: &Links, sheet: usize) -> usize {
+        self.stations.index_of(sheet).unwrap_or_else(|| self.add_station(links, sheet))
     }
 
     #[inline(never)]
-    fn add_station(&mut self, overlay: &Overlay, sheet: usize) -> usize {
-        overlay.prefetch(sheet);
+    fn add_station(&mut self, links: &Links, sheet: usize) -> usize {
+        links.prefetch_square(sheet);
         self.stations.insert(sheet, Station { total: f32::INFINITY, fetched: 0, arrivals: Arrivals::none() })
     }
 

@@ -62,7 +62,7 @@ impl Rides {
             let goes_back = link.two_way && link.to == agent.node && link.from == to;
             link.id == edge && (goes_forth || goes_back)
         };
-        let Some(link) = links.helper_links_of(agent.node).iter().find(leads_there) else { return false };
+        let Some(link) = links.helper_links_of(agent.node).find(leads_there) else { return false };
         let capacity = grid.helper_edge(edge).map_or(0, |edge| edge.capacity);
         if capacity > 0 && self.riders.get(&edge).is_some_and(|&riders| riders >= capacity) {
             return false;
@@ -71,7 +71,7 @@ impl Rides {
         let half = Half::of(links.rules.cell_size);
         let from = agent.spot;
         let height = agent.height;
-        let seconds = pace.time(link.cost(pace)).0;
+        let seconds = pace.time(link.timed_cost(pace)).0;
         agent.spot = Spot::on(links, to);
         agent.put_on(links, to, half);
         agent.start_over(Mode::Riding);

@@ -37,13 +37,11 @@ impl Bypass {
     }
 
     fn search(&mut self, links: &Links, surcharges: Surcharges, from: Node, to: Node) -> Option<()> {
-        let end = links.column(to);
+        let (end, factor) = (links.column(to), links.factor(from).min(links.factor(to)));
         let estimate = |node: Node| {
             let column = links.column(node);
             // A little too high, which is far quicker across the open and costs next to nothing in length.
-            round_cost(
-                1.1 * links.rules.line_length(end.x - column.x, end.z - column.z, 0) * f64::from(links.least_factor),
-            )
+            round_cost(1.1 * links.rules.line_length(end.x - column.x, end.z - column.z, 0) * f64::from(factor))
         };
         self.reached.clear();
         self.open.clear();

@@ -6,7 +6,7 @@
 use super::bypass::Bypass;
 use super::journey::{Corner, Journey};
 use super::target::Target;
-use crate::grid::{CELL_COST, Cost, Flow, Links, MAX_COST, Node, Pace, Travel, round_cost};
+use crate::grid::{CELL_COST, Cost, Links, MAX_COST, Node, Pace, round_cost};
 use crate::memory::TryGrow;
 use crate::nav::if_any;
 use crate::search::{Surcharges, body_line, body_line_over, sees};
@@ -166,15 +166,8 @@ impl Setting<'_> {
 
     /// A line, a single step or a ride.
     fn stretch(&self, from: Node, to: &Corner, pace: Pace) -> Option<Cost> {
-        let mut cost = to.helper_edge.is_none().then(|| self.line(from, to.node)).flatten();
-        if cost.is_none() {
-            self.links.each_link(from, Travel::at(Flow::Forward, pace), |link| {
-                if link.to == to.node && link.via.helper() == to.helper_edge {
-                    cost = Some(link.cost);
-                }
-            });
-        }
-        cost
+        let line = to.helper_edge.is_none().then(|| self.line(from, to.node)).flatten();
+        line.or_else(|| Some(self.links.link_between(from, to.node, to.helper_edge, pace)?.cost))
     }
 
     /// An agent is seldom on its floor's middle, so it may see a corner that there is no line to from there.

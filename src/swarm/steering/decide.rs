@@ -91,7 +91,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     ) -> Self {
         let links = tick.links.of(agent);
         let stint = &tick.stints[usize::from(decision.level)];
-        let factor = links.factor(agent.node);
+        let factor = links.time_factor(agent.node);
         let longest = STRIDE * tick.half.cell();
         let reach = if factor == 1.0 { agent.speed * stint.seconds } else { agent.speed * stint.seconds / factor };
         let reach = if reach < longest { reach } else { longest };

@@ -3,17 +3,17 @@
 use wide::f32x4;
 
 use super::rim;
+use super::{Plane, SIDE, STRIDE, Square, four, place, place_beside};
 use crate::grid::Dir;
-use crate::grid::square::{Plane, SIDE, STRIDE, Square, four, place, place_beside};
 
 /// Sums of floats may be too high by this share after the longest walk in a square.
-pub(super) const DRIFT: f32 = 1.0 / 32768.0;
+pub(crate) const DRIFT: f32 = 1.0 / 32768.0;
 
 const FROM_ABOVE: [Dir; 3] = [Dir::North, Dir::NorthWest, Dir::NorthEast];
 const FROM_BELOW: [Dir; 3] = [Dir::South, Dir::SouthWest, Dir::SouthEast];
 
 /// What is known of each floor of a square. A floor's cost comes by its own steps, from the floors that they lead to.
-pub(super) trait Costs {
+pub(crate) trait Costs {
     /// Lowers a row by the steps to a row beside it, and says whether that changed it.
     fn pull(&mut self, square: &Square, z: usize, dirs: [Dir; 3]) -> bool;
 
@@ -50,7 +50,7 @@ pub(super) trait Costs {
 
 /// Gives the floors from which a crossing may end at `port`, as their place and the cost of that step.
 #[inline]
-pub(super) fn beside_port(square: &Square, port: usize) -> impl Iterator<Item = (usize, f32)> {
+pub(crate) fn beside_port(square: &Square, port: usize) -> impl Iterator<Item = (usize, f32)> {
     rim::first_steps(port).map(move |dir| {
         let at = place_beside(rim::PLACES[port].into(), dir);
         (at, square.steps[dir.opposite() as usize][at])
@@ -58,12 +58,12 @@ pub(super) fn beside_port(square: &Square, port: usize) -> impl Iterator<Item = 
 }
 
 #[inline(always)]
-pub(super) fn row_bit(at: usize) -> u32 {
+pub(crate) fn row_bit(at: usize) -> u32 {
     1 << ((at - place(0, 0)) / STRIDE)
 }
 
 #[inline(always)]
-pub(super) fn lesser(a: f32, b: f32) -> f32 {
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
@@ -99,7 +99,7 @@ impl Costs for Plane<f32> {
 }
 
 /// Several costs a floor, each from a start of its own.
-pub(super) type Bundle<const FOURS: usize> = [f32x4; FOURS];
+pub(crate) type Bundle<const FOURS: usize> = [f32x4; FOURS];
 
 #[inline(always)]
 fn by_step<const FOURS: usize>(own: Bundle<FOURS>, there: &Bundle<FOURS>, step: f32) -> Bundle<FOURS> {

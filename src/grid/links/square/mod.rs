@@ -3,13 +3,19 @@
 //! Neighbouring squares share their *rims*, so nearly every step lies within one square, and no walk gets from one to
 //! the next but by a floor of both. The links that are left over start and end at *doors*.
 
+pub(crate) mod rim;
+pub(crate) mod spread;
+pub(crate) mod table;
+
 use std::array::from_fn;
 
 use smallvec::SmallVec;
 use wide::{f32x4, i32x4};
 
+pub(crate) use self::table::{Table, Workshop};
 use super::{Flow, Link, Links, NO_SHEET, Travel, Via};
 use crate::grid::{Cost, Dir, Dirs, Node, StepCosts, Tile};
+use crate::memory::prefetch;
 
 pub(crate) const SIDE: usize = 17;
 /// Rows are padded to whole vectors, and have a blank one before and after, so that no neighbour is out of range.
@@ -51,9 +57,23 @@ pub(crate) fn mask(holds: i32x4) -> f32x4 {
     f32x4::from_bits(holds.cast_unsigned())
 }
 
+/// Work units for loading a square.
+pub(crate) const LOAD_WORK: usize = 40;
+
 /// Steps are rounded to a 128th, which happens to suit a diagonal, where they lose no more than this share by it.
 const GRAINS_A_STEP: Cost = 128;
 const LOSS_TO_GRAIN: Cost = 1 << 13;
+
+/// The directions that stay within a square.
+const INWARD: Plane<u8> = {
+    let (mut inward, mut index) = ([0; PLACES], 0);
+    while index < SIDE * SIDE {
+        let (x, z) = (index % SIDE, index / SIDE);
+        inward[place(x, z)] = Dirs::of_sides([x < SIDE - 1, z < SIDE - 1], [x > 0, z > 0]).0;
+        index += 1;
+    }
+    inward
+};
 
 /// The steps within one square, as floats that are never above their true costs.
 pub(crate) struct Square {
@@ -132,12 +152,12 @@ impl Square {
         let Some(sheet) = sheet else {
             return (0..DEEP).for_each(|z| self.dirs[at + z * STRIDE..][..WIDE].fill(0));
         };
-        let (ways, patch) = (links.ways_of(sheet), &links.patches[sheet]);
+        let patch = &*links.patches[sheet];
         for z in 0..DEEP {
             let (row, first) = (at + z * STRIDE, 16 * z);
             patch.height.copy_to(first, &mut self.heights[row..][..WIDE]);
             patch.factor.copy_to(first, &mut self.factors[row..][..WIDE]);
-            for (dirs, way) in self.dirs[row..][..WIDE].iter_mut().zip(&ways[first..][..WIDE]) {
+            for (dirs, way) in self.dirs[row..][..WIDE].iter_mut().zip(&patch.ways[first..][..WIDE]) {
                 *dirs = u16::from_le_bytes([way.out.0, way.back.0]).into();
             }
         }
@@ -182,23 +202,38 @@ impl Square {
         (0..SIDE * STRIDE / 4).map(|index| FIRST + 4 * index)
     }
 
+    /// Whether it is even, and every floor has all the `steps` that stay within it.
+    pub fn is_open(&self, steps: Dirs) -> bool {
+        let has_all = |at: usize| self.steps_within(at).0 == steps.0 & INWARD[at];
+        self.is_even && (0..SIDE).all(|z| (place(0, z)..place(SIDE, z)).all(has_all))
+    }
+
     /// The steps that leave a place for another of the square.
     #[inline]
     pub fn steps_within(&self, place: usize) -> Dirs {
-        const INWARD: Plane<u8> = {
-            let (mut inward, mut index) = ([0; PLACES], 0);
-            while index < SIDE * SIDE {
-                let (x, z) = (index % SIDE, index / SIDE);
-                inward[self::place(x, z)] = Dirs::of_sides([x < SIDE - 1, z < SIDE - 1], [x > 0, z > 0]).0;
-                index += 1;
-            }
-            inward
-        };
         Dirs(self.dirs[place] as u8 & INWARD[place])
     }
 }
 
 impl Links {
+    /// The table of a sheet's square, if it has one that holds for this flow.
+    #[inline]
+    pub fn table(&self, sheet: usize, flow: Flow) -> Option<&Table> {
+        self.patches[sheet].table.get()?.as_ref().filter(|table| flow == Flow::Forward || table.is_symmetric)
+    }
+
+    /// Has a square measured, unless a class that shares it has seen to that.
+    pub fn measure(&self, sheet: usize, measure: impl FnOnce() -> Option<Table>) {
+        self.patches[sheet].table.get_or_init(measure);
+    }
+
+    #[inline]
+    pub fn prefetch_square(&self, sheet: usize) {
+        let patch = &*self.patches[sheet];
+        prefetch(&patch.around);
+        prefetch(&patch.table);
+    }
+
     /// The sheet that lies this way from `sheet` on its deck, if there is one.
     #[inline]
     pub fn sheet_toward(&self, sheet: usize, dir: Dir) -> Option<usize> {
@@ -217,7 +252,7 @@ impl Links {
 
     /// The slots of a sheet that have a link which lies in no square, in rising order.
     pub fn doors_of(&self, sheet: usize) -> SmallVec<[u8; 16]> {
-        let ways = self.ways_of(sheet);
+        let ways = &self.patches[sheet].ways;
         let is_stray = |slot| self.stray_step(Node::new(sheet as u32, slot), Flow::Either).is_some();
         if !ways.iter().fold(false, |any, way| any | way.has_extras()) && !is_stray(15) && !is_stray(240) {
             return SmallVec::new();

@@ -7,8 +7,8 @@ use wide::{f32x4, u16x8};
 
 use super::rim::{self, PORTS, PORTS_A_SIDE, Rim};
 use super::spread::{Bundle, Costs, DRIFT, beside_port, lesser, row_bit};
+use super::{LOAD_WORK, Plane, SIDE, Square, place, place_beside, place_of_slot};
 use crate::Budget;
-use crate::grid::square::{Plane, SIDE, Square, place, place_beside, place_of_slot};
 use crate::grid::{Dirs, Flow, Links, Tile};
 use crate::memory::TryGrow;
 
@@ -16,25 +16,27 @@ use crate::memory::TryGrow;
 const MAX_DOORS: usize = 64;
 
 /// Neither a crossing nor the cost that it starts with is more units than this, so their sum is below [`NO_WAY`].
-pub(super) const MOST_UNITS: u16 = 32767;
-pub(super) const NO_WAY: u16 = u16::MAX;
+pub(crate) const MOST_UNITS: u16 = 32767;
+pub(crate) const NO_WAY: u16 = u16::MAX;
 
 /// A crossing that costs more than this many of the square's cheapest steps counts as that many.
 const LONGEST_CROSSING: f32 = 1024.0;
+
+/// Work units for a table, apart from loading its square and spreading over that.
+const TABULATING_WORK: usize = 250;
 
 const NO_ROW: u8 = u8::MAX;
 
 /// Thirty-two costs, which fill a cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Line(pub [u16x8; 4]);
+pub(crate) struct Line(pub [u16x8; 4]);
 
 /// The costs of the crossings that end at one port or door.
-pub(super) type Row<'a> = &'a [Line];
+pub(crate) type Row<'a> = &'a [Line];
 
 #[derive(Clone)]
-#[repr(align(64))]
-pub(super) struct Table {
+pub(crate) struct Table {
     /// The cost of a unit: a power of two, so that a cost which has crossed one square needs no rounding at the next.
     pub unit: f32,
     /// Whether no crossing was rounded, which keeps equal costs equal.
@@ -53,7 +55,7 @@ pub(super) struct Table {
 
 #[derive(Clone)]
 /// Numbers the floors of a square so that those with a walk between them are alike.
-pub(super) struct Pieces {
+pub(crate) struct Pieces {
     pub of_slot: [u8; Tile::SLOTS],
     pub of_port: Rim<i32>,
 }
@@ -92,8 +94,10 @@ enum End {
 }
 
 /// The working memory for measuring squares.
-pub(super) struct Workshop {
-    pub square: Square,
+pub(crate) struct Workshop {
+    square: Square,
+    /// The table of the last square that was all open ground, which serves every other of its cost.
+    open: Option<Table>,
     bundles: Plane<Bundle<4>>,
     ends: Vec<End>,
     /// For each sixteen rows, a bundle for each column.
@@ -104,7 +108,7 @@ const UNREACHED: Bundle<4> = [f32x4::INFINITY; 4];
 
 impl Default for Workshop {
     fn default() -> Self {
-        Self { square: Square::default(), bundles: [UNREACHED; _], ends: Vec::new(), costs: Vec::new() }
+        Self { square: Square::default(), open: None, bundles: [UNREACHED; _], ends: Vec::new(), costs: Vec::new() }
     }
 }
 
@@ -116,6 +120,11 @@ impl Workshop {
             return None;
         }
         self.square.load(links, sheet, Flow::Forward);
+        budget.spend(LOAD_WORK);
+        let is_open = doors.is_empty() && self.square.is_symmetric && self.square.is_open(links.turns.steps(Dirs::ALL));
+        if let Some(open) = self.open.as_ref().filter(|open| is_open && open.cheapest == self.square.cheapest) {
+            return Some(open.clone());
+        }
         let has_crossings = |&port: &usize| beside_port(&self.square, port).any(|(_, step)| step.is_finite());
         self.ends.clear();
         self.ends.extend(doors.iter().map(|&slot| End::Door(slot)));
@@ -126,7 +135,12 @@ impl Workshop {
             let starts = rim::PLACES.iter().map(|&at| at.into()).chain(doors.iter().map(|&slot| place_of_slot(slot)));
             self.costs.extend(starts.map(|at: usize| self.bundles[at]));
         }
-        Some(self.tabulate(doors[..].into()))
+        budget.spend(TABULATING_WORK);
+        let table = self.tabulate(doors[..].into());
+        if is_open {
+            self.open = Some(table.clone());
+        }
+        Some(table)
     }
 
     /// Spreads from sixteen ends at once.

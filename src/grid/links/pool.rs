@@ -1,0 +1,81 @@
+//! The patches that classes of mover share.
+//!
+//! A tile's links depend only on those of a class's tags that occur in or beside it. So each class counts there as the
+//! *local class* that has no others, and whichever class links a tile first does so for all that are locally like it.
+
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Links, Patch};
+use crate::Tags;
+use crate::grid::mover::TagsInUse;
+use crate::grid::{Class, Level, Tile};
+use crate::memory::map_bytes;
+
+/// A tile's patches, in the order of its sheets.
+pub(super) type Stack = SmallVec<[Arc<Patch>; 4]>;
+
+#[derive(Default)]
+pub(crate) struct Pool {
+    /// All that there has ever been, and that by the tiles that it was in or beside.
+    tags: TagsInUse,
+    tags_near: FxHashMap<Tile, TagsInUse>,
+    /// For each local class but the plain one, which always has its own links to lend from.
+    stacks: FxHashMap<Tile, FxHashMap<Class, SmallVec<[Weak<Patch>; 2]>>>,
+}
+
+impl Pool {
+    /// The class with the same links as `class` everywhere, and the fewest tags.
+    pub fn simplest(&self, level: &Level, class: Class) -> Class {
+        class.among(self.tags, &level.tag_costs)
+    }
+
+    pub(super) fn ground_tags(&self) -> Tags {
+        self.tags.ground
+    }
+
+    /// The tiles that any of these tags may be on, in no particular order.
+    pub fn tiles_with(&self, ground: Tags) -> impl Iterator<Item = Tile> {
+        self.tags_near.iter().filter(move |(_, tags)| tags.ground & ground != 0).map(|(&tile, _)| tile)
+    }
+
+    pub(super) fn note_tags(&mut self, tile: Tile, tags: TagsInUse) {
+        self.tags.add(tags);
+        tile.rect().grown(1).tiles().for_each(|near| self.tags_near.entry(near).or_default().add(tags));
+    }
+
+    fn local_class(&self, level: &Level, class: Class, tile: Tile) -> Class {
+        class.among(self.tags_near.get(&tile).copied().unwrap_or_default(), &level.tag_costs)
+    }
+
+    pub(super) fn borrow(&self, level: &Level, plain: &Links, class: Class, tile: Tile) -> Option<Stack> {
+        let (class, sheets) = (self.local_class(level, class, tile), level.terrain.sheets_of(tile));
+        if class == plain.class {
+            return Some(sheets.iter().map(|&sheet| plain.patches[sheet as usize].clone()).collect());
+        }
+        self.stacks.get(&tile)?.get(&class)?.iter().map(Weak::upgrade).collect()
+    }
+
+    pub(super) fn offer(&mut self, level: &Level, links: &Links, tile: Tile) {
+        let class = self.local_class(level, links.class, tile);
+        let stacks = self.stacks.entry(tile).or_default();
+        if stacks.len() == stacks.capacity() {
+            stacks.retain(|_, stack| stack.iter().all(|patch| patch.strong_count() > 0));
+        }
+        let patches = level.terrain.sheets_of(tile).iter().map(|&sheet| Arc::downgrade(&links.patches[sheet as usize]));
+        stacks.insert(class, patches.collect());
+    }
+
+    /// Drops what it has of a tile that an edit has come near.
+    pub fn forget(&mut self, tile: Tile) {
+        if let Some(stacks) = self.stacks.get_mut(&tile) {
+            stacks.clear();
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        map_bytes(&self.tags_near) + map_bytes(&self.stacks) + self.stacks.values().map(map_bytes).sum::<usize>()
+    }
+}

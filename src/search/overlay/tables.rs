@@ -1,0 +1,55 @@
+//! Keeps the [tables](crate::grid::square::Table) of one class's squares measured, in slices.
+
+use std::collections::VecDeque;
+
+use crate::grid::square::Workshop;
+use crate::grid::{Links, Node};
+use crate::memory::TryGrow;
+use crate::{Budget, Progress, Result};
+
+#[derive(Default)]
+pub(crate) struct Tables {
+    /// For each sheet that has had its first turn, whether it waits for another.
+    is_spoilt: Vec<bool>,
+    /// Those that do, oldest first.
+    spoilt: VecDeque<u32>,
+    workshop: Option<Box<Workshop>>,
+}
+
+impl Tables {
+    pub fn is_begun(&self) -> bool {
+        !self.is_spoilt.is_empty()
+    }
+
+    pub fn spoil(&mut self, links: &Links, changed: Node) {
+        for sheet in links.squares_of(changed) {
+            if self.is_spoilt.get(sheet) == Some(&false) {
+                self.is_spoilt[sheet] = true;
+                self.spoilt.push_back(sheet as u32);
+            }
+        }
+    }
+
+    pub fn advance(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        loop {
+            let sheet = self.spoilt.front().map_or(self.is_spoilt.len(), |&sheet| sheet as usize);
+            if sheet == links.sheet_count() {
+                return Ok(Progress::Done);
+            }
+            if budget.is_spent() {
+                return Ok(Progress::Working);
+            }
+            self.is_spoilt.grow_to(sheet + 1, false)?;
+            self.is_spoilt[sheet] = false;
+            self.spoilt.pop_front();
+            budget.spend(1);
+            links.measure(sheet, || self.workshop.get_or_insert_default().measure(links, sheet, budget));
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.is_spoilt.bytes()
+            + self.spoilt.capacity() * size_of::<u32>()
+            + self.workshop.as_deref().map_or(0, Workshop::bytes)
+    }
+}
