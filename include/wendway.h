@@ -83,6 +83,15 @@
 // As `ww_grid_remove_feature`.
 #define WW_EDIT_REMOVE_FEATURE 8
 
+// A goal is reached on its own floor.
+#define WW_REACH_FLOOR 0
+
+// A goal is reached with a side of the mover's body against its column, and no fence between: a miner at a wall.
+#define WW_REACH_BESIDE 1
+
+// A goal is reached with the middle of the mover's body within a range of it, whatever is between: an archer in bowshot.
+#define WW_REACH_WITHIN 2
+
 // Floors that cannot be reached from the mainland, the largest region.
 #define WW_FINDING_ISLAND 0
 
@@ -285,7 +294,7 @@ typedef struct WwMover {
     uint32_t size_in_cells;
     // It keeps off floors and helper edges that have any of these tags.
     uint32_t barred_tags;
-    // It passes fences that have any of these tags.
+    // It passes fences that have any of these tags, and pays the tag costs that name any.
     uint32_t key_tags;
 } WwMover;
 
@@ -620,6 +629,10 @@ typedef struct WwRouteQuery {
     const struct WwVec3 *starts;
     // Many goals, of which the one that is reached soonest from `from` is taken.
     const struct WwVec3 *goals;
+    // A `WW_REACH_` value. Unless a goal is reached on its floor, it may be in a wall, and there can be only one start.
+    uint32_t reach;
+    // For `WW_REACH_WITHIN`, in world units: up to 256 cells.
+    float range;
 } WwRouteQuery;
 
 // Holds a route, or the search for one. Reuse it, and later queries do not allocate.
@@ -682,6 +695,12 @@ typedef struct WwFieldQuery {
     double max_seconds;
     // The goals. Those in a wall are passed over.
     const struct WwVec3 *places;
+    // For each place, a time that is added to every trip to it; or null, for 0. A lower one draws from farther away.
+    const double *start_seconds;
+    // A `WW_REACH_` value. Unless a place is reached on its floor, it may be in a wall.
+    uint32_t reach;
+    // For `WW_REACH_WITHIN`, in world units: up to 256 cells.
+    float range;
 } WwFieldQuery;
 
 // The time between every floor and the nearest of some places. It notices edits by itself and repairs what they
@@ -862,6 +881,19 @@ typedef struct WwSwarmInfo {
     // Bytes that follow the size of the grid: the fields, crowd weights and stamps.
     uint64_t field_bytes;
 } WwSwarmInfo;
+
+// Makes tagged floors and helper edges slower, quicker or less welcome for some movers: a boat is quick on water, a tank
+// slow in woods, and a villager goes round fire. Where several apply, they multiply.
+typedef struct WwTagCost {
+    // It holds for movers whose `key_tags` have any of these.
+    uint32_t key_tags;
+    // It holds on floors and helper edges that have any of these tags.
+    uint32_t ground_tags;
+    // They take this many times as long to cross, from 0.001 to 10,000. Give 1 for no change.
+    float factor;
+    // In the choice of a route, their time counts this many times over. It changes no time. Give 1 for no dislike.
+    float dislike;
+} WwTagCost;
 
 // What a group is like. Distances are straight lines, in world units.
 typedef struct WwGroupOptions {
@@ -1828,6 +1860,20 @@ WwStatus ww_swarm_get_info(struct WwSwarm swarm, struct WwSwarmInfo *out_info);
 
 // A hash of a swarm's agents, groups and targets. Two games that differ here have gone out of step.
 WwStatus ww_swarm_checksum(struct WwSwarm swarm, uint64_t *out_checksum);
+
+// Says what tagged ground costs the movers that hold certain keys, in place of all that was said before. Routes, fields,
+// quotes and swarms take it as an edit of the ground with those tags.
+WwStatus ww_grid_set_tag_costs(struct WwGrid grid,
+                               const struct WwTagCost *costs,
+                               uint32_t stride,
+                               uint32_t count);
+
+// Lists the tag costs, as they were last given.
+WwStatus ww_grid_list_tag_costs(struct WwGrid grid,
+                                struct WwTagCost *out_costs,
+                                uint32_t stride,
+                                uint32_t capacity,
+                                uint32_t *out_count);
 
 // Fills a `WwGroupOptions` with the defaults.
 WwStatus ww_group_options_init(struct WwGroupOptions *options, uint32_t size);

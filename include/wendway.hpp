@@ -423,6 +423,19 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::ask([&](uint32_t *out) { return ww_grid_line_of_sight(handle(), from, to, mover.get(), out); });
     }
 
+    // Says what tagged ground costs the movers that hold certain keys, in place of all that was said before. Routes,
+    // fields, quotes and swarms take it as an edit of the ground with those tags.
+    Status set_tag_costs(Span<WwTagCost> costs) {
+        return ww_grid_set_tag_costs(handle(), costs.data(), sizeof(WwTagCost), detail::count(costs));
+    }
+
+    // Lists the tag costs, as they were last given.
+    Status list_tag_costs(std::vector<WwTagCost> &costs) const {
+        return detail::list(costs, [&](WwTagCost *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_tag_costs(handle(), items, sizeof(WwTagCost), capacity, count);
+        });
+    }
+
     // Finds a grid's junctions, and lists them by rising x, then y, then z.
     Status list_junctions(Optional<WwMover> mover, std::vector<WwJunction> &junctions) const {
         return detail::list(junctions, [&](WwJunction *items, uint32_t capacity, uint32_t *count) {

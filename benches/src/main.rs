@@ -4,8 +4,10 @@
 //! run only that map or peer.
 
 mod baking;
+mod crowding;
 mod edits;
 mod fields;
+mod live;
 mod maps;
 mod measure;
 mod peer;
@@ -19,6 +21,7 @@ mod systems;
 
 const SECTIONS: &[(&str, fn())] = &[
     ("peers", rivals::all),
+    ("live", live::routes),
     ("flat", routes::flat),
     ("cluttered", routes::cluttered),
     ("weighted", routes::weighted),
@@ -27,6 +30,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("refusals", edits::refusals),
     ("blockers", edits::moving_blockers),
     ("previews", edits::previews),
+    ("crowding", crowding::all),
     ("slices", fields::slices),
     ("spikes", spikes::queries),
     ("baking", baking::against_recast),

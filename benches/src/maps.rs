@@ -77,6 +77,48 @@ pub fn weighted() -> impl Iterator<Item = Scene> {
     levels.filter(|(name, _)| is_wanted(name)).map(|(name, peer)| Scene::new(&name, peer).with_random_trips(TRIPS))
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ground {
+    Flat,
+    /// Cost factors from 1 to 4, in quarters.
+    Mud,
+    /// Six cells from trough to crest.
+    Hills,
+}
+
+/// Towns, caves, rooms, a maze, noise and open country.
+pub fn live_names() -> impl Iterator<Item = &'static str> {
+    let names = [
+        "Berlin_0_256",
+        "brc202d",
+        "den520d",
+        "32room_000",
+        "8room_000",
+        "maze512-4-0",
+        "random512-10-0",
+        "IceFloes",
+        "AR0011SR",
+    ];
+    names.into_iter().filter(|name| is_wanted(name))
+}
+
+/// A flat map's walls, on ground that varies in waves some fifty cells long.
+pub fn on(name: &str, ground: Ground) -> Scene {
+    let path = maps_in(&data().join("movingai")).into_iter().find(|path| name_of(path) == name).unwrap();
+    let (width, costs) = read(path);
+    let mut peer = Peer::flat(width, costs);
+    for cell in 0..peer.costs.len() {
+        let (x, z) = ((cell % width) as f32, (cell / width) as f32);
+        let wave = (x / 17.0).sin() * (z / 23.0).cos() + ((x + 2.0 * z) / 11.0).sin() / 2.0;
+        match ground {
+            Ground::Flat => {}
+            Ground::Mud => peer.costs[cell] *= 1.0 + (8.0 * wave.abs()).floor() / 4.0,
+            Ground::Hills => peer.heights[cell] = (128.0 * (wave + 1.5)).round() / 64.0,
+        }
+    }
+    Scene::new(name, peer)
+}
+
 /// A 256 × 256 corner of a map, stacked four times, each turned over, with six flights of stairs between storeys.
 fn tower(path: &str) -> Peer {
     const SIDE: usize = 256;

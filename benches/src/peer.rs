@@ -117,12 +117,14 @@ impl Peer {
         self.steps(cell).chain(edges.iter().copied())
     }
 
+    pub fn octile(a: (usize, usize), b: (usize, usize)) -> u64 {
+        let (dx, dz) = (a.0.abs_diff(b.0) as u64, a.1.abs_diff(b.1) as u64);
+        (dx.max(dz) << 20) + dx.min(dz) * 434_334
+    }
+
     /// The `pathfinding` crate's A*. Its estimate is the octile distance, by way of any edges that beat it.
     pub fn a_star(&self, start: usize, goal: usize) -> Option<f64> {
-        let octile = |a: (usize, usize), b: (usize, usize)| {
-            let (dx, dz) = (a.0.abs_diff(b.0) as u64, a.1.abs_diff(b.1) as u64);
-            (dx.max(dz) << 20) + dx.min(dz) * 434_334
-        };
+        let octile = Self::octile;
         let target = self.xz(goal);
         let edges = self
             .edges

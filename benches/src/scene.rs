@@ -6,6 +6,9 @@ use wendway::*;
 
 use crate::peer::Peer;
 
+/// What the wrappers give the indexes in each frame.
+pub const FRAME_BUDGET: Budget = Budget::new(4000);
+
 pub fn rng() -> Pcg64Mcg {
     Pcg64Mcg::seed_from_u64(7)
 }

@@ -4,12 +4,9 @@ use wendway::*;
 
 use crate::maps;
 use crate::measure::{Table, median, percentile, quickest, timed};
-use crate::scene::Scene;
+use crate::scene::{FRAME_BUDGET, Scene};
 
 const TRIPS: usize = 1000;
-
-/// What the wrappers give the indexes in each frame.
-const FRAME_BUDGET: Budget = Budget::new(4000);
 
 /// The time of each calm query, and of each edit, the query after it and the slice of preparing after that.
 fn run(scene: Scene) -> [Vec<f64>; 4] {

@@ -1,9 +1,9 @@
 //! The settings that several nodes share, as resources.
 
 use godot::prelude::*;
-use wendway::{AgentOptions, GroupId, GroupOptions, Mover, Result, Speed};
+use wendway::{CostFactor, Reach, TagCost, AgentOptions, GroupId, GroupOptions, Mover, Result, Speed};
 
-use crate::report::unsigned;
+use crate::report::{mistake, unsigned};
 
 /// Who is travelling: how fast, how wide, and where they may go.
 #[derive(GodotClass)]
@@ -20,7 +20,7 @@ pub struct WendwayMover {
     /// It keeps off floors and helper edges that have any of these tags.
     #[export(flags_3d_navigation)]
     barred_tags: u32,
-    /// It passes fences that have any of these tags.
+    /// It passes fences that have any of these tags, and pays the grid's tag costs that name any.
     #[export(flags_3d_navigation)]
     key_tags: u32,
 }
@@ -40,6 +40,42 @@ pub fn mover_of(mover: &MoverRef) -> Result<Mover> {
 
 pub fn mover_at(mover: &MoverRef, speed: f32) -> Result<Mover> {
     Ok(Mover { speed: Speed::new(speed)?, ..mover_of(mover)? })
+}
+
+/// Makes tagged floors and helper edges slower, quicker or less welcome for some movers: a boat is quick on water, a tank
+/// slow in woods, and a villager goes round fire. It goes in a grid's `tag_costs`, where those that apply multiply.
+#[derive(GodotClass)]
+#[class(init, tool, base=Resource)]
+pub struct WendwayTagCost {
+    /// It holds for movers whose `key_tags` have any of these.
+    #[export(flags_3d_navigation)]
+    key_tags: u32,
+    /// It holds on floors and helper edges that have any of these tags.
+    #[export(flags_3d_navigation)]
+    ground_tags: u32,
+    /// They take this many times as long to cross.
+    #[export]
+    #[init(val = TagCost::default().factor.get())]
+    factor: f32,
+    /// In the choice of a route, their time counts this many times over. It changes no time.
+    #[export]
+    #[init(val = TagCost::default().dislike)]
+    dislike: f32,
+}
+
+/// Empty places in the list, as the editor makes them, are passed over.
+pub fn tag_costs_of(costs: &Array<Option<Gd<WendwayTagCost>>>) -> Result<Vec<TagCost>> {
+    let read = |cost: Gd<WendwayTagCost>| {
+        let WendwayTagCost { key_tags, ground_tags, factor, dislike } = *cost.bind();
+        Ok(TagCost::new(key_tags, ground_tags).with_factor(CostFactor::new(factor)?).with_dislike(dislike))
+    };
+    costs.iter_shared().flatten().map(read).collect()
+}
+
+/// From the number of a `REACH_` constant.
+pub fn reach_of(reach: i32, range: f32) -> Result<Reach> {
+    let reach = [Reach::Floor, Reach::Beside, Reach::Within(range)].get(reach as usize).copied();
+    reach.map_or_else(|| mistake("reach must be from 0 to 2"), Ok)
 }
 
 /// The library's defaults for an agent, in cells.

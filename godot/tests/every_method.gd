@@ -15,7 +15,7 @@ func test_every_method_in_3d() -> void:
 
 func call_every_method(suffix: String) -> void:
 	dimension = suffix
-	for part: Callable in [building, edits, queries, routes, fields, features, agents, handling, groups]:
+	for part: Callable in [building, edits, queries, routes, fields, costs, features, agents, handling, groups]:
 		part.call()
 	deliveries()
 	desire()
@@ -180,6 +180,10 @@ func routes() -> void:
 	grid.remove_feature(lift)
 	gives(route, "stands", [0], false)
 	does(route, "stands", [1])
+	route.reach = route.REACH_BESIDE
+	does(route, "find", [p(0), p(2)])
+	gives(route, "is_partial", [], false)
+	gives(route, "get_points", [], [p(0), p(1)])
 
 
 func fields() -> void:
@@ -194,6 +198,26 @@ func fields() -> void:
 	gives(field, "get_reached", [], [p(0), p(1), p(2), p(3)])
 	field.start([p(4)])
 	gives(field, "next_step", [p(1)], p(2))
+	field.reach = field.REACH_WITHIN
+	field.reach_range = 2
+	field.start_times = [7]
+	field.start([p(4)])
+	gives(field, "time_at", [p(1)], 7.5)
+
+
+func costs() -> void:
+	var grid := grid_of("...")
+	grid.set_floor(c(1, 0), 1, 4)
+	var cost := WendwayTagCost.new()
+	cost.key_tags = 2
+	cost.ground_tags = 4
+	cost.factor = 3
+	cost.dislike = 5
+	grid.tag_costs.append(cost)
+	grid.mover = mover(1)
+	grid.mover.key_tags = 2
+	grid.refresh()
+	gives(grid, "shortest_time", [p(0), p(2)], 4.0)
 
 
 func features() -> void:

@@ -4,10 +4,12 @@ use super::grid::WwGrid;
 use super::handles::{Handle, with};
 use super::pointers::{self, Plain, flag};
 use super::queries::WwTime;
+use super::route::read_reach;
 use super::status::{WwStatus, guard};
 use super::values::{WwCell, WwId, WwMover, WwVec3, read_mover};
+use crate::memory::TryGrow;
 use crate::sync::Bound;
-use crate::{Budget, Field, FieldQuery, Seconds};
+use crate::{Budget, Field, FieldExtras, FieldQuery, Seconds};
 
 /// The time between every floor and the nearest of some places. It notices edits by itself and repairs what they
 /// changed. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
@@ -43,6 +45,12 @@ pub struct WwFieldQuery {
     pub max_seconds: f64,
     /// The goals. Those in a wall are passed over.
     pub places: *const WwVec3,
+    /// For each place, a time that is added to every trip to it; or null, for 0. A lower one draws from farther away.
+    pub start_seconds: *const f64,
+    /// A `WW_REACH_` value. Unless a place is reached on its floor, it may be in a wall.
+    pub reach: u32,
+    /// For `WW_REACH_WITHIN`, in world units: up to 256 cells.
+    pub range: f32,
 }
 
 unsafe impl Plain for WwFieldQuery {}
@@ -74,6 +82,14 @@ pub extern "C" fn ww_field_destroy(field: WwField) -> WwStatus {
 pub unsafe extern "C" fn ww_field_start(field: WwField, query: *const WwFieldQuery, mover: *const WwMover) -> WwStatus {
     guard(|| {
         let query = unsafe { pointers::options(query, "query") }?;
+        let count = if query.start_seconds.is_null() { 0 } else { query.place_count };
+        let start_seconds = unsafe { pointers::slice(query.start_seconds, count, "start_seconds") }?;
+        let mut start_times = Vec::new();
+        for (index, &seconds) in start_seconds.iter().enumerate() {
+            start_times.try_push(Seconds::new(seconds).map_err(|error| error.at("start_seconds", index))?)?;
+        }
+        let extras =
+            FieldExtras::default().with_reach(read_reach(query.reach, query.range)?).with_start_times(&start_times);
         let query = FieldQuery {
             places: unsafe { pointers::positions(query.places, query.place_count, "places") }?,
             mover: unsafe { read_mover(mover) }?,
@@ -82,7 +98,7 @@ pub unsafe extern "C" fn ww_field_start(field: WwField, query: *const WwFieldQue
                 .then(|| Seconds::named("max_seconds", query.max_seconds))
                 .transpose()?,
         };
-        with(field, |field, grid| field.start(grid, &query))
+        with(field, |field, grid| field.start_with(grid, &query, &extras))
     })
 }
 

@@ -31,6 +31,7 @@ mod audit;
 mod workers;
 
 mod swarm;
+mod tag_costs;
 
 mod groups;
 

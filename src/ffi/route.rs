@@ -6,7 +6,7 @@ use super::pointers::{self, Plain, flag};
 use super::status::{Outcome, WwStatus, guard, invalid};
 use super::values::{WwCell, WwId, WwMover, WwVec3, read_mover};
 use crate::sync::{Bound, RouteSlot};
-use crate::{Budget, Ends, Mover, RouteOptions, RoutePoint, RouteState};
+use crate::{Budget, Ends, Mover, Reach, RouteExtras, RouteOptions, RoutePoint, RouteState};
 
 /// Holds a route, or the search for one. Reuse it, and later queries do not allocate.
 #[repr(C)]
@@ -22,6 +22,22 @@ impl Handle for WwRoute {
 
     fn id(self) -> u64 {
         self.id
+    }
+}
+
+/// A goal is reached on its own floor.
+pub const WW_REACH_FLOOR: u32 = 0;
+/// A goal is reached with a side of the mover's body against its column, and no fence between: a miner at a wall.
+pub const WW_REACH_BESIDE: u32 = 1;
+/// A goal is reached with the middle of the mover's body within a range of it, whatever is between: an archer in bowshot.
+pub const WW_REACH_WITHIN: u32 = 2;
+
+pub(super) fn read_reach(reach: u32, range: f32) -> Outcome<Reach> {
+    match reach {
+        WW_REACH_FLOOR => Ok(Reach::Floor),
+        WW_REACH_BESIDE => Ok(Reach::Beside),
+        WW_REACH_WITHIN => Ok(Reach::Within(range)),
+        _ => Err(invalid(format_args!("reach is {reach}; it must be a WW_REACH_ value"))),
     }
 }
 
@@ -49,6 +65,10 @@ pub struct WwRouteQuery {
     pub starts: *const WwVec3,
     /// Many goals, of which the one that is reached soonest from `from` is taken.
     pub goals: *const WwVec3,
+    /// A `WW_REACH_` value. Unless a goal is reached on its floor, it may be in a wall, and there can be only one start.
+    pub reach: u32,
+    /// For `WW_REACH_WITHIN`, in world units: up to 256 cells.
+    pub range: f32,
 }
 
 unsafe impl Plain for WwRouteQuery {}
@@ -62,7 +82,7 @@ pub unsafe extern "C" fn ww_route_query_init(query: *mut WwRouteQuery, size: u32
 unsafe fn read_query<'a>(
     query: *const WwRouteQuery,
     mover: *const WwMover,
-) -> Outcome<(Ends<'a>, Mover, RouteOptions)> {
+) -> Outcome<(Ends<'a>, Mover, RouteOptions, RouteExtras)> {
     let query = unsafe { pointers::options(query, "query") }?;
     let starts = unsafe { pointers::positions(query.starts, query.start_count, "starts") }?;
     let ends = match (starts, unsafe { pointers::positions(query.goals, query.goal_count, "goals") }?) {
@@ -73,7 +93,8 @@ unsafe fn read_query<'a>(
     };
     let options =
         RouteOptions { closest: flag(query.closest, "closest")?, straighten: flag(query.straighten, "straighten")? };
-    Ok((ends, unsafe { read_mover(mover) }?, options))
+    let extras = RouteExtras::default().with_reach(read_reach(query.reach, query.range)?);
+    Ok((ends, unsafe { read_mover(mover) }?, options, extras))
 }
 
 /// Makes an empty route on a grid.
@@ -96,8 +117,8 @@ pub extern "C" fn ww_route_destroy(route: WwRoute) -> WwStatus {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_route_find(route: WwRoute, query: *const WwRouteQuery, mover: *const WwMover) -> WwStatus {
     guard(|| {
-        let (ends, mover, options) = unsafe { read_query(query, mover) }?;
-        route.write(|route| Ok(route.with_owner(|slot, grid| slot.find(grid, ends, &mover, options))?))
+        let (ends, mover, options, extras) = unsafe { read_query(query, mover) }?;
+        route.write(|route| Ok(route.with_owner(|slot, grid| slot.find_with(grid, ends, &mover, options, extras))?))
     })
 }
 
@@ -105,8 +126,8 @@ pub unsafe extern "C" fn ww_route_find(route: WwRoute, query: *const WwRouteQuer
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_route_start(route: WwRoute, query: *const WwRouteQuery, mover: *const WwMover) -> WwStatus {
     guard(|| {
-        let (ends, mover, options) = unsafe { read_query(query, mover) }?;
-        route.write(|route| Ok(route.with_owner(|slot, grid| slot.start(grid, ends, &mover, options))?))
+        let (ends, mover, options, extras) = unsafe { read_query(query, mover) }?;
+        route.write(|route| Ok(route.with_owner(|slot, grid| slot.start_with(grid, ends, &mover, options, extras))?))
     })
 }
 

@@ -42,7 +42,7 @@ pub struct WwMover {
     pub size_in_cells: u32,
     /// It keeps off floors and helper edges that have any of these tags.
     pub barred_tags: u32,
-    /// It passes fences that have any of these tags.
+    /// It passes fences that have any of these tags, and pays the tag costs that name any.
     pub key_tags: u32,
 }
 

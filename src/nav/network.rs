@@ -215,7 +215,7 @@ impl Networks {
     pub fn bytes(&self) -> usize {
         let others = self.others.read();
         let all = others.residents.values().chain(others.visitors.values()).chain([&self.plain]);
-        let shared = others.pool.bytes() + self.plain.links.helpers.read().bytes();
+        let shared = others.pool.bytes() + self.plain.links.helpers().bytes();
         shared + all.map(|network| network.links.bytes() + network.index.bytes()).sum::<usize>()
     }
 }
@@ -287,6 +287,7 @@ impl Others {
 
     fn follow(&mut self, level: &Level, plain: &Links, touched: &[Rect]) {
         if self.residents.is_empty() && self.visitors.is_empty() {
+            self.pool.forget_all();
             return;
         }
         for tile in touched.iter().flat_map(|rect| rect.grown(EDIT_REACH).tiles()) {

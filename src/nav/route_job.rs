@@ -9,7 +9,7 @@ use super::route::{Ends, Route, RouteExtras, RouteOptions};
 use super::stops::{self, Stop};
 use super::straighten::Straightener;
 use crate::error::ensure;
-use crate::grid::{Class, Cost, Flow, Links, MAX_COST, Mark, Node, Pace, Rect, Tile, Travel};
+use crate::grid::{Class, Cost, Flow, Links, MAX_COST, Mark, Node, Pace, Tile, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Flood, Search, Tracer, Want};
 use crate::{Budget, Cell, Error, Mover, NoRoute, Progress, Result};
@@ -352,12 +352,8 @@ impl RouteJob {
 
     /// A search proves nothing if it has come to where the class is not linked. Then this asks for twice as much.
     fn widen_extent(&mut self, grid: &Grid, network: &Network) -> bool {
-        let Extent::Around(known) = self.extent else { return false };
-        if network.links.is_whole() {
-            return false;
-        }
-        let beside = |sheet| grid.level.terrain.sheet_place(sheet).0.rect().grown(1);
-        let needed = self.search.sheets_seen().map(beside).fold(known, Rect::union);
+        let (Extent::Around(known), Some(needed)) = (self.extent, self.search.ground_needed()) else { return false };
+        let needed = needed.union(known);
         if network.is_linked(&grid.level, Extent::Around(needed)) {
             self.extent = Extent::Around(needed);
             return false;

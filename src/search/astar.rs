@@ -14,7 +14,7 @@ use super::open_list::OpenList;
 use super::overlay::Landmarks;
 use super::sheet_map::SheetMap;
 use super::toil::Toil;
-use crate::grid::{Cost, Dir, Dirs, Flow, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel};
+use crate::grid::{Cost, Dir, Dirs, Flow, Links, MAX_COST, Mark, Node, Rect, StepCosts, Tile, Travel};
 use crate::{Budget, Progress, Result};
 
 /// How much of the answer is wanted.
@@ -122,9 +122,9 @@ impl Search {
         self.enqueue(ground);
     }
 
-    /// Some of them twice.
-    pub fn sheets_seen(&self) -> impl Iterator<Item = usize> {
-        self.seen.sheets().chain(self.estimate.sheets_surveyed())
+    /// What has to be linked for the search to have missed nothing, if the links were not whole.
+    pub fn ground_needed(&self) -> Option<Rect> {
+        self.estimate.worked().map(|worked| worked.grown(Tile::SIDE))
     }
 
     pub fn source_count(&self) -> usize {
@@ -194,6 +194,7 @@ impl Search {
                 self.estimate.begin_survey(links, ground.landmarks);
                 continue;
             }
+            self.estimate.note_work(links, node);
             if !self.label(node).is_expanded() && node != self.target {
                 self.visit(ground, node, best);
             }

@@ -30,7 +30,7 @@ impl Crow {
     pub fn new(links: &Links, goal: Rect, pace: Option<Pace>, span: u32) -> Self {
         let ground = links.rules.open_ground(links.least_factor);
         let mut crow = Self { goal, ground, rough: ground.rough(), walked: Cost::MAX, share: 1.0 };
-        let helpers = links.helpers.read();
+        let helpers = links.helpers();
         if let Some(pace) = pace.filter(|_| !helpers.is_empty()) {
             crow.allow_for_helpers(links, &helpers, pace, span.min(LOOKOUT));
         }

@@ -35,6 +35,7 @@ pub(super) struct Estimate {
     guide: Guide,
     least: f32,
     margin: f32,
+    worked: Option<Rect>,
 }
 
 impl Estimate {
@@ -54,6 +55,7 @@ impl Estimate {
         self.sources.extend(sources);
         self.sources.sort_unstable();
         self.survey.clear();
+        self.worked = None;
         (self.stage, self.target, self.travel) = (Stage::Rough, target, travel);
         self.aim(links, landmarks);
     }
@@ -90,6 +92,7 @@ impl Estimate {
                 return Progress::Working;
             }
             let Some(sheet) = self.survey.advance(links, landmarks, budget) else { continue };
+            self.note_work(links, Node::new(sheet as u32, 0));
             let here = &self.sources[self.sources.partition_point(|source| source.sheet() < sheet)..];
             let here = &here[..here.partition_point(|source| source.sheet() == sheet)];
             self.least = self.least.min(Guide::least_from(links, &mut self.survey, here, budget));
@@ -119,8 +122,17 @@ impl Estimate {
         is_proven
     }
 
-    pub fn sheets_surveyed(&self) -> impl Iterator<Item = usize> {
-        self.survey.sheets()
+    /// For links that are not whole: holds every floor that was expanded, and a floor of every square that was crossed.
+    pub fn worked(&self) -> Option<Rect> {
+        self.worked
+    }
+
+    #[inline(always)]
+    pub fn note_work(&mut self, links: &Links, node: Node) {
+        if !links.is_whole() {
+            let here = Rect::of(links.column_anywhere(node));
+            self.worked = Some(self.worked.map_or(here, |worked| worked.union(here)));
+        }
     }
 
     pub fn has_looked_at(&self, links: &Links, node: Node) -> bool {
@@ -168,7 +180,7 @@ impl Estimate {
             return self.guide.at(links, &self.survey, node);
         }
         let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(landmarks, node));
-        self.crow.at(links.column(node)).max(by_landmarks as i64 as Cost)
+        self.crow.at(links.column_anywhere(node)).max(by_landmarks as i64 as Cost)
     }
 
     pub fn bytes(&self) -> usize {

@@ -46,10 +46,6 @@ impl<T> SheetMap<T> {
         self.index_of(sheet).map(|index| &self[index])
     }
 
-    pub fn sheets(&self) -> impl Iterator<Item = usize> {
-        self.entries.iter().map(|entry| entry.0 as usize)
-    }
-
     pub fn sheet_at(&self, index: usize) -> usize {
         self.entries[index].0 as usize
     }

@@ -281,6 +281,63 @@ static void a_swarm_reaches_its_target(void) {
     OK(ww_grid_destroy(grid));
 }
 
+static void tag_costs_change_the_time_and_dislikes_only_the_choice(void) {
+    enum { BOAT = 1, VILLAGER = 2, WATER = 4 };
+    WwGrid grid = level("...\n.#.\n...");
+    OK(ww_grid_set_floor(grid, cell(1, 0), 0, 1, WATER));
+    WwTagCost costs[] = {{BOAT, WATER, 0.5f, 1}, {VILLAGER, WATER, 1, 9}}, listed[2];
+    uint32_t count;
+    OK(ww_grid_set_tag_costs(grid, costs, sizeof *costs, 2));
+    OK(ww_grid_list_tag_costs(grid, listed, sizeof *listed, 2, &count));
+    EXPECT(count == 2 && listed[1].key_tags == VILLAGER && listed[1].dislike == 9 && listed[0].factor == 0.5f);
+    WwMover mover;
+    OK(ww_mover_init(&mover, sizeof mover));
+    mover.key_tags = BOAT;
+    NEAR(time_of(grid, at(0, 0), at(2, 0), &mover), 1.5);
+    mover.key_tags = VILLAGER;
+    NEAR(time_of(grid, at(0, 0), at(2, 0), &mover), 6);
+    NEAR(time_of(grid, at(0, 0), at(1, 0), &mover), 1);
+    costs[1].factor = 0;
+    EXPECT(ww_grid_set_tag_costs(grid, costs, sizeof *costs, 2) == WW_INVALID_ARGUMENT);
+    EXPECT(strstr(ww_last_message(), "costs[1]") != NULL);
+    OK(ww_grid_destroy(grid));
+}
+
+static void goals_are_reached_from_beside_or_from_a_range(void) {
+    WwGrid grid = level("......#");
+    WwRoute route;
+    WwRouteQuery query;
+    WwRouteInfo info = {.size = sizeof info};
+    OK(ww_route_create(grid, &route));
+    OK(ww_route_query_init(&query, sizeof query));
+    query.from = at(0, 0);
+    query.to = at(6, 0);
+    query.reach = WW_REACH_BESIDE;
+    OK(ww_route_find(route, &query, NULL));
+    OK(ww_route_get_info(route, &info));
+    NEAR(info.seconds, 5);
+    query.reach = WW_REACH_WITHIN;
+    query.range = -1;
+    EXPECT(ww_route_find(route, &query, NULL) == WW_INVALID_ARGUMENT && strstr(ww_last_message(), "range") != NULL);
+
+    WwField field;
+    WwFieldQuery threat;
+    double seconds;
+    OK(ww_field_create(grid, &field));
+    OK(ww_field_query_init(&threat, sizeof threat));
+    threat.places = &query.to;
+    threat.place_count = 1;
+    threat.start_seconds = (double[]){10};
+    threat.reach = WW_REACH_WITHIN;
+    threat.range = 4;
+    OK(ww_field_start(field, &threat, NULL));
+    OK(ww_field_time_at(field, at(0, 0), &seconds));
+    NEAR(seconds, 12);
+    OK(ww_field_destroy(field));
+    OK(ww_route_destroy(route));
+    OK(ww_grid_destroy(grid));
+}
+
 static void a_program_built_with_a_smaller_struct_still_runs(void) {
     WwGrid grid = level("...");
     WwMover old;
@@ -298,6 +355,8 @@ int main(void) {
     questions_are_answered();
     routes_are_found_whole_or_in_slices();
     fields_lead_to_their_goal();
+    tag_costs_change_the_time_and_dislikes_only_the_choice();
+    goals_are_reached_from_beside_or_from_a_range();
     a_swarm_reaches_its_target();
     a_program_built_with_a_smaller_struct_still_runs();
     return EXIT_SUCCESS;

@@ -1,11 +1,11 @@
 //! Holds every fast path to a plain Dijkstra, on random levels under random edits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::{ProptestConfig, any, proptest};
 use proptest::test_runner::RngSeed;
 use rand::RngExt;
-use rand::seq::{IteratorRandom, SliceRandom};
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use wendway::*;
 
 use crate::support::model::Graph;
@@ -14,13 +14,22 @@ use crate::support::{is_close, seconds};
 
 /// The model's view of a world for one mover.
 struct Truth {
+    /// What counts in the choice of a route, and the times if those differ.
     graph: Graph,
+    timed: Option<Graph>,
     mover: Mover,
 }
 
 impl Truth {
     fn of(world: &World, mover: Mover) -> Self {
-        Self { graph: world.model.graph(&mover), mover }
+        let timed = world.model.has_dislikes(&mover).then(|| world.model.graph(&mover));
+        Self { graph: world.model.graph_with(&mover, true), timed, mover }
+    }
+
+    /// The floors from which a goal is reached, for any reach but its own floor.
+    fn reaching(&self, world: &World, goal: Vec3, reach: Reach) -> Vec<Cell> {
+        let reaches = |cell: &Cell| world.model.reaches(*cell, self.graph.heights[cell], &self.mover, goal, reach);
+        self.graph.links.keys().copied().filter(reaches).collect()
     }
 
     fn pick(&self, world: &mut World) -> Option<(Cell, Vec3)> {
@@ -36,24 +45,15 @@ impl Truth {
     fn check_route(&self, route: &Route, from: Cell, to: Cell, expected: f64) {
         let points = route.points();
         assert_eq!((points[0].cell, points[points.len() - 1].cell), (from, to));
-        let mut time = 0.0;
+        let (mut time, mut counted) = (0.0, 0.0);
         for pair in points.windows(2) {
-            time += self
-                .graph
-                .link(pair[0].cell, pair[1].cell, pair[1].helper_edge)
-                .expect("the route takes a link that exists");
+            let link =
+                |graph: &Graph| graph.link(pair[0].cell, pair[1].cell, pair[1].helper_edge).expect("the link exists");
+            counted += link(&self.graph);
+            time += link(self.timed.as_ref().unwrap_or(&self.graph));
             assert!(is_close(pair[1].seconds.get(), time), "{:?} should be reached at {time}", pair[1]);
         }
-        assert!(is_close(time, expected), "the route takes {time} instead of {expected}");
-    }
-}
-
-#[track_caller]
-fn assert_agrees(found: Result<Seconds>, expected: Option<&f64>) {
-    match (&found, expected) {
-        (Ok(found), Some(&expected)) if is_close(found.get(), expected) => {}
-        (Err(error), None) if error.is_no_route() => {}
-        _ => panic!("found {found:?} instead of {expected:?}"),
+        assert!(is_close(counted, expected), "the route counts {counted} instead of {expected}");
     }
 }
 
@@ -62,8 +62,9 @@ fn find(grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result
     grid.find_route(ends, mover, options, &mut route).map(|()| route)
 }
 
-fn config() -> ProptestConfig {
-    let cases = std::env::var("PROPTEST_CASES").map_or(64, |cases| cases.parse().unwrap());
+/// Dear tests get only a share of the cases.
+fn config(one_in: u32) -> ProptestConfig {
+    let cases = std::env::var("PROPTEST_CASES").map_or(64u32, |cases| cases.parse().unwrap()).div_ceil(one_in);
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -74,56 +75,79 @@ fn config() -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(config(1))]
 
     #[test]
     fn times_and_routes_match_dijkstra(seed in any::<u64>()) {
-        under_edits(seed, check_trips);
+        under_edits(World::with_tag_costs(seed), check_trips);
     }
 
     #[test]
     fn the_nearest_of_many_matches_dijkstra(seed in any::<u64>()) {
-        under_edits(seed, check_nearest);
+        under_edits(World::with_tag_costs(seed), check_nearest);
     }
 
     #[test]
     fn the_closest_reachable_floor_is_reached_and_none_is_closer(seed in any::<u64>()) {
-        under_edits(seed, check_closest);
+        under_edits(World::with_tag_costs(seed), check_closest);
+    }
+
+    #[test]
+    fn goals_are_reached_from_beside_and_from_a_range_as_by_dijkstra(seed in any::<u64>()) {
+        under_edits(World::with_tag_costs(seed), check_reach);
     }
 
     #[test]
     fn a_preview_tells_the_truth_and_leaves_no_trace(seed in any::<u64>()) {
-        under_edits(seed, check_preview);
+        under_edits(World::with_tag_costs(seed), check_preview);
     }
 
     #[test]
     fn a_straightened_route_is_no_slower_and_stands(seed in any::<u64>()) {
-        under_edits(seed, check_straightened);
+        under_edits(World::with_tag_costs(seed), check_straightened);
     }
 
     #[test]
     fn fields_match_dijkstra_through_edits_between_slices(seed in any::<u64>()) {
-        check_field(&mut World::new(seed));
+        check_field(&mut World::with_tag_costs(seed));
     }
 
     #[test]
     fn a_sliced_route_is_the_whole_one_despite_edits(seed in any::<u64>()) {
-        check_sliced_route(&mut World::new(seed));
+        check_sliced_route(&mut World::with_tag_costs(seed));
     }
 
     #[test]
     fn removing_blockers_in_any_order_restores_every_answer(seed in any::<u64>()) {
-        check_restoring(&mut World::new(seed));
+        check_restoring(&mut World::with_tag_costs(seed));
     }
 }
 
-fn under_edits(seed: u64, check: fn(&mut World, &Truth)) {
-    let mut world = World::new(seed);
+proptest! {
+    #![proptest_config(config(10))]
+
+    #[test]
+    fn long_routes_over_hills_and_mud_match_dijkstra(seed in any::<u64>()) {
+        under_edits(World::large(seed), |world, truth| {
+            [check_trips, check_nearest, check_reach, check_straightened].iter().for_each(|check| check(world, truth))
+        });
+    }
+
+    #[test]
+    fn a_long_sliced_route_is_the_whole_one_despite_edits(seed in any::<u64>()) {
+        check_sliced_route(&mut World::large(seed));
+    }
+}
+
+fn under_edits(mut world: World, check: fn(&mut World, &Truth)) {
     let movers = [world.mover(), world.mover()];
     for round in 0..6 {
         let mover = movers[round % 3 / 2];
         world.prepare_at_random(&Mover { speed: movers[1].speed, ..mover });
         (0..world.rng.random_range(0..5)).for_each(|_| world.edit());
+        if world.rng.random_bool(0.15) {
+            world.change_tag_costs();
+        }
         let truth = Truth::of(&world, mover);
         check(&mut world, &truth);
     }
@@ -131,17 +155,21 @@ fn under_edits(seed: u64, check: fn(&mut World, &Truth)) {
 
 fn check_trips(world: &mut World, truth: &Truth) {
     let (mover, twin) = (&truth.mover, world.twin());
-    assert_eq!(world.grid.floors(mover).unwrap(), truth.graph.links.keys().copied().collect::<Vec<_>>());
+    // Listing its floors links a class whole, which queries are to do without too.
+    let lister = if world.rng.random_bool(0.2) { &world.grid } else { &twin };
+    assert_eq!(lister.floors(mover).unwrap(), truth.graph.links.keys().copied().collect::<Vec<_>>());
     assert_eq!(world.grid.checksum(), twin.checksum());
     for _ in 0..2 {
         let Some((start, from)) = truth.pick(world) else { return };
         let times = truth.graph.times_from(&[start]);
         for _ in 0..10 {
             let (goal, to) = truth.pick(world).unwrap();
-            assert_agrees(world.grid.shortest_time(from, to, mover), times.get(&goal));
+            let time = world.grid.shortest_time(from, to, mover);
             assert_eq!(world.grid.is_reachable(from, to, mover), Ok(times.contains_key(&goal)));
             let route = world.grid.route(from, to, mover);
             assert_eq!(route, twin.route(from, to, mover), "the route depends on the indexes");
+            assert_eq!(time, route.as_ref().map(Route::seconds).map_err(Error::clone));
+            assert_eq!(route.as_ref().err().map(Error::is_no_route), (!times.contains_key(&goal)).then_some(true));
             if let Some(&time) = times.get(&goal) {
                 truth.check_route(&route.unwrap(), start, goal, time);
             }
@@ -156,13 +184,44 @@ fn check_nearest(world: &mut World, truth: &Truth) {
         (Ends::FromNearest(&positions, position), truth.graph.times_from(&many)),
         (Ends::ToNearest(position, &positions), truth.graph.reversed().times_from(&many)),
     ] {
-        assert_agrees(world.grid.nearest(ends, &truth.mover).map(|nearest| nearest.seconds), times.get(&one));
-        if let Ok(route) = find(&world.grid, ends, &truth.mover, RouteOptions::default()) {
+        let (nearest, route) =
+            (world.grid.nearest(ends, &truth.mover), find(&world.grid, ends, &truth.mover, RouteOptions::default()));
+        assert_eq!(route.as_ref().err().map(Error::is_no_route), (!times.contains_key(&one)).then_some(true));
+        if let Ok(route) = route {
+            assert_eq!(nearest.map(|nearest| (nearest.index, nearest.seconds)), Ok((route.chosen(), route.seconds())));
             let other = many[route.chosen()];
             let (from, to) = if matches!(ends, Ends::ToNearest(..)) { (one, other) } else { (other, one) };
             truth.check_route(&route, from, to, times[&one]);
         }
     }
+}
+
+/// A reach, and up to four goals near floors. Neither lies on the edge of a cell or a range.
+fn pick_goals(world: &mut World, truth: &Truth) -> (Reach, Vec<Vec3>) {
+    let reach =
+        if world.rng.random() { Reach::Beside } else { Reach::Within(world.rng.random_range(0..12) as f32 + 0.4321) };
+    let aside = Vec3::new(world.rng.random_range(-2..3) as f32 + 0.13, 0.07, 0.21) * world.model.options.cell_size;
+    (reach, truth.pick_many(world).1.into_iter().map(|goal| goal + aside).collect())
+}
+
+fn check_reach(world: &mut World, truth: &Truth) {
+    let Some((start, from)) = truth.pick(world) else { return };
+    let (reach, goals) = pick_goals(world, truth);
+    let ends = if let [goal] = goals[..] { Ends::Between(from, goal) } else { Ends::ToNearest(from, &goals) };
+    let find = |grid: &Grid| {
+        let (mut route, extras) = (Route::default(), RouteExtras::default().with_reach(reach));
+        grid.find_route_with(ends, &truth.mover, RouteOptions::default(), extras, &mut route).map(|()| route)
+    };
+    let (route, floors) =
+        (find(&world.grid), goals.iter().map(|&goal| truth.reaching(world, goal, reach)).collect::<Vec<_>>());
+    assert_eq!(route, find(&world.twin()));
+    let Some(&best) = truth.graph.reversed().times_from(&floors.concat()).get(&start) else {
+        return assert!(route.unwrap_err().is_no_route());
+    };
+    let route = route.unwrap();
+    let end = route.points().last().unwrap().cell;
+    assert!(floors[route.chosen()].contains(&end));
+    truth.check_route(&route, start, end, best);
 }
 
 fn check_closest(world: &mut World, truth: &Truth) {
@@ -214,14 +273,15 @@ fn check_straightened(world: &mut World, truth: &Truth) {
     let Ok(stepped) = world.grid.route(from, to, &truth.mover) else { return };
     let options = RouteOptions { straighten: true, ..RouteOptions::default() };
     let straight = find(&world.grid, Ends::Between(from, to), &truth.mover, options).unwrap();
-    assert!(straight.seconds() <= stepped.seconds());
+    assert!(straight.seconds() <= stepped.seconds() || truth.timed.is_some());
+    assert_eq!(Ok(&straight), find(&world.twin(), Ends::Between(from, to), &truth.mover, options).as_ref());
     let Ok(RouteState::Stands(time)) = world.grid.check_route(&straight, 0) else { panic!("a new route is broken") };
     assert!(is_close(time.get(), straight.seconds().get()));
     let rides = |route: &Route| route.points().iter().filter_map(|point| point.helper_edge).collect::<Vec<_>>();
     assert_eq!(rides(&straight), rides(&stepped));
 
     // Wherever a corner of the body passes, the model has a floor.
-    let columns: Vec<_> = truth.graph.links.keys().map(|cell| (cell.x, cell.z)).collect();
+    let columns: BTreeSet<_> = truth.graph.links.keys().map(|cell| (cell.x, cell.z)).collect();
     let is_shortcut = |pair: &&[RoutePoint]| {
         pair[1].helper_edge.is_none() && truth.graph.link(pair[0].cell, pair[1].cell, None).is_none()
     };
@@ -236,41 +296,72 @@ fn check_straightened(world: &mut World, truth: &Truth) {
 }
 
 fn check_field(world: &mut World) {
-    let mover = world.mover();
-    let (goals, places) = Truth::of(world, mover).pick_many(world);
+    let (mover, mut field) = (world.mover(), Field::default());
+    let truth = Truth::of(world, mover);
+    let (floors, places) = truth.pick_many(world);
+    let (reach, places) = if world.rng.random() { (Reach::Floor, places) } else { pick_goals(world, &truth) };
+    let starts: Vec<Seconds> =
+        places.iter().map(|_| seconds(*[0.0, 0.0, 1.2345, 6.789].choose(&mut world.rng).unwrap())).collect();
     let (outward, within) = (world.rng.random(), world.rng.random_bool(0.3).then(|| seconds(7.3171)));
-    let mut field = Field::default();
-    if field.start(&world.grid, &FieldQuery { places: &places, mover, outward, within }).is_err() {
-        return assert!(goals.is_empty());
+    let extras = FieldExtras::default().with_reach(reach).with_start_times(&starts);
+    if field.start_with(&world.grid, &FieldQuery { places: &places, mover, outward, within }, &extras).is_err() {
+        return assert!(places.is_empty());
     }
+    let mut unbounded = Field::default();
+    unbounded.start_with(&world.grid, &FieldQuery { places: &places, mover, outward, within: None }, &extras).unwrap();
     for _ in 0..5 {
         for _ in 0..world.rng.random_range(0..5) {
             field.advance(&world.grid, Budget::new(world.rng.random_range(0..600))).unwrap();
-            world.edit();
+            if world.rng.random_bool(0.1) { world.change_tag_costs() } else { world.edit() }
         }
         let truth = Truth::of(world, mover);
-        let graph = if outward { truth.graph } else { truth.graph.reversed() };
-        let goals: Vec<Cell> = goals.iter().copied().filter(|goal| graph.links.contains_key(goal)).collect();
-        let mut times: BTreeMap<Cell, f64> = graph.times_from(&goals);
-        times.retain(|_, time| within.is_none_or(|within| *time <= within.get()));
-        let reached = field.reached(&world.grid).unwrap().to_vec();
-        assert_eq!(
-            reached.iter().map(|floor| floor.cell).collect::<Vec<_>>(),
-            times.keys().copied().collect::<Vec<_>>()
-        );
-        for floor in reached {
-            assert_agrees(Ok(floor.seconds), times.get(&floor.cell));
-            let next = field
-                .next_step(&world.grid, world.model.standing(floor.cell, graph.heights[&floor.cell], &mover))
-                .unwrap();
-            let step = if goals.contains(&floor.cell) {
-                0.0
-            } else {
-                graph.link(next.cell, floor.cell, next.helper_edge).unwrap()
-            };
-            assert!(is_close(times[&next.cell] + step, times[&floor.cell]));
+        let floors_of = |place: usize| match reach {
+            Reach::Floor => {
+                floors[place..=place].iter().copied().filter(|floor| truth.graph.links.contains_key(floor)).collect()
+            }
+            _ => truth.reaching(world, places[place], reach),
+        };
+        let sources: Vec<(Cell, f64)> = starts
+            .iter()
+            .enumerate()
+            .flat_map(|(place, start)| floors_of(place).into_iter().map(|cell| (cell, start.get())))
+            .collect();
+        let reached = check_whole_field(world, &truth, &mut unbounded, &sources, outward);
+        let is_within = |floor: &Reached| within.is_none_or(|within| floor.seconds <= within);
+        assert_eq!(field.reached(&world.grid).unwrap(), reached.into_iter().filter(is_within).collect::<Vec<_>>());
+    }
+}
+
+/// Each floor's next step must be one of the best, and its time that step's and the time from there.
+fn check_whole_field(
+    world: &World,
+    truth: &Truth,
+    field: &mut Field,
+    sources: &[(Cell, f64)],
+    outward: bool,
+) -> Vec<Reached> {
+    let turned = |graph: &Graph| if outward { graph.clone() } else { graph.reversed() };
+    let (graph, timed) = (turned(&truth.graph), turned(truth.timed.as_ref().unwrap_or(&truth.graph)));
+    let counted = graph.times_starting_at(sources.iter().copied());
+    let reached = field.reached(&world.grid).unwrap().to_vec();
+    let times: BTreeMap<Cell, f64> = reached.iter().map(|floor| (floor.cell, floor.seconds.get())).collect();
+    assert_eq!(times.keys().collect::<Vec<_>>(), counted.keys().collect::<Vec<_>>());
+    for (&cell, &time) in &times {
+        let position = world.model.standing(cell, graph.heights[&cell], &truth.mover);
+        let next = field.next_step(&world.grid, position).unwrap();
+        assert_eq!(field.time_at(&world.grid, position).map(Seconds::get), Ok(time));
+        if next.cell == cell {
+            assert!(
+                is_close(time, counted[&cell])
+                    && sources.iter().any(|&(source, start)| source == cell && is_close(start, time))
+            );
+        } else {
+            let step = |graph: &Graph| graph.link(next.cell, cell, next.helper_edge).unwrap();
+            assert!(is_close(counted[&next.cell] + step(&graph), counted[&cell]));
+            assert!(is_close(times[&next.cell] + step(&timed), time));
         }
     }
+    reached
 }
 
 fn check_sliced_route(world: &mut World) {

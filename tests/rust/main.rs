@@ -7,6 +7,7 @@ mod baking;
 mod building;
 mod cases;
 mod convoy;
+mod costs;
 mod delivery;
 mod desire;
 mod exactness;

@@ -73,6 +73,8 @@ namespace Wendway.Tests
             using var field = Field.Create(grid);
             field.Start(FieldQuery.Default, many, At2());
             Near(field.TimeAt(At(0, 0)), 1.5);
+            field.StartWithTimes(FieldQuery.Default, new[] { At(0, 0), At(1, 0) }, new[] { 7, 4.0 }, At2());
+            Near(field.TimeAt(At(0, 0)), 4.5);
         }
 
         public static void AQuoteTellsFreeFromCarryingAndCouriersFromDestinations()

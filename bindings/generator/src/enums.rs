@@ -24,13 +24,14 @@ const fn family(prefix: &'static str, name: &'static str, style: Style, doc: &'s
 }
 
 /// A constant belongs to the last family whose prefix it has, so statuses are whatever is left.
-pub static FAMILIES: [Family; 17] = [
+pub static FAMILIES: [Family; 18] = [
     family("WW_", "Status", Style::Choice, "The outcome of a call."),
     family("WW_DIAGONALS_", "Diagonals", Style::Choice, "When a mover may step to a diagonal neighbour."),
     family("WW_PRICE_", "PriceUnit", Style::Choice, "What a helper edge's price counts."),
     family("WW_FENCE_", "FencePlace", Style::Choice, "How a fence is placed."),
     family("WW_SHAPE_", "ShapeKind", Style::Choice, "The kinds of shape."),
     family("WW_EDIT_", "EditKind", Style::Hidden, "The kinds of edit."),
+    family("WW_REACH_", "Reach", Style::Choice, "Where a mover has to stand for a goal to be reached."),
     family("WW_FINDING_", "FindingKind", Style::Choice, "The mistakes that an audit finds."),
     family("WW_TECHNIQUE_", "Techniques", Style::Flags, "The ways in which agents find their way."),
     family("WW_SWARM_EVENT_", "SwarmEventKind", Style::Choice, "What can happen to an agent."),

@@ -93,6 +93,9 @@ pub struct GridClass {
     /// Who travels in its queries. With none, it is one cell wide and has speed 1.
     #[export]
     pub mover: Option<Gd<WendwayMover>>,
+    /// What tagged ground costs the movers that hold certain keys. A change holds from the next frame, or `refresh`.
+    #[export]
+    tag_costs: Array<Option<Gd<WendwayTagCost>>>,
     /// Nodes in this group are floors, by their bounds.
     #[export]
     floor_group: StringName,
@@ -112,6 +115,9 @@ pub struct GridClass {
 
     host: Option<Arc<Host>>,
     is_baked: bool,
+    /// The tag costs as they were when they were last given to the grid, and what was wrong with them.
+    given_costs: Option<ww::Result<Vec<ww::TagCost>>>,
+    bad_costs: Option<ww::Error>,
     failure: Option<ww::Error>,
     members: std::collections::BTreeMap<(i64, bool), Attachment>,
     pub findings: Vec<ww::Finding>,
@@ -152,6 +158,7 @@ impl INodeND for GridClass {
         let failures = self
             .failure
             .iter()
+            .chain(&self.bad_costs)
             .chain(self.members.values().flat_map(|member| &member.failure))
             .map(ToString::to_string);
         warnings(failures.chain(self.findings.iter().filter(is_own).take(10).map(|finding| finding.message.clone())))
@@ -218,6 +225,15 @@ impl GridClass {
         former.values_mut().for_each(Attachment::remove);
     }
 
+    fn follow_tag_costs(&mut self) {
+        let (costs, Some(host)) = (tag_costs_of(&self.tag_costs), self.host.clone()) else { return };
+        if self.given_costs.replace(costs.clone()).as_ref() != Some(&costs) {
+            self.bad_costs = host.grid.write(|grid| grid.set_tag_costs(&costs?)).err();
+            self.base_mut().update_configuration_warnings();
+            self.or_report(self.bad_costs.clone().filter(|_| !is_editor()).map_or(Ok(()), Err));
+        }
+    }
+
     fn named_places(&self) -> Vec<(String, Vec3)> {
         let nodes = self.places.iter_shared().filter_map(|path| at_path::<Spatial>(&self.base(), &path));
         nodes.map(|node| (node.get_name().to_string(), position_of(&node))).collect()
@@ -262,6 +278,8 @@ impl GridClass {
         }
         (self.is_baked, self.baked_from) = (true, if is_editor() { self.fingerprint() } else { 0 });
         self.failure = self.build().map(|grid| self.host = Some(crate::grid::rehost(self.host.take(), grid))).err();
+        self.given_costs = None;
+        self.follow_tag_costs();
         self.base_mut().update_configuration_warnings();
         self.failure
             .clone()
@@ -271,13 +289,14 @@ impl GridClass {
         self.failure.is_none()
     }
 
-    /// Follows its map's transform and the nodes of its groups now, as it does by itself in every frame.
+    /// Follows its map's transform, its tag costs and the nodes of its groups now, as it does by itself in every frame.
     #[func]
     fn refresh(&mut self) {
         let Some(host) = self.host().ok().filter(|_| self.base().is_inside_tree()) else { return };
         // A map that was freed leaves the grid where it was.
         drop(self.placement().and_then(|(_, transform)| host.grid.write(|grid| grid.set_transform(transform))));
         self.follow_members(&host);
+        self.follow_tag_costs();
     }
 
     /// Reads one cell of the map again, in the map's coordinates. Call it after changing that cell.

@@ -13,6 +13,12 @@ pub struct RouteClass {
     /// Whether to keep only the corners.
     #[var]
     straighten: bool,
+    /// Where the mover has to stand for a goal to be reached: a `REACH_` constant. Off its floor, a goal may be in a wall.
+    #[var]
+    reach: i32,
+    /// For `REACH_WITHIN`, in world units.
+    #[var]
+    reach_range: f32,
     slot: Bound<ww::sync::RouteSlot>,
     mover: ww::Mover,
     base: Base<RefCounted>,
@@ -23,6 +29,8 @@ impl RouteClass {
         Gd::from_init_fn(|base| Self {
             closest: false,
             straighten: false,
+            reach: Self::REACH_FLOOR,
+            reach_range: 0.0,
             slot: Bound::new(Default::default(), grid),
             mover,
             base,
@@ -31,6 +39,10 @@ impl RouteClass {
 
     fn options(&self) -> ww::RouteOptions {
         ww::RouteOptions { closest: self.closest, straighten: self.straighten }
+    }
+
+    fn extras(&self) -> ww::Result<ww::RouteExtras> {
+        Ok(ww::RouteExtras::default().with_reach(reach_of(self.reach, self.reach_range)?))
     }
 
     fn points(&self) -> impl Iterator<Item = &ww::RoutePoint> {
@@ -49,6 +61,15 @@ impl RouteClass {
     /// There is no route.
     #[constant]
     const NO_ROUTE: i32 = 2;
+    /// A goal is reached on its own floor.
+    #[constant]
+    const REACH_FLOOR: i32 = 0;
+    /// A goal is reached from beside it, as a wall is by a miner.
+    #[constant]
+    const REACH_BESIDE: i32 = 1;
+    /// A goal is reached from within `reach_range`, whatever is between.
+    #[constant]
+    const REACH_WITHIN: i32 = 2;
 
     /// Says who travels, in place of the grid's mover, from the next start.
     #[func]
@@ -60,7 +81,7 @@ impl RouteClass {
     #[func]
     fn find(&mut self, from: Point, to: Point) -> bool {
         let (ends, mover, options) = (ww::Ends::Between(inward(from), inward(to)), self.mover, self.options());
-        let found = self.slot.with_owner(|slot, grid| slot.find(grid, ends, &mover, options));
+        let found = self.extras().and_then(|extras| self.slot.with_owner(|slot, grid| slot.find_with(grid, ends, &mover, options, extras)));
         self.or_report(found).is_some()
     }
 
@@ -68,7 +89,7 @@ impl RouteClass {
     #[func]
     fn start(&mut self, from: Point, to: Point) -> bool {
         let (ends, mover, options) = (ww::Ends::Between(inward(from), inward(to)), self.mover, self.options());
-        let started = self.slot.with_owner(|slot, grid| slot.start(grid, ends, &mover, options));
+        let started = self.extras().and_then(|extras| self.slot.with_owner(|slot, grid| slot.start_with(grid, ends, &mover, options, extras)));
         self.or_report(started).is_some()
     }
 
@@ -130,6 +151,15 @@ impl RouteClass {
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted, rename = WendwayFieldND)]
 pub struct FieldClass {
+    /// Where the mover has to stand for a goal to be reached: a `REACH_` constant. Off its floor, a goal may be in a wall.
+    #[var]
+    reach: i32,
+    /// For `REACH_WITHIN`, in world units.
+    #[var]
+    reach_range: f32,
+    /// For each place of the next start, the seconds that are added to every trip to it; or none, for 0.
+    #[var]
+    start_times: PackedFloat64Array,
     field: Bound<ww::Field>,
     mover: ww::Mover,
     base: Base<RefCounted>,
@@ -137,7 +167,7 @@ pub struct FieldClass {
 
 impl FieldClass {
     pub fn on(grid: &Arc<Shared<ww::Grid>>, mover: ww::Mover) -> Gd<Self> {
-        Gd::from_init_fn(|base| Self { field: Bound::new(Default::default(), grid), mover, base })
+        Gd::from_init_fn(|base| Self { reach: Self::REACH_FLOOR, reach_range: 0.0, start_times: PackedFloat64Array::new(), field: Bound::new(Default::default(), grid), mover, base })
     }
 
     fn with<T>(&mut self, call: impl FnOnce(&mut ww::Field, &ww::Grid) -> ww::Result<T>) -> Option<T> {
@@ -148,6 +178,16 @@ impl FieldClass {
 
 #[godot_api]
 impl FieldClass {
+    /// A goal is reached on its own floor.
+    #[constant]
+    const REACH_FLOOR: i32 = 0;
+    /// A goal is reached from beside it, as a wall is by a miner.
+    #[constant]
+    const REACH_BESIDE: i32 = 1;
+    /// A goal is reached from within `reach_range`, whatever is between.
+    #[constant]
+    const REACH_WITHIN: i32 = 2;
+
     /// Says who travels, in place of the grid's mover, from the next start.
     #[func]
     fn set_mover(&mut self, mover: Option<Gd<WendwayMover>>) -> bool {
@@ -164,8 +204,14 @@ impl FieldClass {
     ) -> bool {
         let (places, mover) = (all_inward(&places), self.mover);
         let within = (within != NO_TIME).then(|| Seconds::new(within)).transpose();
-        self.with(|field, grid| field.start(grid, &ww::FieldQuery { places: &places, mover, outward, within: within? }))
-            .is_some()
+        let start_times: ww::Result<Vec<_>> = self.start_times.as_slice().iter().map(|&time| Seconds::new(time)).collect();
+        let reach = reach_of(self.reach, self.reach_range);
+        self.with(|field, grid| {
+            let start_times = start_times?;
+            let extras = ww::FieldExtras::default().with_reach(reach?).with_start_times(&start_times);
+            field.start_with(grid, &ww::FieldQuery { places: &places, mover, outward, within: within? }, &extras)
+        })
+        .is_some()
     }
 
     /// Works on about so many floors, and gives whether it is done. Reading it finishes any work that is left.

@@ -12,11 +12,12 @@ pub(crate) mod square;
 mod upkeep;
 mod window;
 
+use std::ops::Deref;
 use std::sync::Arc;
 
 use bitflags::bitflags;
 use glam::DVec3;
-use parking_lot::RwLock;
+use parking_lot::{RwLock, RwLockReadGuard};
 use smallvec::SmallVec;
 
 pub(crate) use self::helpers::{HelperIndex, HelperLink};
@@ -182,6 +183,14 @@ pub(crate) fn slot_at(line: u8, place: u8, dir: Dir) -> u8 {
     if dir.dz() == 0 { line << 4 | along } else { along << 4 | line }
 }
 
+/// What the plain class knows for all, so that they need not be linked to know it. Only an edit writes it.
+#[derive(Default)]
+struct Common {
+    helpers: HelperIndex,
+    /// For each sheet.
+    tiles: Vec<Tile>,
+}
+
 #[derive(Clone)]
 pub(crate) struct Links {
     pub class: Class,
@@ -192,8 +201,7 @@ pub(crate) struct Links {
     /// No floor has ever had a lower cost factor, and the tariff gives no helper edge a lower one.
     pub least_factor: f32,
     pub least_edge_factor: f32,
-    /// One for all classes. It is written only by an edit.
-    pub helpers: Arc<RwLock<HelperIndex>>,
+    common: Arc<RwLock<Common>>,
     /// For each sheet of the terrain. Those that are not linked yet have the blank one.
     patches: Vec<Arc<Patch>>,
     blank: Arc<Patch>,
@@ -276,6 +284,21 @@ impl Links {
     #[inline]
     pub fn column(&self, node: Node) -> Column {
         self.patch(node).tile.column(node.slot())
+    }
+
+    /// As [`column`](Self::column), even where nothing is linked yet.
+    #[inline(always)]
+    pub fn column_anywhere(&self, node: Node) -> Column {
+        if self.patch(node).is_linked { self.column(node) } else { self.unlinked_column(node) }
+    }
+
+    #[cold]
+    fn unlinked_column(&self, node: Node) -> Column {
+        self.common.read().tiles.get(node.sheet()).unwrap_or(&self.patch(node).tile).column(node.slot())
+    }
+
+    pub fn helpers(&self) -> impl Deref<Target = HelperIndex> {
+        RwLockReadGuard::map(self.common.read(), |common| &common.helpers)
     }
 
     pub fn cell(&self, node: Node) -> Cell {

@@ -75,6 +75,10 @@ impl Pool {
         }
     }
 
+    pub fn forget_all(&mut self) {
+        self.stacks.clear();
+    }
+
     pub fn bytes(&self) -> usize {
         map_bytes(&self.tags_near) + map_bytes(&self.stacks) + self.stacks.values().map(map_bytes).sum::<usize>()
     }

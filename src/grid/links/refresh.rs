@@ -165,7 +165,7 @@ impl Links {
                 let old = self.patch(node).rides(node.slot());
                 if old != &rides[..] {
                     if is_plain {
-                        self.helpers.write().replace(node, old, &rides);
+                        self.common.write().helpers.replace(node, old, &rides);
                     }
                     self.write(sheet as usize, |pen| pen.set_rides(node, rides));
                     unclassified.push(node);

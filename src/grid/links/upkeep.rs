@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::pool::Stack;
 use super::refresh::Scope;
-use super::{HelperIndex, Journal, Links, Mark, Patch, Pool};
+use super::{Common, Journal, Links, Mark, Patch, Pool};
 use crate::grid::tag_cost::Tariff;
 use crate::grid::turns::Turns;
 use crate::grid::{Class, Level, Node, Rect, Tile};
@@ -56,12 +56,12 @@ impl Links {
         let turns = own_rules.as_ref().map_or_else(|| plain.turns.clone(), |rules| Arc::new(Turns::new(rules)));
         let blank = |class| Self {
             rules: own_rules.unwrap_or(level.rules),
-            ..Self::blank(level, class, turns.clone(), plain.helpers.clone())
+            ..Self::blank(level, class, turns.clone(), plain.common.clone())
         };
         Self { narrow: (class.size > 1).then(|| Box::new(blank(Class { size: 1, ..class }))), ..blank(class) }
     }
 
-    fn blank(level: &Level, class: Class, turns: Arc<Turns>, helpers: Arc<RwLock<HelperIndex>>) -> Self {
+    fn blank(level: &Level, class: Class, turns: Arc<Turns>, common: Arc<RwLock<Common>>) -> Self {
         Self {
             class,
             rules: level.rules,
@@ -70,7 +70,7 @@ impl Links {
             journal: Journal::new(),
             least_factor: MAX_COST_FACTOR,
             least_edge_factor: 1.0,
-            helpers,
+            common,
             patches: Vec::new(),
             blank: Arc::default(),
             linked_count: 0,
@@ -137,6 +137,7 @@ impl Links {
             sharing.pool.offer(level, self, tile);
             budget.spend(LINKING_WORK * self.class.size as usize * sheets.len());
         }
+        assert!(self.is_linked(level, tile), "the pool lends only whole stacks");
         sheets.iter().for_each(|&sheet| self.journal.note(Node::new(sheet, 0), true));
     }
 
@@ -154,6 +155,7 @@ impl Links {
     pub fn follow_as_plain(&mut self, level: &Level, touched: &[Rect], pool: &mut Pool) {
         let (mark, known) = (self.journal.now(), self.sheet_count());
         self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
+        self.common.write().tiles.extend((known..self.sheet_count()).map(|sheet| level.terrain.sheet_place(sheet).0));
         self.refresh(level, touched, Scope::Plain(pool));
         (known..self.sheet_count()).for_each(|sheet| self.mark_linked(sheet as u32));
         self.settle(level, touched, mark);
@@ -162,10 +164,10 @@ impl Links {
     /// Brings whole links up to date, after the plain ones.
     pub fn follow(&mut self, level: &Level, touched: &[Rect], sharing: &mut Sharing) {
         let (mark, known) = (self.journal.now(), self.sheet_count());
-        self.take_stock(level, sharing);
         if let Some(narrow) = &mut self.narrow {
             narrow.follow(level, touched, sharing);
         }
+        self.take_stock(level, sharing);
         let mut pieces = SmallVec::<[Rect; 8]>::new();
         pieces.extend(touched.iter().map(|rect| rect.grown(self.reach())).flat_map(Rect::by_tile));
         pieces.sort_unstable_by_key(|piece| piece.min.tile());

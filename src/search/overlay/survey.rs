@@ -81,10 +81,6 @@ impl Survey {
         }
     }
 
-    pub fn sheets(&self) -> impl Iterator<Item = usize> {
-        self.stations.sheets()
-    }
-
     pub fn has_reached(&self, links: &Links, node: Node) -> bool {
         links.squares_of(node).any(|sheet| self.stations.has(sheet))
     }
@@ -180,7 +176,7 @@ impl Survey {
     #[inline]
     fn bound(&self, links: &Links, landmarks: &Landmarks, node: Node) -> f32 {
         let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(landmarks, node));
-        by_landmarks.max(self.crow.at(links.column(node)) as i64 as f32)
+        by_landmarks.max(self.crow.at(links.column_anywhere(node)) as i64 as f32)
     }
 
     fn pass_on_by_rim(&mut self, links: &Links, landmarks: &Landmarks, index: usize) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use wendway::{Cell, Diagonals, Effect, FeatureId, GridOptions, Mover, Price, Surface, Vec3};
+use wendway::{Cell, Diagonals, Effect, FeatureId, GridOptions, Mover, Price, Reach, Surface, TagCost, Vec3};
 
 /// A box of whole columns, with heights in cells.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +43,7 @@ pub struct Model {
     /// By column and cell height.
     pub ground: BTreeMap<(i32, i32, i32), Solid>,
     pub things: BTreeMap<FeatureId, Thing>,
+    pub tag_costs: Vec<TagCost>,
     pub size: [i32; 2],
     pub corner: [i32; 2],
 }
@@ -50,6 +51,7 @@ pub struct Model {
 pub type Link = (Cell, f64, Option<FeatureId>);
 
 /// Every floor that one mover can stand on, and its links with their times.
+#[derive(Clone)]
 pub struct Graph {
     pub links: BTreeMap<Cell, Vec<Link>>,
     pub heights: BTreeMap<Cell, f64>,
@@ -158,7 +160,25 @@ impl Model {
         floors.keys().map(|&a| (a, around(a).filter(|&b| allowed(a, b)).collect())).collect()
     }
 
+    /// What the tag costs make of a factor.
+    fn factor(&self, mover: &Mover, own: f32, tags: u32, with_dislikes: bool) -> f64 {
+        let holding = self.tag_costs.iter().filter(|cost| cost.keys & mover.keys != 0 && cost.ground & tags != 0);
+        let dislikes = holding.clone().filter(|_| with_dislikes).map(|cost| cost.dislike);
+        let all = holding.map(|cost| cost.factor.get()).chain(dislikes);
+        all.fold(own.into(), |product, factor| (product * f64::from(factor)).clamp(0.001, 10_000.0))
+    }
+
+    pub fn has_dislikes(&self, mover: &Mover) -> bool {
+        self.tag_costs.iter().any(|cost| cost.keys & mover.keys != 0 && cost.dislike != 1.0)
+    }
+
+    /// Each link has its time.
     pub fn graph(&self, mover: &Mover) -> Graph {
+        self.graph_with(mover, false)
+    }
+
+    /// With dislikes, each link has what it counts in the choice of a route.
+    pub fn graph_with(&self, mover: &Mover, with_dislikes: bool) -> Graph {
         let floors = self.usable_floors(mover);
         let narrow = self.narrow_steps(&floors, mover.keys);
         let size = mover.size as i32;
@@ -190,7 +210,9 @@ impl Model {
                 body.iter()
                     .all(|part| narrow[part].iter().any(|to| (to.x - part.x, to.z - part.z) == (b.x - a.x, b.z - a.z)))
             };
-            let factor = |b: Cell| f64::from(floors[&a].surface.cost.get() + floors[&b].surface.cost.get()) / 2.0;
+            let own =
+                |cell| self.factor(mover, floors[&cell].surface.cost.get(), floors[&cell].surface.tags, with_dislikes);
+            let factor = |b: Cell| (own(a) + own(b)) / 2.0;
             let steps = narrow[&a].iter().filter(|b| bodies.contains_key(b)).filter(moves);
             links.insert(a, steps.map(|&b| (b, walk(a, b) * factor(b), None)).collect::<Vec<Link>>());
         }
@@ -203,13 +225,39 @@ impl Model {
                 let time = match price {
                     Price::Seconds(time) => time.get(),
                     Price::WalkingFactor(factor) => walk(from, to) * f64::from(factor.get()),
-                };
+                } * self.factor(mover, 1.0, tags, with_dislikes);
                 for (a, b) in [(from, to), (to, from)].into_iter().take(if two_way { 2 } else { 1 }) {
                     links.get_mut(&a).unwrap().push((b, time, Some(id)));
                 }
             }
         }
         Graph { links, heights: floors.iter().map(|(&cell, floor)| (cell, floor.height)).collect() }
+    }
+
+    /// Whether a mover on a floor has reached a goal that is not reached on its own floor.
+    pub fn reaches(&self, cell: Cell, height: f64, mover: &Mover, goal: Vec3, reach: Reach) -> bool {
+        if let Reach::Within(range) = reach {
+            return self.standing(cell, height, mover).distance(goal) <= range;
+        }
+        let goal = ((goal - self.options.origin) / self.options.cell_size).as_dvec3();
+        let (there, size) = ((goal.x.floor() as i32, goal.z.floor() as i32), mover.size as i32);
+        let body: Vec<_> = (0..size * size)
+            .map(|n| (cell.x + n % size - (size - 1) / 2, cell.z + n / size - (size - 1) / 2))
+            .collect();
+        let stops = |thing: &Thing, part| match *thing {
+            Thing::Fence { from, to, one_way, tags } if tags & mover.keys == 0 && from.y.max(to.y) == cell.y => {
+                let ends = ((from.x, from.z), (to.x, to.z));
+                ends == (part, there) || !one_way && ends == (there, part)
+            }
+            _ => false,
+        };
+        let touches = |&part: &(i32, i32)| {
+            (part.0 - there.0).abs() + (part.1 - there.1).abs() == 1
+                && !self.things.values().any(|thing| stops(thing, part))
+        };
+        (-1.0..=self.cells(self.options.headroom)).contains(&(goal.y - height))
+            && !body.contains(&there)
+            && body.iter().any(touches)
     }
 
     /// The world position of a point given in cells.
@@ -227,8 +275,12 @@ impl Model {
 impl Graph {
     /// Plain Dijkstra.
     pub fn times_from(&self, sources: &[Cell]) -> BTreeMap<Cell, f64> {
+        self.times_starting_at(sources.iter().map(|&cell| (cell, 0.0)))
+    }
+
+    pub fn times_starting_at(&self, sources: impl Iterator<Item = (Cell, f64)>) -> BTreeMap<Cell, f64> {
         let mut times = BTreeMap::new();
-        let mut open: BinaryHeap<_> = sources.iter().map(|&cell| Reverse((0u64, cell))).collect();
+        let mut open: BinaryHeap<_> = sources.map(|(cell, time)| Reverse((time.to_bits(), cell))).collect();
         while let Some(Reverse((bits, cell))) = open.pop() {
             if let std::collections::btree_map::Entry::Vacant(entry) = times.entry(cell) {
                 let time = *entry.insert(f64::from_bits(bits));

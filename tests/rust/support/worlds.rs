@@ -24,6 +24,24 @@ pub struct World {
 
 impl World {
     pub fn new(seed: u64) -> Self {
+        Self::of_size(seed, false)
+    }
+
+    /// Many squares wide, with hills or mud and long walls, so that routes need surveys and take classes far afield.
+    pub fn large(seed: u64) -> Self {
+        let mut world = Self::of_size(seed, true);
+        world.change_tag_costs();
+        world
+    }
+
+    /// As [`new`](Self::new), with tag costs half of the time.
+    pub fn with_tag_costs(seed: u64) -> Self {
+        let mut world = Self::new(seed);
+        world.change_tag_costs();
+        world
+    }
+
+    fn of_size(seed: u64, is_large: bool) -> Self {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         let cell_size =
             *[Vec3::ONE, Vec3::ONE, Vec3::new(2.0, 1.0, 2.0), Vec3::new(1.0, 0.5, 1.5)].choose(&mut rng).unwrap();
@@ -41,11 +59,22 @@ impl World {
             ..GridOptions::default()
         };
         let size = [rng.random_range(4..40), rng.random_range(4..28)];
-        let model = Model { options, ground: BTreeMap::new(), things: BTreeMap::new(), size, corner: [-19, -6] };
+        let size = if is_large { [size[0] + 130, size[1] + 50] } else { size };
+        let model = Model {
+            options,
+            ground: BTreeMap::new(),
+            things: BTreeMap::new(),
+            tag_costs: Vec::new(),
+            size,
+            corner: [-19, -6],
+        };
         let (is_voxel, storeys, is_weighted) = (rng.random(), rng.random_range(1..4), rng.random());
         let mut world =
             Self { grid: Grid::new(options).unwrap(), model, rng, history: Vec::new(), is_voxel, storeys, is_weighted };
         world.lay_ground();
+        if is_large {
+            world.roughen();
+        }
         let features = *[0, 3, 12, 150].choose(&mut world.rng).unwrap();
         world.add_features(features);
         world
@@ -68,6 +97,46 @@ impl World {
         }
         self.grid.apply(&edits).unwrap();
         self.history.extend(edits);
+    }
+
+    /// Raises the ground floor in waves or muddies it, over most of the level, and cuts long walls through it.
+    fn roughen(&mut self) {
+        let (wavelength, is_hilly) = (self.rng.random_range(3.0..15.0), self.rng.random_bool(0.6) && !self.is_voxel);
+        let (wall, calm) = (self.rng.random_range(9..50), self.rng.random_range(-60..120));
+        let mut edits = Vec::new();
+        for ((x, z, y), (.., surface)) in self.model.ground.clone().into_iter().filter(|((.., y), _)| *y == 0) {
+            let wave = (x as f32 / wavelength).sin() * (z as f32 / wavelength).cos() / 2.0 + 0.5;
+            let (cell, tags) = (Cell::new(x, y, z), surface.map_or(0, |surface| surface.tags));
+            if x % wall == 0 && (z + 3 * x).rem_euclid(47) > 4 {
+                edits.push(self.remove_ground(cell));
+            } else if x > calm && is_hilly {
+                edits.push(self.put_ground(cell, (wave * 63.0).round() / 64.0, Surface { tags, ..Surface::PLAIN }));
+            } else if x > calm {
+                edits.push(self.put_ground(
+                    cell,
+                    0.0,
+                    Surface { tags, ..Surface::costing(1.0 + (wave * 8.0).floor() / 4.0).unwrap() },
+                ));
+            }
+        }
+        self.grid.apply(&edits).unwrap();
+        self.history.extend(edits);
+    }
+
+    fn remove_ground(&mut self, cell: Cell) -> Edit {
+        self.model.ground.remove(&(cell.x, cell.z, cell.y));
+        if self.is_voxel { Edit::RemoveBlock(Cell { y: cell.y - 1, ..cell }) } else { Edit::RemoveFloor(cell) }
+    }
+
+    pub fn change_tag_costs(&mut self) {
+        let count = *[0, 0, 1, 3].choose(&mut self.rng).unwrap();
+        let mut cost = |_| {
+            let [factor, dislike] = [(); 2].map(|()| *[0.25, 1.0, 1.0, 1.5, 7.0].choose(&mut self.rng).unwrap());
+            let cost = TagCost::new(self.rng.random_range(1..4), self.rng.random_range(1..4));
+            cost.with_factor(CostFactor::new(factor).unwrap()).with_dislike(dislike)
+        };
+        self.model.tag_costs = (0..count).map(&mut cost).collect();
+        self.grid.set_tag_costs(&self.model.tag_costs).unwrap();
     }
 
     fn level(&mut self) -> i32 {
@@ -197,12 +266,7 @@ impl World {
             }
             (3, _) => {
                 let Some(&(x, z, y)) = self.model.ground.keys().choose(&mut self.rng) else { return };
-                self.model.ground.remove(&(x, z, y));
-                if self.is_voxel {
-                    Edit::RemoveBlock(Cell::new(x, y - 1, z))
-                } else {
-                    Edit::RemoveFloor(Cell::new(x, y, z))
-                }
+                self.remove_ground(Cell::new(x, y, z))
             }
             _ => {
                 let (slab, surface, lift) =
@@ -218,12 +282,15 @@ impl World {
     pub fn twin(&self) -> Grid {
         let mut twin = Grid::new(self.model.options).unwrap();
         twin.apply(&self.history).unwrap();
+        twin.set_tag_costs(&self.model.tag_costs).unwrap();
         twin
     }
 
     /// Does none, some or all of the work on the indexes, so that queries meet them in every state.
     pub fn prepare_at_random(&mut self, mover: &Mover) {
         let budget = *[0, 300, 4_000, 30_000, u64::MAX].choose(&mut self.rng).unwrap();
+        // A class that is never prepared lives on what the plain one has.
+        let mover = if self.rng.random_bool(0.4) { &Mover::default() } else { mover };
         self.grid.prepare(mover, Budget::new(budget)).unwrap();
     }
 }

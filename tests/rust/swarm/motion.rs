@@ -2,7 +2,7 @@
 
 use wendway::*;
 
-use super::{FRAME, Stage};
+use super::{BOTH_ORDERS, FRAME, Order, Stage};
 use crate::support::*;
 
 const ROOMS: &str = "aaaaa#....#...
@@ -25,6 +25,44 @@ fn open_ground_is_crossed_in_a_straight_line_at_full_speed() {
 fn mud_slows_an_agent() {
     let time = Stage::drawn("aSSSSSSX").clear(FRAME).unwrap();
     assert!((time - 18.45 / 4.0).abs() < 0.1, "{time}");
+}
+
+/// A crossing of 20 cells, with a pond of 10 by 5 in the way.
+#[test]
+fn agents_are_sped_by_a_tag_cost_and_go_round_what_they_dislike() {
+    let crossing = |cost: TagCost, gap: usize, way: Order| {
+        let mut grid = level(&open(21, 5 + gap));
+        let surface = Surface { tags: 4, ..Surface::PLAIN };
+        grid.apply(
+            &(0..50)
+                .map(|n| Edit::SetFloor { cell: Cell::flat(5 + n % 10, n / 10), lift: 0.0, surface })
+                .collect::<Vec<_>>(),
+        )
+        .unwrap();
+        grid.set_tag_costs(&[cost]).unwrap();
+        let mut stage =
+            Stage::on(grid, GroupOptions { mover: Mover { keys: 1, ..mover(4.0) }, ..GroupOptions::default() });
+        let id = stage.add_one(at(0, 2));
+        stage.order(way, &[id], at(20, 2));
+        stage.run(0.5);
+        let foretold = 0.5 + stage.progress(id).time_left.unwrap().get();
+        let (mut time, mut is_wet) = (0.5, false);
+        while stage.progress(id).arrival == Arrival::Pending && time < 20.0 {
+            stage.step(FRAME);
+            let Vec3 { x, z, .. } = stage.first().position;
+            (time, is_wet) = (time + FRAME, is_wet || (5.5..14.5).contains(&x) && z < 4.5);
+        }
+        assert!((time - foretold).abs() < 0.25, "it took {time} s, not {foretold}");
+        (time, is_wet)
+    };
+    let (quick, disliked) =
+        (TagCost::new(1, 4).with_factor(CostFactor::new(0.5).unwrap()), TagCost::new(1, 4).with_dislike(9.0));
+    for way in BOTH_ORDERS {
+        let [boat, detour, wader] = [crossing(quick, 3, way), crossing(disliked, 3, way), crossing(disliked, 0, way)];
+        assert!(boat.1 && (boat.0 - 14.45 / 4.0).abs() < 0.15, "{boat:?}");
+        assert!(!detour.1 && detour.0 < 23.0 / 4.0, "{detour:?}");
+        assert!(wader.1 && (wader.0 - 19.45 / 4.0).abs() < 0.15, "{wader:?}");
+    }
 }
 
 #[test]

@@ -116,6 +116,23 @@ namespace Wendway
         RemoveFeature = 8,
     }
 
+    /// <summary>Where a mover has to stand for a goal to be reached.</summary>
+    public enum Reach : uint
+    {
+        /// <summary>A goal is reached on its own floor.</summary>
+        Floor = 0,
+        /// <summary>
+        /// A goal is reached with a side of the mover's body against its column, and no fence between: a miner at a
+        /// wall.
+        /// </summary>
+        Beside = 1,
+        /// <summary>
+        /// A goal is reached with the middle of the mover's body within a range of it, whatever is between: an archer
+        /// in bowshot.
+        /// </summary>
+        Within = 2,
+    }
+
     /// <summary>The mistakes that an audit finds.</summary>
     public enum FindingKind : uint
     {

@@ -391,6 +391,39 @@ namespace Wendway
         }
 
         /// <summary>
+        /// Says what tagged ground costs the movers that hold certain keys, in place of all that was said before.
+        /// Routes, fields, quotes and swarms take it as an edit of the ground with those tags.
+        /// </summary>
+        public void SetTagCosts(ReadOnlySpan<TagCost> costs)
+        {
+            fixed (TagCost* costsAt = costs.Items())
+            {
+                Check(ww_grid_set_tag_costs(Handle, (WwTagCost*)costsAt, (uint)sizeof(TagCost), (uint)costs.Length));
+            }
+        }
+
+        /// <summary>
+        /// Lists the tag costs, as they were last given. Gives how many there are; an empty span only counts them.
+        /// </summary>
+        public int ListTagCosts(Span<TagCost> into)
+        {
+            uint count;
+            fixed (TagCost* intoAt = into)
+            {
+                Check(
+                    ww_grid_list_tag_costs(Handle, (WwTagCost*)intoAt, (uint)sizeof(TagCost), (uint)into.Length,
+                    &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Lists the tag costs, as they were last given.</summary>
+        public TagCost[] ListTagCosts()
+        {
+            return Library.ReadAll<TagCost>(into => ListTagCosts(into));
+        }
+
+        /// <summary>
         /// Finds a grid's junctions, and lists them by rising x, then y, then z. Gives how many there are; an empty
         /// span only counts them.
         /// </summary>

@@ -16,7 +16,7 @@ namespace Wendway
         public uint SizeInCells;
         /// <summary>It keeps off floors and helper edges that have any of these tags.</summary>
         public uint BarredTags;
-        /// <summary>It passes fences that have any of these tags.</summary>
+        /// <summary>It passes fences that have any of these tags, and pays the tag costs that name any.</summary>
         public uint KeyTags;
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
@@ -471,6 +471,13 @@ namespace Wendway
         internal uint reserved;
         internal Vec3* starts;
         internal Vec3* goals;
+        /// <summary>
+        /// A <c>Reach</c> value. Unless a goal is reached on its floor, it may be in a wall, and there can be only one
+        /// start.
+        /// </summary>
+        public Reach Reach;
+        /// <summary>For <c>Reach.Within</c>, in world units: up to 256 cells.</summary>
+        public float Range;
 
         /// <summary>
         /// True to go to the closest reachable floor if the goal is solid, cut off or beyond the level.
@@ -569,6 +576,11 @@ namespace Wendway
         /// <summary>The bound.</summary>
         public double MaxSeconds;
         internal Vec3* places;
+        internal double* startSeconds;
+        /// <summary>A <c>Reach</c> value. Unless a place is reached on its floor, it may be in a wall.</summary>
+        public Reach Reach;
+        /// <summary>For <c>Reach.Within</c>, in world units: up to 256 cells.</summary>
+        public float Range;
 
         /// <summary>True to measure trips that start at the places instead of ending there.</summary>
         public bool Outward
@@ -791,6 +803,25 @@ namespace Wendway
         public ulong AgentBytes;
         /// <summary>Bytes that follow the size of the grid: the fields, crowd weights and stamps.</summary>
         public ulong FieldBytes;
+    }
+
+    /// <summary>
+    /// Makes tagged floors and helper edges slower, quicker or less welcome for some movers: a boat is quick on water,
+    /// a tank slow in woods, and a villager goes round fire. Where several apply, they multiply.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct TagCost
+    {
+        /// <summary>It holds for movers whose <c>KeyTags</c> have any of these.</summary>
+        public uint KeyTags;
+        /// <summary>It holds on floors and helper edges that have any of these tags.</summary>
+        public uint GroundTags;
+        /// <summary>They take this many times as long to cross, from 0.001 to 10,000. Give 1 for no change.</summary>
+        public float Factor;
+        /// <summary>
+        /// In the choice of a route, their time counts this many times over. It changes no time. Give 1 for no dislike.
+        /// </summary>
+        public float Dislike;
     }
 
     /// <summary>What a group is like. Distances are straight lines, in world units.</summary>

@@ -1313,6 +1313,19 @@ namespace Wendway.Native
         internal static extern int ww_swarm_checksum(WwSwarm swarm, ulong* out_checksum);
 
         /// <summary>
+        ///  Says what tagged ground costs the movers that hold certain keys, in place of all that was said before. Routes, fields,
+        ///  quotes and swarms take it as an edit of the ground with those tags.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_set_tag_costs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_set_tag_costs(WwGrid grid, WwTagCost* costs, uint stride, uint count);
+
+        /// <summary>
+        ///  Lists the tag costs, as they were last given.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_list_tag_costs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_list_tag_costs(WwGrid grid, WwTagCost* out_costs, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
         ///  Fills a mover with the defaults.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_mover_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -2618,6 +2631,18 @@ namespace Wendway.Native
         ///  The goals. Those in a wall are passed over.
         /// </summary>
         public WwVec3* places;
+        /// <summary>
+        ///  For each place, a time that is added to every trip to it; or null, for 0. A lower one draws from farther away.
+        /// </summary>
+        public double* start_seconds;
+        /// <summary>
+        ///  A `WW_REACH_` value. Unless a place is reached on its floor, it may be in a wall.
+        /// </summary>
+        public uint reach;
+        /// <summary>
+        ///  For `WW_REACH_WITHIN`, in world units: up to 256 cells.
+        /// </summary>
+        public float range;
     }
 
     /// <summary>
@@ -3190,6 +3215,14 @@ namespace Wendway.Native
         ///  Many goals, of which the one that is reached soonest from `from` is taken.
         /// </summary>
         public WwVec3* goals;
+        /// <summary>
+        ///  A `WW_REACH_` value. Unless a goal is reached on its floor, it may be in a wall, and there can be only one start.
+        /// </summary>
+        public uint reach;
+        /// <summary>
+        ///  For `WW_REACH_WITHIN`, in world units: up to 256 cells.
+        /// </summary>
+        public float range;
     }
 
     /// <summary>
@@ -3441,6 +3474,31 @@ namespace Wendway.Native
     }
 
     /// <summary>
+    ///  Makes tagged floors and helper edges slower, quicker or less welcome for some movers: a boat is quick on water, a tank
+    ///  slow in woods, and a villager goes round fire. Where several apply, they multiply.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwTagCost
+    {
+        /// <summary>
+        ///  It holds for movers whose `key_tags` have any of these.
+        /// </summary>
+        public uint key_tags;
+        /// <summary>
+        ///  It holds on floors and helper edges that have any of these tags.
+        /// </summary>
+        public uint ground_tags;
+        /// <summary>
+        ///  They take this many times as long to cross, from 0.001 to 10,000. Give 1 for no change.
+        /// </summary>
+        public float factor;
+        /// <summary>
+        ///  In the choice of a route, their time counts this many times over. It changes no time. Give 1 for no dislike.
+        /// </summary>
+        public float dislike;
+    }
+
+    /// <summary>
     ///  A position or a direction in world space.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -3485,7 +3543,7 @@ namespace Wendway.Native
         /// </summary>
         public uint barred_tags;
         /// <summary>
-        ///  It passes fences that have any of these tags.
+        ///  It passes fences that have any of these tags, and pays the tag costs that name any.
         /// </summary>
         public uint key_tags;
     }
