@@ -10,7 +10,7 @@ pub fn all() {
     let mut table = Table::new(&["Measure", "First", "Second", "Second / first"]);
     let mut row = |name: &str, [first, second]: [f64; 2]| table.row(name, &[first, second, second / first]);
     row("A short trip, and with 10,000 hops no quicker than walking, µs", short_trips(3.0));
-    row("The same with hops four times as quick, µs", short_trips(0.5));
+    row("The same with hops four times as quick as walking, all about the trip, µs", short_trips(0.5));
     let [few, many] = [8, 1000].map(classes);
     row("A route for each of 8 sets of keys in turn, and of 1,000, µs", [few[0], many[0]]);
     row("An edit after those, µs", [few[1], many[1]]);

@@ -93,6 +93,11 @@ impl Column {
         Self { x: self.x + dx, z: self.z + dz }
     }
 
+    /// Along x and z together.
+    pub fn cells_to(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x) + self.z.abs_diff(other.z)
+    }
+
     pub fn cell_at(self, height: Height) -> Cell {
         Cell::new(self.x, height.div_euclid(CELL_HEIGHT), self.z)
     }

@@ -42,7 +42,9 @@ pub(crate) use links::{
 };
 pub(crate) use mover::Class;
 pub use mover::Mover;
-pub(crate) use rules::{CELL_COST, Cost, MAX_COST, OpenGround, Pace, RoughGround, Rules, StepCosts, round_cost};
+pub(crate) use rules::{
+    CELL_COST, Cost, MAX_COST, OpenGround, Pace, ROUNDED_DOWN, RoughGround, Rules, StepCosts, round_cost,
+};
 pub use rules::{Diagonals, GridOptions};
 pub(crate) use save::{SheetPlaceRecord, load_height};
 pub(crate) use snap::SEARCH_RADIUS;

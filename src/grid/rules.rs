@@ -141,7 +141,7 @@ impl OpenGround {
 }
 
 /// Keeps a cost that is worked out in floats below the true one.
-const ROUNDED_DOWN: f32 = 1.0 - 1.0 / (1 << 19) as f32;
+pub(crate) const ROUNDED_DOWN: f32 = 1.0 - 1.0 / (1 << 19) as f32;
 
 /// [`OpenGround`] in floats: a step along x, one along z, and what a diagonal saves on one of each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

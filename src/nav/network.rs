@@ -48,7 +48,7 @@ pub(crate) enum Extent {
 impl Extent {
     /// With room for an end to move aside, and for a route to wander a little.
     pub fn around(rects: impl IntoIterator<Item = Rect>) -> Self {
-        Self::Around(rects.into_iter().reduce(Rect::union).unwrap_or_default().grown(SEARCH_RADIUS.max(32)))
+        Self::Around(rects.into_iter().reduce(Rect::union).unwrap_or_default().grown(SEARCH_RADIUS))
     }
 }
 

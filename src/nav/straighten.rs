@@ -69,7 +69,7 @@ impl Straightener {
 /// The cost of going straight from one stop to another, if the body fits and it costs no more.
 fn shortcut(links: &Links, from: &Stop, to: &Stop, budget: &mut Budget) -> Option<Cost> {
     let (a, b) = (links.column(from.node), links.column(to.node));
-    let cells = Cost::from(a.x.abs_diff(b.x) + a.z.abs_diff(b.z));
+    let cells = Cost::from(a.cells_to(b));
     budget.spend(2 + 2 * cells as usize);
     // Each step was rounded, so a line that is the very same walk may come out a few units dearer.
     let walked = to.cost - from.cost;

@@ -1,7 +1,7 @@
 //! The one search: A* from any number of sources to one target, jumping across plain ground and expanding every other
 //! floor in full.
 //!
-//! The estimate need only never be too high: a floor that is reached more cheaply later is expanded again. For a route
+//! The [`Estimate`] need only never be too high: a floor that is reached more cheaply later is expanded again. For a route
 //! the search also finishes every tie, so each floor of the canonical route ends up with its canonical label, and the
 //! route is the same whatever state the indexes are in.
 
@@ -106,9 +106,9 @@ impl Search {
         self.want = want;
         self.level_factor = 0.0;
         self.work = 0;
-        self.toil = Toil::default();
         self.mark = links.journal.now();
         self.estimate.start(links, &index.landmarks, sources.into_iter(), target, travel);
+        self.toil = Toil::new(self.estimate.span(links));
         self.set_out(Ground::new(links, index));
         Ok(())
     }

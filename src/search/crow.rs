@@ -1,67 +1,117 @@
 //! A lower bound that needs no index: the distance to a goal as the crow flies, over the cheapest ground.
 //!
-//! Helper edges that beat that ground lower it, but only beyond the nearest of them, since the last stretch is walked.
+//! A few helper edges that beat that ground become *portals*, and the bound is the least of flying straight and flying by
+//! way of those. With many, the ground is made as cheap as the quickest of them, but only beyond the nearest, since the
+//! last stretch is walked. Either way, a short trip looks at no edge that is far off.
 
+use smallvec::SmallVec;
 use wide::f32x4;
 
-use crate::grid::{Column, Cost, HelperIndex, HelperLink, Links, OpenGround, Pace, Rect, RoughGround};
-
-/// Among many quick helper edges, the nearest is looked for only this many cells around the goal.
-const LOOKOUT: u32 = 16;
-
-/// Nor is it looked for in more columns than this, as around many goals.
-const WIDEST_LOOKOUT: u64 = 64 * 64;
+use crate::grid::{
+    Column, Cost, Flow, HelperIndex, HelperLink, Links, OpenGround, Pace, ROUNDED_DOWN, Rect, RoughGround, Travel,
+};
 
 /// Up to this many quick helper edges are looked at one by one.
-const FEW: usize = 32;
+const FEW: usize = 48;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Crow {
+/// Among more, the nearest is looked for only this many cells around the goal, and in no more than so many columns.
+const LOOKOUT: u32 = 16;
+const WIDEST_LOOKOUT: u64 = 64 * 64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Portal {
+    entry: Column,
+    /// A bound on the cost from its entry, through it, to the goal.
+    onward: Cost,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Crow {
     goal: Rect,
     ground: OpenGround,
     rough: RoughGround,
+    /// Those that bring the goal nearer, by rising `onward`.
+    portals: SmallVec<[Portal; 2 * FEW]>,
     /// The cost of the last stretch, and the share of the ground's cost that counts before it.
     walked: Cost,
     share: f32,
 }
 
 impl Crow {
-    /// It is sharpest for trips of up to `span` cells.
-    pub fn new(links: &Links, goal: Rect, pace: Option<Pace>, span: u32) -> Self {
-        let ground = links.rules.open_ground(links.least_factor);
-        let mut crow = Self { goal, ground, rough: ground.rough(), walked: Cost::MAX, share: 1.0 };
+    /// Takes aim for travelling to `goal`. It is sharpest for a trip from about `start`.
+    pub fn aim(&mut self, links: &Links, start: Column, goal: Rect, travel: Travel) {
+        self.ground = links.rules.open_ground(links.least_factor);
+        (self.goal, self.rough, self.walked, self.share) = (goal, self.ground.rough(), Cost::MAX, 1.0);
+        self.portals.clear();
         let helpers = links.helpers();
-        if let Some(pace) = pace.filter(|_| !helpers.is_empty()) {
-            crow.allow_for_helpers(links, &helpers, pace, span.min(LOOKOUT));
+        if let Some(pace) = travel.pace.filter(|_| !helpers.is_empty()) {
+            self.allow_for_helpers(links, &helpers, start, travel.flow, pace);
         }
-        crow
     }
 
-    fn allow_for_helpers(&mut self, links: &Links, helpers: &HelperIndex, pace: Pace, lookout: u32) {
-        let dearness = self.ground.factor_over(links.rules.open_ground(1.0)) / f64::from(links.least_edge_factor);
-        // The margins cover the rounding of an edge's cost, and a class that measures diagonals in another way.
-        let leeway = if links.class.moves_freely { std::f64::consts::SQRT_2 } else { 1.0 };
-        let share_of = |gain: f64| (1.0 / (gain * dearness * leeway) - 1e-3).max(0.0) as f32;
+    fn allow_for_helpers(&mut self, links: &Links, helpers: &HelperIndex, start: Column, flow: Flow, pace: Pace) {
+        // The index has the plain class's costs. A tariff may lower them, and so may another measure of diagonals.
+        let leeway = if links.class.moves_freely { std::f64::consts::FRAC_1_SQRT_2 } else { 1.0 };
+        let discount = f64::from(links.least_edge_factor) * leeway;
+        let dearness = self.ground.factor_over(links.rules.open_ground(1.0));
+        // The margin covers the rounding of an edge's cost.
+        let share_of = |gain: f64| (discount / (gain * dearness) - 1e-3).max(0.0) as f32;
         let quickest = helpers.by_gain(pace).into_iter().filter_map(|mut list| list.next());
         self.share = quickest.map(|(gain, _)| share_of(gain)).fold(1.0, f32::min);
         if self.share == 1.0 {
             return;
         }
-        let quick =
-            || helpers.by_gain(pace).into_iter().flat_map(|list| list.take_while(|&(gain, _)| share_of(gain) < 1.0));
-        let ends = |link: &HelperLink| link.columns.map(|end| self.over_ground(end));
-        let around = self.goal.grown(lookout as i32);
-        let walked = if quick().nth(FEW).is_none() {
-            quick().flat_map(|(_, id)| ends(helpers.get(id))).min()
-        } else if around.area() <= WIDEST_LOOKOUT {
-            let near = around.tiles().flat_map(|tile| helpers.in_tile(tile));
-            let beyond = [(1, 0), (0, 1)]
-                .map(|(x, z)| self.over_ground(self.goal.max.offset(x * lookout as i32, z * lookout as i32)));
-            near.filter(|link| share_of(link.gain(pace)) < 1.0).flat_map(ends).chain(beyond).min()
-        } else {
-            None
-        };
-        self.walked = walked.unwrap_or(0);
+        let lists = helpers.by_gain(pace).into_iter();
+        let quick = lists.flat_map(|list| list.take_while(|&(gain, _)| share_of(gain) < 1.0));
+        let quick: SmallVec<[_; FEW + 1]> = quick.map(|(_, id)| id).take(FEW + 1).collect();
+        if quick.len() > FEW {
+            self.walked = self.nearest_among_many(helpers, start, |link| share_of(link.gain(pace)) < 1.0);
+            return;
+        }
+        let quick = || quick.iter().map(|&id| helpers.get(id));
+        self.walked = quick().flat_map(|link| link.columns).map(|end| self.over_ground(end)).min().unwrap_or(0);
+        if self.over_ground(start) > self.walked / 2 {
+            self.chain_portals(quick(), flow, |link| ((link.cost(pace) - 1) as f64 * discount * (1.0 - 1e-6)) as Cost);
+        }
+    }
+
+    fn nearest_among_many(&self, helpers: &HelperIndex, start: Column, is_quick: impl Fn(&HelperLink) -> bool) -> Cost {
+        let lookout = start.cells_to(self.goal.nearest_to(start)).min(LOOKOUT) as i32;
+        let around = self.goal.grown(lookout);
+        if around.area() > WIDEST_LOOKOUT {
+            return 0;
+        }
+        let near = around.tiles().flat_map(|tile| helpers.in_tile(tile)).filter(|link| is_quick(link));
+        let beyond = [self.goal.max.offset(lookout, 0), self.goal.max.offset(0, lookout)];
+        near.flat_map(|link| link.columns).chain(beyond).map(|end| self.over_ground(end)).min().unwrap_or(0)
+    }
+
+    /// Dijkstra's algorithm over the edges, from the goal back.
+    fn chain_portals<'a>(
+        &mut self,
+        links: impl Iterator<Item = &'a HelperLink>,
+        flow: Flow,
+        cost: impl Fn(&HelperLink) -> Cost,
+    ) {
+        let mut waiting = SmallVec::<[(Portal, Column, Cost); 2 * FEW]>::new();
+        for link in links {
+            let [from, to] = link.columns;
+            for (entry, exit, is_open) in [(from, to, flow != Flow::Backward), (to, from, flow != Flow::Forward)] {
+                let portal = Portal { entry, onward: cost(link) + self.over_ground(exit) };
+                waiting.extend((is_open || link.two_way).then_some((portal, exit, cost(link))));
+            }
+        }
+        while let Some(nearest) = (0..waiting.len()).min_by_key(|&index| waiting[index].0.onward) {
+            let (portal, ..) = waiting.swap_remove(nearest);
+            // By the triangle inequality, a portal that is no help at its entry is none anywhere.
+            if portal.onward < self.by_portals(portal.entry, self.over_ground(portal.entry)) {
+                for (other, exit, cost) in &mut waiting {
+                    other.onward = other.onward.min(*cost + self.ground.between(*exit, portal.entry) + portal.onward);
+                }
+                self.portals.push(portal);
+            }
+        }
+        (self.walked, self.share) = (Cost::MAX, 1.0);
     }
 
     #[inline(always)]
@@ -70,25 +120,55 @@ impl Crow {
     }
 
     #[inline(always)]
+    fn by_portals(&self, column: Column, mut best: Cost) -> Cost {
+        for portal in &self.portals {
+            if portal.onward >= best {
+                break;
+            }
+            best = best.min(self.ground.between(column, portal.entry) + portal.onward);
+        }
+        best
+    }
+
+    #[inline(always)]
     pub fn at(&self, column: Column) -> Cost {
         let cost = self.over_ground(column);
         if cost <= self.walked {
-            cost
+            self.by_portals(column, cost)
         } else {
             self.walked + ((cost - self.walked) as i64 as f32 * self.share) as i64 as Cost
         }
     }
 
-    /// For four columns, counted from `corner`.
+    /// For sixteen columns, counted from `corner`.
     #[inline(always)]
-    pub fn at_four(&self, corner: Column, x: f32x4, z: f32x4) -> f32x4 {
-        let Rect { min, max } = self.goal;
-        let outside =
-            |at: f32x4, low: i32, high: i32| (low as f32 - at).fast_max(at - high as f32).fast_max(f32x4::ZERO);
-        let cost = self
-            .rough
-            .across(outside(x, min.x - corner.x, max.x - corner.x), outside(z, min.z - corner.z, max.z - corner.z));
-        let walked = cost.fast_min(f32x4::splat(self.walked as f32));
-        walked + (cost - walked) * self.share
+    pub fn at_sixteen(&self, corner: Column, columns: [[f32x4; 2]; 4]) -> [f32x4; 4] {
+        let toward = |Rect { min, max }: Rect, [x, z]: [f32x4; 2]| {
+            let outside =
+                |at: f32x4, low: i32, high: i32| (low as f32 - at).fast_max(at - high as f32).fast_max(f32x4::ZERO);
+            self.rough
+                .across(outside(x, min.x - corner.x, max.x - corner.x), outside(z, min.z - corner.z, max.z - corner.z))
+        };
+        let mut best = columns.map(|four| {
+            let cost = toward(self.goal, four);
+            let walked = cost.fast_min(f32x4::splat(self.walked as f32));
+            walked + (cost - walked) * self.share
+        });
+        if self.portals.is_empty() {
+            return best;
+        }
+        let square = Rect { min: corner, max: corner.offset(16, 16) };
+        let worst_of = |best: [f32x4; 4]| best.into_iter().fold(f32x4::ZERO, f32x4::fast_max).fast_reduce_max() as Cost;
+        let mut worst = worst_of(best);
+        for portal in &self.portals {
+            if self.ground.between(square.nearest_to(portal.entry), portal.entry) + portal.onward <= worst {
+                let onward = portal.onward as i64 as f32 * ROUNDED_DOWN;
+                best = std::array::from_fn(|part| {
+                    best[part].fast_min(toward(Rect::of(portal.entry), columns[part]) + onward)
+                });
+                worst = worst_of(best);
+            }
+        }
+        best
     }
 }

@@ -6,7 +6,7 @@
 
 use super::crow::Crow;
 use super::overlay::{Fix, Guide, Landmarks, Standing, Survey};
-use crate::grid::{CELL_COST, Cost, Dirs, Links, MAX_COST, Node, Rect, Travel};
+use crate::grid::{CELL_COST, Column, Cost, Dirs, Links, MAX_COST, Node, Rect, Travel};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
@@ -64,10 +64,22 @@ impl Estimate {
         &self.sources
     }
 
-    fn crow_toward(&self, links: &Links, floors: &[Node]) -> Crow {
-        let goal = floors.iter().map(|&node| Rect::of(links.column(node))).reduce(Rect::union).unwrap_or_default();
-        let ends = [self.target, self.sources.first().copied().unwrap_or(self.target)].map(|node| links.column(node));
-        Crow::new(links, goal, self.travel.pace, ends[0].x.abs_diff(ends[1].x) + ends[0].z.abs_diff(ends[1].z))
+    /// The columns of the first source and of the target.
+    fn ends(&self, links: &Links) -> [Column; 2] {
+        [self.sources.first().copied().unwrap_or(self.target), self.target].map(|node| links.column(node))
+    }
+
+    /// How many cells apart those are.
+    pub fn span(&self, links: &Links) -> u32 {
+        let [source, target] = self.ends(links);
+        source.cells_to(target)
+    }
+
+    fn crow_toward_sources(&self, links: &Links) -> Crow {
+        let goal = self.sources.iter().map(|&node| Rect::of(links.column(node))).reduce(Rect::union);
+        let mut crow = Crow::default();
+        crow.aim(links, links.column(self.target), goal.unwrap_or_default(), self.travel.reversed());
+        crow
     }
 
     pub fn is_rough(&self) -> bool {
@@ -80,7 +92,7 @@ impl Estimate {
 
     pub fn begin_survey(&mut self, links: &Links, landmarks: &Landmarks) {
         let fix = landmarks.fix(links, &self.sources, self.travel.pace);
-        self.survey.start(self.travel, self.crow_toward(links, &self.sources), fix);
+        self.survey.start(self.travel, self.crow_toward_sources(links), fix);
         self.survey.set_out_from(links, landmarks, self.target);
         (self.stage, self.least, self.margin) = (Stage::Surveying, f32::INFINITY, MARGIN);
     }
@@ -143,12 +155,13 @@ impl Estimate {
     pub fn aim(&mut self, links: &Links, landmarks: &Landmarks) {
         self.landmarks_version = landmarks.version();
         if self.stage == Stage::Rough {
-            self.crow = self.crow_toward(links, &[self.target]);
+            let [source, target] = self.ends(links);
+            self.crow.aim(links, source, Rect::of(target), self.travel);
             self.fix = landmarks.fix(links, &[self.target], self.travel.pace);
             return;
         }
         let fix = landmarks.fix(links, &self.sources, self.travel.pace);
-        self.survey.aim(links, landmarks, self.crow_toward(links, &self.sources), fix);
+        self.survey.aim(links, landmarks, self.crow_toward_sources(links), fix);
         if self.survey.horizon() <= self.ceiling() {
             self.stage = Stage::Surveying;
         }

@@ -3,6 +3,8 @@
 /// A survey has to spread over the squares at both ends, which short trips are spared.
 const PATIENCE: usize = 400;
 const PATIENCE_IN_FULL: usize = 150;
+const SHORT_TRIP: u32 = 24;
+const PATIENCE_ON_A_SHORT_TRIP: usize = 1000;
 
 /// About what a survey and its guide take for each sheet that a search would look at, with tables and without.
 const A_SHEET_BY_TABLE: usize = 45;
@@ -13,9 +15,15 @@ pub(super) struct Toil {
     all: usize,
     /// On floors that cannot be jumped.
     in_full: usize,
+    least: usize,
 }
 
 impl Toil {
+    /// For a trip whose ends are so many cells apart.
+    pub fn new(span: u32) -> Self {
+        Self { least: if span <= SHORT_TRIP { PATIENCE_ON_A_SHORT_TRIP } else { 0 }, ..Self::default() }
+    }
+
     #[inline]
     pub fn add(&mut self, work: usize, is_plain: bool) {
         self.all += work;
@@ -24,6 +32,9 @@ impl Toil {
 
     #[inline]
     pub fn calls_for_a_survey(self, sheets_seen: usize, has_tables: impl Fn() -> bool) -> bool {
+        if self.all < self.least {
+            return false;
+        }
         let is_beyond = |a_sheet| self.all > PATIENCE + a_sheet * sheets_seen;
         self.in_full > PATIENCE_IN_FULL.max(self.all / 2)
             || is_beyond(A_SHEET_BY_TABLE) && (is_beyond(A_SHEET_BY_SPREADING) || has_tables())

@@ -367,8 +367,14 @@ fn check_whole_field(
 fn check_sliced_route(world: &mut World) {
     let (mover, mut job) = (world.mover(), RouteJob::default());
     for _ in 0..6 {
-        let truth = Truth::of(world, mover);
-        let (Some((start, from)), Some((goal, to))) = (truth.pick(world), truth.pick(world)) else { return };
+        let floors = world.twin().floors(&mover).unwrap();
+        let Some([(start, from), (goal, to)]) = floors.sample_array(&mut world.rng).map(|cells: [Cell; 2]| {
+            let height =
+                |cell| (world.grid.position_of(cell) - world.model.options.origin).y / world.model.options.cell_size.y;
+            cells.map(|cell| (cell, world.model.standing(cell, height(cell).into(), &mover)))
+        }) else {
+            return;
+        };
         let options = RouteOptions { closest: world.rng.random(), straighten: world.rng.random() };
         job.start(&world.grid, Ends::Between(from, to), &mover, options).unwrap();
         let mut edits = 3;

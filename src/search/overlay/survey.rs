@@ -71,7 +71,7 @@ impl Survey {
 
     /// Takes new bounds, after the links or the landmarks have changed.
     pub fn aim(&mut self, links: &Links, landmarks: &Landmarks, crow: Crow, fix: Option<Fix>) {
-        if (crow, fix) != (self.crow, self.fix) {
+        if crow != self.crow || fix != self.fix {
             (self.crow, self.fix) = (crow, fix);
             self.open.clear();
             for station in 0..self.stations.len() {
@@ -217,8 +217,9 @@ impl Survey {
     fn bounds_along(&self, links: &Links, landmarks: &Landmarks, sheet: usize, side: Dir) -> [f32x4; 4] {
         let (corner, first) = (links.column(Node::new(sheet as u32, 0)), side as usize * PORTS_A_SIDE);
         let by_landmarks = self.fix.as_ref().map_or([0.0; _], |fix| fix.to_side(links, landmarks, sheet, side));
-        let by_crow = |port| self.crow.at_four(corner, four(&rim::XS, port), four(&rim::ZS, port));
-        std::array::from_fn(|part| by_crow(first + 4 * part).fast_max(four(&by_landmarks, 4 * part)))
+        let columns = std::array::from_fn(|part| [&rim::XS, &rim::ZS].map(|axis| four(axis, first + 4 * part)));
+        let by_crow = self.crow.at_sixteen(corner, columns);
+        std::array::from_fn(|part| by_crow[part].fast_max(four(&by_landmarks, 4 * part)))
     }
 
     #[inline(always)]

@@ -39,11 +39,14 @@ impl Tables {
             if budget.is_spent() {
                 return Ok(Progress::Working);
             }
+            let ends_the_first_round = sheet == self.is_spoilt.len() && sheet + 1 == links.sheet_count();
             self.is_spoilt.grow_to(sheet + 1, false)?;
             self.is_spoilt[sheet] = false;
             self.spoilt.pop_front();
             budget.spend(1);
             links.measure(sheet, || self.workshop.get_or_insert_default().measure(links, sheet, budget));
+            // A level that is never edited has no more use for it.
+            self.workshop.take_if(|_| ends_the_first_round);
         }
     }
 

@@ -1,18 +1,20 @@
 //! A route query as a job that runs in slices. One-shot queries are the same job with no limit on its budget.
 
+mod finish;
+mod start;
+
 use super::closest::Closest;
 use super::grid::Grid;
 use super::network::{Extent, Network};
 use super::places::End;
 use super::reach::{Goal, Reach};
-use super::route::{Ends, Route, RouteExtras, RouteOptions};
-use super::stops::{self, Stop};
+use super::route::{Route, RouteOptions};
+use super::stops::Stop;
 use super::straighten::Straightener;
-use crate::error::ensure;
 use crate::grid::{Class, Cost, Flow, Links, MAX_COST, Mark, Node, Pace, Tile, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Flood, Search, Tracer, Want};
-use crate::{Budget, Cell, Error, Mover, NoRoute, Progress, Result};
+use crate::{Budget, Error, NoRoute, Progress, Result};
 
 #[derive(Clone, Copy, Debug, Default)]
 enum Stage {
@@ -72,110 +74,6 @@ pub struct RouteJob {
 }
 
 impl RouteJob {
-    /// Sets the job up, dropping whatever it was doing. It does no searching yet.
-    pub fn start(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<()> {
-        self.start_with(grid, ends, mover, options, RouteExtras::default())
-    }
-
-    /// As [`start`](Self::start), with further options.
-    pub fn start_with(
-        &mut self,
-        grid: &Grid,
-        ends: Ends,
-        mover: &Mover,
-        options: RouteOptions,
-        extras: RouteExtras,
-    ) -> Result<()> {
-        self.start_for(grid, ends, mover, options, extras, Want::Route)
-    }
-
-    pub(super) fn start_for(
-        &mut self,
-        grid: &Grid,
-        ends: Ends,
-        mover: &Mover,
-        options: RouteOptions,
-        extras: RouteExtras,
-        want: Want,
-    ) -> Result<()> {
-        let (class, reach) = (mover.class()?, extras.reach.checked(grid)?);
-        ensure!(
-            !options.closest || matches!(ends, Ends::Between(..)),
-            "the closest floor needs one start and one goal"
-        );
-        // The new sources are gathered behind the old, which a failed call must leave as they were.
-        let old = self.sources.len();
-        let (target, flow) =
-            self.locate(grid, ends, class, options, reach).inspect_err(|_| self.sources.truncate(old))?;
-        self.sources.drain(..old);
-        if let Ends::Between(_, goal) = ends {
-            self.closest.goal = grid.anchor("goal", goal, class)?;
-        }
-        (self.target, self.flow, self.options, self.want, self.reach) = (target, flow, options, want, reach);
-        self.start = match self.sources[..] {
-            [Some(Goal::Floor(start))] if flow == Flow::Forward => Some(start),
-            _ => target.filter(|_| flow == Flow::Backward),
-        };
-        let ends = self.sources.iter().copied().chain([target.map(Goal::Floor)]).flatten();
-        self.extent = if class == Class::default() {
-            Extent::Whole
-        } else {
-            Extent::around(ends.map(|end| end.around(grid, class, reach)))
-        };
-        (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
-        Ok(())
-    }
-
-    /// Sets the job up for a straightened route between two cells, for a class that no [`Mover`] can name.
-    pub(super) fn start_as(&mut self, class: Class, mover: &Mover, [start, goal]: [Cell; 2]) {
-        self.sources.clear();
-        self.sources.push(Some(Goal::Floor(End::exactly(start))));
-        (self.start, self.reach, self.extent) = (Some(End::exactly(start)), Reach::Floor, Extent::Whole);
-        self.options = RouteOptions { closest: false, straighten: true };
-        (self.target, self.flow, self.want) = (Some(End::exactly(goal)), Flow::Forward, Want::Route);
-        (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
-    }
-
-    fn locate(
-        &mut self,
-        grid: &Grid,
-        ends: Ends,
-        class: Class,
-        options: RouteOptions,
-        reach: Reach,
-    ) -> Result<(Option<End>, Flow)> {
-        let (list, many, what, one, flow) = match ends {
-            Ends::Between(start, goal) if reach != Reach::Floor => {
-                self.sources.push(Some(Goal::Point(grid.point("goal", goal)?)));
-                return Ok((Some(grid.locate("start", start, class)?), Flow::Backward));
-            }
-            Ends::Between(start, goal) => {
-                grid.anchor("goal", goal, class)?;
-                let (start, goal) = (grid.locate("start", start, class), grid.locate("goal", goal, class));
-                let goal = if options.closest { Ok(goal.ok()) } else { goal.map(Some) };
-                // A mistake at either end outranks "no route" at the other.
-                let goal = match goal {
-                    Err(error) if error.is_no_route() => start.clone().and(Err(error)),
-                    goal => goal,
-                }?;
-                self.sources.push(Some(Goal::Floor(start?)));
-                return Ok((goal, Flow::Forward));
-            }
-            Ends::ToNearest(start, goals) => ("goals", goals, "start", start, Flow::Backward),
-            Ends::FromNearest(starts, goal) => ("starts", starts, "goal", goal, Flow::Forward),
-        };
-        ensure!(
-            flow == Flow::Backward || reach == Reach::Floor,
-            "a goal that is reached from beside or from a range needs one start"
-        );
-        ensure!(!many.is_empty(), "the list of {list} is empty");
-        self.sources.make_room(many.len())?;
-        for (index, &position) in many.iter().enumerate() {
-            self.sources.push(grid.goal_among(list, index, position, class, reach)?);
-        }
-        Ok((Some(grid.locate(what, one, class)?), flow))
-    }
-
     /// Works until the route is found or the budget is spent. With no route, that is the error.
     pub fn advance(&mut self, grid: &Grid, mut budget: Budget) -> Result<Progress> {
         match self.stage {
@@ -418,49 +316,6 @@ impl RouteJob {
         let floors = self.closest.floors().iter().copied();
         self.search.start(links, index, floors, start, Travel::at(Flow::Backward, pace), Want::Route)?;
         Ok(Stage::Choose)
-    }
-
-    fn trace(&mut self, links: &Links, mut tracer: Tracer, budget: &mut Budget) -> Result<Stage> {
-        while !budget.is_spent() {
-            let may_glide = !self.options.straighten && !links.tariff.has_dislikes();
-            let (stop, is_last) = Stop::trace(&mut tracer, links, &self.search, self.traced_flow(), may_glide);
-            budget.spend(1 + stop.floor_count());
-            self.stops.try_push(stop)?;
-            if is_last {
-                self.route.chosen = self.floors.iter().find(|floor| floor.0 == tracer.node).map_or(0, |floor| floor.1);
-                let flow = self.traced_flow();
-                stops::put_in_order(&mut self.stops, flow);
-                return Ok(if self.options.straighten { Stage::Straighten } else { Stage::Write(0) });
-            }
-        }
-        Ok(Stage::Trace(tracer))
-    }
-
-    /// The old points stay until nothing can fail any more.
-    fn write(&mut self, grid: &Grid, links: &Links, pace: Pace, written: usize, budget: &mut Budget) -> Result<Stage> {
-        let stops = if self.options.straighten { &self.straightener.corners } else { &self.stops };
-        let points = &mut self.route.points;
-        if written == 0 {
-            points.make_room(stops.iter().map(Stop::floor_count).sum::<usize>().saturating_sub(points.len()))?;
-            points.clear();
-            self.timed = 0;
-        }
-        for (index, stop) in stops.iter().enumerate().skip(written) {
-            if budget.is_spent() {
-                return Ok(Stage::Write(index));
-            }
-            let mut stop = *stop;
-            if let Some(before) =
-                index.checked_sub(1).filter(|_| links.tariff.has_dislikes()).map(|before| &stops[before])
-            {
-                let stretch = stops::timed_stretch(links, [before.node, stop.node], stop.helper_edge, pace);
-                self.timed = self.timed.saturating_add(stretch.unwrap_or(stop.cost - before.cost));
-                stop.cost = self.timed;
-            }
-            stop.write(links, &grid.level.frame, pace, points);
-            budget.spend(stop.floor_count());
-        }
-        Ok(Stage::Done)
     }
 
     pub(super) fn bytes(&self) -> usize {
