@@ -199,7 +199,7 @@ impl Search {
                 self.visit(ground, node, best);
             }
             let work = POP + std::mem::take(&mut self.work);
-            self.toil.add(work, links.way(node).is_plain());
+            self.toil.add(links, node, work);
             budget.spend(work);
         }
     }

@@ -1,5 +1,7 @@
 //! When a search does better to stop for a survey. The figures are work units, found by measurement.
 
+use crate::grid::{Links, Node};
+
 /// A survey has to spread over the squares at both ends, which short trips are spared.
 const PATIENCE: usize = 400;
 const PATIENCE_IN_FULL: usize = 150;
@@ -25,9 +27,14 @@ impl Toil {
     }
 
     #[inline]
-    pub fn add(&mut self, work: usize, is_plain: bool) {
-        self.all += work;
-        self.in_full += if is_plain { 0 } else { work };
+    pub fn add(&mut self, links: &Links, node: Node, work: usize) {
+        // Where decks meet, a survey has to go floor by floor too.
+        if links.is_by_another_deck(node) {
+            self.all += work / 8;
+        } else {
+            self.all += work;
+            self.in_full += if links.way(node).is_plain() { 0 } else { work };
+        }
     }
 
     #[inline]

@@ -258,6 +258,12 @@ impl Links {
         self.patches[sheet].stops[dir as usize & 3][usize::from(line & 15)]
     }
 
+    /// Whether a step leads from the sheet of `node` to another deck.
+    #[inline]
+    pub fn is_by_another_deck(&self, node: Node) -> bool {
+        self.patch(node).has_deck_steps()
+    }
+
     /// Whether no run stops anywhere on a sheet, so that all its floors are plain and have every step.
     #[inline]
     pub fn is_open(&self, sheet: usize) -> bool {

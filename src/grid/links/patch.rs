@@ -108,6 +108,10 @@ impl Patch {
         if self.way(slot).traits.contains(Traits::RIDES) { &self.rides[&slot] } else { &[] }
     }
 
+    pub fn has_deck_steps(&self) -> bool {
+        !self.deck_steps.is_empty()
+    }
+
     pub fn has_rides(&self) -> bool {
         !self.rides.is_empty()
     }
