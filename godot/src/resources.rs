@@ -1,7 +1,7 @@
 //! The settings that several nodes share, as resources.
 
 use godot::prelude::*;
-use wendway::{CostFactor, Reach, TagCost, AgentOptions, GroupId, GroupOptions, Mover, Result, Speed};
+use wendway::{AgentOptions, CostFactor, GroupId, GroupOptions, Mover, Reach, Result, Speed, TagCost};
 
 use crate::report::{mistake, unsigned};
 

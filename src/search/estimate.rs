@@ -1,8 +1,9 @@
 //! A search's lower bound on the cost from any floor to its target.
 //!
-//! It starts as the [`Crow`] flies, which is all that a short or a clear trip needs. A search that toils stops for a
-//! [`Survey`] and starts afresh with a [`Guide`]. That holds only for routes up to a *ceiling*, a little above the least
-//! cost that the survey found. Should the search find none so cheap, the ceiling is raised and the survey goes on.
+//! It starts as the better of the [`Crow`] and the [`Landmarks`], which is all that a short or a clear trip needs. A search
+//! that toils stops for a [`Survey`] and starts afresh with a [`Guide`]. That holds only for routes up to a *ceiling*, a
+//! little above the least cost that the survey found. Should the search find none so cheap, the ceiling is raised and the
+//! survey goes on.
 
 use super::crow::Crow;
 use super::overlay::{Fix, Guide, Landmarks, Standing, Survey};
@@ -33,6 +34,7 @@ pub(super) struct Estimate {
     landmarks_version: u64,
     survey: Survey,
     guide: Guide,
+    /// The least cost that the survey has found from a source, and the ceiling's share above that.
     least: f32,
     margin: f32,
     worked: Option<Rect>,
@@ -192,7 +194,7 @@ impl Estimate {
         if self.stage != Stage::Rough {
             return self.guide.at(links, &self.survey, node);
         }
-        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(landmarks, node));
+        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.bound_at(landmarks, node));
         self.crow.at(links.column_anywhere(node)).max(by_landmarks as i64 as Cost)
     }
 

@@ -81,7 +81,9 @@ impl RouteClass {
     #[func]
     fn find(&mut self, from: Point, to: Point) -> bool {
         let (ends, mover, options) = (ww::Ends::Between(inward(from), inward(to)), self.mover, self.options());
-        let found = self.extras().and_then(|extras| self.slot.with_owner(|slot, grid| slot.find_with(grid, ends, &mover, options, extras)));
+        let found = self
+            .extras()
+            .and_then(|extras| self.slot.with_owner(|slot, grid| slot.find_with(grid, ends, &mover, options, extras)));
         self.or_report(found).is_some()
     }
 
@@ -89,7 +91,9 @@ impl RouteClass {
     #[func]
     fn start(&mut self, from: Point, to: Point) -> bool {
         let (ends, mover, options) = (ww::Ends::Between(inward(from), inward(to)), self.mover, self.options());
-        let started = self.extras().and_then(|extras| self.slot.with_owner(|slot, grid| slot.start_with(grid, ends, &mover, options, extras)));
+        let started = self
+            .extras()
+            .and_then(|extras| self.slot.with_owner(|slot, grid| slot.start_with(grid, ends, &mover, options, extras)));
         self.or_report(started).is_some()
     }
 
@@ -167,7 +171,14 @@ pub struct FieldClass {
 
 impl FieldClass {
     pub fn on(grid: &Arc<Shared<ww::Grid>>, mover: ww::Mover) -> Gd<Self> {
-        Gd::from_init_fn(|base| Self { reach: Self::REACH_FLOOR, reach_range: 0.0, start_times: PackedFloat64Array::new(), field: Bound::new(Default::default(), grid), mover, base })
+        Gd::from_init_fn(|base| Self {
+            reach: Self::REACH_FLOOR,
+            reach_range: 0.0,
+            start_times: PackedFloat64Array::new(),
+            field: Bound::new(Default::default(), grid),
+            mover,
+            base,
+        })
     }
 
     fn with<T>(&mut self, call: impl FnOnce(&mut ww::Field, &ww::Grid) -> ww::Result<T>) -> Option<T> {
@@ -204,7 +215,8 @@ impl FieldClass {
     ) -> bool {
         let (places, mover) = (all_inward(&places), self.mover);
         let within = (within != NO_TIME).then(|| Seconds::new(within)).transpose();
-        let start_times: ww::Result<Vec<_>> = self.start_times.as_slice().iter().map(|&time| Seconds::new(time)).collect();
+        let start_times: ww::Result<Vec<_>> =
+            self.start_times.as_slice().iter().map(|&time| Seconds::new(time)).collect();
         let reach = reach_of(self.reach, self.reach_range);
         self.with(|field, grid| {
             let start_times = start_times?;

@@ -17,13 +17,16 @@ use crate::memory::map_bytes;
 /// A tile's patches, in the order of its sheets.
 pub(super) type Stack = SmallVec<[Arc<Patch>; 4]>;
 
+/// A stack that lasts only as long as some class holds it.
+type Loan = SmallVec<[Weak<Patch>; 2]>;
+
 #[derive(Default)]
 pub(crate) struct Pool {
     /// All that there has ever been, and that by the tiles that it was in or beside.
     tags: TagsInUse,
     tags_near: FxHashMap<Tile, TagsInUse>,
     /// For each local class but the plain one, which always has its own links to lend from.
-    stacks: FxHashMap<Tile, FxHashMap<Class, SmallVec<[Weak<Patch>; 2]>>>,
+    stacks: FxHashMap<Tile, FxHashMap<Class, Loan>>,
 }
 
 impl Pool {

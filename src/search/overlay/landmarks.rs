@@ -191,13 +191,19 @@ impl Fix {
 
     /// No route between `node` and any of the floors costs less.
     #[inline(always)]
-    pub fn to_floor(&self, landmarks: &Landmarks, node: Node) -> f32 {
+    pub fn bound_at(&self, landmarks: &Landmarks, node: Node) -> f32 {
         f32::from(self.gaps(landmarks.distances(node)).reduce_max().max(0)) * self.unit
     }
 
     /// The same for the ports of one side of a square, which must have a square beyond it. The last is for no port.
     #[inline(always)]
-    pub(super) fn to_side(&self, links: &Links, landmarks: &Landmarks, sheet: usize, side: Dir) -> [f32; PORTS_A_SIDE] {
+    pub(super) fn bounds_along(
+        &self,
+        links: &Links,
+        landmarks: &Landmarks,
+        sheet: usize,
+        side: Dir,
+    ) -> [f32; PORTS_A_SIDE] {
         let mut bounds = [0.0; PORTS_A_SIDE];
         let rows = landmarks.side(links, sheet, side).unwrap_or(&[]);
         for (bounds, rows) in bounds.as_chunks_mut().0.iter_mut().zip(rows.as_chunks::<8>().0) {

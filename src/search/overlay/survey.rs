@@ -175,7 +175,7 @@ impl Survey {
     /// Bounds the cost from the sources to a floor.
     #[inline]
     fn bound(&self, links: &Links, landmarks: &Landmarks, node: Node) -> f32 {
-        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.to_floor(landmarks, node));
+        let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.bound_at(landmarks, node));
         by_landmarks.max(self.crow.at(links.column_anywhere(node)) as i64 as f32)
     }
 
@@ -216,7 +216,7 @@ impl Survey {
     #[inline(always)]
     fn bounds_along(&self, links: &Links, landmarks: &Landmarks, sheet: usize, side: Dir) -> [f32x4; 4] {
         let (corner, first) = (links.column(Node::new(sheet as u32, 0)), side as usize * PORTS_A_SIDE);
-        let by_landmarks = self.fix.as_ref().map_or([0.0; _], |fix| fix.to_side(links, landmarks, sheet, side));
+        let by_landmarks = self.fix.as_ref().map_or([0.0; _], |fix| fix.bounds_along(links, landmarks, sheet, side));
         let columns = std::array::from_fn(|part| [&rim::XS, &rim::ZS].map(|axis| four(axis, first + 4 * part)));
         let by_crow = self.crow.at_sixteen(corner, columns);
         std::array::from_fn(|part| by_crow[part].fast_max(four(&by_landmarks, 4 * part)))
