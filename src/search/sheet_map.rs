@@ -25,7 +25,12 @@ impl<T> SheetMap<T> {
     }
 
     pub fn clear(&mut self) {
-        self.entries.drain(..).for_each(|(sheet, _)| self.index_of[sheet as usize] = ABSENT);
+        self.drain().for_each(drop);
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = T> {
+        self.entries.iter().for_each(|&(sheet, _)| self.index_of[sheet as usize] = ABSENT);
+        self.entries.drain(..).map(|(_, value)| value)
     }
 
     pub fn len(&self) -> usize {

@@ -2,7 +2,6 @@
 
 use std::array::from_fn;
 
-use smallvec::SmallVec;
 use wide::{f32x4, f32x8, i32x8, u16x8};
 
 use crate::grid::square::rim::{self, PORTS, Ports, Rim};
@@ -34,12 +33,14 @@ pub(super) struct Arrivals {
     pub costs: Rim<f32>,
     /// The ports whose cost has yet to be taken across.
     pub waiting: Ports,
-    pub doors: SmallVec<[Door; 1]>,
+    /// By slot.
+    pub doors: Vec<Door>,
 }
 
 impl Arrivals {
-    pub fn none() -> Self {
-        Self { costs: [f32::INFINITY; PORTS], waiting: 0, doors: SmallVec::new() }
+    /// `doors` is an empty list to use.
+    pub fn none(doors: Vec<Door>) -> Self {
+        Self { costs: [f32::INFINITY; PORTS], waiting: 0, doors }
     }
 
     pub fn door(&mut self, slot: u8) -> &mut Door {
@@ -101,14 +102,14 @@ pub(super) struct Crossing {
     pub taken: Ports,
     /// Never above the true costs.
     pub ports: Rim<f32>,
-    pub doors: SmallVec<[(u8, f32); 8]>,
+    pub doors: Vec<(u8, f32)>,
     /// No cost is too low by more than this.
     pub slack: f32,
 }
 
 impl Default for Crossing {
     fn default() -> Self {
-        Self { taken: 0, ports: [f32::INFINITY; PORTS], doors: SmallVec::new(), slack: 0.0 }
+        Self { taken: 0, ports: [f32::INFINITY; PORTS], doors: Vec::new(), slack: 0.0 }
     }
 }
 

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use wide::f32x4;
 
 use super::Landmarks;
-use super::crossing::{Arrivals, Crossing, SHAVED, ports_where};
+use super::crossing::{Arrivals, Crossing, Door, SHAVED, ports_where};
 use super::landmarks::Fix;
 use crate::grid::square::rim::{self, CORNERS, PORTS_A_SIDE, Ports};
 use crate::grid::square::spread::lesser;
@@ -46,11 +46,14 @@ pub(crate) struct Survey {
     pub(super) crossing: Crossing,
     pub(super) square: Box<Square>,
     loaded: Option<usize>,
+    /// Kept so that a warm survey does not allocate.
+    spare_doors: Vec<Vec<Door>>,
 }
 
 impl Survey {
     pub fn clear(&mut self) {
-        self.stations.clear();
+        let lists = self.stations.drain().map(|station| station.arrivals.doors).filter(|doors| doors.capacity() > 0);
+        self.spare_doors.extend(lists);
         self.loaded = None;
         self.open.clear();
     }
@@ -280,7 +283,9 @@ impl Survey {
     #[inline(never)]
     fn add_station(&mut self, links: &Links, sheet: usize) -> usize {
         links.prefetch_square(sheet);
-        self.stations.insert(sheet, Station { total: f32::INFINITY, fetched: 0, arrivals: Arrivals::none() })
+        let mut doors = self.spare_doors.pop().unwrap_or_default();
+        doors.clear();
+        self.stations.insert(sheet, Station { total: f32::INFINITY, fetched: 0, arrivals: Arrivals::none(doors) })
     }
 
     pub fn bytes(&self) -> usize {

@@ -251,7 +251,7 @@ impl Links {
     }
 
     /// The slots of a sheet that have a link which lies in no square, in rising order.
-    pub fn doors_of(&self, sheet: usize) -> SmallVec<[u8; 16]> {
+    pub fn doors_of(&self, sheet: usize) -> SmallVec<[u8; Tile::SLOTS]> {
         let ways = &self.patches[sheet].ways;
         let is_stray = |slot| self.stray_step(Node::new(sheet as u32, slot), Flow::Either).is_some();
         if !ways.iter().fold(false, |any, way| any | way.has_extras()) && !is_stray(15) && !is_stray(240) {
