@@ -33,6 +33,7 @@ pub const WW_REACH_BESIDE: u32 = 1;
 pub const WW_REACH_WITHIN: u32 = 2;
 
 pub(super) fn read_reach(reach: u32, range: f32) -> Outcome<Reach> {
+    crate::check::within("range", range, 0.0..=crate::limits::MAX_LENGTH)?;
     match reach {
         WW_REACH_FLOOR => Ok(Reach::Floor),
         WW_REACH_BESIDE => Ok(Reach::Beside),
