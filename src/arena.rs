@@ -122,14 +122,8 @@ impl<T> Arena<T> {
 
     /// Free slots are saved in their order, so that later ids are the same too.
     pub fn save<R: Serialize>(&self, writer: &mut Writer, record: impl Fn(&T) -> R) {
-        self.save_by_slot(writer, |_, value| record(value));
-    }
-
-    pub fn save_by_slot<R: Serialize>(&self, writer: &mut Writer, record: impl Fn(usize, &T) -> R) {
-        let slot_record = |(slot, (generation, value)): (usize, &(u32, Option<T>))| {
-            (*generation, value.as_ref().map(|value| record(slot, value)))
-        };
-        writer.list(self.slots.iter().enumerate().map(slot_record)).list(self.free.iter());
+        let slot_record = |(generation, value): &(u32, Option<T>)| (*generation, value.as_ref().map(&record));
+        writer.list(self.slots.iter().map(slot_record)).list(self.free.iter());
     }
 
     pub fn load<R: DeserializeOwned>(

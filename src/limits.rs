@@ -48,3 +48,5 @@ pub const MAX_WEIGHT: f32 = 1e9;
 pub const MAX_TAG_COSTS: u64 = 256;
 /// The longest range that a goal is reached from, in cells.
 pub const MAX_RANGE_CELLS: u32 = 256;
+/// The most orders that one agent has in its queue, and the most places in one patrol.
+pub const MAX_QUEUED_ORDERS: u64 = 256;

@@ -203,12 +203,14 @@ pub const WW_AGENT_WAITING: u32 = 9;
 pub const WW_AGENT_SQUEEZING: u32 = 10;
 /// It waits for room on a helper edge.
 pub const WW_AGENT_QUEUEING: u32 = 11;
-/// It waits for the route to its destination.
+/// It waits for its route, or for its field.
 pub const WW_AGENT_PLANNING: u32 = 12;
 /// The game has paused it.
 pub const WW_AGENT_PAUSED: u32 = 13;
 /// It holds its position.
 pub const WW_AGENT_HOLDING: u32 = 14;
+/// It waits for the game to remove a breakable blocker or fence.
+pub const WW_AGENT_BREAKING: u32 = 15;
 
 /// An agent, as it is after the last step.
 #[repr(C)]

@@ -198,12 +198,14 @@ pub struct WwAgentProgress {
     pub has_target: u32,
     /// Always 0.
     pub reserved: u32,
+    /// The blocker or fence that it waits before, else 0.
+    pub breakable: WwId,
 }
 
 unsafe impl Plain for WwAgentProgress {}
 
 impl From<AgentProgress> for WwAgentProgress {
-    fn from(AgentProgress { arrival, target, next_corner, time_left }: AgentProgress) -> Self {
+    fn from(AgentProgress { arrival, target, next_corner, time_left, breakable }: AgentProgress) -> Self {
         Self {
             seconds_left: time_left.map_or(0.0, Seconds::get),
             next_corner: next_corner.unwrap_or_default().into(),
@@ -212,11 +214,13 @@ impl From<AgentProgress> for WwAgentProgress {
             target: target.unwrap_or(0),
             has_target: target.is_some().into(),
             reserved: 0,
+            breakable: breakable.map_or(0, |breakable| breakable.0),
         }
     }
 }
 
-/// Reads how far an agent has got into a record of `size` bytes. For one that follows its group, this costs a route.
+/// Reads how far an agent has got into a record of `size` bytes. For one that follows its group or marches in an
+/// order, this costs a route.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_get_progress(
     swarm: WwSwarm,

@@ -39,6 +39,10 @@ mod agents;
 
 mod handling;
 
+mod orders;
+
+mod breakables;
+
 mod delivery;
 
 mod desire;
@@ -57,4 +61,5 @@ mod pointers;
 // The blank lines above keep rustfmt from sorting the modules, whose order is that of the header.
 pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, values::*, workers::*};
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
+pub use self::{breakables::*, orders::*, tag_costs::*};
 pub use self::{convoy::*, delivery::*, desire::*, graph::*, walkers::*};

@@ -223,6 +223,12 @@ pub const WW_SWARM_EVENT_RIDE_ENDED: u32 = 5;
 pub const WW_SWARM_EVENT_SQUEEZED: u32 = 6;
 /// The game drives it, and it has made no headway for two seconds.
 pub const WW_SWARM_EVENT_STUCK: u32 = 7;
+/// It has stopped before a breakable blocker or fence, and goes on when the game removes that.
+pub const WW_SWARM_EVENT_BREAKING: u32 = 8;
+/// It has carried out an order.
+pub const WW_SWARM_EVENT_ORDER_DONE: u32 = 9;
+/// It cannot carry out an order, as the place is cut off or the one that it follows is gone.
+pub const WW_SWARM_EVENT_ORDER_FAILED: u32 = 10;
 
 /// Something that happened to an agent.
 #[repr(C)]
@@ -242,12 +248,16 @@ pub struct WwSwarmEvent {
     pub target: u32,
     /// 1 if the event is about one.
     pub has_target: u32,
+    /// The order that is done or has failed, else 0.
+    pub order: WwId,
+    /// The blocker or fence that it has stopped before, else 0.
+    pub breakable: WwId,
 }
 
 unsafe impl Plain for WwSwarmEvent {}
 
 impl From<SwarmEvent> for WwSwarmEvent {
-    fn from(SwarmEvent { kind, agent, user_data, helper_edge, target }: SwarmEvent) -> Self {
+    fn from(SwarmEvent { kind, agent, user_data, helper_edge, target, order, breakable }: SwarmEvent) -> Self {
         Self {
             agent: agent.0,
             user_data,
@@ -256,6 +266,8 @@ impl From<SwarmEvent> for WwSwarmEvent {
             reserved: 0,
             target: target.unwrap_or(0),
             has_target: target.is_some().into(),
+            order: order.map_or(0, |order| order.0),
+            breakable: breakable.map_or(0, |breakable| breakable.0),
         }
     }
 }

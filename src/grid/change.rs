@@ -7,7 +7,7 @@ use super::layer::Node;
 use super::level::{Level, Placed};
 use super::terrain::{GROUND, Span};
 use crate::memory::TryGrow;
-use crate::{Cell, Result};
+use crate::{Breakable, Cell, Result};
 
 /// One step of a change. The bulkier ones keep their data in lists of their own, as a big map takes millions of steps.
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ enum Step {
     AddedPanel,
     RemovedPanel,
     SetFeature,
+    SetBreakable,
 }
 
 /// What a change did. Reused from one change to the next, so small edits do not allocate.
@@ -28,6 +29,7 @@ pub(crate) struct ChangeLog {
     spans: Vec<Span>,
     panels: Vec<Panel>,
     features: Vec<(FeatureId, Option<Placed>)>,
+    breakables: Vec<(FeatureId, Option<Breakable>)>,
     bounds: Option<[Cell; 2]>,
     last_id: u64,
     sheets: usize,
@@ -138,6 +140,15 @@ impl<'a> Change<'a> {
         self.log.features.push((id, self.level.swap_feature(id, placed)));
         Ok(())
     }
+
+    /// The caller touches the feature's columns.
+    pub(super) fn file_breakable(&mut self, id: FeatureId, breakable: Option<Breakable>) -> Result<()> {
+        self.log.steps.make_room(1)?;
+        self.log.breakables.make_room(1)?;
+        self.log.steps.push(Step::SetBreakable);
+        self.log.breakables.push((id, self.level.swap_breakable(id, breakable)));
+        Ok(())
+    }
 }
 
 impl ChangeLog {
@@ -153,6 +164,10 @@ impl ChangeLog {
                 Step::SetFeature => {
                     let (id, placed) = self.features.pop().expect(PAIRED);
                     level.swap_feature(id, placed);
+                }
+                Step::SetBreakable => {
+                    let (id, breakable) = self.breakables.pop().expect(PAIRED);
+                    level.swap_breakable(id, breakable);
                 }
             }
         }
@@ -177,10 +192,17 @@ impl ChangeLog {
         self.spans.clear();
         self.panels.clear();
         self.features.clear();
+        self.breakables.clear();
     }
 }
 
 impl Level {
+    fn swap_breakable(&mut self, id: FeatureId, breakable: Option<Breakable>) -> Option<Breakable> {
+        let old = self.breakables.remove(&id);
+        self.breakables.extend(breakable.map(|breakable| (id, breakable)));
+        old
+    }
+
     pub(super) fn swap_feature(&mut self, id: FeatureId, placed: Option<Placed>) -> Option<Placed> {
         let old = self.features.remove(&id);
         for (placed, listed) in [(&old, false), (&placed, true)] {

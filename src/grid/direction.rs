@@ -158,6 +158,15 @@ impl Dirs {
         Dirs(1 << dir as u8)
     }
 
+    /// The steps from a slot that stay on its tile.
+    #[inline(always)]
+    pub fn within_tile(slot: u8) -> Dirs {
+        let leaving = |is_at_edge: bool, dir: Dir| if is_at_edge { dir.beyond().0 } else { 0 };
+        let (x, z) = (slot & 15, slot >> 4);
+        let across = leaving(x == 15, Dir::East) | leaving(x == 0, Dir::West);
+        Dirs(!(across | leaving(z == 15, Dir::South) | leaving(z == 0, Dir::North)))
+    }
+
     pub fn has(self, dir: Dir) -> bool {
         self.0 >> dir as u8 & 1 != 0
     }

@@ -2,7 +2,7 @@
 
 use super::cell::{CELL_HEIGHT, Column, Height, Rect, height_of};
 use super::change::Change;
-use super::feature::{Feature, FeatureId};
+use super::feature::{Effect, Feature, FeatureId};
 use super::fences;
 use super::footprint::Footprint;
 use super::level::Placed;
@@ -42,6 +42,15 @@ impl Edit {
     pub fn floor(cell: Cell) -> Self {
         Edit::SetFloor { cell, lift: 0.0, surface: Surface::PLAIN }
     }
+
+    /// Whether it might make some trip quicker.
+    pub(crate) fn may_open(&self) -> bool {
+        match self {
+            Edit::Add(Feature::Fence(_)) => false,
+            Edit::Add(Feature::Area(area)) => area.effect != Effect::Block,
+            _ => true,
+        }
+    }
 }
 
 impl Change<'_> {
@@ -75,11 +84,21 @@ impl Change<'_> {
                 let (old, new) = (self.level.placed(id)?.feature().kind(), feature.kind());
                 ensure!(old == new, "id {id} is of the kind \"{old}\" and cannot become \"{new}\"");
                 self.lift_off(id)?;
-                return self.place(id, feature).map(|()| Some(id));
+                self.place(id, feature)?;
+                return self.review_breakable(id).map(|()| Some(id));
             }
-            Edit::Remove(id) => return self.lift_off(id).map(|()| Some(id)),
+            Edit::Remove(id) => {
+                self.lift_off(id)?;
+                return self.review_breakable(id).map(|()| Some(id));
+            }
         }
         Ok(None)
+    }
+
+    /// What no longer stands in the way is no longer breakable.
+    fn review_breakable(&mut self, id: FeatureId) -> Result<()> {
+        let is_an_obstacle = self.level.features.get(&id).is_some_and(Placed::is_an_obstacle);
+        if is_an_obstacle || !self.level.breakables.contains_key(&id) { Ok(()) } else { self.file_breakable(id, None) }
     }
 
     pub fn edit_all(&mut self, edits: &[Edit], mut report: impl FnMut(Option<FeatureId>)) -> Result<()> {

@@ -102,7 +102,11 @@ impl Fences {
 
     /// Whether a panel stops a straight step out of `from`, at `height`, by a mover with these keys.
     pub fn stops(&self, from: Column, dir: Dir, height: Height, keys: Tags) -> bool {
-        self.on(Side::crossed(from, dir)).iter().any(|panel| panel.stops(dir, height) && panel.tags & keys == 0)
+        self.stopping(from, dir, height, keys).next().is_some()
+    }
+
+    pub fn stopping(&self, from: Column, dir: Dir, height: Height, keys: Tags) -> impl Iterator<Item = &Panel> {
+        self.on(Side::crossed(from, dir)).iter().filter(move |panel| panel.stops(dir, height) && panel.tags & keys == 0)
     }
 
     pub fn checksum(&self) -> Checksum {

@@ -65,6 +65,11 @@ impl Frame {
         self.to_world.transform_vector3(cells).as_vec3()
     }
 
+    /// Turns a direction in the world into one along the grid's axes, in world units.
+    pub fn vector_to_local(&self, vector: Vec3) -> DVec3 {
+        self.to_local * vector.as_dvec3()
+    }
+
     /// Whether the transform turns triangles inside out.
     pub fn mirrors(&self) -> bool {
         self.to_local.determinant() < 0.0

@@ -16,7 +16,7 @@ use super::terrain::{Floor, Surface, Terrain};
 use crate::checksum::Checksum;
 use crate::limits::{MAX_COST_FACTOR, MIN_COST_FACTOR};
 use crate::memory::map_bytes;
-use crate::{Cell, CostFactor, Error, Result, TagCost, check};
+use crate::{Breakable, Cell, CostFactor, Error, Result, TagCost, check};
 
 /// A feature as it was given, with the place on the grid that was worked out for it.
 #[derive(Clone, Debug)]
@@ -88,6 +88,8 @@ pub(crate) struct Level {
     pub fences: Fences,
     pub features: BTreeMap<FeatureId, Placed>,
     pub tag_costs: Vec<TagCost>,
+    /// Only of blockers and fences.
+    pub breakables: BTreeMap<FeatureId, Breakable>,
     /// The least and the greatest cell that has ever been part of the level.
     pub bounds: Option<[Cell; 2]>,
     pub(super) last_id: u64,
@@ -105,6 +107,7 @@ impl Level {
             fences: Fences::default(),
             features: BTreeMap::new(),
             tag_costs: Vec::new(),
+            breakables: BTreeMap::new(),
             bounds: None,
             last_id: 0,
             areas: Directory(FxHashMap::default()),
@@ -147,10 +150,10 @@ impl Level {
     }
 
     /// The areas that reach into `rect`, oldest first, which is the order in which their factors multiply.
-    pub fn areas_in(&self, tile: Tile, rect: Rect) -> impl Iterator<Item = (Effect, &Footprint)> {
+    pub fn areas_in(&self, tile: Tile, rect: Rect) -> impl Iterator<Item = (FeatureId, Effect, &Footprint)> {
         self.areas.at(tile).iter().filter_map(move |id| match &self.features[id] {
             Placed::Area { area, footprint } if footprint.rect.clipped(rect).area() > 0 => {
-                Some((area.effect, footprint))
+                Some((*id, area.effect, footprint))
             }
             _ => None,
         })
@@ -162,10 +165,11 @@ impl Level {
         &self,
         column: Column,
         floor: &Floor,
-        areas: impl IntoIterator<Item = (Effect, &'a Footprint)>,
+        areas: impl IntoIterator<Item = (FeatureId, Effect, &'a Footprint)>,
     ) -> Option<Surface> {
         let mut surface = floor.surface;
-        for (effect, _) in areas.into_iter().filter(|(_, area)| area.covers(column, floor.height, self.rules.headroom))
+        for (_, effect, _) in
+            areas.into_iter().filter(|(.., area)| area.covers(column, floor.height, self.rules.headroom))
         {
             let Effect::Cover(cover) = effect else { return None };
             surface.cost = CostFactor((surface.cost.0 * cover.cost.0).clamp(MIN_COST_FACTOR, MAX_COST_FACTOR));
@@ -202,6 +206,10 @@ impl Level {
             .word(self.fences.checksum().finish())
             .set(features)
             .word(self.last_id);
+        let sum = self
+            .breakables
+            .iter()
+            .fold(sum, |sum, (id, breakable)| sum.word(id.0).floats([breakable.seconds.0]).word(breakable.spared_by));
         self.tag_costs
             .iter()
             .fold(sum, |sum, cost| sum.word(cost.keys).word(cost.ground).floats([cost.factor.0, cost.dislike]))

@@ -1,6 +1,7 @@
 //! The world model: floors, the rules that connect them, and the features that a game adds.
 
 mod bake;
+mod breakable;
 mod bulk;
 mod cell;
 mod change;
@@ -23,6 +24,8 @@ mod text;
 mod turns;
 
 pub use bake::{BakeOptions, Mesh};
+pub use breakable::Breakable;
+pub(crate) use breakable::Obstacles;
 #[cfg(feature = "ffi")]
 pub(crate) use bulk::map_rect;
 pub use bulk::{Block, FloorMap};

@@ -31,7 +31,7 @@ impl Mover {
 
     pub(crate) fn class(&self) -> Result<Class> {
         let size = check::within("the mover's size", self.size, 1..=MAX_MOVER_SIZE)?;
-        Ok(Class { size: size as i32, barred: self.barred, keys: self.keys, moves_freely: false })
+        Ok(Class { size: size as i32, barred: self.barred, keys: self.keys, ..Class::default() })
     }
 }
 
@@ -43,24 +43,28 @@ pub(crate) struct Class {
     pub keys: Tags,
     /// Whether it is a disc that moves in any direction and cuts no corner, whatever the grid's diagonal rule.
     pub moves_freely: bool,
+    /// Whether its links pass through what it could break.
+    pub breaks: bool,
 }
 
 impl Default for Class {
     fn default() -> Self {
-        Self { size: 1, barred: 0, keys: 0, moves_freely: false }
+        Self { size: 1, barred: 0, keys: 0, moves_freely: false, breaks: false }
     }
 }
 
-/// The tags on floors and helper edges, and on fences.
+/// The tags on floors and helper edges, and those that open fences or spare breakables.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct TagsInUse {
     pub ground: Tags,
     pub fences: Tags,
+    pub has_breakables: bool,
 }
 
 impl TagsInUse {
     pub fn add(&mut self, other: Self) {
         (self.ground, self.fences) = (self.ground | other.ground, self.fences | other.fences);
+        self.has_breakables |= other.has_breakables;
     }
 }
 
@@ -69,7 +73,12 @@ impl Class {
     pub fn among(self, tags: TagsInUse, costs: &[TagCost]) -> Self {
         let keys =
             costs.iter().filter(|cost| cost.ground & tags.ground != 0).fold(tags.fences, |keys, cost| keys | cost.keys);
-        Self { barred: self.barred & tags.ground, keys: self.keys & keys, ..self }
+        Self {
+            barred: self.barred & tags.ground,
+            keys: self.keys & keys,
+            breaks: self.breaks && tags.has_breakables,
+            ..self
+        }
     }
 
     /// How far, in cells along x and z, the middle of the body lies from the middle of its cell.

@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use crate::grid::Change;
 use crate::memory::TryGrow;
-use crate::{BakeOptions, Block, Cell, Edit, Feature, FeatureId, FloorMap, Legend, Mesh, Result, TagCost};
+use crate::{BakeOptions, Block, Breakable, Cell, Edit, Feature, FeatureId, FloorMap, Legend, Mesh, Result, TagCost};
 
 impl Grid {
     /// Lays a flat map from rows of characters or a Moving AI `.map`, with its first character at `first`.
@@ -30,12 +30,13 @@ impl Grid {
 
     /// Makes one edit.
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
-        self.change(|change| change.edit(&edit).map(drop))
+        self.change_that(edit.may_open(), |change| change.edit(&edit).map(drop))
     }
 
     /// Adds a helper edge, a fence, an extra floor or an area.
     pub fn add(&mut self, feature: impl Into<Feature>) -> Result<FeatureId> {
-        let id = self.change(|change| change.edit(&Edit::Add(feature.into())))?;
+        let edit = Edit::Add(feature.into());
+        let id = self.change_that(edit.may_open(), |change| change.edit(&edit))?;
         Ok(id.expect("adding gives an id"))
     }
 
@@ -54,7 +55,7 @@ impl Grid {
     pub fn apply(&mut self, edits: &[Edit]) -> Result<Vec<Option<FeatureId>>> {
         let mut ids = Vec::new();
         ids.make_room(edits.len())?;
-        self.change(|change| change.edit_all(edits, |id| ids.push(id)))?;
+        self.change_that(edits.iter().any(Edit::may_open), |change| change.edit_all(edits, |id| ids.push(id)))?;
         Ok(ids)
     }
 
@@ -67,7 +68,7 @@ impl Grid {
         let ground = old[kept..].iter().chain(&costs[kept..]).fold(0, |ground, cost| ground | cost.ground);
         if ground != 0 {
             self.networks.follow_tag_costs(&self.level, ground);
-            self.revision += 1;
+            self.revise_everything();
         }
         Ok(())
     }
@@ -77,11 +78,26 @@ impl Grid {
         &self.level.tag_costs
     }
 
+    /// Says what it takes to break a blocker or a fence, or with `None` that nobody can. A swarm's agents then weigh that
+    /// against the way round. To all else it stays a wall.
+    pub fn set_breakable(&mut self, id: FeatureId, breakable: Option<Breakable>) -> Result<()> {
+        self.change(|change| change.set_breakable(id, breakable))
+    }
+
+    /// What it takes to break a feature, if anybody can.
+    pub fn breakable(&self, id: FeatureId) -> Result<Option<Breakable>> {
+        self.level.placed(id).map(|_| self.level.breakables.get(&id).copied())
+    }
+
     fn change<T>(&mut self, make: impl FnOnce(&mut Change) -> Result<T>) -> Result<T> {
+        self.change_that(true, make)
+    }
+
+    fn change_that<T>(&mut self, may_open: bool, make: impl FnOnce(&mut Change) -> Result<T>) -> Result<T> {
         let answer = self.stage(make)?;
         self.networks.follow(&self.level, &self.log.touched);
+        self.revise(may_open);
         self.log.clear();
-        self.revision += 1;
         Ok(answer)
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use parking_lot::Mutex;
 
+use super::history::{History, Touch};
 use super::network::{Extent, Network, Networks};
 use super::route_job::RouteJob;
 use crate::grid::{ChangeLog, Class, Frame, Level, Rect};
@@ -19,7 +20,8 @@ pub struct Grid {
     pub(super) level: Level,
     pub(super) networks: Networks,
     pub(super) log: ChangeLog,
-    pub(super) revision: u64,
+    revision: u64,
+    pub(super) history: History,
     /// Working memory of finished queries, kept for the next ones.
     #[allow(clippy::vec_box, reason = "a job is large, and leaves the list for every query")]
     spare_jobs: Mutex<Vec<Box<RouteJob>>>,
@@ -67,6 +69,7 @@ impl Grid {
             level,
             log: ChangeLog::default(),
             revision: 0,
+            history: History::default(),
             spare_jobs: Mutex::default(),
         })
     }
@@ -102,6 +105,17 @@ impl Grid {
     /// Rises with every edit.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Counts the edit that is in the log.
+    pub(super) fn revise(&mut self, may_open: bool) {
+        self.revision += 1;
+        self.history.note(self.revision, &self.log.touched, may_open);
+    }
+
+    pub(super) fn revise_everything(&mut self) {
+        self.revision += 1;
+        self.history.note(self.revision, &[Touch::EVERYTHING.rect], true);
     }
 
     /// The cell that holds a world position, whether or not it has a floor.

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::grid::Grid;
+use super::history::History;
 use super::network::{Extent, Network};
-use crate::grid::{CELL_HEIGHT, Class, Column, Dir, Frame, Height, Links, Node, Rules, SheetPlaceRecord, Tile};
-use crate::{Budget, Cell, Error, FeatureId, HelperEdge, Result};
+use crate::grid::{
+    CELL_HEIGHT, Class, Column, Dir, Frame, Height, Links, Node, Obstacles, Rules, SheetPlaceRecord, Tile,
+};
+use crate::{Budget, Cell, Error, FeatureId, HelperEdge, Result, Seconds, Tags};
 
 impl Grid {
     pub(crate) fn rules(&self) -> &Rules {
@@ -70,9 +73,25 @@ impl Grid {
         self.level.helper_edge(id).map(|(edge, _)| edge)
     }
 
-    /// Every node's index is below this.
-    pub(crate) fn node_count(&self) -> usize {
-        self.level.terrain.sheet_count() * Tile::SLOTS
+    /// Whether a mover with these keys could break anything.
+    pub(crate) fn has_breakables_for(&self, keys: Tags) -> bool {
+        self.level.breakables.values().any(|breakable| breakable.yields_to(keys))
+    }
+
+    /// What the class of `links` has to break to take a step from a floor. Nothing is broken on the diagonal.
+    pub(crate) fn breakables_ahead(&self, links: &Links, from: Node, dir: Dir) -> Obstacles {
+        if dir.is_diagonal() || self.level.breakables.is_empty() {
+            return Obstacles::new();
+        }
+        self.level.breakables_ahead(links.class, links.column(from), links.height(from), dir)
+    }
+
+    pub(crate) fn seconds_to_break(&self, id: FeatureId) -> Seconds {
+        self.level.breakables[&id].seconds
+    }
+
+    pub(crate) fn history(&self) -> &History {
+        &self.history
     }
 
     /// Where each sheet lies, by its number.

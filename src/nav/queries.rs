@@ -122,16 +122,17 @@ impl Grid {
         self.run(ends, mover, options, Want::Route, |job| read(job.route().expect("the job is done")))
     }
 
-    /// Lends the corners of the route between two cells for a mover of `class`.
+    /// Lends the corners of the route to the nearest of some cells, for a mover of `class`.
     pub(crate) fn with_corners<T>(
         &self,
         class: Class,
         mover: &Mover,
-        ends: [Cell; 2],
+        start: Cell,
+        goals: impl Iterator<Item = Cell>,
         read: impl FnOnce(&Route) -> T,
     ) -> Result<T> {
         self.with_job(|job| {
-            job.start_as(class, mover, ends);
+            job.start_as(class, mover, start, goals);
             job.advance(self, Budget::UNLIMITED)?;
             Ok(read(job.route().expect("the job is done")))
         })

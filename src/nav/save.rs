@@ -34,7 +34,7 @@ impl Grid {
         // A rollback seldom has an edit to undo, and then the links and indexes can stay.
         if bytes_of(&level)? != self.save()? {
             (self.networks, self.level) = (Networks::new(&level)?, level);
-            self.revision += 1;
+            self.revise_everything();
         }
         Ok(())
     }

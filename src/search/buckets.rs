@@ -65,14 +65,24 @@ impl Buckets {
     #[inline]
     pub fn pop(&mut self) -> Option<u32> {
         loop {
-            if let Some(&item) = self.ring[self.current as usize % RING].get(self.taken) {
-                self.taken += 1;
+            if let Some(item) = self.pop_from_bucket() {
                 return Some(item);
             }
             if !self.turn() {
                 return None;
             }
         }
+    }
+
+    /// As [`pop`](Self::pop), but it does not [turn](Self::turn) to the next bucket.
+    #[inline(always)]
+    pub fn pop_from_bucket(&mut self) -> Option<u32> {
+        self.ring[self.current as usize % RING].get(self.taken).copied().inspect(|_| self.taken += 1)
+    }
+
+    /// The least cost that lies beyond the current bucket.
+    pub fn end_of_bucket(&self) -> Cost {
+        (self.current + 1) << self.shift
     }
 
     pub fn is_empty(&self) -> bool {
@@ -86,7 +96,7 @@ impl Buckets {
     }
 
     /// Moves on to the next bucket that holds something, or back to the start if none does.
-    fn turn(&mut self) -> bool {
+    pub fn turn(&mut self) -> bool {
         let place = self.current as usize % RING;
         self.ring[place].clear();
         self.filled &= !(1 << place);

@@ -22,27 +22,6 @@ const NODE_MASK: u32 = (1 << NODE_BITS) - 1;
 const FULL_VISIT: usize = 5;
 const SHEET_WIPE: usize = 8;
 
-/// What a flood charges beyond its links. `()` charges nothing. The terms may not change until it is started again.
-pub(crate) trait Terms {
-    /// The extra cost of passing through a floor.
-    fn surcharges(&self) -> &[u8] {
-        &[]
-    }
-
-    /// The cost at which a floor may stand in for a source. [`Flood::reconsider`] names those that are worth trying.
-    fn stand_in(&self, _links: &Links, _node: Node) -> Cost {
-        UNREACHED
-    }
-
-    /// Surcharges count plain steps.
-    #[inline]
-    fn surcharge(&self, node: Node) -> Cost {
-        self.surcharges().get(node.index()).map_or(0, |&steps| Cost::from(steps) * CELL_COST)
-    }
-}
-
-impl Terms for () {}
-
 #[derive(Default)]
 pub(crate) struct Flood {
     costs: Vec<Cost>,
@@ -95,23 +74,9 @@ impl Flood {
         self.mark = links.journal.now();
     }
 
-    /// Has a finished flood try a floor as a [stand-in](Terms::stand_in).
-    pub fn reconsider(&mut self, node: Node) {
-        self.orphans.push(node);
-    }
-
     /// Whether it is so far behind the links that it will start afresh.
-    pub fn is_lost(&self, links: &Links) -> bool {
+    fn is_lost(&self, links: &Links) -> bool {
         links.journal.since(self.mark).is_none()
-    }
-
-    /// Whether it has heard of every edit.
-    pub fn is_current(&self, links: &Links) -> bool {
-        self.mark == links.journal.now()
-            && self.changed.is_empty()
-            && self.doubts.is_empty()
-            && self.orphans.is_empty()
-            && self.queue.is_empty()
     }
 
     pub fn sources(&self) -> &[(Node, Cost)] {
@@ -124,10 +89,6 @@ impl Flood {
 
     /// Works until the costs are exact for the links as they are now, or the budget is spent.
     pub fn advance(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
-        self.advance_on(&(), links, budget)
-    }
-
-    pub fn advance_on(&mut self, terms: &impl Terms, links: &Links, budget: &mut Budget) -> Result<Progress> {
         if self.is_lost(links) {
             self.restart(links);
         }
@@ -140,12 +101,12 @@ impl Flood {
                 self.suspect(links, node);
                 budget.spend(FULL_VISIT);
             } else if let Some(node) = self.doubts.pop() {
-                self.check_support(terms, links, node);
+                self.check_support(links, node);
                 budget.spend(2 * FULL_VISIT);
             } else if let Some(node) = self.orphans.pop() {
-                self.offer(node, self.best_offer(terms, links, node), FROM_NOWHERE);
+                self.offer(node, self.best_offer(links, node), FROM_NOWHERE);
                 budget.spend(FULL_VISIT);
-            } else if self.spread(terms, links, budget).is_done() {
+            } else if self.spread(links, budget).is_done() {
                 self.changed.extend(links.journal.since(self.mark).unwrap_or_default().iter().map(|entry| entry.node));
                 self.mark = links.journal.now();
                 if self.changed.is_empty() {
@@ -180,9 +141,9 @@ impl Flood {
         links.each_link(node, self.travel, |link| suspect(link.to));
     }
 
-    fn check_support(&mut self, terms: &impl Terms, links: &Links, node: Node) {
+    fn check_support(&mut self, links: &Links, node: Node) {
         let cost = self.cost(node);
-        if cost == UNREACHED || self.best_offer(terms, links, node) <= cost {
+        if cost == UNREACHED || self.best_offer(links, node) <= cost {
             return;
         }
         self.costs[node.index()] = UNREACHED;
@@ -194,10 +155,10 @@ impl Flood {
         });
     }
 
-    fn best_offer(&self, terms: &impl Terms, links: &Links, node: Node) -> Cost {
-        let mut best = self.start_cost(node).unwrap_or_else(|| terms.stand_in(links, node));
+    fn best_offer(&self, links: &Links, node: Node) -> Cost {
+        let mut best = self.start_cost(node).unwrap_or(UNREACHED);
         links.each_link(node, self.travel.reversed(), |link| {
-            best = best.min(self.cost(link.to).saturating_add(link.cost + terms.surcharge(link.to)))
+            best = best.min(self.cost(link.to).saturating_add(link.cost))
         });
         best
     }
@@ -211,7 +172,7 @@ impl Flood {
         }
     }
 
-    fn spread(&mut self, terms: &impl Terms, links: &Links, budget: &mut Budget) -> Progress {
+    fn spread(&mut self, links: &Links, budget: &mut Budget) -> Progress {
         let mut factor = 0.0;
         let mut level = StepCosts::default();
         while !budget.is_spent() {
@@ -224,26 +185,14 @@ impl Flood {
             if self.queue.has_passed(cost) {
                 continue;
             }
-            let cost = cost + terms.surcharge(node);
             if way.is_plain() && entered != FROM_NOWHERE {
                 let entered = Dir::ALL[entered as usize % Dir::COUNT];
                 if links.factor(node) != factor {
                     factor = links.factor(node);
                     level = links.rules.level_costs(factor);
                 }
-                if terms.surcharges().is_empty() {
-                    let passed = self.go_onward(links, node, entered, cost, &level);
-                    budget.spend(passed / 8);
-                } else {
-                    // Surcharges make any turn worth taking, but for one that the floor before could cut short.
-                    budget.spend(1);
-                    links.each_beside(
-                        node,
-                        if way.out == Dirs::ALL { entered.beyond() } else { way.out },
-                        #[inline(always)]
-                        |dir, to| self.offer(to, cost + level[dir as usize], dir as u32),
-                    );
-                }
+                let passed = self.go_onward(links, node, entered, cost, &level);
+                budget.spend(passed / 8);
             } else {
                 budget.spend(FULL_VISIT - 1);
                 self.visit_in_full(links, node, cost);

@@ -3,7 +3,8 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use crate::grid::{CELL_COST, CELL_HEIGHT, Cost, Diagonals, Dir, Dirs, Flow, Links, Node, Tile, round_cost};
+use super::pages::Pages;
+use crate::grid::{CELL_COST, CELL_HEIGHT, Cost, Diagonals, Dir, Dirs, Flow, Links, Node, round_cost};
 
 /// The floors that a line may be on in one column. There are several where storeys part.
 type Options = SmallVec<[Node; 4]>;
@@ -78,7 +79,7 @@ pub(crate) fn sees(links: &Links, (from, start): (Node, DVec2), (to, end): (Node
 /// Each floor's extra cost in plain steps, of which only those above `free` count.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Surcharges<'a> {
-    pub steps: &'a [u8],
+    pub steps: Option<&'a Pages<u8>>,
     pub free: u8,
 }
 
@@ -86,14 +87,14 @@ impl Surcharges<'_> {
     #[inline]
     pub fn of(self, node: Node) -> Cost {
         self.steps
-            .get(node.index())
-            .filter(|&&steps| steps > self.free)
-            .map_or(0, |&steps| Cost::from(steps) * CELL_COST)
+            .and_then(|steps| steps.get(node))
+            .filter(|&steps| steps > self.free)
+            .map_or(0, |steps| Cost::from(steps) * CELL_COST)
     }
 
     #[inline]
     fn spare(self, sheet: usize) -> bool {
-        let steps = self.steps.as_chunks::<{ Tile::SLOTS }>().0.get(sheet);
+        let steps = self.steps.and_then(|steps| steps.page(sheet));
         steps.is_none_or(|steps| steps.iter().fold(0, |most, &steps| steps.max(most)) <= self.free)
     }
 }
@@ -256,9 +257,11 @@ mod tests {
                     .unwrap();
             let links = &grid.network(Class::default()).unwrap().links;
             assert_eq!((0..links.sheet_count()).any(|sheet| links.is_open(sheet)), side > 48);
-            let steps: Vec<u8> =
-                (0..links.node_count()).map(|_| [5, 2, 1][dice.random_range(0..rarity / 2).min(2)]).collect();
-            let surcharges = Surcharges { steps: &steps, free: 1 };
+            let mut steps = Pages::default();
+            for node in links.floors() {
+                *steps.get_mut(node, 0).unwrap() = [5, 2, 1][dice.random_range(0..rarity / 2).min(2)];
+            }
+            let surcharges = Surcharges { steps: Some(&steps), free: 1 };
             let floors = links.floors().collect::<Vec<_>>();
             for _ in 0..50_000 {
                 let [from, to] = [0; 2].map(|_| floors[dice.random_range(0..floors.len())]);

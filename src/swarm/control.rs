@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use super::Swarm;
 use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, check_radius};
 use super::body::{footing, ride};
+use super::goal::journey::Lane;
 use super::goal::target::point_of;
 use super::ids::{AgentId, GroupId};
 use crate::error::ensure;
@@ -39,7 +40,9 @@ impl Swarm {
     /// Gives each agent a new speed, in world units a second.
     pub fn set_speeds(&mut self, ids: &[AgentId], speeds: &[f32]) -> Result<()> {
         self.check_each(ids, "speeds", speeds, |_, speed| Speed::new(speed).map(drop))?;
-        self.change_each(ids, |swarm, place, index| swarm.crowd.agents[index].speed = speeds[place])
+        self.change_each(ids, |swarm, place, index| {
+            swarm.orders.set_speed(&mut swarm.crowd.agents[index], speeds[place])
+        })
     }
 
     /// Gives each agent a value of the game's own, which comes back in every read-out and event.
@@ -122,16 +125,20 @@ impl Swarm {
                 }
                 agent.flags -= Flags::ALERT | Flags::CUT_OFF;
                 footing::find(agent, grid, links, half);
-                swarm.journeys.enqueue(agent.slot);
+                swarm.orders.send_afresh(agent.slot, AgentId(swarm.crowd.slots.id_at(agent.slot as usize)));
+                swarm.journeys.enqueue(agent.slot, Lane::Sent);
                 swarm.crowd.is_binned = false;
             }
         })
     }
 
-    /// Sends each agent to a destination of its own, which it goes to instead of its group's targets.
+    /// Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
     pub fn set_destinations(&mut self, grid: &Grid, ids: &[AgentId], destinations: &[Vec3]) -> Result<()> {
         self.check_each(ids, "destinations", destinations, |_, position| grid.point("position", position).map(drop))?;
         self.change_each(ids, |swarm, place, index| {
+            if swarm.drop_orders(index) {
+                swarm.journeys.end(&mut swarm.crowd.agents[index]);
+            }
             let agent = &mut swarm.crowd.agents[index];
             if let Ok(point) = point_of(grid, destinations[place], swarm.groups[agent.group].class) {
                 swarm.journeys.set(agent, point, &swarm.groups[agent.group], Half::of(grid.rules().cell_size));
@@ -139,16 +146,11 @@ impl Swarm {
         })
     }
 
-    /// Sends agents back to their groups' targets.
+    /// Sends agents back to their groups' targets. That ends their orders too.
     pub fn clear_destinations(&mut self, ids: &[AgentId]) -> Result<()> {
         self.change_each(ids, |swarm, _, index| {
-            let agent = &mut swarm.crowd.agents[index];
-            if agent.has_journey() {
-                swarm.journeys.cancel(agent.slot);
-                agent.goal = Goal::of_group(agent.group);
-                agent.start_over(if agent.is_afoot() { Mode::Idle } else { agent.mode });
-                agent.flags -= Flags::CUT_OFF;
-            }
+            swarm.drop_orders(index);
+            swarm.journeys.end(&mut swarm.crowd.agents[index]);
         })
     }
 

@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 
-use super::ids::AgentId;
+use super::ids::{AgentId, OrderId};
 use crate::FeatureId;
 
 /// Something that happened to an agent.
@@ -19,6 +19,10 @@ pub struct SwarmEvent {
     pub helper_edge: Option<FeatureId>,
     /// Which of its group's targets it reached, noticed, lost or cannot reach, by its place in their list.
     pub target: Option<u32>,
+    /// The order that is done or has failed.
+    pub order: Option<OrderId>,
+    /// The blocker or fence that it has stopped before.
+    pub breakable: Option<FeatureId>,
 }
 
 /// What can happen to an agent.
@@ -41,6 +45,12 @@ pub enum SwarmEventKind {
     Squeezed,
     /// The game drives it, and it has made no headway for two seconds.
     Stuck,
+    /// It has stopped before a breakable blocker or fence, and goes on when the game removes that.
+    Breaking,
+    /// It has carried out an order.
+    OrderDone,
+    /// It cannot carry out an order, as the place is cut off or the one that it follows is gone.
+    OrderFailed,
 }
 
 impl SwarmEventKind {
@@ -52,7 +62,7 @@ impl SwarmEventKind {
 bitflags! {
     /// What an agent's tick leaves for the swarm to deal with.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct News: u8 {
+    pub(crate) struct News: u16 {
         const NOTICED = 1;
         const LOST = 2;
         const UNREACHABLE = 4;
@@ -61,6 +71,8 @@ bitflags! {
         const NEEDS_ROUTE = 32;
         const WANTS_RIDE = 64;
         const STUCK = 128;
+        const NEEDS_FIELD = 256;
+        const BREAKS = 512;
     }
 }
 

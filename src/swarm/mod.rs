@@ -4,7 +4,7 @@
 //! every agent *moves* and takes aim again, reading only itself. So the order of the work never matters, and threads
 //! give the same bits. What agents share (stamps, rides, events) is settled between the halves, in the crowd's order.
 //!
-//! Each part uses only those after it: `steering`, `goal`, `body` and `agent`.
+//! Each part uses only those after it: `orders`, `steering`, `goal`, `body` and `agent`.
 
 mod agent;
 mod body;
@@ -14,7 +14,9 @@ mod event;
 mod goal;
 mod ids;
 mod options;
+mod orders;
 mod pacing;
+mod planning;
 mod progress;
 mod read;
 mod save;
@@ -22,6 +24,7 @@ mod steering;
 mod step;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 
 use self::agent::{Agent, Crowd, Teams};
 pub use self::agent::{AgentOptions, AgentState, Handling, TeamRules};
@@ -31,17 +34,21 @@ use self::body::impulse::Knocks;
 use self::body::ride::Rides;
 use self::clock::Clock;
 pub use self::event::{SwarmEvent, SwarmEventKind};
-use self::goal::fields::Fields;
+use self::goal::edits::Edits;
+use self::goal::field::{Call, FieldSlot, Fields};
 pub use self::goal::group::GroupOptions;
 use self::goal::group::Groups;
 use self::goal::journey::Journeys;
-pub use self::ids::{AgentId, GroupId};
+use self::goal::party::Parties;
+pub use self::ids::{AgentId, GroupId, OrderId};
 pub use self::options::{SwarmOptions, Techniques};
+use self::orders::Orders;
+pub use self::orders::{AgentOrder, Formation, OrderOptions};
 pub use self::progress::{AgentProgress, Arrival};
 pub use self::read::{AgentView, SwarmStats, TrafficArrow};
 use self::steering::traffic::Traffic;
 use crate::limits::MAX_DISCS;
-use crate::{Events, Grid, Result, check};
+use crate::{Events, FeatureId, Grid, Result, check};
 
 /// Agents in groups, each group chasing its targets. Pass the same grid to every call.
 pub struct Swarm {
@@ -51,6 +58,10 @@ pub struct Swarm {
     fields: Fields,
     crowd: Crowd,
     journeys: Journeys,
+    orders: Orders,
+    parties: Parties,
+    /// By their slots, what the game has been told that agents wait before.
+    breaking: FxHashMap<u32, FeatureId>,
     rides: Rides,
     knocks: Knocks,
     teams: Teams,
@@ -58,8 +69,7 @@ pub struct Swarm {
     discs: Vec<PlacedDisc>,
     events: Events<SwarmEvent>,
     squeezes: u64,
-    /// The grid's revision at the last step.
-    revision: Option<u64>,
+    edits: Edits,
     scratch: step::Scratch,
     found: read::Found,
 }
@@ -74,6 +84,9 @@ impl Swarm {
             fields: Fields::default(),
             crowd: Crowd::default(),
             journeys: Journeys::default(),
+            orders: Orders::default(),
+            parties: Parties::default(),
+            breaking: FxHashMap::default(),
             rides: Rides::default(),
             knocks: Knocks::default(),
             teams: Teams::default(),
@@ -81,7 +94,7 @@ impl Swarm {
             discs: Vec::new(),
             events: Events::default(),
             squeezes: 0,
-            revision: None,
+            edits: Edits::default(),
             scratch: step::Scratch::default(),
             found: read::Found::default(),
         })
@@ -101,7 +114,7 @@ impl Swarm {
     /// Adds a group, with no target yet.
     pub fn add_group(&mut self, grid: &Grid, options: GroupOptions) -> Result<GroupId> {
         let id = self.groups.add(grid, options)?;
-        self.fields.cover(&self.groups);
+        self.fields.cover_groups(self.groups.arena.slot_count());
         Ok(id)
     }
 
@@ -113,7 +126,12 @@ impl Swarm {
     /// Changes what a group is like. Its mover is fixed: move the agents to another group instead.
     pub fn set_group_options(&mut self, group: GroupId, options: GroupOptions) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
-        self.groups[slot].set_options(options)
+        let flees = self.groups[slot].options.flees;
+        self.groups[slot].set_options(options)?;
+        if options.flees != flees {
+            self.fields.call(FieldSlot::of_group(slot), Call::NewTargets);
+        }
+        Ok(())
     }
 
     /// Removes a group and its agents.
@@ -124,7 +142,7 @@ impl Swarm {
                 self.remove_at(index);
             }
         }
-        self.fields.forget(slot);
+        self.fields.forget_group(slot);
         self.groups.arena.remove(group.0).map(drop)
     }
 
@@ -132,7 +150,10 @@ impl Swarm {
     /// A target in the air counts as on the floor beneath it. With none, the agents stand still.
     pub fn set_targets(&mut self, grid: &Grid, group: GroupId, targets: &[Vec3]) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
-        self.groups[slot].set_targets(grid, targets)
+        if self.groups[slot].set_targets(grid, targets)? {
+            self.fields.call(FieldSlot::of_group(slot), Call::NewTargets);
+        }
+        Ok(())
     }
 
     /// Replaces the moving discs. Call it as often as they move. An agent that touches a disc over its target has arrived.
@@ -183,7 +204,9 @@ impl Swarm {
     }
 
     fn remove_at(&mut self, index: usize) {
+        self.drop_orders(index);
         let slot = self.crowd.remove_at(index).slot;
+        self.breaking.remove(&slot);
         self.journeys.cancel(slot);
         self.rides.take(slot);
         self.knocks.cancel(slot);

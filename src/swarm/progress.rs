@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::agent::{Agent, Flags, Half, Mode, Spot};
-use super::goal::flow_field::CUT_OFF;
+use super::goal::field::CUT_OFF;
 use super::goal::journey::Corner;
 use super::goal::planner::find_corners;
 use super::goal::target::Target;
@@ -12,7 +12,7 @@ use crate::grid::{Links, cells_of};
 use crate::memory::TryGrow;
 use crate::nav::timed_stretch;
 use crate::search::timed_body_line;
-use crate::{Grid, Result, Seconds, Speed};
+use crate::{FeatureId, Grid, Result, Seconds, Speed};
 
 /// Whether an agent has got where it was sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub struct AgentProgress {
     pub next_corner: Option<Vec3>,
     /// How long that route takes at its speed, if nobody is in the way.
     pub time_left: Option<Seconds>,
+    /// The blocker or fence that it waits before.
+    pub breakable: Option<FeatureId>,
 }
 
 /// What an agent is bound for, and the corners on the way. With no route, there are none.
@@ -47,7 +49,7 @@ struct Outlook {
 }
 
 impl Swarm {
-    /// How far an agent has got. For one that follows its group, this costs a route.
+    /// How far an agent has got. For one that follows its group or marches in an order, this costs a route.
     pub fn progress(&self, grid: &Grid, id: AgentId) -> Result<AgentProgress> {
         let agent = &self.crowd.agents[self.crowd.index_of(id)?];
         let links = &grid.network(self.groups[agent.group].class)?.links;
@@ -65,6 +67,7 @@ impl Swarm {
             target: outlook.filter(|_| !agent.has_journey()).map(|outlook| outlook.target.index.into()),
             next_corner: outlook.and_then(|outlook| outlook.points(grid, links).next()),
             time_left: outlook.and_then(|outlook| self.time_left(agent, outlook, links)),
+            breakable: self.breaking.get(&agent.slot).copied().filter(|_| agent.mode == Mode::Breaking),
         })
     }
 
@@ -84,12 +87,13 @@ impl Swarm {
         if agent.mode == Mode::OffGrid {
             return Ok(None);
         }
-        if agent.has_journey() {
-            let journey = &self.journeys.by_slot[&agent.slot];
+        let journey = agent.has_journey().then(|| &self.journeys.by_slot[&agent.slot]);
+        if let Some(journey) = journey.filter(|journey| journey.marches_with().is_none()) {
             let corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
             return Ok(journey.target.map(|target| Outlook { target, corners: corners.to_vec() }));
         }
-        let Some(target) = self.target_ahead(agent, grid, links) else { return Ok(None) };
+        let target = journey.map_or_else(|| self.target_ahead(agent, grid, links), |journey| journey.target);
+        let Some(target) = target else { return Ok(None) };
         let mut corners = Vec::new();
         if links.way(agent.node).stands() {
             find_corners(
@@ -113,13 +117,9 @@ impl Swarm {
             return None;
         }
         let field = self.fields.current.of(agent.group);
-        let crowd_costs = self.fields.current.crowd_costs.of(links.class);
         let has_a_choice = group.target_points.len() > 1 && agent.mode != Mode::Arrived;
-        let end = if has_a_choice && self.revision == Some(grid.revision()) && field.cost(agent.node) < CUT_OFF {
-            let next = |&node: &_| {
-                field.next(links, crowd_costs, node).or_else(|| Some(field.edge_ahead(links, crowd_costs, node)?.1))
-            };
-            let onward = |node: &_| next(node).filter(|&to| field.cost(to) < field.cost(*node));
+        let end = if has_a_choice && field.cost(agent.node) < CUT_OFF {
+            let onward = |&node: &_| field.onward(links, node).filter(|&to| field.cost(to) < field.cost(node));
             Spot::on(links, std::iter::successors(Some(agent.node), onward).last()?)
         } else {
             agent.spot

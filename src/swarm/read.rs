@@ -8,7 +8,8 @@ use glam::{DAffine3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::agent::{Agent, AgentState, Flags, Half, Place, Spot};
 use super::body::bins::Bins;
-use super::goal::flow_field::CUT_OFF;
+use super::goal::field::{Build, CUT_OFF, Plan, Site};
+use super::options::Techniques;
 use super::{AgentId, GroupId, Swarm};
 use crate::error::ensure;
 use crate::grid::{CELL_HEIGHT, Class, Dir, Flow, Links, cells_of};
@@ -57,7 +58,7 @@ pub struct SwarmStats {
     pub squeezes: u64,
     /// Bytes that follow the count of agents.
     pub agent_bytes: usize,
-    /// Bytes that follow the size of the grid: the fields, crowd weights and stamps.
+    /// Bytes that follow the ground in use: the fields, crowd weights and stamps.
     pub field_bytes: usize,
 }
 
@@ -269,7 +270,7 @@ impl Swarm {
     }
 
     /// Reports the index of each cell and the value that a group's field had there in the last step: the time to a
-    /// target, crowd weights included, or `None` where there is no route.
+    /// target, crowd weights included, or `None` where there is no route. Cells that the field does not cover cost a flood.
     pub fn field_times(
         &self,
         grid: &Grid,
@@ -281,8 +282,21 @@ impl Swarm {
         let group = &self.groups[slot];
         let links = &grid.network(group.class)?.links;
         let pace = grid.rules().pace(group.options.mover.speed);
+        let field = self.fields.current.of(slot);
+        let is_covered = |node| field.cost(node) < field.exact_below.min(CUT_OFF);
+        let mut rest = Build::default();
+        let mut uncovered =
+            cells.iter().filter_map(|&cell| grid.node_in(links, cell)).filter(|&node| !is_covered(node));
+        uncovered.try_for_each(|node| rest.wanted.try_push(node))?;
+        if !rest.wanted.is_empty() && self.options.uses(Techniques::FIELD) {
+            rest.field.sources.extend(group.targets.iter().map(|target| target.node));
+            rest.start(Plan { mover: group.options.mover, ..Plan::default() }, group.options.flees)?;
+            let crowd_costs = Some(self.fields.current.crowd_costs.of(group.class));
+            rest.flood_freely(&Site { grid, class: group.class, crowd_costs, old: field })?;
+        }
         for (index, &cell) in cells.iter().enumerate() {
-            let cost = grid.node_in(links, cell).map(|node| self.fields.current.of(slot).cost(node));
+            let cost =
+                grid.node_in(links, cell).map(|node| if is_covered(node) { field } else { &rest.field }.cost(node));
             report(index, cost.filter(|&cost| cost < CUT_OFF).map(|cost| pace.time(cost)));
         }
         Ok(())
@@ -302,6 +316,7 @@ impl Swarm {
                 + self.knocks.list.bytes()
                 + self.rides.list.bytes()
                 + map_bytes(&self.journeys.by_slot)
+                + self.orders.bytes()
                 + corners,
             field_bytes: self.fields.bytes() + map_bytes(&self.traffic.stamps),
         }

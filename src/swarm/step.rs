@@ -5,14 +5,14 @@ use glam::Vec2;
 use super::Swarm;
 use super::agent::{Agent, Flags, Half, Mode, Spot, Teams};
 use super::body::contacts::Space;
+use super::body::impulse;
 use super::body::neighbours::Neighbours;
-use super::body::{footing, impulse};
 use super::clock::{Clock, MOST_TICKS};
 use super::event::{News, SwarmEvent, SwarmEventKind};
-use super::goal::crowd_cost::Scene;
-use super::goal::fields::FieldSet;
+use super::goal::field::{Call, FieldSet, FieldSlot, Lead};
 use super::goal::group_links::GroupLinks;
-use super::goal::planner::{Planner, Setting};
+use super::goal::journey::Lane;
+use super::goal::planner::Planner;
 use super::pacing::{Conditions, Pacing};
 use super::steering::decision::Decision;
 use super::steering::tick::{Stint, Tick};
@@ -31,9 +31,11 @@ const MOST_STIRRED: usize = 2048;
 #[derive(Default)]
 pub(super) struct Scratch {
     links: GroupLinks,
-    planner: Planner,
+    pub planner: Planner,
     pub neighbours: Neighbours,
     pub decisions: Vec<Decision>,
+    /// The fields that have failed an agent.
+    strays: Vec<FieldSlot>,
     /// The agents that move in a tick for the fast alone.
     fast: Vec<usize>,
     /// The index and the true place of each body of the game's that is walked ahead, to find the velocity that it wants.
@@ -67,12 +69,7 @@ impl Swarm {
             return Ok(());
         }
         self.with_links(grid, |swarm, links| {
-            let is_edited = swarm.revision.replace(grid.revision()) != Some(grid.revision());
-            if is_edited {
-                swarm.catch_up_with_edits(grid, links);
-            }
-            swarm.refresh_fields(grid, links)?;
-            swarm.plan_journeys(grid, links)?;
+            let is_edited = swarm.plan_step(grid, links, time)?;
             let pacing = swarm.line_up(grid, links, time)?;
             swarm.move_while_building(workers, grid, links, (time, pacing), is_edited)
         })
@@ -89,45 +86,6 @@ impl Swarm {
         links.let_go();
         self.scratch.links = links;
         outcome
-    }
-
-    fn catch_up_with_edits(&mut self, grid: &Grid, links: &GroupLinks) {
-        let half = Half::of(grid.rules().cell_size);
-        for agent in &mut self.crowd.agents {
-            footing::regain(agent, grid, links.of(agent), half);
-            if agent.has_journey() {
-                self.journeys.enqueue(agent.slot);
-            }
-        }
-    }
-
-    fn refresh_fields(&mut self, grid: &Grid, links: &GroupLinks) -> Result<()> {
-        for slot in 0..self.groups.arena.slot_count() {
-            if let (Some(group), Some((links, _))) = (self.groups.arena.at_mut(slot), links.in_slot(slot)) {
-                group.ground_targets(grid, links, &self.discs);
-            }
-        }
-        let Self { groups, crowd, discs, teams, options, fields, .. } = self;
-        let scene = Scene { grid, groups, agents: &crowd.agents, discs, teams, options };
-        fields.refresh(&scene, links)
-    }
-
-    /// Routes are counted rather than their work, which depends on how far the grid's indexes have been built.
-    fn plan_journeys(&mut self, grid: &Grid, links: &GroupLinks) -> Result<()> {
-        for _ in 0..self.options.routes_per_step {
-            let Some((slot, journey)) = self.journeys.next_in_queue() else { break };
-            let index = self.crowd.index_in(slot);
-            let agent = &mut self.crowd.agents[index];
-            let links = links.of(agent);
-            let mover = &self.groups[agent.group].options.mover;
-            let obstacles = self.fields.current.obstacles(links, &self.options);
-            self.scratch.planner.plan(
-                journey,
-                agent,
-                &Setting { grid, links, mover, obstacles, beat: self.clock.beat() },
-            )?;
-        }
-        Ok(())
     }
 
     /// Settles each agent's ticks and tier, and now and then puts the crowd in order of place.
@@ -173,11 +131,14 @@ impl Swarm {
     ) -> Result<()> {
         // The fields leave the swarm, so that the two kinds of work can run side by side.
         let mut all_fields = std::mem::take(&mut self.fields);
-        let (fields, slice) = all_fields.advance(time, &self.options);
+        let (fields, slice) = all_fields.advance(time, self.crowd.agents.len(), &self.options);
         let half = Half::of(grid.rules().cell_size);
         let step = Step { workers, grid, links, fields, start: self.clock, time, half, pacing, is_edited };
-        let built = workers.join(|| self.move_agents(&step), || slice.build(links));
+        let built = workers.join(|| self.move_agents(&step), || slice.build(grid));
         self.fields = all_fields;
+        for slot in self.scratch.strays.drain(..) {
+            self.fields.call(slot, Call::Stray);
+        }
         built
     }
 
@@ -256,12 +217,14 @@ impl Swarm {
         };
         let usual_seconds = step.time.0 as f32 / f32::from(1u8 << step.pacing.usual);
         let tick = Tick {
+            grid: step.grid,
             options: &self.options,
             groups: &self.groups,
             links: step.links,
             fields: step.fields,
             space: step.space(&self.scratch.neighbours, &self.teams),
             journeys: &self.journeys,
+            parties: &self.parties,
             discs: &self.discs,
             knocks: &self.knocks,
             knock_share: if self.knocks.list.is_empty() { 0.0 } else { impulse::mean_share(usual_seconds) },
@@ -305,22 +268,45 @@ impl Swarm {
         }
         self.squeezes += u64::from(news.contains(News::SQUEEZED));
         if news.contains(News::NEEDS_ROUTE) {
-            self.journeys.enqueue(self.crowd.agents[index].slot);
+            self.journeys.enqueue(self.crowd.agents[index].slot, Lane::Mending);
+        }
+        if news.contains(News::NEEDS_FIELD) {
+            let field = step.fields.followed_by(&self.crowd.agents[index], &self.journeys);
+            self.scratch.strays.extend(field.filter(|field| self.scratch.strays.last() != Some(field)));
+        }
+        if news.contains(News::BREAKS) {
+            self.name_breakable(index, step);
         }
         if news.contains(News::WANTS_RIDE) && self.crowd.agents[index].mode == Mode::Boarding {
             self.board(index, step);
         }
     }
 
+    /// What an agent's field says to do where it stands.
+    fn lead_for(&self, agent: &Agent, step: &Step) -> Option<Lead> {
+        let field = step.fields.at(step.fields.followed_by(agent, &self.journeys)?);
+        Some(field.lead(step.links.of(agent), agent.node))
+    }
+
+    /// Tells the game what an agent waits before, unless it knows.
+    fn name_breakable(&mut self, index: usize, step: &Step) {
+        let agent = &self.crowd.agents[index];
+        let Some(Lead::Barred(dir)) = self.lead_for(agent, step) else { return };
+        let breakable = step.grid.breakables_ahead(step.links.of(agent), agent.node, dir).first().copied();
+        if breakable.is_some_and(|breakable| self.breaking.insert(agent.slot, breakable) != Some(breakable)) {
+            self.events.push(SwarmEvent { breakable, ..self.crowd.event(index, SwarmEventKind::Breaking, None) });
+        }
+    }
+
     fn board(&mut self, index: usize, step: &Step) {
-        let agent = &mut self.crowd.agents[index];
-        let links = step.links.of(agent);
-        let ahead = if agent.has_journey() {
-            self.journeys.edge_ahead(agent)
-        } else {
-            step.fields.of(agent.group).edge_ahead(links, step.fields.crowd_costs.of(links.class), agent.node)
+        let ahead = match self.lead_for(&self.crowd.agents[index], step) {
+            Some(Lead::Ride(edge, to)) => Some((edge, to)),
+            Some(_) => None,
+            None => self.journeys.edge_ahead(&self.crowd.agents[index]),
         };
         let Some((edge, to)) = ahead else { return };
+        let agent = &mut self.crowd.agents[index];
+        let links = step.links.of(agent);
         let is_held = self.groups[agent.group].options.game_ends_rides;
         if self.rides.board(agent, (edge, to), step.grid, links, is_held) {
             self.events.push(self.crowd.event(index, SwarmEventKind::RideStarted, Some(edge)));

@@ -18,7 +18,7 @@ static WwWalkers theWwWalkers;
 static WwPlan theWwPlan;
 static WwConvoys theWwConvoys;
 static uint64_t stale;
-static WwId edge, fence, platform, area, group, agent, delivery, point, nodes[2], road, walker;
+static WwId edge, fence, platform, area, group, agent, leader, delivery, point, nodes[2], road, walker;
 
 static const char MAP[] = "......#.\n......##\n........";
 static const WwVec3 theWwVec3 = {1.5f, 0, 0.5f};
@@ -53,6 +53,8 @@ static WwGroupOptions theWwGroupOptions;
 static WwAgentOptions theWwAgentOptions;
 static WwHandling theWwHandling;
 static WwTeamRules theWwTeamRules;
+static WwOrderOptions theWwOrderOptions;
+static WwBreakable theWwBreakable;
 static WwDeliveryOptions theWwDeliveryOptions;
 static WwErrand theWwErrand;
 static WwDesireOptions theWwDesireOptions;
@@ -107,6 +109,8 @@ static void describe_systems(void) {
     INIT(agent_options, theWwAgentOptions);
     INIT(handling, theWwHandling);
     INIT(team_rules, theWwTeamRules);
+    INIT(order_options, theWwOrderOptions);
+    INIT(breakable, theWwBreakable);
     INIT(delivery_options, theWwDeliveryOptions);
     INIT(errand, theWwErrand);
     theWwErrand.package = theWwVec3;
@@ -145,6 +149,7 @@ static void make_grid_world(void) {
     OK(ww_swarm_create(grid, NULL, &theWwSwarm));
     OK(ww_swarm_add_group(theWwSwarm, NULL, NULL, &group));
     OK(ww_swarm_add_agents(theWwSwarm, group, &theWwVec3, 1, NULL, &agent));
+    OK(ww_swarm_add_agents(theWwSwarm, group, &FAR, 1, NULL, &leader));
     OK(ww_swarm_set_targets(theWwSwarm, group, &FAR, 1));
     OK(ww_deliveries_create(grid, NULL, &theWwDeliveries));
     OK(ww_quote_create(&theWwQuote));
@@ -235,6 +240,8 @@ static uint64_t good_number(const char *function, const char *parameter) {
         {"", "group", group},
         {"swarm", "id", agent},
         {"swarm", "ids", agent},
+        {"", "leader", leader},
+        {"_breakable", "id", fence},
         {"_fence", "id", fence},
         {"_extra_floor", "id", platform},
         {"_area", "id", area},

@@ -5,14 +5,14 @@ use smallvec::SmallVec;
 use super::{DeckStep, DeckSteps};
 use crate::grid::cell::{Column, Height, Rect};
 use crate::grid::direction::{Dir, Dirs};
-use crate::grid::fences::Side;
+use crate::grid::fences::{Panel, Side};
 use crate::grid::footprint::Footprint;
 use crate::grid::mover::TagsInUse;
 use crate::grid::rules::Rules;
 use crate::grid::tag_cost::{Factors, Tariff};
 use crate::grid::terrain::Floor;
 use crate::grid::turns::Turns;
-use crate::grid::{Class, Diagonals, Effect, Level, Node};
+use crate::grid::{Class, Diagonals, Effect, FeatureId, Level, Node};
 
 /// A floor that the mover may stand on.
 #[derive(Clone, Copy)]
@@ -83,7 +83,9 @@ impl Window {
         self.near_fence.resize(self.rect.area() as usize, false);
         for tile in self.rect.tiles() {
             let part = tile.rect().clipped(self.rect);
-            let areas: SmallVec<[_; 16]> = level.areas_in(tile, part).collect();
+            let mut areas: SmallVec<[_; 16]> = level.areas_in(tile, part).collect();
+            areas.iter().for_each(|&(id, ..)| self.meet_feature(level, id));
+            areas.retain(|&mut (id, ..)| !level.is_broken_by(id, class));
             level.terrain.sheets_of(tile).iter().for_each(|&sheet| self.load_sheet(level, tariff, sheet, part, &areas));
             if level.fences.any_in(tile) {
                 self.mark_fences(level, part);
@@ -91,7 +93,20 @@ impl Window {
         }
     }
 
-    fn load_sheet(&mut self, level: &Level, tariff: &Tariff, sheet: u32, part: Rect, areas: &[(Effect, &Footprint)]) {
+    fn meet_feature(&mut self, level: &Level, id: FeatureId) {
+        if let Some(breakable) = level.breakables.get(&id) {
+            self.tags_met.add(TagsInUse { ground: 0, fences: breakable.spared_by, has_breakables: true });
+        }
+    }
+
+    fn load_sheet(
+        &mut self,
+        level: &Level,
+        tariff: &Tariff,
+        sheet: u32,
+        part: Rect,
+        areas: &[(FeatureId, Effect, &Footprint)],
+    ) {
         let (number, size) = (level.terrain.sheet_place(sheet as usize).1, self.near_fence.len());
         let place = self.decks.iter().position(|deck| deck.number == number).unwrap_or_else(|| {
             self.decks.push(Deck { number, low: Height::MAX, high: Height::MIN });
@@ -123,7 +138,10 @@ impl Window {
     fn mark_fences(&mut self, level: &Level, part: Rect) {
         let sides = part.columns().flat_map(|column| [false, true].map(|south| Side { column, south }));
         for side in sides.filter(|&side| !level.fences.on(side).is_empty()) {
-            self.tags_met.fences |= level.fences.on(side).iter().fold(0, |tags, panel| tags | panel.tags);
+            for panel in level.fences.on(side) {
+                self.tags_met.fences |= panel.tags;
+                self.meet_feature(level, FeatureId(panel.owner));
+            }
             for column in side.rect().grown(1).clipped(self.rect).columns() {
                 self.near_fence[self.rect.index(column)] = true;
             }
@@ -247,6 +265,8 @@ impl Rule<'_> {
     }
 
     fn is_fenced(&self, column: Column, dir: Dir, height: Height) -> bool {
-        self.near_fence && self.level.fences.stops(column, dir, height, self.window.class.keys)
+        let Self { level, window: &Window { class, .. }, .. } = *self;
+        let stands = |panel: &Panel| !level.is_broken_by(FeatureId(panel.owner), class);
+        self.near_fence && level.fences.stopping(column, dir, height, class.keys).any(stands)
     }
 }

@@ -14,7 +14,7 @@ use super::terrain::{GROUND, Span, Terrain};
 use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 use crate::memory::TryGrow;
 use crate::save::*;
-use crate::{CostFactor, Diagonals, GridOptions, Result, TagCost, check};
+use crate::{Breakable, CostFactor, Diagonals, GridOptions, Result, Seconds, TagCost, check};
 
 #[derive(Serialize, Deserialize)]
 struct RulesRecord {
@@ -34,6 +34,9 @@ struct RulesRecord {
 
 /// The keys, the ground, the factor and the dislike.
 type TagCostRecord = (u32, u32, f32, f32);
+
+/// The feature, the seconds, and the keys that spare it.
+type BreakableRecord = (u64, f64, u32);
 
 /// The tile's x and z, and the deck.
 pub(crate) type SheetPlaceRecord = (i32, i32, u8);
@@ -90,6 +93,12 @@ impl Level {
             let record = |cost: &TagCost| -> TagCostRecord { (cost.keys, cost.ground, cost.factor.0, cost.dislike) };
             writer.section(b"COST").list(self.tag_costs.iter().map(record));
         }
+        if !self.breakables.is_empty() {
+            let breakables = self.breakables.iter();
+            writer
+                .section(b"BRAK")
+                .list(breakables.map(|(id, it)| -> BreakableRecord { (id.0, it.seconds.0, it.spared_by) }));
+        }
     }
 
     /// The sheets of `before` keep their numbers, so that whatever remembers one of its floors stays in range.
@@ -136,6 +145,13 @@ impl Level {
                 level.tag_costs.try_push(TagCost { keys, ground, factor: CostFactor::new(factor)?, dislike })
             })?;
             TagCost::check_all(&level.tag_costs)?;
+        }
+        if reader.optional_section(b"BRAK", 1)?.is_some() {
+            reader.each(|(id, seconds, spared_by): BreakableRecord| {
+                level.breakables.insert(FeatureId(id), Breakable { seconds: Seconds::new(seconds)?, spared_by });
+                let is_an_obstacle = level.features.get(&FeatureId(id)).is_some_and(Placed::is_an_obstacle);
+                sound(is_an_obstacle, "a breakable is neither a blocker nor a fence")
+            })?;
         }
         Ok(level)
     }

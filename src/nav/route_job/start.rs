@@ -65,13 +65,23 @@ impl RouteJob {
         Ok(())
     }
 
-    /// Sets the job up for a straightened route between two cells, for a class that no [`Mover`] can name.
-    pub(in crate::nav) fn start_as(&mut self, class: Class, mover: &Mover, [start, goal]: [Cell; 2]) {
+    /// Sets the job up for a straightened route to the nearest of some cells, for a class that no [`Mover`] can name.
+    pub(in crate::nav) fn start_as(
+        &mut self,
+        class: Class,
+        mover: &Mover,
+        start: Cell,
+        goals: impl Iterator<Item = Cell>,
+    ) {
+        let start = End::exactly(start);
         self.sources.clear();
-        self.sources.push(Some(Goal::Floor(End::exactly(start))));
-        (self.start, self.reach, self.extent) = (Some(End::exactly(start)), Reach::Floor, Extent::Whole);
-        self.options = RouteOptions { closest: false, straighten: true };
-        (self.target, self.flow, self.want) = (Some(End::exactly(goal)), Flow::Forward, Want::Route);
+        self.sources.extend(goals.map(|goal| Some(Goal::Floor(End::exactly(goal)))));
+        (self.target, self.flow) = (Some(start), Flow::Backward);
+        if let [Some(Goal::Floor(only))] = &mut self.sources[..] {
+            (self.target, self.flow) = (Some(std::mem::replace(only, start)), Flow::Forward);
+        }
+        (self.start, self.reach, self.extent) = (Some(start), Reach::Floor, Extent::Whole);
+        (self.options, self.want) = (RouteOptions { closest: false, straighten: true }, Want::Route);
         (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
     }
 

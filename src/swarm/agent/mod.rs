@@ -65,6 +65,8 @@ pub(crate) enum Mode {
     /// It is as near to a target that is cut off, or as far from one that it flees, as it can get.
     AtEnd,
     Boarding,
+    /// It stands before something that the game has to break.
+    Breaking,
     Planning,
     Stranded,
     Riding,
@@ -116,11 +118,15 @@ bitflags! {
         const AHEAD = 1 << 22;
         /// It is known that no floor beside its own is a gate.
         const CLEAR_OF_GATES = 1 << 23;
+        /// It has a slot in a formation, and will do with no other place.
+        const SLOTTED = 1 << 24;
+        /// It is at its slot, and has yet to face the formation's way.
+        const TURNING = 1 << 25;
 
         /// What stays when it starts over.
         const LASTING = Self::PAUSED.bits() | Self::DRIVEN.bits() | Self::DRIVEN_FAR.bits() | Self::ALERT.bits()
             | Self::CUT_OFF.bits() | Self::SQUEEZING.bits() | Self::HOLDING.bits() | Self::KNOCKED.bits()
-            | Self::SLUGGISH.bits();
+            | Self::SLUGGISH.bits() | Self::SLOTTED.bits();
 
         /// What each tick finds out anew.
         const OUTCOME = Self::YIELDING.bits() | Self::HELD_UP.bits() | Self::BLOCKED.bits() | Self::SETTLED.bits()
@@ -161,6 +167,9 @@ impl Timers {
 
 /// An agent that has arrived stays so until the target is this share of its radius farther off.
 const SLACK: f32 = 0.5;
+
+/// An agent is on its slot when its middle is within this share of its radius.
+const ON_ITS_SLOT: f32 = 0.25;
 
 /// The length of a facing. It shrinks and swells a little in a turn.
 pub(crate) const FACING_UNIT: f32 = 16384.0;
@@ -302,6 +311,12 @@ impl Agent {
         !matches!(self.mode, Mode::Riding | Mode::OffGrid)
     }
 
+    /// Whether it is on a floor, or riding to one.
+    #[inline]
+    pub fn is_on_the_grid(&self) -> bool {
+        self.mode != Mode::OffGrid
+    }
+
     /// Whether nothing moves it.
     #[inline]
     pub fn is_fixed(&self) -> bool {
@@ -322,13 +337,16 @@ impl Agent {
     /// Whether it stands where it means to, so that groupmates can settle behind it.
     #[inline]
     pub fn is_at_rest(&self) -> bool {
-        matches!(self.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding) | self.is(Flags::SETTLED)
+        matches!(self.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding | Mode::Breaking) | self.is(Flags::SETTLED)
     }
 
     /// How near its middle must be to have arrived. A target in a corner is reached as nearly as a disc can.
     #[inline]
     pub fn arrival_reach(&self, stop_distance: f32) -> f32 {
         let slack = if self.mode == Mode::Arrived { SLACK * self.radius } else { 0.0 };
+        if self.is(Flags::SLOTTED) {
+            return ON_ITS_SLOT * self.radius + slack;
+        }
         self.radius + if stop_distance > 0.5 * self.radius { stop_distance } else { 0.5 * self.radius } + slack
     }
 

@@ -30,12 +30,14 @@ pub enum AgentState {
     Squeezing,
     /// It waits for room on a helper edge.
     Queueing,
-    /// It waits for the route to its destination.
+    /// It waits for its route, or for its field.
     Planning,
     /// The game has paused it.
     Paused,
     /// It holds its position.
     Holding,
+    /// It waits for the game to remove a breakable blocker or fence.
+    Breaking,
 }
 
 impl Agent {
@@ -55,6 +57,7 @@ impl Agent {
             Mode::Idle => AgentState::Idle,
             Mode::Planning => AgentState::Planning,
             Mode::Stranded => AgentState::NoRoute,
+            Mode::Breaking => AgentState::Breaking,
             Mode::Boarding => AgentState::Queueing,
             _ if self.is_at_rest() => AgentState::Settled,
             _ if self.is(Flags::STOPPED) => AgentState::Waiting,

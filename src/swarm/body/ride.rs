@@ -75,7 +75,7 @@ impl Rides {
         agent.spot = Spot::on(links, to);
         agent.put_on(links, to, half);
         agent.start_over(Mode::Riding);
-        agent.waypoint += u16::from(agent.has_journey());
+        agent.waypoint = agent.waypoint.saturating_add(agent.has_journey().into());
         let back = agent.spot.to(from, half);
         let back = Vec3::new(back.x, cells_of(height - agent.height) as f32, back.y);
         self.put(Ride { slot: agent.slot, edge, back, seconds, seconds_left: seconds, is_held });
@@ -119,6 +119,7 @@ pub(crate) fn alight(ride: &Ride, index: usize, crowd: &mut Crowd, events: &mut 
 impl Crowd {
     pub fn event(&self, index: usize, kind: SwarmEventKind, helper_edge: Option<FeatureId>) -> SwarmEvent {
         let agent = &self.agents[index];
-        SwarmEvent { kind, agent: self.id_of(agent), user_data: agent.user_data, helper_edge, target: None }
+        let (agent, user_data) = (self.id_of(agent), agent.user_data);
+        SwarmEvent { kind, agent, user_data, helper_edge, target: None, order: None, breakable: None }
     }
 }

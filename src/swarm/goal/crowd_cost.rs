@@ -8,7 +8,7 @@ use glam::DVec3;
 use super::group::Groups;
 use crate::grid::{Class, Column, Height, Rect};
 use crate::limits::MAX_MOVER_SIZE;
-use crate::memory::TryGrow;
+use crate::search::{Pages, Surcharges};
 use crate::swarm::agent::{Agent, Flags, Half, Mode, Spot, Teams};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::options::{SwarmOptions, Techniques};
@@ -21,9 +21,10 @@ const STANDING: u8 = 3;
 
 /// For each size of mover, each floor's extra cost in plain steps. A size that no group has, or needs, has none.
 #[derive(Default)]
-pub(crate) struct CrowdCosts(pub [Vec<u8>; MAX_MOVER_SIZE as usize]);
+pub(crate) struct CrowdCosts(pub [Pages<u8>; MAX_MOVER_SIZE as usize]);
 
 /// The swarm as it stands.
+#[derive(Clone, Copy)]
 pub(crate) struct Scene<'a> {
     pub grid: &'a Grid,
     pub groups: &'a Groups,
@@ -35,17 +36,30 @@ pub(crate) struct Scene<'a> {
 
 impl CrowdCosts {
     #[inline]
-    pub fn of(&self, class: Class) -> &[u8] {
+    pub fn of(&self, class: Class) -> &Pages<u8> {
         &self.0[class.size as usize - 1]
+    }
+
+    /// What stands in a route's way for good, as against agents that are passing or held up.
+    #[inline]
+    pub fn obstacles(&self, class: Class, options: &SwarmOptions) -> Surcharges<'_> {
+        self.above(class, options.blocked_weight.min(u8::MAX - 1))
+    }
+
+    #[inline]
+    pub fn above(&self, class: Class, free: u8) -> Surcharges<'_> {
+        Surcharges { steps: Some(self.of(class)), free }
     }
 
     pub fn measure(&mut self, scene: &Scene) -> Result<()> {
         for costs in &mut self.0 {
             costs.clear();
         }
+        let mut is_measured = [false; MAX_MOVER_SIZE as usize];
         for (_, group) in scene.groups.arena.iter() {
-            let costs = &mut self.0[group.class.size as usize - 1];
-            if costs.is_empty() {
+            let size = group.class.size as usize - 1;
+            if !std::mem::replace(&mut is_measured[size], true) {
+                let costs = &mut self.0[size];
                 scene.weigh_crowd(costs)?;
                 scene.mark_obstacles(costs, group.class)?;
             }
@@ -54,17 +68,16 @@ impl CrowdCosts {
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(TryGrow::bytes).sum()
+        self.0.iter().map(Pages::bytes).sum()
     }
 }
 
 impl Scene<'_> {
-    fn weigh_crowd(&self, costs: &mut Vec<u8>) -> Result<()> {
+    fn weigh_crowd(&self, costs: &mut Pages<u8>) -> Result<()> {
         let SwarmOptions { occupied_weight, blocked_weight, .. } = *self.options;
         if !self.options.uses(Techniques::CROWD_WEIGHT | Techniques::FIELD) {
             return Ok(());
         }
-        costs.grow_to(self.grid.node_count(), 0)?;
         for agent in self.agents.iter().filter(|agent| agent.is_afoot()) {
             let weight = if agent.mode == Mode::Idle || agent.mode == Mode::Arrived && agent.has_journey() {
                 blocked_weight.saturating_mul(STANDING)
@@ -73,13 +86,13 @@ impl Scene<'_> {
             } else {
                 occupied_weight
             };
-            let cost = &mut costs[agent.node.index()];
+            let cost = costs.get_mut(agent.node, 0)?;
             *cost = weight.max(*cost);
         }
         Ok(())
     }
 
-    fn mark_obstacles(&self, costs: &mut Vec<u8>, class: Class) -> Result<()> {
+    fn mark_obstacles(&self, costs: &mut Pages<u8>, class: Class) -> Result<()> {
         let half = Half::of(self.grid.rules().cell_size);
         let unyielding = self.teams.unyielding();
         let is_obstacle = |agent: &&Agent| {
@@ -95,15 +108,14 @@ impl Scene<'_> {
         let bodies = self.agents.iter().filter(is_obstacle).map(|agent| (agent.spot, agent.height, agent.radius));
         let discs = self.discs.iter().map(|disc| (disc.spot, disc.height, disc.radius));
         for (spot, height, radius) in bodies.chain(discs) {
-            costs.grow_to(self.grid.node_count(), 0)?;
-            self.mark(costs, class, spot, height, radius);
+            self.mark(costs, class, spot, height, radius)?;
         }
         Ok(())
     }
 
     /// Marks the floors on whose middles the widest body of a class would touch a disc.
-    fn mark(&self, costs: &mut [u8], class: Class, spot: Spot, height: Height, radius: f32) {
-        let Some([min, max]) = self.grid.bounds() else { return };
+    fn mark(&self, costs: &mut Pages<u8>, class: Class, spot: Spot, height: Height, radius: f32) -> Result<()> {
+        let Some([min, max]) = self.grid.bounds() else { return Ok(()) };
         let half = Half::of(self.grid.rules().cell_size);
         let ground = self.grid.plain_network();
         let touching = radius + class.size as f32 * half.cell() / 2.0;
@@ -116,10 +128,11 @@ impl Scene<'_> {
             }
             for node in self.grid.nodes_in(&ground.links, column) {
                 if (ground.links.height(node) - height).abs() < self.grid.rules().headroom {
-                    costs[node.index()] = IMPASSABLE;
+                    *costs.get_mut(node, 0)? = IMPASSABLE;
                 }
             }
         }
+        Ok(())
     }
 }
 

@@ -10,7 +10,7 @@ use crate::error::ensure;
 use crate::grid::{Class, Links};
 use crate::limits::{MAX_GROUPS, MAX_LENGTH, MAX_TARGETS};
 use crate::memory::TryGrow;
-use crate::swarm::agent::{Agent, Half, Spot};
+use crate::swarm::agent::{Agent, Flags, Half, Spot};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::ids::{GroupId, GroupSlot};
 use crate::{Grid, Mover, Result, Speed, check};
@@ -57,6 +57,14 @@ impl GroupOptions {
     }
 }
 
+/// The class of an agent with this mover.
+pub(crate) fn class_of(grid: &Grid, mover: &Mover) -> Result<Class> {
+    Ok(Class { moves_freely: grid.rules().for_free_movers().is_some(), ..mover.class()? })
+}
+
+/// A target that moves farther than this many cells at once is as good as a new one.
+pub(crate) const LEAP: f64 = 8.0;
+
 pub(crate) struct Group {
     pub options: GroupOptions,
     pub class: Class,
@@ -69,7 +77,7 @@ pub(crate) struct Group {
 
 impl Group {
     pub fn new(grid: &Grid, options: GroupOptions) -> Result<Self> {
-        let class = Class { moves_freely: grid.rules().for_free_movers().is_some(), ..options.mover.class()? };
+        let class = class_of(grid, &options.mover)?;
         let options = options.checked()?;
         grid.keep_ready(class)?;
         Ok(Self { options, class, target_points: Vec::new(), targets: Vec::new(), is_stirred: false })
@@ -82,16 +90,37 @@ impl Group {
         Ok(())
     }
 
-    pub fn set_targets(&mut self, grid: &Grid, targets: &[Vec3]) -> Result<()> {
+    /// Says whether they are others than before, rather than the same a little farther on.
+    pub fn set_targets(&mut self, grid: &Grid, targets: &[Vec3]) -> Result<bool> {
         check::at_most("targets of one group", targets.len() as u64, MAX_TARGETS)?;
         let class = self.class;
         let point = |(index, &target)| point_of(grid, target, class).map_err(|error| error.at("targets", index));
         targets.iter().enumerate().try_for_each(|target| point(target).map(drop))?;
         self.target_points.make_room(targets.len())?;
-        self.is_stirred |= targets.len() != self.target_points.len();
+        let points = || targets.iter().enumerate().flat_map(point);
+        let has_leapt = points().zip(&self.target_points).any(|(new, &old)| new.distance_squared(old) > LEAP * LEAP);
+        let are_others = has_leapt || targets.len() != self.target_points.len();
+        self.is_stirred |= are_others;
         self.target_points.clear();
-        self.target_points.extend(targets.iter().enumerate().flat_map(point));
-        Ok(())
+        self.target_points.extend(points());
+        Ok(are_others)
+    }
+
+    /// Whether its agents have to notice a target first.
+    #[inline]
+    pub fn is_wary(&self) -> bool {
+        self.options.aggro_range.is_some() || self.options.aggro_needs_sight
+    }
+
+    /// The index of the target that one of its agents has noticed, or notices now.
+    #[inline]
+    pub fn minded_by(&self, agent: &Agent, links: &Links, half: Half) -> Option<usize> {
+        let GroupOptions { aggro_range, aggro_needs_sight, .. } = self.options;
+        self.nearest_target(agent.spot, half).filter(|&index| {
+            let target = &self.targets[index];
+            aggro_range.is_none_or(|range| target.distance_from(agent, links, half) <= range)
+                && (agent.is(Flags::ALERT) || !aggro_needs_sight || target.is_seen_by(agent, links, half))
+        })
     }
 
     pub fn ground_targets(&mut self, grid: &Grid, links: &Links, discs: &[PlacedDisc]) {

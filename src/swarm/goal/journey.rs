@@ -2,13 +2,14 @@
 
 use std::collections::VecDeque;
 
-use glam::DVec3;
+use glam::{DVec3, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::group::Group;
+use super::party::PartySlot;
 use super::target::Target;
 use crate::FeatureId;
-use crate::grid::{Column, Cost, Node};
+use crate::grid::{Column, Cost, Links, Node, Rect, cells_of};
 use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
 
 /// In cells. A destination that rises or falls by less is taken to be on the same floor.
@@ -29,6 +30,33 @@ impl Corner {
     }
 }
 
+/// Why a journey waits for a route. The earlier lanes are served first.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Lane {
+    Ordered,
+    /// It has a new destination.
+    Sent,
+    /// It has left its route, or an edit has touched that.
+    Mending,
+    /// An edit may have opened a quicker one.
+    Review,
+}
+
+impl Lane {
+    pub const ALL: [Self; 4] = [Self::Ordered, Self::Sent, Self::Mending, Self::Review];
+}
+
+/// What an order adds to a destination.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Post {
+    /// Those that it marches with, until it needs a route of its own.
+    pub party: Option<PartySlot>,
+    /// The way that it turns when it is there.
+    pub facing: Option<Vec2>,
+    /// How far short it stops.
+    pub keep_off: f32,
+}
+
 #[derive(Default)]
 pub(crate) struct Journey {
     /// The destination as given, in grid space, and the floor that it came down on.
@@ -38,12 +66,25 @@ pub(crate) struct Journey {
     pub corners: Vec<Corner>,
     /// Whether a route has been looked for since the destination was set.
     pub is_planned: bool,
-    pub is_queued: bool,
+    pub lane: Option<Lane>,
+    /// The columns that its corners lie within.
+    pub bounds: Rect,
+    pub post: Option<Post>,
     /// The beat before which it looks for no way round what stands on its route.
     pub rests_until: u64,
 }
 
 impl Journey {
+    #[inline]
+    pub fn marches_with(&self) -> Option<PartySlot> {
+        self.post?.party
+    }
+
+    pub fn measure_bounds(&mut self, links: &Links) {
+        let columns = self.corners.iter().map(|corner| Rect::of(links.column(corner.node)));
+        self.bounds = columns.reduce(Rect::union).unwrap_or_default();
+    }
+
     /// Follows a destination that has moved within its cell, which needs no new route.
     fn shift(&mut self, agent: &mut Agent, point: DVec3, group: &Group, half: Half) {
         self.point = point;
@@ -61,8 +102,8 @@ impl Journey {
 #[derive(Default)]
 pub(crate) struct Journeys {
     pub by_slot: FxHashMap<u32, Journey>,
-    /// The slots that wait for a route, first come first served. A slot whose journey is not queued is passed over.
-    pub queue: VecDeque<u32>,
+    /// For each lane, the slots that wait in it, first come first served. One whose journey is not in it is passed over.
+    pub queues: [VecDeque<u32>; Lane::ALL.len()],
 }
 
 impl Journeys {
@@ -89,24 +130,89 @@ impl Journeys {
             journey.corners.clear();
             agent.start_over(Mode::Planning);
         }
-        self.enqueue(agent.slot);
+        self.enqueue(agent.slot, Lane::Sent);
+    }
+
+    /// Parts an agent from its order. It is to be sent elsewhere before the next tick.
+    pub fn fall_out(&mut self, agent: &mut Agent) {
+        agent.flags -= Flags::SLOTTED | Flags::TURNING;
+        if let Some(journey) = self.by_slot.get_mut(&agent.slot) {
+            journey.is_planned &= journey.post.take().is_none_or(|post| post.party.is_none());
+        }
+    }
+
+    /// Follows a place that moves, without a halt.
+    pub fn move_post(&mut self, agent: &mut Agent, point: DVec3, target: Option<Target>, group: &Group, half: Half) {
+        match (self.by_slot.get_mut(&agent.slot).filter(|journey| journey.marches_with().is_some()), target) {
+            (Some(journey), Some(target)) => {
+                (journey.point, journey.target) = (point, Some(target));
+                agent.goal = Goal::on_floor(target.node);
+            }
+            (Some(_), None) => {}
+            (None, _) => self.set(agent, point, group, half),
+        }
+    }
+
+    /// Sends an agent to its place in an order, which is on `target`'s floor. With a party, it needs no route.
+    pub fn post(&mut self, agent: &mut Agent, point: DVec3, target: Option<Target>, post: Post) {
+        let journey = self.by_slot.entry(agent.slot).or_default();
+        let marches = post.party.is_some();
+        if marches || !agent.has_journey() || agent.mode != Mode::Going {
+            journey.corners.clear();
+        }
+        (journey.point, journey.target, journey.post) = (point, target, Some(post));
+        (journey.is_planned, journey.lane) = (marches, None);
+        agent.goal = target.map_or(Goal::Unplanned, |target| Goal::on_floor(target.node));
+        agent.flags -= Flags::CUT_OFF | Flags::SETTLED | Flags::DETOUR | Flags::WIDE;
+        (agent.timers.aim, agent.timers.rested) = (0, 0);
+        if !marches {
+            self.enqueue(agent.slot, Lane::Ordered);
+        }
+    }
+
+    /// Makes the place where an agent stands its destination.
+    pub fn halt(&mut self, agent: &mut Agent, links: &Links) {
+        let flat = agent.spot.anchor(links.class, Half::of(links.rules.cell_size));
+        let Agent { node, height, spot, .. } = *agent;
+        let mut journey = Journey { point: DVec3::new(flat.x, cells_of(height), flat.y), ..Journey::default() };
+        (agent.goal, agent.waypoint) = (Goal::Unplanned, 0);
+        agent.flags -= Flags::CUT_OFF;
+        if agent.is_afoot() {
+            journey.target = Some(Target { node, height, spot, index: 0, is_displaced: false, keep_off: 0.0 });
+            (journey.corners, journey.is_planned) = (vec![Corner::walked_to(node)], true);
+            journey.measure_bounds(links);
+            agent.goal = Goal::on_floor(node);
+            agent.start_over(Mode::Arrived);
+        }
+        self.by_slot.insert(agent.slot, journey);
+    }
+
+    /// Sends an agent back to its group's targets.
+    pub fn end(&mut self, agent: &mut Agent) {
+        if agent.has_journey() {
+            self.cancel(agent.slot);
+            agent.goal = Goal::of_group(agent.group);
+            agent.start_over(if agent.is_afoot() { Mode::Idle } else { agent.mode });
+            agent.flags -= Flags::CUT_OFF | Flags::SLOTTED;
+        }
     }
 
     pub fn cancel(&mut self, slot: u32) {
         self.by_slot.remove(&slot);
     }
 
-    pub fn enqueue(&mut self, slot: u32) {
-        if let Some(journey) = self.by_slot.get_mut(&slot).filter(|journey| !journey.is_queued) {
-            journey.is_queued = true;
-            self.queue.push_back(slot);
+    /// One that waits in an earlier lane stays there.
+    pub fn enqueue(&mut self, slot: u32, lane: Lane) {
+        if let Some(journey) = self.by_slot.get_mut(&slot).filter(|journey| journey.lane.is_none_or(|old| lane < old)) {
+            journey.lane = Some(lane);
+            self.queues[lane as usize].push_back(slot);
         }
     }
 
-    pub fn next_in_queue(&mut self) -> Option<(u32, &mut Journey)> {
+    pub fn next_in(&mut self, lane: Lane) -> Option<(u32, &mut Journey)> {
         loop {
-            let slot = self.queue.pop_front()?;
-            if self.by_slot.get_mut(&slot).is_some_and(|journey| std::mem::take(&mut journey.is_queued)) {
+            let slot = self.queues[lane as usize].pop_front()?;
+            if self.by_slot.get_mut(&slot).and_then(|journey| journey.lane.take_if(|own| *own == lane)).is_some() {
                 return self.by_slot.get_mut(&slot).map(|journey| (slot, journey));
             }
         }

@@ -2,10 +2,11 @@
 
 mod bypass;
 pub(super) mod crowd_cost;
-pub(super) mod fields;
-pub(super) mod flow_field;
+pub(super) mod edits;
+pub(super) mod field;
 pub(super) mod group;
 pub(super) mod group_links;
 pub(super) mod journey;
+pub(super) mod party;
 pub(super) mod planner;
 pub(super) mod target;

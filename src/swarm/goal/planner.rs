@@ -42,6 +42,7 @@ impl Planner {
         agent.waypoint = 0;
         journey.target = Target::under(journey.point, setting.grid, setting.links);
         journey.is_planned = agent.mode != Mode::OffGrid;
+        journey.post.iter_mut().for_each(|post| post.party = None);
         match journey.target.filter(|_| journey.is_planned) {
             Some(target) => {
                 agent.goal = Goal::on_floor(target.node);
@@ -50,6 +51,7 @@ impl Planner {
             }
             None => journey.corners.clear(),
         }
+        journey.measure_bounds(setting.links);
         let is_on_course = agent.mode == Mode::Going && journey.corners.first().map(|corner| corner.node) == old_aim;
         if !is_on_course && !agent.is(Flags::FOREIGN) {
             agent.timers.aim = 0;
@@ -124,7 +126,8 @@ pub(crate) fn find_corners(
             corners.try_push(Corner { node, cost_left, helper_edge: point.helper_edge })
         })
     };
-    if_any(grid.with_corners(links.class, mover, ends.map(|node| links.cell(node)), note))?.transpose().map(drop)
+    let [start, goal] = ends.map(|node| links.cell(node));
+    if_any(grid.with_corners(links.class, mover, start, std::iter::once(goal), note))?.transpose().map(drop)
 }
 
 impl Setting<'_> {

@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::grid::{Class, Column, Height, Links, Node};
-use crate::swarm::agent::{Half, Spot};
+use crate::grid::{Class, Column, Height, Links, Node, cells_of};
+use crate::search::sees;
+use crate::swarm::agent::{Agent, Half, Spot};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::{Grid, Result};
 
@@ -33,13 +34,33 @@ impl Target {
         Some(Self { node, height: links.height(node), spot, index: 0, is_displaced: floor.is_none(), keep_off: 0.0 })
     }
 
+    /// As [`under`](Self::under), for the middle of a body.
+    pub fn around(middle: DVec3, grid: &Grid, links: &Links) -> Option<Self> {
+        Self::under(anchor_of(middle, links.class), grid, links)
+    }
+
     pub fn among(self, discs: &[PlacedDisc], links: &Links) -> Self {
         let covering = discs.iter().map(|disc| disc.keeps_off(self.spot, self.height, links));
-        Self { keep_off: covering.fold(0.0, f32::max), ..self }
+        Self { keep_off: covering.fold(self.keep_off, f32::max), ..self }
+    }
+
+    pub fn distance_from(&self, agent: &Agent, links: &Links, half: Half) -> f32 {
+        let rise = cells_of(self.height - agent.height) * links.rules.cell_size.y;
+        agent.spot.to(self.spot, half).extend(rise as f32).length()
+    }
+
+    pub fn is_seen_by(&self, agent: &Agent, links: &Links, half: Half) -> bool {
+        let anchor = |spot: Spot| spot.anchor(links.class, half);
+        sees(links, (agent.node, anchor(agent.spot)), (self.node, anchor(self.spot)))
     }
 }
 
 /// A target or destination in grid space.
 pub(crate) fn point_of(grid: &Grid, position: Vec3, class: Class) -> Result<DVec3> {
     grid.point("position", position).and(grid.anchor("position", position, class))
+}
+
+/// Where a body's own cell is, when its middle is at a point of grid space.
+pub(crate) fn anchor_of(middle: DVec3, class: Class) -> DVec3 {
+    middle - DVec3::new(class.center_offset(), 0.0, class.center_offset())
 }

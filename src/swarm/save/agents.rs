@@ -12,7 +12,7 @@ use crate::swarm::Swarm;
 use crate::swarm::agent::{Agent, Goal, Half, Handling, Mode, Rank, Spot, Timers, check_radius};
 use crate::swarm::body::footing;
 use crate::swarm::body::ride::Ride;
-use crate::swarm::goal::journey::{Corner, Journey};
+use crate::swarm::goal::journey::{Corner, Journey, Lane};
 use crate::swarm::goal::target::Target;
 use crate::{FeatureId, Grid, Result, Speed};
 
@@ -99,7 +99,7 @@ impl AgentRecord {
                 .map(|corner| (floor(corner.node), corner.cost_left, corner.helper_edge.map(|edge| edge.0)))
                 .collect(),
             is_planned: journey.is_planned,
-            is_queued: journey.is_queued,
+            is_queued: journey.lane.is_some(),
         });
         let ride = (!agent.is_afoot()).then(|| swarm.rides.of(agent.slot)).flatten();
         Self {
@@ -174,13 +174,13 @@ impl AgentRecord {
             None if agent.mode == Mode::OffGrid => {}
             None => footing::find(&mut agent, grid, links, half),
         }
-        let journey = self.journey.map(|journey| journey.load(floors, half)).transpose()?;
+        let journey = self.journey.map(|journey| journey.load(links, floors, half)).transpose()?;
         Ok((agent, journey, self.ride.map(|ride| ride.load(self.slot)).transpose()?))
     }
 }
 
 impl JourneyRecord {
-    fn load(self, floors: &Floors, half: Half) -> Result<Journey> {
+    fn load(self, links: &Links, floors: &Floors, half: Half) -> Result<Journey> {
         let target = |(floor, height, spot, _): (u32, i32, SpotRecord, f32)| -> Result<_> {
             let height = load_height(height)?;
             let spot = load_spot(spot, half)?;
@@ -200,14 +200,16 @@ impl JourneyRecord {
             floors.node(floor).map(|node| Corner { node, cost_left, helper_edge: edge.map(FeatureId) })
         };
         let corners: Option<Vec<Corner>> = self.corners.iter().map(corner).collect();
-        Ok(Journey {
+        let mut journey = Journey {
             point: load_point(self.point)?,
             target: self.target.map(target).transpose()?.flatten(),
             is_planned: self.is_planned && corners.is_some(),
             corners: corners.unwrap_or_default(),
-            is_queued: self.is_queued,
-            rests_until: 0,
-        })
+            lane: self.is_queued.then_some(Lane::Sent),
+            ..Journey::default()
+        };
+        journey.measure_bounds(links);
+        Ok(journey)
     }
 }
 

@@ -1,10 +1,13 @@
-//! The numbers that stand for an agent's mode and flags, and for the kinds of event. They are part of the format, so the
+//! The numbers that stand for an agent's mode and flags, the kinds of event and the like. They are part of the format, so the
 //! lists only grow at their ends, while the types themselves may change as they like.
 
 use crate::swarm::SwarmEventKind;
 use crate::swarm::agent::{Flags, Mode};
+use crate::swarm::goal::field::Call;
+use crate::swarm::goal::journey::Lane;
+use crate::swarm::orders::Status;
 
-pub(super) const MODES: [Mode; 9] = [
+pub(super) const MODES: [Mode; 10] = [
     Mode::Idle,
     Mode::Going,
     Mode::Arrived,
@@ -14,9 +17,10 @@ pub(super) const MODES: [Mode; 9] = [
     Mode::Planning,
     Mode::Stranded,
     Mode::OffGrid,
+    Mode::Breaking,
 ];
 
-pub(super) const EVENT_KINDS: [SwarmEventKind; 8] = [
+pub(super) const EVENT_KINDS: [SwarmEventKind; 11] = [
     SwarmEventKind::Arrived,
     SwarmEventKind::Unreachable,
     SwarmEventKind::Noticed,
@@ -25,10 +29,20 @@ pub(super) const EVENT_KINDS: [SwarmEventKind; 8] = [
     SwarmEventKind::RideEnded,
     SwarmEventKind::Squeezed,
     SwarmEventKind::Stuck,
+    SwarmEventKind::Breaking,
+    SwarmEventKind::OrderDone,
+    SwarmEventKind::OrderFailed,
 ];
 
+pub(super) const CALLS: [Call; 3] = [Call::None, Call::Stray, Call::NewTargets];
+
+pub(super) const STATUSES: [Status; 6] =
+    [Status::Queued, Status::Unsent, Status::Going, Status::Interrupted, Status::AtItsPost, Status::Gone];
+
+pub(super) const LANES: [Lane; 4] = [Lane::Sent, Lane::Ordered, Lane::Mending, Lane::Review];
+
 /// From the lowest bit up. The bits are a variable-length integer, so a longer list reads the shorter ones.
-const FLAGS: [Flags; 20] = [
+const FLAGS: [Flags; 22] = [
     Flags::PAUSED,
     Flags::DRIVEN,
     Flags::DRIVEN_FAR,
@@ -49,6 +63,8 @@ const FLAGS: [Flags; 20] = [
     Flags::BOUND,
     Flags::STUCK,
     Flags::WIDE,
+    Flags::SLOTTED,
+    Flags::TURNING,
 ];
 
 pub(super) fn number_of<T: PartialEq>(item: T, items: &[T]) -> u8 {

@@ -17,6 +17,11 @@ impl Floors {
         reader.list(|place| Ok(grid.sheet_at(place))).map(Self)
     }
 
+    /// Those of a list that are still there.
+    pub fn nodes(&self, saved: Vec<u32>) -> Vec<Node> {
+        saved.into_iter().filter_map(|floor| self.node(floor)).collect()
+    }
+
     pub fn node(&self, saved: u32) -> Option<Node> {
         self.0.get(Node(saved).sheet())?.map(|sheet| Node::new(sheet, Node(saved).slot()))
     }

@@ -1,4 +1,4 @@
-//! Saving and loading a swarm. Its fields follow from their recipes and crowd costs, and are built again.
+//! Saving and loading a swarm.
 
 mod agents;
 mod codes;
@@ -6,20 +6,22 @@ mod fields;
 mod floors;
 mod groups;
 mod handling;
+mod orders;
 
 use serde::{Deserialize, Serialize};
 
 use self::agents::{AgentRecord, SpotRecord, load_offset, load_spot, save_spot};
 use self::codes::{EVENT_KINDS, number_of};
 use self::floors::Floors;
-use self::groups::GroupRecord;
+use self::groups::{GroupRecord, RecipeRecord};
 use super::agent::{Half, Place};
 use super::body::discs::PlacedDisc;
 use super::clock::Clock;
 use super::goal::group_links::GroupLinks;
+use super::goal::journey::Lane;
 use super::steering::traffic::Stamp;
-use super::{AgentId, Swarm, SwarmEvent, SwarmOptions, Techniques};
-use crate::arena::{Arena, slot_of};
+use super::{AgentId, OrderId, Swarm, SwarmEvent, SwarmOptions, Techniques};
+use crate::arena::Arena;
 use crate::grid::{Node, load_height};
 use crate::limits::{MAX_AGENTS, MAX_DISCS, MAX_GROUPS, MAX_LENGTH, MAX_SECONDS};
 use crate::memory::TryGrow;
@@ -52,8 +54,11 @@ type StampRecord = (u32, [f32; 2], u32, u64, Option<u64>);
 /// The spot, the height and the radius.
 type DiscRecord = (SpotRecord, i32, f32);
 
-/// The agent, its own value, the kind and the helper edge. From version 2, the target follows.
+/// The agent, its own value, the kind and the helper edge.
 type EventRecord = (u64, u64, u8, Option<u64>);
+
+/// What follows that from version 2: the target, the order and the breakable.
+type SubjectRecord = (Option<u32>, Option<u64>, Option<u64>);
 
 impl Swarm {
     /// All that affects what it does next, waiting events included, as bytes that are the same on every platform.
@@ -61,17 +66,17 @@ impl Swarm {
         let mut writer = Writer::owned(Kind::SWARM, grid.checksum());
         floors::save(grid, writer.section(b"SHET"));
         self.save_state(&mut writer, |node| node.0);
-        writer.versioned_section(b"FELD", 2).put(&(self.revision == Some(grid.revision())));
-        fields::save(&self.fields, &mut writer)?;
+        fields::save(self, grid, writer.versioned_section(b"FELD", 2));
         self.save_stamps(writer.section(b"STMP"));
         self.events.save(writer.versioned_section(b"EVNT", 2), |event| {
             let kind = number_of(event.kind, &EVENT_KINDS);
-            ((event.agent.0, event.user_data, kind, event.helper_edge.map(|edge| edge.0)), event.target)
+            let subject = (event.target, event.order.map(|order| order.0), event.breakable.map(|feature| feature.0));
+            ((event.agent.0, event.user_data, kind, event.helper_edge.map(|edge| edge.0)), subject)
         });
         writer.finish()
     }
 
-    /// A hash of its options, groups and agents. Two games that differ here have gone out of step.
+    /// A hash of its options, groups, agents and orders. Two games that differ here have gone out of step.
     pub fn checksum(&self) -> u64 {
         let mut writer = Writer::for_checksum();
         // How floors are numbered is no part of the game.
@@ -82,13 +87,12 @@ impl Swarm {
     fn save_state(&self, writer: &mut Writer, floor: fn(Node) -> u32) {
         writer.section(b"SWRM").put(&SwarmRecord::of(self));
         writer.section(b"DISC").list(self.discs.iter().map(|disc| (save_spot(disc.spot), disc.height, disc.radius)));
-        self.groups.arena.save_by_slot(writer.section(b"GRUP"), |slot, group| {
-            GroupRecord::of(group, &self.fields.current.fields[slot].recipe, floor)
-        });
+        self.groups.arena.save(writer.versioned_section(b"GRUP", 2), GroupRecord::of);
         self.crowd.slots.save(writer.section(b"SEAT"), |place| place.index() as u32);
         writer.section(b"AGNT").list(self.crowd.agents.iter().map(|agent| AgentRecord::of(agent, self, floor)));
-        writer.list(self.journeys.queue.iter());
+        writer.list(self.journeys.queues[Lane::Sent as usize].iter());
         handling::save(self, writer.section(b"HAND"));
+        orders::save(self, writer.section(b"ORDR"), floor);
     }
 
     fn save_stamps(&self, writer: &mut Writer) {
@@ -106,20 +110,19 @@ impl Swarm {
             let floors = Floors::load(grid, reader.section(b"SHET")?)?;
             let mut swarm = reader.section(b"SWRM")?.take::<SwarmRecord>()?.load()?;
             swarm.load_discs(reader.section(b"DISC")?, grid)?;
-            swarm.load_groups(reader.section(b"GRUP")?, grid, &floors)?;
-            swarm.with_links(grid, |swarm, links| {
-                swarm.load_agents(reader, grid, links, &floors)?;
-                if reader.optional_section(b"HAND", 1)?.is_some() {
-                    handling::load(swarm, reader)?;
-                }
-                let version = reader.versioned_section(b"FELD", 2)?;
-                swarm.revision = reader.take::<bool>()?.then_some(grid.revision());
-                fields::load(&mut swarm.fields, reader, version, grid, &floors)?;
-                swarm.fields.finish_current(links)
-            })?;
+            swarm.load_groups(reader, grid)?;
+            swarm.with_links(grid, |swarm, links| swarm.load_agents(reader, grid, links, &floors))?;
+            if reader.optional_section(b"HAND", 1)?.is_some() {
+                handling::load(&mut swarm, reader)?;
+            }
+            if reader.optional_section(b"ORDR", 1)?.is_some() {
+                orders::load(&mut swarm, reader, &floors)?;
+            }
+            let version = reader.versioned_section(b"FELD", 2)?;
+            fields::load(&mut swarm, reader, version, grid, &floors)?;
             swarm.load_stamps(reader.section(b"STMP")?, &floors)?;
             swarm.events = match reader.versioned_section(b"EVNT", 2)? {
-                1 => Events::load(reader, |event| load_event((event, None)))?,
+                1 => Events::load(reader, |event| load_event((event, SubjectRecord::default())))?,
                 _ => Events::load(reader, load_event)?,
             };
             Ok(swarm)
@@ -137,17 +140,13 @@ impl Swarm {
         sound(self.discs.len() as u64 <= MAX_DISCS, "it has too many discs")
     }
 
-    fn load_groups(&mut self, reader: &mut Reader, grid: &Grid, floors: &Floors) -> Result<()> {
-        let mut recipes = Vec::new();
-        self.groups.arena = Arena::load("group", reader, |record: GroupRecord| {
-            let (group, recipe) = record.load(grid, floors)?;
-            recipes.try_push(recipe).map(|()| group)
-        })?;
+    fn load_groups(&mut self, reader: &mut Reader, grid: &Grid) -> Result<()> {
+        self.groups.arena = match reader.versioned_section(b"GRUP", 2)? {
+            1 => Arena::load("group", reader, |(record, _): (GroupRecord, RecipeRecord)| record.load(grid))?,
+            _ => Arena::load("group", reader, |record: GroupRecord| record.load(grid))?,
+        };
         sound(self.groups.arena.slot_count() as u64 <= 2 * MAX_GROUPS, "it has too many groups")?;
-        self.fields.cover(&self.groups);
-        for ((id, _), recipe) in self.groups.arena.iter().zip(recipes) {
-            self.fields.current.fields[slot_of(id)].follow(recipe);
-        }
+        self.fields.cover_groups(self.groups.arena.slot_count());
         Ok(())
     }
 
@@ -178,14 +177,17 @@ impl Swarm {
         sound(crowd.agents.len() == crowd.slots.len(), "an id has no agent")?;
         rides.sort_unstable_by_key(|ride| ride.slot);
         rides.into_iter().for_each(|ride| self.rides.put(ride));
-        self.journeys.queue = reader.list(Ok)?.into();
+        self.journeys.queues[Lane::Sent as usize] = reader.list(Ok)?.into();
         Ok(())
     }
 }
 
-fn load_event(((agent, user_data, kind, edge), target): (EventRecord, Option<u32>)) -> Result<SwarmEvent> {
+fn load_event(
+    ((agent, user_data, kind, edge), (target, order, breakable)): (EventRecord, SubjectRecord),
+) -> Result<SwarmEvent> {
     let kind = numbered(kind, &EVENT_KINDS)?;
-    Ok(SwarmEvent { kind, agent: AgentId(agent), user_data, helper_edge: edge.map(FeatureId), target })
+    let (helper_edge, order, breakable) = (edge.map(FeatureId), order.map(OrderId), breakable.map(FeatureId));
+    Ok(SwarmEvent { kind, agent: AgentId(agent), user_data, helper_edge, target, order, breakable })
 }
 
 impl SwarmRecord {

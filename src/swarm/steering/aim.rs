@@ -2,14 +2,13 @@
 
 use glam::Vec2;
 
-use super::look_ahead::LookAhead;
 use super::tick::Tick;
-use crate::grid::{Links, Node, cells_of};
-use crate::search::{UNREACHED, sees};
+use crate::grid::{Links, Node};
+use crate::search::UNREACHED;
 use crate::swarm::agent::{Agent, Flags, Mode, Spot};
 use crate::swarm::clock::BEATS_A_SECOND;
 use crate::swarm::event::News;
-use crate::swarm::goal::flow_field::CUT_OFF;
+use crate::swarm::goal::field::CUT_OFF;
 use crate::swarm::goal::group::Group;
 use crate::swarm::goal::target::Target;
 use crate::swarm::options::Techniques;
@@ -17,9 +16,6 @@ use crate::swarm::options::Techniques;
 /// An aim is kept for half the time that it takes to get there, within these bounds.
 const SOONEST: u8 = 3;
 pub(crate) const LATEST: u8 = 8;
-
-/// How many floors of the field show which way it turns beyond a corner.
-const ONWARD: usize = 8;
 
 /// What an agent should do next.
 pub(crate) enum Aim {
@@ -42,17 +38,19 @@ impl Tick<'_> {
         let group = &self.groups[agent.group];
         let old_mode = agent.mode;
         let old_flags = agent.flags;
-        agent.flags -= Flags::DETOUR | Flags::FOREIGN | Flags::TRACKS | Flags::CUT_OFF | Flags::BOUND;
+        agent.flags -= Flags::DETOUR | Flags::FOREIGN | Flags::TRACKS | Flags::CUT_OFF | Flags::BOUND | Flags::TURNING;
+        let was_tracking = old_flags.contains(Flags::TRACKS);
         let mut news = News::empty();
         let aim = if agent.has_journey() {
-            self.aim_on_journey(agent, links, &mut news)
+            self.aim_on_journey(agent, links, was_tracking, &mut news)
         } else {
-            self.aim_in_group(agent, group, links, old_flags.contains(Flags::TRACKS))
+            self.aim_in_group(agent, links, was_tracking, &mut news)
         };
         agent.flags.set(Flags::TRACKS, matches!(aim, Aim::Target(_)));
         agent.flags.set(Flags::WIDE, matches!(aim, Aim::Berth(_)));
-        // Only the body itself can arrive or board.
-        let is_early = agent.is(Flags::AHEAD) && matches!(aim, Aim::Stand(Mode::Arrived | Mode::Boarding));
+        // Only the body itself can arrive, board or break anything.
+        let is_early =
+            agent.is(Flags::AHEAD) && matches!(aim, Aim::Stand(Mode::Arrived | Mode::Boarding | Mode::Breaking));
         (agent.mode, agent.aim) = match aim {
             Aim::Stand(_) if is_early => (Mode::Going, Vec2::ZERO),
             Aim::Stand(mode) => (mode, Vec2::ZERO),
@@ -72,20 +70,20 @@ impl Tick<'_> {
 
         let gained = agent.flags - old_flags;
         let lost = old_flags - agent.flags;
-        let is_wary = group.options.aggro_range.is_some() || group.options.aggro_needs_sight;
-        news.set(News::NOTICED, is_wary && gained.contains(Flags::ALERT));
-        news.set(News::LOST, is_wary && lost.contains(Flags::ALERT));
+        news.set(News::NOTICED, group.is_wary() && gained.contains(Flags::ALERT));
+        news.set(News::LOST, group.is_wary() && lost.contains(Flags::ALERT));
         news.set(News::UNREACHABLE, gained.contains(Flags::CUT_OFF));
         news.set(News::ARRIVED, agent.mode == Mode::Arrived && old_mode != Mode::Arrived);
+        news.set(News::BREAKS, agent.mode == Mode::Breaking);
         news
     }
 
-    fn aim_in_group(&self, agent: &mut Agent, group: &Group, links: &Links, was_tracking: bool) -> Aim {
-        let nearest = group.nearest_target(agent.spot, self.half);
-        let minded = nearest.filter(|&index| self.notices(agent, group, &group.targets[index], links));
+    fn aim_in_group(&self, agent: &mut Agent, links: &Links, was_tracking: bool, news: &mut News) -> Aim {
+        let group = &self.groups[agent.group];
+        let minded = group.minded_by(agent, links, self.half);
         agent.flags.set(Flags::ALERT, minded.is_some());
         let Some(index) = minded else {
-            agent.flags.set(Flags::CUT_OFF, nearest.is_none() && !group.target_points.is_empty());
+            agent.flags.set(Flags::CUT_OFF, group.targets.is_empty() && !group.target_points.is_empty());
             return Aim::Stand(Mode::Idle);
         };
         agent.waypoint = index as u16;
@@ -96,12 +94,18 @@ impl Tick<'_> {
                 return Aim::Stand(Mode::Arrived);
             }
         }
-        let cost = self.fields.of(agent.group).cost(agent.node);
-        agent
-            .flags
-            .set(Flags::CUT_OFF, self.options.uses(Techniques::FIELD) && cost >= CUT_OFF && !group.options.flees);
-        if cost != UNREACHED {
-            return self.follow_field(agent, group, links, was_tracking);
+        let field = self.fields.of(agent.group);
+        if self.options.uses(Techniques::FIELD) {
+            let cost = field.cost(agent.node);
+            if cost != UNREACHED {
+                agent.flags.set(Flags::CUT_OFF, cost >= CUT_OFF && !group.options.flees);
+                return self.follow_groups_field(agent, links, was_tracking, news);
+            }
+            if !group.options.flees {
+                return self.await_field(agent, target, links, news);
+            }
+            // A field that is fled stops short of those who are far off or safe.
+            news.set(News::NEEDS_FIELD, field.sources.is_empty());
         }
         match (self.options.uses(Techniques::DIRECT_CHASE), group.options.flees) {
             (false, _) => Aim::Stand(Mode::Idle),
@@ -112,62 +116,15 @@ impl Tick<'_> {
         }
     }
 
-    fn follow_field(&self, agent: &mut Agent, group: &Group, links: &Links, was_tracking: bool) -> Aim {
-        let field = self.fields.of(agent.group);
-        let crowd_costs = self.fields.crowd_costs.of(links.class);
-        let from = agent.node;
-        let look = LookAhead { links, field, crowd_costs, passing_cost: self.options.occupied_weight };
-        let is_chasing = !field.recipe.flees && !agent.is(Flags::CUT_OFF);
-        let nearest = &group.targets[usize::from(agent.waypoint)];
-        // In the open, one line spares all the others.
-        if is_chasing && was_tracking && look.is_clear(from, nearest.node, field.cost(from)) {
-            return Aim::Target(nearest.spot);
-        }
-        let (node, is_open) = look.farthest(from);
-        let is_end = !field.recipe.flees && field.cost(node) == 0;
-        if is_end {
-            agent.waypoint = group.nearest_target(Spot::on(links, node), self.half).unwrap_or(0) as u16;
-        }
-        // The field lags, so where the way is open the agent heads for where the target is by now.
-        let target = &group.targets[usize::from(agent.waypoint)];
-        let allowed = if is_end { UNREACHED } else { field.cost(from) };
-
-        if is_chasing && (is_end && node == from || is_open && look.is_clear(from, target.node, allowed)) {
-            Aim::Target(target.spot)
-        } else if node != from {
-            let onward =
-                || std::iter::successors(Some(node), |&node| field.next(links, crowd_costs, node)).take(ONWARD).last();
-            let berth = (is_chasing && !is_open).then(|| self.berth(agent, links, node, onward)).flatten();
-            berth.map_or(Aim::Floor(node), Aim::Berth)
-        } else {
-            Aim::Stand(if field.edge_ahead(links, crowd_costs, from).is_some() { Mode::Boarding } else { Mode::AtEnd })
-        }
-    }
-
-    fn notices(&self, agent: &Agent, group: &Group, target: &Target, links: &Links) -> bool {
-        let is_in_range = group.options.aggro_range.is_none_or(|range| self.distance(agent, target, links) <= range);
-        is_in_range && (agent.is(Flags::ALERT) || !group.options.aggro_needs_sight || self.sees(agent, target, links))
-    }
-
     pub fn has_arrived(&self, agent: &Agent, group: &Group, target: &Target, links: &Links) -> bool {
         let reach = agent.arrival_reach(group.stop_distance_of(agent).max(target.keep_off));
         if agent.spot.to(target.spot, self.half).length_squared() > reach * reach {
             return false;
         }
         if group.options.stop_needs_sight {
-            self.sees(agent, target, links)
+            target.is_seen_by(agent, links, self.half)
         } else {
-            self.distance(agent, target, links) <= reach
+            target.distance_from(agent, links, self.half) <= reach
         }
-    }
-
-    fn distance(&self, agent: &Agent, target: &Target, links: &Links) -> f32 {
-        let rise = cells_of(target.height - agent.height) * links.rules.cell_size.y;
-        agent.spot.to(target.spot, self.half).extend(rise as f32).length()
-    }
-
-    pub fn sees(&self, agent: &Agent, target: &Target, links: &Links) -> bool {
-        let anchor = |spot: Spot| spot.anchor(links.class, self.half);
-        sees(links, (agent.node, anchor(agent.spot)), (target.node, anchor(target.spot)))
     }
 }

@@ -40,7 +40,7 @@ impl Tick<'_> {
         let at_corner = Spot::on(links, corner);
         let inward = agent.spot.to(at_corner, self.half).try_normalize()?;
         let crowd_costs = self.fields.crowd_costs.of(links.class);
-        let is_occupied = |node: &Node| crowd_costs.get(node.index()).is_some_and(|&cost| cost > 0);
+        let is_occupied = |&node: &Node| crowd_costs.get(node).is_some_and(|cost| cost > 0);
         let onward = onward()?;
         let outward = at_corner.to(Spot::on(links, onward), self.half).try_normalize()?;
         let turn = inward.perp_dot(outward);

@@ -23,7 +23,8 @@ impl Tick<'_> {
         }
         if let Some(acceleration) = agent.acceleration.get().filter(|_| agent.is(Flags::TRACKS)) {
             let stop_distance = self.groups[agent.group].stop_distance_of(agent);
-            let to_go = (distance - agent.radius - stop_distance).max(0.0) + agent.radius / 8.0;
+            let short = if agent.is(Flags::SLOTTED) { 0.0 } else { agent.radius + stop_distance };
+            let to_go = (distance - short).max(0.0) + agent.radius / 8.0;
             wanted = wanted.clamp_length_max((2.0 * acceleration * to_go).sqrt() * stint.seconds);
         }
         wanted

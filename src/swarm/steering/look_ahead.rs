@@ -2,7 +2,7 @@
 
 use crate::grid::{CELL_COST, Cost, Links, Node};
 use crate::search::{Surcharges, body_line_over};
-use crate::swarm::goal::flow_field::FlowField;
+use crate::swarm::goal::field::FlowField;
 
 /// How many floors ahead an agent looks.
 const FARTHEST: usize = 64;
@@ -13,32 +13,27 @@ const FARTHEST_FLEEING: usize = 4;
 pub(crate) struct LookAhead<'a> {
     pub links: &'a Links,
     pub field: &'a FlowField,
-    pub crowd_costs: &'a [u8],
-    /// Crowd costs up to this are of agents that were moving, and will be gone by the time that this one gets there.
-    pub passing_cost: u8,
+    /// The crowd costs, but for those of agents that were moving, and will be gone by the time that this one gets there.
+    pub surcharges: Surcharges<'a>,
 }
 
 impl LookAhead<'_> {
     /// Whether the line between two floors is free, and costs no more than `cost` give or take rounding.
     #[inline]
     pub fn is_clear(&self, from: Node, to: Node, cost: Cost) -> bool {
-        let surcharges = Surcharges {
-            steps: if self.field.recipe.has_crowd_costs { self.crowd_costs } else { &[] },
-            free: self.passing_cost,
-        };
-        body_line_over(self.links, from, to, surcharges)
+        body_line_over(self.links, from, to, self.surcharges)
             .is_some_and(|line| line <= cost.saturating_add(CELL_COST / 1024))
     }
 
     /// Tries lines to ever farther floors until one fails. Also says whether none did.
     pub fn farthest(&self, from: Node) -> (Node, bool) {
-        let Self { links, field, crowd_costs, .. } = *self;
+        let Self { links, field, .. } = *self;
         let cost = field.cost(from);
-        let farthest = if field.recipe.flees { FARTHEST_FLEEING } else { FARTHEST };
-        let Some(mut best) = field.next(links, crowd_costs, from) else { return (from, true) };
+        let farthest = if field.flees { FARTHEST_FLEEING } else { FARTHEST };
+        let Some(mut best) = field.next(links, from) else { return (from, true) };
         let mut steps = 1;
         while steps < farthest {
-            let onward = std::iter::successors(Some(best), |&node| field.next(links, crowd_costs, node));
+            let onward = std::iter::successors(Some(best), |&node| field.next(links, node));
             let Some(node) = onward.take(1 + steps).last().filter(|&node| node != best) else { break };
             if !self.is_clear(from, node, cost.abs_diff(field.cost(node))) {
                 return (best, false);

@@ -5,6 +5,7 @@ mod berth;
 mod decide;
 pub(super) mod decision;
 mod detour;
+mod downhill;
 mod inertia;
 mod look_ahead;
 mod motion;

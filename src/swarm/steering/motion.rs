@@ -7,12 +7,10 @@ use super::inertia::turn_by;
 use super::tick::Tick;
 use super::traffic::{is_clear_of_gates, is_gate};
 use crate::grid::{CELL_COST, Cost, Links};
-use crate::search::UNREACHED;
 use crate::swarm::agent::{Agent, FACING_UNIT, Flags, Mode, Rank, nearest_integer};
 use crate::swarm::body::walls;
 use crate::swarm::clock::beats;
 use crate::swarm::event::News;
-use crate::swarm::goal::flow_field::CUT_OFF;
 use crate::swarm::goal::group::Group;
 use crate::swarm::options::Techniques;
 
@@ -201,7 +199,7 @@ impl Tick<'_> {
     fn update_bearing(&self, agent: &mut Agent, group: &Group, seconds: f32, is_rank_due: bool) {
         let distance = agent.aim.length();
         if distance == 0.0 || agent.mode != Mode::Going || agent.is(Flags::HOLDING) && !agent.has_journey() {
-            agent.rank = if matches!(agent.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding) {
+            agent.rank = if matches!(agent.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding | Mode::Breaking) {
                 Rank::AT_REST
             } else {
                 Rank::NONE
@@ -211,7 +209,8 @@ impl Tick<'_> {
                 .get(usize::from(agent.waypoint))
                 .filter(|_| agent.is(Flags::ALERT) && !agent.has_journey());
             let heading = target.and_then(|target| agent.spot.to(target.spot, self.half).try_normalize());
-            if let Some(heading) = heading {
+            let to_post = || self.journeys.by_slot.get(&agent.slot)?.post?.facing;
+            if let Some(heading) = if agent.is(Flags::TURNING) { to_post() } else { heading } {
                 turn(agent, heading, seconds);
             }
             return;
@@ -223,11 +222,11 @@ impl Tick<'_> {
             agent.rank = Rank::CORNERED;
         } else if is_rank_due && !agent.is(Flags::DETOUR | Flags::FOREIGN | Flags::SETTLED) {
             let cells = |cost: Cost| cost as i64 as f32 / CELL_COST as f32;
-            agent.rank = Rank::of(match self.fields.of(agent.group).cost(agent.node) {
+            agent.rank = Rank::of(match self.fields.of(agent.group).cost_left(agent.node) {
                 _ if agent.has_journey() => cells(self.journey_beyond_aim(agent)) + distance / cell,
-                UNREACHED => distance / cell,
-                cost if group.options.flees => 4096.0 - cells(cost) - agent.spot.inside.dot(heading) / cell,
-                cost => cells(cost % CUT_OFF) - agent.spot.inside.dot(heading) / cell,
+                None => distance / cell,
+                Some(cost) if group.options.flees => 4096.0 - cells(cost) - agent.spot.inside.dot(heading) / cell,
+                Some(cost) => cells(cost) - agent.spot.inside.dot(heading) / cell,
             });
         }
     }

@@ -6,24 +6,34 @@ use crate::grid::{CELL_COST, Cost, Links, Node};
 use crate::search::{Surcharges, body_line};
 use crate::swarm::agent::{Agent, Flags, Mode, Spot};
 use crate::swarm::event::News;
+use crate::swarm::goal::field::FieldSlot;
 use crate::swarm::goal::journey::Corner;
 use crate::swarm::goal::planner::is_obstructed;
 use crate::swarm::goal::target::Target;
 
+/// The cosine of the angle within which an agent faces its formation's way.
+const ALIGNED: f32 = 0.999;
+
 impl Tick<'_> {
-    pub fn aim_on_journey(&self, agent: &mut Agent, links: &Links, news: &mut News) -> Aim {
+    pub fn aim_on_journey(&self, agent: &mut Agent, links: &Links, was_tracking: bool, news: &mut News) -> Aim {
         let journey = &self.journeys.by_slot[&agent.slot];
-        let corners = journey.corners.get(usize::from(agent.waypoint)..).filter(|corners| !corners.is_empty());
-        let (Some(target), Some(mut corners)) = (&journey.target, corners) else {
+        let mut corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
+        let post = journey.post.unwrap_or_default();
+        let Some(target) = journey.target.as_ref().filter(|_| !corners.is_empty() || post.party.is_some()) else {
             agent.flags.set(Flags::CUT_OFF, journey.is_planned);
             news.set(News::NEEDS_ROUTE, !journey.is_planned);
             return Aim::Stand(if journey.is_planned { Mode::Stranded } else { Mode::Planning });
         };
         agent.set_out_for(target.spot, target.height);
-        if self.has_arrived(agent, &self.groups[agent.group], &target.among(self.discs, links), links) {
+        let guarded = Target { keep_off: post.keep_off, ..*target }.among(self.discs, links);
+        if self.has_arrived(agent, &self.groups[agent.group], &guarded, links) {
+            agent.flags.set(Flags::TURNING, post.facing.is_some_and(|facing| agent.facing().dot(facing) < ALIGNED));
             return Aim::Stand(if journey.is_planned { Mode::Arrived } else { Mode::Planning });
         }
-        let obstacles = self.fields.obstacles(links, self.options);
+        if let Some(party) = post.party {
+            return self.march(agent, party, target, was_tracking, news);
+        }
+        let obstacles = self.fields.crowd_costs.obstacles(links.class, self.options);
         while let [corner, next, ..] = corners {
             if next.helper_edge.is_some() && corner.node == agent.node {
                 return Aim::Stand(Mode::Boarding);
@@ -37,7 +47,7 @@ impl Tick<'_> {
         let node = corners[0].node;
         let corner = Target { node, spot: Spot::on(links, node), ..*target };
         // It may have been pushed off its route, or the route may have been cut.
-        let is_astray = node == agent.node && node != target.node || !self.sees(agent, &corner, links);
+        let is_astray = node == agent.node && node != target.node || !corner.is_seen_by(agent, links, self.half);
         let may_go_round = self.beat >= journey.rests_until && !agent.is(Flags::SETTLED) && !agent.is_fixed();
         news.set(News::NEEDS_ROUTE, is_astray || may_go_round && is_obstructed(links, obstacles, agent.node, node));
         if node == target.node {
@@ -49,8 +59,15 @@ impl Tick<'_> {
 
     /// What an agent's route costs from the point that it aims at.
     pub fn journey_beyond_aim(&self, agent: &Agent) -> Cost {
-        let corners = &self.journeys.by_slot[&agent.slot].corners;
-        corners.get(usize::from(agent.waypoint)).map_or(0, |corner| corner.cost_left)
+        let journey = &self.journeys.by_slot[&agent.slot];
+        match journey.marches_with() {
+            Some(_) if agent.is(Flags::TRACKS) => 0,
+            Some(party) => {
+                let to_aim = (agent.aim.length() / self.half.cell() * CELL_COST as f32) as Cost;
+                self.fields.at(FieldSlot::of_party(party)).cost_left(agent.node).unwrap_or(0).saturating_sub(to_aim)
+            }
+            None => journey.corners.get(usize::from(agent.waypoint)).map_or(0, |corner| corner.cost_left),
+        }
     }
 }
 

@@ -1,14 +1,16 @@
 //! What is the same for every agent in one part of a step.
 
+use crate::Grid;
 use crate::swarm::agent::{Agent, Half};
 use crate::swarm::body::contacts::Space;
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::body::impulse::Knocks;
 use crate::swarm::clock::{Clock, MOST_TICKS, Passed};
-use crate::swarm::goal::fields::FieldSet;
+use crate::swarm::goal::field::FieldSet;
 use crate::swarm::goal::group::Groups;
 use crate::swarm::goal::group_links::GroupLinks;
 use crate::swarm::goal::journey::Journeys;
+use crate::swarm::goal::party::Parties;
 use crate::swarm::options::SwarmOptions;
 
 /// No agent moves more than this many cells in a tick.
@@ -17,12 +19,14 @@ pub(crate) const STRIDE: f32 = 0.25;
 pub(crate) const LEVELS: usize = MOST_TICKS.ilog2() as usize + 1;
 
 pub(crate) struct Tick<'a> {
+    pub grid: &'a Grid,
     pub options: &'a SwarmOptions,
     pub groups: &'a Groups,
     pub links: &'a GroupLinks,
     pub fields: &'a FieldSet,
     pub space: Space<'a>,
     pub journeys: &'a Journeys,
+    pub parties: &'a Parties,
     pub discs: &'a [PlacedDisc],
     pub knocks: &'a Knocks,
     /// The share of a knock's velocity that acts over this tick.

@@ -1,0 +1,83 @@
+//! The edits that a swarm has yet to hear of, and which routes they bear on.
+
+use glam::DVec2;
+
+use super::journey::{Corner, Journey, Lane};
+use crate::Grid;
+use crate::grid::{Column, Links, Rect};
+use crate::nav::{History, Touch};
+use crate::swarm::agent::Agent;
+
+/// Every route is held against each touch, so more than this many are merged.
+const MOST_TOUCHES: usize = 16;
+
+#[derive(Default)]
+pub(crate) struct Edits {
+    /// The grid's revision when it last looked.
+    pub revision: Option<u64>,
+    /// What it had yet to hear of when it was saved.
+    pub pending: Vec<Touch>,
+    touches: Vec<Touch>,
+}
+
+impl Edits {
+    /// Fills `touches` with all that it has not heard of.
+    pub fn unheard(&self, grid: &Grid, touches: &mut Vec<Touch>) {
+        touches.clear();
+        touches.extend(&self.pending);
+        let revision = self.revision.filter(|&revision| revision <= grid.revision());
+        touches.extend(revision.into_iter().flat_map(|revision| grid.history().since(revision)));
+        if revision.is_none() || touches.len() > History::COMPLETE_UP_TO {
+            touches.fill(Touch::EVERYTHING);
+            touches.resize(History::COMPLETE_UP_TO + 1, Touch::EVERYTHING);
+        }
+    }
+
+    /// Hears of them, and says whether there were any.
+    pub fn hear(&mut self, grid: &Grid) -> bool {
+        let mut touches = std::mem::take(&mut self.touches);
+        self.unheard(grid, &mut touches);
+        let merged = touches.len().div_ceil(MOST_TOUCHES).max(1);
+        for place in 0..touches.len() {
+            let into = place / merged;
+            touches[into] = if place % merged == 0 { touches[place] } else { touches[into].union(touches[place]) };
+        }
+        touches.truncate(touches.len().div_ceil(merged));
+        self.touches = touches;
+        self.pending.clear();
+        self.revision = Some(grid.revision());
+        !self.touches.is_empty()
+    }
+
+    /// How soon a route should be planned again after the edits last heard of, if at all.
+    pub fn bearing_on(&self, journey: &Journey, agent: &Agent, links: &Links) -> Option<Lane> {
+        let corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
+        let (start, end) = (links.column(agent.node), Column::under(journey.point));
+        let bounds = journey.bounds.union(Rect::of(start));
+        let columns = || std::iter::once(start).chain(corners.iter().map(|corner| links.column(corner.node)));
+        let is_on_the_route = |rect: Rect| {
+            let mut stretches = columns().zip(columns().skip(1));
+            rect.clipped(bounds).area() > 0 && stretches.any(|(from, to)| crosses(rect, from, to))
+        };
+        let mut near = self.touches.iter().map(|touch| touch.rect.grown(links.class.size + 1));
+        if near.any(|rect| rect.contains(end) || is_on_the_route(rect)) {
+            return Some(Lane::Mending);
+        }
+        // The way in and the way out may be the two ends of a helper edge.
+        let length = |from: Column, to: Column| links.rules.line_length(to.x - from.x, to.z - from.z, 0);
+        let openings = || self.touches.iter().filter(|touch| touch.may_open);
+        let nearest = |column| openings().map(|touch| length(column, touch.rect.nearest_to(column))).reduce(f64::min);
+        let by_an_opening = nearest(start)? + nearest(end)?;
+        let left = |next: &Corner| length(start, links.column(next.node)) + next.cost_left as f64;
+        corners.first().is_none_or(|next| by_an_opening < left(next)).then_some(Lane::Review)
+    }
+}
+
+/// Whether the line between two columns meets a rectangle.
+fn crosses(rect: Rect, from: Column, to: Column) -> bool {
+    let vector = |column: Column| DVec2::new(column.x.into(), column.z.into());
+    let along = vector(to) - vector(from);
+    let half = (vector(rect.max) - vector(rect.min)) / 2.0;
+    let aside = along.perp_dot(vector(rect.min) + half - vector(from)).abs();
+    rect.clipped(Rect::of(from).union(Rect::of(to))).area() > 0 && aside <= along.perp().abs().dot(half)
+}

@@ -1,0 +1,64 @@
+//! How near an agent that is cut off can get to a target, by a search that always tries the nearest floor first.
+//!
+//! It is exact for a small enclosure. In a large one it gives up, and finds more when the agent has got there.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::DVec3;
+use rustc_hash::FxHashSet;
+
+use super::range::Range;
+use crate::Cell;
+use crate::grid::{Flow, Links, Node, Pace, Rect, Travel};
+
+/// It gives up after so many floors that are no nearer.
+const PATIENCE: usize = 4096;
+
+/// It minds only the first so many targets.
+const MOST_TARGETS: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Approach {
+    /// The nearest floors that were found.
+    pub nearest: Vec<Node>,
+    seen: FxHashSet<Node>,
+    /// The bits of each floor's squared distance, and its cell, which settles ties.
+    open: BinaryHeap<Reverse<(u64, Cell, Node)>>,
+}
+
+impl Approach {
+    /// Adds the floors that it tries to `range`, and gives their count.
+    pub fn search(&mut self, links: &Links, pace: Pace, from: Node, targets: &[Node], range: &mut Range) -> usize {
+        let entry = |node: Node| {
+            let cell = links.cell(node);
+            let squared = |target: Cell| {
+                let offset = DVec3::from([target.x - cell.x, target.y - cell.y, target.z - cell.z].map(f64::from));
+                (offset * links.rules.cell_size).length_squared().to_bits()
+            };
+            let targets = targets.iter().take(MOST_TARGETS).map(|&target| links.cell(target));
+            Reverse((targets.map(squared).min().unwrap_or(0), cell, node))
+        };
+        self.seen.clear();
+        self.seen.insert(from);
+        self.open.clear();
+        self.open.push(entry(from));
+        let mut least = u64::MAX;
+        let mut in_vain = 0;
+        while let Some(Reverse((distance, cell, node))) = self.open.pop().filter(|_| in_vain < PATIENCE) {
+            if distance < least {
+                (least, in_vain) = (distance, 0);
+                self.nearest.clear();
+            }
+            self.nearest.extend((distance == least).then_some(node));
+            in_vain += 1;
+            range.add(Rect::of(cell.column()));
+            links.each_link(node, Travel::at(Flow::Forward, pace), |link| {
+                if self.seen.insert(link.to) {
+                    self.open.push(entry(link.to));
+                }
+            });
+        }
+        self.seen.len()
+    }
+}

@@ -1,0 +1,287 @@
+//! Building one flow field, in slices, over no more ground than its agents need.
+//!
+//! The flood spreads freely from the targets until it has reached every agent. If they are too few and too far for that to
+//! pay, it is *confined* to the tiles around them and along their ways. Those are traced from the field before, or
+//! *scouted* by a route search. Agents that turn out to be cut off get a source of their own, as near as they can come.
+
+use super::approach::Approach;
+use super::flow::{BAND, CUT_OFF, FlowField};
+use super::front::{Front, Ground};
+use super::range::Range;
+use crate::grid::{Class, Cost, Links, MAX_COST, Node, Rect, Tile};
+use crate::memory::TryGrow;
+use crate::nav::if_any;
+use crate::search::{Pages, UNREACHED};
+use crate::{Grid, Mover, Result, Route};
+
+/// A floor of an [`Approach`] is as much work as so many of a flood.
+const APPROACH_WORK: u64 = 6;
+
+/// The most tiles that are laid round agents, counting those that overlap, unless one ring each is more.
+const MOST_SURROUNDING: usize = 1 << 14;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Stage {
+    #[default]
+    Idle,
+    Spreading,
+    /// So many of the wanted floors have been looked at, for whether they need a route.
+    Scouting(u32),
+    Confined,
+    /// The flood has run dry short of an agent.
+    Dry,
+    Done,
+}
+
+/// What a build is asked for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Plan {
+    pub mover: Mover,
+    /// How many floors it may reach before it is confined.
+    pub free_floors: u64,
+    /// How far it goes on beyond the last agent.
+    pub margin: Cost,
+    /// How many rings of tiles lie round an agent. A jam needs room for a second way.
+    pub rings: u8,
+    /// Some agent's way is searched for afresh, as edits or a moving target may have made the old one a detour.
+    pub doubts: bool,
+}
+
+/// The work that one step has left for fields. Neither count depends on an index.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Allowance {
+    pub floors: u64,
+    pub routes: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Build {
+    pub stage: Stage,
+    pub plan: Plan,
+    pub field: FlowField,
+    pub front: Front,
+    /// The floors of its agents. It has reached all but, perhaps, the first `unsettled`.
+    pub wanted: Vec<Node>,
+    pub unsettled: usize,
+    pub range: Range,
+    pub is_confined: bool,
+    /// Once it has reached them all, the cost at which it ends.
+    pub ends_at: Option<Cost>,
+    /// How many floors it has been charged for.
+    pub work: u64,
+    approach: Approach,
+}
+
+/// What a build works on.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    pub grid: &'a Grid,
+    pub class: Class,
+    pub crowd_costs: Option<&'a Pages<u8>>,
+    /// The field that it will replace.
+    pub old: &'a FlowField,
+}
+
+impl Build {
+    pub fn is_working(&self) -> bool {
+        !matches!(self.stage, Stage::Idle | Stage::Done)
+    }
+
+    /// Sets out from the field's `sources` for the floors that are `wanted`.
+    pub fn start(&mut self, plan: Plan, flees: bool) -> Result<()> {
+        (self.field.flees, self.field.mover) = (flees, plan.mover);
+        self.plan = plan;
+        self.work = 0;
+        self.range.clear();
+        self.flood_afresh()
+    }
+
+    fn flood_afresh(&mut self) -> Result<()> {
+        (self.stage, self.is_confined, self.ends_at) = (Stage::Spreading, false, None);
+        self.unsettled = self.wanted.len();
+        self.field.entries.clear();
+        self.field.exact_below = 0;
+        self.front.restart();
+        let FlowField { entries, sources, .. } = &mut self.field;
+        sources.iter().try_for_each(|&source| self.front.add_source(entries, source, 0))
+    }
+
+    /// Floods until it has reached all wanted floors that have a route, whatever that takes.
+    pub fn flood_freely(&mut self, site: &Site) -> Result<()> {
+        self.plan.free_floors = u64::MAX / 2;
+        self.on_ground(site, |build, ground| {
+            while build.flood(ground, site.old)? == Stage::Spreading {}
+            Ok(())
+        })
+    }
+
+    fn on_ground(&mut self, site: &Site, work: impl FnOnce(&mut Self, &Ground) -> Result<()>) -> Result<()> {
+        let Site { grid, class, .. } = *site;
+        let network = grid.network(class)?;
+        let breaks = !self.field.flees && grid.has_breakables_for(class.keys);
+        let breached = breaks.then(|| grid.network(Class { breaks, ..class })).transpose()?;
+        let ground = Ground {
+            grid,
+            links: &network.links,
+            breached: breached.as_ref().map(|network| &network.links),
+            pace: grid.rules().pace(self.plan.mover.speed),
+            crowd_costs: site.crowd_costs.filter(|costs| !costs.is_empty() && !self.field.flees),
+        };
+        work(self, &ground)
+    }
+
+    pub fn advance(&mut self, site: &Site, allowance: &mut Allowance) -> Result<()> {
+        self.on_ground(site, |build, ground| {
+            while build.is_working() && allowance.floors > 0 {
+                let before = build.work;
+                let stage = match build.stage {
+                    Stage::Scouting(seen) => build.scout(ground, site.old, seen, allowance)?,
+                    Stage::Dry => build.serve_stray(ground, site.old, allowance)?,
+                    _ => Some(build.flood(ground, site.old)?),
+                };
+                allowance.floors = allowance.floors.saturating_sub(build.work - before);
+                let Some(stage) = stage else { break };
+                build.stage = stage;
+            }
+            Ok(())
+        })
+    }
+
+    fn flooding(&self) -> Stage {
+        if self.is_confined { Stage::Confined } else { Stage::Spreading }
+    }
+
+    fn is_settled(&self, node: Node) -> bool {
+        self.field.cost(node) < self.front.horizon
+    }
+
+    fn flood(&mut self, ground: &Ground, old: &FlowField) -> Result<Stage> {
+        let reached = self.front.reached;
+        let range = self.is_confined.then_some(&self.range.tiles);
+        let is_flowing = self.front.advance(&mut self.field.entries, ground, range)?;
+        self.work += 1 + self.front.reached - reached;
+        if !self.is_confined {
+            self.field.exact_below = self.front.horizon;
+        }
+        let is_unsettled = |&node: &Node| !self.is_settled(node) && ground.links.way(node).stands();
+        self.unsettled = self.wanted[..self.unsettled].iter().rposition(is_unsettled).map_or(0, |last| last + 1);
+        if self.unsettled == 0 {
+            let ends_at = *self.ends_at.get_or_insert(self.front.horizon + self.plan.margin);
+            // Teleporters could make even a margin cover the map.
+            let is_too_wide = !self.is_confined && self.front.reached > 2 * self.plan.free_floors;
+            let goes_on = is_flowing && self.front.horizon < ends_at && !is_too_wide;
+            return Ok(if goes_on { self.stage } else { Stage::Done });
+        }
+        let is_spent = !self.is_confined && self.front.reached > self.plan.free_floors;
+        Ok(match (is_flowing, is_spent) {
+            (true, false) => self.stage,
+            _ if self.field.flees => Stage::Done,
+            (false, _) => Stage::Dry,
+            (true, true) => {
+                self.work += self.range.trace(old, ground.links, &self.wanted[..self.unsettled]);
+                Stage::Scouting(0)
+            }
+        })
+    }
+
+    /// Finds a way for the next floor that is near no known one. `None` if that has to wait for another step.
+    fn scout(
+        &mut self,
+        ground: &Ground,
+        old: &FlowField,
+        seen: u32,
+        allowance: &mut Allowance,
+    ) -> Result<Option<Stage>> {
+        let links = ground.links;
+        let needs_a_way = |&(place, &node): &(usize, &Node)| {
+            let is_doubted = self.plan.doubts && place + 1 == self.unsettled;
+            !self.is_settled(node) && (is_doubted || !self.range.is_near(links.column(node).tile()))
+        };
+        let mut unseen = self.wanted[..self.unsettled].iter().enumerate().skip(seen as usize);
+        let Some((place, &node)) = unseen.find(needs_a_way) else {
+            self.confine(links);
+            return Ok(Some(Stage::Confined));
+        };
+        if allowance.routes == 0 {
+            return Ok(None);
+        }
+        if self.is_cut_off(node, old) || !self.add_routes(ground, node, allowance)? {
+            self.approach(ground, node);
+        }
+        Ok(Some(Stage::Scouting(place as u32 + 1)))
+    }
+
+    /// Whether a floor is known to have no route, so that a search would be wasted.
+    fn is_cut_off(&self, node: Node, old: &FlowField) -> bool {
+        let was_cut_off = !self.plan.doubts && (CUT_OFF..UNREACHED).contains(&old.cost(node));
+        was_cut_off || self.field.exact_below > CUT_OFF
+    }
+
+    /// Adds the way round all that can be broken, and the way through. Says whether there is either.
+    fn add_routes(&mut self, ground: &Ground, from: Node, allowance: &mut Allowance) -> Result<bool> {
+        let mut has_one = false;
+        for links in std::iter::once(ground.links).chain(ground.breached) {
+            let goals = self.field.sources.iter().map(|&source| links.cell(source));
+            let follow = |route: &Route| self.range.follow(route.points());
+            let outcome = ground.grid.with_corners(links.class, &self.plan.mover, links.cell(from), goals, follow);
+            has_one |= if_any(outcome)?.is_some();
+            allowance.routes = allowance.routes.saturating_sub(1);
+        }
+        Ok(has_one)
+    }
+
+    fn approach(&mut self, ground: &Ground, from: Node) {
+        let tried = self.approach.search(ground.links, ground.pace, from, &self.field.sources, &mut self.range);
+        self.work += APPROACH_WORK * tried as u64;
+    }
+
+    fn confine(&mut self, links: &Links) {
+        self.is_confined = true;
+        let tiles =
+            || self.wanted.chunk_by(|&first, &second| links.column(first).tile() == links.column(second).tile());
+        let widest = ((MOST_SURROUNDING / tiles().count().max(1)).isqrt() / 2).max(1);
+        let reach = Tile::SIDE * usize::from(self.plan.rings).min(widest) as i32;
+        tiles().for_each(|run| self.range.add(Rect::of(links.column(run[0])).grown(reach)));
+        self.field
+            .sources
+            .iter()
+            .for_each(|&source| self.range.add(Rect::of(links.column(source)).grown(Tile::SIDE / 2)));
+    }
+
+    /// Sees to the last wanted floor, which the flood cannot reach as things are.
+    fn serve_stray(&mut self, ground: &Ground, old: &FlowField, allowance: &mut Allowance) -> Result<Option<Stage>> {
+        let Some(&stray) = self.wanted[..self.unsettled].last() else { return Ok(Some(Stage::Done)) };
+        let tiles = self.range.tiles.len();
+        let may_have_a_route = self.is_confined && !self.is_cut_off(stray, old);
+        if may_have_a_route && allowance.routes == 0 {
+            return Ok(None);
+        }
+        if !(may_have_a_route && self.add_routes(ground, stray, allowance)?) && self.gather(ground, stray)? {
+            return Ok(Some(self.flooding()));
+        }
+        if self.is_confined && self.range.tiles.len() > tiles {
+            return self.flood_afresh().map(|()| Some(Stage::Spreading));
+        }
+        // An edit has opened its way behind the flood, so it is left to the next field.
+        self.unsettled -= 1;
+        self.wanted.swap_remove(self.unsettled);
+        Ok(Some(self.flooding()))
+    }
+
+    /// Makes sources of the floors that a stray can get nearest to a target on, unless the flood has been there.
+    fn gather(&mut self, ground: &Ground, stray: Node) -> Result<bool> {
+        self.approach(ground, stray);
+        let band = self.front.horizon.next_multiple_of(BAND).max(CUT_OFF);
+        if band >= MAX_COST / 2 || self.approach.nearest.iter().any(|&node| self.field.cost(node) != UNREACHED) {
+            return Ok(false);
+        }
+        for &node in &self.approach.nearest {
+            self.front.add_source(&mut self.field.entries, node, band)?;
+        }
+        Ok(true)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.field.bytes() + self.front.bytes() + self.wanted.bytes() + self.range.tiles.capacity() * size_of::<Tile>()
+    }
+}

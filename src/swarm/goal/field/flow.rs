@@ -1,0 +1,158 @@
+//! A flow field: for the floors that it covers, the cost to the nearest target and the way there.
+//!
+//! It is never repaired. Whoever follows it checks each step against the links as they are now.
+
+use crate::grid::{Cost, Dir, Flow, Link, Links, MAX_COST, Node, Travel, Via};
+use crate::search::{Pages, UNREACHED};
+use crate::{FeatureId, Mover};
+
+/// Costs from here up lead not to a target, but to the floor that is closest to one.
+pub(crate) const CUT_OFF: Cost = MAX_COST / 4;
+
+/// Each place that is cut off has a band of costs this wide to itself.
+pub(super) const BAND: Cost = MAX_COST >> 14;
+
+/// A floor's cost and, below that, its way on. Of two ways that cost the same, the lesser entry has the first direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entry(u64);
+
+impl Entry {
+    pub const BLANK: Self = Self(u64::MAX);
+    const WAY_BITS: u32 = 4;
+
+    // The directions lie between these two.
+    pub const END: u8 = 0;
+    pub const RIDE: u8 = Dir::COUNT as u8 + 1;
+
+    #[inline(always)]
+    pub fn new(cost: Cost, way: u8) -> Self {
+        Self(cost << Self::WAY_BITS | u64::from(way))
+    }
+
+    /// The way on for a floor that a backward flood has come to by `via`.
+    #[inline(always)]
+    pub fn way_back(via: Via) -> u8 {
+        if let Via::Step(dir) = via { dir.opposite() as u8 + 1 } else { Self::RIDE }
+    }
+
+    /// For a blank one, more than any floor's.
+    #[inline(always)]
+    pub fn cost(self) -> Cost {
+        self.0 >> Self::WAY_BITS
+    }
+
+    #[inline(always)]
+    pub fn way(self) -> u8 {
+        (self.0 & ((1 << Self::WAY_BITS) - 1)) as u8
+    }
+}
+
+/// What a field says to do on a floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Lead {
+    Walk(Node),
+    Ride(FeatureId, Node),
+    /// Take a step that the links lack: something is to be broken, or has been built since.
+    Barred(Dir),
+    /// This is as near as one gets.
+    End,
+    /// It does not cover the floor, or its helper edge has gone.
+    Lost,
+}
+
+#[derive(Default)]
+pub(crate) struct FlowField {
+    pub entries: Pages<Entry>,
+    /// The floors that it leads to. With none, there is no field.
+    pub sources: Vec<Node>,
+    /// A field that is fled is followed uphill, and has no crowd costs.
+    pub flees: bool,
+    /// Lower costs are the least that any way had. Others may overlook a way over ground that it does not cover.
+    pub exact_below: Cost,
+    /// Only its speed counts, which prices helper edges.
+    pub mover: Mover,
+}
+
+impl FlowField {
+    #[inline]
+    pub fn cost(&self, node: Node) -> Cost {
+        self.entries.get(node).filter(|&entry| entry != Entry::BLANK).map_or(UNREACHED, Entry::cost)
+    }
+
+    /// How far it is from a floor to where the field ends, even if that is not at a target.
+    #[inline]
+    pub fn cost_left(&self, node: Node) -> Option<Cost> {
+        let cost = Some(self.cost(node)).filter(|&cost| cost != UNREACHED)?;
+        Some(if cost < CUT_OFF { cost } else { cost % BAND })
+    }
+
+    #[inline]
+    pub fn lead(&self, links: &Links, node: Node) -> Lead {
+        if self.flees {
+            return self.uphill(links, node);
+        }
+        let way = self.entries.get(node).unwrap_or(Entry::BLANK).way();
+        match Dir::ALL.get(usize::from(way).wrapping_sub(1)) {
+            Some(&dir) if links.way(node).out.has(dir) && !links.way(node).has_extras() => {
+                Lead::Walk(links.beside(node, dir))
+            }
+            _ => self.unusual_lead(links, node, way),
+        }
+    }
+
+    /// The floor that it leads to on foot.
+    #[inline]
+    pub fn next(&self, links: &Links, node: Node) -> Option<Node> {
+        if let Lead::Walk(to) = self.lead(links, node) { Some(to) } else { None }
+    }
+
+    /// The floor that it leads to, on foot or by a helper edge.
+    pub fn onward(&self, links: &Links, node: Node) -> Option<Node> {
+        if let Lead::Walk(to) | Lead::Ride(_, to) = self.lead(links, node) { Some(to) } else { None }
+    }
+
+    /// Whether it leads from a floor to its end with no ride, and nothing to break.
+    pub fn ends_on_foot(&self, links: &Links, from: Node) -> bool {
+        let next = |&node: &Node| self.next(links, node).filter(|&next| self.cost(next) < self.cost(node));
+        std::iter::successors(Some(from), next).last().is_some_and(|last| self.lead(links, last) == Lead::End)
+    }
+
+    #[inline(never)]
+    fn unusual_lead(&self, links: &Links, node: Node, way: u8) -> Lead {
+        if way == Entry::END {
+            return Lead::End;
+        }
+        let cost = self.cost(node);
+        let is_the_way = |via: Via| match via {
+            Via::Step(dir) => way == dir as u8 + 1,
+            Via::Helper(_) => way == Entry::RIDE,
+        };
+        let onward =
+            |link: &Link| (is_the_way(link.via) && self.cost(link.to) < cost).then(|| self.cost(link.to) + link.cost);
+        let barred = Dir::ALL.get(usize::from(way) - 1).map_or(Lead::Lost, |&dir| Lead::Barred(dir));
+        self.best_link(links, node, onward).unwrap_or(barred)
+    }
+
+    #[inline(never)]
+    fn uphill(&self, links: &Links, node: Node) -> Lead {
+        let cost = self.cost(node);
+        let loss = |link: &Link| Some(self.cost(link.to)).filter(|&to| to > cost && to != UNREACHED).map(|to| !to);
+        self.best_link(links, node, loss).unwrap_or(Lead::End)
+    }
+
+    /// The link that ranks least. Ties go to the first direction, then to the lowest floor.
+    fn best_link(&self, links: &Links, node: Node, rank: impl Fn(&Link) -> Option<Cost>) -> Option<Lead> {
+        let mut best = None;
+        links.each_link(node, Travel::at(Flow::Forward, links.rules.pace(self.mover.speed)), |link| {
+            let Some(key) = rank(&link).map(|rank| (rank, link.via, links.height(link.to))) else { return };
+            if best.is_none_or(|(least, _)| key < least) {
+                best = Some((key, link));
+            }
+        });
+        best.map(|(_, link)| link.via.helper().map_or(Lead::Walk(link.to), |edge| Lead::Ride(edge, link.to)))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.entries.bytes() + self.sources.capacity() * size_of::<Node>()
+    }
+}

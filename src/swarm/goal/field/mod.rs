@@ -1,0 +1,392 @@
+//! Flow fields, and when each is planned, built and put to use.
+//!
+//! Agents read one field while the next is built behind it, in slices. A *routine* build is planned at a turn, if anything
+//! has changed, and spread over that turn. An *urgent* one, for agents that wait, goes as fast as a step's allowance lets it.
+//! All work is counted in ways that follow from the game alone, and half-built fields are saved.
+
+mod approach;
+mod build;
+mod demand;
+mod flow;
+mod front;
+mod range;
+mod sharing;
+
+pub(crate) use self::build::{Allowance, Build, Plan, Site, Stage};
+use self::demand::{Demand, Scales};
+pub(crate) use self::flow::{CUT_OFF, Entry, FlowField, Lead};
+use self::sharing::Sharing;
+use super::crowd_cost::{CrowdCosts, Scene};
+use super::group::class_of;
+use super::group_links::GroupLinks;
+use super::journey::Journeys;
+use super::party::{Parties, PartySlot};
+use crate::grid::Node;
+use crate::memory::TryGrow;
+use crate::swarm::agent::{Agent, Flags};
+use crate::swarm::ids::GroupSlot;
+use crate::swarm::options::{SwarmOptions, Techniques};
+use crate::{Grid, Mover, Result, Seconds};
+
+/// The floors that urgent and routine builds may reach in a sixtieth of a second, and how many more for each agent.
+const URGENT_FLOORS: u64 = 24_000;
+const ROUTINE_FLOORS: u64 = 6_000;
+const FLOORS_AN_AGENT: u64 = 8;
+
+/// A routine build aims to be done in this share of a turn.
+const DONE_BY: f64 = 0.85;
+
+/// Ways that may have become detours are searched for afresh once in so many builds.
+const BUILDS_TRUSTED: u8 = 8;
+
+/// No route search weighs what can be broken, so only a free flood finds the weakest wall. It gets this much more room.
+const SIEGE_WIDENING: u64 = 4;
+
+/// Which field: groups have the even ones, and parties the odd.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct FieldSlot(usize);
+
+impl FieldSlot {
+    pub fn of_group(group: GroupSlot) -> Self {
+        Self(2 * usize::from(group))
+    }
+
+    pub fn of_party(party: PartySlot) -> Self {
+        Self(2 * party as usize + 1)
+    }
+}
+
+/// Why a field is wanted at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Eq, Ord)]
+pub(crate) enum Call {
+    #[default]
+    None,
+    /// An agent has no way. A build that is under way may well bring one.
+    Stray,
+    /// The targets are others now.
+    NewTargets,
+}
+
+/// How one field is kept up.
+#[derive(Default)]
+pub(crate) struct Upkeep {
+    pub build: Build,
+    pub call: Call,
+    /// The call that the build answers. With none, it is routine.
+    pub answers: Call,
+    /// Whether the grid or the targets have changed since a way was last searched for.
+    pub is_doubtful: bool,
+    pub builds_trusted: u8,
+    pub last_work: u64,
+    /// While its agents are counted.
+    demand: Option<Demand>,
+}
+
+impl Upkeep {
+    fn is_urgent(&self) -> bool {
+        self.answers != Call::None
+    }
+}
+
+/// What agents read.
+#[derive(Default)]
+pub(crate) struct FieldSet {
+    fields: Vec<FlowField>,
+    pub sharing: Sharing,
+    pub crowd_costs: CrowdCosts,
+}
+
+#[derive(Default)]
+pub(crate) struct Fields {
+    pub current: FieldSet,
+    upkeep: Vec<Upkeep>,
+    /// Seconds since the last turn.
+    pub age: f64,
+    /// The urgent fields that have come into use in this step, and the calls that they answer.
+    answered: Vec<(FieldSlot, Call)>,
+    scales: Scales,
+    /// The builds that share an allowance, each after the floors that decide its place.
+    line: Vec<(u64, usize)>,
+}
+
+/// Who wants fields.
+pub(crate) struct Callers<'a> {
+    pub scene: Scene<'a>,
+    pub links: &'a GroupLinks,
+    pub journeys: &'a Journeys,
+    pub parties: &'a Parties,
+}
+
+/// The routine building that one step does, beside the moving of the agents.
+pub(crate) struct Slice<'a> {
+    current: &'a FieldSet,
+    upkeep: &'a mut [Upkeep],
+    line: &'a [(u64, usize)],
+    allowance: Allowance,
+}
+
+impl FieldSet {
+    #[inline]
+    pub fn slot_of(&self, group: GroupSlot) -> FieldSlot {
+        FieldSlot::of_group(self.sharing.owners[usize::from(group)])
+    }
+
+    #[inline]
+    pub fn of(&self, group: GroupSlot) -> &FlowField {
+        self.at(self.slot_of(group))
+    }
+
+    #[inline]
+    pub fn at(&self, slot: FieldSlot) -> &FlowField {
+        &self.fields[slot.0]
+    }
+
+    /// The field that an agent goes by, unless it has a route of its own.
+    #[inline]
+    pub fn followed_by(&self, agent: &Agent, journeys: &Journeys) -> Option<FieldSlot> {
+        if agent.has_journey() {
+            journeys.by_slot[&agent.slot].marches_with().map(FieldSlot::of_party)
+        } else {
+            Some(self.slot_of(agent.group))
+        }
+    }
+
+    fn advance(&self, slot: usize, build: &mut Build, grid: &Grid, allowance: &mut Allowance) -> Result<()> {
+        let class = class_of(grid, &build.plan.mover)?;
+        let site = Site { grid, class, crowd_costs: Some(self.crowd_costs.of(class)), old: &self.fields[slot] };
+        build.advance(&site, allowance)
+    }
+}
+
+impl Callers<'_> {
+    /// The mover of a field's agents, and whether they flee. Fills `sources` with the floors that it leads to.
+    fn quest(&self, slot: usize, sources: &mut Vec<Node>) -> Option<(Mover, bool)> {
+        sources.clear();
+        if slot % 2 == 1 {
+            let party = self.parties.at(slot / 2)?;
+            sources.extend(&party.sources);
+            return Some((party.mover, false));
+        }
+        let group = self.scene.groups.arena.at(slot / 2).filter(|_| self.scene.options.uses(Techniques::FIELD))?;
+        sources.extend(group.targets.iter().map(|target| target.node));
+        Some((group.options.mover, group.options.flees))
+    }
+}
+
+impl Fields {
+    /// Makes room for the field of a new group or party.
+    pub fn cover(&mut self, slot: FieldSlot) {
+        let slots = self.upkeep.len().max(slot.0 + 1);
+        self.current.fields.resize_with(slots, FlowField::default);
+        self.upkeep.resize_with(slots, Upkeep::default);
+    }
+
+    pub fn cover_groups(&mut self, slots: usize) {
+        self.current.sharing.cover(slots);
+        self.cover(FieldSlot(2 * slots));
+    }
+
+    pub fn upkeep_at(&self, slot: FieldSlot) -> &Upkeep {
+        &self.upkeep[slot.0]
+    }
+
+    pub fn put(&mut self, slot: FieldSlot, field: FlowField, upkeep: Upkeep) {
+        (self.current.fields[slot.0], self.upkeep[slot.0]) = (field, upkeep);
+    }
+
+    pub fn forget(&mut self, slot: FieldSlot) {
+        self.put(slot, FlowField::default(), Upkeep::default());
+    }
+
+    /// Drops a field that leads to the wrong place now, but keeps its memory for the next.
+    pub fn renew(&mut self, slot: FieldSlot) {
+        self.current.fields[slot.0].entries.clear();
+        self.current.fields[slot.0].sources.clear();
+        self.upkeep[slot.0].build.stage = Stage::Idle;
+        self.call(slot, Call::NewTargets);
+    }
+
+    /// Those that shared the group's field keep it.
+    pub fn forget_group(&mut self, group: GroupSlot) {
+        let slot = FieldSlot::of_group(group);
+        if let Some(heir) = self.current.sharing.forget(group).map(FieldSlot::of_group) {
+            self.current.fields.swap(slot.0, heir.0);
+            self.upkeep.swap(slot.0, heir.0);
+        }
+        self.forget(slot);
+    }
+
+    pub fn call(&mut self, slot: FieldSlot, call: Call) {
+        self.upkeep[slot.0].call = self.upkeep[slot.0].call.max(call);
+    }
+
+    pub fn hear_of_edits(&mut self) {
+        self.upkeep.iter_mut().for_each(|upkeep| upkeep.is_doubtful = true);
+    }
+
+    /// Plans what is due, does what is urgent, and puts what is done to use.
+    pub fn refresh(&mut self, callers: &Callers, time: Seconds) -> Result<()> {
+        let Scene { grid, groups, options, agents, .. } = callers.scene;
+        let upkeep = &mut self.upkeep;
+        self.current.sharing.review(groups, callers.links, |owner| {
+            let call = &mut upkeep[FieldSlot::of_group(owner).0].call;
+            *call = Call::Stray.max(*call);
+        });
+        self.answered.clear();
+        self.publish();
+        let is_turn = self.age + 1e-6 >= turn_length(options);
+        if is_turn {
+            self.age = 0.0;
+            self.current.crowd_costs.measure(&callers.scene)?;
+        }
+        if self.open_counts(is_turn) {
+            self.count_agents(callers)?;
+            (0..self.upkeep.len()).try_for_each(|slot| self.plan(slot, callers))?;
+        }
+        let sixtieths = (time.0 * 60.0).round().clamp(1.0, 16.0) as u32;
+        let mut allowance = Allowance {
+            floors: (URGENT_FLOORS + FLOORS_AN_AGENT * agents.len() as u64) * u64::from(sixtieths),
+            routes: options.routes_per_step.div_ceil(4).saturating_mul(sixtieths),
+        };
+        // Whoever has had the least goes first, so that a squad does not wait for an army.
+        self.line_up(|upkeep| upkeep.is_urgent().then_some(upkeep.build.work));
+        for &(_, slot) in &self.line {
+            if allowance.floors > 0 {
+                self.current.advance(slot, &mut self.upkeep[slot].build, grid, &mut allowance)?;
+            }
+        }
+        self.publish();
+        Ok(())
+    }
+
+    /// Whether anybody waited for a field that has just come into use.
+    pub fn has_answered(&self) -> bool {
+        !self.answered.is_empty()
+    }
+
+    /// Whether a group has just got the field for its new targets.
+    pub fn has_news_for(&self, group: GroupSlot) -> bool {
+        self.answered.contains(&(self.current.slot_of(group), Call::NewTargets))
+    }
+
+    fn line_up(&mut self, floors: impl Fn(&Upkeep) -> Option<u64>) {
+        self.line.clear();
+        let working = self.upkeep.iter().enumerate().filter(|(_, upkeep)| upkeep.build.is_working());
+        self.line.extend(working.filter_map(|(slot, upkeep)| Some((floors(upkeep)?, slot))));
+        self.line.sort_unstable();
+    }
+
+    fn publish(&mut self) {
+        for (slot, (field, upkeep)) in self.current.fields.iter_mut().zip(&mut self.upkeep).enumerate() {
+            if upkeep.build.stage == Stage::Done {
+                std::mem::swap(field, &mut upkeep.build.field);
+                upkeep.build.stage = Stage::Idle;
+                upkeep.last_work = upkeep.build.work;
+                self.answered.extend(upkeep.is_urgent().then_some((FieldSlot(slot), upkeep.answers)));
+                upkeep.answers = Call::None;
+                // An agent that it has no way for will call again.
+                if upkeep.call == Call::Stray {
+                    upkeep.call = Call::None;
+                }
+            }
+        }
+    }
+
+    /// Marks the fields that may be planned in this step, and says whether there are any.
+    fn open_counts(&mut self, is_turn: bool) -> bool {
+        let mut has_any = false;
+        for upkeep in &mut self.upkeep {
+            // Targets that leap in every step must not keep a build from ever ending.
+            let is_outdated = upkeep.call == Call::NewTargets && upkeep.answers != Call::NewTargets;
+            if upkeep.build.is_working() && !is_outdated {
+                upkeep.answers = upkeep.answers.max(upkeep.call);
+            } else if is_turn || upkeep.call != Call::None {
+                upkeep.build.stage = Stage::Idle;
+                upkeep.build.wanted.clear();
+                upkeep.demand = Some(Demand::default());
+                has_any = true;
+            }
+        }
+        has_any
+    }
+
+    fn count_agents(&mut self, callers: &Callers) -> Result<()> {
+        let groups = callers.scene.groups;
+        for agent in callers.scene.agents.iter().filter(|agent| agent.is_on_the_grid() && !agent.is(Flags::PAUSED)) {
+            let Some(slot) = self.current.followed_by(agent, callers.journeys) else { continue };
+            let Upkeep { demand: Some(demand), build, .. } = &mut self.upkeep[slot.0] else { continue };
+            if agent.is(Flags::ALERT) || agent.has_journey() || !groups[agent.group].is_wary() {
+                demand.count(agent);
+                build.wanted.try_push(agent.node)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn plan(&mut self, slot: usize, callers: &Callers) -> Result<()> {
+        let Scene { grid, options, .. } = callers.scene;
+        let upkeep = &mut self.upkeep[slot];
+        let Some(demand) = upkeep.demand.take() else { return Ok(()) };
+        let quest = (demand.agents > 0).then(|| callers.quest(slot, &mut upkeep.build.field.sources)).flatten();
+        let field = &upkeep.build.field;
+        let Some((mover, flees)) = quest.filter(|_| !field.sources.is_empty()) else {
+            self.forget(FieldSlot(slot));
+            return Ok(());
+        };
+        let old = &self.current.fields[slot];
+        let has_moved = field.sources != old.sources || flees != old.flees;
+        upkeep.answers =
+            std::mem::take(&mut upkeep.call).max(if old.sources.is_empty() { Call::Stray } else { Call::None });
+        upkeep.is_doubtful |= has_moved && !old.sources.is_empty();
+        if !(upkeep.is_urgent() || has_moved || demand.moving > 0 || demand.waiting > 0 && upkeep.is_doubtful) {
+            return Ok(());
+        }
+        let doubts = upkeep.is_doubtful && (upkeep.builds_trusted >= BUILDS_TRUSTED || demand.moving == 0);
+        upkeep.is_doubtful &= !doubts;
+        upkeep.builds_trusted = if doubts { 0 } else { upkeep.builds_trusted.saturating_add(1) };
+        let links = &grid.network(class_of(grid, &mover)?)?.links;
+        let mut free_floors = self.scales.free_floors(links, &upkeep.build.wanted, &field.sources);
+        if grid.has_breakables_for(mover.keys) {
+            free_floors = free_floors.saturating_mul(SIEGE_WIDENING);
+        }
+        upkeep.build.start(Plan { doubts, ..demand.plan(links, mover, free_floors, options) }, flees)
+    }
+
+    /// Lets `time` pass. Gives the set that agents read meanwhile, and the building that is due.
+    pub fn advance(&mut self, time: Seconds, agents: usize, options: &SwarmOptions) -> (&FieldSet, Slice<'_>) {
+        self.age += time.0;
+        let share = time.0 / (DONE_BY * turn_length(options)).max(time.0 / 2.0);
+        // One that has outgrown the last is sped up by what it has taken so far.
+        let due = |upkeep: &Upkeep| (upkeep.last_work.max(upkeep.build.work) as f64 * share) as u64 + 64;
+        self.line_up(|upkeep| (!upkeep.is_urgent()).then(|| due(upkeep)));
+        let sixtieths = (time.0 * 60.0).min(16.0);
+        let floors = ((ROUTINE_FLOORS + FLOORS_AN_AGENT * agents as u64) as f64 * sixtieths) as u64 + 1;
+        let allowance = Allowance { floors, routes: sixtieths.max(1.0) as u32 };
+        (&self.current, Slice { current: &self.current, upkeep: &mut self.upkeep, line: &self.line, allowance })
+    }
+
+    pub fn bytes(&self) -> usize {
+        let fields: usize = self.current.fields.iter().map(FlowField::bytes).sum();
+        let builds: usize = self.upkeep.iter().map(|upkeep| upkeep.build.bytes()).sum();
+        fields + builds + self.upkeep.bytes() + self.current.crowd_costs.bytes()
+    }
+}
+
+/// A field is read while the next is built, so each may take half of the lag.
+fn turn_length(options: &SwarmOptions) -> f64 {
+    options.field_lag.0 / 2.0
+}
+
+impl Slice<'_> {
+    /// Where the allowance falls short, each gets an equal part, and what the small ones leave goes to the large.
+    pub fn build(mut self, grid: &Grid) -> Result<()> {
+        for (place, &(due, slot)) in self.line.iter().enumerate() {
+            let floors = due.min(self.allowance.floors.div_ceil((self.line.len() - place) as u64));
+            let build = &mut self.upkeep[slot].build;
+            let (before, mut part) = (build.work, Allowance { floors, ..self.allowance });
+            self.current.advance(slot, build, grid, &mut part)?;
+            self.allowance = Allowance { floors: self.allowance.floors.saturating_sub(build.work - before), ..part };
+        }
+        Ok(())
+    }
+}

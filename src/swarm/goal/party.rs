@@ -1,0 +1,44 @@
+//! Parties: the agents of one order that have the same mover, and so march by one field.
+
+use super::target::Target;
+use crate::arena::Arena;
+use crate::grid::{Cost, Node};
+use crate::swarm::goal::group::class_of;
+use crate::{Grid, Mover, Result};
+
+pub(crate) type PartySlot = u32;
+
+pub(crate) struct Party {
+    pub mover: Mover,
+    /// The floors that its field leads to.
+    pub sources: Vec<Node>,
+    /// How far an agent's slot may be from the nearest of those that it comes to.
+    pub span: Cost,
+}
+
+pub(crate) struct Parties(pub Arena<Party>);
+
+impl Default for Parties {
+    fn default() -> Self {
+        Self(Arena::new("party"))
+    }
+}
+
+impl Parties {
+    #[inline]
+    pub fn at(&self, slot: usize) -> Option<&Party> {
+        self.0.at(slot)
+    }
+
+    /// Moves the sources that an edit has built over to the nearest floors.
+    pub fn catch_up(&mut self, grid: &Grid) -> Result<()> {
+        for party in self.0.values_mut() {
+            let links = &grid.network(class_of(grid, &party.mover)?)?.links;
+            for source in party.sources.iter_mut().filter(|source| !links.way(**source).stands()) {
+                let ground = grid.plain_network().links.point(*source);
+                *source = Target::under(ground, grid, links).map_or(*source, |target| target.node);
+            }
+        }
+        Ok(())
+    }
+}

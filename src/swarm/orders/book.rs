@@ -1,0 +1,150 @@
+//! The orders that have been given, and which agent has which.
+//!
+//! An order lasts for as long as it is in somebody's queue. An agent's last order stays there when it is done, as its post.
+
+use std::collections::VecDeque;
+
+use glam::{DVec3, Vec2};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::arena::Arena;
+use crate::memory::{TryGrow, map_bytes};
+use crate::swarm::agent::Agent;
+use crate::swarm::ids::{AgentId, OrderId};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Status {
+    /// It has earlier orders.
+    Queued,
+    /// It is to be sent to its slot.
+    Unsent,
+    Going,
+    /// It is after a target of its group.
+    Interrupted,
+    AtItsPost,
+    /// It has moved on, or been removed.
+    Gone,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub id: AgentId,
+    pub status: Status,
+    /// Whether enough others have its mover for a field to pay. If not, it goes by a route.
+    pub marches: bool,
+    /// Whether the game has been told that it is done.
+    pub is_done: bool,
+    /// The nearest that it has been to its slot, and for how many beats it has been kept from getting nearer.
+    pub nearest: f32,
+    pub in_vain: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Task {
+    Move,
+    Patrol,
+    Follow(AgentId),
+}
+
+/// One place of an order, and how the squad stands there.
+#[derive(Clone, Debug)]
+pub(crate) struct Stop {
+    pub facing: Option<Vec2>,
+    /// The middle of each member's body, in grid space. A heap has one for all.
+    pub slots: Vec<DVec3>,
+}
+
+pub(crate) struct Order {
+    pub task: Task,
+    pub is_a_heap: bool,
+    pub keeps_pace: bool,
+    pub is_interruptible: bool,
+    /// By rising id.
+    pub members: Vec<Member>,
+    /// How many of those are not gone.
+    pub present: usize,
+    pub stops: Vec<Stop>,
+    /// Which of those it is bound for.
+    pub leg: usize,
+    /// The ids of its parties.
+    pub parties: SmallVec<[u64; 2]>,
+    /// Whether there is nothing to look after until somebody joins.
+    pub is_quiet: bool,
+}
+
+impl Stop {
+    pub fn slot(&self, member: usize) -> DVec3 {
+        self.slots[member.min(self.slots.len() - 1)]
+    }
+}
+
+impl Order {
+    pub fn place_of(&self, id: AgentId) -> Option<usize> {
+        self.members.binary_search_by_key(&id, |member| member.id).ok()
+    }
+
+    pub fn stop(&self) -> &Stop {
+        &self.stops[self.leg]
+    }
+}
+
+/// What one agent has been ordered.
+#[derive(Default)]
+pub(crate) struct Duty {
+    /// Never empty. It is carrying out the first.
+    pub queue: VecDeque<OrderId>,
+    /// Its own speed, while it keeps to a slower one.
+    pub own_speed: Option<f32>,
+}
+
+pub(crate) struct Orders {
+    pub arena: Arena<Order>,
+    /// By the agents' slots.
+    pub duties: FxHashMap<u32, Duty>,
+    /// While one order is looked after, the indexes of the agents that are to go on to their next.
+    pub(super) relieved: Vec<usize>,
+}
+
+impl Default for Orders {
+    fn default() -> Self {
+        Self { arena: Arena::new("order"), duties: FxHashMap::default(), relieved: Vec::new() }
+    }
+}
+
+impl Duty {
+    /// Slows an agent to a pace, or with none gives it its own speed back.
+    pub fn keep_pace(&mut self, agent: &mut Agent, pace: Option<f32>) {
+        let own = self.own_speed.unwrap_or(agent.speed);
+        agent.speed = pace.map_or(own, |pace| pace.min(own));
+        self.own_speed = (agent.speed != own).then_some(own);
+    }
+}
+
+impl Orders {
+    pub fn set_speed(&mut self, agent: &mut Agent, speed: f32) {
+        match self.duties.get_mut(&agent.slot).filter(|duty| duty.own_speed.is_some()) {
+            Some(duty) => {
+                duty.own_speed = Some(speed);
+                duty.keep_pace(agent, Some(agent.speed));
+            }
+            None => agent.speed = speed,
+        }
+    }
+
+    /// Has an agent sent to its slot in the first order of its queue, when that is next looked after.
+    pub fn send_afresh(&mut self, slot: u32, id: AgentId) {
+        let current = self.duties.get(&slot).and_then(|duty| self.arena.get_mut(duty.queue.front()?.0).ok());
+        if let Some((place, order)) = current.and_then(|order| Some((order.place_of(id)?, order))) {
+            order.members[place].status = Status::Unsent;
+            order.is_quiet = false;
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let slots = |order: &Order| order.stops.iter().map(|stop| stop.slots.bytes()).sum::<usize>();
+        let orders: usize = self.arena.iter().map(|(_, order)| order.members.bytes() + slots(order)).sum();
+        let queues: usize = self.duties.values().map(|duty| duty.queue.capacity() * size_of::<OrderId>()).sum();
+        self.arena.bytes() + orders + map_bytes(&self.duties) + queues
+    }
+}

@@ -1,0 +1,94 @@
+//! Moving orders on: who goes on to the next, and when an order ends.
+
+use smallvec::SmallVec;
+
+use super::book::{Status, Task};
+use super::staff::Staff;
+use crate::arena::slot_of;
+use crate::swarm::Swarm;
+use crate::swarm::goal::field::FieldSlot;
+use crate::swarm::goal::party::PartySlot;
+use crate::swarm::ids::OrderId;
+use crate::{Grid, Result, Seconds};
+
+impl Swarm {
+    /// Looks after each order once a beat.
+    pub(in crate::swarm) fn conduct_orders(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
+        let passed = self.clock.passed_in(time.0);
+        for slot in 0..self.orders.arena.slot_count() {
+            let beats = passed.beats_of(slot as u32);
+            if beats > 0 && self.orders.arena.at(slot).is_some_and(|order| !order.is_quiet) {
+                self.conduct_for(grid, OrderId(self.orders.arena.id_at(slot)), beats)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends off those who have just taken an order up.
+    pub(super) fn conduct(&mut self, grid: &Grid, order: OrderId) -> Result<()> {
+        self.conduct_for(grid, order, 0)
+    }
+
+    fn conduct_for(&mut self, grid: &Grid, id: OrderId, beats: u8) -> Result<()> {
+        let Self { orders, groups, crowd, journeys, parties, fields, events, .. } = self;
+        let order = orders.arena.get_mut(id.0)?;
+        let (duties, relieved) = (&mut orders.duties, &mut orders.relieved);
+        let outcome = Staff { grid, id, order, duties, relieved, groups, crowd, journeys, parties, fields, events }
+            .look_after(beats);
+        let mut taken_up = SmallVec::<[OrderId; 4]>::new();
+        while let Some(index) = self.orders.relieved.pop() {
+            self.leave_order(index);
+            self.take_up_order(index);
+            let next = self.orders.duties.get(&self.crowd.agents[index].slot).map(|duty| duty.queue[0]);
+            taken_up.extend(next.filter(|next| !taken_up.contains(next)));
+        }
+        outcome.and_then(|()| taken_up.into_iter().try_for_each(|order| self.conduct(grid, order)))
+    }
+
+    /// Whether an agent's only order is done.
+    pub(super) fn has_done_its_orders(&self, index: usize) -> bool {
+        let agent = &self.crowd.agents[index];
+        let only = self.orders.duties.get(&agent.slot).filter(|duty| duty.queue.len() == 1);
+        let order =
+            only.and_then(|duty| self.orders.arena.find(duty.queue[0].0)).filter(|order| order.task == Task::Move);
+        order.and_then(|order| Some(order.members[order.place_of(self.crowd.id_of(agent))?].is_done)) == Some(true)
+    }
+
+    /// Makes the first in an agent's queue the one that it carries out.
+    pub(super) fn take_up_order(&mut self, index: usize) {
+        let agent = &self.crowd.agents[index];
+        self.orders.send_afresh(agent.slot, self.crowd.id_of(agent));
+    }
+
+    /// Takes all orders from an agent, and says whether it had any. It is then to be sent elsewhere, or removed.
+    pub(in crate::swarm) fn drop_orders(&mut self, index: usize) -> bool {
+        let slot = self.crowd.agents[index].slot;
+        let count = self.orders.duties.get(&slot).map_or(0, |duty| duty.queue.len());
+        (0..count).for_each(|_| self.leave_order(index));
+        count > 0
+    }
+
+    /// Takes the first order from an agent's queue.
+    fn leave_order(&mut self, index: usize) {
+        let id = self.crowd.id_of(&self.crowd.agents[index]);
+        let agent = &mut self.crowd.agents[index];
+        let Some(duty) = self.orders.duties.get_mut(&agent.slot) else { return };
+        duty.keep_pace(agent, None);
+        let left = duty.queue.pop_front().unwrap_or(OrderId(0));
+        if duty.queue.is_empty() {
+            self.orders.duties.remove(&agent.slot);
+        }
+        self.journeys.fall_out(agent);
+        let Ok(order) = self.orders.arena.get_mut(left.0) else { return };
+        if let Some(place) = order.place_of(id) {
+            order.members[place].status = Status::Gone;
+            order.present -= 1;
+        }
+        if order.present == 0 {
+            for party in self.orders.arena.remove(left.0).into_iter().flat_map(|order| order.parties) {
+                self.parties.0.remove(party).ok();
+                self.fields.forget(FieldSlot::of_party(slot_of(party) as PartySlot));
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Fitting a formation round walls.
+//!
+//! A slot stays if its agent can stand there and it is no long walk from the middle. Each of the others takes the free floor
+//! that is the shortest walk from there.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::dealing::deal;
+use super::layout::Recruit;
+use crate::grid::{CELL_COST, Class, Column, Cost, Dirs, Flow, Links, Node, Travel, Via};
+use crate::nav::Network;
+use crate::search::body_line;
+use crate::swarm::goal::target::Target;
+use crate::{Cell, Grid, Result};
+
+/// A slot may be a walk of this many times the straight line from the middle, and a few cells more.
+const DETOUR: f64 = 1.5;
+const FEW_CELLS: Cost = 3 * CELL_COST;
+
+/// The most floors that are looked at, and how many more for each cell of an agent's body.
+const MOST_FLOORS: usize = 4096;
+const FLOORS_A_CELL: usize = 16;
+
+/// Slots that have moved keep this share of the spacing, so that they fit the middles of floors.
+const CLOSER: f64 = 0.9;
+
+/// For each recruit, where the middle of its body goes, in grid space. `offsets` are from `place`.
+pub(super) fn fit(
+    grid: &Grid,
+    recruits: &[Recruit],
+    offsets: &[DVec2],
+    place: DVec3,
+    spacing: f64,
+) -> Result<Vec<DVec3>> {
+    let cell = grid.rules().cell_size.xz();
+    let cells: usize = recruits.iter().map(|recruit| recruit.class.size.pow(2) as usize).sum();
+    let mut grounds = BTreeMap::new();
+    for recruit in recruits {
+        if !grounds.contains_key(&recruit.class) {
+            grounds.insert(
+                recruit.class,
+                Ground::around(grid, recruit.class, place, MOST_FLOORS + FLOORS_A_CELL * cells)?,
+            );
+        }
+    }
+    let spacing = (spacing * CLOSER).max(1.0);
+    let widest = recruits.iter().map(|recruit| recruit.radius).fold(0.0, f64::max);
+    let mut taken = Taken { side: 2.0 * widest * spacing, squares: FxHashMap::default() };
+    let mut slots = vec![place; recruits.len()];
+    let mut displaced = Vec::new();
+    for (index, (recruit, offset)) in recruits.iter().zip(offsets).enumerate() {
+        let Some(Some(ground)) = grounds.get_mut(&recruit.class) else { continue };
+        let slot = ground.slot_at(grid, place.xz() + *offset / cell);
+        match slot.filter(|slot| taken.take(slot.xz() * cell, recruit.radius, 0.99)) {
+            Some(slot) => slots[index] = slot,
+            None => displaced.push(index),
+        }
+    }
+    displaced.sort_by(|&first, &second| recruits[second].radius.total_cmp(&recruits[first].radius));
+    for index in displaced {
+        let Some(Some(ground)) = grounds.get_mut(&recruits[index].class) else { continue };
+        let mut middles = std::iter::from_fn(|| ground.next_middle());
+        slots[index] =
+            middles.find(|slot| taken.take(slot.xz() * cell, recruits[index].radius, spacing)).unwrap_or(place);
+    }
+    deal_among_equals(recruits, &mut slots, cell);
+    Ok(slots)
+}
+
+/// Agents of one class and radius can change slots without fitting them again.
+fn deal_among_equals(recruits: &[Recruit], slots: &mut [DVec3], cell: DVec2) {
+    let kind = |&index: &usize| (recruits[index].class, recruits[index].radius.to_bits());
+    let mut order: Vec<_> = (0..recruits.len()).collect();
+    order.sort_by_key(kind);
+    for equals in order.chunk_by(|first, second| kind(first) == kind(second)) {
+        let starts: Vec<_> = equals.iter().map(|&index| recruits[index].start).collect();
+        let theirs: Vec<_> = equals.iter().map(|&index| slots[index]).collect();
+        let flat: Vec<_> = theirs.iter().map(|slot| slot.xz() * cell).collect();
+        equals.iter().zip(deal(&starts, &flat)).for_each(|(&index, slot)| slots[index] = theirs[slot]);
+    }
+}
+
+/// The slots so far, each with its radius, by squares so large that only neighbours can clash.
+struct Taken {
+    side: f64,
+    squares: FxHashMap<(i64, i64), SmallVec<[(DVec2, f64); 2]>>,
+}
+
+impl Taken {
+    /// Takes a place, unless another is nearer to it than `spacing` times their radii.
+    fn take(&mut self, place: DVec2, radius: f64, spacing: f64) -> bool {
+        let [x, z] = (place / self.side).floor().to_array().map(|squares| squares as i64);
+        let around = (-1..=1).flat_map(|dz| (-1..=1).map(move |dx| (x + dx, z + dz)));
+        let mut others = around.filter_map(|square| self.squares.get(&square)).flatten();
+        let is_free = others.all(|&(other, its_radius)| place.distance(other) >= (radius + its_radius) * spacing);
+        if is_free {
+            self.squares.entry((x, z)).or_default().push((place, radius));
+        }
+        is_free
+    }
+}
+
+/// The floors of one class around the middle, by the length of the walk. It looks no farther than it is asked to.
+struct Ground {
+    network: Arc<Network>,
+    middle: Node,
+    most: usize,
+    lengths: FxHashMap<Node, Cost>,
+    open: BinaryHeap<Reverse<(Cost, Cell, Node)>>,
+    nearest_first: Vec<Node>,
+    /// How many of those have been offered as slots.
+    offered: usize,
+}
+
+impl Ground {
+    fn around(grid: &Grid, class: Class, place: DVec3, most: usize) -> Result<Option<Self>> {
+        let network = grid.network(class)?;
+        let Some(middle) = Target::around(place, grid, &network.links).map(|target| target.node) else {
+            return Ok(None);
+        };
+        let open = BinaryHeap::from([Reverse((0, network.links.cell(middle), middle))]);
+        let lengths = FxHashMap::from_iter([(middle, 0)]);
+        Ok(Some(Self { network, middle, most, lengths, open, nearest_first: Vec::new(), offered: 0 }))
+    }
+
+    /// Takes the next floor, unless it is farther than `limit`.
+    fn spread(&mut self, limit: Cost) -> Option<()> {
+        let links = &self.network.links;
+        self.open.peek().filter(|next| next.0.0 <= limit && self.nearest_first.len() < self.most)?;
+        let Reverse((length, _, node)) = self.open.pop()?;
+        if length == self.lengths[&node] {
+            self.nearest_first.push(node);
+            links.each_link(node, Travel::on_foot(Flow::Forward), |link| {
+                let Via::Step(dir) = link.via else { return };
+                let onward = length + links.rules.step_cost(dir, 0, [1.0; 2]);
+                if self.lengths.get(&link.to).is_none_or(|&known| onward < known) {
+                    self.lengths.insert(link.to, onward);
+                    self.open.push(Reverse((onward, links.cell(link.to), link.to)));
+                }
+            });
+        }
+        Some(())
+    }
+
+    fn next_middle(&mut self) -> Option<DVec3> {
+        while self.offered == self.nearest_first.len() {
+            self.spread(Cost::MAX)?;
+        }
+        self.offered += 1;
+        Some(self.network.links.point(self.nearest_first[self.offered - 1]))
+    }
+
+    /// The slot for a body whose middle is wanted at `point`, if that will do.
+    fn slot_at(&mut self, grid: &Grid, point: DVec2) -> Option<DVec3> {
+        let network = self.network.clone();
+        let links = &network.links;
+        let column = Column::under((point - links.class.center_offset()).extend(0.0).xzy());
+        let mut floors: SmallVec<[Node; 2]> = grid.nodes_in(links, column).collect();
+        floors.sort_by_key(|&node| ((links.height(node) - links.height(self.middle)).abs(), links.height(node)));
+        let node = floors.into_iter().find(|&node| self.is_near(links, node))?;
+        let middle = links.point(node);
+        // Beside a wall, only the middle of a floor is sure to have room for the body.
+        Some(if links.exits(node) == Dirs::ALL { DVec3::new(point.x, middle.y, point.y) } else { middle })
+    }
+
+    fn is_near(&mut self, links: &Links, node: Node) -> bool {
+        if body_line(links, self.middle, node).is_some() {
+            return true;
+        }
+        let (from, to) = (links.column(self.middle), links.column(node));
+        let limit = (DETOUR * links.rules.line_length(to.x - from.x, to.z - from.z, 0)) as Cost + FEW_CELLS;
+        let is_reached = |ground: &Self| ground.lengths.get(&node).is_some_and(|&length| length <= limit);
+        while !is_reached(self) && self.spread(limit).is_some() {}
+        is_reached(self)
+    }
+}

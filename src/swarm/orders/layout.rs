@@ -1,0 +1,110 @@
+//! Where each agent would stand in a formation on open ground.
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::dealing::deal;
+use super::options::{Formation, OrderOptions};
+use crate::grid::Class;
+
+const LONGEST_RANK: usize = 128;
+
+/// A block is this many times as wide as it is deep.
+const ASPECT: f64 = 1.5;
+
+/// An agent as a formation sees it. Places are in world units along the grid's axes.
+#[derive(Clone, Copy)]
+pub(super) struct Recruit {
+    /// Where it sets out from, and the way that it looks there.
+    pub start: DVec2,
+    pub looks: DVec2,
+    pub radius: f64,
+    pub class: Class,
+}
+
+pub(super) fn middle_of(recruits: &[Recruit]) -> DVec2 {
+    recruits.iter().map(|recruit| recruit.start).sum::<DVec2>() / recruits.len() as f64
+}
+
+/// Turns an offset for a squad that faces +z into one for `facing`.
+fn turned(offset: DVec2, facing: DVec2) -> DVec2 {
+    facing * offset.y - facing.perp() * offset.x
+}
+
+/// The inverse of [`turned`].
+fn as_seen(offset: DVec2, facing: DVec2) -> DVec2 {
+    DVec2::new(-facing.perp().dot(offset), facing.dot(offset))
+}
+
+/// Each recruit's offset from the place.
+pub(super) fn lay_out(recruits: &[Recruit], options: &OrderOptions, facing: DVec2) -> Vec<DVec2> {
+    let width = |recruit: &Recruit| 2.0 * recruit.radius * f64::from(options.spacing);
+    match options.formation {
+        Formation::Heap => vec![DVec2::ZERO; recruits.len()],
+        Formation::Line => {
+            let order = front_to_back(recruits, facing);
+            in_ranks(recruits, order.chunks(LONGEST_RANK), width, facing)
+        }
+        Formation::Block => {
+            let area: f64 = recruits.iter().map(|recruit| width(recruit) * width(recruit)).sum();
+            let order = front_to_back(recruits, facing);
+            let mut rest = &order[..];
+            let ranks = std::iter::from_fn(|| {
+                let mut room = (area * ASPECT).sqrt();
+                let fits = |&&index: &&usize| {
+                    let fits = room >= width(&recruits[index]) / 2.0;
+                    room -= width(&recruits[index]);
+                    fits
+                };
+                rest.split_off(..rest.iter().take_while(fits).count().max(1))
+            });
+            in_ranks(recruits, ranks, width, facing)
+        }
+        Formation::AsTheyStand => {
+            let middle = middle_of(recruits);
+            let looks = recruits.iter().map(|recruit| recruit.looks).sum::<DVec2>().try_normalize();
+            let looks = looks.filter(|_| options.facing.is_some()).unwrap_or(facing);
+            recruits.iter().map(|recruit| turned(as_seen(recruit.start - middle, looks), facing)).collect()
+        }
+        Formation::Slots(slots) => {
+            let offsets = slots[..recruits.len()].iter().map(|slot| turned(slot.xz().as_dvec2(), facing));
+            let offsets: Vec<_> = offsets.collect();
+            let starts: Vec<_> = recruits.iter().map(|recruit| recruit.start).collect();
+            deal(&starts, &offsets).into_iter().map(|slot| offsets[slot]).collect()
+        }
+    }
+}
+
+/// The narrow before the wide, and among those of about one width, the foremost first.
+fn front_to_back(recruits: &[Recruit], facing: DVec2) -> Vec<usize> {
+    // The exponent and the first bit after it: steps of half an octave.
+    let band = |index: usize| recruits[index].radius.to_bits() >> 51;
+    let depth = |index: usize| -recruits[index].start.dot(facing);
+    let mut order: Vec<_> = (0..recruits.len()).collect();
+    order.sort_by(|&first, &second| band(first).cmp(&band(second)).then(depth(first).total_cmp(&depth(second))));
+    order
+}
+
+/// Within a rank, each keeps to the side that it comes from.
+fn in_ranks<'a>(
+    recruits: &[Recruit],
+    ranks: impl Iterator<Item = &'a [usize]>,
+    width: impl Fn(&Recruit) -> f64,
+    facing: DVec2,
+) -> Vec<DVec2> {
+    let mut offsets = vec![DVec2::ZERO; recruits.len()];
+    let mut depth = 0.0;
+    for rank in ranks {
+        let side = |&index: &usize| as_seen(recruits[index].start, facing).x;
+        let mut rank = rank.to_vec();
+        rank.sort_by(|first, second| side(first).total_cmp(&side(second)));
+        let widths = || rank.iter().map(|&index| width(&recruits[index]));
+        let deepest = widths().fold(0.0, f64::max);
+        let mut across = -widths().sum::<f64>() / 2.0;
+        for (&index, width) in rank.iter().zip(widths()) {
+            offsets[index] = DVec2::new(across + width / 2.0, -depth - deepest / 2.0);
+            across += width;
+        }
+        depth += deepest;
+    }
+    offsets.into_iter().map(|offset| turned(offset + DVec2::Y * depth / 2.0, facing)).collect()
+}

@@ -1,0 +1,231 @@
+//! Orders: any set of agents goes to a place and forms up there, patrols, or follows another.
+//!
+//! Slots are laid out, fitted and dealt when an order is given. After that, `conduct` looks after it once a beat.
+
+mod book;
+mod conduct;
+mod dealing;
+mod fitting;
+mod layout;
+mod options;
+mod staff;
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+pub(super) use self::book::{Duty, Member, Order, Orders, Status, Stop, Task};
+use self::layout::{Recruit, lay_out, middle_of};
+pub use self::options::{Formation, OrderOptions};
+use super::Swarm;
+use super::agent::{Agent, Half};
+use super::ids::{AgentId, OrderId};
+use crate::error::ensure;
+use crate::grid::cells_of;
+use crate::limits::{MAX_ITEMS, MAX_QUEUED_ORDERS};
+use crate::memory::TryGrow;
+use crate::{Error, Grid, Result, check};
+
+/// Fewer agents of one class than this go by routes of their own.
+const FEWEST_IN_A_PARTY: usize = 4;
+
+/// The order that an agent is carrying out, or has carried out last.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentOrder {
+    /// Its id.
+    pub order: OrderId,
+    /// Where the agent is to stand.
+    pub slot: Vec3,
+    /// How many more wait behind it.
+    pub queued: u32,
+    /// Whether it is done. A patrol never is, and nor is following.
+    pub is_done: bool,
+    /// Whether the agent has turned on a target for now.
+    pub is_interrupted: bool,
+}
+
+impl Swarm {
+    /// Orders agents of any groups and sizes to a place. An event tells when each is done, or cannot get there.
+    pub fn order_move(&mut self, grid: &Grid, ids: &[AgentId], place: Vec3, options: &OrderOptions) -> Result<OrderId> {
+        let ids = self.check_order(ids, options)?;
+        let stops = self.lay_out_stops(grid, &ids, &[grid.point("place", place)?], options)?;
+        self.give_order(grid, &ids, Task::Move, stops, options)
+    }
+
+    /// Orders agents round these places for good, forming up at each. With one place, the other is where they set out from.
+    pub fn order_patrol(
+        &mut self,
+        grid: &Grid,
+        ids: &[AgentId],
+        places: &[Vec3],
+        options: &OrderOptions,
+    ) -> Result<OrderId> {
+        let ids = self.check_order(ids, options)?;
+        ensure!(!places.is_empty(), "places is empty; a patrol needs at least one");
+        check::at_most("places in one patrol", places.len() as u64, MAX_QUEUED_ORDERS)?;
+        check::at_most("slots in one patrol", places.len() as u64 * ids.len() as u64, MAX_ITEMS)?;
+        let point = |(index, &place)| grid.point("place", place).map_err(|error| error.at("places", index));
+        let mut points = places.iter().enumerate().map(point).collect::<Result<Vec<_>>>()?;
+        if points.len() == 1 {
+            let starts = ids.iter().map(|&id| self.start_of(grid, id, options.is_queued).map(|start| start.0));
+            points.push(starts.sum::<Result<DVec3>>()? / ids.len() as f64);
+        }
+        let stops = self.lay_out_stops(grid, &ids, &points, options)?;
+        self.give_order(grid, &ids, Task::Patrol, stops, options)
+    }
+
+    /// Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed.
+    pub fn order_follow(
+        &mut self,
+        grid: &Grid,
+        ids: &[AgentId],
+        leader: AgentId,
+        options: &OrderOptions,
+    ) -> Result<OrderId> {
+        let options = &options.with_formation(Formation::Heap);
+        let ids = self.check_order(ids, options)?;
+        let slots = vec![middle_in_cells(&self.crowd.agents[self.crowd.index_of(leader)?], grid)];
+        ensure!(ids.binary_search(&leader).is_err(), "agent {} cannot follow itself", leader.0);
+        self.give_order(grid, &ids, Task::Follow(leader), vec![Stop { facing: None, slots }], options)
+    }
+
+    /// The order that an agent is carrying out. One that is done stays until there is another, and the agent keeps its slot.
+    /// [`clear_destinations`](Self::clear_destinations) ends all of its orders.
+    pub fn order_of(&self, grid: &Grid, id: AgentId) -> Result<Option<AgentOrder>> {
+        let slot = self.crowd.agents[self.crowd.index_of(id)?].slot;
+        Ok(self.orders.duties.get(&slot).and_then(|duty| {
+            let order = self.orders.arena.find(duty.queue.front()?.0)?;
+            let place = order.place_of(id)?;
+            Some(AgentOrder {
+                order: duty.queue[0],
+                slot: grid.frame().to_world(order.stop().slot(place)),
+                queued: duty.queue.len() as u32 - 1,
+                is_done: order.members[place].is_done,
+                is_interrupted: order.members[place].status == Status::Interrupted,
+            })
+        }))
+    }
+
+    /// Gives the ids in rising order, each once.
+    fn check_order(&self, ids: &[AgentId], options: &OrderOptions) -> Result<Vec<AgentId>> {
+        ensure!(!ids.is_empty(), "ids is empty; an order needs at least one agent");
+        self.crowd.check(ids)?;
+        let mut sorted = Vec::new();
+        sorted.make_room(ids.len())?;
+        sorted.extend(ids);
+        sorted.sort_unstable();
+        sorted.dedup();
+        options.check(sorted.len())?;
+        for &id in sorted.iter().filter(|_| options.is_queued) {
+            let queued = self.duty_of(id)?.map_or(0, |duty| duty.queue.len());
+            check::at_most("orders in one agent's queue", queued as u64 + 1, MAX_QUEUED_ORDERS)?;
+        }
+        Ok(sorted)
+    }
+
+    fn duty_of(&self, id: AgentId) -> Result<Option<&Duty>> {
+        Ok(self.orders.duties.get(&self.crowd.agents[self.crowd.index_of(id)?].slot))
+    }
+
+    /// Where an agent will be when it takes up a new order, in grid space, and the way that it will look.
+    fn start_of(&self, grid: &Grid, id: AgentId, is_queued: bool) -> Result<(DVec3, DVec2)> {
+        let agent = &self.crowd.agents[self.crowd.index_of(id)?];
+        let last =
+            self.duty_of(id)?.filter(|_| is_queued).and_then(|duty| self.orders.arena.find(duty.queue.back()?.0));
+        let slot = last.and_then(|order| Some(order.stop().slot(order.place_of(id)?)));
+        let facing = last.and_then(|order| order.stop().facing).unwrap_or(agent.facing());
+        Ok((slot.unwrap_or(middle_in_cells(agent, grid)), facing.as_dvec2()))
+    }
+
+    fn lay_out_stops(
+        &self,
+        grid: &Grid,
+        ids: &[AgentId],
+        places: &[DVec3],
+        options: &OrderOptions,
+    ) -> Result<Vec<Stop>> {
+        let cell = grid.rules().cell_size.xz();
+        let facing = options.facing.map(|facing| {
+            let flat = grid.frame().vector_to_local(facing).xz().try_normalize();
+            flat.ok_or_else(|| Error::Invalid(format!("facing is {facing}, which points nowhere along the ground")))
+        });
+        let facing = facing.transpose()?;
+        let recruit = |&id: &AgentId| {
+            let agent = &self.crowd.agents[self.crowd.index_of(id)?];
+            let (start, looks) = self.start_of(grid, id, options.is_queued)?;
+            Ok(Recruit {
+                start: start.xz() * cell,
+                looks,
+                radius: agent.radius.into(),
+                class: self.groups[agent.group].class,
+            })
+        };
+        let mut recruits = ids.iter().map(recruit).collect::<Result<Vec<_>>>()?;
+        let mut stops = Vec::new();
+        for &place in places {
+            if options.formation == Formation::Heap {
+                stops.push(Stop { facing: facing.map(|facing| facing.as_vec2()), slots: vec![place] });
+                continue;
+            }
+            let facing = facing.unwrap_or_else(|| (place.xz() * cell - middle_of(&recruits)).normalize_or(DVec2::Y));
+            let slots =
+                fitting::fit(grid, &recruits, &lay_out(&recruits, options, facing), place, options.spacing.into())?;
+            for (recruit, slot) in recruits.iter_mut().zip(&slots) {
+                (recruit.start, recruit.looks) = (slot.xz() * cell, facing);
+            }
+            stops.push(Stop { facing: Some(facing.as_vec2()), slots });
+        }
+        Ok(stops)
+    }
+
+    fn give_order(
+        &mut self,
+        grid: &Grid,
+        ids: &[AgentId],
+        task: Task,
+        stops: Vec<Stop>,
+        options: &OrderOptions,
+    ) -> Result<OrderId> {
+        let indexes = ids.iter().map(|&id| self.crowd.index_of(id)).collect::<Result<Vec<_>>>()?;
+        let class = |&index: &usize| self.groups[self.crowd.agents[index].group].class;
+        let mut counts = FxHashMap::<_, usize>::default();
+        indexes.iter().for_each(|index| *counts.entry(class(index)).or_default() += 1);
+        let member = |(&id, index)| Member {
+            id,
+            status: Status::Queued,
+            marches: counts[&class(index)] >= FEWEST_IN_A_PARTY,
+            is_done: false,
+            nearest: f32::MAX,
+            in_vain: 0,
+        };
+        let order = OrderId(self.orders.arena.insert(Order {
+            task,
+            is_a_heap: options.formation == Formation::Heap,
+            keeps_pace: options.keeps_pace,
+            is_interruptible: options.is_interruptible,
+            members: ids.iter().zip(&indexes).map(member).collect(),
+            present: ids.len(),
+            stops,
+            leg: 0,
+            parties: Default::default(),
+            is_quiet: false,
+        })?);
+        for index in indexes {
+            if !options.is_queued || self.has_done_its_orders(index) {
+                self.drop_orders(index);
+            }
+            let queue = &mut self.orders.duties.entry(self.crowd.agents[index].slot).or_default().queue;
+            queue.push_back(order);
+            if queue.len() == 1 {
+                self.take_up_order(index);
+            }
+        }
+        self.conduct(grid, order).map(|()| order)
+    }
+}
+
+/// The middle of an agent's body, in grid space.
+fn middle_in_cells(agent: &Agent, grid: &Grid) -> DVec3 {
+    let flat = agent.spot.in_cells(Half::of(grid.rules().cell_size));
+    DVec3::new(flat.x, cells_of(agent.height), flat.y)
+}

@@ -1,0 +1,100 @@
+//! What a step does before anybody moves: it hears of edits, moves orders on, and sees to fields and routes.
+
+use super::Swarm;
+use super::agent::{Half, Mode};
+use super::body::footing;
+use super::goal::crowd_cost::Scene;
+use super::goal::field::Callers;
+use super::goal::group_links::GroupLinks;
+use super::goal::journey::Lane;
+use super::goal::planner::Setting;
+use super::ids::GroupSlot;
+use crate::grid::Column;
+use crate::{Grid, Result, Seconds};
+
+/// So many short routes within a formation count as one.
+const SHORT_IN_A_ROUTE: u64 = 4;
+
+/// In cells, along x and z together.
+const SHORT: u32 = 48;
+
+/// Routes that an edit has not touched take at most one in this many of a step's.
+const REVIEWED: u32 = 4;
+
+impl Swarm {
+    /// Says whether the grid has been edited.
+    pub(super) fn plan_step(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<bool> {
+        let is_edited = self.edits.hear(grid);
+        if is_edited {
+            self.catch_up_with_edits(grid, links)?;
+        }
+        for slot in 0..self.groups.arena.slot_count() {
+            if let (Some(group), Some((links, _))) = (self.groups.arena.at_mut(slot), links.in_slot(slot)) {
+                group.ground_targets(grid, links, &self.discs);
+            }
+        }
+        let crowd = &self.crowd;
+        self.breaking.retain(|&slot, _| crowd.agents[crowd.index_in(slot)].mode == Mode::Breaking);
+        self.conduct_orders(grid, time)?;
+        self.refresh_fields(grid, links, time)?;
+        self.plan_journeys(grid, links)?;
+        Ok(is_edited)
+    }
+
+    fn catch_up_with_edits(&mut self, grid: &Grid, links: &GroupLinks) -> Result<()> {
+        let half = Half::of(grid.rules().cell_size);
+        for agent in &mut self.crowd.agents {
+            let links = links.of(agent);
+            footing::regain(agent, grid, links, half);
+            let journey = agent.has_journey().then(|| &self.journeys.by_slot[&agent.slot]);
+            let routed = journey.filter(|journey| journey.marches_with().is_none());
+            if let Some(lane) = routed.and_then(|journey| self.edits.bearing_on(journey, agent, links)) {
+                self.journeys.enqueue(agent.slot, lane);
+            }
+        }
+        self.fields.hear_of_edits();
+        self.parties.catch_up(grid)
+    }
+
+    fn refresh_fields(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<()> {
+        let Self { groups, crowd, discs, teams, options, fields, journeys, parties, .. } = self;
+        let scene = Scene { grid, groups, agents: &crowd.agents, discs, teams, options };
+        fields.refresh(&Callers { scene, links, journeys, parties }, time)?;
+        if fields.has_answered() {
+            for slot in 0..groups.arena.slot_count() {
+                groups
+                    .arena
+                    .at_mut(slot)
+                    .into_iter()
+                    .for_each(|group| group.is_stirred |= fields.has_news_for(slot as GroupSlot));
+            }
+            let waiting = crowd.agents.iter_mut().filter(|agent| matches!(agent.mode, Mode::Planning | Mode::AtEnd));
+            waiting.for_each(|agent| agent.timers.aim = 0);
+        }
+        Ok(())
+    }
+
+    /// Routes are counted rather than their work, which depends on how far the grid's indexes have been built.
+    fn plan_journeys(&mut self, grid: &Grid, links: &GroupLinks) -> Result<()> {
+        let parts = |routes: u32| u64::from(routes) * SHORT_IN_A_ROUTE;
+        let mut left = parts(self.options.routes_per_step);
+        for lane in Lane::ALL {
+            if lane == Lane::Review {
+                left = left.min(parts(self.options.routes_per_step.div_ceil(REVIEWED)));
+            }
+            while left > 0 {
+                let Some((slot, journey)) = self.journeys.next_in(lane) else { break };
+                let index = self.crowd.index_in(slot);
+                let agent = &mut self.crowd.agents[index];
+                let links = links.of(agent);
+                let is_short = links.column(agent.node).cells_to(Column::under(journey.point)) <= SHORT;
+                left = left.saturating_sub(if is_short && journey.post.is_some() { 1 } else { SHORT_IN_A_ROUTE });
+                let mover = &self.groups[agent.group].options.mover;
+                let obstacles = self.fields.current.crowd_costs.obstacles(links.class, &self.options);
+                let setting = Setting { grid, links, mover, obstacles, beat: self.clock.beat() };
+                self.scratch.planner.plan(journey, agent, &setting)?;
+            }
+        }
+        Ok(())
+    }
+}

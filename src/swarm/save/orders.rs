@@ -1,0 +1,204 @@
+//! The section with the orders and their parties, why each journey waits, and what agents wait to break. The first format
+//! has none.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use super::agents::{load_offset, load_point};
+use super::codes::{LANES, STATUSES, number_of};
+use super::floors::Floors;
+use crate::arena::Arena;
+use crate::grid::{MAX_COST, Node};
+use crate::limits::MAX_LENGTH;
+use crate::save::{MoverRecord, Reader, Writer, damaged, numbered, sound};
+use crate::swarm::goal::field::FieldSlot;
+use crate::swarm::goal::journey::{Lane, Post};
+use crate::swarm::goal::party::{Party, PartySlot};
+use crate::swarm::orders::{Duty, Member, Order, Status, Stop, Task};
+use crate::swarm::{AgentId, OrderId, Swarm};
+use crate::{FeatureId, Result, Speed, check};
+
+/// The mover, the sources and the span.
+type PartyRecord = (MoverRecord, Vec<u32>, u64);
+
+/// The agent, its status, whether it marches and is done, its nearest, and the beats in vain.
+type MemberRecord = (u64, u8, bool, bool, f32, u8);
+
+/// The facing and the slots.
+type StopRecord = (Option<[f32; 2]>, Vec<[f64; 3]>);
+
+/// The party, the facing, and how far short it stops.
+type PostRecord = (Option<u32>, Option<[f32; 2]>, f32);
+
+#[derive(Serialize, Deserialize)]
+enum TaskRecord {
+    Move,
+    Patrol,
+    Follow(u64),
+}
+
+#[derive(Serialize, Deserialize)]
+struct OrderRecord {
+    task: TaskRecord,
+    is_a_heap: bool,
+    keeps_pace: bool,
+    is_interruptible: bool,
+    members: Vec<MemberRecord>,
+    stops: Vec<StopRecord>,
+    leg: u32,
+    parties: Vec<u64>,
+    is_quiet: bool,
+}
+
+/// Only for agents that have any of these.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct AgentRecord {
+    queue: Vec<u64>,
+    own_speed: Option<f32>,
+    lane: Option<u8>,
+    post: Option<PostRecord>,
+    breaking: Option<u64>,
+}
+
+pub(super) fn save(swarm: &Swarm, writer: &mut Writer, floor: fn(Node) -> u32) {
+    swarm.parties.0.save(writer, |party| -> PartyRecord {
+        (MoverRecord::of(party.mover), party.sources.iter().copied().map(floor).collect(), party.span)
+    });
+    swarm.orders.arena.save(writer, OrderRecord::of);
+    let records = swarm.crowd.agents.iter().map(|agent| (agent.slot, AgentRecord::of(swarm, agent.slot)));
+    writer.list(records.filter(|(_, record)| *record != AgentRecord::default()).collect::<Vec<_>>().into_iter());
+    // The first lane's queue is with the agents.
+    for lane in &LANES[1..] {
+        writer.list(swarm.journeys.queues[*lane as usize].iter());
+    }
+}
+
+pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader, floors: &Floors) -> Result<()> {
+    swarm.parties.0 = Arena::load("party", reader, |(mover, sources, span): PartyRecord| {
+        Ok(Party { mover: mover.load()?, sources: floors.nodes(sources), span: span.min(MAX_COST) })
+    })?;
+    swarm.fields.cover(FieldSlot::of_party(swarm.parties.0.slot_count() as PartySlot));
+    swarm.orders.arena = Arena::load("order", reader, OrderRecord::load)?;
+    reader.each(|(slot, record): (u32, AgentRecord)| record.load(swarm, slot))?;
+    for lane in &LANES[1..] {
+        swarm.journeys.queues[*lane as usize] = reader.list(Ok)?.into();
+    }
+    sound(are_orders_sound(swarm), "its orders are at odds with its agents")
+}
+
+/// Whether every queue names just the orders that count its agent as present, and only the first is in play.
+fn are_orders_sound(Swarm { orders, crowd, parties, .. }: &Swarm) -> bool {
+    let is_sound = |id: u64, member: &Member| {
+        let agent = crowd.index_of(member.id).ok().map(|index| &crowd.agents[index]);
+        let queue = agent.and_then(|agent| Some(&orders.duties.get(&agent.slot)?.queue));
+        let place = queue.and_then(|queue| queue.iter().position(|order| order.0 == id));
+        match member.status {
+            Status::Gone => place.is_none(),
+            Status::Queued => place.is_some_and(|place| place > 0),
+            Status::Going => place == Some(0) && agent.is_some_and(|agent| agent.has_journey()),
+            _ => place == Some(0),
+        }
+    };
+    let queued: usize = orders.duties.values().map(|duty| duty.queue.len()).sum();
+    orders.arena.iter().map(|(_, order)| order.present).sum::<usize>() == queued
+        && orders.arena.iter().all(|(id, order)| order.members.iter().all(|member| is_sound(id, member)))
+        && orders.arena.iter().flat_map(|(_, order)| &order.parties).all(|&party| parties.0.find(party).is_some())
+}
+
+fn load_facing(facing: Option<[f32; 2]>) -> Result<Option<Vec2>> {
+    facing.map(load_offset).transpose()
+}
+
+impl AgentRecord {
+    fn of(swarm: &Swarm, slot: u32) -> Self {
+        let (duty, journey) = (swarm.orders.duties.get(&slot), swarm.journeys.by_slot.get(&slot));
+        let post = journey.and_then(|journey| journey.post);
+        Self {
+            queue: duty.iter().flat_map(|duty| &duty.queue).map(|order| order.0).collect(),
+            own_speed: duty.and_then(|duty| duty.own_speed),
+            lane: journey
+                .and_then(|journey| journey.lane)
+                .filter(|&lane| lane != Lane::Sent)
+                .map(|lane| number_of(lane, &LANES)),
+            post: post.map(|post| (post.party, post.facing.map(Into::into), post.keep_off)),
+            breaking: swarm.breaking.get(&slot).map(|breakable| breakable.0),
+        }
+    }
+
+    fn load(self, swarm: &mut Swarm, slot: u32) -> Result<()> {
+        sound(swarm.crowd.slots.at(slot as usize).is_some(), "an order has no agent")?;
+        swarm.breaking.extend(self.breaking.map(|breakable| (slot, FeatureId(breakable))));
+        if !self.queue.is_empty() {
+            let own_speed = self.own_speed.map(Speed::new).transpose()?.map(|speed| speed.0);
+            swarm.orders.duties.insert(slot, Duty { queue: self.queue.into_iter().map(OrderId).collect(), own_speed });
+        }
+        if self.lane.is_none() && self.post.is_none() {
+            return Ok(());
+        }
+        let journey = swarm.journeys.by_slot.get_mut(&slot).ok_or_else(|| damaged("a post has no destination"))?;
+        journey.lane = self.lane.map(|lane| numbered(lane, &LANES)).transpose()?.or(journey.lane);
+        if let Some((party, facing, keep_off)) = self.post {
+            sound(party.is_none_or(|party| swarm.parties.at(party as usize).is_some()), "an agent has no party")?;
+            let keep_off = check::within("a gap", keep_off, 0.0..=4.0 * MAX_LENGTH)?;
+            journey.post = Some(Post { party, facing: load_facing(facing)?, keep_off });
+        }
+        Ok(())
+    }
+}
+
+impl OrderRecord {
+    fn of(order: &Order) -> Self {
+        let member = |&Member { id, status, marches, is_done, nearest, in_vain }: &Member| {
+            (id.0, number_of(status, &STATUSES), marches, is_done, nearest, in_vain)
+        };
+        let stop = |stop: &Stop| (stop.facing.map(Into::into), stop.slots.iter().map(|&slot| slot.into()).collect());
+        Self {
+            task: match order.task {
+                Task::Move => TaskRecord::Move,
+                Task::Patrol => TaskRecord::Patrol,
+                Task::Follow(leader) => TaskRecord::Follow(leader.0),
+            },
+            is_a_heap: order.is_a_heap,
+            keeps_pace: order.keeps_pace,
+            is_interruptible: order.is_interruptible,
+            members: order.members.iter().map(member).collect(),
+            stops: order.stops.iter().map(stop).collect(),
+            leg: order.leg as u32,
+            parties: order.parties.to_vec(),
+            is_quiet: order.is_quiet,
+        }
+    }
+
+    fn load(self) -> Result<Order> {
+        let member = |(id, status, marches, is_done, nearest, in_vain): MemberRecord| {
+            Ok(Member { id: AgentId(id), status: numbered(status, &STATUSES)?, marches, is_done, nearest, in_vain })
+        };
+        let members = self.members.into_iter().map(member).collect::<Result<Vec<_>>>()?;
+        let stop = |(facing, slots): StopRecord| {
+            sound(
+                slots.len() == if self.is_a_heap { 1 } else { members.len().max(1) },
+                "an order is at odds with its slots",
+            )?;
+            Ok(Stop { facing: load_facing(facing)?, slots: slots.into_iter().map(load_point).collect::<Result<_>>()? })
+        };
+        let stops = self.stops.into_iter().map(stop).collect::<Result<Vec<_>>>()?;
+        let is_sorted = members.is_sorted_by(|first, second| first.id < second.id);
+        sound(is_sorted && !members.is_empty() && (self.leg as usize) < stops.len(), "an order cannot be read")?;
+        Ok(Order {
+            task: match self.task {
+                TaskRecord::Move => Task::Move,
+                TaskRecord::Patrol => Task::Patrol,
+                TaskRecord::Follow(leader) => Task::Follow(AgentId(leader)),
+            },
+            is_a_heap: self.is_a_heap,
+            keeps_pace: self.keeps_pace,
+            is_interruptible: self.is_interruptible,
+            present: members.iter().filter(|member| member.status != Status::Gone).count(),
+            members,
+            stops,
+            leg: self.leg as usize,
+            parties: self.parties.into(),
+            is_quiet: self.is_quiet,
+        })
+    }
+}

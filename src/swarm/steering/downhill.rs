@@ -1,0 +1,113 @@
+//! Following a field: a group's to its targets, or a party's to its formation.
+
+use super::aim::Aim;
+use super::look_ahead::LookAhead;
+use super::tick::Tick;
+use crate::grid::{CELL_COST, Cost, Links, Node};
+use crate::search::{Surcharges, UNREACHED, body_line};
+use crate::swarm::agent::{Agent, Flags, Mode, Spot};
+use crate::swarm::event::News;
+use crate::swarm::goal::field::{CUT_OFF, FieldSlot, FlowField, Lead};
+use crate::swarm::goal::party::PartySlot;
+use crate::swarm::goal::target::Target;
+
+/// How many floors of the field show which way it turns beyond a corner.
+const ONWARD: usize = 8;
+
+/// One that is this near its formation, with no straight way to its slot, asks for a route.
+const AT_THE_FORMATION: Cost = 3 * CELL_COST;
+
+impl Tick<'_> {
+    fn look_ahead<'a>(&'a self, field: &'a FlowField, links: &'a Links) -> LookAhead<'a> {
+        let surcharges = self.fields.crowd_costs.above(links.class, self.options.occupied_weight);
+        LookAhead { links, field, surcharges: if field.flees { Surcharges::default() } else { surcharges } }
+    }
+
+    /// For an agent that its field does not cover. With a straight way to go, it can wait for a routine one.
+    pub fn await_field(&self, agent: &Agent, target: &Target, links: &Links, news: &mut News) -> Aim {
+        if body_line(links, agent.node, target.node).is_some() {
+            return Aim::Target(target.spot);
+        }
+        *news |= News::NEEDS_FIELD;
+        Aim::Stand(Mode::Planning)
+    }
+
+    #[inline]
+    pub fn follow_groups_field(&self, agent: &mut Agent, links: &Links, was_tracking: bool, news: &mut News) -> Aim {
+        let group = &self.groups[agent.group];
+        let field = self.fields.of(agent.group);
+        let look = self.look_ahead(field, links);
+        let from = agent.node;
+        let is_chasing = !field.flees && !agent.is(Flags::CUT_OFF);
+        let nearest = &group.targets[usize::from(agent.waypoint)];
+        // In the open, one line spares all the others.
+        if is_chasing && was_tracking && look.is_clear(from, nearest.node, field.cost(from)) {
+            return Aim::Target(nearest.spot);
+        }
+        let (node, is_open) = look.farthest(from);
+        let is_end = !field.flees && field.cost(node) == 0;
+        if is_end {
+            agent.waypoint = group.nearest_target(Spot::on(links, node), self.half).unwrap_or(0) as u16;
+        }
+        // The field lags, so where the way is open the agent heads for where the target is by now.
+        let target = &group.targets[usize::from(agent.waypoint)];
+        let allowed = if is_end { UNREACHED } else { field.cost(from) };
+        if is_chasing && (is_end && node == from || is_open && look.is_clear(from, target.node, allowed)) {
+            return Aim::Target(target.spot);
+        }
+        self.aim_along(agent, &look, (node, is_open), news)
+    }
+
+    pub fn march(
+        &self,
+        agent: &mut Agent,
+        party: PartySlot,
+        target: &Target,
+        was_tracking: bool,
+        news: &mut News,
+    ) -> Aim {
+        let links = self.links.of(agent);
+        let field = self.fields.at(FieldSlot::of_party(party));
+        let from = agent.node;
+        let cost = field.cost(from);
+        if cost == UNREACHED {
+            return self.await_field(agent, target, links, news);
+        }
+        agent.flags.set(Flags::CUT_OFF, cost >= CUT_OFF);
+        let look = self.look_ahead(field, links);
+        let span = self.parties.at(party as usize).map_or(0, |party| party.span);
+        let is_straight_ahead = || cost < CUT_OFF && look.is_clear(from, target.node, cost + span);
+        let is_near = cost <= span + AT_THE_FORMATION;
+        if (was_tracking || is_near) && is_straight_ahead() {
+            return Aim::Target(target.spot);
+        }
+        let (node, is_open) = look.farthest(from);
+        if is_open && !(was_tracking || is_near) && is_straight_ahead() {
+            return Aim::Target(target.spot);
+        }
+        news.set(News::NEEDS_ROUTE, cost <= AT_THE_FORMATION && agent.is(Flags::SLOTTED) || cost == 0);
+        if cost == 0 { Aim::Stand(Mode::Planning) } else { self.aim_along(agent, &look, (node, is_open), news) }
+    }
+
+    /// Heads for the farthest floor of the field that is in a straight line, or does what that says on the agent's own.
+    #[inline]
+    fn aim_along(&self, agent: &Agent, look: &LookAhead, (node, is_open): (Node, bool), news: &mut News) -> Aim {
+        let LookAhead { links, field, .. } = *look;
+        let beyond = match field.lead(links, node) {
+            Lead::Walk(_) => Mode::Going,
+            Lead::Ride(..) => Mode::Boarding,
+            Lead::End => Mode::AtEnd,
+            Lead::Barred(dir) if !self.grid.breakables_ahead(links, node, dir).is_empty() => Mode::Breaking,
+            Lead::Barred(_) | Lead::Lost => {
+                *news |= News::NEEDS_FIELD;
+                Mode::Planning
+            }
+        };
+        if node == agent.node {
+            return Aim::Stand(beyond);
+        }
+        let onward = || std::iter::successors(Some(node), |&node| field.next(links, node)).take(ONWARD).last();
+        let is_at_a_corner = !is_open && !field.flees && !agent.is(Flags::CUT_OFF);
+        is_at_a_corner.then(|| self.berth(agent, links, node, onward)).flatten().map_or(Aim::Floor(node), Aim::Berth)
+    }
+}
