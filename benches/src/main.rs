@@ -3,6 +3,7 @@
 //! Prints the tables of `docs/performance.md`. Name sections to run only those. Set `MAPS` or `PEERS` to part of a name to
 //! run only that map or peer.
 
+mod armies;
 mod baking;
 mod crowding;
 mod edits;
@@ -40,6 +41,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("hordes", swarm::scaling),
     ("mixed", swarm::mixed),
     ("steps", swarm::spikes),
+    ("armies", armies::all),
 ];
 
 fn main() -> Result<(), String> {

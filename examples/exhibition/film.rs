@@ -37,7 +37,7 @@ pub fn record_skirmish(skirmish: &Skirmish, path: &Path) -> crate::Outcome {
         if step == (1.0 / FRAME) as u32 {
             (skirmish.cue)(&mut battle)?;
         }
-        battle.swarm.step(&battle.grid, Seconds::new(FRAME)?)?;
+        battle.step(Seconds::new(FRAME)?)?;
         if step % STEPS_A_FRAME == 0 {
             let mut picture = Picture::of(&battle.grid);
             battle.swarm.agents(&battle.grid).for_each(|agent| draw_agent(&mut picture, &agent, radius(&agent)));

@@ -1,6 +1,6 @@
 //! Shows what each of the swarm's seven techniques does: five scenes with all on, with each left out, and with only the
 //! first few. Prints the table of `docs/techniques.md`, and writes animated pictures to `target/exhibition`, of
-//! those and of eight skirmishes with mixed armies.
+//! those and of eleven skirmishes with mixed armies.
 
 mod film;
 #[allow(dead_code, reason = "the tour uses the rest")]

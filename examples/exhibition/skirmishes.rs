@@ -17,7 +17,7 @@ pub struct Battle {
 
 const SOLDIER: f32 = 0.3;
 
-pub const SKIRMISHES: [Skirmish; 8] = [
+pub const SKIRMISHES: [Skirmish; 11] = [
     Skirmish { name: "heap", seconds: 15.0, cast: heap, cue: |_| Ok(()) },
     Skirmish { name: "bend", seconds: 15.0, cast: bend, cue: |_| Ok(()) },
     Skirmish { name: "giant", seconds: 15.0, cast: giant, cue: |_| Ok(()) },
@@ -26,6 +26,9 @@ pub const SKIRMISHES: [Skirmish; 8] = [
     Skirmish { name: "crossing", seconds: 12.0, cast: crossing, cue: |_| Ok(()) },
     Skirmish { name: "blast", seconds: 3.0, cast: yard, cue: blast },
     Skirmish { name: "built-over", seconds: 6.0, cast: yard, cue: build_over },
+    Skirmish { name: "form-up", seconds: 25.0, cast: form_up, cue: |_| Ok(()) },
+    Skirmish { name: "change-sides", seconds: 20.0, cast: change_sides, cue: |_| Ok(()) },
+    Skirmish { name: "siege", seconds: 20.0, cast: siege, cue: |_| Ok(()) },
 ];
 
 /// An agent's own value is its radius.
@@ -54,6 +57,19 @@ impl Battle {
         let places: Vec<Vec3> = offsets.map(|offset| corner + offset * size).collect();
         let options = AgentOptions { radius, user_data: radius.to_bits().into(), ..AgentOptions::new(group) };
         self.swarm.add_agents(&self.grid, &options, &places)
+    }
+
+    /// Sixty units of three sizes, in the west.
+    fn muster_army(&mut self) -> Result<Vec<AgentId>> {
+        let small = self.muster(SOLDIER, at(1, 10), [5, 8], &[])?;
+        Ok([small, self.muster(0.7, at(7, 7), [2, 7], &[])?, self.muster(1.2, at(12, 11), [2, 3], &[])?].concat())
+    }
+
+    /// Steps, and plays the game's part in a siege: whatever an agent stops before falls.
+    pub fn step(&mut self, time: Seconds) -> Result<()> {
+        self.swarm.step(&self.grid, time)?;
+        let named = self.swarm.events().drain().find_map(|event| event.breakable);
+        named.map_or(Ok(()), |breakable| self.grid.remove(breakable))
     }
 }
 
@@ -124,4 +140,32 @@ fn blast(Battle { grid, swarm }: &mut Battle) -> Result<()> {
 fn build_over(battle: &mut Battle) -> Result<()> {
     let hall = Shape::Box { center: Vec3::new(15.0, 0.0, 10.0), size: Vec3::new(6.0, 1.0, 6.0), yaw: 0.0 };
     battle.grid.add(Area::blocker(hall)).map(drop)
+}
+
+fn form_up() -> Result<Battle> {
+    let mut battle = Battle::on(56, 30, |x, z| (x != 22 || (12..17).contains(&z)) && !(x / 2 == 22 && z / 2 == 5))?;
+    let army = battle.muster_army()?;
+    battle.swarm.order_move(&battle.grid, &army, at(42, 14), &OrderOptions::default().with_facing(Vec3::X))?;
+    Ok(battle)
+}
+
+fn change_sides() -> Result<Battle> {
+    let mut battle = Battle::on(60, 28, |_, _| true)?;
+    let (west, east) = (battle.muster_army()?, battle.muster(0.4, at(48, 9), [8, 10], &[])?);
+    battle.swarm.order_move(&battle.grid, &west, at(49, 14), &OrderOptions::default())?;
+    battle.swarm.order_move(&battle.grid, &east, at(9, 14), &OrderOptions::default())?;
+    Ok(battle)
+}
+
+/// The near wall takes three times as long to break as the far one.
+fn siege() -> Result<Battle> {
+    let mut battle = Battle::on(44, 24, |x, z| !((18..36).contains(&x) && [5, 18].contains(&z)))?;
+    for (x, thickness) in [(19.5, 3.0), (35.5, 1.0)] {
+        let wall =
+            battle.grid.add(Area::blocker(Shape::cuboid(Vec3::new(x, 0.0, 12.0), Vec3::new(thickness, 1.0, 12.0))))?;
+        battle.grid.set_breakable(wall, Some(Breakable::new(Seconds::new(10.0 * f64::from(thickness))?)))?;
+    }
+    let army = battle.muster(SOLDIER, at(2, 9), [5, 6], &[])?;
+    battle.swarm.order_move(&battle.grid, &army, at(27, 12), &OrderOptions::default())?;
+    Ok(battle)
 }

@@ -146,7 +146,7 @@ pub unsafe extern "C" fn ww_swarm_set_positions(
     })
 }
 
-/// Sends each agent to a destination of its own, which it goes to instead of its group's targets.
+/// Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_set_destinations(
     swarm: WwSwarm,
@@ -161,7 +161,7 @@ pub unsafe extern "C" fn ww_swarm_set_destinations(
     })
 }
 
-/// Sends agents back to their groups' targets.
+/// Sends agents back to their groups' targets. That ends their orders too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_clear_destinations(swarm: WwSwarm, ids: *const WwId, count: u32) -> WwStatus {
     guard(|| {

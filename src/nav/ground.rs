@@ -94,6 +94,10 @@ impl Grid {
         &self.history
     }
 
+    pub(crate) fn sheets_of(&self, tile: Tile) -> &[u32] {
+        self.level.terrain.sheets_of(tile)
+    }
+
     /// Where each sheet lies, by its number.
     pub(crate) fn sheet_places(&self) -> impl ExactSizeIterator<Item = SheetPlaceRecord> {
         (0..self.level.terrain.sheet_count()).map(|sheet| self.level.terrain.save_place(sheet))

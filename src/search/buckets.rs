@@ -85,10 +85,6 @@ impl Buckets {
         (self.current + 1) << self.shift
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.filled == 0 && self.far.is_empty() && self.ring[self.current as usize % RING].is_empty()
-    }
-
     /// Whether an item whose cost has since fallen to `cost` was already handed out from an earlier bucket.
     #[inline]
     pub fn has_passed(&self, cost: Cost) -> bool {

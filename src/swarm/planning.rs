@@ -12,6 +12,9 @@ use super::ids::GroupSlot;
 use crate::grid::Column;
 use crate::{Grid, Result, Seconds};
 
+/// In cells. An edit that is farther off changes no floor that an agent is on, or could be rescued to.
+const UNSETTLING: i32 = 32;
+
 /// So many short routes within a formation count as one.
 const SHORT_IN_A_ROUTE: u64 = 4;
 
@@ -45,14 +48,16 @@ impl Swarm {
         let half = Half::of(grid.rules().cell_size);
         for agent in &mut self.crowd.agents {
             let links = links.of(agent);
-            footing::regain(agent, grid, links, half);
+            if self.edits.are_near(agent, UNSETTLING) {
+                footing::regain(agent, grid, links, half);
+            }
             let journey = agent.has_journey().then(|| &self.journeys.by_slot[&agent.slot]);
             let routed = journey.filter(|journey| journey.marches_with().is_none());
             if let Some(lane) = routed.and_then(|journey| self.edits.bearing_on(journey, agent, links)) {
                 self.journeys.enqueue(agent.slot, lane);
             }
         }
-        self.fields.hear_of_edits();
+        self.fields.hear_of_edits(&self.edits, grid);
         self.parties.catch_up(grid)
     }
 
@@ -90,7 +95,7 @@ impl Swarm {
                 let is_short = links.column(agent.node).cells_to(Column::under(journey.point)) <= SHORT;
                 left = left.saturating_sub(if is_short && journey.post.is_some() { 1 } else { SHORT_IN_A_ROUTE });
                 let mover = &self.groups[agent.group].options.mover;
-                let obstacles = self.fields.current.crowd_costs.obstacles(links.class, &self.options);
+                let obstacles = self.fields.current.crowd_costs.obstacles(agent, links.class, &self.options);
                 let setting = Setting { grid, links, mover, obstacles, beat: self.clock.beat() };
                 self.scratch.planner.plan(journey, agent, &setting)?;
             }

@@ -236,6 +236,7 @@ impl Swarm {
             lowest_level,
             stints: std::array::from_fn(stint),
             steps_a_second: 1.0 / step.time.0 as f32,
+            edits: &self.edits,
             stirs_one_in: step.is_edited.then_some(self.crowd.agents.len().div_ceil(MOST_STIRRED) as u32),
         };
         work(&tick, &mut self.crowd.agents, &mut self.scratch.decisions, &mut self.traffic, &self.scratch.fast);

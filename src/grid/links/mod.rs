@@ -348,18 +348,6 @@ impl Links {
         Node::new(sheet, Column { x, z }.slot())
     }
 
-    /// Visits the slots [beside](Self::beside) `node` in each of `dirs`, in their order.
-    #[inline(always)]
-    pub fn each_beside(&self, node: Node, dirs: Dirs, mut visit: impl FnMut(Dir, Node)) {
-        if is_inner(node) {
-            for dir in dirs {
-                visit(dir, Node(node.0.wrapping_add_signed(dir.dz() * 16 + dir.dx())));
-            }
-        } else {
-            dirs.for_each(|dir| visit(dir, self.beside(node, dir)));
-        }
-    }
-
     /// Of the steps in `dirs`, all that cost at most the `worth` of the slot that they lead to, and a few that cost more.
     /// `worth` is given what `page` makes of that slot's sheet. Nothing branches on a step, as most fail and which is hard
     /// to predict.

@@ -40,10 +40,12 @@ impl CrowdCosts {
         &self.0[class.size as usize - 1]
     }
 
-    /// What stands in a route's way for good, as against agents that are passing or held up.
+    /// What stands in an agent's way for good, as against others that are passing or held up. On the way to a slot, that is
+    /// only what cannot be pushed: a formation leaves room to pass.
     #[inline]
-    pub fn obstacles(&self, class: Class, options: &SwarmOptions) -> Surcharges<'_> {
-        self.above(class, options.blocked_weight.min(u8::MAX - 1))
+    pub fn obstacles(&self, agent: &Agent, class: Class, options: &SwarmOptions) -> Surcharges<'_> {
+        let free = if agent.is(Flags::SLOTTED) { IMPASSABLE } else { options.blocked_weight };
+        self.above(class, free.min(IMPASSABLE - 1))
     }
 
     #[inline]

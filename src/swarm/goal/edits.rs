@@ -49,6 +49,18 @@ impl Edits {
         !self.touches.is_empty()
     }
 
+    /// Where the edits last heard of were.
+    pub fn rects(&self) -> impl Iterator<Item = Rect> {
+        self.touches.iter().map(|touch| touch.rect)
+    }
+
+    /// Whether one of them was within so many cells of an agent.
+    #[inline]
+    pub fn are_near(&self, agent: &Agent, cells: i32) -> bool {
+        let column = Column { x: agent.spot.middle.x >> 1, z: agent.spot.middle.y >> 1 };
+        self.rects().any(|rect| rect.grown(cells).contains(column))
+    }
+
     /// How soon a route should be planned again after the edits last heard of, if at all.
     pub fn bearing_on(&self, journey: &Journey, agent: &Agent, links: &Links) -> Option<Lane> {
         let corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();

@@ -173,12 +173,12 @@ impl Journeys {
     /// Makes the place where an agent stands its destination.
     pub fn halt(&mut self, agent: &mut Agent, links: &Links) {
         let flat = agent.spot.anchor(links.class, Half::of(links.rules.cell_size));
-        let Agent { node, height, spot, .. } = *agent;
+        let Agent { node, height, .. } = *agent;
         let mut journey = Journey { point: DVec3::new(flat.x, cells_of(height), flat.y), ..Journey::default() };
         (agent.goal, agent.waypoint) = (Goal::Unplanned, 0);
         agent.flags -= Flags::CUT_OFF;
         if agent.is_afoot() {
-            journey.target = Some(Target { node, height, spot, index: 0, is_displaced: false, keep_off: 0.0 });
+            journey.target = Some(Target::of(agent));
             (journey.corners, journey.is_planned) = (vec![Corner::walked_to(node)], true);
             journey.measure_bounds(links);
             agent.goal = Goal::on_floor(node);

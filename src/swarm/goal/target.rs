@@ -23,6 +23,11 @@ pub(crate) struct Target {
 }
 
 impl Target {
+    /// Where an agent stands.
+    pub fn of(&Agent { node, height, spot, .. }: &Agent) -> Self {
+        Self { node, height, spot, index: 0, is_displaced: false, keep_off: 0.0 }
+    }
+
     /// On the floor under `point`, or failing that on the nearest one.
     pub fn under(point: DVec3, grid: &Grid, links: &Links) -> Option<Self> {
         let below = grid.nodes_in(links, Column::under(point)).filter(|&node| links.point(node).y <= point.y + 0.5);

@@ -8,6 +8,7 @@ use glam::{DVec3, Vec2};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::exchange::Exchange;
 use crate::arena::Arena;
 use crate::memory::{TryGrow, map_bytes};
 use crate::swarm::agent::Agent;
@@ -69,8 +70,6 @@ pub(crate) struct Order {
     pub leg: usize,
     /// The ids of its parties.
     pub parties: SmallVec<[u64; 2]>,
-    /// Whether there is nothing to look after until somebody joins.
-    pub is_quiet: bool,
 }
 
 impl Stop {
@@ -104,11 +103,17 @@ pub(crate) struct Orders {
     pub duties: FxHashMap<u32, Duty>,
     /// While one order is looked after, the indexes of the agents that are to go on to their next.
     pub(super) relieved: Vec<usize>,
+    pub(super) exchange: Exchange,
 }
 
 impl Default for Orders {
     fn default() -> Self {
-        Self { arena: Arena::new("order"), duties: FxHashMap::default(), relieved: Vec::new() }
+        Self {
+            arena: Arena::new("order"),
+            duties: FxHashMap::default(),
+            relieved: Vec::new(),
+            exchange: Exchange::default(),
+        }
     }
 }
 
@@ -137,7 +142,6 @@ impl Orders {
         let current = self.duties.get(&slot).and_then(|duty| self.arena.get_mut(duty.queue.front()?.0).ok());
         if let Some((place, order)) = current.and_then(|order| Some((order.place_of(id)?, order))) {
             order.members[place].status = Status::Unsent;
-            order.is_quiet = false;
         }
     }
 

@@ -17,7 +17,7 @@ impl Swarm {
         let passed = self.clock.passed_in(time.0);
         for slot in 0..self.orders.arena.slot_count() {
             let beats = passed.beats_of(slot as u32);
-            if beats > 0 && self.orders.arena.at(slot).is_some_and(|order| !order.is_quiet) {
+            if beats > 0 && self.orders.arena.at(slot).is_some() {
                 self.conduct_for(grid, OrderId(self.orders.arena.id_at(slot)), beats)?;
             }
         }
@@ -32,9 +32,10 @@ impl Swarm {
     fn conduct_for(&mut self, grid: &Grid, id: OrderId, beats: u8) -> Result<()> {
         let Self { orders, groups, crowd, journeys, parties, fields, events, .. } = self;
         let order = orders.arena.get_mut(id.0)?;
-        let (duties, relieved) = (&mut orders.duties, &mut orders.relieved);
-        let outcome = Staff { grid, id, order, duties, relieved, groups, crowd, journeys, parties, fields, events }
-            .look_after(beats);
+        let (duties, exchange, relieved) = (&mut orders.duties, &mut orders.exchange, &mut orders.relieved);
+        let outcome =
+            Staff { grid, id, order, duties, exchange, relieved, groups, crowd, journeys, parties, fields, events }
+                .look_after(beats);
         let mut taken_up = SmallVec::<[OrderId; 4]>::new();
         while let Some(index) = self.orders.relieved.pop() {
             self.leave_order(index);

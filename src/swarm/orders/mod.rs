@@ -5,6 +5,7 @@
 mod book;
 mod conduct;
 mod dealing;
+mod exchange;
 mod fitting;
 mod layout;
 mod options;
@@ -208,7 +209,6 @@ impl Swarm {
             stops,
             leg: 0,
             parties: Default::default(),
-            is_quiet: false,
         })?);
         for index in indexes {
             if !options.is_queued || self.has_done_its_orders(index) {

@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::book::{Duty, Member, Order, Status, Task};
+use super::exchange::Exchange;
 use super::middle_in_cells;
 use crate::arena::slot_of;
 use crate::grid::{Links, round_cost};
@@ -36,6 +37,7 @@ pub(super) struct Staff<'a> {
     pub id: OrderId,
     pub order: &'a mut Order,
     pub duties: &'a mut FxHashMap<u32, Duty>,
+    pub exchange: &'a mut Exchange,
     pub relieved: &'a mut Vec<usize>,
     pub groups: &'a Groups,
     pub crowd: &'a mut Crowd,
@@ -46,7 +48,7 @@ pub(super) struct Staff<'a> {
 }
 
 /// A member's place in its order, and its index in the crowd.
-type Who = (usize, usize);
+pub(super) type Who = (usize, usize);
 
 impl Staff<'_> {
     /// With no beats, it only sends those that are unsent.
@@ -60,6 +62,7 @@ impl Staff<'_> {
                 Task::Move | Task::Patrol => {}
             }
             self.each_in_play(|staff, who| staff.check_on(who, beats))?;
+            self.exchange_slots()?;
             if self.order.task == Task::Patrol && self.has_formed_up() {
                 self.start_next_leg()?;
             }
@@ -68,10 +71,7 @@ impl Staff<'_> {
             Status::Unsent => staff.send(who),
             _ => Ok(()),
         })?;
-        self.keep_pace()?;
-        let is_busy = self.order.members.iter().any(|member| member.status == Status::Going);
-        self.order.is_quiet = !is_busy && !self.order.is_interruptible && self.order.task == Task::Move;
-        Ok(())
+        self.keep_pace()
     }
 
     /// Visits the members that are carrying it out.
@@ -85,7 +85,7 @@ impl Staff<'_> {
         Ok(())
     }
 
-    fn half(&self) -> Half {
+    pub fn half(&self) -> Half {
         Half::of(self.grid.rules().cell_size)
     }
 
@@ -100,8 +100,20 @@ impl Staff<'_> {
             self.journeys.end(&mut self.crowd.agents[index]);
         } else if status == Status::Going && agent.is_afoot() {
             return self.check_headway(who, beats);
+        } else if status == Status::AtItsPost && agent.is(Flags::SLOTTED) {
+            self.check_post(who, beats);
         }
         Ok(())
+    }
+
+    /// One that is kept off its slot for much of the time gives it up, or two who want one place would never rest.
+    fn check_post(&mut self, (place, index): Who, beats: u8) {
+        let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
+        member.in_vain = match agent.mode {
+            Mode::Arrived if !agent.is(Flags::YIELDING | Flags::FOREIGN) => member.in_vain.saturating_sub(beats),
+            _ => member.in_vain.saturating_add(beats.saturating_mul(2)),
+        };
+        agent.flags.set(Flags::SLOTTED, member.in_vain < 2 * PATIENCE);
     }
 
     fn notices(&self, agent: &Agent) -> Result<bool> {

@@ -34,7 +34,7 @@ pub(super) const EVENT_KINDS: [SwarmEventKind; 11] = [
     SwarmEventKind::OrderFailed,
 ];
 
-pub(super) const CALLS: [Call; 3] = [Call::None, Call::Stray, Call::NewTargets];
+pub(super) const CALLS: [Call; 4] = [Call::None, Call::Stray, Call::Edited, Call::NewTargets];
 
 pub(super) const STATUSES: [Status; 6] =
     [Status::Queued, Status::Unsent, Status::Going, Status::Interrupted, Status::AtItsPost, Status::Gone];

@@ -26,6 +26,7 @@ struct UpkeepRecord {
     is_doubtful: bool,
     builds_trusted: u8,
     last_work: u64,
+    credit: u64,
     /// The field in use follows, and then that of the build if there is one.
     build: Option<BuildRecord>,
 }
@@ -203,6 +204,7 @@ impl UpkeepRecord {
             is_doubtful: upkeep.is_doubtful,
             builds_trusted: upkeep.builds_trusted,
             last_work: upkeep.last_work,
+            credit: upkeep.credit,
             build: BuildRecord::of(&upkeep.build),
         }
     }
@@ -211,7 +213,7 @@ impl UpkeepRecord {
         let mut upkeep = Upkeep::default();
         (upkeep.call, upkeep.answers) = (numbered(self.call, &CALLS)?, numbered(self.answers, &CALLS)?);
         (upkeep.is_doubtful, upkeep.builds_trusted) = (self.is_doubtful, self.builds_trusted);
-        upkeep.last_work = load_count(self.last_work)?;
+        (upkeep.last_work, upkeep.credit) = (load_count(self.last_work)?, load_count(self.credit)?);
         self.build.map_or(Ok(()), |build| build.load(&mut upkeep.build, floors)).map(|()| upkeep)
     }
 }

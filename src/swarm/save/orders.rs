@@ -47,7 +47,6 @@ struct OrderRecord {
     stops: Vec<StopRecord>,
     leg: u32,
     parties: Vec<u64>,
-    is_quiet: bool,
 }
 
 /// Only for agents that have any of these.
@@ -165,7 +164,6 @@ impl OrderRecord {
             stops: order.stops.iter().map(stop).collect(),
             leg: order.leg as u32,
             parties: order.parties.to_vec(),
-            is_quiet: order.is_quiet,
         }
     }
 
@@ -198,7 +196,6 @@ impl OrderRecord {
             stops,
             leg: self.leg as usize,
             parties: self.parties.into(),
-            is_quiet: self.is_quiet,
         })
     }
 }

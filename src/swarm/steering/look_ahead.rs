@@ -10,6 +10,7 @@ const FARTHEST: usize = 64;
 /// A field that is fled ends in corners, which are best not headed for from afar.
 const FARTHEST_FLEEING: usize = 4;
 
+#[derive(Clone, Copy)]
 pub(crate) struct LookAhead<'a> {
     pub links: &'a Links,
     pub field: &'a FlowField,

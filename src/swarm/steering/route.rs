@@ -33,7 +33,7 @@ impl Tick<'_> {
         if let Some(party) = post.party {
             return self.march(agent, party, target, was_tracking, news);
         }
-        let obstacles = self.fields.crowd_costs.obstacles(links.class, self.options);
+        let obstacles = self.fields.crowd_costs.obstacles(agent, links.class, self.options);
         while let [corner, next, ..] = corners {
             if next.helper_edge.is_some() && corner.node == agent.node {
                 return Aim::Stand(Mode::Boarding);

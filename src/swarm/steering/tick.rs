@@ -6,6 +6,7 @@ use crate::swarm::body::contacts::Space;
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::body::impulse::Knocks;
 use crate::swarm::clock::{Clock, MOST_TICKS, Passed};
+use crate::swarm::goal::edits::Edits;
 use crate::swarm::goal::field::FieldSet;
 use crate::swarm::goal::group::Groups;
 use crate::swarm::goal::group_links::GroupLinks;
@@ -15,6 +16,9 @@ use crate::swarm::options::SwarmOptions;
 
 /// No agent moves more than this many cells in a tick.
 pub(crate) const STRIDE: f32 = 0.25;
+
+/// In cells: as far as an agent looks along a field.
+const STIRRING: i32 = 64;
 
 pub(crate) const LEVELS: usize = MOST_TICKS.ilog2() as usize + 1;
 
@@ -42,7 +46,8 @@ pub(crate) struct Tick<'a> {
     pub stints: [Stint; LEVELS],
     /// One over the length of the whole step.
     pub steps_a_second: f32,
-    /// After an edit, one agent in this many takes aim again.
+    pub edits: &'a Edits,
+    /// After an edit, one in this many of the agents near it takes aim again.
     pub stirs_one_in: Option<u32>,
 }
 
@@ -75,5 +80,6 @@ impl Tick<'_> {
     pub fn is_stirred_by_edit(&self, agent: &Agent) -> bool {
         let step = (self.number / MOST_TICKS) as u32;
         self.stirs_one_in.is_some_and(|count| agent.slot.wrapping_add(step).is_multiple_of(count))
+            && self.edits.are_near(agent, STIRRING)
     }
 }

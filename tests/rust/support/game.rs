@@ -283,7 +283,7 @@ impl Game {
         let ids: Vec<AgentId> =
             swarm.agents(grid).map(|agent| agent.id).skip(script.below(16)).take(script.below(4)).collect();
         let places: Vec<Vec3> = ids.iter().map(|_| script.place()).collect();
-        match script.below(24) {
+        match script.below(31) {
             0 if groups.len() < 16 => swarm.add_group(grid, script.group()?).map(|id| groups.push(id)),
             1 if group != groups[0] => swarm.remove_group(group),
             2 => swarm
@@ -321,6 +321,33 @@ impl Game {
             20 => {
                 let rules = TeamRules::default().with_pushes(script.below(8) as u32);
                 swarm.set_team_rules(script.below(3) as u32, rules.with_squeezes_through(script.below(8) as u32))
+            }
+            21..=26 => {
+                let ids: Vec<AgentId> =
+                    swarm.agents(grid).map(|agent| agent.id).skip(script.below(4)).take(script.below(12)).collect();
+                let slots = [script.place(); 6];
+                let formations = [
+                    Formation::Heap,
+                    Formation::Line,
+                    Formation::Block,
+                    Formation::AsTheyStand,
+                    Formation::Slots(&slots),
+                ];
+                let mut options = OrderOptions::default().with_formation(formations[script.below(5)]);
+                options.facing = script.flag().then(|| script.place());
+                (options.keeps_pace, options.is_interruptible, options.is_queued) =
+                    (script.flag(), script.flag(), script.flag());
+                let leader = swarm.agents(grid).last().map(|agent| agent.id).unwrap_or_default();
+                match script.below(4) {
+                    0 => swarm.order_follow(grid, &ids, leader, &options),
+                    1 => swarm.order_patrol(grid, &ids, &places, &options),
+                    _ => swarm.order_move(grid, &ids, script.place(), &options),
+                }
+                .map(drop)
+            }
+            27 => {
+                let breakable = Breakable::new(script.time(2.0)?).with_spared_by(script.below(3) as u32);
+                grid.set_breakable(script.one_of(&self.features)?, (script.below(4) > 0).then_some(breakable))
             }
             _ => swarm.set_targets(grid, group, &[script.place(), script.place(), script.place()][..script.below(4)]),
         }

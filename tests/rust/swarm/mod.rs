@@ -2,12 +2,15 @@
 
 mod control;
 mod crowds;
+mod fields;
 mod games;
 mod handling;
 mod motion;
 mod never_stuck;
+mod orders;
 #[path = "../../../examples/exhibition/scenes.rs"]
 mod scenes;
+mod sieges;
 mod techniques;
 
 use std::collections::HashMap;
@@ -132,6 +135,35 @@ impl Stage {
             Order::ByTarget => self.chase(&[goal]),
             Order::ByDestination => self.send(ids, goal),
         }
+    }
+
+    fn command(&mut self, ids: &[AgentId], place: Vec3, options: OrderOptions) -> OrderId {
+        self.swarm.order_move(&self.grid, ids, place, &options).unwrap()
+    }
+
+    fn order_of(&self, id: AgentId) -> AgentOrder {
+        self.swarm.order_of(&self.grid, id).unwrap().unwrap()
+    }
+
+    /// Steps until something holds, and gives the time. It must within `limit`.
+    #[track_caller]
+    fn until(&mut self, limit: f64, mut holds: impl FnMut(&mut Self) -> bool) -> f64 {
+        let frames = (1..(limit / FRAME) as u32).find(|_| {
+            self.step(FRAME);
+            holds(self)
+        });
+        let Some(frames) = frames else { panic!("not within {limit} s: {:#?}", self.stragglers()) };
+        f64::from(frames) * FRAME
+    }
+
+    fn stragglers(&self) -> Vec<(Vec3, AgentState, Option<Vec3>)> {
+        let moving = self.agents().into_iter().filter(|agent| agent.state != AgentState::Arrived).take(6);
+        let slot = |id| self.swarm.order_of(&self.grid, id).unwrap().map(|order| order.slot);
+        moving.map(|agent| (agent.position, agent.state, slot(agent.id))).collect()
+    }
+
+    fn are_done(&self, ids: &[AgentId]) -> bool {
+        ids.iter().map(|&id| self.order_of(id)).all(|order| order.is_done && order.queued == 0)
     }
 
     fn agent(&self, id: AgentId) -> AgentView {

@@ -17,6 +17,9 @@ use crate::{Grid, Mover, Result, Route};
 /// A floor of an [`Approach`] is as much work as so many of a flood.
 const APPROACH_WORK: u64 = 6;
 
+/// A route search is charged as so many floors, whatever it takes.
+const ROUTE_WORK: u64 = 6000;
+
 /// The most tiles that are laid round agents, counting those that overlap, unless one ring each is more.
 const MOST_SURROUNDING: usize = 1 << 14;
 
@@ -226,6 +229,7 @@ impl Build {
             let outcome = ground.grid.with_corners(links.class, &self.plan.mover, links.cell(from), goals, follow);
             has_one |= if_any(outcome)?.is_some();
             allowance.routes = allowance.routes.saturating_sub(1);
+            allowance.floors = allowance.floors.saturating_sub(ROUTE_WORK);
         }
         Ok(has_one)
     }
@@ -237,6 +241,7 @@ impl Build {
 
     fn confine(&mut self, links: &Links) {
         self.is_confined = true;
+        self.range.tiles.extend(self.field.entries.iter().map(|(sheet, _)| links.column(Node::new(sheet, 0)).tile()));
         let tiles =
             || self.wanted.chunk_by(|&first, &second| links.column(first).tile() == links.column(second).tile());
         let widest = ((MOST_SURROUNDING / tiles().count().max(1)).isqrt() / 2).max(1);

@@ -29,7 +29,7 @@ pub(super) struct Demand {
     pub moving: u32,
     /// Those at rest whom an edit could set going again.
     pub waiting: u32,
-    held_up: u32,
+    pub held_up: u32,
     top_speed: f32,
 }
 
@@ -39,7 +39,7 @@ impl Demand {
         self.agents += 1;
         self.moving += u32::from(!agent.is_at_rest() && !agent.is_fixed() || agent.mode == Mode::Boarding);
         self.waiting += u32::from(agent.is(Flags::CUT_OFF) || matches!(agent.mode, Mode::AtEnd | Mode::Breaking));
-        self.held_up += u32::from(agent.is(Flags::BLOCKED | Flags::HELD_UP | Flags::STOPPED));
+        self.held_up += u32::from(agent.is(Flags::BLOCKED | Flags::STOPPED) && !agent.is(Flags::SETTLED));
         self.top_speed = self.top_speed.max(agent.speed);
     }
 

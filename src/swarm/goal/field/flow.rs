@@ -2,15 +2,18 @@
 //!
 //! It is never repaired. Whoever follows it checks each step against the links as they are now.
 
-use crate::grid::{Cost, Dir, Flow, Link, Links, MAX_COST, Node, Travel, Via};
+use crate::grid::{Cost, Dir, Flow, Link, Links, MAX_COST, Node, Rect, Travel, Via};
 use crate::search::{Pages, UNREACHED};
-use crate::{FeatureId, Mover};
+use crate::{FeatureId, Grid, Mover};
 
 /// Costs from here up lead not to a target, but to the floor that is closest to one.
 pub(crate) const CUT_OFF: Cost = MAX_COST / 4;
 
 /// Each place that is cut off has a band of costs this wide to itself.
 pub(super) const BAND: Cost = MAX_COST >> 14;
+
+/// In columns.
+const WIDEST_LOOKED_THROUGH: u64 = 128 * 128;
 
 /// A floor's cost and, below that, its way on. Of two ways that cost the same, the lesser entry has the first direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,6 +87,12 @@ impl FlowField {
     pub fn cost_left(&self, node: Node) -> Option<Cost> {
         let cost = Some(self.cost(node)).filter(|&cost| cost != UNREACHED)?;
         Some(if cost < CUT_OFF { cost } else { cost % BAND })
+    }
+
+    /// Whether it may cover any of these columns.
+    pub fn may_cover(&self, rect: Rect, grid: &Grid) -> bool {
+        let has_page = |tile| grid.sheets_of(tile).iter().any(|&sheet| self.entries.page(sheet as usize).is_some());
+        !self.entries.is_empty() && (rect.area() > WIDEST_LOOKED_THROUGH || rect.tiles().any(has_page))
     }
 
     #[inline]

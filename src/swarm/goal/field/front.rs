@@ -68,7 +68,7 @@ impl Front {
         Ok(())
     }
 
-    /// Settles the floors of the next bucket that has any, and says whether one had. It enters no tile outside `range`.
+    /// Settles the floors of the next bucket that has any, and says whether one had. It enters no new tile outside `range`.
     pub(super) fn advance(
         &mut self,
         entries: &mut Pages<Entry>,
@@ -104,9 +104,6 @@ impl Spread<'_> {
                 continue;
             }
             has_any = true;
-            if !self.is_in_range(node) {
-                continue;
-            }
             let cost = cost + Cost::from(crowd_costs.and_then(|costs| costs.get(node)).unwrap_or(0)) * CELL_COST;
             let way = links.way(node);
             if way.is_plain() && !way.has_extras() && cost < MAX_COST / 2 {
@@ -204,8 +201,9 @@ impl Spread<'_> {
 
     #[inline(always)]
     fn offer(&mut self, node: Node, entry: Entry) -> Result<()> {
-        let old = self.entries.get(node).unwrap_or(Entry::BLANK);
-        if entry < old && self.is_in_range(node) {
+        let known = self.entries.get(node);
+        let old = known.unwrap_or(Entry::BLANK);
+        if entry < old && (known.is_some() || self.is_in_range(node)) {
             *self.entries.get_mut(node, Entry::BLANK)? = entry;
             self.reached += u64::from(old == Entry::BLANK);
             self.queue.push(entry.cost(), node.0);

@@ -17,11 +17,12 @@ use self::demand::{Demand, Scales};
 pub(crate) use self::flow::{CUT_OFF, Entry, FlowField, Lead};
 use self::sharing::Sharing;
 use super::crowd_cost::{CrowdCosts, Scene};
+use super::edits::Edits;
 use super::group::class_of;
 use super::group_links::GroupLinks;
 use super::journey::Journeys;
 use super::party::{Parties, PartySlot};
-use crate::grid::Node;
+use crate::grid::{EDIT_REACH, Node};
 use crate::memory::TryGrow;
 use crate::swarm::agent::{Agent, Flags};
 use crate::swarm::ids::GroupSlot;
@@ -29,9 +30,19 @@ use crate::swarm::options::{SwarmOptions, Techniques};
 use crate::{Grid, Mover, Result, Seconds};
 
 /// The floors that urgent and routine builds may reach in a sixtieth of a second, and how many more for each agent.
-const URGENT_FLOORS: u64 = 24_000;
+const URGENT_FLOORS: u64 = 16_000;
 const ROUTINE_FLOORS: u64 = 6_000;
-const FLOORS_AN_AGENT: u64 = 8;
+const FLOORS_AN_AGENT: u64 = 6;
+
+/// With its targets still and no edit on it, a field is built again only for the crowd's sake, when it has earned that. In
+/// each turn, those whose agents move share so many floors, and more for each agent. One that is held up earns much more.
+const SHARED_CREDIT: u64 = 16_000;
+const CREDIT_AN_AGENT: u64 = 8;
+const CREDIT_HELD_UP: u64 = 512;
+const MOST_CREDIT: u64 = 1 << 40;
+
+/// A field of up to so many floors follows an edit in the same step.
+const SMALL: u64 = 4096;
 
 /// A routine build aims to be done in this share of a turn.
 const DONE_BY: f64 = 0.85;
@@ -63,6 +74,8 @@ pub(crate) enum Call {
     None,
     /// An agent has no way. A build that is under way may well bring one.
     Stray,
+    /// An edit has touched a field that is small enough to build again at once.
+    Edited,
     /// The targets are others now.
     NewTargets,
 }
@@ -78,6 +91,8 @@ pub(crate) struct Upkeep {
     pub is_doubtful: bool,
     pub builds_trusted: u8,
     pub last_work: u64,
+    /// What it has earned toward the next build.
+    pub credit: u64,
     /// While its agents are counted.
     demand: Option<Demand>,
 }
@@ -220,8 +235,17 @@ impl Fields {
         self.upkeep[slot.0].call = self.upkeep[slot.0].call.max(call);
     }
 
-    pub fn hear_of_edits(&mut self) {
-        self.upkeep.iter_mut().for_each(|upkeep| upkeep.is_doubtful = true);
+    pub fn hear_of_edits(&mut self, edits: &Edits, grid: &Grid) {
+        for (field, upkeep) in self.current.fields.iter().zip(&mut self.upkeep) {
+            upkeep.is_doubtful = true;
+            let is_touched =
+                |field: &FlowField| edits.rects().any(|rect| field.may_cover(rect.grown(EDIT_REACH), grid));
+            if is_touched(field) || upkeep.build.stage != Stage::Idle && is_touched(&upkeep.build.field) {
+                upkeep.credit = MOST_CREDIT;
+                let is_small = upkeep.last_work.max(upkeep.build.work) <= SMALL;
+                upkeep.call = upkeep.call.max(if is_small { Call::Edited } else { Call::None });
+            }
+        }
     }
 
     /// Plans what is due, does what is urgent, and puts what is done to use.
@@ -241,6 +265,9 @@ impl Fields {
         }
         if self.open_counts(is_turn) {
             self.count_agents(callers)?;
+            if is_turn {
+                self.deal_credit();
+            }
             (0..self.upkeep.len()).try_for_each(|slot| self.plan(slot, callers))?;
         }
         let sixtieths = (time.0 * 60.0).round().clamp(1.0, 16.0) as u32;
@@ -296,8 +323,8 @@ impl Fields {
     fn open_counts(&mut self, is_turn: bool) -> bool {
         let mut has_any = false;
         for upkeep in &mut self.upkeep {
-            // Targets that leap in every step must not keep a build from ever ending.
-            let is_outdated = upkeep.call == Call::NewTargets && upkeep.answers != Call::NewTargets;
+            // An edit or a leap in every step must not keep a build from ever ending.
+            let is_outdated = upkeep.call > Call::Stray && upkeep.answers <= Call::Stray;
             if upkeep.build.is_working() && !is_outdated {
                 upkeep.answers = upkeep.answers.max(upkeep.call);
             } else if is_turn || upkeep.call != Call::None {
@@ -323,6 +350,17 @@ impl Fields {
         Ok(())
     }
 
+    fn deal_credit(&mut self) {
+        let moving = |upkeep: &Upkeep| upkeep.demand.filter(|demand| demand.moving > 0);
+        let share = SHARED_CREDIT / self.upkeep.iter().filter_map(moving).count().max(1) as u64;
+        for upkeep in &mut self.upkeep {
+            let own = |demand: Demand| {
+                CREDIT_AN_AGENT * u64::from(demand.agents) + CREDIT_HELD_UP * u64::from(demand.held_up)
+            };
+            upkeep.credit = (upkeep.credit + moving(upkeep).map_or(0, |demand| share + own(demand))).min(MOST_CREDIT);
+        }
+    }
+
     fn plan(&mut self, slot: usize, callers: &Callers) -> Result<()> {
         let Scene { grid, options, .. } = callers.scene;
         let upkeep = &mut self.upkeep[slot];
@@ -338,9 +376,11 @@ impl Fields {
         upkeep.answers =
             std::mem::take(&mut upkeep.call).max(if old.sources.is_empty() { Call::Stray } else { Call::None });
         upkeep.is_doubtful |= has_moved && !old.sources.is_empty();
-        if !(upkeep.is_urgent() || has_moved || demand.moving > 0 || demand.waiting > 0 && upkeep.is_doubtful) {
+        let is_earned = demand.moving > 0 && upkeep.credit >= upkeep.last_work;
+        if !(upkeep.is_urgent() || has_moved || is_earned || demand.waiting > 0 && upkeep.is_doubtful) {
             return Ok(());
         }
+        upkeep.credit = 0;
         let doubts = upkeep.is_doubtful && (upkeep.builds_trusted >= BUILDS_TRUSTED || demand.moving == 0);
         upkeep.is_doubtful &= !doubts;
         upkeep.builds_trusted = if doubts { 0 } else { upkeep.builds_trusted.saturating_add(1) };
