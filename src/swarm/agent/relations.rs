@@ -11,6 +11,9 @@ const GIANT: f32 = 1.5;
 /// Goals this many half cells apart are as good as one.
 const SAME_PLACE: i32 = 2;
 
+/// In half cells.
+const LAST_STRETCH: i32 = 48;
+
 /// Roughly where an agent is bound: in half cells and, upward, in cells. It wraps round, as only differences count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Whereabouts(pub [i16; 3]);
@@ -50,6 +53,13 @@ impl Agent {
     #[inline]
     fn whereabouts(&self) -> Whereabouts {
         Whereabouts::of(self.spot, self.height)
+    }
+
+    /// Whether it is on the last stretch to its slot.
+    #[inline]
+    pub fn is_forming_up(&self) -> bool {
+        self.flags.contains(Flags::SLOTTED | Flags::BOUND)
+            && self.whereabouts().distance_to(self.bound_for) <= LAST_STRETCH
     }
 
     /// Whether the two goals are nearer to each other than the other agent is to its own, divided by `share`.

@@ -14,7 +14,7 @@ use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::options::{SwarmOptions, Techniques};
 use crate::{Grid, Result};
 
-const IMPASSABLE: u8 = u8::MAX;
+pub(super) const IMPASSABLE: u8 = u8::MAX;
 
 /// One that stands for good costs this many times as much as one that is only held up.
 const STANDING: u8 = 3;
@@ -40,12 +40,14 @@ impl CrowdCosts {
         &self.0[class.size as usize - 1]
     }
 
-    /// What stands in an agent's way for good, as against others that are passing or held up. On the way to a slot, that is
-    /// only what cannot be pushed: a formation leaves room to pass.
+    /// What stands in an agent's way for good, as against others that are passing or held up. A formation leaves room to pass.
     #[inline]
     pub fn obstacles(&self, agent: &Agent, class: Class, options: &SwarmOptions) -> Surcharges<'_> {
-        let free = if agent.is(Flags::SLOTTED) { IMPASSABLE } else { options.blocked_weight };
-        self.above(class, free.min(IMPASSABLE - 1))
+        if agent.is_forming_up() {
+            Surcharges::default()
+        } else {
+            self.above(class, options.blocked_weight.min(IMPASSABLE - 1))
+        }
     }
 
     #[inline]

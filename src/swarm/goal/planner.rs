@@ -4,6 +4,7 @@
 //! is mended and kept, unless the new one is clearly quicker.
 
 use super::bypass::Bypass;
+use super::crowd_cost::IMPASSABLE;
 use super::journey::{Corner, Journey};
 use super::target::Target;
 use crate::grid::{CELL_COST, Cost, Links, MAX_COST, Node, Pace, round_cost};
@@ -90,8 +91,15 @@ impl Planner {
         let Some(way) = self.bypass.find(links, obstacles, agent.node, corners[rejoins].node) else { return Ok(()) };
         self.fresh.clear();
         self.fresh.make_room(way.len() + corners.len())?;
-        self.fresh
-            .extend(way.iter().map(|&node| Corner::walked_to(node)).chain(corners[rejoins + 1..].iter().copied()));
+        // Where the only way is through, a corner under a body could never be reached.
+        let can_be_reached =
+            |&&node: &&Node| node == corners[rejoins].node || obstacles.of(node) < Cost::from(IMPASSABLE) * CELL_COST;
+        self.fresh.extend(
+            way.iter()
+                .filter(can_be_reached)
+                .map(|&node| Corner::walked_to(node))
+                .chain(corners[rejoins + 1..].iter().copied()),
+        );
         if self.fresh.len() <= u16::MAX.into() && setting.price(agent, &mut self.fresh).is_some() {
             corners.clone_from(&self.fresh);
         }

@@ -74,13 +74,13 @@ pub(super) fn lay_out(recruits: &[Recruit], options: &OrderOptions, facing: DVec
     }
 }
 
-/// The narrow before the wide, and among those of about one width, the foremost first.
+/// The wide go in front, as they win their way through a gap and so come first. Among those of about one width, the foremost do.
 fn front_to_back(recruits: &[Recruit], facing: DVec2) -> Vec<usize> {
     // The exponent and the first bit after it: steps of half an octave.
     let band = |index: usize| recruits[index].radius.to_bits() >> 51;
     let depth = |index: usize| -recruits[index].start.dot(facing);
     let mut order: Vec<_> = (0..recruits.len()).collect();
-    order.sort_by(|&first, &second| band(first).cmp(&band(second)).then(depth(first).total_cmp(&depth(second))));
+    order.sort_by(|&first, &second| band(second).cmp(&band(first)).then(depth(first).total_cmp(&depth(second))));
     order
 }
 

@@ -25,6 +25,9 @@ const PATIENCE: u8 = 80;
 const HEADWAY: f32 = 0.5;
 const ALMOST_THERE: f32 = 4.0;
 
+/// In cells. One that is this near its slot when it has waited twice as long takes the place where it stands.
+const GOOD_ENOUGH: f32 = 12.0;
+
 /// A party's field leads to so many of its slots at most.
 const MOST_SOURCES: usize = 256;
 
@@ -146,6 +149,17 @@ impl Staff<'_> {
             (member.nearest, member.in_vain) = (distance, 0);
         } else if distance < ALMOST_THERE || agent.is(Flags::BLOCKED | Flags::HELD_UP) {
             member.in_vain = member.in_vain.saturating_add(beats);
+        }
+        if member.in_vain >= 2 * PATIENCE
+            && !self.order.is_a_heap
+            && distance < GOOD_ENOUGH
+            && agent.mode == Mode::Going
+            && !agent.is_fixed()
+            && !agent.is(Flags::SETTLED)
+        {
+            member.status = Status::Unsent;
+            self.order.stops[self.order.leg].slots[place] = middle_in_cells(agent, self.grid);
+            return Ok(());
         }
         let has_arrived = agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && self.is_by_the_rest(index)?;
         let (agent, member) = (&mut self.crowd.agents[index], &self.order.members[place]);

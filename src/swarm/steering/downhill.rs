@@ -78,8 +78,11 @@ impl Tick<'_> {
         let span = self.parties.at(party as usize).map_or(0, |party| party.span);
         let is_near = cost <= span + AT_THE_FORMATION;
         // Within a formation, the crowd that a field would go round is the one that it is to join.
-        let surcharges = self.fields.crowd_costs.obstacles(agent, links.class, self.options);
-        let line = if is_near && agent.is(Flags::SLOTTED) { LookAhead { surcharges, ..look } } else { look };
+        let line = if is_near && agent.is(Flags::SLOTTED) {
+            LookAhead { surcharges: Surcharges::default(), ..look }
+        } else {
+            look
+        };
         let is_straight_ahead = || cost < CUT_OFF && line.is_clear(from, target.node, cost + span);
         if (was_tracking || is_near) && is_straight_ahead() {
             return Aim::Target(target.spot);

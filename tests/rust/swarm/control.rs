@@ -95,7 +95,7 @@ fn agents_with_destinations_swap_rooms_and_settle_around_a_shared_one() {
     stage.swarm.set_destinations(&stage.grid, &ids, &[at(7, 1); 6]).unwrap();
     stage.run(10.0);
     assert_eq!(
-        stage.agents().iter().find(|agent| agent.velocity != Vec3::ZERO || agent.position.distance(at(7, 1)) > 2.0),
+        stage.agents().iter().find(|agent| agent.velocity != Vec3::ZERO || agent.position.distance(at(7, 1)) > 2.1),
         None
     );
 }

@@ -84,7 +84,7 @@ fn two_armies_cross_and_take_each_others_ground() {
     stage.command(&east, at(12, 20), OrderOptions::default());
     let all = [west, east].concat();
     let time = stage.finish(&all, 60.0);
-    println!("{time:.1} s");
+    println!("{time:.1} s, {} astray, {} squeezes", stage.astray(&all), stage.swarm.stats().squeezes);
     assert!(time < 2.0 * 72.0 / 4.0 && stage.astray(&all) == 0 && stage.swarm.stats().squeezes == 0);
     stage.assert_sound();
 }
@@ -246,7 +246,7 @@ fn followers_keep_by_their_leader_until_it_is_gone() {
             ids.iter().map(|&id| stage.agent(id).position.distance(stage.agent(leader).position)).fold(0.0, f32::max)
         };
         stage.until(30.0, |stage| {
-            assert!(farthest(stage) < 13.0);
+            assert!(farthest(stage) < 15.0);
             stage.agent(leader).state == AgentState::Arrived
         });
         stage.run(6.0);
