@@ -173,6 +173,15 @@
 // The game drives it, and it has made no headway for two seconds.
 #define WW_SWARM_EVENT_STUCK 7
 
+// It has stopped before a breakable blocker or fence, and goes on when the game removes that.
+#define WW_SWARM_EVENT_BREAKING 8
+
+// It has carried out an order.
+#define WW_SWARM_EVENT_ORDER_DONE 9
+
+// It cannot carry out an order, as the place is cut off or the one that it follows is gone.
+#define WW_SWARM_EVENT_ORDER_FAILED 10
+
 // It has no target within range, or no technique that leads anywhere is on.
 #define WW_AGENT_IDLE 0
 
@@ -209,7 +218,7 @@
 // It waits for room on a helper edge.
 #define WW_AGENT_QUEUEING 11
 
-// It waits for the route to its destination.
+// It waits for its route, or for its field.
 #define WW_AGENT_PLANNING 12
 
 // The game has paused it.
@@ -217,6 +226,9 @@
 
 // It holds its position.
 #define WW_AGENT_HOLDING 14
+
+// It waits for the game to remove a breakable blocker or fence.
+#define WW_AGENT_BREAKING 15
 
 // It is under way, or has nowhere to go.
 #define WW_ARRIVAL_PENDING 0
@@ -226,6 +238,21 @@
 
 // It has stopped short, because others are in the way, there is no route, or nobody can stand there.
 #define WW_ARRIVAL_AS_NEAR_AS_POSSIBLE 2
+
+// In ranks, a little wider than deep, with the widest agents in front.
+#define WW_FORMATION_BLOCK 0
+
+// As near to the place as each can get.
+#define WW_FORMATION_HEAP 1
+
+// Side by side. Past 128 agents there is another rank.
+#define WW_FORMATION_LINE 2
+
+// In the shape that they stand in now. With a facing, that turns from the way that they look.
+#define WW_FORMATION_AS_THEY_STAND 3
+
+// On the first of the game's own slots.
+#define WW_FORMATION_SLOTS 4
 
 // From the courier to the package, at free speed.
 #define WW_LEG_FETCH 0
@@ -858,6 +885,10 @@ typedef struct WwSwarmEvent {
     uint32_t target;
     // 1 if the event is about one.
     uint32_t has_target;
+    // The order that is done or has failed, else 0.
+    WwId order;
+    // The blocker or fence that it has stopped before, else 0.
+    WwId breakable;
 } WwSwarmEvent;
 
 // A traffic stamp, for drawing.
@@ -987,6 +1018,8 @@ typedef struct WwAgentProgress {
     uint32_t has_target;
     // Always 0.
     uint32_t reserved;
+    // The blocker or fence that it waits before, else 0.
+    WwId breakable;
 } WwAgentProgress;
 
 // A corner that an agent has yet to pass.
@@ -994,6 +1027,56 @@ typedef struct WwAgentCorner {
     // Where it is.
     struct WwVec3 position;
 } WwAgentCorner;
+
+// How an order is carried out.
+typedef struct WwOrderOptions {
+    // Set by `ww_order_options_init`.
+    uint32_t size;
+    // A `WW_FORMATION_` value, by default a block. Slots that a wall is in the way of move to the nearest free ground.
+    uint32_t formation;
+    // The direction that the formation faces. Default zero, which is away from where they set out.
+    struct WwVec3 facing;
+    // In a line or a block, neighbours stand this many times as far apart as if they touched. From 1 to 100; default 1.75.
+    float spacing;
+    // 1 if they all go at the speed of the slowest that is still under way.
+    uint32_t keeps_pace;
+    // 1 if an agent turns on a target of its group that it notices, and goes on when that is lost.
+    uint32_t is_interruptible;
+    // 1 if each agent first finishes the orders that it has, instead of dropping them.
+    uint32_t is_queued;
+    // How many `slots` there are: at least as many as agents.
+    uint32_t slot_count;
+    // For `WW_FORMATION_SLOTS`: offsets from the place, given for a squad that faces +z.
+    const struct WwVec3 *slots;
+} WwOrderOptions;
+
+// The order that an agent is carrying out, or has carried out last.
+typedef struct WwAgentOrder {
+    // Its id, or 0 for none, and then the rest is 0 too.
+    WwId order;
+    // Where the agent is to stand.
+    struct WwVec3 slot;
+    // How many more wait behind it.
+    uint32_t queued;
+    // 1 if it is done. A patrol never is, and nor is following.
+    uint32_t is_done;
+    // 1 if the agent has turned on a target for now.
+    uint32_t is_interrupted;
+} WwAgentOrder;
+
+// What it takes to break a blocker or a fence.
+typedef struct WwBreakable {
+    // Set by `ww_breakable_init`.
+    uint32_t size;
+    // 1 if it can be broken at all, which is the default.
+    uint32_t is_breakable;
+    // How long breaking it takes. Default 0.
+    double seconds;
+    // Movers whose `key_tags` have any of these leave it standing, as its builders would. Default none.
+    uint32_t spared_by_tags;
+    // Always 0.
+    uint32_t reserved;
+} WwBreakable;
 
 // How deliveries are timed.
 typedef struct WwDeliveryOptions {
@@ -1939,13 +2022,13 @@ WwStatus ww_swarm_set_group(struct WwSwarm swarm, const WwId *ids, uint32_t coun
 // One with no floor under it is off the grid until it lands. One on a helper edge stays on it.
 WwStatus ww_swarm_set_positions(struct WwSwarm swarm, const WwId *ids, const struct WwVec3 *positions, uint32_t count);
 
-// Sends each agent to a destination of its own, which it goes to instead of its group's targets.
+// Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
 WwStatus ww_swarm_set_destinations(struct WwSwarm swarm,
                                    const WwId *ids,
                                    const struct WwVec3 *destinations,
                                    uint32_t count);
 
-// Sends agents back to their groups' targets.
+// Sends agents back to their groups' targets. That ends their orders too.
 WwStatus ww_swarm_clear_destinations(struct WwSwarm swarm, const WwId *ids, uint32_t count);
 
 // Puts agents that are on a helper edge down at its far end. Others are left as they are.
@@ -2020,7 +2103,8 @@ WwStatus ww_swarm_add_impulses(struct WwSwarm swarm,
                                const struct WwVec3 *impulses,
                                uint32_t count);
 
-// Reads how far an agent has got into a record of `size` bytes. For one that follows its group, this costs a route.
+// Reads how far an agent has got into a record of `size` bytes. For one that follows its group or marches in an
+// order, this costs a route.
 WwStatus ww_swarm_get_progress(struct WwSwarm swarm, WwId id, struct WwAgentProgress *out_progress, uint32_t size);
 
 // Lists the corners that an agent has yet to pass, ending at its goal. There are none if it has no route, or flees. For one
@@ -2031,6 +2115,56 @@ WwStatus ww_swarm_list_route_ahead(struct WwSwarm swarm,
                                    uint32_t stride,
                                    uint32_t capacity,
                                    uint32_t *out_count);
+
+// Fills a `WwOrderOptions` with the defaults.
+WwStatus ww_order_options_init(struct WwOrderOptions *options, uint32_t size);
+
+// Orders agents of any groups and sizes to a place. An event tells when each is done, or cannot get there. `options` and
+// `out_id` may be null.
+WwStatus ww_swarm_order_move(struct WwSwarm swarm,
+                             const WwId *ids,
+                             uint32_t count,
+                             struct WwVec3 place,
+                             const struct WwOrderOptions *options,
+                             WwId *out_id);
+
+// Orders agents round these places for good, forming up at each. With one place, the other is where they set out from.
+// `options` and `out_id` may be null.
+WwStatus ww_swarm_order_patrol(struct WwSwarm swarm,
+                               const WwId *ids,
+                               uint32_t count,
+                               const struct WwVec3 *places,
+                               uint32_t place_count,
+                               const struct WwOrderOptions *options,
+                               WwId *out_id);
+
+// Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed. `options` and
+// `out_id` may be null.
+WwStatus ww_swarm_order_follow(struct WwSwarm swarm,
+                               const WwId *ids,
+                               uint32_t count,
+                               WwId leader,
+                               const struct WwOrderOptions *options,
+                               WwId *out_id);
+
+// Reads an agent's order into a record of `size` bytes. One that is done stays until there is another, and the agent keeps
+// its slot. `ww_swarm_clear_destinations` ends all of its orders.
+WwStatus ww_swarm_get_order(struct WwSwarm swarm,
+                            WwId id,
+                            struct WwAgentOrder *out_order,
+                            uint32_t size);
+
+// Fills a `WwBreakable` with the defaults.
+WwStatus ww_breakable_init(struct WwBreakable *breakable, uint32_t size);
+
+// Says what it takes to break a blocker or a fence. A swarm's agents then weigh that against the way round, and one that
+// chooses it stops before it until the game removes it. To all else it stays a wall.
+WwStatus ww_grid_set_breakable(struct WwGrid grid,
+                               WwId id,
+                               const struct WwBreakable *breakable);
+
+// Reads what it takes to break a feature. Set `out_breakable->size` first.
+WwStatus ww_grid_get_breakable(struct WwGrid grid, WwId id, struct WwBreakable *out_breakable);
 
 // Fills a `WwDeliveryOptions` with the defaults.
 WwStatus ww_delivery_options_init(struct WwDeliveryOptions *options, uint32_t size);

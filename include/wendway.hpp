@@ -213,6 +213,8 @@ template <> inline WwGroupOptions defaults<WwGroupOptions>() { return detail::fi
 template <> inline WwAgentOptions defaults<WwAgentOptions>() { return detail::filled(ww_agent_options_init); }
 template <> inline WwHandling defaults<WwHandling>() { return detail::filled(ww_handling_init); }
 template <> inline WwTeamRules defaults<WwTeamRules>() { return detail::filled(ww_team_rules_init); }
+template <> inline WwOrderOptions defaults<WwOrderOptions>() { return detail::filled(ww_order_options_init); }
+template <> inline WwBreakable defaults<WwBreakable>() { return detail::filled(ww_breakable_init); }
 template <> inline WwDeliveryOptions defaults<WwDeliveryOptions>() { return detail::filled(ww_delivery_options_init); }
 template <> inline WwErrand defaults<WwErrand>() { return detail::filled(ww_errand_init); }
 template <> inline WwDesireOptions defaults<WwDesireOptions>() { return detail::filled(ww_desire_options_init); }
@@ -434,6 +436,18 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::list(costs, [&](WwTagCost *items, uint32_t capacity, uint32_t *count) {
             return ww_grid_list_tag_costs(handle(), items, sizeof(WwTagCost), capacity, count);
         });
+    }
+
+    // Says what it takes to break a blocker or a fence. A swarm's agents then weigh that against the way round, and one
+    // that chooses it stops before it until the game removes it. To all else it stays a wall.
+    Status set_breakable(WwId id, const WwBreakable &breakable) {
+        return ww_grid_set_breakable(handle(), id, &breakable);
+    }
+
+    // Reads what it takes to break a feature.
+    Result<WwBreakable> get_breakable(WwId id) const {
+        return detail::describe<WwBreakable>(
+            [&](WwBreakable *out) { return ww_grid_get_breakable(handle(), id, out); });
     }
 
     // Finds a grid's junctions, and lists them by rising x, then y, then z.
@@ -853,7 +867,7 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         return ww_swarm_set_positions(handle(), ids.data(), positions.data(), detail::count(ids));
     }
 
-    // Sends each agent to a destination of its own, which it goes to instead of its group's targets.
+    // Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
     Status set_destinations(Span<WwId> ids, Span<WwVec3> destinations) {
         if (ids.size() != destinations.size()) {
             return detail::unequal_lengths();
@@ -861,7 +875,7 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         return ww_swarm_set_destinations(handle(), ids.data(), destinations.data(), detail::count(ids));
     }
 
-    // Sends agents back to their groups' targets.
+    // Sends agents back to their groups' targets. That ends their orders too.
     Status clear_destinations(Span<WwId> ids) {
         return ww_swarm_clear_destinations(handle(), ids.data(), detail::count(ids));
     }
@@ -941,7 +955,7 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         return ww_swarm_add_impulses(handle(), ids.data(), impulses.data(), detail::count(ids));
     }
 
-    // Reads how far an agent has got. For one that follows its group, this costs a route.
+    // Reads how far an agent has got. For one that follows its group or marches in an order, this costs a route.
     Result<WwAgentProgress> get_progress(WwId id) const {
         return detail::get<WwAgentProgress>(
             [&](WwAgentProgress *out) { return ww_swarm_get_progress(handle(), id, out, sizeof(WwAgentProgress)); });
@@ -953,6 +967,32 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         return detail::list(corners, [&](WwAgentCorner *items, uint32_t capacity, uint32_t *count) {
             return ww_swarm_list_route_ahead(handle(), id, items, sizeof(WwAgentCorner), capacity, count);
         });
+    }
+
+    // Orders agents of any groups and sizes to a place. An event tells when each is done, or cannot get there.
+    Status order_move(Span<WwId> ids, WwVec3 place, Optional<WwOrderOptions> options, std::vector<WwId> &id) {
+        return ww_swarm_order_move(handle(), ids.data(), detail::count(ids), place, options.get(),
+                                   detail::room(&id, ids.size()));
+    }
+
+    // Orders agents round these places for good, forming up at each. With one place, the other is where they set out
+    // from.
+    Status order_patrol(Span<WwId> ids, Span<WwVec3> places, Optional<WwOrderOptions> options, std::vector<WwId> &id) {
+        return ww_swarm_order_patrol(handle(), ids.data(), detail::count(ids), places.data(), detail::count(places),
+                                     options.get(), detail::room(&id, places.size()));
+    }
+
+    // Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed.
+    Status order_follow(Span<WwId> ids, WwId leader, Optional<WwOrderOptions> options, std::vector<WwId> &id) {
+        return ww_swarm_order_follow(handle(), ids.data(), detail::count(ids), leader, options.get(),
+                                     detail::room(&id, ids.size()));
+    }
+
+    // Reads an agent's order. One that is done stays until there is another, and the agent keeps its slot.
+    // `clear_destinations` ends all of its orders.
+    Result<WwAgentOrder> get_order(WwId id) const {
+        return detail::get<WwAgentOrder>(
+            [&](WwAgentOrder *out) { return ww_swarm_get_order(handle(), id, out, sizeof(WwAgentOrder)); });
     }
 
     // Saves a swarm.

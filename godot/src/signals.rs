@@ -13,6 +13,7 @@ fn id(id: u64) -> Variant {
 pub fn of_swarm(event: &SwarmEvent) -> Option<Emission> {
     let agent = || vec![id(event.agent.0)];
     let agent_and_edge = || vec![id(event.agent.0), id(event.helper_edge.map_or(0, |edge| edge.0))];
+    let agent_and_order = || vec![id(event.agent.0), id(event.order.map_or(0, |order| order.0))];
     Some(match event.kind {
         SwarmEventKind::Arrived => ("arrived", agent()),
         SwarmEventKind::Unreachable => ("unreachable", agent()),
@@ -22,6 +23,9 @@ pub fn of_swarm(event: &SwarmEvent) -> Option<Emission> {
         SwarmEventKind::RideEnded => ("ride_ended", agent_and_edge()),
         SwarmEventKind::Squeezed => ("squeezed", agent()),
         SwarmEventKind::Stuck => ("stuck", agent()),
+        SwarmEventKind::Breaking => ("breaking", vec![id(event.agent.0), id(event.breakable?.0)]),
+        SwarmEventKind::OrderDone => ("order_done", agent_and_order()),
+        SwarmEventKind::OrderFailed => ("order_failed", agent_and_order()),
         _ => return None,
     })
 }

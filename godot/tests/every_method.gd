@@ -17,6 +17,7 @@ func call_every_method(suffix: String) -> void:
 	dimension = suffix
 	for part: Callable in [building, edits, queries, routes, fields, costs, features, agents, handling, groups]:
 		part.call()
+	orders()
 	deliveries()
 	desire()
 	graphs()
@@ -296,6 +297,38 @@ func handling() -> void:
 	swarm.step(3)
 	check(heard == [[ids[0], 1]] and swarm.get_progress(ids[0]).arrival == swarm.ARRIVAL_AT_GOAL, heard)
 	check(swarm.get_states()[1] == swarm.HOLDING)
+
+
+func orders() -> void:
+	var grid := grid_of("......#...\n..........\n......#...")
+	var gate: int = grid.forbid_connection(c(6, 1), c(7, 1))
+	does(grid, "set_breakable", [gate, 2.5, 4])
+	check(ask(grid, "get_breakable", [gate]) == {"seconds": 2.5, "spared_by_tags": 4})
+	var swarm := swarm_on(grid)
+	var ids: PackedInt64Array = swarm.add_agents([p(0), p(0, 2)])
+	var heard := []
+	for name: String in ["breaking", "order_done", "order_failed"]:
+		swarm.connect(name, func(agent: int, subject: int) -> void: heard.append([name, agent, subject]))
+	var how: Resource = make("Order")
+	how.formation = how.SLOTS
+	how.slots = [v(0, 1)]
+	how.facing = v(1, 0)
+	var order: int = ask(swarm, "order_move", [[ids[0]], p(8, 1), how])
+	gives(swarm, "get_states", [], [swarm.PLANNING, swarm.IDLE])
+	swarm.step(3)
+	check(swarm.get_states()[0] == swarm.BREAKING and swarm.get_progress(ids[0]).breakable == gate)
+	grid.remove_feature(gate)
+	swarm.step(3)
+	swarm.step(0.1)
+	var found: Dictionary = ask(swarm, "get_order", [ids[0]])
+	check(found.order == order and found.slot == p(9, 1) and found.is_done and found.queued == 0, found)
+	var escort: int = ask(swarm, "order_follow", [[ids[1]], ids[0], null])
+	how.is_queued = true
+	var patrol: int = ask(swarm, "order_patrol", [[ids[1]], [p(1), p(4, 2)], how])
+	swarm.remove_agents([ids[0]])
+	swarm.step(0.1)
+	var expected := [["breaking", ids[0], gate], ["order_done", ids[0], order], ["order_failed", ids[1], escort]]
+	check(heard == expected and swarm.get_order(ids[1]).order == patrol, heard)
 
 
 func groups() -> void:

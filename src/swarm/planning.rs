@@ -4,16 +4,19 @@ use super::Swarm;
 use super::agent::{Half, Mode};
 use super::body::footing;
 use super::goal::crowd_cost::Scene;
-use super::goal::field::Callers;
+use super::goal::field::{Call, Callers, FieldSlot};
 use super::goal::group_links::GroupLinks;
 use super::goal::journey::Lane;
 use super::goal::planner::Setting;
-use super::ids::GroupSlot;
 use crate::grid::Column;
 use crate::{Grid, Result, Seconds};
 
 /// In cells. An edit that is farther off changes no floor that an agent is on, or could be rescued to.
 const UNSETTLING: i32 = 32;
+
+/// So many agents of one field take aim in the step in which they are woken, and the rest within so many beats.
+const WOKEN_AT_ONCE: u32 = 256;
+const WOKEN_WITHIN: u32 = 3;
 
 /// So many short routes within a formation count as one.
 const SHORT_IN_A_ROUTE: u64 = 4;
@@ -40,6 +43,7 @@ impl Swarm {
         self.breaking.retain(|&slot, _| crowd.agents[crowd.index_in(slot)].mode == Mode::Breaking);
         self.conduct_orders(grid, time)?;
         self.refresh_fields(grid, links, time)?;
+        self.wake_agents();
         self.plan_journeys(grid, links)?;
         Ok(is_edited)
     }
@@ -64,19 +68,31 @@ impl Swarm {
     fn refresh_fields(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<()> {
         let Self { groups, crowd, discs, teams, options, fields, journeys, parties, .. } = self;
         let scene = Scene { grid, groups, agents: &crowd.agents, discs, teams, options };
-        fields.refresh(&Callers { scene, links, journeys, parties }, time)?;
-        if fields.has_answered() {
-            for slot in 0..groups.arena.slot_count() {
-                groups
-                    .arena
-                    .at_mut(slot)
-                    .into_iter()
-                    .for_each(|group| group.is_stirred |= fields.has_news_for(slot as GroupSlot));
-            }
-            let waiting = crowd.agents.iter_mut().filter(|agent| matches!(agent.mode, Mode::Planning | Mode::AtEnd));
-            waiting.for_each(|agent| agent.timers.aim = 0);
+        fields.refresh(&Callers { scene, links, journeys, parties }, time)
+    }
+
+    /// Has those take aim again whose group has changed, or whose field has come. Of very many, most do so a little later.
+    fn wake_agents(&mut self) {
+        let Self { groups, crowd, fields, journeys, scratch, .. } = self;
+        if !fields.has_answered() && !groups.arena.iter().any(|(_, group)| group.is_stirred) {
+            return;
         }
-        Ok(())
+        scratch.woken.clear();
+        scratch.woken.resize(fields.slot_count(), 0);
+        for agent in &mut crowd.agents {
+            let field = fields.current.followed_by(agent, journeys);
+            let has_its_answer = match field.map_or(Call::None, |field| fields.answer_for(field)) {
+                Call::None => false,
+                Call::Stray | Call::Edited => matches!(agent.mode, Mode::Planning | Mode::AtEnd),
+                Call::NewTargets => true,
+            };
+            if has_its_answer || groups[agent.group].is_stirred {
+                let woken = &mut scratch.woken[field.unwrap_or(FieldSlot::of_group(agent.group)).index()];
+                *woken += 1;
+                let beats = if *woken <= WOKEN_AT_ONCE { 0 } else { 1 + (*woken % WOKEN_WITHIN) as u8 };
+                agent.timers.aim = agent.timers.aim.min(beats);
+            }
+        }
     }
 
     /// Routes are counted rather than their work, which depends on how far the grid's indexes have been built.

@@ -25,7 +25,7 @@ use crate::{Grid, Result, Seconds, Workers};
 const BEATS_IN_ORDER: u64 = 8;
 
 /// After an edit, at most about this many agents take aim again at once. The others do so within half a second.
-const MOST_STIRRED: usize = 2048;
+const MOST_STIRRED: usize = 1024;
 
 /// Memory that is kept from one step to the next, with nothing in it that matters by then.
 #[derive(Default)]
@@ -34,6 +34,8 @@ pub(super) struct Scratch {
     pub planner: Planner,
     pub neighbours: Neighbours,
     pub decisions: Vec<Decision>,
+    /// For each field, how many of its agents have been woken.
+    pub woken: Vec<u32>,
     /// The fields that have failed an agent.
     strays: Vec<FieldSlot>,
     /// The agents that move in a tick for the fast alone.

@@ -126,7 +126,51 @@ static void a_tank_handles_as_it_is_told(void) {
     OK(ww_grid_destroy(grid));
 }
 
+static void orders_queue_behind_a_gate(void) {
+    WwGrid grid = level("..........");
+    WwId group, ids[2], gate, first, second;
+    OK(ww_grid_forbid_connection(grid, cell(5, 0), cell(6, 0), 0, &gate));
+    WwBreakable breakable = {.size = sizeof breakable};
+    OK(ww_grid_get_breakable(grid, gate, &breakable));
+    EXPECT(!breakable.is_breakable);
+    breakable.is_breakable = 1;
+    breakable.seconds = 3;
+    OK(ww_grid_set_breakable(grid, gate, &breakable));
+    OK(ww_swarm_create(grid, NULL, &swarm));
+    OK(ww_swarm_add_group(swarm, NULL, NULL, &group));
+    OK(ww_swarm_add_agents(swarm, group, (WwVec3[]){at(0, 0), at(2, 0)}, 2, NULL, ids));
+
+    WwOrderOptions options;
+    OK(ww_order_options_init(&options, sizeof options));
+    options.formation = WW_FORMATION_SLOTS;
+    options.slots = (WwVec3[]){{0, 0, 1}};
+    options.slot_count = options.is_queued = 1;
+    EXPECT(ww_swarm_order_move(swarm, ids, 2, at(8, 0), &options, NULL) == WW_INVALID_ARGUMENT);
+    OK(ww_swarm_order_move(swarm, &ids[1], 1, at(8, 0), &options, &first));
+    OK(ww_swarm_order_patrol(swarm, &ids[1], 1, (WwVec3[]){at(7, 0), at(9, 0)}, 2, &options, &second));
+    WwAgentOrder order;
+    OK(ww_swarm_get_order(swarm, ids[1], &order, sizeof order));
+    EXPECT(order.order == first && order.queued == 1 && order.slot.x == 9.5f && !order.is_done);
+    OK(ww_swarm_step(swarm, 2));
+    WwSwarmEvent event;
+    uint32_t count;
+    OK(ww_swarm_poll_events(swarm, &event, sizeof event, 1, &count, NULL));
+    EXPECT(event.kind == WW_SWARM_EVENT_BREAKING && event.breakable == gate);
+    EXPECT(agent(ids[1]).state == WW_AGENT_BREAKING);
+
+    OK(ww_grid_remove_feature(grid, gate));
+    OK(ww_swarm_order_follow(swarm, ids, 1, ids[1], NULL, NULL));
+    for (int step = 0; step < 40; step++) {
+        OK(ww_swarm_step(swarm, 0.1));
+    }
+    OK(ww_swarm_get_order(swarm, ids[1], &order, sizeof order));
+    EXPECT(order.order == second && agent(ids[0]).position.x > 3);
+    OK(ww_swarm_destroy(swarm));
+    OK(ww_grid_destroy(grid));
+}
+
 int main(void) {
+    orders_queue_behind_a_gate();
     a_tank_handles_as_it_is_told();
     WwGrid grid = level(".....#....");
     WwId group, id;

@@ -149,7 +149,7 @@ fn assert_prints_as_promised(source: &Path, name: &str) {
 
 #[test]
 fn each_systems_example_prints_what_it_says() {
-    for name in ["delivery", "desire", "waypoints", "convoy"] {
+    for name in ["delivery", "orders", "desire", "waypoints", "convoy"] {
         assert_prints_as_promised(Path::new(&format!("examples/c/{name}.c")), name);
     }
 }

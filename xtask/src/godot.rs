@@ -11,7 +11,7 @@ use crate::platforms::UNIVERSAL;
 use crate::tools::{self, copy_tree};
 
 const CARGO: [&str; 4] = ["--manifest-path", "godot/Cargo.toml", "--target-dir", "target/godot"];
-const DEMOS: [&str; 5] = ["delivery", "swarm", "desire", "walkers", "convoy"];
+const DEMOS: [&str; 6] = ["delivery", "swarm", "orders", "desire", "walkers", "convoy"];
 
 pub fn editor(shell: &Shell) -> Result<PathBuf> {
     let from_script = || cmd!(shell, "../shared/tools/get-godot").read().context("set GODOT to a Godot 4 editor");

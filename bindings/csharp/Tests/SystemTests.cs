@@ -83,6 +83,26 @@ namespace Wendway.Tests
             Expect(swarm.GetProgress(ids[0]).Arrival == Arrival.AtGoal);
         }
 
+        public static void OrdersTakeSlotsAndQueue()
+        {
+            using var grid = Level("..........\n..........\n..........");
+            using var swarm = Swarm.Create(grid);
+            var (ids, options) = (new ulong[2], OrderOptions.Default);
+            swarm.AddAgents(swarm.AddGroup(), new[] { At(0, 0), At(0, 2) }, null, ids);
+            (options.Formation, options.Facing) = (Formation.Slots, new Vec3(1, 0, 0));
+            var slots = new[] { new Vec3(-1, 0, 1), new Vec3(1, 0, 0) };
+            var move = swarm.OrderMove(ids, At(7, 1), options, slots);
+            swarm.Step(3);
+            swarm.Step(0.1);
+            var order = swarm.GetOrder(ids[1]);
+            Expect(order.Order == move && order.IsDone && order.Slot.X == 8.5f && order.Slot.Z == 2.5f);
+            var escort = swarm.OrderFollow(new[] { ids[0] }, ids[1]);
+            options.IsQueued = true;
+            var patrol = swarm.OrderPatrol(ids, new[] { At(2, 1), At(5, 1) }, options, slots);
+            Expect(swarm.GetOrder(ids[0]).Order == escort && swarm.GetOrder(ids[0]).Queued == 1);
+            Expect(swarm.GetOrder(ids[1]).Order == patrol && swarm.GetOrder(ids[1]).Slot.X == 3.5f);
+        }
+
         public static void DesirePathsJoinTwoExits()
         {
             using var grid = Level(".....");

@@ -360,6 +360,27 @@ impl GridClass {
         self.add(Ok(crate::edits::fence([from, to].map(cell_in), one_way)))
     }
 
+    /// Says how many seconds it takes a swarm's agents to break a blocker or a fence, or with -1 that they cannot. Movers
+    /// whose keys have any of `spared_by_tags` leave it standing.
+    #[func]
+    fn set_breakable(&mut self, id: i64, seconds: f64, #[opt(default = 0)] spared_by_tags: u32) -> bool {
+        let breakable =
+            || Seconds::new(seconds).map(|seconds| ww::Breakable::new(seconds).with_spared_by(spared_by_tags));
+        let breakable = (seconds != NO_TIME).then(breakable).transpose();
+        self.change(|grid| grid.set_breakable(ww::FeatureId(id as u64), breakable?)).is_some()
+    }
+
+    /// A feature's `seconds` and `spared_by_tags`. Empty if it cannot be broken.
+    #[func]
+    fn get_breakable(&mut self, id: i64) -> VarDictionary {
+        let breakable = self.shared().and_then(|grid| grid.read(|grid| grid.breakable(ww::FeatureId(id as u64))));
+        let Some(breakable) = self.or_report(breakable).flatten() else { return record([]) };
+        record([
+            ("seconds", breakable.seconds.get().to_variant()),
+            ("spared_by_tags", breakable.spared_by.to_variant()),
+        ])
+    }
+
     /// Removes a helper edge or fence that was added from code.
     #[func]
     fn remove_feature(&mut self, id: i64) -> bool {

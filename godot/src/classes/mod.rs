@@ -10,6 +10,7 @@ mod features;
 mod graph;
 mod grid;
 mod jobs;
+mod orders;
 mod swarm;
 mod walkers;
 mod waypoints;
@@ -19,6 +20,7 @@ use self::edits::EditsClass;
 use self::graph::GraphClass;
 pub use self::grid::GridClass;
 use self::jobs::{FieldClass, RouteClass};
+use self::orders::OrderClass;
 use self::swarm::SwarmClass;
 use super::*;
 

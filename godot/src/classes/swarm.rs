@@ -168,6 +168,15 @@ impl SwarmClass {
         self.in_group(0, |swarm, grid, _| call(swarm, grid))
     }
 
+    fn order(
+        &mut self,
+        order: Option<Gd<OrderClass>>,
+        give: impl FnOnce(&mut ww::Swarm, &ww::Grid, &ww::OrderOptions) -> ww::Result<ww::OrderId>,
+    ) -> i64 {
+        self.with(|swarm, grid| OrderClass::read(order, |options| give(swarm, grid, options)))
+            .map_or(0, |id| id.0 as i64)
+    }
+
     fn each<T, List: FromIterator<T> + Default>(&mut self, read: fn(ww::AgentView) -> T) -> List {
         self.with(|swarm, grid| Ok(swarm.agents(grid).map(read).collect())).unwrap_or_default()
     }
@@ -287,7 +296,7 @@ impl SwarmClass {
     /// It waits for room on a helper edge.
     #[constant]
     const QUEUEING: i32 = ww::AgentState::Queueing as i32;
-    /// It waits for the route to its destination.
+    /// It waits for its route, or for its field.
     #[constant]
     const PLANNING: i32 = ww::AgentState::Planning as i32;
     /// The game has paused it.
@@ -296,6 +305,9 @@ impl SwarmClass {
     /// It holds its position.
     #[constant]
     const HOLDING: i32 = ww::AgentState::Holding as i32;
+    /// It waits for the game to remove a breakable blocker or fence.
+    #[constant]
+    const BREAKING: i32 = ww::AgentState::Breaking as i32;
 
     /// It is under way, or has nowhere to go.
     #[constant]
@@ -343,6 +355,15 @@ impl SwarmClass {
     /// It lost that target.
     #[signal]
     fn target_lost(agent: i64, target: i64);
+    /// It has stopped before this breakable blocker or fence, and goes on when the game removes it.
+    #[signal]
+    fn breaking(agent: i64, feature: i64);
+    /// It has carried out an order.
+    #[signal]
+    fn order_done(agent: i64, order: i64);
+    /// It cannot carry out an order, as the place is cut off or the one that it follows is gone.
+    #[signal]
+    fn order_failed(agent: i64, order: i64);
 
     /// Moves every agent, and emits the signals. An error that stays the same is reported once.
     #[func]
@@ -489,7 +510,46 @@ impl SwarmClass {
             .is_some()
     }
 
-    /// Sends agents back to their groups' targets.
+    /// Orders agents of any groups and sizes to a place, and gives the order's id, or 0. With null, they form a block.
+    #[func]
+    fn order_move(&mut self, agents: PackedInt64Array, place: Point, order: Option<Gd<OrderClass>>) -> i64 {
+        self.order(order, |swarm, grid, options| {
+            swarm.order_move(grid, &ids(&agents, ww::AgentId), inward(place), options)
+        })
+    }
+
+    /// Orders agents round these places for good. With one place, the other is where they set out from.
+    #[func]
+    fn order_patrol(&mut self, agents: PackedInt64Array, places: Points, order: Option<Gd<OrderClass>>) -> i64 {
+        self.order(order, |swarm, grid, options| {
+            swarm.order_patrol(grid, &ids(&agents, ww::AgentId), &all_inward(&places), options)
+        })
+    }
+
+    /// Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed.
+    #[func]
+    fn order_follow(&mut self, agents: PackedInt64Array, leader: i64, order: Option<Gd<OrderClass>>) -> i64 {
+        let leader = ww::AgentId(leader as u64);
+        self.order(order, |swarm, grid, options| swarm.order_follow(grid, &ids(&agents, ww::AgentId), leader, options))
+    }
+
+    /// An agent's `order`, its `slot`, how many more are `queued`, and whether it `is_done` or `is_interrupted`. Empty if
+    /// it has none.
+    #[func]
+    fn get_order(&mut self, agent: i64) -> VarDictionary {
+        let Some(order) = self.with(|swarm, grid| swarm.order_of(grid, ww::AgentId(agent as u64))).flatten() else {
+            return record([]);
+        };
+        record([
+            ("order", (order.order.0 as i64).to_variant()),
+            ("slot", outward(order.slot).to_variant()),
+            ("queued", order.queued.to_variant()),
+            ("is_done", order.is_done.to_variant()),
+            ("is_interrupted", order.is_interrupted.to_variant()),
+        ])
+    }
+
+    /// Sends agents back to their groups' targets. That ends their orders too.
     #[func]
     fn clear_destinations(&mut self, agents: PackedInt64Array) -> bool {
         self.with(|swarm, _| swarm.clear_destinations(&ids(&agents, ww::AgentId))).is_some()
@@ -576,7 +636,7 @@ impl SwarmClass {
     }
 
     /// One agent's `arrival`, such as `ARRIVAL_AT_GOAL`; the `target` that it is bound for, or -1; and its route's
-    /// `next_corner` and `seconds_left`, which with no route are null and -1.
+    /// `next_corner` and `seconds_left`, which with no route are null and -1; and the `breakable` that it waits before, or 0.
     #[func]
     fn get_progress(&mut self, agent: i64) -> VarDictionary {
         let Some(progress) = self.with(|swarm, grid| swarm.progress(grid, ww::AgentId(agent as u64))) else {
@@ -587,6 +647,7 @@ impl SwarmClass {
             ("target", progress.target.map_or(-1, i64::from).to_variant()),
             ("next_corner", progress.next_corner.map_or_else(Variant::nil, |corner| outward(corner).to_variant())),
             ("seconds_left", progress.time_left.map_or(NO_TIME, Seconds::get).to_variant()),
+            ("breakable", progress.breakable.map_or(0, |id| id.0 as i64).to_variant()),
         ])
     }
 

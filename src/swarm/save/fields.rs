@@ -14,7 +14,7 @@ use crate::save::{MoverRecord, Reader, Writer, damaged, load_count, numbered, so
 use crate::search::Pages;
 use crate::swarm::Swarm;
 use crate::swarm::goal::field::{Build, Call, Entry, FieldSlot, FlowField, Plan, Stage, Upkeep};
-use crate::{Grid, Mover, Result, Speed};
+use crate::{Grid, Result};
 
 /// The least and the greatest column, and whether a way may have opened.
 type TouchRecord = ([i32; 4], bool);
@@ -58,8 +58,8 @@ struct BuildRecord {
     work: u64,
 }
 
-/// The sources, whether it is fled, the cost below which it is exact, and the mover's speed. Its pages follow.
-type FieldRecord = (Vec<u32>, bool, u64, f32);
+/// The sources, whether it is fled, the cost below which it is exact, and the mover. Its pages follow.
+type FieldRecord = (Vec<u32>, bool, u64, MoverRecord);
 
 /// The sheet, and for each floor 0 if it has no cost. Else the way on is the lowest four bits, plus 1, and above those is
 /// how the cost differs from the one before, with the sign in the lowest bit.
@@ -158,7 +158,7 @@ fn crowded_floors(costs: &Pages<u8>) -> Vec<(u32, u8)> {
 
 fn save_field(field: &FlowField, writer: &mut Writer) {
     let sources = field.sources.iter().map(|source| source.0).collect();
-    let record: FieldRecord = (sources, field.flees, field.exact_below, field.mover.speed.0);
+    let record: FieldRecord = (sources, field.flees, field.exact_below, MoverRecord::of(field.mover));
     writer.put(&record);
     let mut pages: Vec<_> = field.entries.iter().collect();
     pages.sort_unstable_by_key(|page| page.0);
@@ -176,8 +176,8 @@ fn save_field(field: &FlowField, writer: &mut Writer) {
 }
 
 fn load_field(reader: &mut Reader, floors: &Floors) -> Result<FlowField> {
-    let (sources, flees, exact_below, speed): FieldRecord = reader.take()?;
-    let mover = Mover::at(Speed::new(speed)?);
+    let (sources, flees, exact_below, mover): FieldRecord = reader.take()?;
+    let mover = mover.load()?;
     let mut field = FlowField { entries: Pages::default(), sources: floors.nodes(sources), flees, exact_below, mover };
     reader.each(|(sheet, records): PageRecord| {
         sound(records.len() == Tile::SLOTS, "a field's page has the wrong size")?;

@@ -167,7 +167,7 @@ impl Tick<'_> {
     /// Also keeps an aim that is on a moving target up to date.
     #[inline]
     fn is_aim_spent(&self, agent: &mut Agent, group: &Group, is_unsure: bool) -> bool {
-        if agent.timers.aim == 0 || self.is_first && (group.is_stirred || self.is_stirred_by_edit(agent)) {
+        if agent.timers.aim == 0 || self.is_first && self.is_stirred_by_edit(agent) {
             return true;
         }
         if agent.is(Flags::DETOUR | Flags::FOREIGN) {

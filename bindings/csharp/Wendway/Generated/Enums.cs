@@ -213,6 +213,14 @@ namespace Wendway
         Squeezed = 6,
         /// <summary>The game drives it, and it has made no headway for two seconds.</summary>
         Stuck = 7,
+        /// <summary>
+        /// It has stopped before a breakable blocker or fence, and goes on when the game removes that.
+        /// </summary>
+        Breaking = 8,
+        /// <summary>It has carried out an order.</summary>
+        OrderDone = 9,
+        /// <summary>It cannot carry out an order, as the place is cut off or the one that it follows is gone.</summary>
+        OrderFailed = 10,
     }
 
     /// <summary>What an agent is doing, or why it is not moving.</summary>
@@ -242,12 +250,14 @@ namespace Wendway
         Squeezing = 10,
         /// <summary>It waits for room on a helper edge.</summary>
         Queueing = 11,
-        /// <summary>It waits for the route to its destination.</summary>
+        /// <summary>It waits for its route, or for its field.</summary>
         Planning = 12,
         /// <summary>The game has paused it.</summary>
         Paused = 13,
         /// <summary>It holds its position.</summary>
         Holding = 14,
+        /// <summary>It waits for the game to remove a breakable blocker or fence.</summary>
+        Breaking = 15,
     }
 
     /// <summary>Whether an agent has got where it was sent.</summary>
@@ -261,6 +271,23 @@ namespace Wendway
         /// It has stopped short, because others are in the way, there is no route, or nobody can stand there.
         /// </summary>
         AsNearAsPossible = 2,
+    }
+
+    /// <summary>How a squad stands when it is where it was ordered to.</summary>
+    public enum Formation : uint
+    {
+        /// <summary>In ranks, a little wider than deep, with the widest agents in front.</summary>
+        Block = 0,
+        /// <summary>As near to the place as each can get.</summary>
+        Heap = 1,
+        /// <summary>Side by side. Past 128 agents there is another rank.</summary>
+        Line = 2,
+        /// <summary>
+        /// In the shape that they stand in now. With a facing, that turns from the way that they look.
+        /// </summary>
+        AsTheyStand = 3,
+        /// <summary>On the first of the game's own slots.</summary>
+        Slots = 4,
     }
 
     /// <summary>The two parts of a delivery.</summary>

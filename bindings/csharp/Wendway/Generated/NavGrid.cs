@@ -424,6 +424,23 @@ namespace Wendway
         }
 
         /// <summary>
+        /// Says what it takes to break a blocker or a fence. A swarm's agents then weigh that against the way round,
+        /// and one that chooses it stops before it until the game removes it. To all else it stays a wall.
+        /// </summary>
+        public void SetBreakable(ulong id, Breakable breakable)
+        {
+            Check(ww_grid_set_breakable(Handle, id, Library.Sized<WwBreakable>(&breakable)));
+        }
+
+        /// <summary>Reads what it takes to break a feature.</summary>
+        public Breakable GetBreakable(ulong id)
+        {
+            var breakableFound = new Breakable { size = (uint)sizeof(Breakable) };
+            Check(ww_grid_get_breakable(Handle, id, (WwBreakable*)&breakableFound));
+            return breakableFound;
+        }
+
+        /// <summary>
         /// Finds a grid's junctions, and lists them by rising x, then y, then z. Gives how many there are; an empty
         /// span only counts them.
         /// </summary>

@@ -771,6 +771,10 @@ namespace Wendway
         /// </summary>
         public uint Target;
         internal uint hasTarget;
+        /// <summary>The order that is done or has failed, else 0.</summary>
+        public ulong Order;
+        /// <summary>The blocker or fence that it has stopped before, else 0.</summary>
+        public ulong Breakable;
 
         /// <summary>True if the event is about one.</summary>
         public bool HasTarget
@@ -1016,6 +1020,8 @@ namespace Wendway
         public uint Target;
         internal uint hasTarget;
         internal uint reserved;
+        /// <summary>The blocker or fence that it waits before, else 0.</summary>
+        public ulong Breakable;
 
         /// <summary>True if it has a route, without which those two are 0.</summary>
         public bool HasRoute
@@ -1038,6 +1044,129 @@ namespace Wendway
     {
         /// <summary>Where it is.</summary>
         public Vec3 Position;
+    }
+
+    /// <summary>How an order is carried out.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct OrderOptions
+    {
+        internal uint size;
+        /// <summary>
+        /// A <c>Formation</c> value, by default a block. Slots that a wall is in the way of move to the nearest free
+        /// ground.
+        /// </summary>
+        public Formation Formation;
+        /// <summary>
+        /// The direction that the formation faces. Default zero, which is away from where they set out.
+        /// </summary>
+        public Vec3 Facing;
+        /// <summary>
+        /// In a line or a block, neighbours stand this many times as far apart as if they touched. From 1 to 100;
+        /// default 1.75.
+        /// </summary>
+        public float Spacing;
+        internal uint keepsPace;
+        internal uint isInterruptible;
+        internal uint isQueued;
+        internal uint slotCount;
+        internal Vec3* slots;
+
+        /// <summary>True if they all go at the speed of the slowest that is still under way.</summary>
+        public bool KeepsPace
+        {
+            readonly get => keepsPace != 0;
+            set => keepsPace = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True if an agent turns on a target of its group that it notices, and goes on when that is lost.
+        /// </summary>
+        public bool IsInterruptible
+        {
+            readonly get => isInterruptible != 0;
+            set => isInterruptible = value ? 1u : 0u;
+        }
+
+        /// <summary>True if each agent first finishes the orders that it has, instead of dropping them.</summary>
+        public bool IsQueued
+        {
+            readonly get => isQueued != 0;
+            set => isQueued = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static OrderOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                OrderOptions value;
+                Library.Check(ww_order_options_init((WwOrderOptions*)&value, (uint)sizeof(OrderOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>The order that an agent is carrying out, or has carried out last.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct AgentOrder
+    {
+        /// <summary>Its id, or 0 for none, and then the rest is 0 too.</summary>
+        public ulong Order;
+        /// <summary>Where the agent is to stand.</summary>
+        public Vec3 Slot;
+        /// <summary>How many more wait behind it.</summary>
+        public uint Queued;
+        internal uint isDone;
+        internal uint isInterrupted;
+
+        /// <summary>True if it is done. A patrol never is, and nor is following.</summary>
+        public bool IsDone
+        {
+            readonly get => isDone != 0;
+            set => isDone = value ? 1u : 0u;
+        }
+
+        /// <summary>True if the agent has turned on a target for now.</summary>
+        public bool IsInterrupted
+        {
+            readonly get => isInterrupted != 0;
+            set => isInterrupted = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>What it takes to break a blocker or a fence.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Breakable
+    {
+        internal uint size;
+        internal uint isBreakable;
+        /// <summary>How long breaking it takes. Default 0.</summary>
+        public double Seconds;
+        /// <summary>
+        /// Movers whose <c>KeyTags</c> have any of these leave it standing, as its builders would. Default none.
+        /// </summary>
+        public uint SparedByTags;
+        internal uint reserved;
+
+        /// <summary>True if it can be broken at all, which is the default.</summary>
+        public bool IsBreakable
+        {
+            readonly get => isBreakable != 0;
+            set => isBreakable = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Breakable Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Breakable value;
+                Library.Check(ww_breakable_init((WwBreakable*)&value, (uint)sizeof(Breakable)));
+                return value;
+            }
+        }
     }
 
     /// <summary>How deliveries are timed.</summary>

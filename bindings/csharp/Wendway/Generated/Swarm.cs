@@ -287,7 +287,7 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Sends each agent to a destination of its own, which it goes to instead of its group's targets.
+        /// Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
         /// </summary>
         public void SetDestinations(ReadOnlySpan<ulong> ids, ReadOnlySpan<Vec3> destinations)
         {
@@ -299,7 +299,7 @@ namespace Wendway
             }
         }
 
-        /// <summary>Sends agents back to their groups' targets.</summary>
+        /// <summary>Sends agents back to their groups' targets. That ends their orders too.</summary>
         public void ClearDestinations(ReadOnlySpan<ulong> ids)
         {
             fixed (ulong* idsAt = ids.Items())
@@ -475,7 +475,9 @@ namespace Wendway
             }
         }
 
-        /// <summary>Reads how far an agent has got. For one that follows its group, this costs a route.</summary>
+        /// <summary>
+        /// Reads how far an agent has got. For one that follows its group or marches in an order, this costs a route.
+        /// </summary>
         public AgentProgress GetProgress(ulong id)
         {
             AgentProgress progressFound = default;
@@ -507,6 +509,17 @@ namespace Wendway
         public AgentCorner[] ListRouteAhead(ulong id)
         {
             return Library.ReadAll<AgentCorner>(into => ListRouteAhead(id, into));
+        }
+
+        /// <summary>
+        /// Reads an agent's order. One that is done stays until there is another, and the agent keeps its slot.
+        /// <c>ClearDestinations</c> ends all of its orders.
+        /// </summary>
+        public AgentOrder GetOrder(ulong id)
+        {
+            AgentOrder orderFound = default;
+            Check(ww_swarm_get_order(Handle, id, (WwAgentOrder*)&orderFound, (uint)sizeof(AgentOrder)));
+            return orderFound;
         }
 
         /// <summary>Saves a swarm. Gives how many there are; an empty span only counts them.</summary>

@@ -80,13 +80,13 @@ namespace Wendway.Native
         internal static extern int ww_swarm_set_positions(WwSwarm swarm, ulong* ids, WwVec3* positions, uint count);
 
         /// <summary>
-        ///  Sends each agent to a destination of its own, which it goes to instead of its group's targets.
+        ///  Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_set_destinations", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_set_destinations(WwSwarm swarm, ulong* ids, WwVec3* destinations, uint count);
 
         /// <summary>
-        ///  Sends agents back to their groups' targets.
+        ///  Sends agents back to their groups' targets. That ends their orders too.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_clear_destinations", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_clear_destinations(WwSwarm swarm, ulong* ids, uint count);
@@ -170,6 +170,25 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_audit_get_message", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_audit_get_message(WwAudit audit, uint index, byte* out_text, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Fills a `WwBreakable` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_breakable_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_breakable_init(WwBreakable* breakable, uint size);
+
+        /// <summary>
+        ///  Says what it takes to break a blocker or a fence. A swarm's agents then weigh that against the way round, and one that
+        ///  chooses it stops before it until the game removes it. To all else it stays a wall.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_set_breakable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_set_breakable(WwGrid grid, ulong id, WwBreakable* breakable);
+
+        /// <summary>
+        ///  Reads what it takes to break a feature. Set `out_breakable-&gt;size` first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_get_breakable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_get_breakable(WwGrid grid, ulong id, WwBreakable* out_breakable);
 
         /// <summary>
         ///  Fills a `WwTextOptions` with the defaults.
@@ -990,7 +1009,8 @@ namespace Wendway.Native
         internal static extern int ww_swarm_add_impulses(WwSwarm swarm, ulong* ids, WwVec3* impulses, uint count);
 
         /// <summary>
-        ///  Reads how far an agent has got into a record of `size` bytes. For one that follows its group, this costs a route.
+        ///  Reads how far an agent has got into a record of `size` bytes. For one that follows its group or marches in an
+        ///  order, this costs a route.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_get_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_get_progress(WwSwarm swarm, ulong id, WwAgentProgress* out_progress, uint size);
@@ -1001,6 +1021,40 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_list_route_ahead", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_list_route_ahead(WwSwarm swarm, ulong id, WwAgentCorner* out_corners, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Fills a `WwOrderOptions` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_order_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_order_options_init(WwOrderOptions* options, uint size);
+
+        /// <summary>
+        ///  Orders agents of any groups and sizes to a place. An event tells when each is done, or cannot get there. `options` and
+        ///  `out_id` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_order_move", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_order_move(WwSwarm swarm, ulong* ids, uint count, WwVec3 place, WwOrderOptions* options, ulong* out_id);
+
+        /// <summary>
+        ///  Orders agents round these places for good, forming up at each. With one place, the other is where they set out from.
+        ///  `options` and `out_id` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_order_patrol", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_order_patrol(WwSwarm swarm, ulong* ids, uint count, WwVec3* places, uint place_count, WwOrderOptions* options, ulong* out_id);
+
+        /// <summary>
+        ///  Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed. `options` and
+        ///  `out_id` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_order_follow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_order_follow(WwSwarm swarm, ulong* ids, uint count, ulong leader, WwOrderOptions* options, ulong* out_id);
+
+        /// <summary>
+        ///  Reads an agent's order into a record of `size` bytes. One that is done stays until there is another, and the agent keeps
+        ///  its slot. `ww_swarm_clear_destinations` ends all of its orders.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_get_order", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_get_order(WwSwarm swarm, ulong id, WwAgentOrder* out_order, uint size);
 
         /// <summary>
         ///  The seconds that `mover` needs from `from` to `to`, at best. Gives `WW_NO_ROUTE` if there is no way or an end lies
@@ -1609,6 +1663,34 @@ namespace Wendway.Native
         ///  Its end on the mainland.
         /// </summary>
         public WwVec3 proposal_to;
+    }
+
+    /// <summary>
+    ///  What it takes to break a blocker or a fence.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwBreakable
+    {
+        /// <summary>
+        ///  Set by `ww_breakable_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  1 if it can be broken at all, which is the default.
+        /// </summary>
+        public uint is_breakable;
+        /// <summary>
+        ///  How long breaking it takes. Default 0.
+        /// </summary>
+        public double seconds;
+        /// <summary>
+        ///  Movers whose `key_tags` have any of these leave it standing, as its builders would. Default none.
+        /// </summary>
+        public uint spared_by_tags;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -3107,6 +3189,10 @@ namespace Wendway.Native
         ///  Always 0.
         /// </summary>
         public uint reserved;
+        /// <summary>
+        ///  The blocker or fence that it waits before, else 0.
+        /// </summary>
+        public ulong breakable;
     }
 
     /// <summary>
@@ -3119,6 +3205,78 @@ namespace Wendway.Native
         ///  Where it is.
         /// </summary>
         public WwVec3 position;
+    }
+
+    /// <summary>
+    ///  How an order is carried out.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwOrderOptions
+    {
+        /// <summary>
+        ///  Set by `ww_order_options_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A `WW_FORMATION_` value, by default a block. Slots that a wall is in the way of move to the nearest free ground.
+        /// </summary>
+        public uint formation;
+        /// <summary>
+        ///  The direction that the formation faces. Default zero, which is away from where they set out.
+        /// </summary>
+        public WwVec3 facing;
+        /// <summary>
+        ///  In a line or a block, neighbours stand this many times as far apart as if they touched. From 1 to 100; default 1.75.
+        /// </summary>
+        public float spacing;
+        /// <summary>
+        ///  1 if they all go at the speed of the slowest that is still under way.
+        /// </summary>
+        public uint keeps_pace;
+        /// <summary>
+        ///  1 if an agent turns on a target of its group that it notices, and goes on when that is lost.
+        /// </summary>
+        public uint is_interruptible;
+        /// <summary>
+        ///  1 if each agent first finishes the orders that it has, instead of dropping them.
+        /// </summary>
+        public uint is_queued;
+        /// <summary>
+        ///  How many `slots` there are: at least as many as agents.
+        /// </summary>
+        public uint slot_count;
+        /// <summary>
+        ///  For `WW_FORMATION_SLOTS`: offsets from the place, given for a squad that faces +z.
+        /// </summary>
+        public WwVec3* slots;
+    }
+
+    /// <summary>
+    ///  The order that an agent is carrying out, or has carried out last.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwAgentOrder
+    {
+        /// <summary>
+        ///  Its id, or 0 for none, and then the rest is 0 too.
+        /// </summary>
+        public ulong order;
+        /// <summary>
+        ///  Where the agent is to stand.
+        /// </summary>
+        public WwVec3 slot;
+        /// <summary>
+        ///  How many more wait behind it.
+        /// </summary>
+        public uint queued;
+        /// <summary>
+        ///  1 if it is done. A patrol never is, and nor is following.
+        /// </summary>
+        public uint is_done;
+        /// <summary>
+        ///  1 if the agent has turned on a target for now.
+        /// </summary>
+        public uint is_interrupted;
     }
 
     /// <summary>
@@ -3427,6 +3585,14 @@ namespace Wendway.Native
         ///  1 if the event is about one.
         /// </summary>
         public uint has_target;
+        /// <summary>
+        ///  The order that is done or has failed, else 0.
+        /// </summary>
+        public ulong order;
+        /// <summary>
+        ///  The blocker or fence that it has stopped before, else 0.
+        /// </summary>
+        public ulong breakable;
     }
 
     /// <summary>

@@ -72,7 +72,6 @@ pub(crate) struct FlowField {
     pub flees: bool,
     /// Lower costs are the least that any way had. Others may overlook a way over ground that it does not cover.
     pub exact_below: Cost,
-    /// Only its speed counts, which prices helper edges.
     pub mover: Mover,
 }
 

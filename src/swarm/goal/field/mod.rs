@@ -22,7 +22,7 @@ use super::group::class_of;
 use super::group_links::GroupLinks;
 use super::journey::Journeys;
 use super::party::{Parties, PartySlot};
-use crate::grid::{EDIT_REACH, Node};
+use crate::grid::Node;
 use crate::memory::TryGrow;
 use crate::swarm::agent::{Agent, Flags};
 use crate::swarm::ids::GroupSlot;
@@ -62,6 +62,10 @@ impl FieldSlot {
         Self(2 * usize::from(group))
     }
 
+    pub fn index(self) -> usize {
+        self.0
+    }
+
     pub fn of_party(party: PartySlot) -> Self {
         Self(2 * party as usize + 1)
     }
@@ -93,6 +97,8 @@ pub(crate) struct Upkeep {
     pub last_work: u64,
     /// What it has earned toward the next build.
     pub credit: u64,
+    /// The call that the field in use answers, in the step in which it has come.
+    answered: Call,
     /// While its agents are counted.
     demand: Option<Demand>,
 }
@@ -117,8 +123,6 @@ pub(crate) struct Fields {
     upkeep: Vec<Upkeep>,
     /// Seconds since the last turn.
     pub age: f64,
-    /// The urgent fields that have come into use in this step, and the calls that they answer.
-    answered: Vec<(FieldSlot, Call)>,
     scales: Scales,
     /// The builds that share an allowance, each after the floors that decide its place.
     line: Vec<(u64, usize)>,
@@ -238,8 +242,9 @@ impl Fields {
     pub fn hear_of_edits(&mut self, edits: &Edits, grid: &Grid) {
         for (field, upkeep) in self.current.fields.iter().zip(&mut self.upkeep) {
             upkeep.is_doubtful = true;
-            let is_touched =
-                |field: &FlowField| edits.rects().any(|rect| field.may_cover(rect.grown(EDIT_REACH), grid));
+            let is_touched = |field: &FlowField| {
+                edits.rects().any(|rect| field.may_cover(rect.grown(field.mover.size as i32), grid))
+            };
             if is_touched(field) || upkeep.build.stage != Stage::Idle && is_touched(&upkeep.build.field) {
                 upkeep.credit = MOST_CREDIT;
                 let is_small = upkeep.last_work.max(upkeep.build.work) <= SMALL;
@@ -256,7 +261,7 @@ impl Fields {
             let call = &mut upkeep[FieldSlot::of_group(owner).0].call;
             *call = Call::Stray.max(*call);
         });
-        self.answered.clear();
+        self.upkeep.iter_mut().for_each(|upkeep| upkeep.answered = Call::None);
         self.publish();
         let is_turn = self.age + 1e-6 >= turn_length(options);
         if is_turn {
@@ -288,12 +293,15 @@ impl Fields {
 
     /// Whether anybody waited for a field that has just come into use.
     pub fn has_answered(&self) -> bool {
-        !self.answered.is_empty()
+        self.upkeep.iter().any(|upkeep| upkeep.answered != Call::None)
     }
 
-    /// Whether a group has just got the field for its new targets.
-    pub fn has_news_for(&self, group: GroupSlot) -> bool {
-        self.answered.contains(&(self.current.slot_of(group), Call::NewTargets))
+    pub fn answer_for(&self, slot: FieldSlot) -> Call {
+        self.upkeep[slot.0].answered
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.upkeep.len()
     }
 
     fn line_up(&mut self, floors: impl Fn(&Upkeep) -> Option<u64>) {
@@ -304,13 +312,12 @@ impl Fields {
     }
 
     fn publish(&mut self) {
-        for (slot, (field, upkeep)) in self.current.fields.iter_mut().zip(&mut self.upkeep).enumerate() {
+        for (field, upkeep) in self.current.fields.iter_mut().zip(&mut self.upkeep) {
             if upkeep.build.stage == Stage::Done {
                 std::mem::swap(field, &mut upkeep.build.field);
                 upkeep.build.stage = Stage::Idle;
                 upkeep.last_work = upkeep.build.work;
-                self.answered.extend(upkeep.is_urgent().then_some((FieldSlot(slot), upkeep.answers)));
-                upkeep.answers = Call::None;
+                upkeep.answered = upkeep.answered.max(std::mem::take(&mut upkeep.answers));
                 // An agent that it has no way for will call again.
                 if upkeep.call == Call::Stray {
                     upkeep.call = Call::None;
