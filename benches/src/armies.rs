@@ -132,6 +132,7 @@ pub fn all() {
     costs_and_spikes(&mut aurora, &mut paris);
     sizes();
     setting_off(&mut aurora);
+    giving_orders(&mut aurora);
 }
 
 fn costs_and_spikes(aurora: &mut Level, paris: &mut Level) {
@@ -262,4 +263,22 @@ fn setting_off(aurora: &mut Level) {
     let waits: Vec<f64> = waits.collect();
     let mut table = Table::new(&["Steps until a squad sets off", "median", "most"]);
     table.row("Among 5,000 under way, with an edit in every frame", &[median(&waits), percentile(&waits, 1.0)]);
+}
+
+fn giving_orders(aurora: &mut Level) {
+    let mut table = Table::new(&["An order to a block", "the call, µs", "÷ a step of theirs"]);
+    for count in [20, 500, 5000] {
+        let (times, _) = aurora.play(|game| {
+            let camp = game.camp(count);
+            let (_, ids) = game.add(&camp);
+            for _ in 0..10 {
+                let goal = game.somewhere();
+                let (call, ()) = timed(|| game.order(&ids, goal));
+                game.steps.push(call);
+                game.run(20);
+            }
+        });
+        let calls: Vec<f64> = times.iter().copied().step_by(21).collect();
+        table.row(&format!("{count} agents"), &[mean(&calls), mean(&calls) / median(&times)]);
+    }
 }

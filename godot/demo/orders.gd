@@ -57,7 +57,7 @@ func _unhandled_input(event: InputEvent) -> void:
 func _draw() -> void:
 	for middle in grid.get_floors():
 		draw_rect(Rect2(middle - Vector2.ONE * CELL / 2, Vector2.ONE * CELL), Color(0.3, 0.32, 0.36))
-	for wall: WendwayArea2D in walls.values():
+	for wall: WendwayBlocker2D in walls.values():
 		draw_rect(Rect2(wall.position - wall.size / 2, wall.size), Color.PERU)
 	for agent in swarm.get_agents():
 		var view := swarm.get_agent(agent)
@@ -96,7 +96,7 @@ func attack(_agent: int, feature: int) -> void:
 
 
 func add_wall(cells: Rect2, seconds: float) -> void:
-	var wall := WendwayArea2D.new()
+	var wall := WendwayBlocker2D.new()
 	wall.position = cells.get_center() * CELL
 	wall.size = cells.size * CELL
 	grid.add_child(wall)

@@ -118,3 +118,33 @@ func test_walkers_and_convoys_travel_a_graph_of_nodes() -> void:
 	convoys.remember(best)
 	check(best.sample(80) == Vector2(64, -48) and convoys.restore(convoys.save()))
 	near(convoys.plan()[0].get_score().overlap, 1)
+
+
+func test_the_orders_demo_selects_by_box_and_orders_a_siege_by_right_click() -> void:
+	var demo: Node2D = put(load("res://orders.tscn").instantiate(), self)
+	var drag := func(button: MouseButton, from: Vector2, to: Vector2) -> void:
+		for place: Vector2 in [from, to]:
+			var event := InputEventMouseButton.new()
+			event.button_index = button
+			event.pressed = place == from
+			event.position = demo.get_global_transform_with_canvas() * place
+			demo._unhandled_input(event)
+	drag.call(MOUSE_BUTTON_LEFT, Vector2(110, 300), Vector2(20, 150))
+	check(demo.selected.size() == 40 and demo.order is WendwayOrder2D, demo.selected.size())
+	drag.call(MOUSE_BUTTON_RIGHT, Vector2(816, 240), Vector2(816, 200))
+	await frames(2400)
+	var inside := Rect2(47 * 16, 9 * 16, 8 * 16, 12 * 16)
+	for agent: int in demo.selected:
+		var view: Dictionary = demo.swarm.get_agent(agent)
+		check(inside.has_point(view.position) and demo.swarm.get_order(agent).is_done, view)
+	check(demo.walls.size() == 1 and demo.walls.values()[0].size.x == 48)
+
+
+func test_a_bad_order_is_reported() -> void:
+	var grid: WendwayGrid3D = put(WendwayGrid3D.new(), self)
+	grid.load_text("....")
+	var swarm: WendwaySwarm3D = put(WendwaySwarm3D.new(), grid)
+	var order := WendwayOrder3D.new()
+	order.formation = WendwayOrder3D.SLOTS
+	expect_error("only 0 slots")
+	check(swarm.order_move(swarm.add_agents([Vector3(0.5, 0, 0.5)]), Vector3(3, 0, 0.5), order) == 0)

@@ -17,7 +17,7 @@ namespace Wendway
             fixed (Vec3* slotsAt = slots.Items())
             {
                 var value = WithSlots(options, slotsAt, slots.Length);
-                Check(ww_swarm_order_move(Handle, idsAt, (uint)ids.Length, place, Library.Sized<WwOrderOptions>(&value), &id));
+                Check(ww_swarm_order_move(Handle, idsAt, (uint)ids.Length, place.Native, Library.Sized<WwOrderOptions>(&value), &id));
             }
 
             return id;
@@ -34,7 +34,7 @@ namespace Wendway
             fixed (Vec3* slotsAt = slots.Items())
             {
                 var value = WithSlots(options, slotsAt, slots.Length);
-                Check(ww_swarm_order_patrol(Handle, idsAt, (uint)ids.Length, placesAt, (uint)places.Length, Library.Sized<WwOrderOptions>(&value), &id));
+                Check(ww_swarm_order_patrol(Handle, idsAt, (uint)ids.Length, (WwVec3*)placesAt, (uint)places.Length, Library.Sized<WwOrderOptions>(&value), &id));
             }
 
             return id;

@@ -27,9 +27,9 @@ impl Edits {
         touches.extend(&self.pending);
         let revision = self.revision.filter(|&revision| revision <= grid.revision());
         touches.extend(revision.into_iter().flat_map(|revision| grid.history().since(revision)));
-        if revision.is_none() || touches.len() > History::COMPLETE_UP_TO {
-            touches.fill(Touch::EVERYTHING);
-            touches.resize(History::COMPLETE_UP_TO + 1, Touch::EVERYTHING);
+        if revision.is_none() || touches.len() > History::COMPLETE_UP_TO || touches.contains(&Touch::EVERYTHING) {
+            touches.clear();
+            touches.push(Touch::EVERYTHING);
         }
     }
 

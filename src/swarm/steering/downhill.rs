@@ -75,7 +75,7 @@ impl Tick<'_> {
         }
         agent.flags.set(Flags::CUT_OFF, cost >= CUT_OFF);
         let look = self.look_ahead(field, links);
-        let span = self.parties.at(party as usize).map_or(0, |party| party.span);
+        let (span, places) = self.parties.at(party as usize).map_or((0, 0), |party| (party.span, party.sources.len()));
         let is_near = cost <= span + AT_THE_FORMATION;
         // Within a formation, the crowd that a field would go round is the one that it is to join.
         let line = if is_near && agent.is(Flags::SLOTTED) {
@@ -91,7 +91,9 @@ impl Tick<'_> {
         if is_open && !(was_tracking || is_near) && is_straight_ahead() {
             return Aim::Target(target.spot);
         }
-        news.set(News::NEEDS_ROUTE, cost <= AT_THE_FORMATION && agent.is(Flags::SLOTTED) || cost == 0);
+        // The field leads to the nearest slot, so one that has lost the line to its own might go to and fro between the two.
+        let is_misled = cost <= AT_THE_FORMATION || is_near && was_tracking;
+        news.set(News::NEEDS_ROUTE, cost == 0 || is_misled && places > 1);
         if cost == 0 { Aim::Stand(Mode::Planning) } else { self.aim_along(agent, &look, (node, is_open), news) }
     }
 

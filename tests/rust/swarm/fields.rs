@@ -47,7 +47,7 @@ fn room(grid: &Grid, dice: &mut Pcg64Mcg) -> Vec<Vec3> {
 }
 
 #[test]
-fn a_far_squad_is_as_quick_as_the_quickest_route_on_a_sliver_of_the_map() {
+fn a_far_squad_is_as_quick_as_the_quickest_route() {
     let mut dice = Pcg64Mcg::seed_from_u64(2);
     for trip in 0..8 {
         let mut stage = Stage::on(town(&mut dice), GroupOptions::default());
@@ -59,9 +59,19 @@ fn a_far_squad_is_as_quick_as_the_quickest_route_on_a_sliver_of_the_map() {
         let time = stage
             .until(1.1 * best + 1.0, |stage| stage.agents().iter().any(|agent| agent.state == AgentState::Arrived));
         assert!(time > 0.85 * best - 1.0);
-        // Two whole fields would take 16 bytes a floor.
-        assert!(stage.swarm.stats().field_bytes < 8 * (SIDE * SIDE) as usize, "{:?}", stage.swarm.stats());
     }
+}
+
+#[test]
+fn a_fields_memory_follows_its_agents_and_not_the_map() {
+    let bytes = |side: i32, has_agents: bool| {
+        let mut stage = Stage::planned(side, side, |x, z| x != 100 || z > 60);
+        stage.add(&block(5..9, 5..if has_agents { 10 } else { 5 }));
+        stage.chase(&[at(290, 5)]);
+        stage.run(5.0);
+        stage.swarm.stats().field_bytes
+    };
+    assert!(bytes(1200, true) < bytes(300, true) + 1000 && bytes(300, true) < 1_000_000 && bytes(1200, false) < 10_000);
 }
 
 #[test]

@@ -370,3 +370,61 @@ fn a_bad_order_is_refused_and_changes_nothing() {
     assert_refused(swarm.order_follow(grid, &ids, stale, &plain), "agent");
     assert_eq!(swarm.checksum(), before);
 }
+
+/// `WENDWAY_SEEDS` plays more games.
+#[test]
+fn every_order_ends_in_random_games_on_hills_with_an_edit_in_every_frame() {
+    for seed in 0..std::env::var("WENDWAY_SEEDS").map_or(4, |seeds| seeds.parse().unwrap()) {
+        let mut dice = Pcg64Mcg::seed_from_u64(seed);
+        let hills = |cell: i32| ((cell % 160 % 24 - 12).abs() + (cell / 160 % 18 - 9).abs()) as f32 * 0.04;
+        let heights: Vec<f32> = (0..160 * 160).map(hills).collect();
+        let mut stage = field(1, 1);
+        let map = FloorMap { width: 160, depth: 160, heights: Some(&heights), ..FloorMap::default() };
+        stage.grid.set_floors(&map).unwrap();
+        let ids = stage.add_army();
+        let place = |dice: &mut Pcg64Mcg| at(dice.random_range(24..156), dice.random_range(4..156)).with_y(1.0);
+        let building = |dice: &mut Pcg64Mcg, longest: f32| {
+            Area::blocker(Shape::cuboid(
+                place(dice),
+                Vec3::new(dice.random_range(1.0..longest), 4.0, dice.random_range(1.0..longest)),
+            ))
+        };
+        (0..60).for_each(|_| _ = stage.grid.add(building(&mut dice, 12.0)));
+        let cart = stage.grid.add(building(&mut dice, 3.0)).unwrap();
+        for frame in 0..900 {
+            stage.grid.replace(cart, building(&mut dice, 3.0)).unwrap();
+            let squad: Vec<_> = ids.iter().copied().filter(|_| frame == 0 || dice.random_bool(0.2)).collect();
+            let formation =
+                [Formation::Heap, Formation::Line, Formation::Block, Formation::AsTheyStand][dice.random_range(0..4)];
+            let options = OrderOptions::default()
+                .with_formation(formation)
+                .with_keeps_pace(dice.random())
+                .with_is_queued(frame > 870);
+            if frame % 10 == 0 && !squad.is_empty() {
+                stage.command(&squad, place(&mut dice), options);
+            }
+            stage.step(FRAME);
+        }
+        let is_over = |stage: &Stage, id| {
+            stage.swarm.order_of(&stage.grid, id).unwrap().is_none_or(|order| order.is_done && order.queued == 0)
+        };
+        let time = stage.until(300.0, |stage| ids.iter().all(|&id| is_over(stage, id)));
+        stage.run(15.0);
+        let (failed, unrest) = (count(&stage.events(), SwarmEventKind::OrderFailed), stage.unrest(2.0));
+        println!("seed {seed}: {time:.0} s, {failed} failed, unrest {unrest}");
+        assert!(unrest < 0.1, "seed {seed}: {:?}", stage.stragglers());
+    }
+}
+
+#[test]
+fn six_hundred_units_pass_a_gap_and_form_up() {
+    let mut stage = Stage::planned(140, 80, |x, z| x != 50 || (35..45).contains(&z));
+    let mut ids = stage.add(&block(2..22, 25..50));
+    stage.next_group_of_size(2);
+    let wide: Vec<_> = block(0..5, 0..20).into_iter().map(|place| place * 2.0 + Vec3::new(25.0, 0.0, 20.0)).collect();
+    ids.extend(stage.add_sized(0.7, &wide));
+    stage.command(&ids, at(100, 40), facing_east());
+    let time = stage.finish(&ids, 150.0);
+    println!("{time:.0} s, {} astray", stage.astray(&ids));
+    assert!(stage.astray(&ids) <= 12);
+}
