@@ -105,6 +105,8 @@ impl Staff<'_> {
             return self.check_headway(who, beats);
         } else if status == Status::AtItsPost && agent.is(Flags::SLOTTED) {
             self.check_post(who, beats);
+        } else if status == Status::AtItsPost && !agent.stands() {
+            self.try_patience(who, beats);
         }
         Ok(())
     }
@@ -128,46 +130,51 @@ impl Staff<'_> {
     }
 
     fn check_headway(&mut self, who @ (place, index): Who, beats: u8) -> Result<()> {
-        let half = self.half();
-        let slot = self.order.stop().slot(place);
-        let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
+        let (agent, member) = (&self.crowd.agents[index], &mut self.order.members[place]);
         if agent.mode == Mode::Stranded && !member.marches {
             // A field, unlike a route, leads as near as one can get.
             (member.marches, member.status) = (true, Status::Unsent);
             return Ok(());
         }
+        // A leader may move on, or come back within reach.
         if matches!(self.order.task, Task::Follow(_)) {
             return Ok(());
         }
         if agent.is(Flags::CUT_OFF) {
-            let is_as_near_as_it_gets = matches!(agent.mode, Mode::Stranded | Mode::AtEnd) || agent.is(Flags::SETTLED);
-            return if is_as_near_as_it_gets { self.fail(who) } else { Ok(()) };
+            if matches!(agent.mode, Mode::Stranded | Mode::AtEnd) || agent.is(Flags::SETTLED) {
+                self.fail(who)?;
+            }
+        } else if agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && self.is_by_the_rest(index)? {
+            self.arrive(who);
+        } else if !agent.stands() {
+            self.try_patience(who, beats);
         }
+        Ok(())
+    }
+
+    /// One that gets nowhere will first do with any place near its slot. Later it stays where it is, or if that is too far
+    /// off, squeezes past whoever is in its way.
+    fn try_patience(&mut self, (place, index): Who, beats: u8) {
+        let (half, slot) = (self.half(), self.order.stop().slot(place));
+        let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
         let class = self.groups[agent.group].class;
         let distance = agent.spot.to(Spot::at(anchor_of(slot, class), class, half), half).length() / half.cell();
-        if distance < member.nearest - HEADWAY {
+        let is_going_round = distance > GOOD_ENOUGH && distance > member.nearest + ALMOST_THERE;
+        if distance < member.nearest - HEADWAY || is_going_round {
             (member.nearest, member.in_vain) = (distance, 0);
         } else if distance < ALMOST_THERE || agent.is(Flags::BLOCKED | Flags::HELD_UP) {
             member.in_vain = member.in_vain.saturating_add(beats);
         }
-        if member.in_vain >= 2 * PATIENCE
-            && !self.order.is_a_heap
-            && distance < GOOD_ENOUGH
-            && agent.mode == Mode::Going
-            && !agent.is_fixed()
-            && !agent.is(Flags::SETTLED)
-        {
+        agent.flags.set(Flags::SLOTTED, !self.order.is_a_heap && member.in_vain < PATIENCE);
+        if member.in_vain < 2 * PATIENCE {
+            return;
+        }
+        if distance < GOOD_ENOUGH && !self.order.is_a_heap {
             member.status = Status::Unsent;
             self.order.stops[self.order.leg].slots[place] = middle_in_cells(agent, self.grid);
-            return Ok(());
+        } else {
+            (agent.timers.stalled, member.in_vain) = (u8::MAX, PATIENCE);
         }
-        let has_arrived = agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && self.is_by_the_rest(index)?;
-        let (agent, member) = (&mut self.crowd.agents[index], &self.order.members[place]);
-        agent.flags.set(Flags::SLOTTED, !self.order.is_a_heap && member.in_vain < PATIENCE);
-        if has_arrived {
-            self.arrive(who);
-        }
-        Ok(())
     }
 
     /// Whether only agents stand between one that has settled and its slot, and no lift or wall that they wait for.
@@ -178,7 +185,7 @@ impl Staff<'_> {
             return Ok(journey.corners.iter().skip(agent.waypoint.into()).all(|corner| corner.helper_edge.is_none()));
         };
         let field = self.fields.current.at(FieldSlot::of_party(party));
-        Ok(field.ends_on_foot(&self.grid.network(self.groups[agent.group].class)?.links, agent.node))
+        Ok(!field.leads_to_a_wait(self.grid, &self.grid.network(self.groups[agent.group].class)?.links, agent.node))
     }
 
     fn arrive(&mut self, (place, index): Who) {

@@ -58,8 +58,8 @@ struct BuildRecord {
     work: u64,
 }
 
-/// The sources, whether it is fled, the cost below which it is exact, and the mover. Its pages follow.
-type FieldRecord = (Vec<u32>, bool, u64, MoverRecord);
+/// The sources, whether it is fled, the cost below which it is exact, the mover and the outset. Its pages follow.
+type FieldRecord = (Vec<u32>, bool, u64, MoverRecord, Option<[u32; 4]>);
 
 /// The sheet, and for each floor 0 if it has no cost. Else the way on is the lowest four bits, plus 1, and above those is
 /// how the cost differs from the one before, with the sign in the lowest bit.
@@ -158,7 +158,8 @@ fn crowded_floors(costs: &Pages<u8>) -> Vec<(u32, u8)> {
 
 fn save_field(field: &FlowField, writer: &mut Writer) {
     let sources = field.sources.iter().map(|source| source.0).collect();
-    let record: FieldRecord = (sources, field.flees, field.exact_below, MoverRecord::of(field.mover));
+    let outset = field.outset.map(|outset| outset.map(|corner| corner.0));
+    let record: FieldRecord = (sources, field.flees, field.exact_below, MoverRecord::of(field.mover), outset);
     writer.put(&record);
     let mut pages: Vec<_> = field.entries.iter().collect();
     pages.sort_unstable_by_key(|page| page.0);
@@ -176,9 +177,10 @@ fn save_field(field: &FlowField, writer: &mut Writer) {
 }
 
 fn load_field(reader: &mut Reader, floors: &Floors) -> Result<FlowField> {
-    let (sources, flees, exact_below, mover): FieldRecord = reader.take()?;
-    let mover = mover.load()?;
-    let mut field = FlowField { entries: Pages::default(), sources: floors.nodes(sources), flees, exact_below, mover };
+    let (sources, flees, exact_below, mover, outset): FieldRecord = reader.take()?;
+    let (mover, outset) = (mover.load()?, outset.and_then(|outset| floors.nodes(outset.into()).try_into().ok()));
+    let mut field =
+        FlowField { entries: Pages::default(), sources: floors.nodes(sources), flees, exact_below, mover, outset };
     reader.each(|(sheet, records): PageRecord| {
         sound(records.len() == Tile::SLOTS, "a field's page has the wrong size")?;
         let Some(first) = floors.node(Node::new(sheet, 0).0) else { return Ok(()) };

@@ -102,7 +102,7 @@ impl Tick<'_> {
                 return self.follow_groups_field(agent, links, was_tracking, news);
             }
             if !group.options.flees {
-                return self.await_field(agent, target, links, news);
+                return self.await_field(agent, field, target, links, news);
             }
             // A field that is fled stops short of those who are far off or safe.
             news.set(News::NEEDS_FIELD, field.sources.is_empty());

@@ -17,6 +17,9 @@ const ONWARD: usize = 8;
 /// One that is this near its formation, with no straight way to its slot, asks for a route.
 const AT_THE_FORMATION: Cost = 3 * CELL_COST;
 
+/// In cells, along x and z together. One that is this near the start of a route sets off along it until its field comes.
+const BY_THE_OUTSET: u32 = 24;
+
 impl Tick<'_> {
     fn look_ahead<'a>(&'a self, field: &'a FlowField, links: &'a Links) -> LookAhead<'a> {
         let surcharges = self.fields.crowd_costs.above(links.class, self.options.occupied_weight);
@@ -24,12 +27,23 @@ impl Tick<'_> {
     }
 
     /// For an agent that its field does not cover. With a straight way to go, it can wait for a routine one.
-    pub fn await_field(&self, agent: &Agent, target: &Target, links: &Links, news: &mut News) -> Aim {
+    pub fn await_field(
+        &self,
+        agent: &Agent,
+        field: &FlowField,
+        target: &Target,
+        links: &Links,
+        news: &mut News,
+    ) -> Aim {
         if body_line(links, agent.node, target.node).is_some() {
             return Aim::Target(target.spot);
         }
         *news |= News::NEEDS_FIELD;
-        Aim::Stand(Mode::Planning)
+        let is_by_its_start =
+            |outset: &[Node; 4]| links.column(outset[0]).cells_to(links.column(agent.node)) <= BY_THE_OUTSET;
+        let mut corners = field.outset.filter(is_by_its_start).into_iter().flatten().rev();
+        let corner = corners.find(|&corner| body_line(links, agent.node, corner).is_some());
+        corner.filter(|&corner| corner != agent.node).map_or(Aim::Stand(Mode::Planning), Aim::Floor)
     }
 
     #[inline]
@@ -71,7 +85,7 @@ impl Tick<'_> {
         let from = agent.node;
         let cost = field.cost(from);
         if cost == UNREACHED {
-            return self.await_field(agent, target, links, news);
+            return self.await_field(agent, field, target, links, news);
         }
         agent.flags.set(Flags::CUT_OFF, cost >= CUT_OFF);
         let look = self.look_ahead(field, links);

@@ -224,3 +224,21 @@ fn neither_threads_nor_an_index_nor_a_save_changes_a_war() {
     }
     assert!(plain.swarm.save(&plain.grid) == other.swarm.save(&other.grid));
 }
+
+#[test]
+fn a_squad_sets_off_the_right_way_before_a_long_field_is_built() {
+    // A winding way of some 7,000 cells, to a place far off and to one just behind a wall.
+    let is_open = |x: i32, z: i32| z % 50 != 49 || if z / 50 % 2 == 0 { x > 590 } else { x < 10 };
+    for (goal, is_ordered) in [(at(5, 590), false), (at(5, 590), true), (at(5, 55), true)] {
+        let mut stage = Stage::planned(600, 600, is_open);
+        let ids = stage.add(&block(3..7, 20..25));
+        stage.run(0.1);
+        if is_ordered {
+            _ = stage.command(&ids, goal, OrderOptions::default())
+        } else {
+            stage.chase(&[goal])
+        }
+        stage.run(2.0 * FRAME);
+        assert!(stage.agents().iter().all(|agent| agent.velocity.x > 2.0), "{:?}", stage.stragglers());
+    }
+}

@@ -157,7 +157,11 @@ impl Stage {
     }
 
     fn stragglers(&self) -> Vec<(Vec3, AgentState, Option<Vec3>)> {
-        let moving = self.agents().into_iter().filter(|agent| agent.state != AgentState::Arrived).take(6);
+        let moving = self
+            .agents()
+            .into_iter()
+            .filter(|agent| !matches!(agent.state, AgentState::Arrived | AgentState::Settled))
+            .take(6);
         let slot = |id| self.swarm.order_of(&self.grid, id).unwrap().map(|order| order.slot);
         moving.map(|agent| (agent.position, agent.state, slot(agent.id))).collect()
     }

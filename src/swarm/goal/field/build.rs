@@ -5,7 +5,7 @@
 //! *scouted* by a route search. Agents that turn out to be cut off get a source of their own, as near as they can come.
 
 use super::approach::Approach;
-use super::flow::{BAND, CUT_OFF, FlowField};
+use super::flow::{BAND, CUT_OFF, FlowField, Outset};
 use super::front::{Front, Ground};
 use super::range::Range;
 use crate::grid::{Class, Cost, Links, MAX_COST, Node, Rect, Tile};
@@ -72,6 +72,8 @@ pub(crate) struct Build {
     pub ends_at: Option<Cost>,
     /// How many floors it has been charged for.
     pub work: u64,
+    /// Of the route that it has just found, until that is taken.
+    pub outset: Option<Outset>,
     approach: Approach,
 }
 
@@ -103,7 +105,7 @@ impl Build {
         (self.stage, self.is_confined, self.ends_at) = (Stage::Spreading, false, None);
         self.unsettled = self.wanted.len();
         self.field.entries.clear();
-        self.field.exact_below = 0;
+        (self.field.exact_below, self.field.outset) = (0, None);
         self.front.restart();
         let FlowField { entries, sources, .. } = &mut self.field;
         sources.iter().try_for_each(|&source| self.front.add_source(entries, source, 0))
@@ -225,7 +227,10 @@ impl Build {
         let mut has_one = false;
         for links in std::iter::once(ground.links).chain(ground.breached) {
             let goals = self.field.sources.iter().map(|&source| links.cell(source));
-            let follow = |route: &Route| self.range.follow(route.points());
+            let follow = |route: &Route| {
+                self.range.follow(route.points());
+                self.outset = ground.breached.is_none().then(|| outset_of(route, from, ground));
+            };
             let outcome = ground.grid.with_corners(links.class, &self.plan.mover, links.cell(from), goals, follow);
             has_one |= if_any(outcome)?.is_some();
             allowance.routes = allowance.routes.saturating_sub(1);
@@ -289,4 +294,14 @@ impl Build {
     pub fn bytes(&self) -> usize {
         self.field.bytes() + self.front.bytes() + self.wanted.bytes() + self.range.tiles.capacity() * size_of::<Tile>()
     }
+}
+
+fn outset_of(route: &Route, start: Node, ground: &Ground) -> Outset {
+    let walked = route.points().iter().take_while(|point| point.helper_edge.is_none());
+    let mut floors = walked.filter_map(|point| ground.grid.node_in(ground.links, point.cell));
+    let mut last = start;
+    std::array::from_fn(|_| {
+        last = floors.next().unwrap_or(last);
+        last
+    })
 }

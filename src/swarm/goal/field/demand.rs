@@ -15,6 +15,9 @@ const FLOORS_AN_AGENT: u64 = 64;
 /// Agents in one square of this many cells, as a power of two, could share a route.
 const SQUARE_BITS: u32 = 6;
 
+/// One knot may lie across the corners of so many.
+const ONE_KNOT: usize = 4;
+
 /// A field goes on beyond its last agent by so many cells, and by as far as that could get before the next field.
 const MARGIN: Cost = 12 * CELL_COST;
 
@@ -64,8 +67,9 @@ pub(super) struct Scales {
 }
 
 impl Scales {
-    /// How many floors a free flood is worth: as many as the routes that it is likely to spare.
-    pub fn free_floors(&mut self, links: &Links, wanted: &[Node], sources: &[Node]) -> u64 {
+    /// How many floors a free flood is worth: as many as the routes that it is likely to spare. A single knot that waits is
+    /// better served by its route, which it can set off along at once.
+    pub fn free_floors(&mut self, links: &Links, wanted: &[Node], sources: &[Node], is_awaited: bool) -> u64 {
         let for_the_crowd = FLOORS_A_ROUTE + FLOORS_AN_AGENT * wanted.len() as u64;
         if links.floor_count() as u64 <= for_the_crowd + FLOORS_A_ROUTE {
             return for_the_crowd + FLOORS_A_ROUTE;
@@ -86,7 +90,8 @@ impl Scales {
         self.squares.sort_unstable();
         self.squares.dedup_by_key(|square| square.0);
         self.squares.sort_unstable_by_key(|square| square.1);
-        let worth = |place: usize| for_the_crowd + FLOORS_A_ROUTE * (place as u64 + 1);
+        let is_in_haste = is_awaited && self.squares.len() <= ONE_KNOT;
+        let worth = |place: usize| for_the_crowd + if is_in_haste { 0 } else { FLOORS_A_ROUTE * (place as u64 + 1) };
         (0..self.squares.len()).rfind(|&place| self.squares[place].1 <= worth(place)).map_or(0, worth)
     }
 }

@@ -63,6 +63,9 @@ pub(crate) enum Lead {
     Lost,
 }
 
+/// The start of a route that has been found, and its first corners. The last is repeated if it has fewer.
+pub(crate) type Outset = [Node; 4];
+
 #[derive(Default)]
 pub(crate) struct FlowField {
     pub entries: Pages<Entry>,
@@ -73,6 +76,8 @@ pub(crate) struct FlowField {
     /// Lower costs are the least that any way had. Others may overlook a way over ground that it does not cover.
     pub exact_below: Cost,
     pub mover: Mover,
+    /// Something to go by while the next field is built, for agents that this one does not cover.
+    pub outset: Option<Outset>,
 }
 
 impl FlowField {
@@ -119,10 +124,15 @@ impl FlowField {
         if let Lead::Walk(to) | Lead::Ride(_, to) = self.lead(links, node) { Some(to) } else { None }
     }
 
-    /// Whether it leads from a floor to its end with no ride, and nothing to break.
-    pub fn ends_on_foot(&self, links: &Links, from: Node) -> bool {
+    /// Whether it leads from a floor to a ride, or to something that is to be broken.
+    pub fn leads_to_a_wait(&self, grid: &Grid, links: &Links, from: Node) -> bool {
         let next = |&node: &Node| self.next(links, node).filter(|&next| self.cost(next) < self.cost(node));
-        std::iter::successors(Some(from), next).last().is_some_and(|last| self.lead(links, last) == Lead::End)
+        let last = std::iter::successors(Some(from), next).last().unwrap_or(from);
+        match self.lead(links, last) {
+            Lead::Ride(..) => true,
+            Lead::Barred(dir) => !grid.breakables_ahead(links, last, dir).is_empty(),
+            Lead::Walk(_) | Lead::End | Lead::Lost => false,
+        }
     }
 
     #[inline(never)]

@@ -31,8 +31,8 @@ use crate::{Grid, Mover, Result, Seconds};
 
 /// The floors that urgent and routine builds may reach in a sixtieth of a second, and how many more for each agent.
 const URGENT_FLOORS: u64 = 16_000;
-const ROUTINE_FLOORS: u64 = 6_000;
-const FLOORS_AN_AGENT: u64 = 6;
+const ROUTINE_FLOORS: u64 = 4_000;
+const FLOORS_AN_AGENT: u64 = 3;
 
 /// With its targets still and no edit on it, a field is built again only for the crowd's sake, when it has earned that. In
 /// each turn, those whose agents move share so many floors, and more for each agent. One that is held up earns much more.
@@ -221,6 +221,7 @@ impl Fields {
     pub fn renew(&mut self, slot: FieldSlot) {
         self.current.fields[slot.0].entries.clear();
         self.current.fields[slot.0].sources.clear();
+        self.current.fields[slot.0].outset = None;
         self.upkeep[slot.0].build.stage = Stage::Idle;
         self.call(slot, Call::NewTargets);
     }
@@ -284,7 +285,12 @@ impl Fields {
         self.line_up(|upkeep| upkeep.is_urgent().then_some(upkeep.build.work));
         for &(_, slot) in &self.line {
             if allowance.floors > 0 {
-                self.current.advance(slot, &mut self.upkeep[slot].build, grid, &mut allowance)?;
+                let build = &mut self.upkeep[slot].build;
+                self.current.advance(slot, build, grid, &mut allowance)?;
+                if let Some(outset) = build.outset.take() {
+                    self.current.fields[slot].outset = Some(outset);
+                    self.upkeep[slot].answered = self.upkeep[slot].answered.max(Call::Stray);
+                }
             }
         }
         self.publish();
@@ -388,14 +394,16 @@ impl Fields {
             return Ok(());
         }
         upkeep.credit = 0;
+        self.current.fields[slot].outset = None;
         let doubts = upkeep.is_doubtful && (upkeep.builds_trusted >= BUILDS_TRUSTED || demand.moving == 0);
         upkeep.is_doubtful &= !doubts;
         upkeep.builds_trusted = if doubts { 0 } else { upkeep.builds_trusted.saturating_add(1) };
         let links = &grid.network(class_of(grid, &mover)?)?.links;
-        let mut free_floors = self.scales.free_floors(links, &upkeep.build.wanted, &field.sources);
-        if grid.has_breakables_for(mover.keys) {
-            free_floors = free_floors.saturating_mul(SIEGE_WIDENING);
-        }
+        let is_awaited = upkeep.answers == Call::NewTargets;
+        let free_floors = match grid.has_breakables_for(mover.keys) {
+            true => SIEGE_WIDENING * self.scales.free_floors(links, &upkeep.build.wanted, &field.sources, false),
+            false => self.scales.free_floors(links, &upkeep.build.wanted, &field.sources, is_awaited && !flees),
+        };
         upkeep.build.start(Plan { doubts, ..demand.plan(links, mover, free_floors, options) }, flees)
     }
 
@@ -432,6 +440,7 @@ impl Slice<'_> {
             let build = &mut self.upkeep[slot].build;
             let (before, mut part) = (build.work, Allowance { floors, ..self.allowance });
             self.current.advance(slot, build, grid, &mut part)?;
+            build.outset = None;
             self.allowance = Allowance { floors: self.allowance.floors.saturating_sub(build.work - before), ..part };
         }
         Ok(())
