@@ -49,6 +49,6 @@ pub const SIMULATION_VERSION: u32 = 2;
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../docs/grid.md"), include_str!("../docs/queries.md"), include_str!("../docs/baking.md"))]
 #[doc = concat!(include_str!("../docs/saving.md"), include_str!("../docs/audit.md"), include_str!("../docs/swarm.md"))]
-#[doc = concat!(include_str!("../docs/delivery.md"), include_str!("../docs/desire.md"))]
+#[doc = concat!(include_str!("../docs/delivery.md"), include_str!("../docs/desire.md"), include_str!("../docs/orders.md"))]
 #[doc = concat!(include_str!("../docs/waypoints.md"), include_str!("../docs/convoy.md"))]
 struct Manual;

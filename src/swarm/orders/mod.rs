@@ -7,6 +7,7 @@ mod conduct;
 mod dealing;
 mod exchange;
 mod fitting;
+mod headway;
 mod layout;
 mod options;
 mod staff;

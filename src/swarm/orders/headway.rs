@@ -1,0 +1,159 @@
+//! How the members of an order get on: who is done, who turns on a target, and who has to give up.
+
+use super::book::{Status, Task};
+use super::middle_in_cells;
+use super::staff::{Staff, Who};
+use crate::Result;
+use crate::swarm::agent::{Agent, Flags, Mode, Spot};
+use crate::swarm::event::{SwarmEvent, SwarmEventKind};
+use crate::swarm::goal::field::FieldSlot;
+use crate::swarm::goal::target::anchor_of;
+
+/// Beats for which an agent is kept from its slot before any place near it will do.
+pub(super) const PATIENCE: u8 = 80;
+
+/// In cells: the headway that renews that, and how near its slot an agent loses patience even without being held up.
+const HEADWAY: f32 = 0.5;
+const ALMOST_THERE: f32 = 4.0;
+
+/// In cells. One that is this near its slot when it has waited twice as long takes the place where it stands.
+const GOOD_ENOUGH: f32 = 12.0;
+
+impl Staff<'_> {
+    pub fn check_on(&mut self, who @ (place, index): Who, beats: u8) -> Result<()> {
+        let agent = &self.crowd.agents[index];
+        let status = self.order.members[place].status;
+        if status == Status::Interrupted {
+            let has_lost_it = !agent.is(Flags::ALERT) && agent.timers.aim > 0;
+            self.order.members[place].status = if has_lost_it { Status::Unsent } else { status };
+        } else if self.order.is_interruptible && self.notices(agent)? {
+            self.order.members[place].status = Status::Interrupted;
+            self.journeys.end(&mut self.crowd.agents[index]);
+        } else if status == Status::Going && agent.is_afoot() {
+            return self.check_headway(who, beats);
+        } else if status == Status::AtItsPost && agent.is(Flags::SLOTTED) {
+            self.check_post(who, beats);
+        } else if status == Status::AtItsPost && !agent.stands() {
+            self.try_patience(who, beats);
+        }
+        Ok(())
+    }
+
+    /// One that is kept off its slot for much of the time gives it up, or two who want one place would never rest.
+    fn check_post(&mut self, (place, index): Who, beats: u8) {
+        let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
+        member.in_vain = match agent.mode {
+            Mode::Arrived if !agent.is(Flags::YIELDING | Flags::FOREIGN) => member.in_vain.saturating_sub(beats),
+            _ => member.in_vain.saturating_add(beats.saturating_mul(2)),
+        };
+        agent.flags.set(Flags::SLOTTED, member.in_vain < 2 * PATIENCE);
+    }
+
+    fn notices(&self, agent: &Agent) -> Result<bool> {
+        let group = &self.groups[agent.group];
+        if group.targets.is_empty() || !agent.is_afoot() {
+            return Ok(false);
+        }
+        Ok(group.minded_by(agent, &self.grid.network(group.class)?.links, self.half()).is_some())
+    }
+
+    fn check_headway(&mut self, who @ (place, index): Who, beats: u8) -> Result<()> {
+        let (agent, member) = (&self.crowd.agents[index], &mut self.order.members[place]);
+        if agent.mode == Mode::Stranded && !member.marches {
+            // A field, unlike a route, leads as near as one can get.
+            (member.marches, member.status) = (true, Status::Unsent);
+            return Ok(());
+        }
+        // A leader may move on, or come back within reach.
+        if matches!(self.order.task, Task::Follow(_)) {
+            return Ok(());
+        }
+        if agent.is(Flags::CUT_OFF) {
+            if matches!(agent.mode, Mode::Stranded | Mode::AtEnd) || agent.is(Flags::SETTLED) {
+                self.fail(who)?;
+            }
+        } else if agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && self.has_come_to_rest(who, beats)? {
+            self.arrive(who);
+        } else if !agent.stands() {
+            self.try_patience(who, beats);
+        }
+        Ok(())
+    }
+
+    /// One that gets nowhere will first do with any place near its slot. Later it stays where it is, or if that is too far
+    /// off, squeezes past whoever is in its way.
+    fn try_patience(&mut self, who @ (place, index): Who, beats: u8) {
+        let distance = self.cells_to_slot(who);
+        let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
+        let is_going_round = distance > GOOD_ENOUGH && distance > member.nearest + ALMOST_THERE;
+        if distance < member.nearest - HEADWAY || is_going_round {
+            (member.nearest, member.in_vain) = (distance, 0);
+        } else if distance < ALMOST_THERE || agent.is(Flags::BLOCKED | Flags::HELD_UP) {
+            member.in_vain = member.in_vain.saturating_add(beats);
+        }
+        agent.flags.set(Flags::SLOTTED, !self.order.is_a_heap && member.in_vain < PATIENCE);
+        if member.in_vain < 2 * PATIENCE {
+            return;
+        }
+        if distance < GOOD_ENOUGH && !self.order.is_a_heap {
+            member.status = Status::Unsent;
+            self.order.stops[self.order.leg].slots[place] = middle_in_cells(agent, self.grid);
+        } else {
+            (agent.timers.stalled, member.in_vain) = (u8::MAX, PATIENCE);
+        }
+    }
+
+    /// Whether one that has settled is done. Far from its place, it may only have met another crowd, and soon go on.
+    fn has_come_to_rest(&mut self, who @ (place, index): Who, beats: u8) -> Result<bool> {
+        let heap = 3.0 * self.crowd.agents[index].radius * (self.order.present as f32).sqrt() / self.half().cell();
+        let is_near = self.cells_to_slot(who) <= heap + ALMOST_THERE;
+        let in_vain = &mut self.order.members[place].in_vain;
+        *in_vain = in_vain.saturating_add(beats).min(PATIENCE).max(*in_vain);
+        Ok((is_near || *in_vain >= PATIENCE) && self.is_by_the_rest(index)?)
+    }
+
+    fn cells_to_slot(&self, (place, index): Who) -> f32 {
+        let (agent, half) = (&self.crowd.agents[index], self.half());
+        let class = self.groups[agent.group].class;
+        agent.spot.to(Spot::at(anchor_of(self.order.stop().slot(place), class), class, half), half).length()
+            / half.cell()
+    }
+
+    /// Whether only agents stand between one that has settled and its slot, and no lift or wall that they wait for.
+    fn is_by_the_rest(&self, index: usize) -> Result<bool> {
+        let agent = &self.crowd.agents[index];
+        let journey = &self.journeys.by_slot[&agent.slot];
+        let Some(party) = journey.marches_with() else {
+            return Ok(journey.corners.iter().skip(agent.waypoint.into()).all(|corner| corner.helper_edge.is_none()));
+        };
+        let field = self.fields.current.at(FieldSlot::of_party(party));
+        Ok(!field.leads_to_a_wait(self.grid, &self.grid.network(self.groups[agent.group].class)?.links, agent.node))
+    }
+
+    fn arrive(&mut self, (place, index): Who) {
+        let member = &mut self.order.members[place];
+        member.status = Status::AtItsPost;
+        if self.order.task == Task::Move && !std::mem::replace(&mut member.is_done, true) {
+            self.tell(index, SwarmEventKind::OrderDone);
+            let has_another = self.duties.get(&self.crowd.agents[index].slot).is_some_and(|duty| duty.queue.len() > 1);
+            self.relieved.extend(has_another.then_some(index));
+        }
+    }
+
+    /// The agent stays where it is, unless it has another order.
+    pub fn fail(&mut self, (place, index): Who) -> Result<()> {
+        if !self.order.members[place].is_done {
+            self.tell(index, SwarmEventKind::OrderFailed);
+        }
+        self.order.members[place].status = Status::AtItsPost;
+        self.relieved.push(index);
+        let agent = &mut self.crowd.agents[index];
+        let links = &self.grid.network(self.groups[agent.group].class)?.links;
+        self.journeys.halt(agent, links);
+        Ok(())
+    }
+
+    fn tell(&mut self, index: usize, kind: SwarmEventKind) {
+        self.events.push(SwarmEvent { order: Some(self.id), ..self.crowd.event(index, kind, None) });
+    }
+}
