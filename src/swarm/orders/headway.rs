@@ -58,7 +58,7 @@ impl Staff<'_> {
     }
 
     fn check_headway(&mut self, who @ (place, index): Who, beats: u8) -> Result<()> {
-        let (agent, member) = (&self.crowd.agents[index], &mut self.order.members[place]);
+        let (agent, member) = (self.crowd.agents[index], &mut self.order.members[place]);
         if agent.mode == Mode::Stranded && !member.marches {
             // A field, unlike a route, leads as near as one can get.
             (member.marches, member.status) = (true, Status::Unsent);
