@@ -50,7 +50,8 @@ impl Level {
 
     /// Open ground with a pillar in every eighth row and column.
     fn with_pillars(side: usize) -> Self {
-        let costs: Vec<f32> = (0..side * side).map(|cell| f32::from(cell % 8 != 0 || cell / side % 8 != 0)).collect();
+        let costs: Vec<f32> =
+            (0..side * side).map(|cell| f32::from(cell % 8 != 0 || !(cell / side).is_multiple_of(8))).collect();
         Self::of(side, &costs)
     }
 

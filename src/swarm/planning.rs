@@ -34,11 +34,7 @@ impl Swarm {
         if is_edited {
             self.catch_up_with_edits(grid, links)?;
         }
-        for slot in 0..self.groups.arena.slot_count() {
-            if let (Some(group), Some((links, _))) = (self.groups.arena.at_mut(slot), links.in_slot(slot)) {
-                group.ground_targets(grid, links, &self.discs);
-            }
-        }
+        self.ground_targets(grid, links);
         let crowd = &self.crowd;
         self.breaking.retain(|&slot, _| crowd.agents[crowd.index_in(slot)].mode == Mode::Breaking);
         self.conduct_orders(grid, time)?;
@@ -46,6 +42,14 @@ impl Swarm {
         self.wake_agents();
         self.plan_journeys(grid, links)?;
         Ok(is_edited)
+    }
+
+    pub(super) fn ground_targets(&mut self, grid: &Grid, links: &GroupLinks) {
+        for slot in 0..self.groups.arena.slot_count() {
+            if let (Some(group), Some((links, _))) = (self.groups.arena.at_mut(slot), links.in_slot(slot)) {
+                group.ground_targets(grid, links, &self.discs);
+            }
+        }
     }
 
     fn catch_up_with_edits(&mut self, grid: &Grid, links: &GroupLinks) -> Result<()> {

@@ -118,9 +118,9 @@ static void play_on_the_grid(void) {
     OK(ww_deliveries_checksum(deliveries, &sum));
     report("deliveries", sum); // prints deliveries b151d9235fd04320
     OK(ww_swarm_checksum(swarm, &sum));
-    report("swarm", sum); // prints swarm c5a37a3f2bad0b1e
+    report("swarm", sum); // prints swarm 242b9657f8a92dfb
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save 24161c006038e901
+    report("save", hash(save, count)); // prints save 739626ab6f9b2bda
 }
 
 static void play_on_the_graph(void) {

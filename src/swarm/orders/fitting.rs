@@ -4,6 +4,7 @@
 //! that is the shortest walk from there.
 
 use std::cmp::Reverse;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
 
@@ -42,11 +43,8 @@ pub(super) fn fit(
     let cells: usize = recruits.iter().map(|recruit| recruit.class.size.pow(2) as usize).sum();
     let mut grounds = BTreeMap::new();
     for recruit in recruits {
-        if !grounds.contains_key(&recruit.class) {
-            grounds.insert(
-                recruit.class,
-                Ground::around(grid, recruit.class, place, MOST_FLOORS + FLOORS_A_CELL * cells)?,
-            );
+        if let Entry::Vacant(entry) = grounds.entry(recruit.class) {
+            entry.insert(Ground::around(grid, recruit.class, place, MOST_FLOORS + FLOORS_A_CELL * cells)?);
         }
     }
     let spacing = (spacing * CLOSER).max(1.0);
@@ -89,8 +87,10 @@ fn deal_among_equals(recruits: &[Recruit], slots: &mut [DVec3], cell: DVec2) {
 /// The slots so far, each with its radius, by squares so large that only neighbours can clash.
 struct Taken {
     side: f64,
-    squares: FxHashMap<(i64, i64), SmallVec<[(DVec2, f64); 2]>>,
+    squares: FxHashMap<(i64, i64), Circles>,
 }
+
+type Circles = SmallVec<[(DVec2, f64); 2]>;
 
 impl Taken {
     /// Takes a place, unless another is nearer to it than `spacing` times their radii.

@@ -111,7 +111,10 @@ impl Swarm {
             let mut swarm = reader.section(b"SWRM")?.take::<SwarmRecord>()?.load()?;
             swarm.load_discs(reader.section(b"DISC")?, grid)?;
             swarm.load_groups(reader, grid)?;
-            swarm.with_links(grid, |swarm, links| swarm.load_agents(reader, grid, links, &floors))?;
+            swarm.with_links(grid, |swarm, links| {
+                swarm.ground_targets(grid, links);
+                swarm.load_agents(reader, grid, links, &floors)
+            })?;
             if reader.optional_section(b"HAND", 1)?.is_some() {
                 handling::load(&mut swarm, reader)?;
             }

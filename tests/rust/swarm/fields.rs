@@ -98,6 +98,8 @@ fn a_fields_times_are_those_of_the_quickest_routes() {
         assert_eq!(time, stage.grid.shortest_time(stage.grid.position_of(cells[index]), goal, &mover(4.0)).ok());
     };
     stage.swarm.field_times(&stage.grid, stage.group, &cells, compare).unwrap();
+    let loaded = Swarm::load(&stage.grid, &stage.swarm.save(&stage.grid).unwrap()).unwrap();
+    loaded.field_times(&stage.grid, stage.group, &cells, compare).unwrap();
 }
 
 #[test]
