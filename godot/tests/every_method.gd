@@ -309,7 +309,7 @@ func orders() -> void:
 	var heard := []
 	for name: String in ["breaking", "order_done", "order_failed"]:
 		swarm.connect(name, func(agent: int, subject: int) -> void: heard.append([name, agent, subject]))
-	var how: Resource = make("Order")
+	var how: Resource = WendwayOrder2D.new() if dimension == "2D" else WendwayOrder3D.new()
 	how.formation = how.SLOTS
 	how.slots = [v(0, 1)]
 	how.facing = v(1, 0)
