@@ -1,5 +1,7 @@
 //! Who is travelling.
 
+use glam::DVec3;
+
 use crate::limits::MAX_MOVER_SIZE;
 use crate::{Result, Speed, TagCost, Tags, check};
 
@@ -79,6 +81,11 @@ impl Class {
             breaks: self.breaks && tags.has_breakables,
             ..self
         }
+    }
+
+    /// Where a body's own cell is, when its middle is at a point of grid space.
+    pub fn anchor(self, middle: DVec3) -> DVec3 {
+        middle - DVec3::new(self.center_offset(), 0.0, self.center_offset())
     }
 
     /// How far, in cells along x and z, the middle of the body lies from the middle of its cell.

@@ -22,8 +22,7 @@ impl End {
 impl Grid {
     /// Where a mover's own cell is, in grid space, when the middle of its body is at `position`.
     pub(crate) fn anchor(&self, what: &'static str, position: Vec3, class: Class) -> Result<DVec3> {
-        let offset = class.center_offset();
-        Ok(self.level.frame.to_grid(check::finite(what, position)?) - DVec3::new(offset, 0.0, offset))
+        Ok(class.anchor(self.level.frame.to_grid(check::finite(what, position)?)))
     }
 
     /// The cell that a position means. In a wall or in the air there is no route; outside the level it is a mistake.

@@ -125,8 +125,8 @@ impl Swarm {
                 }
                 agent.flags -= Flags::ALERT | Flags::CUT_OFF;
                 footing::find(agent, grid, links, half);
-                swarm.orders.send_afresh(agent.slot, AgentId(swarm.crowd.slots.id_at(agent.slot as usize)));
                 swarm.journeys.enqueue(agent.slot, Lane::Sent);
+                swarm.take_up_order(index);
                 swarm.crowd.is_binned = false;
             }
         })

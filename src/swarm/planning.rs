@@ -28,20 +28,18 @@ const SHORT: u32 = 48;
 const REVIEWED: u32 = 4;
 
 impl Swarm {
-    /// Says whether the grid has been edited.
-    pub(super) fn plan_step(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<bool> {
-        let is_edited = self.edits.hear(grid);
-        if is_edited {
+    pub(super) fn plan_step(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<()> {
+        self.edits.hear(grid);
+        if self.edits.has_any() {
             self.catch_up_with_edits(grid, links)?;
         }
         self.ground_targets(grid, links);
         let crowd = &self.crowd;
         self.breaking.retain(|&slot, _| crowd.agents[crowd.index_in(slot)].mode == Mode::Breaking);
-        self.conduct_orders(grid, time)?;
-        self.refresh_fields(grid, links, time)?;
+        self.conduct_orders(grid, links, time)?;
+        self.refresh_fields(grid, time)?;
         self.wake_agents();
-        self.plan_journeys(grid, links)?;
-        Ok(is_edited)
+        self.plan_journeys(grid, links)
     }
 
     pub(super) fn ground_targets(&mut self, grid: &Grid, links: &GroupLinks) {
@@ -59,7 +57,7 @@ impl Swarm {
             if self.edits.are_near(agent, UNSETTLING) {
                 footing::regain(agent, grid, links, half);
             }
-            let journey = agent.has_journey().then(|| &self.journeys.by_slot[&agent.slot]);
+            let journey = self.journeys.of(agent);
             let routed = journey.filter(|journey| journey.marches_with().is_none());
             if let Some(lane) = routed.and_then(|journey| self.edits.bearing_on(journey, agent, links)) {
                 self.journeys.enqueue(agent.slot, lane);
@@ -69,10 +67,10 @@ impl Swarm {
         self.parties.catch_up(grid)
     }
 
-    fn refresh_fields(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<()> {
+    fn refresh_fields(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
         let Self { groups, crowd, discs, teams, options, fields, journeys, parties, .. } = self;
         let scene = Scene { grid, groups, agents: &crowd.agents, discs, teams, options };
-        fields.refresh(&Callers { scene, links, journeys, parties }, time)
+        fields.refresh(&Callers { scene, journeys, parties }, time)
     }
 
     /// Has those take aim again whose group has changed, or whose field has come. Of very many, most do so a little later.

@@ -87,7 +87,7 @@ impl Swarm {
         if agent.mode == Mode::OffGrid {
             return Ok(None);
         }
-        let journey = agent.has_journey().then(|| &self.journeys.by_slot[&agent.slot]);
+        let journey = self.journeys.of(agent);
         if let Some(journey) = journey.filter(|journey| journey.marches_with().is_none()) {
             let corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
             return Ok(journey.target.map(|target| Outlook { target, corners: corners.to_vec() }));
@@ -119,8 +119,7 @@ impl Swarm {
         let field = self.fields.current.of(agent.group);
         let has_a_choice = group.target_points.len() > 1 && agent.mode != Mode::Arrived;
         let end = if has_a_choice && field.cost(agent.node) < CUT_OFF {
-            let onward = |&node: &_| field.onward(links, node).filter(|&to| field.cost(to) < field.cost(node));
-            Spot::on(links, std::iter::successors(Some(agent.node), onward).last()?)
+            Spot::on(links, field.way_from(links, agent.node).last()?)
         } else {
             agent.spot
         };

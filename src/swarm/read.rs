@@ -291,7 +291,7 @@ impl Swarm {
         if !rest.wanted.is_empty() && self.options.uses(Techniques::FIELD) {
             rest.field.sources.extend(group.targets.iter().map(|target| target.node));
             rest.start(Plan { mover: group.options.mover, ..Plan::default() }, group.options.flees)?;
-            let crowd_costs = Some(self.fields.current.crowd_costs.of(group.class));
+            let crowd_costs = self.fields.current.crowd_costs.of(group.class);
             rest.flood_freely(&Site { grid, class: group.class, crowd_costs, old: field })?;
         }
         for (index, &cell) in cells.iter().enumerate() {

@@ -55,7 +55,6 @@ struct Step<'a> {
     time: Seconds,
     half: Half,
     pacing: Pacing,
-    is_edited: bool,
 }
 
 impl Swarm {
@@ -71,9 +70,9 @@ impl Swarm {
             return Ok(());
         }
         self.with_links(grid, |swarm, links| {
-            let is_edited = swarm.plan_step(grid, links, time)?;
+            swarm.plan_step(grid, links, time)?;
             let pacing = swarm.line_up(grid, links, time)?;
-            swarm.move_while_building(workers, grid, links, (time, pacing), is_edited)
+            swarm.move_while_building(workers, grid, links, time, pacing)
         })
     }
 
@@ -128,14 +127,14 @@ impl Swarm {
         workers: &Workers,
         grid: &Grid,
         links: &GroupLinks,
-        (time, pacing): (Seconds, Pacing),
-        is_edited: bool,
+        time: Seconds,
+        pacing: Pacing,
     ) -> Result<()> {
         // The fields leave the swarm, so that the two kinds of work can run side by side.
         let mut all_fields = std::mem::take(&mut self.fields);
         let (fields, slice) = all_fields.advance(time, self.crowd.agents.len(), &self.options);
         let half = Half::of(grid.rules().cell_size);
-        let step = Step { workers, grid, links, fields, start: self.clock, time, half, pacing, is_edited };
+        let step = Step { workers, grid, links, fields, start: self.clock, time, half, pacing };
         let built = workers.join(|| self.move_agents(&step), || slice.build(grid));
         self.fields = all_fields;
         for slot in self.scratch.strays.drain(..) {
@@ -239,7 +238,7 @@ impl Swarm {
             stints: std::array::from_fn(stint),
             steps_a_second: 1.0 / step.time.0 as f32,
             edits: &self.edits,
-            stirs_one_in: step.is_edited.then_some(self.crowd.agents.len().div_ceil(MOST_STIRRED) as u32),
+            stirs_one_in: self.edits.has_any().then_some(self.crowd.agents.len().div_ceil(MOST_STIRRED) as u32),
         };
         work(&tick, &mut self.crowd.agents, &mut self.scratch.decisions, &mut self.traffic, &self.scratch.fast);
     }

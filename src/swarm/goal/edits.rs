@@ -33,8 +33,7 @@ impl Edits {
         }
     }
 
-    /// Hears of them, and says whether there were any.
-    pub fn hear(&mut self, grid: &Grid) -> bool {
+    pub fn hear(&mut self, grid: &Grid) {
         let mut touches = std::mem::take(&mut self.touches);
         self.unheard(grid, &mut touches);
         let merged = touches.len().div_ceil(MOST_TOUCHES).max(1);
@@ -46,6 +45,10 @@ impl Edits {
         self.touches = touches;
         self.pending.clear();
         self.revision = Some(grid.revision());
+    }
+
+    /// Whether there were any when it last heard.
+    pub fn has_any(&self) -> bool {
         !self.touches.is_empty()
     }
 

@@ -107,6 +107,10 @@ pub(crate) struct Journeys {
 }
 
 impl Journeys {
+    pub fn of(&self, agent: &Agent) -> Option<&Journey> {
+        agent.has_journey().then(|| &self.by_slot[&agent.slot])
+    }
+
     pub fn set(&mut self, agent: &mut Agent, point: DVec3, group: &Group, half: Half) {
         let journey = self.by_slot.entry(agent.slot).or_default();
         if agent.has_journey() && journey.point == point {

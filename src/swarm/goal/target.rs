@@ -41,7 +41,7 @@ impl Target {
 
     /// As [`under`](Self::under), for the middle of a body.
     pub fn around(middle: DVec3, grid: &Grid, links: &Links) -> Option<Self> {
-        Self::under(anchor_of(middle, links.class), grid, links)
+        Self::under(links.class.anchor(middle), grid, links)
     }
 
     pub fn among(self, discs: &[PlacedDisc], links: &Links) -> Self {
@@ -63,9 +63,4 @@ impl Target {
 /// A target or destination in grid space.
 pub(crate) fn point_of(grid: &Grid, position: Vec3, class: Class) -> Result<DVec3> {
     grid.point("position", position).and(grid.anchor("position", position, class))
-}
-
-/// Where a body's own cell is, when its middle is at a point of grid space.
-pub(crate) fn anchor_of(middle: DVec3, class: Class) -> DVec3 {
-    middle - DVec3::new(class.center_offset(), 0.0, class.center_offset())
 }

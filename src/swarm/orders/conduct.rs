@@ -2,40 +2,50 @@
 
 use smallvec::SmallVec;
 
-use super::book::{Status, Task};
+use super::book::Status;
 use super::staff::Staff;
 use crate::arena::slot_of;
 use crate::swarm::Swarm;
 use crate::swarm::goal::field::FieldSlot;
+use crate::swarm::goal::group_links::GroupLinks;
 use crate::swarm::goal::party::PartySlot;
 use crate::swarm::ids::OrderId;
 use crate::{Grid, Result, Seconds};
 
 impl Swarm {
     /// Looks after each order once a beat.
-    pub(in crate::swarm) fn conduct_orders(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
+    pub(in crate::swarm) fn conduct_orders(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<()> {
         let passed = self.clock.passed_in(time.0);
         for slot in 0..self.orders.arena.slot_count() {
             let beats = passed.beats_of(slot as u32);
             if beats > 0 && self.orders.arena.at(slot).is_some() {
-                self.conduct_for(grid, OrderId(self.orders.arena.id_at(slot)), beats)?;
+                self.conduct(grid, links, OrderId(self.orders.arena.id_at(slot)), beats)?;
             }
         }
         Ok(())
     }
 
-    /// Sends off those who have just taken an order up.
-    pub(super) fn conduct(&mut self, grid: &Grid, order: OrderId) -> Result<()> {
-        self.conduct_for(grid, order, 0)
-    }
-
-    fn conduct_for(&mut self, grid: &Grid, id: OrderId, beats: u8) -> Result<()> {
+    /// With no beats, it only sends off those who have just taken the order up.
+    pub(super) fn conduct(&mut self, grid: &Grid, links: &GroupLinks, id: OrderId, beats: u8) -> Result<()> {
         let Self { orders, groups, crowd, journeys, parties, fields, events, .. } = self;
         let order = orders.arena.get_mut(id.0)?;
         let (duties, exchange, relieved) = (&mut orders.duties, &mut orders.exchange, &mut orders.relieved);
-        let outcome =
-            Staff { grid, id, order, duties, exchange, relieved, groups, crowd, journeys, parties, fields, events }
-                .look_after(beats);
+        let outcome = Staff {
+            grid,
+            links,
+            id,
+            order,
+            duties,
+            exchange,
+            relieved,
+            groups,
+            crowd,
+            journeys,
+            parties,
+            fields,
+            events,
+        }
+        .look_after(beats);
         let mut taken_up = SmallVec::<[OrderId; 4]>::new();
         while let Some(index) = self.orders.relieved.pop() {
             self.leave_order(index);
@@ -43,20 +53,19 @@ impl Swarm {
             let next = self.orders.duties.get(&self.crowd.agents[index].slot).map(|duty| duty.queue[0]);
             taken_up.extend(next.filter(|next| !taken_up.contains(next)));
         }
-        outcome.and_then(|()| taken_up.into_iter().try_for_each(|order| self.conduct(grid, order)))
+        outcome.and_then(|()| taken_up.into_iter().try_for_each(|order| self.conduct(grid, links, order, 0)))
     }
 
     /// Whether an agent's only order is done.
     pub(super) fn has_done_its_orders(&self, index: usize) -> bool {
         let agent = &self.crowd.agents[index];
         let only = self.orders.duties.get(&agent.slot).filter(|duty| duty.queue.len() == 1);
-        let order =
-            only.and_then(|duty| self.orders.arena.find(duty.queue[0].0)).filter(|order| order.task == Task::Move);
+        let order = only.and_then(|duty| self.orders.arena.find(duty.queue[0].0));
         order.and_then(|order| Some(order.members[order.place_of(self.crowd.id_of(agent))?].is_done)) == Some(true)
     }
 
     /// Makes the first in an agent's queue the one that it carries out.
-    pub(super) fn take_up_order(&mut self, index: usize) {
+    pub(in crate::swarm) fn take_up_order(&mut self, index: usize) {
         let agent = &self.crowd.agents[index];
         self.orders.send_afresh(agent.slot, self.crowd.id_of(agent));
     }

@@ -1,7 +1,7 @@
 //! Dealing out slots so that paths do not cross needlessly.
 //!
-//! It keeps the sum of the squared distances low, which is least when no two agents that set off together would meet
-//! (Turpin, Michael and Kumar, 2014). Agents and slots are halved alike until the parts are small, and there pairs swap.
+//! It keeps the sum of the squared distances low, by leaving no two agents whose slots lie the other way round from
+//! their starts. Agents and slots are halved alike until the parts are small, and there pairs swap.
 
 use glam::DVec2;
 

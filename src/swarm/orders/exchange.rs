@@ -81,11 +81,9 @@ impl Staff<'_> {
     /// Whether no wall makes the straight line a poor guide.
     fn has_a_way_to_slot_of(&self, other: Who, of: Who) -> bool {
         let [standing, coming] = [other, of].map(|who| &self.crowd.agents[who.1]);
-        self.grid.network(self.groups[standing.group].class).is_ok_and(|network| {
-            let (links, half) = (&network.links, self.half());
-            let slot = Target::around(self.order.stop().slot(of.0), self.grid, links);
-            slot.is_some_and(|slot| slot.is_seen_by(standing, links, half))
-                && Target::of(standing).is_seen_by(coming, links, half)
-        })
+        let (links, half) = (self.links.of(standing), self.half());
+        let slot = Target::around(self.order.stop().slot(of.0), self.grid, links);
+        slot.is_some_and(|slot| slot.is_seen_by(standing, links, half))
+            && Target::of(standing).is_seen_by(coming, links, half)
     }
 }

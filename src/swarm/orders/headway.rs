@@ -3,11 +3,9 @@
 use super::book::{Status, Task};
 use super::middle_in_cells;
 use super::staff::{Staff, Who};
-use crate::Result;
 use crate::swarm::agent::{Agent, Flags, Mode, Spot};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
 use crate::swarm::goal::field::FieldSlot;
-use crate::swarm::goal::target::anchor_of;
 
 /// Beats for which an agent is kept from its slot before any place near it will do.
 pub(super) const PATIENCE: u8 = 80;
@@ -20,23 +18,22 @@ const ALMOST_THERE: f32 = 4.0;
 const GOOD_ENOUGH: f32 = 12.0;
 
 impl Staff<'_> {
-    pub fn check_on(&mut self, who @ (place, index): Who, beats: u8) -> Result<()> {
+    pub fn check_on(&mut self, who @ (place, index): Who, beats: u8) {
         let agent = &self.crowd.agents[index];
         let status = self.order.members[place].status;
         if status == Status::Interrupted {
             let has_lost_it = !agent.is(Flags::ALERT) && agent.timers.aim > 0;
             self.order.members[place].status = if has_lost_it { Status::Unsent } else { status };
-        } else if self.order.is_interruptible && self.notices(agent)? {
+        } else if self.order.is_interruptible && self.notices(agent) {
             self.order.members[place].status = Status::Interrupted;
             self.journeys.end(&mut self.crowd.agents[index]);
         } else if status == Status::Going && agent.is_afoot() {
-            return self.check_headway(who, beats);
+            self.check_headway(who, beats);
         } else if status == Status::AtItsPost && agent.is(Flags::SLOTTED) {
             self.check_post(who, beats);
         } else if status == Status::AtItsPost && !agent.stands() {
             self.try_patience(who, beats);
         }
-        Ok(())
     }
 
     /// One that is kept off its slot for much of the time gives it up, or two who want one place would never rest.
@@ -49,35 +46,30 @@ impl Staff<'_> {
         agent.flags.set(Flags::SLOTTED, member.in_vain < 2 * PATIENCE);
     }
 
-    fn notices(&self, agent: &Agent) -> Result<bool> {
-        let group = &self.groups[agent.group];
-        if group.targets.is_empty() || !agent.is_afoot() {
-            return Ok(false);
-        }
-        Ok(group.minded_by(agent, &self.grid.network(group.class)?.links, self.half()).is_some())
+    fn notices(&self, agent: &Agent) -> bool {
+        agent.is_afoot() && self.groups[agent.group].minded_by(agent, self.links.of(agent), self.half()).is_some()
     }
 
-    fn check_headway(&mut self, who @ (place, index): Who, beats: u8) -> Result<()> {
+    fn check_headway(&mut self, who @ (place, index): Who, beats: u8) {
         let (agent, member) = (self.crowd.agents[index], &mut self.order.members[place]);
         if agent.mode == Mode::Stranded && !member.marches {
             // A field, unlike a route, leads as near as one can get.
             (member.marches, member.status) = (true, Status::Unsent);
-            return Ok(());
+            return;
         }
         // A leader may move on, or come back within reach.
         if matches!(self.order.task, Task::Follow(_)) {
-            return Ok(());
+            return;
         }
         if agent.is(Flags::CUT_OFF) {
             if matches!(agent.mode, Mode::Stranded | Mode::AtEnd) || agent.is(Flags::SETTLED) {
-                self.fail(who)?;
+                self.fail(who);
             }
-        } else if agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && self.has_come_to_rest(who, beats)? {
+        } else if agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && self.has_come_to_rest(who, beats) {
             self.arrive(who);
         } else if !agent.stands() {
             self.try_patience(who, beats);
         }
-        Ok(())
     }
 
     /// One that gets nowhere will first do with any place near its slot. Later it stays where it is, or if that is too far
@@ -104,30 +96,29 @@ impl Staff<'_> {
     }
 
     /// Whether one that has settled is done. Far from its place, it may only have met another crowd, and soon go on.
-    fn has_come_to_rest(&mut self, who @ (place, index): Who, beats: u8) -> Result<bool> {
+    fn has_come_to_rest(&mut self, who @ (place, index): Who, beats: u8) -> bool {
         let heap = 3.0 * self.crowd.agents[index].radius * (self.order.present as f32).sqrt() / self.half().cell();
         let is_near = self.cells_to_slot(who) <= heap + ALMOST_THERE;
         let in_vain = &mut self.order.members[place].in_vain;
         *in_vain = in_vain.saturating_add(beats).min(PATIENCE).max(*in_vain);
-        Ok((is_near || *in_vain >= PATIENCE) && self.is_by_the_rest(index)?)
+        (is_near || *in_vain >= PATIENCE) && self.is_by_the_rest(index)
     }
 
     fn cells_to_slot(&self, (place, index): Who) -> f32 {
         let (agent, half) = (&self.crowd.agents[index], self.half());
         let class = self.groups[agent.group].class;
-        agent.spot.to(Spot::at(anchor_of(self.order.stop().slot(place), class), class, half), half).length()
-            / half.cell()
+        agent.spot.to(Spot::at(class.anchor(self.order.stop().slot(place)), class, half), half).length() / half.cell()
     }
 
     /// Whether only agents stand between one that has settled and its slot, and no lift or wall that they wait for.
-    fn is_by_the_rest(&self, index: usize) -> Result<bool> {
+    fn is_by_the_rest(&self, index: usize) -> bool {
         let agent = &self.crowd.agents[index];
         let journey = &self.journeys.by_slot[&agent.slot];
         let Some(party) = journey.marches_with() else {
-            return Ok(journey.corners.iter().skip(agent.waypoint.into()).all(|corner| corner.helper_edge.is_none()));
+            return journey.corners.iter().skip(agent.waypoint.into()).all(|corner| corner.helper_edge.is_none());
         };
         let field = self.fields.current.at(FieldSlot::of_party(party));
-        Ok(!field.leads_to_a_wait(self.grid, &self.grid.network(self.groups[agent.group].class)?.links, agent.node))
+        !field.leads_to_a_wait(self.grid, self.links.of(agent), agent.node)
     }
 
     fn arrive(&mut self, (place, index): Who) {
@@ -141,16 +132,15 @@ impl Staff<'_> {
     }
 
     /// The agent stays where it is, unless it has another order.
-    pub fn fail(&mut self, (place, index): Who) -> Result<()> {
+    pub fn fail(&mut self, (place, index): Who) {
         if !self.order.members[place].is_done {
             self.tell(index, SwarmEventKind::OrderFailed);
         }
         self.order.members[place].status = Status::AtItsPost;
         self.relieved.push(index);
         let agent = &mut self.crowd.agents[index];
-        let links = &self.grid.network(self.groups[agent.group].class)?.links;
+        let links = self.links.of(agent);
         self.journeys.halt(agent, links);
-        Ok(())
     }
 
     fn tell(&mut self, index: usize, kind: SwarmEventKind) {

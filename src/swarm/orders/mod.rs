@@ -94,8 +94,7 @@ impl Swarm {
     /// The order that an agent is carrying out. One that is done stays until there is another, and the agent keeps its slot.
     /// [`clear_destinations`](Self::clear_destinations) ends all of its orders.
     pub fn order_of(&self, grid: &Grid, id: AgentId) -> Result<Option<AgentOrder>> {
-        let slot = self.crowd.agents[self.crowd.index_of(id)?].slot;
-        Ok(self.orders.duties.get(&slot).and_then(|duty| {
+        Ok(self.duty_of(id)?.and_then(|duty| {
             let order = self.orders.arena.find(duty.queue.front()?.0)?;
             let place = order.place_of(id)?;
             Some(AgentOrder {
@@ -221,7 +220,7 @@ impl Swarm {
                 self.take_up_order(index);
             }
         }
-        self.conduct(grid, order).map(|()| order)
+        self.with_links(grid, |swarm, links| swarm.conduct(grid, links, order, 0)).map(|()| order)
     }
 }
 

@@ -13,9 +13,10 @@ use crate::swarm::agent::{Crowd, Flags, Half, Mode};
 use crate::swarm::event::SwarmEvent;
 use crate::swarm::goal::field::{Call, FieldSlot, Fields};
 use crate::swarm::goal::group::{Groups, LEAP, class_of};
+use crate::swarm::goal::group_links::GroupLinks;
 use crate::swarm::goal::journey::{Journeys, Post};
 use crate::swarm::goal::party::{Parties, Party, PartySlot};
-use crate::swarm::goal::target::{Target, anchor_of};
+use crate::swarm::goal::target::Target;
 use crate::swarm::ids::{AgentId, OrderId};
 use crate::{Events, Grid, Mover, Result};
 
@@ -28,6 +29,7 @@ const STIR: f64 = 0.25;
 
 pub(super) struct Staff<'a> {
     pub grid: &'a Grid,
+    pub links: &'a GroupLinks,
     pub id: OrderId,
     pub order: &'a mut Order,
     pub duties: &'a mut FxHashMap<u32, Duty>,
@@ -50,12 +52,18 @@ impl Staff<'_> {
         if beats > 0 {
             match self.order.task {
                 Task::Follow(leader) if self.crowd.index_of(leader).is_err() => {
-                    return self.each_in_play(|staff, who| staff.fail(who));
+                    return self.each_in_play(|staff, who| {
+                        staff.fail(who);
+                        Ok(())
+                    });
                 }
                 Task::Follow(leader) => self.keep_by(leader)?,
                 Task::Move | Task::Patrol => {}
             }
-            self.each_in_play(|staff, who| staff.check_on(who, beats))?;
+            self.each_in_play(|staff, who| {
+                staff.check_on(who, beats);
+                Ok(())
+            })?;
             self.exchange_slots()?;
             if self.order.task == Task::Patrol && self.has_formed_up() {
                 self.start_next_leg()?;
@@ -85,8 +93,8 @@ impl Staff<'_> {
 
     fn send(&mut self, (place, index): Who) -> Result<()> {
         let group = &self.groups[self.crowd.agents[index].group];
-        let links = &self.grid.network(group.class)?.links;
-        let point = anchor_of(self.order.stop().slot(place), group.class);
+        let links = self.links.of(&self.crowd.agents[index]);
+        let point = group.class.anchor(self.order.stop().slot(place));
         let target = Target::under(point, self.grid, links);
         let marches = self.order.members[place].marches || self.grid.has_breakables_for(group.class.keys);
         let party = (marches && target.is_some()).then(|| self.party_of(group.options.mover, links)).transpose()?;
@@ -167,8 +175,8 @@ impl Staff<'_> {
                 let half = staff.half();
                 let agent = &mut staff.crowd.agents[index];
                 let group = &staff.groups[agent.group];
-                let target = Target::around(place, staff.grid, &staff.grid.network(group.class)?.links);
-                staff.journeys.move_post(agent, anchor_of(place, group.class), target, group, half);
+                let target = Target::around(place, staff.grid, staff.links.of(agent));
+                staff.journeys.move_post(agent, group.class.anchor(place), target, group, half);
             }
             Ok(())
         })

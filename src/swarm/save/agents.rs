@@ -89,7 +89,7 @@ struct RideRecord {
 impl AgentRecord {
     pub fn of(agent: &Agent, swarm: &Swarm, floor: fn(Node) -> u32) -> Self {
         let Timers { aim, blocked, stalled, squeeze, cornered, .. } = agent.timers;
-        let journey = agent.has_journey().then(|| &swarm.journeys.by_slot[&agent.slot]).map(|journey| JourneyRecord {
+        let journey = swarm.journeys.of(agent).map(|journey| JourneyRecord {
             point: journey.point.into(),
             goal: agent.goal.floor().map(&floor),
             target: journey.target.map(|target| (floor(target.node), target.height, save_spot(target.spot), 0.0)),

@@ -31,8 +31,7 @@ struct AgentRecord {
 pub(super) fn save(swarm: &Swarm, writer: &mut Writer) {
     writer.put(&swarm.teams.0.map(|rules| (rules.pushes, rules.squeezes_through)));
     writer.list(swarm.knocks.list.iter().map(|&(slot, velocity)| (slot, velocity.to_array())));
-    let journey_of = |agent: &Agent| agent.has_journey().then(|| &swarm.journeys.by_slot[&agent.slot]);
-    writer.list(swarm.crowd.agents.iter().map(|agent| AgentRecord::of(agent, journey_of(agent))));
+    writer.list(swarm.crowd.agents.iter().map(|agent| AgentRecord::of(agent, swarm.journeys.of(agent))));
 }
 
 pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader) -> Result<()> {

@@ -78,13 +78,7 @@ fn a_fields_memory_follows_its_agents_and_not_the_map() {
 fn a_fields_times_are_those_of_the_quickest_routes() {
     let mut dice = Pcg64Mcg::seed_from_u64(3);
     let mut stage = Stage::on(town(&mut dice), GroupOptions::default());
-    stage
-        .swarm
-        .set_options(SwarmOptions {
-            techniques: Techniques::all() - Techniques::CROWD_WEIGHT,
-            ..SwarmOptions::default()
-        })
-        .unwrap();
+    stage.switch_off(Techniques::CROWD_WEIGHT);
     let goal = room(&stage.grid, &mut dice)[0];
     stage.add(&[stage
         .grid

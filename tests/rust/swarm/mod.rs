@@ -98,6 +98,12 @@ impl Stage {
         Self { group: swarm.add_group(&grid, options).unwrap(), grid, swarm }
     }
 
+    fn switch_off(&mut self, technique: Techniques) {
+        self.swarm
+            .set_options(SwarmOptions { techniques: Techniques::all() - technique, ..SwarmOptions::default() })
+            .unwrap();
+    }
+
     fn chase(&mut self, targets: &[Vec3]) {
         self.swarm.set_targets(&self.grid, self.group, targets).unwrap();
     }

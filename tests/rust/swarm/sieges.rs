@@ -68,13 +68,7 @@ fn a_wall_is_broken_just_when_that_is_quicker_than_the_way_round() {
     for feature in [Feature::from(fence), wall(10..11, 0..30).into(), wall(8..13, 0..30).into()] {
         for (size, margin) in [(1, -0.3), (1, 0.3), (3, -0.3), (3, 0.3)] {
             let mut stage = Stage::planned(21, 40, |_, _| true);
-            stage
-                .swarm
-                .set_options(SwarmOptions {
-                    techniques: Techniques::all() - Techniques::CROWD_WEIGHT,
-                    ..SwarmOptions::default()
-                })
-                .unwrap();
+            stage.switch_off(Techniques::CROWD_WEIGHT);
             let mover = Mover { size, ..mover(4.0) };
             let through = stage.grid.shortest_time(from, to, &mover).unwrap().get();
             let id = stage.grid.add(feature).unwrap();

@@ -82,7 +82,7 @@ pub(crate) struct Build {
 pub(crate) struct Site<'a> {
     pub grid: &'a Grid,
     pub class: Class,
-    pub crowd_costs: Option<&'a Pages<u8>>,
+    pub crowd_costs: &'a Pages<u8>,
     /// The field that it will replace.
     pub old: &'a FlowField,
 }
@@ -130,7 +130,7 @@ impl Build {
             links: &network.links,
             breached: breached.as_ref().map(|network| &network.links),
             pace: grid.rules().pace(self.plan.mover.speed),
-            crowd_costs: site.crowd_costs.filter(|costs| !costs.is_empty() && !self.field.flees),
+            crowd_costs: Some(site.crowd_costs).filter(|costs| !costs.is_empty() && !self.field.flees),
         };
         work(self, &ground)
     }

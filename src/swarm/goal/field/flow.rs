@@ -3,6 +3,7 @@
 //! It is never repaired. Whoever follows it checks each step against the links as they are now.
 
 use crate::grid::{Cost, Dir, Flow, Link, Links, MAX_COST, Node, Rect, Travel, Via};
+use crate::memory::TryGrow;
 use crate::search::{Pages, UNREACHED};
 use crate::{FeatureId, Grid, Mover};
 
@@ -119,20 +120,21 @@ impl FlowField {
         if let Lead::Walk(to) = self.lead(links, node) { Some(to) } else { None }
     }
 
-    /// The floor that it leads to, on foot or by a helper edge.
-    pub fn onward(&self, links: &Links, node: Node) -> Option<Node> {
-        if let Lead::Walk(to) | Lead::Ride(_, to) = self.lead(links, node) { Some(to) } else { None }
+    /// The floors that it leads over, on foot or by helper edges, starting with `from`.
+    pub fn way_from<'a>(&'a self, links: &'a Links, from: Node) -> impl Iterator<Item = Node> + 'a {
+        std::iter::successors(Some(from), |&node| match self.lead(links, node) {
+            Lead::Walk(to) | Lead::Ride(_, to) if self.cost(to) < self.cost(node) => Some(to),
+            _ => None,
+        })
     }
 
     /// Whether it leads from a floor to a ride, or to something that is to be broken.
     pub fn leads_to_a_wait(&self, grid: &Grid, links: &Links, from: Node) -> bool {
-        let next = |&node: &Node| self.next(links, node).filter(|&next| self.cost(next) < self.cost(node));
-        let last = std::iter::successors(Some(from), next).last().unwrap_or(from);
-        match self.lead(links, last) {
+        self.way_from(links, from).any(|node| match self.lead(links, node) {
             Lead::Ride(..) => true,
-            Lead::Barred(dir) => !grid.breakables_ahead(links, last, dir).is_empty(),
+            Lead::Barred(dir) => !grid.breakables_ahead(links, node, dir).is_empty(),
             Lead::Walk(_) | Lead::End | Lead::Lost => false,
-        }
+        })
     }
 
     #[inline(never)]
@@ -171,6 +173,6 @@ impl FlowField {
     }
 
     pub fn bytes(&self) -> usize {
-        self.entries.bytes() + self.sources.capacity() * size_of::<Node>()
+        self.entries.bytes() + self.sources.bytes()
     }
 }

@@ -19,7 +19,6 @@ use self::sharing::Sharing;
 use super::crowd_cost::{CrowdCosts, Scene};
 use super::edits::Edits;
 use super::group::class_of;
-use super::group_links::GroupLinks;
 use super::journey::Journeys;
 use super::party::{Parties, PartySlot};
 use crate::grid::Node;
@@ -131,7 +130,6 @@ pub(crate) struct Fields {
 /// Who wants fields.
 pub(crate) struct Callers<'a> {
     pub scene: Scene<'a>,
-    pub links: &'a GroupLinks,
     pub journeys: &'a Journeys,
     pub parties: &'a Parties,
 }
@@ -172,7 +170,7 @@ impl FieldSet {
 
     fn advance(&self, slot: usize, build: &mut Build, grid: &Grid, allowance: &mut Allowance) -> Result<()> {
         let class = class_of(grid, &build.plan.mover)?;
-        let site = Site { grid, class, crowd_costs: Some(self.crowd_costs.of(class)), old: &self.fields[slot] };
+        let site = Site { grid, class, crowd_costs: self.crowd_costs.of(class), old: &self.fields[slot] };
         build.advance(&site, allowance)
     }
 }
@@ -258,7 +256,7 @@ impl Fields {
     pub fn refresh(&mut self, callers: &Callers, time: Seconds) -> Result<()> {
         let Scene { grid, groups, options, agents, .. } = callers.scene;
         let upkeep = &mut self.upkeep;
-        self.current.sharing.review(groups, callers.links, |owner| {
+        self.current.sharing.review(groups, |owner| {
             let call = &mut upkeep[FieldSlot::of_group(owner).0].call;
             *call = Call::Stray.max(*call);
         });

@@ -36,8 +36,7 @@ impl Range {
         self.traced.clear();
         let mut work = 0;
         for (way, &first) in floors.iter().enumerate().filter(|&(_, &first)| field.cost_left(first).is_some()) {
-            let onward = |&node: &Node| field.onward(links, node).filter(|&next| field.cost(next) < field.cost(node));
-            for column in std::iter::successors(Some(first), onward).map(|node| links.column(node)) {
+            for column in field.way_from(links, first).map(|node| links.column(node)) {
                 if *self.traced.entry(column.tile()).or_insert(way) != way {
                     break;
                 }

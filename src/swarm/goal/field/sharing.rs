@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use crate::grid::Node;
 use crate::swarm::goal::group::{Group, Groups};
-use crate::swarm::goal::group_links::GroupLinks;
 use crate::swarm::ids::GroupSlot;
 
 #[derive(Default)]
@@ -34,11 +33,9 @@ impl Sharing {
     }
 
     /// Tells `moved` of each group's new owner.
-    pub fn review(&mut self, groups: &Groups, links: &GroupLinks, mut moved: impl FnMut(GroupSlot)) {
+    pub fn review(&mut self, groups: &Groups, mut moved: impl FnMut(GroupSlot)) {
         self.owner_at.clear();
-        let terms = |slot: GroupSlot| {
-            links.in_slot(slot.into()).map(|(_, pace)| (groups[slot].class, pace, groups[slot].options.flees))
-        };
+        let terms = |slot: GroupSlot| (groups[slot].options.mover, groups[slot].options.flees);
         let floors = |slot: GroupSlot| groups[slot].targets.iter().map(|target| target.node);
         for (slot, owner) in (0..).zip(&mut self.owners) {
             let old = std::mem::replace(owner, slot);
