@@ -50,3 +50,13 @@ pub const MAX_TAG_COSTS: u64 = 256;
 pub const MAX_RANGE_CELLS: u32 = 256;
 /// The most orders that one agent has in its queue, and the most places in one patrol.
 pub const MAX_QUEUED_ORDERS: u64 = 256;
+/// The most bodies in one grid.
+pub const MAX_BODIES: u64 = 64;
+/// The widest body, in cells.
+pub const MAX_BODY_WIDTH: u32 = 15;
+/// No leap is looked for that is longer than this many cells.
+pub const MAX_LEAP_CELLS: u32 = 250;
+/// The most points of one convex hull.
+pub const MAX_HULL_POINTS: u64 = 4096;
+/// The most corners of one polygon.
+pub const MAX_POLYGON_CORNERS: u64 = 1 << 16;

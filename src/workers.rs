@@ -1,4 +1,4 @@
-//! Threads for a swarm's step and read-out. The library starts none unless it is asked to.
+//! Threads for a swarm's step and read-out, and for a bake. The library starts none unless it is asked to.
 
 use std::ops::Range;
 
@@ -58,6 +58,24 @@ impl Workers {
             return pool.install(|| batches.for_each(|(number, batch)| work(number * BATCH, batch)));
         }
         work(0, items);
+    }
+
+    /// How many items [`each`](Self::each) works on at a time.
+    pub(crate) fn count(&self) -> usize {
+        #[cfg(feature = "threads")]
+        if let Some((_, threads)) = &self.pool {
+            return threads.len();
+        }
+        1
+    }
+
+    /// Hands out `items` one by one.
+    pub(crate) fn each<A: Send>(&self, items: &mut [A], work: impl Fn(&mut A) + Sync) {
+        #[cfg(feature = "threads")]
+        if let Some((pool, _)) = &self.pool {
+            return pool.install(|| items.par_iter_mut().with_max_len(1).for_each(&work));
+        }
+        items.iter_mut().for_each(work);
     }
 
     /// Hands out `items` in parts, each with the range of `keys` that it is for. `length` counts the items of a range.

@@ -85,7 +85,7 @@ impl Deliveries {
         let base_reward = check::within("base_reward", errand.base_reward, 0.0..=MAX_WEIGHT)?;
         ensure!(!errand.couriers.is_empty(), "the errand has no courier");
         ensure!(!errand.destinations.is_empty(), "the errand has no destination");
-        let class = errand.couriers[0].free.class()?;
+        let class = grid.class_of(&errand.couriers[0].free)?;
         if_any(grid.locate("package", errand.package, class))?;
         for (index, &destination) in errand.destinations.iter().enumerate() {
             grid.locate_among("destinations", index, destination, class)?;

@@ -182,7 +182,7 @@ impl Running {
 
     /// Moves the baseline to a new position, and perhaps a new leg. A courier in mid-air keeps the old one.
     pub fn report(&mut self, id: DeliveryId, position: Vec3, leg: Option<Leg>, context: &mut Context) -> Result<()> {
-        let (grid, class) = (context.grid, self.courier.free.class()?);
+        let (grid, class) = (context.grid, context.grid.class_of(&self.courier.free)?);
         let locate = |position| grid.locate("position", position, class).map(|end| end.cell);
         let cell = if leg.is_some() {
             if_any(locate(position))?

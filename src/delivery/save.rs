@@ -52,7 +52,7 @@ type EventRecord = (u64, u64, u8, f64);
 impl Deliveries {
     /// Its timers, calibration and waiting events, as bytes that are the same on every platform.
     pub fn save(&self, grid: &Grid) -> Result<Vec<u8>> {
-        let mut writer = Writer::owned(Kind::DELIVERIES, grid.checksum());
+        let mut writer = Writer::owned(Kind::DELIVERIES, grid.checksum_of_cells());
         let DeliveryOptions { seed, buffer, overtime_chance, overtime, follows_edits, may_shorten } = self.options;
         let (buffer, overtime) = (buffer.0, overtime.map(Seconds::get));
         writer.section(b"OPTS").put(&OptionsRecord {
@@ -74,7 +74,7 @@ impl Deliveries {
     /// The deliveries that were saved. The grid must be as it was then.
     pub fn load(grid: &Grid, bytes: &[u8]) -> Result<Self> {
         save::read(bytes, Kind::DELIVERIES, |reader| {
-            reader.check_owner("grid", grid.checksum())?;
+            reader.check_owner("grid", grid.checksum_of_cells())?;
             let OptionsRecord { seed, buffer, overtime_chance, overtime, follows_edits, may_shorten } =
                 reader.section(b"OPTS")?.take()?;
             let (buffer, overtime) = (Seconds::new(buffer)?, [Seconds::new(overtime[0])?, Seconds::new(overtime[1])?]);

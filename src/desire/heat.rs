@@ -67,7 +67,7 @@ impl Heat {
         points: &Arena<Point>,
         mut budget: Budget,
     ) -> Result<Progress> {
-        let Some(network) = grid.network_within(options.mover.class()?, &mut budget)? else {
+        let Some(network) = grid.network_within(grid.class_of(&options.mover)?, &mut budget)? else {
             return Ok(Progress::Working);
         };
         let links = &network.links;

@@ -66,7 +66,7 @@ pub struct DesirePaths {
 impl DesirePaths {
     /// Makes one with the four built-in kinds and no points.
     pub fn new(options: DesireOptions) -> Result<Self> {
-        options.mover.class()?;
+        options.mover.check()?;
         check::within("fuzz", options.fuzz, 0.0..=1.0)?;
         check::within("traffic_weight", options.traffic_weight, 0.0..=MAX_WEIGHT)?;
         let kinds = Kind::BUILT_IN.to_vec();
@@ -88,7 +88,7 @@ impl DesirePaths {
     /// Every floor with any wear, in rising order of cell.
     pub fn wear(&mut self, grid: &Grid) -> Result<&[Wear]> {
         self.advance(grid, Budget::UNLIMITED)?;
-        let links = &grid.network(self.options.mover.class()?)?.links;
+        let links = &grid.network(grid.class_of(&self.options.mover)?)?.links;
         let weight = self.options.traffic_weight;
         self.wear.clear();
         for node in links.floors() {
@@ -112,7 +112,7 @@ impl DesirePaths {
 
     /// Adds `amount` of real traffic to the floor under each position. Those over no floor are passed over.
     pub fn record_traffic(&mut self, grid: &Grid, positions: &[Vec3], amount: f32) -> Result<()> {
-        let (amount, class) = (check::within("amount", amount, 0.0..=MAX_WEIGHT)?, self.options.mover.class()?);
+        let (amount, class) = (check::within("amount", amount, 0.0..=MAX_WEIGHT)?, grid.class_of(&self.options.mover)?);
         let points = || {
             positions.iter().enumerate().map(|(index, &position)| {
                 grid.anchor("position", position, class).map_err(|error| error.at("positions", index))

@@ -27,7 +27,7 @@ struct PointRecord {
 impl DesirePaths {
     /// Its kinds, points and real traffic, as bytes that are the same on every platform.
     pub fn save(&self, grid: &Grid) -> Result<Vec<u8>> {
-        let mut writer = Writer::owned(save::Kind::DESIRE_PATHS, grid.checksum());
+        let mut writer = Writer::owned(save::Kind::DESIRE_PATHS, grid.checksum_of_cells());
         let DesireOptions { mover, fuzz, traffic_weight, traffic_half_life } = self.options;
         let (mover, traffic_half_life) = (MoverRecord::of(mover), traffic_half_life.map(Seconds::get));
         writer.section(b"OPTS").put(&OptionsRecord { mover, fuzz, traffic_weight, traffic_half_life });
@@ -45,7 +45,7 @@ impl DesirePaths {
     /// The desire paths that were saved. The grid must be as it was then.
     pub fn load(grid: &Grid, bytes: &[u8]) -> Result<Self> {
         save::read(bytes, save::Kind::DESIRE_PATHS, |reader| {
-            reader.check_owner("grid", grid.checksum())?;
+            reader.check_owner("grid", grid.checksum_of_cells())?;
             let OptionsRecord { mover, fuzz, traffic_weight, traffic_half_life } = reader.section(b"OPTS")?.take()?;
             let (mover, traffic_half_life) = (mover.load()?, traffic_half_life.map(Seconds::new).transpose()?);
             let mut paths = Self::new(DesireOptions { mover, fuzz, traffic_weight, traffic_half_life })?;

@@ -211,6 +211,10 @@ pub const WW_AGENT_PAUSED: u32 = 13;
 pub const WW_AGENT_HOLDING: u32 = 14;
 /// It waits for the game to remove a breakable blocker or fence.
 pub const WW_AGENT_BREAKING: u32 = 15;
+/// It is in a jump or a drop.
+pub const WW_AGENT_LEAPING: u32 = 16;
+/// It is on a ladder.
+pub const WW_AGENT_CLIMBING: u32 = 17;
 
 /// An agent, as it is after the last step.
 #[repr(C)]

@@ -8,7 +8,7 @@ use super::handles::Handle;
 use super::pointers::{self, Plain};
 use super::status::{WwStatus, guard, invalid};
 use super::values::{WwId, WwMover, WwVec3, read_mover};
-use crate::{AuditOptions, Finding, Graph, GraphFinding};
+use crate::{AuditOptions, Finding, FindingKind, Graph, GraphFinding};
 
 /// Holds the findings of an audit.
 #[repr(C)]
@@ -100,6 +100,8 @@ pub const WW_FINDING_DEAD_END: u32 = 9;
 pub const WW_FINDING_UNREACHABLE_NODE: u32 = 10;
 /// A graph's start with no route to an end.
 pub const WW_FINDING_START_WITHOUT_END: u32 = 11;
+/// A stair or ramp that just misses the limits of the mover's body.
+pub const WW_FINDING_NEAR_MISS: u32 = 12;
 
 /// One mistake in a level.
 #[repr(C)]
@@ -173,7 +175,7 @@ pub extern "C" fn ww_audit_run_on_graph(audit: WwAudit, graph: WwGraph) -> WwSta
     guard(|| audit.write(|findings| graph.read(run).map(|found| *findings = found)))
 }
 
-/// Lists the findings: features by id, then islands and pits, largest first, then places.
+/// Lists the findings: features by id, then islands and pits, largest first, then near misses, then places.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_audit_list_findings(
     audit: WwAudit,
@@ -193,7 +195,7 @@ impl From<&Finding> for WwFinding {
         let [proposal_from, proposal_to] =
             finding.proposal.map(|edge| [edge.from.into(), edge.to.into()]).unwrap_or_default();
         Self {
-            kind: finding.kind as u32,
+            kind: if finding.kind == FindingKind::NearMiss { WW_FINDING_NEAR_MISS } else { finding.kind as u32 },
             position: finding.position.into(),
             feature: finding.feature.map_or(0, |id| id.0),
             floor_count: finding.floors as u32,

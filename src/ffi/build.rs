@@ -5,7 +5,7 @@ use libc::c_char;
 use super::grid::WwGrid;
 use super::handles::Handle;
 use super::pointers::{self, Plain, flag};
-use super::status::{WwStatus, guard};
+use super::status::{Outcome, WwStatus, guard};
 use super::values::{WwCell, WwVec3, surface_or_wall};
 use crate::{BakeOptions, Block, FloorMap, Legend, Mesh};
 
@@ -168,6 +168,28 @@ pub unsafe extern "C" fn ww_mesh_init(mesh: *mut WwMesh, size: u32) -> WwStatus 
     guard(|| unsafe { pointers::init(mesh, size) })
 }
 
+/// Gives whether it is clockwise too.
+pub(super) unsafe fn read_mesh<'a>(mesh: *const WwMesh) -> Outcome<(Mesh<'a>, bool)> {
+    let mesh = unsafe { pointers::options(mesh, "mesh") }?;
+    let is_clockwise = flag(mesh.clockwise, "clockwise")?;
+    let triangles = mesh.triangle_count;
+    crate::check::at_most("triangles in one bake", triangles.into(), crate::limits::MAX_TRIANGLES)?;
+    if mesh.indices.is_null() && mesh.vertex_count != 3 * triangles {
+        return Err(super::status::invalid(format_args!(
+            "without indices, {triangles} triangles need {} vertices, not {}",
+            3 * triangles,
+            mesh.vertex_count
+        )));
+    }
+    let mesh = Mesh {
+        vertices: unsafe { pointers::positions(mesh.vertices, mesh.vertex_count, "vertices") }?,
+        indices: unsafe { pointers::maybe_slice(mesh.indices, 3 * triangles, "indices") }?,
+        costs: unsafe { pointers::maybe_slice(mesh.costs, triangles, "costs") }?,
+        tags: unsafe { pointers::maybe_slice(mesh.tags, triangles, "tags") }?,
+    };
+    Ok((mesh, is_clockwise))
+}
+
 /// How triangles become floors. The headroom is the grid's own.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -205,29 +227,14 @@ impl Default for WwBakeOptions {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_bake(grid: WwGrid, mesh: *const WwMesh, options: *const WwBakeOptions) -> WwStatus {
     guard(|| {
-        let mesh = unsafe { pointers::options(mesh, "mesh") }?;
+        let (mesh, clockwise) = unsafe { read_mesh(mesh) }?;
         let options = unsafe { pointers::options_or_default(options, "options") }?;
         let options = BakeOptions {
             max_slope: options.max_slope,
             kerb_height: options.kerb_height,
-            clockwise: flag(mesh.clockwise, "clockwise")?,
+            clockwise,
             region: flag(options.has_region, "has_region")?
                 .then(|| [options.region_min.into(), options.region_max.into()]),
-        };
-        let triangles = mesh.triangle_count;
-        crate::check::at_most("triangles in one bake", triangles.into(), crate::limits::MAX_TRIANGLES)?;
-        if mesh.indices.is_null() && mesh.vertex_count != 3 * triangles {
-            return Err(super::status::invalid(format_args!(
-                "without indices, {triangles} triangles need {} vertices, not {}",
-                3 * triangles,
-                mesh.vertex_count
-            )));
-        }
-        let mesh = Mesh {
-            vertices: unsafe { pointers::positions(mesh.vertices, mesh.vertex_count, "vertices") }?,
-            indices: unsafe { pointers::maybe_slice(mesh.indices, 3 * triangles, "indices") }?,
-            costs: unsafe { pointers::maybe_slice(mesh.costs, triangles, "costs") }?,
-            tags: unsafe { pointers::maybe_slice(mesh.tags, triangles, "tags") }?,
         };
         grid.write(|grid| Ok(grid.bake(&mesh, &options)?))
     })

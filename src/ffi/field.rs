@@ -153,8 +153,12 @@ pub struct WwNextStep {
     pub position: WwVec3,
     /// Always 0.
     pub reserved: u32,
-    /// The helper edge to take, or 0 for a step.
+    /// The helper edge to take, or 0.
     pub helper_edge: WwId,
+    /// A `WW_GAIT_` value: how to get there.
+    pub gait: u32,
+    /// For a jump or a drop, the velocity to start it with.
+    pub launch: WwVec3,
 }
 
 unsafe impl Plain for WwNextStep {}
@@ -172,6 +176,8 @@ pub unsafe extern "C" fn ww_field_next_step(field: WwField, position: WwVec3, ou
             position: step.position.into(),
             reserved: 0,
             helper_edge,
+            gait: step.gait as u32,
+            launch: step.launch.into(),
         });
         Ok(())
     })

@@ -172,29 +172,47 @@ pub struct WwGridInfo {
     pub index_bytes: u64,
     /// Working memory kept for queries.
     pub search_bytes: u64,
+    /// The size of a cell.
+    pub cell_size: WwVec3,
+    /// How many bodies it has.
+    pub body_count: u32,
+    /// 1 if it was laid out as a platformer's.
+    pub is_side_view: u32,
+    /// Always 0.
+    pub reserved: u32,
 }
 
 unsafe impl Plain for WwGridInfo {}
 
-/// Counts a grid's floors and memory.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_grid_get_info(grid: WwGrid, out_info: *mut WwGridInfo) -> WwStatus {
-    guard(|| {
-        let out_info = unsafe { pointers::sized_out(out_info, "out_info") }?;
-        let (stats, bounds, revision) = grid.read(|grid| Ok((grid.stats(), grid.bounds(), grid.revision())))?;
-        let [min, max] = bounds.unwrap_or([Cell::default(), Cell::new(-1, -1, -1)]).map(WwCell::from);
-        out_info.write(WwGridInfo {
+impl From<&Grid> for WwGridInfo {
+    fn from(grid: &Grid) -> Self {
+        let stats = grid.stats();
+        let [min, max] = grid.bounds().unwrap_or([Cell::default(), Cell::new(-1, -1, -1)]).map(WwCell::from);
+        Self {
             size: 0,
             class_count: stats.classes as u32,
             min,
             max,
             floor_count: stats.floors as u64,
             feature_count: stats.features as u64,
-            revision,
+            revision: grid.revision(),
             level_bytes: stats.level_bytes as u64,
             index_bytes: stats.index_bytes as u64,
             search_bytes: stats.search_bytes as u64,
-        });
+            cell_size: grid.options().cell_size.into(),
+            body_count: grid.bodies().len() as u32,
+            is_side_view: grid.is_side_view().into(),
+            reserved: 0,
+        }
+    }
+}
+
+/// Counts a grid's floors and memory.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_grid_get_info(grid: WwGrid, out_info: *mut WwGridInfo) -> WwStatus {
+    guard(|| {
+        let out_info = unsafe { pointers::sized_out(out_info, "out_info") }?;
+        out_info.write(grid.read(|grid| Ok(WwGridInfo::from(grid)))?);
         Ok(())
     })
 }

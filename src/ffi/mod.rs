@@ -14,6 +14,8 @@ mod values;
 
 mod grid;
 
+mod bodies;
+
 mod build;
 
 mod features;
@@ -29,6 +31,10 @@ mod field;
 mod audit;
 
 mod workers;
+
+mod scenery;
+
+mod bake_job;
 
 mod swarm;
 mod tag_costs;
@@ -61,5 +67,5 @@ mod pointers;
 // The blank lines above keep rustfmt from sorting the modules, whose order is that of the header.
 pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, values::*, workers::*};
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
-pub use self::{breakables::*, orders::*, tag_costs::*};
+pub use self::{bake_job::*, bodies::*, breakables::*, orders::*, scenery::*, tag_costs::*};
 pub use self::{convoy::*, delivery::*, desire::*, graph::*, walkers::*};

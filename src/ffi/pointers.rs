@@ -4,10 +4,10 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::status::{Outcome, WW_BUFFER_TOO_SMALL, fail, invalid};
-use super::values::WwVec3;
+use super::values::{WwVec2, WwVec3};
 use crate::memory::TryGrow;
 
 /// No struct will ever be this large, so such a size or stride is garbage.
@@ -173,6 +173,11 @@ impl IdsOut<'_> {
 
 pub(super) unsafe fn positions<'a>(pointer: *const WwVec3, count: u32, name: &str) -> Outcome<&'a [Vec3]> {
     // SAFETY: the same contract, and both types are three floats in C layout.
+    unsafe { slice(pointer.cast(), count, name) }
+}
+
+pub(super) unsafe fn flat_positions<'a>(pointer: *const WwVec2, count: u32, name: &str) -> Outcome<&'a [Vec2]> {
+    // SAFETY: the same contract, and both types are two floats in C layout.
     unsafe { slice(pointer.cast(), count, name) }
 }
 

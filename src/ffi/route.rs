@@ -192,8 +192,12 @@ pub struct WwRoutePoint {
     pub position: WwVec3,
     /// The time from the start to here.
     pub seconds: f64,
-    /// The helper edge by which it gets here from the point before, or 0 if it walks.
+    /// The helper edge by which it gets here from the point before, or 0.
     pub helper_edge: WwId,
+    /// A `WW_GAIT_` value: how it gets here from the point before.
+    pub gait: u32,
+    /// For a jump or a drop, the velocity with which it leaves the point before. It keeps the level part until it is here.
+    pub launch: WwVec3,
 }
 
 unsafe impl Plain for WwRoutePoint {}
@@ -214,12 +218,14 @@ pub unsafe extern "C" fn ww_route_list_points(
 }
 
 impl From<&RoutePoint> for WwRoutePoint {
-    fn from(&RoutePoint { cell, position, seconds, helper_edge }: &RoutePoint) -> Self {
+    fn from(&RoutePoint { cell, position, seconds, helper_edge, gait, launch }: &RoutePoint) -> Self {
         Self {
             cell: cell.into(),
             position: position.into(),
             seconds: seconds.get(),
             helper_edge: helper_edge.map_or(0, |id| id.0),
+            gait: gait as u32,
+            launch: launch.into(),
         }
     }
 }

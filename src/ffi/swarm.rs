@@ -229,6 +229,10 @@ pub const WW_SWARM_EVENT_BREAKING: u32 = 8;
 pub const WW_SWARM_EVENT_ORDER_DONE: u32 = 9;
 /// It cannot carry out an order, as the place is cut off or the one that it follows is gone.
 pub const WW_SWARM_EVENT_ORDER_FAILED: u32 = 10;
+/// It began a jump, a drop or a climb.
+pub const WW_SWARM_EVENT_LEAP_STARTED: u32 = 11;
+/// It came to the end of one.
+pub const WW_SWARM_EVENT_LEAP_ENDED: u32 = 12;
 
 /// Something that happened to an agent.
 #[repr(C)]
@@ -252,12 +256,18 @@ pub struct WwSwarmEvent {
     pub order: WwId,
     /// The blocker or fence that it has stopped before, else 0.
     pub breakable: WwId,
+    /// A `WW_GAIT_` value: of what kind a leap is, when it starts or ends.
+    pub gait: u32,
+    /// The velocity that a leap starts with. A body that the game drives keeps its level part until the leap ends.
+    pub launch: WwVec3,
 }
 
 unsafe impl Plain for WwSwarmEvent {}
 
 impl From<SwarmEvent> for WwSwarmEvent {
-    fn from(SwarmEvent { kind, agent, user_data, helper_edge, target, order, breakable }: SwarmEvent) -> Self {
+    fn from(
+        SwarmEvent { kind, agent, user_data, helper_edge, target, order, breakable, gait, launch }: SwarmEvent,
+    ) -> Self {
         Self {
             agent: agent.0,
             user_data,
@@ -268,6 +278,8 @@ impl From<SwarmEvent> for WwSwarmEvent {
             has_target: target.is_some().into(),
             order: order.map_or(0, |order| order.0),
             breakable: breakable.map_or(0, |breakable| breakable.0),
+            gait: gait as u32,
+            launch: launch.into(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::pointers::{self, Plain};
 use super::status::{Outcome, WwStatus, guard};
-use crate::{Cell, CostFactor, Mover, Speed, Surface, Vec3};
+use crate::{BodyId, Cell, CostFactor, Mover, Speed, Surface, Vec2, Vec3};
 
 /// Names a feature, group or agent within its owner. Never 0, never reused, and below 2^63.
 pub type WwId = u64;
@@ -18,6 +18,15 @@ pub struct WwVec3 {
     pub x: f32,
     pub y: f32,
     pub z: f32,
+}
+
+/// A point of a 2D shape: (x, z) on a grid that is seen from above, and (x, y) on one that is seen from the side.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct WwVec2 {
+    pub x: f32,
+    pub y: f32,
 }
 
 /// A cell of a grid. A flat map has y = 0.
@@ -44,6 +53,8 @@ pub struct WwMover {
     pub barred_tags: u32,
     /// It passes fences that have any of these tags, and pays the tag costs that name any.
     pub key_tags: u32,
+    /// The number of one of its grid's bodies, which it has in place of a square of cells, or 0.
+    pub body: u32,
 }
 
 /// Fills a mover with the defaults.
@@ -59,14 +70,15 @@ unsafe impl Plain for WwMover {}
 impl Default for WwMover {
     fn default() -> Self {
         let Mover { speed, size, barred, keys } = Mover::default();
-        Self { size: 0, speed: speed.get(), size_in_cells: size, barred_tags: barred, key_tags: keys }
+        Self { size: 0, speed: speed.get(), size_in_cells: size, barred_tags: barred, key_tags: keys, body: 0 }
     }
 }
 
 pub(super) unsafe fn read_mover(mover: *const WwMover) -> Outcome<Mover> {
     let mover = unsafe { pointers::options_or_default(mover, "mover") }?;
     let speed = Speed::named("the mover's speed", mover.speed)?;
-    Ok(Mover { speed, size: mover.size_in_cells, barred: mover.barred_tags, keys: mover.key_tags })
+    let square = Mover { speed, size: mover.size_in_cells, barred: mover.barred_tags, keys: mover.key_tags };
+    Ok(if mover.body == 0 { square } else { square.with_body(BodyId(mover.body)) })
 }
 
 pub(super) fn surface(cost: f32, tags: u32) -> Outcome<Surface> {
@@ -76,6 +88,12 @@ pub(super) fn surface(cost: f32, tags: u32) -> Outcome<Surface> {
 /// A cost factor of 0 stands for no floor.
 pub(super) fn surface_or_wall(cost: f32, tags: u32) -> Outcome<Option<Surface>> {
     Ok(CostFactor::or_wall(cost)?.map(|cost| Surface { cost, tags }))
+}
+
+impl From<WwVec2> for Vec2 {
+    fn from(WwVec2 { x, y }: WwVec2) -> Self {
+        Self { x, y }
+    }
 }
 
 impl From<WwVec3> for Vec3 {

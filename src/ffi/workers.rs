@@ -5,7 +5,7 @@ use super::pointers;
 use super::status::{WwStatus, guard};
 use crate::Workers;
 
-/// Threads that any number of swarms can step on. The library starts no others.
+/// Threads that any number of swarms can step on, and bakes run on. The library starts no others.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct WwWorkers {

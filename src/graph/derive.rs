@@ -50,7 +50,7 @@ impl Graph {
 
 /// Gives every floor to the junction fewest steps away, and lists the pairs of junctions whose shares touch.
 fn neighbours(grid: &Grid, mover: &Mover, junctions: &[Junction]) -> Result<BTreeSet<(usize, usize)>> {
-    let links = &grid.network(mover.class()?)?.links;
+    let links = &grid.network(grid.class_of(mover)?)?.links;
     let (mut owners, mut queue, mut pairs) = (Vec::new(), VecDeque::new(), BTreeSet::new());
     owners.grow_to(links.node_count(), u32::MAX)?;
     for (number, junction) in (0..).zip(junctions) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cell::{CELL_HEIGHT, Column, Rect, Tile, height_of};
+use super::cell::{CELL_HEIGHT, Column, Height, Rect, Tile, height_of};
 use super::change::Change;
 use super::terrain::{GROUND, Span, Surface};
 use crate::error::ensure;
@@ -63,6 +63,9 @@ impl Change<'_> {
         for (name, length) in ["costs", "heights", "tags"].into_iter().zip(lengths) {
             let length = length.map_or(rect.area(), |length| length as u64);
             ensure!(length == rect.area(), "{name} has {length} entries, but the map has {} cells", rect.area());
+        }
+        if map.heights.is_some() {
+            self.erase_contours(rect, [Height::MIN, Height::MAX])?;
         }
         self.cover(rect, map.first.y, |change, column| {
             let index = rect.index(column);
@@ -145,14 +148,14 @@ fn stack(blocks: impl Iterator<Item = Block>, spans: &mut Vec<(Column, Span)>) {
             Some((_, span)) if (span.top, span.surface) == (bottom, surface) => span.top += CELL_HEIGHT,
             _ => {
                 *highest = spans.len();
-                spans.push((cell.column(), Span { bottom, top: bottom + CELL_HEIGHT, surface, owner: GROUND }));
+                spans.push((cell.column(), Span::ground(bottom, bottom + CELL_HEIGHT, surface)));
             }
         }
     }
 }
 
 /// Puts each tile's spans lowest first, so that each storey settles on a deck of its own. They come tile by tile.
-pub(super) fn sort_by_storey(spans: &mut [(Column, Span)]) {
+fn sort_by_storey(spans: &mut [(Column, Span)]) {
     for tile in spans.chunk_by_mut(|a, b| a.0.tile() == b.0.tile()) {
         tile.sort_unstable_by_key(|(column, span)| i64::from(span.top) << 8 | i64::from(column.slot()));
     }

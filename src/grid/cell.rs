@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 
 use super::direction::Dir;
 use crate::Result;
@@ -58,9 +58,12 @@ pub(crate) type Height = i32;
 pub(crate) const CELL_HEIGHT: Height = 4096;
 
 /// The [`Height`] nearest to `cells`, held to a range in which sums cannot overflow.
+#[inline]
 pub(crate) fn height_of(cells: f64) -> Height {
     let reach = 2.0 * f64::from(MAX_ELEVATION);
-    (cells.clamp(-reach, reach) * f64::from(CELL_HEIGHT)).round() as Height
+    let exact = cells.clamp(-reach, reach) * f64::from(CELL_HEIGHT);
+    // As `round`, which is a call into the C library on the oldest processors that are built for.
+    (exact + 0.5f64.next_down().copysign(exact)) as Height
 }
 
 pub(crate) fn cells_of(height: Height) -> f64 {
@@ -80,9 +83,25 @@ impl Column {
         Self { x: point.x.floor() as i32, z: point.z.floor() as i32 }
     }
 
+    /// The column that holds a point in plan.
+    pub fn holding(point: DVec2) -> Self {
+        Self { x: point.x.floor() as i32, z: point.y.floor() as i32 }
+    }
+
     /// Where a slot lies within its tile.
     pub fn of_slot(slot: u8) -> Self {
         Tile::default().column(slot)
+    }
+
+    /// Its least corner, in plan.
+    #[inline]
+    pub fn corner(self) -> DVec2 {
+        DVec2::new(self.x.into(), self.z.into())
+    }
+
+    #[inline]
+    pub fn middle(self) -> DVec2 {
+        self.corner() + 0.5
     }
 
     pub fn step(self, dir: Dir) -> Self {
@@ -106,11 +125,6 @@ impl Column {
         Tile { x: self.x >> 4, z: self.z >> 4 }
     }
 
-    /// Sorts columns tile by tile, as they lie in memory.
-    pub fn storage_order(self) -> i64 {
-        self.tile().storage_order() + i64::from(self.slot())
-    }
-
     /// This column's place within its tile.
     pub fn slot(self) -> u8 {
         ((self.z & 15) << 4 | self.x & 15) as u8
@@ -127,11 +141,6 @@ pub(crate) struct Tile {
 impl Tile {
     pub const SIDE: i32 = 16;
     pub const SLOTS: usize = 256;
-
-    /// Sorts as tiles do, in one comparison.
-    pub fn storage_order(self) -> i64 {
-        (i64::from(self.z) << 32) + (i64::from(self.x) << 8)
-    }
 
     pub fn column(self, slot: u8) -> Column {
         Column { x: self.x << 4 | i32::from(slot & 15), z: self.z << 4 | i32::from(slot >> 4) }
@@ -198,6 +207,11 @@ impl Rect {
     /// The place of `column` in [`columns`](Self::columns).
     pub fn index(self, column: Column) -> usize {
         (column.z - self.min.z) as usize * self.width() + (column.x - self.min.x) as usize
+    }
+
+    /// The inverse of [`index`](Self::index).
+    pub fn column_at(self, index: usize) -> Column {
+        self.min.offset((index % self.width()) as i32, (index / self.width()) as i32)
     }
 
     /// Row by row.

@@ -1,10 +1,14 @@
 //! A change to a level in progress: it notes which columns it touches, and can be taken back whole.
 
-use super::cell::{Column, Height, Rect};
+use std::sync::Arc;
+
+use super::cell::{Column, Height, Rect, Tile};
+use super::contour::{Contour, Tracing};
 use super::feature::FeatureId;
 use super::fences::Panel;
 use super::layer::Node;
 use super::level::{Level, Placed};
+use super::lie::Lie;
 use super::terrain::{GROUND, Span};
 use crate::memory::TryGrow;
 use crate::{Breakable, Cell, Result};
@@ -18,6 +22,7 @@ enum Step {
     RemovedPanel,
     SetFeature,
     SetBreakable,
+    SetTracing,
 }
 
 /// What a change did. Reused from one change to the next, so small edits do not allocate.
@@ -30,6 +35,7 @@ pub(crate) struct ChangeLog {
     panels: Vec<Panel>,
     features: Vec<(FeatureId, Option<Placed>)>,
     breakables: Vec<(FeatureId, Option<Breakable>)>,
+    tracings: Vec<(Tile, Option<Arc<Tracing>>)>,
     bounds: Option<[Cell; 2]>,
     last_id: u64,
     sheets: usize,
@@ -103,11 +109,45 @@ impl<'a> Change<'a> {
     pub fn carve(&mut self, column: Column, low: Height, high: Height) -> Result<()> {
         while let Some(span) = self.take_span(column, |s| s.owner == GROUND && s.top > low && s.bottom < high)? {
             if span.bottom < low {
-                self.insert_span(column, Span { top: low, ..span })?;
+                self.insert_span(column, Span { top: low, lie: Lie::default(), ..span })?;
             }
             if span.top > high {
                 self.insert_span(column, Span { bottom: high, ..span })?;
             }
+        }
+        Ok(())
+    }
+
+    /// The caller touches the columns.
+    pub fn set_tracing(&mut self, tile: Tile, tracing: Option<Arc<Tracing>>) -> Result<()> {
+        self.log.steps.make_room(1)?;
+        self.log.tracings.make_room(1)?;
+        self.log.steps.push(Step::SetTracing);
+        self.log.tracings.push((tile, self.level.contours.swap(tile, tracing)));
+        Ok(())
+    }
+
+    /// Takes out the contours of some columns from one height to another, as the ground there is no longer what was baked.
+    pub fn erase_contours(&mut self, rect: Rect, [low, high]: [Height; 2]) -> Result<()> {
+        if self.level.contours.is_empty() {
+            return Ok(());
+        }
+        for part in rect.by_tile() {
+            let tile = part.min.tile();
+            let Some(old) = self.level.contours.of(tile) else { continue };
+            let mut kept = Vec::new();
+            for (slot, contour) in old.all() {
+                let [bottom, top] = contour.extent();
+                let is_clear = !part.contains(tile.column(slot)) || top < low || bottom > high;
+                let remains = [
+                    is_clear.then_some(contour),
+                    (!is_clear && bottom < low).then_some(Contour { high: low, ..contour }),
+                    (!is_clear && top > high).then_some(Contour { low: high, ..contour }),
+                ];
+                remains.into_iter().flatten().try_for_each(|contour| kept.try_push((slot.into(), contour)))?;
+            }
+            self.touch(part)?;
+            self.set_tracing(tile, Tracing::new(&mut kept)?)?;
         }
         Ok(())
     }
@@ -169,6 +209,10 @@ impl ChangeLog {
                     let (id, breakable) = self.breakables.pop().expect(PAIRED);
                     level.swap_breakable(id, breakable);
                 }
+                Step::SetTracing => {
+                    let (tile, tracing) = self.tracings.pop().expect(PAIRED);
+                    level.contours.swap(tile, tracing);
+                }
             }
         }
         (level.bounds, level.last_id) = (self.bounds, self.last_id);
@@ -193,6 +237,7 @@ impl ChangeLog {
         self.panels.clear();
         self.features.clear();
         self.breakables.clear();
+        self.tracings.clear();
     }
 }
 

@@ -5,7 +5,7 @@ use super::change::Change;
 use super::feature::{Effect, Feature, FeatureId};
 use super::fences;
 use super::footprint::Footprint;
-use super::level::Placed;
+use super::level::{Level, Placed};
 use super::terrain::{GROUND, Span, Surface};
 use crate::error::ensure;
 use crate::{Cell, Result, check};
@@ -69,11 +69,13 @@ impl Change<'_> {
             Edit::SetBlock(cell, surface) => {
                 self.touch_cell(cell)?;
                 let bottom = cell.y * CELL_HEIGHT;
-                self.fill(cell.column(), Span { bottom, top: bottom + CELL_HEIGHT, surface, owner: GROUND })?;
+                self.fill(cell.column(), Span::ground(bottom, bottom + CELL_HEIGHT, surface))?;
             }
             Edit::RemoveBlock(cell) => {
                 self.touch_known_cell(cell)?;
-                self.carve(cell.column(), cell.y * CELL_HEIGHT, (cell.y + 1) * CELL_HEIGHT)?;
+                let heights = [cell.y, cell.y + 1].map(|y| y * CELL_HEIGHT);
+                self.carve(cell.column(), heights[0], heights[1])?;
+                self.erase_contours(Rect::of(cell.column()).grown(1), heights)?;
             }
             Edit::Add(feature) => {
                 self.level.last_id += 1;
@@ -125,10 +127,8 @@ impl Change<'_> {
         let old = self.take_span(column, |span| span.owner == GROUND && column.cell_at(span.top) == cell)?;
         match (old.filter(|old| old.bottom < old.top), surface) {
             (Some(solid), None) => self.insert_span(column, Span { surface, ..solid }),
-            (Some(solid), Some(_)) => {
-                self.insert_span(column, Span { bottom: solid.bottom.min(top), top, surface, ..solid })
-            }
-            (None, Some(_)) => self.insert_span(column, Span { bottom: top, top, surface, owner: GROUND }),
+            (Some(solid), Some(_)) => self.insert_span(column, Span::ground(solid.bottom.min(top), top, surface)),
+            (None, Some(_)) => self.insert_span(column, Span::ground(top, top, surface)),
             (None, None) => Ok(()),
         }
     }
@@ -144,7 +144,9 @@ impl Change<'_> {
         let below = self.take_span(column, |other| joins(other) && other.top == span.bottom)?;
         let above = self.take_span(column, |other| joins(other) && other.bottom == span.top)?;
         span.bottom = below.map_or(span.bottom, |below| below.bottom);
-        span.top = above.map_or(span.top, |above| above.top);
+        if let Some(above) = above {
+            span = Span { bottom: span.bottom, ..above };
+        }
         self.insert_span(column, span)
     }
 
@@ -153,29 +155,38 @@ impl Change<'_> {
             Feature::HelperEdge(edge) => {
                 let from = self.level.snap("helper edge start", edge.from)?;
                 let to = self.level.snap("helper edge end", edge.to)?;
-                self.touch_cell(from.cell)?;
-                self.touch_cell(to.cell)?;
                 Placed::HelperEdge { edge, ends: [from.cell, to.cell], moved: [from.distance, to.distance] }
             }
             Feature::Fence(fence) => {
                 let (panels, moved) = fences::place(self.level, &fence, id.0)?;
-                panels.iter().try_for_each(|&panel| self.add_panel(panel))?;
                 Placed::Fence { fence, panels, moved }
             }
             Feature::ExtraFloor(floor) => {
-                let footprint = Footprint::new(self.level, &floor.shape)?;
-                let span =
-                    Span { bottom: footprint.bottom, top: footprint.top, surface: Some(floor.surface), owner: id.0 };
+                Placed::ExtraFloor { floor, footprint: Footprint::new(self.level, &floor.shape)? }
+            }
+            Feature::Area(area) => Placed::Area { area, footprint: Footprint::new(self.level, &area.shape)? },
+        };
+        self.put_down(id, placed)
+    }
+
+    /// Takes on another level's features just as they lie there. It has none of its own.
+    pub fn adopt_features(&mut self, other: &Level) -> Result<()> {
+        self.level.last_id = other.last_id;
+        other.features.iter().try_for_each(|(&id, placed)| self.put_down(id, placed.clone()))?;
+        other.breakables.iter().try_for_each(|(&id, &breakable)| self.file_breakable(id, Some(breakable)))
+    }
+
+    fn put_down(&mut self, id: FeatureId, placed: Placed) -> Result<()> {
+        match &placed {
+            Placed::HelperEdge { ends, .. } => ends.iter().try_for_each(|&end| self.touch_cell(end))?,
+            Placed::Fence { panels, .. } => panels.iter().try_for_each(|&panel| self.add_panel(panel))?,
+            Placed::ExtraFloor { floor, footprint } => {
+                let span = Span { owner: id.0, ..Span::ground(footprint.bottom, footprint.top, Some(floor.surface)) };
                 self.touch(footprint.rect)?;
                 footprint.floor_columns().try_for_each(|column| self.insert_span(column, span))?;
-                Placed::ExtraFloor { floor, footprint }
             }
-            Feature::Area(area) => {
-                let footprint = Footprint::new(self.level, &area.shape)?;
-                self.touch(footprint.rect)?;
-                Placed::Area { area, footprint }
-            }
-        };
+            Placed::Area { footprint, .. } => self.touch(footprint.rect)?,
+        }
         self.set_feature(id, Some(placed))
     }
 

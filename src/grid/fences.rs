@@ -28,6 +28,13 @@ impl Side {
         Self { column, south: dir.dz() != 0 }
     }
 
+    /// The sides of a rectangle's columns.
+    pub fn all_of(rect: Rect) -> impl Iterator<Item = Self> {
+        let columns = Rect { min: rect.min.offset(-1, -1), ..rect }.columns().filter(move |_| rect.area() > 0);
+        let sides = columns.flat_map(|column| [false, true].map(|south| Side { column, south }));
+        sides.filter(move |side| if side.south { side.column.x >= rect.min.x } else { side.column.z >= rect.min.z })
+    }
+
     /// The direction from [`column`](Self::column) across this side.
     pub fn dir(self) -> Dir {
         if self.south { Dir::South } else { Dir::East }
@@ -128,7 +135,7 @@ impl Level {
         let Rect { min: near, max: far } = side.rect();
         [(near, side.dir(), far), (far, side.dir().opposite(), near)].into_iter().flat_map(move |(from, dir, to)| {
             let pairs = self.floors(from).flat_map(move |a| self.floors(to).map(move |b| (a, b)));
-            let steps = pairs.filter(|(a, b)| self.rules.allows_step(a.height, b.height, a.ceiling.min(b.ceiling)));
+            let steps = pairs.filter(move |(a, b)| self.allows_step(a.tread(from), b.tread(to)));
             steps.map(move |(a, b)| (dir, a.height.max(b.height)))
         })
     }
@@ -187,7 +194,8 @@ fn nearest_step_height(level: &Level, from: Column, dir: Dir, y: f64) -> Option<
     let base =
         heights.into_iter().flatten().min_by_key(|&height| gap(height)).filter(|&base| gap(base) <= tolerance)?;
     let reach = level.rules.jump.max(level.rules.drop);
-    heights.into_iter().flatten().filter(|height| height - base <= reach).max()
+    let is_a_slope = |height| level.steps_across(Side::crossed(from, dir)).any(|(_, higher)| higher == height);
+    heights.into_iter().flatten().filter(|&height| height - base <= reach || is_a_slope(height)).max()
 }
 
 fn nearest_crossing(point: DVec3) -> FencedStep {

@@ -92,9 +92,12 @@ impl Footprint {
         let grace = height_of(GRACE).min(headroom / 2);
         let is_flat = self.top - self.bottom <= grace;
         let reaches_up = if is_flat { self.top >= floor - grace } else { self.top > floor + grace };
-        reaches_up
-            && self.bottom < floor + headroom - grace
-            && (self.reaches(column, 0.5 - GRACE) || column == self.middle())
+        reaches_up && self.bottom < floor + headroom - grace && self.meets(column)
+    }
+
+    /// Whether an area of this shape reaches into a column.
+    pub fn meets(&self, column: Column) -> bool {
+        self.reaches(column, 0.5 - GRACE) || column == self.middle()
     }
 
     pub fn checksum(&self) -> Checksum {

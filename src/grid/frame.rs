@@ -70,6 +70,10 @@ impl Frame {
         self.to_local * vector.as_dvec3()
     }
 
+    pub fn local_to_world(&self) -> DAffine3 {
+        self.to_world
+    }
+
     /// Whether the transform turns triangles inside out.
     pub fn mirrors(&self) -> bool {
         self.to_local.determinant() < 0.0

@@ -38,6 +38,10 @@ impl Slots {
         *word = *word & !(1 << (slot & 63)) | u64::from(used) << (slot & 63);
     }
 
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0 == [0; 4]
     }

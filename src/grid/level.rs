@@ -6,7 +6,9 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::cell::{Column, Rect, Tile, cells_of};
+use super::body::Gauge;
+use super::cell::{Column, Height, Rect, Tile, cells_of};
+use super::contour::Contours;
 use super::feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, HelperEdge, Price};
 use super::fences::{Fences, Panel};
 use super::footprint::Footprint;
@@ -86,6 +88,11 @@ pub(crate) struct Level {
     pub frame: Frame,
     pub terrain: Terrain,
     pub fences: Fences,
+    pub contours: Contours,
+    /// Its bodies, in order of id.
+    pub gauges: Vec<Gauge>,
+    /// Whether it is one row of columns, whose north and south sides nobody minds.
+    pub is_side_view: bool,
     pub features: BTreeMap<FeatureId, Placed>,
     pub tag_costs: Vec<TagCost>,
     /// Only of blockers and fences.
@@ -105,6 +112,9 @@ impl Level {
             frame: Frame::new(Transform::at(options.origin), rules.cell_size)?,
             terrain: Terrain::default(),
             fences: Fences::default(),
+            contours: Contours::default(),
+            gauges: Vec::new(),
+            is_side_view: false,
             features: BTreeMap::new(),
             tag_costs: Vec::new(),
             breakables: BTreeMap::new(),
@@ -159,17 +169,19 @@ impl Level {
         })
     }
 
-    /// A floor's surface with these areas on it, or `None` if one blocks it.
+    /// A floor's surface with these areas on it, or `None` if one blocks a mover that needs this headroom.
     #[inline]
     pub fn covered<'a>(
         &self,
         column: Column,
         floor: &Floor,
         areas: impl IntoIterator<Item = (FeatureId, Effect, &'a Footprint)>,
+        headroom: Height,
     ) -> Option<Surface> {
         let mut surface = floor.surface;
+        let headroom = |effect: &Effect| if matches!(effect, Effect::Block) { headroom } else { self.rules.headroom };
         for (_, effect, _) in
-            areas.into_iter().filter(|(.., area)| area.covers(column, floor.height, self.rules.headroom))
+            areas.into_iter().filter(|(_, effect, area)| area.covers(column, floor.height, headroom(effect)))
         {
             let Effect::Cover(cover) = effect else { return None };
             surface.cost = CostFactor((surface.cost.0 * cover.cost.0).clamp(MIN_COST_FACTOR, MAX_COST_FACTOR));
@@ -197,12 +209,21 @@ impl Level {
     }
 
     pub fn checksum(&self) -> Checksum {
+        let lies = self.terrain.sums()[1];
+        if lies == 0 && self.contours.is_empty() {
+            return self.checksum_of_cells();
+        }
+        self.checksum_of_cells().word(lies).word(self.contours.checksum().finish())
+    }
+
+    /// Leaves out what is finer than a cell, so that a system's save still fits a level that a later version has baked.
+    pub fn checksum_of_cells(&self) -> Checksum {
         let Transform { x_axis, y_axis, z_axis, origin } = self.frame.transform;
         let features = self.features.iter().map(|(id, placed)| placed.checksum().word(id.0));
         let sum = [x_axis, y_axis, z_axis, origin]
             .into_iter()
             .fold(self.rules.checksum(), Checksum::vector)
-            .word(self.terrain.checksum().finish())
+            .word(Checksum::default().word(self.terrain.sums()[0]).finish())
             .word(self.fences.checksum().finish())
             .set(features)
             .word(self.last_id);
@@ -210,13 +231,17 @@ impl Level {
             .breakables
             .iter()
             .fold(sum, |sum, (id, breakable)| sum.word(id.0).floats([breakable.seconds.0]).word(breakable.spared_by));
-        self.tag_costs
-            .iter()
-            .fold(sum, |sum, cost| sum.word(cost.keys).word(cost.ground).floats([cost.factor.0, cost.dislike]))
+        self.tag_costs.iter().fold(self.checksum_bodies(sum), |sum, cost| {
+            sum.word(cost.keys).word(cost.ground).floats([cost.factor.0, cost.dislike])
+        })
     }
 
     pub fn bytes(&self) -> usize {
         let directories = map_bytes(&self.areas.0) + map_bytes(&self.helper_ends.0);
-        self.terrain.bytes() + self.fences.bytes() + directories + self.features.len() * size_of::<Placed>()
+        self.terrain.bytes()
+            + self.fences.bytes()
+            + self.contours.bytes()
+            + directories
+            + self.features.len() * size_of::<Placed>()
     }
 }

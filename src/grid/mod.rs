@@ -1,22 +1,28 @@
 //! The world model: floors, the rules that connect them, and the features that a game adds.
 
 mod bake;
+mod body;
 mod breakable;
 mod bulk;
 mod cell;
 mod change;
+mod contour;
 mod direction;
 mod edit;
 mod feature;
 mod fences;
 mod footprint;
 mod frame;
+mod gait;
 mod layer;
 mod level;
+mod lie;
 mod links;
 mod mover;
 mod rules;
 mod save;
+mod scenery;
+mod segment;
 mod snap;
 mod tag_cost;
 mod terrain;
@@ -24,6 +30,9 @@ mod text;
 mod turns;
 
 pub use bake::{BakeOptions, Mesh};
+pub(crate) use bake::{Baked, Chunk, Recipe, Scope, Soup, Work};
+pub(crate) use body::Gauge;
+pub use body::{Body, BodyId, Layout};
 pub use breakable::Breakable;
 pub(crate) use breakable::Obstacles;
 #[cfg(feature = "ffi")]
@@ -32,16 +41,19 @@ pub use bulk::{Block, FloorMap};
 pub use cell::Cell;
 pub(crate) use cell::{CELL_HEIGHT, Column, Height, Rect, Tile, cells_of, height_of};
 pub(crate) use change::{Change, ChangeLog};
+pub(crate) use contour::ContourKind;
 pub(crate) use direction::{Dir, Dirs};
 pub use edit::Edit;
 pub use feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, FencePlace, HelperEdge, Price, Shape};
 pub(crate) use frame::Frame;
 pub use frame::Transform;
+pub use gait::Gait;
 pub(crate) use layer::{Layer, Node, Slots};
 pub(crate) use level::{Level, Placed};
+pub(crate) use lie::half_degrees;
 pub(crate) use links::{
-    EDIT_REACH, Flow, HelperIndex, HelperLink, Link, Links, Mark, Pool, Sharing, Travel, Via, line_and_place, slot_at,
-    square,
+    EDIT_REACH, Flight, Flow, HelperIndex, HelperLink, Link, Links, Mark, Pool, Sharing, Travel, Via, line_and_place,
+    slot_at, square,
 };
 pub(crate) use mover::Class;
 pub use mover::Mover;
@@ -50,10 +62,12 @@ pub(crate) use rules::{
 };
 pub use rules::{Diagonals, GridOptions};
 pub(crate) use save::{SheetPlaceRecord, load_height};
+pub(crate) use scenery::Gatherer;
+pub use scenery::{Collider, Geometry, HeightMap, Navmesh, Role, Scenery};
 pub(crate) use snap::SEARCH_RADIUS;
 pub use snap::Snap;
 pub use tag_cost::TagCost;
 pub(crate) use tag_cost::Tariff;
 pub use terrain::Surface;
-pub(crate) use terrain::Terrain;
+pub(crate) use terrain::{Span, Terrain};
 pub use text::{Legend, decode_text};

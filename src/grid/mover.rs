@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use crate::limits::MAX_MOVER_SIZE;
-use crate::{Result, Speed, TagCost, Tags, check};
+use crate::limits::{MAX_BODIES, MAX_MOVER_SIZE};
+use crate::{BodyId, Result, Speed, TagCost, Tags, check};
 
 /// Who is travelling: how fast, how wide, and where they may go.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +12,7 @@ pub struct Mover {
     /// World units a second on plain ground.
     pub speed: Speed,
     /// The side of its square body, in cells. A body of even size reaches one cell further toward +x and +z.
+    /// [`with_body`](Self::with_body) puts a code for a [`Body`](crate::Body) here instead.
     pub size: u32,
     /// It keeps off floors and helper edges that have any of these tags.
     pub barred: Tags,
@@ -31,16 +32,40 @@ impl Mover {
         Self { speed, size: 1, barred: 0, keys: 0 }
     }
 
-    pub(crate) fn class(&self) -> Result<Class> {
-        let size = check::within("the mover's size", self.size, 1..=MAX_MOVER_SIZE)?;
-        Ok(Class { size: size as i32, barred: self.barred, keys: self.keys, ..Class::default() })
+    /// With one of its grid's bodies, in place of a square of cells.
+    pub fn with_body(self, body: BodyId) -> Self {
+        Self { size: HAS_A_BODY + body.0.min(HAS_A_BODY - 1), ..self }
+    }
+
+    /// The body that it was given, if any.
+    pub fn body(&self) -> Option<BodyId> {
+        self.size.checked_sub(HAS_A_BODY).filter(|&id| id < HAS_A_BODY).map(BodyId)
+    }
+
+    /// It is no wider than so many cells.
+    pub(crate) fn widest(&self) -> i32 {
+        self.size.min(MAX_MOVER_SIZE) as i32
+    }
+
+    /// As far as that can be done without its grid.
+    pub(crate) fn check(&self) -> Result<()> {
+        match self.body() {
+            Some(body) => check::within("the mover's body", body.0, 1..=MAX_BODIES as u32).map(drop),
+            None => check::within("the mover's size", self.size, 1..=MAX_MOVER_SIZE).map(drop),
+        }
     }
 }
+
+/// A mover's size is this much more than the id of its body.
+const HAS_A_BODY: u32 = 1 << 30;
 
 /// What decides where a mover can step. Movers of one class share their links and indexes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Class {
+    /// For a body, that of the square which holds it.
     pub size: i32,
+    /// The id of its body, or 0.
+    pub body: u8,
     pub barred: Tags,
     pub keys: Tags,
     /// Whether it is a disc that moves in any direction and cuts no corner, whatever the grid's diagonal rule.
@@ -51,7 +76,7 @@ pub(crate) struct Class {
 
 impl Default for Class {
     fn default() -> Self {
-        Self { size: 1, barred: 0, keys: 0, moves_freely: false, breaks: false }
+        Self { size: 1, body: 0, barred: 0, keys: 0, moves_freely: false, breaks: false }
     }
 }
 

@@ -172,6 +172,8 @@ pub(crate) struct Rules {
     pub jump: Height,
     pub drop: Height,
     pub headroom: Height,
+    /// Of a cell in plan, as a height.
+    pub longer_side: f64,
     cost_per_length: f64,
     /// The length of a level step in each direction, in cost units.
     level: [f64; 8],
@@ -206,6 +208,7 @@ impl Rules {
             jump: height("jump_height", options.jump_height, 0.0)? + 1,
             drop: height("drop_height", options.drop_height, 0.0)? + 1,
             headroom: (height("headroom", options.headroom, 0.001)? - 1).max(1),
+            longer_side: size.x.max(size.z) / size.y * f64::from(CELL_HEIGHT),
             cost_per_length,
             level: [0.0; 8],
             rise: size.y / f64::from(CELL_HEIGHT) * cost_per_length,

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::cell::{CELL_HEIGHT, Column, Height, Rect, Tile};
 use super::direction::Dir;
 use super::layer::{Layer, Node, Slots};
+use super::lie::{Lie, Tread};
 use crate::checksum::Checksum;
 use crate::limits::{MAX_SHEETS, MAX_STOREYS};
 use crate::memory::TryGrow;
@@ -55,6 +56,14 @@ pub(crate) struct Span {
     pub surface: Option<Surface>,
     /// [`GROUND`], or the id of an extra floor. Only spans of different owners overlap.
     pub owner: u64,
+    pub lie: Lie,
+}
+
+impl Span {
+    /// Ground that was not baked.
+    pub fn ground(bottom: Height, top: Height, surface: Option<Surface>) -> Self {
+        Self { bottom, top, surface, owner: GROUND, lie: Lie::default() }
+    }
 }
 
 /// The top of a span, with room to stand on it.
@@ -64,6 +73,13 @@ pub(crate) struct Floor {
     pub height: Height,
     pub ceiling: Height,
     pub surface: Surface,
+    pub lie: Lie,
+}
+
+impl Floor {
+    pub fn tread(&self, column: Column) -> Tread {
+        Tread { column, height: self.height, ceiling: self.ceiling, lie: self.lie }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -76,10 +92,11 @@ struct Sheet {
     factor: Layer<f32>,
     tags: Layer<Tags>,
     owner: Layer<u64>,
+    lie: Layer<Lie>,
     /// The least and the greatest height that its spans have ever reached.
     extent: Option<[Height; 2]>,
-    /// The sum of its spans' checksums, kept until one changes: a rollback asks for it every frame.
-    sum: OnceLock<u64>,
+    /// The sums of its spans' checksums and of their lies', kept until one changes: a rollback asks for them every frame.
+    sum: OnceLock<[u64; 2]>,
 }
 
 impl Sheet {
@@ -87,13 +104,14 @@ impl Sheet {
         self.extent.is_some_and(|[bottom, top]| bottom <= high && top >= low)
     }
 
-    fn add_up(&self) -> u64 {
-        let checksum = |slot| {
+    fn add_up(&self) -> [u64; 2] {
+        let checksums = |slot| {
             let (column, span) = (self.tile.column(slot), self.span(slot));
             let sum = Checksum::default().ints([column.x, column.z, span.bottom, span.top]).word(span.owner);
-            span.surface.map_or(sum, |surface| sum.floats([surface.cost.0]).word(surface.tags)).finish()
+            let lie = if span.lie == Lie::default() { 0 } else { sum.word(span.lie.to_bits()).finish() };
+            [span.surface.map_or(sum, |surface| sum.floats([surface.cost.0]).word(surface.tags)).finish(), lie]
         };
-        self.used.iter().map(checksum).fold(0, u64::wrapping_add)
+        self.used.iter().map(checksums).fold([0; 2], add_sums)
     }
 
     #[inline(always)]
@@ -104,8 +122,13 @@ impl Sheet {
             top,
             surface: (factor > 0.0).then(|| Surface { cost: CostFactor(factor), tags: self.tags.get(slot) }),
             owner: self.owner.get(slot),
+            lie: self.lie.get(slot),
         }
     }
+}
+
+fn add_sums(a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
+    [a[0].wrapping_add(b[0]), a[1].wrapping_add(b[1])]
 }
 
 #[derive(Clone, Default)]
@@ -153,7 +176,13 @@ impl Terrain {
         self.sheets[node.sheet()].span(node.slot())
     }
 
-    fn nodes<'a>(&'a self, sheets: &'a [u32], slot: u8) -> impl Iterator<Item = Node> + 'a {
+    #[inline]
+    pub fn lie(&self, node: Node) -> Lie {
+        self.sheets[node.sheet()].lie.get(node.slot())
+    }
+
+    /// The spans that some sheets have in a slot.
+    pub fn nodes<'a>(&'a self, sheets: &'a [u32], slot: u8) -> impl Iterator<Item = Node> + 'a {
         let used = move |&&sheet: &&u32| self.sheets[sheet as usize].used.has(slot);
         sheets.iter().filter(used).map(move |&sheet| Node::new(sheet, slot))
     }
@@ -188,10 +217,11 @@ impl Terrain {
         for other in self.nodes(overhead, node.slot()).map(|other| self.span(other)) {
             if (other.top, other.owner) > (span.top, span.owner) {
                 let shares_the_cell = other.top.div_euclid(CELL_HEIGHT) == span.top.div_euclid(CELL_HEIGHT);
-                ceiling = ceiling.min(if shares_the_cell { span.top } else { other.bottom });
+                let underside = if other.lie.is_one_way() { Height::MAX } else { other.bottom };
+                ceiling = ceiling.min(if shares_the_cell { span.top } else { underside });
             }
         }
-        (ceiling >= span.top + headroom).then_some(Floor { node, height: span.top, ceiling, surface })
+        (ceiling >= span.top + headroom).then_some(Floor { node, height: span.top, ceiling, surface, lie: span.lie })
     }
 
     /// A storey is mostly laid slot by slot, so the span tries the sheet of the one laid `before` it first.
@@ -228,6 +258,7 @@ impl Terrain {
         sheet.factor.set(slot, span.surface.map_or(0.0, |surface| surface.cost.0));
         sheet.tags.set(slot, span.surface.map_or(0, |surface| surface.tags));
         sheet.owner.set(slot, span.owner);
+        sheet.lie.set(slot, span.lie);
     }
 
     pub fn remove(&mut self, node: Node) {
@@ -263,6 +294,22 @@ impl Terrain {
         Ok(sheet)
     }
 
+    /// Whether it has each of another's sheets, under the same number.
+    pub fn is_numbered_as(&self, other: &Self) -> bool {
+        (0..other.sheet_count())
+            .all(|sheet| sheet < self.sheet_count() && self.sheet_place(sheet) == other.sheet_place(sheet))
+    }
+
+    pub fn numbered_as(&self, other: &Self) -> Result<Self> {
+        let mut terrain = Self::default();
+        other.sheets.iter().try_for_each(|sheet| terrain.add_sheet(sheet.tile, sheet.deck).map(drop))?;
+        for sheet in &self.sheets {
+            let number = terrain.sheet_for(sheet.tile, sheet.deck)?;
+            terrain.sheets[number as usize] = sheet.clone();
+        }
+        Ok(terrain)
+    }
+
     /// Drops the sheets from `count` on, which a failed edit added and has emptied again.
     pub fn truncate(&mut self, count: usize) {
         for sheet in self.sheets.drain(count..) {
@@ -271,14 +318,15 @@ impl Terrain {
         }
     }
 
-    pub fn checksum(&self) -> Checksum {
-        let sums = self.sheets.iter().map(|sheet| *sheet.sum.get_or_init(|| sheet.add_up()));
-        Checksum::default().word(sums.fold(0, u64::wrapping_add))
+    /// Of its spans, and of their lies. The second is 0 if nothing was baked.
+    pub fn sums(&self) -> [u64; 2] {
+        self.sheets.iter().map(|sheet| *sheet.sum.get_or_init(|| sheet.add_up())).fold([0; 2], add_sums)
     }
 
     pub fn bytes(&self) -> usize {
-        let layers =
-            |s: &Sheet| s.top.bytes() + s.thickness.bytes() + s.factor.bytes() + s.tags.bytes() + s.owner.bytes();
+        let layers = |s: &Sheet| {
+            s.top.bytes() + s.thickness.bytes() + s.factor.bytes() + s.tags.bytes() + s.owner.bytes() + s.lie.bytes()
+        };
         self.sheets.bytes() + self.sheets.iter().map(layers).sum::<usize>() + crate::memory::map_bytes(&self.tiles)
     }
 }

@@ -89,7 +89,7 @@ impl Grid {
         self.level.placed(id).map(|_| self.level.breakables.get(&id).copied())
     }
 
-    fn change<T>(&mut self, make: impl FnOnce(&mut Change) -> Result<T>) -> Result<T> {
+    pub(super) fn change<T>(&mut self, make: impl FnOnce(&mut Change) -> Result<T>) -> Result<T> {
         self.change_that(true, make)
     }
 

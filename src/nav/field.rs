@@ -13,7 +13,7 @@ use crate::error::ensure;
 use crate::grid::{Class, Cost, Flow, Links, MAX_COST, Mark, Node, Pace, Tile, Travel};
 use crate::memory::TryGrow;
 use crate::search::Flood;
-use crate::{Budget, Cell, Error, FeatureId, Mover, NoRoute, Progress, Result, Seconds};
+use crate::{Budget, Cell, Error, FeatureId, Gait, Mover, NoRoute, Progress, Result, Seconds};
 
 /// What a field measures.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,8 +70,12 @@ pub struct NextStep {
     pub cell: Cell,
     /// Where the middle of the mover's body is in that cell.
     pub position: Vec3,
-    /// The helper edge to take, unless it is a step.
+    /// The helper edge to take, if it is a ride.
     pub helper_edge: Option<FeatureId>,
+    /// How to get there.
+    pub gait: Gait,
+    /// For a jump or a drop, the velocity to start it with.
+    pub launch: Vec3,
 }
 
 /// The time between every floor and the nearest of some places.
@@ -105,7 +109,8 @@ impl Field {
 
     /// As [`start`](Self::start), with further options.
     pub fn start_with(&mut self, grid: &Grid, query: &FieldQuery, extras: &FieldExtras) -> Result<()> {
-        let (class, reach, start_times) = (query.mover.class()?, extras.reach.checked(grid)?, extras.start_times);
+        let (class, reach, start_times) =
+            (grid.class_of(&query.mover)?, extras.reach.checked(grid)?, extras.start_times);
         let count = query.places.len();
         ensure!(count > 0, "the list of places is empty");
         ensure!(
@@ -236,7 +241,17 @@ impl Field {
         let link = self.flood.link_to_source(links, node);
         let next = link.map_or(node, |link| link.to);
         let position = grid.level.frame.to_world(links.point(next));
-        Ok(NextStep { cell: links.cell(next), position, helper_edge: link.and_then(|link| link.via.helper()) })
+        let (id, [from, to]) =
+            (link.and_then(|link| link.via.helper()), if self.outward { [next, node] } else { [node, next] });
+        let taken = id.and_then(|id| links.helper_link(id, from, to));
+        let launch = taken.map_or(Vec3::ZERO, |link| link.launch(&grid.level.frame, links.rules.cell_size.y));
+        Ok(NextStep {
+            cell: links.cell(next),
+            position,
+            helper_edge: id.filter(|id| !id.is_a_leap()),
+            gait: Gait::by(id),
+            launch,
+        })
     }
 
     /// Every floor that the field reaches, in rising order of cell.

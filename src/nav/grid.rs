@@ -10,7 +10,8 @@ use super::network::{Extent, Network, Networks};
 use super::route_job::RouteJob;
 use crate::grid::{ChangeLog, Class, Frame, Level, Rect};
 use crate::{
-    Budget, Cell, Feature, FeatureId, GridOptions, Legend, Mover, Progress, Result, Snap, Surface, Transform, check,
+    Body, BodyId, Budget, Cell, Feature, FeatureId, GridOptions, Layout, Legend, Mover, Progress, Result, Snap,
+    Surface, Transform, check,
 };
 
 /// The floors that a mover can stand on, and everything that joins or parts them.
@@ -63,6 +64,32 @@ impl Grid {
         Self::of(Level::new(options)?)
     }
 
+    /// An empty grid whose cells and limits suit these bodies, which get the ids from 1 up. Give one to a mover with
+    /// [`Mover::with_body`].
+    pub fn for_bodies(bodies: &[Body], layout: Layout) -> Result<Self> {
+        Self::of(Level::for_bodies(bodies, layout)?)
+    }
+
+    /// Adds a body to those that use it. It walks on no ground that is steeper than the level was baked for.
+    pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
+        self.level.add_body(body)
+    }
+
+    /// The body with this id.
+    pub fn body(&self, id: BodyId) -> Result<Body> {
+        self.level.gauge(id).map(|gauge| gauge.body)
+    }
+
+    /// Its bodies, in order of id.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> {
+        self.level.gauges.iter().map(|gauge| gauge.body)
+    }
+
+    /// Whether it was laid out as a platformer's.
+    pub fn is_side_view(&self) -> bool {
+        self.level.is_side_view
+    }
+
     pub(super) fn of(level: Level) -> Result<Self> {
         Ok(Self {
             networks: Networks::new(&level)?,
@@ -110,7 +137,10 @@ impl Grid {
     /// Counts the edit that is in the log.
     pub(super) fn revise(&mut self, may_open: bool) {
         self.revision += 1;
-        self.history.note(self.revision, &self.log.touched, may_open);
+        // Leaps change far from an edit, and even a new blocker gives rims to leap from.
+        let reach = self.level.leap_reach();
+        self.log.touched.iter_mut().for_each(|rect| *rect = rect.grown(reach.unwrap_or(0)));
+        self.history.note(self.revision, &self.log.touched, may_open || reach.is_some());
     }
 
     pub(super) fn revise_everything(&mut self) {
@@ -140,13 +170,13 @@ impl Grid {
         Some(FloorInfo {
             cell,
             position: self.position_of(cell),
-            surface: self.level.covered(cell.column(), &floor, areas),
+            surface: self.level.covered(cell.column(), &floor, areas, self.level.rules.headroom),
         })
     }
 
     /// The cells that `mover` can stand in, in rising order.
     pub fn floors(&self, mover: &Mover) -> Result<Vec<Cell>> {
-        let links = &self.network(mover.class()?)?.links;
+        let links = &self.network(self.class_of(mover)?)?.links;
         let mut cells = Vec::new();
         crate::memory::TryGrow::make_room(&mut cells, links.floor_count())?;
         cells.extend(links.floors().map(|node| links.cell(node)));
@@ -164,7 +194,7 @@ impl Grid {
     /// No answer depends on it. Call it with [`Budget::UNLIMITED`] while loading and a small budget every frame; it
     /// returns at once when there is nothing to do.
     pub fn prepare(&mut self, mover: &Mover, mut budget: Budget) -> Result<Progress> {
-        let Some(network) = self.networks.get_mut(&self.level, mover.class()?, &mut budget)? else {
+        let Some(network) = self.networks.get_mut(&self.level, self.class_of(mover)?, &mut budget)? else {
             return Ok(Progress::Working);
         };
         network.index.advance(&network.links, self.level.rules.pace(mover.speed), &mut budget)

@@ -10,11 +10,20 @@ use super::network::{Extent, Network};
 use crate::grid::{
     CELL_HEIGHT, Class, Column, Dir, Frame, Height, Links, Node, Obstacles, Rules, SheetPlaceRecord, Tile,
 };
-use crate::{Budget, Cell, Error, FeatureId, HelperEdge, Result, Seconds, Tags};
+use crate::{Budget, Cell, Error, FeatureId, HelperEdge, Mover, Result, Seconds, Tags};
 
 impl Grid {
     pub(crate) fn rules(&self) -> &Rules {
         &self.level.rules
+    }
+
+    pub(crate) fn class_of(&self, mover: &Mover) -> Result<Class> {
+        self.level.class_of(mover)
+    }
+
+    /// What a system's save records of it.
+    pub(crate) fn checksum_of_cells(&self) -> u64 {
+        self.level.checksum_of_cells().finish()
     }
 
     pub(crate) fn frame(&self) -> &Frame {

@@ -1,6 +1,7 @@
 //! The [`Grid`] that a game holds: a level, the links and indexes of each class of mover, and the queries on them.
 
 mod audit;
+mod bake_job;
 mod closest;
 mod edits;
 mod field;
@@ -21,6 +22,7 @@ mod stops;
 mod straighten;
 
 pub use audit::{AuditOptions, Finding, FindingKind};
+pub use bake_job::{BakeJob, BakeRequest};
 pub use field::{Field, FieldExtras, FieldQuery, NextStep, Reached};
 pub use grid::{FloorInfo, Grid, GridStats};
 pub(crate) use history::{History, Touch};

@@ -2,6 +2,7 @@
 //!
 //! A class starts as a *visitor*: it is linked only around its trips, and hears of edits when it is next asked about. One
 //! that is needed whole, as for preparing, a field or a swarm, becomes a *resident*, and follows each edit as it is made.
+//! A body that leaps is always needed whole.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -59,7 +60,8 @@ impl Network {
 
     pub fn is_linked(&self, level: &Level, extent: Extent) -> bool {
         match extent {
-            _ if self.visit.is_none() => true,
+            _ if self.visit.is_none() => self.links.has_all_leaps(),
+            _ if self.links.leaps() => false,
             Extent::Whole => false,
             Extent::Around(rect) => {
                 self.links.is_whole() || level.terrain.tiles_in(rect).all(|tile| self.links.is_linked(level, tile))
@@ -68,8 +70,8 @@ impl Network {
     }
 
     fn link(&mut self, level: &Level, extent: Extent, sharing: &mut Sharing, budget: &mut Budget) -> Progress {
-        let Some(visit) = &mut self.visit else { return Progress::Done };
-        if let Extent::Around(rect) = extent {
+        let Some(visit) = &mut self.visit else { return self.find_leaps(level, budget) };
+        if let (Extent::Around(rect), false) = (extent, self.links.leaps()) {
             for tile in level.terrain.tiles_in(rect) {
                 if !self.links.is_linked(level, tile) && budget.is_spent() {
                     return Progress::Working;
@@ -86,9 +88,15 @@ impl Network {
             self.links.link(level, level.terrain.sheet_place(visit.next_sheet).0, sharing, budget);
             budget.spend(1);
         }
-        self.links.journal.forget();
         self.visit = None;
-        Progress::Done
+        self.find_leaps(level, budget)
+    }
+
+    /// It follows edits meanwhile, so that they cannot keep it from finishing.
+    fn find_leaps(&mut self, level: &Level, budget: &mut Budget) -> Progress {
+        self.links.find_leaps(level, budget);
+        self.links.journal.forget();
+        if self.links.has_all_leaps() { Progress::Done } else { Progress::Working }
     }
 
     /// Makes a change to its links, and tells its indexes.
@@ -207,6 +215,11 @@ impl Networks {
         others.visitors.clear();
     }
 
+    /// The classes that are kept whole, but for the plain one.
+    pub fn residents(&self) -> Vec<Class> {
+        self.others.read().residents.keys().copied().collect()
+    }
+
     pub fn class_count(&self) -> usize {
         let others = self.others.read();
         1 + others.residents.len() + others.visitors.len()
@@ -230,7 +243,7 @@ impl Others {
         let is_current = |network: &&Arc<Network>| network.visit.is_some_and(|visit| visit.edits == self.edits);
         let visitor =
             || self.visitors.get(&class).filter(is_current).filter(|network| network.is_linked(level, extent));
-        self.residents.get(&class).or_else(visitor).cloned()
+        self.residents.get(&class).filter(|network| network.links.has_all_leaps()).or_else(visitor).cloned()
     }
 
     fn link(
@@ -241,8 +254,9 @@ impl Others {
         extent: Extent,
         budget: &mut Budget,
     ) -> Result<Option<Arc<Network>>> {
-        if let Some(resident) = self.residents.get(&class) {
-            return Ok(Some(resident.clone()));
+        if let Some(resident) = self.residents.get_mut(&class) {
+            let is_done = resident.links.has_all_leaps() || exclusive(resident).find_leaps(level, budget).is_done();
+            return Ok(is_done.then(|| resident.clone()));
         }
         let mut shared = self.take_visitor(level, plain, class, budget);
         let (network, mut sharing) = (exclusive(&mut shared), Sharing { plain, pool: &mut self.pool });

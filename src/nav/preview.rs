@@ -15,7 +15,7 @@ impl Grid {
     /// tower cut these places off? The grid is left exactly as it was.
     pub fn preview(&mut self, edits: &[Edit], pairs: &[[Vec3; 2]], mover: &Mover) -> Result<Vec<bool>> {
         self.check_pairs(pairs, mover)?;
-        let class = mover.class()?;
+        let class = self.class_of(mover)?;
         // The edits may bring one of its tags into use, and only its own links will hear of them.
         self.keep_ready(class)?;
         let mut known = Vec::new();
@@ -53,7 +53,7 @@ impl Grid {
         before: Mark,
         known: &[Option<[Option<Node>; 2]>],
     ) -> Result<Vec<bool>> {
-        let Network { links, index, .. } = &*self.network(mover.class()?)?;
+        let Network { links, index, .. } = &*self.network(self.class_of(mover)?)?;
         let pace = links.rules.pace(mover.speed);
         let changes = links.journal.since(before);
         // The indexes have not been told, so they hold only if nothing was opened.

@@ -47,14 +47,14 @@ impl Grid {
 
     /// Finds any mistake in a batch before the first answer is given.
     pub(super) fn check_pairs(&self, pairs: &[[Vec3; 2]], mover: &Mover) -> Result<()> {
-        let class = mover.class()?;
+        let class = self.class_of(mover)?;
         let mut ends = pairs.as_flattened().iter().enumerate();
         ends.try_for_each(|(index, &end)| self.locate_among("pairs", index / 2, end, class).map(drop))
     }
 
     /// Whether there is a route at all. On a [prepared](Self::prepare) grid this seldom needs a search.
     pub fn is_reachable(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
-        let network = self.network_in(mover.class()?, self.extent_of([from, to]))?;
+        let network = self.network_in(self.class_of(mover)?, self.extent_of([from, to]))?;
         if let [Some(from), Some(to)] = self.end_nodes(&network.links, [from, to])?
             && network.index.rules_in(&network.links, from, to)
         {
@@ -106,7 +106,7 @@ impl Grid {
     /// Whether the straight line between two positions crosses only floors and steps that `mover` can take.
     /// Walls, fences, gaps and ledges all break it.
     pub fn line_of_sight(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
-        let links = &self.network_in(mover.class()?, self.extent_of([from, to]))?.links;
+        let links = &self.network_in(self.class_of(mover)?, self.extent_of([from, to]))?.links;
         let [Some(start), Some(goal)] = self.end_nodes(links, [from, to])? else { return Ok(false) };
         let (from, to) = (self.anchor("start", from, links.class)?, self.anchor("goal", to, links.class)?);
         Ok(sees(links, (start, from.xz()), (goal, to.xz())))

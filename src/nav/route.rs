@@ -8,7 +8,7 @@ use super::reach::Reach;
 use super::stops::timed_stretch;
 use crate::error::ensure;
 use crate::grid::Rect;
-use crate::{Cell, FeatureId, Mover, Result, Seconds};
+use crate::{Cell, FeatureId, Gait, Mover, Result, Seconds};
 
 /// Where a trip starts and ends. Of many places, those in a wall are passed over.
 #[derive(Clone, Copy, Debug)]
@@ -60,8 +60,19 @@ pub struct RoutePoint {
     pub position: Vec3,
     /// The time from the start to here.
     pub seconds: Seconds,
-    /// The helper edge by which it gets here from the point before, unless it walks.
+    /// The helper edge by which it gets here from the point before, if it rides one.
     pub helper_edge: Option<FeatureId>,
+    /// How it gets here from the point before.
+    pub gait: Gait,
+    /// For a jump or a drop, the velocity with which it leaves the point before. It keeps the level part until it is here.
+    pub launch: Vec3,
+}
+
+impl RoutePoint {
+    /// The id of the helper edge or the leap that leads here.
+    pub(crate) fn link(&self) -> Option<FeatureId> {
+        self.helper_edge.or_else(|| self.gait.leap_id())
+    }
 }
 
 /// The answer to a route query. Reuse one, and later queries do not allocate.
@@ -96,7 +107,7 @@ impl Route {
 
     /// The same points in the other order, for asking whether it can be walked back. Its times mean nothing.
     pub(crate) fn reversed(&self) -> Self {
-        let walked = |point: &RoutePoint| RoutePoint { helper_edge: None, ..*point };
+        let walked = |point: &RoutePoint| RoutePoint { helper_edge: None, gait: Gait::Walk, ..*point };
         Self { points: self.points.iter().rev().map(walked).collect(), ..*self }
     }
 
@@ -129,13 +140,13 @@ impl Grid {
     pub fn check_route(&self, route: &Route, first: usize) -> Result<RouteState> {
         ensure!(first < route.points.len(), "first is {first}, but the route has {} points", route.points.len());
         let extent = Extent::around(route.points[first..].iter().map(|point| Rect::of(point.cell.column())));
-        let links = &self.network_in(route.mover.class()?, extent)?.links;
+        let links = &self.network_in(self.class_of(&route.mover)?, extent)?.links;
         let pace = self.level.rules.pace(route.mover.speed);
         let (mut previous, mut total) = (None, 0u64);
         for (index, point) in route.points.iter().enumerate().skip(first) {
             let Some(node) = links.node_in(&self.level, point.cell) else { return Ok(RouteState::BrokenAt(index)) };
             if let Some(previous) = previous.replace(node) {
-                match timed_stretch(links, [previous, node], point.helper_edge, pace) {
+                match timed_stretch(links, [previous, node], point.link(), pace) {
                     Some(cost) => total = total.saturating_add(cost),
                     None => return Ok(RouteState::BrokenAt(index)),
                 }

@@ -1,13 +1,13 @@
 //! A route as a search leaves it, and the points that a game gets from that.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::route::RoutePoint;
-use crate::grid::{Cost, Flow, Frame, Links, Node, Pace};
+use crate::grid::{Cost, Flow, Frame, Gait, HelperLink, Links, Node, Pace};
 use crate::search::{Run, Search, Tracer, timed_body_line};
 use crate::{Cell, FeatureId};
 
-/// A floor on a route, the cost from the start to it, and the helper edge that led there.
+/// A floor on a route, the cost from the start to it, and the helper edge or leap that led there.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stop {
     pub node: Node,
@@ -39,14 +39,21 @@ impl Stop {
     pub fn write(&self, links: &Links, frame: &Frame, pace: Pace, points: &mut Vec<RoutePoint>) {
         let Run { dir, steps, step } = self.onward;
         let (mut cell, mut point, mut cost) = (links.cell(self.node), links.point(self.node), self.cost);
-        let (mut helper_edge, stride) = (self.helper_edge, DVec3::new(dir.dx().into(), 0.0, dir.dz().into()));
+        let (first, stride) = (points.len(), DVec3::new(dir.dx().into(), 0.0, dir.dz().into()));
         points.extend((0..usize::from(steps) + 1).map(move |_| {
             let (position, seconds) = (frame.to_world(point), pace.time(cost));
-            let here = RoutePoint { cell, position, seconds, helper_edge: helper_edge.take() };
+            let here = RoutePoint { cell, position, seconds, helper_edge: None, gait: Gait::Walk, launch: Vec3::ZERO };
             (cell, point, cost) =
                 (Cell::new(cell.x + dir.dx(), cell.y, cell.z + dir.dz()), point + stride, cost + step);
             here
         }));
+        if let (Some(id), [.., before, here]) = (self.helper_edge, &mut points[..=first]) {
+            let leads_here =
+                |link: &&HelperLink| link.id == id && link.to == self.node && links.cell(link.from) == before.cell;
+            let link = links.helper_links_of(self.node).find(leads_here);
+            here.launch = link.map_or(Vec3::ZERO, |link| link.launch(frame, links.rules.cell_size.y));
+            (here.gait, here.helper_edge) = (Gait::by(Some(id)), Some(id).filter(|id| !id.is_a_leap()));
+        }
     }
 }
 

@@ -68,6 +68,6 @@ impl MoverRecord {
 
     pub fn load(self) -> Result<Mover> {
         let mover = Mover { speed: Speed::new(self.speed)?, size: self.size, barred: self.barred, keys: self.keys };
-        mover.class().map(|_| mover)
+        mover.check().map(|()| mover)
     }
 }

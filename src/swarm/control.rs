@@ -155,7 +155,7 @@ impl Swarm {
     }
 
     /// Says where agents really are: before each step for those that the game drives, or to teleport any other.
-    /// One with no floor under it is off the grid until it lands. One on a helper edge stays on it.
+    /// One with no floor under it is off the grid until it lands. One on a helper edge or in a leap stays there.
     pub fn set_positions(&mut self, grid: &Grid, ids: &[AgentId], positions: &[Vec3]) -> Result<()> {
         self.check_each(ids, "positions", positions, |_, position| check::finite("position", position).map(drop))?;
         self.crowd.is_binned = false;
@@ -169,7 +169,7 @@ impl Swarm {
         })
     }
 
-    /// Puts agents that are on a helper edge down at its far end. Others are left as they are.
+    /// Puts agents that are on a helper edge or in a leap down at its far end. Others are left as they are.
     pub fn end_rides(&mut self, ids: &[AgentId]) -> Result<()> {
         self.change_each(ids, |swarm, _, index| {
             if let Some(ride) = swarm.rides.take(swarm.crowd.agents[index].slot) {

@@ -1,9 +1,10 @@
 //! What a swarm tells the game.
 
 use bitflags::bitflags;
+use glam::Vec3;
 
 use super::ids::{AgentId, OrderId};
-use crate::FeatureId;
+use crate::{FeatureId, Gait};
 
 /// Something that happened to an agent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +24,10 @@ pub struct SwarmEvent {
     pub order: Option<OrderId>,
     /// The blocker or fence that it has stopped before.
     pub breakable: Option<FeatureId>,
+    /// Of what kind a leap is, when it starts or ends.
+    pub gait: Gait,
+    /// The velocity that a leap starts with. A body that the game drives keeps its level part until the leap ends.
+    pub launch: Vec3,
 }
 
 /// What can happen to an agent.
@@ -51,6 +56,10 @@ pub enum SwarmEventKind {
     OrderDone,
     /// It cannot carry out an order, as the place is cut off or the one that it follows is gone.
     OrderFailed,
+    /// It began a jump, a drop or a climb.
+    LeapStarted,
+    /// It came to the end of one.
+    LeapEnded,
 }
 
 impl SwarmEventKind {

@@ -16,7 +16,7 @@ use crate::grid::{CELL_HEIGHT, Class, Dir, Flow, Links, cells_of};
 use crate::limits::MAX_LENGTH;
 use crate::memory::{TryGrow, map_bytes};
 use crate::nav::Network;
-use crate::{Cell, Grid, Result, Seconds, Transform, Workers, check};
+use crate::{Cell, Gait, Grid, Result, Seconds, Transform, Workers, check};
 
 /// An agent as the game sees it, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -191,16 +191,20 @@ impl Swarm {
         let flat = agent.spot.middle.as_dvec2() * world.exact_half + agent.spot.inside.as_dvec2();
         let mut point = DVec3::new(flat.x, cells_of(agent.height) * cell_height, flat.y);
         let mut velocity = lift(agent.velocity);
-        let mut facing = agent.facing();
+        let (mut facing, mut state) = (agent.facing(), agent.state());
         if agent.is_afoot() {
             point.y += slope_rise(agent, &world.ground.links, half) * cell_height;
             point -= (velocity * if agent.is(Flags::DRIVEN) { 0.0 } else { seconds_ago }).as_dvec3();
         } else if let Some(ride) = self.rides.of(agent.slot) {
             let is_moving = ride.seconds_left > 0.0 && !agent.is(Flags::PAUSED);
             let left = ride.seconds_left + if is_moving { seconds_ago.into() } else { 0.0 };
-            let back = ride.back.as_dvec3() * DVec3::new(1.0, cell_height, 1.0);
-            point += back * (left / ride.seconds).min(1.0);
-            velocity = if is_moving { (-back / ride.seconds).as_vec3() } else { Vec3::ZERO };
+            let (offset, motion) = ride.motion(left, cell_height);
+            point += offset;
+            velocity = if is_moving { motion.as_vec3() } else { Vec3::ZERO };
+            if state == AgentState::Riding && ride.flight.is_some() {
+                state =
+                    if Gait::by(Some(ride.edge)) == Gait::Climb { AgentState::Climbing } else { AgentState::Leaping };
+            }
             facing = (-ride.back.xz()).normalize_or(facing);
         }
         AgentView {
@@ -210,7 +214,7 @@ impl Swarm {
             position: to_world.transform_point3(point).as_vec3(),
             velocity: world.axes * velocity,
             facing: (world.axes * lift(facing)).normalize_or_zero(),
-            state: agent.state(),
+            state,
         }
     }
 

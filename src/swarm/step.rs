@@ -310,9 +310,15 @@ impl Swarm {
         let agent = &mut self.crowd.agents[index];
         let links = step.links.of(agent);
         let is_held = self.groups[agent.group].options.game_ends_rides;
-        if self.rides.board(agent, (edge, to), step.grid, links, is_held) {
-            self.events.push(self.crowd.event(index, SwarmEventKind::RideStarted, Some(edge)));
+        if !self.rides.board(agent, (edge, to), step.grid, links, is_held) {
+            return;
         }
+        let cell = links.rules.cell_size;
+        let leap = self.rides.of(agent.slot).filter(|ride| ride.flight.is_some());
+        let launch = leap.map(|ride| step.grid.frame().vector_to_world(ride.motion(ride.seconds, cell.y).1 / cell));
+        let kind = if launch.is_some() { SwarmEventKind::LeapStarted } else { SwarmEventKind::RideStarted };
+        self.events
+            .push(SwarmEvent { launch: launch.unwrap_or_default(), ..self.crowd.event(index, kind, Some(edge)) });
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::RwLock;
 
 pub use self::route_slot::RouteSlot;
-use crate::{Error, Grid, Result};
+use crate::{BakeJob, Budget, Error, Grid, Result};
 
 /// An object behind a lock. If a call on it panics, it refuses all later calls rather than answer from a broken state.
 #[derive(Default)]
@@ -92,6 +92,15 @@ impl<T, Owner> Bound<T, Owner> {
     /// Runs `call` with the owner locked for reading.
     pub fn with_owner<R, E: From<Error>>(&mut self, call: impl FnOnce(&mut T, &Owner) -> Result<R, E>) -> Result<R, E> {
         self.owner.upgrade().ok_or(Error::OwnerDestroyed)?.read(|owner| call(&mut self.object, owner))
+    }
+}
+
+impl Bound<BakeJob> {
+    /// As [`BakeJob::finish`]. The grid is locked only once the work is done.
+    pub fn finish(&mut self) -> Result<()> {
+        let grid = self.owner.upgrade().ok_or(Error::OwnerDestroyed)?;
+        self.object.advance(Budget::UNLIMITED)?;
+        grid.write(|grid| self.object.finish(grid))
     }
 }
 

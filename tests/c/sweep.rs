@@ -11,8 +11,9 @@ use crate::{HEADER, build, scratch, start, succeed};
 type Spoiler = (String, bool);
 
 /// Pointers whose documented meaning when null is a default, or an output that is not wanted.
-const OPTIONAL: [&str; 14] = [
+const OPTIONAL: [&str; 15] = [
     "options",
+    "layout",
     "handling",
     "rules",
     "mover",
@@ -29,7 +30,8 @@ const OPTIONAL: [&str; 14] = [
 ];
 
 /// Structs with fields that count only when another says so. A bad value in one that is not used does no harm.
-const HAVE_UNUSED_FIELDS: [&str; 9] = [
+const HAVE_UNUSED_FIELDS: [&str; 10] = [
+    "WwBakeRequest",
     "WwBakeOptions",
     "WwFence",
     "WwExtraFloor",
@@ -41,8 +43,11 @@ const HAVE_UNUSED_FIELDS: [&str; 9] = [
     "WwEdit",
 ];
 
+/// Arrays that need more than one item. `world.h` has a good one of each name.
+const LONG_ARRAYS: [&str; 6] = ["vertices", "indices", "corner_counts", "corners", "heights", "holes"];
+
 /// Integers that are flags or enums.
-const CHOICES: [&str; 5] = ["one_way", "is_paused", "is_holding", "is_driven", "leg"];
+const CHOICES: [&str; 6] = ["is_two_sided", "one_way", "is_paused", "is_holding", "is_driven", "leg"];
 
 fn spoil_value(place: &str, kind: &str, structs: &[Declaration]) -> Vec<Spoiler> {
     let each = |values: &[&str], is_refused| {
@@ -110,7 +115,9 @@ fn argument(function: &Declaration, index: usize, structs: &[Declaration]) -> (S
         return (format!("{kind} {place} = {value};"), spoil_member(&place, parameter, structs));
     };
     let may_be_null = !title.ends_with("_init")
-        && (OPTIONAL.contains(&&name[..]) || title.contains("nearest") && name == "out_seconds");
+        && (OPTIONAL.contains(&&name[..])
+            || kind.contains("WwBakeRequest")
+            || title.contains("nearest") && name == "out_seconds");
     let mut spoilers = vec![(format!("{place} = NULL"), !may_be_null)];
     if !kind.starts_with("const") {
         let is_sized = structs.iter().any(|record| record.name == item && record.members[0].name == "size");
@@ -122,6 +129,9 @@ fn argument(function: &Declaration, index: usize, structs: &[Declaration]) -> (S
         );
         let size = if is_sized { format!("s{index}[0].size = sizeof({item});") } else { String::new() };
         return (format!("static {item} s{index}[ROOM]; {size} {kind} {place} = s{index};"), spoilers);
+    }
+    if LONG_ARRAYS.contains(&&name[..]) {
+        return (format!("{kind} {place} = {};", name.to_uppercase()), spoilers);
     }
     if item == "char" || item == "uint8_t" {
         return (format!("{kind} {place} = ({kind})good_bytes(\"{title}\");"), spoilers);

@@ -10,6 +10,8 @@ static WwRoute theWwRoute;
 static WwField theWwField;
 static WwAudit theWwAudit;
 static WwWorkers theWwWorkers;
+static WwScenery theWwScenery;
+static WwBakeJob theWwBakeJob;
 static WwSwarm theWwSwarm;
 static WwDeliveries theWwDeliveries;
 static WwQuote theWwQuote;
@@ -24,6 +26,11 @@ static const char MAP[] = "......#.\n......##\n........";
 static const WwVec3 theWwVec3 = {1.5f, 0, 0.5f};
 static const WwVec3 FAR = {5.5f, 0, 2.5f};
 static const WwVec3 TRIANGLE[] = {{0, 0, 0}, {0, 0, 3}, {3, 0, 0}};
+static const WwVec3 VERTICES[] = {{0, 0, 0}, {0, 0, 3}, {3, 0, 0}, {0, 1, 0}};
+static const WwVec2 theWwVec2 = {1, 2}, CORNERS[] = {{0, 0}, {0, 3}, {3, 0}};
+static const uint32_t INDICES[] = {0, 1, 2}, CORNER_COUNTS[] = {3};
+static const float HEIGHTS[] = {0, 1, 0, 1};
+static const uint8_t HOLES[] = {0};
 static const WwCell theWwCell = {2, 0, 1};
 static const WwPair theWwPair = {{1.5f, 0, 0.5f}, {5.5f, 0, 2.5f}};
 static const WwBlock theWwBlock = {{2, 0, 1}, 1, 0};
@@ -41,6 +48,10 @@ static WwTextOptions theWwTextOptions;
 static WwFloorMap theWwFloorMap;
 static WwMesh theWwMesh;
 static WwBakeOptions theWwBakeOptions;
+static WwBody theWwBody;
+static WwLayout theWwLayout;
+static WwColliderOptions theWwColliderOptions;
+static WwBakeRequest theWwBakeRequest;
 static WwHelperEdge theWwHelperEdge;
 static WwFence theWwFence;
 static WwExtraFloor theWwExtraFloor;
@@ -81,6 +92,10 @@ static void describe_grid(void) {
     theWwMesh.vertex_count = 3;
     theWwMesh.triangle_count = 1;
     INIT(bake_options, theWwBakeOptions);
+    INIT(body, theWwBody);
+    INIT(layout, theWwLayout);
+    INIT(collider_options, theWwColliderOptions);
+    INIT(bake_request, theWwBakeRequest);
     INIT(helper_edge, theWwHelperEdge);
     theWwHelperEdge.from = at(0, 2);
     theWwHelperEdge.to = at(7, 2);
@@ -146,6 +161,11 @@ static void make_grid_world(void) {
     OK(ww_audit_create(&theWwAudit));
     OK(ww_audit_run(theWwAudit, grid, NULL, NULL));
     OK(ww_workers_create(1, &theWwWorkers));
+    uint32_t body;
+    OK(ww_grid_add_body(grid, &theWwBody, &body));
+    OK(ww_scenery_create(&theWwScenery));
+    OK(ww_scenery_add_box(theWwScenery, (WwVec3){8, 0, 8}, NULL));
+    OK(ww_bake_job_create(grid, theWwScenery, NULL, NULL, 0, &theWwBakeJob));
     OK(ww_swarm_create(grid, NULL, &theWwSwarm));
     OK(ww_swarm_add_group(theWwSwarm, NULL, NULL, &group));
     OK(ww_swarm_add_agents(theWwSwarm, group, &theWwVec3, 1, NULL, &agent));
@@ -186,6 +206,8 @@ static void destroy_world(void) {
     ww_field_destroy(theWwField);
     ww_audit_destroy(theWwAudit);
     ww_workers_destroy(theWwWorkers);
+    ww_scenery_destroy(theWwScenery);
+    ww_bake_job_destroy(theWwBakeJob);
     ww_swarm_destroy(theWwSwarm);
     ww_deliveries_destroy(theWwDeliveries);
     ww_quote_destroy(theWwQuote);
@@ -237,6 +259,12 @@ static uint64_t good_number(const char *function, const char *parameter) {
         {"", "length", byte_count},
         {"_load", "count", byte_count},
         {"_restore", "count", byte_count},
+        {"", "vertex_count", 4},
+        {"", "index_count", 3},
+        {"", "corner_count", 3},
+        {"", "height_count", 4},
+        {"height_map", "width", 2},
+        {"scenery", "height", 3},
         {"", "group", group},
         {"swarm", "id", agent},
         {"swarm", "ids", agent},

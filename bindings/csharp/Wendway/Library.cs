@@ -107,6 +107,9 @@ namespace Wendway
             }
         }
 
+        internal static void CheckEmptyOr(int wanted, int length, string name) =>
+            CheckLengths(length == 0 ? 0 : wanted, length, name);
+
         internal static void CheckRoom(int room, int needed, string name, bool isOptional = false)
         {
             if ((uint)room < (uint)needed && !(isOptional && room == 0))

@@ -34,9 +34,9 @@ namespace Wendway
             ReadOnlySpan<uint> tags = default)
         {
             var (map, cells) = (FloorMap.Default, (int)Math.Min((ulong)width * depth, int.MaxValue));
-            CheckEmptyOr(cells, costs.Length, nameof(costs));
-            CheckEmptyOr(cells, heights.Length, nameof(heights));
-            CheckEmptyOr(cells, tags.Length, nameof(tags));
+            Library.CheckEmptyOr(cells, costs.Length, nameof(costs));
+            Library.CheckEmptyOr(cells, heights.Length, nameof(heights));
+            Library.CheckEmptyOr(cells, tags.Length, nameof(tags));
             fixed (float* costsAt = costs.Items(), heightsAt = heights.Items())
             fixed (uint* tagsAt = tags.Items())
             {
@@ -57,20 +57,13 @@ namespace Wendway
             ReadOnlySpan<Vec3> vertices, ReadOnlySpan<uint> indices = default, BakeOptions? options = null,
             bool clockwise = false, ReadOnlySpan<float> costs = default, ReadOnlySpan<uint> tags = default)
         {
-            var (mesh, optionsValue) = (TriangleMesh.Default, options ?? BakeOptions.Default);
-            var corners = indices.IsEmpty ? vertices.Length : indices.Length;
-            Library.CheckLengths((corners + 2) / 3 * 3, corners, indices.IsEmpty ? nameof(vertices) : nameof(indices));
-            CheckEmptyOr(corners / 3, costs.Length, nameof(costs));
-            CheckEmptyOr(corners / 3, tags.Length, nameof(tags));
+            var mesh = TriangleMesh.Describe(vertices.Length, indices.Length, costs.Length, tags.Length, clockwise);
+            var optionsValue = options ?? BakeOptions.Default;
             fixed (Vec3* verticesAt = vertices.Items())
             fixed (uint* indicesAt = indices.Items(), tagsAt = tags.Items())
             fixed (float* costsAt = costs.Items())
             {
-                (mesh.vertexCount, mesh.triangleCount, mesh.Clockwise) = ((uint)vertices.Length, (uint)corners / 3, clockwise);
-                mesh.vertices = verticesAt;
-                mesh.indices = indicesAt;
-                mesh.costs = costsAt;
-                mesh.tags = tagsAt;
+                mesh.PointAt(verticesAt, indicesAt, costsAt, tagsAt);
                 Check(ww_grid_bake(Handle, (WwMesh*)&mesh, Library.Sized<WwBakeOptions>(&optionsValue)));
             }
         }
@@ -114,8 +107,5 @@ namespace Wendway
                 reachable[index] = answers[index] != 0;
             }
         }
-
-        private static void CheckEmptyOr(int wanted, int length, string name) =>
-            Library.CheckLengths(length == 0 ? 0 : wanted, length, name);
     }
 }

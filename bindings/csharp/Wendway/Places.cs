@@ -30,6 +30,27 @@ namespace Wendway
         public override readonly string ToString() => FormattableString.Invariant($"({X}, {Y}, {Z})");
     }
 
+    /// <summary>A point of a 2D shape: (x, z) on a grid that is seen from above, and (x, y) from the side.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Vec2
+    {
+        /// <summary>Across.</summary>
+        public float X;
+        /// <summary>Along, or up.</summary>
+        public float Y;
+
+        /// <summary>The point (x, y).</summary>
+        public Vec2(float x, float y) => (X, Y) = (x, y);
+
+        internal readonly WwVec2 Native => new() { x = X, y = Y };
+
+        /// <summary>The same point.</summary>
+        public static implicit operator Vec2(System.Numerics.Vector2 point) => new(point.X, point.Y);
+
+        /// <inheritdoc/>
+        public override readonly string ToString() => FormattableString.Invariant($"({X}, {Y})");
+    }
+
     /// <summary>A cell of a grid. A flat map has y = 0.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct Cell

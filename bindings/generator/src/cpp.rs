@@ -91,7 +91,7 @@ fn declare(method: &Method, parameter: &Parameter) -> Option<(String, Option<&'s
         Role::Flag => (format!("bool {name}"), None),
         Role::Optional => (format!("Optional<{kind}> {name}"), Some("{}")),
         Role::Required => (format!("const {kind} &{name}"), None),
-        Role::Array => (format!("Span<{kind}> {name}"), None),
+        Role::Array => (format!("Span<{kind}> {name}"), parameter.is_optional_array().then_some("{}")),
         Role::Text => (format!("std::string_view {name}"), None),
         Role::Output | Role::Dropped if !method.is_result(parameter) => (format!("{kind} *{name}"), Some("nullptr")),
         _ if parameter.is_optional_output() => (format!("std::vector<{kind}> *{name}"), Some("nullptr")),

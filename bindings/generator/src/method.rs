@@ -8,7 +8,10 @@ use crate::header::{Declaration, Header, Variable};
 const FLAGS: [&str; 4] = ["one_way", "done", "reachable", "clear"];
 
 /// Beside those whose names end in `Options`, these structs may be null for the defaults.
-const OPTIONAL: [&str; 3] = ["WwMover", "WwPlacement", "WwSpawn"];
+const OPTIONAL: [&str; 5] = ["WwMover", "WwPlacement", "WwSpawn", "WwLayout", "WwBakeRequest"];
+
+/// Arrays with these names are usually empty.
+const OPTIONAL_ARRAYS: [&str; 2] = ["holes", "reachable_from"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role<'a> {
@@ -98,6 +101,10 @@ impl Parameter<'_> {
         matches!(self.role, Role::Output | Role::SizedOutput | Role::FlagOutput)
     }
 
+    pub fn is_optional_array(&self) -> bool {
+        self.role == Role::Array && OPTIONAL_ARRAYS.contains(&self.name)
+    }
+
     /// Whether a caller may do without this output for each item.
     pub fn is_optional_output(&self) -> bool {
         matches!(self.role, Role::OutputEach(_)) && self.name == "ids"
@@ -135,7 +142,8 @@ impl<'a> Method<'a> {
             let is_own = self.parameters.is_empty() && variable.kind == self.class.name;
             return if is_own { Role::This } else { Role::Object };
         }
-        if record.is_some_and(Declaration::is_sized) {
+        let has_stride = self.function.members.get(self.parameters.len() + 1).is_some_and(|next| next.name == "stride");
+        if record.is_some_and(Declaration::is_sized) && !has_stride {
             let is_optional = variable.base().ends_with("Options") || OPTIONAL.contains(&variable.base());
             return if is_optional { Role::Optional } else { Role::Required };
         }

@@ -1,22 +1,36 @@
-//! Floors and fences from triangles.
+//! Floors, fences and contours from triangles.
 //!
 //! Each column is probed by one vertical line, whose hits pair up into solid spans. Each side between columns is
 //! probed by the level line from one column's probe to the next; a steep triangle across it becomes a fence if a mover
-//! could otherwise step there. Nothing depends on the order of the triangles.
+//! could otherwise step there. What lies between the probes is kept as contours. The work goes chunk by chunk, and
+//! nothing depends on the order of the triangles.
 
+mod brinks;
+mod chunk;
+mod face;
+mod mend;
 mod probe;
+mod relief;
+mod scope;
+mod shells;
 mod solids;
+mod soup;
+mod tracer;
 mod walls;
 
 use glam::{DVec3, Vec3};
 
-use self::probe::Probes;
-use super::bulk::{map_rect, sort_by_storey};
-use super::cell::{Height, Rect, height_of};
+pub(crate) use self::chunk::{Baked, Chunk};
+pub(crate) use self::face::{Finish, Winding};
+pub(crate) use self::probe::Work;
+pub(crate) use self::relief::{Relief, Samples};
+pub(crate) use self::scope::Scope;
+pub(crate) use self::soup::{Facet, Soup};
+use super::cell::{Height, height_of};
 use super::change::Change;
-use super::fences::{Panel, Side};
 use super::level::Level;
-use super::terrain::{GROUND, Span, Surface};
+use super::lie::Lie;
+use super::terrain::Surface;
 use crate::error::ensure;
 use crate::limits::{MAX_LENGTH, MAX_TRIANGLES};
 use crate::memory::TryGrow;
@@ -71,13 +85,29 @@ impl Mesh<'_> {
         Ok(count)
     }
 
-    fn corners(&self, triangle: usize, points: &[DVec3]) -> Result<[DVec3; 3]> {
-        let corner = |place: usize| -> Result<DVec3> {
-            let vertex = self.indices.map_or(place, |indices| indices[place] as usize);
-            ensure!(vertex < points.len(), "indices[{place}] is {vertex}, but the mesh has {} vertices", points.len());
-            Ok(points[vertex])
-        };
-        Ok([corner(3 * triangle)?, corner(3 * triangle + 1)?, corner(3 * triangle + 2)?])
+    fn corners(&self, triangle: usize) -> [u32; 3] {
+        [0, 1, 2]
+            .map(|corner| 3 * triangle + corner)
+            .map(|place| self.indices.map_or(place as u32, |indices| indices[place]))
+    }
+
+    /// Its triangles, checked. Each shell has the number of one of its vertices.
+    pub(super) fn facets(&self, winding: Winding) -> Result<Vec<Facet>> {
+        let (count, vertices) = (self.triangle_count()?, self.vertices.len());
+        ensure!(vertices > 0, "the mesh has no vertices");
+        check::at_most("vertices in one mesh", vertices as u64, 3 * MAX_TRIANGLES)?;
+        for (place, &vertex) in self.indices.unwrap_or_default().iter().enumerate() {
+            ensure!((vertex as usize) < vertices, "indices[{place}] is {vertex}, but the mesh has {vertices} vertices");
+        }
+        let shells = shells::shells(self.vertices, (0..count).map(|triangle| self.corners(triangle)))?;
+        let mut facets = Vec::new();
+        facets.make_room(count)?;
+        for triangle in 0..count {
+            let (corners, surface) = (self.corners(triangle), self.surface(triangle)?);
+            let finish = Finish { surface, shell: shells[corners[0] as usize], winding, lie: Lie::default() };
+            facets.push(Facet { corners, finish });
+        }
+        Ok(facets)
     }
 
     fn surface(&self, triangle: usize) -> Result<Option<Surface>> {
@@ -87,96 +117,51 @@ impl Mesh<'_> {
     }
 }
 
-/// The part of the level that a bake replaces.
+/// What a bake needs to know of the level and its options.
 #[derive(Clone, Copy)]
-struct Scope {
-    rect: Rect,
-    low: Height,
-    high: Height,
+pub(crate) struct Recipe {
+    cell_size: DVec3,
+    /// The upward part of the steepest floor's normal.
+    least_upness: f64,
+    kerb: Height,
+    step: Height,
+    headroom: Height,
+    /// The steepest slope that every body walks on, if there are any.
+    gentlest: Option<u8>,
 }
 
-impl Scope {
-    fn new(level: &Level, points: &[DVec3], region: Option<[Vec3; 2]>) -> Result<Self> {
-        let corners = region
-            .map(|[a, b]| Ok::<_, crate::Error>([level.point("region", a)?, level.point("region", b)?]))
-            .transpose()?;
-        let points = corners.as_ref().map_or(points, |corners| corners);
-        let (min, max) = points.iter().fold((DVec3::MAX, DVec3::MIN), |(min, max), &p| (min.min(p), max.max(p)));
-        ensure!(region.is_none() || min.x < max.x && min.z < max.z, "the region to bake has a size of zero");
-        // A mesh that overhangs a column by a hair leaves that column alone.
-        let first = Level::cell_of("the mesh", min + 0.05)?;
-        let last = Level::cell_of("the mesh", (max - 0.05).max(min + 0.05))?;
-        let rect = map_rect(first, (last.x - first.x + 1) as u32, (last.z - first.z + 1) as u32)?;
-        let (low, high) = if region.is_some() { (min.y - 0.02, max.y + 0.02) } else { (f64::MIN, f64::MAX) };
-        Ok(Self { rect, low: height_of(low), high: height_of(high) })
-    }
-
-    fn clip(&self, span: Span) -> Option<Span> {
-        let (bottom, top) = (span.bottom.max(self.low), span.top.min(self.high));
-        (bottom <= top).then_some(Span { bottom, top, ..span })
-    }
-
-    /// The sides of the scope's columns.
-    fn sides(&self) -> impl Iterator<Item = Side> + use<> {
-        let rect = self.rect;
-        let sides = rect.grown(1).columns().flat_map(|column| [false, true].map(|south| Side { column, south }));
-        sides.filter(move |side| side.rect().clipped(rect).area() > 0)
+impl Recipe {
+    pub fn new(level: &Level, max_slope: f32, kerb_height: f32) -> Result<Self> {
+        let slope = check::within("max_slope", max_slope, 0.0..=85.0)?;
+        let kerb = check::within("kerb_height", kerb_height, 0.0..=MAX_LENGTH)?;
+        let rules = &level.rules;
+        Ok(Self {
+            cell_size: rules.cell_size,
+            least_upness: libm::cos((f64::from(slope) + 0.01).to_radians()),
+            kerb: height_of(f64::from(kerb) / rules.cell_size.y).min(rules.headroom / 2),
+            step: rules.jump,
+            headroom: rules.headroom,
+            gentlest: level.gauges.iter().map(|gauge| gauge.slope).min(),
+        })
     }
 }
 
 impl Change<'_> {
     pub fn bake(&mut self, mesh: &Mesh, options: &BakeOptions) -> Result<()> {
-        let count = mesh.triangle_count()?;
-        let slope = check::within("max_slope", options.max_slope, 0.0..=85.0)?;
-        let kerb = check::within("kerb_height", options.kerb_height, 0.0..=MAX_LENGTH)?;
-        let kerb = height_of(f64::from(kerb) / self.level.rules.cell_size.y).min(self.level.rules.headroom / 2);
-        let mut points = Vec::new();
-        points.make_room(mesh.vertices.len())?;
+        let winding = if options.clockwise { Winding::Inward } else { Winding::Outward };
+        let facets = mesh.facets(winding.mirrored(self.level.frame.mirrors()))?;
+        let recipe = Recipe::new(self.level, options.max_slope, options.kerb_height)?;
+        let region = options.region.map(|corners| Scope::of_box(self.level, "region", corners)).transpose()?;
+        let mut soup = Soup::new(region.map_or(Scope::EVERYWHERE, |scope| scope.traced));
         for (index, &vertex) in mesh.vertices.iter().enumerate() {
-            points.push(self.level.point("the vertex", vertex).map_err(|error| error.at("vertices", index))?);
+            soup.add_point(self.level.point("the vertex", vertex).map_err(|error| error.at("vertices", index))?)?;
         }
-        ensure!(!points.is_empty(), "the mesh has no vertices");
-        let scope = Scope::new(self.level, &points, options.region)?;
-
-        // Two columns more on each hand, as the walls on the scope's edge depend on what stands beside it.
-        let flipped = options.clockwise != self.level.frame.mirrors();
-        let mut probes = Probes::new(scope.rect.grown(2), self.level.rules.cell_size, slope, flipped);
-        for triangle in 0..count {
-            probes.add(mesh.corners(triangle, &points)?, mesh.surface(triangle)?)?;
-        }
-        let mut spans = solids::pair_up(&mut probes.hits)?;
-        let walls = walls::Walls::new(probes.wall_hits).free_thin_columns(&mut spans, kerb)?;
-        solids::merge(&mut spans);
-        spans.retain_mut(|(column, span)| {
-            scope.rect.contains(*column) && scope.clip(*span).map(|part| *span = part).is_some()
-        });
-        sort_by_storey(&mut spans);
+        let scope = region.map_or_else(|| Scope::under(self.level, "the mesh", soup.bounds), Ok)?.within_limits()?;
+        facets.into_iter().try_for_each(|facet| soup.add_facet(facet))?;
 
         self.clear(scope)?;
-        spans.into_iter().try_for_each(|(column, span)| self.fill(column, span))?;
-        for panel in walls.panels(self.level, scope, kerb)? {
-            self.add_panel(panel)?;
-        }
-        Ok(())
-    }
-
-    fn clear(&mut self, scope: Scope) -> Result<()> {
-        self.touch(scope.rect)?;
-        if let Some([min, max]) = self.level.bounds {
-            let built = scope.rect.clipped(Rect { min: min.column(), max: max.column() });
-            built.columns().try_for_each(|column| self.carve(column, scope.low, scope.high))?;
-        }
-        if !scope.rect.grown(1).tiles().any(|tile| self.level.fences.any_in(tile)) {
-            return Ok(());
-        }
-        for side in scope.sides() {
-            let is_baked_here = |panel: &&Panel| {
-                panel.owner == GROUND && (scope.low..=scope.high).contains(&panel.low.midpoint(panel.high))
-            };
-            while let Some(&panel) = self.level.fences.on(side).iter().find(is_baked_here) {
-                self.remove_panel(panel)?;
-            }
-        }
-        Ok(())
+        let mut work = Work::default();
+        Chunk::all_in(scope.traced)
+            .try_for_each(|chunk| self.lay(Baked::new(&soup, chunk, scope, &recipe, &mut work)?, scope))
     }
 }

@@ -2,19 +2,24 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use glam::{DVec3, Vec3};
+
 use super::Links;
+use super::leaps::Leap;
 use crate::Seconds;
 use crate::grid::tag_cost::Factors;
-use crate::grid::{Cell, Column, Cost, FeatureId, HelperEdge, Level, Node, Pace, Price, Tile, round_cost};
+use crate::grid::{Cell, Column, Cost, FeatureId, Frame, Gait, HelperEdge, Level, Node, Pace, Price, Tile, round_cost};
 
 /// A helper edge's price, ready to be turned into a cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum LinkPrice {
     Cost(f64),
     Time(Seconds),
+    /// No less than walking its span, so that a slow mover gains nothing by hopping, and searches can bound it.
+    Leap(Seconds),
 }
 
-/// A helper edge that a class may use wherever it can stand at both ends.
+/// A helper edge or a leap, which a class may use wherever it can stand at both ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct HelperLink {
     pub id: FeatureId,
@@ -26,6 +31,7 @@ pub(crate) struct HelperLink {
     factors: Factors,
     /// The cost of walking between its ends over open, plain ground.
     span: Cost,
+    pub leap: Option<Leap>,
 }
 
 impl HelperLink {
@@ -51,6 +57,31 @@ impl HelperLink {
             price,
             factors,
             span,
+            leap: None,
+        })
+    }
+
+    pub(super) fn leaping(links: &Links, gait: Gait, [from, to]: [Node; 2], leap: Leap) -> Self {
+        let columns = [from, to].map(|end| links.column(end));
+        Self {
+            id: gait.leap_id().expect("it is a leap"),
+            from,
+            to,
+            two_way: gait == Gait::Climb,
+            columns,
+            price: LinkPrice::Leap(Seconds(leap.flight.seconds.into())),
+            factors: Factors { time: 1.0, choice: 1.0 },
+            span: links.rules.open_ground(1.0).between(columns[0], columns[1]),
+            leap: Some(leap),
+        }
+    }
+
+    /// The velocity that a jump or a drop starts with, in the world.
+    pub fn launch(&self, frame: &Frame, cell_height: f64) -> Vec3 {
+        let ([from, to], flight) = (self.columns, self.leap.map(|leap| leap.flight));
+        flight.filter(|flight| flight.gravity > 0.0).map_or(Vec3::ZERO, |flight| {
+            let level = (to.corner() - from.corner()) / f64::from(flight.seconds);
+            frame.vector_to_world(DVec3::new(level.x, f64::from(flight.launch) / cell_height, level.y))
         })
     }
 
@@ -72,6 +103,7 @@ impl HelperLink {
         match self.price {
             LinkPrice::Cost(cost) => round_cost(cost * f64::from(factor)),
             LinkPrice::Time(time) => pace.cost(Seconds(time.0 * f64::from(factor))),
+            LinkPrice::Leap(time) => pace.cost(time).max(self.span),
         }
     }
 
@@ -84,7 +116,7 @@ impl HelperLink {
     fn ranking(&self) -> (usize, u64) {
         let (list, price) = match self.price {
             LinkPrice::Cost(cost) => (0, cost),
-            LinkPrice::Time(time) => (1, time.0),
+            LinkPrice::Time(time) | LinkPrice::Leap(time) => (1, time.0),
         };
         (list, (self.span as f64 / price.max(f64::MIN_POSITIVE)).to_bits())
     }

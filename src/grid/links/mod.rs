@@ -2,14 +2,16 @@
 //!
 //! It is derived from the [`Level`](super::Level), and kept up to date column by column as that is edited.
 
-mod body;
+mod clearance;
 mod helpers;
 mod journal;
+mod leaps;
 mod patch;
 mod pool;
 mod refresh;
 pub(crate) mod square;
 mod upkeep;
+mod wide;
 mod window;
 
 use std::ops::Deref;
@@ -22,9 +24,11 @@ use smallvec::SmallVec;
 
 pub(crate) use self::helpers::{HelperIndex, HelperLink};
 pub(crate) use self::journal::{Journal, Mark};
+pub(crate) use self::leaps::Flight;
 use self::patch::Patch;
 pub(crate) use self::pool::Pool;
 pub(crate) use self::upkeep::{EDIT_REACH, Sharing};
+use super::body::Gauge;
 use super::cell::{Column, Height, Tile, cells_of};
 use super::direction::{Dir, Dirs};
 use super::feature::FeatureId;
@@ -46,7 +50,7 @@ bitflags! {
         const PLAIN = 2;
         /// It has steps to or from another deck.
         const CROSSES = 4;
-        /// A helper edge starts or ends here.
+        /// A helper edge or a leap starts or ends here.
         const RIDES = 8;
     }
 }
@@ -194,6 +198,8 @@ struct Common {
 #[derive(Clone)]
 pub(crate) struct Links {
     pub class: Class,
+    /// Its body, if it has one.
+    pub gauge: Option<Gauge>,
     pub rules: Rules,
     pub tariff: Tariff,
     pub turns: Arc<Turns>,
@@ -207,7 +213,9 @@ pub(crate) struct Links {
     blank: Arc<Patch>,
     linked_count: usize,
     floor_count: usize,
-    /// For a mover wider than a cell: the links that each cell of its body follows.
+    /// The first sheets, whose leaps have yet to be found.
+    sheets_without_leaps: usize,
+    /// For a square mover wider than a cell: the links that each cell of its body follows.
     narrow: Option<Box<Links>>,
     scratch: Option<Box<refresh::Scratch>>,
 }
@@ -238,6 +246,10 @@ impl Links {
     /// How many floors the mover can stand on.
     pub fn floor_count(&self) -> usize {
         self.floor_count
+    }
+
+    pub fn floor_count_of(&self, sheet: usize) -> usize {
+        self.patches[sheet].floor_count.into()
     }
 
     pub fn floors_of(&self, sheet: usize) -> impl Iterator<Item = Node> + '_ {
@@ -396,6 +408,7 @@ impl Links {
                 self.height(to) - self.height(node),
                 [node, to].map(|end| self.time_factor(end)),
             ),
+            Via::Helper(id) if id.is_a_leap() => cost,
             Via::Helper(id) => {
                 self.helper_links_of(node).find(|link| link.id == id).map_or(cost, |link| link.timed_cost(pace))
             }

@@ -108,6 +108,11 @@ impl Patch {
         if self.way(slot).traits.contains(Traits::RIDES) { &self.rides[&slot] } else { &[] }
     }
 
+    /// In no particular order.
+    pub fn all_rides(&self) -> impl Iterator<Item = &HelperLink> {
+        self.rides.values().flatten()
+    }
+
     pub fn has_deck_steps(&self) -> bool {
         !self.deck_steps.is_empty()
     }

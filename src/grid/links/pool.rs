@@ -62,6 +62,10 @@ impl Pool {
     }
 
     pub(super) fn offer(&mut self, level: &Level, links: &Links, tile: Tile) {
+        // A leap depends on tags that lie farther off than the next tile.
+        if links.leaps() {
+            return;
+        }
         let class = self.local_class(level, links.class, tile);
         let stacks = self.stacks.entry(tile).or_default();
         if stacks.len() == stacks.capacity() {

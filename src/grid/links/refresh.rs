@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use super::body::Moves;
+use super::clearance::Clearance;
 use super::patch::{Ground, Pen, Rides};
+use super::wide::Moves;
 use super::window::{Steps, Window};
 use super::{HelperLink, Links, NO_SHEET, Pool, Traits, Way};
 use crate::Tags;
 use crate::grid::cell::{Column, Rect, Tile};
 use crate::grid::mover::TagsInUse;
-use crate::grid::{Level, Node};
+use crate::grid::{Gauge, Level, Node};
 
 #[derive(Clone, Default)]
 pub(super) struct Scratch {
     window: Window,
     moves: Moves,
+    clearance: Clearance,
     pieces: Vec<Rect>,
     /// Floors that can be classified only once their neighbours have their steps.
     unclassified: Vec<Node>,
@@ -32,15 +34,30 @@ pub(super) enum Scope<'a> {
 impl Links {
     /// An edit changes no link, and no square, that is farther from it than this.
     pub(super) fn reach(&self) -> i32 {
-        if self.class.size == 1 { 2 } else { self.class.size / 2 + 4 }
+        self.gauge.map_or(if self.class.size == 1 { 2 } else { self.class.size / 2 + 4 }, |gauge| gauge.reach())
     }
 
     /// An edit changes the steps of the floors beside it, or for a wide mover of all those whose body may touch it.
     pub(super) fn refresh(&mut self, level: &Level, touched: &[Rect], mut scope: Scope) {
         let mut scratch = self.scratch.take().unwrap_or_default();
-        let Scratch { window, moves, pieces, unclassified } = &mut *scratch;
+        let Scratch { window, moves, clearance, pieces, unclassified } = &mut *scratch;
         let is_linking = matches!(scope, Scope::Unlinked);
-        let margin = if is_linking { 1 } else { self.reach() - 1 };
+        let margin = match self.gauge {
+            Some(gauge) => {
+                if is_linking {
+                    0
+                } else {
+                    gauge.margin()
+                }
+            }
+            None => {
+                if is_linking {
+                    1
+                } else {
+                    self.reach() - 1
+                }
+            }
+        };
         split(touched, margin, pieces);
         pieces.retain(|piece| {
             !(level.terrain.sheets_of(piece.min.tile()).is_empty()
@@ -49,7 +66,9 @@ impl Links {
         for &piece in pieces.iter() {
             self.locate_patches(level, piece.min.tile());
             let mut tags = TagsInUse::default();
-            if let Some(narrow) = self.narrow.take() {
+            if let Some(gauge) = self.gauge {
+                self.connect_body(level, &gauge, piece, window, clearance);
+            } else if let Some(narrow) = self.narrow.take() {
                 self.connect_wide(level, &narrow, piece, moves, unclassified);
                 self.narrow = Some(narrow);
             } else {
@@ -65,6 +84,11 @@ impl Links {
             }
         }
         unclassified.drain(..).for_each(|node| self.classify(node));
+        if let Some(gauge) = self.gauge.filter(|gauge| gauge.leaps() && !is_linking) {
+            split(touched, gauge.leap_reach(), pieces);
+            pieces.retain(|piece| !level.terrain.sheets_of(piece.min.tile()).is_empty());
+            pieces.iter().for_each(|&piece| _ = self.renew_leaps(level, &gauge, piece));
+        }
         pieces.clear();
         pieces.shrink_to(64);
         unclassified.shrink_to(1024);
@@ -88,7 +112,7 @@ impl Links {
 
     /// Changes one patch, which is its own from then on.
     #[inline(always)]
-    fn write(&mut self, sheet: usize, change: impl FnOnce(&mut Pen)) {
+    pub(super) fn write(&mut self, sheet: usize, change: impl FnOnce(&mut Pen)) {
         let mut pen =
             Pen { patch: Arc::make_mut(&mut self.patches[sheet]), journal: &mut self.journal, turns: &self.turns };
         self.floor_count -= usize::from(pen.patch.floor_count);
@@ -97,7 +121,7 @@ impl Links {
     }
 
     fn connect(&mut self, level: &Level, piece: Rect, window: &mut Window, unclassified: &mut Vec<Node>) {
-        window.load(level, self.class, &self.tariff, piece);
+        window.load(level, self.class, &self.tariff, piece.grown(1));
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {
             let view = window.view(level.terrain.sheet_place(sheet as usize).1);
             self.write(sheet as usize, |pen| {
@@ -109,12 +133,47 @@ impl Links {
                             continue;
                         };
                         let ground = (here.height, here.factors);
-                        if let Some((steps, is_plain)) = view.gentle_steps(&level.rules, pen.turns, column, here) {
+                        if let Some((steps, is_plain)) = view.gentle_steps(level, pen.turns, column, here) {
                             pen.set_floor(node, [steps; 2], &[], ground, is_plain);
                         } else {
                             set_steps(pen, node, view.steps(level, pen.turns.diagonals, column, here), ground);
                             unclassified.push(node);
                         }
+                    }
+                }
+            });
+        }
+    }
+
+    fn connect_body(
+        &mut self,
+        level: &Level,
+        gauge: &Gauge,
+        piece: Rect,
+        window: &mut Window,
+        clearance: &mut Clearance,
+    ) {
+        window.load(level, self.class, &self.tariff, piece.grown(gauge.margin()));
+        clearance.survey(level, self.class, gauge, window, piece.grown(1));
+        for &sheet in level.terrain.sheets_of(piece.min.tile()) {
+            let first = window.first_of(level.terrain.sheet_place(sheet as usize).1);
+            self.write(sheet as usize, |pen| {
+                for z in piece.min.z..piece.max.z + 1 {
+                    for column in (piece.min.x..piece.max.x + 1).map(|x| Column { x, z }) {
+                        let (node, place) = (Node::new(sheet, column.slot()), window.rect.index(column));
+                        if !clearance.fits(first + place) {
+                            pen.clear_floor(node);
+                            continue;
+                        }
+                        let here = &window.stands[first + place];
+                        let (steps, is_plain) = clearance.steps(window, first + place, window.near_fence[place]);
+                        pen.set_floor(
+                            node,
+                            [steps.out, steps.back],
+                            &steps.deck_steps,
+                            (here.height, here.factors),
+                            is_plain,
+                        );
                     }
                 }
             });
@@ -161,8 +220,9 @@ impl Links {
                 let node = Node::new(sheet, column.slot());
                 let edges = level.helper_edges_at(column).inspect(|(_, edge, _)| tags |= edge.tags);
                 let links = edges.filter_map(|(id, edge, ends)| HelperLink::of(self, level, id, edge, ends));
-                let rides: Rides = links.filter(|link| link.from == node || link.to == node).collect();
                 let old = self.patch(node).rides(node.slot());
+                let leaps = old.iter().filter(|link| link.leap.is_some()).copied();
+                let rides: Rides = links.filter(|link| link.from == node || link.to == node).chain(leaps).collect();
                 if old != &rides[..] {
                     if is_plain {
                         self.common.write().helpers.replace(node, old, &rides);
@@ -175,7 +235,7 @@ impl Links {
         tags
     }
 
-    fn classify(&mut self, node: Node) {
+    pub(super) fn classify(&mut self, node: Node) {
         let mut way = self.way(node);
         if self.is_plain(node, way) != way.is_plain() {
             way.traits.toggle(Traits::PLAIN);
@@ -241,7 +301,7 @@ mod tests {
             let (level, links, mut window) = (grid.level(), &grid.plain_network().links, Window::default());
             for node in links.floors() {
                 let (column, way) = (links.column(node), links.way(node));
-                window.load(level, links.class, &links.tariff, Rect::of(column));
+                window.load(level, links.class, &links.tariff, Rect::of(column).grown(1));
                 let view = window.view(level.terrain.sheet_place(node.sheet()).1);
                 let whole = view.steps(level, diagonals, column, view.stand(column).unwrap());
                 assert_eq!(

@@ -15,7 +15,7 @@ use crate::limits::{MAX_COST_FACTOR, MAX_MOVER_SIZE};
 use crate::memory::TryGrow;
 use crate::{Budget, Result};
 
-/// An edit changes no link of any class that is farther from it than this many columns.
+/// An edit changes no step of any class that is farther from it than this many columns.
 pub(crate) const EDIT_REACH: i32 = MAX_MOVER_SIZE as i32 / 2 + 4;
 
 /// Work units for a sheet that is lent, and for each cell of the mover's width for one that has to be worked out.
@@ -58,12 +58,17 @@ impl Links {
             rules: own_rules.unwrap_or(level.rules),
             ..Self::blank(level, class, turns.clone(), plain.common.clone())
         };
-        Self { narrow: (class.size > 1).then(|| Box::new(blank(Class { size: 1, ..class }))), ..blank(class) }
+        Self {
+            narrow: (class.size > 1 && class.body == 0).then(|| Box::new(blank(Class { size: 1, ..class }))),
+            ..blank(class)
+        }
     }
 
     fn blank(level: &Level, class: Class, turns: Arc<Turns>, common: Arc<RwLock<Common>>) -> Self {
+        let gauge = level.gauge_of(class).copied();
         Self {
             class,
+            gauge,
             rules: level.rules,
             tariff: Tariff::default(),
             turns,
@@ -75,6 +80,7 @@ impl Links {
             blank: Arc::default(),
             linked_count: 0,
             floor_count: 0,
+            sheets_without_leaps: 0,
             narrow: None,
             scratch: None,
         }
@@ -96,6 +102,9 @@ impl Links {
         self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
         self.tariff = Tariff::of(&level.tag_costs, self.class.keys);
         self.least_factor = self.tariff.least_factor(sharing.plain.least_factor, sharing.pool.ground_tags());
+        if self.leaps() {
+            self.least_factor = self.least_factor.min(1.0);
+        }
         self.least_edge_factor = self.tariff.least_factor(1.0, sharing.pool.ground_tags());
         if let Some(narrow) = &mut self.narrow {
             narrow.take_stock(level, sharing);
@@ -135,7 +144,8 @@ impl Links {
             }
             sheets.iter().for_each(|&sheet| self.mark_linked(sheet));
             sharing.pool.offer(level, self, tile);
-            budget.spend(LINKING_WORK * self.class.size as usize * sheets.len());
+            budget.spend(LINKING_WORK * if self.gauge.is_some() { 2 } else { self.class.size as usize } * sheets.len());
+            self.sheets_without_leaps = if self.leaps() { self.sheet_count() } else { 0 };
         }
         assert!(self.is_linked(level, tile), "the pool lends only whole stacks");
         sheets.iter().for_each(|&sheet| self.journal.note(Node::new(sheet, 0), true));
@@ -210,7 +220,8 @@ impl Links {
     /// Follows edits that will be [taken back](Self::take_back), with no word of them to any other class.
     pub fn try_out(&mut self, level: &Level, touched: &[Rect]) -> Before {
         self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
-        let tiles = touched.iter().flat_map(|rect| rect.grown(EDIT_REACH).tiles());
+        let reach = self.reach().max(EDIT_REACH);
+        let tiles = touched.iter().flat_map(|rect| rect.grown(reach).tiles());
         let sheets = tiles.flat_map(|tile| level.terrain.sheets_of(tile));
         let before = Before {
             mark: self.journal.now(),
@@ -242,7 +253,8 @@ impl Links {
             }
         };
         let Some(count) = self.journal.since(mark).map(<[_]>::len) else {
-            let tiles = touched.iter().flat_map(|rect| rect.grown(EDIT_REACH).tiles());
+            let reach = self.reach().max(EDIT_REACH);
+            let tiles = touched.iter().flat_map(|rect| rect.grown(reach).tiles());
             return tiles
                 .flat_map(|tile| level.terrain.sheets_of(tile))
                 .for_each(|&sheet| drop_table(self, sheet as usize));

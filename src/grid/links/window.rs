@@ -3,12 +3,13 @@
 use smallvec::SmallVec;
 
 use super::{DeckStep, DeckSteps};
-use crate::grid::cell::{Column, Height, Rect};
+use crate::grid::cell::{CELL_HEIGHT, Column, Height, Rect};
+use crate::grid::contour::Contour;
 use crate::grid::direction::{Dir, Dirs};
 use crate::grid::fences::{Panel, Side};
 use crate::grid::footprint::Footprint;
+use crate::grid::lie::{Lie, Marks, Tread};
 use crate::grid::mover::TagsInUse;
-use crate::grid::rules::Rules;
 use crate::grid::tag_cost::{Factors, Tariff};
 use crate::grid::terrain::Floor;
 use crate::grid::turns::Turns;
@@ -20,12 +21,29 @@ pub(super) struct Stand {
     pub node: Node,
     pub height: Height,
     pub factors: Factors,
-    ceiling: Height,
+    pub ceiling: Height,
+    pub lie: Lie,
+}
+
+impl Stand {
+    #[inline]
+    pub fn is_a_hole(&self) -> bool {
+        self.height == HOLE.height
+    }
+
+    fn tread(&self, column: Column) -> Tread {
+        Tread { column, height: self.height, ceiling: self.ceiling, lie: self.lie }
+    }
 }
 
 /// Fills a deck where it has no floor, too low for any step to reach.
-const HOLE: Stand =
-    Stand { node: Node(0), height: Height::MIN, factors: Factors { time: 0.0, choice: 0.0 }, ceiling: Height::MIN };
+const HOLE: Stand = Stand {
+    node: Node(0),
+    height: Height::MIN,
+    factors: Factors { time: 0.0, choice: 0.0 },
+    ceiling: Height::MIN,
+    lie: Lie::NONE,
+};
 
 /// The steps of one floor.
 #[derive(Default)]
@@ -35,10 +53,11 @@ pub(super) struct Steps {
     pub deck_steps: DeckSteps,
 }
 
-/// One deck of a window, and the heights of its lowest and highest floors there.
+/// One deck of a window, and the box that holds its floors there.
 #[derive(Clone, Copy)]
 struct Deck {
     number: u8,
+    rect: Rect,
     low: Height,
     high: Height,
 }
@@ -46,17 +65,23 @@ struct Deck {
 /// A copy of the floors in a rectangle, with blockers, cost areas and tags applied.
 #[derive(Clone, Default)]
 pub(super) struct Window {
-    rect: Rect,
+    pub rect: Rect,
     class: Class,
-    /// The tallest step, up or down.
+    /// The free height that the mover needs, and the steepest slope that it walks on.
+    headroom: Height,
+    slope: u8,
+    /// The most that a step rises or falls, slope and all.
     reach: u32,
+    /// The steepest slope of its baked floors, if it has any.
+    steepest: Option<u8>,
+    pub has_unbaked_floors: bool,
     /// How far on the neighbour in each direction is stored.
-    strides: [isize; 8],
+    pub strides: [isize; 8],
     decks: Vec<Deck>,
     /// The whole rectangle for each deck in turn.
-    stands: Vec<Stand>,
+    pub stands: Vec<Stand>,
     /// Whether a fence may touch each column, if only at a corner.
-    near_fence: Vec<bool>,
+    pub near_fence: Vec<bool>,
     /// Of all that it has taken in.
     pub tags_met: TagsInUse,
     pub least_factor: f32,
@@ -71,10 +96,12 @@ pub(super) struct View<'a> {
 }
 
 impl Window {
-    /// Takes in `piece` and the columns around it.
-    pub fn load(&mut self, level: &Level, class: Class, tariff: &Tariff, piece: Rect) {
+    /// Takes in the columns of `rect`, which has a margin around those that are to be linked.
+    pub fn load(&mut self, level: &Level, class: Class, tariff: &Tariff, rect: Rect) {
         (self.tags_met, self.least_factor) = (TagsInUse::default(), f32::INFINITY);
-        (self.rect, self.class) = (piece.grown(1), class);
+        (self.rect, self.class, self.steepest, self.has_unbaked_floors) = (rect, class, None, false);
+        (self.headroom, self.slope) =
+            level.gauge_of(class).map_or((level.rules.headroom, u8::MAX), |gauge| (gauge.height, gauge.slope));
         self.reach = level.rules.jump.max(level.rules.drop).unsigned_abs();
         self.strides = Dir::ALL.map(|dir| dir.dz() as isize * self.rect.width() as isize + dir.dx() as isize);
         self.decks.clear();
@@ -91,6 +118,7 @@ impl Window {
                 self.mark_fences(level, part);
             }
         }
+        self.reach += self.steepest.map_or(0, |slope| 2 * level.smooth_rise(slope).unsigned_abs());
     }
 
     fn meet_feature(&mut self, level: &Level, id: FeatureId) {
@@ -109,27 +137,37 @@ impl Window {
     ) {
         let (number, size) = (level.terrain.sheet_place(sheet as usize).1, self.near_fence.len());
         let place = self.decks.iter().position(|deck| deck.number == number).unwrap_or_else(|| {
-            self.decks.push(Deck { number, low: Height::MAX, high: Height::MIN });
+            self.decks.push(Deck {
+                number,
+                rect: Rect { min: self.rect.max, max: self.rect.min },
+                low: Height::MAX,
+                high: Height::MIN,
+            });
             self.stands.resize(self.stands.len() + size, HOLE);
             self.decks.len() - 1
         });
         let (deck, stands) = (&mut self.decks[place], &mut self.stands[place * size..]);
         // A higher ceiling than this hinders no step.
-        let clearance = level.rules.headroom.saturating_add_unsigned(self.reach);
+        let clearance = self.headroom.saturating_add_unsigned(self.reach);
+        let clearance = if level.contours.is_empty() && self.class.body == 0 { clearance } else { Height::MAX };
         let overhead: SmallVec<[u32; 16]> = level.terrain.sheets_over(sheet, clearance).collect();
         for z in part.min.z..part.max.z + 1 {
             for column in (part.min.x..part.max.x + 1).map(|x| Column { x, z }) {
                 let node = Node::new(sheet, column.slot());
-                if let Some(floor) = level.terrain.floor_at(node, &overhead, level.rules.headroom)
-                    && let Some(surface) = level.covered(column, &floor, areas.iter().copied())
+                if let Some(floor) = level.terrain.floor_at(node, &overhead, self.headroom)
+                    && (floor.lie.slope <= self.slope || floor.lie.marks.contains(Marks::NAVMESH))
+                    && let Some(surface) = level.covered(column, &floor, areas.iter().copied(), self.headroom)
                     && surface.tags & self.class.barred == 0
                 {
-                    let Floor { height, ceiling, .. } = floor;
+                    let Floor { height, ceiling, lie, .. } = floor;
+                    self.steepest = self.steepest.max(lie.is_baked().then_some(lie.slope));
+                    self.has_unbaked_floors |= !lie.is_baked();
                     self.tags_met.ground |= surface.tags;
                     self.least_factor = self.least_factor.min(surface.cost.0);
                     let factors = tariff.factors(surface.cost.0, surface.tags);
-                    stands[self.rect.index(column)] = Stand { node, height, factors, ceiling };
+                    stands[self.rect.index(column)] = Stand { node, height, factors, ceiling, lie };
                     (deck.low, deck.high) = (deck.low.min(height), deck.high.max(height));
+                    deck.rect = deck.rect.union(Rect::of(column));
                 }
             }
         }
@@ -152,9 +190,45 @@ impl Window {
         self.decks.iter().zip(self.stands.chunks_exact(self.near_fence.len()))
     }
 
-    fn stands(&self, column: Column) -> impl Iterator<Item = &Stand> {
+    /// Where the floors of a deck begin among all.
+    pub fn first_of(&self, number: u8) -> usize {
+        self.decks.iter().position(|deck| deck.number == number).expect("its sheet was loaded") * self.near_fence.len()
+    }
+
+    /// Visits the floors in `rect`, each with its index, that of its column, and its column.
+    #[inline]
+    pub fn each_floor(&self, rect: Rect, mut visit: impl FnMut(usize, usize, Column)) {
+        self.each_floor_between(rect, [Height::MIN, Height::MAX], |floor, column| {
+            visit(floor, self.rect.index(column), column)
+        });
+    }
+
+    /// Visits those that lie strictly between two heights, each with its index and its column.
+    #[inline]
+    pub fn each_floor_between(&self, rect: Rect, [low, high]: [Height; 2], mut visit: impl FnMut(usize, Column)) {
+        let decks = self.decks.iter().enumerate().filter(|(_, deck)| deck.high > low && deck.low < high);
+        for (number, deck) in decks {
+            let rect = rect.clipped(deck.rect);
+            for z in (rect.min.z..rect.max.z + 1).filter(|_| rect.min.x <= rect.max.x) {
+                let first = number * self.near_fence.len() + self.rect.index(Column { x: rect.min.x, z });
+                for (offset, stand) in self.stands[first..first + rect.width()].iter().enumerate() {
+                    if stand.height > low && stand.height < high {
+                        visit(first + offset, Column { x: rect.min.x + offset as i32, z });
+                    }
+                }
+            }
+        }
+    }
+
+    /// It may say so when there are none.
+    #[inline]
+    pub fn has_floors_between(&self, [low, high]: [Height; 2]) -> bool {
+        self.decks.iter().any(|deck| deck.high > low && deck.low < high)
+    }
+
+    pub fn stands(&self, column: Column) -> impl Iterator<Item = &Stand> {
         let place = self.rect.index(column);
-        self.layers().map(move |(_, stands)| &stands[place]).filter(|stand| stand.height != HOLE.height)
+        self.layers().map(move |(_, stands)| &stands[place]).filter(|stand| !stand.is_a_hole())
     }
 
     pub fn view(&self, number: u8) -> View<'_> {
@@ -171,13 +245,13 @@ impl Window {
 impl View<'_> {
     #[inline]
     pub fn stand(&self, column: Column) -> Option<&Stand> {
-        Some(&self.own[self.window.rect.index(column)]).filter(|stand| stand.height != HOLE.height)
+        Some(&self.own[self.window.rect.index(column)]).filter(|stand| !stand.is_a_hole())
     }
 
     /// The quick way to a floor's steps, where all the neighbours within reach lie on its deck and could step to each
     /// other both ways. Only the diagonal rule is then left to apply, as on a flat map. Also says whether it is plain.
     #[inline]
-    pub fn gentle_steps(&self, rules: &Rules, turns: &Turns, column: Column, here: &Stand) -> Option<(Dirs, bool)> {
+    pub fn gentle_steps(&self, level: &Level, turns: &Turns, column: Column, here: &Stand) -> Option<(Dirs, bool)> {
         let Window { rect, reach, strides, near_fence, .. } = self.window;
         let place = rect.index(column);
         let around = |stands: &[Stand], holds: fn(&Stand, &Stand, u32) -> bool| {
@@ -195,12 +269,35 @@ impl View<'_> {
             for there in neighbours.map(|dir| &self.own[place.wrapping_add_signed(strides[dir as usize])]) {
                 (low, high, ceiling) = (low.min(there.height), high.max(there.height), ceiling.min(there.ceiling));
             }
-            if !rules.allows_step(low, high, ceiling) || !rules.allows_step(high, low, ceiling) {
+            let rules = &level.rules;
+            let is_a_step = rules.allows_step(low, high, ceiling) && rules.allows_step(high, low, ceiling);
+            if !is_a_step && !self.is_smooth(level, column, neighbours, [low, high, ceiling]) {
                 return None;
             }
         }
         let steps = turns.steps(neighbours);
         Some((steps, alike.has_all(steps)))
+    }
+
+    /// Whether a floor and its neighbours, which lie from `low` to `high`, are all of one baked slope with no brink.
+    #[inline(never)]
+    fn is_smooth(&self, level: &Level, column: Column, neighbours: Dirs, [low, high, ceiling]: [Height; 3]) -> bool {
+        let Window { rect, strides, .. } = self.window;
+        let at = |dir: Dir| &self.own[rect.index(column).wrapping_add_signed(strides[dir as usize])];
+        let (here, rules) = (&self.own[rect.index(column)], &level.rules);
+        let most = rules.jump.min(rules.drop) + level.smooth_rise(0);
+        let is_gentle = |a: &Stand, b: &Stand| (a.height - b.height).abs() <= most;
+        let joins = |dir: Dir| {
+            let beside_it = dir.parts().into_iter().filter(|&side| dir.is_diagonal() && neighbours.has(side));
+            at(dir).lie.is_baked() && is_gentle(at(dir), here) && { beside_it }.all(|side| is_gentle(at(dir), at(side)))
+        };
+        let has_a_brink = || {
+            let is_near = |brink: &Contour| brink.is_brink() && brink.depth() > rules.jump.min(rules.drop);
+            let leeway = level.smooth_rise(self.window.steepest.unwrap_or(0)) + CELL_HEIGHT;
+            let mut near = level.contours.within(Rect::of(column).grown(1));
+            near.any(|(_, brink)| is_near(brink) && (low - leeway..=high + leeway).contains(&brink.high))
+        };
+        here.lie.is_baked() && ceiling >= high + rules.headroom && { neighbours }.all(joins) && !has_a_brink()
     }
 
     /// A floor's steps by the whole rule.
@@ -249,7 +346,7 @@ impl Rule<'_> {
             self.window.stands(side).any(passes)
         };
         let post = [(column, across), (column, down), (column.step(across), down), (column.step(down), across)];
-        self.body_passes(from, to)
+        self.body_passes(column, from, dir, to)
             && !post
                 .into_iter()
                 .any(|(at, dir)| self.is_fenced(at, dir, from.height) || self.is_fenced(at, dir, to.height))
@@ -257,11 +354,11 @@ impl Rule<'_> {
     }
 
     fn allows_straight(&self, column: Column, from: &Stand, dir: Dir, to: &Stand) -> bool {
-        self.body_passes(from, to) && !self.is_fenced(column, dir, from.height.max(to.height))
+        self.body_passes(column, from, dir, to) && !self.is_fenced(column, dir, from.height.max(to.height))
     }
 
-    fn body_passes(&self, from: &Stand, to: &Stand) -> bool {
-        self.level.rules.allows_step(from.height, to.height, from.ceiling.min(to.ceiling))
+    fn body_passes(&self, column: Column, from: &Stand, dir: Dir, to: &Stand) -> bool {
+        self.level.allows_step(from.tread(column), to.tread(column.step(dir)))
     }
 
     fn is_fenced(&self, column: Column, dir: Dir, height: Height) -> bool {

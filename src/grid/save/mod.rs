@@ -1,5 +1,6 @@
 //! A level's save. Links and indexes follow from it, and are not saved.
 
+mod baked;
 mod features;
 
 use serde::{Deserialize, Serialize};
@@ -83,7 +84,7 @@ impl Level {
         // Empty sheets are saved too, as a swarm may still remember floors on them.
         let mut sheets: Vec<usize> = (0..self.terrain.sheet_count()).collect();
         sheets.sort_unstable_by_key(|&sheet| self.terrain.sheet_place(sheet));
-        writer.section(b"TERR").list(sheets.into_iter().map(|sheet| save_sheet(&self.terrain, sheet)));
+        writer.section(b"TERR").list(sheets.iter().map(|&sheet| save_sheet(&self.terrain, sheet)));
         let mut walls: Vec<PanelRecord> =
             self.fences.panels().filter(|panel| panel.owner == GROUND).map(PanelRecord::of).collect();
         walls.sort_unstable();
@@ -99,6 +100,7 @@ impl Level {
                 .section(b"BRAK")
                 .list(breakables.map(|(id, it)| -> BreakableRecord { (id.0, it.seconds.0, it.spared_by) }));
         }
+        baked::save(self, &sheets, writer);
     }
 
     /// The sheets of `before` keep their numbers, so that whatever remembers one of its floors stays in range.
@@ -153,7 +155,7 @@ impl Level {
                 sound(is_an_obstacle, "a breakable is neither a blocker nor a fence")
             })?;
         }
-        Ok(level)
+        baked::load(&mut level, reader).map(|()| level)
     }
 }
 
@@ -167,7 +169,7 @@ impl Terrain {
 fn save_sheet(terrain: &Terrain, sheet: usize) -> SheetRecord {
     let mut record = SheetRecord { place: terrain.save_place(sheet), used: [0; 32], runs: Vec::new() };
     for slot in terrain.used(sheet).iter() {
-        let Span { bottom, top, surface, owner } = terrain.span(Node::new(sheet as u32, slot));
+        let Span { bottom, top, surface, owner, .. } = terrain.span(Node::new(sheet as u32, slot));
         let span = SpanRecord { top, thickness: top.abs_diff(bottom), surface: surface.map(save_surface), owner };
         record.used[usize::from(slot / 8)] |= 1 << (slot % 8);
         match record.runs.last_mut() {
@@ -189,7 +191,7 @@ fn load_sheet(terrain: &mut Terrain, record: SheetRecord) -> Result<()> {
     let mut slots = used.iter();
     for (SpanRecord { top, thickness, surface, owner }, repeats) in record.runs {
         let (top, bottom) = (load_height(top)?, load_height(top.saturating_sub_unsigned(thickness))?);
-        let span = Span { bottom, top, surface: surface.map(load_surface).transpose()?, owner };
+        let span = Span { owner, ..Span::ground(bottom, top, surface.map(load_surface).transpose()?) };
         for _ in 0..=repeats {
             terrain.put(Node::new(sheet, slots.next().ok_or_else(|| damaged("a sheet has too many spans"))?), span);
         }

@@ -2,6 +2,7 @@
 
 mod features;
 mod islands;
+mod near_misses;
 
 use glam::Vec3;
 
@@ -56,6 +57,8 @@ pub enum FindingKind {
     FarSnap,
     /// A named place with no route to another, or no floor.
     CutOffPlace,
+    /// A stair or ramp that just misses the limits of the mover's body.
+    NearMiss,
 }
 
 /// One mistake.
@@ -83,17 +86,19 @@ impl Finding {
 }
 
 impl Grid {
-    /// Lists what would silently spoil the level: features by id, then islands and pits, largest first, then places.
+    /// Lists what would silently spoil the level: features by id, islands and pits, largest first, near misses, then
+    /// places.
     pub fn audit(&self, options: &AuditOptions) -> Result<Vec<Finding>> {
         check::within("leap", options.leap, 0.0..=MAX_LENGTH)?;
         check::within("far_snap", options.far_snap, 0.0..=MAX_LENGTH)?;
         for (index, &(_, position)) in options.places.iter().enumerate() {
             check::finite("position", position).map_err(|error| error.at("places", index))?;
         }
-        let links = &self.network(options.mover.class()?)?.links;
+        let links = &self.network(self.class_of(&options.mover)?)?.links;
         let lands = islands::Lands::new(links)?;
         let mut findings = features::check(self, links, options)?;
         lands.report(self, links, options, &mut findings)?;
+        near_misses::report(self, links, &lands, &mut findings)?;
 
         // Every place is held against one that lies on the mainland, if any does, so each mistake is named once.
         let class = links.class;

@@ -37,7 +37,7 @@ impl RouteJob {
         extras: RouteExtras,
         want: Want,
     ) -> Result<()> {
-        let (class, reach) = (mover.class()?, extras.reach.checked(grid)?);
+        let (class, reach) = (grid.class_of(mover)?, extras.reach.checked(grid)?);
         ensure!(
             !options.closest || matches!(ends, Ends::Between(..)),
             "the closest floor needs one start and one goal"

@@ -101,7 +101,9 @@ impl Landmarks {
         let distances = || floors.iter().map(|&node| self.distances(node));
         let (least, most) = (distances().reduce(i16x8::min)?, distances().reduce(i16x8::max)?);
         // A helper edge that takes a fixed time is worth less walking to a slower mover.
-        let share = pace.filter(|_| !links.helpers().is_empty()).map_or(1.0, |pace| pace.share_of(self.pace).min(1.0));
+        let share = pace
+            .filter(|_| links.leaps() || !links.helpers().is_empty())
+            .map_or(1.0, |pace| pace.share_of(self.pace).min(1.0));
         let least = least.saturating_sub(margins).max(i16x8::ZERO);
         Some(Fix { least, most: most.saturating_add(margins), unit: self.unit * share as f32 })
     }

@@ -47,6 +47,10 @@ impl AgentOptions {
 
 pub(crate) fn check_radius(radius: f32, links: &Links) -> Result<()> {
     check::within("radius", radius, 0.0001..=f32::MAX)?;
+    if let Some(own) = links.gauge.map(|gauge| gauge.body.radius) {
+        ensure!(radius <= own, "radius is {radius:?}, but the group's mover has a body of radius {own:?}");
+        return Ok(());
+    }
     let widest = (f64::from(links.class.size) * links.rules.cell_size.xz().min_element() / 2.0) as f32;
     ensure!(
         radius <= widest,

@@ -38,6 +38,10 @@ pub enum AgentState {
     Holding,
     /// It waits for the game to remove a breakable blocker or fence.
     Breaking,
+    /// It is in a jump or a drop.
+    Leaping,
+    /// It is on a ladder.
+    Climbing,
 }
 
 impl Agent {

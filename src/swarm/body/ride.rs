@@ -1,14 +1,14 @@
-//! Agents on helper edges.
+//! Agents on helper edges, and those that leap.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::grid::{HelperLink, Links, Node, cells_of};
+use crate::grid::{Flight, Links, Node, cells_of};
 use crate::swarm::agent::{Agent, Crowd, Flags, Half, Mode, Spot};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
-use crate::{Events, FeatureId, Grid, Speed};
+use crate::{Events, FeatureId, Gait, Grid, Speed};
 
-/// A trip along a helper edge, which ends on the agent's `node`.
+/// A trip along a helper edge or a leap, which ends on the agent's `node`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ride {
     pub slot: u32,
@@ -19,6 +19,22 @@ pub(crate) struct Ride {
     pub seconds_left: f64,
     /// Whether the agent stays on at the far end until the game says otherwise.
     pub is_held: bool,
+    /// If it is a leap.
+    pub flight: Option<Flight>,
+}
+
+impl Ride {
+    /// Where the agent is with so many seconds left, from the ride's end, and its velocity. Both are along the grid's axes.
+    pub fn motion(&self, seconds_left: f64, cell_height: f64) -> (DVec3, DVec3) {
+        let back = self.back.as_dvec3() * DVec3::new(1.0, cell_height, 1.0);
+        let (mut offset, mut velocity) = (back * (seconds_left / self.seconds).min(1.0), -back / self.seconds);
+        if let Some(flight) = self.flight {
+            let seconds = (self.seconds - seconds_left).max(0.0);
+            offset.y = back.y + flight.height_after(seconds, -back.y);
+            velocity.y = flight.climb_after(seconds, -back.y);
+        }
+        (offset, velocity)
+    }
 }
 
 #[derive(Default)]
@@ -57,12 +73,7 @@ impl Rides {
         links: &Links,
         is_held: bool,
     ) -> bool {
-        let leads_there = |link: &&HelperLink| {
-            let goes_forth = link.from == agent.node && link.to == to;
-            let goes_back = link.two_way && link.to == agent.node && link.from == to;
-            link.id == edge && (goes_forth || goes_back)
-        };
-        let Some(link) = links.helper_links_of(agent.node).find(leads_there) else { return false };
+        let Some(link) = links.helper_link(edge, agent.node, to) else { return false };
         let capacity = grid.helper_edge(edge).map_or(0, |edge| edge.capacity);
         if capacity > 0 && self.riders.get(&edge).is_some_and(|&riders| riders >= capacity) {
             return false;
@@ -71,14 +82,23 @@ impl Rides {
         let half = Half::of(links.rules.cell_size);
         let from = agent.spot;
         let height = agent.height;
-        let seconds = pace.time(link.timed_cost(pace)).0;
+        let flight = link.leap.map(|leap| leap.flight);
+        let seconds = flight.map_or_else(|| pace.time(link.timed_cost(pace)).0, |flight| flight.seconds.into());
         agent.spot = Spot::on(links, to);
         agent.put_on(links, to, half);
         agent.start_over(Mode::Riding);
         agent.waypoint = agent.waypoint.saturating_add(agent.has_journey().into());
         let back = agent.spot.to(from, half);
         let back = Vec3::new(back.x, cells_of(height - agent.height) as f32, back.y);
-        self.put(Ride { slot: agent.slot, edge, back, seconds, seconds_left: seconds, is_held });
+        self.put(Ride {
+            slot: agent.slot,
+            edge,
+            back,
+            seconds,
+            seconds_left: seconds,
+            is_held: is_held && flight.is_none(),
+            flight,
+        });
         true
     }
 
@@ -113,13 +133,25 @@ pub(crate) fn alight(ride: &Ride, index: usize, crowd: &mut Crowd, events: &mut 
         agent.flags |= Flags::SQUEEZING | Flags::OVERLAPS;
     }
     crowd.is_binned = false;
-    events.push(crowd.event(index, SwarmEventKind::RideEnded, Some(ride.edge)));
+    let kind = if ride.flight.is_some() { SwarmEventKind::LeapEnded } else { SwarmEventKind::RideEnded };
+    events.push(crowd.event(index, kind, Some(ride.edge)));
 }
 
 impl Crowd {
-    pub fn event(&self, index: usize, kind: SwarmEventKind, helper_edge: Option<FeatureId>) -> SwarmEvent {
+    pub fn event(&self, index: usize, kind: SwarmEventKind, link: Option<FeatureId>) -> SwarmEvent {
         let agent = &self.agents[index];
         let (agent, user_data) = (self.id_of(agent), agent.user_data);
-        SwarmEvent { kind, agent, user_data, helper_edge, target: None, order: None, breakable: None }
+        let (helper_edge, gait) = (link.filter(|id| !id.is_a_leap()), Gait::by(link));
+        SwarmEvent {
+            kind,
+            agent,
+            user_data,
+            helper_edge,
+            target: None,
+            order: None,
+            breakable: None,
+            gait,
+            launch: Vec3::ZERO,
+        }
     }
 }

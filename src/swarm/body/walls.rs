@@ -18,7 +18,11 @@ pub(crate) fn add_limits(agent: &Agent, links: &Links, half: Half, limits: &mut 
         return;
     }
     // A wide mover's links already keep all but one cell's width of it clear. Its middle stays off the very edge.
-    let radius = agent.radius - (links.class.size - 1) as f32 * half.cell() / 2.0;
+    let kept_clear = match &links.gauge {
+        Some(gauge) => gauge.body.radius - half.cell() / 2.0,
+        None => (links.class.size - 1) as f32 * half.cell() / 2.0,
+    };
+    let radius = agent.radius - kept_clear;
     let radius = radius.clamp(0.01 * half.cell(), SNUGGEST * half.cell());
     let exits = links.exits(agent.node);
     let inside = agent.spot.inside;

@@ -131,7 +131,7 @@ pub(crate) fn find_corners(
         route.points().iter().take(u16::MAX.into()).try_for_each(|point| {
             let node = grid.stand(links, "corner", point.cell)?;
             let cost_left = pace.cost(route.seconds()) - pace.cost(point.seconds);
-            corners.try_push(Corner { node, cost_left, helper_edge: point.helper_edge })
+            corners.try_push(Corner { node, cost_left, helper_edge: point.link() })
         })
     };
     let [start, goal] = ends.map(|node| links.cell(node));

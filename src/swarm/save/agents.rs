@@ -224,6 +224,7 @@ impl RideRecord {
             seconds,
             seconds_left,
             is_held: self.is_held,
+            flight: None,
         })
     }
 }

@@ -20,7 +20,7 @@ pub(super) const MODES: [Mode; 10] = [
     Mode::Breaking,
 ];
 
-pub(super) const EVENT_KINDS: [SwarmEventKind; 11] = [
+pub(super) const EVENT_KINDS: [SwarmEventKind; 13] = [
     SwarmEventKind::Arrived,
     SwarmEventKind::Unreachable,
     SwarmEventKind::Noticed,
@@ -32,6 +32,8 @@ pub(super) const EVENT_KINDS: [SwarmEventKind; 11] = [
     SwarmEventKind::Breaking,
     SwarmEventKind::OrderDone,
     SwarmEventKind::OrderFailed,
+    SwarmEventKind::LeapStarted,
+    SwarmEventKind::LeapEnded,
 ];
 
 pub(super) const CALLS: [Call; 4] = [Call::None, Call::Stray, Call::Edited, Call::NewTargets];

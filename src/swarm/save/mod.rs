@@ -16,17 +16,18 @@ use self::floors::Floors;
 use self::groups::{GroupRecord, RecipeRecord};
 use super::agent::{Half, Place};
 use super::body::discs::PlacedDisc;
+use super::body::ride::Ride;
 use super::clock::Clock;
 use super::goal::group_links::GroupLinks;
 use super::goal::journey::Lane;
 use super::steering::traffic::Stamp;
 use super::{AgentId, OrderId, Swarm, SwarmEvent, SwarmOptions, Techniques};
 use crate::arena::Arena;
-use crate::grid::{Node, load_height};
+use crate::grid::{Flight, Node, load_height};
 use crate::limits::{MAX_AGENTS, MAX_DISCS, MAX_GROUPS, MAX_LENGTH, MAX_SECONDS};
 use crate::memory::TryGrow;
 use crate::save::{self, *};
-use crate::{Events, FeatureId, Grid, Result, Seconds, check};
+use crate::{Events, FeatureId, Gait, Grid, Result, Seconds, check};
 
 #[derive(Serialize, Deserialize)]
 struct SwarmRecord {
@@ -60,18 +61,25 @@ type EventRecord = (u64, u64, u8, Option<u64>);
 /// What follows that from version 2: the target, the order and the breakable.
 type SubjectRecord = (Option<u32>, Option<u64>, Option<u64>);
 
+/// What follows that from version 3: the launch velocity. A leap's id stands in the helper edge's place.
+type LaunchRecord = [f32; 3];
+
+/// The agent's slot, the upward speed, the seconds of run-up and the gravity.
+type FlightRecord = (u32, f32, f32, f32);
+
 impl Swarm {
     /// All that affects what it does next, waiting events included, as bytes that are the same on every platform.
     pub fn save(&self, grid: &Grid) -> Result<Vec<u8>> {
-        let mut writer = Writer::owned(Kind::SWARM, grid.checksum());
+        let mut writer = Writer::owned(Kind::SWARM, grid.checksum_of_cells());
         floors::save(grid, writer.section(b"SHET"));
         self.save_state(&mut writer, |node| node.0);
         fields::save(self, grid, writer.versioned_section(b"FELD", 2));
         self.save_stamps(writer.section(b"STMP"));
-        self.events.save(writer.versioned_section(b"EVNT", 2), |event| {
+        self.events.save(writer.versioned_section(b"EVNT", 3), |event| {
             let kind = number_of(event.kind, &EVENT_KINDS);
             let subject = (event.target, event.order.map(|order| order.0), event.breakable.map(|feature| feature.0));
-            ((event.agent.0, event.user_data, kind, event.helper_edge.map(|edge| edge.0)), subject)
+            let link = event.helper_edge.or_else(|| event.gait.leap_id());
+            ((event.agent.0, event.user_data, kind, link.map(|link| link.0)), subject, event.launch.to_array())
         });
         writer.finish()
     }
@@ -93,6 +101,19 @@ impl Swarm {
         writer.list(self.journeys.queues[Lane::Sent as usize].iter());
         handling::save(self, writer.section(b"HAND"));
         orders::save(self, writer.section(b"ORDR"), floor);
+        let record = |ride: &Ride| ride.flight.map(|flight| (ride.slot, flight.launch, flight.run_up, flight.gravity));
+        let flights: Vec<FlightRecord> = self.rides.list.iter().filter_map(record).collect();
+        if !flights.is_empty() {
+            writer.section(b"LEAP").list(flights.iter());
+        }
+    }
+
+    fn load_flight(&mut self, (slot, launch, run_up, gravity): FlightRecord) -> Result<()> {
+        let ride =
+            self.rides.take(slot).filter(|ride| ride.edge.is_a_leap()).ok_or_else(|| damaged("a leap has no agent"))?;
+        sound([launch, run_up, gravity].iter().all(|value| (0.0..1e18).contains(value)), "a leap is not finite")?;
+        self.rides.put(Ride { flight: Some(Flight { seconds: ride.seconds as f32, launch, run_up, gravity }), ..ride });
+        Ok(())
     }
 
     fn save_stamps(&self, writer: &mut Writer) {
@@ -106,7 +127,7 @@ impl Swarm {
     /// The swarm that was saved. The grid must be as it was then.
     pub fn load(grid: &Grid, bytes: &[u8]) -> Result<Self> {
         save::read(bytes, Kind::SWARM, |reader| {
-            reader.check_owner("grid", grid.checksum())?;
+            reader.check_owner("grid", grid.checksum_of_cells())?;
             let floors = Floors::load(grid, reader.section(b"SHET")?)?;
             let mut swarm = reader.section(b"SWRM")?.take::<SwarmRecord>()?.load()?;
             swarm.load_discs(reader.section(b"DISC")?, grid)?;
@@ -121,11 +142,15 @@ impl Swarm {
             if reader.optional_section(b"ORDR", 1)?.is_some() {
                 orders::load(&mut swarm, reader, &floors)?;
             }
+            if reader.optional_section(b"LEAP", 1)?.is_some() {
+                reader.each(|flight| swarm.load_flight(flight))?;
+            }
             let version = reader.versioned_section(b"FELD", 2)?;
             fields::load(&mut swarm, reader, version, grid, &floors)?;
             swarm.load_stamps(reader.section(b"STMP")?, &floors)?;
-            swarm.events = match reader.versioned_section(b"EVNT", 2)? {
-                1 => Events::load(reader, |event| load_event((event, SubjectRecord::default())))?,
+            swarm.events = match reader.versioned_section(b"EVNT", 3)? {
+                1 => Events::load(reader, |event| load_event((event, SubjectRecord::default(), [0.0; 3])))?,
+                2 => Events::load(reader, |(event, subject)| load_event((event, subject, [0.0; 3])))?,
                 _ => Events::load(reader, load_event)?,
             };
             Ok(swarm)
@@ -186,11 +211,12 @@ impl Swarm {
 }
 
 fn load_event(
-    ((agent, user_data, kind, edge), (target, order, breakable)): (EventRecord, SubjectRecord),
+    ((agent, user_data, kind, edge), (target, order, breakable), launch): (EventRecord, SubjectRecord, LaunchRecord),
 ) -> Result<SwarmEvent> {
     let kind = numbered(kind, &EVENT_KINDS)?;
-    let (helper_edge, order, breakable) = (edge.map(FeatureId), order.map(OrderId), breakable.map(FeatureId));
-    Ok(SwarmEvent { kind, agent: AgentId(agent), user_data, helper_edge, target, order, breakable })
+    let (link, order, breakable) = (edge.map(FeatureId), order.map(OrderId), breakable.map(FeatureId));
+    let (helper_edge, gait, launch) = (link.filter(|id| !id.is_a_leap()), Gait::by(link), load_vector(launch)?);
+    Ok(SwarmEvent { kind, agent: AgentId(agent), user_data, helper_edge, target, order, breakable, gait, launch })
 }
 
 impl SwarmRecord {

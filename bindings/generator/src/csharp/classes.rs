@@ -116,7 +116,7 @@ fn declare(parameter: &Parameter) -> Option<(String, Option<&'static str>)> {
     Some(match parameter.role {
         Role::Object | Role::Value | Role::Flag | Role::Required => (format!("{kind} {name}"), None),
         Role::Optional => (format!("{kind}? {name}"), Some("null")),
-        Role::Array => (format!("ReadOnlySpan<{kind}> {name}"), None),
+        Role::Array => (format!("ReadOnlySpan<{kind}> {name}"), parameter.is_optional_array().then_some("default")),
         Role::OutputEach(_) => (format!("Span<{kind}> {name}"), parameter.is_optional_output().then_some("default")),
         Role::List => (format!("Span<{kind}> into"), None),
         _ => return None,

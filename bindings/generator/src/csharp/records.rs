@@ -9,7 +9,7 @@ use crate::enums::{FAMILIES, Family, Style};
 use crate::header::{Declaration, Header, Variable};
 
 /// These have a friendlier form than C's, or none.
-const BY_HAND: [&str; 5] = ["WwVec3", "WwCell", "WwEdit", "WwCourier", "WwPlace"];
+const BY_HAND: [&str; 6] = ["WwVec2", "WwVec3", "WwCell", "WwEdit", "WwCourier", "WwPlace"];
 
 /// The methods that take these fill them in from their own arguments.
 const HIDDEN: [&str; 3] = ["WwTextOptions", "WwFloorMap", "WwMesh"];
@@ -60,7 +60,7 @@ pub fn structs(header: &Header) -> Code {
         code.gap();
         code.summary(&doc(header, &record.doc, |_| false));
         code.line("[StructLayout(LayoutKind.Sequential)]");
-        code.open(format!("{access} unsafe struct {}", type_name(&record.name)));
+        code.open(format!("{access} unsafe partial struct {}", type_name(&record.name)));
         for field in &record.members {
             write_field(&mut code, header, record, field);
         }

@@ -297,7 +297,7 @@ impl Build {
 }
 
 fn outset_of(route: &Route, start: Node, ground: &Ground) -> Outset {
-    let walked = route.points().iter().take_while(|point| point.helper_edge.is_none());
+    let walked = route.points().iter().take_while(|point| point.link().is_none());
     let mut floors = walked.filter_map(|point| ground.grid.node_in(ground.links, point.cell));
     let mut last = start;
     std::array::from_fn(|_| {

@@ -52,7 +52,7 @@ impl Range {
         let mut from = None;
         for point in points {
             let to = point.cell.column();
-            let start = from.replace(to).filter(|_| point.helper_edge.is_none()).unwrap_or(to);
+            let start = from.replace(to).filter(|_| point.link().is_none()).unwrap_or(to);
             let steps = i64::from(start.cells_to(to)).max(1);
             let part = |from: i32, to: i32, step: i64| from + (i64::from(to - from) * step / steps) as i32;
             for step in 0..=steps {

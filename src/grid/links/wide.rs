@@ -1,11 +1,15 @@
-//! Links for a mover wider than one cell.
+//! Links for a square mover wider than one cell.
 //!
 //! It stands on a floor when a square of floors around it is joined throughout, and takes a step when every cell of
 //! that square can. So it fits through no gap narrower than itself and straddles no fence, but climbs stairs.
 
+use glam::DVec2;
+
 use super::window::Steps;
 use super::{Flow, Links};
+use crate::grid::contour::PROBE;
 use crate::grid::direction::{Dir, Dirs};
+use crate::grid::segment::Segment;
 use crate::grid::{Level, Node, Rect, Tile};
 use crate::limits::MAX_MOVER_SIZE;
 
@@ -21,7 +25,9 @@ impl Moves {
             for &sheet in level.terrain.sheets_of(piece.min.tile()) {
                 let mut moves = [None; Tile::SLOTS];
                 for slot in piece.columns().map(|column| column.slot()) {
-                    moves[usize::from(slot)] = Self::fit(narrow, Node::new(sheet, slot), size);
+                    let node = Node::new(sheet, slot);
+                    moves[usize::from(slot)] =
+                        Self::fit(narrow, node, size).filter(|&moves| !is_wedged(level, narrow, node, size, moves));
                 }
                 self.0.push((sheet as usize, moves));
             }
@@ -73,4 +79,16 @@ impl Moves {
             deck_steps: deck_steps.collect(),
         })
     }
+}
+
+/// Whether a square that fits between baked walls by their columns is yet wider than the gap between their faces.
+#[inline]
+fn is_wedged(level: &Level, narrow: &Links, node: Node, size: i32, moves: Dirs) -> bool {
+    [(Dir::East, DVec2::Y), (Dir::South, DVec2::X)].into_iter().any(|(across, along)| {
+        !moves.has(across) && !moves.has(across.opposite()) && !level.contours.is_empty() && {
+            let middle = narrow.column(node).corner() + PROBE + f64::from(1 - size % 2) / 2.0;
+            let half = along * f64::from(size - 1) / 2.0;
+            level.is_pinched(Segment(middle - half, middle + half), narrow.height(node), size)
+        }
+    })
 }

@@ -1,0 +1,105 @@
+//! The part of a level that a bake replaces.
+
+use glam::{DVec3, Vec3};
+
+use crate::error::ensure;
+use crate::grid::bulk::map_rect;
+use crate::grid::cell::{Column, Height, Rect, height_of};
+use crate::grid::change::Change;
+use crate::grid::fences::{Panel, Side};
+use crate::grid::level::Level;
+use crate::grid::terrain::{GROUND, Span};
+use crate::limits::{MAX_CELLS, MAX_COORDINATE, MAX_ELEVATION};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    pub rect: Rect,
+    /// The columns whose contours are replaced. How deep a brink is depends on the next column.
+    pub traced: Rect,
+    pub low: Height,
+    pub high: Height,
+}
+
+impl Scope {
+    pub const EVERYWHERE: Rect = Rect {
+        min: Column { x: -MAX_COORDINATE, z: -MAX_COORDINATE },
+        max: Column { x: MAX_COORDINATE, z: MAX_COORDINATE },
+    };
+
+    /// The whole of the columns that a box of grid space reaches into.
+    pub fn under(level: &Level, name: &str, [mut min, mut max]: [DVec3; 2]) -> Result<Self> {
+        if level.is_side_view {
+            (min.z, max.z) = (0.0, 1.0);
+        }
+        // A box that overhangs a column by a hair leaves that column alone.
+        let first = Level::cell_of(name, min + 0.05)?;
+        let last = Level::cell_of(name, (max - 0.05).max(min + 0.05))?;
+        let rect = Rect { min: first.column(), max: last.column() };
+        Ok(Self { rect, traced: rect, low: height_of(f64::MIN), high: height_of(f64::MAX) })
+    }
+
+    /// The columns under some scenery. If only a part will be baked, it may lie beyond the limits.
+    pub fn around(level: &Level, [min, max]: [DVec3; 2], is_in_part: bool) -> Result<Self> {
+        ensure!(min.x <= max.x, "the scenery has nothing but ladders");
+        let most = DVec3::new(MAX_COORDINATE.into(), MAX_ELEVATION.into(), MAX_COORDINATE.into()) - 1.0;
+        let bounds = [min, max].map(|corner| if is_in_part { corner.clamp(-most, most) } else { corner });
+        let scope = Self::under(level, "the scenery's corner", bounds)?;
+        let [width, depth] = [scope.rect.width(), scope.rect.depth()];
+        if is_in_part || scope.rect.area() <= MAX_CELLS {
+            return Ok(scope);
+        }
+        Err(Error::Limit(format!(
+            "the scenery covers {width} × {depth} cells, and the limit is {MAX_CELLS} in all; give the bake bounds, or places \
+             to keep what is reachable from"
+        )))
+    }
+
+    /// A box between two opposite corners in the world.
+    pub fn of_box(level: &Level, name: &str, [a, b]: [Vec3; 2]) -> Result<Self> {
+        let (a, b) = (level.point(name, a)?, level.point(name, b)?);
+        let (min, max) = (a.min(b), a.max(b));
+        ensure!(min.x < max.x && (min.z < max.z || level.is_side_view), "the {name} to bake has a size of zero");
+        let rect = Self::under(level, name, [min, max])?.rect;
+        let mut traced = rect.grown(1);
+        if level.is_side_view {
+            (traced.min.z, traced.max.z) = (0, 0);
+        }
+        Ok(Self { rect, traced, low: height_of(min.y - 0.02), high: height_of(max.y + 0.02) })
+    }
+
+    /// Refuses one with too many columns.
+    pub fn within_limits(self) -> Result<Self> {
+        map_rect(self.rect.min.cell_at(0), self.rect.width() as u32, self.rect.depth() as u32).map(|_| self)
+    }
+
+    #[inline]
+    pub(super) fn clip(&self, span: Span) -> Option<Span> {
+        let (bottom, top) = (span.bottom.max(self.low), span.top.min(self.high));
+        (bottom <= top).then_some(Span { bottom, top, ..span })
+    }
+}
+
+impl Change<'_> {
+    /// Takes out all that was baked or laid in a scope.
+    pub fn clear(&mut self, scope: Scope) -> Result<()> {
+        self.touch(scope.traced)?;
+        self.erase_contours(scope.traced, [scope.low, scope.high])?;
+        if let Some([min, max]) = self.level.bounds {
+            let built = scope.rect.clipped(Rect { min: min.column(), max: max.column() });
+            built.columns().try_for_each(|column| self.carve(column, scope.low, scope.high))?;
+        }
+        if !scope.rect.grown(1).tiles().any(|tile| self.level.fences.any_in(tile)) {
+            return Ok(());
+        }
+        for side in Side::all_of(scope.rect) {
+            let is_baked_here = |panel: &&Panel| {
+                panel.owner == GROUND && (scope.low..=scope.high).contains(&panel.low.midpoint(panel.high))
+            };
+            while let Some(&panel) = self.level.fences.on(side).iter().find(is_baked_here) {
+                self.remove_panel(panel)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,201 @@
+//! Looks out from the rim of walkable ground for other ground, and tries to leap there and back.
+
+use glam::{DVec2, IVec2};
+use smallvec::SmallVec;
+
+use super::flight::{Attempt, Flight};
+use super::headings::{Heading, headings};
+use super::profile::Profile;
+use super::{Leap, ladders};
+use crate::grid::lie::Marks;
+use crate::grid::{Column, Dir, Dirs, Flow, Gait, Gauge, Height, HelperLink, Level, Links, Node, Rect};
+
+/// A heading is followed to no more stretches of ground than this.
+const MOST_STRETCHES: usize = 3;
+
+/// A drop is taken at this share of the run speed or more, where the ground beneath has room for that.
+const BRISK: f64 = 0.3;
+
+/// A floor so many steps along a heading.
+#[derive(Clone, Copy)]
+struct Spot {
+    steps: i32,
+    node: Node,
+    height: Height,
+}
+
+/// Floors that follow one another along a heading, nearest first.
+type Stretch = SmallVec<[Spot; 16]>;
+
+pub(super) struct Finder<'a> {
+    level: &'a Level,
+    links: &'a Links,
+    gauge: &'a Gauge,
+    profile: Profile<'a>,
+    column: Column,
+    found: Vec<HelperLink>,
+    work: usize,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(level: &'a Level, links: &'a Links, gauge: &'a Gauge) -> Self {
+        let profile = Profile::new(level, gauge, links.class);
+        Self { level, links, gauge, profile, column: Column::default(), found: Vec::new(), work: 0 }
+    }
+
+    /// The leaps of the columns in a piece of one tile, and the work that they took.
+    pub fn find_in(mut self, piece: Rect) -> (Vec<HelperLink>, usize) {
+        let (level, links) = (self.level, self.links);
+        ladders::find(level, links, self.gauge, piece, &mut self.found);
+        let flies = self.gauge.jump > 0 || self.gauge.drop > 0;
+        for &sheet in level.terrain.sheets_of(piece.min.tile()).iter().filter(|_| flies) {
+            self.work += piece.area() as usize / 4;
+            for column in piece.columns() {
+                let node = Node::new(sheet, column.slot());
+                if links.way(node).stands() {
+                    self.column = column;
+                    self.find_at(Spot { steps: 0, node, height: links.height(node) });
+                }
+            }
+        }
+        (self.found, self.work + self.profile.work)
+    }
+
+    #[inline]
+    fn find_at(&mut self, here: Spot) {
+        let (level, links) = (self.level, self.links);
+        let (marks, exits) = (level.terrain.lie(here.node).marks, links.exits(here.node));
+        if marks.contains(Marks::ONE_WAY) {
+            self.hop_up_to(here, exits);
+        }
+        if exits != Dirs::ALL && !marks.contains(Marks::NAVMESH) {
+            headings(links, here.node, level.is_side_view).into_iter().for_each(|heading| self.look_out(here, heading));
+        }
+    }
+
+    /// Straight up through a one-way platform.
+    fn hop_up_to(&mut self, here: Spot, exits: Dirs) {
+        let spacing = (self.gauge.size - 1).max(2);
+        let is_picked = |at: i32, onward: Dir| at % spacing == 0 || !exits.has(onward);
+        if !is_picked(self.column.x, Dir::East) || !is_picked(self.column.z, Dir::South) {
+            return;
+        }
+        self.profile.restart(self.column, here.height, IVec2::X);
+        for node in self.links.nodes_in(self.level, self.column) {
+            let below = Spot { steps: 0, node, height: self.links.height(node) };
+            if below.height < here.height {
+                self.leap(Gait::Jump, below, here);
+            }
+        }
+    }
+
+    fn look_out(&mut self, here: Spot, heading: Heading) {
+        self.profile.restart(self.column, here.height, heading.step);
+        for stretch in self.stretches(here, heading.step) {
+            // Of two edges that face each other, one does the work for both.
+            let is_its_turn = (stretch[0].height, heading.step.to_array()) < (here.height, [0, 0]);
+            if !(heading.is_from_a_corner || is_its_turn) || !self.profile.cover(0, stretch[0].steps) {
+                continue;
+            }
+            let ahead = || stretch.iter().copied();
+            let is_left = self.drop_to(here, &stretch) || ahead().any(|there| self.leap(Gait::Jump, here, there));
+            let is_reached =
+                self.drop_to(stretch[0], &[here]) || ahead().any(|there| self.leap(Gait::Jump, there, here));
+            if !is_left && !is_reached {
+                self.vault(here, heading.step, &stretch);
+            }
+        }
+    }
+
+    fn stretches(&mut self, here: Spot, step: IVec2) -> SmallVec<[Stretch; 4]> {
+        let Gauge { jump, drop, size, .. } = *self.gauge;
+        let most = (self.gauge.leap_length() / self.profile.stride()) as i32;
+        let rise = self.gauge.step + self.level.smooth_rise(self.gauge.slope) * step.abs().max_element();
+        let reach = jump.max(drop).max(self.gauge.step) + self.gauge.step;
+        // The first is the ground that it stands on. Each has its last floor beside it, as only its nearest are kept.
+        let mut all: SmallVec<[(Stretch, Spot); 4]> = smallvec::smallvec![(Stretch::new(), here)];
+        for steps in 1..=most {
+            let column = self.column.offset(step.x * steps, step.y * steps);
+            let mut spots: SmallVec<[Spot; 4]> = self
+                .links
+                .nodes_in(self.level, column)
+                .map(|node| Spot { steps, node, height: self.links.height(node) })
+                .collect();
+            spots.sort_unstable_by_key(|spot| spot.height);
+            for spot in spots.into_iter().filter(|spot| (spot.height - here.height).abs() <= reach) {
+                let leads_here =
+                    |(_, last): &(Stretch, Spot)| last.steps == steps - 1 && (last.height - spot.height).abs() <= rise;
+                let place = all.iter().position(leads_here).unwrap_or_else(|| {
+                    all.push((Stretch::new(), spot));
+                    all.len() - 1
+                });
+                let (stretch, last) = &mut all[place];
+                *last = spot;
+                if stretch.len() < 3 * size as usize
+                    && !self.level.terrain.lie(spot.node).marks.contains(Marks::NAVMESH)
+                {
+                    stretch.push(spot);
+                }
+            }
+        }
+        self.work += most as usize;
+        all.into_iter()
+            .skip(1)
+            .map(|(stretch, _)| stretch)
+            .filter(|stretch| !stretch.is_empty())
+            .take(MOST_STRETCHES)
+            .collect()
+    }
+
+    fn drop_to(&mut self, from: Spot, stretch: &[Spot]) -> bool {
+        let mut best = None;
+        for &to in stretch {
+            let Some(flight) = self.attempt(Gait::Drop, from, to) else { continue };
+            best = Some((to, flight));
+            let length = f64::from((to.steps - from.steps).abs()) * self.profile.stride();
+            if length >= BRISK * f64::from(self.gauge.body.run_speed * flight.seconds) {
+                break;
+            }
+        }
+        best.inspect(|&(to, flight)| self.keep(Gait::Drop, from, to, flight)).is_some()
+    }
+
+    /// Over something low, from a little way back on both sides of it.
+    fn vault(&mut self, here: Spot, step: IVec2, stretch: &[Spot]) {
+        let Some(back) = Dir::from_offset(-step.x, -step.y).filter(|_| self.gauge.jump > 0) else { return };
+        let mut from = here;
+        for &to in stretch.iter().skip(1).take(2 * self.gauge.size as usize) {
+            let Some(node) = self.links.step_toward(from.node, back, Flow::Either) else { return };
+            from = Spot { steps: from.steps - 1, node, height: self.links.height(node) };
+            if self.leap(Gait::Jump, from, to) | self.leap(Gait::Jump, to, from) {
+                return;
+            }
+        }
+    }
+
+    fn leap(&mut self, gait: Gait, from: Spot, to: Spot) -> bool {
+        self.attempt(gait, from, to).inspect(|&flight| self.keep(gait, from, to, flight)).is_some()
+    }
+
+    fn attempt(&mut self, gait: Gait, from: Spot, to: Spot) -> Option<Flight> {
+        let Gauge { jump, drop, step, .. } = *self.gauge;
+        let rises = if gait == Gait::Drop { -drop - step..-step } else { -drop - 2 * step..jump };
+        if !rises.contains(&(to.height - from.height))
+            || !self.profile.cover(from.steps.min(to.steps), from.steps.max(to.steps))
+        {
+            return None;
+        }
+        let point = |spot: Spot| {
+            DVec2::new(f64::from(spot.steps) * self.profile.stride(), self.level.world_height(spot.height))
+        };
+        let (unit, obstacles) = (self.level.rules.cell_size.y, &self.profile.obstacles[..]);
+        let attempt = Attempt { gauge: self.gauge, unit, obstacles, from: point(from), to: point(to) };
+        self.work += 1 + obstacles.len() / 4;
+        if gait == Gait::Drop { attempt.drop() } else { attempt.jump() }
+    }
+
+    fn keep(&mut self, gait: Gait, from: Spot, to: Spot, flight: Flight) {
+        let leap = Leap { flight, finder: self.column, heights: [from.height, to.height] };
+        self.found.push(HelperLink::leaping(self.links, gait, [from.node, to.node], leap));
+    }
+}

@@ -1,0 +1,203 @@
+//! Baking scenery in slices, into a level of its own that takes the old one's place at the end.
+
+mod keeper;
+mod stages;
+
+use glam::Vec3;
+
+use self::keeper::Keeper;
+use self::stages::{Stage, Yard};
+use super::grid::Grid;
+use super::network::Networks;
+use crate::error::ensure;
+use crate::grid::{Baked, Chunk, Class, Gatherer, Gauge, Level, Recipe, Scope, Soup, Tile, Work};
+use crate::memory::TryGrow;
+use crate::{BakeOptions, Budget, Error, Progress, Result, Scenery, Workers};
+
+/// What is to be baked of some scenery.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct BakeRequest<'a> {
+    /// Two opposite corners of a box, outside which nothing is baked.
+    pub bounds: Option<[Vec3; 2]>,
+    /// Whether the level outside the bounds stays as it is. If not, all the ground is replaced.
+    pub keeps_the_rest: bool,
+    /// If there are any, only the floors that can be reached from these places are kept.
+    pub reachable_from: &'a [Vec3],
+    /// The steepest floor, in degrees. By default that of the grid's bodies, or 50 if it has none.
+    pub max_slope: Option<f32>,
+}
+
+impl<'a> BakeRequest<'a> {
+    /// With nothing baked outside a box.
+    pub fn within(self, bounds: [Vec3; 2]) -> Self {
+        Self { bounds: Some(bounds), ..self }
+    }
+
+    /// With a box baked again, and the rest left as it is.
+    pub fn again_within(self, bounds: [Vec3; 2]) -> Self {
+        Self { keeps_the_rest: true, ..self.within(bounds) }
+    }
+
+    /// With only what can be reached from these places.
+    pub fn reachable_from(self, places: &'a [Vec3]) -> Self {
+        Self { reachable_from: places, ..self }
+    }
+
+    /// With this steepest floor.
+    pub fn with_max_slope(self, max_slope: f32) -> Self {
+        Self { max_slope: Some(max_slope), ..self }
+    }
+}
+
+/// A bake under way. It does not touch its grid until it is [finished](Self::finish), so it can run on any thread.
+pub struct BakeJob {
+    stage: Stage,
+    progress: f32,
+    recipe: Recipe,
+    /// The scope that was asked for, and then the one that is baked.
+    scope: Option<Scope>,
+    gatherer: Gatherer,
+    soup: Soup,
+    work: Work,
+    /// The chunks that wait, the next one last, and how many have been baked.
+    chunks: Vec<Chunk>,
+    baked_count: usize,
+    keeper: Option<Keeper>,
+    /// The new level. It has the old one's sheets under their numbers, as swarms and fields remember floors by those.
+    new: Grid,
+    old_sheets: Vec<(Tile, u8)>,
+    /// The classes that the old grid kept whole.
+    classes: Vec<Class>,
+    yard: Yard,
+}
+
+impl BakeJob {
+    /// Gets ready to bake. Later changes to the scenery make no difference.
+    pub fn new(grid: &Grid, scenery: &Scenery, request: &BakeRequest) -> Result<Self> {
+        let level = &grid.level;
+        let (keeps_the_rest, places) = (request.keeps_the_rest, request.reachable_from);
+        ensure!(request.bounds.is_some() || !keeps_the_rest, "keeps_the_rest is set, but there are no bounds");
+        ensure!(
+            places.is_empty() || !keeps_the_rest,
+            "what is reachable can be told only when the whole level is baked"
+        );
+        ensure!(scenery.collider_count() > 0 || keeps_the_rest, "the scenery has no colliders");
+        let defaults = BakeOptions::default();
+        let steepest = grid.bodies().map(|body| body.max_slope).reduce(f32::max);
+        let kerb = if steepest.is_some() { level.rules.options.jump_height } else { defaults.kerb_height };
+        let scope = request.bounds.map(|bounds| Scope::of_box(level, "box", bounds)).transpose()?;
+        let mut old_sheets = Vec::new();
+        if !keeps_the_rest {
+            old_sheets.make_room(level.terrain.sheet_count())?;
+            old_sheets.extend((0..level.terrain.sheet_count()).rev().map(|sheet| level.terrain.sheet_place(sheet)));
+        }
+        Ok(Self {
+            stage: Stage::Gathering,
+            progress: 0.0,
+            recipe: Recipe::new(level, request.max_slope.or(steepest).unwrap_or(defaults.max_slope), kerb)?,
+            scope: if places.is_empty() { scope.map(Scope::within_limits).transpose()? } else { scope },
+            gatherer: Gatherer::new(scenery),
+            soup: Soup::new(scope.map_or(Scope::EVERYWHERE, |scope| scope.traced)),
+            work: Work::default(),
+            chunks: Vec::new(),
+            baked_count: 0,
+            keeper: (!places.is_empty()).then(|| Keeper::new(level, places)).transpose()?,
+            new: Grid::of(level.bare()?)?,
+            old_sheets,
+            classes: if keeps_the_rest { Vec::new() } else { grid.networks.residents() },
+            yard: if keeps_the_rest { Yard::Aside(Vec::new()) } else { Yard::NewLevel },
+        })
+    }
+
+    /// Does about this much work. After an error the job is of no more use, and gives that error again.
+    pub fn advance(&mut self, budget: Budget) -> Result<Progress> {
+        self.advance_on(&Workers::default(), budget)
+    }
+
+    /// As [`advance`](Self::advance), with the work spread over threads. The result is the same to the last bit.
+    pub fn advance_on(&mut self, workers: &Workers, mut budget: Budget) -> Result<Progress> {
+        while !budget.is_spent() && !matches!(self.stage, Stage::Done | Stage::Failed(_) | Stage::Finished) {
+            self.stage = self.work_on_stage(workers, &mut budget).unwrap_or_else(Stage::Failed);
+            self.progress = self.progress.max(self.share_done());
+        }
+        match &self.stage {
+            Stage::Failed(error) => Err(error.clone()),
+            Stage::Done | Stage::Finished => Ok(Progress::Done),
+            _ => Ok(Progress::Working),
+        }
+    }
+
+    /// From 0 to 1, which it reaches only when it is done. It never falls.
+    pub fn progress(&self) -> f32 {
+        self.progress
+    }
+
+    /// Does any work that is left, and puts the result into the grid that the job was made for. To whatever works on that,
+    /// it is one edit. Features stay as they are now; other edits since the job began are replaced with the ground.
+    pub fn finish(&mut self, grid: &mut Grid) -> Result<()> {
+        if matches!(self.stage, Stage::Finished) {
+            return Err(Error::Invalid("the bake has been finished already".into()));
+        }
+        ensure!(
+            self.new.level.is_laid_out_as(&grid.level),
+            "the bake was begun for a grid with other options or bodies"
+        );
+        self.advance(Budget::UNLIMITED)?;
+        let outcome = match std::mem::replace(&mut self.yard, Yard::NewLevel) {
+            Yard::NewLevel => self.take_over(grid),
+            Yard::Aside(baked) => self.lay_into(grid, baked),
+        };
+        self.stage = outcome.clone().map_or_else(Stage::Failed, |()| Stage::Finished);
+        outcome
+    }
+
+    fn lay_into(&self, grid: &mut Grid, baked: Vec<Baked>) -> Result<()> {
+        let scope = self.scope.expect("it has bounds");
+        grid.change(|change| {
+            change.clear(scope)?;
+            baked.into_iter().try_for_each(|baked| change.lay(baked, scope))
+        })
+    }
+
+    fn take_over(&mut self, grid: &mut Grid) -> Result<()> {
+        let (new, old) = (&mut self.new, &grid.level);
+        (new.level.frame, new.level.gauges) = (old.frame, old.gauges.clone());
+        if !new.level.terrain.is_numbered_as(&old.terrain) {
+            new.level.terrain = new.level.terrain.numbered_as(&old.terrain)?;
+            new.networks = Networks::new(&new.level)?;
+        }
+        new.set_tag_costs(&old.tag_costs)?;
+        new.change(|change| change.adopt_features(old))?;
+        let spent = Grid::of(old.bare()?)?;
+        let new = std::mem::replace(new, spent);
+        (grid.level, grid.networks) = (new.level, new.networks);
+        grid.revise_everything();
+        Ok(())
+    }
+}
+
+impl Level {
+    /// One with the same options, place, bodies and tag costs, and nothing in it.
+    fn bare(&self) -> Result<Self> {
+        let mut bare = Self::new(self.rules.options)?;
+        (bare.frame, bare.is_side_view) = (self.frame, self.is_side_view);
+        (bare.gauges, bare.tag_costs) = (self.gauges.clone(), self.tag_costs.clone());
+        Ok(bare)
+    }
+
+    /// The other may have gained bodies.
+    fn is_laid_out_as(&self, other: &Self) -> bool {
+        let has_body =
+            |(index, gauge): (usize, &Gauge)| other.gauges.get(index).is_some_and(|own| own.body == gauge.body);
+        (self.rules.options, self.is_side_view) == (other.rules.options, other.is_side_view)
+            && self.gauges.iter().enumerate().all(has_body)
+    }
+}
+
+impl Grid {
+    /// Bakes scenery in one go, as a [`BakeJob`] does in slices. Features stay.
+    pub fn bake_scenery(&mut self, scenery: &Scenery, request: &BakeRequest) -> Result<()> {
+        BakeJob::new(self, scenery, request)?.finish(self)
+    }
+}
