@@ -35,6 +35,21 @@
 // Diagonal steps even between two walls that meet at a corner.
 #define WW_DIAGONALS_ALWAYS 3
 
+// On foot.
+#define WW_GAIT_WALK 0
+
+// By a jump.
+#define WW_GAIT_JUMP 1
+
+// By running off a ledge.
+#define WW_GAIT_DROP 2
+
+// By a helper edge.
+#define WW_GAIT_RIDE 3
+
+// By a ladder.
+#define WW_GAIT_CLIMB 4
+
 // The price is a time, whatever the mover's speed, as for a lift.
 #define WW_PRICE_SECONDS 0
 
@@ -128,6 +143,21 @@
 // A graph's start with no route to an end.
 #define WW_FINDING_START_WITHOUT_END 11
 
+// A stair or ramp that just misses the limits of the mover's body.
+#define WW_FINDING_NEAR_MISS 12
+
+// It is in the way, and its top is ground where that is gentle enough. A 2D shape seen from above is a wall.
+#define WW_ROLE_SOLID 0
+
+// As a solid, except that a 2D shape seen from above is ground.
+#define WW_ROLE_FLOOR 1
+
+// Its top is ground, and it is passed through from below and from the side.
+#define WW_ROLE_ONE_WAY 2
+
+// It can be climbed, up the middle of its bounds, and is in nobody's way.
+#define WW_ROLE_LADDER 3
+
 // Where the field gives no lead, head straight for the target and slide along whatever is in the way.
 #define WW_TECHNIQUE_DIRECT_CHASE 1
 
@@ -182,6 +212,12 @@
 // It cannot carry out an order, as the place is cut off or the one that it follows is gone.
 #define WW_SWARM_EVENT_ORDER_FAILED 10
 
+// It began a jump, a drop or a climb.
+#define WW_SWARM_EVENT_LEAP_STARTED 11
+
+// It came to the end of one.
+#define WW_SWARM_EVENT_LEAP_ENDED 12
+
 // It has no target within range, or no technique that leads anywhere is on.
 #define WW_AGENT_IDLE 0
 
@@ -229,6 +265,12 @@
 
 // It waits for the game to remove a breakable blocker or fence.
 #define WW_AGENT_BREAKING 15
+
+// It is in a jump or a drop.
+#define WW_AGENT_LEAPING 16
+
+// It is on a ladder.
+#define WW_AGENT_CLIMBING 17
 
 // It is under way, or has nowhere to go.
 #define WW_ARRIVAL_PENDING 0
@@ -323,6 +365,8 @@ typedef struct WwMover {
     uint32_t barred_tags;
     // It passes fences that have any of these tags, and pays the tag costs that name any.
     uint32_t key_tags;
+    // The number of one of its grid's bodies, which it has in place of a square of cells, or 0.
+    uint32_t body;
 } WwMover;
 
 // A position or a direction in world space.
@@ -391,6 +435,14 @@ typedef struct WwGridInfo {
     uint64_t index_bytes;
     // Working memory kept for queries.
     uint64_t search_bytes;
+    // The size of a cell.
+    struct WwVec3 cell_size;
+    // How many bodies it has.
+    uint32_t body_count;
+    // 1 if it was laid out as a platformer's.
+    uint32_t is_side_view;
+    // Always 0.
+    uint32_t reserved;
 } WwGridInfo;
 
 // A position, moved onto a floor.
@@ -416,6 +468,42 @@ typedef struct WwFloorInfo {
     // Its tags.
     uint32_t tags;
 } WwFloorInfo;
+
+// An upright cylinder that walks, and perhaps jumps. Lengths are world units, and the defaults a person's in metres.
+typedef struct WwBody {
+    // Set by `ww_body_init`.
+    uint32_t size;
+    // Its middle keeps this far from walls and drops. Default 0.4.
+    float radius;
+    // The free height that it needs. Default 1.8.
+    float height;
+    // The tallest step that it walks up or down. Default 0.3.
+    float step_height;
+    // The steepest ground that it walks on, in degrees. Default 45.
+    float max_slope;
+    // How high its feet get in a full jump. With the default, 0, it cannot jump.
+    float jump_height;
+    // The longest safe drop, from floor to floor. With the default, 0, it never leaps down.
+    float drop_height;
+    // Its greatest speed over the ground in a leap. Default 5.
+    float run_speed;
+    // How quickly it gathers speed in a fall. Default 9.8.
+    float gravity;
+    // Its speed on a ladder. With the default, 0, it cannot climb.
+    float climb_speed;
+} WwBody;
+
+// How a grid for bodies is laid out.
+typedef struct WwLayout {
+    // Set by `ww_layout_init`.
+    uint32_t size;
+    // The world position of the least corner of cell (0, 0, 0). Seen from the side, its z is that of the play.
+    struct WwVec3 origin;
+    // The side of a cell. With the default, 0, it is half the least radius.
+    float cell_size;
+    // 1 if the level is a platformer's: one row of columns along x, with y up.
+    uint32_t side_view;
+} WwLayout;
 
 // What one character of a map means.
 typedef struct WwSymbol {
@@ -690,8 +778,12 @@ typedef struct WwRoutePoint {
     struct WwVec3 position;
     // The time from the start to here.
     double seconds;
-    // The helper edge by which it gets here from the point before, or 0 if it walks.
+    // The helper edge by which it gets here from the point before, or 0.
     WwId helper_edge;
+    // A `WW_GAIT_` value: how it gets here from the point before.
+    uint32_t gait;
+    // For a jump or a drop, the velocity with which it leaves the point before. It keeps the level part until it is here.
+    struct WwVec3 launch;
 } WwRoutePoint;
 
 // What has become of a route since it was found.
@@ -747,8 +839,12 @@ typedef struct WwNextStep {
     struct WwVec3 position;
     // Always 0.
     uint32_t reserved;
-    // The helper edge to take, or 0 for a step.
+    // The helper edge to take, or 0.
     WwId helper_edge;
+    // A `WW_GAIT_` value: how to get there.
+    uint32_t gait;
+    // For a jump or a drop, the velocity to start it with.
+    struct WwVec3 launch;
 } WwNextStep;
 
 // A floor that a field reaches.
@@ -819,11 +915,65 @@ typedef struct WwFinding {
     struct WwVec3 proposal_to;
 } WwFinding;
 
-// Threads that any number of swarms can step on. The library starts no others.
+// Threads that any number of swarms can step on, and bakes run on. The library starts no others.
 typedef struct WwWorkers {
     // Opaque; 0 is null.
     uint64_t id;
 } WwWorkers;
+
+// Where a shape is, and what it is to those who move. Wherever a call takes one, null stands for the defaults.
+typedef struct WwColliderOptions {
+    // Set by `ww_collider_options_init`.
+    uint32_t size;
+    // Where the shape's own origin is in the world.
+    struct WwVec3 origin;
+    // Where one unit along its x axis points in the world. The axes may turn, stretch or mirror it.
+    struct WwVec3 x_axis;
+    // The same for y, which is up.
+    struct WwVec3 y_axis;
+    // The same for z.
+    struct WwVec3 z_axis;
+    // A `WW_ROLE_` value. Default `WW_ROLE_SOLID`.
+    uint32_t role;
+    // Its top's cost factor, or 0 if nobody may walk on it. Default 1.
+    float cost;
+    // Its top's tags.
+    uint32_t tags;
+} WwColliderOptions;
+
+// Colliders to bake a level from. It belongs to no grid, and keeps copies of what it is given.
+typedef struct WwScenery {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwScenery;
+
+// A point of a 2D shape: (x, z) on a grid that is seen from above, and (x, y) on one that is seen from the side.
+typedef struct WwVec2 {
+    float x;
+    float y;
+} WwVec2;
+
+// What is to be baked of some scenery.
+typedef struct WwBakeRequest {
+    // Set by `ww_bake_request_init`.
+    uint32_t size;
+    // 1 to bake nothing outside the box below.
+    uint32_t has_bounds;
+    // One corner of the box.
+    struct WwVec3 bounds_min;
+    // The opposite corner.
+    struct WwVec3 bounds_max;
+    // 1 to leave the level outside the box as it is. With 0, all the ground is replaced.
+    uint32_t keeps_the_rest;
+    // The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
+    float max_slope;
+} WwBakeRequest;
+
+// A bake under way. It does not touch its grid until it is finished, so it can run on any thread.
+typedef struct WwBakeJob {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwBakeJob;
 
 // How a swarm behaves. The waits are seconds, 15 at most.
 typedef struct WwSwarmOptions {
@@ -889,6 +1039,10 @@ typedef struct WwSwarmEvent {
     WwId order;
     // The blocker or fence that it has stopped before, else 0.
     WwId breakable;
+    // A `WW_GAIT_` value: of what kind a leap is, when it starts or ends.
+    uint32_t gait;
+    // The velocity that a leap starts with. A body that the game drives keeps its level part until the leap ends.
+    struct WwVec3 launch;
 } WwSwarmEvent;
 
 // A traffic stamp, for drawing.
@@ -1637,6 +1791,27 @@ WwStatus ww_grid_list_floors(struct WwGrid grid,
                              uint32_t capacity,
                              uint32_t *out_count);
 
+// Fills a `WwBody` with the defaults.
+WwStatus ww_body_init(struct WwBody *body, uint32_t size);
+
+// Fills a `WwLayout` with the defaults.
+WwStatus ww_layout_init(struct WwLayout *layout, uint32_t size);
+
+// Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover names one of
+// them as its `body`. `layout` may be null.
+WwStatus ww_grid_create_for_bodies(const struct WwBody *bodies,
+                                   uint32_t stride,
+                                   uint32_t count,
+                                   const struct WwLayout *layout,
+                                   struct WwGrid *out_grid);
+
+// Adds a body to those that use a grid, and gives its number. It walks on no ground that is steeper than the level was
+// baked for.
+WwStatus ww_grid_add_body(struct WwGrid grid, const struct WwBody *body, uint32_t *out_number);
+
+// Reads the body with this number. Set `out_body->size` first.
+WwStatus ww_grid_get_body(struct WwGrid grid, uint32_t number, struct WwBody *out_body);
+
 // Fills a `WwTextOptions` with the defaults.
 WwStatus ww_text_options_init(struct WwTextOptions *options, uint32_t size);
 
@@ -1878,7 +2053,7 @@ WwStatus ww_audit_run(struct WwAudit audit,
 // As `ww_audit_run`, for a graph. Each finding's `feature` is the node at fault.
 WwStatus ww_audit_run_on_graph(struct WwAudit audit, struct WwGraph graph);
 
-// Lists the findings: features by id, then islands and pits, largest first, then places.
+// Lists the findings: features by id, then islands and pits, largest first, then near misses, then places.
 WwStatus ww_audit_list_findings(struct WwAudit audit,
                                 struct WwFinding *out_findings,
                                 uint32_t stride,
@@ -1898,6 +2073,115 @@ WwStatus ww_workers_create(uint32_t thread_count, struct WwWorkers *out_workers)
 
 // Ends the threads and waits for them. Do this before the library is unloaded.
 WwStatus ww_workers_destroy(struct WwWorkers workers);
+
+// Fills a `WwColliderOptions` with the defaults.
+WwStatus ww_collider_options_init(struct WwColliderOptions *options, uint32_t size);
+
+// Makes empty scenery.
+WwStatus ww_scenery_create(struct WwScenery *out_scenery);
+
+// Frees scenery. Bakes that have begun go on.
+WwStatus ww_scenery_destroy(struct WwScenery scenery);
+
+// Counts its colliders. An error names a collider by how many there were before it.
+WwStatus ww_scenery_get_collider_count(struct WwScenery scenery, uint32_t *out_colliders);
+
+// Adds a box about its origin, with sides of these lengths.
+WwStatus ww_scenery_add_box(struct WwScenery scenery, struct WwVec3 extent, const struct WwColliderOptions *options);
+
+// Adds a sphere about its origin.
+WwStatus ww_scenery_add_sphere(struct WwScenery scenery, float radius, const struct WwColliderOptions *options);
+
+// Adds a capsule about its origin, `height` from tip to tip along its y.
+WwStatus ww_scenery_add_capsule(struct WwScenery scenery,
+                                float radius,
+                                float height,
+                                const struct WwColliderOptions *options);
+
+// Adds a cylinder about its origin, `height` from end to end along its y.
+WwStatus ww_scenery_add_cylinder(struct WwScenery scenery,
+                                 float radius,
+                                 float height,
+                                 const struct WwColliderOptions *options);
+
+// Adds the convex hull of up to 4096 vertices.
+WwStatus ww_scenery_add_hull(struct WwScenery scenery,
+                             const struct WwVec3 *vertices,
+                             uint32_t vertex_count,
+                             const struct WwColliderOptions *options);
+
+// Adds triangles around solids or, if `is_two_sided`, triangles that count from both sides and have no thickness.
+WwStatus ww_scenery_add_mesh(struct WwScenery scenery,
+                             const struct WwMesh *mesh,
+                             uint32_t is_two_sided,
+                             const struct WwColliderOptions *options);
+
+// Adds a terrain: rows of `width` heights along x, one unit apart, the first at its origin. The triangles around a height
+// that is NaN are left out. `holes` is empty, or says for each square between four heights whether it is left out.
+WwStatus ww_scenery_add_height_map(struct WwScenery scenery,
+                                   uint32_t width,
+                                   const float *heights,
+                                   uint32_t height_count,
+                                   const uint8_t *holes,
+                                   uint32_t hole_count,
+                                   const struct WwColliderOptions *options);
+
+// Adds a navmesh's convex polygons as ground. `indices` go round each in turn, and `corner_counts` is empty if all are
+// triangles. `inset` is how far its edges keep from the walls already: the radius that it was baked for.
+WwStatus ww_scenery_add_navmesh(struct WwScenery scenery,
+                                const struct WwVec3 *vertices,
+                                uint32_t vertex_count,
+                                const uint32_t *indices,
+                                uint32_t index_count,
+                                const uint32_t *corner_counts,
+                                uint32_t polygon_count,
+                                float inset,
+                                const struct WwColliderOptions *options);
+
+// Adds a 2D polygon, convex or not, that does not cross itself.
+WwStatus ww_scenery_add_polygon(struct WwScenery scenery,
+                                const struct WwVec2 *corners,
+                                uint32_t corner_count,
+                                const struct WwColliderOptions *options);
+
+// Adds a 2D circle about its origin.
+WwStatus ww_scenery_add_circle(struct WwScenery scenery, float radius, const struct WwColliderOptions *options);
+
+// Adds a 2D segment with round ends. `radius` is half its width, and may be 0.
+WwStatus ww_scenery_add_segment(struct WwScenery scenery,
+                                struct WwVec2 from,
+                                struct WwVec2 to,
+                                float radius,
+                                const struct WwColliderOptions *options);
+
+// Fills a `WwBakeRequest` with the defaults.
+WwStatus ww_bake_request_init(struct WwBakeRequest *request, uint32_t size);
+
+// Gets ready to bake scenery into a grid. If any places are given, only the floors that can be reached from them are kept.
+// Later changes to the scenery make no difference. `request` may be null.
+WwStatus ww_bake_job_create(struct WwGrid grid,
+                            struct WwScenery scenery,
+                            const struct WwBakeRequest *request,
+                            const struct WwVec3 *reachable_from,
+                            uint32_t place_count,
+                            struct WwBakeJob *out_job);
+
+// Frees a job. One that was not finished leaves its grid as it was.
+WwStatus ww_bake_job_destroy(struct WwBakeJob job);
+
+// Bakes until the budget is spent. `out_done`, which may be null, is set to 1 once the job only needs finishing.
+// After an error it is of no more use, and gives that error again.
+WwStatus ww_bake_job_advance(struct WwBakeJob job, uint64_t budget, uint32_t *out_done);
+
+// As `ww_bake_job_advance`, with the work spread over threads. The result is the same to the last bit.
+WwStatus ww_bake_job_advance_on(struct WwBakeJob job, struct WwWorkers workers, uint64_t budget, uint32_t *out_done);
+
+// How far it has got, from 0 to 1. It never falls, and is 1 only when the job is done.
+WwStatus ww_bake_job_get_progress(struct WwBakeJob job, float *out_progress);
+
+// Does any work that is left, and puts the result into the grid. To whatever works on that, it is one edit. Features stay
+// as they are now; other edits since the job began are replaced with the ground.
+WwStatus ww_bake_job_finish(struct WwBakeJob job);
 
 // Fills a `WwSwarmOptions` with the defaults.
 WwStatus ww_swarm_options_init(struct WwSwarmOptions *options, uint32_t size);

@@ -197,6 +197,8 @@ template <class Event, class Call> Status poll(std::vector<Event> &events, Call 
 
 template <> inline WwMover defaults<WwMover>() { return detail::filled(ww_mover_init); }
 template <> inline WwGridOptions defaults<WwGridOptions>() { return detail::filled(ww_grid_options_init); }
+template <> inline WwBody defaults<WwBody>() { return detail::filled(ww_body_init); }
+template <> inline WwLayout defaults<WwLayout>() { return detail::filled(ww_layout_init); }
 template <> inline WwTextOptions defaults<WwTextOptions>() { return detail::filled(ww_text_options_init); }
 template <> inline WwFloorMap defaults<WwFloorMap>() { return detail::filled(ww_floor_map_init); }
 template <> inline WwMesh defaults<WwMesh>() { return detail::filled(ww_mesh_init); }
@@ -208,6 +210,8 @@ template <> inline WwArea defaults<WwArea>() { return detail::filled(ww_area_ini
 template <> inline WwRouteQuery defaults<WwRouteQuery>() { return detail::filled(ww_route_query_init); }
 template <> inline WwFieldQuery defaults<WwFieldQuery>() { return detail::filled(ww_field_query_init); }
 template <> inline WwAuditOptions defaults<WwAuditOptions>() { return detail::filled(ww_audit_options_init); }
+template <> inline WwColliderOptions defaults<WwColliderOptions>() { return detail::filled(ww_collider_options_init); }
+template <> inline WwBakeRequest defaults<WwBakeRequest>() { return detail::filled(ww_bake_request_init); }
 template <> inline WwSwarmOptions defaults<WwSwarmOptions>() { return detail::filled(ww_swarm_options_init); }
 template <> inline WwGroupOptions defaults<WwGroupOptions>() { return detail::filled(ww_group_options_init); }
 template <> inline WwAgentOptions defaults<WwAgentOptions>() { return detail::filled(ww_agent_options_init); }
@@ -283,6 +287,25 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::list(cells, [&](WwCell *items, uint32_t capacity, uint32_t *count) {
             return ww_grid_list_floors(handle(), mover.get(), items, sizeof(WwCell), capacity, count);
         });
+    }
+
+    // Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover names one
+    // of them as its `body`.
+    static Result<Grid> create_for_bodies(Span<WwBody> bodies, Optional<WwLayout> layout = {}) {
+        return detail::make<Grid, WwGrid>([&](WwGrid *out) {
+            return ww_grid_create_for_bodies(bodies.data(), sizeof(WwBody), detail::count(bodies), layout.get(), out);
+        });
+    }
+
+    // Adds a body to those that use a grid, and gives its number. It walks on no ground that is steeper than the level
+    // was baked for.
+    Result<uint32_t> add_body(const WwBody &body) {
+        return detail::get<uint32_t>([&](uint32_t *out) { return ww_grid_add_body(handle(), &body, out); });
+    }
+
+    // Reads the body with this number.
+    Result<WwBody> get_body(uint32_t number) const {
+        return detail::describe<WwBody>([&](WwBody *out) { return ww_grid_get_body(handle(), number, out); });
     }
 
     // Lays a flat map from text: rows of characters, or a Moving AI `.map`. `.` and `G` are ground, `S` is swamp (cost
@@ -701,7 +724,7 @@ class Audit : public detail::Owner<WwAudit, ww_audit_destroy> {
     // As `run`, for a graph. Each finding's `feature` is the node at fault.
     Status run_on_graph(const Graph &graph) { return ww_audit_run_on_graph(handle(), graph.handle()); }
 
-    // Lists the findings: features by id, then islands and pits, largest first, then places.
+    // Lists the findings: features by id, then islands and pits, largest first, then near misses, then places.
     Status list_findings(std::vector<WwFinding> &findings) const {
         return detail::list(findings, [&](WwFinding *items, uint32_t capacity, uint32_t *count) {
             return ww_audit_list_findings(handle(), items, sizeof(WwFinding), capacity, count);
@@ -716,7 +739,7 @@ class Audit : public detail::Owner<WwAudit, ww_audit_destroy> {
     }
 };
 
-// Threads that any number of swarms can step on. The library starts no others.
+// Threads that any number of swarms can step on, and bakes run on. The library starts no others.
 class Workers : public detail::Owner<WwWorkers, ww_workers_destroy> {
   public:
     using Owner::Owner;
@@ -725,6 +748,121 @@ class Workers : public detail::Owner<WwWorkers, ww_workers_destroy> {
     static Result<Workers> create(uint32_t thread_count) {
         return detail::make<Workers, WwWorkers>([&](WwWorkers *out) { return ww_workers_create(thread_count, out); });
     }
+};
+
+// Colliders to bake a level from. It belongs to no grid, and keeps copies of what it is given.
+class Scenery : public detail::Owner<WwScenery, ww_scenery_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes empty scenery.
+    static Result<Scenery> create() {
+        return detail::make<Scenery, WwScenery>([&](WwScenery *out) { return ww_scenery_create(out); });
+    }
+
+    // Counts its colliders. An error names a collider by how many there were before it.
+    Result<uint32_t> get_collider_count() const {
+        return detail::get<uint32_t>([&](uint32_t *out) { return ww_scenery_get_collider_count(handle(), out); });
+    }
+
+    // Adds a box about its origin, with sides of these lengths.
+    Status add_box(WwVec3 extent, Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_box(handle(), extent, options.get());
+    }
+
+    // Adds a sphere about its origin.
+    Status add_sphere(float radius, Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_sphere(handle(), radius, options.get());
+    }
+
+    // Adds a capsule about its origin, `height` from tip to tip along its y.
+    Status add_capsule(float radius, float height, Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_capsule(handle(), radius, height, options.get());
+    }
+
+    // Adds a cylinder about its origin, `height` from end to end along its y.
+    Status add_cylinder(float radius, float height, Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_cylinder(handle(), radius, height, options.get());
+    }
+
+    // Adds the convex hull of up to 4096 vertices.
+    Status add_hull(Span<WwVec3> vertices, Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_hull(handle(), vertices.data(), detail::count(vertices), options.get());
+    }
+
+    // Adds triangles around solids or, if `is_two_sided`, triangles that count from both sides and have no thickness.
+    Status add_mesh(const WwMesh &mesh, bool is_two_sided, Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_mesh(handle(), &mesh, is_two_sided ? 1 : 0, options.get());
+    }
+
+    // Adds a terrain: rows of `width` heights along x, one unit apart, the first at its origin. The triangles around a
+    // height that is NaN are left out. `holes` is empty, or says for each square between four heights whether it is
+    // left out.
+    Status add_height_map(uint32_t width, Span<float> heights, Span<uint8_t> holes = {},
+                          Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_height_map(handle(), width, heights.data(), detail::count(heights), holes.data(),
+                                         detail::count(holes), options.get());
+    }
+
+    // Adds a navmesh's convex polygons as ground. `indices` go round each in turn, and `corner_counts` is empty if all
+    // are triangles. `inset` is how far its edges keep from the walls already: the radius that it was baked for.
+    Status add_navmesh(Span<WwVec3> vertices, Span<uint32_t> indices, Span<uint32_t> corner_counts, float inset,
+                       Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_navmesh(handle(), vertices.data(), detail::count(vertices), indices.data(),
+                                      detail::count(indices), corner_counts.data(), detail::count(corner_counts), inset,
+                                      options.get());
+    }
+
+    // Adds a 2D polygon, convex or not, that does not cross itself.
+    Status add_polygon(Span<WwVec2> corners, Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_polygon(handle(), corners.data(), detail::count(corners), options.get());
+    }
+
+    // Adds a 2D circle about its origin.
+    Status add_circle(float radius, Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_circle(handle(), radius, options.get());
+    }
+
+    // Adds a 2D segment with round ends. `radius` is half its width, and may be 0.
+    Status add_segment(WwVec2 from, WwVec2 to, float radius, Optional<WwColliderOptions> options = {}) {
+        return ww_scenery_add_segment(handle(), from, to, radius, options.get());
+    }
+};
+
+// A bake under way. It does not touch its grid until it is finished, so it can run on any thread.
+class BakeJob : public detail::Owner<WwBakeJob, ww_bake_job_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Gets ready to bake scenery into a grid. If any places are given, only the floors that can be reached from them
+    // are kept. Later changes to the scenery make no difference.
+    static Result<BakeJob> create(const Grid &grid, const Scenery &scenery, Optional<WwBakeRequest> request = {},
+                                  Span<WwVec3> reachable_from = {}) {
+        return detail::make<BakeJob, WwBakeJob>([&](WwBakeJob *out) {
+            return ww_bake_job_create(grid.handle(), scenery.handle(), request.get(), reachable_from.data(),
+                                      detail::count(reachable_from), out);
+        });
+    }
+
+    // Bakes until the budget is spent. After an error it is of no more use, and gives that error again.
+    Result<bool> advance(uint64_t budget) {
+        return detail::ask([&](uint32_t *out) { return ww_bake_job_advance(handle(), budget, out); });
+    }
+
+    // As `advance`, with the work spread over threads. The result is the same to the last bit.
+    Result<bool> advance_on(const Workers &workers, uint64_t budget) {
+        return detail::ask(
+            [&](uint32_t *out) { return ww_bake_job_advance_on(handle(), workers.handle(), budget, out); });
+    }
+
+    // How far it has got, from 0 to 1. It never falls, and is 1 only when the job is done.
+    Result<float> get_progress() const {
+        return detail::get<float>([&](float *out) { return ww_bake_job_get_progress(handle(), out); });
+    }
+
+    // Does any work that is left, and puts the result into the grid. To whatever works on that, it is one edit.
+    // Features stay as they are now; other edits since the job began are replaced with the ground.
+    Status finish() { return ww_bake_job_finish(handle()); }
 };
 
 // Agents in groups, each group chasing its targets without entering walls or each other.

@@ -4,6 +4,7 @@
 //! say what a point, a cell and a spatial node are, and bake their own kinds of level.
 
 mod attachment;
+mod body;
 mod edits;
 mod grid;
 mod handling;
@@ -12,6 +13,7 @@ mod mirror;
 mod overlay;
 mod report;
 mod resources;
+mod scenery;
 mod shapes;
 mod signals;
 mod three;

@@ -1,8 +1,9 @@
 //! The settings that several nodes share, as resources.
 
 use godot::prelude::*;
-use wendway::{AgentOptions, CostFactor, GroupId, GroupOptions, Mover, Reach, Result, Speed, TagCost};
+use wendway::{AgentOptions, CostFactor, Grid, GroupId, GroupOptions, Mover, Reach, Result, Speed, TagCost};
 
+use crate::body::{WendwayBody, body_on};
 use crate::report::{mistake, unsigned};
 
 /// Who is travelling: how fast, how wide, and where they may go.
@@ -23,23 +24,31 @@ pub struct WendwayMover {
     /// It passes fences that have any of these tags, and pays the grid's tag costs that name any.
     #[export(flags_3d_navigation)]
     key_tags: u32,
+    /// One of its grid's `bodies`, which it has in place of a square of cells. With none it has the first, if there are any.
+    #[export]
+    pub body: Option<Gd<WendwayBody>>,
 }
 
 pub type MoverRef = Option<Gd<WendwayMover>>;
 
-/// With none, it is one cell wide and has speed 1.
-pub fn mover_of(mover: &MoverRef) -> Result<Mover> {
-    let Some(mover) = mover.as_ref().map(Gd::bind) else { return Ok(Mover::default()) };
-    Ok(Mover {
-        speed: Speed::new(mover.speed)?,
-        size: unsigned("size", mover.size)?,
-        barred: mover.barred_tags,
-        keys: mover.key_tags,
-    })
+/// With none, it has speed 1, and is one cell wide or has the grid's first body.
+pub fn mover_on(grid: &Grid, mover: &MoverRef) -> Result<Mover> {
+    let mover = mover.as_ref().map(Gd::bind);
+    let square = match &mover {
+        Some(mover) => Mover {
+            speed: Speed::new(mover.speed)?,
+            size: unsigned("size", mover.size)?,
+            barred: mover.barred_tags,
+            keys: mover.key_tags,
+        },
+        None => Mover::default(),
+    };
+    let body = body_on(grid, mover.as_ref().and_then(|mover| mover.body.as_ref()))?;
+    Ok(body.map_or(square, |body| square.with_body(body)))
 }
 
-pub fn mover_at(mover: &MoverRef, speed: f32) -> Result<Mover> {
-    Ok(Mover { speed: Speed::new(speed)?, ..mover_of(mover)? })
+pub fn mover_at(grid: &Grid, mover: &MoverRef, speed: f32) -> Result<Mover> {
+    Ok(Mover { speed: Speed::new(speed)?, ..mover_on(grid, mover)? })
 }
 
 /// Makes tagged floors and helper edges slower, quicker or less welcome for some movers: a boat is quick on water, a tank
@@ -87,7 +96,7 @@ pub fn usual_agent() -> AgentOptions {
 #[derive(GodotClass)]
 #[class(init, tool, base=Resource)]
 pub struct WendwayGroup {
-    /// Its agents' size in cells and their tags. This is fixed once the group is in use.
+    /// Its agents' body or size in cells, and their tags. This is fixed once the group is in use.
     #[export]
     mover: Option<Gd<WendwayMover>>,
     /// Whether its agents run from the targets instead.
@@ -112,12 +121,12 @@ pub struct WendwayGroup {
     game_ends_rides: bool,
 }
 
-pub fn group_of(group: &Option<Gd<WendwayGroup>>, speed: f32) -> Result<GroupOptions> {
+pub fn group_of(grid: &Grid, group: &Option<Gd<WendwayGroup>>, speed: f32) -> Result<GroupOptions> {
     let Some(group) = group.as_ref().map(Gd::bind) else {
-        return Ok(GroupOptions { mover: mover_at(&None, speed)?, ..GroupOptions::default() });
+        return Ok(GroupOptions { mover: mover_at(grid, &None, speed)?, ..GroupOptions::default() });
     };
     Ok(GroupOptions {
-        mover: mover_at(&group.mover, speed)?,
+        mover: mover_at(grid, &group.mover, speed)?,
         flees: group.flees,
         aggro_range: Some(group.aggro_range).filter(|&range| range != 0.0),
         aggro_needs_sight: group.aggro_needs_sight,

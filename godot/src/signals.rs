@@ -1,7 +1,7 @@
 //! From the library's events to Godot's signals.
 
 use godot::prelude::*;
-use wendway::{DeliveryEvent, DeliveryEventKind, SwarmEvent, SwarmEventKind, WalkerEvent, WalkerEventKind};
+use wendway::{DeliveryEvent, DeliveryEventKind, SwarmEvent, SwarmEventKind, Vec3, WalkerEvent, WalkerEventKind};
 
 /// A signal's name and arguments.
 pub type Emission = (&'static str, Vec<Variant>);
@@ -10,7 +10,8 @@ fn id(id: u64) -> Variant {
     (id as i64).to_variant()
 }
 
-pub fn of_swarm(event: &SwarmEvent) -> Option<Emission> {
+/// `outward` makes a vector of the right dimension.
+pub fn of_swarm(event: &SwarmEvent, outward: fn(Vec3) -> Variant) -> Option<Emission> {
     let agent = || vec![id(event.agent.0)];
     let agent_and_edge = || vec![id(event.agent.0), id(event.helper_edge.map_or(0, |edge| edge.0))];
     let agent_and_order = || vec![id(event.agent.0), id(event.order.map_or(0, |order| order.0))];
@@ -21,6 +22,8 @@ pub fn of_swarm(event: &SwarmEvent) -> Option<Emission> {
         SwarmEventKind::Lost => ("lost", agent()),
         SwarmEventKind::RideStarted => ("ride_started", agent_and_edge()),
         SwarmEventKind::RideEnded => ("ride_ended", agent_and_edge()),
+        SwarmEventKind::LeapStarted => ("leap_started", vec![id(event.agent.0), id(event.gait as u64), outward(event.launch)]),
+        SwarmEventKind::LeapEnded => ("leap_ended", agent()),
         SwarmEventKind::Squeezed => ("squeezed", agent()),
         SwarmEventKind::Stuck => ("stuck", agent()),
         SwarmEventKind::Breaking => ("breaking", vec![id(event.agent.0), id(event.breakable?.0)]),

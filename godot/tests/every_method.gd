@@ -17,6 +17,7 @@ func call_every_method(suffix: String) -> void:
 	dimension = suffix
 	for part: Callable in [building, edits, queries, routes, fields, costs, features, agents, handling, groups]:
 		part.call()
+	bakes()
 	orders()
 	deliveries()
 	desire()
@@ -123,6 +124,41 @@ func building() -> void:
 	expect_error("no layer to read" if dimension == "2D" else "not a GridMap")
 	gives(grid, "update_cell", [c(0, 0)], false)
 	gives(grid, "get_floors", [], [])
+
+
+func bakes() -> void:
+	var is_2d := dimension == "2D"
+	var body := WendwayBody.new()
+	body.jump_height = 1
+	var grid := put(make("Grid"), self, {"bodies": [body] as Array[WendwayBody], "body_cell_size": 0.25})
+	var bake: Object = ask(grid, "create_bake")
+	var slab: Resource = RectangleShape2D.new() if is_2d else BoxShape3D.new()
+	var place: Variant = Transform2D.IDENTITY if is_2d else Transform3D.IDENTITY
+	var square := [v(4, -2), v(8, -2), v(8, 2), v(4, 2)]
+	slab.size = v(4, 4)
+	does(bake, "add_shape", [slab, place, bake.FLOOR, 2.0, 4])
+	if is_2d:
+		does(bake, "add_polygon", [square, place, bake.FLOOR, 3.0, 4])
+	else:
+		var mesh := NavigationMesh.new()
+		mesh.vertices = square.map(func(corner: Vector3) -> Vector3: return corner + Vector3.BACK * 5)
+		mesh.add_polygon([0, 1, 2, 3])
+		does(bake, "add_navigation_mesh", [mesh, place, 3.0, 4])
+		does(bake, "add_shape", [slab, place.translated(v(6, 0))])
+	gives(bake, "advance", [10], false)
+	check(ask(bake, "get_progress") < 1 and grid.get_floors().is_empty())
+	expect_error("the bake has begun")
+	gives(bake, "add_shape", [slab, place], false)
+	does(bake, "finish")
+	gives(grid, "get_cost", [c(1, 1)], 2.0)
+	gives(grid, "get_cost", [c(20, 1 if is_2d else 20)], 3.0)
+	var route: Object = grid.create_route()
+	var field: Object = grid.create_field()
+	check(route.find(v(0, 0), v(6, 0)) and field.start([v(6, 0)]))
+	var landing: int = ask(route, "get_gaits").find(route.GAIT_JUMP)
+	var move: Dictionary = ask(field, "next_move", [route.get_points()[landing - 1]])
+	check(landing > 0 and move.gait == route.GAIT_JUMP and move.launch.x > 2)
+	check(ask(route, "get_launches")[landing].x > 2)
 
 
 func edits() -> void:

@@ -1,7 +1,7 @@
 extends SceneTree
 ## Runs every test_ method of the suites, each below a fresh node.
 
-const SUITES := ["grid_2d", "grid_3d", "systems", "lifetimes", "real_levels", "every_method"]
+const SUITES := ["grid_2d", "grid_3d", "bodies", "systems", "lifetimes", "real_levels", "every_method"]
 
 
 func _initialize() -> void:

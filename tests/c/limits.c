@@ -38,8 +38,8 @@ static void grids(WwGrid grid) {
     mesh = (WwMesh){sizeof mesh, 3, 1, 0, (WwVec3[]){{0, 0, 0}, {0, 0, 8193}, {8193, 0, 0}}, NULL, NULL, NULL};
     TOO_MANY(ww_grid_bake(grid, &mesh, NULL));
     OUT_OF_RANGE(ww_grid_set_floor(grid, cell(0, 0), 0, 10001, 0));
-    OUT_OF_RANGE(ww_grid_prepare(grid, &(WwMover){sizeof(WwMover), 1, 17, 0, 0}, 1, NULL));
-    OUT_OF_RANGE(ww_grid_prepare(grid, &(WwMover){sizeof(WwMover), 1.1e7f, 1, 0, 0}, 1, NULL));
+    OUT_OF_RANGE(ww_grid_prepare(grid, &(WwMover){sizeof(WwMover), 1, 17, 0, 0, 0}, 1, NULL));
+    OUT_OF_RANGE(ww_grid_prepare(grid, &(WwMover){sizeof(WwMover), 1.1e7f, 1, 0, 0, 0}, 1, NULL));
     WwGridOptions options;
     OK(ww_grid_options_init(&options, sizeof options));
     options.cell_size.x = 0.0009f;

@@ -120,7 +120,7 @@ static void play_on_the_grid(void) {
     OK(ww_swarm_checksum(swarm, &sum));
     report("swarm", sum); // prints swarm 242b9657f8a92dfb
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save 739626ab6f9b2bda
+    report("save", hash(save, count)); // prints save acc86a0e91478543
 }
 
 static void play_on_the_graph(void) {

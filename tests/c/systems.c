@@ -18,7 +18,7 @@ static void deliveries_are_quoted_and_calibrated(void) {
     WwVec3 destination = at(10, 0);
     WwErrand errand = {sizeof errand, at(4, 0), 1, 1, 1, sizeof courier, 1, 1, 0, &courier, &destination};
     REFUSED(ww_deliveries_quote(deliveries, &errand, quote), WW_NO_ROUTE, "carry leg");
-    courier.free = &(WwMover){sizeof(WwMover), 0, 1, 0, 0};
+    courier.free = &(WwMover){.size = sizeof(WwMover), .size_in_cells = 1};
     REFUSED(ww_deliveries_quote(deliveries, &errand, quote), WW_INVALID_ARGUMENT,
             "couriers[0]: the mover's speed is 0");
     courier.free = NULL;

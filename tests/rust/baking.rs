@@ -181,3 +181,91 @@ fn triangles_without_area_are_skipped() {
     let slivers = [[at(1, 1); 3], [at(1, 1).with_y(1.0), at(2, 2).with_y(1.0), at(4, 4).with_y(1.0)]];
     assert_eq!(bake(&[&house()[..], &slivers].concat()).checksum(), bake(&house()).checksum());
 }
+
+fn bake_at(cell: f32, climb: f32, triangles: &[Triangle]) -> Grid {
+    let options = GridOptions {
+        cell_size: Vec3::splat(cell),
+        jump_height: climb,
+        drop_height: climb,
+        headroom: 1.8,
+        ..GridOptions::default()
+    };
+    let mut grid = Grid::new(options).unwrap();
+    grid.bake(&Mesh { vertices: triangles.as_flattened(), ..Mesh::default() }, &BakeOptions::default()).unwrap();
+    grid
+}
+
+fn is_joined(grid: &Grid, size: u32, from: [f32; 3], to: [f32; 3]) -> bool {
+    grid.is_reachable(from.into(), to.into(), &Mover { size, ..Mover::default() }).unwrap()
+}
+
+#[test]
+fn there_is_no_floor_inside_a_solid_that_is_sunk_into_another_or_into_a_plane() {
+    for (below, bottom) in [12, 2].into_iter().flat_map(|count| [0.0, -0.5, -3.0].map(|bottom| (count, bottom))) {
+        let inner = cuboid([5.0, 9.0], [4.0, 5.0], [1.0, 1.5]);
+        let grid =
+            bake_at(0.5, 0.4, &[&ground()[..below], &cuboid([3.0, 7.0], [3.0, 7.0], [bottom, 4.0]), &inner].concat());
+        let floors = grid.floors(&Mover::default()).unwrap().into_iter();
+        let heights: Vec<_> =
+            floors.filter(|cell| (6..14).contains(&cell.x) && (6..14).contains(&cell.z)).map(|cell| cell.y).collect();
+        assert_eq!(heights, [8; 64], "{below} {bottom}");
+    }
+}
+
+#[test]
+fn a_ramp_whose_end_is_buried_in_a_deck_joins_it_without_holes() {
+    for (cell, shift) in [0.3, 0.5].into_iter().flat_map(|cell| (0..10).map(move |step| (cell, step as f32 * 0.05))) {
+        let solids = [
+            wedge([shift, 6.0 + shift], [0.0, 6.0], -1.0, [0.0, 3.0]),
+            cuboid([5.7 + shift, 10.0], [0.0, 6.0], [2.0, 3.0]),
+        ];
+        assert!(
+            is_joined(&bake_at(cell, 0.2, &solids.concat()), 3, [3.0, 1.5, 3.0], [8.0, 3.0, 3.0]),
+            "{cell} {shift}"
+        );
+    }
+}
+
+#[test]
+fn a_smooth_slope_is_no_step_and_a_rise_at_the_limit_is_taken() {
+    for cell in [0.25, 0.3, 0.5, 1.0] {
+        for top in [2.0, 5.0, 8.0] {
+            let solids = [
+                ground(),
+                wedge([3.0, 11.0], [0.0, 4.0], -1.0, [0.0, top]),
+                cuboid([11.0, 14.0], [0.0, 4.0], [0.0, top]),
+            ];
+            assert!(
+                is_joined(&bake_at(cell, 0.1, &solids.concat()), 1, [1.5, 0.0, 2.0], [12.5, top, 2.0]),
+                "{cell} {top}"
+            );
+        }
+        for rise in [0.2, 0.25, 0.3, 0.4, 0.5] {
+            let treads = (1..9).flat_map(|n| cuboid([n as f32 + 2.0, 12.0], [0.0, 3.0], [0.0, rise * n as f32]));
+            let stair: Vec<_> = treads.chain(ground()).collect();
+            let climbs = |climb| is_joined(&bake_at(cell, climb, &stair), 1, [1.5, 0.0, 1.5], [11.0, 8.0 * rise, 1.5]);
+            assert_eq!([rise, rise - 0.05].map(climbs), [true, false], "{cell} {rise}");
+        }
+    }
+}
+
+#[test]
+fn a_gap_that_is_narrower_than_a_movers_square_is_shut() {
+    for (size, shift) in [1, 2, 3].into_iter().flat_map(|size| (0..10).map(move |step| (size, step as f32 * 0.05))) {
+        let passes = |width: f32| {
+            let jambs = [[0.0, 4.0 + shift], [4.0 + shift + width, 10.0]].map(|z| cuboid([7.0, 8.0], z, [0.0, 3.0]));
+            is_joined(&bake_at(0.5, 0.3, &[ground(), jambs.concat()].concat()), size, [2.0, 0.0, 5.0], [13.0, 0.0, 5.0])
+        };
+        assert_eq!([-0.1, 0.1].map(|spare| passes(0.5 * size as f32 + spare)), [false, true], "{size} {shift}");
+    }
+}
+
+#[test]
+fn a_wide_mover_takes_a_stair_under_a_ceiling_that_rises_with_it() {
+    let tread = |n: f32| {
+        [[0.0, 0.25 * n], [0.25 * n + 2.1, 9.0]].map(|y| cuboid([3.0 + 0.5 * n, 3.5 + 0.5 * n], [0.0, 4.0], y)).concat()
+    };
+    let solids =
+        [ground(), (1..=12).flat_map(|n| tread(n as f32)).collect(), cuboid([9.5, 14.0], [0.0, 4.0], [0.0, 3.0])];
+    assert!(is_joined(&bake_at(0.25, 0.3, &solids.concat()), 4, [1.0, 0.0, 2.0], [12.0, 3.0, 2.0]));
+}

@@ -4,6 +4,7 @@ mod support;
 
 mod audit;
 mod baking;
+mod bodies;
 mod building;
 mod cases;
 mod convoy;

@@ -3,7 +3,7 @@ using Wendway.Scenes;
 
 namespace Wendway.Unity
 {
-    /// <summary>A grid from the scene's static colliders. Spheres and capsules count as their bounds.</summary>
+    /// <summary>A grid from the scene's static colliders.</summary>
     [AddComponentMenu("Wendway/Collider Grid")]
     public sealed class WendwayColliderGrid : WendwayGrid
     {
@@ -29,50 +29,66 @@ namespace Wendway.Unity
             return grid;
         }
 
-        private static void Add(Collider collider, TriangleSoup soup)
+        private static void Add(Collider collider, Scenery scenery)
         {
             var toWorld = collider.transform.localToWorldMatrix.ToNumerics();
-            if (collider is BoxCollider box)
+            switch (collider)
             {
-                soup.AddBox(box.center.ToVec3(), box.size.ToVec3(), toWorld);
-            }
-            else if (collider is MeshCollider mesh && mesh.sharedMesh != null && mesh.sharedMesh.isReadable)
-            {
-                soup.AddMesh(mesh.sharedMesh.vertices.AsVec3(), mesh.sharedMesh.triangles, toWorld);
-            }
-            else if (collider is MeshCollider)
-            {
-                Debug.LogWarning($"{collider.name} is left out of the grid: turn on Read/Write for its mesh", collider);
-            }
-            else if (collider is TerrainCollider terrain)
-            {
-                var (data, side) = (terrain.terrainData, terrain.terrainData.heightmapResolution);
-                soup.AddHeights(data.GetHeights(0, 0, side, side), terrain.transform.position.ToVec3(), data.size.ToVec3());
-            }
-            else
-            {
-                soup.AddBox(collider.bounds.center.ToVec3(), collider.bounds.size.ToVec3(), System.Numerics.Matrix4x4.Identity);
+                case BoxCollider box:
+                    scenery.AddBox(System.Numerics.Vector3.Abs(box.size.ToVec3()), Colliders.At(toWorld, box.center.ToVec3()));
+                    break;
+                case SphereCollider sphere:
+                    Colliders.AddSphere(scenery, toWorld, sphere.center.ToVec3(), sphere.radius);
+                    break;
+                case CapsuleCollider capsule:
+                    Colliders.AddCapsule(scenery, toWorld, capsule.center.ToVec3(), capsule.radius, capsule.height, capsule.direction);
+                    break;
+                case MeshCollider mesh when mesh.sharedMesh != null && mesh.sharedMesh.isReadable:
+                    Colliders.AddMesh(scenery, toWorld, mesh.sharedMesh.vertices.AsVec3().ToArray(), mesh.sharedMesh.triangles, mesh.convex);
+                    break;
+                case MeshCollider _:
+                    Debug.LogWarning($"{collider.name} is left out of the grid: turn on Read/Write for its mesh", collider);
+                    break;
+                case TerrainCollider terrain:
+                    var (data, side) = (terrain.terrainData, terrain.terrainData.heightmapResolution);
+                    var (heights, isSolid) = (data.GetHeights(0, 0, side, side), data.GetHoles(0, 0, side - 1, side - 1));
+                    Colliders.AddTerrain(scenery, terrain.transform.position.ToVec3(), data.size.ToVec3(), heights, isSolid);
+                    break;
+                default:
+                    var center = collider.bounds.center.ToVec3();
+                    scenery.AddBox(collider.bounds.size.ToVec3(), Colliders.At(System.Numerics.Matrix4x4.Identity, center));
+                    break;
             }
         }
 
         private void BakeInto(NavGrid grid)
         {
-            var (soup, options) = (new TriangleSoup(), BakeOptions.Default);
+            using var scenery = Scenery.Create();
             foreach (var collider in FindObjectsOfType<Collider>())
             {
                 var isStatic = collider.attachedRigidbody == null && !(collider is CharacterController);
                 if (collider.enabled && isStatic && !collider.isTrigger && ((layers.value >> collider.gameObject.layer) & 1) != 0)
                 {
-                    Add(collider, soup);
+                    try
+                    {
+                        Add(collider, scenery);
+                    }
+                    catch (WendwayException error)
+                    {
+                        Debug.LogWarning($"{collider.name} is left out of the grid: {error.Message}", collider);
+                    }
                 }
             }
-            if (soup.IsEmpty)
+            if (scenery.GetColliderCount() == 0)
             {
                 Debug.LogWarning($"{name} found no static collider on its layers", this);
                 return;
             }
-            options.MaxSlope = maxSlope;
-            soup.BakeInto(grid, options);
+            var request = BakeRequest.Default;
+            // To a request, 0 is the default.
+            request.MaxSlope = System.Math.Max(maxSlope, float.Epsilon);
+            using var job = BakeJob.Create(grid, scenery, request);
+            job.Finish();
         }
     }
 }

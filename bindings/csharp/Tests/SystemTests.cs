@@ -1,3 +1,4 @@
+using System;
 using System.Linq;
 using System.Numerics;
 using Wendway.Scenes;
@@ -142,6 +143,27 @@ namespace Wendway.Tests
             soup.BakeInto(grid);
             Expect(grid.ListFloors().Length == 8 && grid.IsReachable(At(0, 0), new Vec3(7.5f, 0.9f, 0.5f)));
             Near(grid.Snap(At(1, 0)).Position.Y, 0);
+        }
+
+        public static void CollidersAreHandedOverAsUnityScalesThem()
+        {
+            using var scenery = Scenery.Create();
+            Matrix4x4 Stretched(float x) => Matrix4x4.CreateScale(-2, 1, 1) * Matrix4x4.CreateTranslation(x, 0, 0);
+            var slab = new Vec3[] { new(0, 1, 0), new(0, 1, 4), new(2, 1, 0), new(0, 0, 0) };
+            Colliders.AddSphere(scenery, Stretched(-10), new Vec3(0, 1, 0), 2);
+            Colliders.AddCapsule(scenery, Stretched(-30), default, 3, 8, direction: 0);
+            Colliders.AddMesh(scenery, Stretched(-50), slab, new[] { 0, 1, 2 }, isConvex: false);
+            Colliders.AddMesh(scenery, Stretched(-60), slab, Array.Empty<int>(), isConvex: true);
+            var (heights, isSolid) = (new float[,] { { 1, 0 }, { 0, 1 }, { 0, 0 } }, new[,] { { true }, { false } });
+            Colliders.AddTerrain(scenery, default, new Vec3(8, 2, 16), heights, isSolid);
+            using var grid = NavGrid.CreateForBodies(new[] { Body.Default });
+            using var job = BakeJob.Create(grid, scenery);
+            job.Finish();
+            foreach (var top in new Vec3[] { new(-10, 5, 0), new(-34, 3, 0), new(-51, 1, 1), new(-61, 1, 1), new(4, 2, 4) })
+            {
+                Expect(MathF.Abs(grid.Snap(top).Position.Y - top.Y) < 0.1f, top.ToString());
+            }
+            Expect(Array.TrueForAll(grid.ListFloors(), cell => grid.PositionOf(cell).Z < 8));
         }
 
         public static void AnIsometricTileMapKeepsItsCellsAndFacings()

@@ -178,6 +178,21 @@ namespace UnityEngine
     public class MeshCollider : Collider
     {
         public Mesh sharedMesh { get; set; }
+        public bool convex { get; set; }
+    }
+
+    public class SphereCollider : Collider
+    {
+        public Vector3 center { get; set; }
+        public float radius { get; set; }
+    }
+
+    public class CapsuleCollider : Collider
+    {
+        public Vector3 center { get; set; }
+        public float radius { get; set; }
+        public float height { get; set; }
+        public int direction { get; set; }
     }
 
     public class TerrainCollider : Collider
@@ -190,6 +205,7 @@ namespace UnityEngine
         public int heightmapResolution { get; set; }
         public Vector3 size { get; set; }
         public extern float[,] GetHeights(int xBase, int yBase, int width, int height);
+        public extern bool[,] GetHoles(int xBase, int yBase, int width, int height);
     }
 
     public class GridLayout : Behaviour

@@ -2,7 +2,7 @@
 //!
 //! Godot's attributes take a class's name and base as bare words, which no alias or type parameter can stand for. In an
 //! item under one of these attributes, a word that ends in `ND` ends in `2D` or `3D` instead, and `#[cfg(in_2d)]` and
-//! `#[cfg(in_3d)]` keep a field to one dimension.
+//! `#[cfg(in_3d)]` keep a field or a method to one dimension.
 
 use proc_macro::{Group, Ident, TokenStream, TokenTree};
 

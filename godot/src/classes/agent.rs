@@ -13,7 +13,7 @@ pub struct AgentClass {
     /// The swarm, if that is not above it in the tree.
     #[export]
     swarm_path: NodePath,
-    /// At most half a cell, unless the swarm's mover is larger. It is fixed once the agent has joined.
+    /// At most half a cell, unless the swarm's mover is larger or has a body. It is fixed once the agent has joined.
     #[export]
     #[init(val = usual_agent().radius * UNIT)]
     radius: f32,
@@ -42,6 +42,10 @@ impl INodeND for AgentClass {
         self.view = view.ok();
         let (state, velocity) = (self.get_state(), self.get_velocity());
         self.base_mut().emit_signal("velocity_computed", &[velocity.to_variant()]);
+        let is_in_a_leap = |state| [ww::AgentState::Leaping, ww::AgentState::Climbing].map(|own| own as i32).contains(&state);
+        if is_in_a_leap(state) && !is_in_a_leap(before) {
+            self.base_mut().emit_signal("leap_started", &[velocity.to_variant()]);
+        }
         for (signal, on) in [("arrived", ww::AgentState::Arrived), ("unreachable", ww::AgentState::NoRoute)] {
             if state == on as i32 && before != state {
                 self.base_mut().emit_signal(signal, &[]);
@@ -93,6 +97,9 @@ impl AgentClass {
     /// It came within the stop distance of its destination or target.
     #[signal]
     fn arrived();
+    /// It should leave the ground now, with this velocity. It wants the arc's velocity from then on, until it has landed.
+    #[signal]
+    fn leap_started(launch: Point);
     /// It found that no route leads there.
     #[signal]
     fn unreachable();
@@ -109,7 +116,7 @@ impl AgentClass {
         self.destination = None;
     }
 
-    /// The velocity that it wants. On a helper edge, that is the ride's.
+    /// The velocity that it wants. On a helper edge or in a leap, that is the ride's or the arc's.
     #[func]
     fn get_velocity(&self) -> Point {
         outward(self.view.map_or(Vec3::ZERO, |view| view.velocity))

@@ -102,10 +102,10 @@ impl DeliveriesClass {
     }
 
     fn movers(&self) -> ww::Result<[ww::Mover; 2]> {
-        Ok([
-            mover_at(&self.free_mover, self.free_speed)?,
-            mover_at(&self.carrying_mover.clone().or(self.free_mover.clone()), self.carrying_speed)?,
-        ])
+        let carrying = self.carrying_mover.clone().or(self.free_mover.clone());
+        grid_of(&self.base(), &self.grid_path)?.read(|grid| {
+            Ok([mover_at(grid, &self.free_mover, self.free_speed)?, mover_at(grid, &carrying, self.carrying_speed)?])
+        })
     }
 
     fn ask(

@@ -95,7 +95,7 @@ impl DesirePathsClass {
     fn create(&self, grid: &ww::Grid) -> ww::Result<ww::DesirePaths> {
         let traffic_half_life = Some(Seconds::new(self.traffic_half_life)?).filter(|time| time.get() > 0.0);
         let options = ww::DesireOptions {
-            mover: mover_of(&self.mover)?,
+            mover: mover_on(grid, &self.mover)?,
             fuzz: self.fuzz,
             traffic_weight: self.traffic_weight,
             traffic_half_life,

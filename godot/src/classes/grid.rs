@@ -1,6 +1,7 @@
 //! The grid node. What it bakes from, in `build`, `placement`, `reread` and `fingerprint`, differs between 2D and 3D.
 
 use super::*;
+use crate::body::{WendwayBody, body_of};
 
 /// The cells that a mover can stand in: in 2D from TileMapLayers, in 3D from a GridMap or static colliders, or from code.
 /// Positions are global.
@@ -83,6 +84,16 @@ pub struct GridClass {
     #[cfg(in_3d)]
     pub lattice: items::Lattice,
 
+    /// Those who use it. With any, the cells, steps, headroom and slopes follow from them, and movers keep their radius
+    /// from walls and drops. A change holds from the next bake.
+    #[export]
+    bodies: Array<Option<Gd<WendwayBody>>>,
+    /// With bodies, whether the level is a platformer's, seen from the side.
+    #[export]
+    pub side_view: bool,
+    /// With bodies, the side of a cell, or 0 for half the least radius.
+    #[export]
+    body_cell_size: f32,
     /// When a mover may step to a diagonal neighbour.
     #[export(enum = (Never, BothSidesOpen, OneSideOpen, Always))]
     #[init(val = ww::GridOptions::default().diagonals as i32)]
@@ -90,7 +101,7 @@ pub struct GridClass {
     /// Whether a diagonal step counts as a straight one, as in most roguelikes.
     #[export]
     diagonal_counts_as_straight: bool,
-    /// Who travels in its queries. With none, it is one cell wide and has speed 1.
+    /// Who travels in its queries. With none, it has speed 1, and is one cell wide or has the first body.
     #[export]
     pub mover: Option<Gd<WendwayMover>>,
     /// What tagged ground costs the movers that hold certain keys. A change holds from the next frame, or `refresh`.
@@ -122,7 +133,7 @@ pub struct GridClass {
     members: std::collections::BTreeMap<(i64, bool), Attachment>,
     pub findings: Vec<ww::Finding>,
     /// What the level was when it was last baked in the editor, and when it was last drawn.
-    baked_from: u32,
+    baked_from: [u32; 2],
     inspected: Option<(u64, Vec<Vec3>)>,
     overlay: Overlay,
     base: Base<Spatial>,
@@ -137,12 +148,12 @@ impl INodeND for GridClass {
 
     fn process(&mut self, _delta: f64) {
         let is_due = Engine::singleton().get_process_frames() % 15 == 0;
-        if is_editor() && is_due && self.fingerprint() != self.baked_from {
+        if is_editor() && is_due && self.fingerprints() != self.baked_from {
             self.bake();
         }
         self.refresh();
-        let (mover, work) = (mover_of(&self.mover), budget(self.prepare_budget));
-        drop(self.shared().and_then(|grid| grid.write(|grid| grid.prepare(&mover?, work))));
+        let work = budget(self.prepare_budget);
+        drop(self.shared().and_then(|grid| grid.write(|grid| grid.prepare(&mover_on(grid, &self.mover)?, work))));
         if is_due && (is_editor() || self.debug_draw) {
             self.inspect();
         } else if !is_editor() && !self.debug_draw && self.inspected.take().is_some() {
@@ -189,9 +200,49 @@ impl GridClass {
         })
     }
 
+    /// Its list, and then its mover's if that is another.
+    fn all_bodies(&self) -> Vec<ww::Body> {
+        let mut bodies: Vec<_> = self.bodies.iter_shared().flatten().map(|body| body_of(&body)).collect();
+        let own = self.mover.as_ref().and_then(|mover| mover.bind().body.as_ref().map(body_of));
+        bodies.extend(own.filter(|own| !bodies.contains(own)));
+        bodies
+    }
+
+    /// An empty grid, in its place, if it has any bodies.
+    pub fn grid_for_bodies(&self) -> ww::Result<Option<ww::Grid>> {
+        let (bodies, mut layout) = (self.all_bodies(), ww::Layout::default().with_side_view(self.side_view));
+        if bodies.is_empty() {
+            return if self.side_view { mistake("a grid that is seen from the side needs a body") } else { Ok(None) };
+        }
+        layout.cell_size = Some(self.body_cell_size).filter(|&side| side != 0.0);
+        let mut grid = ww::Grid::for_bodies(&bodies, layout)?;
+        self.put_in_place(&mut grid).map(|()| Some(grid))
+    }
+
+    fn put_in_place(&self, grid: &mut ww::Grid) -> ww::Result<()> {
+        let mut transform = self.placement()?.1;
+        if grid.bodies().len() > 0 {
+            transform = self.placement_for_bodies(grid.is_side_view())?;
+        }
+        if grid.is_side_view() {
+            transform.origin -= transform.z_axis * grid.options().cell_size.z / 2.0;
+        }
+        grid.set_transform(transform)
+    }
+
+    fn fingerprints(&self) -> [u32; 2] {
+        let settings = format!("{:?}", (self.all_bodies(), self.side_view, self.body_cell_size));
+        [self.fingerprint(), GString::from(&settings).hash_u32()]
+    }
+
+    /// With its mover.
+    fn bound(&mut self) -> ww::Result<(Arc<Shared<ww::Grid>>, ww::Mover)> {
+        let grid = self.shared()?;
+        grid.read(|grid| mover_on(grid, &self.mover)).map(|mover| (grid, mover))
+    }
+
     fn ask<T>(&mut self, ask: impl FnOnce(&ww::Grid, &ww::Mover) -> ww::Result<T>) -> Option<T> {
-        let mover = mover_of(&self.mover);
-        let answer = self.shared().and_then(|grid| grid.read(|grid| ask(grid, &mover?)));
+        let answer = self.shared().and_then(|grid| grid.read(|grid| ask(grid, &mover_on(grid, &self.mover)?)));
         self.or_report(answer)
     }
 
@@ -240,9 +291,9 @@ impl GridClass {
     }
 
     fn findings(&mut self) -> ww::Result<Vec<ww::Finding>> {
-        let (places, mover) = (self.named_places(), mover_of(&self.mover)?);
+        let (places, (grid, mover)) = (self.named_places(), self.bound()?);
         let places: Vec<(&str, Vec3)> = places.iter().map(|(name, position)| (&name[..], *position)).collect();
-        self.shared()?.read(|grid| {
+        grid.read(|grid| {
             let cell = grid.options().cell_size.x;
             grid.audit(&ww::AuditOptions {
                 mover,
@@ -256,7 +307,7 @@ impl GridClass {
 
     /// Audits and draws it again, if it has changed.
     fn inspect(&mut self) {
-        let (Ok(grid), Ok(mover)) = (self.shared(), mover_of(&self.mover)) else { return };
+        let Ok((grid, mover)) = self.bound() else { return };
         let places: Vec<Vec3> = self.named_places().iter().map(|place| place.1).collect();
         let state = grid.read(|grid| ww::Result::<_>::Ok((grid.checksum(), places.clone()))).ok();
         if std::mem::replace(&mut self.inspected, state) != self.inspected {
@@ -276,7 +327,7 @@ impl GridClass {
         if !self.base().is_inside_tree() {
             return self.or_report(mistake::<()>("it can bake only inside the tree")).is_some();
         }
-        (self.is_baked, self.baked_from) = (true, if is_editor() { self.fingerprint() } else { 0 });
+        (self.is_baked, self.baked_from) = (true, if is_editor() { self.fingerprints() } else { [0; 2] });
         self.failure = self.build().map(|grid| self.host = Some(crate::grid::rehost(self.host.take(), grid))).err();
         self.given_costs = None;
         self.follow_tag_costs();
@@ -294,7 +345,7 @@ impl GridClass {
     fn refresh(&mut self) {
         let Some(host) = self.host().ok().filter(|_| self.base().is_inside_tree()) else { return };
         // A map that was freed leaves the grid where it was.
-        drop(self.placement().and_then(|(_, transform)| host.grid.write(|grid| grid.set_transform(transform))));
+        drop(host.grid.write(|grid| self.put_in_place(grid)));
         self.follow_members(&host);
         self.follow_tag_costs();
     }
@@ -399,7 +450,7 @@ impl GridClass {
     /// goal, start, goal and so on.
     #[func]
     fn preview(&mut self, edits: Option<Gd<EditsClass>>, ends: Points) -> Array<bool> {
-        let (ends, mover) = (all_inward(&ends), mover_of(&self.mover));
+        let (ends, mover) = (all_inward(&ends), self.bound().map(|(_, mover)| mover));
         let answers = self.change(|grid| grid.preview(&EditsClass::read(edits)?, crate::grid::pairs(&ends)?, &mover?));
         answers.into_iter().flatten().collect()
     }
@@ -407,7 +458,7 @@ impl GridClass {
     /// Builds the indexes that speed up queries, and gives whether that is done. A budget of -1 finishes.
     #[func]
     fn prepare(&mut self, #[opt(default = -1)] work: i64) -> bool {
-        let mover = mover_of(&self.mover);
+        let mover = self.bound().map(|(_, mover)| mover);
         self.change(|grid| grid.prepare(&mover?, budget(work))).is_some_and(ww::Progress::is_done)
     }
 
@@ -499,17 +550,24 @@ impl GridClass {
         warnings(self.or_report(findings).iter().flatten().map(|finding| &finding.message))
     }
 
-    /// An object for routes in slices, with times and helper edges. It may be used from a worker thread.
+    /// An object for routes in slices, with times, leaps and helper edges. It may be used from a worker thread.
     #[func]
     fn create_route(&mut self) -> Option<Gd<RouteClass>> {
-        let made = self.shared().and_then(|grid| Ok(RouteClass::on(&grid, mover_of(&self.mover)?)));
+        let made = self.bound().map(|(grid, mover)| RouteClass::on(&grid, mover));
         self.or_report(made)
     }
 
     /// A distance field. It may be used from a worker thread.
     #[func]
     fn create_field(&mut self) -> Option<Gd<FieldClass>> {
-        let made = self.shared().and_then(|grid| Ok(FieldClass::on(&grid, mover_of(&self.mover)?)));
+        let made = self.bound().map(|(grid, mover)| FieldClass::on(&grid, mover));
+        self.or_report(made)
+    }
+
+    /// A bake from shapes that you give it, in slices or on other threads.
+    #[func]
+    fn create_bake(&mut self) -> Option<Gd<BakeClass>> {
+        let made = self.shared().and_then(|grid| BakeClass::on(&grid));
         self.or_report(made)
     }
 

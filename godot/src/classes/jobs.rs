@@ -70,11 +70,27 @@ impl RouteClass {
     /// A goal is reached from within `reach_range`, whatever is between.
     #[constant]
     const REACH_WITHIN: i32 = 2;
+    /// A point is reached on foot.
+    #[constant]
+    const GAIT_WALK: i32 = ww::Gait::Walk as i32;
+    /// By a jump.
+    #[constant]
+    const GAIT_JUMP: i32 = ww::Gait::Jump as i32;
+    /// By running off a ledge.
+    #[constant]
+    const GAIT_DROP: i32 = ww::Gait::Drop as i32;
+    /// By a helper edge.
+    #[constant]
+    const GAIT_RIDE: i32 = ww::Gait::Ride as i32;
+    /// By a ladder.
+    #[constant]
+    const GAIT_CLIMB: i32 = ww::Gait::Climb as i32;
 
     /// Says who travels, in place of the grid's mover, from the next start.
     #[func]
     fn set_mover(&mut self, mover: Option<Gd<WendwayMover>>) -> bool {
-        self.or_report(mover_of(&mover)).map(|mover| self.mover = mover).is_some()
+        let mover = self.slot.with_owner(|_, grid| mover_on(grid, &mover));
+        self.or_report(mover).map(|mover| self.mover = mover).is_some()
     }
 
     /// Finds the quickest route at once, and gives whether there is one. If not, it keeps the route that it had.
@@ -133,6 +149,18 @@ impl RouteClass {
     #[func]
     fn get_helper_edges(&self) -> PackedInt64Array {
         self.points().map(|point| point.helper_edge.map_or(0, |edge| edge.0 as i64)).collect()
+    }
+
+    /// For each point, how it is reached from the one before: a `GAIT_` constant.
+    #[func]
+    fn get_gaits(&self) -> PackedInt32Array {
+        self.points().map(|point| point.gait as i32).collect()
+    }
+
+    /// For each point that a jump or a drop leads to, the velocity with which to leave the one before.
+    #[func]
+    fn get_launches(&self) -> Points {
+        self.points().map(|point| outward(point.launch)).collect()
     }
 
     /// Whether it ends at the closest reachable floor instead of the goal.
@@ -202,7 +230,7 @@ impl FieldClass {
     /// Says who travels, in place of the grid's mover, from the next start.
     #[func]
     fn set_mover(&mut self, mover: Option<Gd<WendwayMover>>) -> bool {
-        self.or_report(mover_of(&mover)).map(|mover| self.mover = mover).is_some()
+        self.with(|_, grid| mover_on(grid, &mover)).map(|mover| self.mover = mover).is_some()
     }
 
     /// Says what it measures: trips to the places, or from them; and no further than `within` seconds, if that is given.
@@ -252,6 +280,19 @@ impl FieldClass {
     #[func]
     fn next_step(&mut self, position: Point) -> Point {
         self.with(|field, grid| field.next_step(grid, inward(position))).map_or(position, |step| outward(step.position))
+    }
+
+    /// The same as a `position`, with the `gait` and the `launch` of a route's point and its `helper_edge`. Empty if there is
+    /// no route.
+    #[func]
+    fn next_move(&mut self, position: Point) -> VarDictionary {
+        let Some(step) = self.with(|field, grid| field.next_step(grid, inward(position))) else { return record([]) };
+        record([
+            ("position", outward(step.position).to_variant()),
+            ("gait", (step.gait as i32).to_variant()),
+            ("launch", outward(step.launch).to_variant()),
+            ("helper_edge", step.helper_edge.map_or(0, |edge| edge.0 as i64).to_variant()),
+        ])
     }
 
     /// The middle of every floor that it reaches.

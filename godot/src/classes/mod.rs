@@ -2,6 +2,7 @@
 //! generic over what its parent calls a `Point`, a `CellId` and a `Spatial` node.
 
 mod agent;
+mod bake;
 mod convoys;
 mod deliveries;
 mod desire;
@@ -15,6 +16,7 @@ mod swarm;
 mod walkers;
 mod waypoints;
 
+use self::bake::BakeClass;
 use self::convoys::GraphRouteClass;
 use self::edits::EditsClass;
 use self::graph::GraphClass;

@@ -140,7 +140,7 @@ impl SwarmClass {
             return Ok(horde);
         }
         let (grid, mut swarm) = (grid_of(&self.base(), &self.grid_path)?, ww::Swarm::new(Default::default())?);
-        let group = grid.read(|grid| swarm.add_group(grid, group_of(&self.group, self.speed)?))?;
+        let group = grid.read(|grid| swarm.add_group(grid, group_of(grid, &self.group, self.speed)?))?;
         Ok(self.horde.insert(Shared::new(Horde { swarm: Bound::new(swarm, &grid), group })).clone())
     }
 
@@ -203,13 +203,12 @@ impl SwarmClass {
         };
         let target = (!self.target_path.is_empty())
             .then(|| at_path::<Spatial>(&self.base(), &self.target_path).map(|node| position_of(&node)));
-        let (behaviour, horde) = (group_of(&self.group, self.speed)?, self.horde()?);
-        horde.write(|Horde { swarm, group }| {
+        self.horde()?.write(|Horde { swarm, group }| {
             swarm.with_owner(|swarm, grid| {
                 swarm.set_options(options)?;
                 swarm.set_group_options(
                     *group,
-                    ww::GroupOptions { mover: swarm.group_options(*group)?.mover, ..behaviour },
+                    ww::GroupOptions { mover: swarm.group_options(*group)?.mover, ..group_of(grid, &self.group, self.speed)? },
                 )?;
                 target.map_or(Ok(()), |target| swarm.set_targets(grid, *group, target.as_slice()))?;
                 swarm.step_on(&self.workers.1, grid, Seconds::new(seconds)?)?;
@@ -308,6 +307,12 @@ impl SwarmClass {
     /// It waits for the game to remove a breakable blocker or fence.
     #[constant]
     const BREAKING: i32 = ww::AgentState::Breaking as i32;
+    /// It is in a jump or a drop.
+    #[constant]
+    const LEAPING: i32 = ww::AgentState::Leaping as i32;
+    /// It is on a ladder.
+    #[constant]
+    const CLIMBING: i32 = ww::AgentState::Climbing as i32;
 
     /// It is under way, or has nowhere to go.
     #[constant]
@@ -337,6 +342,12 @@ impl SwarmClass {
     /// It got off.
     #[signal]
     fn ride_ended(agent: i64, helper_edge: i64);
+    /// It began a jump, a drop or a climb. `gait` is one of a route's `GAIT_` constants, and `launch` its velocity.
+    #[signal]
+    fn leap_started(agent: i64, gait: i64, launch: Point);
+    /// It came to the end of one.
+    #[signal]
+    fn leap_ended(agent: i64);
     /// It began to squeeze past others.
     #[signal]
     fn squeezed(agent: i64);
@@ -372,7 +383,7 @@ impl SwarmClass {
         if std::mem::replace(&mut self.last_failure, events.as_ref().err().cloned()) != self.last_failure {
             self.or_report(events.as_ref().map_err(Clone::clone));
         }
-        let signals = |event| [crate::signals::of_swarm(event), crate::signals::of_swarm_target(event)];
+        let signals = |event| [crate::signals::of_swarm(event, |vector| outward(vector).to_variant()), crate::signals::of_swarm_target(event)];
         for (signal, arguments) in events.iter().flatten().flat_map(signals).flatten() {
             self.base_mut().emit_signal(signal, &arguments);
         }
@@ -381,16 +392,17 @@ impl SwarmClass {
     /// Adds another group, and gives its id, or 0.
     #[func]
     fn add_group(&mut self, behaviour: Option<Gd<WendwayGroup>>) -> i64 {
-        let options = group_of(&behaviour, self.speed);
-        self.with(|swarm, grid| swarm.add_group(grid, options?)).map_or(0, |group| group.0 as i64)
+        let speed = self.speed;
+        self.with(|swarm, grid| swarm.add_group(grid, group_of(grid, &behaviour, speed)?)).map_or(0, |group| group.0 as i64)
     }
 
     /// Changes how an added group behaves, all but its mover.
     #[func]
     fn set_group_behaviour(&mut self, group: i64, behaviour: Option<Gd<WendwayGroup>>) -> bool {
-        let options = group_of(&behaviour, self.speed);
-        self.in_group(group, |swarm, _, group| {
-            swarm.set_group_options(group, ww::GroupOptions { mover: swarm.group_options(group)?.mover, ..options? })
+        let speed = self.speed;
+        self.in_group(group, |swarm, grid, group| {
+let options = group_of(grid, &behaviour, speed)?;
+            swarm.set_group_options(group, ww::GroupOptions { mover: swarm.group_options(group)?.mover, ..options })
         })
         .is_some()
     }

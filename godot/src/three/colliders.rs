@@ -1,104 +1,119 @@
-//! Collision shapes as triangles, three corners each, with (b - a) × (c - a) pointing out of the solid.
-
-use std::f32::consts::TAU;
+//! Collision shapes, as the library takes them.
 
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D, HeightMapShape3D,
-    MeshLibrary, Shape3D, SphereShape3D, StaticBody3D,
+    NavigationMesh, Shape3D, SphereShape3D, StaticBody3D,
 };
+use wendway::{Geometry, HeightMap, Mesh, Navmesh, Result, Scenery};
 
+use super::inward;
 use crate::prelude::*;
+use crate::scenery::{Purpose, leave_out_if_bad};
 
-pub type Triangles = Vec<Vector3>;
-
-/// Appends triangles, keeping them outward if the transform mirrors.
-pub fn append(into: &mut Triangles, triangles: &[Vector3], transform: Transform3D) {
-    let order = if transform.basis.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-    into.extend(triangles.chunks_exact(3).flat_map(|corners| order.map(|corner| transform * corners[corner])));
+/// A shape, read from the engine once so that it can be added many times.
+pub enum Form {
+    Simple(Geometry<'static>),
+    Hull(Vec<Vec3>),
+    Faces { corners: Vec<Vec3>, is_two_sided: bool },
+    Heights { width: u32, heights: PackedFloat32Array },
 }
 
-pub fn of_item(library: &MeshLibrary, item: i32) -> Triangles {
-    let (parts, mut triangles): (Vec<Variant>, _) = (library.get_item_shapes(item).iter_shared().collect(), Vec::new());
-    for pair in parts.chunks_exact(2) {
-        if let (Ok(shape), Ok(transform)) = (pair[0].try_to(), pair[1].try_to()) {
-            append(&mut triangles, &of_shape(shape), transform);
-        }
+fn all_inward(points: PackedVector3Array) -> Vec<Vec3> {
+    points.as_slice().iter().map(|&point| inward(point)).collect()
+}
+
+fn transform_in(transform: Transform3D) -> ww::Transform {
+    let [x_axis, y_axis, z_axis] = transform.basis.to_cols().map(inward);
+    ww::Transform { x_axis, y_axis, z_axis, origin: inward(transform.origin) }
+}
+
+impl Form {
+    /// `None` for one that has no bounds or no surface.
+    pub fn of(shape: Gd<Shape3D>) -> Option<Self> {
+        Some(match_class! { shape,
+            shape @ BoxShape3D => Self::Simple(Geometry::Box(inward(shape.get_size()))),
+            shape @ SphereShape3D => Self::Simple(Geometry::Sphere(shape.get_radius())),
+            shape @ CapsuleShape3D => Self::Simple(Geometry::Capsule { radius: shape.get_radius(), height: shape.get_height() }),
+            shape @ CylinderShape3D => Self::Simple(Geometry::Cylinder { radius: shape.get_radius(), height: shape.get_height() }),
+            shape @ ConvexPolygonShape3D => Self::Hull(all_inward(shape.get_points())),
+            shape @ ConcavePolygonShape3D => {
+                Self::Faces { corners: all_inward(shape.get_faces()), is_two_sided: shape.is_backface_collision_enabled() }
+            },
+            shape @ HeightMapShape3D => Self::Heights { width: shape.get_map_width() as u32, heights: shape.get_map_data() },
+            _ => return None,
+        })
     }
-    triangles
-}
 
-pub fn of_body(body: &StaticBody3D, into: &mut Triangles) {
-    for owner in body
-        .get_shape_owners()
-        .as_slice()
-        .iter()
-        .map(|&owner| owner as u32)
-        .filter(|&owner| !body.is_shape_owner_disabled(owner))
-    {
-        for shape in
-            (0..body.shape_owner_get_shape_count(owner)).filter_map(|index| body.shape_owner_get_shape(owner, index))
-        {
-            append(into, &of_shape(shape), body.get_global_transform() * body.shape_owner_get_transform(owner));
-        }
-    }
-}
-
-fn of_shape(shape: Gd<Shape3D>) -> Triangles {
-    // Rings of these radii at these heights.
-    let lathe = |rings: &[(f32, f32)]| {
-        let around = |&(radius, y): &(f32, f32)| {
-            (0..12u8)
-                .map(move |step| libm::sincosf(f32::from(step) * TAU / 12.0))
-                .map(move |(sin, cos)| Vector3::new(radius * cos, y, radius * sin))
+    pub fn add_to(&self, scenery: &mut Scenery, mut transform: Transform3D, purpose: Purpose) -> Result<()> {
+        let geometry = match self {
+            Self::Simple(geometry) => *geometry,
+            Self::Hull(points) => Geometry::Hull(points),
+            Self::Faces { corners, is_two_sided } => {
+                let mesh = Mesh { vertices: corners, ..Mesh::default() };
+                if *is_two_sided { Geometry::TwoSidedTriangles(mesh) } else { Geometry::ClockwiseTriangles(mesh) }
+            }
+            Self::Heights { width, heights } => {
+                transform = transform.translated_local(-self.half_size());
+                Geometry::HeightMap(HeightMap::new(*width, heights.as_slice()))
+            }
         };
-        hull(&rings.iter().flat_map(around).collect::<Vec<_>>())
-    };
-    let capsule = |radius: f32, height: f32| {
-        let cap =
-            [(0.1, 0.0), (0.71, 0.29), (1.0, 1.0)].map(|(out, down)| (out * radius, height / 2.0 - down * radius));
-        lathe(&[cap, cap.map(|(radius, y)| (radius, -y))].concat())
-    };
-    match_class! { shape,
-        shape @ BoxShape3D => {
-            let corner = |bits: u8| Vector3::new(f32::from(bits & 1) - 0.5, f32::from(bits >> 1 & 1) - 0.5, f32::from(bits >> 2) - 0.5) * shape.get_size();
-            [2, 6, 7, 2, 7, 3, 0, 1, 5, 0, 5, 4, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6].map(corner).into()
-        },
-        shape @ ConvexPolygonShape3D => hull(shape.get_points().as_slice()),
-        // Godot's faces run the other way round.
-        shape @ ConcavePolygonShape3D => shape.get_faces().as_slice().iter().rev().copied().collect(),
-        shape @ CylinderShape3D => lathe(&[-0.5, 0.5].map(|end| (shape.get_radius(), end * shape.get_height()))),
-        shape @ CapsuleShape3D => capsule(shape.get_radius(), shape.get_height()),
-        shape @ SphereShape3D => capsule(shape.get_radius(), 2.0 * shape.get_radius()),
-        shape @ HeightMapShape3D => of_heights(shape.get_map_data().as_slice(), shape.get_map_width() as usize),
-        _ => Vec::new(),
+        purpose.add(scenery, geometry, transform_in(transform))
+    }
+
+    fn half_size(&self) -> Vector3 {
+        match *self {
+            Self::Simple(Geometry::Box(size)) => super::outward(size) / 2.0,
+            Self::Simple(Geometry::Sphere(radius)) => Vector3::splat(radius),
+            Self::Simple(Geometry::Capsule { radius, height } | Geometry::Cylinder { radius, height }) => {
+                Vector3::new(radius, height / 2.0, radius)
+            }
+            Self::Heights { width, ref heights } => {
+                Vector3::new(width as f32 - 1.0, 0.0, heights.len() as f32 / width as f32 - 1.0) / 2.0
+            }
+            _ => Vector3::ZERO,
+        }
+    }
+
+    /// Its own, or those of its bounds.
+    pub fn corners(&self) -> Vec<Vector3> {
+        match self {
+            Self::Hull(corners) | Self::Faces { corners, .. } => corners.iter().copied().map(super::outward).collect(),
+            _ => {
+                let sign = |bits: u8| Vector3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
+                (0..8).map(|bits| sign(bits) * self.half_size()).collect()
+            }
+        }
+    }
+
+    /// Whether it is a box if its corners are a box's.
+    pub fn may_be_a_box(&self) -> bool {
+        match self {
+            Self::Faces { corners, .. } => corners.len() == 36,
+            other => matches!(other, Self::Simple(Geometry::Box(_)) | Self::Hull(_)),
+        }
     }
 }
 
-fn of_heights(heights: &[f32], width: usize) -> Triangles {
-    let depth = heights.len() / width.max(1);
-    let at = |x: usize, z: usize| {
-        Vector3::new(x as f32 - (width - 1) as f32 / 2.0, heights[z * width + x], z as f32 - (depth - 1) as f32 / 2.0)
-    };
-    let square = |(x, z)| [at(x - 1, z - 1), at(x - 1, z), at(x, z), at(x - 1, z - 1), at(x, z), at(x, z - 1)];
-    // A height that is not finite is a hole.
-    (1..depth)
-        .flat_map(|z| (1..width).map(move |x| (x, z)))
-        .map(square)
-        .filter(|corners| corners.iter().all(|corner| corner.is_finite()))
-        .flatten()
-        .collect()
+pub fn add_shape(scenery: &mut Scenery, shape: Gd<Shape3D>, transform: Transform3D, purpose: Purpose) -> Result<()> {
+    let kind = shape.get_class();
+    Form::of(shape).map_or_else(|| mistake(format!("a {kind} cannot be baked")), |form| form.add_to(scenery, transform, purpose))
 }
 
-/// Points that lie in one plane enclose nothing.
-fn hull(points: &[Vector3]) -> Triangles {
-    let rows: Vec<Vec<f64>> =
-        points.iter().filter(|point| point.is_finite()).map(|point| point.to_array().map(f64::from).into()).collect();
-    let Ok(hull) = chull::ConvexHullWrapper::try_new(&rows, None) else { return Vec::new() };
-    let (vertices, indices) = hull.vertices_indices();
-    let vertices: Vec<Vector3> =
-        vertices.iter().map(|row| Vector3::new(row[0] as f32, row[1] as f32, row[2] as f32)).collect();
-    let inside = vertices.iter().sum::<Vector3>() / vertices.len() as f32;
-    let outward =
-        |[a, b, c]: [Vector3; 3]| if (b - a).cross(c - a).dot(a - inside) < 0.0 { [a, c, b] } else { [a, b, c] };
-    indices.chunks_exact(3).flat_map(|corners| outward([0, 1, 2].map(|corner| vertices[corners[corner]]))).collect()
+pub fn add_navmesh(scenery: &mut Scenery, mut mesh: Gd<NavigationMesh>, transform: Transform3D, purpose: Purpose) -> Result<()> {
+    let polygons: Vec<_> = (0..mesh.get_polygon_count()).map(|index| mesh.get_polygon(index)).collect();
+    let indices: Vec<u32> = polygons.iter().flat_map(|polygon| polygon.as_slice()).map(|&index| index as u32).collect();
+    let corner_counts: Vec<u32> = polygons.iter().map(|polygon| polygon.len() as u32).collect();
+    let vertices = all_inward(mesh.get_vertices());
+    let navmesh = Navmesh::new(&vertices, &indices).with_corner_counts(&corner_counts).with_inset(mesh.get_agent_radius());
+    purpose.add(scenery, Geometry::Navmesh(navmesh), transform_in(transform))
+}
+
+pub fn add_body(scenery: &mut Scenery, body: &StaticBody3D) {
+    for owner in body.get_shape_owners().as_slice().iter().map(|&owner| owner as u32) {
+        let count = if body.is_shape_owner_disabled(owner) { 0 } else { body.shape_owner_get_shape_count(owner) };
+        for form in (0..count).filter_map(|index| Form::of(body.shape_owner_get_shape(owner, index)?)) {
+            let transform = body.get_global_transform() * body.shape_owner_get_transform(owner);
+            leave_out_if_bad(body, form.add_to(scenery, transform, Purpose::SOLID));
+        }
+    }
 }

@@ -1,12 +1,13 @@
-//! The items of a GridMap: where they lie, and their collision triangles.
+//! The items of a GridMap: where they lie, and their collision shapes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use godot::classes::GridMap;
-use wendway::Result;
+use wendway::{Geometry, Result, Scenery};
 
-use super::colliders::{self, Triangles};
+use super::colliders::Form;
 use crate::prelude::*;
+use crate::scenery::{Purpose, leave_out_if_bad};
 
 /// The cells of each item and turn.
 pub type Placed = BTreeMap<(i32, i32), Vec<Vector3i>>;
@@ -15,12 +16,34 @@ pub type Placed = BTreeMap<(i32, i32), Vec<Vector3i>>;
 pub struct Lattice {
     /// From an item's origin to the least corner of its cell, in cells.
     pub corner: Vector3,
-    /// Whether every item is a cube that fills its cell, which needs no triangles.
+    /// Whether every item is a cube that fills its cell, which needs no bake.
     pub is_blocks: bool,
 }
 
-/// The collision triangles of each item that a map has.
-pub struct Items(pub BTreeMap<i32, Triangles>);
+/// An item's collision shapes, about its origin.
+pub struct Item(Vec<(Form, Transform3D)>);
+
+impl Item {
+    fn corners(&self) -> impl Iterator<Item = Vector3> {
+        self.0.iter().flat_map(|(form, transform)| form.corners().into_iter().map(|corner| *transform * corner))
+    }
+
+    fn bounds(&self) -> Aabb {
+        self.corners().map(|corner| Aabb::new(corner, Vector3::ZERO)).reduce(Aabb::merge).unwrap_or_default()
+    }
+
+    /// Its bounds, if it fills them.
+    fn as_box(&self, cell_size: Vector3) -> Option<Aabb> {
+        let bounds = self.bounds();
+        let offsets = || self.corners().map(|corner| corner - bounds.center());
+        let is_a_corner = |offset: Vector3| ((offset.abs() - bounds.size / 2.0) / cell_size).length() < 0.001;
+        let octants: BTreeSet<_> = offsets().map(|offset| offset.to_array().map(|part| part > 0.0)).collect();
+        (matches!(&self.0[..], [(form, _)] if form.may_be_a_box()) && octants.len() == 8 && offsets().all(is_a_corner)).then_some(bounds)
+    }
+}
+
+/// The items of a map that have collision shapes.
+pub struct Items(pub BTreeMap<i32, Item>);
 
 impl Items {
     pub fn of(map: &GridMap, is_wanted: impl Fn(i32) -> bool) -> Result<Self> {
@@ -28,90 +51,63 @@ impl Items {
             return mistake(format!("{} has no mesh library", map.get_name()));
         };
         let scale = Transform3D::IDENTITY.scaled(Vector3::splat(map.get_cell_scale()));
-        let scaled = |item| colliders::of_item(&library, item).into_iter().map(|corner| scale * corner).collect();
-        Ok(Self(
-            library
-                .get_item_list()
-                .to_vec()
-                .into_iter()
-                .filter(|&item| is_wanted(item))
-                .map(|item| (item, scaled(item)))
-                .collect(),
-        ))
+        let part = |[shape, transform]: &[Variant; 2]| {
+            Some((Form::of(shape.try_to().ok()?)?, scale * transform.try_to::<Transform3D>().ok()?))
+        };
+        let read = |item| {
+            let parts: Vec<Variant> = library.get_item_shapes(item).iter_shared().collect();
+            (item, Item(parts.as_chunks().0.iter().filter_map(part).collect()))
+        };
+        let wanted = library.get_item_list().to_vec().into_iter().filter(|&item| is_wanted(item));
+        Ok(Self(wanted.map(read).filter(|(_, item)| !item.0.is_empty()).collect()))
     }
 
     /// Items are centred on their origin or start at it, whatever the map's own centring.
     pub fn lattice(&self, map: &GridMap) -> Lattice {
         let size = map.get_cell_size();
         // The items vote, so that one that spans several cells moves nothing.
-        let vote = |shape: &Triangles| {
-            Vector3::from_array(
-                (bounds(shape).center() / size).to_array().map(|middle| if middle > 0.4 { 1.0 } else { -1.0 }),
-            )
+        let vote = |item: &Item| {
+            Vector3::from_array((item.bounds().center() / size).to_array().map(|middle| if middle > 0.4 { 1.0 } else { -1.0 }))
         };
-        let votes: Vector3 = self.0.values().filter(|shape| !shape.is_empty()).map(vote).sum();
+        let votes: Vector3 = self.0.values().map(vote).sum();
         let corner = Vector3::from_array(votes.to_array().map(|lead| if lead > 0.0 { 0.0 } else { -0.5 }));
-        let is_cube = |triangles: &Triangles| {
-            triangles.len() == 36
-                && triangles.iter().all(|&point| {
-                    ((point / size - corner - Vector3::splat(0.5)).abs() - Vector3::splat(0.5)).length() < 0.01
-                })
-        };
         // An item that starts at its origin swings into another cell when it is turned.
-        Lattice {
-            corner,
-            is_blocks: corner == Vector3::splat(-0.5)
-                && self.0.values().all(|triangles| triangles.is_empty() || is_cube(triangles)),
-        }
+        let fills_its_cell = |bounds: Aabb| [-bounds.position, bounds.end()].iter().all(|&end| (end / size + corner).length() < 0.01);
+        let is_cube = |item: &Item| item.as_box(size).is_some_and(fills_its_cell);
+        Lattice { corner, is_blocks: corner == Vector3::splat(-0.5) && self.0.values().all(is_cube) }
     }
 
-    pub fn append(&self, map: &GridMap, placed: Placed, into: &mut Triangles) {
+    pub fn add_to(&self, scenery: &mut Scenery, map: &GridMap, placed: Placed) {
         let (world, first, size) = (map.get_global_transform(), map.map_to_local(Vector3i::ZERO), map.get_cell_size());
+        let at = |cell: Vector3i| world.translated_local(first + cell.to_vector3() * size);
         for ((item, turn), mut cells) in placed {
-            let Some(upright) = self.0.get(&item) else { continue };
-            let mut shape = Vec::new();
-            colliders::append(
-                &mut shape,
-                upright,
-                Transform3D::new(map.get_basis_with_orthogonal_index(turn), Vector3::ZERO),
-            );
-            let (along, mut stretched) = (abutting_axis(&shape, size), Vec::new());
-            let middle = bounds(&shape).center();
-            let step = along.unwrap_or_default();
+            let Some(item) = self.0.get(&item) else { continue };
+            let turn = Transform3D::new(map.get_basis_with_orthogonal_index(turn), Vector3::ZERO);
+            let Some((bounds, step)) = item.as_box(size).and_then(|bounds| abutting(turn * bounds, size)) else {
+                for (form, transform) in &item.0 {
+                    let add = |&cell| form.add_to(scenery, at(cell) * turn * *transform, Purpose::SOLID);
+                    leave_out_if_bad(map, cells.iter().try_for_each(add));
+                }
+                continue;
+            };
             cells.sort_unstable_by_key(|cell| {
                 if step == Vector3i::BACK { (cell.y, cell.x, cell.z) } else { (cell.y, cell.z, cell.x) }
             });
             // A row of boxes that touch is one long box, with far fewer faces.
-            for row in cells.chunk_by(|&cell, &next| along == Some(next - cell)) {
+            let add = |row: &[Vector3i]| {
                 let extra = step.to_vector3() * size * (row.len() - 1) as f32;
-                stretched.clear();
-                stretched.extend(
-                    shape
-                        .iter()
-                        .map(|&corner| if (corner - middle).dot(extra) > 0.0 { corner + extra } else { corner }),
-                );
-                colliders::append(
-                    into,
-                    &stretched,
-                    world * Transform3D::new(Basis::IDENTITY, first + row[0].to_vector3() * size),
-                );
-            }
+                let long = Form::Simple(Geometry::Box(super::inward(bounds.size + extra)));
+                long.add_to(scenery, at(row[0]).translated_local(bounds.center() + extra / 2.0), Purpose::SOLID)
+            };
+            leave_out_if_bad(map, cells.chunk_by(|&cell, &next| next - cell == step).try_for_each(add));
         }
     }
 }
 
-fn bounds(corners: &[Vector3]) -> Aabb {
-    corners.iter().map(|&corner| Aabb::new(corner, Vector3::ZERO)).reduce(Aabb::merge).unwrap_or_default()
-}
-
-/// If a shape is an upright box as long as a cell along x or z, the step to the next cell that way.
-fn abutting_axis(shape: &[Vector3], cell_size: Vector3) -> Option<Vector3i> {
-    let (middle, size) = (bounds(shape).center(), bounds(shape).size);
-    let is_slight = |error: Vector3| (error / cell_size).length() < 0.001;
-    let is_box = shape.len() == 36 && shape.iter().all(|&corner| is_slight((corner - middle).abs() - size / 2.0));
-    [Vector3i::RIGHT, Vector3i::BACK]
-        .into_iter()
-        .find(|axis| is_box && is_slight((size - cell_size) * axis.to_vector3()))
+/// A box that is as long as a cell along x or z, with the step to the next cell that way.
+fn abutting(bounds: Aabb, cell_size: Vector3) -> Option<(Aabb, Vector3i)> {
+    let fills = |axis: &Vector3i| ((bounds.size / cell_size - Vector3::ONE) * axis.to_vector3()).length() < 0.001;
+    [Vector3i::RIGHT, Vector3i::BACK].into_iter().find(fills).map(|step| (bounds, step))
 }
 
 /// Only the array that a scene saves them in gives cells and items in one call.

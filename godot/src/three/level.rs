@@ -1,12 +1,11 @@
 //! Baking from a GridMap or from static bodies.
 
 use godot::classes::{GridMap, StaticBody3D};
-use wendway::{BakeOptions, Block, Edit, Grid, GridOptions, Mesh, Result, Surface, Transform};
+use wendway::{BakeRequest, Block, Edit, Grid, GridOptions, Result, Scenery, Surface, Transform};
 
 use super::classes::GridClass;
-use super::colliders::{self, Triangles};
 use super::items::{Items, all_placed, placed_among};
-use super::{cell_in, inward};
+use super::{cell_in, colliders, inward};
 use crate::grid::placement;
 use crate::prelude::*;
 
@@ -43,12 +42,14 @@ impl GridClass {
         ))
     }
 
-    fn bake_into(&self, grid: &mut Grid, triangles: &[Vector3], region: Option<[Vec3; 2]>) -> Result<()> {
-        let vertices: Vec<Vec3> = triangles.iter().map(|&corner| inward(corner)).collect();
-        grid.bake(
-            &Mesh { vertices: &vertices, ..Mesh::default() },
-            &BakeOptions { max_slope: self.max_slope, region, ..BakeOptions::default() },
-        )
+    pub(super) fn placement_for_bodies(&self, _is_side_view: bool) -> Result<Transform> {
+        let world = self.map()?.map_or_else(|| self.base().get_global_transform(), |map| map.get_global_transform());
+        Ok(placement(world.basis.to_cols().map(inward), inward(world.origin)).1)
+    }
+
+    fn request(&self, grid: &Grid) -> BakeRequest<'static> {
+        let request = BakeRequest::default();
+        if grid.bodies().len() > 0 { request } else { request.with_max_slope(self.max_slope) }
     }
 
     fn options(&self, cell_size: Vec3) -> Result<GridOptions> {
@@ -64,29 +65,32 @@ impl GridClass {
         })
     }
 
+    fn grid_of_cells(&self) -> Result<Grid> {
+        let (cell_size, transform) = self.placement()?;
+        let mut grid = Grid::new(self.options(cell_size)?)?;
+        grid.set_transform(transform).map(|()| grid)
+    }
+
     pub(super) fn build(&mut self) -> Result<Grid> {
-        let (mut blocks, mut triangles) = (Vec::new(), Vec::new());
+        let (mut blocks, mut scenery, for_bodies) = (Vec::new(), Scenery::new(), self.grid_for_bodies()?);
         if let Some(map) = self.map()? {
             let placed = all_placed(&map);
             let items = Items::of(&map, |item| placed.keys().any(|&(used, _)| used == item))?;
             self.lattice = items.lattice(&map);
+            self.lattice.is_blocks &= for_bodies.is_none();
             if self.lattice.is_blocks {
-                for (_, cells) in
-                    placed.iter().filter(|((item, _), _)| items.0.get(item).is_some_and(|shape| !shape.is_empty()))
-                {
+                for (_, cells) in placed.iter().filter(|((item, _), _)| items.0.contains_key(item)) {
                     blocks.extend(cells.iter().map(|&cell| Block::new(cell_in(cell))));
                 }
             } else {
-                items.append(&map, placed, &mut triangles);
+                items.add_to(&mut scenery, &map, placed);
             }
         } else if let Some(source) = self.source()? {
-            self.gather(source, &mut triangles)?;
+            self.gather(source, &mut scenery)?;
         }
-        let (cell_size, transform) = self.placement()?;
-        let mut grid = Grid::new(self.options(cell_size)?)?;
-        grid.set_transform(transform)?;
-        if !triangles.is_empty() {
-            self.bake_into(&mut grid, &triangles, None)?;
+        let mut grid = for_bodies.map_or_else(|| self.grid_of_cells(), Ok)?;
+        if scenery.collider_count() > 0 {
+            grid.bake_scenery(&scenery, &self.request(&grid))?;
         } else if !blocks.is_empty() {
             grid.add_blocks(&blocks)?;
         } else if let Some(source) = self.source()? {
@@ -95,14 +99,14 @@ impl GridClass {
         Ok(grid)
     }
 
-    fn gather(&self, source: Gd<Node>, triangles: &mut Triangles) -> Result<()> {
+    fn gather(&self, source: Gd<Node>, scenery: &mut Scenery) -> Result<()> {
         for node in descendants::<Node>(&source).into_iter().chain([source.clone()]) {
             match_class! { node,
                 body @ StaticBody3D => if body.get_collision_layer() & self.collision_mask != 0 {
-                    colliders::of_body(&body, triangles);
+                    colliders::add_body(scenery, &body);
                 },
                 map @ GridMap => if map.get_collision_layer() & self.collision_mask != 0 {
-                    Items::of(&map, |_| true)?.append(&map, all_placed(&map), triangles);
+                    Items::of(&map, |_| true)?.add_to(scenery, &map, all_placed(&map));
                 },
                 _ => {},
             }
@@ -115,7 +119,7 @@ impl GridClass {
         let Some(map) = self.map()? else { return mistake("its source is not a GridMap; call bake instead") };
         if self.lattice.is_blocks {
             let item = Items::of(&map, |item| item == map.get_cell_item(cell))?;
-            let is_solid = item.0.values().any(|triangles| !triangles.is_empty());
+            let is_solid = !item.0.is_empty();
             let edit = if is_solid {
                 Edit::SetBlock(cell_in(cell), Some(Surface::PLAIN))
             } else {
@@ -127,17 +131,18 @@ impl GridClass {
         }
         grid.write(|grid| {
             // The whole height of the columns around is baked again, from the items that can reach into them.
-            let [low, high] = grid.bounds().map_or([cell.y; 2], |[min, max]| [min.y.min(cell.y), max.y.max(cell.y)]);
-            let corners = [(-1, low.saturating_sub(2)), (1, high.saturating_add(2))]
-                .map(|(aside, y)| Vector3i::new(cell.x.saturating_add(aside), y, cell.z.saturating_add(aside)));
-            let region = corners.map(|corner| grid.position_of(cell_in(corner)));
-            region.iter().try_for_each(|&corner| grid.cell_at(corner).map(drop))?;
+            let middle = |cell| map.to_global(map.map_to_local(cell) + (self.lattice.corner + Vector3::splat(0.5)) * map.get_cell_size());
+            grid.cell_at(inward(middle(cell)))?;
+            let storey = |end| map.local_to_map(map.to_local(super::outward(grid.position_of(end)))).y;
+            let [low, high] = grid.bounds().map_or([cell.y; 2], |ends| ends.map(storey));
+            let [low, high] = [low.min(cell.y) - 3, high.max(cell.y) + 3];
+            let region = [(-1, low), (1, high)].map(|(aside, y)| inward(middle(Vector3i::new(cell.x + aside, y, cell.z + aside))));
             let around = (-4..=4).flat_map(|x| {
-                (-4..=4).flat_map(move |z| (low - 2..=high + 2).map(move |y| Vector3i::new(cell.x + x, y, cell.z + z)))
+                (-4..=4).flat_map(move |z| (low..=high).map(move |y| Vector3i::new(cell.x + x, y, cell.z + z)))
             });
-            let mut triangles = Vec::new();
-            Items::of(&map, |_| true)?.append(&map, placed_among(&map, around), &mut triangles);
-            if triangles.is_empty() { Ok(false) } else { self.bake_into(grid, &triangles, Some(region)).map(|()| true) }
+            let mut scenery = Scenery::new();
+            Items::of(&map, |_| true)?.add_to(&mut scenery, &map, placed_among(&map, around));
+            grid.bake_scenery(&scenery, &self.request(grid).again_within(region)).map(|()| true)
         })
     }
 

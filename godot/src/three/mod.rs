@@ -9,16 +9,18 @@ mod level;
 
 use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::multi_mesh::TransformFormat;
-use godot::classes::{CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, StandardMaterial3D};
+use godot::classes::{CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, Shape3D, StandardMaterial3D};
 use wendway_godot_dimension::in_3d as dimensional;
 
 use crate::prelude::*;
+use crate::scenery::Purpose;
 use crate::shapes::Bounds;
 
 type Point = Vector3;
 type Points = PackedVector3Array;
 type CellId = Vector3i;
 type Spatial = Node3D;
+type Region = Aabb;
 type MultiMeshNode = MultiMeshInstance3D;
 
 /// The usual cell, which defaults are scaled by.
@@ -40,6 +42,14 @@ fn cell_in(cell: CellId) -> ww::Cell {
 
 fn cell_out(cell: ww::Cell) -> CellId {
     CellId::new(cell.x, cell.y, cell.z)
+}
+
+fn corners_of(region: Region, _grid: &ww::Grid) -> [Vec3; 2] {
+    [region.position, region.end()].map(inward)
+}
+
+fn add_shape(scenery: &mut ww::Scenery, shape: Gd<Shape3D>, transform: Transform3D, _is_side_view: bool, purpose: Purpose) -> ww::Result<()> {
+    colliders::add_shape(scenery, shape, transform, purpose)
 }
 
 /// A model's front, +z, turns to the facing.

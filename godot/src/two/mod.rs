@@ -3,19 +3,23 @@
 #[path = "../classes/mod.rs"]
 #[allow(clippy::duplicate_mod, reason = "it is compiled once for each dimension")]
 mod classes;
+mod colliders;
+mod tile_shapes;
 mod tiles;
 
 use godot::classes::multi_mesh::TransformFormat;
-use godot::classes::{CollisionShape2D, MeshInstance2D, MultiMeshInstance2D, Sprite2D};
+use godot::classes::{CollisionShape2D, MeshInstance2D, MultiMeshInstance2D, Shape2D, Sprite2D};
 use wendway_godot_dimension::in_2d as dimensional;
 
 use crate::prelude::*;
+use crate::scenery::Purpose;
 use crate::shapes::Bounds;
 
 type Point = Vector2;
 type Points = PackedVector2Array;
 type CellId = Vector2i;
 type Spatial = Node2D;
+type Region = Rect2;
 type MultiMeshNode = MultiMeshInstance2D;
 
 /// The usual cell, which defaults are scaled by.
@@ -37,6 +41,16 @@ fn cell_in(cell: CellId) -> ww::Cell {
 
 fn cell_out(cell: ww::Cell) -> CellId {
     CellId::new(cell.x, cell.z)
+}
+
+fn corners_of(region: Region, grid: &ww::Grid) -> [Vec3; 2] {
+    // All that 2D shapes make lies within the limits of a grid's height, and this is just short of them.
+    let height = Vec3::Y * grid.options().cell_size.y * (ww::limits::MAX_ELEVATION - 2) as f32;
+    [inward(region.position) - height, inward(region.end()) + height]
+}
+
+fn add_shape(scenery: &mut ww::Scenery, shape: Gd<Shape2D>, transform: Transform2D, is_side_view: bool, purpose: Purpose) -> ww::Result<()> {
+    colliders::Placing { transform, is_side_view }.add_shape(scenery, shape, purpose)
 }
 
 /// A sprite's +x turns to the facing.

@@ -4,15 +4,31 @@ use std::collections::BTreeMap;
 
 use godot::classes::TileMapLayer;
 use godot::classes::tile_set::TileShape;
-use wendway::{Cell, Edit, Grid, GridOptions, Result, Transform};
+use wendway::{BakeRequest, Cell, Edit, Grid, GridOptions, Result, Transform};
 
 use super::classes::GridClass;
 use super::{inward, outward};
 use crate::grid::{floor_edit, placement, set_floor};
 use crate::prelude::*;
 
+pub(super) struct TileKind {
+    pub is_marked_solid: bool,
+    pub collides: bool,
+    pub cost: f32,
+}
+
+pub(super) fn tile_sides(layer: &TileMapLayer) -> Result<[Vector2; 2]> {
+    let Some(tile_set) = layer.get_tile_set() else { return mistake(format!("{} has no tile set", layer.get_name())) };
+    let size = tile_set.get_tile_size().to_vector2();
+    match tile_set.get_tile_shape() {
+        TileShape::SQUARE => Ok([Vector2::RIGHT * size, Vector2::DOWN * size]),
+        TileShape::ISOMETRIC => Ok([size / 2.0, Vector2::new(-size.x, size.y) / 2.0]),
+        _ => mistake("hexagonal and half-offset tile sets are not supported yet"),
+    }
+}
+
 impl GridClass {
-    fn layers(&self) -> Result<Vec<Gd<TileMapLayer>>> {
+    pub(super) fn layers(&self) -> Result<Vec<Gd<TileMapLayer>>> {
         if self.layer_paths.is_empty() {
             let family = self
                 .base()
@@ -34,15 +50,7 @@ impl GridClass {
             Vector2::ZERO,
         );
         if let Some(layer) = self.layers()?.first() {
-            let Some(tile_set) = layer.get_tile_set() else {
-                return mistake(format!("{} has no tile set", layer.get_name()));
-            };
-            let size = tile_set.get_tile_size().to_vector2();
-            sides = match tile_set.get_tile_shape() {
-                TileShape::SQUARE => [Vector2::RIGHT * size, Vector2::DOWN * size],
-                TileShape::ISOMETRIC => [size / 2.0, Vector2::new(-size.x, size.y) / 2.0],
-                _ => return mistake("hexagonal and half-offset tile sets are not supported yet"),
-            };
+            sides = tile_sides(layer)?;
             (world, corner) =
                 (layer.get_global_transform(), layer.map_to_local(Vector2i::ZERO) - (sides[0] + sides[1]) / 2.0);
         }
@@ -50,7 +58,24 @@ impl GridClass {
         Ok(placement([across, Vec3::Y * across.length(), along], inward(world * corner)))
     }
 
+    /// Seen from the side, up is toward the top of the screen.
+    pub(super) fn placement_for_bodies(&self, is_side_view: bool) -> Result<Transform> {
+        let layers = self.layers()?;
+        let world = layers.first().map_or_else(|| self.base().get_global_transform(), |layer| layer.get_global_transform());
+        let [across, down] = [world.a, world.b].map(inward);
+        Ok(placement(if is_side_view { [across, -down, Vec3::Y] } else { [across, Vec3::Y, down] }, inward(world.origin)).1)
+    }
+
     pub(super) fn build(&self) -> Result<Grid> {
+        if let Some(mut grid) = self.grid_for_bodies()? {
+            let scenery = self.tile_scenery(None)?;
+            if scenery.collider_count() > 0 {
+                grid.bake_scenery(&scenery, &BakeRequest::default())?;
+            } else if !self.layers()?.is_empty() {
+                godot_warn!("{}: its layers have no tiles", self.base().get_name());
+            }
+            return Ok(grid);
+        }
         let ((cell_size, transform), layers) = (self.placement()?, self.layers()?);
         let side = cell_size.y;
         let heights = GridOptions {
@@ -104,8 +129,12 @@ impl GridClass {
 
     /// 0 for a solid tile.
     fn cost_of(&self, layer: &TileMapLayer, tile: Vector2i) -> Result<f32> {
+        self.kind_of(layer, tile).map(|kind| if kind.is_marked_solid || kind.collides { 0.0 } else { kind.cost })
+    }
+
+    pub(super) fn kind_of(&self, layer: &TileMapLayer, tile: Vector2i) -> Result<TileKind> {
         let (Some(data), Some(tile_set)) = (layer.get_cell_tile_data(tile), layer.get_tile_set()) else {
-            return Ok(if self.tiles_are_obstacles { 0.0 } else { 1.0 });
+            return Ok(TileKind { is_marked_solid: self.tiles_are_obstacles, collides: false, cost: 1.0 });
         };
         let custom = |name: &GString| match tile_set.get_custom_data_layer_by_name(name) {
             _ if name.is_empty() => Ok(Variant::nil()),
@@ -116,17 +145,20 @@ impl GridClass {
             tile_set.get_physics_layer_collision_layer(index) & self.collision_mask != 0
                 && data.get_collision_polygons_count(index) > 0
         };
-        let is_solid = self.tiles_are_obstacles
-            || custom(&self.solid_data)?.booleanize()
-            || (0..tile_set.get_physics_layers_count()).any(collides);
-        let cost = custom(&self.cost_data)?.try_to_relaxed::<f32>().ok().filter(|&cost| cost != 0.0);
-        Ok(if is_solid { 0.0 } else { cost.unwrap_or(1.0) })
+        Ok(TileKind {
+            is_marked_solid: self.tiles_are_obstacles || custom(&self.solid_data)?.booleanize(),
+            collides: (0..tile_set.get_physics_layers_count()).any(collides),
+            cost: custom(&self.cost_data)?.try_to_relaxed::<f32>().ok().filter(|&cost| cost != 0.0).unwrap_or(1.0),
+        })
     }
 
     /// Gives false if the whole map must be baked again instead.
     pub(super) fn reread(&self, grid: &Shared<Grid>, tile: Vector2i) -> Result<bool> {
         let layers = self.layers()?;
         let Some(first) = layers.first() else { return mistake("it has no layer to read") };
+        if grid.read(|grid| Result::<_>::Ok(grid.bodies().len() > 0))? {
+            return self.bake_again_around(grid, first, tile).map(|()| true);
+        }
         let position = inward(first.get_global_transform() * first.map_to_local(tile));
         let tiles = layers.iter().map(|layer| (layer, layer.local_to_map(layer.to_local(outward(position)))));
         let costs = tiles
@@ -137,6 +169,18 @@ impl GridClass {
             set_floor(grid, grid.cell_at(position)?, cost.unwrap_or(f32::from(self.tiles_are_obstacles)), 0)
         })
         .map(|()| true)
+    }
+
+    /// A tile's polygons may reach a whole tile beyond it.
+    fn bake_again_around(&self, grid: &Shared<Grid>, layer: &TileMapLayer, tile: Vector2i) -> Result<()> {
+        let reach = layer.get_tile_set().map_or(Vector2::ZERO, |tile_set| 1.5 * tile_set.get_tile_size().to_vector2());
+        let ends = [-reach, reach].map(|aside| layer.to_global(layer.map_to_local(tile) + aside));
+        grid.write(|grid| {
+            grid.cell_at(inward(ends[0]))?;
+            let scenery = self.tile_scenery(Some(Rect2i::new(tile, Vector2i::ONE).grow(6)))?;
+            let region = super::corners_of(Rect2::from_corners(ends[0], ends[1]), grid);
+            grid.bake_scenery(&scenery, &BakeRequest::default().again_within(region))
+        })
     }
 
     /// Changes when the editor should bake again.

@@ -76,7 +76,7 @@ impl Scope {
     #[inline]
     pub(super) fn clip(&self, span: Span) -> Option<Span> {
         let (bottom, top) = (span.bottom.max(self.low), span.top.min(self.high));
-        (bottom <= top).then_some(Span { bottom, top, ..span })
+        (bottom <= top).then_some(Span { bottom, top, surface: span.surface.filter(|_| top == span.top), ..span })
     }
 }
 

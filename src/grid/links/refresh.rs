@@ -43,20 +43,10 @@ impl Links {
         let Scratch { window, moves, clearance, pieces, unclassified } = &mut *scratch;
         let is_linking = matches!(scope, Scope::Unlinked);
         let margin = match self.gauge {
-            Some(gauge) => {
-                if is_linking {
-                    0
-                } else {
-                    gauge.margin()
-                }
-            }
-            None => {
-                if is_linking {
-                    1
-                } else {
-                    self.reach() - 1
-                }
-            }
+            Some(_) if is_linking => 0,
+            Some(gauge) => gauge.margin(),
+            None if is_linking => 1,
+            None => self.reach() - 1,
         };
         split(touched, margin, pieces);
         pieces.retain(|piece| {

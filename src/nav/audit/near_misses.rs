@@ -1,11 +1,11 @@
 //! Stairs and ramps that a body would get up if its limits were a little wider.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::islands::Lands;
 use super::{Finding, FindingKind};
 use crate::error::Point;
-use crate::grid::{CELL_HEIGHT, Column, Dir, Gauge, Height, Level, Links, Node, Rect, Span, half_degrees};
+use crate::grid::{CELL_HEIGHT, Column, Dir, Flow, Gauge, Height, Level, Links, Node, Rect, Span, half_degrees};
 use crate::memory::TryGrow;
 use crate::{Cell, Grid, Result};
 
@@ -29,6 +29,7 @@ enum Fault {
 #[derive(Clone, Copy)]
 struct Climb {
     foot: Node,
+    top: Node,
     step: Height,
     slope: u8,
     headroom: Height,
@@ -40,7 +41,7 @@ pub(super) fn report(grid: &Grid, links: &Links, lands: &Lands, findings: &mut V
     for node in links.floors() {
         for dir in Dir::STRAIGHT.into_iter().filter(|&dir| !links.exits(node).has(dir)) {
             if let Some((fault, climb)) = follow(&grid.level, links, gauge, node, dir)
-                .and_then(|(climb, top)| climb.fault(gauge, !lands.are_joined(node, top)).map(|fault| (fault, climb)))
+                .and_then(|climb| climb.fault(gauge, !lands.are_joined(node, climb.top)).map(|fault| (fault, climb)))
             {
                 misses.try_push((fault, links.cell(node), dir, climb))?;
             }
@@ -64,18 +65,18 @@ pub(super) fn report(grid: &Grid, links: &Links, lands: &Lands, findings: &mut V
         }
         together.sort_unstable_by_key(|&index| (misses[index].1.y, index));
         let lowest = together.chunk_by(|&a, &b| misses[a].1.y == misses[b].1.y).next();
-        if let Some(lowest) = lowest {
-            findings.try_push(misses[lowest[lowest.len() / 2]].3.finding(grid, links, gauge, fault))?;
+        if let Some(climb) = lowest.map(|lowest| misses[lowest[lowest.len() / 2]].3).filter(|climb| !climb.has_a_way_round(links, gauge)) {
+            findings.try_push(climb.finding(grid, links, gauge, fault))?;
         }
     }
     Ok(())
 }
 
 /// Follows the ground from a floor on the rim, to a higher one on which the body fits.
-fn follow(level: &Level, links: &Links, gauge: &Gauge, foot: Node, dir: Dir) -> Option<(Climb, Node)> {
+fn follow(level: &Level, links: &Links, gauge: &Gauge, foot: Node, dir: Dir) -> Option<Climb> {
     let (tallest, steepest) = ((TALLER * f64::from(gauge.step)) as Height, gauge.slope + half_degrees(STEEPER));
     let (mut column, mut ground) = (links.column(foot), level.terrain.span(foot));
-    let mut climb = Climb { foot, step: 0, slope: 0, headroom: Height::MAX };
+    let mut climb = Climb { foot, top: foot, step: 0, slope: 0, headroom: Height::MAX };
     let mut level_for = 0;
     for _ in 0..LONGEST {
         let next = column.step(dir);
@@ -97,7 +98,8 @@ fn follow(level: &Level, links: &Links, gauge: &Gauge, foot: Node, dir: Dir) -> 
         let headroom = above.map(|(_, other)| other.bottom - span.top).min().unwrap_or(Height::MAX);
         climb = Climb {
             foot,
-            step: climb.step.max(step),
+ top: node,
+           step: climb.step.max(step),
             slope: climb.slope.max(slope),
             headroom: climb.headroom.min(headroom),
         };
@@ -114,7 +116,7 @@ fn follow(level: &Level, links: &Links, gauge: &Gauge, foot: Node, dir: Dir) -> 
             return None;
         }
         if links.way(node).stands() {
-            return (span.top - links.height(foot) > gauge.step).then_some((climb, node));
+            return (span.top - links.height(foot) > gauge.step).then_some(climb);
         }
         (column, ground) = (next, span);
     }
@@ -122,6 +124,17 @@ fn follow(level: &Level, links: &Links, gauge: &Gauge, foot: Node, dir: Dir) -> 
 }
 
 impl Climb {
+    /// The side of a good stair is a step too tall, and no mistake.
+    fn has_a_way_round(&self, links: &Links, gauge: &Gauge) -> bool {
+        let near = Rect::of(links.column(self.foot)).union(Rect::of(links.column(self.top))).grown(3 * gauge.size);
+        let (mut open, mut seen) = (vec![self.foot], FxHashSet::default());
+        while let Some(node) = open.pop() {
+            let steps = links.exits(node).filter_map(|dir| links.step_toward(node, dir, Flow::Forward));
+            open.extend(steps.filter(|&next| near.contains(links.column(next)) && seen.insert(next)));
+        }
+        seen.contains(&self.top)
+    }
+
     fn fault(&self, gauge: &Gauge, is_cut_off: bool) -> Option<Fault> {
         let faults = [
             (self.step > gauge.step, Fault::Step),

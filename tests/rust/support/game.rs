@@ -38,7 +38,33 @@ impl Script<'_> {
 
     fn mover(&mut self) -> Result<Mover> {
         let (size, barred) = (1 + u32::from(self.below(8) == 7), u32::from(self.below(8) == 7));
-        Ok(Mover { speed: Speed::new(0.5 + self.number(6.0))?, size, barred, keys: barred })
+        let square = Mover { speed: Speed::new(0.5 + self.number(6.0))?, size, barred, keys: barred };
+        Ok(if self.below(4) == 3 { square.with_body(BodyId(1 + u32::from(self.below(4) == 3))) } else { square })
+    }
+
+    fn body(&mut self) -> Body {
+        let body = Body::new(0.3 + self.number(0.3), 1.0 + self.number(1.0)).with_climb_speed(self.number(2.0));
+        body.with_jump_height(self.number(2.0)).with_drop_height(self.number(3.0))
+    }
+
+    /// Ground, with a few things on it.
+    fn scenery(&mut self) -> Result<Scenery> {
+        let mut scenery = Scenery::new();
+        scenery.add(Collider::new(Geometry::Box(Vec3::new(36.0, 0.0, 10.0))))?;
+        for _ in 0..self.below(4) {
+            let (points, radius) = ([0; 5].map(|_| self.place() / 4.0), self.number(2.0));
+            let corners = points.map(|point| Vec2::new(point.x, point.z));
+            let geometries = [
+                Geometry::Box(points[0].with_y(radius)),
+                Geometry::Capsule { radius, height: 4.0 },
+                Geometry::Hull(&points),
+                Geometry::Polygon(&corners[..4]),
+                Geometry::Segment { from: corners[0], to: corners[1], radius },
+            ];
+            let role = self.one_of(&[Role::Solid, Role::Floor, Role::OneWay, Role::Ladder])?;
+            scenery.add(Collider::new(self.one_of(&geometries)?).at(self.place()).with_role(role))?;
+        }
+        Ok(scenery)
     }
 
     fn one_of<T: Copy>(&mut self, items: &[T]) -> Result<T> {
@@ -121,8 +147,9 @@ pub const OBJECTS: [&str; 7] = ["grid", "graph", "swarm", "deliveries", "desire"
 
 impl Game {
     pub fn new() -> Result<Self> {
-        let (grid, mut graph, mut swarm) =
+        let (mut grid, mut graph, mut swarm) =
             (Grid::from_text(MAP)?, Graph::default(), Swarm::new(SwarmOptions::default())?);
+        grid.add_body(Body::new(0.45, 1.5).with_jump_height(1.0))?;
         let place = |x: u8, z: u8| Vec3::new(f32::from(x) + 0.5, 0.0, f32::from(z) + 0.5);
         let group = swarm.add_group(&grid, GroupOptions::default())?;
         swarm.set_targets(&grid, group, &[place(17, 4)])?;
@@ -231,7 +258,13 @@ impl Game {
 
     fn edit(&mut self, script: &mut Script) -> Result<()> {
         let grid = &mut self.grid;
-        match script.below(9) {
+        match script.below(12) {
+            9 if grid.bodies().len() < 2 => grid.add_body(script.body()).map(drop),
+            10 => {
+                let (request, corners) = (BakeRequest::default(), [script.place() - Vec3::Y, script.place() + Vec3::Y]);
+                let requests = [request.again_within(corners), request, request.reachable_from(&corners[1..])];
+                grid.bake_scenery(&script.scenery()?, &requests[script.below(5).saturating_sub(2)])
+            }
             0 | 1 => grid.add(script.feature()?).map(|id| self.features.push(id)),
             2 => grid.replace(script.one_of(&self.features)?, script.feature()?),
             3 => grid.remove(script.one_of(&self.features)?),

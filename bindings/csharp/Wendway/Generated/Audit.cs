@@ -32,8 +32,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Lists the findings: features by id, then islands and pits, largest first, then places. Gives how many there
-        /// are; an empty span only counts them.
+        /// Lists the findings: features by id, then islands and pits, largest first, then near misses, then places.
+        /// Gives how many there are; an empty span only counts them.
         /// </summary>
         public int ListFindings(Span<Finding> into)
         {
@@ -47,7 +47,9 @@ namespace Wendway
             return (int)count;
         }
 
-        /// <summary>Lists the findings: features by id, then islands and pits, largest first, then places.</summary>
+        /// <summary>
+        /// Lists the findings: features by id, then islands and pits, largest first, then near misses, then places.
+        /// </summary>
         public Finding[] ListFindings()
         {
             return Library.ReadAll<Finding>(into => ListFindings(into));

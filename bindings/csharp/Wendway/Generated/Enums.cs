@@ -54,6 +54,36 @@ namespace Wendway
         Always = 3,
     }
 
+    /// <summary>How a point of a route is reached from the one before.</summary>
+    public enum Gait : uint
+    {
+        /// <summary>On foot.</summary>
+        Walk = 0,
+        /// <summary>By a jump.</summary>
+        Jump = 1,
+        /// <summary>By running off a ledge.</summary>
+        Drop = 2,
+        /// <summary>By a helper edge.</summary>
+        Ride = 3,
+        /// <summary>By a ladder.</summary>
+        Climb = 4,
+    }
+
+    /// <summary>What a collider is to those who move.</summary>
+    public enum ColliderRole : uint
+    {
+        /// <summary>
+        /// It is in the way, and its top is ground where that is gentle enough. A 2D shape seen from above is a wall.
+        /// </summary>
+        Solid = 0,
+        /// <summary>As a solid, except that a 2D shape seen from above is ground.</summary>
+        Floor = 1,
+        /// <summary>Its top is ground, and it is passed through from below and from the side.</summary>
+        OneWay = 2,
+        /// <summary>It can be climbed, up the middle of its bounds, and is in nobody's way.</summary>
+        Ladder = 3,
+    }
+
     /// <summary>What a helper edge's price counts.</summary>
     public enum PriceUnit : uint
     {
@@ -162,6 +192,8 @@ namespace Wendway
         UnreachableNode = 10,
         /// <summary>A graph's start with no route to an end.</summary>
         StartWithoutEnd = 11,
+        /// <summary>A stair or ramp that just misses the limits of the mover's body.</summary>
+        NearMiss = 12,
     }
 
     /// <summary>The ways in which agents find their way.</summary>
@@ -221,6 +253,10 @@ namespace Wendway
         OrderDone = 9,
         /// <summary>It cannot carry out an order, as the place is cut off or the one that it follows is gone.</summary>
         OrderFailed = 10,
+        /// <summary>It began a jump, a drop or a climb.</summary>
+        LeapStarted = 11,
+        /// <summary>It came to the end of one.</summary>
+        LeapEnded = 12,
     }
 
     /// <summary>What an agent is doing, or why it is not moving.</summary>
@@ -258,6 +294,10 @@ namespace Wendway
         Holding = 14,
         /// <summary>It waits for the game to remove a breakable blocker or fence.</summary>
         Breaking = 15,
+        /// <summary>It is in a jump or a drop.</summary>
+        Leaping = 16,
+        /// <summary>It is on a ladder.</summary>
+        Climbing = 17,
     }
 
     /// <summary>Whether an agent has got where it was sent.</summary>

@@ -126,6 +126,43 @@ namespace Wendway
             return Library.ReadAll<Cell>(into => ListFloors(mover, into));
         }
 
+        /// <summary>
+        /// Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover names
+        /// one of them as its <c>Body</c>.
+        /// </summary>
+        public static NavGrid CreateForBodies(ReadOnlySpan<Body> bodies, Layout? layout = null)
+        {
+            Library.CheckVersion();
+            var layoutValue = layout.GetValueOrDefault();
+            WwGrid made;
+            fixed (Body* bodiesAt = bodies.Items())
+            {
+                Library.Check(
+                    ww_grid_create_for_bodies((WwBody*)bodiesAt, (uint)sizeof(Body), (uint)bodies.Length,
+                    layout.HasValue ? Library.Sized<WwLayout>(&layoutValue) : null, &made));
+            }
+            return new NavGrid(made.id, null);
+        }
+
+        /// <summary>
+        /// Adds a body to those that use a grid, and gives its number. It walks on no ground that is steeper than the
+        /// level was baked for.
+        /// </summary>
+        public uint AddBody(Body body)
+        {
+            uint numberFound = default;
+            Check(ww_grid_add_body(Handle, Library.Sized<WwBody>(&body), &numberFound));
+            return numberFound;
+        }
+
+        /// <summary>Reads the body with this number.</summary>
+        public Body GetBody(uint number)
+        {
+            var bodyFound = new Body { size = (uint)sizeof(Body) };
+            Check(ww_grid_get_body(Handle, number, (WwBody*)&bodyFound));
+            return bodyFound;
+        }
+
         /// <summary>Adds solid blocks. One with enough headroom above it carries a floor.</summary>
         public void AddBlocks(ReadOnlySpan<Block> blocks)
         {

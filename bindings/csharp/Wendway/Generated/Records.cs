@@ -7,7 +7,7 @@ namespace Wendway
 {
     /// <summary>Who is travelling. Wherever a call takes one, null stands for the defaults.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Mover
+    public unsafe partial struct Mover
     {
         internal uint size;
         /// <summary>World units a second on plain ground. Default 1.</summary>
@@ -18,6 +18,8 @@ namespace Wendway
         public uint BarredTags;
         /// <summary>It passes fences that have any of these tags, and pays the tag costs that name any.</summary>
         public uint KeyTags;
+        /// <summary>The number of one of its grid's bodies, which it has in place of a square of cells, or 0.</summary>
+        public uint Body;
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
         public static Mover Default
@@ -34,7 +36,7 @@ namespace Wendway
 
     /// <summary>What is fixed when a grid is made.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct GridOptions
+    public unsafe partial struct GridOptions
     {
         internal uint size;
         /// <summary>The world position of the least corner of cell (0, 0, 0).</summary>
@@ -77,7 +79,7 @@ namespace Wendway
 
     /// <summary>How large a grid is.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct GridInfo
+    public unsafe partial struct GridInfo
     {
         internal uint size;
         /// <summary>How many combinations of mover size and tags have links.</summary>
@@ -98,11 +100,24 @@ namespace Wendway
         public ulong IndexBytes;
         /// <summary>Working memory kept for queries.</summary>
         public ulong SearchBytes;
+        /// <summary>The size of a cell.</summary>
+        public Vec3 CellSize;
+        /// <summary>How many bodies it has.</summary>
+        public uint BodyCount;
+        internal uint isSideView;
+        internal uint reserved;
+
+        /// <summary>True if it was laid out as a platformer's.</summary>
+        public bool IsSideView
+        {
+            readonly get => isSideView != 0;
+            set => isSideView = value ? 1u : 0u;
+        }
     }
 
     /// <summary>A position, moved onto a floor.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Snap
+    public unsafe partial struct Snap
     {
         internal uint size;
         /// <summary>The floor's cell.</summary>
@@ -115,7 +130,7 @@ namespace Wendway
 
     /// <summary>One floor, with blockers and cost areas applied.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct FloorInfo
+    public unsafe partial struct FloorInfo
     {
         internal uint size;
         /// <summary>Its middle, at its true height.</summary>
@@ -126,9 +141,82 @@ namespace Wendway
         public uint Tags;
     }
 
+    /// <summary>
+    /// An upright cylinder that walks, and perhaps jumps. Lengths are world units, and the defaults a person's in
+    /// metres.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Body
+    {
+        internal uint size;
+        /// <summary>Its middle keeps this far from walls and drops. Default 0.4.</summary>
+        public float Radius;
+        /// <summary>The free height that it needs. Default 1.8.</summary>
+        public float Height;
+        /// <summary>The tallest step that it walks up or down. Default 0.3.</summary>
+        public float StepHeight;
+        /// <summary>The steepest ground that it walks on, in degrees. Default 45.</summary>
+        public float MaxSlope;
+        /// <summary>How high its feet get in a full jump. With the default, 0, it cannot jump.</summary>
+        public float JumpHeight;
+        /// <summary>The longest safe drop, from floor to floor. With the default, 0, it never leaps down.</summary>
+        public float DropHeight;
+        /// <summary>Its greatest speed over the ground in a leap. Default 5.</summary>
+        public float RunSpeed;
+        /// <summary>How quickly it gathers speed in a fall. Default 9.8.</summary>
+        public float Gravity;
+        /// <summary>Its speed on a ladder. With the default, 0, it cannot climb.</summary>
+        public float ClimbSpeed;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Body Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Body value;
+                Library.Check(ww_body_init((WwBody*)&value, (uint)sizeof(Body)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>How a grid for bodies is laid out.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Layout
+    {
+        internal uint size;
+        /// <summary>
+        /// The world position of the least corner of cell (0, 0, 0). Seen from the side, its z is that of the play.
+        /// </summary>
+        public Vec3 Origin;
+        /// <summary>The side of a cell. With the default, 0, it is half the least radius.</summary>
+        public float CellSize;
+        internal uint sideView;
+
+        /// <summary>True if the level is a platformer's: one row of columns along x, with y up.</summary>
+        public bool SideView
+        {
+            readonly get => sideView != 0;
+            set => sideView = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Layout Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Layout value;
+                Library.Check(ww_layout_init((WwLayout*)&value, (uint)sizeof(Layout)));
+                return value;
+            }
+        }
+    }
+
     /// <summary>What one character of a map means.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Symbol
+    public unsafe partial struct Symbol
     {
         /// <summary>A visible ASCII character.</summary>
         public uint Character;
@@ -140,7 +228,7 @@ namespace Wendway
 
     /// <summary>How a map's text is read.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct TextOptions
+    internal unsafe partial struct TextOptions
     {
         internal uint size;
         /// <summary>The cell of the first character.</summary>
@@ -164,7 +252,7 @@ namespace Wendway
 
     /// <summary>A rectangle of floors. Each array has width × depth entries, row by row along x, or is null.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct FloorMap
+    internal unsafe partial struct FloorMap
     {
         internal uint size;
         /// <summary>The cell of the first entry.</summary>
@@ -192,7 +280,7 @@ namespace Wendway
 
     /// <summary>A solid cell, as a voxel world gives it.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Block
+    public unsafe partial struct Block
     {
         /// <summary>The cell that is filled. Its top is the floor of the cell above.</summary>
         public Cell Cell;
@@ -204,7 +292,7 @@ namespace Wendway
 
     /// <summary>Triangles in world space, such as a level's colliders.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    internal unsafe struct TriangleMesh
+    internal unsafe partial struct TriangleMesh
     {
         internal uint size;
         internal uint vertexCount;
@@ -239,7 +327,7 @@ namespace Wendway
 
     /// <summary>How triangles become floors. The headroom is the grid's own.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct BakeOptions
+    public unsafe partial struct BakeOptions
     {
         internal uint size;
         /// <summary>The steepest floor, in degrees. Default 50.</summary>
@@ -276,7 +364,7 @@ namespace Wendway
 
     /// <summary>A connection between any two floors: a lift, ladder, trampoline or teleporter.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct HelperEdge
+    public unsafe partial struct HelperEdge
     {
         internal uint size;
         /// <summary>Where it starts, snapped to a floor.</summary>
@@ -325,7 +413,7 @@ namespace Wendway
 
     /// <summary>A forbidden connection: it cuts the step between floors that both stay walkable.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Fence
+    public unsafe partial struct Fence
     {
         internal uint size;
         /// <summary>A <c>FencePlace</c> value, which says which of the next four fields count.</summary>
@@ -366,7 +454,7 @@ namespace Wendway
 
     /// <summary>An upright box or cylinder.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Shape
+    public unsafe partial struct Shape
     {
         /// <summary>A <c>ShapeKind</c> value.</summary>
         public ShapeKind Kind;
@@ -382,7 +470,7 @@ namespace Wendway
 
     /// <summary>Scaffolding, a roof or a platform: a solid whose top joins the grid as if it were terrain.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct ExtraFloor
+    public unsafe partial struct ExtraFloor
     {
         internal uint size;
         /// <summary>The solid. It covers the cells whose centres it holds.</summary>
@@ -409,7 +497,7 @@ namespace Wendway
 
     /// <summary>A blocker or a cost area. Areas stack, and removing one restores what was beneath it.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Area
+    public unsafe partial struct Area
     {
         internal uint size;
         /// <summary>It acts on every floor that this overlaps, from the floor up to the headroom.</summary>
@@ -436,7 +524,7 @@ namespace Wendway
 
     /// <summary>The two ends of a trip.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Pair
+    public unsafe partial struct Pair
     {
         /// <summary>Where it starts.</summary>
         public Vec3 From;
@@ -446,7 +534,7 @@ namespace Wendway
 
     /// <summary>One answer of a batch.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct TripTime
+    public unsafe partial struct TripTime
     {
         /// <summary>How long the trip takes, if it has a route.</summary>
         public double Seconds;
@@ -457,7 +545,7 @@ namespace Wendway
 
     /// <summary>What route is wanted.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct RouteQuery
+    public unsafe partial struct RouteQuery
     {
         internal uint size;
         /// <summary>The start, unless <c>Starts</c> are given.</summary>
@@ -512,7 +600,7 @@ namespace Wendway
 
     /// <summary>A route as a whole.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct RouteInfo
+    public unsafe partial struct RouteInfo
     {
         internal uint size;
         /// <summary>How many points it has. A trip to where one stands has one.</summary>
@@ -533,7 +621,7 @@ namespace Wendway
 
     /// <summary>One stop on a route.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct RoutePoint
+    public unsafe partial struct RoutePoint
     {
         /// <summary>The cell that the mover stands in.</summary>
         public Cell Cell;
@@ -541,13 +629,20 @@ namespace Wendway
         public Vec3 Position;
         /// <summary>The time from the start to here.</summary>
         public double Seconds;
-        /// <summary>The helper edge by which it gets here from the point before, or 0 if it walks.</summary>
+        /// <summary>The helper edge by which it gets here from the point before, or 0.</summary>
         public ulong HelperEdge;
+        /// <summary>A <c>Gait</c> value: how it gets here from the point before.</summary>
+        public Gait Gait;
+        /// <summary>
+        /// For a jump or a drop, the velocity with which it leaves the point before. It keeps the level part until it
+        /// is here.
+        /// </summary>
+        public Vec3 Launch;
     }
 
     /// <summary>What has become of a route since it was found.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct RouteState
+    public unsafe partial struct RouteState
     {
         internal uint size;
         internal uint stands;
@@ -567,7 +662,7 @@ namespace Wendway
 
     /// <summary>What a field measures.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct FieldQuery
+    public unsafe partial struct FieldQuery
     {
         internal uint size;
         internal uint placeCount;
@@ -611,7 +706,7 @@ namespace Wendway
 
     /// <summary>Where a field leads from a floor.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct NextStep
+    public unsafe partial struct NextStep
     {
         internal uint size;
         /// <summary>The next cell toward the nearest place; at a place, that cell itself.</summary>
@@ -619,13 +714,17 @@ namespace Wendway
         /// <summary>Where the middle of the mover's body is in that cell.</summary>
         public Vec3 Position;
         internal uint reserved;
-        /// <summary>The helper edge to take, or 0 for a step.</summary>
+        /// <summary>The helper edge to take, or 0.</summary>
         public ulong HelperEdge;
+        /// <summary>A <c>Gait</c> value: how to get there.</summary>
+        public Gait Gait;
+        /// <summary>For a jump or a drop, the velocity to start it with.</summary>
+        public Vec3 Launch;
     }
 
     /// <summary>A floor that a field reaches.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Reached
+    public unsafe partial struct Reached
     {
         /// <summary>The time between it and the nearest place.</summary>
         public double Seconds;
@@ -636,7 +735,7 @@ namespace Wendway
 
     /// <summary>What an audit looks for.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct AuditOptions
+    public unsafe partial struct AuditOptions
     {
         internal uint size;
         /// <summary>
@@ -666,7 +765,7 @@ namespace Wendway
 
     /// <summary>One mistake in a level.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Finding
+    public unsafe partial struct Finding
     {
         /// <summary>A <c>FindingKind</c> value.</summary>
         public FindingKind Kind;
@@ -692,9 +791,89 @@ namespace Wendway
         }
     }
 
+    /// <summary>
+    /// Where a shape is, and what it is to those who move. Wherever a call takes one, null stands for the defaults.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ColliderOptions
+    {
+        internal uint size;
+        /// <summary>Where the shape's own origin is in the world.</summary>
+        public Vec3 Origin;
+        /// <summary>
+        /// Where one unit along its x axis points in the world. The axes may turn, stretch or mirror it.
+        /// </summary>
+        public Vec3 XAxis;
+        /// <summary>The same for y, which is up.</summary>
+        public Vec3 YAxis;
+        /// <summary>The same for z.</summary>
+        public Vec3 ZAxis;
+        /// <summary>A <c>ColliderRole</c> value. Default <c>ColliderRole.Solid</c>.</summary>
+        public ColliderRole Role;
+        /// <summary>Its top's cost factor, or 0 if nobody may walk on it. Default 1.</summary>
+        public float Cost;
+        /// <summary>Its top's tags.</summary>
+        public uint Tags;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static ColliderOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                ColliderOptions value;
+                Library.Check(ww_collider_options_init((WwColliderOptions*)&value, (uint)sizeof(ColliderOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>What is to be baked of some scenery.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct BakeRequest
+    {
+        internal uint size;
+        internal uint hasBounds;
+        /// <summary>One corner of the box.</summary>
+        public Vec3 BoundsMin;
+        /// <summary>The opposite corner.</summary>
+        public Vec3 BoundsMax;
+        internal uint keepsTheRest;
+        /// <summary>
+        /// The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
+        /// </summary>
+        public float MaxSlope;
+
+        /// <summary>True to bake nothing outside the box below.</summary>
+        public bool HasBounds
+        {
+            readonly get => hasBounds != 0;
+            set => hasBounds = value ? 1u : 0u;
+        }
+
+        /// <summary>True to leave the level outside the box as it is. With false, all the ground is replaced.</summary>
+        public bool KeepsTheRest
+        {
+            readonly get => keepsTheRest != 0;
+            set => keepsTheRest = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static BakeRequest Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                BakeRequest value;
+                Library.Check(ww_bake_request_init((WwBakeRequest*)&value, (uint)sizeof(BakeRequest)));
+                return value;
+            }
+        }
+    }
+
     /// <summary>How a swarm behaves. The waits are seconds, 15 at most.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct SwarmOptions
+    public unsafe partial struct SwarmOptions
     {
         internal uint size;
         /// <summary>The <c>Techniques</c> bits that are on. Default all.</summary>
@@ -745,7 +924,7 @@ namespace Wendway
 
     /// <summary>A body of the game's own, such as the player's, that pushes agents aside.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Disc
+    public unsafe partial struct Disc
     {
         /// <summary>Its middle, at the height of its feet.</summary>
         public Vec3 Position;
@@ -755,7 +934,7 @@ namespace Wendway
 
     /// <summary>Something that happened to an agent.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct SwarmEvent
+    public unsafe partial struct SwarmEvent
     {
         /// <summary>Which agent.</summary>
         public ulong Agent;
@@ -775,6 +954,12 @@ namespace Wendway
         public ulong Order;
         /// <summary>The blocker or fence that it has stopped before, else 0.</summary>
         public ulong Breakable;
+        /// <summary>A <c>Gait</c> value: of what kind a leap is, when it starts or ends.</summary>
+        public Gait Gait;
+        /// <summary>
+        /// The velocity that a leap starts with. A body that the game drives keeps its level part until the leap ends.
+        /// </summary>
+        public Vec3 Launch;
 
         /// <summary>True if the event is about one.</summary>
         public bool HasTarget
@@ -786,7 +971,7 @@ namespace Wendway
 
     /// <summary>A traffic stamp, for drawing.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct TrafficArrow
+    public unsafe partial struct TrafficArrow
     {
         /// <summary>The middle of the floor that it is on.</summary>
         public Vec3 Position;
@@ -796,7 +981,7 @@ namespace Wendway
 
     /// <summary>How large a swarm is, and how often right of way has failed it.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct SwarmInfo
+    public unsafe partial struct SwarmInfo
     {
         internal uint size;
         /// <summary>How many agents there are.</summary>
@@ -814,7 +999,7 @@ namespace Wendway
     /// a tank slow in woods, and a villager goes round fire. Where several apply, they multiply.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct TagCost
+    public unsafe partial struct TagCost
     {
         /// <summary>It holds for movers whose <c>KeyTags</c> have any of these.</summary>
         public uint KeyTags;
@@ -830,7 +1015,7 @@ namespace Wendway
 
     /// <summary>What a group is like. Distances are straight lines, in world units.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct GroupOptions
+    public unsafe partial struct GroupOptions
     {
         internal uint size;
         internal uint flees;
@@ -889,7 +1074,7 @@ namespace Wendway
 
     /// <summary>What new agents are like.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct AgentOptions
+    public unsafe partial struct AgentOptions
     {
         internal uint size;
         /// <summary>At most half the width of the group's mover. Default 0.3.</summary>
@@ -925,7 +1110,7 @@ namespace Wendway
 
     /// <summary>An agent, as it is after the last step.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Agent
+    public unsafe partial struct Agent
     {
         /// <summary>Its id.</summary>
         public ulong Id;
@@ -947,7 +1132,7 @@ namespace Wendway
 
     /// <summary>How an agent moves, and how it stands up to others.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Handling
+    public unsafe partial struct Handling
     {
         internal uint size;
         /// <summary>World units a second that it gains or sheds in a second. Default 0, which is at once.</summary>
@@ -984,7 +1169,7 @@ namespace Wendway
     /// What one team's agents may do to others. Each mask has bit <c>n</c> for team <c>n</c>, the team's own included.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct TeamRules
+    public unsafe partial struct TeamRules
     {
         internal uint size;
         /// <summary>The teams that make way for it. Default all.</summary>
@@ -1007,7 +1192,7 @@ namespace Wendway
 
     /// <summary>How far an agent has got.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct AgentProgress
+    public unsafe partial struct AgentProgress
     {
         /// <summary>How long its route takes at its speed, if nobody is in the way.</summary>
         public double SecondsLeft;
@@ -1040,7 +1225,7 @@ namespace Wendway
 
     /// <summary>A corner that an agent has yet to pass.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct AgentCorner
+    public unsafe partial struct AgentCorner
     {
         /// <summary>Where it is.</summary>
         public Vec3 Position;
@@ -1048,7 +1233,7 @@ namespace Wendway
 
     /// <summary>How an order is carried out.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct OrderOptions
+    public unsafe partial struct OrderOptions
     {
         internal uint size;
         /// <summary>
@@ -1109,7 +1294,7 @@ namespace Wendway
 
     /// <summary>The order that an agent is carrying out, or has carried out last.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct AgentOrder
+    public unsafe partial struct AgentOrder
     {
         /// <summary>Its id, or 0 for none, and then the rest is 0 too.</summary>
         public ulong Order;
@@ -1137,7 +1322,7 @@ namespace Wendway
 
     /// <summary>What it takes to break a blocker or a fence.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Breakable
+    public unsafe partial struct Breakable
     {
         internal uint size;
         internal uint isBreakable;
@@ -1171,7 +1356,7 @@ namespace Wendway
 
     /// <summary>How deliveries are timed.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct DeliveryOptions
+    public unsafe partial struct DeliveryOptions
     {
         internal uint size;
         /// <summary>The chance that a timer which runs out goes into overtime. Default 0.5.</summary>
@@ -1204,7 +1389,7 @@ namespace Wendway
 
     /// <summary>A package to deliver.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Errand
+    public unsafe partial struct Errand
     {
         internal uint size;
         /// <summary>Where it lies.</summary>
@@ -1244,7 +1429,7 @@ namespace Wendway
 
     /// <summary>How a delivery stands.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct DeliveryState
+    public unsafe partial struct DeliveryState
     {
         internal uint size;
         /// <summary>A <c>Leg</c> value.</summary>
@@ -1271,7 +1456,7 @@ namespace Wendway
 
     /// <summary>Something that happened to a delivery.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct DeliveryEvent
+    public unsafe partial struct DeliveryEvent
     {
         /// <summary>Which delivery.</summary>
         public ulong Delivery;
@@ -1286,7 +1471,7 @@ namespace Wendway
 
     /// <summary>What an errand should take and pay.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct QuoteInfo
+    public unsafe partial struct QuoteInfo
     {
         internal uint size;
         /// <summary>base reward × difficulty.</summary>
@@ -1305,7 +1490,7 @@ namespace Wendway
 
     /// <summary>How desire paths are worn.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct DesireOptions
+    public unsafe partial struct DesireOptions
     {
         internal uint size;
         /// <summary>The share of a route's value that goes to the floors beside it. Default 0.5.</summary>
@@ -1333,7 +1518,7 @@ namespace Wendway
     /// Where a prefab is stamped into the map. It is flipped, then turned about its cell (0, 0, 0), then moved.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Placement
+    public unsafe partial struct Placement
     {
         internal uint size;
         /// <summary>Where its cell (0, 0, 0) goes.</summary>
@@ -1364,7 +1549,7 @@ namespace Wendway
 
     /// <summary>Somewhere that people would have walked to.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct InterestPoint
+    public unsafe partial struct InterestPoint
     {
         /// <summary>Its cell. If that is solid, it is reached from the floors on its four sides.</summary>
         public Cell Cell;
@@ -1389,7 +1574,7 @@ namespace Wendway
 
     /// <summary>How worn one floor is.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Wear
+    public unsafe partial struct Wear
     {
         /// <summary>The floor's cell.</summary>
         public Cell Cell;
@@ -1401,7 +1586,7 @@ namespace Wendway
 
     /// <summary>Two points that are joined by a route.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct JoinedPair
+    public unsafe partial struct JoinedPair
     {
         /// <summary>The point in the lesser cell.</summary>
         public ulong First;
@@ -1415,7 +1600,7 @@ namespace Wendway
 
     /// <summary>A place where three or more ways meet.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Junction
+    public unsafe partial struct Junction
     {
         /// <summary>Its middle floor.</summary>
         public Cell Cell;
@@ -1433,7 +1618,7 @@ namespace Wendway
 
     /// <summary>A waypoint or a crossroads.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct GraphNode
+    public unsafe partial struct GraphNode
     {
         internal uint size;
         /// <summary>Where it is.</summary>
@@ -1460,7 +1645,7 @@ namespace Wendway
 
     /// <summary>A one-way link. A two-way link is two edges.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct GraphEdge
+    public unsafe partial struct GraphEdge
     {
         internal uint size;
         /// <summary>
@@ -1502,7 +1687,7 @@ namespace Wendway
 
     /// <summary>A node, as it is listed.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct NodeInfo
+    public unsafe partial struct NodeInfo
     {
         /// <summary>Its id.</summary>
         public ulong Id;
@@ -1516,7 +1701,7 @@ namespace Wendway
 
     /// <summary>An edge, as it is listed.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct EdgeInfo
+    public unsafe partial struct EdgeInfo
     {
         /// <summary>Its id.</summary>
         public ulong Id;
@@ -1536,7 +1721,7 @@ namespace Wendway
     /// How walkers choose and learn. An edge's weight is the designer's times a learnt factor, which starts at 1.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct WalkerOptions
+    public unsafe partial struct WalkerOptions
     {
         internal uint size;
         /// <summary>1 (the default) if a walker turns back where that is the only way on, 0 if it stops.</summary>
@@ -1569,7 +1754,7 @@ namespace Wendway
 
     /// <summary>What new walkers are like.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Spawn
+    public unsafe partial struct Spawn
     {
         internal uint size;
         /// <summary>How fast the library moves them. Default 1.</summary>
@@ -1603,7 +1788,7 @@ namespace Wendway
 
     /// <summary>A walker, as it is now.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Walker
+    public unsafe partial struct Walker
     {
         /// <summary>Its id.</summary>
         public ulong Id;
@@ -1630,7 +1815,7 @@ namespace Wendway
 
     /// <summary>One edge's part in a flow preview.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Flow
+    public unsafe partial struct Flow
     {
         /// <summary>The edge.</summary>
         public ulong Edge;
@@ -1641,7 +1826,7 @@ namespace Wendway
 
     /// <summary>Something that happened to a walker.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct WalkerEvent
+    public unsafe partial struct WalkerEvent
     {
         /// <summary>Which walker.</summary>
         public ulong Walker;
@@ -1656,7 +1841,7 @@ namespace Wendway
 
     /// <summary>One route of a plan, and its score. Each part is about 0 to 1, before its weight.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct PlannedRoute
+    public unsafe partial struct PlannedRoute
     {
         /// <summary>The sum of its edges' lengths.</summary>
         public double Length;
@@ -1680,7 +1865,7 @@ namespace Wendway
 
     /// <summary>One node of a route.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct Stop
+    public unsafe partial struct Stop
     {
         /// <summary>The node, or 0 for the start of a route that begins on the road.</summary>
         public ulong Node;
@@ -1695,7 +1880,7 @@ namespace Wendway
 
     /// <summary>What kind of convoy route is wanted.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe struct ConvoyRequest
+    public unsafe partial struct ConvoyRequest
     {
         internal uint size;
         /// <summary>About how long it should be.</summary>

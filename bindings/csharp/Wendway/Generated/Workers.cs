@@ -5,7 +5,9 @@ using static Wendway.Native.NativeMethods;
 
 namespace Wendway
 {
-    /// <summary>Threads that any number of swarms can step on. The library starts no others.</summary>
+    /// <summary>
+    /// Threads that any number of swarms can step on, and bakes run on. The library starts no others.
+    /// </summary>
     public sealed unsafe partial class Workers : NativeObject
     {
         private Workers(ulong id, NativeObject? owner)

@@ -159,7 +159,7 @@ namespace Wendway.Native
         internal static extern int ww_audit_run_on_graph(WwAudit audit, WwGraph graph);
 
         /// <summary>
-        ///  Lists the findings: features by id, then islands and pits, largest first, then places.
+        ///  Lists the findings: features by id, then islands and pits, largest first, then near misses, then places.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_audit_list_findings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_audit_list_findings(WwAudit audit, WwFinding* out_findings, uint stride, uint capacity, uint* out_count);
@@ -170,6 +170,83 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_audit_get_message", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_audit_get_message(WwAudit audit, uint index, byte* out_text, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Fills a `WwBakeRequest` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_bake_request_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_bake_request_init(WwBakeRequest* request, uint size);
+
+        /// <summary>
+        ///  Gets ready to bake scenery into a grid. If any places are given, only the floors that can be reached from them are kept.
+        ///  Later changes to the scenery make no difference. `request` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_bake_job_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_bake_job_create(WwGrid grid, WwScenery scenery, WwBakeRequest* request, WwVec3* reachable_from, uint place_count, WwBakeJob* out_job);
+
+        /// <summary>
+        ///  Frees a job. One that was not finished leaves its grid as it was.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_bake_job_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_bake_job_destroy(WwBakeJob job);
+
+        /// <summary>
+        ///  Bakes until the budget is spent. `out_done`, which may be null, is set to 1 once the job only needs finishing.
+        ///  After an error it is of no more use, and gives that error again.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_bake_job_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_bake_job_advance(WwBakeJob job, ulong budget, uint* out_done);
+
+        /// <summary>
+        ///  As `ww_bake_job_advance`, with the work spread over threads. The result is the same to the last bit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_bake_job_advance_on", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_bake_job_advance_on(WwBakeJob job, WwWorkers workers, ulong budget, uint* out_done);
+
+        /// <summary>
+        ///  How far it has got, from 0 to 1. It never falls, and is 1 only when the job is done.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_bake_job_get_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_bake_job_get_progress(WwBakeJob job, float* out_progress);
+
+        /// <summary>
+        ///  Does any work that is left, and puts the result into the grid. To whatever works on that, it is one edit. Features stay
+        ///  as they are now; other edits since the job began are replaced with the ground.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_bake_job_finish", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_bake_job_finish(WwBakeJob job);
+
+        /// <summary>
+        ///  Fills a `WwBody` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_body_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_body_init(WwBody* body, uint size);
+
+        /// <summary>
+        ///  Fills a `WwLayout` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_layout_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_layout_init(WwLayout* layout, uint size);
+
+        /// <summary>
+        ///  Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover names one of
+        ///  them as its `body`. `layout` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_create_for_bodies", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_create_for_bodies(WwBody* bodies, uint stride, uint count, WwLayout* layout, WwGrid* out_grid);
+
+        /// <summary>
+        ///  Adds a body to those that use a grid, and gives its number. It walks on no ground that is steeper than the level was
+        ///  baked for.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_add_body", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_add_body(WwGrid grid, WwBody* body, uint* out_number);
+
+        /// <summary>
+        ///  Reads the body with this number. Set `out_body-&gt;size` first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_get_body", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_get_body(WwGrid grid, uint number, WwBody* out_body);
 
         /// <summary>
         ///  Fills a `WwBreakable` with the defaults.
@@ -1277,6 +1354,98 @@ namespace Wendway.Native
         internal static extern int ww_convoys_restore(WwConvoys convoys, byte* bytes, uint count);
 
         /// <summary>
+        ///  Fills a `WwColliderOptions` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_collider_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_collider_options_init(WwColliderOptions* options, uint size);
+
+        /// <summary>
+        ///  Makes empty scenery.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_create(WwScenery* out_scenery);
+
+        /// <summary>
+        ///  Frees scenery. Bakes that have begun go on.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_destroy(WwScenery scenery);
+
+        /// <summary>
+        ///  Counts its colliders. An error names a collider by how many there were before it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_get_collider_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_get_collider_count(WwScenery scenery, uint* out_colliders);
+
+        /// <summary>
+        ///  Adds a box about its origin, with sides of these lengths.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_box", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_box(WwScenery scenery, WwVec3 extent, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds a sphere about its origin.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_sphere", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_sphere(WwScenery scenery, float radius, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds a capsule about its origin, `height` from tip to tip along its y.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_capsule", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_capsule(WwScenery scenery, float radius, float height, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds a cylinder about its origin, `height` from end to end along its y.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_cylinder", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_cylinder(WwScenery scenery, float radius, float height, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds the convex hull of up to 4096 vertices.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_hull", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_hull(WwScenery scenery, WwVec3* vertices, uint vertex_count, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds triangles around solids or, if `is_two_sided`, triangles that count from both sides and have no thickness.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_mesh(WwScenery scenery, WwMesh* mesh, uint is_two_sided, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds a terrain: rows of `width` heights along x, one unit apart, the first at its origin. The triangles around a height
+        ///  that is NaN are left out. `holes` is empty, or says for each square between four heights whether it is left out.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_height_map", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_height_map(WwScenery scenery, uint width, float* heights, uint height_count, byte* holes, uint hole_count, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds a navmesh's convex polygons as ground. `indices` go round each in turn, and `corner_counts` is empty if all are
+        ///  triangles. `inset` is how far its edges keep from the walls already: the radius that it was baked for.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_navmesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_navmesh(WwScenery scenery, WwVec3* vertices, uint vertex_count, uint* indices, uint index_count, uint* corner_counts, uint polygon_count, float inset, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds a 2D polygon, convex or not, that does not cross itself.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_polygon", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_polygon(WwScenery scenery, WwVec2* corners, uint corner_count, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds a 2D circle about its origin.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_circle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_circle(WwScenery scenery, float radius, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds a 2D segment with round ends. `radius` is half its width, and may be 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_add_segment", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_add_segment(WwScenery scenery, WwVec2 from, WwVec2 to, float radius, WwColliderOptions* options);
+
+        /// <summary>
         ///  The library's version, in the form of `WW_VERSION`. It must be at least the header's.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1663,6 +1832,122 @@ namespace Wendway.Native
         ///  Its end on the mainland.
         /// </summary>
         public WwVec3 proposal_to;
+    }
+
+    /// <summary>
+    ///  A bake under way. It does not touch its grid until it is finished, so it can run on any thread.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwBakeJob
+    {
+        /// <summary>
+        ///  Opaque; 0 is null.
+        /// </summary>
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  What is to be baked of some scenery.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwBakeRequest
+    {
+        /// <summary>
+        ///  Set by `ww_bake_request_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  1 to bake nothing outside the box below.
+        /// </summary>
+        public uint has_bounds;
+        /// <summary>
+        ///  One corner of the box.
+        /// </summary>
+        public WwVec3 bounds_min;
+        /// <summary>
+        ///  The opposite corner.
+        /// </summary>
+        public WwVec3 bounds_max;
+        /// <summary>
+        ///  1 to leave the level outside the box as it is. With 0, all the ground is replaced.
+        /// </summary>
+        public uint keeps_the_rest;
+        /// <summary>
+        ///  The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
+        /// </summary>
+        public float max_slope;
+    }
+
+    /// <summary>
+    ///  An upright cylinder that walks, and perhaps jumps. Lengths are world units, and the defaults a person's in metres.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwBody
+    {
+        /// <summary>
+        ///  Set by `ww_body_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  Its middle keeps this far from walls and drops. Default 0.4.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  The free height that it needs. Default 1.8.
+        /// </summary>
+        public float height;
+        /// <summary>
+        ///  The tallest step that it walks up or down. Default 0.3.
+        /// </summary>
+        public float step_height;
+        /// <summary>
+        ///  The steepest ground that it walks on, in degrees. Default 45.
+        /// </summary>
+        public float max_slope;
+        /// <summary>
+        ///  How high its feet get in a full jump. With the default, 0, it cannot jump.
+        /// </summary>
+        public float jump_height;
+        /// <summary>
+        ///  The longest safe drop, from floor to floor. With the default, 0, it never leaps down.
+        /// </summary>
+        public float drop_height;
+        /// <summary>
+        ///  Its greatest speed over the ground in a leap. Default 5.
+        /// </summary>
+        public float run_speed;
+        /// <summary>
+        ///  How quickly it gathers speed in a fall. Default 9.8.
+        /// </summary>
+        public float gravity;
+        /// <summary>
+        ///  Its speed on a ladder. With the default, 0, it cannot climb.
+        /// </summary>
+        public float climb_speed;
+    }
+
+    /// <summary>
+    ///  How a grid for bodies is laid out.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwLayout
+    {
+        /// <summary>
+        ///  Set by `ww_layout_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  The world position of the least corner of cell (0, 0, 0). Seen from the side, its z is that of the play.
+        /// </summary>
+        public WwVec3 origin;
+        /// <summary>
+        ///  The side of a cell. With the default, 0, it is half the least radius.
+        /// </summary>
+        public float cell_size;
+        /// <summary>
+        ///  1 if the level is a platformer's: one row of columns along x, with y up.
+        /// </summary>
+        public uint side_view;
     }
 
     /// <summary>
@@ -2750,9 +3035,17 @@ namespace Wendway.Native
         /// </summary>
         public uint reserved;
         /// <summary>
-        ///  The helper edge to take, or 0 for a step.
+        ///  The helper edge to take, or 0.
         /// </summary>
         public ulong helper_edge;
+        /// <summary>
+        ///  A `WW_GAIT_` value: how to get there.
+        /// </summary>
+        public uint gait;
+        /// <summary>
+        ///  For a jump or a drop, the velocity to start it with.
+        /// </summary>
+        public WwVec3 launch;
     }
 
     /// <summary>
@@ -3017,6 +3310,22 @@ namespace Wendway.Native
         ///  Working memory kept for queries.
         /// </summary>
         public ulong search_bytes;
+        /// <summary>
+        ///  The size of a cell.
+        /// </summary>
+        public WwVec3 cell_size;
+        /// <summary>
+        ///  How many bodies it has.
+        /// </summary>
+        public uint body_count;
+        /// <summary>
+        ///  1 if it was laid out as a platformer's.
+        /// </summary>
+        public uint is_side_view;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -3430,9 +3739,17 @@ namespace Wendway.Native
         /// </summary>
         public double seconds;
         /// <summary>
-        ///  The helper edge by which it gets here from the point before, or 0 if it walks.
+        ///  The helper edge by which it gets here from the point before, or 0.
         /// </summary>
         public ulong helper_edge;
+        /// <summary>
+        ///  A `WW_GAIT_` value: how it gets here from the point before.
+        /// </summary>
+        public uint gait;
+        /// <summary>
+        ///  For a jump or a drop, the velocity with which it leaves the point before. It keeps the level part until it is here.
+        /// </summary>
+        public WwVec3 launch;
     }
 
     /// <summary>
@@ -3461,6 +3778,58 @@ namespace Wendway.Native
         ///  Always 0.
         /// </summary>
         public uint reserved;
+    }
+
+    /// <summary>
+    ///  Colliders to bake a level from. It belongs to no grid, and keeps copies of what it is given.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwScenery
+    {
+        /// <summary>
+        ///  Opaque; 0 is null.
+        /// </summary>
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  Where a shape is, and what it is to those who move. Wherever a call takes one, null stands for the defaults.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwColliderOptions
+    {
+        /// <summary>
+        ///  Set by `ww_collider_options_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  Where the shape's own origin is in the world.
+        /// </summary>
+        public WwVec3 origin;
+        /// <summary>
+        ///  Where one unit along its x axis points in the world. The axes may turn, stretch or mirror it.
+        /// </summary>
+        public WwVec3 x_axis;
+        /// <summary>
+        ///  The same for y, which is up.
+        /// </summary>
+        public WwVec3 y_axis;
+        /// <summary>
+        ///  The same for z.
+        /// </summary>
+        public WwVec3 z_axis;
+        /// <summary>
+        ///  A `WW_ROLE_` value. Default `WW_ROLE_SOLID`.
+        /// </summary>
+        public uint role;
+        /// <summary>
+        ///  Its top's cost factor, or 0 if nobody may walk on it. Default 1.
+        /// </summary>
+        public float cost;
+        /// <summary>
+        ///  Its top's tags.
+        /// </summary>
+        public uint tags;
     }
 
     /// <summary>
@@ -3593,6 +3962,14 @@ namespace Wendway.Native
         ///  The blocker or fence that it has stopped before, else 0.
         /// </summary>
         public ulong breakable;
+        /// <summary>
+        ///  A `WW_GAIT_` value: of what kind a leap is, when it starts or ends.
+        /// </summary>
+        public uint gait;
+        /// <summary>
+        ///  The velocity that a leap starts with. A body that the game drives keeps its level part until the leap ends.
+        /// </summary>
+        public WwVec3 launch;
     }
 
     /// <summary>
@@ -3676,6 +4053,16 @@ namespace Wendway.Native
     }
 
     /// <summary>
+    ///  A point of a 2D shape: (x, z) on a grid that is seen from above, and (x, y) on one that is seen from the side.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwVec2
+    {
+        public float x;
+        public float y;
+    }
+
+    /// <summary>
     ///  A cell of a grid. A flat map has y = 0.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -3712,6 +4099,10 @@ namespace Wendway.Native
         ///  It passes fences that have any of these tags, and pays the tag costs that name any.
         /// </summary>
         public uint key_tags;
+        /// <summary>
+        ///  The number of one of its grid's bodies, which it has in place of a square of cells, or 0.
+        /// </summary>
+        public uint body;
     }
 
     /// <summary>
@@ -3887,7 +4278,7 @@ namespace Wendway.Native
     }
 
     /// <summary>
-    ///  Threads that any number of swarms can step on. The library starts no others.
+    ///  Threads that any number of swarms can step on, and bakes run on. The library starts no others.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct WwWorkers

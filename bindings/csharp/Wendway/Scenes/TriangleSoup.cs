@@ -4,7 +4,7 @@ using System.Numerics;
 
 namespace Wendway.Scenes
 {
-    /// <summary>Gathers a scene's colliders as triangles in world space.</summary>
+    /// <summary>Gathers a scene's colliders as triangles in world space. <see cref="Scenery"/> takes more shapes.</summary>
     public sealed class TriangleSoup
     {
         // A corner's bits say which end of x, y and z it is at.

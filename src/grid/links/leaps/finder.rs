@@ -189,7 +189,8 @@ impl<'a> Finder<'a> {
             DVec2::new(f64::from(spot.steps) * self.profile.stride(), self.level.world_height(spot.height))
         };
         let (unit, obstacles) = (self.level.rules.cell_size.y, &self.profile.obstacles[..]);
-        let attempt = Attempt { gauge: self.gauge, unit, obstacles, from: point(from), to: point(to) };
+        let slopes = [from, to].map(|end| self.level.terrain.lie(end.node).slope);
+        let attempt = Attempt { gauge: self.gauge, unit, obstacles, from: point(from), to: point(to), slopes };
         self.work += 1 + obstacles.len() / 4;
         if gait == Gait::Drop { attempt.drop() } else { attempt.jump() }
     }

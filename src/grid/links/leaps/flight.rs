@@ -54,6 +54,8 @@ pub(super) struct Attempt<'a> {
     pub obstacles: &'a [Obstacle],
     pub from: DVec2,
     pub to: DVec2,
+    /// Of the ground at both ends.
+    pub slopes: [u8; 2],
 }
 
 impl Attempt<'_> {
@@ -66,8 +68,8 @@ impl Attempt<'_> {
     }
 
     /// Ground this much higher than the body's middle is what it stands on.
-    fn footing(&self) -> f64 {
-        cells_of(self.gauge.step) * self.unit + self.gauge.radius * grade_of(self.gauge.slope).min(1.0)
+    fn footing(&self, slope: u8) -> f64 {
+        cells_of(self.gauge.step) * self.unit + self.gauge.radius * grade_of(slope).min(1.0)
     }
 
     /// Each with the distances from the start at which the body first and last overlaps it in plan.
@@ -89,7 +91,7 @@ impl Attempt<'_> {
         if fall <= cells_of(self.gauge.step) * self.unit || fall > f64::from(body.drop_height) + self.unit / 32.0 {
             return None;
         }
-        let is_underfoot = |obstacle: &Obstacle| (obstacle.high - self.from.y).abs() <= self.footing().min(fall / 2.0);
+        let is_underfoot = |obstacle: &Obstacle| (obstacle.high - self.from.y).abs() <= self.footing(self.gauge.slope).min(fall / 2.0);
         let mut run_up = 0.0;
         while let Some(([_, last], _)) =
             self.in_plan().find(|&([first, last], it)| first <= run_up && last > run_up && is_underfoot(it))
@@ -145,17 +147,22 @@ impl Attempt<'_> {
             } else {
                 [first.max(0.0), last.min(length)].map(|at| at / length * seconds)
             };
-            let mut top = obstacle.high + if first > run_up { obstacle.margin } else { 0.0 };
-            for (end, is_there) in [(self.from.y, first <= run_up), (self.to.y, last >= length)] {
-                if is_there && obstacle.margin == 0.0 && (end..=end + self.footing()).contains(&top) {
+            let mut top = obstacle.high;
+            let ends = [(self.from.y, first <= run_up), (self.to.y, last >= length)];
+            for ((end, is_there), own_slope) in ends.into_iter().zip(self.slopes) {
+                // A one-way platform may hang just above other ground.
+                let footing = self.footing(if obstacle.is_one_way { own_slope } else { self.gauge.slope });
+                if is_there && obstacle.margin == 0.0 && (end..=end + footing).contains(&top) {
                     top = end;
                 }
             }
+            let margin = if first > run_up { obstacle.margin } else { 0.0 };
             let highest = feet(peak_time.clamp(enters, leaves));
             if obstacle.is_one_way {
-                return highest < top - graze || feet(leaves) >= top - graze;
+                let is_clearly_over = highest >= top + margin;
+                return highest < top - graze || is_clearly_over && feet(leaves) >= top - graze;
             }
-            feet(enters).min(feet(leaves)) >= top - graze
+            (feet(enters) - margin).min(feet(leaves)) >= top - graze
                 || highest + f64::from(self.gauge.body.height) <= obstacle.low + graze
         })
     }

@@ -67,7 +67,8 @@ pub(super) fn headings(links: &Links, node: Node, is_side_view: bool) -> SmallVe
     }
     let is_on_a_line = |dir: Dir| {
         let spacing = (links.class.size - 1).max(2) * if dir.is_diagonal() { 3 } else { 2 } / 2;
-        (column.x * dir.dz() - column.z * dir.dx()) % spacing == 0
+        // A diagonal edge has a floor on only every other diagonal line.
+        (column.x * dir.dz() - column.z * dir.dx()).rem_euclid(spacing) <= i32::from(dir.is_diagonal())
     };
     Dir::ALL.into_iter().filter(|&dir| leads_out(dir) && is_on_a_line(dir)).map(along_an_edge).collect()
 }

@@ -19,7 +19,7 @@ pub(super) struct Obstacle {
     pub to: f64,
     pub low: f64,
     pub high: f64,
-    /// How much higher the feet must be, as a game's physics falls a little short of the true arc.
+    /// How much higher the feet must be when they come to it, as a game's physics falls a little short of the true arc.
     pub margin: f64,
     pub is_one_way: bool,
 }

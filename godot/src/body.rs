@@ -1,0 +1,67 @@
+//! A body, as a resource.
+
+use godot::prelude::*;
+use wendway::{Body, BodyId, Grid, Result};
+
+use crate::report::mistake;
+
+/// An upright cylinder that walks, and perhaps jumps. It goes in a grid's `bodies`. Lengths are world units, so pixels in
+/// 2D; the defaults are a person's in metres.
+#[derive(GodotClass)]
+#[class(init, tool, base=Resource)]
+pub struct WendwayBody {
+    /// Its middle keeps this far from walls and drops.
+    #[export]
+    #[init(val = Body::default().radius)]
+    radius: f32,
+    /// The free height that it needs.
+    #[export]
+    #[init(val = Body::default().height)]
+    height: f32,
+    /// The tallest step that it walks up or down.
+    #[export]
+    #[init(val = Body::default().step_height)]
+    step_height: f32,
+    /// The steepest ground that it walks on, in degrees.
+    #[export(range = (0.0, 85.0))]
+    #[init(val = Body::default().max_slope)]
+    max_slope: f32,
+    /// How high its feet get in a full jump, or 0 if it cannot jump.
+    #[export]
+    jump_height: f32,
+    /// The longest safe drop, from floor to floor, or 0 if it never leaps down.
+    #[export]
+    drop_height: f32,
+    /// Its greatest speed over the ground in a leap.
+    #[export]
+    #[init(val = Body::default().run_speed)]
+    run_speed: f32,
+    /// How quickly it gathers speed in a fall.
+    #[export]
+    #[init(val = Body::default().gravity)]
+    gravity: f32,
+    /// Its speed on a ladder, or 0 if it cannot climb.
+    #[export]
+    climb_speed: f32,
+}
+
+pub fn body_of(body: &Gd<WendwayBody>) -> Body {
+    let body = body.bind();
+    Body::new(body.radius, body.height)
+        .with_step_height(body.step_height)
+        .with_max_slope(body.max_slope)
+        .with_jump_height(body.jump_height)
+        .with_drop_height(body.drop_height)
+        .with_run_speed(body.run_speed)
+        .with_gravity(body.gravity)
+        .with_climb_speed(body.climb_speed)
+}
+
+/// With no body, it is the grid's first, if that has any.
+pub fn body_on(grid: &Grid, body: Option<&Gd<WendwayBody>>) -> Result<Option<BodyId>> {
+    let wanted = body.map(body_of);
+    match grid.bodies().position(|body| wanted.is_none_or(|wanted| wanted == body)) {
+        None if wanted.is_some() => mistake("the mover's body is not among those that its grid was baked for"),
+        index => Ok(index.map(|index| BodyId(index as u32 + 1))),
+    }
+}
