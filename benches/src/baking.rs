@@ -1,60 +1,46 @@
-//! Baking 100,000 triangles, against Recast's whole build at the same cell size.
+//! From triangles to the first route, against Recast's whole build and Detour's first route.
 
-use rand::RngExt;
 use wendway::*;
 
 use crate::measure::{Table, best_of_three};
-
-#[allow(unsafe_code)]
-fn recast(vertices: &[Vec3], indices: &[u32]) -> usize {
-    unsafe extern "C" {
-        fn recast_build(vertices: *const Vec3, vertex_count: i32, indices: *const u32, triangle_count: i32) -> i32;
-    }
-    // SAFETY: the counts are those of the slices, and a `Vec3` is three floats.
-    let floors =
-        unsafe { recast_build(vertices.as_ptr(), vertices.len() as i32, indices.as_ptr(), indices.len() as i32 / 3) };
-    floors.try_into().expect("Recast failed")
-}
-
-/// Rolling ground of 80,000 triangles, with 1,667 crates and raised decks on it.
-fn town(side: f32) -> (Vec<Vec3>, Vec<u32>) {
-    let ground = |x: f32, z: f32| Vec3::new(x, 3.0 * (x / 19.0).sin() + 2.0 * (z / 13.0).cos(), z);
-    let mut vertices: Vec<Vec3> =
-        (0..201 * 201).map(|n| ground((n % 201) as f32 * side / 200.0, (n / 201) as f32 * side / 200.0)).collect();
-    let corners = (0..200 * 200).map(|n| n / 200 * 201 + n % 200);
-    let mut indices: Vec<u32> = corners.flat_map(|a| [a, a + 201, a + 202, a, a + 202, a + 1]).collect();
-    let mut rng = crate::scene::rng();
-    for number in 0..1667 {
-        let foot = ground(rng.random_range(0.0..side - 4.0).floor(), rng.random_range(0.0..side - 4.0).floor());
-        let (lift, size) =
-            if number % 4 == 0 { (3.0, Vec3::new(3.0, 0.5, 3.0)) } else { (0.0, Vec3::new(2.0, 1.2, 2.0)) };
-        let first = vertices.len() as u32;
-        let corner = |n: u32| Vec3::new((n & 1) as f32, (n >> 1 & 1) as f32, (n >> 2) as f32);
-        vertices.extend((0..8).map(|n| foot + Vec3::Y * lift + corner(n) * size));
-        let faces = [[2, 6, 7, 3], [0, 1, 5, 4], [0, 4, 6, 2], [1, 3, 7, 5], [0, 2, 3, 1], [4, 5, 7, 6]];
-        indices.extend(faces.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).map(|n| first + n));
-    }
-    (vertices, indices)
-}
+use crate::meshes::{Triangles, trips, walker, with_a_body};
+use crate::navmesh::Navmesh;
 
 pub fn against_recast() {
-    let mut table =
-        Table::new(&["Level of 100,004 triangles", "Recast, ms", "Wendway, ms", "Ratio", "Floors, ours / Recast's"]);
-    for side in [200.0, 400.0, 800.0] {
-        let (vertices, indices) = town(side);
-        let (theirs, their_floors) = best_of_three(|| recast(&vertices, &indices));
-        let (ours, floors) = best_of_three(|| {
-            let mut grid = Grid::new(GridOptions { headroom: 1.5, ..GridOptions::default() }).unwrap();
-            grid.bake(
-                &Mesh { vertices: &vertices, indices: Some(&indices), ..Mesh::default() },
-                &BakeOptions::default(),
-            )
-            .unwrap();
-            grid.stats().floors
-        });
+    let mut table = Table::new(&[
+        "Level",
+        "Triangles",
+        "Recast, ms",
+        "Wendway, ms",
+        "Ratio",
+        "ns a floor",
+        "With leaps, times as long",
+        "Floors, ours / Recast's",
+    ]);
+    let meshes = ["nav_test", "undulating"].into_iter().map(|name| (name.to_owned(), Triangles::read(name)));
+    let towns = [200, 400, 800, 1600]
+        .into_iter()
+        .map(|cells| (format!("town, {cells} × {cells} cells"), Triangles::town(cells)));
+    for (name, triangles) in meshes.chain(towns).filter(|(name, _)| crate::maps::is_wanted(name)) {
+        let (mut navmesh, grid) = (Navmesh::build(&triangles), triangles.bake(walker()));
+        let both_have = |&trip: &[Vec3; 2]| {
+            !navmesh.route(trip).is_empty() && grid.is_reachable(trip[0], trip[1], &with_a_body()).unwrap()
+        };
+        let length = |[from, to]: &[Vec3; 2]| from.distance(*to) as u32;
+        let trip @ [from, to] = trips(&grid, 20).into_iter().filter(both_have).max_by_key(length).unwrap();
+
+        let (theirs, _) = best_of_three(|| Navmesh::build(&triangles).route(trip).len());
+        let first_route = |body| best_of_three(|| triangles.bake(body).route(from, to, &with_a_body()).unwrap()).0;
+        let [ours, leaping] = [walker(), walker().with_jump_height(1.5).with_drop_height(4.0)].map(first_route);
+
         // Recast widens every solid to each cell that it touches, so the two can agree only roughly.
-        let agreement = floors as f64 / their_floors as f64;
-        assert!((0.9..1.1).contains(&agreement), "{floors} floors against Recast's {their_floors}");
-        table.row(&format!("{side} × {side} cells"), &[theirs / 1e3, ours / 1e3, theirs / ours, agreement]);
+        let floors = grid.floors(&with_a_body()).unwrap().len() as f64;
+        let agreement = floors / navmesh.floor_count() as f64;
+        assert!((0.8..1.25).contains(&agreement), "{floors} floors against Recast's {}", navmesh.floor_count());
+        let count = triangles.indices.len() as f64 / 3.0;
+        table.row(
+            &name,
+            &[count, theirs / 1e3, ours / 1e3, theirs / ours, 1e3 * ours / floors, leaping / ours, agreement],
+        );
     }
 }

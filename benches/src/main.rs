@@ -11,6 +11,8 @@ mod fields;
 mod live;
 mod maps;
 mod measure;
+mod meshes;
+mod navmesh;
 mod peer;
 mod rivals;
 mod routes;

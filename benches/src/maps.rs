@@ -9,7 +9,7 @@ use crate::scene::Scene;
 
 const TRIPS: usize = 60;
 
-fn data() -> PathBuf {
+pub fn data() -> PathBuf {
     let default = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data");
     std::env::var_os("WENDWAY_DATA").map_or_else(default, PathBuf::from)
 }
@@ -25,7 +25,7 @@ fn maps_in(folder: &Path) -> Vec<PathBuf> {
     maps
 }
 
-fn is_wanted(name: &str) -> bool {
+pub fn is_wanted(name: &str) -> bool {
     name.contains(&std::env::var("MAPS").unwrap_or_default())
 }
 

@@ -296,6 +296,11 @@ impl Level {
         self.gauges.get(id.0.wrapping_sub(1) as usize).ok_or(Error::UnknownId { kind: "body", id: id.0.into() })
     }
 
+    /// Whether each id that names a body of the other's names the same here.
+    pub fn has_bodies_of(&self, other: &Self) -> bool {
+        other.gauges.len() <= self.gauges.len() && other.gauges.iter().zip(&self.gauges).all(|(a, b)| a.body == b.body)
+    }
+
     /// `None` for a class that is a square of cells.
     pub fn gauge_of(&self, class: Class) -> Option<&Gauge> {
         self.gauges.get(usize::from(class.body).wrapping_sub(1))

@@ -31,6 +31,7 @@ impl Grid {
             fixed(&level) == fixed(&self.level),
             "the save has another cell size or diagonal rule; load it as a new grid"
         );
+        ensure!(level.has_bodies_of(&self.level), "the save lacks some of the grid's bodies; load it as a new grid");
         // A rollback seldom has an edit to undo, and then the links and indexes can stay.
         if bytes_of(&level)? != self.save()? {
             (self.networks, self.level) = (Networks::new(&level)?, level);

@@ -65,7 +65,9 @@ pub(super) fn report(grid: &Grid, links: &Links, lands: &Lands, findings: &mut V
         }
         together.sort_unstable_by_key(|&index| (misses[index].1.y, index));
         let lowest = together.chunk_by(|&a, &b| misses[a].1.y == misses[b].1.y).next();
-        if let Some(climb) = lowest.map(|lowest| misses[lowest[lowest.len() / 2]].3).filter(|climb| !climb.has_a_way_round(links, gauge)) {
+        if let Some(climb) =
+            lowest.map(|lowest| misses[lowest[lowest.len() / 2]].3).filter(|climb| !climb.has_a_way_round(links, gauge))
+        {
             findings.try_push(climb.finding(grid, links, gauge, fault))?;
         }
     }
@@ -98,8 +100,8 @@ fn follow(level: &Level, links: &Links, gauge: &Gauge, foot: Node, dir: Dir) -> 
         let headroom = above.map(|(_, other)| other.bottom - span.top).min().unwrap_or(Height::MAX);
         climb = Climb {
             foot,
- top: node,
-           step: climb.step.max(step),
+            top: node,
+            step: climb.step.max(step),
             slope: climb.slope.max(slope),
             headroom: climb.headroom.min(headroom),
         };

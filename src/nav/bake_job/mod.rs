@@ -10,7 +10,7 @@ use self::stages::{Stage, Yard};
 use super::grid::Grid;
 use super::network::Networks;
 use crate::error::ensure;
-use crate::grid::{Baked, Chunk, Class, Gatherer, Gauge, Level, Recipe, Scope, Soup, Tile, Work};
+use crate::grid::{Baked, Chunk, Class, Gatherer, Level, Recipe, Scope, Soup, Tile, Work};
 use crate::memory::TryGrow;
 use crate::{BakeOptions, Budget, Error, Progress, Result, Scenery, Workers};
 
@@ -188,10 +188,8 @@ impl Level {
 
     /// The other may have gained bodies.
     fn is_laid_out_as(&self, other: &Self) -> bool {
-        let has_body =
-            |(index, gauge): (usize, &Gauge)| other.gauges.get(index).is_some_and(|own| own.body == gauge.body);
         (self.rules.options, self.is_side_view) == (other.rules.options, other.is_side_view)
-            && self.gauges.iter().enumerate().all(has_body)
+            && other.has_bodies_of(self)
     }
 }
 

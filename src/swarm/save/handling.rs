@@ -8,7 +8,7 @@ use crate::grid::Dirs;
 use crate::memory::TryGrow;
 use crate::save::{Reader, Writer, damaged, load_count, sound};
 use crate::swarm::Swarm;
-use crate::swarm::agent::{Agent, Handling, TeamRules, Whereabouts};
+use crate::swarm::agent::{Agent, Flags, Handling, TeamRules, Whereabouts};
 use crate::swarm::goal::journey::Journey;
 use crate::swarm::goal::target::Target;
 
@@ -39,9 +39,11 @@ pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader) -> Result<()> {
     swarm.teams.0 = teams.map(|(pushes, squeezes_through)| TeamRules { pushes, squeezes_through });
     reader.each(|(slot, velocity): (u32, [f32; 2])| {
         sound(swarm.crowd.slots.at(slot as usize).is_some(), "a knock has no agent")?;
+        sound(swarm.knocks.list.last().is_none_or(|last| last.0 < slot), "the knocks are out of order")?;
+        let index = swarm.crowd.index_in(slot);
+        swarm.crowd.agents[index].flags |= Flags::KNOCKED;
         swarm.knocks.list.try_push((slot, load_offset(velocity)?))
     })?;
-    swarm.knocks.tidy(&mut swarm.crowd, 0.0);
     let mut agents = swarm.crowd.agents.iter_mut();
     reader.each(|record: AgentRecord| {
         let agent = agents.next().ok_or_else(|| damaged("a handling has no agent"))?;

@@ -35,7 +35,7 @@ fn every_arc_of_every_route_can_be_flown() {
             for route in some_routes(&grid, &having(number), 60) {
                 assert_eq!(travel(&solids, body, &route), Ok(()), "seed {seed}, {body:?}");
                 let Ok(RouteState::Stands(time)) = grid.check_route(&route, 0) else { panic!("it is broken") };
-assert_time(Ok(time), route.seconds().get());
+                assert_time(Ok(time), route.seconds().get());
                 gaits(&route).into_iter().for_each(|gait| counts[usize::from(gait == Gait::Drop)] += 1);
             }
         }

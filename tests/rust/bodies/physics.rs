@@ -109,7 +109,9 @@ fn walk(solids: &[Solid], body: &Body, from: Vec3, to: Vec3) -> Result<(), Strin
     let mut height = from.y;
     for stride in 0..=strides as u32 {
         let at = from.lerp(to, stride as f32 / strides);
-        let near: Vec<_> = solids.iter().copied().filter(|solid| solid.distance_in_plan(in_plan(at)) < body.radius + 0.3).collect();
+        let is_near = |solid: &Solid| solid.distance_in_plan(in_plan(at)) < body.radius + 0.3;
+        let is_walked_through = |solid: &Solid| solid.role == Role::OneWay && solid.top() > from.y.max(to.y) + SKIN;
+        let near: Vec<_> = solids.iter().copied().filter(|solid| is_near(solid) && !is_walked_through(solid)).collect();
         height = footing(&near, in_plan(at), height, step).ok_or_else(|| format!("no ground at {at}"))?;
         // Under its rim there may be the next tread too.
         if let Some(solid) = near.iter().find(|solid| solid.hits(body, at.with_y(height), 2.0 * step)) {
@@ -139,8 +141,9 @@ fn fly(solids: &[Solid], body: &Body, from: Vec3, launch: Vec3, to: Vec3) -> Res
             break;
         }
         let next = feet + launch.with_y(climb - body.gravity * TICK / 2.0) * TICK;
-        let floor = ground(solids, in_plan(next), body.radius - 0.004, feet.y + SKIN)
-            .filter(|&top| climb <= 0.0 && next.y <= top);
+        // It stays on an edge to the last, but does not land on one that it only grazes.
+        let reach = body.radius - if has_landed { 0.004 } else { SKIN };
+        let floor = ground(solids, in_plan(next), reach, feet.y + SKIN).filter(|&top| climb <= 0.0 && next.y <= top);
         has_landed = floor.is_some();
         (feet, climb) = floor.map_or((next, climb - body.gravity * TICK), |top| (next.with_y(top), 0.0));
         let is_footing = |solid: &Solid| {

@@ -40,7 +40,7 @@ fn agents_that_can_jump_fly_the_arc_and_go_on_alike_after_a_load() {
         if let Some(twin) = twin {
             assert!((highest - 1.2).abs() < 0.01 && twin.checksum() == swarm.checksum(), "{highest}");
             let events: Vec<_> = swarm.events().drain().collect();
-let count = |kind| events.iter().filter(|event| event.kind == kind).count();
+            let count = |kind| events.iter().filter(|event| event.kind == kind).count();
             assert_eq!([SwarmEventKind::LeapStarted, SwarmEventKind::LeapEnded].map(count), [9; 2]);
         }
     }
@@ -84,8 +84,10 @@ fn a_crowd_crosses_the_islands_while_a_blocker_moves_among_them() {
         let mut grid = baked(&[jumper()], &archipelago(seed));
         let places = places(&grid, &having(1));
         let some = || places.iter().copied().step_by(places.len() / 40);
-        let starts_for = |goal| some().filter(|&start| grid.is_reachable(start, goal, &having(1)).unwrap()).collect::<Vec<_>>();
-        let (goal, starts) = some().map(|goal| (goal, starts_for(goal))).max_by_key(|(_, starts)| starts.len()).unwrap();
+        let starts_for =
+            |goal| some().filter(|&start| grid.is_reachable(start, goal, &having(1)).unwrap()).collect::<Vec<_>>();
+        let (goal, starts) =
+            some().map(|goal| (goal, starts_for(goal))).max_by_key(|(_, starts)| starts.len()).unwrap();
         let (mut swarm, group, agents) = swarm_of(&grid, 1, false, &starts);
         swarm.set_targets(&grid, group, &[goal]).unwrap();
         swarm.set_destinations(&grid, &agents[..starts.len() / 2], &vec![goal; starts.len() / 2]).unwrap();

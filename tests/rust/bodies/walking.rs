@@ -169,5 +169,6 @@ fn a_body_that_makes_no_sense_is_named() {
     assert_refused(grid.add_body(Body::new(9.0, 2.0)), "at most 15 cells wide");
     assert_refused(grid.add_body(Body::new(0.4, 1.0)), "headroom");
     assert_refused(route(&grid, [[0.0; 3]; 2], 2), "body");
+    assert_refused(grid.restore(&baked(&[jumper()], &[yard()]).save().unwrap()), "lacks some of the grid's bodies");
     assert_eq!(grid.checksum(), before);
 }

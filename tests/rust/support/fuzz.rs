@@ -19,7 +19,7 @@ pub fn map_text(bytes: &[u8]) -> bool {
 /// Two games get the same calls, and one of them is saved and loaded on the way. They must never differ, and a call
 /// that fails must change nothing. Gives the game that never stopped.
 pub fn calls(bytes: &[u8]) -> Game {
-    let [mut plain, mut reloaded] = [Game::new().unwrap(), Game::new().unwrap()];
+    let [mut plain, mut reloaded] = [0; 2].map(|_| Game::with_bodies().unwrap());
     let mut scripts = [0; 2].map(|_| Script(Unstructured::new(bytes)));
     let mut snapshot = plain.save();
     while !scripts[0].0.is_empty() {
@@ -48,13 +48,13 @@ pub fn calls(bytes: &[u8]) -> Game {
 
 /// The sample saves of the newest format, in the order of `OBJECTS`.
 pub const SAMPLES: [&[u8]; 7] = [
-    include_bytes!("../../fixtures/2/grid.save"),
-    include_bytes!("../../fixtures/2/graph.save"),
-    include_bytes!("../../fixtures/2/swarm.save"),
-    include_bytes!("../../fixtures/2/deliveries.save"),
-    include_bytes!("../../fixtures/2/desire.save"),
-    include_bytes!("../../fixtures/2/walkers.save"),
-    include_bytes!("../../fixtures/2/convoys.save"),
+    include_bytes!("../../fixtures/3/grid.save"),
+    include_bytes!("../../fixtures/3/graph.save"),
+    include_bytes!("../../fixtures/3/swarm.save"),
+    include_bytes!("../../fixtures/3/deliveries.save"),
+    include_bytes!("../../fixtures/3/desire.save"),
+    include_bytes!("../../fixtures/3/walkers.save"),
+    include_bytes!("../../fixtures/3/convoys.save"),
 ];
 
 /// Mends the length and checksum of a save, as a forger would.

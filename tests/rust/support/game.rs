@@ -42,11 +42,6 @@ impl Script<'_> {
         Ok(if self.below(4) == 3 { square.with_body(BodyId(1 + u32::from(self.below(4) == 3))) } else { square })
     }
 
-    fn body(&mut self) -> Body {
-        let body = Body::new(0.3 + self.number(0.3), 1.0 + self.number(1.0)).with_climb_speed(self.number(2.0));
-        body.with_jump_height(self.number(2.0)).with_drop_height(self.number(3.0))
-    }
-
     /// Ground, with a few things on it.
     fn scenery(&mut self) -> Result<Scenery> {
         let mut scenery = Scenery::new();
@@ -147,9 +142,8 @@ pub const OBJECTS: [&str; 7] = ["grid", "graph", "swarm", "deliveries", "desire"
 
 impl Game {
     pub fn new() -> Result<Self> {
-        let (mut grid, mut graph, mut swarm) =
+        let (grid, mut graph, mut swarm) =
             (Grid::from_text(MAP)?, Graph::default(), Swarm::new(SwarmOptions::default())?);
-        grid.add_body(Body::new(0.45, 1.5).with_jump_height(1.0))?;
         let place = |x: u8, z: u8| Vec3::new(f32::from(x) + 0.5, 0.0, f32::from(z) + 0.5);
         let group = swarm.add_group(&grid, GroupOptions::default())?;
         swarm.set_targets(&grid, group, &[place(17, 4)])?;
@@ -184,6 +178,13 @@ impl Game {
             groups: vec![group],
             timers: Vec::new(),
         })
+    }
+
+    /// Old saves cannot be restored into this one, as they have none.
+    pub fn with_bodies() -> Result<Self> {
+        let mut game = Self::new()?;
+        game.grid.add_body(Body::new(0.45, 1.5).with_jump_height(1.0).with_drop_height(2.0).with_climb_speed(1.0))?;
+        game.grid.add_body(Body::new(0.55, 1.0)).map(|_| game)
     }
 
     /// In the order of [`OBJECTS`].
@@ -258,9 +259,8 @@ impl Game {
 
     fn edit(&mut self, script: &mut Script) -> Result<()> {
         let grid = &mut self.grid;
-        match script.below(12) {
-            9 if grid.bodies().len() < 2 => grid.add_body(script.body()).map(drop),
-            10 => {
+        match script.below(10) {
+            9 => {
                 let (request, corners) = (BakeRequest::default(), [script.place() - Vec3::Y, script.place() + Vec3::Y]);
                 let requests = [request.again_within(corners), request, request.reachable_from(&corners[1..])];
                 grid.bake_scenery(&script.scenery()?, &requests[script.below(5).saturating_sub(2)])

@@ -263,3 +263,13 @@ fn a_bad_mass_team_or_impulse_names_its_cause_and_changes_nothing() {
     assert_refused(swarm.set_holding(&stale, true), "ids[1]");
     assert_eq!(swarm.checksum(), before);
 }
+
+#[test]
+fn a_knock_outlasts_a_save_while_its_agent_is_paused() {
+    let mut stage = Stage::drawn(".a....");
+    let ids: Vec<_> = stage.swarm.agents(&stage.grid).map(|agent| agent.id).collect();
+    stage.swarm.add_impulses(&stage.grid, &ids, &[Vec3::X * 8.0]).unwrap();
+    stage.swarm.set_paused(&ids, true).unwrap();
+    let loaded = Swarm::load(&stage.grid, &stage.swarm.save(&stage.grid).unwrap()).unwrap();
+    assert_eq!(loaded.checksum(), stage.swarm.checksum());
+}

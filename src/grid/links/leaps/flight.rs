@@ -91,7 +91,8 @@ impl Attempt<'_> {
         if fall <= cells_of(self.gauge.step) * self.unit || fall > f64::from(body.drop_height) + self.unit / 32.0 {
             return None;
         }
-        let is_underfoot = |obstacle: &Obstacle| (obstacle.high - self.from.y).abs() <= self.footing(self.gauge.slope).min(fall / 2.0);
+        let is_underfoot =
+            |obstacle: &Obstacle| (obstacle.high - self.from.y).abs() <= self.footing(self.gauge.slope).min(fall / 2.0);
         let mut run_up = 0.0;
         while let Some(([_, last], _)) =
             self.in_plan().find(|&([first, last], it)| first <= run_up && last > run_up && is_underfoot(it))

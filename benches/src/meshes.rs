@@ -1,0 +1,81 @@
+//! Levels of triangles: Recast's own, and towns of any size.
+
+use rand::RngExt;
+use wendway::*;
+
+/// The side of a cell, for both libraries.
+pub const CELL: f32 = 0.3;
+
+#[derive(Default)]
+pub struct Triangles {
+    pub vertices: Vec<Vec3>,
+    pub indices: Vec<u32>,
+}
+
+/// The agent of Recast's demo.
+pub fn walker() -> Body {
+    Body::new(0.6, 2.0).with_step_height(0.9).with_max_slope(45.0)
+}
+
+pub fn with_a_body() -> Mover {
+    Mover::default().with_body(BodyId(1))
+}
+
+impl Triangles {
+    /// One of Recast's.
+    pub fn read(name: &str) -> Self {
+        let options = tobj::LoadOptions { triangulate: true, ..Default::default() };
+        let (models, _) = tobj::load_obj(crate::maps::data().join(format!("meshes/{name}.obj")), &options).unwrap();
+        let mut triangles = Self::default();
+        for tobj::Model { mesh, .. } in models {
+            triangles.add(mesh.positions.as_chunks().0.iter().map(|&position| position.into()), mesh.indices);
+        }
+        triangles
+    }
+
+    /// Rolling ground in squares of four cells, with a crate or a raised deck to every 400 cells.
+    pub fn town(cells: u32) -> Self {
+        let (mut town, mut rng, squares) = (Self::default(), crate::scene::rng(), cells / 4);
+        let ground = |x: f32, z: f32| Vec3::new(x, 3.0 * (x / 19.0).sin() + 2.0 * (z / 13.0).cos(), z);
+        let (row, side) = (squares + 1, cells as f32 * CELL);
+        let corners = (0..squares * squares).map(|n| n / squares * row + n % squares);
+        town.add(
+            (0..row * row).map(|n| ground((n % row) as f32 * 4.0 * CELL, (n / row) as f32 * 4.0 * CELL)),
+            corners.flat_map(|a| [a, a + row, a + row + 1, a, a + row + 1, a + 1]),
+        );
+        for number in 0..cells * cells / 400 {
+            let foot = ground(rng.random_range(3.0..side - 6.0), rng.random_range(3.0..side - 6.0));
+            let (lift, size) =
+                if number % 4 == 0 { (3.0, Vec3::new(3.0, 0.5, 3.0)) } else { (-0.5, Vec3::new(2.0, 1.9, 2.0)) };
+            let corner = |n: u32| Vec3::new((n & 1) as f32, (n >> 1 & 1) as f32, (n >> 2) as f32);
+            let faces = [[2, 6, 7, 3], [0, 1, 5, 4], [0, 4, 6, 2], [1, 3, 7, 5], [0, 2, 3, 1], [4, 5, 7, 6]];
+            town.add(
+                (0..8).map(|n| foot + Vec3::Y * lift + corner(n) * size),
+                faces.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]),
+            );
+        }
+        town
+    }
+
+    fn add(&mut self, vertices: impl Iterator<Item = Vec3>, indices: impl IntoIterator<Item = u32>) {
+        let first = self.vertices.len() as u32;
+        self.indices.extend(indices.into_iter().map(|index| first + index));
+        self.vertices.extend(vertices);
+    }
+
+    pub fn bake(&self, body: Body) -> Grid {
+        let mesh = Mesh { vertices: &self.vertices, indices: Some(&self.indices), ..Mesh::default() };
+        let (mut grid, mut scenery) = (Grid::for_bodies(&[body], Layout::default()).unwrap(), Scenery::new());
+        scenery.add(Collider::new(Geometry::Triangles(mesh))).unwrap();
+        grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
+        assert_eq!(grid.options().cell_size.x, CELL);
+        grid
+    }
+}
+
+/// Seeded trips between floors of the grid's first body.
+pub fn trips(grid: &Grid, count: usize) -> Vec<[Vec3; 2]> {
+    let (floors, mut rng) = (grid.floors(&with_a_body()).unwrap(), crate::scene::rng());
+    let mut place = || grid.floor(floors[rng.random_range(0..floors.len())]).unwrap().position;
+    (0..count).map(|_| [place(), place()]).collect()
+}

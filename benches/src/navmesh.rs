@@ -1,0 +1,52 @@
+//! Recast and Detour, through `recast.cpp`.
+#![allow(unsafe_code)]
+
+use std::ffi::c_void;
+use std::ptr::NonNull;
+
+use wendway::Vec3;
+
+use crate::meshes::Triangles;
+
+unsafe extern "C" {
+    fn navmesh_build(vertices: *const Vec3, vertex_count: i32, indices: *const u32, triangle_count: i32)
+    -> *mut c_void;
+    fn navmesh_free(navmesh: NonNull<c_void>);
+    fn navmesh_floor_count(navmesh: NonNull<c_void>) -> i32;
+    fn navmesh_route(navmesh: NonNull<c_void>, from: &Vec3, to: &Vec3, corners: *mut Vec3, capacity: i32) -> i32;
+}
+
+pub struct Navmesh {
+    own: NonNull<c_void>,
+    corners: Vec<Vec3>,
+}
+
+impl Navmesh {
+    pub fn build(Triangles { vertices, indices }: &Triangles) -> Self {
+        // SAFETY: the counts are those of the slices, and a `Vec3` is three floats.
+        let own = unsafe {
+            navmesh_build(vertices.as_ptr(), vertices.len() as i32, indices.as_ptr(), indices.len() as i32 / 3)
+        };
+        Self { own: NonNull::new(own).expect("Recast failed"), corners: vec![Vec3::ZERO; 4096] }
+    }
+
+    pub fn floor_count(&self) -> usize {
+        // SAFETY: it has not been freed.
+        unsafe { navmesh_floor_count(self.own) as usize }
+    }
+
+    /// Empty if there is none.
+    pub fn route(&mut self, [from, to]: [Vec3; 2]) -> &[Vec3] {
+        // SAFETY: it has not been freed, and the capacity is that of the corners.
+        let count =
+            unsafe { navmesh_route(self.own, &from, &to, self.corners.as_mut_ptr(), self.corners.len() as i32) };
+        &self.corners[..count as usize]
+    }
+}
+
+impl Drop for Navmesh {
+    fn drop(&mut self) {
+        // SAFETY: nothing uses it after this.
+        unsafe { navmesh_free(self.own) }
+    }
+}
