@@ -57,11 +57,9 @@ pub fn body_of(body: &Gd<WendwayBody>) -> Body {
         .with_climb_speed(body.climb_speed)
 }
 
-/// With no body, it is the grid's first, if that has any.
-pub fn body_on(grid: &Grid, body: Option<&Gd<WendwayBody>>) -> Result<Option<BodyId>> {
-    let wanted = body.map(body_of);
-    match grid.bodies().position(|body| wanted.is_none_or(|wanted| wanted == body)) {
-        None if wanted.is_some() => mistake("the mover's body is not among those that its grid was baked for"),
-        index => Ok(index.map(|index| BodyId(index as u32 + 1))),
+pub fn body_on(grid: &Grid, body: &Gd<WendwayBody>) -> Result<BodyId> {
+    match grid.bodies().position(|own| own == body_of(body)) {
+        Some(index) => Ok(BodyId(index as u32 + 1)),
+        None => mistake("the mover's body is not among those that its grid was baked for"),
     }
 }

@@ -33,18 +33,14 @@ pub type MoverRef = Option<Gd<WendwayMover>>;
 
 /// With none, it has speed 1, and is one cell wide or has the grid's first body.
 pub fn mover_on(grid: &Grid, mover: &MoverRef) -> Result<Mover> {
-    let mover = mover.as_ref().map(Gd::bind);
-    let square = match &mover {
-        Some(mover) => Mover {
-            speed: Speed::new(mover.speed)?,
-            size: unsigned("size", mover.size)?,
-            barred: mover.barred_tags,
-            keys: mover.key_tags,
-        },
-        None => Mover::default(),
+    let Some(mover) = mover.as_ref().map(Gd::bind) else { return Ok(Mover::default()) };
+    let square = Mover {
+        speed: Speed::new(mover.speed)?,
+        size: unsigned("size", mover.size)?,
+        barred: mover.barred_tags,
+        keys: mover.key_tags,
     };
-    let body = body_on(grid, mover.as_ref().and_then(|mover| mover.body.as_ref()))?;
-    Ok(body.map_or(square, |body| square.with_body(body)))
+    mover.body.as_ref().map_or(Ok(square), |body| Ok(square.with_body(body_on(grid, body)?)))
 }
 
 pub fn mover_at(grid: &Grid, mover: &MoverRef, speed: f32) -> Result<Mover> {

@@ -106,8 +106,8 @@ pub unsafe extern "C" fn ww_layout_init(layout: *mut WwLayout, size: u32) -> WwS
     guard(|| unsafe { pointers::init(layout, size) })
 }
 
-/// Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover names one of
-/// them as its `body`. `layout` may be null.
+/// Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover has the first
+/// of them, unless it names another as its `body`. `layout` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_create_for_bodies(
     bodies: *const WwBody,

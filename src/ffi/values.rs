@@ -53,7 +53,8 @@ pub struct WwMover {
     pub barred_tags: u32,
     /// It passes fences that have any of these tags, and pays the tag costs that name any.
     pub key_tags: u32,
-    /// The number of one of its grid's bodies, which it has in place of a square of cells, or 0.
+    /// The number of one of its grid's bodies, which it has in place of a square of cells. On a grid that was made
+    /// for bodies, the default of 0 stands for the first.
     pub body: u32,
 }
 

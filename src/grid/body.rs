@@ -279,7 +279,7 @@ impl Level {
             snap_sideways: (widest + side).min(MAX_LENGTH),
             ..GridOptions::default()
         })?;
-        level.is_side_view = layout.side_view;
+        (level.is_for_bodies, level.is_side_view) = (true, layout.side_view);
         for (index, &body) in bodies.iter().enumerate() {
             level.add_body(body).map_err(|error| error.at("bodies", index))?;
         }
@@ -309,10 +309,15 @@ impl Level {
     pub fn class_of(&self, mover: &Mover) -> Result<Class> {
         let class = Class { barred: mover.barred, keys: mover.keys, ..Class::default() };
         let moves_freely = || self.rules.for_free_movers().is_some();
-        match mover.body() {
+        let has_the_first = self.is_for_bodies && mover.size == 1;
+        match mover.body().or(has_the_first.then_some(BodyId(1))) {
             Some(id) => {
                 Ok(Class { size: self.gauge(id)?.size, body: id.0 as u8, moves_freely: moves_freely(), ..class })
             }
+            None if self.is_for_bodies => Err(Error::Invalid(format!(
+                "the mover's size is {}, but on a grid for bodies it needs a body instead",
+                mover.size
+            ))),
             None => mover.check().map(|()| Class { size: mover.size as i32, ..class }),
         }
     }
@@ -329,6 +334,8 @@ impl Level {
     }
 
     pub(super) fn checksum_bodies(&self, sum: Checksum) -> Checksum {
-        self.gauges.iter().fold(sum, |sum, gauge| sum.floats(gauge.body.to_array()).word(self.is_side_view))
+        self.gauges.iter().fold(sum, |sum, gauge| {
+            sum.floats(gauge.body.to_array()).ints([self.is_for_bodies, self.is_side_view].map(i32::from))
+        })
     }
 }

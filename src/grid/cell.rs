@@ -66,6 +66,13 @@ pub(crate) fn height_of(cells: f64) -> Height {
     (exact + 0.5f64.next_down().copysign(exact)) as Height
 }
 
+/// As `f64::floor`, which is a call into the C library on the oldest processors that are built for.
+#[inline]
+pub(crate) fn floor(value: f64) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub((value < f64::from(whole)).into())
+}
+
 pub(crate) fn cells_of(height: Height) -> f64 {
     f64::from(height) / f64::from(CELL_HEIGHT)
 }
@@ -84,8 +91,9 @@ impl Column {
     }
 
     /// The column that holds a point in plan.
+    #[inline]
     pub fn holding(point: DVec2) -> Self {
-        Self { x: point.x.floor() as i32, z: point.y.floor() as i32 }
+        Self { x: floor(point.x), z: floor(point.y) }
     }
 
     /// Where a slot lies within its tile.

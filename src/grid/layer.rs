@@ -1,6 +1,6 @@
 //! Storage for one value a slot of a 16 × 16 sheet.
 
-use super::cell::Tile;
+use super::cell::{Column, Rect, Tile};
 
 /// A place for one floor: a sheet and a slot in it. Arrays over a whole grid are indexed by these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,6 +44,18 @@ impl Slots {
 
     pub fn is_empty(&self) -> bool {
         self.0 == [0; 4]
+    }
+
+    /// The columns of those in one row of a rectangle that lies within the tile.
+    #[inline]
+    pub fn in_row(self, z: i32, part: Rect) -> impl Iterator<Item = Column> {
+        let row = self.0[(z >> 2 & 3) as usize] >> ((z & 3) * 16 + (part.min.x & 15));
+        let mut bits = row & ((1 << part.width()) - 1);
+        std::iter::from_fn(move || {
+            let x = (bits != 0).then(|| part.min.x + bits.trailing_zeros() as i32)?;
+            bits &= bits - 1;
+            Some(Column { x, z })
+        })
     }
 
     pub fn iter(self) -> impl Iterator<Item = u8> {

@@ -93,6 +93,8 @@ pub(crate) struct Level {
     pub gauges: Vec<Gauge>,
     /// Whether it is one row of columns, whose north and south sides nobody minds.
     pub is_side_view: bool,
+    /// If so, no mover is a square of cells. The plain class then has floors but no steps, and a bake makes no fences.
+    pub is_for_bodies: bool,
     pub features: BTreeMap<FeatureId, Placed>,
     pub tag_costs: Vec<TagCost>,
     /// Only of blockers and fences.
@@ -115,6 +117,7 @@ impl Level {
             contours: Contours::default(),
             gauges: Vec::new(),
             is_side_view: false,
+            is_for_bodies: false,
             features: BTreeMap::new(),
             tag_costs: Vec::new(),
             breakables: BTreeMap::new(),

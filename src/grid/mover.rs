@@ -42,11 +42,6 @@ impl Mover {
         self.size.checked_sub(HAS_A_BODY).filter(|&id| id < HAS_A_BODY).map(BodyId)
     }
 
-    /// It is no wider than so many cells.
-    pub(crate) fn widest(&self) -> i32 {
-        self.size.min(MAX_MOVER_SIZE) as i32
-    }
-
     /// As far as that can be done without its grid.
     pub(crate) fn check(&self) -> Result<()> {
         match self.body() {

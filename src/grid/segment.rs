@@ -60,6 +60,9 @@ impl Segment {
 
     /// The least and the greatest x at which a disc that is centred on the x axis touches it.
     pub fn met_by_disc(self, radius: f64) -> Option<[f64; 2]> {
+        if self.0.y.min(self.1.y) >= radius || self.0.y.max(self.1.y) <= -radius {
+            return None;
+        }
         let (mut first, mut last) = (f64::INFINITY, f64::NEG_INFINITY);
         for end in [self.0, self.1].into_iter().filter(|end| end.y.abs() < radius) {
             let half_chord = (radius * radius - end.y * end.y).sqrt();

@@ -181,6 +181,14 @@ impl Terrain {
         self.sheets[node.sheet()].lie.get(node.slot())
     }
 
+    /// The bottom and the top of the span in a slot, if there is one, and how it lies.
+    #[inline]
+    pub fn extent(&self, node: Node) -> Option<([Height; 2], Lie)> {
+        let (sheet, slot) = (&self.sheets[node.sheet()], node.slot());
+        let top = sheet.used.has(slot).then(|| sheet.top.get(slot))?;
+        Some(([top - sheet.thickness.get(slot), top], sheet.lie.get(slot)))
+    }
+
     /// The spans that some sheets have in a slot.
     pub fn nodes<'a>(&'a self, sheets: &'a [u32], slot: u8) -> impl Iterator<Item = Node> + 'a {
         let used = move |&&sheet: &&u32| self.sheets[sheet as usize].used.has(slot);
@@ -227,7 +235,7 @@ impl Terrain {
     /// A storey is mostly laid slot by slot, so the span tries the sheet of the one laid `before` it first.
     #[inline]
     pub fn insert(&mut self, column: Column, span: Span, before: Option<Node>) -> Result<Node> {
-        let sheet = match before.filter(|before| self.continues(before.sheet(), column, span.top)) {
+        let sheet = match before.filter(|before| self.continues(before.sheet(), column, span)) {
             Some(before) => before.sheet() as u32,
             None => self.sheet_for(column.tile(), self.choose_deck(column, span.top)?)?,
         };
@@ -236,11 +244,12 @@ impl Terrain {
         Ok(node)
     }
 
-    /// Whether a sheet has room in this column, and a span of this height to the west or north of it.
+    /// Whether a sheet has room in this column, and a span of about this height to the west or north of it.
     #[inline]
-    fn continues(&self, sheet: usize, column: Column, top: Height) -> bool {
+    fn continues(&self, sheet: usize, column: Column, Span { top, lie, .. }: Span) -> bool {
         let (sheet, slot) = (&self.sheets[sheet], column.slot());
-        let is_level = |beside: u8| sheet.used.has(beside) && sheet.top.get(beside) == top;
+        let leeway = if lie.slope > 0 { CELL_HEIGHT / 2 } else { 0 };
+        let is_level = |beside: u8| sheet.used.has(beside) && (sheet.top.get(beside) - top).abs() <= leeway;
         sheet.tile == column.tile()
             && !sheet.used.has(slot)
             && (slot % 16 > 0 && is_level(slot - 1) || slot >= 16 && is_level(slot - 16))

@@ -64,8 +64,8 @@ impl Grid {
         Self::of(Level::new(options)?)
     }
 
-    /// An empty grid whose cells and limits suit these bodies, which get the ids from 1 up. Give one to a mover with
-    /// [`Mover::with_body`].
+    /// An empty grid whose cells and limits suit these bodies, which get the ids from 1 up. A mover has the first of
+    /// them, unless [`Mover::with_body`] gives it another.
     pub fn for_bodies(bodies: &[Body], layout: Layout) -> Result<Self> {
         Self::of(Level::for_bodies(bodies, layout)?)
     }

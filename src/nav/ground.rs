@@ -8,7 +8,7 @@ use super::grid::Grid;
 use super::history::History;
 use super::network::{Extent, Network};
 use crate::grid::{
-    CELL_HEIGHT, Class, Column, Dir, Frame, Height, Links, Node, Obstacles, Rules, SheetPlaceRecord, Tile,
+    CELL_HEIGHT, Class, Column, Dir, Flow, Frame, Gauge, Height, Links, Node, Obstacles, Rules, SheetPlaceRecord, Tile,
 };
 use crate::{Budget, Cell, Error, FeatureId, HelperEdge, Mover, Result, Seconds, Tags};
 
@@ -19,6 +19,21 @@ impl Grid {
 
     pub(crate) fn class_of(&self, mover: &Mover) -> Result<Class> {
         self.level.class_of(mover)
+    }
+
+    /// An edit changes none of a mover's steps that is farther from it than about this many columns.
+    pub(crate) fn width_of(&self, mover: &Mover) -> i32 {
+        self.class_of(mover).map_or(0, |class| self.level.gauge_of(class).map_or(class.size, Gauge::margin))
+    }
+
+    /// The floor beside one of the plain class's that a step might lead to.
+    #[inline]
+    pub(crate) fn ground_beside(&self, ground: &Links, node: Node, dir: Dir) -> Option<Node> {
+        if !self.level.is_for_bodies {
+            return ground.step_toward(node, dir, Flow::Forward);
+        }
+        let rise = |&beside: &Node| ((ground.height(beside) - ground.height(node)).abs(), ground.height(beside));
+        ground.nodes_in(&self.level, ground.column(node).step(dir)).min_by_key(rise)
     }
 
     /// What a system's save records of it.

@@ -25,7 +25,7 @@ impl Grid {
         let level = save::read(bytes, Kind::GRID, |reader| Level::load(reader, &self.level.terrain))?;
         let fixed = |level: &Level| {
             let options = level.rules.options;
-            (options.cell_size, options.diagonals, options.diagonal_counts_as_straight)
+            (options.cell_size, options.diagonals, options.diagonal_counts_as_straight, level.is_for_bodies)
         };
         ensure!(
             fixed(&level) == fixed(&self.level),

@@ -12,7 +12,7 @@ use super::goal::field::{Build, CUT_OFF, Plan, Site};
 use super::options::Techniques;
 use super::{AgentId, GroupId, Swarm};
 use crate::error::ensure;
-use crate::grid::{CELL_HEIGHT, Class, Dir, Flow, Links, cells_of};
+use crate::grid::{CELL_HEIGHT, Class, Dir, Links, cells_of};
 use crate::limits::MAX_LENGTH;
 use crate::memory::{TryGrow, map_bytes};
 use crate::nav::Network;
@@ -76,7 +76,8 @@ pub(crate) struct Found {
 const BATCH: usize = 16;
 
 /// From the grid's own axes, in world units, to the world.
-struct ToWorld {
+struct ToWorld<'a> {
+    grid: &'a Grid,
     ground: Arc<Network>,
     axes: Mat3,
     to_world: DAffine3,
@@ -86,12 +87,13 @@ struct ToWorld {
     seconds_ago: f32,
 }
 
-impl ToWorld {
-    fn new(grid: &Grid, seconds_ago: f32) -> Self {
+impl<'a> ToWorld<'a> {
+    fn new(grid: &'a Grid, seconds_ago: f32) -> Self {
         let Transform { x_axis, y_axis, z_axis, origin } = grid.transform();
         let cell = grid.rules().cell_size;
         let axes = Mat3::from_cols(x_axis, y_axis, z_axis);
         Self {
+            grid,
             ground: grid.plain_network(),
             axes,
             to_world: DAffine3::from_mat3_translation(axes.as_dmat3(), origin.as_dvec3()),
@@ -161,7 +163,7 @@ impl Swarm {
 
     fn views<'a>(
         &'a self,
-        world: impl Borrow<ToWorld> + 'a,
+        world: impl Borrow<ToWorld<'a>> + 'a,
         mut places: impl Iterator<Item = &'a Place> + 'a,
         count: usize,
     ) -> impl ExactSizeIterator<Item = AgentView> + 'a {
@@ -193,7 +195,7 @@ impl Swarm {
         let mut velocity = lift(agent.velocity);
         let (mut facing, mut state) = (agent.facing(), agent.state());
         if agent.is_afoot() {
-            point.y += slope_rise(agent, &world.ground.links, half) * cell_height;
+            point.y += slope_rise(agent, world.grid, &world.ground.links, half) * cell_height;
             point -= (velocity * if agent.is(Flags::DRIVEN) { 0.0 } else { seconds_ago }).as_dvec3();
         } else if let Some(ride) = self.rides.of(agent.slot) {
             let is_moving = ride.seconds_left > 0.0 && !agent.is(Flags::PAUSED);
@@ -329,13 +331,13 @@ impl Swarm {
 
 /// How many cells above its floor's middle an agent is on a ramp or stairs, so that it climbs smoothly.
 #[inline]
-fn slope_rise(agent: &Agent, ground: &Links, half: Half) -> f64 {
+fn slope_rise(agent: &Agent, grid: &Grid, ground: &Links, half: Half) -> f64 {
     if ground.way(agent.node).is_plain() {
         return 0.0;
     }
     let rise = |axis: usize| {
         let share = f64::from(agent.spot.inside[axis] / half.0[axis]) / 2.0;
-        let beside = ground.step_toward(agent.node, Dir::along(axis, share > 0.0), Flow::Forward);
+        let beside = grid.ground_beside(ground, agent.node, Dir::along(axis, share > 0.0));
         let rise = beside.map(|node| ground.height(node) - agent.height).filter(|rise| rise.abs() <= CELL_HEIGHT);
         cells_of(rise.unwrap_or(0)) * share.abs()
     };

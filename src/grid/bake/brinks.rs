@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::Recipe;
 use super::face::Face;
-use super::probe::{Work, floor};
+use super::probe::Work;
 use super::tracer::each_piece;
 use crate::checksum::Checksum;
-use crate::grid::cell::{CELL_HEIGHT, Column, Height, Rect, cells_of, height_of};
+use crate::grid::cell::{CELL_HEIGHT, Column, Height, Rect, cells_of, floor, height_of};
 use crate::grid::contour::{ABYSS, Contour, ContourKind};
 use crate::grid::segment::Segment;
 use crate::lists::Lists;
@@ -86,7 +86,8 @@ fn open_edges(faces: &[Face], rect: Rect) -> Result<Vec<Edge>> {
 /// The faces that look up, by place.
 struct Ground<'a> {
     bins: Rect,
-    faces: Lists<&'a Face>,
+    /// Each with its bounds in plan, which rule most out.
+    faces: Lists<(&'a Face, [DVec2; 2])>,
 }
 
 impl<'a> Ground<'a> {
@@ -94,11 +95,11 @@ impl<'a> Ground<'a> {
         let bins = Rect { min: Self::bin(rect.min.corner()), max: Self::bin(rect.max.corner()) };
         let mut listed = Vec::new();
         for face in faces.iter().filter(|face| face.is_walkable()) {
-            let [min, max] = face.bounds().map(|corner| Self::bin(corner.xz()));
-            Rect { min, max }
-                .clipped(bins)
-                .columns()
-                .try_for_each(|bin| listed.try_push((bins.index(bin) as u32, face)))?;
+            let bounds = face.bounds().map(Vec3Swizzles::xz);
+            let [min, max] = bounds.map(Self::bin);
+            Rect { min, max }.clipped(bins).columns().try_for_each(|bin| {
+                listed.try_push((bins.index(bin) as u32, (face, [bounds[0] - 1e-6, bounds[1] + 1e-6])))
+            })?;
         }
         Ok(Self { bins, faces: Lists::deal(bins.area() as usize, &listed)? })
     }
@@ -109,7 +110,7 @@ impl<'a> Ground<'a> {
     }
 
     #[inline]
-    fn near(&self, point: DVec2) -> &[&'a Face] {
+    fn near(&self, point: DVec2) -> &[(&'a Face, [DVec2; 2])] {
         self.faces.get(self.bins.index(self.bins.nearest_to(Self::bin(point))))
     }
 }
@@ -147,7 +148,8 @@ impl Tracer<'_> {
             self.work.spend(near.len() / 8)?;
             // Measured at the edge itself, so that a step onto a slope has its true height.
             let spot = if look == LOOKS[0] { point.xz() } else { beyond };
-            for face in near.iter().filter(|face| face.covers(beyond)) {
+            let holds = |[min, max]: [DVec2; 2]| (beyond.cmpge(min) & beyond.cmple(max)).all();
+            for (face, _) in near.iter().filter(|(face, bounds)| holds(*bounds) && face.covers(beyond)) {
                 let y = face.y_at(spot);
                 let is_passed_through = face.finish.lie.is_one_way() && y > point.y + cells_of(self.recipe.step);
                 if y < overhead && !is_passed_through {

@@ -70,7 +70,7 @@ impl Baked {
         let rect = traced.grown(Chunk::MARGIN);
         let faces = soup.faces(chunk, rect, recipe, work)?;
         let mut probes = Probes::new(rect, work);
-        faces.iter().enumerate().try_for_each(|(index, face)| probes.add(index, face))?;
+        faces.iter().enumerate().try_for_each(|(index, face)| probes.add(index, face, recipe.makes_fences))?;
         let Probes { hits, wall_hits, .. } = probes;
         let count = if faces.is_empty() { 0 } else { rect.area() as usize };
         let mut solids = solids::pair_up(Lists::deal(count, &hits)?, count, &faces)?;
@@ -83,8 +83,10 @@ impl Baked {
         for face in faces.iter().filter(|face| face.is_a_wall()) {
             trace_wall(face, traced.grown(1), work, &mut contours)?;
         }
-        let is_narrow = narrows(&contours, &solids, rect, recipe)?;
-        let suspects = walls.suspects(&solids, own, is_narrow, recipe.headroom)?;
+        let mut suspects = Vec::new();
+        if recipe.makes_fences {
+            suspects = walls.suspects(&solids, own, narrows(&contours, &solids, rect, recipe)?, recipe.headroom)?;
+        }
         trace_brinks(&faces, traced, recipe, work, &mut contours)?;
         soup.ladders_in(traced).try_for_each(|ladder| contours.try_push(ladder))?;
 

@@ -14,7 +14,8 @@ pub(super) fn mend(solids: &mut Lists<Solid>, rect: Rect, slope: u8, recipe: &Re
     let (mut bevels, mut cracks) = (Vec::new(), Vec::<(u32, Solid)>::new());
     for index in rect.grown(-1).columns().map(|column| rect.index(column)) {
         let own = solids.get(index);
-        for stride in [1, rect.width()] {
+        let is_alike = |beside: usize| matches!((own, solids.get(beside)), ([own], [other]) if is_gentle(&own) && (own.top - other.top).abs() <= recipe.step);
+        for stride in [1, rect.width()].into_iter().filter(|stride| !is_alike(index - stride)) {
             for before in solids.get(index - stride).iter().filter(is_gentle) {
                 let is_near = |solid: &&Solid| (solid.top - before.top).abs() <= recipe.step + CELL_HEIGHT / 16;
                 if own.iter().filter(is_gentle).any(|solid| is_near(&solid)) {

@@ -128,6 +128,7 @@ pub(crate) struct Recipe {
     headroom: Height,
     /// The steepest slope that every body walks on, if there are any.
     gentlest: Option<u8>,
+    makes_fences: bool,
 }
 
 impl Recipe {
@@ -142,6 +143,7 @@ impl Recipe {
             step: rules.jump,
             headroom: rules.headroom,
             gentlest: level.gauges.iter().map(|gauge| gauge.slope).min(),
+            makes_fences: !level.is_for_bodies,
         })
     }
 }

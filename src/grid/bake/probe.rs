@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::face::{Face, Shell};
-use crate::grid::cell::{CELL_HEIGHT, Column, Height, Rect, height_of};
+use crate::grid::cell::{CELL_HEIGHT, Column, Height, Rect, floor, height_of};
 use crate::grid::contour::PROBE;
 use crate::grid::fences::Side;
 use crate::limits::MAX_CELLS;
@@ -67,13 +67,13 @@ impl<'a> Probes<'a> {
         Self { hits: Vec::new(), wall_hits: Vec::new(), rect, work }
     }
 
-    pub fn add(&mut self, index: usize, face: &Face) -> Result<()> {
+    pub fn add(&mut self, index: usize, face: &Face, makes_fences: bool) -> Result<()> {
         // Shifted so that probes stand on whole numbers.
         let corners = face.corners.map(|corner| corner - DVec3::new(PROBE.x, 0.0, PROBE.y));
         if !face.is_upright() {
             self.hit_columns(corners, index as u32, face.faces_up())?;
         }
-        if face.is_a_wall() {
+        if face.is_a_wall() && makes_fences {
             self.cross_sides(corners, false, face.finish.shell)?;
             self.cross_sides(corners.map(Vec3Swizzles::zyx), true, face.finish.shell)?;
         }
@@ -130,13 +130,6 @@ impl<'a> Probes<'a> {
         }
         Ok(())
     }
-}
-
-/// As `f64::floor`, which is a call into the C library on the oldest processors that are built for.
-#[inline]
-pub(super) fn floor(value: f64) -> i32 {
-    let whole = value as i32;
-    whole.saturating_sub((value < f64::from(whole)).into())
 }
 
 /// The whole numbers from `from` to `to` that also lie from `least` to `most`.

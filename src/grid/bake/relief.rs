@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 
 use super::face::Finish;
-use super::probe::floor;
 use super::soup::rect_of;
 use crate::Result;
 use crate::grid::cell::Rect;
+use crate::grid::cell::floor;
 
 /// Samples one unit apart, row by row along x, the first at x = 0 and z = 0.
 pub(crate) struct Samples {

@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::face::Face;
-use super::probe::{Work, floor};
+use super::probe::Work;
 use crate::Result;
-use crate::grid::cell::{Column, Rect, height_of};
+use crate::grid::cell::{Column, Rect, floor, height_of};
 use crate::grid::contour::{Contour, ContourKind};
 use crate::grid::segment::Segment;
 use crate::memory::TryGrow;

@@ -184,6 +184,19 @@ impl Pen<'_> {
         self.patch.floor_count += u16::from(!was.stands());
     }
 
+    /// Says only whether there is a floor, which has no steps.
+    #[inline]
+    pub fn note_floor(&mut self, slot: u8, ground: Option<Ground>) {
+        let way = &mut self.patch.ways[usize::from(slot)];
+        self.patch.floor_count = self.patch.floor_count + u16::from(ground.is_some()) - u16::from(way.stands());
+        *way = Way { traits: way.traits & Traits::RIDES, ..Way::default() };
+        if let Some((height, factors)) = ground {
+            way.traits |= Traits::STANDS;
+            self.patch.height.set(slot, height);
+            self.patch.factor.set(slot, factors.choice);
+        }
+    }
+
     #[inline]
     pub fn clear_floor(&mut self, node: Node) {
         let old = self.patch.way(node.slot());

@@ -43,6 +43,7 @@ impl Links {
         let Scratch { window, moves, clearance, pieces, unclassified } = &mut *scratch;
         let is_linking = matches!(scope, Scope::Unlinked);
         let margin = match self.gauge {
+            None if level.is_for_bodies => 0,
             Some(_) if is_linking => 0,
             Some(gauge) => gauge.margin(),
             None if is_linking => 1,
@@ -61,6 +62,9 @@ impl Links {
             } else if let Some(narrow) = self.narrow.take() {
                 self.connect_wide(level, &narrow, piece, moves, unclassified);
                 self.narrow = Some(narrow);
+            } else if level.is_for_bodies {
+                self.note_floors(level, piece, window);
+                tags = window.tags_met;
             } else {
                 self.connect(level, piece, window, unclassified);
                 tags = window.tags_met;
@@ -108,6 +112,19 @@ impl Links {
         self.floor_count -= usize::from(pen.patch.floor_count);
         change(&mut pen);
         self.floor_count += usize::from(pen.patch.floor_count);
+    }
+
+    /// Nothing searches these links, so nothing needs their steps or their journal.
+    fn note_floors(&mut self, level: &Level, piece: Rect, window: &mut Window) {
+        window.load(level, self.class, &self.tariff, piece);
+        for &sheet in level.terrain.sheets_of(piece.min.tile()) {
+            let stands = &window.stands[window.first_of(level.terrain.sheet_place(sheet as usize).1)..];
+            self.write(sheet as usize, |pen| {
+                for (column, here) in piece.columns().zip(stands) {
+                    pen.note_floor(column.slot(), (!here.is_a_hole()).then_some((here.height, here.factors)));
+                }
+            });
+        }
     }
 
     fn connect(&mut self, level: &Level, piece: Rect, window: &mut Window, unclassified: &mut Vec<Node>) {

@@ -75,6 +75,7 @@ pub(super) struct Window {
     /// The steepest slope of its baked floors, if it has any.
     steepest: Option<u8>,
     pub has_unbaked_floors: bool,
+    pub has_one_ways: bool,
     /// How far on the neighbour in each direction is stored.
     pub strides: [isize; 8],
     decks: Vec<Deck>,
@@ -99,7 +100,8 @@ impl Window {
     /// Takes in the columns of `rect`, which has a margin around those that are to be linked.
     pub fn load(&mut self, level: &Level, class: Class, tariff: &Tariff, rect: Rect) {
         (self.tags_met, self.least_factor) = (TagsInUse::default(), f32::INFINITY);
-        (self.rect, self.class, self.steepest, self.has_unbaked_floors) = (rect, class, None, false);
+        (self.rect, self.class, self.steepest) = (rect, class, None);
+        (self.has_unbaked_floors, self.has_one_ways) = (false, false);
         (self.headroom, self.slope) =
             level.gauge_of(class).map_or((level.rules.headroom, u8::MAX), |gauge| (gauge.height, gauge.slope));
         self.reach = level.rules.jump.max(level.rules.drop).unsigned_abs();
@@ -152,7 +154,7 @@ impl Window {
         let clearance = if level.contours.is_empty() && self.class.body == 0 { clearance } else { Height::MAX };
         let overhead: SmallVec<[u32; 16]> = level.terrain.sheets_over(sheet, clearance).collect();
         for z in part.min.z..part.max.z + 1 {
-            for column in (part.min.x..part.max.x + 1).map(|x| Column { x, z }) {
+            for column in level.terrain.used(sheet as usize).in_row(z, part) {
                 let node = Node::new(sheet, column.slot());
                 if let Some(floor) = level.terrain.floor_at(node, &overhead, self.headroom)
                     && (floor.lie.slope <= self.slope || floor.lie.marks.contains(Marks::NAVMESH))
@@ -162,6 +164,7 @@ impl Window {
                     let Floor { height, ceiling, lie, .. } = floor;
                     self.steepest = self.steepest.max(lie.is_baked().then_some(lie.slope));
                     self.has_unbaked_floors |= !lie.is_baked();
+                    self.has_one_ways |= lie.is_one_way();
                     self.tags_met.ground |= surface.tags;
                     self.least_factor = self.least_factor.min(surface.cost.0);
                     let factors = tariff.factors(surface.cost.0, surface.tags);

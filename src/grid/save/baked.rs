@@ -38,7 +38,10 @@ pub(super) fn save(level: &Level, sheets: &[usize], writer: &mut Writer) {
         );
     }
     if !level.gauges.is_empty() {
-        writer.section(b"BODY").put(&level.is_side_view).list(level.gauges.iter().map(|gauge| gauge.body.to_array()));
+        writer
+            .section(b"BODY")
+            .put(&(level.is_for_bodies, level.is_side_view))
+            .list(level.gauges.iter().map(|gauge| gauge.body.to_array()));
     }
 }
 
@@ -50,7 +53,7 @@ pub(super) fn load(level: &mut Level, reader: &mut Reader) -> Result<()> {
         reader.each(|record| load_tracing(level, record))?;
     }
     if reader.optional_section(b"BODY", 1)?.is_some() {
-        level.is_side_view = reader.take()?;
+        (level.is_for_bodies, level.is_side_view) = reader.take()?;
         reader.each(|values| level.add_body(Body::from_array(values)).map(drop))?;
         sound(!level.gauges.is_empty(), "its list of bodies is empty")?;
     }

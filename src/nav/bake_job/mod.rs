@@ -92,10 +92,13 @@ impl BakeJob {
             old_sheets.make_room(level.terrain.sheet_count())?;
             old_sheets.extend((0..level.terrain.sheet_count()).rev().map(|sheet| level.terrain.sheet_place(sheet)));
         }
+        // The keeper walks by the plain class's steps, and is stopped by fences.
+        let mut bare = level.bare()?;
+        bare.is_for_bodies &= places.is_empty();
         Ok(Self {
             stage: Stage::Gathering,
             progress: 0.0,
-            recipe: Recipe::new(level, request.max_slope.or(steepest).unwrap_or(defaults.max_slope), kerb)?,
+            recipe: Recipe::new(&bare, request.max_slope.or(steepest).unwrap_or(defaults.max_slope), kerb)?,
             scope: if places.is_empty() { scope.map(Scope::within_limits).transpose()? } else { scope },
             gatherer: Gatherer::new(scenery),
             soup: Soup::new(scope.map_or(Scope::EVERYWHERE, |scope| scope.traced)),
@@ -103,7 +106,7 @@ impl BakeJob {
             chunks: Vec::new(),
             baked_count: 0,
             keeper: (!places.is_empty()).then(|| Keeper::new(level, places)).transpose()?,
-            new: Grid::of(level.bare()?)?,
+            new: Grid::of(bare)?,
             old_sheets,
             classes: if keeps_the_rest { Vec::new() } else { grid.networks.residents() },
             yard: if keeps_the_rest { Yard::Aside(Vec::new()) } else { Yard::NewLevel },
@@ -162,7 +165,8 @@ impl BakeJob {
 
     fn take_over(&mut self, grid: &mut Grid) -> Result<()> {
         let (new, old) = (&mut self.new, &grid.level);
-        (new.level.frame, new.level.gauges) = (old.frame, old.gauges.clone());
+        (new.level.frame, new.level.gauges, new.level.is_for_bodies) =
+            (old.frame, old.gauges.clone(), old.is_for_bodies);
         if !new.level.terrain.is_numbered_as(&old.terrain) {
             new.level.terrain = new.level.terrain.numbered_as(&old.terrain)?;
             new.networks = Networks::new(&new.level)?;
@@ -181,7 +185,7 @@ impl Level {
     /// One with the same options, place, bodies and tag costs, and nothing in it.
     fn bare(&self) -> Result<Self> {
         let mut bare = Self::new(self.rules.options)?;
-        (bare.frame, bare.is_side_view) = (self.frame, self.is_side_view);
+        (bare.frame, bare.is_for_bodies, bare.is_side_view) = (self.frame, self.is_for_bodies, self.is_side_view);
         (bare.gauges, bare.tag_costs) = (self.gauges.clone(), self.tag_costs.clone());
         Ok(bare)
     }

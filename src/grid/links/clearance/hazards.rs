@@ -51,7 +51,7 @@ impl Survey<'_> {
         }
         let headroom = self.lattice.highest_slope.map_or(Height::MIN, |height| height + self.gauge.height);
         window.each_floor(near, |floor, _, column| {
-            if !self.lattice.is_whole(floor) {
+            if self.lattice.open_sides(floor).0 & !self.traced[floor].0 != 0 {
                 self.heed_sides(floor, column);
             }
             if window.stands[floor].ceiling < headroom {
@@ -126,16 +126,12 @@ impl Survey<'_> {
             Rect::of(hazard.column).grown(1).clipped(window.rect),
             hazard.heights,
             |floor, column| {
-                if self.lattice.is_whole(floor) {
-                    return;
+                let mut sides = Dirs(self.lattice.open_sides(floor).0 & !self.traced[floor].0);
+                for dir in sides {
+                    let middle = column.middle() + dir.vector().as_dvec2() / 2.0;
+                    sides.0 &=
+                        !(u8::from(hazard.line.distance_squared(middle) >= NEAR_A_SIDE * NEAR_A_SIDE) << dir as u8);
                 }
-                let is_near = |&dir: &Dir| {
-                    self.lattice.beside(floor, dir).is_none()
-                        && !self.traced[floor].has(dir)
-                        && hazard.line.distance_squared(column.middle() + dir.vector().as_dvec2() / 2.0)
-                            < NEAR_A_SIDE * NEAR_A_SIDE
-                };
-                let sides: Dirs = Dir::STRAIGHT.into_iter().filter(is_near).collect();
                 if sides != Dirs::NONE && bears(self, floor, column) {
                     self.traced[floor].0 |= sides.0;
                 }
@@ -174,6 +170,8 @@ impl Survey<'_> {
         let (window, &Gauge { cell, radius, radius_in_cells, .. }) = (self.window, self.gauge);
         let side = cell.min_element();
         let line = hazard.line.map(|end| end * cell);
+        let along = line.1 - line.0;
+        let (share_of, half_step) = (along / along.length_squared().max(f64::MIN_POSITIVE), cell.max_element() / 2.0);
         let near = Rect::of(hazard.column).grown(radius_in_cells).clipped(self.rect);
         window.each_floor_between(near, hazard.heights, |floor, column| {
             if self.is_barred[floor] {
@@ -181,12 +179,11 @@ impl Survey<'_> {
             }
             let inset = f64::from(window.stands[floor].lie.inset) / 8.0;
             let radius = (radius - (inset + SNUG) * side).max(hazard.least_radius * side);
-            let middle = column.middle() * cell;
+            let offset = column.middle() * cell - line.0;
+            let to_the_line = (offset - along * offset.dot(share_of).clamp(0.0, 1.0)).length_squared();
             // A step passes nearer to a corner than either of its ends is.
-            let around_corners = radius * radius + cell.max_element() * cell.max_element() / 4.0;
-            let is_near = line.distance_squared(middle) < radius * radius
-                || middle.distance_squared(line.0).min(middle.distance_squared(line.1)) < around_corners;
-            self.is_barred[floor] = is_near && bears(self, floor, column);
+            let to_an_end = offset.length_squared().min(offset.distance_squared(along)) - half_step * half_step;
+            self.is_barred[floor] = to_the_line.min(to_an_end) < radius * radius && bears(self, floor, column);
         });
     }
 }

@@ -37,6 +37,8 @@ impl Lattice {
         self.shut.clear();
         self.shut.resize(stands.len(), Dirs::NONE);
         self.highest_slope = None;
+        // Floors lie a body's height above one another, unless one of them is a one-way platform.
+        let surely_nearest = if window.has_one_ways { 0 } else { gauge.step.min((gauge.height - 1) / 2) as u32 };
         let nearest = |place: usize, to: &Stand| {
             let floors = (place..stands.len()).step_by(area).filter(|&floor| !stands[floor].is_a_hole());
             floors.min_by_key(|&floor| (stands[floor].height.abs_diff(to.height), stands[floor].height))
@@ -48,7 +50,11 @@ impl Lattice {
                 if !is_inside {
                     continue;
                 }
-                let next = if stands[floor + stride].height == here.height {
+                let there = &stands[floor + stride];
+                let next = if there.height == here.height {
+                    floor + stride
+                } else if there.height.abs_diff(here.height) <= surely_nearest && has_room(gauge, here, there) {
+                    self.highest_slope = self.highest_slope.max(Some(here.height.max(there.height)));
                     floor + stride
                 } else {
                     let is_mutual = |&next: &usize| nearest(place, &stands[next]) == Some(floor);
@@ -79,9 +85,16 @@ impl Lattice {
         Some(self.beside[floor][dir as usize & 3]).filter(|&next| next != NONE).map(|next| next as usize)
     }
 
+    /// The straight directions in which nothing lies beside it.
     #[inline]
-    pub fn is_whole(&self, floor: usize) -> bool {
-        !self.beside[floor].contains(&NONE)
+    pub fn open_sides(&self, floor: usize) -> Dirs {
+        Dirs(self.beside[floor].iter().rev().fold(0, |bits, &next| bits << 1 | u8::from(next == NONE)))
+    }
+
+    /// Whether its four neighbours lie on its own deck, in a window of this width.
+    #[inline]
+    pub fn is_regular(&self, floor: usize, strides: &[isize; 8]) -> bool {
+        self.beside[floor] == std::array::from_fn(|dir| floor.wrapping_add_signed(strides[dir]) as u32)
     }
 
     #[inline]
@@ -116,8 +129,12 @@ fn passes(level: &Level, gauge: &Gauge, a: &Stand, b: &Stand) -> bool {
         (false, false) => 0,
         _ => CELL_HEIGHT / 32 + level.rise_across(a.lie.slope.max(b.lie.slope)),
     };
-    (a.height - b.height).abs() <= gauge.step + leeway
-        && a.ceiling.min(b.ceiling) >= a.height.max(b.height) + gauge.height
+    (a.height - b.height).abs() <= gauge.step + leeway && has_room(gauge, a, b)
+}
+
+#[inline]
+fn has_room(gauge: &Gauge, a: &Stand, b: &Stand) -> bool {
+    a.ceiling.min(b.ceiling) >= a.height.max(b.height) + gauge.height
 }
 
 /// The fences of a bake are left out where its contours say more.

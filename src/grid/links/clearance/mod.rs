@@ -60,6 +60,15 @@ impl Clearance {
     #[inline]
     pub fn steps(&self, window: &Window, floor: usize, is_near_a_fence: bool) -> (Steps, bool) {
         let (here, mut steps, mut is_plain) = (&window.stands[floor], Steps::default(), !is_near_a_fence);
+        let around = || window.strides.iter().map(|&stride| floor.wrapping_add_signed(stride));
+        if !is_near_a_fence
+            && around().all(|next| self.fits(next))
+            && around().take(4).all(|next| self.lattice.is_regular(next, &window.strides))
+        {
+            let is_alike =
+                |next: usize| (window.stands[next].height, window.stands[next].factors) == (here.height, here.factors);
+            return (Steps { out: Dirs::ALL, back: Dirs::ALL, ..steps }, around().all(is_alike));
+        }
         Dir::each(
             #[inline(always)]
             |dir| {

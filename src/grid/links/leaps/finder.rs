@@ -1,14 +1,16 @@
 //! Looks out from the rim of walkable ground for other ground, and tries to leap there and back.
 
-use glam::{DVec2, IVec2};
-use smallvec::SmallVec;
+use std::cell::Cell;
 
-use super::flight::{Attempt, Flight};
+use glam::{DVec2, IVec2};
+
+use super::flight::{self, Attempt, Flight};
 use super::headings::{Heading, headings};
 use super::profile::Profile;
+use super::stretches::{Lookout, Spot, Stretch};
 use super::{Leap, ladders};
 use crate::grid::lie::Marks;
-use crate::grid::{Column, Dir, Dirs, Flow, Gait, Gauge, Height, HelperLink, Level, Links, Node, Rect};
+use crate::grid::{Column, Dir, Dirs, Flow, Gait, Gauge, HelperLink, Level, Links, Node, Rect};
 
 /// A heading is followed to no more stretches of ground than this.
 const MOST_STRETCHES: usize = 3;
@@ -16,23 +18,16 @@ const MOST_STRETCHES: usize = 3;
 /// A drop is taken at this share of the run speed or more, where the ground beneath has room for that.
 const BRISK: f64 = 0.3;
 
-/// A floor so many steps along a heading.
-#[derive(Clone, Copy)]
-struct Spot {
-    steps: i32,
-    node: Node,
-    height: Height,
-}
-
-/// Floors that follow one another along a heading, nearest first.
-type Stretch = SmallVec<[Spot; 16]>;
-
 pub(super) struct Finder<'a> {
     level: &'a Level,
     links: &'a Links,
     gauge: &'a Gauge,
     profile: Profile<'a>,
+    culprit: Cell<usize>,
     column: Column,
+    stretches: Vec<Stretch>,
+    /// The farthest that the body can leap.
+    leap_length: f64,
     found: Vec<HelperLink>,
     work: usize,
 }
@@ -40,7 +35,18 @@ pub(super) struct Finder<'a> {
 impl<'a> Finder<'a> {
     pub fn new(level: &'a Level, links: &'a Links, gauge: &'a Gauge) -> Self {
         let profile = Profile::new(level, gauge, links.class);
-        Self { level, links, gauge, profile, column: Column::default(), found: Vec::new(), work: 0 }
+        Self {
+            level,
+            links,
+            gauge,
+            profile,
+            culprit: Cell::new(0),
+            column: Column::default(),
+            stretches: Vec::new(),
+            leap_length: gauge.leap_length(),
+            found: Vec::new(),
+            work: 0,
+        }
     }
 
     /// The leaps of the columns in a piece of one tile, and the work that they took.
@@ -89,62 +95,38 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn look_out(&mut self, here: Spot, heading: Heading) {
-        self.profile.restart(self.column, here.height, heading.step);
-        for stretch in self.stretches(here, heading.step) {
+    fn look_out(&mut self, here: Spot, Heading { step, is_from_a_corner }: Heading) {
+        self.profile.restart(self.column, here.height, step);
+        let lookout = Lookout { level: self.level, links: self.links, gauge: self.gauge };
+        let (mut stretches, most) =
+            (std::mem::take(&mut self.stretches), (self.leap_length / self.profile.stride()) as i32);
+        lookout.survey(here, step, most, &mut stretches);
+        self.work += most as usize;
+        // The last ground that it can get to already.
+        let mut known = &stretches[0];
+        for stretch in stretches.iter().filter(|stretch| !stretch.spots.is_empty()).take(MOST_STRETCHES) {
+            let first = stretch.spots[0];
             // Of two edges that face each other, one does the work for both.
-            let is_its_turn = (stretch[0].height, heading.step.to_array()) < (here.height, [0, 0]);
-            if !(heading.is_from_a_corner || is_its_turn) || !self.profile.cover(0, stretch[0].steps) {
+            if !is_from_a_corner && (first.height, step.to_array()) > (here.height, [0, 0]) {
                 continue;
             }
-            let ahead = || stretch.iter().copied();
-            let is_left = self.drop_to(here, &stretch) || ahead().any(|there| self.leap(Gait::Jump, here, there));
-            let is_reached =
-                self.drop_to(stretch[0], &[here]) || ahead().any(|there| self.leap(Gait::Jump, there, here));
-            if !is_left && !is_reached {
-                self.vault(here, heading.step, &stretch);
+            let is_left_to_others = step.abs().max_element() > 1 && lookout.is_near_and_wide(stretch, step);
+            if is_left_to_others || lookout.is_round_from(known, first, step) || self.join(here, step, &stretch.spots) {
+                known = stretch;
             }
         }
+        self.stretches = stretches;
     }
 
-    fn stretches(&mut self, here: Spot, step: IVec2) -> SmallVec<[Stretch; 4]> {
-        let Gauge { jump, drop, size, .. } = *self.gauge;
-        let most = (self.gauge.leap_length() / self.profile.stride()) as i32;
-        let rise = self.gauge.step + self.level.smooth_rise(self.gauge.slope) * step.abs().max_element();
-        let reach = jump.max(drop).max(self.gauge.step) + self.gauge.step;
-        // The first is the ground that it stands on. Each has its last floor beside it, as only its nearest are kept.
-        let mut all: SmallVec<[(Stretch, Spot); 4]> = smallvec::smallvec![(Stretch::new(), here)];
-        for steps in 1..=most {
-            let column = self.column.offset(step.x * steps, step.y * steps);
-            let mut spots: SmallVec<[Spot; 4]> = self
-                .links
-                .nodes_in(self.level, column)
-                .map(|node| Spot { steps, node, height: self.links.height(node) })
-                .collect();
-            spots.sort_unstable_by_key(|spot| spot.height);
-            for spot in spots.into_iter().filter(|spot| (spot.height - here.height).abs() <= reach) {
-                let leads_here =
-                    |(_, last): &(Stretch, Spot)| last.steps == steps - 1 && (last.height - spot.height).abs() <= rise;
-                let place = all.iter().position(leads_here).unwrap_or_else(|| {
-                    all.push((Stretch::new(), spot));
-                    all.len() - 1
-                });
-                let (stretch, last) = &mut all[place];
-                *last = spot;
-                if stretch.len() < 3 * size as usize
-                    && !self.level.terrain.lie(spot.node).marks.contains(Marks::NAVMESH)
-                {
-                    stretch.push(spot);
-                }
-            }
+    /// Gives whether it found a way there.
+    fn join(&mut self, here: Spot, step: IVec2, spots: &[Spot]) -> bool {
+        let is_left = self.drop_to(here, spots) || spots.iter().any(|&there| self.leap(Gait::Jump, here, there));
+        let is_reached =
+            self.drop_to(spots[0], &[here]) || spots.iter().any(|&there| self.leap(Gait::Jump, there, here));
+        if !is_left && !is_reached {
+            self.vault(here, step, spots);
         }
-        self.work += most as usize;
-        all.into_iter()
-            .skip(1)
-            .map(|(stretch, _)| stretch)
-            .filter(|stretch| !stretch.is_empty())
-            .take(MOST_STRETCHES)
-            .collect()
+        is_left
     }
 
     fn drop_to(&mut self, from: Spot, stretch: &[Spot]) -> bool {
@@ -180,7 +162,9 @@ impl<'a> Finder<'a> {
     fn attempt(&mut self, gait: Gait, from: Spot, to: Spot) -> Option<Flight> {
         let Gauge { jump, drop, step, .. } = *self.gauge;
         let rises = if gait == Gait::Drop { -drop - step..-step } else { -drop - 2 * step..jump };
+        let length = f64::from((to.steps - from.steps).abs()) * self.profile.stride();
         if !rises.contains(&(to.height - from.height))
+            || length > flight::farthest(self.gauge, gait, self.level.world_height(to.height - from.height))
             || !self.profile.cover(from.steps.min(to.steps), from.steps.max(to.steps))
         {
             return None;
@@ -190,7 +174,15 @@ impl<'a> Finder<'a> {
         };
         let (unit, obstacles) = (self.level.rules.cell_size.y, &self.profile.obstacles[..]);
         let slopes = [from, to].map(|end| self.level.terrain.lie(end.node).slope);
-        let attempt = Attempt { gauge: self.gauge, unit, obstacles, from: point(from), to: point(to), slopes };
+        let attempt = Attempt {
+            gauge: self.gauge,
+            unit,
+            obstacles,
+            culprit: &self.culprit,
+            from: point(from),
+            to: point(to),
+            slopes,
+        };
         self.work += 1 + obstacles.len() / 4;
         if gait == Gait::Drop { attempt.drop() } else { attempt.jump() }
     }

@@ -1,10 +1,12 @@
 //! The arc of a leap, and the choice of one that clears what is in the way.
 
+use std::cell::Cell;
+
 use glam::DVec2;
 
 use super::profile::Obstacle;
 use crate::grid::lie::grade_of;
-use crate::grid::{Gauge, cells_of};
+use crate::grid::{Gait, Gauge, cells_of};
 
 /// A leap keeps its speed over the ground from end to end. It may run level before it falls, and after it lands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,12 +48,28 @@ const EFFORTS: [f64; 3] = [1.0, 0.55, 0.25];
 /// A jump that is short of speed may land this share of its radius before its end, where there is always ground.
 const RUN_OUT: f64 = 0.9;
 
+/// No leap that ends `rise` above its start is longer than this.
+pub(super) fn farthest(gauge: &Gauge, gait: Gait, rise: f64) -> f64 {
+    let [jump, speed, gravity] = [gauge.body.jump_height, gauge.body.run_speed, gauge.body.gravity].map(f64::from);
+    let falling = |height: f64| (2.0 * height.max(0.0) / gravity).sqrt();
+    match gait {
+        Gait::Drop => speed * falling(-rise) + longest_run_up(gauge),
+        _ => speed * (falling(jump) + falling(jump - rise)) + RUN_OUT * gauge.radius,
+    }
+}
+
+fn longest_run_up(gauge: &Gauge) -> f64 {
+    3.0 * gauge.radius + 2.0 * gauge.cell.max_element()
+}
+
 /// A leap from one point of a profile to another. Their x is along it, and their y is up.
 pub(super) struct Attempt<'a> {
     pub gauge: &'a Gauge,
     /// The height of a cell.
     pub unit: f64,
     pub obstacles: &'a [Obstacle],
+    /// The place among them of the last that was in the way.
+    pub culprit: &'a Cell<usize>,
     pub from: DVec2,
     pub to: DVec2,
     /// Of the ground at both ends.
@@ -72,17 +90,12 @@ impl Attempt<'_> {
         cells_of(self.gauge.step) * self.unit + self.gauge.radius * grade_of(slope).min(1.0)
     }
 
-    /// Each with the distances from the start at which the body first and last overlaps it in plan.
-    fn in_plan(&self) -> impl Iterator<Item = ([f64; 2], &Obstacle)> {
-        let span = |Obstacle { from, to, .. }: &Obstacle| {
-            if self.to.x >= self.from.x {
-                [from - self.from.x, to - self.from.x]
-            } else {
-                [self.from.x - to, self.from.x - from]
-            }
-        };
-        let all = self.obstacles.iter().map(move |obstacle| (span(obstacle), obstacle));
-        all.filter(|([first, last], _)| *last > 0.0 && *first < self.length())
+    /// The distances from the start at which the body first and last overlaps an obstacle in plan, if it does.
+    #[inline]
+    fn span_of(&self, Obstacle { from, to, .. }: &Obstacle) -> Option<[f64; 2]> {
+        let start = self.from.x;
+        let [first, last] = if self.to.x >= start { [from - start, to - start] } else { [start - to, start - from] };
+        (last > 0.0 && first < self.length()).then_some([first, last])
     }
 
     /// Running off the edge.
@@ -91,17 +104,20 @@ impl Attempt<'_> {
         if fall <= cells_of(self.gauge.step) * self.unit || fall > f64::from(body.drop_height) + self.unit / 32.0 {
             return None;
         }
-        let is_underfoot =
-            |obstacle: &Obstacle| (obstacle.high - self.from.y).abs() <= self.footing(self.gauge.slope).min(fall / 2.0);
-        let mut run_up = 0.0;
-        while let Some(([_, last], _)) =
-            self.in_plan().find(|&([first, last], it)| first <= run_up && last > run_up && is_underfoot(it))
-        {
-            run_up = last;
+        let footing = self.footing(self.gauge.slope).min(fall / 2.0);
+        let is_underfoot = |obstacle: &&Obstacle| (obstacle.high - self.from.y).abs() <= footing;
+        let (mut run_up, mut known) = (0.0, -1.0);
+        while run_up > known {
+            known = run_up;
+            for [first, last] in
+                self.obstacles.iter().filter(is_underfoot).filter_map(|obstacle| self.span_of(obstacle))
+            {
+                run_up = if first <= run_up { last.max(run_up) } else { run_up };
+            }
         }
         let airborne = (2.0 * fall / f64::from(body.gravity)).sqrt();
         let speed = (self.length() - run_up) / airborne;
-        let is_possible = run_up <= 3.0 * self.gauge.radius + 2.0 * self.gauge.cell.max_element()
+        let is_possible = run_up <= longest_run_up(self.gauge)
             && (0.02 * f64::from(body.run_speed)..=body.run_speed.into()).contains(&speed);
         let flight = Flight {
             seconds: (self.length() / speed) as f32,
@@ -142,17 +158,16 @@ impl Attempt<'_> {
         let (length, seconds, graze) = (self.length(), f64::from(flight.seconds), self.unit / 16.0);
         let feet = |time: f64| self.from.y + flight.height_after(time, self.rise());
         let peak_time = f64::from(flight.run_up + flight.launch / flight.gravity);
-        self.in_plan().all(|([first, last], obstacle)| {
-            let [enters, leaves] = if length == 0.0 {
-                [0.0, seconds]
-            } else {
-                [first.max(0.0), last.min(length)].map(|at| at / length * seconds)
-            };
+        let (pace, lowest) = (seconds / length, self.from.y.min(self.to.y));
+        let (footing, own_footings) = (self.footing(self.gauge.slope), self.slopes.map(|slope| self.footing(slope)));
+        let clears = |([first, last], obstacle): ([f64; 2], &Obstacle)| {
+            let [enters, leaves] =
+                if length == 0.0 { [0.0, seconds] } else { [first.max(0.0), last.min(length)].map(|at| at * pace) };
             let mut top = obstacle.high;
             let ends = [(self.from.y, first <= run_up), (self.to.y, last >= length)];
-            for ((end, is_there), own_slope) in ends.into_iter().zip(self.slopes) {
+            for ((end, is_there), own_footing) in ends.into_iter().zip(own_footings) {
                 // A one-way platform may hang just above other ground.
-                let footing = self.footing(if obstacle.is_one_way { own_slope } else { self.gauge.slope });
+                let footing = if obstacle.is_one_way { own_footing } else { footing };
                 if is_there && obstacle.margin == 0.0 && (end..=end + footing).contains(&top) {
                     top = end;
                 }
@@ -165,6 +180,14 @@ impl Attempt<'_> {
             }
             (feet(enters) - margin).min(feet(leaves)) >= top - graze
                 || highest + f64::from(self.gauge.body.height) <= obstacle.low + graze
-        })
+        };
+        // What stopped the last try is likely to stop this one.
+        let is_in_the_way = |obstacle: &Obstacle| {
+            obstacle.high + obstacle.margin > lowest
+                && self.span_of(obstacle).is_some_and(|span| !clears((span, obstacle)))
+        };
+        let is_stopped = self.obstacles.get(self.culprit.get()).is_some_and(is_in_the_way)
+            || self.obstacles.iter().position(is_in_the_way).inspect(|&culprit| self.culprit.set(culprit)).is_some();
+        !is_stopped
     }
 }

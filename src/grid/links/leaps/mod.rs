@@ -7,6 +7,7 @@ mod flight;
 mod headings;
 mod ladders;
 mod profile;
+mod stretches;
 
 use self::finder::Finder;
 pub(crate) use self::flight::Flight;

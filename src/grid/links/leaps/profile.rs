@@ -5,11 +5,11 @@ use std::ops::Range;
 use glam::{DVec2, IVec2};
 
 use crate::grid::body::SNUG;
-use crate::grid::contour::{ContourKind, PROBE};
+use crate::grid::contour::{ContourKind, PROBE, Tracing};
 use crate::grid::fences::Side;
 use crate::grid::segment::Segment;
 use crate::grid::terrain::GROUND;
-use crate::grid::{Class, Column, Effect, Gauge, Height, Level, Rect};
+use crate::grid::{Class, Column, Dir, Effect, Gauge, Height, Level, Node, Rect, Tile};
 
 /// In world units.
 #[derive(Clone, Copy, Debug)]
@@ -32,9 +32,20 @@ pub(super) struct Profile<'a> {
     level: &'a Level,
     gauge: &'a Gauge,
     class: Class,
+    /// A little less than the body's, as for walking.
+    radius: f64,
+    /// Ground that differs by no more than this in height counts as level.
+    leeway: f64,
     origin: Column,
     heading: IVec2,
     along: DVec2,
+    stride: f64,
+    /// In grid space: from the middle of a row to that of the next, and to its own end.
+    row_stride: DVec2,
+    half_row: DVec2,
+    across: Dir,
+    /// The tile that it last looked at, with its sheets and contours.
+    near: (Option<Tile>, &'a [u32], Option<&'a Tracing>),
     /// What lies outside these heights is in no leap's way.
     band: [Height; 2],
     /// The rows of columns across the heading's longer axis that it has taken in.
@@ -53,9 +64,16 @@ impl<'a> Profile<'a> {
             level,
             gauge,
             class,
+            radius: gauge.radius - 2.0 * SNUG * gauge.cell.min_element(),
+            leeway: level.world_height(gauge.step) / 4.0,
             origin: Column::default(),
             heading: IVec2::X,
             along: DVec2::X,
+            stride: 0.0,
+            row_stride: DVec2::ZERO,
+            half_row: DVec2::ZERO,
+            across: Dir::South,
+            near: (None, &[], None),
             band: [0; 2],
             rows: 0..0,
             obstacles: Vec::new(),
@@ -69,15 +87,21 @@ impl<'a> Profile<'a> {
         let Gauge { jump, drop, step, .. } = *self.gauge;
         let fall = jump.max(drop) + step;
         (self.origin, self.heading, self.rows, self.dead_end) = (origin, heading, 0..0, f64::MAX);
-        self.along = (heading.as_dvec2() * self.gauge.cell).normalize();
+        (self.along, self.stride) = (heading.as_dvec2() * self.gauge.cell).normalize_and_length();
         self.band = [height - fall, (height + fall).saturating_add(jump + self.gauge.height)];
         self.sheer = [height + step, height + jump + step].map(|height| self.level.world_height(height));
         self.obstacles.clear();
+
+        let (major, minor) = (f64::from(heading.abs().max_element()), f64::from(heading.abs().min_element()));
+        self.across = if heading.x.abs() >= heading.y.abs() { Dir::South } else { Dir::East };
+        let width = f64::from(self.gauge.radius_in_cells) * heading.as_dvec2().length();
+        (self.row_stride, self.half_row) =
+            (heading.as_dvec2() / major, self.across.vector().as_dvec2() * (width + minor / 2.0) / major);
     }
 
     /// The world length of the heading.
     pub fn stride(&self) -> f64 {
-        (self.heading.as_dvec2() * self.gauge.cell).length()
+        self.stride
     }
 
     /// Takes in all that a body meets from one multiple of the heading to another. Gives `false` at a dead end.
@@ -96,52 +120,67 @@ impl<'a> Profile<'a> {
     }
 
     fn take_row(&mut self, row: i32) {
-        let (level, heading) = (self.level, self.heading.as_dvec2());
-        let major = heading.abs().max_element();
-        let middle = self.origin.middle() + heading * f64::from(row) / major;
-        let across = if self.heading.x.abs() >= self.heading.y.abs() { DVec2::Y } else { DVec2::X };
-        let slant = heading.abs().min_element() / major;
-        let half = across * (f64::from(self.gauge.radius_in_cells) * heading.length() / major + slant / 2.0);
-        let rect = Rect { min: Column::holding(middle - half), max: Column::holding(middle + half) };
-        self.work += rect.area() as usize;
-        for part in rect.by_tile() {
-            self.take_ground(part);
-            self.take_features(part);
-            let Some(tracing) = level.contours.of(part.min.tile()) else { continue };
-            for column in part.columns() {
-                for contour in tracing.at(column.slot()).iter().filter(|contour| contour.kind != ContourKind::Ladder) {
-                    let is_a_ledge = contour.is_brink() && contour.depth() > self.gauge.step;
-                    let is_one_way = contour.kind == ContourKind::OneWayBrink;
-                    self.add(contour.line(column), contour.extent(), is_a_ledge, is_one_way);
+        let middle = self.origin.middle() + self.row_stride * f64::from(row);
+        let row = Rect { min: Column::holding(middle - self.half_row), max: Column::holding(middle + self.half_row) };
+        self.work += row.area() as usize;
+        let mut part = row.clipped(row.min.tile().rect());
+        loop {
+            self.take_part(part);
+            if part.max == row.max {
+                return;
+            }
+            let next = part.max.step(self.across);
+            part = row.clipped(next.tile().rect());
+        }
+    }
+
+    /// Takes in a part of a row that lies within one tile.
+    #[inline]
+    fn take_part(&mut self, part: Rect) {
+        let (level, tile, across) = (self.level, part.min.tile(), self.across);
+        if self.near.0 != Some(tile) {
+            self.near = (Some(tile), level.terrain.sheets_of(tile), level.contours.of(tile));
+        }
+        let columns = || (0..part.area() as i32).map(|place| part.min.offset(place * across.dx(), place * across.dz()));
+        for &sheet in self.near.1 {
+            // Probes that lie side by side at about one height count as one obstacle.
+            let mut run: Option<Obstacle> = None;
+            for column in columns() {
+                let Some((heights, lie)) = level.terrain.extent(Node::new(sheet, column.slot())) else { continue };
+                if !lie.is_baked() {
+                    self.add_square(column, heights);
+                } else if let Some(next) = self.at_probe(column, heights, lie.is_one_way()) {
+                    let joined = run.and_then(|run| run.joined(next, self.leeway));
+                    run.filter(|_| joined.is_none()).into_iter().for_each(|run| self.push(run));
+                    run = joined.or(Some(next));
                 }
+            }
+            run.into_iter().for_each(|run| self.push(run));
+        }
+        if !level.features.is_empty() || level.contours.is_empty() {
+            self.take_features(part);
+        }
+        let Some(tracing) = self.near.2 else { return };
+        for column in columns() {
+            for contour in tracing.at(column.slot()).iter().filter(|contour| contour.kind != ContourKind::Ladder) {
+                let is_a_ledge = contour.is_brink() && contour.depth() > self.gauge.step;
+                self.add(contour.line(column), contour.extent(), is_a_ledge, contour.kind == ContourKind::OneWayBrink);
             }
         }
     }
 
-    fn take_ground(&mut self, part: Rect) {
-        let terrain = &self.level.terrain;
-        let sheets = terrain.sheets_of(part.min.tile());
-        for column in part.columns() {
-            for span in terrain.nodes(sheets, column.slot()).map(|node| terrain.span(node)) {
-                if span.lie.is_baked() {
-                    self.add(
-                        Segment::point(column.corner() + PROBE),
-                        [span.bottom, span.top],
-                        false,
-                        span.lie.is_one_way(),
-                    );
-                } else {
-                    self.add_square(column, [span.bottom, span.top]);
-                }
-            }
-        }
+    #[inline]
+    fn at_probe(&self, column: Column, heights: [Height; 2], is_one_way: bool) -> Option<Obstacle> {
+        let at = self.turned(column.corner() + PROBE);
+        let squared = self.radius * self.radius - at.y * at.y;
+        (squared > 0.0 && self.is_in_band(heights)).then(|| {
+            let ([low, high], half_chord) = (heights.map(|height| self.level.world_height(height)), squared.sqrt());
+            Obstacle { from: at.x - half_chord, to: at.x + half_chord, low, high, margin: 0.0, is_one_way }
+        })
     }
 
     fn take_features(&mut self, part: Rect) {
         let (level, tile) = (self.level, part.min.tile());
-        if level.features.is_empty() && !level.contours.is_empty() {
-            return;
-        }
         for (_, _, blocker) in level.areas_in(tile, part).filter(|(_, effect, _)| matches!(effect, Effect::Block)) {
             for column in part.columns().filter(|&column| blocker.meets(column)) {
                 self.add_square(column, [blocker.bottom, blocker.top]);
@@ -167,33 +206,53 @@ impl<'a> Profile<'a> {
         (0..4).for_each(|side| self.add(Segment(corners[side], corners[(side + 1) % 4]), heights, false, false));
     }
 
+    fn is_in_band(&self, [low, high]: [Height; 2]) -> bool {
+        high >= self.band[0] && low <= self.band[1]
+    }
+
+    /// From grid space to along and across the heading.
+    #[inline]
+    fn turned(&self, point: DVec2) -> DVec2 {
+        let offset = (point - self.origin.middle()) * self.gauge.cell;
+        DVec2::new(self.along.dot(offset), self.along.perp_dot(offset))
+    }
+
     /// `line` is in grid space.
     #[inline]
     fn add(&mut self, line: Segment, heights: [Height; 2], is_a_ledge: bool, is_one_way: bool) {
-        if heights[1] < self.band[0] || heights[0] > self.band[1] {
-            return;
+        if self.is_in_band(heights)
+            && let Some([from, to]) = line.map(|end| self.turned(end)).met_by_disc(self.radius)
+        {
+            let [low, high] = heights.map(|height| self.level.world_height(height));
+            let margin = if is_a_ledge { MARGIN * f64::from(self.gauge.body.jump_height) } else { 0.0 };
+            self.push(Obstacle { from, to, low, high, margin, is_one_way });
         }
-        let turned = line.map(|end| {
-            let offset = (end - self.origin.middle()) * self.gauge.cell;
-            DVec2::new(self.along.dot(offset), self.along.perp_dot(offset))
-        });
-        let Some([from, to]) = turned.met_by_disc(self.gauge.radius - 2.0 * SNUG * self.gauge.cell.min_element())
-        else {
-            return;
-        };
-        let [low, high] = heights.map(|height| self.level.world_height(height));
-        let margin = if is_a_ledge { MARGIN * f64::from(self.gauge.body.jump_height) } else { 0.0 };
-        if from > 0.0 && low <= self.sheer[0] && high > self.sheer[1] {
-            self.dead_end = self.dead_end.min(from);
+    }
+
+    fn push(&mut self, new: Obstacle) {
+        if new.from > 0.0 && new.low <= self.sheer[0] && new.high > self.sheer[1] {
+            self.dead_end = self.dead_end.min(new.from);
         }
-        let is_alike = |other: &&mut Obstacle| {
-            (other.low, other.high, other.margin, other.is_one_way) == (low, high, margin, is_one_way)
-                && other.from <= to
-                && other.to >= from
-        };
-        match self.obstacles.iter_mut().rev().take(8).find(is_alike) {
-            Some(other) => (other.from, other.to) = (other.from.min(from), other.to.max(to)),
-            None => self.obstacles.push(Obstacle { from, to, low, high, margin, is_one_way }),
+        match self.obstacles.iter_mut().rev().take(4).find_map(|other| Some((other.joined(new, 0.0)?, other))) {
+            Some((joined, other)) => *other = joined,
+            None => self.obstacles.push(new),
         }
+    }
+}
+
+impl Obstacle {
+    /// One that holds both, if they meet and their heights differ by no more than `leeway`.
+    #[inline]
+    fn joined(self, other: Self, leeway: f64) -> Option<Self> {
+        let is_alike = (self.high - other.high).abs() <= leeway
+            && (self.low - other.low).abs() <= leeway
+            && (self.margin, self.is_one_way) == (other.margin, other.is_one_way);
+        (is_alike && self.from <= other.to && self.to >= other.from).then(|| Self {
+            from: self.from.min(other.from),
+            to: self.to.max(other.to),
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            ..self
+        })
     }
 }

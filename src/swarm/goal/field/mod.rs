@@ -241,8 +241,9 @@ impl Fields {
     pub fn hear_of_edits(&mut self, edits: &Edits, grid: &Grid) {
         for (field, upkeep) in self.current.fields.iter().zip(&mut self.upkeep) {
             upkeep.is_doubtful = true;
-            let is_touched =
-                |field: &FlowField| edits.rects().any(|rect| field.may_cover(rect.grown(field.mover.widest()), grid));
+            let is_touched = |field: &FlowField| {
+                edits.rects().any(|rect| field.may_cover(rect.grown(grid.width_of(&field.mover)), grid))
+            };
             if is_touched(field) || upkeep.build.stage != Stage::Idle && is_touched(&upkeep.build.field) {
                 upkeep.credit = MOST_CREDIT;
                 let is_small = upkeep.last_work.max(upkeep.build.work) <= SMALL;
