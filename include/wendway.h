@@ -365,7 +365,8 @@ typedef struct WwMover {
     uint32_t barred_tags;
     // It passes fences that have any of these tags, and pays the tag costs that name any.
     uint32_t key_tags;
-    // The number of one of its grid's bodies, which it has in place of a square of cells, or 0.
+    // The number of one of its grid's bodies, which it has in place of a square of cells. On a grid that was made
+    // for bodies, the default of 0 stands for the first.
     uint32_t body;
 } WwMover;
 
@@ -1797,8 +1798,8 @@ WwStatus ww_body_init(struct WwBody *body, uint32_t size);
 // Fills a `WwLayout` with the defaults.
 WwStatus ww_layout_init(struct WwLayout *layout, uint32_t size);
 
-// Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover names one of
-// them as its `body`. `layout` may be null.
+// Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover has the first
+// of them, unless it names another as its `body`. `layout` may be null.
 WwStatus ww_grid_create_for_bodies(const struct WwBody *bodies,
                                    uint32_t stride,
                                    uint32_t count,

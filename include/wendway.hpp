@@ -289,8 +289,8 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         });
     }
 
-    // Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover names one
-    // of them as its `body`.
+    // Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover has the
+    // first of them, unless it names another as its `body`.
     static Result<Grid> create_for_bodies(Span<WwBody> bodies, Optional<WwLayout> layout = {}) {
         return detail::make<Grid, WwGrid>([&](WwGrid *out) {
             return ww_grid_create_for_bodies(bodies.data(), sizeof(WwBody), detail::count(bodies), layout.get(), out);

@@ -2,7 +2,7 @@
 
 use wendway::*;
 
-use crate::measure::{Table, best_of_three};
+use crate::measure::{Table, quickest, timed};
 use crate::meshes::{Triangles, trips, walker, with_a_body};
 use crate::navmesh::Navmesh;
 
@@ -29,9 +29,13 @@ pub fn against_recast() {
         let length = |[from, to]: &[Vec3; 2]| from.distance(*to) as u32;
         let trip @ [from, to] = trips(&grid, 20).into_iter().filter(both_have).max_by_key(length).unwrap();
 
-        let (theirs, _) = best_of_three(|| Navmesh::build(&triangles).route(trip).len());
-        let first_route = |body| best_of_three(|| triangles.bake(body).route(from, to, &with_a_body()).unwrap()).0;
-        let [ours, leaping] = [walker(), walker().with_jump_height(1.5).with_drop_height(4.0)].map(first_route);
+        // They take turns, so that a slow spell of the machine falls on all alike.
+        let first_route = |body| timed(|| triangles.bake(body).route(from, to, &with_a_body()).unwrap()).0;
+        let round = |_| {
+            let leaper = walker().with_jump_height(1.5).with_drop_height(4.0);
+            vec![timed(|| Navmesh::build(&triangles).route(trip).len()).0, first_route(walker()), first_route(leaper)]
+        };
+        let [theirs, ours, leaping] = (0..7).map(round).reduce(quickest).unwrap()[..] else { unreachable!() };
 
         // Recast widens every solid to each cell that it touches, so the two can agree only roughly.
         let floors = grid.floors(&with_a_body()).unwrap().len() as f64;

@@ -111,8 +111,9 @@ fn walk(solids: &[Solid], body: &Body, from: Vec3, to: Vec3) -> Result<(), Strin
         let at = from.lerp(to, stride as f32 / strides);
         let is_near = |solid: &Solid| solid.distance_in_plan(in_plan(at)) < body.radius + 0.3;
         let is_walked_through = |solid: &Solid| solid.role == Role::OneWay && solid.top() > from.y.max(to.y) + SKIN;
-        let near: Vec<_> = solids.iter().copied().filter(|solid| is_near(solid) && !is_walked_through(solid)).collect();
-        height = footing(&near, in_plan(at), height, step).ok_or_else(|| format!("no ground at {at}"))?;
+        let near: Vec<_> = solids.iter().copied().filter(is_near).collect();
+        let trodden: Vec<_> = near.iter().copied().filter(|solid| !is_walked_through(solid)).collect();
+        height = footing(&trodden, in_plan(at), height, step).ok_or_else(|| format!("no ground at {at}"))?;
         // Under its rim there may be the next tread too.
         if let Some(solid) = near.iter().find(|solid| solid.hits(body, at.with_y(height), 2.0 * step)) {
             return Err(format!("at {at} it hits {solid:?}"));
@@ -137,10 +138,12 @@ fn fly(solids: &[Solid], body: &Body, from: Vec3, launch: Vec3, to: Vec3) -> Res
     let (mut feet, mut climb, mut has_landed) = (from, launch.y, false);
     let seconds = if speed == 0.0 { 0.0 } else { in_plan(to - from).length() / speed };
     for tick in 1.. {
-        if tick as f32 * TICK > seconds && (has_landed || speed > 0.0) {
+        let is_over_the_end = tick as f32 * TICK > seconds;
+        if is_over_the_end && has_landed {
             break;
         }
-        let next = feet + launch.with_y(climb - body.gravity * TICK / 2.0) * TICK;
+        let next =
+            feet + if is_over_the_end { Vec3::ZERO } else { launch }.with_y(climb - body.gravity * TICK / 2.0) * TICK;
         // It stays on an edge to the last, but does not land on one that it only grazes.
         let reach = body.radius - if has_landed { 0.004 } else { SKIN };
         let floor = ground(solids, in_plan(next), reach, feet.y + SKIN).filter(|&top| climb <= 0.0 && next.y <= top);

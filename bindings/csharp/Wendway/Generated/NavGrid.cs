@@ -127,8 +127,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover names
-        /// one of them as its <c>Body</c>.
+        /// Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover has
+        /// the first of them, unless it names another as its <c>Body</c>.
         /// </summary>
         public static NavGrid CreateForBodies(ReadOnlySpan<Body> bodies, Layout? layout = null)
         {

@@ -18,7 +18,10 @@ namespace Wendway
         public uint BarredTags;
         /// <summary>It passes fences that have any of these tags, and pays the tag costs that name any.</summary>
         public uint KeyTags;
-        /// <summary>The number of one of its grid's bodies, which it has in place of a square of cells, or 0.</summary>
+        /// <summary>
+        /// The number of one of its grid's bodies, which it has in place of a square of cells. On a grid that was made
+        /// for bodies, the default of 0 stands for the first.
+        /// </summary>
         public uint Body;
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>

@@ -229,8 +229,8 @@ namespace Wendway.Native
         internal static extern int ww_layout_init(WwLayout* layout, uint size);
 
         /// <summary>
-        ///  Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover names one of
-        ///  them as its `body`. `layout` may be null.
+        ///  Makes an empty grid whose cells and limits suit these bodies, which get the numbers from 1 up. A mover has the first
+        ///  of them, unless it names another as its `body`. `layout` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_create_for_bodies", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_create_for_bodies(WwBody* bodies, uint stride, uint count, WwLayout* layout, WwGrid* out_grid);
@@ -4100,7 +4100,8 @@ namespace Wendway.Native
         /// </summary>
         public uint key_tags;
         /// <summary>
-        ///  The number of one of its grid's bodies, which it has in place of a square of cells, or 0.
+        ///  The number of one of its grid's bodies, which it has in place of a square of cells. On a grid that was made
+        ///  for bodies, the default of 0 stands for the first.
         /// </summary>
         public uint body;
     }

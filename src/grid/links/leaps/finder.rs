@@ -26,6 +26,8 @@ pub(super) struct Finder<'a> {
     culprit: Cell<usize>,
     column: Column,
     stretches: Vec<Stretch>,
+    /// The ground that other headings from the floor in hand have met, and how far off.
+    met: Vec<(Node, f64)>,
     /// The farthest that the body can leap.
     leap_length: f64,
     found: Vec<HelperLink>,
@@ -43,6 +45,7 @@ impl<'a> Finder<'a> {
             culprit: Cell::new(0),
             column: Column::default(),
             stretches: Vec::new(),
+            met: Vec::new(),
             leap_length: gauge.leap_length(),
             found: Vec::new(),
             work: 0,
@@ -75,6 +78,7 @@ impl<'a> Finder<'a> {
             self.hop_up_to(here, exits);
         }
         if exits != Dirs::ALL && !marks.contains(Marks::NAVMESH) {
+            self.met.clear();
             headings(links, here.node, level.is_side_view).into_iter().for_each(|heading| self.look_out(here, heading));
         }
     }
@@ -110,8 +114,16 @@ impl<'a> Finder<'a> {
             if !is_from_a_corner && (first.height, step.to_array()) > (here.height, [0, 0]) {
                 continue;
             }
-            let is_left_to_others = step.abs().max_element() > 1 && lookout.is_near_and_wide(stretch, step);
-            if is_left_to_others || lookout.is_round_from(known, first, step) || self.join(here, step, &stretch.spots) {
+            // A fine heading is for ground that the coarser ones miss.
+            let distance = f64::from(first.steps) * self.profile.stride();
+            let is_as_good =
+                |&(node, other): &(Node, f64)| other <= distance && lookout.is_a_short_walk(node, first.node);
+            if step.abs().max_element() > 1 && self.met.iter().any(is_as_good) {
+                known = stretch;
+                continue;
+            }
+            self.met.push((first.node, distance));
+            if lookout.is_round_from(known, first, step) || self.join(here, step, &stretch.spots) {
                 known = stretch;
             }
         }
@@ -165,10 +177,19 @@ impl<'a> Finder<'a> {
         let length = f64::from((to.steps - from.steps).abs()) * self.profile.stride();
         if !rises.contains(&(to.height - from.height))
             || length > flight::farthest(self.gauge, gait, self.level.world_height(to.height - from.height))
-            || !self.profile.cover(from.steps.min(to.steps), from.steps.max(to.steps))
         {
             return None;
         }
+        let (first, last) = (from.steps.min(to.steps), from.steps.max(to.steps));
+        // Most jumps that fail do so for something near, or for what stopped the last.
+        if gait == Gait::Jump && !self.profile.has_covered(first, last) {
+            self.profile.cover(0, last / 4).then(|| self.fly(gait, from, to))??;
+        }
+        self.profile.cover(first, last).then(|| self.fly(gait, from, to))?
+    }
+
+    /// Heeds only what the profile has covered.
+    fn fly(&mut self, gait: Gait, from: Spot, to: Spot) -> Option<Flight> {
         let point = |spot: Spot| {
             DVec2::new(f64::from(spot.steps) * self.profile.stride(), self.level.world_height(spot.height))
         };

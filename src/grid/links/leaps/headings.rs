@@ -28,9 +28,9 @@ fn step_of(dir: Dir) -> IVec2 {
     IVec2::new(dir.dx(), dir.dz())
 }
 
-/// 32 headings, each with the columns that lie ahead, straight to the left and straight to the right.
+/// 32 headings, the coarsest first, each with the columns that lie ahead, straight to the left and straight to the right.
 static FAN: LazyLock<Vec<(IVec2, [Around; 3])>> = LazyLock::new(|| {
-    let quarter = [(1, 0), (4, 1), (2, 1), (3, 2), (1, 1), (2, 3), (1, 2), (1, 4)].map(IVec2::from);
+    let quarter = [(1, 0), (1, 1), (2, 1), (1, 2), (4, 1), (3, 2), (2, 3), (1, 4)].map(IVec2::from);
     let around = |holds: &dyn Fn(IVec2) -> bool| {
         (0..25).map(|place| IVec2::new(place % 5 - 2, place / 5 - 2)).filter(|&offset| holds(offset)).map(bit).sum()
     };

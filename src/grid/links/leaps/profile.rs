@@ -35,7 +35,7 @@ pub(super) struct Profile<'a> {
     /// A little less than the body's, as for walking.
     radius: f64,
     /// Ground that differs by no more than this in height counts as level.
-    leeway: f64,
+    leeway: Height,
     origin: Column,
     heading: IVec2,
     along: DVec2,
@@ -44,6 +44,8 @@ pub(super) struct Profile<'a> {
     row_stride: DVec2,
     half_row: DVec2,
     across: Dir,
+    /// From one probe of a row to the next, along and across the heading.
+    probe_stride: DVec2,
     /// The tile that it last looked at, with its sheets and contours.
     near: (Option<Tile>, &'a [u32], Option<&'a Tracing>),
     /// What lies outside these heights is in no leap's way.
@@ -65,7 +67,7 @@ impl<'a> Profile<'a> {
             gauge,
             class,
             radius: gauge.radius - 2.0 * SNUG * gauge.cell.min_element(),
-            leeway: level.world_height(gauge.step) / 4.0,
+            leeway: gauge.step / 4,
             origin: Column::default(),
             heading: IVec2::X,
             along: DVec2::X,
@@ -73,6 +75,7 @@ impl<'a> Profile<'a> {
             row_stride: DVec2::ZERO,
             half_row: DVec2::ZERO,
             across: Dir::South,
+            probe_stride: DVec2::ZERO,
             near: (None, &[], None),
             band: [0; 2],
             rows: 0..0,
@@ -94,7 +97,8 @@ impl<'a> Profile<'a> {
 
         let (major, minor) = (f64::from(heading.abs().max_element()), f64::from(heading.abs().min_element()));
         self.across = if heading.x.abs() >= heading.y.abs() { Dir::South } else { Dir::East };
-        let width = f64::from(self.gauge.radius_in_cells) * heading.as_dvec2().length();
+        self.probe_stride = self.turned(origin.middle() + self.across.vector().as_dvec2());
+        let width = self.radius / self.gauge.cell.min_element() * heading.as_dvec2().length();
         (self.row_stride, self.half_row) =
             (heading.as_dvec2() / major, self.across.vector().as_dvec2() * (width + minor / 2.0) / major);
     }
@@ -102,6 +106,11 @@ impl<'a> Profile<'a> {
     /// The world length of the heading.
     pub fn stride(&self) -> f64 {
         self.stride
+    }
+
+    pub fn has_covered(&self, first: i32, last: i32) -> bool {
+        let (major, radius) = (self.heading.abs().max_element(), self.gauge.radius_in_cells);
+        self.rows.contains(&(first * major - radius)) && self.rows.contains(&(last * major + radius))
     }
 
     /// Takes in all that a body meets from one multiple of the heading to another. Gives `false` at a dead end.
@@ -142,41 +151,57 @@ impl<'a> Profile<'a> {
             self.near = (Some(tile), level.terrain.sheets_of(tile), level.contours.of(tile));
         }
         let columns = || (0..part.area() as i32).map(|place| part.min.offset(place * across.dx(), place * across.dz()));
+        // Where the body first and last covers each probe. That is the same on every deck.
+        let mut chords = [[0.0; 2]; Tile::SIDE as usize];
+        let mut covered = 0_u32;
+        let (first, stride) = (self.turned(part.min.corner() + PROBE), self.probe_stride);
+        for (place, chord) in chords.iter_mut().enumerate().take(part.area() as usize) {
+            let at = first + stride * place as f64;
+            let squared = self.radius * self.radius - at.y * at.y;
+            let half = squared.max(0.0).sqrt();
+            *chord = [at.x - half, at.x + half];
+            covered |= u32::from(squared > 0.0) << place;
+        }
         for &sheet in self.near.1 {
-            // Probes that lie side by side at about one height count as one obstacle.
-            let mut run: Option<Obstacle> = None;
-            for column in columns() {
+            let mut run: Option<Run> = None;
+            for (place, column) in columns().enumerate() {
                 let Some((heights, lie)) = level.terrain.extent(Node::new(sheet, column.slot())) else { continue };
                 if !lie.is_baked() {
                     self.add_square(column, heights);
-                } else if let Some(next) = self.at_probe(column, heights, lie.is_one_way()) {
-                    let joined = run.and_then(|run| run.joined(next, self.leeway));
-                    run.filter(|_| joined.is_none()).into_iter().for_each(|run| self.push(run));
-                    run = joined.or(Some(next));
+                } else if covered >> place & 1 != 0 && self.is_in_band(heights) {
+                    let next = Run { span: chords[place], heights, is_one_way: lie.is_one_way() };
+                    if !run.as_mut().is_some_and(|run| run.take(next, self.leeway)) {
+                        run.replace(next).into_iter().for_each(|run| self.add_run(run));
+                    }
                 }
             }
-            run.into_iter().for_each(|run| self.push(run));
+            run.into_iter().for_each(|run| self.add_run(run));
         }
         if !level.features.is_empty() || level.contours.is_empty() {
             self.take_features(part);
         }
         let Some(tracing) = self.near.2 else { return };
         for column in columns() {
+            // A wall and the brink on top of it run along one line.
+            let mut last = None;
             for contour in tracing.at(column.slot()).iter().filter(|contour| contour.kind != ContourKind::Ladder) {
+                if !self.is_in_band(contour.extent()) {
+                    continue;
+                }
+                let span = match last {
+                    Some((ends, span)) if ends == contour.ends => span,
+                    _ => self.span_of(contour.line(column)),
+                };
+                last = Some((contour.ends, span));
                 let is_a_ledge = contour.is_brink() && contour.depth() > self.gauge.step;
-                self.add(contour.line(column), contour.extent(), is_a_ledge, contour.kind == ContourKind::OneWayBrink);
+                self.add(span, contour.extent(), is_a_ledge, contour.kind == ContourKind::OneWayBrink);
             }
         }
     }
 
     #[inline]
-    fn at_probe(&self, column: Column, heights: [Height; 2], is_one_way: bool) -> Option<Obstacle> {
-        let at = self.turned(column.corner() + PROBE);
-        let squared = self.radius * self.radius - at.y * at.y;
-        (squared > 0.0 && self.is_in_band(heights)).then(|| {
-            let ([low, high], half_chord) = (heights.map(|height| self.level.world_height(height)), squared.sqrt());
-            Obstacle { from: at.x - half_chord, to: at.x + half_chord, low, high, margin: 0.0, is_one_way }
-        })
+    fn add_run(&mut self, Run { span, heights, is_one_way }: Run) {
+        self.add(Some(span), heights, false, is_one_way);
     }
 
     fn take_features(&mut self, part: Rect) {
@@ -196,14 +221,16 @@ impl<'a> Profile<'a> {
             for panel in level.fences.on(side).iter().filter(|panel| panel.tags & keys == 0 && counts(panel.owner)) {
                 let half = side.dir().vector().as_dvec2().perp() / 2.0;
                 let heights = [panel.low, panel.high + self.gauge.jump + self.gauge.height];
-                self.add(Segment(side.middle() - half, side.middle() + half), heights, false, false);
+                self.add(self.span_of(Segment(side.middle() - half, side.middle() + half)), heights, false, false);
             }
         }
     }
 
     fn add_square(&mut self, column: Column, heights: [Height; 2]) {
         let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| column.corner() + corner);
-        (0..4).for_each(|side| self.add(Segment(corners[side], corners[(side + 1) % 4]), heights, false, false));
+        for side in 0..4 {
+            self.add(self.span_of(Segment(corners[side], corners[(side + 1) % 4])), heights, false, false);
+        }
     }
 
     fn is_in_band(&self, [low, high]: [Height; 2]) -> bool {
@@ -217,11 +244,16 @@ impl<'a> Profile<'a> {
         DVec2::new(self.along.dot(offset), self.along.perp_dot(offset))
     }
 
-    /// `line` is in grid space.
+    /// How far along the heading the body first and last touches a line in grid space.
     #[inline]
-    fn add(&mut self, line: Segment, heights: [Height; 2], is_a_ledge: bool, is_one_way: bool) {
+    fn span_of(&self, line: Segment) -> Option<[f64; 2]> {
+        line.map(|end| self.turned(end)).met_by_disc(self.radius)
+    }
+
+    #[inline]
+    fn add(&mut self, span: Option<[f64; 2]>, heights: [Height; 2], is_a_ledge: bool, is_one_way: bool) {
         if self.is_in_band(heights)
-            && let Some([from, to]) = line.map(|end| self.turned(end)).met_by_disc(self.radius)
+            && let Some([from, to]) = span
         {
             let [low, high] = heights.map(|height| self.level.world_height(height));
             let margin = if is_a_ledge { MARGIN * f64::from(self.gauge.body.jump_height) } else { 0.0 };
@@ -233,26 +265,41 @@ impl<'a> Profile<'a> {
         if new.from > 0.0 && new.low <= self.sheer[0] && new.high > self.sheer[1] {
             self.dead_end = self.dead_end.min(new.from);
         }
-        match self.obstacles.iter_mut().rev().take(4).find_map(|other| Some((other.joined(new, 0.0)?, other))) {
-            Some((joined, other)) => *other = joined,
+        let continues = |old: &&mut Obstacle| {
+            (old.high == new.high)
+                & (old.low == new.low)
+                & (old.margin == new.margin)
+                & (old.is_one_way == new.is_one_way)
+                & (old.from <= new.to)
+                & (old.to >= new.from)
+        };
+        match self.obstacles.iter_mut().rev().take(4).find(continues) {
+            Some(old) => (old.from, old.to) = (old.from.min(new.from), old.to.max(new.to)),
             None => self.obstacles.push(new),
         }
     }
 }
 
-impl Obstacle {
-    /// One that holds both, if they meet and their heights differ by no more than `leeway`.
+/// Probes that lie side by side at about one height, and count as one obstacle.
+#[derive(Clone, Copy)]
+struct Run {
+    span: [f64; 2],
+    heights: [Height; 2],
+    is_one_way: bool,
+}
+
+impl Run {
+    /// Takes in another if they meet and their heights differ by no more than `leeway`.
     #[inline]
-    fn joined(self, other: Self, leeway: f64) -> Option<Self> {
-        let is_alike = (self.high - other.high).abs() <= leeway
-            && (self.low - other.low).abs() <= leeway
-            && (self.margin, self.is_one_way) == (other.margin, other.is_one_way);
-        (is_alike && self.from <= other.to && self.to >= other.from).then(|| Self {
-            from: self.from.min(other.from),
-            to: self.to.max(other.to),
-            low: self.low.min(other.low),
-            high: self.high.max(other.high),
-            ..self
-        })
+    fn take(&mut self, Self { span: [from, to], heights: [low, high], is_one_way }: Self, leeway: Height) -> bool {
+        let is_alike = (self.heights[0].abs_diff(low).max(self.heights[1].abs_diff(high)) <= leeway.unsigned_abs())
+            & (self.is_one_way == is_one_way)
+            & (self.span[0] <= to)
+            & (self.span[1] >= from);
+        if is_alike {
+            self.span = [self.span[0].min(from), self.span[1].max(to)];
+            self.heights = [self.heights[0].min(low), self.heights[1].max(high)];
+        }
+        is_alike
     }
 }

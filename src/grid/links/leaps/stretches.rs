@@ -89,15 +89,16 @@ impl Lookout<'_> {
             && [true, false].into_iter().any(|hand| round_by(Dir::along(1 - axis, hand)) == Some(after.node))
     }
 
-    /// Whether a stretch is near, and of ground so wide that any heading thereabouts would meet it.
-    pub fn is_near_and_wide(&self, Stretch { spots, last }: &Stretch, step: IVec2) -> bool {
-        let (size, major) = (self.gauge.size, step.abs().max_element());
-        let Some(inner) = spots.iter().find(|spot| (spot.steps - spots[0].steps) * major >= size) else { return false };
-        let is_open =
-            |dir| (0..size).try_fold(inner.node, |node, _| self.links.step_toward(node, dir, Flow::Forward)).is_some();
-        let across = usize::from(step.y.abs() <= step.x.abs());
-        spots[0].steps * major <= 2 * size
-            && last.steps > inner.steps
-            && [true, false].into_iter().all(|hand| is_open(Dir::along(across, hand)))
+    /// Whether steps that each lead nearer get from one floor to another within a few widths of the body.
+    pub fn is_a_short_walk(&self, from: Node, to: Node) -> bool {
+        let (links, goal) = (self.links, self.links.column(to));
+        let offset = |node| IVec2::new(goal.x - links.column(node).x, goal.z - links.column(node).z);
+        let nearer = |&node: &Node| {
+            let IVec2 { x, y } = offset(node).signum();
+            let dirs = [(x, y), (x, 0), (0, y)].into_iter().filter_map(|(dx, dz)| Dir::from_offset(dx, dz));
+            { dirs }.find_map(|dir| links.step_toward(node, dir, Flow::Forward))
+        };
+        offset(from).abs().max_element() <= 3 * self.gauge.size
+            && std::iter::successors(Some(from), nearer).last() == Some(to)
     }
 }
