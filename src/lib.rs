@@ -51,5 +51,5 @@ pub const SIMULATION_VERSION: u32 = 2;
 #[doc = concat!(include_str!("../docs/grid.md"), include_str!("../docs/queries.md"), include_str!("../docs/baking.md"))]
 #[doc = concat!(include_str!("../docs/saving.md"), include_str!("../docs/audit.md"), include_str!("../docs/swarm.md"))]
 #[doc = concat!(include_str!("../docs/delivery.md"), include_str!("../docs/desire.md"), include_str!("../docs/orders.md"))]
-#[doc = concat!(include_str!("../docs/waypoints.md"), include_str!("../docs/convoy.md"))]
+#[doc = concat!(include_str!("../docs/waypoints.md"), include_str!("../docs/convoy.md"), include_str!("../docs/bodies.md"))]
 struct Manual;

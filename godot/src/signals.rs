@@ -22,7 +22,9 @@ pub fn of_swarm(event: &SwarmEvent, outward: fn(Vec3) -> Variant) -> Option<Emis
         SwarmEventKind::Lost => ("lost", agent()),
         SwarmEventKind::RideStarted => ("ride_started", agent_and_edge()),
         SwarmEventKind::RideEnded => ("ride_ended", agent_and_edge()),
-        SwarmEventKind::LeapStarted => ("leap_started", vec![id(event.agent.0), id(event.gait as u64), outward(event.launch)]),
+        SwarmEventKind::LeapStarted => {
+            ("leap_started", vec![id(event.agent.0), id(event.gait as u64), outward(event.launch)])
+        }
         SwarmEventKind::LeapEnded => ("leap_ended", agent()),
         SwarmEventKind::Squeezed => ("squeezed", agent()),
         SwarmEventKind::Stuck => ("stuck", agent()),

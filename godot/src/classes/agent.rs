@@ -42,7 +42,8 @@ impl INodeND for AgentClass {
         self.view = view.ok();
         let (state, velocity) = (self.get_state(), self.get_velocity());
         self.base_mut().emit_signal("velocity_computed", &[velocity.to_variant()]);
-        let is_in_a_leap = |state| [ww::AgentState::Leaping, ww::AgentState::Climbing].map(|own| own as i32).contains(&state);
+        let is_in_a_leap =
+            |state| [ww::AgentState::Leaping, ww::AgentState::Climbing].map(|own| own as i32).contains(&state);
         if is_in_a_leap(state) && !is_in_a_leap(before) {
             self.base_mut().emit_signal("leap_started", &[velocity.to_variant()]);
         }

@@ -208,7 +208,10 @@ impl SwarmClass {
                 swarm.set_options(options)?;
                 swarm.set_group_options(
                     *group,
-                    ww::GroupOptions { mover: swarm.group_options(*group)?.mover, ..group_of(grid, &self.group, self.speed)? },
+                    ww::GroupOptions {
+                        mover: swarm.group_options(*group)?.mover,
+                        ..group_of(grid, &self.group, self.speed)?
+                    },
                 )?;
                 target.map_or(Ok(()), |target| swarm.set_targets(grid, *group, target.as_slice()))?;
                 swarm.step_on(&self.workers.1, grid, Seconds::new(seconds)?)?;
@@ -383,7 +386,12 @@ impl SwarmClass {
         if std::mem::replace(&mut self.last_failure, events.as_ref().err().cloned()) != self.last_failure {
             self.or_report(events.as_ref().map_err(Clone::clone));
         }
-        let signals = |event| [crate::signals::of_swarm(event, |vector| outward(vector).to_variant()), crate::signals::of_swarm_target(event)];
+        let signals = |event| {
+            [
+                crate::signals::of_swarm(event, |vector| outward(vector).to_variant()),
+                crate::signals::of_swarm_target(event),
+            ]
+        };
         for (signal, arguments) in events.iter().flatten().flat_map(signals).flatten() {
             self.base_mut().emit_signal(signal, &arguments);
         }
@@ -393,7 +401,8 @@ impl SwarmClass {
     #[func]
     fn add_group(&mut self, behaviour: Option<Gd<WendwayGroup>>) -> i64 {
         let speed = self.speed;
-        self.with(|swarm, grid| swarm.add_group(grid, group_of(grid, &behaviour, speed)?)).map_or(0, |group| group.0 as i64)
+        self.with(|swarm, grid| swarm.add_group(grid, group_of(grid, &behaviour, speed)?))
+            .map_or(0, |group| group.0 as i64)
     }
 
     /// Changes how an added group behaves, all but its mover.
@@ -401,7 +410,7 @@ impl SwarmClass {
     fn set_group_behaviour(&mut self, group: i64, behaviour: Option<Gd<WendwayGroup>>) -> bool {
         let speed = self.speed;
         self.in_group(group, |swarm, grid, group| {
-let options = group_of(grid, &behaviour, speed)?;
+            let options = group_of(grid, &behaviour, speed)?;
             swarm.set_group_options(group, ww::GroupOptions { mover: swarm.group_options(group)?.mover, ..options })
         })
         .is_some()

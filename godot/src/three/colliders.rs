@@ -79,7 +79,8 @@ impl Form {
         match self {
             Self::Hull(corners) | Self::Faces { corners, .. } => corners.iter().copied().map(super::outward).collect(),
             _ => {
-                let sign = |bits: u8| Vector3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
+                let sign =
+                    |bits: u8| Vector3::from_array([1, 2, 4].map(|bit| if bits & bit == 0 { -1.0 } else { 1.0 }));
                 (0..8).map(|bits| sign(bits) * self.half_size()).collect()
             }
         }
@@ -96,15 +97,22 @@ impl Form {
 
 pub fn add_shape(scenery: &mut Scenery, shape: Gd<Shape3D>, transform: Transform3D, purpose: Purpose) -> Result<()> {
     let kind = shape.get_class();
-    Form::of(shape).map_or_else(|| mistake(format!("a {kind} cannot be baked")), |form| form.add_to(scenery, transform, purpose))
+    Form::of(shape)
+        .map_or_else(|| mistake(format!("a {kind} cannot be baked")), |form| form.add_to(scenery, transform, purpose))
 }
 
-pub fn add_navmesh(scenery: &mut Scenery, mut mesh: Gd<NavigationMesh>, transform: Transform3D, purpose: Purpose) -> Result<()> {
+pub fn add_navmesh(
+    scenery: &mut Scenery,
+    mesh: Gd<NavigationMesh>,
+    transform: Transform3D,
+    purpose: Purpose,
+) -> Result<()> {
     let polygons: Vec<_> = (0..mesh.get_polygon_count()).map(|index| mesh.get_polygon(index)).collect();
     let indices: Vec<u32> = polygons.iter().flat_map(|polygon| polygon.as_slice()).map(|&index| index as u32).collect();
     let corner_counts: Vec<u32> = polygons.iter().map(|polygon| polygon.len() as u32).collect();
     let vertices = all_inward(mesh.get_vertices());
-    let navmesh = Navmesh::new(&vertices, &indices).with_corner_counts(&corner_counts).with_inset(mesh.get_agent_radius());
+    let navmesh =
+        Navmesh::new(&vertices, &indices).with_corner_counts(&corner_counts).with_inset(mesh.get_agent_radius());
     purpose.add(scenery, Geometry::Navmesh(navmesh), transform_in(transform))
 }
 

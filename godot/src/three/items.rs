@@ -38,7 +38,8 @@ impl Item {
         let offsets = || self.corners().map(|corner| corner - bounds.center());
         let is_a_corner = |offset: Vector3| ((offset.abs() - bounds.size / 2.0) / cell_size).length() < 0.001;
         let octants: BTreeSet<_> = offsets().map(|offset| offset.to_array().map(|part| part > 0.0)).collect();
-        (matches!(&self.0[..], [(form, _)] if form.may_be_a_box()) && octants.len() == 8 && offsets().all(is_a_corner)).then_some(bounds)
+        (matches!(&self.0[..], [(form, _)] if form.may_be_a_box()) && octants.len() == 8 && offsets().all(is_a_corner))
+            .then_some(bounds)
     }
 }
 
@@ -67,12 +68,15 @@ impl Items {
         let size = map.get_cell_size();
         // The items vote, so that one that spans several cells moves nothing.
         let vote = |item: &Item| {
-            Vector3::from_array((item.bounds().center() / size).to_array().map(|middle| if middle > 0.4 { 1.0 } else { -1.0 }))
+            Vector3::from_array(
+                (item.bounds().center() / size).to_array().map(|middle| if middle > 0.4 { 1.0 } else { -1.0 }),
+            )
         };
         let votes: Vector3 = self.0.values().map(vote).sum();
         let corner = Vector3::from_array(votes.to_array().map(|lead| if lead > 0.0 { 0.0 } else { -0.5 }));
         // An item that starts at its origin swings into another cell when it is turned.
-        let fills_its_cell = |bounds: Aabb| [-bounds.position, bounds.end()].iter().all(|&end| (end / size + corner).length() < 0.01);
+        let fills_its_cell =
+            |bounds: Aabb| [-bounds.position, bounds.end()].iter().all(|&end| (end / size + corner).length() < 0.01);
         let is_cube = |item: &Item| item.as_box(size).is_some_and(fills_its_cell);
         Lattice { corner, is_blocks: corner == Vector3::splat(-0.5) && self.0.values().all(is_cube) }
     }

@@ -131,12 +131,17 @@ impl GridClass {
         }
         grid.write(|grid| {
             // The whole height of the columns around is baked again, from the items that can reach into them.
-            let middle = |cell| map.to_global(map.map_to_local(cell) + (self.lattice.corner + Vector3::splat(0.5)) * map.get_cell_size());
+            let middle = |cell| {
+                map.to_global(
+                    map.map_to_local(cell) + (self.lattice.corner + Vector3::splat(0.5)) * map.get_cell_size(),
+                )
+            };
             grid.cell_at(inward(middle(cell)))?;
             let storey = |end| map.local_to_map(map.to_local(super::outward(grid.position_of(end)))).y;
             let [low, high] = grid.bounds().map_or([cell.y; 2], |ends| ends.map(storey));
             let [low, high] = [low.min(cell.y) - 3, high.max(cell.y) + 3];
-            let region = [(-1, low), (1, high)].map(|(aside, y)| inward(middle(Vector3i::new(cell.x + aside, y, cell.z + aside))));
+            let region = [(-1, low), (1, high)]
+                .map(|(aside, y)| inward(middle(Vector3i::new(cell.x + aside, y, cell.z + aside))));
             let around = (-4..=4).flat_map(|x| {
                 (-4..=4).flat_map(move |z| (low..=high).map(move |y| Vector3i::new(cell.x + x, y, cell.z + z)))
             });

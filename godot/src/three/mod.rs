@@ -9,7 +9,9 @@ mod level;
 
 use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::multi_mesh::TransformFormat;
-use godot::classes::{CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, Shape3D, StandardMaterial3D};
+use godot::classes::{
+    CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, Shape3D, StandardMaterial3D,
+};
 use wendway_godot_dimension::in_3d as dimensional;
 
 use crate::prelude::*;
@@ -48,7 +50,13 @@ fn corners_of(region: Region, _grid: &ww::Grid) -> [Vec3; 2] {
     [region.position, region.end()].map(inward)
 }
 
-fn add_shape(scenery: &mut ww::Scenery, shape: Gd<Shape3D>, transform: Transform3D, _is_side_view: bool, purpose: Purpose) -> ww::Result<()> {
+fn add_shape(
+    scenery: &mut ww::Scenery,
+    shape: Gd<Shape3D>,
+    transform: Transform3D,
+    _is_side_view: bool,
+    purpose: Purpose,
+) -> ww::Result<()> {
     colliders::add_shape(scenery, shape, transform, purpose)
 }
 

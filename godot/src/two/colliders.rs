@@ -1,7 +1,8 @@
 //! Collision shapes, as the library takes them.
 
 use godot::classes::{
-    CapsuleShape2D, CircleShape2D, ConcavePolygonShape2D, ConvexPolygonShape2D, RectangleShape2D, SegmentShape2D, Shape2D,
+    CapsuleShape2D, CircleShape2D, ConcavePolygonShape2D, ConvexPolygonShape2D, RectangleShape2D, SegmentShape2D,
+    Shape2D,
 };
 use wendway::{Geometry, Result, Scenery, Vec2};
 

@@ -49,7 +49,13 @@ fn corners_of(region: Region, grid: &ww::Grid) -> [Vec3; 2] {
     [inward(region.position) - height, inward(region.end()) + height]
 }
 
-fn add_shape(scenery: &mut ww::Scenery, shape: Gd<Shape2D>, transform: Transform2D, is_side_view: bool, purpose: Purpose) -> ww::Result<()> {
+fn add_shape(
+    scenery: &mut ww::Scenery,
+    shape: Gd<Shape2D>,
+    transform: Transform2D,
+    is_side_view: bool,
+    purpose: Purpose,
+) -> ww::Result<()> {
     colliders::Placing { transform, is_side_view }.add_shape(scenery, shape, purpose)
 }
 

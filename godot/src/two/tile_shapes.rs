@@ -61,7 +61,8 @@ impl GridClass {
         let is_wanted = |&physics: &i32| tile_set.get_physics_layer_collision_layer(physics) & self.collision_mask != 0;
         for physics in (0..tile_set.get_physics_layers_count()).filter(is_wanted) {
             for index in 0..data.get_collision_polygons_count(physics) {
-                let corners: Vec<_> = data.get_collision_polygon_points(physics, index).as_slice().iter().map(turned).collect();
+                let corners: Vec<_> =
+                    data.get_collision_polygon_points(physics, index).as_slice().iter().map(turned).collect();
                 let is_one_way = self.side_view && data.is_collision_polygon_one_way(physics, index);
                 let purpose = Purpose { role: if is_one_way { Role::OneWay } else { Role::Solid }, ..Purpose::SOLID };
                 leave_out_if_bad(layer, self.placing(layer, tile).add_polygon(scenery, &corners, purpose));

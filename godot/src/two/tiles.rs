@@ -61,9 +61,14 @@ impl GridClass {
     /// Seen from the side, up is toward the top of the screen.
     pub(super) fn placement_for_bodies(&self, is_side_view: bool) -> Result<Transform> {
         let layers = self.layers()?;
-        let world = layers.first().map_or_else(|| self.base().get_global_transform(), |layer| layer.get_global_transform());
+        let world =
+            layers.first().map_or_else(|| self.base().get_global_transform(), |layer| layer.get_global_transform());
         let [across, down] = [world.a, world.b].map(inward);
-        Ok(placement(if is_side_view { [across, -down, Vec3::Y] } else { [across, Vec3::Y, down] }, inward(world.origin)).1)
+        Ok(placement(
+            if is_side_view { [across, -down, Vec3::Y] } else { [across, Vec3::Y, down] },
+            inward(world.origin),
+        )
+        .1)
     }
 
     pub(super) fn build(&self) -> Result<Grid> {
@@ -178,7 +183,7 @@ impl GridClass {
         grid.write(|grid| {
             grid.cell_at(inward(ends[0]))?;
             let scenery = self.tile_scenery(Some(Rect2i::new(tile, Vector2i::ONE).grow(6)))?;
-            let region = super::corners_of(Rect2::from_corners(ends[0], ends[1]), grid);
+            let region = super::corners_of(Rect2::from_position_end(ends[0], ends[1]), grid);
             grid.bake_scenery(&scenery, &BakeRequest::default().again_within(region))
         })
     }

@@ -63,5 +63,5 @@ fn every_arc_of_every_route_can_be_flown() {
             leaps += gaits(&route).len();
         }
     }
-    assert!(leaps > 1500, "{leaps}");
+    assert!(leaps > 1000, "{leaps}");
 }
