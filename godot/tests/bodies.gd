@@ -69,9 +69,8 @@ func test_a_platformer_is_jumped_up_the_screen() -> void:
 	for x in 6:
 		layer.set_cell(Vector2i(x, 5), 0, WALL)
 		layer.set_cell(Vector2i(x + 8, 4), 0, WALL)
-	var grid: WendwayGrid2D = put(WendwayGrid2D.new(), layer, {"side_view": true})
-	grid.bodies.append(jumper(16))
-	grid.bake()
+	var bodies: Array[WendwayBody] = [jumper(16)]
+	var grid: WendwayGrid2D = put(WendwayGrid2D.new(), layer, {"side_view": true, "bodies": bodies})
 	var route := grid.create_route()
 	check(route.find(Vector2(20, 80), Vector2(200, 64)))
 	var launch := route.get_launches()[route.get_gaits().find(WendwayRoute2D.GAIT_JUMP)]

@@ -132,6 +132,7 @@ func bakes() -> void:
 	body.jump_height = 1
 	var grid := put(make("Grid"), self, {"bodies": [body] as Array[WendwayBody], "body_cell_size": 0.25})
 	var bake: Object = ask(grid, "create_bake")
+	check(bake is WendwayBake2D if is_2d else bake is WendwayBake3D)
 	var slab: Resource = RectangleShape2D.new() if is_2d else BoxShape3D.new()
 	var place: Variant = Transform2D.IDENTITY if is_2d else Transform3D.IDENTITY
 	var square := [v(4, -2), v(8, -2), v(8, 2), v(4, 2)]

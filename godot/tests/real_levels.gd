@@ -67,3 +67,33 @@ func tile_at(layer: TileMapLayer, point: Vector2) -> TileData:
 
 func collides(tile: TileData) -> bool:
 	return tile.get_collision_polygons_count(0) > 0
+
+
+func test_a_body_gets_everywhere_that_the_navigation_mesh_does() -> void:
+	var scene := open("navigation_3d")
+	if not scene:
+		return
+	var region: NavigationRegion3D = scene.find_children("*", "NavigationRegion3D")[0]
+	(region.get_node("LevelMesh") as MeshInstance3D).create_trimesh_collision()
+	var map := region.get_navigation_map()
+	var mesh := region.navigation_mesh
+	var bodies: Array[WendwayBody] = [WendwayBody.new()]
+	bodies[0].radius = mesh.agent_radius
+	bodies[0].height = mesh.agent_height
+	bodies[0].max_slope = mesh.agent_max_slope
+	var grid: WendwayGrid3D = put(WendwayGrid3D.new(), scene, {"bodies": bodies, "source_path": ^".."})
+	# The server builds its map on another thread.
+	while NavigationServer3D.map_get_path(map, Vector3.ZERO, Vector3.ONE, true).is_empty():
+		await frames(1)
+	var middle_of := func(polygon: int) -> Vector3:
+		var corners := mesh.get_polygon(polygon % mesh.get_polygon_count())
+		return region.to_global((mesh.vertices[corners[0]] + mesh.vertices[corners[1]] + mesh.vertices[corners[2]]) / 3)
+	var joined := 0
+	var missed := []
+	for trip in 100:
+		var ends: Array[Vector3] = [middle_of.call(trip * 7919), middle_of.call(trip * 104729 + 1)]
+		if NavigationServer3D.map_get_path(map, ends[0], ends[1], true)[-1].distance_to(ends[1]) < 0.1:
+			joined += 1
+			if grid.find_route(ends[0], ends[1]).is_empty():
+				missed.append(ends)
+	check(joined > 50 and missed.is_empty(), [joined, missed.size(), missed.slice(0, 4)])

@@ -2,7 +2,7 @@
 //!
 //! A class starts as a *visitor*: it is linked only around its trips, and hears of edits when it is next asked about. One
 //! that is needed whole, as for preparing, a field or a swarm, becomes a *resident*, and follows each edit as it is made.
-//! A body that leaps is always needed whole.
+//! A leap depends on ground far around it, so a body that leaps settles as soon as it hears of an edit.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -36,6 +36,8 @@ struct Visit {
     edits: u64,
     /// Where linking it whole goes on.
     next_sheet: usize,
+    /// Whether it is to be linked whole, whatever is asked for.
+    settles: bool,
 }
 
 /// Where a class has to be linked.
@@ -61,8 +63,11 @@ impl Network {
     pub fn is_linked(&self, level: &Level, extent: Extent) -> bool {
         match extent {
             _ if self.visit.is_none() => self.links.has_all_leaps(),
-            _ if self.links.leaps() => false,
             Extent::Whole => false,
+            Extent::Around(rect) if self.links.leaps() => {
+                let [finders, _] = self.links.ground_for_leaps(rect);
+                level.terrain.tiles_in(finders).all(|tile| self.links.has_leaps_of(level, tile))
+            }
             Extent::Around(rect) => {
                 self.links.is_whole() || level.terrain.tiles_in(rect).all(|tile| self.links.is_linked(level, tile))
             }
@@ -71,12 +76,22 @@ impl Network {
 
     fn link(&mut self, level: &Level, extent: Extent, sharing: &mut Sharing, budget: &mut Budget) -> Progress {
         let Some(visit) = &mut self.visit else { return self.find_leaps(level, budget) };
-        if let (Extent::Around(rect), false) = (extent, self.links.leaps()) {
-            for tile in level.terrain.tiles_in(rect) {
+        if let (Extent::Around(rect), false) = (extent, visit.settles) {
+            let [finders, steps] = self.links.ground_for_leaps(rect);
+            for tile in level.terrain.tiles_in(steps) {
                 if !self.links.is_linked(level, tile) && budget.is_spent() {
                     return Progress::Working;
                 }
                 self.links.link(level, tile, sharing, budget);
+            }
+            for tile in level.terrain.tiles_in(finders) {
+                if self.links.has_leaps_of(level, tile) {
+                    continue;
+                }
+                if budget.is_spent() {
+                    return Progress::Working;
+                }
+                self.links.find_leaps_of(level, tile, budget);
             }
             return Progress::Done;
         }
@@ -274,16 +289,24 @@ impl Others {
     /// Takes a class's network out of the list, for no other thread to hold, or makes a new one.
     fn take_visitor(&mut self, level: &Level, plain: &Links, class: Class, budget: &mut Budget) -> Arc<Network> {
         let forgotten = self.edits - self.edited.len() as u64;
-        match self.visitors.remove(&class).filter(|network| network.visit.is_some_and(|visit| visit.edits >= forgotten))
-        {
-            Some(network) if Arc::strong_count(&network) == 1 => network,
-            Some(network) => Network::new(network.links.clone(), network.visit),
+        let old = self.visitors.remove(&class).and_then(|network| Some((network.visit?, network)));
+        let settles =
+            old.as_ref().is_some_and(|(visit, old)| visit.settles || old.links.leaps() && visit.edits != self.edits);
+        let can_catch_up = |(visit, old): &(Visit, Arc<Network>)| {
+            visit.edits >= if old.links.has_stray_leaps() { self.edits } else { forgotten }
+        };
+        let mut network = match old.filter(can_catch_up) {
+            Some((_, network)) if Arc::strong_count(&network) == 1 => network,
+            Some((visit, network)) => Network::new(network.links.clone(), Some(visit)),
             None => {
                 self.make_room(level);
                 budget.spend(level.terrain.sheet_count() / 8);
-                Network::new(Links::unlinked(level, plain, class), Some(Visit { edits: self.edits, next_sheet: 0 }))
+                let visit = Visit { edits: self.edits, next_sheet: 0, settles };
+                Network::new(Links::unlinked(level, plain, class), Some(visit))
             }
-        }
+        };
+        exclusive(&mut network).visit.iter_mut().for_each(|visit| visit.settles = settles);
+        network
     }
 
     fn make_room(&mut self, level: &Level) {

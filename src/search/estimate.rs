@@ -143,7 +143,7 @@ impl Estimate {
 
     #[inline(always)]
     pub fn note_work(&mut self, links: &Links, node: Node) {
-        if !links.is_whole() {
+        if !links.is_complete() {
             let here = Rect::of(links.column_anywhere(node));
             self.worked = Some(self.worked.map_or(here, |worked| worked.union(here)));
         }

@@ -31,6 +31,11 @@ namespace Wendway.Tests
             options.MaxSlope = 10;
             grid.Bake(vertices, options: options, clockwise: true);
             Expect(grid.ListFloors().Length == 0);
+            using var scenery = Scenery.Create();
+            scenery.AddMesh(vertices, new uint[] { 0, 1, 2 }, null, isTwoSided: false, clockwise: true, new[] { 5f }, new[] { 9u });
+            using var job = BakeJob.Create(grid, scenery);
+            job.Finish();
+            Expect(grid.GetFloor(default) is { Cost: 5, Tags: 9 });
         }
 
         public static void EachKindOfEditDoesItsOwnWork()

@@ -20,6 +20,7 @@ use std::sync::Arc;
 use bitflags::bitflags;
 use glam::DVec3;
 use parking_lot::{RwLock, RwLockReadGuard};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 pub(crate) use self::helpers::{HelperIndex, HelperLink};
@@ -215,6 +216,8 @@ pub(crate) struct Links {
     floor_count: usize,
     /// The first sheets, whose leaps have yet to be found.
     sheets_without_leaps: usize,
+    /// Until there are none of those, the tiles that have had their leaps found out of turn.
+    tiles_with_leaps: FxHashSet<Tile>,
     /// For a square mover wider than a cell: the links that each cell of its body follows.
     narrow: Option<Box<Links>>,
     scratch: Option<Box<refresh::Scratch>>,

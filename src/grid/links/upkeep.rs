@@ -81,6 +81,7 @@ impl Links {
             linked_count: 0,
             floor_count: 0,
             sheets_without_leaps: 0,
+            tiles_with_leaps: Default::default(),
             narrow: None,
             scratch: None,
         }
@@ -114,6 +115,11 @@ impl Links {
     /// Whether every tile is linked.
     pub fn is_whole(&self) -> bool {
         self.linked_count == self.sheet_count()
+    }
+
+    /// Whether it has all its leaps too.
+    pub fn is_complete(&self) -> bool {
+        self.is_whole() && self.has_all_leaps()
     }
 
     pub fn is_linked(&self, level: &Level, tile: Tile) -> bool {

@@ -290,7 +290,7 @@ impl RouteJob {
     fn settle_for_closest(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
         let Network { links, index, .. } = network;
         // The closest floor may be anywhere.
-        if std::mem::take(&mut self.extent) != Extent::Whole && !links.is_whole() {
+        if std::mem::take(&mut self.extent) != Extent::Whole && !links.is_complete() {
             return Ok(Stage::Begin);
         }
         let start = self.start_node(grid, links)?;

@@ -147,3 +147,22 @@ fn a_ladder_is_climbed_only_by_a_body_that_can() {
         assert_no_route(route(&grid, ends, 2));
     }
 }
+
+#[test]
+fn leaps_that_are_found_around_a_trip_are_those_of_the_whole_level() {
+    let mut rng = Pcg64Mcg::seed_from_u64(3);
+    let island = |n: i32| {
+        let foot = Vec3::new((n / 2) as f32 * 5.0, rng.random_range(-1.0..0.0), (n % 2) as f32 * 5.0);
+        Solid::standing(foot, Vec3::new(3.5, 1.0, 3.5)).turned(rng.random_range(0.0..3.2))
+    };
+    let mut whole = baked(&[jumper()], &(0..80).map(island).collect::<Vec<_>>());
+    whole.prepare(&having(1), Budget::UNLIMITED).unwrap();
+    let (places, save) = (places(&whole, &having(1)), whole.save().unwrap());
+    for first in (0..places.len() - 2000).step_by(2999) {
+        let mut grid = Grid::load(&save).unwrap();
+        for to in [300, 2000, 1000].map(|on| places[first + on]) {
+            assert_eq!(grid.route(places[first], to, &having(1)), whole.route(places[first], to, &having(1)));
+            assert!(grid.stats().index_bytes < whole.stats().index_bytes * 3 / 4);
+        }
+    }
+}

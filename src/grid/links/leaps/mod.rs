@@ -14,7 +14,7 @@ pub(crate) use self::flight::Flight;
 use super::patch::Rides;
 use super::{HelperLink, Links};
 use crate::Budget;
-use crate::grid::{Column, FeatureId, Gauge, Height, Level, Node, Rect};
+use crate::grid::{Column, FeatureId, Gauge, Height, Level, Node, Rect, Tile};
 
 /// What a link has if it is a leap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,17 +39,46 @@ impl Links {
         self.sheets_without_leaps == 0
     }
 
+    /// Whether it has found some of its leaps, but not all.
+    pub fn has_stray_leaps(&self) -> bool {
+        !self.tiles_with_leaps.is_empty()
+    }
+
+    /// Where leaps have to be found for `rect` to have all of its own, and where steps have to be known for that.
+    pub fn ground_for_leaps(&self, rect: Rect) -> [Rect; 2] {
+        let reach = self.gauge.filter(Gauge::leaps).map_or(0, |gauge| gauge.leap_reach());
+        [rect.grown(reach), rect.grown(2 * reach)]
+    }
+
+    pub fn has_leaps_of(&self, level: &Level, tile: Tile) -> bool {
+        !self.leaps() || self.tiles_with_leaps.contains(&tile) || level.terrain.sheets_of(tile).is_empty()
+    }
+
+    pub fn find_leaps_of(&mut self, level: &Level, tile: Tile, budget: &mut Budget) {
+        self.find_first_leaps(level, tile, budget);
+        self.tiles_with_leaps.insert(tile);
+        self.journal.forget();
+    }
+
     /// Goes on finding the leaps of links that are whole.
     pub fn find_leaps(&mut self, level: &Level, budget: &mut Budget) {
-        let Some(gauge) = self.gauge else { return };
-        let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
         while !self.has_all_leaps() && !budget.is_spent() {
             self.sheets_without_leaps -= 1;
             let tile = level.terrain.sheet_place(self.sheets_without_leaps).0;
-            if level.terrain.sheets_of(tile)[0] as usize == self.sheets_without_leaps {
-                budget.spend(self.renew_leaps(level, &gauge, tile.rect()));
+            if level.terrain.sheets_of(tile)[0] as usize == self.sheets_without_leaps && !self.has_leaps_of(level, tile)
+            {
+                self.find_first_leaps(level, tile, budget);
             }
         }
+        if self.has_all_leaps() {
+            self.tiles_with_leaps = Default::default();
+        }
+    }
+
+    fn find_first_leaps(&mut self, level: &Level, tile: Tile, budget: &mut Budget) {
+        let Some(gauge) = self.gauge else { return };
+        let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
+        budget.spend(self.renew_leaps(level, &gauge, tile.rect()));
         self.journal.is_muted = was_muted;
     }
 
