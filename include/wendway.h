@@ -107,6 +107,15 @@
 // A goal is reached with the middle of the mover's body within a range of it, whatever is between: an archer in bowshot.
 #define WW_REACH_WITHIN 2
 
+// Random points are wherever the mover can stand.
+#define WW_SCATTER_ANYWHERE 0
+
+// They are within a radius of a position, whatever is between.
+#define WW_SCATTER_WITHIN 1
+
+// They are on the floors that the mover can get to from a position in a time.
+#define WW_SCATTER_REACHABLE 2
+
 // Floors that cannot be reached from the mainland, the largest region.
 #define WW_FINDING_ISLAND 0
 
@@ -749,6 +758,14 @@ typedef struct WwRouteQuery {
     uint32_t reach;
     // For `WW_REACH_WITHIN`, in world units: up to 256 cells.
     float range;
+    // 1 to go straight from the very start to the very goal, bending only where something is in the way or the cost changes.
+    uint32_t any_angle;
+    // With `any_angle`, round each corner to this radius in world units, or to as much of it as there is room for.
+    float corner_radius;
+    // With `any_angle`, pass each corner of a wall this much farther off, but no farther than half way to the next wall.
+    float wall_margin;
+    // 1 to add points to a route at any angle, so that it stays within a quarter of a cell of the ground's height.
+    uint32_t follows_ground;
 } WwRouteQuery;
 
 // Holds a route, or the search for one. Reuse it, and later queries do not allocate.
@@ -800,6 +817,44 @@ typedef struct WwRouteState {
     // Always 0.
     uint32_t reserved;
 } WwRouteState;
+
+// One point of a batch.
+typedef struct WwSpot {
+    // Where the middle of the mover's body is, at the ground's height.
+    struct WwVec3 position;
+    // `WW_OK`, or `WW_NO_ROUTE` or `WW_OFF_GRID` if there is no such point.
+    WwStatus status;
+} WwSpot;
+
+// Whether a mover meets a wall, a fence or the edge of the ground, and where.
+typedef struct WwHit {
+    // 1 if it does. If not, the rest is 0.
+    uint32_t is_hit;
+    // Where the middle of its body is then.
+    struct WwVec3 position;
+    // A level direction of length 1, away from what it meets.
+    struct WwVec3 normal;
+    // How far that is in plan from where it stands.
+    float distance;
+    // `WW_OK`, or in a batch `WW_NO_ROUTE` or `WW_OFF_GRID` if it has nowhere to stand.
+    WwStatus status;
+} WwHit;
+
+// Where random points are wanted.
+typedef struct WwScatter {
+    // Set by `ww_scatter_init`.
+    uint32_t size;
+    // A `WW_SCATTER_` value.
+    uint32_t kind;
+    // The same seed gives the same points.
+    uint64_t seed;
+    // What they are around, unless they are anywhere.
+    struct WwVec3 position;
+    // For `WW_SCATTER_WITHIN`, in world units.
+    float radius;
+    // For `WW_SCATTER_REACHABLE`.
+    double seconds;
+} WwScatter;
 
 // What a field measures.
 typedef struct WwFieldQuery {
@@ -1758,6 +1813,13 @@ WwStatus ww_grid_destroy(struct WwGrid grid);
 // `out_done`, which may be null, is set to 1 when nothing is left to do.
 WwStatus ww_grid_prepare(struct WwGrid grid, const struct WwMover *mover, uint64_t budget, uint32_t *out_done);
 
+// As `ww_grid_prepare`, for a game that asks only for routes at any angle. It takes far less time and memory, unless the
+// ground's cost changes every few cells. `out_done`, which may be null, is set to 1 when nothing is left to do.
+WwStatus ww_grid_prepare_any_angle(struct WwGrid grid,
+                                   const struct WwMover *mover,
+                                   uint64_t budget,
+                                   uint32_t *out_done);
+
 // Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
 // Features and agents keep their places on it, and travel times do not change.
 WwStatus ww_grid_set_transform(struct WwGrid grid,
@@ -2001,6 +2063,118 @@ WwStatus ww_route_list_points(struct WwRoute route,
 
 // Asks whether a route still stands, from its point `first` on.
 WwStatus ww_route_check(struct WwRoute route, uint32_t first, struct WwRouteState *out_state);
+
+// The nearest point that `mover` can stand on, however far. Gives `WW_NO_ROUTE` only if it can stand nowhere.
+WwStatus ww_grid_nearest_point(struct WwGrid grid,
+                               struct WwVec3 position,
+                               const struct WwMover *mover,
+                               struct WwVec3 *out_point);
+
+// As `ww_grid_nearest_point` for `count` positions.
+WwStatus ww_grid_nearest_points(struct WwGrid grid,
+                                const struct WwVec3 *positions,
+                                uint32_t count,
+                                const struct WwMover *mover,
+                                struct WwSpot *out_spots);
+
+// The nearest point of those that `mover` can get to from `from`. Gives `WW_NO_ROUTE` if it cannot stand there.
+WwStatus ww_grid_nearest_reachable_point(struct WwGrid grid,
+                                         struct WwVec3 position,
+                                         struct WwVec3 from,
+                                         const struct WwMover *mover,
+                                         struct WwVec3 *out_point);
+
+// As `ww_grid_nearest_reachable_point` for `count` pairs, each of a start and a position.
+WwStatus ww_grid_nearest_reachable_points(struct WwGrid grid,
+                                          const struct WwPair *pairs,
+                                          uint32_t count,
+                                          const struct WwMover *mover,
+                                          struct WwSpot *out_spots);
+
+// The ground under a position, or just above it. Gives `WW_NO_ROUTE` if `mover` cannot stand there.
+WwStatus ww_grid_ground_point(struct WwGrid grid,
+                              struct WwVec3 position,
+                              const struct WwMover *mover,
+                              struct WwVec3 *out_point);
+
+// As `ww_grid_ground_point` for `count` positions.
+WwStatus ww_grid_ground_points(struct WwGrid grid,
+                               const struct WwVec3 *positions,
+                               uint32_t count,
+                               const struct WwMover *mover,
+                               struct WwSpot *out_spots);
+
+// Walks `mover` straight from `from` toward `to`, whose height does not count, and says what stops it. Gives
+// `WW_NO_ROUTE` if it cannot stand at `from`.
+WwStatus ww_grid_cast_ray(struct WwGrid grid,
+                          struct WwVec3 from,
+                          struct WwVec3 to,
+                          const struct WwMover *mover,
+                          struct WwHit *out_hit);
+
+// As `ww_grid_cast_ray` for `count` pairs.
+WwStatus ww_grid_cast_rays(struct WwGrid grid,
+                           const struct WwPair *pairs,
+                           uint32_t count,
+                           const struct WwMover *mover,
+                           struct WwHit *out_hits);
+
+// Where `mover` gets to if it is pushed from `from` toward `to`, sliding along what it meets. Gives `WW_NO_ROUTE` if it
+// cannot stand at `from`.
+WwStatus ww_grid_slide(struct WwGrid grid,
+                       struct WwVec3 from,
+                       struct WwVec3 to,
+                       const struct WwMover *mover,
+                       struct WwVec3 *out_point);
+
+// As `ww_grid_slide` for `count` pairs.
+WwStatus ww_grid_slide_all(struct WwGrid grid,
+                           const struct WwPair *pairs,
+                           uint32_t count,
+                           const struct WwMover *mover,
+                           struct WwSpot *out_spots);
+
+// The nearest place within `range` at which `mover` would meet a wall, a fence or the edge of the ground. Gives
+// `WW_NO_ROUTE` if it cannot stand at `position`.
+WwStatus ww_grid_nearest_wall(struct WwGrid grid,
+                              struct WwVec3 position,
+                              float range,
+                              const struct WwMover *mover,
+                              struct WwHit *out_hit);
+
+// As `ww_grid_nearest_wall` for `count` positions.
+WwStatus ww_grid_nearest_walls(struct WwGrid grid,
+                               const struct WwVec3 *positions,
+                               uint32_t count,
+                               float range,
+                               const struct WwMover *mover,
+                               struct WwHit *out_hits);
+
+// Sets `*out_visible` to 1 if no solid or blocker is on the straight line between two points in the air, and to 0 if one
+// is. Gaps, drops and fences hide nothing, but a cell of a flat map that has no floor is a wall.
+WwStatus ww_grid_is_visible(struct WwGrid grid,
+                            struct WwVec3 from,
+                            struct WwVec3 to,
+                            uint32_t *out_visible);
+
+// As `ww_grid_is_visible` for `count` pairs.
+WwStatus ww_grid_are_visible(struct WwGrid grid, const struct WwPair *pairs, uint32_t count, uint8_t *out_visible);
+
+// Fills a `WwScatter` with the defaults.
+WwStatus ww_scatter_init(struct WwScatter *scatter, uint32_t size);
+
+// A point that `mover` can stand on. Each floor has the same chance. Gives `WW_NO_ROUTE` if there is none.
+WwStatus ww_grid_random_point(struct WwGrid grid,
+                              const struct WwScatter *scatter,
+                              const struct WwMover *mover,
+                              struct WwVec3 *out_point);
+
+// As `ww_grid_random_point` for `count` points, for little more than the cost of one.
+WwStatus ww_grid_random_points(struct WwGrid grid,
+                               const struct WwScatter *scatter,
+                               const struct WwMover *mover,
+                               struct WwVec3 *out_points,
+                               uint32_t count);
 
 // Fills a `WwFieldQuery` with the defaults.
 WwStatus ww_field_query_init(struct WwFieldQuery *query, uint32_t size);
@@ -2462,6 +2636,9 @@ WwStatus ww_deliveries_create(struct WwGrid grid,
 // Frees it, with its running deliveries.
 WwStatus ww_deliveries_destroy(struct WwDeliveries deliveries);
 
+// With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
+WwStatus ww_deliveries_set_any_angle(struct WwDeliveries deliveries, uint32_t is_any_angle);
+
 // Changes the options during play. A new buffer holds for new quotes only.
 WwStatus ww_deliveries_set_options(struct WwDeliveries deliveries, const struct WwDeliveryOptions *options);
 
@@ -2607,6 +2784,9 @@ WwStatus ww_desire_list_pairs(struct WwDesire desire,
 // Adds `amount` of real traffic to the floor under each position. Those over no floor are passed over.
 WwStatus ww_desire_record_traffic(struct WwDesire desire, const struct WwVec3 *positions, uint32_t count, float amount);
 
+// With `is_any_angle` 1, paths are worn along routes at any angle, and not along rows and diagonals.
+WwStatus ww_desire_set_any_angle(struct WwDesire desire, uint32_t is_any_angle);
+
 // Lets real traffic fade.
 WwStatus ww_desire_fade(struct WwDesire desire, double seconds);
 
@@ -2626,6 +2806,11 @@ WwStatus ww_graph_create(struct WwGraph *out_graph);
 
 // Makes a graph with an intermediate node at each of a grid's junctions, and a plain one at each corner between them.
 WwStatus ww_graph_create_from_grid(struct WwGrid grid, const struct WwMover *mover, struct WwGraph *out_graph);
+
+// As `ww_graph_create_from_grid`, with routes at any angle between the junctions.
+WwStatus ww_graph_create_from_grid_any_angle(struct WwGrid grid,
+                                             const struct WwMover *mover,
+                                             struct WwGraph *out_graph);
 
 // Frees a graph. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
 WwStatus ww_graph_destroy(struct WwGraph graph);

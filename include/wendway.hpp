@@ -208,6 +208,7 @@ template <> inline WwFence defaults<WwFence>() { return detail::filled(ww_fence_
 template <> inline WwExtraFloor defaults<WwExtraFloor>() { return detail::filled(ww_extra_floor_init); }
 template <> inline WwArea defaults<WwArea>() { return detail::filled(ww_area_init); }
 template <> inline WwRouteQuery defaults<WwRouteQuery>() { return detail::filled(ww_route_query_init); }
+template <> inline WwScatter defaults<WwScatter>() { return detail::filled(ww_scatter_init); }
 template <> inline WwFieldQuery defaults<WwFieldQuery>() { return detail::filled(ww_field_query_init); }
 template <> inline WwAuditOptions defaults<WwAuditOptions>() { return detail::filled(ww_audit_options_init); }
 template <> inline WwColliderOptions defaults<WwColliderOptions>() { return detail::filled(ww_collider_options_init); }
@@ -244,6 +245,13 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
     // whether nothing is left to do.
     Result<bool> prepare(Optional<WwMover> mover, uint64_t budget) {
         return detail::ask([&](uint32_t *out) { return ww_grid_prepare(handle(), mover.get(), budget, out); });
+    }
+
+    // As `prepare`, for a game that asks only for routes at any angle. It takes far less time and memory, unless the
+    // ground's cost changes every few cells. Gives whether nothing is left to do.
+    Result<bool> prepare_any_angle(Optional<WwMover> mover, uint64_t budget) {
+        return detail::ask(
+            [&](uint32_t *out) { return ww_grid_prepare_any_angle(handle(), mover.get(), budget, out); });
     }
 
     // Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
@@ -448,6 +456,102 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::ask([&](uint32_t *out) { return ww_grid_line_of_sight(handle(), from, to, mover.get(), out); });
     }
 
+    // The nearest point that `mover` can stand on, however far. Gives `WW_NO_ROUTE` only if it can stand nowhere.
+    Result<WwVec3> nearest_point(WwVec3 position, Optional<WwMover> mover = {}) const {
+        return detail::get<WwVec3>(
+            [&](WwVec3 *out) { return ww_grid_nearest_point(handle(), position, mover.get(), out); });
+    }
+
+    // As `nearest_point` for these positions.
+    Status nearest_points(Span<WwVec3> positions, Optional<WwMover> mover, std::vector<WwSpot> &spots) const {
+        return ww_grid_nearest_points(handle(), positions.data(), detail::count(positions), mover.get(),
+                                      detail::room(&spots, positions.size()));
+    }
+
+    // The nearest point of those that `mover` can get to from `from`. Gives `WW_NO_ROUTE` if it cannot stand there.
+    Result<WwVec3> nearest_reachable_point(WwVec3 position, WwVec3 from, Optional<WwMover> mover = {}) const {
+        return detail::get<WwVec3>(
+            [&](WwVec3 *out) { return ww_grid_nearest_reachable_point(handle(), position, from, mover.get(), out); });
+    }
+
+    // As `nearest_reachable_point` for these pairs, each of a start and a position.
+    Status nearest_reachable_points(Span<WwPair> pairs, Optional<WwMover> mover, std::vector<WwSpot> &spots) const {
+        return ww_grid_nearest_reachable_points(handle(), pairs.data(), detail::count(pairs), mover.get(),
+                                                detail::room(&spots, pairs.size()));
+    }
+
+    // The ground under a position, or just above it. Gives `WW_NO_ROUTE` if `mover` cannot stand there.
+    Result<WwVec3> ground_point(WwVec3 position, Optional<WwMover> mover = {}) {
+        return detail::get<WwVec3>(
+            [&](WwVec3 *out) { return ww_grid_ground_point(handle(), position, mover.get(), out); });
+    }
+
+    // As `ground_point` for these positions.
+    Status ground_points(Span<WwVec3> positions, Optional<WwMover> mover, std::vector<WwSpot> &spots) {
+        return ww_grid_ground_points(handle(), positions.data(), detail::count(positions), mover.get(),
+                                     detail::room(&spots, positions.size()));
+    }
+
+    // Walks `mover` straight from `from` toward `to`, whose height does not count, and says what stops it. Gives
+    // `WW_NO_ROUTE` if it cannot stand at `from`.
+    Result<WwHit> cast_ray(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) {
+        return detail::get<WwHit>([&](WwHit *out) { return ww_grid_cast_ray(handle(), from, to, mover.get(), out); });
+    }
+
+    // As `cast_ray` for these pairs.
+    Status cast_rays(Span<WwPair> pairs, Optional<WwMover> mover, std::vector<WwHit> &hits) {
+        return ww_grid_cast_rays(handle(), pairs.data(), detail::count(pairs), mover.get(),
+                                 detail::room(&hits, pairs.size()));
+    }
+
+    // Where `mover` gets to if it is pushed from `from` toward `to`, sliding along what it meets. Gives `WW_NO_ROUTE`
+    // if it cannot stand at `from`.
+    Result<WwVec3> slide(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) {
+        return detail::get<WwVec3>([&](WwVec3 *out) { return ww_grid_slide(handle(), from, to, mover.get(), out); });
+    }
+
+    // As `slide` for these pairs.
+    Status slide_all(Span<WwPair> pairs, Optional<WwMover> mover, std::vector<WwSpot> &spots) {
+        return ww_grid_slide_all(handle(), pairs.data(), detail::count(pairs), mover.get(),
+                                 detail::room(&spots, pairs.size()));
+    }
+
+    // The nearest place within `range` at which `mover` would meet a wall, a fence or the edge of the ground. Gives
+    // `WW_NO_ROUTE` if it cannot stand at `position`.
+    Result<WwHit> nearest_wall(WwVec3 position, float range, Optional<WwMover> mover = {}) const {
+        return detail::get<WwHit>(
+            [&](WwHit *out) { return ww_grid_nearest_wall(handle(), position, range, mover.get(), out); });
+    }
+
+    // As `nearest_wall` for these positions.
+    Status nearest_walls(Span<WwVec3> positions, float range, Optional<WwMover> mover, std::vector<WwHit> &hits) const {
+        return ww_grid_nearest_walls(handle(), positions.data(), detail::count(positions), range, mover.get(),
+                                     detail::room(&hits, positions.size()));
+    }
+
+    // Gives whether no solid or blocker is on the straight line between two points in the air. Gaps, drops and fences
+    // hide nothing, but a cell of a flat map that has no floor is a wall.
+    Result<uint32_t> is_visible(WwVec3 from, WwVec3 to) const {
+        return detail::get<uint32_t>([&](uint32_t *out) { return ww_grid_is_visible(handle(), from, to, out); });
+    }
+
+    // As `is_visible` for these pairs.
+    Status are_visible(Span<WwPair> pairs, std::vector<uint8_t> &visible) {
+        return ww_grid_are_visible(handle(), pairs.data(), detail::count(pairs), detail::room(&visible, pairs.size()));
+    }
+
+    // A point that `mover` can stand on. Each floor has the same chance. Gives `WW_NO_ROUTE` if there is none.
+    Result<WwVec3> random_point(const WwScatter &scatter, Optional<WwMover> mover = {}) {
+        return detail::get<WwVec3>(
+            [&](WwVec3 *out) { return ww_grid_random_point(handle(), &scatter, mover.get(), out); });
+    }
+
+    // As `random_point` for these points, for little more than the cost of one.
+    Result<WwVec3> random_points(const WwScatter &scatter, Optional<WwMover> mover, uint32_t count) {
+        return detail::get<WwVec3>(
+            [&](WwVec3 *out) { return ww_grid_random_points(handle(), &scatter, mover.get(), out, count); });
+    }
+
     // Says what tagged ground costs the movers that hold certain keys, in place of all that was said before. Routes,
     // fields, quotes and swarms take it as an edit of the ground with those tags.
     Status set_tag_costs(Span<WwTagCost> costs) {
@@ -634,6 +738,12 @@ class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
     static Result<Graph> create_from_grid(const Grid &grid, Optional<WwMover> mover = {}) {
         return detail::make<Graph, WwGraph>(
             [&](WwGraph *out) { return ww_graph_create_from_grid(grid.handle(), mover.get(), out); });
+    }
+
+    // As `create_from_grid`, with routes at any angle between the junctions.
+    static Result<Graph> create_from_grid_any_angle(const Grid &grid, Optional<WwMover> mover = {}) {
+        return detail::make<Graph, WwGraph>(
+            [&](WwGraph *out) { return ww_graph_create_from_grid_any_angle(grid.handle(), mover.get(), out); });
     }
 
     // Adds a node.
@@ -1184,6 +1294,9 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
             [&](WwDeliveries *out) { return ww_deliveries_create(grid.handle(), options.get(), out); });
     }
 
+    // With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
+    Status set_any_angle(bool is_any_angle) { return ww_deliveries_set_any_angle(handle(), is_any_angle ? 1 : 0); }
+
     // Changes the options during play. A new buffer holds for new quotes only.
     Status set_options(Optional<WwDeliveryOptions> options = {}) {
         return ww_deliveries_set_options(handle(), options.get());
@@ -1341,6 +1454,9 @@ class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
     Status record_traffic(Span<WwVec3> positions, float amount) {
         return ww_desire_record_traffic(handle(), positions.data(), detail::count(positions), amount);
     }
+
+    // With `is_any_angle` 1, paths are worn along routes at any angle, and not along rows and diagonals.
+    Status set_any_angle(bool is_any_angle) { return ww_desire_set_any_angle(handle(), is_any_angle ? 1 : 0); }
 
     // Lets real traffic fade.
     Status fade(double seconds) { return ww_desire_fade(handle(), seconds); }

@@ -97,6 +97,9 @@ pub enum NoRoute {
     /// Nothing joins this floor to any of several places.
     #[error("no route joins {0} to any of the places given")]
     ToAny(Cell),
+    /// A point was asked for, and the mover can stand on none.
+    #[error("the mover can stand nowhere there")]
+    NoGround,
     /// An end lies within the level, but in a wall or in the air.
     #[error("no route: {0}")]
     NoFloor(Unplaced),

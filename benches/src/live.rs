@@ -11,7 +11,7 @@ use crate::peer::Peer;
 use crate::scene::{FRAME_BUDGET, Scene, assert_same};
 
 const TRIPS: usize = 60;
-const FRAMES_A_TRIP: usize = 10;
+pub const FRAMES_A_TRIP: usize = 10;
 
 pub fn routes() {
     let mut table = Table::new(&["Map", "Flat: still", "live", "Mud: still", "live", "Hills: still", "live"]);
@@ -34,7 +34,6 @@ fn ratio(mut scene: Scene, is_live: bool) -> f64 {
             scene.grid.prepare(&Mover::default(), FRAME_BUDGET).unwrap();
         }
         let trip = [scene.random_floor(), scene.random_floor()];
-        plain.costs.resize(scene.peer.costs.len(), (0, 0));
         let (their_time, answer) = timed(|| plain.route(&scene.peer, trip));
         let (our_time, our_answer) = timed(|| scene.route(trip, &mut route));
         assert_same(our_answer, answer);
@@ -47,7 +46,7 @@ fn ratio(mut scene: Scene, is_live: bool) -> f64 {
 
 /// A* as a game would write it: a binary heap, the octile distance, and an array that needs no clearing.
 #[derive(Default)]
-struct PlainAStar {
+pub struct PlainAStar {
     /// For each cell, the last search that reached it and at what cost.
     costs: Vec<(u32, u64)>,
     search: u32,
@@ -55,8 +54,9 @@ struct PlainAStar {
 }
 
 impl PlainAStar {
-    fn route(&mut self, peer: &Peer, [start, goal]: [usize; 2]) -> Option<f64> {
+    pub fn route(&mut self, peer: &Peer, [start, goal]: [usize; 2]) -> Option<f64> {
         let estimate = |cell| Peer::octile(peer.xz(cell), peer.xz(goal));
+        self.costs.resize(peer.costs.len(), (0, 0));
         self.search += 1;
         self.costs[start] = (self.search, 0);
         self.open.clear();

@@ -3,6 +3,7 @@
 //! Prints the tables of `docs/performance.md`. Name sections to run only those. Set `MAPS` or `PEERS` to part of a name to
 //! run only that map or peer.
 
+mod any_angle;
 mod armies;
 mod baking;
 mod crowding;
@@ -25,6 +26,7 @@ mod systems;
 const SECTIONS: &[(&str, fn())] = &[
     ("peers", rivals::all),
     ("live", live::routes),
+    ("angles", any_angle::all),
     ("flat", routes::flat),
     ("cluttered", routes::cluttered),
     ("weighted", routes::weighted),

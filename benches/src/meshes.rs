@@ -57,6 +57,25 @@ impl Triangles {
         town
     }
 
+    /// The open cells of a Moving AI map, each as four by four of ours.
+    pub fn of_map((width, costs): (usize, Vec<f32>)) -> Self {
+        let mut triangles = Self::default();
+        for (z, row) in costs.chunks(width).enumerate() {
+            let mut x = 0;
+            for run in row.chunk_by(|a, b| (*a > 0.0) == (*b > 0.0)) {
+                let corners = [(x, z), (x, z + 1), (x + run.len(), z + 1), (x + run.len(), z)];
+                if run[0] > 0.0 {
+                    let place = |(x, z): (usize, usize)| {
+                        Vec3::new(x as f32, 0.0, z as f32) * 4.0 * CELL + Vec3::new(0.01, 0.0, 0.01)
+                    };
+                    triangles.add(corners.into_iter().map(place), [0, 1, 2, 0, 2, 3]);
+                }
+                x += run.len();
+            }
+        }
+        triangles
+    }
+
     fn add(&mut self, vertices: impl Iterator<Item = Vec3>, indices: impl IntoIterator<Item = u32>) {
         let first = self.vertices.len() as u32;
         self.indices.extend(indices.into_iter().map(|index| first + index));

@@ -74,7 +74,8 @@ impl Deliveries {
         mover: &Mover,
         time: Seconds,
     ) -> Result<()> {
-        let (planner, mut route) = (Planner { grid, calibration: Some(&self.calibration) }, Route::default());
+        let (planner, mut route) =
+            (Planner { grid, calibration: Some(&self.calibration), is_any_angle: self.is_any_angle }, Route::default());
         if planner.plan(leg, Ends::Between(from, to), mover, &mut route)?.is_none() {
             return Err(NoRoute::Between(grid.cell_at(from)?, grid.cell_at(to)?).into());
         }

@@ -50,6 +50,7 @@ impl Default for DeliveryOptions {
 /// Quotes deliveries, runs their timers, and learns how fast players really are. Pass the same grid to every call.
 pub struct Deliveries {
     options: DeliveryOptions,
+    is_any_angle: bool,
     running: Arena<Running>,
     calibration: Calibration,
     events: Events<DeliveryEvent>,
@@ -60,6 +61,7 @@ impl Deliveries {
     pub fn new(options: DeliveryOptions) -> Result<Self> {
         let mut deliveries = Self {
             options,
+            is_any_angle: false,
             running: Arena::new("delivery"),
             calibration: Calibration::default(),
             events: Events::default(),
@@ -76,11 +78,22 @@ impl Deliveries {
         Ok(())
     }
 
+    /// Has new quotes and measured trips go by routes at any angle, as a player walks, or along rows and diagonals.
+    pub fn set_any_angle(&mut self, is_any_angle: bool) {
+        self.is_any_angle = is_any_angle;
+    }
+
+    /// Whether they go at any angle.
+    pub fn is_any_angle(&self) -> bool {
+        self.is_any_angle
+    }
+
     /// Quotes an errand as [`quote`](Self::quote) does, and starts its timer.
     pub fn start(&mut self, grid: &Grid, errand: &Errand, quote: &mut Quote) -> Result<DeliveryId> {
         self.running.reserve(1)?;
         self.quote(grid, errand, quote)?;
-        let running = Running::new(grid, errand, quote, &self.calibration);
+        let running =
+            Running { is_any_angle: self.is_any_angle, ..Running::new(grid, errand, quote, &self.calibration) };
         self.running.insert(running).map(DeliveryId)
     }
 
@@ -137,6 +150,7 @@ impl Deliveries {
     /// A hash of its timers and estimates. Two games that differ here have gone out of step.
     pub fn checksum(&self) -> u64 {
         let start = self.calibration.checksum().word(self.options.seed);
+        let start = if self.is_any_angle { start.word(1_u32) } else { start };
         self.running.iter().fold(start, |sum: Checksum, (id, running)| running.add_to(sum.word(id))).finish()
     }
 

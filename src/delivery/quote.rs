@@ -8,7 +8,7 @@ use super::calibration::Calibration;
 use crate::error::ensure;
 use crate::limits::MAX_WEIGHT;
 use crate::nav::if_any;
-use crate::{Ends, Grid, Mover, NoRoute, Result, Route, RouteOptions, Seconds, check};
+use crate::{Ends, Grid, Mover, NoRoute, Result, Route, RouteExtras, RouteOptions, Seconds, check};
 
 /// One of the two parts of a delivery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +91,11 @@ impl Deliveries {
             grid.locate_among("destinations", index, destination, class)?;
         }
 
-        let planner = Planner { grid, calibration: errand.calibrated.then_some(&self.calibration) };
+        let planner = Planner {
+            grid,
+            calibration: errand.calibrated.then_some(&self.calibration),
+            is_any_angle: self.is_any_angle,
+        };
         let courier = planner.soonest_courier(errand, quote)?.ok_or(NoRoute::Fetch)?;
         let [fetch, carry, _] = &mut quote.drafts;
         let ends = Ends::ToNearest(errand.package, errand.destinations);
@@ -111,13 +115,15 @@ impl Deliveries {
 pub(super) struct Planner<'a> {
     pub grid: &'a Grid,
     pub calibration: Option<&'a Calibration>,
+    pub is_any_angle: bool,
 }
 
 impl Planner<'_> {
     /// Fills `route` and gives its time, unless there is none.
     pub fn plan(self, leg: Leg, ends: Ends, mover: &Mover, route: &mut Route) -> Result<Option<f64>> {
         let speed = self.calibration.and_then(|calibration| calibration.speed(leg)).unwrap_or(mover.speed);
-        let found = if_any(self.grid.find_route(ends, &Mover { speed, ..*mover }, RouteOptions::default(), route))?;
+        let (mover, extras) = (Mover { speed, ..*mover }, RouteExtras::default().with_any_angle(self.is_any_angle));
+        let found = if_any(self.grid.find_route_with(ends, &mover, RouteOptions::default(), extras, route))?;
         Ok(found.map(|()| {
             self.calibration.inspect(|calibration| calibration.retime(route));
             route.seconds().0

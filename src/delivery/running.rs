@@ -90,6 +90,7 @@ pub(super) struct Running {
     pub revision: u64,
     /// What edits have added that is not on the timer yet.
     pub owed: f64,
+    pub is_any_angle: bool,
     pub route: Route,
 }
 
@@ -107,6 +108,7 @@ impl Running {
             baseline: Some(quote.fetch.seconds().0 + quote.carry.seconds().0),
             revision: grid.revision(),
             owed: 0.0,
+            is_any_angle: false,
             route: Route::default(),
         }
     }
@@ -117,7 +119,7 @@ impl Running {
 
     /// The time for the rest of the delivery, from `position`.
     fn rest_from(&mut self, grid: &Grid, position: Vec3) -> Result<Option<f64>> {
-        let planner = Planner { grid, calibration: self.calibration.as_ref() };
+        let planner = Planner { grid, calibration: self.calibration.as_ref(), is_any_angle: self.is_any_angle };
         let (fetch, from) = match self.state.leg {
             Leg::Fetch => (
                 planner.plan(Leg::Fetch, Ends::Between(position, self.package), &self.courier.free, &mut self.route)?,

@@ -68,6 +68,11 @@ impl Deliveries {
         self.events.save(writer.section(b"EVNT"), |event| {
             (event.delivery.0, event.user_data, event.kind as u8, event.seconds)
         });
+        let at_any_angle = self.running.iter().filter(|(_, running)| running.is_any_angle).map(|(id, _)| id);
+        let at_any_angle: Vec<u64> = at_any_angle.collect();
+        if self.is_any_angle || !at_any_angle.is_empty() {
+            writer.section(b"ANGL").put(&self.is_any_angle).list(at_any_angle.iter());
+        }
         writer.finish()
     }
 
@@ -89,6 +94,10 @@ impl Deliveries {
                     let kind = numbered(kind, &[Delivered, Expired, Overtime, Requoted, Impossible, Possible])?;
                     Ok(DeliveryEvent { delivery: DeliveryId(id), user_data, kind, seconds })
                 })?;
+            if reader.optional_section(b"ANGL", 1)?.is_some() {
+                deliveries.is_any_angle = reader.take()?;
+                reader.each(|id: u64| deliveries.running.get_mut(id).map(|running| running.is_any_angle = true))?;
+            }
             Ok(deliveries)
         })
     }
@@ -155,6 +164,7 @@ impl TimerRecord {
             baseline: self.baseline.map(load_amount).transpose()?,
             revision: if self.has_seen_grid { grid.revision() } else { u64::MAX },
             owed: load_amount(self.owed.abs())?.copysign(self.owed),
+            is_any_angle: false,
             route: Route::default(),
         })
     }

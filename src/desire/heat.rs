@@ -11,10 +11,10 @@ use super::DesireOptions;
 use super::points::{Kind, Point, PointId};
 use super::tread::Tread;
 use crate::arena::Arena;
-use crate::grid::{Cost, Flow, Links, Mark, Node, Travel};
+use crate::grid::{Class, Cost, Flow, Links, Mark, Node, Travel};
 use crate::memory::TryGrow;
 use crate::search::Flood;
-use crate::{Budget, Cell, Grid, Progress, Result, Seconds};
+use crate::{Budget, Cell, Grid, Mover, Progress, Result, Route, Seconds};
 
 /// Two points that are joined by a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +40,7 @@ struct Site {
 #[derive(Default)]
 pub(super) struct Heat {
     pub pairs: Vec<JoinedPair>,
+    pub is_any_angle: bool,
     mark: Mark,
     sites: Vec<Site>,
     /// The site whose pairs are being joined, and those in range of it that are still to do.
@@ -55,6 +56,10 @@ impl Heat {
         self.mark = Mark::default();
     }
 
+    pub fn class_of(&self, grid: &Grid, mover: &Mover) -> Result<Class> {
+        if self.is_any_angle { grid.free_class_of(mover) } else { grid.class_of(mover) }
+    }
+
     pub fn value(&self, node: Node) -> f64 {
         self.tread.value(node)
     }
@@ -67,7 +72,7 @@ impl Heat {
         points: &Arena<Point>,
         mut budget: Budget,
     ) -> Result<Progress> {
-        let Some(network) = grid.network_within(grid.class_of(&options.mover)?, &mut budget)? else {
+        let Some(network) = grid.network_within(self.class_of(grid, &options.mover)?, &mut budget)? else {
             return Ok(Progress::Working);
         };
         let links = &network.links;
@@ -88,7 +93,7 @@ impl Heat {
                 && self.floods[1].advance(links, &mut budget)?.is_done()
                 && let Some(partner) = partners.pop()
             {
-                self.join(links, options, partner, &mut budget)?;
+                self.join(grid, links, options, partner, &mut budget)?;
             }
         }
         Ok(Progress::Done)
@@ -150,7 +155,14 @@ impl Heat {
         self.partners = Some(partners);
     }
 
-    fn join(&mut self, links: &Links, options: &DesireOptions, partner: usize, budget: &mut Budget) -> Result<()> {
+    fn join(
+        &mut self,
+        grid: &Grid,
+        links: &Links,
+        options: &DesireOptions,
+        partner: usize,
+        budget: &mut Budget,
+    ) -> Result<()> {
         let (site, other) = (&self.sites[self.current], &self.sites[partner]);
         let ways = self
             .floods
@@ -160,9 +172,20 @@ impl Heat {
         budget.spend(4);
         let Some((cost, flood, end)) = quickest else { return Ok(()) };
         let value = site.importance.midpoint(other.importance);
-        let length = links.rules.pace(options.mover.speed).time(cost).0 as f32 * options.mover.speed.0;
-        self.pairs.try_push(JoinedPair { points: [site.id, other.id], length, value })?;
-        budget.spend(8 * self.tread.walk(links, flood, end, [site.cell, other.cell], value, options.fuzz));
+        let mut time = links.rules.pace(options.mover.speed).time(cost);
+        let source = self.tread.follow_flood(links, flood, end, [site.cell, other.cell]);
+        if self.is_any_angle {
+            let is_outward = std::ptr::eq(flood, &self.floods[0]);
+            let [start, goal] = if is_outward { [source, end] } else { [end, source] }.map(|node| links.cell(node));
+            let follow = |route: &Route| self.tread.follow_line(grid, links, route).map(|()| route.seconds());
+            time = grid.with_corners(links.class, &options.mover, start, std::iter::once(goal), true, follow)??;
+        }
+        self.pairs.try_push(JoinedPair {
+            points: [site.id, other.id],
+            length: time.0 as f32 * options.mover.speed.0,
+            value,
+        })?;
+        budget.spend(8 * self.tread.wear(links, value, options.fuzz));
         Ok(())
     }
 }

@@ -80,6 +80,18 @@ impl DesirePaths {
         })
     }
 
+    /// Has paths worn along routes at any angle, or along rows and diagonals.
+    pub fn set_any_angle(&mut self, is_any_angle: bool) {
+        if std::mem::replace(&mut self.heat.is_any_angle, is_any_angle) != is_any_angle {
+            self.heat.invalidate();
+        }
+    }
+
+    /// Whether they are worn at any angle.
+    pub fn is_any_angle(&self) -> bool {
+        self.heat.is_any_angle
+    }
+
     /// Works until every pair has been looked at, or the budget is spent.
     pub fn advance(&mut self, grid: &Grid, budget: Budget) -> Result<Progress> {
         self.heat.advance(grid, &self.options, &self.kinds, &self.points, budget)
@@ -88,7 +100,7 @@ impl DesirePaths {
     /// Every floor with any wear, in rising order of cell.
     pub fn wear(&mut self, grid: &Grid) -> Result<&[Wear]> {
         self.advance(grid, Budget::UNLIMITED)?;
-        let links = &grid.network(grid.class_of(&self.options.mover)?)?.links;
+        let links = &grid.network(self.heat.class_of(grid, &self.options.mover)?)?.links;
         let weight = self.options.traffic_weight;
         self.wear.clear();
         for node in links.floors() {
@@ -147,6 +159,7 @@ impl DesirePaths {
             .points
             .iter()
             .fold(sum, |sum, (id, point)| at(sum.word(id), point.cell).word(point.kind.0).floats(point.importance));
+        let sum = if self.is_any_angle() { sum.word(1_u32) } else { sum };
         self.traffic.iter().fold(sum, |sum, (&cell, &traffic)| at(sum, cell).floats([traffic])).finish()
     }
 }

@@ -39,6 +39,9 @@ impl DesirePaths {
             user_data,
         });
         writer.section(b"TRAF").list(self.traffic.iter().map(|(&cell, &traffic)| (save_cell(cell), traffic)));
+        if self.is_any_angle() {
+            writer.section(b"ANGL");
+        }
         writer.finish()
     }
 
@@ -71,6 +74,7 @@ impl DesirePaths {
                 paths.traffic.insert(load_cell(cell)?, weight(traffic)?);
                 Ok(())
             })?;
+            paths.set_any_angle(reader.optional_section(b"ANGL", 1)?.is_some());
             Ok(paths)
         })
     }

@@ -2,8 +2,8 @@
 
 use crate::grid::{Link, Links, Node};
 use crate::memory::TryGrow;
-use crate::search::Flood;
-use crate::{Cell, Result};
+use crate::search::{Flood, Place, walk_to};
+use crate::{Cell, Grid, Result, Route};
 
 #[derive(Default)]
 pub(super) struct Tread {
@@ -23,9 +23,9 @@ impl Tread {
         self.floors.get(node.index()).map_or(0.0, |floor| floor.0)
     }
 
-    /// Walks from `end` to the flood's source, and gives the number of floors. Of the steps that keep the route
+    /// Walks from `end` to the flood's source, and gives that. Of the steps that keep the route
     /// quickest, it takes the one that lands nearest to the straight line, and then the one into the least cell.
-    pub fn walk(&mut self, links: &Links, flood: &Flood, end: Node, [a, b]: [Cell; 2], value: f32, fuzz: f32) -> usize {
+    pub fn follow_flood(&mut self, links: &Links, flood: &Flood, end: Node, [a, b]: [Cell; 2]) -> Node {
         let rank = |link: &Link| {
             let cell = links.cell(link.to);
             (
@@ -36,7 +36,30 @@ impl Tread {
         let back = |&node: &Node| flood.link_to_source_by(links, node, rank).map(|link| link.to);
         self.route.clear();
         self.route.extend(std::iter::successors(Some(end), back));
+        self.route[self.route.len() - 1]
+    }
 
+    /// Walks a route at any angle instead, whose corners are the middles of floors.
+    pub fn follow_line(&mut self, grid: &Grid, links: &Links, route: &Route) -> Result<()> {
+        self.route.clear();
+        for point in route.points() {
+            let corner = Place::on(links, grid.stand(links, "corner", point.cell)?);
+            if let Some(&last) = self.route.last().filter(|_| point.link().is_none()) {
+                let start = Place::on(links, last);
+                let steps = (corner.at - start.at).abs().max_element();
+                let mut place = start;
+                for step in 1..steps as u32 {
+                    place = walk_to(links, place, start.at.lerp(corner.at, f64::from(step) / steps)).unwrap_or(place);
+                    self.route.try_push(place.node)?;
+                }
+            }
+            self.route.try_push(corner.node)?;
+        }
+        Ok(())
+    }
+
+    /// Wears the route that it last walked, and gives the number of its floors.
+    pub fn wear(&mut self, links: &Links, value: f32, fuzz: f32) -> usize {
         self.routes += 1;
         let mut add = |node: Node, value: f32| {
             let floor = &mut self.floors[node.index()];

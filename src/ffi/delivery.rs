@@ -137,6 +137,14 @@ pub extern "C" fn ww_deliveries_destroy(deliveries: WwDeliveries) -> WwStatus {
     guard(|| deliveries.destroy())
 }
 
+/// With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_deliveries_set_any_angle(deliveries: WwDeliveries, is_any_angle: u32) -> WwStatus {
+    guard(|| {
+        deliveries.write(|bound| pointers::flag(is_any_angle, "is_any_angle").map(|it| bound.object.set_any_angle(it)))
+    })
+}
+
 /// Changes the options during play. A new buffer holds for new quotes only.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_deliveries_set_options(

@@ -336,6 +336,14 @@ pub unsafe extern "C" fn ww_desire_record_traffic(
     })
 }
 
+/// With `is_any_angle` 1, paths are worn along routes at any angle, and not along rows and diagonals.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_desire_set_any_angle(desire: WwDesire, is_any_angle: u32) -> WwStatus {
+    guard(|| {
+        desire.write(|desire| pointers::flag(is_any_angle, "is_any_angle").map(|it| desire.object.set_any_angle(it)))
+    })
+}
+
 /// Lets real traffic fade.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_desire_fade(desire: WwDesire, seconds: f64) -> WwStatus {

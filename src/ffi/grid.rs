@@ -131,6 +131,23 @@ pub unsafe extern "C" fn ww_grid_prepare(
     })
 }
 
+/// As `ww_grid_prepare`, for a game that asks only for routes at any angle. It takes far less time and memory, unless the
+/// ground's cost changes every few cells. `out_done`, which may be null, is set to 1 when nothing is left to do.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_grid_prepare_any_angle(
+    grid: WwGrid,
+    mover: *const WwMover,
+    budget: u64,
+    out_done: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let mover = unsafe { read_mover(mover) }?;
+        let out_done = unsafe { pointers::maybe_out(out_done, "out_done") }?;
+        out_done.write(grid.write(|grid| Ok(grid.prepare_any_angle(&mover, Budget::new(budget))?))?.is_done().into());
+        Ok(())
+    })
+}
+
 /// Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
 /// Features and agents keep their places on it, and travel times do not change.
 #[unsafe(no_mangle)]

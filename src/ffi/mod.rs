@@ -26,6 +26,8 @@ mod queries;
 
 mod route;
 
+mod scout;
+
 mod field;
 
 mod audit;
@@ -67,5 +69,5 @@ mod pointers;
 // The blank lines above keep rustfmt from sorting the modules, whose order is that of the header.
 pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, values::*, workers::*};
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
-pub use self::{bake_job::*, bodies::*, breakables::*, orders::*, scenery::*, tag_costs::*};
+pub use self::{bake_job::*, bodies::*, breakables::*, orders::*, scenery::*, scout::*, tag_costs::*};
 pub use self::{convoy::*, delivery::*, desire::*, graph::*, walkers::*};

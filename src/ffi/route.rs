@@ -70,6 +70,14 @@ pub struct WwRouteQuery {
     pub reach: u32,
     /// For `WW_REACH_WITHIN`, in world units: up to 256 cells.
     pub range: f32,
+    /// 1 to go straight from the very start to the very goal, bending only where something is in the way or the cost changes.
+    pub any_angle: u32,
+    /// With `any_angle`, round each corner to this radius in world units, or to as much of it as there is room for.
+    pub corner_radius: f32,
+    /// With `any_angle`, pass each corner of a wall this much farther off, but no farther than half way to the next wall.
+    pub wall_margin: f32,
+    /// 1 to add points to a route at any angle, so that it stays within a quarter of a cell of the ground's height.
+    pub follows_ground: u32,
 }
 
 unsafe impl Plain for WwRouteQuery {}
@@ -94,7 +102,12 @@ unsafe fn read_query<'a>(
     };
     let options =
         RouteOptions { closest: flag(query.closest, "closest")?, straighten: flag(query.straighten, "straighten")? };
-    let extras = RouteExtras::default().with_reach(read_reach(query.reach, query.range)?);
+    let extras = RouteExtras::default()
+        .with_reach(read_reach(query.reach, query.range)?)
+        .with_any_angle(flag(query.any_angle, "any_angle")?)
+        .with_corner_radius(query.corner_radius)
+        .with_wall_margin(query.wall_margin)
+        .with_follows_ground(flag(query.follows_ground, "follows_ground")?);
     Ok((ends, unsafe { read_mover(mover) }?, options, extras))
 }
 
@@ -218,7 +231,7 @@ pub unsafe extern "C" fn ww_route_list_points(
 }
 
 impl From<&RoutePoint> for WwRoutePoint {
-    fn from(&RoutePoint { cell, position, seconds, helper_edge, gait, launch }: &RoutePoint) -> Self {
+    fn from(&RoutePoint { cell, position, seconds, helper_edge, gait, launch, .. }: &RoutePoint) -> Self {
         Self {
             cell: cell.into(),
             position: position.into(),

@@ -14,6 +14,15 @@ impl Graph {
     /// Makes a node, flagged intermediate, at each of a grid's [junctions](Grid::junctions), and joins neighbouring ones
     /// by the straightened routes between them, with a plain node at each corner.
     pub fn from_grid(grid: &Grid, mover: &Mover) -> Result<Self> {
+        Self::derived(grid, mover, false)
+    }
+
+    /// The same with routes at any angle, which have fewer corners on uneven ground.
+    pub fn from_grid_any_angle(grid: &Grid, mover: &Mover) -> Result<Self> {
+        Self::derived(grid, mover, true)
+    }
+
+    fn derived(grid: &Grid, mover: &Mover, any_angle: bool) -> Result<Self> {
         let junctions = grid.junctions(mover)?;
         let (mut graph, mut nodes, mut edges) = (Self::default(), FxHashMap::default(), FxHashSet::default());
         for junction in &junctions {
@@ -22,8 +31,16 @@ impl Graph {
         let (mut route, options) = (Route::default(), RouteOptions { straighten: true, ..RouteOptions::default() });
         for (a, b) in neighbours(grid, mover, &junctions)? {
             for (from, to) in [(a, b), (b, a)] {
-                let ends = Ends::Between(junctions[from].position, junctions[to].position);
-                if if_any(grid.find_route(ends, mover, options, &mut route))?.is_none() {
+                let (start, goal) = (&junctions[from], &junctions[to]);
+                let found = if any_angle {
+                    let goals = std::iter::once(goal.cell);
+                    grid.with_corners(grid.free_class_of(mover)?, mover, start.cell, goals, true, |it| {
+                        route.copy_from(it)
+                    })
+                } else {
+                    grid.find_route(Ends::Between(start.position, goal.position), mover, options, &mut route)
+                };
+                if if_any(found)?.is_none() {
                     continue;
                 }
                 let is_two_way = from == a && grid.check_route(&route.reversed(), 0)?.stands();

@@ -308,12 +308,10 @@ impl Level {
 
     pub fn class_of(&self, mover: &Mover) -> Result<Class> {
         let class = Class { barred: mover.barred, keys: mover.keys, ..Class::default() };
-        let moves_freely = || self.rules.for_free_movers().is_some();
+        let moves_freely = self.rules.binds_to_directions();
         let has_the_first = self.is_for_bodies && mover.size == 1;
         match mover.body().or(has_the_first.then_some(BodyId(1))) {
-            Some(id) => {
-                Ok(Class { size: self.gauge(id)?.size, body: id.0 as u8, moves_freely: moves_freely(), ..class })
-            }
+            Some(id) => Ok(Class { size: self.gauge(id)?.size, body: id.0 as u8, moves_freely, ..class }),
             None if self.is_for_bodies => Err(Error::Invalid(format!(
                 "the mover's size is {}, but on a grid for bodies it needs a body instead",
                 mover.size

@@ -62,6 +62,13 @@ impl Dir {
         Dir::ALL.into_iter().find(|dir| (dir.dx(), dir.dz()) == (dx, dz))
     }
 
+    /// The diagonal between two straight directions that are square to each other.
+    #[inline]
+    pub fn between([a, b]: [Dir; 2]) -> Dir {
+        let diagonals = [[Dir::NorthWest, Dir::SouthWest], [Dir::NorthEast, Dir::SouthEast]];
+        diagonals[usize::from(a.dx() + b.dx() > 0)][usize::from(a.dz() + b.dz() > 0)]
+    }
+
     pub fn opposite(self) -> Dir {
         Dir::ALL[self as usize ^ 1]
     }

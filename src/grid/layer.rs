@@ -71,6 +71,15 @@ pub(crate) struct Layer<T> {
 }
 
 impl<T: Copy + Default + PartialEq> Layer<T> {
+    pub fn all(value: T) -> Self {
+        Self { uniform: Some(value), varied: None }
+    }
+
+    /// The value of every slot, unless two have ever differed.
+    pub fn uniform(&self) -> Option<T> {
+        self.uniform.filter(|_| self.varied.is_none())
+    }
+
     /// A slot that was never set has an arbitrary value.
     #[inline]
     pub fn get(&self, slot: u8) -> T {

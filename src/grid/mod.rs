@@ -1,5 +1,6 @@
 //! The world model: floors, the rules that connect them, and the features that a game adds.
 
+mod air;
 mod bake;
 mod body;
 mod breakable;
@@ -52,8 +53,8 @@ pub(crate) use layer::{Layer, Node, Slots};
 pub(crate) use level::{Level, Placed};
 pub(crate) use lie::half_degrees;
 pub(crate) use links::{
-    EDIT_REACH, Flight, Flow, HelperIndex, HelperLink, Link, Links, Mark, Pool, Sharing, Travel, Via, line_and_place,
-    slot_at, square,
+    EDIT_REACH, Flight, Flow, HelperIndex, HelperLink, Link, Links, Mark, Pool, Sharing, Traits, Travel, Via,
+    line_and_place, slot_at, square,
 };
 pub(crate) use mover::Class;
 pub use mover::Mover;
@@ -64,6 +65,7 @@ pub use rules::{Diagonals, GridOptions};
 pub(crate) use save::{SheetPlaceRecord, load_height};
 pub(crate) use scenery::Gatherer;
 pub use scenery::{Collider, Geometry, HeightMap, Navmesh, Role, Scenery};
+pub(crate) use segment::Segment;
 pub(crate) use snap::SEARCH_RADIUS;
 pub use snap::Snap;
 pub use tag_cost::TagCost;

@@ -1,6 +1,6 @@
 //! The rules by which floors connect, and what a step costs.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use wide::f32x4;
 
 use super::cell::{CELL_HEIGHT, Column, Height, height_of};
@@ -217,11 +217,15 @@ impl Rules {
         Ok(rules)
     }
 
+    pub fn binds_to_directions(&self) -> bool {
+        self.options.diagonals != Diagonals::BothSidesOpen || self.options.diagonal_counts_as_straight
+    }
+
     /// The rules for a disc that moves in any direction, if they differ from these.
     pub fn for_free_movers(&self) -> Option<Self> {
         let free =
             GridOptions { diagonals: Diagonals::BothSidesOpen, diagonal_counts_as_straight: false, ..self.options };
-        (free != self.options).then(|| Self::new(free).expect("the other options were checked before"))
+        self.binds_to_directions().then(|| Self::new(free).expect("the other options were checked before"))
     }
 
     /// The length, in cost units, of a level line that spans so many cells.
@@ -229,6 +233,18 @@ impl Rules {
         let (x, z) = (dx.abs() * self.cell_size.x, dz.abs() * self.cell_size.z);
         let length = if self.options.diagonal_counts_as_straight { x.max(z) } else { (x * x + z * z).sqrt() };
         length * self.cost_per_length
+    }
+
+    /// The length of a cell along x and along z, in cost units.
+    #[inline]
+    pub fn cell_costs(&self) -> DVec2 {
+        DVec2::new(self.level[Dir::East as usize], self.level[Dir::South as usize])
+    }
+
+    /// The same for a unit of height.
+    #[inline]
+    pub fn rise_cost(&self) -> f64 {
+        self.rise
     }
 
     /// The length, in cost units, of a straight line between two floors.

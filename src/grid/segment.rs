@@ -31,6 +31,19 @@ impl Segment {
         (offset - along * share).length_squared()
     }
 
+    pub fn nearest_to(self, point: DVec2) -> DVec2 {
+        let along = self.1 - self.0;
+        self.0 + along * ((point - self.0).dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+    }
+
+    /// The share of the way at which it crosses another, or misses an end of that by a hair.
+    pub fn crossing(self, other: Self) -> Option<f64> {
+        let (own, others, offset) = (self.1 - self.0, other.1 - other.0, other.0 - self.0);
+        let [share, other_share] =
+            [offset.perp_dot(others), offset.perp_dot(own)].map(|area| area / own.perp_dot(others));
+        ((0.0..=1.0).contains(&share) && (-0.01..=1.01).contains(&other_share)).then_some(share)
+    }
+
     /// Whether it runs along the side of a cell, give or take the hair by which a bake may overhang.
     pub fn lies_on_a_side(self) -> bool {
         let side = (self.0 + 0.5).floor();

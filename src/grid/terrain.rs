@@ -167,6 +167,11 @@ impl Terrain {
         self.sheet_on(tile, deck).map_or_else(|| self.add_sheet(tile, deck), Ok)
     }
 
+    /// No span of a sheet lies outside these.
+    pub fn heights_of(&self, sheet: u32) -> [Height; 2] {
+        self.sheets[sheet as usize].extent.unwrap_or_default()
+    }
+
     pub fn used(&self, sheet: usize) -> Slots {
         self.sheets[sheet].used
     }

@@ -197,7 +197,26 @@ impl Grid {
         let Some(network) = self.networks.get_mut(&self.level, self.class_of(mover)?, &mut budget)? else {
             return Ok(Progress::Working);
         };
+        let atlas = network.atlas.get_mut();
+        if atlas.is_in_use() && !atlas.prepare(&self.level, &network.links, &mut budget)?.is_done() {
+            return Ok(Progress::Working);
+        }
         network.index.advance(&network.links, self.level.rules.pace(mover.speed), &mut budget)
+    }
+
+    /// As [`prepare`](Self::prepare), for a game that asks only for routes at any angle. It takes far less time and memory,
+    /// unless the ground's cost changes every few cells.
+    pub fn prepare_any_angle(&mut self, mover: &Mover, mut budget: Budget) -> Result<Progress> {
+        let Some(network) = self.networks.get_mut(&self.level, self.free_class_of(mover)?, &mut budget)? else {
+            return Ok(Progress::Working);
+        };
+        let atlas = network.atlas.get_mut();
+        match atlas.prepare(&self.level, &network.links, &mut budget)? {
+            Progress::Done if atlas.has_mottles => {
+                network.index.advance(&network.links, self.level.rules.pace(mover.speed), &mut budget)
+            }
+            progress => Ok(progress),
+        }
     }
 
     /// A hash of everything that affects its answers. Two games that differ here have gone out of step.

@@ -21,6 +21,11 @@ impl Grid {
         self.level.class_of(mover)
     }
 
+    /// That of a mover that goes at any angle, and so cuts no corner.
+    pub(crate) fn free_class_of(&self, mover: &Mover) -> Result<Class> {
+        Ok(Class { moves_freely: self.rules().binds_to_directions(), ..self.class_of(mover)? })
+    }
+
     /// An edit changes none of a mover's steps that is farther from it than about this many columns.
     pub(crate) fn width_of(&self, mover: &Mover) -> i32 {
         self.class_of(mover).map_or(0, |class| self.level.gauge_of(class).map_or(class.size, Gauge::margin))

@@ -18,6 +18,8 @@ mod reach;
 mod route;
 mod route_job;
 mod save;
+mod scout;
+mod shaping;
 mod stops;
 mod straighten;
 
@@ -33,4 +35,5 @@ pub use queries::Nearest;
 pub use reach::Reach;
 pub use route::{Ends, Route, RouteExtras, RouteOptions, RoutePoint, RouteState};
 pub use route_job::RouteJob;
+pub use scout::{Hit, Scatter, Scout};
 pub(crate) use stops::timed_stretch;

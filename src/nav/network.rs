@@ -12,6 +12,7 @@ use parking_lot::RwLock;
 
 use crate::grid::{Class, EDIT_REACH, Level, Links, Pool, Rect, SEARCH_RADIUS, Sharing, Tile};
 use crate::search::Index;
+use crate::search::atlas::Atlas;
 use crate::{Budget, Progress, Result, Tags};
 
 /// Past this many classes, or past so many sheets in all their lists, the one that has gone unused longest makes room.
@@ -26,6 +27,7 @@ const EDITS_REMEMBERED: usize = 4096;
 pub(crate) struct Network {
     pub links: Links,
     pub index: Index,
+    pub atlas: RwLock<Atlas>,
     visit: Option<Visit>,
     last_use: AtomicU64,
 }
@@ -57,7 +59,7 @@ impl Extent {
 
 impl Network {
     fn new(links: Links, visit: Option<Visit>) -> Arc<Self> {
-        Arc::new(Self { links, index: Index::default(), visit, last_use: AtomicU64::new(0) })
+        Arc::new(Self { links, index: Index::default(), atlas: RwLock::default(), visit, last_use: AtomicU64::new(0) })
     }
 
     pub fn is_linked(&self, level: &Level, extent: Extent) -> bool {
@@ -244,7 +246,10 @@ impl Networks {
         let others = self.others.read();
         let all = others.residents.values().chain(others.visitors.values()).chain([&self.plain]);
         let shared = others.pool.bytes() + self.plain.links.helpers().bytes();
-        shared + all.map(|network| network.links.bytes() + network.index.bytes()).sum::<usize>()
+        shared
+            + all
+                .map(|network| network.links.bytes() + network.index.bytes() + network.atlas.read().bytes())
+                .sum::<usize>()
     }
 }
 
@@ -313,7 +318,11 @@ impl Others {
         let most = (MAX_LISTED_SHEETS / level.terrain.sheet_count().max(1)).clamp(MIN_CLASSES, MAX_CLASSES);
         while self.residents.len() + self.visitors.len() >= most {
             let worth = |network: &Network| {
-                (network.index.is_in_use(), network.visit.is_none(), network.last_use.load(Ordering::Relaxed))
+                (
+                    network.index.is_in_use() || network.atlas.read().is_in_use(),
+                    network.visit.is_none(),
+                    network.last_use.load(Ordering::Relaxed),
+                )
             };
             let all = self.residents.iter().chain(&self.visitors);
             let Some((&class, _)) = all.min_by_key(|(_, network)| worth(network)) else { return };

@@ -10,12 +10,16 @@ use crate::{Cell, Error, NoRoute, Result, check};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct End {
     pub cell: Cell,
-    point: Option<DVec3>,
+    pub point: Option<DVec3>,
 }
 
 impl End {
     pub fn exactly(cell: Cell) -> Self {
         Self { cell, point: None }
+    }
+
+    pub fn near(point: DVec3, cell: Cell) -> Self {
+        Self { cell, point: Some(point) }
     }
 }
 

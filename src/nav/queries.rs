@@ -5,8 +5,6 @@ use glam::{Vec3, Vec3Swizzles};
 use super::grid::Grid;
 use super::places::if_any;
 use super::route::{Ends, Route, RouteExtras, RouteOptions};
-use super::route_job::RouteJob;
-
 use crate::grid::{Class, Cost, Tariff};
 use crate::search::{Want, sees};
 use crate::{Budget, Cell, Mover, Result, Seconds};
@@ -50,6 +48,15 @@ impl Grid {
         let class = self.class_of(mover)?;
         let mut ends = pairs.as_flattened().iter().enumerate();
         ends.try_for_each(|(index, &end)| self.locate_among("pairs", index / 2, end, class).map(drop))
+    }
+
+    /// Finds any position in a batch that no grid could hold.
+    #[cfg(feature = "ffi")]
+    pub(crate) fn check_positions<const N: usize>(&self, list: &'static str, items: &[[Vec3; N]]) -> Result<()> {
+        let mut positions = items.as_flattened().iter().enumerate();
+        positions.try_for_each(|(index, &at)| {
+            self.point("position", at).map(drop).map_err(|error| error.at(list, index / N))
+        })
     }
 
     /// Whether there is a route at all. On a [prepared](Self::prepare) grid this seldom needs a search.
@@ -119,7 +126,22 @@ impl Grid {
         options: RouteOptions,
         read: impl FnOnce(&Route) -> T,
     ) -> Result<T> {
-        self.run(ends, mover, options, Want::Route, |job| read(job.route().expect("the job is done")))
+        self.with_route_with(ends, mover, options, RouteExtras::default(), read)
+    }
+
+    pub(crate) fn with_route_with<T>(
+        &self,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+        extras: RouteExtras,
+        read: impl FnOnce(&Route) -> T,
+    ) -> Result<T> {
+        self.with_job(|job| {
+            job.start_with(self, ends, mover, options, extras)?;
+            job.advance(self, Budget::UNLIMITED)?;
+            Ok(read(job.route().expect("the job is done")))
+        })
     }
 
     /// Lends the corners of the route to the nearest of some cells, for a mover of `class`.
@@ -129,31 +151,21 @@ impl Grid {
         mover: &Mover,
         start: Cell,
         goals: impl Iterator<Item = Cell>,
+        any_angle: bool,
         read: impl FnOnce(&Route) -> T,
     ) -> Result<T> {
         self.with_job(|job| {
-            job.start_as(class, mover, start, goals);
+            job.start_as(class, mover, start, goals, any_angle);
             job.advance(self, Budget::UNLIMITED)?;
             Ok(read(job.route().expect("the job is done")))
         })
     }
 
     fn cost(&self, ends: Ends, mover: &Mover, want: Want) -> Result<Cost> {
-        self.run(ends, mover, RouteOptions::default(), want, |job| job.search.cost().expect("the job found a route"))
-    }
-
-    fn run<T>(
-        &self,
-        ends: Ends,
-        mover: &Mover,
-        options: RouteOptions,
-        want: Want,
-        read: impl FnOnce(&RouteJob) -> T,
-    ) -> Result<T> {
         self.with_job(|job| {
-            job.start_for(self, ends, mover, options, RouteExtras::default(), want)?;
+            job.start_for(self, ends, mover, RouteOptions::default(), RouteExtras::default(), want)?;
             job.advance(self, Budget::UNLIMITED)?;
-            Ok(read(job))
+            Ok(job.search.cost().expect("the job found a route"))
         })
     }
 }

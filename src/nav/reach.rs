@@ -66,6 +66,10 @@ impl Grid {
 }
 
 impl Goal {
+    pub fn end(self) -> Option<End> {
+        if let Goal::Floor(end) = self { Some(end) } else { None }
+    }
+
     /// Holds the columns of every floor from which it may be reached.
     pub fn around(self, grid: &Grid, class: Class, reach: Reach) -> Rect {
         let cells = if let Reach::Within(range) = reach { f64::from(range) / grid.rules().shorter_side() } else { 0.0 };

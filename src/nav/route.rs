@@ -1,14 +1,15 @@
 //! A route, how to ask for one, and whether it still stands.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::grid::Grid;
 use super::network::Extent;
 use super::reach::Reach;
-use super::stops::timed_stretch;
+use super::stops::{timed_line, timed_stretch};
 use crate::error::ensure;
 use crate::grid::Rect;
-use crate::{Cell, FeatureId, Gait, Mover, Result, Seconds};
+use crate::limits::MAX_LENGTH;
+use crate::{Cell, FeatureId, Gait, Mover, Result, Seconds, check};
 
 /// Where a trip starts and ends. Of many places, those in a wall are passed over.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +41,14 @@ pub struct RouteExtras {
     /// Where the mover has to stand to have reached a goal. Unless that is its floor, a goal may be in a wall, in the air
     /// or beyond the level, and there can be only one start.
     pub reach: Reach,
+    /// Go straight from the very start to the very goal, and bend only where something is in the way or the cost changes.
+    pub any_angle: bool,
+    /// With `any_angle`, round each corner to this radius in world units, or to as much of it as there is room for.
+    pub corner_radius: f32,
+    /// With `any_angle`, pass each corner of a wall this much farther off, but no farther than half way to the next wall.
+    pub wall_margin: f32,
+    /// With `any_angle`, add points so that the line stays within a quarter of a cell of the ground's height.
+    pub follows_ground: bool,
 }
 
 impl RouteExtras {
@@ -47,6 +56,36 @@ impl RouteExtras {
     pub fn with_reach(mut self, reach: Reach) -> Self {
         self.reach = reach;
         self
+    }
+
+    /// At any angle, or not.
+    pub fn with_any_angle(self, any_angle: bool) -> Self {
+        Self { any_angle, ..self }
+    }
+
+    /// With corners of this radius.
+    pub fn with_corner_radius(self, corner_radius: f32) -> Self {
+        Self { corner_radius, ..self }
+    }
+
+    /// With this much more room from walls.
+    pub fn with_wall_margin(self, wall_margin: f32) -> Self {
+        Self { wall_margin, ..self }
+    }
+
+    /// With points that follow the ground, or not.
+    pub fn with_follows_ground(self, follows_ground: bool) -> Self {
+        Self { follows_ground, ..self }
+    }
+
+    pub(super) fn checked(self, grid: &Grid) -> Result<Self> {
+        check::within("corner_radius", self.corner_radius, 0.0..=MAX_LENGTH)?;
+        check::within("wall_margin", self.wall_margin, 0.0..=MAX_LENGTH)?;
+        ensure!(
+            self.any_angle || self.corner_radius + self.wall_margin == 0.0 && !self.follows_ground,
+            "corner_radius, wall_margin and follows_ground need any_angle"
+        );
+        self.reach.checked(grid).map(|_| self)
     }
 }
 
@@ -66,6 +105,8 @@ pub struct RoutePoint {
     pub gait: Gait,
     /// For a jump or a drop, the velocity with which it leaves the point before. It keeps the level part until it is here.
     pub launch: Vec3,
+    /// From the middle of its floor, in cells.
+    pub(crate) offset: Vec2,
 }
 
 impl RoutePoint {
@@ -82,6 +123,7 @@ pub struct Route {
     pub(crate) mover: Mover,
     pub(crate) chosen: usize,
     pub(crate) is_partial: bool,
+    pub(crate) is_any_angle: bool,
 }
 
 impl Route {
@@ -114,7 +156,7 @@ impl Route {
     /// As `clone_from`, which a derived `Clone` would allocate for.
     pub(crate) fn copy_from(&mut self, other: &Route) {
         self.points.clone_from(&other.points);
-        (self.mover, self.chosen, self.is_partial) = (other.mover, other.chosen, other.is_partial);
+        *self = Self { points: std::mem::take(&mut self.points), ..*other };
     }
 }
 
@@ -140,13 +182,19 @@ impl Grid {
     pub fn check_route(&self, route: &Route, first: usize) -> Result<RouteState> {
         ensure!(first < route.points.len(), "first is {first}, but the route has {} points", route.points.len());
         let extent = Extent::around(route.points[first..].iter().map(|point| Rect::of(point.cell.column())));
-        let links = &self.network_in(self.class_of(&route.mover)?, extent)?.links;
+        let class = if route.is_any_angle { self.free_class_of(&route.mover) } else { self.class_of(&route.mover) };
+        let links = &self.network_in(class?, extent)?.links;
         let pace = self.level.rules.pace(route.mover.speed);
         let (mut previous, mut total) = (None, 0u64);
         for (index, point) in route.points.iter().enumerate().skip(first) {
             let Some(node) = links.node_in(&self.level, point.cell) else { return Ok(RouteState::BrokenAt(index)) };
             if let Some(previous) = previous.replace(node) {
-                match timed_stretch(links, [previous, node], point.link(), pace) {
+                let (nodes, are_ends) = ([previous, node], [index == 1, index + 1 == route.points.len()]);
+                let cost = match route.is_any_angle {
+                    true => timed_line(links, nodes, [&route.points[index - 1], point], are_ends, false, pace),
+                    false => timed_stretch(links, nodes, point.link(), pace),
+                };
+                match cost {
                     Some(cost) => total = total.saturating_add(cost),
                     None => return Ok(RouteState::BrokenAt(index)),
                 }

@@ -81,7 +81,7 @@ pub(crate) struct Search {
     /// The floors that the present expansion has reached.
     reached: Vec<Node>,
     estimate: Estimate,
-    pub(super) target: Node,
+    pub target: Node,
     pub(super) travel: Travel,
     want: Want,
     mark: Mark,

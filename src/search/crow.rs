@@ -40,19 +40,39 @@ pub(crate) struct Crow {
 impl Crow {
     /// Takes aim for travelling to `goal`. It is sharpest for a trip from about `start`.
     pub fn aim(&mut self, links: &Links, start: Column, goal: Rect, travel: Travel) {
-        self.ground = links.rules.open_ground(links.least_factor);
+        self.aim_over(links, [links.least_factor, links.least_edge_factor], start, goal, travel);
+    }
+
+    /// The same, given the least factors of the ground and of helper edges.
+    pub fn aim_over(
+        &mut self,
+        links: &Links,
+        [of_ground, of_edges]: [f32; 2],
+        start: Column,
+        goal: Rect,
+        travel: Travel,
+    ) {
+        self.ground = links.rules.open_ground(of_ground);
         (self.goal, self.rough, self.walked, self.share) = (goal, self.ground.rough(), Cost::MAX, 1.0);
         self.portals.clear();
         let helpers = links.helpers();
         if let Some(pace) = travel.pace.filter(|_| !helpers.is_empty()) {
-            self.allow_for_helpers(links, &helpers, start, travel.flow, pace);
+            self.allow_for_helpers(links, &helpers, of_edges, start, travel.flow, pace);
         }
     }
 
-    fn allow_for_helpers(&mut self, links: &Links, helpers: &HelperIndex, start: Column, flow: Flow, pace: Pace) {
+    fn allow_for_helpers(
+        &mut self,
+        links: &Links,
+        helpers: &HelperIndex,
+        least_edge_factor: f32,
+        start: Column,
+        flow: Flow,
+        pace: Pace,
+    ) {
         // The index has the plain class's costs. A tariff may lower them, and so may another measure of diagonals.
         let leeway = if links.class.moves_freely { std::f64::consts::FRAC_1_SQRT_2 } else { 1.0 };
-        let discount = f64::from(links.least_edge_factor) * leeway;
+        let discount = f64::from(least_edge_factor) * leeway;
         let dearness = self.ground.factor_over(links.rules.open_ground(1.0));
         // The margin covers the rounding of an edge's cost.
         let share_of = |gain: f64| (discount / (gain * dearness) - 1e-3).max(0.0) as f32;
@@ -73,6 +93,10 @@ impl Crow {
         if self.over_ground(start) > self.walked / 2 {
             self.chain_portals(quick(), flow, |link| ((link.cost(pace) - 1) as f64 * discount * (1.0 - 1e-6)) as Cost);
         }
+    }
+
+    pub fn knows_a_shortcut(&self) -> bool {
+        self.share < 1.0 || !self.portals.is_empty()
     }
 
     fn nearest_among_many(&self, helpers: &HelperIndex, start: Column, is_quick: impl Fn(&HelperLink) -> bool) -> Cost {
@@ -115,7 +139,7 @@ impl Crow {
     }
 
     #[inline(always)]
-    fn over_ground(&self, column: Column) -> Cost {
+    pub fn over_ground(&self, column: Column) -> Cost {
         self.ground.between(column, self.goal.nearest_to(column))
     }
 

@@ -1,6 +1,8 @@
 //! Routes, fields, regions and lines of sight over [`Links`](crate::grid::Links). Knows nothing of the systems.
 
+mod any_angle;
 mod astar;
+pub(crate) mod atlas;
 mod buckets;
 mod crow;
 mod estimate;
@@ -17,12 +19,17 @@ mod sheet_map;
 mod sight;
 mod toil;
 mod trace;
+mod tread;
 
+pub(crate) use any_angle::{Bend, Cause, Pilot, Trip, lot_under};
 pub(crate) use astar::{Search, Want};
 pub(crate) use buckets::Buckets;
 pub(crate) use flood::{Flood, UNREACHED};
 pub(crate) use index::Index;
 pub(crate) use pages::Pages;
 pub(crate) use regions::{Region, Regions};
-pub(crate) use sight::{Surcharges, across_square, body_line, body_line_over, sees, timed_body_line};
+pub(crate) use sight::{
+    Surcharges, across_square, body_line, body_line_over, rolling_line, rolling_line_over, sees, timed_body_line,
+};
 pub(crate) use trace::{Run, Tracer};
+pub(crate) use tread::{Halt, Place, line_cost, mate, priced_walk_to, tread, walk_to};

@@ -108,13 +108,30 @@ pub(crate) fn body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
 /// As [`body_line`], adding the surcharge of each floor that the body enters.
 pub(crate) fn body_line_over(links: &Links, from: Node, to: Node, surcharges: Surcharges) -> Option<Cost> {
     plain_body_line(links, from, to, surcharges)
-        .unwrap_or_else(|| any_body_line(links, from, to, surcharges, Links::factor))
+        .unwrap_or_else(|| any_body_line(links, from, to, surcharges, Links::factor, Swell::Stops))
+}
+
+/// As [`body_line_over`], but over any swell in the ground, which it takes to cost nothing.
+pub(crate) fn rolling_line_over(links: &Links, from: Node, to: Node, surcharges: Surcharges) -> Option<Cost> {
+    plain_body_line(links, from, to, surcharges)
+        .unwrap_or_else(|| any_body_line(links, from, to, surcharges, Links::factor, Swell::Passes))
+}
+
+pub(crate) fn rolling_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
+    rolling_line_over(links, from, to, Surcharges::default())
+}
+
+/// What ground that leaves the one slope does to a line.
+#[derive(Clone, Copy, PartialEq)]
+enum Swell {
+    Stops,
+    Passes,
 }
 
 /// As [`body_line`], by the time that it takes and not by what counts in the choice of a route.
 pub(crate) fn timed_body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
     if links.tariff.has_dislikes() {
-        any_body_line(links, from, to, Surcharges::default(), Links::time_factor)
+        any_body_line(links, from, to, Surcharges::default(), Links::time_factor, Swell::Stops)
     } else {
         body_line(links, from, to)
     }
@@ -190,6 +207,7 @@ fn any_body_line(
     to: Node,
     surcharges: Surcharges,
     factor: fn(&Links, Node) -> f32,
+    swell: Swell,
 ) -> Option<Cost> {
     let [dx, dz] = offset(links, from, to);
     let mut paid = 0;
@@ -221,7 +239,7 @@ fn any_body_line(
             DVec2::select(glam::BVec2::from(line.remaining.map(|left| left > 0)), line.next, DVec2::splat(whole));
         let share = ahead.min_element() / whole;
         let expected = f64::from(links.height(from)) + f64::from(rise) * (done + share) / 2.0;
-        if (f64::from(links.height(node)) - expected).abs() > leeway {
+        if swell == Swell::Stops && (f64::from(links.height(node)) - expected).abs() > leeway {
             return None;
         }
         extra += (share - done) * (f64::from(factor(links, node)) - first);
@@ -266,7 +284,7 @@ mod tests {
             for _ in 0..50_000 {
                 let [from, to] = [0; 2].map(|_| floors[dice.random_range(0..floors.len())]);
                 if let Some(answer) = plain_body_line(links, from, to, surcharges) {
-                    assert_eq!(answer, any_body_line(links, from, to, surcharges, Links::factor));
+                    assert_eq!(answer, any_body_line(links, from, to, surcharges, Links::factor, Swell::Stops));
                     answered += 1;
                 }
             }

@@ -8,10 +8,10 @@ use super::goal::journey::Corner;
 use super::goal::planner::find_corners;
 use super::goal::target::Target;
 use super::{AgentId, Swarm};
-use crate::grid::{Links, cells_of};
+use crate::grid::{Links, cells_of, round_cost};
 use crate::memory::TryGrow;
 use crate::nav::timed_stretch;
-use crate::search::timed_body_line;
+use crate::search::{Place, line_cost};
 use crate::{FeatureId, Grid, Result, Seconds, Speed};
 
 /// Whether an agent has got where it was sent.
@@ -140,13 +140,19 @@ impl Swarm {
         let corner = if outlook.corners.len() == 1 { outlook.target.spot } else { Spot::on(links, next.node) };
         // The line between the floors' middles tells how slow the ground is.
         let between_middles = Spot::on(links, agent.node).to(Spot::on(links, next.node), half).length();
-        let line = timed_body_line(links, agent.node, next.node).filter(|_| between_middles > 0.0);
+        let timed_line = |from, to| {
+            line_cost(links, Place::on(links, from), Place::on(links, to), Links::time_factor).map(round_cost)
+        };
+        let line = timed_line(agent.node, next.node).filter(|_| between_middles > 0.0);
         let slowness = line.map_or(f64::from(links.time_factor(agent.node) / agent.speed), |line| {
             pace.time(line).0 / f64::from(between_middles)
         });
         let riding = self.rides.of(agent.slot).map_or(0.0, |ride| ride.seconds_left);
         let short = agent.arrival_reach(self.groups[agent.group].stop_distance_of(agent)) / agent.speed;
-        let stretch = |pair: &[Corner]| timed_stretch(links, [pair[0].node, pair[1].node], pair[1].helper_edge, pace);
+        let stretch = |pair: &[Corner]| {
+            timed_stretch(links, [pair[0].node, pair[1].node], pair[1].helper_edge, pace)
+                .or_else(|| timed_line(pair[0].node, pair[1].node))
+        };
         let timed = links.tariff.has_dislikes().then(|| outlook.corners.windows(2).map(stretch).sum()).flatten();
         let rest = pace.time(timed.unwrap_or(next.cost_left)).0;
         let walking = f64::from(agent.spot.to(corner, half).length()) * slowness + rest;

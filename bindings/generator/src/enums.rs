@@ -24,7 +24,7 @@ const fn family(prefix: &'static str, name: &'static str, style: Style, doc: &'s
 }
 
 /// A constant belongs to the last family whose prefix it has, so statuses are whatever is left.
-pub static FAMILIES: [Family; 21] = [
+pub static FAMILIES: [Family; 22] = [
     family("WW_", "Status", Style::Choice, "The outcome of a call."),
     family("WW_DIAGONALS_", "Diagonals", Style::Choice, "When a mover may step to a diagonal neighbour."),
     family("WW_GAIT_", "Gait", Style::Choice, "How a point of a route is reached from the one before."),
@@ -34,6 +34,7 @@ pub static FAMILIES: [Family; 21] = [
     family("WW_SHAPE_", "ShapeKind", Style::Choice, "The kinds of shape."),
     family("WW_EDIT_", "EditKind", Style::Hidden, "The kinds of edit."),
     family("WW_REACH_", "Reach", Style::Choice, "Where a mover has to stand for a goal to be reached."),
+    family("WW_SCATTER_", "ScatterKind", Style::Choice, "Where random points are wanted."),
     family("WW_FINDING_", "FindingKind", Style::Choice, "The mistakes that an audit finds."),
     family("WW_TECHNIQUE_", "Techniques", Style::Flags, "The ways in which agents find their way."),
     family("WW_SWARM_EVENT_", "SwarmEventKind", Style::Choice, "What can happen to an agent."),

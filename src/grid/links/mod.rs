@@ -259,6 +259,13 @@ impl Links {
         (0..=u8::MAX).map(move |slot| Node::new(sheet as u32, slot)).filter(|&node| self.way(node).stands())
     }
 
+    /// The least and the greatest cost factor of a sheet's floors, if it has any.
+    pub fn factors_of(&self, sheet: usize) -> [f32; 2] {
+        let widen = |[least, most]: [f32; 2], node| [least.min(self.factor(node)), most.max(self.factor(node))];
+        let uniform = self.patches[sheet].factor.uniform();
+        uniform.map_or_else(|| self.floors_of(sheet).fold([f32::MAX, 0.0], widen), |factor| [factor; 2])
+    }
+
     pub fn floors(&self) -> impl Iterator<Item = Node> + '_ {
         (0..self.sheet_count()).flat_map(|sheet| self.floors_of(sheet))
     }

@@ -8,7 +8,14 @@ use crate::search::Tracer;
 use crate::{Budget, Grid, Result};
 
 impl RouteJob {
-    pub(super) fn trace(&mut self, links: &Links, mut tracer: Tracer, budget: &mut Budget) -> Result<Stage> {
+    pub(super) fn trace(
+        &mut self,
+        grid: &Grid,
+        links: &Links,
+        mut tracer: Tracer,
+        pace: Pace,
+        budget: &mut Budget,
+    ) -> Result<Stage> {
         while !budget.is_spent() {
             let may_glide = !self.options.straighten && !links.tariff.has_dislikes();
             let (stop, is_last) = Stop::trace(&mut tracer, links, &self.search, self.traced_flow(), may_glide);
@@ -18,6 +25,10 @@ impl RouteJob {
                 self.route.chosen = self.floors.iter().find(|floor| floor.0 == tracer.node).map_or(0, |floor| floor.1);
                 let flow = self.traced_flow();
                 stops::put_in_order(&mut self.stops, flow);
+                if self.extras.any_angle {
+                    let ends = [tracer.node, self.search.target];
+                    return Ok(if self.has_a_course { Stage::Pilot } else { self.set_course(grid, links, ends, pace) });
+                }
                 return Ok(if self.options.straighten { Stage::Straighten } else { Stage::Write(0) });
             }
         }

@@ -1,19 +1,23 @@
 //! A route query as a job that runs in slices. One-shot queries are the same job with no limit on its budget.
 
+mod any_angle;
 mod finish;
 mod start;
+
+use glam::DVec3;
 
 use super::closest::Closest;
 use super::grid::Grid;
 use super::network::{Extent, Network};
 use super::places::End;
 use super::reach::{Goal, Reach};
-use super::route::{Route, RouteOptions};
+use super::route::{Route, RouteExtras, RouteOptions};
+use super::shaping::Shaper;
 use super::stops::Stop;
 use super::straighten::Straightener;
 use crate::grid::{Class, Cost, Flow, Links, MAX_COST, Mark, Node, Pace, Tile, Travel};
 use crate::memory::TryGrow;
-use crate::search::{Flood, Search, Tracer, Want};
+use crate::search::{Flood, Pilot, Search, Tracer, Want};
 use crate::{Budget, Error, NoRoute, Progress, Result};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +39,10 @@ enum Stage {
     Straighten,
     /// So many stops have become points.
     Write(usize),
+    /// For a route at any angle. Where the ends have to be chosen, that is first done floor by floor.
+    Pilot,
+    Shape,
+    WriteLine(usize),
     Done,
     Failed(NoRoute),
 }
@@ -49,7 +57,7 @@ pub struct RouteJob {
     class: Class,
     /// The search runs from the `sources` to the `target`: backward, if it is the goals that are many.
     sources: Vec<Option<Goal>>,
-    reach: Reach,
+    extras: RouteExtras,
     /// The floors of the sources, each with its source's place in the list.
     floors: Vec<(Node, usize)>,
     target: Option<End>,
@@ -68,7 +76,14 @@ pub struct RouteJob {
     pub(super) flood: Flood,
     stops: Vec<Stop>,
     straightener: Straightener,
-    /// For a mover with dislikes, the time of what has been written, as a cost.
+    pilot: Pilot,
+    shaper: Shaper,
+    /// The start and the goal as they were asked for, in grid space, if they are over the floors that the route ends on.
+    very_ends: [Option<DVec3>; 2],
+    /// Whether the search has been run, to choose the ends or because the pilot was foiled, and whether for the second.
+    has_searched: bool,
+    has_a_course: bool,
+    /// Where it is not what the search found, the time of what has been written, as a cost.
     timed: Cost,
     pub(super) route: Route,
 }
@@ -114,14 +129,14 @@ impl RouteJob {
             self.sources
                 .iter()
                 .flatten()
-                .any(|goal| goal.around(grid, self.class, self.reach).grown(Tile::SIDE).contains(column))
+                .any(|goal| goal.around(grid, self.class, self.extras.reach).grown(Tile::SIDE).contains(column))
         };
         let may_change_the_reach =
             || changes.is_none_or(|changes| changes.iter().any(|change| is_by_a_goal(change.node)));
         match self.stage {
             Stage::Begin => {}
-            _ if self.reach != Reach::Floor && may_change_the_reach() => self.stage = Stage::Begin,
-            Stage::Gather(_) if self.reach != Reach::Floor && !self.has_moved_an_end => {}
+            _ if self.extras.reach != Reach::Floor && may_change_the_reach() => self.stage = Stage::Begin,
+            Stage::Gather(_) if self.extras.reach != Reach::Floor && !self.has_moved_an_end => {}
             Stage::Gather(_) if is_edited => self.stage = Stage::Begin,
             Stage::Gather(_) => {}
             // Any edit may bring another floor closer to the goal.
@@ -129,7 +144,13 @@ impl RouteJob {
                 self.stage = Stage::Begin
             }
             Stage::Flood | Stage::Pick(_) => {}
-            _ if !self.search.catch_up(links, index)? => self.stage = Stage::Begin,
+            _ if self.has_searched && !self.search.catch_up(links, index)? => self.stage = Stage::Begin,
+            Stage::Pilot | Stage::Shape | Stage::WriteLine(_) if is_edited => {
+                let before = *budget;
+                let is_settled =
+                    !self.has_searched || self.search.advance(links, index, budget).is_done() && *budget == before;
+                self.stage = if is_settled && changes.is_some() { Stage::Pilot } else { Stage::Begin };
+            }
             Stage::Trace(_) | Stage::Straighten | Stage::Write(_) if is_edited => {
                 let before = *budget;
                 let is_settled = self.search.advance(links, index, budget).is_done() && *budget == before;
@@ -173,21 +194,22 @@ impl RouteJob {
                     None => self.search_for(grid, network, tracer.node, pace)?,
                 }
             }
-            Stage::Trace(tracer) => self.trace(links, tracer, budget)?,
+            Stage::Trace(tracer) => self.trace(grid, links, tracer, pace, budget)?,
             Stage::Straighten if !self.straightener.advance(links, &self.stops, budget).is_done() => Stage::Straighten,
             Stage::Straighten => Stage::Write(0),
             Stage::Write(written) => self.write(grid, links, pace, written, budget)?,
+            Stage::Pilot => self.pilot(grid, network, pace, budget)?,
+            Stage::Shape if !self.shaper.advance(links, pace, budget)?.is_done() => Stage::Shape,
+            Stage::Shape => self.set_very_ends().map(|()| Stage::WriteLine(0))?,
+            Stage::WriteLine(written) => self.write_line(grid, links, pace, written, budget)?,
             Stage::Idle | Stage::Done | Stage::Failed(_) => self.stage,
         })
     }
 
     fn begin(&mut self, grid: &Grid, links: &Links) -> Result<Stage> {
-        self.route.is_partial = false;
+        (self.route.is_partial, self.route.is_any_angle) = (false, self.extras.any_angle);
         self.floors.clear();
-        let floors = self
-            .sources
-            .iter()
-            .filter_map(|&source| if let Some(Goal::Floor(end)) = source { Some(end) } else { None });
+        let floors = self.sources.iter().filter_map(|&source| source?.end());
         self.has_moved_an_end = floors.chain(self.target).any(|end| links.node_in(&grid.level, end.cell).is_none());
         if let [Some(Goal::Floor(only))] = self.sources[..] {
             grid.stand_at(links, if self.flow == Flow::Forward { "start" } else { "goal" }, only)?;
@@ -211,8 +233,8 @@ impl RouteJob {
             if budget.is_spent() {
                 return Ok(Stage::Gather(index));
             }
-            source.each_floor(grid, links, self.reach, |node| self.floors.try_push((node, index)))?;
-            budget.spend(source.around(grid, self.class, self.reach).area() as usize / 2);
+            source.each_floor(grid, links, self.extras.reach, |node| self.floors.try_push((node, index)))?;
+            budget.spend(source.around(grid, self.class, self.extras.reach).area() as usize / 2);
         }
         if self.flow == Flow::Backward {
             let start = self.start_node(grid, links)?;
@@ -242,8 +264,16 @@ impl RouteJob {
         if sources.peek().is_none() {
             return self.give_up(grid, network, pace);
         }
+        (self.has_searched, self.has_a_course) = (!self.extras.any_angle || self.floors.len() > 1, false);
+        if let [(source, chosen)] = self.floors[..]
+            && self.extras.any_angle
+        {
+            (self.route.chosen, self.lacks_a_source) = (chosen, self.sources.iter().flatten().count() > 1);
+            return Ok(self.set_course(grid, links, [source, target], pace));
+        }
         self.search.start(links, index, sources, target, Travel::at(flow, pace), self.want)?;
-        let wanted = if self.reach == Reach::Floor { self.sources.iter().flatten().count() } else { self.floors.len() };
+        let wanted =
+            if self.extras.reach == Reach::Floor { self.sources.iter().flatten().count() } else { self.floors.len() };
         self.lacks_a_source = self.search.source_count() < wanted;
         Ok(Stage::Search)
     }
@@ -314,11 +344,17 @@ impl RouteJob {
         }
         let start = self.start_node(grid, links)?;
         let floors = self.closest.floors().iter().copied();
+        self.has_searched = true;
         self.search.start(links, index, floors, start, Travel::at(Flow::Backward, pace), Want::Route)?;
         Ok(Stage::Choose)
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.search.bytes() + self.flood.bytes() + self.stops.bytes() + self.route.points.bytes()
+        self.search.bytes()
+            + self.flood.bytes()
+            + self.pilot.bytes()
+            + self.shaper.bytes()
+            + self.stops.bytes()
+            + self.route.points.bytes()
     }
 }

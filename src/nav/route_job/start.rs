@@ -37,7 +37,8 @@ impl RouteJob {
         extras: RouteExtras,
         want: Want,
     ) -> Result<()> {
-        let (class, reach) = (grid.class_of(mover)?, extras.reach.checked(grid)?);
+        let class = if extras.any_angle { grid.free_class_of(mover) } else { grid.class_of(mover) }?;
+        let reach = extras.checked(grid)?.reach;
         ensure!(
             !options.closest || matches!(ends, Ends::Between(..)),
             "the closest floor needs one start and one goal"
@@ -50,13 +51,13 @@ impl RouteJob {
         if let Ends::Between(_, goal) = ends {
             self.closest.goal = grid.anchor("goal", goal, class)?;
         }
-        (self.target, self.flow, self.options, self.want, self.reach) = (target, flow, options, want, reach);
+        (self.target, self.flow, self.options, self.want, self.extras) = (target, flow, options, want, extras);
         self.start = match self.sources[..] {
             [Some(Goal::Floor(start))] if flow == Flow::Forward => Some(start),
             _ => target.filter(|_| flow == Flow::Backward),
         };
         let ends = self.sources.iter().copied().chain([target.map(Goal::Floor)]).flatten();
-        self.extent = if class == Class::default() {
+        self.extent = if class == Class::default() || extras.any_angle {
             Extent::Whole
         } else {
             Extent::around(ends.map(|end| end.around(grid, class, reach)))
@@ -72,6 +73,7 @@ impl RouteJob {
         mover: &Mover,
         start: Cell,
         goals: impl Iterator<Item = Cell>,
+        any_angle: bool,
     ) {
         let start = End::exactly(start);
         self.sources.clear();
@@ -80,7 +82,8 @@ impl RouteJob {
         if let [Some(Goal::Floor(only))] = &mut self.sources[..] {
             (self.target, self.flow) = (Some(std::mem::replace(only, start)), Flow::Forward);
         }
-        (self.start, self.reach, self.extent) = (Some(start), Reach::Floor, Extent::Whole);
+        (self.start, self.extras, self.extent) =
+            (Some(start), RouteExtras::default().with_any_angle(any_angle), Extent::Whole);
         (self.options, self.want) = (RouteOptions { closest: false, straighten: true }, Want::Route);
         (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
     }

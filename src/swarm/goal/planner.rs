@@ -10,7 +10,7 @@ use super::target::Target;
 use crate::grid::{CELL_COST, Cost, Links, MAX_COST, Node, Pace, round_cost};
 use crate::memory::TryGrow;
 use crate::nav::if_any;
-use crate::search::{Surcharges, body_line, body_line_over, sees};
+use crate::search::{Surcharges, rolling_line, rolling_line_over, sees};
 use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
 use crate::{Grid, Mover, Result, Route};
 
@@ -113,11 +113,11 @@ pub(crate) fn is_obstructed(links: &Links, obstacles: Surcharges, from: Node, to
 }
 
 fn obstacles_between(links: &Links, obstacles: Surcharges, from: Node, to: Node) -> Cost {
-    let lines = body_line_over(links, from, to, obstacles).zip(body_line(links, from, to));
+    let lines = rolling_line_over(links, from, to, obstacles).zip(rolling_line(links, from, to));
     lines.map_or(0, |(with, without)| with - without)
 }
 
-/// Fills `corners` with those of the quickest route, or with none if there is no route.
+/// Fills `corners` with those of the route at any angle, or with none if there is no route.
 pub(crate) fn find_corners(
     grid: &Grid,
     links: &Links,
@@ -135,7 +135,7 @@ pub(crate) fn find_corners(
         })
     };
     let [start, goal] = ends.map(|node| links.cell(node));
-    if_any(grid.with_corners(links.class, mover, start, std::iter::once(goal), note))?.transpose().map(drop)
+    if_any(grid.with_corners(links.class, mover, start, std::iter::once(goal), true, note))?.transpose().map(drop)
 }
 
 impl Setting<'_> {
@@ -172,7 +172,7 @@ impl Setting<'_> {
 
     fn line(&self, from: Node, to: Node) -> Option<Cost> {
         let both_stand = self.links.way(from).stands() && self.links.way(to).stands();
-        both_stand.then(|| body_line(self.links, from, to))?
+        both_stand.then(|| rolling_line(self.links, from, to))?
     }
 
     /// A line, a single step or a ride.

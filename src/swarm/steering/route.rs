@@ -3,7 +3,7 @@
 use super::aim::Aim;
 use super::tick::Tick;
 use crate::grid::{CELL_COST, Cost, Links, Node};
-use crate::search::{Surcharges, body_line};
+use crate::search::{Surcharges, rolling_line};
 use crate::swarm::agent::{Agent, Flags, Mode, Spot};
 use crate::swarm::event::News;
 use crate::swarm::goal::field::FieldSlot;
@@ -73,9 +73,9 @@ impl Tick<'_> {
 
 /// Whether going straight to `next` is no dearer than going by `corner`.
 fn is_past(node: Node, corner: &Corner, next: &Corner, links: &Links, obstacles: Surcharges) -> bool {
-    let by_corner = || body_line(links, node, corner.node).map(|line| line + corner.cost_left - next.cost_left);
+    let by_corner = || rolling_line(links, node, corner.node).map(|line| line + corner.cost_left - next.cost_left);
     node == corner.node
-        || body_line(links, node, next.node)
+        || rolling_line(links, node, next.node)
             .is_some_and(|line| by_corner().is_none_or(|cost| line <= cost + CELL_COST / 1024))
             && !is_obstructed(links, obstacles, node, next.node)
 }

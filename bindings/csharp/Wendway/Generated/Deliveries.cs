@@ -31,6 +31,14 @@ namespace Wendway
             return new Deliveries(made.id, grid);
         }
 
+        /// <summary>
+        /// With <c>isAnyAngle</c> 1, new quotes and measured trips go by routes at any angle, as a player walks.
+        /// </summary>
+        public void SetAnyAngle(bool isAnyAngle)
+        {
+            Check(ww_deliveries_set_any_angle(Handle, isAnyAngle ? 1u : 0u));
+        }
+
         /// <summary>Changes the options during play. A new buffer holds for new quotes only.</summary>
         public void SetOptions(DeliveryOptions? options = null)
         {

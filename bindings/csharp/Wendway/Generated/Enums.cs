@@ -163,6 +163,17 @@ namespace Wendway
         Within = 2,
     }
 
+    /// <summary>Where random points are wanted.</summary>
+    public enum ScatterKind : uint
+    {
+        /// <summary>Random points are wherever the mover can stand.</summary>
+        Anywhere = 0,
+        /// <summary>They are within a radius of a position, whatever is between.</summary>
+        Within = 1,
+        /// <summary>They are on the floors that the mover can get to from a position in a time.</summary>
+        Reachable = 2,
+    }
+
     /// <summary>The mistakes that an audit finds.</summary>
     public enum FindingKind : uint
     {

@@ -42,6 +42,19 @@ namespace Wendway
             return new Graph(made.id, null);
         }
 
+        /// <summary>As <c>CreateFromGrid</c>, with routes at any angle between the junctions.</summary>
+        public static Graph CreateFromGridAnyAngle(NavGrid grid, Mover? mover = null)
+        {
+            Library.CheckVersion();
+            var moverValue = mover.GetValueOrDefault();
+            WwGraph made;
+            Library.Check(
+                ww_graph_create_from_grid_any_angle(grid.Handle,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &made));
+            GC.KeepAlive(grid);
+            return new Graph(made.id, null);
+        }
+
         /// <summary>Removes a node and every edge to or from it.</summary>
         public void RemoveNode(ulong id)
         {

@@ -41,6 +41,20 @@ namespace Wendway
         }
 
         /// <summary>
+        /// As <c>Prepare</c>, for a game that asks only for routes at any angle. It takes far less time and memory,
+        /// unless the ground's cost changes every few cells. Gives whether nothing is left to do.
+        /// </summary>
+        public bool PrepareAnyAngle(Mover? mover, ulong budget)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint doneFound = default;
+            Check(
+                ww_grid_prepare_any_angle(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, budget,
+                &doneFound));
+            return doneFound != 0;
+        }
+
+        /// <summary>
         /// Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
         /// Features and agents keep their places on it, and travel times do not change.
         /// </summary>
@@ -425,6 +439,307 @@ namespace Wendway
                 ww_grid_line_of_sight(Handle, from.Native, to.Native,
                 mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &clearFound));
             return clearFound != 0;
+        }
+
+        /// <summary>
+        /// The nearest point that <c>mover</c> can stand on, however far. Gives <c>Status.NoRoute</c> only if it can
+        /// stand nowhere.
+        /// </summary>
+        public Vec3 NearestPoint(Vec3 position, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            Check(
+                ww_grid_nearest_point(Handle, position.Native,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+            return pointFound;
+        }
+
+        /// <summary>As <c>NearestPoint</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TryNearestPoint(Vec3 position, out Vec3 point, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            var status = ww_grid_nearest_point(
+                Handle, position.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                (WwVec3*)&pointFound);
+            point = pointFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>As <c>NearestPoint</c> for these positions.</summary>
+        public void NearestPoints(ReadOnlySpan<Vec3> positions, Mover? mover, Span<Spot> spots)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Library.CheckRoom(spots.Length, positions.Length, nameof(spots));
+            fixed (Vec3* positionsAt = positions.Items())
+            fixed (Spot* spotsAt = spots)
+            {
+                Check(
+                    ww_grid_nearest_points(Handle, (WwVec3*)positionsAt, (uint)positions.Length,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwSpot*)spotsAt));
+            }
+        }
+
+        /// <summary>
+        /// The nearest point of those that <c>mover</c> can get to from <c>from</c>. Gives <c>Status.NoRoute</c> if it
+        /// cannot stand there.
+        /// </summary>
+        public Vec3 NearestReachablePoint(Vec3 position, Vec3 from, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            Check(
+                ww_grid_nearest_reachable_point(Handle, position.Native, from.Native,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+            return pointFound;
+        }
+
+        /// <summary>
+        /// As <c>NearestReachablePoint</c>, giving false where that would throw <c>Status.NoRoute</c>.
+        /// </summary>
+        public bool TryNearestReachablePoint(Vec3 position, Vec3 from, out Vec3 point, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            var status = ww_grid_nearest_reachable_point(
+                Handle, position.Native, from.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                (WwVec3*)&pointFound);
+            point = pointFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>As <c>NearestReachablePoint</c> for these pairs, each of a start and a position.</summary>
+        public void NearestReachablePoints(ReadOnlySpan<Pair> pairs, Mover? mover, Span<Spot> spots)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Library.CheckRoom(spots.Length, pairs.Length, nameof(spots));
+            fixed (Pair* pairsAt = pairs.Items())
+            fixed (Spot* spotsAt = spots)
+            {
+                Check(
+                    ww_grid_nearest_reachable_points(Handle, (WwPair*)pairsAt, (uint)pairs.Length,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwSpot*)spotsAt));
+            }
+        }
+
+        /// <summary>
+        /// The ground under a position, or just above it. Gives <c>Status.NoRoute</c> if <c>mover</c> cannot stand
+        /// there.
+        /// </summary>
+        public Vec3 GroundPoint(Vec3 position, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            Check(
+                ww_grid_ground_point(Handle, position.Native,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+            return pointFound;
+        }
+
+        /// <summary>As <c>GroundPoint</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TryGroundPoint(Vec3 position, out Vec3 point, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            var status = ww_grid_ground_point(
+                Handle, position.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                (WwVec3*)&pointFound);
+            point = pointFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>As <c>GroundPoint</c> for these positions.</summary>
+        public void GroundPoints(ReadOnlySpan<Vec3> positions, Mover? mover, Span<Spot> spots)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Library.CheckRoom(spots.Length, positions.Length, nameof(spots));
+            fixed (Vec3* positionsAt = positions.Items())
+            fixed (Spot* spotsAt = spots)
+            {
+                Check(
+                    ww_grid_ground_points(Handle, (WwVec3*)positionsAt, (uint)positions.Length,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwSpot*)spotsAt));
+            }
+        }
+
+        /// <summary>
+        /// Walks <c>mover</c> straight from <c>from</c> toward <c>to</c>, whose height does not count, and says what
+        /// stops it. Gives <c>Status.NoRoute</c> if it cannot stand at <c>from</c>.
+        /// </summary>
+        public Hit CastRay(Vec3 from, Vec3 to, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Hit hitFound = default;
+            Check(
+                ww_grid_cast_ray(Handle, from.Native, to.Native,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwHit*)&hitFound));
+            return hitFound;
+        }
+
+        /// <summary>As <c>CastRay</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TryCastRay(Vec3 from, Vec3 to, out Hit hit, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Hit hitFound = default;
+            var status = ww_grid_cast_ray(
+                Handle, from.Native, to.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                (WwHit*)&hitFound);
+            hit = hitFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>As <c>CastRay</c> for these pairs.</summary>
+        public void CastRays(ReadOnlySpan<Pair> pairs, Mover? mover, Span<Hit> hits)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Library.CheckRoom(hits.Length, pairs.Length, nameof(hits));
+            fixed (Pair* pairsAt = pairs.Items())
+            fixed (Hit* hitsAt = hits)
+            {
+                Check(
+                    ww_grid_cast_rays(Handle, (WwPair*)pairsAt, (uint)pairs.Length,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwHit*)hitsAt));
+            }
+        }
+
+        /// <summary>
+        /// Where <c>mover</c> gets to if it is pushed from <c>from</c> toward <c>to</c>, sliding along what it meets.
+        /// Gives <c>Status.NoRoute</c> if it cannot stand at <c>from</c>.
+        /// </summary>
+        public Vec3 Slide(Vec3 from, Vec3 to, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            Check(
+                ww_grid_slide(Handle, from.Native, to.Native,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+            return pointFound;
+        }
+
+        /// <summary>As <c>Slide</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TrySlide(Vec3 from, Vec3 to, out Vec3 point, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            var status = ww_grid_slide(
+                Handle, from.Native, to.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                (WwVec3*)&pointFound);
+            point = pointFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>As <c>Slide</c> for these pairs.</summary>
+        public void SlideAll(ReadOnlySpan<Pair> pairs, Mover? mover, Span<Spot> spots)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Library.CheckRoom(spots.Length, pairs.Length, nameof(spots));
+            fixed (Pair* pairsAt = pairs.Items())
+            fixed (Spot* spotsAt = spots)
+            {
+                Check(
+                    ww_grid_slide_all(Handle, (WwPair*)pairsAt, (uint)pairs.Length,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwSpot*)spotsAt));
+            }
+        }
+
+        /// <summary>
+        /// The nearest place within <c>range</c> at which <c>mover</c> would meet a wall, a fence or the edge of the
+        /// ground. Gives <c>Status.NoRoute</c> if it cannot stand at <c>position</c>.
+        /// </summary>
+        public Hit NearestWall(Vec3 position, float range, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Hit hitFound = default;
+            Check(
+                ww_grid_nearest_wall(Handle, position.Native, range,
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwHit*)&hitFound));
+            return hitFound;
+        }
+
+        /// <summary>As <c>NearestWall</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TryNearestWall(Vec3 position, float range, out Hit hit, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Hit hitFound = default;
+            var status = ww_grid_nearest_wall(
+                Handle, position.Native, range, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                (WwHit*)&hitFound);
+            hit = hitFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>As <c>NearestWall</c> for these positions.</summary>
+        public void NearestWalls(ReadOnlySpan<Vec3> positions, float range, Mover? mover, Span<Hit> hits)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Library.CheckRoom(hits.Length, positions.Length, nameof(hits));
+            fixed (Vec3* positionsAt = positions.Items())
+            fixed (Hit* hitsAt = hits)
+            {
+                Check(
+                    ww_grid_nearest_walls(Handle, (WwVec3*)positionsAt, (uint)positions.Length, range,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwHit*)hitsAt));
+            }
+        }
+
+        /// <summary>
+        /// Gives whether no solid or blocker is on the straight line between two points in the air. Gaps, drops and
+        /// fences hide nothing, but a cell of a flat map that has no floor is a wall.
+        /// </summary>
+        public uint IsVisible(Vec3 from, Vec3 to)
+        {
+            uint visibleFound = default;
+            Check(ww_grid_is_visible(Handle, from.Native, to.Native, &visibleFound));
+            return visibleFound;
+        }
+
+        /// <summary>As <c>IsVisible</c> for these pairs.</summary>
+        public void AreVisible(ReadOnlySpan<Pair> pairs, Span<byte> visible)
+        {
+            Library.CheckRoom(visible.Length, pairs.Length, nameof(visible));
+            fixed (Pair* pairsAt = pairs.Items())
+            fixed (byte* visibleAt = visible)
+            {
+                Check(ww_grid_are_visible(Handle, (WwPair*)pairsAt, (uint)pairs.Length, visibleAt));
+            }
+        }
+
+        /// <summary>
+        /// A point that <c>mover</c> can stand on. Each floor has the same chance. Gives <c>Status.NoRoute</c> if there
+        /// is none.
+        /// </summary>
+        public Vec3 RandomPoint(Scatter scatter, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            Check(
+                ww_grid_random_point(Handle, Library.Sized<WwScatter>(&scatter),
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+            return pointFound;
+        }
+
+        /// <summary>As <c>RandomPoint</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TryRandomPoint(Scatter scatter, out Vec3 point, Mover? mover = null)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointFound = default;
+            var status = ww_grid_random_point(
+                Handle, Library.Sized<WwScatter>(&scatter),
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound);
+            point = pointFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>As <c>RandomPoint</c> for these points, for little more than the cost of one.</summary>
+        public Vec3 RandomPoints(Scatter scatter, Mover? mover, uint count)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Vec3 pointsFound = default;
+            Check(
+                ww_grid_random_points(Handle, Library.Sized<WwScatter>(&scatter),
+                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointsFound, count));
+            return pointsFound;
         }
 
         /// <summary>

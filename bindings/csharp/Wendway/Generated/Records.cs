@@ -569,6 +569,18 @@ namespace Wendway
         public Reach Reach;
         /// <summary>For <c>Reach.Within</c>, in world units: up to 256 cells.</summary>
         public float Range;
+        internal uint anyAngle;
+        /// <summary>
+        /// With <c>AnyAngle</c>, round each corner to this radius in world units, or to as much of it as there is room
+        /// for.
+        /// </summary>
+        public float CornerRadius;
+        /// <summary>
+        /// With <c>AnyAngle</c>, pass each corner of a wall this much farther off, but no farther than half way to the
+        /// next wall.
+        /// </summary>
+        public float WallMargin;
+        internal uint followsGround;
 
         /// <summary>
         /// True to go to the closest reachable floor if the goal is solid, cut off or beyond the level.
@@ -586,6 +598,26 @@ namespace Wendway
         {
             readonly get => straighten != 0;
             set => straighten = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True to go straight from the very start to the very goal, bending only where something is in the way or the
+        /// cost changes.
+        /// </summary>
+        public bool AnyAngle
+        {
+            readonly get => anyAngle != 0;
+            set => anyAngle = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True to add points to a route at any angle, so that it stays within a quarter of a cell of the ground's
+        /// height.
+        /// </summary>
+        public bool FollowsGround
+        {
+            readonly get => followsGround != 0;
+            set => followsGround = value ? 1u : 0u;
         }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
@@ -660,6 +692,71 @@ namespace Wendway
         {
             readonly get => stands != 0;
             set => stands = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>One point of a batch.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Spot
+    {
+        /// <summary>Where the middle of the mover's body is, at the ground's height.</summary>
+        public Vec3 Position;
+        /// <summary>
+        /// <c>Status.Ok</c>, or <c>Status.NoRoute</c> or <c>Status.OffGrid</c> if there is no such point.
+        /// </summary>
+        public Status Status;
+    }
+
+    /// <summary>Whether a mover meets a wall, a fence or the edge of the ground, and where.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Hit
+    {
+        internal uint isHit;
+        /// <summary>Where the middle of its body is then.</summary>
+        public Vec3 Position;
+        /// <summary>A level direction of length 1, away from what it meets.</summary>
+        public Vec3 Normal;
+        /// <summary>How far that is in plan from where it stands.</summary>
+        public float Distance;
+        /// <summary>
+        /// <c>Status.Ok</c>, or in a batch <c>Status.NoRoute</c> or <c>Status.OffGrid</c> if it has nowhere to stand.
+        /// </summary>
+        public Status Status;
+
+        /// <summary>True if it does. If not, the rest is 0.</summary>
+        public bool IsHit
+        {
+            readonly get => isHit != 0;
+            set => isHit = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>Where random points are wanted.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Scatter
+    {
+        internal uint size;
+        /// <summary>A <c>ScatterKind</c> value.</summary>
+        public ScatterKind Kind;
+        /// <summary>The same seed gives the same points.</summary>
+        public ulong Seed;
+        /// <summary>What they are around, unless they are anywhere.</summary>
+        public Vec3 Position;
+        /// <summary>For <c>ScatterKind.Within</c>, in world units.</summary>
+        public float Radius;
+        /// <summary>For <c>ScatterKind.Reachable</c>.</summary>
+        public double Seconds;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Scatter Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Scatter value;
+                Library.Check(ww_scatter_init((WwScatter*)&value, (uint)sizeof(Scatter)));
+                return value;
+            }
         }
     }
 

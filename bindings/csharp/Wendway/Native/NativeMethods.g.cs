@@ -409,6 +409,12 @@ namespace Wendway.Native
         internal static extern int ww_deliveries_destroy(WwDeliveries deliveries);
 
         /// <summary>
+        ///  With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_deliveries_set_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_deliveries_set_any_angle(WwDeliveries deliveries, uint is_any_angle);
+
+        /// <summary>
         ///  Changes the options during play. A new buffer holds for new quotes only.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_deliveries_set_options", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -619,6 +625,12 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_desire_record_traffic", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_desire_record_traffic(WwDesire desire, WwVec3* positions, uint count, float amount);
+
+        /// <summary>
+        ///  With `is_any_angle` 1, paths are worn along routes at any angle, and not along rows and diagonals.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_desire_set_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_desire_set_any_angle(WwDesire desire, uint is_any_angle);
 
         /// <summary>
         ///  Lets real traffic fade.
@@ -839,6 +851,12 @@ namespace Wendway.Native
         internal static extern int ww_graph_create_from_grid(WwGrid grid, WwMover* mover, WwGraph* out_graph);
 
         /// <summary>
+        ///  As `ww_graph_create_from_grid`, with routes at any angle between the junctions.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_graph_create_from_grid_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_graph_create_from_grid_any_angle(WwGrid grid, WwMover* mover, WwGraph* out_graph);
+
+        /// <summary>
         ///  Frees a graph. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_graph_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -941,6 +959,13 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_prepare", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_prepare(WwGrid grid, WwMover* mover, ulong budget, uint* out_done);
+
+        /// <summary>
+        ///  As `ww_grid_prepare`, for a game that asks only for routes at any angle. It takes far less time and memory, unless the
+        ///  ground's cost changes every few cells. `out_done`, which may be null, is set to 1 when nothing is left to do.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_prepare_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_prepare_any_angle(WwGrid grid, WwMover* mover, ulong budget, uint* out_done);
 
         /// <summary>
         ///  Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
@@ -1444,6 +1469,112 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_scenery_add_segment", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_scenery_add_segment(WwScenery scenery, WwVec2 from, WwVec2 to, float radius, WwColliderOptions* options);
+
+        /// <summary>
+        ///  The nearest point that `mover` can stand on, however far. Gives `WW_NO_ROUTE` only if it can stand nowhere.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_nearest_point", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_nearest_point(WwGrid grid, WwVec3 position, WwMover* mover, WwVec3* out_point);
+
+        /// <summary>
+        ///  As `ww_grid_nearest_point` for `count` positions.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_nearest_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_nearest_points(WwGrid grid, WwVec3* positions, uint count, WwMover* mover, WwSpot* out_spots);
+
+        /// <summary>
+        ///  The nearest point of those that `mover` can get to from `from`. Gives `WW_NO_ROUTE` if it cannot stand there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_nearest_reachable_point", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_nearest_reachable_point(WwGrid grid, WwVec3 position, WwVec3 from, WwMover* mover, WwVec3* out_point);
+
+        /// <summary>
+        ///  As `ww_grid_nearest_reachable_point` for `count` pairs, each of a start and a position.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_nearest_reachable_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_nearest_reachable_points(WwGrid grid, WwPair* pairs, uint count, WwMover* mover, WwSpot* out_spots);
+
+        /// <summary>
+        ///  The ground under a position, or just above it. Gives `WW_NO_ROUTE` if `mover` cannot stand there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_ground_point", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_ground_point(WwGrid grid, WwVec3 position, WwMover* mover, WwVec3* out_point);
+
+        /// <summary>
+        ///  As `ww_grid_ground_point` for `count` positions.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_ground_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_ground_points(WwGrid grid, WwVec3* positions, uint count, WwMover* mover, WwSpot* out_spots);
+
+        /// <summary>
+        ///  Walks `mover` straight from `from` toward `to`, whose height does not count, and says what stops it. Gives
+        ///  `WW_NO_ROUTE` if it cannot stand at `from`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_cast_ray", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_cast_ray(WwGrid grid, WwVec3 from, WwVec3 to, WwMover* mover, WwHit* out_hit);
+
+        /// <summary>
+        ///  As `ww_grid_cast_ray` for `count` pairs.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_cast_rays", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_cast_rays(WwGrid grid, WwPair* pairs, uint count, WwMover* mover, WwHit* out_hits);
+
+        /// <summary>
+        ///  Where `mover` gets to if it is pushed from `from` toward `to`, sliding along what it meets. Gives `WW_NO_ROUTE` if it
+        ///  cannot stand at `from`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_slide", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_slide(WwGrid grid, WwVec3 from, WwVec3 to, WwMover* mover, WwVec3* out_point);
+
+        /// <summary>
+        ///  As `ww_grid_slide` for `count` pairs.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_slide_all", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_slide_all(WwGrid grid, WwPair* pairs, uint count, WwMover* mover, WwSpot* out_spots);
+
+        /// <summary>
+        ///  The nearest place within `range` at which `mover` would meet a wall, a fence or the edge of the ground. Gives
+        ///  `WW_NO_ROUTE` if it cannot stand at `position`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_nearest_wall", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_nearest_wall(WwGrid grid, WwVec3 position, float range, WwMover* mover, WwHit* out_hit);
+
+        /// <summary>
+        ///  As `ww_grid_nearest_wall` for `count` positions.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_nearest_walls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_nearest_walls(WwGrid grid, WwVec3* positions, uint count, float range, WwMover* mover, WwHit* out_hits);
+
+        /// <summary>
+        ///  Sets `*out_visible` to 1 if no solid or blocker is on the straight line between two points in the air, and to 0 if one
+        ///  is. Gaps, drops and fences hide nothing, but a cell of a flat map that has no floor is a wall.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_is_visible", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_is_visible(WwGrid grid, WwVec3 from, WwVec3 to, uint* out_visible);
+
+        /// <summary>
+        ///  As `ww_grid_is_visible` for `count` pairs.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_are_visible", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_are_visible(WwGrid grid, WwPair* pairs, uint count, byte* out_visible);
+
+        /// <summary>
+        ///  Fills a `WwScatter` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scatter_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scatter_init(WwScatter* scatter, uint size);
+
+        /// <summary>
+        ///  A point that `mover` can stand on. Each floor has the same chance. Gives `WW_NO_ROUTE` if there is none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_random_point", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_random_point(WwGrid grid, WwScatter* scatter, WwMover* mover, WwVec3* out_point);
+
+        /// <summary>
+        ///  As `ww_grid_random_point` for `count` points, for little more than the cost of one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_random_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_random_points(WwGrid grid, WwScatter* scatter, WwMover* mover, WwVec3* out_points, uint count);
 
         /// <summary>
         ///  The library's version, in the form of `WW_VERSION`. It must be at least the header's.
@@ -3690,6 +3821,22 @@ namespace Wendway.Native
         ///  For `WW_REACH_WITHIN`, in world units: up to 256 cells.
         /// </summary>
         public float range;
+        /// <summary>
+        ///  1 to go straight from the very start to the very goal, bending only where something is in the way or the cost changes.
+        /// </summary>
+        public uint any_angle;
+        /// <summary>
+        ///  With `any_angle`, round each corner to this radius in world units, or to as much of it as there is room for.
+        /// </summary>
+        public float corner_radius;
+        /// <summary>
+        ///  With `any_angle`, pass each corner of a wall this much farther off, but no farther than half way to the next wall.
+        /// </summary>
+        public float wall_margin;
+        /// <summary>
+        ///  1 to add points to a route at any angle, so that it stays within a quarter of a cell of the ground's height.
+        /// </summary>
+        public uint follows_ground;
     }
 
     /// <summary>
@@ -3830,6 +3977,82 @@ namespace Wendway.Native
         ///  Its top's tags.
         /// </summary>
         public uint tags;
+    }
+
+    /// <summary>
+    ///  One point of a batch.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwSpot
+    {
+        /// <summary>
+        ///  Where the middle of the mover's body is, at the ground's height.
+        /// </summary>
+        public WwVec3 position;
+        /// <summary>
+        ///  `WW_OK`, or `WW_NO_ROUTE` or `WW_OFF_GRID` if there is no such point.
+        /// </summary>
+        public int status;
+    }
+
+    /// <summary>
+    ///  Whether a mover meets a wall, a fence or the edge of the ground, and where.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwHit
+    {
+        /// <summary>
+        ///  1 if it does. If not, the rest is 0.
+        /// </summary>
+        public uint is_hit;
+        /// <summary>
+        ///  Where the middle of its body is then.
+        /// </summary>
+        public WwVec3 position;
+        /// <summary>
+        ///  A level direction of length 1, away from what it meets.
+        /// </summary>
+        public WwVec3 normal;
+        /// <summary>
+        ///  How far that is in plan from where it stands.
+        /// </summary>
+        public float distance;
+        /// <summary>
+        ///  `WW_OK`, or in a batch `WW_NO_ROUTE` or `WW_OFF_GRID` if it has nowhere to stand.
+        /// </summary>
+        public int status;
+    }
+
+    /// <summary>
+    ///  Where random points are wanted.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwScatter
+    {
+        /// <summary>
+        ///  Set by `ww_scatter_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  A `WW_SCATTER_` value.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  The same seed gives the same points.
+        /// </summary>
+        public ulong seed;
+        /// <summary>
+        ///  What they are around, unless they are anywhere.
+        /// </summary>
+        public WwVec3 position;
+        /// <summary>
+        ///  For `WW_SCATTER_WITHIN`, in world units.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  For `WW_SCATTER_REACHABLE`.
+        /// </summary>
+        public double seconds;
     }
 
     /// <summary>

@@ -231,7 +231,8 @@ impl Build {
                 self.range.follow(route.points());
                 self.outset = ground.breached.is_none().then(|| outset_of(route, from, ground));
             };
-            let outcome = ground.grid.with_corners(links.class, &self.plan.mover, links.cell(from), goals, follow);
+            let outcome =
+                ground.grid.with_corners(links.class, &self.plan.mover, links.cell(from), goals, false, follow);
             has_one |= if_any(outcome)?.is_some();
             allowance.routes = allowance.routes.saturating_sub(1);
             allowance.floors = allowance.floors.saturating_sub(ROUTE_WORK);

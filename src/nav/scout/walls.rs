@@ -1,0 +1,55 @@
+//! The nearest wall, from lot to lot of the atlas.
+
+use glam::{DVec2, Vec3};
+use smallvec::SmallVec;
+
+use super::{Hit, Scout};
+use crate::grid::{Column, Dir};
+use crate::limits::MAX_LENGTH;
+use crate::search::atlas::{District, LotId};
+use crate::search::{Halt, Place, lot_under};
+use crate::{Budget, Result, check};
+
+impl Scout<'_> {
+    /// The nearest place within a range at which the mover would meet a wall, a fence or the edge of the ground.
+    pub fn nearest_wall(&self, position: Vec3, range: f32) -> Result<Option<Hit>> {
+        let mut range = f64::from(check::within("range", range, 0.0..=MAX_LENGTH)?);
+        let (start, mut reader, mut budget) = (self.stand("position", position)?, self.reader()?, Budget::UNLIMITED);
+        let nearest_on = |[a, b]: [DVec2; 2]| {
+            let at = start.at.clamp(a.min(b), a.max(b));
+            (((at - start.at) * self.cell()).length(), at)
+        };
+        let first = lot_under(&mut reader, start, &mut budget)?.expect("an unlimited budget finishes");
+        let (mut lots, mut done, mut best) = (SmallVec::<[(f64, LotId); 32]>::from_slice(&[(0.0, first)]), 0, None);
+        while let Some(next) =
+            (done..lots.len()).min_by_key(|&next| lots[next].0.to_bits()).filter(|&next| lots[next].0 <= range)
+        {
+            lots.swap(done, next);
+            let (lot, id) = (lots[done].1.lot, lots[done].1);
+            done += 1;
+            reader.make_ready(id.district, &mut budget)?;
+            let district = &reader.atlas.districts()[id.district as usize];
+            district.each_wall(lot, |side, ends| {
+                let (distance, at) = nearest_on(ends);
+                if distance <= range && !(self.grid.level.is_side_view && side.dz() != 0) {
+                    (range, best) = (distance, Some((id, side, at)));
+                }
+            });
+            for portal in district.portals(lot) {
+                let (distance, beyond) = (nearest_on(district.ends(portal)).0, District::beyond(id.district, portal));
+                if distance <= range && lots.iter().all(|known| known.1 != beyond) {
+                    lots.push((distance, beyond));
+                }
+            }
+        }
+        Ok(best.map(|(lot, side, at): (LotId, Dir, DVec2)| {
+            let node = reader.atlas.floor_by(reader.level, reader.links, lot, Column::holding(at + 0.5));
+            let (place, away) = (Place::fitted(reader.links, node, at), start.at - at);
+            let mut hit = self.hit(start, Halt { place, normal: -side.vector().as_dvec2() });
+            if away.length() > 0.01 {
+                hit.normal = self.grid.frame().vector_to_world(glam::DVec3::new(away.x, 0.0, away.y)).normalize();
+            }
+            hit
+        }))
+    }
+}

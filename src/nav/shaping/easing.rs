@@ -1,0 +1,90 @@
+//! Taking out the bends that come of how the ground was cut up, and not of the ground.
+
+use glam::DVec2;
+
+use super::{Bench, Corner};
+use crate::Result;
+use crate::memory::TryGrow;
+use crate::search::Cause;
+
+/// A bend is not worth keeping if it saves less than this share of the time around it.
+const TRIFLE: f64 = 0.002;
+
+impl Bench<'_> {
+    /// Adds a corner, and drops those before it that a straight line does as well without.
+    pub(super) fn shortcut(&mut self, mut corner: Corner) -> Result<()> {
+        let ends = [self.last().bend.place, corner.bend.place];
+        let by_a_step = |bench: &Self| bench.links.link_between(ends[0].node, ends[1].node, None, bench.pace);
+        if corner.bend.link.is_none() {
+            corner.cost = self.line(ends[0], ends[1]).or_else(|| Some(by_a_step(self)?.cost as f64)).unwrap_or(0.0);
+            corner.par = corner.cost;
+        }
+        while let [.., before, last] = self.made[..]
+            && last.bend.cause != Cause::End
+            && let Some(cost) = self.line(before.bend.place, corner.bend.place)
+            && cost <= (last.par + corner.par).min(last.cost + corner.cost) * (1.0 + TRIFLE)
+        {
+            self.made.pop();
+            corner = Corner { cost, par: last.par + corner.par, ..corner.moved_to(corner.bend.place) };
+        }
+        self.made.try_push(corner)
+    }
+
+    /// Moves a corner along its border for as long as that saves time, as light bends where it changes speed.
+    pub(super) fn slide(&mut self, mut corner: Corner, next: &mut Corner) -> Result<()> {
+        let Cause::Border(axis) = corner.bend.cause else { return self.made.try_push(corner) };
+        let before = self.last();
+        let room = before.at().distance(corner.at()).min(corner.at().distance(next.at())) as u32;
+        let (mut stride, mut way) = (1 << (room / 2).max(1).ilog2(), DVec2::AXES[axis]);
+        let mut has_turned = false;
+        while stride > 0 {
+            let mut tried = || {
+                let (_, place) = self.walk(corner.bend.place, corner.at() + way * f64::from(stride))?;
+                let costs = [self.line(before.bend.place, place)?, self.line(place, next.bend.place)?];
+                (costs[0] + costs[1] < (corner.cost + next.cost) * (1.0 - TRIFLE)).then_some((place, costs))
+            };
+            if let Some((place, [cost, onward])) = tried() {
+                corner = Corner { cost, ..corner.moved_to(place) };
+                *next = Corner { cost: onward, ..next.moved_to(next.bend.place) };
+                has_turned = true;
+            } else if std::mem::replace(&mut has_turned, true) {
+                (stride, has_turned) = (stride / 2, false);
+            } else {
+                way = -way;
+            }
+        }
+        self.made.try_push(corner)
+    }
+
+    /// A body's way round a corner is rounded, and has several bends. This makes one of two, where their outer lines meet.
+    /// It spends no more on that than half of what those lines gain on rows and diagonals.
+    pub(super) fn merge(&mut self, corner: Corner, next: &mut Corner) -> Result<()> {
+        let [.., before, last] = self.made[..] else { return self.made.try_push(corner) };
+        let (inward, between, outward) = (last.at() - before.at(), corner.at() - last.at(), next.at() - corner.at());
+        let [ahead, back] =
+            [between.perp_dot(outward), inward.perp_dot(between)].map(|area| area / inward.perp_dot(outward));
+        let (meeting, detour) =
+            (last.at() + inward * ahead, ahead * inward.length() + back * outward.length() - between.length());
+        let gain = |line: DVec2| {
+            line.abs().max_element() + (std::f64::consts::SQRT_2 - 1.0) * line.abs().min_element() - line.length()
+        };
+        let is_worth_it = [last, corner].iter().all(|corner| corner.bend.cause == Cause::Wall)
+            && ahead > 0.0
+            && back > 0.0
+            && detour <= ((gain(inward) + gain(outward)) / 2.0).min(f64::from(self.links.class.size) / 4.0);
+        let mut merged = || {
+            let (there, place) = self.walk(last.bend.place, meeting)?;
+            let length = |from: DVec2, to: DVec2| ((to - from) * self.links.rules.cell_costs()).length();
+            let even = [length(last.at(), meeting), length(meeting, corner.at())]
+                .map(|it| it * f64::from(self.links.factor(place.node)));
+            let onward = self.line(place, corner.bend.place)?;
+            (there + onward <= 1.5 * (even[0] + even[1])).then_some((place, [there, onward] == even))
+        };
+        let Some((place, is_even)) = is_worth_it.then(&mut merged).flatten() else { return self.made.try_push(corner) };
+        let last = self.made.last_mut().expect("it was there just now");
+        last.bend.place = place;
+        last.bend.is_after_even_ground &= is_even;
+        next.bend.is_after_even_ground &= is_even;
+        Ok(())
+    }
+}

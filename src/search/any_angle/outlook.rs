@@ -1,0 +1,55 @@
+//! What is left of a trip, along rows and diagonals or by a helper edge.
+//!
+//! That is up to 8 % more than a straight line, which hurries the search, but never more than a route from cell to cell.
+//! A search that is not exact gives another route for another estimate. So unlike the cell search's, this one follows from
+//! the level as it is now, and from no index or history.
+
+use glam::DVec2;
+
+use super::Trip;
+use crate::grid::{Column, Flow, Rect, Travel};
+use crate::search::atlas::Reader;
+use crate::search::crow::Crow;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Outlook {
+    pub goal: DVec2,
+    /// Of a cell along x and z, over the cheapest ground.
+    scale: DVec2,
+    /// What a diagonal saves on one of each.
+    saving: f64,
+    crow: Crow,
+    has_shortcuts: bool,
+}
+
+impl Outlook {
+    pub fn aim(&mut self, Reader { atlas, links, .. }: &Reader, trip: &Trip) {
+        // A leap takes no less than walking on plain ground.
+        let least = if links.leaps() { atlas.least_factor().min(1.0) } else { atlas.least_factor() };
+        let [start, goal] = trip.ends.map(|end| links.column(end.node));
+        self.crow.aim_over(
+            links,
+            [least, trip.least_edge_factor],
+            start,
+            Rect::of(goal),
+            Travel::at(Flow::Forward, trip.pace),
+        );
+        (self.goal, self.scale) = (trip.ends[1].at, links.rules.cell_costs() * f64::from(least));
+        self.saving = self.scale.x + self.scale.y - self.scale.length();
+        self.has_shortcuts = self.crow.knows_a_shortcut();
+    }
+
+    /// From a point, or if a helper edge may be of use, from anywhere within `leeway` cells of it.
+    #[inline(always)]
+    pub fn from(&self, at: DVec2, leeway: impl FnOnce() -> f64) -> f64 {
+        let left = (self.goal - at).abs();
+        let straight = left.dot(self.scale) - self.saving * if left.x < left.y { left.x } else { left.y };
+        if self.has_shortcuts { self.by_shortcuts(at, leeway()).unwrap_or(straight).min(straight) } else { straight }
+    }
+
+    fn by_shortcuts(&self, at: DVec2, leeway: f64) -> Option<f64> {
+        let column = Column::holding(at + 0.5);
+        let cost = Some(self.crow.at(column)).filter(|&cost| cost < self.crow.over_ground(column))?;
+        Some((cost as f64 - 2.0 * leeway * self.scale.max_element()).max(0.0))
+    }
+}

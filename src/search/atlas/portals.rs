@@ -1,0 +1,152 @@
+//! Finding where lots meet: within a storey when it is cut, and across its *seams* once the other side has been too.
+
+use super::district::{District, Lot, Portal};
+use super::storeys::{Storey, square_of};
+use super::{Atlas, SIDE};
+use crate::Result;
+use crate::grid::{Dir, Level, Links, Node};
+use crate::memory::TryGrow;
+use crate::search::mate;
+
+const PARTS: usize = 2 * SIDE as usize;
+const NO_LOT: u16 = u16::MAX;
+
+/// A stretch of a lot's side beyond which the ground goes on in another storey or district.
+#[derive(Clone, Copy)]
+pub(super) struct Seam {
+    pub lot: u16,
+    side: Dir,
+    span: [u8; 2],
+    /// The floor that owns the first part beyond it.
+    pub beyond: Node,
+}
+
+/// The axis that a side runs along.
+fn axis_along(side: Dir) -> usize {
+    usize::from(side.dx() != 0)
+}
+
+/// The part of a lot that lies at its side, at a place along that.
+fn part_at(lot: &Lot, side: Dir, place: u8) -> [u8; 2] {
+    let mut part = if side.dx() + side.dz() > 0 { lot.max } else { lot.min };
+    part[axis_along(side)] = place;
+    part
+}
+
+fn portal([from, to]: [&Lot; 2], side: Dir, [first, last]: [u8; 2], district: u32, lot: u16) -> Portal {
+    let [low, high] = [first, last + 1].map(|place| {
+        let mut corner = part_at(from, side, place);
+        corner[1 - axis_along(side)] += u8::from(side.dx() + side.dz() > 0);
+        corner
+    });
+    let [left, right] = if matches!(side, Dir::East | Dir::North) { [high, low] } else { [low, high] };
+    Portal {
+        district,
+        lot,
+        left,
+        right,
+        side,
+        is_into_a_nook: false,
+        is_out_of_a_nook: false,
+        changes_the_cost: from.factor != to.factor,
+    }
+}
+
+/// The floor that owns the part beside one of `node`'s, if there is such a part and it is another floor's.
+fn owner_beside(links: &Links, node: Node, part: [u8; 2], side: Dir) -> Option<Node> {
+    let (along, is_onward) = (axis_along(side), side.dx() + side.dz() > 0);
+    let other = mate(links, node, side).filter(|_| (part[1 - along] % 2 == 1) == is_onward)?;
+    let has_a_square = || square_of(links, [Dir::East, Dir::South].map(|dir| mate(links, other, dir))).is_some();
+    (is_onward || part[along].is_multiple_of(2) || has_a_square()).then_some(other)
+}
+
+/// The lot of each part of one storey.
+pub(super) struct Plan([[u16; PARTS]; PARTS]);
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self([[NO_LOT; PARTS]; PARTS])
+    }
+}
+
+impl Plan {
+    /// Takes in the lots from `first` on. Those before them stay, but count no more.
+    pub fn draw(&mut self, lots: &[Lot], first: usize) {
+        for (number, Lot { min, max, .. }) in lots.iter().enumerate().skip(first) {
+            for row in &mut self.0[min[1].into()..=max[1].into()] {
+                row[min[0].into()..=max[0].into()].fill(number as u16);
+            }
+        }
+    }
+
+    pub fn find_portals(&self, links: &Links, storey: &Storey, district: &mut District, number: u16) -> Result<()> {
+        let lot = district.lots[usize::from(number)];
+        for side in Dir::STRAIGHT {
+            let along = axis_along(side);
+            let mut place = lot.min[along];
+            while place <= lot.max[along] {
+                let (part @ [x, z], mut last) = (part_at(&lot, side, place), place);
+                let [next_x, next_z] =
+                    [x.wrapping_add(side.dx() as u8), z.wrapping_add(side.dz() as u8)].map(usize::from);
+                if next_x < PARTS && next_z < PARTS && storey.parts[next_z] >> next_x & 1 != 0 {
+                    let other = self.0[next_z][next_x];
+                    last = lot.max[along].min(district.lots[usize::from(other)].max[along]);
+                    district.inner.try_push(portal(
+                        [&lot, &district.lots[usize::from(other)]],
+                        side,
+                        [place, last],
+                        Portal::AT_HOME,
+                        other,
+                    ))?;
+                } else if storey.rim[usize::from(z / 2)] >> (x / 2) & 1 != 0
+                    && let Some(beyond) = owner_beside(links, storey.node([x / 2, z / 2]), part, side)
+                {
+                    let goes_on = |seam: &&mut Seam| (seam.lot, seam.side, seam.span[1] + 1) == (number, side, place);
+                    match district.seams.last_mut().filter(goes_on) {
+                        Some(seam) => seam.span[1] = place,
+                        None => district.seams.try_push(Seam { lot: number, side, span: [place; 2], beyond })?,
+                    }
+                }
+                place = last + 1;
+            }
+        }
+        district.lots[usize::from(number)].inner_end = district.inner.len() as u32;
+        Ok(())
+    }
+}
+
+impl Atlas {
+    /// Finds a district's portals across its seams. All that those lead to is cut.
+    pub(super) fn join(&mut self, level: &Level, links: &Links, number: u32) -> Result<()> {
+        let mut outer = std::mem::take(&mut self.districts[number as usize].outer);
+        let mut seams = 0..self.districts[number as usize].seams.len();
+        outer.clear();
+        for lot in 0..self.districts[number as usize].lots.len() {
+            let district = &self.districts[number as usize];
+            while let Some(&seam) = district.seams[seams.clone()].first().filter(|seam| usize::from(seam.lot) == lot) {
+                self.cross_seam(level, links, number, seam, &mut outer)?;
+                seams.start += 1;
+            }
+            self.districts[number as usize].lots[lot].outer_end = outer.len() as u32;
+        }
+        let district = &mut self.districts[number as usize];
+        (district.outer, district.is_joined) = (outer, true);
+        Ok(())
+    }
+
+    fn cross_seam(&self, level: &Level, links: &Links, number: u32, seam: Seam, outer: &mut Vec<Portal>) -> Result<()> {
+        let Seam { lot, side, span: [mut place, end], .. } = seam;
+        let (own, along) = (super::LotId { district: number, lot }, axis_along(side));
+        let (lot, corner) = (self.lot(own), self.districts[number as usize].corner);
+        while place <= end {
+            let part @ [x, z] = part_at(lot, side, place);
+            let floor = self.floor_by(level, links, own, corner.offset((x / 2).into(), (z / 2).into()));
+            let beyond = mate(links, floor, side).expect("there is ground beyond a seam");
+            let other = self.lot_at(links, beyond, [0, 1].map(|axis| (part[axis] % 2 == 1) == (axis == along)));
+            let last = end.min(self.lot(other).max[along]);
+            outer.try_push(portal([lot, self.lot(other)], side, [place, last], other.district, other.lot))?;
+            place = last + 1;
+        }
+        Ok(())
+    }
+}
