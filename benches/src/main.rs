@@ -19,6 +19,7 @@ mod rivals;
 mod routes;
 mod scale;
 mod scene;
+mod scouting;
 mod spikes;
 mod swarm;
 mod systems;
@@ -27,6 +28,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("peers", rivals::all),
     ("live", live::routes),
     ("angles", any_angle::all),
+    ("scouting", scouting::against_detour),
     ("flat", routes::flat),
     ("cluttered", routes::cluttered),
     ("weighted", routes::weighted),

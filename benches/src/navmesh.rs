@@ -14,6 +14,19 @@ unsafe extern "C" {
     fn navmesh_free(navmesh: NonNull<c_void>);
     fn navmesh_floor_count(navmesh: NonNull<c_void>) -> i32;
     fn navmesh_route(navmesh: NonNull<c_void>, from: &Vec3, to: &Vec3, corners: *mut Vec3, capacity: i32) -> i32;
+    fn navmesh_ask(navmesh: NonNull<c_void>, question: Question, from: &Vec3, to: &Vec3, range: f32, point: &mut Vec3);
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(i32)]
+pub enum Question {
+    RandomPoint,
+    RandomPointWithin,
+    Ray,
+    Slide,
+    NearestWall,
+    GroundPoint,
+    NearestPoint,
 }
 
 pub struct Navmesh {
@@ -33,6 +46,13 @@ impl Navmesh {
     pub fn floor_count(&self) -> usize {
         // SAFETY: it has not been freed.
         unsafe { navmesh_floor_count(self.own) as usize }
+    }
+
+    pub fn ask(&mut self, question: Question, [from, to]: [Vec3; 2], range: f32) -> Vec3 {
+        let mut point = Vec3::ZERO;
+        // SAFETY: it has not been freed.
+        unsafe { navmesh_ask(self.own, question, &from, &to, range, &mut point) };
+        point
     }
 
     /// Empty if there is none.

@@ -4,8 +4,10 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <random>
 #include <vector>
 
+#include <recastnavigation/DetourCommon.h>
 #include <recastnavigation/DetourNavMeshBuilder.h>
 #include <recastnavigation/DetourNavMeshQuery.h>
 #include <recastnavigation/Recast.h>
@@ -49,6 +51,11 @@ bool add_tile(dtNavMesh &navmesh, rcPolyMesh &mesh, const rcPolyMeshDetail &deta
     unsigned char *data = nullptr;
     int size = 0;
     return dtCreateNavMeshData(&tile, &data, &size) && dtStatusSucceed(navmesh.init(data, size, DT_TILE_FREE_DATA));
+}
+
+float draw() {
+    static std::minstd_rand dice; // NOLINT(cert-msc32-c,cert-msc51-cpp): a benchmark wants the same draws in every run.
+    return std::uniform_real_distribution<float>(0, 1)(dice);
 }
 
 } // namespace
@@ -130,4 +137,42 @@ extern "C" int navmesh_route(Navmesh *navmesh, const float *from, const float *t
                                         nullptr, &count, capacity);
     }
     return count;
+}
+
+// Snaps `from`, asks one of the questions that `navmesh.rs` lists, and gives the point that answers it.
+extern "C" void navmesh_ask(Navmesh *navmesh, int question, const float *from, const float *to, float range, float *point) {
+    const dtNavMeshQuery &query = navmesh->query;
+    const dtQueryFilter *filter = &navmesh->filter;
+    std::array<float, 3> start{};
+    std::array<float, 3> normal{};
+    dtPolyRef other = 0;
+    float share = 0;
+    int count = 0;
+    if (question == 0) {
+        query.findRandomPoint(filter, draw, &other, point);
+        return;
+    }
+    const dtPolyRef polygon = navmesh->snap(from, start.data());
+    rcVcopy(point, start.data());
+    switch (question) {
+    case 1:
+        query.findRandomPointAroundCircle(polygon, start.data(), range, filter, draw, &other, point);
+        break;
+    case 2:
+        query.raycast(polygon, start.data(), to, filter, &share, normal.data(), navmesh->corridor.data(), &count, MOST_POLYGONS);
+        dtVlerp(point, start.data(), to, std::min(share, 1.0F));
+        break;
+    case 3:
+        query.moveAlongSurface(polygon, start.data(), to, filter, point, navmesh->corridor.data(), &count, MOST_POLYGONS);
+        query.getPolyHeight(navmesh->corridor.at(std::max(count - 1, 0)), point, &point[1]);
+        break;
+    case 4:
+        query.findDistanceToWall(polygon, start.data(), range, filter, &share, point, normal.data());
+        break;
+    case 5:
+        query.getPolyHeight(polygon, start.data(), &point[1]);
+        break;
+    default:
+        break;
+    }
 }

@@ -18,6 +18,7 @@ func call_every_method(suffix: String) -> void:
 	for part: Callable in [building, edits, queries, routes, fields, costs, features, agents, handling, groups]:
 		part.call()
 	bakes()
+	scouts()
 	orders()
 	deliveries()
 	desire()
@@ -514,3 +515,29 @@ func convoys() -> void:
 	near(ask(route, "get_score").length_error, 0)
 	rolls_back(planner, func(): ask(planner, "remember", [route]))
 	gives(ask(planner, "plan_from", [v(1, 0), points[1], points[2]])[0], "get_length", [], 6.0)
+
+
+func scouts() -> void:
+	var grid := grid_of("........#..\n".repeat(5))
+	var scout: Object = ask(grid, "create_scout")
+	check(scout is WendwayScout2D if dimension == "2D" else scout is WendwayScout3D)
+	var past: Array = [p(0, 1), p(30, 3)]
+	check(ask(grid, "find_any_angle_route", [v(0.75, 0.5), v(7.25, 3)])[-1] == v(7.25, 3))
+	does(scout, "set_mover", [WendwayMover.new()])
+	gives(scout, "nearest_point", [past[1]], p(10, 3))
+	check(ask(scout, "nearest_points", [past])[1] == p(10, 3))
+	gives(scout, "nearest_reachable_point", [past[1], past[0]], p(7, 3))
+	check(ask(scout, "nearest_reachable_points", [past])[0] == p(7, 3))
+	gives(scout, "ground_point", [v(2.25, 1)], v(2.25, 1))
+	check(not ask(scout, "ground_points", [past])[1].is_finite())
+	check(ask(scout, "cast_ray", past).normal == v(-1, 0) and ask(scout, "cast_rays", [past])[0].distance > 7)
+	check(ask(scout, "slide", past).is_equal_approx(p(7, 3)))
+	check(ask(scout, "slide_all", [past])[0].is_equal_approx(p(7, 3)))
+	check(ask(scout, "nearest_wall", [p(6, 2), 1.5]).position.is_equal_approx(p(7, 2)))
+	check(ask(scout, "nearest_walls", [[p(3, 2)], 1.5]) == [{}])
+	check(ask(scout, "random_points", [7, 3]).size() == 3 and scout.random_points(7) != scout.random_points(8))
+	check(ask(scout, "random_points_within", [p(3, 2), 1.0, 7, 2])[1].distance_to(p(3, 2)) <= 1)
+	check(ask(scout, "random_points_reachable", [p(9, 2), 20.0, 7, 2])[1].x > 9)
+	gives(scout, "is_visible", past, false)
+	check(ask(scout, "are_visible", [[p(0, 0), p(7, 4)]])[0] == 1)
+	does(put(make("Graph"), self), "derive_any_angle_from", [grid])

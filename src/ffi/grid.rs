@@ -131,8 +131,8 @@ pub unsafe extern "C" fn ww_grid_prepare(
     })
 }
 
-/// As `ww_grid_prepare`, for a game that asks only for routes at any angle. It takes far less time and memory, unless the
-/// ground's cost changes every few cells. `out_done`, which may be null, is set to 1 when nothing is left to do.
+/// As `ww_grid_prepare`, for a game that asks only for routes at any angle. Where all the ground has one cost, it takes far
+/// less time and memory. `out_done`, which may be null, is set to 1 when nothing is left to do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_prepare_any_angle(
     grid: WwGrid,

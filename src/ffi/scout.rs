@@ -392,9 +392,9 @@ pub unsafe extern "C" fn ww_grid_random_point(
 pub unsafe extern "C" fn ww_grid_random_points(
     grid: WwGrid,
     scatter: *const WwScatter,
+    count: u32,
     mover: *const WwMover,
     out_points: *mut WwVec3,
-    count: u32,
 ) -> WwStatus {
     guard(|| {
         let ((scatter, seed), mover) = (unsafe { read_scatter(scatter) }?, unsafe { read_mover(mover) }?);

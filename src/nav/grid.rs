@@ -204,15 +204,15 @@ impl Grid {
         network.index.advance(&network.links, self.level.rules.pace(mover.speed), &mut budget)
     }
 
-    /// As [`prepare`](Self::prepare), for a game that asks only for routes at any angle. It takes far less time and memory,
-    /// unless the ground's cost changes every few cells.
+    /// As [`prepare`](Self::prepare), for a game that asks only for routes at any angle. Where all the ground has one
+    /// cost, it takes far less time and memory.
     pub fn prepare_any_angle(&mut self, mover: &Mover, mut budget: Budget) -> Result<Progress> {
         let Some(network) = self.networks.get_mut(&self.level, self.free_class_of(mover)?, &mut budget)? else {
             return Ok(Progress::Working);
         };
         let atlas = network.atlas.get_mut();
         match atlas.prepare(&self.level, &network.links, &mut budget)? {
-            Progress::Done if atlas.has_mottles => {
+            Progress::Done if !atlas.has_one_factor() => {
                 network.index.advance(&network.links, self.level.rules.pace(mover.speed), &mut budget)
             }
             progress => Ok(progress),

@@ -126,7 +126,8 @@ fn the_library_exports_what_the_header_declares_and_nothing_else() {
 
 #[test]
 fn every_function_works_from_c() {
-    let tests = ["api", "systems", "horde", "saving", "scenery"].map(|name| build(format!("tests/c/{name}.c"), name));
+    let tests = ["api", "systems", "horde", "saving", "scenery", "scouting"]
+        .map(|name| build(format!("tests/c/{name}.c"), name));
     tests.iter().for_each(|program| drop(succeed(&mut start(program))));
     let examples = files_in(&Path::new(ROOT).join("examples/c"), "c").into_iter().enumerate();
     let programs = examples.map(|(number, source)| build(source, &format!("example{number}"))).chain(tests);

@@ -57,6 +57,7 @@ static WwFence theWwFence;
 static WwExtraFloor theWwExtraFloor;
 static WwArea theWwArea;
 static WwRouteQuery theWwRouteQuery;
+static WwScatter theWwScatter;
 static WwFieldQuery theWwFieldQuery;
 static WwAuditOptions theWwAuditOptions;
 static WwSwarmOptions theWwSwarmOptions;
@@ -109,6 +110,7 @@ static void describe_grid(void) {
     INIT(route_query, theWwRouteQuery);
     theWwRouteQuery.from = theWwVec3;
     theWwRouteQuery.to = FAR;
+    INIT(scatter, theWwScatter);
     INIT(field_query, theWwFieldQuery);
     theWwFieldQuery.places = &FAR;
     theWwFieldQuery.place_count = 1;

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod any_angle;
 mod audit;
 mod baking;
 mod bodies;

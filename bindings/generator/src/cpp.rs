@@ -7,7 +7,7 @@ use crate::method::{Method, Parameter, Role, function_prefix, with_trailing_defa
 const TEMPLATE: &str = include_str!("../../cpp/wendway.hpp.in");
 
 /// A method is `const` if its name starts with one of these.
-const READERS: [&str; 18] = [
+const READERS: [&str; 23] = [
     "get",
     "list",
     "is_",
@@ -16,6 +16,11 @@ const READERS: [&str; 18] = [
     "measured_",
     "shortest_",
     "nearest_",
+    "ground_",
+    "cast_",
+    "slide",
+    "are_",
+    "random_",
     "cell_at",
     "position_of",
     "snap",

@@ -5,7 +5,7 @@ use heck::ToSnakeCase;
 use crate::header::{Declaration, Header, Variable};
 
 /// Integers with these names, or that start with `is_`, are flags.
-const FLAGS: [&str; 4] = ["one_way", "done", "reachable", "clear"];
+const FLAGS: [&str; 5] = ["one_way", "done", "reachable", "clear", "visible"];
 
 /// Beside those whose names end in `Options`, these structs may be null for the defaults.
 const OPTIONAL: [&str; 5] = ["WwMover", "WwPlacement", "WwSpawn", "WwLayout", "WwBakeRequest"];

@@ -48,6 +48,9 @@ pub struct DeliveriesClass {
     #[export]
     #[init(val = ww::DeliveryOptions::default().may_shorten)]
     may_shorten: bool,
+    /// Whether new quotes go by routes at any angle, as a player walks.
+    #[export]
+    any_angle: bool,
     /// Whether quotes use the speeds and times that have been reported.
     #[export]
     calibrated: bool,
@@ -94,9 +97,10 @@ impl DeliveriesClass {
                 Some(bound) => bound,
                 None => Bound::new(ww::Deliveries::new(options)?, &grid_of(&self.base(), &self.grid_path)?),
             };
-            self.deliveries
-                .insert(bound)
-                .with_owner(|deliveries, grid| deliveries.set_options(options).and_then(|()| call(deliveries, grid)))
+            self.deliveries.insert(bound).with_owner(|deliveries, grid| {
+                deliveries.set_any_angle(self.any_angle);
+                deliveries.set_options(options).and_then(|()| call(deliveries, grid))
+            })
         })();
         self.or_report(answer)
     }

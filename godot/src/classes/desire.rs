@@ -49,6 +49,9 @@ pub struct DesirePathsClass {
     #[export]
     #[init(val = ww::DesireOptions::default().traffic_half_life.map_or(0.0, Seconds::get))]
     traffic_half_life: f64,
+    /// Whether paths are worn along routes at any angle.
+    #[export]
+    any_angle: bool,
     /// Whether it draws the heat in the game, as it does in the editor.
     #[export]
     debug_draw: bool,
@@ -119,6 +122,7 @@ impl DesirePathsClass {
         nodes.retain(|node| node.is_inside_tree() && node.is_visible_in_tree());
         let (paths, placed) = (self.paths.as_mut().expect("it was just made"), &mut self.placed);
         paths.with_owner(|paths, grid| {
+            paths.set_any_angle(self.any_angle);
             let point = |node: &Gd<PointOfInterestClass>| {
                 let (cell, node) = (
                     grid.cell_at(position_of(&node.clone().upcast::<Spatial>()) + grid.transform().y_axis * 0.01)?,

@@ -173,8 +173,18 @@ impl GraphClass {
     /// Replaces the graph with one of a grid's junctions and corridors.
     #[func]
     fn derive_from(&mut self, grid: Option<Gd<GridClass>>) -> bool {
+        self.derive(grid, ww::Graph::from_grid)
+    }
+
+    /// The same with routes at any angle between the junctions.
+    #[func]
+    fn derive_any_angle_from(&mut self, grid: Option<Gd<GridClass>>) -> bool {
+        self.derive(grid, ww::Graph::from_grid_any_angle)
+    }
+
+    fn derive(&mut self, grid: Option<Gd<GridClass>>, derive: fn(&ww::Grid, &ww::Mover) -> ww::Result<ww::Graph>) -> bool {
         let grid = grid.map_or_else(|| mistake("the grid is null"), |mut grid| grid.bind_mut().shared());
-        let derived = grid.and_then(|grid| grid.read(|grid| ww::Graph::from_grid(grid, &ww::Mover::default())?.save()));
+        let derived = grid.and_then(|grid| grid.read(|grid| derive(grid, &ww::Mover::default())?.save()));
         self.change(|graph| graph.restore(&derived?)).map(|()| self.mirror = Default::default()).is_some()
     }
 

@@ -101,6 +101,9 @@ pub struct GridClass {
     /// Whether a diagonal step counts as a straight one, as in most roguelikes.
     #[export]
     diagonal_counts_as_straight: bool,
+    /// Whether the game asks only for routes at any angle, so that it builds no indexes for the others.
+    #[export]
+    prepares_only_any_angle: bool,
     /// Who travels in its queries. With none, it has speed 1, and is one cell wide or has the first body.
     #[export]
     pub mover: Option<Gd<WendwayMover>>,
@@ -153,7 +156,8 @@ impl INodeND for GridClass {
         }
         self.refresh();
         let work = budget(self.prepare_budget);
-        drop(self.shared().and_then(|grid| grid.write(|grid| grid.prepare(&mover_on(grid, &self.mover)?, work))));
+        let prepare = if self.prepares_only_any_angle { ww::Grid::prepare_any_angle } else { ww::Grid::prepare };
+        drop(self.shared().and_then(|grid| grid.write(|grid| prepare(grid, &mover_on(grid, &self.mover)?, work))));
         if is_due && (is_editor() || self.debug_draw) {
             self.inspect();
         } else if !is_editor() && !self.debug_draw && self.inspected.take().is_some() {
@@ -490,6 +494,15 @@ impl GridClass {
         route.points().iter().map(|point| outward(point.position)).collect()
     }
 
+    /// The points of a route at any angle, from the very start to the very goal, or none if there is no route.
+    #[func]
+    fn find_any_angle_route(&mut self, from: Point, to: Point) -> Points {
+        let (mut route, extras) = (ww::Route::default(), ww::RouteExtras::default().with_any_angle(true));
+        let ends = ww::Ends::Between(inward(from), inward(to));
+        self.ask(|grid, mover| grid.find_route_with(ends, mover, Default::default(), extras, &mut route));
+        route.points().iter().map(|point| outward(point.position)).collect()
+    }
+
     /// The index of the goal that is reached soonest, or -1.
     #[func]
     fn nearest_goal(&mut self, from: Point, goals: Points) -> i64 {
@@ -561,6 +574,13 @@ impl GridClass {
     #[func]
     fn create_field(&mut self) -> Option<Gd<FieldClass>> {
         let made = self.bound().map(|(grid, mover)| FieldClass::on(&grid, mover));
+        self.or_report(made)
+    }
+
+    /// An object for rays, slides, walls, sight, and nearest and random points. It may be used from a worker thread.
+    #[func]
+    fn create_scout(&mut self) -> Option<Gd<ScoutClass>> {
+        let made = self.bound().map(|(grid, mover)| ScoutClass::on(&grid, mover));
         self.or_report(made)
     }
 

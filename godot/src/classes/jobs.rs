@@ -13,6 +13,18 @@ pub struct RouteClass {
     /// Whether to keep only the corners.
     #[var]
     straighten: bool,
+    /// Whether to go straight from the very start to the very goal, bending only at walls and where the cost changes.
+    #[var]
+    any_angle: bool,
+    /// With `any_angle`, each corner is rounded to this radius, or to as much of it as there is room for.
+    #[var]
+    corner_radius: f32,
+    /// With `any_angle`, each corner of a wall is passed this much farther off, where there is room.
+    #[var]
+    wall_margin: f32,
+    /// With `any_angle`, whether points are added so that the line follows the ground's height.
+    #[var]
+    follows_ground: bool,
     /// Where the mover has to stand for a goal to be reached: a `REACH_` constant. Off its floor, a goal may be in a wall.
     #[var]
     reach: i32,
@@ -29,6 +41,10 @@ impl RouteClass {
         Gd::from_init_fn(|base| Self {
             closest: false,
             straighten: false,
+            any_angle: false,
+            corner_radius: 0.0,
+            wall_margin: 0.0,
+            follows_ground: false,
             reach: Self::REACH_FLOOR,
             reach_range: 0.0,
             slot: Bound::new(Default::default(), grid),
@@ -42,7 +58,7 @@ impl RouteClass {
     }
 
     fn extras(&self) -> ww::Result<ww::RouteExtras> {
-        Ok(ww::RouteExtras::default().with_reach(reach_of(self.reach, self.reach_range)?))
+        Ok(ww::RouteExtras::default().with_reach(reach_of(self.reach, self.reach_range)?).with_any_angle(self.any_angle).with_corner_radius(self.corner_radius).with_wall_margin(self.wall_margin).with_follows_ground(self.follows_ground))
     }
 
     fn points(&self) -> impl Iterator<Item = &ww::RoutePoint> {

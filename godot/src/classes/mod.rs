@@ -12,6 +12,7 @@ mod graph;
 mod grid;
 mod jobs;
 mod orders;
+mod scout;
 mod swarm;
 mod walkers;
 mod waypoints;
@@ -23,6 +24,7 @@ use self::graph::GraphClass;
 pub use self::grid::GridClass;
 use self::jobs::{FieldClass, RouteClass};
 use self::orders::OrderClass;
+use self::scout::ScoutClass;
 use self::swarm::SwarmClass;
 use super::*;
 

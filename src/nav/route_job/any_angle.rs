@@ -8,7 +8,7 @@ use crate::memory::TryGrow;
 use crate::nav::network::Network;
 use crate::nav::places::End;
 use crate::nav::reach::Goal;
-use crate::nav::stops::{note_link, timed_line};
+use crate::nav::stops::{Stop, note_link, timed_line};
 use crate::search::atlas::Reader;
 use crate::search::{Bend, Cause, Place, Trip};
 use crate::{Budget, Grid, Result, RoutePoint, Tags};
@@ -35,19 +35,21 @@ impl RouteJob {
         Stage::Pilot
     }
 
+    /// Where the shortest line is not all on the cheapest ground, the route from floor to floor is eased instead.
     pub(super) fn pilot(&mut self, grid: &Grid, network: &Network, pace: Pace, budget: &mut Budget) -> Result<Stage> {
-        {
-            let Some(mut reader) = Reader::new(&network.atlas, &grid.level, &network.links, budget)? else {
-                return Ok(Stage::Pilot);
-            };
-            if self.pilot.is_misled(&reader) {
-                return Ok(Stage::Begin);
-            }
-            if !self.pilot.advance(&mut reader, budget)?.is_done() {
-                return Ok(Stage::Pilot);
-            }
+        let Some(mut reader) = Reader::new(&network.atlas, &grid.level, &network.links, budget)? else {
+            return Ok(Stage::Pilot);
+        };
+        if self.pilot.is_misled(&reader) {
+            return Ok(Stage::Begin);
         }
-        if self.pilot.is_foiled() && !self.has_searched {
+        let is_in_vain = self.pilot.is_in_vain(&reader);
+        if !is_in_vain && !self.pilot.advance(&mut reader, budget)?.is_done() {
+            return Ok(Stage::Pilot);
+        }
+        let goes_by_floors = is_in_vain || !self.pilot.is_quickest(&reader, budget);
+        drop(reader);
+        if goes_by_floors && !self.has_searched {
             let [start, goal] = self.pilot.ends().map(|end| end.node);
             let (flow, index) = (self.traced_flow(), &network.index);
             let (source, target) = if flow == Flow::Forward { (start, goal) } else { (goal, start) };
@@ -55,46 +57,17 @@ impl RouteJob {
             self.search.start(&network.links, index, [source], target, Travel::at(flow, pace), self.want)?;
             return Ok(Stage::Search);
         }
-        if self.pilot.is_foiled() {
-            self.bend_at_turns(&network.links)?;
-        }
-        if self.pilot.bends.is_empty() {
+        let bends = if goes_by_floors {
+            bend_at_turns(&network.links, &self.stops, self.pilot.ends(), &mut self.turns)?;
+            &self.turns
+        } else {
+            &self.pilot.bends
+        };
+        if bends.is_empty() {
             return self.give_up(grid, network, pace);
         }
         let keeps_to_middles = self.very_ends == [None; 2];
-        self.shaper.start(&network.links, &self.pilot.bends, self.extras, keeps_to_middles).map(|()| Stage::Shape)
-    }
-
-    /// Takes the route from floor to floor, with a bend wherever that turns.
-    fn bend_at_turns(&mut self, links: &Links) -> Result<()> {
-        let ([start, goal], bends) = (self.pilot.ends(), &mut self.pilot.bends);
-        bends.clear();
-        bends.make_room(self.stops.len() + 2)?;
-        bends.push(Bend { place: start, ..Bend::default() });
-        let floors = self.stops.iter().map(|stop| (Place::on(links, stop.node), stop.helper_edge));
-        for (place, link) in floors.chain([(goal, None)]) {
-            let (count, last) = (bends.len(), bends[bends.len() - 1]);
-            if place == last.place {
-                continue;
-            }
-            let heading = place.at - last.place.at;
-            let goes_on = |before: Bend| (last.place.at - before.place.at).perp_dot(heading) == 0.0;
-            let is_simple = |place: Place| !links.way(place.node).has_extras();
-            if link.is_some() {
-                bends[count - 1].cause = Cause::End;
-            } else if last.cause != Cause::End
-                && goes_on(bends[count - 2])
-                && is_simple(last.place)
-                && is_simple(bends[count - 2].place)
-            {
-                bends.pop();
-            }
-            let cause =
-                if link.is_some() { Cause::End } else { Cause::Border(usize::from(heading.x.abs() > heading.y.abs())) };
-            bends.push(Bend { place, link, cause, is_after_even_ground: false });
-        }
-        bends.last_mut().into_iter().for_each(|last| last.cause = Cause::End);
-        Ok(())
+        self.shaper.start(&network.links, bends, self.extras, keeps_to_middles).map(|()| Stage::Shape)
     }
 
     /// Puts the very positions that were asked for at the ends, where those are a little nearer to a wall than a line goes.
@@ -172,4 +145,30 @@ impl RouteJob {
         }
         Ok(Stage::Done)
     }
+}
+
+/// A route from floor to floor, with a bend wherever it turns.
+fn bend_at_turns(links: &Links, stops: &[Stop], [start, goal]: [Place; 2], bends: &mut Vec<Bend>) -> Result<()> {
+    bends.clear();
+    bends.make_room(stops.len() + 2)?;
+    bends.push(Bend { place: start, ..Bend::default() });
+    let floors = stops.iter().map(|stop| (Place::on(links, stop.node), stop.helper_edge));
+    for (place, link) in floors.chain([(goal, None)]) {
+        let is_simple = |bend: &Bend| !links.way(bend.place.node).has_extras();
+        match &mut bends[..] {
+            [.., last] if last.place == place => continue,
+            [.., last] if link.is_some() => last.cause = Cause::End,
+            [.., before, last] if last.cause == Cause::Step && is_simple(before) && is_simple(last) => {
+                let [behind, ahead] = [last.place.at - before.place.at, place.at - last.place.at];
+                if behind.perp_dot(ahead) == 0.0 {
+                    bends.pop();
+                }
+            }
+            _ => {}
+        }
+        let cause = if link.is_some() { Cause::End } else { Cause::Step };
+        bends.push(Bend { place, link, cause, is_after_even_ground: false });
+    }
+    bends.last_mut().into_iter().for_each(|last| last.cause = Cause::End);
+    Ok(())
 }

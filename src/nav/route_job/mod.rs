@@ -17,7 +17,7 @@ use super::stops::Stop;
 use super::straighten::Straightener;
 use crate::grid::{Class, Cost, Flow, Links, MAX_COST, Mark, Node, Pace, Tile, Travel};
 use crate::memory::TryGrow;
-use crate::search::{Flood, Pilot, Search, Tracer, Want};
+use crate::search::{Bend, Flood, Pilot, Search, Tracer, Want};
 use crate::{Budget, Error, NoRoute, Progress, Result};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,10 +77,11 @@ pub struct RouteJob {
     stops: Vec<Stop>,
     straightener: Straightener,
     pilot: Pilot,
+    turns: Vec<Bend>,
     shaper: Shaper,
     /// The start and the goal as they were asked for, in grid space, if they are over the floors that the route ends on.
     very_ends: [Option<DVec3>; 2],
-    /// Whether the search has been run, to choose the ends or because the pilot was foiled, and whether for the second.
+    /// Whether the search has been run, to choose the ends or for the ground's costs, and whether for the second.
     has_searched: bool,
     has_a_course: bool,
     /// Where it is not what the search found, the time of what has been written, as a cost.
@@ -353,6 +354,7 @@ impl RouteJob {
         self.search.bytes()
             + self.flood.bytes()
             + self.pilot.bytes()
+            + self.turns.bytes()
             + self.shaper.bytes()
             + self.stops.bytes()
             + self.route.points.bytes()

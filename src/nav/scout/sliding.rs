@@ -39,11 +39,20 @@ impl Scout<'_> {
         Ok(self.position_of(place))
     }
 
-    /// The place that is nearest to a point, within the square of a floor's that the point is in.
+    /// The place that is nearest to a point, within the four squares around a floor.
     fn settle(&self, node: Node, at: DVec2) -> Place {
+        let sign = (at - self.links().column(node).corner()).signum();
+        let own = self.settle_in_square(node, sign, at);
+        let others = [DVec2::new(-sign.x, sign.y), DVec2::new(sign.x, -sign.y)].into_iter().filter(|_| own.at != at);
+        let places = std::iter::once(own).chain(others.map(|sign| self.settle_in_square(node, sign, at)));
+        places.min_by_key(|place| place.at.distance_squared(at).to_bits()).unwrap_or(own)
+    }
+
+    /// The same within the one that lies this way along x and z.
+    fn settle_in_square(&self, node: Node, sign: DVec2, at: DVec2) -> Place {
         let links = self.links();
         let middle = links.column(node).corner();
-        let (sign, point) = ((at - middle).signum(), (at - middle).abs());
+        let point = (at - middle) * sign;
         let step = |node: Option<Node>, axis: usize| {
             links.step_toward(node?, Dir::along(axis, sign[axis] > 0.0), Flow::Forward)
         };
@@ -68,7 +77,7 @@ impl Scout<'_> {
             .into_iter()
             .map(|side| side.nearest_to(point))
             .min_by_key(|near| near.distance_squared(point).to_bits());
-        let point = nearest.filter(|_| !is_inside).unwrap_or(point);
+        let point = nearest.filter(|_| !is_inside || point.min_element() < 0.0).unwrap_or(point);
         let corners =
             [(Some(node), DVec2::ZERO), (by_x, DVec2::X), (by_z, DVec2::Y), (far_by_x.or(far_by_z), DVec2::ONE)];
         let floors =

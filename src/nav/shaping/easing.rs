@@ -30,27 +30,28 @@ impl Bench<'_> {
         self.made.try_push(corner)
     }
 
-    /// Moves a corner along its border for as long as that saves time, as light bends where it changes speed.
+    /// Moves a corner for as long as that saves time: into the wall that it goes round, or as light bends where it slows.
     pub(super) fn slide(&mut self, mut corner: Corner, next: &mut Corner) -> Result<()> {
-        let Cause::Border(axis) = corner.bend.cause else { return self.made.try_push(corner) };
         let before = self.last();
-        let room = before.at().distance(corner.at()).min(corner.at().distance(next.at())) as u32;
-        let (mut stride, mut way) = (1 << (room / 2).max(1).ilog2(), DVec2::AXES[axis]);
-        let mut has_turned = false;
+        let (chord, room) =
+            (next.at() - before.at(), before.at().distance(corner.at()).min(corner.at().distance(next.at())));
+        // The likeliest way is across the line, and toward it.
+        let inward = chord.perp() * (before.at() - corner.at()).dot(chord.perp()).signum();
+        let across = usize::from(inward.y.abs() > inward.x.abs());
+        let [first, second] = [across, 1 - across].map(|axis| DVec2::AXES[axis] * inward[axis].signum());
+        let mut stride = 1 << (room as u32 / 4).max(1).ilog2();
         while stride > 0 {
-            let mut tried = || {
+            let tried = |way: DVec2| {
                 let (_, place) = self.walk(corner.bend.place, corner.at() + way * f64::from(stride))?;
                 let costs = [self.line(before.bend.place, place)?, self.line(place, next.bend.place)?];
-                (costs[0] + costs[1] < (corner.cost + next.cost) * (1.0 - TRIFLE)).then_some((place, costs))
+                (costs[0] + costs[1] < (corner.cost + next.cost) * (1.0 - TRIFLE / 8.0)).then_some((place, costs))
             };
-            if let Some((place, [cost, onward])) = tried() {
-                corner = Corner { cost, ..corner.moved_to(place) };
-                *next = Corner { cost: onward, ..next.moved_to(next.bend.place) };
-                has_turned = true;
-            } else if std::mem::replace(&mut has_turned, true) {
-                (stride, has_turned) = (stride / 2, false);
-            } else {
-                way = -way;
+            match [first, -first, second].into_iter().find_map(tried) {
+                Some((place, [cost, onward])) => {
+                    corner = Corner { cost, ..corner.moved_to(place) };
+                    *next = Corner { cost: onward, ..next.moved_to(next.bend.place) };
+                }
+                None => stride /= 4,
             }
         }
         self.made.try_push(corner)

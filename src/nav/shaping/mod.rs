@@ -55,15 +55,15 @@ impl Shaper {
         self.corners.clear();
         self.corners.make_room(bends.len())?;
         self.corners.extend(bends.iter().map(|&bend| Corner { bend, cost: 0.0, par: 0.0 }));
-        let has_borders = bends.iter().any(|bend| matches!(bend.cause, Cause::Border(_)));
+        let has_steps = bends.iter().any(|bend| bend.cause == Cause::Step);
         let passes = [
             (Pass::Drape, extras.follows_ground),
             (Pass::Round, extras.corner_radius > 0.0),
             (Pass::Widen, extras.wall_margin > 0.0),
             (Pass::Merge, links.gauge.is_some() && !keeps_to_middles && bends.len() > 3),
-            (Pass::Shortcut, has_borders),
-            (Pass::Slide, has_borders),
-            (Pass::Shortcut, has_borders),
+            (Pass::Shortcut, has_steps),
+            (Pass::Slide, has_steps),
+            (Pass::Shortcut, has_steps),
         ];
         self.passes.clear();
         self.passes.extend(passes.into_iter().filter(|pass| pass.1).map(|pass| pass.0));

@@ -67,9 +67,16 @@ impl Bench<'_> {
     /// Moves a corner out from its wall, but no farther than half way to the next.
     pub(super) fn widen(&mut self, corner: Corner, next: &mut Corner, margin: f64) -> Result<()> {
         let turn = Turn::at(corner.at(), [self.last().at(), next.at()], self.cell());
-        let places = turn.filter(|_| corner.bend.cause == Cause::Wall).and_then(|turn| {
-            // So that the lines on both sides keep the margin too.
-            let wanted = turn.outward / self.cell() * margin / turn.half_angle().x.max(0.5);
+        let is_at_a_wall = |turn: &Turn| {
+            let inward = (-turn.outward / self.cell()).normalize();
+            corner.bend.cause == Cause::Wall
+                || walk_to(self.links, corner.bend.place, corner.at() + 1.5 * inward).is_err()
+        };
+        let places = turn.filter(is_at_a_wall).and_then(|turn| {
+            // The lines on both sides are to keep the margin too, and they turn more once it has moved.
+            let shift_for = |moved: &Turn| turn.outward / self.cell() * margin / moved.half_angle().x.max(0.5);
+            let moved = Turn::at(corner.at() + shift_for(&turn), [self.last().at(), next.at()], self.cell());
+            let wanted = shift_for(moved.as_ref().unwrap_or(&turn));
             let far_side =
                 walk_to(self.links, corner.bend.place, corner.at() + 2.0 * wanted).unwrap_or_else(|halt| halt.place);
             self.spend_on(corner.at(), far_side.at);

@@ -5,7 +5,35 @@
 use glam::DVec2;
 
 use crate::Result;
+use crate::grid::Rules;
 use crate::memory::TryGrow;
+
+/// What it costs to go some way over level ground of one factor.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Metric {
+    /// Of a cell along x and z, and what a diagonal saves on one of each.
+    pub cell: DVec2,
+    saving: f64,
+}
+
+impl Metric {
+    pub fn new(rules: &Rules, factor: f32) -> Self {
+        let cell = rules.cell_costs() * f64::from(factor);
+        Self { cell, saving: cell.x + cell.y - cell.length() }
+    }
+
+    #[inline(always)]
+    fn straight(self, way: DVec2) -> f64 {
+        (way * self.cell).length()
+    }
+
+    /// Along rows and diagonals.
+    #[inline(always)]
+    pub fn stepped(self, way: DVec2) -> f64 {
+        let DVec2 { x, y } = way.abs();
+        x * self.cell.x + y * self.cell.y - self.saving * if x < y { x } else { y }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Turn {
@@ -13,6 +41,8 @@ pub(super) struct Turn {
     /// From the turn before.
     heading: DVec2,
     pub cost: f64,
+    /// The same way's cost along rows and diagonals.
+    pub stepped_cost: f64,
     pub before: u32,
     /// The owner's own note of where it was added.
     pub origin: u32,
@@ -42,7 +72,7 @@ impl Tree {
     /// A funnel that is only a point.
     pub fn plant(&mut self, at: DVec2, cost: f64) -> Result<Funnel> {
         let root = self.0.len() as u32;
-        self.0.try_push(Turn { at, heading: DVec2::ZERO, cost, before: root, origin: 0 })?;
+        self.0.try_push(Turn { at, heading: DVec2::ZERO, cost, stepped_cost: cost, before: root, origin: 0 })?;
         Ok(Funnel { apex: root, left: root, right: root })
     }
 
@@ -72,12 +102,14 @@ impl Tree {
         funnel.apex
     }
 
-    /// The turn at a point in that lot, where a cell along x and z costs `scale`.
+    /// The turn at a point in that lot.
     #[inline(always)]
-    pub fn reach(&self, funnel: Funnel, at: DVec2, scale: DVec2) -> Turn {
+    pub fn reach(&self, funnel: Funnel, at: DVec2, ground: Metric) -> Turn {
         let before = self.last_turn(funnel, at);
         let heading = at - self[before].at;
-        Turn { at, heading, cost: self[before].cost + (heading * scale).length(), before, origin: 0 }
+        let (cost, stepped_cost) =
+            (self[before].cost + ground.straight(heading), self[before].stepped_cost + ground.stepped(heading));
+        Turn { at, heading, cost, stepped_cost, before, origin: 0 }
     }
 
     /// The funnel at the next portal, whose ends have been [reached](Self::reach).

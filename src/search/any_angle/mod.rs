@@ -1,4 +1,6 @@
 //! Routes at any angle, over an [atlas](super::atlas): a search for a corridor of lots, and a string pulled taut in that.
+//!
+//! The answer is the shortest in plan. It is the quickest too if it keeps to the cheapest ground.
 
 mod funnel;
 mod outlook;
@@ -12,9 +14,9 @@ pub(crate) use self::search::lot_under;
 use self::search::{Hunt, Leg};
 use self::taut::Taut;
 use self::visits::Visits;
-use super::Place;
 use super::atlas::Reader;
-use crate::grid::{Column, FeatureId, Pace};
+use super::{Place, tread};
+use crate::grid::{Column, FeatureId, Links, Pace};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
@@ -35,8 +37,8 @@ pub(crate) enum Cause {
     #[default]
     End,
     Wall,
-    /// The cost changes, or a step leads only one way, at a line along this axis.
-    Border(usize),
+    /// It is where a step from floor to floor happens to be, and a shortcut may do without it.
+    Step,
 }
 
 /// What is asked of a [`Pilot`].
@@ -79,11 +81,6 @@ impl Pilot {
             && (self.visits.is_spoilt(&reader.atlas) || self.hunt.has_another_outlook(reader, &self.trip))
     }
 
-    /// Whether it has given up, at ground whose cost changes too often.
-    pub fn is_foiled(&self) -> bool {
-        self.hunt.is_foiled
-    }
-
     pub fn ends(&self) -> [Place; 2] {
         self.trip.ends
     }
@@ -118,15 +115,33 @@ impl Pilot {
         Ok(Progress::Done)
     }
 
+    /// Whether the route that it has found keeps to the cheapest ground.
+    pub fn is_quickest(&self, Reader { atlas, links, .. }: &Reader, budget: &mut Budget) -> bool {
+        let least = atlas.least_factor();
+        let is_cheap = |pair: &[Bend]| {
+            let mut is_cheap = links.factor(pair[0].place.node) == least;
+            if is_cheap && pair[1].link.is_none() && !pair[1].is_after_even_ground {
+                budget.spend((pair[1].place.at - pair[0].place.at).abs().max_element() as usize);
+                _ = tread(links, pair[0].place, pair[1].place.at, Links::factor, |it| {
+                    is_cheap &= it.factor == least.into()
+                });
+            }
+            is_cheap
+        };
+        atlas.has_one_factor() || self.bends.windows(2).all(is_cheap)
+    }
+
+    /// Whether that is out of the question.
+    pub fn is_in_vain(&self, Reader { atlas, links, .. }: &Reader) -> bool {
+        self.trip.ends.iter().any(|end| links.factor(end.node) != atlas.least_factor())
+    }
+
     fn note_bends(&mut self, reader: &Reader, leg: Leg) -> Result<()> {
         let Reader { atlas, level, links } = reader;
         let is_after_even_ground = self.taut.lots().all(|lot| atlas.lot(lot).is_even);
         let floor = |lot, at: DVec2| Place::on(links, atlas.floor_by(level, links, lot, Column::holding(at + 0.5)));
         let first = self.bends.len();
-        let start = leg.from.place.unwrap_or_else(|| floor(leg.lot, leg.from.at));
-        if let Some(end) = leg.to.place {
-            self.bends.try_push(Bend { place: end, link: None, cause: leg.to.cause, is_after_even_ground })?;
-        }
+        self.bends.try_push(Bend { is_after_even_ground, ..leg.to })?;
         for (lot, at) in self.taut.corners_from_the_end() {
             self.bends.try_push(Bend {
                 place: floor(lot, at),
@@ -135,12 +150,7 @@ impl Pilot {
                 is_after_even_ground,
             })?;
         }
-        self.bends.try_push(Bend {
-            place: start,
-            link: leg.link,
-            cause: leg.from.cause,
-            is_after_even_ground: false,
-        })?;
+        self.bends.try_push(leg.from)?;
         self.bends[first..].reverse();
         // A floor's middle has four corners, and a string may go round more than one.
         let mut kept = first.max(1);

@@ -7,6 +7,7 @@
 use glam::DVec2;
 
 use super::Trip;
+use super::funnel::Metric;
 use crate::grid::{Column, Flow, Rect, Travel};
 use crate::search::atlas::Reader;
 use crate::search::crow::Crow;
@@ -14,10 +15,7 @@ use crate::search::crow::Crow;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Outlook {
     pub goal: DVec2,
-    /// Of a cell along x and z, over the cheapest ground.
-    scale: DVec2,
-    /// What a diagonal saves on one of each.
-    saving: f64,
+    ground: Metric,
     crow: Crow,
     has_shortcuts: bool,
 }
@@ -34,22 +32,20 @@ impl Outlook {
             Rect::of(goal),
             Travel::at(Flow::Forward, trip.pace),
         );
-        (self.goal, self.scale) = (trip.ends[1].at, links.rules.cell_costs() * f64::from(least));
-        self.saving = self.scale.x + self.scale.y - self.scale.length();
+        (self.goal, self.ground) = (trip.ends[1].at, Metric::new(&links.rules, least));
         self.has_shortcuts = self.crow.knows_a_shortcut();
     }
 
     /// From a point, or if a helper edge may be of use, from anywhere within `leeway` cells of it.
     #[inline(always)]
     pub fn from(&self, at: DVec2, leeway: impl FnOnce() -> f64) -> f64 {
-        let left = (self.goal - at).abs();
-        let straight = left.dot(self.scale) - self.saving * if left.x < left.y { left.x } else { left.y };
+        let straight = self.ground.stepped(self.goal - at);
         if self.has_shortcuts { self.by_shortcuts(at, leeway()).unwrap_or(straight).min(straight) } else { straight }
     }
 
     fn by_shortcuts(&self, at: DVec2, leeway: f64) -> Option<f64> {
         let column = Column::holding(at + 0.5);
         let cost = Some(self.crow.at(column)).filter(|&cost| cost < self.crow.over_ground(column))?;
-        Some((cost as f64 - 2.0 * leeway * self.scale.max_element()).max(0.0))
+        Some((cost as f64 - 2.0 * leeway * self.ground.cell.max_element()).max(0.0))
     }
 }

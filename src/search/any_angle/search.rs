@@ -1,7 +1,7 @@
 //! A* from lot to lot, in which each corridor carries its funnel, so that its cost is that of a taut string.
 //!
 //! A lot is entered again only by a corridor that is clearly quicker to some point of its portal than each that came
-//! before. Where the cost factor changes, the string is pinned to the portal, and a new funnel begins.
+//! before. All ground counts as level and as cheap as the cheapest.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -9,23 +9,23 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::funnel::{Funnel, Tree};
+use super::funnel::{Funnel, Metric, Tree, Turn};
 use super::outlook::Outlook;
 use super::visits::{NONE, Visits};
-use super::{Cause, Trip};
-use crate::grid::{Column, Dir, Flow, Link, Links, Node, Pace, Travel, Via};
+use super::{Bend, Cause, Trip};
+use crate::grid::{Dir, Flow, Link, Links, Node, Pace, Travel, Via};
 use crate::memory::TryGrow;
 use crate::search::atlas::{District, LotId, Reader, SLIVER};
 use crate::search::{Place, mate};
-use crate::{Budget, FeatureId, Progress, Result};
+use crate::{Budget, Progress, Result};
 
 /// Work units for taking an entry off the open list, and for putting one on it.
 const POP: usize = 4;
 const PUSH: usize = 2;
 
-/// A corridor is clearly quicker by half a cell and this share of its cost. That is a fraction of what a straight line gains
-/// on rows and diagonals.
-const SLACK: f64 = 0.01;
+/// A corridor is clearly quicker if it is by this share of what its own string gains on rows and diagonals. So a route
+/// that is passed over would not have been much quicker, and the same way from cell to cell not at all.
+const SLACK: f64 = 0.3;
 
 /// A portal on a corridor.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,21 +35,11 @@ pub(super) struct Gate {
     pub to: LotId,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pin {
-    pub at: DVec2,
-    /// Unless it is on a portal.
-    pub place: Option<Place>,
-    pub cause: Cause,
-}
-
-/// A part of a route that is walked over lots of one cost.
+/// A part of a route that is walked from lot to lot.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leg {
-    /// What leads to its start.
-    pub link: Option<FeatureId>,
-    pub from: Pin,
-    pub to: Pin,
+    pub from: Bend,
+    pub to: Bend,
     pub lot: LotId,
     pub first_gate: usize,
 }
@@ -84,7 +74,6 @@ struct Entry {
 #[derive(Clone, Copy)]
 struct Label {
     lot: LotId,
-    factor: f32,
     funnel: Funnel,
     entry: u32,
     /// The label that its lot had before.
@@ -99,9 +88,7 @@ pub(super) struct Hunt {
     /// The nooks that lead to the goal.
     nooks: Vec<u16>,
     outlook: Outlook,
-    cell_costs: DVec2,
-    /// Whether it has come to a mottled district, and given up.
-    pub is_foiled: bool,
+    ground: Metric,
     tree: Tree,
     labels: Vec<Label>,
     entries: Vec<Entry>,
@@ -140,8 +127,7 @@ impl Hunt {
         let Some(first) = lot_under(reader, trip.ends[0], budget)? else { return Ok(false) };
         let Some(last) = lot_under(reader, trip.ends[1], budget)? else { return Ok(false) };
         (self.ends, self.pace, self.goal_lot) = (trip.ends, trip.pace, last);
-        self.cell_costs = reader.links.rules.cell_costs();
-        self.is_foiled = [first, last].iter().any(|end| reader.atlas.districts()[end.district as usize].is_mottled);
+        self.ground = Metric::new(&reader.links.rules, reader.atlas.least_factor());
         self.outlook.aim(reader, trip);
         self.tree.0.clear();
         self.labels.clear();
@@ -159,7 +145,7 @@ impl Hunt {
     pub fn has_another_outlook(&self, reader: &Reader, trip: &Trip) -> bool {
         let mut now = Outlook::default();
         now.aim(reader, trip);
-        now != self.outlook
+        now != self.outlook || Metric::new(&reader.links.rules, reader.atlas.least_factor()) != self.ground
     }
 
     fn find_nooks(&mut self, district: &District) -> Result<()> {
@@ -179,7 +165,7 @@ impl Hunt {
     }
 
     pub fn advance(&mut self, reader: &mut Reader, visits: &mut Visits, budget: &mut Budget) -> Result<Progress> {
-        while let Some(&Reverse(key)) = self.open.peek().filter(|_| !self.is_foiled) {
+        while let Some(&Reverse(key)) = self.open.peek() {
             let (number, entry) = (key as u32, self.entries[key as u32 as usize]);
             let district = match entry.step {
                 Move::Portal { to, .. } => to.district,
@@ -192,14 +178,20 @@ impl Hunt {
             self.open.pop();
             budget.spend(POP);
             match entry.step {
-                Move::Portal { ends, to, at } => {
-                    self.pass(reader, visits, number, Gate { ends, from: to, to }, at, budget)?
+                Move::Portal { ends: [left, right], to, at } => {
+                    let funnel = self.labels[entry.label as usize].funnel;
+                    let reach = |at| self.tree.reach(funnel, at, self.ground);
+                    let (ends, newest) = ([reach(left), reach(right)], *visits.number_of(&reader.atlas, to)?);
+                    if newest == NONE || !self.is_outdone(newest, &[ends[0], ends[1], reach(at)]) {
+                        let funnel = self.tree.extend(funnel, ends, 0)?;
+                        self.enter(reader, visits, to, funnel, number, budget)?;
+                    }
                 }
                 Move::Door(door) => self.open_door(reader.links, entry, door)?,
                 Move::Link { to, .. } => {
                     let (lot, at) = (reader.atlas.lot_at(reader.links, to, [false; 2]), Place::on(reader.links, to).at);
-                    if !self.is_outdone(*visits.number_of(&reader.atlas, lot)?, &[(at, entry.cost)]) {
-                        let funnel = self.tree.plant(at, entry.cost)?;
+                    let funnel = self.tree.plant(at, entry.cost)?;
+                    if !self.is_outdone(*visits.number_of(&reader.atlas, lot)?, &[self.tree[funnel.apex]]) {
                         self.enter(reader, visits, lot, funnel, number, budget)?;
                     }
                 }
@@ -209,50 +201,20 @@ impl Hunt {
         Ok(Progress::Done)
     }
 
-    #[inline(always)]
-    fn scale(&self, label: &Label) -> DVec2 {
-        self.cell_costs * f64::from(label.factor)
-    }
-
     /// Whether one of a lot's labels gets to all these points about as soon.
-    #[inline]
-    fn is_outdone(&self, mut newest: u32, points: &[(DVec2, f64)]) -> bool {
+    #[inline(always)]
+    fn is_outdone(&self, mut newest: u32, points: &[Turn]) -> bool {
         while let Some(label) = self.labels.get(newest as usize) {
-            let scale = self.scale(label);
-            let slack = scale.x / 2.0 + SLACK * points[0].1;
-            if points.iter().all(|&(at, cost)| self.tree.reach(label.funnel, at, scale).cost <= cost + slack) {
+            let is_as_quick = |new: &Turn| {
+                let slack = SLACK * (new.stepped_cost - new.cost) + 16.0 * SLIVER * self.ground.cell.x;
+                self.tree.reach(label.funnel, new.at, self.ground).cost <= new.cost + slack
+            };
+            if points.iter().all(is_as_quick) {
                 return true;
             }
             newest = label.older;
         }
         false
-    }
-
-    #[inline]
-    fn pass(
-        &mut self,
-        reader: &Reader,
-        visits: &mut Visits,
-        number: u32,
-        gate: Gate,
-        at: DVec2,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        let entry = self.entries[number as usize];
-        let (before, newest) = (self.labels[entry.label as usize], *visits.number_of(&reader.atlas, gate.to)?);
-        let funnel = if reader.atlas.lot(gate.to).factor == before.factor {
-            let ([left, right], scale) = (gate.ends, self.scale(&before));
-            let ends = [self.tree.reach(before.funnel, left, scale), self.tree.reach(before.funnel, right, scale)];
-            if self.is_outdone(newest, &[(ends[0].at, ends[0].cost), (ends[1].at, ends[1].cost), (at, entry.cost)]) {
-                return Ok(());
-            }
-            self.tree.extend(before.funnel, ends, 0)?
-        } else if self.is_outdone(newest, &[(at, entry.cost)]) {
-            return Ok(());
-        } else {
-            self.tree.plant(at, entry.cost)?
-        };
-        self.enter(reader, visits, gate.to, funnel, number, budget)
     }
 
     fn enter(
@@ -264,16 +226,12 @@ impl Hunt {
         entry: u32,
         budget: &mut Budget,
     ) -> Result<()> {
-        let (district, number) = (&reader.atlas.districts()[lot.district as usize], self.labels.len() as u32);
-        self.is_foiled |= district.is_mottled;
-        let older = std::mem::replace(visits.number_of(&reader.atlas, lot)?, number);
-        let factor = district.lots[usize::from(lot.lot)].factor;
-        let label = Label { lot, factor, funnel, entry, older };
-        self.labels.try_push(label)?;
-        let (scale, goal, first) = (self.scale(&label), self.outlook.goal, self.entries.len());
+        let (district, label) = (&reader.atlas.districts()[lot.district as usize], self.labels.len() as u32);
+        let older = std::mem::replace(visits.number_of(&reader.atlas, lot)?, label);
+        self.labels.try_push(Label { lot, funnel, entry, older })?;
+        let (ground, goal, first) = (self.ground, self.outlook.goal, self.entries.len());
         if lot == self.goal_lot {
-            let cost = self.tree.reach(funnel, goal, scale).cost;
-            self.push(Entry { step: Move::Finish, label: number, cost }, 0.0)?;
+            self.push(Entry { step: Move::Finish, label, cost: self.tree.reach(funnel, goal, ground).cost }, 0.0)?;
         }
         let came_from = match self.entries[entry as usize] {
             Entry { step: Move::Portal { .. }, label, .. } => self.labels[label as usize].lot,
@@ -282,27 +240,21 @@ impl Hunt {
         let source = self.tree[self.tree.last_turn(funnel, goal)].at;
         for portal in district.portals(lot.lot) {
             let to = District::beyond(lot.district, portal);
-            if to == came_from
-                || portal.is_into_a_nook && (to.district != self.goal_lot.district || !self.nooks.contains(&to.lot))
-            {
+            let leads_to_the_goal = || to.district == self.goal_lot.district && self.nooks.contains(&to.lot);
+            if to == came_from || portal.is_into_a_nook && !leads_to_the_goal() {
                 continue;
             }
             let ends = district.ends(portal);
-            let mut at = crossing(ends, portal.side, source, goal);
-            if portal.changes_the_cost {
-                at = Column::holding(at + 0.5).corner().clamp(ends[0].min(ends[1]), ends[0].max(ends[1]));
+            let turn @ Turn { at, cost, .. } =
+                self.tree.reach(funnel, crossing(ends, portal.side, source, goal), ground);
+            if !self.is_outdone(*visits.number_of(&reader.atlas, to)?, &[turn]) {
+                let left = self.outlook.from(at, || ends[0].distance(ends[1]));
+                self.push(Entry { step: Move::Portal { ends, to, at }, label, cost }, left)?;
             }
-            let cost = self.tree.reach(funnel, at, scale).cost;
-            if self.is_outdone(*visits.number_of(&reader.atlas, to)?, &[(at, cost)]) {
-                continue;
-            }
-            let left = self.outlook.from(at, || ends[0].distance(ends[1]));
-            self.push(Entry { step: Move::Portal { ends, to, at }, label: number, cost }, left)?;
         }
         for &door in district.doors(lot.lot) {
-            let at = Place::on(reader.links, door).at;
-            let cost = self.tree.reach(funnel, at, scale).cost;
-            self.push(Entry { step: Move::Door(door), label: number, cost }, self.outlook.from(at, || 0.0))?;
+            let Turn { at, cost, .. } = self.tree.reach(funnel, Place::on(reader.links, door).at, ground);
+            self.push(Entry { step: Move::Door(door), label, cost }, self.outlook.from(at, || 0.0))?;
         }
         budget.spend(PUSH * (self.entries.len() - first));
         Ok(())
@@ -330,28 +282,24 @@ impl Hunt {
     }
 
     fn trace(&mut self, links: &Links, finish: Entry) -> Result<()> {
-        let pin = |place: Place, cause| Pin { at: place.at, place: Some(place), cause };
-        let (mut to, mut number, mut first_gate) = (pin(self.ends[1], Cause::End), finish.label, 0);
+        let end = |place| Bend { place, ..Bend::default() };
+        let (mut to, mut number, mut first_gate) = (end(self.ends[1]), finish.label, 0);
         while let Some(&label) = self.labels.get(number as usize) {
             let entry = self.entries[label.entry as usize];
             number = entry.label;
-            let (link, from, before) = match entry.step {
-                Move::Portal { ends, .. } if self.labels[number as usize].factor == label.factor => {
+            let (from, before) = match entry.step {
+                Move::Portal { ends, .. } => {
                     self.gates.try_push(Gate { ends, from: self.labels[number as usize].lot, to: label.lot })?;
                     continue;
                 }
-                Move::Portal { ends, at, .. } => {
-                    let border = Pin { at, place: None, cause: Cause::Border(usize::from(ends[0].x == ends[1].x)) };
-                    (None, border, border)
-                }
                 Move::Link { door, to, via } => {
-                    let cause =
-                        if let Via::Step(dir) = via { Cause::Border(usize::from(dir.dx() != 0)) } else { Cause::End };
-                    (via.helper(), pin(Place::on(links, to), cause), pin(Place::on(links, door), cause))
+                    let cause = if via.helper().is_some() { Cause::End } else { Cause::Step };
+                    let bend = |node| Bend { cause, ..end(Place::on(links, node)) };
+                    (Bend { link: via.helper(), ..bend(to) }, bend(door))
                 }
-                _ => (None, pin(self.ends[0], Cause::End), to),
+                _ => (end(self.ends[0]), to),
             };
-            self.legs.try_push(Leg { link, from, to, lot: label.lot, first_gate })?;
+            self.legs.try_push(Leg { from, to, lot: label.lot, first_gate })?;
             (to, first_gate) = (before, self.gates.len());
         }
         Ok(())

@@ -6,7 +6,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::funnel::{Funnel, Tree, Turn};
+use super::funnel::{Funnel, Metric, Tree, Turn};
 use super::search::{Gate, Leg};
 use super::visits::Visits;
 use crate::memory::TryGrow;
@@ -45,13 +45,13 @@ impl Taut {
 
     /// Takes a leg's gates from its end back.
     pub fn start(&mut self, leg: &Leg, gates: impl ExactSizeIterator<Item = Gate>) -> Result<()> {
-        (self.goal, self.moves_left) = (leg.to.at, MOST_MOVES * (gates.len() + 1));
+        (self.goal, self.moves_left) = (leg.to.place.at, MOST_MOVES * (gates.len() + 1));
         self.tree.0.clear();
         self.ahead.clear();
         self.ahead.make_room(gates.len())?;
         self.ahead.extend(gates);
-        let start = Gate { ends: [leg.from.at; 2], from: leg.lot, to: leg.lot };
-        self.behind.try_push((start, self.tree.plant(leg.from.at, 0.0)?))
+        let start = Gate { ends: [leg.from.place.at; 2], from: leg.lot, to: leg.lot };
+        self.behind.try_push((start, self.tree.plant(leg.from.place.at, 0.0)?))
     }
 
     fn last(&self) -> (Gate, Funnel) {
@@ -71,7 +71,10 @@ impl Taut {
             self.tree.0.truncate(funnel.left.max(funnel.right) as usize + 1);
             let onward = next.map(|next| {
                 let [left, right] = next.ends;
-                let ends = [self.tree.reach(funnel, left, DVec2::ZERO), self.tree.reach(funnel, right, DVec2::ZERO)];
+                let ends = [
+                    self.tree.reach(funnel, left, Metric::default()),
+                    self.tree.reach(funnel, right, Metric::default()),
+                ];
                 self.tree.extend(funnel, ends, self.behind.len() as u32)
             });
             let onward = onward.transpose()?;
@@ -122,8 +125,7 @@ impl Taut {
                 from: lot,
                 to: District::beyond(lot.district, portal),
             });
-            let is_alike = |next: &Gate| reader.atlas.lot(next.to).factor == reader.atlas.lot(lot).factor;
-            let Some(next) = next.filter(is_alike).filter(|_| way.len() < 3) else { return Ok(Outcome::Stays) };
+            let Some(next) = next.filter(|_| way.len() < 3) else { return Ok(Outcome::Stays) };
             way.push(next);
             lot = next.to;
         }

@@ -20,12 +20,12 @@ pub(super) fn mask(first: usize, last: usize) -> u128 {
     u128::MAX >> (127 - last) & u128::MAX << first
 }
 
-/// Empties `free`, and gives each rectangle's first and last place. Each is grown from a square that still fits.
-pub(super) fn carve(free: &mut Parts, mut take: impl FnMut([u8; 2], [u8; 2]) -> Result<()>) -> Result<()> {
+/// Gives each rectangle's first and last place. Each is grown from a square that still fits.
+pub(super) fn carve(mut free: Parts, mut take: impl FnMut([u8; 2], [u8; 2]) -> Result<()>) -> Result<()> {
     for side in [64, 32, 16, 8, 4, 2, 1] {
         let Some(top) = free.iter().position(|&row| row != 0) else { break };
         let bottom = free.iter().rposition(|&row| row != 0).unwrap_or(top);
-        let mut seeds = *free;
+        let mut seeds = free;
         for step in (0..6).map(|power| 1 << power).take_while(|&step| step < side) {
             for z in top..bottom + 1 {
                 let both = seeds[z] & seeds.get(z + step).unwrap_or(&0);
@@ -34,7 +34,7 @@ pub(super) fn carve(free: &mut Parts, mut take: impl FnMut([u8; 2], [u8; 2]) -> 
         }
         for z in top..bottom + 1 {
             while seeds[z] != 0 {
-                let ([x0, x1], [z0, z1]) = grow(free, seeds[z].trailing_zeros() as usize, z, side);
+                let ([x0, x1], [z0, z1]) = grow(&free, seeds[z].trailing_zeros() as usize, z, side);
                 let (own, spoilt) = (mask(x0, x1), mask(x0.saturating_sub(side - 1), x1));
                 free[z0..=z1].iter_mut().for_each(|row| *row &= !own);
                 seeds[z..=z1].iter_mut().for_each(|row| *row &= !spoilt);

@@ -9,7 +9,6 @@ use glam::DVec2;
 use super::carve::{carve, mask, ones};
 use super::portals::{Plan, Seam};
 use super::storeys::{Storey, Storeys};
-use super::tones::Tones;
 use super::{Leaf, LotId, SIDE};
 use crate::Result;
 use crate::grid::{Column, Dir, Level, Links, Node, Rect};
@@ -17,9 +16,6 @@ use crate::memory::TryGrow;
 
 /// Half the width of a floor's middle, in cells.
 pub(crate) const SLIVER: f64 = 1.0 / 16384.0;
-
-/// A district is mottled if the cost changes at more portals than this.
-const MOST_BORDERS: usize = 160;
 
 /// A rectangle of parts.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +25,6 @@ pub(crate) struct Lot {
     pub(super) storey: u16,
     /// Whether all of it has one height and one cost.
     pub is_even: bool,
-    pub factor: f32,
     /// Where its entries end in its district's lists.
     pub(super) inner_end: u32,
     pub(super) outer_end: u32,
@@ -55,7 +50,6 @@ pub(crate) struct Portal {
     /// Whether it leads into a [nook](super::nooks), or out of one.
     pub is_into_a_nook: bool,
     pub is_out_of_a_nook: bool,
-    pub changes_the_cost: bool,
 }
 
 #[derive(Default)]
@@ -67,8 +61,6 @@ pub(crate) struct District {
     pub(super) is_waiting: bool,
     /// By the atlas's clock.
     pub changed_at: u64,
-    /// Whether its cost changes so often that a search from floor to floor is the quicker and the truer.
-    pub is_mottled: bool,
     pub lots: Vec<Lot>,
     /// The portals within a storey, and those across its seams.
     pub(super) inner: Vec<Portal>,
@@ -175,25 +167,21 @@ impl Portal {
 #[derive(Default)]
 pub(super) struct Workshop {
     storeys: Storeys,
-    tones: Tones,
     nooks: super::nooks::Nooks,
 }
 
 impl Workshop {
     pub fn cut(&mut self, level: &Level, links: &Links, district: &mut District, leaves: &mut [Leaf]) -> Result<()> {
-        let Self { storeys, tones, nooks } = self;
+        let Self { storeys, nooks } = self;
         district.lots.clear();
         district.inner.clear();
         district.seams.clear();
         district.doors.clear();
-        tones.survey(level, links, district.rect());
         let mut plan = Plan::default();
         storeys.each(level, links, district.rect(), leaves, |storey| {
             let first = district.lots.len();
-            for (factor, parts) in tones.sort(links, storey) {
-                let lot = Lot { storey: storey.number, is_even: storey.is_even, factor: *factor, ..Lot::default() };
-                carve(parts, |min, max| district.lots.try_push(Lot { min, max, ..lot }))?;
-            }
+            let lot = Lot { storey: storey.number, is_even: storey.is_even, ..Lot::default() };
+            carve(storey.parts, |min, max| district.lots.try_push(Lot { min, max, ..lot }))?;
             crate::check::at_most(
                 "rectangles of ground in 64 × 64 columns",
                 district.lots.len() as u64,
@@ -207,14 +195,12 @@ impl Workshop {
             Ok(())
         })?;
         nooks.mark(district)?;
-        let borders = district.inner.iter().filter(|portal| portal.changes_the_cost).count();
-        district.is_mottled = tones.are_too_many() || borders > MOST_BORDERS;
         district.is_cut = true;
         Ok(())
     }
 
     pub fn bytes(&self) -> usize {
-        self.storeys.bytes() + self.tones.bytes() + self.nooks.bytes()
+        self.storeys.bytes() + self.nooks.bytes()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The ground that a class can walk on, merged into rectangles, for searches that do not go floor by floor.
 //!
-//! The level is cut into *districts* of 64 × 64 columns, each into *lots* of one cost, which meet at *portals*. A district is
+//! The level is cut into *districts* of 64 × 64 columns, each into *lots*, which meet at *portals*. A district is
 //! worked out when it is first needed, and again after an edit. What it holds follows from the links alone, whatever decks
 //! its floors are stored on, so no answer depends on when that was.
 
@@ -9,9 +9,9 @@ mod district;
 mod nooks;
 mod portals;
 mod storeys;
-mod tones;
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use parking_lot::{RwLock, RwLockReadGuard};
 
@@ -39,7 +39,8 @@ pub(crate) struct LotId {
 struct Leaf {
     district: u32,
     floors: u16,
-    least_factor: f32,
+    /// The least and the greatest.
+    factors: [f32; 2],
     /// Which storey of its district each floor is on, if that has been cut.
     storeys: Layer<u16>,
 }
@@ -50,8 +51,8 @@ pub(crate) struct Atlas {
     leaves: Vec<Leaf>,
     districts: Vec<District>,
     by_corner: BTreeMap<Column, u32>,
-    /// How many sheets have each least factor, by its bits.
-    least_factors: BTreeMap<u32, u32>,
+    /// How often each cost factor is a sheet's least or greatest, by its bits.
+    factors: BTreeMap<u32, u32>,
     /// Districts that an edit has spoilt.
     waiting: Vec<u32>,
     /// The first so many districts have all been worked out, if not since.
@@ -59,8 +60,6 @@ pub(crate) struct Atlas {
     /// Counts the times that it has heard of edits.
     clock: u64,
     workshop: Workshop,
-    /// Whether any district has ever been mottled.
-    pub has_mottles: bool,
 }
 
 fn corner_of(column: Column) -> Column {
@@ -113,18 +112,19 @@ impl Atlas {
     fn count(&mut self, links: &Links, sheet: usize) {
         let leaf = &mut self.leaves[sheet];
         let district = &mut self.districts[leaf.district as usize];
-        let (floors, least_factor) = (links.floor_count_of(sheet) as u16, links.factors_of(sheet)[0]);
+        let (floors, factors) = (links.floor_count_of(sheet) as u16, links.factors_of(sheet));
         district.floors = district.floors + u32::from(floors) - u32::from(leaf.floors);
-        if floors > 0 {
-            *self.least_factors.entry(least_factor.to_bits()).or_default() += 1;
+        for factor in factors.into_iter().filter(|_| floors > 0) {
+            *self.factors.entry(factor.to_bits()).or_default() += 1;
         }
-        if let Some(count) = self.least_factors.get_mut(&leaf.least_factor.to_bits()).filter(|_| leaf.floors > 0) {
-            *count -= 1;
-            if *count == 0 {
-                self.least_factors.remove(&leaf.least_factor.to_bits());
+        for factor in leaf.factors.into_iter().filter(|_| leaf.floors > 0) {
+            if let Entry::Occupied(count) = self.factors.entry(factor.to_bits()).and_modify(|count| *count -= 1)
+                && *count.get() == 0
+            {
+                count.remove();
             }
         }
-        (leaf.floors, leaf.least_factor) = (floors, least_factor);
+        (leaf.floors, leaf.factors) = (floors, factors);
     }
 
     /// Its lots have to be cut again, and its neighbours' portals to them found again.
@@ -172,7 +172,6 @@ impl Atlas {
                 budget.spend(district.floors as usize / 2);
                 self.workshop.cut(level, links, district, &mut self.leaves)?;
                 budget.spend(8 * district.lots.len());
-                self.has_mottles |= district.is_mottled;
             }
             None => {
                 budget.spend(8 + 4 * district.seams.len());
@@ -184,7 +183,11 @@ impl Atlas {
 
     /// No floor has a lower cost factor.
     pub fn least_factor(&self) -> f32 {
-        self.least_factors.first_key_value().map_or(1.0, |(&bits, _)| f32::from_bits(bits))
+        self.factors.first_key_value().map_or(1.0, |(&bits, _)| f32::from_bits(bits))
+    }
+
+    pub fn has_one_factor(&self) -> bool {
+        self.factors.len() <= 1
     }
 
     pub fn clock(&self) -> u64 {

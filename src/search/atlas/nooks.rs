@@ -56,7 +56,6 @@ impl Nooks {
             (self.kept(district, lot).collect::<SmallVec<[_; 16]>>(), &district.lots[usize::from(lot)]);
         let sides = portals.iter().fold(0_u8, |sides, portal| sides | 1 << portal.side as u8).count_ones();
         let thickness = (own.max[0] - own.min[0]).min(own.max[1] - own.min[1]);
-        let is_no_dearer = |portal: &&Portal| district.lots[usize::from(portal.lot)].factor <= own.factor;
         // Round a corner, two neighbours adjoin by way of a third lot, or where one reaches past the corner.
         let adjoin = |a: &Portal, b: &Portal| {
             let is_on_the_way = |next: &Portal| next.lot != lot && next.left == a.left;
@@ -70,9 +69,7 @@ impl Nooks {
             a.left == b.right && (a.side == b.side || goes_round())
         };
         let joints = portals.iter().filter(|a| portals.iter().any(|b| adjoin(a, b))).count();
-        (sides == 1 || sides == 2 && thickness < THIN)
-            && joints + 1 == portals.len()
-            && portals.iter().all(is_no_dearer)
+        (sides == 1 || sides == 2 && thickness < THIN) && joints + 1 == portals.len()
     }
 
     pub fn bytes(&self) -> usize {

@@ -33,23 +33,14 @@ fn part_at(lot: &Lot, side: Dir, place: u8) -> [u8; 2] {
     part
 }
 
-fn portal([from, to]: [&Lot; 2], side: Dir, [first, last]: [u8; 2], district: u32, lot: u16) -> Portal {
+fn portal(from: &Lot, side: Dir, [first, last]: [u8; 2], district: u32, lot: u16) -> Portal {
     let [low, high] = [first, last + 1].map(|place| {
         let mut corner = part_at(from, side, place);
         corner[1 - axis_along(side)] += u8::from(side.dx() + side.dz() > 0);
         corner
     });
     let [left, right] = if matches!(side, Dir::East | Dir::North) { [high, low] } else { [low, high] };
-    Portal {
-        district,
-        lot,
-        left,
-        right,
-        side,
-        is_into_a_nook: false,
-        is_out_of_a_nook: false,
-        changes_the_cost: from.factor != to.factor,
-    }
+    Portal { district, lot, left, right, side, is_into_a_nook: false, is_out_of_a_nook: false }
 }
 
 /// The floor that owns the part beside one of `node`'s, if there is such a part and it is another floor's.
@@ -91,13 +82,7 @@ impl Plan {
                 if next_x < PARTS && next_z < PARTS && storey.parts[next_z] >> next_x & 1 != 0 {
                     let other = self.0[next_z][next_x];
                     last = lot.max[along].min(district.lots[usize::from(other)].max[along]);
-                    district.inner.try_push(portal(
-                        [&lot, &district.lots[usize::from(other)]],
-                        side,
-                        [place, last],
-                        Portal::AT_HOME,
-                        other,
-                    ))?;
+                    district.inner.try_push(portal(&lot, side, [place, last], Portal::AT_HOME, other))?;
                 } else if storey.rim[usize::from(z / 2)] >> (x / 2) & 1 != 0
                     && let Some(beyond) = owner_beside(links, storey.node([x / 2, z / 2]), part, side)
                 {
@@ -144,7 +129,7 @@ impl Atlas {
             let beyond = mate(links, floor, side).expect("there is ground beyond a seam");
             let other = self.lot_at(links, beyond, [0, 1].map(|axis| (part[axis] % 2 == 1) == (axis == along)));
             let last = end.min(self.lot(other).max[along]);
-            outer.try_push(portal([lot, self.lot(other)], side, [place, last], other.district, other.lot))?;
+            outer.try_push(portal(lot, side, [place, last], other.district, other.lot))?;
             place = last + 1;
         }
         Ok(())

@@ -17,7 +17,7 @@ use crate::search::mate;
 const LAST: u8 = SIDE as u8 - 1;
 
 /// A bit for each column.
-pub(super) type Rows = [u64; SIDE as usize];
+type Rows = [u64; SIDE as usize];
 
 const BORDER: Rows = {
     let mut rows = [1 | 1 << LAST; SIDE as usize];

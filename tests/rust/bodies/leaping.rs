@@ -159,7 +159,7 @@ fn leaps_that_are_found_around_a_trip_are_those_of_the_whole_level() {
     whole.prepare(&having(1), Budget::UNLIMITED).unwrap();
     let (places, save) = (places(&whole, &having(1)), whole.save().unwrap());
     for first in (0..places.len() - 2000).step_by(2999) {
-        let mut grid = Grid::load(&save).unwrap();
+        let grid = Grid::load(&save).unwrap();
         for to in [300, 2000, 1000].map(|on| places[first + on]) {
             assert_eq!(grid.route(places[first], to, &having(1)), whole.route(places[first], to, &having(1)));
             assert!(grid.stats().index_bytes < whole.stats().index_bytes * 3 / 4);

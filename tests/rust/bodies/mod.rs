@@ -79,13 +79,15 @@ fn archipelago(seed: u64) -> Vec<Solid> {
     solids
 }
 
-/// Seeded trips, each as the route that it has, if any.
+/// Seeded trips, each as the route that it has, if any: by cells, straightened, and at any angle in several styles.
 fn some_routes(grid: &Grid, mover: &Mover, count: usize) -> Vec<Route> {
     let (mut rng, places) = (Pcg64Mcg::seed_from_u64(1), places(grid, mover));
     let trip = |number: usize| {
         let [from, to] = [0; 2].map(|_| places[rng.random_range(0..places.len())]);
         let (options, mut route) = (RouteOptions { straighten: number % 2 == 1, closest: false }, Route::default());
-        match grid.find_route(Ends::Between(from, to), mover, options, &mut route) {
+        let any_angle = RouteExtras::default().with_any_angle(true);
+        let styles = [RouteExtras::default(), any_angle, any_angle.with_wall_margin(0.3).with_corner_radius(1.0)];
+        match grid.find_route_with(Ends::Between(from, to), mover, options, styles[number % 3], &mut route) {
             Err(error) if error.is_no_route() => None,
             outcome => Some(outcome.map(|()| route).unwrap()),
         }

@@ -1,6 +1,7 @@
 pub mod fuzz;
 pub mod game;
 pub mod model;
+pub mod visibility;
 pub mod worlds;
 
 use wendway::{Cell, Diagonals, Grid, GridOptions, Legend, Mover, Seconds, Shape, Speed, Vec3};
