@@ -1813,8 +1813,8 @@ WwStatus ww_grid_destroy(struct WwGrid grid);
 // `out_done`, which may be null, is set to 1 when nothing is left to do.
 WwStatus ww_grid_prepare(struct WwGrid grid, const struct WwMover *mover, uint64_t budget, uint32_t *out_done);
 
-// As `ww_grid_prepare`, for a game that asks only for routes at any angle. It takes far less time and memory, unless the
-// ground's cost changes every few cells. `out_done`, which may be null, is set to 1 when nothing is left to do.
+// As `ww_grid_prepare`, for a game that asks only for routes at any angle. Where all the ground has one cost, it takes far
+// less time and memory. `out_done`, which may be null, is set to 1 when nothing is left to do.
 WwStatus ww_grid_prepare_any_angle(struct WwGrid grid,
                                    const struct WwMover *mover,
                                    uint64_t budget,
@@ -2172,9 +2172,9 @@ WwStatus ww_grid_random_point(struct WwGrid grid,
 // As `ww_grid_random_point` for `count` points, for little more than the cost of one.
 WwStatus ww_grid_random_points(struct WwGrid grid,
                                const struct WwScatter *scatter,
+                               uint32_t count,
                                const struct WwMover *mover,
-                               struct WwVec3 *out_points,
-                               uint32_t count);
+                               struct WwVec3 *out_points);
 
 // Fills a `WwFieldQuery` with the defaults.
 WwStatus ww_field_query_init(struct WwFieldQuery *query, uint32_t size);

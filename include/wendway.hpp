@@ -247,8 +247,8 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::ask([&](uint32_t *out) { return ww_grid_prepare(handle(), mover.get(), budget, out); });
     }
 
-    // As `prepare`, for a game that asks only for routes at any angle. It takes far less time and memory, unless the
-    // ground's cost changes every few cells. Gives whether nothing is left to do.
+    // As `prepare`, for a game that asks only for routes at any angle. Where all the ground has one cost, it takes far
+    // less time and memory. Gives whether nothing is left to do.
     Result<bool> prepare_any_angle(Optional<WwMover> mover, uint64_t budget) {
         return detail::ask(
             [&](uint32_t *out) { return ww_grid_prepare_any_angle(handle(), mover.get(), budget, out); });
@@ -481,37 +481,37 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
     }
 
     // The ground under a position, or just above it. Gives `WW_NO_ROUTE` if `mover` cannot stand there.
-    Result<WwVec3> ground_point(WwVec3 position, Optional<WwMover> mover = {}) {
+    Result<WwVec3> ground_point(WwVec3 position, Optional<WwMover> mover = {}) const {
         return detail::get<WwVec3>(
             [&](WwVec3 *out) { return ww_grid_ground_point(handle(), position, mover.get(), out); });
     }
 
     // As `ground_point` for these positions.
-    Status ground_points(Span<WwVec3> positions, Optional<WwMover> mover, std::vector<WwSpot> &spots) {
+    Status ground_points(Span<WwVec3> positions, Optional<WwMover> mover, std::vector<WwSpot> &spots) const {
         return ww_grid_ground_points(handle(), positions.data(), detail::count(positions), mover.get(),
                                      detail::room(&spots, positions.size()));
     }
 
     // Walks `mover` straight from `from` toward `to`, whose height does not count, and says what stops it. Gives
     // `WW_NO_ROUTE` if it cannot stand at `from`.
-    Result<WwHit> cast_ray(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) {
+    Result<WwHit> cast_ray(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) const {
         return detail::get<WwHit>([&](WwHit *out) { return ww_grid_cast_ray(handle(), from, to, mover.get(), out); });
     }
 
     // As `cast_ray` for these pairs.
-    Status cast_rays(Span<WwPair> pairs, Optional<WwMover> mover, std::vector<WwHit> &hits) {
+    Status cast_rays(Span<WwPair> pairs, Optional<WwMover> mover, std::vector<WwHit> &hits) const {
         return ww_grid_cast_rays(handle(), pairs.data(), detail::count(pairs), mover.get(),
                                  detail::room(&hits, pairs.size()));
     }
 
     // Where `mover` gets to if it is pushed from `from` toward `to`, sliding along what it meets. Gives `WW_NO_ROUTE`
     // if it cannot stand at `from`.
-    Result<WwVec3> slide(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) {
+    Result<WwVec3> slide(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) const {
         return detail::get<WwVec3>([&](WwVec3 *out) { return ww_grid_slide(handle(), from, to, mover.get(), out); });
     }
 
     // As `slide` for these pairs.
-    Status slide_all(Span<WwPair> pairs, Optional<WwMover> mover, std::vector<WwSpot> &spots) {
+    Status slide_all(Span<WwPair> pairs, Optional<WwMover> mover, std::vector<WwSpot> &spots) const {
         return ww_grid_slide_all(handle(), pairs.data(), detail::count(pairs), mover.get(),
                                  detail::room(&spots, pairs.size()));
     }
@@ -531,25 +531,25 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
 
     // Gives whether no solid or blocker is on the straight line between two points in the air. Gaps, drops and fences
     // hide nothing, but a cell of a flat map that has no floor is a wall.
-    Result<uint32_t> is_visible(WwVec3 from, WwVec3 to) const {
-        return detail::get<uint32_t>([&](uint32_t *out) { return ww_grid_is_visible(handle(), from, to, out); });
+    Result<bool> is_visible(WwVec3 from, WwVec3 to) const {
+        return detail::ask([&](uint32_t *out) { return ww_grid_is_visible(handle(), from, to, out); });
     }
 
     // As `is_visible` for these pairs.
-    Status are_visible(Span<WwPair> pairs, std::vector<uint8_t> &visible) {
+    Status are_visible(Span<WwPair> pairs, std::vector<uint8_t> &visible) const {
         return ww_grid_are_visible(handle(), pairs.data(), detail::count(pairs), detail::room(&visible, pairs.size()));
     }
 
     // A point that `mover` can stand on. Each floor has the same chance. Gives `WW_NO_ROUTE` if there is none.
-    Result<WwVec3> random_point(const WwScatter &scatter, Optional<WwMover> mover = {}) {
+    Result<WwVec3> random_point(const WwScatter &scatter, Optional<WwMover> mover = {}) const {
         return detail::get<WwVec3>(
             [&](WwVec3 *out) { return ww_grid_random_point(handle(), &scatter, mover.get(), out); });
     }
 
     // As `random_point` for these points, for little more than the cost of one.
-    Result<WwVec3> random_points(const WwScatter &scatter, Optional<WwMover> mover, uint32_t count) {
-        return detail::get<WwVec3>(
-            [&](WwVec3 *out) { return ww_grid_random_points(handle(), &scatter, mover.get(), out, count); });
+    Status random_points(const WwScatter &scatter, uint32_t count, Optional<WwMover> mover,
+                         std::vector<WwVec3> &points) const {
+        return ww_grid_random_points(handle(), &scatter, count, mover.get(), detail::room(&points, count));
     }
 
     // Says what tagged ground costs the movers that hold certain keys, in place of all that was said before. Routes,

@@ -87,7 +87,7 @@ pub(crate) struct Column {
 impl Column {
     /// The column that holds a point of grid space.
     pub fn under(point: DVec3) -> Self {
-        Self { x: point.x.floor() as i32, z: point.z.floor() as i32 }
+        Self { x: floor(point.x), z: floor(point.z) }
     }
 
     /// The column that holds a point in plan.

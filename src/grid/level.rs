@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::body::Gauge;
-use super::cell::{Column, Height, Rect, Tile, cells_of};
+use super::cell::{Column, Height, Rect, Tile, cells_of, floor};
 use super::contour::Contours;
 use super::feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, HelperEdge, Price};
 use super::fences::{Fences, Panel};
@@ -135,8 +135,7 @@ impl Level {
     }
 
     pub fn cell_of(name: &str, point: DVec3) -> Result<Cell> {
-        let corner = point.floor();
-        Cell::new(corner.x as i32, corner.y as i32, corner.z as i32).checked(name)
+        Cell::new(floor(point.x), floor(point.y), floor(point.z)).checked(name)
     }
 
     pub fn floors(&self, column: Column) -> impl Iterator<Item = Floor> + '_ {

@@ -168,7 +168,13 @@ impl Networks {
         if class == Class::default() {
             return Ok(Some(self.plain()));
         }
-        let class = self.others.read().stand_in(level, class);
+        let others = self.others.read();
+        if let Some(network) = others.residents.get(&class).filter(|network| network.links.has_all_leaps()) {
+            network.last_use.store(self.plain.last_use.load(Ordering::Relaxed), Ordering::Relaxed);
+            return Ok(Some(network.clone()));
+        }
+        let class = others.stand_in(level, class);
+        drop(others);
         self.get_own(level, class, extent, budget)
     }
 

@@ -111,8 +111,7 @@ impl Walk<'_> {
 
     #[inline(always)]
     fn has_square(&self) -> bool {
-        self.links.way(self.node).out.has(self.diagonal)
-            || across_square(self.links, self.node, self.diagonal).is_some()
+        self.links.exits(self.node).has(self.diagonal) || across_square(self.links, self.node, self.diagonal).is_some()
     }
 
     #[inline(always)]
@@ -269,7 +268,7 @@ fn cross_open_ground(walk: &mut Walk, slope: f64, per_cell: f64, factor: impl Fa
         let y = walk.end.y - (walk.end.x - 1.0) * slope;
         let turns = y >= 1.0 - GRAZE;
         let node = links.beside(walk.node, if turns { walk.diagonal } else { ahead });
-        if !is_open(node) {
+        if !is_open(node) || turns && !is_open(links.beside(walk.node, aside)) {
             return;
         }
         let (rows, beside) = (f64::from(turns), links.beside(node, aside));

@@ -182,7 +182,11 @@ impl GraphClass {
         self.derive(grid, ww::Graph::from_grid_any_angle)
     }
 
-    fn derive(&mut self, grid: Option<Gd<GridClass>>, derive: fn(&ww::Grid, &ww::Mover) -> ww::Result<ww::Graph>) -> bool {
+    fn derive(
+        &mut self,
+        grid: Option<Gd<GridClass>>,
+        derive: fn(&ww::Grid, &ww::Mover) -> ww::Result<ww::Graph>,
+    ) -> bool {
         let grid = grid.map_or_else(|| mistake("the grid is null"), |mut grid| grid.bind_mut().shared());
         let derived = grid.and_then(|grid| grid.read(|grid| derive(grid, &ww::Mover::default())?.save()));
         self.change(|graph| graph.restore(&derived?)).map(|()| self.mirror = Default::default()).is_some()

@@ -58,7 +58,12 @@ impl RouteClass {
     }
 
     fn extras(&self) -> ww::Result<ww::RouteExtras> {
-        Ok(ww::RouteExtras::default().with_reach(reach_of(self.reach, self.reach_range)?).with_any_angle(self.any_angle).with_corner_radius(self.corner_radius).with_wall_margin(self.wall_margin).with_follows_ground(self.follows_ground))
+        Ok(ww::RouteExtras::default()
+            .with_reach(reach_of(self.reach, self.reach_range)?)
+            .with_any_angle(self.any_angle)
+            .with_corner_radius(self.corner_radius)
+            .with_wall_margin(self.wall_margin)
+            .with_follows_ground(self.follows_ground))
     }
 
     fn points(&self) -> impl Iterator<Item = &ww::RoutePoint> {

@@ -39,7 +39,11 @@ impl ScoutClass {
     }
 
     /// Each question is of `N` points. One that is beyond the level has no answer.
-    fn ask_all<const N: usize, T>(&mut self, points: &Points, ask: impl Fn(&ww::Scout, [Vec3; N]) -> ww::Result<T>) -> Vec<Option<T>> {
+    fn ask_all<const N: usize, T>(
+        &mut self,
+        points: &Points,
+        ask: impl Fn(&ww::Scout, [Vec3; N]) -> ww::Result<T>,
+    ) -> Vec<Option<T>> {
         let points = all_inward(points);
         let answer = |scout: &ww::Scout, question| match ask(scout, question) {
             Err(ww::Error::NoRoute(_) | ww::Error::OffGrid(_)) => Ok(None),
@@ -94,7 +98,10 @@ impl ScoutClass {
     /// As `nearest_reachable_point`, for a start and then a position in turn.
     #[func]
     fn nearest_reachable_points(&mut self, ends: Points) -> Points {
-        self.ask_all(&ends, |scout, [from, to]| scout.nearest_reachable_point(to, from)).into_iter().map(point_out).collect()
+        self.ask_all(&ends, |scout, [from, to]| scout.nearest_reachable_point(to, from))
+            .into_iter()
+            .map(point_out)
+            .collect()
     }
 
     /// The ground under a position, or just above it.
@@ -153,13 +160,25 @@ impl ScoutClass {
 
     /// The same within a radius of a position, or none if there is no ground there.
     #[func]
-    fn random_points_within(&mut self, position: Point, radius: f32, seed: i64, #[opt(default = 1)] count: u32) -> Points {
+    fn random_points_within(
+        &mut self,
+        position: Point,
+        radius: f32,
+        seed: i64,
+        #[opt(default = 1)] count: u32,
+    ) -> Points {
         self.scatter(Ok(ww::Scatter::Within(inward(position), radius)), seed, count)
     }
 
     /// The same on the floors that the mover can get to from a position in so many seconds.
     #[func]
-    fn random_points_reachable(&mut self, position: Point, seconds: f64, seed: i64, #[opt(default = 1)] count: u32) -> Points {
+    fn random_points_reachable(
+        &mut self,
+        position: Point,
+        seconds: f64,
+        seed: i64,
+        #[opt(default = 1)] count: u32,
+    ) -> Points {
         self.scatter(Seconds::new(seconds).map(|time| ww::Scatter::Reachable(inward(position), time)), seed, count)
     }
 
@@ -175,7 +194,10 @@ impl ScoutClass {
     #[func]
     fn are_visible(&mut self, ends: Points) -> PackedByteArray {
         let answers = self.mover.with_owner(|_, grid| {
-            crate::grid::pairs(&all_inward(&ends))?.iter().map(|&[from, to]| grid.is_visible(from, to).map(u8::from)).collect()
+            crate::grid::pairs(&all_inward(&ends))?
+                .iter()
+                .map(|&[from, to]| grid.is_visible(from, to).map(u8::from))
+                .collect()
         });
         self.or_report(answers).unwrap_or_default()
     }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::{RouteJob, Stage};
-use crate::grid::{Column, Flow, Gait, Links, Node, Pace, Tariff, Travel};
+use crate::grid::{Column, Dir, Flow, Gait, Links, Node, Pace, Tariff, Travel};
 use crate::memory::TryGrow;
 use crate::nav::network::Network;
 use crate::nav::places::End;
@@ -154,7 +154,12 @@ fn bend_at_turns(links: &Links, stops: &[Stop], [start, goal]: [Place; 2], bends
     bends.push(Bend { place: start, ..Bend::default() });
     let floors = stops.iter().map(|stop| (Place::on(links, stop.node), stop.helper_edge));
     for (place, link) in floors.chain([(goal, None)]) {
-        let is_simple = |bend: &Bend| !links.way(bend.place.node).has_extras();
+        // Where a bridge begins above a slope, a line might take the other step.
+        let is_simple = |bend: &Bend| {
+            let node = bend.place.node;
+            !links.way(node).has_extras()
+                || Dir::ALL.into_iter().all(|dir| links.steps_toward(node, dir, Flow::Forward).nth(1).is_none())
+        };
         match &mut bends[..] {
             [.., last] if last.place == place => continue,
             [.., last] if link.is_some() => last.cause = Cause::End,

@@ -1,6 +1,7 @@
 //! What a game's AI asks about the ground: where to stand, what is in the way, and where the walls are.
 
 mod nearest;
+mod normals;
 mod scatter;
 mod sliding;
 mod walls;
@@ -58,7 +59,7 @@ impl Scout<'_> {
         let (links, point) = (self.links(), self.anchor("position", position)?);
         let leeway = f64::from(links.rules.options.snap_height) / links.rules.cell_size.y;
         let rise = |&node: &Node| cells_of(links.height(node)) - point.y;
-        let floors = links.nodes_in(&self.grid.level, Column::under(point)).filter(|node| rise(node) <= leeway);
+        let floors = links.nodes_in(&self.grid.level, Column::holding(point.xz())).filter(|node| rise(node) <= leeway);
         let nearest = floors.min_by_key(|node| (rise(node).abs().to_bits(), links.height(*node)));
         let place = nearest
             .map_or_else(|| self.stand("position", position), |node| Ok(Place { node, at: point.xz() - 0.5 }))?;
@@ -69,7 +70,7 @@ impl Scout<'_> {
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Result<Option<Hit>> {
         let (start, end) = (self.stand("from", from)?, self.anchor("to", to)?.xz() - 0.5);
         let halt = walk_to(self.links(), start, end).err();
-        Ok(halt.map(|halt| self.hit(start, Halt { normal: self.smoothed_normal(halt), ..halt })))
+        Ok(halt.map(|halt| self.hit(start, Halt { normal: self.true_normal(halt), ..halt })))
     }
 
     fn links(&self) -> &Links {
@@ -93,17 +94,16 @@ impl Scout<'_> {
     /// The floor that a position means, and the position in lattice space.
     fn floor_at(&self, what: &'static str, position: Vec3) -> Result<Place> {
         let (links, point) = (self.links(), self.anchor(what, position)?);
-        let is_underfoot =
-            |&node: &Node| (cells_of(links.height(node)) - point.y).abs() * links.rules.cell_size.y <= self.underfoot();
-        let own = links.nodes_in(&self.grid.level, Column::under(point)).find(is_underfoot);
         let by_snapping = || self.grid.stand_at(links, what, self.grid.locate(what, position, links.class)?);
-        Ok(Place { node: own.map_or_else(by_snapping, Ok)?, at: point.xz() - 0.5 })
+        Ok(Place { node: self.underfoot(point).map_or_else(by_snapping, Ok)?, at: point.xz() - 0.5 })
     }
 
-    /// No other floor of its column is as near to a point as one that is this near.
-    fn underfoot(&self) -> f64 {
-        let options = &self.links().rules.options;
-        f64::from(options.snap_height.min(options.headroom / 4.0))
+    /// A floor in a point's own column that is so near to it that no other can be meant.
+    fn underfoot(&self, point: DVec3) -> Option<Node> {
+        let (links, options) = (self.links(), &self.links().rules.options);
+        let leeway = f64::from(options.snap_height.min(options.headroom / 4.0)) / links.rules.cell_size.y;
+        let is_near = |&node: &Node| (cells_of(links.height(node)) - point.y).abs() <= leeway;
+        links.nodes_in(&self.grid.level, Column::holding(point.xz())).find(is_near)
     }
 
     fn stand(&self, what: &'static str, position: Vec3) -> Result<Place> {

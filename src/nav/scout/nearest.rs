@@ -45,6 +45,14 @@ impl Scout<'_> {
     }
 
     pub(super) fn nearest_to(&self, point: DVec3) -> Result<Option<Found>> {
+        if let Some(node) = self.underfoot(point) {
+            let (links, at) = (self.links(), point.xz() - 0.5);
+            let place = Place::fitted(links, node, at);
+            if place.at.abs_diff_eq(at, 1e-9) {
+                let distance = links.rules.distance(self.point_of(place) - point);
+                return Ok(Some(Found { distance, cell: links.cell(node), place }));
+            }
+        }
         let (mut best, own) = (None, Rect::of(Column::under(point)));
         for rect in RADII.map(|radius| own.grown(radius)) {
             self.look_in(rect, point, &mut best);

@@ -1,15 +1,18 @@
 //! Random points. Floors are counted off in an order that follows from where they lie, so a seed gives the same on any grid.
 
-use glam::{DVec2, DVec3, Vec3};
+use std::cell::OnceCell;
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use rand::RngExt;
 use smallvec::SmallVec;
 
 use super::Scout;
 use crate::dice::{Dice, dice};
-use crate::grid::{Column, Flow, Node, Rect, Tile, Travel};
+use crate::grid::{Column, Flow, Node, Rect, Tile, Travel, cells_of};
 use crate::limits::MAX_LENGTH;
 use crate::memory::TryGrow;
 use crate::search::Place;
+use crate::search::atlas::Atlas;
 use crate::{Budget, NoRoute, Result, Seconds, check};
 
 /// Where random points are wanted.
@@ -24,7 +27,12 @@ pub enum Scatter {
     Reachable(Vec3, Seconds),
 }
 
-/// After so many points that fell outside a radius, it settles for the nearest.
+/// Points within a radius are first thrown like darts, each at one of so many storeys. Where more lie above one another, they
+/// share the chance of that many.
+const DARTED_STOREYS: u32 = 4;
+const MOST_DARTS: usize = 32;
+
+/// Then the floors are counted off. After so many points that fell outside a radius, it settles for the nearest.
 const MOST_TRIES: usize = 256;
 
 /// Rectangles, each with the number of floors in it and in those before it.
@@ -59,9 +67,16 @@ impl Scout<'_> {
                 let middle = self.anchor("position", position)?;
                 let nearest =
                     self.nearest_to(middle)?.filter(|found| found.distance <= radius).ok_or(NoRoute::NoGround)?;
-                let tally = self.tally_around(middle, radius)?;
                 let is_within = |&place: &Place| self.links().rules.distance(self.point_of(place) - middle) <= radius;
-                draw(&|dice| (0..MOST_TRIES).map(|_| self.pick(&tally, dice)).find(is_within).unwrap_or(nearest.place));
+                let (tally, reader) = (OnceCell::new(), self.reader()?);
+                let by_counting = |dice: &mut Dice| {
+                    let tally = tally.get_or_init(|| self.tally_around(&reader.atlas, middle, radius));
+                    (0..MOST_TRIES).map(|_| self.pick(tally, dice)).find(is_within)
+                };
+                draw(&|dice| {
+                    let by_darts = (0..MOST_DARTS).filter_map(|_| self.dart(middle, radius, dice)).find(is_within);
+                    by_darts.or_else(|| by_counting(dice)).unwrap_or(nearest.place)
+                });
             }
             Scatter::Reachable(position, time) => {
                 let floors = self.floors_within(self.stand("position", position)?.node, time)?;
@@ -84,16 +99,28 @@ impl Scout<'_> {
         Ok(floors)
     }
 
-    fn tally_around(&self, middle: DVec3, radius: f64) -> Result<Tally> {
+    /// A floor in the square around a point, unless it misses.
+    fn dart(&self, middle: DVec3, radius: f64, dice: &mut Dice) -> Option<Place> {
+        let (links, storey) = (self.links(), dice.random_range(0..DARTED_STOREYS));
+        let at = middle.xz() + (2.0 * DVec2::new(dice.random(), dice.random()) - 1.0) * radius / self.cell();
+        let is_near =
+            |&node: &Node| ((cells_of(links.height(node)) - middle.y).abs() - 1.0) * links.rules.cell_size.y <= radius;
+        let mut storeys: SmallVec<[Node; 4]> =
+            links.nodes_in(&self.grid.level, Column::holding(at)).filter(is_near).collect();
+        storeys.sort_unstable_by_key(|&node| links.height(node));
+        let storey =
+            if storeys.len() as u32 > DARTED_STOREYS { dice.random_range(0..storeys.len() as u32) } else { storey };
+        storeys.get(storey as usize).map(|&node| Place::fitted(links, node, at - 0.5))
+    }
+
+    fn tally_around(&self, atlas: &Atlas, middle: DVec3, radius: f64) -> Tally {
         let cells = (radius / self.cell().min_element()).min(1e7) as i32 + 1;
         let around = Rect::of(Column::under(middle)).grown(cells);
-        Ok(match cells {
+        match cells {
             ..=8 => tally(around.by_tile().map(|part| (part, self.count_in(part)))),
             9..=64 => tally(around.tiles().map(|tile| (tile.rect(), self.count_in(tile.rect())))),
-            _ => {
-                tally(self.reader()?.atlas.census().filter(|&(rect, _)| self.distance_in_plan(rect, middle) <= radius))
-            }
-        })
+            _ => tally(atlas.census().filter(|&(rect, _)| self.distance_in_plan(rect, middle) <= radius)),
+        }
     }
 
     fn floors_in(&self, part: Rect) -> impl Iterator<Item = Node> {

@@ -1,21 +1,18 @@
 //! Moving along walls. Those at an angle are a staircase of floors, which for a body is bevelled so that nothing catches.
 
-use glam::{DVec2, IVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 
 use super::Scout;
 use crate::Result;
 use crate::grid::{Dir, Flow, Node, Segment};
-use crate::search::{Halt, Place, walk_to};
+use crate::search::{Place, walk_to};
 
 /// Along a wall it moves by at most so many cells at a time, which is too little to get through one.
 const STRIDE: f64 = 0.25;
 
 /// It has stopped when a stride gains less than this share of itself.
-const STUCK: f64 = 0.01;
-
-/// How many floors to each side of a hit tell which way its wall runs.
-const SPAN: i32 = 3;
+const STUCK: f64 = 1e-5;
 
 impl Scout<'_> {
     /// Where the mover gets to if it is pushed from one position toward another, whose height does not count. It slides
@@ -23,10 +20,14 @@ impl Scout<'_> {
     pub fn slide(&self, from: Vec3, to: Vec3) -> Result<Vec3> {
         let (raw, end) = (self.floor_at("from", from)?, self.anchor("to", to)?.xz() - 0.5);
         let middle = self.links().column(raw.node).corner();
-        let start = self.settle(raw.node, raw.at.clamp(middle - 0.5, middle + 0.5));
-        let is_on_a_bevel = start.at != Place::fitted(self.links(), start.node, start.at).at;
-        let mut place =
-            if is_on_a_bevel { start } else { walk_to(self.links(), start, end).unwrap_or_else(|halt| halt.place) };
+        let (fitted, at) = (Place::fitted(self.links(), raw.node, raw.at), raw.at.clamp(middle - 0.5, middle + 0.5));
+        let start = if fitted.at.abs_diff_eq(at, 1e-9) { fitted } else { self.settle(raw.node, at) };
+        let is_on_a_bevel = !start.at.abs_diff_eq(fitted.at, 1e-9);
+        let mut place = match (!is_on_a_bevel).then(|| walk_to(self.links(), start, end)) {
+            Some(Ok(there)) => return Ok(self.position_of(there)),
+            Some(Err(halt)) => halt.place,
+            None => start,
+        };
         let (left, count) = (end - place.at, ((end - place.at).abs().max_element() / STRIDE).ceil());
         for _ in 0..count as u32 {
             let stride = left / count;
@@ -83,35 +84,5 @@ impl Scout<'_> {
         let floors =
             corners.into_iter().filter_map(|(floor, corner)| Some((corner.distance_squared(point).to_bits(), floor?)));
         Place { node: floors.min_by_key(|floor| floor.0).map_or(node, |floor| floor.1), at: middle + sign * point }
-    }
-
-    /// For a body, the normal of the wall that the floors around a hit follow, and not of one tread of their staircase.
-    /// It points to where most of the ground within a few steps lies.
-    pub(super) fn smoothed_normal(&self, Halt { place, normal }: Halt) -> DVec2 {
-        let links = self.links();
-        if links.gauge.is_none() {
-            return normal;
-        }
-        let line = |node: Node, dir: Dir, length: i32| {
-            std::iter::successors(Some(node), move |&node| links.step_toward(node, dir, Flow::Forward))
-                .take(1 + length as usize)
-        };
-        // A bit for each floor that two straight lines lead to.
-        let mut reached = 0_u128;
-        let side = 2 * SPAN + 1;
-        for (first, second) in Dir::STRAIGHT.into_iter().flat_map(|a| Dir::STRAIGHT.map(|b| (a, b))) {
-            for (out, node) in
-                (0..).zip(line(place.node, first, SPAN)).filter(|_| first.vector().dot(second.vector()) == 0.0)
-            {
-                for aside in 0..line(node, second, SPAN).count() as i32 {
-                    let [x, z] = [first.dx() * out + second.dx() * aside, first.dz() * out + second.dz() * aside];
-                    reached |= 1 << ((z + SPAN) * side + x + SPAN);
-                }
-            }
-        }
-        let offsets =
-            (0..side * side).filter(|bit| reached >> bit & 1 != 0).map(|bit| IVec2::new(bit % side, bit / side) - SPAN);
-        let pull: IVec2 = offsets.filter(|offset| offset.length_squared() <= SPAN * SPAN + 1).sum();
-        pull.as_dvec2().try_normalize().filter(|pull| pull.dot(normal) > 0.0).unwrap_or(normal)
     }
 }

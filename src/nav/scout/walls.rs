@@ -1,6 +1,6 @@
 //! The nearest wall, from lot to lot of the atlas.
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::{Hit, Scout};
@@ -11,6 +11,11 @@ use crate::search::{Halt, Place, lot_under};
 use crate::{Budget, Result, check};
 
 impl Scout<'_> {
+    /// In cells. From nearer than this, the way to a wall's nearest point says little of which way the wall faces.
+    fn least_telling_distance(&self) -> f64 {
+        if self.links().gauge.is_some() { 4.0 } else { 0.01 }
+    }
+
     /// The nearest place within a range at which the mover would meet a wall, a fence or the edge of the ground.
     pub fn nearest_wall(&self, position: Vec3, range: f32) -> Result<Option<Hit>> {
         let mut range = f64::from(check::within("range", range, 0.0..=MAX_LENGTH)?);
@@ -45,9 +50,11 @@ impl Scout<'_> {
         Ok(best.map(|(lot, side, at): (LotId, Dir, DVec2)| {
             let node = reader.atlas.floor_by(reader.level, reader.links, lot, Column::holding(at + 0.5));
             let (place, away) = (Place::fitted(reader.links, node, at), start.at - at);
-            let mut hit = self.hit(start, Halt { place, normal: -side.vector().as_dvec2() });
-            if away.length() > 0.01 {
-                hit.normal = self.grid.frame().vector_to_world(glam::DVec3::new(away.x, 0.0, away.y)).normalize();
+            let (halt, is_far) =
+                (Halt { place, normal: -side.vector().as_dvec2() }, away.length() > self.least_telling_distance());
+            let mut hit = self.hit(start, if is_far { halt } else { Halt { normal: self.true_normal(halt), ..halt } });
+            if is_far {
+                hit.normal = self.grid.frame().vector_to_world(DVec3::new(away.x, 0.0, away.y)).normalize();
             }
             hit
         }))

@@ -36,16 +36,26 @@ impl Outlook {
         self.has_shortcuts = self.crow.knows_a_shortcut();
     }
 
-    /// From a point, or if a helper edge may be of use, from anywhere within `leeway` cells of it.
     #[inline(always)]
-    pub fn from(&self, at: DVec2, leeway: impl FnOnce() -> f64) -> f64 {
-        let straight = self.ground.stepped(self.goal - at);
-        if self.has_shortcuts { self.by_shortcuts(at, leeway()).unwrap_or(straight).min(straight) } else { straight }
+    pub fn from(&self, at: DVec2) -> f64 {
+        self.through(at, [at; 2])
     }
 
-    fn by_shortcuts(&self, at: DVec2, leeway: f64) -> Option<f64> {
-        let column = Column::holding(at + 0.5);
-        let cost = Some(self.crow.at(column)).filter(|&cost| cost < self.crow.over_ground(column))?;
-        Some((cost as f64 - 2.0 * leeway * self.ground.cell.max_element()).max(0.0))
+    /// From the point of a portal that is likeliest for the goal. A helper edge may draw the route to any other.
+    #[inline(always)]
+    pub fn through(&self, at: DVec2, ends: [DVec2; 2]) -> f64 {
+        let straight = self.ground.stepped(self.goal - at);
+        if self.has_shortcuts {
+            self.by_shortcuts(at, ends).map_or(straight, |cost| cost.min(straight))
+        } else {
+            straight
+        }
+    }
+
+    fn by_shortcuts(&self, at: DVec2, [left, right]: [DVec2; 2]) -> Option<f64> {
+        let columns = [at, left, right].map(|point| Column::holding(point + 0.5));
+        let costs = columns.map(|column| self.crow.at(column));
+        let is_of_use = columns.into_iter().zip(costs).any(|(column, cost)| cost < self.crow.over_ground(column));
+        is_of_use.then(|| (costs[0] as f64 - 2.0 * self.ground.stepped(left - right)).max(0.0))
     }
 }

@@ -27,6 +27,9 @@ const PUSH: usize = 2;
 /// that is passed over would not have been much quicker, and the same way from cell to cell not at all.
 const SLACK: f64 = 0.3;
 
+/// Once it has gained so many cells, a portal is judged by its likeliest point alone.
+const GAIN_TO_SPARE: f64 = 2.0;
+
 /// A portal on a corridor.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Gate {
@@ -247,14 +250,15 @@ impl Hunt {
             let ends = district.ends(portal);
             let turn @ Turn { at, cost, .. } =
                 self.tree.reach(funnel, crossing(ends, portal.side, source, goal), ground);
-            if !self.is_outdone(*visits.number_of(&reader.atlas, to)?, &[turn]) {
-                let left = self.outlook.from(at, || ends[0].distance(ends[1]));
+            let has_gained = turn.stepped_cost - cost > GAIN_TO_SPARE * ground.cell.x;
+            if !(has_gained && self.is_outdone(*visits.number_of(&reader.atlas, to)?, &[turn])) {
+                let left = self.outlook.through(at, ends);
                 self.push(Entry { step: Move::Portal { ends, to, at }, label, cost }, left)?;
             }
         }
         for &door in district.doors(lot.lot) {
             let Turn { at, cost, .. } = self.tree.reach(funnel, Place::on(reader.links, door).at, ground);
-            self.push(Entry { step: Move::Door(door), label, cost }, self.outlook.from(at, || 0.0))?;
+            self.push(Entry { step: Move::Door(door), label, cost }, self.outlook.from(at))?;
         }
         budget.spend(PUSH * (self.entries.len() - first));
         Ok(())
@@ -269,7 +273,7 @@ impl Hunt {
         exits.sort_unstable_by_key(|link| (link.via, links.cell(link.to), link.cost));
         exits.into_iter().try_for_each(|Link { to, via, cost }| {
             let entry = Entry { step: Move::Link { door, to, via }, cost: entry.cost + cost as f64, ..entry };
-            self.push(entry, self.outlook.from(Place::on(links, to).at, || 0.0))
+            self.push(entry, self.outlook.from(Place::on(links, to).at))
         })
     }
 

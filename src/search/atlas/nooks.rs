@@ -5,14 +5,16 @@
 
 use smallvec::SmallVec;
 
-use super::district::{District, Portal};
+use super::district::{District, Lot, Portal};
 use crate::Result;
 use crate::memory::TryGrow;
 
 const KEPT: u32 = u32::MAX;
 
-/// A lot that is thinner than so many parts may have its neighbours round a corner, which is a little farther to go.
+/// In parts. A thin lot beside a wide one may have its neighbours round a corner. That is a little farther to go, but less so
+/// than straight lines gain in the open.
 const THIN: u8 = 16;
+const WIDE: u8 = 12;
 
 #[derive(Default)]
 pub(super) struct Nooks {
@@ -52,10 +54,12 @@ impl Nooks {
         if !district.doors(lot).is_empty() || district.seams.binary_search_by_key(&lot, |seam| seam.lot).is_ok() {
             return false;
         }
-        let (portals, own) =
-            (self.kept(district, lot).collect::<SmallVec<[_; 16]>>(), &district.lots[usize::from(lot)]);
+        let portals: SmallVec<[_; 16]> = self.kept(district, lot).collect();
         let sides = portals.iter().fold(0_u8, |sides, portal| sides | 1 << portal.side as u8).count_ones();
-        let thickness = (own.max[0] - own.min[0]).min(own.max[1] - own.min[1]);
+        let thickness = |lot: u16| {
+            let Lot { min, max, .. } = district.lots[usize::from(lot)];
+            (max[0] - min[0]).min(max[1] - min[1])
+        };
         // Round a corner, two neighbours adjoin by way of a third lot, or where one reaches past the corner.
         let adjoin = |a: &Portal, b: &Portal| {
             let is_on_the_way = |next: &Portal| next.lot != lot && next.left == a.left;
@@ -69,7 +73,9 @@ impl Nooks {
             a.left == b.right && (a.side == b.side || goes_round())
         };
         let joints = portals.iter().filter(|a| portals.iter().any(|b| adjoin(a, b))).count();
-        (sides == 1 || sides == 2 && thickness < THIN) && joints + 1 == portals.len()
+        (sides == 1
+            || sides == 2 && thickness(lot) < THIN && portals.iter().any(|portal| thickness(portal.lot) >= WIDE))
+            && joints + 1 == portals.len()
     }
 
     pub fn bytes(&self) -> usize {

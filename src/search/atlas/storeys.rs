@@ -218,19 +218,26 @@ impl Storeys {
             if storey.floor(place).is_some() || leaves[node.sheet()].storeys.get(node.slot()) != UNSORTED {
                 continue;
             }
-            let mates = Dir::STRAIGHT.map(|dir| (dir, beside(place, dir), mate(links, node, dir)));
-            let agrees = |&(dir, there, own): &(Dir, _, Option<Node>)| {
-                storey.floor(there).is_none_or(|other| {
-                    own.map_or_else(|| mate(links, other, dir.opposite()).is_none(), |own| own == other)
-                })
-            };
-            if mates.iter().all(agrees) {
+            let (known, mut agrees) = (self.frontier.len(), true);
+            Dir::each_straight(
+                #[inline(always)]
+                |dir| {
+                    let there = beside(place, dir);
+                    match (storey.floor(there), mate(links, node, dir)) {
+                        (Some(other), Some(own)) => agrees &= own == other,
+                        (Some(other), None) => agrees &= mate(links, other, dir.opposite()).is_none(),
+                        (None, Some(own)) if there[0] <= LAST && there[1] <= LAST => {
+                            self.frontier.push_back((there, own))
+                        }
+                        (None, _) => {}
+                    }
+                },
+            );
+            if agrees {
                 storey.put(place, node);
                 leaves[node.sheet()].storeys.set(node.slot(), storey.number);
-                let is_free = |there: [u8; 2]| there[0] <= LAST && there[1] <= LAST && storey.floor(there).is_none();
-                self.frontier.extend(
-                    mates.into_iter().filter(|mate| is_free(mate.1)).filter_map(|(_, there, own)| Some((there, own?))),
-                );
+            } else {
+                self.frontier.truncate(known);
             }
         }
     }

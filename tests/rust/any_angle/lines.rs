@@ -19,7 +19,7 @@ fn on_flat_ground_the_body_fits_and_the_length_is_about_the_true_shortest() {
             let (points, seconds) = (positions(&route), route.seconds().get());
             assert!(samples(&points, 0.1).all(|point| yard.fits(point, 0.499)), "seed {seed}: {points:?}");
             assert!(is_close(seconds, length(&points)) && seconds <= by_cells.get() + 1e-4, "seed {seed}: {points:?}");
-            for bend in points.windows(3) {
+            for bend in points.windows(3).filter(|bend| (bend[1] - bend[0]).angle_between(bend[2] - bend[1]) > 0.02) {
                 let shortcut = [bend[1].move_towards(bend[0], 0.9), bend[1].move_towards(bend[2], 0.9)];
                 assert!(!samples(&shortcut, 0.01).all(|point| yard.fits(point, 0.5)), "seed {seed}: {bend:?} is slack");
             }

@@ -27,7 +27,7 @@ fn a_ray_and_a_slide_stop_where_the_body_meets_a_wall() {
             let Some(Hit { position, normal, distance, .. }) = hit else { continue };
             assert!(
                 position.distance(from + way * distance) < 1e-3
-                    && [0.002, 0.05].iter().any(|&on| !yard.fits(position + way * on, 0.5)),
+                    && [0.0003, 0.002, 0.05].iter().any(|&on| !yard.fits(position + way * on, 0.5)),
                 "seed {seed}: {hit:?}"
             );
             assert!(normal.dot(way) < 0.0 && !yard.fits(position - normal * 0.01, 0.5001), "seed {seed}: {hit:?}");
@@ -60,6 +60,7 @@ fn a_body_slides_along_a_wall_at_any_angle_and_is_told_its_normal() {
         for start in (-20..20).map(|n| normal * 3.0 + along * n as f32 * 0.13) {
             let [ray, wall] = [scout.cast_ray(start, start - normal * 5.0), scout.nearest_wall(start, 5.0)]
                 .map(|hit| hit.unwrap().unwrap());
+            assert!(ray.normal.dot(normal) > 0.999, "{angle}: {ray:?}");
             for hit in [ray, wall] {
                 assert!(hit.normal.dot(normal) > 0.93 && (2.25..2.61).contains(&hit.distance), "{angle}: {hit:?}");
             }

@@ -37,15 +37,18 @@ fn there_is_a_line_wherever_the_model_has_a_route_and_it_is_about_as_quick() {
             };
             assert_time(Ok(time), route.seconds().get());
             if !world.model.has_dislikes(&mover) && times[&goal] > 1.0 {
-                shares.push((time.get() / times[&goal], seed));
+                // It goes over a rise that a route by cells may go round.
+                let is_level = floors.iter().all(|floor| floor.1 == height);
+                assert!(
+                    !is_level || time.get() < times[&goal] + f64::from(options.cell_size.z / mover.speed.get()),
+                    "seed {seed}: {time:?} for {}",
+                    times[&goal]
+                );
+                shares.push(time.get() / times[&goal]);
             }
         }
     }
-    let (mean, worst) = (
-        shares.iter().map(|it| it.0).sum::<f64>() / shares.len() as f64,
-        shares.iter().max_by(|a, b| a.0.total_cmp(&b.0)),
-    );
-    assert!(shares.len() > 800 && mean < 0.99 && worst.unwrap().0 < 1.25, "{mean}, {worst:?}");
+    assert!(shares.len() > 800 && shares.iter().sum::<f64>() < 0.98 * shares.len() as f64);
 }
 
 #[test]
@@ -119,7 +122,11 @@ fn no_answer_depends_on_the_decks_that_floors_are_stored_on() {
                     scout.nearest_wall(from, 9.0),
                 )
             });
-            assert_eq!(a, b, "seed {seed}");
+            assert!(
+                a == b,
+                "seed {seed}: {:?}",
+                format!("{a:#?}").lines().zip(format!("{b:#?}").lines()).find(|(a, b)| a != b)
+            );
         }
     }
 }

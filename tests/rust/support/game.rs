@@ -305,7 +305,22 @@ impl Game {
                 let id = script.one_of(&self.swarm.agents(grid).map(|agent| agent.id).collect::<Vec<_>>())?;
                 return Ok(format!("{:?} {:?}", self.swarm.progress(grid, id)?, self.swarm.route_ahead(grid, id)?));
             }
-            _ => return Ok(format!("{:?}", grid.route(from, to, &mover)?)),
+            _ if budget.left() < 500 => return Ok(format!("{:?}", grid.route(from, to, &mover)?)),
+            _ if budget.left() < 1000 => {
+                let (scout, range) = (grid.scout(&mover)?, budget.left() as f32 / 100.0);
+                let points =
+                    [scout.slide(from, to), scout.nearest_point(to), scout.random_point(Scatter::Within(to, range), 1)];
+                let hits = [scout.cast_ray(from, to), scout.nearest_wall(from, range)];
+                return Ok(format!("{points:?} {hits:?} {:?}", grid.is_visible(from, to)));
+            }
+            _ => {
+                let (size, mut route) = ((budget.left() % 3) as f32, Route::default());
+                let extras =
+                    RouteExtras::default().with_any_angle(true).with_wall_margin(size).with_corner_radius(size);
+                let extras = extras.with_follows_ground(options.straighten);
+                grid.find_route_with(Ends::Between(from, to), &mover, options, extras, &mut route)?;
+                return Ok(format!("{route:?}"));
+            }
         }
         Ok(String::new())
     }

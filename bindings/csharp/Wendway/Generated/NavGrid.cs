@@ -41,8 +41,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// As <c>Prepare</c>, for a game that asks only for routes at any angle. It takes far less time and memory,
-        /// unless the ground's cost changes every few cells. Gives whether nothing is left to do.
+        /// As <c>Prepare</c>, for a game that asks only for routes at any angle. Where all the ground has one cost, it
+        /// takes far less time and memory. Gives whether nothing is left to do.
         /// </summary>
         public bool PrepareAnyAngle(Mover? mover, ulong budget)
         {
@@ -687,11 +687,11 @@ namespace Wendway
         /// Gives whether no solid or blocker is on the straight line between two points in the air. Gaps, drops and
         /// fences hide nothing, but a cell of a flat map that has no floor is a wall.
         /// </summary>
-        public uint IsVisible(Vec3 from, Vec3 to)
+        public bool IsVisible(Vec3 from, Vec3 to)
         {
             uint visibleFound = default;
             Check(ww_grid_is_visible(Handle, from.Native, to.Native, &visibleFound));
-            return visibleFound;
+            return visibleFound != 0;
         }
 
         /// <summary>As <c>IsVisible</c> for these pairs.</summary>
@@ -732,14 +732,16 @@ namespace Wendway
         }
 
         /// <summary>As <c>RandomPoint</c> for these points, for little more than the cost of one.</summary>
-        public Vec3 RandomPoints(Scatter scatter, Mover? mover, uint count)
+        public void RandomPoints(Scatter scatter, uint count, Mover? mover, Span<Vec3> points)
         {
             var moverValue = mover.GetValueOrDefault();
-            Vec3 pointsFound = default;
-            Check(
-                ww_grid_random_points(Handle, Library.Sized<WwScatter>(&scatter),
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointsFound, count));
-            return pointsFound;
+            Library.CheckRoom(points.Length, (int)count, nameof(points));
+            fixed (Vec3* pointsAt = points)
+            {
+                Check(
+                    ww_grid_random_points(Handle, Library.Sized<WwScatter>(&scatter), count,
+                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)pointsAt));
+            }
         }
 
         /// <summary>

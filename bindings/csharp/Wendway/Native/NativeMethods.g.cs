@@ -961,8 +961,8 @@ namespace Wendway.Native
         internal static extern int ww_grid_prepare(WwGrid grid, WwMover* mover, ulong budget, uint* out_done);
 
         /// <summary>
-        ///  As `ww_grid_prepare`, for a game that asks only for routes at any angle. It takes far less time and memory, unless the
-        ///  ground's cost changes every few cells. `out_done`, which may be null, is set to 1 when nothing is left to do.
+        ///  As `ww_grid_prepare`, for a game that asks only for routes at any angle. Where all the ground has one cost, it takes far
+        ///  less time and memory. `out_done`, which may be null, is set to 1 when nothing is left to do.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_prepare_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_prepare_any_angle(WwGrid grid, WwMover* mover, ulong budget, uint* out_done);
@@ -1574,7 +1574,7 @@ namespace Wendway.Native
         ///  As `ww_grid_random_point` for `count` points, for little more than the cost of one.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_random_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_grid_random_points(WwGrid grid, WwScatter* scatter, WwMover* mover, WwVec3* out_points, uint count);
+        internal static extern int ww_grid_random_points(WwGrid grid, WwScatter* scatter, uint count, WwMover* mover, WwVec3* out_points);
 
         /// <summary>
         ///  The library's version, in the form of `WW_VERSION`. It must be at least the header's.

@@ -1,0 +1,56 @@
+//! Which way a wall faces. The floors along one at an angle are a staircase, whose treads say little of that.
+
+use glam::{DVec2, IVec2};
+
+use super::Scout;
+use crate::grid::{ContourKind, Dir, Dirs, Flow, Gauge, Rect};
+use crate::search::{Halt, Place};
+
+impl Scout<'_> {
+    /// For a square of cells, the treads are all that there is.
+    pub(super) fn true_normal(&self, Halt { place, normal }: Halt) -> DVec2 {
+        let Some(gauge) = &self.links().gauge else { return normal };
+        let agrees = |other: &DVec2| other.dot(normal) > 0.0;
+        let by_contours = self.away_from_contours(gauge, place).filter(agrees);
+        by_contours.or_else(|| self.toward_open_ground(place).filter(agrees)).unwrap_or(normal)
+    }
+
+    /// From the nearest baked wall or edge, if the body is against one.
+    fn away_from_contours(&self, gauge: &Gauge, place: Place) -> Option<DVec2> {
+        let (feet, middle) = (self.links().height(place.node), place.at + 0.5);
+        let around = Rect::of(self.links().column(place.node)).grown(gauge.radius_in_cells + 2);
+        let (mut nearest, mut away) = (f64::from((gauge.radius_in_cells + 2).pow(2)), None);
+        for part in around.by_tile() {
+            let Some(tracing) = self.grid.level.contours.of(part.min.tile()) else { continue };
+            for (column, contour) in
+                part.columns().flat_map(|column| tracing.at(column.slot()).iter().map(move |it| (column, it)))
+            {
+                let is_in_the_way = match contour.kind {
+                    ContourKind::Wall => contour.high > feet + gauge.step && contour.low < feet + gauge.height,
+                    ContourKind::Ladder => false,
+                    _ => {
+                        contour.depth() > gauge.step
+                            && (feet - 2 * gauge.step..feet + gauge.height).contains(&contour.high)
+                    }
+                };
+                let offset = is_in_the_way.then(|| middle - contour.line(column).nearest_to(middle));
+                if let Some(offset) = offset.filter(|offset| offset.length_squared() < nearest) {
+                    (nearest, away) = (offset.length_squared(), Some(offset));
+                }
+            }
+        }
+        away?.try_normalize()
+    }
+
+    /// To where most of the ground within two steps lies.
+    fn toward_open_ground(&self, place: Place) -> Option<DVec2> {
+        let (links, offset) = (self.links(), |dir: Dir| IVec2::new(dir.dx(), dir.dz()));
+        let pull = |dir: Dir| {
+            let onward = Dirs(links.exits(links.step_toward(place.node, dir, Flow::Forward)?).0 & dir.beyond().0);
+            let sum = offset(dir) * (1 + onward.count() as i32) + onward.map(offset).sum::<IVec2>();
+            // A diagonal leads to more floors, which would otherwise count for too much.
+            Some(if dir.is_diagonal() { sum } else { 2 * sum })
+        };
+        links.exits(place.node).filter_map(pull).sum::<IVec2>().as_dvec2().try_normalize()
+    }
+}
