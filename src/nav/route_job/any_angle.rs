@@ -3,14 +3,14 @@
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::{RouteJob, Stage};
-use crate::grid::{Column, Dir, Flow, Gait, Links, Node, Pace, Tariff, Travel};
+use crate::grid::{Column, Flow, Gait, Links, Node, Pace, Tariff, Travel};
 use crate::memory::TryGrow;
 use crate::nav::network::Network;
 use crate::nav::places::End;
 use crate::nav::reach::Goal;
 use crate::nav::stops::{Stop, note_link, timed_line};
 use crate::search::atlas::Reader;
-use crate::search::{Bend, Cause, Place, Trip};
+use crate::search::{Bend, Cause, Place, Trip, walk_to};
 use crate::{Budget, Grid, Result, RoutePoint, Tags};
 
 impl RouteJob {
@@ -152,25 +152,24 @@ fn bend_at_turns(links: &Links, stops: &[Stop], [start, goal]: [Place; 2], bends
     bends.clear();
     bends.make_room(stops.len() + 2)?;
     bends.push(Bend { place: start, ..Bend::default() });
-    let floors = stops.iter().map(|stop| (Place::on(links, stop.node), stop.helper_edge));
+    let (floors, mut was_a_line) = (stops.iter().map(|stop| (Place::on(links, stop.node), stop.helper_edge)), false);
     for (place, link) in floors.chain([(goal, None)]) {
-        // Where a bridge begins above a slope, a line might take the other step.
-        let is_simple = |bend: &Bend| {
-            let node = bend.place.node;
-            !links.way(node).has_extras()
-                || Dir::ALL.into_iter().all(|dir| links.steps_toward(node, dir, Flow::Forward).nth(1).is_none())
+        let last = bends[bends.len() - 1].place;
+        if last == place {
+            continue;
+        }
+        // Where a bridge begins above a slope, a line may take another step than the route does.
+        let is_a_line = link.is_none() && walk_to(links, last, place.at).is_ok_and(|end| end.node == place.node);
+        let goes_on = |before: &Bend| {
+            let [behind, ahead] = [last.at - before.place.at, place.at - last.at];
+            behind.perp_dot(ahead) == 0.0 && behind.dot(ahead) > 0.0
         };
         match &mut bends[..] {
-            [.., last] if last.place == place => continue,
             [.., last] if link.is_some() => last.cause = Cause::End,
-            [.., before, last] if last.cause == Cause::Step && is_simple(before) && is_simple(last) => {
-                let [behind, ahead] = [last.place.at - before.place.at, place.at - last.place.at];
-                if behind.perp_dot(ahead) == 0.0 {
-                    bends.pop();
-                }
-            }
+            [.., before, _] if is_a_line && was_a_line && goes_on(before) => drop(bends.pop()),
             _ => {}
         }
+        was_a_line = is_a_line;
         let cause = if link.is_some() { Cause::End } else { Cause::Step };
         bends.push(Bend { place, link, cause, is_after_even_ground: false });
     }

@@ -17,7 +17,7 @@ impl RouteJob {
         budget: &mut Budget,
     ) -> Result<Stage> {
         while !budget.is_spent() {
-            let may_glide = !self.options.straighten && !links.tariff.has_dislikes();
+            let may_glide = !self.options.straighten && !self.extras.any_angle && !links.tariff.has_dislikes();
             let (stop, is_last) = Stop::trace(&mut tracer, links, &self.search, self.traced_flow(), may_glide);
             budget.spend(1 + stop.floor_count());
             self.stops.try_push(stop)?;

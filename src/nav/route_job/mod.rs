@@ -134,6 +134,12 @@ impl RouteJob {
         };
         let may_change_the_reach =
             || changes.is_none_or(|changes| changes.iter().any(|change| is_by_a_goal(change.node)));
+        let may_move_an_end = || {
+            let is_by = |node: Node, end: Node| links.column(node).cells_to(links.column(end)) <= 2;
+            changes.is_none_or(|changes| {
+                changes.iter().any(|change| self.pilot.ends().iter().any(|end| is_by(change.node, end.node)))
+            })
+        };
         match self.stage {
             Stage::Begin => {}
             _ if self.extras.reach != Reach::Floor && may_change_the_reach() => self.stage = Stage::Begin,
@@ -145,12 +151,13 @@ impl RouteJob {
                 self.stage = Stage::Begin
             }
             Stage::Flood | Stage::Pick(_) => {}
+            Stage::Pilot | Stage::Shape | Stage::WriteLine(_) if may_move_an_end() => self.stage = Stage::Begin,
             _ if self.has_searched && !self.search.catch_up(links, index)? => self.stage = Stage::Begin,
             Stage::Pilot | Stage::Shape | Stage::WriteLine(_) if is_edited => {
                 let before = *budget;
                 let is_settled =
                     !self.has_searched || self.search.advance(links, index, budget).is_done() && *budget == before;
-                self.stage = if is_settled && changes.is_some() { Stage::Pilot } else { Stage::Begin };
+                self.stage = if is_settled { Stage::Pilot } else { Stage::Begin };
             }
             Stage::Trace(_) | Stage::Straighten | Stage::Write(_) if is_edited => {
                 let before = *budget;

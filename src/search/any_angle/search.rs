@@ -27,8 +27,8 @@ const PUSH: usize = 2;
 /// that is passed over would not have been much quicker, and the same way from cell to cell not at all.
 const SLACK: f64 = 0.3;
 
-/// Once it has gained so many cells, a portal is judged by its likeliest point alone.
-const GAIN_TO_SPARE: f64 = 2.0;
+/// Once it has gained so many cells, it passes nooks by, and a portal is judged by its likeliest point alone.
+const GAIN_TO_SPARE: f64 = 1.5;
 
 /// A portal on a corridor.
 #[derive(Clone, Copy, Debug, Default)]
@@ -241,17 +241,22 @@ impl Hunt {
             _ => lot,
         };
         let source = self.tree[self.tree.last_turn(funnel, goal)].at;
+        let gain = |turn: &Turn| (turn.stepped_cost - turn.cost) / ground.cell.x;
+        // A wide mover's cells are small beside its trips.
+        let is_wide = reader.links.class.size > 2;
+        let skips_nooks = is_wide || gain(&self.tree[funnel.left]).max(gain(&self.tree[funnel.right])) > GAIN_TO_SPARE;
         for portal in district.portals(lot.lot) {
             let to = District::beyond(lot.district, portal);
             let leads_to_the_goal = || to.district == self.goal_lot.district && self.nooks.contains(&to.lot);
-            if to == came_from || portal.is_into_a_nook && !leads_to_the_goal() {
+            if to == came_from || portal.is_into_a_nook && skips_nooks && !leads_to_the_goal() {
                 continue;
             }
             let ends = district.ends(portal);
             let turn @ Turn { at, cost, .. } =
                 self.tree.reach(funnel, crossing(ends, portal.side, source, goal), ground);
-            let has_gained = turn.stepped_cost - cost > GAIN_TO_SPARE * ground.cell.x;
-            if !(has_gained && self.is_outdone(*visits.number_of(&reader.atlas, to)?, &[turn])) {
+            if !((is_wide || gain(&turn) > GAIN_TO_SPARE)
+                && self.is_outdone(*visits.number_of(&reader.atlas, to)?, &[turn]))
+            {
                 let left = self.outlook.through(at, ends);
                 self.push(Entry { step: Move::Portal { ends, to, at }, label, cost }, left)?;
             }

@@ -1,7 +1,7 @@
 //! Finding the lots that a search need not pass through.
 //!
 //! A *nook* is a lot whose neighbours adjoin one another all along its side, so that a way past it is as good as a way
-//! through, or nearly. With one set aside, its neighbour may be the next. A search enters only those that lead to its goal.
+//! through, or nearly. With one set aside, its neighbour may be the next. A search need enter only those that lead to its goal.
 
 use smallvec::SmallVec;
 
