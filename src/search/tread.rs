@@ -190,7 +190,7 @@ pub(crate) fn tread(
             cross_open_ground(&mut walk, slope, per_cell, factor, &mut visit);
         }
         let x = walk.end.x.min(1.0);
-        let next = DVec2::new(x, walk.end.y - (walk.end.x - x) * slope);
+        let mut next = DVec2::new(x, walk.end.y - (walk.end.x - x) * slope);
         let is_open = match (next.x > GRAZE, next.y > GRAZE) {
             (true, true) => walk.has_square(),
             (true, false) => walk.step(0).is_some(),
@@ -199,7 +199,14 @@ pub(crate) fn tread(
         if !is_open {
             return Err(walk.halt(heading));
         }
-        let mut next = next;
+        if walk.at.max_element() <= GRAZE && next.min_element() >= 1.0 - GRAZE {
+            // From corner to corner, neither way round comes first.
+            let by_a_step = || links.step_toward(walk.node, diagonal, Flow::Forward);
+            walk.node = across_square(links, walk.node, diagonal).or_else(by_a_step).expect("the square is open");
+            (walk.at, walk.end) = (next - 1.0, walk.end - 1.0);
+            visit(sample(&walk));
+            continue;
+        }
         if next.y >= 1.0 - GRAZE {
             let Some(beside) = walk.step(1) else { return Err(walk.halt(heading)) };
             let crossing = DVec2::new(walk.at.x + (1.0 - walk.at.y) / slope, 1.0).min(next);

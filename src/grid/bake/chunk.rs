@@ -59,7 +59,7 @@ pub(crate) struct Baked {
     /// Tile by tile, and lowest first within each, so that each storey settles on a deck of its own.
     spans: Vec<(Column, Span)>,
     /// Each with its slot.
-    contours: Vec<(Tile, Vec<(u32, Contour)>)>,
+    contours: Vec<TileContours>,
     walls: Walls,
     suspects: Vec<Side>,
 }
@@ -145,7 +145,7 @@ fn narrows(
     })
 }
 
-fn by_tile(contours: &[(Column, Contour)], rect: Rect, scope: Scope) -> Result<Vec<(Tile, Vec<(u32, Contour)>)>> {
+fn by_tile(contours: &[(Column, Contour)], rect: Rect, scope: Scope) -> Result<Vec<TileContours>> {
     let mut tiles: Vec<_> = rect.tiles().map(|tile| (tile, Vec::new())).collect();
     let (first, width) = (rect.min.tile(), rect.max.tile().x - rect.min.tile().x + 1);
     for &(column, contour) in contours.iter().filter(|(column, _)| rect.contains(*column)) {
@@ -189,3 +189,6 @@ impl Change<'_> {
         Ok(())
     }
 }
+
+/// A tile, and its contours with their slots.
+type TileContours = (Tile, Vec<(u32, Contour)>);

@@ -134,9 +134,10 @@ impl RouteJob {
                 bend.link.inspect(|&id| note_link(links, frame, id, (before.cell, bend.place.node), &mut point));
                 let nodes = [corners[index - 1].bend.place.node, bend.place.node];
                 let are_ends = [index == 1, index + 1 == corners.len()];
-                let cost = timed_line(links, nodes, [before, &point], are_ends, bend.is_after_even_ground, pace);
+                let time = |is_even| timed_line(links, nodes, [before, &point], are_ends, is_even, pace);
+                let cost = time(bend.is_after_even_ground);
                 debug_assert!(cost.is_some(), "no line from {:?} to {bend:?}", corners[index - 1].bend);
-                self.timed = self.timed.saturating_add(cost.unwrap_or(0));
+                self.timed = self.timed.saturating_add(cost.or_else(|| time(true)).unwrap_or(0));
                 point.seconds = pace.time(self.timed);
                 budget.spend(before.cell.column().cells_to(point.cell.column()) as usize / 2);
             }

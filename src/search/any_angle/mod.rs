@@ -154,7 +154,7 @@ impl Pilot {
         self.bends[first..].reverse();
         // A floor's middle has four corners, and a string may go round more than one.
         let mut kept = first.max(1);
-        for next in kept..self.bends.len() {
+        for next in first.max(1)..self.bends.len() {
             let bend = self.bends[next];
             let before = &mut self.bends[kept - 1];
             if before.place != bend.place {

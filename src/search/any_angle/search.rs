@@ -27,7 +27,7 @@ const PUSH: usize = 2;
 /// that is passed over would not have been much quicker, and the same way from cell to cell not at all.
 const SLACK: f64 = 0.3;
 
-/// Once it has gained so many cells, it passes nooks by, and a portal is judged by its likeliest point alone.
+/// Once it has gained so many cells, it passes nooks by.
 const GAIN_TO_SPARE: f64 = 1.5;
 
 /// A portal on a corridor.
@@ -254,9 +254,9 @@ impl Hunt {
             let ends = district.ends(portal);
             let turn @ Turn { at, cost, .. } =
                 self.tree.reach(funnel, crossing(ends, portal.side, source, goal), ground);
-            if !((is_wide || gain(&turn) > GAIN_TO_SPARE)
-                && self.is_outdone(*visits.number_of(&reader.atlas, to)?, &[turn]))
-            {
+            let newest = *visits.number_of(&reader.atlas, to)?;
+            let reach = |end| self.tree.reach(funnel, end, ground);
+            if !(self.is_outdone(newest, &[turn]) && self.is_outdone(newest, &[turn, reach(ends[0]), reach(ends[1])])) {
                 let left = self.outlook.through(at, ends);
                 self.push(Entry { step: Move::Portal { ends, to, at }, label, cost }, left)?;
             }

@@ -1,5 +1,7 @@
 //! A cylinder among boxes, worked out from their corners alone. It shares nothing with the library.
 
+use std::f32::consts::FRAC_PI_8;
+
 use wendway::{Body, Collider, Gait, Geometry, Role, Route, Scenery, Transform, Vec2, Vec3};
 
 /// Overlaps less deep than this do not count.
@@ -98,7 +100,7 @@ pub fn travel(solids: &[Solid], body: &Body, route: &Route) -> Result<(), String
 fn footing(solids: &[Solid], point: Vec2, height: f32, most: f32) -> Option<f32> {
     let under = |point| ground(solids, point, SKIN, height + most).filter(|&top| top >= height - most);
     let astride = |turn| {
-        let aside = Vec2::from_angle(turn as f32 * 0.3927) * 0.25;
+        let aside = Vec2::from_angle(turn as f32 * FRAC_PI_8) * 0.25;
         under(point + aside).and(under(point - aside)).map(|_| height)
     };
     under(point).or_else(|| (0..8).find_map(astride))
@@ -118,7 +120,7 @@ fn walk(solids: &[Solid], body: &Body, from: Vec3, to: Vec3) -> Result<(), Strin
         if let Some(solid) = near.iter().find(|solid| solid.hits(body, at.with_y(height), 2.0 * step)) {
             return Err(format!("at {at} it hits {solid:?}"));
         }
-        let rim = |turn| in_plan(at) + Vec2::from_angle(turn as f32 * 0.3927) * (body.radius - SKIN);
+        let rim = |turn| in_plan(at) + Vec2::from_angle(turn as f32 * FRAC_PI_8) * (body.radius - SKIN);
         if (0..16).any(|turn| footing(&near, rim(turn), height, 2.0 * step).is_none()) {
             return Err(format!("at {at} it overhangs a drop"));
         }
