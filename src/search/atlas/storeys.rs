@@ -12,7 +12,7 @@ use super::{Leaf, SIDE};
 use crate::Result;
 use crate::grid::{Column, Dir, Flow, Layer, Level, Links, Node, Rect, Traits};
 use crate::memory::TryGrow;
-use crate::search::mate;
+use crate::search::{across_square, mate};
 
 const LAST: u8 = SIDE as u8 - 1;
 
@@ -78,6 +78,8 @@ impl Storey {
     fn lay_out(&mut self, links: &Links) {
         let [mut east, mut south, mut squares] = [[0_u64; SIDE as usize + 1]; 3];
         let mut first = None;
+        // Among fences, such a mover may have a diagonal step but no way round by its sides.
+        let is_a_wide_square = links.class.size > 1 && links.gauge.is_none();
         self.is_even = true;
         let mut meet = |node: Node, is_even: &mut bool| {
             let ground = (links.height(node), links.factor(node), links.time_factor(node));
@@ -89,6 +91,10 @@ impl Storey {
                 let node = self.nodes[z][usize::from(x)];
                 let way = links.way(node);
                 let mut is_a_door = way.traits.contains(Traits::RIDES);
+                if is_a_wide_square && !way.is_plain() {
+                    is_a_door |=
+                        links.exits(node).any(|dir| dir.is_diagonal() && across_square(links, node, dir).is_none());
+                }
                 let (has_east, has_south);
                 if self.rim[z] >> x & 1 == 0 {
                     [has_east, has_south] = [Dir::East, Dir::South].map(|dir| way.out.has(dir) & way.back.has(dir));

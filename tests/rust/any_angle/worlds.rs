@@ -5,7 +5,7 @@ use crate::support::worlds::World;
 
 fn worlds() -> impl Iterator<Item = (u64, World)> {
     let world = |seed| (seed, if seed % 12 == 0 { World::large(seed) } else { World::with_tag_costs(seed) });
-    (0..std::env::var("WENDWAY_SEEDS").map_or(240, |seeds| seeds.parse().unwrap())).map(world)
+    (0..std::env::var("WENDWAY_SEEDS").map_or(360, |seeds| seeds.parse().unwrap())).map(world)
 }
 
 fn trip(world: &mut World, floors: &[(Cell, f64)], mover: &Mover) -> [Vec3; 2] {
