@@ -140,7 +140,8 @@ extern "C" int navmesh_route(Navmesh *navmesh, const float *from, const float *t
 }
 
 // Snaps `from`, asks one of the questions that `navmesh.rs` lists, and gives the point that answers it.
-extern "C" void navmesh_ask(Navmesh *navmesh, int question, const float *from, const float *to, float range, float *point) {
+extern "C" void navmesh_ask(Navmesh *navmesh, int question, const float *from, const float *to, float range,
+                            float *point) {
     const dtNavMeshQuery &query = navmesh->query;
     const dtQueryFilter *filter = &navmesh->filter;
     std::array<float, 3> start{};
@@ -159,11 +160,13 @@ extern "C" void navmesh_ask(Navmesh *navmesh, int question, const float *from, c
         query.findRandomPointAroundCircle(polygon, start.data(), range, filter, draw, &other, point);
         break;
     case 2:
-        query.raycast(polygon, start.data(), to, filter, &share, normal.data(), navmesh->corridor.data(), &count, MOST_POLYGONS);
+        query.raycast(polygon, start.data(), to, filter, &share, normal.data(), navmesh->corridor.data(), &count,
+                      MOST_POLYGONS);
         dtVlerp(point, start.data(), to, std::min(share, 1.0F));
         break;
     case 3:
-        query.moveAlongSurface(polygon, start.data(), to, filter, point, navmesh->corridor.data(), &count, MOST_POLYGONS);
+        query.moveAlongSurface(polygon, start.data(), to, filter, point, navmesh->corridor.data(), &count,
+                               MOST_POLYGONS);
         query.getPolyHeight(navmesh->corridor.at(std::max(count - 1, 0)), point, &point[1]);
         break;
     case 4:
