@@ -41,7 +41,9 @@ func test_a_character_makes_the_jumps_that_its_agent_tells_it_to() -> void:
 	)
 	agent.set_destination(Vector3(15, -2, 2))
 	await frames(420)
-	check(character.position.distance_to(Vector3(15, -2, 2)) < 1 and launches.size() == 2, [character.position, launches])
+	check(
+		character.position.distance_to(Vector3(15, -2, 2)) < 1 and launches.size() == 2, [character.position, launches]
+	)
 
 
 func test_tiles_are_baked_by_their_polygons_from_above() -> void:

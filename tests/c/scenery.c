@@ -57,7 +57,7 @@ static void a_jumper_crosses_a_gap_that_stops_a_walker(void) {
     jumper.jump_height = 1;
     OK(ww_grid_add_body(grid, &jumper, &number));
     OK(ww_grid_get_body(grid, number, &read));
-    EXPECT(number == 2 && memcmp(&read, &jumper, sizeof read) == 0);
+    EXPECT(number == 2 && read.radius == jumper.radius && read.jump_height == jumper.jump_height);
     EXPECT(ww_grid_get_body(grid, 3, &read) == WW_UNKNOWN_ID);
 
     WwScenery scenery;

@@ -40,7 +40,7 @@ static void routes(WwGrid grid) {
     OK(ww_deliveries_destroy(deliveries));
 }
 
-static int is_at(WwVec3 point, int x, int z) {
+static int is_at(WwVec3 point, float x, float z) {
     return fabsf(point.x - at(x, z).x) + fabsf(point.y) + fabsf(point.z - at(x, z).z) < 1e-3f;
 }
 
