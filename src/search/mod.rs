@@ -32,4 +32,4 @@ pub(crate) use sight::{
     Surcharges, across_square, body_line, body_line_over, rolling_line, rolling_line_over, sees, timed_body_line,
 };
 pub(crate) use trace::{Run, Tracer};
-pub(crate) use tread::{Halt, Place, line_cost, mate, priced_walk_to, tread, walk_to};
+pub(crate) use tread::{Halt, Place, has_square, line_cost, mate, priced_walk_to, tread, walk_to};

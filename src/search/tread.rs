@@ -30,12 +30,8 @@ impl Place {
         let middle = links.column(node).corner();
         let offset = (at - middle).clamp(DVec2::splat(-0.5), DVec2::splat(0.5));
         let [across, down] = [0, 1].map(|axis| Dir::along(axis, offset[axis] > 0.0));
-        let has_square = || {
-            let far = mate(links, mate(links, node, across)?, down)?;
-            (mate(links, mate(links, node, down)?, across)? == far).then_some(())
-        };
         let along = |dir, part: DVec2| if mate(links, node, dir).is_some() { offset * part } else { DVec2::ZERO };
-        if offset == DVec2::ZERO || has_square().is_some() {
+        if offset == DVec2::ZERO || has_square(links, node, Dir::between([across, down])) {
             return Self { node, at: middle + offset };
         }
         let (by_x, by_z) = (along(across, DVec2::X), along(down, DVec2::Y));
@@ -55,6 +51,14 @@ impl Place {
 pub(crate) fn mate(links: &Links, node: Node, dir: Dir) -> Option<Node> {
     let next = links.step_toward(node, dir, Flow::Forward)?;
     (links.step_toward(next, dir.opposite(), Flow::Forward) == Some(node)).then_some(next)
+}
+
+/// Whether the square that lies diagonally on from a floor is joined both ways all round.
+#[inline]
+pub(crate) fn has_square(links: &Links, node: Node, diagonal: Dir) -> bool {
+    let [across, down] = diagonal.parts();
+    let round = |first, second| mate(links, mate(links, node, first)?, second);
+    round(across, down).is_some_and(|far| round(down, across) == Some(far))
 }
 
 /// The ground under a point of a line.

@@ -16,7 +16,7 @@ use super::{Bend, Cause, Trip};
 use crate::grid::{Dir, Flow, Link, Links, Node, Pace, Travel, Via};
 use crate::memory::TryGrow;
 use crate::search::atlas::{District, LotId, Reader, SLIVER};
-use crate::search::{Place, across_square, mate};
+use crate::search::{Place, has_square, mate};
 use crate::{Budget, Progress, Result};
 
 /// Work units for taking an entry off the open list, and for putting one on it.
@@ -272,7 +272,7 @@ impl Hunt {
     fn open_door(&mut self, links: &Links, entry: Entry, door: Node) -> Result<()> {
         let mut exits = SmallVec::<[Link; 8]>::new();
         links.each_link(door, Travel::at(Flow::Forward, self.pace), |link| match link.via {
-            Via::Step(dir) if dir.is_diagonal() && across_square(links, door, dir).is_some() => {}
+            Via::Step(dir) if dir.is_diagonal() && has_square(links, door, dir) => {}
             Via::Step(dir) if !dir.is_diagonal() && mate(links, door, dir) == Some(link.to) => {}
             _ => exits.push(link),
         });

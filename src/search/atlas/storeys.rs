@@ -12,7 +12,7 @@ use super::{Leaf, SIDE};
 use crate::Result;
 use crate::grid::{Column, Dir, Flow, Layer, Level, Links, Node, Rect, Traits};
 use crate::memory::TryGrow;
-use crate::search::{across_square, mate};
+use crate::search::{has_square, mate};
 
 const LAST: u8 = SIDE as u8 - 1;
 
@@ -91,9 +91,8 @@ impl Storey {
                 let node = self.nodes[z][usize::from(x)];
                 let way = links.way(node);
                 let mut is_a_door = way.traits.contains(Traits::RIDES);
-                if is_a_wide_square && !way.is_plain() {
-                    is_a_door |=
-                        links.exits(node).any(|dir| dir.is_diagonal() && across_square(links, node, dir).is_none());
+                if is_a_wide_square && !way.is_plain() || way.out != way.back || self.rim[z] >> x & 1 != 0 {
+                    is_a_door |= links.exits(node).any(|dir| dir.is_diagonal() && !has_square(links, node, dir));
                 }
                 let (has_east, has_south);
                 if self.rim[z] >> x & 1 == 0 {
