@@ -281,6 +281,9 @@
 // It is on a ladder.
 #define WW_AGENT_CLIMBING 17
 
+// The ground where it stands is not loaded. It keeps its place and its orders until that is.
+#define WW_AGENT_UNLOADED 18
+
 // It is under way, or has nowhere to go.
 #define WW_ARRIVAL_PENDING 0
 
@@ -349,6 +352,12 @@
 
 // The graph has no node left, and it is gone.
 #define WW_WALKER_LOST 3
+
+// It passes fewer intermediates than its strategy asks for.
+#define WW_CONCESSION_INTERMEDIATES 1
+
+// It misses the wanted length by more than a quarter.
+#define WW_CONCESSION_LENGTH 2
 
 // From one side of the level to the other, by way of two intermediates that lie across that line.
 #define WW_CONVOY_CROSSING 0
@@ -1119,8 +1128,11 @@ typedef struct WwSwarmInfo {
     uint64_t squeeze_count;
     // Bytes that follow the count of agents.
     uint64_t agent_bytes;
-    // Bytes that follow the size of the grid: the fields, crowd weights and stamps.
+    // Bytes that follow the ground in use: the fields, crowd weights and stamps.
     uint64_t field_bytes;
+    // How often a step or an order has put off some of its work for lack of memory. The swarm goes on, but from then on
+    // it may differ from one that had the memory.
+    uint64_t setback_count;
 } WwSwarmInfo;
 
 // Makes tagged floors and helper edges slower, quicker or less welcome for some movers: a boat is quick on water, a tank
@@ -1667,6 +1679,10 @@ typedef struct WwPlannedRoute {
     float climb;
     // The share of its length that recent routes took too.
     float overlap;
+    // What it has given up of the request, as the graph had nothing better: any `WW_CONCESSION_` bits.
+    uint32_t concessions;
+    // Always 0.
+    uint32_t reserved;
 } WwPlannedRoute;
 
 // One node of a route.
@@ -1728,6 +1744,25 @@ typedef struct WwConvoys {
     // Opaque; 0 is null.
     uint64_t id;
 } WwConvoys;
+
+// A convoy plan under way. Edits do not hold it up: it gives only routes that still stand when it finishes.
+typedef struct WwConvoyJob {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwConvoyJob;
+
+// A region's save on its way into a grid, a few tiles at a time.
+typedef struct WwRegionJob {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwRegionJob;
+
+// One moment of a grid, a graph or a system. Unlike a save it cannot leave the process, and it is far quicker to take
+// and to go back to. Reuse one, and it reuses its memory.
+typedef struct WwSnapshot {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwSnapshot;
 
 // The call did what was asked.
 #define WW_OK 0
@@ -2639,6 +2674,11 @@ WwStatus ww_deliveries_destroy(struct WwDeliveries deliveries);
 // With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
 WwStatus ww_deliveries_set_any_angle(struct WwDeliveries deliveries, uint32_t is_any_angle);
 
+// Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next steps,
+// or when the game reports on them. None expires while it waits.
+WwStatus ww_deliveries_set_requotes_per_step(struct WwDeliveries deliveries,
+                                             uint32_t requotes);
+
 // Changes the options during play. A new buffer holds for new quotes only.
 WwStatus ww_deliveries_set_options(struct WwDeliveries deliveries, const struct WwDeliveryOptions *options);
 
@@ -2660,14 +2700,16 @@ WwStatus ww_deliveries_cancel(struct WwDeliveries deliveries, WwId id);
 // Runs every timer down. One that expires is removed.
 WwStatus ww_deliveries_step(struct WwDeliveries deliveries, double seconds);
 
-// Says where the courier is. An edit is measured from the position last reported.
+// Says where the courier is, or is above. An edit is measured from the position last reported.
 WwStatus ww_deliveries_report_position(struct WwDeliveries deliveries, WwId id, struct WwVec3 position);
 
 // Says that the courier has picked the package up here.
 WwStatus ww_deliveries_report_pickup(struct WwDeliveries deliveries, WwId id, struct WwVec3 position);
 
-// Says that the courier has put the package down here. Within a step of a destination, that ends the delivery.
-WwStatus ww_deliveries_report_drop(struct WwDeliveries deliveries, WwId id, struct WwVec3 position);
+// Says that the courier has let go of the package here. If it lands within a step of a destination, that ends the delivery.
+WwStatus ww_deliveries_report_drop(struct WwDeliveries deliveries,
+                                   WwId id,
+                                   struct WwVec3 position);
 
 // Moves a timer by what edits have done to its route, when `follows_edits` is 0.
 WwStatus ww_deliveries_requote(struct WwDeliveries deliveries, WwId id);
@@ -2719,6 +2761,13 @@ WwStatus ww_quote_list_points(struct WwQuote quote,
                               uint32_t stride,
                               uint32_t capacity,
                               uint32_t *out_count);
+
+// Lists the couriers that were passed over for having no floor beneath them, by their places in the errand's list.
+WwStatus ww_quote_list_passed_over(struct WwQuote quote,
+                                   uint32_t *out_couriers,
+                                   uint32_t stride,
+                                   uint32_t capacity,
+                                   uint32_t *out_count);
 
 // Fills a `WwDesireOptions` with the defaults.
 WwStatus ww_desire_options_init(struct WwDesireOptions *options, uint32_t size);
@@ -2821,6 +2870,13 @@ WwStatus ww_node_init(struct WwNode *node, uint32_t size);
 // Adds a node.
 WwStatus ww_graph_add_node(struct WwGraph graph, const struct WwNode *node, WwId *out_id);
 
+// Adds many nodes. If one is bad, none is added. `out_ids` may be null.
+WwStatus ww_graph_add_nodes(struct WwGraph graph,
+                            const struct WwNode *nodes,
+                            uint32_t stride,
+                            uint32_t count,
+                            WwId *out_ids);
+
 // Moves, renames or reflags a node, which keeps its id and its edges.
 WwStatus ww_graph_set_node(struct WwGraph graph, WwId id, const struct WwNode *node);
 
@@ -2832,6 +2888,13 @@ WwStatus ww_edge_init(struct WwEdge *edge, uint32_t size);
 
 // Adds an edge. `out_id` may be null.
 WwStatus ww_graph_add_edge(struct WwGraph graph, const struct WwEdge *edge, WwId *out_id);
+
+// Adds many edges. If one is bad, none is added. `out_ids` may be null.
+WwStatus ww_graph_add_edges(struct WwGraph graph,
+                            const struct WwEdge *edges,
+                            uint32_t stride,
+                            uint32_t count,
+                            WwId *out_ids);
 
 // Changes an edge's length, weight or value. It keeps its id and its nodes.
 WwStatus ww_graph_set_edge(struct WwGraph graph, WwId id, const struct WwEdge *edge);
@@ -2956,6 +3019,15 @@ WwStatus ww_plan_sample(struct WwPlan plan,
                         struct WwVec3 *out_position,
                         struct WwVec3 *out_heading);
 
+// As `ww_plan_sample` with the corners rounded, so that the heading never jumps. Each turn begins `radius` before its
+// corner and ends as far after it.
+WwStatus ww_plan_sample_rounded(struct WwPlan plan,
+                                uint32_t index,
+                                double distance,
+                                float radius,
+                                struct WwVec3 *out_position,
+                                struct WwVec3 *out_heading);
+
 // Fills a `WwConvoyRequest` with the defaults.
 WwStatus ww_convoy_request_init(struct WwConvoyRequest *request, uint32_t size);
 
@@ -2973,6 +3045,18 @@ WwStatus ww_convoys_remember(struct WwConvoys convoys, struct WwPlan plan, uint3
 
 // A hash of what a planner remembers. Two games that differ here have gone out of step.
 WwStatus ww_convoys_checksum(struct WwConvoys convoys, uint64_t *out_checksum);
+
+// Checks a request and notes what the planner remembers. It does no searching yet.
+WwStatus ww_convoy_job_create(struct WwConvoys convoys,
+                              const struct WwConvoyRequest *request,
+                              struct WwConvoyJob *out_job);
+
+// Frees a job.
+WwStatus ww_convoy_job_destroy(struct WwConvoyJob job);
+
+// Plans until the budget is spent, or gives `WW_NO_ROUTE`. Once it is done, it fills the plan as `ww_convoys_plan` does
+// and sets `out_done`, which may be null, to 1.
+WwStatus ww_convoy_job_advance(struct WwConvoyJob job, uint64_t budget, struct WwPlan plan, uint32_t *out_done);
 
 // Saves a grid. With `out_bytes` null, it only gives the count of bytes.
 WwStatus ww_grid_save(struct WwGrid grid, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
@@ -3040,6 +3124,100 @@ WwStatus ww_convoys_load(struct WwGraph graph, const uint8_t *bytes, uint32_t co
 
 // Puts what a convoy planner remembers back as saved, keeping the handle. Restore the graph first.
 WwStatus ww_convoys_restore(struct WwConvoys convoys, const uint8_t *bytes, uint32_t count);
+
+// Takes out all the ground in the columns from one cell to another, at every height, and frees its memory. They are then
+// not loaded. A feature goes too if it starts there, or has its middle there.
+WwStatus ww_grid_clear_region(struct WwGrid grid,
+                              struct WwCell first,
+                              struct WwCell last);
+
+// Saves all that `ww_grid_clear_region` would take out. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_grid_save_region(struct WwGrid grid,
+                             struct WwCell first,
+                             struct WwCell last,
+                             uint8_t *out_bytes,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// Loads a region's save in one go, `offset` cells from where it was, in place of the ground and the features there.
+WwStatus ww_grid_load_region(struct WwGrid grid, const uint8_t *bytes, uint32_t count, struct WwCell offset);
+
+// Whether anything has been laid in the column of a position, if only a wall, and not cleared since.
+WwStatus ww_grid_is_loaded(struct WwGrid grid, struct WwVec3 position, uint32_t *out_is_loaded);
+
+// Reads a region's save, to be laid `offset` cells from where it was. It does not touch the grid yet, so any thread can
+// do it.
+WwStatus ww_region_job_create(struct WwGrid grid,
+                              const uint8_t *bytes,
+                              uint32_t count,
+                              struct WwCell offset,
+                              struct WwRegionJob *out_job);
+
+// Frees a job. What it has laid stays.
+WwStatus ww_region_job_destroy(struct WwRegionJob job);
+
+// Lays tiles until the budget is spent, as one edit. `out_done`, which may be null, is set to 1 once all are there.
+WwStatus ww_region_job_advance(struct WwRegionJob job, uint64_t budget, uint32_t *out_done);
+
+// How far it has got, from 0 to 1.
+WwStatus ww_region_job_get_progress(struct WwRegionJob job, float *out_progress);
+
+// Lists the new ids of the features that it has added so far. Each has the value that the game gave it.
+WwStatus ww_region_job_list_features(struct WwRegionJob job,
+                                     WwId *out_features,
+                                     uint32_t stride,
+                                     uint32_t capacity,
+                                     uint32_t *out_count);
+
+// Makes an empty snapshot.
+WwStatus ww_snapshot_create(struct WwSnapshot *out_snapshot);
+
+// Frees a snapshot, and whatever its grid or graph kept for it.
+WwStatus ww_snapshot_destroy(struct WwSnapshot snapshot);
+
+// Notes how a grid is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+WwStatus ww_grid_take_snapshot(struct WwGrid grid, struct WwSnapshot snapshot);
+
+// Puts a grid back as it was in one of its own snapshots, at the cost of the edits between then and now. Every other
+// snapshot stays good, the later ones too.
+WwStatus ww_grid_roll_back(struct WwGrid grid, struct WwSnapshot snapshot);
+
+// Notes how a graph is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+WwStatus ww_graph_take_snapshot(struct WwGraph graph, struct WwSnapshot snapshot);
+
+// Puts a graph back as it was in one of its own snapshots, at the cost of the edits between then and now. Every other
+// snapshot stays good, the later ones too.
+WwStatus ww_graph_roll_back(struct WwGraph graph, struct WwSnapshot snapshot);
+
+// Notes how a swarm is now.
+WwStatus ww_swarm_take_snapshot(struct WwSwarm swarm, struct WwSnapshot snapshot);
+
+// Puts a swarm back as it was in a snapshot. Roll the grid back first, if it has been edited.
+WwStatus ww_swarm_roll_back(struct WwSwarm swarm, struct WwSnapshot snapshot);
+
+// Notes how running timers and calibration are now.
+WwStatus ww_deliveries_take_snapshot(struct WwDeliveries deliveries, struct WwSnapshot snapshot);
+
+// Puts running timers and calibration back as they were in a snapshot. Roll the grid back first, if it has been edited.
+WwStatus ww_deliveries_roll_back(struct WwDeliveries deliveries, struct WwSnapshot snapshot);
+
+// Notes how desire paths are now.
+WwStatus ww_desire_take_snapshot(struct WwDesire desire, struct WwSnapshot snapshot);
+
+// Puts desire paths back as they were in a snapshot. Roll the grid back first, if it has been edited.
+WwStatus ww_desire_roll_back(struct WwDesire desire, struct WwSnapshot snapshot);
+
+// Notes how walkers are now.
+WwStatus ww_walkers_take_snapshot(struct WwWalkers walkers, struct WwSnapshot snapshot);
+
+// Puts walkers back as they were in a snapshot. Roll the graph back first, if it has been edited.
+WwStatus ww_walkers_roll_back(struct WwWalkers walkers, struct WwSnapshot snapshot);
+
+// Notes how a convoy planner is now.
+WwStatus ww_convoys_take_snapshot(struct WwConvoys convoys, struct WwSnapshot snapshot);
+
+// Puts a convoy planner back as it was in a snapshot. Roll the graph back first, if it has been edited.
+WwStatus ww_convoys_roll_back(struct WwConvoys convoys, struct WwSnapshot snapshot);
 
 #ifdef __cplusplus
 }  // extern "C"

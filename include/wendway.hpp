@@ -230,6 +230,18 @@ template <> inline WwWalkerOptions defaults<WwWalkerOptions>() { return detail::
 template <> inline WwSpawn defaults<WwSpawn>() { return detail::filled(ww_spawn_init); }
 template <> inline WwConvoyRequest defaults<WwConvoyRequest>() { return detail::filled(ww_convoy_request_init); }
 
+// One moment of a grid, a graph or a system. Unlike a save it cannot leave the process, and it is far quicker to take
+// and to go back to. Reuse one, and it reuses its memory.
+class Snapshot : public detail::Owner<WwSnapshot, ww_snapshot_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes an empty snapshot.
+    static Result<Snapshot> create() {
+        return detail::make<Snapshot, WwSnapshot>([&](WwSnapshot *out) { return ww_snapshot_create(out); });
+    }
+};
+
 // The floors that a mover can stand on, and everything that joins or parts them.
 class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
   public:
@@ -600,6 +612,34 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
     // Puts a grid back as saved, keeping the handle. To whatever works on it, that is one large edit. The save must
     // have the same cell size and diagonal rules.
     Status restore(Span<uint8_t> bytes) { return ww_grid_restore(handle(), bytes.data(), detail::count(bytes)); }
+
+    // Takes out all the ground in the columns from one cell to another, at every height, and frees its memory. They are
+    // then not loaded. A feature goes too if it starts there, or has its middle there.
+    Status clear_region(WwCell first, WwCell last) { return ww_grid_clear_region(handle(), first, last); }
+
+    // Saves all that `clear_region` would take out.
+    Status save_region(WwCell first, WwCell last, std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_save_region(handle(), first, last, items, capacity, count);
+        });
+    }
+
+    // Loads a region's save in one go, `offset` cells from where it was, in place of the ground and the features there.
+    Status load_region(Span<uint8_t> bytes, WwCell offset) {
+        return ww_grid_load_region(handle(), bytes.data(), detail::count(bytes), offset);
+    }
+
+    // Whether anything has been laid in the column of a position, if only a wall, and not cleared since.
+    Result<bool> is_loaded(WwVec3 position) const {
+        return detail::ask([&](uint32_t *out) { return ww_grid_is_loaded(handle(), position, out); });
+    }
+
+    // Notes how a grid is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_grid_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts a grid back as it was in one of its own snapshots, at the cost of the edits between then and now. Every
+    // other snapshot stays good, the later ones too.
+    Status roll_back(const Snapshot &snapshot) { return ww_grid_roll_back(handle(), snapshot.handle()); }
 };
 
 // Holds a route, or the search for one. Reuse it, and later queries do not allocate.
@@ -721,6 +761,13 @@ class Plan : public detail::Owner<WwPlan, ww_plan_destroy> {
         return detail::get<WwVec3>(
             [&](WwVec3 *out) { return ww_plan_sample(handle(), index, distance, out, heading); });
     }
+
+    // As `sample` with the corners rounded, so that the heading never jumps. Each turn begins `radius` before its
+    // corner and ends as far after it.
+    Result<WwVec3> sample_rounded(uint32_t index, double distance, float radius, WwVec3 *heading = nullptr) const {
+        return detail::get<WwVec3>(
+            [&](WwVec3 *out) { return ww_plan_sample_rounded(handle(), index, distance, radius, out, heading); });
+    }
 };
 
 // Nodes with positions, and directed edges with lengths and weights. All of it can change during play.
@@ -751,6 +798,12 @@ class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
         return detail::get<WwId>([&](WwId *out) { return ww_graph_add_node(handle(), &node, out); });
     }
 
+    // Adds many nodes. If one is bad, none is added.
+    Status add_nodes(Span<WwNode> nodes, std::vector<WwId> *ids = nullptr) {
+        return ww_graph_add_nodes(handle(), nodes.data(), sizeof(WwNode), detail::count(nodes),
+                                  detail::room(ids, nodes.size()));
+    }
+
     // Moves, renames or reflags a node, which keeps its id and its edges.
     Status set_node(WwId id, const WwNode &node) { return ww_graph_set_node(handle(), id, &node); }
 
@@ -760,6 +813,12 @@ class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
     // Adds an edge.
     Result<WwId> add_edge(const WwEdge &edge) {
         return detail::get<WwId>([&](WwId *out) { return ww_graph_add_edge(handle(), &edge, out); });
+    }
+
+    // Adds many edges. If one is bad, none is added.
+    Status add_edges(Span<WwEdge> edges, std::vector<WwId> *ids = nullptr) {
+        return ww_graph_add_edges(handle(), edges.data(), sizeof(WwEdge), detail::count(edges),
+                                  detail::room(ids, edges.size()));
     }
 
     // Changes an edge's length, weight or value. It keeps its id and its nodes.
@@ -814,6 +873,13 @@ class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
 
     // Puts a graph back as saved, keeping the handle. To whatever works on it, that is one large edit.
     Status restore(Span<uint8_t> bytes) { return ww_graph_restore(handle(), bytes.data(), detail::count(bytes)); }
+
+    // Notes how a graph is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_graph_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts a graph back as it was in one of its own snapshots, at the cost of the edits between then and now. Every
+    // other snapshot stays good, the later ones too.
+    Status roll_back(const Snapshot &snapshot) { return ww_graph_roll_back(handle(), snapshot.handle()); }
 };
 
 // Holds the findings of an audit.
@@ -1258,6 +1324,12 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
 
     // Puts a swarm back as saved, keeping the handle. Restore the grid first.
     Status restore(Span<uint8_t> bytes) { return ww_swarm_restore(handle(), bytes.data(), detail::count(bytes)); }
+
+    // Notes how a swarm is now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_swarm_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts a swarm back as it was in a snapshot. Roll the grid back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_swarm_roll_back(handle(), snapshot.handle()); }
 };
 
 // Holds what an errand should take and pay.
@@ -1281,6 +1353,13 @@ class Quote : public detail::Owner<WwQuote, ww_quote_destroy> {
             return ww_quote_list_points(handle(), leg, items, sizeof(WwRoutePoint), capacity, count);
         });
     }
+
+    // Lists the couriers that were passed over for having no floor beneath them, by their places in the errand's list.
+    Status list_passed_over(std::vector<uint32_t> &couriers) const {
+        return detail::list(couriers, [&](uint32_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_quote_list_passed_over(handle(), items, sizeof(uint32_t), capacity, count);
+        });
+    }
 };
 
 // Quotes deliveries, runs their timers, and learns how fast players really are.
@@ -1296,6 +1375,10 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
 
     // With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
     Status set_any_angle(bool is_any_angle) { return ww_deliveries_set_any_angle(handle(), is_any_angle ? 1 : 0); }
+
+    // Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next
+    // steps, or when the game reports on them. None expires while it waits.
+    Status set_requotes_per_step(uint32_t requotes) { return ww_deliveries_set_requotes_per_step(handle(), requotes); }
 
     // Changes the options during play. A new buffer holds for new quotes only.
     Status set_options(Optional<WwDeliveryOptions> options = {}) {
@@ -1319,13 +1402,14 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
     // Runs every timer down. One that expires is removed.
     Status step(double seconds) { return ww_deliveries_step(handle(), seconds); }
 
-    // Says where the courier is. An edit is measured from the position last reported.
+    // Says where the courier is, or is above. An edit is measured from the position last reported.
     Status report_position(WwId id, WwVec3 position) { return ww_deliveries_report_position(handle(), id, position); }
 
     // Says that the courier has picked the package up here.
     Status report_pickup(WwId id, WwVec3 position) { return ww_deliveries_report_pickup(handle(), id, position); }
 
-    // Says that the courier has put the package down here. Within a step of a destination, that ends the delivery.
+    // Says that the courier has let go of the package here. If it lands within a step of a destination, that ends the
+    // delivery.
     Status report_drop(WwId id, WwVec3 position) { return ww_deliveries_report_drop(handle(), id, position); }
 
     // Moves a timer by what edits have done to its route, when `follows_edits` is 0.
@@ -1385,6 +1469,13 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
 
     // Puts running timers and calibration back as saved, keeping the handle. Restore the grid first.
     Status restore(Span<uint8_t> bytes) { return ww_deliveries_restore(handle(), bytes.data(), detail::count(bytes)); }
+
+    // Notes how running timers and calibration are now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_deliveries_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts running timers and calibration back as they were in a snapshot. Roll the grid back first, if it has been
+    // edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_deliveries_roll_back(handle(), snapshot.handle()); }
 };
 
 // Points of interest, and the wear of the routes between them. It starts again by itself when the grid or a point
@@ -1481,6 +1572,12 @@ class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
 
     // Puts desire paths back as saved, keeping the handle. Restore the grid first.
     Status restore(Span<uint8_t> bytes) { return ww_desire_restore(handle(), bytes.data(), detail::count(bytes)); }
+
+    // Notes how desire paths are now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_desire_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts desire paths back as they were in a snapshot. Roll the grid back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_desire_roll_back(handle(), snapshot.handle()); }
 };
 
 // Wanderers on a graph that draw their next edge by weight.
@@ -1570,6 +1667,12 @@ class Walkers : public detail::Owner<WwWalkers, ww_walkers_destroy> {
 
     // Puts walkers back as saved, keeping the handle. Restore the graph first.
     Status restore(Span<uint8_t> bytes) { return ww_walkers_restore(handle(), bytes.data(), detail::count(bytes)); }
+
+    // Notes how walkers are now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_walkers_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts walkers back as they were in a snapshot. Roll the graph back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_walkers_roll_back(handle(), snapshot.handle()); }
 };
 
 // Plans convoy routes on a graph, and remembers recent ones so that the next differ.
@@ -1610,6 +1713,60 @@ class Convoys : public detail::Owner<WwConvoys, ww_convoys_destroy> {
 
     // Puts what a convoy planner remembers back as saved, keeping the handle. Restore the graph first.
     Status restore(Span<uint8_t> bytes) { return ww_convoys_restore(handle(), bytes.data(), detail::count(bytes)); }
+
+    // Notes how a convoy planner is now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_convoys_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts a convoy planner back as it was in a snapshot. Roll the graph back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_convoys_roll_back(handle(), snapshot.handle()); }
+};
+
+// A convoy plan under way. Edits do not hold it up: it gives only routes that still stand when it finishes.
+class ConvoyJob : public detail::Owner<WwConvoyJob, ww_convoy_job_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Checks a request and notes what the planner remembers. It does no searching yet.
+    static Result<ConvoyJob> create(const Convoys &convoys, const WwConvoyRequest &request) {
+        return detail::make<ConvoyJob, WwConvoyJob>(
+            [&](WwConvoyJob *out) { return ww_convoy_job_create(convoys.handle(), &request, out); });
+    }
+
+    // Plans until the budget is spent, or gives `WW_NO_ROUTE`.
+    Result<bool> advance(uint64_t budget, const Plan &plan) {
+        return detail::ask([&](uint32_t *out) { return ww_convoy_job_advance(handle(), budget, plan.handle(), out); });
+    }
+};
+
+// A region's save on its way into a grid, a few tiles at a time.
+class RegionJob : public detail::Owner<WwRegionJob, ww_region_job_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Reads a region's save, to be laid `offset` cells from where it was. It does not touch the grid yet, so any thread
+    // can do it.
+    static Result<RegionJob> create(const Grid &grid, Span<uint8_t> bytes, WwCell offset) {
+        return detail::make<RegionJob, WwRegionJob>([&](WwRegionJob *out) {
+            return ww_region_job_create(grid.handle(), bytes.data(), detail::count(bytes), offset, out);
+        });
+    }
+
+    // Lays tiles until the budget is spent, as one edit.
+    Result<bool> advance(uint64_t budget) {
+        return detail::ask([&](uint32_t *out) { return ww_region_job_advance(handle(), budget, out); });
+    }
+
+    // How far it has got, from 0 to 1.
+    Result<float> get_progress() const {
+        return detail::get<float>([&](float *out) { return ww_region_job_get_progress(handle(), out); });
+    }
+
+    // Lists the new ids of the features that it has added so far. Each has the value that the game gave it.
+    Status list_features(std::vector<WwId> &features) const {
+        return detail::list(features, [&](WwId *items, uint32_t capacity, uint32_t *count) {
+            return ww_region_job_list_features(handle(), items, sizeof(WwId), capacity, count);
+        });
+    }
 };
 
 } // namespace ww

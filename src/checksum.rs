@@ -35,3 +35,23 @@ impl Checksum {
         self.0
     }
 }
+
+/// What [`Checksum::set`] folds in, kept up as members come and go.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SetSum(u64);
+
+impl SetSum {
+    pub fn add(&mut self, member: Checksum) {
+        self.0 = self.0.wrapping_add(member.0);
+    }
+
+    pub fn remove(&mut self, member: Checksum) {
+        self.0 = self.0.wrapping_sub(member.0);
+    }
+}
+
+impl From<SetSum> for u64 {
+    fn from(sum: SetSum) -> Self {
+        sum.0
+    }
+}

@@ -103,6 +103,9 @@ pub enum NoRoute {
     /// An end lies within the level, but in a wall or in the air.
     #[error("no route: {0}")]
     NoFloor(Unplaced),
+    /// An end lies where a grid that is streamed has no ground loaded.
+    #[error("no route: the ground at {0} {place} is not loaded", place = Point(*.1))]
+    NotLoaded(&'static str, Vec3),
     /// An end is a floor on which this mover cannot stand.
     #[error("no route: the mover cannot stand at {1} ({0}): it is blocked, barred by a tag or too narrow")]
     CannotStand(&'static str, Cell),
@@ -115,12 +118,10 @@ pub enum NoRoute {
     /// No edges lead from one node of a graph to another.
     #[error("no route from node {0} to node {1}")]
     BetweenNodes(u64, u64),
-    /// Every attempt at a convoy route failed.
-    #[error(
-        "no convoy route: {to_via} attempts found no way to a via node, {to_intermediate} none to an intermediate and {to_end} none to an end; check the edges' directions"
-    )]
+    /// No route joins any start of a convoy to any end, or none was found that passes its via nodes.
+    #[error("no convoy route: {}", if *to_via > 0 { NO_WAY_BY_VIA } else { "no edges lead from any start to any end" })]
     Convoy {
-        /// The attempts that could not get to a via node.
+        /// The attempts that could not get to a via node, or on from it. With none, those are not at fault.
         to_via: u32,
         /// Those that could not get to an intermediate.
         to_intermediate: u32,
@@ -128,6 +129,8 @@ pub enum NoRoute {
         to_end: u32,
     },
 }
+
+const NO_WAY_BY_VIA: &str = "no way was found that passes the via nodes in their order, and no node twice";
 
 impl From<NoRoute> for Error {
     fn from(reason: NoRoute) -> Self {

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use crate::Result;
 use crate::limits::MAX_EVENTS;
 use crate::save::{Reader, Writer, load_count};
+use crate::snapshot::Replica;
 
 /// A system's queue of events, oldest first. When it is full, new ones are counted and dropped.
 pub struct Events<T> {
@@ -51,5 +52,12 @@ impl<T> Events<T> {
     /// How many events have ever been dropped because the queue was full.
     pub fn dropped(&self) -> u64 {
         self.dropped
+    }
+}
+
+impl<T: Copy> Replica for Events<T> {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.dropped = source.dropped;
+        self.queue.copy_from(&source.queue)
     }
 }

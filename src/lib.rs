@@ -22,6 +22,7 @@ mod memory;
 mod nav;
 mod save;
 mod search;
+mod snapshot;
 mod swarm;
 pub mod sync;
 mod units;
@@ -38,6 +39,7 @@ pub use graph::*;
 pub use grid::*;
 pub use nav::*;
 pub use save::SAVE_VERSION;
+pub use snapshot::Snapshot;
 pub use swarm::*;
 pub use units::{Budget, CostFactor, Progress, Seconds, Speed, Tags};
 pub use waypoints::*;
@@ -53,4 +55,5 @@ pub const SIMULATION_VERSION: u32 = 2;
 #[doc = concat!(include_str!("../docs/delivery.md"), include_str!("../docs/desire.md"), include_str!("../docs/orders.md"))]
 #[doc = concat!(include_str!("../docs/waypoints.md"), include_str!("../docs/convoy.md"), include_str!("../docs/bodies.md"))]
 #[doc = concat!(include_str!("../docs/any-angle.md"), include_str!("../docs/scout.md"))]
+#[doc = concat!(include_str!("../docs/streaming.md"), include_str!("../docs/rollback.md"))]
 struct Manual;

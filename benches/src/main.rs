@@ -9,6 +9,7 @@ mod baking;
 mod crowding;
 mod edits;
 mod fields;
+mod lasting;
 mod live;
 mod maps;
 mod measure;
@@ -48,6 +49,11 @@ const SECTIONS: &[(&str, fn())] = &[
     ("mixed", swarm::mixed),
     ("steps", swarm::spikes),
     ("armies", armies::all),
+    ("streaming", lasting::streaming),
+    ("rollback", lasting::rollback),
+    ("timers", lasting::timers),
+    ("traffic", lasting::many_blockers),
+    ("graphs", lasting::large_graphs),
 ];
 
 fn main() -> Result<(), String> {

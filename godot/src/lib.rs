@@ -16,6 +16,7 @@ mod resources;
 mod scenery;
 mod shapes;
 mod signals;
+mod snapshot;
 mod three;
 mod two;
 
@@ -33,6 +34,7 @@ mod prelude {
     pub(crate) use crate::overlay::{self, Lines, Overlay};
     pub use crate::report::*;
     pub use crate::resources::*;
+    pub use crate::snapshot::{SnapshotRef, with_snapshot};
 }
 
 #[allow(unsafe_code, reason = "the entry point asks for it")]

@@ -19,6 +19,7 @@ func call_every_method(suffix: String) -> void:
 		part.call()
 	bakes()
 	scouts()
+	regions()
 	orders()
 	deliveries()
 	desire()
@@ -95,12 +96,17 @@ func mover(speed: float, barred_tags := 0) -> WendwayMover:
 	return made
 
 
-## `change` must alter the object's checksum, and the save must bring the old one back.
+## `change` must alter the object's checksum, and a snapshot and a save must each bring the old one back.
 func rolls_back(object: Object, change: Callable) -> void:
 	var sum: int = ask(object, "checksum")
 	var bytes: PackedByteArray = ask(object, "save")
+	var snapshot := WendwaySnapshot.new()
+	does(object, "take_snapshot", [snapshot])
 	change.call()
 	check(object.checksum() != sum, object)
+	does(object, "roll_back", [snapshot])
+	gives(object, "checksum", [], sum)
+	change.call()
 	does(object, "restore", [bytes])
 	gives(object, "checksum", [], sum)
 
@@ -161,6 +167,26 @@ func bakes() -> void:
 	var move: Dictionary = ask(field, "next_move", [route.get_points()[landing - 1]])
 	check(landing > 0 and move.gait == route.GAIT_JUMP and move.launch.x > 2)
 	check(ask(route, "get_launches")[landing].x > 2)
+
+
+func regions() -> void:
+	var grid := grid_of("..#..")
+	grid.add_helper_edge(p(1), p(3), 4)
+	var swarm := swarm_on(grid)
+	swarm.add_agents([p(0)])
+	var bytes: PackedByteArray = ask(grid, "save_region", [c(0, 0), c(4, 0)])
+	does(grid, "clear_region", [c(0, 0), c(1, 0)])
+	check(ask(grid, "is_loaded", [p(2)]) and not grid.is_loaded(p(1)))
+	swarm.step(0.1)
+	check(swarm.get_states()[0] == swarm.UNLOADED and ask(swarm, "get_setback_count") == 0)
+	does(grid, "load_region", [bytes, c(0, 7)])
+	gives(grid, "shortest_time", [p(0, 7), p(4, 7)], 6.0)
+	var job: Object = ask(grid, "create_region_job", [bytes, c(40, 0)])
+	check(job is WendwayRegionJob2D if dimension == "2D" else job is WendwayRegionJob3D)
+	gives(job, "get_progress", [], 0.0)
+	does(job, "advance", [-1])
+	does(grid, "remove_feature", [ask(job, "get_features")[0]])
+	check(grid.is_reachable(p(40), p(41)) and not grid.is_reachable(p(40), p(44)))
 
 
 func edits() -> void:
@@ -412,6 +438,7 @@ func deliveries() -> void:
 	var errand := [[p(8), p(0)], p(2), [p(8), p(7), p(5)], 2.0]
 	var quote: Dictionary = ask(timers, "quote", errand.duplicate())
 	check([quote.courier, quote.destination, quote.timer] == [1, 2, 28.0], quote)
+	check(timers.quote([p(0), p(50)], p(2), [p(5)]).passed_over == PackedInt32Array([1]))
 	var id: int = ask(timers, "start", errand.duplicate()).id
 	rolls_back(timers, timers.step.bind(1))
 	ask(timers, "step", [3.0])
@@ -475,6 +502,9 @@ func graphs() -> void:
 	gives(graph, "get_point_position", [ids[2]], v(5, 6))
 	check(not graph.audit().is_empty())
 	rolls_back(graph, func(): does(graph, "remove_point", [ids[1]]))
+	var more: PackedInt64Array = ask(graph, "add_points", [[v(7, 1), v(7, 3)], 2])
+	var edges: PackedInt64Array = ask(graph, "add_edges", [[more[1], more[0]], 2.0])
+	check(graph.find_edge(more[1], more[0]) == edges[0] and graph.get_point_position(more[1]) == v(7, 3))
 	var waypoint := put(make("Waypoint"), graph, {"position": v(8, 9)})
 	ask(graph, "refresh")
 	gives(graph, "get_point_position", [ask(graph, "id_of", [waypoint])], v(8, 9))
@@ -513,6 +543,16 @@ func convoys() -> void:
 	gives(route, "sample", [5.0], v(3, 2))
 	gives(route, "heading_at", [5.0], v(0, 1))
 	near(ask(route, "get_score").length_error, 0)
+	check(ask(route, "sample_rounded", [3.0, 1.0]).x < 2.9)
+	gives(route, "rounded_heading_at", [3.0, 1.0], v(1, 1).normalized())
+	check(ask(route, "get_concessions") & route.CONCESSION_LENGTH == 0)
+	var job: Object = ask(planner, "start_plan", [points[0], points[2], [points[1]]])
+	check(job is WendwayConvoyJob2D if dimension == "2D" else job is WendwayConvoyJob3D)
+	gives(job, "advance", [0], false)
+	does(job, "advance", [-1])
+	gives(ask(job, "get_routes")[0], "get_points", [], Array(points))
+	job = ask(planner, "start_plan_from", [v(1, 0), points[1], points[2]])
+	check(job.advance(-1) and job.get_routes()[0].get_length() == 6)
 	rolls_back(planner, func(): ask(planner, "remember", [route]))
 	gives(ask(planner, "plan_from", [v(1, 0), points[1], points[2]])[0], "get_length", [], 6.0)
 

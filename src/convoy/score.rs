@@ -1,11 +1,32 @@
 //! What makes a convoy route good.
 
-use std::collections::VecDeque;
+use glam::Vec3;
 
-use super::ConvoyRequest;
-use super::outline::Outline;
+use super::brief::Brief;
+use super::draft::{BATCH, Draft};
+use super::roads::Roads;
+use super::slices::Meter;
 use crate::limits::MAX_WEIGHT;
-use crate::{EdgeId, GraphRoute, Result, check};
+use crate::{NodeId, Result, check};
+
+/// The level as a ball.
+pub(super) struct Outline {
+    pub center: Vec3,
+    /// How far the farthest node is from the centre. Never 0.
+    pub radius: f32,
+}
+
+impl Outline {
+    pub async fn of(roads: &Roads, meter: &Meter) -> Self {
+        let (center, mut radius) = (roads.bounds[0].midpoint(roads.bounds[1]), 1e-6);
+        for batch in roads.nodes.chunks(BATCH) {
+            meter.spend(BATCH).await;
+            let nodes = batch.iter().filter(|node| node.id != NodeId::default());
+            radius = nodes.map(|node| node.position.distance(center)).fold(radius, f32::max);
+        }
+        Self { center, radius }
+    }
+}
 
 /// How much each part of a [`Score`] counts. A negative weight turns a fault into a virtue, and the other way round.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,40 +85,39 @@ pub struct Score {
 }
 
 impl Score {
-    pub(super) fn of(
-        route: &GraphRoute,
-        outline: &Outline,
-        request: &ConvoyRequest,
-        recent: &VecDeque<Vec<EdgeId>>,
-    ) -> Self {
+    /// Gives the route's length too.
+    pub(super) fn of(&Draft { roads, start, ref route, .. }: &Draft, outline: &Outline, brief: &Brief) -> (Self, f64) {
         const COSINE_OF_SHARP: f32 = -0.17;
-        let (stops, length) = (route.stops(), route.length().max(1e-6));
-        let mut score = Self {
-            length_error: (length as f32 - request.length).abs() / request.length,
-            separation: stops[0].position.distance(stops[stops.len() - 1].position) / (2.0 * outline.radius),
-            ..Self::default()
-        };
-        for pair in stops.windows(2) {
-            let (from, to, share) =
-                (pair[0].position, pair[1].position, ((pair[1].distance - pair[0].distance) / length) as f32);
-            let is_recent =
-                pair[1].edge.is_some_and(|edge| recent.iter().any(|edges| edges.binary_search(&edge).is_ok()));
+        let start = roads.position(start);
+        let lead_in = brief.lead_in.map(|position| (start, f64::from(position.distance(start)), false));
+        let driven = route
+            .iter()
+            .map(|&road| (roads.position(roads.target(road)), roads.length(road), brief.is_recent(roads.edge(road))));
+        let total =
+            route.iter().map(|&road| roads.length(road)).sum::<f64>() + lead_in.map_or(0.0, |lead_in| lead_in.1);
+        let (first, length) = (brief.lead_in.unwrap_or(start), total.max(1e-6));
+        let mut score = Self { length_error: (length as f32 - brief.length).abs() / brief.length, ..Self::default() };
+        let (mut from, mut heading, mut turns, mut sharp_turns) = (first, None::<Vec3>, 0, 0);
+        for (to, stretch, is_recent) in lead_in.into_iter().chain(driven) {
+            let (share, onward) = ((stretch / length) as f32, (to - from).normalize_or_zero());
             score.centrality += share * (1.0 - from.midpoint(to).distance(outline.center) / outline.radius);
             score.climb += (to.y - from.y).max(0.0) / length as f32;
             score.overlap += if is_recent { share } else { 0.0 };
+            if let Some(heading) = heading.replace(onward) {
+                turns += 1;
+                sharp_turns += usize::from(heading.dot(onward) < COSINE_OF_SHARP);
+            }
+            from = to;
         }
-        let heading = |from: usize| (stops[from + 1].position - stops[from].position).normalize_or_zero();
-        let turns = stops.len().saturating_sub(2);
-        score.sharp_turns = (0..turns).filter(|&turn| heading(turn).dot(heading(turn + 1)) < COSINE_OF_SHARP).count()
-            as f32
-            / turns.max(1) as f32;
+        score.separation = first.distance(from) / (2.0 * outline.radius);
+        score.sharp_turns = sharp_turns as f32 / turns.max(1) as f32;
 
-        let weights = &request.weights;
+        let weights = &brief.weights;
         let virtues = weights.centrality * score.centrality + weights.separation * score.separation;
         let faults = weights.length_error * score.length_error
             + weights.sharp_turns * score.sharp_turns
             + weights.climb * score.climb
             + weights.overlap * score.overlap;
-        Self { total: virtues - faults, ..score }
+        (Self { total: virtues - faults, ..score }, total)
     }
 }

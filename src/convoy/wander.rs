@@ -1,48 +1,61 @@
 //! Wander: depth-first along random edges until the route is long enough, then on to an end.
 
 use rand::seq::IteratorRandom;
-use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, Obstacle};
-use super::outline::Outline;
+use super::roads::Road;
+use crate::NodeFlags;
 use crate::dice::Dice;
 
-pub(super) fn finish(draft: &mut Draft, outline: &Outline, aim: f32, dice: &mut Dice) -> Result<(), Obstacle> {
-    let (pinned, mut tried) = (draft.exits.len(), FxHashSet::default());
-    let mut longest = Vec::new();
+/// Work units for a step on or back.
+const STEP_WORK: usize = 8;
+
+/// `longest` has room for any route.
+pub(super) async fn finish(
+    draft: &mut Draft<'_>,
+    longest: &mut Vec<Road>,
+    aim: f32,
+    dice: &mut Dice,
+) -> Result<(), Obstacle> {
+    let (roads, pinned) = (draft.roads, draft.route.len());
+    longest.clear();
+    draft.forget_seen();
     while draft.length < f64::from(aim) {
-        let is_new = |exit: &&crate::graph::Exit| draft.is_free(exit.to) && !tried.contains(&exit.to);
-        let Some(&(mut exit)) = draft.graph.exits(draft.node_back(0)).iter().filter(is_new).choose(dice) else {
+        draft.meter.spend(STEP_WORK).await;
+        let is_new = |&road: &Road| draft.is_free(roads.target(road)) && !draft.is_seen(roads.target(road));
+        let Some(mut road) = roads.from(draft.node_back(0)).filter(is_new).choose(dice) else {
             // The first dead end after a long way is the fallback, should the level be too small for the length.
-            if draft.exits.len() > pinned + 2 * longest.len() {
-                longest = draft.exits[pinned..].to_vec();
+            if draft.route.len() > pinned + 2 * longest.len() {
+                longest.splice(.., draft.route[pinned..].iter().copied());
             }
-            if draft.exits.len() == pinned {
-                longest.into_iter().for_each(|exit| draft.push(exit));
+            if draft.route.len() == pinned {
+                longest.iter().for_each(|&road| draft.push(road));
                 break;
             }
             draft.pop();
             continue;
         };
-        tried.insert(exit.to);
+        let next = roads.target(road);
+        draft.see(next);
         // Where A to B to C can be cut to A to C, B is dropped.
-        while draft.exits.len() > pinned
-            && let Some(&direct) = draft.graph.exits(draft.node_back(1)).iter().find(|direct| direct.to == exit.to)
+        while draft.route.len() > pinned
+            && let Some(direct) = roads.from(draft.node_back(1)).find(|&direct| roads.target(direct) == next)
         {
             draft.pop();
-            exit = direct;
+            road = direct;
         }
-        draft.push(exit);
+        draft.push(road);
     }
 
     // If it has walled itself in, it backs out by ever more steps.
     let mut retreat = 1;
-    let has_ended = |draft: &Draft| !draft.exits.is_empty() && outline.is_end(draft.node_back(0));
-    while !has_ended(draft) && draft.drive_to(outline.ends.iter().map(|end| end.0), dice).is_none() {
-        if draft.exits.len() == pinned {
+    let is_an_end = |node| roads.is(node, NodeFlags::END);
+    while (draft.route.is_empty() || !is_an_end(draft.node_back(0))) && draft.drive_to(is_an_end, dice).await.is_none()
+    {
+        if draft.route.len() == pinned {
             return Err(Obstacle::End);
         }
-        for _ in 0..retreat.min(draft.exits.len() - pinned) {
+        for _ in 0..retreat.min(draft.route.len() - pinned) {
             draft.pop();
         }
         retreat *= 2;

@@ -1,13 +1,16 @@
 //! Delivery timers: how long an errand should take, at best and in fairness.
 
 mod calibration;
+mod edits;
 mod quote;
 mod running;
 mod save;
+mod watch;
 
 use glam::Vec3;
 
 use self::calibration::Calibration;
+use self::edits::Edits;
 pub use self::quote::{Courier, Errand, Leg, Quote};
 use self::running::Running;
 pub use self::running::{DeliveryEvent, DeliveryEventKind, DeliveryId, DeliveryState};
@@ -54,6 +57,7 @@ pub struct Deliveries {
     running: Arena<Running>,
     calibration: Calibration,
     events: Events<DeliveryEvent>,
+    edits: Edits,
 }
 
 impl Deliveries {
@@ -65,6 +69,7 @@ impl Deliveries {
             running: Arena::new("delivery"),
             calibration: Calibration::default(),
             events: Events::default(),
+            edits: Edits::default(),
         };
         deliveries.set_options(options).map(|()| deliveries)
     }
@@ -91,9 +96,10 @@ impl Deliveries {
     /// Quotes an errand as [`quote`](Self::quote) does, and starts its timer.
     pub fn start(&mut self, grid: &Grid, errand: &Errand, quote: &mut Quote) -> Result<DeliveryId> {
         self.running.reserve(1)?;
-        self.quote(grid, errand, quote)?;
-        let running =
-            Running { is_any_angle: self.is_any_angle, ..Running::new(grid, errand, quote, &self.calibration) };
+        self.hear_of_edits(grid)?;
+        let draft = self.draft(grid, errand, quote)?;
+        let running = Running::new(self.planner(grid, errand), errand, &draft, quote.draft_legs())?;
+        quote.accept(draft);
         self.running.insert(running).map(DeliveryId)
     }
 
@@ -104,16 +110,20 @@ impl Deliveries {
 
     /// Runs every timer down by `time`. One that expires is removed.
     pub fn step(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
-        let (mut outcome, Self { options, events, running, .. }) = (Ok(()), self);
-        let mut context = running::Context { grid, options, events };
+        self.hear_of_edits(grid)?;
+        self.time_those_due(grid, time)?;
+        let Self { options, events, running, edits, .. } = self;
+        let mut context = running::Context { grid, options, events, route: &mut edits.route };
         running.retain(|id, running| {
-            outcome = outcome.clone().and(running.follow_edits(DeliveryId(id), &mut context));
+            if running.is_timed {
+                running.take_in_edits(DeliveryId(id), &mut context);
+            }
             running.tick(DeliveryId(id), time, &mut context)
         });
-        outcome
+        Ok(())
     }
 
-    /// Says where the courier is. An edit is measured from the position last reported.
+    /// Says where the courier is, or is above. An edit is measured from the position last reported.
     pub fn report_position(&mut self, grid: &Grid, id: DeliveryId, position: Vec3) -> Result<()> {
         self.with(grid, id, |running, context| running.report(id, position, None, context))
     }
@@ -123,8 +133,8 @@ impl Deliveries {
         self.with(grid, id, |running, context| running.report(id, position, Some(Leg::Carry), context))
     }
 
-    /// Says that the courier has put the package down here. In a destination's cell or one step from it, that ends the
-    /// delivery; anywhere else, the package has to be fetched again.
+    /// Says that the courier has let go of the package here. If it lands in a destination's cell or one step from it, that
+    /// ends the delivery; anywhere else, the package has to be fetched again.
     pub fn report_drop(&mut self, grid: &Grid, id: DeliveryId, position: Vec3) -> Result<()> {
         if self.with(grid, id, |running, context| running.drop_package(id, position, context))? {
             self.running.remove(id.0)?;
@@ -152,15 +162,5 @@ impl Deliveries {
         let start = self.calibration.checksum().word(self.options.seed);
         let start = if self.is_any_angle { start.word(1_u32) } else { start };
         self.running.iter().fold(start, |sum: Checksum, (id, running)| running.add_to(sum.word(id))).finish()
-    }
-
-    fn with<T>(
-        &mut self,
-        grid: &Grid,
-        id: DeliveryId,
-        call: impl FnOnce(&mut Running, &mut running::Context) -> Result<T>,
-    ) -> Result<T> {
-        let mut context = running::Context { grid, options: &self.options, events: &mut self.events };
-        call(self.running.get_mut(id.0)?, &mut context)
     }
 }

@@ -1,14 +1,16 @@
 //! Quoting an errand: who goes, how long each leg takes, and what the timer and the reward are.
 
 use glam::Vec3;
-use smallvec::SmallVec;
 
 use super::Deliveries;
-use super::calibration::Calibration;
+use super::calibration::Measures;
 use crate::error::ensure;
+use crate::grid::Class;
 use crate::limits::MAX_WEIGHT;
+use crate::memory::TryGrow;
 use crate::nav::if_any;
-use crate::{Ends, Grid, Mover, NoRoute, Result, Route, RouteExtras, RouteOptions, Seconds, check};
+use crate::search::Timings;
+use crate::{Ends, Grid, Mover, NoRoute, Result, Route, RouteExtras, RouteOptions, Seconds, Speed, check};
 
 /// One of the two parts of a delivery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +38,10 @@ pub struct Courier {
 #[derive(Clone, Copy, Debug)]
 #[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Errand<'a> {
-    /// Whoever gets to the package soonest goes. Those in a wall or in the air are passed over.
+    /// Whoever gets to the package soonest goes. One in the air counts as on the floor beneath, and one with no floor is
+    /// [passed over](Quote::passed_over).
     pub couriers: &'a [Courier],
-    /// Where it lies.
+    /// Where it lies, or will land.
     pub package: Vec3,
     /// Where it may be taken. The quickest counts.
     pub destinations: &'a [Vec3],
@@ -73,40 +76,80 @@ pub struct Quote {
     pub timer: Seconds,
     /// `base reward × difficulty`.
     pub reward: f32,
-    /// The legs are found here, so that a failed quote leaves the last one as it was.
-    drafts: [Route; 3],
+    /// The couriers that had no floor beneath them, by their places in the errand's list.
+    pub passed_over: Vec<usize>,
+    drafts: Drafts,
+}
+
+/// A quote is worked out here, so that one which fails leaves the last as it was.
+#[derive(Clone, Debug, Default)]
+struct Drafts {
+    routes: [Route; 3],
+    passed_over: Vec<usize>,
+    /// Those that have a floor, each with its place in the list.
+    couriers: Vec<(usize, Courier)>,
     positions: Vec<Vec3>,
+}
+
+/// The figures of a quote whose routes are still drafts.
+pub(super) struct Draft {
+    pub courier: usize,
+    pub timer: Seconds,
+    reward: f32,
+}
+
+impl Quote {
+    pub(super) fn draft_legs(&self) -> [&Route; 2] {
+        [&self.drafts.routes[0], &self.drafts.routes[1]]
+    }
+
+    pub(super) fn accept(&mut self, draft: Draft) {
+        let [fetch, carry, _] = &mut self.drafts.routes;
+        std::mem::swap(&mut self.fetch, fetch);
+        std::mem::swap(&mut self.carry, carry);
+        std::mem::swap(&mut self.passed_over, &mut self.drafts.passed_over);
+        (self.courier, self.timer, self.reward) = (draft.courier, draft.timer, draft.reward);
+    }
 }
 
 impl Deliveries {
     /// Fills `quote`. If a leg has no route, the error says which.
     pub fn quote(&self, grid: &Grid, errand: &Errand, quote: &mut Quote) -> Result<()> {
+        self.draft(grid, errand, quote).map(|draft| quote.accept(draft))
+    }
+
+    pub(super) fn planner<'a>(&'a self, grid: &'a Grid, errand: &Errand) -> Planner<'a> {
+        Planner {
+            grid,
+            measures: errand.calibrated.then_some(&self.calibration.measures),
+            is_any_angle: self.is_any_angle,
+        }
+    }
+
+    pub(super) fn draft(&self, grid: &Grid, errand: &Errand, Quote { drafts, .. }: &mut Quote) -> Result<Draft> {
         let difficulty = check::within("difficulty", errand.difficulty, 0.001..=1000.0)?;
         let base_reward = check::within("base_reward", errand.base_reward, 0.0..=MAX_WEIGHT)?;
         ensure!(!errand.couriers.is_empty(), "the errand has no courier");
         ensure!(!errand.destinations.is_empty(), "the errand has no destination");
-        let class = grid.class_of(&errand.couriers[0].free)?;
-        if_any(grid.locate("package", errand.package, class))?;
+        let (planner, first) = (self.planner(grid, errand), &errand.couriers[0].free);
+        let class = grid.class_of(first)?;
+        if_any(grid.locate("package", planner.landing(errand.package, first)?, class))?;
         for (index, &destination) in errand.destinations.iter().enumerate() {
-            grid.locate_among("destinations", index, destination, class)?;
+            grid.locate_among("destinations", index, planner.landing(destination, first)?, class)?;
         }
 
-        let planner = Planner {
-            grid,
-            calibration: errand.calibrated.then_some(&self.calibration),
-            is_any_angle: self.is_any_angle,
-        };
-        let courier = planner.soonest_courier(errand, quote)?.ok_or(NoRoute::Fetch)?;
-        let [fetch, carry, _] = &mut quote.drafts;
-        let ends = Ends::ToNearest(errand.package, errand.destinations);
-        planner.plan(Leg::Carry, ends, &errand.couriers[courier].carrying, carry)?.ok_or(NoRoute::Carry)?;
+        let courier = planner.soonest_courier(errand, drafts)?.ok_or(NoRoute::Fetch)?;
+        let ([fetch, carry, _], mover) = (&mut drafts.routes, &errand.couriers[courier].carrying);
+        drafts.positions.clear();
+        drafts.positions.make_room(errand.destinations.len())?;
+        for &destination in errand.destinations {
+            drafts.positions.push(planner.landing(destination, mover)?);
+        }
+        let ends = Ends::ToNearest(planner.landing(errand.package, mover)?, &drafts.positions);
+        planner.plan(Leg::Carry, ends, mover, carry)?.ok_or(NoRoute::Carry)?;
 
-        std::mem::swap(&mut quote.fetch, fetch);
-        std::mem::swap(&mut quote.carry, carry);
-        let seconds = quote.fetch.seconds().0 + quote.carry.seconds().0 + self.options.buffer.0;
-        (quote.courier, quote.timer, quote.reward) =
-            (courier, Seconds(seconds * f64::from(difficulty)), base_reward * difficulty);
-        Ok(())
+        let seconds = fetch.seconds().0 + carry.seconds().0 + self.options.buffer.0;
+        Ok(Draft { courier, timer: Seconds(seconds * f64::from(difficulty)), reward: base_reward * difficulty })
     }
 }
 
@@ -114,44 +157,66 @@ impl Deliveries {
 #[derive(Clone, Copy)]
 pub(super) struct Planner<'a> {
     pub grid: &'a Grid,
-    pub calibration: Option<&'a Calibration>,
+    pub measures: Option<&'a Measures>,
     pub is_any_angle: bool,
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    pub fn class_of(self, mover: &Mover) -> Result<Class> {
+        if self.is_any_angle { self.grid.free_class_of(mover) } else { self.grid.class_of(mover) }
+    }
+
+    pub fn speed(self, leg: Leg, mover: &Mover) -> Speed {
+        self.measures.and_then(|measures| measures.speeds[leg as usize]).unwrap_or(mover.speed)
+    }
+
+    pub fn timings(self) -> &'a Timings {
+        self.measures.map_or(&[], |measures| &measures.timings)
+    }
+
+    /// Where something in the air comes down. With no floor beneath, it is left where it is.
+    pub fn landing(self, position: Vec3, mover: &Mover) -> Result<Vec3> {
+        Ok(self.grid.grounded(position, self.grid.class_of(mover)?).unwrap_or(position))
+    }
+
     /// Fills `route` and gives its time, unless there is none.
     pub fn plan(self, leg: Leg, ends: Ends, mover: &Mover, route: &mut Route) -> Result<Option<f64>> {
-        let speed = self.calibration.and_then(|calibration| calibration.speed(leg)).unwrap_or(mover.speed);
-        let (mover, extras) = (Mover { speed, ..*mover }, RouteExtras::default().with_any_angle(self.is_any_angle));
-        let found = if_any(self.grid.find_route_with(ends, &mover, RouteOptions::default(), extras, route))?;
+        let mover = Mover { speed: self.speed(leg, mover), ..*mover };
+        let (options, extras) = (RouteOptions::default(), RouteExtras::default().with_any_angle(self.is_any_angle));
+        let found = if_any(self.grid.find_route_by(self.timings(), ends, &mover, options, extras, route))?;
         Ok(found.map(|()| {
-            self.calibration.inspect(|calibration| calibration.retime(route));
+            self.measures.inspect(|measures| measures.retime(route));
             route.seconds().0
         }))
     }
 
-    /// One search for each kind of courier, however many there are of it. Leaves the best route in the first draft.
-    fn soonest_courier(self, errand: &Errand, quote: &mut Quote) -> Result<Option<usize>> {
-        let mut kinds = SmallVec::<[Mover; 8]>::new();
-        for courier in errand.couriers {
-            kinds.extend((!kinds.contains(&courier.free)).then_some(courier.free));
+    fn ground_couriers(self, errand: &Errand, drafts: &mut Drafts) -> Result<()> {
+        drafts.couriers.clear();
+        drafts.passed_over.clear();
+        for (index, &courier) in errand.couriers.iter().enumerate() {
+            check::finite("position", courier.position).map_err(|error| error.at("couriers", index))?;
+            match self.grid.grounded(courier.position, self.grid.class_of(&courier.free)?) {
+                Some(position) => drafts.couriers.try_push((index, Courier { position, ..courier }))?,
+                None => drafts.passed_over.try_push(index)?,
+            }
         }
-        let (mut best, [fetch, _, draft]) = (None, &mut quote.drafts);
-        for kind in kinds {
-            let alike = || errand.couriers.iter().enumerate().filter(|(_, courier)| courier.free == kind);
-            quote.positions.clear();
-            quote.positions.extend(alike().map(|(_, courier)| courier.position));
-            let number = |place| alike().nth(place).map_or(0, |(number, _)| number);
-            let time = self
-                .plan(Leg::Fetch, Ends::FromNearest(&quote.positions, errand.package), &kind, draft)
-                .map_err(|error| match error {
-                    crate::Error::InList { index, cause, .. } => cause.at("couriers", number(index)),
-                    other => other,
-                })?;
-            if let Some(found) =
-                time.map(|time| (time, number(draft.chosen()))).filter(|&found| best.is_none_or(|best| found < best))
-            {
-                best = Some(found);
+        Ok(())
+    }
+
+    /// One search for each kind of courier, however many there are of it. Leaves the best route in the first draft.
+    fn soonest_courier(self, errand: &Errand, drafts: &mut Drafts) -> Result<Option<usize>> {
+        self.ground_couriers(errand, drafts)?;
+        let (mut best, Drafts { routes: [fetch, _, draft], couriers, positions, .. }) = (None, drafts);
+        let kind = |Mover { speed, size, barred, keys }| (speed.0.to_bits(), size, barred, keys);
+        couriers.sort_unstable_by_key(|&(index, courier)| (kind(courier.free), index));
+        for alike in couriers.chunk_by(|first, second| first.1.free == second.1.free) {
+            let mover = &alike[0].1.free;
+            positions.clear();
+            positions.try_extend(alike.iter().map(|(_, courier)| courier.position))?;
+            let ends = Ends::FromNearest(positions, self.landing(errand.package, mover)?);
+            let found = self.plan(Leg::Fetch, ends, mover, draft)?.map(|time| (time, alike[draft.chosen()].0));
+            if found.is_some_and(|found| best.is_none_or(|best| found < best)) {
+                best = found;
                 std::mem::swap(fetch, draft);
             }
         }

@@ -7,14 +7,16 @@ use glam::Vec3;
 use rand::RngExt;
 
 use super::DeliveryOptions;
-use super::calibration::Calibration;
-use super::quote::{Courier, Errand, Leg, Planner, Quote};
+use super::calibration::Measures;
+use super::quote::{Courier, Draft, Errand, Leg, Planner};
+use super::watch::{Doubt, Lookout, Trip, Watch};
 use crate::checksum::Checksum;
 use crate::dice::dice;
 use crate::error::ensure;
-use crate::grid::Frame;
-use crate::nav::if_any;
-use crate::{Ends, Events, Grid, Result, Route, Seconds};
+use crate::grid::{Column, Frame};
+use crate::memory::{TryGrow, try_collect};
+use crate::nav::{Touch, if_any};
+use crate::{Ends, Events, Grid, Mover, Result, Route, Seconds, check};
 
 /// Names a running delivery. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,8 +72,16 @@ pub struct DeliveryEvent {
 pub(super) struct Context<'a> {
     pub grid: &'a Grid,
     pub options: &'a DeliveryOptions,
-
     pub events: &'a mut Events<DeliveryEvent>,
+    pub route: &'a mut Route,
+}
+
+/// What is left to do.
+#[derive(Clone, Copy)]
+pub(super) struct Itinerary {
+    leg: Leg,
+    courier: Vec3,
+    package: Vec3,
 }
 
 pub(super) struct Running {
@@ -84,56 +94,112 @@ pub(super) struct Running {
     pub frame: Frame,
     pub difficulty: f64,
     /// Calibration as it was at the start, so that new reports are not taken for edits.
-    pub calibration: Option<Calibration>,
+    pub measures: Option<Measures>,
     pub user_data: u64,
     pub baseline: Option<f64>,
-    pub revision: u64,
     /// What edits have added that is not on the timer yet.
     pub owed: f64,
     pub is_any_angle: bool,
-    pub route: Route,
+    pub watch: Watch,
+    pub doubt: Doubt,
+    /// What the last searches found, and whether a step has yet to take that in.
+    pub fresh: Watch,
+    pub is_timed: bool,
+    /// Where the destinations come down.
+    pub landings: Vec<Vec3>,
 }
 
 impl Running {
-    pub fn new(grid: &Grid, errand: &Errand, quote: &Quote, calibration: &Calibration) -> Self {
-        Self {
-            state: DeliveryState { time_left: quote.timer, leg: Leg::Fetch, is_overtime: false, is_possible: true },
-            courier: errand.couriers[quote.courier],
-            package: errand.package,
-            destinations: errand.destinations.to_vec(),
-            frame: *grid.frame(),
+    pub fn new(planner: Planner, errand: &Errand, draft: &Draft, [fetch, carry]: [&Route; 2]) -> Result<Self> {
+        let mut watch = Watch::default();
+        watch.add(Leg::Fetch, fetch).and(watch.add(Leg::Carry, carry))?;
+        let courier = errand.couriers[draft.courier];
+        Ok(Self {
+            state: DeliveryState { time_left: draft.timer, leg: Leg::Fetch, is_overtime: false, is_possible: true },
+            courier: Courier { position: planner.landing(courier.position, &courier.free)?, ..courier },
+            package: planner.landing(errand.package, &courier.free)?,
+            destinations: try_collect(errand.destinations.iter().copied())?,
+            frame: *planner.grid.frame(),
             difficulty: errand.difficulty.into(),
-            calibration: errand.calibrated.then(|| calibration.clone()),
+            measures: planner.measures.map(Measures::try_clone).transpose()?,
             user_data: errand.user_data,
-            baseline: Some(quote.fetch.seconds().0 + quote.carry.seconds().0),
-            revision: grid.revision(),
+            baseline: watch.seconds(),
             owed: 0.0,
-            is_any_angle: false,
-            route: Route::default(),
-        }
+            is_any_angle: planner.is_any_angle,
+            watch,
+            doubt: Doubt::None,
+            fresh: Watch::default(),
+            is_timed: false,
+            landings: Vec::new(),
+        })
+    }
+
+    pub fn itinerary(&self) -> Itinerary {
+        Itinerary { leg: self.state.leg, courier: self.courier.position, package: self.package }
     }
 
     fn tell(&self, delivery: DeliveryId, kind: DeliveryEventKind, seconds: f64, context: &mut Context) {
         context.events.push(DeliveryEvent { delivery, user_data: self.user_data, kind, seconds });
     }
 
-    /// The time for the rest of the delivery, from `position`.
-    fn rest_from(&mut self, grid: &Grid, position: Vec3) -> Result<Option<f64>> {
-        let planner = Planner { grid, calibration: self.calibration.as_ref(), is_any_angle: self.is_any_angle };
-        let (fetch, from) = match self.state.leg {
-            Leg::Fetch => (
-                planner.plan(Leg::Fetch, Ends::Between(position, self.package), &self.courier.free, &mut self.route)?,
-                self.package,
-            ),
-            Leg::Carry => (Some(0.0), position),
-        };
-        let carry = planner.plan(
-            Leg::Carry,
-            Ends::ToNearest(from, &self.destinations),
-            &self.courier.carrying,
-            &mut self.route,
-        )?;
-        Ok(fetch.zip(carry).map(|(fetch, carry)| fetch + carry))
+    pub fn hear(&mut self, grid: &Grid, touch: Touch, least_factor: f32, lookout: &mut Lookout) -> Result<()> {
+        if self.doubt == Doubt::Way || !self.state.is_possible {
+            self.doubt = if touch.may_open { Doubt::Way } else { self.doubt };
+            return Ok(());
+        }
+        let Courier { position, free, carrying } = self.courier;
+        if self.watch.is_crossed_by(touch.rect.grown(grid.width_of(&free).max(grid.width_of(&carrying)) + 1)) {
+            self.doubt = Doubt::Way;
+        }
+        if self.doubt != Doubt::None || !touch.may_open {
+            return Ok(());
+        }
+        let planner = Planner { grid, measures: self.measures.as_ref(), is_any_angle: self.is_any_angle };
+        let column = |position: &Vec3| Column::under(self.frame.to_grid(*position));
+        let pickup = if self.state.leg == Leg::Fetch { self.package } else { position };
+        let legs = [(Leg::Fetch, free, position, &[pickup][..]), (Leg::Carry, carrying, pickup, &self.destinations)];
+        for (leg, mover, from, goals) in legs {
+            let Some(seconds) = self.watch.legs[leg as usize] else { continue };
+            let trip = Trip { leg, mover, from: column(&from), goals: goals.iter().map(column), seconds };
+            if lookout.may_quicken(planner, touch, least_factor, trip)? {
+                self.doubt = Doubt::Time;
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds the rest of the delivery. That changes nothing until it is taken in.
+    pub fn time_from(
+        &mut self,
+        grid: &Grid,
+        Itinerary { leg, courier, package }: Itinerary,
+        route: &mut Route,
+    ) -> Result<()> {
+        let planner = Planner { grid, measures: self.measures.as_ref(), is_any_angle: self.is_any_angle };
+        let Courier { free, carrying, .. } = &self.courier;
+        self.fresh.clear();
+        if leg == Leg::Fetch {
+            let ends = Ends::Between(planner.landing(courier, free)?, planner.landing(package, free)?);
+            if planner.plan(Leg::Fetch, ends, free, route)?.is_none() {
+                return Ok(());
+            }
+            self.fresh.add(Leg::Fetch, route)?;
+        }
+        land_all(planner, &self.destinations, carrying, &mut self.landings)?;
+        let pickup = planner.landing(if leg == Leg::Fetch { package } else { courier }, carrying)?;
+        match planner.plan(Leg::Carry, Ends::ToNearest(pickup, &self.landings), carrying, route)? {
+            Some(_) => self.fresh.add(Leg::Carry, route)?,
+            None => self.fresh.clear(),
+        }
+        Ok(())
+    }
+
+    /// Gives the time that was last found.
+    fn take_in(&mut self, id: DeliveryId, context: &mut Context) -> Option<f64> {
+        std::mem::swap(&mut self.watch, &mut self.fresh);
+        (self.doubt, self.is_timed) = (Doubt::None, false);
+        self.set_possible(id, self.watch.seconds().is_some(), context);
+        self.watch.seconds()
     }
 
     fn set_possible(&mut self, id: DeliveryId, is_possible: bool, context: &mut Context) {
@@ -148,7 +214,7 @@ impl Running {
     }
 
     /// Carries its places along with a grid that has been moved.
-    fn follow_grid(&mut self, grid: &Grid) {
+    pub fn follow_grid(&mut self, grid: &Grid) {
         let (old, new) = (std::mem::replace(&mut self.frame, *grid.frame()), *grid.frame());
         if old.transform != new.transform {
             for place in self.destinations.iter_mut().chain([&mut self.package, &mut self.courier.position]) {
@@ -157,21 +223,22 @@ impl Running {
         }
     }
 
-    /// While there is no route the baseline is kept, to be held against the route that opens next.
     pub fn follow_edits(&mut self, id: DeliveryId, context: &mut Context) -> Result<()> {
-        self.follow_grid(context.grid);
-        if self.revision == context.grid.revision() {
-            return Ok(());
+        if self.doubt != Doubt::None {
+            self.time_from(context.grid, self.itinerary(), context.route)?;
+            self.take_in_edits(id, context);
         }
-        let rest = self.rest_from(context.grid, self.courier.position)?;
-        self.revision = context.grid.revision();
-        self.set_possible(id, rest.is_some(), context);
+        Ok(())
+    }
+
+    /// While there is no route the baseline is kept, to be held against the route that opens next.
+    pub fn take_in_edits(&mut self, id: DeliveryId, context: &mut Context) {
+        let rest = self.take_in(id, context);
         self.owed += rest.zip(self.baseline).map_or(0.0, |(new, old)| (new - old) * self.difficulty);
         self.baseline = rest.or(self.baseline);
         if context.options.follows_edits {
             self.settle(id, context);
         }
-        Ok(())
     }
 
     pub fn settle(&mut self, id: DeliveryId, context: &mut Context) {
@@ -182,34 +249,39 @@ impl Running {
         }
     }
 
-    /// Moves the baseline to a new position, and perhaps a new leg. A courier in mid-air keeps the old one.
+    /// Moves the baseline to a new position, and perhaps a new leg. A courier with no floor beneath keeps the old one.
     pub fn report(&mut self, id: DeliveryId, position: Vec3, leg: Option<Leg>, context: &mut Context) -> Result<()> {
         let (grid, class) = (context.grid, context.grid.class_of(&self.courier.free)?);
         let locate = |position| grid.locate("position", position, class).map(|end| end.cell);
-        let cell = if leg.is_some() {
-            if_any(locate(position))?
-        } else {
-            grid.cell_under(grid.anchor("position", position, class)?)
-        };
-        self.follow_edits(id, context)?;
-        if leg.is_none() && (cell.is_none() || cell == locate(self.courier.position).ok()) {
-            return Ok(());
+        let landing = grid.grounded(check::finite("position", position)?, class);
+        if leg.is_some() && landing.is_none() {
+            if_any(locate(position))?;
         }
-        let position = if cell.is_some() { position } else { self.courier.position };
-        if let Some(leg) = leg {
-            (self.state.leg, self.package, self.baseline) = (leg, position, None);
+        if leg.is_none() && landing.is_none_or(|landing| locate(landing).ok() == locate(self.courier.position).ok()) {
+            return self.follow_edits(id, context);
         }
-        let rest = self.rest_from(grid, position)?;
-        self.set_possible(id, rest.is_some(), context);
-        (self.courier.position, self.baseline) = (position, rest);
+        let courier = landing.unwrap_or(self.courier.position);
+        let next =
+            Itinerary { leg: leg.unwrap_or(self.state.leg), courier, package: leg.map_or(self.package, |_| courier) };
+        // Both are found before either is taken in, as a search can fail.
+        self.time_from(grid, next, context.route)?;
+        if self.doubt != Doubt::None {
+            let onward = std::mem::take(&mut self.fresh);
+            self.follow_edits(id, context)?;
+            self.fresh = onward;
+        }
+        (self.state.leg, self.courier.position, self.package) = (next.leg, next.courier, next.package);
+        self.baseline = self.take_in(id, context);
         Ok(())
     }
 
     /// Gives whether that delivered it.
     pub fn drop_package(&mut self, id: DeliveryId, position: Vec3, context: &mut Context) -> Result<bool> {
         ensure!(self.state.leg == Leg::Carry, "delivery {} has not been picked up", id.0);
-        self.follow_grid(context.grid);
-        let (ends, mover) = (Ends::ToNearest(position, &self.destinations), &self.courier.free);
+        let (planner, mover) =
+            (Planner { grid: context.grid, measures: None, is_any_angle: false }, &self.courier.free);
+        land_all(planner, &self.destinations, mover, &mut self.landings)?;
+        let ends = Ends::ToNearest(planner.landing(position, mover)?, &self.landings);
         let steps = if_any(context.grid.with_route(ends, mover, Default::default(), |route| route.points().len() - 1))?;
         if steps.is_some_and(|steps| steps <= 1) {
             self.tell(id, DeliveryEventKind::Delivered, self.state.time_left.0, context);
@@ -243,4 +315,9 @@ impl Running {
             .vector(self.courier.position)
             .vector(self.package)
     }
+}
+
+fn land_all(planner: Planner, positions: &[Vec3], mover: &Mover, landings: &mut Vec<Vec3>) -> Result<()> {
+    landings.clear();
+    positions.iter().try_for_each(|&position| landings.try_push(planner.landing(position, mover)?))
 }

@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::calibration::{Calibration, Estimate, REPORTS_KEPT};
+use super::calibration::{Calibration, Estimate, Measures, REPORTS_KEPT};
 use super::running::Running;
+use super::watch::{Doubt, Watch};
 use super::{Courier, Deliveries, DeliveryEvent, DeliveryEventKind, DeliveryId, DeliveryOptions, DeliveryState, Leg};
 use crate::arena::Arena;
 use crate::grid::Frame;
+use crate::memory::TryGrow;
+use crate::nav::{Listener, RectRecord, load_rect, save_rect};
 use crate::save::{self, *};
-use crate::{Events, FeatureId, Grid, Result, Route, Seconds, Speed, check};
+use crate::{CostFactor, Events, FeatureId, Grid, Result, Seconds, Snapshot, Speed, check};
 
 #[derive(Serialize, Deserialize)]
 struct OptionsRecord {
@@ -20,11 +23,11 @@ struct OptionsRecord {
     may_shorten: bool,
 }
 
-/// The latest reports of each estimate, oldest first.
+/// The latest reports of each estimate, oldest first. A timer needs only their medians.
 #[derive(Serialize, Deserialize)]
 struct CalibrationRecord {
-    speeds: [Vec<f64>; 2],
-    edges: Vec<(u64, Vec<f64>)>,
+    speeds: [Many<f64>; 2],
+    edges: Many<(u64, Many<f64>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,7 +39,7 @@ struct TimerRecord {
     position: [f32; 3],
     movers: [MoverRecord; 2],
     package: [f32; 3],
-    destinations: Vec<[f32; 3]>,
+    destinations: Many<[f32; 3]>,
     transform: TransformRecord,
     difficulty: f64,
     calibration: Option<CalibrationRecord>,
@@ -49,10 +52,29 @@ struct TimerRecord {
 /// The delivery, its own value, the kind and the seconds.
 type EventRecord = (u64, u64, u8, f64);
 
+/// A timer's doubt, the times of its legs, and the boxes that hold its routes.
+type WatchRecord = (u8, [Option<f64>; 2], Many<RectRecord>);
+
+const NAME: &str = "deliveries";
+
 impl Deliveries {
+    /// Notes how they are now, at a cost that follows the count of deliveries.
+    pub fn take_snapshot(&self, grid: &Grid, snapshot: &mut Snapshot) -> Result<()> {
+        self.write(grid, None).map(|save| snapshot.put_save(NAME, grid.stamp(), save))
+    }
+
+    /// Puts them back as they were in a snapshot. The grid must have been rolled back first, unless it has not been edited.
+    pub fn roll_back(&mut self, grid: &Grid, snapshot: &Snapshot) -> Result<()> {
+        Self::read(grid, None, snapshot.save_of(NAME, "grid", grid.stamp())?).map(|old| *self = old)
+    }
+
     /// Its timers, calibration and waiting events, as bytes that are the same on every platform.
     pub fn save(&self, grid: &Grid) -> Result<Vec<u8>> {
-        let mut writer = Writer::owned(Kind::DELIVERIES, grid.checksum_of_cells());
+        self.write(grid, Some(grid.checksum_of_cells()))
+    }
+
+    fn write(&self, grid: &Grid, owner: Owner) -> Result<Vec<u8>> {
+        let mut writer = Writer::owned(Kind::DELIVERIES, owner);
         let DeliveryOptions { seed, buffer, overtime_chance, overtime, follows_edits, may_shorten } = self.options;
         let (buffer, overtime) = (buffer.0, overtime.map(Seconds::get));
         writer.section(b"OPTS").put(&OptionsRecord {
@@ -64,22 +86,32 @@ impl Deliveries {
             may_shorten,
         });
         writer.section(b"CALI").put(&CalibrationRecord::of(&self.calibration));
-        self.running.save(writer.section(b"TIMR"), |running| TimerRecord::of(running, grid));
+        self.running.save(writer.section(b"TIMR"), TimerRecord::of);
         self.events.save(writer.section(b"EVNT"), |event| {
             (event.delivery.0, event.user_data, event.kind as u8, event.seconds)
         });
-        let at_any_angle = self.running.iter().filter(|(_, running)| running.is_any_angle).map(|(id, _)| id);
-        let at_any_angle: Vec<u64> = at_any_angle.collect();
-        if self.is_any_angle || !at_any_angle.is_empty() {
-            writer.section(b"ANGL").put(&self.is_any_angle).list(at_any_angle.iter());
+        let at_any_angle = || self.running.iter().filter(|(_, running)| running.is_any_angle).map(|(id, _)| id);
+        if self.is_any_angle || at_any_angle().next().is_some() {
+            writer.section(b"ANGL").put(&self.is_any_angle).put(&at_any_angle().collect::<Many<_>>());
+        }
+        let least_factor = self.edits.least_factor.min(grid.least_factor());
+        writer.section(b"WTCH").put(&(self.edits.requotes_per_step, self.edits.turn as u32, least_factor));
+        self.edits.listener.save(grid, &mut writer);
+        for (_, Running { doubt, watch, .. }) in self.running.iter() {
+            let record: WatchRecord = (*doubt as u8, watch.legs, watch.boxes.iter().copied().map(save_rect).collect());
+            writer.put(&record);
         }
         writer.finish()
     }
 
     /// The deliveries that were saved. The grid must be as it was then.
     pub fn load(grid: &Grid, bytes: &[u8]) -> Result<Self> {
+        Self::read(grid, Some(grid.checksum_of_cells()), bytes)
+    }
+
+    fn read(grid: &Grid, owner: Owner, bytes: &[u8]) -> Result<Self> {
         save::read(bytes, Kind::DELIVERIES, |reader| {
-            reader.check_owner("grid", grid.checksum_of_cells())?;
+            reader.check_owner("grid", owner)?;
             let OptionsRecord { seed, buffer, overtime_chance, overtime, follows_edits, may_shorten } =
                 reader.section(b"OPTS")?.take()?;
             let (buffer, overtime) = (Seconds::new(buffer)?, [Seconds::new(overtime[0])?, Seconds::new(overtime[1])?]);
@@ -98,7 +130,25 @@ impl Deliveries {
                 deliveries.is_any_angle = reader.take()?;
                 reader.each(|id: u64| deliveries.running.get_mut(id).map(|running| running.is_any_angle = true))?;
             }
+            deliveries.edits.listener = Listener::behind(grid, Vec::new());
+            if reader.optional_section(b"WTCH", 1)?.is_some() {
+                deliveries.load_watches(grid, reader)?;
+            }
             Ok(deliveries)
+        })
+    }
+
+    fn load_watches(&mut self, grid: &Grid, reader: &mut Reader) -> Result<()> {
+        let (requotes_per_step, turn, least_factor): (u32, u32, f32) = reader.take()?;
+        self.set_requotes_per_step(requotes_per_step)?;
+        self.edits.turn = turn as usize;
+        self.edits.least_factor = CostFactor::new(least_factor)?.0;
+        self.edits.listener = Listener::load(grid, reader)?;
+        self.running.values_mut().try_for_each(|running| {
+            let (doubt, [fetch, carry], boxes): WatchRecord = reader.take()?;
+            let legs = [fetch.map(load_amount).transpose()?, carry.map(load_amount).transpose()?];
+            running.watch = Watch { legs, boxes: boxes.load(load_rect)? };
+            numbered(doubt, &[Doubt::None, Doubt::Time, Doubt::Way]).map(|doubt| running.doubt = doubt)
         })
     }
 }
@@ -110,24 +160,33 @@ impl CalibrationRecord {
         Self { speeds: calibration.speeds.each_ref().map(reports), edges }
     }
 
+    fn of_measures(measures: &Measures) -> Self {
+        Self {
+            speeds: measures.speeds.map(|speed| speed.iter().map(|speed| speed.0.into()).collect()),
+            edges: measures.timings.iter().map(|&(id, time)| (id.0, [time.0].into_iter().collect())).collect(),
+        }
+    }
+
     fn load(self) -> Result<Calibration> {
-        let estimate = |reports: &[f64], check: fn(f64) -> Result<()>| {
+        let estimate = |reports: Many<f64>, check: fn(f64) -> Result<()>| {
+            let (reports, mut estimate) = (reports.items()?, Estimate::default());
             sound(reports.len() <= REPORTS_KEPT, "an estimate has too many reports")?;
-            let mut estimate = Estimate::default();
             reports.iter().try_for_each(|&report| check(report).map(|()| estimate.add(report))).map(|()| estimate)
         };
-        let [free, carrying] =
-            self.speeds.map(|reports| estimate(&reports, |speed| Speed::new(speed as f32).map(drop)));
-        let mut calibration = Calibration { speeds: [free?, carrying?], edges: Default::default() };
-        for (id, reports) in &self.edges {
-            calibration.edges.insert(FeatureId(*id), estimate(reports, |time| Seconds::new(time).map(drop))?);
-        }
+        let [free, carrying] = self.speeds.map(|reports| estimate(reports, |speed| Speed::new(speed as f32).map(drop)));
+        let edges = self
+            .edges
+            .load(|(id, reports)| Ok((FeatureId(id), estimate(reports, |time| Seconds::new(time).map(drop))?)))?;
+        sound(edges.is_sorted_by(|first, second| first.0 < second.0), "its measured edges are out of order")?;
+        let mut calibration = Calibration { speeds: [free?, carrying?], edges, measures: Measures::default() };
+        calibration.measures.timings.make_room(calibration.edges.len())?;
+        calibration.measure();
         Ok(calibration)
     }
 }
 
 impl TimerRecord {
-    fn of(running: &Running, grid: &Grid) -> Self {
+    fn of(running: &Running) -> Self {
         let (DeliveryState { time_left, leg, is_overtime, is_possible }, courier) = (running.state, running.courier);
         Self {
             time_left: time_left.0,
@@ -140,10 +199,10 @@ impl TimerRecord {
             destinations: running.destinations.iter().map(|&place| place.into()).collect(),
             transform: save_transform(running.frame.transform),
             difficulty: running.difficulty,
-            calibration: running.calibration.as_ref().map(CalibrationRecord::of),
+            calibration: running.measures.as_ref().map(CalibrationRecord::of_measures),
             user_data: running.user_data,
             baseline: running.baseline,
-            has_seen_grid: running.revision == grid.revision(),
+            has_seen_grid: running.doubt == Doubt::None,
             owed: running.owed,
         }
     }
@@ -151,21 +210,29 @@ impl TimerRecord {
     fn load(self, grid: &Grid) -> Result<Running> {
         let Self { is_overtime, is_possible, movers: [free, carrying], .. } = self;
         let (time_left, leg) = (Seconds(load_amount(self.time_left)?), numbered(self.leg, &[Leg::Fetch, Leg::Carry])?);
-        sound(!self.destinations.is_empty(), "a delivery has no destination")?;
+        let destinations = self.destinations.load(load_vector)?;
+        sound(!destinations.is_empty(), "a delivery has no destination")?;
         Ok(Running {
             state: DeliveryState { time_left, leg, is_overtime, is_possible },
             courier: Courier { position: load_vector(self.position)?, free: free.load()?, carrying: carrying.load()? },
             package: load_vector(self.package)?,
-            destinations: self.destinations.into_iter().map(load_vector).collect::<Result<_>>()?,
+            destinations,
             frame: Frame::new(load_transform(self.transform), grid.rules().cell_size)?,
             difficulty: check::within("difficulty", self.difficulty, 0.0..=1000.0)?,
-            calibration: self.calibration.map(CalibrationRecord::load).transpose()?,
+            measures: self
+                .calibration
+                .map(CalibrationRecord::load)
+                .transpose()?
+                .map(|calibration| calibration.measures),
             user_data: self.user_data,
             baseline: self.baseline.map(load_amount).transpose()?,
-            revision: if self.has_seen_grid { grid.revision() } else { u64::MAX },
             owed: load_amount(self.owed.abs())?.copysign(self.owed),
             is_any_angle: false,
-            route: Route::default(),
+            watch: Watch::default(),
+            doubt: if self.has_seen_grid { Doubt::None } else { Doubt::Way },
+            fresh: Watch::default(),
+            is_timed: false,
+            landings: Vec::new(),
         })
     }
 }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{DesireOptions, DesirePaths, Kind, KindId, Point};
 use crate::arena::Arena;
 use crate::limits::MAX_WEIGHT;
-use crate::save::{self, CellRecord, MoverRecord, Writer, load_cell, save_cell, sound};
-use crate::{Grid, Result, Seconds, check};
+use crate::save::{self, CellRecord, MoverRecord, Owner, Writer, load_cell, save_cell, sound};
+use crate::{Grid, Result, Seconds, Snapshot, check};
 
 #[derive(Serialize, Deserialize)]
 struct OptionsRecord {
@@ -24,10 +24,26 @@ struct PointRecord {
     user_data: u64,
 }
 
+const NAME: &str = "desire paths";
+
 impl DesirePaths {
+    /// Notes how they are now, at a cost that follows their points and real traffic.
+    pub fn take_snapshot(&self, grid: &Grid, snapshot: &mut Snapshot) -> Result<()> {
+        self.write(None).map(|save| snapshot.put_save(NAME, grid.stamp(), save))
+    }
+
+    /// Puts them back as they were in a snapshot. The grid must have been rolled back first, unless it has not been edited.
+    pub fn roll_back(&mut self, grid: &Grid, snapshot: &Snapshot) -> Result<()> {
+        Self::read(None, snapshot.save_of(NAME, "grid", grid.stamp())?).map(|old| *self = old)
+    }
+
     /// Its kinds, points and real traffic, as bytes that are the same on every platform.
     pub fn save(&self, grid: &Grid) -> Result<Vec<u8>> {
-        let mut writer = Writer::owned(save::Kind::DESIRE_PATHS, grid.checksum_of_cells());
+        self.write(Some(grid.checksum_of_cells()))
+    }
+
+    fn write(&self, owner: Owner) -> Result<Vec<u8>> {
+        let mut writer = Writer::owned(save::Kind::DESIRE_PATHS, owner);
         let DesireOptions { mover, fuzz, traffic_weight, traffic_half_life } = self.options;
         let (mover, traffic_half_life) = (MoverRecord::of(mover), traffic_half_life.map(Seconds::get));
         writer.section(b"OPTS").put(&OptionsRecord { mover, fuzz, traffic_weight, traffic_half_life });
@@ -47,8 +63,12 @@ impl DesirePaths {
 
     /// The desire paths that were saved. The grid must be as it was then.
     pub fn load(grid: &Grid, bytes: &[u8]) -> Result<Self> {
+        Self::read(Some(grid.checksum_of_cells()), bytes)
+    }
+
+    fn read(owner: Owner, bytes: &[u8]) -> Result<Self> {
         save::read(bytes, save::Kind::DESIRE_PATHS, |reader| {
-            reader.check_owner("grid", grid.checksum_of_cells())?;
+            reader.check_owner("grid", owner)?;
             let OptionsRecord { mover, fuzz, traffic_weight, traffic_half_life } = reader.section(b"OPTS")?.take()?;
             let (mover, traffic_half_life) = (mover.load()?, traffic_half_life.map(Seconds::new).transpose()?);
             let mut paths = Self::new(DesireOptions { mover, fuzz, traffic_weight, traffic_half_life })?;

@@ -7,7 +7,8 @@ use super::status::{Outcome, WwStatus, guard, invalid};
 use super::values::{WwId, WwVec3};
 use crate::sync::Bound;
 use crate::{
-    ConvoyPlanner, ConvoyRequest, ConvoyRoute, Departure, Graph, GraphRoute, NodeId, Score, ScoreWeights, Strategy,
+    Concessions, ConvoyPlanner, ConvoyRequest, ConvoyRoute, Departure, Graph, GraphRoute, NodeId, Score, ScoreWeights,
+    Strategy,
 };
 
 /// Holds routes over a graph, best first. They keep their shape when the graph changes.
@@ -53,11 +54,17 @@ pub extern "C" fn ww_plan_destroy(plan: WwPlan) -> WwStatus {
 pub extern "C" fn ww_graph_shortest_route(graph: WwGraph, from: WwId, to: WwId, plan: WwPlan) -> WwStatus {
     guard(|| {
         let shortest = |graph: &Graph| {
-            Ok(ConvoyRoute { route: graph.shortest_route(NodeId(from), NodeId(to))?, score: Score::default() })
+            let route = graph.shortest_route(NodeId(from), NodeId(to))?;
+            Ok(ConvoyRoute { route, score: Score::default(), concessions: Concessions::default() })
         };
         plan.write(|routes| graph.read(shortest).map(|route| *routes = vec![route]))
     })
 }
+
+/// It passes fewer intermediates than its strategy asks for.
+pub const WW_CONCESSION_INTERMEDIATES: u32 = 1;
+/// It misses the wanted length by more than a quarter.
+pub const WW_CONCESSION_LENGTH: u32 = 2;
 
 /// One route of a plan, and its score. Each part is about 0 to 1, before its weight.
 #[repr(C)]
@@ -81,6 +88,10 @@ pub struct WwPlannedRoute {
     pub climb: f32,
     /// The share of its length that recent routes took too.
     pub overlap: f32,
+    /// What it has given up of the request, as the graph had nothing better: any `WW_CONCESSION_` bits.
+    pub concessions: u32,
+    /// Always 0.
+    pub reserved: u32,
 }
 
 unsafe impl Plain for WwPlannedRoute {}
@@ -96,7 +107,7 @@ pub unsafe extern "C" fn ww_plan_list_routes(
 ) -> WwStatus {
     guard(|| {
         let list = unsafe { pointers::list_out(out_routes, stride, capacity, out_count, "out_routes") }?;
-        let convert = |ConvoyRoute { route, score }: &ConvoyRoute| {
+        let convert = |ConvoyRoute { route, score, concessions }: &ConvoyRoute| {
             let Score { total, length_error, centrality, separation, sharp_turns, climb, overlap } = *score;
             WwPlannedRoute {
                 length: route.length(),
@@ -108,6 +119,8 @@ pub unsafe extern "C" fn ww_plan_list_routes(
                 sharp_turns,
                 climb,
                 overlap,
+                concessions: concessions.bits(),
+                reserved: 0,
             }
         };
         plan.read(|routes| list.fill(routes.iter().map(convert)))
@@ -169,6 +182,27 @@ pub unsafe extern "C" fn ww_plan_sample(
         let out_position = unsafe { pointers::out(out_position, "out_position") }?;
         let out_heading = unsafe { pointers::maybe_out(out_heading, "out_heading") }?;
         let pose = plan.read(|routes| Ok(route_at(routes, index)?.sample(distance)?))?;
+        out_position.write(pose.position.into());
+        out_heading.write(pose.heading.into());
+        Ok(())
+    })
+}
+
+/// As `ww_plan_sample` with the corners rounded, so that the heading never jumps. Each turn begins `radius` before its
+/// corner and ends as far after it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_plan_sample_rounded(
+    plan: WwPlan,
+    index: u32,
+    distance: f64,
+    radius: f32,
+    out_position: *mut WwVec3,
+    out_heading: *mut WwVec3,
+) -> WwStatus {
+    guard(|| {
+        let out_position = unsafe { pointers::out(out_position, "out_position") }?;
+        let out_heading = unsafe { pointers::maybe_out(out_heading, "out_heading") }?;
+        let pose = plan.read(|routes| Ok(route_at(routes, index)?.sample_rounded(distance, radius)?))?;
         out_position.write(pose.position.into());
         out_heading.write(pose.heading.into());
         Ok(())
@@ -275,7 +309,7 @@ impl Default for WwConvoyRequest {
     }
 }
 
-unsafe fn read_request<'a>(request: *const WwConvoyRequest) -> Outcome<ConvoyRequest<'a>> {
+pub(super) unsafe fn read_request<'a>(request: *const WwConvoyRequest) -> Outcome<ConvoyRequest<'a>> {
     let request = unsafe { pointers::options(request, "request") }?;
     let departure = match (flag(request.is_on_road, "is_on_road")?, request.start) {
         (false, 0) => Departure::AnyStart,
@@ -338,9 +372,7 @@ pub unsafe extern "C" fn ww_convoys_plan(
 /// Notes that a plan's route number `index` was driven. Later routes score lower for overlapping the last eight.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_convoys_remember(convoys: WwConvoys, plan: WwPlan, index: u32) -> WwStatus {
-    guard(|| {
-        plan.read(|routes| convoys.write(|planner| route_at(routes, index).map(|route| planner.object.remember(route))))
-    })
+    guard(|| plan.read(|routes| convoys.write(|planner| Ok(planner.object.try_remember(route_at(routes, index)?)?))))
 }
 
 /// A hash of what a planner remembers. Two games that differ here have gone out of step.

@@ -145,6 +145,13 @@ pub extern "C" fn ww_deliveries_set_any_angle(deliveries: WwDeliveries, is_any_a
     })
 }
 
+/// Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next steps,
+/// or when the game reports on them. None expires while it waits.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_deliveries_set_requotes_per_step(deliveries: WwDeliveries, requotes: u32) -> WwStatus {
+    guard(|| deliveries.write(|deliveries| Ok(deliveries.object.set_requotes_per_step(requotes)?)))
+}
+
 /// Changes the options during play. A new buffer holds for new quotes only.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_deliveries_set_options(
@@ -296,7 +303,7 @@ pub extern "C" fn ww_deliveries_step(deliveries: WwDeliveries, seconds: f64) -> 
     guard(|| with(deliveries, |deliveries, grid| deliveries.step(grid, Seconds::new(seconds)?)))
 }
 
-/// Says where the courier is. An edit is measured from the position last reported.
+/// Says where the courier is, or is above. An edit is measured from the position last reported.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_deliveries_report_position(deliveries: WwDeliveries, id: WwId, position: WwVec3) -> WwStatus {
     guard(|| with(deliveries, |deliveries, grid| deliveries.report_position(grid, DeliveryId(id), position.into())))
@@ -308,7 +315,7 @@ pub extern "C" fn ww_deliveries_report_pickup(deliveries: WwDeliveries, id: WwId
     guard(|| with(deliveries, |deliveries, grid| deliveries.report_pickup(grid, DeliveryId(id), position.into())))
 }
 
-/// Says that the courier has put the package down here. Within a step of a destination, that ends the delivery.
+/// Says that the courier has let go of the package here. If it lands within a step of a destination, that ends the delivery.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_deliveries_report_drop(deliveries: WwDeliveries, id: WwId, position: WwVec3) -> WwStatus {
     guard(|| with(deliveries, |deliveries, grid| deliveries.report_drop(grid, DeliveryId(id), position.into())))
@@ -555,5 +562,20 @@ pub unsafe extern "C" fn ww_quote_list_points(
             (read_leg(leg)?, unsafe { pointers::list_out(out_points, stride, capacity, out_count, "out_points") }?);
         quote
             .read(|quote| list.fill([&quote.fetch, &quote.carry][leg as usize].points().iter().map(WwRoutePoint::from)))
+    })
+}
+
+/// Lists the couriers that were passed over for having no floor beneath them, by their places in the errand's list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_quote_list_passed_over(
+    quote: WwQuote,
+    out_couriers: *mut u32,
+    stride: u32,
+    capacity: u32,
+    out_count: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let list = unsafe { pointers::list_out(out_couriers, stride, capacity, out_count, "out_couriers") }?;
+        quote.read(|quote| list.fill(quote.passed_over.iter().map(|&courier| courier as u32)))
     })
 }

@@ -108,7 +108,10 @@ pub unsafe extern "C" fn ww_node_init(node: *mut WwNode, size: u32) -> WwStatus 
 }
 
 unsafe fn read_node(node: *const WwNode) -> Outcome<GraphNode> {
-    let WwNode { position, flags, user_data, name, .. } = unsafe { pointers::options(node, "node") }?;
+    unsafe { convert_node(pointers::options(node, "node")?) }
+}
+
+unsafe fn convert_node(WwNode { position, flags, user_data, name, .. }: WwNode) -> Outcome<GraphNode> {
     let name = if name.is_null() { "" } else { unsafe { pointers::text(name, "name") }? };
     let flags = NodeFlags::from_bits(flags)
         .ok_or_else(|| invalid(format_args!("flags is {flags:#x}, which has a bit that is no WW_NODE_ value")))?;
@@ -122,6 +125,23 @@ pub unsafe extern "C" fn ww_graph_add_node(graph: WwGraph, node: *const WwNode, 
         let node = unsafe { read_node(node) }?;
         let out_id = unsafe { pointers::out(out_id, "out_id") }?;
         out_id.write(graph.write(|graph| Ok(graph.add_node(node)?))?.0);
+        Ok(())
+    })
+}
+
+/// Adds many nodes. If one is bad, none is added. `out_ids` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_graph_add_nodes(
+    graph: WwGraph,
+    nodes: *const WwNode,
+    stride: u32,
+    count: u32,
+    out_ids: *mut WwId,
+) -> WwStatus {
+    guard(|| {
+        let nodes = unsafe { pointers::records(nodes, stride, count, "nodes", |node| convert_node(node)) }?;
+        let out_ids = unsafe { pointers::ids_out(out_ids, count) }?;
+        out_ids.write(graph.write(|graph| Ok(graph.add_nodes(&nodes)?))?.iter().map(|id| id.0));
         Ok(())
     })
 }
@@ -176,7 +196,10 @@ impl Default for WwEdge {
 }
 
 unsafe fn read_edge(edge: *const WwEdge) -> Outcome<GraphEdge> {
-    let WwEdge { weight, from, to, user_data, has_length, length, .. } = unsafe { pointers::options(edge, "edge") }?;
+    convert_edge(unsafe { pointers::options(edge, "edge") }?)
+}
+
+fn convert_edge(WwEdge { weight, from, to, user_data, has_length, length, .. }: WwEdge) -> Outcome<GraphEdge> {
     Ok(GraphEdge {
         from: NodeId(from),
         to: NodeId(to),
@@ -193,6 +216,23 @@ pub unsafe extern "C" fn ww_graph_add_edge(graph: WwGraph, edge: *const WwEdge, 
         let edge = unsafe { read_edge(edge) }?;
         let out_id = unsafe { pointers::maybe_out(out_id, "out_id") }?;
         out_id.write(graph.write(|graph| Ok(graph.add_edge(edge)?))?.0);
+        Ok(())
+    })
+}
+
+/// Adds many edges. If one is bad, none is added. `out_ids` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_graph_add_edges(
+    graph: WwGraph,
+    edges: *const WwEdge,
+    stride: u32,
+    count: u32,
+    out_ids: *mut WwId,
+) -> WwStatus {
+    guard(|| {
+        let edges = unsafe { pointers::records(edges, stride, count, "edges", convert_edge) }?;
+        let out_ids = unsafe { pointers::ids_out(out_ids, count) }?;
+        out_ids.write(graph.write(|graph| Ok(graph.add_edges(&edges)?))?.iter().map(|id| id.0));
         Ok(())
     })
 }

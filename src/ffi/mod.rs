@@ -61,7 +61,13 @@ mod walkers;
 
 mod convoy;
 
+mod convoy_job;
+
 mod save;
+
+mod streaming;
+
+mod snapshot;
 
 mod handles;
 mod pointers;
@@ -70,4 +76,4 @@ mod pointers;
 pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, values::*, workers::*};
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
 pub use self::{bake_job::*, bodies::*, breakables::*, orders::*, scenery::*, scout::*, tag_costs::*};
-pub use self::{convoy::*, delivery::*, desire::*, graph::*, walkers::*};
+pub use self::{convoy::*, convoy_job::*, delivery::*, desire::*, graph::*, snapshot::*, streaming::*, walkers::*};

@@ -264,6 +264,10 @@ impl ListOut<'_, u8> {
 
 // SAFETY: any byte is one.
 unsafe impl Plain for u8 {}
+// SAFETY: as above.
+unsafe impl Plain for u32 {}
+// SAFETY: as above.
+unsafe impl Plain for u64 {}
 
 impl<T: Plain> ListOut<'_, T> {
     /// Moves as many events as fit out of a queue, and reports how many it has ever dropped.

@@ -342,8 +342,11 @@ pub struct WwSwarmInfo {
     pub squeeze_count: u64,
     /// Bytes that follow the count of agents.
     pub agent_bytes: u64,
-    /// Bytes that follow the size of the grid: the fields, crowd weights and stamps.
+    /// Bytes that follow the ground in use: the fields, crowd weights and stamps.
     pub field_bytes: u64,
+    /// How often a step or an order has put off some of its work for lack of memory. The swarm goes on, but from then on
+    /// it may differ from one that had the memory.
+    pub setback_count: u64,
 }
 
 unsafe impl Plain for WwSwarmInfo {}
@@ -353,13 +356,15 @@ unsafe impl Plain for WwSwarmInfo {}
 pub unsafe extern "C" fn ww_swarm_get_info(swarm: WwSwarm, out_info: *mut WwSwarmInfo) -> WwStatus {
     guard(|| {
         let out_info = unsafe { pointers::sized_out(out_info, "out_info") }?;
-        let SwarmStats { agents, squeezes, agent_bytes, field_bytes } = swarm.read(|swarm| Ok(swarm.object.stats()))?;
+        let SwarmStats { agents, squeezes, agent_bytes, field_bytes, setbacks } =
+            swarm.read(|swarm| Ok(swarm.object.stats()))?;
         out_info.write(WwSwarmInfo {
             size: 0,
             agent_count: agents as u32,
             squeeze_count: squeezes,
             agent_bytes: agent_bytes as u64,
             field_bytes: field_bytes as u64,
+            setback_count: setbacks,
         });
         Ok(())
     })

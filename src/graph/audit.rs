@@ -30,12 +30,13 @@ pub struct GraphFinding {
 impl Graph {
     /// Lists dead ends, unreachable nodes and starts with no route to an end.
     pub fn audit(&self) -> Vec<GraphFinding> {
-        let (starts, ends) = (self.flagged(NodeFlags::START), self.flagged(NodeFlags::END));
+        let (starts, ends) = (self.starts(), self.nodes().filter(|(_, node)| node.flags.contains(NodeFlags::END)));
+        let ends: Vec<NodeId> = ends.map(|(id, _)| id).collect();
         let sources = |node: NodeId| {
             let entrances = self.nodes.find(node.0).map_or(&[][..], |entry| &entry.entrances);
             entrances.iter().filter_map(|&edge| self.edge(edge).ok()).map(|edge| edge.from)
         };
-        let is_reached = self.spread(&starts, |node| self.exits(node).iter().map(|exit| exit.to));
+        let is_reached = self.spread(starts, |node| self.exits(node).iter().map(|exit| exit.to));
         let can_finish = self.spread(&ends, sources);
 
         let mut findings = Vec::new();

@@ -1,12 +1,12 @@
 //! A graph from a grid's junctions and corridors.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Graph, GraphEdge, GraphNode, NodeFlags, NodeId};
 use crate::grid::{Flow, Travel};
-use crate::memory::TryGrow;
+use crate::memory::{Shortfall, TryGrow, TryRoom, try_collect};
 use crate::nav::if_any;
 use crate::{Ends, Grid, Junction, Mover, Result, Route, RouteOptions};
 
@@ -25,6 +25,7 @@ impl Graph {
     fn derived(grid: &Grid, mover: &Mover, any_angle: bool) -> Result<Self> {
         let junctions = grid.junctions(mover)?;
         let (mut graph, mut nodes, mut edges) = (Self::default(), FxHashMap::default(), FxHashSet::default());
+        nodes.make_room(junctions.len())?;
         for junction in &junctions {
             nodes.insert(junction.cell, graph.add_node(GraphNode::new(junction.position, NodeFlags::INTERMEDIATE))?);
         }
@@ -37,19 +38,21 @@ impl Graph {
                     grid.with_corners(grid.free_class_of(mover)?, mover, start.cell, goals, true, |it| {
                         route.copy_from(it)
                     })
+                    .flatten()
                 } else {
                     grid.find_route(Ends::Between(start.position, goal.position), mover, options, &mut route)
                 };
                 if if_any(found)?.is_none() {
                     continue;
                 }
-                let is_two_way = from == a && grid.check_route(&route.reversed(), 0)?.stands();
+                let is_two_way = from == a && grid.check_route(&route.reversed()?, 0)?.stands();
                 let mut previous: Option<NodeId> = None;
                 for point in route.points() {
                     let node = match nodes.get(&point.cell) {
                         Some(&node) => node,
                         None => graph.add_node(GraphNode::new(point.position, NodeFlags::empty()))?,
                     };
+                    nodes.make_room(1).and(edges.make_room(2))?;
                     nodes.insert(point.cell, node);
                     let ways = previous.replace(node).into_iter().flat_map(|before| [(before, node), (node, before)]);
                     for (from, to) in ways.take(1 + usize::from(is_two_way)).filter(|&way| edges.insert(way)) {
@@ -66,9 +69,11 @@ impl Graph {
 }
 
 /// Gives every floor to the junction fewest steps away, and lists the pairs of junctions whose shares touch.
-fn neighbours(grid: &Grid, mover: &Mover, junctions: &[Junction]) -> Result<BTreeSet<(usize, usize)>> {
+fn neighbours(grid: &Grid, mover: &Mover, junctions: &[Junction]) -> Result<Vec<(usize, usize)>> {
     let links = &grid.network(grid.class_of(mover)?)?.links;
-    let (mut owners, mut queue, mut pairs) = (Vec::new(), VecDeque::new(), BTreeSet::new());
+    let (mut owners, mut queue, mut pairs) = (Vec::new(), VecDeque::new(), FxHashSet::default());
+    let mut shortfall = Shortfall::default();
+    queue.make_room(junctions.len())?;
     owners.grow_to(links.node_count(), u32::MAX)?;
     for (number, junction) in (0..).zip(junctions) {
         let node = grid.stand(links, "junction", junction.cell)?;
@@ -79,6 +84,7 @@ fn neighbours(grid: &Grid, mover: &Mover, junctions: &[Junction]) -> Result<BTre
         let owner = owners[node.index()];
         links.each_link(node, Travel::at(Flow::Either, links.rules.pace(mover.speed)), |link| {
             match owners[link.to.index()] {
+                _ if !shortfall.allows(queue.make_room(1).and(pairs.make_room(1))) => {}
                 u32::MAX => {
                     owners[link.to.index()] = owner;
                     queue.push_back(link.to);
@@ -88,5 +94,7 @@ fn neighbours(grid: &Grid, mover: &Mover, junctions: &[Junction]) -> Result<BTre
             }
         });
     }
+    let mut pairs = shortfall.take().and(try_collect(pairs))?;
+    pairs.sort_unstable();
     Ok(pairs)
 }

@@ -2,18 +2,23 @@
 
 mod audit;
 mod derive;
+mod edits;
 mod route;
 mod save;
+mod snapshot;
+mod starts;
 
 use bitflags::bitflags;
 use glam::Vec3;
 
 pub use self::audit::{GraphFinding, GraphFindingKind};
 pub use self::route::{GraphRoute, GraphStop, Pose};
+use self::snapshot::Undo;
+use self::starts::Starts;
 use crate::arena::Arena;
 use crate::checksum::Checksum;
-use crate::error::ensure;
 use crate::limits::{MAX_LENGTH, MAX_WEIGHT};
+use crate::snapshot::{Lineage, Stamp};
 use crate::{Result, check};
 
 /// Names a node within its graph. Never 0, and never reused.
@@ -61,13 +66,13 @@ impl GraphNode {
         Self { position, flags, ..Self::default() }
     }
 
-    fn checked(self) -> Result<Self> {
+    fn check(&self) -> Result<()> {
         check::within(
             "the node's distance from the origin",
             check::finite("position", self.position)?.abs().max_element(),
             0.0..=MAX_LENGTH,
-        )?;
-        Ok(self)
+        )
+        .map(drop)
     }
 }
 
@@ -113,87 +118,26 @@ struct Entry {
 pub struct Graph {
     nodes: Arena<Entry>,
     edges: Arena<GraphEdge>,
+    starts: Starts,
     revision: u64,
+    stamp: Stamp,
+    lineage: Lineage<Undo>,
 }
 
 impl Default for Graph {
     fn default() -> Self {
-        Self { nodes: Arena::new("node"), edges: Arena::new("edge"), revision: 0 }
+        Self {
+            nodes: Arena::new("node"),
+            edges: Arena::new("edge"),
+            starts: Starts::default(),
+            revision: 0,
+            stamp: Stamp::default(),
+            lineage: Lineage::default(),
+        }
     }
 }
 
 impl Graph {
-    /// Adds a node.
-    pub fn add_node(&mut self, node: GraphNode) -> Result<NodeId> {
-        let id = self.nodes.insert(Entry { node: node.checked()?, exits: Vec::new(), entrances: Vec::new() })?;
-        self.revision += 1;
-        Ok(NodeId(id))
-    }
-
-    /// Moves, renames or reflags a node, which keeps its id and its edges.
-    pub fn set_node(&mut self, id: NodeId, node: GraphNode) -> Result<()> {
-        self.nodes.get_mut(id.0)?.node = node.checked()?;
-        self.revision += 1;
-        let sources = self.nodes.get(id.0)?.entrances.iter().map(|&edge| self.edge(edge).map(|edge| edge.from));
-        let mut sources = sources.chain([Ok(id)]).collect::<Result<Vec<_>>>()?;
-        sources.sort_unstable();
-        sources.dedup();
-        for source in sources {
-            let exits = self.exits(source).iter().map(|exit| self.exit(exit.edge)).collect::<Result<_>>()?;
-            self.nodes.get_mut(source.0)?.exits = exits;
-        }
-        Ok(())
-    }
-
-    /// Removes a node and every edge to or from it.
-    pub fn remove_node(&mut self, id: NodeId) -> Result<()> {
-        let entry = self.nodes.get_mut(id.0)?;
-        let (exits, entrances) = (std::mem::take(&mut entry.exits), std::mem::take(&mut entry.entrances));
-        let leaving = exits.into_iter().filter(|exit| exit.to != id).map(|exit| exit.edge);
-        leaving.chain(entrances).try_for_each(|edge| self.remove_edge(edge))?;
-        self.revision += 1;
-        self.nodes.remove(id.0).map(drop)
-    }
-
-    /// Adds an edge.
-    pub fn add_edge(&mut self, edge: GraphEdge) -> Result<EdgeId> {
-        let exit = self.exit_for(EdgeId(0), &edge)?;
-        let id = EdgeId(self.edges.insert(edge)?);
-        self.nodes.get_mut(edge.from.0)?.exits.push(Exit { edge: id, ..exit });
-        self.nodes.get_mut(edge.to.0)?.entrances.push(id);
-        self.revision += 1;
-        Ok(id)
-    }
-
-    /// Adds a straight edge of weight 1 in each direction.
-    pub fn link(&mut self, a: NodeId, b: NodeId) -> Result<[EdgeId; 2]> {
-        self.edges.reserve(2)?;
-        Ok([self.add_edge(GraphEdge::new(a, b))?, self.add_edge(GraphEdge::new(b, a))?])
-    }
-
-    /// Changes an edge's length, weight or value. It keeps its id and its nodes.
-    pub fn set_edge(&mut self, id: EdgeId, edge: GraphEdge) -> Result<()> {
-        let (old, exit) = (*self.edge(id)?, self.exit_for(id, &edge)?);
-        ensure!(
-            (old.from, old.to) == (edge.from, edge.to),
-            "edge {} cannot change its nodes; remove it and add another",
-            id.0
-        );
-        *self.edges.get_mut(id.0)? = edge;
-        self.nodes.get_mut(edge.from.0)?.exits.iter_mut().filter(|old| old.edge == id).for_each(|old| *old = exit);
-        self.revision += 1;
-        Ok(())
-    }
-
-    /// Removes an edge.
-    pub fn remove_edge(&mut self, id: EdgeId) -> Result<()> {
-        let edge = self.edges.remove(id.0)?;
-        self.nodes.get_mut(edge.from.0)?.exits.retain(|exit| exit.edge != id);
-        self.nodes.get_mut(edge.to.0)?.entrances.retain(|&entrance| entrance != id);
-        self.revision += 1;
-        Ok(())
-    }
-
     /// A node, as it was last given.
     pub fn node(&self, id: NodeId) -> Result<&GraphNode> {
         self.nodes.get(id.0).map(|entry| &entry.node)
@@ -240,8 +184,9 @@ impl Graph {
         self.exit_for(id, self.edge(id)?)
     }
 
-    pub(crate) fn flagged(&self, flag: NodeFlags) -> Vec<NodeId> {
-        self.nodes().filter(|(_, node)| node.flags.contains(flag)).map(|(id, _)| id).collect()
+    /// The node in a slot, if there is one.
+    pub(crate) fn node_in(&self, slot: usize) -> Option<(NodeId, &GraphNode)> {
+        self.nodes.at(slot).map(|entry| (NodeId(self.nodes.id_at(slot)), &entry.node))
     }
 
     /// The position of a node that is known to exist.

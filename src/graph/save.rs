@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{EdgeId, Entry, Graph, GraphEdge, GraphNode, NodeFlags, NodeId};
 use crate::Result;
 use crate::arena::Arena;
-use crate::save::{self, Kind, Writer, damaged, sound};
+use crate::memory::{TryGrow, probe_batch, try_collect};
+use crate::save::{self, Kind, Many, Writer, damaged, sound};
 
 #[derive(Serialize, Deserialize)]
 struct NodeRecord {
@@ -43,52 +44,56 @@ impl Graph {
         });
         // Draws and tie-breaks go by the order of a node's exits, and new ids by that of its entrances.
         let exits = self.nodes.iter().flat_map(|(_, entry)| entry.exits.iter().map(|exit| exit.edge.0));
-        writer.section(b"ORDR").list(exits.collect::<Vec<_>>().iter());
-        writer.list(
-            self.nodes
-                .iter()
-                .flat_map(|(_, entry)| entry.entrances.iter().map(|edge| edge.0))
-                .collect::<Vec<_>>()
-                .iter(),
-        );
+        let entrances = self.nodes.iter().flat_map(|(_, entry)| entry.entrances.iter().map(|edge| edge.0));
+        writer.section(b"ORDR").put(&exits.collect::<Many<_>>()).put(&entrances.collect::<Many<_>>());
         writer.finish()
     }
 
     /// The graph that was saved.
     pub fn load(bytes: &[u8]) -> Result<Self> {
         save::read(bytes, Kind::GRAPH, |reader| {
+            let mut count = 0;
             let nodes =
                 Arena::load("node", reader.section(b"NODE")?, |NodeRecord { position, name, flags, user_data }| {
                     let flags = NodeFlags::from_bits(flags).ok_or_else(|| damaged("a node has an unknown flag"))?;
-                    let node = GraphNode { position: position.into(), name, flags, user_data }.checked()?;
+                    let node = GraphNode { position: position.into(), name, flags, user_data };
+                    node.check()?;
+                    count += 1;
+                    probe_batch(count, 64)?;
                     Ok(Entry { node, exits: Vec::new(), entrances: Vec::new() })
                 })?;
             let edges =
                 Arena::load("edge", reader.section(b"EDGE")?, |EdgeRecord { from, to, length, weight, user_data }| {
                     Ok(GraphEdge { from: NodeId(from), to: NodeId(to), length, weight, user_data })
                 })?;
-            let mut graph = Self { nodes, edges, revision: 1 };
+            let mut graph = Self { nodes, edges, revision: 1, ..Self::default() };
             let exits = reader.section(b"ORDR")?.list(|id| Ok(EdgeId(id)))?;
             let entrances = reader.list(|id| Ok(EdgeId(id)))?;
             for &id in graph.each_once(&exits)? {
                 let (exit, from) = (graph.exit(id)?, graph.edge(id)?.from);
-                graph.nodes.get_mut(from.0)?.exits.push(exit);
+                graph.nodes.get_mut(from.0)?.exits.try_push(exit)?;
             }
             for &id in graph.each_once(&entrances)? {
                 let to = graph.edge(id)?.to;
-                graph.nodes.get_mut(to.0)?.entrances.push(id);
+                graph.nodes.get_mut(to.0)?.entrances.try_push(id)?;
+            }
+            for slot in 0..graph.node_slots() {
+                graph.starts.make_room(1)?;
+                graph.review_start(slot);
             }
             Ok(graph)
         })
     }
 
     fn each_once<'a>(&self, edges: &'a [EdgeId]) -> Result<&'a [EdgeId]> {
-        let distinct: rustc_hash::FxHashSet<_> = edges.iter().collect();
+        let mut distinct = try_collect(edges.iter().copied())?;
+        distinct.sort_unstable();
+        distinct.dedup();
         sound(distinct.len() == edges.len() && edges.len() == self.edges.len(), "its edges are not each listed once")
             .map(|()| edges)
     }
 
-    /// Puts it back as it was saved. To its walkers, that is one large edit.
+    /// Puts it back as it was saved. To its walkers, that is one large edit, and it is the end of its snapshots.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
         if self.save()? != bytes {
             *self = Self { revision: self.revision + 1, ..Self::load(bytes)? };

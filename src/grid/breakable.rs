@@ -54,11 +54,7 @@ impl Change<'_> {
     pub fn set_breakable(&mut self, id: FeatureId, breakable: Option<Breakable>) -> Result<()> {
         let placed = self.level.placed(id)?.clone();
         ensure!(placed.is_an_obstacle(), "feature {id} is neither a blocker nor a fence, so it cannot be broken");
-        match &placed {
-            Placed::Fence { panels, .. } => panels.iter().try_for_each(|panel| self.touch(panel.side.rect()))?,
-            Placed::Area { footprint, .. } => self.touch(footprint.rect)?,
-            _ => {}
-        }
+        self.touch_feature(&placed)?;
         self.file_breakable(id, breakable)
     }
 }

@@ -93,7 +93,7 @@ impl Change<'_> {
         y: i32,
         mut visit: impl FnMut(&mut Self, Column) -> Result<()>,
     ) -> Result<()> {
-        self.touch(rect)?;
+        self.touch_ground(rect)?;
         self.include(Cell::new(rect.min.x, y, rect.min.z), Cell::new(rect.max.x, y, rect.max.z));
         rect.tiles().flat_map(|tile| tile.rect().clipped(rect).columns()).try_for_each(|column| visit(self, column))
     }
@@ -124,7 +124,7 @@ impl Change<'_> {
     fn fill_tile(&mut self, spans: &mut [(Column, Span)]) -> Result<()> {
         let Some(rect) = spans.iter().map(|&(column, _)| Rect::of(column)).reduce(Rect::union) else { return Ok(()) };
         let is_empty = self.level.terrain.sheets_of(rect.min.tile()).is_empty();
-        self.touch(rect)?;
+        self.touch_ground(rect)?;
         sort_by_storey(spans);
         spans.iter().try_for_each(
             |&(column, span)| if is_empty { self.insert_span(column, span) } else { self.fill(column, span) },

@@ -232,6 +232,11 @@ impl Rect {
         self.tiles().map(move |tile| tile.rect().clipped(self))
     }
 
+    pub fn tile_count(self) -> usize {
+        let [min, max] = [self.min, self.max].map(|corner| Column { x: corner.tile().x, z: corner.tile().z });
+        Self { min, max }.area() as usize
+    }
+
     pub fn tiles(self) -> impl Iterator<Item = Tile> {
         let (first, last) = (self.min.tile(), self.max.tile());
         (first.z..last.z + 1).flat_map(move |z| (first.x..last.x + 1).map(move |x| Tile { x, z }))

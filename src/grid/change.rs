@@ -6,11 +6,12 @@ use super::cell::{Column, Height, Rect, Tile};
 use super::contour::{Contour, Tracing};
 use super::feature::FeatureId;
 use super::fences::Panel;
-use super::layer::Node;
+use super::layer::{Node, Slots};
 use super::level::{Level, Placed};
 use super::lie::Lie;
+use super::sheet::Sheet;
 use super::terrain::{GROUND, Span};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, probe_batch};
 use crate::{Breakable, Cell, Result};
 
 /// One step of a change. The bulkier ones keep their data in lists of their own, as a big map takes millions of steps.
@@ -23,6 +24,8 @@ enum Step {
     SetFeature,
     SetBreakable,
     SetTracing,
+    SetCoverage,
+    SetSheet(u32),
 }
 
 /// What a change did. Reused from one change to the next, so small edits do not allocate.
@@ -36,9 +39,14 @@ pub(crate) struct ChangeLog {
     features: Vec<(FeatureId, Option<Placed>)>,
     breakables: Vec<(FeatureId, Option<Breakable>)>,
     tracings: Vec<(Tile, Option<Arc<Tracing>>)>,
+    coverings: Vec<(Tile, Slots)>,
+    sheets: Vec<Sheet>,
+    /// The sheets that it added, or took from the free ones.
+    claimed: Vec<u32>,
     bounds: Option<[Cell; 2]>,
     last_id: u64,
-    sheets: usize,
+    is_streamed: bool,
+    sheet_count: usize,
 }
 
 pub(crate) struct Change<'a> {
@@ -49,7 +57,9 @@ pub(crate) struct Change<'a> {
 impl<'a> Change<'a> {
     pub fn begin(level: &'a mut Level, log: &'a mut ChangeLog) -> Self {
         log.clear();
-        (log.bounds, log.last_id, log.sheets) = (level.bounds, level.last_id, level.terrain.sheet_count());
+        level.terrain.claimed = Vec::new();
+        (log.bounds, log.last_id, log.is_streamed) = (level.bounds, level.last_id, level.is_streamed);
+        log.sheet_count = level.terrain.sheet_count();
         Self { level, log }
     }
 
@@ -61,9 +71,48 @@ impl<'a> Change<'a> {
         Ok(())
     }
 
+    /// As [`touch`](Self::touch) where ground is laid, which is loaded from then on.
+    pub fn touch_ground(&mut self, rect: Rect) -> Result<()> {
+        for part in rect.by_tile() {
+            self.set_coverage(part.min.tile(), self.level.coverage.of(part.min.tile()).with(Slots::of(part)))?;
+        }
+        self.touch(rect)
+    }
+
+    pub fn touch_feature(&mut self, placed: &Placed) -> Result<()> {
+        match placed {
+            Placed::HelperEdge { ends, .. } => ends.iter().try_for_each(|end| self.touch(Rect::of(end.column()))),
+            Placed::Fence { panels, .. } => panels.iter().try_for_each(|panel| self.touch(panel.side.rect())),
+            Placed::ExtraFloor { footprint, .. } | Placed::Area { footprint, .. } => self.touch(footprint.rect),
+        }
+    }
+
+    /// Says whether that was a change.
+    pub(super) fn set_coverage(&mut self, tile: Tile, columns: Slots) -> Result<bool> {
+        let old = self.level.coverage.of(tile);
+        if old != columns {
+            self.log.steps.make_room(1)?;
+            self.level.coverage.make_room()?;
+            self.log.coverings.try_push((tile, old))?;
+            self.log.steps.push(Step::SetCoverage);
+            self.level.coverage.set(tile, columns);
+        }
+        Ok(old != columns)
+    }
+
+    /// The caller touches the columns.
+    pub(super) fn set_sheet(&mut self, number: u32, sheet: &Sheet) -> Result<()> {
+        probe_batch(self.log.sheets.len(), Sheet::MOST_BYTES)?;
+        self.log.steps.make_room(1)?;
+        self.log.sheets.make_room(1)?;
+        self.log.steps.push(Step::SetSheet(number));
+        self.log.sheets.push(self.level.terrain.swap_sheet(number, sheet.clone()));
+        Ok(())
+    }
+
     /// Touches what else the change bears on: the far ends of helper edges, and the tiles of new sheets.
     pub fn finish(&mut self) -> Result<()> {
-        let ChangeLog { touched, sheets, .. } = &mut *self.log;
+        let ChangeLog { touched, claimed, .. } = &mut *self.log;
         for rect in (0..touched.len()).filter(|_| self.level.has_helper_edges()) {
             for column in touched[rect].columns() {
                 let ends = self.level.helper_edges_at(column).flat_map(|(_, _, ends)| ends.map(Cell::column));
@@ -71,7 +120,8 @@ impl<'a> Change<'a> {
             }
         }
         let terrain = &self.level.terrain;
-        (*sheets..terrain.sheet_count()).try_for_each(|sheet| touched.try_push(terrain.sheet_place(sheet).0.rect()))
+        touched.try_extend(terrain.claimed.iter().map(|&sheet| terrain.sheet_place(sheet as usize).0.rect()))?;
+        claimed.try_extend(terrain.claimed.iter().copied())
     }
 
     /// Widens the level's bounds to hold the box from `low` to `high`.
@@ -98,11 +148,15 @@ impl<'a> Change<'a> {
         let Some((node, span)) = self.level.terrain.spans(column).find(|(_, span)| matches(span)) else {
             return Ok(None);
         };
+        self.remove_span(node).map(|()| Some(span))
+    }
+
+    pub(super) fn remove_span(&mut self, node: Node) -> Result<()> {
         self.log.steps.make_room(1)?;
-        self.log.spans.try_push(span)?;
+        self.log.spans.try_push(self.level.terrain.span(node))?;
         self.log.steps.push(Step::RemovedSpan(node));
         self.level.terrain.remove(node);
-        Ok(Some(span))
+        Ok(())
     }
 
     /// Empties a column of ground strictly between two heights.
@@ -122,6 +176,7 @@ impl<'a> Change<'a> {
     pub fn set_tracing(&mut self, tile: Tile, tracing: Option<Arc<Tracing>>) -> Result<()> {
         self.log.steps.make_room(1)?;
         self.log.tracings.make_room(1)?;
+        self.level.contours.make_room()?;
         self.log.steps.push(Step::SetTracing);
         self.log.tracings.push((tile, self.level.contours.swap(tile, tracing)));
         Ok(())
@@ -153,6 +208,7 @@ impl<'a> Change<'a> {
     }
 
     pub fn add_panel(&mut self, panel: Panel) -> Result<()> {
+        self.level.fences.make_room()?;
         self.log_panel(Step::AddedPanel, panel)?;
         self.level.fences.add(panel);
         Ok(())
@@ -176,6 +232,7 @@ impl<'a> Change<'a> {
     pub fn set_feature(&mut self, id: FeatureId, placed: Option<Placed>) -> Result<()> {
         self.log.steps.make_room(1)?;
         self.log.features.make_room(1)?;
+        placed.iter().try_for_each(|placed| self.level.make_room_for(placed))?;
         self.log.steps.push(Step::SetFeature);
         self.log.features.push((id, self.level.swap_feature(id, placed)));
         Ok(())
@@ -189,11 +246,75 @@ impl<'a> Change<'a> {
         self.log.breakables.push((id, self.level.swap_breakable(id, breakable)));
         Ok(())
     }
+
+    /// Undoes the last change as a change of its own, so that it can be done again.
+    pub fn revert(&mut self, last: &ChangeLog) -> Result<()> {
+        const PAIRED: &str = "each step logged its data";
+        let (mut spans, mut panels, mut sheets) = (last.spans.iter(), last.panels.iter(), last.sheets.iter());
+        let (mut features, mut breakables) = (last.features.iter(), last.breakables.iter());
+        let (mut tracings, mut coverings) = (last.tracings.iter(), last.coverings.iter());
+        self.log.touched.try_extend(last.touched.iter().copied())?;
+        self.log.steps.make_room(last.steps.len())?;
+        for &step in last.steps.iter().rev() {
+            match step {
+                Step::InsertedSpan(node) => self.remove_span(node)?,
+                Step::RemovedSpan(node) => {
+                    self.log.steps.push(Step::InsertedSpan(node));
+                    self.level.terrain.put(node, *spans.next_back().expect(PAIRED));
+                }
+                Step::AddedPanel => self.remove_panel(*panels.next_back().expect(PAIRED))?,
+                Step::RemovedPanel => self.add_panel(*panels.next_back().expect(PAIRED))?,
+                Step::SetFeature => {
+                    let (id, placed) = features.next_back().expect(PAIRED);
+                    self.set_feature(*id, placed.clone())?;
+                }
+                Step::SetBreakable => {
+                    let &(id, breakable) = breakables.next_back().expect(PAIRED);
+                    self.file_breakable(id, breakable)?;
+                }
+                Step::SetTracing => {
+                    let (tile, tracing) = tracings.next_back().expect(PAIRED);
+                    self.set_tracing(*tile, tracing.clone())?;
+                }
+                Step::SetCoverage => {
+                    let &(tile, columns) = coverings.next_back().expect(PAIRED);
+                    self.set_coverage(tile, columns)?;
+                }
+                Step::SetSheet(number) => self.set_sheet(number, sheets.next_back().expect(PAIRED))?,
+            }
+        }
+        // Panels touch their sides again, and the list would grow with every turn.
+        self.log.touched.clear();
+        self.log.touched.extend(&last.touched);
+        (self.level.bounds, self.level.last_id) = (last.bounds, last.last_id);
+        self.level.is_streamed = last.is_streamed;
+        Ok(())
+    }
 }
 
 impl ChangeLog {
+    /// Whether the level is just as it was.
+    pub fn is_void(&self, level: &Level) -> bool {
+        self.steps.is_empty()
+            && self.touched.is_empty()
+            && (self.bounds, self.last_id, self.is_streamed) == (level.bounds, level.last_id, level.is_streamed)
+            && self.sheet_count == level.terrain.sheet_count()
+    }
+
+    /// The sheets that may be empty now, some perhaps more than once.
+    pub fn thinned_sheets(&self) -> impl Iterator<Item = usize> {
+        let thinned = self.steps.iter().filter_map(|step| match *step {
+            Step::RemovedSpan(node) => Some(node.sheet()),
+            Step::SetSheet(number) => Some(number as usize),
+            _ => None,
+        });
+        let mut last = None;
+        let distinct = thinned.filter(move |&sheet| last.replace(sheet) != Some(sheet));
+        distinct.chain(self.claimed.iter().map(|&sheet| sheet as usize))
+    }
+
     /// Puts the level back as it was, each floor in its old slot.
-    pub fn undo(&mut self, level: &mut Level) {
+    fn undo(&mut self, level: &mut Level) {
         const PAIRED: &str = "each step logged its data";
         while let Some(step) = self.steps.pop() {
             match step {
@@ -213,15 +334,20 @@ impl ChangeLog {
                     let (tile, tracing) = self.tracings.pop().expect(PAIRED);
                     level.contours.swap(tile, tracing);
                 }
+                Step::SetCoverage => {
+                    let (tile, columns) = self.coverings.pop().expect(PAIRED);
+                    level.coverage.set(tile, columns);
+                }
+                Step::SetSheet(number) => drop(level.terrain.swap_sheet(number, self.sheets.pop().expect(PAIRED))),
             }
         }
-        (level.bounds, level.last_id) = (self.bounds, self.last_id);
+        (level.bounds, level.last_id, level.is_streamed) = (self.bounds, self.last_id, self.is_streamed);
     }
 
     /// As [`undo`](Self::undo), and frees the sheets that were added, which nothing else may have seen yet.
     pub fn abandon(&mut self, level: &mut Level) {
         self.undo(level);
-        level.terrain.truncate(self.sheets);
+        level.terrain.unclaim(self.sheet_count);
         self.clear();
     }
 
@@ -238,6 +364,9 @@ impl ChangeLog {
         self.features.clear();
         self.breakables.clear();
         self.tracings.clear();
+        self.coverings.clear();
+        self.sheets.clear();
+        self.claimed.clear();
     }
 }
 
@@ -251,12 +380,19 @@ impl Level {
     pub(super) fn swap_feature(&mut self, id: FeatureId, placed: Option<Placed>) -> Option<Placed> {
         let old = self.features.remove(&id);
         for (placed, listed) in [(&old, false), (&placed, true)] {
+            let Some(placed) = placed else { continue };
+            let sum = placed.checksum().word(id.0);
+            if listed {
+                self.feature_sum.add(sum)
+            } else {
+                self.feature_sum.remove(sum)
+            }
             match placed {
-                Some(Placed::HelperEdge { ends, .. }) => {
-                    ends.iter().for_each(|end| self.helper_ends.set(end.column(), id, listed));
+                Placed::HelperEdge { ends, .. } => {
+                    ends.iter().for_each(|end| self.helper_ends.set(end.column(), id, listed.then_some(())));
                 }
-                Some(Placed::Area { footprint, .. }) => {
-                    footprint.rect.tiles().for_each(|tile| self.areas.set(tile, id, listed));
+                Placed::Area { footprint, .. } => {
+                    footprint.rect.tiles().for_each(|tile| self.areas.set(tile, id, listed.then_some(footprint.rect)));
                 }
                 _ => {}
             }

@@ -15,7 +15,7 @@ use super::segment::Segment;
 use crate::Result;
 use crate::checksum::Checksum;
 use crate::lists::Lists;
-use crate::memory::map_bytes;
+use crate::memory::{TryRoom, map_bytes, probe_batch, try_collect};
 
 /// Where in a column its probe stands. A little off centre, since designers often put edges exactly there.
 pub(crate) const PROBE: DVec2 = DVec2::new(0.453, 0.447);
@@ -91,7 +91,7 @@ pub(crate) struct Tracing {
     /// By slot, each list in rising order.
     lists: Lists<Contour>,
     pub has_ladders: bool,
-    sum: u64,
+    pub sum: u64,
 }
 
 impl Tracing {
@@ -161,6 +161,20 @@ impl Contours {
         near.filter(lies_between).map(|(_, brink)| brink.depth()).max().unwrap_or(0)
     }
 
+    /// In no particular order.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.0.keys().copied()
+    }
+
+    pub fn share(&self, tile: Tile) -> Option<Arc<Tracing>> {
+        self.0.get(&tile).cloned()
+    }
+
+    /// Comes before [`swap`](Self::swap).
+    pub fn make_room(&mut self) -> Result<()> {
+        probe_batch(self.0.len(), 256).and_then(|()| self.0.make_room(1))
+    }
+
     pub fn swap(&mut self, tile: Tile, tracing: Option<Arc<Tracing>>) -> Option<Arc<Tracing>> {
         match tracing {
             Some(tracing) => self.0.insert(tile, tracing),
@@ -168,10 +182,10 @@ impl Contours {
         }
     }
 
-    pub fn in_order(&self) -> Vec<(Tile, &Tracing)> {
-        let mut tiles: Vec<_> = self.0.iter().map(|(&tile, tracing)| (tile, &**tracing)).collect();
+    pub fn in_order(&self) -> Result<Vec<(Tile, &Tracing)>> {
+        let mut tiles = try_collect(self.0.iter().map(|(&tile, tracing)| (tile, &**tracing)))?;
         tiles.sort_unstable_by_key(|&(tile, _)| tile);
-        tiles
+        Ok(tiles)
     }
 
     pub fn checksum(&self) -> Checksum {

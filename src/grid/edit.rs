@@ -59,7 +59,7 @@ impl Change<'_> {
         match *edit {
             Edit::SetFloor { cell, lift, surface } => {
                 let lift = height_of(check::within("lift", lift, 0.0..=1.0)?.into()).min(CELL_HEIGHT - 1);
-                self.touch_cell(cell)?;
+                self.touch_ground(Rect::of(cell.checked("cell")?.column()))?;
                 self.set_floor(cell.column(), cell.y * CELL_HEIGHT + lift, Some(surface))?;
             }
             Edit::RemoveFloor(cell) => {
@@ -67,7 +67,7 @@ impl Change<'_> {
                 self.set_floor(cell.column(), cell.y * CELL_HEIGHT, None)?;
             }
             Edit::SetBlock(cell, surface) => {
-                self.touch_cell(cell)?;
+                self.touch_ground(Rect::of(cell.checked("cell")?.column()))?;
                 let bottom = cell.y * CELL_HEIGHT;
                 self.fill(cell.column(), Span::ground(bottom, bottom + CELL_HEIGHT, surface))?;
             }
@@ -80,21 +80,37 @@ impl Change<'_> {
             Edit::Add(feature) => {
                 self.level.last_id += 1;
                 let id = FeatureId(self.level.last_id);
-                return self.place(id, feature).map(|()| Some(id));
+                return self.put_down(id, self.level.place(id, feature)?).map(|()| Some(id));
             }
             Edit::Replace(id, feature) => {
                 let (old, new) = (self.level.placed(id)?.feature().kind(), feature.kind());
                 ensure!(old == new, "id {id} is of the kind \"{old}\" and cannot become \"{new}\"");
-                self.lift_off(id)?;
-                self.place(id, feature)?;
-                return self.review_breakable(id).map(|()| Some(id));
+                return self.replace_feature(id, self.level.place(id, feature)?).map(|()| Some(id));
             }
-            Edit::Remove(id) => {
-                self.lift_off(id)?;
-                return self.review_breakable(id).map(|()| Some(id));
-            }
+            Edit::Remove(id) => return self.remove_feature(id).map(|()| Some(id)),
         }
         Ok(None)
+    }
+
+    fn replace_feature(&mut self, id: FeatureId, placed: Placed) -> Result<()> {
+        match (self.level.placed(id)?, &placed) {
+            (old, new) if old == new => Ok(()),
+            (Placed::Area { area: old, footprint: before }, Placed::Area { area: new, footprint: after })
+                if old.effect == new.effect && before.covers_the_same(after) =>
+            {
+                self.set_feature(id, Some(placed))
+            }
+            _ => {
+                self.lift_off(id)?;
+                self.put_down(id, placed)?;
+                self.review_breakable(id)
+            }
+        }
+    }
+
+    pub(super) fn remove_feature(&mut self, id: FeatureId) -> Result<()> {
+        self.lift_off(id)?;
+        self.review_breakable(id)
     }
 
     /// What no longer stands in the way is no longer breakable.
@@ -150,25 +166,6 @@ impl Change<'_> {
         self.insert_span(column, span)
     }
 
-    fn place(&mut self, id: FeatureId, feature: Feature) -> Result<()> {
-        let placed = match feature {
-            Feature::HelperEdge(edge) => {
-                let from = self.level.snap("helper edge start", edge.from)?;
-                let to = self.level.snap("helper edge end", edge.to)?;
-                Placed::HelperEdge { edge, ends: [from.cell, to.cell], moved: [from.distance, to.distance] }
-            }
-            Feature::Fence(fence) => {
-                let (panels, moved) = fences::place(self.level, &fence, id.0)?;
-                Placed::Fence { fence, panels, moved }
-            }
-            Feature::ExtraFloor(floor) => {
-                Placed::ExtraFloor { floor, footprint: Footprint::new(self.level, &floor.shape)? }
-            }
-            Feature::Area(area) => Placed::Area { area, footprint: Footprint::new(self.level, &area.shape)? },
-        };
-        self.put_down(id, placed)
-    }
-
     /// Takes on another level's features just as they lie there. It has none of its own.
     pub fn adopt_features(&mut self, other: &Level) -> Result<()> {
         self.level.last_id = other.last_id;
@@ -176,13 +173,13 @@ impl Change<'_> {
         other.breakables.iter().try_for_each(|(&id, &breakable)| self.file_breakable(id, Some(breakable)))
     }
 
-    fn put_down(&mut self, id: FeatureId, placed: Placed) -> Result<()> {
+    pub(super) fn put_down(&mut self, id: FeatureId, placed: Placed) -> Result<()> {
         match &placed {
             Placed::HelperEdge { ends, .. } => ends.iter().try_for_each(|&end| self.touch_cell(end))?,
             Placed::Fence { panels, .. } => panels.iter().try_for_each(|&panel| self.add_panel(panel))?,
             Placed::ExtraFloor { floor, footprint } => {
                 let span = Span { owner: id.0, ..Span::ground(footprint.bottom, footprint.top, Some(floor.surface)) };
-                self.touch(footprint.rect)?;
+                self.touch_ground(footprint.rect)?;
                 footprint.floor_columns().try_for_each(|column| self.insert_span(column, span))?;
             }
             Placed::Area { footprint, .. } => self.touch(footprint.rect)?,
@@ -203,5 +200,24 @@ impl Change<'_> {
             Placed::Area { footprint, .. } => self.touch(footprint.rect)?,
         }
         self.set_feature(id, None)
+    }
+}
+
+impl Level {
+    /// Works out where a feature lies.
+    fn place(&self, id: FeatureId, feature: Feature) -> Result<Placed> {
+        Ok(match feature {
+            Feature::HelperEdge(edge) => {
+                let from = self.snap("helper edge start", edge.from)?;
+                let to = self.snap("helper edge end", edge.to)?;
+                Placed::HelperEdge { edge, ends: [from.cell, to.cell], moved: [from.distance, to.distance] }
+            }
+            Feature::Fence(fence) => {
+                let (panels, moved) = fences::place(self, &fence, id.0)?;
+                Placed::Fence { fence, panels, moved }
+            }
+            Feature::ExtraFloor(floor) => Placed::ExtraFloor { floor, footprint: Footprint::new(self, &floor.shape)? },
+            Feature::Area(area) => Placed::Area { area, footprint: Footprint::new(self, &area.shape)? },
+        })
     }
 }

@@ -8,10 +8,10 @@ use super::cell::{CELL_HEIGHT, Column, Height, Rect, Tile, cells_of, height_of};
 use super::direction::Dir;
 use super::feature::{Fence, FencePlace};
 use super::level::Level;
-use crate::checksum::Checksum;
+use crate::checksum::{Checksum, SetSum};
 use crate::error::ensure;
 use crate::limits::MAX_FENCE_SIDES;
-use crate::memory::{TryGrow, map_bytes};
+use crate::memory::{TryGrow, TryRoom, map_bytes};
 use crate::{Error, Result, Tags, check};
 
 /// The east or the south side of a column.
@@ -64,6 +64,12 @@ pub(crate) struct Panel {
 }
 
 impl Panel {
+    fn checksum(&self) -> Checksum {
+        let (Side { column, south }, only) = (self.side, self.only.map_or(-1, |dir| dir as i32));
+        let place = [column.x, column.z, south.into(), self.low, self.high, only];
+        Checksum::default().ints(place).word(self.tags).word(self.owner)
+    }
+
     pub fn stops(&self, dir: Dir, height: Height) -> bool {
         (self.low..=self.high).contains(&height) && self.only.is_none_or(|only| only == dir)
     }
@@ -74,15 +80,23 @@ pub(crate) struct Fences {
     panels: FxHashMap<Side, SmallVec<[Panel; 1]>>,
     /// How many panels each tile has, so that tiles without any are passed over quickly.
     counts: FxHashMap<Tile, u32>,
+    sum: SetSum,
 }
 
 impl Fences {
+    /// Comes before [`add`](Self::add).
+    pub fn make_room(&mut self) -> Result<()> {
+        self.panels.make_room(1).and_then(|()| self.counts.make_room(1))
+    }
+
     pub fn add(&mut self, panel: Panel) {
+        self.sum.add(panel.checksum());
         self.panels.entry(panel.side).or_default().push(panel);
         *self.counts.entry(panel.side.column.tile()).or_default() += 1;
     }
 
     pub fn remove(&mut self, panel: Panel) {
+        self.sum.remove(panel.checksum());
         let panels = self.panels.get_mut(&panel.side).expect("only added panels are removed");
         panels.swap_remove(panels.iter().position(|other| *other == panel).expect("only added panels are removed"));
         if panels.is_empty() {
@@ -117,11 +131,7 @@ impl Fences {
     }
 
     pub fn checksum(&self) -> Checksum {
-        Checksum::default().set(self.panels().map(|panel| {
-            let (Side { column, south }, only) = (panel.side, panel.only.map_or(-1, |dir| dir as i32));
-            let place = [column.x, column.z, south.into(), panel.low, panel.high, only];
-            Checksum::default().ints(place).word(panel.tags).word(panel.owner)
-        }))
+        Checksum::default().word(self.sum)
     }
 
     pub fn bytes(&self) -> usize {

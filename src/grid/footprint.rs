@@ -13,7 +13,7 @@ use crate::{Result, check};
 const GRACE: f64 = 0.02;
 
 /// A shape fixed to the grid. Lengths on the ground are world units, measured from the grid's origin.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Footprint {
     pub rect: Rect,
     pub bottom: Height,
@@ -23,7 +23,7 @@ pub(crate) struct Footprint {
     pub(super) outline: Outline,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Outline {
     Box { half: DVec2, x_axis: DVec2 },
     Circle { radius: f64 },
@@ -98,6 +98,14 @@ impl Footprint {
     /// Whether an area of this shape reaches into a column.
     pub fn meets(&self, column: Column) -> bool {
         self.reaches(column, 0.5 - GRACE) || column == self.middle()
+    }
+
+    /// Whether areas of both shapes surely act on the same floors. Large ones are not looked at.
+    pub fn covers_the_same(&self, other: &Self) -> bool {
+        let rect = self.rect.union(other.rect);
+        (self.bottom, self.top) == (other.bottom, other.top)
+            && rect.area() <= 64
+            && rect.columns().all(|column| self.meets(column) == other.meets(column))
     }
 
     pub fn checksum(&self) -> Checksum {

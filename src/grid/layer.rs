@@ -25,10 +25,39 @@ impl Node {
 }
 
 /// Which slots of a sheet are in use.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Slots([u64; 4]);
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Slots(pub(super) [u64; 4]);
+
+impl FromIterator<u8> for Slots {
+    fn from_iter<I: IntoIterator<Item = u8>>(slots: I) -> Self {
+        let mut set = Self::default();
+        slots.into_iter().for_each(|slot| set.set(slot, true));
+        set
+    }
+}
 
 impl Slots {
+    pub const ALL: Self = Self([u64::MAX; 4]);
+
+    /// Those of a rectangle that lies within one tile.
+    pub fn of(part: Rect) -> Self {
+        let (mut words, row) = ([0; 4], ((1 << part.width()) - 1) << (part.min.x & 15));
+        (part.min.z..part.max.z + 1).for_each(|z| words[(z >> 2 & 3) as usize] |= row << ((z & 3) * 16));
+        Self(words)
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    pub fn within(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
     pub fn has(&self, slot: u8) -> bool {
         self.0[usize::from(slot >> 6)] >> (slot & 63) & 1 != 0
     }

@@ -9,19 +9,20 @@ use smallvec::SmallVec;
 use super::body::Gauge;
 use super::cell::{Column, Height, Rect, Tile, cells_of, floor};
 use super::contour::Contours;
+use super::coverage::Coverage;
 use super::feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, HelperEdge, Price};
 use super::fences::{Fences, Panel};
 use super::footprint::Footprint;
 use super::frame::{Frame, Transform};
 use super::rules::{GridOptions, Rules};
 use super::terrain::{Floor, Surface, Terrain};
-use crate::checksum::Checksum;
+use crate::checksum::{Checksum, SetSum};
 use crate::limits::{MAX_COST_FACTOR, MIN_COST_FACTOR};
-use crate::memory::map_bytes;
+use crate::memory::{TryRoom, map_bytes, probe_batch};
 use crate::{Breakable, Cell, CostFactor, Error, Result, TagCost, check};
 
 /// A feature as it was given, with the place on the grid that was worked out for it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Placed {
     HelperEdge { edge: HelperEdge, ends: [Cell; 2], moved: [f32; 2] },
     Fence { fence: Fence, panels: Vec<Panel>, moved: f32 },
@@ -40,7 +41,7 @@ impl Placed {
     }
 
     /// Fences and extra floors need add little: their panels and spans are summed where they are stored.
-    fn checksum(&self) -> Checksum {
+    pub(super) fn checksum(&self) -> Checksum {
         let sum = Checksum::default().word(self.feature().user_data());
         match self {
             Placed::HelperEdge { edge, ends: [from, to], .. } => {
@@ -60,29 +61,28 @@ impl Placed {
     }
 }
 
-/// The ids of the features that touch each place, in rising order.
-#[derive(Clone)]
-pub(super) struct Directory<Place>(FxHashMap<Place, SmallVec<[FeatureId; 2]>>);
+/// The ids of the features that touch each place, in rising order, each with a note that spares looking it up.
+pub(super) struct Directory<Place, Note>(FxHashMap<Place, SmallVec<[(FeatureId, Note); 2]>>);
 
-impl<Place: Copy + Eq + std::hash::Hash> Directory<Place> {
-    pub fn at(&self, place: Place) -> &[FeatureId] {
-        self.0.get(&place).map_or(&[], |ids| ids)
+impl<Place: Copy + Eq + std::hash::Hash, Note> Directory<Place, Note> {
+    pub fn at(&self, place: Place) -> &[(FeatureId, Note)] {
+        self.0.get(&place).map_or(&[], |entries| entries)
     }
 
-    pub fn set(&mut self, place: Place, id: FeatureId, listed: bool) {
-        let ids = self.0.entry(place).or_default();
-        match (ids.binary_search(&id), listed) {
-            (Err(index), true) => ids.insert(index, id),
-            (Ok(index), false) => drop(ids.remove(index)),
+    /// With no note, takes it off the list.
+    pub fn set(&mut self, place: Place, id: FeatureId, note: Option<Note>) {
+        let entries = self.0.entry(place).or_default();
+        match (entries.binary_search_by_key(&id, |entry| entry.0), note) {
+            (Err(index), Some(note)) => entries.insert(index, (id, note)),
+            (Ok(index), None) => drop(entries.remove(index)),
             _ => {}
         }
-        if ids.is_empty() {
+        if entries.is_empty() {
             self.0.remove(&place);
         }
     }
 }
 
-#[derive(Clone)]
 pub(crate) struct Level {
     pub rules: Rules,
     pub frame: Frame,
@@ -102,8 +102,12 @@ pub(crate) struct Level {
     /// The least and the greatest cell that has ever been part of the level.
     pub bounds: Option<[Cell; 2]>,
     pub(super) last_id: u64,
-    pub(super) areas: Directory<Tile>,
-    pub(super) helper_ends: Directory<Column>,
+    pub coverage: Coverage,
+    /// Whether a region has ever been cleared or loaded.
+    pub is_streamed: bool,
+    pub(super) areas: Directory<Tile, Rect>,
+    pub(super) helper_ends: Directory<Column, ()>,
+    pub(super) feature_sum: SetSum,
 }
 
 impl Level {
@@ -125,7 +129,33 @@ impl Level {
             last_id: 0,
             areas: Directory(FxHashMap::default()),
             helper_ends: Directory(FxHashMap::default()),
+            coverage: Coverage::default(),
+            is_streamed: false,
+            feature_sum: SetSum::default(),
         })
+    }
+
+    /// One with the same options, place, bodies and tag costs, and nothing in it.
+    pub fn bare(&self) -> Result<Self> {
+        let mut bare = Self::new(self.rules.options)?;
+        (bare.frame, bare.is_for_bodies, bare.is_side_view) = (self.frame, self.is_for_bodies, self.is_side_view);
+        (bare.gauges, bare.tag_costs) = (self.gauges.clone(), self.tag_costs.clone());
+        Ok(bare)
+    }
+
+    /// Comes before a feature is filed.
+    pub(super) fn make_room_for(&mut self, placed: &Placed) -> Result<()> {
+        probe_batch(self.features.len(), 4 * size_of::<Placed>())?;
+        match placed {
+            // Looking up a place takes room too.
+            Placed::HelperEdge { .. } => self.helper_ends.0.make_room(3),
+            Placed::Area { footprint, .. } => {
+                let tiles = footprint.rect.tile_count();
+                (0..tiles).try_for_each(|tile| probe_batch(tile, 256))?;
+                self.areas.0.make_room(tiles + 1)
+            }
+            Placed::Fence { .. } | Placed::ExtraFloor { .. } => Ok(()),
+        }
     }
 
     /// A world position in grid space, refused unless it lies within the coordinate limits.
@@ -163,10 +193,9 @@ impl Level {
 
     /// The areas that reach into `rect`, oldest first, which is the order in which their factors multiply.
     pub fn areas_in(&self, tile: Tile, rect: Rect) -> impl Iterator<Item = (FeatureId, Effect, &Footprint)> {
-        self.areas.at(tile).iter().filter_map(move |id| match &self.features[id] {
-            Placed::Area { area, footprint } if footprint.rect.clipped(rect).area() > 0 => {
-                Some((*id, area.effect, footprint))
-            }
+        let near = self.areas.at(tile).iter().filter(move |(_, own)| own.clipped(rect).area() > 0);
+        near.filter_map(|(id, _)| match &self.features[id] {
+            Placed::Area { area, footprint } => Some((*id, area.effect, footprint)),
             _ => None,
         })
     }
@@ -206,28 +235,27 @@ impl Level {
 
     /// The helper edges with an end in `column`.
     pub fn helper_edges_at(&self, column: Column) -> impl Iterator<Item = (FeatureId, &HelperEdge, [Cell; 2])> {
-        let with_id = |&id| self.helper_edge(id).map(|(edge, ends)| (id, edge, ends));
+        let with_id = |&(id, ())| self.helper_edge(id).map(|(edge, ends)| (id, edge, ends));
         self.helper_ends.at(column).iter().filter_map(with_id)
     }
 
     pub fn checksum(&self) -> Checksum {
-        let lies = self.terrain.sums()[1];
-        if lies == 0 && self.contours.is_empty() {
-            return self.checksum_of_cells();
+        let (mut sum, lies) = (self.checksum_of_cells(), self.terrain.sums()[1]);
+        if lies != 0 || !self.contours.is_empty() {
+            sum = sum.word(lies).word(self.contours.checksum().finish());
         }
-        self.checksum_of_cells().word(lies).word(self.contours.checksum().finish())
+        if self.is_streamed { sum.word(self.coverage.checksum().finish()) } else { sum }
     }
 
     /// Leaves out what is finer than a cell, so that a system's save still fits a level that a later version has baked.
     pub fn checksum_of_cells(&self) -> Checksum {
         let Transform { x_axis, y_axis, z_axis, origin } = self.frame.transform;
-        let features = self.features.iter().map(|(id, placed)| placed.checksum().word(id.0));
         let sum = [x_axis, y_axis, z_axis, origin]
             .into_iter()
             .fold(self.rules.checksum(), Checksum::vector)
             .word(Checksum::default().word(self.terrain.sums()[0]).finish())
             .word(self.fences.checksum().finish())
-            .set(features)
+            .word(self.feature_sum)
             .word(self.last_id);
         let sum = self
             .breakables
@@ -243,6 +271,7 @@ impl Level {
         self.terrain.bytes()
             + self.fences.bytes()
             + self.contours.bytes()
+            + self.coverage.bytes()
             + directories
             + self.features.len() * size_of::<Placed>()
     }

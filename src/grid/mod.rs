@@ -8,8 +8,10 @@ mod bulk;
 mod cell;
 mod change;
 mod contour;
+mod coverage;
 mod direction;
 mod edit;
+mod excerpt;
 mod feature;
 mod fences;
 mod footprint;
@@ -18,12 +20,14 @@ mod gait;
 mod layer;
 mod level;
 mod lie;
+mod likeness;
 mod links;
 mod mover;
 mod rules;
 mod save;
 mod scenery;
 mod segment;
+mod sheet;
 mod snap;
 mod tag_cost;
 mod terrain;
@@ -45,6 +49,7 @@ pub(crate) use change::{Change, ChangeLog};
 pub(crate) use contour::ContourKind;
 pub(crate) use direction::{Dir, Dirs};
 pub use edit::Edit;
+pub(crate) use excerpt::{Excerpt, Shift};
 pub use feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, FencePlace, HelperEdge, Price, Shape};
 pub(crate) use frame::Frame;
 pub use frame::Transform;
@@ -53,8 +58,8 @@ pub(crate) use layer::{Layer, Node, Slots};
 pub(crate) use level::{Level, Placed};
 pub(crate) use lie::half_degrees;
 pub(crate) use links::{
-    EDIT_REACH, Flight, Flow, HelperIndex, HelperLink, Link, Links, Mark, Pool, Sharing, Traits, Travel, Via,
-    line_and_place, slot_at, square,
+    EDIT_REACH, FEW_TILES, Flight, Flow, HelperIndex, HelperLink, Link, Links, Mark, Pool, Sharing, Traits, Travel,
+    Via, line_and_place, slot_at, square,
 };
 pub(crate) use mover::Class;
 pub use mover::Mover;
@@ -70,6 +75,6 @@ pub(crate) use snap::SEARCH_RADIUS;
 pub use snap::Snap;
 pub use tag_cost::TagCost;
 pub(crate) use tag_cost::Tariff;
+pub(crate) use terrain::Span;
 pub use terrain::Surface;
-pub(crate) use terrain::{Span, Terrain};
 pub use text::{Legend, decode_text};

@@ -4,18 +4,17 @@
 //! A span joins the deck of a neighbour at about its height where it can, so that most steps stay on one deck and are
 //! plain arithmetic on slots. Decks affect speed only: no answer depends on them.
 
-use std::sync::OnceLock;
-
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cell::{CELL_HEIGHT, Column, Height, Rect, Tile};
 use super::direction::Dir;
-use super::layer::{Layer, Node, Slots};
+use super::layer::{Node, Slots};
 use super::lie::{Lie, Tread};
-use crate::checksum::Checksum;
+use super::sheet::{Sheet, Sums, add_sums};
 use crate::limits::{MAX_SHEETS, MAX_STOREYS};
-use crate::memory::TryGrow;
+use crate::memory::{self, TryGrow, TryRoom};
 use crate::{CostFactor, Result, Tags, check};
 
 /// What a floor is made of.
@@ -82,64 +81,45 @@ impl Floor {
     }
 }
 
-#[derive(Clone, Default)]
-struct Sheet {
-    tile: Tile,
-    deck: u8,
-    used: Slots,
-    top: Layer<Height>,
-    thickness: Layer<Height>,
-    factor: Layer<f32>,
-    tags: Layer<Tags>,
-    owner: Layer<u64>,
-    lie: Layer<Lie>,
-    /// The least and the greatest height that its spans have ever reached.
-    extent: Option<[Height; 2]>,
-    /// The sums of its spans' checksums and of their lies', kept until one changes: a rollback asks for them every frame.
-    sum: OnceLock<[u64; 2]>,
+/// The sums of all sheets, kept up as they change: a swarm's save asks for them.
+#[derive(Default)]
+struct Tally {
+    /// Of the sheets that know their own.
+    known: Sums,
+    /// All others. It has room for every sheet.
+    unknown: Vec<u32>,
 }
 
-impl Sheet {
-    fn reaches_into(&self, low: Height, high: Height) -> bool {
-        self.extent.is_some_and(|[bottom, top]| bottom <= high && top >= low)
-    }
-
-    fn add_up(&self) -> [u64; 2] {
-        let checksums = |slot| {
-            let (column, span) = (self.tile.column(slot), self.span(slot));
-            let sum = Checksum::default().ints([column.x, column.z, span.bottom, span.top]).word(span.owner);
-            let lie = if span.lie == Lie::default() { 0 } else { sum.word(span.lie.to_bits()).finish() };
-            [span.surface.map_or(sum, |surface| sum.floats([surface.cost.0]).word(surface.tags)).finish(), lie]
-        };
-        self.used.iter().map(checksums).fold([0; 2], add_sums)
-    }
-
-    #[inline(always)]
-    fn span(&self, slot: u8) -> Span {
-        let (top, factor) = (self.top.get(slot), self.factor.get(slot));
-        Span {
-            bottom: top - self.thickness.get(slot),
-            top,
-            surface: (factor > 0.0).then(|| Surface { cost: CostFactor(factor), tags: self.tags.get(slot) }),
-            owner: self.owner.get(slot),
-            lie: self.lie.get(slot),
-        }
-    }
-}
-
-fn add_sums(a: [u64; 2], b: [u64; 2]) -> [u64; 2] {
-    [a[0].wrapping_add(b[0]), a[1].wrapping_add(b[1])]
-}
-
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Terrain {
     sheets: Vec<Sheet>,
     tiles: FxHashMap<Tile, SmallVec<[u32; 4]>>,
+    free: Vec<u32>,
+    /// The sheets that the present change has added, or taken from the free ones.
+    pub(super) claimed: Vec<u32>,
+    tally: Mutex<Tally>,
 }
 
 impl Terrain {
     pub fn sheet_count(&self) -> usize {
         self.sheets.len()
+    }
+
+    pub fn is_free(&self, sheet: usize) -> bool {
+        self.sheets[sheet].is_free
+    }
+
+    pub fn sheets_in_use(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.sheet_count()).filter(|&sheet| !self.is_free(sheet))
+    }
+
+    /// Whether it has no span at all.
+    pub fn is_bare(&self, tile: Tile) -> bool {
+        self.sheets_of(tile).iter().all(|&sheet| self.sheets[sheet as usize].used.is_empty())
+    }
+
+    pub(super) fn sheet(&self, sheet: u32) -> &Sheet {
+        &self.sheets[sheet as usize]
     }
 
     pub fn sheet_place(&self, sheet: usize) -> (Tile, u8) {
@@ -153,7 +133,7 @@ impl Terrain {
     /// Every tile in `rect` that has a sheet, some perhaps twice, and perhaps others. It takes no longer than listing all.
     pub fn tiles_in(&self, rect: Rect) -> impl Iterator<Item = Tile> {
         let is_sparse = rect.area() / Tile::SLOTS as u64 > self.sheets.len() as u64;
-        let listed = is_sparse.then(|| self.sheets.iter().map(|sheet| sheet.tile)).into_iter().flatten();
+        let listed = is_sparse.then(|| self.sheets_in_use().map(|sheet| self.sheets[sheet].tile)).into_iter().flatten();
         let scanned = (!is_sparse).then(|| rect.tiles()).into_iter().flatten();
         listed.filter(move |tile| tile.rect().clipped(rect).area() > 0).chain(scanned)
     }
@@ -262,22 +242,35 @@ impl Terrain {
 
     #[inline]
     pub fn put(&mut self, node: Node, span: Span) {
-        let (sheet, slot) = (&mut self.sheets[node.sheet()], node.slot());
-        sheet.sum.take();
-        let [low, high] = sheet.extent.unwrap_or([span.bottom, span.top]);
-        sheet.extent = Some([low.min(span.bottom), high.max(span.top)]);
-        sheet.used.set(slot, true);
-        sheet.top.set(slot, span.top);
-        sheet.thickness.set(slot, span.top - span.bottom);
-        sheet.factor.set(slot, span.surface.map_or(0.0, |surface| surface.cost.0));
-        sheet.tags.set(slot, span.surface.map_or(0, |surface| surface.tags));
-        sheet.owner.set(slot, span.owner);
-        sheet.lie.set(slot, span.lie);
+        self.to_change(node.sheet()).put(node.slot(), span);
+    }
+
+    /// Gives the same span to some slots of an empty sheet.
+    pub fn fill(&mut self, sheet: u32, slots: Slots, span: Span) {
+        let sheet = self.to_change(sheet as usize);
+        sheet.put(0, span);
+        sheet.used = slots;
     }
 
     pub fn remove(&mut self, node: Node) {
-        self.sheets[node.sheet()].sum.take();
-        self.sheets[node.sheet()].used.set(node.slot(), false);
+        self.to_change(node.sheet()).used.set(node.slot(), false);
+    }
+
+    /// The new one lies where the old one does.
+    pub(super) fn swap_sheet(&mut self, number: u32, mut sheet: Sheet) -> Sheet {
+        sheet.sums.take();
+        std::mem::replace(self.to_change(number as usize), sheet)
+    }
+
+    #[inline(always)]
+    fn to_change(&mut self, number: usize) -> &mut Sheet {
+        let sheet = &mut self.sheets[number];
+        if let Some(sums) = sheet.sums.take() {
+            let tally = self.tally.get_mut();
+            tally.known = add_sums(tally.known, sums.map(u64::wrapping_neg));
+            tally.unknown.push(number as u32);
+        }
+        sheet
     }
 
     /// The free deck of the neighbour nearest in height; failing that, the lowest free deck.
@@ -301,46 +294,111 @@ impl Terrain {
     }
 
     fn add_sheet(&mut self, tile: Tile, deck: u8) -> Result<u32> {
-        let sheet = self.sheets.len() as u32;
-        check::at_most("sheets of 16 × 16 floors", u64::from(sheet) + 1, MAX_SHEETS)?;
-        self.sheets.try_push(Sheet { tile, deck, ..Sheet::default() })?;
+        memory::probe_batch(self.claimed.len(), Sheet::MOST_BYTES)?;
+        self.claimed.make_room(1)?;
+        self.tiles.make_room(1)?;
+        if self.free.is_empty() {
+            self.append(None)?;
+        }
+        let sheet = self.free.pop().expect("one was just added");
+        self.swap_sheet(sheet, Sheet::at(tile, deck));
         self.tiles.entry(tile).or_default().push(sheet);
+        self.claimed.push(sheet);
         Ok(sheet)
+    }
+
+    /// Adds a sheet under the next number. With no place, it is free.
+    pub fn append(&mut self, place: Option<(Tile, u8)>) -> Result<()> {
+        let (sheet, unknown) = (self.sheets.len(), &mut self.tally.get_mut().unknown);
+        check::at_most("sheets of 16 × 16 floors", sheet as u64 + 1, MAX_SHEETS)?;
+        unknown.make_room(sheet + 1 - unknown.len())?;
+        self.sheets.make_room(1)?;
+        self.tiles.make_room(1)?;
+        self.claimed.make_room(1)?;
+        self.free.make_room(1)?;
+        match place {
+            Some((tile, _)) => {
+                self.tiles.entry(tile).or_default().push(sheet as u32);
+                self.claimed.push(sheet as u32);
+            }
+            None => self.free.push(sheet as u32),
+        }
+        let (tile, deck) = place.unwrap_or_default();
+        unknown.push(sheet as u32);
+        self.sheets.push(Sheet::at(tile, deck));
+        self.sheets[sheet].is_free = place.is_none();
+        Ok(())
+    }
+
+    /// Where each sheet lies, unless it is free.
+    pub fn places(&self) -> impl DoubleEndedIterator<Item = Option<(Tile, u8)>> + '_ {
+        self.sheets.iter().map(|sheet| (!sheet.is_free).then_some((sheet.tile, sheet.deck)))
     }
 
     /// Whether it has each of another's sheets, under the same number.
     pub fn is_numbered_as(&self, other: &Self) -> bool {
-        (0..other.sheet_count())
-            .all(|sheet| sheet < self.sheet_count() && self.sheet_place(sheet) == other.sheet_place(sheet))
+        self.sheet_count() >= other.sheet_count()
+            && self.places().zip(other.places()).all(|(own, theirs)| theirs.is_none() || own == theirs)
     }
 
     pub fn numbered_as(&self, other: &Self) -> Result<Self> {
         let mut terrain = Self::default();
-        other.sheets.iter().try_for_each(|sheet| terrain.add_sheet(sheet.tile, sheet.deck).map(drop))?;
-        for sheet in &self.sheets {
+        other.places().try_for_each(|place| terrain.append(place))?;
+        for (count, sheet) in self.sheets.iter().filter(|sheet| !sheet.is_free).enumerate() {
+            memory::probe_batch(count, Sheet::MOST_BYTES)?;
             let number = terrain.sheet_for(sheet.tile, sheet.deck)?;
-            terrain.sheets[number as usize] = sheet.clone();
+            terrain.swap_sheet(number, sheet.clone());
         }
         Ok(terrain)
     }
 
-    /// Drops the sheets from `count` on, which a failed edit added and has emptied again.
-    pub fn truncate(&mut self, count: usize) {
-        for sheet in self.sheets.drain(count..) {
-            debug_assert!(sheet.used.is_empty());
-            self.tiles.entry(sheet.tile).or_default().retain(|sheet| (*sheet as usize) < count);
+    /// Frees the `count` sheets of some bare tiles.
+    pub fn free_tiles(&mut self, tiles: &[Rect], count: usize) -> Result<()> {
+        self.free.make_room(count)?;
+        for tile in tiles {
+            self.tiles.remove(&tile.min.tile()).into_iter().flatten().for_each(|sheet| self.free_sheet(sheet));
+        }
+        Ok(())
+    }
+
+    fn free_sheet(&mut self, sheet: u32) {
+        self.swap_sheet(sheet, Sheet::default());
+        self.sheets[sheet as usize].is_free = true;
+        self.free.push(sheet);
+    }
+
+    /// Gives up the sheets that a failed edit claimed and has emptied again. There were `count` in all before it.
+    pub fn unclaim(&mut self, count: usize) {
+        while let Some(sheet) = self.claimed.pop() {
+            let tile = self.sheets[sheet as usize].tile;
+            let sheets = self.tiles.get_mut(&tile).expect("a claimed sheet is listed");
+            sheets.retain(|other| *other != sheet);
+            if sheets.is_empty() {
+                self.tiles.remove(&tile);
+            }
+            if (sheet as usize) < count {
+                self.free_sheet(sheet);
+            }
+        }
+        if count < self.sheets.len() {
+            (count..self.sheets.len()).for_each(|sheet| _ = self.to_change(sheet));
+            self.sheets.truncate(count);
+            self.free.retain(|&sheet| (sheet as usize) < count);
+            self.tally.get_mut().unknown.retain(|&sheet| (sheet as usize) < count);
         }
     }
 
     /// Of its spans, and of their lies. The second is 0 if nothing was baked.
-    pub fn sums(&self) -> [u64; 2] {
-        self.sheets.iter().map(|sheet| *sheet.sum.get_or_init(|| sheet.add_up())).fold([0; 2], add_sums)
+    pub fn sums(&self) -> Sums {
+        let Tally { known, unknown } = &mut *self.tally.lock();
+        for sheet in unknown.drain(..).map(|sheet| &self.sheets[sheet as usize]) {
+            *known = add_sums(*known, *sheet.sums.get_or_init(|| sheet.add_up()));
+        }
+        *known
     }
 
     pub fn bytes(&self) -> usize {
-        let layers = |s: &Sheet| {
-            s.top.bytes() + s.thickness.bytes() + s.factor.bytes() + s.tags.bytes() + s.owner.bytes() + s.lie.bytes()
-        };
-        self.sheets.bytes() + self.sheets.iter().map(layers).sum::<usize>() + crate::memory::map_bytes(&self.tiles)
+        let lists = self.sheets.bytes() + self.free.bytes() + self.tally.lock().unknown.bytes();
+        lists + self.sheets.iter().map(Sheet::layer_bytes).sum::<usize>() + memory::map_bytes(&self.tiles)
     }
 }

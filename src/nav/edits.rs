@@ -2,7 +2,7 @@
 
 use super::grid::Grid;
 use crate::grid::Change;
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, try_collect};
 use crate::{BakeOptions, Block, Breakable, Cell, Edit, Feature, FeatureId, FloorMap, Legend, Mesh, Result, TagCost};
 
 impl Grid {
@@ -40,7 +40,7 @@ impl Grid {
         Ok(id.expect("adding gives an id"))
     }
 
-    /// Moves, reprices or switches a feature, which keeps its id.
+    /// Moves, reprices or switches a feature, which keeps its id. Setting one as it is costs nothing.
     pub fn replace(&mut self, id: FeatureId, feature: impl Into<Feature>) -> Result<()> {
         self.edit(Edit::Replace(id, feature.into()))
     }
@@ -63,14 +63,18 @@ impl Grid {
     /// works on the grid, that is an edit of the ground with those tags.
     pub fn set_tag_costs(&mut self, costs: &[TagCost]) -> Result<()> {
         TagCost::check_all(costs)?;
-        let old = std::mem::replace(&mut self.level.tag_costs, costs.to_vec());
+        self.swap_tag_costs(try_collect(costs.iter().copied())?);
+        Ok(())
+    }
+
+    pub(super) fn swap_tag_costs(&mut self, costs: Vec<TagCost>) {
+        let (old, costs) = (std::mem::replace(&mut self.level.tag_costs, costs), &self.level.tag_costs);
         let kept = old.iter().zip(costs).take_while(|(old, new)| old == new).count();
         let ground = old[kept..].iter().chain(&costs[kept..]).fold(0, |ground, cost| ground | cost.ground);
         if ground != 0 {
             self.networks.follow_tag_costs(&self.level, ground);
             self.revise_everything();
         }
-        Ok(())
     }
 
     /// The tag costs, as they were last given.
@@ -93,11 +97,20 @@ impl Grid {
         self.change_that(true, make)
     }
 
-    fn change_that<T>(&mut self, may_open: bool, make: impl FnOnce(&mut Change) -> Result<T>) -> Result<T> {
+    pub(super) fn change_that<T>(&mut self, may_open: bool, make: impl FnOnce(&mut Change) -> Result<T>) -> Result<T> {
+        self.recycle();
+        self.lineage.make_room()?;
         let answer = self.stage(make)?;
-        self.networks.follow(&self.level, &self.log.touched);
-        self.revise(may_open);
-        self.log.clear();
+        if self.log.is_void(&self.level) {
+            return Ok(answer);
+        }
+        let mut log = std::mem::take(&mut self.log);
+        self.networks.follow(&self.level, &log.touched);
+        self.revise(&log.touched, may_open);
+        self.note_bare_tiles(log.thinned_sheets());
+        self.lineage.record(|| std::mem::take(&mut log));
+        log.clear();
+        self.log = log;
         Ok(answer)
     }
 
@@ -106,7 +119,7 @@ impl Grid {
         let mut change = Change::begin(&mut self.level, &mut self.log);
         let answer = make(&mut change).and_then(|answer| change.finish().map(|()| answer));
         answer
-            .and_then(|answer| self.networks.reserve(&self.level).map(|()| answer))
+            .and_then(|answer| self.networks.reserve(&self.level, &self.log.touched).map(|()| answer))
             .inspect_err(|_| self.log.abandon(&mut self.level))
     }
 }

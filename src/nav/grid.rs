@@ -7,8 +7,10 @@ use parking_lot::Mutex;
 
 use super::history::{History, Touch};
 use super::network::{Extent, Network, Networks};
+use super::recycling::Recycler;
 use super::route_job::RouteJob;
 use crate::grid::{ChangeLog, Class, Frame, Level, Rect};
+use crate::snapshot::{Lineage, Stamp};
 use crate::{
     Body, BodyId, Budget, Cell, Feature, FeatureId, GridOptions, Layout, Legend, Mover, Progress, Result, Snap,
     Surface, Transform, check,
@@ -23,6 +25,9 @@ pub struct Grid {
     pub(super) log: ChangeLog,
     revision: u64,
     pub(super) history: History,
+    pub(super) recycler: Recycler,
+    pub(super) lineage: Lineage<ChangeLog>,
+    pub(super) stamp: Stamp,
     /// Working memory of finished queries, kept for the next ones.
     #[allow(clippy::vec_box, reason = "a job is large, and leaves the list for every query")]
     spare_jobs: Mutex<Vec<Box<RouteJob>>>,
@@ -91,14 +96,19 @@ impl Grid {
     }
 
     pub(super) fn of(level: Level) -> Result<Self> {
-        Ok(Self {
+        let mut grid = Self {
             networks: Networks::new(&level)?,
             level,
             log: ChangeLog::default(),
             revision: 0,
             history: History::default(),
+            recycler: Recycler::default(),
+            lineage: Lineage::default(),
+            stamp: Stamp::default(),
             spare_jobs: Mutex::default(),
-        })
+        };
+        grid.note_bare_tiles(0..grid.level.terrain.sheet_count());
+        Ok(grid)
     }
 
     /// A flat grid with the default options and [`Legend`], from rows of characters or a Moving AI map.
@@ -129,23 +139,30 @@ impl Grid {
         self.level.bounds
     }
 
-    /// Rises with every edit.
+    /// Rises with every edit that changes anything.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// Counts the edit that is in the log.
-    pub(super) fn revise(&mut self, may_open: bool) {
+    pub(super) fn revise(&mut self, touched: &[Rect], may_open: bool) {
         self.revision += 1;
+        self.stamp = Stamp::default();
         // Leaps change far from an edit, and even a new blocker gives rims to leap from.
         let reach = self.level.leap_reach();
-        self.log.touched.iter_mut().for_each(|rect| *rect = rect.grown(reach.unwrap_or(0)));
-        self.history.note(self.revision, &self.log.touched, may_open || reach.is_some());
+        self.history.note(self.revision, touched, reach.unwrap_or(0), may_open || reach.is_some());
     }
 
     pub(super) fn revise_everything(&mut self) {
         self.revision += 1;
-        self.history.note(self.revision, &[Touch::EVERYTHING.rect], true);
+        self.stamp = Stamp::default();
+        self.history.note(self.revision, &[Touch::EVERYTHING.rect], 0, true);
+    }
+
+    /// Takes on another level, whose sheets are numbered as its own. That is the end of its snapshots.
+    pub(super) fn swap_level(&mut self, level: Level, networks: Networks) {
+        (self.level, self.networks, self.lineage) = (level, networks, Lineage::default());
+        self.revise_everything();
+        self.note_bare_tiles(0..self.level.terrain.sheet_count());
     }
 
     /// The cell that holds a world position, whether or not it has a floor.
@@ -194,6 +211,7 @@ impl Grid {
     /// No answer depends on it. Call it with [`Budget::UNLIMITED`] while loading and a small budget every frame; it
     /// returns at once when there is nothing to do.
     pub fn prepare(&mut self, mover: &Mover, mut budget: Budget) -> Result<Progress> {
+        self.recycle();
         let Some(network) = self.networks.get_mut(&self.level, self.class_of(mover)?, &mut budget)? else {
             return Ok(Progress::Working);
         };
@@ -207,6 +225,7 @@ impl Grid {
     /// As [`prepare`](Self::prepare), for a game that asks only for routes at any angle. Where all the ground has one
     /// cost, it takes far less time and memory.
     pub fn prepare_any_angle(&mut self, mover: &Mover, mut budget: Budget) -> Result<Progress> {
+        self.recycle();
         let Some(network) = self.networks.get_mut(&self.level, self.free_class_of(mover)?, &mut budget)? else {
             return Ok(Progress::Working);
         };

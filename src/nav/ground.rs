@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::grid::Grid;
-use super::history::History;
 use super::network::{Extent, Network};
 use crate::grid::{
     CELL_HEIGHT, Class, Column, Dir, Flow, Frame, Gauge, Height, Links, Node, Obstacles, Rules, SheetPlaceRecord, Tile,
+    cells_of, height_of,
 };
 use crate::{Budget, Cell, Error, FeatureId, HelperEdge, Mover, Result, Seconds, Tags};
 
@@ -46,6 +46,11 @@ impl Grid {
         self.level.checksum_of_cells().finish()
     }
 
+    /// No ground has had a lower cost factor since it was made or loaded, tag costs aside.
+    pub(crate) fn least_factor(&self) -> f32 {
+        self.networks.plain().links.least_factor
+    }
+
     pub(crate) fn frame(&self) -> &Frame {
         &self.level.frame
     }
@@ -58,6 +63,19 @@ impl Grid {
     /// The cell of the floor that a point snaps to.
     pub(crate) fn cell_under(&self, point: DVec3) -> Option<Cell> {
         self.level.land(point).map(|landing| landing.cell)
+    }
+
+    /// A position if it snaps to a floor, or else the point beneath it on the floor that it would fall onto.
+    pub(crate) fn grounded(&self, position: Vec3, class: Class) -> Option<Vec3> {
+        let point = self.anchor("position", position, class).ok()?;
+        if self.level.land(point).is_some() {
+            return Some(position);
+        }
+        let height = height_of(point.y);
+        let beneath =
+            self.level.floors(Column::under(point)).filter(|floor| (floor.height..floor.ceiling).contains(&height));
+        let floor = beneath.map(|floor| floor.height).max()?;
+        Some(self.level.frame.to_world(self.level.frame.to_grid(position).with_y(cells_of(floor))))
     }
 
     /// The error for a position that snaps to no floor.
@@ -119,17 +137,14 @@ impl Grid {
         self.level.breakables[&id].seconds
     }
 
-    pub(crate) fn history(&self) -> &History {
-        &self.history
-    }
-
     pub(crate) fn sheets_of(&self, tile: Tile) -> &[u32] {
         self.level.terrain.sheets_of(tile)
     }
 
-    /// Where each sheet lies, by its number.
-    pub(crate) fn sheet_places(&self) -> impl ExactSizeIterator<Item = SheetPlaceRecord> {
-        (0..self.level.terrain.sheet_count()).map(|sheet| self.level.terrain.save_place(sheet))
+    /// Where a sheet lies, unless there is no such sheet.
+    pub(crate) fn place_of_sheet(&self, sheet: usize) -> Option<SheetPlaceRecord> {
+        let terrain = &self.level.terrain;
+        (sheet < terrain.sheet_count() && !terrain.is_free(sheet)).then(|| terrain.save_place(sheet))
     }
 
     pub(crate) fn sheet_at(&self, (x, z, deck): SheetPlaceRecord) -> Option<u32> {

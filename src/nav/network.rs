@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use parking_lot::RwLock;
 
-use crate::grid::{Class, EDIT_REACH, Level, Links, Pool, Rect, SEARCH_RADIUS, Sharing, Tile};
+use crate::grid::{Class, EDIT_REACH, FEW_TILES, Level, Links, Pool, Rect, SEARCH_RADIUS, Sharing, Tile};
 use crate::search::Index;
 use crate::search::atlas::Atlas;
-use crate::{Budget, Progress, Result, Tags};
+use crate::{Budget, Progress, Result, Tags, memory};
 
 /// Past this many classes, or past so many sheets in all their lists, the one that has gone unused longest makes room.
 /// That costs time, never an answer.
@@ -76,37 +76,41 @@ impl Network {
         }
     }
 
-    fn link(&mut self, level: &Level, extent: Extent, sharing: &mut Sharing, budget: &mut Budget) -> Progress {
-        let Some(visit) = &mut self.visit else { return self.find_leaps(level, budget) };
+    fn link(&mut self, level: &Level, extent: Extent, sharing: &mut Sharing, budget: &mut Budget) -> Result<Progress> {
+        let Some(visit) = &mut self.visit else { return Ok(self.find_leaps(level, budget)) };
         if let (Extent::Around(rect), false) = (extent, visit.settles) {
             let [finders, steps] = self.links.ground_for_leaps(rect);
             for tile in level.terrain.tiles_in(steps) {
                 if !self.links.is_linked(level, tile) && budget.is_spent() {
-                    return Progress::Working;
+                    return Ok(Progress::Working);
                 }
-                self.links.link(level, tile, sharing, budget);
+                self.links.link(level, tile, sharing, budget)?;
             }
             for tile in level.terrain.tiles_in(finders) {
                 if self.links.has_leaps_of(level, tile) {
                     continue;
                 }
                 if budget.is_spent() {
-                    return Progress::Working;
+                    return Ok(Progress::Working);
                 }
                 self.links.find_leaps_of(level, tile, budget);
             }
-            return Progress::Done;
+            return Ok(Progress::Done);
         }
         while !self.links.is_whole() {
             if budget.is_spent() {
-                return Progress::Working;
+                return Ok(Progress::Working);
             }
             visit.next_sheet = (visit.next_sheet + 1) % self.links.sheet_count();
-            self.links.link(level, level.terrain.sheet_place(visit.next_sheet).0, sharing, budget);
+            if level.terrain.is_free(visit.next_sheet) {
+                self.links.vacate(visit.next_sheet as u32, sharing.pool);
+            } else {
+                self.links.link(level, level.terrain.sheet_place(visit.next_sheet).0, sharing, budget)?;
+            }
             budget.spend(1);
         }
         self.visit = None;
-        self.find_leaps(level, budget)
+        Ok(self.find_leaps(level, budget))
     }
 
     /// It follows edits meanwhile, so that they cannot keep it from finishing.
@@ -119,12 +123,26 @@ impl Network {
     /// Makes a change to its links, and tells its indexes.
     fn follow(&mut self, change: impl FnOnce(&mut Links)) {
         let before = self.links.journal.now();
+        if self.index.is_in_use() || self.atlas.get_mut().is_in_use() {
+            self.links.journal.stretch(self.links.floor_count());
+        }
         change(&mut self.links);
         // Once most floors have changed, starting afresh is no slower than catching up.
         if self.links.journal.since(before).is_none_or(|changes| changes.len() > self.links.floor_count().max(2048)) {
             self.links.journal.forget();
         }
         self.index.absorb(&self.links, before);
+        if self.links.journal.is_long() {
+            self.atlas.get_mut().follow(&self.links);
+        }
+        self.links.journal.trim();
+    }
+
+    /// Whoever has not yet heard that these sheets were emptied will start afresh.
+    fn vacate(&mut self, sheets: &[u32], pool: &mut Pool) {
+        self.atlas.get_mut().follow(&self.links);
+        self.links.journal.forget();
+        sheets.iter().for_each(|&sheet| self.links.vacate(sheet, pool));
     }
 }
 
@@ -216,16 +234,39 @@ impl Networks {
     }
 
     /// Takes the memory that following an edit will need.
-    pub fn reserve(&mut self, level: &Level) -> Result<()> {
-        let all = self.others.get_mut().residents.values_mut().chain([&mut self.plain]);
-        all.filter(|network| network.links.sheet_count() < level.terrain.sheet_count())
-            .try_for_each(|network| exclusive(network).links.reserve(level))
+    pub fn reserve(&mut self, level: &Level, touched: &[Rect]) -> Result<()> {
+        let Others { residents, pool, .. } = self.others.get_mut();
+        let tiles: usize = touched.iter().map(|rect| rect.tile_count()).sum();
+        let (sheets, mut bytes) = (tiles.min(level.terrain.sheet_count()), 0);
+        let added = level.terrain.sheet_count() - self.plain.links.sheet_count();
+        for network in residents.values_mut().chain([&mut self.plain]).filter(|_| added > 0 || tiles > FEW_TILES) {
+            exclusive(network).links.reserve(level, touched)?;
+            bytes += network.links.bytes_for(sheets.max(added));
+        }
+        pool.reserve(2 * sheets + 9)?;
+        if sheets.max(added) > FEW_TILES { memory::probe(bytes) } else { Ok(()) }
+    }
+
+    /// Hears that the sheets of some tiles are free now.
+    pub fn vacate(&mut self, level: &Level, sheets: &[u32], tiles: &[Rect]) {
+        let Others { residents, visitors, pool, .. } = self.others.get_mut();
+        for network in residents.values_mut().chain(visitors.values_mut()).chain([&mut self.plain]) {
+            exclusive(network).vacate(sheets, pool);
+        }
+        // The patches around them must forget that they were there.
+        self.follow(level, tiles);
+        tiles.iter().for_each(|tile| self.others.get_mut().pool.vacate(level, tile.min.tile()));
     }
 
     pub fn follow(&mut self, level: &Level, touched: &[Rect]) {
         let others = self.others.get_mut();
         exclusive(&mut self.plain).follow(|links| links.follow_as_plain(level, touched, &mut others.pool));
         others.follow(level, &self.plain.links, touched);
+    }
+
+    /// Forgets cheaper ground that has been laid since, and taken back.
+    pub fn set_least_factor(&mut self, factor: f32) {
+        exclusive(&mut self.plain).links.least_factor = factor;
     }
 
     /// Hears that ground with any of these tags has other costs now.
@@ -241,6 +282,10 @@ impl Networks {
     /// The classes that are kept whole, but for the plain one.
     pub fn residents(&self) -> Vec<Class> {
         self.others.read().residents.keys().copied().collect()
+    }
+
+    pub fn resident_count(&self) -> usize {
+        1 + self.others.read().residents.len()
     }
 
     pub fn class_count(&self) -> usize {
@@ -286,12 +331,12 @@ impl Others {
         }
         let mut shared = self.take_visitor(level, plain, class, budget);
         let (network, mut sharing) = (exclusive(&mut shared), Sharing { plain, pool: &mut self.pool });
-        network.links.reserve(level)?;
+        network.links.reserve(level, &[])?;
         network.links.take_stock(level, &sharing);
         let visit = network.visit.as_mut().expect("it is a visitor");
         let missed = (self.edits - std::mem::replace(&mut visit.edits, self.edits)) as usize;
         self.edited.range(self.edited.len() - missed..).for_each(|&tile| network.links.unlink(level, tile));
-        let is_done = network.link(level, extent, &mut sharing, budget).is_done();
+        let is_done = network.link(level, extent, &mut sharing, budget)?.is_done();
         let list = if network.visit.is_some() { &mut self.visitors } else { &mut self.residents };
         list.insert(class, shared.clone());
         Ok(is_done.then_some(shared))

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::grid::Grid;
-use crate::grid::{Class, Links, Node};
+use crate::grid::{Class, Column, Links, Node};
 use crate::{Cell, Error, NoRoute, Result, check};
 
 /// An end of a trip: the floor that is nearest to it, and the point in grid space that was asked for, if any was.
@@ -34,6 +34,9 @@ impl Grid {
         let point = self.anchor(what, position, class)?;
         self.level.land(point).map(|landing| End { cell: landing.cell, point: Some(point) }).ok_or_else(|| {
             let unplaced = self.level.unplaced(what, position);
+            if self.awaits_ground(Column::under(point)) {
+                return NoRoute::NotLoaded(what, position).into();
+            }
             if self.level.encloses(point) { NoRoute::NoFloor(unplaced).into() } else { Error::OffGrid(unplaced) }
         })
     }
@@ -48,7 +51,7 @@ impl Grid {
     ) -> Result<Option<End>> {
         let point = self.anchor("position", position, class).map_err(|error| error.at(list, index))?;
         match self.level.land(point) {
-            None if !self.level.encloses(point) => {
+            None if !self.level.encloses(point) && !self.level.is_streamed => {
                 Err(Error::OffGrid(self.level.unplaced("position", position)).at(list, index))
             }
             landing => Ok(landing.map(|landing| End { cell: landing.cell, point: Some(point) })),

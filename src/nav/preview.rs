@@ -35,13 +35,8 @@ impl Grid {
         self.stage(|change| change.edit_all(edits, drop))?;
         let before = self.networks.for_a_trial(class).try_out(&self.level, &self.log.touched);
         let answers = self.with_job(|job| self.answer(job, pairs, mover, before.mark, &known));
-        self.log.undo(&mut self.level);
-        self.log.clear();
+        self.log.abandon(&mut self.level);
         self.networks.for_a_trial(class).take_back(before, sheets);
-        // Sheets that the edits added stay behind, empty, and every class has to know of them.
-        let added =
-            (sheets..self.level.terrain.sheet_count()).map(|sheet| self.level.terrain.sheet_place(sheet).0.rect());
-        self.networks.follow(&self.level, &added.collect::<Vec<_>>());
         answers
     }
 
@@ -70,8 +65,8 @@ impl Grid {
             if is_bypassed && *known == Some(ends) || index.rules_out(from, to) {
                 return Ok(!index.rules_out(from, to));
             }
-            job.search.start(links, index, [from], to, Travel::at(Flow::Forward, pace), Want::Any)?;
-            job.search.advance(links, index, &mut { Budget::UNLIMITED });
+            job.search.start(links, index, [from], to, (Travel::at(Flow::Forward, pace), &[]), Want::Any)?;
+            job.search.advance(links, index, &mut { Budget::UNLIMITED })?;
             Ok(job.search.cost().is_some())
         };
         pairs.iter().zip(known).map(&mut answer).collect()

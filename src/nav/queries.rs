@@ -6,7 +6,7 @@ use super::grid::Grid;
 use super::places::if_any;
 use super::route::{Ends, Route, RouteExtras, RouteOptions};
 use crate::grid::{Class, Cost, Tariff};
-use crate::search::{Want, sees};
+use crate::search::{Timings, Want, sees};
 use crate::{Budget, Cell, Mover, Result, Seconds};
 
 /// Which of many places is nearest by travel time.
@@ -80,7 +80,9 @@ impl Grid {
 
     /// The quickest route from `from` to `to`, cell by cell.
     pub fn route(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<Route> {
-        self.with_route(Ends::Between(from, to), mover, RouteOptions::default(), Route::clone)
+        let mut route = Route::default();
+        self.with_route(Ends::Between(from, to), mover, RouteOptions::default(), |found| route.copy_from(found))??;
+        Ok(route)
     }
 
     /// Fills `route` with the quickest route. Which of several equally quick ones that is follows from the grid and
@@ -98,8 +100,22 @@ impl Grid {
         extras: RouteExtras,
         route: &mut Route,
     ) -> Result<()> {
+        self.find_route_by(&[], ends, mover, options, extras, route)
+    }
+
+    /// The same, where some helper edges take other times than their prices.
+    pub(crate) fn find_route_by(
+        &self,
+        timings: &Timings,
+        ends: Ends,
+        mover: &Mover,
+        options: RouteOptions,
+        extras: RouteExtras,
+        route: &mut Route,
+    ) -> Result<()> {
         self.with_job(|job| {
             job.start_with(self, ends, mover, options, extras)?;
+            job.go_by(timings)?;
             // The job borrows the caller's list, which spares a copy.
             std::mem::swap(&mut job.route.points, &mut route.points);
             let outcome = job.advance(self, Budget::UNLIMITED);
@@ -155,7 +171,7 @@ impl Grid {
         read: impl FnOnce(&Route) -> T,
     ) -> Result<T> {
         self.with_job(|job| {
-            job.start_as(class, mover, start, goals, any_angle);
+            job.start_as(class, mover, start, goals, any_angle)?;
             job.advance(self, Budget::UNLIMITED)?;
             Ok(read(job.route().expect("the job is done")))
         })

@@ -9,6 +9,7 @@ use super::stops::{timed_line, timed_stretch};
 use crate::error::ensure;
 use crate::grid::Rect;
 use crate::limits::MAX_LENGTH;
+use crate::memory::{TryGrow, try_collect};
 use crate::{Cell, FeatureId, Gait, Mover, Result, Seconds, check};
 
 /// Where a trip starts and ends. Of many places, those in a wall are passed over.
@@ -148,15 +149,17 @@ impl Route {
     }
 
     /// The same points in the other order, for asking whether it can be walked back. Its times mean nothing.
-    pub(crate) fn reversed(&self) -> Self {
+    pub(crate) fn reversed(&self) -> Result<Self> {
         let walked = |point: &RoutePoint| RoutePoint { helper_edge: None, gait: Gait::Walk, ..*point };
-        Self { points: self.points.iter().rev().map(walked).collect(), ..*self }
+        Ok(Self { points: try_collect(self.points.iter().rev().map(walked))?, ..*self })
     }
 
-    /// As `clone_from`, which a derived `Clone` would allocate for.
-    pub(crate) fn copy_from(&mut self, other: &Route) {
+    /// As `clone_from`, which a derived `Clone` would allocate for. It is left as it was if that fails.
+    pub(crate) fn copy_from(&mut self, other: &Route) -> Result<()> {
+        self.points.make_room(other.points.len().saturating_sub(self.points.len()))?;
         self.points.clone_from(&other.points);
         *self = Self { points: std::mem::take(&mut self.points), ..*other };
+        Ok(())
     }
 }
 

@@ -4,6 +4,7 @@
 //! A later format adds a section that is optional, or a new version of one that the reader tells from the old. Loading trusts nothing: every value is checked
 //! as if the game had passed it in.
 
+mod many;
 mod records;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
+pub(crate) use self::many::Many;
 pub(crate) use self::records::*;
 use crate::memory::TryGrow;
 use crate::{Error, Result};
@@ -19,7 +21,7 @@ use crate::{Error, Result};
 const MAGIC: [u8; 4] = *b"WNDW";
 
 /// The newest format that this library reads, and the one that it writes.
-pub const SAVE_VERSION: u32 = 3;
+pub const SAVE_VERSION: u32 = 4;
 
 /// The magic number, the kind, the version and the whole length.
 const HEADER: usize = 20;
@@ -29,6 +31,9 @@ const CHECKSUM: usize = 8;
 const CHECKSUM_PREFIX: &[u8; HEADER] = b"WNDWSWRM\x01\0\0\0\0\0\0\0\0\0\0\0";
 
 type Tag = [u8; 4];
+
+/// The checksum of a system's grid or graph. The save within a snapshot needs none.
+pub(crate) type Owner = Option<u64>;
 
 /// What a save holds: its tag, and its name in messages.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +47,9 @@ impl Kind {
     pub const DELIVERIES: Self = Self(*b"DLVR", "deliveries");
     pub const DESIRE_PATHS: Self = Self(*b"DSIR", "desire paths");
     pub const CONVOY_PLANNER: Self = Self(*b"CNVY", "a convoy planner");
-    const ALL: [Self; 7] = [
+    pub const REGION: Self = Self(*b"REGN", "a region");
+    const ALL: [Self; 8] = [
+        Self::REGION,
         Self::GRID,
         Self::GRAPH,
         Self::SWARM,
@@ -87,9 +94,9 @@ impl Writer {
     }
 
     /// A system's save starts with the checksum of its grid or graph.
-    pub fn owned(kind: Kind, owner: u64) -> Self {
+    pub fn owned(kind: Kind, owner: Owner) -> Self {
         let mut writer = Self::new(kind);
-        writer.section(b"OWNR").put(&owner.to_le_bytes());
+        writer.section(b"OWNR").put(&owner.unwrap_or_default().to_le_bytes());
         writer
     }
 
@@ -247,8 +254,8 @@ impl Reader<'_> {
     }
 
     /// Refuses a save that was made on another grid or graph, which is called `name`.
-    pub fn check_owner(&mut self, name: &str, checksum: u64) -> Result<()> {
-        if self.section(b"OWNR")?.take::<[u8; 8]>()? == checksum.to_le_bytes() {
+    pub fn check_owner(&mut self, name: &str, owner: Owner) -> Result<()> {
+        if self.section(b"OWNR")?.take::<[u8; 8]>()? == owner.unwrap_or_default().to_le_bytes() {
             return Ok(());
         }
         Err(Error::BadSave(format!(

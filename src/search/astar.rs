@@ -12,6 +12,7 @@ use super::label::Label;
 use super::labels::Labels;
 use super::open_list::OpenList;
 use super::overlay::Landmarks;
+use super::prices::{Prices, Timings};
 use super::sheet_map::SheetMap;
 use super::toil::Toil;
 use crate::grid::{Cost, Dir, Dirs, Flow, Links, MAX_COST, Mark, Node, Rect, StepCosts, Tile, Travel};
@@ -94,12 +95,13 @@ impl Search {
         index: &Index,
         sources: impl IntoIterator<Item = Node>,
         target: Node,
-        travel: Travel,
+        (travel, timings): (Travel, &Timings),
         want: Want,
     ) -> Result<()> {
         self.wipe(&mut { Budget::UNLIMITED });
         self.make_room(links)?;
         self.seen.clear();
+        self.take_shortfall().ok();
         self.seen.mark(target.sheet());
         self.target = target;
         self.travel = travel;
@@ -107,7 +109,7 @@ impl Search {
         self.level_factor = 0.0;
         self.work = 0;
         self.mark = links.journal.now();
-        self.estimate.start(links, &index.landmarks, sources.into_iter(), target, travel);
+        self.estimate.start(links, &index.landmarks, sources.into_iter(), target, travel, timings)?;
         self.toil = Toil::new(self.estimate.span(links));
         self.set_out(Ground::new(links, index));
         Ok(())
@@ -141,7 +143,12 @@ impl Search {
     fn make_room(&mut self, links: &Links) -> Result<()> {
         self.labels.cover(links.sheet_count())?;
         self.estimate.cover(links.sheet_count())?;
-        self.seen.cover(links.sheet_count())
+        self.seen.cover(links.sheet_count())?;
+        self.seen.make_room(links.sheet_count().saturating_sub(self.seen.len()))
+    }
+
+    fn take_shortfall(&mut self) -> Result<()> {
+        self.labels.shortfall.take().and(self.open.shortfall.take())
     }
 
     /// Takes in what happened since the last slice. Gives `false` if an edit could matter, and the search must restart.
@@ -167,25 +174,32 @@ impl Search {
         Ok(true)
     }
 
-    pub fn advance(&mut self, links: &Links, index: &Index, budget: &mut Budget) -> Progress {
+    /// After an error it can only be started afresh.
+    pub fn advance(&mut self, links: &Links, index: &Index, budget: &mut Budget) -> Result<Progress> {
+        let progress = self.work(links, index, budget);
+        self.take_shortfall().and(progress)
+    }
+
+    fn work(&mut self, links: &Links, index: &Index, budget: &mut Budget) -> Result<Progress> {
         let ground = Ground::new(links, index);
         self.estimate.follow_landmarks(links, ground.landmarks);
         loop {
             if self.estimate.is_surveying() {
-                if !self.wipe(budget).is_done() || !self.estimate.survey(links, ground.landmarks, budget).is_done() {
-                    return Progress::Working;
+                if !self.wipe(budget).is_done() || !self.estimate.survey(links, ground.landmarks, budget)?.is_done() {
+                    return Ok(Progress::Working);
                 }
                 self.set_out(ground);
             }
             let best = self.label(self.target).cost();
             let is_over = !self.open.has_any_within(best);
             if self.want == Want::Any && best <= MAX_COST || is_over && self.estimate.accepts(best) {
-                return Progress::Done;
+                return Ok(Progress::Done);
             }
             if budget.is_spent() {
-                return Progress::Working;
+                return Ok(Progress::Working);
             }
             if is_over {
+                self.take_shortfall()?;
                 continue;
             }
             let node = self.open.pop().expect("the search is not over");
@@ -259,7 +273,7 @@ impl Search {
         }
         if way.has_extras() {
             links.each_extra_link(node, self.travel, &mut |link| {
-                self.offer(link.to, Label::by_other(label.cost() + link.cost));
+                self.offer(link.to, Label::by_other(label.cost() + self.prices().cost_of(link)));
             });
         }
     }
@@ -353,7 +367,7 @@ impl Search {
             self.labels.set(node, label.with_expanded(old.is_expanded()));
         } else {
             self.labels.set(node, label);
-            self.reached.push(node);
+            self.open.shortfall.push(&mut self.reached, node);
         }
     }
 
@@ -378,6 +392,11 @@ impl Search {
     #[inline]
     fn total(&self, ground: Ground, node: Node) -> Cost {
         self.label(node).cost() + self.estimate.at(ground.links, ground.landmarks, node)
+    }
+
+    #[inline]
+    pub(super) fn prices(&self) -> &Prices {
+        self.estimate.prices()
     }
 
     #[inline]

@@ -6,8 +6,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::Result;
 use crate::grid::Cost;
-use crate::memory::TryGrow;
+use crate::memory::{Shortfall, TryGrow, TryRoom};
+use crate::snapshot::Replica;
 
 const RING: usize = 128;
 
@@ -20,12 +22,22 @@ pub(crate) struct Buckets {
     /// How much of the current bucket has been handed out.
     taken: usize,
     shift: u32,
+    /// An item that there is no room for is dropped.
+    pub shortfall: Shortfall,
 }
 
 impl Default for Buckets {
     fn default() -> Self {
         let ring = Box::new(std::array::from_fn(|_| Vec::new()));
-        Self { ring, filled: 0, far: BinaryHeap::new(), current: 0, taken: 0, shift: 0 }
+        Self {
+            ring,
+            filled: 0,
+            far: BinaryHeap::new(),
+            current: 0,
+            taken: 0,
+            shift: 0,
+            shortfall: Shortfall::default(),
+        }
     }
 }
 
@@ -36,9 +48,10 @@ impl Buckets {
         let widest = self.ring.iter().map(Vec::capacity).max().unwrap_or(0);
         for bucket in self.ring.iter_mut() {
             bucket.clear();
-            bucket.reserve_exact(widest);
+            bucket.try_reserve_exact(widest).ok();
         }
         self.far.clear();
+        self.shortfall = Shortfall::default();
         self.filled = 0;
         self.current = 0;
         self.taken = 0;
@@ -50,7 +63,7 @@ impl Buckets {
     pub fn push(&mut self, cost: Cost, item: u32) {
         let bucket = cost >> self.shift;
         if bucket - self.current < RING as u64 {
-            self.ring[bucket as usize % RING].push(item);
+            self.shortfall.push(&mut self.ring[bucket as usize % RING], item);
             self.filled |= 1 << (bucket as usize % RING);
         } else {
             self.push_far(bucket, item);
@@ -59,7 +72,9 @@ impl Buckets {
 
     #[inline(never)]
     fn push_far(&mut self, bucket: u64, item: u32) {
-        self.far.push(Reverse((bucket, item)));
+        if self.shortfall.allows(self.far.make_room(1)) {
+            self.far.push(Reverse((bucket, item)));
+        }
     }
 
     #[inline]
@@ -103,12 +118,24 @@ impl Buckets {
         self.current = next.unwrap_or(0);
         while let Some(&Reverse((_, item))) = self.far.peek().filter(|far| far.0.0 == self.current) {
             self.far.pop();
-            self.ring[self.current as usize % RING].push(item);
+            self.shortfall.push(&mut self.ring[self.current as usize % RING], item);
         }
         next.is_some()
     }
 
     pub fn bytes(&self) -> usize {
         self.ring.iter().map(TryGrow::bytes).sum::<usize>() + self.far.capacity() * size_of::<(u64, u32)>()
+    }
+}
+
+impl Replica for Buckets {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        (self.filled, self.current, self.taken, self.shift) =
+            (source.filled, source.current, source.taken, source.shift);
+        self.shortfall = Shortfall::default();
+        self.far.clear();
+        self.far.make_room(source.far.len())?;
+        self.far.extend(&source.far);
+        self.ring.iter_mut().zip(&*source.ring).try_for_each(|(own, source)| own.copy_from(source))
     }
 }

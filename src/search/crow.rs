@@ -57,7 +57,7 @@ impl Crow {
         self.portals.clear();
         let helpers = links.helpers();
         if let Some(pace) = travel.pace.filter(|_| !helpers.is_empty()) {
-            self.allow_for_helpers(links, &helpers, of_edges, start, travel.flow, pace);
+            self.allow_for_helpers(links, &helpers, of_edges * (1.0 - travel.rebate), start, travel.flow, pace);
         }
     }
 

@@ -7,6 +7,7 @@
 
 use super::crow::Crow;
 use super::overlay::{Fix, Guide, Landmarks, Standing, Survey};
+use super::prices::{Prices, Timings};
 use crate::grid::{CELL_COST, Column, Cost, Dirs, Links, MAX_COST, Node, Rect, Travel};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
@@ -52,14 +53,23 @@ impl Estimate {
         sources: impl Iterator<Item = Node>,
         target: Node,
         travel: Travel,
-    ) {
+        timings: &Timings,
+    ) -> Result<()> {
+        self.survey.prices.set(links, timings, travel.pace.unwrap_or_default())?;
+        let travel = Travel { rebate: self.prices().rebate(), ..travel };
         self.sources.clear();
-        self.sources.extend(sources);
+        self.sources.try_extend(sources)?;
         self.sources.sort_unstable();
         self.survey.clear();
         self.worked = None;
         (self.stage, self.target, self.travel) = (Stage::Rough, target, travel);
         self.aim(links, landmarks);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn prices(&self) -> &Prices {
+        &self.survey.prices
     }
 
     pub fn sources(&self) -> &[Node] {
@@ -93,27 +103,28 @@ impl Estimate {
     }
 
     pub fn begin_survey(&mut self, links: &Links, landmarks: &Landmarks) {
-        let fix = landmarks.fix(links, &self.sources, self.travel.pace);
+        let fix = landmarks.fix(links, &self.sources, self.travel);
         self.survey.start(self.travel, self.crow_toward_sources(links), fix);
         self.survey.set_out_from(links, landmarks, self.target);
         (self.stage, self.least, self.margin) = (Stage::Surveying, f32::INFINITY, MARGIN);
     }
 
-    pub fn survey(&mut self, links: &Links, landmarks: &Landmarks, budget: &mut Budget) -> Progress {
+    pub fn survey(&mut self, links: &Links, landmarks: &Landmarks, budget: &mut Budget) -> Result<Progress> {
         self.follow_landmarks(links, landmarks);
         while self.survey.horizon() < f32::INFINITY && self.survey.horizon() <= self.ceiling() {
             if budget.is_spent() {
-                return Progress::Working;
+                return Ok(Progress::Working);
             }
-            let Some(sheet) = self.survey.advance(links, landmarks, budget) else { continue };
+            let Some(sheet) = self.survey.advance(links, landmarks, budget)? else { continue };
             self.note_work(links, Node::new(sheet as u32, 0));
             let here = &self.sources[self.sources.partition_point(|source| source.sheet() < sheet)..];
             let here = &here[..here.partition_point(|source| source.sheet() == sheet)];
             self.least = self.least.min(Guide::least_from(links, &mut self.survey, here, budget));
         }
-        self.guide.start(links, &self.survey);
+        self.survey.shortfall.take()?;
+        self.guide.start(links, &self.survey)?;
         self.stage = Stage::Guided;
-        Progress::Done
+        Ok(Progress::Done)
     }
 
     #[inline]
@@ -159,12 +170,12 @@ impl Estimate {
         if self.stage == Stage::Rough {
             let [source, target] = self.ends(links);
             self.crow.aim(links, source, Rect::of(target), self.travel);
-            self.fix = landmarks.fix(links, &[self.target], self.travel.pace);
+            self.fix = landmarks.fix(links, &[self.target], self.travel);
             return;
         }
-        let fix = landmarks.fix(links, &self.sources, self.travel.pace);
+        let fix = landmarks.fix(links, &self.sources, self.travel);
         self.survey.aim(links, landmarks, self.crow_toward_sources(links), fix);
-        if self.survey.horizon() <= self.ceiling() {
+        if self.survey.horizon() <= self.ceiling() || self.survey.shortfall.is_noted() {
             self.stage = Stage::Surveying;
         }
     }

@@ -8,7 +8,7 @@ use super::buckets::Buckets;
 use super::jump;
 use crate::grid::{CELL_COST, Cost, Dir, Dirs, Link, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel, Via};
 use crate::memory::TryGrow;
-use crate::{Budget, Progress, Result};
+use crate::{Budget, Error, Progress, Result};
 
 /// The cost of a floor that the flood has not reached.
 pub(crate) const UNREACHED: Cost = Cost::MAX;
@@ -39,6 +39,8 @@ pub(crate) struct Flood {
     doubts: Vec<Node>,
     orphans: Vec<Node>,
     mark: Mark,
+    /// Why it has not all of its sources.
+    refusal: Option<Error>,
 }
 
 impl Flood {
@@ -55,7 +57,7 @@ impl Flood {
         limit: Cost,
     ) {
         self.sources.clear();
-        self.sources.extend(sources);
+        self.refusal = self.sources.try_extend(sources).err();
         self.sources.sort_unstable();
         self.sources.dedup_by_key(|source| source.0);
         self.travel = travel;
@@ -69,7 +71,7 @@ impl Flood {
         self.changed.clear();
         self.doubts.clear();
         self.orphans.clear();
-        self.orphans.extend(self.sources.iter().map(|source| source.0));
+        self.queue.shortfall.allows(self.orphans.try_extend(self.sources.iter().map(|source| source.0)));
         self.wiped = 0;
         self.mark = links.journal.now();
     }
@@ -89,9 +91,15 @@ impl Flood {
 
     /// Works until the costs are exact for the links as they are now, or the budget is spent.
     pub fn advance(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        self.refusal.clone().map_or(Ok(()), Err)?;
         if self.is_lost(links) {
             self.restart(links);
         }
+        let progress = self.work(links, budget)?;
+        self.queue.shortfall.take().map(|()| progress).inspect_err(|_| self.restart(links))
+    }
+
+    fn work(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
         self.costs.make_room(links.node_count().saturating_sub(self.costs.len()))?;
         self.wet.grow_to(links.sheet_count(), false)?;
         while !budget.is_spent() {
@@ -107,7 +115,8 @@ impl Flood {
                 self.offer(node, self.best_offer(links, node), FROM_NOWHERE);
                 budget.spend(FULL_VISIT);
             } else if self.spread(links, budget).is_done() {
-                self.changed.extend(links.journal.since(self.mark).unwrap_or_default().iter().map(|entry| entry.node));
+                let entries = links.journal.since(self.mark).unwrap_or_default();
+                self.changed.try_extend(entries.iter().map(|entry| entry.node))?;
                 self.mark = links.journal.now();
                 if self.changed.is_empty() {
                     return Ok(Progress::Done);
@@ -134,8 +143,8 @@ impl Flood {
 
     fn suspect(&mut self, links: &Links, node: Node) {
         let mut suspect = |node| {
-            self.doubts.push(node);
-            self.orphans.push(node);
+            self.queue.shortfall.push(&mut self.doubts, node);
+            self.queue.shortfall.push(&mut self.orphans, node);
         };
         suspect(node);
         links.each_link(node, self.travel, |link| suspect(link.to));
@@ -147,10 +156,10 @@ impl Flood {
             return;
         }
         self.costs[node.index()] = UNREACHED;
-        self.orphans.push(node);
+        self.queue.shortfall.push(&mut self.orphans, node);
         links.each_link(node, self.travel, |link| {
             if (cost + link.cost..UNREACHED).contains(&self.costs[link.to.index()]) {
-                self.doubts.push(link.to);
+                self.queue.shortfall.push(&mut self.doubts, link.to);
             }
         });
     }

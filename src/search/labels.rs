@@ -4,7 +4,7 @@
 use super::label::Label;
 use crate::Result;
 use crate::grid::{Node, Tile};
-use crate::memory::TryGrow;
+use crate::memory::{Shortfall, TryGrow};
 
 /// The page of every sheet that has none of its own. It is never written to.
 const BLANK: u32 = 0;
@@ -16,6 +16,8 @@ pub(super) struct Labels {
     /// The sheet that each page after the blank one is lent to.
     borrowers: Vec<u32>,
     labelled: Vec<Node>,
+    /// A label that there is no room for is not set.
+    pub shortfall: Shortfall,
 }
 
 impl Labels {
@@ -36,8 +38,10 @@ impl Labels {
 
     #[inline(always)]
     pub fn set(&mut self, node: Node, label: Label) {
-        if self.page_of[node.sheet()] == BLANK {
-            self.lend_page(node.sheet());
+        if (self.page_of[node.sheet()] == BLANK || self.labelled.len() == self.labelled.capacity())
+            && !self.make_room_for(node)
+        {
+            return;
         }
         if std::mem::replace(self.place(node), label) == Label::NONE {
             self.labelled.push(node);
@@ -50,15 +54,18 @@ impl Labels {
     }
 
     #[inline(never)]
-    fn lend_page(&mut self, sheet: usize) {
-        self.borrowers.push(sheet as u32);
-        self.page_of[sheet] = self.borrowers.len() as u32;
-        if self.pages.len() == self.borrowers.len() {
-            if self.pages.len() == self.pages.capacity() {
-                self.pages.reserve_exact(1 + self.pages.len() / 8);
-            }
-            self.pages.push([Label::NONE; Tile::SLOTS]);
+    fn make_room_for(&mut self, node: Node) -> bool {
+        let room = self.labelled.make_room(1).and_then(|()| self.lend_page(node.sheet()));
+        self.shortfall.allows(room)
+    }
+
+    fn lend_page(&mut self, sheet: usize) -> Result<()> {
+        if self.page_of[sheet] == BLANK {
+            self.pages.grow_to(self.borrowers.len() + 2, [Label::NONE; Tile::SLOTS])?;
+            self.borrowers.try_push(sheet as u32)?;
+            self.page_of[sheet] = self.borrowers.len() as u32;
         }
+        Ok(())
     }
 
     /// Clears at most `most` labels and gives how many. With the last of them, every page is free again.

@@ -5,6 +5,7 @@ mod astar;
 pub(crate) mod atlas;
 mod buckets;
 mod crow;
+mod detour;
 mod estimate;
 mod flood;
 mod index;
@@ -14,6 +15,7 @@ mod labels;
 mod open_list;
 mod overlay;
 mod pages;
+mod prices;
 mod regions;
 mod sheet_map;
 mod sight;
@@ -24,9 +26,11 @@ mod tread;
 pub(crate) use any_angle::{Bend, Cause, Pilot, Trip, lot_under};
 pub(crate) use astar::{Search, Want};
 pub(crate) use buckets::Buckets;
+pub(crate) use detour::Detour;
 pub(crate) use flood::{Flood, UNREACHED};
 pub(crate) use index::Index;
 pub(crate) use pages::Pages;
+pub(crate) use prices::{Prices, Timings};
 pub(crate) use regions::{Region, Regions};
 pub(crate) use sight::{
     Surcharges, across_square, body_line, body_line_over, rolling_line, rolling_line_over, sees, timed_body_line,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::grid::{Cost, Node};
-use crate::memory::TryGrow;
+use crate::memory::{Shortfall, TryGrow, TryRoom};
 
 /// A total above its node, so that one comparison orders two.
 type Entry = u128;
@@ -23,11 +23,13 @@ pub(super) struct OpenList {
     /// The best floor that was added since. It is mostly the next, and then never enters the heap.
     lead: Entry,
     heap: BinaryHeap<Reverse<Entry>>,
+    /// A floor that there is no room for is dropped.
+    pub shortfall: Shortfall,
 }
 
 impl Default for OpenList {
     fn default() -> Self {
-        Self { current: 0, ties: Vec::new(), lead: NO_ENTRY, heap: BinaryHeap::new() }
+        Self { current: 0, ties: Vec::new(), lead: NO_ENTRY, heap: BinaryHeap::new(), shortfall: Shortfall::default() }
     }
 }
 
@@ -46,12 +48,12 @@ impl OpenList {
     #[inline(always)]
     pub fn push(&mut self, node: Node, total: Cost) {
         if total <= self.current {
-            return self.ties.push(node);
+            return self.shortfall.push(&mut self.ties, node);
         }
         let entry = Entry::from(total) << Cost::BITS | Entry::from(node.0);
         let second = entry.max(self.lead);
         self.lead = entry.min(self.lead);
-        if second != NO_ENTRY {
+        if second != NO_ENTRY && self.shortfall.allows(self.heap.make_room(1)) {
             self.heap.push(Reverse(second));
         }
     }
@@ -81,7 +83,7 @@ impl OpenList {
     /// Gives every floor a new total.
     pub fn reckon_again(&mut self, total: impl Fn(Node) -> Cost) {
         let mut entries = std::mem::take(&mut self.heap).into_vec();
-        entries.extend((self.lead != NO_ENTRY).then_some(Reverse(self.lead)));
+        self.shortfall.allows(entries.try_extend((self.lead != NO_ENTRY).then_some(Reverse(self.lead))));
         for Reverse(entry) in &mut entries {
             *entry = Entry::from(total(Node(*entry as u32))) << Cost::BITS | *entry & Entry::from(u32::MAX);
         }

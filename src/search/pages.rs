@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::grid::{Node, Tile};
 use crate::memory::TryGrow;
+use crate::snapshot::Replica;
 
 /// Sheets are looked up in two steps, the first by so many at a time.
 const SHELF: usize = 64;
@@ -69,28 +70,92 @@ impl<T: Copy> Pages<T> {
         Ok(&mut self.page_mut(node.sheet(), blank)?[usize::from(node.slot())])
     }
 
+    /// For things that are numbered from 0, as a graph's are.
+    pub fn at(&self, number: usize) -> Option<T> {
+        self.get(Node(number as u32))
+    }
+
+    pub fn at_mut(&mut self, number: usize, blank: T) -> Result<&mut T> {
+        self.get_mut(Node(number as u32), blank)
+    }
+
+    /// After this, no number below `count` can be refused. The memory is not touched until it is used.
+    pub fn make_room(&mut self, count: usize) -> Result<()> {
+        let pages = count.div_ceil(Tile::SLOTS);
+        self.shelf_of.grow_to(pages.div_ceil(SHELF), ABSENT)?;
+        self.shelves.make_room(pages.div_ceil(SHELF).saturating_sub(self.shelves.len()))?;
+        self.sheets.make_room(pages.saturating_sub(self.sheets.len()))?;
+        self.pages.make_room(pages.saturating_sub(self.pages.len()))
+    }
+
+    /// All that its pages hold, by rising number.
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        let shelves = self.shelf_of.iter().filter_map(|&shelf| self.shelves.get(shelf as usize));
+        shelves.flatten().filter_map(|&place| self.pages.get(place as usize)).flatten()
+    }
+
     #[inline(never)]
     fn add(&mut self, sheet: usize, blank: T) -> Result<usize> {
         self.shelf_of.grow_to(sheet / SHELF + 1, ABSENT)?;
         self.pages.make_room(1)?;
         self.sheets.make_room(1)?;
-        let shelf = &mut self.shelf_of[sheet / SHELF];
-        if *shelf == ABSENT {
-            self.shelves.try_push([ABSENT; SHELF])?;
-            *shelf = self.shelves.len() as u32 - 1;
-        }
-        self.shelves[*shelf as usize][sheet % SHELF] = self.pages.len() as u32;
+        self.shelves.make_room(usize::from(self.shelf_of[sheet / SHELF] == ABSENT))?;
         self.pages.push([blank; Tile::SLOTS]);
         self.sheets.push(sheet as u32);
+        self.shelve(self.pages.len() - 1);
         Ok(self.pages.len() - 1)
     }
 
-    /// Each page with its sheet, in the order in which they were added.
+    /// Drops the pages of some sheets, and says whether it had any.
+    pub fn remove(&mut self, is_gone: impl Fn(u32) -> bool) -> bool {
+        let count = self.pages.len();
+        for place in (0..count).rev() {
+            let sheet = self.sheets[place];
+            if is_gone(sheet) {
+                self.pages.swap_remove(place);
+                self.sheets.swap_remove(place);
+                self.shelf_of[sheet as usize / SHELF] = ABSENT;
+            }
+        }
+        if self.pages.len() == count {
+            return false;
+        }
+        // No more shelves are needed than there were.
+        self.sheets.iter().for_each(|&sheet| self.shelf_of[sheet as usize / SHELF] = ABSENT);
+        self.shelves.clear();
+        (0..self.sheets.len()).for_each(|place| self.shelve(place));
+        true
+    }
+
+    fn shelve(&mut self, place: usize) {
+        let sheet = self.sheets[place] as usize;
+        let shelf = &mut self.shelf_of[sheet / SHELF];
+        if *shelf == ABSENT {
+            *shelf = self.shelves.len() as u32;
+            self.shelves.push([ABSENT; SHELF]);
+        }
+        self.shelves[*shelf as usize][sheet % SHELF] = place as u32;
+    }
+
+    /// Each page with its sheet, in no particular order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (u32, &Page<T>)> {
         self.sheets.iter().copied().zip(&self.pages)
     }
 
     pub fn bytes(&self) -> usize {
         self.shelf_of.bytes() + self.shelves.bytes() + self.pages.bytes() + self.sheets.bytes()
+    }
+}
+
+impl<T: Copy> Replica for Pages<T> {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.clear();
+        self.shelf_of.grow_to(source.shelf_of.len(), ABSENT)?;
+        self.shelves.make_room(source.shelves.len())?;
+        self.pages.make_room(source.pages.len())?;
+        self.sheets.copy_from(&source.sheets)?;
+        self.pages.extend_from_slice(&source.pages);
+        (0..self.sheets.len()).for_each(|place| self.shelve(place));
+        Ok(())
     }
 }

@@ -24,6 +24,12 @@ impl<T> SheetMap<T> {
         self.index_of.grow_to(sheets, ABSENT)
     }
 
+    /// For so many more entries.
+    #[inline]
+    pub fn make_room(&mut self, count: usize) -> Result<()> {
+        self.entries.make_room(count)
+    }
+
     pub fn clear(&mut self) {
         self.drain().for_each(drop);
     }

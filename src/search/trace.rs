@@ -94,6 +94,7 @@ impl Tracer {
 
         if links.way(self.node).has_extras() {
             links.each_extra_link(self.node, search.travel.reversed(), &mut |link| {
+                let link = Link { cost: search.prices().cost_of(link), ..link };
                 let is_quickest = search.label(link.to).cost() + link.cost == self.cost;
                 if is_quickest && best.is_none_or(|best| preference(links, &link) < preference(links, &best)) {
                     best = Some(link);

@@ -115,6 +115,7 @@ impl Swarm {
         let slot = self.groups.slot_of(group)?;
         let links = &grid.network(self.groups[slot].class)?.links;
         self.check_each(ids, "ids", ids, |agent, _| check_radius(agent.radius, links))?;
+        self.journeys.make_room(0, Lane::Sent, ids.len().min(self.journeys.by_slot.len()))?;
         let half = Half::of(grid.rules().cell_size);
         self.change_each(ids, |swarm, _, index| {
             let agent = &mut swarm.crowd.agents[index];
@@ -135,6 +136,8 @@ impl Swarm {
     /// Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
     pub fn set_destinations(&mut self, grid: &Grid, ids: &[AgentId], destinations: &[Vec3]) -> Result<()> {
         self.check_each(ids, "destinations", destinations, |_, position| grid.point("position", position).map(drop))?;
+        let is_new = |&&id: &&AgentId| self.crowd.index_of(id).is_ok_and(|index| self.needs_a_new_journey(index));
+        self.journeys.make_room(ids.iter().filter(is_new).count(), Lane::Sent, ids.len())?;
         self.change_each(ids, |swarm, place, index| {
             if swarm.drop_orders(index) {
                 swarm.journeys.end(&mut swarm.crowd.agents[index]);
@@ -144,6 +147,11 @@ impl Swarm {
                 swarm.journeys.set(agent, point, &swarm.groups[agent.group], Half::of(grid.rules().cell_size));
             }
         })
+    }
+
+    fn needs_a_new_journey(&self, index: usize) -> bool {
+        let agent = &self.crowd.agents[index];
+        !agent.has_journey() || self.orders.duties.contains_key(&agent.slot)
     }
 
     /// Sends agents back to their groups' targets. That ends their orders too.

@@ -11,6 +11,7 @@ mod body;
 mod clock;
 mod control;
 mod event;
+mod forgetting;
 mod goal;
 mod ids;
 mod options;
@@ -20,6 +21,8 @@ mod planning;
 mod progress;
 mod read;
 mod save;
+mod setbacks;
+mod snapshot;
 mod steering;
 mod step;
 
@@ -46,8 +49,10 @@ use self::orders::Orders;
 pub use self::orders::{AgentOrder, Formation, OrderOptions};
 pub use self::progress::{AgentProgress, Arrival};
 pub use self::read::{AgentView, SwarmStats, TrafficArrow};
+use self::setbacks::Setbacks;
 use self::steering::traffic::Traffic;
 use crate::limits::MAX_DISCS;
+use crate::memory::TryGrow;
 use crate::{Events, FeatureId, Grid, Result, check};
 
 /// Agents in groups, each group chasing its targets. Pass the same grid to every call.
@@ -70,8 +75,11 @@ pub struct Swarm {
     events: Events<SwarmEvent>,
     squeezes: u64,
     edits: Edits,
+    setbacks: Setbacks,
     scratch: step::Scratch,
     found: read::Found,
+    /// What the last rollback replaced. The next is copied into it, so that one which fails changes nothing.
+    spare: Option<Box<Self>>,
 }
 
 impl Swarm {
@@ -95,8 +103,10 @@ impl Swarm {
             events: Events::default(),
             squeezes: 0,
             edits: Edits::default(),
+            setbacks: Setbacks::default(),
             scratch: step::Scratch::default(),
             found: read::Found::default(),
+            spare: None,
         })
     }
 
@@ -113,8 +123,10 @@ impl Swarm {
 
     /// Adds a group, with no target yet.
     pub fn add_group(&mut self, grid: &Grid, options: GroupOptions) -> Result<GroupId> {
+        self.fields.make_room_for_a_group()?;
         let id = self.groups.add(grid, options)?;
-        self.fields.cover_groups(self.groups.arena.slot_count());
+        self.fields.cover_groups(self.groups.arena.slot_count())?;
+        self.edits.take_a_lease(grid);
         Ok(id)
     }
 
@@ -163,6 +175,7 @@ impl Swarm {
         for (index, disc) in discs.iter().enumerate() {
             place(disc).map_err(|error| error.at("discs", index))?;
         }
+        self.discs.make_room(discs.len().saturating_sub(self.discs.len()))?;
         self.discs.clear();
         self.discs.extend(discs.iter().flat_map(place));
         Ok(())

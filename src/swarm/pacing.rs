@@ -5,9 +5,9 @@ use super::body::contacts::horizon;
 use super::body::impulse::Knocks;
 use super::body::neighbours::{Census, Neighbours, TIERS, tier_of};
 use super::goal::group_links::GroupLinks;
+use super::setbacks::Setbacks;
 use super::steering::decision::Decision;
 use super::steering::tick::{LEVELS, STRIDE};
-use crate::Result;
 
 /// Those with more ticks than the *usual* level are at most one in this many. They alone are gone through in between.
 const FAST_SHARE: usize = 8;
@@ -60,7 +60,8 @@ impl Pacing {
         decisions: &mut [Decision],
         neighbours: &mut Neighbours,
         conditions: &Conditions,
-    ) -> Result<Self> {
+        setbacks: &mut Setbacks,
+    ) -> Self {
         let longest = STRIDE * conditions.half.cell();
         let mut counts = [0; LEVELS];
         let mut censuses = [Census::default(); TIERS];
@@ -94,8 +95,12 @@ impl Pacing {
                 count_in(agent.radius, decision.level > usual, stride.min(longest), std::slice::from_mut(decision));
             }
         }
-        neighbours.arrange(censuses, decisions.iter_mut().map(|decision| &mut decision.tier))?;
-        Ok(Self { usual, highest })
+        if setbacks.allows(neighbours.arrange(censuses, decisions.iter_mut().map(|decision| &mut decision.tier))) {
+            return Self { usual, highest };
+        }
+        let tier = neighbours.arrange_as_one(censuses);
+        decisions.iter_mut().for_each(|decision| decision.tier = tier);
+        Self { usual: highest, highest }
     }
 
     pub fn ticks(self) -> u32 {

@@ -33,6 +33,7 @@ impl Swarm {
         if self.edits.has_any() {
             self.catch_up_with_edits(grid, links)?;
         }
+        grid.renew(&mut self.edits.lease, grid.revision());
         self.ground_targets(grid, links);
         let crowd = &self.crowd;
         self.breaking.retain(|&slot, _| crowd.agents[crowd.index_in(slot)].mode == Mode::Breaking);
@@ -64,23 +65,25 @@ impl Swarm {
             }
         }
         self.fields.hear_of_edits(&self.edits, grid);
-        self.parties.catch_up(grid)
+        self.setbacks.absorb(self.parties.catch_up(grid))?;
+        self.forget_bare_tiles(grid);
+        Ok(())
     }
 
     fn refresh_fields(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
-        let Self { groups, crowd, discs, teams, options, fields, journeys, parties, .. } = self;
+        let Self { groups, crowd, discs, teams, options, fields, journeys, parties, setbacks, .. } = self;
         let scene = Scene { grid, groups, agents: &crowd.agents, discs, teams, options };
-        fields.refresh(&Callers { scene, journeys, parties }, time)
+        setbacks.absorb(
+            fields.refresh(&Callers { scene, journeys, parties }, time).inspect_err(|_| fields.abandon_builds()),
+        )
     }
 
     /// Has those take aim again whose group has changed, or whose field has come. Of very many, most do so a little later.
     fn wake_agents(&mut self) {
-        let Self { groups, crowd, fields, journeys, scratch, .. } = self;
+        let Self { groups, crowd, fields, journeys, .. } = self;
         if !fields.has_answered() && !groups.arena.iter().any(|(_, group)| group.is_stirred) {
             return;
         }
-        scratch.woken.clear();
-        scratch.woken.resize(fields.slot_count(), 0);
         for agent in &mut crowd.agents {
             let field = fields.current.followed_by(agent, journeys);
             let has_its_answer = match field.map_or(Call::None, |field| fields.answer_for(field)) {
@@ -89,9 +92,8 @@ impl Swarm {
                 Call::NewTargets => true,
             };
             if has_its_answer || groups[agent.group].is_stirred {
-                let woken = &mut scratch.woken[field.unwrap_or(FieldSlot::of_group(agent.group)).index()];
-                *woken += 1;
-                let beats = if *woken <= WOKEN_AT_ONCE { 0 } else { 1 + (*woken % WOKEN_WITHIN) as u8 };
+                let woken = fields.count_woken(field.unwrap_or(FieldSlot::of_group(agent.group)));
+                let beats = if woken <= WOKEN_AT_ONCE { 0 } else { 1 + (woken % WOKEN_WITHIN) as u8 };
                 agent.timers.aim = agent.timers.aim.min(beats);
             }
         }
@@ -110,12 +112,13 @@ impl Swarm {
                 let index = self.crowd.index_in(slot);
                 let agent = &mut self.crowd.agents[index];
                 let links = links.of(agent);
-                let is_short = links.column(agent.node).cells_to(Column::under(journey.point)) <= SHORT;
+                let is_short = agent.spot.column().cells_to(Column::under(journey.point)) <= SHORT;
                 left = left.saturating_sub(if is_short && journey.post.is_some() { 1 } else { SHORT_IN_A_ROUTE });
                 let mover = &self.groups[agent.group].options.mover;
                 let obstacles = self.fields.current.crowd_costs.obstacles(agent, links.class, &self.options);
                 let setting = Setting { grid, links, mover, obstacles, beat: self.clock.beat() };
-                self.scratch.planner.plan(journey, agent, &setting)?;
+                let outcome = self.scratch.planner.plan(journey, agent, &setting);
+                self.setbacks.absorb(outcome.inspect_err(|_| journey.lose_route()))?;
             }
         }
         Ok(())

@@ -60,6 +60,9 @@ pub struct SwarmStats {
     pub agent_bytes: usize,
     /// Bytes that follow the ground in use: the fields, crowd weights and stamps.
     pub field_bytes: usize,
+    /// How often a step or an order has put off some of its work for lack of memory. The swarm goes on, but from then on
+    /// it may differ from one that had the memory.
+    pub setbacks: u64,
 }
 
 /// The answer to the last neighbour query.
@@ -295,7 +298,7 @@ impl Swarm {
             cells.iter().filter_map(|&cell| grid.node_in(links, cell)).filter(|&node| !is_covered(node));
         uncovered.try_for_each(|node| rest.wanted.try_push(node))?;
         if !rest.wanted.is_empty() && self.options.uses(Techniques::FIELD) {
-            rest.field.sources.extend(group.targets.iter().map(|target| target.node));
+            rest.field.sources.try_extend(group.targets.iter().map(|target| target.node))?;
             rest.start(Plan { mover: group.options.mover, ..Plan::default() }, group.options.flees)?;
             let crowd_costs = self.fields.current.crowd_costs.of(group.class);
             rest.flood_freely(&Site { grid, class: group.class, crowd_costs, old: field })?;
@@ -314,6 +317,7 @@ impl Swarm {
         SwarmStats {
             agents: self.agent_count(),
             squeezes: self.squeezes,
+            setbacks: self.setbacks.count,
             agent_bytes: self.crowd.agents.bytes()
                 + self.crowd.slots.bytes()
                 + self.scratch.decisions.bytes()

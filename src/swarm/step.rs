@@ -18,7 +18,7 @@ use super::steering::decision::Decision;
 use super::steering::tick::{Stint, Tick};
 use super::steering::traffic::Traffic;
 use crate::grid::{Height, Node};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, TryRoom};
 use crate::{Grid, Result, Seconds, Workers};
 
 /// The crowd is put in order of place once in this many beats.
@@ -34,8 +34,6 @@ pub(super) struct Scratch {
     pub planner: Planner,
     pub neighbours: Neighbours,
     pub decisions: Vec<Decision>,
-    /// For each field, how many of its agents have been woken.
-    pub woken: Vec<u32>,
     /// The fields that have failed an agent.
     strays: Vec<FieldSlot>,
     /// The agents that move in a tick for the fast alone.
@@ -59,6 +57,8 @@ struct Step<'a> {
 
 impl Swarm {
     /// Moves every agent by `time`. A long step is made in several ticks, so it is as safe as a short one.
+    ///
+    /// One that is refused for lack of memory has changed nothing. See also [`SwarmStats::setbacks`](crate::SwarmStats).
     pub fn step(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
         self.step_on(&Workers::default(), grid, time)
     }
@@ -70,10 +70,20 @@ impl Swarm {
             return Ok(());
         }
         self.with_links(grid, |swarm, links| {
+            swarm.make_room_to_move()?;
             swarm.plan_step(grid, links, time)?;
-            let pacing = swarm.line_up(grid, links, time)?;
+            let pacing = swarm.line_up(grid, links, time);
             swarm.move_while_building(workers, grid, links, time, pacing)
         })
+    }
+
+    /// Gets all the memory that a step cannot do without.
+    fn make_room_to_move(&mut self) -> Result<()> {
+        let (Scratch { neighbours, decisions, .. }, count) = (&mut self.scratch, self.crowd.agents.len());
+        decisions.truncate(count);
+        decisions.grow_to(count, Decision::default())?;
+        neighbours.make_room(count)?;
+        self.setbacks.check_for_room()
     }
 
     /// The links are taken out of the swarm meanwhile, so that even a panic lets go of them.
@@ -90,8 +100,8 @@ impl Swarm {
     }
 
     /// Settles each agent's ticks and tier, and now and then puts the crowd in order of place.
-    fn line_up(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<Pacing> {
-        let Scratch { neighbours, decisions, fast, bodies, .. } = &mut self.scratch;
+    fn line_up(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Pacing {
+        let (Scratch { neighbours, decisions, fast, bodies, .. }, setbacks) = (&mut self.scratch, &mut self.setbacks);
         let half = Half::of(grid.rules().cell_size);
         let conditions = Conditions {
             links,
@@ -100,26 +110,27 @@ impl Swarm {
             half,
             seconds: time.0 as f32,
         };
-        decisions.truncate(self.crowd.agents.len());
-        decisions.grow_to(self.crowd.agents.len(), Decision::default())?;
         let is_order_due = self.clock.after(time.0).beat() / BEATS_IN_ORDER != self.clock.beat() / BEATS_IN_ORDER;
         if is_order_due || self.clock.ticks == 0 {
-            Pacing::plan(&self.crowd.agents, decisions, neighbours, &conditions)?;
+            Pacing::plan(&self.crowd.agents, decisions, neighbours, &conditions, setbacks);
             neighbours.sort_all(&self.crowd.agents, half, decisions.iter().map(|decision| decision.tier));
-            neighbours.with_order(|order| self.crowd.reorder(order))?;
+            setbacks.allows(neighbours.with_order(|order| self.crowd.reorder(order)));
         }
-        let pacing = Pacing::plan(&self.crowd.agents, decisions, neighbours, &conditions)?;
+        let mut pacing = Pacing::plan(&self.crowd.agents, decisions, neighbours, &conditions, setbacks);
         fast.clear();
         bodies.clear();
         if pacing.highest > 0 {
-            neighbours.fast_agents().try_for_each(|index| fast.try_push(index))?;
-            for (index, agent) in self.crowd.agents.iter().enumerate() {
-                if agent.is(Flags::DRIVEN) && decisions[index].level > 0 {
-                    bodies.try_push((index, agent.spot, agent.node, agent.height))?;
+            if !setbacks.allows(fast.try_extend(neighbours.fast_agents())) {
+                pacing.usual = pacing.highest;
+            }
+            for (index, (agent, decision)) in self.crowd.agents.iter().zip(decisions).enumerate() {
+                let is_walked_ahead = agent.is(Flags::DRIVEN) && decision.level > 0;
+                if is_walked_ahead && !setbacks.allows(bodies.try_push((index, agent.spot, agent.node, agent.height))) {
+                    decision.level = 0;
                 }
             }
         }
-        Ok(pacing)
+        pacing
     }
 
     fn move_while_building(
@@ -140,7 +151,10 @@ impl Swarm {
         for slot in self.scratch.strays.drain(..) {
             self.fields.call(slot, Call::Stray);
         }
-        built
+        for shortfall in [&mut self.journeys.shortfall, &mut self.traffic.shortfall, &mut self.knocks.shortfall] {
+            self.setbacks.allows(shortfall.take());
+        }
+        self.setbacks.absorb(built.inspect_err(|_| self.fields.abandon_builds()))
     }
 
     fn move_agents(&mut self, step: &Step) {
@@ -274,9 +288,10 @@ impl Swarm {
         }
         if news.contains(News::NEEDS_FIELD) {
             let field = step.fields.followed_by(&self.crowd.agents[index], &self.journeys);
-            self.scratch.strays.extend(field.filter(|field| self.scratch.strays.last() != Some(field)));
+            let strays = &mut self.scratch.strays;
+            self.setbacks.allows(strays.try_extend(field.filter(|field| strays.last() != Some(field))));
         }
-        if news.contains(News::BREAKS) {
+        if news.contains(News::BREAKS) && self.setbacks.allows(self.breaking.make_room(1)) {
             self.name_breakable(index, step);
         }
         if news.contains(News::WANTS_RIDE) && self.crowd.agents[index].mode == Mode::Boarding {
@@ -310,7 +325,9 @@ impl Swarm {
         let agent = &mut self.crowd.agents[index];
         let links = step.links.of(agent);
         let is_held = self.groups[agent.group].options.game_ends_rides;
-        if !self.rides.board(agent, (edge, to), step.grid, links, is_held) {
+        if !self.setbacks.allows(self.rides.make_room())
+            || !self.rides.board(agent, (edge, to), step.grid, links, is_held)
+        {
             return;
         }
         let cell = links.rules.cell_size;

@@ -10,7 +10,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::RwLock;
 
 pub use self::route_slot::RouteSlot;
-use crate::{BakeJob, Budget, Error, Grid, Result};
+use crate::{BakeJob, Budget, Error, Grid, Progress, RegionJob, Result};
 
 /// An object behind a lock. If a call on it panics, it refuses all later calls rather than answer from a broken state.
 #[derive(Default)]
@@ -92,6 +92,19 @@ impl<T, Owner> Bound<T, Owner> {
     /// Runs `call` with the owner locked for reading.
     pub fn with_owner<R, E: From<Error>>(&mut self, call: impl FnOnce(&mut T, &Owner) -> Result<R, E>) -> Result<R, E> {
         self.owner.upgrade().ok_or(Error::OwnerDestroyed)?.read(|owner| call(&mut self.object, owner))
+    }
+
+    /// Makes another object from this one, bound to the same owner.
+    pub(crate) fn beget<U>(&self, make: impl FnOnce(&T, &Owner) -> Result<U>) -> Result<Bound<U, Owner>> {
+        let owner = self.owner.upgrade().ok_or(Error::OwnerDestroyed)?;
+        Ok(Bound::new(owner.read(|owner| make(&self.object, owner))?, &owner))
+    }
+}
+
+impl Bound<RegionJob> {
+    /// As [`RegionJob::advance`].
+    pub fn advance(&mut self, budget: Budget) -> Result<Progress> {
+        self.owner.upgrade().ok_or(Error::OwnerDestroyed)?.write(|grid| self.object.advance(grid, budget))
     }
 }
 

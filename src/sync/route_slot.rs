@@ -50,7 +50,7 @@ impl RouteSlot {
         if self.is_searching {
             self.job.advance(grid, budget)?;
             let Some(found) = self.job.route() else { return Ok(Progress::Working) };
-            self.route.copy_from(found);
+            self.route.copy_from(found)?;
             self.is_searching = false;
         }
         self.route().map(|_| Progress::Done)

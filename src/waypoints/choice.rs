@@ -7,7 +7,7 @@ use crate::arena::slot_of;
 use crate::checksum::Checksum;
 use crate::dice::Dice;
 use crate::graph::Exit;
-use crate::memory::TryGrow;
+use crate::search::Pages;
 use crate::{EdgeId, Graph, NodeId, Result};
 
 /// An edge's factor as it was at some time. Fading is worked out when it is read, so a step need not visit edges.
@@ -21,20 +21,29 @@ pub(super) struct Lesson {
 pub(super) struct Chooser {
     pub options: WalkerOptions,
     pub clock: f64,
-    pub lessons: Vec<Lesson>,
+    /// By the edges' slots.
+    lessons: Pages<Lesson>,
 }
 
 impl Chooser {
     pub fn new(options: WalkerOptions) -> Self {
-        Self { options, clock: 0.0, lessons: Vec::new() }
+        Self { options, clock: 0.0, lessons: Pages::default() }
     }
 
     pub fn reserve(&mut self, graph: &Graph) -> Result<()> {
-        self.lessons.grow_to(graph.edge_slots(), Lesson::default())
+        self.lessons.make_room(graph.edge_slots())
+    }
+
+    pub fn keep(&mut self, lesson: Lesson) -> Result<()> {
+        self.lessons.at_mut(slot_of(lesson.edge.0), Lesson::default()).map(|own| *own = lesson)
+    }
+
+    pub fn learnt(&self) -> impl Iterator<Item = &Lesson> {
+        self.lessons.values().filter(|lesson| lesson.edge != EdgeId::default())
     }
 
     fn factor(&self, edge: EdgeId) -> f64 {
-        let Some(lesson) = self.lessons.get(slot_of(edge.0)).filter(|lesson| lesson.edge == edge) else { return 1.0 };
+        let Some(lesson) = self.lessons.at(slot_of(edge.0)).filter(|lesson| lesson.edge == edge) else { return 1.0 };
         let age = self.clock - lesson.learnt_at;
         let left = self.options.half_life.filter(|_| age > 0.0).map_or(1.0, |half_life| libm::exp2(-age / half_life.0));
         1.0 + (lesson.factor - 1.0) * left
@@ -44,7 +53,8 @@ impl Chooser {
         if change != 1.0 {
             let [least, most] = self.options.factor_bounds.map(f64::from);
             let factor = (self.factor(edge) * f64::from(change)).clamp(least, most);
-            self.lessons[slot_of(edge.0)] = Lesson { edge, factor, learnt_at: self.clock };
+            // There is room for every edge that the graph has.
+            self.keep(Lesson { edge, factor, learnt_at: self.clock }).ok();
         }
     }
 
@@ -80,7 +90,6 @@ impl Chooser {
 
     pub fn checksum(&self) -> Checksum {
         let start = Checksum::default().word(self.options.seed).floats([self.clock]);
-        let learnt = self.lessons.iter().filter(|lesson| lesson.edge != EdgeId::default());
-        learnt.fold(start, |sum, lesson| sum.word(lesson.edge.0).floats([lesson.factor, lesson.learnt_at]))
+        self.learnt().fold(start, |sum, lesson| sum.word(lesson.edge.0).floats([lesson.factor, lesson.learnt_at]))
     }
 }

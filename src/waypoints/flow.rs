@@ -4,7 +4,7 @@
 
 use super::{Walkers, starts};
 use crate::arena::slot_of;
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, try_collect};
 use crate::{EdgeId, Graph, NodeFlags, NodeId, Result, check};
 
 /// The most crossings times edges that one preview may take.
@@ -40,6 +40,6 @@ impl Walkers {
             std::mem::swap(&mut now, &mut next);
         }
         let total: f64 = totals.iter().sum();
-        Ok(graph.edges().map(|(id, _)| (id, (totals[slot_of(id.0)] / total) as f32)).collect())
+        try_collect(graph.edges().map(|(id, _)| (id, (totals[slot_of(id.0)] / total) as f32)))
     }
 }

@@ -16,7 +16,7 @@ use crate::dice::dice;
 use crate::error::ensure;
 use crate::limits::MAX_WEIGHT;
 use crate::memory::TryGrow;
-use crate::{EdgeId, Events, Graph, NodeFlags, NodeId, Result, Seconds, Speed, check};
+use crate::{EdgeId, Events, Graph, NodeId, Result, Seconds, Speed, check};
 
 /// How walkers choose and learn. An edge's weight is the designer's times a learnt factor, which starts at 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,8 +95,10 @@ impl Walkers {
         let starts = starts(graph, spawn.node.as_slice())?;
         self.walkers.reserve(count)?;
         self.due.grow_to(self.walkers.slot_count() + count, f64::INFINITY)?;
+        let mut ids = Vec::new();
+        ids.make_room(count)?;
         self.catch_up(graph)?;
-        let mut add = |_| {
+        let mut add = || {
             self.spawned += 1;
             let &start =
                 starts.choose(&mut dice(self.chooser.options.seed, 0, self.spawned)).expect("there is a start");
@@ -108,7 +110,7 @@ impl Walkers {
             });
             Ok(id)
         };
-        (0..count).map(&mut add).collect()
+        (0..count).try_for_each(|_| add().map(|id| ids.push(id))).map(|()| ids)
     }
 
     /// Moves the walkers that have a speed, and lets what was learnt fade.
@@ -215,16 +217,14 @@ impl Walkers {
 }
 
 /// The nodes given, or else the graph's starts. Each must have a way out.
-fn starts(graph: &Graph, given: &[NodeId]) -> Result<Vec<NodeId>> {
-    let starts = if given.is_empty() { graph.flagged(NodeFlags::START) } else { given.to_vec() };
+fn starts<'a>(graph: &'a Graph, given: &'a [NodeId]) -> Result<&'a [NodeId]> {
+    let starts = if given.is_empty() { graph.starts() } else { given };
     ensure!(!starts.is_empty(), "the graph has no start node; flag one, or give a node");
-    for &start in &starts {
-        graph.node(start)?;
-        ensure!(
-            graph.exits(start).iter().any(|exit| exit.weight > 0.0),
-            "{} has no edge out with a weight above zero",
-            graph.label(start)
-        );
+    if !given.is_empty() || graph.has_a_closed_start() {
+        for &start in starts {
+            graph.node(start)?;
+            ensure!(graph.is_open(start), "{} has no edge out with a weight above zero", graph.label(start));
+        }
     }
     Ok(starts)
 }

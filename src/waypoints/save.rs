@@ -6,10 +6,10 @@ use super::choice::Lesson;
 use super::walker::Walker;
 use super::{WalkerEvent, WalkerEventKind, WalkerId, WalkerOptions, Walkers};
 use crate::arena::{Arena, slot_of};
-use crate::limits::MAX_LENGTH;
+use crate::limits::{MAX_ITEMS, MAX_LENGTH};
 use crate::memory::TryGrow;
 use crate::save::{self, *};
-use crate::{EdgeId, Events, Graph, NodeId, Result, Seconds, check};
+use crate::{EdgeId, Events, Graph, NodeId, Result, Seconds, Snapshot, check};
 
 #[derive(Serialize, Deserialize)]
 struct FlockRecord {
@@ -39,16 +39,32 @@ struct WalkerRecord {
     user_data: u64,
 }
 
-/// The edge, its factor, and when that was learnt.
+/// The edge, its factor, and when that was learnt. Version 1 has one with no edge for each slot that has none.
 type LessonRecord = (u64, f64, f64);
 
 /// The walker, its own value, the kind and the node.
 type EventRecord = (u64, u64, u8, u64);
 
+const NAME: &str = "walkers";
+
 impl Walkers {
+    /// Notes how they are now, at a cost that follows their count and what they have learnt.
+    pub fn take_snapshot(&self, graph: &Graph, snapshot: &mut Snapshot) -> Result<()> {
+        self.write(graph, None).map(|save| snapshot.put_save(NAME, graph.stamp(), save))
+    }
+
+    /// Puts them back as they were in a snapshot. The graph must have been rolled back first, unless it has not been edited.
+    pub fn roll_back(&mut self, graph: &Graph, snapshot: &Snapshot) -> Result<()> {
+        Self::read(graph, None, snapshot.save_of(NAME, "graph", graph.stamp())?).map(|old| *self = old)
+    }
+
     /// The walkers, what they have learnt and their waiting events, as bytes that are the same on every platform.
     pub fn save(&self, graph: &Graph) -> Result<Vec<u8>> {
-        let mut writer = Writer::owned(Kind::WALKERS, graph.checksum());
+        self.write(graph, Some(graph.checksum()))
+    }
+
+    fn write(&self, graph: &Graph, owner: Owner) -> Result<Vec<u8>> {
+        let mut writer = Writer::owned(Kind::WALKERS, owner);
         let WalkerOptions { seed, turns_back, danger, reinforcement, factor_bounds, half_life } = self.chooser.options;
         writer.section(b"FLOK").put(&FlockRecord {
             seed,
@@ -61,9 +77,8 @@ impl Walkers {
             spawned: self.spawned,
             has_seen_graph: self.revision == graph.revision(),
         });
-        writer
-            .section(b"LSSN")
-            .list(self.chooser.lessons.iter().map(|lesson| (lesson.edge.0, lesson.factor, lesson.learnt_at)));
+        let lessons = self.chooser.learnt().map(|lesson| (lesson.edge.0, lesson.factor, lesson.learnt_at));
+        writer.versioned_section(b"LSSN", 2).put(&lessons.collect::<Many<LessonRecord>>());
         self.walkers.save(writer.section(b"WLKR"), WalkerRecord::of);
         self.events
             .save(writer.section(b"EVNT"), |event| (event.walker.0, event.user_data, event.kind as u8, event.node.0));
@@ -72,8 +87,12 @@ impl Walkers {
 
     /// The walkers that were saved. The graph must be as it was then.
     pub fn load(graph: &Graph, bytes: &[u8]) -> Result<Self> {
+        Self::read(graph, Some(graph.checksum()), bytes)
+    }
+
+    fn read(graph: &Graph, owner: Owner, bytes: &[u8]) -> Result<Self> {
         save::read(bytes, Kind::WALKERS, |reader| {
-            reader.check_owner("graph", graph.checksum())?;
+            reader.check_owner("graph", owner)?;
             let flock: FlockRecord = reader.section(b"FLOK")?.take()?;
             let FlockRecord { seed, turns_back, danger, reinforcement, factor_bounds, .. } = flock;
             let half_life = flock.half_life.map(Seconds::new).transpose()?;
@@ -81,17 +100,18 @@ impl Walkers {
                 Self::new(WalkerOptions { seed, turns_back, danger, reinforcement, factor_bounds, half_life })?;
             (walkers.chooser.clock, walkers.spawned) = (load_amount(flock.clock)?, load_count(flock.spawned)?);
             walkers.revision = if flock.has_seen_graph { graph.revision() } else { u64::MAX };
-            walkers.chooser.lessons = reader.section(b"LSSN")?.list(|(edge, factor, learnt_at): LessonRecord| {
-                let least = if edge == 0 { 0.0 } else { factor_bounds[0].into() };
-                let factor = check::within("a factor", factor, least..=factor_bounds[1].into())?;
-                Ok(Lesson { edge: EdgeId(edge), factor, learnt_at: load_amount(learnt_at)? })
+            reader.versioned_section(b"LSSN", 2)?;
+            reader.each(|(edge, factor, learnt_at): LessonRecord| {
+                if edge != 0 {
+                    sound(is_a_slot(edge), "a lesson is of an unknown edge")?;
+                    let factor = check::within("a factor", factor, factor_bounds[0].into()..=factor_bounds[1].into())?;
+                    walkers.chooser.keep(Lesson { edge: EdgeId(edge), factor, learnt_at: load_amount(learnt_at)? })?;
+                }
+                Ok(())
             })?;
-            let lessons = walkers.chooser.lessons.len();
-            if flock.has_seen_graph {
-                walkers.chooser.reserve(graph)?;
-            }
+            walkers.chooser.reserve(graph)?;
             walkers.walkers = Arena::load("walker", reader.section(b"WLKR")?, |record: WalkerRecord| {
-                sound(record.edge.is_none_or(|edge| slot_of(edge) < lessons), "a walker is on an unknown edge")?;
+                sound(record.edge.is_none_or(is_a_slot), "a walker is on an unknown edge")?;
                 sound(
                     !flock.has_seen_graph || graph.node(NodeId(record.to)).is_ok(),
                     "a walker heads for an unknown node",
@@ -108,6 +128,10 @@ impl Walkers {
             Ok(walkers)
         })
     }
+}
+
+fn is_a_slot(edge: u64) -> bool {
+    (slot_of(edge) as u64) < 2 * MAX_ITEMS
 }
 
 impl WalkerRecord {

@@ -101,6 +101,7 @@ fn argument(function: &Declaration, index: usize, structs: &[Declaration]) -> (S
         "WwId" | "uint32_t" | "uint64_t" | "float" | "double" => {
             format!("({kind})good_number(\"{title}\", \"{name}\")")
         }
+        "WwSnapshot" => format!("good_snapshot(\"{title}\")"),
         _ => format!("the{kind}"),
     };
     let Some(item) = kind.strip_suffix('*').map(|item| item.trim_start_matches("const ")) else {

@@ -19,8 +19,14 @@ static WwDesire theWwDesire;
 static WwWalkers theWwWalkers;
 static WwPlan theWwPlan;
 static WwConvoys theWwConvoys;
+static WwConvoyJob theWwConvoyJob;
+static WwRegionJob theWwRegionJob;
+static WwSnapshot theWwSnapshot;
 static uint64_t stale;
 static WwId edge, fence, platform, area, group, agent, leader, delivery, point, nodes[2], road, walker;
+
+static uint8_t bytes[ROOM];
+static uint32_t byte_count;
 
 static const char MAP[] = "......#.\n......##\n........";
 static const WwVec3 theWwVec3 = {1.5f, 0, 0.5f};
@@ -168,6 +174,9 @@ static void make_grid_world(void) {
     OK(ww_scenery_create(&theWwScenery));
     OK(ww_scenery_add_box(theWwScenery, (WwVec3){8, 0, 8}, NULL));
     OK(ww_bake_job_create(grid, theWwScenery, NULL, NULL, 0, &theWwBakeJob));
+    OK(ww_grid_save_region(grid, cell(0, 0), cell(1, 1), bytes, ROOM, &byte_count));
+    OK(ww_region_job_create(grid, bytes, byte_count, cell(20, 0), &theWwRegionJob));
+    OK(ww_snapshot_create(&theWwSnapshot));
     OK(ww_swarm_create(grid, NULL, &theWwSwarm));
     OK(ww_swarm_add_group(theWwSwarm, NULL, NULL, &group));
     OK(ww_swarm_add_agents(theWwSwarm, group, &theWwVec3, 1, NULL, &agent));
@@ -198,6 +207,7 @@ static void make_graph_world(void) {
     OK(ww_plan_create(&theWwPlan));
     OK(ww_graph_shortest_route(theWwGraph, nodes[0], nodes[1], theWwPlan));
     OK(ww_convoys_create(theWwGraph, &theWwConvoys));
+    OK(ww_convoy_job_create(theWwConvoys, &theWwConvoyRequest, &theWwConvoyJob));
 }
 
 // The call under test may have destroyed one of these already.
@@ -217,6 +227,9 @@ static void destroy_world(void) {
     ww_walkers_destroy(theWwWalkers);
     ww_plan_destroy(theWwPlan);
     ww_convoys_destroy(theWwConvoys);
+    ww_convoy_job_destroy(theWwConvoyJob);
+    ww_region_job_destroy(theWwRegionJob);
+    ww_snapshot_destroy(theWwSnapshot);
 }
 
 static uint64_t world_checksum(void) {
@@ -230,14 +243,15 @@ static uint64_t world_checksum(void) {
     return checksum(theWwGrid) ^ sums[0] ^ sums[1] ^ sums[2] ^ sums[3] ^ sums[4] ^ sums[5];
 }
 
-static uint8_t bytes[ROOM];
-static uint32_t byte_count;
-
 // The map's text, or a save of the function's own object.
 static const void *good_bytes(const char *function) {
     byte_count = sizeof MAP - 1;
     if (strstr(function, "load_text")) {
         return MAP;
+    }
+    if (strstr(function, "region")) {
+        OK(ww_grid_save_region(theWwGrid, cell(0, 0), cell(1, 1), bytes, ROOM, &byte_count));
+        return bytes;
     }
     OK(strstr(function, "ww_grid")         ? ww_grid_save(theWwGrid, bytes, ROOM, &byte_count)
        : strstr(function, "ww_graph")      ? ww_graph_save(theWwGraph, bytes, ROOM, &byte_count)
@@ -247,6 +261,19 @@ static const void *good_bytes(const char *function) {
        : strstr(function, "ww_walkers")    ? ww_walkers_save(theWwWalkers, bytes, ROOM, &byte_count)
                                            : ww_convoys_save(theWwConvoys, bytes, ROOM, &byte_count));
     return bytes;
+}
+
+// A snapshot of the function's own object.
+static WwSnapshot good_snapshot(const char *function) {
+    WwSnapshot snapshot = theWwSnapshot;
+    OK(strstr(function, "ww_grid")         ? ww_grid_take_snapshot(theWwGrid, snapshot)
+       : strstr(function, "ww_graph")      ? ww_graph_take_snapshot(theWwGraph, snapshot)
+       : strstr(function, "ww_swarm")      ? ww_swarm_take_snapshot(theWwSwarm, snapshot)
+       : strstr(function, "ww_deliveries") ? ww_deliveries_take_snapshot(theWwDeliveries, snapshot)
+       : strstr(function, "ww_desire")     ? ww_desire_take_snapshot(theWwDesire, snapshot)
+       : strstr(function, "ww_walkers")    ? ww_walkers_take_snapshot(theWwWalkers, snapshot)
+                                           : ww_convoys_take_snapshot(theWwConvoys, snapshot));
+    return snapshot;
 }
 
 // The first row that names part of the function and the whole parameter counts. With none, it is 1.
@@ -261,6 +288,7 @@ static uint64_t good_number(const char *function, const char *parameter) {
         {"", "length", byte_count},
         {"_load", "count", byte_count},
         {"_restore", "count", byte_count},
+        {"region_job", "count", byte_count},
         {"", "vertex_count", 4},
         {"", "index_count", 3},
         {"", "corner_count", 3},

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use rand::SeedableRng;
 use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 use wendway::*;
 
 use crate::support::*;
@@ -155,5 +155,104 @@ fn a_failure_says_what_stood_in_the_way() {
     assert_refused(planner.plan(&graph, &request), "no start node");
     let start = graph.add_node(GraphNode::new(Vec3::ZERO, NodeFlags::START)).unwrap();
     graph.add_edge(GraphEdge::new(end, start)).unwrap();
-    assert_refused(planner.plan(&graph, &request), "256 none to an end");
+    assert_refused(planner.plan(&graph, &request), "no edges lead from any start to any end");
+}
+
+const STRATEGIES: [Strategy; 3] = [Strategy::Crossing, Strategy::CrossingByOne, Strategy::Wander];
+
+#[test]
+fn a_plan_gives_a_route_whenever_any_start_leads_to_any_end() {
+    let (mut rng, mut found) = (rand_pcg::Pcg64Mcg::seed_from_u64(0), 0);
+    for seed in 0..300 {
+        let positions = [0; 30].map(|_| Vec3::new(rng.random_range(0.0..99.0), 0.0, rng.random_range(0.0..99.0)));
+        let edges = (0..seed % 50).map(|_| (rng.random_range(0..30), rng.random_range(0..30), None));
+        let (graph, nodes) = roads(&positions, edges.filter(|edge| edge.0 != edge.1));
+        let ends = || nodes.iter().copied().filter(|&node| graph.node(node).unwrap().flags.contains(NodeFlags::END));
+        let is_joined = ends().any(|from| ends().any(|to| from != to && graph.shortest_route(from, to).is_ok()));
+        let request = ConvoyRequest { strategy: STRATEGIES[seed as usize % 3], ..ConvoyRequest::new(150.0, seed) };
+        let routes = ConvoyPlanner::default().plan(&graph, &request);
+        assert_eq!(routes.is_ok(), is_joined, "seed {seed}");
+        for ConvoyRoute { route, concessions, .. } in routes.iter().flatten() {
+            assert!(nodes_of(&graph, route).len() > 1);
+            assert_eq!(concessions.contains(Concessions::LENGTH), (route.length() / 150.0 - 1.0).abs() > 0.25);
+            found += 1;
+        }
+    }
+    assert!(found > 200, "{found}");
+}
+
+#[test]
+fn a_convoy_past_its_last_intermediate_says_what_it_gave_up() {
+    let positions = [0.0, 10.0, 20.0, 30.0, 40.0, 50.0].map(|x| Vec3::X * x);
+    let (graph, nodes) = roads(&positions, (0..5).map(|node| (node, node + 1, None)));
+    let request = ConvoyRequest { departure: Departure::Road(Vec3::X * 45.0, nodes[5]), ..ConvoyRequest::new(90.0, 0) };
+    let best = ConvoyPlanner::default().plan(&graph, &request).unwrap().remove(0);
+    assert_eq!((best.route.length(), best.concessions), (5.0, Concessions::all()));
+}
+
+#[test]
+#[ignore = "needs the road networks: see docs/contributing.md"]
+fn after_a_rockfall_in_monaco_a_convoy_gets_a_route_if_there_is_one() {
+    let (mut graph, planner, mut replanned) = (real_roads("monaco"), ConvoyPlanner::default(), 0);
+    for seed in 0..30 {
+        let route = planner.plan(&graph, &ConvoyRequest::new(3000.0, seed)).unwrap().remove(0).route;
+        let (stops, middle) = (route.stops(), route.stops().len() * 3 / 4);
+        let (behind, end, blocked) = (stops[middle - 1], stops[stops.len() - 1].node, stops[middle].edge.unwrap());
+        let edge = *graph.edge(blocked).unwrap();
+        graph.remove_edge(blocked).unwrap();
+        let departure = Departure::Road(behind.position, edge.from);
+        let left = (route.length() - behind.distance) as f32;
+        let again = planner.plan(&graph, &ConvoyRequest { departure, end, ..ConvoyRequest::new(left, seed) });
+        assert_eq!(again.is_ok(), graph.shortest_route(edge.from, end.unwrap()).is_ok());
+        replanned += u32::from(again.is_ok());
+        graph.add_edge(edge).unwrap();
+    }
+    assert!(replanned >= 15, "{replanned}");
+}
+
+#[test]
+fn a_sliced_plan_is_the_same_and_under_edits_gives_routes_that_stand() {
+    for strategy in STRATEGIES {
+        let ((mut graph, _), planner) = (tower(), ConvoyPlanner::default());
+        let request = ConvoyRequest { strategy, ..ConvoyRequest::new(200.0, 4) };
+        let mut job = ConvoyJob::new(&planner, &graph, &request).unwrap();
+        let slices = (1..).find(|_| job.advance(&graph, Budget::new(300)).unwrap().is_done()).unwrap();
+        assert!(slices > 10 && job.routes().unwrap() == planner.plan(&graph, &request).unwrap());
+
+        let mut doomed: Vec<EdgeId> =
+            job.routes().unwrap()[0].route.stops().iter().filter_map(|stop| stop.edge).collect();
+        let mut job = ConvoyJob::new(&planner, &graph, &request).unwrap();
+        while !job.advance(&graph, Budget::new(3000)).unwrap().is_done() {
+            doomed.pop().into_iter().for_each(|edge| graph.remove_edge(edge).unwrap());
+        }
+        assert!(job.routes().unwrap().iter().all(|found| nodes_of(&graph, &found.route).len() > 1));
+    }
+}
+
+#[test]
+fn with_rounded_corners_a_trucks_heading_never_jumps() {
+    let route = ConvoyPlanner::default().plan(&tower().0, &ConvoyRequest::new(200.0, 3)).unwrap().remove(0).route;
+    let distances = || (0..=(route.length() * 100.0) as u32 + 1).map(|step| f64::from(step) / 100.0);
+    let sharpest = |poses: &[Pose]| {
+        poses.windows(2).map(|pair| pair[0].heading.angle_between(pair[1].heading)).fold(0.0, f32::max)
+    };
+    let plain: Vec<Pose> = distances().map(|distance| route.sample(distance).unwrap()).collect();
+    let rounded: Vec<Pose> = distances().map(|distance| route.sample_rounded(distance, 3.0).unwrap()).collect();
+    assert!(sharpest(&plain) > 1.0 && sharpest(&rounded) < 0.05, "{}", sharpest(&rounded));
+    assert!(plain.iter().zip(&rounded).all(|(plain, rounded)| plain.position.distance(rounded.position) <= 1.5));
+    for end in [0, plain.len() - 1] {
+        assert!(plain[end].position.distance(rounded[end].position) < 1e-3);
+    }
+}
+
+#[test]
+fn nodes_and_edges_in_bulk_are_as_one_by_one_and_all_or_nothing() {
+    let (one_by_one, mut bulk) = (tower().0, Graph::default());
+    let nodes = bulk.add_nodes(&one_by_one.nodes().map(|node| node.1.clone()).collect::<Vec<_>>()).unwrap();
+    let mut edges: Vec<GraphEdge> = one_by_one.edges().map(|edge| *edge.1).collect();
+    bulk.add_edges(&edges).unwrap();
+    edges[7].to = NodeId(u64::MAX);
+    assert_refused(bulk.add_edges(&edges), "edges[7]");
+    assert_refused(bulk.add_nodes(&[Vec3::ONE, Vec3::NAN].map(|at| GraphNode::new(at, NodeFlags::END))), "nodes[1]");
+    assert_eq!((nodes.len(), bulk.checksum()), (192, one_by_one.checksum()));
 }

@@ -87,7 +87,78 @@ fn an_impossible_delivery_names_its_leg() {
     let mut depot = Depot::new(DeliveryOptions::default());
     assert_refused(depot.start(&[at(0, 0)], at(3, 1), at(0, 0)), "fetch leg");
     assert_refused(depot.start(&[at(0, 0)], at(1, 0), at(3, 1)), "carry leg");
-    assert_refused(depot.start(&[at(0, 0), at(90, 0)], at(1, 0), at(2, 0)), "couriers[1]");
+    assert_refused(depot.start(&[at(0, 0), Vec3::NAN], at(1, 0), at(2, 0)), "couriers[1]");
+}
+
+#[test]
+fn whatever_is_in_the_air_counts_as_on_the_floor_beneath() {
+    let (mut depot, jump) = (Depot::new(DeliveryOptions::default()), Vec3::Y * 1.3);
+    let fallen = at(3, 0).with_y(-50.0);
+    let id = depot.start(&[fallen, at(12, 0), at(0, 0) + jump, at(90, 0)], at(1, 0) + jump, at(9, 0)).unwrap();
+    assert_eq!((depot.quote.courier, &depot.quote.passed_over[..]), (2, &[0, 3][..]));
+    assert_time(Ok(depot.quote.timer), (0.25 + 8.0 + 10.0) * 2.0);
+    depot.deliveries.report_pickup(&depot.grid, id, at(1, 0) + jump).unwrap();
+    // Over the gallery, it lands on that.
+    depot.deliveries.report_drop(&depot.grid, id, upstairs(9) + jump).unwrap();
+    assert_eq!(depot.step(0.0), []);
+    depot.deliveries.report_pickup(&depot.grid, id, upstairs(9)).unwrap();
+    depot.deliveries.report_drop(&depot.grid, id, at(9, 0) + jump).unwrap();
+    assert_eq!(depot.step(0.0), [(DeliveryEventKind::Delivered, 36.5)]);
+}
+
+#[test]
+fn a_measured_time_sways_the_choice_of_route() {
+    let mut depot = Depot::new(DeliveryOptions::default());
+    let mut legs_after = |time: f64| {
+        (0..60).for_each(|_| depot.deliveries.report_helper_edge(&depot.grid, depot.lift, seconds(time)).unwrap());
+        depot.start(&[at(2, 0)], upstairs(2), upstairs(3)).unwrap();
+        let fetch = depot.quote.fetch.seconds().get();
+        depot.start(&[at(2, 0)], at(2, 0), upstairs(2)).unwrap();
+        [fetch, depot.quote.carry.seconds().get()]
+    };
+    let stairs = 3.0 + 3.0 * SQRT_2 + 6.0;
+    for (time, expected) in [(1.0, [1.0, 1.0]), (60.0, [stairs / 4.0, stairs])] {
+        let found = legs_after(time);
+        assert!((0..2).all(|leg| is_close(found[leg], expected[leg])), "{found:?} against {expected:?}");
+    }
+}
+
+/// Each timer has to move by just what its route has changed by, though most are never searched for.
+#[test]
+fn timers_follow_edits_as_if_all_were_quoted_again_whatever_the_budget() {
+    for (seed, requotes) in [(0, 1000), (1, 1000), (2, 1), (3, 5)] {
+        let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(seed);
+        let (mut grid, walker) = (level(&plan(120, 120, |x, z| x % 12 != 5 || z % 16 > 11)), Mover::default());
+        let mut deliveries = Deliveries::new(DeliveryOptions::default()).unwrap();
+        deliveries.set_requotes_per_step(requotes).unwrap();
+        let start = |_| {
+            let [from, package, to] = [0; 3].map(|_| at(12 * rng.random_range(0..10), rng.random_range(0..120)));
+            let couriers = [Courier { position: from, free: walker, carrying: walker }];
+            (
+                deliveries.start(&grid, &Errand::new(&couriers, package, &[to]), &mut Quote::default()).unwrap(),
+                [from, package, to],
+            )
+        };
+        let (running, mut features): (Vec<_>, Vec<_>) = ((0..20).map(start).collect(), Vec::new());
+        for _ in 0..60 {
+            let [door, far] = [0; 2].map(|_| at(12 * rng.random_range(0..10) + 6, 16 * rng.random_range(0..7) + 13));
+            match rng.random_range(0..6) {
+                0 | 1 => features.push(grid.add(Area::blocker(slab(door - Vec3::X, 0.5, 5.0))).unwrap()),
+                2 => {
+                    features.push(grid.add(Area::costing(slab(door, 6.0, 9.0), CostFactor::new(0.5).unwrap())).unwrap())
+                }
+                3 => features.push(grid.add(HelperEdge::one_way(door, far, Price::Seconds(seconds(9.0)))).unwrap()),
+                _ if features.is_empty() => {}
+                _ => grid.remove(features.swap_remove(rng.random_range(0..features.len()))).unwrap(),
+            }
+            (0..20u32.div_ceil(requotes)).for_each(|_| deliveries.step(&grid, Seconds::ZERO).unwrap());
+            for &(id, [from, package, to]) in &running {
+                let legs = [time(&grid, from, package), time(&grid, package, to)].map(|leg| leg.unwrap().get());
+                let left = deliveries.state(id).unwrap().time_left.get();
+                assert!((left - 10.0 - legs[0] - legs[1]).abs() < 0.01, "{left} against {legs:?}");
+            }
+        }
+    }
 }
 
 /// From x = 4 it is 1 + 3√2 + 1 + 5 by the stairs and the bridge, and 8 + 15 by the trampoline.

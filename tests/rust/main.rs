@@ -16,6 +16,8 @@ mod exactness;
 mod extremes;
 mod features;
 mod frozen;
+mod rollback;
 mod saving;
+mod streaming;
 mod swarm;
 mod waypoints;

@@ -59,6 +59,7 @@ fn the_sample_saves_of_every_format_open_whole() {
                 .iter()
                 .zip(game.save())
                 .for_each(|(name, save)| std::fs::write(folder.join(format!("{name}.save")), save).unwrap());
+            std::fs::write(folder.join("region.save"), lifted_yard().save_region(YARD).unwrap()).unwrap();
             std::fs::write(folder.join("contents.txt"), contents(&mut game)).unwrap();
         }
         let mut game = Game::new().unwrap();
@@ -68,6 +69,24 @@ fn the_sample_saves_of_every_format_open_whole() {
         assert_eq!(contents(&mut game), std::fs::read_to_string(folder.join("contents.txt")).unwrap());
         game.step(seconds(1.0)).unwrap();
     }
+}
+
+const YARD: [Cell; 2] = [Cell::flat(0, 0), Cell::flat(5, 1)];
+
+fn lifted_yard() -> Grid {
+    let mut grid = level("..#.S.\n..#.##");
+    grid.add(HelperEdge::one_way(at(1, 0), at(3, 0), Price::Seconds(seconds(7.0)))).unwrap();
+    grid.add(Area::blocker(slab(at(0, 1), 0.5, 0.5))).unwrap();
+    grid
+}
+
+#[test]
+fn a_region_that_was_saved_in_the_fourth_format_opens_whole() {
+    let mut grid = Grid::new(GridOptions::default()).unwrap();
+    let bytes = std::fs::read(fixtures().join("4/region.save")).unwrap();
+    assert_eq!(grid.load_region(&bytes, Cell::flat(100, 0)).unwrap().len(), 2);
+    assert_eq!(time(&grid, at(100, 0), at(105, 0)), time(&lifted_yard(), at(0, 0), at(5, 0)));
+    assert_eq!(grid.stats().floors, 7);
 }
 
 /// Saved by the first release: forty agents chase through a door, and ten with destinations cross it both ways.
@@ -111,7 +130,9 @@ fn a_forged_save_is_refused_or_plays_on() {
         save[place] = [0, 1, 0x7f, 0xff, dice.random()][dice.random_range(0..5)];
         save
     };
-    let loaded = SAMPLES.into_iter().cycle().take(1400).map(forge).filter(|save| fuzz::save(save)).count();
+    let region = lifted_yard().save_region(YARD).unwrap();
+    let loaded =
+        SAMPLES.into_iter().chain([&region[..]]).cycle().take(1400).map(forge).filter(|save| fuzz::save(save)).count();
     assert!((100..1300).contains(&loaded), "{loaded}");
 }
 

@@ -1,3 +1,4 @@
+using System;
 using System.Text;
 using Wendway.Native;
 using static Wendway.Native.NativeMethods;
@@ -16,6 +17,17 @@ namespace Wendway
                 Check(ww_graph_add_node(Handle, Library.Sized<WwNode>(&node), &id));
             }
             return id;
+        }
+
+        /// <summary>Adds many nodes, with no names. If one is bad, none is added. <paramref name="ids"/> may be empty.</summary>
+        public void AddNodes(ReadOnlySpan<GraphNode> nodes, Span<ulong> ids = default)
+        {
+            Library.CheckRoom(ids.Length, nodes.Length, nameof(ids), isOptional: true);
+            fixed (GraphNode* nodesAt = nodes.Items())
+            fixed (ulong* idsAt = ids)
+            {
+                Check(ww_graph_add_nodes(Handle, (WwNode*)nodesAt, (uint)sizeof(GraphNode), (uint)nodes.Length, idsAt));
+            }
         }
 
         /// <summary>Moves, renames or reflags a node, which keeps its id and its edges.</summary>

@@ -19,17 +19,35 @@ fn usual_weights() -> PackedFloat32Array {
 pub struct GraphRouteClass {
     route: ww::GraphRoute,
     score: Option<ww::Score>,
+    concessions: ww::Concessions,
     base: Base<RefCounted>,
 }
 
 impl GraphRouteClass {
-    pub fn of(route: ww::GraphRoute, score: Option<ww::Score>) -> Gd<Self> {
-        Gd::from_init_fn(|base| Self { route, score, base })
+    pub fn of(route: ww::GraphRoute) -> Gd<Self> {
+        Gd::from_init_fn(|base| Self { route, score: None, concessions: ww::Concessions::empty(), base })
+    }
+
+    pub fn planned(ww::ConvoyRoute { route, score, concessions, .. }: ww::ConvoyRoute) -> Gd<Self> {
+        Gd::from_init_fn(|base| Self { route, score: Some(score), concessions, base })
     }
 }
 
 #[godot_api]
 impl GraphRouteClass {
+    /// It passes fewer intermediates than its strategy asks for.
+    #[constant]
+    const CONCESSION_INTERMEDIATES: i32 = ww::Concessions::INTERMEDIATES.bits() as i32;
+    /// It misses the wanted length by more than a quarter.
+    #[constant]
+    const CONCESSION_LENGTH: i32 = ww::Concessions::LENGTH.bits() as i32;
+
+    /// What it has given up of the request, as the graph had nothing better: any `CONCESSION_` bits.
+    #[func]
+    fn get_concessions(&self) -> u32 {
+        self.concessions.bits()
+    }
+
     /// How long it is.
     #[func]
     fn get_length(&self) -> f64 {
@@ -58,6 +76,18 @@ impl GraphRouteClass {
     #[func]
     fn heading_at(&self, distance: f64) -> Point {
         outward(self.or_report(self.route.sample(distance)).map_or(Vec3::ZERO, |pose| pose.heading))
+    }
+
+    /// As `sample` with the corners rounded. Each turn begins `radius` before its corner and ends as far after it.
+    #[func]
+    fn sample_rounded(&self, distance: f64, radius: f32) -> Point {
+        outward(self.or_report(self.route.sample_rounded(distance, radius)).map_or(Vec3::ZERO, |pose| pose.position))
+    }
+
+    /// The direction that it runs in there, which never jumps.
+    #[func]
+    fn rounded_heading_at(&self, distance: f64, radius: f32) -> Point {
+        outward(self.or_report(self.route.sample_rounded(distance, radius)).map_or(Vec3::ZERO, |pose| pose.heading))
     }
 
     /// For a planned route: `total`, `length_error`, `centrality`, `separation`, `sharp_turns`, `climb` and `overlap`.
@@ -139,33 +169,57 @@ impl INodeND for ConvoysClass {
     }
 }
 
+fn departure_at(start: i64) -> ww::Departure {
+    if start == 0 { ww::Departure::AnyStart } else { ww::Departure::Node(ww::NodeId(start as u64)) }
+}
+
 impl ConvoysClass {
-    fn routes(&self, departure: ww::Departure, end: i64, via: &PackedInt64Array) -> ww::Result<Vec<ww::ConvoyRoute>> {
+    fn request<'a>(
+        &self,
+        departure: ww::Departure,
+        end: i64,
+        via: &'a [ww::NodeId],
+    ) -> ww::Result<ww::ConvoyRequest<'a>> {
         let &[length_error, centrality, separation, sharp_turns, climb, overlap] = self.score_weights.as_slice() else {
             return mistake("score_weights needs six numbers");
         };
         let strategy = [ww::Strategy::Crossing, ww::Strategy::CrossingByOne, ww::Strategy::Wander]
             .get(self.strategy as usize)
             .copied();
-        let request = ww::ConvoyRequest {
+        Ok(ww::ConvoyRequest {
             strategy: strategy.map_or_else(|| mistake("strategy must be from 0 to 2"), Ok)?,
             departure,
             end: (end != 0).then_some(ww::NodeId(end as u64)),
-            via: &ids(via, ww::NodeId),
+            via,
             candidates: self.candidates,
             best: self.best,
             weights: ww::ScoreWeights { length_error, centrality, separation, sharp_turns, climb, overlap },
             ..ww::ConvoyRequest::new(self.length, self.seed as u64)
-        };
+        })
+    }
+
+    fn routes(&self, departure: ww::Departure, end: i64, via: &PackedInt64Array) -> ww::Result<Vec<ww::ConvoyRoute>> {
+        let via = ids(via, ww::NodeId);
+        let request = self.request(departure, end, &via)?;
         graph_of(&self.base(), &self.graph_path)?.read(|graph| self.planner.plan(graph, &request))
     }
 
     fn planned(&self, departure: ww::Departure, end: i64, via: &PackedInt64Array) -> Array<Gd<GraphRouteClass>> {
-        self.or_report(self.routes(departure, end, via))
-            .into_iter()
-            .flatten()
-            .map(|best| GraphRouteClass::of(best.route, Some(best.score)))
-            .collect()
+        self.or_report(self.routes(departure, end, via)).into_iter().flatten().map(GraphRouteClass::planned).collect()
+    }
+
+    fn job(&self, departure: ww::Departure, end: i64, via: &[ww::NodeId]) -> Option<Gd<ConvoyJobClass>> {
+        let job = graph_of(&self.base(), &self.graph_path).and_then(|graph| {
+            let request = self.request(departure, end, via)?;
+            Ok(Bound::new(graph.read(|graph| ww::ConvoyJob::new(&self.planner, graph, &request))?, &graph))
+        });
+        self.or_report(job).map(ConvoyJobClass::of)
+    }
+
+    fn with(&mut self, call: impl FnOnce(&mut ww::ConvoyPlanner, &ww::Graph) -> ww::Result<()>) -> Option<()> {
+        let graph = graph_of(&self.base(), &self.graph_path);
+        let answer = graph.and_then(|graph| graph.read(|graph| call(&mut self.planner, graph)));
+        self.or_report(answer)
     }
 }
 
@@ -180,17 +234,30 @@ impl ConvoysClass {
         #[opt(default = 0)] end: i64,
         #[opt(default = &PackedInt64Array::new())] via: PackedInt64Array,
     ) -> Array<Gd<GraphRouteClass>> {
-        self.planned(
-            if start == 0 { ww::Departure::AnyStart } else { ww::Departure::Node(ww::NodeId(start as u64)) },
-            end,
-            &via,
-        )
+        self.planned(departure_at(start), end, &via)
     }
 
     /// As `plan`, for a convoy on the road that first drives to a node: the one ahead, or after a rockfall behind.
     #[func]
     fn plan_from(&self, position: Point, point: i64, #[opt(default = 0)] end: i64) -> Array<Gd<GraphRouteClass>> {
         self.planned(ww::Departure::Road(inward(position), ww::NodeId(point as u64)), end, &PackedInt64Array::new())
+    }
+
+    /// As `plan`, in slices: gives a job to `advance`, or null.
+    #[func]
+    fn start_plan(
+        &self,
+        #[opt(default = 0)] start: i64,
+        #[opt(default = 0)] end: i64,
+        #[opt(default = &PackedInt64Array::new())] via: PackedInt64Array,
+    ) -> Option<Gd<ConvoyJobClass>> {
+        self.job(departure_at(start), end, &ids(&via, ww::NodeId))
+    }
+
+    /// As `plan_from`, in slices.
+    #[func]
+    fn start_plan_from(&self, position: Point, point: i64, #[opt(default = 0)] end: i64) -> Option<Gd<ConvoyJobClass>> {
+        self.job(ww::Departure::Road(inward(position), ww::NodeId(point as u64)), end, &[])
     }
 
     /// Notes that a route was driven. Later ones score lower for overlapping the last eight.
@@ -212,9 +279,20 @@ impl ConvoysClass {
     /// Puts them back as they were saved. The graph must be as it was then.
     #[func]
     fn restore(&mut self, bytes: PackedByteArray) -> bool {
-        let loaded = graph_of(&self.base(), &self.graph_path)
-            .and_then(|graph| graph.read(|graph| ww::ConvoyPlanner::load(graph, bytes.as_slice())));
-        self.or_report(loaded).map(|loaded| self.planner = loaded).is_some()
+        self.with(|planner, graph| ww::ConvoyPlanner::load(graph, bytes.as_slice()).map(|loaded| *planner = loaded))
+            .is_some()
+    }
+
+    /// Notes what it remembers now.
+    #[func]
+    fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|planner, graph| with_snapshot(snapshot, |snapshot| planner.take_snapshot(graph, snapshot))).is_some()
+    }
+
+    /// Puts it back as it was in a snapshot. Roll the graph back first, if it has been edited.
+    #[func]
+    fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|planner, graph| with_snapshot(snapshot, |snapshot| planner.roll_back(graph, snapshot))).is_some()
     }
 
     /// A hash of its state. Two games that differ here have gone out of step.

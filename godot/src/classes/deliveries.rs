@@ -48,6 +48,10 @@ pub struct DeliveriesClass {
     #[export]
     #[init(val = ww::DeliveryOptions::default().may_shorten)]
     may_shorten: bool,
+    /// How many deliveries one step may time again after edits. The others have their turn in the next steps.
+    #[export]
+    #[init(val = ww::Deliveries::USUAL_REQUOTES_PER_STEP)]
+    requotes_per_step: u32,
     /// Whether new quotes go by routes at any angle, as a player walks.
     #[export]
     any_angle: bool,
@@ -99,6 +103,7 @@ impl DeliveriesClass {
             };
             self.deliveries.insert(bound).with_owner(|deliveries, grid| {
                 deliveries.set_any_angle(self.any_angle);
+                deliveries.set_requotes_per_step(self.requotes_per_step)?;
                 deliveries.set_options(options).and_then(|()| call(deliveries, grid))
             })
         })();
@@ -153,6 +158,10 @@ impl DeliveriesClass {
                 ("carry_seconds", quote.carry.seconds().get().to_variant()),
                 ("fetch_route", points(&quote.fetch)),
                 ("carry_route", points(&quote.carry)),
+                (
+                    "passed_over",
+                    quote.passed_over.iter().map(|&at| at as i32).collect::<PackedInt32Array>().to_variant(),
+                ),
             ])
         })
     }
@@ -180,7 +189,8 @@ impl DeliveriesClass {
     fn possible(delivery: i64);
 
     /// A quote for whoever gets to the package soonest: `timer`, `reward`, `courier`, `destination`,
-    /// `fetch_seconds`, `carry_seconds`, `fetch_route` and `carry_route`. It is empty if a leg has no route.
+    /// `fetch_seconds`, `carry_seconds`, `fetch_route`, `carry_route`, and as `passed_over` the couriers with no floor
+    /// beneath them. It is empty if a leg has no route.
     #[func]
     fn quote(
         &mut self,
@@ -235,7 +245,7 @@ impl DeliveriesClass {
         self.with(|deliveries, _| deliveries.cancel(ww::DeliveryId(delivery as u64))).is_some()
     }
 
-    /// Says where the courier is. An edit is measured from the position last reported.
+    /// Says where the courier is, or is above. An edit is measured from the position last reported.
     #[func]
     fn report_position(&mut self, delivery: i64, position: Point) -> bool {
         self.with(|deliveries, grid| {
@@ -251,7 +261,7 @@ impl DeliveriesClass {
             .is_some()
     }
 
-    /// Says that the courier has put it down here. At a destination, that ends the delivery.
+    /// Says that the courier has let go of it here. If it lands at a destination, that ends the delivery.
     #[func]
     fn report_drop(&mut self, delivery: i64, position: Point) -> bool {
         self.with(|deliveries, grid| deliveries.report_drop(grid, ww::DeliveryId(delivery as u64), inward(position)))
@@ -309,6 +319,19 @@ impl DeliveriesClass {
     fn restore(&mut self, bytes: PackedByteArray) -> bool {
         self.with(|deliveries, grid| ww::Deliveries::load(grid, bytes.as_slice()).map(|loaded| *deliveries = loaded))
             .is_some()
+    }
+
+    /// Notes how they are now.
+    #[func]
+    fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|deliveries, grid| with_snapshot(snapshot, |snapshot| deliveries.take_snapshot(grid, snapshot)))
+            .is_some()
+    }
+
+    /// Puts them back as they were in a snapshot. Roll the grid back first, if it has been edited.
+    #[func]
+    fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|deliveries, grid| with_snapshot(snapshot, |snapshot| deliveries.roll_back(grid, snapshot))).is_some()
     }
 
     /// A hash of its state. Two games that differ here have gone out of step.

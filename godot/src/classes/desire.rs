@@ -259,6 +259,18 @@ impl DesirePathsClass {
         self.with(|paths, grid| ww::DesirePaths::load(grid, bytes.as_slice()).map(|loaded| *paths = loaded)).is_some()
     }
 
+    /// Notes how they are now.
+    #[func]
+    fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|paths, grid| with_snapshot(snapshot, |snapshot| paths.take_snapshot(grid, snapshot))).is_some()
+    }
+
+    /// Puts them back as they were in a snapshot. Roll the grid back first, if it has been edited.
+    #[func]
+    fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|paths, grid| with_snapshot(snapshot, |snapshot| paths.roll_back(grid, snapshot))).is_some()
+    }
+
     /// A hash of its state. Two games that differ here have gone out of step.
     #[func]
     fn checksum(&mut self) -> i64 {

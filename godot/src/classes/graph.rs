@@ -108,6 +108,14 @@ impl GraphClass {
         self.change(|graph| graph.add_node(node)).map_or(0, |id| id.0 as i64)
     }
 
+    /// Adds many nodes with the same flags and gives their ids. If one is bad, none is added.
+    #[func]
+    fn add_points(&mut self, positions: Points, #[opt(default = 0)] flags: u32) -> PackedInt64Array {
+        let node = |position| ww::GraphNode::new(position, ww::NodeFlags::from_bits_truncate(flags));
+        let nodes: Vec<_> = all_inward(&positions).into_iter().map(node).collect();
+        self.change(|graph| graph.add_nodes(&nodes)).iter().flatten().map(|id| id.0 as i64).collect()
+    }
+
     /// Moves or reflags a node.
     #[func]
     fn set_point(&mut self, id: i64, position: Point, flags: u32) -> bool {
@@ -136,6 +144,18 @@ impl GraphClass {
             ..ww::GraphEdge::new(ww::NodeId(from as u64), ww::NodeId(to as u64))
         };
         self.change(|graph| graph.add_edge(edge)).map_or(0, |id| id.0 as i64)
+    }
+
+    /// Adds a straight one-way edge for each pair of nodes, from the first to the second, and gives their ids. If one is
+    /// bad, none is added.
+    #[func]
+    fn add_edges(&mut self, pairs: PackedInt64Array, #[opt(default = 1.0)] weight: f32) -> PackedInt64Array {
+        let edge = |&[from, to]: &[ww::NodeId; 2]| ww::GraphEdge { weight, ..ww::GraphEdge::new(from, to) };
+        let added = self.change(|graph| match ids(&pairs, ww::NodeId).as_chunks() {
+            (pairs, []) => graph.add_edges(&pairs.iter().map(edge).collect::<Vec<_>>()),
+            _ => mistake("the last edge has no end"),
+        });
+        added.iter().flatten().map(|id| id.0 as i64).collect()
     }
 
     /// Changes how likely a walker is to take an edge.
@@ -195,8 +215,7 @@ impl GraphClass {
     /// The shortest route between two nodes, or null.
     #[func]
     fn shortest_route(&mut self, from: i64, to: i64) -> Option<Gd<GraphRouteClass>> {
-        self.ask(|graph| graph.shortest_route(ww::NodeId(from as u64), ww::NodeId(to as u64)))
-            .map(|route| GraphRouteClass::of(route, None))
+        self.ask(|graph| graph.shortest_route(ww::NodeId(from as u64), ww::NodeId(to as u64))).map(GraphRouteClass::of)
     }
 
     /// Dead ends, unreachable nodes and starts with no route to an end, a sentence each.
@@ -215,6 +234,18 @@ impl GraphClass {
     #[func]
     fn restore(&mut self, bytes: PackedByteArray) -> bool {
         self.change(|graph| graph.restore(bytes.as_slice())).is_some()
+    }
+
+    /// Notes how it is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+    #[func]
+    fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
+        self.ask(|graph| with_snapshot(snapshot, |snapshot| graph.take_snapshot(snapshot))).is_some()
+    }
+
+    /// Puts it back as it was in a snapshot, at the cost of the edits since. Roll its walkers and convoys back after it.
+    #[func]
+    fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
+        self.change(|graph| with_snapshot(snapshot, |snapshot| graph.roll_back(snapshot))).is_some()
     }
 
     /// A hash of its state. Two games that differ here have gone out of step.

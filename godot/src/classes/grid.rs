@@ -591,6 +591,38 @@ impl GridClass {
         self.or_report(made)
     }
 
+    /// Takes out all the ground in the columns from one cell to another, at every height, and frees its memory. They are
+    /// then not loaded. A feature goes too if it starts there, or has its middle there.
+    #[func]
+    fn clear_region(&mut self, first: CellId, last: CellId) -> bool {
+        self.change(|grid| grid.clear_region([first, last].map(cell_in))).is_some()
+    }
+
+    /// All that `clear_region` would take out, as bytes.
+    #[func]
+    fn save_region(&mut self, first: CellId, last: CellId) -> PackedByteArray {
+        self.ask(|grid, _| grid.save_region([first, last].map(cell_in))).unwrap_or_default().into()
+    }
+
+    /// Loads a region in one go, `offset` cells from where it was, in place of the ground and the features there.
+    #[func]
+    fn load_region(&mut self, bytes: PackedByteArray, offset: CellId) -> bool {
+        self.change(|grid| grid.load_region(bytes.as_slice(), cell_in(offset))).is_some()
+    }
+
+    /// A job that loads a region in slices, or null.
+    #[func]
+    fn create_region_job(&mut self, bytes: PackedByteArray, offset: CellId) -> Option<Gd<RegionJobClass>> {
+        let made = self.shared().and_then(|grid| RegionJobClass::on(&grid, bytes.as_slice(), cell_in(offset)));
+        self.or_report(made)
+    }
+
+    /// Whether anything has been laid in the column of a position, if only a wall, and not cleared since.
+    #[func]
+    fn is_loaded(&mut self, position: Point) -> bool {
+        self.ask(|grid, _| grid.is_loaded(inward(position))).unwrap_or(false)
+    }
+
     /// The grid with its edits and features, as bytes.
     #[func]
     fn save(&mut self) -> PackedByteArray {
@@ -601,6 +633,18 @@ impl GridClass {
     #[func]
     fn restore(&mut self, bytes: PackedByteArray) -> bool {
         self.change(|grid| grid.restore(bytes.as_slice())).is_some()
+    }
+
+    /// Notes how it is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+    #[func]
+    fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
+        self.ask(|grid, _| with_snapshot(snapshot, |snapshot| grid.take_snapshot(snapshot))).is_some()
+    }
+
+    /// Puts it back as it was in a snapshot, at the cost of the edits since. Roll its systems back after it.
+    #[func]
+    fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
+        self.change(|grid| with_snapshot(snapshot, |snapshot| grid.roll_back(snapshot))).is_some()
     }
 
     /// A hash of its state. Two games that differ here have gone out of step.

@@ -3,6 +3,7 @@
 
 mod agent;
 mod bake;
+mod convoy_job;
 mod convoys;
 mod deliveries;
 mod desire;
@@ -12,18 +13,21 @@ mod graph;
 mod grid;
 mod jobs;
 mod orders;
+mod region_job;
 mod scout;
 mod swarm;
 mod walkers;
 mod waypoints;
 
 use self::bake::BakeClass;
+use self::convoy_job::ConvoyJobClass;
 use self::convoys::GraphRouteClass;
 use self::edits::EditsClass;
 use self::graph::GraphClass;
 pub use self::grid::GridClass;
 use self::jobs::{FieldClass, RouteClass};
 use self::orders::OrderClass;
+use self::region_job::RegionJobClass;
 use self::scout::ScoutClass;
 use self::swarm::SwarmClass;
 use super::*;

@@ -316,6 +316,9 @@ impl SwarmClass {
     /// It is on a ladder.
     #[constant]
     const CLIMBING: i32 = ww::AgentState::Climbing as i32;
+    /// It waits, as the ground under it is not loaded.
+    #[constant]
+    const UNLOADED: i32 = ww::AgentState::Unloaded as i32;
 
     /// It is under way, or has nowhere to go.
     #[constant]
@@ -708,6 +711,24 @@ impl SwarmClass {
     #[func]
     fn restore(&mut self, bytes: PackedByteArray) -> bool {
         self.with(|swarm, grid| ww::Swarm::load(grid, bytes.as_slice()).map(|loaded| *swarm = loaded)).is_some()
+    }
+
+    /// How often a step has put work off for want of memory. From the first time, it may be out of step with a replay.
+    #[func]
+    fn get_setback_count(&mut self) -> i64 {
+        self.with(|swarm, _| Ok(swarm.stats().setbacks as i64)).unwrap_or(0)
+    }
+
+    /// Notes how it is now.
+    #[func]
+    fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|swarm, grid| with_snapshot(snapshot, |snapshot| swarm.take_snapshot(grid, snapshot))).is_some()
+    }
+
+    /// Puts it back as it was in a snapshot. Roll the grid back first, if it has been edited.
+    #[func]
+    fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|swarm, grid| with_snapshot(snapshot, |snapshot| swarm.roll_back(grid, snapshot))).is_some()
     }
 
     /// A hash of its state. Two games that differ here have gone out of step.

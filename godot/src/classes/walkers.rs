@@ -231,6 +231,18 @@ impl WalkersClass {
         self.with(|walkers, graph| ww::Walkers::load(graph, bytes.as_slice()).map(|loaded| *walkers = loaded)).is_some()
     }
 
+    /// Notes how they are now.
+    #[func]
+    fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|walkers, graph| with_snapshot(snapshot, |snapshot| walkers.take_snapshot(graph, snapshot))).is_some()
+    }
+
+    /// Puts them back as they were in a snapshot. Roll the graph back first, if it has been edited.
+    #[func]
+    fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
+        self.with(|walkers, graph| with_snapshot(snapshot, |snapshot| walkers.roll_back(graph, snapshot))).is_some()
+    }
+
     /// A hash of its state. Two games that differ here have gone out of step.
     #[func]
     fn checksum(&mut self) -> i64 {

@@ -83,6 +83,7 @@ impl Scope {
 impl Change<'_> {
     /// Takes out all that was baked or laid in a scope.
     pub fn clear(&mut self, scope: Scope) -> Result<()> {
+        self.touch_ground(scope.rect)?;
         self.touch(scope.traced)?;
         self.erase_contours(scope.traced, [scope.low, scope.high])?;
         if let Some([min, max]) = self.level.bounds {

@@ -148,6 +148,10 @@ impl HelperIndex {
         })
     }
 
+    pub fn find(&self, id: FeatureId) -> Option<&HelperLink> {
+        self.by_id.get(&id)
+    }
+
     pub fn get(&self, id: FeatureId) -> &HelperLink {
         &self.by_id[&id]
     }

@@ -25,10 +25,11 @@ pub(crate) struct Journal {
     pub(super) is_muted: bool,
     first: Mark,
     entries: Vec<Entry>,
+    /// The older half is dropped at this length. Whoever is that far behind starts afresh.
+    limit: usize,
 }
 
 impl Journal {
-    /// The older half is dropped at this length. Whoever is that far behind starts afresh.
     const CAPACITY: usize = 1 << 15;
 
     pub fn new() -> Self {
@@ -38,6 +39,7 @@ impl Journal {
             is_muted: false,
             first: Mark { volume: VOLUMES.fetch_add(1, Ordering::Relaxed), entry: 0 },
             entries: Vec::new(),
+            limit: Self::CAPACITY,
         }
     }
 
@@ -56,11 +58,37 @@ impl Journal {
         if self.is_muted {
             return;
         }
-        if self.entries.len() == Self::CAPACITY {
-            self.entries.drain(..Self::CAPACITY / 2);
-            self.first.entry += Self::CAPACITY as u64 / 2;
+        if self.entries.len() >= self.limit {
+            self.keep_last(self.limit / 2);
         }
-        self.entries.push(Entry { node, opened });
+        if self.entries.try_push(Entry { node, opened }).is_err() {
+            self.forget();
+            self.first.entry += 1;
+        }
+    }
+
+    fn keep_last(&mut self, count: usize) {
+        let dropped = self.entries.len().saturating_sub(count);
+        self.entries.drain(..dropped);
+        self.first.entry += dropped as u64;
+    }
+
+    /// Lets it take so many entries more than usual, until it is [trimmed](Self::trim).
+    pub fn stretch(&mut self, entries: usize) {
+        self.limit = Self::CAPACITY + entries;
+    }
+
+    /// Whether trimming would drop any.
+    pub fn is_long(&self) -> bool {
+        self.entries.len() >= Self::CAPACITY
+    }
+
+    pub fn trim(&mut self) {
+        if self.is_long() {
+            self.keep_last(Self::CAPACITY / 2);
+            self.entries.shrink_to(2 * Self::CAPACITY);
+        }
+        self.limit = Self::CAPACITY;
     }
 
     /// Drops every entry and its memory, so that whoever is behind starts afresh.

@@ -28,7 +28,7 @@ pub(crate) use self::journal::{Journal, Mark};
 pub(crate) use self::leaps::Flight;
 use self::patch::Patch;
 pub(crate) use self::pool::Pool;
-pub(crate) use self::upkeep::{EDIT_REACH, Sharing};
+pub(crate) use self::upkeep::{EDIT_REACH, FEW_TILES, Sharing};
 use super::body::Gauge;
 use super::cell::{Column, Height, Tile, cells_of};
 use super::direction::{Dir, Dirs};
@@ -110,15 +110,17 @@ pub(crate) struct Travel {
     pub flow: Flow,
     /// The mover's pace, or `None` to keep off helper edges.
     pub pace: Option<Pace>,
+    /// Bounds allow for helper edges that cost less than their price by this share.
+    pub rebate: f32,
 }
 
 impl Travel {
     pub fn on_foot(flow: Flow) -> Self {
-        Self { flow, pace: None }
+        Self { flow, pace: None, rebate: 0.0 }
     }
 
     pub fn at(flow: Flow, pace: Pace) -> Self {
-        Self { flow, pace: Some(pace) }
+        Self { flow, pace: Some(pace), rebate: 0.0 }
     }
 
     pub fn reversed(self) -> Self {

@@ -12,7 +12,7 @@ use super::{Links, Patch};
 use crate::Tags;
 use crate::grid::mover::TagsInUse;
 use crate::grid::{Class, Level, Tile};
-use crate::memory::map_bytes;
+use crate::memory::{TryRoom, map_bytes};
 
 /// A tile's patches, in the order of its sheets.
 pub(super) type Stack = SmallVec<[Arc<Patch>; 4]>;
@@ -27,6 +27,7 @@ pub(crate) struct Pool {
     tags_near: FxHashMap<Tile, TagsInUse>,
     /// For each local class but the plain one, which always has its own links to lend from.
     stacks: FxHashMap<Tile, FxHashMap<Class, Loan>>,
+    vacant: Option<Arc<Patch>>,
 }
 
 impl Pool {
@@ -44,6 +45,11 @@ impl Pool {
         self.tags_near.iter().filter(move |(_, tags)| tags.ground & ground != 0).map(|(&tile, _)| tile)
     }
 
+    /// Comes before an edit of so many tiles.
+    pub fn reserve(&mut self, tiles: usize) -> crate::Result<()> {
+        self.tags_near.make_room(tiles)
+    }
+
     pub(super) fn note_tags(&mut self, tile: Tile, tags: TagsInUse) {
         self.tags.add(tags);
         tile.rect().grown(1).tiles().for_each(|near| self.tags_near.entry(near).or_default().add(tags));
@@ -55,7 +61,7 @@ impl Pool {
 
     pub(super) fn borrow(&self, level: &Level, plain: &Links, class: Class, tile: Tile) -> Option<Stack> {
         let (class, sheets) = (self.local_class(level, class, tile), level.terrain.sheets_of(tile));
-        if class == plain.class {
+        if class == plain.class || sheets.is_empty() {
             return Some(sheets.iter().map(|&sheet| plain.patches[sheet as usize].clone()).collect());
         }
         self.stacks.get(&tile)?.get(&class)?.iter().map(Weak::upgrade).collect()
@@ -63,7 +69,7 @@ impl Pool {
 
     pub(super) fn offer(&mut self, level: &Level, links: &Links, tile: Tile) {
         // A leap depends on tags that lie farther off than the next tile.
-        if links.leaps() {
+        if links.leaps() || level.terrain.sheets_of(tile).is_empty() || self.stacks.make_room(1).is_err() {
             return;
         }
         let class = self.local_class(level, links.class, tile);
@@ -80,6 +86,27 @@ impl Pool {
         if let Some(stacks) = self.stacks.get_mut(&tile) {
             stacks.clear();
         }
+    }
+
+    /// Drops what it knows of a tile that has no sheets any more.
+    pub fn vacate(&mut self, level: &Level, tile: Tile) {
+        self.stacks.remove(&tile);
+        for near in tile.rect().grown(1).tiles() {
+            if near.rect().grown(1).tiles().all(|beside| level.terrain.sheets_of(beside).is_empty()) {
+                self.tags_near.remove(&near);
+                self.stacks.remove(&near);
+            }
+        }
+    }
+
+    /// What every class has for a free sheet.
+    pub(super) fn vacant_patch(&mut self) -> Arc<Patch> {
+        let vacant = || {
+            let mut patch = Patch::default();
+            patch.is_linked = true;
+            Arc::new(patch)
+        };
+        self.vacant.get_or_insert_with(vacant).clone()
     }
 
     pub fn forget_all(&mut self) {

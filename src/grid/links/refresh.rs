@@ -7,10 +7,11 @@ use super::patch::{Ground, Pen, Rides};
 use super::wide::Moves;
 use super::window::{Steps, Window};
 use super::{HelperLink, Links, NO_SHEET, Pool, Traits, Way};
-use crate::Tags;
 use crate::grid::cell::{Column, Rect, Tile};
 use crate::grid::mover::TagsInUse;
-use crate::grid::{Gauge, Level, Node};
+use crate::grid::{Class, Gauge, Level, Node};
+use crate::memory::TryGrow;
+use crate::{Result, Tags};
 
 #[derive(Clone, Default)]
 pub(super) struct Scratch {
@@ -20,6 +21,12 @@ pub(super) struct Scratch {
     pieces: Vec<Rect>,
     /// Floors that can be classified only once their neighbours have their steps.
     unclassified: Vec<Node>,
+}
+
+impl Scratch {
+    pub fn reserve(&mut self, tiles: usize) -> Result<()> {
+        self.pieces.make_room(tiles)
+    }
 }
 
 /// Which patches a refresh is for.
@@ -97,6 +104,9 @@ impl Links {
             let near = |place: usize| Tile { x: tile.x + place as i32 % 3 - 1, z: tile.z + place as i32 / 3 - 1 };
             let around = std::array::from_fn(|place| level.terrain.sheet_on(near(place), deck).unwrap_or(NO_SHEET));
             let patch = &mut self.patches[sheet as usize];
+            if patch.tile != tile && self.class == Class::default() {
+                self.common.write().tiles.get_mut(sheet as usize).into_iter().for_each(|known| *known = tile);
+            }
             if (patch.tile, patch.around) != (tile, around) {
                 let patch = Arc::make_mut(patch);
                 (patch.tile, patch.around) = (tile, around);

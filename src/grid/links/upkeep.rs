@@ -12,7 +12,7 @@ use crate::grid::tag_cost::Tariff;
 use crate::grid::turns::Turns;
 use crate::grid::{Class, Level, Node, Rect, Tile};
 use crate::limits::{MAX_COST_FACTOR, MAX_MOVER_SIZE};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, probe_batch, try_collect};
 use crate::{Budget, Result};
 
 /// An edit changes no step of any class that is farther from it than this many columns.
@@ -21,6 +21,9 @@ pub(crate) const EDIT_REACH: i32 = MAX_MOVER_SIZE as i32 / 2 + 4;
 /// Work units for a sheet that is lent, and for each cell of the mover's width for one that has to be worked out.
 const BORROWING_WORK: usize = 8;
 const LINKING_WORK: usize = 2000;
+
+/// An edit of no more tiles than this takes little memory.
+pub(crate) const FEW_TILES: usize = 64;
 
 /// A slot that is in no square but its sheet's own.
 const MIDDLE: u8 = 0x88;
@@ -43,9 +46,9 @@ impl Links {
     /// Those of a mover one cell wide with no tags. They are always whole, and meet every tag and helper edge.
     pub fn plain(level: &Level, pool: &mut Pool) -> Result<Self> {
         let mut links = Self::blank(level, Class::default(), Arc::new(Turns::new(&level.rules)), Arc::default());
-        links.reserve(level)?;
-        let tiles = (0..level.terrain.sheet_count()).map(|sheet| level.terrain.sheet_place(sheet).0.rect());
-        links.follow_as_plain(level, &tiles.collect::<Vec<_>>(), pool);
+        let tiles = try_collect(level.terrain.places().flatten().map(|(tile, _)| tile.rect()))?;
+        links.reserve(level, &tiles)?;
+        links.follow_as_plain(level, &tiles, pool);
         links.journal.forget();
         Ok(links)
     }
@@ -87,15 +90,36 @@ impl Links {
         }
     }
 
-    /// Takes the memory for the level's sheets, so that following an edit cannot fail half way.
-    pub fn reserve(&mut self, level: &Level) -> Result<()> {
+    /// Takes the memory for the level's sheets and for relinking some columns, so that an edit cannot fail half way.
+    pub fn reserve(&mut self, level: &Level, touched: &[Rect]) -> Result<()> {
         let added = level.terrain.sheet_count() - self.sheet_count();
-        if self.class == Class::default() && added > 1 {
-            // Patches are allocated one by one, in a way that cannot fail softly.
-            Vec::<Patch>::new().make_room(added)?;
-        }
         self.patches.make_room(added)?;
-        self.narrow.as_mut().map_or(Ok(()), |narrow| narrow.reserve(level))
+        if self.class == Class::default() {
+            self.common.write().tiles.make_room(added)?;
+        }
+        let tiles = touched.iter().map(|rect| rect.grown(self.reach()).tile_count()).sum();
+        if tiles > FEW_TILES {
+            self.scratch.get_or_insert_default().reserve(tiles)?;
+        }
+        self.narrow.as_mut().map_or(Ok(()), |narrow| narrow.reserve(level, touched))
+    }
+
+    /// About how much memory it takes to link so many sheets, apart from what is reserved.
+    pub fn bytes_for(&self, sheets: usize) -> usize {
+        sheets * size_of::<Patch>() * (1 + usize::from(self.narrow.is_some()))
+    }
+
+    /// Lets go of a free sheet's patch.
+    pub fn vacate(&mut self, sheet: u32, pool: &mut Pool) {
+        if (sheet as usize) < self.sheet_count() {
+            self.put(sheet, pool.vacant_patch());
+        }
+        if self.class == Class::default() {
+            self.common.write().tiles[sheet as usize] = Tile::default();
+        }
+        if let Some(narrow) = &mut self.narrow {
+            narrow.vacate(sheet, pool);
+        }
     }
 
     /// Takes in the level's sheets and tag costs.
@@ -127,13 +151,14 @@ impl Links {
     }
 
     /// Links a tile, unless it is already. Only a search that has looked at it unlinked need hear of that.
-    pub fn link(&mut self, level: &Level, tile: Tile, sharing: &mut Sharing, budget: &mut Budget) {
+    pub fn link(&mut self, level: &Level, tile: Tile, sharing: &mut Sharing, budget: &mut Budget) -> Result<()> {
         if self.is_linked(level, tile) {
-            return;
+            return Ok(());
         }
         let sheets = level.terrain.sheets_of(tile);
+        (0..sheets.len()).try_for_each(|sheet| probe_batch(self.linked_count + sheet, 4 * size_of::<Patch>()))?;
         if let Some(narrow) = &mut self.narrow {
-            tile.rect().grown(1).tiles().for_each(|near| narrow.link(level, near, sharing, budget));
+            tile.rect().grown(1).tiles().try_for_each(|near| narrow.link(level, near, sharing, budget))?;
         }
         if let Some(stack) = sharing.pool.borrow(level, sharing.plain, self.class, tile) {
             sheets.iter().zip(stack).for_each(|(&sheet, patch)| self.put(sheet, patch));
@@ -155,6 +180,7 @@ impl Links {
         }
         assert!(self.is_linked(level, tile), "the pool lends only whole stacks");
         sheets.iter().for_each(|&sheet| self.journal.note(Node::new(sheet, 0), true));
+        Ok(())
     }
 
     /// Leaves a tile to be linked again when it is next needed.
@@ -185,7 +211,12 @@ impl Links {
         }
         self.take_stock(level, sharing);
         let mut pieces = SmallVec::<[Rect; 8]>::new();
-        pieces.extend(touched.iter().map(|rect| rect.grown(self.reach())).flat_map(Rect::by_tile));
+        let reach = self.reach();
+        if pieces.try_reserve(touched.iter().map(|rect| rect.grown(reach).tile_count()).sum()).is_err() {
+            // It can do without sharing.
+            return self.relink(level, touched, mark, known);
+        }
+        pieces.extend(touched.iter().flat_map(|rect| rect.grown(reach).by_tile()));
         pieces.sort_unstable_by_key(|piece| piece.min.tile());
         let tiles =
             || pieces.chunk_by(|a, b| a.min.tile() == b.min.tile()).map(|pieces| (pieces[0].min.tile(), pieces));
@@ -196,15 +227,20 @@ impl Links {
             }
             return self.note_far_ends(mark);
         }
-        self.refresh(level, touched, Scope::All);
-        (known..self.sheet_count()).for_each(|sheet| self.mark_linked(sheet as u32));
-        self.settle(level, touched, mark);
+        self.relink(level, touched, mark, known);
         for (tile, pieces) in tiles() {
             match sharing.pool.borrow(level, sharing.plain, self.class, tile) {
                 Some(stack) => self.adopt(level, pieces, stack),
                 None => sharing.pool.offer(level, self, tile),
             }
         }
+    }
+
+    /// `known` is how many sheets there were before the edit.
+    fn relink(&mut self, level: &Level, touched: &[Rect], mark: Mark, known: usize) {
+        self.refresh(level, touched, Scope::All);
+        (known..self.sheet_count()).for_each(|sheet| self.mark_linked(sheet as u32));
+        self.settle(level, touched, mark);
     }
 
     /// Takes another's patches for a tile, which may differ from its own only in `pieces`.

@@ -24,7 +24,7 @@ type TracingRecord = (i32, i32, Vec<ContourRecord>);
 
 const KINDS: [ContourKind; 4] = [ContourKind::Wall, ContourKind::Brink, ContourKind::OneWayBrink, ContourKind::Ladder];
 
-pub(super) fn save(level: &Level, sheets: &[usize], writer: &mut Writer) {
+pub(super) fn save(level: &Level, sheets: &[usize], writer: &mut Writer) -> Result<()> {
     if level.terrain.sums()[1] != 0 {
         writer.section(b"LIES").list(sheets.iter().map(|&sheet| save_lies(&level.terrain, sheet)));
     }
@@ -32,7 +32,7 @@ pub(super) fn save(level: &Level, sheets: &[usize], writer: &mut Writer) {
         let record = |(slot, contour): (u8, Contour)| -> ContourRecord {
             (slot, contour.kind as u8, contour.ends, contour.high, contour.depth().cast_unsigned())
         };
-        let tracings = level.contours.in_order().into_iter();
+        let tracings = level.contours.in_order()?.into_iter();
         writer.section(b"CONT").list(
             tracings.map(|(tile, tracing)| -> TracingRecord { (tile.x, tile.z, tracing.all().map(record).collect()) }),
         );
@@ -43,6 +43,7 @@ pub(super) fn save(level: &Level, sheets: &[usize], writer: &mut Writer) {
             .put(&(level.is_for_bodies, level.is_side_view))
             .list(level.gauges.iter().map(|gauge| gauge.body.to_array()));
     }
+    Ok(())
 }
 
 pub(super) fn load(level: &mut Level, reader: &mut Reader) -> Result<()> {
@@ -97,6 +98,7 @@ fn load_tracing(level: &mut Level, (x, z, records): TracingRecord) -> Result<()>
         let low = if depth == ABYSS.cast_unsigned() { low } else { load_height(low)? };
         contours.try_push((slot.into(), Contour { kind, ends, low, high }))?;
     }
+    level.contours.make_room()?;
     let old = level.contours.swap(Tile { x, z }, Tracing::new(&mut contours)?);
     sound(old.is_none(), "a tile's contours are there twice")
 }

@@ -1,6 +1,7 @@
 //! A level's save. Links and indexes follow from it, and are not saved.
 
 mod baked;
+mod coverage;
 mod features;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +14,7 @@ use super::layer::{Node, Slots};
 use super::level::{Level, Placed};
 use super::terrain::{GROUND, Span, Terrain};
 use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, try_collect};
 use crate::save::*;
 use crate::{Breakable, CostFactor, Diagonals, GridOptions, Result, Seconds, TagCost, check};
 
@@ -65,7 +66,7 @@ pub(crate) fn load_height(height: i32) -> Result<Height> {
 }
 
 impl Level {
-    pub fn save(&self, writer: &mut Writer) {
+    pub fn save(&self, writer: &mut Writer) -> Result<()> {
         let options = &self.rules.options;
         writer.section(b"RULE").put(&RulesRecord {
             origin: options.origin.into(),
@@ -82,11 +83,10 @@ impl Level {
             last_id: self.last_id,
         });
         // Empty sheets are saved too, as a swarm may still remember floors on them.
-        let mut sheets: Vec<usize> = (0..self.terrain.sheet_count()).collect();
+        let mut sheets = try_collect(self.terrain.sheets_in_use())?;
         sheets.sort_unstable_by_key(|&sheet| self.terrain.sheet_place(sheet));
         writer.section(b"TERR").list(sheets.iter().map(|&sheet| save_sheet(&self.terrain, sheet)));
-        let mut walls: Vec<PanelRecord> =
-            self.fences.panels().filter(|panel| panel.owner == GROUND).map(PanelRecord::of).collect();
+        let mut walls = try_collect(self.fences.panels().filter(|panel| panel.owner == GROUND).map(PanelRecord::of))?;
         walls.sort_unstable();
         writer.section(b"WALL").list(walls.iter());
         writer.section(b"FEAT").list(self.features.iter().map(|(id, placed)| (id.0, FeatureRecord::of(placed))));
@@ -100,11 +100,11 @@ impl Level {
                 .section(b"BRAK")
                 .list(breakables.map(|(id, it)| -> BreakableRecord { (id.0, it.seconds.0, it.spared_by) }));
         }
-        baked::save(self, &sheets, writer);
+        baked::save(self, &sheets, writer)?;
+        coverage::save(self, writer)
     }
 
-    /// The sheets of `before` keep their numbers, so that whatever remembers one of its floors stays in range.
-    pub fn load(reader: &mut Reader, before: &Terrain) -> Result<Self> {
+    pub fn load(reader: &mut Reader) -> Result<Self> {
         let rules: RulesRecord = reader.section(b"RULE")?.take()?;
         let diagonals = [Diagonals::Never, Diagonals::BothSidesOpen, Diagonals::OneSideOpen, Diagonals::Always];
         let mut level = Level::new(GridOptions {
@@ -127,18 +127,19 @@ impl Level {
             sound((0..3).all(is_sound), "its bounds are inside out or too wide")?;
             level.bounds = Some([min, max].map(|[x, y, z]| crate::Cell::new(x, y, z)));
         }
-        for (tile, deck) in (0..before.sheet_count()).map(|sheet| before.sheet_place(sheet)) {
-            level.terrain.sheet_for(tile, deck)?;
-        }
         reader.section(b"TERR")?.each(|sheet| load_sheet(&mut level.terrain, sheet))?;
-        reader.section(b"WALL")?.each(|panel: PanelRecord| panel.load(GROUND).map(|panel| level.fences.add(panel)))?;
+        reader.section(b"WALL")?.each(|panel: PanelRecord| {
+            level.fences.make_room()?;
+            panel.load(GROUND).map(|panel| level.fences.add(panel))
+        })?;
         reader.section(b"FEAT")?.each(|(id, feature): (u64, FeatureRecord)| {
             let last = level.features.last_key_value().map_or(0, |(id, _)| id.0);
             sound(last < id && id <= level.last_id, "its features are out of order")?;
             let placed = feature.load(id, &level)?;
             if let Placed::Fence { panels, .. } = &placed {
-                panels.iter().for_each(|&panel| level.fences.add(panel));
+                panels.iter().try_for_each(|&panel| level.fences.make_room().map(|()| level.fences.add(panel)))?;
             }
+            level.make_room_for(&placed)?;
             level.swap_feature(FeatureId(id), Some(placed));
             Ok(())
         })?;
@@ -155,7 +156,8 @@ impl Level {
                 sound(is_an_obstacle, "a breakable is neither a blocker nor a fence")
             })?;
         }
-        baked::load(&mut level, reader).map(|()| level)
+        baked::load(&mut level, reader)?;
+        coverage::load(&mut level, reader).map(|()| level)
     }
 }
 
@@ -186,12 +188,15 @@ fn load_sheet(terrain: &mut Terrain, record: SheetRecord) -> Result<()> {
     sound(tiles.contains(&x) && tiles.contains(&z), "a sheet lies outside any grid")?;
     let sheet = terrain.sheet_for(Tile { x, z }, deck)?;
     sound(terrain.used(sheet as usize).is_empty(), "a sheet is there twice")?;
-    let mut used = Slots::default();
-    (0..=u8::MAX).for_each(|slot| used.set(slot, record.used[usize::from(slot / 8)] >> (slot % 8) & 1 != 0));
-    let mut slots = used.iter();
+    let used = Slots(std::array::from_fn(|word| u64::from_le_bytes(record.used.as_chunks().0[word])));
+    let (mut slots, is_one_run) = (used.iter(), record.runs.len() == 1);
     for (SpanRecord { top, thickness, surface, owner }, repeats) in record.runs {
         let (top, bottom) = (load_height(top)?, load_height(top.saturating_sub_unsigned(thickness))?);
         let span = Span { owner, ..Span::ground(bottom, top, surface.map(load_surface).transpose()?) };
+        if usize::from(repeats) + 1 == used.count() && is_one_run {
+            terrain.fill(sheet, used, span);
+            return Ok(());
+        }
         for _ in 0..=repeats {
             terrain.put(Node::new(sheet, slots.next().ok_or_else(|| damaged("a sheet has too many spans"))?), span);
         }

@@ -9,6 +9,7 @@ use self::keeper::Keeper;
 use self::stages::{Stage, Yard};
 use super::grid::Grid;
 use super::network::Networks;
+use super::recycling::Lease;
 use crate::error::ensure;
 use crate::grid::{Baked, Chunk, Class, Gatherer, Level, Recipe, Scope, Soup, Tile, Work};
 use crate::memory::TryGrow;
@@ -66,7 +67,9 @@ pub struct BakeJob {
     keeper: Option<Keeper>,
     /// The new level. It has the old one's sheets under their numbers, as swarms and fields remember floors by those.
     new: Grid,
-    old_sheets: Vec<(Tile, u8)>,
+    old_sheets: Vec<Option<(Tile, u8)>>,
+    /// Keeps those that are empty from being recycled.
+    _lease: Lease,
     /// The classes that the old grid kept whole.
     classes: Vec<Class>,
     yard: Yard,
@@ -89,16 +92,18 @@ impl BakeJob {
         let scope = request.bounds.map(|bounds| Scope::of_box(level, "box", bounds)).transpose()?;
         let mut old_sheets = Vec::new();
         if !keeps_the_rest {
-            old_sheets.make_room(level.terrain.sheet_count())?;
-            old_sheets.extend((0..level.terrain.sheet_count()).rev().map(|sheet| level.terrain.sheet_place(sheet)));
+            old_sheets.try_extend(level.terrain.places().rev())?;
         }
         // The keeper walks by the plain class's steps, and is stopped by fences.
         let mut bare = level.bare()?;
         bare.is_for_bodies &= places.is_empty();
+        let recipe = Recipe::new(&bare, request.max_slope.or(steepest).unwrap_or(defaults.max_slope), kerb)?;
+        let (new, mut lease) = (Grid::of(bare)?, Lease::default());
+        new.renew(&mut lease, 0);
         Ok(Self {
             stage: Stage::Gathering,
             progress: 0.0,
-            recipe: Recipe::new(&bare, request.max_slope.or(steepest).unwrap_or(defaults.max_slope), kerb)?,
+            recipe,
             scope: if places.is_empty() { scope.map(Scope::within_limits).transpose()? } else { scope },
             gatherer: Gatherer::new(scenery),
             soup: Soup::new(scope.map_or(Scope::EVERYWHERE, |scope| scope.traced)),
@@ -106,7 +111,8 @@ impl BakeJob {
             chunks: Vec::new(),
             baked_count: 0,
             keeper: (!places.is_empty()).then(|| Keeper::new(level, places)).transpose()?,
-            new: Grid::of(bare)?,
+            new,
+            _lease: lease,
             old_sheets,
             classes: if keeps_the_rest { Vec::new() } else { grid.networks.residents() },
             yard: if keeps_the_rest { Yard::Aside(Vec::new()) } else { Yard::NewLevel },
@@ -171,25 +177,20 @@ impl BakeJob {
             new.level.terrain = new.level.terrain.numbered_as(&old.terrain)?;
             new.networks = Networks::new(&new.level)?;
         }
+        new.level.is_streamed = old.is_streamed;
         new.set_tag_costs(&old.tag_costs)?;
         new.change(|change| change.adopt_features(old))?;
         let spent = Grid::of(old.bare()?)?;
         let new = std::mem::replace(new, spent);
-        (grid.level, grid.networks) = (new.level, new.networks);
-        grid.revise_everything();
+        if grid.lineage.is_watched() {
+            return grid.change(|change| change.become_like(&new.level));
+        }
+        grid.swap_level(new.level, new.networks);
         Ok(())
     }
 }
 
 impl Level {
-    /// One with the same options, place, bodies and tag costs, and nothing in it.
-    fn bare(&self) -> Result<Self> {
-        let mut bare = Self::new(self.rules.options)?;
-        (bare.frame, bare.is_for_bodies, bare.is_side_view) = (self.frame, self.is_for_bodies, self.is_side_view);
-        (bare.gauges, bare.tag_costs) = (self.gauges.clone(), self.tag_costs.clone());
-        Ok(bare)
-    }
-
     /// The other may have gained bodies.
     fn is_laid_out_as(&self, other: &Self) -> bool {
         (self.rules.options, self.is_side_view) == (other.rules.options, other.is_side_view)

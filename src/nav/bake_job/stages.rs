@@ -46,9 +46,7 @@ impl BakeJob {
             Stage::Numbering => {
                 let sheets = self.old_sheets.drain(self.old_sheets.len().saturating_sub(SHEETS_AT_A_TIME)..);
                 budget.spend(SHEET_WORK * sheets.len());
-                self.new.change(|change| {
-                    sheets.rev().try_for_each(|(tile, deck)| change.level.terrain.sheet_for(tile, deck).map(drop))
-                })?;
+                self.new.change(|change| sheets.rev().try_for_each(|place| change.level.terrain.append(place)))?;
                 Stage::Numbering
             }
             Stage::Baking if !self.chunks.is_empty() => self.bake_chunks(workers, budget).map(|()| Stage::Baking)?,
@@ -120,9 +118,12 @@ impl BakeJob {
             match &mut self.yard {
                 Yard::Aside(all) => all.try_push(baked)?,
                 Yard::NewLevel if baked.is_empty() => {}
-                Yard::NewLevel => {
-                    self.new.change(|change| change.touch(baked.rect).and_then(|()| change.lay(baked, scope)))?
-                }
+                Yard::NewLevel => self.new.change(|change| {
+                    change
+                        .touch_ground(baked.rect.clipped(scope.rect))
+                        .and_then(|()| change.touch(baked.rect))
+                        .and_then(|()| change.lay(baked, scope))
+                })?,
             }
         }
         Ok(())

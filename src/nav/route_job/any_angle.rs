@@ -43,7 +43,8 @@ impl RouteJob {
         if self.pilot.is_misled(&reader) {
             return Ok(Stage::Begin);
         }
-        let is_in_vain = self.pilot.is_in_vain(&reader);
+        // The pilot knows helper edges only by their prices.
+        let is_in_vain = !self.timings.is_empty() || self.pilot.is_in_vain(&reader);
         if !is_in_vain && !self.pilot.advance(&mut reader, budget)?.is_done() {
             return Ok(Stage::Pilot);
         }
@@ -54,7 +55,14 @@ impl RouteJob {
             let (flow, index) = (self.traced_flow(), &network.index);
             let (source, target) = if flow == Flow::Forward { (start, goal) } else { (goal, start) };
             (self.has_searched, self.has_a_course) = (true, true);
-            self.search.start(&network.links, index, [source], target, Travel::at(flow, pace), self.want)?;
+            self.search.start(
+                &network.links,
+                index,
+                [source],
+                target,
+                (Travel::at(flow, pace), &self.timings),
+                self.want,
+            )?;
             return Ok(Stage::Search);
         }
         let bends = if goes_by_floors {

@@ -18,7 +18,7 @@ use super::straighten::Straightener;
 use crate::grid::{Class, Cost, Flow, Links, MAX_COST, Mark, Node, Pace, Tile, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Bend, Flood, Pilot, Search, Tracer, Want};
-use crate::{Budget, Error, NoRoute, Progress, Result};
+use crate::{Budget, Error, FeatureId, NoRoute, Progress, Result, Seconds};
 
 #[derive(Clone, Copy, Debug, Default)]
 enum Stage {
@@ -58,6 +58,7 @@ pub struct RouteJob {
     /// The search runs from the `sources` to the `target`: backward, if it is the goals that are many.
     sources: Vec<Option<Goal>>,
     extras: RouteExtras,
+    timings: Vec<(FeatureId, Seconds)>,
     /// The floors of the sources, each with its source's place in the list.
     floors: Vec<(Node, usize)>,
     target: Option<End>,
@@ -102,7 +103,7 @@ impl RouteJob {
             let Some(network) = grid.networks.get(&grid.level, self.class, self.extent, &mut budget)? else {
                 return Ok(Progress::Working);
             };
-            self.catch_up(grid, &network, &mut budget)?;
+            self.catch_up(grid, &network, &mut budget).inspect_err(|_| self.stage = Stage::Begin)?;
             let extent = self.extent;
             while !matches!(self.stage, Stage::Done) && self.extent == extent {
                 if budget.is_spent() {
@@ -156,12 +157,12 @@ impl RouteJob {
             Stage::Pilot | Stage::Shape | Stage::WriteLine(_) if is_edited => {
                 let before = *budget;
                 let is_settled =
-                    !self.has_searched || self.search.advance(links, index, budget).is_done() && *budget == before;
+                    !self.has_searched || self.search.advance(links, index, budget)?.is_done() && *budget == before;
                 self.stage = if is_settled { Stage::Pilot } else { Stage::Begin };
             }
             Stage::Trace(_) | Stage::Straighten | Stage::Write(_) if is_edited => {
                 let before = *budget;
-                let is_settled = self.search.advance(links, index, budget).is_done() && *budget == before;
+                let is_settled = self.search.advance(links, index, budget)?.is_done() && *budget == before;
                 if !is_settled || self.options.straighten && !matches!(self.stage, Stage::Trace(_)) {
                     self.stage = Stage::Search;
                 }
@@ -178,7 +179,7 @@ impl RouteJob {
             Stage::Begin if !self.search.wipe(budget).is_done() => Stage::Begin,
             Stage::Begin => self.begin(grid, links)?,
             Stage::Gather(source) => self.gather(grid, network, pace, source, budget)?,
-            Stage::Search if !self.search.advance(links, &network.index, budget).is_done() => Stage::Search,
+            Stage::Search if !self.search.advance(links, &network.index, budget)?.is_done() => Stage::Search,
             Stage::Search => self.after_search(grid, network, pace)?,
             Stage::Flood if !self.flood.advance(links, budget)?.is_done() => Stage::Flood,
             Stage::Flood => Stage::Pick(0),
@@ -190,7 +191,7 @@ impl RouteJob {
                 Stage::Pick(sheet + 1)
             }
             Stage::Pick(_) => self.choose_closest(grid, network, pace)?,
-            Stage::Choose if !self.search.advance(links, &network.index, budget).is_done() => Stage::Choose,
+            Stage::Choose if !self.search.advance(links, &network.index, budget)?.is_done() => Stage::Choose,
             Stage::Choose => match Tracer::new(&self.search) {
                 Some(tracer) => Stage::Follow(tracer),
                 None => self.settle_for_closest(grid, network, pace)?,
@@ -279,7 +280,7 @@ impl RouteJob {
             (self.route.chosen, self.lacks_a_source) = (chosen, self.sources.iter().flatten().count() > 1);
             return Ok(self.set_course(grid, links, [source, target], pace));
         }
-        self.search.start(links, index, sources, target, Travel::at(flow, pace), self.want)?;
+        self.search.start(links, index, sources, target, (Travel::at(flow, pace), &self.timings), self.want)?;
         let wanted =
             if self.extras.reach == Reach::Floor { self.sources.iter().flatten().count() } else { self.floors.len() };
         self.lacks_a_source = self.search.source_count() < wanted;
@@ -353,7 +354,14 @@ impl RouteJob {
         let start = self.start_node(grid, links)?;
         let floors = self.closest.floors().iter().copied();
         self.has_searched = true;
-        self.search.start(links, index, floors, start, Travel::at(Flow::Backward, pace), Want::Route)?;
+        self.search.start(
+            links,
+            index,
+            floors,
+            start,
+            (Travel::at(Flow::Backward, pace), &self.timings),
+            Want::Route,
+        )?;
         Ok(Stage::Choose)
     }
 

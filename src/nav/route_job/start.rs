@@ -7,7 +7,7 @@ use crate::memory::TryGrow;
 use crate::nav::network::Extent;
 use crate::nav::places::End;
 use crate::nav::reach::Goal;
-use crate::search::Want;
+use crate::search::{Timings, Want};
 use crate::{Cell, Ends, Grid, Mover, Reach, Result, RouteExtras, RouteOptions};
 
 impl RouteJob {
@@ -63,7 +63,16 @@ impl RouteJob {
             Extent::around(ends.map(|end| end.around(grid, class, reach)))
         };
         (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
+        self.timings.clear();
         Ok(())
+    }
+
+    /// Has a job that was just set up choose its route by these times of helper edges.
+    pub(in crate::nav) fn go_by(&mut self, timings: &Timings) -> Result<()> {
+        if !timings.is_empty() {
+            self.extent = Extent::Whole;
+        }
+        self.timings.try_extend(timings.iter().copied())
     }
 
     /// Sets the job up for a straightened route to the nearest of some cells, for a class that no [`Mover`] can name.
@@ -74,10 +83,11 @@ impl RouteJob {
         start: Cell,
         goals: impl Iterator<Item = Cell>,
         any_angle: bool,
-    ) {
+    ) -> Result<()> {
         let start = End::exactly(start);
         self.sources.clear();
-        self.sources.extend(goals.map(|goal| Some(Goal::Floor(End::exactly(goal)))));
+        self.timings.clear();
+        self.sources.try_extend(goals.map(|goal| Some(Goal::Floor(End::exactly(goal)))))?;
         (self.target, self.flow) = (Some(start), Flow::Backward);
         if let [Some(Goal::Floor(only))] = &mut self.sources[..] {
             (self.target, self.flow) = (Some(std::mem::replace(only, start)), Flow::Forward);
@@ -86,6 +96,7 @@ impl RouteJob {
             (Some(start), RouteExtras::default().with_any_angle(any_angle), Extent::Whole);
         (self.options, self.want) = (RouteOptions { closest: false, straighten: true }, Want::Route);
         (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
+        Ok(())
     }
 
     fn locate(

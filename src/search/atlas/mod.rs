@@ -37,6 +37,7 @@ pub(crate) struct LotId {
 /// What is known of one sheet.
 #[derive(Clone, Default)]
 struct Leaf {
+    /// Meaningful only while it has floors.
     district: u32,
     floors: u16,
     /// The least and the greatest.
@@ -51,6 +52,8 @@ pub(crate) struct Atlas {
     leaves: Vec<Leaf>,
     districts: Vec<District>,
     by_corner: BTreeMap<Column, u32>,
+    /// The districts that have lost their last floor, and lie nowhere.
+    vacant: Vec<u32>,
     /// How often each cost factor is a sheet's least or greatest, by its bits.
     factors: BTreeMap<u32, u32>,
     /// Districts that an edit has spoilt.
@@ -75,8 +78,20 @@ impl Atlas {
         self.mark == links.journal.now() && self.leaves.len() == links.sheet_count()
     }
 
-    /// Hears of edits and of new sheets. The links are whole.
+    /// Hears of edits before the journal forgets them, if anything has been worked out.
+    pub fn follow(&mut self, links: &Links) {
+        if self.is_in_use() && !self.is_current(links) {
+            // After a failure it starts afresh.
+            self.catch_up(links, &mut Budget::new(0)).ok();
+        }
+    }
+
     fn catch_up(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        self.take_in(links, budget).inspect_err(|_| self.mark = Mark::default())
+    }
+
+    /// Hears of edits and of new sheets. The links are whole.
+    fn take_in(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
         self.clock += 1;
         let changes = links.journal.since(std::mem::replace(&mut self.mark, links.journal.now()));
         if changes.is_none() {
@@ -89,7 +104,7 @@ impl Atlas {
                 .into_iter()
                 .for_each(|column| self.spoil(corner_of(column)));
             if run[0].node.sheet() < self.leaves.len() {
-                self.count(links, run[0].node.sheet());
+                self.count(links, run[0].node.sheet())?;
             }
         }
         self.leaves.make_room(links.sheet_count() - self.leaves.len())?;
@@ -97,22 +112,54 @@ impl Atlas {
             if budget.is_spent() {
                 return Ok(Progress::Working);
             }
-            let corner = corner_of(links.column(Node::new(self.leaves.len() as u32, 0)));
-            if !self.by_corner.contains_key(&corner) {
-                self.districts.try_push(District::at(corner, self.clock))?;
-                self.by_corner.insert(corner, self.districts.len() as u32 - 1);
-            }
-            self.leaves.push(Leaf { district: self.by_corner[&corner], ..Leaf::default() });
-            self.count(links, self.leaves.len() - 1);
+            self.leaves.push(Leaf::default());
+            self.count(links, self.leaves.len() - 1)?;
             budget.spend(16);
         }
         Ok(Progress::Done)
     }
 
-    fn count(&mut self, links: &Links, sheet: usize) {
-        let leaf = &mut self.leaves[sheet];
-        let district = &mut self.districts[leaf.district as usize];
-        let (floors, factors) = (links.floor_count_of(sheet) as u16, links.factors_of(sheet));
+    /// The number of the district with this corner, which is added if there is none.
+    fn district_at(&mut self, corner: Column) -> Result<u32> {
+        if let Some(&number) = self.by_corner.get(&corner) {
+            return Ok(number);
+        }
+        self.districts.make_room(1)?;
+        self.waiting.make_room(2 * self.districts.len() + 1 - self.waiting.len().min(self.districts.len()))?;
+        let (number, mut district) = (self.vacant.pop(), District::at(corner, self.clock));
+        if let Some(number) = number {
+            district.is_waiting = true;
+            if !std::mem::replace(&mut self.districts[number as usize], district).is_waiting {
+                self.waiting.push(number);
+            }
+        } else {
+            self.districts.push(district);
+        }
+        let number = number.unwrap_or(self.districts.len() as u32 - 1);
+        self.by_corner.insert(corner, number);
+        Ok(number)
+    }
+
+    fn vacate(&mut self, number: u32) -> Result<()> {
+        let (corner, is_waiting) = (self.districts[number as usize].corner, self.districts[number as usize].is_waiting);
+        self.by_corner.remove(&corner);
+        let district = &mut self.districts[number as usize];
+        *district = District::at(corner, self.clock);
+        (district.is_cut, district.is_joined, district.is_waiting) = (true, true, is_waiting);
+        self.vacant.try_push(number)
+    }
+
+    fn count(&mut self, links: &Links, sheet: usize) -> Result<()> {
+        let floors = links.floor_count_of(sheet) as u16;
+        match (self.leaves[sheet].floors, floors) {
+            (0, 0) => return Ok(()),
+            (0, _) => {
+                self.leaves[sheet].district = self.district_at(corner_of(links.column(Node::new(sheet as u32, 0))))?
+            }
+            _ => {}
+        }
+        let (leaf, factors) = (&mut self.leaves[sheet], links.factors_of(sheet));
+        let (number, district) = (leaf.district, &mut self.districts[leaf.district as usize]);
         district.floors = district.floors + u32::from(floors) - u32::from(leaf.floors);
         for factor in factors.into_iter().filter(|_| floors > 0) {
             *self.factors.entry(factor.to_bits()).or_default() += 1;
@@ -125,6 +172,10 @@ impl Atlas {
             }
         }
         (leaf.floors, leaf.factors) = (floors, factors);
+        if floors == 0 {
+            leaf.storeys = Layer::default();
+        }
+        if district.floors == 0 { self.vacate(number) } else { Ok(()) }
     }
 
     /// Its lots have to be cut again, and its neighbours' portals to them found again.

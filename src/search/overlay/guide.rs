@@ -7,12 +7,12 @@ use wide::{f32x4, i32x4};
 
 use super::Survey;
 use super::crossing::{Arrivals, SHAVED};
-use crate::Budget;
 use crate::grid::square::rim::{self, PORTS};
 use crate::grid::square::spread::{Costs, DRIFT, lesser, row_bit};
 use crate::grid::square::{LOAD_WORK, Plane, Square, four, four_ints, mask, place, place_beside, place_of_slot};
 use crate::grid::{Column, Cost, Dir, Dirs, Flow, Links, MAX_COST, Node, RoughGround, Tile};
 use crate::memory::TryGrow;
+use crate::{Budget, Result};
 
 /// On even ground, a square is charted once so many of its floors have been expanded.
 const PATIENCE: u16 = 8;
@@ -64,11 +64,11 @@ pub(crate) struct Guide {
 
 impl Guide {
     /// The survey may not advance while this is in use.
-    pub fn start(&mut self, links: &Links, survey: &Survey) {
-        self.known.clear();
-        self.known.resize(survey.stations.len(), Knowledge::Rim(0));
+    pub fn start(&mut self, links: &Links, survey: &Survey) -> Result<()> {
         self.charts.clear();
         self.ground = links.rules.rough_ground();
+        self.known.clear();
+        self.known.grow_to(survey.stations.len(), Knowledge::Rim(0))
     }
 
     /// The least cost from any of these floors of one sheet, as far as the survey has got.
@@ -87,13 +87,17 @@ impl Guide {
         let sheet = standing.node.sheet();
         let Some(station) = survey.stations.index_of(sheet) else { return 0 };
         let Knowledge::Rim(expanded) = &mut self.known[station] else { return 0 };
-        *expanded += 1;
+        *expanded = expanded.saturating_add(1);
         let is_even = links.table(sheet, survey.travel.flow).is_some_and(|table| table.is_even);
         if is_even && *expanded <= PATIENCE { 0 } else { self.chart(links, survey, station, standing) }
     }
 
     #[inline(never)]
     fn chart(&mut self, links: &Links, survey: &mut Survey, station: usize, standing: Standing) -> usize {
+        // Without a chart the search is only slower.
+        if self.charts.make_room(1).is_err() {
+            return 0;
+        }
         let (mut plane, base) = ([f32::INFINITY; _], standing.expected.saturating_sub(standing.cost) as f32);
         let work = spread_rim(links, survey, station, base, &mut plane);
         self.known[station] = Knowledge::Chart(self.charts.len() as u32);

@@ -96,7 +96,7 @@ impl Landmarks {
         self.pages.get(node.sheet()).and_then(|page| page.get(node.slot())).copied().unwrap_or(UNKNOWN)
     }
 
-    pub fn fix(&self, links: &Links, floors: &[Node], pace: Option<Pace>) -> Option<Fix> {
+    pub fn fix(&self, links: &Links, floors: &[Node], Travel { pace, rebate, .. }: Travel) -> Option<Fix> {
         let margins = self.margins?;
         let distances = || floors.iter().map(|&node| self.distances(node));
         let (least, most) = (distances().reduce(i16x8::min)?, distances().reduce(i16x8::max)?);
@@ -105,7 +105,7 @@ impl Landmarks {
             .filter(|_| links.leaps() || !links.helpers().is_empty())
             .map_or(1.0, |pace| pace.share_of(self.pace).min(1.0));
         let least = least.saturating_sub(margins).max(i16x8::ZERO);
-        Some(Fix { least, most: most.saturating_add(margins), unit: self.unit * share as f32 })
+        Some(Fix { least, most: most.saturating_add(margins), unit: self.unit * share as f32 * (1.0 - rebate) })
     }
 
     /// Takes the pages out of use, for [`write`](Self::write).
@@ -143,10 +143,13 @@ impl Landmarks {
 
     /// Accounts for the links of floors that were opened. A route takes at most two links of each.
     pub fn absorb(&mut self, links: &Links, opened: &[Node]) {
+        let widening = opened.len().saturating_mul(self.rounding as usize + 2);
+        self.margins.take_if(|_| {
+            widening > WIDEST_MARGIN as usize || self.pages.grow_to(links.sheet_count(), Page::BLANK).is_err()
+        });
         let Some(mut margins) = self.margins else { return };
         let (travel, per_cost) = (Travel::at(Flow::Either, self.pace), 1.0 / self.unit);
         let units = |cost: Cost| i16x8::splat((cost as f32 * per_cost) as i16);
-        self.pages.resize(links.sheet_count(), Page::BLANK);
         for &node in opened.iter().chain(opened.iter().rev()) {
             if self.distances(node) == UNKNOWN {
                 let mut nearest = UNKNOWN;

@@ -109,7 +109,7 @@ impl Builder {
         self.survey.cover(links.sheet_count())?;
         if self.survey.horizon() < f32::INFINITY {
             self.farthest = self.farthest.max(self.survey.horizon());
-            self.survey.advance(links, landmarks, budget);
+            self.survey.advance(links, landmarks, budget)?;
             self.slack = self.slack.max(self.survey.crossing.slack);
             return Ok(Stage::Surveying(seeded));
         }

@@ -16,8 +16,9 @@ use crate::grid::square::rim::{self, CORNERS, PORTS_A_SIDE, Ports};
 use crate::grid::square::spread::lesser;
 use crate::grid::square::{LOAD_WORK, Square, Table, four};
 use crate::grid::{Dir, Links, Node, Travel};
-use crate::memory::prefetch;
+use crate::memory::{Shortfall, TryGrow, TryRoom, prefetch};
 use crate::search::crow::Crow;
+use crate::search::prices::Prices;
 use crate::search::sheet_map::SheetMap;
 use crate::{Budget, Result};
 
@@ -39,6 +40,8 @@ pub(crate) struct Survey {
     /// A total's bits above its station.
     open: BinaryHeap<Reverse<u64>>,
     pub(super) travel: Travel,
+    pub prices: Prices,
+    pub shortfall: Shortfall,
     /// These bound the cost from the search's sources.
     crow: Crow,
     fix: Option<Fix>,
@@ -53,7 +56,8 @@ pub(crate) struct Survey {
 impl Survey {
     pub fn clear(&mut self) {
         let lists = self.stations.drain().map(|station| station.arrivals.doors).filter(|doors| doors.capacity() > 0);
-        self.spare_doors.extend(lists);
+        self.spare_doors.try_extend(lists).ok();
+        self.shortfall = Shortfall::default();
         self.loaded = None;
         self.open.clear();
     }
@@ -101,13 +105,13 @@ impl Survey {
     }
 
     /// Crosses the square that is next, and gives its sheet.
-    pub fn advance(&mut self, links: &Links, landmarks: &Landmarks, budget: &mut Budget) -> Option<usize> {
-        let Reverse(entry) = self.open.pop()?;
+    pub fn advance(&mut self, links: &Links, landmarks: &Landmarks, budget: &mut Budget) -> Result<Option<usize>> {
+        let Some(Reverse(entry)) = self.open.pop() else { return Ok(None) };
         let index = entry as u32 as usize;
         let station = &mut self.stations[index];
         if station.total.to_bits() != (entry >> 32) as u32 {
             budget.spend(1);
-            return None;
+            return Ok(None);
         }
         station.total = f32::INFINITY;
         self.fetch(links, landmarks, index);
@@ -125,9 +129,10 @@ impl Survey {
         }
         budget.spend(2 * self.crossing.doors.len());
         self.pass_on_by_doors(links, landmarks, index);
+        self.stations.make_room(Dir::COUNT)?;
         self.pass_on_by_rim(links, landmarks, index);
         self.queue_what_waits(links, landmarks, index);
-        Some(sheet)
+        self.shortfall.take().map(|()| Some(sheet))
     }
 
     /// Waiting for a table's rows would take longer than the rest of a crossing.
@@ -160,13 +165,17 @@ impl Survey {
             if cost < door.passed_on {
                 door.passed_on = cost;
                 links.each_link_by_door(node, self.travel.reversed(), &mut |link| {
-                    self.arrive_by_door(links, landmarks, link.to, ((cost + link.cost as f32) * SHAVED).max(cost));
+                    let onward = (cost + self.prices.cost_of(link) as f32) * SHAVED;
+                    self.arrive_by_door(links, landmarks, link.to, onward.max(cost));
                 });
             }
         }
     }
 
     fn arrive_by_door(&mut self, links: &Links, landmarks: &Landmarks, node: Node, cost: f32) {
+        if !self.shortfall.allows(self.stations.make_room(1)) {
+            return;
+        }
         let index = self.station_for(links, node.sheet());
         let door = self.stations[index].arrivals.door(node.slot());
         if cost < door.cost {
@@ -269,7 +278,7 @@ impl Survey {
 
     #[inline(always)]
     fn queue(&mut self, index: usize, total: f32) {
-        if total < self.stations[index].total {
+        if total < self.stations[index].total && self.shortfall.allows(self.open.make_room(1)) {
             self.stations[index].total = total;
             self.open.push(Reverse(u64::from(total.to_bits()) << 32 | index as u64));
         }

@@ -6,6 +6,7 @@ use super::Agent;
 use crate::arena::{Arena, slot_of};
 use crate::limits::MAX_AGENTS;
 use crate::memory::TryGrow;
+use crate::snapshot::Replica;
 use crate::swarm::ids::AgentId;
 use crate::{Result, check};
 
@@ -109,5 +110,13 @@ impl Crowd {
                 place = from;
             }
         }
+    }
+}
+
+impl Replica for Crowd {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.is_binned = false;
+        self.agents.copy_from(&source.agents)?;
+        self.slots.copy_from(&source.slots)
     }
 }

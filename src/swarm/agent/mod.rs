@@ -126,11 +126,13 @@ bitflags! {
         const SLOTTED = 1 << 24;
         /// It is at its slot, and has yet to face the formation's way.
         const TURNING = 1 << 25;
+        /// It is off the grid because the ground there is not loaded.
+        const UNLOADED = 1 << 26;
 
         /// What stays when it starts over.
         const LASTING = Self::PAUSED.bits() | Self::DRIVEN.bits() | Self::DRIVEN_FAR.bits() | Self::ALERT.bits()
             | Self::CUT_OFF.bits() | Self::SQUEEZING.bits() | Self::HOLDING.bits() | Self::KNOCKED.bits()
-            | Self::SLUGGISH.bits() | Self::SLOTTED.bits();
+            | Self::SLUGGISH.bits() | Self::SLOTTED.bits() | Self::UNLOADED.bits();
 
         /// What each tick finds out anew.
         const OUTCOME = Self::YIELDING.bits() | Self::HELD_UP.bits() | Self::BLOCKED.bits() | Self::SETTLED.bits()
@@ -265,7 +267,7 @@ impl Agent {
                 return Err(grid.off_grid("position", position));
             }
             agent.height = height_of(point.y);
-            agent.leave_grid();
+            agent.leave_grid(false);
             return Ok(agent);
         };
         let cannot_stand = || Error::Invalid(format!("{cell} is blocked, barred by a tag or too narrow for the group"));
@@ -278,6 +280,7 @@ impl Agent {
         self.spot = self.spot.moved_onto(links, node, half);
         self.node = node;
         self.height = links.height(node);
+        self.flags -= Flags::UNLOADED;
         self.look_round(links);
     }
 
@@ -288,8 +291,9 @@ impl Agent {
         self.flags -= Flags::CLEAR_OF_GATES;
     }
 
-    pub fn leave_grid(&mut self) {
+    pub fn leave_grid(&mut self, awaits_ground: bool) {
         self.start_over(Mode::OffGrid);
+        self.flags.set(Flags::UNLOADED, awaits_ground);
         self.exits = Dirs::ALL;
     }
 

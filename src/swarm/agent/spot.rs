@@ -53,6 +53,12 @@ impl Spot {
         Self { middle: Self::middle_of(Column::under(anchor), class), inside }
     }
 
+    /// The inverse of [`over`](Self::over).
+    #[inline]
+    pub fn column(self) -> Column {
+        Column { x: (self.middle.x - 1) >> 1, z: (self.middle.y - 1) >> 1 }
+    }
+
     /// From here to `other`.
     #[inline]
     pub fn to(self, other: Self, half: Half) -> Vec2 {

@@ -42,11 +42,14 @@ pub enum AgentState {
     Leaping,
     /// It is on a ladder.
     Climbing,
+    /// The ground where it stands is not loaded. It keeps its place and its orders until that is.
+    Unloaded,
 }
 
 impl Agent {
     pub fn state(&self) -> AgentState {
         match self.mode {
+            Mode::OffGrid if self.is(Flags::UNLOADED) => AgentState::Unloaded,
             Mode::OffGrid => AgentState::OffGrid,
             _ if self.is(Flags::PAUSED) => AgentState::Paused,
             Mode::Riding => AgentState::Riding,

@@ -86,16 +86,27 @@ pub(crate) struct Bins {
 }
 
 impl Bins {
+    fn bins_for(agents: usize) -> usize {
+        (agents / 2 + 1).max(16).next_power_of_two()
+    }
+
+    /// After this, [`reserve`](Self::reserve) cannot fail for up to so many.
+    pub fn make_room(&mut self, agents: usize) -> Result<()> {
+        self.starts.make_room((Self::bins_for(agents) + 2).saturating_sub(self.starts.len()))?;
+        self.order.make_room((agents + LANES).saturating_sub(self.order.len()))?;
+        self.xs.grow_to(agents + LANES, 0)?;
+        self.zs.grow_to(agents + LANES, 0)
+    }
+
+    /// Sets how many agents it sorts.
     pub fn reserve(&mut self, agents: usize) -> Result<()> {
-        let bins = (agents / 2 + 1).max(16).next_power_of_two() as u32;
+        self.make_room(agents)?;
+        let bins = Self::bins_for(agents) as u32;
         self.bin_mask = bins - 1;
         self.bins_a_row = (2 * bins).isqrt() | 1;
-        self.starts.truncate(bins as usize + 2);
-        self.starts.grow_to(bins as usize + 2, 0)?;
-        self.xs.grow_to(agents + LANES, 0)?;
-        self.zs.grow_to(agents + LANES, 0)?;
-        self.order.truncate(agents + LANES);
-        self.order.grow_to(agents + LANES, 0)
+        self.starts.resize(bins as usize + 2, 0);
+        self.order.resize(agents + LANES, 0);
+        Ok(())
     }
 
     #[inline]

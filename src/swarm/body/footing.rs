@@ -4,7 +4,7 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::rescue::nearest_free_floor;
 use crate::Grid;
-use crate::grid::{Column, Dirs, Links, Node, cells_of, height_of};
+use crate::grid::{Column, Dirs, Links, Node, Rect, cells_of, height_of};
 use crate::swarm::agent::{Agent, Flags, Half, Mode, Spot};
 
 /// A body that the game drives is blocked when it makes less than this share of the move that it wanted.
@@ -27,14 +27,22 @@ pub(crate) fn find(agent: &mut Agent, grid: &Grid, links: &Links, half: Half) {
     let anchor = DVec3::new(flat.x, cells_of(agent.height), flat.y);
     let in_place =
         grid.nodes_in(links, Column::under(anchor)).find(|&node| (links.point(node).y - anchor.y).abs() < 0.5);
-    let rescue = || (!agent.is(Flags::DRIVEN)).then(|| nearest_free_floor(grid, links, anchor, agent.exits))?;
+    let waits = in_place.is_none() && awaits_ground(agent, grid, links);
+    let rescue =
+        || (!agent.is(Flags::DRIVEN) && !waits).then(|| nearest_free_floor(grid, links, anchor, agent.exits))?;
     match in_place.or_else(rescue) {
         Some(node) => {
             agent.put_on(links, node, half);
             agent.start_over(if agent.mode == Mode::Riding { Mode::Riding } else { Mode::Idle });
         }
-        None => agent.leave_grid(),
+        None => agent.leave_grid(waits),
     }
+}
+
+/// Whether any of the ground that its body needs has yet to be loaded.
+fn awaits_ground(agent: &Agent, grid: &Grid, links: &Links) -> bool {
+    let margin = links.class.size / 2 + i32::from(links.gauge.is_some());
+    Rect::of(agent.spot.column()).grown(margin).columns().any(|column| grid.awaits_ground(column))
 }
 
 /// Puts an agent where the game says that it is.
@@ -46,7 +54,7 @@ pub(crate) fn put(agent: &mut Agent, position: Vec3, grid: &Grid, links: &Links,
     agent.spot = Spot::at(point, links.class, half);
     let Some(node) = floor_for(agent, point, grid, links) else {
         agent.height = height_of(point.y);
-        agent.leave_grid();
+        agent.leave_grid(awaits_ground(agent, grid, links));
         return;
     };
     agent.put_on(links, node, half);

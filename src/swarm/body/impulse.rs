@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::contacts::Space;
 use crate::Result;
 use crate::limits::MAX_LENGTH;
-use crate::memory::TryGrow;
+use crate::memory::{Shortfall, TryGrow};
 use crate::swarm::agent::{Crowd, Flags};
 
 /// The seconds in which it falls by a factor of e. An agent slides as far as it would have gone in this time.
@@ -19,6 +19,8 @@ pub(crate) struct Knocks {
     /// Each slot's velocity, in order of slot. Those agents are flagged [`Flags::KNOCKED`].
     pub list: Vec<(u32, Vec2)>,
     added: Vec<(u32, Vec2)>,
+    /// A shove that there is no room for is not felt.
+    pub shortfall: Shortfall,
 }
 
 /// The mean of a velocity over the next `seconds`, as a share of what it is now.
@@ -51,7 +53,7 @@ impl Knocks {
         for place in 0..self.list.len() {
             self.share_momentum(place, seconds, crowd, space);
         }
-        self.list.append(&mut self.added);
+        self.shortfall.allows(self.list.try_extend(self.added.drain(..)));
         let kept = libm::expf(-seconds / FADE);
         for (_, velocity) in &mut self.list {
             *velocity *= kept;
@@ -73,7 +75,7 @@ impl Knocks {
             if closing > 0.0 && !other.is_fixed() {
                 let share = agent.mass / (agent.mass + other.mass);
                 velocity -= toward * closing * (1.0 - share);
-                self.added.push((other.slot, toward * closing * share));
+                self.shortfall.push(&mut self.added, (other.slot, toward * closing * share));
             }
         });
         self.list[place].1 = velocity;

@@ -96,6 +96,24 @@ fn merge(censuses: &mut [Census; TIERS]) -> TierSet {
 }
 
 impl Neighbours {
+    /// After this, so many agents can at least be [arranged as one tier](Self::arrange_as_one).
+    pub fn make_room(&mut self, agents: usize) -> Result<()> {
+        self.tiers[self.main].bins.make_room(agents)
+    }
+
+    /// Needs no memory, but the search is slow where sizes differ. Gives the tier.
+    pub fn arrange_as_one(&mut self, censuses: [Census; TIERS]) -> u8 {
+        self.tiers.iter_mut().for_each(|tier| tier.members.clear());
+        self.shadows.clear();
+        let main = &mut self.tiers[self.main];
+        main.census = Census::default();
+        censuses.into_iter().for_each(|census| main.census.take_in(census));
+        main.range = main.census.range();
+        main.bins.reserve(main.census.count as usize).expect("room was made for all");
+        self.used = 1 << self.main;
+        self.main as u8
+    }
+
     /// Makes room for a step. `tiers` has each agent's, and is changed where two are merged.
     pub fn arrange<'a>(
         &mut self,
@@ -103,7 +121,9 @@ impl Neighbours {
         tiers: impl Iterator<Item = &'a mut u8>,
     ) -> Result<()> {
         let merged = merge(&mut censuses);
-        self.main = (0..TIERS).max_by_key(|&tier| censuses[tier].count).unwrap_or_default();
+        let main = (0..TIERS).max_by_key(|&tier| censuses[tier].count).unwrap_or_default();
+        // The main tier has the bins with room for all.
+        self.tiers.swap(std::mem::replace(&mut self.main, main), main);
         self.used = 0;
         for (number, (tier, census)) in self.tiers.iter_mut().zip(censuses).enumerate() {
             tier.members.clear();

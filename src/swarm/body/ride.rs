@@ -4,9 +4,11 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::grid::{Flight, Links, Node, cells_of};
+use crate::memory::{TryGrow, TryRoom};
+use crate::snapshot::{Replica, copy_map};
 use crate::swarm::agent::{Agent, Crowd, Flags, Half, Mode, Spot};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
-use crate::{Events, FeatureId, Gait, Grid, Speed};
+use crate::{Events, FeatureId, Gait, Grid, Result, Speed};
 
 /// A trip along a helper edge or a leap, which ends on the agent's `node`.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +53,11 @@ impl Rides {
 
     pub fn of(&self, slot: u32) -> Option<&Ride> {
         self.place_of(slot).ok().map(|place| &self.list[place])
+    }
+
+    /// For one more.
+    pub fn make_room(&mut self) -> Result<()> {
+        self.list.make_room(1).and(self.riders.make_room(1))
     }
 
     pub fn put(&mut self, ride: Ride) {
@@ -119,9 +126,17 @@ impl Rides {
     }
 }
 
+impl Replica for Rides {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.list.copy_from(&source.list)?;
+        copy_map(&mut self.riders, &source.riders)
+    }
+}
+
 fn get_off(riders: &mut FxHashMap<FeatureId, u32>, edge: FeatureId) {
-    if let Some(left) = riders.remove(&edge).filter(|&riders| riders > 1) {
-        riders.insert(edge, left - 1);
+    match riders.get_mut(&edge) {
+        Some(count @ 2..) => *count -= 1,
+        _ => _ = riders.remove(&edge),
     }
 }
 

@@ -5,9 +5,10 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use crate::Cell;
 use crate::grid::{CELL_COST, Cost, Flow, Links, Node, Travel, round_cost};
+use crate::memory::{Shortfall, TryGrow, TryRoom};
 use crate::search::{Surcharges, body_line_over};
+use crate::{Cell, Result};
 
 /// It gives up after so many floors, which is a way round some fifty cells of obstacle.
 const MOST_EXPANDED: usize = 3000;
@@ -22,18 +23,24 @@ pub(crate) struct Bypass {
     open: BinaryHeap<Reverse<Entry>>,
     floors: Vec<(Node, Cost)>,
     corners: Vec<Node>,
+    shortfall: Shortfall,
 }
 
 impl Bypass {
     /// The corners of the cheapest walk, without its start.
-    pub fn find(&mut self, links: &Links, surcharges: Surcharges, from: Node, to: Node) -> Option<&[Node]> {
-        self.search(links, surcharges, from, to)?;
+    pub fn find(&mut self, links: &Links, surcharges: Surcharges, from: Node, to: Node) -> Result<Option<&[Node]>> {
+        let found = self.search(links, surcharges, from, to);
+        if self.shortfall.take().map(|()| found)?.is_none() {
+            return Ok(None);
+        }
         self.floors.clear();
         let back = std::iter::successors(Some(to), |node| (*node != from).then(|| self.reached[node].1));
-        self.floors.extend(back.map(|node| (node, self.reached[&node].0)));
+        self.floors.try_extend(back.map(|node| (node, self.reached[&node].0)))?;
         self.floors.reverse();
+        self.corners.clear();
+        self.corners.make_room(self.floors.len())?;
         self.pull_taut(links, surcharges);
-        Some(&self.corners)
+        Ok(Some(&self.corners))
     }
 
     fn search(&mut self, links: &Links, surcharges: Surcharges, from: Node, to: Node) -> Option<()> {
@@ -57,7 +64,9 @@ impl Bypass {
             }
             links.each_link(node, Travel::on_foot(Flow::Forward), |link| {
                 let onward = cost + link.cost + if link.to == to { 0 } else { surcharges.of(link.to) };
-                if self.reached.get(&link.to).is_none_or(|known| onward < known.0) {
+                if self.reached.get(&link.to).is_none_or(|known| onward < known.0)
+                    && self.shortfall.allows(self.reached.make_room(1).and(self.open.make_room(1)))
+                {
                     self.reached.insert(link.to, (onward, node));
                     self.open.push(Reverse((
                         onward + estimate(link.to),
@@ -72,7 +81,6 @@ impl Bypass {
     }
 
     fn pull_taut(&mut self, links: &Links, surcharges: Surcharges) {
-        self.corners.clear();
         let mut anchor = self.floors[0];
         for pair in self.floors.windows(2).skip(1) {
             let (node, cost) = pair[1];

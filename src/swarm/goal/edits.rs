@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::journey::{Corner, Journey, Lane};
 use crate::Grid;
 use crate::grid::{Column, Links, Rect};
-use crate::nav::{History, Touch};
+use crate::nav::{Lease, Listener, Touch};
 use crate::swarm::agent::Agent;
 
 /// Every route is held against each touch, so more than this many are merged.
@@ -13,38 +13,31 @@ const MOST_TOUCHES: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Edits {
-    /// The grid's revision when it last looked.
-    pub revision: Option<u64>,
-    /// What it had yet to hear of when it was saved.
-    pub pending: Vec<Touch>,
+    pub listener: Listener,
+    /// Keeps the numbers of the floors that the swarm remembers from being given to others.
+    pub lease: Lease,
+    /// The grid's count of bare tiles when the swarm last forgot those.
+    pub tidied_at: Option<u64>,
     touches: Vec<Touch>,
 }
 
 impl Edits {
-    /// Fills `touches` with all that it has not heard of.
-    pub fn unheard(&self, grid: &Grid, touches: &mut Vec<Touch>) {
-        touches.clear();
-        touches.extend(&self.pending);
-        let revision = self.revision.filter(|&revision| revision <= grid.revision());
-        touches.extend(revision.into_iter().flat_map(|revision| grid.history().since(revision)));
-        if revision.is_none() || touches.len() > History::COMPLETE_UP_TO || touches.contains(&Touch::EVERYTHING) {
-            touches.clear();
-            touches.push(Touch::EVERYTHING);
+    /// For a swarm that is about to remember its first floor.
+    pub fn take_a_lease(&mut self, grid: &Grid) {
+        if !self.lease.is_granted() {
+            grid.renew(&mut self.lease, grid.revision());
         }
     }
 
     pub fn hear(&mut self, grid: &Grid) {
-        let mut touches = std::mem::take(&mut self.touches);
-        self.unheard(grid, &mut touches);
+        let touches = &mut self.touches;
+        self.listener.hear(grid, touches);
         let merged = touches.len().div_ceil(MOST_TOUCHES).max(1);
         for place in 0..touches.len() {
             let into = place / merged;
             touches[into] = if place % merged == 0 { touches[place] } else { touches[into].union(touches[place]) };
         }
         touches.truncate(touches.len().div_ceil(merged));
-        self.touches = touches;
-        self.pending.clear();
-        self.revision = Some(grid.revision());
     }
 
     /// Whether there were any when it last heard.
@@ -67,7 +60,7 @@ impl Edits {
     /// How soon a route should be planned again after the edits last heard of, if at all.
     pub fn bearing_on(&self, journey: &Journey, agent: &Agent, links: &Links) -> Option<Lane> {
         let corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
-        let (start, end) = (links.column(agent.node), Column::under(journey.point));
+        let (start, end) = (agent.spot.column(), Column::under(journey.point));
         let bounds = journey.bounds.union(Rect::of(start));
         let columns = || std::iter::once(start).chain(corners.iter().map(|corner| links.column(corner.node)));
         let is_on_the_route = |rect: Rect| {

@@ -10,6 +10,7 @@ use crate::error::ensure;
 use crate::grid::{Class, Links};
 use crate::limits::{MAX_GROUPS, MAX_LENGTH, MAX_TARGETS};
 use crate::memory::TryGrow;
+use crate::snapshot::Replica;
 use crate::swarm::agent::{Agent, Flags, Half, Spot};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::ids::{GroupId, GroupSlot};
@@ -96,7 +97,8 @@ impl Group {
         let class = self.class;
         let point = |(index, &target)| point_of(grid, target, class).map_err(|error| error.at("targets", index));
         targets.iter().enumerate().try_for_each(|target| point(target).map(drop))?;
-        self.target_points.make_room(targets.len())?;
+        self.target_points.make_room(targets.len().saturating_sub(self.target_points.len()))?;
+        self.make_room_for(targets.len())?;
         let points = || targets.iter().enumerate().flat_map(point);
         let has_leapt = points().zip(&self.target_points).any(|(new, &old)| new.distance_squared(old) > LEAP * LEAP);
         let are_others = has_leapt || targets.len() != self.target_points.len();
@@ -104,6 +106,11 @@ impl Group {
         self.target_points.clear();
         self.target_points.extend(points());
         Ok(are_others)
+    }
+
+    /// Bringing so many targets down to their floors needs no memory after this.
+    pub fn make_room_for(&mut self, targets: usize) -> Result<()> {
+        self.targets.make_room(targets.saturating_sub(self.targets.len()))
     }
 
     /// Whether its agents have to notice a target first.
@@ -161,6 +168,18 @@ impl Groups {
 
     pub fn slot_of(&self, id: GroupId) -> Result<GroupSlot> {
         self.arena.get(id.0).map(|_| slot_of(id.0) as GroupSlot)
+    }
+}
+
+impl Replica for Groups {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.arena.copy_with(&source.arena, |old, source| {
+            let (target_points, targets) = old.map(|old| (old.target_points, old.targets)).unwrap_or_default();
+            let mut group = Group { target_points, targets, ..*source };
+            group.target_points.copy_from(&source.target_points)?;
+            group.targets.copy_from(&source.targets)?;
+            group.make_room_for(source.target_points.len()).map(|()| group)
+        })
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::group::Groups;
 use crate::arena::slot_of;
 use crate::grid::{Links, Pace};
+use crate::memory::TryGrow;
 use crate::nav::Network;
 use crate::swarm::agent::Agent;
 use crate::{Grid, Result};
@@ -15,7 +16,7 @@ pub(crate) struct GroupLinks(Vec<Option<(Arc<Network>, Pace)>>);
 
 impl GroupLinks {
     pub fn hold(&mut self, grid: &Grid, groups: &Groups) -> Result<()> {
-        self.0.resize(groups.arena.slot_count(), None);
+        self.0.grow_to(groups.arena.slot_count(), None)?;
         for (id, group) in groups.arena.iter() {
             let pace = grid.rules().pace(group.options.mover.speed);
             self.0[slot_of(id)] = Some((grid.network(group.class)?, pace));

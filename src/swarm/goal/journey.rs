@@ -8,9 +8,11 @@ use rustc_hash::FxHashMap;
 use super::group::Group;
 use super::party::PartySlot;
 use super::target::Target;
-use crate::FeatureId;
 use crate::grid::{Column, Cost, Links, Node, Rect, cells_of};
+use crate::memory::{Shortfall, TryGrow, TryRoom};
+use crate::snapshot::{Replica, copy_map_of_replicas};
 use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
+use crate::{FeatureId, Result};
 
 /// In cells. A destination that rises or falls by less is taken to be on the same floor.
 const SAME_LEVEL: f64 = 0.01;
@@ -80,6 +82,13 @@ impl Journey {
         self.post?.party
     }
 
+    /// Its agent will ask for another, and march with no party.
+    pub fn lose_route(&mut self) {
+        self.corners.clear();
+        (self.target, self.is_planned) = (None, false);
+        self.post.iter_mut().for_each(|post| post.party = None);
+    }
+
     pub fn measure_bounds(&mut self, links: &Links) {
         let columns = self.corners.iter().map(|corner| Rect::of(links.column(corner.node)));
         self.bounds = columns.reduce(Rect::union).unwrap_or_default();
@@ -104,9 +113,17 @@ pub(crate) struct Journeys {
     pub by_slot: FxHashMap<u32, Journey>,
     /// For each lane, the slots that wait in it, first come first served. One whose journey is not in it is passed over.
     pub queues: [VecDeque<u32>; Lane::ALL.len()],
+    /// One that finds no room in a lane asks again.
+    pub shortfall: Shortfall,
 }
 
 impl Journeys {
+    /// For so many new journeys, and so many more that wait in a lane.
+    pub fn make_room(&mut self, journeys: usize, lane: Lane, waiting: usize) -> Result<()> {
+        self.by_slot.make_room(journeys)?;
+        self.queues[lane as usize].make_room(waiting)
+    }
+
     pub fn of(&self, agent: &Agent) -> Option<&Journey> {
         agent.has_journey().then(|| &self.by_slot[&agent.slot])
     }
@@ -181,9 +198,8 @@ impl Journeys {
         let mut journey = Journey { point: DVec3::new(flat.x, cells_of(height), flat.y), ..Journey::default() };
         (agent.goal, agent.waypoint) = (Goal::Unplanned, 0);
         agent.flags -= Flags::CUT_OFF;
-        if agent.is_afoot() {
-            journey.target = Some(Target::of(agent));
-            (journey.corners, journey.is_planned) = (vec![Corner::walked_to(node)], true);
+        if agent.is_afoot() && self.shortfall.allows(journey.corners.try_push(Corner::walked_to(node))) {
+            (journey.target, journey.is_planned) = (Some(Target::of(agent)), true);
             journey.measure_bounds(links);
             agent.goal = Goal::on_floor(node);
             agent.start_over(Mode::Arrived);
@@ -207,7 +223,9 @@ impl Journeys {
 
     /// One that waits in an earlier lane stays there.
     pub fn enqueue(&mut self, slot: u32, lane: Lane) {
-        if let Some(journey) = self.by_slot.get_mut(&slot).filter(|journey| journey.lane.is_none_or(|old| lane < old)) {
+        if let Some(journey) = self.by_slot.get_mut(&slot).filter(|journey| journey.lane.is_none_or(|old| lane < old))
+            && self.shortfall.allows(self.queues[lane as usize].make_room(1))
+        {
             journey.lane = Some(lane);
             self.queues[lane as usize].push_back(slot);
         }
@@ -226,5 +244,19 @@ impl Journeys {
     pub fn edge_ahead(&self, agent: &Agent) -> Option<(FeatureId, Node)> {
         let corner = self.by_slot.get(&agent.slot)?.corners.get(usize::from(agent.waypoint) + 1)?;
         Some((corner.helper_edge?, corner.node))
+    }
+}
+
+impl Replica for Journey {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        *self = Self { corners: std::mem::take(&mut self.corners), ..*source };
+        self.corners.copy_from(&source.corners)
+    }
+}
+
+impl Replica for Journeys {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.queues.iter_mut().zip(&source.queues).try_for_each(|(own, source)| own.copy_from(source))?;
+        copy_map_of_replicas(&mut self.by_slot, &source.by_slot)
     }
 }

@@ -3,6 +3,7 @@
 use super::target::Target;
 use crate::arena::Arena;
 use crate::grid::{Cost, Node};
+use crate::snapshot::Replica;
 use crate::swarm::goal::group::class_of;
 use crate::{Grid, Mover, Result};
 
@@ -40,5 +41,14 @@ impl Parties {
             }
         }
         Ok(())
+    }
+}
+
+impl Replica for Parties {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.0.copy_with(&source.0, |old, source| {
+            let mut party = Party { sources: old.map(|old| old.sources).unwrap_or_default(), ..*source };
+            party.sources.copy_from(&source.sources).map(|()| party)
+        })
     }
 }

@@ -11,6 +11,7 @@ use crate::grid::{CELL_COST, Cost, Links, MAX_COST, Node, Pace, round_cost};
 use crate::memory::TryGrow;
 use crate::nav::if_any;
 use crate::search::{Surcharges, rolling_line, rolling_line_over, sees};
+use crate::snapshot::Replica;
 use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
 use crate::{Grid, Mover, Result, Route};
 
@@ -67,7 +68,7 @@ impl Planner {
         let fresh = self.fresh.first().map(|first| first.cost_left + setting.obstacles_along(agent.node, &self.fresh));
         let old = old.map(|old| old + setting.obstacles_along(agent.node, corners));
         if old.zip(fresh).is_none_or(|(old, fresh)| old > fresh + CLEARLY) {
-            corners.clone_from(&self.fresh);
+            corners.copy_from(&self.fresh)?;
             // The first corner is the floor that it is on, which only a helper edge makes worth walking to.
             if corners.get(1).is_some_and(|next| next.helper_edge.is_none()) {
                 corners.remove(0);
@@ -88,7 +89,7 @@ impl Planner {
         journey.rests_until = beat + BYPASS_REST;
         let walked = 1 + corners[1..].iter().take_while(|corner| corner.helper_edge.is_none()).count();
         let rejoins = (0..walked).find(|&place| obstacles.of(corners[place].node) == 0).unwrap_or(walked - 1);
-        let Some(way) = self.bypass.find(links, obstacles, agent.node, corners[rejoins].node) else { return Ok(()) };
+        let Some(way) = self.bypass.find(links, obstacles, agent.node, corners[rejoins].node)? else { return Ok(()) };
         self.fresh.clear();
         self.fresh.make_room(way.len() + corners.len())?;
         // Where the only way is through, a corner under a body could never be reached.
@@ -101,7 +102,7 @@ impl Planner {
                 .chain(corners[rejoins + 1..].iter().copied()),
         );
         if self.fresh.len() <= u16::MAX.into() && setting.price(agent, &mut self.fresh).is_some() {
-            corners.clone_from(&self.fresh);
+            corners.copy_from(&self.fresh)?;
         }
         Ok(())
     }

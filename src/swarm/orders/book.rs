@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::exchange::Exchange;
+use crate::Result;
 use crate::arena::Arena;
 use crate::memory::{TryGrow, map_bytes};
+use crate::snapshot::{Replica, copy_map_of_replicas, copy_replicas};
 use crate::swarm::agent::Agent;
 use crate::swarm::ids::{AgentId, OrderId};
 
@@ -49,7 +51,7 @@ pub(crate) enum Task {
 }
 
 /// One place of an order, and how the squad stands there.
-#[derive(Clone, Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Stop {
     pub facing: Option<Vec2>,
     /// The middle of each member's body, in grid space. A heap has one for all.
@@ -150,5 +152,31 @@ impl Orders {
         let orders: usize = self.arena.iter().map(|(_, order)| order.members.bytes() + slots(order)).sum();
         let queues: usize = self.duties.values().map(|duty| duty.queue.capacity() * size_of::<OrderId>()).sum();
         self.arena.bytes() + orders + map_bytes(&self.duties) + queues
+    }
+}
+
+impl Replica for Stop {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.facing = source.facing;
+        self.slots.copy_from(&source.slots)
+    }
+}
+
+impl Replica for Duty {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.own_speed = source.own_speed;
+        self.queue.copy_from(&source.queue)
+    }
+}
+
+impl Replica for Orders {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        self.arena.copy_with(&source.arena, |old, source| {
+            let (members, stops) = old.map(|old| (old.members, old.stops)).unwrap_or_default();
+            let mut order = Order { members, stops, parties: source.parties.clone(), ..*source };
+            order.members.copy_from(&source.members)?;
+            copy_replicas(&mut order.stops, &source.stops).map(|()| order)
+        })?;
+        copy_map_of_replicas(&mut self.duties, &source.duties)
     }
 }

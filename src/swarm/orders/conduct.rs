@@ -53,7 +53,10 @@ impl Swarm {
             let next = self.orders.duties.get(&self.crowd.agents[index].slot).map(|duty| duty.queue[0]);
             taken_up.extend(next.filter(|next| !taken_up.contains(next)));
         }
-        outcome.and_then(|()| taken_up.into_iter().try_for_each(|order| self.conduct(grid, links, order, 0)))
+        // Those that have not been sent are at the next beat.
+        self.setbacks
+            .absorb(outcome)
+            .and_then(|()| taken_up.into_iter().try_for_each(|order| self.conduct(grid, links, order, 0)))
     }
 
     /// Whether an agent's only order is done.

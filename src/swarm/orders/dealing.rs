@@ -5,18 +5,20 @@
 
 use glam::DVec2;
 
+use crate::Result;
+use crate::memory::try_collect;
+
 /// In a part up to this size, every pair is tried.
 const SMALL: usize = 64;
 const MOST_ROUNDS: usize = 8;
 
 /// For each start, the index of its slot. There are as many of either.
-pub(super) fn deal(starts: &[DVec2], slots: &[DVec2]) -> Vec<usize> {
-    let mut takers: Vec<_> = (0..starts.len()).collect();
-    let mut taken = takers.clone();
+pub(super) fn deal(starts: &[DVec2], slots: &[DVec2]) -> Result<Vec<usize>> {
+    let indexes = || try_collect(0..starts.len());
+    let (mut takers, mut taken, mut dealt) = (indexes()?, indexes()?, indexes()?);
     pair_up((starts, &mut takers), (slots, &mut taken));
-    let mut dealt = vec![0; starts.len()];
     takers.into_iter().zip(taken).for_each(|(taker, slot)| dealt[taker] = slot);
-    dealt
+    Ok(dealt)
 }
 
 /// Puts two lists of indexes in matching order.
@@ -28,9 +30,8 @@ fn pair_up((starts, takers): (&[DVec2], &mut [usize]), (slots, taken): (&[DVec2]
     let axis = (corners(DVec2::max) - corners(DVec2::min)).max_position();
     for (points, indexes) in [(starts, &mut *takers), (slots, &mut *taken)] {
         let along = |index: usize, axis: usize| points[index][axis];
-        indexes.sort_by(|&a, &b| {
-            along(a, axis).total_cmp(&along(b, axis)).then(along(a, 1 - axis).total_cmp(&along(b, 1 - axis)))
-        });
+        let by = |axis: usize, a: usize, b: usize| along(a, axis).total_cmp(&along(b, axis));
+        indexes.sort_unstable_by(|&a, &b| by(axis, a, b).then(by(1 - axis, a, b)).then(a.cmp(&b)));
     }
     if takers.len() <= SMALL {
         return swap_pairs((starts, takers), (slots, taken));

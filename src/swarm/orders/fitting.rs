@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 use super::dealing::deal;
 use super::layout::Recruit;
 use crate::grid::{CELL_COST, Class, Column, Cost, Dirs, Flow, Links, Node, Travel, Via};
+use crate::memory::{Shortfall, TryGrow, TryRoom, try_collect};
 use crate::nav::Network;
 use crate::search::body_line;
 use crate::swarm::goal::target::Target;
@@ -50,38 +51,40 @@ pub(super) fn fit(
     let spacing = (spacing * CLOSER).max(1.0);
     let widest = recruits.iter().map(|recruit| recruit.radius).fold(0.0, f64::max);
     let mut taken = Taken { side: 2.0 * widest * spacing, squares: FxHashMap::default() };
-    let mut slots = vec![place; recruits.len()];
+    taken.squares.make_room(recruits.len())?;
+    let mut slots = try_collect(recruits.iter().map(|_| place))?;
     let mut displaced = Vec::new();
     for (index, (recruit, offset)) in recruits.iter().zip(offsets).enumerate() {
         let Some(Some(ground)) = grounds.get_mut(&recruit.class) else { continue };
         let slot = ground.slot_at(grid, place.xz() + *offset / cell);
         match slot.filter(|slot| taken.take(slot.xz() * cell, recruit.radius, 0.99)) {
             Some(slot) => slots[index] = slot,
-            None => displaced.push(index),
+            None => displaced.try_push(index)?,
         }
     }
-    displaced.sort_by(|&first, &second| recruits[second].radius.total_cmp(&recruits[first].radius));
+    displaced.sort_unstable_by(|&a, &b| recruits[b].radius.total_cmp(&recruits[a].radius).then(a.cmp(&b)));
     for index in displaced {
         let Some(Some(ground)) = grounds.get_mut(&recruits[index].class) else { continue };
         let mut middles = std::iter::from_fn(|| ground.next_middle());
         slots[index] =
             middles.find(|slot| taken.take(slot.xz() * cell, recruits[index].radius, spacing)).unwrap_or(place);
     }
-    deal_among_equals(recruits, &mut slots, cell);
-    Ok(slots)
+    grounds.values_mut().flatten().try_for_each(|ground| ground.shortfall.take())?;
+    deal_among_equals(recruits, &mut slots, cell).map(|()| slots)
 }
 
 /// Agents of one class and radius can change slots without fitting them again.
-fn deal_among_equals(recruits: &[Recruit], slots: &mut [DVec3], cell: DVec2) {
+fn deal_among_equals(recruits: &[Recruit], slots: &mut [DVec3], cell: DVec2) -> Result<()> {
     let kind = |&index: &usize| (recruits[index].class, recruits[index].radius.to_bits());
-    let mut order: Vec<_> = (0..recruits.len()).collect();
-    order.sort_by_key(kind);
+    let mut order = try_collect(0..recruits.len())?;
+    order.sort_unstable_by_key(|index| (kind(index), *index));
     for equals in order.chunk_by(|first, second| kind(first) == kind(second)) {
-        let starts: Vec<_> = equals.iter().map(|&index| recruits[index].start).collect();
-        let theirs: Vec<_> = equals.iter().map(|&index| slots[index]).collect();
-        let flat: Vec<_> = theirs.iter().map(|slot| slot.xz() * cell).collect();
-        equals.iter().zip(deal(&starts, &flat)).for_each(|(&index, slot)| slots[index] = theirs[slot]);
+        let starts = try_collect(equals.iter().map(|&index| recruits[index].start))?;
+        let theirs = try_collect(equals.iter().map(|&index| slots[index]))?;
+        let flat = try_collect(theirs.iter().map(|slot| slot.xz() * cell))?;
+        equals.iter().zip(deal(&starts, &flat)?).for_each(|(&index, slot)| slots[index] = theirs[slot]);
     }
+    Ok(())
 }
 
 /// The slots so far, each with its radius, by squares so large that only neighbours can clash.
@@ -116,6 +119,7 @@ struct Ground {
     nearest_first: Vec<Node>,
     /// How many of those have been offered as slots.
     offered: usize,
+    shortfall: Shortfall,
 }
 
 impl Ground {
@@ -126,7 +130,16 @@ impl Ground {
         };
         let open = BinaryHeap::from([Reverse((0, network.links.cell(middle), middle))]);
         let lengths = FxHashMap::from_iter([(middle, 0)]);
-        Ok(Some(Self { network, middle, most, lengths, open, nearest_first: Vec::new(), offered: 0 }))
+        Ok(Some(Self {
+            network,
+            middle,
+            most,
+            lengths,
+            open,
+            nearest_first: Vec::new(),
+            offered: 0,
+            shortfall: Shortfall::default(),
+        }))
     }
 
     /// Takes the next floor, unless it is farther than `limit`.
@@ -135,11 +148,13 @@ impl Ground {
         self.open.peek().filter(|next| next.0.0 <= limit && self.nearest_first.len() < self.most)?;
         let Reverse((length, _, node)) = self.open.pop()?;
         if length == self.lengths[&node] {
-            self.nearest_first.push(node);
+            self.shortfall.push(&mut self.nearest_first, node);
             links.each_link(node, Travel::on_foot(Flow::Forward), |link| {
                 let Via::Step(dir) = link.via else { return };
                 let onward = length + links.rules.step_cost(dir, 0, [1.0; 2]);
-                if self.lengths.get(&link.to).is_none_or(|&known| onward < known) {
+                if self.lengths.get(&link.to).is_none_or(|&known| onward < known)
+                    && self.shortfall.allows(self.lengths.make_room(1).and(self.open.make_room(1)))
+                {
                     self.lengths.insert(link.to, onward);
                     self.open.push(Reverse((onward, links.cell(link.to), link.to)));
                 }

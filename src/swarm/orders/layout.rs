@@ -4,7 +4,9 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::dealing::deal;
 use super::options::{Formation, OrderOptions};
+use crate::Result;
 use crate::grid::Class;
+use crate::memory::try_collect;
 
 const LONGEST_RANK: usize = 128;
 
@@ -36,17 +38,17 @@ fn as_seen(offset: DVec2, facing: DVec2) -> DVec2 {
 }
 
 /// Each recruit's offset from the place.
-pub(super) fn lay_out(recruits: &[Recruit], options: &OrderOptions, facing: DVec2) -> Vec<DVec2> {
+pub(super) fn lay_out(recruits: &[Recruit], options: &OrderOptions, facing: DVec2) -> Result<Vec<DVec2>> {
     let width = |recruit: &Recruit| 2.0 * recruit.radius * f64::from(options.spacing);
     match options.formation {
-        Formation::Heap => vec![DVec2::ZERO; recruits.len()],
+        Formation::Heap => try_collect(recruits.iter().map(|_| DVec2::ZERO)),
         Formation::Line => {
-            let order = front_to_back(recruits, facing);
+            let order = front_to_back(recruits, facing)?;
             in_ranks(recruits, order.chunks(LONGEST_RANK), width, facing)
         }
         Formation::Block => {
             let area: f64 = recruits.iter().map(|recruit| width(recruit) * width(recruit)).sum();
-            let order = front_to_back(recruits, facing);
+            let order = front_to_back(recruits, facing)?;
             let mut rest = &order[..];
             let ranks = std::iter::from_fn(|| {
                 let mut room = (area * ASPECT).sqrt();
@@ -63,25 +65,24 @@ pub(super) fn lay_out(recruits: &[Recruit], options: &OrderOptions, facing: DVec
             let middle = middle_of(recruits);
             let looks = recruits.iter().map(|recruit| recruit.looks).sum::<DVec2>().try_normalize();
             let looks = looks.filter(|_| options.facing.is_some()).unwrap_or(facing);
-            recruits.iter().map(|recruit| turned(as_seen(recruit.start - middle, looks), facing)).collect()
+            try_collect(recruits.iter().map(|recruit| turned(as_seen(recruit.start - middle, looks), facing)))
         }
         Formation::Slots(slots) => {
             let offsets = slots[..recruits.len()].iter().map(|slot| turned(slot.xz().as_dvec2(), facing));
-            let offsets: Vec<_> = offsets.collect();
-            let starts: Vec<_> = recruits.iter().map(|recruit| recruit.start).collect();
-            deal(&starts, &offsets).into_iter().map(|slot| offsets[slot]).collect()
+            let (offsets, starts) = (try_collect(offsets)?, try_collect(recruits.iter().map(|recruit| recruit.start))?);
+            try_collect(deal(&starts, &offsets)?.into_iter().map(|slot| offsets[slot]))
         }
     }
 }
 
 /// The wide go in front, as they win their way through a gap and so come first. Among those of about one width, the foremost do.
-fn front_to_back(recruits: &[Recruit], facing: DVec2) -> Vec<usize> {
+fn front_to_back(recruits: &[Recruit], facing: DVec2) -> Result<Vec<usize>> {
     // The exponent and the first bit after it: steps of half an octave.
     let band = |index: usize| recruits[index].radius.to_bits() >> 51;
     let depth = |index: usize| -recruits[index].start.dot(facing);
-    let mut order: Vec<_> = (0..recruits.len()).collect();
-    order.sort_by(|&first, &second| band(second).cmp(&band(first)).then(depth(first).total_cmp(&depth(second))));
-    order
+    let mut order = try_collect(0..recruits.len())?;
+    order.sort_unstable_by(|&a, &b| band(b).cmp(&band(a)).then(depth(a).total_cmp(&depth(b))).then(a.cmp(&b)));
+    Ok(order)
 }
 
 /// Within a rank, each keeps to the side that it comes from.
@@ -90,21 +91,23 @@ fn in_ranks<'a>(
     ranks: impl Iterator<Item = &'a [usize]>,
     width: impl Fn(&Recruit) -> f64,
     facing: DVec2,
-) -> Vec<DVec2> {
-    let mut offsets = vec![DVec2::ZERO; recruits.len()];
+) -> Result<Vec<DVec2>> {
+    let mut offsets = try_collect(recruits.iter().map(|_| DVec2::ZERO))?;
     let mut depth = 0.0;
     for rank in ranks {
         let side = |&index: &usize| as_seen(recruits[index].start, facing).x;
-        let mut rank = rank.to_vec();
-        rank.sort_by(|first, second| side(first).total_cmp(&side(second)));
-        let widths = || rank.iter().map(|&index| width(&recruits[index]));
+        let mut rank = try_collect(rank.iter().enumerate())?;
+        rank.sort_unstable_by(|a, b| side(a.1).total_cmp(&side(b.1)).then(a.0.cmp(&b.0)));
+        let rank = || rank.iter().map(|&(_, &index)| index);
+        let widths = || rank().map(|index| width(&recruits[index]));
         let deepest = widths().fold(0.0, f64::max);
         let mut across = -widths().sum::<f64>() / 2.0;
-        for (&index, width) in rank.iter().zip(widths()) {
+        for (index, width) in rank().zip(widths()) {
             offsets[index] = DVec2::new(across + width / 2.0, -depth - deepest / 2.0);
             across += width;
         }
         depth += deepest;
     }
-    offsets.into_iter().map(|offset| turned(offset + DVec2::Y * depth / 2.0, facing)).collect()
+    offsets.iter_mut().for_each(|offset| *offset = turned(*offset + DVec2::Y * depth / 2.0, facing));
+    Ok(offsets)
 }

@@ -20,15 +20,20 @@ use self::layout::{Recruit, lay_out, middle_of};
 pub use self::options::{Formation, OrderOptions};
 use super::Swarm;
 use super::agent::{Agent, Half};
+use super::goal::group_links::GroupLinks;
+use super::goal::journey::Lane;
 use super::ids::{AgentId, OrderId};
 use crate::error::ensure;
 use crate::grid::cells_of;
 use crate::limits::{MAX_ITEMS, MAX_QUEUED_ORDERS};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, TryRoom, probe, try_collect, try_collect_all};
 use crate::{Error, Grid, Result, check};
 
 /// Fewer agents of one class than this go by routes of their own.
 const FEWEST_IN_A_PARTY: usize = 4;
+
+/// What a short queue of orders takes from the allocator.
+const QUEUE_BYTES: usize = 64;
 
 /// The order that an agent is carrying out, or has carried out last.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -161,7 +166,7 @@ impl Swarm {
                 class: self.groups[agent.group].class,
             })
         };
-        let mut recruits = ids.iter().map(recruit).collect::<Result<Vec<_>>>()?;
+        let mut recruits = try_collect_all(ids.iter().map(recruit))?;
         let mut stops = Vec::new();
         for &place in places {
             if options.formation == Formation::Heap {
@@ -170,7 +175,7 @@ impl Swarm {
             }
             let facing = facing.unwrap_or_else(|| (place.xz() * cell - middle_of(&recruits)).normalize_or(DVec2::Y));
             let slots =
-                fitting::fit(grid, &recruits, &lay_out(&recruits, options, facing), place, options.spacing.into())?;
+                fitting::fit(grid, &recruits, &lay_out(&recruits, options, facing)?, place, options.spacing.into())?;
             for (recruit, slot) in recruits.iter_mut().zip(&slots) {
                 (recruit.start, recruit.looks) = (slot.xz() * cell, facing);
             }
@@ -187,7 +192,7 @@ impl Swarm {
         stops: Vec<Stop>,
         options: &OrderOptions,
     ) -> Result<OrderId> {
-        let indexes = ids.iter().map(|&id| self.crowd.index_of(id)).collect::<Result<Vec<_>>>()?;
+        let indexes = try_collect_all(ids.iter().map(|&id| self.crowd.index_of(id)))?;
         let class = |&index: &usize| self.groups[self.crowd.agents[index].group].class;
         let mut counts = FxHashMap::<_, usize>::default();
         indexes.iter().for_each(|index| *counts.entry(class(index)).or_default() += 1);
@@ -199,19 +204,35 @@ impl Swarm {
             nearest: f32::MAX,
             in_vain: 0,
         };
-        let order = OrderId(self.orders.arena.insert(Order {
+        let order = Order {
             task,
             is_a_heap: options.formation == Formation::Heap,
             keeps_pace: options.keeps_pace,
             is_interruptible: options.is_interruptible,
-            members: ids.iter().zip(&indexes).map(member).collect(),
+            members: try_collect(ids.iter().zip(&indexes).map(member))?,
             present: ids.len(),
             stops,
             leg: 0,
             parties: Default::default(),
-        })?);
-        for index in indexes {
-            if !options.is_queued || self.has_done_its_orders(index) {
+        };
+        let newcomers = indexes.iter().filter(|&&index| !self.crowd.agents[index].has_journey()).count();
+        self.journeys.make_room(newcomers, Lane::Ordered, ids.len())?;
+        self.orders.duties.make_room(ids.len())?;
+        probe(ids.len() * QUEUE_BYTES)?;
+        self.with_links(grid, |swarm, links| swarm.hand_out(order, &indexes, options.is_queued, grid, links))
+    }
+
+    fn hand_out(
+        &mut self,
+        order: Order,
+        indexes: &[usize],
+        is_queued: bool,
+        grid: &Grid,
+        links: &GroupLinks,
+    ) -> Result<OrderId> {
+        let order = OrderId(self.orders.arena.insert(order)?);
+        for &index in indexes {
+            if !is_queued || self.has_done_its_orders(index) {
                 self.drop_orders(index);
             }
             let queue = &mut self.orders.duties.entry(self.crowd.agents[index].slot).or_default().queue;
@@ -220,7 +241,7 @@ impl Swarm {
                 self.take_up_order(index);
             }
         }
-        self.with_links(grid, |swarm, links| swarm.conduct(grid, links, order, 0)).map(|()| order)
+        self.conduct(grid, links, order, 0).map(|()| order)
     }
 }
 

@@ -9,6 +9,7 @@ use super::headway::PATIENCE;
 use super::middle_in_cells;
 use crate::arena::slot_of;
 use crate::grid::{Links, round_cost};
+use crate::memory::{TryGrow, TryRoom};
 use crate::swarm::agent::{Crowd, Flags, Half, Mode};
 use crate::swarm::event::SwarmEvent;
 use crate::swarm::goal::field::{Call, FieldSlot, Fields};
@@ -52,18 +53,12 @@ impl Staff<'_> {
         if beats > 0 {
             match self.order.task {
                 Task::Follow(leader) if self.crowd.index_of(leader).is_err() => {
-                    return self.each_in_play(|staff, who| {
-                        staff.fail(who);
-                        Ok(())
-                    });
+                    return self.each_in_play(|staff, who| staff.make_room_for_one().map(|()| staff.fail(who)));
                 }
                 Task::Follow(leader) => self.keep_by(leader)?,
                 Task::Move | Task::Patrol => {}
             }
-            self.each_in_play(|staff, who| {
-                staff.check_on(who, beats);
-                Ok(())
-            })?;
+            self.each_in_play(|staff, who| staff.make_room_for_one().map(|()| staff.check_on(who, beats)))?;
             self.exchange_slots()?;
             if self.order.task == Task::Patrol && self.has_formed_up() {
                 self.start_next_leg()?;
@@ -87,11 +82,17 @@ impl Staff<'_> {
         Ok(())
     }
 
+    /// For a member to be sent, halted or relieved.
+    fn make_room_for_one(&mut self) -> Result<()> {
+        self.relieved.make_room(1).and(self.journeys.by_slot.make_room(1))
+    }
+
     pub fn half(&self) -> Half {
         Half::of(self.grid.rules().cell_size)
     }
 
     fn send(&mut self, (place, index): Who) -> Result<()> {
+        self.make_room_for_one()?;
         let group = &self.groups[self.crowd.agents[index].group];
         let links = self.links.of(&self.crowd.agents[index]);
         let point = group.class.anchor(self.order.stop().slot(place));
@@ -122,10 +123,10 @@ impl Staff<'_> {
         if let Some(id) = self.order.parties.iter().copied().find(is_its_own) {
             return Ok(slot_of(id) as PartySlot);
         }
+        self.fields.cover(FieldSlot::of_party(self.parties.0.slot_count() as PartySlot))?;
         let id = self.parties.0.insert(Party { mover, sources: Vec::new(), span: 0 })?;
         self.order.parties.push(id);
         let field = FieldSlot::of_party(slot_of(id) as PartySlot);
-        self.fields.cover(field);
         self.fields.call(field, Call::NewTargets);
         self.lead_party(id, links).map(|()| slot_of(id) as PartySlot)
     }

@@ -7,6 +7,7 @@ use super::codes::{MODES, load_flags, number_of, save_flags};
 use super::floors::Floors;
 use crate::grid::{Links, MAX_COST, Node, load_height};
 use crate::limits::MAX_COORDINATE;
+use crate::memory::try_collect;
 use crate::save::*;
 use crate::swarm::Swarm;
 use crate::swarm::agent::{Agent, Goal, Half, Handling, Mode, Rank, Spot, Timers, check_radius};
@@ -72,7 +73,7 @@ struct JourneyRecord {
     /// The floor, its height, the spot, and a number that only the first format used.
     target: Option<(u32, i32, SpotRecord, f32)>,
     /// The floor, the cost left and the helper edge.
-    corners: Vec<(u32, u64, Option<u64>)>,
+    corners: Many<(u32, u64, Option<u64>)>,
     is_planned: bool,
     is_queued: bool,
 }
@@ -193,13 +194,13 @@ impl JourneyRecord {
                 keep_off: 0.0,
             }))
         };
-        let is_sound =
-            self.corners.is_sorted_by(|a, b| a.1 >= b.1) && self.corners.iter().all(|corner| corner.1 <= MAX_COST);
-        sound(is_sound && self.corners.len() <= u16::MAX.into(), "a route is too long or runs backward")?;
+        let saved = self.corners.items()?;
+        let is_sound = saved.is_sorted_by(|a, b| a.1 >= b.1) && saved.iter().all(|corner| corner.1 <= MAX_COST);
+        sound(is_sound && saved.len() <= u16::MAX.into(), "a route is too long or runs backward")?;
         let corner = |&(floor, cost_left, edge): &(u32, u64, Option<u64>)| {
             floors.node(floor).map(|node| Corner { node, cost_left, helper_edge: edge.map(FeatureId) })
         };
-        let corners: Option<Vec<Corner>> = self.corners.iter().map(corner).collect();
+        let corners = Some(try_collect(saved.iter().map_while(corner))?).filter(|corners| corners.len() == saved.len());
         let mut journey = Journey {
             point: load_point(self.point)?,
             target: self.target.map(target).transpose()?.flatten(),

@@ -7,17 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::codes::{CALLS, number_of};
 use super::floors::Floors;
 use super::groups::RecipeRecord;
-use crate::grid::{Column, Cost, MAX_COST, Node, Rect, Tile};
-use crate::limits::MAX_COORDINATE;
-use crate::nav::Touch;
-use crate::save::{MoverRecord, Reader, Writer, damaged, load_count, numbered, sound};
+use crate::grid::{Cost, MAX_COST, Node, Tile};
+use crate::memory::{TryRoom, try_collect};
+use crate::nav::{Listener, Touch};
+use crate::save::{Many, MoverRecord, Reader, Writer, damaged, load_count, numbered, sound};
 use crate::search::Pages;
 use crate::swarm::Swarm;
 use crate::swarm::goal::field::{Build, Call, Entry, FieldSlot, FlowField, Plan, Stage, Upkeep};
 use crate::{Grid, Result};
-
-/// The least and the greatest column, and whether a way may have opened.
-type TouchRecord = ([i32; 4], bool);
 
 #[derive(Serialize, Deserialize)]
 struct UpkeepRecord {
@@ -50,50 +47,44 @@ struct BuildRecord {
     doubts: bool,
     horizon: u64,
     reached: u64,
-    wanted: Vec<u32>,
+    wanted: Many<u32>,
     unsettled: u64,
-    range: Vec<(i32, i32)>,
+    range: Many<(i32, i32)>,
     is_confined: bool,
     ends_at: Option<u64>,
     work: u64,
 }
 
 /// The sources, whether it is fled, the cost below which it is exact, the mover and the outset. Its pages follow.
-type FieldRecord = (Vec<u32>, bool, u64, MoverRecord, Option<[u32; 4]>);
+type FieldRecord = (Many<u32>, bool, u64, MoverRecord, Option<[u32; 4]>);
 
 /// The sheet, and for each floor 0 if it has no cost. Else the way on is the lowest four bits, plus 1, and above those is
 /// how the cost differs from the one before, with the sign in the lowest bit.
-type PageRecord = (u32, Vec<u64>);
+type PageRecord = (u32, Many<u64>);
 
-pub(super) fn save(swarm: &Swarm, grid: &Grid, writer: &mut Writer) {
-    let mut touches = Vec::new();
-    swarm.edits.unheard(grid, &mut touches);
-    let record =
-        |Touch { rect: Rect { min, max }, may_open }| -> TouchRecord { ([min.x, min.z, max.x, max.z], may_open) };
-    writer.list(touches.into_iter().map(record));
+pub(super) fn save(swarm: &Swarm, grid: &Grid, writer: &mut Writer) -> Result<()> {
+    swarm.edits.listener.save(grid, writer);
     let current = &swarm.fields.current;
     for costs in &current.crowd_costs.0 {
-        writer.list(crowded_floors(costs).iter());
+        writer.put(&crowded_floors(costs));
     }
     writer.list(current.sharing.owners.iter());
-    for slot in swarm.field_slots() {
+    for slot in swarm.field_slots()? {
         let upkeep = swarm.fields.upkeep_at(slot);
         writer.put(&UpkeepRecord::of(upkeep));
-        save_field(current.at(slot), writer);
+        save_field(current.at(slot), writer)?;
         if upkeep.build.stage != Stage::Idle {
-            save_field(&upkeep.build.field, writer);
+            save_field(&upkeep.build.field, writer)?;
         }
     }
+    Ok(())
 }
 
 pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader, version: u32, grid: &Grid, floors: &Floors) -> Result<()> {
-    swarm.edits.revision = Some(grid.revision());
     if version == 1 {
-        return load_first_format(swarm, reader, floors);
+        return load_first_format(swarm, reader, grid, floors);
     }
-    swarm.edits.pending = reader.list(|([min_x, min_z, max_x, max_z], may_open): TouchRecord| {
-        Ok(Touch { rect: Rect { min: load_column(min_x, min_z)?, max: load_column(max_x, max_z)? }, may_open })
-    })?;
+    swarm.edits.listener = Listener::load(grid, reader)?;
     let current = &mut swarm.fields.current;
     current.crowd_costs.0.iter_mut().try_for_each(|costs| load_costs(costs, reader, floors))?;
     let owners: Vec<u16> = reader.list(Ok)?;
@@ -101,21 +92,22 @@ pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader, version: u32, grid: &
         owners.len() == current.sharing.owners.len() && owners.iter().all(|&owner| usize::from(owner) < owners.len());
     sound(are_sound, "its fields are at odds with its groups")?;
     current.sharing.owners = owners;
-    for slot in swarm.field_slots() {
+    for slot in swarm.field_slots()? {
         let mut upkeep = reader.take::<UpkeepRecord>()?.load(floors)?;
         let field = load_field(reader, floors)?;
         if upkeep.build.stage != Stage::Idle {
             upkeep.build.field = load_field(reader, floors)?;
-            upkeep.build.front.resume(&upkeep.build.field.entries);
+            upkeep.build.front.resume(upkeep.build.field.entries())?;
         }
         swarm.fields.put(slot, field, upkeep);
     }
     Ok(())
 }
 
-fn load_first_format(swarm: &mut Swarm, reader: &mut Reader, floors: &Floors) -> Result<()> {
+fn load_first_format(swarm: &mut Swarm, reader: &mut Reader, grid: &Grid, floors: &Floors) -> Result<()> {
     let has_heard_of_all_edits: bool = reader.take()?;
-    swarm.edits.pending.extend((!has_heard_of_all_edits).then_some(Touch::EVERYTHING));
+    swarm.edits.listener =
+        Listener::behind(grid, Vec::from_iter((!has_heard_of_all_edits).then_some(Touch::EVERYTHING)));
     reader.each(|_: RecipeRecord| Ok(()))?;
     // The second list is the later.
     for _ in 0..2 {
@@ -123,20 +115,15 @@ fn load_first_format(swarm: &mut Swarm, reader: &mut Reader, floors: &Floors) ->
         costs.clear();
         reader.take::<bool>().and_then(|_| load_costs(costs, reader, floors))?;
     }
-    swarm.field_slots().into_iter().for_each(|slot| swarm.fields.call(slot, Call::Stray));
+    swarm.field_slots()?.into_iter().for_each(|slot| swarm.fields.call(slot, Call::Stray));
     Ok(())
 }
 
 impl Swarm {
-    fn field_slots(&self) -> Vec<FieldSlot> {
+    fn field_slots(&self) -> Result<Vec<FieldSlot>> {
         let groups = self.groups.arena.iter().map(|(id, _)| FieldSlot::of_group(id as u16));
-        groups.chain(self.parties.0.iter().map(|(id, _)| FieldSlot::of_party(id as u32))).collect()
+        try_collect(groups.chain(self.parties.0.iter().map(|(id, _)| FieldSlot::of_party(id as u32))))
     }
-}
-
-fn load_column(x: i32, z: i32) -> Result<Column> {
-    let is_sound = x.unsigned_abs().max(z.unsigned_abs()) <= 2 * MAX_COORDINATE as u32;
-    sound(is_sound, "an edit lies outside any grid").map(|()| Column { x, z })
 }
 
 fn load_cost(cost: u64) -> Result<Cost> {
@@ -149,19 +136,17 @@ fn load_costs(costs: &mut Pages<u8>, reader: &mut Reader, floors: &Floors) -> Re
     })
 }
 
-fn crowded_floors(costs: &Pages<u8>) -> Vec<(u32, u8)> {
+fn crowded_floors(costs: &Pages<u8>) -> Many<(u32, u8)> {
     let floors = costs.iter().flat_map(|(sheet, page)| (Node::new(sheet, 0).0..).zip(page.iter().copied()));
-    let mut floors: Vec<_> = floors.filter(|&(_, cost)| cost != 0).collect();
-    floors.sort_unstable();
-    floors
+    floors.filter(|&(_, cost)| cost != 0).collect::<Many<_>>().sorted()
 }
 
-fn save_field(field: &FlowField, writer: &mut Writer) {
+fn save_field(field: &FlowField, writer: &mut Writer) -> Result<()> {
     let sources = field.sources.iter().map(|source| source.0).collect();
     let outset = field.outset.map(|outset| outset.map(|corner| corner.0));
     let record: FieldRecord = (sources, field.flees, field.exact_below, MoverRecord::of(field.mover), outset);
     writer.put(&record);
-    let mut pages: Vec<_> = field.entries.iter().collect();
+    let mut pages = try_collect(field.entries().iter())?;
     pages.sort_unstable_by_key(|page| page.0);
     writer.list(pages.into_iter().map(|(sheet, page)| -> PageRecord {
         let mut last = 0;
@@ -174,18 +159,21 @@ fn save_field(field: &FlowField, writer: &mut Writer) {
         };
         (sheet, page.iter().map(record).collect())
     }));
+    Ok(())
 }
 
 fn load_field(reader: &mut Reader, floors: &Floors) -> Result<FlowField> {
     let (sources, flees, exact_below, mover, outset): FieldRecord = reader.take()?;
-    let (mover, outset) = (mover.load()?, outset.and_then(|outset| floors.nodes(outset.into()).try_into().ok()));
-    let mut field =
-        FlowField { entries: Pages::default(), sources: floors.nodes(sources), flees, exact_below, mover, outset };
+    let mut field = FlowField::default();
+    (field.sources, field.flees, field.exact_below) = (floors.nodes(sources)?, flees, exact_below);
+    field.mover = mover.load()?;
+    field.outset = floors.nodes(outset.into_iter().flatten().collect())?.try_into().ok();
     reader.each(|(sheet, records): PageRecord| {
+        let records = records.items()?;
         sound(records.len() == Tile::SLOTS, "a field's page has the wrong size")?;
         let Some(first) = floors.node(Node::new(sheet, 0).0) else { return Ok(()) };
         let mut cost: Cost = 0;
-        for (entry, record) in field.entries.page_mut(first.sheet(), Entry::BLANK)?.iter_mut().zip(records) {
+        for (entry, record) in field.entries_mut().page_mut(first.sheet(), Entry::BLANK)?.iter_mut().zip(records) {
             let Some(way) = (record as u8 & 15).checked_sub(1) else { continue };
             let next = if record & 16 == 0 { cost.checked_add(record >> 5) } else { cost.checked_sub(record >> 5) };
             cost = next
@@ -231,8 +219,6 @@ impl BuildRecord {
             Stage::Done => StageRecord::Done,
         };
         let Plan { mover, free_floors, margin, rings, doubts } = build.plan;
-        let mut range: Vec<_> = build.range.tiles.iter().map(|tile| (tile.x, tile.z)).collect();
-        range.sort_unstable();
         Some(Self {
             stage,
             mover: MoverRecord::of(mover),
@@ -244,7 +230,7 @@ impl BuildRecord {
             reached: build.front.reached,
             wanted: build.wanted.iter().map(|node| node.0).collect(),
             unsettled: build.unsettled as u64,
-            range,
+            range: build.range.tiles.iter().map(|tile| (tile.x, tile.z)).collect::<Many<_>>().sorted(),
             is_confined: build.is_confined,
             ends_at: build.ends_at,
             work: build.work,
@@ -263,9 +249,11 @@ impl BuildRecord {
         let (free_floors, margin) = (load_count(self.free_floors)?, load_cost(self.margin)?);
         build.plan = Plan { mover: self.mover.load()?, free_floors, margin, rings, doubts };
         (build.front.horizon, build.front.reached) = (load_cost(self.horizon)?, load_count(self.reached)?);
-        build.wanted = floors.nodes(self.wanted);
+        build.wanted = floors.nodes(self.wanted)?;
         build.unsettled = self.unsettled.min(build.wanted.len() as u64) as usize;
-        build.range.tiles = self.range.into_iter().map(|(x, z)| Tile { x, z }).collect();
+        let range = self.range.items()?;
+        build.range.tiles.make_room(range.len())?;
+        build.range.tiles.extend(range.into_iter().map(|(x, z)| Tile { x, z }));
         (build.is_confined, build.ends_at, build.work) = (self.is_confined, self.ends_at, load_count(self.work)?);
         Ok(())
     }

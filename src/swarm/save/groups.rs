@@ -17,12 +17,12 @@ pub(crate) struct GroupRecord {
     stop_distance: f32,
     stop_needs_sight: bool,
     game_ends_rides: bool,
-    targets: Vec<[f64; 3]>,
+    targets: Many<[f64; 3]>,
     is_stirred: bool,
 }
 
 /// What the first format built a field from: the targets' floors and cells, and three flags. It is only passed over.
-pub(super) type RecipeRecord = (Vec<(u32, CellRecord)>, bool, bool, bool);
+pub(super) type RecipeRecord = (Many<(u32, CellRecord)>, bool, bool, bool);
 
 impl GroupRecord {
     pub fn of(group: &Group) -> Self {
@@ -63,8 +63,9 @@ impl GroupRecord {
                 game_ends_rides,
             },
         )?;
-        sound(self.targets.len() as u64 <= MAX_TARGETS, "a group has too many targets")?;
-        group.target_points = self.targets.into_iter().map(load_point).collect::<Result<_>>()?;
+        group.target_points = self.targets.load(load_point)?;
+        sound(group.target_points.len() as u64 <= MAX_TARGETS, "a group has too many targets")?;
+        group.make_room_for(group.target_points.len())?;
         group.is_stirred = self.is_stirred;
         Ok(group)
     }

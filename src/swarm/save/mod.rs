@@ -25,7 +25,7 @@ use super::{AgentId, OrderId, Swarm, SwarmEvent, SwarmOptions, Techniques};
 use crate::arena::Arena;
 use crate::grid::{Flight, Node, load_height};
 use crate::limits::{MAX_AGENTS, MAX_DISCS, MAX_GROUPS, MAX_LENGTH, MAX_SECONDS};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, TryRoom, try_collect};
 use crate::save::{self, *};
 use crate::{Events, FeatureId, Gait, Grid, Result, Seconds, check};
 
@@ -70,11 +70,11 @@ type FlightRecord = (u32, f32, f32, f32);
 impl Swarm {
     /// All that affects what it does next, waiting events included, as bytes that are the same on every platform.
     pub fn save(&self, grid: &Grid) -> Result<Vec<u8>> {
-        let mut writer = Writer::owned(Kind::SWARM, grid.checksum_of_cells());
-        floors::save(grid, writer.section(b"SHET"));
+        let mut writer = Writer::owned(Kind::SWARM, Some(grid.checksum_of_cells()));
+        floors::save(self, grid, &mut writer)?;
         self.save_state(&mut writer, |node| node.0);
-        fields::save(self, grid, writer.versioned_section(b"FELD", 2));
-        self.save_stamps(writer.section(b"STMP"));
+        fields::save(self, grid, writer.versioned_section(b"FELD", 2))?;
+        self.save_stamps(writer.section(b"STMP"))?;
         self.events.save(writer.versioned_section(b"EVNT", 3), |event| {
             let kind = number_of(event.kind, &EVENT_KINDS);
             let subject = (event.target, event.order.map(|order| order.0), event.breakable.map(|feature| feature.0));
@@ -102,9 +102,8 @@ impl Swarm {
         handling::save(self, writer.section(b"HAND"));
         orders::save(self, writer.section(b"ORDR"), floor);
         let record = |ride: &Ride| ride.flight.map(|flight| (ride.slot, flight.launch, flight.run_up, flight.gravity));
-        let flights: Vec<FlightRecord> = self.rides.list.iter().filter_map(record).collect();
-        if !flights.is_empty() {
-            writer.section(b"LEAP").list(flights.iter());
+        if self.rides.list.iter().any(|ride| ride.flight.is_some()) {
+            writer.section(b"LEAP").put(&self.rides.list.iter().filter_map(record).collect::<Many<FlightRecord>>());
         }
     }
 
@@ -116,20 +115,22 @@ impl Swarm {
         Ok(())
     }
 
-    fn save_stamps(&self, writer: &mut Writer) {
+    fn save_stamps(&self, writer: &mut Writer) -> Result<()> {
         let record =
             |(node, stamp): (&Node, &Stamp)| (node.0, stamp.heading.into(), stamp.user, stamp.used, stamp.opposed);
-        let mut stamps: Vec<StampRecord> = self.traffic.stamps.iter().map(record).collect();
+        let mut stamps: Vec<StampRecord> = try_collect(self.traffic.stamps.iter().map(record))?;
         stamps.sort_unstable_by_key(|stamp| stamp.0);
         writer.list(stamps.iter());
+        Ok(())
     }
 
     /// The swarm that was saved. The grid must be as it was then.
     pub fn load(grid: &Grid, bytes: &[u8]) -> Result<Self> {
         save::read(bytes, Kind::SWARM, |reader| {
-            reader.check_owner("grid", grid.checksum_of_cells())?;
-            let floors = Floors::load(grid, reader.section(b"SHET")?)?;
+            reader.check_owner("grid", Some(grid.checksum_of_cells()))?;
+            let floors = Floors::load(grid, reader)?;
             let mut swarm = reader.section(b"SWRM")?.take::<SwarmRecord>()?.load()?;
+            swarm.edits.take_a_lease(grid);
             swarm.load_discs(reader.section(b"DISC")?, grid)?;
             swarm.load_groups(reader, grid)?;
             swarm.with_links(grid, |swarm, links| {
@@ -174,13 +175,13 @@ impl Swarm {
             _ => Arena::load("group", reader, |record: GroupRecord| record.load(grid))?,
         };
         sound(self.groups.arena.slot_count() as u64 <= 2 * MAX_GROUPS, "it has too many groups")?;
-        self.fields.cover_groups(self.groups.arena.slot_count());
-        Ok(())
+        self.fields.cover_groups(self.groups.arena.slot_count())
     }
 
     fn load_stamps(&mut self, reader: &mut Reader, floors: &Floors) -> Result<()> {
         reader.each(|(floor, heading, user, used, opposed): StampRecord| {
             let stamp = Stamp { heading: load_offset(heading)?, user, used, opposed };
+            self.traffic.stamps.make_room(1)?;
             self.traffic.stamps.extend(floors.node(floor).map(|node| (node, stamp)));
             Ok(())
         })
@@ -198,13 +199,14 @@ impl Swarm {
             let is_in_its_slot =
                 crowd.slots.at(agent.slot as usize).is_some_and(|place| place.index() == crowd.agents.len());
             sound(is_in_its_slot, "an agent is at odds with its id")?;
+            self.journeys.by_slot.make_room(journey.iter().len())?;
             self.journeys.by_slot.extend(journey.map(|journey| (agent.slot, journey)));
-            rides.extend(ride);
+            rides.try_extend(ride)?;
             crowd.agents.try_push(agent)
         })?;
         sound(crowd.agents.len() == crowd.slots.len(), "an id has no agent")?;
         rides.sort_unstable_by_key(|ride| ride.slot);
-        rides.into_iter().for_each(|ride| self.rides.put(ride));
+        rides.into_iter().try_for_each(|ride| self.rides.make_room().map(|()| self.rides.put(ride)))?;
         self.journeys.queues[Lane::Sent as usize] = reader.list(Ok)?.into();
         Ok(())
     }

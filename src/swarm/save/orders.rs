@@ -10,7 +10,8 @@ use super::floors::Floors;
 use crate::arena::Arena;
 use crate::grid::{MAX_COST, Node};
 use crate::limits::MAX_LENGTH;
-use crate::save::{MoverRecord, Reader, Writer, damaged, numbered, sound};
+use crate::memory::TryRoom;
+use crate::save::{Many, MoverRecord, Reader, Writer, damaged, numbered, sound};
 use crate::swarm::goal::field::FieldSlot;
 use crate::swarm::goal::journey::{Lane, Post};
 use crate::swarm::goal::party::{Party, PartySlot};
@@ -19,13 +20,13 @@ use crate::swarm::{AgentId, OrderId, Swarm};
 use crate::{FeatureId, Result, Speed, check};
 
 /// The mover, the sources and the span.
-type PartyRecord = (MoverRecord, Vec<u32>, u64);
+type PartyRecord = (MoverRecord, Many<u32>, u64);
 
 /// The agent, its status, whether it marches and is done, its nearest, and the beats in vain.
 type MemberRecord = (u64, u8, bool, bool, f32, u8);
 
 /// The facing and the slots.
-type StopRecord = (Option<[f32; 2]>, Vec<[f64; 3]>);
+type StopRecord = (Option<[f32; 2]>, Many<[f64; 3]>);
 
 /// The party, the facing, and how far short it stops.
 type PostRecord = (Option<u32>, Option<[f32; 2]>, f32);
@@ -43,16 +44,16 @@ struct OrderRecord {
     is_a_heap: bool,
     keeps_pace: bool,
     is_interruptible: bool,
-    members: Vec<MemberRecord>,
-    stops: Vec<StopRecord>,
+    members: Many<MemberRecord>,
+    stops: Many<StopRecord>,
     leg: u32,
-    parties: Vec<u64>,
+    parties: Many<u64>,
 }
 
 /// Only for agents that have any of these.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 struct AgentRecord {
-    queue: Vec<u64>,
+    queue: Many<u64>,
     own_speed: Option<f32>,
     lane: Option<u8>,
     post: Option<PostRecord>,
@@ -65,7 +66,7 @@ pub(super) fn save(swarm: &Swarm, writer: &mut Writer, floor: fn(Node) -> u32) {
     });
     swarm.orders.arena.save(writer, OrderRecord::of);
     let records = swarm.crowd.agents.iter().map(|agent| (agent.slot, AgentRecord::of(swarm, agent.slot)));
-    writer.list(records.filter(|(_, record)| *record != AgentRecord::default()).collect::<Vec<_>>().into_iter());
+    writer.put(&records.filter(|(_, record)| *record != AgentRecord::default()).collect::<Many<_>>());
     // The first lane's queue is with the agents.
     for lane in &LANES[1..] {
         writer.list(swarm.journeys.queues[*lane as usize].iter());
@@ -74,9 +75,9 @@ pub(super) fn save(swarm: &Swarm, writer: &mut Writer, floor: fn(Node) -> u32) {
 
 pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader, floors: &Floors) -> Result<()> {
     swarm.parties.0 = Arena::load("party", reader, |(mover, sources, span): PartyRecord| {
-        Ok(Party { mover: mover.load()?, sources: floors.nodes(sources), span: span.min(MAX_COST) })
+        Ok(Party { mover: mover.load()?, sources: floors.nodes(sources)?, span: span.min(MAX_COST) })
     })?;
-    swarm.fields.cover(FieldSlot::of_party(swarm.parties.0.slot_count() as PartySlot));
+    swarm.fields.cover(FieldSlot::of_party(swarm.parties.0.slot_count() as PartySlot))?;
     swarm.orders.arena = Arena::load("order", reader, OrderRecord::load)?;
     reader.each(|(slot, record): (u32, AgentRecord)| record.load(swarm, slot))?;
     for lane in &LANES[1..] {
@@ -126,10 +127,13 @@ impl AgentRecord {
 
     fn load(self, swarm: &mut Swarm, slot: u32) -> Result<()> {
         sound(swarm.crowd.slots.at(slot as usize).is_some(), "an order has no agent")?;
+        swarm.breaking.make_room(self.breaking.iter().len())?;
         swarm.breaking.extend(self.breaking.map(|breakable| (slot, FeatureId(breakable))));
-        if !self.queue.is_empty() {
+        let queue = self.queue.load(|order| Ok(OrderId(order)))?;
+        if !queue.is_empty() {
             let own_speed = self.own_speed.map(Speed::new).transpose()?.map(|speed| speed.0);
-            swarm.orders.duties.insert(slot, Duty { queue: self.queue.into_iter().map(OrderId).collect(), own_speed });
+            swarm.orders.duties.make_room(1)?;
+            swarm.orders.duties.insert(slot, Duty { queue: queue.into(), own_speed });
         }
         if self.lane.is_none() && self.post.is_none() {
             return Ok(());
@@ -163,7 +167,7 @@ impl OrderRecord {
             members: order.members.iter().map(member).collect(),
             stops: order.stops.iter().map(stop).collect(),
             leg: order.leg as u32,
-            parties: order.parties.to_vec(),
+            parties: order.parties.iter().copied().collect(),
         }
     }
 
@@ -171,15 +175,13 @@ impl OrderRecord {
         let member = |(id, status, marches, is_done, nearest, in_vain): MemberRecord| {
             Ok(Member { id: AgentId(id), status: numbered(status, &STATUSES)?, marches, is_done, nearest, in_vain })
         };
-        let members = self.members.into_iter().map(member).collect::<Result<Vec<_>>>()?;
-        let stop = |(facing, slots): StopRecord| {
-            sound(
-                slots.len() == if self.is_a_heap { 1 } else { members.len().max(1) },
-                "an order is at odds with its slots",
-            )?;
-            Ok(Stop { facing: load_facing(facing)?, slots: slots.into_iter().map(load_point).collect::<Result<_>>()? })
-        };
-        let stops = self.stops.into_iter().map(stop).collect::<Result<Vec<_>>>()?;
+        let members = self.members.load(member)?;
+        let stops = self.stops.load(|(facing, slots)| {
+            let slots = slots.load(load_point)?;
+            let count = if self.is_a_heap { 1 } else { members.len().max(1) };
+            sound(slots.len() == count, "an order is at odds with its slots")?;
+            Ok(Stop { facing: load_facing(facing)?, slots })
+        })?;
         let is_sorted = members.is_sorted_by(|first, second| first.id < second.id);
         sound(is_sorted && !members.is_empty() && (self.leg as usize) < stops.len(), "an order cannot be read")?;
         Ok(Order {
@@ -195,7 +197,7 @@ impl OrderRecord {
             members,
             stops,
             leg: self.leg as usize,
-            parties: self.parties.into(),
+            parties: self.parties.items()?.into(),
         })
     }
 }

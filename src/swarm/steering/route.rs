@@ -28,6 +28,7 @@ impl Tick<'_> {
         let guarded = Target { keep_off: post.keep_off, ..*target }.among(self.discs, links);
         if self.has_arrived(agent, &self.groups[agent.group], &guarded, links) {
             agent.flags.set(Flags::TURNING, post.facing.is_some_and(|facing| agent.facing().dot(facing) < ALIGNED));
+            news.set(News::NEEDS_ROUTE, !journey.is_planned && journey.lane.is_none());
             return Aim::Stand(if journey.is_planned { Mode::Arrived } else { Mode::Planning });
         }
         if let Some(party) = post.party {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::decision::{Decision, Seen};
 use super::tick::Tick;
 use crate::grid::{Dir, Dirs, Flow, Links, Node};
+use crate::memory::{Shortfall, TryRoom};
 use crate::swarm::agent::{Agent, Half};
 use crate::swarm::body::collide::Limits;
 use crate::swarm::clock::beats;
@@ -34,6 +35,8 @@ pub(crate) struct Stamp {
 #[derive(Default)]
 pub(crate) struct Traffic {
     pub stamps: FxHashMap<Node, Stamp>,
+    /// A gate that there is no room for stays open to all.
+    pub shortfall: Shortfall,
 }
 
 #[inline(always)]
@@ -114,6 +117,9 @@ impl Traffic {
     }
 
     fn stamp(&mut self, gate: Node, agent: &Agent, heading: Vec2, &Tick { beat: now, options, .. }: &Tick) {
+        if !self.shortfall.allows(self.stamps.make_room(1)) {
+            return;
+        }
         let own = Stamp { heading, user: agent.slot, used: now, opposed: None };
         let stamp = self.stamps.entry(gate).or_insert(own);
         if !stamp.is_against(heading, now) {

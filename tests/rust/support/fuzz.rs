@@ -16,32 +16,43 @@ pub fn map_text(bytes: &[u8]) -> bool {
     true
 }
 
-/// Two games get the same calls, and one of them is saved and loaded on the way. They must never differ, and a call
-/// that fails must change nothing. Gives the game that never stopped.
+/// Two games get the same calls. One of them is saved and loaded on the way, and goes back by saves where the other uses
+/// snapshots. They must never differ, and a call that fails must change nothing. Gives the game that never stopped.
 pub fn calls(bytes: &[u8]) -> Game {
     let [mut plain, mut reloaded] = [0; 2].map(|_| Game::with_bodies().unwrap());
     let mut scripts = [0; 2].map(|_| Script(Unstructured::new(bytes)));
-    let mut snapshot = plain.save();
+    let (mut saves, mut snapshots, mut has_snapshots) = (plain.save(), Default::default(), false);
+    let mut before = plain.checksums();
     while !scripts[0].0.is_empty() {
         let [choice, _] = scripts.each_mut().map(|script| script.below(64));
         match choice {
-            0..4 => reloaded.reload(),
-            4 => snapshot = plain.save(),
+            0..2 => reloaded.reload(),
+            2..5 => {
+                plain.take_snapshots(&mut snapshots).unwrap();
+                (saves, has_snapshots) = (plain.save(), true);
+            }
             // A whole rollback, or one of only the grid and graph under systems that go on.
             5 | 6 => {
-                for (object, bytes) in snapshot.iter().enumerate().take(if choice == 5 { 7 } else { 2 }) {
+                for (object, bytes) in saves.iter().enumerate().take(if choice == 5 { 7 } else { 2 }) {
                     plain.restore(object, bytes).and(reloaded.restore(object, bytes)).unwrap();
                 }
+                (before, has_snapshots) = (plain.checksums(), false);
+            }
+            7..10 if has_snapshots => {
+                plain.roll_back(&snapshots).unwrap();
+                saves.iter().enumerate().for_each(|(object, bytes)| reloaded.restore(object, bytes).unwrap());
+                before = plain.checksums();
             }
             _ => {}
         }
-        let before = plain.checksums();
         let answer = plain.act(&mut scripts[0]);
         assert_eq!(answer, reloaded.act(&mut scripts[1]));
-        assert_eq!(plain.checksums(), reloaded.checksums());
+        let after = plain.checksums();
+        assert_eq!(after, reloaded.checksums());
         if let Err(error) = answer {
-            assert_eq!(plain.checksums(), before, "{error}");
+            assert_eq!(after, before, "{error}");
         }
+        before = after;
     }
     plain
 }
@@ -73,7 +84,11 @@ pub fn save(bytes: &[u8]) -> bool {
     let mut game = Game::new().unwrap();
     SAMPLES.iter().enumerate().for_each(|(object, sample)| game.restore(object, sample).unwrap());
     let (before, forged) = (game.checksums(), sealed(bytes));
-    if (0..7).all(|object| game.restore(object, bytes).is_err() && game.restore(object, &forged).is_err()) {
+    let is_refused =
+        (0..7).all(|object| game.restore(object, bytes).is_err() && game.restore(object, &forged).is_err());
+    // A few bytes can claim a region of millions of columns, and laying that is no fault.
+    let lay = |mut job: RegionJob| job.advance(&mut game.grid, Budget::new(10_000));
+    if is_refused && RegionJob::new(&forged, Cell::flat(3, 1)).and_then(lay).is_err() {
         assert_eq!(game.checksums(), before);
         return false;
     }

@@ -1,9 +1,15 @@
 //! A game with every object, which bytes play as a sequence of calls. The seeded tests and the fuzzer share it.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use arbitrary::Unstructured;
 use wendway::*;
 
 const MAP: &str = "....#.....S.......\n....#.##..S.......\n..........S..###..\n.##.#..#.....#.#..\n....#..#.....###..";
+
+fn bits(vector: Vec3) -> [u32; 3] {
+    vector.to_array().map(f32::to_bits)
+}
 
 /// Reads choices from bytes. When they run out, every choice is the first.
 pub struct Script<'a>(pub Unstructured<'a>);
@@ -228,6 +234,28 @@ impl Game {
         Ok(())
     }
 
+    pub fn take_snapshots(&self, snapshots: &mut [Snapshot; 7]) -> Result<()> {
+        let Self { grid, graph, swarm, deliveries, desire, walkers, convoys, .. } = self;
+        grid.take_snapshot(&mut snapshots[0])?;
+        graph.take_snapshot(&mut snapshots[1])?;
+        swarm.take_snapshot(grid, &mut snapshots[2])?;
+        deliveries.take_snapshot(grid, &mut snapshots[3])?;
+        desire.take_snapshot(grid, &mut snapshots[4])?;
+        walkers.take_snapshot(graph, &mut snapshots[5])?;
+        convoys.take_snapshot(graph, &mut snapshots[6])
+    }
+
+    pub fn roll_back(&mut self, snapshots: &[Snapshot; 7]) -> Result<()> {
+        let Self { grid, graph, swarm, deliveries, desire, walkers, convoys, .. } = self;
+        grid.roll_back(&snapshots[0])?;
+        graph.roll_back(&snapshots[1])?;
+        swarm.roll_back(grid, &snapshots[2])?;
+        deliveries.roll_back(grid, &snapshots[3])?;
+        desire.roll_back(grid, &snapshots[4])?;
+        walkers.roll_back(graph, &snapshots[5])?;
+        convoys.roll_back(graph, &snapshots[6])
+    }
+
     /// As after quitting and loading.
     pub fn reload(&mut self) {
         let saves = self.save();
@@ -252,14 +280,28 @@ impl Game {
         self.walkers.step(&self.graph, time).unwrap();
         self.desire.fade(time);
         let timers = self.deliveries.step(&self.grid, time);
-        let agents: Vec<AgentView> = self.swarm.agents(&self.grid).collect();
-        assert!(agents.iter().all(|agent| (agent.position + agent.velocity + agent.facing).is_finite()), "{agents:?}");
-        Ok(format!("{timers:?} {agents:?} {:?}", self.walkers.walkers().collect::<Vec<_>>()))
+        // Printing these would take longer than the step.
+        let mut seen = DefaultHasher::new();
+        for agent in self.swarm.agents(&self.grid) {
+            assert!((agent.position + agent.velocity + agent.facing).is_finite(), "{agent:?}");
+            let vectors = [agent.position, agent.velocity, agent.facing].map(bits);
+            (agent.id.0, agent.state as u8, vectors).hash(&mut seen);
+        }
+        self.walkers
+            .walkers()
+            .for_each(|walker| (walker.id.0, [walker.position, walker.target].map(bits)).hash(&mut seen));
+        Ok(format!("{timers:?} {}", seen.finish()))
     }
 
     fn edit(&mut self, script: &mut Script) -> Result<()> {
         let grid = &mut self.grid;
-        match script.below(10) {
+        match script.below(13) {
+            12 => grid.clear_region([script.cell(), script.cell()]),
+            10 | 11 => {
+                let bytes = grid.save_region([script.cell(), script.cell()])?;
+                let offset = if script.flag() { script.cell() } else { Cell::default() };
+                grid.load_region(&bytes, offset).map(|added| self.features.extend(added))
+            }
             9 => {
                 let (request, corners) = (BakeRequest::default(), [script.place() - Vec3::Y, script.place() + Vec3::Y]);
                 let requests = [request.again_within(corners), request, request.reachable_from(&corners[1..])];
@@ -405,7 +447,7 @@ impl Game {
         let Self { grid, graph, deliveries, desire, walkers, convoys, timers, .. } = self;
         let nodes: Vec<NodeId> = graph.nodes().map(|node| node.0).collect();
         let (place, mover) = (script.place(), script.mover()?);
-        match script.below(16) {
+        match script.below(22) {
             0 | 1 => {
                 let (couriers, destinations) =
                     ([Courier { position: place, free: mover, carrying: mover }], [script.place()]);
@@ -438,6 +480,24 @@ impl Game {
                     .plan(graph, &ConvoyRequest { candidates: 4, ..ConvoyRequest::new(script.number(40.0), 1) })?;
                 convoys.remember(&routes[0].route);
                 return Ok(format!("{routes:?}"));
+            }
+            14 => deliveries.report_position(grid, script.one_of(timers)?, place)?,
+            15 => deliveries.report_drop(grid, script.one_of(timers)?, place)?,
+            16 => deliveries.set_requotes_per_step(script.below(3) as u32)?,
+            17 if nodes.len() < 64 => {
+                drop(graph.add_nodes(&[place, script.place()].map(|at| GraphNode::new(at, NodeFlags::INTERMEDIATE)))?)
+            }
+            18 => {
+                let [a, b, c] = [script.one_of(&nodes)?, script.one_of(&nodes)?, script.one_of(&nodes)?];
+                drop(graph.add_edges(&[GraphEdge::new(a, b), GraphEdge::new(b, c)])?)
+            }
+            19 => {
+                let request = ConvoyRequest { candidates: 2, ..ConvoyRequest::new(script.number(40.0), 2) };
+                let (mut job, slice) = (ConvoyJob::new(convoys, graph, &request)?, 1 + script.below(200) as u64);
+                while !job.advance(graph, Budget::new(slice))?.is_done() {}
+                assert_eq!(job.routes(), Some(&convoys.plan(graph, &request)?[..]));
+                let route = &job.routes().unwrap()[0].route;
+                return Ok(format!("{:?}", route.sample_rounded(script.number(20.0).into(), script.number(4.0))?));
             }
             _ => {
                 let events =

@@ -30,4 +30,16 @@ pub const EXEMPTIONS: &[Exemption] = &[
         replacement: "",
         reason: "it is the checksum of that swarm's save",
     },
+    Exemption {
+        file: "tests/rust/delivery.rs",
+        text: "assert_refused(depot.start(&[at(0, 0), at(90, 0)], at(1, 0), at(2, 0)), \"couriers[1]\");",
+        replacement: "",
+        reason: "a courier who has fallen off the level is passed over, and no longer fails the quote",
+    },
+    Exemption {
+        file: "tests/rust/convoy.rs",
+        text: "256 none to an end",
+        replacement: "no edges lead from any start to any end",
+        reason: "the message counted failed attempts, and blamed the edges' directions where they were not at fault",
+    },
 ];

@@ -87,5 +87,21 @@ namespace Wendway
                 Check(ww_convoys_restore(Handle, bytesAt, (uint)bytes.Length));
             }
         }
+
+        /// <summary>Notes how a convoy planner is now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_convoys_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts a convoy planner back as it was in a snapshot. Roll the graph back first, if it has been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_convoys_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
     }
 }

@@ -39,6 +39,15 @@ namespace Wendway
             Check(ww_deliveries_set_any_angle(Handle, isAnyAngle ? 1u : 0u));
         }
 
+        /// <summary>
+        /// Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the
+        /// next steps, or when the game reports on them. None expires while it waits.
+        /// </summary>
+        public void SetRequotesPerStep(uint requotes)
+        {
+            Check(ww_deliveries_set_requotes_per_step(Handle, requotes));
+        }
+
         /// <summary>Changes the options during play. A new buffer holds for new quotes only.</summary>
         public void SetOptions(DeliveryOptions? options = null)
         {
@@ -60,7 +69,9 @@ namespace Wendway
             Check(ww_deliveries_step(Handle, seconds));
         }
 
-        /// <summary>Says where the courier is. An edit is measured from the position last reported.</summary>
+        /// <summary>
+        /// Says where the courier is, or is above. An edit is measured from the position last reported.
+        /// </summary>
         public void ReportPosition(ulong id, Vec3 position)
         {
             Check(ww_deliveries_report_position(Handle, id, position.Native));
@@ -73,7 +84,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Says that the courier has put the package down here. Within a step of a destination, that ends the delivery.
+        /// Says that the courier has let go of the package here. If it lands within a step of a destination, that ends
+        /// the delivery.
         /// </summary>
         public void ReportDrop(ulong id, Vec3 position)
         {
@@ -195,6 +207,23 @@ namespace Wendway
             {
                 Check(ww_deliveries_restore(Handle, bytesAt, (uint)bytes.Length));
             }
+        }
+
+        /// <summary>Notes how running timers and calibration are now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_deliveries_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts running timers and calibration back as they were in a snapshot. Roll the grid back first, if it has
+        /// been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_deliveries_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
         }
     }
 }

@@ -219,5 +219,21 @@ namespace Wendway
                 Check(ww_desire_restore(Handle, bytesAt, (uint)bytes.Length));
             }
         }
+
+        /// <summary>Notes how desire paths are now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_desire_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts desire paths back as they were in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_desire_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
     }
 }

@@ -309,6 +309,10 @@ namespace Wendway
         Leaping = 16,
         /// <summary>It is on a ladder.</summary>
         Climbing = 17,
+        /// <summary>
+        /// The ground where it stands is not loaded. It keeps its place and its orders until that is.
+        /// </summary>
+        Unloaded = 18,
     }
 
     /// <summary>Whether an agent has got where it was sent.</summary>
@@ -405,6 +409,18 @@ namespace Wendway
         CrossingByOne = 1,
         /// <summary>Along random edges until it is long enough, then on to the nearest end.</summary>
         Wander = 2,
+    }
+
+    /// <summary>What a convoy route has given up of its request.</summary>
+    [Flags]
+    public enum Concessions : uint
+    {
+        /// <summary>None of them.</summary>
+        None = 0,
+        /// <summary>It passes fewer intermediates than its strategy asks for.</summary>
+        Intermediates = 1,
+        /// <summary>It misses the wanted length by more than a quarter.</summary>
+        Length = 2,
     }
 
     /// <summary>The built-in kinds of point of interest.</summary>

@@ -69,6 +69,17 @@ namespace Wendway
             return idFound;
         }
 
+        /// <summary>Adds many edges. If one is bad, none is added.</summary>
+        public void AddEdges(ReadOnlySpan<GraphEdge> edges, Span<ulong> ids = default)
+        {
+            Library.CheckRoom(ids.Length, edges.Length, nameof(ids), isOptional: true);
+            fixed (GraphEdge* edgesAt = edges.Items())
+            fixed (ulong* idsAt = ids)
+            {
+                Check(ww_graph_add_edges(Handle, (WwEdge*)edgesAt, (uint)sizeof(GraphEdge), (uint)edges.Length, idsAt));
+            }
+        }
+
         /// <summary>Changes an edge's length, weight or value. It keeps its id and its nodes.</summary>
         public void SetEdge(ulong id, GraphEdge edge)
         {
@@ -203,6 +214,25 @@ namespace Wendway
             {
                 Check(ww_graph_restore(Handle, bytesAt, (uint)bytes.Length));
             }
+        }
+
+        /// <summary>
+        /// Notes how a graph is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+        /// </summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_graph_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts a graph back as it was in one of its own snapshots, at the cost of the edits between then and now.
+        /// Every other snapshot stays good, the later ones too.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_graph_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
         }
     }
 }

@@ -857,5 +857,74 @@ namespace Wendway
                 Check(ww_grid_restore(Handle, bytesAt, (uint)bytes.Length));
             }
         }
+
+        /// <summary>
+        /// Takes out all the ground in the columns from one cell to another, at every height, and frees its memory.
+        /// They are then not loaded. A feature goes too if it starts there, or has its middle there.
+        /// </summary>
+        public void ClearRegion(Cell first, Cell last)
+        {
+            Check(ww_grid_clear_region(Handle, first.Native, last.Native));
+        }
+
+        /// <summary>
+        /// Saves all that <c>ClearRegion</c> would take out. Gives how many there are; an empty span only counts them.
+        /// </summary>
+        public int SaveRegion(Cell first, Cell last, Span<byte> into)
+        {
+            uint count;
+            fixed (byte* intoAt = into)
+            {
+                Check(ww_grid_save_region(Handle, first.Native, last.Native, intoAt, (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Saves all that <c>ClearRegion</c> would take out.</summary>
+        public byte[] SaveRegion(Cell first, Cell last)
+        {
+            return Library.ReadAll<byte>(into => SaveRegion(first, last, into));
+        }
+
+        /// <summary>
+        /// Loads a region's save in one go, <c>offset</c> cells from where it was, in place of the ground and the
+        /// features there.
+        /// </summary>
+        public void LoadRegion(ReadOnlySpan<byte> bytes, Cell offset)
+        {
+            fixed (byte* bytesAt = bytes.Items())
+            {
+                Check(ww_grid_load_region(Handle, bytesAt, (uint)bytes.Length, offset.Native));
+            }
+        }
+
+        /// <summary>
+        /// Whether anything has been laid in the column of a position, if only a wall, and not cleared since.
+        /// </summary>
+        public bool IsLoaded(Vec3 position)
+        {
+            uint isLoadedFound = default;
+            Check(ww_grid_is_loaded(Handle, position.Native, &isLoadedFound));
+            return isLoadedFound != 0;
+        }
+
+        /// <summary>
+        /// Notes how a grid is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+        /// </summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_grid_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts a grid back as it was in one of its own snapshots, at the cost of the edits between then and now. Every
+        /// other snapshot stays good, the later ones too.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_grid_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
     }
 }

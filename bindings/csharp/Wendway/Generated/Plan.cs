@@ -76,5 +76,20 @@ namespace Wendway
             heading = headingFound;
             return positionFound;
         }
+
+        /// <summary>
+        /// As <c>Sample</c> with the corners rounded, so that the heading never jumps. Each turn begins <c>radius</c>
+        /// before its corner and ends as far after it.
+        /// </summary>
+        public Vec3 SampleRounded(uint index, double distance, float radius, out Vec3 heading)
+        {
+            Vec3 positionFound = default;
+            Vec3 headingFound = default;
+            Check(
+                ww_plan_sample_rounded(Handle, index, distance, radius, (WwVec3*)&positionFound,
+                (WwVec3*)&headingFound));
+            heading = headingFound;
+            return positionFound;
+        }
     }
 }

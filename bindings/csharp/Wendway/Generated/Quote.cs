@@ -52,5 +52,28 @@ namespace Wendway
         {
             return Library.ReadAll<RoutePoint>(into => ListPoints(leg, into));
         }
+
+        /// <summary>
+        /// Lists the couriers that were passed over for having no floor beneath them, by their places in the errand's
+        /// list. Gives how many there are; an empty span only counts them.
+        /// </summary>
+        public int ListPassedOver(Span<uint> into)
+        {
+            uint count;
+            fixed (uint* intoAt = into)
+            {
+                Check(ww_quote_list_passed_over(Handle, intoAt, (uint)sizeof(uint), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>
+        /// Lists the couriers that were passed over for having no floor beneath them, by their places in the errand's
+        /// list.
+        /// </summary>
+        public uint[] ListPassedOver()
+        {
+            return Library.ReadAll<uint>(into => ListPassedOver(into));
+        }
     }
 }

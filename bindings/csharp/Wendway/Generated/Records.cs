@@ -1090,8 +1090,13 @@ namespace Wendway
         public ulong SqueezeCount;
         /// <summary>Bytes that follow the count of agents.</summary>
         public ulong AgentBytes;
-        /// <summary>Bytes that follow the size of the grid: the fields, crowd weights and stamps.</summary>
+        /// <summary>Bytes that follow the ground in use: the fields, crowd weights and stamps.</summary>
         public ulong FieldBytes;
+        /// <summary>
+        /// How often a step or an order has put off some of its work for lack of memory. The swarm goes on, but from
+        /// then on it may differ from one that had the memory.
+        /// </summary>
+        public ulong SetbackCount;
     }
 
     /// <summary>
@@ -1961,6 +1966,11 @@ namespace Wendway
         public float Climb;
         /// <summary>The share of its length that recent routes took too.</summary>
         public float Overlap;
+        /// <summary>
+        /// What it has given up of the request, as the graph had nothing better: any <c>Concessions</c> bits.
+        /// </summary>
+        public Concessions Concessions;
+        internal uint reserved;
     }
 
     /// <summary>One node of a route.</summary>

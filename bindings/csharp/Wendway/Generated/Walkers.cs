@@ -203,5 +203,21 @@ namespace Wendway
                 Check(ww_walkers_restore(Handle, bytesAt, (uint)bytes.Length));
             }
         }
+
+        /// <summary>Notes how walkers are now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_walkers_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts walkers back as they were in a snapshot. Roll the graph back first, if it has been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_walkers_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
     }
 }

@@ -355,6 +355,13 @@ namespace Wendway.Native
         internal static extern int ww_plan_sample(WwPlan plan, uint index, double distance, WwVec3* out_position, WwVec3* out_heading);
 
         /// <summary>
+        ///  As `ww_plan_sample` with the corners rounded, so that the heading never jumps. Each turn begins `radius` before its
+        ///  corner and ends as far after it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_plan_sample_rounded", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_plan_sample_rounded(WwPlan plan, uint index, double distance, float radius, WwVec3* out_position, WwVec3* out_heading);
+
+        /// <summary>
         ///  Fills a `WwConvoyRequest` with the defaults.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_convoy_request_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -391,6 +398,25 @@ namespace Wendway.Native
         internal static extern int ww_convoys_checksum(WwConvoys convoys, ulong* out_checksum);
 
         /// <summary>
+        ///  Checks a request and notes what the planner remembers. It does no searching yet.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_convoy_job_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_convoy_job_create(WwConvoys convoys, WwConvoyRequest* request, WwConvoyJob* out_job);
+
+        /// <summary>
+        ///  Frees a job.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_convoy_job_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_convoy_job_destroy(WwConvoyJob job);
+
+        /// <summary>
+        ///  Plans until the budget is spent, or gives `WW_NO_ROUTE`. Once it is done, it fills the plan as `ww_convoys_plan` does
+        ///  and sets `out_done`, which may be null, to 1.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_convoy_job_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_convoy_job_advance(WwConvoyJob job, ulong budget, WwPlan plan, uint* out_done);
+
+        /// <summary>
         ///  Fills a `WwDeliveryOptions` with the defaults.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_delivery_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -413,6 +439,13 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_deliveries_set_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_deliveries_set_any_angle(WwDeliveries deliveries, uint is_any_angle);
+
+        /// <summary>
+        ///  Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next steps,
+        ///  or when the game reports on them. None expires while it waits.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_deliveries_set_requotes_per_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_deliveries_set_requotes_per_step(WwDeliveries deliveries, uint requotes);
 
         /// <summary>
         ///  Changes the options during play. A new buffer holds for new quotes only.
@@ -451,7 +484,7 @@ namespace Wendway.Native
         internal static extern int ww_deliveries_step(WwDeliveries deliveries, double seconds);
 
         /// <summary>
-        ///  Says where the courier is. An edit is measured from the position last reported.
+        ///  Says where the courier is, or is above. An edit is measured from the position last reported.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_deliveries_report_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_deliveries_report_position(WwDeliveries deliveries, ulong id, WwVec3 position);
@@ -463,7 +496,7 @@ namespace Wendway.Native
         internal static extern int ww_deliveries_report_pickup(WwDeliveries deliveries, ulong id, WwVec3 position);
 
         /// <summary>
-        ///  Says that the courier has put the package down here. Within a step of a destination, that ends the delivery.
+        ///  Says that the courier has let go of the package here. If it lands within a step of a destination, that ends the delivery.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_deliveries_report_drop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_deliveries_report_drop(WwDeliveries deliveries, ulong id, WwVec3 position);
@@ -539,6 +572,12 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_quote_list_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_quote_list_points(WwQuote quote, uint leg, WwRoutePoint* out_points, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Lists the couriers that were passed over for having no floor beneath them, by their places in the errand's list.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_quote_list_passed_over", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_quote_list_passed_over(WwQuote quote, uint* out_couriers, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
         ///  Fills a `WwDesireOptions` with the defaults.
@@ -875,6 +914,12 @@ namespace Wendway.Native
         internal static extern int ww_graph_add_node(WwGraph graph, WwNode* node, ulong* out_id);
 
         /// <summary>
+        ///  Adds many nodes. If one is bad, none is added. `out_ids` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_graph_add_nodes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_graph_add_nodes(WwGraph graph, WwNode* nodes, uint stride, uint count, ulong* out_ids);
+
+        /// <summary>
         ///  Moves, renames or reflags a node, which keeps its id and its edges.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_graph_set_node", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -897,6 +942,12 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_graph_add_edge", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_graph_add_edge(WwGraph graph, WwEdge* edge, ulong* out_id);
+
+        /// <summary>
+        ///  Adds many edges. If one is bad, none is added. `out_ids` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_graph_add_edges", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_graph_add_edges(WwGraph graph, WwEdge* edges, uint stride, uint count, ulong* out_ids);
 
         /// <summary>
         ///  Changes an edge's length, weight or value. It keeps its id and its nodes.
@@ -1577,6 +1628,104 @@ namespace Wendway.Native
         internal static extern int ww_grid_random_points(WwGrid grid, WwScatter* scatter, uint count, WwMover* mover, WwVec3* out_points);
 
         /// <summary>
+        ///  Makes an empty snapshot.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_snapshot_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_snapshot_create(WwSnapshot* out_snapshot);
+
+        /// <summary>
+        ///  Frees a snapshot, and whatever its grid or graph kept for it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_snapshot_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_snapshot_destroy(WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Notes how a grid is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_take_snapshot(WwGrid grid, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts a grid back as it was in one of its own snapshots, at the cost of the edits between then and now. Every other
+        ///  snapshot stays good, the later ones too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_roll_back(WwGrid grid, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Notes how a graph is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_graph_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_graph_take_snapshot(WwGraph graph, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts a graph back as it was in one of its own snapshots, at the cost of the edits between then and now. Every other
+        ///  snapshot stays good, the later ones too.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_graph_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_graph_roll_back(WwGraph graph, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Notes how a swarm is now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_take_snapshot(WwSwarm swarm, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts a swarm back as it was in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_roll_back(WwSwarm swarm, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Notes how running timers and calibration are now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_deliveries_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_deliveries_take_snapshot(WwDeliveries deliveries, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts running timers and calibration back as they were in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_deliveries_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_deliveries_roll_back(WwDeliveries deliveries, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Notes how desire paths are now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_desire_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_desire_take_snapshot(WwDesire desire, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts desire paths back as they were in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_desire_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_desire_roll_back(WwDesire desire, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Notes how walkers are now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_walkers_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_walkers_take_snapshot(WwWalkers walkers, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts walkers back as they were in a snapshot. Roll the graph back first, if it has been edited.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_walkers_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_walkers_roll_back(WwWalkers walkers, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Notes how a convoy planner is now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_convoys_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_convoys_take_snapshot(WwConvoys convoys, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts a convoy planner back as it was in a snapshot. Roll the graph back first, if it has been edited.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_convoys_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_convoys_roll_back(WwConvoys convoys, WwSnapshot snapshot);
+
+        /// <summary>
         ///  The library's version, in the form of `WW_VERSION`. It must be at least the header's.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1593,6 +1742,62 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_last_message", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* ww_last_message();
+
+        /// <summary>
+        ///  Takes out all the ground in the columns from one cell to another, at every height, and frees its memory. They are then
+        ///  not loaded. A feature goes too if it starts there, or has its middle there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_clear_region", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_clear_region(WwGrid grid, WwCell first, WwCell last);
+
+        /// <summary>
+        ///  Saves all that `ww_grid_clear_region` would take out. With `out_bytes` null, it only gives the count of bytes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_save_region", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_save_region(WwGrid grid, WwCell first, WwCell last, byte* out_bytes, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Loads a region's save in one go, `offset` cells from where it was, in place of the ground and the features there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_load_region", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_load_region(WwGrid grid, byte* bytes, uint count, WwCell offset);
+
+        /// <summary>
+        ///  Whether anything has been laid in the column of a position, if only a wall, and not cleared since.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_is_loaded", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_is_loaded(WwGrid grid, WwVec3 position, uint* out_is_loaded);
+
+        /// <summary>
+        ///  Reads a region's save, to be laid `offset` cells from where it was. It does not touch the grid yet, so any thread can
+        ///  do it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_region_job_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_region_job_create(WwGrid grid, byte* bytes, uint count, WwCell offset, WwRegionJob* out_job);
+
+        /// <summary>
+        ///  Frees a job. What it has laid stays.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_region_job_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_region_job_destroy(WwRegionJob job);
+
+        /// <summary>
+        ///  Lays tiles until the budget is spent, as one edit. `out_done`, which may be null, is set to 1 once all are there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_region_job_advance", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_region_job_advance(WwRegionJob job, ulong budget, uint* out_done);
+
+        /// <summary>
+        ///  How far it has got, from 0 to 1.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_region_job_get_progress", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_region_job_get_progress(WwRegionJob job, float* out_progress);
+
+        /// <summary>
+        ///  Lists the new ids of the features that it has added so far. Each has the value that the game gave it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_region_job_list_features", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_region_job_list_features(WwRegionJob job, ulong* out_features, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
         ///  Fills a `WwSwarmOptions` with the defaults.
@@ -2339,6 +2544,14 @@ namespace Wendway.Native
         ///  The share of its length that recent routes took too.
         /// </summary>
         public float overlap;
+        /// <summary>
+        ///  What it has given up of the request, as the graph had nothing better: any `WW_CONCESSION_` bits.
+        /// </summary>
+        public uint concessions;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -2459,6 +2672,18 @@ namespace Wendway.Native
         ///  Nodes that it passes, in this order.
         /// </summary>
         public ulong* via;
+    }
+
+    /// <summary>
+    ///  A convoy plan under way. Edits do not hold it up: it gives only routes that still stand when it finishes.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwConvoyJob
+    {
+        /// <summary>
+        ///  Opaque; 0 is null.
+        /// </summary>
+        public ulong id;
     }
 
     /// <summary>
@@ -4056,6 +4281,31 @@ namespace Wendway.Native
     }
 
     /// <summary>
+    ///  One moment of a grid, a graph or a system. Unlike a save it cannot leave the process, and it is far quicker to take
+    ///  and to go back to. Reuse one, and it reuses its memory.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwSnapshot
+    {
+        /// <summary>
+        ///  Opaque; 0 is null.
+        /// </summary>
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  A region's save on its way into a grid, a few tiles at a time.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwRegionJob
+    {
+        /// <summary>
+        ///  Opaque; 0 is null.
+        /// </summary>
+        public ulong id;
+    }
+
+    /// <summary>
     ///  Agents in groups, each group chasing its targets without entering walls or each other.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -4234,9 +4484,14 @@ namespace Wendway.Native
         /// </summary>
         public ulong agent_bytes;
         /// <summary>
-        ///  Bytes that follow the size of the grid: the fields, crowd weights and stamps.
+        ///  Bytes that follow the ground in use: the fields, crowd weights and stamps.
         /// </summary>
         public ulong field_bytes;
+        /// <summary>
+        ///  How often a step or an order has put off some of its work for lack of memory. The swarm goes on, but from then on
+        ///  it may differ from one that had the memory.
+        /// </summary>
+        public ulong setback_count;
     }
 
     /// <summary>

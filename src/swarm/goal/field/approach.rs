@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::range::Range;
 use crate::Cell;
 use crate::grid::{Flow, Links, Node, Pace, Rect, Travel};
+use crate::memory::TryRoom;
 
 /// It gives up after so many floors that are no nearer.
 const PATIENCE: usize = 4096;
@@ -50,11 +51,15 @@ impl Approach {
                 (least, in_vain) = (distance, 0);
                 self.nearest.clear();
             }
-            self.nearest.extend((distance == least).then_some(node));
+            if distance == least {
+                range.shortfall.push(&mut self.nearest, node);
+            }
             in_vain += 1;
             range.add(Rect::of(cell.column()));
             links.each_link(node, Travel::at(Flow::Forward, pace), |link| {
-                if self.seen.insert(link.to) {
+                if range.shortfall.allows(self.seen.make_room(1).and(self.open.make_room(1)))
+                    && self.seen.insert(link.to)
+                {
                     self.open.push(entry(link.to));
                 }
             });

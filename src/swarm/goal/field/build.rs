@@ -12,6 +12,7 @@ use crate::grid::{Class, Cost, Links, MAX_COST, Node, Rect, Tile};
 use crate::memory::TryGrow;
 use crate::nav::if_any;
 use crate::search::{Pages, UNREACHED};
+use crate::snapshot::Replica;
 use crate::{Grid, Mover, Result, Route};
 
 /// A floor of an [`Approach`] is as much work as so many of a flood.
@@ -104,11 +105,13 @@ impl Build {
     fn flood_afresh(&mut self) -> Result<()> {
         (self.stage, self.is_confined, self.ends_at) = (Stage::Spreading, false, None);
         self.unsettled = self.wanted.len();
-        self.field.entries.clear();
+        self.field.entries_mut().clear();
         (self.field.exact_below, self.field.outset) = (0, None);
         self.front.restart();
-        let FlowField { entries, sources, .. } = &mut self.field;
-        sources.iter().try_for_each(|&source| self.front.add_source(entries, source, 0))
+        (0..self.field.sources.len()).try_for_each(|place| {
+            let source = self.field.sources[place];
+            self.front.add_source(self.field.entries_mut(), source, 0)
+        })
     }
 
     /// Floods until it has reached all wanted floors that have a route, whatever that takes.
@@ -132,7 +135,7 @@ impl Build {
             pace: grid.rules().pace(self.plan.mover.speed),
             crowd_costs: Some(site.crowd_costs).filter(|costs| !costs.is_empty() && !self.field.flees),
         };
-        work(self, &ground)
+        work(self, &ground).and(self.range.shortfall.take())
     }
 
     pub fn advance(&mut self, site: &Site, allowance: &mut Allowance) -> Result<()> {
@@ -163,7 +166,7 @@ impl Build {
     fn flood(&mut self, ground: &Ground, old: &FlowField) -> Result<Stage> {
         let reached = self.front.reached;
         let range = self.is_confined.then_some(&self.range.tiles);
-        let is_flowing = self.front.advance(&mut self.field.entries, ground, range)?;
+        let is_flowing = self.front.advance(self.field.entries_mut(), ground, range)?;
         self.work += 1 + self.front.reached - reached;
         if !self.is_confined {
             self.field.exact_below = self.front.horizon;
@@ -247,7 +250,7 @@ impl Build {
 
     fn confine(&mut self, links: &Links) {
         self.is_confined = true;
-        self.range.tiles.extend(self.field.entries.iter().map(|(sheet, _)| links.column(Node::new(sheet, 0)).tile()));
+        self.field.entries().iter().for_each(|(sheet, _)| self.range.add(Rect::of(links.column(Node::new(sheet, 0)))));
         let tiles =
             || self.wanted.chunk_by(|&first, &second| links.column(first).tile() == links.column(second).tile());
         let widest = ((MOST_SURROUNDING / tiles().count().max(1)).isqrt() / 2).max(1);
@@ -287,13 +290,35 @@ impl Build {
             return Ok(false);
         }
         for &node in &self.approach.nearest {
-            self.front.add_source(&mut self.field.entries, node, band)?;
+            self.front.add_source(self.field.entries_mut(), node, band)?;
         }
         Ok(true)
     }
 
+    /// Every floor that it names, and one of each page.
+    pub fn floors(&self) -> impl Iterator<Item = Node> {
+        (self.stage != Stage::Idle)
+            .then(|| self.field.floors().chain(self.wanted.iter().copied()))
+            .into_iter()
+            .flatten()
+    }
+
     pub fn bytes(&self) -> usize {
         self.field.bytes() + self.front.bytes() + self.wanted.bytes() + self.range.tiles.capacity() * size_of::<Tile>()
+    }
+}
+
+impl Replica for Build {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        (self.stage, self.plan, self.work, self.outset) = (source.stage, source.plan, source.work, source.outset);
+        (self.unsettled, self.is_confined, self.ends_at) = (source.unsettled, source.is_confined, source.ends_at);
+        if source.stage == Stage::Idle {
+            return Ok(());
+        }
+        self.field.copy_from(&source.field)?;
+        self.front.copy_from(&source.front)?;
+        self.wanted.copy_from(&source.wanted)?;
+        self.range.tiles.copy_from(&source.range.tiles)
     }
 }
 

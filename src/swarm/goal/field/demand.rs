@@ -2,9 +2,10 @@
 
 use super::build::Plan;
 use crate::grid::{CELL_COST, Column, Cost, Links, Node, Tile};
+use crate::memory::TryGrow;
 use crate::swarm::agent::{Agent, Flags, Mode};
 use crate::swarm::options::SwarmOptions;
-use crate::{Mover, Seconds, Speed};
+use crate::{Mover, Result, Seconds, Speed};
 
 /// A route and the tiles along it are about as much work as a flood over so many floors.
 const FLOORS_A_ROUTE: u64 = 8192;
@@ -69,10 +70,10 @@ pub(super) struct Scales {
 impl Scales {
     /// How many floors a free flood is worth: as many as the routes that it is likely to spare. A single knot that waits is
     /// better served by its route, which it can set off along at once.
-    pub fn free_floors(&mut self, links: &Links, wanted: &[Node], sources: &[Node], is_awaited: bool) -> u64 {
+    pub fn free_floors(&mut self, links: &Links, wanted: &[Node], sources: &[Node], is_awaited: bool) -> Result<u64> {
         let for_the_crowd = FLOORS_A_ROUTE + FLOORS_AN_AGENT * wanted.len() as u64;
         if links.floor_count() as u64 <= for_the_crowd + FLOORS_A_ROUTE {
-            return for_the_crowd + FLOORS_A_ROUTE;
+            return Ok(for_the_crowd + FLOORS_A_ROUTE);
         }
         let square = |column: Column| Column { x: column.x >> SQUARE_BITS, z: column.z >> SQUARE_BITS };
         let floors_to = |from: Column| {
@@ -84,7 +85,7 @@ impl Scales {
         self.squares.clear();
         for column in wanted.iter().map(|&node| links.column(node)) {
             if self.squares.last().is_none_or(|last| last.0 != square(column)) {
-                self.squares.push((square(column), floors_to(column)));
+                self.squares.try_push((square(column), floors_to(column)))?;
             }
         }
         self.squares.sort_unstable();
@@ -92,6 +93,6 @@ impl Scales {
         self.squares.sort_unstable_by_key(|square| square.1);
         let is_in_haste = is_awaited && self.squares.len() <= ONE_KNOT;
         let worth = |place: usize| for_the_crowd + if is_in_haste { 0 } else { FLOORS_A_ROUTE * (place as u64 + 1) };
-        (0..self.squares.len()).rfind(|&place| self.squares[place].1 <= worth(place)).map_or(0, worth)
+        Ok((0..self.squares.len()).rfind(|&place| self.squares[place].1 <= worth(place)).map_or(0, worth))
     }
 }

@@ -5,7 +5,8 @@
 use crate::grid::{Cost, Dir, Flow, Link, Links, MAX_COST, Node, Rect, Travel, Via};
 use crate::memory::TryGrow;
 use crate::search::{Pages, UNREACHED};
-use crate::{FeatureId, Grid, Mover};
+use crate::snapshot::{Replica, Stamp};
+use crate::{FeatureId, Grid, Mover, Result};
 
 /// Costs from here up lead not to a target, but to the floor that is closest to one.
 pub(crate) const CUT_OFF: Cost = MAX_COST / 4;
@@ -69,7 +70,9 @@ pub(crate) type Outset = [Node; 4];
 
 #[derive(Default)]
 pub(crate) struct FlowField {
-    pub entries: Pages<Entry>,
+    entries: Pages<Entry>,
+    /// Two fields with one stamp have the same entries.
+    stamp: Stamp,
     /// The floors that it leads to. With none, there is no field.
     pub sources: Vec<Node>,
     /// A field that is fled is followed uphill, and has no crowd costs.
@@ -82,6 +85,31 @@ pub(crate) struct FlowField {
 }
 
 impl FlowField {
+    #[inline]
+    pub fn entries(&self) -> &Pages<Entry> {
+        &self.entries
+    }
+
+    pub fn entries_mut(&mut self) -> &mut Pages<Entry> {
+        self.stamp = Stamp::default();
+        &mut self.entries
+    }
+
+    /// Every floor that it names, and one of each page.
+    pub fn floors(&self) -> impl Iterator<Item = Node> {
+        let pages = self.entries.iter().map(|(sheet, _)| Node::new(sheet, 0));
+        pages.chain(self.sources.iter().chain(self.outset.iter().flatten()).copied())
+    }
+
+    /// `is_gone` says the same of all the floors of a sheet.
+    pub fn forget_floors(&mut self, is_gone: &impl Fn(Node) -> bool) {
+        if self.entries.remove(|sheet| is_gone(Node::new(sheet, 0))) {
+            self.stamp = Stamp::default();
+        }
+        self.sources.retain(|&source| !is_gone(source));
+        self.outset = self.outset.filter(|outset| !outset.iter().copied().any(is_gone));
+    }
+
     #[inline]
     pub fn cost(&self, node: Node) -> Cost {
         self.entries.get(node).filter(|&entry| entry != Entry::BLANK).map_or(UNREACHED, Entry::cost)
@@ -174,5 +202,16 @@ impl FlowField {
 
     pub fn bytes(&self) -> usize {
         self.entries.bytes() + self.sources.bytes()
+    }
+}
+
+impl Replica for FlowField {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        if self.stamp != source.stamp {
+            self.entries_mut().copy_from(&source.entries)?;
+        }
+        *self =
+            Self { entries: std::mem::take(&mut self.entries), sources: std::mem::take(&mut self.sources), ..*source };
+        self.sources.copy_from(&source.sources)
     }
 }

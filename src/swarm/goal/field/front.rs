@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::flow::Entry;
 use crate::grid::{CELL_COST, Cost, Dir, Dirs, Flow, Link, Links, MAX_COST, Node, Pace, StepCosts, Tile, Travel, Via};
 use crate::search::{Buckets, Pages};
+use crate::snapshot::Replica;
 use crate::{Grid, Result};
 
 /// The width of a bucket. Where steps are cheaper, a floor may be visited twice.
@@ -49,13 +50,14 @@ impl Front {
     }
 
     /// Takes up a flood that was saved with this horizon.
-    pub fn resume(&mut self, entries: &Pages<Entry>) {
+    pub fn resume(&mut self, entries: &Pages<Entry>) -> Result<()> {
         let (horizon, queue) = (self.horizon, self.queue.get_or_insert_default());
         queue.reset(BUCKET);
         for (sheet, page) in entries.iter() {
             let queued = (0..=u8::MAX).zip(page).filter(|(_, entry)| (horizon..=MAX_COST).contains(&entry.cost()));
             queued.for_each(|(slot, entry)| queue.push(entry.cost(), Node::new(sheet, slot).0));
         }
+        queue.shortfall.take()
     }
 
     /// `cost` may not be below the horizon.
@@ -78,16 +80,23 @@ impl Front {
         let mut spread = Spread { ground, range, entries, queue: self.queue.get_or_insert_default(), reached: 0 };
         while !spread.empty_bucket()? {
             if !spread.queue.turn() {
-                return Ok(false);
+                return spread.queue.shortfall.take().map(|()| false);
             }
         }
         self.reached += spread.reached;
         self.horizon = spread.queue.end_of_bucket();
-        Ok(true)
+        spread.queue.shortfall.take().map(|()| true)
     }
 
     pub fn bytes(&self) -> usize {
         self.queue.as_ref().map_or(0, Buckets::bytes)
+    }
+}
+
+impl Replica for Front {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        (self.horizon, self.reached) = (source.horizon, source.reached);
+        source.queue.iter().try_for_each(|queue| self.queue.get_or_insert_default().copy_from(queue))
     }
 }
 

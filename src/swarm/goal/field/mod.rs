@@ -11,11 +11,13 @@ mod flow;
 mod front;
 mod range;
 mod sharing;
+mod upkeep;
 
 pub(crate) use self::build::{Allowance, Build, Plan, Site, Stage};
 use self::demand::{Demand, Scales};
 pub(crate) use self::flow::{CUT_OFF, Entry, FlowField, Lead};
 use self::sharing::Sharing;
+pub(crate) use self::upkeep::{Call, Upkeep};
 use super::crowd_cost::{CrowdCosts, Scene};
 use super::edits::Edits;
 use super::group::class_of;
@@ -23,6 +25,7 @@ use super::journey::Journeys;
 use super::party::{Parties, PartySlot};
 use crate::grid::Node;
 use crate::memory::TryGrow;
+use crate::snapshot::{Replica, copy_replicas};
 use crate::swarm::agent::{Agent, Flags};
 use crate::swarm::ids::GroupSlot;
 use crate::swarm::options::{SwarmOptions, Techniques};
@@ -61,50 +64,8 @@ impl FieldSlot {
         Self(2 * usize::from(group))
     }
 
-    pub fn index(self) -> usize {
-        self.0
-    }
-
     pub fn of_party(party: PartySlot) -> Self {
         Self(2 * party as usize + 1)
-    }
-}
-
-/// Why a field is wanted at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Eq, Ord)]
-pub(crate) enum Call {
-    #[default]
-    None,
-    /// An agent has no way. A build that is under way may well bring one.
-    Stray,
-    /// An edit has touched a field that is small enough to build again at once.
-    Edited,
-    /// The targets are others now.
-    NewTargets,
-}
-
-/// How one field is kept up.
-#[derive(Default)]
-pub(crate) struct Upkeep {
-    pub build: Build,
-    pub call: Call,
-    /// The call that the build answers. With none, it is routine.
-    pub answers: Call,
-    /// Whether the grid or the targets have changed since a way was last searched for.
-    pub is_doubtful: bool,
-    pub builds_trusted: u8,
-    pub last_work: u64,
-    /// What it has earned toward the next build.
-    pub credit: u64,
-    /// The call that the field in use answers, in the step in which it has come.
-    answered: Call,
-    /// While its agents are counted.
-    demand: Option<Demand>,
-}
-
-impl Upkeep {
-    fn is_urgent(&self) -> bool {
-        self.answers != Call::None
     }
 }
 
@@ -177,30 +138,40 @@ impl FieldSet {
 
 impl Callers<'_> {
     /// The mover of a field's agents, and whether they flee. Fills `sources` with the floors that it leads to.
-    fn quest(&self, slot: usize, sources: &mut Vec<Node>) -> Option<(Mover, bool)> {
+    fn quest(&self, slot: usize, sources: &mut Vec<Node>) -> Result<Option<(Mover, bool)>> {
         sources.clear();
         if slot % 2 == 1 {
-            let party = self.parties.at(slot / 2)?;
-            sources.extend(&party.sources);
-            return Some((party.mover, false));
+            let Some(party) = self.parties.at(slot / 2) else { return Ok(None) };
+            return sources.copy_from(&party.sources).map(|()| Some((party.mover, false)));
         }
-        let group = self.scene.groups.arena.at(slot / 2).filter(|_| self.scene.options.uses(Techniques::FIELD))?;
-        sources.extend(group.targets.iter().map(|target| target.node));
-        Some((group.options.mover, group.options.flees))
+        let group = self.scene.groups.arena.at(slot / 2).filter(|_| self.scene.options.uses(Techniques::FIELD));
+        sources.try_extend(group.iter().flat_map(|group| &group.targets).map(|target| target.node))?;
+        Ok(group.map(|group| (group.options.mover, group.options.flees)))
     }
 }
 
 impl Fields {
     /// Makes room for the field of a new group or party.
-    pub fn cover(&mut self, slot: FieldSlot) {
+    pub fn cover(&mut self, slot: FieldSlot) -> Result<()> {
         let slots = self.upkeep.len().max(slot.0 + 1);
+        self.current.fields.make_room(slots - self.upkeep.len())?;
+        self.upkeep.make_room(slots - self.upkeep.len())?;
+        self.line.make_room(slots.saturating_sub(self.line.len()))?;
         self.current.fields.resize_with(slots, FlowField::default);
         self.upkeep.resize_with(slots, Upkeep::default);
+        Ok(())
     }
 
-    pub fn cover_groups(&mut self, slots: usize) {
+    /// After this, covering one more group cannot fail.
+    pub fn make_room_for_a_group(&mut self) -> Result<()> {
+        self.current.sharing.owners.make_room(1)?;
+        self.cover(FieldSlot(2 * (self.current.sharing.owners.len() + 1)))
+    }
+
+    pub fn cover_groups(&mut self, slots: usize) -> Result<()> {
+        self.cover(FieldSlot(2 * slots))?;
         self.current.sharing.cover(slots);
-        self.cover(FieldSlot(2 * slots));
+        Ok(())
     }
 
     pub fn upkeep_at(&self, slot: FieldSlot) -> &Upkeep {
@@ -217,7 +188,7 @@ impl Fields {
 
     /// Drops a field that leads to the wrong place now, but keeps its memory for the next.
     pub fn renew(&mut self, slot: FieldSlot) {
-        self.current.fields[slot.0].entries.clear();
+        self.current.fields[slot.0].entries_mut().clear();
         self.current.fields[slot.0].sources.clear();
         self.current.fields[slot.0].outset = None;
         self.upkeep[slot.0].build.stage = Stage::Idle;
@@ -246,21 +217,46 @@ impl Fields {
             };
             if is_touched(field) || upkeep.build.stage != Stage::Idle && is_touched(&upkeep.build.field) {
                 upkeep.credit = MOST_CREDIT;
-                let is_small = upkeep.last_work.max(upkeep.build.work) <= SMALL;
+                let is_small = upkeep.last_work.max(upkeep.work_so_far()) <= SMALL;
                 upkeep.call = upkeep.call.max(if is_small { Call::Edited } else { Call::None });
             }
         }
+    }
+
+    /// `is_gone` says the same of all the floors of a sheet.
+    pub fn forget_floors(&mut self, is_gone: &impl Fn(Node) -> bool) {
+        self.current.fields.iter_mut().for_each(|field| field.forget_floors(is_gone));
+        self.upkeep.iter_mut().filter(|upkeep| upkeep.build.floors().any(is_gone)).for_each(Upkeep::abandon);
+        for costs in &mut self.current.crowd_costs.0 {
+            costs.remove(|sheet| is_gone(Node::new(sheet, 0)));
+        }
+    }
+
+    /// Every floor that it names, and one of each page.
+    pub fn floors(&self) -> impl Iterator<Item = Node> {
+        let crowded = self.current.crowd_costs.0.iter().flat_map(|costs| costs.iter());
+        let fields = self.current.fields.iter().flat_map(FlowField::floors);
+        let builds = self.upkeep.iter().flat_map(|upkeep| upkeep.build.floors());
+        crowded.map(|(sheet, _)| Node::new(sheet, 0)).chain(fields).chain(builds)
+    }
+
+    /// After an error, which may have left any of them unsound.
+    pub fn abandon_builds(&mut self) {
+        self.upkeep
+            .iter_mut()
+            .filter(|upkeep| upkeep.demand.is_some() || upkeep.build.is_working())
+            .for_each(Upkeep::abandon);
     }
 
     /// Plans what is due, does what is urgent, and puts what is done to use.
     pub fn refresh(&mut self, callers: &Callers, time: Seconds) -> Result<()> {
         let Scene { grid, groups, options, agents, .. } = callers.scene;
         let upkeep = &mut self.upkeep;
+        upkeep.iter_mut().for_each(|upkeep| (upkeep.answered, upkeep.woken) = (Call::None, 0));
         self.current.sharing.review(groups, |owner| {
             let call = &mut upkeep[FieldSlot::of_group(owner).0].call;
             *call = Call::Stray.max(*call);
-        });
-        self.upkeep.iter_mut().for_each(|upkeep| upkeep.answered = Call::None);
+        })?;
         self.publish();
         let is_turn = self.age + 1e-6 >= turn_length(options);
         if is_turn {
@@ -272,7 +268,8 @@ impl Fields {
             if is_turn {
                 self.deal_credit();
             }
-            (0..self.upkeep.len()).try_for_each(|slot| self.plan(slot, callers))?;
+            (0..self.upkeep.len())
+                .try_for_each(|slot| self.plan(slot, callers).inspect_err(|_| self.upkeep[slot].abandon()))?;
         }
         let sixtieths = (time.0 * 60.0).round().clamp(1.0, 16.0) as u32;
         let mut allowance = Allowance {
@@ -304,8 +301,10 @@ impl Fields {
         self.upkeep[slot.0].answered
     }
 
-    pub fn slot_count(&self) -> usize {
-        self.upkeep.len()
+    /// Gives how many have been woken in this step, with this one.
+    pub fn count_woken(&mut self, slot: FieldSlot) -> u32 {
+        self.upkeep[slot.0].woken += 1;
+        self.upkeep[slot.0].woken
     }
 
     fn line_up(&mut self, floors: impl Fn(&Upkeep) -> Option<u64>) {
@@ -376,7 +375,7 @@ impl Fields {
         let Scene { grid, options, .. } = callers.scene;
         let upkeep = &mut self.upkeep[slot];
         let Some(demand) = upkeep.demand.take() else { return Ok(()) };
-        let quest = (demand.agents > 0).then(|| callers.quest(slot, &mut upkeep.build.field.sources)).flatten();
+        let quest = if demand.agents > 0 { callers.quest(slot, &mut upkeep.build.field.sources)? } else { None };
         let field = &upkeep.build.field;
         let Some((mover, flees)) = quest.filter(|_| !field.sources.is_empty()) else {
             self.forget(FieldSlot(slot));
@@ -399,8 +398,8 @@ impl Fields {
         let links = &grid.network(class_of(grid, &mover)?)?.links;
         let is_awaited = upkeep.answers == Call::NewTargets;
         let free_floors = match grid.has_breakables_for(mover.keys) {
-            true => SIEGE_WIDENING * self.scales.free_floors(links, &upkeep.build.wanted, &field.sources, false),
-            false => self.scales.free_floors(links, &upkeep.build.wanted, &field.sources, is_awaited && !flees),
+            true => SIEGE_WIDENING * self.scales.free_floors(links, &upkeep.build.wanted, &field.sources, false)?,
+            false => self.scales.free_floors(links, &upkeep.build.wanted, &field.sources, is_awaited && !flees)?,
         };
         upkeep.build.start(Plan { doubts, ..demand.plan(links, mover, free_floors, options) }, flees)
     }
@@ -422,6 +421,18 @@ impl Fields {
         let fields: usize = self.current.fields.iter().map(FlowField::bytes).sum();
         let builds: usize = self.upkeep.iter().map(|upkeep| upkeep.build.bytes()).sum();
         fields + builds + self.upkeep.bytes() + self.current.crowd_costs.bytes()
+    }
+}
+
+impl Replica for Fields {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        let (own, theirs) = (&mut self.current, &source.current);
+        self.age = source.age;
+        own.sharing.owners.copy_from(&theirs.sharing.owners)?;
+        own.crowd_costs.0.iter_mut().zip(&theirs.crowd_costs.0).try_for_each(|(own, theirs)| own.copy_from(theirs))?;
+        copy_replicas(&mut own.fields, &theirs.fields)?;
+        copy_replicas(&mut self.upkeep, &source.upkeep)?;
+        self.line.make_room(self.upkeep.len().saturating_sub(self.line.len()))
     }
 }
 

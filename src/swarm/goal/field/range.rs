@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::flow::FlowField;
 use crate::RoutePoint;
 use crate::grid::{Column, Links, Node, Rect, Tile};
+use crate::memory::{Shortfall, TryRoom};
 
 /// In cells, to either side of a way.
 const LEEWAY: i32 = 2;
@@ -14,6 +15,8 @@ pub(crate) struct Range {
     pub tiles: FxHashSet<Tile>,
     /// While ways are traced, the first that came over each tile.
     traced: FxHashMap<Tile, usize>,
+    /// A build fails when a tile has been left out.
+    pub shortfall: Shortfall,
 }
 
 impl Range {
@@ -27,7 +30,11 @@ impl Range {
     }
 
     pub fn add(&mut self, rect: Rect) {
-        self.tiles.extend(rect.tiles());
+        for tile in rect.tiles() {
+            if self.shortfall.allows(self.tiles.make_room(1)) {
+                self.tiles.insert(tile);
+            }
+        }
     }
 
     /// Takes in the ways by which an older field leads from some floors, each as far as the first tile of another.
@@ -37,7 +44,9 @@ impl Range {
         let mut work = 0;
         for (way, &first) in floors.iter().enumerate().filter(|&(_, &first)| field.cost_left(first).is_some()) {
             for column in field.way_from(links, first).map(|node| links.column(node)) {
-                if *self.traced.entry(column.tile()).or_insert(way) != way {
+                if !self.shortfall.allows(self.traced.make_room(1))
+                    || *self.traced.entry(column.tile()).or_insert(way) != way
+                {
                     break;
                 }
                 self.add(Rect::of(column).grown(LEEWAY));

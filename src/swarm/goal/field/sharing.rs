@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::Result;
 use crate::grid::Node;
+use crate::memory::TryRoom;
 use crate::swarm::goal::group::{Group, Groups};
 use crate::swarm::ids::GroupSlot;
 
@@ -33,8 +35,9 @@ impl Sharing {
     }
 
     /// Tells `moved` of each group's new owner.
-    pub fn review(&mut self, groups: &Groups, mut moved: impl FnMut(GroupSlot)) {
+    pub fn review(&mut self, groups: &Groups, mut moved: impl FnMut(GroupSlot)) -> Result<()> {
         self.owner_at.clear();
+        self.owner_at.make_room(groups.arena.len())?;
         let terms = |slot: GroupSlot| (groups[slot].options.mover, groups[slot].options.flees);
         let floors = |slot: GroupSlot| groups[slot].targets.iter().map(|target| target.node);
         for (slot, owner) in (0..).zip(&mut self.owners) {
@@ -52,5 +55,6 @@ impl Sharing {
                 moved(*owner);
             }
         }
+        Ok(())
     }
 }

@@ -1,0 +1,102 @@
+//! A swarm's snapshots: copies of it, into memory that the last one left. A field that has not changed is not copied again.
+
+use super::Swarm;
+use super::options::SwarmOptions;
+use crate::nav::{Listener, Touch};
+use crate::snapshot::{Replica, Stamp, copy_map};
+use crate::{Grid, Result, Snapshot};
+
+const NAME: &str = "a swarm";
+
+struct Moment {
+    /// Its lease is that of the snapshot.
+    swarm: Swarm,
+    unheard: Vec<Touch>,
+    grid: Stamp,
+}
+
+impl Swarm {
+    /// Copies all that affects what it does next. If memory runs out, the snapshot is left empty.
+    pub fn take_snapshot(&self, grid: &Grid, snapshot: &mut Snapshot) -> Result<()> {
+        let mut moment = match snapshot.take() {
+            Some(moment) => moment,
+            None => Box::new(Moment { swarm: Self::new(self.options)?, unheard: Vec::new(), grid: grid.stamp() }),
+        };
+        moment.swarm.copy_from(self)?;
+        moment.swarm.take_over_lease(self, grid);
+        moment.grid = grid.stamp();
+        self.edits.listener.unheard(grid, &mut moment.unheard);
+        snapshot.put(NAME, moment);
+        Ok(())
+    }
+
+    /// Puts it back as it was in a snapshot. The grid must have been rolled back first, unless it has not been edited.
+    pub fn roll_back(&mut self, grid: &Grid, snapshot: &Snapshot) -> Result<()> {
+        let moment: &Moment = snapshot.get(NAME)?;
+        moment.grid.check("grid", grid.stamp())?;
+        let mut spare = self.spare.take().map_or_else(|| Self::new(SwarmOptions::default()).map(Box::new), Ok)?;
+        spare.copy_from(&moment.swarm)?;
+        self.take_over_lease(&moment.swarm, grid);
+        self.edits.listener = Listener::behind(grid, moment.unheard.clone());
+        self.edits.tidied_at = None;
+        self.swap_state(&mut spare);
+        self.spare = Some(spare);
+        Ok(())
+    }
+
+    fn take_over_lease(&mut self, source: &Self, grid: &Grid) {
+        let lease = &source.edits.lease;
+        grid.renew(&mut self.edits.lease, if lease.is_granted() { lease.revision() } else { grid.revision() });
+    }
+
+    /// Each keeps what [`Replica::copy_from`] leaves out.
+    fn swap_state(&mut self, other: &mut Self) {
+        std::mem::swap(self, other);
+        std::mem::swap(&mut self.edits, &mut other.edits);
+        std::mem::swap(&mut self.setbacks, &mut other.setbacks);
+        std::mem::swap(&mut self.scratch, &mut other.scratch);
+        std::mem::swap(&mut self.found, &mut other.found);
+    }
+}
+
+impl Replica for Swarm {
+    fn copy_from(&mut self, source: &Self) -> Result<()> {
+        // A new field will not compile until it is named here.
+        let Self {
+            options,
+            clock,
+            groups,
+            fields,
+            crowd,
+            journeys,
+            orders,
+            parties,
+            breaking,
+            rides,
+            knocks,
+            teams,
+            traffic,
+            discs,
+            events,
+            squeezes,
+            edits: _,
+            setbacks: _,
+            scratch: _,
+            found: _,
+            spare: _,
+        } = source;
+        (self.options, self.clock, self.teams.0, self.squeezes) = (*options, *clock, teams.0, *squeezes);
+        self.groups.copy_from(groups)?;
+        self.fields.copy_from(fields)?;
+        self.crowd.copy_from(crowd)?;
+        self.journeys.copy_from(journeys)?;
+        self.orders.copy_from(orders)?;
+        self.parties.copy_from(parties)?;
+        self.rides.copy_from(rides)?;
+        self.knocks.list.copy_from(&knocks.list)?;
+        self.discs.copy_from(discs)?;
+        self.events.copy_from(events)?;
+        copy_map(&mut self.breaking, breaking)?;
+        copy_map(&mut self.traffic.stamps, &traffic.stamps)
+    }
+}
