@@ -108,6 +108,11 @@ pub(crate) fn try_collect<T>(values: impl IntoIterator<Item = T>) -> Result<Vec<
     list.try_extend(values).map(|()| list)
 }
 
+pub(crate) fn try_filled<T: Clone>(len: usize, value: T) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    list.grow_to(len, value).map(|()| list)
+}
+
 /// As [`try_collect`], stopping at the first error.
 pub(crate) fn try_collect_all<T>(values: impl IntoIterator<Item = Result<T>>) -> Result<Vec<T>> {
     let (mut list, mut values) = (Vec::new(), values.into_iter());

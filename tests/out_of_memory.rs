@@ -7,7 +7,7 @@ use std::cell::Cell as Local;
 use wendway::*;
 
 /// Anything that grows with the input passes this in the world below. See `docs/limits.md` for the rest.
-const LARGE: usize = 20_000;
+const LARGE: usize = 44_000;
 
 thread_local! {
     /// How many more large requests are granted. Below 0, that many have been refused.
@@ -21,7 +21,7 @@ thread_local! { static WATCH: Local<bool> = const { Local::new(false) }; }
 
 fn is_granted(size: usize) -> bool {
     //DISCOVER
-    if size >= LARGE && (i64::MAX / 4 * 3..i64::MAX).contains(&GRANTS.get()) && WATCH.replace(false) {
+    if size >= 12000 && (i64::MAX / 4 * 3..i64::MAX).contains(&GRANTS.get()) && WATCH.replace(false) {
         let g = GRANTS.get();
         let t = std::backtrace::Backtrace::force_capture().to_string();
         if !t.contains("try_reserve") {
@@ -58,7 +58,7 @@ unsafe impl GlobalAlloc for Stingy {
 static ALLOCATOR: Stingy = Stingy;
 
 const SIDE: usize = 256;
-const CROWD: usize = 6000;
+const CROWD: usize = 12_000;
 
 fn at(x: usize, z: usize) -> Vec3 {
     Vec3::new(x as f32 + 0.5, 0.0, z as f32 + 0.5)
@@ -161,6 +161,35 @@ impl World {
         self.link()
     }
 
+    /// Thousands of islands, some of them joined one way.
+    fn shatter(&mut self) -> Result<()> {
+        let costs: Vec<f32> =
+            (0..SIDE * SIDE).map(|place| f32::from(place % 2 == 0 && place / SIDE % 2 == 0)).collect();
+        self.grid.set_floors(&FloorMap {
+            width: 256,
+            depth: 256,
+            first: Cell::flat(0, 256),
+            costs: Some(&costs),
+            ..FloorMap::default()
+        })?;
+        let hop = |index| {
+            HelperEdge::one_way(
+                at(index % 127 * 2, 256 + index / 127 * 2),
+                at(index % 127 * 2 + 2, 256 + index / 127 * 2),
+                Price::Seconds(tick()),
+            )
+        };
+        self.edits = (0..CROWD).map(|index| Edit::Add(hop(index).into())).collect();
+        self.grid.prepare(&Mover::default(), Budget::UNLIMITED).map(drop)
+    }
+
+    /// One corridor that winds over the whole map.
+    fn wind(&mut self) -> Result<()> {
+        let is_open = |x: usize, z: usize| z % 2 == 0 || x == if z % 4 == 1 { SIDE - 1 } else { 0 };
+        let costs: Vec<f32> = (0..SIDE * SIDE).map(|place| f32::from(is_open(place % SIDE, place / SIDE))).collect();
+        self.grid.set_floors(&FloorMap { width: 256, depth: 256, costs: Some(&costs), ..FloorMap::default() })
+    }
+
     fn plan_town(&mut self) -> Result<()> {
         let flags = |x: usize| [NodeFlags::START, NodeFlags::INTERMEDIATE, NodeFlags::END][(x + 76) / 77];
         self.nodes = (0..6400).map(|index| GraphNode::new(at(index % 80, index / 80), flags(index % 80))).collect();
@@ -251,7 +280,9 @@ fn insist(mut call: impl FnMut() -> Result<()>) -> Result<()> {
 
 #[test]
 fn edits() {
+    let wide: Call = |it| it.grid.prepare(&Mover { size: 2, ..Mover::default() }, Budget::UNLIMITED).map(drop);
     refuse_each_request(World::link, World::add_area);
+    refuse_each_request(wide, World::add_area);
     refuse_each_request(World::plan_edits, |it| it.grid.apply(&it.edits).map(drop));
     refuse_each_request(World::plan_edits, |it| {
         it.grid.preview(&it.edits, &[[at(0, 0), at(252, 200)]], &Mover::default()).map(drop)
@@ -279,6 +310,38 @@ fn queries() {
     });
     refuse_each_request(World::nothing, |it| it.grid.audit(&AuditOptions::default()).map(drop));
     refuse_each_request(World::nothing, |it| Graph::from_grid(&it.grid, &Mover::default()).map(drop));
+}
+
+#[test]
+fn indexes_and_audits_of_broken_ground() {
+    let hopping: Call = |it| it.shatter().and_then(|()| it.grid.apply(&it.edits)).map(drop);
+    refuse_each_request(World::shatter, |it| it.grid.apply(&it.edits).map(drop));
+    refuse_each_request(hopping, |it| it.grid.prepare(&Mover::default(), Budget::UNLIMITED).map(drop));
+    refuse_each_request(hopping, |it| it.grid.audit(&AuditOptions::default()).map(drop));
+    refuse_each_request(hopping, |it| it.grid.floors(&Mover { size: 2, ..Mover::default() }).map(drop));
+}
+
+#[test]
+fn long_routes() {
+    fn find(it: &World, straighten: bool, is_any_angle: bool) -> Result<()> {
+        let (ends, options) = (Ends::Between(at(0, 0), at(0, 254)), RouteOptions { straighten, closest: true });
+        let extras = RouteExtras::default().with_any_angle(is_any_angle).with_follows_ground(is_any_angle);
+        it.grid.find_route_with(ends, &Mover::default(), options, extras, &mut Route::default())
+    }
+    refuse_each_request(World::wind, |it| find(it, true, false));
+    refuse_each_request(World::wind, |it| find(it, false, true));
+}
+
+#[test]
+fn bakes() {
+    refuse_each_request(World::nothing, |it| {
+        let mut scenery = Scenery::new();
+        scenery.add(Collider::new(Geometry::Box(Vec3::new(300.0, 1.0, 300.0))))?;
+        it.places[..900]
+            .iter()
+            .try_for_each(|&place| scenery.add(Collider::new(Geometry::Box(Vec3::splat(2.0))).at(place)))?;
+        it.grid.bake_scenery(&scenery, &BakeRequest::default().reachable_from(&[Vec3::new(-9.0, 0.5, -9.0)]))
+    });
 }
 
 #[test]

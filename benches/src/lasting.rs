@@ -142,17 +142,18 @@ pub fn rollback() {
     let mut table = Table::new(&[
         "Grid",
         "The swarm's save, µs",
-        "Indexes built, ms",
-        "And after a restore in which one cell differs",
+        "A long route, µs",
+        "The first after a restore in which one cell differs",
     ]);
     for side in [512, 2048] {
         let Chase { mut grid, swarm, .. } = Chase::on(side);
         let (saving, save) = (best_of_three(|| swarm.save(&grid).unwrap()).0, grid.save().unwrap());
-        let prepare = |grid: &mut Grid| timed(|| grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap()).0 / 1e3;
+        let route = |grid: &Grid| grid.shortest_time(at(2, 40), at(side - 2, side - 80), &Mover::default()).unwrap();
         grid.edit(Edit::RemoveFloor(Cell::flat(40, 40))).unwrap();
-        let building = prepare(&mut grid);
+        grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
+        let before = best_of_three(|| route(&grid)).0;
         grid.restore(&save).unwrap();
-        table.row(&format!("{side} × {side}"), &[saving, building, prepare(&mut grid)]);
+        table.row(&format!("{side} × {side}"), &[saving, before, timed(|| route(&grid)).0]);
     }
 }
 

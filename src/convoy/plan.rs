@@ -114,6 +114,13 @@ impl Plan<'_> {
                 break;
             }
         }
+        // A convoy on its last stretch of road has only to drive on.
+        if let ([start], [], Some(_)) = (&roads.starts[..], &brief.via[..], brief.lead_in)
+            && is_an_end(*start)
+        {
+            self.draft.begin(*start, std::iter::empty());
+            self.consider().await?;
+        }
         if !self.kept.is_empty() {
             return Ok(());
         }

@@ -92,10 +92,13 @@ impl Deliveries {
         self.running.get(id.0)?;
         self.hear_of_edits(grid)?;
         let running = self.running.get_mut(id.0)?;
+        let unmoved = running.places_if_moved(grid)?;
         running.follow_grid(grid);
-        call(
-            running,
-            &mut Context { grid, options: &self.options, events: &mut self.events, route: &mut self.edits.route },
-        )
+        let (options, events, route) = (&self.options, &mut self.events, &mut self.edits.route);
+        let answer = call(running, &mut Context { grid, options, events, route });
+        if let Some(places) = unmoved.filter(|_| answer.is_err()) {
+            (running.frame, running.package, running.courier.position, running.destinations) = places;
+        }
+        answer
     }
 }

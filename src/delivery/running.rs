@@ -84,6 +84,9 @@ pub(super) struct Itinerary {
     package: Vec3,
 }
 
+/// A frame, and in it the package, the courier and the destinations.
+type Places = (Frame, Vec3, Vec3, Vec<Vec3>);
+
 pub(super) struct Running {
     pub state: DeliveryState,
     /// With the position that the baseline is from.
@@ -211,6 +214,13 @@ impl Running {
                 context,
             );
         }
+    }
+
+    /// What [`follow_grid`](Self::follow_grid) would change, for a call that fails to put back.
+    pub fn places_if_moved(&self, grid: &Grid) -> Result<Option<Places>> {
+        let places =
+            || Ok((self.frame, self.package, self.courier.position, try_collect(self.destinations.iter().copied())?));
+        (self.frame.transform != grid.frame().transform).then(places).transpose()
     }
 
     /// Carries its places along with a grid that has been moved.

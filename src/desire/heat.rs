@@ -173,7 +173,7 @@ impl Heat {
         let Some((cost, flood, end)) = quickest else { return Ok(()) };
         let value = site.importance.midpoint(other.importance);
         let mut time = links.rules.pace(options.mover.speed).time(cost);
-        let source = self.tread.follow_flood(links, flood, end, [site.cell, other.cell]);
+        let source = self.tread.follow_flood(links, flood, end, [site.cell, other.cell])?;
         if self.is_any_angle {
             let is_outward = std::ptr::eq(flood, &self.floods[0]);
             let [start, goal] = if is_outward { [source, end] } else { [end, source] }.map(|node| links.cell(node));

@@ -18,6 +18,10 @@ use crate::limits::MAX_WEIGHT;
 use crate::memory::TryGrow;
 use crate::{Budget, Cell, Grid, Mover, Progress, Result, Seconds, check};
 
+/// What a cell with real traffic takes in its tree, at worst, and for how many of them that is asked at a time.
+const TRAFFIC_BYTES: usize = 48;
+const TRAFFIC_BATCH: usize = 4096;
+
 /// How desire paths are worn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(clippy::exhaustive_structs, reason = "frozen")]
@@ -131,6 +135,10 @@ impl DesirePaths {
             })
         };
         points().try_for_each(|point| point.map(drop))?;
+        let batch = self.traffic.len()..self.traffic.len() + positions.len();
+        if batch.start / TRAFFIC_BATCH != batch.end / TRAFFIC_BATCH {
+            crate::memory::probe(TRAFFIC_BYTES * (positions.len() + TRAFFIC_BATCH))?;
+        }
         for cell in points().flatten().filter_map(|point| grid.cell_under(point)) {
             let traffic = self.traffic.entry(cell).or_default();
             *traffic = (*traffic + amount).min(MAX_WEIGHT);

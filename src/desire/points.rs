@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::DesirePaths;
 use crate::grid::{Dir, Links, Node};
 use crate::limits::{MAX_ITEMS, MAX_LENGTH, MAX_WEIGHT};
+use crate::memory::{TryGrow, try_collect, try_collect_all};
 use crate::{Cell, Error, Grid, Result, check};
 
 /// Names a kind of point.
@@ -114,7 +115,7 @@ impl DesirePaths {
     /// Adds a kind of the game's own, or a subtype of a built-in one.
     pub fn add_kind(&mut self, kind: Kind) -> Result<KindId> {
         check::at_most("kinds", self.kinds.len() as u64 + 1, MAX_ITEMS)?;
-        self.kinds.push(kind.checked()?);
+        self.kinds.try_push(kind.checked()?)?;
         Ok(KindId(self.kinds.len() as u64))
     }
 
@@ -152,14 +153,14 @@ impl DesirePaths {
             }
             Ok(point)
         };
-        let placed: Vec<Point> = points
-            .iter()
-            .enumerate()
-            .map(|(index, point)| place(point).map_err(|error| error.at("points", index)))
-            .collect::<Result<_>>()?;
+        let placed =
+            points.iter().enumerate().map(|(index, point)| place(point).map_err(|error| error.at("points", index)));
+        let (placed, mut ids) = (try_collect_all(placed)?, Vec::new());
+        ids.make_room(placed.len())?;
         self.points.reserve(placed.len())?;
         self.heat.invalidate();
-        placed.into_iter().map(|point| self.points.insert(point).map(PointId)).collect()
+        placed.into_iter().try_for_each(|point| self.points.insert(point).map(|id| ids.push(PointId(id))))?;
+        Ok(ids)
     }
 
     /// Adds a point at each of the grid's [junctions](Grid::junctions), with its rating as its importance.
@@ -168,7 +169,7 @@ impl DesirePaths {
             importance: Some(junction.rating),
             ..Point::new(junction.cell, KindId::JUNCTION)
         };
-        self.add_points(grid, &grid.junctions(&self.options.mover)?.iter().map(point).collect::<Vec<_>>())
+        self.add_points(grid, &try_collect(grid.junctions(&self.options.mover)?.iter().map(point))?)
     }
 
     /// Removes a point.

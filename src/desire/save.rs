@@ -91,6 +91,7 @@ impl DesirePaths {
                 },
             )?;
             reader.section(b"TRAF")?.each(|(cell, traffic): (CellRecord, f32)| {
+                crate::memory::probe_batch(paths.traffic.len(), super::TRAFFIC_BYTES)?;
                 paths.traffic.insert(load_cell(cell)?, weight(traffic)?);
                 Ok(())
             })?;

@@ -25,7 +25,7 @@ impl Tread {
 
     /// Walks from `end` to the flood's source, and gives that. Of the steps that keep the route
     /// quickest, it takes the one that lands nearest to the straight line, and then the one into the least cell.
-    pub fn follow_flood(&mut self, links: &Links, flood: &Flood, end: Node, [a, b]: [Cell; 2]) -> Node {
+    pub fn follow_flood(&mut self, links: &Links, flood: &Flood, end: Node, [a, b]: [Cell; 2]) -> Result<Node> {
         let rank = |link: &Link| {
             let cell = links.cell(link.to);
             (
@@ -35,8 +35,8 @@ impl Tread {
         };
         let back = |&node: &Node| flood.link_to_source_by(links, node, rank).map(|link| link.to);
         self.route.clear();
-        self.route.extend(std::iter::successors(Some(end), back));
-        self.route[self.route.len() - 1]
+        self.route.try_extend(std::iter::successors(Some(end), back))?;
+        Ok(self.route[self.route.len() - 1])
     }
 
     /// Walks a route at any angle instead, whose corners are the middles of floors.

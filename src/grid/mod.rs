@@ -58,8 +58,8 @@ pub(crate) use layer::{Layer, Node, Slots};
 pub(crate) use level::{Level, Placed};
 pub(crate) use lie::half_degrees;
 pub(crate) use links::{
-    EDIT_REACH, FEW_TILES, Flight, Flow, HelperIndex, HelperLink, Link, Links, Mark, Pool, Sharing, Traits, Travel,
-    Via, line_and_place, slot_at, square,
+    EDIT_REACH, FEW_TILES, Flight, Flow, HelperIndex, HelperLink, JournalEntry, Link, Links, Mark, Pool, Sharing,
+    Traits, Travel, Via, line_and_place, slot_at, square,
 };
 pub(crate) use mover::Class;
 pub use mover::Mover;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::grid::{Cost, Links, Node, Pace};
-use crate::memory::{TryGrow, map_bytes};
+use crate::memory::{TryGrow, TryRoom, map_bytes};
 use crate::search::{Flood, UNREACHED};
 
 /// Each is worked out when it is first asked for, along the way that the field leads.
@@ -26,18 +26,26 @@ impl FieldTimes {
         Some(if links.tariff.has_dislikes() { self.follow(links, flood, pace, node) } else { cost })
     }
 
+    /// What there is no memory to note is only added up.
     fn follow(&mut self, links: &Links, flood: &Flood, pace: Pace, mut node: Node) -> Cost {
+        let mut unnoted: Option<Cost> = None;
         let mut time = loop {
             if let Some(&time) = self.known.get(&node) {
                 break time;
             }
             let Some(link) = flood.link_to_source(links, node) else { break flood.cost(node) };
-            self.trail.push((node, links.timed_cost(node, link, pace)));
+            let cost = links.timed_cost(node, link, pace);
+            if unnoted.is_some() || self.trail.try_push((node, cost)).is_err() {
+                unnoted = Some(unnoted.unwrap_or(0).saturating_add(cost));
+            }
             node = link.to;
         };
+        time = time.saturating_add(unnoted.unwrap_or(0));
         while let Some((node, link)) = self.trail.pop() {
             time = time.saturating_add(link);
-            self.known.insert(node, time);
+            if self.known.make_room(1).is_ok() {
+                self.known.insert(node, time);
+            }
         }
         time
     }

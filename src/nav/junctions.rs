@@ -11,7 +11,7 @@ use glam::Vec3;
 
 use super::grid::Grid;
 use crate::grid::{Dir, Flow, Links, Node};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, TryRoom, try_collect, try_filled};
 use crate::{Cell, Mover, Result};
 
 /// Open ground farther than this from any wall is a field, not a junction.
@@ -65,13 +65,13 @@ impl Grid {
 
         // One place is seen as a junction from several floors. The widest and most open of them speaks for it.
         found.sort_unstable_by_key(|&(rank, _, junction)| (rank, junction.cell));
-        let mut is_taken = vec![false; links.node_count()];
+        let mut is_taken = try_filled(links.node_count(), false)?;
         let mut junctions = Vec::new();
         for (_, node, junction) in found {
             if !is_taken[node.index()] {
                 ball.grow(node, 2 * junction.radius as u8 + 1);
                 ball.floors.iter().for_each(|floor| is_taken[floor.index()] = true);
-                junctions.push(junction);
+                junctions.try_push(junction)?;
             }
         }
         junctions.sort_unstable_by_key(|junction| junction.cell);
@@ -83,10 +83,11 @@ impl Grid {
 fn clearances(links: &Links) -> Result<Vec<u8>> {
     let is_by_a_wall =
         |&node: &Node| Dir::STRAIGHT.into_iter().any(|dir| links.step_toward(node, dir, Flow::Either).is_none());
-    let (mut clearance, mut queue) = (Vec::new(), links.floors().filter(is_by_a_wall).collect::<VecDeque<_>>());
-    clearance.grow_to(links.node_count(), u8::MAX)?;
+    let (mut clearance, mut queue) =
+        (try_filled(links.node_count(), u8::MAX)?, VecDeque::from(try_collect(links.floors().filter(is_by_a_wall))?));
     queue.iter().for_each(|node| clearance[node.index()] = 1);
     while let Some(node) = queue.pop_front() {
+        queue.make_room(64)?;
         let further = clearance[node.index()].saturating_add(1);
         links.each_neighbour(node, |other| {
             if further < clearance[other.index()] {

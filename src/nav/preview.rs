@@ -34,6 +34,7 @@ impl Grid {
         let sheets = self.level.terrain.sheet_count();
         self.stage(|change| change.edit_all(edits, drop))?;
         let before = self.networks.for_a_trial(class).try_out(&self.level, &self.log.touched);
+        let before = before.inspect_err(|_| self.log.abandon(&mut self.level))?;
         let answers = self.with_job(|job| self.answer(job, pairs, mover, before.mark, &known));
         self.log.abandon(&mut self.level);
         self.networks.for_a_trial(class).take_back(before, sheets);
@@ -69,7 +70,7 @@ impl Grid {
             job.search.advance(links, index, &mut { Budget::UNLIMITED })?;
             Ok(job.search.cost().is_some())
         };
-        pairs.iter().zip(known).map(&mut answer).collect()
+        crate::memory::try_collect_all(pairs.iter().zip(known).map(&mut answer))
     }
 }
 

@@ -3,8 +3,9 @@
 
 use super::stops::Stop;
 use crate::grid::{Cost, Links};
+use crate::memory::TryGrow;
 use crate::search::body_line;
-use crate::{Budget, Progress};
+use crate::{Budget, Progress, Result};
 
 #[derive(Default)]
 pub(super) struct Straightener {
@@ -21,19 +22,21 @@ impl Straightener {
         self.corners.clear();
     }
 
-    pub fn advance(&mut self, links: &Links, stops: &[Stop], budget: &mut Budget) -> Progress {
+    pub fn advance(&mut self, links: &Links, stops: &[Stop], budget: &mut Budget) -> Result<Progress> {
+        self.corners.make_room(1)?;
         if self.corners.is_empty() {
             self.corners.push(stops[0]);
             self.set_anchor(stops, 0);
         }
         while self.anchor + 1 < stops.len() {
             if budget.is_spent() {
-                return Progress::Working;
+                return Ok(Progress::Working);
             }
             let (reached, cost) = self.reached;
             let probe =
                 self.missed.map_or((2 * reached - self.anchor).min(stops.len() - 1), |missed| reached.midpoint(missed));
             if probe == reached {
+                self.corners.make_room(1)?;
                 self.add_corner(links, Stop { cost, ..stops[reached] }, budget);
                 self.set_anchor(stops, reached);
                 continue;
@@ -44,7 +47,7 @@ impl Straightener {
                 None => self.missed = Some(probe),
             }
         }
-        Progress::Done
+        Ok(Progress::Done)
     }
 
     fn set_anchor(&mut self, stops: &[Stop], anchor: usize) {

@@ -2,7 +2,8 @@
 
 use super::overlay::{Builder, Landmarks, Tables};
 use super::regions::{RegionScan, Regions};
-use crate::grid::{Links, Mark, Node, Pace};
+use crate::grid::{JournalEntry, Links, Mark, Node, Pace};
+use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 
 #[derive(Default)]
@@ -40,30 +41,31 @@ impl Index {
 
     /// Keeps the indexes sound through the edits made since `mark`.
     pub fn absorb(&mut self, links: &Links, mark: Mark) {
-        let Some(changes) = links.journal.since(mark) else {
-            self.regions = None;
-            self.work = Work::Idle;
-            self.tables = Tables::default();
-            self.landmarks = Landmarks::default();
-            return;
-        };
+        // With no record of the edits, or no memory to follow them, the indexes are built afresh.
+        if links.journal.since(mark).is_none_or(|changes| self.follow(links, changes).is_err()) {
+            *self = Self::default();
+        }
+    }
+
+    fn follow(&mut self, links: &Links, changes: &[JournalEntry]) -> Result<()> {
         self.opened.clear();
-        self.opened.extend(changes.iter().filter(|change| change.opened).map(|change| change.node));
+        self.opened.try_extend(changes.iter().filter(|change| change.opened).map(|change| change.node))?;
         self.opened.sort_unstable();
         self.opened.dedup();
         if let Some(regions) = &mut self.regions {
-            self.opened.iter().for_each(|&node| regions.absorb(links, node));
+            self.opened.iter().try_for_each(|&node| regions.absorb(links, node))?;
         }
-        changes.iter().for_each(|change| self.tables.spoil(links, change.node));
+        changes.iter().try_for_each(|change| self.tables.spoil(links, change.node))?;
         if self.opened.is_empty() {
-            return;
+            return Ok(());
         }
         self.landmarks.absorb(links, &self.opened);
         match &mut self.work {
             // A scan that the game has stopped advancing must not gather edits for ever.
-            Work::Regions(scan) if scan.backlog() <= 2 * links.node_count() => scan.note_opened(&self.opened),
+            Work::Regions(scan) if scan.backlog() <= 2 * links.node_count() => scan.note_opened(&self.opened)?,
             _ => self.work = Work::Idle,
         }
+        Ok(())
     }
 
     /// Rebuilds until the indexes are as sharp as they get, the tables first. What is left of them serves meanwhile.
@@ -79,7 +81,7 @@ impl Index {
                     self.built_for = links.journal.now();
                 }
                 Work::Regions(scan) => {
-                    if !scan.advance(links, budget)?.is_done() {
+                    if !scan.advance(links, budget).inspect_err(|_| **scan = RegionScan::default())?.is_done() {
                         return Ok(Progress::Working);
                     }
                     self.regions_for = self.built_for;

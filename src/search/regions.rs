@@ -8,13 +8,16 @@ use std::collections::BTreeSet;
 use smallvec::SmallVec;
 
 use crate::grid::{Flow, Layer, Links, Node, Pace, Slots, Travel};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, TryRoom, probe_batch};
 use crate::{Budget, Progress, Result};
 
 pub(crate) type Region = u32;
 
 /// A walk over the passages gives up after this many, and leaves the question to a search.
 const MAX_PASSAGES_WALKED: usize = 64;
+
+/// From one floor, to all the decks of the columns beside it that are in reach.
+const MOST_STEPS: usize = 64;
 
 /// How large a region was when it was scanned.
 #[derive(Clone, Copy, Debug)]
@@ -88,17 +91,18 @@ impl Regions {
     }
 
     /// Accounts for the links of a floor that was opened.
-    pub fn absorb(&mut self, links: &Links, node: Node) {
+    pub fn absorb(&mut self, links: &Links, node: Node) -> Result<()> {
         if !links.way(node).stands() {
-            return;
+            return Ok(());
         }
-        self.pages.resize_with(links.sheet_count(), Page::default);
+        self.pages.grow_to(links.sheet_count(), Page::default())?;
         let mut region = self.of(node);
         if region.is_none() {
             links.each_link(node, Travel::on_foot(Flow::Either), |link| region = region.or(self.of(link.to)));
         }
-        let region = region.unwrap_or_else(|| self.found(node));
+        let region = region.map_or_else(|| self.found(node), Ok)?;
         self.set(node, region);
+        let known = self.leaving.len();
         for flow in [Flow::Forward, Flow::Backward] {
             links.each_link(node, Travel::at(flow, Pace::default()), |link| {
                 // A floor without a region is new too, and will add this passage itself.
@@ -109,11 +113,13 @@ impl Regions {
                 }
             });
         }
+        (known..self.leaving.len()).try_for_each(|passage| probe_batch(passage, 64))
     }
 
-    fn found(&mut self, first: Node) -> Region {
-        self.extents.push(Extent { first, floors: 0 });
-        self.extents.len() as Region - 1
+    fn found(&mut self, first: Node) -> Result<Region> {
+        probe_batch(self.extents.len(), 1024)?;
+        self.extents.try_push(Extent { first, floors: 0 })?;
+        Ok(self.extents.len() as Region - 1)
     }
 
     #[inline]
@@ -144,26 +150,27 @@ impl RegionScan {
         self.loose.len()
     }
 
-    pub fn note_opened(&mut self, opened: &[Node]) {
-        self.loose.extend(opened);
+    pub fn note_opened(&mut self, opened: &[Node]) -> Result<()> {
+        self.loose.try_extend(opened.iter().copied())
     }
 
+    /// After an error it is of no more use.
     pub fn advance(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
         self.regions.pages.grow_to(links.sheet_count(), Page::default())?;
         while !budget.is_spent() {
             if let Some(node) = self.frontier.pop_front() {
-                self.visit(links, node);
+                self.visit(links, node)?;
                 budget.spend(2);
             } else if (self.scanned as usize) < links.node_count() {
                 let node = Node(self.scanned);
                 if links.way(node).stands() && self.regions.of(node).is_none() {
-                    self.regions.found(node);
+                    self.regions.found(node)?;
                     self.claim(node);
                 }
                 self.scanned += 1;
                 budget.spend(usize::from(self.scanned.is_multiple_of(4)));
             } else if let Some(node) = self.loose.pop() {
-                self.regions.absorb(links, node);
+                self.regions.absorb(links, node)?;
                 budget.spend(12);
             } else {
                 return Ok(Progress::Done);
@@ -172,11 +179,12 @@ impl RegionScan {
         Ok(Progress::Working)
     }
 
-    fn visit(&mut self, links: &Links, node: Node) {
+    fn visit(&mut self, links: &Links, node: Node) -> Result<()> {
         let way = links.way(node);
         if way.out != way.back || way.has_extras() {
-            self.loose.push(node);
+            self.loose.try_push(node)?;
         }
+        self.frontier.make_room(MOST_STEPS)?;
         for dir in way.out.filter(|&dir| way.back.has(dir)) {
             self.claim(links.beside(node, dir));
         }
@@ -186,6 +194,7 @@ impl RegionScan {
                 links.steps_toward(node, dir, Flow::Forward).filter(leads_back).for_each(|to| self.claim(to));
             }
         }
+        Ok(())
     }
 
     /// Adds a floor to the newest region, unless it has one.

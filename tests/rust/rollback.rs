@@ -69,13 +69,16 @@ fn the_wrong_snapshot_is_refused_and_changes_nothing() {
 
 #[test]
 fn restoring_a_save_in_which_one_cell_differs_keeps_the_indexes() {
-    let mut grid = level(&plan(200, 200, |x, z| x % 20 != 7 || z % 40 > 3));
+    let mut grid = level(&plan(200, 200, |x, z| x % 20 != 7 || z == x / 20 % 2 * 199).replace("....", ".S.."));
     let (save, mover) = (grid.save().unwrap(), Mover::default());
-    let work = |grid: &mut Grid| (1..).find(|_| grid.prepare(&mover, Budget::new(2000)).unwrap().is_done()).unwrap();
-    let whole = work(&mut grid);
+    let slices = |grid: &Grid| {
+        let mut job = RouteJob::default();
+        job.start(grid, Ends::Between(at(0, 20), at(199, 180)), &mover, RouteOptions::default()).unwrap();
+        (1..).find(|_| job.advance(grid, Budget::new(50)).unwrap().is_done()).unwrap()
+    };
     grid.edit(Edit::RemoveFloor(Cell::flat(50, 50))).unwrap();
-    work(&mut grid);
+    let unprepared = slices(&grid);
+    grid.prepare(&mover, Budget::UNLIMITED).unwrap();
     grid.restore(&save).unwrap();
-    let again = work(&mut grid);
-    assert!(again * 10 < whole, "{again} slices against {whole}");
+    assert!(slices(&grid) * 3 < unprepared, "{} slices against {unprepared}", slices(&grid));
 }

@@ -24,7 +24,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 pub(crate) use self::helpers::{HelperIndex, HelperLink};
-pub(crate) use self::journal::{Journal, Mark};
+pub(crate) use self::journal::{Entry as JournalEntry, Journal, Mark};
 pub(crate) use self::leaps::Flight;
 use self::patch::Patch;
 pub(crate) use self::pool::Pool;

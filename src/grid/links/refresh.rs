@@ -9,7 +9,7 @@ use super::window::{Steps, Window};
 use super::{HelperLink, Links, NO_SHEET, Pool, Traits, Way};
 use crate::grid::cell::{Column, Rect, Tile};
 use crate::grid::mover::TagsInUse;
-use crate::grid::{Class, Gauge, Level, Node};
+use crate::grid::{Class, Gauge, Level, Node, Slots};
 use crate::memory::TryGrow;
 use crate::{Result, Tags};
 
@@ -19,13 +19,27 @@ pub(super) struct Scratch {
     moves: Moves,
     clearance: Clearance,
     pieces: Vec<Rect>,
-    /// Floors that can be classified only once their neighbours have their steps.
-    unclassified: Vec<Node>,
+    unclassified: Unclassified,
+}
+
+/// Floors that can be classified only once their neighbours have their steps, sheet by sheet.
+#[derive(Clone, Default)]
+struct Unclassified(Vec<(u32, Slots)>);
+
+impl Unclassified {
+    #[inline]
+    fn push(&mut self, node: Node) {
+        if self.0.last().is_none_or(|last| last.0 as usize != node.sheet()) {
+            self.0.push((node.sheet() as u32, Slots::default()));
+        }
+        self.0.last_mut().into_iter().for_each(|last| last.1.set(node.slot(), true));
+    }
 }
 
 impl Scratch {
-    pub fn reserve(&mut self, tiles: usize) -> Result<()> {
-        self.pieces.make_room(tiles)
+    pub fn reserve(&mut self, tiles: usize, sheets: usize) -> Result<()> {
+        // A sheet is come to once for its steps, and once for its helper edges.
+        self.pieces.make_room(tiles).and(self.unclassified.0.make_room(2 * sheets))
     }
 }
 
@@ -84,7 +98,9 @@ impl Links {
                 }
             }
         }
-        unclassified.drain(..).for_each(|node| self.classify(node));
+        for (sheet, slots) in unclassified.0.drain(..) {
+            slots.iter().for_each(|slot| self.classify(Node::new(sheet, slot)));
+        }
         if let Some(gauge) = self.gauge.filter(|gauge| gauge.leaps() && !is_linking) {
             split(touched, gauge.leap_reach(), pieces);
             pieces.retain(|piece| !level.terrain.sheets_of(piece.min.tile()).is_empty());
@@ -92,7 +108,7 @@ impl Links {
         }
         pieces.clear();
         pieces.shrink_to(64);
-        unclassified.shrink_to(1024);
+        unclassified.0.shrink_to(128);
         // A class that is linked tile by tile may be one of a thousand.
         self.scratch = Some(scratch).filter(|_| !is_linking);
     }
@@ -137,7 +153,7 @@ impl Links {
         }
     }
 
-    fn connect(&mut self, level: &Level, piece: Rect, window: &mut Window, unclassified: &mut Vec<Node>) {
+    fn connect(&mut self, level: &Level, piece: Rect, window: &mut Window, unclassified: &mut Unclassified) {
         window.load(level, self.class, &self.tariff, piece.grown(1));
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {
             let view = window.view(level.terrain.sheet_place(sheet as usize).1);
@@ -203,7 +219,7 @@ impl Links {
         narrow: &Links,
         piece: Rect,
         moves: &mut Moves,
-        unclassified: &mut Vec<Node>,
+        unclassified: &mut Unclassified,
     ) {
         moves.lay_out(level, narrow, piece.grown(1), self.class.size);
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {
@@ -226,7 +242,7 @@ impl Links {
         level: &Level,
         piece: Rect,
         is_plain: bool,
-        unclassified: &mut Vec<Node>,
+        unclassified: &mut Unclassified,
     ) -> Tags {
         let mut tags = 0;
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {

@@ -99,7 +99,9 @@ impl Links {
         }
         let tiles = touched.iter().map(|rect| rect.grown(self.reach()).tile_count()).sum();
         if tiles > FEW_TILES {
-            self.scratch.get_or_insert_default().reserve(tiles)?;
+            let near = touched.iter().flat_map(|rect| rect.grown(self.reach()).tiles());
+            let sheets = near.map(|tile| level.terrain.sheets_of(tile).len()).sum();
+            self.scratch.get_or_insert_default().reserve(tiles, sheets)?;
         }
         self.narrow.as_mut().map_or(Ok(()), |narrow| narrow.reserve(level, touched))
     }
@@ -260,20 +262,30 @@ impl Links {
     }
 
     /// Follows edits that will be [taken back](Self::take_back), with no word of them to any other class.
-    pub fn try_out(&mut self, level: &Level, touched: &[Rect]) -> Before {
-        self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
+    pub fn try_out(&mut self, level: &Level, touched: &[Rect]) -> Result<Before> {
+        let before = self.note_before(level, touched)?;
+        self.follow_on_trial(level, touched);
+        Ok(before)
+    }
+
+    fn note_before(&self, level: &Level, touched: &[Rect]) -> Result<Before> {
         let reach = self.reach().max(EDIT_REACH);
         let tiles = touched.iter().flat_map(|rect| rect.grown(reach).tiles());
         let sheets = tiles.flat_map(|tile| level.terrain.sheets_of(tile));
-        let before = Before {
+        Ok(Before {
             mark: self.journal.now(),
-            patches: sheets.map(|&sheet| (sheet, self.patches[sheet as usize].clone())).collect(),
+            patches: try_collect(sheets.filter_map(|&sheet| Some((sheet, self.patches.get(sheet as usize)?.clone()))))?,
             floor_count: self.floor_count,
-            narrow: self.narrow.as_mut().map(|narrow| Box::new(narrow.try_out(level, touched))),
-        };
+            narrow: self.narrow.as_ref().map(|narrow| narrow.note_before(level, touched).map(Box::new)).transpose()?,
+        })
+    }
+
+    fn follow_on_trial(&mut self, level: &Level, touched: &[Rect]) {
+        let mark = self.journal.now();
+        self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
+        self.narrow.iter_mut().for_each(|narrow| narrow.follow_on_trial(level, touched));
         self.refresh(level, touched, Scope::All);
-        self.settle(level, touched, before.mark);
-        before
+        self.settle(level, touched, mark);
     }
 
     /// `sheets` is how many there were before.

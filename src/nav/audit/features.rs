@@ -2,6 +2,7 @@
 
 use super::{AuditOptions, Finding, FindingKind};
 use crate::grid::{Flow, Links, Placed, Travel};
+use crate::memory::TryGrow;
 use crate::search::{Flood, UNREACHED};
 use crate::{Budget, Cell, FeatureId, Grid, Result};
 
@@ -9,6 +10,8 @@ pub(super) fn check(grid: &Grid, links: &Links, options: &AuditOptions) -> Resul
     let level = &grid.level;
     let (mut findings, mut flood) = (Vec::new(), Flood::default());
     for (&id, placed) in &level.features {
+        // One for each end of a helper edge, and one for the whole.
+        findings.make_room(3)?;
         let mut report = |kind, position, message| findings.push(Finding::new(kind, position, Some(id), message));
         match placed {
             Placed::HelperEdge { edge, ends, moved } => {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{AuditOptions, Finding, FindingKind};
 use crate::grid::{Dir, Flow, Links, Node, Rect, SEARCH_RADIUS};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, probe_batch, try_collect, try_filled};
 use crate::search::{Region, Regions};
 use crate::{Cell, CostFactor, FeatureId, Grid, HelperEdge, Price, Result};
 
@@ -33,15 +33,18 @@ impl Lands {
     pub fn new(links: &Links) -> Result<Self> {
         let regions = Regions::scan(links)?;
         let count = regions.scanned().len();
-        let (mut seen, mut finished) = (vec![false; count], Vec::new());
-        (0..count).for_each(|region| walk(&regions, region, Flow::Forward, &mut seen, |region| finished.push(region)));
-        let mut land_of = vec![0; count];
+        let (mut seen, mut finished) = (try_filled(count, false)?, Vec::new());
+        finished.make_room(count)?;
+        for region in 0..count {
+            walk(&regions, region, Flow::Forward, &mut seen, |region| finished.push(region))?;
+        }
+        let mut land_of = try_filled(count, 0)?;
         seen.fill(false);
         for land in finished.into_iter().rev() {
-            walk(&regions, land, Flow::Backward, &mut seen, |region| land_of[region] = land);
+            walk(&regions, land, Flow::Backward, &mut seen, |region| land_of[region] = land)?;
         }
 
-        let mut lands = Self { regions, land_of, extents: vec![(0, None); count], mainland: 0 };
+        let mut lands = Self { regions, land_of, extents: try_filled(count, (0, None))?, mainland: 0 };
         for node in links.floors() {
             let (land, cell) = (lands.land(node), links.cell(node));
             let (floors, least) = &mut lands.extents[land];
@@ -75,16 +78,16 @@ impl Lands {
         findings: &mut Vec<Finding>,
     ) -> Result<()> {
         let count = self.land_of.len();
-        let mut lands: Vec<Land> = (0..count)
-            .filter(|&land| land != self.mainland && self.extents[land].0 >= options.least_floors.max(1) as usize)
-            .collect();
+        let is_reported =
+            |&land: &Land| land != self.mainland && self.extents[land].0 >= options.least_floors.max(1) as usize;
+        let mut lands = try_collect((0..count).filter(is_reported))?;
         if lands.is_empty() {
             return Ok(());
         }
         lands.sort_unstable_by_key(|&land| self.rank(land));
-        let mut can_enter = vec![false; count];
-        walk(&self.regions, self.mainland, Flow::Forward, &mut can_enter, drop);
-        let notes = self.take_notes(grid, links, options.leap.into());
+        let mut can_enter = try_filled(count, false)?;
+        walk(&self.regions, self.mainland, Flow::Forward, &mut can_enter, drop)?;
+        let notes = self.take_notes(grid, links, options.leap.into())?;
 
         for land in lands {
             let (floors, notes) = (self.extents[land].0, notes[land]);
@@ -113,14 +116,15 @@ impl Lands {
                 HelperEdge::two_way(grid.position_of(from), grid.position_of(to), Price::WalkingFactor(CostFactor::ONE))
             };
             let finding = Finding::new(kind, grid.position_of(cell), extra_floor, format!("{problem} {remedy}"));
+            probe_batch(findings.len(), 256)?;
             findings.try_push(Finding { floors, proposal: notes.leap.map(edge), ..finding })?;
         }
         Ok(())
     }
 
-    fn take_notes(&self, grid: &Grid, links: &Links, leap: f64) -> Vec<Notes> {
+    fn take_notes(&self, grid: &Grid, links: &Links, leap: f64) -> Result<Vec<Notes>> {
         let side = links.rules.cell_size.x.min(links.rules.cell_size.z);
-        let mut notes = vec![Notes::default(); self.land_of.len()];
+        let mut notes = try_filled(self.land_of.len(), Notes::default())?;
         for node in links.floors().filter(|&node| !self.is_mainland(node)) {
             let (notes, owner) = (&mut notes[self.land(node)], grid.level.terrain.span(node).owner);
             notes.has_ground |= owner == 0;
@@ -141,23 +145,24 @@ impl Lands {
                 }
             }
         }
-        notes
+        Ok(notes)
     }
 }
 
 /// Goes depth first from `start` over the regions not yet seen, and reports each as it is left for the last time.
-fn walk(regions: &Regions, start: usize, flow: Flow, seen: &mut [bool], mut finish: impl FnMut(usize)) {
+fn walk(regions: &Regions, start: usize, flow: Flow, seen: &mut [bool], mut finish: impl FnMut(usize)) -> Result<()> {
     if std::mem::replace(&mut seen[start], true) {
-        return;
+        return Ok(());
     }
     let mut stack = vec![(start, regions.beside(start as Region, flow))];
     while let Some((region, onward)) = stack.last_mut() {
         match onward.find(|&next| !std::mem::replace(&mut seen[next as usize], true)) {
-            Some(next) => stack.push((next as usize, regions.beside(next, flow))),
+            Some(next) => stack.try_push((next as usize, regions.beside(next, flow)))?,
             None => {
                 finish(*region);
                 stack.pop();
             }
         }
     }
+    Ok(())
 }

@@ -10,6 +10,7 @@ use super::grid::Grid;
 use super::places::if_any;
 use crate::error::Point;
 use crate::limits::MAX_LENGTH;
+use crate::memory::TryGrow;
 use crate::{FeatureId, HelperEdge, Mover, Result, check};
 
 /// What an audit looks for.
@@ -124,7 +125,7 @@ impl Grid {
                     format!("\"{name}\" at {} has no floor that the mover can stand on. Move it.", Point(position))
                 }
             };
-            findings.push(Finding::new(FindingKind::CutOffPlace, position, None, message));
+            findings.try_push(Finding::new(FindingKind::CutOffPlace, position, None, message))?;
         }
         Ok(findings)
     }

@@ -6,7 +6,7 @@ use super::islands::Lands;
 use super::{Finding, FindingKind};
 use crate::error::Point;
 use crate::grid::{CELL_HEIGHT, Column, Dir, Flow, Gauge, Height, Level, Links, Node, Rect, Span, half_degrees};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, TryRoom};
 use crate::{Cell, Grid, Result};
 
 /// What counts as a near miss: a step this many times the limit, so many more degrees, and this share of the height.
@@ -53,14 +53,15 @@ pub(super) fn report(grid: &Grid, links: &Links, lands: &Lands, findings: &mut V
     let block = |cell: Cell| Column { x: cell.x.div_euclid(2 * gauge.size), z: cell.z.div_euclid(2 * gauge.size) };
     let mut blocks = FxHashMap::<_, Vec<usize>>::default();
     for (index, &(fault, cell, ..)) in misses.iter().enumerate() {
+        blocks.make_room(1)?;
         blocks.entry((fault, block(cell))).or_default().try_push(index)?;
     }
     for &(fault, cell, ..) in &misses {
         let (mut open, mut together) = (vec![block(cell)], Vec::new());
         while let Some(next) = open.pop() {
             if let Some(indices) = blocks.remove(&(fault, next)) {
-                together.extend(indices);
-                open.extend(Rect::of(next).grown(1).columns());
+                together.try_extend(indices)?;
+                open.try_extend(Rect::of(next).grown(1).columns())?;
             }
         }
         together.sort_unstable_by_key(|&index| (misses[index].1.y, index));

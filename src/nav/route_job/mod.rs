@@ -204,7 +204,7 @@ impl RouteJob {
                 }
             }
             Stage::Trace(tracer) => self.trace(grid, links, tracer, pace, budget)?,
-            Stage::Straighten if !self.straightener.advance(links, &self.stops, budget).is_done() => Stage::Straighten,
+            Stage::Straighten if !self.straightener.advance(links, &self.stops, budget)?.is_done() => Stage::Straighten,
             Stage::Straighten => Stage::Write(0),
             Stage::Write(written) => self.write(grid, links, pace, written, budget)?,
             Stage::Pilot => self.pilot(grid, network, pace, budget)?,

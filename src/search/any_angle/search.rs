@@ -14,7 +14,7 @@ use super::outlook::Outlook;
 use super::visits::{NONE, Visits};
 use super::{Bend, Cause, Trip};
 use crate::grid::{Dir, Flow, Link, Links, Node, Pace, Travel, Via};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, TryRoom};
 use crate::search::atlas::{District, LotId, Reader, SLIVER};
 use crate::search::{Place, has_square, mate};
 use crate::{Budget, Progress, Result};
@@ -286,6 +286,7 @@ impl Hunt {
     #[inline(always)]
     fn push(&mut self, entry: Entry, left: f64) -> Result<()> {
         let key = u64::from(((entry.cost + left) as f32).to_bits()) << 32 | self.entries.len() as u64;
+        self.open.make_room(1)?;
         self.entries.try_push(entry)?;
         self.open.push(Reverse(key));
         Ok(())

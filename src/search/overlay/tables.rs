@@ -4,8 +4,11 @@ use std::collections::VecDeque;
 
 use crate::grid::square::Workshop;
 use crate::grid::{Links, Node};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, TryRoom, probe_batch};
 use crate::{Budget, Progress, Result};
+
+/// What a large table takes.
+const TABLE_BYTES: usize = 8192;
 
 #[derive(Default)]
 pub(crate) struct Tables {
@@ -21,13 +24,15 @@ impl Tables {
         !self.is_spoilt.is_empty()
     }
 
-    pub fn spoil(&mut self, links: &Links, changed: Node) {
+    pub fn spoil(&mut self, links: &Links, changed: Node) -> Result<()> {
         for sheet in links.squares_of(changed) {
             if self.is_spoilt.get(sheet) == Some(&false) {
+                self.spoilt.make_room(1)?;
                 self.is_spoilt[sheet] = true;
                 self.spoilt.push_back(sheet as u32);
             }
         }
+        Ok(())
     }
 
     pub fn advance(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
@@ -40,6 +45,7 @@ impl Tables {
                 return Ok(Progress::Working);
             }
             let ends_the_first_round = sheet == self.is_spoilt.len() && sheet + 1 == links.sheet_count();
+            probe_batch(sheet, TABLE_BYTES)?;
             self.is_spoilt.grow_to(sheet + 1, false)?;
             self.is_spoilt[sheet] = false;
             self.spoilt.pop_front();
