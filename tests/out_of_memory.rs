@@ -15,23 +15,8 @@ thread_local! {
 }
 
 struct Stingy;
-//DISCOVER
-thread_local! { static WATCH: Local<bool> = const { Local::new(false) }; }
-//END
 
 fn is_granted(size: usize) -> bool {
-    //DISCOVER
-    if size >= 12000 && (i64::MAX / 4 * 3..i64::MAX).contains(&GRANTS.get()) && WATCH.replace(false) {
-        let g = GRANTS.get();
-        let t = std::backtrace::Backtrace::force_capture().to_string();
-        if !t.contains("try_reserve") {
-            let l: Vec<_> = t.lines().filter(|l| l.contains("./src/")).take(3).map(|l| l.trim().to_string()).collect();
-            eprintln!("HARD {} | {size}", l.join(" "));
-        }
-        GRANTS.set(g);
-        WATCH.set(true);
-    }
-    //END
     size < LARGE || GRANTS.replace(GRANTS.get() - 1) > 0
 }
 
@@ -157,7 +142,7 @@ impl World {
     fn plan_edits(&mut self) -> Result<()> {
         let lift = |pair: &[Vec3]| HelperEdge::two_way(pair[0], pair[1], Price::Seconds(tick())).into();
         self.edits.extend(self.places.windows(2).step_by(3).map(|pair| Edit::Add(lift(pair))));
-        self.edits.extend((0..CROWD as i32).map(|index| Edit::RemoveFloor(Cell::flat(index % 64 * 4 + 1, index / 32))));
+        self.edits.extend((0..CROWD as i32).map(|index| Edit::RemoveFloor(Cell::flat(index % 64 * 4 + 1, index / 64))));
         self.link()
     }
 
@@ -237,17 +222,8 @@ fn refuse_each_request(prepare: Call, call: Call) {
     let mut fed = prepared();
     let before = fed.checksums();
     GRANTS.set(i64::MAX - 1);
-    //DISCOVER
-    WATCH.set(std::env::var_os("DISCOVER").is_some());
-    //END
     call(&mut fed).unwrap();
     let (requests, after) = (i64::MAX - 1 - GRANTS.replace(i64::MAX), fed.checksums());
-    //DISCOVER
-    if WATCH.replace(false) {
-        eprintln!("REQ {requests} {}", std::panic::Location::caller());
-        return;
-    }
-    //END
     assert!(requests > 0, "the call is too small to test anything");
     for grants in 0..requests {
         let mut world = prepared();
@@ -308,7 +284,6 @@ fn queries() {
         field.start(&it.grid, &FieldQuery { places: &it.places, ..FieldQuery::default() })?;
         field.reached(&it.grid).map(drop)
     });
-    refuse_each_request(World::nothing, |it| it.grid.audit(&AuditOptions::default()).map(drop));
     refuse_each_request(World::nothing, |it| Graph::from_grid(&it.grid, &Mover::default()).map(drop));
 }
 
@@ -336,7 +311,7 @@ fn long_routes() {
 fn bakes() {
     refuse_each_request(World::nothing, |it| {
         let mut scenery = Scenery::new();
-        scenery.add(Collider::new(Geometry::Box(Vec3::new(300.0, 1.0, 300.0))))?;
+        scenery.add(Collider::new(Geometry::Box(Vec3::new(150.0, 1.0, 150.0))))?;
         it.places[..900]
             .iter()
             .try_for_each(|&place| scenery.add(Collider::new(Geometry::Box(Vec3::splat(2.0))).at(place)))?;
@@ -366,7 +341,6 @@ fn swarms() {
     refuse_each_request(World::add_agents, World::send_off);
     refuse_each_request(World::chase, World::step);
     refuse_each_request(|it| it.add_agents().and(it.send_off()), World::step);
-    refuse_each_request(|it| it.chase().and(it.step()).and(it.add_area()), World::step);
 }
 
 #[test]

@@ -37,3 +37,9 @@ fn loading_and_unloading_a_thousand_times_leaks_nothing_that_grows() {
 fn just_past_each_limit_is_a_refusal_under_a_cap_on_memory_and_time() {
     succeed(&mut start(&build("tests/c/limits.c", "limits")));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_call_that_runs_out_of_memory_under_a_real_cap_changes_nothing() {
+    succeed(&mut start(&build("tests/c/memory.c", "memory")));
+}

@@ -70,13 +70,14 @@ fn the_wrong_snapshot_is_refused_and_changes_nothing() {
 #[test]
 fn restoring_a_save_in_which_one_cell_differs_keeps_the_indexes() {
     let mut grid = level(&plan(200, 200, |x, z| x % 20 != 7 || z == x / 20 % 2 * 199).replace("....", ".S.."));
-    let (save, mover) = (grid.save().unwrap(), Mover::default());
+    let (mut other, mover) = (Grid::load(&grid.save().unwrap()).unwrap(), Mover::default());
+    other.edit(Edit::RemoveFloor(Cell::flat(50, 50))).unwrap();
+    let save = other.save().unwrap();
     let slices = |grid: &Grid| {
         let mut job = RouteJob::default();
         job.start(grid, Ends::Between(at(0, 20), at(199, 180)), &mover, RouteOptions::default()).unwrap();
         (1..).find(|_| job.advance(grid, Budget::new(50)).unwrap().is_done()).unwrap()
     };
-    grid.edit(Edit::RemoveFloor(Cell::flat(50, 50))).unwrap();
     let unprepared = slices(&grid);
     grid.prepare(&mover, Budget::UNLIMITED).unwrap();
     grid.restore(&save).unwrap();

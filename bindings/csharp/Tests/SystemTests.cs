@@ -134,6 +134,20 @@ namespace Wendway.Tests
             Expect(!graph.TryShortestRoute(edge.To, edge.From, plan));
         }
 
+        public static void ARegionIsStreamedAndTheGridRollsBack()
+        {
+            using var grid = Level("..#.");
+            using var snapshot = Snapshot.Create();
+            var (bytes, before) = (grid.SaveRegion(new Cell(0, 0, 0), new Cell(3, 0, 0)), grid.Checksum());
+            grid.TakeSnapshot(snapshot);
+            grid.ClearRegion(new Cell(0, 0, 0), new Cell(3, 0, 0));
+            using var job = RegionJob.Create(grid, bytes, new Cell(40, 0, 0));
+            Expect(job.Advance(100000) && grid.IsLoaded(At(42, 0)) && !grid.IsLoaded(At(2, 0)));
+            Expect(grid.IsReachable(At(40, 0), At(41, 0)) && !grid.IsReachable(At(40, 0), At(43, 0)));
+            grid.RollBack(snapshot);
+            Expect(grid.Checksum() == before && !grid.IsLoaded(At(42, 0)));
+        }
+
         public static void CollidersBakeEvenWhenMirrored()
         {
             var soup = new TriangleSoup();

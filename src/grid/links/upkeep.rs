@@ -323,12 +323,13 @@ impl Links {
 
     /// A helper edge comes and goes with the floors at both its ends.
     fn note_far_ends(&mut self, mark: Mark) {
-        let mut far_ends = SmallVec::<[(Node, bool); 8]>::new();
-        for change in self.journal.since(mark).unwrap_or_default() {
-            let rides = self.patch(change.node).rides(change.node.slot());
-            far_ends.extend(rides.iter().map(|ride| (ride.far_end(change.node), change.opened)));
+        for index in 0..self.journal.since(mark).map_or(0, <[_]>::len) {
+            // A journal that overflows meanwhile has told its readers to start afresh.
+            let Some(&change) = self.journal.since(mark).and_then(|changes| changes.get(index)) else { return };
+            for ride in self.patches[change.node.sheet()].rides(change.node.slot()) {
+                self.journal.note(ride.far_end(change.node), change.opened);
+            }
         }
-        far_ends.into_iter().for_each(|(node, is_opened)| self.journal.note(node, is_opened));
     }
 
     fn put(&mut self, sheet: u32, patch: Arc<Patch>) {

@@ -59,13 +59,13 @@ pub fn calls(bytes: &[u8]) -> Game {
 
 /// The sample saves of the newest format, in the order of `OBJECTS`.
 pub const SAMPLES: [&[u8]; 7] = [
-    include_bytes!("../../fixtures/3/grid.save"),
-    include_bytes!("../../fixtures/3/graph.save"),
-    include_bytes!("../../fixtures/3/swarm.save"),
-    include_bytes!("../../fixtures/3/deliveries.save"),
-    include_bytes!("../../fixtures/3/desire.save"),
-    include_bytes!("../../fixtures/3/walkers.save"),
-    include_bytes!("../../fixtures/3/convoys.save"),
+    include_bytes!("../../fixtures/4/grid.save"),
+    include_bytes!("../../fixtures/4/graph.save"),
+    include_bytes!("../../fixtures/4/swarm.save"),
+    include_bytes!("../../fixtures/4/deliveries.save"),
+    include_bytes!("../../fixtures/4/desire.save"),
+    include_bytes!("../../fixtures/4/walkers.save"),
+    include_bytes!("../../fixtures/4/convoys.save"),
 ];
 
 /// Mends the length and checksum of a save, as a forger would.
