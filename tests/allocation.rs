@@ -41,6 +41,9 @@ fn a_million_steps_with_things_coming_and_going_keep_memory_flat() {
     let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
     swarm.set_targets(&grid, group, &[at(5, 1)]).unwrap();
     let (frame, mover, mut crate_id) = (Seconds::new(0.05).unwrap(), Mover::default(), None);
+    let fill_the_journals =
+        |_| grid.add(Area::blocker(Shape::cuboid(at(2, 0), Vec3::splat(0.5)))).and_then(|id| grid.remove(id));
+    (0..20_000).try_for_each(fill_the_journals).unwrap();
     let mut step = |number: usize| {
         if number.is_multiple_of(40) {
             let ids = swarm.add_agents(&grid, &AgentOptions::new(group), &[at(0, 0), at(0, 2)]).unwrap();
@@ -59,8 +62,7 @@ fn a_million_steps_with_things_coming_and_going_keep_memory_flat() {
         let arrived: Vec<AgentId> = arrived.collect();
         swarm.remove_agents(&arrived).unwrap();
     };
-    // The journals of edits take this long to fill.
-    (0..800_000).for_each(&mut step);
+    (0..200_000).for_each(&mut step);
     let growth = allocation_counter::measure(|| (0..1_000_000).for_each(&mut step)).bytes_current;
     assert!(growth < 8192, "{growth}");
 }

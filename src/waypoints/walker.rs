@@ -185,8 +185,11 @@ impl Walker {
 
     pub fn follow_edits(&mut self, id: WalkerId, context: &mut Context) -> bool {
         let graph = context.graph;
+        // In a graph that was restored or rolled back, its id may now be that of another edge.
+        let joins =
+            |from| graph.edge(self.edge.unwrap_or_default()).is_ok_and(|edge| [edge.from, edge.to] == [from, self.to]);
         match (self.edge.map(|edge| graph.exit(edge)), self.from) {
-            (Some(Ok(exit)), Some(from)) => {
+            (Some(Ok(exit)), Some(from)) if joins(from) => {
                 self.left = if self.length > 0.0 { self.left * (exit.length / self.length) } else { exit.length };
                 (self.ends, self.length) = ([from, self.to].map(|node| graph.position(node)), exit.length);
             }

@@ -30,7 +30,9 @@ fn eight_threads_query_edit_step_and_destroy_the_same_objects() {
 fn loading_and_unloading_a_thousand_times_leaks_nothing_that_grows() {
     let program = scratch("unload");
     succeed(compiler("cc", "-std=c99").arg("tests/c/unload.c").arg("-o").arg(&program).arg("-ldl"));
-    succeed(start(&program).arg(library_folder().join("libwendway.so")));
+    // What glibc keeps in its caches would count as in use.
+    let no_caches = [("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")];
+    succeed(start(&program).envs(no_caches).arg(library_folder().join("libwendway.so")));
 }
 
 #[test]

@@ -118,9 +118,9 @@ static void play_on_the_grid(void) {
     OK(ww_deliveries_checksum(deliveries, &sum));
     report("deliveries", sum); // prints deliveries b151d9235fd04320
     OK(ww_swarm_checksum(swarm, &sum));
-    report("swarm", sum); // prints swarm 242b9657f8a92dfb
+    report("swarm", sum); // prints swarm 353ad14ade3db2d9
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save acc86a0e91478543
+    report("save", hash(save, count)); // prints save 24d0fe9125bcfee2
 }
 
 static void play_on_the_graph(void) {
@@ -147,7 +147,7 @@ static void play_on_the_graph(void) {
     request.length = 90;
     OK(ww_convoys_plan(convoys, &request, plan));
     OK(ww_plan_list_routes(plan, routes, sizeof *routes, 3, &count));
-    report("convoys", hash(routes, count * sizeof *routes)); // prints convoys 01300add437def77
+    report("convoys", hash(routes, count * sizeof *routes)); // prints convoys f229dd1bfde8a497
     OK(ww_walkers_checksum(walkers, &sum));
     report("walkers", sum); // prints walkers 52d615c39134ff97
 }

@@ -69,17 +69,19 @@ fn the_wrong_snapshot_is_refused_and_changes_nothing() {
 
 #[test]
 fn restoring_a_save_in_which_one_cell_differs_keeps_the_indexes() {
-    let mut grid = level(&plan(200, 200, |x, z| x % 20 != 7 || z == x / 20 % 2 * 199).replace("....", ".S.."));
-    let (mut other, mover) = (Grid::load(&grid.save().unwrap()).unwrap(), Mover::default());
-    other.edit(Edit::RemoveFloor(Cell::flat(50, 50))).unwrap();
-    let save = other.save().unwrap();
+    let (mut grid, mover) = (level(&plan(200, 200, |x, _| x != 100)), Mover::default());
+    let save = grid.save().unwrap();
+    // Without an index, it takes a search of half the map to learn that the wall has no door.
     let slices = |grid: &Grid| {
         let mut job = RouteJob::default();
         job.start(grid, Ends::Between(at(0, 20), at(199, 180)), &mover, RouteOptions::default()).unwrap();
-        (1..).find(|_| job.advance(grid, Budget::new(50)).unwrap().is_done()).unwrap()
+        (1..).find(|_| job.advance(grid, Budget::new(50)).is_err_and(|error| error.is_no_route())).unwrap()
     };
+    grid.edit(Edit::RemoveFloor(Cell::flat(50, 50))).unwrap();
     let unprepared = slices(&grid);
     grid.prepare(&mover, Budget::UNLIMITED).unwrap();
+    let bytes = grid.stats().index_bytes;
     grid.restore(&save).unwrap();
-    assert!(slices(&grid) * 3 < unprepared, "{} slices against {unprepared}", slices(&grid));
+    assert!(slices(&grid) * 10 < unprepared, "{} slices against {unprepared}", slices(&grid));
+    assert!(grid.stats().index_bytes * 10 > bytes * 9);
 }

@@ -29,17 +29,17 @@ fn step_of(dir: Dir) -> IVec2 {
 }
 
 /// 32 headings, the coarsest first, each with the columns that lie ahead, straight to the left and straight to the right.
-static FAN: LazyLock<Vec<(IVec2, [Around; 3])>> = LazyLock::new(|| {
+static FAN: LazyLock<[(IVec2, [Around; 3]); 32]> = LazyLock::new(|| {
     let quarter = [(1, 0), (1, 1), (2, 1), (1, 2), (4, 1), (3, 2), (2, 3), (1, 4)].map(IVec2::from);
     let around = |holds: &dyn Fn(IVec2) -> bool| {
         (0..25).map(|place| IVec2::new(place % 5 - 2, place / 5 - 2)).filter(|&offset| holds(offset)).map(bit).sum()
     };
-    let steps = quarter.into_iter().flat_map(|step| [step, step.perp(), -step, -step.perp()]);
+    let steps = quarter.map(|step| [step, step.perp(), -step, -step.perp()]);
     let sort = |step: IVec2| {
         let abeam = |hand: i32| around(&|offset| offset.dot(step) == 0 && offset.perp_dot(step).signum() == hand);
         (step, [around(&|offset| offset.dot(step) > 0), abeam(1), abeam(-1)])
     };
-    steps.map(sort).collect()
+    std::array::from_fn(|index| sort(steps.as_flattened()[index]))
 });
 
 /// A tip that fewer headings lead away from is only a jag in a slanting edge.
