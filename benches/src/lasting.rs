@@ -167,7 +167,7 @@ pub fn timers() {
         grid.prepare(&mover, Budget::UNLIMITED).unwrap();
         let mut deliveries = Deliveries::new(DeliveryOptions { follows_edits, ..DeliveryOptions::default() }).unwrap();
         let mut start = |_| {
-            let [position, package, goal] = [0; 3].map(|_| floor_within(512, &mut dice));
+            let [position, package, goal] = [0; 3].map(|_| floor_within(480, &mut dice));
             let couriers = [Courier { position, free: mover, carrying: mover }];
             deliveries.start(&grid, &Errand::new(&couriers, package, &[goal]), &mut Quote::default()).unwrap();
         };

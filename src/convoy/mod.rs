@@ -129,6 +129,7 @@ pub struct ConvoyRoute {
 }
 
 impl ConvoyRoute {
+    #[cfg(feature = "ffi")]
     pub(crate) fn try_clone(&self) -> Result<Self> {
         Ok(Self { route: self.route.try_clone()?, ..*self })
     }

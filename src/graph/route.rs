@@ -41,6 +41,7 @@ pub struct GraphStop {
 pub struct GraphRoute(Vec<GraphStop>);
 
 impl GraphRoute {
+    #[cfg(feature = "ffi")]
     pub(crate) fn try_clone(&self) -> Result<Self> {
         crate::memory::try_collect(self.0.iter().copied()).map(Self)
     }

@@ -95,6 +95,7 @@ impl<T, Owner> Bound<T, Owner> {
     }
 
     /// Makes another object from this one, bound to the same owner.
+    #[cfg(feature = "ffi")]
     pub(crate) fn beget<U>(&self, make: impl FnOnce(&T, &Owner) -> Result<U>) -> Result<Bound<U, Owner>> {
         let owner = self.owner.upgrade().ok_or(Error::OwnerDestroyed)?;
         Ok(Bound::new(owner.read(|owner| make(&self.object, owner))?, &owner))

@@ -14,8 +14,9 @@ pub fn run(shell: &Shell, target: &str, seconds: &str) -> Result<()> {
         .run()?;
     let corpus = shell.create_dir(format!("target/fuzz/corpus/{target}"))?;
     let seeds = (target == "save").then_some("tests/fixtures/4");
-    let limits =
-        ["-timeout=20", "-max_len=4096", "-len_control=0", "-artifact_prefix=target/fuzz/", "-print_final_stats=1"];
+    // A byte or two makes a call, and most faults take few calls.
+    let length = if target == "calls" { "-max_len=384" } else { "-max_len=4096" };
+    let limits = ["-timeout=20", length, "-len_control=0", "-artifact_prefix=target/fuzz/", "-print_final_stats=1"];
     let fuzzer = cmd!(
         shell,
         "target/fuzz/{host}/release/wendway-fuzz -max_total_time={seconds} {limits...} {corpus} {seeds...}"

@@ -153,12 +153,15 @@ impl Window {
         let clearance = self.headroom.saturating_add_unsigned(self.reach);
         let clearance = if level.contours.is_empty() && self.class.body == 0 { clearance } else { Height::MAX };
         let overhead: SmallVec<[u32; 16]> = level.terrain.sheets_over(sheet, clearance).collect();
+        let mut in_row = SmallVec::<[_; 16]>::new();
         for z in part.min.z..part.max.z + 1 {
+            in_row.clear();
+            in_row.extend(areas.iter().copied().filter(|(.., area)| (area.rect.min.z..=area.rect.max.z).contains(&z)));
             for column in level.terrain.used(sheet as usize).in_row(z, part) {
                 let node = Node::new(sheet, column.slot());
                 if let Some(floor) = level.terrain.floor_at(node, &overhead, self.headroom)
                     && (floor.lie.slope <= self.slope || floor.lie.marks.contains(Marks::NAVMESH))
-                    && let Some(surface) = level.covered(column, &floor, areas.iter().copied(), self.headroom)
+                    && let Some(surface) = level.covered(column, &floor, in_row.iter().copied(), self.headroom)
                     && surface.tags & self.class.barred == 0
                 {
                     let Floor { height, ceiling, lie, .. } = floor;

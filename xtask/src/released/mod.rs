@@ -64,7 +64,7 @@ fn run_c_and_cpp(shell: &Shell, release: &Path) -> Result<()> {
         }
     }
     cmd!(shell, "cc -std=c99 -I{release}/include {release}/tests/c/unload.c -o {program} -ldl").run()?;
-    Ok(cmd!(shell, "{program} {library}/libwendway.so").run()?)
+    Ok(cmd!(shell, "{program} {library}/libwendway.so").env("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0").run()?)
 }
 
 /// Its tests and examples become a package that depends on today's crate.
