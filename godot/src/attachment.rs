@@ -1,57 +1,116 @@
 //! Keeps a feature of the grid in step with a node of the scene.
 
-use std::sync::{Arc, Weak};
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 use wendway::sync::Shared;
-use wendway::{Error, Feature, FeatureId, Grid, Result};
+use wendway::{Error, FeatureId, Grid, Result};
 
-use crate::shapes::turned_with;
+use crate::shapes::Wish;
 
-/// A grid as one bake left it. Another bake drops all features, and makes a new host.
+/// A grid, with what the scene's nodes have put on it.
 pub struct Host {
     pub grid: Arc<Shared<Grid>>,
+    slots: RefCell<Vec<Weak<RefCell<Slot>>>>,
+}
+
+struct Slot {
+    host: Weak<Host>,
+    wish: Result<Wish>,
+    placed: Result<FeatureId>,
+}
+
+impl Slot {
+    fn place(&mut self, host: &Host, old: Option<FeatureId>) {
+        self.placed = host.grid.write(|grid| {
+            // The game may have removed it.
+            let old = old.filter(|&id| grid.feature(id).is_ok());
+            let placed = self.wish.clone().and_then(|wish| wish.on(grid)).and_then(|feature| match old {
+                Some(id) => grid.replace(id, feature).map(|()| id),
+                None => grid.add(feature),
+            });
+            placed.inspect_err(|_| old.into_iter().for_each(|id| drop(grid.remove(id))))
+        });
+    }
+}
+
+impl Host {
+    /// The new grid takes the old one's place if it can, so that swarms and timers carry on. The nodes' features are on it
+    /// at once.
+    pub fn after(old: Option<Rc<Self>>, grid: Grid) -> Rc<Self> {
+        let slots = old.as_ref().map_or_else(Vec::new, |old| old.slots.take());
+        let takes_it = |old: &Arc<Shared<Grid>>| old.write(|old| old.restore(&grid.save()?)).is_ok();
+        let grid = old.map(|old| old.grid.clone()).filter(takes_it).unwrap_or_else(|| Shared::new(grid));
+        let host = Rc::new(Self { grid, slots: RefCell::new(slots) });
+        for slot in host.slots() {
+            slot.borrow_mut().host = Rc::downgrade(&host);
+            slot.borrow_mut().place(&host, None);
+        }
+        host
+    }
+
+    /// After the ground has changed, under features that snap to it or that had none.
+    pub fn place_again(&self) {
+        for slot in self.slots() {
+            let id = slot.borrow().placed.clone().ok();
+            slot.borrow_mut().place(self, id);
+        }
+    }
+
+    pub fn feature_ids(&self) -> Vec<FeatureId> {
+        self.slots().iter().filter_map(|slot| slot.borrow().placed.clone().ok()).collect()
+    }
+
+    fn slots(&self) -> Vec<Rc<RefCell<Slot>>> {
+        self.slots.borrow().iter().filter_map(Weak::upgrade).collect()
+    }
+
+    fn keep(&self, slot: &Rc<RefCell<Slot>>) {
+        let mut slots = self.slots.borrow_mut();
+        if slots.len() == slots.capacity() {
+            slots.retain(|slot| slot.strong_count() > 0);
+        }
+        slots.push(Rc::downgrade(slot));
+    }
 }
 
 #[derive(Default)]
-pub struct Attachment {
-    host: Weak<Host>,
-    wanted: Option<Result<Feature>>,
-    pub id: Option<FeatureId>,
-    /// Why the feature is not on the grid.
-    pub failure: Option<Error>,
-}
+pub struct Attachment(Option<Rc<RefCell<Slot>>>);
 
 impl Attachment {
+    pub fn id(&self) -> Option<FeatureId> {
+        self.0.as_ref()?.borrow().placed.clone().ok()
+    }
+
+    /// Why the feature is not on the grid.
+    pub fn failure(&self) -> Option<Error> {
+        self.0.as_ref()?.borrow().placed.clone().err()
+    }
+
     /// Edits the grid only if something has changed, and says whether it has.
-    pub fn put(&mut self, host: &Arc<Host>, wanted: Result<Feature>) -> bool {
-        let is_same_host = std::ptr::eq(self.host.as_ptr(), Arc::as_ptr(host));
-        // Debug text tells one NaN from no other, where `==` would see a change in every frame.
-        let is_same = |old: &Result<Feature>| {
-            *old == wanted || self.failure.is_some() && format!("{old:?}") == format!("{wanted:?}")
-        };
-        if is_same_host && self.wanted.as_ref().is_some_and(is_same) {
-            return false;
+    pub fn put(&mut self, host: &Rc<Host>, wish: Result<Wish>) -> bool {
+        let id = self.id();
+        if let Some(mut slot) = self.0.as_deref().map(RefCell::borrow_mut).filter(|slot| slot.host.as_ptr() == Rc::as_ptr(host)) {
+            // Debug text tells one NaN from no other, where `==` would see a change in every frame.
+            let is_same = slot.wish == wish || id.is_none() && format!("{:?}", slot.wish) == format!("{wish:?}");
+            if !is_same {
+                slot.wish = wish;
+                slot.place(host, id);
+            }
+            return !is_same;
         }
-        if !is_same_host {
-            self.remove();
-        }
-        let placed = host.grid.write(|grid| match self.id.filter(|&id| grid.feature(id).is_ok()) {
-            Some(id) => grid.replace(id, turned_with(grid, wanted.clone()?)).map(|()| id),
-            None => grid.add(turned_with(grid, wanted.clone()?)),
-        });
-        if placed.is_err() {
-            self.remove();
-        }
-        *self =
-            Self { host: Arc::downgrade(host), wanted: Some(wanted), id: placed.clone().ok(), failure: placed.err() };
+        self.remove();
+        let mut slot = Slot { host: Rc::downgrade(host), wish, placed: Err(Error::OwnerDestroyed) };
+        slot.place(host, None);
+        host.keep(self.0.insert(Rc::new(RefCell::new(slot))));
         true
     }
 
     pub fn remove(&mut self) {
-        if let (Some(host), Some(id)) = (self.host.upgrade(), self.id) {
+        if let (Some(id), Some(host)) = (self.id(), self.0.take().and_then(|slot| slot.borrow().host.upgrade())) {
             // The game may have removed it already.
             drop(host.grid.write(|grid| grid.remove(id)));
         }
-        *self = Self::default();
     }
 }

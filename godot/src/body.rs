@@ -45,6 +45,16 @@ pub struct WendwayBody {
     climb_speed: f32,
 }
 
+pub fn resource_of(body: Body) -> Gd<WendwayBody> {
+    let Body { radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed, .. } = body;
+    Gd::from_object(WendwayBody { radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed })
+}
+
+/// One with the steps that `move_and_slide` gets a capsule up.
+pub fn walker(radius: f32, height: f32) -> Body {
+    Body::new(radius, height).with_step_height(0.3 * radius)
+}
+
 pub fn body_of(body: &Gd<WendwayBody>) -> Body {
     let body = body.bind();
     Body::new(body.radius, body.height)

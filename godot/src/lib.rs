@@ -5,10 +5,12 @@
 
 mod attachment;
 mod body;
+mod editor;
 mod edits;
 mod grid;
 mod handling;
 mod horde;
+mod inspection;
 mod mirror;
 mod overlay;
 mod report;
@@ -17,11 +19,15 @@ mod scenery;
 mod shapes;
 mod signals;
 mod snapshot;
+mod sources;
+mod stored;
+mod task;
 mod three;
 mod two;
 
 /// What the classes use, beside the names that differ between 2D and 3D.
 mod prelude {
+    pub use std::rc::Rc;
     pub use std::sync::Arc;
 
     pub use godot::classes::{Engine, MultiMesh};

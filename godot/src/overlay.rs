@@ -1,4 +1,4 @@
-//! Coloured lines over the level.
+//! Coloured lines and faces over the level.
 
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::node::InternalMode;
@@ -10,6 +10,7 @@ pub const CONNECTION: Color = Color::from_rgba(0.2, 0.7, 0.9, 0.6);
 pub const HELPER_EDGE: Color = Color::from_rgb(1.0, 0.8, 0.1);
 pub const OBSTACLE: Color = Color::from_rgb(0.95, 0.2, 0.2);
 pub const FLOOR: Color = Color::from_rgb(0.3, 0.9, 0.4);
+pub const LEAP: Color = Color::from_rgba(1.0, 0.95, 0.6, 0.55);
 pub const ROUTE: Color = Color::from_rgb(1.0, 0.4, 0.9);
 
 /// From cold to hot.
@@ -22,12 +23,20 @@ pub fn heat(share: f32) -> Color {
 pub struct Lines {
     pub ends: Vec<Vec3>,
     colours: Vec<Color>,
+    /// Three a triangle.
+    corners: Vec<Vec3>,
+    fills: Vec<Color>,
 }
 
 impl Lines {
     pub fn line(&mut self, from: Vec3, to: Vec3, colour: Color) {
         self.ends.extend([from, to]);
         self.colours.extend([colour; 2]);
+    }
+
+    pub fn quad(&mut self, [a, b, c, d]: [Vec3; 4], colour: Color) {
+        self.corners.extend([a, b, c, a, c, d]);
+        self.fills.extend([colour; 6]);
     }
 
     pub fn path(&mut self, points: &[Vec3], colour: Color) {
@@ -71,12 +80,14 @@ impl Overlay {
             canvas
         });
         let mut mesh = ArrayMesh::new_gd();
-        if !lines.ends.is_empty() {
+        let surfaces =
+            [(PrimitiveType::TRIANGLES, &lines.corners, &lines.fills), (PrimitiveType::LINES, &lines.ends, &lines.colours)];
+        for (primitive, points, colours) in surfaces.into_iter().filter(|(_, points, _)| !points.is_empty()) {
             let mut arrays = VarArray::new();
             arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-            arrays.set(ArrayType::VERTEX.ord() as usize, &vertices(&lines.ends));
-            arrays.set(ArrayType::COLOR.ord() as usize, &PackedColorArray::from(&lines.colours[..]).to_variant());
-            mesh.add_surface_from_arrays(PrimitiveType::LINES, &arrays);
+            arrays.set(ArrayType::VERTEX.ord() as usize, &vertices(points));
+            arrays.set(ArrayType::COLOR.ord() as usize, &PackedColorArray::from(&colours[..]).to_variant());
+            mesh.add_surface_from_arrays(primitive, &arrays);
         }
         self.canvas.insert(canvas).set("mesh", &mesh.upcast::<Mesh>().to_variant());
         self.shown = lines;

@@ -19,12 +19,29 @@ pub fn mistake<T>(message: impl Into<String>) -> Result<T> {
 /// Pushes an error that names the object and the cause. "No route" is an answer, and stays quiet.
 pub fn report<T>(object: impl FnOnce() -> Gd<Object>, result: Result<T>) -> Option<T> {
     if let Some(error) = result.as_ref().err().filter(|error| !error.is_no_route()) {
-        let name = object()
-            .try_cast::<Node>()
-            .map_or_else(|other| other.get_class().to_string(), |node| node.get_name().to_string());
-        godot_error!("{name}: {error}");
+        let (object, text) = (object(), error.to_string());
+        let class = object.get_class().to_string();
+        let text = if class.ends_with("2D") { in_two_dimensions(&text) } else { text };
+        godot_error!("{}: {text}", object.try_cast::<Node>().map_or(class, |node| node.get_name().to_string()));
     }
     result.ok()
+}
+
+/// A message of the library's without its heights: "(8.0, 0.0, 4.0)" becomes "(8.0, 4.0)".
+pub fn in_two_dimensions(message: &str) -> String {
+    let flatten = |piece: &str| {
+        let (inside, rest) = piece.split_once(')')?;
+        let parts: Vec<&str> = inside.split(", ").collect();
+        let &[x, y, z] = parts.as_slice() else { return None };
+        // The cells of a level that is seen from the side lie in x and y.
+        let second = if z == "0" { y } else { z };
+        parts.iter().all(|part| part.parse::<f32>().is_ok()).then(|| format!("{x}, {second}){rest}"))
+    };
+    let text = message.split('(').map(|piece| flatten(piece).unwrap_or_else(|| piece.into())).collect::<Vec<_>>().join("(");
+    match text.split_once(" up or down and ") {
+        Some((before, after)) => format!("{} {}", before.rsplit_once(' ').map_or(before, |words| words.0), after.replace(" sideways", "")),
+        None => text,
+    }
 }
 
 pub trait Reports: WithBaseField + Inherits<Object> {

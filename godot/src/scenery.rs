@@ -24,6 +24,10 @@ impl Purpose {
         })
     }
 
+    pub fn ground(cost: f32) -> Result<Self> {
+        Self::new(0, cost, 0).map(|solid| Self { role: Role::Floor, ..solid })
+    }
+
     pub fn add(self, scenery: &mut Scenery, geometry: Geometry, transform: Transform) -> Result<()> {
         scenery.add(Collider::new(geometry).with_transform(transform).with_role(self.role).with_surface(self.surface))
     }

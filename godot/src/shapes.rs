@@ -1,43 +1,68 @@
 //! Features from the bounds of nodes.
 
-use wendway::{ExtraFloor, Feature, Fence, FencePlace, Shape, Vec3};
+use wendway::{Area, Effect, ExtraFloor, Feature, Fence, FencePlace, Grid, Result, Shape, Surface, Vec3};
 
-/// A box in world space: its middle, and the ways from there to three of its faces.
+use crate::overlay::{self, Lines};
+
+/// A box in world space: its middle, and the ways from there to three of its faces. A 2D one has no height.
 pub type Bounds = (Vec3, [Vec3; 3]);
 
-/// The upright box that these bounds come to, along the world's axes.
-pub fn shape_of((center, [x, y, z]): Bounds) -> Shape {
-    Shape::Box { center, size: 2.0 * Vec3::new(x.length(), y.length(), z.length()), yaw: libm::atan2f(-x.z, x.x) }
+/// A feature as a node describes it, whatever grid it goes on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wish {
+    Ready(Feature),
+    Floor(Bounds, Surface),
+    Area { bounds: Bounds, is_round: bool, effect: Effect },
 }
 
-pub fn from_bounds(bounds @ (center, [x, y, z]): Bounds, is_fence: bool) -> Feature {
-    let (foot, along) = (center - y, if x.length() > z.length() { x } else { z });
-    if is_fence {
-        Fence::new(FencePlace::Along(foot - along, foot + along)).into()
-    } else {
-        ExtraFloor::new(shape_of(bounds)).into()
+impl Wish {
+    pub fn on(self, grid: &Grid) -> Result<Feature> {
+        Ok(match self {
+            Self::Ready(feature) => feature,
+            Self::Floor(bounds, surface) => ExtraFloor { shape: box_on(grid, bounds)?, surface, user_data: 0 }.into(),
+            Self::Area { bounds, is_round, effect } => {
+                let shape = match box_on(grid, bounds)? {
+                    Shape::Box { center, size, .. } if is_round => {
+                        Shape::Cylinder { center, radius: size.x.min(size.z) / 2.0, height: size.y }
+                    }
+                    shape => shape,
+                };
+                Area { shape, effect, user_data: 0 }.into()
+            }
+        })
+    }
+
+    pub fn fence(from: Vec3, to: Vec3) -> Self {
+        Self::Ready(Fence::new(FencePlace::Along(from, to)).into())
+    }
+
+    pub fn area(bounds @ (center, [x, y, z]): Bounds, is_round: bool, effect: Effect, lines: &mut Lines) -> Self {
+        let colour = if effect == Effect::Block { overlay::OBSTACLE } else { overlay::HELPER_EDGE };
+        [-y, y].into_iter().for_each(|lift| lines.rectangle(center + lift, [x, z], colour));
+        Self::Area { bounds, is_round, effect }
     }
 }
 
-/// Shapes are given along the world's axes, and the grid wants them along its own.
-pub fn turned_with(grid: &wendway::Grid, mut feature: Feature) -> Feature {
-    let axis = grid.transform().x_axis;
-    if let Feature::ExtraFloor(ExtraFloor { shape: Shape::Box { yaw, .. }, .. })
-    | Feature::Area(wendway::Area { shape: Shape::Box { yaw, .. }, .. }) = &mut feature
-    {
-        *yaw -= libm::atan2f(-axis.z, axis.x);
+/// A 3D box stays upright however its node is tilted.
+fn box_on(grid: &Grid, (center, axes @ [x, y, z]): Bounds) -> Result<Shape> {
+    if y == Vec3::ZERO {
+        return grid.box_around(center, axes);
     }
-    feature
+    let yaw = |axis: Vec3| libm::atan2f(-axis.z, axis.x);
+    let size = 2.0 * Vec3::new(x.length(), y.length(), z.length());
+    Ok(Shape::Box { center, size, yaw: yaw(x) - yaw(grid.transform().x_axis) })
 }
 
-pub fn area(
-    bounds @ (center, [x, y, z]): Bounds,
-    is_round: bool,
-    effect: wendway::Effect,
-    lines: &mut crate::overlay::Lines,
-) -> Feature {
-    let colour = if effect == wendway::Effect::Block { crate::overlay::OBSTACLE } else { crate::overlay::HELPER_EDGE };
-    [-y, y].into_iter().for_each(|lift| lines.rectangle(center + lift, [x, z], colour));
-    let round = Shape::Cylinder { center, radius: x.length().min(z.length()), height: 2.0 * y.length() };
-    wendway::Area { shape: if is_round { round } else { shape_of(bounds) }, effect, user_data: 0 }.into()
+/// One along the middle of something no thicker than a cell, and otherwise one along each side.
+pub fn fences_of((center, [x, y, z]): Bounds, cell: f32) -> Vec<Wish> {
+    let (foot, [along, across]) = (center - y, if x.length() > z.length() { [x, z] } else { [z, x] });
+    if 2.0 * across.length() <= cell {
+        return vec![Wish::fence(foot - along, foot + along)];
+    }
+    fences_along(&[foot + x + z, foot + x - z, foot - x - z, foot - x + z])
+}
+
+/// Round a closed outline.
+pub fn fences_along(corners: &[Vec3]) -> Vec<Wish> {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Wish::fence(from, to)).collect()
 }

@@ -43,6 +43,8 @@ pub struct WwBakeRequest {
     pub keeps_the_rest: u32,
     /// The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
     pub max_slope: f32,
+    /// 1 to bake a collider over 2,048 cells wide, such as a ground plane, only around the others, if there are no bounds.
+    pub trims_vast_colliders: u32,
 }
 
 unsafe impl Plain for WwBakeRequest {}
@@ -51,6 +53,18 @@ unsafe impl Plain for WwBakeRequest {}
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_bake_request_init(request: *mut WwBakeRequest, size: u32) -> WwStatus {
     guard(|| unsafe { pointers::init(request, size) })
+}
+
+unsafe fn read_request<'a>(request: *const WwBakeRequest) -> Outcome<BakeRequest<'a>> {
+    let request = unsafe { pointers::options_or_default(request, "request") }?;
+    let bounds = [request.bounds_min.into(), request.bounds_max.into()];
+    Ok(BakeRequest {
+        bounds: flag(request.has_bounds, "has_bounds")?.then_some(bounds),
+        keeps_the_rest: flag(request.keeps_the_rest, "keeps_the_rest")?,
+        reachable_from: &[],
+        max_slope: Some(request.max_slope).filter(|&slope| slope != 0.0),
+        trims_vast_colliders: flag(request.trims_vast_colliders, "trims_vast_colliders")?,
+    })
 }
 
 /// Gets ready to bake scenery into a grid. If any places are given, only the floors that can be reached from them are kept.
@@ -65,17 +79,31 @@ pub unsafe extern "C" fn ww_bake_job_create(
     out_job: *mut WwBakeJob,
 ) -> WwStatus {
     guard(|| {
-        let request = unsafe { pointers::options_or_default(request, "request") }?;
-        let bounds = [request.bounds_min.into(), request.bounds_max.into()];
-        let request = BakeRequest {
-            bounds: flag(request.has_bounds, "has_bounds")?.then_some(bounds),
-            keeps_the_rest: flag(request.keeps_the_rest, "keeps_the_rest")?,
-            reachable_from: unsafe { pointers::positions(reachable_from, place_count, "reachable_from") }?,
-            max_slope: Some(request.max_slope).filter(|&slope| slope != 0.0),
-        };
+        let request = unsafe { read_request(request) }?
+            .reachable_from(unsafe { pointers::positions(reachable_from, place_count, "reachable_from") }?);
         let out_job = unsafe { pointers::out(out_job, "out_job") }?;
         let grid = grid.get()?;
         let job = scenery.read(|scenery| Ok(grid.read(|grid| BakeJob::new(grid, scenery, &request))?))?;
+        out_job.write(WwBakeJob { id: WwBakeJob::register(Bound::new(job, &grid))? });
+        Ok(())
+    })
+}
+
+/// As `ww_bake_job_create`, for a grid that was last baked from `earlier` with the same request. If the colliders that
+/// differ lie close together, it bakes only there, and if none does it changes nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_bake_job_create_update(
+    grid: WwGrid,
+    earlier: WwScenery,
+    scenery: WwScenery,
+    request: *const WwBakeRequest,
+    out_job: *mut WwBakeJob,
+) -> WwStatus {
+    guard(|| {
+        let request = unsafe { read_request(request) }?;
+        let out_job = unsafe { pointers::out(out_job, "out_job") }?;
+        let (grid, earlier) = (grid.get()?, earlier.copy()?);
+        let job = scenery.read(|scenery| Ok(grid.read(|grid| BakeJob::update(grid, &earlier, scenery, &request))?))?;
         out_job.write(WwBakeJob { id: WwBakeJob::register(Bound::new(job, &grid))? });
         Ok(())
     })

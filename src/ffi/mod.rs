@@ -69,6 +69,10 @@ mod streaming;
 
 mod snapshot;
 
+mod follower;
+
+mod drawing;
+
 mod handles;
 mod pointers;
 
@@ -77,3 +81,4 @@ pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, 
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
 pub use self::{bake_job::*, bodies::*, breakables::*, orders::*, scenery::*, scout::*, tag_costs::*};
 pub use self::{convoy::*, convoy_job::*, delivery::*, desire::*, graph::*, snapshot::*, streaming::*, walkers::*};
+pub use self::{drawing::*, follower::*};

@@ -27,13 +27,15 @@ pub unsafe extern "C" fn ww_grid_shortest_time(
 
 /// The two ends of a trip.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct WwPair {
     /// Where it starts.
     pub from: WwVec3,
     /// Where it ends.
     pub to: WwVec3,
 }
+
+unsafe impl Plain for WwPair {}
 
 pub(super) unsafe fn read_pairs<'a>(pairs: *const WwPair, count: u32) -> Outcome<&'a [[Vec3; 2]]> {
     unsafe { pointers::slice(pairs.cast(), count, "pairs") }

@@ -6,7 +6,8 @@ use super::pointers::{self, Plain, choice, flag};
 use super::status::{Outcome, WwStatus, guard};
 use super::values::{WwVec2, WwVec3, surface_or_wall};
 use crate::memory::TryGrow;
-use crate::{Collider, Geometry, HeightMap, Navmesh, Role, Scenery, Transform, Vec3};
+use super::{WwGrid, WwPair};
+use crate::{Collider, Error, Geometry, HeightMap, Navmesh, Role, Scenery, Transform, Vec3};
 
 /// Colliders to bake a level from. It belongs to no grid, and keeps copies of what it is given.
 #[repr(C)]
@@ -263,4 +264,30 @@ pub unsafe extern "C" fn ww_scenery_add_segment(
     options: *const WwColliderOptions,
 ) -> WwStatus {
     guard(|| unsafe { add(scenery, Geometry::Segment { from: from.into(), to: to.into(), radius }, options) })
+}
+
+impl WwScenery {
+    /// For a call with two, which may be the same, so that only one is locked at a time.
+    pub(super) fn copy(self) -> Outcome<Scenery> {
+        let mut copy = Scenery::new();
+        self.read(|scenery| Ok(copy.append(scenery)?)).map(|()| copy)
+    }
+}
+
+/// Adds the colliders of another scenery, whose data it then shares.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_scenery_append(scenery: WwScenery, other: WwScenery) -> WwStatus {
+    guard(|| other.copy().and_then(|other| scenery.write(|scenery| Ok(scenery.append(&other)?))))
+}
+
+/// The least and the greatest corner of a box that holds all of it. The grid says which way 2D shapes lie.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_scenery_get_bounds(scenery: WwScenery, grid: WwGrid, out_corners: *mut WwPair) -> WwStatus {
+    guard(|| {
+        let out_corners = unsafe { pointers::out(out_corners, "out_corners") }?;
+        let bounds = scenery.read(|scenery| grid.read(|grid| Ok(scenery.bounds(grid))))?;
+        let [from, to] = bounds.ok_or(Error::NotReady("the scenery has no colliders"))?.map(WwVec3::from);
+        out_corners.write(WwPair { from, to });
+        Ok(())
+    })
 }

@@ -22,6 +22,7 @@ static WwConvoys theWwConvoys;
 static WwConvoyJob theWwConvoyJob;
 static WwRegionJob theWwRegionJob;
 static WwSnapshot theWwSnapshot;
+static WwFollower theWwFollower;
 static uint64_t stale;
 static WwId edge, fence, platform, area, group, agent, leader, delivery, point, nodes[2], road, walker;
 
@@ -81,6 +82,7 @@ static WwNode theWwNode;
 static WwEdge theWwEdge;
 static WwWalkerOptions theWwWalkerOptions;
 static WwSpawn theWwSpawn;
+static WwFollowerOptions theWwFollowerOptions;
 static WwConvoyRequest theWwConvoyRequest;
 
 #define INIT(name, value) OK(ww_##name##_init(&(value), sizeof(value)))
@@ -146,6 +148,7 @@ static void describe_systems(void) {
     INIT(node, theWwNode);
     INIT(edge, theWwEdge);
     INIT(walker_options, theWwWalkerOptions);
+    INIT(follower_options, theWwFollowerOptions);
     INIT(spawn, theWwSpawn);
     INIT(convoy_request, theWwConvoyRequest);
     theWwConvoyRequest.length = 5;
@@ -177,6 +180,8 @@ static void make_grid_world(void) {
     OK(ww_grid_save_region(grid, cell(0, 0), cell(1, 1), bytes, ROOM, &byte_count));
     OK(ww_region_job_create(grid, bytes, byte_count, cell(20, 0), &theWwRegionJob));
     OK(ww_snapshot_create(&theWwSnapshot));
+    OK(ww_follower_create(grid, NULL, NULL, &theWwFollower));
+    OK(ww_follower_set_destination(theWwFollower, FAR));
     OK(ww_swarm_create(grid, NULL, &theWwSwarm));
     OK(ww_swarm_add_group(theWwSwarm, NULL, NULL, &group));
     OK(ww_swarm_add_agents(theWwSwarm, group, &theWwVec3, 1, NULL, &agent));
@@ -230,6 +235,7 @@ static void destroy_world(void) {
     ww_convoy_job_destroy(theWwConvoyJob);
     ww_region_job_destroy(theWwRegionJob);
     ww_snapshot_destroy(theWwSnapshot);
+    ww_follower_destroy(theWwFollower);
 }
 
 static uint64_t world_checksum(void) {

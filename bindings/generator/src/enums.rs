@@ -24,7 +24,7 @@ const fn family(prefix: &'static str, name: &'static str, style: Style, doc: &'s
 }
 
 /// A constant belongs to the last family whose prefix it has, so statuses are whatever is left.
-pub static FAMILIES: [Family; 23] = [
+pub static FAMILIES: [Family; 25] = [
     family("WW_", "Status", Style::Choice, "The outcome of a call."),
     family("WW_DIAGONALS_", "Diagonals", Style::Choice, "When a mover may step to a diagonal neighbour."),
     family("WW_GAIT_", "Gait", Style::Choice, "How a point of a route is reached from the one before."),
@@ -47,6 +47,8 @@ pub static FAMILIES: [Family; 23] = [
     family("WW_WALKER_", "WalkerEventKind", Style::Choice, "What can happen to a walker."),
     family("WW_CONVOY_", "ConvoyStrategy", Style::Choice, "How candidates for a convoy route are made."),
     family("WW_CONCESSION_", "Concessions", Style::Flags, "What a convoy route has given up of its request."),
+    family("WW_FOOTING_", "Footing", Style::Choice, "How a follower's body stands."),
+    family("WW_FOLLOWER_", "FollowerEvents", Style::Flags, "What can happen to a follower in a step."),
     family("WW_KIND_", "PointKinds", Style::Ids, "The built-in kinds of point of interest."),
 ];
 

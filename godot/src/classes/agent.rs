@@ -1,92 +1,128 @@
-//! One character in a swarm, moved by the game's physics.
+//! One character, moved by the game's physics.
 
+use super::agent_alone::Alone;
+use super::agent_in_swarm::Member;
 use super::*;
-use crate::handling::{WendwayHandling, handling_of};
-use crate::horde::Horde;
+use crate::handling::WendwayHandling;
+use crate::signals::Emission;
 
-/// Steers the body that it is a child of, as one agent of a swarm. Connect `velocity_computed`, and hand that to
-/// `move_and_slide`. Put it at the body's feet.
+/// Steers the body that it is a child of. Put it at the body's feet, call `set_destination`, and in every physics frame
+/// pass the body's velocity through `steer`. By itself it needs only a grid in the scene. As one of a swarm, it also keeps
+/// clear of the others and can chase the swarm's target.
 #[dimensional]
 #[derive(GodotClass)]
 #[class(init, base = NodeND, rename = WendwayAgentND)]
 pub struct AgentClass {
-    /// The swarm, if that is not above it in the tree.
+    /// The swarm, if it has one that is not above it in the tree.
     #[export]
-    swarm_path: NodePath,
-    /// At most half a cell, unless the swarm's mover is larger or has a body. It is fixed once the agent has joined.
+    pub swarm_path: NodePath,
+    /// Without a swarm, the grid. With none it takes the one above it, or else the first in the scene.
+    #[export]
+    pub grid_path: NodePath,
+    /// In a swarm, at most half a cell, unless the swarm's mover is larger or has a body. It is fixed once the agent has
+    /// joined.
     #[export]
     #[init(val = usual_agent().radius * UNIT)]
-    radius: f32,
+    pub radius: f32,
     /// World units a second.
     #[export]
     #[init(val = usual_agent().speed.get() * UNIT)]
-    speed: f32,
-    /// Its acceleration, turn rate, mass, team and stop distance. With none, the swarm's `set_handling` says.
+    pub speed: f32,
+    /// In a swarm, its acceleration, turn rate, mass, team and stop distance. With none, the swarm's `set_handling` says.
     #[export]
-    handling: Option<Gd<WendwayHandling>>,
-    destination: Option<Vec3>,
-    member: Option<(std::sync::Weak<Shared<Horde>>, ww::AgentId)>,
-    view: Option<ww::AgentView>,
+    pub handling: Option<Gd<WendwayHandling>>,
+    /// Without a swarm, its body and tags. With none it has those of the grid's mover.
+    #[export]
+    pub mover: Option<Gd<WendwayMover>>,
+    /// Without a swarm, how near its destination it stops.
+    #[export]
+    #[init(val = ww::FollowerOptions::default().stop_distance * UNIT)]
+    pub stop_distance: f32,
+    /// Without a swarm, whether it stands still on a helper edge until the game has carried it across or calls `end_ride`.
+    #[export]
+    pub game_ends_rides: bool,
+    /// Whether it draws its route.
+    #[export]
+    debug_draw: bool,
+    pub(super) destination: Option<Vec3>,
+    pub(super) alone: Option<Alone>,
+    pub(super) member: Option<Member>,
+    /// Whether the game passes its velocity through `steer`, and so has gravity of its own.
+    pub(super) is_steered: bool,
+    /// The physics frame in which it last took its turn.
+    turn: Option<u64>,
     has_failed: bool,
+    overlay: Overlay,
     base: Base<Spatial>,
+}
+
+/// How far it has got.
+#[derive(Default)]
+pub struct Outlook {
+    pub route: Vec<Vec3>,
+    pub next: usize,
+    pub distance_left: f32,
+    pub is_reachable: bool,
+    pub is_finished: bool,
+    pub is_there: bool,
 }
 
 #[dimensional]
 #[godot_api]
 impl INodeND for AgentClass {
     fn physics_process(&mut self, _delta: f64) {
-        let (before, view) = (self.get_state(), self.take_part());
-        if std::mem::replace(&mut self.has_failed, view.is_err()) != view.is_err() {
-            self.or_report(view.as_ref().map_err(Clone::clone));
+        // A turn that `steer` has taken was before the body moved, and a swarm wants to know where it is now.
+        if self.alone.is_none() || !self.has_had_its_turn() {
+            self.take_turn();
         }
-        self.view = view.ok();
-        let (state, velocity) = (self.get_state(), self.get_velocity());
-        self.base_mut().emit_signal("velocity_computed", &[velocity.to_variant()]);
-        let is_in_a_leap =
-            |state| [ww::AgentState::Leaping, ww::AgentState::Climbing].map(|own| own as i32).contains(&state);
-        if is_in_a_leap(state) && !is_in_a_leap(before) {
-            self.base_mut().emit_signal("leap_started", &[velocity.to_variant()]);
+        let (mut lines, node) = (Lines::default(), self.to_gd().upcast());
+        if self.debug_draw {
+            let Outlook { route, next, .. } = self.outlook();
+            lines.path(&[&[position_of(&self.base())], &route[next..]].concat(), overlay::ROUTE);
         }
-        for (signal, on) in [("arrived", ww::AgentState::Arrived), ("unreachable", ww::AgentState::NoRoute)] {
-            if state == on as i32 && before != state {
-                self.base_mut().emit_signal(signal, &[]);
-            }
-        }
+        draw(&mut self.overlay, node, lines);
     }
 
     fn exit_tree(&mut self) {
-        if let Some((horde, id)) = self.member.take().and_then(|(horde, id)| Some((horde.upgrade()?, id))) {
-            // The game may have removed it already.
-            drop(horde.write(|horde| horde.swarm.object.remove_agents(&[id])));
-        }
+        self.leave_the_swarm();
+        self.alone = None;
     }
 }
 
 impl AgentClass {
-    /// Joins the swarm if it is not in it, says where it is and what it wants, and reads the last step's answer.
-    fn take_part(&mut self) -> ww::Result<ww::AgentView> {
-        let horde = related::<SwarmClass>(&self.base(), &self.swarm_path)?.bind_mut().horde()?;
-        let (position, speed) = (position_of(&self.base()), ww::Speed::new(self.speed)?);
-        let known = self.member.as_ref().filter(|(old, _)| old.as_ptr() == Arc::as_ptr(&horde)).map(|member| member.1);
-        horde.write(|Horde { swarm, group }| {
-            swarm.with_owner(|swarm, grid| {
-                let options =
-                    ww::AgentOptions { radius: self.radius, speed, is_driven: true, ..ww::AgentOptions::new(*group) };
-                let known = known.filter(|&id| swarm.agent(grid, id).is_ok());
-                let id = known.map_or_else(|| swarm.add_agents(grid, &options, &[position]).map(|ids| ids[0]), Ok)?;
-                self.member = Some((Arc::downgrade(&horde), id));
-                swarm.set_positions(grid, &[id], &[position])?;
-                swarm.set_speeds(&[id], &[speed.get()])?;
-                if self.handling.is_some() {
-                    swarm.set_handling(&[id], handling_of(&self.handling))?;
-                }
-                match self.destination {
-                    Some(destination) => swarm.set_destinations(grid, &[id], &[destination])?,
-                    None => swarm.clear_destinations(&[id])?,
-                }
-                swarm.agent(grid, id)
-            })
-        })
+    fn has_a_swarm(&self) -> bool {
+        !self.swarm_path.is_empty() || related::<SwarmClass>(&self.base(), &self.swarm_path).is_ok()
+    }
+
+    fn has_had_its_turn(&self) -> bool {
+        self.turn == Some(Engine::singleton().get_physics_frames())
+    }
+
+    fn take_turn(&mut self) {
+        self.turn = Some(Engine::singleton().get_physics_frames());
+        let seconds = self.base().get_physics_process_delta_time();
+        let emissions = if self.has_a_swarm() { self.turn_in_the_swarm() } else { self.turn_alone(seconds) };
+        if std::mem::replace(&mut self.has_failed, emissions.is_err()) != emissions.is_err() {
+            self.or_report(emissions.as_ref().map_err(Clone::clone));
+        }
+        let velocity: Emission = ("velocity_computed", vec![self.get_velocity().to_variant()]);
+        for (signal, arguments) in [velocity].into_iter().chain(emissions.into_iter().flatten()) {
+            self.base_mut().emit_signal(signal, &arguments);
+        }
+    }
+
+    /// An error is reported when it takes its turn.
+    fn outlook(&mut self) -> Outlook {
+        let outlook = match self.base().is_inside_tree().then(|| self.has_a_swarm()) {
+            Some(true) => self.outlook_in_the_swarm().ok(),
+            Some(false) => self.outlook_alone().ok(),
+            None => None,
+        };
+        outlook.unwrap_or(Outlook { is_finished: true, ..Outlook::default() })
+    }
+
+    fn point_or_here(&self, point: Option<&Vec3>) -> Point {
+        point.map_or_else(|| self.base().get_global_position(), |&point| outward(point))
     }
 }
 
@@ -95,43 +131,133 @@ impl AgentClass {
     /// The velocity that it wants, in every physics frame.
     #[signal]
     fn velocity_computed(velocity: Point);
-    /// It came within the stop distance of its destination or target.
+    /// It came within the stop distance of its destination or target. In a swarm that may be only the nearest place to it
+    /// that has a floor, which `is_at_destination` tells.
     #[signal]
     fn arrived();
     /// It should leave the ground now, with this velocity. It wants the arc's velocity from then on, until it has landed.
     #[signal]
     fn leap_started(launch: Point);
+    /// Its jump, drop or climb is over.
+    #[signal]
+    fn leap_ended();
+    /// It got on the helper edge with this id, which leads to this place.
+    #[signal]
+    fn ride_started(helper_edge: i64, to: Point);
+    /// It got off.
+    #[signal]
+    fn ride_ended();
     /// It found that no route leads there.
     #[signal]
     fn unreachable();
+    /// It has another route to a destination of its own.
+    #[signal]
+    fn route_changed();
+    /// It passed this point of that route.
+    #[signal]
+    fn point_reached(point: Point);
+    /// It has made no headway for two seconds, or missed a leap three times. It keeps trying.
+    #[signal]
+    fn stuck();
 
-    /// Sends it somewhere of its own, instead of after the swarm's target.
+    /// Sends it somewhere, instead of after its swarm's target. It may be called in every frame.
     #[func]
     fn set_destination(&mut self, destination: Point) {
         self.destination = Some(inward(destination));
     }
 
-    /// Sends it after the swarm's target again.
+    /// Has it stand still, or go after its swarm's target again.
     #[func]
     fn clear_destination(&mut self) {
         self.destination = None;
     }
 
+    /// Given the body's velocity with gravity applied, gives the one to call `move_and_slide` with. It keeps the falling
+    /// speed, except as it jumps, on a ladder and on a helper edge.
+    #[func]
+    fn steer(&mut self, velocity: Point) -> Point {
+        self.is_steered = true;
+        if self.base().is_inside_tree() && self.member.is_none() && !self.has_had_its_turn() {
+            self.take_turn();
+        }
+        let alone = self.alone.as_ref().and_then(|alone| Some(alone.steering?.applied_to(inward(velocity))));
+        alone.or_else(|| self.member.as_ref()?.applied_to(inward(velocity))).map_or(velocity, outward)
+    }
+
+    /// Takes a ride on a helper edge for done. Call it once the body has been put at the far end.
+    #[func]
+    fn end_ride(&mut self) {
+        self.alone.iter_mut().for_each(Alone::end_ride);
+        self.or_report(self.member.as_ref().map_or(Ok(()), Member::end_ride));
+    }
+
     /// The velocity that it wants. On a helper edge or in a leap, that is the ride's or the arc's.
     #[func]
-    fn get_velocity(&self) -> Point {
-        outward(self.view.map_or(Vec3::ZERO, |view| view.velocity))
+    pub fn get_velocity(&self) -> Point {
+        let alone = self.alone.as_ref().and_then(|alone| Some(alone.steering?.velocity));
+        outward(alone.or_else(|| Some(self.member.as_ref()?.view?.velocity)).unwrap_or_default())
     }
 
-    /// One of the swarm's states, such as `MOVING`.
+    /// One of a swarm's states, such as `MOVING`.
     #[func]
     fn get_state(&self) -> i32 {
-        self.view.map_or(ww::AgentState::Idle, |view| view.state) as i32
+        let alone = self.alone.as_ref().and_then(|alone| Some(alone.steering?.state));
+        alone.or_else(|| Some(self.member.as_ref()?.view?.state)).unwrap_or(ww::AgentState::Idle) as i32
     }
 
-    /// Its id in the swarm, or 0 before it has joined.
+    /// Its id in its swarm, or 0 if it has joined none.
     #[func]
     fn get_agent_id(&self) -> i64 {
-        self.view.map_or(0, |view| view.id.0 as i64)
+        self.member.as_ref().and_then(|member| member.view).map_or(0, |view| view.id.0 as i64)
+    }
+
+    /// The points of its route. In a swarm, only those that lie ahead, and from the step after a new destination.
+    #[func]
+    fn get_route(&mut self) -> Points {
+        self.outlook().route.into_iter().map(outward).collect()
+    }
+
+    /// Which of those it makes for.
+    #[func]
+    fn get_route_index(&mut self) -> i64 {
+        self.outlook().next as i64
+    }
+
+    /// That point, or where it is if it has no route.
+    #[func]
+    fn get_next_position(&mut self) -> Point {
+        let outlook = self.outlook();
+        self.point_or_here(outlook.route.get(outlook.next))
+    }
+
+    /// Where its route ends, which is as near to the destination as it can get.
+    #[func]
+    fn get_final_position(&mut self) -> Point {
+        let outlook = self.outlook();
+        self.point_or_here(outlook.route.last())
+    }
+
+    /// The length of what is left of its route.
+    #[func]
+    fn get_distance_left(&mut self) -> f32 {
+        self.outlook().distance_left
+    }
+
+    /// Whether its route ends at the destination.
+    #[func]
+    fn is_destination_reachable(&mut self) -> bool {
+        self.outlook().is_reachable
+    }
+
+    /// Whether it has stopped at the destination itself.
+    #[func]
+    fn is_at_destination(&mut self) -> bool {
+        self.outlook().is_there
+    }
+
+    /// Whether it has gone as far as it can, or has nowhere to go.
+    #[func]
+    fn is_finished(&mut self) -> bool {
+        self.outlook().is_finished
     }
 }

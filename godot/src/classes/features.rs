@@ -1,6 +1,7 @@
 //! The nodes that a designer places below a grid.
 
 use super::*;
+use crate::shapes::Wish;
 
 /// What a node has put on its grid, and what is wrong with that.
 #[derive(Default)]
@@ -16,7 +17,7 @@ impl Presence {
         &mut self,
         node: &Gd<Spatial>,
         grid_path: &NodePath,
-        feature: ww::Result<ww::Feature>,
+        feature: ww::Result<Wish>,
         lines: Lines,
     ) -> bool {
         let (problems, is_drawn) = match related::<GridClass>(node, grid_path) {
@@ -38,13 +39,13 @@ impl Presence {
     }
 
     /// Gives the problems.
-    fn attach(&mut self, grid: &mut GridClass, feature: ww::Result<ww::Feature>) -> Vec<String> {
+    fn attach(&mut self, grid: &mut GridClass, feature: ww::Result<Wish>) -> Vec<String> {
         if let Ok(host) = grid.host() {
             self.attachment.put(&host, feature);
         }
-        let id = self.attachment.id.filter(|_| is_editor());
+        let id = self.attachment.id().filter(|_| is_editor());
         let findings = grid.findings.iter().filter(|finding| id.is_some() && finding.feature == id);
-        let failure = self.attachment.failure.iter().map(ToString::to_string);
+        let failure = self.attachment.failure().into_iter().map(|error| error.to_string());
         failure.chain(findings.map(|finding| finding.message.clone())).collect()
     }
 }
@@ -56,6 +57,8 @@ macro_rules! feature_methods {
         #[godot_api]
         impl INodeND for $class {
             fn ready(&mut self) {
+                let node = self.to_gd().upcast::<Node>();
+                refresh_on_showing(&node, &node);
                 self.refresh();
             }
 
@@ -91,7 +94,7 @@ macro_rules! feature_methods {
             /// Its id on the grid, or 0 while it is not on one.
             #[func]
             fn get_feature_id(&self) -> i64 {
-                self.presence.attachment.id.map_or(0, |id| id.0 as i64)
+                self.presence.attachment.id().map_or(0, |id| id.0 as i64)
             }
 
             /// Why it is not on the grid, and in the editor what the audit has found about it.
@@ -143,7 +146,7 @@ pub struct HelperEdgeClass {
 feature_methods!(HelperEdgeClass);
 
 impl HelperEdgeClass {
-    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<Wish> {
         let [from, to] = [Point::ZERO, self.end].map(|end| inward(self.base().to_global(end)));
         lines.arrow(from, to, overlay::HELPER_EDGE);
         let price = match self.price_unit {
@@ -151,7 +154,7 @@ impl HelperEdgeClass {
             _ => ww::Price::WalkingFactor(ww::CostFactor::new(self.price as f32)?),
         };
         let Self { two_way, enabled, tags, capacity, .. } = *self;
-        Ok(ww::HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data: 0 }.into())
+        Ok(Wish::Ready(ww::HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data: 0 }.into()))
     }
 }
 
@@ -181,11 +184,11 @@ pub struct FenceClass {
 feature_methods!(FenceClass);
 
 impl FenceClass {
-    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<Wish> {
         let [from, to] = [Point::ZERO, self.end].map(|end| inward(self.base().to_global(end)));
         lines.line(from, to, overlay::OBSTACLE);
-        Ok(ww::Fence { place: ww::FencePlace::Along(from, to), one_way: self.one_way, tags: self.tags, user_data: 0 }
-            .into())
+        let place = ww::FencePlace::Along(from, to);
+        Ok(Wish::Ready(ww::Fence { place, one_way: self.one_way, tags: self.tags, user_data: 0 }.into()))
     }
 }
 
@@ -216,11 +219,11 @@ pub struct FloorClass {
 feature_methods!(FloorClass);
 
 impl FloorClass {
-    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<Wish> {
         let bounds @ (middle, [x, y, z]) = box_around(&self.base(), self.size);
         lines.rectangle(middle + y, [x, z], overlay::FLOOR);
         let surface = ww::Surface { cost: ww::CostFactor::new(self.cost)?, tags: self.tags };
-        Ok(ww::ExtraFloor { shape: crate::shapes::shape_of(bounds), surface, user_data: 0 }.into())
+        Ok(Wish::Floor(bounds, surface))
     }
 }
 
@@ -250,9 +253,9 @@ pub struct BlockerClass {
 feature_methods!(BlockerClass);
 
 impl BlockerClass {
-    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<Wish> {
         let bounds = box_around(&self.base(), self.size);
-        Ok(crate::shapes::area(bounds, self.is_round, ww::Effect::Block, lines))
+        Ok(Wish::area(bounds, self.is_round, ww::Effect::Block, lines))
     }
 }
 
@@ -286,8 +289,8 @@ pub struct CostAreaClass {
 feature_methods!(CostAreaClass);
 
 impl CostAreaClass {
-    fn describe(&self, lines: &mut Lines) -> ww::Result<ww::Feature> {
+    fn describe(&self, lines: &mut Lines) -> ww::Result<Wish> {
         let cover = ww::Effect::Cover(ww::Surface { cost: ww::CostFactor::new(self.cost)?, tags: self.tags });
-        Ok(crate::shapes::area(box_around(&self.base(), self.size), self.is_round, cover, lines))
+        Ok(Wish::area(box_around(&self.base(), self.size), self.is_round, cover, lines))
     }
 }

@@ -92,6 +92,27 @@ impl GraphClass {
         }
     }
 
+    /// Each edge's `from` and `to` as positions, its `weight`, and its `flow`: the share of all crossings that walkers with
+    /// the default settings would make on it.
+    #[func]
+    fn get_links(&mut self) -> Array<VarDictionary> {
+        let links = self.ask(|graph| {
+            let flows = ww::Walkers::new(Default::default())?.preview_flow(graph, &[], 50).unwrap_or_default();
+            let flows: std::collections::HashMap<_, _> = flows.into_iter().collect();
+            let link = |(id, edge): (ww::EdgeId, &ww::GraphEdge)| {
+                let place = |node| graph.node(node).map(|node| outward(node.position).to_variant());
+                Ok(record([
+                    ("from", place(edge.from)?),
+                    ("to", place(edge.to)?),
+                    ("weight", edge.weight.to_variant()),
+                    ("flow", flows.get(&id).copied().unwrap_or_default().to_variant()),
+                ]))
+            };
+            graph.edges().map(link).collect()
+        });
+        links.unwrap_or_default()
+    }
+
     /// The id of the node that stands for a waypoint, or 0.
     #[func]
     fn id_of(&mut self, waypoint: Option<Gd<Node>>) -> i64 {

@@ -1,15 +1,28 @@
-//! The grid node. What it bakes from, in `build`, `placement`, `reread` and `fingerprint`, differs between 2D and 3D.
+//! The grid node. What it bakes from, in `read_level`, `placement`, `reread` and `fingerprint`, differs between 2D and 3D.
 
 use super::*;
+use super::grid_baking::Baking;
+use super::grid_inspecting::Inspecting;
+use super::grid_members::Members;
 use crate::body::{WendwayBody, body_of};
+use crate::sources;
+use crate::stored::WendwayStoredBake;
 
-/// The cells that a mover can stand in: in 2D from TileMapLayers, in 3D from a GridMap or static colliders, or from code.
-/// Positions are global.
+/// Where movers can go, baked from maps, bodies, meshes or navigation regions, or laid from code. Positions are global.
 #[dimensional]
 #[derive(GodotClass)]
 #[class(init, tool, base = NodeND, rename = WendwayGridND)]
 pub struct GridClass {
-    /// The layers. With none, it takes its parent and its children that are layers.
+    /// The node at and below which the level lies. With none, only tile map layers are read.
+    #[cfg(in_2d)]
+    #[export]
+    pub source_path: NodePath,
+    /// What is baked of that. A disabled layer is one that is not `enabled`, or whose collision is not.
+    #[cfg(in_2d)]
+    #[export(flags = (TileMapLayers = 1, StaticBodies = 2, AnimatableBodies = 4, NavigationRegions = 8, DisabledLayers = 64))]
+    #[init(val = sources::MAPS | sources::STATIC_BODIES | sources::MOVING_BODIES | sources::DISABLED_LAYERS)]
+    pub sources: u32,
+    /// The layers. With none, it takes those of its source, or else its parent and its children that are layers.
     #[cfg(in_2d)]
     #[export]
     pub layer_paths: Array<NodePath>,
@@ -21,7 +34,7 @@ pub struct GridClass {
     #[cfg(in_2d)]
     #[export]
     pub region: Rect2i,
-    /// A tile with a collision polygon on one of these layers is solid.
+    /// A body, or a tile with a collision polygon, on one of these layers is solid.
     #[cfg(in_2d)]
     #[export(flags_2d_physics)]
     #[init(val = u32::MAX)]
@@ -34,17 +47,26 @@ pub struct GridClass {
     #[cfg(in_2d)]
     #[export]
     pub cost_data: GString,
+    /// The custom data that makes a tile a ladder, if any.
+    #[cfg(in_2d)]
+    #[export]
+    pub ladder_data: GString,
     /// The size of a cell when there is no layer.
     #[cfg(in_2d)]
     #[export]
     #[init(val = Vector2::splat(UNIT))]
     pub cell_size: Vector2,
 
-    /// A GridMap, or any node whose static bodies and GridMaps are baked. With none, it takes its parent if that is a
-    /// GridMap, or a child that is one.
+    /// A GridMap, or any node at and below which the level lies. With none, it takes its parent if that is a GridMap, or a
+    /// child that is one.
     #[cfg(in_3d)]
     #[export]
     pub source_path: NodePath,
+    /// What is baked of that.
+    #[cfg(in_3d)]
+    #[export(flags = (GridMaps = 1, StaticBodies = 2, AnimatableBodies = 4, NavigationRegions = 8, CSG = 16, Meshes = 32))]
+    #[init(val = sources::MAPS | sources::STATIC_BODIES | sources::MOVING_BODIES)]
+    pub sources: u32,
     /// Only bodies on one of these layers are baked.
     #[cfg(in_3d)]
     #[export(flags_3d_physics)]
@@ -87,13 +109,27 @@ pub struct GridClass {
     /// Those who use it. With any, the cells, steps, headroom and slopes follow from them, and movers keep their radius
     /// from walls and drops. A change holds from the next bake.
     #[export]
-    bodies: Array<Option<Gd<WendwayBody>>>,
+    pub bodies: Array<Option<Gd<WendwayBody>>>,
     /// With bodies, whether the level is a platformer's, seen from the side.
     #[export]
     pub side_view: bool,
     /// With bodies, the side of a cell, or 0 for half the least radius.
     #[export]
-    body_cell_size: f32,
+    pub body_cell_size: f32,
+    /// Nothing is baked outside these global bounds, unless they are empty. Without them, a grid with bodies bakes a vast
+    /// ground plane only around the rest of the level.
+    #[export]
+    pub bounds: Region,
+    /// Where it bakes again by itself, in the background, when the level has changed.
+    #[export(enum = (Never, InTheEditor, InTheGameToo))]
+    #[init(val = 1)]
+    pub auto_bake: i32,
+    /// With one, it starts from that instead of baking. The editor fills it after each bake.
+    #[export]
+    pub stored_bake: Option<Gd<WendwayStoredBake>>,
+    /// The areas and bodies of its source that are in this group are ladders.
+    #[export]
+    pub ladder_group: StringName,
     /// When a mover may step to a diagonal neighbour.
     #[export(enum = (Never, BothSidesOpen, OneSideOpen, Always))]
     #[init(val = ww::GridOptions::default().diagonals as i32)]
@@ -112,81 +148,82 @@ pub struct GridClass {
     tag_costs: Array<Option<Gd<WendwayTagCost>>>,
     /// Nodes in this group are floors, by their bounds.
     #[export]
-    floor_group: StringName,
-    /// Nodes in this group are fences, along the longer side of their bounds.
+    pub floor_group: StringName,
+    /// Nodes in this group are fences: along the middle of a thin one, and round any other.
     #[export]
-    fence_group: StringName,
+    pub fence_group: StringName,
     /// Work spent each frame on the indexes that speed up queries.
     #[export]
     #[init(val = 4000)]
     prepare_budget: i64,
-    /// Whether it draws its connections in the game, as it does in the editor.
+    /// Whether it draws its floors and jumps in the game, as it does in the editor.
     #[export]
     pub debug_draw: bool,
     /// It draws the route through these nodes, and the audit checks that each can be reached from the others.
     #[export]
-    places: Array<NodePath>,
+    pub places: Array<NodePath>,
 
-    host: Option<Arc<Host>>,
-    is_baked: bool,
+    pub host: Option<Rc<Host>>,
     /// The tag costs as they were when they were last given to the grid, and what was wrong with them.
-    given_costs: Option<ww::Result<Vec<ww::TagCost>>>,
+    pub given_costs: Option<ww::Result<Vec<ww::TagCost>>>,
     bad_costs: Option<ww::Error>,
-    failure: Option<ww::Error>,
-    members: std::collections::BTreeMap<(i64, bool), Attachment>,
+    pub survey: sources::Survey,
     pub findings: Vec<ww::Finding>,
-    /// What the level was when it was last baked in the editor, and when it was last drawn.
-    baked_from: [u32; 2],
-    inspected: Option<(u64, Vec<Vec3>)>,
-    overlay: Overlay,
+    pub(super) baking: Baking,
+    pub(super) members: Members,
+    pub(super) inspecting: Inspecting,
     base: Base<Spatial>,
 }
 
 #[dimensional]
 #[godot_api]
 impl INodeND for GridClass {
+    fn enter_tree(&mut self) {
+        self.base_mut().add_to_group(Self::GROUP);
+    }
+
     fn ready(&mut self) {
         self.refresh();
     }
 
     fn process(&mut self, _delta: f64) {
         let is_due = Engine::singleton().get_process_frames() % 15 == 0;
-        if is_editor() && is_due && self.fingerprints() != self.baked_from {
-            self.bake();
-        }
+        self.keep_baked(is_due);
         self.refresh();
         let work = budget(self.prepare_budget);
         let prepare = if self.prepares_only_any_angle { ww::Grid::prepare_any_angle } else { ww::Grid::prepare };
-        drop(self.shared().and_then(|grid| grid.write(|grid| prepare(grid, &mover_on(grid, &self.mover)?, work))));
-        if is_due && (is_editor() || self.debug_draw) {
-            self.inspect();
-        } else if !is_editor() && !self.debug_draw && self.inspected.take().is_some() {
-            let node = self.to_gd().upcast();
-            draw(&mut self.overlay, node, Lines::default());
+        // The editor asks for no routes.
+        if !is_editor() && !self.is_being_copied() {
+            drop(self.shared().and_then(|grid| grid.write(|grid| prepare(grid, &mover_on(grid, &self.mover)?, work))));
         }
+        self.keep_inspected(is_due);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_own = |finding: &&ww::Finding| {
-            finding.feature.is_none() || self.members.values().any(|member| member.id == finding.feature)
-        };
-        let failures = self
-            .failure
-            .iter()
-            .chain(&self.bad_costs)
-            .chain(self.members.values().flat_map(|member| &member.failure))
-            .map(ToString::to_string);
-        warnings(failures.chain(self.findings.iter().filter(is_own).take(10).map(|finding| finding.message.clone())))
+        let is_own = |finding: &&ww::Finding| finding.feature.is_none_or(|id| self.members.has(id));
+        let failures = self.bad_costs.iter().cloned().chain(self.members.failures()).map(|error| error.to_string());
+        let findings = self.findings.iter().filter(is_own).take(10).map(|finding| finding.message.clone());
+        warnings(self.baking.problem.iter().cloned().chain(failures).chain(findings).map(|text| worded(&text)))
     }
 }
 
 impl GridClass {
+    /// Agents that are below no grid find one by this.
+    pub const GROUP: &str = GRID_GROUP;
+
     /// Bakes on first use, as its children are ready before it is.
-    pub fn host(&mut self) -> ww::Result<Arc<Host>> {
-        if !self.is_baked && self.base().is_inside_tree() {
-            self.bake();
+    pub fn host(&mut self) -> ww::Result<Rc<Host>> {
+        if !self.baking.has_begun && self.base().is_inside_tree() {
+            self.begin();
         }
         self.host.clone().map_or_else(|| mistake("the grid is not in the tree yet, or could not be baked"), Ok)
+    }
+
+    /// For a script, which must not get answers from the empty level that the editor starts with.
+    fn settled(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
+        self.host()?;
+        self.wait_for_the_first_bake();
+        self.shared()
     }
 
     pub fn shared(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
@@ -205,7 +242,7 @@ impl GridClass {
     }
 
     /// Its list, and then its mover's if that is another.
-    fn all_bodies(&self) -> Vec<ww::Body> {
+    pub fn all_bodies(&self) -> Vec<ww::Body> {
         let mut bodies: Vec<_> = self.bodies.iter_shared().flatten().map(|body| body_of(&body)).collect();
         let own = self.mover.as_ref().and_then(|mover| mover.bind().body.as_ref().map(body_of));
         bodies.extend(own.filter(|own| !bodies.contains(own)));
@@ -220,38 +257,32 @@ impl GridClass {
         }
         layout.cell_size = Some(self.body_cell_size).filter(|&side| side != 0.0);
         let mut grid = ww::Grid::for_bodies(&bodies, layout)?;
-        self.put_in_place(&mut grid).map(|()| Some(grid))
+        grid.set_transform(self.transform_for(&grid)?).map(|()| Some(grid))
     }
 
-    fn put_in_place(&self, grid: &mut ww::Grid) -> ww::Result<()> {
-        let mut transform = self.placement()?.1;
-        if grid.bodies().len() > 0 {
-            transform = self.placement_for_bodies(grid.is_side_view())?;
-        }
-        if grid.is_side_view() {
+    /// Where a grid should lie now.
+    fn transform_for(&self, grid: &ww::Grid) -> ww::Result<ww::Transform> {
+        let is_side_view = grid.is_side_view();
+        let mut transform = if grid.bodies().len() > 0 { self.placement_for_bodies(is_side_view)? } else { self.placement()?.1 };
+        if is_side_view {
             transform.origin -= transform.z_axis * grid.options().cell_size.z / 2.0;
         }
-        grid.set_transform(transform)
-    }
-
-    fn fingerprints(&self) -> [u32; 2] {
-        let settings = format!("{:?}", (self.all_bodies(), self.side_view, self.body_cell_size));
-        [self.fingerprint(), GString::from(&settings).hash_u32()]
+        Ok(transform)
     }
 
     /// With its mover.
     fn bound(&mut self) -> ww::Result<(Arc<Shared<ww::Grid>>, ww::Mover)> {
-        let grid = self.shared()?;
+        let grid = self.settled()?;
         grid.read(|grid| mover_on(grid, &self.mover)).map(|mover| (grid, mover))
     }
 
     fn ask<T>(&mut self, ask: impl FnOnce(&ww::Grid, &ww::Mover) -> ww::Result<T>) -> Option<T> {
-        let answer = self.shared().and_then(|grid| grid.read(|grid| ask(grid, &mover_on(grid, &self.mover)?)));
+        let answer = self.settled().and_then(|grid| grid.read(|grid| ask(grid, &mover_on(grid, &self.mover)?)));
         self.or_report(answer)
     }
 
     fn change<T>(&mut self, change: impl FnOnce(&mut ww::Grid) -> ww::Result<T>) -> Option<T> {
-        let answer = self.shared().and_then(|grid| grid.write(change));
+        let answer = self.settled().and_then(|grid| grid.write(change));
         self.or_report(answer)
     }
 
@@ -259,28 +290,7 @@ impl GridClass {
         self.change(|grid| grid.add(feature?)).map_or(0, |id| id.0 as i64)
     }
 
-    fn follow_members(&mut self, host: &Arc<Host>) {
-        let mut former = std::mem::take(&mut self.members);
-        for (group, is_fence) in [(self.floor_group.clone(), false), (self.fence_group.clone(), true)] {
-            let nodes = if group.is_empty() { Array::new() } else { self.base().get_tree().get_nodes_in_group(&group) };
-            for node in nodes
-                .iter_shared()
-                .filter_map(|node| node.try_cast::<Spatial>().ok())
-                .filter(|node| node.is_visible_in_tree())
-            {
-                let key = (node.instance_id().to_i64(), is_fence);
-                let mut member = former.remove(&key).unwrap_or_default();
-                let feature = bounds_of(&node).map(|bounds| crate::shapes::from_bounds(bounds, is_fence));
-                if member.put(host, feature) && !is_editor() {
-                    report(|| node.clone().upcast(), member.failure.clone().map_or(Ok(()), Err));
-                }
-                self.members.insert(key, member);
-            }
-        }
-        former.values_mut().for_each(Attachment::remove);
-    }
-
-    fn follow_tag_costs(&mut self) {
+    pub(super) fn follow_tag_costs(&mut self) {
         let (costs, Some(host)) = (tag_costs_of(&self.tag_costs), self.host.clone()) else { return };
         if self.given_costs.replace(costs.clone()).as_ref() != Some(&costs) {
             self.bad_costs = host.grid.write(|grid| grid.set_tag_costs(&costs?)).err();
@@ -288,60 +298,71 @@ impl GridClass {
             self.or_report(self.bad_costs.clone().filter(|_| !is_editor()).map_or(Ok(()), Err));
         }
     }
-
-    fn named_places(&self) -> Vec<(String, Vec3)> {
-        let nodes = self.places.iter_shared().filter_map(|path| at_path::<Spatial>(&self.base(), &path));
-        nodes.map(|node| (node.get_name().to_string(), position_of(&node))).collect()
-    }
-
-    fn findings(&mut self) -> ww::Result<Vec<ww::Finding>> {
-        let (places, (grid, mover)) = (self.named_places(), self.bound()?);
-        let places: Vec<(&str, Vec3)> = places.iter().map(|(name, position)| (&name[..], *position)).collect();
-        grid.read(|grid| {
-            let cell = grid.options().cell_size.x;
-            grid.audit(&ww::AuditOptions {
-                mover,
-                places: &places,
-                leap: 3.0 * cell,
-                far_snap: 0.75 * cell,
-                least_floors: 1,
-            })
-        })
-    }
-
-    /// Audits and draws it again, if it has changed.
-    fn inspect(&mut self) {
-        let Ok((grid, mover)) = self.bound() else { return };
-        let places: Vec<Vec3> = self.named_places().iter().map(|place| place.1).collect();
-        let state = grid.read(|grid| ww::Result::<_>::Ok((grid.checksum(), places.clone()))).ok();
-        if std::mem::replace(&mut self.inspected, state) != self.inspected {
-            let (lines, node) = (grid.read(|grid| crate::grid::picture(grid, &mover, &places)), self.to_gd().upcast());
-            draw(&mut self.overlay, node, lines.unwrap_or_default());
-            self.findings = self.findings().unwrap_or_default();
-            self.base_mut().update_configuration_warnings();
-        }
-    }
 }
 
 #[godot_api]
 impl GridClass {
+    /// A bake has taken effect, or has failed.
+    #[signal]
+    fn baked();
+    /// In the editor, the picture and the findings are new.
+    #[signal]
+    fn inspected();
+
     /// Reads the whole level again, dropping edits and features that were made from code. Gives whether that worked.
     #[func]
     fn bake(&mut self) -> bool {
-        if !self.base().is_inside_tree() {
-            return self.or_report(mistake::<()>("it can bake only inside the tree")).is_some();
-        }
-        (self.is_baked, self.baked_from) = (true, if is_editor() { self.fingerprints() } else { [0; 2] });
-        self.failure = self.build().map(|grid| self.host = Some(crate::grid::rehost(self.host.take(), grid))).err();
-        self.given_costs = None;
-        self.follow_tag_costs();
-        self.base_mut().update_configuration_warnings();
-        self.failure
-            .clone()
-            .filter(|_| !is_editor())
-            .into_iter()
-            .for_each(|failure| _ = self.or_report::<()>(Err(failure)));
-        self.failure.is_none()
+        self.bake_now()
+    }
+
+    /// Bakes what has changed on another thread, while the old level stays in use, and then emits `baked`. Features stay,
+    /// unless the cells are those of a map. Gives whether it could begin.
+    #[func]
+    fn bake_in_background(&mut self) -> bool {
+        self.bake_behind()
+    }
+
+    /// Whether a bake is under way.
+    #[func]
+    fn is_baking(&self) -> bool {
+        self.baking.progress().is_some()
+    }
+
+    /// How far it has got, from 0 to 1.
+    #[func]
+    fn get_bake_progress(&self) -> f32 {
+        self.baking.progress().unwrap_or(1.0)
+    }
+
+    /// Why the last bake failed or found no floors. Empty if it did neither.
+    #[func]
+    fn get_bake_problem(&self) -> GString {
+        GString::from(&worded(self.baking.problem.as_deref().unwrap_or_default()))
+    }
+
+    /// The level as it is now, without its nodes' features, for `stored_bake`.
+    #[func]
+    fn store_bake(&mut self) -> Option<Gd<WendwayStoredBake>> {
+        let save = self.ask(|grid, _| grid.save())?;
+        let data = self.host().and_then(|host| crate::stored::pack(&save, &host.feature_ids()));
+        self.or_report(data).map(|data| Gd::from_object(WendwayStoredBake { data: data.into() }))
+    }
+
+    /// Chooses its source, its sources and a body from what is in its scene, as the editor does for a new grid. That holds
+    /// from the next bake.
+    #[func]
+    fn fit_to_scene(&mut self) {
+        let scene = self.base().get_owner().or_else(|| self.base().get_parent());
+        let body = self.fit_to(scene.unwrap_or_else(|| self.to_gd().upcast()));
+        self.bodies = [Some(crate::body::resource_of(body))].into_iter().collect();
+        self.base_mut().notify_property_list_changed();
+    }
+
+    /// A global box around all that has been baked or laid.
+    #[func]
+    fn get_level_bounds(&mut self) -> Region {
+        let corners = self.ask(|grid, _| Ok(grid.bounds().map(|cells| cells.map(|cell| outward(grid.position_of(cell))))));
+        corners.flatten().map_or_else(Region::default, |[first, last]| Region::new(first, Point::ZERO).expand(last))
     }
 
     /// Follows its map's transform, its tag costs and the nodes of its groups now, as it does by itself in every frame.
@@ -349,7 +370,8 @@ impl GridClass {
     fn refresh(&mut self) {
         let Some(host) = self.host().ok().filter(|_| self.base().is_inside_tree()) else { return };
         // A map that was freed leaves the grid where it was.
-        drop(host.grid.write(|grid| self.put_in_place(grid)));
+        let moved = host.grid.read(|grid| self.transform_for(grid).map(|now| Some(now).filter(|&now| now != grid.transform())));
+        moved.into_iter().flatten().for_each(|transform| drop(host.grid.write(|grid| grid.set_transform(transform))));
         self.follow_members(&host);
         self.follow_tag_costs();
     }
@@ -357,8 +379,23 @@ impl GridClass {
     /// Reads one cell of the map again, in the map's coordinates. Call it after changing that cell.
     #[func]
     fn update_cell(&mut self, cell: CellId) -> bool {
-        let updated = self.shared().and_then(|grid| self.reread(&grid, cell));
+        let updated = self.settled().and_then(|grid| self.reread(&grid, cell));
         self.or_report(updated).is_some_and(|is_done| is_done || self.bake())
+    }
+
+    /// The grid's cell at the middle of a cell of its map. They differ on an isometric map, and with bodies. Every method
+    /// but `update_cell` takes the grid's.
+    #[func]
+    fn map_to_cell(&mut self, map_cell: CellId) -> CellId {
+        let middle = self.middle_of_map_cell(map_cell);
+        cell_out(self.ask(|grid, _| grid.cell_at(middle?)).unwrap_or_default())
+    }
+
+    /// The cell of its map that holds one of the grid's.
+    #[func]
+    fn cell_to_map(&mut self, cell: CellId) -> CellId {
+        let middle = self.ask(|grid, _| Ok(grid.position_of(cell_in(cell))));
+        middle.and_then(|middle| self.or_report(self.map_cell_at(middle))).unwrap_or_default()
     }
 
     /// Lays a flat map from rows of characters: `.` is ground, `S` swamp, `W` water and `#` a wall.
@@ -541,7 +578,8 @@ impl GridClass {
         outward(self.ask(|grid, _| Ok(grid.position_of(cell_in(cell)))).unwrap_or_default())
     }
 
-    /// The nearest point of a floor. With none close by, that is an error and the position comes back as it is.
+    /// The nearest point of a floor. With none close by, that is an error and the position comes back as it is. A scout's
+    /// `nearest_point` gives the nearest however far it is.
     #[func]
     fn snap(&mut self, position: Point) -> Point {
         self.ask(|grid, _| grid.snap(inward(position))).map_or(position, |snap| outward(snap.position))
@@ -559,8 +597,16 @@ impl GridClass {
     /// What would silently spoil the level, such as islands and pits, a sentence each.
     #[func]
     fn audit(&mut self) -> PackedStringArray {
-        let findings = self.findings();
-        warnings(self.or_report(findings).iter().flatten().map(|finding| &finding.message))
+        let findings = self.settled().and_then(|_| self.audit_now());
+        warnings(self.or_report(findings).iter().flatten().map(|finding| worded(&finding.message)))
+    }
+
+    /// The same, each with its `message` and `position`. Where a helper edge would mend it, also with that edge's `from`,
+    /// `to` and `two_way`. The editor gets those of the last inspection, at once.
+    #[func]
+    fn get_findings(&mut self) -> Array<VarDictionary> {
+        let findings = if is_editor() { Ok(self.findings.clone()) } else { self.audit_now() };
+        self.or_report(findings).iter().flatten().map(super::grid_inspecting::record_of).collect()
     }
 
     /// An object for routes in slices, with times, leaps and helper edges. It may be used from a worker thread.

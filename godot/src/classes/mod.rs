@@ -2,6 +2,8 @@
 //! generic over what its parent calls a `Point`, a `CellId` and a `Spatial` node.
 
 mod agent;
+mod agent_alone;
+mod agent_in_swarm;
 mod bake;
 mod convoy_job;
 mod convoys;
@@ -11,6 +13,9 @@ mod edits;
 mod features;
 mod graph;
 mod grid;
+mod grid_baking;
+mod grid_inspecting;
+mod grid_members;
 mod jobs;
 mod orders;
 mod region_job;
@@ -46,4 +51,12 @@ fn grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
 
 fn graph_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Graph>>> {
     Ok(related::<GraphClass>(node, path)?.bind_mut().shared())
+}
+
+/// So that a query straight after `hide` or `show` gets the new answer.
+fn refresh_on_showing(shown: &Gd<Node>, refreshed: &Gd<Node>) {
+    let refresh = refreshed.callable("refresh");
+    if !shown.is_connected("visibility_changed", &refresh) {
+        shown.clone().connect("visibility_changed", &refresh);
+    }
 }

@@ -141,7 +141,7 @@ impl SwarmClass {
         }
         let (grid, mut swarm) = (grid_of(&self.base(), &self.grid_path)?, ww::Swarm::new(Default::default())?);
         let group = grid.read(|grid| swarm.add_group(grid, group_of(grid, &self.group, self.speed)?))?;
-        Ok(self.horde.insert(Shared::new(Horde { swarm: Bound::new(swarm, &grid), group })).clone())
+        Ok(self.horde.insert(Shared::new(Horde { swarm: Bound::new(swarm, &grid), group, inboxes: Default::default() })).clone())
     }
 
     fn with_group<T>(
@@ -203,7 +203,7 @@ impl SwarmClass {
         };
         let target = (!self.target_path.is_empty())
             .then(|| at_path::<Spatial>(&self.base(), &self.target_path).map(|node| position_of(&node)));
-        self.horde()?.write(|Horde { swarm, group }| {
+        self.horde()?.write(|Horde { swarm, group, inboxes }| {
             swarm.with_owner(|swarm, grid| {
                 swarm.set_options(options)?;
                 swarm.set_group_options(
@@ -215,14 +215,19 @@ impl SwarmClass {
                 )?;
                 target.map_or(Ok(()), |target| swarm.set_targets(grid, *group, target.as_slice()))?;
                 swarm.step_on(&self.workers.1, grid, Seconds::new(seconds)?)?;
-                Ok(swarm.events().drain().collect())
+                let events: Vec<_> = swarm.events().drain().collect();
+                inboxes.values_mut().for_each(Vec::clear);
+                events.iter().for_each(|event| inboxes.get_mut(&event.agent).into_iter().for_each(|inbox| inbox.push(*event)));
+                Ok(events)
             })
         })
     }
 
     fn fill_multimesh(&mut self, swarm: &ww::Swarm, grid: &ww::Grid, share: f32) -> ww::Result<()> {
-        let Some(instance) = at_path::<MultiMeshNode>(&self.base(), &self.multimesh_path) else { return Ok(()) };
+        let Some(mut instance) = at_path::<MultiMeshNode>(&self.base(), &self.multimesh_path) else { return Ok(()) };
         let Some(mut multimesh) = instance.get_multimesh() else { return Ok(()) };
+        // The buffer is of a moment between two steps already, and its states must stay whole numbers.
+        instance.set_physics_interpolation_mode(godot::classes::node::PhysicsInterpolationMode::OFF);
         let count = swarm.agent_count() as i32;
         let is_laid_out = |multimesh: &MultiMesh| {
             multimesh.get_transform_format() == TRANSFORM_FORMAT

@@ -1,16 +1,16 @@
-//! Baking from a GridMap or from static bodies.
+//! Reading a 3D level: a GridMap, or any node with the level below it.
 
-use godot::classes::{GridMap, StaticBody3D};
-use wendway::{BakeRequest, Block, Edit, Grid, GridOptions, Result, Scenery, Surface, Transform};
+use godot::classes::GridMap;
+use wendway::{Block, Edit, Grid, GridOptions, Result, Scenery, Surface, Transform};
 
 use super::classes::GridClass;
-use super::items::{Items, all_placed, placed_among};
-use super::{cell_in, colliders, inward};
+use super::items::{Items, Placed, all_placed, placed_among};
+use super::{cell_in, inward};
 use crate::grid::placement;
 use crate::prelude::*;
 
 impl GridClass {
-    fn source(&self) -> Result<Option<Gd<Node>>> {
+    pub(super) fn source(&self) -> Result<Option<Gd<Node>>> {
         if self.source_path.is_empty() {
             let family = self
                 .base()
@@ -47,9 +47,8 @@ impl GridClass {
         Ok(placement(world.basis.to_cols().map(inward), inward(world.origin)).1)
     }
 
-    fn request(&self, grid: &Grid) -> BakeRequest<'static> {
-        let request = BakeRequest::default();
-        if grid.bodies().len() > 0 { request } else { request.with_max_slope(self.max_slope) }
+    pub(super) fn steepest_slope(&self) -> Option<f32> {
+        Some(self.max_slope)
     }
 
     fn options(&self, cell_size: Vec3) -> Result<GridOptions> {
@@ -71,13 +70,24 @@ impl GridClass {
         grid.set_transform(transform).map(|()| grid)
     }
 
-    pub(super) fn build(&mut self) -> Result<Grid> {
-        let (mut blocks, mut scenery, for_bodies) = (Vec::new(), Scenery::new(), self.grid_for_bodies()?);
+    /// Where a GridMap's cells lie follows from its items.
+    pub(super) fn read_lattice(&mut self) -> Result<()> {
+        self.map()?.map_or(Ok(()), |map| self.read_items(&map).map(drop))
+    }
+
+    fn read_items(&mut self, map: &GridMap) -> Result<(Items, Placed)> {
+        let placed = all_placed(map);
+        let items = Items::of(map, |item| placed.keys().any(|&(used, _)| used == item))?;
+        self.lattice = items.lattice(map);
+        self.lattice.is_blocks &= self.all_bodies().is_empty() && self.bounds.size == Vector3::ZERO;
+        Ok((items, placed))
+    }
+
+    /// A grid with what needs no bake, and the scenery that does.
+    pub(super) fn read_level(&mut self) -> Result<(Grid, Scenery)> {
+        let (mut blocks, mut scenery) = (Vec::new(), Scenery::new());
         if let Some(map) = self.map()? {
-            let placed = all_placed(&map);
-            let items = Items::of(&map, |item| placed.keys().any(|&(used, _)| used == item))?;
-            self.lattice = items.lattice(&map);
-            self.lattice.is_blocks &= for_bodies.is_none();
+            let (items, placed) = self.read_items(&map)?;
             if self.lattice.is_blocks {
                 for (_, cells) in placed.iter().filter(|((item, _), _)| items.0.contains_key(item)) {
                     blocks.extend(cells.iter().map(|&cell| Block::new(cell_in(cell))));
@@ -86,32 +96,35 @@ impl GridClass {
                 items.add_to(&mut scenery, &map, placed);
             }
         } else if let Some(source) = self.source()? {
-            self.gather(source, &mut scenery)?;
+            let mut survey = std::mem::take(&mut self.survey);
+            scenery = survey.read(&self.nodes_of(&source), |node| self.state_of(node), |own, node| self.add_node(own, node))?;
+            self.survey = survey;
         }
-        let mut grid = for_bodies.map_or_else(|| self.grid_of_cells(), Ok)?;
-        if scenery.collider_count() > 0 {
-            grid.bake_scenery(&scenery, &self.request(&grid))?;
-        } else if !blocks.is_empty() {
+        let mut grid = self.grid_for_bodies()?.map_or_else(|| self.grid_of_cells(), Ok)?;
+        if !blocks.is_empty() {
             grid.add_blocks(&blocks)?;
-        } else if let Some(source) = self.source()? {
-            godot_warn!("{}: {} is empty, or has no collision shapes", self.base().get_name(), source.get_name());
         }
-        Ok(grid)
+        Ok((grid, scenery))
     }
 
-    fn gather(&self, source: Gd<Node>, scenery: &mut Scenery) -> Result<()> {
-        for node in descendants::<Node>(&source).into_iter().chain([source.clone()]) {
-            match_class! { node,
-                body @ StaticBody3D => if body.get_collision_layer() & self.collision_mask != 0 {
-                    colliders::add_body(scenery, &body);
-                },
-                map @ GridMap => if map.get_collision_layer() & self.collision_mask != 0 {
-                    Items::of(&map, |_| true)?.add_to(scenery, &map, all_placed(&map));
-                },
-                _ => {},
-            }
-        }
-        Ok(())
+    fn needed_map(&self) -> Result<Gd<GridMap>> {
+        self.map()?.map_or_else(|| mistake("its source is not a GridMap"), Ok)
+    }
+
+    /// From the place of a GridMap's cell to the middle of what its item fills.
+    fn to_middle(&self, map: &GridMap) -> Vector3 {
+        (self.lattice.corner + Vector3::splat(0.5)) * map.get_cell_size()
+    }
+
+    pub(super) fn middle_of_map_cell(&self, cell: Vector3i) -> Result<Vec3> {
+        self.needed_map().map(|map| inward(map.to_global(map.map_to_local(cell) + self.to_middle(&map))))
+    }
+
+    /// A floor lies at the bottom of its cell.
+    pub(super) fn map_cell_at(&self, floor: Vec3) -> Result<Vector3i> {
+        let map = self.needed_map()?;
+        let middle = map.to_local(super::outward(floor)) + Vector3::UP * map.get_cell_size() / 100.0;
+        Ok(((middle - self.to_middle(&map) - map.map_to_local(Vector3i::ZERO)) / map.get_cell_size()).round().to_vector3i())
     }
 
     /// Gives false if the whole map must be baked again instead.
@@ -151,21 +164,13 @@ impl GridClass {
         })
     }
 
-    /// Changes when the editor should bake again.
+    /// Changes when the level does.
     pub(super) fn fingerprint(&self) -> u32 {
-        let source = self.source().ok().flatten();
-        let parts = source
-            .iter()
-            .flat_map(|source| descendants::<Node3D>(source).into_iter().chain(source.clone().try_cast().ok()));
-        let solid = parts.filter(|part| part.is_class("CollisionShape3D") || part.is_class("GridMap"));
-        let state: VarArray =
-            solid.flat_map(|part| [part.get_global_transform().to_variant(), part.get("data")]).collect();
-        let settings = format!(
-            "{:?} {} {}",
-            self.placement().and_then(|placement| self.options(placement.0)),
-            self.max_slope,
-            self.collision_mask
-        );
-        varray![&state, &settings.to_variant()].hash_u32()
+        let nodes = self.source().ok().flatten().map(|source| self.nodes_of(&source)).unwrap_or_default();
+        nodes.iter().map(|(_, node)| self.state_of(node).to_variant()).collect::<VarArray>().hash_u32()
+    }
+
+    pub(super) fn own_settings(&self) -> String {
+        format!("{:?} {}", self.placement().and_then(|placement| self.options(placement.0)), self.max_slope)
     }
 }

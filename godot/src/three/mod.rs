@@ -6,14 +6,18 @@ mod classes;
 mod colliders;
 mod items;
 mod level;
+mod nodes;
 
-use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
+use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
+use godot::classes::character_body_3d::MotionMode;
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{
-    CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, Shape3D, StandardMaterial3D,
+    CharacterBody3D, CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, Shape3D, StandardMaterial3D,
 };
 use wendway_godot_dimension::in_3d as dimensional;
 
+use self::nodes::kind_of_source;
 use crate::prelude::*;
 use crate::scenery::Purpose;
 use crate::shapes::Bounds;
@@ -27,6 +31,7 @@ type MultiMeshNode = MultiMeshInstance3D;
 
 /// The usual cell, which defaults are scaled by.
 const UNIT: f32 = 1.0;
+const GRID_GROUP: &str = "_wendway_grids_3d";
 const TRANSFORM_FORMAT: TransformFormat = TransformFormat::TRANSFORM_3D;
 const TRANSFORM_FLOATS: usize = 12;
 
@@ -44,6 +49,26 @@ fn cell_in(cell: CellId) -> ww::Cell {
 
 fn cell_out(cell: ww::Cell) -> CellId {
     CellId::new(cell.x, cell.y, cell.z)
+}
+
+/// A message of the library's, as this dimension has it.
+fn worded(message: &str) -> String {
+    message.into()
+}
+
+/// `None` for a node that is not a character which walks on floors.
+fn is_on_floor(node: Gd<Node>) -> Option<bool> {
+    let body = node.try_cast::<CharacterBody3D>().ok()?;
+    (body.get_motion_mode() == MotionMode::GROUNDED).then(|| body.is_on_floor())
+}
+
+fn has_gravity(_grid: &ww::Grid) -> bool {
+    true
+}
+
+/// The polygons at and below a node that fences should follow. In 3D its bounds count.
+fn outlines_of(_node: &Gd<Spatial>) -> Vec<Vec<Vec3>> {
+    Vec::new()
 }
 
 fn corners_of(region: Region, _grid: &ww::Grid) -> [Vec3; 2] {
@@ -104,12 +129,15 @@ fn draw(overlay: &mut Overlay, owner: Gd<Node>, lines: Lines) {
         ink.set_shading_mode(ShadingMode::UNSHADED);
         ink.set_transparency(Transparency::ALPHA);
         ink.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
+        ink.set_flag(Flags::SRGB_VERTEX_COLOR, true);
+        ink.set_cull_mode(CullMode::DISABLED);
+        canvas.set_cast_shadows_setting(ShadowCastingSetting::OFF);
         canvas.set_material_override(&ink);
         canvas.set_as_top_level(true);
         canvas.upcast()
     };
     // Just above the floors, so as not to flicker with them.
     overlay.show(owner, lines, canvas, |ends| {
-        ends.iter().map(|&end| outward(end + Vec3::Y * 0.05)).collect::<Points>().to_variant()
+        ends.iter().map(|&end| outward(end + Vec3::Y * 0.08)).collect::<Points>().to_variant()
     });
 }

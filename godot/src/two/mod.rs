@@ -4,13 +4,16 @@
 #[allow(clippy::duplicate_mod, reason = "it is compiled once for each dimension")]
 mod classes;
 mod colliders;
+mod nodes;
 mod tile_shapes;
 mod tiles;
 
+use godot::classes::character_body_2d::MotionMode;
 use godot::classes::multi_mesh::TransformFormat;
-use godot::classes::{CollisionShape2D, MeshInstance2D, MultiMeshInstance2D, Shape2D, Sprite2D};
+use godot::classes::{CharacterBody2D, CollisionPolygon2D, CollisionShape2D, MeshInstance2D, MultiMeshInstance2D, Shape2D, Sprite2D};
 use wendway_godot_dimension::in_2d as dimensional;
 
+use self::nodes::kind_of_source;
 use crate::prelude::*;
 use crate::scenery::Purpose;
 use crate::shapes::Bounds;
@@ -24,6 +27,7 @@ type MultiMeshNode = MultiMeshInstance2D;
 
 /// The usual cell, which defaults are scaled by.
 const UNIT: f32 = 16.0;
+const GRID_GROUP: &str = "_wendway_grids_2d";
 const TRANSFORM_FORMAT: TransformFormat = TransformFormat::TRANSFORM_2D;
 const TRANSFORM_FLOATS: usize = 8;
 
@@ -41,6 +45,28 @@ fn cell_in(cell: CellId) -> ww::Cell {
 
 fn cell_out(cell: ww::Cell) -> CellId {
     CellId::new(cell.x, cell.z)
+}
+
+/// A message of the library's, as this dimension has it.
+fn worded(message: &str) -> String {
+    in_two_dimensions(message)
+}
+
+/// `None` for a node that is not a character which walks on floors.
+fn is_on_floor(node: Gd<Node>) -> Option<bool> {
+    let body = node.try_cast::<CharacterBody2D>().ok()?;
+    (body.get_motion_mode() == MotionMode::GROUNDED).then(|| body.is_on_floor())
+}
+
+fn has_gravity(grid: &ww::Grid) -> bool {
+    grid.is_side_view()
+}
+
+/// The polygons at and below a node that fences should follow.
+fn outlines_of(node: &Gd<Spatial>) -> Vec<Vec<Vec3>> {
+    let polygons = descendants::<CollisionPolygon2D>(node).into_iter().chain(node.clone().try_cast().ok());
+    let corners = |polygon: Gd<CollisionPolygon2D>| polygon.get_polygon().as_slice().iter().map(|&corner| inward(polygon.to_global(corner))).collect();
+    polygons.filter(|polygon| !polygon.is_disabled()).map(corners).collect()
 }
 
 fn corners_of(region: Region, grid: &ww::Grid) -> [Vec3; 2] {

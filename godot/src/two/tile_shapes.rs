@@ -24,6 +24,9 @@ impl GridClass {
             };
             for tile in tiles.into_iter().filter(|&tile| layer.get_cell_source_id(tile) >= 0) {
                 let (kind, placing) = (self.kind_of(layer, tile)?, self.placing(layer, tile));
+                if kind.is_a_ladder {
+                    placing.add_polygon(&mut scenery, &outline(tile_sides(layer)?), Purpose { role: Role::Ladder, ..Purpose::SOLID })?;
+                }
                 if kind.is_marked_solid {
                     placing.add_polygon(&mut scenery, &outline(tile_sides(layer)?), Purpose::SOLID)?;
                 } else if kind.collides {
@@ -40,8 +43,7 @@ impl GridClass {
         }
         let corners = outline(tile_sides(first)?);
         for (tile, cost) in costs.into_iter().filter(|_| !self.side_view) {
-            let floor = Purpose { role: Role::Floor, ..Purpose::new(0, cost, 0)? };
-            self.placing(first, Vector2i::from_tuple(tile)).add_polygon(&mut scenery, &corners, floor)?;
+            self.placing(first, Vector2i::from_tuple(tile)).add_polygon(&mut scenery, &corners, Purpose::ground(cost)?)?;
         }
         Ok(scenery)
     }

@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use godot::classes::TileMapLayer;
+use godot::classes::{StaticBody2D, TileMapLayer, TileSetScenesCollectionSource};
 use godot::classes::tile_set::TileShape;
-use wendway::{BakeRequest, Cell, Edit, Grid, GridOptions, Result, Transform};
+use wendway::{Cell, Edit, Grid, GridOptions, Result, Scenery, Transform};
 
 use super::classes::GridClass;
 use super::{inward, outward};
 use crate::grid::{floor_edit, placement, set_floor};
 use crate::prelude::*;
+use crate::sources;
 
 pub(super) struct TileKind {
     pub is_marked_solid: bool,
     pub collides: bool,
+    pub is_a_ladder: bool,
     pub cost: f32,
 }
 
@@ -28,7 +30,22 @@ pub(super) fn tile_sides(layer: &TileMapLayer) -> Result<[Vector2; 2]> {
 }
 
 impl GridClass {
+    /// Those that are to be baked.
     pub(super) fn layers(&self) -> Result<Vec<Gd<TileMapLayer>>> {
+        let mut layers = match self.layer_paths.is_empty() && !self.source_path.is_empty() {
+            true => self.nodes()?.into_iter().filter_map(|(_, node)| node.try_cast().ok()).collect(),
+            false => self.own_layers()?,
+        };
+        layers.retain(|layer| self.sources & sources::MAPS != 0 && (layer.is_enabled() || self.takes_disabled_layers()));
+        Ok(layers)
+    }
+
+    fn takes_disabled_layers(&self) -> bool {
+        self.sources & sources::DISABLED_LAYERS != 0
+    }
+
+    /// Those that it names or is next to in the tree. It lies where the first does.
+    fn own_layers(&self) -> Result<Vec<Gd<TileMapLayer>>> {
         if self.layer_paths.is_empty() {
             let family = self
                 .base()
@@ -49,7 +66,7 @@ impl GridClass {
             [Vector2::RIGHT, Vector2::DOWN].map(|side| side * self.cell_size),
             Vector2::ZERO,
         );
-        if let Some(layer) = self.layers()?.first() {
+        if let Some(layer) = self.own_layers()?.first() {
             sides = tile_sides(layer)?;
             (world, corner) =
                 (layer.get_global_transform(), layer.map_to_local(Vector2i::ZERO) - (sides[0] + sides[1]) / 2.0);
@@ -60,7 +77,7 @@ impl GridClass {
 
     /// Seen from the side, up is toward the top of the screen.
     pub(super) fn placement_for_bodies(&self, is_side_view: bool) -> Result<Transform> {
-        let layers = self.layers()?;
+        let layers = self.own_layers()?;
         let world =
             layers.first().map_or_else(|| self.base().get_global_transform(), |layer| layer.get_global_transform());
         let [across, down] = [world.a, world.b].map(inward);
@@ -71,17 +88,28 @@ impl GridClass {
         .1)
     }
 
-    pub(super) fn build(&self) -> Result<Grid> {
-        if let Some(mut grid) = self.grid_for_bodies()? {
-            let scenery = self.tile_scenery(None)?;
-            if scenery.collider_count() > 0 {
-                grid.bake_scenery(&scenery, &BakeRequest::default())?;
-            } else if !self.layers()?.is_empty() {
-                godot_warn!("{}: its layers have no tiles", self.base().get_name());
-            }
-            return Ok(grid);
-        }
-        let ((cell_size, transform), layers) = (self.placement()?, self.layers()?);
+    pub(super) fn steepest_slope(&self) -> Option<f32> {
+        None
+    }
+
+    pub(super) fn read_lattice(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// A grid with what needs no bake, and the scenery that does.
+    pub(super) fn read_level(&mut self) -> Result<(Grid, Scenery)> {
+        let mut grid = self.grid_for_bodies()?.map_or_else(|| self.grid_of_cells(), Ok)?;
+        let scenery = if self.is_of_shapes(&grid) { self.all_scenery(&grid)? } else { self.lay_tiles(&mut grid).map(|()| Scenery::new())? };
+        Ok((grid, scenery))
+    }
+
+    /// If not, its cells are its tiles.
+    fn is_of_shapes(&self, grid: &Grid) -> bool {
+        grid.bodies().len() > 0 || !self.source_path.is_empty()
+    }
+
+    fn grid_of_cells(&self) -> Result<Grid> {
+        let (cell_size, transform) = self.placement()?;
         let side = cell_size.y;
         let heights = GridOptions {
             jump_height: side,
@@ -92,21 +120,22 @@ impl GridClass {
             ..self.rules()?
         };
         let mut grid = Grid::new(GridOptions { cell_size, ..heights })?;
-        grid.set_transform(transform)?;
+        grid.set_transform(transform).map(|()| grid)
+    }
+
+    fn lay_tiles(&self, grid: &mut Grid) -> Result<()> {
         let mut costs = BTreeMap::<Cell, f32>::new();
-        for layer in &layers {
+        let is_within = |position| !self.bounds.has_area() || self.bounds.contains_point(position);
+        for layer in &self.layers()? {
             let world = layer.get_global_transform();
             let mut known = BTreeMap::new();
-            for tile in layer.get_used_cells().iter_shared() {
+            for tile in layer.get_used_cells().iter_shared().filter(|&tile| is_within(world * layer.map_to_local(tile))) {
                 let atlas = layer.get_cell_atlas_coords(tile);
                 let kind = (layer.get_cell_source_id(tile), atlas.x, atlas.y, layer.get_cell_alternative_tile(tile));
                 let cost = known.entry(kind).or_insert_with(|| self.cost_of(layer, tile)).clone()?;
                 let cell = grid.cell_at(inward(world * layer.map_to_local(tile)))?;
                 costs.entry(cell).and_modify(|below| *below = stacked(*below, cost)).or_insert(cost);
             }
-        }
-        if !layers.is_empty() && costs.is_empty() && !(self.tiles_are_obstacles && self.region.has_area()) {
-            godot_warn!("{}: its layers have no tiles", self.base().get_name());
         }
         if let Some(region) = self.open_region(&costs) {
             let (width, depth) = (region.size.x as u32, region.size.y as u32);
@@ -119,9 +148,9 @@ impl GridClass {
                 tags: None,
             })?;
         }
-        let edits = costs.iter().filter_map(|(&cell, &cost)| floor_edit(&grid, cell, cost, 0).transpose());
-        grid.apply(&edits.collect::<Result<Vec<Edit>>>()?)?;
-        Ok(grid)
+        let edits = costs.iter().filter_map(|(&cell, &cost)| floor_edit(grid, cell, cost, 0).transpose());
+        let edits = edits.collect::<Result<Vec<Edit>>>()?;
+        grid.apply(&edits).map(drop)
     }
 
     fn open_region(&self, painted: &BTreeMap<Cell, f32>) -> Option<Rect2i> {
@@ -139,7 +168,8 @@ impl GridClass {
 
     pub(super) fn kind_of(&self, layer: &TileMapLayer, tile: Vector2i) -> Result<TileKind> {
         let (Some(data), Some(tile_set)) = (layer.get_cell_tile_data(tile), layer.get_tile_set()) else {
-            return Ok(TileKind { is_marked_solid: self.tiles_are_obstacles, collides: false, cost: 1.0 });
+            let is_marked_solid = self.tiles_are_obstacles || self.is_a_solid_scene(layer, tile);
+            return Ok(TileKind { is_marked_solid, collides: false, is_a_ladder: false, cost: 1.0 });
         };
         let custom = |name: &GString| match tile_set.get_custom_data_layer_by_name(name) {
             _ if name.is_empty() => Ok(Variant::nil()),
@@ -152,17 +182,43 @@ impl GridClass {
         };
         Ok(TileKind {
             is_marked_solid: self.tiles_are_obstacles || custom(&self.solid_data)?.booleanize(),
-            collides: (0..tile_set.get_physics_layers_count()).any(collides),
+            collides: (layer.is_collision_enabled() || self.takes_disabled_layers()) && (0..tile_set.get_physics_layers_count()).any(collides),
+            is_a_ladder: custom(&self.ladder_data)?.booleanize(),
             cost: custom(&self.cost_data)?.try_to_relaxed::<f32>().ok().filter(|&cost| cost != 0.0).unwrap_or(1.0),
         })
     }
 
+    /// Whether a tile is a scene with a static body. With a source, that body counts by its own shapes instead.
+    fn is_a_solid_scene(&self, layer: &TileMapLayer, tile: Vector2i) -> bool {
+        let instance = || {
+            let (tile_set, id) = (layer.get_tile_set().filter(|_| self.source_path.is_empty())?, layer.get_cell_source_id(tile));
+            let scenes = tile_set.has_source(id).then(|| tile_set.get_source(id))??.try_cast::<TileSetScenesCollectionSource>().ok()?;
+            scenes.get_scene_tile_scene(layer.get_cell_alternative_tile(tile))?.instantiate()
+        };
+        let Some(root) = instance() else { return false };
+        let mut bodies = descendants::<StaticBody2D>(&root).into_iter().chain(root.clone().try_cast().ok());
+        let is_solid = bodies.any(|body| body.get_collision_layer() & self.collision_mask != 0);
+        root.free();
+        is_solid
+    }
+
+    fn first_layer(&self) -> Result<Gd<TileMapLayer>> {
+        self.own_layers()?.into_iter().next().or(self.layers()?.into_iter().next()).map_or_else(|| mistake("it has no layer to read"), Ok)
+    }
+
+    pub(super) fn middle_of_map_cell(&self, tile: Vector2i) -> Result<Vec3> {
+        self.first_layer().map(|layer| inward(layer.to_global(layer.map_to_local(tile))))
+    }
+
+    pub(super) fn map_cell_at(&self, position: Vec3) -> Result<Vector2i> {
+        self.first_layer().map(|layer| layer.local_to_map(layer.to_local(outward(position))))
+    }
+
     /// Gives false if the whole map must be baked again instead.
-    pub(super) fn reread(&self, grid: &Shared<Grid>, tile: Vector2i) -> Result<bool> {
-        let layers = self.layers()?;
-        let Some(first) = layers.first() else { return mistake("it has no layer to read") };
-        if grid.read(|grid| Result::<_>::Ok(grid.bodies().len() > 0))? {
-            return self.bake_again_around(grid, first, tile).map(|()| true);
+    pub(super) fn reread(&mut self, grid: &Shared<Grid>, tile: Vector2i) -> Result<bool> {
+        let (layers, first) = (self.layers()?, self.first_layer()?);
+        if grid.read(|grid| Result::<_>::Ok(self.is_of_shapes(grid)))? {
+            return self.bake_again_around(grid, &first, tile).map(|()| true);
         }
         let position = inward(first.get_global_transform() * first.map_to_local(tile));
         let tiles = layers.iter().map(|layer| (layer, layer.local_to_map(layer.to_local(outward(position)))));
@@ -177,32 +233,29 @@ impl GridClass {
     }
 
     /// A tile's polygons may reach a whole tile beyond it.
-    fn bake_again_around(&self, grid: &Shared<Grid>, layer: &TileMapLayer, tile: Vector2i) -> Result<()> {
+    fn bake_again_around(&mut self, grid: &Shared<Grid>, layer: &TileMapLayer, tile: Vector2i) -> Result<()> {
         let reach = layer.get_tile_set().map_or(Vector2::ZERO, |tile_set| 1.5 * tile_set.get_tile_size().to_vector2());
         let ends = [-reach, reach].map(|aside| layer.to_global(layer.map_to_local(tile) + aside));
+        grid.read(|grid| grid.cell_at(inward(ends[0])))?;
+        let mut scenery = self.tile_scenery(Some(Rect2i::new(tile, Vector2i::ONE).grow(6)))?;
+        scenery.append(&self.node_scenery(&self.nodes()?)?)?;
         grid.write(|grid| {
-            grid.cell_at(inward(ends[0]))?;
-            let scenery = self.tile_scenery(Some(Rect2i::new(tile, Vector2i::ONE).grow(6)))?;
             let region = super::corners_of(Rect2::from_position_end(ends[0], ends[1]), grid);
-            grid.bake_scenery(&scenery, &BakeRequest::default().again_within(region))
+            grid.bake_scenery(&scenery, &self.request(grid).again_within(region))
         })
     }
 
-    /// Changes when the editor should bake again.
+    /// Changes when the level does.
     pub(super) fn fingerprint(&self) -> u32 {
-        let tiles: VarArray =
-            self.layers().iter().flatten().map(|layer| layer.get_tile_map_data_as_array().to_variant()).collect();
-        let sides = format!("{:?} {:?}", self.placement().map(|placement| placement.0), self.rules());
-        varray![
-            &tiles,
-            &sides.to_variant(),
-            self.tiles_are_obstacles,
-            self.region,
-            self.collision_mask,
-            &self.solid_data,
-            &self.cost_data
-        ]
-        .hash_u32()
+        let of_layer = |layer: Gd<TileMapLayer>| ["tile_map_data", "global_transform", "tile_set", "collision_enabled"].map(|name| layer.get(name));
+        let nodes = self.nodes().unwrap_or_default().into_iter().map(|(_, node)| self.state_of(&node).to_variant());
+        self.layers().into_iter().flatten().flat_map(of_layer).chain(nodes).collect::<VarArray>().hash_u32()
+    }
+
+    pub(super) fn own_settings(&self) -> String {
+        let Self { tiles_are_obstacles, region, collision_mask, solid_data, cost_data, ladder_data, .. } = self;
+        let sides = self.placement().map(|placement| placement.0);
+        format!("{sides:?} {tiles_are_obstacles} {region} {collision_mask} {solid_data} {cost_data} {ladder_data}")
     }
 }
 

@@ -35,7 +35,7 @@ impl Winding {
 pub(crate) type Shell = u32;
 
 /// All that there is to a triangle but its corners.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Finish {
     pub surface: Option<Surface>,
     pub shell: Shell,

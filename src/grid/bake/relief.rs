@@ -11,6 +11,7 @@ use crate::grid::cell::Rect;
 use crate::grid::cell::floor;
 
 /// Samples one unit apart, row by row along x, the first at x = 0 and z = 0.
+#[derive(PartialEq)]
 pub(crate) struct Samples {
     pub width: usize,
     /// NaN where there is a hole.

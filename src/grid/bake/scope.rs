@@ -58,7 +58,11 @@ impl Scope {
     /// A box between two opposite corners in the world.
     pub fn of_box(level: &Level, name: &str, [a, b]: [Vec3; 2]) -> Result<Self> {
         let (a, b) = (level.point(name, a)?, level.point(name, b)?);
-        let (min, max) = (a.min(b), a.max(b));
+        Self::between(level, name, [a.min(b), a.max(b)])
+    }
+
+    /// The same in grid space.
+    pub fn between(level: &Level, name: &str, [min, max]: [DVec3; 2]) -> Result<Self> {
         ensure!(min.x < max.x && (min.z < max.z || level.is_side_view), "the {name} to bake has a size of zero");
         let rect = Self::under(level, name, [min, max])?.rect;
         let mut traced = rect.grown(1);

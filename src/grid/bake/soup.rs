@@ -18,7 +18,7 @@ use crate::{Result, check};
 /// A triangle that bears on more chunks than this is listed once for all, so that a vast one takes no memory.
 const MOST_CHUNKS: u64 = 64;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Facet {
     pub corners: [u32; 3],
     pub finish: Finish,

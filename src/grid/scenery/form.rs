@@ -12,6 +12,7 @@ use crate::limits::{MAX_CELLS, MAX_LENGTH, MAX_POLYGON_CORNERS, MAX_TRIANGLES};
 use crate::memory::TryGrow;
 use crate::{Mesh, Result, Surface, check};
 
+#[derive(PartialEq)]
 pub(super) enum Form {
     Triangles(Arc<Model>),
     Box(Vec3),
@@ -32,7 +33,7 @@ pub(super) enum Form {
     },
 }
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Model {
     pub vertices: Vec<Vec3>,
     pub facets: Vec<Facet>,

@@ -1,5 +1,6 @@
 //! The shapes that a level is baked from, as a game has them.
 
+mod extent;
 mod form;
 mod gatherer;
 mod hull;
@@ -179,7 +180,9 @@ impl<'a> Collider<'a> {
 }
 
 /// A collider, checked and copied.
+#[derive(PartialEq)]
 struct Piece {
+    extent: extent::Extent,
     form: Form,
     to_world: DAffine3,
     role: Role,
@@ -204,9 +207,16 @@ impl Scenery {
         check::at_most("colliders in one scenery", index as u64 + 1, MAX_ITEMS)?;
         let piece = || {
             let to_world = Frame::new(collider.transform, DVec3::ONE)?.local_to_world();
-            Ok(Piece { form: Form::of(collider.geometry)?, to_world, role: collider.role, surface: collider.surface })
+            let form = Form::of(collider.geometry)?;
+            Ok(Piece { extent: form.extent(), form, to_world, role: collider.role, surface: collider.surface })
         };
         self.pieces.try_push(Arc::new(piece().map_err(|error: crate::Error| error.at("colliders", index))?))
+    }
+
+    /// Adds the colliders of another, whose data it then shares.
+    pub fn append(&mut self, other: &Self) -> Result<()> {
+        check::at_most("colliders in one scenery", (self.pieces.len() + other.pieces.len()) as u64, MAX_ITEMS)?;
+        self.pieces.try_extend(other.pieces.iter().cloned())
     }
 
     /// How many colliders it has.

@@ -58,7 +58,15 @@ impl Lands {
         (Reverse(self.extents[land].0), self.extents[land].1)
     }
 
-    fn land(&self, node: Node) -> Land {
+    /// Each land's place among them all, the largest first.
+    pub fn ranks(&self) -> Result<Vec<u32>> {
+        let (mut lands, mut ranks) = (try_collect(0..self.extents.len())?, try_filled(self.extents.len(), 0)?);
+        lands.sort_unstable_by_key(|&land| self.rank(land));
+        lands.into_iter().zip(0..).for_each(|(land, rank)| ranks[land] = rank);
+        Ok(ranks)
+    }
+
+    pub fn land(&self, node: Node) -> Land {
         self.land_of[self.regions.of(node).expect("every floor was scanned") as usize]
     }
 

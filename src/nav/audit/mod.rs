@@ -3,9 +3,11 @@
 mod features;
 mod islands;
 mod near_misses;
+mod sketch;
 
 use glam::Vec3;
 
+pub use self::sketch::FloorPatch;
 use super::grid::Grid;
 use super::places::if_any;
 use crate::error::Point;

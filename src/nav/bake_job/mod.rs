@@ -1,11 +1,13 @@
 //! Baking scenery in slices, into a level of its own that takes the old one's place at the end.
 
 mod keeper;
+mod scoping;
 mod stages;
 
 use glam::Vec3;
 
 use self::keeper::Keeper;
+use self::scoping::Update;
 use self::stages::{Stage, Yard};
 use super::grid::Grid;
 use super::network::Networks;
@@ -27,6 +29,8 @@ pub struct BakeRequest<'a> {
     pub reachable_from: &'a [Vec3],
     /// The steepest floor, in degrees. By default that of the grid's bodies, or 50 if it has none.
     pub max_slope: Option<f32>,
+    /// With no bounds, whether a collider over 2,048 cells wide, such as a ground plane, is baked only around the others.
+    pub trims_vast_colliders: bool,
 }
 
 impl<'a> BakeRequest<'a> {
@@ -43,6 +47,11 @@ impl<'a> BakeRequest<'a> {
     /// With only what can be reached from these places.
     pub fn reachable_from(self, places: &'a [Vec3]) -> Self {
         Self { reachable_from: places, ..self }
+    }
+
+    /// With vast colliders trimmed, or not.
+    pub fn with_trims_vast_colliders(self, trims_vast_colliders: bool) -> Self {
+        Self { trims_vast_colliders, ..self }
     }
 
     /// With this steepest floor.
@@ -78,9 +87,24 @@ pub struct BakeJob {
 impl BakeJob {
     /// Gets ready to bake. Later changes to the scenery make no difference.
     pub fn new(grid: &Grid, scenery: &Scenery, request: &BakeRequest) -> Result<Self> {
+        ensure!(request.bounds.is_some() || !request.keeps_the_rest, "keeps_the_rest is set, but there are no bounds");
+        Self::of_scope(grid, scenery, request, request.scope(&grid.level, scenery)?)
+    }
+
+    /// As [`new`](Self::new), for a grid that was last baked from `earlier` with the same request. If the colliders that
+    /// differ lie close together, it bakes only there, and if none does it changes nothing.
+    pub fn update(grid: &Grid, earlier: &Scenery, scenery: &Scenery, request: &BakeRequest) -> Result<Self> {
+        let in_part = BakeRequest { keeps_the_rest: true, reachable_from: &[], ..*request };
+        match request.update(&grid.level, earlier, scenery)? {
+            Update::Nothing => Ok(Self { stage: Stage::Done, progress: 1.0, ..Self::of_scope(grid, scenery, &in_part, None)? }),
+            Update::Part(scope) => Self::of_scope(grid, scenery, &in_part, Some(scope)),
+            Update::All => Self::new(grid, scenery, request),
+        }
+    }
+
+    fn of_scope(grid: &Grid, scenery: &Scenery, request: &BakeRequest, scope: Option<Scope>) -> Result<Self> {
         let level = &grid.level;
         let (keeps_the_rest, places) = (request.keeps_the_rest, request.reachable_from);
-        ensure!(request.bounds.is_some() || !keeps_the_rest, "keeps_the_rest is set, but there are no bounds");
         ensure!(
             places.is_empty() || !keeps_the_rest,
             "what is reachable can be told only when the whole level is baked"
@@ -89,7 +113,6 @@ impl BakeJob {
         let defaults = BakeOptions::default();
         let steepest = grid.bodies().map(|body| body.max_slope).reduce(f32::max);
         let kerb = if steepest.is_some() { level.rules.options.jump_height } else { defaults.kerb_height };
-        let scope = request.bounds.map(|bounds| Scope::of_box(level, "box", bounds)).transpose()?;
         let mut old_sheets = Vec::new();
         if !keeps_the_rest {
             old_sheets.try_extend(level.terrain.places().rev())?;
@@ -162,7 +185,7 @@ impl BakeJob {
     }
 
     fn lay_into(&self, grid: &mut Grid, baked: Vec<Baked>) -> Result<()> {
-        let scope = self.scope.expect("it has bounds");
+        let Some(scope) = self.scope else { return Ok(()) };
         grid.change(|change| {
             change.clear(scope)?;
             baked.into_iter().try_for_each(|baked| change.lay(baked, scope))

@@ -13,10 +13,10 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 pub use self::scatter::Scatter;
 use super::grid::Grid;
 use super::network::Network;
-use crate::grid::{Column, Links, Node, cells_of};
+use crate::grid::{Column, Flight, Links, Node, cells_of};
 use crate::search::atlas::Reader;
 use crate::search::{Halt, Place, walk_to};
-use crate::{Budget, Mover, Result};
+use crate::{Budget, Mover, Result, RoutePoint};
 
 /// Answers questions about the ground for one mover. Keep it for as many as are asked between two edits.
 ///
@@ -71,6 +71,17 @@ impl Scout<'_> {
         let (start, end) = (self.stand("from", from)?, self.anchor("to", to)?.xz() - 0.5);
         let halt = walk_to(self.links(), start, end).err();
         Ok(halt.map(|halt| self.hit(start, Halt { normal: self.true_normal(halt), ..halt })))
+    }
+
+    /// How many times longer than plain ground it takes to cross the floor at a position, if there is one.
+    pub(super) fn time_factor_at(&self, position: Vec3) -> f32 {
+        self.floor_at("position", position).map_or(1.0, |place| self.links().time_factor(place.node))
+    }
+
+    /// That of the leap between two points of a route, if it is still there.
+    pub(super) fn flight_between(&self, from: &RoutePoint, to: &RoutePoint) -> Option<Flight> {
+        let [from_node, to_node] = [from, to].map(|point| self.links().node_in(&self.grid.level, point.cell));
+        Some(self.links().helper_link(to.link()?, from_node?, to_node?)?.leap?.flight)
     }
 
     fn links(&self) -> &Links {

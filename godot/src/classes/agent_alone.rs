@@ -1,0 +1,100 @@
+//! An agent node with no swarm.
+
+use wendway::{AgentState, Follower, FollowerEvents, FollowerOptions, Footing, Result, Steering};
+
+use super::agent::{AgentClass, Outlook};
+use super::*;
+use crate::signals::Emission;
+
+pub struct Alone {
+    grid: Gd<GridClass>,
+    follower: Bound<Follower>,
+    /// That of its last turn.
+    pub steering: Option<Steering>,
+    /// What has happened since, as it was asked for its route.
+    events: FollowerEvents,
+    has_stood: bool,
+}
+
+impl Alone {
+    pub fn end_ride(&mut self) {
+        self.follower.object.end_ride();
+    }
+}
+
+impl AgentClass {
+    fn find_grid(&self) -> Result<Gd<GridClass>> {
+        related(&self.base(), &self.grid_path).or_else(|_| {
+            let first = self.base().get_tree().get_first_node_in_group(GridClass::GROUP).filter(|_| self.grid_path.is_empty());
+            first.and_then(|node| node.try_cast().ok()).map_or_else(|| mistake("it needs a grid in the scene, or a swarm"), Ok)
+        })
+    }
+
+    fn step_follower(&mut self, seconds: f64) -> Result<(Steering, &mut Alone)> {
+        let mut alone = match self.alone.take().filter(|alone| alone.grid.is_instance_valid() && alone.follower.has_owner()) {
+            Some(alone) => alone,
+            None => {
+                let mut grid = self.find_grid()?;
+                let follower = Bound::new(Follower::default(), &grid.bind_mut().shared()?);
+                Alone { grid, follower, steering: None, events: FollowerEvents::empty(), has_stood: false }
+            }
+        };
+        let (position, mover) = (position_of(&self.base()), self.mover.clone().or_else(|| alone.grid.bind().mover.clone()));
+        let stands = self.base().get_parent().and_then(is_on_floor);
+        alone.has_stood |= stands == Some(true);
+        let steering = alone.follower.with_owner(|follower, grid| {
+            // A character that has never touched the floor may have no gravity at all.
+            let footing = match stands.filter(|_| has_gravity(grid) && (alone.has_stood || self.is_steered)) {
+                Some(true) => Footing::Grounded,
+                Some(false) => Footing::Airborne,
+                None => Footing::Weightless,
+            };
+            let options = FollowerOptions::default().with_mover(mover_at(grid, &mover, self.speed)?);
+            follower.set_options(options.with_stop_distance(self.stop_distance).with_game_ends_rides(self.game_ends_rides))?;
+            match self.destination {
+                Some(destination) => follower.set_destination(destination)?,
+                None => follower.clear_destination(),
+            }
+            follower.step(grid, position, footing, Seconds::new(seconds)?)
+        });
+        let alone = self.alone.insert(alone);
+        let steering = steering.inspect_err(|_| alone.steering = None)?;
+        alone.events |= steering.events;
+        Ok((steering, alone))
+    }
+
+    pub(super) fn turn_alone(&mut self, seconds: f64) -> Result<Vec<Emission>> {
+        let (steering, alone) = self.step_follower(seconds)?;
+        alone.steering = Some(steering);
+        let (events, vector) = (std::mem::take(&mut alone.events), |vector| outward(vector).to_variant());
+        if events.is_empty() {
+            return Ok(Vec::new());
+        }
+        let passed = alone.follower.object.route().points().get(steering.next_point.saturating_sub(1));
+        let edge = steering.helper_edge.map_or(0, |id| id.0 as i64).to_variant();
+        let all = [
+            (FollowerEvents::LEAP_ENDED, "leap_ended", vec![]),
+            (FollowerEvents::RIDE_ENDED, "ride_ended", vec![]),
+            (FollowerEvents::ROUTE_CHANGED, "route_changed", vec![]),
+            (FollowerEvents::POINT_REACHED, "point_reached", vec![vector(passed.map_or(steering.next_position, |point| point.position))]),
+            (FollowerEvents::LEAP_STARTED, "leap_started", vec![vector(steering.velocity)]),
+            (FollowerEvents::RIDE_STARTED, "ride_started", vec![edge, vector(steering.next_position)]),
+            (FollowerEvents::UNREACHABLE, "unreachable", vec![]),
+            (FollowerEvents::ARRIVED, "arrived", vec![]),
+            (FollowerEvents::STUCK, "stuck", vec![]),
+        ];
+        Ok(all.into_iter().filter(|(event, ..)| events.contains(*event)).map(|(_, name, arguments)| (name, arguments)).collect())
+    }
+
+    pub(super) fn outlook_alone(&mut self) -> Result<Outlook> {
+        let (steering, alone) = self.step_follower(0.0)?;
+        Ok(Outlook {
+            route: alone.follower.object.route().points().iter().map(|point| point.position).collect(),
+            next: steering.next_point,
+            distance_left: steering.distance_left,
+            is_reachable: steering.is_reachable,
+            is_finished: matches!(steering.state, AgentState::Idle | AgentState::Arrived | AgentState::NoRoute),
+            is_there: steering.state == AgentState::Arrived,
+        })
+    }
+}

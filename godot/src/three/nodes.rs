@@ -1,0 +1,119 @@
+//! The nodes that a 3D level is made of.
+
+use godot::classes::{
+    AnimatableBody3D, Area3D, CharacterBody3D, CollisionObject3D, CsgShape3D, GridMap, Mesh, MeshInstance3D, NavigationRegion3D,
+    ProjectSettings, StaticBody3D,
+};
+use wendway::{Body, Result, Role, Scenery};
+
+use super::classes::GridClass;
+use super::colliders::{self, Form, shapes_of};
+use super::items::{Items, all_placed};
+use crate::body::walker;
+use crate::prelude::*;
+use crate::scenery::{Purpose, leave_out_if_bad};
+use crate::sources::{self, Found, state_of_shape};
+
+/// An area is of no kind, and counts only as a ladder.
+pub fn kind_of_source(node: &Gd<Node>) -> Option<u32> {
+    match_class! { node.clone(),
+        _ @ GridMap => Some(sources::MAPS),
+        _ @ AnimatableBody3D => Some(sources::MOVING_BODIES),
+        _ @ StaticBody3D => Some(sources::STATIC_BODIES),
+        _ @ Area3D => Some(0),
+        region @ NavigationRegion3D => region.is_enabled().then_some(sources::NAVIGATION_REGIONS),
+        shape @ CsgShape3D => (shape.is_root_shape() && shape.is_visible_in_tree()).then_some(sources::CSG),
+        mesh @ MeshInstance3D => mesh.is_visible_in_tree().then_some(sources::MESHES),
+        _ => None,
+    }
+}
+
+/// With its global transform. A CSG shape has none before its first frame, unless it is asked for one.
+fn mesh_of(node: &Gd<Node>) -> Option<(Gd<Mesh>, Transform3D)> {
+    match_class! { node.clone(),
+        instance @ MeshInstance3D => Some((instance.get_mesh()?, instance.get_global_transform())),
+        mut shape @ CsgShape3D => {
+            if shape.get_meshes().is_empty() && shape.has_method("_update_shape") {
+                shape.call("_update_shape", &[]);
+            }
+            Some((shape.get_meshes().get(1)?.try_to().ok()?, shape.get_global_transform()))
+        },
+        _ => None,
+    }
+}
+
+impl GridClass {
+    fn is_a_ladder(&self, node: &Gd<Node>) -> bool {
+        !self.ladder_group.is_empty() && node.is_in_group(&self.ladder_group) && node.is_class("CollisionObject3D")
+    }
+
+    /// Those that are to be baked.
+    pub(super) fn nodes_of(&self, source: &Gd<Node>) -> Found {
+        let is_on_a_layer = |node: &Gd<Node>| node.get("collision_layer").try_to::<u32>().ok().is_none_or(|layers| layers & self.collision_mask != 0);
+        let mut found = sources::find(source, kind_of_source);
+        found.retain(|(kind, node)| self.is_a_ladder(node) || kind & self.sources != 0 && is_on_a_layer(node));
+        found
+    }
+
+    /// Changes when its colliders do.
+    pub(super) fn state_of(&self, node: &Gd<Node>) -> u32 {
+        let mut state = varray![&node.get("global_transform"), self.is_a_ladder(node)];
+        match_class! { node.clone(),
+            body @ CollisionObject3D => {
+                state.extend(shapes_of(&body).iter().flat_map(|(shape, at)| [state_of_shape(shape).to_variant(), at.to_variant()]));
+            },
+            map @ GridMap => state.extend(["data", "mesh_library", "cell_size", "cell_scale"].map(|name| map.get(name))),
+            region @ NavigationRegion3D => {
+                let parts = region.get_navigation_mesh().map(|mesh| ["vertices", "polygons", "agent_radius"].map(|name| mesh.get(name)));
+                state.extend(parts.into_iter().flatten().chain([region.get_travel_cost().to_variant()]));
+            },
+            other => state.extend(mesh_of(&other).into_iter().flat_map(|(mesh, _)| [mesh.instance_id().to_variant(), mesh.get_aabb().to_variant()])),
+        }
+        state.hash_u32()
+    }
+
+    pub(super) fn add_node(&self, scenery: &mut Scenery, node: &Gd<Node>) -> Result<()> {
+        match_class! { node.clone(),
+            body @ CollisionObject3D => {
+                let role = if self.is_a_ladder(node) { Role::Ladder } else { Role::Solid };
+                colliders::add_body(scenery, &body, Purpose { role, ..Purpose::SOLID });
+            },
+            map @ GridMap => Items::of(&map, |_| true)?.add_to(scenery, &map, all_placed(&map)),
+            region @ NavigationRegion3D => if let Some(mesh) = region.get_navigation_mesh().filter(|mesh| mesh.get_polygon_count() > 0) {
+                let ground = Purpose::ground(region.get_travel_cost());
+                leave_out_if_bad(node, ground.and_then(|ground| colliders::add_navmesh(scenery, mesh, region.get_global_transform(), ground)));
+            },
+            other => if let Some((mesh, transform)) = mesh_of(&other) {
+                leave_out_if_bad(node, colliders::add_mesh(scenery, &mesh, transform));
+            },
+        }
+        Ok(())
+    }
+
+    /// A navigation mesh floats over the ground that it was baked from, so it counts only where nothing is solid.
+    pub(super) fn fit_to(&mut self, scene: Gd<Node>) -> Body {
+        if !matches!(self.source(), Ok(Some(_))) {
+            self.source_path = self.base().get_path_to(&scene);
+        }
+        let found = sources::find(&scene, kind_of_source);
+        let solids = sources::MAPS | sources::STATIC_BODIES | sources::CSG;
+        let choices = [solids, sources::NAVIGATION_REGIONS, sources::MESHES];
+        self.sources = choices.into_iter().find(|kinds| kinds & sources::kinds_in(&found) != 0).unwrap_or(solids);
+        let of_a_region = || {
+            let mesh = found.iter().find_map(|(_, node)| node.clone().try_cast::<NavigationRegion3D>().ok()?.get_navigation_mesh())?;
+            let body = walker(mesh.get_agent_radius(), mesh.get_agent_height()).with_max_slope(mesh.get_agent_max_slope().min(85.0));
+            (body.radius > 0.0).then_some(body)
+        };
+        let usual = Body::default();
+        let body = descendants(&scene).iter().find_map(body_of_character).or_else(of_a_region);
+        let gravity = ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed::<f32>().ok();
+        body.unwrap_or(walker(usual.radius, usual.height)).with_gravity(gravity.filter(|&pull| pull > 0.0).unwrap_or(usual.gravity))
+    }
+}
+
+fn body_of_character(character: &Gd<CharacterBody3D>) -> Option<Body> {
+    let (shape, transform) = shapes_of(character).into_iter().next()?;
+    let corners = Form::of(shape)?.corners().into_iter().map(|corner| Aabb::new(corner, Vector3::ZERO));
+    let size = corners.reduce(Aabb::merge)?.size * transform.basis.get_scale().abs();
+    Some(walker(size.x.max(size.z) / 2.0, size.y).with_max_slope(character.get_floor_max_angle().to_degrees().round().min(85.0)))
+}

@@ -1,0 +1,96 @@
+//! When a follower needs a new route, and finding it.
+
+use glam::Vec3;
+
+use super::{Basis, Follower, FollowerEvents, Footing, Moment, level};
+use crate::nav::if_any;
+use crate::{Ends, Result, RouteExtras, RouteOptions};
+
+/// A route that still stands after an edit is kept for so many seconds, before a quicker one is looked for.
+const KEPT_AFTER_AN_EDIT: f64 = 1.0;
+
+/// After so many seconds in the air, it may have come down anywhere.
+const LONGEST_STUMBLE: f64 = 0.15;
+
+impl Follower {
+    pub(super) fn keep_a_route(&mut self, now: &Moment) -> Result<()> {
+        if self.crossing.is_some() {
+            return Ok(());
+        }
+        let Some(destination) = self.destination else {
+            (self.basis, self.is_reachable) = (None, false);
+            self.drop_route();
+            return Ok(());
+        };
+        let is_in_the_air = now.footing == Footing::Airborne && !self.route.points().is_empty();
+        if is_in_the_air || self.is_route_good(destination, now)? { Ok(()) } else { self.find_route(destination, now) }
+    }
+
+    fn is_route_good(&mut self, destination: Vec3, now: &Moment) -> Result<bool> {
+        let (Some(basis), revision) = (self.basis, now.grid.revision()) else { return Ok(false) };
+        let is_dated = f64::from(destination.distance(basis.destination)) > self.distance_left(now) / 10.0
+            || basis.transform != now.grid.transform()
+            || basis.found_at != revision && basis.age >= KEPT_AFTER_AN_EDIT;
+        if self.route.points().is_empty() {
+            return Ok(!is_dated && basis.age < KEPT_AFTER_AN_EDIT);
+        }
+        let has_come_down = self.airborne > LONGEST_STUMBLE;
+        if is_dated || has_come_down || self.has_strayed(now) || self.stalls_past(4.0 * Self::BLOCKED_AFTER, now) {
+            return Ok(false);
+        }
+        let stands = basis.checked_at == revision || now.grid.check_route(&self.route, self.next.saturating_sub(1))?.stands();
+        self.basis = Some(Basis { checked_at: revision, ..basis }).filter(|_| stands);
+        Ok(stands)
+    }
+
+    /// Whether it has been pushed or put away from the stretch that it should be on.
+    fn has_strayed(&self, now: &Moment) -> bool {
+        let Some(before) = self.next.checked_sub(1).or(self.is_resting.then_some(0)) else { return false };
+        let [from, to] = [before, self.next].map(|index| now.offset_to(&self.route.points()[index]));
+        let along = level(to - from);
+        let share = (-from.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let is_on_another_storey = |end: glam::DVec3| level(end).length() < now.cell && !now.is_level_with(end.y / 2.0);
+        level(from + along * share).length() > 2.0 * now.leeway || is_on_another_storey(to) && is_on_another_storey(from)
+    }
+
+    fn find_route(&mut self, destination: Vec3, now: &Moment) -> Result<()> {
+        let (options, extras) = (RouteOptions { closest: true, straighten: false }, RouteExtras::default().with_any_angle(true));
+        let mut find = || {
+            let (start, goal) = (now.scout.nearest_point(now.position)?, now.scout.nearest_point(destination)?);
+            now.grid.find_route_with(Ends::Between(start, goal), &self.options.mover, options, extras, &mut self.route)
+        };
+        let is_found = if_any(find())?.is_some();
+        let is_new = self.basis.is_none_or(|basis| f64::from(basis.destination.distance(destination)) > now.leeway);
+        let (revision, transform) = (now.grid.revision(), now.grid.transform());
+        self.basis = Some(Basis { destination, transform, found_at: revision, checked_at: revision, age: 0.0 });
+        if !is_found {
+            self.drop_route();
+        }
+        let is_by_the_destination = |end: Vec3| {
+            let short = now.local(destination) - now.local(end);
+            level(short).length() <= now.leeway + f64::from(self.options.stop_distance)
+                && short.y.abs() <= f64::from(now.grid.options().snap_height)
+        };
+        let is_reachable = self.route.points().last().is_some_and(|end| is_by_the_destination(end.position));
+        if !is_reachable && (self.is_reachable || is_new) {
+            self.events |= FollowerEvents::UNREACHABLE;
+        }
+        self.is_resting &= is_reachable == self.is_reachable && !is_new;
+        (self.is_reachable, self.next, self.has_crossed, self.airborne) = (is_reachable, 0, false, 0.0);
+        if let Some(first) = self.route.points().first() {
+            self.events |= FollowerEvents::ROUTE_CHANGED;
+            // One that stands just off the ground that it may use need not go back first.
+            let is_walked = self.route.points().get(1).is_some_and(|second| second.gait == crate::Gait::Walk);
+            self.next = usize::from(is_walked && level(now.offset_to(first)).length() <= now.cell / 2.0);
+        }
+        Ok(())
+    }
+
+    fn drop_route(&mut self) {
+        if !self.route.points.is_empty() {
+            self.events |= FollowerEvents::ROUTE_CHANGED;
+        }
+        self.route.points.clear();
+        (self.next, self.is_resting) = (0, false);
+    }
+}

@@ -1,0 +1,77 @@
+//! What a follower is told, and what it answers.
+
+use glam::Vec3;
+
+use crate::{AgentState, FeatureId};
+
+/// How a body stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Footing {
+    /// No gravity acts on it. It moves just as it is told, so the velocity follows the ground and the arcs.
+    #[default]
+    Weightless,
+    /// The game's physics holds it on the ground.
+    Grounded,
+    /// The game's physics has it in the air.
+    Airborne,
+}
+
+bitflags::bitflags! {
+    /// What has happened in a step.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct FollowerEvents: u32 {
+        /// It has another route, or none any more.
+        const ROUTE_CHANGED = 1;
+        /// It has passed one or more of its route's points.
+        const POINT_REACHED = 1 << 1;
+        /// A jump, a drop or a climb begins.
+        const LEAP_STARTED = 1 << 2;
+        /// One has ended, well or badly.
+        const LEAP_ENDED = 1 << 3;
+        /// It has got on a helper edge.
+        const RIDE_STARTED = 1 << 4;
+        /// It has got off.
+        const RIDE_ENDED = 1 << 5;
+        /// It has reached its destination.
+        const ARRIVED = 1 << 6;
+        /// No route leads to its destination. It goes as near as it can.
+        const UNREACHABLE = 1 << 7;
+        /// It has made no headway for two seconds, or missed a leap three times. It keeps trying.
+        const STUCK = 1 << 8;
+    }
+}
+
+/// How a character should move, and how far it has got.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Steering {
+    /// The velocity that it wants. In a leap or on a helper edge, that is the arc's or the ride's.
+    pub velocity: Vec3,
+    /// The part of that which is level.
+    pub level_velocity: Vec3,
+    /// Whether a body with gravity must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+    pub overrides_gravity: bool,
+    /// What it is doing. One that has gone as near as it can to a place that it cannot reach has `NoRoute`.
+    pub state: AgentState,
+    /// What has happened since the last step.
+    pub events: FollowerEvents,
+    /// The index of the route's point that it makes for.
+    pub next_point: usize,
+    /// That point, or where it is if it has no route.
+    pub next_position: Vec3,
+    /// The length of what is left of its route.
+    pub distance_left: f32,
+    /// Whether the route ends at the destination.
+    pub is_reachable: bool,
+    /// The helper edge that it is on.
+    pub helper_edge: Option<FeatureId>,
+    pub(super) up: Vec3,
+}
+
+impl Steering {
+    /// The new velocity of a body that has this one, with gravity applied.
+    pub fn applied_to(&self, velocity: Vec3) -> Vec3 {
+        if self.overrides_gravity { self.velocity } else { self.level_velocity + self.up * velocity.dot(self.up) }
+    }
+}

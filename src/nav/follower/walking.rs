@@ -1,0 +1,86 @@
+//! The stretches that a follower walks.
+
+use glam::DVec3;
+
+use super::{Follower, FollowerEvents, Footing, Moment, Motion, level};
+use crate::{AgentState, Gait};
+
+/// A place to leap from, or to stop at, is met to this share of a cell.
+const PRECISION: f64 = 0.05;
+
+impl Follower {
+    /// After so many seconds without headway it is blocked.
+    pub(super) const BLOCKED_AFTER: f64 = 0.2;
+
+    pub(super) fn walk(&mut self, now: &Moment) -> Motion {
+        if self.route.points().is_empty() || self.rests(now) {
+            return Motion::still(self.state());
+        }
+        let speed = f64::from(self.options.mover.speed.get() / now.scout.time_factor_at(now.position));
+        let (mut reach, mut aim) = (speed * now.seconds, DVec3::ZERO);
+        // What is left of the step after a corner is spent beyond it, so that the body stays on the line.
+        loop {
+            let points = self.route.points();
+            if points[self.next].gait != Gait::Walk && !self.has_crossed {
+                return self.begin_crossing(now);
+            }
+            let offset = now.offset_to(&points[self.next]);
+            let way = level(offset) - aim;
+            let must_stop = points.get(self.next + 1).is_none_or(|after| after.gait != Gait::Walk);
+            let is_met = aim == DVec3::ZERO && self.has_met(level(offset), now);
+            if !is_met && (must_stop || way.length() > reach) || self.next + 1 == points.len() {
+                aim += way.clamp_length_max(reach);
+                break;
+            }
+            if self.next > 0 && !now.is_level_with(offset.y / 2.0) && now.footing != Footing::Airborne {
+                self.basis = None;
+                break;
+            }
+            if !is_met {
+                (reach, aim) = (reach - way.length(), level(offset));
+            }
+            self.pass_point();
+        }
+        self.stride(aim, now)
+    }
+
+    /// Whether it is at its next point, has run past it, or is held just short of it.
+    fn has_met(&self, offset: DVec3, now: &Moment) -> bool {
+        let points = self.route.points();
+        let along = now.local(points[self.next].position) - now.local(points[self.next.saturating_sub(1)].position);
+        let is_past = offset.dot(along) < 0.0 && offset.length() <= now.cell;
+        offset.length() <= PRECISION * now.cell || is_past || self.stalled > Self::BLOCKED_AFTER && offset.length() <= now.leeway
+    }
+
+    fn rests(&mut self, now: &Moment) -> bool {
+        let ahead = &self.route.points()[self.next..];
+        let is_all_walked = ahead.iter().skip(usize::from(self.has_crossed)).all(|point| point.gait == Gait::Walk);
+        let slack = if self.stalled > Self::BLOCKED_AFTER || self.is_resting { now.cell } else { PRECISION * now.cell };
+        let is_there = is_all_walked
+            && self.distance_left(now) <= f64::from(self.options.stop_distance) + slack
+            && (self.is_resting || now.footing != Footing::Airborne);
+        if is_there && !self.is_resting && self.is_reachable {
+            self.events |= FollowerEvents::ARRIVED;
+        }
+        self.is_resting = is_there;
+        is_there
+    }
+
+    fn stride(&self, aim: DVec3, now: &Moment) -> Motion {
+        let state = if self.stalled > Self::BLOCKED_AFTER { AgentState::Blocked } else { AgentState::Moving };
+        let mut motion = Motion { velocity: aim / now.seconds, overrides_gravity: false, state };
+        match (now.footing, now.body) {
+            (Footing::Weightless, _) => {
+                let ground = now.scout.ground_point(now.position + now.to_world(aim));
+                motion.velocity.y = ground.map_or(0.0, |ground| (now.local(ground).y - now.here.y) / now.seconds);
+            }
+            // Few character controllers climb a step by themselves.
+            (Footing::Grounded, Some(body)) if body.jump_height > 0.0 && self.stalls_past(1.5 * Self::BLOCKED_AFTER, now) => {
+                let height = body.jump_height.min(2.0 * body.step_height);
+                (motion.velocity.y, motion.overrides_gravity) = (f64::from(2.0 * body.gravity * height).sqrt(), true);
+            }
+            _ => {}
+        }
+        motion
+    }
+}
