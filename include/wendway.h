@@ -368,6 +368,42 @@
 // Along random edges until it is long enough, then on to the nearest end.
 #define WW_CONVOY_WANDER 2
 
+// No gravity acts on the body. It moves just as it is told, so the velocity follows the ground and the arcs.
+#define WW_FOOTING_WEIGHTLESS 0
+
+// The game's physics holds it on the ground.
+#define WW_FOOTING_GROUNDED 1
+
+// The game's physics has it in the air.
+#define WW_FOOTING_AIRBORNE 2
+
+// It has another route, or none any more.
+#define WW_FOLLOWER_ROUTE_CHANGED 1
+
+// It has passed one or more of its route's points.
+#define WW_FOLLOWER_POINT_REACHED 2
+
+// A jump, a drop or a climb begins.
+#define WW_FOLLOWER_LEAP_STARTED 4
+
+// One has ended, well or badly.
+#define WW_FOLLOWER_LEAP_ENDED 8
+
+// It has got on a helper edge.
+#define WW_FOLLOWER_RIDE_STARTED 16
+
+// It has got off.
+#define WW_FOLLOWER_RIDE_ENDED 32
+
+// It has reached its destination.
+#define WW_FOLLOWER_ARRIVED 64
+
+// No route leads to its destination. It goes as near as it can.
+#define WW_FOLLOWER_UNREACHABLE 128
+
+// It has made no headway for two seconds, or missed a leap three times. It keeps trying.
+#define WW_FOLLOWER_STUCK 256
+
 // The outcome of a call: `WW_OK`, or one of the statuses after it.
 typedef int32_t WwStatus;
 
@@ -1032,6 +1068,8 @@ typedef struct WwBakeRequest {
     uint32_t keeps_the_rest;
     // The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
     float max_slope;
+    // 1 to bake a collider over 2,048 cells wide, such as a ground plane, only around the others, if there are no bounds.
+    uint32_t trims_vast_colliders;
 } WwBakeRequest;
 
 // A bake under way. It does not touch its grid until it is finished, so it can run on any thread.
@@ -1764,6 +1802,63 @@ typedef struct WwSnapshot {
     uint64_t id;
 } WwSnapshot;
 
+// How a follower behaves.
+typedef struct WwFollowerOptions {
+    // Set by `ww_follower_options_init`.
+    uint32_t size;
+    // It has arrived when no more than this is left of its route. Default 0.1.
+    float stop_distance;
+    // 1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
+    uint32_t game_ends_rides;
+} WwFollowerOptions;
+
+// Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
+// It takes no notice of others: that is what a swarm is for.
+typedef struct WwFollower {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwFollower;
+
+// How a character should move, and how far it has got.
+typedef struct WwSteering {
+    // The helper edge that it is on, or 0.
+    WwId helper_edge;
+    // The velocity that it wants. In a leap or on a helper edge, that is the arc's or the ride's.
+    struct WwVec3 velocity;
+    // The part of that which is level. A body with gravity takes this, and keeps its own upward speed.
+    struct WwVec3 level_velocity;
+    // 1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+    uint32_t overrides_gravity;
+    // A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route.
+    uint32_t state;
+    // `WW_FOLLOWER_` flags: what has happened since the last step.
+    uint32_t events;
+    // The index of the route's point that it makes for.
+    uint32_t next_point;
+    // That point, or where it is if it has no route.
+    struct WwVec3 next_position;
+    // The length of what is left of its route.
+    float distance_left;
+    // 1 if the route ends at the destination.
+    uint32_t is_reachable;
+    // Always 0.
+    uint32_t reserved;
+} WwSteering;
+
+// A flat piece of the ground that a mover can stand on, with its corners in order round it.
+typedef struct WwFloorPatch {
+    // The first corner.
+    struct WwVec3 a;
+    // The second.
+    struct WwVec3 b;
+    // The third.
+    struct WwVec3 c;
+    // The fourth.
+    struct WwVec3 d;
+    // Floors that can all reach each other share a region. The largest is 0.
+    uint32_t region;
+} WwFloorPatch;
+
 // The call did what was asked.
 #define WW_OK 0
 
@@ -2364,6 +2459,12 @@ WwStatus ww_scenery_add_segment(struct WwScenery scenery,
                                 float radius,
                                 const struct WwColliderOptions *options);
 
+// Adds the colliders of another scenery, whose data it then shares.
+WwStatus ww_scenery_append(struct WwScenery scenery, struct WwScenery other);
+
+// The least and the greatest corner of a box that holds all of it. The grid says which way 2D shapes lie.
+WwStatus ww_scenery_get_bounds(struct WwScenery scenery, struct WwGrid grid, struct WwPair *out_corners);
+
 // Fills a `WwBakeRequest` with the defaults.
 WwStatus ww_bake_request_init(struct WwBakeRequest *request, uint32_t size);
 
@@ -2375,6 +2476,14 @@ WwStatus ww_bake_job_create(struct WwGrid grid,
                             const struct WwVec3 *reachable_from,
                             uint32_t place_count,
                             struct WwBakeJob *out_job);
+
+// As `ww_bake_job_create`, for a grid that was last baked from `earlier` with the same request. If the colliders that
+// differ lie close together, it bakes only there, and if none does it changes nothing.
+WwStatus ww_bake_job_create_update(struct WwGrid grid,
+                                   struct WwScenery earlier,
+                                   struct WwScenery scenery,
+                                   const struct WwBakeRequest *request,
+                                   struct WwBakeJob *out_job);
 
 // Frees a job. One that was not finished leaves its grid as it was.
 WwStatus ww_bake_job_destroy(struct WwBakeJob job);
@@ -3218,6 +3327,75 @@ WwStatus ww_convoys_take_snapshot(struct WwConvoys convoys, struct WwSnapshot sn
 
 // Puts a convoy planner back as it was in a snapshot. Roll the graph back first, if it has been edited.
 WwStatus ww_convoys_roll_back(struct WwConvoys convoys, struct WwSnapshot snapshot);
+
+// Fills a `WwFollowerOptions` with the defaults.
+WwStatus ww_follower_options_init(struct WwFollowerOptions *options, uint32_t size);
+
+// Makes a follower on a grid, with nowhere to go. `options` and `mover` may be null.
+WwStatus ww_follower_create(struct WwGrid grid,
+                            const struct WwFollowerOptions *options,
+                            const struct WwMover *mover,
+                            struct WwFollower *out_follower);
+
+// Frees a follower.
+WwStatus ww_follower_destroy(struct WwFollower follower);
+
+// Changes who follows, and how. Another body or other tags bring a new route.
+WwStatus ww_follower_set_options(struct WwFollower follower,
+                                 const struct WwFollowerOptions *options,
+                                 const struct WwMover *mover);
+
+// Sends it somewhere, or as near to there as it can get. It may be called in every frame: a new route is found only once
+// the destination has moved by a tenth of the way that is left.
+WwStatus ww_follower_set_destination(struct WwFollower follower,
+                                     struct WwVec3 destination);
+
+// Has it stand still, once any leap or ride is over.
+WwStatus ww_follower_clear_destination(struct WwFollower follower);
+
+// Takes a ride for done. Call it once the body has been put at the far end.
+WwStatus ww_follower_end_ride(struct WwFollower follower);
+
+// Given where its feet are and a `WW_FOOTING_` value, says how it should move for the next seconds, in a record of `size`
+// bytes. With 0 seconds it only finds its route.
+WwStatus ww_follower_step(struct WwFollower follower,
+                          struct WwVec3 position,
+                          uint32_t footing,
+                          double seconds,
+                          struct WwSteering *out_steering,
+                          uint32_t size);
+
+// Lists the points of the route that it follows, which are none if it has none.
+WwStatus ww_follower_list_points(struct WwFollower follower,
+                                 struct WwRoutePoint *out_points,
+                                 uint32_t stride,
+                                 uint32_t capacity,
+                                 uint32_t *out_count);
+
+// Lists the ground that a mover can stand on, in few enough pieces to draw.
+WwStatus ww_grid_list_floor_patches(struct WwGrid grid,
+                                    const struct WwMover *mover,
+                                    struct WwFloorPatch *out_patches,
+                                    uint32_t stride,
+                                    uint32_t capacity,
+                                    uint32_t *out_count);
+
+// Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
+WwStatus ww_grid_list_leap_lines(struct WwGrid grid,
+                                 const struct WwMover *mover,
+                                 struct WwPair *out_lines,
+                                 uint32_t stride,
+                                 uint32_t capacity,
+                                 uint32_t *out_count);
+
+// The least upright box that holds one which is turned, mirrored or skewed against the grid, as a rectangle on the screen
+// is against an isometric map. The half axes lead from the middle to three of its faces, and one may be zero.
+WwStatus ww_grid_box_around(struct WwGrid grid,
+                            struct WwVec3 center,
+                            struct WwVec3 half_x,
+                            struct WwVec3 half_y,
+                            struct WwVec3 half_z,
+                            struct WwShape *out_shape);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -27,6 +27,8 @@ func call_every_method(suffix: String) -> void:
 	walkers()
 	convoys()
 	await characters()
+	await lone_characters()
+	await levels()
 	for name: String in ClassDB.get_class_list():
 		if name.begins_with("Wendway") and name.ends_with(dimension):
 			var properties := ClassDB.class_get_property_list(name, true).map(func(each): return each.name)
@@ -431,6 +433,40 @@ func characters() -> void:
 	gives(agent, "get_state", [], swarm.IDLE)
 
 
+func lone_characters() -> void:
+	var grid := grid_of(".....")
+	var agent := put(make("Agent"), grid, {"position": p(1), "speed": 3, "stop_distance": 0.5})
+	agent.set_destination(p(4))
+	gives(agent, "get_route", [], [p(1), p(4)])
+	gives(agent, "get_route_index", [], 1)
+	gives(agent, "get_next_position", [], p(4))
+	gives(agent, "get_final_position", [], p(4))
+	gives(agent, "get_distance_left", [], 3.0)
+	does(agent, "is_destination_reachable")
+	gives(agent, "is_at_destination", [], false)
+	gives(agent, "is_finished", [], false)
+	ask(agent, "end_ride")
+	await frames(1)
+	gives(agent, "steer", [v(0, 9)], v(3, 0))
+
+
+func levels() -> void:
+	var grid := grid_of("....#..")
+	gives(grid, "get_bake_problem", [], "")
+	gives(grid, "is_baking", [], false)
+	gives(grid, "get_bake_progress", [], 1.0)
+	check(ask(grid, "get_level_bounds").get_center().distance_to(p(3)) < 0.6)
+	check(ask(grid, "get_findings")[0].to == p(3) and not ask(grid, "store_bake").data.is_empty())
+	expect_error("it has no layer" if dimension == "2D" else "is not a GridMap")
+	ask(grid, "cell_to_map", [c(0, 0)])
+	expect_error("it has no layer" if dimension == "2D" else "is not a GridMap")
+	ask(grid, "map_to_cell", [c(0, 0)])
+	ask(grid, "fit_to_scene")
+	does(grid, "bake_in_background")
+	await grid.baked
+	check(grid.bodies.size() == 1 and grid.get_floors().is_empty())
+
+
 func deliveries() -> void:
 	var grid := grid_of(".........")
 	var lift: int = grid.add_helper_edge(p(8), p(0), 50)
@@ -496,6 +532,7 @@ func graphs() -> void:
 	var short: int = ask(graph, "add_edge", [ids[0], ids[2], 9.0, 6.0])
 	gives(graph, "find_edge", [ids[0], ids[2]], short)
 	gives(ask(graph, "shortest_route", [ids[0], ids[2]]), "get_length", [], 6.0)
+	check(ask(graph, "get_links").any(func(link: Dictionary) -> bool: return link.weight == 9 and link.flow > 0.3))
 	does(graph, "remove_edge", [short])
 	gives(graph, "audit", [], [])
 	does(graph, "set_point", [ids[2], v(5, 6), 0])

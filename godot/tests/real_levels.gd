@@ -1,14 +1,5 @@
-extends "res://tests/case.gd"
+extends "res://tests/trips.gd"
 ## The levels of Godot's demo projects, when WENDWAY_DATA has them.
-
-
-func open(file: String) -> Node:
-	var path := OS.get_environment("WENDWAY_DATA").path_join("godot/%s.tscn" % file)
-	if not FileAccess.file_exists(path):
-		is_skipped = true
-		print("skipped: there is no " + path)
-		return null
-	return put(load(path).instantiate(), self)
 
 
 ## Routes between floors all over the level; at least some must be long.

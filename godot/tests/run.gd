@@ -1,17 +1,20 @@
 extends SceneTree
-## Runs every test_ method of the suites, each below a fresh node.
+## Runs every test_ method of the suites, each below a fresh node. An argument picks those whose names hold it.
 
-const SUITES := ["grid_2d", "grid_3d", "bodies", "systems", "lifetimes", "real_levels", "every_method"]
+const SUITES: Array[String] = [
+	"grid_2d", "grid_3d", "bodies", "sources", "characters", "agreement", "systems", "lifetimes", "real_levels", "real_trips", "every_method"
+]
 
 
 func _initialize() -> void:
 	var passed := 0
 	var failed := 0
+	var wanted := "".join(OS.get_cmdline_user_args())
 	await process_frame
 	for suite: String in SUITES:
 		var script: GDScript = load("res://tests/%s.gd" % suite)
 		for method in script.get_script_method_list():
-			if method.name.begins_with("test_"):
+			if method.name.begins_with("test_") and ("%s.%s" % [suite, method.name]).match("*%s*" % wanted):
 				var case: Node = script.new()
 				root.add_child(case)
 				await case.call(method.name)

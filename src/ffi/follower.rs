@@ -134,19 +134,23 @@ pub extern "C" fn ww_follower_set_destination(follower: WwFollower, destination:
 /// Has it stand still, once any leap or ride is over.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_follower_clear_destination(follower: WwFollower) -> WwStatus {
-    guard(|| follower.write(|follower| {
-        follower.object.clear_destination();
-        Ok(())
-    }))
+    guard(|| {
+        follower.write(|follower| {
+            follower.object.clear_destination();
+            Ok(())
+        })
+    })
 }
 
 /// Takes a ride for done. Call it once the body has been put at the far end.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_follower_end_ride(follower: WwFollower) -> WwStatus {
-    guard(|| follower.write(|follower| {
-        follower.object.end_ride();
-        Ok(())
-    }))
+    guard(|| {
+        follower.write(|follower| {
+            follower.object.end_ride();
+            Ok(())
+        })
+    })
 }
 
 /// How a character should move, and how far it has got.
@@ -212,7 +216,9 @@ pub unsafe extern "C" fn ww_follower_step(
         let footing = choice(footing, "footing", &[Footing::Weightless, Footing::Grounded, Footing::Airborne])?;
         let (time, mut count) = (Seconds::named("seconds", seconds)?, 0);
         let list = unsafe { pointers::list_out(out_steering, size, 1, &raw mut count, "out_steering") }?;
-        list.fill(std::iter::once(with(follower, |follower, grid| follower.step(grid, position.into(), footing, time))?.into()))
+        list.fill(std::iter::once(
+            with(follower, |follower, grid| follower.step(grid, position.into(), footing, time))?.into(),
+        ))
     })
 }
 

@@ -5,8 +5,8 @@ use super::handles::Handle;
 use super::pointers::{self, Plain, choice, flag};
 use super::status::{Outcome, WwStatus, guard};
 use super::values::{WwVec2, WwVec3, surface_or_wall};
-use crate::memory::TryGrow;
 use super::{WwGrid, WwPair};
+use crate::memory::TryGrow;
 use crate::{Collider, Error, Geometry, HeightMap, Navmesh, Role, Scenery, Transform, Vec3};
 
 /// Colliders to bake a level from. It belongs to no grid, and keeps copies of what it is given.

@@ -16,10 +16,15 @@ impl Grid {
         let area = |along: DVec2| extent(along) * extent(along.perp());
         let sides = axes.iter().filter_map(|axis| axis.xz().try_normalize());
         // Rounding must not decide between the two sides of a rectangle.
-        let along = sides.reduce(|best, side| if area(side) < 0.999 * area(best) { side } else { best }).unwrap_or(DVec2::X);
+        let along =
+            sides.reduce(|best, side| if area(side) < 0.999 * area(best) { side } else { best }).unwrap_or(DVec2::X);
         let height = 2.0 * axes.iter().map(|axis| axis.y.abs()).sum::<f64>();
         let size = Vec3::new(extent(along) as f32, height as f32, extent(along.perp()) as f32);
         let least_depth = if self.is_side_view() { self.options().cell_size.z / 2.0 } else { 0.0 };
-        Ok(Shape::Box { center, size: size.with_z(size.z.max(least_depth)), yaw: libm::atan2(-along.y, along.x) as f32 })
+        Ok(Shape::Box {
+            center,
+            size: size.with_z(size.z.max(least_depth)),
+            yaw: libm::atan2(-along.y, along.x) as f32,
+        })
     }
 }

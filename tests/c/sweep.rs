@@ -47,7 +47,8 @@ const HAVE_UNUSED_FIELDS: [&str; 10] = [
 const LONG_ARRAYS: [&str; 6] = ["vertices", "indices", "corner_counts", "corners", "heights", "holes"];
 
 /// Integers that are flags or enums.
-const CHOICES: [&str; 8] = ["footing", "is_any_angle", "is_two_sided", "one_way", "is_paused", "is_holding", "is_driven", "leg"];
+const CHOICES: [&str; 8] =
+    ["footing", "is_any_angle", "is_two_sided", "one_way", "is_paused", "is_holding", "is_driven", "leg"];
 
 fn spoil_value(place: &str, kind: &str, structs: &[Declaration]) -> Vec<Spoiler> {
     let each = |values: &[&str], is_refused| {

@@ -33,11 +33,14 @@ impl Form {
                 about_the_origin(DVec3::new(radius, shaft / 2.0 + if is_capped { radius } else { 0.0 }, radius))
             }
             Self::HeightMap(samples) => {
-                let [width, depth] = [samples.width, samples.heights.len() / samples.width].map(|count| count as f64 - 1.0);
+                let [width, depth] =
+                    [samples.width, samples.heights.len() / samples.width].map(|count| count as f64 - 1.0);
                 Some([DVec3::Y * f64::from(samples.range[0]), DVec3::new(width, samples.range[1].into(), depth)])
             }
             Self::Polygon { corners, .. } => around(corners.iter().map(|corner| corner.extend(0.0))),
-            Self::Stroke { ends, radius } => around(ends.iter().flat_map(|end| [end - radius, end + radius]).map(|it| it.extend(0.0))),
+            Self::Stroke { ends, radius } => {
+                around(ends.iter().flat_map(|end| [end - radius, end + radius]).map(|it| it.extend(0.0)))
+            }
         };
         extent.unwrap_or_default()
     }
@@ -48,7 +51,11 @@ impl Piece {
         let is_laid_flat = !is_side_view && matches!(self.form, Form::Polygon { .. } | Form::Stroke { .. });
         let corner = |bits: usize| {
             let [x, y, z] = [0, 1, 2].map(|axis| self.extent[bits >> axis & 1][axis]);
-            (space * self.to_world).transform_point3(if is_laid_flat { DVec3::new(x, z, y) } else { DVec3::new(x, y, z) })
+            (space * self.to_world).transform_point3(if is_laid_flat {
+                DVec3::new(x, z, y)
+            } else {
+                DVec3::new(x, y, z)
+            })
         };
         around((0..8).map(corner)).unwrap_or_default()
     }
@@ -70,7 +77,9 @@ impl Scenery {
 
     /// In grid space, around the colliders that only one of the two has.
     pub(crate) fn difference(&self, other: &Self, level: &Level) -> Result<Option<Extent>> {
-        let place = |piece: &Piece| piece.extent.map(|corner| piece.to_world.transform_point3(corner).to_array().map(f64::to_bits));
+        let place = |piece: &Piece| {
+            piece.extent.map(|corner| piece.to_world.transform_point3(corner).to_array().map(f64::to_bits))
+        };
         let mut unmatched = FxHashMap::<_, Vec<&Arc<Piece>>>::default();
         unmatched.make_room(other.pieces.len())?;
         other.pieces.iter().try_for_each(|piece| unmatched.entry(place(piece)).or_default().try_push(piece))?;
@@ -80,7 +89,13 @@ impl Scenery {
             let twin = twins.iter().rposition(|twin| Arc::ptr_eq(twin, piece) || twin == piece);
             twin.map(|index| twins.swap_remove(index)).is_none()
         };
-        let added = self.pieces.iter().filter(is_new).map(|piece| piece.extent_in(to_grid, level.is_side_view)).reduce(union);
-        Ok(unmatched.values().flatten().map(|piece| piece.extent_in(to_grid, level.is_side_view)).chain(added).reduce(union))
+        let added =
+            self.pieces.iter().filter(is_new).map(|piece| piece.extent_in(to_grid, level.is_side_view)).reduce(union);
+        Ok(unmatched
+            .values()
+            .flatten()
+            .map(|piece| piece.extent_in(to_grid, level.is_side_view))
+            .chain(added)
+            .reduce(union))
     }
 }

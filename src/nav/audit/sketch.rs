@@ -44,7 +44,8 @@ impl Grid {
             }
             for (z, x) in (0..SIDE * SIDE).map(|place| (place / SIDE, place % SIDE)) {
                 let Some(seed) = floors[z][x] else { continue };
-                let corners = take_patch(links, &lands, &mut floors, seed, [x, z]).map(|corner| self.frame().to_world(corner));
+                let corners =
+                    take_patch(links, &lands, &mut floors, seed, [x, z]).map(|corner| self.frame().to_world(corner));
                 patches.try_push(FloorPatch { corners, region: ranks[lands.land(seed)] })?;
             }
         }

@@ -96,7 +96,9 @@ impl BakeJob {
     pub fn update(grid: &Grid, earlier: &Scenery, scenery: &Scenery, request: &BakeRequest) -> Result<Self> {
         let in_part = BakeRequest { keeps_the_rest: true, reachable_from: &[], ..*request };
         match request.update(&grid.level, earlier, scenery)? {
-            Update::Nothing => Ok(Self { stage: Stage::Done, progress: 1.0, ..Self::of_scope(grid, scenery, &in_part, None)? }),
+            Update::Nothing => {
+                Ok(Self { stage: Stage::Done, progress: 1.0, ..Self::of_scope(grid, scenery, &in_part, None)? })
+            }
             Update::Part(scope) => Self::of_scope(grid, scenery, &in_part, Some(scope)),
             Update::All => Self::new(grid, scenery, request),
         }
@@ -206,7 +208,8 @@ impl BakeJob {
         let spent = Grid::of(old.bare()?)?;
         let new = std::mem::replace(new, spent);
         if grid.lineage.is_watched() {
-            return grid.change(|change| change.become_like(&new.level));
+            // Swarms must hear the same whether or not a snapshot is kept.
+            return grid.change(|change| change.become_like(&new.level)).map(|()| grid.revise_everything());
         }
         grid.swap_level(new.level, new.networks);
         Ok(())

@@ -41,7 +41,8 @@ impl BakeRequest<'_> {
         let Some([min, max]) = scenery.extent(level, VAST).filter(|&others| others != [least, greatest]) else {
             return Ok(None);
         };
-        let [min, max] = [(min / TRIM_STEP).floor() - 1.0, (max / TRIM_STEP).ceil() + 1.0].map(|steps| steps * TRIM_STEP);
+        let [min, max] =
+            [(min / TRIM_STEP).floor() - 1.0, (max / TRIM_STEP).ceil() + 1.0].map(|steps| steps * TRIM_STEP);
         columns_under(level, [min, max]).map(Some)
     }
 

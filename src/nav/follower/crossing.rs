@@ -48,7 +48,9 @@ impl Crossing {
         let is_due = self.elapsed >= self.seconds();
         let is_down = match now.footing {
             Footing::Weightless => is_due,
-            Footing::Grounded => is_due || self.has_left_the_ground && self.elapsed > self.seconds() / 2.0 && offset.y.abs() < now.cell,
+            Footing::Grounded => {
+                is_due || self.has_left_the_ground && self.elapsed > self.seconds() / 2.0 && offset.y.abs() < now.cell
+            }
             Footing::Airborne => self.elapsed > self.seconds() + LONGEST_DELAY,
         };
         if is_down {
@@ -80,14 +82,23 @@ impl Crossing {
         let has_landed = now.footing == Footing::Grounded && is_nearer_the_end && now.is_level_with(offset.y);
         let clearance = if now.footing == Footing::Weightless { 0.0 } else { now.cell / 4.0 };
         let offset = offset + DVec3::Y * clearance;
-        if level(offset).length() <= now.cell / 20.0 && (offset.y.abs() <= now.cell / 20.0 || has_landed && offset.y < 0.0) {
+        if level(offset).length() <= now.cell / 20.0
+            && (offset.y.abs() <= now.cell / 20.0 || has_landed && offset.y < 0.0)
+        {
             return None;
         }
         let (length, way) = match is_steep {
             false => (self.span.length(), offset),
             true => {
-                let is_upright = if self.span.y > 0.0 { offset.y > now.cell / 20.0 } else { level(offset).length() <= now.cell / 20.0 };
-                (level(self.span).length() + self.span.y.abs(), if is_upright { DVec3::Y * offset.y } else { level(offset) })
+                let is_upright = if self.span.y > 0.0 {
+                    offset.y > now.cell / 20.0
+                } else {
+                    level(offset).length() <= now.cell / 20.0
+                };
+                (
+                    level(self.span).length() + self.span.y.abs(),
+                    if is_upright { DVec3::Y * offset.y } else { level(offset) },
+                )
             }
         };
         let velocity = (way / now.seconds).clamp_length_max(length.max(now.cell) / self.seconds().max(now.seconds));
@@ -103,11 +114,14 @@ impl Follower {
             _ => now.scout.flight_between(&from, &to),
         };
         self.basis.take_if(|_| flight.is_none());
-        let Some(flight) = flight.filter(|_| now.footing != Footing::Airborne || !matches!(to.gait, Gait::Jump | Gait::Drop)) else {
+        let Some(flight) =
+            flight.filter(|_| now.footing != Footing::Airborne || !matches!(to.gait, Gait::Jump | Gait::Drop))
+        else {
             return Motion::still(AgentState::Moving);
         };
         let span = now.local(to.position) - now.local(from.position);
-        let crossing = Crossing { gait: to.gait, start: now.here, span, flight, elapsed: 0.0, has_left_the_ground: false };
+        let crossing =
+            Crossing { gait: to.gait, start: now.here, span, flight, elapsed: 0.0, has_left_the_ground: false };
         self.events |= if crossing.is_a_ride() { FollowerEvents::RIDE_STARTED } else { FollowerEvents::LEAP_STARTED };
         self.crossing = Some(crossing);
         self.cross(now).unwrap_or(Motion::still(AgentState::Moving))

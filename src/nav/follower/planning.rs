@@ -38,7 +38,8 @@ impl Follower {
         if is_dated || has_come_down || self.has_strayed(now) || self.stalls_past(4.0 * Self::BLOCKED_AFTER, now) {
             return Ok(false);
         }
-        let stands = basis.checked_at == revision || now.grid.check_route(&self.route, self.next.saturating_sub(1))?.stands();
+        let stands =
+            basis.checked_at == revision || now.grid.check_route(&self.route, self.next.saturating_sub(1))?.stands();
         self.basis = Some(Basis { checked_at: revision, ..basis }).filter(|_| stands);
         Ok(stands)
     }
@@ -50,11 +51,13 @@ impl Follower {
         let along = level(to - from);
         let share = (-from.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
         let is_on_another_storey = |end: glam::DVec3| level(end).length() < now.cell && !now.is_level_with(end.y / 2.0);
-        level(from + along * share).length() > 2.0 * now.leeway || is_on_another_storey(to) && is_on_another_storey(from)
+        level(from + along * share).length() > 2.0 * now.leeway
+            || is_on_another_storey(to) && is_on_another_storey(from)
     }
 
     fn find_route(&mut self, destination: Vec3, now: &Moment) -> Result<()> {
-        let (options, extras) = (RouteOptions { closest: true, straighten: false }, RouteExtras::default().with_any_angle(true));
+        let (options, extras) =
+            (RouteOptions { closest: true, straighten: false }, RouteExtras::default().with_any_angle(true));
         let mut find = || {
             let (start, goal) = (now.scout.nearest_point(now.position)?, now.scout.nearest_point(destination)?);
             now.grid.find_route_with(Ends::Between(start, goal), &self.options.mover, options, extras, &mut self.route)

@@ -49,7 +49,9 @@ impl Follower {
         let points = self.route.points();
         let along = now.local(points[self.next].position) - now.local(points[self.next.saturating_sub(1)].position);
         let is_past = offset.dot(along) < 0.0 && offset.length() <= now.cell;
-        offset.length() <= PRECISION * now.cell || is_past || self.stalled > Self::BLOCKED_AFTER && offset.length() <= now.leeway
+        offset.length() <= PRECISION * now.cell
+            || is_past
+            || self.stalled > Self::BLOCKED_AFTER && offset.length() <= now.leeway
     }
 
     fn rests(&mut self, now: &Moment) -> bool {
@@ -75,7 +77,9 @@ impl Follower {
                 motion.velocity.y = ground.map_or(0.0, |ground| (now.local(ground).y - now.here.y) / now.seconds);
             }
             // Few character controllers climb a step by themselves.
-            (Footing::Grounded, Some(body)) if body.jump_height > 0.0 && self.stalls_past(1.5 * Self::BLOCKED_AFTER, now) => {
+            (Footing::Grounded, Some(body))
+                if body.jump_height > 0.0 && self.stalls_past(1.5 * Self::BLOCKED_AFTER, now) =>
+            {
                 let height = body.jump_height.min(2.0 * body.step_height);
                 (motion.velocity.y, motion.overrides_gravity) = (f64::from(2.0 * body.gravity * height).sqrt(), true);
             }
