@@ -229,6 +229,7 @@ template <> inline WwEdge defaults<WwEdge>() { return detail::filled(ww_edge_ini
 template <> inline WwWalkerOptions defaults<WwWalkerOptions>() { return detail::filled(ww_walker_options_init); }
 template <> inline WwSpawn defaults<WwSpawn>() { return detail::filled(ww_spawn_init); }
 template <> inline WwConvoyRequest defaults<WwConvoyRequest>() { return detail::filled(ww_convoy_request_init); }
+template <> inline WwFollowerOptions defaults<WwFollowerOptions>() { return detail::filled(ww_follower_options_init); }
 
 // One moment of a grid, a graph or a system. Unlike a save it cannot leave the process, and it is far quicker to take
 // and to go back to. Reuse one, and it reuses its memory.
@@ -640,6 +641,28 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
     // Puts a grid back as it was in one of its own snapshots, at the cost of the edits between then and now. Every
     // other snapshot stays good, the later ones too.
     Status roll_back(const Snapshot &snapshot) { return ww_grid_roll_back(handle(), snapshot.handle()); }
+
+    // Lists the ground that a mover can stand on, in few enough pieces to draw.
+    Status list_floor_patches(Optional<WwMover> mover, std::vector<WwFloorPatch> &patches) const {
+        return detail::list(patches, [&](WwFloorPatch *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_floor_patches(handle(), mover.get(), items, sizeof(WwFloorPatch), capacity, count);
+        });
+    }
+
+    // Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
+    Status list_leap_lines(Optional<WwMover> mover, std::vector<WwPair> &lines) const {
+        return detail::list(lines, [&](WwPair *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_leap_lines(handle(), mover.get(), items, sizeof(WwPair), capacity, count);
+        });
+    }
+
+    // The least upright box that holds one which is turned, mirrored or skewed against the grid, as a rectangle on the
+    // screen is against an isometric map. The half axes lead from the middle to three of its faces, and one may be
+    // zero.
+    Result<WwShape> box_around(WwVec3 center, WwVec3 half_x, WwVec3 half_y, WwVec3 half_z) {
+        return detail::get<WwShape>(
+            [&](WwShape *out) { return ww_grid_box_around(handle(), center, half_x, half_y, half_z, out); });
+    }
 };
 
 // Holds a route, or the search for one. Reuse it, and later queries do not allocate.
@@ -1003,6 +1026,14 @@ class Scenery : public detail::Owner<WwScenery, ww_scenery_destroy> {
     Status add_segment(WwVec2 from, WwVec2 to, float radius, Optional<WwColliderOptions> options = {}) {
         return ww_scenery_add_segment(handle(), from, to, radius, options.get());
     }
+
+    // Adds the colliders of another scenery, whose data it then shares.
+    Status append(const Scenery &other) { return ww_scenery_append(handle(), other.handle()); }
+
+    // The least and the greatest corner of a box that holds all of it. The grid says which way 2D shapes lie.
+    Result<WwPair> get_bounds(const Grid &grid) const {
+        return detail::get<WwPair>([&](WwPair *out) { return ww_scenery_get_bounds(handle(), grid.handle(), out); });
+    }
 };
 
 // A bake under way. It does not touch its grid until it is finished, so it can run on any thread.
@@ -1017,6 +1048,15 @@ class BakeJob : public detail::Owner<WwBakeJob, ww_bake_job_destroy> {
         return detail::make<BakeJob, WwBakeJob>([&](WwBakeJob *out) {
             return ww_bake_job_create(grid.handle(), scenery.handle(), request.get(), reachable_from.data(),
                                       detail::count(reachable_from), out);
+        });
+    }
+
+    // As `create`, for a grid that was last baked from `earlier` with the same request. If the colliders that differ
+    // lie close together, it bakes only there, and if none does it changes nothing.
+    static Result<BakeJob> create_update(const Grid &grid, const Scenery &earlier, const Scenery &scenery,
+                                         Optional<WwBakeRequest> request = {}) {
+        return detail::make<BakeJob, WwBakeJob>([&](WwBakeJob *out) {
+            return ww_bake_job_create_update(grid.handle(), earlier.handle(), scenery.handle(), request.get(), out);
         });
     }
 
@@ -1765,6 +1805,50 @@ class RegionJob : public detail::Owner<WwRegionJob, ww_region_job_destroy> {
     Status list_features(std::vector<WwId> &features) const {
         return detail::list(features, [&](WwId *items, uint32_t capacity, uint32_t *count) {
             return ww_region_job_list_features(handle(), items, sizeof(WwId), capacity, count);
+        });
+    }
+};
+
+// Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
+// It takes no notice of others: that is what a swarm is for.
+class Follower : public detail::Owner<WwFollower, ww_follower_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes a follower on a grid, with nowhere to go.
+    static Result<Follower> create(const Grid &grid, Optional<WwFollowerOptions> options = {},
+                                   Optional<WwMover> mover = {}) {
+        return detail::make<Follower, WwFollower>(
+            [&](WwFollower *out) { return ww_follower_create(grid.handle(), options.get(), mover.get(), out); });
+    }
+
+    // Changes who follows, and how. Another body or other tags bring a new route.
+    Status set_options(Optional<WwFollowerOptions> options = {}, Optional<WwMover> mover = {}) {
+        return ww_follower_set_options(handle(), options.get(), mover.get());
+    }
+
+    // Sends it somewhere, or as near to there as it can get. It may be called in every frame: a new route is found only
+    // once the destination has moved by a tenth of the way that is left.
+    Status set_destination(WwVec3 destination) { return ww_follower_set_destination(handle(), destination); }
+
+    // Has it stand still, once any leap or ride is over.
+    Status clear_destination() { return ww_follower_clear_destination(handle()); }
+
+    // Takes a ride for done. Call it once the body has been put at the far end.
+    Status end_ride() { return ww_follower_end_ride(handle()); }
+
+    // Given where its feet are and a `WW_FOOTING_` value, says how it should move for the next seconds, in a record of
+    // `size` bytes. With 0 seconds it only finds its route.
+    Result<WwSteering> step(WwVec3 position, uint32_t footing, double seconds) {
+        return detail::get<WwSteering>([&](WwSteering *out) {
+            return ww_follower_step(handle(), position, footing, seconds, out, sizeof(WwSteering));
+        });
+    }
+
+    // Lists the points of the route that it follows, which are none if it has none.
+    Status list_points(std::vector<WwRoutePoint> &points) const {
+        return detail::list(points, [&](WwRoutePoint *items, uint32_t capacity, uint32_t *count) {
+            return ww_follower_list_points(handle(), items, sizeof(WwRoutePoint), capacity, count);
         });
     }
 };

@@ -91,7 +91,9 @@ impl Attachment {
     /// Edits the grid only if something has changed, and says whether it has.
     pub fn put(&mut self, host: &Rc<Host>, wish: Result<Wish>) -> bool {
         let id = self.id();
-        if let Some(mut slot) = self.0.as_deref().map(RefCell::borrow_mut).filter(|slot| slot.host.as_ptr() == Rc::as_ptr(host)) {
+        if let Some(mut slot) =
+            self.0.as_deref().map(RefCell::borrow_mut).filter(|slot| slot.host.as_ptr() == Rc::as_ptr(host))
+        {
             // Debug text tells one NaN from no other, where `==` would see a change in every frame.
             let is_same = slot.wish == wish || id.is_none() && format!("{:?}", slot.wish) == format!("{wish:?}");
             if !is_same {

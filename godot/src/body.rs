@@ -46,13 +46,25 @@ pub struct WendwayBody {
 }
 
 pub fn resource_of(body: Body) -> Gd<WendwayBody> {
-    let Body { radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed, .. } = body;
-    Gd::from_object(WendwayBody { radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed })
+    let Body {
+        radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed, ..
+    } = body;
+    Gd::from_object(WendwayBody {
+        radius,
+        height,
+        step_height,
+        max_slope,
+        jump_height,
+        drop_height,
+        run_speed,
+        gravity,
+        climb_speed,
+    })
 }
 
-/// One with the steps that `move_and_slide` gets a capsule up.
+/// One whose steps suit its size.
 pub fn walker(radius: f32, height: f32) -> Body {
-    Body::new(radius, height).with_step_height(0.3 * radius)
+    Body::new(radius, height).with_step_height(0.6 * radius)
 }
 
 pub fn body_of(body: &Gd<WendwayBody>) -> Body {

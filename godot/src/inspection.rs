@@ -20,7 +20,8 @@ pub fn inspect(grid: &Grid, mover: &Mover, places: &Places) -> Result<Inspection
 pub fn audit(grid: &Grid, mover: &Mover, places: &Places) -> Result<Vec<Finding>> {
     let places: Vec<(&str, Vec3)> = places.iter().map(|(name, position)| (&name[..], *position)).collect();
     // A body spans several of its cells, so those would make too fine a measure.
-    let (unit, least_floors) = grid.bodies().next().map_or((grid.options().cell_size.x, 1), |body| (3.0 * body.radius, 16));
+    let (unit, least_floors) =
+        grid.bodies().next().map_or((grid.options().cell_size.x, 1), |body| (3.0 * body.radius, 16));
     grid.audit(&AuditOptions { mover: *mover, places: &places, leap: 3.0 * unit, far_snap: 0.75 * unit, least_floors })
 }
 

@@ -80,8 +80,10 @@ impl Overlay {
             canvas
         });
         let mut mesh = ArrayMesh::new_gd();
-        let surfaces =
-            [(PrimitiveType::TRIANGLES, &lines.corners, &lines.fills), (PrimitiveType::LINES, &lines.ends, &lines.colours)];
+        let surfaces = [
+            (PrimitiveType::TRIANGLES, &lines.corners, &lines.fills),
+            (PrimitiveType::LINES, &lines.ends, &lines.colours),
+        ];
         for (primitive, points, colours) in surfaces.into_iter().filter(|(_, points, _)| !points.is_empty()) {
             let mut arrays = VarArray::new();
             arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());

@@ -37,9 +37,12 @@ pub fn in_two_dimensions(message: &str) -> String {
         let second = if z == "0" { y } else { z };
         parts.iter().all(|part| part.parse::<f32>().is_ok()).then(|| format!("{x}, {second}){rest}"))
     };
-    let text = message.split('(').map(|piece| flatten(piece).unwrap_or_else(|| piece.into())).collect::<Vec<_>>().join("(");
+    let text =
+        message.split('(').map(|piece| flatten(piece).unwrap_or_else(|| piece.into())).collect::<Vec<_>>().join("(");
     match text.split_once(" up or down and ") {
-        Some((before, after)) => format!("{} {}", before.rsplit_once(' ').map_or(before, |words| words.0), after.replace(" sideways", "")),
+        Some((before, after)) => {
+            format!("{} {}", before.rsplit_once(' ').map_or(before, |words| words.0), after.replace(" sideways", ""))
+        }
         None => text,
     }
 }

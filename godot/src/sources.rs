@@ -47,7 +47,9 @@ pub fn kinds_in(found: &Found) -> u32 {
 pub fn emptiness(wanted: u32, place: &str, seen: &Found) -> String {
     let names = NAMES.iter().filter(|(kind, _)| wanted & kind != 0).map(|&(_, name)| name);
     let count = |&(kind, name): &(u32, &str)| {
-        Some(seen.iter().filter(|found| found.0 == kind).count()).filter(|&count| count > 0).map(|count| format!("{name}: {count}"))
+        Some(seen.iter().filter(|found| found.0 == kind).count())
+            .filter(|&count| count > 0)
+            .map(|count| format!("{name}: {count}"))
     };
     let list = |items: Vec<String>| if items.is_empty() { "nothing".into() } else { items.join(", ") };
     let advice = if kinds_in(seen) & !wanted != 0 {
@@ -64,8 +66,19 @@ pub fn emptiness(wanted: u32, place: &str, seen: &Found) -> String {
 
 /// A hash of what decides a shape's form.
 pub fn state_of_shape(shape: &Object) -> u32 {
-    const PROPERTIES: [&str; 11] =
-        ["size", "radius", "height", "points", "data", "backface_collision", "map_width", "map_data", "segments", "a", "b"];
+    const PROPERTIES: [&str; 11] = [
+        "size",
+        "radius",
+        "height",
+        "points",
+        "data",
+        "backface_collision",
+        "map_width",
+        "map_data",
+        "segments",
+        "a",
+        "b",
+    ];
     PROPERTIES.iter().map(|&name| shape.get(name)).collect::<VarArray>().hash_u32()
 }
 

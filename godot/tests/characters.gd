@@ -35,6 +35,7 @@ func test_it_tells_its_route_at_once_and_each_point_as_it_passes() -> void:
 	var agent: WendwayAgent3D = each.agent
 	listen(agent)
 	agent.debug_draw = true
+	agent.hugs_corners = false
 	var route := agent.get_route()
 	check(route == grid.find_any_angle_route(Vector3(1, 0, 1), each.goal) and agent.get_next_position() == route[1])
 	check(agent.is_destination_reachable() and not agent.is_finished() and agent.get_distance_left() > 14)
@@ -45,6 +46,15 @@ func test_it_tells_its_route_at_once_and_each_point_as_it_passes() -> void:
 	check(not agent.is_destination_reachable() and agent.get_final_position().x > 9.3)
 	await run([each], 60, 0.001, 1)
 	check(agent.is_finished() and not agent.is_at_destination() and heard.count("arrived") == 1 and "unreachable" in heard)
+
+
+func test_it_hops_up_stairs_that_move_and_slide_stops_at() -> void:
+	var steps: Array[AABB] = []
+	for step in 5:
+		steps.append(AABB(Vector3(2 + 0.5 * step if step else 0.0, -1, 0), Vector3(6, 1 + 0.22 * step, 2)))
+	var each := runner(world_of(steps).bodies[0], Vector3(1, 0, 1), Vector3(7, 0.88, 1))
+	await run([each], 300, 0.2, 0.1)
+	check(each.is_done, failures([each]))
 
 
 func test_the_usual_gravity_code_takes_a_lift_up_and_down() -> void:

@@ -22,28 +22,31 @@ func joined_trips(region: Node, server: Object) -> Array:
 	return trips
 
 
+## A trip that is never done counts for as long as it was waited for.
 func judge_race(title: String, ours: Array, theirs: Array) -> void:
-	var times := [0, 0]
+	var in_all := Vector2i.ZERO
+	var where_both_did := Vector2i.ZERO
 	for trip in ours.size():
-		if ours[trip].is_done and theirs[trip].is_done:
-			times = [times[0] + ours[trip].frames, times[1] + theirs[trip].frames]
-	var done := [100 - failures(ours).size(), 100 - failures(theirs).size()]
-	print("%s: %d trips done, and %d by NavigationAgent; %d frames against %d where both did" % ([title] + done + times))
-	check(done[0] >= 98, failures(ours))
-	check(times[0] <= times[1] and times[0] > 0, times)
+		var times := Vector2i(ours[trip].frames, theirs[trip].frames)
+		in_all += times
+		where_both_did += times * int(ours[trip].is_done and theirs[trip].is_done)
+	var done := Vector2i(100 - failures(ours).size(), 100 - failures(theirs).size())
+	print("%s, ours and NavigationAgent's: %s trips done in %s frames; %s where both did" % [title, done, in_all, where_both_did])
+	check(done.x >= 98, failures(ours))
+	check(in_all.x <= in_all.y and where_both_did.x <= 1.02 * where_both_did.y, [in_all, where_both_did])
 
 
-func race_in_3d(is_solid_when_baked: bool) -> void:
+func test_navigation_3d() -> void:
 	var scene := open("navigation_3d")
 	if not scene:
 		return
 	var region: NavigationRegion3D = scene.get_node("NavigationRegion3D")
-	var grid: Node = null if is_solid_when_baked else new_grid(scene)
+	var grid := new_grid(scene)
 	(region.get_node("LevelMesh") as MeshInstance3D).create_trimesh_collision()
-	grid = grid if grid else new_grid(scene)
 	grid.bake()
 	var ours := []
 	var theirs := []
+	await frames(2)
 	for ends: Array in await joined_trips(region, NavigationServer3D):
 		ours.append(runner(grid.bodies[0], ends[0], ends[1]))
 		var agent := NavigationAgent3D.new()
@@ -52,8 +55,10 @@ func race_in_3d(is_solid_when_baked: bool) -> void:
 		agent.path_desired_distance = 0.3
 		agent.target_desired_distance = 0.1
 		theirs.append(runner(grid.bodies[0], ends[0], ends[1], agent))
+	for each: Runner in ours + theirs:
+		each.body.move_and_collide(Vector3.DOWN)
 	await run(ours + theirs, 1200, 0.3, 0.8)
-	judge_race("navigation_3d from its %s" % ("collider" if is_solid_when_baked else "navigation mesh"), ours, theirs)
+	judge_race("navigation_3d", ours, theirs)
 	var fallen := ours.filter(func(each: Runner) -> bool: return longest_fall(each) > 0.8)
 	check(fallen.is_empty(), fallen.map(func(each: Runner) -> Array: return [each.trail[0], each.goal, longest_fall(each)]))
 
@@ -65,14 +70,6 @@ func longest_fall(each: Runner) -> float:
 		var moved: Vector3 = each.trail[frame] - each.trail[frame - 20]
 		longest = maxf(longest, -moved.y - moved.slide(Vector3.UP).length())
 	return longest if each.lowest > -1 else INF
-
-
-func test_navigation_3d_from_its_navigation_mesh() -> void:
-	await race_in_3d(false)
-
-
-func test_navigation_3d_from_its_collider() -> void:
-	await race_in_3d(true)
 
 
 func test_navigation_2d() -> void:

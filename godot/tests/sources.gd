@@ -91,6 +91,16 @@ func test_csg_and_meshes_have_floors() -> void:
 	check(bends(grid, Vector3(-4, 0, 0), Vector3(4, 0, 0)) > 0 and bends(grid, Vector3(-4, 0, 4), Vector3(4, 0, 4)) == 0)
 
 
+func test_a_navigation_region_alone_is_the_ground() -> void:
+	var mesh := NavigationMesh.new()
+	mesh.vertices = [Vector3(0, 0, 0), Vector3(9, 3, 0), Vector3(0, 0, 9)]
+	mesh.add_polygon([0, 1, 2])
+	var world := put(NavigationRegion3D.new(), self, {"navigation_mesh": mesh, "travel_cost": 2})
+	var grid := fitted(world)
+	check(grid.bodies[0].radius == mesh.agent_radius)
+	check(absf(grid.shortest_time(Vector3(1, 0.3, 1), Vector3(1, 0.3, 6)) - 10) < 0.6)
+
+
 func test_an_empty_bake_says_what_it_looked_for_and_what_it_saw() -> void:
 	var world := put(Node2D.new(), self)
 	box_2d(world, Vector2.ZERO, Vector2.ONE)
@@ -110,7 +120,6 @@ func test_a_background_bake_redoes_what_moved_and_keeps_the_rest() -> void:
 	var lift: int = grid.add_helper_edge(Vector3(9, 0, 9), Vector3(-9, 0, 9), 0.1)
 	var far: Vector3i = grid.cell_at(Vector3(15, 0, 15))
 	grid.set_floor(far, 7)
-	await grid.baked
 	wall.position.z = -8
 	check(grid.bake_in_background() and grid.is_baking() and bends(grid, Vector3(-3, 0, 0), Vector3(3, 0, 0)) > 0)
 	await grid.baked
@@ -120,6 +129,7 @@ func test_a_background_bake_redoes_what_moved_and_keeps_the_rest() -> void:
 	grid.bounds = AABB(Vector3(-5, -5, -5), Vector3(10, 10, 10))
 	await grid.baked
 	check(grid.get_level_bounds().size.x < 10)
+	await frames(1)
 	grid.bake_in_background()
 	grid.free()
 

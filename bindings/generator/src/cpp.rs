@@ -54,7 +54,8 @@ fn add_after_its_arguments<'a>(header: &'a Header, class: &'a Declaration, order
         return;
     }
     for parameter in header.methods_of(class).iter().flat_map(|method| &method.parameters) {
-        if let Some(argument) = header.find_struct(parameter.kind).filter(|_| parameter.role == Role::Object) {
+        let is_of_another_class = parameter.role == Role::Object && parameter.kind != class.name;
+        if let Some(argument) = header.find_struct(parameter.kind).filter(|_| is_of_another_class) {
             add_after_its_arguments(header, argument, ordered);
         }
     }

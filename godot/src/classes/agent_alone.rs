@@ -25,21 +25,26 @@ impl Alone {
 impl AgentClass {
     fn find_grid(&self) -> Result<Gd<GridClass>> {
         related(&self.base(), &self.grid_path).or_else(|_| {
-            let first = self.base().get_tree().get_first_node_in_group(GridClass::GROUP).filter(|_| self.grid_path.is_empty());
-            first.and_then(|node| node.try_cast().ok()).map_or_else(|| mistake("it needs a grid in the scene, or a swarm"), Ok)
+            let first =
+                self.base().get_tree().get_first_node_in_group(GridClass::GROUP).filter(|_| self.grid_path.is_empty());
+            first
+                .and_then(|node| node.try_cast().ok())
+                .map_or_else(|| mistake("it needs a grid in the scene, or a swarm"), Ok)
         })
     }
 
     fn step_follower(&mut self, seconds: f64) -> Result<(Steering, &mut Alone)> {
-        let mut alone = match self.alone.take().filter(|alone| alone.grid.is_instance_valid() && alone.follower.has_owner()) {
-            Some(alone) => alone,
-            None => {
-                let mut grid = self.find_grid()?;
-                let follower = Bound::new(Follower::default(), &grid.bind_mut().shared()?);
-                Alone { grid, follower, steering: None, events: FollowerEvents::empty(), has_stood: false }
-            }
-        };
-        let (position, mover) = (position_of(&self.base()), self.mover.clone().or_else(|| alone.grid.bind().mover.clone()));
+        let mut alone =
+            match self.alone.take().filter(|alone| alone.grid.is_instance_valid() && alone.follower.has_owner()) {
+                Some(alone) => alone,
+                None => {
+                    let mut grid = self.find_grid()?;
+                    let follower = Bound::new(Follower::default(), &grid.bind_mut().shared()?);
+                    Alone { grid, follower, steering: None, events: FollowerEvents::empty(), has_stood: false }
+                }
+            };
+        let (position, mover) =
+            (position_of(&self.base()), self.mover.clone().or_else(|| alone.grid.bind().mover.clone()));
         let stands = self.base().get_parent().and_then(is_on_floor);
         alone.has_stood |= stands == Some(true);
         let steering = alone.follower.with_owner(|follower, grid| {
@@ -49,8 +54,12 @@ impl AgentClass {
                 Some(false) => Footing::Airborne,
                 None => Footing::Weightless,
             };
-            let options = FollowerOptions::default().with_mover(mover_at(grid, &mover, self.speed)?);
-            follower.set_options(options.with_stop_distance(self.stop_distance).with_game_ends_rides(self.game_ends_rides))?;
+            let options = FollowerOptions::default()
+                .with_hugs_corners(self.hugs_corners)
+                .with_mover(mover_at(grid, &mover, self.speed)?);
+            follower.set_options(
+                options.with_stop_distance(self.stop_distance).with_game_ends_rides(self.game_ends_rides),
+            )?;
             match self.destination {
                 Some(destination) => follower.set_destination(destination)?,
                 None => follower.clear_destination(),
@@ -76,14 +85,22 @@ impl AgentClass {
             (FollowerEvents::LEAP_ENDED, "leap_ended", vec![]),
             (FollowerEvents::RIDE_ENDED, "ride_ended", vec![]),
             (FollowerEvents::ROUTE_CHANGED, "route_changed", vec![]),
-            (FollowerEvents::POINT_REACHED, "point_reached", vec![vector(passed.map_or(steering.next_position, |point| point.position))]),
+            (
+                FollowerEvents::POINT_REACHED,
+                "point_reached",
+                vec![vector(passed.map_or(steering.next_position, |point| point.position))],
+            ),
             (FollowerEvents::LEAP_STARTED, "leap_started", vec![vector(steering.velocity)]),
             (FollowerEvents::RIDE_STARTED, "ride_started", vec![edge, vector(steering.next_position)]),
             (FollowerEvents::UNREACHABLE, "unreachable", vec![]),
             (FollowerEvents::ARRIVED, "arrived", vec![]),
             (FollowerEvents::STUCK, "stuck", vec![]),
         ];
-        Ok(all.into_iter().filter(|(event, ..)| events.contains(*event)).map(|(_, name, arguments)| (name, arguments)).collect())
+        Ok(all
+            .into_iter()
+            .filter(|(event, ..)| events.contains(*event))
+            .map(|(_, name, arguments)| (name, arguments))
+            .collect())
     }
 
     pub(super) fn outlook_alone(&mut self) -> Result<Outlook> {

@@ -52,7 +52,8 @@ impl AgentClass {
 
     /// Joins the swarm if it is not in it, says where it is and what it wants, and reads the last step's answer.
     pub(super) fn turn_in_the_swarm(&mut self) -> Result<Vec<Emission>> {
-        let before = self.member.as_mut().and_then(|member| member.view.take()).map_or(AgentState::Idle, |view| view.state);
+        let before =
+            self.member.as_mut().and_then(|member| member.view.take()).map_or(AgentState::Idle, |view| view.state);
         self.alone = None;
         let horde = related::<SwarmClass>(&self.base(), &self.swarm_path)?.bind_mut().horde()?;
         let (position, speed) = (position_of(&self.base()), ww::Speed::new(self.speed)?);
@@ -81,8 +82,11 @@ impl AgentClass {
                 let view = *member.view.insert(swarm.agent(grid, id)?);
                 member.up = grid.transform().y_axis;
                 let corner = if self.destination.is_some() { swarm.progress(grid, id)?.next_corner } else { None };
-                let mut emissions = Vec::from_iter(member.turn_to(corner, position, self.radius + grid.options().cell_size.x));
-                emissions.extend(inboxes.entry(id).or_default().drain(..).filter_map(|event| emission_of(&event, grid, position)));
+                let mut emissions =
+                    Vec::from_iter(member.turn_to(corner, position, self.radius + grid.options().cell_size.x));
+                emissions.extend(
+                    inboxes.entry(id).or_default().drain(..).filter_map(|event| emission_of(&event, grid, position)),
+                );
                 if is_in_a_leap(view.state) && !is_in_a_leap(before) {
                     emissions.push(("leap_started", vec![outward(view.velocity).to_variant()]));
                 }
@@ -102,11 +106,13 @@ impl AgentClass {
             let (route, arrival) = (swarm.route_ahead(grid, member.id)?, swarm.progress(grid, member.id)?.arrival);
             let state = swarm.agent(grid, member.id)?.state;
             let snap = grid.options().snap_sideways + grid.options().cell_size.x;
-            let ends_there = |end: &Vec3| self.destination.is_none_or(|goal| (goal - *end).reject_from(member.up).length() <= snap);
+            let ends_there =
+                |end: &Vec3| self.destination.is_none_or(|goal| (goal - *end).reject_from(member.up).length() <= snap);
             Ok(Outlook {
                 next: 0,
                 distance_left: [position].iter().chain(&route).zip(&route).map(|(from, to)| from.distance(*to)).sum(),
-                is_reachable: arrival == Arrival::AtGoal || state != AgentState::NoRoute && route.last().is_some_and(ends_there),
+                is_reachable: arrival == Arrival::AtGoal
+                    || state != AgentState::NoRoute && route.last().is_some_and(ends_there),
                 is_finished: arrival != Arrival::Pending || state == AgentState::Idle,
                 is_there: arrival == Arrival::AtGoal,
                 route,
@@ -121,7 +127,9 @@ impl Member {
         let before = std::mem::replace(&mut self.corner, corner.map(|corner| (corner, corner.distance(position))));
         match before {
             Some((before, _)) if Some(before) == corner => None,
-            Some((before, distance)) if distance <= 2.0 * near => Some(("point_reached", vec![outward(before).to_variant()])),
+            Some((before, distance)) if distance <= 2.0 * near => {
+                Some(("point_reached", vec![outward(before).to_variant()]))
+            }
             _ => corner.map(|_| ("route_changed", Vec::new())),
         }
     }

@@ -13,13 +13,7 @@ struct Presence {
 
 impl Presence {
     /// Brings the grid and the drawing up to date. Gives whether the problems have changed.
-    fn follow(
-        &mut self,
-        node: &Gd<Spatial>,
-        grid_path: &NodePath,
-        feature: ww::Result<Wish>,
-        lines: Lines,
-    ) -> bool {
+    fn follow(&mut self, node: &Gd<Spatial>, grid_path: &NodePath, feature: ww::Result<Wish>, lines: Lines) -> bool {
         let (problems, is_drawn) = match related::<GridClass>(node, grid_path) {
             Ok(mut grid) => {
                 let mut grid = grid.bind_mut();

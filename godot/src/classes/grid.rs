@@ -1,9 +1,9 @@
 //! The grid node. What it bakes from, in `read_level`, `placement`, `reread` and `fingerprint`, differs between 2D and 3D.
 
-use super::*;
 use super::grid_baking::Baking;
 use super::grid_inspecting::Inspecting;
 use super::grid_members::Members;
+use super::*;
 use crate::body::{WendwayBody, body_of};
 use crate::sources;
 use crate::stored::WendwayStoredBake;
@@ -120,7 +120,8 @@ pub struct GridClass {
     /// ground plane only around the rest of the level.
     #[export]
     pub bounds: Region,
-    /// Where it bakes again by itself, in the background, when the level has changed.
+    /// Where it bakes in the background, at first and whenever the level has changed. Otherwise a game's first bake is made
+    /// as the grid is first used.
     #[export(enum = (Never, InTheEditor, InTheGameToo))]
     #[init(val = 1)]
     pub auto_bake: i32,
@@ -219,7 +220,7 @@ impl GridClass {
         self.host.clone().map_or_else(|| mistake("the grid is not in the tree yet, or could not be baked"), Ok)
     }
 
-    /// For a script, which must not get answers from the empty level that the editor starts with.
+    /// For a script, which must not get answers from the empty level that a first bake in the background leaves.
     fn settled(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
         self.host()?;
         self.wait_for_the_first_bake();
@@ -263,7 +264,8 @@ impl GridClass {
     /// Where a grid should lie now.
     fn transform_for(&self, grid: &ww::Grid) -> ww::Result<ww::Transform> {
         let is_side_view = grid.is_side_view();
-        let mut transform = if grid.bodies().len() > 0 { self.placement_for_bodies(is_side_view)? } else { self.placement()?.1 };
+        let mut transform =
+            if grid.bodies().len() > 0 { self.placement_for_bodies(is_side_view)? } else { self.placement()?.1 };
         if is_side_view {
             transform.origin -= transform.z_axis * grid.options().cell_size.z / 2.0;
         }
@@ -302,7 +304,7 @@ impl GridClass {
 
 #[godot_api]
 impl GridClass {
-    /// A bake has taken effect, or has failed.
+    /// A bake in the background has taken effect, or has failed.
     #[signal]
     fn baked();
     /// In the editor, the picture and the findings are new.
@@ -361,7 +363,8 @@ impl GridClass {
     /// A global box around all that has been baked or laid.
     #[func]
     fn get_level_bounds(&mut self) -> Region {
-        let corners = self.ask(|grid, _| Ok(grid.bounds().map(|cells| cells.map(|cell| outward(grid.position_of(cell))))));
+        let corners =
+            self.ask(|grid, _| Ok(grid.bounds().map(|cells| cells.map(|cell| outward(grid.position_of(cell))))));
         corners.flatten().map_or_else(Region::default, |[first, last]| Region::new(first, Point::ZERO).expand(last))
     }
 
@@ -370,7 +373,8 @@ impl GridClass {
     fn refresh(&mut self) {
         let Some(host) = self.host().ok().filter(|_| self.base().is_inside_tree()) else { return };
         // A map that was freed leaves the grid where it was.
-        let moved = host.grid.read(|grid| self.transform_for(grid).map(|now| Some(now).filter(|&now| now != grid.transform())));
+        let moved =
+            host.grid.read(|grid| self.transform_for(grid).map(|now| Some(now).filter(|&now| now != grid.transform())));
         moved.into_iter().flatten().for_each(|transform| drop(host.grid.write(|grid| grid.set_transform(transform))));
         self.follow_members(&host);
         self.follow_tag_costs();

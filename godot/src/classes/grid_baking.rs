@@ -43,7 +43,7 @@ impl GridClass {
         if let Some(grid) = loaded.and_then(|loaded| self.or_report(loaded)) {
             self.note_fingerprint();
             self.take_up(grid);
-        } else if is_editor() {
+        } else if is_editor() || self.is_watching() {
             self.bake_behind();
             self.baking.is_first = true;
         } else {
@@ -111,14 +111,15 @@ impl GridClass {
         self.note_fingerprint();
         match self.start_job() {
             Ok(()) if self.baking.running.is_some() => true,
-            outcome => self.conclude(outcome),
+            outcome => self.announce(outcome),
         }
     }
 
     /// A level that needs no scenery is taken up at once.
     fn start_job(&mut self) -> Result<()> {
         let (blank, scenery) = self.read_level()?;
-        let layout = |grid: &Grid| (*grid.options(), grid.bodies().collect::<Vec<_>>(), grid.is_side_view(), grid.transform());
+        let layout =
+            |grid: &Grid| (*grid.options(), grid.bodies().collect::<Vec<_>>(), grid.is_side_view(), grid.transform());
         let fits = |host: &Rc<Host>| host.grid.read(|grid| Result::<_>::Ok(layout(grid) == layout(&blank))) == Ok(true);
         let (is_laid, request) = (scenery.collider_count() == 0, self.request(&blank));
         let recipe = self.recipe(&blank, scenery);
@@ -133,10 +134,11 @@ impl GridClass {
             // The job links the classes that the grid has, so that the first route afterward need not.
             shared.write(|grid| grid.prepare_any_angle(&mover_on(grid, &self.mover)?, Budget::new(SLICE)))?;
         }
-        let mut job = shared.read(|grid| match self.baking.recipe.as_ref().filter(|earlier| earlier.1 == recipe.1) {
-            Some((earlier, _)) => BakeJob::update(grid, earlier, &recipe.0, &request),
-            None => BakeJob::new(grid, &recipe.0, &request),
-        })?;
+        let mut job =
+            shared.read(|grid| match self.baking.recipe.as_ref().filter(|earlier| earlier.1 == recipe.1) {
+                Some((earlier, _)) => BakeJob::update(grid, earlier, &recipe.0, &request),
+                None => BakeJob::new(grid, &recipe.0, &request),
+            })?;
         let task = Task::start(move |line| {
             while !job.advance(Budget::new(SLICE))?.is_done() {
                 line.report(job.progress())?;
@@ -154,7 +156,7 @@ impl GridClass {
             self.baking.recipe = Some(recipe);
             host.place_again();
         }
-        self.conclude(finished);
+        self.announce(finished);
     }
 
     pub(super) fn wait_for_the_first_bake(&mut self) {
@@ -164,17 +166,24 @@ impl GridClass {
     }
 
     fn has_floors(&self) -> bool {
-        self.host.as_ref().is_some_and(|host| host.grid.read(|grid| Result::<_>::Ok(grid.stats().floors > 0)) == Ok(true))
+        self.host
+            .as_ref()
+            .is_some_and(|host| host.grid.read(|grid| Result::<_>::Ok(grid.stats().floors > 0)) == Ok(true))
+    }
+
+    fn announce(&mut self, outcome: Result<()>) -> bool {
+        // The script that began the bake has yet to await it.
+        self.base_mut().call_deferred("emit_signal", &["baked".to_variant()]);
+        self.conclude(outcome)
     }
 
     fn conclude(&mut self, outcome: Result<()>) -> bool {
         let emptiness = (outcome.is_ok() && !self.has_floors()).then(|| self.emptiness()).flatten();
-        (self.baking.may_stay_empty, self.baking.is_first, self.baking.is_store_due) = (emptiness.is_some(), false, outcome.is_ok());
+        (self.baking.may_stay_empty, self.baking.is_first, self.baking.is_store_due) =
+            (emptiness.is_some(), false, outcome.is_ok());
         self.baking.problem = outcome.as_ref().err().map(ToString::to_string).or(emptiness);
         self.base_mut().update_configuration_warnings();
         self.or_report(outcome.clone().or_else(|error| if is_editor() { Ok(()) } else { Err(error) }));
-        // A first use may come from a node that a handler could not call.
-        self.base_mut().call_deferred("emit_signal", &["baked".to_variant()]);
         outcome.is_ok()
     }
 
@@ -227,9 +236,13 @@ impl GridClass {
         let (Some(mut stored), Some(host)) = (self.stored_bake.clone(), self.host.clone()) else { return };
         if let Some(task) = self.baking.storing.take_if(|task| task.is_done()) {
             // Only `set` tells the editor that the resource wants saving.
-            self.or_report(task.wait()).into_iter().for_each(|data| stored.set("data", &PackedByteArray::from(data).to_variant()));
+            self.or_report(task.wait())
+                .into_iter()
+                .for_each(|data| stored.set("data", &PackedByteArray::from(data).to_variant()));
             stored.emit_changed();
-        } else if self.baking.storing.is_none() && (std::mem::take(&mut self.baking.is_store_due) || stored.bind().data.is_empty()) {
+        } else if self.baking.storing.is_none()
+            && (std::mem::take(&mut self.baking.is_store_due) || stored.bind().data.is_empty())
+        {
             let (shared, features) = (host.grid.clone(), host.feature_ids());
             self.baking.storing = self.or_report(Task::start(move |line| {
                 let save = shared.read(Grid::save)?;

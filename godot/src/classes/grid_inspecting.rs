@@ -44,7 +44,11 @@ impl GridClass {
         let (shared, places) = (self.shared()?, self.named_places());
         let (mover, state, floors) = shared.read(|grid| {
             mover_on(grid, &self.mover).map(|mover| {
-                (mover, Some((Arc::as_ptr(&shared), grid.revision(), grid.transform(), mover, places.clone())), grid.stats().floors)
+                (
+                    mover,
+                    Some((Arc::as_ptr(&shared), grid.revision(), grid.transform(), mover, places.clone())),
+                    grid.stats().floors,
+                )
             })
         })?;
         if std::mem::replace(&mut self.inspecting.seen, state) == self.inspecting.seen {
@@ -72,7 +76,10 @@ impl GridClass {
 }
 
 pub fn record_of(finding: &ww::Finding) -> VarDictionary {
-    let mut entry = record([("message", worded(&finding.message).to_variant()), ("position", outward(finding.position).to_variant())]);
+    let mut entry = record([
+        ("message", worded(&finding.message).to_variant()),
+        ("position", outward(finding.position).to_variant()),
+    ]);
     if let Some(edge) = finding.proposal {
         entry.set("from", &outward(edge.from).to_variant());
         entry.set("to", &outward(edge.to).to_variant());

@@ -29,7 +29,8 @@ impl GridClass {
                 if !node.is_visible_in_tree() {
                     continue;
                 }
-                let wishes = wishes_of(&node, is_fence, host).map_or_else(|error| vec![Err(error)], |all| all.into_iter().map(Ok).collect());
+                let wishes = wishes_of(&node, is_fence, host)
+                    .map_or_else(|error| vec![Err(error)], |all| all.into_iter().map(Ok).collect());
                 for (index, wish) in wishes.into_iter().enumerate() {
                     let key = (node.instance_id().to_i64(), is_fence, index);
                     let mut member = former.remove(&key).unwrap_or_default();
@@ -48,7 +49,8 @@ fn wishes_of(node: &Gd<Spatial>, is_fence: bool, host: &Host) -> ww::Result<Vec<
     if !is_fence {
         return Ok(vec![Wish::Floor(bounds_of(node)?, ww::Surface::PLAIN)]);
     }
-    let along_polygons: Vec<Wish> = outlines_of(node).iter().flat_map(|corners| crate::shapes::fences_along(corners)).collect();
+    let along_polygons: Vec<Wish> =
+        outlines_of(node).iter().flat_map(|corners| crate::shapes::fences_along(corners)).collect();
     if along_polygons.is_empty() {
         return host.grid.read(|grid| Ok(crate::shapes::fences_of(bounds_of(node)?, grid.options().cell_size.x)));
     }

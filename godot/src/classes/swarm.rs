@@ -141,7 +141,10 @@ impl SwarmClass {
         }
         let (grid, mut swarm) = (grid_of(&self.base(), &self.grid_path)?, ww::Swarm::new(Default::default())?);
         let group = grid.read(|grid| swarm.add_group(grid, group_of(grid, &self.group, self.speed)?))?;
-        Ok(self.horde.insert(Shared::new(Horde { swarm: Bound::new(swarm, &grid), group, inboxes: Default::default() })).clone())
+        Ok(self
+            .horde
+            .insert(Shared::new(Horde { swarm: Bound::new(swarm, &grid), group, inboxes: Default::default() }))
+            .clone())
     }
 
     fn with_group<T>(
@@ -217,7 +220,9 @@ impl SwarmClass {
                 swarm.step_on(&self.workers.1, grid, Seconds::new(seconds)?)?;
                 let events: Vec<_> = swarm.events().drain().collect();
                 inboxes.values_mut().for_each(Vec::clear);
-                events.iter().for_each(|event| inboxes.get_mut(&event.agent).into_iter().for_each(|inbox| inbox.push(*event)));
+                events
+                    .iter()
+                    .for_each(|event| inboxes.get_mut(&event.agent).into_iter().for_each(|inbox| inbox.push(*event)));
                 Ok(events)
             })
         })

@@ -1,8 +1,8 @@
 //! Collision shapes, as the library takes them.
 
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D, HeightMapShape3D,
-    NavigationMesh, Shape3D, SphereShape3D,
+    BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D,
+    HeightMapShape3D, NavigationMesh, Shape3D, SphereShape3D,
 };
 use wendway::{Geometry, HeightMap, Mesh, Navmesh, Result, Scenery};
 
@@ -121,18 +121,25 @@ pub fn shapes_of(body: &CollisionObject3D) -> Vec<(Gd<Shape3D>, Transform3D)> {
     let owners = body.get_shape_owners().to_vec().into_iter().map(|owner| owner as u32);
     let shapes = |owner| {
         let transform = body.get_global_transform() * body.shape_owner_get_transform(owner);
-        (0..body.shape_owner_get_shape_count(owner)).filter_map(move |index| Some((body.shape_owner_get_shape(owner, index)?, transform)))
+        (0..body.shape_owner_get_shape_count(owner))
+            .filter_map(move |index| Some((body.shape_owner_get_shape(owner, index)?, transform)))
     };
     owners.filter(|&owner| !body.is_shape_owner_disabled(owner)).flat_map(shapes).collect()
 }
 
 pub fn add_body(scenery: &mut Scenery, body: &CollisionObject3D, purpose: Purpose) {
-    for (form, transform) in shapes_of(body).into_iter().filter_map(|(shape, transform)| Some((Form::of(shape)?, transform))) {
+    for (form, transform) in
+        shapes_of(body).into_iter().filter_map(|(shape, transform)| Some((Form::of(shape)?, transform)))
+    {
         leave_out_if_bad(body, form.add_to(scenery, transform, purpose));
     }
 }
 
 pub fn add_mesh(scenery: &mut Scenery, mesh: &godot::classes::Mesh, transform: Transform3D) -> Result<()> {
     let corners = all_inward(mesh.get_faces());
-    if corners.is_empty() { Ok(()) } else { Form::Faces { corners, is_two_sided: false }.add_to(scenery, transform, Purpose::SOLID) }
+    if corners.is_empty() {
+        Ok(())
+    } else {
+        Form::Faces { corners, is_two_sided: false }.add_to(scenery, transform, Purpose::SOLID)
+    }
 }

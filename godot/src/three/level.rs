@@ -97,7 +97,11 @@ impl GridClass {
             }
         } else if let Some(source) = self.source()? {
             let mut survey = std::mem::take(&mut self.survey);
-            scenery = survey.read(&self.nodes_of(&source), |node| self.state_of(node), |own, node| self.add_node(own, node))?;
+            scenery = survey.read(
+                &self.nodes_of(&source),
+                |node| self.state_of(node),
+                |own, node| self.add_node(own, node),
+            )?;
             self.survey = survey;
         }
         let mut grid = self.grid_for_bodies()?.map_or_else(|| self.grid_of_cells(), Ok)?;
@@ -124,7 +128,9 @@ impl GridClass {
     pub(super) fn map_cell_at(&self, floor: Vec3) -> Result<Vector3i> {
         let map = self.needed_map()?;
         let middle = map.to_local(super::outward(floor)) + Vector3::UP * map.get_cell_size() / 100.0;
-        Ok(((middle - self.to_middle(&map) - map.map_to_local(Vector3i::ZERO)) / map.get_cell_size()).round().to_vector3i())
+        Ok(((middle - self.to_middle(&map) - map.map_to_local(Vector3i::ZERO)) / map.get_cell_size())
+            .round()
+            .to_vector3i())
     }
 
     /// Gives false if the whole map must be baked again instead.

@@ -13,7 +13,8 @@ use godot::classes::character_body_3d::MotionMode;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{
-    CharacterBody3D, CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, Shape3D, StandardMaterial3D,
+    CharacterBody3D, CollisionShape3D, GeometryInstance3D, MeshInstance3D, MultiMeshInstance3D, Shape3D,
+    StandardMaterial3D,
 };
 use wendway_godot_dimension::in_3d as dimensional;
 

@@ -1,8 +1,8 @@
 //! The nodes that a 3D level is made of.
 
 use godot::classes::{
-    AnimatableBody3D, Area3D, CharacterBody3D, CollisionObject3D, CsgShape3D, GridMap, Mesh, MeshInstance3D, NavigationRegion3D,
-    ProjectSettings, StaticBody3D,
+    AnimatableBody3D, Area3D, CharacterBody3D, CollisionObject3D, CsgShape3D, GridMap, Mesh, MeshInstance3D,
+    NavigationRegion3D, ProjectSettings, StaticBody3D,
 };
 use wendway::{Body, Result, Role, Scenery};
 
@@ -49,7 +49,9 @@ impl GridClass {
 
     /// Those that are to be baked.
     pub(super) fn nodes_of(&self, source: &Gd<Node>) -> Found {
-        let is_on_a_layer = |node: &Gd<Node>| node.get("collision_layer").try_to::<u32>().ok().is_none_or(|layers| layers & self.collision_mask != 0);
+        let is_on_a_layer = |node: &Gd<Node>| {
+            node.get("collision_layer").try_to::<u32>().ok().is_none_or(|layers| layers & self.collision_mask != 0)
+        };
         let mut found = sources::find(source, kind_of_source);
         found.retain(|(kind, node)| self.is_a_ladder(node) || kind & self.sources != 0 && is_on_a_layer(node));
         found
@@ -90,24 +92,33 @@ impl GridClass {
         Ok(())
     }
 
-    /// A navigation mesh floats over the ground that it was baked from, so it counts only where nothing is solid.
+    /// A navigation mesh floats over the ground that it was baked from, so it counts only where that ground is not to be had.
     pub(super) fn fit_to(&mut self, scene: Gd<Node>) -> Body {
         if !matches!(self.source(), Ok(Some(_))) {
             self.source_path = self.base().get_path_to(&scene);
         }
         let found = sources::find(&scene, kind_of_source);
         let solids = sources::MAPS | sources::STATIC_BODIES | sources::CSG;
-        let choices = [solids, sources::NAVIGATION_REGIONS, sources::MESHES];
+        let has_meshes = |(kind, node): &(u32, Gd<Node>)| {
+            *kind == sources::NAVIGATION_REGIONS && !descendants::<MeshInstance3D>(node).is_empty()
+        };
+        let regions = if found.iter().any(has_meshes) { sources::MESHES } else { sources::NAVIGATION_REGIONS };
+        let choices = [solids, regions, sources::MESHES];
         self.sources = choices.into_iter().find(|kinds| kinds & sources::kinds_in(&found) != 0).unwrap_or(solids);
         let of_a_region = || {
-            let mesh = found.iter().find_map(|(_, node)| node.clone().try_cast::<NavigationRegion3D>().ok()?.get_navigation_mesh())?;
-            let body = walker(mesh.get_agent_radius(), mesh.get_agent_height()).with_max_slope(mesh.get_agent_max_slope().min(85.0));
+            let mesh = found
+                .iter()
+                .find_map(|(_, node)| node.clone().try_cast::<NavigationRegion3D>().ok()?.get_navigation_mesh())?;
+            let body = walker(mesh.get_agent_radius(), mesh.get_agent_height())
+                .with_max_slope(mesh.get_agent_max_slope().min(85.0));
             (body.radius > 0.0).then_some(body)
         };
         let usual = Body::default();
         let body = descendants(&scene).iter().find_map(body_of_character).or_else(of_a_region);
-        let gravity = ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed::<f32>().ok();
-        body.unwrap_or(walker(usual.radius, usual.height)).with_gravity(gravity.filter(|&pull| pull > 0.0).unwrap_or(usual.gravity))
+        let gravity =
+            ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed::<f32>().ok();
+        body.unwrap_or(walker(usual.radius, usual.height))
+            .with_gravity(gravity.filter(|&pull| pull > 0.0).unwrap_or(usual.gravity))
     }
 }
 
@@ -115,5 +126,8 @@ fn body_of_character(character: &Gd<CharacterBody3D>) -> Option<Body> {
     let (shape, transform) = shapes_of(character).into_iter().next()?;
     let corners = Form::of(shape)?.corners().into_iter().map(|corner| Aabb::new(corner, Vector3::ZERO));
     let size = corners.reduce(Aabb::merge)?.size * transform.basis.get_scale().abs();
-    Some(walker(size.x.max(size.z) / 2.0, size.y).with_max_slope(character.get_floor_max_angle().to_degrees().round().min(85.0)))
+    Some(
+        walker(size.x.max(size.z) / 2.0, size.y)
+            .with_max_slope(character.get_floor_max_angle().to_degrees().round().min(85.0)),
+    )
 }

@@ -10,7 +10,9 @@ mod tiles;
 
 use godot::classes::character_body_2d::MotionMode;
 use godot::classes::multi_mesh::TransformFormat;
-use godot::classes::{CharacterBody2D, CollisionPolygon2D, CollisionShape2D, MeshInstance2D, MultiMeshInstance2D, Shape2D, Sprite2D};
+use godot::classes::{
+    CharacterBody2D, CollisionPolygon2D, CollisionShape2D, MeshInstance2D, MultiMeshInstance2D, Shape2D, Sprite2D,
+};
 use wendway_godot_dimension::in_2d as dimensional;
 
 use self::nodes::kind_of_source;
@@ -65,7 +67,9 @@ fn has_gravity(grid: &ww::Grid) -> bool {
 /// The polygons at and below a node that fences should follow.
 fn outlines_of(node: &Gd<Spatial>) -> Vec<Vec<Vec3>> {
     let polygons = descendants::<CollisionPolygon2D>(node).into_iter().chain(node.clone().try_cast().ok());
-    let corners = |polygon: Gd<CollisionPolygon2D>| polygon.get_polygon().as_slice().iter().map(|&corner| inward(polygon.to_global(corner))).collect();
+    let corners = |polygon: Gd<CollisionPolygon2D>| {
+        polygon.get_polygon().as_slice().iter().map(|&corner| inward(polygon.to_global(corner))).collect()
+    };
     polygons.filter(|polygon| !polygon.is_disabled()).map(corners).collect()
 }
 

@@ -1,8 +1,8 @@
 //! The bodies and navigation regions that a 2D level is made of.
 
 use godot::classes::{
-    AnimatableBody2D, Area2D, CharacterBody2D, CollisionObject2D, NavigationRegion2D, ProjectSettings, Shape2D, StaticBody2D,
-    TileMapLayer,
+    AnimatableBody2D, Area2D, CharacterBody2D, CollisionObject2D, NavigationRegion2D, ProjectSettings, Shape2D,
+    StaticBody2D, TileMapLayer,
 };
 use wendway::{Body, Geometry, Grid, Navmesh, Result, Role, Scenery, Transform};
 
@@ -43,8 +43,10 @@ fn add_region(scenery: &mut Scenery, region: &NavigationRegion2D) -> Result<()> 
     let polygons: Vec<_> = (0..mesh.get_polygon_count()).map(|index| mesh.get_polygon(index)).collect();
     let indices: Vec<u32> = polygons.iter().flat_map(|polygon| polygon.as_slice()).map(|&index| index as u32).collect();
     let corner_counts: Vec<u32> = polygons.iter().map(|polygon| polygon.len() as u32).collect();
-    let vertices: Vec<Vec3> = mesh.get_vertices().as_slice().iter().map(|&vertex| inward(region.to_global(vertex))).collect();
-    let navmesh = Navmesh::new(&vertices, &indices).with_corner_counts(&corner_counts).with_inset(mesh.get_agent_radius());
+    let vertices: Vec<Vec3> =
+        mesh.get_vertices().as_slice().iter().map(|&vertex| inward(region.to_global(vertex))).collect();
+    let navmesh =
+        Navmesh::new(&vertices, &indices).with_corner_counts(&corner_counts).with_inset(mesh.get_agent_radius());
     Purpose::ground(region.get_travel_cost())?.add(scenery, Geometry::Navmesh(navmesh), Transform::at(Vec3::ZERO))
 }
 
@@ -62,9 +64,13 @@ impl GridClass {
             return mistake(format!("there is no node at \"{}\"", self.source_path));
         };
         // Tiles that are scenes enter the tree only at the end of the frame.
-        let layers = sources::find(&source, kind_of_source).into_iter().filter_map(|(_, node)| node.try_cast::<TileMapLayer>().ok());
+        let layers = sources::find(&source, kind_of_source)
+            .into_iter()
+            .filter_map(|(_, node)| node.try_cast::<TileMapLayer>().ok());
         layers.for_each(|mut layer| layer.update_internals());
-        let is_on_a_layer = |node: &Gd<Node>| node.get("collision_layer").try_to::<u32>().ok().is_none_or(|layers| layers & self.collision_mask != 0);
+        let is_on_a_layer = |node: &Gd<Node>| {
+            node.get("collision_layer").try_to::<u32>().ok().is_none_or(|layers| layers & self.collision_mask != 0)
+        };
         let wanted = self.sources & !if self.side_view { sources::NAVIGATION_REGIONS } else { 0 };
         let mut found = sources::find(&source, kind_of_source);
         found.retain(|(kind, node)| self.is_a_ladder(node) || kind & wanted != 0 && is_on_a_layer(node));
@@ -116,15 +122,23 @@ impl GridClass {
         let nodes = self.nodes()?;
         let mut scenery = self.node_scenery(&nodes)?;
         let tiles = self.tile_scenery(None)?;
-        let has_ground = self.side_view || tiles.collider_count() > 0 || sources::kinds_in(&nodes) & sources::NAVIGATION_REGIONS != 0;
+        let has_ground = self.side_view
+            || tiles.collider_count() > 0
+            || sources::kinds_in(&nodes) & sources::NAVIGATION_REGIONS != 0;
         let around_the_walls = || {
             let [least, greatest] = scenery.bounds(grid)?.map(outward);
             Some(Rect2::from_position_end(least, greatest).grow(16.0 * grid.options().cell_size.x))
         };
         let is_open = !has_ground && !self.source_path.is_empty();
-        if let Some(ground) = Some(self.bounds).filter(|bounds| bounds.has_area()).or_else(around_the_walls).filter(|_| is_open) {
+        if let Some(ground) =
+            Some(self.bounds).filter(|bounds| bounds.has_area()).or_else(around_the_walls).filter(|_| is_open)
+        {
             let placing = Placing { transform: Transform2D::IDENTITY.translated(ground.center()), is_side_view: false };
-            placing.add_polygon(&mut scenery, &outline([Vector2::RIGHT, Vector2::DOWN].map(|side| side * ground.size)), Purpose::ground(1.0)?)?;
+            placing.add_polygon(
+                &mut scenery,
+                &outline([Vector2::RIGHT, Vector2::DOWN].map(|side| side * ground.size)),
+                Purpose::ground(1.0)?,
+            )?;
         }
         scenery.append(&tiles).map(|()| scenery)
     }
@@ -135,10 +149,19 @@ impl GridClass {
         }
         self.sources = sources::MAPS | sources::STATIC_BODIES | sources::NAVIGATION_REGIONS;
         let round = |radius: f32| (radius > 0.0).then(|| walker(radius, 4.0 * radius));
-        let of_a_region = || descendants::<NavigationRegion2D>(&scene).iter().find_map(|region| round(region.get_navigation_polygon()?.get_agent_radius()));
-        let of_tiles = || self.layers().ok()?.iter().find_map(|layer| round(layer.get_tile_set()?.get_tile_size().y as f32 * layer.get_global_scale().y.abs() / 4.0));
+        let of_a_region = || {
+            descendants::<NavigationRegion2D>(&scene)
+                .iter()
+                .find_map(|region| round(region.get_navigation_polygon()?.get_agent_radius()))
+        };
+        let of_tiles = || {
+            self.layers().ok()?.iter().find_map(|layer| {
+                round(layer.get_tile_set()?.get_tile_size().y as f32 * layer.get_global_scale().y.abs() / 4.0)
+            })
+        };
         let body = descendants(&scene).iter().find_map(body_of_character).or_else(of_a_region).or_else(of_tiles);
-        let gravity = ProjectSettings::singleton().get_setting("physics/2d/default_gravity").try_to_relaxed::<f32>().ok();
+        let gravity =
+            ProjectSettings::singleton().get_setting("physics/2d/default_gravity").try_to_relaxed::<f32>().ok();
         let body = body.unwrap_or(walker(UNIT / 2.0, 2.0 * UNIT));
         body.with_gravity(gravity.filter(|&pull| pull > 0.0).unwrap_or(980.0)).with_run_speed(200.0)
     }
@@ -147,6 +170,7 @@ impl GridClass {
 fn body_of_character(character: &Gd<CharacterBody2D>) -> Option<Body> {
     let (shape, transform, _) = shapes_of(character).into_iter().next()?;
     let size = shape.get_rect().size * transform.scale().abs();
-    let body = walker(size.x / 2.0, size.y).with_max_slope(character.get_floor_max_angle().to_degrees().round().min(85.0));
+    let body =
+        walker(size.x / 2.0, size.y).with_max_slope(character.get_floor_max_angle().to_degrees().round().min(85.0));
     (size.x > 0.0 && size.y > 0.0).then_some(body)
 }

@@ -25,7 +25,11 @@ impl GridClass {
             for tile in tiles.into_iter().filter(|&tile| layer.get_cell_source_id(tile) >= 0) {
                 let (kind, placing) = (self.kind_of(layer, tile)?, self.placing(layer, tile));
                 if kind.is_a_ladder {
-                    placing.add_polygon(&mut scenery, &outline(tile_sides(layer)?), Purpose { role: Role::Ladder, ..Purpose::SOLID })?;
+                    placing.add_polygon(
+                        &mut scenery,
+                        &outline(tile_sides(layer)?),
+                        Purpose { role: Role::Ladder, ..Purpose::SOLID },
+                    )?;
                 }
                 if kind.is_marked_solid {
                     placing.add_polygon(&mut scenery, &outline(tile_sides(layer)?), Purpose::SOLID)?;
@@ -43,7 +47,11 @@ impl GridClass {
         }
         let corners = outline(tile_sides(first)?);
         for (tile, cost) in costs.into_iter().filter(|_| !self.side_view) {
-            self.placing(first, Vector2i::from_tuple(tile)).add_polygon(&mut scenery, &corners, Purpose::ground(cost)?)?;
+            self.placing(first, Vector2i::from_tuple(tile)).add_polygon(
+                &mut scenery,
+                &corners,
+                Purpose::ground(cost)?,
+            )?;
         }
         Ok(scenery)
     }

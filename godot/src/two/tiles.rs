@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use godot::classes::{StaticBody2D, TileMapLayer, TileSetScenesCollectionSource};
 use godot::classes::tile_set::TileShape;
+use godot::classes::{StaticBody2D, TileMapLayer, TileSetScenesCollectionSource};
 use wendway::{Cell, Edit, Grid, GridOptions, Result, Scenery, Transform};
 
 use super::classes::GridClass;
@@ -36,7 +36,8 @@ impl GridClass {
             true => self.nodes()?.into_iter().filter_map(|(_, node)| node.try_cast().ok()).collect(),
             false => self.own_layers()?,
         };
-        layers.retain(|layer| self.sources & sources::MAPS != 0 && (layer.is_enabled() || self.takes_disabled_layers()));
+        layers
+            .retain(|layer| self.sources & sources::MAPS != 0 && (layer.is_enabled() || self.takes_disabled_layers()));
         Ok(layers)
     }
 
@@ -99,7 +100,11 @@ impl GridClass {
     /// A grid with what needs no bake, and the scenery that does.
     pub(super) fn read_level(&mut self) -> Result<(Grid, Scenery)> {
         let mut grid = self.grid_for_bodies()?.map_or_else(|| self.grid_of_cells(), Ok)?;
-        let scenery = if self.is_of_shapes(&grid) { self.all_scenery(&grid)? } else { self.lay_tiles(&mut grid).map(|()| Scenery::new())? };
+        let scenery = if self.is_of_shapes(&grid) {
+            self.all_scenery(&grid)?
+        } else {
+            self.lay_tiles(&mut grid).map(|()| Scenery::new())?
+        };
         Ok((grid, scenery))
     }
 
@@ -129,7 +134,8 @@ impl GridClass {
         for layer in &self.layers()? {
             let world = layer.get_global_transform();
             let mut known = BTreeMap::new();
-            for tile in layer.get_used_cells().iter_shared().filter(|&tile| is_within(world * layer.map_to_local(tile))) {
+            for tile in layer.get_used_cells().iter_shared().filter(|&tile| is_within(world * layer.map_to_local(tile)))
+            {
                 let atlas = layer.get_cell_atlas_coords(tile);
                 let kind = (layer.get_cell_source_id(tile), atlas.x, atlas.y, layer.get_cell_alternative_tile(tile));
                 let cost = known.entry(kind).or_insert_with(|| self.cost_of(layer, tile)).clone()?;
@@ -182,7 +188,8 @@ impl GridClass {
         };
         Ok(TileKind {
             is_marked_solid: self.tiles_are_obstacles || custom(&self.solid_data)?.booleanize(),
-            collides: (layer.is_collision_enabled() || self.takes_disabled_layers()) && (0..tile_set.get_physics_layers_count()).any(collides),
+            collides: (layer.is_collision_enabled() || self.takes_disabled_layers())
+                && (0..tile_set.get_physics_layers_count()).any(collides),
             is_a_ladder: custom(&self.ladder_data)?.booleanize(),
             cost: custom(&self.cost_data)?.try_to_relaxed::<f32>().ok().filter(|&cost| cost != 0.0).unwrap_or(1.0),
         })
@@ -191,8 +198,13 @@ impl GridClass {
     /// Whether a tile is a scene with a static body. With a source, that body counts by its own shapes instead.
     fn is_a_solid_scene(&self, layer: &TileMapLayer, tile: Vector2i) -> bool {
         let instance = || {
-            let (tile_set, id) = (layer.get_tile_set().filter(|_| self.source_path.is_empty())?, layer.get_cell_source_id(tile));
-            let scenes = tile_set.has_source(id).then(|| tile_set.get_source(id))??.try_cast::<TileSetScenesCollectionSource>().ok()?;
+            let (tile_set, id) =
+                (layer.get_tile_set().filter(|_| self.source_path.is_empty())?, layer.get_cell_source_id(tile));
+            let scenes = tile_set
+                .has_source(id)
+                .then(|| tile_set.get_source(id))??
+                .try_cast::<TileSetScenesCollectionSource>()
+                .ok()?;
             scenes.get_scene_tile_scene(layer.get_cell_alternative_tile(tile))?.instantiate()
         };
         let Some(root) = instance() else { return false };
@@ -203,7 +215,11 @@ impl GridClass {
     }
 
     fn first_layer(&self) -> Result<Gd<TileMapLayer>> {
-        self.own_layers()?.into_iter().next().or(self.layers()?.into_iter().next()).map_or_else(|| mistake("it has no layer to read"), Ok)
+        self.own_layers()?
+            .into_iter()
+            .next()
+            .or(self.layers()?.into_iter().next())
+            .map_or_else(|| mistake("it has no layer to read"), Ok)
     }
 
     pub(super) fn middle_of_map_cell(&self, tile: Vector2i) -> Result<Vec3> {
@@ -247,7 +263,9 @@ impl GridClass {
 
     /// Changes when the level does.
     pub(super) fn fingerprint(&self) -> u32 {
-        let of_layer = |layer: Gd<TileMapLayer>| ["tile_map_data", "global_transform", "tile_set", "collision_enabled"].map(|name| layer.get(name));
+        let of_layer = |layer: Gd<TileMapLayer>| {
+            ["tile_map_data", "global_transform", "tile_set", "collision_enabled"].map(|name| layer.get(name))
+        };
         let nodes = self.nodes().unwrap_or_default().into_iter().map(|(_, node)| self.state_of(&node).to_variant());
         self.layers().into_iter().flatten().flat_map(of_layer).chain(nodes).collect::<VarArray>().hash_u32()
     }

@@ -147,7 +147,7 @@ impl Follower {
     pub(super) fn finish_crossing(&mut self, is_there: bool) {
         let is_a_ride = self.crossing.take().is_some_and(|crossing| crossing.is_a_ride());
         self.events |= if is_a_ride { FollowerEvents::RIDE_ENDED } else { FollowerEvents::LEAP_ENDED };
-        (self.has_crossed, self.airborne) = (true, 0.0);
+        (self.has_crossed, self.airborne, self.least_left) = (true, 0.0, f64::MAX);
         self.missed_leaps = if is_there { 0 } else { self.missed_leaps + 1 };
         self.basis.take_if(|_| !is_there);
         if self.missed_leaps == MOST_MISSES {

@@ -26,11 +26,14 @@ pub struct FollowerOptions {
     /// Whether it stands still on a helper edge, until the game has carried it to the far end or calls
     /// [`end_ride`](Follower::end_ride).
     pub game_ends_rides: bool,
+    /// Whether a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as closely
+    /// as it can, and may brush them.
+    pub hugs_corners: bool,
 }
 
 impl Default for FollowerOptions {
     fn default() -> Self {
-        Self { mover: Mover::default(), stop_distance: 0.1, game_ends_rides: false }
+        Self { mover: Mover::default(), stop_distance: 0.1, game_ends_rides: false, hugs_corners: true }
     }
 }
 
@@ -43,6 +46,11 @@ impl FollowerOptions {
     /// With this stop distance.
     pub fn with_stop_distance(self, stop_distance: f32) -> Self {
         Self { stop_distance, ..self }
+    }
+
+    /// Hugging corners, or not.
+    pub fn with_hugs_corners(self, hugs_corners: bool) -> Self {
+        Self { hugs_corners, ..self }
     }
 
     /// With rides that the game ends, or not.
@@ -67,8 +75,8 @@ pub struct Follower {
     has_crossed: bool,
     crossing: Option<Crossing>,
     is_resting: bool,
-    /// Where it last made headway, and the seconds since.
-    anchor: DVec3,
+    /// What was left of its way when it last made headway, and the seconds since.
+    least_left: f64,
     stalled: f64,
     airborne: f64,
     /// How many leaps in a row have not ended where they should.
@@ -112,6 +120,15 @@ impl Moment<'_> {
 
     fn offset_to(&self, point: &RoutePoint) -> DVec3 {
         self.local(point.position) - self.here
+    }
+
+    /// The ground under a position if it is on that storey, and otherwise the nearest.
+    fn ground_at(&self, position: Vec3) -> Result<Vec3> {
+        let is_beneath = |ground: &Vec3| {
+            let offset = self.local(*ground) - self.local(position);
+            self.is_level_with(offset.y) && level(offset).length() <= self.cell
+        };
+        self.scout.ground_point(position).ok().filter(is_beneath).map_or_else(|| self.scout.nearest_point(position), Ok)
     }
 
     /// Whether something so far above or below is on its own storey.
@@ -238,11 +255,11 @@ impl Follower {
     }
 
     fn watch_headway(&mut self, now: &Moment, motion: Motion) {
-        let moved = now.here - self.anchor;
-        let moved = if self.crossing.is_some() { moved.length() } else { level(moved).length() };
+        let left = self.distance_left(now);
         // A slow walker covers less than a cell in the time that it takes to notice.
-        if moved >= now.cell.min(motion.velocity.length() * Self::BLOCKED_AFTER / 4.0) {
-            (self.anchor, self.stalled) = (now.here, 0.0);
+        let enough = now.cell.min(motion.velocity.length() * Self::BLOCKED_AFTER / 8.0);
+        if left <= self.least_left - enough || enough == 0.0 {
+            (self.least_left, self.stalled) = (left, 0.0);
             return;
         }
         self.events |= if self.stalls_past(STUCK_AFTER, now) { FollowerEvents::STUCK } else { FollowerEvents::empty() };

@@ -1,16 +1,19 @@
 //! When a follower needs a new route, and finding it.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::{Basis, Follower, FollowerEvents, Footing, Moment, level};
 use crate::nav::if_any;
-use crate::{Ends, Result, RouteExtras, RouteOptions};
+use crate::{Ends, Gait, Result, RouteExtras, RouteOptions};
 
 /// A route that still stands after an edit is kept for so many seconds, before a quicker one is looked for.
 const KEPT_AFTER_AN_EDIT: f64 = 1.0;
 
 /// After so many seconds in the air, it may have come down anywhere.
-const LONGEST_STUMBLE: f64 = 0.15;
+const LONGEST_STUMBLE: f64 = 0.5;
+
+/// The share of its radius by which a body that hugs corners may press into a wall.
+const BRUSH: f64 = 0.2;
 
 impl Follower {
     pub(super) fn keep_a_route(&mut self, now: &Moment) -> Result<()> {
@@ -23,7 +26,14 @@ impl Follower {
             return Ok(());
         };
         let is_in_the_air = now.footing == Footing::Airborne && !self.route.points().is_empty();
-        if is_in_the_air || self.is_route_good(destination, now)? { Ok(()) } else { self.find_route(destination, now) }
+        if is_in_the_air || self.is_route_good(destination, now)? {
+            return Ok(());
+        }
+        // Another route is neither headway nor a setback.
+        let behind = (self.distance_left(now) - self.least_left).min(now.cell);
+        self.find_route(destination, now)?;
+        self.least_left = self.distance_left(now) - behind;
+        Ok(())
     }
 
     fn is_route_good(&mut self, destination: Vec3, now: &Moment) -> Result<bool> {
@@ -50,7 +60,7 @@ impl Follower {
         let [from, to] = [before, self.next].map(|index| now.offset_to(&self.route.points()[index]));
         let along = level(to - from);
         let share = (-from.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-        let is_on_another_storey = |end: glam::DVec3| level(end).length() < now.cell && !now.is_level_with(end.y / 2.0);
+        let is_on_another_storey = |end: DVec3| level(end).length() < now.cell && !now.is_level_with(end.y / 2.0);
         level(from + along * share).length() > 2.0 * now.leeway
             || is_on_another_storey(to) && is_on_another_storey(from)
     }
@@ -59,15 +69,17 @@ impl Follower {
         let (options, extras) =
             (RouteOptions { closest: true, straighten: false }, RouteExtras::default().with_any_angle(true));
         let mut find = || {
-            let (start, goal) = (now.scout.nearest_point(now.position)?, now.scout.nearest_point(destination)?);
+            let (start, goal) = (now.ground_at(now.position)?, now.ground_at(destination)?);
             now.grid.find_route_with(Ends::Between(start, goal), &self.options.mover, options, extras, &mut self.route)
         };
         let is_found = if_any(find())?.is_some();
         let is_new = self.basis.is_none_or(|basis| f64::from(basis.destination.distance(destination)) > now.leeway);
         let (revision, transform) = (now.grid.revision(), now.grid.transform());
         self.basis = Some(Basis { destination, transform, found_at: revision, checked_at: revision, age: 0.0 });
-        if !is_found {
-            self.drop_route();
+        match now.body {
+            _ if !is_found => self.drop_route(),
+            Some(body) if self.options.hugs_corners => self.hug_corners(BRUSH * f64::from(body.radius), now),
+            _ => {}
         }
         let is_by_the_destination = |end: Vec3| {
             let short = now.local(destination) - now.local(end);
@@ -83,10 +95,32 @@ impl Follower {
         if let Some(first) = self.route.points().first() {
             self.events |= FollowerEvents::ROUTE_CHANGED;
             // One that stands just off the ground that it may use need not go back first.
-            let is_walked = self.route.points().get(1).is_some_and(|second| second.gait == crate::Gait::Walk);
+            let is_walked = self.route.points().get(1).is_some_and(|second| second.gait == Gait::Walk);
             self.next = usize::from(is_walked && level(now.offset_to(first)).length() <= now.cell / 2.0);
         }
         Ok(())
+    }
+
+    /// Moves each corner that is walked round inward, until the body just passes the baked wall or edge there.
+    fn hug_corners(&mut self, brush: f64, now: &Moment) {
+        let points = &mut self.route.points;
+        let mut before = now.local(points[0].position);
+        for index in 1..points.len() - 1 {
+            let [corner, after] = [index, index + 1].map(|index| now.local(points[index].position));
+            let [back, on] = [before, after].map(|end| level(end - corner).normalize_or_zero());
+            let inward = (back + on).normalize_or_zero();
+            if points[index].gait == Gait::Walk
+                && points[index + 1].gait == Gait::Walk
+                && let Some((away, needed)) = now.scout.clearance_at(points[index].position)
+                && away.dot(inward.xz()) < 0.0
+            {
+                // The stretches on both sides pass nearer than the corner does.
+                let mitre = (2.0 / (1.0 - back.dot(on).min(0.0))).sqrt();
+                let slack = away.length() - (needed - brush) * mitre;
+                points[index].position += now.to_world(inward * slack.clamp(0.0, 2.0 * now.cell));
+            }
+            before = corner;
+        }
     }
 
     fn drop_route(&mut self) {

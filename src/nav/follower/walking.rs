@@ -1,5 +1,7 @@
 //! The stretches that a follower walks.
 
+use std::ops::Range;
+
 use glam::DVec3;
 
 use super::{Follower, FollowerEvents, Footing, Moment, Motion, level};
@@ -7,6 +9,11 @@ use crate::{AgentState, Gait};
 
 /// A place to leap from, or to stop at, is met to this share of a cell.
 const PRECISION: f64 = 0.05;
+
+/// While it is held up it goes through a round of so many seconds, in which it hops if it is before a step, and steps aside.
+const ROUND: f64 = 0.5;
+const HOP: Range<f64> = 0.06..0.12;
+const SIDESTEP: Range<f64> = 0.15..0.22;
 
 impl Follower {
     /// After so many seconds without headway it is blocked.
@@ -41,7 +48,18 @@ impl Follower {
             }
             self.pass_point();
         }
-        self.stride(aim, now)
+        self.stride(self.sidestep(aim, now).unwrap_or(aim), now)
+    }
+
+    /// A physics engine may catch a body on a seam in flat ground, which it gets over from another side.
+    fn sidestep(&self, aim: DVec3, now: &Moment) -> Option<DVec3> {
+        let hand = if self.stalled % (2.0 * ROUND) < ROUND { 0.5 } else { -0.5 };
+        let is_free = |aside: &DVec3| {
+            let end = now.position + now.to_world(aside.normalize_or_zero() * now.leeway);
+            now.scout.cast_ray(now.position, end) == Ok(None)
+        };
+        let sides = [hand, -hand].map(|hand| aim.cross(DVec3::Y) * hand);
+        sides.into_iter().filter(|_| SIDESTEP.contains(&(self.stalled % ROUND))).find(is_free)
     }
 
     /// Whether it is at its next point, has run past it, or is held just short of it.
@@ -77,11 +95,14 @@ impl Follower {
                 motion.velocity.y = ground.map_or(0.0, |ground| (now.local(ground).y - now.here.y) / now.seconds);
             }
             // Few character controllers climb a step by themselves.
-            (Footing::Grounded, Some(body))
-                if body.jump_height > 0.0 && self.stalls_past(1.5 * Self::BLOCKED_AFTER, now) =>
-            {
-                let height = body.jump_height.min(2.0 * body.step_height);
-                (motion.velocity.y, motion.overrides_gravity) = (f64::from(2.0 * body.gravity * height).sqrt(), true);
+            (Footing::Grounded, Some(body)) if HOP.contains(&(self.stalled % ROUND)) => {
+                let ahead = now.position + now.to_world(aim.normalize_or_zero() * now.leeway);
+                let rise = now.scout.ground_point(ahead).map_or(0.0, |ground| now.local(ground).y - now.here.y);
+                if rise > 0.0 {
+                    let height = rise.min(body.step_height.into()) + now.cell / 2.0;
+                    (motion.velocity.y, motion.overrides_gravity) =
+                        ((2.0 * f64::from(body.gravity) * height).sqrt(), true);
+                }
             }
             _ => {}
         }

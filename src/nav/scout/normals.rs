@@ -1,6 +1,6 @@
 //! Which way a wall faces. The floors along one at an angle are a staircase, whose treads say little of that.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec3};
 
 use super::Scout;
 use crate::grid::{ContourKind, Dir, Dirs, Flow, Gauge, Rect};
@@ -11,11 +11,19 @@ impl Scout<'_> {
     pub(super) fn true_normal(&self, Halt { place, normal }: Halt) -> DVec2 {
         let Some(gauge) = &self.links().gauge else { return normal };
         let agrees = |other: &DVec2| other.dot(normal) > 0.0;
-        let by_contours = self.away_from_contours(gauge, place).filter(agrees);
+        let by_contours = self.away_from_contours(gauge, place).and_then(DVec2::try_normalize).filter(agrees);
         by_contours.or_else(|| self.toward_open_ground(place).filter(agrees)).unwrap_or(normal)
     }
 
-    /// From the nearest baked wall or edge, if the body is against one.
+    /// For a body by a baked wall or edge: the way from that to a position, and how much of it the body's radius needs. Both
+    /// are along the grid's axes, in world units.
+    pub(in crate::nav) fn clearance_at(&self, position: Vec3) -> Option<(DVec2, f64)> {
+        let (gauge, place) = (self.links().gauge.as_ref()?, self.floor_at("position", position).ok()?);
+        let inset = f64::from(self.grid.level.terrain.lie(place.node).inset) / 8.0 * self.cell().min_element();
+        Some((self.away_from_contours(gauge, place)? * self.cell(), (gauge.radius - inset).max(0.0)))
+    }
+
+    /// From the nearest baked wall or edge, in cells, if the body is against one.
     fn away_from_contours(&self, gauge: &Gauge, place: Place) -> Option<DVec2> {
         let (feet, middle) = (self.links().height(place.node), place.at + 0.5);
         let around = Rect::of(self.links().column(place.node)).grown(gauge.radius_in_cells + 2);
@@ -39,7 +47,7 @@ impl Scout<'_> {
                 }
             }
         }
-        away?.try_normalize()
+        away
     }
 
     /// To where most of the ground within two steps lies.

@@ -40,6 +40,24 @@ namespace Wendway
         }
 
         /// <summary>
+        /// As <c>Create</c>, for a grid that was last baked from <c>earlier</c> with the same request. If the colliders
+        /// that differ lie close together, it bakes only there, and if none does it changes nothing.
+        /// </summary>
+        public static BakeJob CreateUpdate(NavGrid grid, Scenery earlier, Scenery scenery, BakeRequest? request = null)
+        {
+            Library.CheckVersion();
+            var requestValue = request.GetValueOrDefault();
+            WwBakeJob made;
+            Library.Check(
+                ww_bake_job_create_update(grid.Handle, earlier.Handle, scenery.Handle,
+                request.HasValue ? Library.Sized<WwBakeRequest>(&requestValue) : null, &made));
+            GC.KeepAlive(grid);
+            GC.KeepAlive(earlier);
+            GC.KeepAlive(scenery);
+            return new BakeJob(made.id, grid);
+        }
+
+        /// <summary>
         /// Bakes until the budget is spent. After an error it is of no more use, and gives that error again.
         /// </summary>
         public bool Advance(ulong budget)

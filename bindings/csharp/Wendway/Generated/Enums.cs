@@ -423,6 +423,45 @@ namespace Wendway
         Length = 2,
     }
 
+    /// <summary>How a follower's body stands.</summary>
+    public enum Footing : uint
+    {
+        /// <summary>
+        /// No gravity acts on the body. It moves just as it is told, so the velocity follows the ground and the arcs.
+        /// </summary>
+        Weightless = 0,
+        /// <summary>The game's physics holds it on the ground.</summary>
+        Grounded = 1,
+        /// <summary>The game's physics has it in the air.</summary>
+        Airborne = 2,
+    }
+
+    /// <summary>What can happen to a follower in a step.</summary>
+    [Flags]
+    public enum FollowerEvents : uint
+    {
+        /// <summary>None of them.</summary>
+        None = 0,
+        /// <summary>It has another route, or none any more.</summary>
+        RouteChanged = 1,
+        /// <summary>It has passed one or more of its route's points.</summary>
+        PointReached = 2,
+        /// <summary>A jump, a drop or a climb begins.</summary>
+        LeapStarted = 4,
+        /// <summary>One has ended, well or badly.</summary>
+        LeapEnded = 8,
+        /// <summary>It has got on a helper edge.</summary>
+        RideStarted = 16,
+        /// <summary>It has got off.</summary>
+        RideEnded = 32,
+        /// <summary>It has reached its destination.</summary>
+        Arrived = 64,
+        /// <summary>No route leads to its destination. It goes as near as it can.</summary>
+        Unreachable = 128,
+        /// <summary>It has made no headway for two seconds, or missed a leap three times. It keeps trying.</summary>
+        Stuck = 256,
+    }
+
     /// <summary>The built-in kinds of point of interest.</summary>
     public static class PointKinds
     {

@@ -926,5 +926,67 @@ namespace Wendway
             Check(ww_grid_roll_back(Handle, snapshot.Handle));
             GC.KeepAlive(snapshot);
         }
+
+        /// <summary>
+        /// Lists the ground that a mover can stand on, in few enough pieces to draw. Gives how many there are; an empty
+        /// span only counts them.
+        /// </summary>
+        public int ListFloorPatches(Mover? mover, Span<FloorPatch> into)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint count;
+            fixed (FloorPatch* intoAt = into)
+            {
+                Check(
+                    ww_grid_list_floor_patches(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    (WwFloorPatch*)intoAt, (uint)sizeof(FloorPatch), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Lists the ground that a mover can stand on, in few enough pieces to draw.</summary>
+        public FloorPatch[] ListFloorPatches(Mover? mover = null)
+        {
+            return Library.ReadAll<FloorPatch>(into => ListFloorPatches(mover, into));
+        }
+
+        /// <summary>
+        /// Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one. Gives how many
+        /// there are; an empty span only counts them.
+        /// </summary>
+        public int ListLeapLines(Mover? mover, Span<Pair> into)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint count;
+            fixed (Pair* intoAt = into)
+            {
+                Check(
+                    ww_grid_list_leap_lines(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    (WwPair*)intoAt, (uint)sizeof(Pair), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>
+        /// Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
+        /// </summary>
+        public Pair[] ListLeapLines(Mover? mover = null)
+        {
+            return Library.ReadAll<Pair>(into => ListLeapLines(mover, into));
+        }
+
+        /// <summary>
+        /// The least upright box that holds one which is turned, mirrored or skewed against the grid, as a rectangle on
+        /// the screen is against an isometric map. The half axes lead from the middle to three of its faces, and one
+        /// may be zero.
+        /// </summary>
+        public Shape BoxAround(Vec3 center, Vec3 halfX, Vec3 halfY, Vec3 halfZ)
+        {
+            Shape shapeFound = default;
+            Check(
+                ww_grid_box_around(Handle, center.Native, halfX.Native, halfY.Native, halfZ.Native,
+                (WwShape*)&shapeFound));
+            return shapeFound;
+        }
     }
 }

@@ -943,6 +943,7 @@ namespace Wendway
         /// The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
         /// </summary>
         public float MaxSlope;
+        internal uint trimsVastColliders;
 
         /// <summary>True to bake nothing outside the box below.</summary>
         public bool HasBounds
@@ -956,6 +957,16 @@ namespace Wendway
         {
             readonly get => keepsTheRest != 0;
             set => keepsTheRest = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True to bake a collider over 2,048 cells wide, such as a ground plane, only around the others, if there are
+        /// no bounds.
+        /// </summary>
+        public bool TrimsVastColliders
+        {
+            readonly get => trimsVastColliders != 0;
+            set => trimsVastColliders = value ? 1u : 0u;
         }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
@@ -2046,5 +2057,100 @@ namespace Wendway
                 return value;
             }
         }
+    }
+
+    /// <summary>How a follower behaves.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FollowerOptions
+    {
+        internal uint size;
+        /// <summary>It has arrived when no more than this is left of its route. Default 0.1.</summary>
+        public float StopDistance;
+        internal uint gameEndsRides;
+
+        /// <summary>
+        /// True if it stands still on a helper edge, until the game has carried it to the far end or calls
+        /// <c>EndRide</c>.
+        /// </summary>
+        public bool GameEndsRides
+        {
+            readonly get => gameEndsRides != 0;
+            set => gameEndsRides = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static FollowerOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                FollowerOptions value;
+                Library.Check(ww_follower_options_init((WwFollowerOptions*)&value, (uint)sizeof(FollowerOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>How a character should move, and how far it has got.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Steering
+    {
+        /// <summary>The helper edge that it is on, or 0.</summary>
+        public ulong HelperEdge;
+        /// <summary>
+        /// The velocity that it wants. In a leap or on a helper edge, that is the arc's or the ride's.
+        /// </summary>
+        public Vec3 Velocity;
+        /// <summary>
+        /// The part of that which is level. A body with gravity takes this, and keeps its own upward speed.
+        /// </summary>
+        public Vec3 LevelVelocity;
+        internal uint overridesGravity;
+        /// <summary>
+        /// A <c>AgentState</c> value. One that has gone as near as it can to a place that it cannot reach has no route.
+        /// </summary>
+        public AgentState State;
+        /// <summary><c>FollowerEvents</c> flags: what has happened since the last step.</summary>
+        public FollowerEvents Events;
+        /// <summary>The index of the route's point that it makes for.</summary>
+        public uint NextPoint;
+        /// <summary>That point, or where it is if it has no route.</summary>
+        public Vec3 NextPosition;
+        /// <summary>The length of what is left of its route.</summary>
+        public float DistanceLeft;
+        internal uint isReachable;
+        internal uint reserved;
+
+        /// <summary>
+        /// True if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+        /// </summary>
+        public bool OverridesGravity
+        {
+            readonly get => overridesGravity != 0;
+            set => overridesGravity = value ? 1u : 0u;
+        }
+
+        /// <summary>True if the route ends at the destination.</summary>
+        public bool IsReachable
+        {
+            readonly get => isReachable != 0;
+            set => isReachable = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>A flat piece of the ground that a mover can stand on, with its corners in order round it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FloorPatch
+    {
+        /// <summary>The first corner.</summary>
+        public Vec3 A;
+        /// <summary>The second.</summary>
+        public Vec3 B;
+        /// <summary>The third.</summary>
+        public Vec3 C;
+        /// <summary>The fourth.</summary>
+        public Vec3 D;
+        /// <summary>Floors that can all reach each other share a region. The largest is 0.</summary>
+        public uint Region;
     }
 }

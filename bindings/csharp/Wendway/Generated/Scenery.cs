@@ -149,5 +149,23 @@ namespace Wendway
                 ww_scenery_add_segment(Handle, from.Native, to.Native, radius,
                 options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
         }
+
+        /// <summary>Adds the colliders of another scenery, whose data it then shares.</summary>
+        public void Append(Scenery other)
+        {
+            Check(ww_scenery_append(Handle, other.Handle));
+            GC.KeepAlive(other);
+        }
+
+        /// <summary>
+        /// The least and the greatest corner of a box that holds all of it. The grid says which way 2D shapes lie.
+        /// </summary>
+        public Pair GetBounds(NavGrid grid)
+        {
+            Pair cornersFound = default;
+            Check(ww_scenery_get_bounds(Handle, grid.Handle, (WwPair*)&cornersFound));
+            GC.KeepAlive(grid);
+            return cornersFound;
+        }
     }
 }

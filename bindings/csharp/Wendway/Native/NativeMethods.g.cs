@@ -185,6 +185,13 @@ namespace Wendway.Native
         internal static extern int ww_bake_job_create(WwGrid grid, WwScenery scenery, WwBakeRequest* request, WwVec3* reachable_from, uint place_count, WwBakeJob* out_job);
 
         /// <summary>
+        ///  As `ww_bake_job_create`, for a grid that was last baked from `earlier` with the same request. If the colliders that
+        ///  differ lie close together, it bakes only there, and if none does it changes nothing.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_bake_job_create_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_bake_job_create_update(WwGrid grid, WwScenery earlier, WwScenery scenery, WwBakeRequest* request, WwBakeJob* out_job);
+
+        /// <summary>
         ///  Frees a job. One that was not finished leaves its grid as it was.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_bake_job_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -690,6 +697,25 @@ namespace Wendway.Native
         internal static extern int ww_grid_list_junctions(WwGrid grid, WwMover* mover, WwJunction* out_junctions, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
+        ///  Lists the ground that a mover can stand on, in few enough pieces to draw.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_list_floor_patches", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_list_floor_patches(WwGrid grid, WwMover* mover, WwFloorPatch* out_patches, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_list_leap_lines", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_list_leap_lines(WwGrid grid, WwMover* mover, WwPair* out_lines, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  The least upright box that holds one which is turned, mirrored or skewed against the grid, as a rectangle on the screen
+        ///  is against an isometric map. The half axes lead from the middle to three of its faces, and one may be zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_box_around", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_box_around(WwGrid grid, WwVec3 center, WwVec3 half_x, WwVec3 half_y, WwVec3 half_z, WwShape* out_shape);
+
+        /// <summary>
         ///  Gives a cell a floor, or changes the one that it has. `lift` is how high in the cell it lies, from 0 up to 1.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_set_floor", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -876,6 +902,62 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_field_list_reached", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_field_list_reached(WwField field, WwReached* out_floors, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Fills a `WwFollowerOptions` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_options_init(WwFollowerOptions* options, uint size);
+
+        /// <summary>
+        ///  Makes a follower on a grid, with nowhere to go. `options` and `mover` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_create(WwGrid grid, WwFollowerOptions* options, WwMover* mover, WwFollower* out_follower);
+
+        /// <summary>
+        ///  Frees a follower.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_destroy(WwFollower follower);
+
+        /// <summary>
+        ///  Changes who follows, and how. Another body or other tags bring a new route.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_set_options", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_set_options(WwFollower follower, WwFollowerOptions* options, WwMover* mover);
+
+        /// <summary>
+        ///  Sends it somewhere, or as near to there as it can get. It may be called in every frame: a new route is found only once
+        ///  the destination has moved by a tenth of the way that is left.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_set_destination", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_set_destination(WwFollower follower, WwVec3 destination);
+
+        /// <summary>
+        ///  Has it stand still, once any leap or ride is over.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_clear_destination", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_clear_destination(WwFollower follower);
+
+        /// <summary>
+        ///  Takes a ride for done. Call it once the body has been put at the far end.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_end_ride", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_end_ride(WwFollower follower);
+
+        /// <summary>
+        ///  Given where its feet are and a `WW_FOOTING_` value, says how it should move for the next seconds, in a record of `size`
+        ///  bytes. With 0 seconds it only finds its route.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_step(WwFollower follower, WwVec3 position, uint footing, double seconds, WwSteering* out_steering, uint size);
+
+        /// <summary>
+        ///  Lists the points of the route that it follows, which are none if it has none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_list_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_list_points(WwFollower follower, WwRoutePoint* out_points, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
         ///  Makes an empty graph.
@@ -1520,6 +1602,18 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_scenery_add_segment", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_scenery_add_segment(WwScenery scenery, WwVec2 from, WwVec2 to, float radius, WwColliderOptions* options);
+
+        /// <summary>
+        ///  Adds the colliders of another scenery, whose data it then shares.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_append", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_append(WwScenery scenery, WwScenery other);
+
+        /// <summary>
+        ///  The least and the greatest corner of a box that holds all of it. The grid says which way 2D shapes lie.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_get_bounds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_get_bounds(WwScenery scenery, WwGrid grid, WwPair* out_corners);
 
         /// <summary>
         ///  The nearest point that `mover` can stand on, however far. Gives `WW_NO_ROUTE` only if it can stand nowhere.
@@ -2212,6 +2306,10 @@ namespace Wendway.Native
         ///  The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
         /// </summary>
         public float max_slope;
+        /// <summary>
+        ///  1 to bake a collider over 2,048 cells wide, such as a ground plane, only around the others, if there are no bounds.
+        /// </summary>
+        public uint trims_vast_colliders;
     }
 
     /// <summary>
@@ -3096,6 +3194,34 @@ namespace Wendway.Native
     }
 
     /// <summary>
+    ///  A flat piece of the ground that a mover can stand on, with its corners in order round it.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwFloorPatch
+    {
+        /// <summary>
+        ///  The first corner.
+        /// </summary>
+        public WwVec3 a;
+        /// <summary>
+        ///  The second.
+        /// </summary>
+        public WwVec3 b;
+        /// <summary>
+        ///  The third.
+        /// </summary>
+        public WwVec3 c;
+        /// <summary>
+        ///  The fourth.
+        /// </summary>
+        public WwVec3 d;
+        /// <summary>
+        ///  Floors that can all reach each other share a region. The largest is 0.
+        /// </summary>
+        public uint region;
+    }
+
+    /// <summary>
     ///  One edit of a batch. Zero it, then set the fields that its kind uses.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -3418,6 +3544,91 @@ namespace Wendway.Native
         ///  Its cell.
         /// </summary>
         public WwCell cell;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
+    ///  It takes no notice of others: that is what a swarm is for.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwFollower
+    {
+        /// <summary>
+        ///  Opaque; 0 is null.
+        /// </summary>
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  How a follower behaves.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwFollowerOptions
+    {
+        /// <summary>
+        ///  Set by `ww_follower_options_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  It has arrived when no more than this is left of its route. Default 0.1.
+        /// </summary>
+        public float stop_distance;
+        /// <summary>
+        ///  1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
+        /// </summary>
+        public uint game_ends_rides;
+    }
+
+    /// <summary>
+    ///  How a character should move, and how far it has got.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwSteering
+    {
+        /// <summary>
+        ///  The helper edge that it is on, or 0.
+        /// </summary>
+        public ulong helper_edge;
+        /// <summary>
+        ///  The velocity that it wants. In a leap or on a helper edge, that is the arc's or the ride's.
+        /// </summary>
+        public WwVec3 velocity;
+        /// <summary>
+        ///  The part of that which is level. A body with gravity takes this, and keeps its own upward speed.
+        /// </summary>
+        public WwVec3 level_velocity;
+        /// <summary>
+        ///  1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+        /// </summary>
+        public uint overrides_gravity;
+        /// <summary>
+        ///  A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route.
+        /// </summary>
+        public uint state;
+        /// <summary>
+        ///  `WW_FOLLOWER_` flags: what has happened since the last step.
+        /// </summary>
+        public uint events;
+        /// <summary>
+        ///  The index of the route's point that it makes for.
+        /// </summary>
+        public uint next_point;
+        /// <summary>
+        ///  That point, or where it is if it has no route.
+        /// </summary>
+        public WwVec3 next_position;
+        /// <summary>
+        ///  The length of what is left of its route.
+        /// </summary>
+        public float distance_left;
+        /// <summary>
+        ///  1 if the route ends at the destination.
+        /// </summary>
+        public uint is_reachable;
         /// <summary>
         ///  Always 0.
         /// </summary>
