@@ -1810,6 +1810,9 @@ typedef struct WwFollowerOptions {
     float stop_distance;
     // 1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
     uint32_t game_ends_rides;
+    // 1 if a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as closely as it
+    // can, and may brush them. Default 1.
+    uint32_t hugs_corners;
 } WwFollowerOptions;
 
 // Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.

@@ -6,7 +6,8 @@ const CHASERS := 500
 
 func _initialize() -> void:
 	await process_frame
-	print("| Level | A route: ours, µs | NavigationServer | ratio | Length, ours ÷ theirs |\n|---|--:|--:|--:|--:|")
+	print("| Level | At any angle, µs | By cells, straightened | NavigationServer | Theirs ÷ the first | Length |")
+	print("|---|--:|--:|--:|--:|--:|")
 	for file: String in ["navigation_2d", "navigation_3d", "platformer_3d", "cubes_3d", "town_3d"]:
 		await routes(file)
 	var small := await chase("navigation_3d")
@@ -66,6 +67,9 @@ func best_time(work: Callable) -> float:
 ## Of a hundred trips that both join.
 func routes(file: String) -> void:
 	var grid := open(file)
+	# A GridMap has its colliders only from its first frame.
+	await physics_frame
+	await physics_frame
 	var server: Object = NavigationServer3D if grid is Node3D else NavigationServer2D
 	var map: RID = region_of(grid).get_navigation_map()
 	var places: Variant = grid.create_scout().random_points(1, 4000)
@@ -86,11 +90,14 @@ func routes(file: String) -> void:
 	var find_ours := func() -> void:
 		for trip: Array in trips:
 			grid.find_any_angle_route(trip[0], trip[1])
+	var find_by_cells := func() -> void:
+		for trip: Array in trips:
+			grid.find_route(trip[0], trip[1], true)
 	var find_theirs := func() -> void:
 		for trip: Array in trips:
 			server.map_get_path(map, trip[0], trip[1], true)
-	var times := Vector2(best_time(find_ours), best_time(find_theirs)) / trips.size()
-	print("| %s | %.1f | %.1f | %.1f | %.2f |" % [file, times.x, times.y, times.y / times.x, lengths.x / lengths.y])
+	var times := Vector3(best_time(find_ours), best_time(find_by_cells), best_time(find_theirs)) / trips.size()
+	print("| %s | %.1f | %.1f | %.1f | %.2f | %.2f |" % [file, times.x, times.y, times.z, times.z / times.x, lengths.x / lengths.y])
 	grid.get_parent().free()
 
 

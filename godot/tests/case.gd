@@ -1,3 +1,4 @@
+@tool
 extends Node
 ## What the suites share.
 

@@ -97,3 +97,11 @@ func test_it_says_when_a_wall_that_was_not_baked_holds_it() -> void:
 	listen(each.agent)
 	await run([each], 240, 0.2, 0.1)
 	check(heard.count("stuck") == 1 and each.agent.get_state() == WendwaySwarm3D.BLOCKED, heard)
+
+
+func test_the_characters_of_the_demos_get_where_they_are_sent() -> void:
+	for demo: String in ["character", "platformer"]:
+		var scene := put(load("res://%s.tscn" % demo).instantiate(), self)
+		await frames(900)
+		check(scene.agent.is_at_destination(), [demo, scene.hero.position])
+		scene.free()

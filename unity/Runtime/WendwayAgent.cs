@@ -18,6 +18,9 @@ namespace Wendway.Unity
         /// <summary>The velocity that it wants.</summary>
         public Vector3 Velocity => Joined().GetAgent(id[0]).Velocity.ToUnity();
 
+        /// <summary>Its id in the swarm, for orders and events.</summary>
+        public ulong Id => Joined() != null ? id[0] : 0;
+
         /// <summary>What it is doing, or why it is not moving.</summary>
         public AgentState State => Joined().GetAgent(id[0]).State;
 

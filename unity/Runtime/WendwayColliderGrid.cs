@@ -5,9 +5,11 @@ namespace Wendway.Unity
 {
     /// <summary>A grid from the scene's static colliders.</summary>
     [AddComponentMenu("Wendway/Collider Grid")]
-    public sealed class WendwayColliderGrid : WendwayGrid
+    public sealed class WendwayColliderGrid : WendwaySceneryGrid
     {
         public LayerMask layers = ~0;
+
+        [Header("Without bodies")]
         public Vector3 cellSize = Vector3.one;
         public float jumpHeight = 0.5f;
         public float dropHeight = 2;
@@ -24,14 +26,49 @@ namespace Wendway.Unity
             var options = GridOptions.Default;
             (options.Origin, options.CellSize, options.Diagonals) = (transform.position.ToVec3(), cellSize.ToVec3(), diagonals);
             (options.JumpHeight, options.DropHeight, options.Headroom) = (jumpHeight, dropHeight, headroom);
-            var grid = NavGrid.Create(options);
-            BakeInto(grid);
-            return grid;
+            return BakeInto(bodies.Length > 0 ? NavGrid.CreateForBodies(AllBodies(), LayoutOfBodies()) : NavGrid.Create(options));
         }
 
-        private static void Add(Collider collider, Scenery scenery)
+        protected override BakeRequest Request()
         {
-            var toWorld = collider.transform.localToWorldMatrix.ToNumerics();
+            var request = base.Request();
+            // To a request, 0 is the default.
+            request.MaxSlope = bodies.Length > 0 ? 0 : System.Math.Max(maxSlope, float.Epsilon);
+            return request;
+        }
+
+        protected override string Gather(NavGrid grid, Scenery scenery)
+        {
+            foreach (var collider in InScenes<Collider>())
+            {
+                var isStatic = collider.attachedRigidbody == null && collider.attachedArticulationBody == null && !(collider is CharacterController);
+                if (collider.enabled && isStatic && !collider.isTrigger && IsOn(layers, collider))
+                {
+                    LeaveOutIfBad(collider, () => Add(collider, collider.transform.localToWorldMatrix.ToNumerics(), scenery));
+                }
+            }
+            return "static collider on its layers";
+        }
+
+        private static void AddTrees(TerrainCollider terrain, Scenery scenery)
+        {
+            var (data, corner) = (terrain.terrainData, terrain.transform.position.ToVec3());
+            var prefabs = System.Array.ConvertAll(data.treePrototypes, prototype => prototype.prefab);
+            var trunks = System.Array.ConvertAll(prefabs, prefab => prefab != null ? prefab.GetComponentsInChildren<Collider>() : new Collider[0]);
+            foreach (var tree in data.treeInstances)
+            {
+                var toWorld = Colliders.TreeToWorld(corner, data.size.ToVec3(), tree.position.ToVec3(), tree.rotation, tree.widthScale, tree.heightScale);
+                foreach (var trunk in System.Array.FindAll(trunks[tree.prototypeIndex], trunk => !trunk.isTrigger))
+                {
+                    var toTree = trunk.transform.localToWorldMatrix.ToNumerics();
+                    toTree.Translation -= prefabs[tree.prototypeIndex].transform.position.ToVec3();
+                    Add(trunk, toTree * toWorld, scenery);
+                }
+            }
+        }
+
+        private static void Add(Collider collider, System.Numerics.Matrix4x4 toWorld, Scenery scenery)
+        {
             switch (collider)
             {
                 case BoxCollider box:
@@ -53,42 +90,13 @@ namespace Wendway.Unity
                     var (data, side) = (terrain.terrainData, terrain.terrainData.heightmapResolution);
                     var (heights, isSolid) = (data.GetHeights(0, 0, side, side), data.GetHoles(0, 0, side - 1, side - 1));
                     Colliders.AddTerrain(scenery, terrain.transform.position.ToVec3(), data.size.ToVec3(), heights, isSolid);
+                    AddTrees(terrain, scenery);
                     break;
                 default:
                     var center = collider.bounds.center.ToVec3();
                     scenery.AddBox(collider.bounds.size.ToVec3(), Colliders.At(System.Numerics.Matrix4x4.Identity, center));
                     break;
             }
-        }
-
-        private void BakeInto(NavGrid grid)
-        {
-            using var scenery = Scenery.Create();
-            foreach (var collider in FindObjectsOfType<Collider>())
-            {
-                var isStatic = collider.attachedRigidbody == null && !(collider is CharacterController);
-                if (collider.enabled && isStatic && !collider.isTrigger && ((layers.value >> collider.gameObject.layer) & 1) != 0)
-                {
-                    try
-                    {
-                        Add(collider, scenery);
-                    }
-                    catch (WendwayException error)
-                    {
-                        Debug.LogWarning($"{collider.name} is left out of the grid: {error.Message}", collider);
-                    }
-                }
-            }
-            if (scenery.GetColliderCount() == 0)
-            {
-                Debug.LogWarning($"{name} found no static collider on its layers", this);
-                return;
-            }
-            var request = BakeRequest.Default;
-            // To a request, 0 is the default.
-            request.MaxSlope = System.Math.Max(maxSlope, float.Epsilon);
-            using var job = BakeJob.Create(grid, scenery, request);
-            job.Finish();
         }
     }
 }

@@ -2,6 +2,7 @@ using System;
 using System.Runtime.InteropServices;
 using Unity.Collections;
 using UnityEngine;
+using UnityEngine.Rendering;
 using Wendway.Scenes;
 
 namespace Wendway.Unity
@@ -16,10 +17,23 @@ namespace Wendway.Unity
         public Transform target;
         public float radius = 0.3f;
         public float speed = 4;
+
+        [Tooltip("The number of one of the grid's bodies, or 0 for its first if it has any.")]
+        public uint body;
+
         public Mesh mesh;
 
         [Tooltip("It must have GPU instancing turned on.")]
         public Material material;
+
+        [Tooltip("For the mesh's second submesh and those after it.")]
+        public Material[] furtherMaterials = Array.Empty<Material>();
+
+        public ShadowCastingMode castShadows = ShadowCastingMode.Off;
+        public bool receiveShadows;
+
+        [Tooltip("The number of the layer that it is drawn on.")]
+        [Range(0, 31)] public int drawLayer;
 
         private readonly SwarmEvent[] events = new SwarmEvent[256];
         private Swarm swarm;
@@ -27,7 +41,7 @@ namespace Wendway.Unity
         private NativeArray<Agent> agents;
         private NativeArray<Matrix4x4> transforms;
 
-        /// <summary>Raised after each step for what happened in it.</summary>
+        /// <summary>Raised after each step for what happened in it, such as a leap with its launch or an order that is done.</summary>
         public event Action<SwarmEvent> Happened;
 
         /// <summary>The swarm itself. It starts empty again if its grid is disabled.</summary>
@@ -39,7 +53,9 @@ namespace Wendway.Unity
                 {
                     swarm?.Dispose();
                     swarm = Swarm.Create(grid.Grid);
-                    group = swarm.AddGroup();
+                    var mover = Mover.Default;
+                    (mover.Speed, mover.Body) = (speed, body);
+                    group = swarm.AddGroup(null, body != 0 ? mover : null);
                 }
                 return swarm;
             }
@@ -64,6 +80,15 @@ namespace Wendway.Unity
             (options.Radius, options.Speed) = (radius, speed);
             Swarm.AddAgents(Group, positions.AsVec3(), options, ids);
         }
+
+        /// <summary>Sends agents to a place in formation, and gives the order's id.</summary>
+        public ulong OrderMove(ReadOnlySpan<ulong> ids, Vector3 place, OrderOptions? options = null) => Swarm.OrderMove(ids, place.ToVec3(), options);
+
+        /// <summary>Sends them round some places, again and again.</summary>
+        public ulong OrderPatrol(ReadOnlySpan<ulong> ids, Vector3[] places, OrderOptions? options = null) => Swarm.OrderPatrol(ids, places.AsVec3(), options);
+
+        /// <summary>Has them follow another agent.</summary>
+        public ulong OrderFollow(ReadOnlySpan<ulong> ids, ulong leader, OrderOptions? options = null) => Swarm.OrderFollow(ids, leader, options);
 
         /// <summary>Steps it and raises its events, as it does by itself in every physics step.</summary>
         public void Step(float seconds)
@@ -100,9 +125,18 @@ namespace Wendway.Unity
         private void Update()
         {
             Read(Mathf.Clamp01((Time.time - Time.fixedTime) / Time.fixedDeltaTime));
-            for (var first = 0; first < Count && mesh != null && material != null; first += MostInOneDraw)
+            for (var submesh = 0; mesh != null && submesh < mesh.subMeshCount && submesh <= furtherMaterials.Length; submesh++)
             {
-                Graphics.RenderMeshInstanced(new RenderParams(material), mesh, 0, transforms, Math.Min(MostInOneDraw, Count - first), first);
+                Draw(submesh, submesh == 0 ? material : furtherMaterials[submesh - 1]);
+            }
+        }
+
+        private void Draw(int submesh, Material paint)
+        {
+            for (var first = 0; first < Count && paint != null; first += MostInOneDraw)
+            {
+                var settings = new RenderParams(paint) { shadowCastingMode = castShadows, receiveShadows = receiveShadows, layer = drawLayer };
+                Graphics.RenderMeshInstanced(settings, mesh, submesh, transforms, Math.Min(MostInOneDraw, Count - first), first);
             }
         }
 

@@ -14,10 +14,16 @@ namespace Wendway.Unity
 
         public override bool Is2D => Mathf.Abs(floor.transform.forward.z) > 0.5f && floor.cellSwizzle == GridLayout.CellSwizzle.XYZ;
 
+        private bool IsRaised => floor.cellLayout == GridLayout.CellLayout.IsometricZAsY && (floor.cellBounds.zMin < 0 || floor.cellBounds.zMax > 1);
+
         /// <summary>Reads one cell again after its tiles were changed.</summary>
         public void Refresh(Vector3Int cell)
         {
-            Grid.SetFloors(new Cell(cell.x, 0, cell.y), 1, 1, stackalloc[] { IsFloor(cell) ? 1f : 0f });
+            var (bounds, top) = (floor.cellBounds, TopAt(cell.x, cell.y));
+            for (var z = IsRaised ? bounds.zMin : 0; z < (IsRaised ? bounds.zMax : 1); z++)
+            {
+                Grid.SetFloors(new Cell(cell.x, z, cell.y), 1, 1, stackalloc[] { z == top ? 1f : 0f });
+            }
         }
 
         protected override NavGrid Bake()
@@ -27,22 +33,38 @@ namespace Wendway.Unity
                 throw new InvalidOperationException($"{name} needs a floor tile map, and hexagons are not supported yet");
             }
             var (options, bounds, corner) = (GridOptions.Default, floor.cellBounds, floor.CellToWorld(new Vector3Int(0, 0, 0)));
-            Vec3 Step(int x, int y) => (floor.CellToWorld(new Vector3Int(x, y, 0)) - corner).ToVec3();
+            Vec3 Step(int x, int y, int z) => (floor.CellToWorld(new Vector3Int(x, y, z)) - corner).ToVec3();
             options.Diagonals = diagonals;
-            var costs = new float[bounds.size.x * bounds.size.y];
+            var grid = IsRaised
+                ? FlatFrame.CreateRaisedGrid(corner.ToVec3(), Step(1, 0, 0), Step(0, 1, 0), Step(0, 0, 1), options)
+                : FlatFrame.CreateGrid(corner.ToVec3(), Step(1, 0, 0), Step(0, 1, 0), options);
+            var (costs, heights) = (new float[bounds.size.x * bounds.size.y], new float[bounds.size.x * bounds.size.y]);
+            var storey = grid.GetInfo().CellSize.Y;
             for (var index = 0; index < costs.Length; index++)
             {
-                var cell = new Vector3Int(bounds.xMin + (index % bounds.size.x), bounds.yMin + (index / bounds.size.x), 0);
-                costs[index] = IsFloor(cell) ? 1 : 0;
+                var top = TopAt(bounds.xMin + (index % bounds.size.x), bounds.yMin + (index / bounds.size.x));
+                (costs[index], heights[index]) = (top != null ? 1 : 0, top.GetValueOrDefault() * storey);
             }
-            var grid = FlatFrame.CreateGrid(corner.ToVec3(), Step(1, 0), Step(0, 1), options);
             if (costs.Length > 0)
             {
-                grid.SetFloors(new Cell(bounds.xMin, 0, bounds.yMin), (uint)bounds.size.x, (uint)bounds.size.y, costs);
+                grid.SetFloors(new Cell(bounds.xMin, 0, bounds.yMin), (uint)bounds.size.x, (uint)bounds.size.y, costs, heights);
             }
             return grid;
         }
 
-        private bool IsFloor(Vector3Int cell) => floor.HasTile(cell) && !Array.Exists(walls, wall => wall.HasTile(cell));
+        /// <summary>The z of the highest floor tile in a column, unless a wall is on it.</summary>
+        private int? TopAt(int x, int y)
+        {
+            var (lowest, highest) = IsRaised ? (floor.cellBounds.zMin, floor.cellBounds.zMax - 1) : (0, 0);
+            for (var z = highest; z >= lowest; z--)
+            {
+                var (cell, above) = (new Vector3Int(x, y, z), new Vector3Int(x, y, IsRaised ? z + 1 : z));
+                if (floor.HasTile(cell))
+                {
+                    return Array.Exists(walls, wall => wall.HasTile(cell) || wall.HasTile(above)) ? null : z;
+                }
+            }
+            return null;
+        }
     }
 }

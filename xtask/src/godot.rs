@@ -11,7 +11,7 @@ use crate::platforms::UNIVERSAL;
 use crate::tools::{self, copy_tree};
 
 const CARGO: [&str; 4] = ["--manifest-path", "godot/Cargo.toml", "--target-dir", "target/godot"];
-const DEMOS: [&str; 6] = ["delivery", "swarm", "orders", "desire", "walkers", "convoy"];
+const DEMOS: [&str; 8] = ["character", "platformer", "delivery", "swarm", "orders", "desire", "walkers", "convoy"];
 
 pub fn editor(shell: &Shell) -> Result<PathBuf> {
     let from_script = || cmd!(shell, "../shared/tools/get-godot").read().context("set GODOT to a Godot 4 editor");
@@ -88,7 +88,15 @@ pub fn test(shell: &Shell, profile: &str) -> Result<()> {
     let facts: Vec<&str> = listing.lines().filter_map(|line| line.strip_prefix("fact: ")).collect();
     bindings::hold_interface(shell, "godot", &facts.join("\n"))?;
     run_suites(shell, profile, Path::new("godot"))?;
+    let said = run_in_the_editor(&Project::new(shell, profile, &["tests"])?, "tests/editor_tools.tscn")?;
+    ensure!(said.contains("the editor's tools: "), "the test of the editor's tools did not finish");
     the_samples_run_from_an_empty_project_and_an_exported_game(shell, profile)
+}
+
+/// Opens a scene whose script ends the run.
+fn run_in_the_editor(project: &Project, scene: &str) -> Result<String> {
+    run_cleanly(project.godot().args(["--headless", "--import", "--quiet"]))?;
+    run_cleanly(project.godot().args(["--headless", "--editor", "--quit-after", "20000"]).arg(format!("res://{scene}")))
 }
 
 /// Runs the tests in the folder `sources`, in a game and in the editor, with today's addon.
@@ -150,14 +158,11 @@ fn the_samples_run_from_an_empty_project_and_an_exported_game(shell: &Shell, pro
 
 pub fn compare(shell: &Shell) -> Result<()> {
     println!("\n## gdscript\n");
-    run_cleanly(Project::new(shell, "release", &["benches"])?.godot().args([
-        "--headless",
-        "--fixed-fps",
-        "60",
-        "--script",
-        "benches/compare.gd",
-    ]))
-    .map(drop)
+    let project = Project::new(shell, "release", &["benches"])?;
+    for script in ["benches/compare.gd", "benches/levels.gd"] {
+        run_cleanly(project.godot().args(["--headless", "--fixed-fps", "60", "--script", script]))?;
+    }
+    run_in_the_editor(&project, "benches/editor_frames.tscn").map(drop)
 }
 
 pub fn screenshots(shell: &Shell) -> Result<()> {
@@ -171,7 +176,10 @@ pub fn screenshots(shell: &Shell) -> Result<()> {
                 .split(' ');
         cmd!(shell, "xvfb-run -a {godot} --path {path} {options...} -- res://{demo}.tscn {picture}").run()?;
     }
-    Ok(())
+    let editor =
+        "--rendering-method gl_compatibility --audio-driver Dummy --editor res://tests/editor_picture.tscn".split(' ');
+    let command = cmd!(shell, "xvfb-run -a -s '-screen 0 1500x860x24' {godot} --path {path} {editor...}");
+    Ok(command.env("WENDWAY_PICTURES", shell.current_dir().join("docs/pictures")).run()?)
 }
 
 pub fn lint(shell: &Shell) -> Result<()> {
@@ -186,6 +194,6 @@ pub fn lint(shell: &Shell) -> Result<()> {
         .run()?;
     let tools = tools::python(shell, &["gdtoolkit"])?;
     let _inside = shell.push_dir("godot");
-    cmd!(shell, "{tools}/gdformat --line-length 120 --check demo tests benches ../benches/scripts").run()?;
-    Ok(cmd!(shell, "{tools}/gdlint demo tests benches ../benches/scripts").run()?)
+    cmd!(shell, "{tools}/gdformat --line-length 120 --check addons demo tests benches ../benches/scripts").run()?;
+    Ok(cmd!(shell, "{tools}/gdlint addons demo tests benches ../benches/scripts").run()?)
 }

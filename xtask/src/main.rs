@@ -25,7 +25,7 @@ const USAGE: &str = "usage: cargo xtask <task>
   lint-godot             format and lint the Godot extension and every GDScript file
   lint-python            format, lint and type-check the benchmarks' Python
   compare [SECTION...]   measure against the peers, and print the tables of docs/performance.md
-  screenshots            draw the Godot demos into docs/pictures
+  screenshots            draw the Godot demos and editor into docs/pictures
   fuzz TARGET SECONDS    fuzz map_text, save or calls
   header                 after a change to src/ffi, write the C and C++ headers, the C# layer and their records again
   dist [PLATFORM...]     build the release into dist/; with --package-only, from the libraries built before";

@@ -12,15 +12,22 @@ namespace Wendway.Tests
             BindingFlags.DeclaredOnly | BindingFlags.Instance | BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic;
 
         public static IEnumerable<string> Of(Assembly assembly) =>
-            assembly.GetExportedTypes().Where(IsOurs).SelectMany(type => Members(type).Prepend(Heading(type)));
+            assembly.GetExportedTypes().Where(IsOurs).SelectMany(type => Members(type).Concat(Headings(type)));
 
         private static bool IsOurs(Type type) =>
             type.Namespace is { } space && space.StartsWith("Wendway", StringComparison.Ordinal) && !space.EndsWith("Tests", StringComparison.Ordinal);
 
-        private static string Heading(Type type)
+        // One for each of our classes above it too, so that a class may be put between two.
+        private static IEnumerable<string> Headings(Type type)
         {
             var flags = type.IsDefined(typeof(FlagsAttribute)) ? "flags " : "";
-            return $"{flags}{type.FullName} : {Name(type.IsEnum ? type.GetEnumUnderlyingType() : type.BaseType ?? typeof(object))}";
+            var above = type.IsEnum ? type.GetEnumUnderlyingType() : type.BaseType ?? typeof(object);
+            do
+            {
+                yield return $"{flags}{type.FullName} : {Name(above)}";
+                above = above.BaseType;
+            }
+            while (above != null && IsOurs(above));
         }
 
         private static IEnumerable<string> Members(Type type)

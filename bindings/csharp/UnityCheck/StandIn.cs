@@ -9,7 +9,6 @@ namespace UnityEngine
         public string name { get; set; }
         public static extern bool operator ==(Object x, Object y);
         public static extern bool operator !=(Object x, Object y);
-        public static extern T[] FindObjectsOfType<T>() where T : Object;
         public static extern T Instantiate<T>(T original, Transform parent) where T : Object;
         public static extern void DestroyImmediate(Object obj);
     }
@@ -17,6 +16,8 @@ namespace UnityEngine
     public sealed class GameObject : Object
     {
         public extern GameObject(string name);
+        public bool activeInHierarchy { get; }
+        public extern T[] GetComponentsInChildren<T>();
         public int layer { get; set; }
         public Transform transform { get; }
         public extern T AddComponent<T>() where T : Component;
@@ -27,6 +28,7 @@ namespace UnityEngine
         public GameObject gameObject { get; }
         public Transform transform { get; }
         public extern T GetComponentInParent<T>();
+        public extern bool TryGetComponent<T>(out T component);
         public extern T[] GetComponentsInChildren<T>();
     }
 
@@ -44,6 +46,8 @@ namespace UnityEngine
         public Vector3 forward { get; set; }
         public Vector3 eulerAngles { get; set; }
         public Vector3 lossyScale { get; }
+        public Quaternion rotation { get; set; }
+        public extern Vector3 InverseTransformPoint(Vector3 position);
         public Matrix4x4 localToWorldMatrix { get; }
         public extern Vector3 TransformPoint(Vector3 position);
         public extern void SetParent(Transform p);
@@ -56,6 +60,7 @@ namespace UnityEngine
         public static Vector3 zero { get; }
         public static Vector3 one { get; }
         public static Vector3 right { get; }
+        public float sqrMagnitude { get; }
         public static extern Vector3 Scale(Vector3 a, Vector3 b);
         public static extern Vector3 operator +(Vector3 a, Vector3 b);
         public static extern Vector3 operator -(Vector3 a, Vector3 b);
@@ -73,6 +78,9 @@ namespace UnityEngine
 
     public struct Bounds
     {
+        public extern Bounds(Vector3 center, Vector3 size);
+        public Vector3 min { get; set; }
+        public Vector3 max { get; set; }
         public Vector3 center { get; set; }
         public Vector3 size { get; set; }
     }
@@ -81,12 +89,17 @@ namespace UnityEngine
     {
         public int xMin { get; set; }
         public int yMin { get; set; }
+        public int zMin { get; set; }
+        public int zMax { get; set; }
         public Vector3Int size { get; set; }
     }
 
     public struct Color
     {
         public static Color red { get; }
+        public extern Color(float r, float g, float b, float a);
+        public static extern Color HSVToRGB(float H, float S, float V);
+        public static extern Color operator *(Color a, Color b);
         public static Color green { get; }
         public static Color blue { get; }
         public static Color yellow { get; }
@@ -104,6 +117,7 @@ namespace UnityEngine
     {
         public const float Deg2Rad = (float)Math.PI / 180;
         public static extern float Abs(float f);
+        public static extern float Max(float a, float b);
         public static extern float Clamp01(float value);
     }
 
@@ -139,6 +153,7 @@ namespace UnityEngine
     public sealed class Mesh : Object
     {
         public bool isReadable { get; }
+        public int subMeshCount { get; set; }
         public Vector3[] vertices { get; set; }
         public int[] triangles { get; set; }
     }
@@ -148,6 +163,9 @@ namespace UnityEngine
     public struct RenderParams
     {
         public extern RenderParams(Material mat);
+        public int layer { get; set; }
+        public bool receiveShadows { get; set; }
+        public Rendering.ShadowCastingMode shadowCastingMode { get; set; }
     }
 
     public class Graphics
@@ -165,6 +183,7 @@ namespace UnityEngine
         public bool isTrigger { get; set; }
         public Bounds bounds { get; }
         public Rigidbody attachedRigidbody { get; }
+        public ArticulationBody attachedArticulationBody { get; }
     }
 
     public class CharacterController : Collider { }
@@ -203,6 +222,8 @@ namespace UnityEngine
     public sealed class TerrainData : Object
     {
         public int heightmapResolution { get; set; }
+        public TreeInstance[] treeInstances { get; set; }
+        public TreePrototype[] treePrototypes { get; set; }
         public Vector3 size { get; set; }
         public extern float[,] GetHeights(int xBase, int yBase, int width, int height);
         public extern bool[,] GetHoles(int xBase, int yBase, int width, int height);

@@ -12,9 +12,6 @@ const KEPT_AFTER_AN_EDIT: f64 = 1.0;
 /// After so many seconds in the air, it may have come down anywhere.
 const LONGEST_STUMBLE: f64 = 0.5;
 
-/// The share of its radius by which a body that hugs corners may press into a wall.
-const BRUSH: f64 = 0.2;
-
 impl Follower {
     pub(super) fn keep_a_route(&mut self, now: &Moment) -> Result<()> {
         if self.crossing.is_some() {
@@ -76,10 +73,10 @@ impl Follower {
         let is_new = self.basis.is_none_or(|basis| f64::from(basis.destination.distance(destination)) > now.leeway);
         let (revision, transform) = (now.grid.revision(), now.grid.transform());
         self.basis = Some(Basis { destination, transform, found_at: revision, checked_at: revision, age: 0.0 });
-        match now.body {
-            _ if !is_found => self.drop_route(),
-            Some(body) if self.options.hugs_corners => self.hug_corners(BRUSH * f64::from(body.radius), now),
-            _ => {}
+        if !is_found {
+            self.drop_route();
+        } else if self.options.hugs_corners {
+            self.hug_corners(now);
         }
         let is_by_the_destination = |end: Vec3| {
             let short = now.local(destination) - now.local(end);
@@ -102,7 +99,7 @@ impl Follower {
     }
 
     /// Moves each corner that is walked round inward, until the body just passes the baked wall or edge there.
-    fn hug_corners(&mut self, brush: f64, now: &Moment) {
+    fn hug_corners(&mut self, now: &Moment) {
         let points = &mut self.route.points;
         let mut before = now.local(points[0].position);
         for index in 1..points.len() - 1 {
@@ -116,7 +113,7 @@ impl Follower {
             {
                 // The stretches on both sides pass nearer than the corner does.
                 let mitre = (2.0 / (1.0 - back.dot(on).min(0.0))).sqrt();
-                let slack = away.length() - (needed - brush) * mitre;
+                let slack = away.length() - needed * mitre;
                 points[index].position += now.to_world(inward * slack.clamp(0.0, 2.0 * now.cell));
             }
             before = corner;

@@ -15,12 +15,15 @@ impl Scout<'_> {
         by_contours.or_else(|| self.toward_open_ground(place).filter(agrees)).unwrap_or(normal)
     }
 
-    /// For a body by a baked wall or edge: the way from that to a position, and how much of it the body's radius needs. Both
+    /// For a body by a baked wall or edge: the way from that to a position, and how much of it the body needs. Both
     /// are along the grid's axes, in world units.
     pub(in crate::nav) fn clearance_at(&self, position: Vec3) -> Option<(DVec2, f64)> {
         let (gauge, place) = (self.links().gauge.as_ref()?, self.floor_at("position", position).ok()?);
         let inset = f64::from(self.grid.level.terrain.lie(place.node).inset) / 8.0 * self.cell().min_element();
-        Some((self.away_from_contours(gauge, place)? * self.cell(), (gauge.radius - inset).max(0.0)))
+        // A navmesh's edge is only a guide, but a physics engine may wedge a body that is pressed against a bare triangle.
+        let needed =
+            if inset > 0.0 { (gauge.radius - inset).max(0.0) - gauge.radius / 5.0 } else { 1.1 * gauge.radius };
+        Some((self.away_from_contours(gauge, place)? * self.cell(), needed))
     }
 
     /// From the nearest baked wall or edge, in cells, if the body is against one.

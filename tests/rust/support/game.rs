@@ -305,7 +305,12 @@ impl Game {
             9 => {
                 let (request, corners) = (BakeRequest::default(), [script.place() - Vec3::Y, script.place() + Vec3::Y]);
                 let requests = [request.again_within(corners), request, request.reachable_from(&corners[1..])];
-                grid.bake_scenery(&script.scenery()?, &requests[script.below(5).saturating_sub(2)])
+                let (scenery, choice) = (script.scenery()?, script.below(5));
+                match choice {
+                    1 => BakeJob::update(grid, &Scenery::new(), &scenery, &request.with_trims_vast_colliders(true))?
+                        .finish(grid),
+                    _ => grid.bake_scenery(&scenery, &requests[choice.saturating_sub(2)]),
+                }
             }
             0 | 1 => grid.add(script.feature()?).map(|id| self.features.push(id)),
             2 => grid.replace(script.one_of(&self.features)?, script.feature()?),
@@ -347,6 +352,10 @@ impl Game {
                 let id = script.one_of(&self.swarm.agents(grid).map(|agent| agent.id).collect::<Vec<_>>())?;
                 return Ok(format!("{:?} {:?}", self.swarm.progress(grid, id)?, self.swarm.route_ahead(grid, id)?));
             }
+            _ if budget.left() < 50 => {
+                return Ok(format!("{} {}", grid.floor_patches(&mover)?.len(), grid.leap_lines(&mover)?.len()));
+            }
+            _ if budget.left() < 250 => return follow(grid, mover, [from, to], script),
             _ if budget.left() < 500 => return Ok(format!("{:?}", grid.route(from, to, &mover)?)),
             _ if budget.left() < 1000 => {
                 let (scout, range) = (grid.scout(&mover)?, budget.left() as f32 / 100.0);
@@ -507,4 +516,23 @@ impl Game {
         }
         Ok(String::new())
     }
+}
+
+/// A follower's body goes where it is told, stays, or is put elsewhere.
+fn follow(grid: &Grid, mover: Mover, [mut position, goal]: [Vec3; 2], script: &mut Script) -> Result<String> {
+    let mut follower = Follower::new(FollowerOptions::default().with_mover(mover).with_game_ends_rides(script.flag()))?;
+    let time = script.time(0.5)?;
+    follower.set_destination(goal)?;
+    for _ in 0..script.below(24) {
+        let choice = script.below(18);
+        let footing = [Footing::Weightless, Footing::Grounded, Footing::Airborne][choice % 3];
+        let steering = follower.step(grid, position, footing, time)?;
+        assert!(steering.velocity.is_finite() && steering.distance_left.is_finite(), "{steering:?}");
+        match choice / 3 {
+            0 => position = script.place(),
+            1 => follower.end_ride(),
+            _ => position += steering.velocity * time.get() as f32,
+        }
+    }
+    Ok(format!("{position:?}"))
 }

@@ -33,15 +33,12 @@ namespace Wendway.Unity
 
         protected bool Is2D => grid.Is2D;
 
+        private protected bool IsFlat => grid.Is2D && !grid.Grid.GetInfo().IsSideView;
+
         protected abstract Edit Describe();
 
         /// <summary>A box of this size, scaled and turned with the transform. In 2D its y lies along the ground.</summary>
-        protected Shape Box(Vector3 size)
-        {
-            var (scaled, angles) = (Vector3.Scale(size, transform.lossyScale), transform.eulerAngles * Mathf.Deg2Rad);
-            var extent = grid.Is2D ? new Vec3(scaled.x, 1, scaled.y) : scaled.ToVec3();
-            return new Shape { Center = transform.position.ToVec3(), Extent = extent, Yaw = grid.Is2D ? -angles.z : angles.y };
-        }
+        protected Shape Box(Vector3 size) => Boxes.On(grid.Grid, transform.localToWorldMatrix.ToNumerics(), size.ToVec3(), grid.Is2D);
 
         protected void DrawBox(Vector3 size, Color colour)
         {

@@ -13,7 +13,7 @@ namespace Wendway.Unity
         {
             var floor = ExtraFloor.Default;
             (floor.Shape, floor.Cost, floor.Tags) = (Box(size), cost, tags);
-            floor.Shape.Extent.Y = Is2D ? 0 : floor.Shape.Extent.Y;
+            floor.Shape.Extent.Y = IsFlat ? 0 : floor.Shape.Extent.Y;
             return Edit.Put(floor);
         }
 

@@ -16,7 +16,8 @@ namespace Wendway.Unity.Tests
             level = new GameObject("level");
             var ground = level.AddComponent<BoxCollider>();
             (ground.center, ground.size) = (new Vector3(4, -0.5f, 0.5f), new Vector3(8, 1, 1));
-            grid = level.AddComponent<WendwayColliderGrid>();
+            var ofCells = level.AddComponent<WendwayColliderGrid>();
+            (grid, ofCells.bodies) = (ofCells, new WendwayBody[0]);
         }
 
         [TearDown]
@@ -41,6 +42,17 @@ namespace Wendway.Unity.Tests
             crate.transform.position = new Vector3(3.5f, 0.5f, 0.5f);
             crate.Apply();
             Assert.IsTrue(!grid.TryShortestTime(West, East, 2, out _));
+        }
+
+        [Test]
+        public void ANavAgentFindsTheGridAndItsRoute()
+        {
+            var agent = new GameObject("agent").AddComponent<WendwayNavAgent>();
+            agent.transform.SetParent(level.transform);
+            agent.Warp(West);
+            agent.destination = East;
+            Assert.IsTrue(agent.pathStatus == Scenes.PathStatus.Complete);
+            Assert.AreEqual(7, agent.remainingDistance, 1e-3);
         }
 
         [Test]

@@ -2067,6 +2067,7 @@ namespace Wendway
         /// <summary>It has arrived when no more than this is left of its route. Default 0.1.</summary>
         public float StopDistance;
         internal uint gameEndsRides;
+        internal uint hugsCorners;
 
         /// <summary>
         /// True if it stands still on a helper edge, until the game has carried it to the far end or calls
@@ -2076,6 +2077,16 @@ namespace Wendway
         {
             readonly get => gameEndsRides != 0;
             set => gameEndsRides = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True if a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as
+        /// closely as it can, and may brush them. Default true.
+        /// </summary>
+        public bool HugsCorners
+        {
+            readonly get => hugsCorners != 0;
+            set => hugsCorners = value ? 1u : 0u;
         }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>

@@ -3581,6 +3581,11 @@ namespace Wendway.Native
         ///  1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
         /// </summary>
         public uint game_ends_rides;
+        /// <summary>
+        ///  1 if a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as closely as it
+        ///  can, and may brush them. Default 1.
+        /// </summary>
+        public uint hugs_corners;
     }
 
     /// <summary>

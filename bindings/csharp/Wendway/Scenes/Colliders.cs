@@ -75,6 +75,12 @@ namespace Wendway.Scenes
             scenery.AddHeightMap((uint)width, backward, holes, At(spacing * farCorner));
         }
 
+        /// <summary>From a tree's own space to the world. Its position is in shares of its terrain's size.</summary>
+        public static Matrix4x4 TreeToWorld(Vec3 terrain, Vec3 size, Vec3 position, float rotation, float widthScale, float heightScale) =>
+            Matrix4x4.CreateScale(widthScale, heightScale, widthScale)
+            * Matrix4x4.CreateRotationY(rotation)
+            * Matrix4x4.CreateTranslation((Vector3)terrain + ((Vector3)position * (Vector3)size));
+
         private static float Length(Vector3 axis) => axis.Length();
     }
 }

@@ -20,5 +20,20 @@ namespace Wendway.Scenes
             grid.SetTransform(Vector3.Normalize(across), up, Vector3.Normalize(along), corner);
             return grid;
         }
+
+        /// <summary>The same for a map with raised tiles. Movers step one level up or down.</summary>
+        /// <param name="corner">The least corner of the map's cell (0, 0, 0).</param>
+        /// <param name="across">From one cell to the next along the map's x.</param>
+        /// <param name="along">From one cell to the next along the map's y.</param>
+        /// <param name="up">From one cell to the next along the map's z, which is a cell's height.</param>
+        /// <param name="options">The rules. Its cell size and heights are replaced.</param>
+        public static NavGrid CreateRaisedGrid(Vector3 corner, Vector3 across, Vector3 along, Vector3 up, GridOptions options)
+        {
+            (options.CellSize, options.SnapSideways) = (new Vec3(across.Length(), up.Length(), along.Length()), across.Length() / 4);
+            options.JumpHeight = options.DropHeight = options.Headroom = options.SnapHeight = up.Length();
+            var grid = NavGrid.Create(options);
+            grid.SetTransform(Vector3.Normalize(across), Vector3.Normalize(up), Vector3.Normalize(along), corner);
+            return grid;
+        }
     }
 }

@@ -1,0 +1,85 @@
+// A follower, an update of a bake, and what an editor draws.
+
+#include "check.h"
+
+// Two platforms with a gap between, the second at some height.
+static WwScenery platforms(float height) {
+    WwScenery scenery;
+    WwColliderOptions place;
+    OK(ww_scenery_create(&scenery));
+    OK(ww_collider_options_init(&place, sizeof place));
+    for (int side = 0; side < 2; side++) {
+        place.origin = side ? (WwVec3){8, height - 0.5f, 0} : (WwVec3){0, -0.5f, 0};
+        OK(ww_scenery_add_box(scenery, (WwVec3){6, 1, 4}, &place));
+    }
+    return scenery;
+}
+
+static WwGrid baked_and_updated(void) {
+    WwGrid grid;
+    WwBody body;
+    WwBakeJob job;
+    WwPair bounds;
+    WwScenery earlier = platforms(9), later = platforms(0.5f);
+    OK(ww_body_init(&body, sizeof body));
+    body.jump_height = 1;
+    OK(ww_grid_create_for_bodies(&body, sizeof body, 1, NULL, &grid));
+    OK(ww_bake_job_create(grid, earlier, NULL, NULL, 0, &job));
+    OK(ww_bake_job_finish(job));
+    OK(ww_bake_job_create_update(grid, earlier, later, NULL, &job));
+    OK(ww_bake_job_finish(job));
+    OK(ww_scenery_append(later, earlier));
+    OK(ww_scenery_get_bounds(later, grid, &bounds));
+    EXPECT(bounds.from.x == -3 && bounds.to.y == 9);
+    return grid;
+}
+
+static void it_is_drawn(WwGrid grid) {
+    WwFloorPatch patches[64];
+    WwPair lines[256];
+    WwShape box;
+    uint32_t count;
+    OK(ww_grid_list_floor_patches(grid, NULL, patches, sizeof *patches, 64, &count));
+    EXPECT(count > 1 && patches[0].region == 0 && patches[0].a.y <= 0.5f);
+    OK(ww_grid_list_leap_lines(grid, NULL, lines, sizeof *lines, 256, &count));
+    EXPECT(count > 0 && lines[0].to.y > lines[0].from.y);
+    OK(ww_grid_box_around(grid, at(0, 0), (WwVec3){0, 0, -3}, (WwVec3){0, 1, 0}, (WwVec3){2, 0, 0}, &box));
+    EXPECT(box.extent.x == 6 && box.extent.y == 2 && box.extent.z == 4);
+}
+
+static void a_follower_jumps_the_gap(WwGrid grid) {
+    WwFollower follower;
+    WwFollowerOptions options;
+    WwSteering steering;
+    WwRoutePoint points[8];
+    WwVec3 feet = {0, 0, 0};
+    uint32_t events = 0, count;
+    OK(ww_follower_options_init(&options, sizeof options));
+    OK(ww_follower_create(grid, NULL, NULL, &follower));
+    options.stop_distance = 1;
+    OK(ww_follower_set_options(follower, &options, NULL));
+    OK(ww_follower_set_destination(follower, (WwVec3){9, 0.5f, 0}));
+    for (int frame = 0; frame < 600; frame++) {
+        OK(ww_follower_step(follower, feet, WW_FOOTING_WEIGHTLESS, 0.02, &steering, sizeof steering));
+        feet.x += steering.velocity.x * 0.02f;
+        feet.y += steering.velocity.y * 0.02f;
+        feet.z += steering.velocity.z * 0.02f;
+        events |= steering.events;
+    }
+    EXPECT(fabsf(feet.x - 8) < 0.1f && steering.state == WW_AGENT_ARRIVED && steering.is_reachable);
+    EXPECT((events & WW_FOLLOWER_LEAP_STARTED) && !(events & WW_FOLLOWER_STUCK));
+    OK(ww_follower_list_points(follower, points, sizeof *points, 8, &count));
+    EXPECT(count >= 3);
+    OK(ww_follower_end_ride(follower));
+    OK(ww_follower_clear_destination(follower));
+    OK(ww_follower_step(follower, feet, WW_FOOTING_GROUNDED, 0.02, &steering, sizeof steering));
+    EXPECT(steering.state == WW_AGENT_IDLE);
+    OK(ww_follower_destroy(follower));
+}
+
+int main(void) {
+    WwGrid grid = baked_and_updated();
+    it_is_drawn(grid);
+    a_follower_jumps_the_gap(grid);
+    return EXIT_SUCCESS;
+}

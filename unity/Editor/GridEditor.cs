@@ -1,0 +1,93 @@
+using System;
+using UnityEditor;
+using UnityEditor.IMGUI.Controls;
+using UnityEngine;
+
+namespace Wendway.Unity.Editors
+{
+    /// <summary>A grid's Bake button, its floors and jumps in the scene, a handle for its bounds, and the audit's findings.</summary>
+    [CustomEditor(typeof(WendwayGrid), true)]
+    internal sealed class GridEditor : Editor
+    {
+        private const int MostDrawn = 20_000;
+        private const int MostListed = 20;
+
+        private readonly BoxBoundsHandle box = new BoxBoundsHandle();
+        private FloorPatch[] patches = Array.Empty<FloorPatch>();
+        private Pair[] leaps = Array.Empty<Pair>();
+        private (Finding Finding, string Message)[] findings = Array.Empty<(Finding, string)>();
+
+        private WendwayGrid Owner => (WendwayGrid)target;
+
+        public override void OnInspectorGUI()
+        {
+            DrawDefaultInspector();
+            if (GUILayout.Button(Application.isPlaying ? "Inspect" : "Bake"))
+            {
+                Inspect(Application.isPlaying ? Owner.Grid : Bake());
+                SceneView.RepaintAll();
+            }
+            foreach (var (finding, message) in findings)
+            {
+                if (GUILayout.Button(message, EditorStyles.helpBox) && SceneView.lastActiveSceneView != null)
+                {
+                    SceneView.lastActiveSceneView.LookAt(finding.Position.ToUnity());
+                }
+            }
+        }
+
+        private NavGrid Bake()
+        {
+            var grid = Owner.BakeApart();
+            if (Owner.storedBake != null)
+            {
+                Owner.storedBake.data = grid.Save();
+                EditorUtility.SetDirty(Owner.storedBake);
+            }
+            return grid;
+        }
+
+        private void Inspect(NavGrid grid)
+        {
+            using var audit = Audit.Create();
+            audit.Run(grid);
+            var all = audit.ListFindings();
+            (patches, leaps, findings) = (grid.ListFloorPatches(), grid.ListLeapLines(), new (Finding, string)[Math.Min(all.Length, MostListed)]);
+            for (var index = 0; index < findings.Length; index++)
+            {
+                findings[index] = (all[index], audit.GetMessage((uint)index));
+            }
+            if (!Application.isPlaying)
+            {
+                grid.Dispose();
+            }
+        }
+
+        private void OnSceneGUI()
+        {
+            foreach (var patch in patches.AsSpan(0, Math.Min(patches.Length, MostDrawn)))
+            {
+                Handles.color = Color.HSVToRGB((0.55f + (0.382f * patch.Region)) % 1, 0.75f, 0.95f) * new Color(1, 1, 1, 0.5f);
+                Handles.DrawAAConvexPolygon(patch.A.ToUnity(), patch.B.ToUnity(), patch.C.ToUnity(), patch.D.ToUnity());
+                // Seen from the side, a patch is only its edge.
+                Handles.DrawLine(patch.A.ToUnity(), patch.B.ToUnity());
+            }
+            Handles.color = Color.yellow;
+            foreach (var line in leaps.AsSpan(0, Math.Min(leaps.Length, MostDrawn)))
+            {
+                Handles.DrawLine(line.From.ToUnity(), line.To.ToUnity());
+            }
+            if (target is WendwaySceneryGrid grid && grid.bounds.size.x != 0)
+            {
+                (box.center, box.size) = (grid.bounds.center, grid.bounds.size);
+                EditorGUI.BeginChangeCheck();
+                box.DrawHandle();
+                if (EditorGUI.EndChangeCheck())
+                {
+                    Undo.RecordObject(grid, "Change the Bounds");
+                    grid.bounds = new Bounds(box.center, box.size);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+using System;
+using UnityEngine;
+
+namespace Wendway.Unity
+{
+    /// <summary>An upright cylinder that walks, and perhaps jumps. It goes in a grid's list of bodies.</summary>
+    [Serializable]
+    public sealed class WendwayBody
+    {
+        public float radius = 0.5f;
+        public float height = 2;
+        public float stepHeight = 0.3f;
+        [Range(0, 85)] public float maxSlope = 45;
+
+        [Tooltip("How high its feet get in a full jump, or 0 if it cannot jump.")]
+        public float jumpHeight;
+
+        [Tooltip("The longest safe drop, or 0 if it never leaps down.")]
+        public float dropHeight;
+
+        public float runSpeed = 5;
+        public float gravity = 9.81f;
+
+        [Tooltip("Its speed on a ladder, or 0 if it cannot climb.")]
+        public float climbSpeed;
+
+        internal Body ToBody()
+        {
+            var body = Body.Default;
+            (body.Radius, body.Height, body.StepHeight, body.MaxSlope) = (radius, height, stepHeight, maxSlope);
+            (body.JumpHeight, body.DropHeight, body.RunSpeed, body.Gravity, body.ClimbSpeed) = (jumpHeight, dropHeight, runSpeed, gravity, climbSpeed);
+            return body;
+        }
+    }
+}

@@ -1,0 +1,80 @@
+using System.Collections.Generic;
+using UnityEngine;
+using Wendway.Scenes;
+
+namespace Wendway.Unity
+{
+    /// <summary>A grid from the scene's static 2D colliders, those of tile maps too, seen from above or from the side.</summary>
+    [AddComponentMenu("Wendway/Collider 2D Grid")]
+    public sealed class WendwayCollider2DGrid : WendwaySceneryGrid
+    {
+        [Tooltip("Whether the level is a platformer's. Colliders with a one-way platform effector are then jumped through.")]
+        public bool sideView;
+
+        public LayerMask solids = ~0;
+
+        [Tooltip("Seen from above, colliders on these layers are the ground, triggers too. With none, all is ground.")]
+        public LayerMask floors;
+
+        [Tooltip("Colliders on these layers are ladders, triggers too.")]
+        public LayerMask ladders;
+
+        public override bool Is2D => true;
+
+        /// <summary>Bakes the ground again after colliders have changed. Features and agents stay.</summary>
+        public void Rebake() => BakeInto(Grid);
+
+        protected override NavGrid Bake()
+        {
+            var layout = LayoutOfBodies();
+            layout.SideView = sideView;
+            return BakeInto(Colliders2D.CreateGrid(bodies.Length > 0 ? AllBodies() : new[] { new WendwayBody().ToBody() }, layout));
+        }
+
+        protected override BakeRequest Request()
+        {
+            // A wall that is seen from above stands out of the plane.
+            var (request, reach) = (base.Request(), 4 * Mathf.Max(bounds.size.x, bounds.size.y));
+            (request.BoundsMin.Z, request.BoundsMax.Z) = (-reach, reach);
+            return request;
+        }
+
+        protected override string Gather(NavGrid grid, Scenery scenery)
+        {
+            var (shapes, points) = (new PhysicsShapeGroup2D(), new List<Vector2>());
+            foreach (var collider in InScenes<Collider2D>())
+            {
+                var role = RoleOf(collider);
+                // The group keeps its last shapes if a collider has none.
+                for (var (index, count) = (0, role != null ? collider.GetShapes(shapes) : 0); index < count; index++)
+                {
+                    shapes.GetShapeVertices(index, points);
+                    var (shape, corners) = (shapes.GetShape(index), points.ConvertAll(point => new Vec2 { X = point.x, Y = point.y }).ToArray());
+                    var (toWorld, isPolygon) = (shapes.localToWorldMatrix.ToNumerics(), shape.shapeType == PhysicsShapeType2D.Polygon);
+                    LeaveOutIfBad(collider, () => Colliders2D.Add(scenery, toWorld, corners, shape.radius, isPolygon, role.Value, sideView));
+                }
+            }
+            if (!sideView && floors.value == 0 && (HasBounds || scenery.GetColliderCount() > 0))
+            {
+                var ground = HasBounds ? new Pair { From = bounds.min.ToVec3(), To = bounds.max.ToVec3() } : scenery.GetBounds(grid);
+                var margin = new System.Numerics.Vector3(HasBounds ? 0 : 16 * grid.GetInfo().CellSize.X);
+                Colliders2D.AddGround(scenery, ground.From - margin, ground.To + margin);
+            }
+            return "static 2D collider on its layers";
+        }
+
+        private ColliderRole? RoleOf(Collider2D collider)
+        {
+            if (!collider.enabled || (collider.attachedRigidbody != null && collider.attachedRigidbody.bodyType != RigidbodyType2D.Static))
+            {
+                return null;
+            }
+            if (IsOn(ladders, collider) || (!sideView && IsOn(floors, collider)))
+            {
+                return IsOn(ladders, collider) ? ColliderRole.Ladder : ColliderRole.Floor;
+            }
+            var isOneWay = sideView && collider.usedByEffector && collider.TryGetComponent<PlatformEffector2D>(out var platform) && platform.useOneWay;
+            return collider.isTrigger || !IsOn(solids, collider) ? null : isOneWay ? ColliderRole.OneWay : ColliderRole.Solid;
+        }
+    }
+}

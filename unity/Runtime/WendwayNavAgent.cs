@@ -1,0 +1,201 @@
+using System;
+using UnityEngine;
+using Wendway.Scenes;
+
+namespace Wendway.Unity
+{
+    /// <summary>
+    /// One character, which needs only a grid. Its members are named as <c>NavMeshAgent</c>'s. It jumps by itself if its body
+    /// can, and takes no notice of others: for that, use a swarm's agent.
+    /// </summary>
+    [AddComponentMenu("Wendway/Nav Agent")]
+    public sealed class WendwayNavAgent : MonoBehaviour
+    {
+        [Tooltip("With none, it takes the one above it, or else any in the scene.")]
+        public WendwayGrid grid;
+
+        [Tooltip("The number of one of the grid's bodies, or 0 for its first if it has any.")]
+        public uint body;
+
+        public float baseOffset;
+        public float speed = 3.5f;
+        public float angularSpeed = 120;
+        public float acceleration = 8;
+        public float stoppingDistance;
+
+        [Tooltip("If not, it waits on a helper edge until CompleteOffMeshLink is called.")]
+        public bool autoTraverseOffMeshLink = true;
+
+        [Tooltip("It keeps off ground with a tag that is not among these.")]
+        public int areaMask = -1;
+
+        private Navigator navigator;
+        private bool isSteered;
+
+        /// <summary>Raised after a step in which it has jumped, arrived, got stuck or the like.</summary>
+        public event Action<FollowerEvents> Happened;
+
+        public bool updatePosition { get; set; } = true;
+
+        public bool updateRotation { get; set; } = true;
+
+        public Vector3 destination { get => (Navigator.Destination ?? Navigator.Position).ToUnity(); set => SetDestination(value); }
+
+        public bool isStopped { get => Navigator.IsStopped; set => Navigator.IsStopped = value; }
+
+        public Vector3 nextPosition { get => Navigator.Position.ToUnity() + Lift; set => Navigator.Position = (value - Lift).ToVec3(); }
+
+        public Vector3 velocity => Navigator.Velocity.ToUnity();
+
+        public Vector3 desiredVelocity => Navigator.Wanted.Velocity.ToUnity();
+
+        public Vector3 steeringTarget => Navigator.Outlook.NextPosition.ToUnity();
+
+        public float remainingDistance => Navigator.Outlook.DistanceLeft;
+
+        public bool hasPath => Navigator.Outlook.State is not (AgentState.Idle or AgentState.Arrived or AgentState.NoRoute);
+
+        /// <summary>Always false: a route is found as soon as it is asked about.</summary>
+        public bool pathPending => false;
+
+        public PathStatus pathStatus => Navigator.Status;
+
+        /// <summary>What <c>path.corners</c> is to a <c>NavMeshAgent</c>.</summary>
+        public Vector3[] corners => Array.ConvertAll(Navigator.Route, point => point.Position.ToUnity());
+
+        public Vector3 pathEndPosition => corners is { Length: > 0 } all ? all[all.Length - 1] : Navigator.Position.ToUnity();
+
+        public bool isOnNavMesh => Navigator.TryGround(Navigator.Position, out _);
+
+        public bool isOnOffMeshLink => Navigator.IsOnALink;
+
+        private Vector3 Lift => new Vector3(0, baseOffset, 0);
+
+        private Mover Mover
+        {
+            get
+            {
+                var mover = Mover.Default;
+                (mover.Speed, mover.Body, mover.BarredTags) = (Mathf.Max(speed, 0.0001f), body, ~(uint)areaMask);
+                return mover;
+            }
+        }
+
+        private Navigator Navigator
+        {
+            get
+            {
+                grid = grid != null ? grid : GetComponentInParent<WendwayGrid>();
+                grid = grid != null ? grid : Array.Find(Resources.FindObjectsOfTypeAll<WendwayGrid>(), found => found.isActiveAndEnabled);
+                var level = grid != null ? grid.Grid : throw new InvalidOperationException($"{name} needs a grid in the scene");
+                if (navigator?.Grid != level)
+                {
+                    navigator?.Dispose();
+                    navigator = new Navigator(level, (transform.position - Lift).ToVec3());
+                }
+                var options = FollowerOptions.Default;
+                (options.StopDistance, options.GameEndsRides, navigator.Acceleration) = (stoppingDistance, !autoTraverseOffMeshLink, acceleration);
+                navigator.Configure(Mover, options);
+                return navigator;
+            }
+        }
+
+        public bool SetDestination(Vector3 target)
+        {
+            Navigator.SetDestination(target.ToVec3());
+            return true;
+        }
+
+        public void ResetPath() => Navigator.SetDestination(null);
+
+        public bool Warp(Vector3 newPosition)
+        {
+            var isOnGround = Navigator.Warp(newPosition.ToVec3());
+            transform.position = nextPosition;
+            return isOnGround;
+        }
+
+        public void Move(Vector3 offset)
+        {
+            Navigator.Move(offset.ToVec3());
+            transform.position = updatePosition ? nextPosition : transform.position;
+        }
+
+        public void CompleteOffMeshLink()
+        {
+            Navigator.CompleteRide();
+            transform.position = updatePosition ? nextPosition : transform.position;
+        }
+
+        /// <summary>Whether something stops a straight walk to a position.</summary>
+        public bool Raycast(Vector3 targetPosition, out Hit hit) =>
+            Navigator.Grid.TryCastRay(Navigator.Position, targetPosition.ToVec3(), out hit, Mover) && hit.IsHit;
+
+        /// <summary>Whether there is a wall or an edge within a range.</summary>
+        public bool FindClosestEdge(out Hit hit, float range = 10) =>
+            Navigator.Grid.TryNearestWall(Navigator.Position, range, out hit, Mover) && hit.IsHit;
+
+        /// <summary>Finds a route without taking it, and gives whether it gets there.</summary>
+        public bool CalculatePath(Vector3 targetPosition, out Vector3[] path)
+        {
+            using var scout = new Navigator(Navigator.Grid, Navigator.Position);
+            scout.Configure(Mover, FollowerOptions.Default);
+            scout.SetDestination(targetPosition.ToVec3());
+            path = Array.ConvertAll(scout.Route, point => point.Position.ToUnity());
+            return scout.Status == PathStatus.Complete;
+        }
+
+        /// <summary>
+        /// For a character with gravity of its own, once in each of its steps: given its velocity with gravity applied, gives
+        /// the one to move it by. From then on the agent leaves the transform's position alone.
+        /// </summary>
+        public Vector3 Steer(Vector3 ownVelocity, bool isGrounded)
+        {
+            (isSteered, nextPosition) = (true, transform.position);
+            Step(isGrounded ? Footing.Grounded : Footing.Airborne);
+            return navigator.Steer(ownVelocity.ToVec3()).ToUnity();
+        }
+
+        private void Step(Footing footing)
+        {
+            var events = Navigator.Step(Time.deltaTime, footing);
+            var heading = navigator.Wanted.LevelVelocity.ToUnity();
+            if (updateRotation && !grid.Is2D && heading.sqrMagnitude > 1e-6f)
+            {
+                transform.rotation = Quaternion.RotateTowards(transform.rotation, Quaternion.LookRotation(heading), angularSpeed * Time.deltaTime);
+            }
+            if (updatePosition && !isSteered)
+            {
+                transform.position = nextPosition;
+            }
+            if (events != 0)
+            {
+                Happened?.Invoke(events);
+            }
+        }
+
+        private void Update()
+        {
+            if (!isSteered)
+            {
+                Step(Footing.Weightless);
+            }
+        }
+
+        private void OnDisable()
+        {
+            navigator?.Dispose();
+            navigator = null;
+        }
+
+        private void OnDrawGizmosSelected()
+        {
+            var route = navigator is { Grid: { IsDisposed: false } } ? corners : Array.Empty<Vector3>();
+            Gizmos.color = Color.magenta;
+            for (var index = 1; index < route.Length; index++)
+            {
+                Gizmos.DrawLine(route[index - 1], route[index]);
+            }
+        }
+    }
+}
