@@ -55,5 +55,5 @@ pub const SIMULATION_VERSION: u32 = 2;
 #[doc = concat!(include_str!("../docs/delivery.md"), include_str!("../docs/desire.md"), include_str!("../docs/orders.md"))]
 #[doc = concat!(include_str!("../docs/waypoints.md"), include_str!("../docs/convoy.md"), include_str!("../docs/bodies.md"))]
 #[doc = concat!(include_str!("../docs/any-angle.md"), include_str!("../docs/scout.md"))]
-#[doc = concat!(include_str!("../docs/streaming.md"), include_str!("../docs/rollback.md"))]
+#[doc = concat!(include_str!("../docs/streaming.md"), include_str!("../docs/rollback.md"), include_str!("../docs/follower.md"))]
 struct Manual;

@@ -97,7 +97,12 @@ func routes(file: String) -> void:
 		for trip: Array in trips:
 			server.map_get_path(map, trip[0], trip[1], true)
 	var times := Vector3(best_time(find_ours), best_time(find_by_cells), best_time(find_theirs)) / trips.size()
-	print("| %s | %.1f | %.1f | %.1f | %.2f | %.2f |" % [file, times.x, times.y, times.z, times.z / times.x, lengths.x / lengths.y])
+	print(
+		(
+			"| %s | %.1f | %.1f | %.1f | %.2f | %.2f |"
+			% [file, times.x, times.y, times.z, times.z / times.x, lengths.x / lengths.y]
+		)
+	)
 	grid.get_parent().free()
 
 

@@ -27,7 +27,7 @@ pub fn audit(grid: &Grid, mover: &Mover, places: &Places) -> Result<Vec<Finding>
 
 /// The mainland is blue, and other regions take hues that are far from each other.
 fn colour_of(region: u32) -> Color {
-    Color::from_hsv((0.55 + 0.381_966 * f64::from(region)).fract(), 0.75, 0.95).with_alpha(0.5)
+    Color::from_hsv((0.55 + 0.381_966 * f64::from(region)).fract(), 0.85, 0.8).with_alpha(0.7)
 }
 
 fn picture(grid: &Grid, mover: &Mover, places: &Places) -> Result<Lines> {

@@ -10,7 +10,7 @@ pub const CONNECTION: Color = Color::from_rgba(0.2, 0.7, 0.9, 0.6);
 pub const HELPER_EDGE: Color = Color::from_rgb(1.0, 0.8, 0.1);
 pub const OBSTACLE: Color = Color::from_rgb(0.95, 0.2, 0.2);
 pub const FLOOR: Color = Color::from_rgb(0.3, 0.9, 0.4);
-pub const LEAP: Color = Color::from_rgba(1.0, 0.95, 0.6, 0.55);
+pub const LEAP: Color = Color::from_rgba(1.0, 0.65, 0.0, 0.8);
 pub const ROUTE: Color = Color::from_rgb(1.0, 0.4, 0.9);
 
 /// From cold to hot.
@@ -80,10 +80,10 @@ impl Overlay {
             canvas
         });
         let mut mesh = ArrayMesh::new_gd();
-        let surfaces = [
-            (PrimitiveType::TRIANGLES, &lines.corners, &lines.fills),
-            (PrimitiveType::LINES, &lines.ends, &lines.colours),
-        ];
+        // In 3D, lines must not be lost in the faces that they lie on.
+        let ends: Vec<Vec3> = lines.ends.iter().map(|&end| end + Vec3::Y * 0.04).collect();
+        let surfaces =
+            [(PrimitiveType::TRIANGLES, &lines.corners, &lines.fills), (PrimitiveType::LINES, &ends, &lines.colours)];
         for (primitive, points, colours) in surfaces.into_iter().filter(|(_, points, _)| !points.is_empty()) {
             let mut arrays = VarArray::new();
             arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());

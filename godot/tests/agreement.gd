@@ -76,7 +76,13 @@ func test_a_tile_that_is_a_scene_with_a_static_body_is_solid() -> void:
 	var grid: WendwayGrid2D = put(WendwayGrid2D.new(), layer)
 	check(not grid.is_reachable(at(0, 0), at(4, 0)))
 	grid.fit_to_scene()
-	check(grid.bake() and grid.is_reachable(at(3, 0) + Vector2(4, 0), at(4, 0)) and not grid.is_reachable(at(0, 0), at(4, 0)))
+	check(
+		(
+			grid.bake()
+			and grid.is_reachable(at(3, 0) + Vector2(4, 0), at(4, 0))
+			and not grid.is_reachable(at(0, 0), at(4, 0))
+		)
+	)
 
 
 func test_features_hold_through_a_bake_and_follow_hide_and_show_at_once() -> void:
@@ -126,7 +132,14 @@ func test_stopping_at_the_edge_of_the_map_can_be_told_from_arriving() -> void:
 		agent.set_destination(goal)
 		await frames(90)
 		var is_real := goal == at(1, 0)
-		check(agent.is_finished() and agent.is_at_destination() == is_real and agent.is_destination_reachable() == is_real, goal)
+		check(
+			(
+				agent.is_finished()
+				and agent.is_at_destination() == is_real
+				and agent.is_destination_reachable() == is_real
+			),
+			goal
+		)
 
 
 func test_an_error_in_2d_has_two_coordinates() -> void:

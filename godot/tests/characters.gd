@@ -25,7 +25,11 @@ func world_of(boxes: Array[AABB]) -> WendwayGrid3D:
 
 func tower() -> WendwayGrid3D:
 	var grid := world_of([AABB(Vector3(0, -1, 0), Vector3(8, 1, 4)), AABB(Vector3(8, -1, 0), Vector3(4, 6, 4))])
-	put(WendwayHelperEdge3D.new(), grid, {"position": Vector3(7, 0, 2), "end": Vector3(2, 5, 0), "price": 2, "two_way": true})
+	put(
+		WendwayHelperEdge3D.new(),
+		grid,
+		{"position": Vector3(7, 0, 2), "end": Vector3(2, 5, 0), "price": 2, "two_way": true}
+	)
 	return grid
 
 
@@ -45,7 +49,9 @@ func test_it_tells_its_route_at_once_and_each_point_as_it_passes() -> void:
 	agent.set_destination(Vector3(300, 0, 1))
 	check(not agent.is_destination_reachable() and agent.get_final_position().x > 9.3)
 	await run([each], 60, 0.001, 1)
-	check(agent.is_finished() and not agent.is_at_destination() and heard.count("arrived") == 1 and "unreachable" in heard)
+	check(
+		agent.is_finished() and not agent.is_at_destination() and heard.count("arrived") == 1 and "unreachable" in heard
+	)
 
 
 func test_it_hops_up_stairs_that_move_and_slide_stops_at() -> void:
@@ -59,11 +65,17 @@ func test_it_hops_up_stairs_that_move_and_slide_stops_at() -> void:
 
 func test_the_usual_gravity_code_takes_a_lift_up_and_down() -> void:
 	var grid := tower()
-	var runners := [runner(grid.bodies[0], Vector3(1, 0, 2), Vector3(11, 5, 2)), runner(grid.bodies[0], Vector3(11, 5, 2), Vector3(1, 0, 2))]
+	var runners := [
+		runner(grid.bodies[0], Vector3(1, 0, 2), Vector3(11, 5, 2)),
+		runner(grid.bodies[0], Vector3(11, 5, 2), Vector3(1, 0, 2))
+	]
 	listen(runners[0].agent)
 	await run(runners, 280, 0.2, 0.1)
 	check(failures(runners).is_empty() and runners[0].frames > 220, [failures(runners), runners[0].frames])
-	check(heard.filter(func(event: String) -> bool: return event.begins_with("ride")) == ["ride_started", "ride_ended"], heard)
+	check(
+		heard.filter(func(event: String) -> bool: return event.begins_with("ride")) == ["ride_started", "ride_ended"],
+		heard
+	)
 
 
 func test_so_it_does_in_a_swarm() -> void:
@@ -73,7 +85,10 @@ func test_so_it_does_in_a_swarm() -> void:
 	each.agent.swarm_path = swarm.get_path()
 	listen(each.agent)
 	await run([each], 400, 0.7, 0.1)
-	check(each.is_done and "ride_started" in heard and "ride_ended" in heard and "route_changed" in heard, [failures([each]), heard])
+	check(
+		each.is_done and "ride_started" in heard and "ride_ended" in heard and "route_changed" in heard,
+		[failures([each]), heard]
+	)
 
 
 func test_a_platform_can_carry_it_instead() -> void:
@@ -84,7 +99,13 @@ func test_a_platform_can_carry_it_instead() -> void:
 	platform.get_child(0).shape.size = Vector3(1.5, 1, 1.5)
 	each.agent.game_ends_rides = true
 	var lift := func(_edge: int, to: Vector3) -> void:
-		create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS).tween_property(platform, "position:y", to.y - 0.49, 3).finished.connect(each.agent.end_ride)
+		(
+			create_tween()
+			. set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+			. tween_property(platform, "position:y", to.y - 0.49, 3)
+			. finished
+			. connect(each.agent.end_ride)
+		)
 	each.agent.ride_started.connect(lift)
 	await run([each], 400, 0.2, 0.1)
 	check(each.is_done and each.frames > 300, [failures([each]), each.frames])
@@ -92,7 +113,11 @@ func test_a_platform_can_carry_it_instead() -> void:
 
 func test_it_says_when_a_wall_that_was_not_baked_holds_it() -> void:
 	var grid := world_of([AABB(Vector3(0, -1, 0), Vector3(10, 1, 2))])
-	put(CollisionShape3D.new(), put(StaticBody3D.new(), self, {"position": Vector3(4, 0.5, 1)}), {"shape": BoxShape3D.new()})
+	put(
+		CollisionShape3D.new(),
+		put(StaticBody3D.new(), self, {"position": Vector3(4, 0.5, 1)}),
+		{"shape": BoxShape3D.new()}
+	)
 	var each := runner(grid.bodies[0], Vector3(1, 0, 1), Vector3(9, 0, 1))
 	listen(each.agent)
 	await run([each], 240, 0.2, 0.1)

@@ -38,7 +38,7 @@ func in_3d() -> void:
 		"Terrace": [Vector3(4, 1, -3), Vector3(6, 2, 4)],
 		"Ramp": [Vector3(-1.4, 0.9, -3.5), Vector3(5.2, 0.2, 3)],
 		"Crate": [Vector3(4, 0.5, 2), Vector3(2.4, 1, 2.4)],
-		"Island": [Vector3(12.2, 1.5, 1), Vector3(5, 1, 5)],
+		"Island": [Vector3(10.3, 3.3, -2.5), Vector3(5, 1, 5)],
 	}
 	for block: String in blocks:
 		add(CSGBox3D.new(), world, block, {"position": blocks[block][0], "size": blocks[block][1]})

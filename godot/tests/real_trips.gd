@@ -31,7 +31,12 @@ func judge_race(title: String, ours: Array, theirs: Array) -> void:
 		in_all += times
 		where_both_did += times * int(ours[trip].is_done and theirs[trip].is_done)
 	var done := Vector2i(100 - failures(ours).size(), 100 - failures(theirs).size())
-	print("%s, ours and NavigationAgent's: %s trips done in %s frames; %s where both did" % [title, done, in_all, where_both_did])
+	print(
+		(
+			"%s, ours and NavigationAgent's: %s trips done in %s frames; %s where both did"
+			% [title, done, in_all, where_both_did]
+		)
+	)
 	check(done.x >= 98, failures(ours))
 	check(in_all.x <= in_all.y, in_all)
 
@@ -60,7 +65,10 @@ func test_navigation_3d() -> void:
 	await run(ours + theirs, 1200, 0.3, 0.8)
 	judge_race("navigation_3d", ours, theirs)
 	var fallen := ours.filter(func(each: Runner) -> bool: return longest_fall(each) > 0.8)
-	check(fallen.is_empty(), fallen.map(func(each: Runner) -> Array: return [each.trail[0], each.goal, longest_fall(each)]))
+	check(
+		fallen.is_empty(),
+		fallen.map(func(each: Runner) -> Array: return [each.trail[0], each.goal, longest_fall(each)])
+	)
 
 
 ## How far it has sunk in a third of a second more than it has gone along.
@@ -115,7 +123,12 @@ func jump_about(title: String, grid: Node, near_enough: float) -> void:
 			leaps += route.get_gaits().count(route.GAIT_JUMP) + route.get_gaits().count(route.GAIT_DROP)
 			longest = maxf(longest, route.get_seconds())
 	await run(runners, int(90 * longest) + 300, near_enough, grid.bodies[0].height / 2)
-	print("%s: %d of %d trips done, with %d leaps" % [title, runners.size() - failures(runners).size(), runners.size(), leaps])
+	print(
+		(
+			"%s: %d of %d trips done, with %d leaps"
+			% [title, runners.size() - failures(runners).size(), runners.size(), leaps]
+		)
+	)
 	check(runners.size() == 100 and leaps > 100 and failures(runners).size() <= 5, failures(runners))
 
 

@@ -2,7 +2,17 @@ extends SceneTree
 ## Runs every test_ method of the suites, each below a fresh node. An argument picks those whose names hold it.
 
 const SUITES: Array[String] = [
-	"grid_2d", "grid_3d", "bodies", "sources", "characters", "agreement", "systems", "lifetimes", "real_levels", "real_trips", "every_method"
+	"grid_2d",
+	"grid_3d",
+	"bodies",
+	"sources",
+	"characters",
+	"agreement",
+	"systems",
+	"lifetimes",
+	"real_levels",
+	"real_trips",
+	"every_method"
 ]
 
 

@@ -30,7 +30,11 @@ func bends(grid: Node, from: Variant, to: Variant) -> int:
 func test_bodies_and_polygons_alone_stand_on_open_ground() -> void:
 	var world := put(Node2D.new(), self)
 	box_2d(world, Vector2(100, 0), Vector2(10, 100))
-	put(CollisionPolygon2D.new(), put(StaticBody2D.new(), world), {"polygon": [at(0, 9), at(9, 9), at(9, 12), at(5, 10)]})
+	put(
+		CollisionPolygon2D.new(),
+		put(StaticBody2D.new(), world),
+		{"polygon": [at(0, 9), at(9, 9), at(9, 12), at(5, 10)]}
+	)
 	var door := box_2d(world, Vector2(50, -80), Vector2(10, 40), AnimatableBody2D.new())
 	var grid := fitted(world)
 	check(bends(grid, Vector2(70, 0), Vector2(130, 0)) > 0 and bends(grid, at(5, 8), at(5, 12)) > 0)
@@ -55,7 +59,10 @@ func test_a_body_stands_on_tiles_and_a_disabled_layer_is_a_choice() -> void:
 			walls.set(flag, false)
 			grid.sources = sources
 			grid.bake()
-			check(bends(grid, at(0, 0), at(6, 0)) > 0 and grid.is_reachable(at(0, 0), at(11, 0)) == (sources & 64 == 0), flag)
+			check(
+				bends(grid, at(0, 0), at(6, 0)) > 0 and grid.is_reachable(at(0, 0), at(11, 0)) == (sources & 64 == 0),
+				flag
+			)
 			walls.set(flag, true)
 
 
@@ -86,9 +93,13 @@ func test_csg_and_meshes_have_floors() -> void:
 	world = put(Node3D.new(), self)
 	put(MeshInstance3D.new(), world, {"mesh": PlaneMesh.new(), "scale": Vector3.ONE * 5})
 	put(MeshInstance3D.new(), world, {"mesh": BoxMesh.new(), "scale": Vector3.ONE * 2})
-	put(MeshInstance3D.new(), put(CharacterBody3D.new(), world, {"position": Vector3(0, 0, 4)}), {"mesh": BoxMesh.new()})
+	put(
+		MeshInstance3D.new(), put(CharacterBody3D.new(), world, {"position": Vector3(0, 0, 4)}), {"mesh": BoxMesh.new()}
+	)
 	grid = fitted(world)
-	check(bends(grid, Vector3(-4, 0, 0), Vector3(4, 0, 0)) > 0 and bends(grid, Vector3(-4, 0, 4), Vector3(4, 0, 4)) == 0)
+	check(
+		bends(grid, Vector3(-4, 0, 0), Vector3(4, 0, 0)) > 0 and bends(grid, Vector3(-4, 0, 4), Vector3(4, 0, 4)) == 0
+	)
 
 
 func test_a_navigation_region_alone_is_the_ground() -> void:
@@ -123,7 +134,9 @@ func test_a_background_bake_redoes_what_moved_and_keeps_the_rest() -> void:
 	wall.position.z = -8
 	check(grid.bake_in_background() and grid.is_baking() and bends(grid, Vector3(-3, 0, 0), Vector3(3, 0, 0)) > 0)
 	await grid.baked
-	check(bends(grid, Vector3(-3, 0, 0), Vector3(3, 0, 0)) == 0 and bends(grid, Vector3(-3, 0, -8), Vector3(3, 0, -8)) > 0)
+	check(
+		bends(grid, Vector3(-3, 0, 0), Vector3(3, 0, 0)) == 0 and bends(grid, Vector3(-3, 0, -8), Vector3(3, 0, -8)) > 0
+	)
 	check(grid.get_cost(far) == 7 and grid.remove_feature(lift) and grid.get_bake_progress() == 1)
 	grid.auto_bake = 2
 	grid.bounds = AABB(Vector3(-5, -5, -5), Vector3(10, 10, 10))

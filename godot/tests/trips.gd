@@ -88,7 +88,9 @@ func run(runners: Array, most_frames: int, near_enough: float, storey: float) ->
 			var left: Variant = each.goal - each.body.position
 			var rise: float = left.dot(each.body.up_direction) if each.has_gravity else 0.0
 			var has_landed: bool = each.body.is_on_floor() or not each.has_gravity
-			each.is_done = (left - each.body.up_direction * rise).length() <= near_enough and absf(rise) < storey and has_landed
+			each.is_done = (
+				(left - each.body.up_direction * rise).length() <= near_enough and absf(rise) < storey and has_landed
+			)
 			if each.is_done:
 				each.agent.set_physics_process(false)
 		if going.is_empty():

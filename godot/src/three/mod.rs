@@ -139,6 +139,6 @@ fn draw(overlay: &mut Overlay, owner: Gd<Node>, lines: Lines) {
     };
     // Just above the floors, so as not to flicker with them.
     overlay.show(owner, lines, canvas, |ends| {
-        ends.iter().map(|&end| outward(end + Vec3::Y * 0.08)).collect::<Points>().to_variant()
+        ends.iter().map(|&end| outward(end + Vec3::Y * 0.05)).collect::<Points>().to_variant()
     });
 }

@@ -50,7 +50,9 @@ func has_changed(node: Node) -> bool:
 func draw(node: Node, overlay: Control, view: View) -> void:
 	has_changed(node)
 	var font := overlay.get_theme_default_font()
-	var most: float = graph_links.reduce(func(best: float, link: Dictionary) -> float: return maxf(best, link.flow), 1e-6)
+	var most: float = graph_links.reduce(
+		func(best: float, link: Dictionary) -> float: return maxf(best, link.flow), 1e-6
+	)
 	for link in graph_links:
 		if view.sees(link.from) and view.sees(link.to):
 			var from := view.to_screen(link.from)

@@ -16,6 +16,7 @@ var edited: Node
 ## The finding that has been clicked in the audit's list.
 var shown := {}
 var known_grids := {}
+var eye := Transform3D.IDENTITY
 
 
 func _init(host: EditorPlugin) -> void:
@@ -37,8 +38,11 @@ func _exit_tree() -> void:
 
 
 func _process(_delta: float) -> void:
-	if is_instance_valid(edited) and edited.is_inside_tree() and (handles.has_moved(edited) or links.has_changed(edited)):
-		plugin.update_overlays()
+	if is_instance_valid(edited) and edited.is_inside_tree():
+		var now := EditorInterface.get_editor_viewport_3d().get_camera_3d().global_transform
+		if handles.has_moved(edited) or links.has_changed(edited) or now != eye:
+			plugin.update_overlays()
+		eye = now
 
 
 func edit(object: Object) -> void:
