@@ -131,3 +131,9 @@ pub fn group_of(grid: &Grid, group: &Option<Gd<WendwayGroup>>, speed: f32) -> Re
         game_ends_rides: group.game_ends_rides,
     })
 }
+
+/// An agent is no wider than its body, so that the default radius suits whatever body a new grid has chosen.
+pub fn radius_within(grid: &Grid, mover: &Mover, radius: f32) -> f32 {
+    let body = mover.body().map_or_else(|| grid.bodies().next(), |id| grid.body(id).ok());
+    body.filter(|body| body.radius < radius).map_or(radius, |body| body.radius)
+}

@@ -66,6 +66,17 @@ func test_a_body_stands_on_tiles_and_a_disabled_layer_is_a_choice() -> void:
 			walls.set(flag, true)
 
 
+func test_a_new_grid_on_tiles_takes_a_horde_with_the_defaults() -> void:
+	var layer := tile_layer()
+	for x in 6:
+		layer.set_cell(Vector2i(x, 0), 0, GROUND)
+	var swarm := put(WendwaySwarm2D.new(), fitted(layer))
+	swarm.add_agents([at(0, 0)])
+	swarm.set_targets([at(5, 0)])
+	await frames(120)
+	check(swarm.get_positions()[0].distance_to(at(5, 0)) < 6, swarm.get_positions())
+
+
 func test_a_side_view_has_one_way_bodies_and_ladders() -> void:
 	var world := put(Node2D.new(), self)
 	box_2d(world, Vector2(100, 105), Vector2(200, 10))

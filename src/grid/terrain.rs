@@ -242,28 +242,28 @@ impl Terrain {
 
     #[inline]
     pub fn put(&mut self, node: Node, span: Span) {
-        self.to_change(node.sheet()).put(node.slot(), span);
+        self.for_editing(node.sheet()).put(node.slot(), span);
     }
 
     /// Gives the same span to some slots of an empty sheet.
     pub fn fill(&mut self, sheet: u32, slots: Slots, span: Span) {
-        let sheet = self.to_change(sheet as usize);
+        let sheet = self.for_editing(sheet as usize);
         sheet.put(0, span);
         sheet.used = slots;
     }
 
     pub fn remove(&mut self, node: Node) {
-        self.to_change(node.sheet()).used.set(node.slot(), false);
+        self.for_editing(node.sheet()).used.set(node.slot(), false);
     }
 
     /// The new one lies where the old one does.
     pub(super) fn swap_sheet(&mut self, number: u32, mut sheet: Sheet) -> Sheet {
         sheet.sums.take();
-        std::mem::replace(self.to_change(number as usize), sheet)
+        std::mem::replace(self.for_editing(number as usize), sheet)
     }
 
     #[inline(always)]
-    fn to_change(&mut self, number: usize) -> &mut Sheet {
+    fn for_editing(&mut self, number: usize) -> &mut Sheet {
         let sheet = &mut self.sheets[number];
         if let Some(sums) = sheet.sums.take() {
             let tally = self.tally.get_mut();
@@ -381,7 +381,7 @@ impl Terrain {
             }
         }
         if count < self.sheets.len() {
-            (count..self.sheets.len()).for_each(|sheet| _ = self.to_change(sheet));
+            (count..self.sheets.len()).for_each(|sheet| _ = self.for_editing(sheet));
             self.sheets.truncate(count);
             self.free.retain(|&sheet| (sheet as usize) < count);
             self.tally.get_mut().unknown.retain(|&sheet| (sheet as usize) < count);

@@ -20,10 +20,10 @@ const SPAN_WORK: usize = 6;
 pub struct RegionJob {
     excerpt: Excerpt,
     shift: Shift,
-    /// The parts of tiles that it is to fill, each with its features' places in `features`.
+    /// The parts of tiles that it is to fill, each with its features' places in `anchored`.
     parts: Vec<(Rect, Range<usize>)>,
     laid: usize,
-    features: Vec<FeatureId>,
+    anchored: Vec<FeatureId>,
     added: Vec<FeatureId>,
 }
 
@@ -64,7 +64,7 @@ impl RegionJob {
             shift,
             parts,
             laid: 0,
-            features: try_collect(anchors.iter().map(|anchor| anchor.1))?,
+            anchored: try_collect(anchors.iter().map(|anchor| anchor.1))?,
             added,
         })
     }
@@ -92,7 +92,7 @@ impl RegionJob {
                 return Ok(index);
             }
             let spans = change.lay_excerpt(&self.excerpt, self.shift, *part)?;
-            for &id in &self.features[features.clone()] {
+            for &id in &self.anchored[features.clone()] {
                 self.added.push(change.lay_feature(&self.excerpt, self.shift, id)?);
             }
             budget.spend(TILE_WORK * (1 + features.len()) + SPAN_WORK * spans * (1 + classes));

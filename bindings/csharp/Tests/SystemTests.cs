@@ -134,6 +134,22 @@ namespace Wendway.Tests
             Expect(!graph.TryShortestRoute(edge.To, edge.From, plan));
         }
 
+        public static void AGraphIsBuiltInBulkAndPlannedInSlices()
+        {
+            using var graph = Graph.Create();
+            var (nodes, ids, road) = (new[] { GraphNode.Default, GraphNode.Default }, new ulong[2], GraphEdge.Default);
+            (nodes[0].Flags, nodes[1].Flags, nodes[1].Position) = (NodeFlags.Start, NodeFlags.End, new Vec3(3, 0, 4));
+            graph.AddNodes(nodes, ids);
+            (road.From, road.To) = (ids[0], ids[1]);
+            graph.AddEdge(road);
+            using var convoys = Convoys.Create(graph);
+            using var plan = Plan.Create();
+            var request = ConvoyRequest.Default;
+            request.Length = 5;
+            using var job = ConvoyJob.Create(convoys, request);
+            Expect(!job.Advance(0, plan) && job.Advance(100000, plan) && plan.ListStops(0).Length == 2);
+        }
+
         public static void ARegionIsStreamedAndTheGridRollsBack()
         {
             using var grid = Level("..#.");

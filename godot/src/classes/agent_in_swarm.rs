@@ -60,7 +60,8 @@ impl AgentClass {
         let known = self.member.take().filter(|member| member.horde.as_ptr() == Arc::as_ptr(&horde));
         horde.write(|Horde { swarm, group, inboxes }| {
             swarm.with_owner(|swarm, grid| {
-                let options = AgentOptions { radius: self.radius, speed, is_driven: true, ..AgentOptions::new(*group) };
+                let radius = radius_within(grid, &swarm.group_options(*group)?.mover, self.radius);
+                let options = AgentOptions { radius, speed, is_driven: true, ..AgentOptions::new(*group) };
                 let member = match known.filter(|member| swarm.agent(grid, member.id).is_ok()) {
                     Some(member) => member,
                     None => {

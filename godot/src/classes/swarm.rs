@@ -20,7 +20,7 @@ pub struct SwarmClass {
     /// its group's slot.
     #[export]
     multimesh_path: NodePath,
-    /// The radius of new agents: at most half a cell, unless their group's mover is larger.
+    /// The radius of new agents: at most half a cell, unless their group's mover is larger. It is cut to that of a body.
     #[export]
     #[init(val = usual_agent().radius * UNIT)]
     radius: f32,
@@ -446,6 +446,7 @@ impl SwarmClass {
     fn add_agents(&mut self, positions: Points, #[opt(default = 0)] group: i64) -> PackedInt64Array {
         let (radius, speed) = (self.radius, ww::Speed::new(self.speed));
         let added = self.in_group(group, |swarm, grid, group| {
+            let radius = radius_within(grid, &swarm.group_options(group)?.mover, radius);
             swarm.add_agents(
                 grid,
                 &ww::AgentOptions { radius, speed: speed?, ..ww::AgentOptions::new(group) },
