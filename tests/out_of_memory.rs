@@ -149,7 +149,7 @@ impl World {
     /// Thousands of islands, some of them joined one way.
     fn shatter(&mut self) -> Result<()> {
         let costs: Vec<f32> =
-            (0..SIDE * SIDE).map(|place| f32::from(place % 2 == 0 && place / SIDE % 2 == 0)).collect();
+            (0..SIDE * SIDE).map(|place| f32::from(place % 2 == 0 && (place / SIDE).is_multiple_of(2))).collect();
         self.grid.set_floors(&FloorMap {
             width: 256,
             depth: 256,
@@ -170,13 +170,13 @@ impl World {
 
     /// One corridor that winds over the whole map.
     fn wind(&mut self) -> Result<()> {
-        let is_open = |x: usize, z: usize| z % 2 == 0 || x == if z % 4 == 1 { SIDE - 1 } else { 0 };
+        let is_open = |x: usize, z: usize| z.is_multiple_of(2) || x == if z % 4 == 1 { SIDE - 1 } else { 0 };
         let costs: Vec<f32> = (0..SIDE * SIDE).map(|place| f32::from(is_open(place % SIDE, place / SIDE))).collect();
         self.grid.set_floors(&FloorMap { width: 256, depth: 256, costs: Some(&costs), ..FloorMap::default() })
     }
 
     fn plan_town(&mut self) -> Result<()> {
-        let flags = |x: usize| [NodeFlags::START, NodeFlags::INTERMEDIATE, NodeFlags::END][(x + 76) / 77];
+        let flags = |x: usize| [NodeFlags::START, NodeFlags::INTERMEDIATE, NodeFlags::END][x.div_ceil(77)];
         self.nodes = (0..6400).map(|index| GraphNode::new(at(index % 80, index / 80), flags(index % 80))).collect();
         Ok(())
     }

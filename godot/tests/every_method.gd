@@ -464,6 +464,7 @@ func levels() -> void:
 	ask(grid, "fit_to_scene")
 	does(grid, "bake_in_background")
 	await grid.baked
+	await frames(1)
 	check(grid.bodies.size() == 1 and grid.get_floors().is_empty())
 
 

@@ -28,9 +28,9 @@ fn loading_and_going_on_gives_the_same_bits_as_never_stopping() {
 
 #[test]
 fn so_it_does_after_the_calls_that_the_fuzzer_has_found_faults_with() {
-    let scripts =
-        std::fs::read_dir(fixtures().join("calls")).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
-    assert!(scripts.map(|script| fuzz::calls(&script)).count() > 0);
+    let scripts: Vec<_> = std::fs::read_dir(fixtures().join("calls")).unwrap().map(|file| file.unwrap()).collect();
+    assert!(!scripts.is_empty());
+    scripts.iter().for_each(|script| drop(fuzz::calls(&std::fs::read(script.path()).unwrap())));
 }
 
 /// A new format adds a folder of samples, with `WENDWAY_BLESS=1`. Those that are there never change.
