@@ -5,11 +5,19 @@ fn main() {
     #[cfg(feature = "ffi")]
     {
         write_header();
-        match std::env::var("CARGO_CFG_TARGET_OS").as_deref() {
-            Ok("linux" | "android") => println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libwendway.so"),
-            Ok("macos") => println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libwendway.dylib"),
-            _ => {}
+        // Cargo would hand the name on to a shared library that depends on this crate.
+        if option_env!("CARGO_PRIMARY_PACKAGE").is_some() {
+            name_the_library();
         }
+    }
+}
+
+#[cfg(feature = "ffi")]
+fn name_the_library() {
+    match std::env::var("CARGO_CFG_TARGET_OS").as_deref() {
+        Ok("linux" | "android") => println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libwendway.so"),
+        Ok("macos") => println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libwendway.dylib"),
+        _ => {}
     }
 }
 

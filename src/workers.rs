@@ -20,9 +20,13 @@ pub struct Workers {
 
 impl Workers {
     /// Starts `count` threads. The caller of a step sleeps while they work.
+    /// A build for the web without threads starts none, and the caller does the work.
     #[cfg(feature = "threads")]
     pub fn new(count: u32) -> crate::Result<Self> {
         crate::check::within("the count of threads", count, 1..=crate::limits::MAX_THREADS)?;
+        if cfg!(all(target_family = "wasm", not(target_feature = "atomics"))) {
+            return Ok(Self::default());
+        }
         let mut threads = Vec::new();
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(count as usize)

@@ -275,7 +275,9 @@ pub struct WwConvoyRequest {
     pub via: *const WwId,
 }
 
-unsafe impl Plain for WwConvoyRequest {}
+unsafe impl Plain for WwConvoyRequest {
+    const END: usize = std::mem::offset_of!(Self, via) + size_of::<usize>();
+}
 
 /// Fills a `WwConvoyRequest` with the defaults.
 #[unsafe(no_mangle)]

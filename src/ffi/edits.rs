@@ -188,7 +188,9 @@ pub struct WwEdit {
     pub feature: *const c_void,
 }
 
-unsafe impl Plain for WwEdit {}
+unsafe impl Plain for WwEdit {
+    const END: usize = std::mem::offset_of!(Self, feature) + size_of::<usize>();
+}
 
 unsafe fn read_edits(edits: *const WwEdit, stride: u32, count: u32) -> Outcome<Vec<Edit>> {
     let read = |WwEdit { kind, cell, lift, cost, tags, id, feature, .. }| {

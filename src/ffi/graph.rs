@@ -99,7 +99,9 @@ pub struct WwNode {
     pub name: *const c_char,
 }
 
-unsafe impl Plain for WwNode {}
+unsafe impl Plain for WwNode {
+    const END: usize = std::mem::offset_of!(Self, name) + size_of::<usize>();
+}
 
 /// Fills a `WwNode` with the defaults.
 #[unsafe(no_mangle)]

@@ -13,12 +13,15 @@ use crate::memory::TryGrow;
 /// No struct will ever be this large, so such a size or stride is garbage.
 const LARGEST_STRUCT: usize = 4096;
 
-/// A struct of numbers and pointers with no padding, for which any bytes are a value.
+/// A struct of numbers and pointers with no padding before `END`, for which any bytes are a value.
 ///
 /// # Safety
 ///
 /// The type must be just that.
-pub(super) unsafe trait Plain: Copy + Default {}
+pub(super) unsafe trait Plain: Copy + Default {
+    /// Where its last field ends. Padding may follow a pointer that has 32 bits.
+    const END: usize = size_of::<Self>();
+}
 
 fn check<T>(pointer: *const T, name: &str) -> Outcome {
     check_address(pointer.addr(), align_of::<T>(), name)
@@ -47,14 +50,14 @@ fn check_size(size: u32, name: &str, what: &str) -> Outcome<usize> {
 unsafe fn read_part<T: Plain>(pointer: *const u8, size: usize) -> T {
     let mut value = T::default();
     // SAFETY: the caller has `size` bytes there, no more than a `T` is written, and any bytes make a `T`.
-    unsafe { pointer.copy_to_nonoverlapping((&raw mut value).cast(), size.min(size_of::<T>())) };
+    unsafe { pointer.copy_to_nonoverlapping((&raw mut value).cast(), size.min(T::END)) };
     value
 }
 
 /// Fills `size` bytes with as much of a struct as fits, then zeros.
 unsafe fn write_part<T: Plain>(pointer: *mut u8, size: usize, value: &T) {
-    let known = size.min(size_of::<T>());
-    // SAFETY: the caller has `size` bytes there, and a `T` has no padding to leak.
+    let known = size.min(T::END);
+    // SAFETY: the caller has `size` bytes there, and no padding is among those that are copied.
     unsafe {
         pointer.copy_from_nonoverlapping(std::ptr::from_ref(value).cast(), known);
         pointer.add(known).write_bytes(0, size - known);

@@ -2,6 +2,7 @@
 //!
 //! It relies on the conventions of `docs/c-api.md`: [`method`] tells from names and types what each parameter is for.
 
+pub mod abi;
 pub mod cpp;
 pub mod csharp;
 mod docs;
