@@ -11,7 +11,7 @@ jobs:
       matrix:
         include:
           - os: ubuntu-latest
-            platforms: linux-x86_64 linux-arm64 windows-x86_64 android-arm64
+            platforms: linux-x86_64 linux-arm64 windows-x86_64 web web-threads android-arm64 android-arm32 android-x86_64
           - os: macos-latest
             platforms: macos-x86_64 macos-arm64 ios-arm64
     runs-on: ${{ matrix.os }}
@@ -19,6 +19,8 @@ jobs:
       - uses: actions/checkout@v4
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
       - run: cargo xtask dist ${{ matrix.platforms }}
       - uses: actions/upload-artifact@v4
         with:

@@ -59,7 +59,7 @@ fn write_imports(shell: &Shell, path: &str) -> Result<()> {
     builder
         .csharp_namespace("Wendway.Native")
         .csharp_dll_name("wendway")
-        .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
+        .csharp_dll_name_if("(UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR", "__Internal")
         .generate_csharp_file(shell.current_dir().join(path))
         .map_err(|error| anyhow!("{error}"))
 }

@@ -17,7 +17,7 @@ pub fn run(shell: &Shell, arguments: &[String]) -> Result<()> {
         })
     };
     let wanted: Vec<&Platform> = match arguments {
-        [] => ALL[..5].iter().collect(),
+        [] => ALL.iter().filter(|platform| !platform.is_phone()).collect(),
         [only] if only == "--package-only" => Vec::new(),
         names => names.iter().map(named).collect::<Result<_>>()?,
     };
@@ -36,8 +36,10 @@ pub fn run(shell: &Shell, arguments: &[String]) -> Result<()> {
     let dist = shell.create_dir("dist")?;
     built.iter().try_for_each(|platform| c_archive(shell, platform, &dist))?;
     let built = platforms::for_engines(shell, &built)?;
-    let extensions: Vec<_> =
-        built.iter().map(|platform| (platform.name, platform.folder(shell).join(platform.godot))).collect();
+    let extensions: Vec<_> = built
+        .iter()
+        .filter_map(|platform| Some((platform.name, platform.folder(shell).join(platform.godot?))))
+        .collect();
     godot_addon(shell, &extensions, &dist)?;
     unity_package(shell, &built, &dist)?;
     let mut sums = String::new();
@@ -82,6 +84,14 @@ pub fn godot_addon(shell: &Shell, extensions: &[(&str, PathBuf)], dist: &Path) -
     for (platform, extension) in extensions {
         shell.copy_file(extension, shell.create_dir(addon.join("bin").join(platform))?)?;
     }
+    // Godot takes every library that is listed to be there.
+    let is_held = |line: &&str| match line.split_once("\"res://") {
+        Some((_, path)) => shell.path_exists(stage.path().join(path.trim_end_matches('"'))),
+        None => true,
+    };
+    let manifest = addon.join("wendway.gdextension");
+    let held: String = shell.read_file(&manifest)?.lines().filter(is_held).map(|line| format!("{line}\n")).collect();
+    shell.write_file(manifest, held)?;
     licences::write(shell, "godot/Cargo.toml", &addon)?;
     zip(shell, stage.path(), &archive).map(|()| archive)
 }

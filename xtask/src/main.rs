@@ -7,10 +7,12 @@ mod fuzz;
 mod godot;
 mod licences;
 mod platforms;
+mod playground;
 mod released;
 mod test_dist;
 mod tools;
 mod unity;
+mod web;
 
 use anyhow::{Result, bail};
 use xshell::{Shell, cmd};
@@ -21,9 +23,13 @@ const USAGE: &str = "usage: cargo xtask <task>
   test-csharp            run the C# tests under .NET and Mono, and compile the Unity package
   test-godot [--release] run the GDScript tests in Godot, and the packaged addon in an exported game
   test-released [LANG..] hold today's library to the last release's own tests in c, rust, csharp and gdscript
+  test-web               run the C tests under Node, with and without threads, and drive the playground in Chromium
+  test-phones            compile the static library for Android and iOS, unoptimised
   test-dist              use what `dist` made from outside the checkout, under Wine and under qemu
   lint-godot             format and lint the Godot extension and every GDScript file
   lint-python            format, lint and type-check the benchmarks' Python
+  lint-playground        format and lint the playground
+  playground             build the playground into target/playground, and serve it
   compare [SECTION...]   measure against the peers, and print the tables of docs/performance.md
   screenshots            draw the Godot demos and editor into docs/pictures
   fuzz TARGET SECONDS    fuzz map_text, save or calls
@@ -40,9 +46,13 @@ fn main() -> Result<()> {
         Some(("test-godot", [])) => godot::test(shell, "quick"),
         Some(("test-godot", [flag])) if flag == "--release" => godot::test(shell, "release"),
         Some(("test-released", languages)) => released::test(shell, languages),
+        Some(("test-web", [])) => web::test(shell),
+        Some(("test-phones", [])) => platforms::compile_for_phones(shell),
         Some(("test-dist", [])) => test_dist::run(shell),
         Some(("lint-godot", [])) => godot::lint(shell),
         Some(("lint-python", [])) => lint_python(shell),
+        Some(("lint-playground", [])) => playground::lint(shell),
+        Some(("playground", [])) => playground::serve(shell),
         Some(("compare", sections)) => compare(shell, sections),
         Some(("screenshots", [])) => godot::screenshots(shell),
         Some(("fuzz", [target, seconds])) => fuzz::run(shell, target, seconds),

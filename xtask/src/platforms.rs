@@ -12,7 +12,7 @@ pub struct Platform {
     triple: &'static str,
     /// The C library's files, the one that Unity loads first.
     pub files: &'static [&'static str],
-    pub godot: &'static str,
+    pub godot: Option<&'static str>,
     /// What a program that links the static library needs too.
     pub system_libraries: &'static str,
     /// Unity's build group, target and processor, and the editor that loads it. It has no desktop Linux on arm64.
@@ -23,7 +23,7 @@ const LINUX: Platform = Platform {
     name: "linux-x86_64",
     triple: "x86_64-unknown-linux-gnu",
     files: &["libwendway.so", "libwendway.a"],
-    godot: "libwendway_godot.so",
+    godot: Some("libwendway_godot.so"),
     system_libraries: "-lm -lpthread -ldl",
     unity: Some(("Standalone", "Linux64", "x86_64", Some("Linux"))),
 };
@@ -32,7 +32,7 @@ const MACOS: Platform = Platform {
     name: "macos-x86_64",
     triple: "x86_64-apple-darwin",
     files: &["libwendway.dylib", "libwendway.a"],
-    godot: "libwendway_godot.dylib",
+    godot: Some("libwendway_godot.dylib"),
     system_libraries: "",
     unity: None,
 };
@@ -41,26 +41,57 @@ const MACOS: Platform = Platform {
 pub const UNIVERSAL: Platform =
     Platform { name: "macos", unity: Some(("Standalone", "OSXUniversal", "AnyCPU", Some("OSX"))), ..MACOS };
 
-/// The last two need their makers' kits, and are built only when named.
-pub const ALL: [Platform; 7] = [
+const ANDROID: Platform = Platform {
+    name: "android-arm64",
+    triple: "aarch64-linux-android",
+    system_libraries: "-lm -ldl",
+    unity: Some(("Android", "Android", "ARM64", None)),
+    ..LINUX
+};
+
+pub const WEB: Platform = Platform {
+    name: "web",
+    triple: "wasm32-unknown-emscripten",
+    files: &["libwendway.a"],
+    godot: None,
+    system_libraries: "-fwasm-exceptions -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB",
+    unity: Some(("WebGL", "WebGL", "AnyCPU", None)),
+};
+
+pub const WEB_WITH_THREADS: Platform = Platform {
+    name: "web-threads",
+    system_libraries: "-pthread -fwasm-exceptions -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB",
+    unity: None,
+    ..WEB
+};
+
+pub const ALL: [Platform; 11] = [
     LINUX,
     Platform { name: "linux-arm64", triple: "aarch64-unknown-linux-gnu", unity: None, ..LINUX },
     Platform {
         name: "windows-x86_64",
         triple: "x86_64-pc-windows-gnu",
         files: &["wendway.dll", "libwendway.dll.a", "libwendway.a"],
-        godot: "wendway_godot.dll",
+        godot: Some("wendway_godot.dll"),
         system_libraries: "-lntdll -luserenv -lws2_32",
         unity: Some(("Standalone", "Win64", "x86_64", Some("Windows"))),
     },
     MACOS,
     Platform { name: "macos-arm64", triple: "aarch64-apple-darwin", ..MACOS },
+    WEB,
+    WEB_WITH_THREADS,
+    ANDROID,
     Platform {
-        name: "android-arm64",
-        triple: "aarch64-linux-android",
-        system_libraries: "-lm -ldl",
-        unity: Some(("Android", "Android", "ARM64", None)),
-        ..LINUX
+        name: "android-arm32",
+        triple: "armv7-linux-androideabi",
+        unity: Some(("Android", "Android", "ARMv7", None)),
+        ..ANDROID
+    },
+    Platform {
+        name: "android-x86_64",
+        triple: "x86_64-linux-android",
+        unity: Some(("Android", "Android", "X86_64", None)),
+        ..ANDROID
     },
     Platform {
         name: "ios-arm64",
@@ -76,7 +107,7 @@ pub fn for_engines<'a>(shell: &Shell, built: &[&'a Platform]) -> Result<Vec<&'a 
     let (slices, mut platforms): (Vec<&Platform>, Vec<_>) =
         built.iter().partition(|platform| platform.name.starts_with("macos"));
     if !slices.is_empty() {
-        for file in [UNIVERSAL.files[0], UNIVERSAL.godot] {
+        for file in [UNIVERSAL.files[0]].into_iter().chain(UNIVERSAL.godot) {
             let mut library = fat_macho::FatWriter::new();
             slices.iter().try_for_each(|slice| library.add_file(slice.folder(shell).join(file)))?;
             library.write_to_file(shell.create_dir(UNIVERSAL.folder(shell))?.join(file))?;
@@ -86,31 +117,68 @@ pub fn for_engines<'a>(shell: &Shell, built: &[&'a Platform]) -> Result<Vec<&'a 
     Ok(platforms)
 }
 
+/// Shows that their static libraries compile, which takes no linker and so no kit.
+pub fn compile_for_phones(shell: &Shell) -> Result<()> {
+    for phone in ALL.iter().filter(|platform| platform.is_phone()) {
+        let cargo = phone.static_library_from_source(shell)?;
+        cargo.args(["--profile", "xtask", "--locked", "--lib", "--target-dir", "target/cross"]).run()?;
+    }
+    Ok(())
+}
+
 impl Platform {
     /// Where its built libraries are kept.
     pub fn folder(&self, shell: &Shell) -> PathBuf {
         shell.current_dir().join("target/libraries").join(self.name)
     }
 
+    /// Its shared libraries need its maker's kit, so it is built only when it is named.
+    pub fn is_phone(&self) -> bool {
+        matches!(self.system(), "android" | "ios")
+    }
+
+    fn system(&self) -> &str {
+        self.name.split('-').next().unwrap_or_default()
+    }
+
     pub fn build(&self, shell: &Shell) -> Result<()> {
+        self.build_package(shell, "Cargo.toml", self.files)?;
+        self.godot.map_or(Ok(()), |extension| self.build_package(shell, "godot/Cargo.toml", &[extension]))
+    }
+
+    fn build_package(&self, shell: &Shell, manifest: &str, files: &[&str]) -> Result<()> {
         let built = shell.current_dir().join("target/cross");
         let folder = shell.create_dir(self.folder(shell))?;
-        for (manifest, files) in [("Cargo.toml", self.files), ("godot/Cargo.toml", &[self.godot])] {
-            let mut cargo = self.cargo(shell)?.args(["--release", "--locked", "--lib", "--manifest-path", manifest]);
-            // Cargo optimises across crates only when it builds no Rust library beside it.
-            if self.name.starts_with("linux") && manifest == "Cargo.toml" {
-                cargo = cargo.args(["--crate-type", "cdylib,staticlib"]).env("CARGO_PROFILE_RELEASE_LTO", "fat");
-            }
-            cargo.arg("--target-dir").arg(&built).env("CARGO_PROFILE_RELEASE_STRIP", "true").run()?;
-            for file in files {
-                shell.copy_file(built.join(self.triple).join("release").join(file), &folder)?;
-            }
+        let mut cargo = self.cargo(shell)?.args(["--release", "--locked", "--lib", "--manifest-path", manifest]);
+        // Cargo optimises across crates only when it builds no Rust library beside it.
+        if self.system() == "linux" && manifest == "Cargo.toml" {
+            cargo = cargo.args(["--crate-type", "cdylib,staticlib"]).env("CARGO_PROFILE_RELEASE_LTO", "fat");
         }
-        Ok(())
+        cargo.arg("--target-dir").arg(&built).env("CARGO_PROFILE_RELEASE_STRIP", "true").run()?;
+        Ok(files
+            .iter()
+            .try_for_each(|file| shell.copy_file(built.join(self.triple).join("release").join(file), &folder))?)
+    }
+
+    /// The standard library is built too, as the prebuilt ones lack some targets and the web's features.
+    fn static_library_from_source<'a>(&self, shell: &'a Shell) -> Result<Cmd<'a>> {
+        let triple = self.triple;
+        let cargo =
+            cmd!(shell, "env cargo rustc --crate-type staticlib -Zbuild-std=std,panic_unwind --target {triple}");
+        Ok(cargo
+            .env("PATH", tools::web_path(shell)?)
+            .env("RUSTC_BOOTSTRAP", "1")
+            .env_remove("CARGO")
+            .env_remove("RUSTC"))
     }
 
     /// Zig links for an old glibc, and for macOS without Apple's kit.
     fn cargo<'a>(&self, shell: &'a Shell) -> Result<Cmd<'a>> {
+        if self.system() == "web" {
+            let atomics = if self.name == WEB_WITH_THREADS.name { ",+atomics" } else { "" };
+            let features = format!("-Ctarget-feature=+simd128{atomics}");
+            return Ok(self.static_library_from_source(shell)?.env("RUSTFLAGS", features));
+        }
         let triple = self.triple;
         let mut path = shell.var_os("PATH").unwrap_or_default();
         let has_rustup =
@@ -128,17 +196,21 @@ impl Platform {
             cmd!(shell, "env {program} rustc").env("PATH", &path).env_remove("CARGO").env_remove("RUSTC")
         };
         let (cargo, with_zig) = (start("cargo"), start("cargo-zigbuild"));
-        Ok(match self.name.split('-').next() {
-            Some("linux") => with_zig.args(["--target", &format!("{triple}.2.28")]),
-            Some("macos") if !cfg!(target_os = "macos") => with_zig.args(["--target", triple]),
+        Ok(match self.system() {
+            "linux" => with_zig.args(["--target", &format!("{triple}.2.28")]),
+            "macos" if !cfg!(target_os = "macos") => with_zig.args(["--target", triple]),
             // conda-forge has no standard library for it.
-            Some("windows") if !has_rustup => {
+            "windows" if !has_rustup => {
                 cargo.env("RUSTC_BOOTSTRAP", "1").args(["-Zbuild-std=std,panic_unwind", "--target", triple])
             }
-            Some("android") => {
+            "android" => {
                 let kit = shell.var("ANDROID_NDK_HOME").context("set ANDROID_NDK_HOME")?;
-                let linker = format!("{kit}/toolchains/llvm/prebuilt/linux-x86_64/bin/{triple}24-clang");
-                cargo.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", linker).args(["--target", triple])
+                let target = triple.replace("armv7", "armv7a");
+                let linker = format!("{kit}/toolchains/llvm/prebuilt/linux-x86_64/bin/{target}24-clang");
+                let settings = format!("CARGO_TARGET_{}", triple.to_uppercase().replace('-', "_"));
+                // Google Play takes only libraries that load on pages of 16 KB.
+                let cargo = cargo.env(format!("{settings}_RUSTFLAGS"), "-Clink-arg=-Wl,-z,max-page-size=16384");
+                cargo.env(format!("{settings}_LINKER"), linker).args(["--target", triple])
             }
             _ => cargo.args(["--target", triple]),
         })

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 use crate::tools::{VERSION, samples};
 
-const C_TESTS: [&str; 6] = ["api", "systems", "horde", "saving", "bad_input", "replay"];
+pub const C_TESTS: [&str; 10] =
+    ["api", "systems", "horde", "saving", "scenery", "scouting", "lasting", "following", "bad_input", "replay"];
 
 pub fn run(shell: &Shell) -> Result<()> {
     let outside = shell.create_temp_dir()?;
@@ -89,9 +90,15 @@ fn c_tests(shell: &Shell, archive: &Path, compiler: &str, emulator: &[&str]) -> 
         cmd!(shell, "{compiler} -std=c99 {source} -I{archive}/include -L{archive}/lib -lwendway -lm -o {program}")
             .run()?;
         let output = cmd!(shell, "env LD_LIBRARY_PATH={archive}/lib {emulator...} {program}").read()?;
-        for (_, promised) in shell.read_file(source)?.lines().filter_map(|line| line.split_once("// prints ")) {
-            ensure!(output.contains(promised), "with {compiler}, {test} did not print {promised}:\n{output}");
-        }
+        hold_to_promises(shell, &source, &output).with_context(|| format!("with {compiler}"))?;
+    }
+    Ok(())
+}
+
+/// Holds a program's output to the `// prints` comments of its source.
+pub fn hold_to_promises(shell: &Shell, source: &str, output: &str) -> Result<()> {
+    for (_, promised) in shell.read_file(source)?.lines().filter_map(|line| line.split_once("// prints ")) {
+        ensure!(output.contains(promised), "{source} did not print {promised}:\n{output}");
     }
     Ok(())
 }
@@ -111,5 +118,11 @@ fn as_a_rust_dependency(shell: &Shell, outside: &Path) -> Result<()> {
         let _inside = shell.push_dir(&game);
         cmd!(shell, "cargo run --quiet").run()?;
     }
+    let _inside = shell.push_dir(&game);
+    shell.write_file("src/lib.rs", "pub use wendway::Grid;\n")?;
+    shell.write_file("Cargo.toml", shell.read_file("Cargo.toml")? + "[lib]\ncrate-type = [\"cdylib\"]\n")?;
+    cmd!(shell, "cargo build --quiet --lib").run()?;
+    let dynamic = cmd!(shell, "readelf --dynamic target/debug/libgame.so").read()?;
+    ensure!(!dynamic.contains("libwendway"), "a game's own library took this one's name:\n{dynamic}");
     Ok(())
 }

@@ -37,6 +37,12 @@ pub fn conda(shell: &Shell, name: &str, packages: &[&str], proof: &str) -> Resul
     Ok(prefix)
 }
 
+/// The search path with Emscripten, Node and a Rust that has its standard library's sources in front.
+pub fn web_path(shell: &Shell) -> Result<std::ffi::OsString> {
+    let packages = ["emscripten=4.0.9", "rust=1.94.0", "rust-src=1.94.0"];
+    path_with(shell, &conda(shell, "web", &packages, "bin/emcc")?.join("bin"))
+}
+
 /// The folder of programs of a Python environment that has these PyPI packages.
 pub fn python(shell: &Shell, packages: &[&str]) -> Result<PathBuf> {
     let environment = cache(shell)?.join("python");

@@ -1,0 +1,62 @@
+// The canvas. Places are the level's, and sizes are pixels.
+
+export const [BLUE, RED, GREEN, ORANGE, PALE] = ["#2f6fd0", "#d6402f", "#23914f", "#e68a12", "#b4bccb"];
+
+export class View {
+  #canvas;
+  #context;
+  #scale = 1;
+
+  constructor(canvas) {
+    this.#canvas = canvas;
+    this.#context = canvas.getContext("2d");
+  }
+
+  begin(level) {
+    const { clientWidth, clientHeight } = this.#canvas;
+    // Setting its size also clears it.
+    Object.assign(this.#canvas, { width: clientWidth * devicePixelRatio, height: clientHeight * devicePixelRatio });
+    this.#scale = Math.min(clientWidth / level.width, clientHeight / level.depth);
+    this.#context.scale(this.#scale * devicePixelRatio, this.#scale * devicePixelRatio);
+    this.#context.imageSmoothingEnabled = false;
+    this.#context.lineJoin = "round";
+    this.#context.drawImage(level.picture, 0, 0);
+  }
+
+  placeOf({ offsetX, offsetY }) {
+    return { x: offsetX / this.#scale, y: 0, z: offsetY / this.#scale };
+  }
+
+  pixelsIn(length) {
+    return length * this.#scale;
+  }
+
+  line(places, colour, width) {
+    Object.assign(this.#context, { strokeStyle: colour, lineWidth: width / this.#scale });
+    this.#context.beginPath();
+    places.forEach(({ x, z }) => this.#context.lineTo(x, z));
+    this.#context.stroke();
+  }
+
+  disc({ x, z }, colour, radius) {
+    this.#context.fillStyle = colour;
+    this.#context.beginPath();
+    this.#context.arc(x, z, radius / this.#scale, 0, 2 * Math.PI);
+    this.#context.fill();
+  }
+
+  cell(x, z, colour) {
+    this.#context.fillStyle = colour;
+    this.#context.fillRect(x, z, 1, 1);
+  }
+
+  // Squares, as thousands of discs are slow to draw.
+  crowd(records, colour, leastSide) {
+    const [x, z] = [records.column("position", "x"), records.column("position", "z")];
+    const side = Math.max(0.55, leastSide / this.#scale);
+    this.#context.fillStyle = colour;
+    for (let index = 0; index < records.length; index++) {
+      this.#context.fillRect(x(index) - side / 2, z(index) - side / 2, side, side);
+    }
+  }
+}

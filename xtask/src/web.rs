@@ -1,0 +1,42 @@
+//! The tests of the builds for the web.
+
+use std::path::Path;
+
+use anyhow::Result;
+use wendway_bindings::abi;
+use xshell::{Cmd, Shell, cmd};
+
+use crate::platforms::{Platform, WEB, WEB_WITH_THREADS};
+use crate::test_dist::{C_TESTS, hold_to_promises};
+use crate::{bindings, playground, tools};
+
+pub fn test(shell: &Shell) -> Result<()> {
+    for platform in [&WEB, &WEB_WITH_THREADS] {
+        platform.build(shell)?;
+        for test in C_TESTS {
+            let source = format!("tests/c/{test}.c");
+            hold_to_promises(shell, &source, &run(shell, platform, source.as_ref())?)?;
+        }
+    }
+    run(shell, &WEB_WITH_THREADS, "tests/c/threads.c".as_ref())?;
+
+    let layouts = Path::new("target/web/layouts.c");
+    shell.write_file(layouts, abi::layout_program(&bindings::header(shell)?))?;
+    bindings::hold_interface(shell, "abi32", &run(shell, &WEB, layouts)?)?;
+    playground::test(shell)
+}
+
+/// Emscripten's, linking with a platform's library as a user would.
+pub fn compiler<'a>(shell: &'a Shell, platform: &Platform) -> Result<Cmd<'a>> {
+    let (library, flags) = (platform.folder(shell).join(platform.files[0]), platform.system_libraries.split(' '));
+    Ok(cmd!(shell, "env emcc -O1 -Iinclude {library} {flags...}").env("PATH", tools::web_path(shell)?))
+}
+
+/// Runs a C program under Node, and gives what it prints.
+fn run(shell: &Shell, platform: &Platform, source: &Path) -> Result<String> {
+    let program = shell.create_dir("target/web")?.join("test.cjs");
+    // A thread starts only once the main one has yielded, so `main` gets one of its own.
+    let threads = (platform.name == WEB_WITH_THREADS.name).then_some("-sPROXY_TO_PTHREAD");
+    compiler(shell, platform)?.arg(source).arg("-sEXIT_RUNTIME").args(threads).arg("-o").arg(&program).run()?;
+    Ok(cmd!(shell, "env node {program}").env("PATH", tools::web_path(shell)?).read()?)
+}
