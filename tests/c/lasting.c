@@ -71,7 +71,7 @@ static void the_systems_of_a_grid_roll_back(WwSnapshot snapshot) {
     OK(ww_swarm_add_group(swarm, NULL, NULL, &group));
     OK(ww_deliveries_create(grid, NULL, &deliveries));
     OK(ww_delivery_options_init(&options, sizeof options));
-    options.buffer = 7;
+    options.seed = 7;
     OK(ww_desire_create(grid, NULL, NULL, &desire));
     ROLLS_BACK(grid, ww_grid_set_floor(grid, cell(9, 9), 0, 1, 0));
     ROLLS_BACK(swarm, ww_swarm_add_agents(swarm, group, &place, 1, NULL, NULL));

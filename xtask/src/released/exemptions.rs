@@ -1,7 +1,7 @@
 //! What the release's own tests are no longer held to.
 //!
-//! Only two kinds belong here: checksums that are pinned to a simulation version, and assertions of a wrong result that
-//! has since been corrected.
+//! Only three kinds belong here: checksums that are pinned to a simulation version, hashes of the bytes of a record that
+//! has grown, and assertions of a wrong result that has since been corrected.
 
 /// Text that is replaced in one of the release's files.
 pub struct Exemption {
@@ -29,6 +29,12 @@ pub const EXEMPTIONS: &[Exemption] = &[
         text: "// prints save a5eeaa01896d544e",
         replacement: "",
         reason: "it is the checksum of that swarm's save",
+    },
+    Exemption {
+        file: "tests/c/replay.c",
+        text: "sizeof *routes",
+        replacement: "40",
+        reason: "a planned route has grown, and the checksum is that of its first 40 bytes",
     },
     Exemption {
         file: "tests/rust/delivery.rs",
