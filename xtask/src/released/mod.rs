@@ -98,6 +98,8 @@ fn run_csharp(shell: &Shell, release: &Path) -> Result<()> {
 
 /// One of its tests wants every class to be named in their folder. Newer classes are named by today's tests.
 fn run_gdscript(shell: &Shell, release: &Path) -> Result<()> {
-    shell.copy_file("godot/tests/every_method.gd", release.join("godot/tests/newer_tests.txt"))?;
+    for test in ["every_method", "sources"] {
+        shell.copy_file(format!("godot/tests/{test}.gd"), release.join(format!("godot/tests/newer_{test}.txt")))?;
+    }
     godot::run_suites(shell, "quick", &release.join("godot"))
 }
