@@ -12,6 +12,7 @@ use crate::tools::{self, copy_tree};
 
 const CARGO: [&str; 4] = ["--manifest-path", "godot/Cargo.toml", "--target-dir", "target/godot"];
 const DEMOS: [&str; 8] = ["character", "platformer", "delivery", "swarm", "orders", "desire", "walkers", "convoy"];
+const TUTORIALS: [&str; 2] = ["horde", "delivery"];
 
 pub fn editor(shell: &Shell) -> Result<PathBuf> {
     let from_script = || cmd!(shell, "../shared/tools/get-godot").read().context("set GODOT to a Godot 4 editor");
@@ -55,6 +56,13 @@ impl<'a> Project<'a> {
         Ok(Self { shell, godot, folder })
     }
 
+    /// Gives a tutorial's finished scene the script on its page. Gives the scene's path, and that script.
+    fn follow_tutorial(&self, name: &str) -> Result<(String, String)> {
+        let script = tools::samples(self.shell, &[&format!("docs/tutorial-{name}.md")], "gdscript")?.remove(0);
+        self.shell.write_file(self.folder.path().join("game.gd"), &script)?;
+        Ok((format!("res://tutorials/{name}.tscn"), script))
+    }
+
     fn godot(&self) -> Cmd<'a> {
         let (godot, path) = (&self.godot, self.folder.path());
         cmd!(self.shell, "timeout 900 {godot} --path {path}").env("WENDWAY_DATA", tools::data(self.shell))
@@ -90,6 +98,7 @@ pub fn test(shell: &Shell, profile: &str) -> Result<()> {
     run_suites(shell, profile, Path::new("godot"))?;
     let said = run_in_the_editor(&Project::new(shell, profile, &["tests"])?, "tests/editor_tools.tscn")?;
     ensure!(said.contains("the editor's tools: "), "the test of the editor's tools did not finish");
+    the_tutorials_play(shell, profile)?;
     the_samples_run_from_an_empty_project_and_an_exported_game(shell, profile)
 }
 
@@ -146,12 +155,18 @@ fn the_samples_run_from_an_empty_project_and_an_exported_game(shell: &Shell, pro
             )?;
             outputs.push(run_cleanly(shell.cmd(game.path().join("game")).args(play))?);
         }
-        for (_, promised) in sample.lines().filter_map(|line| line.split_once("# prints ")) {
-            ensure!(
-                outputs.iter().all(|output| output.lines().any(|line| line == promised)),
-                "a sample did not print {promised}"
-            );
-        }
+        outputs.iter().try_for_each(|output| tools::hold_to_promises(sample, "# prints ", output))?;
+    }
+    Ok(())
+}
+
+fn the_tutorials_play(shell: &Shell, profile: &str) -> Result<()> {
+    let project = Project::new(shell, profile, &["tutorials"])?;
+    for name in TUTORIALS {
+        let (scene, script) = project.follow_tutorial(name)?;
+        let output =
+            run_cleanly(project.godot().args(["--headless", "--fixed-fps", "60", "--quit-after", "1200", &scene]))?;
+        tools::hold_to_promises(&script, "# prints ", &output)?;
     }
     Ok(())
 }
@@ -166,15 +181,21 @@ pub fn compare(shell: &Shell) -> Result<()> {
 }
 
 pub fn screenshots(shell: &Shell) -> Result<()> {
-    let project = Project::new(shell, "release", &["demo", "tests"])?;
+    let project = Project::new(shell, "release", &["demo", "tests", "tutorials"])?;
     run_cleanly(project.godot().args(["--headless", "--import", "--quiet"]))?;
     let (godot, path) = (&project.godot, project.folder.path());
-    for demo in DEMOS {
-        let picture = shell.current_dir().join(format!("docs/pictures/godot-{demo}.png"));
+    let shoot = |scene: &str, name: String| {
+        let picture = shell.current_dir().join(format!("docs/pictures/{name}.png"));
         let options =
             "--rendering-method gl_compatibility --audio-driver Dummy --fixed-fps 30 --script tests/screenshot.gd"
                 .split(' ');
-        cmd!(shell, "xvfb-run -a {godot} --path {path} {options...} -- res://{demo}.tscn {picture}").run()?;
+        cmd!(shell, "xvfb-run -a {godot} --path {path} {options...} -- {scene} {picture}").run()
+    };
+    for demo in DEMOS {
+        shoot(&format!("res://{demo}.tscn"), format!("godot-{demo}"))?;
+    }
+    for name in TUTORIALS {
+        shoot(&project.follow_tutorial(name)?.0, format!("tutorial-{name}"))?;
     }
     let editor =
         "--rendering-method gl_compatibility --audio-driver Dummy --editor res://tests/editor_picture.tscn".split(' ');

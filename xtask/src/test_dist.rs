@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::tools::{VERSION, samples};
+use crate::tools::{VERSION, hold_to_promises, samples};
 
 pub const C_TESTS: [&str; 10] =
     ["api", "systems", "horde", "saving", "scenery", "scouting", "lasting", "following", "bad_input", "replay"];
@@ -90,15 +90,8 @@ fn c_tests(shell: &Shell, archive: &Path, compiler: &str, emulator: &[&str]) -> 
         cmd!(shell, "{compiler} -std=c99 {source} -I{archive}/include -L{archive}/lib -lwendway -lm -o {program}")
             .run()?;
         let output = cmd!(shell, "env LD_LIBRARY_PATH={archive}/lib {emulator...} {program}").read()?;
-        hold_to_promises(shell, &source, &output).with_context(|| format!("with {compiler}"))?;
-    }
-    Ok(())
-}
-
-/// Holds a program's output to the `// prints` comments of its source.
-pub fn hold_to_promises(shell: &Shell, source: &str, output: &str) -> Result<()> {
-    for (_, promised) in shell.read_file(source)?.lines().filter_map(|line| line.split_once("// prints ")) {
-        ensure!(output.contains(promised), "{source} did not print {promised}:\n{output}");
+        hold_to_promises(&shell.read_file(source)?, "// prints ", &output)
+            .with_context(|| format!("{test}, by {compiler}"))?;
     }
     Ok(())
 }

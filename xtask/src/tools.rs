@@ -85,3 +85,11 @@ pub fn samples(shell: &Shell, pages: &[&str], language: &str) -> Result<Vec<Stri
     anyhow::ensure!(!samples.is_empty(), "{pages:?} have no {language} sample");
     Ok(samples)
 }
+
+/// Holds a program's output to the comments in its source that start with `marker`.
+pub fn hold_to_promises(source: &str, marker: &str, output: &str) -> Result<()> {
+    for (_, promised) in source.lines().filter_map(|line| line.split_once(marker)) {
+        anyhow::ensure!(output.lines().any(|line| line == promised), "it did not print {promised}:\n{output}");
+    }
+    Ok(())
+}

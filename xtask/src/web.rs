@@ -7,7 +7,7 @@ use wendway_bindings::abi;
 use xshell::{Cmd, Shell, cmd};
 
 use crate::platforms::{Platform, WEB, WEB_WITH_THREADS};
-use crate::test_dist::{C_TESTS, hold_to_promises};
+use crate::test_dist::C_TESTS;
 use crate::{bindings, playground, tools};
 
 pub fn test(shell: &Shell) -> Result<()> {
@@ -15,7 +15,7 @@ pub fn test(shell: &Shell) -> Result<()> {
         platform.build(shell)?;
         for test in C_TESTS {
             let source = format!("tests/c/{test}.c");
-            hold_to_promises(shell, &source, &run(shell, platform, source.as_ref())?)?;
+            tools::hold_to_promises(&shell.read_file(&source)?, "// prints ", &run(shell, platform, source.as_ref())?)?;
         }
     }
     run(shell, &WEB_WITH_THREADS, "tests/c/threads.c".as_ref())?;

@@ -168,6 +168,7 @@ impl<'a> Method<'a> {
             _ if record.is_some_and(Declaration::is_handle) => Role::Made,
             ("count", _) => Role::ListCount,
             ("dropped", _) => Role::Dropped,
+            ("id", _) => Role::Output,
             _ if members.iter().any(|member| member.name == "capacity") => Role::List,
             (_, Some(&Parameter { role: Role::CountOf(array), .. })) if is_only_output => Role::OutputEach(array),
             (_, Some(count)) if is_only_output => Role::OutputEach(count.name),

@@ -58,9 +58,7 @@ fn run_c_and_cpp(shell: &Shell, release: &Path) -> Result<()> {
             cmd!(shell, "{compiler} {standard} -I{headers} {source} -o {program} -L{library} -lwendway -lm -pthread")
                 .run()?;
             let output = shell.cmd(&program).env("LD_LIBRARY_PATH", &library).read()?;
-            for (_, promised) in shell.read_file(source)?.lines().filter_map(|line| line.split_once("// prints ")) {
-                ensure!(output.lines().any(|line| line == promised), "{name} did not print {promised}:\n{output}");
-            }
+            tools::hold_to_promises(&shell.read_file(source)?, "// prints ", &output).context(name)?;
         }
     }
     cmd!(shell, "cc -std=c99 -I{release}/include {release}/tests/c/unload.c -o {program} -ldl").run()?;
