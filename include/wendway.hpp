@@ -1324,22 +1324,26 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
     }
 
     // Orders agents of any groups and sizes to a place. An event tells when each is done, or cannot get there.
-    Status order_move(Span<WwId> ids, WwVec3 place, Optional<WwOrderOptions> options, std::vector<WwId> &id) {
-        return ww_swarm_order_move(handle(), ids.data(), detail::count(ids), place, options.get(),
-                                   detail::room(&id, ids.size()));
+    Result<WwId> order_move(Span<WwId> ids, WwVec3 place, Optional<WwOrderOptions> options = {}) {
+        return detail::get<WwId>([&](WwId *out) {
+            return ww_swarm_order_move(handle(), ids.data(), detail::count(ids), place, options.get(), out);
+        });
     }
 
     // Orders agents round these places for good, forming up at each. With one place, the other is where they set out
     // from.
-    Status order_patrol(Span<WwId> ids, Span<WwVec3> places, Optional<WwOrderOptions> options, std::vector<WwId> &id) {
-        return ww_swarm_order_patrol(handle(), ids.data(), detail::count(ids), places.data(), detail::count(places),
-                                     options.get(), detail::room(&id, places.size()));
+    Result<WwId> order_patrol(Span<WwId> ids, Span<WwVec3> places, Optional<WwOrderOptions> options = {}) {
+        return detail::get<WwId>([&](WwId *out) {
+            return ww_swarm_order_patrol(handle(), ids.data(), detail::count(ids), places.data(), detail::count(places),
+                                         options.get(), out);
+        });
     }
 
     // Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed.
-    Status order_follow(Span<WwId> ids, WwId leader, Optional<WwOrderOptions> options, std::vector<WwId> &id) {
-        return ww_swarm_order_follow(handle(), ids.data(), detail::count(ids), leader, options.get(),
-                                     detail::room(&id, ids.size()));
+    Result<WwId> order_follow(Span<WwId> ids, WwId leader, Optional<WwOrderOptions> options = {}) {
+        return detail::get<WwId>([&](WwId *out) {
+            return ww_swarm_order_follow(handle(), ids.data(), detail::count(ids), leader, options.get(), out);
+        });
     }
 
     // Reads an agent's order. One that is done stays until there is another, and the agent keeps its slot.

@@ -57,6 +57,8 @@ function startScene(name) {
   attempt(() => (scene = SCENES[name](level, new Controls(element("controls")))));
   element("help").textContent = scene?.help ?? "";
   element("report").textContent = "";
+  // Setting a scene up is no part of its frames.
+  [frames, clock.milliseconds] = [0, 0];
 }
 
 function startLevel(next, name) {

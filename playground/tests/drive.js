@@ -111,7 +111,7 @@ test("a horde of 20,000 moves, and stands without the techniques that lead it", 
 test("an army carries out an order", async () => {
   await open("Orders");
   await drag([120, 70]);
-  await shows("report", /done: 1\. Open: 0/);
+  await shows("report", /over: 1\. Open: 0/);
   await picture("orders");
 });
 
@@ -119,7 +119,7 @@ test("a timer follows an edit", async () => {
   await open("Timers");
   await shows("report", /began at/);
   await press("Draws walls");
-  await drag([187, 20], [187, 45]);
+  await drag([150, 35], [150, 90]);
   await shows("report", /changed it by [1-9]/);
   await picture("timers");
 });

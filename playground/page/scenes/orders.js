@@ -17,7 +17,7 @@ export function orders(level, controls) {
   const places = ww.grid_random_points(level.grid, camp, count, null);
   const swarm = ww.swarm_create(level.grid, null);
   const units = [...ww.swarm_add_agents(swarm, ww.swarm_add_group(swarm, null, null), [...places], { speed: 16 })];
-  const ordered = new Map();
+  const open = new Map();
   let done = 0;
   return {
     help: "Click to send the army there, in formation.",
@@ -28,20 +28,20 @@ export function orders(level, controls) {
         is_queued: isQueued.checked,
       };
       const order = ww.swarm_order_move(swarm, units, place, options);
-      if (!isQueued.checked) ordered.clear();
-      ordered.set(order, place);
+      if (!isQueued.checked) open.clear();
+      open.set(order, { place, unitsLeft: units.length });
     },
     step(seconds) {
       ww.swarm_step(swarm, seconds);
       for (const { kind, order } of ww.swarm_poll_events(swarm)) {
-        if (kind === ww.SWARM_EVENT_ORDER_DONE || kind === ww.SWARM_EVENT_ORDER_FAILED) ordered.delete(order);
-        done += kind === ww.SWARM_EVENT_ORDER_DONE;
+        const isOver = kind === ww.SWARM_EVENT_ORDER_DONE || kind === ww.SWARM_EVENT_ORDER_FAILED;
+        if (isOver && open.has(order) && --open.get(order).unitsLeft === 0) done += open.delete(order);
       }
     },
     draw(view) {
-      ordered.forEach((place) => view.disc(place, RED, 5));
+      open.forEach(({ place }) => view.disc(place, RED, 5));
       view.crowd(ww.swarm_list_agents(swarm), BLUE, 3);
-      return `Orders done: ${done}. Open: ${ordered.size}.`;
+      return `Orders over: ${done}. Open: ${open.size}.`;
     },
     destroy: () => ww.swarm_destroy(swarm),
   };

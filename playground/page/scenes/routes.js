@@ -1,6 +1,8 @@
 import { ifRouted, ww } from "../library.js";
 import { BLUE, GREEN, RED } from "../view.js";
 
+const WORK_A_FRAME = 4000n;
+
 export function routes(level, controls) {
   let [from, to] = [level.near(0.05, 0.1), level.near(0.9, 0.65)];
   const anyAngle = controls.checkbox("At any angle", true);
@@ -10,6 +12,7 @@ export function routes(level, controls) {
     click(place) {
       [from, to] = [to, place];
     },
+    step: () => (anyAngle.checked ? ww.grid_prepare_any_angle : ww.grid_prepare)(level.grid, null, WORK_A_FRAME),
     draw(view) {
       const points = ifRouted(() => {
         ww.route_find(route, { from, to, any_angle: anyAngle.checked }, null);
