@@ -1,4 +1,4 @@
-// Streaming, rollback, and graphs in bulk and in slices.
+// Streaming, timers in play, rollback, and graphs in bulk and in slices.
 
 #include "check.h"
 
@@ -120,10 +120,45 @@ static void a_graph_is_built_in_bulk_planned_in_slices_and_rolled_back(WwSnapsho
     ROLLS_BACK(convoys, ww_convoys_remember(convoys, plan, 0));
 }
 
+static void timers_pass_over_the_fallen_and_follow_edits_under_a_budget(void) {
+    WwGrid grid = level(".....\n.###.\n.....");
+    WwDeliveries deliveries;
+    WwQuote quote;
+    WwErrand errand;
+    WwCourier couriers[2] = {{.position = at(90, 0)}, {.position = at(0, 0)}};
+    WwVec3 destination = at(4, 0);
+    WwDeliveryEvent events[4];
+    WwId id;
+    uint32_t fallen[2], count;
+    OK(ww_deliveries_create(grid, NULL, &deliveries));
+    OK(ww_quote_create(&quote));
+    OK(ww_errand_init(&errand, sizeof errand));
+    errand.package = at(1, 0);
+    errand.couriers = couriers;
+    errand.courier_stride = sizeof *couriers;
+    errand.courier_count = 2;
+    errand.destinations = &destination;
+    errand.destination_count = 1;
+    OK(ww_deliveries_start(deliveries, &errand, quote, &id));
+    OK(ww_deliveries_start(deliveries, &errand, quote, &id));
+    OK(ww_quote_list_passed_over(quote, fallen, sizeof *fallen, 2, &count));
+    EXPECT(count == 1 && fallen[0] == 0);
+
+    OK(ww_deliveries_set_requotes_per_step(deliveries, 1));
+    OK(ww_grid_remove_floor(grid, cell(2, 0)));
+    for (int step = 0; step < 2; step++) {
+        OK(ww_deliveries_step(deliveries, 0.1));
+        OK(ww_deliveries_poll_events(deliveries, events, sizeof *events, 4, &count, NULL));
+        EXPECT(count == 1 && events[0].kind == WW_DELIVERY_REQUOTED);
+        NEAR(events[0].seconds, 6);
+    }
+}
+
 int main(void) {
     WwSnapshot snapshot;
     OK(ww_snapshot_create(&snapshot));
     a_region_is_saved_cleared_and_laid_elsewhere();
+    timers_pass_over_the_fallen_and_follow_edits_under_a_budget();
     the_systems_of_a_grid_roll_back(snapshot);
     a_graph_is_built_in_bulk_planned_in_slices_and_rolled_back(snapshot);
     OK(ww_snapshot_destroy(snapshot));
