@@ -44,6 +44,11 @@ impl<T: Send + 'static> Task<T> {
         self.thread.as_ref().is_none_or(JoinHandle::is_finished)
     }
 
+    /// Whether it is running, and has reported no progress yet.
+    pub fn is_starting(&self) -> bool {
+        self.progress() == 0.0 && !self.is_done()
+    }
+
     pub fn wait(mut self) -> Result<T> {
         self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or(Err(Error::Poisoned))
     }

@@ -26,7 +26,7 @@ impl AgentClass {
     fn find_grid(&self) -> Result<Gd<GridClass>> {
         related(&self.base(), &self.grid_path).or_else(|_| {
             let first =
-                self.base().get_tree().get_first_node_in_group(GridClass::GROUP).filter(|_| self.grid_path.is_empty());
+                self.base().get_tree().get_first_node_in_group(GRID_GROUP).filter(|_| self.grid_path.is_empty());
             first
                 .and_then(|node| node.try_cast().ok())
                 .map_or_else(|| mistake("it needs a grid in the scene, or a swarm"), Ok)

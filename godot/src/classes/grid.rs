@@ -180,7 +180,7 @@ pub struct GridClass {
 #[godot_api]
 impl INodeND for GridClass {
     fn enter_tree(&mut self) {
-        self.base_mut().add_to_group(Self::GROUP);
+        self.base_mut().add_to_group(GRID_GROUP);
     }
 
     fn ready(&mut self) {
@@ -209,9 +209,6 @@ impl INodeND for GridClass {
 }
 
 impl GridClass {
-    /// Agents that are below no grid find one by this.
-    pub const GROUP: &str = GRID_GROUP;
-
     /// Bakes on first use, as its children are ready before it is.
     pub fn host(&mut self) -> ww::Result<Rc<Host>> {
         if !self.baking.has_begun && self.base().is_inside_tree() {

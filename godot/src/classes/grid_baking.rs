@@ -199,8 +199,8 @@ impl GridClass {
 
     /// Whether another thread has it locked, so that an edit would have to wait.
     pub(super) fn is_being_copied(&self) -> bool {
-        self.inspecting.task.as_ref().is_some_and(|task| task.progress() == 0.0 && !task.is_done())
-            || self.baking.storing.as_ref().is_some_and(|task| task.progress() == 0.0 && !task.is_done())
+        self.inspecting.task.as_ref().is_some_and(Task::is_starting)
+            || self.baking.storing.as_ref().is_some_and(Task::is_starting)
     }
 
     pub(super) fn keep_baked(&mut self, is_due: bool) {

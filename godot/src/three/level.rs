@@ -96,13 +96,7 @@ impl GridClass {
                 items.add_to(&mut scenery, &map, placed);
             }
         } else if let Some(source) = self.source()? {
-            let mut survey = std::mem::take(&mut self.survey);
-            scenery = survey.read(
-                &self.nodes_of(&source),
-                |node| self.state_of(node),
-                |own, node| self.add_node(own, node),
-            )?;
-            self.survey = survey;
+            scenery = self.node_scenery(&self.nodes_of(&source, self.sources))?;
         }
         let mut grid = self.grid_for_bodies()?.map_or_else(|| self.grid_of_cells(), Ok)?;
         if !blocks.is_empty() {
@@ -172,7 +166,7 @@ impl GridClass {
 
     /// Changes when the level does.
     pub(super) fn fingerprint(&self) -> u32 {
-        let nodes = self.source().ok().flatten().map(|source| self.nodes_of(&source)).unwrap_or_default();
+        let nodes = self.source().ok().flatten().map(|source| self.nodes_of(&source, self.sources)).unwrap_or_default();
         nodes.iter().map(|(_, node)| self.state_of(node).to_variant()).collect::<VarArray>().hash_u32()
     }
 

@@ -32,6 +32,8 @@ type MultiMeshNode = MultiMeshInstance3D;
 
 /// The usual cell, which defaults are scaled by.
 const UNIT: f32 = 1.0;
+const COLLISION_OBJECT: &str = "CollisionObject3D";
+/// Agents that are below no grid find one by this.
 const GRID_GROUP: &str = "_wendway_grids_3d";
 const TRANSFORM_FORMAT: TransformFormat = TransformFormat::TRANSFORM_3D;
 const TRANSFORM_FLOATS: usize = 12;

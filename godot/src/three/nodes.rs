@@ -12,7 +12,7 @@ use super::items::{Items, all_placed};
 use crate::body::walker;
 use crate::prelude::*;
 use crate::scenery::{Purpose, leave_out_if_bad};
-use crate::sources::{self, Found, state_of_shape};
+use crate::sources::{self, state_of_shape};
 
 /// An area is of no kind, and counts only as a ladder.
 pub fn kind_of_source(node: &Gd<Node>) -> Option<u32> {
@@ -43,20 +43,6 @@ fn mesh_of(node: &Gd<Node>) -> Option<(Gd<Mesh>, Transform3D)> {
 }
 
 impl GridClass {
-    fn is_a_ladder(&self, node: &Gd<Node>) -> bool {
-        !self.ladder_group.is_empty() && node.is_in_group(&self.ladder_group) && node.is_class("CollisionObject3D")
-    }
-
-    /// Those that are to be baked.
-    pub(super) fn nodes_of(&self, source: &Gd<Node>) -> Found {
-        let is_on_a_layer = |node: &Gd<Node>| {
-            node.get("collision_layer").try_to::<u32>().ok().is_none_or(|layers| layers & self.collision_mask != 0)
-        };
-        let mut found = sources::find(source, kind_of_source);
-        found.retain(|(kind, node)| self.is_a_ladder(node) || kind & self.sources != 0 && is_on_a_layer(node));
-        found
-    }
-
     /// Changes when its colliders do.
     pub(super) fn state_of(&self, node: &Gd<Node>) -> u32 {
         let mut state = varray![&node.get("global_transform"), self.is_a_ladder(node)];

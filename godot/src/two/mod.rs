@@ -29,6 +29,8 @@ type MultiMeshNode = MultiMeshInstance2D;
 
 /// The usual cell, which defaults are scaled by.
 const UNIT: f32 = 16.0;
+const COLLISION_OBJECT: &str = "CollisionObject2D";
+/// Agents that are below no grid find one by this.
 const GRID_GROUP: &str = "_wendway_grids_2d";
 const TRANSFORM_FORMAT: TransformFormat = TransformFormat::TRANSFORM_2D;
 const TRANSFORM_FLOATS: usize = 8;

@@ -51,10 +51,6 @@ fn add_region(scenery: &mut Scenery, region: &NavigationRegion2D) -> Result<()> 
 }
 
 impl GridClass {
-    fn is_a_ladder(&self, node: &Gd<Node>) -> bool {
-        !self.ladder_group.is_empty() && node.is_in_group(&self.ladder_group) && node.is_class("CollisionObject2D")
-    }
-
     /// Those of its source that are to be baked, tile map layers among them.
     pub(super) fn nodes(&self) -> Result<Found> {
         if self.source_path.is_empty() {
@@ -68,13 +64,8 @@ impl GridClass {
             .into_iter()
             .filter_map(|(_, node)| node.try_cast::<TileMapLayer>().ok());
         layers.for_each(|mut layer| layer.update_internals());
-        let is_on_a_layer = |node: &Gd<Node>| {
-            node.get("collision_layer").try_to::<u32>().ok().is_none_or(|layers| layers & self.collision_mask != 0)
-        };
         let wanted = self.sources & !if self.side_view { sources::NAVIGATION_REGIONS } else { 0 };
-        let mut found = sources::find(&source, kind_of_source);
-        found.retain(|(kind, node)| self.is_a_ladder(node) || kind & wanted != 0 && is_on_a_layer(node));
-        Ok(found)
+        Ok(self.nodes_of(&source, wanted))
     }
 
     /// Changes when its colliders do.
@@ -93,7 +84,7 @@ impl GridClass {
         state.hash_u32()
     }
 
-    fn add_node(&self, scenery: &mut Scenery, node: &Gd<Node>) -> Result<()> {
+    pub(super) fn add_node(&self, scenery: &mut Scenery, node: &Gd<Node>) -> Result<()> {
         match_class! { node.clone(),
             body @ CollisionObject2D => for (shape, transform, is_one_way) in shapes_of(&body) {
                 let role = match () {
@@ -108,13 +99,6 @@ impl GridClass {
             _ => {},
         }
         Ok(())
-    }
-
-    pub(super) fn node_scenery(&mut self, nodes: &Found) -> Result<Scenery> {
-        let mut survey = std::mem::take(&mut self.survey);
-        let scenery = survey.read(nodes, |node| self.state_of(node), |own, node| self.add_node(own, node));
-        self.survey = survey;
-        scenery
     }
 
     /// Of its tiles and its nodes. Seen from above, walls with no tiles or regions stand on open ground.
