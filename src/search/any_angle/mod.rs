@@ -7,6 +7,7 @@ mod outlook;
 mod search;
 mod taut;
 mod visits;
+mod wavefront;
 
 use glam::DVec2;
 

@@ -1,21 +1,25 @@
-//! What is left of a trip, along rows and diagonals or by a helper edge.
+//! What is left of a trip, along rows and diagonals or by a helper edge, in a [wavefront's](super::wavefront) measures.
 //!
 //! That is up to 8 % more than a straight line, which hurries the search, but never more than a route from cell to cell.
 //! A search that is not exact gives another route for another estimate. So unlike the cell search's, this one follows from
 //! the level as it is now, and from no index or history.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::Trip;
-use super::funnel::Metric;
-use crate::grid::{Column, Flow, Rect, Travel};
+use super::wavefront::Metric;
+use crate::grid::{Column, Cost, Flow, Rect, Travel};
 use crate::search::atlas::Reader;
 use crate::search::crow::Crow;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Outlook {
-    pub goal: DVec2,
-    ground: Metric,
+    pub origin: Column,
+    pub goal: Vec2,
+    pub metric: Metric,
+    /// The cost of a step along x on the cheapest ground, and the share of that for which a leap may do.
+    unit: f64,
+    share: f32,
     crow: Crow,
     has_shortcuts: bool,
 }
@@ -32,19 +36,30 @@ impl Outlook {
             Rect::of(goal),
             Travel::at(Flow::Forward, trip.pace),
         );
-        (self.goal, self.ground) = (trip.ends[1].at, Metric::new(&links.rules, least));
-        self.has_shortcuts = self.crow.knows_a_shortcut();
+        let cell = links.rules.cell_costs();
+        (self.origin, self.metric) = (start, Metric::new((cell.y / cell.x) as f32));
+        (self.unit, self.share) = (cell.x * f64::from(atlas.least_factor()), least / atlas.least_factor());
+        (self.goal, self.has_shortcuts) = (self.point(trip.ends[1].at), self.crow.knows_a_shortcut());
     }
 
     #[inline(always)]
-    pub fn from(&self, at: DVec2) -> f64 {
+    pub fn point(&self, in_lattice_space: DVec2) -> Vec2 {
+        (in_lattice_space - self.origin.corner()).as_vec2()
+    }
+
+    pub fn steps(&self, cost: Cost) -> f32 {
+        (cost as f64 / self.unit) as f32
+    }
+
+    #[inline(always)]
+    pub fn from(&self, at: Vec2) -> f32 {
         self.through(at, [at; 2])
     }
 
     /// From the point of a portal that is likeliest for the goal. A helper edge may draw the route to any other.
     #[inline(always)]
-    pub fn through(&self, at: DVec2, ends: [DVec2; 2]) -> f64 {
-        let straight = self.ground.stepped(self.goal - at);
+    pub fn through(&self, at: Vec2, ends: [Vec2; 2]) -> f32 {
+        let straight = self.share * self.metric.stepped(self.goal - at);
         if self.has_shortcuts {
             self.by_shortcuts(at, ends).map_or(straight, |cost| cost.min(straight))
         } else {
@@ -52,10 +67,10 @@ impl Outlook {
         }
     }
 
-    fn by_shortcuts(&self, at: DVec2, [left, right]: [DVec2; 2]) -> Option<f64> {
-        let columns = [at, left, right].map(|point| Column::holding(point + 0.5));
+    fn by_shortcuts(&self, at: Vec2, [left, right]: [Vec2; 2]) -> Option<f32> {
+        let columns = [at, left, right].map(|point| Column::holding(self.origin.corner() + point.as_dvec2() + 0.5));
         let costs = columns.map(|column| self.crow.at(column));
         let is_of_use = columns.into_iter().zip(costs).any(|(column, cost)| cost < self.crow.over_ground(column));
-        is_of_use.then(|| (costs[0] as f64 - 2.0 * self.ground.stepped(left - right)).max(0.0))
+        is_of_use.then(|| (self.steps(costs[0]) - 2.0 * self.share * self.metric.stepped(left - right)).max(0.0))
     }
 }

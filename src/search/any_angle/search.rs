@@ -1,4 +1,4 @@
-//! A* from lot to lot, in which each corridor carries its funnel, so that its cost is that of a taut string.
+//! A* from lot to lot, in which each corridor carries its wavefront, so that its cost is that of a taut string.
 //!
 //! A lot is entered again only by a corridor that is clearly quicker to some point of its portal than each that came
 //! before. All ground counts as level and as cheap as the cheapest.
@@ -6,16 +6,16 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
 
-use super::funnel::{Funnel, Metric, Tree, Turn};
+use super::wavefront::{Arrival, Points, Wavefront, Wavefronts};
 use super::outlook::Outlook;
 use super::visits::{NONE, Visits};
 use super::{Bend, Cause, Trip};
 use crate::grid::{Dir, Flow, Link, Links, Node, Pace, Travel, Via};
 use crate::memory::{TryGrow, TryRoom};
-use crate::search::atlas::{District, LotId, Reader, SLIVER};
+use crate::search::atlas::{Atlas, District, LotId, Portal, Reader, SLIVER};
 use crate::search::{Place, has_square, mate};
 use crate::{Budget, Progress, Result};
 
@@ -25,10 +25,13 @@ const PUSH: usize = 2;
 
 /// A corridor is clearly quicker if it is by this share of what its own string gains on rows and diagonals. So a route
 /// that is passed over would not have been much quicker, and the same way from cell to cell not at all.
-const SLACK: f64 = 0.3;
+const SLACK: f32 = 0.3;
+
+/// And by more than rounding comes to: a number of steps, and a share of the cost.
+const ROUNDING: [f32; 2] = [1e-3, 2e-6];
 
 /// Once it has gained so many cells, it passes nooks by.
-const GAIN_TO_SPARE: f64 = 1.5;
+const GAIN_TO_SPARE: f32 = 1.5;
 
 /// A portal on a corridor.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,34 +53,34 @@ pub(super) struct Leg {
 #[derive(Clone, Copy)]
 enum Move {
     Start,
-    /// It is likeliest to be crossed at this point.
-    Portal {
-        ends: [DVec2; 2],
-        to: LotId,
-        at: DVec2,
-    },
+    /// No label of the lot beyond, up to the one that was `newest`, outdoes it.
+    Portal { portal: Portal, to: LotId, newest: u32 },
     Door(Node),
-    Link {
-        door: Node,
-        to: Node,
-        via: Via,
-    },
+    Link { door: Node, to: Node, via: Via },
     Finish,
 }
 
-/// A move from the lot of a label, and the cost after it.
+/// A move from the lot of a label.
 #[derive(Clone, Copy)]
 struct Entry {
     step: Move,
     label: u32,
-    cost: f64,
+    /// At a portal's left and right end, where it is likeliest to be crossed, and its middle. Other moves end at one point.
+    arrival: Arrival,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn cost(&self) -> f32 {
+        self.arrival.cost.as_array()[2]
+    }
 }
 
 /// A lot, and one way into it.
 #[derive(Clone, Copy)]
 struct Label {
     lot: LotId,
-    funnel: Funnel,
+    front: Wavefront,
     entry: u32,
     /// The label that its lot had before.
     older: u32,
@@ -91,8 +94,7 @@ pub(super) struct Hunt {
     /// The nooks that lead to the goal.
     nooks: Vec<u16>,
     outlook: Outlook,
-    ground: Metric,
-    tree: Tree,
+    fronts: Wavefronts,
     labels: Vec<Label>,
     entries: Vec<Entry>,
     /// Totals above their entries.
@@ -130,9 +132,8 @@ impl Hunt {
         let Some(first) = lot_under(reader, trip.ends[0], budget)? else { return Ok(false) };
         let Some(last) = lot_under(reader, trip.ends[1], budget)? else { return Ok(false) };
         (self.ends, self.pace, self.goal_lot) = (trip.ends, trip.pace, last);
-        self.ground = Metric::new(&reader.links.rules, reader.atlas.least_factor());
         self.outlook.aim(reader, trip);
-        self.tree.0.clear();
+        self.fronts.start(self.outlook.metric);
         self.labels.clear();
         self.entries.clear();
         self.open.clear();
@@ -140,15 +141,15 @@ impl Hunt {
         self.gates.clear();
         visits.number_of(&reader.atlas, last)?;
         self.find_nooks(&reader.atlas.districts()[last.district as usize])?;
-        self.entries.try_push(Entry { step: Move::Start, label: NONE, cost: 0.0 })?;
-        let funnel = self.tree.plant(trip.ends[0].at, 0.0)?;
-        self.enter(reader, visits, first, funnel, 0, budget).map(|()| true)
+        self.entries.try_push(Entry { step: Move::Start, label: NONE, arrival: Arrival::default() })?;
+        let front = self.fronts.plant(self.outlook.point(trip.ends[0].at), 0.0)?;
+        self.enter(reader, visits, first, front, 0, budget).map(|()| true)
     }
 
     pub fn has_another_outlook(&self, reader: &Reader, trip: &Trip) -> bool {
         let mut now = Outlook::default();
         now.aim(reader, trip);
-        now != self.outlook || Metric::new(&reader.links.rules, reader.atlas.least_factor()) != self.ground
+        now != self.outlook
     }
 
     fn find_nooks(&mut self, district: &District) -> Result<()> {
@@ -169,7 +170,7 @@ impl Hunt {
 
     pub fn advance(&mut self, reader: &mut Reader, visits: &mut Visits, budget: &mut Budget) -> Result<Progress> {
         while let Some(&Reverse(key)) = self.open.peek() {
-            let (number, entry) = (key as u32, self.entries[key as u32 as usize]);
+            let (number, entry) = (key as u32, &self.entries[key as u32 as usize]);
             let district = match entry.step {
                 Move::Portal { to, .. } => to.district,
                 Move::Link { to, .. } => reader.atlas.district_of(to),
@@ -180,39 +181,41 @@ impl Hunt {
             }
             self.open.pop();
             budget.spend(POP);
-            match entry.step {
-                Move::Portal { ends: [left, right], to, at } => {
-                    let funnel = self.labels[entry.label as usize].funnel;
-                    let reach = |at| self.tree.reach(funnel, at, self.ground);
-                    let (ends, newest) = ([reach(left), reach(right)], *visits.number_of(&reader.atlas, to)?);
-                    if newest == NONE || !self.is_outdone(newest, &[ends[0], ends[1], reach(at)]) {
-                        let funnel = self.tree.extend(funnel, ends, 0)?;
-                        self.enter(reader, visits, to, funnel, number, budget)?;
+            let (lot, front) = match entry.step {
+                Move::Portal { to, newest, .. } => {
+                    if self.is_outdone(*visits.number_of(&reader.atlas, to)?, newest, &entry.arrival) {
+                        continue;
                     }
+                    (to, self.fronts.extend(&entry.arrival)?)
                 }
-                Move::Door(door) => self.open_door(reader.links, entry, door)?,
                 Move::Link { to, .. } => {
-                    let (lot, at) = (reader.atlas.lot_at(reader.links, to, [false; 2]), Place::on(reader.links, to).at);
-                    let funnel = self.tree.plant(at, entry.cost)?;
-                    if !self.is_outdone(*visits.number_of(&reader.atlas, lot)?, &[self.tree[funnel.apex]]) {
-                        self.enter(reader, visits, lot, funnel, number, budget)?;
+                    let lot = reader.atlas.lot_at(reader.links, to, [false; 2]);
+                    if self.is_outdone(*visits.number_of(&reader.atlas, lot)?, NONE, &entry.arrival) {
+                        continue;
                     }
+                    (lot, self.fronts.plant(self.middle(reader.links, to), entry.cost())?)
                 }
-                Move::Finish | Move::Start => return self.trace(reader.links, entry).map(|()| Progress::Done),
-            }
+                Move::Door(door) => {
+                    self.open_door(reader.links, *entry, door)?;
+                    continue;
+                }
+                Move::Finish | Move::Start => {
+                    return self.trace(&reader.atlas, reader.links, entry.label).map(|()| Progress::Done);
+                }
+            };
+            self.enter(reader, visits, lot, front, number, budget)?;
         }
         Ok(Progress::Done)
     }
 
-    /// Whether one of a lot's labels gets to all these points about as soon.
+    /// Whether one of a lot's labels, from the `newest` and short of one that has been `tried`, gets to all the points of
+    /// an arrival about as soon.
     #[inline(always)]
-    fn is_outdone(&self, mut newest: u32, points: &[Turn]) -> bool {
-        while let Some(label) = self.labels.get(newest as usize) {
-            let is_as_quick = |new: &Turn| {
-                let slack = SLACK * (new.stepped_cost - new.cost) + 16.0 * SLIVER * self.ground.cell.x;
-                self.tree.reach(label.funnel, new.at, self.ground).cost <= new.cost + slack
-            };
-            if points.iter().all(is_as_quick) {
+    fn is_outdone(&self, mut newest: u32, tried: u32, new: &Arrival) -> bool {
+        while newest != tried {
+            let label = &self.labels[newest as usize];
+            let limit = new.cost * (1.0 - SLACK + ROUNDING[1]) + new.stepped_cost * SLACK + ROUNDING[0];
+            if self.fronts.reach(label.front, new.points).cost.simd_le(limit).all() {
                 return true;
             }
             newest = label.older;
@@ -220,53 +223,62 @@ impl Hunt {
         false
     }
 
+    fn middle(&self, links: &Links, floor: Node) -> Vec2 {
+        self.outlook.point(Place::on(links, floor).at)
+    }
+
+    #[inline(always)]
     fn enter(
         &mut self,
         reader: &Reader,
         visits: &mut Visits,
         lot: LotId,
-        funnel: Funnel,
+        front: Wavefront,
         entry: u32,
         budget: &mut Budget,
     ) -> Result<()> {
         let (district, label) = (&reader.atlas.districts()[lot.district as usize], self.labels.len() as u32);
         let older = std::mem::replace(visits.number_of(&reader.atlas, lot)?, label);
-        self.labels.try_push(Label { lot, funnel, entry, older })?;
-        let (ground, goal, first) = (self.ground, self.outlook.goal, self.entries.len());
-        if lot == self.goal_lot {
-            self.push(Entry { step: Move::Finish, label, cost: self.tree.reach(funnel, goal, ground).cost }, 0.0)?;
-        }
+        self.labels.try_push(Label { lot, front, entry, older })?;
+        let (goal, first) = (self.outlook.goal, self.entries.len());
         let came_from = match self.entries[entry as usize] {
             Entry { step: Move::Portal { .. }, label, .. } => self.labels[label as usize].lot,
             _ => lot,
         };
-        let source = self.tree[self.tree.last_turn(funnel, goal)].at;
-        let gain = |turn: &Turn| (turn.stepped_cost - turn.cost) / ground.cell.x;
+        let (source, corner) = (self.fronts.corner_toward(front, goal), self.outlook.point(district.corner()));
         // A wide mover's cells are small beside its trips.
-        let is_wide = reader.links.class.size > 2;
-        let skips_nooks = is_wide || gain(&self.tree[funnel.left]).max(gain(&self.tree[funnel.right])) > GAIN_TO_SPARE;
-        for portal in district.portals(lot.lot) {
-            let to = District::beyond(lot.district, portal);
-            let leads_to_the_goal = || to.district == self.goal_lot.district && self.nooks.contains(&to.lot);
-            if to == came_from || portal.is_into_a_nook && skips_nooks && !leads_to_the_goal() {
-                continue;
-            }
-            let ends = district.ends(portal);
-            let turn @ Turn { at, cost, .. } =
-                self.tree.reach(funnel, crossing(ends, portal.side, source, goal), ground);
-            let newest = *visits.number_of(&reader.atlas, to)?;
-            let reach = |end| self.tree.reach(funnel, end, ground);
-            if !(self.is_outdone(newest, &[turn]) && self.is_outdone(newest, &[turn, reach(ends[0]), reach(ends[1])])) {
-                let left = self.outlook.through(at, ends);
-                self.push(Entry { step: Move::Portal { ends, to, at }, label, cost }, left)?;
+        let skips_nooks = reader.links.class.size > 2 || self.fronts.gain(front) > GAIN_TO_SPARE;
+        for portals in district.portal_lists(lot.lot) {
+            for &portal in portals {
+                let to = District::beyond(lot.district, &portal);
+                let leads_to_the_goal = || to.district == self.goal_lot.district && self.nooks.contains(&to.lot);
+                if to == came_from || portal.is_into_a_nook && skips_nooks && !leads_to_the_goal() {
+                    continue;
+                }
+                let ends @ [left, right] = portal.rough_ends().map(|end| corner + end);
+                let at = crossing(ends, portal.side, source, goal);
+                let arrival = self.fronts.reach(front, Points::of([left, right, at, left.midpoint(right)]));
+                let newest = *visits.number_of(&reader.atlas, to)?;
+                if !self.is_outdone(newest, NONE, &arrival) {
+                    let step = Move::Portal { portal, to, newest };
+                    self.push(Entry { step, label, arrival }, self.outlook.through(at, ends))?;
+                }
             }
         }
+        if lot == self.goal_lot {
+            self.walk_to(label, Move::Finish, goal)?;
+        }
         for &door in district.doors(lot.lot) {
-            let Turn { at, cost, .. } = self.tree.reach(funnel, Place::on(reader.links, door).at, ground);
-            self.push(Entry { step: Move::Door(door), label, cost }, self.outlook.from(at))?;
+            self.walk_to(label, Move::Door(door), self.middle(reader.links, door))?;
         }
         budget.spend(PUSH * (self.entries.len() - first));
         Ok(())
+    }
+
+    /// To a point in a label's own lot.
+    fn walk_to(&mut self, label: u32, step: Move, at: Vec2) -> Result<()> {
+        let arrival = self.fronts.reach(self.labels[label as usize].front, Points::of([at; 4]));
+        self.push(Entry { step, label, arrival }, if matches!(step, Move::Finish) { 0.0 } else { self.outlook.from(at) })
     }
 
     fn open_door(&mut self, links: &Links, entry: Entry, door: Node) -> Result<()> {
@@ -278,29 +290,31 @@ impl Hunt {
         });
         exits.sort_unstable_by_key(|link| (link.via, links.cell(link.to), link.cost));
         exits.into_iter().try_for_each(|Link { to, via, cost }| {
-            let entry = Entry { step: Move::Link { door, to, via }, cost: entry.cost + cost as f64, ..entry };
-            self.push(entry, self.outlook.from(Place::on(links, to).at))
+            let (at, cost) = (self.middle(links, to), entry.cost() + self.outlook.steps(cost));
+            let entry = Entry { step: Move::Link { door, to, via }, arrival: Arrival::at(at, cost), ..entry };
+            self.push(entry, self.outlook.from(at))
         })
     }
 
     #[inline(always)]
-    fn push(&mut self, entry: Entry, left: f64) -> Result<()> {
-        let key = u64::from(((entry.cost + left) as f32).to_bits()) << 32 | self.entries.len() as u64;
+    fn push(&mut self, entry: Entry, left: f32) -> Result<()> {
+        let key = u64::from((entry.cost() + left).to_bits()) << 32 | self.entries.len() as u64;
         self.open.make_room(1)?;
         self.entries.try_push(entry)?;
         self.open.push(Reverse(key));
         Ok(())
     }
 
-    fn trace(&mut self, links: &Links, finish: Entry) -> Result<()> {
+    fn trace(&mut self, atlas: &Atlas, links: &Links, last: u32) -> Result<()> {
         let end = |place| Bend { place, ..Bend::default() };
-        let (mut to, mut number, mut first_gate) = (end(self.ends[1]), finish.label, 0);
+        let (mut to, mut number, mut first_gate) = (end(self.ends[1]), last, 0);
         while let Some(&label) = self.labels.get(number as usize) {
-            let entry = self.entries[label.entry as usize];
+            let entry = &self.entries[label.entry as usize];
             number = entry.label;
             let (from, before) = match entry.step {
-                Move::Portal { ends, .. } => {
-                    self.gates.try_push(Gate { ends, from: self.labels[number as usize].lot, to: label.lot })?;
+                Move::Portal { portal, to, .. } => {
+                    let from = self.labels[number as usize].lot;
+                    self.gates.try_push(Gate { ends: atlas.districts()[from.district as usize].ends(&portal), from, to })?;
                     continue;
                 }
                 Move::Link { door, to, via } => {
@@ -318,14 +332,14 @@ impl Hunt {
 
     pub fn bytes(&self) -> usize {
         let lists = self.labels.bytes() + self.entries.bytes() + self.legs.bytes() + self.gates.bytes();
-        lists + self.nooks.bytes() + self.tree.0.bytes() + self.open.capacity() * size_of::<u64>()
+        lists + self.nooks.bytes() + self.fronts.bytes() + self.open.capacity() * size_of::<u64>()
     }
 }
 
 /// The point of a portal by which the way from one point to another is shortest.
 #[inline(always)]
-fn crossing([left, right]: [DVec2; 2], side: Dir, from: DVec2, to: DVec2) -> DVec2 {
-    let distance = |point: DVec2| (if side.dx() != 0 { point.x - left.x } else { point.y - left.y }).abs();
-    let share = distance(from) / (distance(from) + distance(to) + SLIVER);
+fn crossing([left, right]: [Vec2; 2], side: Dir, from: Vec2, to: Vec2) -> Vec2 {
+    let distance = |point: Vec2| (if side.dx() != 0 { point.x - left.x } else { point.y - left.y }).abs();
+    let share = distance(from) / (distance(from) + distance(to) + SLIVER as f32);
     (from + (to - from) * share).max(left.min(right)).min(left.max(right))
 }

@@ -6,7 +6,7 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
-use super::funnel::{Funnel, Metric, Tree, Turn};
+use super::funnel::{Funnel, Tree, Turn};
 use super::search::{Gate, Leg};
 use super::visits::Visits;
 use crate::memory::TryGrow;
@@ -51,7 +51,7 @@ impl Taut {
         self.ahead.make_room(gates.len())?;
         self.ahead.extend(gates);
         let start = Gate { ends: [leg.from.place.at; 2], from: leg.lot, to: leg.lot };
-        self.behind.try_push((start, self.tree.plant(leg.from.place.at, 0.0)?))
+        self.behind.try_push((start, self.tree.plant(leg.from.place.at)?))
     }
 
     fn last(&self) -> (Gate, Funnel) {
@@ -69,15 +69,7 @@ impl Taut {
                 continue;
             }
             self.tree.0.truncate(funnel.left.max(funnel.right) as usize + 1);
-            let onward = next.map(|next| {
-                let [left, right] = next.ends;
-                let ends = [
-                    self.tree.reach(funnel, left, Metric::default()),
-                    self.tree.reach(funnel, right, Metric::default()),
-                ];
-                self.tree.extend(funnel, ends, self.behind.len() as u32)
-            });
-            let onward = onward.transpose()?;
+            let onward = next.map(|next| self.tree.extend(funnel, next.ends, self.behind.len() as u32)).transpose()?;
             let mut settled = onward.map_or_else(|| self.tree.last_turn(funnel, self.goal), |onward| onward.apex);
             while settled > funnel.apex {
                 let corner = self.tree[settled];

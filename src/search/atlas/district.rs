@@ -4,7 +4,7 @@
 //! They lie in a raster twice as fine as the columns. A middle is taken to be a [`SLIVER`] wide, so that a passage one floor
 //! wide is a rectangle like any other.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::carve::{carve, mask, ones};
 use super::portals::{Plan, Seam};
@@ -87,7 +87,19 @@ impl District {
 
     #[inline]
     pub fn portals(&self, lot: u16) -> impl Iterator<Item = &Portal> + Clone {
-        self.inner_portals(lot).iter().chain(self.entries(&self.outer, lot, |lot| lot.outer_end))
+        let [inner, outer] = self.portal_lists(lot);
+        inner.iter().chain(outer)
+    }
+
+    #[inline(always)]
+    pub fn portal_lists(&self, lot: u16) -> [&[Portal]; 2] {
+        [self.inner_portals(lot), self.entries(&self.outer, lot, |lot| lot.outer_end)]
+    }
+
+    /// In lattice space.
+    #[inline]
+    pub fn corner(&self) -> DVec2 {
+        self.corner.corner()
     }
 
     #[inline]
@@ -161,6 +173,13 @@ impl District {
 
 impl Portal {
     pub(super) const AT_HOME: u32 = u32::MAX;
+
+    /// Its left and right end from its district's corner, without their slivers.
+    #[inline(always)]
+    pub fn rough_ends(&self) -> [Vec2; 2] {
+        let point = |[x, z]: [u8; 2]| Vec2::new((x / 2).into(), (z / 2).into());
+        [point(self.left), point(self.right)]
+    }
 }
 
 /// What cutting needs, kept so that an edit does not allocate.

@@ -16,7 +16,7 @@ use std::collections::btree_map::Entry;
 use parking_lot::{RwLock, RwLockReadGuard};
 
 use self::district::Workshop;
-pub(crate) use self::district::{District, Lot, SLIVER};
+pub(crate) use self::district::{District, Lot, Portal, SLIVER};
 use crate::grid::{Column, Dir, Layer, Level, Links, Mark, Node, Rect};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
