@@ -89,6 +89,12 @@ impl<T: Copy> Lists<T> {
         &self.items[self.range(list)]
     }
 
+    /// Whether all the lists from one to another are empty.
+    #[inline]
+    pub fn are_empty(&self, first: usize, last: usize) -> bool {
+        self.starts.get(first) == self.starts.get(last + 1)
+    }
+
     #[inline]
     pub fn get_mut(&mut self, list: usize) -> &mut [T] {
         let range = self.range(list);

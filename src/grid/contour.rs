@@ -123,6 +123,19 @@ impl Tracing {
         self.lists.get(slot.into())
     }
 
+    /// Visits those of a rectangle that lies within the tile, row by row.
+    #[inline]
+    pub fn each_in(&self, part: Rect, mut visit: impl FnMut(Column, &Contour)) {
+        for z in part.min.z..part.max.z + 1 {
+            let [first, last] = [part.min.x, part.max.x].map(|x| usize::from(Column { x, z }.slot()));
+            if !self.lists.are_empty(first, last) {
+                for column in (part.min.x..part.max.x + 1).map(|x| Column { x, z }) {
+                    self.at(column.slot()).iter().for_each(|contour| visit(column, contour));
+                }
+            }
+        }
+    }
+
     /// Each with its slot.
     pub fn all(&self) -> impl Iterator<Item = (u8, Contour)> + '_ {
         (0..=u8::MAX).flat_map(|slot| self.at(slot).iter().map(move |&contour| (slot, contour)))

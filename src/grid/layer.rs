@@ -1,5 +1,7 @@
 //! Storage for one value a slot of a 16 × 16 sheet.
 
+use std::sync::Arc;
+
 use super::cell::{Column, Rect, Tile};
 
 /// A place for one floor: a sheet and a slot in it. Arrays over a whole grid are indexed by these.
@@ -93,10 +95,11 @@ impl Slots {
 }
 
 /// Most sheets have one height and one cost throughout, so a layer takes no room until two of its values differ.
+/// Copies share those until one is changed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layer<T> {
     uniform: Option<T>,
-    varied: Option<Box<[T; Tile::SLOTS]>>,
+    varied: Option<Arc<[T; Tile::SLOTS]>>,
 }
 
 impl<T: Copy + Default + PartialEq> Layer<T> {
@@ -130,9 +133,24 @@ impl<T: Copy + Default + PartialEq> Layer<T> {
     #[inline]
     pub fn set(&mut self, slot: u8, value: T) {
         let uniform = *self.uniform.get_or_insert(value);
-        if self.varied.is_some() || value != uniform {
-            self.varied.get_or_insert_with(|| Box::new([uniform; Tile::SLOTS]))[usize::from(slot)] = value;
+        if self.get(slot) != value {
+            let values = self.varied.get_or_insert_with(|| Arc::new([uniform; Tile::SLOTS]));
+            Arc::make_mut(values)[usize::from(slot)] = value;
         }
+    }
+
+    /// Gives up its own values for another's, if those are the same in every slot that `counts`.
+    pub fn share(&mut self, other: &Self, counts: impl Fn(u8) -> bool) {
+        if let Some((own, others)) = self.varied.as_mut().zip(other.varied.as_ref())
+            && !Arc::ptr_eq(own, others)
+            && (0..=u8::MAX).all(|slot| own[usize::from(slot)] == others[usize::from(slot)] || !counts(slot))
+        {
+            *own = others.clone();
+        }
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.varied.as_ref().is_some_and(|values| Arc::strong_count(values) > 1)
     }
 
     pub fn bytes(&self) -> usize {

@@ -159,11 +159,13 @@ impl Level {
     }
 
     /// A world position in grid space, refused unless it lies within the coordinate limits.
+    #[inline]
     pub fn point(&self, name: &str, position: Vec3) -> Result<DVec3> {
         let point = self.frame.to_grid(check::finite(name, position)?);
         Self::cell_of(name, point).map(|_| point)
     }
 
+    #[inline]
     pub fn cell_of(name: &str, point: DVec3) -> Result<Cell> {
         Cell::new(floor(point.x), floor(point.y), floor(point.z)).checked(name)
     }

@@ -56,6 +56,10 @@ pub(crate) fn mate(links: &Links, node: Node, dir: Dir) -> Option<Node> {
 /// Whether the square that lies diagonally on from a floor is joined both ways all round.
 #[inline]
 pub(crate) fn has_square(links: &Links, node: Node, diagonal: Dir) -> bool {
+    // All round a plain floor, steps lead back.
+    if links.way(node).is_plain() && links.way(node).out == Dirs::ALL {
+        return true;
+    }
     let [across, down] = diagonal.parts();
     let round = |first, second| mate(links, mate(links, node, first)?, second);
     round(across, down).is_some_and(|far| round(down, across) == Some(far))
@@ -163,6 +167,17 @@ pub(crate) fn tread(
     from: Place,
     to: DVec2,
     factor: impl Factor,
+    visit: impl FnMut(Sample),
+) -> Result<Place, Halt> {
+    go::<true>(links, from, to, factor, visit)
+}
+
+#[inline(always)]
+fn go<const SAMPLES: bool>(
+    links: &Links,
+    from: Place,
+    to: DVec2,
+    factor: impl Factor,
     mut visit: impl FnMut(Sample),
 ) -> Result<Place, Halt> {
     let along = to - from.at;
@@ -182,7 +197,7 @@ pub(crate) fn tread(
     let per_cell = 1.0 / heading.x.max(f64::MIN_POSITIVE);
     let slope = heading.y * per_cell;
     let sample = |walk: &Walk| {
-        let (height, factor) = ground(links, walk.node, dirs, walk.at, factor);
+        let (height, factor) = if SAMPLES { ground(links, walk.node, dirs, walk.at, factor) } else { (0.0, 0.0) };
         Sample { share: 1.0 - (walk.end.x - walk.at.x) * per_cell, height, factor }
     };
     visit(sample(&walk));
@@ -296,7 +311,7 @@ fn cross_open_ground(walk: &mut Walk, slope: f64, per_cell: f64, factor: impl Fa
 
 /// Where a straight walk to a point ends, if nothing stops it.
 pub(crate) fn walk_to(links: &Links, from: Place, to: DVec2) -> Result<Place, Halt> {
-    tread(links, from, to, Links::factor, |_| {})
+    go::<false>(links, from, to, Links::factor, |_| {})
 }
 
 /// The cost of the straight line from a place to a point, laid on the ground, and where it ends.

@@ -291,7 +291,7 @@ impl Links {
     /// Whether no run stops anywhere on a sheet, so that all its floors are plain and have every step.
     #[inline]
     pub fn is_open(&self, sheet: usize) -> bool {
-        self.patches[sheet].stops.iter().all(|lines| lines.iter().fold(0, |any, line| any | line) == 0)
+        self.patches[sheet].open_count == Tile::SLOTS as u16
     }
 
     /// The cost factor that routes are chosen by.

@@ -28,8 +28,11 @@ pub(super) struct Patch {
     /// If not, it has no floors yet.
     pub is_linked: bool,
     pub floor_count: u16,
+    /// The floors that are plain and have every step.
+    pub open_count: u16,
     /// What routes are chosen by, and what they are timed by where that differs. The second is 0 elsewhere.
     pub factor: Layer<f32>,
+    /// Where it can, it shares the terrain's.
     pub height: Layer<Height>,
     time_factor: Layer<f32>,
     /// `None` if its square has been measured and can have none.
@@ -49,6 +52,7 @@ impl Default for Patch {
             around: [NO_SHEET; 9],
             is_linked: false,
             floor_count: 0,
+            open_count: 0,
             factor: Layer::default(),
             height: Layer::default(),
             time_factor: Layer::default(),
@@ -139,7 +143,8 @@ impl Patch {
     }
 
     pub fn bytes(&self) -> usize {
-        let layers = self.factor.bytes() + self.height.bytes() + self.time_factor.bytes();
+        let heights = if self.height.is_shared() { 0 } else { self.height.bytes() };
+        let layers = self.factor.bytes() + heights + self.time_factor.bytes();
         let table = self.table.get().into_iter().flatten().map(Table::bytes).sum::<usize>();
         size_of::<Self>() + layers + table + map_bytes(&self.deck_steps) + map_bytes(&self.rides)
     }
@@ -223,7 +228,9 @@ impl Pen<'_> {
     /// Also marks where straight runs stop at the floor.
     #[inline(always)]
     pub fn set_way(&mut self, node: Node, way: Way, is_opened: bool) {
-        self.patch.ways[usize::from(node.slot())] = way;
+        let is_open = |way: Way| u16::from(way.is_plain() & (way.out == Dirs::ALL));
+        let old = std::mem::replace(&mut self.patch.ways[usize::from(node.slot())], way);
+        self.patch.open_count = self.patch.open_count + is_open(way) - is_open(old);
         self.journal.note(node, is_opened);
         let marks = if way.is_plain() { self.turns.stops(way.out) } else { [1; 4] };
         for (dir, lines) in Dir::STRAIGHT.into_iter().zip(&mut self.patch.stops) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::clearance::Clearance;
-use super::patch::{Ground, Pen, Rides};
+use super::patch::{Ground, Patch, Pen, Rides};
 use super::wide::Moves;
 use super::window::{Steps, Window};
 use super::{HelperLink, Links, NO_SHEET, Pool, Traits, Way};
@@ -90,6 +90,7 @@ impl Links {
                 self.connect(level, piece, window, unclassified);
                 tags = window.tags_met;
             }
+            self.share_heights(level, piece.min.tile());
             tags.ground |= self.attach_helper_links(level, piece, matches!(scope, Scope::Plain(_)), unclassified);
             if let Scope::Plain(pool) = &mut scope {
                 self.least_factor = self.least_factor.min(window.least_factor);
@@ -127,6 +128,13 @@ impl Links {
                 let patch = Arc::make_mut(patch);
                 (patch.tile, patch.around) = (tile, around);
             }
+        }
+    }
+
+    fn share_heights(&mut self, level: &Level, tile: Tile) {
+        for &sheet in level.terrain.sheets_of(tile) {
+            let Patch { height, ways, .. } = Arc::make_mut(&mut self.patches[sheet as usize]);
+            height.share(&level.terrain.sheet(sheet).top, |slot| ways[usize::from(slot)].stands());
         }
     }
 

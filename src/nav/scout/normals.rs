@@ -33,9 +33,7 @@ impl Scout<'_> {
         let (mut nearest, mut away) = (f64::from((gauge.radius_in_cells + 2).pow(2)), None);
         for part in around.by_tile() {
             let Some(tracing) = self.grid.level.contours.of(part.min.tile()) else { continue };
-            for (column, contour) in
-                part.columns().flat_map(|column| tracing.at(column.slot()).iter().map(move |it| (column, it)))
-            {
+            tracing.each_in(part, |column, contour| {
                 let is_in_the_way = match contour.kind {
                     ContourKind::Wall => contour.high > feet + gauge.step && contour.low < feet + gauge.height,
                     ContourKind::Ladder => false,
@@ -48,7 +46,7 @@ impl Scout<'_> {
                 if let Some(offset) = offset.filter(|offset| offset.length_squared() < nearest) {
                     (nearest, away) = (offset.length_squared(), Some(offset));
                 }
-            }
+            });
         }
         away
     }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::{Hit, Scout};
 use crate::grid::{Column, Dir};
 use crate::limits::MAX_LENGTH;
-use crate::search::atlas::{District, LotId};
+use crate::search::atlas::LotId;
 use crate::search::{Halt, Place, lot_under};
 use crate::{Budget, Result, check};
 
@@ -18,11 +18,12 @@ impl Scout<'_> {
 
     /// The nearest place within a range at which the mover would meet a wall, a fence or the edge of the ground.
     pub fn nearest_wall(&self, position: Vec3, range: f32) -> Result<Option<Hit>> {
-        let mut range = f64::from(check::within("range", range, 0.0..=MAX_LENGTH)?);
+        // Distances are compared by their squares.
+        let (mut range, cell) = (f64::from(check::within("range", range, 0.0..=MAX_LENGTH)?).powi(2), self.cell());
         let (start, mut reader, mut budget) = (self.stand("position", position)?, self.reader()?, Budget::UNLIMITED);
         let nearest_on = |[a, b]: [DVec2; 2]| {
-            let at = start.at.clamp(a.min(b), a.max(b));
-            (((at - start.at) * self.cell()).length(), at)
+            let at = start.at.max(a.min(b)).min(a.max(b));
+            (((at - start.at) * cell).length_squared(), at)
         };
         let first = lot_under(&mut reader, start, &mut budget)?.expect("an unlimited budget finishes");
         let (mut lots, mut done, mut best) = (SmallVec::<[(f64, LotId); 32]>::from_slice(&[(0.0, first)]), 0, None);
@@ -34,14 +35,14 @@ impl Scout<'_> {
             done += 1;
             reader.make_ready(id.district, &mut budget)?;
             let district = &reader.atlas.districts()[id.district as usize];
-            district.each_wall(lot, |side, ends| {
-                let (distance, at) = nearest_on(ends);
-                if distance <= range && !(self.grid.level.is_side_view && side.dz() != 0) {
-                    (range, best) = (distance, Some((id, side, at)));
+            for wall in district.walls(lot) {
+                let (distance, at) = nearest_on(district.ends_of_wall(wall));
+                if distance <= range && !(self.grid.level.is_side_view && wall.side.dz() != 0) {
+                    (range, best) = (distance, Some((id, wall.side, at)));
                 }
-            });
+            }
             for portal in district.portals(lot) {
-                let (distance, beyond) = (nearest_on(district.ends(portal)).0, District::beyond(id.district, portal));
+                let (distance, beyond) = (nearest_on(district.ends(portal)).0, portal.to);
                 if distance <= range && lots.iter().all(|known| known.1 != beyond) {
                     lots.push((distance, beyond));
                 }

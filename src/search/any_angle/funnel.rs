@@ -69,19 +69,23 @@ impl Tree {
         funnel.apex
     }
 
+    /// The turn at an end of the next portal, which may be the `old` one.
+    #[inline(always)]
+    fn add(&mut self, funnel: Funnel, old: u32, at: DVec2, origin: u32) -> u32 {
+        if self[old].at == at {
+            return old;
+        }
+        let before = self.last_turn(funnel, at);
+        self.0.push(Turn { at, heading: at - self[before].at, before, origin });
+        self.0.len() as u32 - 1
+    }
+
     /// The funnel at the next portal.
     #[inline(always)]
     pub fn extend(&mut self, funnel: Funnel, [left, right]: [DVec2; 2], origin: u32) -> Result<Funnel> {
         self.0.make_room(2)?;
-        let mut add = |old: u32, at: DVec2| {
-            if self[old].at == at {
-                return old;
-            }
-            let before = self.last_turn(funnel, at);
-            self.0.push(Turn { at, heading: at - self[before].at, before, origin });
-            self.0.len() as u32 - 1
-        };
-        let (left, right) = (add(funnel.left, left), add(funnel.right, right));
+        let (left, right) =
+            (self.add(funnel, funnel.left, left, origin), self.add(funnel, funnel.right, right, origin));
         let (mut a, mut b) = (left, right);
         while a != b {
             (a, b) = (a.min(b), self[a.max(b)].before);

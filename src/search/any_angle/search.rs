@@ -9,13 +9,13 @@ use std::collections::BinaryHeap;
 use glam::{DVec2, Vec2};
 use smallvec::SmallVec;
 
-use super::wavefront::{Arrival, Points, Wavefront, Wavefronts};
 use super::outlook::Outlook;
 use super::visits::{NONE, Visits};
+use super::wavefront::{Arrival, Points, Wavefront, Wavefronts};
 use super::{Bend, Cause, Trip};
 use crate::grid::{Dir, Flow, Link, Links, Node, Pace, Travel, Via};
 use crate::memory::{TryGrow, TryRoom};
-use crate::search::atlas::{Atlas, District, LotId, Portal, Reader, SLIVER};
+use crate::search::atlas::{Atlas, District, LotId, Passage, Portal, Reader, SLIVER};
 use crate::search::{Place, has_square, mate};
 use crate::{Budget, Progress, Result};
 
@@ -53,8 +53,7 @@ pub(super) struct Leg {
 #[derive(Clone, Copy)]
 enum Move {
     Start,
-    /// No label of the lot beyond, up to the one that was `newest`, outdoes it.
-    Portal { portal: Portal, to: LotId, newest: u32 },
+    Portal(Portal),
     Door(Node),
     Link { door: Node, to: Node, via: Via },
     Finish,
@@ -91,7 +90,7 @@ pub(super) struct Hunt {
     ends: [Place; 2],
     pace: Pace,
     goal_lot: LotId,
-    /// The nooks that lead to the goal.
+    /// The goal's lot and, if that is a nook, the lots that lead into it.
     nooks: Vec<u16>,
     outlook: Outlook,
     fronts: Wavefronts,
@@ -157,10 +156,9 @@ impl Hunt {
         self.nooks.try_push(self.goal_lot.lot)?;
         let mut next = 0;
         while let Some(&lot) = self.nooks.get(next) {
-            for portal in district.inner_portals(lot).iter().filter(|portal| portal.is_out_of_a_nook) {
-                let outer = District::beyond(0, portal).lot;
-                if !self.nooks.contains(&outer) {
-                    self.nooks.try_push(outer)?;
+            for portal in district.portals(lot).iter().filter(|portal| portal.passage == Passage::OutOfANook) {
+                if !self.nooks.contains(&portal.to.lot) {
+                    self.nooks.try_push(portal.to.lot)?;
                 }
             }
             next += 1;
@@ -172,7 +170,7 @@ impl Hunt {
         while let Some(&Reverse(key)) = self.open.peek() {
             let (number, entry) = (key as u32, &self.entries[key as u32 as usize]);
             let district = match entry.step {
-                Move::Portal { to, .. } => to.district,
+                Move::Portal(portal) => portal.to.district,
                 Move::Link { to, .. } => reader.atlas.district_of(to),
                 _ => self.goal_lot.district,
             };
@@ -182,15 +180,15 @@ impl Hunt {
             self.open.pop();
             budget.spend(POP);
             let (lot, front) = match entry.step {
-                Move::Portal { to, newest, .. } => {
-                    if self.is_outdone(*visits.number_of(&reader.atlas, to)?, newest, &entry.arrival) {
+                Move::Portal(Portal { to, .. }) => {
+                    if self.is_outdone(*visits.number_of(&reader.atlas, to)?, &entry.arrival) {
                         continue;
                     }
                     (to, self.fronts.extend(&entry.arrival)?)
                 }
                 Move::Link { to, .. } => {
                     let lot = reader.atlas.lot_at(reader.links, to, [false; 2]);
-                    if self.is_outdone(*visits.number_of(&reader.atlas, lot)?, NONE, &entry.arrival) {
+                    if self.is_outdone(*visits.number_of(&reader.atlas, lot)?, &entry.arrival) {
                         continue;
                     }
                     (lot, self.fronts.plant(self.middle(reader.links, to), entry.cost())?)
@@ -208,12 +206,10 @@ impl Hunt {
         Ok(Progress::Done)
     }
 
-    /// Whether one of a lot's labels, from the `newest` and short of one that has been `tried`, gets to all the points of
-    /// an arrival about as soon.
+    /// Whether one of a lot's labels gets to all the points of an arrival about as soon.
     #[inline(always)]
-    fn is_outdone(&self, mut newest: u32, tried: u32, new: &Arrival) -> bool {
-        while newest != tried {
-            let label = &self.labels[newest as usize];
+    fn is_outdone(&self, mut newest: u32, new: &Arrival) -> bool {
+        while let Some(label) = self.labels.get(newest as usize) {
             let limit = new.cost * (1.0 - SLACK + ROUNDING[1]) + new.stepped_cost * SLACK + ROUNDING[0];
             if self.fronts.reach(label.front, new.points).cost.simd_le(limit).all() {
                 return true;
@@ -242,28 +238,24 @@ impl Hunt {
         self.labels.try_push(Label { lot, front, entry, older })?;
         let (goal, first) = (self.outlook.goal, self.entries.len());
         let came_from = match self.entries[entry as usize] {
-            Entry { step: Move::Portal { .. }, label, .. } => self.labels[label as usize].lot,
+            Entry { step: Move::Portal(_), label, .. } => self.labels[label as usize].lot,
             _ => lot,
         };
         let (source, corner) = (self.fronts.corner_toward(front, goal), self.outlook.point(district.corner()));
         // A wide mover's cells are small beside its trips.
         let skips_nooks = reader.links.class.size > 2 || self.fronts.gain(front) > GAIN_TO_SPARE;
-        for portals in district.portal_lists(lot.lot) {
-            for &portal in portals {
-                let to = District::beyond(lot.district, &portal);
-                let leads_to_the_goal = || to.district == self.goal_lot.district && self.nooks.contains(&to.lot);
-                if to == came_from || portal.is_into_a_nook && skips_nooks && !leads_to_the_goal() {
-                    continue;
-                }
-                let ends @ [left, right] = portal.rough_ends().map(|end| corner + end);
-                let at = crossing(ends, portal.side, source, goal);
-                let arrival = self.fronts.reach(front, Points::of([left, right, at, left.midpoint(right)]));
-                let newest = *visits.number_of(&reader.atlas, to)?;
-                if !self.is_outdone(newest, NONE, &arrival) {
-                    let step = Move::Portal { portal, to, newest };
-                    self.push(Entry { step, label, arrival }, self.outlook.through(at, ends))?;
-                }
+        let is_by_the_goal = lot.district == self.goal_lot.district && self.nooks.contains(&lot.lot);
+        let portals =
+            if skips_nooks && !is_by_the_goal { district.through_portals(lot.lot) } else { district.portals(lot.lot) };
+        for &portal in portals {
+            let leads_to_the_goal = || portal.to.district == lot.district && self.nooks.contains(&portal.to.lot);
+            if portal.to == came_from || portal.passage == Passage::IntoANook && skips_nooks && !leads_to_the_goal() {
+                continue;
             }
+            let ends @ [left, right] = portal.rough_ends().map(|end| corner + end);
+            let at = crossing(ends, portal.side, source, goal);
+            let arrival = self.fronts.reach(front, Points::of([left, right, at, left.midpoint(right)]));
+            self.push(Entry { step: Move::Portal(portal), label, arrival }, self.outlook.through(at, ends))?;
         }
         if lot == self.goal_lot {
             self.walk_to(label, Move::Finish, goal)?;
@@ -278,7 +270,10 @@ impl Hunt {
     /// To a point in a label's own lot.
     fn walk_to(&mut self, label: u32, step: Move, at: Vec2) -> Result<()> {
         let arrival = self.fronts.reach(self.labels[label as usize].front, Points::of([at; 4]));
-        self.push(Entry { step, label, arrival }, if matches!(step, Move::Finish) { 0.0 } else { self.outlook.from(at) })
+        self.push(
+            Entry { step, label, arrival },
+            if matches!(step, Move::Finish) { 0.0 } else { self.outlook.from(at) },
+        )
     }
 
     fn open_door(&mut self, links: &Links, entry: Entry, door: Node) -> Result<()> {
@@ -312,9 +307,13 @@ impl Hunt {
             let entry = &self.entries[label.entry as usize];
             number = entry.label;
             let (from, before) = match entry.step {
-                Move::Portal { portal, to, .. } => {
+                Move::Portal(portal @ Portal { to, .. }) => {
                     let from = self.labels[number as usize].lot;
-                    self.gates.try_push(Gate { ends: atlas.districts()[from.district as usize].ends(&portal), from, to })?;
+                    self.gates.try_push(Gate {
+                        ends: atlas.districts()[from.district as usize].ends(&portal),
+                        from,
+                        to,
+                    })?;
                     continue;
                 }
                 Move::Link { door, to, via } => {

@@ -10,7 +10,7 @@ use super::funnel::{Funnel, Tree, Turn};
 use super::search::{Gate, Leg};
 use super::visits::Visits;
 use crate::memory::TryGrow;
-use crate::search::atlas::{District, LotId, Reader};
+use crate::search::atlas::{LotId, Reader};
 use crate::{Budget, Progress, Result};
 
 /// Rounding could have it move to and fro. It makes no more moves than this for each gate.
@@ -111,12 +111,8 @@ impl Taut {
             }
             visits.number_of(&reader.atlas, lot)?;
             let district = &reader.atlas.districts()[lot.district as usize];
-            let portal = district.portals(lot.lot).find(|portal| district.end(portal, 1 - hand) == corner.at);
-            let next = portal.map(|portal| Gate {
-                ends: district.ends(portal),
-                from: lot,
-                to: District::beyond(lot.district, portal),
-            });
+            let portal = district.portals(lot.lot).iter().find(|portal| district.end(portal, 1 - hand) == corner.at);
+            let next = portal.map(|portal| Gate { ends: district.ends(portal), from: lot, to: portal.to });
             let Some(next) = next.filter(|_| way.len() < 3) else { return Ok(Outcome::Stays) };
             way.push(next);
             lot = next.to;

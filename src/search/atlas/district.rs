@@ -25,10 +25,12 @@ pub(crate) struct Lot {
     pub(super) storey: u16,
     /// Whether all of it has one height and one cost.
     pub is_even: bool,
-    /// Where its entries end in its district's lists.
-    pub(super) inner_end: u32,
-    pub(super) outer_end: u32,
-    pub(super) doors_end: u32,
+    pub(super) is_a_nook: bool,
+    /// Where its entries lie in its district's lists. Once that is joined, the portals into nooks come last.
+    pub(super) portals: [u32; 2],
+    pub(super) first_into_a_nook: u32,
+    pub(super) doors: [u32; 2],
+    walls: [u32; 2],
 }
 
 impl Lot {
@@ -41,15 +43,29 @@ impl Lot {
 /// The way from one lot to another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portal {
-    pub(super) district: u32,
-    pub(super) lot: u16,
+    pub to: LotId,
     /// Its ends as one goes through it, at the corners of parts.
     pub(super) left: [u8; 2],
     pub(super) right: [u8; 2],
     pub side: Dir,
-    /// Whether it leads into a [nook](super::nooks), or out of one.
-    pub is_into_a_nook: bool,
-    pub is_out_of_a_nook: bool,
+    pub passage: Passage,
+    pub(super) is_on_a_seam: bool,
+}
+
+/// A stretch of a lot's side that is no portal.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wall {
+    /// At the corners of parts.
+    ends: [[u8; 2]; 2],
+    pub side: Dir,
+}
+
+/// What a portal has to do with [nooks](super::nooks).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Passage {
+    Through,
+    IntoANook,
+    OutOfANook,
 }
 
 #[derive(Default)]
@@ -62,12 +78,12 @@ pub(crate) struct District {
     /// By the atlas's clock.
     pub changed_at: u64,
     pub lots: Vec<Lot>,
-    /// The portals within a storey, and those across its seams.
-    pub(super) inner: Vec<Portal>,
-    pub(super) outer: Vec<Portal>,
+    /// Those across its seams are there only once it is joined.
+    pub(super) portals: Vec<Portal>,
     pub(super) seams: Vec<Seam>,
     /// The floors that have a link which is no part of the ground: a one-way step, a helper edge or a leap.
     doors: Vec<Node>,
+    walls: Vec<Wall>,
 }
 
 impl District {
@@ -79,37 +95,34 @@ impl District {
         Rect { min: self.corner, max: self.corner.offset(SIDE - 1, SIDE - 1) }
     }
 
-    #[inline]
-    fn entries<'a, T>(&self, list: &'a [T], lot: u16, end: impl Fn(&Lot) -> u32) -> &'a [T] {
-        let first = lot.checked_sub(1).map_or(0, |before| end(&self.lots[usize::from(before)]));
-        &list[first as usize..end(&self.lots[usize::from(lot)]) as usize]
+    #[inline(always)]
+    pub fn portals(&self, lot: u16) -> &[Portal] {
+        let [first, end] = self.lots[usize::from(lot)].portals;
+        &self.portals[first as usize..end as usize]
     }
 
-    #[inline]
-    pub fn portals(&self, lot: u16) -> impl Iterator<Item = &Portal> + Clone {
-        let [inner, outer] = self.portal_lists(lot);
-        inner.iter().chain(outer)
+    /// Those that lead into no nook.
+    #[inline(always)]
+    pub fn through_portals(&self, lot: u16) -> &[Portal] {
+        let Lot { portals: [first, _], first_into_a_nook, .. } = self.lots[usize::from(lot)];
+        &self.portals[first as usize..first_into_a_nook as usize]
     }
 
     #[inline(always)]
-    pub fn portal_lists(&self, lot: u16) -> [&[Portal]; 2] {
-        [self.inner_portals(lot), self.entries(&self.outer, lot, |lot| lot.outer_end)]
+    pub fn doors(&self, lot: u16) -> &[Node] {
+        let [first, end] = self.lots[usize::from(lot)].doors;
+        &self.doors[first as usize..end as usize]
+    }
+
+    pub(super) fn seams(&self, lot: u16) -> &[Seam] {
+        let from_its_first = &self.seams[self.seams.partition_point(|seam| seam.lot < lot)..];
+        &from_its_first[..from_its_first.iter().take_while(|seam| seam.lot == lot).count()]
     }
 
     /// In lattice space.
     #[inline]
     pub fn corner(&self) -> DVec2 {
         self.corner.corner()
-    }
-
-    #[inline]
-    pub fn inner_portals(&self, lot: u16) -> &[Portal] {
-        self.entries(&self.inner, lot, |lot| lot.inner_end)
-    }
-
-    #[inline]
-    pub fn doors(&self, lot: u16) -> &[Node] {
-        self.entries(&self.doors, lot, |lot| lot.doors_end)
     }
 
     /// A corner of a part, in lattice space.
@@ -137,43 +150,50 @@ impl District {
         self.point([portal.left, portal.right][hand])
     }
 
-    /// Visits the stretches of a lot's sides that are no portals.
     #[inline]
-    pub fn each_wall(&self, lot: u16, mut visit: impl FnMut(Dir, [DVec2; 2])) {
-        let Lot { min, max, .. } = self.lots[usize::from(lot)];
-        let mut open = [0_u128; 4];
-        for Portal { left, right, side, .. } in self.portals(lot) {
-            let along = usize::from(side.dx() != 0);
-            open[*side as usize & 3] |=
-                mask(left[along].min(right[along]).into(), usize::from(left[along].max(right[along])) - 1);
-        }
-        for side in Dir::STRAIGHT {
-            let along = usize::from(side.dx() != 0);
-            let mut shut = mask(min[along].into(), max[along].into()) & !open[side as usize];
-            let mut ends = [if side.dx() + side.dz() > 0 { [max[0] + 1, max[1] + 1] } else { min }; 2];
-            while shut != 0 {
-                let first = shut.trailing_zeros() as u8;
-                (ends[0][along], ends[1][along]) = (first, first + (shut >> first).trailing_ones() as u8);
-                visit(side, [self.point(ends[0]), self.point(ends[1])]);
-                shut &= !mask(0, usize::from(ends[1][along]) - 1);
-            }
-        }
+    pub fn walls(&self, lot: u16) -> &[Wall] {
+        let [first, end] = self.lots[usize::from(lot)].walls;
+        &self.walls[first as usize..end as usize]
     }
 
-    /// The lot that a portal of this district, which has this number, leads to.
+    /// Once it has all its portals.
+    pub(super) fn find_walls(&mut self) -> Result<()> {
+        self.walls.clear();
+        for lot in 0..self.lots.len() {
+            let (Lot { min, max, .. }, start) = (self.lots[lot], self.walls.len() as u32);
+            let mut open = [0_u128; 4];
+            for Portal { left, right, side, .. } in self.portals(lot as u16) {
+                let along = usize::from(side.dx() != 0);
+                open[*side as usize & 3] |=
+                    mask(left[along].min(right[along]).into(), usize::from(left[along].max(right[along])) - 1);
+            }
+            for side in Dir::STRAIGHT {
+                let along = usize::from(side.dx() != 0);
+                let mut shut = mask(min[along].into(), max[along].into()) & !open[side as usize];
+                let mut ends = [if side.dx() + side.dz() > 0 { [max[0] + 1, max[1] + 1] } else { min }; 2];
+                while shut != 0 {
+                    let first = shut.trailing_zeros() as u8;
+                    (ends[0][along], ends[1][along]) = (first, first + (shut >> first).trailing_ones() as u8);
+                    self.walls.try_push(Wall { ends, side })?;
+                    shut &= !mask(0, usize::from(ends[1][along]) - 1);
+                }
+            }
+            self.lots[lot].walls = [start, self.walls.len() as u32];
+        }
+        Ok(())
+    }
+
     #[inline]
-    pub fn beyond(number: u32, portal: &Portal) -> LotId {
-        LotId { district: if portal.district == Portal::AT_HOME { number } else { portal.district }, lot: portal.lot }
+    pub fn ends_of_wall(&self, wall: &Wall) -> [DVec2; 2] {
+        [self.point(wall.ends[0]), self.point(wall.ends[1])]
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.lots.bytes() + self.inner.bytes() + self.outer.bytes() + self.seams.bytes() + self.doors.bytes()
+        self.lots.bytes() + self.portals.bytes() + self.seams.bytes() + self.doors.bytes() + self.walls.bytes()
     }
 }
 
 impl Portal {
-    pub(super) const AT_HOME: u32 = u32::MAX;
-
     /// Its left and right end from its district's corner, without their slivers.
     #[inline(always)]
     pub fn rough_ends(&self) -> [Vec2; 2] {
@@ -187,13 +207,20 @@ impl Portal {
 pub(super) struct Workshop {
     storeys: Storeys,
     nooks: super::nooks::Nooks,
+    pub portals: Vec<Portal>,
 }
 
 impl Workshop {
-    pub fn cut(&mut self, level: &Level, links: &Links, district: &mut District, leaves: &mut [Leaf]) -> Result<()> {
-        let Self { storeys, nooks } = self;
+    pub fn cut(
+        &mut self,
+        level: &Level,
+        links: &Links,
+        (number, district): (u32, &mut District),
+        leaves: &mut [Leaf],
+    ) -> Result<()> {
+        let Self { storeys, nooks, .. } = self;
         district.lots.clear();
-        district.inner.clear();
+        district.portals.clear();
         district.seams.clear();
         district.doors.clear();
         let mut plan = Plan::default();
@@ -208,7 +235,7 @@ impl Workshop {
             )?;
             plan.draw(&district.lots, first);
             for lot in first..district.lots.len() {
-                plan.find_portals(links, storey, district, lot as u16)?;
+                plan.find_portals(links, storey, district, LotId { district: number, lot: lot as u16 })?;
                 district.list_doors(storey, lot)?;
             }
             Ok(())
@@ -219,19 +246,19 @@ impl Workshop {
     }
 
     pub fn bytes(&self) -> usize {
-        self.storeys.bytes() + self.nooks.bytes()
+        self.storeys.bytes() + self.nooks.bytes() + self.portals.bytes()
     }
 }
 
 impl District {
     fn list_doors(&mut self, storey: &Storey, lot: usize) -> Result<()> {
-        let Lot { min, max, .. } = self.lots[lot];
+        let (Lot { min, max, .. }, first) = (self.lots[lot], self.doors.len() as u32);
         for z in (min[1].div_ceil(2)..max[1] / 2 + 1).filter(|_| storey.has_doors) {
             for x in ones(storey.doors[usize::from(z)].into()).filter(|x| (min[0]..=max[0]).contains(&(2 * x))) {
                 self.doors.try_push(storey.node([x, z]))?;
             }
         }
-        self.lots[lot].doors_end = self.doors.len() as u32;
+        self.lots[lot].doors = [first, self.doors.len() as u32];
         Ok(())
     }
 }

@@ -16,7 +16,7 @@ use std::collections::btree_map::Entry;
 use parking_lot::{RwLock, RwLockReadGuard};
 
 use self::district::Workshop;
-pub(crate) use self::district::{District, Lot, Portal, SLIVER};
+pub(crate) use self::district::{District, Lot, Passage, Portal, SLIVER};
 use crate::grid::{Column, Dir, Layer, Level, Links, Mark, Node, Rect};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
@@ -221,12 +221,12 @@ impl Atlas {
             Some(number) => {
                 let district = &mut self.districts[number as usize];
                 budget.spend(district.floors as usize / 2);
-                self.workshop.cut(level, links, district, &mut self.leaves)?;
+                self.workshop.cut(level, links, (number, district), &mut self.leaves)?;
                 budget.spend(8 * district.lots.len());
             }
             None => {
                 budget.spend(8 + 4 * district.seams.len());
-                self.join(level, links, number)?;
+                self.join(level, links, number).inspect_err(|_| self.districts[number as usize].is_cut = false)?;
             }
         }
         Ok(())

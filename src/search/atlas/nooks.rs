@@ -2,10 +2,13 @@
 //!
 //! A *nook* is a lot whose neighbours adjoin one another all along its side, so that a way past it is as good as a way
 //! through, or nearly. With one set aside, its neighbour may be the next. A search need enter only those that lead to its goal.
+//! A nook may have one seam, if that goes on in its neighbour's.
+
+use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::district::{District, Lot, Portal};
+use super::district::{District, Lot, Passage, Portal};
 use crate::Result;
 use crate::memory::TryGrow;
 
@@ -34,24 +37,26 @@ impl Nooks {
                 count += 1;
             }
         }
-        let mut first = 0;
-        for (lot, &rank) in district.lots.iter().zip(&self.ranks) {
-            for portal in
-                &mut district.inner[std::mem::replace(&mut first, lot.inner_end as usize)..lot.inner_end as usize]
-            {
-                portal.is_into_a_nook = self.ranks[usize::from(portal.lot)] < rank;
-                portal.is_out_of_a_nook = self.ranks[usize::from(portal.lot)] > rank;
+        for (lot, &rank) in district.lots.iter_mut().zip(&self.ranks) {
+            lot.is_a_nook = rank != KEPT;
+            for portal in &mut district.portals[lot.portals[0] as usize..lot.portals[1] as usize] {
+                portal.passage = match self.ranks[usize::from(portal.to.lot)].cmp(&rank) {
+                    Ordering::Less => Passage::IntoANook,
+                    Ordering::Equal => Passage::Through,
+                    Ordering::Greater => Passage::OutOfANook,
+                };
             }
         }
         Ok(())
     }
 
     fn kept<'a>(&'a self, district: &'a District, lot: u16) -> impl Iterator<Item = &'a Portal> {
-        district.inner_portals(lot).iter().filter(|portal| self.ranks[usize::from(portal.lot)] == KEPT)
+        district.portals(lot).iter().filter(|portal| self.ranks[usize::from(portal.to.lot)] == KEPT)
     }
 
     fn is_a_nook(&self, district: &District, lot: u16) -> bool {
-        if !district.doors(lot).is_empty() || district.seams.binary_search_by_key(&lot, |seam| seam.lot).is_ok() {
+        let seams = district.seams(lot);
+        if !district.doors(lot).is_empty() || seams.len() > 1 {
             return false;
         }
         let portals: SmallVec<[_; 16]> = self.kept(district, lot).collect();
@@ -60,22 +65,29 @@ impl Nooks {
             let Lot { min, max, .. } = district.lots[usize::from(lot)];
             (max[0] - min[0]).min(max[1] - min[1])
         };
+        let is_slight = || thickness(lot) < THIN && portals.iter().any(|portal| thickness(portal.to.lot) >= WIDE);
         // Round a corner, two neighbours adjoin by way of a third lot, or where one reaches past the corner.
         let adjoin = |a: &Portal, b: &Portal| {
-            let is_on_the_way = |next: &Portal| next.lot != lot && next.left == a.left;
+            let is_on_the_way = |next: &Portal| next.to.lot != lot && next.left == a.left;
             let goes_round = || {
-                let third = self.kept(district, a.lot).find(|next| is_on_the_way(next));
+                let third = self.kept(district, a.to.lot).find(|next| is_on_the_way(next));
                 third.is_some_and(|third| {
-                    third.lot == b.lot
-                        || self.kept(district, third.lot).any(|next| is_on_the_way(next) && next.lot == b.lot)
+                    third.to == b.to
+                        || self.kept(district, third.to.lot).any(|next| is_on_the_way(next) && next.to == b.to)
                 })
             };
             a.left == b.right && (a.side == b.side || goes_round())
         };
-        let joints = portals.iter().filter(|a| portals.iter().any(|b| adjoin(a, b))).count();
-        (sides == 1
-            || sides == 2 && thickness(lot) < THIN && portals.iter().any(|portal| thickness(portal.lot) >= WIDE))
-            && joints + 1 == portals.len()
+        let goes_on = |seam: Portal| {
+            let seams_of = |portal: &Portal| district.seams(portal.to.lot).iter().map(|it| it.as_a_portal(district));
+            let meets = |next: Portal| next.side == seam.side && (next.left == seam.right || next.right == seam.left);
+            portals.iter().any(|portal| seams_of(portal).any(meets))
+        };
+        let has_the_shape = match seams {
+            [seam] => sides == 1 && is_slight() && goes_on(seam.as_a_portal(district)),
+            _ => sides == 1 || sides == 2 && is_slight(),
+        };
+        has_the_shape && portals.iter().filter(|a| portals.iter().any(|b| adjoin(a, b))).count() + 1 == portals.len()
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,8 +1,8 @@
 //! Finding where lots meet: within a storey when it is cut, and across its *seams* once the other side has been too.
 
-use super::district::{District, Lot, Portal};
+use super::district::{District, Lot, Passage, Portal};
 use super::storeys::{Storey, square_of};
-use super::{Atlas, SIDE};
+use super::{Atlas, LotId, SIDE};
 use crate::Result;
 use crate::grid::{Dir, Level, Links, Node};
 use crate::memory::TryGrow;
@@ -21,6 +21,13 @@ pub(super) struct Seam {
     pub beyond: Node,
 }
 
+impl Seam {
+    /// As if it were one portal, which leads nowhere.
+    pub fn as_a_portal(&self, district: &District) -> Portal {
+        portal(&district.lots[usize::from(self.lot)], self.side, self.span, LotId::default())
+    }
+}
+
 /// The axis that a side runs along.
 fn axis_along(side: Dir) -> usize {
     usize::from(side.dx() != 0)
@@ -33,14 +40,14 @@ fn part_at(lot: &Lot, side: Dir, place: u8) -> [u8; 2] {
     part
 }
 
-fn portal(from: &Lot, side: Dir, [first, last]: [u8; 2], district: u32, lot: u16) -> Portal {
+fn portal(from: &Lot, side: Dir, [first, last]: [u8; 2], to: LotId) -> Portal {
     let [low, high] = [first, last + 1].map(|place| {
         let mut corner = part_at(from, side, place);
         corner[1 - axis_along(side)] += u8::from(side.dx() + side.dz() > 0);
         corner
     });
     let [left, right] = if matches!(side, Dir::East | Dir::North) { [high, low] } else { [low, high] };
-    Portal { district, lot, left, right, side, is_into_a_nook: false, is_out_of_a_nook: false }
+    Portal { to, left, right, side, passage: Passage::Through, is_on_a_seam: false }
 }
 
 /// The floor that owns the part beside one of `node`'s, if there is such a part and it is another floor's.
@@ -70,8 +77,8 @@ impl Plan {
         }
     }
 
-    pub fn find_portals(&self, links: &Links, storey: &Storey, district: &mut District, number: u16) -> Result<()> {
-        let lot = district.lots[usize::from(number)];
+    pub fn find_portals(&self, links: &Links, storey: &Storey, district: &mut District, id: LotId) -> Result<()> {
+        let (number, lot, first) = (id.lot, district.lots[usize::from(id.lot)], district.portals.len() as u32);
         for side in Dir::STRAIGHT {
             let along = axis_along(side);
             let mut place = lot.min[along];
@@ -82,7 +89,7 @@ impl Plan {
                 if next_x < PARTS && next_z < PARTS && storey.parts[next_z] >> next_x & 1 != 0 {
                     let other = self.0[next_z][next_x];
                     last = lot.max[along].min(district.lots[usize::from(other)].max[along]);
-                    district.inner.try_push(portal(&lot, side, [place, last], Portal::AT_HOME, other))?;
+                    district.portals.try_push(portal(&lot, side, [place, last], LotId { lot: other, ..id }))?;
                 } else if storey.rim[usize::from(z / 2)] >> (x / 2) & 1 != 0
                     && let Some(beyond) = owner_beside(links, storey.node([x / 2, z / 2]), part, side)
                 {
@@ -95,42 +102,61 @@ impl Plan {
                 place = last + 1;
             }
         }
-        district.lots[usize::from(number)].inner_end = district.inner.len() as u32;
+        district.lots[usize::from(number)].portals = [first, district.portals.len() as u32];
         Ok(())
     }
 }
 
 impl Atlas {
-    /// Finds a district's portals across its seams. All that those lead to is cut.
+    /// Finds a district's portals across its seams. All that those lead to is cut. After an error, it has to be cut again.
     pub(super) fn join(&mut self, level: &Level, links: &Links, number: u32) -> Result<()> {
-        let mut outer = std::mem::take(&mut self.districts[number as usize].outer);
-        let mut seams = 0..self.districts[number as usize].seams.len();
-        outer.clear();
+        let mut portals = std::mem::take(&mut self.workshop.portals);
+        portals.clear();
         for lot in 0..self.districts[number as usize].lots.len() {
-            let district = &self.districts[number as usize];
-            while let Some(&seam) = district.seams[seams.clone()].first().filter(|seam| usize::from(seam.lot) == lot) {
-                self.cross_seam(level, links, number, seam, &mut outer)?;
-                seams.start += 1;
+            let (district, first) = (&self.districts[number as usize], portals.len());
+            portals.try_extend(district.portals(lot as u16).iter().filter(|portal| !portal.is_on_a_seam).copied())?;
+            for &seam in district.seams(lot as u16) {
+                self.cross_seam(level, links, number, seam, &mut portals)?;
             }
-            self.districts[number as usize].lots[lot].outer_end = outer.len() as u32;
+            let (own, is_into_a_nook) = (&mut portals[first..], |it: &Portal| it.passage == Passage::IntoANook);
+            own.sort_unstable_by_key(|portal| (is_into_a_nook(portal), portal.side as u8, portal.left));
+            let through = own.partition_point(|portal| !is_into_a_nook(portal));
+            let lot = &mut self.districts[number as usize].lots[lot];
+            (lot.portals, lot.first_into_a_nook) = ([first as u32, portals.len() as u32], (first + through) as u32);
         }
         let district = &mut self.districts[number as usize];
-        (district.outer, district.is_joined) = (outer, true);
+        district.portals.clear();
+        district.portals.make_room(portals.len())?;
+        district.portals.extend_from_slice(&portals);
+        district.find_walls()?;
+        (district.is_joined, self.workshop.portals) = (true, portals);
         Ok(())
     }
 
-    fn cross_seam(&self, level: &Level, links: &Links, number: u32, seam: Seam, outer: &mut Vec<Portal>) -> Result<()> {
+    fn cross_seam(
+        &self,
+        level: &Level,
+        links: &Links,
+        number: u32,
+        seam: Seam,
+        portals: &mut Vec<Portal>,
+    ) -> Result<()> {
         let Seam { lot, side, span: [mut place, end], .. } = seam;
-        let (own, along) = (super::LotId { district: number, lot }, axis_along(side));
+        let (own, along) = (LotId { district: number, lot }, axis_along(side));
         let (lot, corner) = (self.lot(own), self.districts[number as usize].corner);
+        let first = portals.len();
         while place <= end {
             let part @ [x, z] = part_at(lot, side, place);
             let floor = self.floor_by(level, links, own, corner.offset((x / 2).into(), (z / 2).into()));
             let beyond = mate(links, floor, side).expect("there is ground beyond a seam");
             let other = self.lot_at(links, beyond, [0, 1].map(|axis| (part[axis] % 2 == 1) == (axis == along)));
             let last = end.min(self.lot(other).max[along]);
-            outer.try_push(portal(lot, side, [place, last], other.district, other.lot))?;
+            portals.try_push(Portal { is_on_a_seam: true, ..portal(lot, side, [place, last], other) })?;
             place = last + 1;
+        }
+        let (across, is_into_a_nook) = (&mut portals[first..], |portal: &Portal| self.lot(portal.to).is_a_nook);
+        if !across.iter().all(is_into_a_nook) {
+            across.iter_mut().filter(|it| is_into_a_nook(it)).for_each(|portal| portal.passage = Passage::IntoANook);
         }
         Ok(())
     }
