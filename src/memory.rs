@@ -30,6 +30,7 @@ pub(crate) trait TryGrow<T> {
 }
 
 impl<T> TryGrow<T> for Vec<T> {
+    #[inline]
     fn make_room(&mut self, additional: usize) -> Result<()> {
         if self.capacity() - self.len() >= additional { Ok(()) } else { enlarge(self, additional) }
     }
@@ -46,6 +47,7 @@ impl<T> TryGrow<T> for Vec<T> {
         Ok(())
     }
 
+    #[inline]
     fn try_push(&mut self, value: T) -> Result<()> {
         self.make_room(1)?;
         self.push(value);

@@ -56,8 +56,7 @@ pub(crate) fn mate(links: &Links, node: Node, dir: Dir) -> Option<Node> {
 /// Whether the square that lies diagonally on from a floor is joined both ways all round.
 #[inline]
 pub(crate) fn has_square(links: &Links, node: Node, diagonal: Dir) -> bool {
-    // All round a plain floor, steps lead back.
-    if links.way(node).is_plain() && links.way(node).out == Dirs::ALL {
+    if links.way(node).is_open() {
         return true;
     }
     let [across, down] = diagonal.parts();

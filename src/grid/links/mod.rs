@@ -75,6 +75,12 @@ impl Way {
         self.traits.contains(Traits::PLAIN)
     }
 
+    /// Whether it is plain and has every step. Then all four squares around it are joined both ways.
+    #[inline]
+    pub fn is_open(self) -> bool {
+        self.is_plain() & (self.out == Dirs::ALL)
+    }
+
     pub fn has_extras(self) -> bool {
         self.traits.intersects(Traits::CROSSES | Traits::RIDES)
     }
@@ -288,7 +294,7 @@ impl Links {
         self.patch(node).has_deck_steps()
     }
 
-    /// Whether no run stops anywhere on a sheet, so that all its floors are plain and have every step.
+    /// Whether all of a sheet's slots are open floors.
     #[inline]
     pub fn is_open(&self, sheet: usize) -> bool {
         self.patches[sheet].open_count == Tile::SLOTS as u16

@@ -28,7 +28,6 @@ pub(super) struct Patch {
     /// If not, it has no floors yet.
     pub is_linked: bool,
     pub floor_count: u16,
-    /// The floors that are plain and have every step.
     pub open_count: u16,
     /// What routes are chosen by, and what they are timed by where that differs. The second is 0 elsewhere.
     pub factor: Layer<f32>,
@@ -228,9 +227,8 @@ impl Pen<'_> {
     /// Also marks where straight runs stop at the floor.
     #[inline(always)]
     pub fn set_way(&mut self, node: Node, way: Way, is_opened: bool) {
-        let is_open = |way: Way| u16::from(way.is_plain() & (way.out == Dirs::ALL));
         let old = std::mem::replace(&mut self.patch.ways[usize::from(node.slot())], way);
-        self.patch.open_count = self.patch.open_count + is_open(way) - is_open(old);
+        self.patch.open_count = self.patch.open_count + u16::from(way.is_open()) - u16::from(old.is_open());
         self.journal.note(node, is_opened);
         let marks = if way.is_plain() { self.turns.stops(way.out) } else { [1; 4] };
         for (dir, lines) in Dir::STRAIGHT.into_iter().zip(&mut self.patch.stops) {

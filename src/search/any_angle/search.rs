@@ -53,9 +53,14 @@ pub(super) struct Leg {
 #[derive(Clone, Copy)]
 enum Move {
     Start,
-    Portal(Portal),
+    /// No label of the lot beyond, up to the one that was newest, outdoes it.
+    Portal(Portal, u32),
     Door(Node),
-    Link { door: Node, to: Node, via: Via },
+    Link {
+        door: Node,
+        to: Node,
+        via: Via,
+    },
     Finish,
 }
 
@@ -64,6 +69,8 @@ enum Move {
 struct Entry {
     step: Move,
     label: u32,
+    /// Its cost, and the outlook from there.
+    total: f32,
     /// At a portal's left and right end, where it is likeliest to be crossed, and its middle. Other moves end at one point.
     arrival: Arrival,
 }
@@ -72,6 +79,11 @@ impl Entry {
     #[inline(always)]
     fn cost(&self) -> f32 {
         self.arrival.cost.as_array()[2]
+    }
+
+    #[inline(always)]
+    fn key(&self, number: usize) -> Reverse<u64> {
+        Reverse(u64::from(self.total.to_bits()) << 32 | number as u64)
     }
 }
 
@@ -140,7 +152,7 @@ impl Hunt {
         self.gates.clear();
         visits.number_of(&reader.atlas, last)?;
         self.find_nooks(&reader.atlas.districts()[last.district as usize])?;
-        self.entries.try_push(Entry { step: Move::Start, label: NONE, arrival: Arrival::default() })?;
+        self.entries.try_push(Entry { step: Move::Start, label: NONE, total: 0.0, arrival: Arrival::default() })?;
         let front = self.fronts.plant(self.outlook.point(trip.ends[0].at), 0.0)?;
         self.enter(reader, visits, first, front, 0, budget).map(|()| true)
     }
@@ -170,7 +182,7 @@ impl Hunt {
         while let Some(&Reverse(key)) = self.open.peek() {
             let (number, entry) = (key as u32, &self.entries[key as u32 as usize]);
             let district = match entry.step {
-                Move::Portal(portal) => portal.to.district,
+                Move::Portal(portal, _) => portal.to.district,
                 Move::Link { to, .. } => reader.atlas.district_of(to),
                 _ => self.goal_lot.district,
             };
@@ -180,15 +192,15 @@ impl Hunt {
             self.open.pop();
             budget.spend(POP);
             let (lot, front) = match entry.step {
-                Move::Portal(Portal { to, .. }) => {
-                    if self.is_outdone(*visits.number_of(&reader.atlas, to)?, &entry.arrival) {
+                Move::Portal(Portal { to, .. }, tried) => {
+                    if self.is_outdone(*visits.number_of(&reader.atlas, to)?, tried, &entry.arrival) {
                         continue;
                     }
                     (to, self.fronts.extend(&entry.arrival)?)
                 }
                 Move::Link { to, .. } => {
                     let lot = reader.atlas.lot_at(reader.links, to, [false; 2]);
-                    if self.is_outdone(*visits.number_of(&reader.atlas, lot)?, &entry.arrival) {
+                    if self.is_outdone(*visits.number_of(&reader.atlas, lot)?, NONE, &entry.arrival) {
                         continue;
                     }
                     (lot, self.fronts.plant(self.middle(reader.links, to), entry.cost())?)
@@ -206,10 +218,12 @@ impl Hunt {
         Ok(Progress::Done)
     }
 
-    /// Whether one of a lot's labels gets to all the points of an arrival about as soon.
+    /// Whether one of a lot's labels, from the `newest` and short of one that has been `tried`, gets to all the points of
+    /// an arrival about as soon.
     #[inline(always)]
-    fn is_outdone(&self, mut newest: u32, new: &Arrival) -> bool {
-        while let Some(label) = self.labels.get(newest as usize) {
+    fn is_outdone(&self, mut newest: u32, tried: u32, new: &Arrival) -> bool {
+        while newest != tried {
+            let label = &self.labels[newest as usize];
             let limit = new.cost * (1.0 - SLACK + ROUNDING[1]) + new.stepped_cost * SLACK + ROUNDING[0];
             if self.fronts.reach(label.front, new.points).cost.simd_le(limit).all() {
                 return true;
@@ -238,7 +252,7 @@ impl Hunt {
         self.labels.try_push(Label { lot, front, entry, older })?;
         let (goal, first) = (self.outlook.goal, self.entries.len());
         let came_from = match self.entries[entry as usize] {
-            Entry { step: Move::Portal(_), label, .. } => self.labels[label as usize].lot,
+            Entry { step: Move::Portal(..), label, .. } => self.labels[label as usize].lot,
             _ => lot,
         };
         let (source, corner) = (self.fronts.corner_toward(front, goal), self.outlook.point(district.corner()));
@@ -255,7 +269,21 @@ impl Hunt {
             let ends @ [left, right] = portal.rough_ends().map(|end| corner + end);
             let at = crossing(ends, portal.side, source, goal);
             let arrival = self.fronts.reach(front, Points::of([left, right, at, left.midpoint(right)]));
-            self.push(Entry { step: Move::Portal(portal), label, arrival }, self.outlook.through(at, ends))?;
+            let step = Move::Portal(portal, *visits.number_of(&reader.atlas, portal.to)?);
+            self.entries.make_room(1)?;
+            self.entries.push(Entry {
+                step,
+                label,
+                total: arrival.cost.as_array()[2] + self.outlook.through(at, ends),
+                arrival,
+            });
+        }
+        // Nothing above waits for a cost, so the portals were priced side by side.
+        self.open.make_room(self.entries.len() - first)?;
+        for (number, entry) in self.entries.iter().enumerate().skip(first) {
+            if matches!(entry.step, Move::Portal(_, newest) if !self.is_outdone(newest, NONE, &entry.arrival)) {
+                self.open.push(entry.key(number));
+            }
         }
         if lot == self.goal_lot {
             self.walk_to(label, Move::Finish, goal)?;
@@ -270,10 +298,8 @@ impl Hunt {
     /// To a point in a label's own lot.
     fn walk_to(&mut self, label: u32, step: Move, at: Vec2) -> Result<()> {
         let arrival = self.fronts.reach(self.labels[label as usize].front, Points::of([at; 4]));
-        self.push(
-            Entry { step, label, arrival },
-            if matches!(step, Move::Finish) { 0.0 } else { self.outlook.from(at) },
-        )
+        let left = if matches!(step, Move::Finish) { 0.0 } else { self.outlook.from(at) };
+        self.push(Entry { step, label, total: arrival.cost.as_array()[2] + left, arrival })
     }
 
     fn open_door(&mut self, links: &Links, entry: Entry, door: Node) -> Result<()> {
@@ -286,17 +312,15 @@ impl Hunt {
         exits.sort_unstable_by_key(|link| (link.via, links.cell(link.to), link.cost));
         exits.into_iter().try_for_each(|Link { to, via, cost }| {
             let (at, cost) = (self.middle(links, to), entry.cost() + self.outlook.steps(cost));
-            let entry = Entry { step: Move::Link { door, to, via }, arrival: Arrival::at(at, cost), ..entry };
-            self.push(entry, self.outlook.from(at))
+            let (step, total) = (Move::Link { door, to, via }, cost + self.outlook.from(at));
+            self.push(Entry { step, total, arrival: Arrival::at(at, cost), ..entry })
         })
     }
 
-    #[inline(always)]
-    fn push(&mut self, entry: Entry, left: f32) -> Result<()> {
-        let key = u64::from((entry.cost() + left).to_bits()) << 32 | self.entries.len() as u64;
+    fn push(&mut self, entry: Entry) -> Result<()> {
         self.open.make_room(1)?;
         self.entries.try_push(entry)?;
-        self.open.push(Reverse(key));
+        self.open.push(entry.key(self.entries.len() - 1));
         Ok(())
     }
 
@@ -307,7 +331,7 @@ impl Hunt {
             let entry = &self.entries[label.entry as usize];
             number = entry.label;
             let (from, before) = match entry.step {
-                Move::Portal(portal @ Portal { to, .. }) => {
+                Move::Portal(portal @ Portal { to, .. }, _) => {
                     let from = self.labels[number as usize].lot;
                     self.gates.try_push(Gate {
                         ends: atlas.districts()[from.district as usize].ends(&portal),

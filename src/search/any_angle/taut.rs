@@ -111,7 +111,7 @@ impl Taut {
             }
             visits.number_of(&reader.atlas, lot)?;
             let district = &reader.atlas.districts()[lot.district as usize];
-            let portal = district.portals(lot.lot).iter().find(|portal| district.end(portal, 1 - hand) == corner.at);
+            let portal = district.portal_with_an_end_at(lot.lot, 1 - hand, corner.at);
             let next = portal.map(|portal| Gate { ends: district.ends(portal), from: lot, to: portal.to });
             let Some(next) = next.filter(|_| way.len() < 3) else { return Ok(Outcome::Stays) };
             way.push(next);

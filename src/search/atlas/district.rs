@@ -145,9 +145,11 @@ impl District {
         [self.point(portal.left), self.point(portal.right)]
     }
 
+    /// The one of a lot's whose left or right end is at a point, which is a corner of a part.
     #[inline]
-    pub fn end(&self, portal: &Portal, hand: usize) -> DVec2 {
-        self.point([portal.left, portal.right][hand])
+    pub fn portal_with_an_end_at(&self, lot: u16, hand: usize, at: DVec2) -> Option<&Portal> {
+        let corner = (at - self.corner()).to_array().map(|place| (2.0 * place + 1.0) as u8);
+        self.portals(lot).iter().find(|portal| [portal.left, portal.right][hand] == corner)
     }
 
     #[inline]

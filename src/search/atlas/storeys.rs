@@ -87,9 +87,18 @@ impl Storey {
         };
         for z in 0..SIDE as usize {
             self.doors[z] = 0;
+            let mut open = 0_u64;
             for x in ones(self.floors[z].into()) {
                 let node = self.nodes[z][usize::from(x)];
                 let way = links.way(node);
+                if way.is_open() {
+                    // Its neighbours have the same ground as it has.
+                    if self.is_even && (open << 1) >> x & 1 == 0 {
+                        meet(node, &mut self.is_even);
+                    }
+                    open |= 1 << x;
+                    continue;
+                }
                 let mut is_a_door = way.traits.contains(Traits::RIDES);
                 if is_a_wide_square && !way.is_plain() || way.out != way.back || self.rim[z] >> x & 1 != 0 {
                     is_a_door |= links.exits(node).any(|dir| dir.is_diagonal() && !has_square(links, node, dir));
@@ -120,6 +129,7 @@ impl Storey {
                 south[z] |= u64::from(has_south) << x;
                 self.doors[z] |= u64::from(is_a_door) << x;
             }
+            [east[z], south[z], squares[z]] = [east[z] | open, south[z] | open, squares[z] | open];
         }
         for z in 0..SIDE as usize {
             let squares = squares[z] | east[z] & south[z] & east[z + 1] & south[z] >> 1 & !self.rim[z];
