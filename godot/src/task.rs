@@ -1,10 +1,13 @@
-//! Work off the main thread.
+//! Work off the main thread or, on the web, a slice in each frame.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::thread::JoinHandle;
 
 use wendway::{Error, Result};
+
+/// A browser may start a thread only after the main one has yielded, so waiting for one there could take for ever.
+const HAS_THREADS: bool = !cfg!(target_family = "wasm");
 
 /// What a task and its owner tell each other.
 #[derive(Default)]
@@ -21,19 +24,48 @@ impl Line {
     }
 }
 
+type Slice<T> = Box<dyn FnMut(&Line) -> Option<Result<T>> + Send>;
+
+enum State<T> {
+    OnAThread(JoinHandle<Result<T>>),
+    InSlices(Slice<T>),
+    Done(Result<T>),
+}
+
 /// Dropping it waits for the thread, which must not outlive the extension.
 pub struct Task<T> {
     line: Arc<Line>,
-    thread: Option<JoinHandle<Result<T>>>,
+    state: Option<State<T>>,
 }
 
 impl<T: Send + 'static> Task<T> {
+    /// For work that cannot stop half way.
     pub fn start(work: impl FnOnce(&Line) -> Result<T> + Send + 'static) -> Result<Self> {
+        let mut work = Some(work);
+        let mut task = Self::start_in_slices(move |line| work.take().map(|work| work(line)))?;
+        task.do_a_slice();
+        Ok(task)
+    }
+
+    /// `slice` is called until it gives an outcome.
+    pub fn start_in_slices(mut slice: impl FnMut(&Line) -> Option<Result<T>> + Send + 'static) -> Result<Self> {
         let line = Arc::new(Line::default());
+        if !HAS_THREADS {
+            return Ok(Self { line, state: Some(State::InSlices(Box::new(slice))) });
+        }
         let far_end = line.clone();
-        let thread = std::thread::Builder::new().name("wendway".into()).spawn(move || work(&far_end));
+        let thread = std::thread::Builder::new().name("wendway".into()).spawn(move || finish(&mut slice, &far_end));
         let thread = thread.map_err(|cause| Error::Limit(format!("the system refused a thread: {cause}")))?;
-        Ok(Self { line, thread: Some(thread) })
+        Ok(Self { line, state: Some(State::OnAThread(thread)) })
+    }
+
+    /// Unless a thread does them.
+    pub fn do_a_slice(&mut self) {
+        if let Some(State::InSlices(slice)) = &mut self.state
+            && let Some(outcome) = slice(&self.line)
+        {
+            self.state = Some(State::Done(outcome));
+        }
     }
 
     pub fn progress(&self) -> f32 {
@@ -41,7 +73,11 @@ impl<T: Send + 'static> Task<T> {
     }
 
     pub fn is_done(&self) -> bool {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+        match &self.state {
+            Some(State::OnAThread(thread)) => thread.is_finished(),
+            Some(State::InSlices(_)) => false,
+            Some(State::Done(_)) | None => true,
+        }
     }
 
     /// Whether it is running, and has reported no progress yet.
@@ -50,13 +86,28 @@ impl<T: Send + 'static> Task<T> {
     }
 
     pub fn wait(mut self) -> Result<T> {
-        self.thread.take().and_then(|thread| thread.join().ok()).unwrap_or(Err(Error::Poisoned))
+        match self.state.take() {
+            Some(State::OnAThread(thread)) => thread.join().unwrap_or(Err(Error::Poisoned)),
+            Some(State::InSlices(mut slice)) => finish(&mut slice, &self.line),
+            Some(State::Done(outcome)) => outcome,
+            None => Err(Error::Poisoned),
+        }
+    }
+}
+
+fn finish<T>(slice: &mut dyn FnMut(&Line) -> Option<Result<T>>, line: &Line) -> Result<T> {
+    loop {
+        if let Some(outcome) = slice(line) {
+            return outcome;
+        }
     }
 }
 
 impl<T> Drop for Task<T> {
     fn drop(&mut self) {
         self.line.is_unwanted.store(true, Ordering::Relaxed);
-        drop(self.thread.take().map(JoinHandle::join));
+        if let Some(State::OnAThread(thread)) = self.state.take() {
+            drop(thread.join());
+        }
     }
 }

@@ -29,7 +29,8 @@ pub fn write_all(shell: &Shell) -> Result<()> {
         shell.write_file(format!("{GENERATED}/{name}"), text)?;
     }
     unity::write_metas(shell, &shell.current_dir().join("unity"))?;
-    crate::csharp::record_interface(shell)
+    crate::csharp::record_interface(shell)?;
+    crate::reference::write(shell)
 }
 
 pub fn check_csharp_is_current(shell: &Shell) -> Result<()> {

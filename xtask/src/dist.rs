@@ -36,10 +36,8 @@ pub fn run(shell: &Shell, arguments: &[String]) -> Result<()> {
     let dist = shell.create_dir("dist")?;
     built.iter().try_for_each(|platform| c_archive(shell, platform, &dist))?;
     let built = platforms::for_engines(shell, &built)?;
-    let extensions: Vec<_> = built
-        .iter()
-        .filter_map(|platform| Some((platform.name, platform.folder(shell).join(platform.godot?))))
-        .collect();
+    let extensions: Vec<_> =
+        built.iter().map(|platform| (platform.name, platform.folder(shell).join(platform.godot))).collect();
     godot_addon(shell, &extensions, &dist)?;
     unity_package(shell, &built, &dist)?;
     let mut sums = String::new();

@@ -8,6 +8,7 @@ mod godot;
 mod licences;
 mod platforms;
 mod playground;
+mod reference;
 mod released;
 mod test_dist;
 mod tools;
@@ -34,6 +35,7 @@ const USAGE: &str = "usage: cargo xtask <task>
   screenshots            draw the Godot demos and editor into docs/pictures
   fuzz TARGET SECONDS    fuzz map_text, save or calls
   header                 after a change to src/ffi, write the C and C++ headers, the C# layer and their records again
+  reference              after a change to the addon's or the C# layer's comments, write their references again
   dist [PLATFORM...]     build the release into dist/; with --package-only, from the libraries built before";
 
 fn main() -> Result<()> {
@@ -57,6 +59,7 @@ fn main() -> Result<()> {
         Some(("screenshots", [])) => godot::screenshots(shell),
         Some(("fuzz", [target, seconds])) => fuzz::run(shell, target, seconds),
         Some(("header", [])) => bindings::write_all(shell),
+        Some(("reference", [])) => reference::write(shell).and_then(|()| reference::check(shell)),
         Some(("dist", platforms)) => dist::run(shell, platforms),
         _ => bail!(USAGE),
     }
@@ -65,6 +68,7 @@ fn main() -> Result<()> {
 /// Tests that need the maps or valgrind are reported as ignored without them.
 fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo test --quiet --profile xtask --package wendway-bindings").run()?;
+    reference::check(shell)?;
     let has_valgrind = tools::is_installed(shell, "valgrind");
     if shell.path_exists(tools::data(shell)) {
         let skipped = if has_valgrind { &[][..] } else { &["--skip", "valgrind"] };

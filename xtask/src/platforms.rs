@@ -12,7 +12,7 @@ pub struct Platform {
     triple: &'static str,
     /// The C library's files, the one that Unity loads first.
     pub files: &'static [&'static str],
-    pub godot: Option<&'static str>,
+    pub godot: &'static str,
     /// What a program that links the static library needs too.
     pub system_libraries: &'static str,
     /// Unity's build group, target and processor, and the editor that loads it. It has no desktop Linux on arm64.
@@ -23,7 +23,7 @@ const LINUX: Platform = Platform {
     name: "linux-x86_64",
     triple: "x86_64-unknown-linux-gnu",
     files: &["libwendway.so", "libwendway.a"],
-    godot: Some("libwendway_godot.so"),
+    godot: "libwendway_godot.so",
     system_libraries: "-lm -lpthread -ldl",
     unity: Some(("Standalone", "Linux64", "x86_64", Some("Linux"))),
 };
@@ -32,7 +32,7 @@ const MACOS: Platform = Platform {
     name: "macos-x86_64",
     triple: "x86_64-apple-darwin",
     files: &["libwendway.dylib", "libwendway.a"],
-    godot: Some("libwendway_godot.dylib"),
+    godot: "libwendway_godot.dylib",
     system_libraries: "",
     unity: None,
 };
@@ -53,7 +53,7 @@ pub const WEB: Platform = Platform {
     name: "web",
     triple: "wasm32-unknown-emscripten",
     files: &["libwendway.a"],
-    godot: None,
+    godot: "wendway_godot.wasm",
     system_libraries: "-fwasm-exceptions -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB",
     unity: Some(("WebGL", "WebGL", "AnyCPU", None)),
 };
@@ -72,7 +72,7 @@ pub const ALL: [Platform; 11] = [
         name: "windows-x86_64",
         triple: "x86_64-pc-windows-gnu",
         files: &["wendway.dll", "libwendway.dll.a", "libwendway.a"],
-        godot: Some("wendway_godot.dll"),
+        godot: "wendway_godot.dll",
         system_libraries: "-lntdll -luserenv -lws2_32",
         unity: Some(("Standalone", "Win64", "x86_64", Some("Windows"))),
     },
@@ -107,7 +107,7 @@ pub fn for_engines<'a>(shell: &Shell, built: &[&'a Platform]) -> Result<Vec<&'a 
     let (slices, mut platforms): (Vec<&Platform>, Vec<_>) =
         built.iter().partition(|platform| platform.name.starts_with("macos"));
     if !slices.is_empty() {
-        for file in [UNIVERSAL.files[0]].into_iter().chain(UNIVERSAL.godot) {
+        for file in [UNIVERSAL.files[0], UNIVERSAL.godot] {
             let mut library = fat_macho::FatWriter::new();
             slices.iter().try_for_each(|slice| library.add_file(slice.folder(shell).join(file)))?;
             library.write_to_file(shell.create_dir(UNIVERSAL.folder(shell))?.join(file))?;
@@ -142,29 +142,66 @@ impl Platform {
     }
 
     pub fn build(&self, shell: &Shell) -> Result<()> {
-        self.build_package(shell, "Cargo.toml", self.files)?;
-        self.godot.map_or(Ok(()), |extension| self.build_package(shell, "godot/Cargo.toml", &[extension]))
+        self.build_c_library(shell)?;
+        self.build_extension(shell)
     }
 
-    fn build_package(&self, shell: &Shell, manifest: &str, files: &[&str]) -> Result<()> {
+    pub fn build_c_library(&self, shell: &Shell) -> Result<()> {
+        let cargo = match self.system() {
+            "web" => self.static_library_from_source(shell)?.env("RUSTFLAGS", self.web_features()),
+            // Cargo optimises across crates only when it builds no Rust library beside it.
+            "linux" => {
+                self.cargo(shell)?.args(["--crate-type", "cdylib,staticlib"]).env("CARGO_PROFILE_RELEASE_LTO", "fat")
+            }
+            _ => self.cargo(shell)?,
+        };
+        self.build_with(shell, cargo, self.files)
+    }
+
+    pub fn build_extension(&self, shell: &Shell) -> Result<()> {
+        let cargo = if self.system() == "web" { self.side_module(shell)? } else { self.cargo(shell)? };
+        self.build_with(shell, cargo.args(["--manifest-path", "godot/Cargo.toml"]), &[self.godot])
+    }
+
+    fn build_with(&self, shell: &Shell, cargo: Cmd, files: &[&str]) -> Result<()> {
         let built = shell.current_dir().join("target/cross");
         let folder = shell.create_dir(self.folder(shell))?;
-        let mut cargo = self.cargo(shell)?.args(["--release", "--locked", "--lib", "--manifest-path", manifest]);
-        // Cargo optimises across crates only when it builds no Rust library beside it.
-        if self.system() == "linux" && manifest == "Cargo.toml" {
-            cargo = cargo.args(["--crate-type", "cdylib,staticlib"]).env("CARGO_PROFILE_RELEASE_LTO", "fat");
-        }
-        cargo.arg("--target-dir").arg(&built).env("CARGO_PROFILE_RELEASE_STRIP", "true").run()?;
+        let cargo = cargo.args(["--release", "--locked", "--lib", "--target-dir"]).arg(&built);
+        cargo.env("CARGO_PROFILE_RELEASE_STRIP", "true").run()?;
         Ok(files
             .iter()
             .try_for_each(|file| shell.copy_file(built.join(self.triple).join("release").join(file), &folder))?)
     }
 
-    /// The standard library is built too, as the prebuilt ones lack some targets and the web's features.
-    fn static_library_from_source<'a>(&self, shell: &'a Shell) -> Result<Cmd<'a>> {
-        let triple = self.triple;
+    pub fn has_web_threads(&self) -> bool {
+        self.name == WEB_WITH_THREADS.name
+    }
+
+    fn web_features(&self) -> String {
+        format!("-Ctarget-feature=+simd128{}", if self.has_web_threads() { ",+atomics" } else { "" })
+    }
+
+    /// Godot's web templates are built without exceptions, and refuse a module that has any.
+    fn side_module<'a>(&self, shell: &'a Shell) -> Result<Cmd<'a>> {
+        let flags = "-Cpanic=abort -Zemscripten-wasm-eh=false -Cllvm-args=-enable-emscripten-cxx-exceptions=0 \
+                     -Zdefault-visibility=hidden -Zlink-native-libraries=no -Clink-arg=-sSIDE_MODULE=2";
+        let (threads, feature) =
+            if self.has_web_threads() { ("-Clink-arg=-pthread", "threads") } else { ("", "no-threads") };
         let cargo =
-            cmd!(shell, "env cargo rustc --crate-type staticlib -Zbuild-std=std,panic_unwind --target {triple}");
+            self.cargo_from_source(shell, "panic_abort")?.args(["--no-default-features", "--features", feature]);
+        // The one that comes with conda-forge's Emscripten is too old for an optimised link.
+        let cargo = cargo.env("EM_BINARYEN_ROOT", tools::conda(shell, "binaryen", &["binaryen=121"], "bin/wasm-opt")?);
+        Ok(cargo.env("RUSTFLAGS", format!("{} {flags} {threads}", self.web_features())))
+    }
+
+    fn static_library_from_source<'a>(&self, shell: &'a Shell) -> Result<Cmd<'a>> {
+        Ok(self.cargo_from_source(shell, "panic_unwind")?.args(["--crate-type", "staticlib"]))
+    }
+
+    /// The standard library is built too, as the prebuilt ones lack some targets and the web's features.
+    fn cargo_from_source<'a>(&self, shell: &'a Shell, panics: &str) -> Result<Cmd<'a>> {
+        let triple = self.triple;
+        let cargo = cmd!(shell, "env cargo rustc -Zbuild-std=std,{panics} --target {triple}");
         Ok(cargo
             .env("PATH", tools::web_path(shell)?)
             .env("RUSTC_BOOTSTRAP", "1")
@@ -174,11 +211,6 @@ impl Platform {
 
     /// Zig links for an old glibc, and for macOS without Apple's kit.
     fn cargo<'a>(&self, shell: &'a Shell) -> Result<Cmd<'a>> {
-        if self.system() == "web" {
-            let atomics = if self.name == WEB_WITH_THREADS.name { ",+atomics" } else { "" };
-            let features = format!("-Ctarget-feature=+simd128{atomics}");
-            return Ok(self.static_library_from_source(shell)?.env("RUSTFLAGS", features));
-        }
         let triple = self.triple;
         let mut path = shell.var_os("PATH").unwrap_or_default();
         let has_rustup =

@@ -11,7 +11,7 @@ use crate::platforms::WEB;
 use crate::{bindings, tools, web};
 
 pub fn serve(shell: &Shell) -> Result<()> {
-    WEB.build(shell)?;
+    WEB.build_c_library(shell)?;
     let site = build(shell)?;
     Ok(cmd!(shell, "python3 -m http.server 8000 --bind 127.0.0.1 --directory {site}").run()?)
 }

@@ -606,7 +606,8 @@ impl GridClass {
     /// `to` and `two_way`. The editor gets those of the last inspection, at once.
     #[func]
     fn get_findings(&mut self) -> Array<VarDictionary> {
-        let findings = if is_editor() { Ok(self.findings.clone()) } else { self.audit_now() };
+        let findings =
+            if is_editor() { Ok(self.findings.clone()) } else { self.settled().and_then(|_| self.audit_now()) };
         self.or_report(findings).iter().flatten().map(super::grid_inspecting::record_of).collect()
     }
 

@@ -1,6 +1,6 @@
 //! When a grid bakes, and on which thread.
 
-use wendway::{BakeJob, BakeRequest, Budget, Grid, Result, Scenery};
+use wendway::{BakeJob, BakeRequest, Budget, Grid, Progress, Result, Scenery};
 
 use super::*;
 use crate::task::Task;
@@ -134,16 +134,15 @@ impl GridClass {
             // The job links the classes that the grid has, so that the first route afterward need not.
             shared.write(|grid| grid.prepare_any_angle(&mover_on(grid, &self.mover)?, Budget::new(SLICE)))?;
         }
-        let mut job =
-            shared.read(|grid| match self.baking.recipe.as_ref().filter(|earlier| earlier.1 == recipe.1) {
-                Some((earlier, _)) => BakeJob::update(grid, earlier, &recipe.0, &request),
-                None => BakeJob::new(grid, &recipe.0, &request),
-            })?;
-        let task = Task::start(move |line| {
-            while !job.advance(Budget::new(SLICE))?.is_done() {
-                line.report(job.progress())?;
-            }
-            Ok(job)
+        let job = shared.read(|grid| match self.baking.recipe.as_ref().filter(|earlier| earlier.1 == recipe.1) {
+            Some((earlier, _)) => BakeJob::update(grid, earlier, &recipe.0, &request),
+            None => BakeJob::new(grid, &recipe.0, &request),
+        })?;
+        let mut job = Some(job);
+        let task = Task::start_in_slices(move |line| match job.as_mut()?.advance(Budget::new(SLICE)) {
+            Ok(Progress::Done) => job.take().map(Ok),
+            Ok(Progress::Working) => line.report(job.as_ref()?.progress()).err().map(Err),
+            Err(error) => Some(Err(error)),
         })?;
         self.baking.running = Some((task, recipe));
         Ok(())
@@ -207,6 +206,7 @@ impl GridClass {
         if self.is_being_copied() {
             return;
         }
+        self.baking.running.iter_mut().for_each(|(task, _)| task.do_a_slice());
         if self.baking.running.as_ref().is_some_and(|(task, _)| task.is_done()) {
             return self.finish_job();
         }
