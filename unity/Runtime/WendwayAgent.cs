@@ -8,8 +8,13 @@ namespace Wendway.Unity
     [DefaultExecutionOrder(-1)]
     public sealed class WendwayAgent : MonoBehaviour
     {
+        [Tooltip("The swarm that it joins.")]
         public WendwaySwarm swarm;
+
+        [Tooltip("In world units.")]
         public float radius = 0.3f;
+
+        [Tooltip("World units a second.")]
         public float speed = 4;
 
         private readonly ulong[] id = new ulong[1];

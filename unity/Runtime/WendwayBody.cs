@@ -7,8 +7,13 @@ namespace Wendway.Unity
     [Serializable]
     public sealed class WendwayBody
     {
+        [Tooltip("Of its upright cylinder.")]
         public float radius = 0.5f;
+
+        [Tooltip("Of its upright cylinder.")]
         public float height = 2;
+
+        [Tooltip("The tallest step that it walks up or down.")]
         public float stepHeight = 0.3f;
         [Range(0, 85)] public float maxSlope = 45;
 
@@ -18,7 +23,10 @@ namespace Wendway.Unity
         [Tooltip("The longest safe drop, or 0 if it never leaps down.")]
         public float dropHeight;
 
+        [Tooltip("Its greatest level speed in a leap.")]
         public float runSpeed = 5;
+
+        [Tooltip("What pulls it down in a leap. Use the game's own.")]
         public float gravity = 9.81f;
 
         [Tooltip("Its speed on a ladder, or 0 if it cannot climb.")]

@@ -11,6 +11,7 @@ namespace Wendway.Unity
         [Tooltip("Whether the level is a platformer's. Colliders with a one-way platform effector are then jumped through.")]
         public bool sideView;
 
+        [Tooltip("The layers whose colliders are solid.")]
         public LayerMask solids = ~0;
 
         [Tooltip("Seen from above, colliders on these layers are the ground, triggers too. With none, all is ground.")]

@@ -7,12 +7,20 @@ namespace Wendway.Unity
     [AddComponentMenu("Wendway/Collider Grid")]
     public sealed class WendwayColliderGrid : WendwaySceneryGrid
     {
+        [Tooltip("The layers whose colliders are baked.")]
         public LayerMask layers = ~0;
 
+        [Tooltip("For a grid with no bodies.")]
         [Header("Without bodies")]
         public Vector3 cellSize = Vector3.one;
+
+        [Tooltip("For a grid with no bodies: the tallest step up.")]
         public float jumpHeight = 0.5f;
+
+        [Tooltip("For a grid with no bodies: the tallest step down.")]
         public float dropHeight = 2;
+
+        [Tooltip("For a grid with no bodies: the free height that a mover needs.")]
         public float headroom = 1.8f;
         [Range(0, 89)] public float maxSlope = 50;
 

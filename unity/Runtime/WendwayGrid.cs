@@ -5,6 +5,7 @@ namespace Wendway.Unity
     /// <summary>Owns a grid, which it bakes when that is first needed and frees when it is disabled.</summary>
     public abstract class WendwayGrid : MonoBehaviour
     {
+        [Tooltip("When a diagonal step is allowed.")]
         public Diagonals diagonals = Diagonals.BothSidesOpen;
 
         [Tooltip("Work spent each frame on the indexes that speed up queries.")]

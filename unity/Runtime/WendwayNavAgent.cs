@@ -17,10 +17,19 @@ namespace Wendway.Unity
         [Tooltip("The number of one of the grid's bodies, or 0 for its first if it has any.")]
         public uint body;
 
+        [Tooltip("How far the transform is above the feet.")]
         public float baseOffset;
+
+        [Tooltip("World units a second.")]
         public float speed = 3.5f;
+
+        [Tooltip("Degrees a second.")]
         public float angularSpeed = 120;
+
+        [Tooltip("The speed that it gains or sheds in a second.")]
         public float acceleration = 8;
+
+        [Tooltip("How near its destination it stops.")]
         public float stoppingDistance;
 
         [Tooltip("If not, it waits on a helper edge until CompleteOffMeshLink is called.")]
@@ -35,38 +44,52 @@ namespace Wendway.Unity
         /// <summary>Raised after a step in which it has jumped, arrived, got stuck or the like.</summary>
         public event Action<FollowerEvents> Happened;
 
+        /// <summary>Whether it moves the transform.</summary>
         public bool updatePosition { get; set; } = true;
 
+        /// <summary>Whether it turns the transform.</summary>
         public bool updateRotation { get; set; } = true;
 
+        /// <summary>Where it is going, or else where it is.</summary>
         public Vector3 destination { get => (Navigator.Destination ?? Navigator.Position).ToUnity(); set => SetDestination(value); }
 
+        /// <summary>Whether it waits, keeping its destination.</summary>
         public bool isStopped { get => Navigator.IsStopped; set => Navigator.IsStopped = value; }
 
+        /// <summary>Where it takes itself to be.</summary>
         public Vector3 nextPosition { get => Navigator.Position.ToUnity() + Lift; set => Navigator.Position = (value - Lift).ToVec3(); }
 
+        /// <summary>How it is moving.</summary>
         public Vector3 velocity => Navigator.Velocity.ToUnity();
 
+        /// <summary>How it would move if it needed no time to speed up.</summary>
         public Vector3 desiredVelocity => Navigator.Wanted.Velocity.ToUnity();
 
+        /// <summary>The next point of its route.</summary>
         public Vector3 steeringTarget => Navigator.Outlook.NextPosition.ToUnity();
 
+        /// <summary>Along its route.</summary>
         public float remainingDistance => Navigator.Outlook.DistanceLeft;
 
+        /// <summary>Whether it is under way.</summary>
         public bool hasPath => Navigator.Outlook.State is not (AgentState.Idle or AgentState.Arrived or AgentState.NoRoute);
 
         /// <summary>Always false: a route is found as soon as it is asked about.</summary>
         public bool pathPending => false;
 
+        /// <summary>Whether its route gets to its destination.</summary>
         public PathStatus pathStatus => Navigator.Status;
 
         /// <summary>What <c>path.corners</c> is to a <c>NavMeshAgent</c>.</summary>
         public Vector3[] corners => Array.ConvertAll(Navigator.Route, point => point.Position.ToUnity());
 
+        /// <summary>Where its route ends.</summary>
         public Vector3 pathEndPosition => corners is { Length: > 0 } all ? all[all.Length - 1] : Navigator.Position.ToUnity();
 
+        /// <summary>Whether there is ground under it.</summary>
         public bool isOnNavMesh => Navigator.TryGround(Navigator.Position, out _);
 
+        /// <summary>Whether it is on a helper edge or in a leap.</summary>
         public bool isOnOffMeshLink => Navigator.IsOnALink;
 
         private Vector3 Lift => new Vector3(0, baseOffset, 0);
@@ -100,14 +123,17 @@ namespace Wendway.Unity
             }
         }
 
+        /// <summary>Sends it to a position.</summary>
         public bool SetDestination(Vector3 target)
         {
             Navigator.SetDestination(target.ToVec3());
             return true;
         }
 
+        /// <summary>Drops its destination.</summary>
         public void ResetPath() => Navigator.SetDestination(null);
 
+        /// <summary>Puts it somewhere else, and gives whether there is ground there.</summary>
         public bool Warp(Vector3 newPosition)
         {
             var isOnGround = Navigator.Warp(newPosition.ToVec3());
@@ -115,12 +141,14 @@ namespace Wendway.Unity
             return isOnGround;
         }
 
+        /// <summary>Pushes it, sliding along walls.</summary>
         public void Move(Vector3 offset)
         {
             Navigator.Move(offset.ToVec3());
             transform.position = updatePosition ? nextPosition : transform.position;
         }
 
+        /// <summary>Ends its ride on a helper edge.</summary>
         public void CompleteOffMeshLink()
         {
             Navigator.CompleteRide();

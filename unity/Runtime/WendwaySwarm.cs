@@ -13,14 +13,22 @@ namespace Wendway.Unity
     {
         private const int MostInOneDraw = 511;
 
+        [Tooltip("The grid that it moves on.")]
         public WendwayGrid grid;
+
+        [Tooltip("What its agents chase.")]
         public Transform target;
+
+        [Tooltip("Of new agents.")]
         public float radius = 0.3f;
+
+        [Tooltip("Of new agents, in world units a second.")]
         public float speed = 4;
 
         [Tooltip("The number of one of the grid's bodies, or 0 for its first if it has any.")]
         public uint body;
 
+        [Tooltip("If it has one, it draws each agent with it.")]
         public Mesh mesh;
 
         [Tooltip("It must have GPU instancing turned on.")]
@@ -29,7 +37,10 @@ namespace Wendway.Unity
         [Tooltip("For the mesh's second submesh and those after it.")]
         public Material[] furtherMaterials = Array.Empty<Material>();
 
+        [Tooltip("Whether the agents that it draws cast shadows.")]
         public ShadowCastingMode castShadows = ShadowCastingMode.Off;
+
+        [Tooltip("Whether shadows fall on them.")]
         public bool receiveShadows;
 
         [Tooltip("The number of the layer that it is drawn on.")]

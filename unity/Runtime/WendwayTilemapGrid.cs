@@ -9,7 +9,10 @@ namespace Wendway.Unity
     [AddComponentMenu("Wendway/Tilemap Grid")]
     public sealed class WendwayTilemapGrid : WendwayGrid
     {
+        [Tooltip("Its tiles are the floors.")]
         public Tilemap floor;
+
+        [Tooltip("Their tiles are solid.")]
         public Tilemap[] walls = Array.Empty<Tilemap>();
 
         public override bool Is2D => Mathf.Abs(floor.transform.forward.z) > 0.5f && floor.cellSwizzle == GridLayout.CellSwizzle.XYZ;

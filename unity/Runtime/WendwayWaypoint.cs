@@ -8,7 +8,10 @@ namespace Wendway.Unity
     [AddComponentMenu("Wendway/Waypoint")]
     public sealed class WendwayWaypoint : MonoBehaviour
     {
+        [Tooltip("Whether it is a start, an end or an intermediate.")]
         public NodeFlags flags;
+
+        [Tooltip("The waypoints that it leads to.")]
         public WendwayWaypoint[] next = Array.Empty<WendwayWaypoint>();
 
         [Tooltip("How likely a walker is to take each of those. A missing one is 1.")]

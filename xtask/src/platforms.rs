@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 use crate::tools;
@@ -121,9 +121,17 @@ pub fn for_engines<'a>(shell: &Shell, built: &[&'a Platform]) -> Result<Vec<&'a 
 pub fn compile_for_phones(shell: &Shell) -> Result<()> {
     for phone in ALL.iter().filter(|platform| platform.is_phone()) {
         let cargo = phone.static_library_from_source(shell)?;
-        cargo.args(["--profile", "xtask", "--locked", "--lib", "--target-dir", "target/cross"]).run()?;
+        cargo.args(["--profile", "xtask", "--locked", "--lib", "--target-dir", C_LIBRARIES]).run()?;
     }
     Ok(())
+}
+
+/// Cargo runs one build at a time in a folder.
+const C_LIBRARIES: &str = "target/cross-c";
+const EXTENSIONS: &str = "target/cross-godot";
+
+fn for_release<'a>(cargo: Cmd<'a>, folder: &str) -> Cmd<'a> {
+    cargo.args(["--release", "--locked", "--lib", "--target-dir", folder]).env("CARGO_PROFILE_RELEASE_STRIP", "true")
 }
 
 impl Platform {
@@ -141,9 +149,14 @@ impl Platform {
         self.name.split('-').next().unwrap_or_default()
     }
 
+    /// Each of its two builds leaves a core idle for minutes, so they run side by side.
     pub fn build(&self, shell: &Shell) -> Result<()> {
-        self.build_c_library(shell)?;
-        self.build_extension(shell)
+        let cargo = if self.system() == "web" { self.side_module(shell)? } else { self.cargo(shell)? };
+        let cargo = for_release(cargo.args(["--manifest-path", "godot/Cargo.toml"]), EXTENSIONS);
+        let mut extension = std::process::Command::from(cargo).spawn()?;
+        let (library, status) = (self.build_c_library(shell), extension.wait()?);
+        ensure!(status.success(), "the Godot extension for {} did not build", self.name);
+        library.and_then(|()| self.keep(shell, EXTENSIONS, &[self.godot]))
     }
 
     pub fn build_c_library(&self, shell: &Shell) -> Result<()> {
@@ -155,22 +168,13 @@ impl Platform {
             }
             _ => self.cargo(shell)?,
         };
-        self.build_with(shell, cargo, self.files)
+        for_release(cargo, C_LIBRARIES).run()?;
+        self.keep(shell, C_LIBRARIES, self.files)
     }
 
-    pub fn build_extension(&self, shell: &Shell) -> Result<()> {
-        let cargo = if self.system() == "web" { self.side_module(shell)? } else { self.cargo(shell)? };
-        self.build_with(shell, cargo.args(["--manifest-path", "godot/Cargo.toml"]), &[self.godot])
-    }
-
-    fn build_with(&self, shell: &Shell, cargo: Cmd, files: &[&str]) -> Result<()> {
-        let built = shell.current_dir().join("target/cross");
-        let folder = shell.create_dir(self.folder(shell))?;
-        let cargo = cargo.args(["--release", "--locked", "--lib", "--target-dir"]).arg(&built);
-        cargo.env("CARGO_PROFILE_RELEASE_STRIP", "true").run()?;
-        Ok(files
-            .iter()
-            .try_for_each(|file| shell.copy_file(built.join(self.triple).join("release").join(file), &folder))?)
+    fn keep(&self, shell: &Shell, built_in: &str, files: &[&str]) -> Result<()> {
+        let (folder, triple) = (shell.create_dir(self.folder(shell))?, self.triple);
+        Ok(files.iter().try_for_each(|file| shell.copy_file(format!("{built_in}/{triple}/release/{file}"), &folder))?)
     }
 
     pub fn has_web_threads(&self) -> bool {

@@ -49,33 +49,37 @@ impl Tree {
         self[turn].heading.perp_dot(to - self[turn].at)
     }
 
-    /// The last turn of the shortest way to a point in the lot beyond the funnel.
+    /// The last turn of the shortest way to a point in the lot beyond the funnel, and its hand: 0 for the left, 1 for the
+    /// right and 2 for the apex.
     #[inline(always)]
-    pub fn last_turn(&self, funnel: Funnel, to: DVec2) -> u32 {
-        let mut turn = funnel.left;
-        while turn != funnel.apex {
-            if self.swerve(turn, to) > 0.0 {
-                return turn;
+    fn last_turn_and_hand(&self, funnel: Funnel, to: DVec2, first_hand: usize) -> (u32, usize) {
+        for hand in [first_hand, 1 - first_hand] {
+            let mut turn = [funnel.left, funnel.right][hand];
+            while turn > funnel.apex {
+                if self.swerve(turn, to) * [1.0, -1.0][hand] > 0.0 {
+                    return (turn, hand);
+                }
+                turn = self[turn].before;
             }
-            turn = self[turn].before;
         }
-        turn = funnel.right;
-        while turn != funnel.apex {
-            if self.swerve(turn, to) < 0.0 {
-                return turn;
-            }
-            turn = self[turn].before;
-        }
-        funnel.apex
+        (funnel.apex, 2)
     }
 
-    /// The turn at an end of the next portal, which may be the `old` one.
+    pub fn last_turn(&self, funnel: Funnel, to: DVec2) -> u32 {
+        self.last_turn_and_hand(funnel, to, 0).0
+    }
+
+    /// The turn at one end of the next portal. If the way there crosses to the other hand, the apex moves to where it does.
     #[inline(always)]
-    fn add(&mut self, funnel: Funnel, old: u32, at: DVec2, origin: u32) -> u32 {
+    fn add(&mut self, funnel: Funnel, hand: usize, at: DVec2, origin: u32, apex: &mut u32) -> u32 {
+        let old = [funnel.left, funnel.right][hand];
         if self[old].at == at {
             return old;
         }
-        let before = self.last_turn(funnel, at);
+        let (before, its_hand) = self.last_turn_and_hand(funnel, at, hand);
+        if its_hand == 1 - hand {
+            *apex = before;
+        }
         self.0.push(Turn { at, heading: at - self[before].at, before, origin });
         self.0.len() as u32 - 1
     }
@@ -84,12 +88,9 @@ impl Tree {
     #[inline(always)]
     pub fn extend(&mut self, funnel: Funnel, [left, right]: [DVec2; 2], origin: u32) -> Result<Funnel> {
         self.0.make_room(2)?;
+        let mut apex = funnel.apex;
         let (left, right) =
-            (self.add(funnel, funnel.left, left, origin), self.add(funnel, funnel.right, right, origin));
-        let (mut a, mut b) = (left, right);
-        while a != b {
-            (a, b) = (a.min(b), self[a.max(b)].before);
-        }
-        Ok(Funnel { apex: a, left, right })
+            (self.add(funnel, 0, left, origin, &mut apex), self.add(funnel, 1, right, origin, &mut apex));
+        Ok(Funnel { apex, left, right })
     }
 }

@@ -33,6 +33,11 @@ const ROUNDING: [f32; 2] = [1e-3, 2e-6];
 /// Once it has gained so many cells, it passes nooks by.
 const GAIN_TO_SPARE: f32 = 1.5;
 
+/// A wide mover's cells are small beside its trips. On one of more cells than this, it passes nooks by from the start, and
+/// a corridor has to be quicker by part of a cell too.
+const LONG_TRIP: f32 = 64.0;
+const LEEWAY: f32 = 0.5;
+
 /// A portal on a corridor.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Gate {
@@ -103,8 +108,9 @@ pub(super) struct Hunt {
     pace: Pace,
     goal_lot: LotId,
     /// The goal's lot and, if that is a nook, the lots that lead into it.
-    nooks: Vec<u16>,
+    approaches: Vec<LotId>,
     outlook: Outlook,
+    is_coarse: bool,
     fronts: Wavefronts,
     labels: Vec<Label>,
     entries: Vec<Entry>,
@@ -144,6 +150,7 @@ impl Hunt {
         let Some(last) = lot_under(reader, trip.ends[1], budget)? else { return Ok(false) };
         (self.ends, self.pace, self.goal_lot) = (trip.ends, trip.pace, last);
         self.outlook.aim(reader, trip);
+        self.is_coarse = reader.links.class.size > 2 && self.outlook.metric.stepped(self.outlook.goal) > LONG_TRIP;
         self.fronts.start(self.outlook.metric);
         self.labels.clear();
         self.entries.clear();
@@ -151,7 +158,7 @@ impl Hunt {
         self.legs.clear();
         self.gates.clear();
         visits.number_of(&reader.atlas, last)?;
-        self.find_nooks(&reader.atlas.districts()[last.district as usize])?;
+        self.find_approaches(&reader.atlas.districts()[last.district as usize])?;
         self.entries.try_push(Entry { step: Move::Start, label: NONE, total: 0.0, arrival: Arrival::default() })?;
         let front = self.fronts.plant(self.outlook.point(trip.ends[0].at), 0.0)?;
         self.enter(reader, visits, first, front, 0, budget).map(|()| true)
@@ -163,14 +170,16 @@ impl Hunt {
         now != self.outlook
     }
 
-    fn find_nooks(&mut self, district: &District) -> Result<()> {
-        self.nooks.clear();
-        self.nooks.try_push(self.goal_lot.lot)?;
+    fn find_approaches(&mut self, district: &District) -> Result<()> {
+        self.approaches.clear();
+        self.approaches.try_push(self.goal_lot)?;
         let mut next = 0;
-        while let Some(&lot) = self.nooks.get(next) {
-            for portal in district.portals(lot).iter().filter(|portal| portal.passage == Passage::OutOfANook) {
-                if !self.nooks.contains(&portal.to.lot) {
-                    self.nooks.try_push(portal.to.lot)?;
+        while let Some(&lot) = self.approaches.get(next) {
+            if lot.district == self.goal_lot.district && district.lots[usize::from(lot.lot)].is_a_nook {
+                for portal in district.portals(lot.lot).iter().filter(|portal| portal.leads_out_of_a_nook()) {
+                    if !self.approaches.contains(&portal.to) {
+                        self.approaches.try_push(portal.to)?;
+                    }
                 }
             }
             next += 1;
@@ -222,9 +231,10 @@ impl Hunt {
     /// an arrival about as soon.
     #[inline(always)]
     fn is_outdone(&self, mut newest: u32, tried: u32, new: &Arrival) -> bool {
+        let least = if self.is_coarse { LEEWAY } else { ROUNDING[0] };
         while newest != tried {
             let label = &self.labels[newest as usize];
-            let limit = new.cost * (1.0 - SLACK + ROUNDING[1]) + new.stepped_cost * SLACK + ROUNDING[0];
+            let limit = new.cost * (1.0 - SLACK + ROUNDING[1]) + new.stepped_cost * SLACK + least;
             if self.fronts.reach(label.front, new.points).cost.simd_le(limit).all() {
                 return true;
             }
@@ -256,13 +266,12 @@ impl Hunt {
             _ => lot,
         };
         let (source, corner) = (self.fronts.corner_toward(front, goal), self.outlook.point(district.corner()));
-        // A wide mover's cells are small beside its trips.
-        let skips_nooks = reader.links.class.size > 2 || self.fronts.gain(front) > GAIN_TO_SPARE;
-        let is_by_the_goal = lot.district == self.goal_lot.district && self.nooks.contains(&lot.lot);
+        let skips_nooks = self.is_coarse || self.fronts.gain(front) > GAIN_TO_SPARE;
+        let is_by_the_goal = self.approaches.contains(&lot);
         let portals =
             if skips_nooks && !is_by_the_goal { district.through_portals(lot.lot) } else { district.portals(lot.lot) };
         for &portal in portals {
-            let leads_to_the_goal = || portal.to.district == lot.district && self.nooks.contains(&portal.to.lot);
+            let leads_to_the_goal = || self.approaches.contains(&portal.to);
             if portal.to == came_from || portal.passage == Passage::IntoANook && skips_nooks && !leads_to_the_goal() {
                 continue;
             }
@@ -355,7 +364,7 @@ impl Hunt {
 
     pub fn bytes(&self) -> usize {
         let lists = self.labels.bytes() + self.entries.bytes() + self.legs.bytes() + self.gates.bytes();
-        lists + self.nooks.bytes() + self.fronts.bytes() + self.open.capacity() * size_of::<u64>()
+        lists + self.approaches.bytes() + self.fronts.bytes() + self.open.capacity() * size_of::<u64>()
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct Lot {
     pub(super) storey: u16,
     /// Whether all of it has one height and one cost.
     pub is_even: bool,
-    pub(super) is_a_nook: bool,
+    pub is_a_nook: bool,
     /// Where its entries lie in its district's lists. Once that is joined, the portals into nooks come last.
     pub(super) portals: [u32; 2],
     pub(super) first_into_a_nook: u32,
@@ -196,6 +196,11 @@ impl District {
 }
 
 impl Portal {
+    /// Given that it is a nook's.
+    pub fn leads_out_of_a_nook(&self) -> bool {
+        self.passage == Passage::OutOfANook || self.is_on_a_seam
+    }
+
     /// Its left and right end from its district's corner, without their slivers.
     #[inline(always)]
     pub fn rough_ends(&self) -> [Vec2; 2] {

@@ -14,8 +14,8 @@ use crate::memory::TryGrow;
 
 const KEPT: u32 = u32::MAX;
 
-/// In parts. A thin lot beside a wide one may have its neighbours round a corner. That is a little farther to go, but less so
-/// than straight lines gain in the open.
+/// In parts. A thin lot beside a thicker or a wide one may have its neighbours round a corner. That is a little farther to go, but
+/// less so than straight lines gain in the open.
 const THIN: u8 = 16;
 const WIDE: u8 = 12;
 
@@ -65,7 +65,9 @@ impl Nooks {
             let Lot { min, max, .. } = district.lots[usize::from(lot)];
             (max[0] - min[0]).min(max[1] - min[1])
         };
-        let is_slight = || thickness(lot) < THIN && portals.iter().any(|portal| thickness(portal.to.lot) >= WIDE);
+        let is_slight = || {
+            thickness(lot) < THIN && portals.iter().any(|portal| thickness(portal.to.lot) >= thickness(lot).min(WIDE))
+        };
         // Round a corner, two neighbours adjoin by way of a third lot, or where one reaches past the corner.
         let adjoin = |a: &Portal, b: &Portal| {
             let is_on_the_way = |next: &Portal| next.to.lot != lot && next.left == a.left;

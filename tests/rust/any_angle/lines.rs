@@ -118,3 +118,23 @@ fn it_goes_to_the_nearest_of_many_to_a_range_and_to_the_closest_floor() {
         .unwrap();
     assert_eq!((route.is_partial(), positions(&route)), (true, vec![start, Vec3::new(24.5, 0.0, 9.25)]));
 }
+
+/// On a long trip such a mover passes by every nook, and its goal may lie in one at a district's edge.
+#[test]
+fn a_wide_mover_is_hardly_ever_slower_than_by_cells() {
+    let (mover, mut trips) = (Mover { size: 3, ..Mover::default() }, 0);
+    for seed in (0..48).filter(|seed| seed % 4 != 3) {
+        let mut yard = Yard::new(seed);
+        let floors = yard.grid.floors(&mover).unwrap();
+        for _ in 0..if floors.is_empty() { 0 } else { 150 } {
+            let [from, to] = [(); 2].map(|()| yard.grid.position_of(*floors.choose(&mut yard.rng).unwrap()));
+            let found = find(&yard.grid, Ends::Between(from, to), &mover, any_angle());
+            let by_cells = yard.grid.shortest_time(from, to, &mover);
+            assert_eq!(found.is_ok(), by_cells.is_ok(), "seed {seed}");
+            let (Ok(route), Ok(by_cells)) = (found, by_cells) else { continue };
+            assert!(route.seconds().get() <= by_cells.get() * 1.03 + 1e-4, "seed {seed}: {by_cells:?} {route:?}");
+            trips += 1;
+        }
+    }
+    assert!(trips > 3000);
+}

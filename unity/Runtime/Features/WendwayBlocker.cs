@@ -6,6 +6,7 @@ namespace Wendway.Unity
     [AddComponentMenu("Wendway/Blocker or Cost Area")]
     public sealed class WendwayBlocker : WendwayFeature
     {
+        [Tooltip("The size of its box.")]
         public Vector3 size = Vector3.one;
 
         [Tooltip("0 blocks the floors in it. Any other number multiplies their cost.")]

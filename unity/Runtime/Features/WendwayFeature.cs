@@ -6,6 +6,7 @@ namespace Wendway.Unity
     /// <summary>Something on the grid above it in the hierarchy, which follows its transform while it is enabled.</summary>
     public abstract class WendwayFeature : MonoBehaviour
     {
+        [Tooltip("Its tags, which a mover may be barred from or, at a fence, hold as keys.")]
         public uint tags;
 
         private readonly FeatureSlot slot = new FeatureSlot();

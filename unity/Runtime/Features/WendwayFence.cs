@@ -6,7 +6,10 @@ namespace Wendway.Unity
     [AddComponentMenu("Wendway/Fence")]
     public sealed class WendwayFence : WendwayFeature
     {
+        [Tooltip("Where it ends, relative to this transform.")]
         public Vector3 end = Vector3.right;
+
+        [Tooltip("Whether it stops movers in one direction only.")]
         public bool oneWay;
 
         protected override Edit Describe()

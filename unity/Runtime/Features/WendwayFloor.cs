@@ -6,7 +6,10 @@ namespace Wendway.Unity
     [AddComponentMenu("Wendway/Floor")]
     public sealed class WendwayFloor : WendwayFeature
     {
+        [Tooltip("The size of its box.")]
         public Vector3 size = Vector3.one;
+
+        [Tooltip("How many times as long as plain ground it takes to cross.")]
         public float cost = 1;
 
         protected override Edit Describe()

@@ -6,9 +6,16 @@ namespace Wendway.Unity
     [AddComponentMenu("Wendway/Helper Edge")]
     public sealed class WendwayHelperEdge : WendwayFeature
     {
+        [Tooltip("Where it ends, relative to this transform.")]
         public Vector3 end = Vector3.right;
+
+        [Tooltip("Whether its price is a time, or a factor on the time of walking as far.")]
         public PriceUnit priceUnit = PriceUnit.Seconds;
+
+        [Tooltip("What it takes to use.")]
         public float price = 1;
+
+        [Tooltip("Whether it also leads back.")]
         public bool twoWay;
 
         [Tooltip("How many agents can be on it at once, or 0 for any number.")]

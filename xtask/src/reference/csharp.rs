@@ -70,6 +70,7 @@ impl Reader {
                 }
             } else if let Some(chapter) = owner.as_ref().and_then(|name| chapters.get_mut(name))
                 && let Some(line) = line.strip_prefix("        ")
+                && !line.starts_with("public override")
                 && (line.starts_with("public ") || chapter.heading.starts_with("`enum") && !line.is_empty())
             {
                 chapter.members.push(self.member(&declaration(line, &mut lines), words));
