@@ -90,5 +90,7 @@ int main(void) {
             destroy(object);
         }
     }
+    // Node would stay up until it rang.
+    alarm(0);
     return EXIT_SUCCESS;
 }
