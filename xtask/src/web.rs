@@ -27,7 +27,7 @@ pub fn test(shell: &Shell) -> Result<()> {
     playground::test(shell)
 }
 
-/// Loads the Godot extension into a program that is linked as Godot's templates are. That is no test of it in Godot.
+/// Loads the Godot extension into a program that, like Godot's templates, has no exceptions. That is no test of it in Godot.
 fn check_side_module(shell: &Shell, platform: &Platform) -> Result<()> {
     let (module, path) = (platform.folder(shell).join(platform.godot), tools::web_path(shell)?);
     let host = shell.create_dir("target/web")?.join("host.cjs");

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use xshell::Shell;
 
-use super::{Chapter, Member, declaration, sources};
+use super::{Chapter, Member, declaration, rust_in};
 
 pub const PREFACE: &str = "# GDScript reference
 
@@ -49,8 +49,7 @@ struct Class {
 }
 
 pub fn chapters(shell: &Shell) -> Result<Vec<Chapter>> {
-    let text =
-        sources(shell, "godot/src", "rs")?.iter().map(|path| shell.read_file(path)).collect::<Result<String, _>>()?;
+    let text = rust_in(shell, "godot/src")?;
     let (notes, classes) = (read_notes(&text)?, read_record(&shell.read_file("tests/interfaces/godot.txt")?)?);
     let chapters = classes.iter().filter(|(name, _)| !name.ends_with("2D")).map(|(name, class)| {
         let stem = name.trim_end_matches("3D");

@@ -72,6 +72,11 @@ fn sources(shell: &Shell, folder: &str, extension: &str) -> Result<Vec<PathBuf>>
     Ok(paths.into_iter().filter(|path| path.extension().is_some_and(|own| own == extension)).collect())
 }
 
+/// All the Rust in a folder and its folders, as one text.
+fn rust_in(shell: &Shell, folder: &str) -> Result<String> {
+    sources(shell, folder, "rs")?.iter().map(|path| Ok(shell.read_file(path)?)).collect()
+}
+
 /// A declaration that begins on this line, up to where its brackets are all closed.
 fn declaration<'a>(first: &str, rest: &mut impl Iterator<Item = &'a str>) -> String {
     let mut text = first.trim().to_owned();

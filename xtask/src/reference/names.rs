@@ -4,12 +4,12 @@ use anyhow::{Result, ensure};
 use regex_lite::Regex;
 use xshell::Shell;
 
-use super::sources;
+use super::{rust_in, sources};
 
 const HEADING: &str = "| Rust | C | C# | GDScript |";
 
 pub fn check(shell: &Shell) -> Result<()> {
-    let rust = sources(shell, "src", "rs")?.iter().map(|path| shell.read_file(path)).collect::<Result<String, _>>()?;
+    let rust = rust_in(shell, "src")?;
     let others = ["include/wendway.h", "tests/interfaces/csharp.txt", "tests/interfaces/godot.txt"];
     let languages =
         [Ok(rust)].into_iter().chain(others.map(|path| shell.read_file(path))).collect::<Result<Vec<_>, _>>()?;
