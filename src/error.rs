@@ -140,7 +140,6 @@ impl From<NoRoute> for Error {
 
 /// A position that snaps to no floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Unplaced {
     /// What the position was given as.
     pub what: &'static str,

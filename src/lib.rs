@@ -1,6 +1,4 @@
 #![doc = include_str!("../README.md")]
-// A type that programs can spell out in full can never grow: see docs/architecture.md.
-#![warn(clippy::exhaustive_structs, clippy::exhaustive_enums)]
 
 mod arena;
 mod check;
@@ -12,7 +10,6 @@ mod dice;
 mod error;
 mod events;
 #[cfg(feature = "ffi")]
-#[allow(clippy::exhaustive_structs, reason = "C's structs grow by their sizes and strides")]
 pub mod ffi;
 mod graph;
 mod grid;
@@ -46,7 +43,7 @@ pub use waypoints::*;
 pub use workers::Workers;
 
 /// Versions of the library with the same number give the same bits from the same calls. Keep it with a replay.
-pub const SIMULATION_VERSION: u32 = 2;
+pub const SIMULATION_VERSION: u32 = 3;
 
 /// Runs the samples in the manual.
 #[cfg(doctest)]

@@ -105,7 +105,6 @@ impl Budget {
 
 /// Where a sliced job stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Progress {
     /// The budget ran out: call again.
     Working,

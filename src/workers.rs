@@ -12,7 +12,6 @@ const BATCH: usize = 256;
 /// A pool of threads that any number of swarms can step on. Dropping it waits for them to end.
 /// The default has none: the calling thread does the work.
 #[derive(Default)]
-#[cfg_attr(not(feature = "threads"), expect(clippy::exhaustive_structs, reason = "released with no field"))]
 pub struct Workers {
     #[cfg(feature = "threads")]
     pool: Option<(rayon::ThreadPool, Vec<std::thread::JoinHandle<()>>)>,

@@ -29,7 +29,6 @@ const RECENT: usize = 8;
 
 /// How candidate routes are made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Strategy {
     /// From one side of the level to the other, by way of two intermediates that lie across that line.
     #[default]
@@ -63,7 +62,6 @@ bitflags! {
 
 /// Where a convoy starts.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Departure {
     /// At any start node.
     #[default]
@@ -77,7 +75,6 @@ pub enum Departure {
 
 /// What kind of route is wanted.
 #[derive(Clone, Copy, Debug)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct ConvoyRequest<'a> {
     /// About how long it should be.
     pub length: f32,
@@ -118,7 +115,6 @@ impl ConvoyRequest<'_> {
 
 /// A route for a convoy, and why it was chosen.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct ConvoyRoute {
     /// The route.
     pub route: GraphRoute,

@@ -30,7 +30,6 @@ impl Outline {
 
 /// How much each part of a [`Score`] counts. A negative weight turns a fault into a virtue, and the other way round.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct ScoreWeights {
     /// Against missing the wanted length.
     pub length_error: f32,
@@ -66,7 +65,6 @@ impl ScoreWeights {
 
 /// A route's score. Each part is about 0 to 1, before its weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Score {
     /// The weighted virtues less the weighted faults. More is better.
     pub total: f32,

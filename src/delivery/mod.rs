@@ -21,7 +21,6 @@ use crate::{Events, Grid, Result, Seconds, check};
 
 /// How deliveries are timed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct DeliveryOptions {
     /// Whether a delivery gets overtime, and how much, follows from this and its id.
     pub seed: u64,

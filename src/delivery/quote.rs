@@ -14,7 +14,6 @@ use crate::{Ends, Grid, Mover, NoRoute, Result, Route, RouteExtras, RouteOptions
 
 /// One of the two parts of a delivery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Leg {
     /// From the courier to the package, at free speed.
     Fetch,
@@ -24,7 +23,6 @@ pub enum Leg {
 
 /// Somebody who could run an errand.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Courier {
     /// Where they are.
     pub position: Vec3,
@@ -36,7 +34,6 @@ pub struct Courier {
 
 /// A package to deliver.
 #[derive(Clone, Copy, Debug)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Errand<'a> {
     /// Whoever gets to the package soonest goes. One in the air counts as on the floor beneath, and one with no floor is
     /// [passed over](Quote::passed_over).
@@ -64,7 +61,6 @@ impl<'a> Errand<'a> {
 
 /// What an errand should take and pay. Reuse one, and later quotes do not allocate.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Quote {
     /// Which courier goes.
     pub courier: usize,

@@ -20,12 +20,10 @@ use crate::{Ends, Events, Grid, Mover, Result, Route, Seconds, check};
 
 /// Names a running delivery. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct DeliveryId(pub u64);
 
 /// How a delivery stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct DeliveryState {
     /// What is on the timer.
     pub time_left: Seconds,
@@ -57,7 +55,6 @@ pub enum DeliveryEventKind {
 
 /// Something that happened to a delivery.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct DeliveryEvent {
     /// Which delivery.
     pub delivery: DeliveryId,

@@ -18,7 +18,6 @@ use crate::{Budget, Cell, Grid, Mover, Progress, Result, Route, Seconds};
 
 /// Two points that are joined by a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct JoinedPair {
     /// The points, the one in the lesser cell first.
     pub points: [PointId; 2],

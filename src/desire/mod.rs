@@ -24,7 +24,6 @@ const TRAFFIC_BATCH: usize = 4096;
 
 /// How desire paths are worn.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct DesireOptions {
     /// Who walked.
     pub mover: Mover,
@@ -44,7 +43,6 @@ impl Default for DesireOptions {
 
 /// How worn one floor is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Wear {
     /// The floor's cell.
     pub cell: Cell,

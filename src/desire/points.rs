@@ -10,7 +10,6 @@ use crate::{Cell, Error, Grid, Result, check};
 
 /// Names a kind of point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct KindId(pub u64);
 
 impl KindId {
@@ -26,7 +25,6 @@ impl KindId {
 
 /// What points of one kind have in common.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Kind {
     /// A route is worth the mean of its two ends' importances.
     pub importance: f32,
@@ -53,12 +51,10 @@ impl Kind {
 
 /// Names a point of interest. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct PointId(pub u64);
 
 /// Somewhere that people would have walked to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Point {
     /// Its cell. If that is solid, as a machine's is, it is reached from the floors on its four sides.
     pub cell: Cell,
@@ -92,7 +88,6 @@ impl Point {
 
 /// Where a prefab is stamped into the map. It is flipped, then turned about its cell (0, 0, 0), then moved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Placement {
     /// Where its cell (0, 0, 0) goes.
     pub offset: Cell,

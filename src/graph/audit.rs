@@ -17,7 +17,6 @@ pub enum GraphFindingKind {
 
 /// One mistake in a graph.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct GraphFinding {
     /// What kind it is.
     pub kind: GraphFindingKind,

@@ -24,13 +24,11 @@ use crate::{Result, check};
 /// Names a node within its graph. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct NodeId(pub u64);
 
 /// Names an edge within its graph. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct EdgeId(pub u64);
 
 bitflags! {
@@ -48,7 +46,6 @@ bitflags! {
 
 /// A waypoint or a crossroads.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct GraphNode {
     /// Where it is in the world.
     pub position: Vec3,
@@ -78,7 +75,6 @@ impl GraphNode {
 
 /// A one-way link. A two-way link is two edges.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct GraphEdge {
     /// Where it starts.
     pub from: NodeId,

@@ -14,7 +14,6 @@ use crate::{NoRoute, Result, check};
 
 /// A place on a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Pose {
     /// Where it is.
     pub position: Vec3,
@@ -24,7 +23,6 @@ pub struct Pose {
 
 /// One node of a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct GraphStop {
     /// The node. For a route that starts in the middle of an edge, the first stop has none.
     pub node: Option<NodeId>,

@@ -17,7 +17,6 @@ use crate::{Error, GridOptions, Mover, Result, check};
 
 /// Names a body within its grid. They count from 1, in the order in which they were given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[expect(clippy::exhaustive_structs, reason = "it is only a number")]
 pub struct BodyId(pub u32);
 
 impl fmt::Display for BodyId {
@@ -28,7 +27,6 @@ impl fmt::Display for BodyId {
 
 /// An upright cylinder that walks, and perhaps jumps. Lengths are world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Body {
     /// Its middle keeps this far from walls and drops.
     pub radius: f32,
@@ -141,7 +139,6 @@ impl Body {
 
 /// How a grid for bodies is laid out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Layout {
     /// The world position of the least corner of cell (0, 0, 0). Seen from the side, its z is that of the play.
     pub origin: Vec3,

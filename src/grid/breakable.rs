@@ -14,7 +14,6 @@ use crate::{Result, Seconds, Tags};
 
 /// What it takes to break a blocker or a fence. A swarm weighs that against the way round.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Breakable {
     /// How long breaking it takes.
     pub seconds: Seconds,

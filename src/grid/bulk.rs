@@ -12,7 +12,6 @@ use crate::{Cell, CostFactor, Result, Tags, check};
 
 /// A rectangle of floors, row by row along x. A missing array stands for its plain value in every cell.
 #[derive(Clone, Copy, Debug, Default)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct FloorMap<'a> {
     /// The cell of the first entry.
     pub first: Cell,
@@ -31,7 +30,6 @@ pub struct FloorMap<'a> {
 
 /// A solid cell, as a voxel world gives it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Block {
     /// The cell that is filled.
     pub cell: Cell,

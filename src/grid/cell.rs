@@ -13,7 +13,6 @@ use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C)]
 #[allow(missing_docs)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Cell {
     pub x: i32,
     pub y: i32,

@@ -9,7 +9,6 @@ use crate::{Cell, CostFactor, Seconds, Tags};
 
 /// Names a helper edge, fence, extra floor or area within its grid. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct FeatureId(pub u64);
 
 impl fmt::Display for FeatureId {
@@ -55,7 +54,6 @@ impl Feature {
 
 /// What it takes to use a helper edge.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Price {
     /// The same time whatever the mover's speed, as for a lift.
     Seconds(Seconds),
@@ -65,7 +63,6 @@ pub enum Price {
 
 /// A connection between any two floors.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct HelperEdge {
     /// Where it starts, snapped to a floor.
     pub from: Vec3,
@@ -99,7 +96,6 @@ impl HelperEdge {
 
 /// Where a fence stands.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum FencePlace {
     /// On the side that two neighbouring cells share. One-way, it stops steps from the first to the second.
     Between(Cell, Cell),
@@ -112,7 +108,6 @@ pub enum FencePlace {
 
 /// A forbidden connection: it cuts the step between floors that both stay walkable.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Fence {
     /// Where it stands.
     pub place: FencePlace,
@@ -138,7 +133,6 @@ impl Fence {
 
 /// An upright box or cylinder in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Shape {
     /// A box.
     Box {
@@ -176,7 +170,6 @@ impl Shape {
 
 /// A solid whose top joins the grid as if it were terrain. It covers the cells whose centres it holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct ExtraFloor {
     /// The solid. Its height may be 0.
     pub shape: Shape,
@@ -195,7 +188,6 @@ impl ExtraFloor {
 
 /// What an area does to the floors in it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Effect {
     /// Nobody can stand there.
     Block,
@@ -205,7 +197,6 @@ pub enum Effect {
 
 /// A blocker or a cost area. It acts on every floor that it overlaps, from the floor up to the headroom.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Area {
     /// Where it acts.
     pub shape: Shape,

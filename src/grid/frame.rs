@@ -7,7 +7,6 @@ use crate::{Result, check};
 
 /// Where a grid lies in the world. It moves, turns or skews the grid without changing any travel time.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Transform {
     /// Where one unit along the grid's x points.
     pub x_axis: Vec3,

@@ -7,7 +7,6 @@ use crate::{BodyId, Result, Speed, TagCost, Tags, check};
 
 /// Who is travelling: how fast, how wide, and where they may go.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Mover {
     /// World units a second on plain ground.
     pub speed: Speed,

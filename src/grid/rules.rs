@@ -12,7 +12,6 @@ use crate::{Result, Seconds, Speed, check};
 
 /// When a mover may step to a diagonal neighbour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Diagonals {
     /// Four neighbours only.
     Never,
@@ -39,7 +38,6 @@ impl Diagonals {
 
 /// What is fixed when a grid is made. Lengths are in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct GridOptions {
     /// The world position of the least corner of cell (0, 0, 0).
     pub origin: Vec3,

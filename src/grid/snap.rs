@@ -12,7 +12,6 @@ pub(crate) const SEARCH_RADIUS: i32 = 32;
 
 /// A position, moved onto a floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Snap {
     /// The floor's cell.
     pub cell: Cell,

@@ -9,7 +9,6 @@ use crate::{CostFactor, Result, Tags, check};
 /// Makes tagged floors and helper edges slower, quicker or less welcome for some movers: a boat is quick on water, a tank
 /// slow in woods, and a villager goes round fire. Where several apply, they multiply.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct TagCost {
     /// It holds for movers whose [`keys`](crate::Mover::keys) have any of these tags.
     pub keys: Tags,

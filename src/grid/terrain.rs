@@ -19,7 +19,6 @@ use crate::{CostFactor, Result, Tags, check};
 
 /// What a floor is made of.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Surface {
     /// How slow it is to cross.
     pub cost: CostFactor,

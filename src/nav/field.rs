@@ -17,7 +17,6 @@ use crate::{Budget, Cell, Error, FeatureId, Gait, Mover, NoRoute, Progress, Resu
 
 /// What a field measures.
 #[derive(Clone, Copy, Debug, Default)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct FieldQuery<'a> {
     /// The goals. Those in a wall are passed over.
     pub places: &'a [Vec3],
@@ -31,7 +30,6 @@ pub struct FieldQuery<'a> {
 
 /// More of what a field measures.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct FieldExtras<'a> {
     /// Where the mover has to stand to be at a place. Unless that is its floor, a place may be in a wall or in the air.
     pub reach: Reach,
@@ -54,7 +52,6 @@ impl<'a> FieldExtras<'a> {
 
 /// A floor that a field reaches.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Reached {
     /// The floor's cell.
     pub cell: Cell,
@@ -64,7 +61,6 @@ pub struct Reached {
 
 /// Where a field leads from a floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct NextStep {
     /// The next cell toward the nearest place; at a place, that cell itself.
     pub cell: Cell,

@@ -35,7 +35,6 @@ pub struct Grid {
 
 /// One floor, as a mover finds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct FloorInfo {
     /// The cell that a mover on it stands in.
     pub cell: Cell,
@@ -47,7 +46,6 @@ pub struct FloorInfo {
 
 /// How large a grid is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct GridStats {
     /// The floors that are not blocked.
     pub floors: usize,

@@ -19,7 +19,6 @@ const WIDEST: u8 = 32;
 
 /// A place where three or more ways meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Junction {
     /// Its middle floor.
     pub cell: Cell,

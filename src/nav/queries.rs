@@ -11,7 +11,6 @@ use crate::{Budget, Cell, Mover, Result, Seconds};
 
 /// Which of many places is nearest by travel time.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Nearest {
     /// Its place in the list.
     pub index: usize,

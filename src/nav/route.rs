@@ -14,7 +14,6 @@ use crate::{Cell, FeatureId, Gait, Mover, Result, Seconds, check};
 
 /// Where a trip starts and ends. Of many places, those in a wall are passed over.
 #[derive(Clone, Copy, Debug)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum Ends<'a> {
     /// From the first position to the second.
     Between(Vec3, Vec3),
@@ -26,7 +25,6 @@ pub enum Ends<'a> {
 
 /// What kind of route is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct RouteOptions {
     /// If the goal is solid, cut off or beyond the level, go to the reachable floor that is closest to it.
     /// Only with [`Ends::Between`].
@@ -37,7 +35,6 @@ pub struct RouteOptions {
 
 /// More of what kind of route is wanted.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct RouteExtras {
     /// Where the mover has to stand to have reached a goal. Unless that is its floor, a goal may be in a wall, in the air
     /// or beyond the level, and there can be only one start.
@@ -92,7 +89,6 @@ impl RouteExtras {
 
 /// One stop on a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct RoutePoint {
     /// The cell that the mover stands in.
     pub cell: Cell,
@@ -165,7 +161,6 @@ impl Route {
 
 /// What has become of a route since it was found.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_enums, reason = "frozen")]
 pub enum RouteState {
     /// The rest of it can still be travelled, and now takes this long. A quicker one may have opened.
     Stands(Seconds),

@@ -8,7 +8,6 @@ use crate::{FeatureId, Gait};
 
 /// Something that happened to an agent.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct SwarmEvent {
     /// What happened.
     pub kind: SwarmEventKind,

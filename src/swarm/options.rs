@@ -27,7 +27,6 @@ bitflags! {
 
 /// How a swarm behaves. The waits may be up to 15 s, and count in sixteenths of a second.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct SwarmOptions {
     /// Every random draw follows from this, the agent's id and the step.
     pub seed: u64,

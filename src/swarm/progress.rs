@@ -28,7 +28,6 @@ pub enum Arrival {
 
 /// How far an agent has got.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct AgentProgress {
     /// Whether it has got there.
     pub arrival: Arrival,

@@ -20,7 +20,6 @@ use crate::{Cell, Gait, Grid, Result, Seconds, Transform, Workers, check};
 
 /// An agent as the game sees it, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct AgentView {
     /// Its id.
     pub id: AgentId,
@@ -40,7 +39,6 @@ pub struct AgentView {
 
 /// A traffic stamp, for drawing.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct TrafficArrow {
     /// The middle of the floor that it is on.
     pub position: Vec3,
@@ -50,7 +48,6 @@ pub struct TrafficArrow {
 
 /// How large a swarm is, and how often right of way has failed it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SwarmStats {
     /// How many agents there are.
     pub agents: usize,

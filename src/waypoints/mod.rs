@@ -20,7 +20,6 @@ use crate::{EdgeId, Events, Graph, NodeId, Result, Seconds, Speed, check};
 
 /// How walkers choose and learn. An edge's weight is the designer's times a learnt factor, which starts at 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct WalkerOptions {
     /// Every draw follows from this, the walker's id and how many it has made.
     pub seed: u64,
@@ -51,7 +50,6 @@ impl Default for WalkerOptions {
 
 /// What new walkers are like.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Spawn {
     /// Where they start, or `None` for a random start node each.
     pub node: Option<NodeId>,

@@ -14,12 +14,10 @@ const MAX_HOPS: usize = 256;
 /// Names a walker. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct WalkerId(pub u64);
 
 /// A walker as the game sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct WalkerView {
     /// Its id.
     pub id: WalkerId,
@@ -53,7 +51,6 @@ pub enum WalkerEventKind {
 
 /// Something that happened to a walker.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct WalkerEvent {
     /// Which walker.
     pub walker: WalkerId,

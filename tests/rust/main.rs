@@ -15,7 +15,6 @@ mod desire;
 mod exactness;
 mod extremes;
 mod features;
-mod frozen;
 mod rollback;
 mod saving;
 mod streaming;

@@ -14,7 +14,7 @@ pub fn header(shell: &Shell) -> Result<Header> {
     Ok(Header::parse(&shell.read_file("include/wendway.h")?))
 }
 
-/// Writes all that follows from `src/ffi`, and adds what is new to the records of the interfaces.
+/// Writes all that follows from `src/ffi`, and the records of the interfaces.
 pub fn write_all(shell: &Shell) -> Result<()> {
     shell.set_var("WENDWAY_BLESS", "1");
     cmd!(shell, "cargo test --test c the_committed_header").run()?;

@@ -42,8 +42,8 @@ fn hold_interface(shell: &Shell, dotnet: &Path) -> Result<()> {
     bindings::hold_interface(shell, "csharp", &cmd!(shell, "{dotnet} {OUT}/Runner.dll --interface").read()?)
 }
 
-/// Builds the layer and the tests of the checkout that the shell is in, and gives the path of `dotnet`.
-pub fn build(shell: &Shell) -> Result<PathBuf> {
+/// Builds the layer and its tests, and gives the path of `dotnet`.
+fn build(shell: &Shell) -> Result<PathBuf> {
     let mut dotnet = "dotnet".into();
     if !tools::is_installed(shell, "dotnet") {
         let root = tools::conda(shell, "dotnet", &["dotnet-sdk=8"], "lib/dotnet/dotnet")?.join("lib/dotnet");

@@ -28,10 +28,7 @@ struct Project<'a> {
 
 impl<'a> Project<'a> {
     fn new(shell: &'a Shell, profile: &str, parts: &[&str]) -> Result<Self> {
-        Self::with_parts_of(shell, profile, Path::new("godot"), parts)
-    }
-
-    fn with_parts_of(shell: &'a Shell, profile: &str, sources: &Path, parts: &[&str]) -> Result<Self> {
+        let sources = Path::new("godot");
         let godot = editor(shell)?;
         cmd!(shell, "cargo build --profile {profile} {CARGO...}").run()?;
         let folder = shell.create_temp_dir()?;
@@ -95,7 +92,7 @@ pub fn test(shell: &Shell, profile: &str) -> Result<()> {
         .read()?;
     let facts: Vec<&str> = listing.lines().filter_map(|line| line.strip_prefix("fact: ")).collect();
     bindings::hold_interface(shell, "godot", &facts.join("\n"))?;
-    run_suites(shell, profile, Path::new("godot"))?;
+    run_suites(shell, profile)?;
     let said = run_in_the_editor(&Project::new(shell, profile, &["tests"])?, "tests/editor_tools.tscn")?;
     ensure!(said.contains("the editor's tools: "), "the test of the editor's tools did not finish");
     the_tutorials_play(shell, profile)?;
@@ -108,9 +105,9 @@ fn run_in_the_editor(project: &Project, scene: &str) -> Result<String> {
     run_cleanly(project.godot().args(["--headless", "--editor", "--quit-after", "20000"]).arg(format!("res://{scene}")))
 }
 
-/// Runs the tests in the folder `sources`, in a game and in the editor, with today's addon.
-pub fn run_suites(shell: &Shell, profile: &str, sources: &Path) -> Result<()> {
-    let project = Project::with_parts_of(shell, profile, sources, &["demo", "tests"])?;
+/// Runs the tests in a game and in the editor.
+fn run_suites(shell: &Shell, profile: &str) -> Result<()> {
+    let project = Project::new(shell, profile, &["demo", "tests"])?;
     run_cleanly(project.godot().args(["--headless", "--import", "--quiet"]))?;
     run_cleanly(project.godot().args(["--headless", "--fixed-fps", "60", "--script", "tests/run.gd"]))?;
     let editor = run_cleanly(project.godot().args([

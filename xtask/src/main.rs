@@ -9,7 +9,6 @@ mod licences;
 mod platforms;
 mod playground;
 mod reference;
-mod released;
 mod test_dist;
 mod tools;
 mod unity;
@@ -23,7 +22,6 @@ const USAGE: &str = "usage: cargo xtask <task>
   test                   run the Rust, C and C++ tests, and those on the benchmark maps if the maps are there
   test-csharp            run the C# tests under .NET and Mono, and compile the Unity package
   test-godot [--release] run the GDScript tests in Godot, and the packaged addon in an exported game
-  test-released [LANG..] hold today's library to the last release's own tests in c, rust, csharp and gdscript
   test-web               run the C tests under Node, with and without threads, and drive the playground in Chromium
   test-phones            compile the static library for Android and iOS, unoptimised
   test-dist              use what `dist` made from outside the checkout, under Wine and under qemu
@@ -47,7 +45,6 @@ fn main() -> Result<()> {
         Some(("test-csharp", [])) => csharp::test(shell),
         Some(("test-godot", [])) => godot::test(shell, "quick"),
         Some(("test-godot", [flag])) if flag == "--release" => godot::test(shell, "release"),
-        Some(("test-released", languages)) => released::test(shell, languages),
         Some(("test-web", [])) => web::test(shell),
         Some(("test-phones", [])) => platforms::compile_for_phones(shell),
         Some(("test-dist", [])) => test_dist::run(shell),

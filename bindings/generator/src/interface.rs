@@ -1,10 +1,10 @@
-//! The records in `tests/interfaces`: what each language offers, one fact a line. They may only grow.
+//! The records in `tests/interfaces`: what each language offers, one fact a line.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// Holds `facts` to a record. If it `may_grow`, new facts join it; nothing ever takes one out.
-pub fn hold(record: &Path, facts: &str, may_grow: bool) -> Result<(), String> {
+/// Holds `facts` to a record, or writes the record anew if the change `is_blessed`.
+pub fn hold(record: &Path, facts: &str, is_blessed: bool) -> Result<(), String> {
     let name = record.display();
     let recorded = std::fs::read_to_string(record).map_err(|error| format!("{name}: {error}"))?;
     let recorded: BTreeSet<&str> = recorded.lines().collect();
@@ -12,14 +12,14 @@ pub fn hold(record: &Path, facts: &str, may_grow: bool) -> Result<(), String> {
     let list = |facts: &BTreeSet<&str>, others| facts.difference(others).map(|fact| format!("\n  {fact}")).collect();
     let lost: String = list(&recorded, &present);
     let added: String = list(&present, &recorded);
-    if !lost.is_empty() {
-        return Err(format!("these are released in {name}, and may not change:{lost}\nnew:{added}"));
-    }
-    if added.is_empty() {
+    if lost.is_empty() && added.is_empty() {
         return Ok(());
     }
-    if !may_grow {
-        return Err(format!("these are not yet in {name}; run this again with WENDWAY_BLESS=1:{added}"));
+    if !is_blessed {
+        return Err(format!(
+            "the interface differs from {name}. If that is meant, run this again with WENDWAY_BLESS=1, and give \
+             each line that is gone its upgrade step in CHANGELOG.md\ngone:{lost}\nnew:{added}"
+        ));
     }
     // They keep their order, as tests read a struct's fields from the record.
     let mut unwritten = present;
@@ -74,7 +74,7 @@ mod tests {
         let changed = facts.replace("WW_NO_ROUTE 1\n", "WW_NO_ROUTE 2\n");
         assert!(
             super::hold(&record, &changed, false)
-                .is_err_and(|error| error.contains("may not change:\n  WW_NO_ROUTE 1"))
+                .is_err_and(|error| error.contains("gone:\n  WW_NO_ROUTE 1"))
         );
     }
 }

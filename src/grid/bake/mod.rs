@@ -38,7 +38,6 @@ use crate::{CostFactor, Result, Tags, check};
 
 /// Triangles in world space, such as a level's colliders.
 #[derive(Clone, Copy, Debug, Default)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Mesh<'a> {
     /// The corners.
     pub vertices: &'a [Vec3],
@@ -52,7 +51,6 @@ pub struct Mesh<'a> {
 
 /// How triangles become floors. The headroom is the grid's own.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct BakeOptions {
     /// The steepest floor, in degrees.
     pub max_slope: f32,

@@ -70,7 +70,6 @@ pub enum Geometry<'a> {
 
 /// Heights one unit apart, the first at x = 0 and z = 0. A collider's transform gives them their true spacing.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct HeightMap<'a> {
     /// How many heights a row along x has.
     pub width: u32,
@@ -94,7 +93,6 @@ impl<'a> HeightMap<'a> {
 
 /// Convex polygons that share their vertices.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Navmesh<'a> {
     /// The corners.
     pub vertices: &'a [Vec3],
@@ -140,7 +138,6 @@ pub enum Role {
 
 /// A shape in its place.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Collider<'a> {
     /// Its shape.
     pub geometry: Geometry<'a>,

@@ -17,7 +17,6 @@ use crate::{FeatureId, HelperEdge, Mover, Result, check};
 
 /// What an audit looks for.
 #[derive(Clone, Copy, Debug)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct AuditOptions<'a> {
     /// Whose level it is.
     pub mover: Mover,
@@ -66,7 +65,6 @@ pub enum FindingKind {
 
 /// One mistake.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Finding {
     /// What kind it is.
     pub kind: FindingKind,

@@ -10,7 +10,6 @@ use crate::{Grid, Mover, Result};
 
 /// A flat piece of the ground that a mover can stand on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct FloorPatch {
     /// Its corners, in order round it.
     pub corners: [Vec3; 4],

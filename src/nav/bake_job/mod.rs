@@ -19,7 +19,6 @@ use crate::{BakeOptions, Budget, Error, Progress, Result, Scenery, Workers};
 
 /// What is to be baked of some scenery.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct BakeRequest<'a> {
     /// Two opposite corners of a box, outside which nothing is baked.
     pub bounds: Option<[Vec3; 2]>,

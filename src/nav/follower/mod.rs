@@ -17,7 +17,6 @@ use crate::{AgentState, Body, Mover, Result, Seconds, Transform, check};
 
 /// Who follows, and how.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct FollowerOptions {
     /// Its body, speed and tags.
     pub mover: Mover,

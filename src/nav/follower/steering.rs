@@ -44,7 +44,6 @@ bitflags::bitflags! {
 
 /// How a character should move, and how far it has got.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Steering {
     /// The velocity that it wants. In a leap or on a helper edge, that is the arc's or the ride's.
     pub velocity: Vec3,

@@ -29,7 +29,6 @@ pub struct Scout<'a> {
 
 /// Where a mover meets a wall, a fence or the edge of the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Hit {
     /// Where the middle of its body is then.
     pub position: Vec3,

@@ -6,7 +6,6 @@ use crate::{Result, check};
 
 /// How an agent moves, and how it stands up to others: `Handling::default().with_mass(8.0).with_turn_rate(2.0)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Handling {
     /// World units a second that it gains or sheds in a second, or `None` to do so at once. Running into something
     /// still stops it dead.
@@ -111,7 +110,6 @@ impl Agent {
 
 /// What one team's agents may do to others. Each mask has bit `n` for team `n`, the team's own included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TeamRules {
     /// The teams that make way for it. Default all.
     pub pushes: u32,

@@ -24,7 +24,6 @@ use crate::{Error, Grid, Result, Speed, check};
 
 /// What new agents are like.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct AgentOptions {
     /// The group that they chase with.
     pub group: GroupId,

@@ -10,7 +10,6 @@ use crate::{Grid, Result, check};
 /// A body that agents keep out of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct Disc {
     /// Its middle, at the height of its feet.
     pub position: Vec3,

@@ -18,7 +18,6 @@ use crate::{Grid, Mover, Result, Speed, check};
 
 /// What a group is like. Distances are straight lines, in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::exhaustive_structs, reason = "frozen")]
 pub struct GroupOptions {
     /// Its agents' size in cells and their tags. Its speed decides between a lift and the stairs.
     pub mover: Mover,

@@ -37,7 +37,6 @@ const QUEUE_BYTES: usize = 64;
 
 /// The order that an agent is carrying out, or has carried out last.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct AgentOrder {
     /// Its id.
     pub order: OrderId,

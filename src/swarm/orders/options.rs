@@ -25,7 +25,6 @@ pub enum Formation<'a> {
 
 /// How an order is carried out.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct OrderOptions<'a> {
     /// How they stand when they are there. Slots that a wall is in the way of move to the nearest free ground.
     pub formation: Formation<'a>,
