@@ -29,7 +29,7 @@ impl Handle for WwBakeJob {
 
 /// What is to be baked of some scenery.
 #[repr(C)]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct WwBakeRequest {
     /// Set by `ww_bake_request_init`.
     pub size: u32,
@@ -39,15 +39,30 @@ pub struct WwBakeRequest {
     pub bounds_min: WwVec3,
     /// The opposite corner.
     pub bounds_max: WwVec3,
-    /// 1 to leave the level outside the box as it is. With 0, all the ground is replaced.
+    /// 1 (the default) to leave the level outside the box as it is. With 0, or with no box, all the ground is replaced.
     pub keeps_the_rest: u32,
     /// The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
     pub max_slope: f32,
-    /// 1 to bake a collider over 2,048 cells wide, such as a ground plane, only around the others, if there are no bounds.
+    /// 1 to bake a level plane over 2,048 cells wide only around the other colliders, if there are no bounds.
     pub trims_vast_colliders: u32,
 }
 
 unsafe impl Plain for WwBakeRequest {}
+
+impl Default for WwBakeRequest {
+    fn default() -> Self {
+        let BakeRequest { keeps_the_rest, trims_vast_colliders, .. } = BakeRequest::default();
+        Self {
+            size: 0,
+            has_bounds: 0,
+            bounds_min: WwVec3::default(),
+            bounds_max: WwVec3::default(),
+            keeps_the_rest: keeps_the_rest.into(),
+            max_slope: 0.0,
+            trims_vast_colliders: trims_vast_colliders.into(),
+        }
+    }
+}
 
 /// Fills a `WwBakeRequest` with the defaults.
 #[unsafe(no_mangle)]
@@ -149,8 +164,18 @@ pub unsafe extern "C" fn ww_bake_job_get_progress(job: WwBakeJob, out_progress: 
     })
 }
 
+/// How many level planes it bakes only around the other colliders.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_bake_job_get_trimmed(job: WwBakeJob, out_trimmed: *mut u32) -> WwStatus {
+    guard(|| {
+        let out_trimmed = unsafe { pointers::out(out_trimmed, "out_trimmed") }?;
+        out_trimmed.write(job.read(|job| Ok(job.object.trimmed()))? as u32);
+        Ok(())
+    })
+}
+
 /// Does any work that is left, and puts the result into the grid. To whatever works on that, it is one edit. Features stay
-/// as they are now; other edits since the job began are replaced with the ground.
+/// as they are now, and so do the changes made to the ground since the job began.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_bake_job_finish(job: WwBakeJob) -> WwStatus {
     guard(|| job.write(|job| Ok(job.finish()?)))

@@ -67,7 +67,7 @@ impl Level {
     }
 
     /// The baked walls on the sides of some columns.
-    fn walls_of(&self, part: Rect) -> impl Iterator<Item = Panel> {
+    pub(super) fn walls_of(&self, part: Rect) -> impl Iterator<Item = Panel> {
         let has_any = part.grown(1).tiles().any(|tile| self.fences.any_in(tile));
         let sides = has_any.then(|| Side::all_of(part)).into_iter().flatten();
         sides.flat_map(|side| self.fences.on(side)).copied().filter(|panel| panel.owner == GROUND)

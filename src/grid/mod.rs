@@ -17,6 +17,7 @@ mod fences;
 mod footprint;
 mod frame;
 mod gait;
+mod ground_diff;
 mod layer;
 mod level;
 mod lie;
@@ -54,6 +55,7 @@ pub use feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, FencePlac
 pub(crate) use frame::Frame;
 pub use frame::Transform;
 pub use gait::Gait;
+pub(crate) use ground_diff::{GroundCopy, TileDiff};
 pub(crate) use layer::{Layer, Node, Slots};
 pub(crate) use level::{Level, Placed};
 pub(crate) use lie::half_degrees;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use parking_lot::Mutex;
 
+use super::bake_job::OpenBakes;
 use super::history::{History, Touch};
 use super::network::{Extent, Network, Networks};
 use super::recycling::Recycler;
@@ -28,6 +29,7 @@ pub struct Grid {
     pub(super) recycler: Recycler,
     pub(super) lineage: Lineage<ChangeLog>,
     pub(super) stamp: Stamp,
+    pub(super) open_bakes: OpenBakes,
     /// Working memory of finished queries, kept for the next ones.
     #[allow(clippy::vec_box, reason = "a job is large, and leaves the list for every query")]
     spare_jobs: Mutex<Vec<Box<RouteJob>>>,
@@ -103,6 +105,7 @@ impl Grid {
             recycler: Recycler::default(),
             lineage: Lineage::default(),
             stamp: Stamp::default(),
+            open_bakes: OpenBakes::default(),
             spare_jobs: Mutex::default(),
         };
         grid.note_bare_tiles(0..grid.level.terrain.sheet_count());

@@ -72,9 +72,6 @@ mod tests {
         let facts = std::fs::read_to_string(&record).unwrap();
         assert_eq!(super::hold(&record, &facts, false), Ok(()));
         let changed = facts.replace("WW_NO_ROUTE 1\n", "WW_NO_ROUTE 2\n");
-        assert!(
-            super::hold(&record, &changed, false)
-                .is_err_and(|error| error.contains("gone:\n  WW_NO_ROUTE 1"))
-        );
+        assert!(super::hold(&record, &changed, false).is_err_and(|error| error.contains("gone:\n  WW_NO_ROUTE 1")));
     }
 }

@@ -58,8 +58,8 @@ pub struct BakeOptions {
     pub kerb_height: f32,
     /// Whether `(b - a) × (c - a)` points into a solid rather than out of it, as with Godot's triangles.
     pub clockwise: bool,
-    /// Two opposite corners of the box to bake again, leaving the rest. With `None`, all the ground in the mesh's
-    /// columns is replaced.
+    /// Two opposite corners of the box to bake again, leaving the rest. With `None`, the ground in the mesh's
+    /// columns is replaced, but for storeys that lie wholly below it or clear above it.
     pub region: Option<[Vec3; 2]>,
 }
 
@@ -156,7 +156,7 @@ impl Change<'_> {
         for (index, &vertex) in mesh.vertices.iter().enumerate() {
             soup.add_point(self.level.point("the vertex", vertex).map_err(|error| error.at("vertices", index))?)?;
         }
-        let scope = region.map_or_else(|| Scope::under(self.level, "the mesh", soup.bounds), Ok)?.within_limits()?;
+        let scope = region.map_or_else(|| Scope::of_mesh(self.level, soup.bounds), Scope::within_limits)?;
         facets.into_iter().try_for_each(|facet| soup.add_facet(facet))?;
 
         self.clear(scope)?;

@@ -4,15 +4,19 @@ use glam::{DVec3, Vec3};
 
 use crate::error::ensure;
 use crate::grid::bulk::map_rect;
-use crate::grid::cell::{Column, Height, Rect, height_of};
+use crate::grid::cell::{CELL_HEIGHT, Column, Height, Rect, height_of};
 use crate::grid::change::Change;
 use crate::grid::fences::{Panel, Side};
 use crate::grid::level::Level;
 use crate::grid::terrain::{GROUND, Span};
 use crate::limits::{MAX_CELLS, MAX_COORDINATE, MAX_ELEVATION};
+use crate::memory::TryGrow;
 use crate::{Error, Result};
 
-#[derive(Clone, Copy)]
+/// A floor this far outside a box, in cells, counts as in it.
+const HAIR: f64 = 0.02;
+
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Scope {
     pub rect: Rect,
     /// The columns whose contours are replaced. How deep a brink is depends on the next column.
@@ -69,7 +73,41 @@ impl Scope {
         if level.is_side_view {
             (traced.min.z, traced.max.z) = (0, 0);
         }
-        Ok(Self { rect, traced, low: height_of(min.y - 0.02), high: height_of(max.y + 0.02) })
+        Ok(Self { rect, traced, low: height_of(min.y - HAIR), high: height_of(max.y + HAIR) })
+    }
+
+    /// What a mesh within a box of grid space replaces: the ground in its columns, but for the storeys that lie wholly
+    /// below the box or clear above it.
+    pub fn of_mesh(level: &Level, [min, max]: [DVec3; 2]) -> Result<Self> {
+        let scope = Self::under(level, "the mesh", [min, max])?.within_limits()?;
+        let low = height_of(min.y - HAIR);
+        let mut high = height_of(max.y + HAIR).max(height_of(min.y).saturating_add(level.rules.headroom - 1));
+        // A wall that starts in the box goes as a whole, and so does a hill.
+        let mut above = Vec::new();
+        for column in level.terrain.tiles_in(scope.rect).flat_map(|tile| tile.rect().clipped(scope.rect).columns()) {
+            let spans = level.terrain.spans(column).map(|(_, span)| span).filter(|span| span.owner == GROUND);
+            let solids = spans.map(|Span { bottom, top, lie, .. }| {
+                let rise = level.rise_across(lie.slope);
+                [bottom - rise, top + rise]
+            });
+            let walls = level.contours.at(column).iter().map(|contour| contour.extent());
+            above.try_extend(solids.chain(walls).filter(|&[_, top]| top >= high))?;
+        }
+        above.sort_unstable();
+        for [bottom, top] in above {
+            if bottom <= high {
+                high = high.max(top + 1);
+            }
+        }
+        Ok(Self { low, high, ..scope })
+    }
+
+    /// Whether a level has never had any ground outside it.
+    pub fn holds_all_of(&self, level: &Level) -> bool {
+        level.bounds.is_none_or(|[min, max]| {
+            let is_in_plan = self.rect.contains(min.column()) && self.rect.contains(max.column());
+            is_in_plan && min.y >= self.low.div_euclid(CELL_HEIGHT) && max.y <= self.high.div_euclid(CELL_HEIGHT)
+        })
     }
 
     /// Refuses one with too many columns.

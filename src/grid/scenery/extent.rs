@@ -68,11 +68,18 @@ impl Scenery {
         extents.reduce(union).map(|corners| corners.map(DVec3::as_vec3))
     }
 
-    /// In grid space, around the colliders that are no more than so many cells wide.
-    pub(crate) fn extent(&self, level: &Level, widest: f64) -> Option<Extent> {
+    /// How many of its colliders are vast planes, and in grid space a box around the others.
+    pub(crate) fn vast_planes_and_the_rest(&self, level: &Level) -> (usize, Option<Extent>) {
         let to_grid = level.frame.local_to_world().inverse();
-        let extents = self.pieces.iter().map(|piece| piece.extent_in(to_grid, level.is_side_view));
-        extents.filter(|[min, max]| (max - min).with_y(0.0).max_element() <= widest).reduce(union)
+        let (mut planes, mut rest) = (0, None);
+        for piece in &self.pieces {
+            if piece.is_a_vast_plane(to_grid, level.is_side_view) {
+                planes += 1;
+            } else {
+                rest = rest.into_iter().chain([piece.extent_in(to_grid, level.is_side_view)]).reduce(union);
+            }
+        }
+        (planes, rest)
     }
 
     /// In grid space, around the colliders that only one of the two has.

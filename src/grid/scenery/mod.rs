@@ -6,6 +6,7 @@ mod gatherer;
 mod hull;
 mod lathe;
 mod outline;
+mod plane;
 
 use std::sync::Arc;
 

@@ -1,35 +1,44 @@
 //! Baking scenery in slices, into a level of its own that takes the old one's place at the end.
 
 mod keeper;
+mod meanwhile;
 mod scoping;
 mod stages;
 
 use glam::Vec3;
 
 use self::keeper::Keeper;
-use self::scoping::Update;
+use self::meanwhile::Meanwhile;
+pub(super) use self::meanwhile::OpenBakes;
+use self::scoping::{BakeExtent, Update};
 use self::stages::{Stage, Yard};
 use super::grid::Grid;
 use super::network::Networks;
 use super::recycling::Lease;
 use crate::error::ensure;
-use crate::grid::{Baked, Chunk, Class, Gatherer, Level, Recipe, Scope, Soup, Tile, Work};
+use crate::grid::{Baked, Chunk, Class, Gatherer, GroundCopy, Level, Recipe, Scope, Soup, Tile, TileDiff, Work};
 use crate::memory::TryGrow;
 use crate::{BakeOptions, Budget, Error, Progress, Result, Scenery, Workers};
 
 /// What is to be baked of some scenery.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub struct BakeRequest<'a> {
     /// Two opposite corners of a box, outside which nothing is baked.
     pub bounds: Option<[Vec3; 2]>,
-    /// Whether the level outside the bounds stays as it is. If not, all the ground is replaced.
+    /// Whether the ground outside the bounds stays, as it does by default. If not, or with no bounds, all is replaced.
     pub keeps_the_rest: bool,
     /// If there are any, only the floors that can be reached from these places are kept.
     pub reachable_from: &'a [Vec3],
     /// The steepest floor, in degrees. By default that of the grid's bodies, or 50 if it has none.
     pub max_slope: Option<f32>,
-    /// With no bounds, whether a collider over 2,048 cells wide, such as a ground plane, is baked only around the others.
+    /// With no bounds, whether a level plane over 2,048 cells wide is baked only around the other colliders.
     pub trims_vast_colliders: bool,
+}
+
+impl Default for BakeRequest<'_> {
+    fn default() -> Self {
+        Self { bounds: None, keeps_the_rest: true, reachable_from: &[], max_slope: None, trims_vast_colliders: false }
+    }
 }
 
 impl<'a> BakeRequest<'a> {
@@ -81,36 +90,45 @@ pub struct BakeJob {
     /// The classes that the old grid kept whole.
     classes: Vec<Class>,
     yard: Yard,
+    /// Whether the grid has ground outside the scope that stays.
+    keeps_the_rest: bool,
+    /// Until it is finished.
+    meanwhile: Option<Meanwhile>,
+    trimmed: usize,
 }
 
 impl BakeJob {
     /// Gets ready to bake. Later changes to the scenery make no difference.
     pub fn new(grid: &Grid, scenery: &Scenery, request: &BakeRequest) -> Result<Self> {
-        ensure!(request.bounds.is_some() || !request.keeps_the_rest, "keeps_the_rest is set, but there are no bounds");
-        Self::of_scope(grid, scenery, request, request.scope(&grid.level, scenery)?)
+        let BakeExtent { scope, trimmed } = request.extent(&grid.level, scenery)?;
+        let may_keep = request.keeps_the_rest && request.bounds.is_some();
+        ensure!(scenery.collider_count() > 0 || may_keep, "the scenery has no colliders");
+        let keeps_the_rest = may_keep && scope.is_some_and(|scope| !scope.holds_all_of(&grid.level));
+        Ok(Self { trimmed, ..Self::of_scope(grid, scenery, request, scope, keeps_the_rest)? })
     }
 
     /// As [`new`](Self::new), for a grid that was last baked from `earlier` with the same request. If the colliders that
     /// differ lie close together, it bakes only there, and if none does it changes nothing.
     pub fn update(grid: &Grid, earlier: &Scenery, scenery: &Scenery, request: &BakeRequest) -> Result<Self> {
-        let in_part = BakeRequest { keeps_the_rest: true, reachable_from: &[], ..*request };
+        let trimmed = request.extent(&grid.level, scenery)?.trimmed;
+        let in_part =
+            |scope| Self::of_scope(grid, scenery, &BakeRequest { reachable_from: &[], ..*request }, scope, true);
         match request.update(&grid.level, earlier, scenery)? {
-            Update::Nothing => {
-                Ok(Self { stage: Stage::Done, progress: 1.0, ..Self::of_scope(grid, scenery, &in_part, None)? })
-            }
-            Update::Part(scope) => Self::of_scope(grid, scenery, &in_part, Some(scope)),
+            Update::Nothing => Ok(Self { stage: Stage::Done, progress: 1.0, trimmed, ..in_part(None)? }),
+            Update::Part(scope) => Ok(Self { trimmed, ..in_part(Some(scope))? }),
             Update::All => Self::new(grid, scenery, request),
         }
     }
 
-    fn of_scope(grid: &Grid, scenery: &Scenery, request: &BakeRequest, scope: Option<Scope>) -> Result<Self> {
-        let level = &grid.level;
-        let (keeps_the_rest, places) = (request.keeps_the_rest, request.reachable_from);
-        ensure!(
-            places.is_empty() || !keeps_the_rest,
-            "what is reachable can be told only when the whole level is baked"
-        );
-        ensure!(scenery.collider_count() > 0 || keeps_the_rest, "the scenery has no colliders");
+    fn of_scope(
+        grid: &Grid,
+        scenery: &Scenery,
+        request: &BakeRequest,
+        scope: Option<Scope>,
+        keeps_the_rest: bool,
+    ) -> Result<Self> {
+        let (level, places) = (&grid.level, request.reachable_from);
+        let watched = if keeps_the_rest { scope.unwrap_or_default().traced.grown(1) } else { Scope::EVERYWHERE };
         let defaults = BakeOptions::default();
         let steepest = grid.bodies().map(|body| body.max_slope).reduce(f32::max);
         let kerb = if steepest.is_some() { level.rules.options.jump_height } else { defaults.kerb_height };
@@ -139,7 +157,11 @@ impl BakeJob {
             _lease: lease,
             old_sheets,
             classes: if keeps_the_rest { Vec::new() } else { grid.networks.residents() },
-            yard: if keeps_the_rest { Yard::Aside(Vec::new()) } else { Yard::NewLevel },
+            // What is reachable can be told only on a level.
+            yard: if keeps_the_rest && places.is_empty() { Yard::Aside(Vec::new()) } else { Yard::NewLevel },
+            keeps_the_rest,
+            meanwhile: Some(Meanwhile::begin(grid, watched)?),
+            trimmed: 0,
         })
     }
 
@@ -166,8 +188,13 @@ impl BakeJob {
         self.progress
     }
 
+    /// How many level planes it bakes only around the other colliders.
+    pub fn trimmed(&self) -> usize {
+        self.trimmed
+    }
+
     /// Does any work that is left, and puts the result into the grid that the job was made for. To whatever works on that,
-    /// it is one edit. Features stay as they are now; other edits since the job began are replaced with the ground.
+    /// it is one edit. Features stay as they are now, and so do the changes made to the ground since the job began.
     pub fn finish(&mut self, grid: &mut Grid) -> Result<()> {
         if matches!(self.stage, Stage::Finished) {
             return Err(Error::Invalid("the bake has been finished already".into()));
@@ -177,23 +204,36 @@ impl BakeJob {
             "the bake was begun for a grid with other options or bodies"
         );
         self.advance(Budget::UNLIMITED)?;
-        let outcome = match std::mem::replace(&mut self.yard, Yard::NewLevel) {
-            Yard::NewLevel => self.take_over(grid),
-            Yard::Aside(baked) => self.lay_into(grid, baked),
-        };
+        let meanwhile = self.meanwhile.take().expect("it is finished only once");
+        let outcome = meanwhile.finish(grid, |grid, edits| match std::mem::replace(&mut self.yard, Yard::NewLevel) {
+            Yard::NewLevel if self.keeps_the_rest => self.copy_into(grid, edits),
+            Yard::NewLevel => self.take_over(grid, edits),
+            Yard::Aside(baked) => self.lay_into(grid, baked, edits),
+        });
         self.stage = outcome.clone().map_or_else(Stage::Failed, |()| Stage::Finished);
         outcome
     }
 
-    fn lay_into(&self, grid: &mut Grid, baked: Vec<Baked>) -> Result<()> {
+    fn lay_into(&self, grid: &mut Grid, baked: Vec<Baked>, edits: &[TileDiff]) -> Result<()> {
         let Some(scope) = self.scope else { return Ok(()) };
         grid.change(|change| {
             change.clear(scope)?;
-            baked.into_iter().try_for_each(|baked| change.lay(baked, scope))
+            baked.into_iter().try_for_each(|baked| change.lay(baked, scope))?;
+            edits.iter().try_for_each(|diff| change.redo(diff, scope.rect))
         })
     }
 
-    fn take_over(&mut self, grid: &mut Grid) -> Result<()> {
+    fn copy_into(&self, grid: &mut Grid, edits: &[TileDiff]) -> Result<()> {
+        let Some(scope) = self.scope else { return Ok(()) };
+        let mut baked = Vec::new();
+        GroundCopy::empty(scope.traced.grown(1)).compare(&self.new.level, &mut baked)?;
+        grid.change(|change| {
+            change.clear(scope.within_limits()?)?;
+            baked.iter().chain(edits).try_for_each(|diff| change.redo(diff, scope.rect))
+        })
+    }
+
+    fn take_over(&mut self, grid: &mut Grid, edits: &[TileDiff]) -> Result<()> {
         let (new, old) = (&mut self.new, &grid.level);
         (new.level.frame, new.level.gauges, new.level.is_for_bodies) =
             (old.frame, old.gauges.clone(), old.is_for_bodies);
@@ -203,7 +243,10 @@ impl BakeJob {
         }
         new.level.is_streamed = old.is_streamed;
         new.set_tag_costs(&old.tag_costs)?;
-        new.change(|change| change.adopt_features(old))?;
+        new.change(|change| {
+            edits.iter().try_for_each(|diff| change.redo(diff, Scope::EVERYWHERE))?;
+            change.adopt_features(old)
+        })?;
         let spent = Grid::of(old.bare()?)?;
         let new = std::mem::replace(new, spent);
         if grid.lineage.is_watched() {

@@ -6,14 +6,20 @@ use super::BakeRequest;
 use crate::grid::{Level, Scope};
 use crate::{Result, Scenery};
 
-/// A collider that is wider than so many cells is vast.
-const VAST: f64 = 2048.0;
-
 /// Trimmed bounds are rounded outward to this many cells, so that they seldom change when a collider moves.
 const TRIM_STEP: f64 = 64.0;
 
 /// A change over more columns than this is baked whole, which leaves far less work to `finish`.
 const LARGEST_UPDATE: u64 = 128 * 128;
+
+/// Where a bake goes.
+#[derive(Default)]
+pub(super) struct BakeExtent {
+    /// `None` for all that the scenery covers.
+    pub scope: Option<Scope>,
+    /// How many vast planes that cuts short.
+    pub trimmed: usize,
+}
 
 /// What of the level depends on a change of its scenery.
 pub(super) enum Update {
@@ -30,26 +36,25 @@ fn columns_under(level: &Level, [min, max]: [DVec3; 2]) -> Result<Scope> {
 }
 
 impl BakeRequest<'_> {
-    /// `None` for all that the scenery covers.
-    pub(super) fn scope(&self, level: &Level, scenery: &Scenery) -> Result<Option<Scope>> {
+    pub(super) fn extent(&self, level: &Level, scenery: &Scenery) -> Result<BakeExtent> {
         if let Some(bounds) = self.bounds {
-            return Scope::of_box(level, "box", bounds).map(Some);
+            return Ok(BakeExtent { scope: Some(Scope::of_box(level, "box", bounds)?), trimmed: 0 });
         }
-        let Some([least, greatest]) = scenery.extent(level, f64::MAX).filter(|_| self.trims_vast_colliders) else {
-            return Ok(None);
-        };
-        let Some([min, max]) = scenery.extent(level, VAST).filter(|&others| others != [least, greatest]) else {
-            return Ok(None);
+        if !self.trims_vast_colliders {
+            return Ok(BakeExtent::default());
+        }
+        let (trimmed @ 1.., Some([min, max])) = scenery.vast_planes_and_the_rest(level) else {
+            return Ok(BakeExtent::default());
         };
         let [min, max] =
             [(min / TRIM_STEP).floor() - 1.0, (max / TRIM_STEP).ceil() + 1.0].map(|steps| steps * TRIM_STEP);
-        columns_under(level, [min, max]).map(Some)
+        Ok(BakeExtent { scope: Some(columns_under(level, [min, max])?), trimmed })
     }
 
     pub(super) fn update(&self, level: &Level, earlier: &Scenery, scenery: &Scenery) -> Result<Update> {
         let Some([min, max]) = scenery.difference(earlier, level)? else { return Ok(Update::Nothing) };
-        let whole = self.scope(level, scenery)?;
-        let has_moved = whole.map(|scope| scope.rect) != self.scope(level, earlier)?.map(|scope| scope.rect);
+        let whole = self.extent(level, scenery)?.scope;
+        let has_moved = whole.map(|scope| scope.rect) != self.extent(level, earlier)?.scope.map(|scope| scope.rect);
         // A change far out of the grid's limits is an error only if it is in the bounds, and the whole bake says so.
         let Ok(mut part) = columns_under(level, [min - 2.0, max + 2.0]) else { return Ok(Update::All) };
         if let Some(whole) = whole {

@@ -1,0 +1,77 @@
+//! The changes that are made to a grid's ground while bakes run. Each bake makes them again when it finishes.
+//!
+//! So the ground ends as if every bake had finished when it began: one that began earlier is no edit to a later one.
+
+use std::sync::{Arc, Weak};
+
+use parking_lot::Mutex;
+
+use crate::grid::{GroundCopy, Level, Rect, TileDiff};
+use crate::memory::{TryGrow, try_collect};
+use crate::{Grid, Result};
+
+struct Record {
+    ground: GroundCopy,
+    /// The grid's revision when the copy was taken.
+    revision: u64,
+    /// What had changed by then.
+    diffs: Vec<TileDiff>,
+    /// Why it lost track, if it did.
+    outcome: Result<()>,
+}
+
+impl Record {
+    fn bring_up_to_date(&mut self, grid: &Grid) -> Result<()> {
+        self.outcome.clone()?;
+        if self.revision == grid.revision() {
+            return Ok(());
+        }
+        let known = self.diffs.len();
+        let outcome = self.ground.compare(&grid.level, &mut self.diffs).and_then(|()| self.pass_over(grid));
+        outcome.inspect_err(|_| self.diffs.truncate(known))
+    }
+
+    fn pass_over(&mut self, grid: &Grid) -> Result<()> {
+        self.ground.renew(&grid.level)?;
+        self.revision = grid.revision();
+        Ok(())
+    }
+}
+
+/// The bakes of one grid that have not finished, oldest first.
+#[derive(Default)]
+pub(crate) struct OpenBakes(Mutex<Vec<Weak<Mutex<Record>>>>);
+
+/// What one bake knows of the changes since it began.
+pub(super) struct Meanwhile(Arc<Mutex<Record>>);
+
+impl Meanwhile {
+    pub fn begin(grid: &Grid, rect: Rect) -> Result<Self> {
+        let level: &Level = &grid.level;
+        let record = Record {
+            ground: GroundCopy::of(level, rect)?,
+            revision: grid.revision(),
+            diffs: Vec::new(),
+            outcome: Ok(()),
+        };
+        let record = Arc::new(Mutex::new(record));
+        let mut open = grid.open_bakes.0.lock();
+        open.retain(|other| other.strong_count() > 0);
+        open.try_push(Arc::downgrade(&record))?;
+        Ok(Self(record))
+    }
+
+    /// Lends the changes to `finish`, which puts the bake into the grid.
+    pub fn finish(self, grid: &mut Grid, finish: impl FnOnce(&mut Grid, &[TileDiff]) -> Result<()>) -> Result<()> {
+        let open = try_collect(grid.open_bakes.0.get_mut().iter().filter_map(Weak::upgrade))?;
+        // A job may be finished into a twin of its grid, which has not heard of it.
+        let Some(place) = open.iter().position(|other| Arc::ptr_eq(other, &self.0)) else { return finish(grid, &[]) };
+        open[place..].iter().try_for_each(|record| record.lock().bring_up_to_date(grid))?;
+        finish(grid, &self.0.lock().diffs)?;
+        for later in &open[place + 1..] {
+            let mut later = later.lock();
+            later.outcome = later.pass_over(grid);
+        }
+        Ok(())
+    }
+}
