@@ -16,7 +16,7 @@ pub enum Error {
     /// The question was sound, and the answer is that there is no way.
     #[error("{0}")]
     NoRoute(NoRoute),
-    /// A position is not on the grid.
+    /// Something cannot be put at a position, as no floor is there.
     #[error("{0}")]
     OffGrid(Unplaced),
     /// An argument has a value that makes no sense.
@@ -100,7 +100,7 @@ pub enum NoRoute {
     /// A point was asked for, and the mover can stand on none.
     #[error("the mover can stand nowhere there")]
     NoGround,
-    /// An end lies within the level, but in a wall or in the air.
+    /// An end lies in a wall, in the air or off the level.
     #[error("no route: {0}")]
     NoFloor(Unplaced),
     /// An end lies where a grid that is streamed has no ground loaded.

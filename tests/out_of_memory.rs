@@ -308,6 +308,40 @@ fn long_routes() {
 }
 
 #[test]
+fn bodies_that_jump() {
+    fn jumper() -> Mover {
+        Mover::default().with_body(BodyId(1))
+    }
+    /// Pits cross a corner of the map both ways, so that every floor there has leaps.
+    fn dig(it: &mut World) -> Result<()> {
+        let row = |z: usize| (0..24).map(move |x| if x % 2 == 1 || z % 2 == 1 { '_' } else { '.' }).chain(['\n']);
+        it.grid = Grid::from_text(&(0..24).flat_map(row).collect::<String>())?;
+        it.grid.add_body(Body::default().with_jump_height(1.0).with_drop_height(2.0)).map(drop)
+    }
+    let prepare: Call = |it| it.grid.prepare(&jumper(), Budget::UNLIMITED).map(drop);
+    let prepared: Call = |it| dig(it).and_then(|()| it.grid.prepare(&jumper(), Budget::UNLIMITED)).map(drop);
+    let covered: Call = |it| {
+        dig(it)?;
+        let lid = it.grid.add(Area::blocker(Shape::cuboid(at(12, 12), Vec3::new(22.0, 9.0, 22.0))))?;
+        it.edits.push(Edit::Remove(lid));
+        it.grid.prepare(&jumper(), Budget::UNLIMITED).map(drop)
+    };
+    refuse_each_request(dig, prepare);
+    refuse_each_request(dig, |it| it.grid.is_reachable(at(0, 0), at(22, 22), &jumper()).map(drop));
+    refuse_each_request(prepared, |it| it.grid.leap_lines(&jumper()).map(drop));
+    refuse_each_request(covered, |it| it.grid.preview(&it.edits, &[], &jumper()).map(drop));
+    // An edit that cannot find the leaps again still holds, and they are found when they are next needed.
+    refuse_each_request(covered, |it| {
+        it.grid.apply(&it.edits)?;
+        let grants = GRANTS.replace(i64::MAX);
+        let fresh = Grid::load(&it.grid.save()?)?;
+        assert_eq!(it.grid.route(at(0, 0), at(22, 22), &jumper()), fresh.route(at(0, 0), at(22, 22), &jumper()));
+        GRANTS.set(grants);
+        Ok(())
+    });
+}
+
+#[test]
 fn bakes() {
     refuse_each_request(World::nothing, |it| {
         let mut scenery = Scenery::new();

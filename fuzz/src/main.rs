@@ -11,12 +11,14 @@ mod support {
 use std::sync::LazyLock;
 
 use support::fuzz;
+use support::game::Game;
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("WENDWAY_FUZZ").unwrap_or_default());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match TARGET.as_str() {
     "map_text" => _ = fuzz::map_text(bytes),
     "save" => _ = fuzz::save(bytes),
-    "calls" => _ = fuzz::calls(bytes),
+    "calls" => _ = fuzz::calls(Game::with_bodies, bytes),
+    "streaming" => _ = fuzz::calls(Game::streamed, bytes),
     other => panic!("there is no target {other:?}"),
 });

@@ -5,7 +5,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::Deliveries;
-use super::quote::{Leg, Planner};
+use super::quote::Leg;
 use crate::checksum::Checksum;
 use crate::error::ensure;
 use crate::memory::{TryGrow, try_collect};
@@ -95,7 +95,7 @@ impl Deliveries {
         mover: &Mover,
         time: Seconds,
     ) -> Result<()> {
-        let planner = Planner { grid, measures: Some(&self.calibration.measures), is_any_angle: self.is_any_angle };
+        let planner = self.planner(grid, true, mover)?;
         let (mut route, from, to) = (Route::default(), planner.landing(from, mover)?, planner.landing(to, mover)?);
         if planner.plan(leg, Ends::Between(from, to), mover, &mut route)?.is_none() {
             return Err(NoRoute::Between(grid.cell_at(from)?, grid.cell_at(to)?).into());

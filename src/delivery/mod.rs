@@ -5,6 +5,7 @@ mod edits;
 mod quote;
 mod running;
 mod save;
+mod transit;
 mod watch;
 
 use glam::Vec3;
@@ -34,6 +35,8 @@ pub struct DeliveryOptions {
     pub follows_edits: bool,
     /// Whether an edit may shorten a timer. If not, the time saved is set against later edits that would lengthen it.
     pub may_shorten: bool,
+    /// Whether a courier with a body is timed from cell to cell, as a square of cells is, and not along its straight line.
+    pub by_cells: bool,
 }
 
 impl Default for DeliveryOptions {
@@ -45,6 +48,7 @@ impl Default for DeliveryOptions {
             overtime: [Seconds(10.0), Seconds(20.0)],
             follows_edits: true,
             may_shorten: true,
+            by_cells: false,
         }
     }
 }
@@ -82,7 +86,7 @@ impl Deliveries {
         Ok(())
     }
 
-    /// Has new quotes and measured trips go by routes at any angle, as a player walks, or along rows and diagonals.
+    /// Has new quotes and measured trips go by routes at any angle even for a square of cells.
     pub fn set_any_angle(&mut self, is_any_angle: bool) {
         self.is_any_angle = is_any_angle;
     }
@@ -97,7 +101,12 @@ impl Deliveries {
         self.running.reserve(1)?;
         self.hear_of_edits(grid)?;
         let draft = self.draft(grid, errand, quote)?;
-        let running = Running::new(self.planner(grid, errand), errand, &draft, quote.draft_legs())?;
+        let running = Running::new(
+            self.planner(grid, errand.calibrated, &errand.couriers[draft.courier].free)?,
+            errand,
+            &draft,
+            quote.draft_legs(),
+        )?;
         quote.accept(draft);
         self.running.insert(running).map(DeliveryId)
     }
@@ -122,7 +131,7 @@ impl Deliveries {
         Ok(())
     }
 
-    /// Says where the courier is, or is above. An edit is measured from the position last reported.
+    /// Says where the courier is, on the ground or in the air. An edit is measured from the position last reported.
     pub fn report_position(&mut self, grid: &Grid, id: DeliveryId, position: Vec3) -> Result<()> {
         self.with(grid, id, |running, context| running.report(id, position, None, context))
     }
@@ -132,7 +141,7 @@ impl Deliveries {
         self.with(grid, id, |running, context| running.report(id, position, Some(Leg::Carry), context))
     }
 
-    /// Says that the courier has let go of the package here. If it lands in a destination's cell or one step from it, that
+    /// Says that the courier has let go of the package here. If it lands within a step or a body's width of a destination, that
     /// ends the delivery; anywhere else, the package has to be fetched again.
     pub fn report_drop(&mut self, grid: &Grid, id: DeliveryId, position: Vec3) -> Result<()> {
         if self.with(grid, id, |running, context| running.drop_package(id, position, context))? {
@@ -160,6 +169,7 @@ impl Deliveries {
     pub fn checksum(&self) -> u64 {
         let start = self.calibration.checksum().word(self.options.seed);
         let start = if self.is_any_angle { start.word(1_u32) } else { start };
+        let start = if self.options.by_cells { start.word(2_u32) } else { start };
         self.running.iter().fold(start, |sum: Checksum, (id, running)| running.add_to(sum.word(id))).finish()
     }
 }

@@ -114,12 +114,14 @@ impl Deliveries {
         self.draft(grid, errand, quote).map(|draft| quote.accept(draft))
     }
 
-    pub(super) fn planner<'a>(&'a self, grid: &'a Grid, errand: &Errand) -> Planner<'a> {
-        Planner {
+    /// For a courier who is this mover with empty hands.
+    pub(super) fn planner<'a>(&'a self, grid: &'a Grid, is_calibrated: bool, mover: &Mover) -> Result<Planner<'a>> {
+        let walks_straight = grid.class_of(mover)?.has_a_body() && !self.options.by_cells;
+        Ok(Planner {
             grid,
-            measures: errand.calibrated.then_some(&self.calibration.measures),
-            is_any_angle: self.is_any_angle,
-        }
+            measures: is_calibrated.then_some(&self.calibration.measures),
+            is_any_angle: self.is_any_angle || walks_straight,
+        })
     }
 
     pub(super) fn draft(&self, grid: &Grid, errand: &Errand, Quote { drafts, .. }: &mut Quote) -> Result<Draft> {
@@ -127,14 +129,13 @@ impl Deliveries {
         let base_reward = check::within("base_reward", errand.base_reward, 0.0..=MAX_WEIGHT)?;
         ensure!(!errand.couriers.is_empty(), "the errand has no courier");
         ensure!(!errand.destinations.is_empty(), "the errand has no destination");
-        let (planner, first) = (self.planner(grid, errand), &errand.couriers[0].free);
-        let class = grid.class_of(first)?;
-        if_any(grid.locate("package", planner.landing(errand.package, first)?, class))?;
+        check::finite("package", errand.package)?;
         for (index, &destination) in errand.destinations.iter().enumerate() {
-            grid.locate_among("destinations", index, planner.landing(destination, first)?, class)?;
+            check::finite("position", destination).map_err(|error| error.at("destinations", index))?;
         }
 
-        let courier = planner.soonest_courier(errand, drafts)?.ok_or(NoRoute::Fetch)?;
+        let courier = self.soonest_courier(grid, errand, drafts)?.ok_or(NoRoute::Fetch)?;
+        let planner = self.planner(grid, errand.calibrated, &errand.couriers[courier].free)?;
         let ([fetch, carry, _], mover) = (&mut drafts.routes, &errand.couriers[courier].carrying);
         drafts.positions.clear();
         drafts.positions.make_room(errand.destinations.len())?;
@@ -146,6 +147,40 @@ impl Deliveries {
 
         let seconds = fetch.seconds().0 + carry.seconds().0 + self.options.buffer.0;
         Ok(Draft { courier, timer: Seconds(seconds * f64::from(difficulty)), reward: base_reward * difficulty })
+    }
+
+    fn ground_couriers(grid: &Grid, errand: &Errand, drafts: &mut Drafts) -> Result<()> {
+        drafts.couriers.clear();
+        drafts.passed_over.clear();
+        for (index, &courier) in errand.couriers.iter().enumerate() {
+            check::finite("position", courier.position).map_err(|error| error.at("couriers", index))?;
+            match grid.footing(courier.position, grid.class_of(&courier.free)?)? {
+                Some(position) => drafts.couriers.try_push((index, Courier { position, ..courier }))?,
+                None => drafts.passed_over.try_push(index)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// One search for each kind of courier, however many there are of it. Leaves the best route in the first draft.
+    fn soonest_courier(&self, grid: &Grid, errand: &Errand, drafts: &mut Drafts) -> Result<Option<usize>> {
+        Self::ground_couriers(grid, errand, drafts)?;
+        let (mut best, Drafts { routes: [fetch, _, draft], couriers, positions, .. }) = (None, drafts);
+        let kind = |Mover { speed, size, barred, keys }| (speed.0.to_bits(), size, barred, keys);
+        couriers.sort_unstable_by_key(|&(index, courier)| (kind(courier.free), index));
+        for alike in couriers.chunk_by(|first, second| first.1.free == second.1.free) {
+            let mover = &alike[0].1.free;
+            let planner = self.planner(grid, errand.calibrated, mover)?;
+            positions.clear();
+            positions.try_extend(alike.iter().map(|(_, courier)| courier.position))?;
+            let ends = Ends::FromNearest(positions, planner.landing(errand.package, mover)?);
+            let found = planner.plan(Leg::Fetch, ends, mover, draft)?.map(|time| (time, alike[draft.chosen()].0));
+            if found.is_some_and(|found| best.is_none_or(|best| found < best)) {
+                best = found;
+                std::mem::swap(fetch, draft);
+            }
+        }
+        Ok(best.map(|(_, courier)| courier))
     }
 }
 
@@ -172,50 +207,20 @@ impl<'a> Planner<'a> {
 
     /// Where something in the air comes down. With no floor beneath, it is left where it is.
     pub fn landing(self, position: Vec3, mover: &Mover) -> Result<Vec3> {
-        Ok(self.grid.grounded(position, self.grid.class_of(mover)?).unwrap_or(position))
+        Ok(self.grid.footing(position, self.grid.class_of(mover)?)?.unwrap_or(position))
     }
 
     /// Fills `route` and gives its time, unless there is none.
     pub fn plan(self, leg: Leg, ends: Ends, mover: &Mover, route: &mut Route) -> Result<Option<f64>> {
         let mover = Mover { speed: self.speed(leg, mover), ..*mover };
-        let (options, extras) = (RouteOptions::default(), RouteExtras::default().with_any_angle(self.is_any_angle));
+        let (options, extras) = (
+            RouteOptions::default(),
+            RouteExtras { any_angle: self.is_any_angle, by_cells: !self.is_any_angle, ..RouteExtras::default() },
+        );
         let found = if_any(self.grid.find_route_by(self.timings(), ends, &mover, options, extras, route))?;
         Ok(found.map(|()| {
             self.measures.inspect(|measures| measures.retime(route));
             route.seconds().0
         }))
-    }
-
-    fn ground_couriers(self, errand: &Errand, drafts: &mut Drafts) -> Result<()> {
-        drafts.couriers.clear();
-        drafts.passed_over.clear();
-        for (index, &courier) in errand.couriers.iter().enumerate() {
-            check::finite("position", courier.position).map_err(|error| error.at("couriers", index))?;
-            match self.grid.grounded(courier.position, self.grid.class_of(&courier.free)?) {
-                Some(position) => drafts.couriers.try_push((index, Courier { position, ..courier }))?,
-                None => drafts.passed_over.try_push(index)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// One search for each kind of courier, however many there are of it. Leaves the best route in the first draft.
-    fn soonest_courier(self, errand: &Errand, drafts: &mut Drafts) -> Result<Option<usize>> {
-        self.ground_couriers(errand, drafts)?;
-        let (mut best, Drafts { routes: [fetch, _, draft], couriers, positions, .. }) = (None, drafts);
-        let kind = |Mover { speed, size, barred, keys }| (speed.0.to_bits(), size, barred, keys);
-        couriers.sort_unstable_by_key(|&(index, courier)| (kind(courier.free), index));
-        for alike in couriers.chunk_by(|first, second| first.1.free == second.1.free) {
-            let mover = &alike[0].1.free;
-            positions.clear();
-            positions.try_extend(alike.iter().map(|(_, courier)| courier.position))?;
-            let ends = Ends::FromNearest(positions, self.landing(errand.package, mover)?);
-            let found = self.plan(Leg::Fetch, ends, mover, draft)?.map(|time| (time, alike[draft.chosen()].0));
-            if found.is_some_and(|found| best.is_none_or(|best| found < best)) {
-                best = found;
-                std::mem::swap(fetch, draft);
-            }
-        }
-        Ok(best.map(|(_, courier)| courier))
     }
 }

@@ -9,6 +9,7 @@ use rand::RngExt;
 use super::DeliveryOptions;
 use super::calibration::Measures;
 use super::quote::{Courier, Draft, Errand, Leg, Planner};
+use super::transit::Stance;
 use super::watch::{Doubt, Lookout, Trip, Watch};
 use crate::checksum::Checksum;
 use crate::dice::dice;
@@ -16,7 +17,7 @@ use crate::error::ensure;
 use crate::grid::{Column, Frame};
 use crate::memory::{TryGrow, try_collect};
 use crate::nav::{Touch, if_any};
-use crate::{Ends, Events, Grid, Mover, Result, Route, Seconds, check};
+use crate::{Ends, Events, Grid, Mover, Result, Route, RouteExtras, Seconds, check};
 
 /// Names a running delivery. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -256,15 +257,20 @@ impl Running {
         }
     }
 
-    /// Moves the baseline to a new position, and perhaps a new leg. A courier with no floor beneath keeps the old one.
+    /// Moves the baseline to a new position, and perhaps a new leg. A courier keeps the old one while it is on a crossing,
+    /// over no floor, or in the air over one that has no route.
     pub fn report(&mut self, id: DeliveryId, position: Vec3, leg: Option<Leg>, context: &mut Context) -> Result<()> {
-        let (grid, class) = (context.grid, context.grid.class_of(&self.courier.free)?);
-        let locate = |position| grid.locate("position", position, class).map(|end| end.cell);
-        let landing = grid.grounded(check::finite("position", position)?, class);
-        if leg.is_some() && landing.is_none() {
-            if_any(locate(position))?;
-        }
-        if leg.is_none() && landing.is_none_or(|landing| locate(landing).ok() == locate(self.courier.position).ok()) {
+        let Courier { free, carrying, .. } = &self.courier;
+        let mover = if leg.unwrap_or(self.state.leg) == Leg::Carry { carrying } else { free };
+        let (grid, class) = (context.grid, context.grid.class_of(mover)?);
+        let landing = grid.footing(check::finite("position", position)?, class)?;
+        let stance = match leg {
+            Some(_) => Stance::Standing,
+            None => Stance::of(grid, position, class, &self.watch.crossings)?,
+        };
+        let cell_of = |position| grid.locate("position", position, class).map(|end| end.cell).ok();
+        let has_moved = landing.is_some_and(|landing| cell_of(landing) != cell_of(self.courier.position));
+        if leg.is_none() && (!has_moved || stance == Stance::Crossing) {
             return self.follow_edits(id, context);
         }
         let courier = landing.unwrap_or(self.courier.position);
@@ -272,6 +278,9 @@ impl Running {
             Itinerary { leg: leg.unwrap_or(self.state.leg), courier, package: leg.map_or(self.package, |_| courier) };
         // Both are found before either is taken in, as a search can fail.
         self.time_from(grid, next, context.route)?;
+        if stance == Stance::Passing && self.fresh.seconds().is_none() {
+            return self.follow_edits(id, context);
+        }
         if self.doubt != Doubt::None {
             let onward = std::mem::take(&mut self.fresh);
             self.follow_edits(id, context)?;
@@ -289,8 +298,12 @@ impl Running {
             (Planner { grid: context.grid, measures: None, is_any_angle: false }, &self.courier.free);
         land_all(planner, &self.destinations, mover, &mut self.landings)?;
         let ends = Ends::ToNearest(planner.landing(position, mover)?, &self.landings);
-        let steps = if_any(context.grid.with_route(ends, mover, Default::default(), |route| route.points().len() - 1))?;
-        if steps.is_some_and(|steps| steps <= 1) {
+        let class = context.grid.class_of(mover)?;
+        let near = if class.has_a_body() { class.size as usize } else { 1 };
+        let extras = RouteExtras { by_cells: true, ..RouteExtras::default() };
+        let count_steps = |route: &Route| route.points().len() - 1;
+        let steps = if_any(context.grid.with_route_with(ends, mover, Default::default(), extras, count_steps))?;
+        if steps.is_some_and(|steps| steps <= near) {
             self.tell(id, DeliveryEventKind::Delivered, self.state.time_left.0, context);
             return Ok(true);
         }

@@ -75,7 +75,8 @@ impl Deliveries {
 
     fn write(&self, grid: &Grid, owner: Owner) -> Result<Vec<u8>> {
         let mut writer = Writer::owned(Kind::DELIVERIES, owner);
-        let DeliveryOptions { seed, buffer, overtime_chance, overtime, follows_edits, may_shorten } = self.options;
+        let DeliveryOptions { seed, buffer, overtime_chance, overtime, follows_edits, may_shorten, by_cells } =
+            self.options;
         let (buffer, overtime) = (buffer.0, overtime.map(Seconds::get));
         writer.section(b"OPTS").put(&OptionsRecord {
             seed,
@@ -101,6 +102,10 @@ impl Deliveries {
             let record: WatchRecord = (*doubt as u8, watch.legs, watch.boxes.iter().copied().map(save_rect).collect());
             writer.put(&record);
         }
+        writer.section(b"CROS").put(&by_cells);
+        for (_, running) in self.running.iter() {
+            writer.list(running.watch.crossings.iter().map(|ends| ends.map(save_cell)));
+        }
         writer.finish()
     }
 
@@ -115,8 +120,15 @@ impl Deliveries {
             let OptionsRecord { seed, buffer, overtime_chance, overtime, follows_edits, may_shorten } =
                 reader.section(b"OPTS")?.take()?;
             let (buffer, overtime) = (Seconds::new(buffer)?, [Seconds::new(overtime[0])?, Seconds::new(overtime[1])?]);
-            let mut deliveries =
-                Self::new(DeliveryOptions { seed, buffer, overtime_chance, overtime, follows_edits, may_shorten })?;
+            let mut deliveries = Self::new(DeliveryOptions {
+                seed,
+                buffer,
+                overtime_chance,
+                overtime,
+                follows_edits,
+                may_shorten,
+                by_cells: false,
+            })?;
             deliveries.calibration = reader.section(b"CALI")?.take::<CalibrationRecord>()?.load()?;
             deliveries.running =
                 Arena::load("delivery", reader.section(b"TIMR")?, |timer: TimerRecord| timer.load(grid))?;
@@ -134,6 +146,13 @@ impl Deliveries {
             if reader.optional_section(b"WTCH", 1)?.is_some() {
                 deliveries.load_watches(grid, reader)?;
             }
+            if reader.optional_section(b"CROS", 1)?.is_some() {
+                deliveries.options.by_cells = reader.take()?;
+                for running in deliveries.running.values_mut() {
+                    let load = |[from, to]: [CellRecord; 2]| Ok([load_cell(from)?, load_cell(to)?]);
+                    running.watch.crossings = reader.list(load)?;
+                }
+            }
             Ok(deliveries)
         })
     }
@@ -147,7 +166,7 @@ impl Deliveries {
         self.running.values_mut().try_for_each(|running| {
             let (doubt, [fetch, carry], boxes): WatchRecord = reader.take()?;
             let legs = [fetch.map(load_amount).transpose()?, carry.map(load_amount).transpose()?];
-            running.watch = Watch { legs, boxes: boxes.load(load_rect)? };
+            running.watch = Watch { legs, boxes: boxes.load(load_rect)?, crossings: Vec::new() };
             numbered(doubt, &[Doubt::None, Doubt::Time, Doubt::Way]).map(|doubt| running.doubt = doubt)
         })
     }

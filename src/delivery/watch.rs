@@ -7,6 +7,7 @@ use crate::search::{Detour, Prices};
 use crate::{Grid, Mover, Result, Route, Tags};
 
 use super::quote::{Leg, Planner};
+use super::transit::{Crossing, crossings};
 
 /// A route is kept as boxes of up to about so many cells a side.
 const STRETCH: u32 = 32;
@@ -32,12 +33,14 @@ pub(super) struct Watch {
     pub legs: [Option<f64>; 2],
     /// These hold its routes. Without any, its routes are not known.
     pub boxes: Vec<Rect>,
+    pub crossings: Vec<Crossing>,
 }
 
 impl Watch {
     pub fn clear(&mut self) {
         self.legs = [None; 2];
         self.boxes.clear();
+        self.crossings.clear();
     }
 
     pub fn seconds(&self) -> Option<f64> {
@@ -46,6 +49,7 @@ impl Watch {
 
     pub fn add(&mut self, leg: Leg, route: &Route) -> Result<()> {
         self.legs[leg as usize] = Some(route.seconds().0);
+        self.crossings.try_extend(crossings(route))?;
         let mut before = None;
         for point in route.points() {
             let to = point.cell.column();

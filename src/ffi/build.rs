@@ -19,6 +19,8 @@ pub struct WwSymbol {
     pub cost: f32,
     /// Its floor's tags.
     pub tags: u32,
+    /// 1 if it is a pit instead, which nobody walks on, but which is seen and jumped across.
+    pub is_pit: u32,
 }
 
 unsafe impl Plain for WwSymbol {}
@@ -48,7 +50,8 @@ pub unsafe extern "C" fn ww_text_options_init(options: *mut WwTextOptions, size:
 }
 
 /// Lays a flat map from `length` bytes of UTF-8: rows of characters, or a Moving AI `.map`. `options` may be null.
-/// `.` and `G` are ground, `S` is swamp (cost factor 3), `W` is water (6), and `#`, `@`, `O` and `T` are walls.
+/// `.` and `G` are ground, `#`, `@`, `O` and `T` are walls, and `_` is a pit. In plain rows `S` is swamp (cost factor 3)
+/// and `W` is water (6). Under a Moving AI header `S` is ground, and nobody walks into `W`.
 /// A ragged or truncated map, or an unknown character, gives `WW_BAD_TEXT` and a message with the line.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_load_text(
@@ -61,13 +64,16 @@ pub unsafe extern "C" fn ww_grid_load_text(
         let options = unsafe { pointers::options_or_default(options, "options") }?;
         let text = crate::grid::decode_text(unsafe { pointers::slice(text.cast::<u8>(), length, "text") }?)?;
         let meaning = |symbol: WwSymbol| {
-            Ok((char::from_u32(symbol.character).unwrap_or_default(), surface_or_wall(symbol.cost, symbol.tags)?))
+            let character = char::from_u32(symbol.character).unwrap_or_default();
+            Ok((character, surface_or_wall(symbol.cost, symbol.tags)?, flag(symbol.is_pit, "is_pit")?))
         };
         let symbols = unsafe {
             pointers::records(options.symbols, options.symbol_stride, options.symbol_count, "symbols", meaning)
         }?;
         let mut legend = Legend::default();
-        symbols.into_iter().try_for_each(|(symbol, surface)| legend.set(symbol, surface))?;
+        for (symbol, surface, is_pit) in symbols {
+            if is_pit { legend.set_pit(symbol) } else { legend.set(symbol, surface) }?;
+        }
         grid.write(|grid| Ok(grid.load_text(text, options.first.into(), &legend)?))
     })
 }
@@ -84,7 +90,7 @@ pub struct WwFloorMap {
     pub width: u32,
     /// Cells along z.
     pub depth: u32,
-    /// Each cell's cost factor, or 0 where there is no floor. Null for 1 throughout.
+    /// Each cell's cost factor, or 0 for a wall. Null for 1 throughout.
     pub costs: *const f32,
     /// Each floor's height above the bottom of `first`. With heights, the map replaces all the ground in its columns.
     pub heights: *const f32,

@@ -74,6 +74,10 @@ pub struct WwDeliveryOptions {
     pub follows_edits: u32,
     /// 1 (the default) if an edit may shorten a timer.
     pub may_shorten: u32,
+    /// 1 to time a courier with a body from cell to cell, as a square of cells is, and not along its straight line.
+    pub by_cells: u32,
+    /// Leave it 0.
+    pub reserved: u32,
 }
 
 unsafe impl Plain for WwDeliveryOptions {}
@@ -86,8 +90,15 @@ pub unsafe extern "C" fn ww_delivery_options_init(options: *mut WwDeliveryOption
 
 impl Default for WwDeliveryOptions {
     fn default() -> Self {
-        let DeliveryOptions { seed, buffer, overtime_chance, overtime: [least, most], follows_edits, may_shorten } =
-            DeliveryOptions::default();
+        let DeliveryOptions {
+            seed,
+            buffer,
+            overtime_chance,
+            overtime: [least, most],
+            follows_edits,
+            may_shorten,
+            by_cells,
+        } = DeliveryOptions::default();
         Self {
             size: 0,
             overtime_chance,
@@ -97,6 +108,8 @@ impl Default for WwDeliveryOptions {
             most_overtime: most.get(),
             follows_edits: follows_edits.into(),
             may_shorten: may_shorten.into(),
+            by_cells: by_cells.into(),
+            reserved: 0,
         }
     }
 }
@@ -113,6 +126,7 @@ unsafe fn read_options(options: *const WwDeliveryOptions) -> Outcome<DeliveryOpt
         ],
         follows_edits: flag(options.follows_edits, "follows_edits")?,
         may_shorten: flag(options.may_shorten, "may_shorten")?,
+        by_cells: pointers::flag(options.by_cells, "by_cells")?,
     })
 }
 
@@ -137,7 +151,7 @@ pub extern "C" fn ww_deliveries_destroy(deliveries: WwDeliveries) -> WwStatus {
     guard(|| deliveries.destroy())
 }
 
-/// With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
+/// With `is_any_angle` 1, new quotes and measured trips go by routes at any angle even for a square of cells.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_deliveries_set_any_angle(deliveries: WwDeliveries, is_any_angle: u32) -> WwStatus {
     guard(|| {

@@ -7,8 +7,8 @@ use super::status::{Outcome, WW_NO_ROUTE, WW_OK, WwStatus, guard};
 use super::values::{WwMover, WwVec3, read_mover};
 use crate::{Ends, Seconds, Vec3};
 
-/// The seconds that `mover` needs from `from` to `to`, at best. Gives `WW_NO_ROUTE` if there is no way or an end lies
-/// in a wall or in the air, and `WW_OFF_GRID` if an end lies outside the level.
+/// The seconds that `mover` needs from `from` to `to`: along its straight line if it has a body, and else by cells.
+/// Gives `WW_NO_ROUTE` if there is no way, or an end lies in a wall, in the air or off the level.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_shortest_time(
     grid: WwGrid,

@@ -60,8 +60,8 @@ pub struct WwRouteQuery {
     pub start_count: u32,
     /// How many `goals` there are.
     pub goal_count: u32,
-    /// Leave it 0.
-    pub reserved: u32,
+    /// 1 to go from the middle of one cell to the next, as a square of cells does by default.
+    pub by_cells: u32,
     /// Many starts, of which the one that reaches `to` soonest is taken.
     pub starts: *const WwVec3,
     /// Many goals, of which the one that is reached soonest from `from` is taken.
@@ -71,6 +71,7 @@ pub struct WwRouteQuery {
     /// For `WW_REACH_WITHIN`, in world units: up to 256 cells.
     pub range: f32,
     /// 1 to go straight from the very start to the very goal, bending only where something is in the way or the cost changes.
+    /// A mover with a body does so unless it is asked to go `by_cells` or to `straighten`.
     pub any_angle: u32,
     /// With `any_angle`, round each corner to this radius in world units, or to as much of it as there is room for.
     pub corner_radius: f32,
@@ -102,7 +103,7 @@ unsafe fn read_query<'a>(
     };
     let options =
         RouteOptions { closest: flag(query.closest, "closest")?, straighten: flag(query.straighten, "straighten")? };
-    let extras = RouteExtras::default()
+    let extras = RouteExtras { by_cells: flag(query.by_cells, "by_cells")?, ..RouteExtras::default() }
         .with_reach(read_reach(query.reach, query.range)?)
         .with_any_angle(flag(query.any_angle, "any_angle")?)
         .with_corner_radius(query.corner_radius)

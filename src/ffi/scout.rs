@@ -4,7 +4,7 @@ use super::grid::WwGrid;
 use super::handles::Handle;
 use super::pointers::{self, Plain};
 use super::queries::{WwPair, read_pairs};
-use super::status::{Outcome, WW_NO_ROUTE, WW_OFF_GRID, WW_OK, WwStatus, guard, invalid};
+use super::status::{Outcome, WW_NO_ROUTE, WW_OK, WwStatus, guard, invalid};
 use super::values::{WwMover, WwVec3, read_mover};
 use crate::{Error, Hit, Result, Scatter, Scout, Seconds, Vec3};
 
@@ -14,7 +14,7 @@ use crate::{Error, Hit, Result, Scatter, Scout, Seconds, Vec3};
 pub struct WwSpot {
     /// Where the middle of the mover's body is, at the ground's height.
     pub position: WwVec3,
-    /// `WW_OK`, or `WW_NO_ROUTE` or `WW_OFF_GRID` if there is no such point.
+    /// `WW_OK`, or `WW_NO_ROUTE` if there is no such point.
     pub status: WwStatus,
 }
 
@@ -32,7 +32,7 @@ pub struct WwHit {
     pub normal: WwVec3,
     /// How far that is in plan from where it stands.
     pub distance: f32,
-    /// `WW_OK`, or in a batch `WW_NO_ROUTE` or `WW_OFF_GRID` if it has nowhere to stand.
+    /// `WW_OK`, or in a batch `WW_NO_ROUTE` if it has nowhere to stand.
     pub status: WwStatus,
 }
 
@@ -111,7 +111,6 @@ unsafe fn many<const N: usize, A: Answer>(
             out.write(match ask(&scout, question) {
                 Ok(answer) => answer.record(),
                 Err(Error::NoRoute(_)) => A::lacking(WW_NO_ROUTE),
-                Err(Error::OffGrid(_)) => A::lacking(WW_OFF_GRID),
                 Err(error) => return Err(error.into()),
             });
         }
@@ -327,12 +326,14 @@ pub unsafe extern "C" fn ww_grid_are_visible(
     })
 }
 
-/// Random points are wherever the mover can stand.
+/// Random points are anywhere on the mainland: the largest set of floors that can all reach each other.
 pub const WW_SCATTER_ANYWHERE: u32 = 0;
 /// They are within a radius of a position, whatever is between.
 pub const WW_SCATTER_WITHIN: u32 = 1;
 /// They are on the floors that the mover can get to from a position in a time.
 pub const WW_SCATTER_REACHABLE: u32 = 2;
+/// They are wherever the mover can stand, on roofs and islands too.
+pub const WW_SCATTER_WITH_ISLANDS: u32 = 3;
 
 /// Where random points are wanted.
 #[repr(C)]
@@ -367,6 +368,7 @@ unsafe fn read_scatter(scatter: *const WwScatter) -> Outcome<(Scatter, u64)> {
         (crate::check::within("radius", radius, 0.0..=crate::limits::MAX_LENGTH)?, Seconds::new(seconds)?);
     match kind {
         WW_SCATTER_ANYWHERE => Ok((Scatter::Anywhere, seed)),
+        WW_SCATTER_WITH_ISLANDS => Ok((Scatter::WithIslands, seed)),
         WW_SCATTER_WITHIN => Ok((Scatter::Within(position, radius), seed)),
         WW_SCATTER_REACHABLE => Ok((Scatter::Reachable(position, time), seed)),
         _ => Err(invalid(format_args!("kind is {kind}; it must be a WW_SCATTER_ value"))),

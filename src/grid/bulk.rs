@@ -19,7 +19,7 @@ pub struct FloorMap<'a> {
     pub width: u32,
     /// Cells along z.
     pub depth: u32,
-    /// Each cell's cost factor, or 0 where there is no floor.
+    /// Each cell's cost factor, or 0 for a wall.
     pub costs: Option<&'a [f32]>,
     /// Each floor's height above the bottom of `first`, in world units. With heights, the map replaces all the ground
     /// in its columns; without, only the floors on the level of `first`.

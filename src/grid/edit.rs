@@ -23,7 +23,7 @@ pub enum Edit {
         /// What the floor is made of.
         surface: Surface,
     },
-    /// Takes a cell's floor away. If that is the top of a block, the block stays and cannot be walked on.
+    /// Takes a cell's floor away. On a flat map that leaves a wall. A block stays, and cannot be walked on.
     RemoveFloor(Cell),
     /// Fills a cell. Its top is the floor of the cell above, unless the surface is `None`.
     SetBlock(Cell, Option<Surface>),
@@ -147,6 +147,15 @@ impl Change<'_> {
             (None, Some(_)) => self.insert_span(column, Span::ground(top, top, surface)),
             (None, None) => Ok(()),
         }
+    }
+
+    /// A pit is a floor that nobody walks on. Over other ground it is a hole, to be dropped through.
+    pub(super) fn set_pit(&mut self, column: Column, top: Height) -> Result<()> {
+        self.set_floor(column, top, None)?;
+        if self.level.terrain.spans(column).any(|(_, span)| span.owner == GROUND && span.bottom <= top) {
+            return Ok(());
+        }
+        self.insert_span(column, Span::ground(top, top, None))
     }
 
     /// Makes a stretch of a column solid, joining it to solid of the same surface above and below.

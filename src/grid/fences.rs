@@ -8,6 +8,7 @@ use super::cell::{CELL_HEIGHT, Column, Height, Rect, Tile, cells_of, height_of};
 use super::direction::Dir;
 use super::feature::{Fence, FencePlace};
 use super::level::Level;
+use super::segment::Segment;
 use crate::checksum::{Checksum, SetSum};
 use crate::error::ensure;
 use crate::limits::MAX_FENCE_SIDES;
@@ -47,6 +48,11 @@ impl Side {
     pub fn middle(self) -> DVec2 {
         let along = if self.south { DVec2::new(0.5, 1.0) } else { DVec2::new(1.0, 0.5) };
         DVec2::new(self.column.x.into(), self.column.z.into()) + along
+    }
+
+    pub fn line(self) -> Segment {
+        let half = self.dir().vector().as_dvec2().perp() / 2.0;
+        Segment(self.middle() - half, self.middle() + half)
     }
 }
 

@@ -14,6 +14,7 @@ mod edit;
 mod excerpt;
 mod feature;
 mod fences;
+mod flat_walls;
 mod footprint;
 mod frame;
 mod gait;

@@ -90,6 +90,10 @@ impl TagsInUse {
 }
 
 impl Class {
+    pub fn has_a_body(self) -> bool {
+        self.body != 0
+    }
+
     /// The class with the fewest tags that has the same links where there are only these.
     pub fn among(self, tags: TagsInUse, costs: &[TagCost]) -> Self {
         let keys =
@@ -105,6 +109,11 @@ impl Class {
     /// Where a body's own cell is, when its middle is at a point of grid space.
     pub fn anchor(self, middle: DVec3) -> DVec3 {
         middle - DVec3::new(self.center_offset(), 0.0, self.center_offset())
+    }
+
+    /// The inverse of [`anchor`](Self::anchor).
+    pub fn middle(self, anchor: DVec3) -> DVec3 {
+        anchor + DVec3::new(self.center_offset(), 0.0, self.center_offset())
     }
 
     /// How far, in cells along x and z, the middle of the body lies from the middle of its cell.

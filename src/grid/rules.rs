@@ -7,7 +7,7 @@ use super::cell::{CELL_HEIGHT, Column, Height, height_of};
 use super::direction::Dir;
 use crate::checksum::Checksum;
 use crate::error::{Point, ensure};
-use crate::limits::MAX_LENGTH;
+use crate::limits::{MAX_LENGTH, MIN_COST_FACTOR};
 use crate::{Result, Seconds, Speed, check};
 
 /// When a mover may step to a diagonal neighbour.
@@ -103,7 +103,11 @@ impl Pace {
 
     /// The greatest cost that takes no longer than `time`, give or take the rounding of its steps.
     pub fn reach(self, time: Seconds) -> Cost {
-        round_cost(time.0 * self.0 * (1.0 + 1e-6))
+        /// Each step is rounded by up to half a unit, and none costs less than this.
+        const CHEAPEST_STEP: f64 = CELL_COST as f64 * MIN_COST_FACTOR as f64;
+        let cost = time.0 * self.0;
+        let rounding = (0.5 * cost / CHEAPEST_STEP).min(0.5 * CHEAPEST_STEP);
+        round_cost(cost * (1.0 + 1e-6) + rounding)
     }
 
     pub fn share_of(self, other: Self) -> f64 {

@@ -2,12 +2,21 @@
 
 use glam::DVec2;
 
+use super::cell::Column;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Segment(pub DVec2, pub DVec2);
 
 impl Segment {
     pub fn point(at: DVec2) -> Self {
         Self(at, at)
+    }
+
+    /// The four sides of a column.
+    #[inline]
+    pub fn around(column: Column) -> [Self; 4] {
+        let [a, b, c, d] = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| column.corner() + corner);
+        [Self(a, b), Self(b, c), Self(c, d), Self(d, a)]
     }
 
     pub fn map(self, change: impl Fn(DVec2) -> DVec2) -> Self {

@@ -9,33 +9,61 @@ use crate::limits::{MAX_CELLS, MAX_COORDINATE};
 use crate::memory::TryGrow;
 use crate::{Cell, CostFactor, Error, Result, check};
 
+/// What a character lays.
+#[derive(Clone, Copy, Debug)]
+enum Meaning {
+    Floor(Surface),
+    Wall,
+    Pit,
+}
+
 /// What each character of a map means.
 ///
-/// By default `.` and `G` are ground, `S` is swamp (cost factor 3), `W` is water (6), and `#`, `@`, `O` and `T` are
-/// walls. A letter with no meaning of its own reads as it does in the other case.
+/// By default `.` and `G` are ground, `#`, `@`, `O` and `T` are walls, and `_` is a pit. In plain rows `S` is swamp (cost
+/// factor 3) and `W` is water (6). Under a Moving AI header they mean what that format says: `S` is ground, and nobody
+/// walks into `W`. A letter with no meaning of its own reads as it does in the other case.
 #[derive(Clone, Debug)]
-pub struct Legend([Option<Option<Surface>>; 128]);
+pub struct Legend([Option<Meaning>; 128]);
 
 impl Default for Legend {
     fn default() -> Self {
-        let mut legend = Self([None; 128]);
-        for (symbols, factor) in [(".G", Some(1.0)), ("S", Some(3.0)), ("W", Some(6.0)), ("#@OT", None)] {
-            let surface = factor.map(|factor| Surface { cost: CostFactor(factor), tags: 0 });
-            symbols.bytes().for_each(|symbol| legend.0[usize::from(symbol)] = Some(surface));
-        }
-        legend
+        Self([None; 128])
     }
 }
 
 impl Legend {
     /// Makes `symbol` a floor with this surface, or with `None` a wall.
     pub fn set(&mut self, symbol: char, surface: Option<Surface>) -> Result<()> {
+        self.define(symbol, surface.map_or(Meaning::Wall, Meaning::Floor))
+    }
+
+    /// Makes `symbol` a pit, which nobody walks on, but which is seen and jumped across.
+    pub fn set_pit(&mut self, symbol: char) -> Result<()> {
+        self.define(symbol, Meaning::Pit)
+    }
+
+    fn define(&mut self, symbol: char, meaning: Meaning) -> Result<()> {
         ensure!(symbol.is_ascii_graphic(), "the legend's symbol {symbol:?} is not a visible ASCII character");
-        self.0[symbol as usize] = Some(surface);
+        self.0[symbol as usize] = Some(meaning);
         Ok(())
     }
 
-    fn meaning(&self, symbol: char) -> Option<Option<Surface>> {
+    /// With the defaults for the symbols that the game has said nothing of.
+    fn completed(&self, is_moving_ai: bool) -> Self {
+        let floor = |factor| Meaning::Floor(Surface { cost: CostFactor(factor), tags: 0 });
+        let [swamp, water] = if is_moving_ai { [floor(1.0), Meaning::Pit] } else { [floor(3.0), floor(6.0)] };
+        let mut legend = self.clone();
+        for (symbols, meaning) in
+            [(".G", floor(1.0)), ("S", swamp), ("W", water), ("#@OT", Meaning::Wall), ("_", Meaning::Pit)]
+        {
+            for symbol in symbols.bytes() {
+                legend.0[usize::from(symbol)].get_or_insert(meaning);
+            }
+        }
+        legend
+    }
+
+    fn meaning(&self, symbol: char) -> Option<Meaning> {
         let own = |symbol: char| self.0.get(symbol as usize).copied().flatten();
         own(symbol).or_else(|| own(symbol.to_ascii_uppercase())).or_else(|| own(symbol.to_ascii_lowercase()))
     }
@@ -95,12 +123,17 @@ fn header_key(word: &str) -> Option<&'static str> {
     ["type", "width", "height", "map"].into_iter().find(|key| word.eq_ignore_ascii_case(key))
 }
 
+fn has_header(text: &str) -> bool {
+    let first_word = lines(text).next().and_then(|(_, line)| line.split_once(char::is_whitespace));
+    first_word.is_some_and(|(word, _)| header_key(word).is_some())
+}
+
 /// The rows of a map, all of one width and made of known symbols.
 fn rows<'a>(text: &'a str, legend: &Legend) -> Result<Vec<&'a [u8]>> {
     let mut lines = lines(text).peekable();
     let &(mut last, first) = lines.peek().ok_or_else(|| bad(1, "the map is empty".into()))?;
-    let has_header = first.split_once(char::is_whitespace).is_some_and(|(word, _)| header_key(word).is_some());
-    let (width, height) = if has_header { header(&mut lines).map(|(w, h)| (w, Some(h)))? } else { (first.len(), None) };
+    let (width, height) =
+        if has_header(text) { header(&mut lines).map(|(w, h)| (w, Some(h)))? } else { (first.len(), None) };
 
     let mut rows = Vec::new();
     for (number, row) in lines {
@@ -128,11 +161,17 @@ fn rows<'a>(text: &'a str, legend: &Legend) -> Result<Vec<&'a [u8]>> {
 
 impl Change<'_> {
     pub fn load_text(&mut self, text: &str, first: Cell, legend: &Legend) -> Result<()> {
-        let rows = rows(text, legend)?;
+        let legend = legend.completed(has_header(text));
+        let rows = rows(text, &legend)?;
         let rect = map_rect(first, rows[0].len() as u32, rows.len() as u32)?;
         self.cover(rect, first.y, |change, column| {
             let symbol = rows[(column.z - first.z) as usize][(column.x - first.x) as usize];
-            change.set_floor(column, first.y * CELL_HEIGHT, legend.meaning(symbol.into()).flatten())
+            let height = first.y * CELL_HEIGHT;
+            match legend.meaning(symbol.into()) {
+                Some(Meaning::Floor(surface)) => change.set_floor(column, height, Some(surface)),
+                Some(Meaning::Pit) => change.set_pit(column, height),
+                Some(Meaning::Wall) | None => change.set_floor(column, height, None),
+            }
         })
     }
 }

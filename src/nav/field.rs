@@ -18,7 +18,7 @@ use crate::{Budget, Cell, Error, FeatureId, Gait, Mover, NoRoute, Progress, Resu
 /// What a field measures.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FieldQuery<'a> {
-    /// The goals. Those in a wall are passed over.
+    /// The goals. Those that have no floor are passed over.
     pub places: &'a [Vec3],
     /// Who travels.
     pub mover: Mover,
@@ -81,6 +81,8 @@ pub struct NextStep {
 #[derive(Default)]
 pub struct Field {
     places: Vec<(Goal, Seconds)>,
+    /// The grid's revision when they were looked up.
+    located_at: u64,
     reach: Reach,
     class: Class,
     mover: Mover,
@@ -117,14 +119,20 @@ impl Field {
         let located = || {
             query.places.iter().enumerate().map(|(index, &place)| grid.goal_among("places", index, place, class, reach))
         };
-        if located().try_fold(true, |none_yet, goal| goal.map(|goal| none_yet && goal.is_none()))? {
-            grid.locate("place", query.places[0], class)?;
+        let mut has_a_floor = reach != Reach::Floor;
+        for goal in located() {
+            let end = goal?.end();
+            has_a_floor = has_a_floor || grid.can_stand(class, end)?;
+        }
+        if !has_a_floor {
+            return Err(NoRoute::CannotStand("place", grid.locate("place", query.places[0], class)?.cell).into());
         }
         self.places.make_room(count)?;
         self.places.clear();
         let start_times = start_times.iter().copied().chain(std::iter::repeat(Seconds::ZERO));
-        self.places.extend(located().flatten().zip(start_times).filter_map(|(goal, time)| Some((goal?, time))));
+        self.places.extend(located().flatten().zip(start_times));
         self.reach = reach;
+        self.located_at = grid.revision();
         (self.class, self.mover, self.outward, self.within) = (class, query.mover, query.outward, query.within);
         (self.sourced_at, self.exact_at, self.listed_at) = (None, Mark::default(), Mark::default());
         Ok(())
@@ -169,10 +177,14 @@ impl Field {
         if self.reach == Reach::Floor || changes.is_none_or(|changes| changes.iter().any(|change| is_near(change.node)))
         {
             self.sources.clear();
-            for &(goal, time) in &self.places {
-                let cost = if time == Seconds::ZERO { 0 } else { pace.cost(time) };
+            for (goal, time) in &mut self.places {
+                if self.located_at != grid.revision() {
+                    *goal = goal.relocated(grid);
+                }
+                let cost = if *time == Seconds::ZERO { 0 } else { pace.cost(*time) };
                 goal.each_floor(grid, links, self.reach, |node| self.sources.try_push((node, cost)))?;
             }
+            self.located_at = grid.revision();
             budget.spend(self.sources.len() - self.sources.len().min(self.places.len()));
             self.sources.sort_unstable();
             self.sources.dedup_by_key(|source| source.0);
@@ -253,6 +265,10 @@ impl Field {
     /// Every floor that the field reaches, in rising order of cell.
     pub fn reached(&mut self, grid: &Grid) -> Result<&[Reached]> {
         let links = &self.finish(grid)?.links;
+        if self.sources.is_empty() {
+            let first = self.places.iter().find_map(|(goal, _)| goal.end());
+            return Err(first.map_or(NoRoute::NoGround, |end| NoRoute::CannotStand("place", end.cell)).into());
+        }
         if self.listed_at != self.exact_at {
             self.list.clear();
             for sheet in 0..links.sheet_count() {

@@ -217,7 +217,8 @@ impl Grid {
             return Ok(Progress::Working);
         };
         let atlas = network.atlas.get_mut();
-        if atlas.is_in_use() && !atlas.prepare(&self.level, &network.links, &mut budget)?.is_done() {
+        let goes_at_any_angle = atlas.is_in_use() || network.links.class.has_a_body();
+        if goes_at_any_angle && !atlas.prepare(&self.level, &network.links, &mut budget)?.is_done() {
             return Ok(Progress::Working);
         }
         network.index.advance(&network.links, self.level.rules.pace(mover.speed), &mut budget)

@@ -65,15 +65,30 @@ impl Grid {
         self.level.land(point).map(|landing| landing.cell)
     }
 
-    /// A position if it snaps to a floor, or else the point beneath it on the floor that it would fall onto.
-    pub(crate) fn grounded(&self, position: Vec3, class: Class) -> Option<Vec3> {
-        let point = self.anchor("position", position, class).ok()?;
-        if self.level.land(point).is_some() {
-            return Some(position);
+    /// A position if it snaps to a floor that the class can stand on, or else the point beneath it on the floor that it
+    /// would fall onto. So it falls past the rim of a wall.
+    pub(crate) fn footing(&self, position: Vec3, class: Class) -> Result<Option<Vec3>> {
+        let Ok(point) = self.anchor("position", position, class) else { return Ok(None) };
+        let end = self.end_at(point);
+        if self.can_stand(class, end)? {
+            return Ok(Some(position));
         }
+        Ok(self.beneath(position, point).or(end.map(|_| position)))
+    }
+
+    /// How far above the floor of its own column a position is, in world units, if it has one beneath or just above.
+    pub(crate) fn height_over_ground(&self, position: Vec3, class: Class) -> Option<f64> {
+        let point = self.anchor("position", position, class).ok()?;
         let height = height_of(point.y);
+        let floors = self.level.floors(Column::under(point)).map(|floor| floor.height);
+        let floor = floors.filter(|&floor| floor <= height.saturating_add(CELL_HEIGHT)).max()?;
+        Some(self.level.world_height(height - floor))
+    }
+
+    fn beneath(&self, position: Vec3, anchor: DVec3) -> Option<Vec3> {
+        let height = height_of(anchor.y);
         let beneath =
-            self.level.floors(Column::under(point)).filter(|floor| (floor.height..floor.ceiling).contains(&height));
+            self.level.floors(Column::under(anchor)).filter(|floor| (floor.height..floor.ceiling).contains(&height));
         let floor = beneath.map(|floor| floor.height).max()?;
         Some(self.level.frame.to_world(self.level.frame.to_grid(position).with_y(cells_of(floor))))
     }

@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 
-use crate::grid::{Class, EDIT_REACH, FEW_TILES, Level, Links, Pool, Rect, SEARCH_RADIUS, Sharing, Tile};
-use crate::search::Index;
+use crate::grid::{Class, EDIT_REACH, FEW_TILES, Level, Links, Mark, Pool, Rect, SEARCH_RADIUS, Sharing, Tile};
 use crate::search::atlas::Atlas;
+use crate::search::{Index, Lands};
 use crate::{Budget, Progress, Result, Tags, memory};
 
 /// Past this many classes, or past so many sheets in all their lists, the one that has gone unused longest makes room.
@@ -28,6 +28,8 @@ pub(crate) struct Network {
     pub links: Links,
     pub index: Index,
     pub atlas: RwLock<Atlas>,
+    /// With the state of the links that they were found for.
+    lands: Mutex<Option<(Mark, Arc<Lands>)>>,
     visit: Option<Visit>,
     last_use: AtomicU64,
 }
@@ -59,7 +61,30 @@ impl Extent {
 
 impl Network {
     fn new(links: Links, visit: Option<Visit>) -> Arc<Self> {
-        Arc::new(Self { links, index: Index::default(), atlas: RwLock::default(), visit, last_use: AtomicU64::new(0) })
+        Arc::new(Self {
+            links,
+            index: Index::default(),
+            atlas: RwLock::default(),
+            lands: Mutex::default(),
+            visit,
+            last_use: AtomicU64::new(0),
+        })
+    }
+
+    /// They are found when first asked for after an edit. It must be linked whole.
+    pub fn lands(&self) -> Result<Arc<Lands>> {
+        let (mut known, now) = (self.lands.lock(), self.links.journal.now());
+        let lands = match known.take() {
+            Some((mark, lands)) if mark == now => lands,
+            _ => Arc::new(Lands::new(&self.links)?),
+        };
+        *known = Some((now, lands.clone()));
+        Ok(lands)
+    }
+
+    fn bytes(&self) -> usize {
+        let lands = self.lands.lock().as_ref().map_or(0, |(_, lands)| lands.bytes());
+        self.links.bytes() + self.index.bytes() + self.atlas.read().bytes() + lands
     }
 
     pub fn is_linked(&self, level: &Level, extent: Extent) -> bool {
@@ -77,7 +102,7 @@ impl Network {
     }
 
     fn link(&mut self, level: &Level, extent: Extent, sharing: &mut Sharing, budget: &mut Budget) -> Result<Progress> {
-        let Some(visit) = &mut self.visit else { return Ok(self.find_leaps(level, budget)) };
+        let Some(visit) = &mut self.visit else { return self.find_leaps(level, budget) };
         if let (Extent::Around(rect), false) = (extent, visit.settles) {
             let [finders, steps] = self.links.ground_for_leaps(rect);
             for tile in level.terrain.tiles_in(steps) {
@@ -93,7 +118,7 @@ impl Network {
                 if budget.is_spent() {
                     return Ok(Progress::Working);
                 }
-                self.links.find_leaps_of(level, tile, budget);
+                self.links.find_leaps_of(level, tile, budget)?;
             }
             return Ok(Progress::Done);
         }
@@ -110,14 +135,14 @@ impl Network {
             budget.spend(1);
         }
         self.visit = None;
-        Ok(self.find_leaps(level, budget))
+        self.find_leaps(level, budget)
     }
 
     /// It follows edits meanwhile, so that they cannot keep it from finishing.
-    fn find_leaps(&mut self, level: &Level, budget: &mut Budget) -> Progress {
-        self.links.find_leaps(level, budget);
+    fn find_leaps(&mut self, level: &Level, budget: &mut Budget) -> Result<Progress> {
+        self.links.find_leaps(level, budget)?;
         self.links.journal.forget();
-        if self.links.has_all_leaps() { Progress::Done } else { Progress::Working }
+        Ok(if self.links.has_all_leaps() { Progress::Done } else { Progress::Working })
     }
 
     /// Makes a change to its links, and tells its indexes.
@@ -297,10 +322,7 @@ impl Networks {
         let others = self.others.read();
         let all = others.residents.values().chain(others.visitors.values()).chain([&self.plain]);
         let shared = others.pool.bytes() + self.plain.links.helpers().bytes();
-        shared
-            + all
-                .map(|network| network.links.bytes() + network.index.bytes() + network.atlas.read().bytes())
-                .sum::<usize>()
+        shared + all.map(|network| network.bytes()).sum::<usize>()
     }
 }
 
@@ -325,9 +347,12 @@ impl Others {
         extent: Extent,
         budget: &mut Budget,
     ) -> Result<Option<Arc<Network>>> {
-        if let Some(resident) = self.residents.get_mut(&class) {
-            let is_done = resident.links.has_all_leaps() || exclusive(resident).find_leaps(level, budget).is_done();
-            return Ok(is_done.then(|| resident.clone()));
+        // A network is out of its list while it is linked, so one that runs out of memory is dropped.
+        if let Some(mut resident) = self.residents.remove(&class) {
+            let is_done =
+                resident.links.has_all_leaps() || exclusive(&mut resident).find_leaps(level, budget)?.is_done();
+            self.residents.insert(class, resident.clone());
+            return Ok(is_done.then_some(resident));
         }
         let mut shared = self.take_visitor(level, plain, class, budget);
         let (network, mut sharing) = (exclusive(&mut shared), Sharing { plain, pool: &mut self.pool });
@@ -399,6 +424,7 @@ impl Others {
         for network in self.residents.values_mut() {
             exclusive(network).follow(|links| links.follow(level, touched, &mut sharing));
         }
+        self.residents.retain(|_, network| !network.links.has_lost_leaps());
     }
 }
 

@@ -3,11 +3,12 @@
 use glam::{DVec3, Vec3};
 
 use super::grid::Grid;
-use crate::grid::{Class, Column, Links, Node};
-use crate::{Cell, Error, NoRoute, Result, check};
+use super::network::Extent;
+use crate::grid::{Class, Column, Links, Node, Rect};
+use crate::{Cell, NoRoute, Result, check};
 
 /// An end of a trip: the floor that is nearest to it, and the point in grid space that was asked for, if any was.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct End {
     pub cell: Cell,
     pub point: Option<DVec3>,
@@ -29,19 +30,13 @@ impl Grid {
         Ok(class.anchor(self.level.frame.to_grid(check::finite(what, position)?)))
     }
 
-    /// The cell that a position means. In a wall or in the air there is no route; outside the level it is a mistake.
+    /// The floor that a position means. In a wall, in the air or off the level there is no route.
     pub(crate) fn locate(&self, what: &'static str, position: Vec3, class: Class) -> Result<End> {
         let point = self.anchor(what, position, class)?;
-        self.level.land(point).map(|landing| End { cell: landing.cell, point: Some(point) }).ok_or_else(|| {
-            let unplaced = self.level.unplaced(what, position);
-            if self.awaits_ground(Column::under(point)) {
-                return NoRoute::NotLoaded(what, position).into();
-            }
-            if self.level.encloses(point) { NoRoute::NoFloor(unplaced).into() } else { Error::OffGrid(unplaced) }
-        })
+        self.end_at(point).ok_or_else(|| self.no_floor(what, position, point).into())
     }
 
-    /// As [`locate`](Self::locate) for one of many places, where one in a wall is merely passed over.
+    /// As [`locate`](Self::locate) for one of many places, which fails only its own answer.
     pub(crate) fn locate_among(
         &self,
         list: &'static str,
@@ -49,13 +44,25 @@ impl Grid {
         position: Vec3,
         class: Class,
     ) -> Result<Option<End>> {
-        let point = self.anchor("position", position, class).map_err(|error| error.at(list, index))?;
-        match self.level.land(point) {
-            None if !self.level.encloses(point) && !self.level.is_streamed => {
-                Err(Error::OffGrid(self.level.unplaced("position", position)).at(list, index))
-            }
-            landing => Ok(landing.map(|landing| End { cell: landing.cell, point: Some(point) })),
+        Ok(self.end_at(self.anchor("position", position, class).map_err(|error| error.at(list, index))?))
+    }
+
+    /// What an end's point means after edits.
+    pub(super) fn relocate(&self, what: &'static str, end: End, class: Class) -> Result<End> {
+        let Some(point) = end.point else { return Ok(end) };
+        let position = || self.level.frame.to_world(class.middle(point));
+        self.end_at(point).ok_or_else(|| self.no_floor(what, position(), point).into())
+    }
+
+    pub(super) fn end_at(&self, point: DVec3) -> Option<End> {
+        self.level.land(point).map(|landing| End::near(point, landing.cell))
+    }
+
+    fn no_floor(&self, what: &'static str, position: Vec3, point: DVec3) -> NoRoute {
+        if self.awaits_ground(Column::under(point)) {
+            return NoRoute::NotLoaded(what, position);
         }
+        NoRoute::NoFloor(self.level.unplaced(what, position))
     }
 
     /// The floors under a start and a goal, or `None` where the mover cannot stand.
@@ -72,6 +79,13 @@ impl Grid {
         let node_in = |cell| links.node_in(&self.level, cell);
         let will_do = |cell: Cell| cell.column() != end.cell.column() && node_in(cell).is_some();
         node_in(end.cell).or_else(|| node_in(self.level.land_where(end.point?, will_do)?.cell))
+    }
+
+    /// Whether a class can stand at an end, or beside it.
+    pub(crate) fn can_stand(&self, class: Class, end: Option<End>) -> Result<bool> {
+        let Some(end) = end else { return Ok(false) };
+        let network = self.network_in(class, Extent::around([Rect::of(end.cell.column())]))?;
+        Ok(self.node_at(&network.links, end).is_some())
     }
 
     pub(crate) fn stand_at(&self, links: &Links, what: &'static str, end: End) -> Result<Node> {

@@ -5,10 +5,10 @@ use glam::Vec3;
 use super::grid::Grid;
 use super::network::Network;
 use super::route_job::RouteJob;
-use crate::grid::{Flow, Links, Mark, Node, Pace, Travel};
+use crate::grid::{Flow, HelperLink, Links, Mark, Node, Pace, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Flood, Index, UNREACHED, Want};
-use crate::{Budget, Edit, Mover, Result};
+use crate::{Budget, Edit, Error, Mover, Result};
 
 impl Grid {
     /// Says for each pair of positions whether the second could be reached from the first after `edits`: would this
@@ -35,7 +35,11 @@ impl Grid {
         self.stage(|change| change.edit_all(edits, drop))?;
         let before = self.networks.for_a_trial(class).try_out(&self.level, &self.log.touched);
         let before = before.inspect_err(|_| self.log.abandon(&mut self.level))?;
-        let answers = self.with_job(|job| self.answer(job, pairs, mover, before.mark, &known));
+        let answers = if self.networks.for_a_trial(class).has_lost_leaps() {
+            Err(Error::OutOfMemory(size_of::<HelperLink>()))
+        } else {
+            self.with_job(|job| self.answer(job, pairs, mover, before.mark, &known))
+        };
         self.log.abandon(&mut self.level);
         self.networks.for_a_trial(class).take_back(before, sheets);
         answers

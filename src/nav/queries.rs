@@ -19,9 +19,9 @@ pub struct Nearest {
 }
 
 impl Grid {
-    /// How long `mover` needs from `from` to `to`, at best; or if it has dislikes, by the route that it would take.
+    /// How long `mover` needs from `from` to `to`, by the route that it would take.
     pub fn shortest_time(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<Seconds> {
-        if Tariff::of(&self.level.tag_costs, mover.keys).has_dislikes() {
+        if self.class_of(mover)?.has_a_body() || Tariff::of(&self.level.tag_costs, mover.keys).has_dislikes() {
             return self.with_route(Ends::Between(from, to), mover, RouteOptions::default(), Route::seconds);
         }
         let cost = self.cost(Ends::Between(from, to), mover, Want::Cost)?;
@@ -77,7 +77,7 @@ impl Grid {
         })
     }
 
-    /// The quickest route from `from` to `to`, cell by cell.
+    /// The quickest route from `from` to `to`: at any angle for a body, and cell by cell for a square of cells.
     pub fn route(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<Route> {
         let mut route = Route::default();
         self.with_route(Ends::Between(from, to), mover, RouteOptions::default(), |found| route.copy_from(found))??;
@@ -170,7 +170,7 @@ impl Grid {
         read: impl FnOnce(&Route) -> T,
     ) -> Result<T> {
         self.with_job(|job| {
-            job.start_as(class, mover, start, goals, any_angle)?;
+            job.start_as(self, class, mover, start, goals, any_angle)?;
             job.advance(self, Budget::UNLIMITED)?;
             Ok(read(job.route().expect("the job is done")))
         })

@@ -41,15 +41,17 @@ impl Reach {
 }
 
 /// A goal, found on the grid.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Goal {
     Floor(End),
+    /// In grid space. It has no floor, until an edit gives it one.
+    Unplaced(DVec3),
     /// In grid space, for any reach but [`Reach::Floor`].
     Point(DVec3),
 }
 
 impl Grid {
-    /// One of many goals. `None` if it needs a floor and is in a wall.
+    /// One of many goals.
     pub(super) fn goal_among(
         &self,
         list: &'static str,
@@ -57,17 +59,35 @@ impl Grid {
         position: Vec3,
         class: Class,
         reach: Reach,
-    ) -> Result<Option<Goal>> {
-        if reach == Reach::Floor {
-            return Ok(self.locate_among(list, index, position, class)?.map(Goal::Floor));
-        }
-        self.point("position", position).map(|point| Some(Goal::Point(point))).map_err(|error| error.at(list, index))
+    ) -> Result<Goal> {
+        let goal = match reach {
+            Reach::Floor => self.anchor("position", position, class).map(|point| Goal::at(self, point)),
+            Reach::Beside | Reach::Within(_) => self.point("position", position).map(Goal::Point),
+        };
+        goal.map_err(|error| error.at(list, index))
     }
 }
 
 impl Goal {
+    /// The floor that a point means.
+    pub fn at(grid: &Grid, point: DVec3) -> Self {
+        grid.end_at(point).map_or(Goal::Unplaced(point), Goal::Floor)
+    }
+
+    /// What it means after edits.
+    pub fn relocated(self, grid: &Grid) -> Self {
+        match self {
+            Goal::Floor(End { point: Some(point), .. }) | Goal::Unplaced(point) => Self::at(grid, point),
+            Goal::Floor(_) | Goal::Point(_) => self,
+        }
+    }
+
     pub fn end(self) -> Option<End> {
         if let Goal::Floor(end) = self { Some(end) } else { None }
+    }
+
+    pub fn is_placed(&self) -> bool {
+        !matches!(self, Goal::Unplaced(_))
     }
 
     /// Holds the columns of every floor from which it may be reached.
@@ -75,6 +95,7 @@ impl Goal {
         let cells = if let Reach::Within(range) = reach { f64::from(range) / grid.rules().shorter_side() } else { 0.0 };
         match self {
             Goal::Floor(end) => Rect::of(end.cell.column()),
+            Goal::Unplaced(_) => Rect { min: Column { x: 1, z: 1 }, max: Column::default() },
             Goal::Point(point) => Rect::of(Column::under(point)).grown(cells as i32 + class.size / 2 + 2),
         }
     }
@@ -89,6 +110,7 @@ impl Goal {
     ) -> Result<()> {
         let goal = match self {
             Goal::Floor(end) => return grid.node_at(links, end).into_iter().try_for_each(visit),
+            Goal::Unplaced(_) => return Ok(()),
             Goal::Point(point) => point,
         };
         let slots = |piece: Rect| {

@@ -12,7 +12,7 @@ use crate::limits::MAX_LENGTH;
 use crate::memory::{TryGrow, try_collect};
 use crate::{Cell, FeatureId, Gait, Mover, Result, Seconds, check};
 
-/// Where a trip starts and ends. Of many places, those in a wall are passed over.
+/// Where a trip starts and ends. Of many places, those that have no floor are passed over.
 #[derive(Clone, Copy, Debug)]
 pub enum Ends<'a> {
     /// From the first position to the second.
@@ -40,7 +40,10 @@ pub struct RouteExtras {
     /// or beyond the level, and there can be only one start.
     pub reach: Reach,
     /// Go straight from the very start to the very goal, and bend only where something is in the way or the cost changes.
+    /// A mover with a body does so unless it is asked to go `by_cells` or to `straighten`.
     pub any_angle: bool,
+    /// Go from the middle of one cell to the next, as a square of cells does by default.
+    pub by_cells: bool,
     /// With `any_angle`, round each corner to this radius in world units, or to as much of it as there is room for.
     pub corner_radius: f32,
     /// With `any_angle`, pass each corner of a wall this much farther off, but no farther than half way to the next wall.
@@ -74,6 +77,13 @@ impl RouteExtras {
     /// With points that follow the ground, or not.
     pub fn with_follows_ground(self, follows_ground: bool) -> Self {
         Self { follows_ground, ..self }
+    }
+
+    /// With the style that is the mover's own, unless another has been asked for.
+    pub(crate) fn suited_to(self, grid: &Grid, mover: &Mover, options: RouteOptions) -> Result<Self> {
+        ensure!(!(self.any_angle && self.by_cells), "any_angle and by_cells are both set");
+        let walks_straight = grid.class_of(mover)?.has_a_body() && !self.by_cells && !options.straighten;
+        Ok(Self { any_angle: self.any_angle || walks_straight, ..self })
     }
 
     pub(super) fn checked(self, grid: &Grid) -> Result<Self> {

@@ -18,12 +18,12 @@ fn a_map_reads_the_same_however_it_was_saved() {
         MAP.to_uppercase(),
         MAP.to_lowercase(),
         format!("\u{feff}\n{}", MAP.trim_end()),
-        "..SW\n###.".to_owned(),
+        "..._\n###.".to_owned(),
     ];
     for variant in variants {
         assert_eq!(level(&variant).checksum(), level(MAP).checksum(), "{variant:?}");
     }
-    assert_time(time(&level(MAP), at(0, 0), at(3, 1)), 1.0 + 2.0 + 4.5 + 3.5);
+    assert_time(time(&level(".GSW\n@OT."), at(0, 0), at(3, 1)), 1.0 + 2.0 + 4.5 + 3.5);
 }
 
 #[test]

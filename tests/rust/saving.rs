@@ -22,7 +22,7 @@ fn fixtures() -> std::path::PathBuf {
 fn loading_and_going_on_gives_the_same_bits_as_never_stopping() {
     for seed in 0..60 {
         println!("seed {seed}");
-        fuzz::calls(&bytes(seed, 3000));
+        fuzz::calls(if seed % 3 == 2 { Game::streamed } else { Game::with_bodies }, &bytes(seed, 3000));
     }
 }
 
@@ -30,7 +30,7 @@ fn loading_and_going_on_gives_the_same_bits_as_never_stopping() {
 fn so_it_does_after_the_calls_that_the_fuzzer_has_found_faults_with() {
     let scripts: Vec<_> = std::fs::read_dir(fixtures().join("calls")).unwrap().map(|file| file.unwrap()).collect();
     assert!(!scripts.is_empty());
-    scripts.iter().for_each(|script| drop(fuzz::calls(&std::fs::read(script.path()).unwrap())));
+    scripts.iter().for_each(|script| drop(fuzz::calls(Game::with_bodies, &std::fs::read(script.path()).unwrap())));
 }
 
 /// A new format adds a folder of samples, with `WENDWAY_BLESS=1`. Those that are there never change.
@@ -60,7 +60,7 @@ fn the_sample_saves_of_every_format_open_whole() {
             let is_rich = |game: &Game| {
                 game.save().iter().zip([700, 300, 2500, 450, 170, 500, 80]).all(|(save, least)| save.len() > least)
             };
-            let mut game = (0..).map(|seed| fuzz::calls(&bytes(seed, 3000))).find(is_rich).unwrap();
+            let mut game = (0..).map(|seed| fuzz::calls(Game::with_bodies, &bytes(seed, 3000))).find(is_rich).unwrap();
             std::fs::create_dir_all(&folder).unwrap();
             OBJECTS
                 .iter()

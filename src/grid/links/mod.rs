@@ -226,6 +226,9 @@ pub(crate) struct Links {
     sheets_without_leaps: usize,
     /// Until there are none of those, the tiles that have had their leaps found out of turn.
     tiles_with_leaps: FxHashSet<Tile>,
+    /// How many it has ever had, by which their memory is asked for in batches.
+    leaps_added: usize,
+    has_lost_leaps: bool,
     /// For a square mover wider than a cell: the links that each cell of its body follows.
     narrow: Option<Box<Links>>,
     scratch: Option<Box<refresh::Scratch>>,

@@ -7,12 +7,13 @@ use smallvec::SmallVec;
 
 use super::square::Table;
 use super::{DeckStep, DeckSteps, HelperLink, Journal, NO_SHEET, Traits, Way, line_and_place};
+use crate::Result;
 use crate::grid::cell::{Height, Tile};
 use crate::grid::direction::{Dir, Dirs};
 use crate::grid::layer::{Layer, Node};
 use crate::grid::tag_cost::Factors;
 use crate::grid::turns::Turns;
-use crate::memory::map_bytes;
+use crate::memory::{TryRoom, map_bytes};
 
 /// A floor's height and cost factors.
 pub(super) type Ground = (Height, Factors);
@@ -114,6 +115,11 @@ impl Patch {
     /// In no particular order.
     pub fn all_rides(&self) -> impl Iterator<Item = &HelperLink> {
         self.rides.values().flatten()
+    }
+
+    /// For those of one more slot.
+    pub fn make_room_for_rides(&mut self) -> Result<()> {
+        self.rides.make_room(1)
     }
 
     pub fn has_deck_steps(&self) -> bool {

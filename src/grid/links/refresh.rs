@@ -105,7 +105,7 @@ impl Links {
         if let Some(gauge) = self.gauge.filter(|gauge| gauge.leaps() && !is_linking) {
             split(touched, gauge.leap_reach(), pieces);
             pieces.retain(|piece| !level.terrain.sheets_of(piece.min.tile()).is_empty());
-            pieces.iter().for_each(|&piece| _ = self.renew_leaps(level, &gauge, piece));
+            self.has_lost_leaps |= pieces.iter().any(|&piece| self.renew_leaps(level, &gauge, piece).is_err());
         }
         pieces.clear();
         pieces.shrink_to(64);

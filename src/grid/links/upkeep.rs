@@ -85,6 +85,8 @@ impl Links {
             floor_count: 0,
             sheets_without_leaps: 0,
             tiles_with_leaps: Default::default(),
+            leaps_added: 0,
+            has_lost_leaps: false,
             narrow: None,
             scratch: None,
         }
@@ -293,6 +295,7 @@ impl Links {
         before.patches.into_iter().for_each(|(sheet, patch)| self.patches[sheet as usize] = patch);
         self.patches.truncate(sheets);
         self.floor_count = before.floor_count;
+        self.has_lost_leaps = false;
         self.journal.retract(before.mark);
         if let Some((narrow, before)) = self.narrow.as_mut().zip(before.narrow) {
             narrow.take_back(*before, sheets);

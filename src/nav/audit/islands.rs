@@ -1,23 +1,10 @@
 //! Islands and pits, and the helper edges that would join them to the mainland.
 
-use std::cmp::Reverse;
-
 use super::{AuditOptions, Finding, FindingKind};
-use crate::grid::{Dir, Flow, Links, Node, Rect, SEARCH_RADIUS};
+use crate::grid::{Dir, Links, Rect, SEARCH_RADIUS};
 use crate::memory::{TryGrow, probe_batch, try_collect, try_filled};
-use crate::search::{Region, Regions};
+use crate::search::{Land, Lands};
 use crate::{Cell, CostFactor, FeatureId, Grid, HelperEdge, Price, Result};
-
-/// Regions that can all reach each other, named by one of them.
-type Land = usize;
-
-pub(super) struct Lands {
-    regions: Regions,
-    land_of: Vec<Land>,
-    /// Each land's floor count and least cell.
-    extents: Vec<(usize, Option<Cell>)>,
-    mainland: Land,
-}
 
 /// What is learnt about a land while its floors are walked.
 #[derive(Clone, Copy, Default)]
@@ -29,63 +16,14 @@ struct Notes {
 }
 
 impl Lands {
-    /// Kosaraju's algorithm over the regions.
-    pub fn new(links: &Links) -> Result<Self> {
-        let regions = Regions::scan(links)?;
-        let count = regions.scanned().len();
-        let (mut seen, mut finished) = (try_filled(count, false)?, Vec::new());
-        finished.make_room(count)?;
-        for region in 0..count {
-            walk(&regions, region, Flow::Forward, &mut seen, |region| finished.push(region))?;
-        }
-        let mut land_of = try_filled(count, 0)?;
-        seen.fill(false);
-        for land in finished.into_iter().rev() {
-            walk(&regions, land, Flow::Backward, &mut seen, |region| land_of[region] = land)?;
-        }
-
-        let mut lands = Self { regions, land_of, extents: try_filled(count, (0, None))?, mainland: 0 };
-        for node in links.floors() {
-            let (land, cell) = (lands.land(node), links.cell(node));
-            let (floors, least) = &mut lands.extents[land];
-            (*floors, *least) = (*floors + 1, Some(least.map_or(cell, |least| least.min(cell))));
-        }
-        lands.mainland = (0..count).min_by_key(|&land| lands.rank(land)).unwrap_or(0);
-        Ok(lands)
-    }
-
-    fn rank(&self, land: Land) -> (Reverse<usize>, Option<Cell>) {
-        (Reverse(self.extents[land].0), self.extents[land].1)
-    }
-
-    /// Each land's place among them all, the largest first.
-    pub fn ranks(&self) -> Result<Vec<u32>> {
-        let (mut lands, mut ranks) = (try_collect(0..self.extents.len())?, try_filled(self.extents.len(), 0)?);
-        lands.sort_unstable_by_key(|&land| self.rank(land));
-        lands.into_iter().zip(0..).for_each(|(land, rank)| ranks[land] = rank);
-        Ok(ranks)
-    }
-
-    pub fn land(&self, node: Node) -> Land {
-        self.land_of[self.regions.of(node).expect("every floor was scanned") as usize]
-    }
-
-    pub fn is_mainland(&self, node: Node) -> bool {
-        self.land(node) == self.mainland
-    }
-
-    pub fn are_joined(&self, a: Node, b: Node) -> bool {
-        self.land(a) == self.land(b)
-    }
-
-    pub fn report(
+    pub(super) fn report(
         &self,
         grid: &Grid,
         links: &Links,
         options: &AuditOptions,
         findings: &mut Vec<Finding>,
     ) -> Result<()> {
-        let count = self.land_of.len();
+        let count = self.extents.len();
         let is_reported =
             |&land: &Land| land != self.mainland && self.extents[land].0 >= options.least_floors.max(1) as usize;
         let mut lands = try_collect((0..count).filter(is_reported))?;
@@ -93,8 +31,7 @@ impl Lands {
             return Ok(());
         }
         lands.sort_unstable_by_key(|&land| self.rank(land));
-        let mut can_enter = try_filled(count, false)?;
-        walk(&self.regions, self.mainland, Flow::Forward, &mut can_enter, drop)?;
+        let can_enter = self.entered_from_the_mainland()?;
         let notes = self.take_notes(grid, links, options.leap.into())?;
 
         for land in lands {
@@ -132,7 +69,7 @@ impl Lands {
 
     fn take_notes(&self, grid: &Grid, links: &Links, leap: f64) -> Result<Vec<Notes>> {
         let side = links.rules.cell_size.x.min(links.rules.cell_size.z);
-        let mut notes = try_filled(self.land_of.len(), Notes::default())?;
+        let mut notes = try_filled(self.extents.len(), Notes::default())?;
         for node in links.floors().filter(|&node| !self.is_mainland(node)) {
             let (notes, owner) = (&mut notes[self.land(node)], grid.level.terrain.span(node).owner);
             notes.has_ground |= owner == 0;
@@ -155,22 +92,4 @@ impl Lands {
         }
         Ok(notes)
     }
-}
-
-/// Goes depth first from `start` over the regions not yet seen, and reports each as it is left for the last time.
-fn walk(regions: &Regions, start: usize, flow: Flow, seen: &mut [bool], mut finish: impl FnMut(usize)) -> Result<()> {
-    if std::mem::replace(&mut seen[start], true) {
-        return Ok(());
-    }
-    let mut stack = vec![(start, regions.beside(start as Region, flow))];
-    while let Some((region, onward)) = stack.last_mut() {
-        match onward.find(|&next| !std::mem::replace(&mut seen[next as usize], true)) {
-            Some(next) => stack.try_push((next as usize, regions.beside(next, flow)))?,
-            None => {
-                finish(*region);
-                stack.pop();
-            }
-        }
-    }
-    Ok(())
 }

@@ -9,10 +9,10 @@ use glam::Vec3;
 
 pub use self::sketch::FloorPatch;
 use super::grid::Grid;
-use super::places::if_any;
 use crate::error::Point;
 use crate::limits::MAX_LENGTH;
 use crate::memory::TryGrow;
+use crate::search::Lands;
 use crate::{FeatureId, HelperEdge, Mover, Result, check};
 
 /// What an audit looks for.
@@ -96,7 +96,7 @@ impl Grid {
             check::finite("position", position).map_err(|error| error.at("places", index))?;
         }
         let links = &self.network(self.class_of(&options.mover)?)?.links;
-        let lands = islands::Lands::new(links)?;
+        let lands = Lands::new(links)?;
         let mut findings = features::check(self, links, options)?;
         lands.report(self, links, options, &mut findings)?;
         near_misses::report(self, links, &lands, &mut findings)?;
@@ -108,7 +108,7 @@ impl Grid {
             |&&(_, position): &&(&str, Vec3)| node(position).map_or(2, |node| u8::from(!lands.is_mainland(node)));
         let Some(&(hub, hub_position)) = options.places.iter().min_by_key(rank) else { return Ok(findings) };
         for &(name, position) in options.places {
-            let has_route = |from, to| if_any(self.shortest_time(from, to, &options.mover)).map(|time| time.is_some());
+            let has_route = |from, to| self.is_reachable(from, to, &options.mover);
             let message = match (node(position), node(hub_position)) {
                 (Some(place), Some(hub)) if lands.are_joined(place, hub) => continue,
                 (Some(_), _) if has_route(hub_position, position)? => {

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::islands::Lands;
 use super::{Finding, FindingKind};
 use crate::error::Point;
 use crate::grid::{CELL_HEIGHT, Column, Dir, Flow, Gauge, Height, Level, Links, Node, Rect, Span, half_degrees};
 use crate::memory::{TryGrow, TryRoom};
+use crate::search::Lands;
 use crate::{Cell, Grid, Result};
 
 /// What counts as a near miss: a step this many times the limit, so many more degrees, and this share of the height.

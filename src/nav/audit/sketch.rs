@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::islands::Lands;
 use crate::grid::{Dir, Flow, HelperLink, Links, Node, Tile, cells_of};
 use crate::memory::{TryGrow, TryRoom};
+use crate::search::Lands;
 use crate::{Grid, Mover, Result};
 
 /// A flat piece of the ground that a mover can stand on.

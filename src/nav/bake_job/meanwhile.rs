@@ -1,12 +1,13 @@
 //! The changes that are made to a grid's ground while bakes run. Each bake makes them again when it finishes.
 //!
-//! So the ground ends as if every bake had finished when it began: one that began earlier is no edit to a later one.
+//! So the ground ends as if every bake had finished when it began: one that began earlier is no edit to a later one,
+//! and comes to nothing once a later one has replaced all the ground.
 
 use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
-use crate::grid::{GroundCopy, Level, Rect, TileDiff};
+use crate::grid::{GroundCopy, Rect, TileDiff};
 use crate::memory::{TryGrow, try_collect};
 use crate::{Grid, Result};
 
@@ -18,6 +19,7 @@ struct Record {
     diffs: Vec<TileDiff>,
     /// Why it lost track, if it did.
     outcome: Result<()>,
+    is_superseded: bool,
 }
 
 impl Record {
@@ -47,12 +49,12 @@ pub(super) struct Meanwhile(Arc<Mutex<Record>>);
 
 impl Meanwhile {
     pub fn begin(grid: &Grid, rect: Rect) -> Result<Self> {
-        let level: &Level = &grid.level;
         let record = Record {
-            ground: GroundCopy::of(level, rect)?,
+            ground: GroundCopy::of(&grid.level, rect)?,
             revision: grid.revision(),
             diffs: Vec::new(),
             outcome: Ok(()),
+            is_superseded: false,
         };
         let record = Arc::new(Mutex::new(record));
         let mut open = grid.open_bakes.0.lock();
@@ -62,12 +64,23 @@ impl Meanwhile {
     }
 
     /// Lends the changes to `finish`, which puts the bake into the grid.
-    pub fn finish(self, grid: &mut Grid, finish: impl FnOnce(&mut Grid, &[TileDiff]) -> Result<()>) -> Result<()> {
+    pub fn finish(
+        self,
+        grid: &mut Grid,
+        replaces_all: bool,
+        finish: impl FnOnce(&mut Grid, &[TileDiff]) -> Result<()>,
+    ) -> Result<()> {
         let open = try_collect(grid.open_bakes.0.get_mut().iter().filter_map(Weak::upgrade))?;
         // A job may be finished into a twin of its grid, which has not heard of it.
         let Some(place) = open.iter().position(|other| Arc::ptr_eq(other, &self.0)) else { return finish(grid, &[]) };
+        if self.0.lock().is_superseded {
+            return Ok(());
+        }
         open[place..].iter().try_for_each(|record| record.lock().bring_up_to_date(grid))?;
         finish(grid, &self.0.lock().diffs)?;
+        for earlier in &open[..place] {
+            earlier.lock().is_superseded |= replaces_all;
+        }
         for later in &open[place + 1..] {
             let mut later = later.lock();
             later.outcome = later.pass_over(grid);

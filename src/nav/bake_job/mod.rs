@@ -205,10 +205,12 @@ impl BakeJob {
         );
         self.advance(Budget::UNLIMITED)?;
         let meanwhile = self.meanwhile.take().expect("it is finished only once");
-        let outcome = meanwhile.finish(grid, |grid, edits| match std::mem::replace(&mut self.yard, Yard::NewLevel) {
-            Yard::NewLevel if self.keeps_the_rest => self.copy_into(grid, edits),
-            Yard::NewLevel => self.take_over(grid, edits),
-            Yard::Aside(baked) => self.lay_into(grid, baked, edits),
+        let outcome = meanwhile.finish(grid, !self.keeps_the_rest, |grid, edits| {
+            match std::mem::replace(&mut self.yard, Yard::NewLevel) {
+                Yard::NewLevel if self.keeps_the_rest => self.copy_into(grid, edits),
+                Yard::NewLevel => self.take_over(grid, edits),
+                Yard::Aside(baked) => self.lay_into(grid, baked, edits),
+            }
         });
         self.stage = outcome.clone().map_or_else(Stage::Failed, |()| Stage::Finished);
         outcome

@@ -16,7 +16,7 @@ use crate::{Budget, Grid, Result, RoutePoint, Tags};
 impl RouteJob {
     /// Sets out between two floors, of which the source's is that of the `chosen` one.
     pub(super) fn set_course(&mut self, grid: &Grid, links: &Links, [source, target]: [Node; 2], pace: Pace) -> Stage {
-        let own = self.sources.get(self.route.chosen).copied().flatten().and_then(Goal::end);
+        let own = self.sources.get(self.route.chosen).copied().and_then(Goal::end);
         let (nodes, ends) = match self.traced_flow() {
             _ if self.route.is_partial => {
                 ([source, target], [self.start, Some(End::near(self.closest.goal, links.cell(target)))])

@@ -56,7 +56,7 @@ pub struct RouteJob {
     want: Want,
     class: Class,
     /// The search runs from the `sources` to the `target`: backward, if it is the goals that are many.
-    sources: Vec<Option<Goal>>,
+    sources: Vec<Goal>,
     extras: RouteExtras,
     timings: Vec<(FeatureId, Seconds)>,
     /// The floors of the sources, each with its source's place in the list.
@@ -66,6 +66,8 @@ pub struct RouteJob {
     /// The one start, if it is, which the closest floor is looked for from.
     start: Option<End>,
     closest: Closest,
+    /// The grid's revision when the ends were looked up.
+    located_at: u64,
     /// Where the class has to be linked.
     extent: Extent,
     /// Whether a source was passed over. Any edit may bring it into play, even one that the search never sees.
@@ -99,6 +101,7 @@ impl RouteJob {
             Stage::Failed(reason) => return Err(reason.into()),
             _ => {}
         }
+        self.follow_ends(grid).inspect_err(|error| self.fail(error))?;
         while !matches!(self.stage, Stage::Done) {
             let Some(network) = grid.networks.get(&grid.level, self.class, self.extent, &mut budget)? else {
                 return Ok(Progress::Working);
@@ -109,9 +112,7 @@ impl RouteJob {
                 if budget.is_spent() {
                     return Ok(Progress::Working);
                 }
-                self.stage = self.next_stage(grid, &network, &mut budget).inspect_err(|error| {
-                    self.stage = if let Error::NoRoute(reason) = error { Stage::Failed(*reason) } else { Stage::Begin };
-                })?;
+                self.stage = self.next_stage(grid, &network, &mut budget).inspect_err(|error| self.fail(error))?;
             }
         }
         Ok(Progress::Done)
@@ -122,15 +123,21 @@ impl RouteJob {
         matches!(self.stage, Stage::Done).then_some(&self.route)
     }
 
+    fn fail(&mut self, error: &Error) {
+        self.stage = if let Error::NoRoute(reason) = error { Stage::Failed(*reason) } else { Stage::Begin };
+    }
+
+    fn placed_sources(&self) -> impl Iterator<Item = Goal> {
+        self.sources.iter().copied().filter(Goal::is_placed)
+    }
+
     fn catch_up(&mut self, grid: &Grid, network: &Network, budget: &mut Budget) -> Result<()> {
         let Network { links, index, .. } = network;
         let changes = links.journal.since(std::mem::replace(&mut self.mark, links.journal.now()));
         let is_edited = changes.is_none_or(|changes| !changes.is_empty());
         let is_by_a_goal = |node: Node| {
             let column = grid.level.terrain.sheet_place(node.sheet()).0.column(node.slot());
-            self.sources
-                .iter()
-                .flatten()
+            self.placed_sources()
                 .any(|goal| goal.around(grid, self.class, self.extras.reach).grown(Tile::SIDE).contains(column))
         };
         let may_change_the_reach =
@@ -218,9 +225,9 @@ impl RouteJob {
     fn begin(&mut self, grid: &Grid, links: &Links) -> Result<Stage> {
         (self.route.is_partial, self.route.is_any_angle) = (false, self.extras.any_angle);
         self.floors.clear();
-        let floors = self.sources.iter().filter_map(|&source| source?.end());
+        let floors = self.sources.iter().filter_map(|source| source.end());
         self.has_moved_an_end = floors.chain(self.target).any(|end| links.node_in(&grid.level, end.cell).is_none());
-        if let [Some(Goal::Floor(only))] = self.sources[..] {
+        if let [Goal::Floor(only)] = self.sources[..] {
             grid.stand_at(links, if self.flow == Flow::Forward { "start" } else { "goal" }, only)?;
         }
         Ok(Stage::Gather(0))
@@ -236,9 +243,7 @@ impl RouteJob {
         budget: &mut Budget,
     ) -> Result<Stage> {
         let links = &network.links;
-        for (index, source) in
-            self.sources.iter().enumerate().skip(first).filter_map(|(index, &source)| Some((index, source?)))
-        {
+        for (index, source) in self.sources.iter().enumerate().skip(first) {
             if budget.is_spent() {
                 return Ok(Stage::Gather(index));
             }
@@ -277,12 +282,11 @@ impl RouteJob {
         if let [(source, chosen)] = self.floors[..]
             && self.extras.any_angle
         {
-            (self.route.chosen, self.lacks_a_source) = (chosen, self.sources.iter().flatten().count() > 1);
+            (self.route.chosen, self.lacks_a_source) = (chosen, self.placed_sources().count() > 1);
             return Ok(self.set_course(grid, links, [source, target], pace));
         }
         self.search.start(links, index, sources, target, (Travel::at(flow, pace), &self.timings), self.want)?;
-        let wanted =
-            if self.extras.reach == Reach::Floor { self.sources.iter().flatten().count() } else { self.floors.len() };
+        let wanted = if self.extras.reach == Reach::Floor { self.placed_sources().count() } else { self.floors.len() };
         self.lacks_a_source = self.search.source_count() < wanted;
         Ok(Stage::Search)
     }
@@ -314,7 +318,7 @@ impl RouteJob {
     fn give_up(&mut self, grid: &Grid, network: &Network, pace: Pace) -> Result<Stage> {
         match (&self.sources[..], self.target) {
             _ if self.options.closest => self.settle_for_closest(grid, network, pace),
-            (&[Some(Goal::Floor(start))], Some(goal)) if self.flow == Flow::Forward => {
+            (&[Goal::Floor(start)], Some(goal)) if self.flow == Flow::Forward => {
                 Err(NoRoute::Between(start.cell, goal.cell).into())
             }
             (_, target) => Err(NoRoute::ToAny(target.map(|end| end.cell).unwrap_or_default()).into()),

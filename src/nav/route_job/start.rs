@@ -25,7 +25,7 @@ impl RouteJob {
         options: RouteOptions,
         extras: RouteExtras,
     ) -> Result<()> {
-        self.start_for(grid, ends, mover, options, extras, Want::Route)
+        self.start_for(grid, ends, mover, options, extras.suited_to(grid, mover, options)?, Want::Route)
     }
 
     pub(in crate::nav) fn start_for(
@@ -52,18 +52,48 @@ impl RouteJob {
             self.closest.goal = grid.anchor("goal", goal, class)?;
         }
         (self.target, self.flow, self.options, self.want, self.extras) = (target, flow, options, want, extras);
-        self.start = match self.sources[..] {
-            [Some(Goal::Floor(start))] if flow == Flow::Forward => Some(start),
-            _ => target.filter(|_| flow == Flow::Backward),
-        };
-        let ends = self.sources.iter().copied().chain([target.map(Goal::Floor)]).flatten();
-        self.extent = if class == Class::default() || extras.any_angle {
-            Extent::Whole
-        } else {
-            Extent::around(ends.map(|end| end.around(grid, class, reach)))
-        };
-        (self.stage, self.route.mover, self.class) = (Stage::Begin, *mover, class);
+        self.class = class;
+        self.take_ends(grid);
+        self.stage = Stage::Begin;
+        self.route.mover = *mover;
         self.timings.clear();
+        Ok(())
+    }
+
+    /// Works out what follows from its sources and its target.
+    fn take_ends(&mut self, grid: &Grid) {
+        self.located_at = grid.revision();
+        self.start = match self.sources[..] {
+            [Goal::Floor(start)] if self.flow == Flow::Forward => Some(start),
+            _ => self.target.filter(|_| self.flow == Flow::Backward),
+        };
+        let ends = self.placed_sources().chain(self.target.map(Goal::Floor));
+        let around = Extent::around(ends.map(|end| end.around(grid, self.class, self.extras.reach)));
+        let is_whole = self.class == Class::default() || self.extras.any_angle;
+        self.extent = if is_whole { Extent::Whole } else { around };
+    }
+
+    /// Starts again if edits have put other floors under the positions that were asked for.
+    pub(super) fn follow_ends(&mut self, grid: &Grid) -> Result<()> {
+        if std::mem::replace(&mut self.located_at, grid.revision()) == grid.revision() {
+            return Ok(());
+        }
+        if let ([Goal::Floor(start)], Flow::Forward) = (&self.sources[..], self.flow) {
+            grid.relocate("start", *start, self.class)?;
+        }
+        let target = match (self.target, self.flow) {
+            (Some(start), Flow::Backward) => Some(grid.relocate("start", start, self.class)?),
+            _ if self.options.closest => grid.end_at(self.closest.goal),
+            (goal, _) => goal.map(|goal| grid.relocate("goal", goal, self.class)).transpose()?,
+        };
+        if target != self.target || self.sources.iter().any(|&source| source != source.relocated(grid)) {
+            self.target = target;
+            for source in &mut self.sources {
+                *source = source.relocated(grid);
+            }
+            self.take_ends(grid);
+            self.stage = Stage::Begin;
+        }
         Ok(())
     }
 
@@ -78,6 +108,7 @@ impl RouteJob {
     /// Sets the job up for a straightened route to the nearest of some cells, for a class that no [`Mover`] can name.
     pub(in crate::nav) fn start_as(
         &mut self,
+        grid: &Grid,
         class: Class,
         mover: &Mover,
         start: Cell,
@@ -85,11 +116,12 @@ impl RouteJob {
         any_angle: bool,
     ) -> Result<()> {
         let start = End::exactly(start);
+        self.located_at = grid.revision();
         self.sources.clear();
         self.timings.clear();
-        self.sources.try_extend(goals.map(|goal| Some(Goal::Floor(End::exactly(goal)))))?;
+        self.sources.try_extend(goals.map(|goal| Goal::Floor(End::exactly(goal))))?;
         (self.target, self.flow) = (Some(start), Flow::Backward);
-        if let [Some(Goal::Floor(only))] = &mut self.sources[..] {
+        if let [Goal::Floor(only)] = &mut self.sources[..] {
             (self.target, self.flow) = (Some(std::mem::replace(only, start)), Flow::Forward);
         }
         (self.start, self.extras, self.extent) =
@@ -109,7 +141,7 @@ impl RouteJob {
     ) -> Result<(Option<End>, Flow)> {
         let (list, many, what, one, flow) = match ends {
             Ends::Between(start, goal) if reach != Reach::Floor => {
-                self.sources.push(Some(Goal::Point(grid.point("goal", goal)?)));
+                self.sources.push(Goal::Point(grid.point("goal", goal)?));
                 return Ok((Some(grid.locate("start", start, class)?), Flow::Backward));
             }
             Ends::Between(start, goal) => {
@@ -121,7 +153,7 @@ impl RouteJob {
                     Err(error) if error.is_no_route() => start.clone().and(Err(error)),
                     goal => goal,
                 }?;
-                self.sources.push(Some(Goal::Floor(start?)));
+                self.sources.push(Goal::Floor(start?));
                 return Ok((goal, Flow::Forward));
             }
             Ends::ToNearest(start, goals) => ("goals", goals, "start", start, Flow::Backward),

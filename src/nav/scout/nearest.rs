@@ -3,10 +3,11 @@
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::Scout;
-use crate::grid::{Cell, Column, Node, Rect, cells_of};
+use crate::grid::{Cell, Column, Flow, Node, Rect, Travel, cells_of};
 use crate::memory::TryGrow;
-use crate::search::Place;
-use crate::{Ends, NoRoute, Result, RouteExtras, RouteOptions};
+use crate::nav::Network;
+use crate::search::{Place, Want};
+use crate::{Budget, Ends, NoRoute, Result, RouteExtras, RouteOptions};
 
 /// It looks so many cells around in turn, before it goes district by district.
 const RADII: [i32; 4] = [0, 2, 8, 32];
@@ -29,7 +30,7 @@ impl Scout<'_> {
     pub fn nearest_reachable_point(&self, position: Vec3, from: Vec3) -> Result<Vec3> {
         let (start, links) = (self.stand("from", from)?, self.links());
         let nearest = self.nearest_to(self.anchor("position", position)?)?.ok_or(NoRoute::NoGround)?.place;
-        if self.network.index.rules_in(links, start.node, nearest.node) {
+        if self.has_a_route(start.node, nearest.node)? {
             return Ok(self.position_of(nearest));
         }
         let (options, extras) =
@@ -42,6 +43,19 @@ impl Scout<'_> {
         };
         let node = self.grid.stand(links, "position", last_cell(position)?)?;
         Ok(self.position_of(Place::fitted(links, node, self.anchor("position", position)?.xz() - 0.5)))
+    }
+
+    fn has_a_route(&self, from: Node, to: Node) -> Result<bool> {
+        let Network { links, index, .. } = &*self.network;
+        if index.rules_in(links, from, to) || index.rules_out(from, to) {
+            return Ok(!index.rules_out(from, to));
+        }
+        let travel = Travel::at(Flow::Forward, links.rules.pace(self.mover.speed));
+        self.grid.with_job(|job| {
+            job.search.start(links, index, [from], to, (travel, &[]), Want::Any)?;
+            job.search.advance(links, index, &mut { Budget::UNLIMITED })?;
+            Ok(job.search.cost().is_some())
+        })
     }
 
     pub(super) fn nearest_to(&self, point: DVec3) -> Result<Option<Found>> {

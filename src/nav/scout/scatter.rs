@@ -19,8 +19,10 @@ use crate::{Budget, NoRoute, Result, Seconds, check};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Scatter {
-    /// Wherever the mover can stand.
+    /// Anywhere on the mainland: the largest set of floors that can all reach each other.
     Anywhere,
+    /// Wherever the mover can stand, on roofs and islands too.
+    WithIslands,
     /// Within so many world units of a position, whatever is between.
     Within(Vec3, f32),
     /// On the floors that the mover can get to from a position in this time.
@@ -58,8 +60,15 @@ impl Scout<'_> {
         };
         match scatter {
             Scatter::Anywhere => {
-                let tally = tally(self.reader()?.atlas.census());
-                tally.last().ok_or(NoRoute::NoGround)?;
+                let tally = self.tally_of_all()?;
+                let lands = self.network.lands()?;
+                draw(&|dice| {
+                    let mut places = std::iter::repeat_with(|| self.pick(&tally, dice));
+                    places.find(|place| lands.is_mainland(place.node)).expect("they never end")
+                });
+            }
+            Scatter::WithIslands => {
+                let tally = self.tally_of_all()?;
                 draw(&|dice| self.pick(&tally, dice));
             }
             Scatter::Within(position, radius) => {
@@ -84,6 +93,11 @@ impl Scout<'_> {
             }
         }
         Ok(())
+    }
+
+    fn tally_of_all(&self) -> Result<Tally> {
+        let tally = tally(self.reader()?.atlas.census());
+        if tally.is_empty() { Err(NoRoute::NoGround.into()) } else { Ok(tally) }
     }
 
     fn floors_within(&self, start: Node, time: Seconds) -> Result<Vec<Node>> {

@@ -133,9 +133,9 @@ fn random_points_are_even_by_area() {
     let share = |points: &[Vec3], holds: &dyn Fn(Vec3) -> bool| {
         points.iter().filter(|&&point| holds(point)).count() as f32 / 4000.0
     };
-    let anywhere = draw(Scatter::Anywhere, 1);
+    let anywhere = draw(Scatter::WithIslands, 1);
     assert!((share(&anywhere, &|point| point.x > 100.0) - 0.125).abs() < 0.02);
-    assert!(anywhere == draw(Scatter::Anywhere, 1) && anywhere != draw(Scatter::Anywhere, 2));
+    assert!(anywhere == draw(Scatter::WithIslands, 1) && anywhere != draw(Scatter::WithIslands, 2));
     for radius in [2.0, 30.0] {
         let within = draw(Scatter::Within(at(50, 35), radius), 1);
         assert_eq!(share(&within, &|point| point.distance(at(50, 35)) <= radius), 1.0);

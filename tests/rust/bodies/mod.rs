@@ -4,10 +4,13 @@ mod following;
 mod jobs;
 mod leaping;
 mod physics;
+mod rebaking;
 mod scenery;
 mod side_view;
 mod swarming;
+mod timers;
 mod walking;
+mod walls;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -87,7 +90,11 @@ fn some_routes(grid: &Grid, mover: &Mover, count: usize) -> Vec<Route> {
         let [from, to] = [0; 2].map(|_| places[rng.random_range(0..places.len())]);
         let (options, mut route) = (RouteOptions { straighten: number % 2 == 1, closest: false }, Route::default());
         let any_angle = RouteExtras::default().with_any_angle(true);
-        let styles = [RouteExtras::default(), any_angle, any_angle.with_wall_margin(0.3).with_corner_radius(1.0)];
+        let styles = [
+            RouteExtras { by_cells: true, ..RouteExtras::default() },
+            any_angle,
+            any_angle.with_wall_margin(0.3).with_corner_radius(1.0),
+        ];
         match grid.find_route_with(Ends::Between(from, to), mover, options, styles[number % 3], &mut route) {
             Err(error) if error.is_no_route() => None,
             outcome => Some(outcome.map(|()| route).unwrap()),

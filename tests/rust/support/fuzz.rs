@@ -18,8 +18,8 @@ pub fn map_text(bytes: &[u8]) -> bool {
 
 /// Two games get the same calls. One of them is saved and loaded on the way, and goes back by saves where the other uses
 /// snapshots. They must never differ, and a call that fails must change nothing. Gives the game that never stopped.
-pub fn calls(bytes: &[u8]) -> Game {
-    let [mut plain, mut reloaded] = [0; 2].map(|_| Game::with_bodies().unwrap());
+pub fn calls(new_game: fn() -> Result<Game>, bytes: &[u8]) -> Game {
+    let [mut plain, mut reloaded] = [0; 2].map(|_| new_game().unwrap());
     let mut scripts = [0; 2].map(|_| Script(Unstructured::new(bytes)));
     let (mut saves, mut snapshots, mut has_snapshots) = (plain.save(), Default::default(), false);
     let mut before = plain.checksums();

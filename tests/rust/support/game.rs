@@ -142,6 +142,8 @@ pub struct Game {
     pub features: Vec<FeatureId>,
     pub groups: Vec<GroupId>,
     pub timers: Vec<DeliveryId>,
+    /// The region that it streams, if it streams any.
+    pub chunk: Option<Vec<u8>>,
 }
 
 pub const OBJECTS: [&str; 7] = ["grid", "graph", "swarm", "deliveries", "desire", "walkers", "convoys"];
@@ -183,6 +185,7 @@ impl Game {
             features: Vec::new(),
             groups: vec![group],
             timers: Vec::new(),
+            chunk: None,
         })
     }
 
@@ -191,6 +194,13 @@ impl Game {
         let mut game = Self::new()?;
         game.grid.add_body(Body::new(0.45, 1.5).with_jump_height(1.0).with_drop_height(2.0).with_climb_speed(1.0))?;
         game.grid.add_body(Body::new(0.55, 1.0)).map(|_| game)
+    }
+
+    /// One that also loads and clears whole tiles, with pits and a crate on them, under a body that jumps.
+    pub fn streamed() -> Result<Self> {
+        let mut chunk = Grid::from_text(&"..._....#.._....\n".repeat(6))?;
+        chunk.add(ExtraFloor::new(Shape::cuboid(Vec3::new(6.0, 0.5, 2.0), Vec3::new(2.0, 1.0, 2.0))))?;
+        Ok(Self { chunk: Some(chunk.save_region([Cell::flat(0, 0), Cell::flat(15, 15)])?), ..Self::with_bodies()? })
     }
 
     /// In the order of [`OBJECTS`].
@@ -266,6 +276,9 @@ impl Game {
 
     /// Makes one call, or a step of every system, and describes what the game could see of it.
     pub fn act(&mut self, script: &mut Script) -> Result<String> {
+        if self.chunk.is_some() && script.below(3) == 2 {
+            return self.stream(script);
+        }
         match script.below(8) {
             0 => self.edit(script).map(|()| String::new()),
             1 => self.ask(script),
@@ -325,6 +338,38 @@ impl Game {
                 .preview(&[Edit::Add(script.feature()?)], &[[script.place(), script.place()]], &script.mover()?)
                 .map(drop),
         }
+    }
+
+    fn stream(&mut self, script: &mut Script) -> Result<String> {
+        let corner = Cell::flat(16 * (script.below(3) as i32 - 1), 16 * (script.below(2) as i32 - 1));
+        let (grid, jumper) = (&mut self.grid, Mover::default().with_body(BodyId(1)));
+        match script.below(8) {
+            0 | 1 => grid.clear_region([corner, Cell::flat(corner.x + 15, corner.z + 15)])?,
+            2 | 3 => self.features.extend(grid.load_region(self.chunk.as_deref().unwrap_or_default(), corner)?),
+            4 => drop(grid.prepare(&jumper, Budget::new(1 << script.below(20)))?),
+            5 => {
+                let request = BakeRequest {
+                    bounds: Some([script.place() - 9.0, script.place() + 9.0]),
+                    ..BakeRequest::default()
+                };
+                let mut job = BakeJob::new(
+                    grid,
+                    &script.scenery()?,
+                    &if script.flag() { request } else { BakeRequest::default() },
+                )?;
+                job.advance(Budget::UNLIMITED)?;
+                let meanwhile = self.edit(script);
+                return Ok(format!("{meanwhile:?} {:?}", job.finish(&mut self.grid)));
+            }
+            6 => {
+                let (scout, from) = (grid.scout(&jumper)?, script.place());
+                let points =
+                    [scout.nearest_reachable_point(script.place(), from), scout.random_point(Scatter::Anywhere, 1)];
+                return Ok(format!("{points:?}"));
+            }
+            _ => return Ok(format!("{:?}", grid.route(script.place(), script.place() - 16.0 * Vec3::X, &jumper)?)),
+        }
+        Ok(String::new())
     }
 
     /// Sliced work depends on indexes, which are not saved, so how far it got is not described.

@@ -9,8 +9,10 @@ use super::headings::{Heading, headings};
 use super::profile::Profile;
 use super::stretches::{Lookout, Spot, Stretch};
 use super::{Leap, ladders};
+use crate::Result;
 use crate::grid::lie::Marks;
 use crate::grid::{Column, Dir, Dirs, Flow, Gait, Gauge, HelperLink, Level, Links, Node, Rect};
+use crate::memory::Shortfall;
 
 /// A heading is followed to no more stretches of ground than this.
 const MOST_STRETCHES: usize = 3;
@@ -31,6 +33,7 @@ pub(super) struct Finder<'a> {
     /// The farthest that the body can leap.
     leap_length: f64,
     found: Vec<HelperLink>,
+    shortfall: Shortfall,
     work: usize,
 }
 
@@ -48,14 +51,15 @@ impl<'a> Finder<'a> {
             met: Vec::new(),
             leap_length: gauge.leap_length(),
             found: Vec::new(),
+            shortfall: Shortfall::default(),
             work: 0,
         }
     }
 
     /// The leaps of the columns in a piece of one tile, and the work that they took.
-    pub fn find_in(mut self, piece: Rect) -> (Vec<HelperLink>, usize) {
+    pub fn find_in(mut self, piece: Rect) -> Result<(Vec<HelperLink>, usize)> {
         let (level, links) = (self.level, self.links);
-        ladders::find(level, links, self.gauge, piece, &mut self.found);
+        ladders::find(level, links, self.gauge, piece, &mut self.found)?;
         let flies = self.gauge.jump > 0 || self.gauge.drop > 0;
         for &sheet in level.terrain.sheets_of(piece.min.tile()).iter().filter(|_| flies) {
             self.work += piece.area() as usize / 4;
@@ -67,7 +71,8 @@ impl<'a> Finder<'a> {
                 }
             }
         }
-        (self.found, self.work + self.profile.work)
+        self.shortfall.take()?;
+        Ok((self.found, self.work + self.profile.work))
     }
 
     #[inline]
@@ -210,6 +215,6 @@ impl<'a> Finder<'a> {
 
     fn keep(&mut self, gait: Gait, from: Spot, to: Spot, flight: Flight) {
         let leap = Leap { flight, finder: self.column, heights: [from.height, to.height] };
-        self.found.push(HelperLink::leaping(self.links, gait, [from.node, to.node], leap));
+        self.shortfall.push(&mut self.found, HelperLink::leaping(self.links, gait, [from.node, to.node], leap));
     }
 }

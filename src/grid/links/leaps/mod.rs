@@ -9,12 +9,18 @@ mod ladders;
 mod profile;
 mod stretches;
 
+use std::sync::Arc;
+
 use self::finder::Finder;
 pub(crate) use self::flight::Flight;
 use super::patch::Rides;
 use super::{HelperLink, Links};
-use crate::Budget;
 use crate::grid::{Column, FeatureId, Gauge, Height, Level, Node, Rect, Tile};
+use crate::memory::{TryGrow, TryRoom, probe_batch};
+use crate::{Budget, Result};
+
+/// About the most that one leap takes: a link at each end, in lists and maps that grow by doubling.
+const LEAP_BYTES: usize = 6 * size_of::<HelperLink>();
 
 /// What a link has if it is a leap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,41 +60,53 @@ impl Links {
         !self.leaps() || self.tiles_with_leaps.contains(&tile) || level.terrain.sheets_of(tile).is_empty()
     }
 
-    pub fn find_leaps_of(&mut self, level: &Level, tile: Tile, budget: &mut Budget) {
-        self.find_first_leaps(level, tile, budget);
+    /// Whether an edit found no memory for its leaps. It is of no more use then, nor after any error below.
+    pub fn has_lost_leaps(&self) -> bool {
+        self.has_lost_leaps
+    }
+
+    pub fn find_leaps_of(&mut self, level: &Level, tile: Tile, budget: &mut Budget) -> Result<()> {
+        self.tiles_with_leaps.make_room(1)?;
+        self.find_first_leaps(level, tile, budget)?;
         self.tiles_with_leaps.insert(tile);
         self.journal.forget();
+        Ok(())
     }
 
     /// Goes on finding the leaps of links that are whole.
-    pub fn find_leaps(&mut self, level: &Level, budget: &mut Budget) {
+    pub fn find_leaps(&mut self, level: &Level, budget: &mut Budget) -> Result<()> {
         while !self.has_all_leaps() && !budget.is_spent() {
             self.sheets_without_leaps -= 1;
-            let tile = level.terrain.sheet_place(self.sheets_without_leaps).0;
-            if level.terrain.sheets_of(tile)[0] as usize == self.sheets_without_leaps && !self.has_leaps_of(level, tile)
-            {
-                self.find_first_leaps(level, tile, budget);
+            let sheet = self.sheets_without_leaps;
+            let tile = level.terrain.sheet_place(sheet).0;
+            // A free sheet is no tile's first.
+            let is_the_first = level.terrain.sheets_of(tile).first() == Some(&(sheet as u32));
+            if is_the_first && !self.has_leaps_of(level, tile) {
+                self.find_first_leaps(level, tile, budget)?;
             }
         }
         if self.has_all_leaps() {
             self.tiles_with_leaps = Default::default();
         }
+        Ok(())
     }
 
-    fn find_first_leaps(&mut self, level: &Level, tile: Tile, budget: &mut Budget) {
-        let Some(gauge) = self.gauge else { return };
+    fn find_first_leaps(&mut self, level: &Level, tile: Tile, budget: &mut Budget) -> Result<()> {
+        let Some(gauge) = self.gauge else { return Ok(()) };
         let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
-        budget.spend(self.renew_leaps(level, &gauge, tile.rect()));
+        let work = self.renew_leaps(level, &gauge, tile.rect());
         self.journal.is_muted = was_muted;
+        budget.spend(work?);
+        Ok(())
     }
 
     /// Finds again the leaps of the columns in `piece`, which lies within a tile. Gives the work that it took.
-    pub(super) fn renew_leaps(&mut self, level: &Level, gauge: &Gauge, piece: Rect) -> usize {
-        let (mut new, work) = Finder::new(level, self, gauge).find_in(piece);
+    pub(super) fn renew_leaps(&mut self, level: &Level, gauge: &Gauge, piece: Rect) -> Result<usize> {
+        let (mut new, work) = Finder::new(level, self, gauge).find_in(piece)?;
         let mut old = Vec::new();
         for &sheet in piece.grown(gauge.run_up_cells()).tiles().flat_map(|tile| level.terrain.sheets_of(tile)) {
             let is_found_here = |link: &&HelperLink| link.leap.is_some_and(|leap| piece.contains(leap.finder));
-            old.extend(self.patches[sheet as usize].all_rides().filter(is_found_here).copied());
+            old.try_extend(self.patches[sheet as usize].all_rides().filter(is_found_here).copied())?;
         }
         for links in [&mut old, &mut new] {
             links.sort_unstable_by_key(|link| (order(link), link.from, link.to));
@@ -99,23 +117,27 @@ impl Links {
             !links[first..].iter().take_while(|other| order(other) == order(link)).any(|other| other == link)
         };
         for link in old.iter().filter(|link| lacks(&new, link)) {
-            self.change_ends(link, |rides| rides.retain(|other| other != link));
+            self.change_ends(link, |rides| rides.retain(|other| other != link))?;
         }
         for link in new.iter().filter(|link| lacks(&old, link)) {
+            probe_batch(self.leaps_added, LEAP_BYTES)?;
+            self.leaps_added += 1;
             self.change_ends(link, |rides| {
                 rides.insert(rides.partition_point(|other| order(other) < order(link)), *link)
-            });
+            })?;
         }
-        work + 8 * (old.len() + new.len())
+        Ok(work + 8 * (old.len() + new.len()))
     }
 
-    fn change_ends(&mut self, link: &HelperLink, change: impl Fn(&mut Rides)) {
+    fn change_ends(&mut self, link: &HelperLink, change: impl Fn(&mut Rides)) -> Result<()> {
         for node in [link.from, link.to] {
             let mut rides: Rides = self.patch(node).rides(node.slot()).into();
             change(&mut rides);
+            Arc::make_mut(&mut self.patches[node.sheet()]).make_room_for_rides()?;
             self.write(node.sheet(), |pen| pen.set_rides(node, rides));
             self.classify(node);
         }
+        Ok(())
     }
 
     /// The link with this id that leads from one floor to another.

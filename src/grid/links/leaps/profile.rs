@@ -162,10 +162,12 @@ impl<'a> Profile<'a> {
             *chord = [at.x - half, at.x + half];
             covered |= u32::from(squared > 0.0) << place;
         }
+        let mut baked = 0_u32;
         for &sheet in self.near.1 {
             let mut run: Option<Run> = None;
             for (place, column) in columns().enumerate() {
                 let Some((heights, lie)) = level.terrain.extent(Node::new(sheet, column.slot())) else { continue };
+                baked |= u32::from(lie.is_baked()) << place;
                 if !lie.is_baked() {
                     self.add_square(column, heights);
                 } else if covered >> place & 1 != 0 && self.is_in_band(heights) {
@@ -176,6 +178,11 @@ impl<'a> Profile<'a> {
                 }
             }
             run.into_iter().for_each(|run| self.add_run(run));
+        }
+        for (_, column) in columns().enumerate().filter(|&(place, _)| baked >> place & 1 == 0) {
+            if let Some(heights) = level.flat_wall_in(column) {
+                self.add_square(column, heights);
+            }
         }
         if !level.features.is_empty() || level.contours.is_empty() {
             self.take_features(part);
@@ -219,17 +226,15 @@ impl<'a> Profile<'a> {
             // Nobody leaps over a fence. Those of a bake stand for walls, which contours tell better.
             let counts = |owner: u64| owner != GROUND || level.contours.is_empty();
             for panel in level.fences.on(side).iter().filter(|panel| panel.tags & keys == 0 && counts(panel.owner)) {
-                let half = side.dir().vector().as_dvec2().perp() / 2.0;
                 let heights = [panel.low, panel.high + self.gauge.jump + self.gauge.height];
-                self.add(self.span_of(Segment(side.middle() - half, side.middle() + half)), heights, false, false);
+                self.add(self.span_of(side.line()), heights, false, false);
             }
         }
     }
 
     fn add_square(&mut self, column: Column, heights: [Height; 2]) {
-        let corners = [DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|corner| column.corner() + corner);
-        for side in 0..4 {
-            self.add(self.span_of(Segment(corners[side], corners[(side + 1) % 4])), heights, false, false);
+        for side in Segment::around(column) {
+            self.add(self.span_of(side), heights, false, false);
         }
     }
 
