@@ -5,6 +5,7 @@ mod jobs;
 mod leaping;
 mod physics;
 mod rebaking;
+mod resuming;
 mod scenery;
 mod side_view;
 mod swarming;
