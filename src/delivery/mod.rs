@@ -2,6 +2,7 @@
 
 mod calibration;
 mod edits;
+mod moving;
 mod quote;
 mod running;
 mod save;
@@ -149,6 +150,11 @@ impl Deliveries {
     /// How a delivery stands.
     pub fn state(&self, id: DeliveryId) -> Result<DeliveryState> {
         self.running.get(id.0).map(|running| running.state)
+    }
+
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        self.running.bytes()
     }
 
     /// What has happened since the game last asked.

@@ -1,6 +1,7 @@
 //! Desire paths: a heat map of plausible past traffic, for a map on which nobody has walked yet.
 
 mod heat;
+mod moving;
 mod points;
 mod save;
 mod tread;
@@ -142,6 +143,11 @@ impl DesirePaths {
             *traffic = (*traffic + amount).min(MAX_WEIGHT);
         }
         Ok(())
+    }
+
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        self.points.bytes() + TRAFFIC_BYTES * self.traffic.len() + self.wear.bytes()
     }
 
     /// Lets real traffic fade for `time`.

@@ -53,6 +53,11 @@ pub(super) trait Handle: Copy {
     }
 }
 
+/// The name of the type of a live handle.
+pub(super) fn kind_of(id: u64) -> Option<&'static str> {
+    TABLE.read().find(id).map(|&(kind, _)| kind)
+}
+
 fn find<H: Handle>(table: &Table, handle: H) -> Outcome<Arc<Shared<H::Object>>> {
     let (id, name) = (handle.id(), H::NAME);
     match table.find(id).cloned() {

@@ -73,6 +73,10 @@ mod follower;
 
 mod drawing;
 
+mod moving;
+
+mod memory;
+
 mod handles;
 mod pointers;
 
@@ -81,4 +85,4 @@ pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, 
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
 pub use self::{bake_job::*, bodies::*, breakables::*, orders::*, scenery::*, scout::*, tag_costs::*};
 pub use self::{convoy::*, convoy_job::*, delivery::*, desire::*, graph::*, snapshot::*, streaming::*, walkers::*};
-pub use self::{drawing::*, follower::*};
+pub use self::{drawing::*, follower::*, memory::*, moving::*};

@@ -205,7 +205,7 @@ impl Change<'_> {
 
 impl Level {
     /// Works out where a feature lies.
-    fn place(&self, id: FeatureId, feature: Feature) -> Result<Placed> {
+    pub(super) fn place(&self, id: FeatureId, feature: Feature) -> Result<Placed> {
         Ok(match feature {
             Feature::HelperEdge(edge) => {
                 let from = self.snap("helper edge start", edge.from)?;

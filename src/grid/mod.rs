@@ -1,5 +1,6 @@
 //! The world model: floors, the rules that connect them, and the features that a game adds.
 
+mod adoption;
 mod air;
 mod bake;
 mod body;
@@ -35,6 +36,7 @@ mod terrain;
 mod text;
 mod turns;
 
+pub(crate) use adoption::FeatureSet;
 pub use bake::{BakeOptions, Mesh};
 pub(crate) use bake::{Baked, Chunk, Recipe, Scope, Soup, Work};
 pub(crate) use body::Gauge;

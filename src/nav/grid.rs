@@ -244,6 +244,12 @@ impl Grid {
         self.level.checksum().finish()
     }
 
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        let stats = self.stats();
+        stats.level_bytes + stats.index_bytes + stats.search_bytes
+    }
+
     /// Counts its floors and its memory.
     pub fn stats(&self) -> GridStats {
         let search_bytes = self.spare_jobs.lock().iter().map(|job| job.bytes()).sum();

@@ -1,5 +1,6 @@
 //! The [`Grid`] that a game holds: a level, the links and indexes of each class of mover, and the queries on them.
 
+mod adoption;
 mod audit;
 mod bake_job;
 mod closest;
@@ -28,6 +29,7 @@ mod stops;
 mod straighten;
 mod streaming;
 
+pub(crate) use adoption::Lattice;
 pub use audit::{AuditOptions, Finding, FindingKind, FloorPatch};
 pub use bake_job::{BakeJob, BakeRequest};
 pub use field::{Field, FieldExtras, FieldQuery, NextStep, Reached};

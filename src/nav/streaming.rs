@@ -35,6 +35,11 @@ fn rect_of([first, second]: [Cell; 2]) -> Result<Rect> {
 }
 
 impl RegionJob {
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        self.excerpt.level.bytes()
+    }
+
     /// Reads what [`Grid::save_region`] wrote, to be laid `offset` cells from where it was. It needs no grid yet, so any
     /// thread can do it.
     pub fn new(bytes: &[u8], offset: Cell) -> Result<Self> {

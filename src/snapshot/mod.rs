@@ -35,6 +35,14 @@ impl Snapshot {
         state.ok_or_else(|| Error::Invalid(format!("the snapshot is of {held}, not of {name}")))
     }
 
+    /// What a grid or a graph keeps for its snapshots is not counted.
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        let Some((_, state)) = &self.held else { return 0 };
+        let save = state.downcast_ref::<(Stamp, Vec<u8>)>().map(|(_, save)| save.len());
+        save.or_else(|| crate::Swarm::bytes_in(self)).unwrap_or(size_of_val(&**state))
+    }
+
     /// For a system that is small enough to be kept as a save.
     pub(crate) fn put_save(&mut self, name: &'static str, owner: Stamp, save: Vec<u8>) {
         self.put(name, Box::new((owner, save)));

@@ -14,6 +14,7 @@ mod event;
 mod forgetting;
 mod goal;
 mod ids;
+mod moving;
 mod options;
 mod orders;
 mod pacing;

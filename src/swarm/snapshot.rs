@@ -44,6 +44,18 @@ impl Swarm {
         Ok(())
     }
 
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        let stats = self.stats();
+        stats.agent_bytes + stats.field_bytes
+    }
+
+    /// If it is a swarm's.
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes_in(snapshot: &Snapshot) -> Option<usize> {
+        snapshot.get::<Moment>(NAME).ok().map(|moment| moment.swarm.bytes())
+    }
+
     fn take_over_lease(&mut self, source: &Self, grid: &Grid) {
         let lease = &source.edits.lease;
         grid.renew(&mut self.edits.lease, if lease.is_granted() { lease.revision() } else { grid.revision() });

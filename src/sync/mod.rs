@@ -94,6 +94,17 @@ impl<T, Owner> Bound<T, Owner> {
         self.owner.upgrade().ok_or(Error::OwnerDestroyed)?.read(|owner| call(&mut self.object, owner))
     }
 
+    /// Binds it to another owner, if `call`, which has that locked for reading, succeeds.
+    pub fn rebind(
+        &mut self,
+        owner: &Arc<Shared<Owner>>,
+        call: impl FnOnce(&mut T, &Owner) -> Result<()>,
+    ) -> Result<()> {
+        owner.read(|owner| call(&mut self.object, owner))?;
+        self.owner = Arc::downgrade(owner);
+        Ok(())
+    }
+
     /// Makes another object from this one, bound to the same owner.
     #[cfg(feature = "ffi")]
     pub(crate) fn beget<U>(&self, make: impl FnOnce(&T, &Owner) -> Result<U>) -> Result<Bound<U, Owner>> {

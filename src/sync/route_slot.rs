@@ -11,6 +11,11 @@ pub struct RouteSlot {
 }
 
 impl RouteSlot {
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        size_of_val(self.route.points()) + self.job.bytes()
+    }
+
     /// Finds a route at once, and drops any search under way.
     pub fn find(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<()> {
         self.find_with(grid, ends, mover, options, RouteExtras::default())

@@ -174,9 +174,48 @@ static void flat_shapes_are_floors_or_walls(void) {
     OK(ww_grid_destroy(grid));
 }
 
+static void systems_go_over_to_a_grid_that_replaces_theirs(void) {
+    const WwGrid old = grid_for_a_person(0), fresh = grid_for_a_person(0);
+    const WwColliderOptions below = placed(0, -0.5f, 0);
+    WwScenery scenery;
+    WwSwarm swarm;
+    WwDeliveries deliveries;
+    WwDesire desire;
+    uint64_t empty, filled, small, large;
+    uint32_t lost = 1;
+    OK(ww_scenery_create(&scenery));
+    OK(ww_scenery_checksum(scenery, old, &empty));
+    OK(ww_scenery_add_box(scenery, (WwVec3){40, 1, 40}, &below));
+    OK(ww_scenery_checksum(scenery, old, &filled));
+    EXPECT(empty != filled);
+    OK(ww_object_bytes(fresh.id, &small));
+    bake(fresh, scenery);
+    OK(ww_object_bytes(fresh.id, &large));
+    EXPECT(large > small + 10000);
+
+    OK(ww_swarm_create(old, NULL, &swarm));
+    OK(ww_deliveries_create(old, NULL, &deliveries));
+    OK(ww_desire_create(old, NULL, &desire));
+    OK(ww_grid_adopt_features(fresh, old, &lost));
+    EXPECT(lost == 0);
+    OK(ww_swarm_move_to(swarm, fresh));
+    OK(ww_deliveries_move_to(deliveries, fresh));
+    OK(ww_grid_destroy(old));
+    OK(ww_swarm_step(swarm, 0.1));
+    OK(ww_deliveries_step(deliveries, 0.1));
+    EXPECT(ww_desire_move_to(desire, fresh) == WW_OWNER_DESTROYED);
+    EXPECT(ww_object_bytes(old.id, &small) == WW_INVALID_HANDLE);
+    OK(ww_desire_destroy(desire));
+    OK(ww_deliveries_destroy(deliveries));
+    OK(ww_swarm_destroy(swarm));
+    OK(ww_scenery_destroy(scenery));
+    OK(ww_grid_destroy(fresh));
+}
+
 int main(void) {
     a_jumper_crosses_a_gap_that_stops_a_walker();
     each_solid_carries_a_floor_on_its_top();
     flat_shapes_are_floors_or_walls();
+    systems_go_over_to_a_grid_that_replaces_theirs();
     return EXIT_SUCCESS;
 }

@@ -305,6 +305,7 @@ static uint64_t good_number(const char *function, const char *parameter) {
         {"swarm", "id", agent},
         {"swarm", "ids", agent},
         {"", "leader", leader},
+        {"ww_object", "id", theWwGrid.id},
         {"_breakable", "id", fence},
         {"_fence", "id", fence},
         {"_extra_floor", "id", platform},

@@ -34,8 +34,8 @@ fn every_cpp_method_hands_each_argument_to_the_parameter_of_its_name() {
     succeed(compiler("c++", "-std=c++17").args([calls, spy_object]).arg("-o").arg(&program));
     caller.check(&succeed(&mut start(&program))).unwrap();
 
-    // Each owner's destructor has run too, and what is left takes no argument.
+    // Each owner's destructor has run too, and what is left is no method.
     let is_left = |name: &&String| !caller.calls.contains(name) && !name.ends_with("_destroy");
     let left: Vec<&String> = HEADER.functions.iter().map(|function| &function.name).filter(is_left).collect();
-    assert_eq!(left, ["ww_version", "ww_simulation_version", "ww_last_message"]);
+    assert_eq!(left, ["ww_version", "ww_simulation_version", "ww_last_message", "ww_object_bytes"]);
 }

@@ -7,6 +7,7 @@ mod hull;
 mod lathe;
 mod outline;
 mod plane;
+mod summary;
 
 use std::sync::Arc;
 

@@ -183,6 +183,11 @@ impl BakeJob {
         }
     }
 
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        self.new.bytes()
+    }
+
     /// From 0 to 1, which it reaches only when it is done. It never falls.
     pub fn progress(&self) -> f32 {
         self.progress

@@ -365,7 +365,7 @@ impl RouteJob {
         Ok(Stage::Choose)
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.search.bytes()
             + self.flood.bytes()
             + self.pilot.bytes()

@@ -28,7 +28,8 @@ pub fn class(header: &Header, class: &Declaration) -> Code {
     let methods = header.methods_of(class);
     let mut code = Code::new(&["System", "Wendway.Native", "static Wendway.Native.NativeMethods"]);
     code.summary(&names::doc(header, &class.doc, |_| false));
-    code.open(format!("public sealed unsafe partial class {name} : NativeObject"));
+    let interface = if methods.iter().any(|method| method.verb == "move_to") { ", IMovable" } else { "" };
+    code.open(format!("public sealed unsafe partial class {name} : NativeObject{interface}"));
     code.line(format!("private {name}(ulong id, NativeObject? owner)"));
     code.open(format!("    : base(id, owner, static id => {prefix}destroy(new {handle} {{ id = id }}))"));
     code.close();
@@ -213,6 +214,9 @@ fn write_results(code: &mut Code, method: &Method, form: Form) {
     };
     for object in method.parameters.iter().filter(|parameter| parameter.role == Role::Object) {
         code.line(format!("GC.KeepAlive({});", object.name));
+    }
+    if let Some(grid) = method.with_role(Role::Object).filter(|_| method.verb == "move_to") {
+        code.line(format!("BindTo({});", grid.name));
     }
     for output in out_parameters(method, form) {
         code.line(format!("{} = {};", output.name.to_lower_camel_case(), found(output)));

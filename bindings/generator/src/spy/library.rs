@@ -23,6 +23,7 @@ static int is_tagged(const void *bytes, size_t count, int tag) {
 uint32_t ww_version(void) { return WW_VERSION; }
 uint32_t ww_simulation_version(void) { return 0; }
 const char *ww_last_message(void) { return ""; }
+WwStatus ww_object_bytes(uint64_t id, uint64_t *out_bytes) { return (void)id, *out_bytes = 0, WW_OK; }
 "#;
 
 /// The source of a library with every function of the header.

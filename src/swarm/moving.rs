@@ -1,0 +1,149 @@
+//! Moving a swarm to another grid. What the game has said is kept by its place in the world; what the swarm has worked out
+//! from floors is dropped, and worked out again.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::agent::{Flags, Goal, Half, Mode, Spot};
+use super::body::footing;
+use super::goal::field::{Call, FieldSlot};
+use super::goal::group::Group;
+use super::goal::group_links::GroupLinks;
+use super::goal::journey::{Journey, Lane};
+use super::goal::target::point_of;
+use super::orders::Status;
+use super::{GroupOptions, Swarm};
+use crate::arena::slot_of;
+use crate::grid::{Class, Height, Links, Node, cells_of, height_of};
+use crate::memory::try_collect;
+use crate::nav::Lattice;
+use crate::snapshot::Replica;
+use crate::swarm::ids::GroupSlot;
+use crate::{Grid, Result};
+
+impl Swarm {
+    /// Goes over to a grid that replaces its own, as one with another cell size does. Agents keep their ids, their places
+    /// in the world, their destinations and their orders. Rides end, and an agent that is too wide for its mover there
+    /// shrinks to fit. From then on, pass `to` to every call.
+    pub fn move_to(&mut self, from: &Grid, to: &Grid) -> Result<()> {
+        self.move_from(from.lattice(), to)
+    }
+
+    pub(crate) fn move_from(&mut self, old: Lattice, grid: &Grid) -> Result<()> {
+        let mut moved = Self::new(self.options)?;
+        moved.copy_from(self)?;
+        moved.end_all_rides()?;
+        moved.forget_floors();
+        moved.edits.take_a_lease(grid);
+        moved.move_discs(old, grid);
+        moved.move_orders(old, grid);
+        moved.move_journeys(old, grid)?;
+        moved.move_groups(old, grid)?;
+        moved.with_links(grid, |swarm, links| {
+            swarm.ground_targets(grid, links);
+            swarm.set_agents_down(old, grid, links);
+            Ok(())
+        })?;
+        *self = moved;
+        Ok(())
+    }
+
+    fn end_all_rides(&mut self) -> Result<()> {
+        let riders = self.crowd.agents.iter().filter(|agent| agent.mode == Mode::Riding);
+        let riders = try_collect(riders.map(|agent| self.crowd.id_of(agent)))?;
+        self.end_rides(&riders)
+    }
+
+    fn forget_floors(&mut self) {
+        self.fields = Default::default();
+        self.parties = Default::default();
+        self.traffic = Default::default();
+        self.breaking.clear();
+    }
+
+    fn move_discs(&mut self, old: Lattice, grid: &Grid) {
+        for disc in &mut self.discs {
+            let point = old.point_on(grid, middle_of(disc.spot, disc.height, old));
+            disc.spot = Spot::at(point, Class::default(), Half::of(grid.rules().cell_size));
+            disc.height = height_of(point.y);
+        }
+    }
+
+    fn move_orders(&mut self, old: Lattice, grid: &Grid) {
+        for order in self.orders.arena.values_mut() {
+            order.parties.clear();
+            for slot in order.stops.iter_mut().flat_map(|stop| &mut stop.slots) {
+                *slot = old.point_on(grid, *slot);
+            }
+            for member in order.members.iter_mut().filter(|member| member.status == Status::Going) {
+                member.status = Status::Unsent;
+            }
+        }
+    }
+
+    /// The groups still have their old classes.
+    fn move_journeys(&mut self, old: Lattice, grid: &Grid) -> Result<()> {
+        self.journeys.queues = Default::default();
+        self.journeys.make_room(0, Lane::Sent, self.journeys.by_slot.len())?;
+        for agent in self.crowd.agents.iter_mut().filter(|agent| agent.has_journey()) {
+            let Some(journey) = self.journeys.by_slot.get_mut(&agent.slot) else { continue };
+            let point = anchor_on(grid, &self.groups[agent.group], old, journey.point)?;
+            *journey = Journey { point, post: journey.post, ..Journey::default() };
+            journey.lose_route();
+            agent.goal = Goal::Unplanned;
+            self.journeys.enqueue(agent.slot, Lane::Sent);
+        }
+        Ok(())
+    }
+
+    fn move_groups(&mut self, old: Lattice, grid: &Grid) -> Result<()> {
+        for group in self.groups.arena.values_mut() {
+            let mut moved =
+                Group::new(grid, GroupOptions { mover: grid.suited(group.options.mover), ..group.options })?;
+            moved.target_points = std::mem::take(&mut group.target_points);
+            for point in &mut moved.target_points {
+                *point = anchor_on(grid, group, old, *point)?;
+            }
+            moved.make_room_for(moved.target_points.len())?;
+            moved.is_stirred = true;
+            *group = moved;
+        }
+        self.fields.cover_groups(self.groups.arena.slot_count())?;
+        for (id, _) in self.groups.arena.iter() {
+            self.fields.call(FieldSlot::of_group(slot_of(id) as GroupSlot), Call::NewTargets);
+        }
+        Ok(())
+    }
+
+    fn set_agents_down(&mut self, old: Lattice, grid: &Grid, links: &GroupLinks) {
+        for agent in &mut self.crowd.agents {
+            let links = links.of(agent);
+            let position = old.to_world(middle_of(agent.spot, agent.height, old));
+            agent.radius = agent.radius.min(widest_radius(links));
+            agent.node = Node::default();
+            agent.waypoint = 0;
+            agent.flags -= Flags::CUT_OFF;
+            agent.leave_grid(false);
+            footing::put(agent, position, grid, links, 0.0);
+            if !agent.is_on_the_grid() {
+                footing::find(agent, grid, links, Half::of(links.rules.cell_size));
+            }
+        }
+    }
+}
+
+fn middle_of(spot: Spot, height: Height, old: Lattice) -> DVec3 {
+    let flat = spot.in_cells(Half::of(old.cell_size));
+    DVec3::new(flat.x, cells_of(height), flat.y)
+}
+
+/// Where a point that a group was bound for on the old grid is on the new.
+fn anchor_on(grid: &Grid, group: &Group, old: Lattice, anchor: DVec3) -> Result<DVec3> {
+    let offset = group.class.center_offset();
+    let middle = old.to_world(anchor + DVec3::new(offset, 0.0, offset));
+    point_of(grid, middle, grid.class_of(&grid.suited(group.options.mover))?)
+}
+
+fn widest_radius(links: &Links) -> f32 {
+    let of_a_square = (f64::from(links.class.size) * links.rules.cell_size.xz().min_element() / 2.0) as f32;
+    links.gauge.map_or(of_a_square, |gauge| gauge.body.radius)
+}
