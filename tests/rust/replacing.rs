@@ -168,7 +168,7 @@ fn desire_paths_still_join_their_points() {
         paths.set_kind(KindId::EXIT, Kind { range: 100.0, ..kind }).unwrap();
         let point =
             |place| Point { cell: old.cell_at(place).unwrap(), kind: KindId::EXIT, importance: None, user_data: 0 };
-        paths.add_points(&[point(WEST), point(EAST)]).unwrap();
+        paths.add_points(&old, &[point(WEST), point(EAST)]).unwrap();
         paths.move_to(&old, &new).unwrap();
         assert!((paths.pairs(&new).unwrap()[0].length - WEST.distance(EAST)).abs() < 1.5);
     }

@@ -41,7 +41,7 @@ namespace Wendway.Unity.Editors
             var grid = Owner.BakeApart();
             if (Owner.storedBake != null)
             {
-                Owner.storedBake.data = grid.Save();
+                Owner.Store(grid);
                 EditorUtility.SetDirty(Owner.storedBake);
             }
             return grid;

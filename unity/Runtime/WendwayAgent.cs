@@ -11,11 +11,11 @@ namespace Wendway.Unity
         [Tooltip("The swarm that it joins.")]
         public WendwaySwarm swarm;
 
-        [Tooltip("In world units.")]
-        public float radius = 0.3f;
+        [Tooltip("In world units, or 0 for that of the swarm's body.")]
+        public float radius;
 
-        [Tooltip("World units a second.")]
-        public float speed = 4;
+        [Tooltip("World units a second, or 0 for the swarm's.")]
+        public float speed;
 
         private readonly ulong[] id = new ulong[1];
         private Swarm home;

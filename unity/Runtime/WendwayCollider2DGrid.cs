@@ -22,14 +22,11 @@ namespace Wendway.Unity
 
         public override bool Is2D => true;
 
-        /// <summary>Bakes the ground again after colliders have changed. Features and agents stay.</summary>
-        public void Rebake() => BakeInto(Grid);
-
-        protected override NavGrid Bake()
+        protected override NavGrid Blank()
         {
             var layout = LayoutOfBodies();
             layout.SideView = sideView;
-            return BakeInto(Colliders2D.CreateGrid(bodies.Length > 0 ? AllBodies() : new[] { new WendwayBody().ToBody() }, layout));
+            return Colliders2D.CreateGrid(bodies.Length > 0 ? AllBodies() : new[] { new WendwayBody().ToBody() }, layout);
         }
 
         protected override BakeRequest Request()
@@ -43,7 +40,7 @@ namespace Wendway.Unity
         protected override string Gather(NavGrid grid, Scenery scenery)
         {
             var (shapes, points) = (new PhysicsShapeGroup2D(), new List<Vector2>());
-            foreach (var collider in InScenes<Collider2D>())
+            foreach (var collider in OfTheLevel<Collider2D>())
             {
                 var role = RoleOf(collider);
                 // The group keeps its last shapes if a collider has none.

@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using UnityEngine;
 using Wendway.Scenes;
 
@@ -24,17 +25,17 @@ namespace Wendway.Unity
         public float headroom = 1.8f;
         [Range(0, 89)] public float maxSlope = 50;
 
+        /// <summary>The mesh colliders of which only the bounds could be read.</summary>
+        private readonly List<Collider> boxed = new List<Collider>();
+
         public override bool Is2D => false;
 
-        /// <summary>Bakes the ground again after colliders have changed. Features and agents stay.</summary>
-        public void Rebake() => BakeInto(Grid);
-
-        protected override NavGrid Bake()
+        protected override NavGrid Blank()
         {
             var options = GridOptions.Default;
             (options.Origin, options.CellSize, options.Diagonals) = (transform.position.ToVec3(), cellSize.ToVec3(), diagonals);
             (options.JumpHeight, options.DropHeight, options.Headroom) = (jumpHeight, dropHeight, headroom);
-            return BakeInto(bodies.Length > 0 ? NavGrid.CreateForBodies(AllBodies(), LayoutOfBodies()) : NavGrid.Create(options));
+            return bodies.Length > 0 ? NavGrid.CreateForBodies(AllBodies(), LayoutOfBodies()) : NavGrid.Create(options);
         }
 
         protected override BakeRequest Request()
@@ -47,9 +48,10 @@ namespace Wendway.Unity
 
         protected override string Gather(NavGrid grid, Scenery scenery)
         {
-            foreach (var collider in InScenes<Collider>())
+            boxed.Clear();
+            foreach (var collider in OfTheLevel<Collider>())
             {
-                var isStatic = collider.attachedRigidbody == null && collider.attachedArticulationBody == null && !(collider is CharacterController);
+                var isStatic = collider.attachedRigidbody == null && collider.attachedArticulationBody == null;
                 if (collider.enabled && isStatic && !collider.isTrigger && IsOn(layers, collider))
                 {
                     LeaveOutIfBad(collider, () => Add(collider, collider.transform.localToWorldMatrix.ToNumerics(), scenery));
@@ -58,7 +60,15 @@ namespace Wendway.Unity
             return "static collider on its layers";
         }
 
-        private static void AddTrees(TerrainCollider terrain, Scenery scenery)
+        private protected override void WarnOfShortcuts()
+        {
+            if (boxed.Count > 0)
+            {
+                Debug.LogWarning($"{name} takes {boxed.Count} meshes for boxes, such as that of {boxed[0].name}. Turn on Read/Write for them, or store a bake", this);
+            }
+        }
+
+        private void AddTrees(TerrainCollider terrain, Scenery scenery)
         {
             var (data, corner) = (terrain.terrainData, terrain.transform.position.ToVec3());
             var prefabs = System.Array.ConvertAll(data.treePrototypes, prototype => prototype.prefab);
@@ -75,7 +85,7 @@ namespace Wendway.Unity
             }
         }
 
-        private static void Add(Collider collider, System.Numerics.Matrix4x4 toWorld, Scenery scenery)
+        private void Add(Collider collider, System.Numerics.Matrix4x4 toWorld, Scenery scenery)
         {
             switch (collider)
             {
@@ -88,11 +98,11 @@ namespace Wendway.Unity
                 case CapsuleCollider capsule:
                     Colliders.AddCapsule(scenery, toWorld, capsule.center.ToVec3(), capsule.radius, capsule.height, capsule.direction);
                     break;
-                case MeshCollider mesh when mesh.sharedMesh != null && mesh.sharedMesh.isReadable:
-                    Colliders.AddMesh(scenery, toWorld, mesh.sharedMesh.vertices.AsVec3().ToArray(), mesh.sharedMesh.triangles, mesh.convex);
-                    break;
-                case MeshCollider _:
-                    Debug.LogWarning($"{collider.name} is left out of the grid: turn on Read/Write for its mesh", collider);
+                case MeshCollider mesh:
+                    if (mesh.sharedMesh != null && !Meshes.Add(scenery, toWorld, mesh, ReadsAsAPlayer))
+                    {
+                        boxed.Add(mesh);
+                    }
                     break;
                 case TerrainCollider terrain:
                     var (data, side) = (terrain.terrainData, terrain.terrainData.heightmapResolution);

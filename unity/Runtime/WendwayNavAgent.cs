@@ -173,6 +173,26 @@ namespace Wendway.Unity
             return scout.Status == PathStatus.Complete;
         }
 
+        /// <summary>Where it is, and how far it has got on its way, as bytes.</summary>
+        public byte[] Save() => Navigator.Save();
+
+        /// <summary>Puts it back as it was saved. The grid must be as it was then.</summary>
+        public void Restore(byte[] bytes)
+        {
+            Navigator.Restore(bytes);
+            MoveTheTransform();
+        }
+
+        /// <summary>Notes how it is now.</summary>
+        public void TakeSnapshot(NavigatorSnapshot snapshot) => Navigator.TakeSnapshot(snapshot);
+
+        /// <summary>Puts it back as it was in a snapshot. Roll the grid back first, if it has been edited.</summary>
+        public void RollBack(NavigatorSnapshot snapshot)
+        {
+            Navigator.RollBack(snapshot);
+            MoveTheTransform();
+        }
+
         /// <summary>
         /// For a character with gravity of its own, once in each of its steps: given its velocity with gravity applied, gives
         /// the one to move it by. From then on the agent leaves the transform's position alone.
@@ -192,13 +212,18 @@ namespace Wendway.Unity
             {
                 transform.rotation = Quaternion.RotateTowards(transform.rotation, Quaternion.LookRotation(heading), angularSpeed * Time.deltaTime);
             }
-            if (updatePosition && !isSteered)
-            {
-                transform.position = nextPosition;
-            }
+            MoveTheTransform();
             if (events != 0)
             {
                 Happened?.Invoke(events);
+            }
+        }
+
+        private void MoveTheTransform()
+        {
+            if (updatePosition && !isSteered)
+            {
+                transform.position = nextPosition;
             }
         }
 

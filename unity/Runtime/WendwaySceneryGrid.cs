@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 using Wendway.Scenes;
 
@@ -30,8 +31,23 @@ namespace Wendway.Unity
 
         protected bool HasBounds => bounds.size.x != 0;
 
-        /// <summary>Bakes what has changed on another thread, while the old level stays in use. Features and agents stay.</summary>
-        public void RebakeInBackground() => Begin(Grid, Application.platform != RuntimePlatform.WebGLPlayer);
+        /// <summary>Whether meshes are being read as a player would, for the checksum of a stored bake.</summary>
+        private protected bool ReadsAsAPlayer { get; private set; }
+
+        /// <summary>
+        /// Bakes what has changed on another thread, while the old level stays in use. Features and agents stay. New cells or
+        /// bodies are baked at once.
+        /// </summary>
+        public void RebakeInBackground()
+        {
+            if (Begin(Grid, Application.platform != RuntimePlatform.WebGLPlayer) && !baker.IsBaking)
+            {
+                Announce();
+            }
+        }
+
+        /// <summary>An empty grid with its settings.</summary>
+        protected abstract NavGrid Blank();
 
         /// <summary>Adds the scene's colliders, and says what it has looked for.</summary>
         protected abstract string Gather(NavGrid grid, Scenery scenery);
@@ -57,6 +73,14 @@ namespace Wendway.Unity
         protected static IEnumerable<T> InScenes<T>()
             where T : Component => Array.FindAll(Resources.FindObjectsOfTypeAll<T>(), found => found.gameObject.activeInHierarchy);
 
+        /// <summary>Those that are neither a character's, nor at or below an agent, a blocker or a fence.</summary>
+        protected static IEnumerable<T> OfTheLevel<T>()
+            where T : Component
+        {
+            var characters = new Characters();
+            return InScenes<T>().Where(collider => !characters.Own(collider));
+        }
+
         protected static bool IsOn(LayerMask layers, Component component) => ((layers.value >> component.gameObject.layer) & 1) != 0;
 
         /// <summary>One bad collider is no reason to have no level.</summary>
@@ -72,18 +96,49 @@ namespace Wendway.Unity
             }
         }
 
-        protected NavGrid BakeInto(NavGrid grid)
+        protected sealed override NavGrid Bake()
         {
-            Begin(grid, onAThread: false);
-            baker.Finish();
-            return grid;
+            using var apart = new LevelBaker();
+            return BakeWith(apart, Read());
         }
+
+        private protected sealed override NavGrid OpenOrBake(WendwayStoredBake stored)
+        {
+            var level = Read(warnsIfEmpty: stored == null);
+            return stored != null && Fits(stored, level.Checksum(), level.IsEmpty) ? baker.Load(stored.data, level) : BakeWith(baker, level);
+        }
+
+        private protected sealed override void BakeAgain(NavGrid own)
+        {
+            if (Begin(own, onAThread: false))
+            {
+                baker.Finish();
+                WarnOfTrimming(baker);
+            }
+        }
+
+        private protected sealed override ulong ChecksumOfLevel(bool asInAPlayer)
+        {
+            ReadsAsAPlayer = asInAPlayer;
+            try
+            {
+                using var level = Read(warnsIfEmpty: false);
+                return level.Checksum();
+            }
+            finally
+            {
+                ReadsAsAPlayer = false;
+            }
+        }
+
+        /// <summary>Called when the colliders that were last gathered are baked.</summary>
+        private protected virtual void WarnOfShortcuts() { }
 
         protected override void Tend()
         {
             if (baker.Poll())
             {
-                Baked?.Invoke();
+                Announce();
             }
         }
 
@@ -91,17 +146,52 @@ namespace Wendway.Unity
 
         protected void Reset() => bodies = new[] { new WendwayBody() };
 
-        private void Begin(NavGrid grid, bool onAThread)
+        private LevelReading Read(bool warnsIfEmpty = true)
         {
-            var scenery = Scenery.Create();
-            var lookedFor = Gather(grid, scenery);
-            if (scenery.GetColliderCount() == 0)
+            var (blank, scenery) = (Blank(), Scenery.Create());
+            var lookedFor = Gather(blank, scenery);
+            var level = new LevelReading(blank, scenery, Request());
+            if (level.IsEmpty && warnsIfEmpty)
             {
-                scenery.Dispose();
                 Debug.LogWarning($"{name} found no {lookedFor}", this);
-                return;
             }
-            baker.Begin(grid, scenery, Request(), onAThread);
+            return level;
+        }
+
+        private NavGrid BakeWith(LevelBaker chosen, LevelReading level)
+        {
+            WarnOfShortcuts();
+            var baked = chosen.Bake(level);
+            WarnOfTrimming(chosen);
+            return baked;
+        }
+
+        /// <summary>With no colliders, it gives false and leaves the grid as it is.</summary>
+        private bool Begin(NavGrid own, bool onAThread)
+        {
+            var level = Read();
+            if (level.IsEmpty)
+            {
+                level.Dispose();
+                return false;
+            }
+            WarnOfShortcuts();
+            WarnOfLost(baker.Rebake(own, level, onAThread));
+            return true;
+        }
+
+        private void Announce()
+        {
+            WarnOfTrimming(baker);
+            Baked?.Invoke();
+        }
+
+        private void WarnOfTrimming(LevelBaker used)
+        {
+            if (used.Trimmed > 0)
+            {
+                Debug.LogWarning($"{name} has baked a vast level plane only around the other colliders. Give it bounds to say how far", this);
+            }
         }
     }
 }

@@ -19,10 +19,10 @@ namespace Wendway.Unity
         [Tooltip("What its agents chase.")]
         public Transform target;
 
-        [Tooltip("Of new agents.")]
-        public float radius = 0.3f;
+        [Tooltip("Of new agents, or 0 for that of their body.")]
+        public float radius;
 
-        [Tooltip("Of new agents, in world units a second.")]
+        [Tooltip("Of its group's mover and of new agents, in world units a second.")]
         public float speed = 4;
 
         [Tooltip("The number of one of the grid's bodies, or 0 for its first if it has any.")]
@@ -55,7 +55,7 @@ namespace Wendway.Unity
         /// <summary>Raised after each step for what happened in it, such as a leap with its launch or an order that is done.</summary>
         public event Action<SwarmEvent> Happened;
 
-        /// <summary>The swarm itself. It starts empty again if its grid is disabled.</summary>
+        /// <summary>The swarm itself. It keeps its agents until it or its grid is destroyed, or it is given another grid.</summary>
         public Swarm Swarm
         {
             get
@@ -66,7 +66,7 @@ namespace Wendway.Unity
                     swarm = Swarm.Create(grid.Grid);
                     var mover = Mover.Default;
                     (mover.Speed, mover.Body) = (speed, body);
-                    group = swarm.AddGroup(null, body != 0 ? mover : null);
+                    group = swarm.AddGroup(null, mover);
                 }
                 return swarm;
             }
@@ -151,11 +151,9 @@ namespace Wendway.Unity
             }
         }
 
-        private void OnDisable()
-        {
-            swarm?.Dispose();
-            FreeArrays();
-        }
+        private void OnDisable() => FreeArrays();
+
+        private void OnDestroy() => swarm?.Dispose();
 
         private void FreeArrays()
         {

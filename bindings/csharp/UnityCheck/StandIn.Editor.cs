@@ -47,6 +47,11 @@ namespace UnityEditor
         public static extern void SetDirty(Object target);
     }
 
+    public sealed class MeshUtility
+    {
+        public static extern Mesh.MeshDataArray AcquireReadOnlyMeshData(Mesh mesh);
+    }
+
     public class Undo
     {
         public static extern void RecordObject(Object objectToUndo, string name);

@@ -5,7 +5,10 @@ using System.Collections.Generic;
 
 namespace UnityEngine
 {
-    public class ScriptableObject : Object { }
+    public class ScriptableObject : Object
+    {
+        public static extern T CreateInstance<T>() where T : ScriptableObject;
+    }
 
     public sealed class HideInInspector : Attribute { }
 
@@ -30,6 +33,7 @@ namespace UnityEngine
 
     public class Application
     {
+        public static bool isEditor { get; }
         public static bool isPlaying { get; }
         public static RuntimePlatform platform { get; }
     }
@@ -82,6 +86,8 @@ namespace UnityEngine
         public extern int GetShapes(PhysicsShapeGroup2D physicsShapeGroup);
     }
 
+    public sealed class CapsuleCollider2D : Collider2D { }
+
     public struct PhysicsShape2D
     {
         public PhysicsShapeType2D shapeType { get; set; }
@@ -110,4 +116,10 @@ namespace UnityEngine
 namespace UnityEngine.Rendering
 {
     public enum ShadowCastingMode { Off, On, TwoSided, ShadowsOnly }
+
+    public struct SubMeshDescriptor
+    {
+        public int indexCount { get; set; }
+        public MeshTopology topology { get; set; }
+    }
 }

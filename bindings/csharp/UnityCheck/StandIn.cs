@@ -27,6 +27,7 @@ namespace UnityEngine
     {
         public GameObject gameObject { get; }
         public Transform transform { get; }
+        public extern bool CompareTag(string tag);
         public extern T GetComponentInParent<T>();
         public extern bool TryGetComponent<T>(out T component);
         public extern T[] GetComponentsInChildren<T>();
@@ -43,6 +44,7 @@ namespace UnityEngine
     public class Transform : Component
     {
         public Vector3 position { get; set; }
+        public Transform parent { get; set; }
         public Vector3 forward { get; set; }
         public Vector3 eulerAngles { get; set; }
         public Vector3 lossyScale { get; }
@@ -156,7 +158,25 @@ namespace UnityEngine
         public int subMeshCount { get; set; }
         public Vector3[] vertices { get; set; }
         public int[] triangles { get; set; }
+        public Bounds bounds { get; set; }
+
+        public struct MeshData
+        {
+            public int vertexCount { get; }
+            public int subMeshCount { get; set; }
+            public extern void GetVertices(Unity.Collections.NativeArray<Vector3> outVertices);
+            public extern void GetIndices(Unity.Collections.NativeArray<int> outIndices, int submesh, bool applyBaseVertex = true);
+            public extern Rendering.SubMeshDescriptor GetSubMesh(int index);
+        }
+
+        public struct MeshDataArray : IDisposable
+        {
+            public extern MeshData this[int index] { get; }
+            public extern void Dispose();
+        }
     }
+
+    public enum MeshTopology { Triangles }
 
     public class Material : Object { }
 
@@ -286,12 +306,13 @@ namespace Unity.Collections
 {
     public enum Allocator { Persistent = 4 }
 
-    public struct NativeArray<T>
+    public struct NativeArray<T> : IDisposable
         where T : struct
     {
         public extern NativeArray(int length, Allocator allocator);
         public int Length { get; }
         public bool IsCreated { get; }
+        public extern T[] ToArray();
         public extern void Dispose();
     }
 }

@@ -9,7 +9,7 @@ public sealed class DeliverySample : MonoBehaviour
     public Transform package;
     public Transform destination;
 
-    private readonly DeliveryEvent[] events = new DeliveryEvent[8];
+    private readonly DeliveryEvent[] events = new DeliveryEvent[1];
     private Deliveries deliveries;
 
     private void Start()
@@ -26,9 +26,9 @@ public sealed class DeliverySample : MonoBehaviour
     private void Update()
     {
         deliveries.Step(Time.deltaTime);
-        for (int index = 0, count = deliveries.PollEvents(events); index < count; index++)
+        while (deliveries.PollEvents(events) > 0)
         {
-            Debug.Log(events[index].Kind);
+            Debug.Log(events[0].Kind);
         }
     }
 

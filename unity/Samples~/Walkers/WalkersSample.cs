@@ -8,6 +8,7 @@ public sealed class WalkersSample : MonoBehaviour
     public Transform body;
 
     private readonly Walker[] walker = new Walker[1];
+    private readonly WalkerEvent[] events = new WalkerEvent[1];
     private Walkers walkers;
 
     private void Start() => walkers = Walkers.Create(WendwayWaypoint.Gather(transform));
@@ -15,6 +16,13 @@ public sealed class WalkersSample : MonoBehaviour
     private void Update()
     {
         walkers.Step(Time.deltaTime);
+        while (walkers.PollEvents(events) > 0)
+        {
+            if (events[0].Kind == WalkerEventKind.Finished)
+            {
+                Debug.Log("The body has come to an end of the way");
+            }
+        }
         if (walkers.List(walker) == 0)
         {
             walkers.Spawn(null, 1);

@@ -45,6 +45,30 @@ namespace Wendway.Unity.Tests
         }
 
         [Test]
+        public void ACharactersCapsuleAndWhatIsBelowABlockerAreNotBaked()
+        {
+            Part("hero", 2.5f).AddComponent<CapsuleCollider>().gameObject.AddComponent<WendwayNavAgent>();
+            var crate = Part("crate", 5.5f);
+            crate.AddComponent<WendwayBlocker>().enabled = false;
+            var lid = Part("lid", 5.5f);
+            lid.transform.SetParent(crate.transform);
+            lid.AddComponent<BoxCollider>();
+            Assert.IsTrue(grid.TryShortestTime(West, East, 2, out _));
+        }
+
+        [Test]
+        public void AStoredBakeOfAnotherLevelIsBakedAgain()
+        {
+            grid.storedBake = ScriptableObject.CreateInstance<WendwayStoredBake>();
+            using (var baked = grid.BakeApart())
+            {
+                grid.Store(baked);
+            }
+            Part("wall", 3.5f).AddComponent<BoxCollider>();
+            Assert.IsTrue(!grid.TryShortestTime(West, East, 2, out _));
+        }
+
+        [Test]
         public void ANavAgentFindsTheGridAndItsRoute()
         {
             var agent = new GameObject("agent").AddComponent<WendwayNavAgent>();
@@ -66,6 +90,14 @@ namespace Wendway.Unity.Tests
             swarm.Spawn(new[] { West });
             swarm.Step(3);
             Assert.AreEqual(1, arrivals, 0);
+        }
+
+        private GameObject Part(string name, float x)
+        {
+            var part = new GameObject(name);
+            part.transform.SetParent(level.transform);
+            part.transform.position = new Vector3(x, 0.5f, 0.5f);
+            return part;
         }
     }
 }

@@ -8,6 +8,7 @@ namespace Wendway.Scenes
     {
         private readonly Edit[] last = new Edit[1];
         private NavGrid? grid;
+        private int generation;
 
         /// <summary>The feature's id, or 0 while it is on no grid.</summary>
         public ulong Id { get; private set; }
@@ -16,11 +17,16 @@ namespace Wendway.Scenes
         public void Put(NavGrid onto, Edit feature)
         {
             Span<Edit> next = stackalloc[] { feature };
-            if (onto == grid && MemoryMarshal.AsBytes(next).SequenceEqual(MemoryMarshal.AsBytes(last.AsSpan())))
+            if (onto == grid && generation != onto.Generation)
+            {
+                CatchUp();
+            }
+            else if (onto == grid && MemoryMarshal.AsBytes(next).SequenceEqual(MemoryMarshal.AsBytes(last.AsSpan())))
             {
                 return;
             }
             (Id, grid, last[0]) = (onto == grid ? Id : 0, onto, feature);
+            generation = onto.Generation;
             Span<ulong> ids = stackalloc ulong[1];
             try
             {
@@ -43,11 +49,31 @@ namespace Wendway.Scenes
 
         private void TakeOff()
         {
-            if (Id != 0 && grid is { IsDisposed: false })
+            try
             {
-                grid.RemoveFeature(Id);
+                if (Id != 0 && grid is { IsDisposed: false })
+                {
+                    grid.RemoveFeature(Id);
+                }
+            }
+            catch (WendwayException error) when (error.Status == Status.UnknownId)
+            {
+                // The game has removed it, or it found no floor in new cells.
             }
             Id = 0;
+        }
+
+        /// <summary>The grid has become another, which may have had no floor for the feature.</summary>
+        private void CatchUp()
+        {
+            try
+            {
+                grid!.GetBreakable(Id);
+            }
+            catch (WendwayException)
+            {
+                Id = 0;
+            }
         }
     }
 }

@@ -9,6 +9,9 @@ namespace Wendway.Scenes
         private const ulong Slice = 50_000;
 
         private (NavGrid Grid, Scenery Scenery, BakeRequest Request)? baked, wanted;
+
+        /// <summary>The checksum of the empty grid that the level was last read with, if that is known.</summary>
+        private ulong? layout;
         private BakeJob? job;
         private Task? work;
         private volatile bool isUnwanted;
@@ -19,6 +22,52 @@ namespace Wendway.Scenes
 
         /// <summary>How far it has got, from 0 to 1.</summary>
         public float Progress => progress;
+
+        /// <summary>How many vast level planes the last bake cut down to the ground around the other colliders.</summary>
+        public uint Trimmed { get; private set; }
+
+        /// <summary>Bakes a level into a new grid, and takes the reading over.</summary>
+        public NavGrid Bake(LevelReading level)
+        {
+            layout = level.Blank.Checksum();
+            if (level.IsEmpty)
+            {
+                level.Scenery.Dispose();
+                return level.Blank;
+            }
+            Begin(level.Blank, level.Scenery, level.Request, onAThread: false);
+            Finish();
+            return level.Blank;
+        }
+
+        /// <summary>Loads the bake of a level instead, and takes the reading over. Later bakes redo only what has changed.</summary>
+        public NavGrid Load(byte[] save, LevelReading level)
+        {
+            var grid = NavGrid.Load(save);
+            Dispose();
+            layout = level.Blank.Checksum();
+            level.Blank.Dispose();
+            baked = (grid, level.Scenery, level.Request);
+            return grid;
+        }
+
+        /// <summary>
+        /// Begins to bring a grid up to date, and takes the reading over. If the cells, the bodies or the place have changed,
+        /// the grid <see cref="NavGrid.Become"/>s a new one at once. Gives how many features found no floor in that.
+        /// </summary>
+        public uint Rebake(NavGrid grid, LevelReading level, bool onAThread = true)
+        {
+            if (layout != null && layout != level.Blank.Checksum())
+            {
+                var lost = grid.Become(Bake(level));
+                baked = baked is var (_, scenery, request) ? (grid, scenery, request) : null;
+                return lost;
+            }
+            layout = level.Blank.Checksum();
+            level.Blank.Dispose();
+            Begin(grid, level.Scenery, level.Request, onAThread);
+            return 0;
+        }
 
         /// <summary>
         /// Begins a bake in place of any that is under way, and takes the scenery over. Without a thread, as in a browser,
@@ -55,6 +104,7 @@ namespace Wendway.Scenes
                 {
                     StopTheThread();
                     job.Finish();
+                    Trimmed = job.GetTrimmed();
                     (baked, wanted) = (wanted, baked);
                 }
             }

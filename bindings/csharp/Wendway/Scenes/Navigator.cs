@@ -17,41 +17,45 @@ namespace Wendway.Scenes
     }
 
     /// <summary>A character that carries its own position along a <see cref="Follower"/>'s way, as Unity's agent does.</summary>
-    public sealed class Navigator : IDisposable
+    public sealed partial class Navigator : IDisposable, IMovable
     {
-        private readonly Follower follower;
+        private Follower follower;
         private Mover mover = Mover.Default;
-        private FollowerEvents unreported;
-        private Steering steering;
-        private bool isStale = true;
-        private float pace;
+        private FollowerOptions options = FollowerOptions.Default;
+        private Motion motion;
 
         /// <summary>Makes one that stands at a position.</summary>
-        public Navigator(NavGrid grid, Vec3 position) => (Grid, follower, Position) = (grid, Follower.Create(grid), position);
+        public Navigator(NavGrid grid, Vec3 position)
+        {
+            Grid = grid;
+            Position = position;
+            follower = Follower.Create(grid);
+            grid.Movables.Add(this);
+        }
 
         /// <summary>The grid that it moves on.</summary>
         public NavGrid Grid { get; }
 
         /// <summary>Where its feet are. Setting it keeps the destination.</summary>
-        public Vec3 Position { get; set; }
+        public Vec3 Position { get => motion.Position; set => motion.Position = value; }
 
         /// <summary>Where it is bound for, if anywhere.</summary>
-        public Vec3? Destination { get; private set; }
+        public Vec3? Destination => motion.Destination;
 
         /// <summary>The speed that it gains or sheds in a second on foot, or 0 for any.</summary>
         public float Acceleration { get; set; }
 
         /// <summary>Whether it keeps its route and stands still. It finishes a leap or a ride first.</summary>
-        public bool IsStopped { get; set; }
+        public bool IsStopped { get => motion.IsStopped; set => motion.IsStopped = value; }
 
         /// <summary>Its velocity in the last step.</summary>
-        public Vec3 Velocity { get; private set; }
+        public Vec3 Velocity => motion.Velocity;
 
         /// <summary>How it wanted to move in the last step.</summary>
-        public Steering Wanted { get; private set; }
+        public Steering Wanted => motion.Wanted;
 
         /// <summary>How far it has got. A new destination counts at once.</summary>
-        public Steering Outlook => isStale ? Ask(Footing.Weightless, 0) : steering;
+        public Steering Outlook => motion.HasOutlook ? motion.Outlook : Ask(Footing.Weightless, 0);
 
         /// <summary>The points of its route.</summary>
         public RoutePoint[] Route => Outlook.State == AgentState.Idle ? Array.Empty<RoutePoint>() : follower.ListPoints();
@@ -62,11 +66,14 @@ namespace Wendway.Scenes
         /// <summary>Whether it is in a leap, on a ladder or on a helper edge.</summary>
         public bool IsOnALink => Outlook.State is AgentState.Leaping or AgentState.Climbing or AgentState.Riding;
 
+        bool IMovable.IsDisposed => follower.IsDisposed;
+
         /// <summary>Says who it is and how it behaves.</summary>
         public void Configure(Mover who, FollowerOptions options)
         {
             follower.SetOptions(options, who);
             mover = who;
+            this.options = options;
         }
 
         /// <summary>Sends it somewhere, or with null nowhere.</summary>
@@ -80,7 +87,8 @@ namespace Wendway.Scenes
             {
                 follower.ClearDestination();
             }
-            (Destination, isStale) = (destination, true);
+            motion.Destination = destination;
+            motion.HasOutlook = false;
         }
 
         /// <summary>Puts it on the ground at a position, with nowhere to go. Gives false, and leaves it, if there is none.</summary>
@@ -91,7 +99,9 @@ namespace Wendway.Scenes
                 return false;
             }
             follower.EndRide();
-            (Position, Velocity, pace) = (ground, default, 0);
+            Position = ground;
+            motion.Velocity = default;
+            motion.Pace = 0;
             SetDestination(null);
             return true;
         }
@@ -109,7 +119,7 @@ namespace Wendway.Scenes
         public void Move(Vec3 offset)
         {
             Position = TryGround(Position, out _) ? Grid.Slide(Position, (Vector3)Position + offset, mover) : Position;
-            isStale = true;
+            motion.HasOutlook = false;
         }
 
         /// <summary>Puts it at the far end of the helper edge that it is on.</summary>
@@ -117,7 +127,8 @@ namespace Wendway.Scenes
         {
             if (Outlook.State == AgentState.Riding)
             {
-                (Position, isStale) = (steering.NextPosition, true);
+                Position = motion.Outlook.NextPosition;
+                motion.HasOutlook = false;
                 follower.EndRide();
             }
         }
@@ -125,19 +136,20 @@ namespace Wendway.Scenes
         /// <summary>Moves it on, unless the game's physics holds it, and gives what has happened.</summary>
         public FollowerEvents Step(float seconds, Footing footing = Footing.Weightless)
         {
-            Wanted = Ask(footing, IsStopped && !IsOnALink ? 0 : seconds);
+            motion.Wanted = Ask(footing, IsStopped && !IsOnALink ? 0 : seconds);
             var (wanted, isOnFoot) = ((Vector3)Wanted.Velocity, !IsOnALink);
             var limit = Acceleration > 0 && isOnFoot
-                ? MathF.Min(pace + (Acceleration * seconds), MathF.Sqrt(2 * Acceleration * Wanted.DistanceLeft))
+                ? MathF.Min(motion.Pace + (Acceleration * seconds), MathF.Sqrt(2 * Acceleration * Wanted.DistanceLeft))
                 : float.MaxValue;
             var speed = ((Vector3)Wanted.LevelVelocity).Length();
-            (Velocity, pace) = (speed > limit ? wanted * (limit / speed) : wanted, MathF.Min(speed, limit));
+            motion.Velocity = speed > limit ? wanted * (limit / speed) : wanted;
+            motion.Pace = MathF.Min(speed, limit);
             if (footing == Footing.Weightless)
             {
                 Position = (Vector3)Position + ((Vector3)Velocity * seconds);
             }
-            var events = unreported;
-            unreported = 0;
+            var events = motion.Unreported;
+            motion.Unreported = 0;
             return events;
         }
 
@@ -147,11 +159,20 @@ namespace Wendway.Scenes
         /// <summary>Frees its follower.</summary>
         public void Dispose() => follower.Dispose();
 
+        void IMovable.MoveTo(NavGrid grid)
+        {
+            follower.Dispose();
+            follower = Follower.Create(grid);
+            Configure(mover, options);
+            SetDestination(Destination);
+        }
+
         private Steering Ask(Footing footing, float seconds)
         {
-            (steering, isStale) = (follower.Step(Position, footing, seconds), false);
-            unreported |= steering.Events;
-            return steering;
+            motion.Outlook = follower.Step(Position, footing, seconds);
+            motion.HasOutlook = true;
+            motion.Unreported |= motion.Outlook.Events;
+            return motion.Outlook;
         }
     }
 }
