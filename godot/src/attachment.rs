@@ -8,10 +8,12 @@ use wendway::sync::Shared;
 use wendway::{Error, FeatureId, Grid, Result};
 
 use crate::shapes::Wish;
+use crate::tenancy::Tenancy;
 
 /// A grid, with what the scene's nodes have put on it.
 pub struct Host {
     pub grid: Arc<Shared<Grid>>,
+    pub tenancy: Tenancy,
     slots: RefCell<Vec<Weak<RefCell<Slot>>>>,
 }
 
@@ -36,18 +38,36 @@ impl Slot {
 }
 
 impl Host {
-    /// The new grid takes the old one's place if it can, so that swarms and timers carry on. The nodes' features are on it
-    /// at once.
-    pub fn after(old: Option<Rc<Self>>, grid: Grid) -> Rc<Self> {
-        let slots = old.as_ref().map_or_else(Vec::new, |old| old.slots.take());
-        let takes_it = |old: &Arc<Shared<Grid>>| old.write(|old| old.restore(&grid.save()?)).is_ok();
-        let grid = old.map(|old| old.grid.clone()).filter(takes_it).unwrap_or_else(|| Shared::new(grid));
-        let host = Rc::new(Self { grid, slots: RefCell::new(slots) });
+    pub fn new(grid: Grid) -> Rc<Self> {
+        Rc::new(Self { grid: Shared::new(grid), tenancy: Tenancy::default(), slots: RefCell::default() })
+    }
+
+    /// Puts a grid that has no features in the place of its own, whose features that takes on. Also gives those that were
+    /// made from code and found no floor.
+    pub fn replace(self: &Rc<Self>, mut grid: Grid) -> Result<(Rc<Self>, Vec<FeatureId>)> {
+        let (mut lost, is_in_place) = self.grid.write(|old| {
+            if (old.options().cell_size, old.is_side_view()) == (grid.options().cell_size, grid.is_side_view()) {
+                // The level has been moved, and all on it goes along.
+                old.set_transform(grid.transform())?;
+            }
+            let lost = grid.adopt_features(old)?;
+            // In place, even routes and fields carry on.
+            Result::<_>::Ok((lost, old.restore(&grid.save()?).is_ok()))
+        })?;
+        let of_nodes = self.feature_ids();
+        lost.retain(|id| !of_nodes.contains(id));
+        let host = if is_in_place { self.clone() } else { self.hand_over_to(Shared::new(grid))? };
+        host.place_again();
+        Ok((host, lost))
+    }
+
+    fn hand_over_to(&self, grid: Arc<Shared<Grid>>) -> Result<Rc<Self>> {
+        let tenancy = self.grid.read(|old| self.tenancy.end(old, &grid))?;
+        let host = Rc::new(Self { grid, tenancy, slots: RefCell::new(self.slots.take()) });
         for slot in host.slots() {
             slot.borrow_mut().host = Rc::downgrade(&host);
-            slot.borrow_mut().place(&host, None);
         }
-        host
+        Ok(host)
     }
 
     /// After the ground has changed, under features that snap to it or that had none.

@@ -5,6 +5,7 @@
 
 mod attachment;
 mod body;
+mod boundaries;
 mod editor;
 mod edits;
 mod grid;
@@ -15,6 +16,7 @@ mod mirror;
 mod overlay;
 mod report;
 mod resources;
+mod revisions;
 mod scenery;
 mod shapes;
 mod signals;
@@ -22,6 +24,7 @@ mod snapshot;
 mod sources;
 mod stored;
 mod task;
+mod tenancy;
 mod three;
 mod two;
 
@@ -41,6 +44,7 @@ mod prelude {
     pub use crate::report::*;
     pub use crate::resources::*;
     pub use crate::snapshot::{SnapshotRef, with_snapshot};
+    pub use crate::tenancy::Tenancy;
 }
 
 #[allow(unsafe_code, reason = "the entry point asks for it")]

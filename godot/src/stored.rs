@@ -6,14 +6,17 @@ use wendway::{FeatureId, Grid, Result};
 
 use crate::report::mistake;
 
-/// A baked level. A grid that has one in `stored_bake` starts from it instead of baking, and in the editor fills it after
-/// each bake. Save it as a `.res` file to keep it out of the scene's text.
+/// A baked level. A grid that has one in `stored_bake` starts from it while its level is unchanged, and in the editor fills it
+/// after each bake. Save it as a `.res` file to keep it out of the scene's text.
 #[derive(GodotClass)]
 #[class(init, tool, base = Resource)]
 pub struct WendwayStoredBake {
     /// The length of a grid's save in four bytes, and then that save, compressed.
     #[export(storage)]
     pub data: PackedByteArray,
+    /// Of the level that it was baked from, or 0 if that is not known.
+    #[export(storage)]
+    pub checksum: i64,
 }
 
 /// The data for a grid's save, less the features that the scene's nodes will add again.

@@ -6,6 +6,7 @@ const SUITES: Array[String] = [
 	"grid_3d",
 	"bodies",
 	"sources",
+	"rebaking",
 	"characters",
 	"agreement",
 	"systems",

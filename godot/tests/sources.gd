@@ -1,30 +1,5 @@
-extends "res://tests/tile_case.gd"
+extends "res://tests/level_case.gd"
 ## What a grid bakes from, and how: in the background, in part, and from a stored bake.
-
-
-func box_3d(parent: Node, middle: Vector3, size: Vector3, body: Node = StaticBody3D.new()) -> Node:
-	var shape := BoxShape3D.new()
-	shape.size = size
-	put(CollisionShape3D.new(), put(body, parent, {"position": middle}), {"shape": shape})
-	return body
-
-
-func box_2d(parent: Node, middle: Vector2, size: Vector2, body: Node = StaticBody2D.new()) -> Node:
-	var shape := RectangleShape2D.new()
-	shape.size = size
-	put(CollisionShape2D.new(), put(body, parent, {"position": middle}), {"shape": shape})
-	return body
-
-
-func fitted(world: Node) -> Node:
-	var grid := put(WendwayGrid3D.new() if world is Node3D else WendwayGrid2D.new(), world)
-	grid.fit_to_scene()
-	check(grid.bake(), grid.get_bake_problem())
-	return grid
-
-
-func bends(grid: Node, from: Variant, to: Variant) -> int:
-	return grid.find_any_angle_route(from, to).size() - 2
 
 
 func test_bodies_and_polygons_alone_stand_on_open_ground() -> void:
@@ -172,3 +147,112 @@ func test_a_stored_bake_opens_without_its_sources_or_its_features() -> void:
 	properties.stored_bake.data = [1, 2]
 	expect_error("its stored bake is damaged")
 	check(put(WendwayGrid3D.new(), world, properties).get_floors().is_empty())
+
+
+func plane_3d(parent: Node, plane: Plane) -> Node:
+	var shape := WorldBoundaryShape3D.new()
+	shape.plane = plane
+	return put(CollisionShape3D.new(), put(StaticBody3D.new(), parent), {"shape": shape})
+
+
+func plane_2d(parent: Node, point: Vector2, normal: Vector2) -> Node:
+	var body := put(StaticBody2D.new(), parent, {"position": point, "rotation": Vector2.UP.angle_to(normal)})
+	return put(CollisionShape2D.new(), body, {"shape": WorldBoundaryShape2D.new()})
+
+
+func test_a_world_boundary_is_ground_around_the_level_or_a_wall() -> void:
+	for slope: float in [0.0, 0.2]:
+		var world := put(Node3D.new(), self)
+		var ground := Plane(Vector3(-slope, 1, 0).normalized(), Vector3(0, -2, 0))
+		var on := func(x: float, z: float) -> Vector3: return Vector3(x, slope * x - 2, z)
+		plane_3d(world, ground)
+		box_3d(world, on.call(40, 0), Vector3(2, 6, 2))
+		plane_3d(world, Plane(Vector3.FORWARD, -5))
+		var grid := fitted(world)
+		check(bends(grid, on.call(30, 0), on.call(50, 0)) > 0)
+		check(bends(grid, on.call(30, 4), on.call(50, 4)) == 0)
+		check(Array(grid.get_floors()).all(func(place: Vector3) -> bool: return place.z < 5))
+		check(grid.get_trimmed_count() == 1)
+		grid.bounds = AABB(Vector3(-60, -30, -3), Vector3(120, 60, 6))
+		grid.bake()
+		check(grid.is_reachable(on.call(-55, 0), on.call(55, 0)))
+		check(grid.get_trimmed_count() == 0)
+		world.free()
+
+
+func test_world_boundaries_in_2d_hold_a_platformer_up_and_fence_a_yard_in() -> void:
+	var world := put(Node2D.new(), self)
+	plane_2d(world, Vector2(0, 100), Vector2.UP)
+	plane_2d(world, Vector2(-200, 0), Vector2.RIGHT)
+	var east := plane_2d(world, Vector2(200, 0), Vector2.LEFT)
+	var grid := fitted(world)
+	check(grid.is_reachable(Vector2(-185, 85), Vector2(185, -85)))
+	check(Array(grid.get_floors()).all(func(place: Vector2) -> bool: return absf(place.x) < 200 and place.y < 100))
+	grid.side_view = true
+	grid.bake()
+	check(grid.is_reachable(Vector2(-185, 100), Vector2(185, 100)))
+	check(Array(grid.get_floors()).all(func(place: Vector2) -> bool: return absf(place.y - 100) < 1))
+	east.shape.distance = 100
+	grid.bake_in_background()
+	await grid.baked
+	check(Array(grid.get_floors()).all(func(place: Vector2) -> bool: return place.x < 100))
+
+
+func test_a_bake_from_code_takes_a_world_boundary_and_keeps_the_ground_elsewhere() -> void:
+	var grid := put(WendwayGrid3D.new(), self)
+	grid.load_text("...")
+	var bake: WendwayBake3D = grid.create_bake()
+	bake.bounds = AABB(Vector3(3, -1, 0), Vector3(7, 2, 1))
+	check(bake.add_shape(WorldBoundaryShape3D.new(), Transform3D.IDENTITY))
+	check(bake.finish())
+	near(grid.shortest_time(Vector3(0.5, 0, 0.5), Vector3(9.5, 0, 0.5)), 9)
+
+
+func test_a_vast_plane_is_trimmed_and_a_terrain_is_not() -> void:
+	var world := put(Node3D.new(), self)
+	var plane := box_3d(world, Vector3(0, -0.5, 0), Vector3(1000, 1, 1000))
+	box_3d(world, Vector3.ZERO, Vector3.ONE)
+	var grid := fitted(world)
+	check(grid.get_trimmed_count() == 1)
+	var terrain := HeightMapShape3D.new()
+	terrain.map_width = 1001
+	terrain.map_depth = 5
+	plane.get_child(0).shape = terrain
+	grid.bake()
+	check(grid.get_trimmed_count() == 0)
+	check(grid.get_level_bounds().size.x > 999)
+
+
+func test_csg_counts_if_it_collides_and_by_its_looks_if_none_does() -> void:
+	var world := put(Node3D.new(), self)
+	var slab := put(CSGBox3D.new(), world, {"size": Vector3(20, 1, 20), "position": Vector3(0, -0.5, 0)})
+	put(CSGBox3D.new(), world, {"size": Vector3(2, 4, 2)})
+	var unseen := put(CSGBox3D.new(), world, {"size": Vector3(2, 4, 2), "position": Vector3(0, 0, 5), "visible": false})
+	var grid := fitted(world)
+	check(bends(grid, Vector3(-4, 0, 0), Vector3(4, 0, 0)) > 0)
+	check(bends(grid, Vector3(-4, 0, 5), Vector3(4, 0, 5)) == 0)
+	slab.use_collision = true
+	unseen.use_collision = true
+	for sources: int in [grid.sources, 2]:
+		grid.sources = sources
+		grid.bake()
+		check(bends(grid, Vector3(-4, 0, 0), Vector3(4, 0, 0)) == 0)
+		check(bends(grid, Vector3(-4, 0, 5), Vector3(4, 0, 5)) > 0)
+
+
+func test_a_body_with_an_agent_or_below_a_blocker_or_a_fence_is_not_baked() -> void:
+	var world := put(Node3D.new(), self)
+	box_3d(world, Vector3(0, -0.5, 0), Vector3(20, 1, 6))
+	var grid := fitted(world)
+	put(WendwayAgent3D.new(), box_3d(world, Vector3(-3, 0, 0), Vector3(1, 4, 1)))
+	for feature: Node in [WendwayBlocker3D.new(), WendwayFence3D.new()]:
+		box_3d(put(feature, grid, {"visible": false}), Vector3.ZERO, Vector3(1, 4, 1))
+	grid.bake()
+	check(bends(grid, Vector3(-8, 0, 0), Vector3(8, 0, 0)) == 0)
+	var flat := put(Node2D.new(), self)
+	box_2d(flat, Vector2(0, 40), Vector2(200, 4))
+	grid = fitted(flat)
+	put(WendwayAgent2D.new(), box_2d(flat, Vector2(-30, 0), Vector2(10, 10)))
+	box_2d(put(WendwayBlocker2D.new(), grid, {"visible": false}), Vector2.ZERO, Vector2(10, 10))
+	grid.bake()
+	check(bends(grid, Vector2(-80, 0), Vector2(80, 0)) == 0)

@@ -1,6 +1,7 @@
 //! Baking from shapes that a script gives.
 
 use super::*;
+use crate::boundaries::{self, Boundary};
 use crate::scenery::Purpose;
 
 /// A bake, from a grid's `create_bake`. Add shapes, `advance` it for as long as you like, and `finish` it. The old level is
@@ -12,7 +13,7 @@ pub struct BakeClass {
     /// Nothing is baked outside these bounds, unless they are empty.
     #[var]
     bounds: Region,
-    /// Whether the level outside the bounds stays as it is. If not, all the ground is replaced.
+    /// Whether the level outside the bounds stays as it is. If not, or with no bounds, all the ground is replaced.
     #[var]
     keeps_the_rest: bool,
     /// If there are any, only the floors that can be reached from these places are kept.
@@ -27,6 +28,7 @@ pub struct BakeClass {
     grid: std::sync::Weak<Shared<ww::Grid>>,
     is_side_view: bool,
     scenery: ww::Scenery,
+    boundaries: Vec<Boundary>,
     job: Option<(Bound<ww::BakeJob>, ww::Workers)>,
     base: Base<RefCounted>,
 }
@@ -36,13 +38,14 @@ impl BakeClass {
         let is_side_view = grid.read(|grid| ww::Result::<_>::Ok(grid.is_side_view()))?;
         Ok(Gd::from_init_fn(|base| Self {
             bounds: Region::default(),
-            keeps_the_rest: false,
+            keeps_the_rest: true,
             reachable_from: Points::new(),
             max_slope: 0.0,
             thread_count: 0,
             grid: Arc::downgrade(grid),
             is_side_view,
             scenery: ww::Scenery::new(),
+            boundaries: Vec::new(),
             job: None,
             base,
         }))
@@ -60,7 +63,12 @@ impl BakeClass {
             request.bounds = (self.bounds.size != Point::ZERO).then(|| corners_of(self.bounds, grid));
             request.keeps_the_rest = self.keeps_the_rest;
             request.max_slope = Some(self.max_slope).filter(|&slope| slope != 0.0);
-            ww::BakeJob::new(grid, &self.scenery, &request)
+            let mut scenery = self.scenery.clone();
+            let reach = boundaries::reach(&self.boundaries, grid, scenery.bounds(grid), request.bounds);
+            for boundary in &self.boundaries {
+                colliders::add_boundary(&mut scenery, boundary, reach, grid)?;
+            }
+            ww::BakeJob::new(grid, &scenery, &request)
         })?;
         let workers = if self.thread_count == 0 { Default::default() } else { ww::Workers::new(self.thread_count)? };
         Ok((Bound::new(job, &grid), workers))
@@ -90,7 +98,7 @@ impl BakeClass {
     const LADDER: i32 = 3;
 
     /// Adds a collision shape with a global transform, and gives whether it makes sense. Its top has this cost factor and
-    /// these tags; nobody walks on a cost of 0.
+    /// these tags; nobody walks on a cost of 0. A world boundary fills the bounds, or lies around the other shapes.
     #[func]
     fn add_shape(
         &mut self,
@@ -101,7 +109,14 @@ impl BakeClass {
         #[opt(default = 0)] tags: u32,
     ) -> bool {
         let is_side_view = self.is_side_view;
-        self.add(|scenery| add_shape(scenery, shape, transform, is_side_view, Purpose::new(role, cost, tags)?))
+        let mut boundary = None;
+        let is_added = self.add(|scenery| {
+            let purpose = Purpose::new(role, cost, tags)?;
+            boundary = colliders::boundary_of(&shape, transform, purpose);
+            if boundary.is_some() { Ok(()) } else { add_shape(scenery, shape, transform, is_side_view, purpose) }
+        });
+        self.boundaries.extend(boundary);
+        is_added
     }
 
     /// Adds a polygon, convex or not, as `add_shape` does a shape.

@@ -61,11 +61,12 @@ pub struct DeliveriesClass {
     /// Overtime follows from this.
     #[export]
     seed: i64,
-    /// Whether the timers run by themselves.
+    /// Whether the timers run by themselves. Signals that wait are emitted in every physics frame either way.
     #[export]
     #[init(val = true)]
     auto_step: bool,
     deliveries: Option<Bound<ww::Deliveries>>,
+    tenancy: Tenancy,
     base: Base<Spatial>,
 }
 
@@ -73,9 +74,11 @@ pub struct DeliveriesClass {
 #[godot_api]
 impl INodeND for DeliveriesClass {
     fn physics_process(&mut self, delta: f64) {
-        if self.auto_step && self.deliveries.as_ref().is_some_and(Bound::has_owner) && !is_editor() {
-            self.step(delta);
+        let moved = self.follow_the_grid();
+        if self.or_report(moved).is_none() || !self.deliveries.as_ref().is_some_and(Bound::has_owner) || is_editor() {
+            return;
         }
+        if self.auto_step { self.step(delta) } else { self.emit_events() }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -84,6 +87,17 @@ impl INodeND for DeliveriesClass {
 }
 
 impl DeliveriesClass {
+    fn follow_the_grid(&mut self) -> ww::Result<()> {
+        self.deliveries.as_mut().map_or(Ok(()), |bound| self.tenancy.follow(bound, ww::Deliveries::move_to))
+    }
+
+    fn emit_events(&mut self) {
+        let events: Vec<_> = self.deliveries.iter_mut().flat_map(|bound| bound.object.events().drain()).collect();
+        for (signal, arguments) in events.iter().filter_map(crate::signals::of_delivery) {
+            self.base_mut().emit_signal(signal, &arguments);
+        }
+    }
+
     fn with<T>(&mut self, call: impl FnOnce(&mut ww::Deliveries, &ww::Grid) -> ww::Result<T>) -> Option<T> {
         let answer = (|| {
             let Self { overtime_chance, follows_edits, may_shorten, overtime_range: range, .. } = *self;
@@ -97,9 +111,13 @@ impl DeliveriesClass {
                 follows_edits,
                 may_shorten,
             };
+            self.follow_the_grid()?;
             let bound = match self.deliveries.take().filter(Bound::has_owner) {
                 Some(bound) => bound,
-                None => Bound::new(ww::Deliveries::new(options)?, &grid_of(&self.base(), &self.grid_path)?),
+                None => {
+                    self.tenancy = tenancy_of(&self.base(), &self.grid_path)?;
+                    Bound::new(ww::Deliveries::new(options)?, &grid_of(&self.base(), &self.grid_path)?)
+                }
             };
             self.deliveries.insert(bound).with_owner(|deliveries, grid| {
                 deliveries.set_any_angle(self.any_angle);
@@ -217,12 +235,8 @@ impl DeliveriesClass {
     /// Runs the timers down, and emits the signals.
     #[func]
     fn step(&mut self, seconds: f64) {
-        let events = self.with(|deliveries, grid| {
-            deliveries.step(grid, Seconds::new(seconds)?).map(|()| deliveries.events().drain().collect::<Vec<_>>())
-        });
-        for (signal, arguments) in events.iter().flatten().filter_map(crate::signals::of_delivery) {
-            self.base_mut().emit_signal(signal, &arguments);
-        }
+        self.with(|deliveries, grid| deliveries.step(grid, Seconds::new(seconds)?));
+        self.emit_events();
     }
 
     /// The seconds on a delivery's timer.

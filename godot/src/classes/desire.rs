@@ -56,6 +56,7 @@ pub struct DesirePathsClass {
     #[export]
     debug_draw: bool,
     paths: Option<Bound<ww::DesirePaths>>,
+    tenancy: Tenancy,
     /// The points that came from nodes.
     placed: Vec<ww::Point>,
     overlay: Overlay,
@@ -115,7 +116,11 @@ impl DesirePathsClass {
     fn try_with<T>(&mut self, call: impl FnOnce(&mut ww::DesirePaths, &ww::Grid) -> ww::Result<T>) -> ww::Result<T> {
         let mut grid_node = related::<GridClass>(&self.base(), &self.grid_path)?;
         let grid = grid_node.bind_mut().shared()?;
+        if let Some(paths) = &mut self.paths {
+            self.tenancy.follow(paths, ww::DesirePaths::move_to)?;
+        }
         if !self.paths.as_ref().is_some_and(Bound::has_owner) {
+            self.tenancy = grid_node.bind_mut().host()?.tenancy.clone();
             (self.paths, self.placed) = (Some(Bound::new(grid.read(|grid| self.create(grid))?, &grid)), Vec::new());
         }
         let mut nodes: Vec<Gd<PointOfInterestClass>> = descendants(&grid_node.upcast::<Node>());

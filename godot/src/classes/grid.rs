@@ -3,8 +3,10 @@
 use super::grid_baking::Baking;
 use super::grid_inspecting::Inspecting;
 use super::grid_members::Members;
+use super::grid_storing::Storing;
 use super::*;
 use crate::body::{WendwayBody, body_of};
+use crate::revisions::Revisions;
 use crate::sources;
 use crate::stored::WendwayStoredBake;
 
@@ -116,8 +118,8 @@ pub struct GridClass {
     /// With bodies, the side of a cell, or 0 for half the least radius.
     #[export]
     pub body_cell_size: f32,
-    /// Nothing is baked outside these global bounds, unless they are empty. Without them, a grid with bodies bakes a vast
-    /// ground plane only around the rest of the level.
+    /// Nothing is baked outside these global bounds, unless they are empty. Without them, a world boundary or a vast level
+    /// plane is baked only around the rest of the level.
     #[export]
     pub bounds: Region,
     /// Where it bakes in the background, at first and whenever the level has changed. Otherwise a game's first bake is made
@@ -125,9 +127,13 @@ pub struct GridClass {
     #[export(enum = (Never, InTheEditor, InTheGameToo))]
     #[init(val = 1)]
     pub auto_bake: i32,
-    /// With one, it starts from that instead of baking. The editor fills it after each bake.
+    /// With one, it starts from that instead of baking, unless the level has changed since. The editor fills it after each
+    /// bake.
     #[export]
     pub stored_bake: Option<Gd<WendwayStoredBake>>,
+    /// Whether it starts from that without reading the level, as when only a part of the level is loaded.
+    #[export]
+    pub trusts_stored_bake: bool,
     /// The areas and bodies of its source that are in this group are ladders.
     #[export]
     pub ladder_group: StringName,
@@ -169,8 +175,10 @@ pub struct GridClass {
     pub given_costs: Option<ww::Result<Vec<ww::TagCost>>>,
     bad_costs: Option<ww::Error>,
     pub survey: sources::Survey,
+    pub revisions: Revisions,
     pub findings: Vec<ww::Finding>,
     pub(super) baking: Baking,
+    pub(super) storing: Storing,
     pub(super) members: Members,
     pub(super) inspecting: Inspecting,
     base: Base<Spatial>,
@@ -204,7 +212,8 @@ impl INodeND for GridClass {
         let is_own = |finding: &&ww::Finding| finding.feature.is_none_or(|id| self.members.has(id));
         let failures = self.bad_costs.iter().cloned().chain(self.members.failures()).map(|error| error.to_string());
         let findings = self.findings.iter().filter(is_own).take(10).map(|finding| finding.message.clone());
-        warnings(self.baking.problem.iter().cloned().chain(failures).chain(findings).map(|text| worded(&text)))
+        let of_the_bake = self.baking.problem.iter().cloned().chain(self.baking.trimming());
+        warnings(of_the_bake.chain(failures).chain(findings).map(|text| worded(&text)))
     }
 }
 
@@ -222,6 +231,11 @@ impl GridClass {
         self.host()?;
         self.wait_for_the_first_bake();
         self.shared()
+    }
+
+    fn editable(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
+        self.wait_for_new_cells();
+        self.settled()
     }
 
     pub fn shared(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
@@ -281,7 +295,7 @@ impl GridClass {
     }
 
     fn change<T>(&mut self, change: impl FnOnce(&mut ww::Grid) -> ww::Result<T>) -> Option<T> {
-        let answer = self.settled().and_then(|grid| grid.write(change));
+        let answer = self.editable().and_then(|grid| grid.write(change));
         self.or_report(answer)
     }
 
@@ -308,14 +322,15 @@ impl GridClass {
     #[signal]
     fn inspected();
 
-    /// Reads the whole level again, dropping edits and features that were made from code. Gives whether that worked.
+    /// Reads the whole level again, in place of all the ground. Features keep their ids, and swarms and timers carry on.
+    /// Gives whether that worked.
     #[func]
     fn bake(&mut self) -> bool {
         self.bake_now()
     }
 
     /// Bakes what has changed on another thread, while the old level stays in use, and then emits `baked`. Features stay,
-    /// unless the cells are those of a map. Gives whether it could begin.
+    /// and so do edits that are made meanwhile. Gives whether it could begin.
     #[func]
     fn bake_in_background(&mut self) -> bool {
         self.bake_behind()
@@ -339,12 +354,18 @@ impl GridClass {
         GString::from(&worded(self.baking.problem.as_deref().unwrap_or_default()))
     }
 
+    /// How many world boundaries and vast level planes the last bake cut down to the ground around the rest of the level.
+    #[func]
+    fn get_trimmed_count(&self) -> i64 {
+        self.baking.trimmed as i64
+    }
+
     /// The level as it is now, without its nodes' features, for `stored_bake`.
     #[func]
     fn store_bake(&mut self) -> Option<Gd<WendwayStoredBake>> {
         let save = self.ask(|grid, _| grid.save())?;
-        let data = self.host().and_then(|host| crate::stored::pack(&save, &host.feature_ids()));
-        self.or_report(data).map(|data| Gd::from_object(WendwayStoredBake { data: data.into() }))
+        let packed = self.pack(&save);
+        self.or_report(packed)
     }
 
     /// Chooses its source, its sources and a body from what is in its scene, as the editor does for a new grid. That holds
@@ -380,7 +401,7 @@ impl GridClass {
     /// Reads one cell of the map again, in the map's coordinates. Call it after changing that cell.
     #[func]
     fn update_cell(&mut self, cell: CellId) -> bool {
-        let updated = self.settled().and_then(|grid| self.reread(&grid, cell));
+        let updated = self.editable().and_then(|grid| self.reread(&grid, cell));
         self.or_report(updated).is_some_and(|is_done| is_done || self.bake())
     }
 
@@ -635,6 +656,7 @@ impl GridClass {
     /// A bake from shapes that you give it, in slices or on other threads.
     #[func]
     fn create_bake(&mut self) -> Option<Gd<BakeClass>> {
+        self.wait_for_new_cells();
         let made = self.shared().and_then(|grid| BakeClass::on(&grid));
         self.or_report(made)
     }
@@ -661,6 +683,7 @@ impl GridClass {
     /// A job that loads a region in slices, or null.
     #[func]
     fn create_region_job(&mut self, bytes: PackedByteArray, offset: CellId) -> Option<Gd<RegionJobClass>> {
+        self.wait_for_new_cells();
         let made = self.shared().and_then(|grid| RegionJobClass::on(&grid, bytes.as_slice(), cell_in(offset)));
         self.or_report(made)
     }

@@ -1,16 +1,24 @@
 //! When a grid bakes, and on which thread.
 
-use wendway::{BakeJob, BakeRequest, Budget, Grid, Progress, Result, Scenery};
+use wendway::{BakeJob, BakeRequest, Budget, Grid, Progress, Result};
 
+use super::grid_storing::Reading;
 use super::*;
+use crate::sources;
 use crate::task::Task;
-use crate::{sources, stored};
 
 /// The work between two looks at whether a bake is still wanted.
 const SLICE: u64 = 50_000;
 
-/// Some scenery, with the settings that it is baked by.
-type Recipe = (Scenery, String);
+/// A level, with the settings that it is baked by and the place of its grid.
+type Recipe = (Reading, String);
+
+struct Running {
+    task: Task<BakeJob>,
+    recipe: Recipe,
+    /// The grid that it is for, if that has other cells than the one in use.
+    successor: Option<Grid>,
+}
 
 #[derive(Default)]
 pub struct Baking {
@@ -23,27 +31,34 @@ pub struct Baking {
     fingerprint: (u32, String),
     /// What the grid was last baked from, if that is known.
     recipe: Option<Recipe>,
-    running: Option<(Task<BakeJob>, Recipe)>,
-    /// Whether the grid is empty only because its first bake is running.
+    running: Option<Running>,
+    /// How many planes the last bake cut down to the ground around the rest of the level.
+    pub trimmed: usize,
+    /// Whether the grid is empty, or out of date from the start, and its first bake is running.
     is_first: bool,
-    is_store_due: bool,
-    storing: Option<Task<Vec<u8>>>,
 }
 
 impl Baking {
     pub fn progress(&self) -> Option<f32> {
-        self.running.as_ref().map(|(task, _)| task.progress())
+        self.running.as_ref().map(|running| running.task.progress())
+    }
+
+    pub fn reading(&self) -> Option<&Reading> {
+        self.recipe.as_ref().map(|(reading, _)| reading)
+    }
+
+    pub fn trimming(&self) -> Option<String> {
+        let notice = "a plane that is vast or has no end is baked only around the rest of the level. Set bounds to say how far";
+        (self.trimmed > 0).then(|| notice.into())
     }
 }
 
 impl GridClass {
     pub(super) fn begin(&mut self) {
-        let stored = self.stored_bake.as_ref().map(|stored| stored.bind().data.clone()).filter(|data| !data.is_empty());
-        let loaded = stored.map(|data| self.read_lattice().and_then(|()| stored::unpack(&data)));
-        if let Some(grid) = loaded.and_then(|loaded| self.or_report(loaded)) {
-            self.note_fingerprint();
-            self.take_up(grid);
-        } else if is_editor() || self.is_watching() {
+        if self.start_from_the_stored_bake() {
+            return;
+        }
+        if is_editor() || self.is_watching() {
             self.bake_behind();
             self.baking.is_first = true;
         } else {
@@ -51,7 +66,7 @@ impl GridClass {
         }
     }
 
-    fn is_watching(&self) -> bool {
+    pub(super) fn is_watching(&self) -> bool {
         self.auto_bake >= if is_editor() { 1 } else { 2 }
     }
 
@@ -60,7 +75,7 @@ impl GridClass {
         format!("{layout:?} {:?} {} {}", self.bounds, self.sources, self.own_settings())
     }
 
-    fn note_fingerprint(&mut self) {
+    pub(super) fn note_fingerprint(&mut self) {
         self.baking.has_begun = true;
         if self.is_watching() {
             self.baking.fingerprint = (self.fingerprint(), self.settings());
@@ -69,36 +84,60 @@ impl GridClass {
 
     pub fn request(&self, grid: &Grid) -> BakeRequest<'static> {
         let mut request = BakeRequest::default().with_trims_vast_colliders(grid.bodies().len() > 0);
+        request.keeps_the_rest = false;
         request.bounds = (self.bounds.size != Point::ZERO).then(|| corners_of(self.bounds, grid));
         request.max_slope = self.steepest_slope().filter(|_| grid.bodies().len() == 0);
         request
     }
 
-    /// A bake in another place or for other bodies is no start for the next.
-    fn recipe(&self, grid: &Grid, scenery: Scenery) -> Recipe {
-        (scenery, format!("{} {:?}", self.settings(), grid.transform()))
+    /// A grid with what needs no bake, and all that the bake is made from.
+    pub(super) fn read(&mut self) -> Result<(Grid, Reading)> {
+        let (mut blank, scenery) = self.read_level()?;
+        let request = self.request(&blank);
+        Reading::new(&mut blank, scenery, &request).map(|reading| (blank, reading))
     }
 
-    fn take_up(&mut self, grid: Grid) {
-        self.host = Some(Host::after(self.host.take(), grid));
-        (self.given_costs, self.baking.recipe) = (None, None);
+    /// A bake in another place or for other bodies is no start for the next.
+    fn recipe(&self, grid: &Grid, reading: Reading) -> Recipe {
+        (reading, format!("{} {:?}", self.settings(), grid.transform()))
+    }
+
+    pub(super) fn note_baked(&mut self, grid: &Grid, reading: Reading) {
+        self.baking.recipe = Some(self.recipe(grid, reading));
+    }
+
+    pub(super) fn take_up(&mut self, grid: Grid) -> Result<()> {
+        let (host, lost) = match &self.host {
+            Some(old) => old.replace(grid)?,
+            None => (Host::new(grid), Vec::new()),
+        };
+        if !lost.is_empty() {
+            let ids: Vec<u64> = lost.iter().map(|id| id.0).collect();
+            godot_warn!("{}: its new cells have no floor for the features {ids:?}", self.base().get_name());
+        }
+        self.host = Some(host);
+        self.given_costs = None;
+        self.baking.recipe = None;
         self.follow_tag_costs();
+        Ok(())
     }
 
     pub(super) fn bake_now(&mut self) -> bool {
         if !self.base().is_inside_tree() {
             return self.or_report(mistake::<()>("it can bake only inside the tree")).is_some();
         }
-        (self.baking.running, self.survey) = (None, Default::default());
+        self.baking.running = None;
+        self.survey = Default::default();
         self.note_fingerprint();
-        let baked = self.read_level().and_then(|(mut grid, scenery)| {
-            if scenery.collider_count() > 0 {
-                grid.bake_scenery(&scenery, &self.request(&grid))?;
+        let baked = self.read().and_then(|(mut grid, reading)| {
+            let mut trimmed = 0;
+            if reading.scenery.collider_count() > 0 {
+                let mut job = BakeJob::new(&grid, &reading.scenery, &self.request(&grid))?;
+                job.finish(&mut grid)?;
+                trimmed = job.trimmed();
             }
-            let recipe = self.recipe(&grid, scenery);
-            self.take_up(grid);
-            self.baking.recipe = Some(recipe).filter(|(scenery, _)| scenery.collider_count() > 0);
-            Ok(())
+            let recipe = self.recipe(&grid, reading);
+            self.take_up(grid).map(|()| self.note_result(recipe, trimmed))
         });
         self.conclude(baked)
     }
@@ -117,45 +156,68 @@ impl GridClass {
 
     /// A level that needs no scenery is taken up at once.
     fn start_job(&mut self) -> Result<()> {
-        let (blank, scenery) = self.read_level()?;
-        let layout =
-            |grid: &Grid| (*grid.options(), grid.bodies().collect::<Vec<_>>(), grid.is_side_view(), grid.transform());
-        let fits = |host: &Rc<Host>| host.grid.read(|grid| Result::<_>::Ok(layout(grid) == layout(&blank))) == Ok(true);
-        let (is_laid, request) = (scenery.collider_count() == 0, self.request(&blank));
-        let recipe = self.recipe(&blank, scenery);
-        if is_laid || !self.host.as_ref().is_some_and(fits) {
-            self.take_up(blank);
+        let (blank, reading) = self.read()?;
+        let (request, recipe) = (self.request(&blank), self.recipe(&blank, reading));
+        if recipe.0.scenery.collider_count() == 0 {
+            return self.take_up(blank).map(|()| self.note_result(recipe, 0));
         }
-        if is_laid {
-            return Ok(());
-        }
-        let shared = self.shared()?;
-        if !is_editor() && self.baking.recipe.is_none() {
-            // The job links the classes that the grid has, so that the first route afterward need not.
-            shared.write(|grid| grid.prepare_any_angle(&mover_on(grid, &self.mover)?, Budget::new(SLICE)))?;
-        }
-        let job = shared.read(|grid| match self.baking.recipe.as_ref().filter(|earlier| earlier.1 == recipe.1) {
-            Some((earlier, _)) => BakeJob::update(grid, earlier, &recipe.0, &request),
-            None => BakeJob::new(grid, &recipe.0, &request),
-        })?;
+        let mut successor = match self.host.clone() {
+            Some(host) => Some(blank).filter(|blank| !has_the_layout_of(&host, blank)),
+            None => self.take_up(blank).map(|()| None)?,
+        };
+        let job = match &mut successor {
+            Some(blank) => self.job_for(blank, None, &recipe, &request)?,
+            None => self.shared()?.write(|grid| self.job_for(grid, self.baking.recipe.as_ref(), &recipe, &request))?,
+        };
         let mut job = Some(job);
         let task = Task::start_in_slices(move |line| match job.as_mut()?.advance(Budget::new(SLICE)) {
             Ok(Progress::Done) => job.take().map(Ok),
             Ok(Progress::Working) => line.report(job.as_ref()?.progress()).err().map(Err),
             Err(error) => Some(Err(error)),
         })?;
-        self.baking.running = Some((task, recipe));
+        self.baking.running = Some(Running { task, recipe, successor });
         Ok(())
     }
 
-    fn finish_job(&mut self) {
-        let (Some((task, recipe)), Some(host)) = (self.baking.running.take(), self.host.clone()) else { return };
-        let finished = task.wait().and_then(|mut job| host.grid.write(|grid| job.finish(grid)));
-        if finished.is_ok() {
-            self.baking.recipe = Some(recipe);
-            host.place_again();
+    fn job_for(&self, grid: &mut Grid, earlier: Option<&Recipe>, recipe: &Recipe, request: &BakeRequest) -> Result<BakeJob> {
+        if let Some((earlier, _)) = earlier.filter(|earlier| earlier.1 == recipe.1 && earlier.0.scenery.collider_count() > 0) {
+            return BakeJob::update(grid, &earlier.scenery, &recipe.0.scenery, request);
         }
+        if !is_editor() && earlier.is_none() {
+            // The job links the classes that the grid has, so that the first route afterward need not.
+            grid.prepare_any_angle(&mover_on(grid, &self.mover)?, Budget::new(SLICE))?;
+        }
+        BakeJob::new(grid, &recipe.0.scenery, request)
+    }
+
+    fn finish_job(&mut self) {
+        let (Some(running), Some(host)) = (self.baking.running.take(), self.host.clone()) else { return };
+        let Running { task, recipe, successor } = running;
+        let finished = task.wait().and_then(|mut job| {
+            match successor {
+                Some(mut grid) => job.finish(&mut grid).and_then(|()| self.take_up(grid))?,
+                None => host.grid.write(|grid| job.finish(grid)).map(|()| host.place_again())?,
+            }
+            self.note_result(recipe, job.trimmed());
+            Ok(())
+        });
         self.announce(finished);
+    }
+
+    fn note_result(&mut self, recipe: Recipe, trimmed: usize) {
+        let was_trimmed = self.baking.trimmed > 0;
+        self.baking.recipe = Some(recipe);
+        self.baking.trimmed = trimmed + self.survey.endless_grounds;
+        if let Some(notice) = self.baking.trimming().filter(|_| !was_trimmed && !is_editor()) {
+            godot_warn!("{}: {notice}", self.base().get_name());
+        }
+    }
+
+    /// An edit of cells that are about to be replaced would be lost.
+    pub(super) fn wait_for_new_cells(&mut self) {
+        if self.baking.running.as_ref().is_some_and(|running| running.successor.is_some()) {
+            self.finish_job();
+        }
     }
 
     pub(super) fn wait_for_the_first_bake(&mut self) {
@@ -178,8 +240,9 @@ impl GridClass {
 
     fn conclude(&mut self, outcome: Result<()>) -> bool {
         let emptiness = (outcome.is_ok() && !self.has_floors()).then(|| self.emptiness()).flatten();
-        (self.baking.may_stay_empty, self.baking.is_first, self.baking.is_store_due) =
-            (emptiness.is_some(), false, outcome.is_ok());
+        self.baking.may_stay_empty = emptiness.is_some();
+        self.baking.is_first = false;
+        self.storing.is_due = outcome.is_ok();
         self.baking.problem = outcome.as_ref().err().map(ToString::to_string).or(emptiness);
         self.base_mut().update_configuration_warnings();
         self.or_report(outcome.clone().or_else(|error| if is_editor() { Ok(()) } else { Err(error) }));
@@ -199,15 +262,17 @@ impl GridClass {
     /// Whether another thread has it locked, so that an edit would have to wait.
     pub(super) fn is_being_copied(&self) -> bool {
         self.inspecting.task.as_ref().is_some_and(Task::is_starting)
-            || self.baking.storing.as_ref().is_some_and(Task::is_starting)
+            || self.storing.running.as_ref().is_some_and(|(task, _)| task.is_starting())
     }
 
     pub(super) fn keep_baked(&mut self, is_due: bool) {
         if self.is_being_copied() {
             return;
         }
-        self.baking.running.iter_mut().for_each(|(task, _)| task.do_a_slice());
-        if self.baking.running.as_ref().is_some_and(|(task, _)| task.is_done()) {
+        if let Some(running) = &mut self.baking.running {
+            running.task.do_a_slice();
+        }
+        if self.baking.running.as_ref().is_some_and(|running| running.task.is_done()) {
             return self.finish_job();
         }
         if self.baking.problem.is_some() && self.baking.may_stay_empty {
@@ -231,23 +296,9 @@ impl GridClass {
             godot_warn!("{}: {problem}", self.base().get_name());
         }
     }
+}
 
-    fn keep_stored(&mut self) {
-        let (Some(mut stored), Some(host)) = (self.stored_bake.clone(), self.host.clone()) else { return };
-        if let Some(task) = self.baking.storing.take_if(|task| task.is_done()) {
-            // Only `set` tells the editor that the resource wants saving.
-            self.or_report(task.wait())
-                .into_iter()
-                .for_each(|data| stored.set("data", &PackedByteArray::from(data).to_variant()));
-            stored.emit_changed();
-        } else if self.baking.storing.is_none()
-            && (std::mem::take(&mut self.baking.is_store_due) || stored.bind().data.is_empty())
-        {
-            let (shared, features) = (host.grid.clone(), host.feature_ids());
-            self.baking.storing = self.or_report(Task::start(move |line| {
-                let save = shared.read(Grid::save)?;
-                line.report(1.0).and_then(|()| stored::pack(&save, &features))
-            }));
-        }
-    }
+fn has_the_layout_of(host: &Host, blank: &Grid) -> bool {
+    let layout = |grid: &Grid| (*grid.options(), grid.bodies().collect::<Vec<_>>(), grid.is_side_view(), grid.transform());
+    host.grid.read(|grid| Result::<_>::Ok(layout(grid) == layout(blank))) == Ok(true)
 }

@@ -17,6 +17,7 @@ mod grid_baking;
 mod grid_inspecting;
 mod grid_members;
 mod grid_sources;
+mod grid_storing;
 mod jobs;
 mod orders;
 mod region_job;
@@ -48,6 +49,11 @@ fn position_of(node: &Spatial) -> Vec3 {
 
 fn grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
     related::<GridClass>(node, path)?.bind_mut().shared()
+}
+
+/// For a system that goes over to the next grid when the node bakes other cells.
+fn tenancy_of(node: &Node, path: &NodePath) -> ww::Result<Tenancy> {
+    Ok(related::<GridClass>(node, path)?.bind_mut().host()?.tenancy.clone())
 }
 
 fn graph_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Graph>>> {

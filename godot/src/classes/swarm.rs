@@ -90,6 +90,7 @@ pub struct SwarmClass {
     debug_draw: bool,
 
     horde: Option<Arc<Shared<Horde>>>,
+    tenancy: Tenancy,
     workers: (u32, ww::Workers),
     buffer: PackedFloat32Array,
     last_failure: Option<ww::Error>,
@@ -132,14 +133,17 @@ impl INodeND for SwarmClass {
 }
 
 impl SwarmClass {
-    /// A grid that was baked again with another cell size is a new one, and gets an empty swarm.
     pub fn horde(&mut self) -> ww::Result<Arc<Shared<Horde>>> {
+        if let Some(horde) = &self.horde {
+            horde.write(|horde| self.tenancy.follow(&mut horde.swarm, ww::Swarm::move_to))?;
+        }
         let has_grid =
             |horde: &Arc<Shared<Horde>>| horde.read(|horde| ww::Result::<_>::Ok(horde.swarm.has_owner())) == Ok(true);
         if let Some(horde) = self.horde.clone().filter(has_grid) {
             return Ok(horde);
         }
         let (grid, mut swarm) = (grid_of(&self.base(), &self.grid_path)?, ww::Swarm::new(Default::default())?);
+        self.tenancy = tenancy_of(&self.base(), &self.grid_path)?;
         let group = grid.read(|grid| swarm.add_group(grid, group_of(grid, &self.group, self.speed)?))?;
         Ok(self
             .horde

@@ -2,11 +2,12 @@
 
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CylinderShape3D,
-    HeightMapShape3D, NavigationMesh, Shape3D, SphereShape3D,
+    HeightMapShape3D, NavigationMesh, Shape3D, SphereShape3D, WorldBoundaryShape3D,
 };
 use wendway::{Geometry, HeightMap, Mesh, Navmesh, Result, Scenery};
 
 use super::inward;
+use crate::boundaries::{Boundary, Extent};
 use crate::prelude::*;
 use crate::scenery::{Purpose, leave_out_if_bad};
 
@@ -99,6 +100,24 @@ pub fn add_shape(scenery: &mut Scenery, shape: Gd<Shape3D>, transform: Transform
     let kind = shape.get_class();
     Form::of(shape)
         .map_or_else(|| mistake(format!("a {kind} cannot be baked")), |form| form.add_to(scenery, transform, purpose))
+}
+
+/// If the shape is one, and its transform makes sense.
+pub fn boundary_of(shape: &Gd<Shape3D>, transform: Transform3D, purpose: Purpose) -> Option<Boundary> {
+    let plane = shape.clone().try_cast::<WorldBoundaryShape3D>().ok()?.get_plane();
+    let [x, y, z] = transform.basis.to_cols().map(inward);
+    // A normal goes by the inverse transpose.
+    let normal = (y.cross(z) * plane.normal.x + z.cross(x) * plane.normal.y + x.cross(y) * plane.normal.z) / x.dot(y.cross(z));
+    let point = inward(transform * (plane.normal * plane.d / plane.normal.length_squared()));
+    Some(Boundary { point, normal: normal.try_normalize()?, purpose }).filter(|_| point.is_finite())
+}
+
+pub fn add_boundary(scenery: &mut Scenery, boundary: &Boundary, reach: Extent, grid: &ww::Grid) -> Result<()> {
+    let corners = boundary.corners_within(reach);
+    if corners.is_empty() {
+        return Ok(());
+    }
+    boundary.purpose_on(grid).add(scenery, Geometry::Hull(&corners), ww::Transform::at(Vec3::ZERO))
 }
 
 pub fn add_navmesh(

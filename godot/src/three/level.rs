@@ -85,7 +85,7 @@ impl GridClass {
 
     /// A grid with what needs no bake, and the scenery that does.
     pub(super) fn read_level(&mut self) -> Result<(Grid, Scenery)> {
-        let (mut blocks, mut scenery) = (Vec::new(), Scenery::new());
+        let (mut blocks, mut nodes, mut scenery) = (Vec::new(), Vec::new(), Scenery::new());
         if let Some(map) = self.map()? {
             let (items, placed) = self.read_items(&map)?;
             if self.lattice.is_blocks {
@@ -96,9 +96,11 @@ impl GridClass {
                 items.add_to(&mut scenery, &map, placed);
             }
         } else if let Some(source) = self.source()? {
-            scenery = self.node_scenery(&self.nodes_of(&source, self.sources))?;
+            nodes = self.nodes_of(&source, self.sources);
+            scenery = self.node_scenery(&nodes)?;
         }
         let mut grid = self.grid_for_bodies()?.map_or_else(|| self.grid_of_cells(), Ok)?;
+        self.add_boundaries(&mut scenery, &nodes, &grid)?;
         if !blocks.is_empty() {
             grid.add_blocks(&blocks)?;
         }
@@ -162,6 +164,11 @@ impl GridClass {
             Items::of(&map, |_| true)?.add_to(&mut scenery, &map, placed_among(&map, around));
             grid.bake_scenery(&scenery, &self.request(grid).again_within(region)).map(|()| true)
         })
+    }
+
+    pub(super) fn has_sources(&self) -> bool {
+        let has_any = |source: Gd<Node>| source.is_class("GridMap") || !self.nodes_of(&source, self.sources).is_empty();
+        self.source().ok().flatten().is_some_and(has_any)
     }
 
     /// Changes when the level does.

@@ -1,8 +1,8 @@
 //! The nodes that a 3D level is made of.
 
 use godot::classes::{
-    AnimatableBody3D, Area3D, CharacterBody3D, CollisionObject3D, CsgShape3D, GridMap, Mesh, MeshInstance3D,
-    NavigationRegion3D, ProjectSettings, StaticBody3D,
+    AnimatableBody3D, Area3D, CharacterBody3D, CollisionObject3D, CsgShape3D, GridMap, Mesh, MeshInstance3D, MeshLibrary,
+    NavigationRegion3D, ProjectSettings, Shape3D, StaticBody3D,
 };
 use wendway::{Body, Result, Role, Scenery};
 
@@ -10,6 +10,7 @@ use super::classes::GridClass;
 use super::colliders::{self, Form, shapes_of};
 use super::items::{Items, all_placed};
 use crate::body::walker;
+use crate::boundaries::Boundary;
 use crate::prelude::*;
 use crate::scenery::{Purpose, leave_out_if_bad};
 use crate::sources::{self, state_of_shape};
@@ -22,10 +23,19 @@ pub fn kind_of_source(node: &Gd<Node>) -> Option<u32> {
         _ @ StaticBody3D => Some(sources::STATIC_BODIES),
         _ @ Area3D => Some(0),
         region @ NavigationRegion3D => region.is_enabled().then_some(sources::NAVIGATION_REGIONS),
-        shape @ CsgShape3D => (shape.is_root_shape() && shape.is_visible_in_tree()).then_some(sources::CSG),
+        shape @ CsgShape3D => match shape.is_root_shape() {
+            true if shape.is_using_collision() => Some(sources::COLLIDING_CSG),
+            true => shape.is_visible_in_tree().then_some(sources::CSG),
+            false => None,
+        },
         mesh @ MeshInstance3D => mesh.is_visible_in_tree().then_some(sources::MESHES),
         _ => None,
     }
+}
+
+pub fn boundaries_of(node: &Gd<Node>, _grid: &ww::Grid) -> Vec<Boundary> {
+    let shapes = node.clone().try_cast::<CollisionObject3D>().map(|body| shapes_of(&body)).unwrap_or_default();
+    shapes.iter().filter_map(|(shape, transform)| colliders::boundary_of(shape, *transform, Purpose::SOLID)).collect()
 }
 
 /// With its global transform. A CSG shape has none before its first frame, unless it is asked for one.
@@ -50,12 +60,18 @@ impl GridClass {
             body @ CollisionObject3D => {
                 state.extend(shapes_of(&body).iter().flat_map(|(shape, at)| [state_of_shape(shape).to_variant(), at.to_variant()]));
             },
-            map @ GridMap => state.extend(["data", "mesh_library", "cell_size", "cell_scale"].map(|name| map.get(name))),
+            map @ GridMap => {
+                state.extend(["data", "cell_size", "cell_scale"].map(|name| map.get(name)));
+                state.extend(map.get_mesh_library().iter().flat_map(|library| state_of_items(library)));
+            },
             region @ NavigationRegion3D => {
                 let parts = region.get_navigation_mesh().map(|mesh| ["vertices", "polygons", "agent_radius"].map(|name| mesh.get(name)));
                 state.extend(parts.into_iter().flatten().chain([region.get_travel_cost().to_variant()]));
             },
-            other => state.extend(mesh_of(&other).into_iter().flat_map(|(mesh, _)| [mesh.instance_id().to_variant(), mesh.get_aabb().to_variant()])),
+            other => if let Some((mesh, _)) = mesh_of(&other) {
+                state.extend([mesh.instance_id().to_variant(), mesh.get_aabb().to_variant()]);
+                state.push(self.revisions.of(mesh.upcast()));
+            },
         }
         state.hash_u32()
     }
@@ -106,6 +122,13 @@ impl GridClass {
         body.unwrap_or(walker(usual.radius, usual.height))
             .with_gravity(gravity.filter(|&pull| pull > 0.0).unwrap_or(usual.gravity))
     }
+}
+
+/// A library says nothing when one of its shapes is edited.
+fn state_of_items(library: &MeshLibrary) -> Vec<Variant> {
+    let state = |part: Variant| part.try_to::<Gd<Shape3D>>().map_or(part, |shape| state_of_shape(&shape).to_variant());
+    let of_item = |item: i32| library.get_item_shapes(item).iter_shared().map(state).chain([item.to_variant()]).collect::<Vec<_>>();
+    library.get_item_list().to_vec().into_iter().flat_map(of_item).collect()
 }
 
 fn body_of_character(character: &Gd<CharacterBody3D>) -> Option<Body> {

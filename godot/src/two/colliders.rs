@@ -2,11 +2,12 @@
 
 use godot::classes::{
     CapsuleShape2D, CircleShape2D, ConcavePolygonShape2D, ConvexPolygonShape2D, RectangleShape2D, SegmentShape2D,
-    Shape2D,
+    Shape2D, WorldBoundaryShape2D,
 };
 use wendway::{Geometry, Result, Scenery, Vec2};
 
-use super::inward;
+use super::{inward, outward};
+use crate::boundaries::{Boundary, Extent};
 use crate::prelude::*;
 use crate::scenery::Purpose;
 
@@ -53,6 +54,28 @@ impl Placing {
             other => mistake(format!("a {} cannot be baked", other.get_class())),
         }
     }
+}
+
+/// If the shape is one, and its transform makes sense.
+pub fn boundary_of(shape: &Gd<Shape2D>, transform: Transform2D, purpose: Purpose) -> Option<Boundary> {
+    let shape = shape.clone().try_cast::<WorldBoundaryShape2D>().ok()?;
+    let (normal, point) = (shape.get_normal(), inward(transform * (shape.get_normal() * shape.get_distance())));
+    let across = transform.basis_xform(normal.orthogonal()).orthogonal();
+    let normal = inward(across * across.dot(transform.basis_xform(normal)).signum()).try_normalize()?;
+    Some(Boundary { point, normal, purpose }).filter(|_| point.is_finite())
+}
+
+pub fn add_boundary(scenery: &mut Scenery, boundary: &Boundary, reach: Extent, grid: &ww::Grid) -> Result<()> {
+    let corners = boundary.corners_within(reach.map(|corner| corner.with_y(0.0)));
+    let mut corners: Vec<Vector2> = corners.into_iter().map(outward).collect();
+    let middle = corners.iter().sum::<Vector2>() / corners.len() as f32;
+    corners.sort_by(|a, b| middle.angle_to_point(*a).total_cmp(&middle.angle_to_point(*b)));
+    corners.dedup_by(|a, b| a.distance_to(*b) < 0.001);
+    if corners.len() < 3 {
+        return Ok(());
+    }
+    let placing = Placing { transform: Transform2D::IDENTITY, is_side_view: grid.is_side_view() };
+    placing.add_polygon(scenery, &corners, boundary.purpose_on(grid))
 }
 
 /// The corners of a parallelogram about the origin.

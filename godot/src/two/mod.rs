@@ -15,7 +15,7 @@ use godot::classes::{
 };
 use wendway_godot_dimension::in_2d as dimensional;
 
-use self::nodes::kind_of_source;
+use self::nodes::{boundaries_of, kind_of_source};
 use crate::prelude::*;
 use crate::scenery::Purpose;
 use crate::shapes::Bounds;

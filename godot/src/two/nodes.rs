@@ -7,9 +7,10 @@ use godot::classes::{
 use wendway::{Body, Geometry, Grid, Navmesh, Result, Role, Scenery, Transform};
 
 use super::classes::GridClass;
-use super::colliders::{Placing, outline};
+use super::colliders::{Placing, boundary_of, outline};
 use super::{UNIT, inward, outward};
 use crate::body::walker;
+use crate::boundaries::Boundary;
 use crate::prelude::*;
 use crate::scenery::{Purpose, leave_out_if_bad};
 use crate::sources::{self, Found, state_of_shape};
@@ -36,6 +37,15 @@ fn shapes_of(body: &CollisionObject2D) -> Vec<(Gd<Shape2D>, Transform2D, bool)> 
             .filter_map(move |index| Some((body.shape_owner_get_shape(owner, index)?, transform, is_one_way)))
     };
     owners.filter(|&owner| !body.is_shape_owner_disabled(owner)).flat_map(shapes).collect()
+}
+
+pub fn boundaries_of(node: &Gd<Node>, grid: &Grid) -> Vec<Boundary> {
+    let boundary = |(shape, transform, is_one_way): (Gd<Shape2D>, Transform2D, bool)| {
+        let role = if is_one_way && grid.is_side_view() { Role::OneWay } else { Role::Solid };
+        boundary_of(&shape, transform, Purpose { role, ..Purpose::SOLID })
+    };
+    let shapes = node.clone().try_cast::<CollisionObject2D>().map(|body| shapes_of(&body)).unwrap_or_default();
+    shapes.into_iter().filter_map(boundary).collect()
 }
 
 fn add_region(scenery: &mut Scenery, region: &NavigationRegion2D) -> Result<()> {
@@ -87,6 +97,10 @@ impl GridClass {
     pub(super) fn add_node(&self, scenery: &mut Scenery, node: &Gd<Node>) -> Result<()> {
         match_class! { node.clone(),
             body @ CollisionObject2D => for (shape, transform, is_one_way) in shapes_of(&body) {
+                // That waits until the rest of the level is known.
+                if shape.is_class("WorldBoundaryShape2D") {
+                    continue;
+                }
                 let role = match () {
                     () if self.is_a_ladder(node) => Role::Ladder,
                     () if is_one_way && self.side_view => Role::OneWay,
@@ -109,10 +123,12 @@ impl GridClass {
         let has_ground = self.side_view
             || tiles.collider_count() > 0
             || sources::kinds_in(&nodes) & sources::NAVIGATION_REGIONS != 0;
-        let around_the_walls = || {
-            let [least, greatest] = scenery.bounds(grid)?.map(outward);
-            Some(Rect2::from_position_end(least, greatest).grow(16.0 * grid.options().cell_size.x))
-        };
+        scenery.append(&tiles)?;
+        let rect = |[least, greatest]: [Vec3; 2]| Rect2::from_position_end(outward(least), outward(greatest));
+        // Ground that went on beyond the boundaries would lead round them.
+        let reach = self.add_boundaries(&mut scenery, &nodes, grid)?.map(rect);
+        let around_the_walls =
+            || reach.or_else(|| Some(rect(scenery.bounds(grid)?).grow(16.0 * grid.options().cell_size.x)));
         let is_open = !has_ground && !self.source_path.is_empty();
         if let Some(ground) =
             Some(self.bounds).filter(|bounds| bounds.has_area()).or_else(around_the_walls).filter(|_| is_open)
@@ -124,7 +140,7 @@ impl GridClass {
                 Purpose::ground(1.0)?,
             )?;
         }
-        scenery.append(&tiles).map(|()| scenery)
+        Ok(scenery)
     }
 
     pub(super) fn fit_to(&mut self, scene: Gd<Node>) -> Body {

@@ -255,16 +255,23 @@ impl GridClass {
         grid.read(|grid| grid.cell_at(inward(ends[0])))?;
         let mut scenery = self.tile_scenery(Some(Rect2i::new(tile, Vector2i::ONE).grow(6)))?;
         scenery.append(&self.node_scenery(&self.nodes()?)?)?;
+        scenery.append(&self.survey.boundaries)?;
         grid.write(|grid| {
             let region = super::corners_of(Rect2::from_position_end(ends[0], ends[1]), grid);
             grid.bake_scenery(&scenery, &self.request(grid).again_within(region))
         })
     }
 
+    pub(super) fn has_sources(&self) -> bool {
+        self.nodes().is_ok_and(|nodes| !nodes.is_empty()) || self.layers().is_ok_and(|layers| !layers.is_empty())
+    }
+
     /// Changes when the level does.
     pub(super) fn fingerprint(&self) -> u32 {
         let of_layer = |layer: Gd<TileMapLayer>| {
-            ["tile_map_data", "global_transform", "tile_set", "collision_enabled"].map(|name| layer.get(name))
+            let edits = layer.get_tile_set().map_or(0, |tile_set| self.revisions.of(tile_set.upcast()));
+            let properties = ["tile_map_data", "global_transform", "tile_set", "collision_enabled"];
+            properties.map(|name| layer.get(name)).into_iter().chain([edits.to_variant()])
         };
         let nodes = self.nodes().unwrap_or_default().into_iter().map(|(_, node)| self.state_of(&node).to_variant());
         self.layers().into_iter().flatten().flat_map(of_layer).chain(nodes).collect::<VarArray>().hash_u32()
