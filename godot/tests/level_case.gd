@@ -25,3 +25,9 @@ func fitted(world: Node) -> Node:
 
 func bends(grid: Node, from: Variant, to: Variant) -> int:
 	return grid.find_any_angle_route(from, to).size() - 2
+
+
+## Unlike awaiting `baked`, it leaves the grid free to be freed.
+func settled(grid: Node) -> void:
+	while grid.is_baking():
+		await frames(1)

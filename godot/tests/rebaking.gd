@@ -89,8 +89,7 @@ func test_new_cells_keep_agents_timers_and_features() -> void:
 			grid.body_cell_size = side
 			check(grid.call(method))
 			check(grid.is_reachable(WEST, EAST))
-			if grid.is_baking():
-				await grid.baked
+			await settled(grid)
 		near(grid.position_of(Vector3i.RIGHT).x - grid.position_of(Vector3i.ZERO).x, 0.2)
 		timers.step(0)
 		check(absf(timers.get_time_left(delivery) - time_left) < 0.5)
@@ -123,7 +122,7 @@ func test_an_edit_during_a_background_bake_holds() -> void:
 		grid.set(setting[0], setting[1])
 		grid.bake_in_background()
 		grid.set_floor(Vector3i(3, 0, 3), 7)
-		await grid.baked
+		await settled(grid)
 		near(grid.get_cost(Vector3i(3, 0, 3)), 7)
 
 
@@ -159,8 +158,7 @@ func test_an_edited_tile_set_outdates_a_stored_bake_and_a_live_one() -> void:
 		layer.tile_set.get_source(0).get_tile_data(WALL, 0).remove_collision_polygon(0, 0)
 		check(reopened(grid, stored).is_reachable(at(0, 0), at(5, 0)))
 		await frames(20)
-		if grid.is_baking():
-			await grid.baked
+		await settled(grid)
 		check(grid.is_reachable(at(0, 0), at(5, 0)))
 		layer.free()
 
@@ -172,8 +170,7 @@ func test_an_edited_mesh_library_outdates_a_live_bake() -> void:
 	check(grid.is_reachable(Vector3(1, 2, 1), Vector3(9, 2, 1)))
 	map.mesh_library.get_item_shapes(1)[0].size.y = 9
 	await frames(20)
-	if grid.is_baking():
-		await grid.baked
+	await settled(grid)
 	check(not grid.is_reachable(Vector3(1, 2, 1), Vector3(9, 2, 1)))
 
 
@@ -186,3 +183,12 @@ func test_timers_that_are_never_stepped_still_emit_their_signals() -> void:
 	timers.report_drop(delivery, at(2, 0))
 	await frames(2)
 	check(heard == [delivery], heard)
+
+
+func test_desire_paths_keep_their_traffic_in_new_cells() -> void:
+	var grid := fitted(yard())
+	var paths := put(WendwayDesirePaths3D.new(), grid, {"traffic_weight": 1})
+	paths.record_traffic([EAST])
+	grid.body_cell_size = 0.4
+	grid.bake()
+	check(paths.get_wear().size() == 1)

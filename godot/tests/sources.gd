@@ -194,7 +194,7 @@ func test_world_boundaries_in_2d_hold_a_platformer_up_and_fence_a_yard_in() -> v
 	check(Array(grid.get_floors()).all(func(place: Vector2) -> bool: return absf(place.y - 100) < 1))
 	east.shape.distance = 100
 	grid.bake_in_background()
-	await grid.baked
+	await settled(grid)
 	check(Array(grid.get_floors()).all(func(place: Vector2) -> bool: return place.x < 100))
 
 
