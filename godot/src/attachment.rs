@@ -61,6 +61,16 @@ impl Host {
         Ok((host, lost))
     }
 
+    /// As [`replace`](Self::replace), with only the features of the scene's nodes.
+    pub fn start_afresh(self: &Rc<Self>, grid: Grid) -> Result<Rc<Self>> {
+        let is_in_place = self.grid.write(|old| old.restore(&grid.save()?)).is_ok();
+        let host = if is_in_place { self.clone() } else { self.hand_over_to(Shared::new(grid))? };
+        for slot in host.slots() {
+            slot.borrow_mut().place(&host, None);
+        }
+        Ok(host)
+    }
+
     fn hand_over_to(&self, grid: Arc<Shared<Grid>>) -> Result<Rc<Self>> {
         let tenancy = self.grid.read(|old| self.tenancy.end(old, &grid))?;
         let host = Rc::new(Self { grid, tenancy, slots: RefCell::new(self.slots.take()) });

@@ -29,7 +29,8 @@ const NAMES: [(u32, &str); 6] = [
 pub type Found = Vec<(u32, Gd<Node>)>;
 
 /// What lies at and below these comes and goes. A blocker or a fence stands for it on the grid.
-const PASSING: [&str; 6] = ["CharacterBody", "RigidBody", "VehicleBody", "WendwayAgent", "WendwayBlocker", "WendwayFence"];
+const PASSING: [&str; 6] =
+    ["CharacterBody", "RigidBody", "VehicleBody", "WendwayAgent", "WendwayBlocker", "WendwayFence"];
 
 /// At and below a node, but for what comes and goes.
 pub fn find(root: &Gd<Node>, kind_of: fn(&Gd<Node>) -> Option<u32>) -> Found {

@@ -19,6 +19,7 @@ func _ready() -> void:
 	handles_in_3d()
 	waypoints_are_linked_by_a_click()
 	await a_new_grid_bakes_is_stored_and_is_mended_from_its_audit()
+	await a_stored_bake_is_filled_again_if_its_level_was_edited_elsewhere()
 	print("the editor's tools: %d checks" % checks)
 	get_tree().quit(int(has_failed))
 
@@ -114,3 +115,19 @@ func a_new_grid_bakes_is_stored_and_is_mended_from_its_audit() -> void:
 	check(grid.get_findings().is_empty() and grid.get_child(0).owner == self, grid.get_findings())
 	history.undo()
 	check(grid.get_child_count() == 0)
+
+
+func a_stored_bake_is_filled_again_if_its_level_was_edited_elsewhere() -> void:
+	var world := add(Node3D.new(), self)
+	var slab := add(CSGBox3D.new(), world, {"size": Vector3(4, 1, 4)})
+	var stored := WendwayStoredBake.new()
+	var properties := {"stored_bake": stored, "source_path": ^"..", "sources": 16}
+	for width: float in [4, 8]:
+		slab.size.x = width
+		await frames(2)
+		var before := stored.checksum
+		var grid := add(WendwayGrid3D.new(), world, properties)
+		while stored.checksum == before:
+			await frames(1)
+		check(grid.get_level_bounds().size.x > width - 2, grid.get_level_bounds())
+		grid.free()

@@ -453,6 +453,7 @@ func lone_characters() -> void:
 func levels() -> void:
 	var grid := grid_of("....#..")
 	gives(grid, "get_bake_problem", [], "")
+	gives(grid, "get_trimmed_count", [], 0)
 	gives(grid, "is_baking", [], false)
 	gives(grid, "get_bake_progress", [], 1.0)
 	check(ask(grid, "get_level_bounds").get_center().distance_to(p(3)) < 0.6)

@@ -60,6 +60,15 @@ func test_features_keep_their_ids_and_breakables_through_a_bake() -> void:
 		check(route.find(at(0, 0), at(2, 0)))
 
 
+func test_a_bake_drops_the_features_from_code_if_it_is_asked_to() -> void:
+	var grid := put(WendwayGrid2D.new(), corridor())
+	grid.forbid_connection(Vector2i(1, 0), Vector2i(2, 0))
+	put(WendwayBlocker2D.new(), grid, {"position": at(4, 0)})
+	check(grid.bake(false))
+	check(grid.is_reachable(at(0, 0), at(3, 0)))
+	check(not grid.is_reachable(at(0, 0), at(5, 0)))
+
+
 func test_an_update_that_has_to_bake_all_keeps_features() -> void:
 	var map := cubes()
 	var grid := put(WendwayGrid3D.new(), map)
@@ -188,7 +197,7 @@ func test_timers_that_are_never_stepped_still_emit_their_signals() -> void:
 func test_desire_paths_keep_their_traffic_in_new_cells() -> void:
 	var grid := fitted(yard())
 	var paths := put(WendwayDesirePaths3D.new(), grid, {"traffic_weight": 1})
-	paths.record_traffic([EAST])
+	paths.record_traffic([EAST], 1)
 	grid.body_cell_size = 0.4
 	grid.bake()
 	check(paths.get_wear().size() == 1)

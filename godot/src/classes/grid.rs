@@ -322,11 +322,11 @@ impl GridClass {
     #[signal]
     fn inspected();
 
-    /// Reads the whole level again, in place of all the ground. Features keep their ids, and swarms and timers carry on.
-    /// Gives whether that worked.
+    /// Reads the whole level again, in place of all the ground. Swarms and timers carry on. Features keep their ids,
+    /// or else those that were made from code are dropped. Gives whether that worked.
     #[func]
-    fn bake(&mut self) -> bool {
-        self.bake_now()
+    fn bake(&mut self, #[opt(default = true)] keeps_features: bool) -> bool {
+        self.bake_now(keeps_features)
     }
 
     /// Bakes what has changed on another thread, while the old level stays in use, and then emits `baked`. Features stay,
@@ -402,7 +402,7 @@ impl GridClass {
     #[func]
     fn update_cell(&mut self, cell: CellId) -> bool {
         let updated = self.editable().and_then(|grid| self.reread(&grid, cell));
-        self.or_report(updated).is_some_and(|is_done| is_done || self.bake())
+        self.or_report(updated).is_some_and(|is_done| is_done || self.bake_now(true))
     }
 
     /// The grid's cell at the middle of a cell of its map. They differ on an isometric map, and with bodies. Every method

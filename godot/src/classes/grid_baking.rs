@@ -48,7 +48,8 @@ impl Baking {
     }
 
     pub fn trimming(&self) -> Option<String> {
-        let notice = "a plane that is vast or has no end is baked only around the rest of the level. Set bounds to say how far";
+        let notice =
+            "a plane that is vast or has no end is baked only around the rest of the level. Set bounds to say how far";
         (self.trimmed > 0).then(|| notice.into())
     }
 }
@@ -62,7 +63,7 @@ impl GridClass {
             self.bake_behind();
             self.baking.is_first = true;
         } else {
-            self.bake_now();
+            self.bake_now(true);
         }
     }
 
@@ -115,14 +116,18 @@ impl GridClass {
             let ids: Vec<u64> = lost.iter().map(|id| id.0).collect();
             godot_warn!("{}: its new cells have no floor for the features {ids:?}", self.base().get_name());
         }
+        self.settle_on(host);
+        Ok(())
+    }
+
+    fn settle_on(&mut self, host: Rc<Host>) {
         self.host = Some(host);
         self.given_costs = None;
         self.baking.recipe = None;
         self.follow_tag_costs();
-        Ok(())
     }
 
-    pub(super) fn bake_now(&mut self) -> bool {
+    pub(super) fn bake_now(&mut self, keeps_features: bool) -> bool {
         if !self.base().is_inside_tree() {
             return self.or_report(mistake::<()>("it can bake only inside the tree")).is_some();
         }
@@ -137,7 +142,12 @@ impl GridClass {
                 trimmed = job.trimmed();
             }
             let recipe = self.recipe(&grid, reading);
-            self.take_up(grid).map(|()| self.note_result(recipe, trimmed))
+            match self.host.clone().filter(|_| !keeps_features) {
+                Some(old) => self.settle_on(old.start_afresh(grid)?),
+                None => self.take_up(grid)?,
+            }
+            self.note_result(recipe, trimmed);
+            Ok(())
         });
         self.conclude(baked)
     }
@@ -179,8 +189,16 @@ impl GridClass {
         Ok(())
     }
 
-    fn job_for(&self, grid: &mut Grid, earlier: Option<&Recipe>, recipe: &Recipe, request: &BakeRequest) -> Result<BakeJob> {
-        if let Some((earlier, _)) = earlier.filter(|earlier| earlier.1 == recipe.1 && earlier.0.scenery.collider_count() > 0) {
+    fn job_for(
+        &self,
+        grid: &mut Grid,
+        earlier: Option<&Recipe>,
+        recipe: &Recipe,
+        request: &BakeRequest,
+    ) -> Result<BakeJob> {
+        if let Some((earlier, _)) =
+            earlier.filter(|earlier| earlier.1 == recipe.1 && earlier.0.scenery.collider_count() > 0)
+        {
             return BakeJob::update(grid, &earlier.scenery, &recipe.0.scenery, request);
         }
         if !is_editor() && earlier.is_none() {
@@ -299,6 +317,7 @@ impl GridClass {
 }
 
 fn has_the_layout_of(host: &Host, blank: &Grid) -> bool {
-    let layout = |grid: &Grid| (*grid.options(), grid.bodies().collect::<Vec<_>>(), grid.is_side_view(), grid.transform());
+    let layout =
+        |grid: &Grid| (*grid.options(), grid.bodies().collect::<Vec<_>>(), grid.is_side_view(), grid.transform());
     host.grid.read(|grid| Result::<_>::Ok(layout(grid) == layout(blank))) == Ok(true)
 }

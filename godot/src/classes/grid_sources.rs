@@ -27,12 +27,18 @@ impl GridClass {
     }
 
     /// Adds the world boundaries among some nodes, around what the scenery has. If there are any, gives how far they reach.
-    pub fn add_boundaries(&mut self, scenery: &mut ww::Scenery, nodes: &Found, grid: &ww::Grid) -> ww::Result<Option<Extent>> {
+    pub fn add_boundaries(
+        &mut self,
+        scenery: &mut ww::Scenery,
+        nodes: &Found,
+        grid: &ww::Grid,
+    ) -> ww::Result<Option<Extent>> {
         let solids = nodes.iter().filter(|(_, node)| !self.is_a_ladder(node));
         let all: Vec<_> = solids.flat_map(|(_, node)| boundaries_of(node, grid)).collect();
         let bounds = self.request(grid).bounds;
         let reach = boundaries::reach(&all, grid, scenery.bounds(grid), bounds);
-        self.survey.endless_grounds = all.iter().filter(|boundary| bounds.is_none() && boundary.is_ground(grid)).count();
+        self.survey.endless_grounds =
+            all.iter().filter(|boundary| bounds.is_none() && boundary.is_ground(grid)).count();
         self.survey.boundaries = ww::Scenery::new();
         for boundary in &all {
             let added = colliders::add_boundary(&mut self.survey.boundaries, boundary, reach, grid);

@@ -44,7 +44,9 @@ pub struct Storing {
 impl GridClass {
     /// Gives whether it has done so, and needs no bake.
     pub(super) fn start_from_the_stored_bake(&mut self) -> bool {
-        let Some(stored) = self.stored_bake.clone().filter(|stored| !stored.bind().data.is_empty()) else { return false };
+        let Some(stored) = self.stored_bake.clone().filter(|stored| !stored.bind().data.is_empty()) else {
+            return false;
+        };
         let loaded = self.read_lattice().and_then(|()| stored::unpack(&stored.bind().data));
         let opened = loaded.and_then(|grid| self.take_up(grid));
         if self.or_report(opened).is_none() {
@@ -54,7 +56,9 @@ impl GridClass {
         let is_current = self.is_baked_from(stored.bind().checksum);
         if !is_current && !is_editor() {
             let name = self.base().get_name();
-            godot_warn!("{name}: the level has changed since its bake was stored, so it is baked again. Open and save its scene");
+            godot_warn!(
+                "{name}: the level has changed since its bake was stored, so it is baked again. Open and save its scene"
+            );
         }
         is_current
     }

@@ -107,7 +107,8 @@ pub fn boundary_of(shape: &Gd<Shape3D>, transform: Transform3D, purpose: Purpose
     let plane = shape.clone().try_cast::<WorldBoundaryShape3D>().ok()?.get_plane();
     let [x, y, z] = transform.basis.to_cols().map(inward);
     // A normal goes by the inverse transpose.
-    let normal = (y.cross(z) * plane.normal.x + z.cross(x) * plane.normal.y + x.cross(y) * plane.normal.z) / x.dot(y.cross(z));
+    let normal =
+        (y.cross(z) * plane.normal.x + z.cross(x) * plane.normal.y + x.cross(y) * plane.normal.z) / x.dot(y.cross(z));
     let point = inward(transform * (plane.normal * plane.d / plane.normal.length_squared()));
     Some(Boundary { point, normal: normal.try_normalize()?, purpose }).filter(|_| point.is_finite())
 }

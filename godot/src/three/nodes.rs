@@ -1,8 +1,8 @@
 //! The nodes that a 3D level is made of.
 
 use godot::classes::{
-    AnimatableBody3D, Area3D, CharacterBody3D, CollisionObject3D, CsgShape3D, GridMap, Mesh, MeshInstance3D, MeshLibrary,
-    NavigationRegion3D, ProjectSettings, Shape3D, StaticBody3D,
+    AnimatableBody3D, Area3D, CharacterBody3D, CollisionObject3D, CsgShape3D, GridMap, Mesh, MeshInstance3D,
+    MeshLibrary, NavigationRegion3D, ProjectSettings, Shape3D, StaticBody3D,
 };
 use wendway::{Body, Result, Role, Scenery};
 
@@ -127,7 +127,9 @@ impl GridClass {
 /// A library says nothing when one of its shapes is edited.
 fn state_of_items(library: &MeshLibrary) -> Vec<Variant> {
     let state = |part: Variant| part.try_to::<Gd<Shape3D>>().map_or(part, |shape| state_of_shape(&shape).to_variant());
-    let of_item = |item: i32| library.get_item_shapes(item).iter_shared().map(state).chain([item.to_variant()]).collect::<Vec<_>>();
+    let of_item = |item: i32| {
+        library.get_item_shapes(item).iter_shared().map(state).chain([item.to_variant()]).collect::<Vec<_>>()
+    };
     library.get_item_list().to_vec().into_iter().flat_map(of_item).collect()
 }
 
