@@ -107,7 +107,7 @@ fn muster(swarm: &mut Swarm, grid: &Grid, spawns: &[Vec3], is_mixed: bool) -> Ve
     let radii = if is_mixed { &[0.2, 0.2, 0.3, 0.45][..] } else { &[0.3] };
     let add = |(&radius, spawns): (&f32, &[Vec3])| {
         let group = swarm.add_group(grid, GroupOptions::default()).unwrap();
-        swarm.add_agents(grid, &AgentOptions { radius, ..AgentOptions::new(group) }, spawns).unwrap();
+        swarm.add_agents(grid, &AgentOptions { radius: Some(radius), ..AgentOptions::new(group) }, spawns).unwrap();
         group
     };
     radii.iter().zip(spawns.chunks(spawns.len().div_ceil(radii.len()))).map(add).collect()
@@ -119,7 +119,8 @@ fn add_odd_one(swarm: &mut Swarm, grid: &mut Grid, radius: f32, speed: f32) {
     }
     let mover = Mover { size: (2.0 * radius).ceil() as u32, ..Mover::default() };
     let group = swarm.add_group(grid, GroupOptions { mover, ..GroupOptions::default() }).unwrap();
-    let options = AgentOptions { radius, speed: Speed::new(speed).unwrap(), ..AgentOptions::new(group) };
+    let options =
+        AgentOptions { radius: Some(radius), speed: Some(Speed::new(speed).unwrap()), ..AgentOptions::new(group) };
     swarm.add_agents(grid, &options, &[Vec3::new(-8.0, 0.0, 6.0)]).unwrap();
 }
 

@@ -55,7 +55,8 @@ impl Battle {
         self.swarm.set_targets(&self.grid, group, targets)?;
         let offsets = (0..files).flat_map(|x| (0..ranks).map(move |z| Vec3::new(x.into(), 0.0, z.into())));
         let places: Vec<Vec3> = offsets.map(|offset| corner + offset * size).collect();
-        let options = AgentOptions { radius, user_data: radius.to_bits().into(), ..AgentOptions::new(group) };
+        let options =
+            AgentOptions { radius: Some(radius), user_data: radius.to_bits().into(), ..AgentOptions::new(group) };
         self.swarm.add_agents(&self.grid, &options, &places)
     }
 

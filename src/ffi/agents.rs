@@ -18,9 +18,10 @@ pub(super) unsafe fn read_ids<'a>(ids: *const WwId, count: u32) -> Outcome<&'a [
 pub struct WwAgentOptions {
     /// Set by `ww_agent_options_init`.
     pub size: u32,
-    /// At most half the width of the group's mover. Default 0.3.
+    /// At most half the width of the group's mover. Default 0, which is the radius of that mover's body, or 0.3 of the
+    /// width of its square of cells.
     pub radius: f32,
-    /// World units a second on plain ground. Default 4.
+    /// World units a second on plain ground. Default 0, which is the speed of the group's mover.
     pub speed: f32,
     /// 1 if the game moves them: it writes their real positions and reads the velocities that they want. Default 0.
     pub is_driven: u32,
@@ -38,8 +39,8 @@ pub unsafe extern "C" fn ww_agent_options_init(options: *mut WwAgentOptions, siz
 
 impl Default for WwAgentOptions {
     fn default() -> Self {
-        let AgentOptions { radius, speed, is_driven, user_data, .. } = AgentOptions::new(GroupId(0));
-        Self { size: 0, radius, speed: speed.get(), is_driven: is_driven.into(), user_data }
+        let AgentOptions { is_driven, user_data, .. } = AgentOptions::new(GroupId(0));
+        Self { size: 0, radius: 0.0, speed: 0.0, is_driven: is_driven.into(), user_data }
     }
 }
 
@@ -57,8 +58,13 @@ pub unsafe extern "C" fn ww_swarm_add_agents(
     guard(|| {
         let WwAgentOptions { radius, speed, is_driven, user_data, .. } =
             unsafe { pointers::options_or_default(options, "options") }?;
-        let (speed, is_driven) = (Speed::new(speed)?, flag(is_driven, "is_driven")?);
-        let options = AgentOptions { group: GroupId(group), radius, speed, is_driven, user_data };
+        let options = AgentOptions {
+            group: GroupId(group),
+            radius: (radius != 0.0).then_some(radius),
+            speed: (speed != 0.0).then(|| Speed::new(speed)).transpose()?,
+            is_driven: flag(is_driven, "is_driven")?,
+            user_data,
+        };
         let positions = unsafe { pointers::positions(positions, count, "positions") }?;
         let out_ids = unsafe { pointers::ids_out(out_ids, count) }?;
         out_ids
@@ -76,7 +82,7 @@ pub unsafe extern "C" fn ww_swarm_remove_agents(swarm: WwSwarm, ids: *const WwId
     })
 }
 
-/// Gives each of `count` agents a new speed.
+/// Gives each of `count` agents a speed of its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_set_speeds(
     swarm: WwSwarm,
@@ -87,6 +93,15 @@ pub unsafe extern "C" fn ww_swarm_set_speeds(
     guard(|| {
         let (ids, speeds) = unsafe { (read_ids(ids, count)?, pointers::slice(speeds, count, "speeds")?) };
         swarm.write(|swarm| Ok(swarm.object.set_speeds(ids, speeds)?))
+    })
+}
+
+/// Gives agents the speed of their group's mover again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_swarm_clear_speeds(swarm: WwSwarm, ids: *const WwId, count: u32) -> WwStatus {
+    guard(|| {
+        let ids = unsafe { read_ids(ids, count) }?;
+        swarm.write(|swarm| Ok(swarm.object.clear_speeds(ids)?))
     })
 }
 
@@ -122,7 +137,7 @@ pub unsafe extern "C" fn ww_swarm_set_driven(swarm: WwSwarm, ids: *const WwId, c
     })
 }
 
-/// Moves agents to another group.
+/// Moves agents to another group. Each takes on its speed and radius, unless it has been given its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_set_group(swarm: WwSwarm, ids: *const WwId, count: u32, group: WwId) -> WwStatus {
     guard(|| {

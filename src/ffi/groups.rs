@@ -69,8 +69,8 @@ unsafe fn read_options(options: *const WwGroupOptions, mover: Mover) -> Outcome<
     })
 }
 
-/// Adds a group, with no target yet. `mover` gives its agents' size in cells and their tags, and its speed decides
-/// between a lift and the stairs. Either struct may be null; a null mover has the agents' default speed.
+/// Adds a group, with no target yet. `mover` gives its agents their body or size, their tags and their speed, which also
+/// decides between a lift and the stairs. Either struct may be null; a null mover has a speed of 4.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_add_group(
     swarm: WwSwarm,

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Swarm;
-use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, check_radius};
+use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, check_radius, usual_radius};
 use super::body::{footing, ride};
 use super::goal::journey::Lane;
 use super::goal::target::point_of;
@@ -37,11 +37,22 @@ impl Swarm {
         Ok(())
     }
 
-    /// Gives each agent a new speed, in world units a second.
+    /// Gives each agent a speed of its own, in world units a second.
     pub fn set_speeds(&mut self, ids: &[AgentId], speeds: &[f32]) -> Result<()> {
         self.check_each(ids, "speeds", speeds, |_, speed| Speed::new(speed).map(drop))?;
         self.change_each(ids, |swarm, place, index| {
-            swarm.orders.set_speed(&mut swarm.crowd.agents[index], speeds[place])
+            let agent = &mut swarm.crowd.agents[index];
+            agent.flags -= Flags::GROUPS_SPEED;
+            swarm.orders.set_speed(agent, speeds[place]);
+        })
+    }
+
+    /// Gives agents the speed of their group's mover again.
+    pub fn clear_speeds(&mut self, ids: &[AgentId]) -> Result<()> {
+        self.change_each(ids, |swarm, _, index| {
+            let agent = &mut swarm.crowd.agents[index];
+            agent.flags |= Flags::GROUPS_SPEED;
+            swarm.orders.set_speed(agent, swarm.groups[agent.group].options.mover.speed.0);
         })
     }
 
@@ -110,17 +121,22 @@ impl Swarm {
         })
     }
 
-    /// Moves agents to another group.
+    /// Moves agents to another group. Each takes on its speed and radius, unless it has been given its own.
     pub fn set_group(&mut self, grid: &Grid, ids: &[AgentId], group: GroupId) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
         let links = &grid.network(self.groups[slot].class)?.links;
-        self.check_each(ids, "ids", ids, |agent, _| check_radius(agent.radius, links))?;
+        let radius_of = |agent: &Agent| if agent.is(Flags::GROUPS_RADIUS) { usual_radius(links) } else { agent.radius };
+        self.check_each(ids, "ids", ids, |agent, _| check_radius(radius_of(agent), links))?;
         self.journeys.make_room(0, Lane::Sent, ids.len().min(self.journeys.by_slot.len()))?;
         let half = Half::of(grid.rules().cell_size);
         self.change_each(ids, |swarm, _, index| {
             let agent = &mut swarm.crowd.agents[index];
             if agent.group != slot {
                 agent.group = slot;
+                agent.radius = radius_of(agent);
+                if agent.is(Flags::GROUPS_SPEED) {
+                    swarm.orders.set_speed(agent, swarm.groups[slot].options.mover.speed.0);
+                }
                 if !agent.has_journey() {
                     agent.goal = Goal::of_group(slot);
                 }

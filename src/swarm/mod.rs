@@ -197,9 +197,13 @@ impl Swarm {
     pub fn add_agents(&mut self, grid: &Grid, options: &AgentOptions, positions: &[Vec3]) -> Result<Vec<AgentId>> {
         let slot = self.groups.slot_of(options.group)?;
         let links = &grid.network(self.groups[slot].class)?.links;
-        agent::check_radius(options.radius, links)?;
+        if let Some(radius) = options.radius {
+            agent::check_radius(radius, links)?;
+        }
+        let speed = self.groups[slot].options.mover.speed;
         let place = |index: usize| {
-            Agent::new(grid, links, slot, options, positions[index]).map_err(|error| error.at("positions", index))
+            Agent::new(grid, links, slot, speed, options, positions[index])
+                .map_err(|error| error.at("positions", index))
         };
         self.crowd.add(positions.len(), place)
     }

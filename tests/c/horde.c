@@ -169,7 +169,37 @@ static void orders_queue_behind_a_gate(void) {
     OK(ww_grid_destroy(grid));
 }
 
+static float speed_after_a_step(WwSwarm swarm, WwId id) {
+    WwAgent agent;
+    OK(ww_swarm_step(swarm, 0.1));
+    OK(ww_swarm_get_agent(swarm, id, &agent, sizeof agent));
+    return agent.velocity.x;
+}
+
+static void an_agent_has_its_groups_speed_unless_it_is_given_its_own(void) {
+    WwGrid grid = level("..........");
+    WwSwarm swarm;
+    WwMover mover;
+    WwId group, id;
+    WwVec3 start = at(0, 0), target = at(9, 0);
+    OK(ww_mover_init(&mover, sizeof mover));
+    mover.speed = 7;
+    OK(ww_swarm_create(grid, NULL, &swarm));
+    OK(ww_swarm_add_group(swarm, NULL, &mover, &group));
+    OK(ww_swarm_add_agents(swarm, group, &start, 1, NULL, &id));
+    OK(ww_swarm_set_targets(swarm, group, &target, 1));
+    OK(ww_swarm_step(swarm, 0.1));
+    EXPECT(fabsf(speed_after_a_step(swarm, id) - 7) < 0.01f);
+    OK(ww_swarm_set_speeds(swarm, &id, (float[]){2}, 1));
+    EXPECT(fabsf(speed_after_a_step(swarm, id) - 2) < 0.01f);
+    OK(ww_swarm_clear_speeds(swarm, &id, 1));
+    EXPECT(fabsf(speed_after_a_step(swarm, id) - 7) < 0.01f);
+    OK(ww_swarm_destroy(swarm));
+    OK(ww_grid_destroy(grid));
+}
+
 int main(void) {
+    an_agent_has_its_groups_speed_unless_it_is_given_its_own();
     orders_queue_behind_a_gate();
     a_tank_handles_as_it_is_told();
     WwGrid grid = level(".....#....");

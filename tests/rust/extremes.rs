@@ -84,8 +84,11 @@ impl Wild {
                 .and(grid.audit(&AuditOptions { mover, leap: self.number(), ..AuditOptions::default() }))
                 .map(drop),
             6 => {
-                let options =
-                    AgentOptions { radius: self.number() / 10.0, speed: mover.speed, ..AgentOptions::new(group) };
+                let options = AgentOptions {
+                    radius: Some(self.number() / 10.0),
+                    speed: Some(mover.speed),
+                    ..AgentOptions::new(group)
+                };
                 swarm.add_agents(grid, &options, &[from, from]).and(swarm.set_targets(grid, group, &[to]))
             }
             7 => {

@@ -27,10 +27,11 @@ use crate::{Error, Grid, Result, Speed, check};
 pub struct AgentOptions {
     /// The group that they chase with.
     pub group: GroupId,
-    /// In world units; at most half the width of the group's mover.
-    pub radius: f32,
-    /// On plain ground.
-    pub speed: Speed,
+    /// In world units; at most half the width of the group's mover. With `None`, they have the radius of that mover's
+    /// body, or 0.3 of the width of its square of cells.
+    pub radius: Option<f32>,
+    /// On plain ground. With `None`, they have that of the group's mover.
+    pub speed: Option<Speed>,
     /// Whether the game moves them: it writes their real positions and reads the velocities that they want.
     pub is_driven: bool,
     /// The game's own value.
@@ -38,19 +39,34 @@ pub struct AgentOptions {
 }
 
 impl AgentOptions {
-    /// Agents of radius 0.3 and speed 4.
+    /// Agents with the radius and the speed of whichever group they are in.
     pub fn new(group: GroupId) -> Self {
-        Self { group, radius: 0.3, speed: Speed(4.0), is_driven: false, user_data: 0 }
+        Self { group, radius: None, speed: None, is_driven: false, user_data: 0 }
     }
 }
 
+const LEAST_RADIUS: f32 = 0.0001;
+
+/// The share of a square mover's width that is its agents' radius. It leaves them room to pass in a doorway.
+const RADIUS_OF_A_SQUARE: f64 = 0.3;
+
+/// The radius of agents that have none of their own.
+pub(crate) fn usual_radius(links: &Links) -> f32 {
+    let of_a_square = || ((RADIUS_OF_A_SQUARE * square_width(links)) as f32).max(LEAST_RADIUS);
+    links.gauge.map_or_else(of_a_square, |gauge| gauge.body.radius)
+}
+
+fn square_width(links: &Links) -> f64 {
+    f64::from(links.class.size) * links.rules.cell_size.xz().min_element()
+}
+
 pub(crate) fn check_radius(radius: f32, links: &Links) -> Result<()> {
-    check::within("radius", radius, 0.0001..=f32::MAX)?;
+    check::within("radius", radius, LEAST_RADIUS..=f32::MAX)?;
     if let Some(own) = links.gauge.map(|gauge| gauge.body.radius) {
         ensure!(radius <= own, "radius is {radius:?}, but the group's mover has a body of radius {own:?}");
         return Ok(());
     }
-    let widest = (f64::from(links.class.size) * links.rules.cell_size.xz().min_element() / 2.0) as f32;
+    let widest = (square_width(links) / 2.0) as f32;
     ensure!(
         radius <= widest,
         "radius is {radius:?}, but the group's mover has room for {widest:?}; give it a greater size"
@@ -127,11 +143,16 @@ bitflags! {
         const TURNING = 1 << 25;
         /// It is off the grid because the ground there is not loaded.
         const UNLOADED = 1 << 26;
+        /// It has no radius of its own.
+        const GROUPS_RADIUS = 1 << 27;
+        /// It has no speed of its own.
+        const GROUPS_SPEED = 1 << 28;
 
         /// What stays when it starts over.
         const LASTING = Self::PAUSED.bits() | Self::DRIVEN.bits() | Self::DRIVEN_FAR.bits() | Self::ALERT.bits()
             | Self::CUT_OFF.bits() | Self::SQUEEZING.bits() | Self::HOLDING.bits() | Self::KNOCKED.bits()
-            | Self::SLUGGISH.bits() | Self::SLOTTED.bits() | Self::UNLOADED.bits();
+            | Self::SLUGGISH.bits() | Self::SLOTTED.bits() | Self::UNLOADED.bits() | Self::GROUPS_RADIUS.bits()
+            | Self::GROUPS_SPEED.bits();
 
         /// What each tick finds out anew.
         const OUTCOME = Self::YIELDING.bits() | Self::HELD_UP.bits() | Self::BLOCKED.bits() | Self::SETTLED.bits()
@@ -244,21 +265,31 @@ pub(crate) struct Agent {
 const _: () = assert!(size_of::<Agent>() <= 120);
 
 impl Agent {
-    pub fn new(grid: &Grid, links: &Links, group: GroupSlot, options: &AgentOptions, position: Vec3) -> Result<Self> {
+    /// `speed` is that of the group's mover.
+    pub fn new(
+        grid: &Grid,
+        links: &Links,
+        group: GroupSlot,
+        speed: Speed,
+        options: &AgentOptions,
+        position: Vec3,
+    ) -> Result<Self> {
         let point = grid.anchor("position", position, links.class)?;
         let half = Half::of(links.rules.cell_size);
         let mut agent = Self {
             user_data: options.user_data,
             goal: Goal::of_group(group),
             spot: Spot::at(point, links.class, half),
-            radius: options.radius,
-            speed: options.speed.0,
+            radius: options.radius.unwrap_or_else(|| usual_radius(links)),
+            speed: options.speed.unwrap_or(speed).0,
             facing: [0, FACING_UNIT as i16],
             group,
             flags: if options.is_driven { Flags::DRIVEN | Flags::DRIVEN_FAR } else { Flags::empty() },
             mass: Handling::default().mass,
             ..Self::default()
         };
+        agent.flags.set(Flags::GROUPS_RADIUS, options.radius.is_none());
+        agent.flags.set(Flags::GROUPS_SPEED, options.speed.is_none());
         let Some(cell) = grid.cell_under(point) else {
             // The game's own body may well be falling toward a floor.
             let is_above_a_floor = grid.nodes_in(links, Column::under(point)).any(|node| links.point(node).y < point.y);

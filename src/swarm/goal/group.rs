@@ -19,7 +19,8 @@ use crate::{Grid, Mover, Result, Speed, check};
 /// What a group is like. Distances are straight lines, in world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GroupOptions {
-    /// Its agents' size in cells and their tags. Its speed decides between a lift and the stairs.
+    /// Its agents' body or size, their tags and their speed, which is 4 by default. This speed decides between a lift
+    /// and the stairs, even for an agent that has its own.
     pub mover: Mover,
     /// Whether its agents run from the targets instead.
     pub flees: bool,

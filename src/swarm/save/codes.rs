@@ -44,7 +44,7 @@ pub(super) const STATUSES: [Status; 6] =
 pub(super) const LANES: [Lane; 4] = [Lane::Sent, Lane::Ordered, Lane::Mending, Lane::Review];
 
 /// From the lowest bit up. The bits are a variable-length integer, so a longer list reads the shorter ones.
-const FLAGS: [Flags; 23] = [
+const FLAGS: [Flags; 25] = [
     Flags::PAUSED,
     Flags::DRIVEN,
     Flags::DRIVEN_FAR,
@@ -68,6 +68,8 @@ const FLAGS: [Flags; 23] = [
     Flags::SLOTTED,
     Flags::TURNING,
     Flags::UNLOADED,
+    Flags::GROUPS_RADIUS,
+    Flags::GROUPS_SPEED,
 ];
 
 pub(super) fn number_of<T: PartialEq>(item: T, items: &[T]) -> u8 {

@@ -10,7 +10,7 @@ fn swarm_of(grid: &Grid, body: u32, is_driven: bool, places: &[Vec3]) -> (Swarm,
     let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
     let group = swarm.add_group(grid, GroupOptions { mover: having(body), ..GroupOptions::default() }).unwrap();
     let agents =
-        swarm.add_agents(grid, &AgentOptions { radius: 0.4, is_driven, ..AgentOptions::new(group) }, places).unwrap();
+        swarm.add_agents(grid, &AgentOptions { radius: Some(0.4), is_driven, ..AgentOptions::new(group) }, places).unwrap();
     (swarm, group, agents)
 }
 

@@ -389,7 +389,7 @@ impl Game {
                 .set_group_options(group, GroupOptions { mover: swarm.group_options(group)?.mover, ..script.group()? }),
             3..=5 if swarm.agent_count() < 64 => {
                 let options = AgentOptions {
-                    radius: script.number(0.55),
+                    radius: Some(script.number(0.55)),
                     is_driven: script.below(8) == 7,
                     ..AgentOptions::new(group)
                 };

@@ -270,8 +270,7 @@ fn agents_at_the_speeds_of_a_pixel_game_arrive_and_stay_put() {
         for (way, is_driven) in BOTH_ORDERS.into_iter().flat_map(|way| [(way, false), (way, true)]) {
             let group = GroupOptions { mover: mover(speed), stop_distance: 3.0, ..GroupOptions::default() };
             let mut stage = Stage::on(level_with(pixels, &map), group);
-            let options =
-                AgentOptions { radius: 5.0, speed: group.mover.speed, is_driven, ..AgentOptions::new(stage.group) };
+            let options = AgentOptions { radius: Some(5.0), is_driven, ..AgentOptions::new(stage.group) };
             let ids = stage.swarm.add_agents(&stage.grid, &options, &[from]).unwrap();
             stage.order(way, &ids, to);
             let allowed = 1.5 * stage.grid.shortest_time(from, to, &group.mover).unwrap().get() + 0.1;

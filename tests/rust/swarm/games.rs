@@ -59,8 +59,11 @@ impl Game {
     fn recruit(&mut self, radius: f32) {
         let id = loop {
             let place = self.somewhere();
-            let options =
-                AgentOptions { radius, user_data: radius.to_bits().into(), ..AgentOptions::new(self.stage.group) };
+            let options = AgentOptions {
+                radius: Some(radius),
+                user_data: radius.to_bits().into(),
+                ..AgentOptions::new(self.stage.group)
+            };
             if let Ok(ids) = self.stage.swarm.add_agents(&self.stage.grid, &options, &[place]) {
                 break ids[0];
             }

@@ -118,7 +118,8 @@ impl Stage {
 
     /// An agent's own value is its radius, for [`radius`] to read.
     fn add_sized(&mut self, radius: f32, positions: &[Vec3]) -> Vec<AgentId> {
-        let options = AgentOptions { radius, user_data: radius.to_bits().into(), ..AgentOptions::new(self.group) };
+        let options =
+            AgentOptions { radius: Some(radius), user_data: radius.to_bits().into(), ..AgentOptions::new(self.group) };
         self.swarm.add_agents(&self.grid, &options, positions).unwrap()
     }
 

@@ -81,7 +81,7 @@ fn a_mixed_crowd_keeps_out_of_walls_and_each_other_under_every_rule_and_frame_ti
 fn a_wide_agent_takes_the_wide_door() {
     let wide = GroupOptions { mover: Mover { size: 2, ..mover(4.0) }, ..GroupOptions::default() };
     let mut stage = Stage::drawn_with(GridOptions::default(), wide, "...#...\n.......\n...#...\n.......\n.......");
-    let giant = AgentOptions { radius: 0.9, ..AgentOptions::new(stage.group) };
+    let giant = AgentOptions { radius: Some(0.9), ..AgentOptions::new(stage.group) };
     stage.swarm.add_agents(&stage.grid, &giant, &[Vec3::new(1.0, 0.0, 1.0)]).unwrap();
     stage.chase(&[Vec3::new(6.0, 0.0, 1.0)]);
     while stage.first().position.x < 3.5 {
