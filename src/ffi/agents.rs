@@ -230,7 +230,7 @@ pub const WW_AGENT_BREAKING: u32 = 15;
 pub const WW_AGENT_LEAPING: u32 = 16;
 /// It is on a ladder.
 pub const WW_AGENT_CLIMBING: u32 = 17;
-/// The ground where it stands is not loaded. It keeps its place and its orders until that is.
+/// The ground under it or ahead of it is not loaded. It keeps its place and its orders until that is.
 pub const WW_AGENT_UNLOADED: u32 = 18;
 
 /// An agent, as it is after the last step.

@@ -8,6 +8,7 @@ mod field;
 mod field_times;
 mod fitting;
 mod follower;
+mod frontier;
 mod grid;
 mod ground;
 mod history;

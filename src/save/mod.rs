@@ -48,7 +48,8 @@ impl Kind {
     pub const DESIRE_PATHS: Self = Self(*b"DSIR", "desire paths");
     pub const CONVOY_PLANNER: Self = Self(*b"CNVY", "a convoy planner");
     pub const REGION: Self = Self(*b"REGN", "a region");
-    const ALL: [Self; 8] = [
+    pub const FOLLOWER: Self = Self(*b"FLWR", "a follower");
+    const ALL: [Self; 9] = [
         Self::REGION,
         Self::GRID,
         Self::GRAPH,
@@ -57,6 +58,7 @@ impl Kind {
         Self::DELIVERIES,
         Self::DESIRE_PATHS,
         Self::CONVOY_PLANNER,
+        Self::FOLLOWER,
     ];
 }
 
@@ -72,6 +74,11 @@ pub(crate) fn sound(holds: bool, otherwise: &str) -> Result<()> {
 /// The item that an enum's number stands for.
 pub(crate) fn numbered<T: Copy>(number: u8, items: &[T]) -> Result<T> {
     items.get(usize::from(number)).copied().ok_or_else(|| damaged(format_args!("{number} is no known kind")))
+}
+
+/// The inverse of [`numbered`].
+pub(crate) fn number_of<T: PartialEq>(item: T, items: &[T]) -> u8 {
+    items.iter().position(|listed| *listed == item).expect("every kind is listed") as u8
 }
 
 pub(crate) struct Writer {

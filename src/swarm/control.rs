@@ -128,6 +128,7 @@ impl Swarm {
         let radius_of = |agent: &Agent| if agent.is(Flags::GROUPS_RADIUS) { usual_radius(links) } else { agent.radius };
         self.check_each(ids, "ids", ids, |agent, _| check_radius(radius_of(agent), links))?;
         self.journeys.make_room(0, Lane::Sent, ids.len().min(self.journeys.by_slot.len()))?;
+        self.extend_lease(grid);
         let half = Half::of(grid.rules().cell_size);
         self.change_each(ids, |swarm, _, index| {
             let agent = &mut swarm.crowd.agents[index];
@@ -151,7 +152,9 @@ impl Swarm {
 
     /// Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
     pub fn set_destinations(&mut self, grid: &Grid, ids: &[AgentId], destinations: &[Vec3]) -> Result<()> {
-        self.check_each(ids, "destinations", destinations, |_, position| grid.point("position", position).map(drop))?;
+        self.check_each(ids, "destinations", destinations, |_, position| {
+            point_of(grid, "position", position).map(drop)
+        })?;
         let is_new = |&&id: &&AgentId| self.crowd.index_of(id).is_ok_and(|index| self.needs_a_new_journey(index));
         self.journeys.make_room(ids.iter().filter(is_new).count(), Lane::Sent, ids.len())?;
         self.change_each(ids, |swarm, place, index| {
@@ -159,8 +162,9 @@ impl Swarm {
                 swarm.journeys.end(&mut swarm.crowd.agents[index]);
             }
             let agent = &mut swarm.crowd.agents[index];
-            if let Ok(point) = point_of(grid, destinations[place], swarm.groups[agent.group].class) {
-                swarm.journeys.set(agent, point, &swarm.groups[agent.group], Half::of(grid.rules().cell_size));
+            let group = &swarm.groups[agent.group];
+            if let Ok(point) = point_of(grid, "position", destinations[place]) {
+                swarm.journeys.set(agent, group.class.anchor(point), group, Half::of(grid.rules().cell_size));
             }
         })
     }
@@ -183,6 +187,7 @@ impl Swarm {
     pub fn set_positions(&mut self, grid: &Grid, ids: &[AgentId], positions: &[Vec3]) -> Result<()> {
         self.check_each(ids, "positions", positions, |_, position| check::finite("position", position).map(drop))?;
         self.crowd.is_binned = false;
+        self.extend_lease(grid);
         self.with_links(grid, |swarm, links| {
             swarm.change_each(ids, |swarm, place, index| {
                 let agent = &mut swarm.crowd.agents[index];

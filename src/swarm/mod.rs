@@ -126,7 +126,6 @@ impl Swarm {
         self.fields.make_room_for_a_group()?;
         let id = self.groups.add(grid, options)?;
         self.fields.cover_groups(self.groups.arena.slot_count())?;
-        self.edits.take_a_lease(grid);
         Ok(id)
     }
 
@@ -196,6 +195,7 @@ impl Swarm {
     /// One that the game drives may start in the air above a floor.
     pub fn add_agents(&mut self, grid: &Grid, options: &AgentOptions, positions: &[Vec3]) -> Result<Vec<AgentId>> {
         let slot = self.groups.slot_of(options.group)?;
+        self.extend_lease(grid);
         let links = &grid.network(self.groups[slot].class)?.links;
         if let Some(radius) = options.radius {
             agent::check_radius(radius, links)?;

@@ -33,7 +33,7 @@ impl Swarm {
         if self.edits.has_any() {
             self.catch_up_with_edits(grid, links)?;
         }
-        grid.renew(&mut self.edits.lease, grid.revision());
+        self.renew_lease(grid);
         self.ground_targets(grid, links);
         let crowd = &self.crowd;
         self.breaking.retain(|&slot, _| crowd.agents[crowd.index_in(slot)].mode == Mode::Breaking);
@@ -58,9 +58,14 @@ impl Swarm {
             if self.edits.are_near(agent, UNSETTLING) {
                 footing::regain(agent, grid, links, half);
             }
-            let journey = self.journeys.of(agent);
-            let routed = journey.filter(|journey| journey.marches_with().is_none());
-            if let Some(lane) = routed.and_then(|journey| self.edits.bearing_on(journey, agent, links)) {
+            let Some(journey) = self.journeys.of(agent) else { continue };
+            let lane = if journey.marches_with().is_some() {
+                // A party has no way to a slot that is not loaded, so the agent takes a route toward it.
+                (journey.has_a_stand_in() || grid.awaits_ground(Column::under(journey.point))).then_some(Lane::Mending)
+            } else {
+                self.edits.bearing_on(journey, agent, links)
+            };
+            if let Some(lane) = lane {
                 self.journeys.enqueue(agent.slot, lane);
             }
         }

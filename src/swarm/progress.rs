@@ -35,7 +35,7 @@ pub struct AgentProgress {
     pub target: Option<u32>,
     /// The first point of its [route ahead](Swarm::route_ahead).
     pub next_corner: Option<Vec3>,
-    /// How long that route takes at its speed, if nobody is in the way.
+    /// How long that route takes at its speed, if nobody is in the way. `None` too while some of the way is not loaded.
     pub time_left: Option<Seconds>,
     /// The blocker or fence that it waits before.
     pub breakable: Option<FeatureId>,
@@ -54,7 +54,9 @@ impl Swarm {
         let links = &grid.network(self.groups[agent.group].class)?.links;
         let outlook = self.outlook(agent, grid, links)?;
         let is_displaced = outlook.as_ref().is_some_and(|outlook| outlook.target.is_displaced);
+        let awaits_ground = agent.is(Flags::AWAITS_GROUND);
         let arrival = match agent.mode {
+            _ if awaits_ground => Arrival::Pending,
             Mode::Arrived if !is_displaced => Arrival::AtGoal,
             Mode::Arrived | Mode::AtEnd | Mode::Stranded => Arrival::AsNearAsPossible,
             Mode::Going if agent.is(Flags::SETTLED) => Arrival::AsNearAsPossible,
@@ -65,7 +67,7 @@ impl Swarm {
             arrival,
             target: outlook.filter(|_| !agent.has_journey()).map(|outlook| outlook.target.index.into()),
             next_corner: outlook.and_then(|outlook| outlook.points(grid, links).next()),
-            time_left: outlook.and_then(|outlook| self.time_left(agent, outlook, links)),
+            time_left: outlook.filter(|_| !awaits_ground).and_then(|outlook| self.time_left(agent, outlook, links)),
             breakable: self.breaking.get(&agent.slot).copied().filter(|_| agent.mode == Mode::Breaking),
         })
     }
@@ -124,8 +126,8 @@ impl Swarm {
         };
         let half = Half::of(links.rules.cell_size);
         let distance =
-            |&(_, &point): &(u16, &DVec3)| end.to(Spot::at(point, links.class, half), half).length_squared().to_bits();
-        let (index, &point) = (0..=u16::MAX).zip(&group.target_points).min_by_key(distance)?;
+            |&(_, point): &(u16, DVec3)| end.to(Spot::at(point, links.class, half), half).length_squared().to_bits();
+        let (index, point) = group.points_that_count(grid).min_by_key(distance)?;
         Some(Target { index, ..Target::under(point, grid, links)? })
     }
 

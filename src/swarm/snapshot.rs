@@ -23,7 +23,7 @@ impl Swarm {
             None => Box::new(Moment { swarm: Self::new(self.options)?, unheard: Vec::new(), grid: grid.stamp() }),
         };
         moment.swarm.copy_from(self)?;
-        moment.swarm.take_over_lease(self, grid);
+        grid.copy_lease(&mut moment.swarm.edits.lease, &self.edits.lease);
         moment.grid = grid.stamp();
         self.edits.listener.unheard(grid, &mut moment.unheard);
         snapshot.put(NAME, moment);
@@ -36,17 +36,13 @@ impl Swarm {
         moment.grid.check("grid", grid.stamp())?;
         let mut spare = self.spare.take().map_or_else(|| Self::new(SwarmOptions::default()).map(Box::new), Ok)?;
         spare.copy_from(&moment.swarm)?;
-        self.take_over_lease(&moment.swarm, grid);
+        grid.copy_lease(&mut self.edits.lease, &moment.swarm.edits.lease);
         self.edits.listener = Listener::behind(grid, moment.unheard.clone());
         self.edits.tidied_at = None;
+        self.edits.leased_at = None;
         self.swap_state(&mut spare);
         self.spare = Some(spare);
         Ok(())
-    }
-
-    fn take_over_lease(&mut self, source: &Self, grid: &Grid) {
-        let lease = &source.edits.lease;
-        grid.renew(&mut self.edits.lease, if lease.is_granted() { lease.revision() } else { grid.revision() });
     }
 
     /// Each keeps what [`Replica::copy_from`] leaves out.

@@ -129,6 +129,53 @@ fn a_long_walk_with_a_swarm_leaves_memory_flat() {
     }
 }
 
+/// One that is left alone while the ground streams past, but for what `meddle` does, with a snapshot from the start.
+fn idle_through_a_long_walk(meddle: impl Fn(&mut Swarm, &Grid, AgentId, Vec3)) {
+    let bytes = level(&plan(32, 32, |x, z| x % 8 != 3 || z % 8 > 2)).save_region(region(0, 0, 32)).unwrap();
+    let play = |is_recycled: bool| {
+        let (mut grid, mut swarm) = (empty(), Swarm::new(SwarmOptions::default()).unwrap());
+        grid.load_region(&bytes, Cell::default()).unwrap();
+        let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
+        let places: Vec<Vec3> = (0..7).map(|z| at(0, z)).collect();
+        let agents = swarm.add_agents(&grid, &AgentOptions::new(group), &places).unwrap();
+        swarm.set_targets(&grid, group, &[at(30, 30)]).unwrap();
+        swarm.set_destinations(&grid, &agents[1..2], &[at(30, 5)]).unwrap();
+        swarm.order_move(&grid, &agents[2..6], at(20, 20), &OrderOptions::default()).unwrap();
+        (0..10).for_each(|_| swarm.step(&grid, seconds(0.1)).unwrap());
+        let (mut horde, mut level) = (Snapshot::default(), Snapshot::default());
+        swarm.take_snapshot(&grid, &mut horde).unwrap();
+        if !is_recycled {
+            grid.take_snapshot(&mut level).unwrap();
+        }
+
+        let mut sizes = Vec::new();
+        for chunk in 1..300 {
+            grid.load_region(&bytes, Cell::flat(32 * chunk, 0)).unwrap();
+            grid.clear_region(region(32 * (chunk - 1), 0, 32)).unwrap();
+            meddle(&mut swarm, &grid, agents[6], at(32 * chunk, 0));
+            sizes.push(grid.stats().level_bytes + grid.stats().index_bytes);
+        }
+        assert_eq!(sizes[298] <= sizes[40] * 5 / 4, is_recycled, "{} against {}", sizes[298], sizes[40]);
+
+        let read: Vec<AgentView> = swarm.agents(&grid).collect();
+        let mut loaded = Swarm::load(&grid, &swarm.save(&grid).unwrap()).unwrap();
+        grid.load_region(&bytes, Cell::default()).unwrap();
+        for swarm in [&mut swarm, &mut loaded] {
+            (0..300).for_each(|_| swarm.step(&grid, seconds(0.1)).unwrap());
+            assert!(swarm.agents(&grid).take(6).all(|agent| agent.state == AgentState::Arrived));
+        }
+        assert_eq!(loaded.checksum(), swarm.checksum());
+        (read, swarm.checksum())
+    };
+    assert_eq!(play(true), play(false));
+}
+
+#[test]
+fn a_swarm_that_is_not_stepped_holds_no_memory_back_and_goes_on_as_if_it_had() {
+    idle_through_a_long_walk(|_, _, _, _| {});
+    idle_through_a_long_walk(|swarm, grid, agent, place| swarm.set_positions(grid, &[agent], &[place]).unwrap());
+}
+
 #[test]
 fn a_region_that_does_not_suit_is_refused_and_changes_nothing() {
     let mut grid = level_with(GridOptions { cell_size: Vec3::splat(2.0), ..GridOptions::default() }, "...");

@@ -147,12 +147,14 @@ bitflags! {
         const GROUPS_RADIUS = 1 << 27;
         /// It has no speed of its own.
         const GROUPS_SPEED = 1 << 28;
+        /// Ground that is not loaded keeps it from its goal. Wherever it stops, it has neither arrived nor failed.
+        const AWAITS_GROUND = 1 << 29;
 
         /// What stays when it starts over.
         const LASTING = Self::PAUSED.bits() | Self::DRIVEN.bits() | Self::DRIVEN_FAR.bits() | Self::ALERT.bits()
             | Self::CUT_OFF.bits() | Self::SQUEEZING.bits() | Self::HOLDING.bits() | Self::KNOCKED.bits()
             | Self::SLUGGISH.bits() | Self::SLOTTED.bits() | Self::UNLOADED.bits() | Self::GROUPS_RADIUS.bits()
-            | Self::GROUPS_SPEED.bits();
+            | Self::GROUPS_SPEED.bits() | Self::AWAITS_GROUND.bits();
 
         /// What each tick finds out anew.
         const OUTCOME = Self::YIELDING.bits() | Self::HELD_UP.bits() | Self::BLOCKED.bits() | Self::SETTLED.bits()
@@ -376,6 +378,18 @@ impl Agent {
     #[inline]
     pub fn is_at_rest(&self) -> bool {
         matches!(self.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding | Mode::Breaking) | self.is(Flags::SETTLED)
+    }
+
+    /// Whether it has arrived at the goal itself, and not at a stand-in.
+    #[inline]
+    pub fn is_at_its_goal(&self) -> bool {
+        self.mode == Mode::Arrived && !self.is(Flags::AWAITS_GROUND)
+    }
+
+    /// Whether it is cut off by more than ground that is not loaded.
+    #[inline]
+    pub fn has_no_route(&self) -> bool {
+        self.is(Flags::CUT_OFF) && !self.is(Flags::AWAITS_GROUND)
     }
 
     /// How near its middle must be to have arrived. A target in a corner is reached as nearly as a disc can.

@@ -42,7 +42,7 @@ pub enum AgentState {
     Leaping,
     /// It is on a ladder.
     Climbing,
-    /// The ground where it stands is not loaded. It keeps its place and its orders until that is.
+    /// The ground under it or ahead of it is not loaded. It keeps its place and its orders until that is.
     Unloaded,
 }
 
@@ -54,12 +54,13 @@ impl Agent {
             _ if self.is(Flags::PAUSED) => AgentState::Paused,
             Mode::Riding => AgentState::Riding,
             _ if self.is(Flags::HOLDING) => AgentState::Holding,
+            _ if self.is_at_the_frontier() => AgentState::Unloaded,
             // In a crush at the target, agents may never come free until the game removes some that have arrived.
             Mode::Arrived => AgentState::Arrived,
             _ if self.timers.squeeze > 0 || self.flags.contains(Flags::SQUEEZING | Flags::OVERLAPS) => {
                 AgentState::Squeezing
             }
-            _ if self.is(Flags::CUT_OFF) => AgentState::NoRoute,
+            _ if self.has_no_route() => AgentState::NoRoute,
             _ if self.is(Flags::FOREIGN | Flags::YIELDING) => AgentState::Yielding,
             Mode::Idle => AgentState::Idle,
             Mode::Planning => AgentState::Planning,
@@ -71,5 +72,10 @@ impl Agent {
             _ if self.is(Flags::BLOCKED) => AgentState::Blocked,
             _ => AgentState::Moving,
         }
+    }
+
+    /// Whether it has gone as far as the loaded ground lets it.
+    fn is_at_the_frontier(&self) -> bool {
+        self.is(Flags::AWAITS_GROUND) && (matches!(self.mode, Mode::Arrived | Mode::AtEnd) || self.is(Flags::SETTLED))
     }
 }

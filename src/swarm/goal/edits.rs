@@ -18,17 +18,12 @@ pub(crate) struct Edits {
     pub lease: Lease,
     /// The grid's count of bare tiles when the swarm last forgot those.
     pub tidied_at: Option<u64>,
+    /// That count when its lease last caught up with the grid.
+    pub leased_at: Option<u64>,
     touches: Vec<Touch>,
 }
 
 impl Edits {
-    /// For a swarm that is about to remember its first floor.
-    pub fn take_a_lease(&mut self, grid: &Grid) {
-        if !self.lease.is_granted() {
-            grid.renew(&mut self.lease, grid.revision());
-        }
-    }
-
     pub fn hear(&mut self, grid: &Grid) {
         let touches = &mut self.touches;
         self.listener.hear(grid, touches);
@@ -77,7 +72,8 @@ impl Edits {
         let nearest = |column| openings().map(|touch| length(column, touch.rect.nearest_to(column))).reduce(f64::min);
         let by_an_opening = nearest(start)? + nearest(end)?;
         let left = |next: &Corner| length(start, links.column(next.node)) + next.cost_left as f64;
-        corners.first().is_none_or(|next| by_an_opening < left(next)).then_some(Lane::Review)
+        let may_be_quicker = corners.first().is_none_or(|next| by_an_opening < left(next));
+        (may_be_quicker || journey.has_a_stand_in()).then_some(Lane::Review)
     }
 }
 

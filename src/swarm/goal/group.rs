@@ -7,11 +7,11 @@ use glam::{DVec3, Vec3};
 use super::target::{Target, point_of};
 use crate::arena::{Arena, slot_of};
 use crate::error::ensure;
-use crate::grid::{Class, Links};
+use crate::grid::{Class, Column, Links};
 use crate::limits::{MAX_GROUPS, MAX_LENGTH, MAX_TARGETS};
 use crate::memory::TryGrow;
 use crate::snapshot::Replica;
-use crate::swarm::agent::{Agent, Flags, Half, Spot};
+use crate::swarm::agent::{Agent, Flags, Half, Spot, usual_radius};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::ids::{GroupId, GroupSlot};
 use crate::{Grid, Mover, Result, Speed, check};
@@ -24,7 +24,8 @@ pub struct GroupOptions {
     pub mover: Mover,
     /// Whether its agents run from the targets instead.
     pub flees: bool,
-    /// An agent minds a target only this near, or at any distance for `None`.
+    /// An agent minds a target only this near. With `None` it does so at any distance, but turns from an order only for
+    /// one within its stop distance and ten bodies' widths.
     pub aggro_range: Option<f32>,
     /// Whether an agent must see a target to notice it. It then keeps after it for as long as it is in range.
     pub aggro_needs_sight: bool,
@@ -66,9 +67,17 @@ pub(crate) fn class_of(grid: &Grid, mover: &Mover) -> Result<Class> {
 /// A target that moves farther than this many cells at once is as good as a new one.
 pub(crate) const LEAP: f64 = 8.0;
 
+/// In bodies' widths beyond the stop distance: how near a target interrupts an order, if the group has no aggro range.
+const ACQUISITION_RANGE: f32 = 10.0;
+
+/// The chase then ends at this many times that range, which leaves room to go round what is between them.
+const PURSUIT: f32 = 2.0;
+
 pub(crate) struct Group {
     pub options: GroupOptions,
     pub class: Class,
+    /// That of an agent with no radius of its own.
+    width: f32,
     /// The targets as given, in grid space.
     pub target_points: Vec<DVec3>,
     pub targets: Vec<Target>,
@@ -81,7 +90,8 @@ impl Group {
         let class = class_of(grid, &options.mover)?;
         let options = options.checked()?;
         grid.keep_ready(class)?;
-        Ok(Self { options, class, target_points: Vec::new(), targets: Vec::new(), is_stirred: false })
+        let width = 2.0 * usual_radius(&grid.network(class)?.links);
+        Ok(Self { options, class, width, target_points: Vec::new(), targets: Vec::new(), is_stirred: false })
     }
 
     pub fn set_options(&mut self, options: GroupOptions) -> Result<()> {
@@ -95,7 +105,10 @@ impl Group {
     pub fn set_targets(&mut self, grid: &Grid, targets: &[Vec3]) -> Result<bool> {
         check::at_most("targets of one group", targets.len() as u64, MAX_TARGETS)?;
         let class = self.class;
-        let point = |(index, &target)| point_of(grid, target, class).map_err(|error| error.at("targets", index));
+        let point = |(index, &target)| match point_of(grid, "position", target) {
+            Ok(point) => Ok(class.anchor(point)),
+            Err(error) => Err(error.at("targets", index)),
+        };
         targets.iter().enumerate().try_for_each(|target| point(target).map(drop))?;
         self.target_points.make_room(targets.len().saturating_sub(self.target_points.len()))?;
         self.make_room_for(targets.len())?;
@@ -122,23 +135,59 @@ impl Group {
     /// The index of the target that one of its agents has noticed, or notices now.
     #[inline]
     pub fn minded_by(&self, agent: &Agent, links: &Links, half: Half) -> Option<usize> {
-        let GroupOptions { aggro_range, aggro_needs_sight, .. } = self.options;
+        self.minded_within(self.options.aggro_range, agent, links, half)
+    }
+
+    /// Whether one of its agents turns from an order, or keeps up the chase if it has done so.
+    pub fn interrupts(&self, agent: &Agent, links: &Links, half: Half) -> bool {
+        let stop_distance = agent.stop_distance.get().unwrap_or(self.options.stop_distance);
+        let acquisition = stop_distance + ACQUISITION_RANGE * self.width;
+        let usual = if agent.has_journey() { acquisition } else { PURSUIT * acquisition };
+        self.minded_within(Some(self.options.aggro_range.unwrap_or(usual)), agent, links, half).is_some()
+    }
+
+    #[inline]
+    fn minded_within(&self, range: Option<f32>, agent: &Agent, links: &Links, half: Half) -> Option<usize> {
         self.nearest_target(agent.spot, half).filter(|&index| {
             let target = &self.targets[index];
-            aggro_range.is_none_or(|range| target.distance_from(agent, links, half) <= range)
-                && (agent.is(Flags::ALERT) || !aggro_needs_sight || target.is_seen_by(agent, links, half))
+            let is_seen = || !target.is_stand_in && target.is_seen_by(agent, links, half);
+            range.is_none_or(|range| self.true_place_of(target, half).distance_from(agent, links, half) <= range)
+                && (agent.is(Flags::ALERT) || !self.options.aggro_needs_sight || is_seen())
         })
     }
 
-    pub fn ground_targets(&mut self, grid: &Grid, links: &Links, discs: &[PlacedDisc]) {
-        let ground = |(index, &point)| Some(Target { index, ..Target::under(point, grid, links)?.among(discs, links) });
-        self.targets.clear();
-        self.targets.extend((0..=u16::MAX).zip(&self.target_points).filter_map(ground));
+    /// A stand-in may be far nearer than its target is.
+    #[inline]
+    fn true_place_of(&self, target: &Target, half: Half) -> Target {
+        match self.target_points.get(usize::from(target.index)).filter(|_| target.is_stand_in) {
+            Some(&point) => Target { spot: Spot::at(point, self.class, half), ..*target },
+            None => *target,
+        }
     }
 
-    /// How near one of its agents' edges must be to a target or destination.
+    /// The targets as given, with their indexes. Those on ground that is not loaded count only if there are no others.
+    pub fn points_that_count<'a>(&'a self, grid: &'a Grid) -> impl Iterator<Item = (u16, DVec3)> + 'a {
+        let is_loaded = |point| !grid.awaits_ground(Column::under(point));
+        let is_any_loaded = self.target_points.iter().copied().any(is_loaded);
+        let points = (0..=u16::MAX).zip(self.target_points.iter().copied());
+        points.filter(move |&(_, point)| is_loaded(point) || !is_any_loaded)
+    }
+
+    pub fn ground_targets(&mut self, grid: &Grid, links: &Links, discs: &[PlacedDisc]) {
+        let ground = |(index, point)| Some(Target { index, ..Target::under(point, grid, links)?.among(discs, links) });
+        let mut targets = std::mem::take(&mut self.targets);
+        targets.clear();
+        targets.extend(self.points_that_count(grid).filter_map(ground));
+        self.targets = targets;
+    }
+
+    /// How near one of its agents' edges must be to a target or destination. It goes right up to a stand-in, or the
+    /// game might never load more.
     #[inline]
     pub fn stop_distance_of(&self, agent: &Agent) -> f32 {
+        if agent.is(Flags::AWAITS_GROUND) {
+            return 0.0;
+        }
         agent.stop_distance.get().unwrap_or(self.options.stop_distance)
     }
 

@@ -82,6 +82,11 @@ impl Journey {
         self.post?.party
     }
 
+    #[inline]
+    pub fn has_a_stand_in(&self) -> bool {
+        self.target.is_some_and(|target| target.is_stand_in)
+    }
+
     /// Its agent will ask for another, and march with no party.
     pub fn lose_route(&mut self) {
         self.corners.clear();
@@ -197,7 +202,7 @@ impl Journeys {
         let Agent { node, height, .. } = *agent;
         let mut journey = Journey { point: DVec3::new(flat.x, cells_of(height), flat.y), ..Journey::default() };
         (agent.goal, agent.waypoint) = (Goal::Unplanned, 0);
-        agent.flags -= Flags::CUT_OFF;
+        agent.flags -= Flags::CUT_OFF | Flags::AWAITS_GROUND;
         if agent.is_afoot() && self.shortfall.allows(journey.corners.try_push(Corner::walked_to(node))) {
             (journey.target, journey.is_planned) = (Some(Target::of(agent)), true);
             journey.measure_bounds(links);
@@ -213,7 +218,7 @@ impl Journeys {
             self.cancel(agent.slot);
             agent.goal = Goal::of_group(agent.group);
             agent.start_over(if agent.is_afoot() { Mode::Idle } else { agent.mode });
-            agent.flags -= Flags::CUT_OFF | Flags::SLOTTED;
+            agent.flags -= Flags::CUT_OFF | Flags::SLOTTED | Flags::AWAITS_GROUND;
         }
     }
 

@@ -3,6 +3,8 @@
 //! Two routes are often as quick as each other, and which one a search finds changes from floor to floor. So the old route
 //! is mended and kept, unless the new one is clearly quicker.
 
+use glam::DVec3;
+
 use super::bypass::Bypass;
 use super::crowd_cost::IMPASSABLE;
 use super::journey::{Corner, Journey};
@@ -13,7 +15,7 @@ use crate::nav::if_any;
 use crate::search::{Surcharges, rolling_line, rolling_line_over, sees};
 use crate::snapshot::Replica;
 use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
-use crate::{Grid, Mover, Result, Route};
+use crate::{Ends, Grid, Mover, Result, Route, RouteExtras, RouteOptions};
 
 /// A new route must be quicker than the old by this much.
 const CLEARLY: Cost = CELL_COST;
@@ -47,8 +49,12 @@ impl Planner {
         journey.post.iter_mut().for_each(|post| post.party = None);
         match journey.target.filter(|_| journey.is_planned) {
             Some(target) => {
-                agent.goal = Goal::on_floor(target.node);
-                self.choose_route(&mut journey.corners, agent, target.node, setting)?;
+                self.set_out(journey, agent, target, setting)?;
+                if journey.corners.is_empty()
+                    && let Some(stand_in) = setting.frontier(agent.node, journey.point)?
+                {
+                    self.set_out(journey, agent, stand_in, setting)?;
+                }
                 self.go_round(journey, agent, setting)?;
             }
             None => journey.corners.clear(),
@@ -59,6 +65,12 @@ impl Planner {
             agent.timers.aim = 0;
         }
         Ok(())
+    }
+
+    fn set_out(&mut self, journey: &mut Journey, agent: &mut Agent, target: Target, setting: &Setting) -> Result<()> {
+        journey.target = Some(target);
+        agent.goal = Goal::on_floor(target.node);
+        self.choose_route(&mut journey.corners, agent, target.node, setting)
     }
 
     fn choose_route(&mut self, corners: &mut Vec<Corner>, agent: &Agent, end: Node, setting: &Setting) -> Result<()> {
@@ -143,6 +155,22 @@ impl Setting<'_> {
     fn find_corners(&self, from: Node, to: Node, corners: &mut Vec<Corner>) -> Result<()> {
         corners.clear();
         find_corners(self.grid, self.links, self.mover, [from, to], corners)
+    }
+
+    /// The nearest that one can get to a destination, if it is ground that is not loaded that lies between.
+    fn frontier(&self, from: Node, destination: DVec3) -> Result<Option<Target>> {
+        let Self { grid, links, mover, .. } = *self;
+        if !grid.awaits_ground_between(links.point(from), destination) {
+            return Ok(None);
+        }
+        let [start, goal] = [links.point(from), destination].map(|point| grid.frame().to_world(point));
+        let options = RouteOptions { closest: true, ..RouteOptions::default() };
+        let extras = RouteExtras::default().with_any_angle(true);
+        let last_cell = |route: &Route| route.points().last().map(|point| point.cell);
+        let end = if_any(grid.with_route_with(Ends::Between(start, goal), mover, options, extras, last_cell))?;
+        let nearest = end.flatten().and_then(|cell| grid.node_in(links, cell));
+        let frontier = nearest.filter(|&node| grid.awaits_ground_between(links.point(node), destination));
+        Ok(frontier.map(|node| Target::stand_in(links, node)))
     }
 
     /// Bends the end of a route to a destination that has moved.

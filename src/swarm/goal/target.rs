@@ -2,11 +2,12 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::grid::{Class, Column, Height, Links, Node, cells_of};
+use crate::grid::{Column, Height, Links, Node, cells_of, height_of};
+use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 use crate::search::sees;
 use crate::swarm::agent::{Agent, Half, Spot};
 use crate::swarm::body::discs::PlacedDisc;
-use crate::{Grid, Result};
+use crate::{Grid, Result, check};
 
 /// A target or destination, brought down to a floor that the group can stand on.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +19,8 @@ pub(crate) struct Target {
     pub index: u16,
     /// Whether it had no floor under it, so that this is only the nearest.
     pub is_displaced: bool,
+    /// Whether it only stands in for one that cannot be reached until more ground is loaded.
+    pub is_stand_in: bool,
     /// How far from it a moving disc keeps an agent's edge.
     pub keep_off: f32,
 }
@@ -25,18 +28,36 @@ pub(crate) struct Target {
 impl Target {
     /// Where an agent stands.
     pub fn of(&Agent { node, height, spot, .. }: &Agent) -> Self {
-        Self { node, height, spot, index: 0, is_displaced: false, keep_off: 0.0 }
+        Self { node, height, spot, index: 0, is_displaced: false, is_stand_in: false, keep_off: 0.0 }
+    }
+
+    /// On a floor that has to do for the one that was meant.
+    fn displaced(links: &Links, node: Node) -> Self {
+        let spot = Spot::on(links, node);
+        Self { node, height: links.height(node), spot, index: 0, is_displaced: true, is_stand_in: false, keep_off: 0.0 }
+    }
+
+    /// On the floor where agents wait for more ground.
+    pub fn stand_in(links: &Links, node: Node) -> Self {
+        Self { is_stand_in: true, ..Self::displaced(links, node) }
     }
 
     /// On the floor under `point`, or failing that on the nearest one.
     pub fn under(point: DVec3, grid: &Grid, links: &Links) -> Option<Self> {
-        let below = grid.nodes_in(links, Column::under(point)).filter(|&node| links.point(node).y <= point.y + 0.5);
-        let floor = below.max_by_key(|&node| links.height(node));
-        let (node, spot) = match floor {
-            Some(node) => (node, Spot::at(point, links.class, Half::of(links.rules.cell_size))),
-            None => grid.nearest_node(links, point, f64::INFINITY).map(|node| (node, Spot::on(links, node)))?,
+        let column = Column::under(point);
+        if grid.awaits_ground(column) {
+            return grid.nearest_loaded_node(links, point).map(|node| Self::stand_in(links, node));
+        }
+        let is_below = |height| cells_of(height) <= point.y + 0.5;
+        // On the edge of a walkway, where the group cannot stand, it is still not on the ground beneath.
+        let storey = grid.floor_near(column, height_of(point.y)).filter(|&height| is_below(height));
+        let will_do = |height| is_below(height) && storey.is_none_or(|storey| height >= storey);
+        let floors = grid.nodes_in(links, column).filter(|&node| will_do(links.height(node)));
+        let Some(node) = floors.max_by_key(|&node| links.height(node)) else {
+            return grid.nearest_node(links, point, f64::INFINITY).map(|node| Self::displaced(links, node));
         };
-        Some(Self { node, height: links.height(node), spot, index: 0, is_displaced: floor.is_none(), keep_off: 0.0 })
+        let spot = Spot::at(point, links.class, Half::of(links.rules.cell_size));
+        Some(Self { spot, is_displaced: false, ..Self::displaced(links, node) })
     }
 
     /// As [`under`](Self::under), for the middle of a body.
@@ -60,7 +81,13 @@ impl Target {
     }
 }
 
-/// A target or destination in grid space.
-pub(crate) fn point_of(grid: &Grid, position: Vec3, class: Class) -> Result<DVec3> {
-    grid.point("position", position).and(grid.anchor("position", position, class))
+/// A target, a destination or the place of an order, in grid space. One that has left the world fails no batch.
+pub(crate) fn point_of(grid: &Grid, name: &'static str, position: Vec3) -> Result<DVec3> {
+    Ok(within_limits(grid.frame().to_grid(check::finite(name, position)?)))
+}
+
+/// The nearest point that a grid could hold.
+pub(crate) fn within_limits(point: DVec3) -> DVec3 {
+    let limit = DVec3::new(MAX_COORDINATE.into(), MAX_ELEVATION.into(), MAX_COORDINATE.into());
+    point.clamp(-limit, limit)
 }

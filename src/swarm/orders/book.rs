@@ -56,6 +56,16 @@ pub(crate) struct Stop {
     pub facing: Option<Vec2>,
     /// The middle of each member's body, in grid space. A heap has one for all.
     pub slots: Vec<DVec3>,
+    /// Until its ground is loaded, the slots lie as on an open plain.
+    pub unfitted: Option<Unfitted>,
+}
+
+/// What is needed to fit a formation round walls later.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unfitted {
+    /// The middle, in grid space.
+    pub place: DVec3,
+    pub spacing: f32,
 }
 
 pub(crate) struct Order {
@@ -158,6 +168,7 @@ impl Orders {
 impl Replica for Stop {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
         self.facing = source.facing;
+        self.unfitted = source.unfitted;
         self.slots.copy_from(&source.slots)
     }
 }

@@ -22,7 +22,7 @@ impl Staff<'_> {
         let agent = &self.crowd.agents[index];
         let status = self.order.members[place].status;
         if status == Status::Interrupted {
-            let has_lost_it = !agent.is(Flags::ALERT) && agent.timers.aim > 0;
+            let has_lost_it = if agent.is(Flags::ALERT) { self.has_outrun(agent) } else { agent.timers.aim > 0 };
             self.order.members[place].status = if has_lost_it { Status::Unsent } else { status };
         } else if self.order.is_interruptible && self.notices(agent) {
             self.order.members[place].status = Status::Interrupted;
@@ -47,11 +47,22 @@ impl Staff<'_> {
     }
 
     fn notices(&self, agent: &Agent) -> bool {
-        agent.is_afoot() && self.groups[agent.group].minded_by(agent, self.links.of(agent), self.half()).is_some()
+        agent.is_afoot() && self.groups[agent.group].interrupts(agent, self.links.of(agent), self.half())
+    }
+
+    /// Whether the target has got away from an agent whose group would chase it at any distance.
+    fn has_outrun(&self, agent: &Agent) -> bool {
+        self.groups[agent.group].options.aggro_range.is_none() && agent.is_afoot() && !self.notices(agent)
     }
 
     fn check_headway(&mut self, who @ (place, index): Who, beats: u8) {
         let (agent, member) = (self.crowd.agents[index], &mut self.order.members[place]);
+        if agent.is(Flags::AWAITS_GROUND) || self.order.stops[self.order.leg].unfitted.is_some() {
+            // Wherever it has to wait, any place will do.
+            self.crowd.agents[index].flags -= Flags::SLOTTED;
+            member.in_vain = 0;
+            return;
+        }
         if agent.mode == Mode::Stranded && !member.marches {
             // A field, unlike a route, leads as near as one can get.
             (member.marches, member.status) = (true, Status::Unsent);

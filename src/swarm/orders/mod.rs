@@ -7,6 +7,7 @@ mod conduct;
 mod dealing;
 mod exchange;
 mod fitting;
+mod frontier;
 mod headway;
 mod layout;
 mod options;
@@ -15,13 +16,14 @@ mod staff;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-pub(super) use self::book::{Duty, Member, Order, Orders, Status, Stop, Task};
+pub(super) use self::book::{Duty, Member, Order, Orders, Status, Stop, Task, Unfitted};
 use self::layout::{Recruit, lay_out, middle_of};
 pub use self::options::{Formation, OrderOptions};
 use super::Swarm;
 use super::agent::{Agent, Half};
 use super::goal::group_links::GroupLinks;
 use super::goal::journey::Lane;
+use super::goal::target::{point_of, within_limits};
 use super::ids::{AgentId, OrderId};
 use crate::error::ensure;
 use crate::grid::cells_of;
@@ -54,7 +56,7 @@ impl Swarm {
     /// Orders agents of any groups and sizes to a place. An event tells when each is done, or cannot get there.
     pub fn order_move(&mut self, grid: &Grid, ids: &[AgentId], place: Vec3, options: &OrderOptions) -> Result<OrderId> {
         let ids = self.check_order(ids, options)?;
-        let stops = self.lay_out_stops(grid, &ids, &[grid.point("place", place)?], options)?;
+        let stops = self.lay_out_stops(grid, &ids, &[point_of(grid, "place", place)?], options)?;
         self.give_order(grid, &ids, Task::Move, stops, options)
     }
 
@@ -70,7 +72,7 @@ impl Swarm {
         ensure!(!places.is_empty(), "places is empty; a patrol needs at least one");
         check::at_most("places in one patrol", places.len() as u64, MAX_QUEUED_ORDERS)?;
         check::at_most("slots in one patrol", places.len() as u64 * ids.len() as u64, MAX_ITEMS)?;
-        let point = |(index, &place)| grid.point("place", place).map_err(|error| error.at("places", index));
+        let point = |(index, &place)| point_of(grid, "place", place).map_err(|error| error.at("places", index));
         let mut points = places.iter().enumerate().map(point).collect::<Result<Vec<_>>>()?;
         if points.len() == 1 {
             let starts = ids.iter().map(|&id| self.start_of(grid, id, options.is_queued).map(|start| start.0));
@@ -92,7 +94,7 @@ impl Swarm {
         let ids = self.check_order(ids, options)?;
         let slots = vec![middle_in_cells(&self.crowd.agents[self.crowd.index_of(leader)?], grid)];
         ensure!(ids.binary_search(&leader).is_err(), "agent {} cannot follow itself", leader.0);
-        self.give_order(grid, &ids, Task::Follow(leader), vec![Stop { facing: None, slots }], options)
+        self.give_order(grid, &ids, Task::Follow(leader), vec![Stop { slots, ..Stop::default() }], options)
     }
 
     /// The order that an agent is carrying out. One that is done stays until there is another, and the agent keeps its slot.
@@ -169,16 +171,23 @@ impl Swarm {
         let mut stops = Vec::new();
         for &place in places {
             if options.formation == Formation::Heap {
-                stops.push(Stop { facing: facing.map(|facing| facing.as_vec2()), slots: vec![place] });
+                stops.push(Stop { facing: facing.map(|facing| facing.as_vec2()), slots: vec![place], unfitted: None });
                 continue;
             }
             let facing = facing.unwrap_or_else(|| (place.xz() * cell - middle_of(&recruits)).normalize_or(DVec2::Y));
-            let slots =
-                fitting::fit(grid, &recruits, &lay_out(&recruits, options, facing)?, place, options.spacing.into())?;
+            let offsets = lay_out(&recruits, options, facing)?;
+            let on_a_plain = |&offset: &DVec2| within_limits(place + (offset / cell).extend(0.0).xzy());
+            let is_loaded = frontier::are_loaded(grid, offsets.iter().map(on_a_plain).chain([place]));
+            let slots = if is_loaded {
+                fitting::fit(grid, &recruits, &offsets, place, options.spacing.into())?
+            } else {
+                try_collect(offsets.iter().map(on_a_plain))?
+            };
             for (recruit, slot) in recruits.iter_mut().zip(&slots) {
                 (recruit.start, recruit.looks) = (slot.xz() * cell, facing);
             }
-            stops.push(Stop { facing: Some(facing.as_vec2()), slots });
+            let unfitted = (!is_loaded).then_some(Unfitted { place, spacing: options.spacing });
+            stops.push(Stop { facing: Some(facing.as_vec2()), slots, unfitted });
         }
         Ok(stops)
     }
@@ -218,6 +227,7 @@ impl Swarm {
         self.journeys.make_room(newcomers, Lane::Ordered, ids.len())?;
         self.orders.duties.make_room(ids.len())?;
         probe(ids.len() * QUEUE_BYTES)?;
+        self.extend_lease(grid);
         self.with_links(grid, |swarm, links| swarm.hand_out(order, &indexes, options.is_queued, grid, links))
     }
 

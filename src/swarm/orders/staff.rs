@@ -8,7 +8,7 @@ use super::exchange::Exchange;
 use super::headway::PATIENCE;
 use super::middle_in_cells;
 use crate::arena::slot_of;
-use crate::grid::{Links, round_cost};
+use crate::grid::{Column, Links, round_cost};
 use crate::memory::{TryGrow, TryRoom};
 use crate::swarm::agent::{Crowd, Flags, Half, Mode};
 use crate::swarm::event::SwarmEvent;
@@ -61,8 +61,10 @@ impl Staff<'_> {
             self.each_in_play(|staff, who| staff.make_room_for_one().map(|()| staff.check_on(who, beats)))?;
             self.exchange_slots()?;
             if self.order.task == Task::Patrol && self.has_formed_up() {
-                self.start_next_leg()?;
+                self.order.leg = (self.order.leg + 1) % self.order.stops.len();
+                self.send_all_afresh()?;
             }
+            self.fit_when_loaded()?;
         }
         self.each_in_play(|staff, who| match staff.order.members[who.0].status {
             Status::Unsent => staff.send(who),
@@ -95,8 +97,10 @@ impl Staff<'_> {
         self.make_room_for_one()?;
         let group = &self.groups[self.crowd.agents[index].group];
         let links = self.links.of(&self.crowd.agents[index]);
-        let point = group.class.anchor(self.order.stop().slot(place));
-        let target = Target::under(point, self.grid, links);
+        let unfitted = self.order.stop().unfitted;
+        let point = group.class.anchor(unfitted.map_or(self.order.stop().slot(place), |unfitted| unfitted.place));
+        let is_loaded = unfitted.is_none() && !self.grid.awaits_ground(Column::under(point));
+        let target = is_loaded.then(|| Target::under(point, self.grid, links)).flatten();
         let marches = self.order.members[place].marches || self.grid.has_breakables_for(group.class.keys);
         let party = (marches && target.is_some()).then(|| self.party_of(group.options.mover, links)).transpose()?;
         let keep_off = match self.order.task {
@@ -112,7 +116,7 @@ impl Staff<'_> {
             agent.start_over(Mode::Planning);
         }
         agent.flags -= Flags::ALERT;
-        agent.flags.set(Flags::SLOTTED, !self.order.is_a_heap);
+        agent.flags.set(Flags::SLOTTED, !self.order.is_a_heap && is_loaded);
         let member = &mut self.order.members[place];
         (member.status, member.nearest, member.in_vain) = (Status::Going, f32::MAX, 0);
         Ok(())
@@ -195,8 +199,8 @@ impl Staff<'_> {
             && self.relieved.is_empty()
     }
 
-    fn start_next_leg(&mut self) -> Result<()> {
-        self.order.leg = (self.order.leg + 1) % self.order.stops.len();
+    /// For when the slots are others.
+    pub fn send_all_afresh(&mut self) -> Result<()> {
         for member in
             self.order.members.iter_mut().filter(|member| matches!(member.status, Status::Going | Status::AtItsPost))
         {

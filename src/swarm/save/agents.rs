@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::codes::{MODES, load_flags, number_of, save_flags};
+use super::codes::{MODES, load_flags, save_flags};
 use super::floors::Floors;
 use crate::grid::{Links, MAX_COST, Node, load_height};
 use crate::limits::MAX_COORDINATE;
@@ -191,6 +191,7 @@ impl JourneyRecord {
                 spot,
                 index: 0,
                 is_displaced: false,
+                is_stand_in: false,
                 keep_off: 0.0,
             }))
         };

@@ -44,7 +44,7 @@ pub(super) const STATUSES: [Status; 6] =
 pub(super) const LANES: [Lane; 4] = [Lane::Sent, Lane::Ordered, Lane::Mending, Lane::Review];
 
 /// From the lowest bit up. The bits are a variable-length integer, so a longer list reads the shorter ones.
-const FLAGS: [Flags; 25] = [
+const FLAGS: [Flags; 26] = [
     Flags::PAUSED,
     Flags::DRIVEN,
     Flags::DRIVEN_FAR,
@@ -70,11 +70,8 @@ const FLAGS: [Flags; 25] = [
     Flags::UNLOADED,
     Flags::GROUPS_RADIUS,
     Flags::GROUPS_SPEED,
+    Flags::AWAITS_GROUND,
 ];
-
-pub(super) fn number_of<T: PartialEq>(item: T, items: &[T]) -> u8 {
-    items.iter().position(|listed| *listed == item).expect("every kind is listed") as u8
-}
 
 pub(super) fn save_flags(flags: Flags) -> u64 {
     FLAGS.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flags.contains(flag)))

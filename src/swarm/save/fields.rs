@@ -4,13 +4,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::codes::{CALLS, number_of};
+use super::codes::CALLS;
 use super::floors::Floors;
 use super::groups::RecipeRecord;
 use crate::grid::{Cost, MAX_COST, Node, Tile};
 use crate::memory::{TryRoom, try_collect};
 use crate::nav::{Listener, Touch};
-use crate::save::{Many, MoverRecord, Reader, Writer, damaged, load_count, numbered, sound};
+use crate::save::{Many, MoverRecord, Reader, Writer, damaged, load_count, number_of, numbered, sound};
 use crate::search::Pages;
 use crate::swarm::Swarm;
 use crate::swarm::goal::field::{Build, Call, Entry, FieldSlot, FlowField, Plan, Stage, Upkeep};

@@ -28,7 +28,7 @@ pub(super) fn save(swarm: &Swarm, grid: &Grid, writer: &mut Writer) -> Result<()
 
 impl Swarm {
     /// A floor of every sheet that it names.
-    fn floors(&self) -> impl Iterator<Item = Node> {
+    pub(in crate::swarm) fn floors(&self) -> impl Iterator<Item = Node> {
         fn along(journey: &Journey) -> impl Iterator<Item = Node> {
             journey.corners.iter().map(|corner| corner.node).chain(journey.target.map(|target| target.node))
         }

@@ -4,6 +4,7 @@ mod agents;
 mod codes;
 mod fields;
 mod floors;
+mod frontier;
 mod groups;
 mod handling;
 mod orders;
@@ -11,7 +12,7 @@ mod orders;
 use serde::{Deserialize, Serialize};
 
 use self::agents::{AgentRecord, SpotRecord, load_offset, load_spot, save_spot};
-use self::codes::{EVENT_KINDS, number_of};
+use self::codes::EVENT_KINDS;
 use self::floors::Floors;
 use self::groups::{GroupRecord, RecipeRecord};
 use super::agent::{Half, Place};
@@ -105,6 +106,7 @@ impl Swarm {
         if self.rides.list.iter().any(|ride| ride.flight.is_some()) {
             writer.section(b"LEAP").put(&self.rides.list.iter().filter_map(record).collect::<Many<FlightRecord>>());
         }
+        frontier::save(self, writer);
     }
 
     fn load_flight(&mut self, (slot, launch, run_up, gravity): FlightRecord) -> Result<()> {
@@ -130,7 +132,6 @@ impl Swarm {
             reader.check_owner("grid", Some(grid.checksum_of_cells()))?;
             let floors = Floors::load(grid, reader)?;
             let mut swarm = reader.section(b"SWRM")?.take::<SwarmRecord>()?.load()?;
-            swarm.edits.take_a_lease(grid);
             swarm.load_discs(reader.section(b"DISC")?, grid)?;
             swarm.load_groups(reader, grid)?;
             swarm.with_links(grid, |swarm, links| {
@@ -146,6 +147,7 @@ impl Swarm {
             if reader.optional_section(b"LEAP", 1)?.is_some() {
                 reader.each(|flight| swarm.load_flight(flight))?;
             }
+            frontier::load(&mut swarm, reader)?;
             let version = reader.versioned_section(b"FELD", 2)?;
             fields::load(&mut swarm, reader, version, grid, &floors)?;
             swarm.load_stamps(reader.section(b"STMP")?, &floors)?;
@@ -154,6 +156,7 @@ impl Swarm {
                 2 => Events::load(reader, |(event, subject)| load_event((event, subject, [0.0; 3])))?,
                 _ => Events::load(reader, load_event)?,
             };
+            swarm.take_a_lease(grid)?;
             Ok(swarm)
         })
     }

@@ -5,13 +5,13 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::agents::{load_offset, load_point};
-use super::codes::{LANES, STATUSES, number_of};
+use super::codes::{LANES, STATUSES};
 use super::floors::Floors;
 use crate::arena::Arena;
 use crate::grid::{MAX_COST, Node};
 use crate::limits::MAX_LENGTH;
 use crate::memory::TryRoom;
-use crate::save::{Many, MoverRecord, Reader, Writer, damaged, numbered, sound};
+use crate::save::{Many, MoverRecord, Reader, Writer, damaged, number_of, numbered, sound};
 use crate::swarm::goal::field::FieldSlot;
 use crate::swarm::goal::journey::{Lane, Post};
 use crate::swarm::goal::party::{Party, PartySlot};
@@ -180,7 +180,7 @@ impl OrderRecord {
             let slots = slots.load(load_point)?;
             let count = if self.is_a_heap { 1 } else { members.len().max(1) };
             sound(slots.len() == count, "an order is at odds with its slots")?;
-            Ok(Stop { facing: load_facing(facing)?, slots })
+            Ok(Stop { facing: load_facing(facing)?, slots, unfitted: None })
         })?;
         let is_sorted = members.is_sorted_by(|first, second| first.id < second.id);
         sound(is_sorted && !members.is_empty() && (self.leg as usize) < stops.len(), "an order cannot be read")?;

@@ -8,7 +8,7 @@ use crate::search::UNREACHED;
 use crate::swarm::agent::{Agent, Flags, Mode, Spot};
 use crate::swarm::clock::BEATS_A_SECOND;
 use crate::swarm::event::News;
-use crate::swarm::goal::field::CUT_OFF;
+use crate::swarm::goal::field::{CUT_OFF, awaits_ground};
 use crate::swarm::goal::group::Group;
 use crate::swarm::goal::target::Target;
 use crate::swarm::options::Techniques;
@@ -38,6 +38,8 @@ impl Tick<'_> {
         let group = &self.groups[agent.group];
         let old_mode = agent.mode;
         let old_flags = agent.flags;
+        let was_at_its_goal = agent.is_at_its_goal();
+        let had_no_route = agent.has_no_route();
         agent.flags -= Flags::DETOUR | Flags::FOREIGN | Flags::TRACKS | Flags::CUT_OFF | Flags::BOUND | Flags::TURNING;
         let was_tracking = old_flags.contains(Flags::TRACKS);
         let mut news = News::empty();
@@ -72,8 +74,8 @@ impl Tick<'_> {
         let lost = old_flags - agent.flags;
         news.set(News::NOTICED, group.is_wary() && gained.contains(Flags::ALERT));
         news.set(News::LOST, group.is_wary() && lost.contains(Flags::ALERT));
-        news.set(News::UNREACHABLE, gained.contains(Flags::CUT_OFF));
-        news.set(News::ARRIVED, agent.mode == Mode::Arrived && old_mode != Mode::Arrived);
+        news.set(News::UNREACHABLE, agent.has_no_route() && !had_no_route);
+        news.set(News::ARRIVED, agent.is_at_its_goal() && !was_at_its_goal);
         news.set(News::BREAKS, agent.mode == Mode::Breaking);
         news
     }
@@ -82,6 +84,8 @@ impl Tick<'_> {
         let group = &self.groups[agent.group];
         let minded = group.minded_by(agent, links, self.half);
         agent.flags.set(Flags::ALERT, minded.is_some());
+        let was_awaiting = agent.is(Flags::AWAITS_GROUND);
+        agent.flags -= Flags::AWAITS_GROUND;
         let Some(index) = minded else {
             agent.flags.set(Flags::CUT_OFF, group.targets.is_empty() && !group.target_points.is_empty());
             return Aim::Stand(Mode::Idle);
@@ -89,6 +93,7 @@ impl Tick<'_> {
         agent.waypoint = index as u16;
         let target = &group.targets[index];
         if !group.options.flees {
+            agent.flags.set(Flags::AWAITS_GROUND, target.is_stand_in);
             agent.set_out_for(target.spot, target.height);
             if self.has_arrived(agent, group, target, links) {
                 return Aim::Stand(Mode::Arrived);
@@ -98,7 +103,13 @@ impl Tick<'_> {
         if self.options.uses(Techniques::FIELD) {
             let cost = field.cost(agent.node);
             if cost != UNREACHED {
-                agent.flags.set(Flags::CUT_OFF, cost >= CUT_OFF && !group.options.flees);
+                if cost >= CUT_OFF && !group.options.flees {
+                    agent.flags |= Flags::CUT_OFF;
+                    // The field lags, so it may still lead to a stand-in.
+                    if awaits_ground(cost, self.grid) || was_awaiting && !field.sources.contains(&target.node) {
+                        agent.flags |= Flags::AWAITS_GROUND;
+                    }
+                }
                 return self.follow_groups_field(agent, links, was_tracking, news);
             }
             if !group.options.flees {

@@ -7,7 +7,7 @@ use crate::grid::{CELL_COST, Cost, Links, Node};
 use crate::search::{Surcharges, UNREACHED, body_line};
 use crate::swarm::agent::{Agent, Flags, Mode, Spot};
 use crate::swarm::event::News;
-use crate::swarm::goal::field::{CUT_OFF, FieldSlot, FlowField, Lead};
+use crate::swarm::goal::field::{CUT_OFF, FieldSlot, FlowField, Lead, awaits_ground};
 use crate::swarm::goal::party::PartySlot;
 use crate::swarm::goal::target::Target;
 
@@ -88,6 +88,9 @@ impl Tick<'_> {
             return self.await_field(agent, field, target, links, news);
         }
         agent.flags.set(Flags::CUT_OFF, cost >= CUT_OFF);
+        if awaits_ground(cost, self.grid) {
+            agent.flags |= Flags::AWAITS_GROUND;
+        }
         let look = self.look_ahead(field, links);
         let (span, places) = self.parties.at(party as usize).map_or((0, 0), |party| (party.span, party.sources.len()));
         let is_near = cost <= span + AT_THE_FORMATION;

@@ -19,6 +19,7 @@ impl Tick<'_> {
         let journey = &self.journeys.by_slot[&agent.slot];
         let mut corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
         let post = journey.post.unwrap_or_default();
+        agent.flags.set(Flags::AWAITS_GROUND, journey.has_a_stand_in());
         let Some(target) = journey.target.as_ref().filter(|_| !corners.is_empty() || post.party.is_some()) else {
             agent.flags.set(Flags::CUT_OFF, journey.is_planned);
             news.set(News::NEEDS_ROUTE, !journey.is_planned);

@@ -9,8 +9,7 @@ const FAR_SIDE: Vec3 = Vec3::new(5.0, 0.5, 0.0);
 fn swarm_of(grid: &Grid, body: u32, is_driven: bool, places: &[Vec3]) -> (Swarm, GroupId, Vec<AgentId>) {
     let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
     let group = swarm.add_group(grid, GroupOptions { mover: having(body), ..GroupOptions::default() }).unwrap();
-    let agents =
-        swarm.add_agents(grid, &AgentOptions { radius: Some(0.4), is_driven, ..AgentOptions::new(group) }, places).unwrap();
+    let agents = swarm.add_agents(grid, &AgentOptions { is_driven, ..AgentOptions::new(group) }, places).unwrap();
     (swarm, group, agents)
 }
 
@@ -135,4 +134,14 @@ fn a_saved_leap_is_flown_to_its_end() {
     assert!(swarm.agents(&grid).any(|agent| agent.state == AgentState::Leaping));
     (0..100).for_each(|_| swarm.step(&grid, seconds(0.1)).unwrap());
     assert_eq!(swarm.agents(&grid).filter(|agent| agent.position.x > 2.0).count(), 9);
+}
+
+#[test]
+fn a_target_on_the_edge_of_a_walkway_is_not_on_the_ground_beneath() {
+    let ground = Solid::between([-9.0, 9.0], [-1.0, 0.0], [-9.0, 9.0]);
+    let grid = baked(&[person()], &[ground, Solid::between([-6.0, 6.0], [2.8, 3.0], [-1.0, 1.0])]);
+    let (mut swarm, group, agents) = swarm_of(&grid, 1, false, &[Vec3::new(-4.0, 3.0, 0.0)]);
+    swarm.set_targets(&grid, group, &[Vec3::new(4.0, 3.0, 0.85)]).unwrap();
+    (0..180).for_each(|_| swarm.step(&grid, seconds(FRAME)).unwrap());
+    assert_eq!(swarm.agent(&grid, agents[0]).unwrap().state, AgentState::Arrived);
 }

@@ -4,6 +4,7 @@ mod control;
 mod crowds;
 mod fields;
 mod games;
+mod groups;
 mod handling;
 mod motion;
 mod never_stuck;

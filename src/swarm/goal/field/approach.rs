@@ -17,7 +17,7 @@ use crate::memory::TryRoom;
 const PATIENCE: usize = 4096;
 
 /// It minds only the first so many targets.
-const MOST_TARGETS: usize = 16;
+pub(super) const MOST_TARGETS: usize = 16;
 
 #[derive(Default)]
 pub(super) struct Approach {

@@ -4,8 +4,8 @@
 //! pay, it is *confined* to the tiles around them and along their ways. Those are traced from the field before, or
 //! *scouted* by a route search. Agents that turn out to be cut off get a source of their own, as near as they can come.
 
-use super::approach::Approach;
-use super::flow::{BAND, CUT_OFF, FlowField, Outset};
+use super::approach::{Approach, MOST_TARGETS};
+use super::flow::{BAND, CUT_OFF, FlowField, Outset, awaits_ground};
 use super::front::{Front, Ground};
 use super::range::Range;
 use crate::grid::{Class, Cost, Links, MAX_COST, Node, Rect, Tile};
@@ -213,15 +213,16 @@ impl Build {
         if allowance.routes == 0 {
             return Ok(None);
         }
-        if self.is_cut_off(node, old) || !self.add_routes(ground, node, allowance)? {
+        if self.is_cut_off(ground, node, old) || !self.add_routes(ground, node, allowance)? {
             self.approach(ground, node);
         }
         Ok(Some(Stage::Scouting(place as u32 + 1)))
     }
 
     /// Whether a floor is known to have no route, so that a search would be wasted.
-    fn is_cut_off(&self, node: Node, old: &FlowField) -> bool {
-        let was_cut_off = !self.plan.doubts && (CUT_OFF..UNREACHED).contains(&old.cost(node));
+    fn is_cut_off(&self, ground: &Ground, node: Node, old: &FlowField) -> bool {
+        let is_trusted = !self.plan.doubts && !awaits_ground(old.cost(node), ground.grid);
+        let was_cut_off = is_trusted && (CUT_OFF..UNREACHED).contains(&old.cost(node));
         was_cut_off || self.field.exact_below > CUT_OFF
     }
 
@@ -266,7 +267,7 @@ impl Build {
     fn serve_stray(&mut self, ground: &Ground, old: &FlowField, allowance: &mut Allowance) -> Result<Option<Stage>> {
         let Some(&stray) = self.wanted[..self.unsettled].last() else { return Ok(Some(Stage::Done)) };
         let tiles = self.range.tiles.len();
-        let may_have_a_route = self.is_confined && !self.is_cut_off(stray, old);
+        let may_have_a_route = self.is_confined && !self.is_cut_off(ground, stray, old);
         if may_have_a_route && allowance.routes == 0 {
             return Ok(None);
         }
@@ -285,7 +286,10 @@ impl Build {
     /// Makes sources of the floors that a stray can get nearest to a target on, unless the flood has been there.
     fn gather(&mut self, ground: &Ground, stray: Node) -> Result<bool> {
         self.approach(ground, stray);
-        let band = self.front.horizon.next_multiple_of(BAND).max(CUT_OFF);
+        let mut band = self.front.horizon.next_multiple_of(BAND).max(CUT_OFF);
+        if awaits_ground(band, ground.grid) != self.is_approach_unloaded(ground) {
+            band += BAND;
+        }
         if band >= MAX_COST / 2 || self.approach.nearest.iter().any(|&node| self.field.cost(node) != UNREACHED) {
             return Ok(false);
         }
@@ -293,6 +297,14 @@ impl Build {
             self.front.add_source(self.field.entries_mut(), node, band)?;
         }
         Ok(true)
+    }
+
+    /// Whether ground that is not loaded lies between a target and the nearest that a stray can get.
+    fn is_approach_unloaded(&self, ground: &Ground) -> bool {
+        let Ground { grid, links, .. } = *ground;
+        let Some(&nearest) = self.approach.nearest.first() else { return false };
+        let mut targets = self.field.sources.iter().take(MOST_TARGETS);
+        targets.any(|&target| grid.awaits_ground_between(links.point(nearest), links.point(target)))
     }
 
     /// Every floor that it names, and one of each page.

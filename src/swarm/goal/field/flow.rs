@@ -14,6 +14,12 @@ pub(crate) const CUT_OFF: Cost = MAX_COST / 4;
 /// Each place that is cut off has a band of costs this wide to itself.
 pub(super) const BAND: Cost = MAX_COST >> 14;
 
+/// Whether a cost is that of a place which is cut off by ground that is not loaded. On a streamed grid, such places have
+/// the odd bands, and the others the even.
+pub(crate) fn awaits_ground(cost: Cost, grid: &Grid) -> bool {
+    (CUT_OFF..UNREACHED).contains(&cost) && cost / BAND % 2 == 1 && grid.is_streamed()
+}
+
 /// In columns.
 const WIDEST_LOOKED_THROUGH: u64 = 128 * 128;
 

@@ -15,7 +15,7 @@ mod upkeep;
 
 pub(crate) use self::build::{Allowance, Build, Plan, Site, Stage};
 use self::demand::{Demand, Scales};
-pub(crate) use self::flow::{CUT_OFF, Entry, FlowField, Lead};
+pub(crate) use self::flow::{CUT_OFF, Entry, FlowField, Lead, awaits_ground};
 use self::sharing::Sharing;
 pub(crate) use self::upkeep::{Call, Upkeep};
 use super::crowd_cost::{CrowdCosts, Scene};
