@@ -169,7 +169,8 @@ pub struct WwSteering {
     pub level_velocity: WwVec3,
     /// 1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
     pub overrides_gravity: u32,
-    /// A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route.
+    /// A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route, or is
+    /// unloaded if it waits there for more ground.
     pub state: u32,
     /// `WW_FOLLOWER_` flags: what has happened since the last step.
     pub events: u32,
@@ -177,9 +178,9 @@ pub struct WwSteering {
     pub next_point: u32,
     /// That point, or where it is if it has no route.
     pub next_position: WwVec3,
-    /// The length of what is left of its route.
+    /// The length of what is left of its route, and of the straight line over any ground that is not loaded.
     pub distance_left: f32,
-    /// 1 if the route ends at the destination.
+    /// 1 if the route ends at the destination, or may do so once more ground is loaded.
     pub is_reachable: u32,
     /// Always 0.
     pub reserved: u32,
@@ -238,5 +239,15 @@ pub unsafe extern "C" fn ww_follower_list_points(
     guard(|| {
         let list = unsafe { pointers::list_out(out_points, stride, capacity, out_count, "out_points") }?;
         follower.read(|follower| list.fill(follower.object.route().points().iter().map(WwRoutePoint::from)))
+    })
+}
+
+/// A hash of a follower's options, its route and how far it has got. Two games that differ here have gone out of step.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_follower_checksum(follower: WwFollower, out_checksum: *mut u64) -> WwStatus {
+    guard(|| {
+        let out_checksum = unsafe { pointers::out(out_checksum, "out_checksum") }?;
+        out_checksum.write(follower.read(|follower| Ok(follower.object.checksum()))?);
+        Ok(())
     })
 }

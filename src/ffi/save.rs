@@ -4,9 +4,9 @@
 use super::handles::{Handle, with};
 use super::pointers;
 use super::status::{WwStatus, guard};
-use super::{WwConvoys, WwDeliveries, WwDesire, WwGraph, WwGrid, WwSwarm, WwWalkers};
+use super::{WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwSwarm, WwWalkers};
 use crate::sync::Bound;
-use crate::{ConvoyPlanner, Deliveries, DesirePaths, Graph, Grid, Swarm, Walkers};
+use crate::{ConvoyPlanner, Deliveries, DesirePaths, Follower, Graph, Grid, Swarm, Walkers};
 
 /// Saves a grid. With `out_bytes` null, it only gives the count of bytes.
 #[unsafe(no_mangle)]
@@ -117,6 +117,47 @@ pub unsafe extern "C" fn ww_swarm_restore(swarm: WwSwarm, bytes: *const u8, coun
     guard(|| {
         let bytes = unsafe { pointers::slice(bytes, count, "bytes") }?;
         with(swarm, |swarm, grid| Swarm::load(grid, bytes).map(|loaded| *swarm = loaded))
+    })
+}
+
+/// Saves a follower. With `out_bytes` null, it only gives the count of bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_follower_save(
+    follower: WwFollower,
+    out_bytes: *mut u8,
+    capacity: u32,
+    out_count: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let out_bytes = unsafe { pointers::bytes_out(out_bytes, capacity, out_count) }?;
+        out_bytes.fill_bytes(&with(follower, |follower, grid| follower.save(grid))?)
+    })
+}
+
+/// Makes a new object from a save of a follower. The grid must be as it was then.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_follower_load(
+    grid: WwGrid,
+    bytes: *const u8,
+    count: u32,
+    out_follower: *mut WwFollower,
+) -> WwStatus {
+    guard(|| {
+        let bytes = unsafe { pointers::slice(bytes, count, "bytes") }?;
+        let out_follower = unsafe { pointers::out(out_follower, "out_follower") }?;
+        let grid = grid.get()?;
+        let follower = Bound::new(grid.read(|grid| Follower::load(grid, bytes))?, &grid);
+        out_follower.write(WwFollower { id: WwFollower::register(follower)? });
+        Ok(())
+    })
+}
+
+/// Puts a follower back as saved, keeping the handle. Restore the grid first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_follower_restore(follower: WwFollower, bytes: *const u8, count: u32) -> WwStatus {
+    guard(|| {
+        let bytes = unsafe { pointers::slice(bytes, count, "bytes") }?;
+        with(follower, |follower, grid| Follower::load(grid, bytes).map(|loaded| *follower = loaded))
     })
 }
 

@@ -3,7 +3,7 @@
 use super::handles::{Handle, with};
 use super::pointers;
 use super::status::{WwStatus, guard};
-use super::{WwConvoys, WwDeliveries, WwDesire, WwGraph, WwGrid, WwSwarm, WwWalkers};
+use super::{WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwSwarm, WwWalkers};
 use crate::Snapshot;
 
 /// One moment of a grid, a graph or a system. Unlike a save it cannot leave the process, and it is far quicker to take
@@ -76,6 +76,18 @@ pub extern "C" fn ww_swarm_take_snapshot(swarm: WwSwarm, snapshot: WwSnapshot) -
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_swarm_roll_back(swarm: WwSwarm, snapshot: WwSnapshot) -> WwStatus {
     guard(|| snapshot.read(|snapshot| with(swarm, |swarm, grid| swarm.roll_back(grid, snapshot))))
+}
+
+/// Notes how a follower is now.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_follower_take_snapshot(follower: WwFollower, snapshot: WwSnapshot) -> WwStatus {
+    guard(|| snapshot.write(|snapshot| with(follower, |follower, grid| follower.take_snapshot(grid, snapshot))))
+}
+
+/// Puts a follower back as it was in a snapshot. Roll the grid back first, if it has been edited.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_follower_roll_back(follower: WwFollower, snapshot: WwSnapshot) -> WwStatus {
+    guard(|| snapshot.read(|snapshot| with(follower, |follower, grid| follower.roll_back(grid, snapshot))))
 }
 
 /// Notes how running timers and calibration are now.

@@ -77,9 +77,55 @@ static void a_follower_jumps_the_gap(WwGrid grid) {
     OK(ww_follower_destroy(follower));
 }
 
+// Steps until it is in this state, and gives its checksum there.
+static uint64_t follow_until(WwFollower follower, WwVec3 *feet, uint32_t state) {
+    WwSteering steering;
+    uint64_t sum;
+    for (int frame = 0; frame == 0 || steering.state != state; frame++) {
+        EXPECT(frame < 1000);
+        OK(ww_follower_step(follower, *feet, WW_FOOTING_WEIGHTLESS, 0.02, &steering, sizeof steering));
+        feet->x += steering.velocity.x * 0.02f;
+        feet->y += steering.velocity.y * 0.02f;
+        feet->z += steering.velocity.z * 0.02f;
+    }
+    OK(ww_follower_checksum(follower, &sum));
+    return sum;
+}
+
+static void it_goes_on_from_a_save_or_a_snapshot_in_mid_jump(WwGrid grid) {
+    WwFollower follower, loaded;
+    WwSnapshot snapshot;
+    WwVec3 in_the_air = {0, 0, 0};
+    uint8_t bytes[1024];
+    uint32_t count;
+    OK(ww_follower_create(grid, NULL, NULL, &follower));
+    OK(ww_follower_set_destination(follower, (WwVec3){9, 0.5f, 0}));
+    uint64_t leaping = follow_until(follower, &in_the_air, WW_AGENT_LEAPING);
+    OK(ww_follower_save(follower, bytes, sizeof bytes, &count));
+    OK(ww_snapshot_create(&snapshot));
+    OK(ww_follower_take_snapshot(follower, snapshot));
+    WwVec3 feet = in_the_air;
+    uint64_t arrived = follow_until(follower, &feet, WW_AGENT_ARRIVED);
+    EXPECT(arrived != leaping);
+
+    OK(ww_follower_load(grid, bytes, count, &loaded));
+    feet = in_the_air;
+    EXPECT(follow_until(loaded, &feet, WW_AGENT_ARRIVED) == arrived);
+    OK(ww_follower_restore(loaded, bytes, count));
+    feet = in_the_air;
+    EXPECT(follow_until(loaded, &feet, WW_AGENT_ARRIVED) == arrived);
+    OK(ww_follower_roll_back(follower, snapshot));
+    feet = in_the_air;
+    EXPECT(follow_until(follower, &feet, WW_AGENT_ARRIVED) == arrived);
+    OK(ww_snapshot_destroy(snapshot));
+    OK(ww_follower_destroy(loaded));
+    OK(ww_follower_destroy(follower));
+}
+
 int main(void) {
     WwGrid grid = baked_and_updated();
     it_is_drawn(grid);
     a_follower_jumps_the_gap(grid);
+    it_goes_on_from_a_save_or_a_snapshot_in_mid_jump(grid);
     return EXIT_SUCCESS;
 }

@@ -239,14 +239,15 @@ static void destroy_world(void) {
 }
 
 static uint64_t world_checksum(void) {
-    uint64_t sums[6];
+    uint64_t sums[7];
+    OK(ww_follower_checksum(theWwFollower, sums + 6));
     OK(ww_graph_checksum(theWwGraph, sums));
     OK(ww_swarm_checksum(theWwSwarm, sums + 1));
     OK(ww_deliveries_checksum(theWwDeliveries, sums + 2));
     OK(ww_desire_checksum(theWwDesire, sums + 3));
     OK(ww_walkers_checksum(theWwWalkers, sums + 4));
     OK(ww_convoys_checksum(theWwConvoys, sums + 5));
-    return checksum(theWwGrid) ^ sums[0] ^ sums[1] ^ sums[2] ^ sums[3] ^ sums[4] ^ sums[5];
+    return checksum(theWwGrid) ^ sums[0] ^ sums[1] ^ sums[2] ^ sums[3] ^ sums[4] ^ sums[5] ^ sums[6];
 }
 
 // The map's text, or a save of the function's own object.
@@ -262,6 +263,7 @@ static const void *good_bytes(const char *function) {
     OK(strstr(function, "ww_grid")         ? ww_grid_save(theWwGrid, bytes, ROOM, &byte_count)
        : strstr(function, "ww_graph")      ? ww_graph_save(theWwGraph, bytes, ROOM, &byte_count)
        : strstr(function, "ww_swarm")      ? ww_swarm_save(theWwSwarm, bytes, ROOM, &byte_count)
+       : strstr(function, "ww_follower")   ? ww_follower_save(theWwFollower, bytes, ROOM, &byte_count)
        : strstr(function, "ww_deliveries") ? ww_deliveries_save(theWwDeliveries, bytes, ROOM, &byte_count)
        : strstr(function, "ww_desire")     ? ww_desire_save(theWwDesire, bytes, ROOM, &byte_count)
        : strstr(function, "ww_walkers")    ? ww_walkers_save(theWwWalkers, bytes, ROOM, &byte_count)
@@ -275,6 +277,7 @@ static WwSnapshot good_snapshot(const char *function) {
     OK(strstr(function, "ww_grid")         ? ww_grid_take_snapshot(theWwGrid, snapshot)
        : strstr(function, "ww_graph")      ? ww_graph_take_snapshot(theWwGraph, snapshot)
        : strstr(function, "ww_swarm")      ? ww_swarm_take_snapshot(theWwSwarm, snapshot)
+       : strstr(function, "ww_follower")   ? ww_follower_take_snapshot(theWwFollower, snapshot)
        : strstr(function, "ww_deliveries") ? ww_deliveries_take_snapshot(theWwDeliveries, snapshot)
        : strstr(function, "ww_desire")     ? ww_desire_take_snapshot(theWwDesire, snapshot)
        : strstr(function, "ww_walkers")    ? ww_walkers_take_snapshot(theWwWalkers, snapshot)

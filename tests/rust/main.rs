@@ -15,6 +15,7 @@ mod desire;
 mod exactness;
 mod extremes;
 mod features;
+mod frontier;
 mod rollback;
 mod saving;
 mod streaming;

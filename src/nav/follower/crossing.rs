@@ -16,13 +16,13 @@ const MOST_MISSES: u32 = 3;
 
 /// The way from one point of the route to the next, if that is not walked.
 pub(super) struct Crossing {
-    gait: Gait,
-    start: DVec3,
+    pub gait: Gait,
+    pub start: DVec3,
     /// From the floor that it leaves to the one that it reaches.
-    span: DVec3,
-    flight: Flight,
-    elapsed: f64,
-    has_left_the_ground: bool,
+    pub span: DVec3,
+    pub flight: Flight,
+    pub elapsed: f64,
+    pub has_left_the_ground: bool,
 }
 
 impl Crossing {
@@ -148,7 +148,7 @@ impl Follower {
         let is_a_ride = self.crossing.take().is_some_and(|crossing| crossing.is_a_ride());
         self.events |= if is_a_ride { FollowerEvents::RIDE_ENDED } else { FollowerEvents::LEAP_ENDED };
         (self.has_crossed, self.airborne, self.least_left) = (true, 0.0, f64::MAX);
-        self.missed_leaps = if is_there { 0 } else { self.missed_leaps + 1 };
+        self.missed_leaps = if is_there { 0 } else { self.missed_leaps.saturating_add(1) };
         self.basis.take_if(|_| !is_there);
         if self.missed_leaps == MOST_MISSES {
             self.events |= FollowerEvents::STUCK;

@@ -2,6 +2,7 @@
 
 mod crossing;
 mod planning;
+mod save;
 mod steering;
 mod walking;
 
@@ -67,7 +68,7 @@ pub struct Follower {
     route: Route,
     /// What the route, or the lack of one, was found for. With none, it must be found again.
     basis: Option<Basis>,
-    is_reachable: bool,
+    ending: Ending,
     /// The point that it makes for.
     next: usize,
     /// Whether the leap or the ride to that point is over, so that the rest is walked.
@@ -84,13 +85,24 @@ pub struct Follower {
     events: FollowerEvents,
 }
 
+/// Where the route ends.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Ending {
+    /// As near as it can get, or nowhere.
+    #[default]
+    Short,
+    AtTheDestination,
+    /// Where ground that is not loaded keeps it from going on.
+    AtTheFrontier,
+}
+
 #[derive(Clone, Copy)]
 struct Basis {
     destination: Vec3,
     transform: Transform,
-    /// The grid's revision when the route was found, and when it was last checked.
-    found_at: u64,
-    checked_at: u64,
+    /// The grid's revision when the route was found, and when it was last checked. `None` is one from before a save.
+    found_at: Option<u64>,
+    checked_at: Option<u64>,
     age: f64,
 }
 
@@ -128,6 +140,15 @@ impl Moment<'_> {
             self.is_level_with(offset.y) && level(offset).length() <= self.cell
         };
         self.scout.ground_point(position).ok().filter(is_beneath).map_or_else(|| self.scout.nearest_point(position), Ok)
+    }
+
+    /// The ground that a walk leads to. Beside a corner that is hugged, that may not be the floor which the cells have there.
+    fn ground_after(&self, walk: DVec3) -> Option<Vec3> {
+        let end = self.position + self.to_world(walk);
+        let Ok(walked) = self.scout.slide(self.position, end) else { return self.scout.ground_point(end).ok() };
+        let rise = |to: Vec3, from: Vec3| self.local(to).y - self.local(from).y;
+        let beneath = self.scout.ground_point(end + self.to_world(DVec3::Y * rise(walked, end))).ok();
+        Some(beneath.filter(|&ground| self.is_level_with(rise(ground, walked))).unwrap_or(walked))
     }
 
     /// Whether something so far above or below is on its own storey.
@@ -172,6 +193,7 @@ impl Follower {
     /// Changes that. Another body or other tags bring a new route.
     pub fn set_options(&mut self, options: FollowerOptions) -> Result<()> {
         check::within("stop_distance", options.stop_distance, 0.0..=MAX_LENGTH)?;
+        options.mover.check()?;
         self.basis.take_if(|_| options.mover != Mover { speed: options.mover.speed, ..self.options.mover });
         self.options = options;
         Ok(())
@@ -182,6 +204,11 @@ impl Follower {
     pub fn set_destination(&mut self, destination: Vec3) -> Result<()> {
         self.destination = Some(check::finite("destination", destination)?);
         Ok(())
+    }
+
+    /// Where it has been sent.
+    pub fn destination(&self) -> Option<Vec3> {
+        self.destination
     }
 
     /// Has it stand still, once any leap or ride is over.
@@ -228,8 +255,8 @@ impl Follower {
             events,
             next_point: self.next,
             next_position: points.get(self.next).map_or(position, |point| point.position),
-            distance_left: self.distance_left(&now) as f32,
-            is_reachable: self.is_reachable,
+            distance_left: (self.distance_left(&now) + self.distance_beyond_the_frontier(&now)) as f32,
+            is_reachable: self.ending != Ending::Short,
             helper_edge: self.crossing.as_ref().and_then(|_| points[self.next].helper_edge),
             up: grid.transform().y_axis.normalize(),
         })
@@ -239,9 +266,12 @@ impl Follower {
         match &self.crossing {
             Some(crossing) => crossing.state(),
             None if self.destination.is_none() => AgentState::Idle,
-            None if self.route.points().is_empty() || self.is_resting && !self.is_reachable => AgentState::NoRoute,
-            None if self.is_resting => AgentState::Arrived,
-            None => AgentState::Moving,
+            None if !self.is_resting && !self.route.points().is_empty() => AgentState::Moving,
+            None => match self.ending {
+                Ending::Short => AgentState::NoRoute,
+                Ending::AtTheDestination => AgentState::Arrived,
+                Ending::AtTheFrontier => AgentState::Unloaded,
+            },
         }
     }
 
@@ -277,6 +307,12 @@ impl Follower {
         // A navmesh floats above the ground that the body stands on.
         let is_beside = self.crossing.is_none() && now.is_level_with(offset.y);
         (if is_beside { level(offset) } else { offset }).length() + rest.sum::<f64>()
+    }
+
+    fn distance_beyond_the_frontier(&self, now: &Moment) -> f64 {
+        let end = self.route.points().last().map_or(now.position, |point| point.position);
+        let destination = self.destination.filter(|_| self.ending == Ending::AtTheFrontier);
+        destination.map_or(0.0, |destination| now.local(destination).distance(now.local(end)))
     }
 
     fn pass_point(&mut self) {

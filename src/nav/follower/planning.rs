@@ -2,9 +2,10 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::{Basis, Follower, FollowerEvents, Footing, Moment, level};
+use super::{Basis, Ending, Follower, FollowerEvents, Footing, Moment, level};
+use crate::grid::Column;
 use crate::nav::if_any;
-use crate::{Ends, Gait, Result, RouteExtras, RouteOptions};
+use crate::{AgentState, Ends, Gait, Result, RouteExtras, RouteOptions};
 
 /// A route that still stands after an edit is kept for so many seconds, before a quicker one is looked for.
 const KEPT_AFTER_AN_EDIT: f64 = 1.0;
@@ -18,7 +19,8 @@ impl Follower {
             return Ok(());
         }
         let Some(destination) = self.destination else {
-            (self.basis, self.is_reachable) = (None, false);
+            self.basis = None;
+            self.ending = Ending::Short;
             self.drop_route();
             return Ok(());
         };
@@ -34,10 +36,12 @@ impl Follower {
     }
 
     fn is_route_good(&mut self, destination: Vec3, now: &Moment) -> Result<bool> {
-        let (Some(basis), revision) = (self.basis, now.grid.revision()) else { return Ok(false) };
+        let Some(basis) = self.basis else { return Ok(false) };
+        let revision = Some(now.grid.revision());
+        let waits_for_ground = self.state() == AgentState::Unloaded;
         let is_dated = f64::from(destination.distance(basis.destination)) > self.distance_left(now) / 10.0
             || basis.transform != now.grid.transform()
-            || basis.found_at != revision && basis.age >= KEPT_AFTER_AN_EDIT;
+            || basis.found_at != revision && (basis.age >= KEPT_AFTER_AN_EDIT || waits_for_ground);
         if self.route.points().is_empty() {
             return Ok(!is_dated && basis.age < KEPT_AFTER_AN_EDIT);
         }
@@ -65,30 +69,29 @@ impl Follower {
     fn find_route(&mut self, destination: Vec3, now: &Moment) -> Result<()> {
         let (options, extras) =
             (RouteOptions { closest: true, straighten: false }, RouteExtras::default().with_any_angle(true));
-        let mut find = || {
-            let (start, goal) = (now.ground_at(now.position)?, now.ground_at(destination)?);
+        let start = if_any(now.ground_at(now.position))?.filter(|&start| !is_stranded(start, now));
+        let goal = if_any(now.ground_at(destination))?;
+        let find = |(start, goal)| {
             now.grid.find_route_with(Ends::Between(start, goal), &self.options.mover, options, extras, &mut self.route)
         };
-        let is_found = if_any(find())?.is_some();
+        let is_found = start.zip(goal).map(find).map(if_any).transpose()?.flatten().is_some();
         let is_new = self.basis.is_none_or(|basis| f64::from(basis.destination.distance(destination)) > now.leeway);
-        let (revision, transform) = (now.grid.revision(), now.grid.transform());
+        let (revision, transform) = (Some(now.grid.revision()), now.grid.transform());
         self.basis = Some(Basis { destination, transform, found_at: revision, checked_at: revision, age: 0.0 });
         if !is_found {
             self.drop_route();
         } else if self.options.hugs_corners {
             self.hug_corners(now);
         }
-        let is_by_the_destination = |end: Vec3| {
-            let short = now.local(destination) - now.local(end);
-            level(short).length() <= now.leeway + f64::from(self.options.stop_distance)
-                && short.y.abs() <= f64::from(now.grid.options().snap_height)
-        };
-        let is_reachable = self.route.points().last().is_some_and(|end| is_by_the_destination(end.position));
-        if !is_reachable && (self.is_reachable || is_new) {
+        let ending = self.ending_for(destination, now);
+        if ending == Ending::Short && (self.ending != Ending::Short || is_new) {
             self.events |= FollowerEvents::UNREACHABLE;
         }
-        self.is_resting &= is_reachable == self.is_reachable && !is_new;
-        (self.is_reachable, self.next, self.has_crossed, self.airborne) = (is_reachable, 0, false, 0.0);
+        self.is_resting &= ending == self.ending && !is_new;
+        self.ending = ending;
+        self.next = 0;
+        self.has_crossed = false;
+        self.airborne = 0.0;
         if let Some(first) = self.route.points().first() {
             self.events |= FollowerEvents::ROUTE_CHANGED;
             // One that stands just off the ground that it may use need not go back first.
@@ -96,6 +99,23 @@ impl Follower {
             self.next = usize::from(is_walked && level(now.offset_to(first)).length() <= now.cell / 2.0);
         }
         Ok(())
+    }
+
+    fn ending_for(&self, destination: Vec3, now: &Moment) -> Ending {
+        let end = self.route.points().last().map(|end| end.position);
+        let is_by_the_destination = end.is_some_and(|end| {
+            let short = now.local(destination) - now.local(end);
+            level(short).length() <= now.leeway + f64::from(self.options.stop_distance)
+                && short.y.abs() <= f64::from(now.grid.options().snap_height)
+        });
+        let [from, to] = [end.unwrap_or(now.position), destination].map(|position| now.grid.frame().to_grid(position));
+        if is_by_the_destination && !now.grid.awaits_ground(Column::under(to)) {
+            Ending::AtTheDestination
+        } else if now.grid.awaits_ground_between(from, to) {
+            Ending::AtTheFrontier
+        } else {
+            Ending::Short
+        }
     }
 
     /// Moves each corner that is walked round inward, until the body just passes the baked wall or edge there.
@@ -127,4 +147,10 @@ impl Follower {
         self.route.points.clear();
         (self.next, self.is_resting) = (0, false);
     }
+}
+
+/// Whether the ground under the body is not loaded, and the nearest that is lies too far off to step to.
+fn is_stranded(nearest: Vec3, now: &Moment) -> bool {
+    now.grid.awaits_ground(Column::under(now.grid.frame().to_grid(now.position)))
+        && level(now.local(nearest) - now.here).length() > now.leeway
 }

@@ -51,7 +51,8 @@ pub struct Steering {
     pub level_velocity: Vec3,
     /// Whether a body with gravity must take the whole velocity: as it jumps, on a ladder and on a helper edge.
     pub overrides_gravity: bool,
-    /// What it is doing. One that has gone as near as it can to a place that it cannot reach has `NoRoute`.
+    /// What it is doing. One that has gone as near as it can to a place that it cannot reach has `NoRoute`, or
+    /// `Unloaded` if it waits there for more ground.
     pub state: AgentState,
     /// What has happened since the last step.
     pub events: FollowerEvents,
@@ -59,9 +60,9 @@ pub struct Steering {
     pub next_point: usize,
     /// That point, or where it is if it has no route.
     pub next_position: Vec3,
-    /// The length of what is left of its route.
+    /// The length of what is left of its route, and of the straight line over any ground that is not loaded.
     pub distance_left: f32,
-    /// Whether the route ends at the destination.
+    /// Whether the route ends at the destination, or may do so once more ground is loaded.
     pub is_reachable: bool,
     /// The helper edge that it is on.
     pub helper_edge: Option<FeatureId>,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::{Follower, FollowerEvents, Footing, Moment, Motion, level};
+use super::{Ending, Follower, FollowerEvents, Footing, Moment, Motion, level};
 use crate::{AgentState, Gait};
 
 /// A place to leap from, or to stop at, is met to this share of a cell.
@@ -76,10 +76,12 @@ impl Follower {
         let ahead = &self.route.points()[self.next..];
         let is_all_walked = ahead.iter().skip(usize::from(self.has_crossed)).all(|point| point.gait == Gait::Walk);
         let slack = if self.stalled > Self::BLOCKED_AFTER || self.is_resting { now.cell } else { PRECISION * now.cell };
+        // It goes right up to the frontier, or the game might never load more.
+        let stop_distance = if self.ending == Ending::AtTheFrontier { 0.0 } else { self.options.stop_distance };
         let is_there = is_all_walked
-            && self.distance_left(now) <= f64::from(self.options.stop_distance) + slack
+            && self.distance_left(now) <= f64::from(stop_distance) + slack
             && (self.is_resting || now.footing != Footing::Airborne);
-        if is_there && !self.is_resting && self.is_reachable {
+        if is_there && !self.is_resting && self.ending == Ending::AtTheDestination {
             self.events |= FollowerEvents::ARRIVED;
         }
         self.is_resting = is_there;
@@ -91,7 +93,7 @@ impl Follower {
         let mut motion = Motion { velocity: aim / now.seconds, overrides_gravity: false, state };
         match (now.footing, now.body) {
             (Footing::Weightless, _) => {
-                let ground = now.scout.ground_point(now.position + now.to_world(aim));
+                let ground = now.ground_after(aim);
                 motion.velocity.y = ground.map_or(0.0, |ground| (now.local(ground).y - now.here.y) / now.seconds);
             }
             // Few character controllers climb a step by themselves.

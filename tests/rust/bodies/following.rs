@@ -68,6 +68,29 @@ fn a_follower_goes_round_what_is_built_in_its_way_and_as_near_as_it_can() {
 }
 
 #[test]
+fn a_weightless_follower_stays_on_a_walkway_however_that_lies() {
+    for trial in 0..24 {
+        let (yaw, shift) = ((trial / 6) as f32 * 0.4, (trial % 6) as f32 * 0.035);
+        let span = |from: f32, to: f32| [from + shift, to + shift];
+        let solids = [
+            Solid::between([-9.0, 9.0], [-1.0, 0.0], [-9.0, 9.0]),
+            Solid::between(span(-1.0, 6.0), [2.3, 2.5], span(-1.0, 1.0)).swung(yaw),
+            Solid::between(span(-1.0, 1.0), [2.3, 2.5], span(-1.0, 6.0)).swung(yaw),
+        ];
+        let grid = baked(&[person()], &solids);
+        let [mut position, goal] = [[5.0, 2.5, 0.0], [0.0, 2.5, 5.0]].map(|end| Vec3::from(physics::swung(end, yaw)));
+        let mut follower = bound_for(goal, having(1));
+        for _ in 0..150 {
+            follow(&mut follower, &grid, &mut position, 1);
+            let [x, y, z] = physics::swung(position.into(), -yaw);
+            assert!((y - 2.5).abs() < 0.05, "trial {trial}: it fell at {position}");
+            assert!(x.min(z) - shift < 1.0, "trial {trial}: it is over the edge at {position}");
+        }
+        assert!(position.distance(goal) < 0.2, "trial {trial}: {position}");
+    }
+}
+
+#[test]
 fn a_destination_that_moves_in_every_frame_brings_few_routes() {
     let (grid, mut position) = (level(&open(100, 40)), at(0, 0));
     let (mut follower, mut routes) = (bound_for(at(99, 0), mover(4.0)), 0);

@@ -4,6 +4,7 @@ mod following;
 mod jobs;
 mod leaping;
 mod physics;
+mod resuming;
 mod scenery;
 mod side_view;
 mod swarming;
