@@ -36,7 +36,8 @@ impl Listener {
         let callable = Callable::from_sync_fn("wendway", note);
         #[cfg(not(feature = "threads"))]
         let callable = Callable::from_fn("wendway", note);
-        resource.connect("changed", &callable);
+        // The bindings' own `connect` has the editor warn as it quits, though this is disconnected in time.
+        resource.call("connect", &["changed".to_variant(), callable.to_variant()]);
         Self { resource: resource.instance_id(), count, callable }
     }
 }

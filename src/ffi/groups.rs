@@ -16,7 +16,8 @@ pub struct WwGroupOptions {
     pub size: u32,
     /// 1 if its agents run from the targets instead. Default 0.
     pub flees: u32,
-    /// An agent minds a target only this near. Default 0, which is any distance.
+    /// An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
+    /// for one within its stop distance and ten bodies' widths.
     pub aggro_range: f32,
     /// 1 if an agent must see a target to notice it; it then keeps after it while it is in range. Default 0.
     pub aggro_needs_sight: u32,
@@ -69,8 +70,8 @@ unsafe fn read_options(options: *const WwGroupOptions, mover: Mover) -> Outcome<
     })
 }
 
-/// Adds a group, with no target yet. `mover` gives its agents' size in cells and their tags, and its speed decides
-/// between a lift and the stairs. Either struct may be null; a null mover has the agents' default speed.
+/// Adds a group, with no target yet. `mover` gives its agents their body or size, their tags and their speed, which also
+/// decides between a lift and the stairs. Either struct may be null; a null mover has a speed of 4.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_add_group(
     swarm: WwSwarm,

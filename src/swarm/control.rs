@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Swarm;
-use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, check_radius};
+use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, check_radius, usual_radius};
 use super::body::{footing, ride};
 use super::goal::journey::Lane;
 use super::goal::target::point_of;
@@ -37,11 +37,22 @@ impl Swarm {
         Ok(())
     }
 
-    /// Gives each agent a new speed, in world units a second.
+    /// Gives each agent a speed of its own, in world units a second.
     pub fn set_speeds(&mut self, ids: &[AgentId], speeds: &[f32]) -> Result<()> {
         self.check_each(ids, "speeds", speeds, |_, speed| Speed::new(speed).map(drop))?;
         self.change_each(ids, |swarm, place, index| {
-            swarm.orders.set_speed(&mut swarm.crowd.agents[index], speeds[place])
+            let agent = &mut swarm.crowd.agents[index];
+            agent.flags -= Flags::GROUPS_SPEED;
+            swarm.orders.set_speed(agent, speeds[place]);
+        })
+    }
+
+    /// Gives agents the speed of their group's mover again.
+    pub fn clear_speeds(&mut self, ids: &[AgentId]) -> Result<()> {
+        self.change_each(ids, |swarm, _, index| {
+            let agent = &mut swarm.crowd.agents[index];
+            agent.flags |= Flags::GROUPS_SPEED;
+            swarm.orders.set_speed(agent, swarm.groups[agent.group].options.mover.speed.0);
         })
     }
 
@@ -110,17 +121,23 @@ impl Swarm {
         })
     }
 
-    /// Moves agents to another group.
+    /// Moves agents to another group. Each takes on its speed and radius, unless it has been given its own.
     pub fn set_group(&mut self, grid: &Grid, ids: &[AgentId], group: GroupId) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
         let links = &grid.network(self.groups[slot].class)?.links;
-        self.check_each(ids, "ids", ids, |agent, _| check_radius(agent.radius, links))?;
+        let radius_of = |agent: &Agent| if agent.is(Flags::GROUPS_RADIUS) { usual_radius(links) } else { agent.radius };
+        self.check_each(ids, "ids", ids, |agent, _| check_radius(radius_of(agent), links))?;
         self.journeys.make_room(0, Lane::Sent, ids.len().min(self.journeys.by_slot.len()))?;
+        self.extend_lease(grid);
         let half = Half::of(grid.rules().cell_size);
         self.change_each(ids, |swarm, _, index| {
             let agent = &mut swarm.crowd.agents[index];
             if agent.group != slot {
                 agent.group = slot;
+                agent.radius = radius_of(agent);
+                if agent.is(Flags::GROUPS_SPEED) {
+                    swarm.orders.set_speed(agent, swarm.groups[slot].options.mover.speed.0);
+                }
                 if !agent.has_journey() {
                     agent.goal = Goal::of_group(slot);
                 }
@@ -135,7 +152,9 @@ impl Swarm {
 
     /// Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
     pub fn set_destinations(&mut self, grid: &Grid, ids: &[AgentId], destinations: &[Vec3]) -> Result<()> {
-        self.check_each(ids, "destinations", destinations, |_, position| grid.point("position", position).map(drop))?;
+        self.check_each(ids, "destinations", destinations, |_, position| {
+            point_of(grid, "position", position).map(drop)
+        })?;
         let is_new = |&&id: &&AgentId| self.crowd.index_of(id).is_ok_and(|index| self.needs_a_new_journey(index));
         self.journeys.make_room(ids.iter().filter(is_new).count(), Lane::Sent, ids.len())?;
         self.change_each(ids, |swarm, place, index| {
@@ -143,8 +162,9 @@ impl Swarm {
                 swarm.journeys.end(&mut swarm.crowd.agents[index]);
             }
             let agent = &mut swarm.crowd.agents[index];
-            if let Ok(point) = point_of(grid, destinations[place], swarm.groups[agent.group].class) {
-                swarm.journeys.set(agent, point, &swarm.groups[agent.group], Half::of(grid.rules().cell_size));
+            let group = &swarm.groups[agent.group];
+            if let Ok(point) = point_of(grid, "position", destinations[place]) {
+                swarm.journeys.set(agent, group.class.anchor(point), group, Half::of(grid.rules().cell_size));
             }
         })
     }
@@ -167,6 +187,7 @@ impl Swarm {
     pub fn set_positions(&mut self, grid: &Grid, ids: &[AgentId], positions: &[Vec3]) -> Result<()> {
         self.check_each(ids, "positions", positions, |_, position| check::finite("position", position).map(drop))?;
         self.crowd.is_binned = false;
+        self.extend_lease(grid);
         self.with_links(grid, |swarm, links| {
             swarm.change_each(ids, |swarm, place, index| {
                 let agent = &mut swarm.crowd.agents[index];

@@ -127,7 +127,6 @@ impl Swarm {
         self.fields.make_room_for_a_group()?;
         let id = self.groups.add(grid, options)?;
         self.fields.cover_groups(self.groups.arena.slot_count())?;
-        self.edits.take_a_lease(grid);
         Ok(id)
     }
 
@@ -197,10 +196,15 @@ impl Swarm {
     /// One that the game drives may start in the air above a floor.
     pub fn add_agents(&mut self, grid: &Grid, options: &AgentOptions, positions: &[Vec3]) -> Result<Vec<AgentId>> {
         let slot = self.groups.slot_of(options.group)?;
+        self.extend_lease(grid);
         let links = &grid.network(self.groups[slot].class)?.links;
-        agent::check_radius(options.radius, links)?;
+        if let Some(radius) = options.radius {
+            agent::check_radius(radius, links)?;
+        }
+        let speed = self.groups[slot].options.mover.speed;
         let place = |index: usize| {
-            Agent::new(grid, links, slot, options, positions[index]).map_err(|error| error.at("positions", index))
+            Agent::new(grid, links, slot, speed, options, positions[index])
+                .map_err(|error| error.at("positions", index))
         };
         self.crowd.add(positions.len(), place)
     }

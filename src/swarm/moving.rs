@@ -3,7 +3,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::agent::{Flags, Goal, Half, Mode, Spot};
+use super::agent::{Flags, Goal, Half, Mode, Spot, usual_radius};
 use super::body::footing;
 use super::goal::field::{Call, FieldSlot};
 use super::goal::group::Group;
@@ -33,7 +33,7 @@ impl Swarm {
         moved.copy_from(self)?;
         moved.end_all_rides()?;
         moved.forget_floors();
-        moved.edits.take_a_lease(grid);
+        moved.renew_lease(grid);
         moved.move_discs(old, grid);
         moved.move_orders(old, grid);
         moved.move_journeys(old, grid)?;
@@ -43,6 +43,7 @@ impl Swarm {
             swarm.set_agents_down(old, grid, links);
             Ok(())
         })?;
+        moved.take_a_lease(grid)?;
         *self = moved;
         Ok(())
     }
@@ -73,6 +74,9 @@ impl Swarm {
             order.parties.clear();
             for slot in order.stops.iter_mut().flat_map(|stop| &mut stop.slots) {
                 *slot = old.point_on(grid, *slot);
+            }
+            for unfitted in order.stops.iter_mut().filter_map(|stop| stop.unfitted.as_mut()) {
+                unfitted.place = old.point_on(grid, unfitted.place);
             }
             for member in order.members.iter_mut().filter(|member| member.status == Status::Going) {
                 member.status = Status::Unsent;
@@ -118,10 +122,13 @@ impl Swarm {
         for agent in &mut self.crowd.agents {
             let links = links.of(agent);
             let position = old.to_world(middle_of(agent.spot, agent.height, old));
-            agent.radius = agent.radius.min(widest_radius(links));
+            agent.radius = match agent.is(Flags::GROUPS_RADIUS) {
+                true => usual_radius(links),
+                false => agent.radius.min(widest_radius(links)),
+            };
             agent.node = Node::default();
             agent.waypoint = 0;
-            agent.flags -= Flags::CUT_OFF;
+            agent.flags -= Flags::CUT_OFF | Flags::AWAITS_GROUND;
             agent.leave_grid(false);
             footing::put(agent, position, grid, links, 0.0);
             if !agent.is_on_the_grid() {
@@ -140,7 +147,7 @@ fn middle_of(spot: Spot, height: Height, old: Lattice) -> DVec3 {
 fn anchor_on(grid: &Grid, group: &Group, old: Lattice, anchor: DVec3) -> Result<DVec3> {
     let offset = group.class.center_offset();
     let middle = old.to_world(anchor + DVec3::new(offset, 0.0, offset));
-    point_of(grid, middle, grid.class_of(&grid.suited(group.options.mover))?)
+    Ok(grid.class_of(&grid.suited(group.options.mover))?.anchor(point_of(grid, "position", middle)?))
 }
 
 fn widest_radius(links: &Links) -> f32 {

@@ -23,6 +23,10 @@ fn is_in_a_leap(state: AgentState) -> bool {
     matches!(state, AgentState::Leaping | AgentState::Climbing)
 }
 
+fn widest_body(grid: &Grid) -> f32 {
+    grid.bodies().map(|body| body.radius).reduce(f32::max).unwrap_or(grid.options().cell_size.x / 2.0)
+}
+
 impl Member {
     fn with<T>(&self, call: impl FnOnce(&mut Swarm, &Grid) -> Result<T>) -> Result<T> {
         self.horde.upgrade().ok_or(ww::Error::OwnerDestroyed)?.write(|horde| horde.swarm.with_owner(call))
@@ -56,11 +60,11 @@ impl AgentClass {
             self.member.as_mut().and_then(|member| member.view.take()).map_or(AgentState::Idle, |view| view.state);
         self.alone = None;
         let horde = related::<SwarmClass>(&self.base(), &self.swarm_path)?.bind_mut().horde()?;
-        let (position, speed) = (position_of(&self.base()), ww::Speed::new(self.speed)?);
+        let (position, speed) = (position_of(&self.base()), own_speed(self.speed)?);
         let known = self.member.take().filter(|member| member.horde.as_ptr() == Arc::as_ptr(&horde));
         horde.write(|Horde { swarm, group, inboxes }| {
             swarm.with_owner(|swarm, grid| {
-                let radius = radius_within(grid, &swarm.group_options(*group)?.mover, self.radius);
+                let radius = own_radius(grid, &swarm.group_options(*group)?.mover, self.radius);
                 let options = AgentOptions { radius, speed, is_driven: true, ..AgentOptions::new(*group) };
                 let member = match known.filter(|member| swarm.agent(grid, member.id).is_ok()) {
                     Some(member) => member,
@@ -72,7 +76,10 @@ impl AgentClass {
                 let member = self.member.insert(member);
                 let id = member.id;
                 swarm.set_positions(grid, &[id], &[position])?;
-                swarm.set_speeds(&[id], &[speed.get()])?;
+                match speed {
+                    Some(speed) => swarm.set_speeds(&[id], &[speed.get()])?,
+                    None => swarm.clear_speeds(&[id])?,
+                }
                 if self.handling.is_some() {
                     swarm.set_handling(&[id], handling_of(&self.handling))?;
                 }
@@ -83,8 +90,8 @@ impl AgentClass {
                 let view = *member.view.insert(swarm.agent(grid, id)?);
                 member.up = grid.transform().y_axis;
                 let corner = if self.destination.is_some() { swarm.progress(grid, id)?.next_corner } else { None };
-                let mut emissions =
-                    Vec::from_iter(member.turn_to(corner, position, self.radius + grid.options().cell_size.x));
+                let near = radius.unwrap_or_else(|| widest_body(grid)) + grid.options().cell_size.x;
+                let mut emissions = Vec::from_iter(member.turn_to(corner, position, near));
                 emissions.extend(
                     inboxes.entry(id).or_default().drain(..).filter_map(|event| emission_of(&event, grid, position)),
                 );
