@@ -39,7 +39,7 @@ pub struct WwBakeRequest {
     pub bounds_min: WwVec3,
     /// The opposite corner.
     pub bounds_max: WwVec3,
-    /// 1 (the default) to leave the level outside the box as it is. With 0, or with no box, all the ground is replaced.
+    /// 1 to leave the level outside the box as it is, which is the default. With 0, or with no box, all the ground is replaced.
     pub keeps_the_rest: u32,
     /// The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
     pub max_slope: f32,
