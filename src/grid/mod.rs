@@ -15,6 +15,7 @@ mod edit;
 mod excerpt;
 mod feature;
 mod fences;
+mod flat_walls;
 mod footprint;
 mod frame;
 mod gait;
