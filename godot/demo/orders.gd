@@ -108,7 +108,6 @@ func muster(width: int, corner: Vector2i, count: Vector2i) -> void:
 	var behaviour := WendwayGroup.new()
 	behaviour.mover = WendwayMover.new()
 	behaviour.mover.size = width
-	behaviour.mover.speed = swarm.speed
 	swarm.radius = 0.36 * width * CELL
 	var places := PackedVector2Array()
 	for place in count.x * count.y:

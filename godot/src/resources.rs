@@ -1,7 +1,7 @@
 //! The settings that several nodes share, as resources.
 
 use godot::prelude::*;
-use wendway::{AgentOptions, CostFactor, Grid, GroupId, GroupOptions, Mover, Reach, Result, Speed, TagCost};
+use wendway::{CostFactor, Grid, GroupOptions, Mover, Reach, Result, Speed, TagCost};
 
 use crate::body::{WendwayBody, body_on};
 use crate::report::{mistake, unsigned};
@@ -10,9 +10,8 @@ use crate::report::{mistake, unsigned};
 #[derive(GodotClass)]
 #[class(init, tool, base=Resource)]
 pub struct WendwayMover {
-    /// World units a second on plain ground.
+    /// World units a second on plain ground. With 0 it is 1 in a query, and an agent's is 4, or 64 in 2D.
     #[export]
-    #[init(val = Mover::default().speed.get())]
     speed: f32,
     /// The side of its square body, in cells.
     #[export(range = (1.0, 16.0))]
@@ -35,7 +34,7 @@ pub type MoverRef = Option<Gd<WendwayMover>>;
 pub fn mover_on(grid: &Grid, mover: &MoverRef) -> Result<Mover> {
     let Some(mover) = mover.as_ref().map(Gd::bind) else { return Ok(Mover::default()) };
     let square = Mover {
-        speed: Speed::new(mover.speed)?,
+        speed: own_speed(mover.speed)?.unwrap_or(Mover::default().speed),
         size: unsigned("size", mover.size)?,
         barred: mover.barred_tags,
         keys: mover.key_tags,
@@ -83,16 +82,22 @@ pub fn reach_of(reach: i32, range: f32) -> Result<Reach> {
     reach.map_or_else(|| mistake("reach must be from 0 to 2"), Ok)
 }
 
-/// The library's defaults for an agent, in cells.
-pub fn usual_agent() -> AgentOptions {
-    AgentOptions::new(GroupId(0))
+/// `None` for 0, which leaves it to the mover.
+pub fn own_speed(speed: f32) -> Result<Option<Speed>> {
+    (speed != 0.0).then(|| Speed::new(speed)).transpose()
+}
+
+/// The speed that a node has set, or else that of its mover, or else the usual one for cells of this size.
+pub fn agent_speed(own: f32, mover: &MoverRef, unit: f32) -> f32 {
+    let set = [own, mover.as_ref().map_or(0.0, |mover| mover.bind().speed)];
+    set.into_iter().find(|&speed| speed != 0.0).unwrap_or(GroupOptions::default().mover.speed.get() * unit)
 }
 
 /// How a group of a swarm's agents behaves. Distances are straight lines, in world units.
 #[derive(GodotClass)]
 #[class(init, tool, base=Resource)]
 pub struct WendwayGroup {
-    /// Its agents' body or size in cells, and their tags. This is fixed once the group is in use.
+    /// Its agents' speed, their body or size in cells, and their tags. This is fixed once the group is in use.
     #[export]
     mover: Option<Gd<WendwayMover>>,
     /// Whether its agents run from the targets instead.
@@ -117,7 +122,8 @@ pub struct WendwayGroup {
     game_ends_rides: bool,
 }
 
-pub fn group_of(grid: &Grid, group: &Option<Gd<WendwayGroup>>, speed: f32) -> Result<GroupOptions> {
+pub fn group_of(grid: &Grid, group: &Option<Gd<WendwayGroup>>, speed: f32, unit: f32) -> Result<GroupOptions> {
+    let speed = agent_speed(speed, &group.as_ref().and_then(|group| group.bind().mover.clone()), unit);
     let Some(group) = group.as_ref().map(Gd::bind) else {
         return Ok(GroupOptions { mover: mover_at(grid, &None, speed)?, ..GroupOptions::default() });
     };
@@ -132,8 +138,8 @@ pub fn group_of(grid: &Grid, group: &Option<Gd<WendwayGroup>>, speed: f32) -> Re
     })
 }
 
-/// An agent is no wider than its body, so that the default radius suits whatever body a new grid has chosen.
-pub fn radius_within(grid: &Grid, mover: &Mover, radius: f32) -> f32 {
+/// `None` for 0, which leaves it to the mover. An agent is no wider than its body.
+pub fn own_radius(grid: &Grid, mover: &Mover, radius: f32) -> Option<f32> {
     let body = mover.body().map_or_else(|| grid.bodies().next(), |id| grid.body(id).ok());
-    body.filter(|body| body.radius < radius).map_or(radius, |body| body.radius)
+    (radius != 0.0).then(|| body.filter(|body| body.radius < radius).map_or(radius, |body| body.radius))
 }

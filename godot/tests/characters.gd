@@ -130,3 +130,27 @@ func test_the_characters_of_the_demos_get_where_they_are_sent() -> void:
 		await frames(900)
 		check(scene.agent.is_at_destination(), [demo, scene.hero.position])
 		scene.free()
+
+
+func test_an_agent_has_its_movers_speed_and_radius_unless_it_is_given_its_own() -> void:
+	var grid := level("....................\n".repeat(9))
+	var group := WendwayGroup.new()
+	group.mover = WendwayMover.new()
+	group.mover.size = 3
+	for row: Array in [[0, 0, 0, 64], [40, 0, 0, 40], [40, 30, 0, 30], [40, 30, 20, 20]]:
+		group.mover.speed = row[0]
+		var swarm := put(WendwaySwarm2D.new(), grid, {"group": group, "speed": row[1]})
+		swarm.set_targets([at(18, 4)])
+		var agent := put(WendwayAgent2D.new(), swarm, {"position": at(1, 4), "speed": row[2]})
+		await frames(4)
+		near(agent.get_velocity().length(), row[3])
+		agent.free()
+		var pair: PackedInt64Array = swarm.add_agents([at(5, 4), at(5, 4) + Vector2.DOWN])
+		await frames(240)
+		var gap: float = swarm.get_agent(pair[0]).position.distance_to(swarm.get_agent(pair[1]).position)
+		check(gap > 26, gap)
+		swarm.free()
+	var lone := put(WendwayAgent2D.new(), grid, {"position": at(1, 4), "mover": group.mover})
+	lone.set_destination(at(18, 4))
+	await frames(2)
+	near(lone.get_velocity().length(), 40)

@@ -428,6 +428,7 @@ func characters() -> void:
 	await frames(5)
 	gives(agent, "get_velocity", [], v(-3, 0))
 	gives(agent, "get_agent_id", [], swarm.get_agents()[0])
+	does(swarm, "clear_speeds", [[agent.get_agent_id()]])
 	ask(agent, "clear_destination")
 	await frames(5)
 	gives(agent, "get_state", [], swarm.IDLE)
@@ -448,11 +449,22 @@ func lone_characters() -> void:
 	ask(agent, "end_ride")
 	await frames(1)
 	gives(agent, "steer", [v(0, 9)], v(3, 0))
+	var snapshot := WendwaySnapshot.new()
+	var checksum: int = ask(agent, "checksum")
+	does(agent, "take_snapshot", [snapshot])
+	for way_back: Array in [["restore", ask(agent, "save")], ["roll_back", snapshot]]:
+		agent.set_destination(p(0))
+		await frames(1)
+		gives(agent, "get_velocity", [], v(-3, 0))
+		does(agent, way_back[0], [way_back[1]])
+		gives(agent, "checksum", [], checksum)
+		gives(agent, "steer", [v(0, 9)], v(3, 0))
 
 
 func levels() -> void:
 	var grid := grid_of("....#..")
 	gives(grid, "get_bake_problem", [], "")
+	gives(grid, "get_trimmed_count", [], 0)
 	gives(grid, "is_baking", [], false)
 	gives(grid, "get_bake_progress", [], 1.0)
 	check(ask(grid, "get_level_bounds").get_center().distance_to(p(3)) < 0.6)

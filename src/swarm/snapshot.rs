@@ -45,6 +45,18 @@ impl Swarm {
         Ok(())
     }
 
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        let stats = self.stats();
+        stats.agent_bytes + stats.field_bytes
+    }
+
+    /// If it is a swarm's.
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes_in(snapshot: &Snapshot) -> Option<usize> {
+        snapshot.get::<Moment>(NAME).ok().map(|moment| moment.swarm.bytes())
+    }
+
     /// Each keeps what [`Replica::copy_from`] leaves out.
     fn swap_state(&mut self, other: &mut Self) {
         std::mem::swap(self, other);

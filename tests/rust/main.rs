@@ -17,6 +17,7 @@ mod extremes;
 mod features;
 mod frontier;
 mod positions;
+mod replacing;
 mod rollback;
 mod saving;
 mod streaming;

@@ -19,14 +19,12 @@ pub struct AgentClass {
     /// Without a swarm, the grid. With none it takes the one above it, or else the first in the scene.
     #[export]
     pub grid_path: NodePath,
-    /// In a swarm, at most half a cell, unless the swarm's mover is larger or has a body. It is fixed once the agent has
-    /// joined.
+    /// In a swarm, its radius, or 0 for that of the swarm's mover. At most half a cell, unless that mover is larger or has
+    /// a body. It is fixed once the agent has joined.
     #[export]
-    #[init(val = usual_agent().radius * UNIT)]
     pub radius: f32,
-    /// World units a second.
+    /// World units a second, or 0 for the speed of its swarm's mover, or without a swarm of its own `mover`.
     #[export]
-    #[init(val = usual_agent().speed.get() * UNIT)]
     pub speed: f32,
     /// In a swarm, its acceleration, turn rate, mass, team and stop distance. With none, the swarm's `set_handling` says.
     #[export]
@@ -54,7 +52,7 @@ pub struct AgentClass {
     /// Whether the game passes its velocity through `steer`, and so has gravity of its own.
     pub(super) is_steered: bool,
     /// The physics frame in which it last took its turn.
-    turn: Option<u64>,
+    pub(super) turn: Option<u64>,
     has_failed: bool,
     overlay: Overlay,
     base: Base<Spatial>,
@@ -94,7 +92,7 @@ impl INodeND for AgentClass {
 }
 
 impl AgentClass {
-    fn has_a_swarm(&self) -> bool {
+    pub(super) fn has_a_swarm(&self) -> bool {
         !self.swarm_path.is_empty() || related::<SwarmClass>(&self.base(), &self.swarm_path).is_ok()
     }
 
@@ -263,5 +261,43 @@ impl AgentClass {
     #[func]
     fn is_finished(&mut self) -> bool {
         self.outlook().is_finished
+    }
+
+    /// Without a swarm, its destination and how far it has got, as bytes. Its body's position is the game's to save.
+    #[func]
+    fn save(&mut self) -> PackedByteArray {
+        let save = self.with_follower(|follower, grid| follower.save(grid));
+        self.or_report(save).unwrap_or_default().into()
+    }
+
+    /// Puts it back as it was saved. The grid must be as it was then.
+    #[func]
+    fn restore(&mut self, bytes: PackedByteArray) -> bool {
+        let restored =
+            self.put_back(|follower, grid| ww::Follower::load(grid, bytes.as_slice()).map(|old| *follower = old));
+        self.or_report(restored).is_some()
+    }
+
+    /// Without a swarm, notes how it is now.
+    #[func]
+    fn take_snapshot(&mut self, snapshot: SnapshotRef) -> bool {
+        let taken = self
+            .with_follower(|follower, grid| with_snapshot(snapshot, |snapshot| follower.take_snapshot(grid, snapshot)));
+        self.or_report(taken).is_some()
+    }
+
+    /// Puts it back as it was in a snapshot. Roll the grid back first, if it has been edited.
+    #[func]
+    fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
+        let restored =
+            self.put_back(|follower, grid| with_snapshot(snapshot, |snapshot| follower.roll_back(grid, snapshot)));
+        self.or_report(restored).is_some()
+    }
+
+    /// Without a swarm, a hash of its state. Two games that differ here have gone out of step.
+    #[func]
+    fn checksum(&mut self) -> i64 {
+        let checksum = self.with_follower(|follower, _| Ok(follower.checksum()));
+        self.or_report(checksum).unwrap_or(0) as i64
     }
 }

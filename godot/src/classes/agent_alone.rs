@@ -33,16 +33,48 @@ impl AgentClass {
         })
     }
 
+    /// It is made anew for a grid that has new cells.
+    fn take_alone(&mut self) -> Result<Alone> {
+        if let Some(alone) =
+            self.alone.take().filter(|alone| alone.grid.is_instance_valid() && alone.follower.has_owner())
+        {
+            return Ok(alone);
+        }
+        let mut grid = self.find_grid()?;
+        let follower = Bound::new(Follower::default(), &grid.bind_mut().shared()?);
+        Ok(Alone { grid, follower, steering: None, events: FollowerEvents::empty(), has_stood: false })
+    }
+
+    /// Lends its follower, which has been told of its destination.
+    pub(super) fn with_follower<T>(&mut self, call: impl FnOnce(&mut Follower, &ww::Grid) -> Result<T>) -> Result<T> {
+        if !self.base().is_inside_tree() {
+            return mistake("it is not in the tree");
+        }
+        if self.has_a_swarm() {
+            return mistake("it is one of a swarm, whose save and snapshots hold it");
+        }
+        let (alone, destination) = (self.take_alone()?, self.destination);
+        self.alone.insert(alone).follower.with_owner(|follower, grid| {
+            send(follower, destination)?;
+            call(follower, grid)
+        })
+    }
+
+    /// Takes on the state that `load` gives its follower.
+    pub(super) fn put_back(&mut self, load: impl FnOnce(&mut Follower, &ww::Grid) -> Result<()>) -> Result<()> {
+        self.destination =
+            self.with_follower(|follower, grid| load(follower, grid).map(|()| follower.destination()))?;
+        // A game that rolls back steers again within the same frame.
+        self.turn = None;
+        if let Some(alone) = &mut self.alone {
+            alone.steering = None;
+            alone.events = FollowerEvents::empty();
+        }
+        Ok(())
+    }
+
     fn step_follower(&mut self, seconds: f64) -> Result<(Steering, &mut Alone)> {
-        let mut alone =
-            match self.alone.take().filter(|alone| alone.grid.is_instance_valid() && alone.follower.has_owner()) {
-                Some(alone) => alone,
-                None => {
-                    let mut grid = self.find_grid()?;
-                    let follower = Bound::new(Follower::default(), &grid.bind_mut().shared()?);
-                    Alone { grid, follower, steering: None, events: FollowerEvents::empty(), has_stood: false }
-                }
-            };
+        let mut alone = self.take_alone()?;
         let (position, mover) =
             (position_of(&self.base()), self.mover.clone().or_else(|| alone.grid.bind().mover.clone()));
         let stands = self.base().get_parent().and_then(is_on_floor);
@@ -54,16 +86,15 @@ impl AgentClass {
                 Some(false) => Footing::Airborne,
                 None => Footing::Weightless,
             };
-            let options = FollowerOptions::default()
-                .with_hugs_corners(self.hugs_corners)
-                .with_mover(mover_at(grid, &mover, self.speed)?);
+            let options = FollowerOptions::default().with_hugs_corners(self.hugs_corners).with_mover(mover_at(
+                grid,
+                &mover,
+                agent_speed(self.speed, &self.mover, UNIT),
+            )?);
             follower.set_options(
                 options.with_stop_distance(self.stop_distance).with_game_ends_rides(self.game_ends_rides),
             )?;
-            match self.destination {
-                Some(destination) => follower.set_destination(destination)?,
-                None => follower.clear_destination(),
-            }
+            send(follower, self.destination)?;
             follower.step(grid, position, footing, Seconds::new(seconds)?)
         });
         let alone = self.alone.insert(alone);
@@ -114,4 +145,12 @@ impl AgentClass {
             is_there: steering.state == AgentState::Arrived,
         })
     }
+}
+
+fn send(follower: &mut Follower, destination: Option<Vec3>) -> Result<()> {
+    match destination {
+        Some(destination) => follower.set_destination(destination)?,
+        None => follower.clear_destination(),
+    }
+    Ok(())
 }

@@ -20,13 +20,12 @@ pub struct SwarmClass {
     /// its group's slot.
     #[export]
     multimesh_path: NodePath,
-    /// The radius of new agents: at most half a cell, unless their group's mover is larger. It is cut to that of a body.
+    /// The radius of new agents, or 0 for that of their group's mover. At most half a cell, unless that mover is larger. It
+    /// is cut to that of a body.
     #[export]
-    #[init(val = usual_agent().radius * UNIT)]
     radius: f32,
-    /// Their speed, in world units a second.
+    /// The speed of new agents and of new groups' movers, in world units a second, or 0 for each mover's own.
     #[export]
-    #[init(val = usual_agent().speed.get() * UNIT)]
     speed: f32,
     /// How its own group behaves.
     #[export]
@@ -90,6 +89,7 @@ pub struct SwarmClass {
     debug_draw: bool,
 
     horde: Option<Arc<Shared<Horde>>>,
+    tenancy: Tenancy,
     workers: (u32, ww::Workers),
     buffer: PackedFloat32Array,
     last_failure: Option<ww::Error>,
@@ -132,15 +132,18 @@ impl INodeND for SwarmClass {
 }
 
 impl SwarmClass {
-    /// A grid that was baked again with another cell size is a new one, and gets an empty swarm.
     pub fn horde(&mut self) -> ww::Result<Arc<Shared<Horde>>> {
+        if let Some(horde) = &self.horde {
+            horde.write(|horde| self.tenancy.follow(&mut horde.swarm, ww::Swarm::move_to))?;
+        }
         let has_grid =
             |horde: &Arc<Shared<Horde>>| horde.read(|horde| ww::Result::<_>::Ok(horde.swarm.has_owner())) == Ok(true);
         if let Some(horde) = self.horde.clone().filter(has_grid) {
             return Ok(horde);
         }
         let (grid, mut swarm) = (grid_of(&self.base(), &self.grid_path)?, ww::Swarm::new(Default::default())?);
-        let group = grid.read(|grid| swarm.add_group(grid, group_of(grid, &self.group, self.speed)?))?;
+        self.tenancy = tenancy_of(&self.base(), &self.grid_path)?;
+        let group = grid.read(|grid| swarm.add_group(grid, group_of(grid, &self.group, self.speed, UNIT)?))?;
         Ok(self
             .horde
             .insert(Shared::new(Horde { swarm: Bound::new(swarm, &grid), group, inboxes: Default::default() }))
@@ -213,7 +216,7 @@ impl SwarmClass {
                     *group,
                     ww::GroupOptions {
                         mover: swarm.group_options(*group)?.mover,
-                        ..group_of(grid, &self.group, self.speed)?
+                        ..group_of(grid, &self.group, self.speed, UNIT)?
                     },
                 )?;
                 target.map_or(Ok(()), |target| swarm.set_targets(grid, *group, target.as_slice()))?;
@@ -326,7 +329,7 @@ impl SwarmClass {
     /// It is on a ladder.
     #[constant]
     const CLIMBING: i32 = ww::AgentState::Climbing as i32;
-    /// It waits, as the ground under it is not loaded.
+    /// It waits, as the ground under it or on its way is not loaded.
     #[constant]
     const UNLOADED: i32 = ww::AgentState::Unloaded as i32;
 
@@ -414,7 +417,7 @@ impl SwarmClass {
     #[func]
     fn add_group(&mut self, behaviour: Option<Gd<WendwayGroup>>) -> i64 {
         let speed = self.speed;
-        self.with(|swarm, grid| swarm.add_group(grid, group_of(grid, &behaviour, speed)?))
+        self.with(|swarm, grid| swarm.add_group(grid, group_of(grid, &behaviour, speed, UNIT)?))
             .map_or(0, |group| group.0 as i64)
     }
 
@@ -423,7 +426,7 @@ impl SwarmClass {
     fn set_group_behaviour(&mut self, group: i64, behaviour: Option<Gd<WendwayGroup>>) -> bool {
         let speed = self.speed;
         self.in_group(group, |swarm, grid, group| {
-            let options = group_of(grid, &behaviour, speed)?;
+            let options = group_of(grid, &behaviour, speed, UNIT)?;
             swarm.set_group_options(group, ww::GroupOptions { mover: swarm.group_options(group)?.mover, ..options })
         })
         .is_some()
@@ -444,9 +447,9 @@ impl SwarmClass {
     /// Adds an agent at each position and gives their ids. If one cannot be placed, none is added.
     #[func]
     fn add_agents(&mut self, positions: Points, #[opt(default = 0)] group: i64) -> PackedInt64Array {
-        let (radius, speed) = (self.radius, ww::Speed::new(self.speed));
+        let (radius, speed) = (self.radius, own_speed(self.speed));
         let added = self.in_group(group, |swarm, grid, group| {
-            let radius = radius_within(grid, &swarm.group_options(group)?.mover, radius);
+            let radius = own_radius(grid, &swarm.group_options(group)?.mover, radius);
             swarm.add_agents(
                 grid,
                 &ww::AgentOptions { radius, speed: speed?, ..ww::AgentOptions::new(group) },
@@ -466,6 +469,12 @@ impl SwarmClass {
     #[func]
     fn set_speeds(&mut self, agents: PackedInt64Array, speeds: PackedFloat32Array) -> bool {
         self.with(|swarm, _| swarm.set_speeds(&ids(&agents, ww::AgentId), speeds.as_slice())).is_some()
+    }
+
+    /// Gives agents the speed of their group's mover again.
+    #[func]
+    fn clear_speeds(&mut self, agents: PackedInt64Array) -> bool {
+        self.with(|swarm, _| swarm.clear_speeds(&ids(&agents, ww::AgentId))).is_some()
     }
 
     /// Gives each agent a value of the game's own.
