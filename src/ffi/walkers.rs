@@ -36,9 +36,11 @@ pub struct WwWalkerOptions {
     pub turns_back: u32,
     /// Every draw follows from this, the walker's id and how many it has made.
     pub seed: u64,
-    /// What a death multiplies its edge's factor by. Default 0.7; 1 for no effect.
+    /// What a death multiplies the factors of its edge, and of the one taken at the last fork, by. Default 0.7; 1 for no
+    /// effect.
     pub danger: f32,
-    /// What an arrival multiplies its edge's factor by. Default 1, for no effect.
+    /// What an arrival multiplies its edge's factor by. Default 1, for no effect. The edge taken at a fork has to wait
+    /// until the walker gets to the next fork, finishes or stops.
     pub reinforcement: f32,
     /// Default 0.05.
     pub least_factor: f32,
@@ -182,7 +184,7 @@ pub unsafe extern "C" fn ww_walkers_report_arrivals(walkers: WwWalkers, ids: *co
     })
 }
 
-/// Removes a walker, and makes the edge that it was on less likely.
+/// Removes a walker, and makes the edge that it was on less likely, and the one that it took at its last fork.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_walkers_report_death(walkers: WwWalkers, id: WwId) -> WwStatus {
     guard(|| walkers.write(|walkers| Ok(walkers.object.report_death(WalkerId(id))?)))

@@ -25,9 +25,10 @@ pub struct WalkerOptions {
     pub seed: u64,
     /// Whether a walker turns back where that is the only way on, rather than stop.
     pub turns_back: bool,
-    /// What a death multiplies its edge's factor by; 1 for no effect.
+    /// What a death multiplies the factors of its edge, and of the one taken at the last fork, by; 1 for no effect.
     pub danger: f32,
-    /// What an arrival multiplies its edge's factor by; 1 for no effect.
+    /// What an arrival multiplies its edge's factor by; 1 for no effect. The edge taken at a fork has to wait until the
+    /// walker gets to the next fork, finishes or stops.
     pub reinforcement: f32,
     /// The least and the greatest factor.
     pub factor_bounds: [f32; 2],
@@ -139,9 +140,9 @@ impl Walkers {
         Ok(())
     }
 
-    /// Removes a walker, and makes the edge that it was on less likely.
+    /// Removes a walker, and makes the edge that it was on less likely, and the one that it took at its last fork.
     pub fn report_death(&mut self, id: WalkerId) -> Result<()> {
-        if let Some(edge) = self.walkers.remove(id.0)?.edge {
+        for edge in self.walkers.remove(id.0)?.edges_to_blame() {
             self.chooser.learn(edge, self.chooser.options.danger);
         }
         Ok(())

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::choice::Lesson;
-use super::walker::Walker;
+use super::walker::{Branch, Walker};
 use super::{WalkerEvent, WalkerEventKind, WalkerId, WalkerOptions, Walkers};
 use crate::arena::{Arena, slot_of};
 use crate::limits::{MAX_ITEMS, MAX_LENGTH};
@@ -45,6 +45,9 @@ type LessonRecord = (u64, f64, f64);
 /// The walker, its own value, the kind and the node.
 type EventRecord = (u64, u64, u8, u64);
 
+/// The walker, the edge that it took at its last fork, and whether that is still to be reinforced.
+type BranchRecord = (u64, u64, bool);
+
 const NAME: &str = "walkers";
 
 impl Walkers {
@@ -82,6 +85,9 @@ impl Walkers {
         self.walkers.save(writer.section(b"WLKR"), WalkerRecord::of);
         self.events
             .save(writer.section(b"EVNT"), |event| (event.walker.0, event.user_data, event.kind as u8, event.node.0));
+        let branches = self.walkers.iter().filter_map(|(id, walker)| Some((id, walker.branch?)));
+        let branches = branches.map(|(id, branch)| (id, branch.edge.0, branch.is_pending));
+        writer.section(b"BRCH").put(&branches.collect::<Many<BranchRecord>>());
         writer.finish()
     }
 
@@ -125,6 +131,13 @@ impl Walkers {
                 let kind = numbered(kind, &[Finished, Stopped, Diverted, Lost])?;
                 Ok(WalkerEvent { walker: WalkerId(walker), user_data, kind, node: NodeId(node) })
             })?;
+            if reader.optional_section(b"BRCH", 1)?.is_some() {
+                reader.each(|(walker, edge, is_pending): BranchRecord| {
+                    sound(is_a_slot(edge), "a walker has taken an unknown edge")?;
+                    walkers.walkers.get_mut(walker)?.branch = Some(Branch { edge: EdgeId(edge), is_pending });
+                    Ok(())
+                })?;
+            }
             Ok(walkers)
         })
     }
@@ -135,7 +148,8 @@ fn is_a_slot(edge: u64) -> bool {
 }
 
 impl WalkerRecord {
-    fn of(&Walker { speed, left, since, length, is_stopped, edge, from, to, ends, draws, user_data }: &Walker) -> Self {
+    fn of(walker: &Walker) -> Self {
+        let Walker { speed, left, since, length, is_stopped, edge, from, to, ends, draws, user_data, .. } = *walker;
         let (edge, from) = (edge.map(|edge| edge.0), from.map(|node| node.0));
         Self {
             speed,
@@ -160,6 +174,7 @@ impl WalkerRecord {
             length: load_amount(self.length.into())? as f32,
             is_stopped: self.is_stopped,
             edge: self.edge.map(EdgeId),
+            branch: None,
             from: self.from.map(NodeId),
             to: NodeId(self.to),
             ends: [load_vector(self.ends[0])?, load_vector(self.ends[1])?],

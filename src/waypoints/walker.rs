@@ -68,6 +68,15 @@ pub(super) struct Context<'a> {
     pub events: &'a mut Events<WalkerEvent>,
 }
 
+/// The edge that a walker took at its last fork: a waypoint where it had more than one candidate. Only that edge's weight
+/// sends others the same way, so it answers for the whole branch.
+#[derive(Clone, Copy)]
+pub(super) struct Branch {
+    pub edge: EdgeId,
+    /// Whether it is still to be reinforced, when the walker has got through.
+    pub is_pending: bool,
+}
+
 pub(super) struct Walker {
     pub speed: f32,
     /// How much of its leg was left at the time `since`.
@@ -76,6 +85,7 @@ pub(super) struct Walker {
     pub length: f32,
     pub is_stopped: bool,
     pub edge: Option<EdgeId>,
+    pub branch: Option<Branch>,
     pub from: Option<NodeId>,
     pub to: NodeId,
     pub ends: [Vec3; 2],
@@ -93,6 +103,7 @@ impl Walker {
             length: 0.0,
             is_stopped: false,
             edge: None,
+            branch: None,
             from: None,
             to: node,
             ends,
@@ -145,11 +156,12 @@ impl Walker {
     }
 
     pub fn arrive(&mut self, id: WalkerId, context: &mut Context) -> bool {
-        if let Some(edge) = self.edge {
+        if let Some(edge) = self.edge_past_the_fork() {
             context.chooser.learn(edge, context.chooser.options.reinforcement);
         }
         let is_at_an_end = context.graph.has_flag(self.to, NodeFlags::END);
         if is_at_an_end {
+            self.reinforce_branch(context.chooser);
             self.tell(id, WalkerEventKind::Finished, context)
         } else {
             self.leave(id, context)
@@ -157,8 +169,30 @@ impl Walker {
         !is_at_an_end
     }
 
+    /// The edge that it is on, unless that begins its branch.
+    fn edge_past_the_fork(&self) -> Option<EdgeId> {
+        self.edge.filter(|&edge| self.branch.is_none_or(|branch| branch.edge != edge))
+    }
+
+    /// This waits for the branch's end, so that one who dies on the way has not recommended it.
+    fn reinforce_branch(&mut self, chooser: &mut Chooser) {
+        if let Some(branch) = self.branch.as_mut().filter(|branch| branch.is_pending) {
+            branch.is_pending = false;
+            chooser.learn(branch.edge, chooser.options.reinforcement);
+        }
+    }
+
+    /// The edges that its death counts against, each once.
+    pub fn edges_to_blame(&self) -> impl Iterator<Item = EdgeId> {
+        self.branch.map(|branch| branch.edge).into_iter().chain(self.edge_past_the_fork())
+    }
+
     /// Chooses an edge from the node that it has got to.
     pub fn leave(&mut self, id: WalkerId, context: &mut Context) {
+        let is_at_a_fork = context.chooser.candidates(context.graph, self.to, self.from).nth(1).is_some();
+        if is_at_a_fork {
+            self.reinforce_branch(context.chooser);
+        }
         self.draws += 1;
         match context.chooser.draw(
             context.graph,
@@ -167,11 +201,15 @@ impl Walker {
             dice(context.chooser.options.seed, id.0, self.draws),
         ) {
             Some(exit) => {
+                if is_at_a_fork {
+                    self.branch = Some(Branch { edge: exit.edge, is_pending: true });
+                }
                 (self.from, self.to, self.edge, self.is_stopped) = (Some(self.to), exit.to, Some(exit.edge), false);
                 (self.ends, self.length, self.left) =
                     ([self.ends[1], context.graph.position(exit.to)], exit.length, exit.length);
             }
             None => {
+                self.reinforce_branch(context.chooser);
                 (self.edge, self.left) = (None, 0.0);
                 if !std::mem::replace(&mut self.is_stopped, true) {
                     self.tell(id, WalkerEventKind::Stopped, context);
@@ -182,6 +220,7 @@ impl Walker {
 
     pub fn follow_edits(&mut self, id: WalkerId, context: &mut Context) -> bool {
         let graph = context.graph;
+        self.branch = self.branch.filter(|branch| graph.edge(branch.edge).is_ok());
         // In a graph that was restored or rolled back, its id may now be that of another edge.
         let joins =
             |from| graph.edge(self.edge.unwrap_or_default()).is_ok_and(|edge| [edge.from, edge.to] == [from, self.to]);
@@ -212,6 +251,9 @@ impl Walker {
             return false;
         };
         (self.from, self.to, self.edge, self.is_stopped) = (Some(self.to), node, None, false);
+        if let Some(branch) = &mut self.branch {
+            branch.is_pending = false;
+        }
         self.ends = [position, graph.position(node)];
         self.length = position.distance(self.ends[1]);
         self.left = self.length;
@@ -225,6 +267,7 @@ impl Walker {
     }
 
     pub fn add_to(&self, sum: Checksum) -> Checksum {
+        let sum = self.branch.map_or(sum, |branch| sum.word(branch.edge.0).word(branch.is_pending));
         sum.word(self.to.0)
             .word(self.from.unwrap_or_default().0)
             .word(self.draws)

@@ -22,11 +22,12 @@ pub struct WalkersClass {
     #[export]
     #[init(val = ww::WalkerOptions::default().turns_back)]
     turns_back: bool,
-    /// What a death multiplies its edge's weight by; 1 for no effect.
+    /// What a death multiplies the weights of its edge, and of the one taken at the last fork, by; 1 for no effect.
     #[export(range = (0.0, 1.0))]
     #[init(val = ww::WalkerOptions::default().danger)]
     danger: f32,
-    /// What an arrival multiplies it by; 1 for no effect.
+    /// What an arrival multiplies its edge's weight by; 1 for no effect. The edge taken at a fork has to wait until the
+    /// walker gets to the next fork, finishes or stops.
     #[export]
     #[init(val = ww::WalkerOptions::default().reinforcement)]
     reinforcement: f32,
@@ -168,7 +169,7 @@ impl WalkersClass {
         self.with(|flock, graph| flock.report_arrivals(graph, &ids(&walkers, ww::WalkerId))).is_some()
     }
 
-    /// Removes a walker, and makes the edge that it was on less likely.
+    /// Removes a walker, and makes the edge that it was on less likely, and the one that it took at its last fork.
     #[func]
     fn report_death(&mut self, walker: i64) -> bool {
         self.with(|walkers, _| walkers.report_death(ww::WalkerId(walker as u64))).is_some()
