@@ -86,11 +86,11 @@ impl World {
         grid.set_floors(&FloorMap { width, depth, costs: Some(&costs), ..FloorMap::default() })?;
         Ok(Self {
             group: swarm.add_group(&grid, GroupOptions::default())?,
+            desire: DesirePaths::new(&grid, DesireOptions { traffic_weight: 1.0, ..DesireOptions::default() })?,
             grid,
             graph: Graph::default(),
             swarm,
             deliveries: Deliveries::new(DeliveryOptions::default())?,
-            desire: DesirePaths::new(DesireOptions { traffic_weight: 1.0, ..DesireOptions::default() })?,
             walkers: Walkers::new(WalkerOptions { reinforcement: 1.1, ..WalkerOptions::default() })?,
             convoys: ConvoyPlanner::default(),
             snapshot: Snapshot::default(),

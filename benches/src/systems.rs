@@ -37,7 +37,7 @@ fn quote(scene: &Scene, count: usize) -> f64 {
 }
 
 fn desire(scene: &Scene) -> [f64; 2] {
-    let mut desire = DesirePaths::new(DesireOptions::default()).unwrap();
+    let mut desire = DesirePaths::new(&scene.grid, DesireOptions::default()).unwrap();
     let kind = desire.add_kind(Kind { importance: 1.0, range: 1000.0, reach: 10_000.0 }).unwrap();
     let cells: Vec<usize> = scene.trips.iter().map(|trip| trip[0]).collect();
     let ids = desire

@@ -39,8 +39,8 @@ pub fn delivery(grid: &Grid, floors: &[Cell]) -> Outcome {
 }
 
 pub fn desire(grid: &Grid, floors: &[Cell]) -> Outcome {
-    let mut desire = DesirePaths::new(DesireOptions::default())?;
-    // The built-in distances suit points some ten cells apart.
+    let mut desire = DesirePaths::new(grid, DesireOptions::default())?;
+    // The built-in distances suit points some ten paces apart.
     let junctions = desire.add_junctions(grid)?.len();
     let scale = (floors.len() as f32 / (junctions + 10) as f32).sqrt().max(10.0) / 10.0;
     for id in [KindId::EXIT, KindId::MACHINE, KindId::JUNCTION, KindId::CHUTE] {

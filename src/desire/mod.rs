@@ -66,12 +66,15 @@ pub struct DesirePaths {
 }
 
 impl DesirePaths {
-    /// Makes one with the four built-in kinds and no points.
-    pub fn new(options: DesireOptions) -> Result<Self> {
+    /// Makes one with no points, and the four built-in kinds at the scale of the mover's body, or else of the grid's cells.
+    pub fn new(grid: &Grid, options: DesireOptions) -> Result<Self> {
+        Self::of(Kind::built_in(grid, &options.mover)?.into(), options)
+    }
+
+    fn of(kinds: Vec<Kind>, options: DesireOptions) -> Result<Self> {
         options.mover.check()?;
         check::within("fuzz", options.fuzz, 0.0..=1.0)?;
         check::within("traffic_weight", options.traffic_weight, 0.0..=MAX_WEIGHT)?;
-        let kinds = Kind::BUILT_IN.to_vec();
         Ok(Self {
             options,
             kinds,

@@ -6,9 +6,10 @@ use super::DesirePaths;
 use crate::grid::{Dir, Links, Node};
 use crate::limits::{MAX_ITEMS, MAX_LENGTH, MAX_WEIGHT};
 use crate::memory::{TryGrow, try_collect, try_collect_all};
-use crate::{Cell, Error, Grid, Result, check};
+use crate::{Body, BodyId, Cell, Error, Grid, Mover, Result, check};
 
-/// Names a kind of point.
+/// Names a kind of point. The built-in kinds' distances are in paces: 2.5 times the radius of the mover's body, which is 1 for
+/// a person in metres, or else the side of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KindId(pub u64);
 
@@ -23,7 +24,7 @@ impl KindId {
     pub const CHUTE: Self = Self(4);
 }
 
-/// What points of one kind have in common.
+/// What points of one kind have in common. Distances are world units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Kind {
     /// A route is worth the mean of its two ends' importances.
@@ -35,12 +36,24 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// In paces.
     pub(super) const BUILT_IN: [Kind; 4] = [
         Kind { importance: 4.0, range: 200.0, reach: 300.0 },
         Kind { importance: 2.0, range: 20.0, reach: 30.0 },
         Kind { importance: 1.0, range: 16.0, reach: 24.0 },
         Kind { importance: 3.0, range: 32.0, reach: 48.0 },
     ];
+
+    /// In world units.
+    pub(super) fn built_in(grid: &Grid, mover: &Mover) -> Result<[Self; 4]> {
+        let cell = grid.options().cell_size;
+        let pace = match grid.class_of(mover)?.body {
+            0 => cell.x.max(cell.z),
+            body => grid.body(BodyId(body.into()))?.radius / Body::default().radius,
+        };
+        let scaled = |paces: f32| (paces * pace).min(MAX_LENGTH);
+        Ok(Self::BUILT_IN.map(|kind| Self { range: scaled(kind.range), reach: scaled(kind.reach), ..kind }))
+    }
 
     pub(super) fn checked(self) -> Result<Self> {
         check::within("importance", self.importance, 0.0..=MAX_WEIGHT)?;

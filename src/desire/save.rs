@@ -71,11 +71,11 @@ impl DesirePaths {
             reader.check_owner("grid", owner)?;
             let OptionsRecord { mover, fuzz, traffic_weight, traffic_half_life } = reader.section(b"OPTS")?.take()?;
             let (mover, traffic_half_life) = (mover.load()?, traffic_half_life.map(Seconds::new).transpose()?);
-            let mut paths = Self::new(DesireOptions { mover, fuzz, traffic_weight, traffic_half_life })?;
-            paths.kinds = reader
+            let kinds = reader
                 .section(b"KIND")?
                 .list(|[importance, range, reach]: [f32; 3]| Kind { importance, range, reach }.checked())?;
-            sound(paths.kinds.len() >= Kind::BUILT_IN.len(), "a built-in kind is missing")?;
+            sound(kinds.len() >= Kind::BUILT_IN.len(), "a built-in kind is missing")?;
+            let mut paths = Self::of(kinds, DesireOptions { mover, fuzz, traffic_weight, traffic_half_life })?;
             let weight = |weight| check::within("a weight", weight, 0.0..=MAX_WEIGHT);
             paths.points = Arena::load(
                 "point of interest",

@@ -67,7 +67,8 @@ pub(super) fn half_life(seconds: f64) -> Outcome<Option<Seconds>> {
     Ok(Some(Seconds::named("the half-life", seconds)?).filter(|&time| time != Seconds::ZERO))
 }
 
-/// Makes desire paths on a grid, with the four built-in kinds and no points. `options` may be null.
+/// Makes desire paths on a grid, with the four built-in kinds and no points. Those kinds' distances are in paces: 2.5 times
+/// the radius of the mover's body, which is 1 for a person in metres, or else the side of a cell. `options` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_desire_create(
     grid: WwGrid,
@@ -78,12 +79,13 @@ pub unsafe extern "C" fn ww_desire_create(
     guard(|| {
         let WwDesireOptions { fuzz, traffic_weight, traffic_half_life, .. } =
             unsafe { pointers::options_or_default(options, "options") }?;
-        let desire = DesirePaths::new(DesireOptions {
+        let options = DesireOptions {
             mover: unsafe { read_mover(mover) }?,
             fuzz,
             traffic_weight,
             traffic_half_life: half_life(traffic_half_life)?,
-        })?;
+        };
+        let desire = grid.read(|grid| Ok(DesirePaths::new(grid, options)?))?;
         let out_desire = unsafe { pointers::out(out_desire, "out_desire") }?;
         out_desire.write(WwDesire { id: WwDesire::register(Bound::new(desire, &grid.get()?))? });
         Ok(())
@@ -96,17 +98,17 @@ pub extern "C" fn ww_desire_destroy(desire: WwDesire) -> WwStatus {
     guard(|| desire.destroy())
 }
 
-/// A way into the level: importance 4, range 200, reach 300.
+/// A way into the level: importance 4, range 200 paces, reach 300.
 pub const WW_KIND_EXIT: WwId = 1;
-/// Something that is worked at: importance 2, range 20, reach 30.
+/// Something that is worked at: importance 2, range 20 paces, reach 30.
 pub const WW_KIND_MACHINE: WwId = 2;
-/// A place where ways meet: importance 1, range 16, reach 24.
+/// A place where ways meet: importance 1, range 16 paces, reach 24.
 pub const WW_KIND_JUNCTION: WwId = 3;
-/// Somewhere that things are brought to: importance 3, range 32, reach 48.
+/// Somewhere that things are brought to: importance 3, range 32 paces, reach 48.
 pub const WW_KIND_CHUTE: WwId = 4;
 
 /// Adds a kind of point. A route is worth the mean of its ends' importances. Two points are joined when their straight
-/// distance is within both ranges, and their route's length within both reaches.
+/// distance is within both ranges, and their route's length within both reaches. These are world units.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_desire_add_kind(
     desire: WwDesire,

@@ -11,7 +11,7 @@ use crate::support::worlds::World;
 use crate::support::*;
 
 fn wear_of(grid: &Grid, points: &[Point], kind: Kind, budget: Budget) -> BTreeMap<Cell, f32> {
-    let mut desire = DesirePaths::new(DesireOptions::default()).unwrap();
+    let mut desire = DesirePaths::new(grid, DesireOptions::default()).unwrap();
     desire.set_kind(KindId::MACHINE, kind).unwrap();
     desire.add_points(grid, points).unwrap();
     while !desire.advance(grid, budget).unwrap().is_done() {}
@@ -100,8 +100,8 @@ fn a_solid_point_is_reached_from_beside_it_and_fuzz_passes_no_fence() {
 
 #[test]
 fn an_edit_between_slices_gives_the_paths_of_the_new_level() {
-    let (mut grid, mut desire, points) =
-        (level(&open(20, 9)), DesirePaths::new(DesireOptions::default()).unwrap(), machines([(0, 4), (19, 4)]));
+    let (mut grid, points) = (level(&open(20, 9)), machines([(0, 4), (19, 4)]));
+    let mut desire = DesirePaths::new(&grid, DesireOptions::default()).unwrap();
     desire.add_points(&grid, &points).unwrap();
     desire.advance(&grid, Budget::new(100)).unwrap();
     grid.add(Area::blocker(Shape::cuboid(at(9, 4), Vec3::splat(3.0)))).unwrap();
@@ -109,9 +109,56 @@ fn an_edit_between_slices_gives_the_paths_of_the_new_level() {
     assert_eq!(wear, wear_of(&grid, &points, FAR, Budget::UNLIMITED));
 }
 
+/// Whether two machines so far apart along x are joined, with the default kinds.
+fn are_joined(grid: &Grid, mover: Mover, first: Vec3, distance: f32) -> bool {
+    let mut desire = DesirePaths::new(grid, DesireOptions { mover, ..DesireOptions::default() }).unwrap();
+    let machine = |position| Point::new(grid.snap(position).unwrap().cell, KindId::MACHINE);
+    desire.add_points(grid, &[first, first + Vec3::X * distance].map(machine)).unwrap();
+    desire.pairs(grid).unwrap().len() == 1
+}
+
+#[test]
+fn a_machine_reaches_twenty_cells_of_any_size() {
+    for side in [0.25, 1.0, 16.0] {
+        let grid = level_with(GridOptions { cell_size: Vec3::splat(side), ..GridOptions::default() }, &open(30, 1));
+        assert!(are_joined(&grid, Mover::default(), at(0, 0) * side, 19.0 * side));
+        assert!(!are_joined(&grid, Mover::default(), at(0, 0) * side, 21.0 * side));
+    }
+}
+
+#[test]
+fn a_machine_reaches_twenty_metres_for_a_person_in_any_units_and_on_any_cells() {
+    for (metre, cell_size, side_view) in
+        [(1.0, None, false), (1.0, Some(0.35), false), (1.0, None, true), (40.0, None, false)]
+    {
+        let bodies = [Body::new(0.4 * metre, 1.8 * metre), Body::new(0.8 * metre, 1.8 * metre)];
+        let mut grid = Grid::for_bodies(&bodies, Layout { cell_size, side_view, ..Layout::default() }).unwrap();
+        let mut scenery = Scenery::new();
+        scenery.add(Collider::new(Geometry::Box(Vec3::new(50.0, 1.0, 4.0) * metre))).unwrap();
+        grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
+        let first = Vec3::new(-21.0, 0.5, 0.0) * metre;
+        for (mover, range) in [(Mover::default(), 20.0), (Mover::default().with_body(BodyId(2)), 40.0)] {
+            assert!(are_joined(&grid, mover, first, (range - 1.0) * metre));
+            assert!(!are_joined(&grid, mover, first, (range + 1.0) * metre));
+        }
+    }
+}
+
+#[test]
+fn a_save_keeps_its_own_ranges() {
+    let grid = level_with(GridOptions { cell_size: Vec3::splat(16.0), ..GridOptions::default() }, "..");
+    let mut desire = DesirePaths::new(&grid, DesireOptions::default()).unwrap();
+    let unscaled = Kind { importance: 2.0, range: 20.0, reach: 30.0 };
+    desire.set_kind(KindId::MACHINE, unscaled).unwrap();
+    let loaded = DesirePaths::load(&grid, &desire.save(&grid).unwrap()).unwrap();
+    assert_eq!(loaded.kind(KindId::MACHINE), Ok(unscaled));
+    assert_eq!(loaded.kind(KindId::CHUTE), Ok(Kind { importance: 3.0, range: 512.0, reach: 768.0 }));
+}
+
 #[test]
 fn a_prefab_is_flipped_then_turned_then_moved() {
-    let (grid, mut desire) = (level(&open(9, 9)), DesirePaths::new(DesireOptions::default()).unwrap());
+    let grid = level(&open(9, 9));
+    let mut desire = DesirePaths::new(&grid, DesireOptions::default()).unwrap();
     for (quarter_turns, flipped) in [(0, true), (1, false), (3, true)] {
         let placement = Placement { offset: Cell::flat(4, 4), quarter_turns, flipped };
         desire.stamp(&grid, &[Point::new(Cell::flat(2, 1), KindId::CHUTE)], placement).unwrap();

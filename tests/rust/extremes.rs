@@ -89,7 +89,7 @@ impl Wild {
                 swarm.add_agents(grid, &options, &[from, from]).and(swarm.set_targets(grid, group, &[to]))
             }
             7 => {
-                let mut desire = DesirePaths::new(DesireOptions { mover, ..DesireOptions::default() })?;
+                let mut desire = DesirePaths::new(grid, DesireOptions { mover, ..DesireOptions::default() })?;
                 desire.add_junctions(grid).and(Graph::from_grid(grid, &mover))?;
                 desire.add_points(grid, &[self.cell(), self.cell()].map(|cell| Point::new(cell, KindId::EXIT)))?;
                 desire.wear(grid).map(drop)

@@ -27,7 +27,7 @@ impl INodeND for PointOfInterestClass {
 }
 
 /// A heat map of where people would have walked between the points of interest below its grid. The built-in kinds'
-/// ranges count in cells.
+/// ranges follow the size of the mover's body, or else of a cell.
 #[dimensional]
 #[derive(GodotClass)]
 #[class(init, tool, base = NodeND, rename = WendwayDesirePathsND)]
@@ -103,12 +103,7 @@ impl DesirePathsClass {
             traffic_weight: self.traffic_weight,
             traffic_half_life,
         };
-        let (mut paths, cell) = (ww::DesirePaths::new(options)?, grid.options().cell_size.x);
-        for id in [ww::KindId::EXIT, ww::KindId::MACHINE, ww::KindId::JUNCTION, ww::KindId::CHUTE] {
-            let kind = paths.kind(id)?;
-            paths.set_kind(id, ww::Kind { range: kind.range * cell, reach: kind.reach * cell, ..kind })?;
-        }
-        Ok(paths)
+        ww::DesirePaths::new(grid, options)
     }
 
     /// Catches up with the point nodes first.

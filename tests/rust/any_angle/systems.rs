@@ -22,7 +22,7 @@ fn a_quote_across_open_ground_is_the_straight_line_and_stays_so_after_a_load() {
 #[test]
 fn a_desire_path_is_worn_straight_to_a_corner() {
     let grid = level(&plan(41, 30, |x, z| x != 20 || z > 8));
-    let mut paths = DesirePaths::new(DesireOptions { fuzz: 0.0, ..DesireOptions::default() }).unwrap();
+    let mut paths = DesirePaths::new(&grid, DesireOptions { fuzz: 0.0, ..DesireOptions::default() }).unwrap();
     let kind = paths.add_kind(Kind { importance: 1.0, range: 99.0, reach: 99.0 }).unwrap();
     for x in [0, 40] {
         paths.add_points(&grid, &[Point { cell: Cell::flat(x, 0), kind, importance: None, user_data: 0 }]).unwrap();

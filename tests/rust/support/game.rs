@@ -167,11 +167,11 @@ impl Game {
             graph.link(trio[0], trio[1]).and(graph.link(trio[0], trio[2]))?;
         }
         Ok(Self {
+            desire: DesirePaths::new(&grid, DesireOptions { traffic_weight: 1.0, ..DesireOptions::default() })?,
             grid,
             graph,
             swarm,
             deliveries: Deliveries::new(DeliveryOptions { buffer: Seconds::ZERO, ..DeliveryOptions::default() })?,
-            desire: DesirePaths::new(DesireOptions { traffic_weight: 1.0, ..DesireOptions::default() })?,
             walkers: Walkers::new(WalkerOptions {
                 reinforcement: 1.1,
                 half_life: Some(Seconds::new(5.0)?),
