@@ -36,7 +36,8 @@ pub unsafe extern "C" fn ww_graph_create(out_graph: *mut WwGraph) -> WwStatus {
     })
 }
 
-/// Makes a graph with an intermediate node at each of a grid's junctions, and a plain one at each corner between them.
+/// Makes a graph with an intermediate node at each of a grid's junctions, and a plain one in each other room and at each
+/// corner between them. It has the grid's up.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_graph_create_from_grid(
     grid: WwGrid,
@@ -72,6 +73,12 @@ pub unsafe extern "C" fn ww_graph_create_from_grid_any_angle(
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_graph_destroy(graph: WwGraph) -> WwStatus {
     guard(|| graph.destroy())
+}
+
+/// Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_graph_set_up_axis(graph: WwGraph, up: WwVec3) -> WwStatus {
+    guard(|| graph.write(|graph| Ok(graph.set_up_axis(up.into())?)))
 }
 
 /// Walkers spawn and convoys start here.

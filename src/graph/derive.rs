@@ -1,18 +1,26 @@
-//! A graph from a grid's junctions and corridors.
+//! A graph from a grid's junctions, rooms and corridors.
 
 use std::collections::VecDeque;
 
+use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Graph, GraphEdge, GraphNode, NodeFlags, NodeId};
 use crate::grid::{Flow, Travel};
 use crate::memory::{Shortfall, TryGrow, TryRoom, try_collect};
 use crate::nav::if_any;
-use crate::{Ends, Grid, Junction, Mover, Result, Route, RouteOptions};
+use crate::{Cell, Ends, Grid, Mover, Result, Route, RouteOptions, Transform};
+
+/// A junction or a room.
+struct Site {
+    cell: Cell,
+    position: Vec3,
+}
 
 impl Graph {
-    /// Makes a node, flagged intermediate, at each of a grid's [junctions](Grid::junctions), and joins neighbouring ones
-    /// by the straightened routes between them, with a plain node at each corner.
+    /// Makes a node, flagged intermediate, at each of a grid's [junctions](Grid::junctions), and a plain one in the middle
+    /// of each other room that has a way in. It joins neighbouring ones by the straightened routes between them, with a plain
+    /// node at each corner. It has the grid's up.
     pub fn from_grid(grid: &Grid, mover: &Mover) -> Result<Self> {
         Self::derived(grid, mover, false)
     }
@@ -25,14 +33,19 @@ impl Graph {
     fn derived(grid: &Grid, mover: &Mover, any_angle: bool) -> Result<Self> {
         let junctions = grid.junctions(mover)?;
         let (mut graph, mut nodes, mut edges) = (Self::default(), FxHashMap::default(), FxHashSet::default());
+        graph.set_up_axis(up_of(grid.transform()))?;
         nodes.make_room(junctions.len())?;
         for junction in &junctions {
             nodes.insert(junction.cell, graph.add_node(GraphNode::new(junction.position, NodeFlags::INTERMEDIATE))?);
         }
+        // A room gets its node with the first route to it, so a sealed one has none.
+        let rooms = grid.rooms_without(&junctions, mover)?;
+        let places = junctions.iter().map(|junction| (junction.cell, junction.position)).chain(rooms);
+        let sites = try_collect(places.map(|(cell, position)| Site { cell, position }))?;
         let (mut route, options) = (Route::default(), RouteOptions { straighten: true, ..RouteOptions::default() });
-        for (a, b) in neighbours(grid, mover, &junctions)? {
+        for (a, b) in neighbours(grid, mover, &sites)? {
             for (from, to) in [(a, b), (b, a)] {
-                let (start, goal) = (&junctions[from], &junctions[to]);
+                let (start, goal) = (&sites[from], &sites[to]);
                 let found = if any_angle {
                     let goals = std::iter::once(goal.cell);
                     grid.with_corners(grid.free_class_of(mover)?, mover, start.cell, goals, true, |it| {
@@ -68,15 +81,21 @@ impl Graph {
     }
 }
 
-/// Gives every floor to the junction fewest steps away, and lists the pairs of junctions whose shares touch.
-fn neighbours(grid: &Grid, mover: &Mover, junctions: &[Junction]) -> Result<Vec<(usize, usize)>> {
+/// At right angles to the ground, so that level ground has no climb however the grid is skewed.
+fn up_of(Transform { x_axis, y_axis, z_axis, .. }: Transform) -> Vec3 {
+    let normal = z_axis.as_dvec3().cross(x_axis.as_dvec3()).normalize();
+    (normal * normal.dot(y_axis.as_dvec3()).signum()).as_vec3()
+}
+
+/// Gives every floor to the site fewest steps away, and lists the pairs of sites whose shares touch.
+fn neighbours(grid: &Grid, mover: &Mover, sites: &[Site]) -> Result<Vec<(usize, usize)>> {
     let links = &grid.network(grid.class_of(mover)?)?.links;
     let (mut owners, mut queue, mut pairs) = (Vec::new(), VecDeque::new(), FxHashSet::default());
     let mut shortfall = Shortfall::default();
-    queue.make_room(junctions.len())?;
+    queue.make_room(sites.len())?;
     owners.grow_to(links.node_count(), u32::MAX)?;
-    for (number, junction) in (0..).zip(junctions) {
-        let node = grid.stand(links, "junction", junction.cell)?;
+    for (number, site) in (0..).zip(sites) {
+        let node = grid.stand(links, "site", site.cell)?;
         owners[node.index()] = number;
         queue.push_back(node);
     }

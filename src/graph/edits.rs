@@ -2,11 +2,14 @@
 
 use std::iter::{empty, once};
 
+use glam::Vec3;
+
+use super::snapshot::Undo;
 use super::{EdgeId, Entry, Exit, Graph, GraphEdge, GraphNode, NodeFlags, NodeId};
-use crate::Result;
 use crate::arena::slot_of;
 use crate::error::ensure;
 use crate::memory::{TryGrow, probe, try_collect};
+use crate::{Result, check};
 
 impl Graph {
     /// Adds a node.
@@ -155,6 +158,18 @@ impl Graph {
         let undo = self.undo_for(([edge.from, edge.to].into_iter(), 0), (once(id), 0))?;
         self.unlink(id)?;
         self.revise(undo);
+        Ok(())
+    }
+
+    /// Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
+    pub fn set_up_axis(&mut self, up: Vec3) -> Result<()> {
+        let up = check::finite("up", up)?.as_dvec3().normalize_or_zero().as_vec3();
+        ensure!(up != Vec3::ZERO, "up is zero, but it must be a direction");
+        if up != self.up_axis {
+            let undo = Undo { up_axis: Some(self.up_axis), ..self.undo_for((empty(), 0), (empty(), 0))? };
+            self.up_axis = up;
+            self.revise(undo);
+        }
         Ok(())
     }
 

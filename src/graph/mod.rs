@@ -115,6 +115,8 @@ pub struct Graph {
     nodes: Arena<Entry>,
     edges: Arena<GraphEdge>,
     starts: Starts,
+    /// Of length 1.
+    up_axis: Vec3,
     revision: u64,
     stamp: Stamp,
     lineage: Lineage<Undo>,
@@ -126,6 +128,7 @@ impl Default for Graph {
             nodes: Arena::new("node"),
             edges: Arena::new("edge"),
             starts: Starts::default(),
+            up_axis: Vec3::Y,
             revision: 0,
             stamp: Stamp::default(),
             lineage: Lineage::default(),
@@ -168,7 +171,12 @@ impl Graph {
                 .iter()
                 .fold(sum, |sum, exit| sum.word(exit.edge.0).word(exit.to.0).floats([exit.length, exit.weight]))
         };
-        self.nodes.iter().fold(Checksum::default(), node).finish()
+        let sum = self.nodes.iter().fold(Checksum::default(), node);
+        if self.up_axis == Vec3::Y { sum } else { sum.vector(self.up_axis) }.finish()
+    }
+
+    pub(crate) fn up_axis(&self) -> Vec3 {
+        self.up_axis
     }
 
     /// The edges from a node, oldest first; none if it is gone.

@@ -1,12 +1,13 @@
 //! Saving and loading a graph.
 
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{EdgeId, Entry, Graph, GraphEdge, GraphNode, NodeFlags, NodeId};
 use crate::Result;
 use crate::arena::Arena;
 use crate::memory::{TryGrow, probe_batch, try_collect};
-use crate::save::{self, Kind, Many, Writer, damaged, sound};
+use crate::save::{self, Kind, Many, Writer, damaged, load_vector, sound};
 
 #[derive(Serialize, Deserialize)]
 struct NodeRecord {
@@ -46,6 +47,9 @@ impl Graph {
         let exits = self.nodes.iter().flat_map(|(_, entry)| entry.exits.iter().map(|exit| exit.edge.0));
         let entrances = self.nodes.iter().flat_map(|(_, entry)| entry.entrances.iter().map(|edge| edge.0));
         writer.section(b"ORDR").put(&exits.collect::<Many<_>>()).put(&entrances.collect::<Many<_>>());
+        if self.up_axis != Vec3::Y {
+            writer.section(b"UPAX").put(&self.up_axis.to_array());
+        }
         writer.finish()
     }
 
@@ -69,6 +73,10 @@ impl Graph {
             let mut graph = Self { nodes, edges, revision: 1, ..Self::default() };
             let exits = reader.section(b"ORDR")?.list(|id| Ok(EdgeId(id)))?;
             let entrances = reader.list(|id| Ok(EdgeId(id)))?;
+            if reader.optional_section(b"UPAX", 1)?.is_some() {
+                graph.up_axis = load_vector(reader.take()?)?;
+                sound(graph.up_axis.is_normalized(), "its up axis is no direction")?;
+            }
             for &id in graph.each_once(&exits)? {
                 let (exit, from) = (graph.exit(id)?, graph.edge(id)?.from);
                 graph.nodes.get_mut(from.0)?.exits.try_push(exit)?;

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{EdgeId, Entry, Graph, GraphEdge, NodeId};
 use crate::arena::Patch;
 use crate::memory::{TryGrow, try_collect};
@@ -12,8 +14,9 @@ const NAME: &str = "a graph";
 
 #[derive(Default)]
 pub(super) struct Undo {
-    nodes: Patch<Entry>,
-    edges: Patch<GraphEdge>,
+    pub nodes: Patch<Entry>,
+    pub edges: Patch<GraphEdge>,
+    pub up_axis: Option<Vec3>,
 }
 
 impl Graph {
@@ -32,6 +35,9 @@ impl Graph {
         path.each_undo(|undo| {
             self.nodes.swap(&mut undo.nodes);
             self.edges.swap(&mut undo.edges);
+            if let Some(up_axis) = &mut undo.up_axis {
+                std::mem::swap(&mut self.up_axis, up_axis);
+            }
             undo.nodes.slots().for_each(|slot| self.review_start(slot));
             redos.push(std::mem::take(undo));
             Ok(())
@@ -64,6 +70,7 @@ impl Graph {
         Ok(Undo {
             nodes: self.nodes.patch(nodes.map(|node| node.0), new_nodes, copy)?,
             edges: self.edges.patch(edges.map(|edge| edge.0), new_edges, |&edge| Ok(edge))?,
+            up_axis: None,
         })
     }
 

@@ -44,12 +44,10 @@ impl Grid {
 
         let mut found = Vec::new();
         for node in links.floors().filter(|&node| clearance[node.index()] <= WIDEST) {
-            let radius = clearance[node.index()];
-            let mut is_on_ridge = true;
-            links.each_neighbour(node, |other| is_on_ridge &= clearance[other.index()] <= radius);
-            if !is_on_ridge {
+            if !is_on_a_ridge(links, &clearance, node) {
                 continue;
             }
+            let radius = clearance[node.index()];
             ball.grow(node, 2 * radius + 1);
             let arcs = ball.arcs(2 * radius + 1);
             let rooms = arcs.iter().filter(|&&width| width > 2 * u32::from(radius) + 2).count() as u32;
@@ -78,8 +76,15 @@ impl Grid {
     }
 }
 
+/// Whether no floor beside it is farther from the walls.
+pub(super) fn is_on_a_ridge(links: &Links, clearance: &[u8], node: Node) -> bool {
+    let mut is_highest = true;
+    links.each_neighbour(node, |other| is_highest &= clearance[other.index()] <= clearance[node.index()]);
+    is_highest
+}
+
 /// How many steps each floor is from a wall: 1 beside one.
-fn clearances(links: &Links) -> Result<Vec<u8>> {
+pub(super) fn clearances(links: &Links) -> Result<Vec<u8>> {
     let is_by_a_wall =
         |&node: &Node| Dir::STRAIGHT.into_iter().any(|dir| links.step_toward(node, dir, Flow::Either).is_none());
     let (mut clearance, mut queue) =

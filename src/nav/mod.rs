@@ -18,6 +18,7 @@ mod preview;
 mod queries;
 mod reach;
 mod recycling;
+mod rooms;
 mod route;
 mod route_job;
 mod save;

@@ -211,7 +211,13 @@ impl GraphClass {
         outward(self.ask(|graph| graph.node(ww::NodeId(id as u64)).map(|node| node.position)).unwrap_or_default())
     }
 
-    /// Replaces the graph with one of a grid's junctions and corridors.
+    /// Says which way convoys climb. At first that is +y in 3D, and no way in 2D, which is then seen from above.
+    #[func]
+    fn set_up_axis(&mut self, up: Point) -> bool {
+        self.change(|graph| graph.set_up_axis(inward(up))).is_some()
+    }
+
+    /// Replaces the graph with one of a grid's junctions, rooms and corridors. It takes the grid's up.
     #[func]
     fn derive_from(&mut self, grid: Option<Gd<GridClass>>) -> bool {
         self.derive(grid, ww::Graph::from_grid)
