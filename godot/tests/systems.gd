@@ -118,6 +118,10 @@ func test_walkers_and_convoys_travel_a_graph_of_nodes() -> void:
 	convoys.remember(best)
 	check(best.sample(80) == Vector2(64, -48) and convoys.restore(convoys.save()))
 	near(convoys.plan()[0].get_score().overlap, 1)
+	check(convoys.plan()[0].get_concessions() & WendwayGraphRoute2D.CONCESSION_VARIETY != 0)
+	near(best.get_score().climb, 0)
+	check(graph.set_up_axis(Vector2.UP))
+	near(convoys.plan()[0].get_score().climb, 0.3)
 
 
 func test_the_orders_demo_selects_by_box_and_orders_a_siege_by_right_click() -> void:

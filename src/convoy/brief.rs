@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 
+use super::history::History;
 use super::roads::Slot;
 use super::{ConvoyPlanner, ConvoyRequest, Departure, ScoreWeights, Strategy};
 use crate::arena::slot_of;
 use crate::error::ensure;
 use crate::limits::MAX_LENGTH;
-use crate::memory::{try_collect, try_collect_all};
-use crate::{EdgeId, Graph, NodeFlags, NodeId, Result, check};
+use crate::memory::try_collect;
+use crate::{Graph, NodeFlags, NodeId, Result, check};
 
 pub(super) struct Brief {
     pub length: f32,
@@ -24,7 +25,7 @@ pub(super) struct Brief {
     end: Option<NodeId>,
     /// Sorted.
     pinned: Vec<NodeId>,
-    recent: Vec<Vec<EdgeId>>,
+    pub history: History,
 }
 
 impl Brief {
@@ -45,7 +46,6 @@ impl Brief {
         let twice = pinned.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| graph.label(pair[0]));
         ensure!(twice.is_none(), "{} is pinned twice, but a route visits no node twice", twice.unwrap_or_default());
         let via = try_collect(via.iter().map(|node| slot_of(node.0) as Slot))?;
-        let recent = try_collect_all(planner.recent.iter().map(|edges| try_collect(edges.iter().copied())))?;
         Ok(Self {
             length,
             seed,
@@ -58,7 +58,7 @@ impl Brief {
             start,
             end,
             pinned,
-            recent,
+            history: planner.history.try_clone()?,
         })
     }
 
@@ -79,7 +79,8 @@ impl Brief {
         self.via.iter().copied().chain(self.end.map(|end| slot_of(end.0) as Slot))
     }
 
-    pub fn is_recent(&self, edge: EdgeId) -> bool {
-        self.recent.iter().any(|edges| edges.binary_search(&edge).is_ok())
+    /// Whether it asks for a mission unlike those remembered. A convoy on the road goes on with the one that it has.
+    pub fn wants_variety(&self) -> bool {
+        self.weights.overlap > 0.0 && self.lead_in.is_none() && !self.history.routes.is_empty()
     }
 }

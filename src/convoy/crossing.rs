@@ -12,6 +12,9 @@ use crate::dice::Dice;
 /// How far, as a share of the distances at hand, an ideal place is moved at random before the nearest node is taken.
 const SCATTER: f32 = 0.25;
 
+/// A level that is no deeper than this share of a crossing is seen from the side.
+const FLAT: f32 = 0.01;
+
 pub(super) async fn finish(
     draft: &mut Draft<'_>,
     outline: &Outline,
@@ -30,7 +33,7 @@ pub(super) async fn finish(
     // So far to the side that the straight legs add up to the length aimed for.
     let spare = (aim * aim - start.distance_squared(goal)).max(0.0);
     let aside = if intermediates == 2 { spare / (4.0 * aim) } else { spare.sqrt() / 2.0 };
-    let across = (goal - start).cross(Vec3::Y).normalize_or(Vec3::X) * if dice.random() { aside } else { -aside };
+    let across = across(goal - start, draft.roads.bounds) * if dice.random() { aside } else { -aside };
     let mut waiting = SmallVec::<[Slot; 2]>::new();
     for ideal in [across, -across].into_iter().take(intermediates).map(|across| start.midpoint(goal) + across) {
         let is_free = |node| draft.is_free(node) && !waiting.contains(&node);
@@ -44,6 +47,13 @@ pub(super) async fn finish(
         waiting.retain(|node| *node != reached);
     }
     draft.drive_to(|node| node == end, dice).await.map(drop).ok_or(Obstacle::End)
+}
+
+/// The direction at right angles to a line in which the level has room: to the side, or upward if it is seen from the side.
+fn across(line: Vec3, [least, greatest]: [Vec3; 2]) -> Vec3 {
+    let sideways = line.cross(Vec3::Y).normalize_or(Vec3::X);
+    let has_depth = sideways.abs().dot(greatest - least) > FLAT * line.length();
+    if has_depth { sideways } else { sideways.cross(line).normalize_or(Vec3::Y) }
 }
 
 fn scattered(place: Vec3, reach: f32, dice: &mut Dice) -> Vec3 {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::brief::Brief;
-use super::plan::{self, Candidate};
+use super::plan;
 use super::roads::Roads;
+use super::shortlist::Candidate;
 use super::slices::Sliced;
 use super::{ConvoyPlanner, ConvoyRequest, ConvoyRoute};
 use crate::memory::TryGrow;
@@ -90,7 +91,7 @@ impl ConvoyJob {
     fn finish(&self, graph: &Graph, candidates: Vec<Candidate>) -> Result<Stage> {
         self.brief.check_pins(graph)?;
         let mut routes = Vec::new();
-        for Candidate { start, edges, score, concessions } in candidates {
+        for Candidate { start, edges, score, concessions, .. } in candidates {
             let mut ends = edges.iter().map(|&edge| graph.edge(edge).ok());
             if ends.try_fold(start, |at, edge| edge.filter(|edge| edge.from == at).map(|edge| edge.to)).is_some() {
                 let route = GraphRoute::new(graph, self.brief.lead_in, start, edges.into_iter())?;

@@ -1,31 +1,29 @@
 //! Convoy routes: which start, end and route make a good escort mission.
 
 mod brief;
+mod census;
 mod crossing;
 mod draft;
 mod fitting;
+mod history;
 mod job;
 mod plan;
 mod roads;
 mod save;
 mod score;
+mod shortlist;
 mod slices;
 mod spread;
 mod wander;
 
-use std::collections::VecDeque;
-
 use bitflags::bitflags;
 use glam::Vec3;
 
+use self::history::History;
 pub use self::job::ConvoyJob;
 pub use self::score::{Score, ScoreWeights};
 use crate::checksum::Checksum;
-use crate::memory::try_collect;
-use crate::{Budget, EdgeId, Graph, GraphRoute, NodeId, Result};
-
-/// How many remembered routes count as recent.
-const RECENT: usize = 8;
+use crate::{Budget, Graph, GraphRoute, NodeId, Result};
 
 /// How candidate routes are made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +55,8 @@ bitflags! {
         const INTERMEDIATES = 1;
         /// It misses the wanted length by more than a quarter.
         const LENGTH = 2;
+        /// It is no new mission: over four fifths of it are those of one remembered route.
+        const VARIETY = 4;
     }
 }
 
@@ -134,8 +134,7 @@ impl ConvoyRoute {
 /// Plans convoy routes, and remembers recent ones so that the next differ.
 #[derive(Default)]
 pub struct ConvoyPlanner {
-    /// The sorted edges of each remembered route, oldest first.
-    recent: VecDeque<Vec<EdgeId>>,
+    history: History,
 }
 
 impl ConvoyPlanner {
@@ -147,24 +146,18 @@ impl ConvoyPlanner {
         job.advance(graph, Budget::UNLIMITED).map(|_| job.into_routes())
     }
 
-    /// Notes that a route was driven. Later ones score lower for overlapping the last eight. Without the memory for that,
-    /// it is not noted.
+    /// Notes that a route was driven. Later plans repeat none of the last sixteen, if the graph has another route of about
+    /// the wanted length. Without the memory for that, it is not noted.
     pub fn remember(&mut self, route: &GraphRoute) {
         self.try_remember(route).ok();
     }
 
     pub(crate) fn try_remember(&mut self, route: &GraphRoute) -> Result<()> {
-        let mut edges = try_collect(route.stops().iter().filter_map(|stop| stop.edge))?;
-        edges.sort_unstable();
-        if self.recent.len() == RECENT {
-            self.recent.pop_front();
-        }
-        self.recent.push_back(edges);
-        Ok(())
+        self.history.add(route)
     }
 
     /// A hash of what it remembers. Two games that differ here have gone out of step.
     pub fn checksum(&self) -> u64 {
-        self.recent.iter().flatten().fold(Checksum::default(), |sum, edge| sum.word(edge.0)).finish()
+        self.history.routes.iter().flatten().fold(Checksum::default(), |sum, edge| sum.word(edge.0)).finish()
     }
 }

@@ -1,17 +1,20 @@
-//! Making candidates, and keeping the best.
+//! Making candidates.
 
 use rand::seq::IndexedRandom;
 
 use super::brief::Brief;
+use super::census::Census;
 use super::draft::{Draft, Obstacle};
 use super::fitting::Fitter;
+use super::history::Repeat;
 use super::roads::{Road, Roads, Slot};
 use super::score::{Outline, Score};
+use super::shortlist::{Candidate, LENGTH_TOLERANCE, Shortlist};
 use super::slices::Meter;
 use super::{Concessions, Strategy, crossing, wander};
 use crate::dice::{Dice, dice};
 use crate::memory::{TryGrow, try_collect};
-use crate::{EdgeId, NoRoute, NodeFlags, NodeId, Result};
+use crate::{NoRoute, NodeFlags, Result};
 
 /// How many attempts a request gets for each candidate that it asks for.
 const ATTEMPTS: u32 = 4;
@@ -19,43 +22,52 @@ const ATTEMPTS: u32 = 4;
 /// At most so many routes are fitted.
 const MOST_FITTED: u32 = 6;
 
-/// A route that misses the wanted length by a greater share has given that up.
-const LENGTH_TOLERANCE: f32 = 0.25;
+/// The search for a new mission goes on until one is within this share of the wanted length.
+const CLOSE: f32 = 0.05;
+
+/// How many steps a census may take for each candidate that a request asks for.
+const CENSUS_STEPS: usize = 2048;
 
 /// Work units for scoring a road.
 const SCORE_WORK: usize = 8;
-
-pub(super) struct Candidate {
-    pub start: NodeId,
-    pub edges: Vec<EdgeId>,
-    pub score: Score,
-    pub concessions: Concessions,
-}
 
 struct Plan<'a> {
     brief: &'a Brief,
     outline: Outline,
     draft: Draft<'a>,
-    /// Best first.
-    kept: Vec<Candidate>,
-    least_length_error: f32,
+    shortlist: Shortlist<'a>,
     obstacles: [u32; 3],
 }
 
 pub(super) async fn candidates(brief: &Brief, roads: &Roads, meter: &Meter) -> Result<Vec<Candidate>> {
     let (outline, draft) = (Outline::of(roads, meter).await, Draft::new(roads, meter).await?);
-    let mut plan =
-        Plan { brief, outline, draft, kept: Vec::new(), least_length_error: f32::INFINITY, obstacles: [0; 3] };
-    plan.follow_the_strategy().await?;
-    if plan.kept.is_empty() || plan.least_length_error > LENGTH_TOLERANCE && brief.weights.length_error > 0.0 {
+    let mut plan = Plan { brief, outline, draft, shortlist: Shortlist::new(brief), obstacles: [0; 3] };
+    plan.follow(brief.strategy, Round::Strategy).await?;
+    // A crossing has only so many ways to go, and a wander finds the others.
+    if brief.wants_variety() && !plan.shortlist.has_a_new_one_within(CLOSE) {
+        plan.follow(Strategy::Wander, Round::Variety).await?;
+    }
+    if !plan.shortlist.has_a_new_one_within(if brief.wants_variety() { CLOSE } else { LENGTH_TOLERANCE }) {
         plan.fall_back().await?;
     }
-    Ok(plan.kept)
+    if brief.wants_variety() && !plan.shortlist.has_a_new_one_within(LENGTH_TOLERANCE) {
+        plan.take_a_census().await?;
+    }
+    Ok(plan.shortlist.into_best())
+}
+
+/// Each has its own random draws.
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    Strategy,
+    FallBack,
+    Variety,
+    Census,
 }
 
 impl Plan<'_> {
-    async fn follow_the_strategy(&mut self) -> Result<()> {
-        let (length, strategy) = (self.brief.length, self.brief.strategy);
+    async fn follow(&mut self, strategy: Strategy, round: Round) -> Result<()> {
+        let length = self.brief.length;
         let (mut made, mut spare) = (0, Vec::new());
         spare.make_room(if strategy == Strategy::Wander { self.draft.roads.nodes.len() } else { 0 })?;
         // Roads wind, so the length aimed for is corrected by how the last candidates came out.
@@ -64,8 +76,9 @@ impl Plan<'_> {
             if made == self.brief.candidates {
                 break;
             }
-            if let Err(obstacle) = self.make(aim, &mut spare, &mut dice(self.brief.seed, 0, attempt.into())).await {
-                self.obstacles[obstacle as usize] += 1;
+            let dice = &mut dice(self.brief.seed, round as u64, attempt.into());
+            if let Err(obstacle) = self.make(strategy, aim, &mut spare, dice).await {
+                self.obstacles[obstacle as usize] += u32::from(round == Round::Strategy);
                 continue;
             }
             let correction = (length / self.consider().await? as f32).clamp(0.5, 2.0).sqrt();
@@ -74,17 +87,27 @@ impl Plan<'_> {
         Ok(())
     }
 
-    async fn make(&mut self, aim: f32, spare: &mut Vec<Road>, dice: &mut Dice) -> Result<(), Obstacle> {
+    async fn make(
+        &mut self,
+        strategy: Strategy,
+        aim: f32,
+        spare: &mut Vec<Road>,
+        dice: &mut Dice,
+    ) -> Result<(), Obstacle> {
         self.pass_the_via_nodes(dice).await?;
-        match self.brief.strategy {
+        match strategy {
             Strategy::Wander => wander::finish(&mut self.draft, spare, aim, dice).await,
-            _ => crossing::finish(&mut self.draft, &self.outline, aim, self.brief.strategy.intermediates(), dice).await,
+            _ => crossing::finish(&mut self.draft, &self.outline, aim, strategy.intermediates(), dice).await,
         }
     }
 
     async fn pass_the_via_nodes(&mut self, dice: &mut Dice) -> Result<(), Obstacle> {
+        self.pass_them_from(*self.draft.roads.starts.choose(dice).expect("there is a start"), dice).await
+    }
+
+    async fn pass_them_from(&mut self, start: Slot, dice: &mut Dice) -> Result<(), Obstacle> {
         self.draft.meter.spend(1 + self.brief.via.len()).await;
-        self.draft.begin(*self.draft.roads.starts.choose(dice).expect("there is a start"), self.brief.kept());
+        self.draft.begin(start, self.brief.kept());
         for &via in &self.brief.via {
             self.draft.drive_to(|node| node == via, dice).await.ok_or(Obstacle::Via)?;
         }
@@ -97,7 +120,7 @@ impl Plan<'_> {
         let (mut fitter, mut made) = (Fitter::new(brief, &self.draft).await?, 0);
         let is_an_end = |node| roads.is(node, NodeFlags::END);
         for attempt in 0..MOST_FITTED * ATTEMPTS {
-            let dice = &mut dice(brief.seed, 1, attempt.into());
+            let dice = &mut dice(brief.seed, Round::FallBack as u64, attempt.into());
             let is_whole = match attempt {
                 0 => fitter.draft_the_shortest(&mut self.draft, &brief.via).await?,
                 _ => {
@@ -121,7 +144,7 @@ impl Plan<'_> {
             self.draft.begin(*start, std::iter::empty());
             self.consider().await?;
         }
-        if !self.kept.is_empty() {
+        if !self.shortlist.is_empty() {
             return Ok(());
         }
         let [to_via, to_intermediate, to_end] = self.obstacles;
@@ -129,26 +152,61 @@ impl Plan<'_> {
         Err(NoRoute::Convoy { to_via: to_via.max(blames_via.into()), to_intermediate, to_end }.into())
     }
 
-    fn lead_in(&self, start: Slot) -> f64 {
-        self.brief.lead_in.map_or(0.0, |position| position.distance(self.draft.roads.position(start)).into())
+    /// Looks among all routes for new missions and for a nearer length, as far as its steps go.
+    async fn take_a_census(&mut self) -> Result<()> {
+        let (brief, roads) = (self.brief, self.draft.roads);
+        let longest = f64::from(brief.length * (1.0 + self.shortlist.length_tolerance()));
+        let dice = &mut dice(brief.seed, Round::Census as u64, 0);
+        let mut steps_left = CENSUS_STEPS * brief.candidates as usize;
+        let mut made = 0;
+        for &start in &roads.starts {
+            if steps_left == 0 {
+                break;
+            }
+            // The way to the `via` nodes may take a search of the whole graph.
+            steps_left = steps_left.saturating_sub(brief.via.len().min(1) * roads.nodes.len());
+            if self.pass_them_from(start, dice).await.is_err() {
+                continue;
+            }
+            let mut census = Census::new(&self.draft);
+            while census.next(&mut self.draft, longest, &mut steps_left).await {
+                let error = (self.draft.length as f32 - brief.length).abs() / brief.length;
+                if error > self.shortlist.length_tolerance() {
+                    continue;
+                }
+                steps_left = steps_left.saturating_sub(self.draft.route.len());
+                let is_nearer = error < self.shortlist.least_length_error();
+                if is_nearer || made < brief.candidates && self.repeat().await.is_none() {
+                    self.consider().await?;
+                    made += 1;
+                }
+            }
+        }
+        Ok(())
     }
 
-    /// Keeps the draft if it is among the best. Gives its length.
+    fn lead_in(&self, start: Slot) -> f64 {
+        let roads = self.draft.roads;
+        self.brief.lead_in.map_or(0.0, |position| roads.turned(position).distance(roads.position(start)).into())
+    }
+
+    /// Offers the draft to the shortlist. Gives its length.
     async fn consider(&mut self) -> Result<f64> {
         let Draft { roads, meter, start, ref route, .. } = self.draft;
         meter.spend(SCORE_WORK * route.len()).await;
         let (score, length) = Score::of(&self.draft, &self.outline, self.brief);
-        self.least_length_error = self.least_length_error.min(score.length_error);
-        let (start, edges) = (roads.nodes[start as usize].id, || route.iter().map(|&road| roads.edge(road)));
-        let place = self.kept.partition_point(|other| other.score.total >= score.total);
-        let is_known = |other: &Candidate| other.start == start && other.edges.iter().copied().eq(edges());
-        if place < self.brief.best && !self.kept[..place].iter().any(is_known) {
-            self.kept.make_room(1)?;
-            let concessions = self.concessions(&score);
-            self.kept.insert(place, Candidate { start, edges: try_collect(edges())?, score, concessions });
-            self.kept.truncate(self.brief.best);
-        }
+        let repeat = if self.brief.wants_variety() { self.repeat().await } else { None };
+        let mut concessions = self.concessions(&score);
+        concessions.set(Concessions::VARIETY, repeat.is_some());
+        let edges = try_collect(route.iter().map(|&road| roads.edge(road)))?;
+        self.shortlist.offer(Candidate { start: roads.nodes[start as usize].id, edges, score, concessions, repeat })?;
         Ok(length)
+    }
+
+    async fn repeat(&self) -> Option<Repeat> {
+        let Draft { roads, meter, ref route, .. } = self.draft;
+        meter.spend(self.brief.history.routes.len() * route.len()).await;
+        self.brief.history.repeat_by(route.iter().map(|&road| (roads.edge(road), roads.length(road))))
     }
 
     fn concessions(&self, score: &Score) -> Concessions {

@@ -1,9 +1,9 @@
 //! A compact copy of the graph, as a request searches it hundreds of times. Nodes go by their slots, and edges by their
-//! places in the copy.
+//! places in the copy. Positions are turned so that the graph's up is +y.
 
 use std::ops::Range;
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 use super::brief::Brief;
 use crate::arena::slot_of;
@@ -38,6 +38,8 @@ pub(super) struct Roads {
     pub intermediates: Vec<Slot>,
     /// The least and the greatest position.
     pub bounds: [Vec3; 2],
+    /// From the world's axes to those of the copy.
+    upright: Mat3,
     /// How many slots the graph had when copying began. Later ones are left out.
     slot_count: usize,
 }
@@ -45,6 +47,7 @@ pub(super) struct Roads {
 impl Roads {
     pub fn new(graph: &Graph) -> Result<Self> {
         let mut roads = Self { slot_count: graph.node_slots(), bounds: [Vec3::MAX, Vec3::MIN], ..Self::default() };
+        roads.upright = upright(graph.up_axis());
         roads.nodes.make_room(roads.slot_count)?;
         roads.firsts.make_room(roads.slot_count + 1)?;
         roads.targets.make_room(graph.edges().len())?;
@@ -60,7 +63,7 @@ impl Roads {
             }
             let node = graph.node_in(slot).map(|(id, node)| Crossroads {
                 id,
-                position: node.position,
+                position: self.turned(node.position),
                 flags: brief.flags_of(id, node.flags),
             });
             node.map_or(Ok(()), |node| self.add(graph, slot as Slot, node))?;
@@ -106,6 +109,11 @@ impl Roads {
         self.edges[road as usize].0
     }
 
+    /// A position of the world, as the copy has it.
+    pub fn turned(&self, position: Vec3) -> Vec3 {
+        self.upright * position
+    }
+
     pub fn position(&self, slot: Slot) -> Vec3 {
         self.nodes[slot as usize].position
     }
@@ -114,4 +122,11 @@ impl Roads {
     pub fn is(&self, slot: Slot, flag: NodeFlags) -> bool {
         self.nodes[slot as usize].flags.contains(flag)
     }
+}
+
+/// A rotation that takes `up` to +y. It is exact where that is one of the world's axes.
+fn upright(up: Vec3) -> Mat3 {
+    let level = if up.x.abs() < 0.9 { Vec3::X } else { Vec3::Z };
+    let x_axis = level.reject_from_normalized(up).normalize();
+    Mat3::from_cols(x_axis, up, x_axis.cross(up)).transpose()
 }

@@ -1,6 +1,7 @@
 //! Saving and loading what a convoy planner remembers.
 
-use super::{ConvoyPlanner, RECENT};
+use super::ConvoyPlanner;
+use super::history::{History, REMEMBERED};
 use crate::save::{self, Kind, Many, Owner, Writer, sound};
 use crate::{EdgeId, Graph, Result, Snapshot};
 
@@ -26,7 +27,7 @@ impl ConvoyPlanner {
         let mut writer = Writer::owned(Kind::CONVOY_PLANNER, owner);
         writer
             .section(b"RCNT")
-            .list(self.recent.iter().map(|edges| edges.iter().map(|edge| edge.0).collect::<Many<u64>>()));
+            .list(self.history.routes.iter().map(|edges| edges.iter().map(|edge| edge.0).collect::<Many<u64>>()));
         writer.finish()
     }
 
@@ -40,10 +41,10 @@ impl ConvoyPlanner {
             reader.check_owner("graph", owner)?;
             let recent = reader.section(b"RCNT")?.list(|edges: Many<u64>| edges.load(|edge| Ok(EdgeId(edge))))?;
             sound(
-                recent.len() <= RECENT && recent.iter().all(|edges| edges.is_sorted()),
+                recent.len() <= REMEMBERED && recent.iter().all(|edges| edges.is_sorted()),
                 "its routes are too many or out of order",
             )?;
-            Ok(Self { recent: recent.into() })
+            Ok(Self { history: History { routes: recent.into() } })
         })
     }
 }

@@ -41,7 +41,7 @@ pub struct ScoreWeights {
     pub sharp_turns: f32,
     /// Against climbing.
     pub climb: f32,
-    /// Against using recent routes' edges.
+    /// Against using recent routes' edges. With 0 or less, missions may repeat.
     pub overlap: f32,
 }
 
@@ -76,7 +76,7 @@ pub struct Score {
     pub separation: f32,
     /// The share of its turns that are sharper than 100 degrees.
     pub sharp_turns: f32,
-    /// How much it climbs for its length.
+    /// How much it climbs along the graph's up, for its length.
     pub climb: f32,
     /// The share of its length that recent routes took too.
     pub overlap: f32,
@@ -87,13 +87,14 @@ impl Score {
     pub(super) fn of(&Draft { roads, start, ref route, .. }: &Draft, outline: &Outline, brief: &Brief) -> (Self, f64) {
         const COSINE_OF_SHARP: f32 = -0.17;
         let start = roads.position(start);
-        let lead_in = brief.lead_in.map(|position| (start, f64::from(position.distance(start)), false));
-        let driven = route
-            .iter()
-            .map(|&road| (roads.position(roads.target(road)), roads.length(road), brief.is_recent(roads.edge(road))));
+        let on_the_road = brief.lead_in.map(|position| roads.turned(position));
+        let lead_in = on_the_road.map(|position| (start, f64::from(position.distance(start)), false));
+        let driven = route.iter().map(|&road| {
+            (roads.position(roads.target(road)), roads.length(road), brief.history.is_recent(roads.edge(road)))
+        });
         let total =
             route.iter().map(|&road| roads.length(road)).sum::<f64>() + lead_in.map_or(0.0, |lead_in| lead_in.1);
-        let (first, length) = (brief.lead_in.unwrap_or(start), total.max(1e-6));
+        let (first, length) = (on_the_road.unwrap_or(start), total.max(1e-6));
         let mut score = Self { length_error: (length as f32 - brief.length).abs() / brief.length, ..Self::default() };
         let (mut from, mut heading, mut turns, mut sharp_turns) = (first, None::<Vec3>, 0, 0);
         for (to, stretch, is_recent) in lead_in.into_iter().chain(driven) {

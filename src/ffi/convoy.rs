@@ -65,6 +65,8 @@ pub extern "C" fn ww_graph_shortest_route(graph: WwGraph, from: WwId, to: WwId, 
 pub const WW_CONCESSION_INTERMEDIATES: u32 = 1;
 /// It misses the wanted length by more than a quarter.
 pub const WW_CONCESSION_LENGTH: u32 = 2;
+/// It is no new mission: over four fifths of it are those of one remembered route.
+pub const WW_CONCESSION_VARIETY: u32 = 4;
 
 /// One route of a plan, and its score. Each part is about 0 to 1, before its weight.
 #[repr(C)]
@@ -84,7 +86,7 @@ pub struct WwPlannedRoute {
     pub separation: f32,
     /// The share of its turns that are sharper than 100 degrees.
     pub sharp_turns: f32,
-    /// How much it climbs for its length.
+    /// How much it climbs along the graph's up, for its length.
     pub climb: f32,
     /// The share of its length that recent routes took too.
     pub overlap: f32,
@@ -267,7 +269,7 @@ pub struct WwConvoyRequest {
     pub sharp_turns_weight: f32,
     /// Against climbing. Default 0.5.
     pub climb_weight: f32,
-    /// Against using recent routes' edges. Default 1.
+    /// Against using recent routes' edges. Default 1. With 0 or less, missions may repeat.
     pub overlap_weight: f32,
     /// How many `via` nodes there are.
     pub via_count: u32,
@@ -371,7 +373,8 @@ pub unsafe extern "C" fn ww_convoys_plan(
     })
 }
 
-/// Notes that a plan's route number `index` was driven. Later routes score lower for overlapping the last eight.
+/// Notes that a plan's route number `index` was driven. Later plans repeat none of the last sixteen, if the graph has
+/// another route of about the wanted length.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_convoys_remember(convoys: WwConvoys, plan: WwPlan, index: u32) -> WwStatus {
     guard(|| plan.read(|routes| convoys.write(|planner| Ok(planner.object.try_remember(route_at(routes, index)?)?))))

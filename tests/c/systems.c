@@ -171,9 +171,42 @@ static void graphs_change_under_walkers_and_convoys(void) {
     OK(ww_grid_destroy(grid));
 }
 
+static void a_convoy_climbs_along_its_graphs_up_and_says_when_it_repeats(void) {
+    WwGraph graph;
+    WwId start, end;
+    OK(ww_graph_create(&graph));
+    OK(ww_graph_add_node(graph, &(WwNode){sizeof(WwNode), {0, 0, 0}, WW_NODE_START, 0, 0, NULL}, &start));
+    OK(ww_graph_add_node(graph, &(WwNode){sizeof(WwNode), {0, 8, 0}, WW_NODE_END, 0, 0, NULL}, &end));
+    OK(ww_graph_add_edge(graph, &(WwEdge){sizeof(WwEdge), 1, start, end, 0, 0, 0}, NULL));
+
+    WwConvoys convoys;
+    WwConvoyRequest request;
+    WwPlan plan;
+    WwPlannedRoute route;
+    uint32_t count;
+    OK(ww_convoys_create(graph, &convoys));
+    OK(ww_plan_create(&plan));
+    OK(ww_convoy_request_init(&request, sizeof request));
+    request.length = 8;
+    OK(ww_convoys_plan(convoys, &request, plan));
+    OK(ww_plan_list_routes(plan, &route, sizeof route, 1, &count));
+    EXPECT(route.climb == 1);
+    EXPECT(route.concessions == 0);
+
+    REFUSED(ww_graph_set_up_axis(graph, (WwVec3){0, 0, 0}), WW_INVALID_ARGUMENT, "up is zero");
+    OK(ww_graph_set_up_axis(graph, (WwVec3){0, 0, 1}));
+    OK(ww_convoys_remember(convoys, plan, 0));
+    OK(ww_convoys_plan(convoys, &request, plan));
+    OK(ww_plan_list_routes(plan, &route, sizeof route, 1, &count));
+    EXPECT(route.climb == 0);
+    EXPECT(route.concessions == WW_CONCESSION_VARIETY);
+    OK(ww_plan_destroy(plan) | ww_convoys_destroy(convoys) | ww_graph_destroy(graph));
+}
+
 int main(void) {
     deliveries_are_quoted_and_calibrated();
     desire_paths_take_kinds_prefabs_junctions_and_traffic();
     graphs_change_under_walkers_and_convoys();
+    a_convoy_climbs_along_its_graphs_up_and_says_when_it_repeats();
     return EXIT_SUCCESS;
 }

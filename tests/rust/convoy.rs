@@ -148,6 +148,221 @@ fn a_remembered_route_is_avoided() {
     assert!(planner.plan(&graph, &request).unwrap()[0].score.overlap < 0.5);
 }
 
+/// A grid's graph, with the westmost twentieth of its nodes as starts and the eastmost as ends.
+fn west_to_east(grid: &Grid) -> Graph {
+    let mut graph = Graph::from_grid(grid, &Mover::default()).unwrap();
+    let mut nodes: Vec<(NodeId, Vec3)> = graph.nodes().map(|(id, node)| (id, node.position)).collect();
+    nodes.sort_by(|a, b| a.1.x.total_cmp(&b.1.x));
+    let outer = nodes.len().div_ceil(20);
+    for (side, flags) in [(&nodes[..outer], NodeFlags::START), (&nodes[nodes.len() - outer..], NodeFlags::END)] {
+        side.iter().for_each(|&(id, position)| graph.set_node(id, GraphNode::new(position, flags)).unwrap());
+    }
+    graph
+}
+
+/// Twelve plans with new seeds, each remembered.
+fn campaign(graph: &Graph, request: ConvoyRequest) -> Vec<ConvoyRoute> {
+    let mut planner = ConvoyPlanner::default();
+    let mission = |seed| {
+        let best = planner.plan(graph, &ConvoyRequest { seed, ..request }).unwrap().remove(0);
+        planner.remember(&best.route);
+        best
+    };
+    (0..12).map(mission).collect()
+}
+
+/// The edges of a route, with their lengths.
+type Legs = Vec<(EdgeId, f64)>;
+
+fn legs_of(route: &GraphRoute) -> Legs {
+    route.stops().windows(2).map(|pair| (pair[1].edge.unwrap(), pair[1].distance - pair[0].distance)).collect()
+}
+
+fn length_of<'a>(legs: impl IntoIterator<Item = &'a (EdgeId, f64)>) -> f64 {
+    legs.into_iter().map(|leg| leg.1).sum()
+}
+
+fn repeats(route: &Legs, earlier: &Legs) -> bool {
+    length_of(route.iter().filter(|leg| earlier.iter().any(|other| other.0 == leg.0))) > 0.8 * length_of(route)
+}
+
+/// From any start to any end, and past no node twice.
+fn every_route(graph: &Graph) -> Vec<Legs> {
+    let node = |id| graph.node(id).unwrap();
+    let starts = graph.nodes().filter(|(_, node)| node.flags.contains(NodeFlags::START));
+    let mut waiting: Vec<(Vec<NodeId>, Legs)> = starts.map(|(id, _)| (vec![id], Vec::new())).collect();
+    let mut routes = Vec::new();
+    while let Some((passed, legs)) = waiting.pop() {
+        let last = passed[passed.len() - 1];
+        for (id, edge) in graph.edges().filter(|(_, edge)| edge.from == last && !passed.contains(&edge.to)) {
+            let leg = (id, node(last).position.distance(node(edge.to).position).into());
+            waiting.push(([&passed[..], &[edge.to]].concat(), [&legs[..], &[leg]].concat()));
+        }
+        if node(last).flags.contains(NodeFlags::END) {
+            routes.push(legs);
+        }
+    }
+    routes
+}
+
+/// Checks that a mission is a repeat only if no new one is left, and says so. Gives the number of new ones, and the mean error
+/// in length.
+fn check_a_campaign(graph: &Graph, strategy: Strategy, length: f32) -> (usize, f64) {
+    let error_of = |legs: &Legs| (length_of(legs) / f64::from(length) - 1.0).abs();
+    let mut left: Vec<Legs> = every_route(graph).into_iter().filter(|route| error_of(route) < 0.249).collect();
+    let (mut driven, mut new) = (Vec::<Legs>::new(), 0);
+    for mission in campaign(graph, ConvoyRequest { strategy, ..ConvoyRequest::new(length, 0) }) {
+        nodes_of(graph, &mission.route);
+        let legs = legs_of(&mission.route);
+        let is_a_repeat = driven.iter().any(|earlier| repeats(&legs, earlier));
+        assert_eq!(mission.concessions.contains(Concessions::VARIETY), is_a_repeat);
+        assert!(!is_a_repeat || left.is_empty(), "{strategy:?}, {length}: {} new missions were left", left.len());
+        assert!(!mission.concessions.contains(Concessions::LENGTH), "{strategy:?}, {length}");
+        left.retain(|route| !repeats(route, &legs));
+        new += usize::from(!is_a_repeat);
+        driven.push(legs);
+    }
+    (new, driven.iter().map(error_of).sum::<f64>() / 12.0)
+}
+
+#[test]
+fn missions_across_the_yard_differ_from_plan_to_plan() {
+    let graph = west_to_east(&level(include_str!("../../examples/tour/level.txt")));
+    for strategy in STRATEGIES {
+        for length in [96.0, 128.0] {
+            let (new, error) = check_a_campaign(&graph, strategy, length);
+            assert_eq!(new, 12);
+            assert!(error < 0.1, "{strategy:?}, {length}: the mean error is {error}");
+        }
+        let (new, _) = check_a_campaign(&graph, strategy, 192.0);
+        assert!(new < 12, "few routes are as long as this");
+    }
+}
+
+#[test]
+#[ignore = "needs the benchmark maps: see docs/contributing.md"]
+fn missions_through_caves_differ_from_plan_to_plan() {
+    let graph = west_to_east(&level(&std::fs::read_to_string(data().join("movingai/dao/den520d.map")).unwrap()));
+    for strategy in STRATEGIES {
+        assert!(check_a_campaign(&graph, strategy, 384.0).0 >= 9);
+        check_a_campaign(&graph, strategy, 512.0);
+    }
+}
+
+/// A start and an end, and a road of each of these lengths between them.
+fn parallel_roads(lengths: &[f32]) -> Graph {
+    let mut graph = Graph::default();
+    let start = graph.add_node(GraphNode::new(Vec3::ZERO, NodeFlags::START)).unwrap();
+    let end = graph.add_node(GraphNode::new(Vec3::X * 50.0, NodeFlags::END)).unwrap();
+    for &length in lengths {
+        let aside = (length * length / 4.0 - 625.0).sqrt();
+        let bend = graph.add_node(GraphNode::new(Vec3::new(25.0, 0.0, aside), NodeFlags::INTERMEDIATE)).unwrap();
+        graph.add_edges(&[GraphEdge::new(start, bend), GraphEdge::new(bend, end)]).unwrap();
+    }
+    graph
+}
+
+#[test]
+fn where_missions_run_out_the_good_ones_take_turns_and_say_so() {
+    let missions = campaign(&parallel_roads(&[100.0, 108.0, 120.0, 160.0]), ConvoyRequest::new(100.0, 0));
+    let lengths: Vec<f64> = missions.iter().map(|mission| mission.route.length().round()).collect();
+    assert_eq!(lengths[..7], [100.0, 108.0, 120.0, 100.0, 108.0, 100.0, 108.0]);
+    for (number, mission) in missions.iter().enumerate() {
+        assert_eq!(mission.concessions.contains(Concessions::VARIETY), number >= 3);
+    }
+}
+
+#[test]
+fn the_search_for_a_new_mission_keeps_its_pins_and_gives_the_same_in_slices() {
+    let graph = west_to_east(&level(include_str!("../../examples/tour/level.txt")));
+    let first = nodes_of(&graph, &campaign(&graph, ConvoyRequest::new(110.0, 0))[0].route);
+    let (via, end) = ([first[first.len() / 2]], first[first.len() - 1]);
+    let mut planner = ConvoyPlanner::default();
+    for seed in 0..16 {
+        let request = ConvoyRequest { via: &via, end: Some(end), ..ConvoyRequest::new(110.0, seed) };
+        let routes = planner.plan(&graph, &request).unwrap();
+        let mut job = ConvoyJob::new(&planner, &graph, &request).unwrap();
+        while !job.advance(&graph, Budget::new(100)).unwrap().is_done() {}
+        assert_eq!(job.routes().unwrap(), routes);
+        for nodes in routes.iter().map(|found| nodes_of(&graph, &found.route)) {
+            assert!(nodes.contains(&via[0]));
+            assert_eq!(nodes.last(), Some(&end));
+        }
+        planner.remember(&routes[0].route);
+    }
+}
+
+#[test]
+fn with_no_weight_against_overlap_the_best_mission_repeats() {
+    let weights = ScoreWeights { overlap: 0.0, ..ScoreWeights::default() };
+    for mission in campaign(&parallel_roads(&[100.0, 108.0]), ConvoyRequest { weights, ..ConvoyRequest::new(100.0, 0) })
+    {
+        assert_eq!(mission.route.length().round(), 100.0);
+        assert!(!mission.concessions.contains(Concessions::VARIETY));
+    }
+}
+
+/// The same graph with each node somewhere else.
+fn moved(graph: &Graph, to: impl Fn(Vec3) -> Vec3) -> Graph {
+    let mut moved = Graph::load(&graph.save().unwrap()).unwrap();
+    for (id, node) in graph.nodes() {
+        moved.set_node(id, GraphNode::new(to(node.position), node.flags)).unwrap();
+    }
+    moved
+}
+
+#[test]
+fn a_graph_whose_up_is_z_gives_the_same_plans() {
+    let z_up = |position: Vec3| Vec3::new(position.x, -position.z, position.y);
+    let (graph, nodes) = tower();
+    let mut turned = moved(&graph, z_up);
+    turned.set_up_axis(Vec3::Z * 3.0).unwrap();
+    let road = Vec3::new(4.0, 0.0, 2.0);
+    for strategy in STRATEGIES {
+        let plan = |graph: &Graph, departure| {
+            let request = ConvoyRequest { strategy, departure, ..ConvoyRequest::new(200.0, 2) };
+            let best = ConvoyPlanner::default().plan(graph, &request).unwrap().remove(0);
+            (nodes_of(graph, &best.route), best.score)
+        };
+        assert_eq!(plan(&turned, Departure::AnyStart), plan(&graph, Departure::AnyStart));
+        assert_eq!(plan(&turned, Departure::Road(z_up(road), nodes[0])), plan(&graph, Departure::Road(road, nodes[0])));
+    }
+}
+
+#[test]
+fn level_ground_has_no_climb_however_its_grid_lies() {
+    let mut grid = level(include_str!("../../examples/tour/level.txt"));
+    let isometric = [Vec3::new(1.0, 0.5, 0.0), Vec3::new(0.0, -1.0, 1.0), Vec3::new(-1.0, 0.5, 0.0)];
+    for [x_axis, y_axis, z_axis] in [[Vec3::X, Vec3::Z, Vec3::Y], [Vec3::Y, Vec3::X, Vec3::Z], isometric] {
+        grid.set_transform(Transform { x_axis, y_axis, z_axis, origin: Vec3::ZERO }).unwrap();
+        let routes = ConvoyPlanner::default().plan(&west_to_east(&grid), &ConvoyRequest::new(100.0, 0)).unwrap();
+        assert_eq!(routes[0].score.climb, 0.0);
+    }
+}
+
+#[test]
+fn a_crossing_that_is_seen_from_the_side_swings_up_and_down() {
+    let graph = moved(&parallel_roads(&[90.0, 110.0]), |position| Vec3::new(position.x, position.z, 0.0));
+    let request = ConvoyRequest { strategy: Strategy::CrossingByOne, ..ConvoyRequest::new(110.0, 0) };
+    let best = ConvoyPlanner::default().plan(&graph, &request).unwrap().remove(0);
+    assert_eq!(best.route.length().round(), 110.0);
+}
+
+#[test]
+fn the_up_axis_is_saved_rolled_back_and_checked() {
+    let (mut graph, mut snapshot) = (tower().0, Snapshot::default());
+    let upright = graph.checksum();
+    graph.take_snapshot(&mut snapshot).unwrap();
+    assert_refused(graph.set_up_axis(Vec3::ZERO), "up is zero");
+    assert_refused(graph.set_up_axis(Vec3::NAN), "up");
+    assert_eq!(graph.checksum(), upright);
+    graph.set_up_axis(Vec3::new(1.0, 2.0, 3.0)).unwrap();
+    assert_ne!(graph.checksum(), upright);
+    assert_eq!(Graph::load(&graph.save().unwrap()).unwrap().checksum(), graph.checksum());
+    graph.roll_back(&snapshot).unwrap();
+    assert_eq!(graph.checksum(), upright);
+}
+
 #[test]
 fn a_failure_says_what_stood_in_the_way() {
     let (mut graph, planner, request) = (Graph::default(), ConvoyPlanner::default(), ConvoyRequest::new(10.0, 0));
@@ -187,7 +402,7 @@ fn a_convoy_past_its_last_intermediate_says_what_it_gave_up() {
     let (graph, nodes) = roads(&positions, (0..5).map(|node| (node, node + 1, None)));
     let request = ConvoyRequest { departure: Departure::Road(Vec3::X * 45.0, nodes[5]), ..ConvoyRequest::new(90.0, 0) };
     let best = ConvoyPlanner::default().plan(&graph, &request).unwrap().remove(0);
-    assert_eq!((best.route.length(), best.concessions), (5.0, Concessions::all()));
+    assert_eq!((best.route.length(), best.concessions), (5.0, Concessions::INTERMEDIATES | Concessions::LENGTH));
 }
 
 #[test]

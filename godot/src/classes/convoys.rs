@@ -41,6 +41,9 @@ impl GraphRouteClass {
     /// It misses the wanted length by more than a quarter.
     #[constant]
     const CONCESSION_LENGTH: i32 = ww::Concessions::LENGTH.bits() as i32;
+    /// It is no new mission: over four fifths of it are those of one remembered route.
+    #[constant]
+    const CONCESSION_VARIETY: i32 = ww::Concessions::VARIETY.bits() as i32;
 
     /// What it has given up of the request, as the graph had nothing better: any `CONCESSION_` bits.
     #[func]
@@ -260,7 +263,8 @@ impl ConvoysClass {
         self.job(ww::Departure::Road(inward(position), ww::NodeId(point as u64)), end, &[])
     }
 
-    /// Notes that a route was driven. Later ones score lower for overlapping the last eight.
+    /// Notes that a route was driven. Later plans repeat none of the last sixteen, if the graph has another route of about
+    /// the wanted length.
     #[func]
     fn remember(&mut self, route: Gd<GraphRouteClass>) {
         self.planner.remember(&route.bind().route);
