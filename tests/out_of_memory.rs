@@ -305,6 +305,12 @@ fn long_routes() {
     }
     refuse_each_request(World::wind, |it| find(it, true, false));
     refuse_each_request(World::wind, |it| find(it, false, true));
+    refuse_each_request(World::wind, |it| {
+        let mut follower = Follower::default();
+        follower.set_destination(at(0, 254))?;
+        follower.step(&it.grid, at(0, 0), Footing::Weightless, tick())?;
+        Follower::load(&it.grid, &follower.save(&it.grid)?).map(drop)
+    });
 }
 
 #[test]
@@ -366,6 +372,7 @@ fn saves_regions_and_snapshots() {
     refuse_each_request(edited, |it| it.grid.restore(&it.bytes));
     refuse_each_request(edited, |it| it.grid.roll_back(&it.snapshot));
     refuse_each_request(edited, |it| it.grid.clear_region(ALL));
+    refuse_each_request(edited, |it| Grid::load(&it.bytes)?.adopt_features(&it.grid).map(drop));
     refuse_each_request(edited, |it| it.grid.load_region(&it.grid.save_region(ALL)?, Cell::flat(250, 3)).map(drop));
 }
 

@@ -547,6 +547,7 @@ func graphs() -> void:
 	gives(ask(graph, "shortest_route", [ids[0], ids[2]]), "get_length", [], 6.0)
 	check(ask(graph, "get_links").any(func(link: Dictionary) -> bool: return link.weight == 9 and link.flow > 0.3))
 	does(graph, "remove_edge", [short])
+	does(graph, "set_up_axis", [v(0, -1)])
 	gives(graph, "audit", [], [])
 	does(graph, "set_point", [ids[2], v(5, 6), 0])
 	gives(graph, "get_point_position", [ids[2]], v(5, 6))

@@ -44,7 +44,7 @@ pub const WW_INTERNAL_ERROR: WwStatus = 12;
 pub const WW_BAD_SAVE: WwStatus = 13;
 
 /// The version of this header: major × 10,000 + minor × 100 + patch.
-pub const WW_VERSION: u32 = 100;
+pub const WW_VERSION: u32 = 200;
 
 /// The library's version, in the form of `WW_VERSION`. It must be at least the header's.
 #[unsafe(no_mangle)]

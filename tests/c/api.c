@@ -17,13 +17,21 @@ static void grids_are_built_from_text_arrays_blocks_and_triangles(void) {
     WwGrid grid;
     OK(ww_grid_create(&options, &grid));
 
-    WwSymbol mud = {'m', 3, 4};
+    WwSymbol mud = {'m', 3, 4, 0};
     WwTextOptions text;
     OK(ww_text_options_init(&text, sizeof text));
     text.symbols = &mud;
     text.symbol_stride = sizeof mud;
     text.symbol_count = 1;
     OK(ww_grid_load_text(grid, ".m", 2, &text));
+    WwSymbol chasm = {'#', 0, 0, 1};
+    WwGrid divided = level("...");
+    uint32_t is_visible;
+    text.symbols = &chasm;
+    OK(ww_grid_load_text(divided, ".#.", 3, &text));
+    OK(ww_grid_is_visible(divided, at(0, 0), at(2, 0), &is_visible));
+    EXPECT(is_visible);
+    OK(ww_grid_destroy(divided));
     WwFloorInfo ground = {.size = sizeof ground};
     OK(ww_grid_get_floor(grid, cell(1, 0), &ground));
     EXPECT(ground.cost == 3 && ground.tags == 4 && ground.position.x == 3);

@@ -28,8 +28,8 @@ static void queries(void) {
     INVALID(ww_grid_shortest_time(grid, at(0, 0), at(1, 0), NULL, NULL), "out_seconds is null");
     INVALID(ww_grid_shortest_time(grid, at(NAN, 0), at(2, 1), NULL, &seconds), "start is (NaN");
     INVALID(ww_grid_shortest_time(grid, at(2, 1), at(0, INFINITY), NULL, &seconds), "goal is (0.5, 0.0, inf)");
-    REFUSED(ww_grid_shortest_time(grid, at(0, 0), at(9, 0), NULL, &seconds), WW_OFF_GRID, "nearest floor, (3, 0, 0)");
-    REFUSED(ww_grid_shortest_time(grid, at(-3e38f, 3e38f), at(0, 0), NULL, &seconds), WW_OFF_GRID, "start");
+    REFUSED(ww_grid_shortest_time(grid, at(0, 0), at(9, 0), NULL, &seconds), WW_NO_ROUTE, "nearest floor, (3, 0, 0)");
+    REFUSED(ww_grid_shortest_time(grid, at(-3e38f, 3e38f), at(0, 0), NULL, &seconds), WW_NO_ROUTE, "start");
     REFUSED(ww_grid_shortest_time(grid, at(0, 0), at(2, 1), NULL, &seconds), WW_NO_ROUTE, "goal (2.5, 0.0, 1.5)");
 
     WwMover mover;

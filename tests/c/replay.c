@@ -1,4 +1,5 @@
-// One recorded game with all five systems. Every platform must print the same checksums.
+// One recorded game with all five systems, a bake, bodies, a follower, orders, streaming and rollback. Every platform must
+// print the same checksums.
 
 #include "check.h"
 
@@ -152,10 +153,212 @@ static void play_on_the_graph(void) {
     report("walkers", sum); // prints walkers 52d615c39134ff97
 }
 
+// Below, positions are multiplied only by powers of two, so that a compiler which fuses a multiply and an add changes nothing.
+static const float TICK = 1.0f / 32;
+
+static WwVec3 in_the_town(void) {
+    float x = (float)random_below(320) / 8;
+    return (WwVec3){x, 0, (float)random_below(192) / 8};
+}
+
+static WwColliderOptions placed(WwVec3 origin) {
+    WwColliderOptions options;
+    OK(ww_collider_options_init(&options, sizeof options));
+    options.origin = origin;
+    return options;
+}
+
+// Turned crates and round pillars on a plain of 40 by 24, with a ramp to one deck and a ladder to another.
+static WwScenery town(void) {
+    WwScenery scenery;
+    OK(ww_scenery_create(&scenery));
+    WwColliderOptions place = placed((WwVec3){20, -0.5f, 12});
+    OK(ww_scenery_add_box(scenery, (WwVec3){40, 1, 24}, &place));
+    for (int index = 0; index < 24; index++) {
+        place = placed(in_the_town());
+        place.x_axis = (WwVec3){0.8f, 0, 0.6f};
+        place.z_axis = (WwVec3){-0.6f, 0, 0.8f};
+        float height = 0.5f + (float)random_below(8) / 2;
+        OK(index % 4 ? ww_scenery_add_box(scenery, (WwVec3){2.5f, height, 1.5f}, &place)
+                     : ww_scenery_add_cylinder(scenery, 0.7f, height, &place));
+    }
+    place = placed((WwVec3){10, 1.2f, 20});
+    place.x_axis = (WwVec3){0.96f, 0.28f, 0};
+    place.y_axis = (WwVec3){-0.28f, 0.96f, 0};
+    OK(ww_scenery_add_box(scenery, (WwVec3){10, 0.4f, 3}, &place));
+    place = placed((WwVec3){17.7f, 2.6f, 20});
+    OK(ww_scenery_add_box(scenery, (WwVec3){6, 0.4f, 5}, &place));
+    place = placed((WwVec3){36, 2.5f, 4});
+    OK(ww_scenery_add_box(scenery, (WwVec3){4, 5, 4}, &place));
+    place = placed((WwVec3){33.9f, 2.5f, 4});
+    place.role = WW_ROLE_LADDER;
+    OK(ww_scenery_add_box(scenery, (WwVec3){0.2f, 5, 0.6f}, &place));
+    return scenery;
+}
+
+// For a walker and for a body that jumps and climbs.
+static WwGrid baked_town(void) {
+    WwBody bodies[2];
+    OK(ww_body_init(&bodies[0], sizeof bodies[0]));
+    bodies[1] = bodies[0];
+    bodies[1].jump_height = 1.2f;
+    bodies[1].drop_height = 3;
+    bodies[1].climb_speed = 2;
+    WwGrid grid;
+    WwBakeJob job;
+    OK(ww_grid_create_for_bodies(bodies, sizeof *bodies, 2, NULL, &grid));
+    OK(ww_bake_job_create(grid, town(), NULL, NULL, 0, &job));
+    OK(ww_bake_job_finish(job));
+    WwArea mud = {.size = sizeof mud, .shape = {WW_SHAPE_BOX, {24, 0, 10}, {5, 1, 6}, 0.3f, 0}, .cost = 3};
+    OK(ww_grid_add_area(grid, &mud, NULL));
+    return grid;
+}
+
+static WwMover with_body(uint32_t body) {
+    WwMover mover;
+    OK(ww_mover_init(&mover, sizeof mover));
+    mover.speed = 5;
+    mover.body = body;
+    return mover;
+}
+
+static uint64_t mixed(uint64_t sum, const void *data, size_t count) { return sum * 31 + hash(data, count); }
+
+// Routes in every style, to one goal, to the nearest of three and as near as can be, and a slide along each trip.
+static uint64_t ask_for_routes(WwGrid grid) {
+    static WwRoutePoint points[1024];
+    WwRoute route;
+    uint64_t sum = 0;
+    int found = 0, leaps = 0;
+    OK(ww_route_create(grid, &route));
+    for (uint32_t trip = 0; trip < 120; trip++) {
+        WwMover mover = with_body(1 + trip % 2);
+        WwVec3 goals[3];
+        WwRouteQuery query;
+        OK(ww_route_query_init(&query, sizeof query));
+        OK(ww_grid_nearest_point(grid, in_the_town(), &mover, &query.from));
+        query.to = in_the_town();
+        for (int index = 0; index < 3; index++) {
+            goals[index] = in_the_town();
+        }
+        query.by_cells = trip % 5 == 0;
+        query.straighten = trip % 5 == 1;
+        query.corner_radius = query.wall_margin = trip % 5 == 2 ? 0.5f : 0;
+        query.closest = trip % 3 == 0;
+        query.goals = goals;
+        query.goal_count = trip % 3 == 1 ? 3 : 0;
+        uint32_t count = 0;
+        if (ww_route_find(route, &query, &mover) == WW_OK) {
+            OK(ww_route_list_points(route, points, sizeof *points, 1024, &count));
+            found++;
+        }
+        for (uint32_t index = 0; index < count; index++) {
+            leaps += points[index].gait != WW_GAIT_WALK;
+        }
+        WwVec3 slid;
+        OK(ww_grid_slide(grid, query.from, query.to, &mover, &slid));
+        sum = mixed(mixed(sum, points, count * sizeof *points), &slid, sizeof slid);
+    }
+    EXPECT(found > 90);
+    EXPECT(leaps > 5);
+    return sum;
+}
+
+// Up the ramp, down again, and up the ladder.
+static uint64_t send_a_follower(WwGrid grid) {
+    const WwVec3 stops[] = {{18, 2.8f, 20}, {36, 5, 4}};
+    WwMover mover = with_body(2);
+    WwFollower follower;
+    WwVec3 feet;
+    uint64_t sum = 0;
+    OK(ww_follower_create(grid, NULL, &mover, &follower));
+    OK(ww_grid_nearest_point(grid, at(1, 1), &mover, &feet));
+    for (int stop = 0; stop < 2; stop++) {
+        WwSteering steering = {0};
+        OK(ww_follower_set_destination(follower, stops[stop]));
+        for (int step = 0; step < 1000 && !(steering.events & WW_FOLLOWER_ARRIVED); step++) {
+            OK(ww_follower_step(follower, feet, WW_FOOTING_WEIGHTLESS, TICK, &steering, sizeof steering));
+            feet.x += steering.velocity.x * TICK;
+            feet.y += steering.velocity.y * TICK;
+            feet.z += steering.velocity.z * TICK;
+            sum = mixed(sum, &steering, sizeof steering);
+        }
+        EXPECT(steering.events & WW_FOLLOWER_ARRIVED);
+    }
+    return sum;
+}
+
+// The north of the town is cleared and laid again under the squads, and a crate is put down among them.
+static uint64_t march(WwGrid grid, WwSwarm swarm) {
+    static uint8_t region[1 << 19];
+    const WwCell first = {0, 0, 0}, last = {207, 0, 47};
+    WwArea crate = {.size = sizeof crate, .shape = {WW_SHAPE_BOX, {20, 0, 13}, {2, 2, 2}, 0, 0}};
+    uint32_t count;
+    OK(ww_grid_save_region(grid, first, last, region, sizeof region, &count));
+    for (int step = 0; step < 200; step++) {
+        if (step == 30) {
+            OK(ww_grid_clear_region(grid, first, last));
+        }
+        if (step == 60) {
+            OK(ww_grid_add_area(grid, &crate, NULL));
+        }
+        if (step == 90) {
+            OK(ww_grid_load_region(grid, region, count, first));
+        }
+        OK(ww_swarm_step(swarm, TICK));
+    }
+    uint64_t sum;
+    OK(ww_swarm_checksum(swarm, &sum));
+    return sum;
+}
+
+static WwSwarm two_squads(WwGrid grid) {
+    WwSwarm swarm;
+    OK(ww_swarm_create(grid, NULL, &swarm));
+    for (uint32_t body = 1; body <= 2; body++) {
+        WwMover mover = with_body(body);
+        WwId group, agents[20];
+        OK(ww_swarm_add_group(swarm, NULL, &mover, &group));
+        for (int index = 0; index < 20; index++) {
+            WwVec3 place;
+            OK(ww_grid_nearest_point(grid, in_the_town(), &mover, &place));
+            OK(ww_swarm_add_agents(swarm, group, &place, 1, NULL, agents + index));
+        }
+        OK(ww_swarm_order_move(swarm, agents, 14, body == 1 ? at(30, 16) : at(6, 12), NULL, NULL));
+        for (int index = 14; index < 20; index++) {
+            WwVec3 destination = in_the_town();
+            OK(ww_swarm_set_destinations(swarm, agents + index, &destination, 1));
+        }
+    }
+    return swarm;
+}
+
+static void play_on_baked_ground(void) {
+    WwGrid grid = baked_town();
+    report("bake", checksum(grid));            // prints bake 0
+    report("routes", ask_for_routes(grid));    // prints routes 0
+    report("follower", send_a_follower(grid)); // prints follower 0
+
+    WwSwarm swarm = two_squads(grid);
+    WwSnapshot level_before, swarm_before;
+    OK(ww_snapshot_create(&level_before));
+    OK(ww_snapshot_create(&swarm_before));
+    OK(ww_grid_take_snapshot(grid, level_before));
+    OK(ww_swarm_take_snapshot(swarm, swarm_before));
+    uint64_t marched = march(grid, swarm);
+    report("orders", marched);          // prints orders 0
+    report("streamed", checksum(grid)); // prints streamed 0
+    OK(ww_grid_roll_back(grid, level_before));
+    OK(ww_swarm_roll_back(swarm, swarm_before));
+    EXPECT(march(grid, swarm) == marched);
+    report("rerouted", ask_for_routes(grid)); // prints rerouted 0
+}
+
 int main(void) {
     // A release that changes any of the checksums must raise this.
-    EXPECT(ww_simulation_version() == 2);
+    EXPECT(ww_simulation_version() == 3);
     play_on_the_grid();
     play_on_the_graph();
+    play_on_baked_ground();
     return EXIT_SUCCESS;
 }

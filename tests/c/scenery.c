@@ -78,6 +78,8 @@ static void a_jumper_crosses_a_gap_that_stops_a_walker(void) {
     OK(ww_bake_job_advance(job, 1000, &done));
     OK(ww_bake_job_get_progress(job, &progress));
     EXPECT(!done && progress > 0 && progress < 1);
+    OK(ww_bake_job_get_trimmed(job, &count));
+    EXPECT(count == 0);
     OK(ww_workers_create(2, &workers));
     OK(ww_bake_job_advance_on(job, workers, WW_UNLIMITED, &done));
     EXPECT(done && checksum(grid) == empty);

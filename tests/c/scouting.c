@@ -57,7 +57,7 @@ static void points(WwGrid grid) {
     EXPECT(is_at(point, 7, 2) && is_at(spots[0].position, 7, 3) && spots[1].status == WW_NO_ROUTE);
     OK(ww_grid_ground_point(grid, positions[0], NULL, &point));
     OK(ww_grid_ground_points(grid, positions, 2, NULL, spots));
-    EXPECT(is_at(point, 3, 1) && is_at(spots[0].position, 3, 1) && spots[1].status == WW_OFF_GRID);
+    EXPECT(is_at(point, 3, 1) && is_at(spots[0].position, 3, 1) && spots[1].status == WW_NO_ROUTE);
     OK(ww_grid_slide(grid, at(6, 0), at(9, 2), NULL, &point));
     OK(ww_grid_slide_all(grid, pairs, 2, NULL, spots));
     EXPECT(is_at(point, 7, 2) && is_at(spots[0].position, 7, 3) && spots[1].status == WW_NO_ROUTE);

@@ -46,7 +46,7 @@ static const WwTagCost theWwTagCost = {1, 2, 3, 4};
 static const WwEdit theWwEdit = {.kind = WW_EDIT_SET_FLOOR, .cost = 2};
 static const WwPoint theWwPoint = {.kind = WW_KIND_EXIT};
 static const WwCourier COURIER = {.position = {0.5f, 0, 0.5f}};
-static const WwSymbol SYMBOL = {'x', 2, 0};
+static const WwSymbol SYMBOL = {'x', 2, 0, 0};
 static const WwPlace PLACE = {.position = {0.5f, 0, 0.5f}, .name = "home"};
 
 static WwMover theWwMover;

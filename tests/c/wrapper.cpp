@@ -14,7 +14,7 @@ static void owners_move_and_destroy() {
     GOOD(second.checksum());
     second = *ww::Grid::create();
     EXPECT(ww_grid_destroy(handle) == WW_INVALID_HANDLE);
-    EXPECT(strstr(ww::check_version(3).message(), "0.1.0 or later is wanted, but the library is 0.0.3") != nullptr);
+    EXPECT(strstr(ww::check_version(3).message(), "0.2.0 or later is wanted, but the library is 0.0.3") != nullptr);
 }
 
 static void on_a_grid(ww::Grid &grid) {

@@ -163,7 +163,7 @@ fn a_delivery_keeps_its_timer_and_is_delivered() {
 fn desire_paths_still_join_their_points() {
     for new in successors() {
         let old = baked(of_cells(1.0), 20.0);
-        let mut paths = DesirePaths::new(DesireOptions::default()).unwrap();
+        let mut paths = DesirePaths::new(&old, DesireOptions::default()).unwrap();
         let kind = paths.kind(KindId::EXIT).unwrap();
         paths.set_kind(KindId::EXIT, Kind { range: 100.0, ..kind }).unwrap();
         let point =

@@ -67,6 +67,8 @@ fn the_sample_saves_of_every_format_open_whole() {
                 .zip(game.save())
                 .for_each(|(name, save)| std::fs::write(folder.join(format!("{name}.save")), save).unwrap());
             std::fs::write(folder.join("region.save"), lifted_yard().save_region(YARD).unwrap()).unwrap();
+            let (yard, follower) = follower_on_its_way();
+            std::fs::write(folder.join("follower.save"), follower.save(&yard).unwrap()).unwrap();
             std::fs::write(folder.join("contents.txt"), contents(&mut game)).unwrap();
         }
         let mut game = Game::new().unwrap();
@@ -94,6 +96,36 @@ fn a_region_that_was_saved_in_the_fourth_format_opens_whole() {
     assert_eq!(grid.load_region(&bytes, Cell::flat(100, 0)).unwrap().len(), 2);
     assert_eq!(time(&grid, at(100, 0), at(105, 0)), time(&lifted_yard(), at(0, 0), at(5, 0)));
     assert_eq!(grid.stats().floors, 7);
+}
+
+fn follower_on_its_way() -> (Grid, Follower) {
+    let (yard, mut follower) = (lifted_yard(), Follower::default());
+    follower.set_destination(at(5, 0)).unwrap();
+    follower.step(&yard, at(0, 0), Footing::Weightless, seconds(0.1)).unwrap();
+    (yard, follower)
+}
+
+#[test]
+fn a_follower_that_was_saved_in_the_fifth_format_keeps_its_route() {
+    let (yard, follower) = follower_on_its_way();
+    let loaded = Follower::load(&yard, &std::fs::read(fixtures().join("5/follower.save")).unwrap()).unwrap();
+    assert_eq!(loaded.destination(), Some(at(5, 0)));
+    assert_time(Ok(loaded.route().seconds()), follower.route().seconds().get());
+}
+
+/// A body carries a package round a wall on baked ground. That release timed it by cells, which take longer than its line.
+#[test]
+fn a_delivery_that_was_saved_in_the_fourth_format_keeps_its_time() {
+    let mut grid = Grid::load(include_bytes!("../fixtures/4/baked-grid.save")).unwrap();
+    let mut deliveries = Deliveries::load(&grid, include_bytes!("../fixtures/4/baked-deliveries.save")).unwrap();
+    let time_left = |deliveries: &Deliveries| deliveries.state(DeliveryId(1 << 32)).map(|state| state.time_left);
+    assert_time(time_left(&deliveries), 20.70538);
+    let puddle = grid.add(Area::costing(slab(at(5, 3), 3.0, 9.0), CostFactor::new(2.0).unwrap())).unwrap();
+    deliveries.step(&grid, Seconds::ZERO).unwrap();
+    assert!(time_left(&deliveries).unwrap().get() > 22.0);
+    grid.remove(puddle).unwrap();
+    deliveries.step(&grid, Seconds::ZERO).unwrap();
+    assert_time(time_left(&deliveries), 20.70538);
 }
 
 /// Saved by the first release: forty agents chase through a door, and ten with destinations cross it both ways.

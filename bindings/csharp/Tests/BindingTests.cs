@@ -88,7 +88,7 @@ namespace Wendway.Tests
 
         public static void AnOlderLibraryIsNamed()
         {
-            Throws(() => Library.CheckVersion(() => 3), Status.NotReady, "0.1.0 or later is wanted, but the library is 0.0.3");
+            Throws(() => Library.CheckVersion(() => 3), Status.NotReady, "0.2.0 or later is wanted, but the library is 0.0.3");
             Expect(Library.Version == Library.WantedVersion && Library.SimulationVersion > 0);
         }
 

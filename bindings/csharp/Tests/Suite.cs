@@ -15,7 +15,7 @@ namespace Wendway.Tests
             Root = root;
             if (root == "--without-library")
             {
-                Throws(() => NavGrid.Create(), Status.NotReady, "0.1.0 or later is wanted, but no library");
+                Throws(() => NavGrid.Create(), Status.NotReady, "0.2.0 or later is wanted, but no library");
                 return 0;
             }
             if (root == "--spy")

@@ -52,9 +52,12 @@ pub struct DeliveriesClass {
     #[export]
     #[init(val = ww::Deliveries::USUAL_REQUOTES_PER_STEP)]
     requotes_per_step: u32,
-    /// Whether new quotes go by routes at any angle, as a player walks.
+    /// Whether new quotes go by routes at any angle even for a square of cells.
     #[export]
     any_angle: bool,
+    /// Whether a courier with a body is timed from cell to cell, and not along its straight line.
+    #[export]
+    by_cells: bool,
     /// Whether quotes use the speeds and times that have been reported.
     #[export]
     calibrated: bool,
@@ -110,6 +113,7 @@ impl DeliveriesClass {
                 overtime,
                 follows_edits,
                 may_shorten,
+                by_cells: self.by_cells,
             };
             self.follow_the_grid()?;
             let bound = match self.deliveries.take().filter(Bound::has_owner) {

@@ -14,8 +14,12 @@ pub struct RouteClass {
     #[var]
     straighten: bool,
     /// Whether to go straight from the very start to the very goal, bending only at walls and where the cost changes.
+    /// A mover with a body does so unless `by_cells` or `straighten` is set.
     #[var]
     any_angle: bool,
+    /// Whether to go from the middle of one cell to the next, as a square of cells does by default.
+    #[var]
+    by_cells: bool,
     /// With `any_angle`, each corner is rounded to this radius, or to as much of it as there is room for.
     #[var]
     corner_radius: f32,
@@ -42,6 +46,7 @@ impl RouteClass {
             closest: false,
             straighten: false,
             any_angle: false,
+            by_cells: false,
             corner_radius: 0.0,
             wall_margin: 0.0,
             follows_ground: false,
@@ -58,7 +63,7 @@ impl RouteClass {
     }
 
     fn extras(&self) -> ww::Result<ww::RouteExtras> {
-        Ok(ww::RouteExtras::default()
+        Ok(ww::RouteExtras { by_cells: self.by_cells, ..Default::default() }
             .with_reach(reach_of(self.reach, self.reach_range)?)
             .with_any_angle(self.any_angle)
             .with_corner_radius(self.corner_radius)

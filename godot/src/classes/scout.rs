@@ -152,10 +152,11 @@ impl ScoutClass {
         self.ask_all(&positions, |scout, [at]| scout.nearest_wall(at, range)).into_iter().map(hit_out).collect()
     }
 
-    /// Points wherever the mover can stand. Each floor has the same chance, and the same seed gives the same points.
+    /// Points on the mainland, or `with_islands` wherever the mover can stand. Each floor has the same chance, and the same
+    /// seed gives the same points.
     #[func]
-    fn random_points(&mut self, seed: i64, #[opt(default = 1)] count: u32) -> Points {
-        self.scatter(Ok(ww::Scatter::Anywhere), seed, count)
+    fn random_points(&mut self, seed: i64, #[opt(default = 1)] count: u32, #[opt(default = false)] with_islands: bool) -> Points {
+        self.scatter(Ok(if with_islands { ww::Scatter::WithIslands } else { ww::Scatter::Anywhere }), seed, count)
     }
 
     /// The same within a radius of a position, or none if there is no ground there.

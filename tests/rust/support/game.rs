@@ -571,7 +571,9 @@ fn follow(grid: &Grid, mover: Mover, [mut position, goal]: [Vec3; 2], script: &m
     for _ in 0..script.below(24) {
         let choice = script.below(18);
         let footing = [Footing::Weightless, Footing::Grounded, Footing::Airborne][choice % 3];
+        let mut loaded = Follower::load(grid, &follower.save(grid)?).unwrap();
         let steering = follower.step(grid, position, footing, time)?;
+        assert_eq!(loaded.step(grid, position, footing, time), Ok(steering));
         assert!(steering.velocity.is_finite() && steering.distance_left.is_finite(), "{steering:?}");
         match choice / 3 {
             0 => position = script.place(),
