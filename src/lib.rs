@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod arena;
+mod bake;
+mod character;
 mod check;
 mod checksum;
 mod convoy;
@@ -11,32 +13,41 @@ mod error;
 mod events;
 #[cfg(feature = "ffi")]
 pub mod ffi;
+mod follower;
 mod graph;
 mod grid;
+mod level;
 pub mod limits;
+mod links;
 mod lists;
 mod memory;
-mod nav;
+mod query;
 mod save;
 mod search;
 mod snapshot;
+mod space;
 mod swarm;
 pub mod sync;
 mod units;
 mod waypoints;
 mod workers;
 
+pub use bake::*;
+pub use character::AgentState;
 pub use convoy::*;
 pub use delivery::*;
 pub use desire::*;
 pub use error::{Error, NoRoute, Result, Unplaced};
 pub use events::Events;
+pub use follower::*;
 pub use glam::{Vec2, Vec3};
 pub use graph::*;
 pub use grid::*;
-pub use nav::*;
+pub use level::*;
+pub use query::*;
 pub use save::SAVE_VERSION;
 pub use snapshot::Snapshot;
+pub use space::*;
 pub use swarm::*;
 pub use units::{Budget, CostFactor, Progress, Seconds, Speed, Tags};
 pub use waypoints::*;

@@ -256,7 +256,8 @@ fn insist(mut call: impl FnMut() -> Result<()>) -> Result<()> {
 
 #[test]
 fn edits() {
-    let wide: Call = |it| it.grid.prepare(&Mover { size: 2, ..Mover::default() }, Budget::UNLIMITED).map(drop);
+    let wide: Call =
+        |it| it.grid.prepare(&Mover { shape: MoverShape::Square(2), ..Mover::default() }, Budget::UNLIMITED).map(drop);
     refuse_each_request(World::link, World::add_area);
     refuse_each_request(wide, World::add_area);
     refuse_each_request(World::plan_edits, |it| it.grid.apply(&it.edits).map(drop));
@@ -272,7 +273,7 @@ fn edits() {
 fn queries() {
     const FAR: Ends = Ends::Between(Vec3::new(0.5, 0.0, 0.5), Vec3::new(252.5, 0.0, 250.5));
     refuse_each_request(World::link, |it| {
-        it.grid.route(at(0, 0), at(252, 250), &Mover { size: 2, ..Mover::default() }).map(drop)
+        it.grid.route(at(0, 0), at(252, 250), &Mover { shape: MoverShape::Square(2), ..Mover::default() }).map(drop)
     });
     refuse_each_request(World::add_area, |it| it.grid.prepare(&Mover::default(), Budget::UNLIMITED).map(drop));
     refuse_each_request(World::add_area, |it| {
@@ -293,7 +294,9 @@ fn indexes_and_audits_of_broken_ground() {
     refuse_each_request(World::shatter, |it| it.grid.apply(&it.edits).map(drop));
     refuse_each_request(hopping, |it| it.grid.prepare(&Mover::default(), Budget::UNLIMITED).map(drop));
     refuse_each_request(hopping, |it| it.grid.audit(&AuditOptions::default()).map(drop));
-    refuse_each_request(hopping, |it| it.grid.floors(&Mover { size: 2, ..Mover::default() }).map(drop));
+    refuse_each_request(hopping, |it| {
+        it.grid.floors(&Mover { shape: MoverShape::Square(2), ..Mover::default() }).map(drop)
+    });
 }
 
 #[test]
@@ -322,7 +325,7 @@ fn bodies_that_jump() {
     fn dig(it: &mut World) -> Result<()> {
         let row = |z: usize| (0..24).map(move |x| if x % 2 == 1 || z % 2 == 1 { '_' } else { '.' }).chain(['\n']);
         it.grid = Grid::from_text(&(0..24).flat_map(row).collect::<String>())?;
-        it.grid.add_body(Body::default().with_jump_height(1.0).with_drop_height(2.0)).map(drop)
+        it.grid.add_body(Body { drop_height: 2.0, ..Body::default().with_jump_height(1.0) }).map(drop)
     }
     let prepare: Call = |it| it.grid.prepare(&jumper(), Budget::UNLIMITED).map(drop);
     let prepared: Call = |it| dig(it).and_then(|()| it.grid.prepare(&jumper(), Budget::UNLIMITED)).map(drop);
@@ -355,7 +358,10 @@ fn bakes() {
         it.places[..900]
             .iter()
             .try_for_each(|&place| scenery.add(Collider::new(Geometry::Box(Vec3::splat(2.0))).at(place)))?;
-        it.grid.bake_scenery(&scenery, &BakeRequest::default().reachable_from(&[Vec3::new(-9.0, 0.5, -9.0)]))
+        it.grid.bake_scenery(
+            &scenery,
+            &BakeRequest { reachable_from: &[Vec3::new(-9.0, 0.5, -9.0)], ..BakeRequest::default() },
+        )
     });
 }
 

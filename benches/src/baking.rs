@@ -32,7 +32,7 @@ pub fn against_recast() {
         // They take turns, so that a slow spell of the machine falls on all alike.
         let first_route = |body| timed(|| triangles.bake(body).route(from, to, &with_a_body()).unwrap()).0;
         let round = |_| {
-            let leaper = walker().with_jump_height(1.5).with_drop_height(4.0);
+            let leaper = Body { drop_height: 4.0, ..walker().with_jump_height(1.5) };
             vec![timed(|| Navmesh::build(&triangles).route(trip).len()).0, first_route(walker()), first_route(leaper)]
         };
         let [theirs, ours, leaping] = (0..7).map(round).reduce(quickest).unwrap()[..] else { unreachable!() };

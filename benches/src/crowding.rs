@@ -15,9 +15,10 @@ pub fn all() {
     row("A route for each of 8 sets of keys in turn, and of 1,000, µs", [few[0], many[0]]);
     row("An edit after those, µs", [few[1], many[1]]);
     row("Bytes a floor for all their links and indexes", [few[2], many[2]]);
-    for (name, mover) in
-        [("keys", Mover { keys: 1, ..Mover::default() }), ("size", Mover { size: 2, ..Mover::default() })]
-    {
+    for (name, mover) in [
+        ("keys", Mover { keys: 1, ..Mover::default() }),
+        ("size", Mover { shape: MoverShape::Square(2), ..Mover::default() }),
+    ] {
         row(
             &format!("The first short trip for new {name}, on 256 × 256 and on 2048 × 2048, µs"),
             [256, 2048].map(|side| first_trip(side, &mover)),

@@ -14,7 +14,7 @@ pub struct Triangles {
 
 /// The agent of Recast's demo.
 pub fn walker() -> Body {
-    Body::new(0.6, 2.0).with_step_height(0.9).with_max_slope(45.0)
+    Body { step_height: 0.9, max_slope: 45.0, ..Body::new(0.6, 2.0) }
 }
 
 pub fn with_a_body() -> Mover {

@@ -117,7 +117,7 @@ fn add_odd_one(swarm: &mut Swarm, grid: &mut Grid, radius: f32, speed: f32) {
     for cell in (0..144).map(|place| Cell::flat(place % 12 - 14, place / 12)) {
         grid.edit(Edit::SetFloor { cell, lift: 0.0, surface: Surface::default() }).unwrap();
     }
-    let mover = Mover { size: (2.0 * radius).ceil() as u32, ..Mover::default() };
+    let mover = Mover { shape: MoverShape::Square((2.0 * radius).ceil() as u32), ..Mover::default() };
     let group = swarm.add_group(grid, GroupOptions { mover, ..GroupOptions::default() }).unwrap();
     let options =
         AgentOptions { radius: Some(radius), speed: Some(Speed::new(speed).unwrap()), ..AgentOptions::new(group) };

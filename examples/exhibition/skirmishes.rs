@@ -50,7 +50,7 @@ impl Battle {
     /// A new group, in so many files and ranks from a corner.
     fn muster(&mut self, radius: f32, corner: Vec3, [files, ranks]: [u8; 2], targets: &[Vec3]) -> Result<Vec<AgentId>> {
         let size = (2.0 * radius).ceil();
-        let mover = Mover { size: size as u32, ..GroupOptions::default().mover };
+        let mover = Mover { shape: MoverShape::Square(size as u32), ..GroupOptions::default().mover };
         let group = self.swarm.add_group(&self.grid, GroupOptions { mover, ..GroupOptions::default() })?;
         self.swarm.set_targets(&self.grid, group, targets)?;
         let offsets = (0..files).flat_map(|x| (0..ranks).map(move |z| Vec3::new(x.into(), 0.0, z.into())));
@@ -111,7 +111,7 @@ fn tanks() -> Result<Battle> {
     battle.muster(SOLDIER, at(1, 3), [8, 8], &[at(39, 7)])?;
     let parked = battle.muster(0.9, at(16, 7), [1, 1], &[])?;
     let driving = battle.muster(0.9, at(36, 5), [1, 2], &[at(3, 7)])?;
-    let tank = Handling::default().with_mass(20.0).with_acceleration(2.0).with_turn_rate(1.2);
+    let tank = Handling { acceleration: Some(2.0), ..Handling::default().with_mass(20.0) }.with_turn_rate(1.2);
     battle.swarm.set_handling(&[parked, driving].concat(), tank)?;
     Ok(battle)
 }

@@ -64,19 +64,13 @@ pub fn resource_of(body: Body) -> Gd<WendwayBody> {
 
 /// One whose steps suit its size.
 pub fn walker(radius: f32, height: f32) -> Body {
-    Body::new(radius, height).with_step_height(0.6 * radius)
+    Body { step_height: 0.6 * radius, ..Body::new(radius, height) }
 }
 
 pub fn body_of(body: &Gd<WendwayBody>) -> Body {
     let body = body.bind();
-    Body::new(body.radius, body.height)
-        .with_step_height(body.step_height)
-        .with_max_slope(body.max_slope)
-        .with_jump_height(body.jump_height)
-        .with_drop_height(body.drop_height)
-        .with_run_speed(body.run_speed)
-        .with_gravity(body.gravity)
-        .with_climb_speed(body.climb_speed)
+    Body { drop_height: body.drop_height, ..Body { step_height: body.step_height, max_slope: body.max_slope, run_speed: body.run_speed, gravity: body.gravity, climb_speed: body.climb_speed, ..Body::new(body.radius, body.height) }
+        .with_jump_height(body.jump_height) }
 }
 
 pub fn body_on(grid: &Grid, body: &Gd<WendwayBody>) -> Result<BodyId> {

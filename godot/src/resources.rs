@@ -16,7 +16,7 @@ pub struct WendwayMover {
     /// The side of its square body, in cells.
     #[export(range = (1.0, 16.0))]
     #[init(val = Mover::default().size.into())]
-    size: i64,
+    shape: ww::MoverShape::Square(i64),
     /// It keeps off floors and helper edges that have any of these tags.
     #[export(flags_3d_navigation)]
     barred_tags: u32,
@@ -35,7 +35,7 @@ pub fn mover_on(grid: &Grid, mover: &MoverRef) -> Result<Mover> {
     let Some(mover) = mover.as_ref().map(Gd::bind) else { return Ok(Mover::default()) };
     let square = Mover {
         speed: own_speed(mover.speed)?.unwrap_or(Mover::default().speed),
-        size: unsigned("size", mover.size)?,
+        shape: ww::MoverShape::Square(unsigned("size"), mover.size)?,
         barred: mover.barred_tags,
         keys: mover.key_tags,
     };
@@ -71,7 +71,7 @@ pub struct WendwayTagCost {
 pub fn tag_costs_of(costs: &Array<Option<Gd<WendwayTagCost>>>) -> Result<Vec<TagCost>> {
     let read = |cost: Gd<WendwayTagCost>| {
         let WendwayTagCost { key_tags, ground_tags, factor, dislike } = *cost.bind();
-        Ok(TagCost::new(key_tags, ground_tags).with_factor(CostFactor::new(factor)?).with_dislike(dislike))
+        Ok(TagCost { factor: CostFactor::new(factor)?, ..TagCost::new(key_tags, ground_tags) }.with_dislike(dislike))
     };
     costs.iter_shared().flatten().map(read).collect()
 }

@@ -29,7 +29,7 @@ impl Purpose {
     }
 
     pub fn add(self, scenery: &mut Scenery, geometry: Geometry, transform: Transform) -> Result<()> {
-        scenery.add(Collider::new(geometry).with_transform(transform).with_role(self.role).with_surface(self.surface))
+        scenery.add(Collider { surface: self.surface, ..Collider { transform, ..Collider::new(geometry) }.with_role(self.role) })
     }
 }
 

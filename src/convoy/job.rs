@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::brief::Brief;
-use super::plan;
 use super::roads::Roads;
 use super::shortlist::Candidate;
 use super::slices::Sliced;
-use super::{ConvoyPlanner, ConvoyRequest, ConvoyRoute};
+use super::{ConvoyPlanner, ConvoyRequest, ConvoyRoute, plan};
 use crate::memory::TryGrow;
 use crate::snapshot::Stamp;
 use crate::{Budget, Error, Graph, GraphRoute, Progress, Result};

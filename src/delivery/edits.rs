@@ -3,14 +3,13 @@
 use super::Deliveries;
 use super::running::{Context, DeliveryId};
 use super::watch::{Doubt, Lookout};
-use crate::nav::{Listener, Touch};
-use crate::{Grid, Result, Route, Seconds, check};
+use crate::grid::{Listener, Touch};
+use crate::{Grid, Result, Route, Seconds};
 
 pub(super) struct Edits {
     pub listener: Listener,
     /// No ground has had a lower cost factor. A grid forgets that when it is loaded.
     pub least_factor: f32,
-    pub requotes_per_step: u32,
     /// The slot whose turn is next, when more deliveries are in doubt than a step can time.
     pub turn: usize,
     pub route: Route,
@@ -23,7 +22,6 @@ impl Default for Edits {
         Self {
             listener: Listener::default(),
             least_factor: 1.0,
-            requotes_per_step: Deliveries::USUAL_REQUOTES_PER_STEP,
             turn: 0,
             route: Route::default(),
             touches: Vec::new(),
@@ -33,21 +31,6 @@ impl Default for Edits {
 }
 
 impl Deliveries {
-    /// How many deliveries one step may time again, until the game says otherwise.
-    pub const USUAL_REQUOTES_PER_STEP: u32 = 64;
-
-    /// Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next
-    /// steps, or when the game reports on them. None expires while it waits.
-    pub fn set_requotes_per_step(&mut self, count: u32) -> Result<()> {
-        self.edits.requotes_per_step = check::within("requotes_per_step", count, 1..=u32::MAX)?;
-        Ok(())
-    }
-
-    /// How many deliveries one step may time again.
-    pub fn requotes_per_step(&self) -> u32 {
-        self.edits.requotes_per_step
-    }
-
     pub(super) fn hear_of_edits(&mut self, grid: &Grid) -> Result<()> {
         let Edits { listener, least_factor, touches, lookout, .. } = &mut self.edits;
         listener.unheard(grid, touches);
@@ -65,9 +48,9 @@ impl Deliveries {
 
     /// Does every search of a step, so that one which fails leaves all timers as they were.
     pub(super) fn time_those_due(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
-        let Edits { requotes_per_step, turn, route, .. } = &mut self.edits;
+        let Edits { turn, route, .. } = &mut self.edits;
         let least = if self.options.follows_edits { Doubt::Time } else { Doubt::Way };
-        let (mut left, mut next, slots) = (*requotes_per_step, *turn, self.running.slot_count());
+        let (mut left, mut next, slots) = (self.options.requotes_per_step, *turn, self.running.slot_count());
         for slot in (*turn..slots).chain(0..slots.min(*turn)) {
             let Some(running) = self.running.at_mut(slot) else { continue };
             running.follow_grid(grid);
@@ -97,7 +80,7 @@ impl Deliveries {
         let (options, events, route) = (&self.options, &mut self.events, &mut self.edits.route);
         let answer = call(running, &mut Context { grid, options, events, route });
         if let Some(places) = unmoved.filter(|_| answer.is_err()) {
-            (running.frame, running.package, running.courier.position, running.destinations) = places;
+            running.put_back(places);
         }
         answer
     }

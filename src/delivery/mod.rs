@@ -19,7 +19,7 @@ pub use self::running::{DeliveryEvent, DeliveryEventKind, DeliveryId, DeliverySt
 use crate::arena::Arena;
 use crate::checksum::Checksum;
 use crate::error::ensure;
-use crate::{Events, Grid, Result, Seconds, check};
+use crate::{Events, Grid, Result, RouteStyle, Seconds, check};
 
 /// How deliveries are timed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,8 +36,11 @@ pub struct DeliveryOptions {
     pub follows_edits: bool,
     /// Whether an edit may shorten a timer. If not, the time saved is set against later edits that would lengthen it.
     pub may_shorten: bool,
-    /// Whether a courier with a body is timed from cell to cell, as a square of cells is, and not along its straight line.
-    pub by_cells: bool,
+    /// The routes that new quotes and measured trips go by. They cannot be straightened.
+    pub style: RouteStyle,
+    /// How many deliveries one step may time again after edits. The others have their turn in the next steps, or when the
+    /// game reports on them. None expires while it waits.
+    pub requotes_per_step: u32,
 }
 
 impl Default for DeliveryOptions {
@@ -49,7 +52,8 @@ impl Default for DeliveryOptions {
             overtime: [Seconds(10.0), Seconds(20.0)],
             follows_edits: true,
             may_shorten: true,
-            by_cells: false,
+            style: RouteStyle::Natural,
+            requotes_per_step: 64,
         }
     }
 }
@@ -57,7 +61,6 @@ impl Default for DeliveryOptions {
 /// Quotes deliveries, runs their timers, and learns how fast players really are. Pass the same grid to every call.
 pub struct Deliveries {
     options: DeliveryOptions,
-    is_any_angle: bool,
     running: Arena<Running>,
     calibration: Calibration,
     events: Events<DeliveryEvent>,
@@ -69,7 +72,6 @@ impl Deliveries {
     pub fn new(options: DeliveryOptions) -> Result<Self> {
         let mut deliveries = Self {
             options,
-            is_any_angle: false,
             running: Arena::new("delivery"),
             calibration: Calibration::default(),
             events: Events::default(),
@@ -83,18 +85,13 @@ impl Deliveries {
         check::within("overtime_chance", options.overtime_chance, 0.0..=1.0)?;
         let [least, most] = options.overtime.map(Seconds::get);
         ensure!(least <= most, "the least overtime, {least:?}, is above the most, {most:?}");
+        ensure!(
+            options.style != RouteStyle::Straightened,
+            "a delivery goes by cells or at any angle, and cannot be straightened"
+        );
+        check::within("requotes_per_step", options.requotes_per_step, 1..=u32::MAX)?;
         self.options = options;
         Ok(())
-    }
-
-    /// Has new quotes and measured trips go by routes at any angle even for a square of cells.
-    pub fn set_any_angle(&mut self, is_any_angle: bool) {
-        self.is_any_angle = is_any_angle;
-    }
-
-    /// Whether they go at any angle.
-    pub fn is_any_angle(&self) -> bool {
-        self.is_any_angle
     }
 
     /// Quotes an errand as [`quote`](Self::quote) does, and starts its timer.
@@ -174,8 +171,11 @@ impl Deliveries {
     /// A hash of its timers and estimates. Two games that differ here have gone out of step.
     pub fn checksum(&self) -> u64 {
         let start = self.calibration.checksum().word(self.options.seed);
-        let start = if self.is_any_angle { start.word(1_u32) } else { start };
-        let start = if self.options.by_cells { start.word(2_u32) } else { start };
+        let start = match self.options.style {
+            RouteStyle::AnyAngle => start.word(1_u32),
+            RouteStyle::Cells => start.word(2_u32),
+            RouteStyle::Natural | RouteStyle::Straightened => start,
+        };
         self.running.iter().fold(start, |sum: Checksum, (id, running)| running.add_to(sum.word(id))).finish()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Deliveries;
 use super::watch::Doubt;
-use crate::nav::{Lattice, Listener};
+use crate::grid::{Lattice, Listener};
 use crate::{Grid, Result};
 
 impl Deliveries {
@@ -24,9 +24,7 @@ impl Deliveries {
             running.courier.carrying = grid.suited(running.courier.carrying);
             running.doubt = Doubt::Way;
         }
-        let requotes_per_step = self.edits.requotes_per_step;
         self.edits = Default::default();
-        self.edits.requotes_per_step = requotes_per_step;
         self.edits.listener = Listener::behind(grid, Vec::new());
         Ok(())
     }

@@ -5,12 +5,12 @@ use glam::Vec3;
 use super::Deliveries;
 use super::calibration::Measures;
 use crate::error::ensure;
-use crate::grid::Class;
+use crate::grid::if_any;
+use crate::level::Class;
 use crate::limits::MAX_WEIGHT;
 use crate::memory::TryGrow;
-use crate::nav::if_any;
 use crate::search::Timings;
-use crate::{Ends, Grid, Mover, NoRoute, Result, Route, RouteExtras, RouteOptions, Seconds, Speed, check};
+use crate::{Ends, Grid, Mover, NoRoute, Result, Route, RouteQuery, RouteStyle, Seconds, Speed, check};
 
 /// One of the two parts of a delivery.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,11 +116,10 @@ impl Deliveries {
 
     /// For a courier who is this mover with empty hands.
     pub(super) fn planner<'a>(&'a self, grid: &'a Grid, is_calibrated: bool, mover: &Mover) -> Result<Planner<'a>> {
-        let walks_straight = grid.class_of(mover)?.has_a_body() && !self.options.by_cells;
         Ok(Planner {
             grid,
             measures: is_calibrated.then_some(&self.calibration.measures),
-            is_any_angle: self.is_any_angle || walks_straight,
+            is_any_angle: self.options.style.for_mover(grid, mover)? == RouteStyle::AnyAngle,
         })
     }
 
@@ -166,7 +165,7 @@ impl Deliveries {
     fn soonest_courier(&self, grid: &Grid, errand: &Errand, drafts: &mut Drafts) -> Result<Option<usize>> {
         Self::ground_couriers(grid, errand, drafts)?;
         let (mut best, Drafts { routes: [fetch, _, draft], couriers, positions, .. }) = (None, drafts);
-        let kind = |Mover { speed, size, barred, keys }| (speed.0.to_bits(), size, barred, keys);
+        let kind = |Mover { speed, shape, barred, keys }| (speed.0.to_bits(), shape, barred, keys);
         couriers.sort_unstable_by_key(|&(index, courier)| (kind(courier.free), index));
         for alike in couriers.chunk_by(|first, second| first.1.free == second.1.free) {
             let mover = &alike[0].1.free;
@@ -213,13 +212,16 @@ impl<'a> Planner<'a> {
     /// Fills `route` and gives its time, unless there is none.
     pub fn plan(self, leg: Leg, ends: Ends, mover: &Mover, route: &mut Route) -> Result<Option<f64>> {
         let mover = Mover { speed: self.speed(leg, mover), ..*mover };
-        let (options, extras) = (
-            RouteOptions::default(),
-            RouteExtras { any_angle: self.is_any_angle, by_cells: !self.is_any_angle, ..RouteExtras::default() },
-        );
-        let found = if_any(self.grid.find_route_by(self.timings(), ends, &mover, options, extras, route))?;
+        let style = if self.is_any_angle { RouteStyle::AnyAngle } else { RouteStyle::Cells };
+        let found = if_any(self.grid.find_route_by(
+            self.timings(),
+            &RouteQuery { style, ..RouteQuery::new(ends, mover) },
+            route,
+        ))?;
         Ok(found.map(|()| {
-            self.measures.inspect(|measures| measures.retime(route));
+            if let Some(measures) = self.measures {
+                measures.retime(route);
+            }
             route.seconds().0
         }))
     }

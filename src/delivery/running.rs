@@ -14,10 +14,10 @@ use super::watch::{Doubt, Lookout, Trip, Watch};
 use crate::checksum::Checksum;
 use crate::dice::dice;
 use crate::error::ensure;
-use crate::grid::{Column, Frame};
+use crate::grid::{Touch, if_any};
 use crate::memory::{TryGrow, try_collect};
-use crate::nav::{Touch, if_any};
-use crate::{Ends, Events, Grid, Mover, Result, Route, RouteExtras, Seconds, check};
+use crate::space::{Column, Frame};
+use crate::{Ends, Events, Grid, Mover, Result, Route, RouteQuery, RouteStyle, Seconds, check};
 
 /// Names a running delivery. Never 0, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,8 +82,13 @@ pub(super) struct Itinerary {
     package: Vec3,
 }
 
-/// A frame, and in it the package, the courier and the destinations.
-type Places = (Frame, Vec3, Vec3, Vec<Vec3>);
+/// A delivery's places, and where the grid lay when they were taken.
+pub(super) struct Places {
+    frame: Frame,
+    package: Vec3,
+    courier: Vec3,
+    destinations: Vec<Vec3>,
+}
 
 pub(super) struct Running {
     pub state: DeliveryState,
@@ -216,9 +221,18 @@ impl Running {
 
     /// What [`follow_grid`](Self::follow_grid) would change, for a call that fails to put back.
     pub fn places_if_moved(&self, grid: &Grid) -> Result<Option<Places>> {
-        let places =
-            || Ok((self.frame, self.package, self.courier.position, try_collect(self.destinations.iter().copied())?));
-        (self.frame.transform != grid.frame().transform).then(places).transpose()
+        if self.frame.transform == grid.frame().transform {
+            return Ok(None);
+        }
+        let destinations = try_collect(self.destinations.iter().copied())?;
+        Ok(Some(Places { frame: self.frame, package: self.package, courier: self.courier.position, destinations }))
+    }
+
+    pub fn put_back(&mut self, places: Places) {
+        self.frame = places.frame;
+        self.package = places.package;
+        self.courier.position = places.courier;
+        self.destinations = places.destinations;
     }
 
     /// Carries its places along with a grid that has been moved.
@@ -300,9 +314,9 @@ impl Running {
         let ends = Ends::ToNearest(planner.landing(position, mover)?, &self.landings);
         let class = context.grid.class_of(mover)?;
         let near = if class.has_a_body() { class.size as usize } else { 1 };
-        let extras = RouteExtras { by_cells: true, ..RouteExtras::default() };
+        let query = RouteQuery { style: RouteStyle::Cells, ..RouteQuery::new(ends, *mover) };
         let count_steps = |route: &Route| route.points().len() - 1;
-        let steps = if_any(context.grid.with_route_with(ends, mover, Default::default(), extras, count_steps))?;
+        let steps = if_any(context.grid.with_route(&query, count_steps))?;
         if steps.is_some_and(|steps| steps <= near) {
             self.tell(id, DeliveryEventKind::Delivered, self.state.time_left.0, context);
             return Ok(true);

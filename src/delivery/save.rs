@@ -7,11 +7,15 @@ use super::running::Running;
 use super::watch::{Doubt, Watch};
 use super::{Courier, Deliveries, DeliveryEvent, DeliveryEventKind, DeliveryId, DeliveryOptions, DeliveryState, Leg};
 use crate::arena::Arena;
-use crate::grid::Frame;
+use crate::grid::{Listener, RectRecord, load_rect, save_rect};
+use crate::level::{
+    CellRecord, MoverRecord, TransformRecord, load_amount, load_cell, load_transform, load_vector, save_cell,
+    save_transform,
+};
 use crate::memory::TryGrow;
-use crate::nav::{Listener, RectRecord, load_rect, save_rect};
 use crate::save::{self, *};
-use crate::{CostFactor, Events, FeatureId, Grid, Result, Seconds, Snapshot, Speed, check};
+use crate::space::Frame;
+use crate::{CostFactor, Events, FeatureId, Grid, Result, RouteStyle, Seconds, Snapshot, Speed, check};
 
 #[derive(Serialize, Deserialize)]
 struct OptionsRecord {
@@ -75,8 +79,16 @@ impl Deliveries {
 
     fn write(&self, grid: &Grid, owner: Owner) -> Result<Vec<u8>> {
         let mut writer = Writer::owned(Kind::DELIVERIES, owner);
-        let DeliveryOptions { seed, buffer, overtime_chance, overtime, follows_edits, may_shorten, by_cells } =
-            self.options;
+        let DeliveryOptions {
+            seed,
+            buffer,
+            overtime_chance,
+            overtime,
+            follows_edits,
+            may_shorten,
+            style,
+            requotes_per_step,
+        } = self.options;
         let (buffer, overtime) = (buffer.0, overtime.map(Seconds::get));
         writer.section(b"OPTS").put(&OptionsRecord {
             seed,
@@ -92,17 +104,17 @@ impl Deliveries {
             (event.delivery.0, event.user_data, event.kind as u8, event.seconds)
         });
         let at_any_angle = || self.running.iter().filter(|(_, running)| running.is_any_angle).map(|(id, _)| id);
-        if self.is_any_angle || at_any_angle().next().is_some() {
-            writer.section(b"ANGL").put(&self.is_any_angle).put(&at_any_angle().collect::<Many<_>>());
+        if style == RouteStyle::AnyAngle || at_any_angle().next().is_some() {
+            writer.section(b"ANGL").put(&(style == RouteStyle::AnyAngle)).put(&at_any_angle().collect::<Many<_>>());
         }
         let least_factor = self.edits.least_factor.min(grid.least_factor());
-        writer.section(b"WTCH").put(&(self.edits.requotes_per_step, self.edits.turn as u32, least_factor));
+        writer.section(b"WTCH").put(&(requotes_per_step, self.edits.turn as u32, least_factor));
         self.edits.listener.save(grid, &mut writer);
         for (_, Running { doubt, watch, .. }) in self.running.iter() {
             let record: WatchRecord = (*doubt as u8, watch.legs, watch.boxes.iter().copied().map(save_rect).collect());
             writer.put(&record);
         }
-        writer.section(b"CROS").put(&by_cells);
+        writer.section(b"CROS").put(&(style == RouteStyle::Cells));
         for (_, running) in self.running.iter() {
             writer.list(running.watch.crossings.iter().map(|ends| ends.map(save_cell)));
         }
@@ -127,7 +139,7 @@ impl Deliveries {
                 overtime,
                 follows_edits,
                 may_shorten,
-                by_cells: false,
+                ..DeliveryOptions::default()
             })?;
             deliveries.calibration = reader.section(b"CALI")?.take::<CalibrationRecord>()?.load()?;
             deliveries.running =
@@ -139,7 +151,9 @@ impl Deliveries {
                     Ok(DeliveryEvent { delivery: DeliveryId(id), user_data, kind, seconds })
                 })?;
             if reader.optional_section(b"ANGL", 1)?.is_some() {
-                deliveries.is_any_angle = reader.take()?;
+                if reader.take()? {
+                    deliveries.options.style = RouteStyle::AnyAngle;
+                }
                 reader.each(|id: u64| deliveries.running.get_mut(id).map(|running| running.is_any_angle = true))?;
             }
             deliveries.edits.listener = Listener::behind(grid, Vec::new());
@@ -147,7 +161,9 @@ impl Deliveries {
                 deliveries.load_watches(grid, reader)?;
             }
             if reader.optional_section(b"CROS", 1)?.is_some() {
-                deliveries.options.by_cells = reader.take()?;
+                if reader.take()? {
+                    deliveries.options.style = RouteStyle::Cells;
+                }
                 for running in deliveries.running.values_mut() {
                     let load = |[from, to]: [CellRecord; 2]| Ok([load_cell(from)?, load_cell(to)?]);
                     running.watch.crossings = reader.list(load)?;
@@ -159,7 +175,7 @@ impl Deliveries {
 
     fn load_watches(&mut self, grid: &Grid, reader: &mut Reader) -> Result<()> {
         let (requotes_per_step, turn, least_factor): (u32, u32, f32) = reader.take()?;
-        self.set_requotes_per_step(requotes_per_step)?;
+        self.set_options(DeliveryOptions { requotes_per_step, ..self.options })?;
         self.edits.turn = turn as usize;
         self.edits.least_factor = CostFactor::new(least_factor)?.0;
         self.edits.listener = Listener::load(grid, reader)?;

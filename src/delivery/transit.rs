@@ -2,7 +2,8 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use crate::grid::{Class, Segment};
+use crate::level::Class;
+use crate::space::Segment;
 use crate::{BodyId, Cell, Gait, Grid, Result, Route};
 
 /// Games report a character's feet or its middle, so a position up to this share of its height above a floor is on it.

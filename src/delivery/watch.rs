@@ -1,13 +1,14 @@
 //! Which edits can move a timer: any on its route, and any that opens a way near enough to make a leg quicker.
 
-use crate::grid::{Class, Column, Cost, Flow, Rect, Tariff, Travel};
-use crate::memory::TryGrow;
-use crate::nav::Touch;
-use crate::search::{Detour, Prices};
-use crate::{Grid, Mover, Result, Route, Tags};
-
 use super::quote::{Leg, Planner};
 use super::transit::{Crossing, crossings};
+use crate::grid::Touch;
+use crate::level::{Class, Cost, Tariff};
+use crate::links::{Flow, Travel};
+use crate::memory::TryGrow;
+use crate::search::{Detour, Prices};
+use crate::space::{Column, Rect};
+use crate::{Grid, Mover, Result, Route, Tags};
 
 /// A route is kept as boxes of up to about so many cells a side.
 const STRETCH: u32 = 32;

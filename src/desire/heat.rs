@@ -11,10 +11,12 @@ use super::DesireOptions;
 use super::points::{Kind, Point, PointId};
 use super::tread::Tread;
 use crate::arena::Arena;
-use crate::grid::{Class, Cost, Flow, Links, Mark, Node, Travel};
+use crate::grid::Extent;
+use crate::level::{Cost, Node};
+use crate::links::{Flow, Links, Mark, Travel};
 use crate::memory::TryGrow;
 use crate::search::Flood;
-use crate::{Budget, Cell, Grid, Mover, Progress, Result, Route, Seconds};
+use crate::{Budget, Cell, Grid, Progress, Result, Route, RouteStyle, Seconds};
 
 /// Two points that are joined by a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +41,6 @@ struct Site {
 #[derive(Default)]
 pub(super) struct Heat {
     pub pairs: Vec<JoinedPair>,
-    pub is_any_angle: bool,
     mark: Mark,
     sites: Vec<Site>,
     /// The site whose pairs are being joined, and those in range of it that are still to do.
@@ -55,10 +56,6 @@ impl Heat {
         self.mark = Mark::default();
     }
 
-    pub fn class_of(&self, grid: &Grid, mover: &Mover) -> Result<Class> {
-        if self.is_any_angle { grid.free_class_of(mover) } else { grid.class_of(mover) }
-    }
-
     pub fn value(&self, node: Node) -> f64 {
         self.tread.value(node)
     }
@@ -71,7 +68,7 @@ impl Heat {
         points: &Arena<Point>,
         mut budget: Budget,
     ) -> Result<Progress> {
-        let Some(network) = grid.network_within(self.class_of(grid, &options.mover)?, &mut budget)? else {
+        let Some(network) = grid.network_within(options.class(grid)?, Extent::Whole, &mut budget)? else {
             return Ok(Progress::Working);
         };
         let links = &network.links;
@@ -173,11 +170,18 @@ impl Heat {
         let value = site.importance.midpoint(other.importance);
         let mut time = links.rules.pace(options.mover.speed).time(cost);
         let source = self.tread.follow_flood(links, flood, end, [site.cell, other.cell])?;
-        if self.is_any_angle {
+        if options.any_angle {
             let is_outward = std::ptr::eq(flood, &self.floods[0]);
             let [start, goal] = if is_outward { [source, end] } else { [end, source] }.map(|node| links.cell(node));
             let follow = |route: &Route| self.tread.follow_line(grid, links, route).map(|()| route.seconds());
-            time = grid.with_corners(links.class, &options.mover, start, std::iter::once(goal), true, follow)??;
+            time = grid.with_corners(
+                links.class,
+                &options.mover,
+                start,
+                std::iter::once(goal),
+                RouteStyle::AnyAngle,
+                follow,
+            )??;
         }
         self.pairs.try_push(JoinedPair {
             points: [site.id, other.id],

@@ -15,6 +15,7 @@ pub use self::heat::JoinedPair;
 pub use self::points::{Kind, KindId, Placement, Point, PointId};
 use crate::arena::Arena;
 use crate::checksum::Checksum;
+use crate::level::Class;
 use crate::limits::MAX_WEIGHT;
 use crate::memory::TryGrow;
 use crate::{Budget, Cell, Grid, Mover, Progress, Result, Seconds, check};
@@ -34,11 +35,25 @@ pub struct DesireOptions {
     pub traffic_weight: f32,
     /// The time in which real traffic fades by half, or `None` for never.
     pub traffic_half_life: Option<Seconds>,
+    /// Whether paths are worn along routes at any angle, and not along rows and diagonals.
+    pub any_angle: bool,
 }
 
 impl Default for DesireOptions {
     fn default() -> Self {
-        Self { mover: Mover::default(), fuzz: 0.5, traffic_weight: 0.0, traffic_half_life: Some(Seconds(600.0)) }
+        Self {
+            mover: Mover::default(),
+            fuzz: 0.5,
+            traffic_weight: 0.0,
+            traffic_half_life: Some(Seconds(600.0)),
+            any_angle: false,
+        }
+    }
+}
+
+impl DesireOptions {
+    fn class(&self, grid: &Grid) -> Result<Class> {
+        if self.any_angle { grid.free_class_of(&self.mover) } else { grid.class_of(&self.mover) }
     }
 }
 
@@ -86,18 +101,6 @@ impl DesirePaths {
         })
     }
 
-    /// Has paths worn along routes at any angle, or along rows and diagonals.
-    pub fn set_any_angle(&mut self, is_any_angle: bool) {
-        if std::mem::replace(&mut self.heat.is_any_angle, is_any_angle) != is_any_angle {
-            self.heat.invalidate();
-        }
-    }
-
-    /// Whether they are worn at any angle.
-    pub fn is_any_angle(&self) -> bool {
-        self.heat.is_any_angle
-    }
-
     /// Works until every pair has been looked at, or the budget is spent.
     pub fn advance(&mut self, grid: &Grid, budget: Budget) -> Result<Progress> {
         self.heat.advance(grid, &self.options, &self.kinds, &self.points, budget)
@@ -106,7 +109,7 @@ impl DesirePaths {
     /// Every floor with any wear, in rising order of cell.
     pub fn wear(&mut self, grid: &Grid) -> Result<&[Wear]> {
         self.advance(grid, Budget::UNLIMITED)?;
-        let links = &grid.network(self.heat.class_of(grid, &self.options.mover)?)?.links;
+        let links = &grid.network(self.options.class(grid)?)?.links;
         let weight = self.options.traffic_weight;
         self.wear.clear();
         for node in links.floors() {
@@ -174,7 +177,7 @@ impl DesirePaths {
             .points
             .iter()
             .fold(sum, |sum, (id, point)| at(sum.word(id), point.cell).word(point.kind.0).floats(point.importance));
-        let sum = if self.is_any_angle() { sum.word(1_u32) } else { sum };
+        let sum = if self.options.any_angle { sum.word(1_u32) } else { sum };
         self.traffic.iter().fold(sum, |sum, (&cell, &traffic)| at(sum, cell).floats([traffic])).finish()
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::{DesirePaths, TRAFFIC_BYTES};
+use crate::grid::Lattice;
 use crate::limits::MAX_WEIGHT;
-use crate::nav::Lattice;
 use crate::{Cell, Grid, Result};
 
 impl DesirePaths {
@@ -32,11 +32,9 @@ impl DesirePaths {
         for point in self.points.values_mut() {
             point.cell = moved(point.cell)?;
         }
-        let is_any_angle = self.is_any_angle();
         self.traffic = traffic;
         self.options.mover = grid.suited(self.options.mover);
         self.heat = Default::default();
-        self.set_any_angle(is_any_angle);
         Ok(())
     }
 }

@@ -3,9 +3,11 @@
 use smallvec::SmallVec;
 
 use super::DesirePaths;
-use crate::grid::{Dir, Links, Node};
+use crate::level::Node;
 use crate::limits::{MAX_ITEMS, MAX_LENGTH, MAX_WEIGHT};
+use crate::links::Links;
 use crate::memory::{TryGrow, try_collect, try_collect_all};
+use crate::space::Dir;
 use crate::{Body, BodyId, Cell, Error, Grid, Mover, Result, check};
 
 /// Names a kind of point. The built-in kinds' distances are in paces: 2.5 times the radius of the mover's body, which is 1 for

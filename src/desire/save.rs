@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{DesireOptions, DesirePaths, Kind, KindId, Point};
 use crate::arena::Arena;
+use crate::level::{CellRecord, MoverRecord, load_cell, save_cell};
 use crate::limits::MAX_WEIGHT;
-use crate::save::{self, CellRecord, MoverRecord, Owner, Writer, load_cell, save_cell, sound};
-use crate::{Grid, Result, Seconds, Snapshot, check};
+use crate::save::{Owner, Writer, sound};
+use crate::{Grid, Result, Seconds, Snapshot, check, save};
 
 #[derive(Serialize, Deserialize)]
 struct OptionsRecord {
@@ -44,7 +45,7 @@ impl DesirePaths {
 
     fn write(&self, owner: Owner) -> Result<Vec<u8>> {
         let mut writer = Writer::owned(save::Kind::DESIRE_PATHS, owner);
-        let DesireOptions { mover, fuzz, traffic_weight, traffic_half_life } = self.options;
+        let DesireOptions { mover, fuzz, traffic_weight, traffic_half_life, any_angle } = self.options;
         let (mover, traffic_half_life) = (MoverRecord::of(mover), traffic_half_life.map(Seconds::get));
         writer.section(b"OPTS").put(&OptionsRecord { mover, fuzz, traffic_weight, traffic_half_life });
         writer.section(b"KIND").list(self.kinds.iter().map(|kind| [kind.importance, kind.range, kind.reach]));
@@ -55,7 +56,7 @@ impl DesirePaths {
             user_data,
         });
         writer.section(b"TRAF").list(self.traffic.iter().map(|(&cell, &traffic)| (save_cell(cell), traffic)));
-        if self.is_any_angle() {
+        if any_angle {
             writer.section(b"ANGL");
         }
         writer.finish()
@@ -75,7 +76,8 @@ impl DesirePaths {
                 .section(b"KIND")?
                 .list(|[importance, range, reach]: [f32; 3]| Kind { importance, range, reach }.checked())?;
             sound(kinds.len() >= Kind::BUILT_IN.len(), "a built-in kind is missing")?;
-            let mut paths = Self::of(kinds, DesireOptions { mover, fuzz, traffic_weight, traffic_half_life })?;
+            let mut paths =
+                Self::of(kinds, DesireOptions { mover, fuzz, traffic_weight, traffic_half_life, any_angle: false })?;
             let weight = |weight| check::within("a weight", weight, 0.0..=MAX_WEIGHT);
             paths.points = Arena::load(
                 "point of interest",
@@ -95,7 +97,7 @@ impl DesirePaths {
                 paths.traffic.insert(load_cell(cell)?, weight(traffic)?);
                 Ok(())
             })?;
-            paths.set_any_angle(reader.optional_section(b"ANGL", 1)?.is_some());
+            paths.options.any_angle = reader.optional_section(b"ANGL", 1)?.is_some();
             Ok(paths)
         })
     }

@@ -1,6 +1,7 @@
 //! Wears one route into the ground.
 
-use crate::grid::{Link, Links, Node};
+use crate::level::Node;
+use crate::links::{Link, Links};
 use crate::memory::TryGrow;
 use crate::search::{Flood, Place, walk_to};
 use crate::{Cell, Grid, Result, Route};

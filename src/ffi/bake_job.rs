@@ -94,8 +94,10 @@ pub unsafe extern "C" fn ww_bake_job_create(
     out_job: *mut WwBakeJob,
 ) -> WwStatus {
     guard(|| {
-        let request = unsafe { read_request(request) }?
-            .reachable_from(unsafe { pointers::positions(reachable_from, place_count, "reachable_from") }?);
+        let request = BakeRequest {
+            reachable_from: unsafe { pointers::positions(reachable_from, place_count, "reachable_from") }?,
+            ..unsafe { read_request(request) }?
+        };
         let out_job = unsafe { pointers::out(out_job, "out_job") }?;
         let grid = grid.get()?;
         let job = scenery.read(|scenery| Ok(grid.read(|grid| BakeJob::new(grid, scenery, &request))?))?;

@@ -57,7 +57,7 @@ pub unsafe extern "C" fn ww_grid_set_breakable(grid: WwGrid, id: WwId, breakable
     guard(|| {
         let WwBreakable { is_breakable, seconds, spared_by_tags, .. } =
             unsafe { pointers::options(breakable, "breakable") }?;
-        let breakable = Breakable::new(Seconds::named("seconds", seconds)?).with_spared_by(spared_by_tags);
+        let breakable = Breakable { spared_by: spared_by_tags, ..Breakable::new(Seconds::named("seconds", seconds)?) };
         let breakable = flag(is_breakable, "is_breakable")?.then_some(breakable);
         grid.write(|grid| Ok(grid.set_breakable(FeatureId(id), breakable)?))
     })

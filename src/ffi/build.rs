@@ -62,7 +62,7 @@ pub unsafe extern "C" fn ww_grid_load_text(
 ) -> WwStatus {
     guard(|| {
         let options = unsafe { pointers::options_or_default(options, "options") }?;
-        let text = crate::grid::decode_text(unsafe { pointers::slice(text.cast::<u8>(), length, "text") }?)?;
+        let text = crate::level::decode_text(unsafe { pointers::slice(text.cast::<u8>(), length, "text") }?)?;
         let meaning = |symbol: WwSymbol| {
             let character = char::from_u32(symbol.character).unwrap_or_default();
             Ok((character, surface_or_wall(symbol.cost, symbol.tags)?, flag(symbol.is_pit, "is_pit")?))
@@ -111,7 +111,7 @@ pub unsafe extern "C" fn ww_floor_map_init(map: *mut WwFloorMap, size: u32) -> W
 pub unsafe extern "C" fn ww_grid_set_floors(grid: WwGrid, map: *const WwFloorMap) -> WwStatus {
     guard(|| {
         let WwFloorMap { first, width, depth, costs, heights, tags, .. } = unsafe { pointers::options(map, "map") }?;
-        let cells = crate::grid::map_rect(first.into(), width, depth)?.area() as u32;
+        let cells = crate::level::map_rect(first.into(), width, depth)?.area() as u32;
         let costs = unsafe { pointers::maybe_slice(costs, cells, "costs") }?;
         let heights = unsafe { pointers::maybe_slice(heights, cells, "heights") }?;
         let tags = unsafe { pointers::maybe_slice(tags, cells, "tags") }?;

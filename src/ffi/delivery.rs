@@ -8,7 +8,8 @@ use super::status::{Outcome, WwStatus, guard};
 use super::values::{WwId, WwMover, WwVec3, read_mover};
 use crate::sync::Bound;
 use crate::{
-    Courier, Deliveries, DeliveryEvent, DeliveryId, DeliveryOptions, Errand, Error, FeatureId, Leg, Quote, Seconds,
+    Courier, Deliveries, DeliveryEvent, DeliveryId, DeliveryOptions, Errand, Error, FeatureId, Leg, Quote, RouteStyle,
+    Seconds,
 };
 
 /// Quotes deliveries, runs their timers, and learns how fast players really are.
@@ -76,6 +77,11 @@ pub struct WwDeliveryOptions {
     pub may_shorten: u32,
     /// 1 to time a courier with a body from cell to cell, as a square of cells is, and not along its straight line.
     pub by_cells: u32,
+    /// 1 to time a square of cells along its straight line, as a body is.
+    pub any_angle: u32,
+    /// How many deliveries one step may time again after edits. Default 64. The others have their turn in the next steps,
+    /// or when the game reports on them. None expires while it waits.
+    pub requotes_per_step: u32,
     /// Leave it 0.
     pub reserved: u32,
 }
@@ -97,7 +103,8 @@ impl Default for WwDeliveryOptions {
             overtime: [least, most],
             follows_edits,
             may_shorten,
-            by_cells,
+            requotes_per_step,
+            ..
         } = DeliveryOptions::default();
         Self {
             size: 0,
@@ -108,7 +115,9 @@ impl Default for WwDeliveryOptions {
             most_overtime: most.get(),
             follows_edits: follows_edits.into(),
             may_shorten: may_shorten.into(),
-            by_cells: by_cells.into(),
+            by_cells: 0,
+            any_angle: 0,
+            requotes_per_step,
             reserved: 0,
         }
     }
@@ -126,7 +135,12 @@ unsafe fn read_options(options: *const WwDeliveryOptions) -> Outcome<DeliveryOpt
         ],
         follows_edits: flag(options.follows_edits, "follows_edits")?,
         may_shorten: flag(options.may_shorten, "may_shorten")?,
-        by_cells: pointers::flag(options.by_cells, "by_cells")?,
+        style: RouteStyle::from_flags(
+            pointers::flag(options.by_cells, "by_cells")?,
+            false,
+            pointers::flag(options.any_angle, "any_angle")?,
+        )?,
+        requotes_per_step: options.requotes_per_step,
     })
 }
 
@@ -149,21 +163,6 @@ pub unsafe extern "C" fn ww_deliveries_create(
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_deliveries_destroy(deliveries: WwDeliveries) -> WwStatus {
     guard(|| deliveries.destroy())
-}
-
-/// With `is_any_angle` 1, new quotes and measured trips go by routes at any angle even for a square of cells.
-#[unsafe(no_mangle)]
-pub extern "C" fn ww_deliveries_set_any_angle(deliveries: WwDeliveries, is_any_angle: u32) -> WwStatus {
-    guard(|| {
-        deliveries.write(|bound| pointers::flag(is_any_angle, "is_any_angle").map(|it| bound.object.set_any_angle(it)))
-    })
-}
-
-/// Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next steps,
-/// or when the game reports on them. None expires while it waits.
-#[unsafe(no_mangle)]
-pub extern "C" fn ww_deliveries_set_requotes_per_step(deliveries: WwDeliveries, requotes: u32) -> WwStatus {
-    guard(|| deliveries.write(|deliveries| Ok(deliveries.object.set_requotes_per_step(requotes)?)))
 }
 
 /// Changes the options during play. A new buffer holds for new quotes only.

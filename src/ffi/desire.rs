@@ -36,8 +36,8 @@ pub struct WwDesireOptions {
     pub fuzz: f32,
     /// How much real traffic counts beside the plausible. Default 0.
     pub traffic_weight: f32,
-    /// Leave it 0.
-    pub reserved: u32,
+    /// 1 to wear paths along routes at any angle, and not along rows and diagonals.
+    pub any_angle: u32,
     /// The seconds in which real traffic fades by half, or 0 for never. Default 600.
     pub traffic_half_life: f64,
 }
@@ -57,7 +57,7 @@ impl Default for WwDesireOptions {
             size: 0,
             fuzz,
             traffic_weight,
-            reserved: 0,
+            any_angle: 0,
             traffic_half_life: traffic_half_life.map_or(0.0, Seconds::get),
         }
     }
@@ -77,9 +77,10 @@ pub unsafe extern "C" fn ww_desire_create(
     out_desire: *mut WwDesire,
 ) -> WwStatus {
     guard(|| {
-        let WwDesireOptions { fuzz, traffic_weight, traffic_half_life, .. } =
+        let WwDesireOptions { fuzz, traffic_weight, any_angle, traffic_half_life, .. } =
             unsafe { pointers::options_or_default(options, "options") }?;
         let options = DesireOptions {
+            any_angle: pointers::flag(any_angle, "any_angle")?,
             mover: unsafe { read_mover(mover) }?,
             fuzz,
             traffic_weight,
@@ -335,14 +336,6 @@ pub unsafe extern "C" fn ww_desire_record_traffic(
     guard(|| {
         let positions = unsafe { pointers::positions(positions, count, "positions") }?;
         with(desire, |desire, grid| desire.record_traffic(grid, positions, amount))
-    })
-}
-
-/// With `is_any_angle` 1, paths are worn along routes at any angle, and not along rows and diagonals.
-#[unsafe(no_mangle)]
-pub extern "C" fn ww_desire_set_any_angle(desire: WwDesire, is_any_angle: u32) -> WwStatus {
-    guard(|| {
-        desire.write(|desire| pointers::flag(is_any_angle, "is_any_angle").map(|it| desire.object.set_any_angle(it)))
     })
 }
 

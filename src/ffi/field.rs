@@ -9,7 +9,7 @@ use super::status::{WwStatus, guard};
 use super::values::{WwCell, WwId, WwMover, WwVec3, read_mover};
 use crate::memory::TryGrow;
 use crate::sync::Bound;
-use crate::{Budget, Field, FieldExtras, FieldQuery, Seconds};
+use crate::{Budget, Field, FieldQuery, Seconds};
 
 /// The time between every floor and the nearest of some places. It notices edits by itself and repairs what they
 /// changed. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
@@ -88,8 +88,6 @@ pub unsafe extern "C" fn ww_field_start(field: WwField, query: *const WwFieldQue
         for (index, &seconds) in start_seconds.iter().enumerate() {
             start_times.try_push(Seconds::new(seconds).map_err(|error| error.at("start_seconds", index))?)?;
         }
-        let extras =
-            FieldExtras::default().with_reach(read_reach(query.reach, query.range)?).with_start_times(&start_times);
         let query = FieldQuery {
             places: unsafe { pointers::positions(query.places, query.place_count, "places") }?,
             mover: unsafe { read_mover(mover) }?,
@@ -97,8 +95,10 @@ pub unsafe extern "C" fn ww_field_start(field: WwField, query: *const WwFieldQue
             within: flag(query.is_bounded, "is_bounded")?
                 .then(|| Seconds::named("max_seconds", query.max_seconds))
                 .transpose()?,
+            reach: read_reach(query.reach, query.range)?,
+            start_times: &start_times,
         };
-        with(field, |field, grid| field.start_with(grid, &query, &extras))
+        with(field, |field, grid| field.start(grid, &query))
     })
 }
 

@@ -52,23 +52,6 @@ pub unsafe extern "C" fn ww_graph_create_from_grid(
     })
 }
 
-/// As `ww_graph_create_from_grid`, with routes at any angle between the junctions.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_graph_create_from_grid_any_angle(
-    grid: WwGrid,
-    mover: *const WwMover,
-    out_graph: *mut WwGraph,
-) -> WwStatus {
-    guard(|| {
-        let mover = unsafe { read_mover(mover) }?;
-        let out_graph = unsafe { pointers::out(out_graph, "out_graph") }?;
-        out_graph.write(WwGraph {
-            id: WwGraph::register(grid.read(|grid| Ok(Graph::from_grid_any_angle(grid, &mover)?))?)?,
-        });
-        Ok(())
-    })
-}
-
 /// Frees a graph. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_graph_destroy(graph: WwGraph) -> WwStatus {

@@ -113,7 +113,8 @@ pub extern "C" fn ww_grid_destroy(grid: WwGrid) -> WwStatus {
     guard(|| grid.destroy())
 }
 
-/// Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits.
+/// Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style of
+/// route, and of any other that the game has asked for.
 /// No answer depends on it. Call it with `WW_UNLIMITED` while loading and a few thousand units every frame.
 /// `out_done`, which may be null, is set to 1 when nothing is left to do.
 #[unsafe(no_mangle)]
@@ -127,23 +128,6 @@ pub unsafe extern "C" fn ww_grid_prepare(
         let mover = unsafe { read_mover(mover) }?;
         let out_done = unsafe { pointers::maybe_out(out_done, "out_done") }?;
         out_done.write(grid.write(|grid| Ok(grid.prepare(&mover, Budget::new(budget))?))?.is_done().into());
-        Ok(())
-    })
-}
-
-/// As `ww_grid_prepare`, for a game that asks only for routes at any angle. Where all the ground has one cost, it takes far
-/// less time and memory. `out_done`, which may be null, is set to 1 when nothing is left to do.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_grid_prepare_any_angle(
-    grid: WwGrid,
-    mover: *const WwMover,
-    budget: u64,
-    out_done: *mut u32,
-) -> WwStatus {
-    guard(|| {
-        let mover = unsafe { read_mover(mover) }?;
-        let out_done = unsafe { pointers::maybe_out(out_done, "out_done") }?;
-        out_done.write(grid.write(|grid| Ok(grid.prepare_any_angle(&mover, Budget::new(budget))?))?.is_done().into());
         Ok(())
     })
 }

@@ -1,9 +1,8 @@
 //! How much memory the object behind a handle holds.
 
 use super::handles::Handle;
-use super::pointers;
 use super::status::{Outcome, WW_INVALID_HANDLE, WwStatus, fail, guard};
-use super::*;
+use super::{pointers, *};
 use crate::{ConvoyRoute, EdgeId, Graph, GraphEdge, GraphNode, Grid, Swarm, WalkerView};
 
 /// About how many bytes an object holds, for a host with a garbage collector. `id` is that of a handle of any type.
@@ -32,7 +31,7 @@ fn bytes_of(id: u64) -> Outcome<usize> {
         WwDeliveries::NAME => weigh(WwDeliveries { id }, |deliveries| deliveries.object.bytes()),
         WwDesire::NAME => weigh(WwDesire { id }, |paths| paths.object.bytes()),
         WwWalkers::NAME => weigh(WwWalkers { id }, |walkers| walkers.object.walkers().len() * size_of::<WalkerView>()),
-        WwSnapshot::NAME => weigh(WwSnapshot { id }, crate::Snapshot::bytes),
+        WwSnapshot::NAME => weigh(WwSnapshot { id }, |it| crate::Swarm::bytes_in(it).unwrap_or_else(|| it.bytes())),
         WwQuote::NAME => {
             weigh(WwQuote { id }, |quote| size_of_val(quote.fetch.points()) + size_of_val(quote.carry.points()))
         }

@@ -1,10 +1,9 @@
 //! Replacing a grid with another, and telling whether that is needed.
 
 use super::handles::Handle;
-use super::pointers;
 use super::status::{Outcome, WwStatus, guard};
-use super::{WwDeliveries, WwDesire, WwGrid, WwScenery, WwSwarm};
-use crate::nav::Lattice;
+use super::{WwDeliveries, WwDesire, WwGrid, WwScenery, WwSwarm, pointers};
+use crate::grid::Lattice;
 use crate::sync::Bound;
 use crate::{Deliveries, DesirePaths, Grid, Swarm};
 

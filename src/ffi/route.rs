@@ -6,7 +6,7 @@ use super::pointers::{self, Plain, flag};
 use super::status::{Outcome, WwStatus, guard, invalid};
 use super::values::{WwCell, WwId, WwMover, WwVec3, read_mover};
 use crate::sync::{Bound, RouteSlot};
-use crate::{Budget, Ends, Mover, Reach, RouteExtras, RouteOptions, RoutePoint, RouteState};
+use crate::{Budget, Ends, Reach, RoutePoint, RouteQuery, RouteState, RouteStyle};
 
 /// Holds a route, or the search for one. Reuse it, and later queries do not allocate.
 #[repr(C)]
@@ -89,10 +89,7 @@ pub unsafe extern "C" fn ww_route_query_init(query: *mut WwRouteQuery, size: u32
     guard(|| unsafe { pointers::init(query, size) })
 }
 
-unsafe fn read_query<'a>(
-    query: *const WwRouteQuery,
-    mover: *const WwMover,
-) -> Outcome<(Ends<'a>, Mover, RouteOptions, RouteExtras)> {
+unsafe fn read_query<'a>(query: *const WwRouteQuery, mover: *const WwMover) -> Outcome<RouteQuery<'a>> {
     let query = unsafe { pointers::options(query, "query") }?;
     let starts = unsafe { pointers::positions(query.starts, query.start_count, "starts") }?;
     let ends = match (starts, unsafe { pointers::positions(query.goals, query.goal_count, "goals") }?) {
@@ -101,15 +98,20 @@ unsafe fn read_query<'a>(
         (starts, []) => Ends::FromNearest(starts, query.to.into()),
         _ => return Err(invalid("the query has both starts and goals; only one end can be many")),
     };
-    let options =
-        RouteOptions { closest: flag(query.closest, "closest")?, straighten: flag(query.straighten, "straighten")? };
-    let extras = RouteExtras { by_cells: flag(query.by_cells, "by_cells")?, ..RouteExtras::default() }
-        .with_reach(read_reach(query.reach, query.range)?)
-        .with_any_angle(flag(query.any_angle, "any_angle")?)
-        .with_corner_radius(query.corner_radius)
-        .with_wall_margin(query.wall_margin)
-        .with_follows_ground(flag(query.follows_ground, "follows_ground")?);
-    Ok((ends, unsafe { read_mover(mover) }?, options, extras))
+    Ok(RouteQuery {
+        ends,
+        mover: unsafe { read_mover(mover) }?,
+        style: RouteStyle::from_flags(
+            flag(query.by_cells, "by_cells")?,
+            flag(query.straighten, "straighten")?,
+            flag(query.any_angle, "any_angle")?,
+        )?,
+        closest: flag(query.closest, "closest")?,
+        reach: read_reach(query.reach, query.range)?,
+        corner_radius: query.corner_radius,
+        wall_margin: query.wall_margin,
+        follows_ground: flag(query.follows_ground, "follows_ground")?,
+    })
 }
 
 /// Makes an empty route on a grid.
@@ -132,8 +134,8 @@ pub extern "C" fn ww_route_destroy(route: WwRoute) -> WwStatus {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_route_find(route: WwRoute, query: *const WwRouteQuery, mover: *const WwMover) -> WwStatus {
     guard(|| {
-        let (ends, mover, options, extras) = unsafe { read_query(query, mover) }?;
-        route.write(|route| Ok(route.with_owner(|slot, grid| slot.find_with(grid, ends, &mover, options, extras))?))
+        let query = unsafe { read_query(query, mover) }?;
+        route.write(|route| Ok(route.with_owner(|slot, grid| slot.find(grid, &query))?))
     })
 }
 
@@ -141,8 +143,8 @@ pub unsafe extern "C" fn ww_route_find(route: WwRoute, query: *const WwRouteQuer
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_route_start(route: WwRoute, query: *const WwRouteQuery, mover: *const WwMover) -> WwStatus {
     guard(|| {
-        let (ends, mover, options, extras) = unsafe { read_query(query, mover) }?;
-        route.write(|route| Ok(route.with_owner(|slot, grid| slot.start_with(grid, ends, &mover, options, extras))?))
+        let query = unsafe { read_query(query, mover) }?;
+        route.write(|route| Ok(route.with_owner(|slot, grid| slot.start(grid, &query))?))
     })
 }
 

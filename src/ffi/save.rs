@@ -2,9 +2,8 @@
 //! new object, and a `_restore` function puts a live one back, keeping its handle.
 
 use super::handles::{Handle, with};
-use super::pointers;
 use super::status::{WwStatus, guard};
-use super::{WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwSwarm, WwWalkers};
+use super::{WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwSwarm, WwWalkers, pointers};
 use crate::sync::Bound;
 use crate::{ConvoyPlanner, Deliveries, DesirePaths, Follower, Graph, Grid, Swarm, Walkers};
 

@@ -1,9 +1,8 @@
 //! Snapshots. Each object has a `_take_snapshot` function that fills one, and a `_roll_back` function that goes back to it.
 
 use super::handles::{Handle, with};
-use super::pointers;
 use super::status::{WwStatus, guard};
-use super::{WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwSwarm, WwWalkers};
+use super::{WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwSwarm, WwWalkers, pointers};
 use crate::Snapshot;
 
 /// One moment of a grid, a graph or a system. Unlike a save it cannot leave the process, and it is far quicker to take

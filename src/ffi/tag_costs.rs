@@ -34,7 +34,8 @@ pub unsafe extern "C" fn ww_grid_set_tag_costs(
 ) -> WwStatus {
     guard(|| {
         let read = |WwTagCost { key_tags, ground_tags, factor, dislike }| {
-            Ok(TagCost::new(key_tags, ground_tags).with_factor(CostFactor::new(factor)?).with_dislike(dislike))
+            Ok(TagCost { factor: CostFactor::new(factor)?, ..TagCost::new(key_tags, ground_tags) }
+                .with_dislike(dislike))
         };
         let costs = unsafe { pointers::records(costs, stride, count, "costs", read) }?;
         grid.write(|grid| Ok(grid.set_tag_costs(&costs)?))

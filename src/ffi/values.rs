@@ -2,7 +2,7 @@
 
 use super::pointers::{self, Plain};
 use super::status::{Outcome, WwStatus, guard};
-use crate::{BodyId, Cell, CostFactor, Mover, Speed, Surface, Vec2, Vec3};
+use crate::{BodyId, Cell, CostFactor, Mover, MoverShape, Speed, Surface, Vec2, Vec3};
 
 /// Names a feature, group or agent within its owner. Never 0, never reused, and below 2^63.
 pub type WwId = u64;
@@ -70,15 +70,20 @@ unsafe impl Plain for WwMover {}
 
 impl Default for WwMover {
     fn default() -> Self {
-        let Mover { speed, size, barred, keys } = Mover::default();
-        Self { size: 0, speed: speed.get(), size_in_cells: size, barred_tags: barred, key_tags: keys, body: 0 }
+        let Mover { speed, barred, keys, .. } = Mover::default();
+        Self { size: 0, speed: speed.get(), size_in_cells: 1, barred_tags: barred, key_tags: keys, body: 0 }
     }
 }
 
 pub(super) unsafe fn read_mover(mover: *const WwMover) -> Outcome<Mover> {
     let mover = unsafe { pointers::options_or_default(mover, "mover") }?;
     let speed = Speed::named("the mover's speed", mover.speed)?;
-    let square = Mover { speed, size: mover.size_in_cells, barred: mover.barred_tags, keys: mover.key_tags };
+    let square = Mover {
+        speed,
+        shape: MoverShape::Square(mover.size_in_cells),
+        barred: mover.barred_tags,
+        keys: mover.key_tags,
+    };
     Ok(if mover.body == 0 { square } else { square.with_body(BodyId(mover.body)) })
 }
 

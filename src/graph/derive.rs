@@ -6,31 +6,16 @@ use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Graph, GraphEdge, GraphNode, NodeFlags, NodeId};
-use crate::grid::{Flow, Travel};
+use crate::grid::if_any;
+use crate::links::{Flow, Travel};
 use crate::memory::{Shortfall, TryGrow, TryRoom, try_collect};
-use crate::nav::if_any;
-use crate::{Cell, Ends, Grid, Mover, Result, Route, RouteOptions, Transform};
-
-/// A junction or a room.
-struct Site {
-    cell: Cell,
-    position: Vec3,
-}
+use crate::{Cell, Grid, Mover, Result, Route, RouteStyle, Transform};
 
 impl Graph {
     /// Makes a node, flagged intermediate, at each of a grid's [junctions](Grid::junctions), and a plain one in the middle
-    /// of each other room that has a way in. It joins neighbouring ones by the straightened routes between them, with a plain
+    /// of each other room that has a way in. It joins neighbouring ones by the routes between them, with a plain
     /// node at each corner. It has the grid's up.
     pub fn from_grid(grid: &Grid, mover: &Mover) -> Result<Self> {
-        Self::derived(grid, mover, false)
-    }
-
-    /// The same with routes at any angle, which have fewer corners on uneven ground.
-    pub fn from_grid_any_angle(grid: &Grid, mover: &Mover) -> Result<Self> {
-        Self::derived(grid, mover, true)
-    }
-
-    fn derived(grid: &Grid, mover: &Mover, any_angle: bool) -> Result<Self> {
         let junctions = grid.junctions(mover)?;
         let (mut graph, mut nodes, mut edges) = (Self::default(), FxHashMap::default(), FxHashSet::default());
         graph.set_up_axis(up_of(grid.transform()))?;
@@ -40,22 +25,16 @@ impl Graph {
         }
         // A room gets its node with the first route to it, so a sealed one has none.
         let rooms = grid.rooms_without(&junctions, mover)?;
-        let places = junctions.iter().map(|junction| (junction.cell, junction.position)).chain(rooms);
-        let sites = try_collect(places.map(|(cell, position)| Site { cell, position }))?;
-        let (mut route, options) = (Route::default(), RouteOptions { straighten: true, ..RouteOptions::default() });
+        let sites =
+            try_collect(junctions.iter().map(|junction| junction.cell).chain(rooms.into_iter().map(|room| room.0)))?;
+        // A line cuts no corner, so it might miss a way that the grid's own diagonal rule allows.
+        let style = if grid.rules().binds_to_directions() { RouteStyle::Straightened } else { RouteStyle::AnyAngle };
+        let (mut route, class) = (Route::default(), grid.class_of(mover)?);
         for (a, b) in neighbours(grid, mover, &sites)? {
             for (from, to) in [(a, b), (b, a)] {
-                let (start, goal) = (&sites[from], &sites[to]);
-                let found = if any_angle {
-                    let goals = std::iter::once(goal.cell);
-                    grid.with_corners(grid.free_class_of(mover)?, mover, start.cell, goals, true, |it| {
-                        route.copy_from(it)
-                    })
-                    .flatten()
-                } else {
-                    grid.find_route(Ends::Between(start.position, goal.position), mover, options, &mut route)
-                };
-                if if_any(found)?.is_none() {
+                let (start, goal) = (sites[from], std::iter::once(sites[to]));
+                let found = grid.with_corners(class, mover, start, goal, style, |found| route.copy_from(found));
+                if if_any(found.flatten())?.is_none() {
                     continue;
                 }
                 let is_two_way = from == a && grid.check_route(&route.reversed()?, 0)?.stands();
@@ -88,14 +67,14 @@ fn up_of(Transform { x_axis, y_axis, z_axis, .. }: Transform) -> Vec3 {
 }
 
 /// Gives every floor to the site fewest steps away, and lists the pairs of sites whose shares touch.
-fn neighbours(grid: &Grid, mover: &Mover, sites: &[Site]) -> Result<Vec<(usize, usize)>> {
+fn neighbours(grid: &Grid, mover: &Mover, sites: &[Cell]) -> Result<Vec<(usize, usize)>> {
     let links = &grid.network(grid.class_of(mover)?)?.links;
     let (mut owners, mut queue, mut pairs) = (Vec::new(), VecDeque::new(), FxHashSet::default());
     let mut shortfall = Shortfall::default();
     queue.make_room(sites.len())?;
     owners.grow_to(links.node_count(), u32::MAX)?;
     for (number, site) in (0..).zip(sites) {
-        let node = grid.stand(links, "site", site.cell)?;
+        let node = grid.stand(links, "site", *site)?;
         owners[node.index()] = number;
         queue.push_back(node);
     }

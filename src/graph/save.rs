@@ -4,10 +4,11 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{EdgeId, Entry, Graph, GraphEdge, GraphNode, NodeFlags, NodeId};
-use crate::Result;
 use crate::arena::Arena;
+use crate::level::load_vector;
 use crate::memory::{TryGrow, probe_batch, try_collect};
-use crate::save::{self, Kind, Many, Writer, damaged, load_vector, sound};
+use crate::save::{Kind, Many, Writer, damaged, sound};
+use crate::{Result, save};
 
 #[derive(Serialize, Deserialize)]
 struct NodeRecord {

@@ -1,85 +1,286 @@
-//! The world model: floors, the rules that connect them, and the features that a game adds.
+//! The [`Grid`] that a game holds: a level, its edits, and the links and indexes of each class of mover on it.
 
 mod adoption;
-mod air;
-mod bake;
-mod body;
-mod breakable;
-mod bulk;
-mod cell;
-mod change;
-mod contour;
-mod coverage;
-mod direction;
-mod edit;
-mod excerpt;
-mod feature;
-mod fences;
-mod flat_walls;
-mod footprint;
-mod frame;
-mod gait;
-mod ground_diff;
-mod layer;
-mod level;
-mod lie;
-mod likeness;
-mod links;
-mod mover;
-mod rules;
+mod edit_log;
+mod edits;
+mod fitting;
+mod frontier;
+mod ground;
+mod network;
+mod open_bakes;
+mod places;
+mod preparing;
+mod recycling;
 mod save;
-mod scenery;
-mod segment;
-mod sheet;
-mod snap;
-mod tag_cost;
-mod terrain;
-mod text;
-mod turns;
+mod snapshot;
+mod streaming;
+mod workspace;
 
-pub(crate) use adoption::FeatureSet;
-pub use bake::{BakeOptions, Mesh};
-pub(crate) use bake::{Baked, Chunk, Recipe, Scope, Soup, Work};
-pub(crate) use body::Gauge;
-pub use body::{Body, BodyId, Layout};
-pub use breakable::Breakable;
-pub(crate) use breakable::Obstacles;
-#[cfg(feature = "ffi")]
-pub(crate) use bulk::map_rect;
-pub use bulk::{Block, FloorMap};
-pub use cell::Cell;
-pub(crate) use cell::{CELL_HEIGHT, Column, Height, Rect, Tile, cells_of, height_of};
-pub(crate) use change::{Change, ChangeLog};
-pub(crate) use contour::ContourKind;
-pub(crate) use direction::{Dir, Dirs};
-pub use edit::Edit;
-pub(crate) use excerpt::{Excerpt, Shift};
-pub use feature::{Area, Effect, ExtraFloor, Feature, FeatureId, Fence, FencePlace, HelperEdge, Price, Shape};
-pub(crate) use frame::Frame;
-pub use frame::Transform;
-pub use gait::Gait;
-pub(crate) use ground_diff::{GroundCopy, TileDiff};
-pub(crate) use layer::{Layer, Node, Slots};
-pub(crate) use level::{Level, Placed};
-pub(crate) use lie::half_degrees;
-pub(crate) use links::{
-    EDIT_REACH, FEW_TILES, Flight, Flow, HelperIndex, HelperLink, JournalEntry, Link, Links, Mark, Pool, Sharing,
-    Traits, Travel, Via, line_and_place, slot_at, square,
+use std::sync::Arc;
+
+use glam::Vec3;
+
+pub(crate) use self::adoption::Lattice;
+pub(crate) use self::edit_log::{Cursor, EditLog, Listener, RectRecord, Touch, load_rect, save_rect};
+pub(crate) use self::network::{Extent, Network, Networks};
+pub(crate) use self::open_bakes::{Meanwhile, OpenBakes};
+pub(crate) use self::places::{End, if_any};
+pub(crate) use self::recycling::Lease;
+use self::recycling::Recycler;
+pub use self::streaming::RegionJob;
+pub(crate) use self::workspace::Workspace;
+use self::workspace::Workspaces;
+use crate::level::{ChangeLog, Class, Level};
+use crate::snapshot::{Lineage, Stamp};
+use crate::space::{Frame, Rect};
+use crate::{
+    Body, BodyId, Budget, Cell, Feature, FeatureId, GridOptions, Layout, Legend, Mover, Progress, Result, Snap,
+    Surface, Transform, check,
 };
-pub(crate) use mover::Class;
-pub use mover::Mover;
-pub(crate) use rules::{
-    CELL_COST, Cost, MAX_COST, OpenGround, Pace, ROUNDED_DOWN, RoughGround, Rules, StepCosts, round_cost,
-};
-pub use rules::{Diagonals, GridOptions};
-pub(crate) use save::{SheetPlaceRecord, load_height};
-pub(crate) use scenery::Gatherer;
-pub use scenery::{Collider, Geometry, HeightMap, Navmesh, Role, Scenery};
-pub(crate) use segment::Segment;
-pub(crate) use snap::SEARCH_RADIUS;
-pub use snap::Snap;
-pub use tag_cost::TagCost;
-pub(crate) use tag_cost::Tariff;
-pub(crate) use terrain::Span;
-pub use terrain::Surface;
-pub use text::{Legend, decode_text};
+
+/// The floors that a mover can stand on, and everything that joins or parts them.
+///
+/// Queries take `&self` and may run on many threads at once. Edits take `&mut self` and hold for the next query.
+pub struct Grid {
+    pub(super) level: Level,
+    pub(super) networks: Networks,
+    pub(super) log: ChangeLog,
+    pub(crate) edits: EditLog,
+    pub(super) recycler: Recycler,
+    pub(super) lineage: Lineage<ChangeLog>,
+    pub(super) stamp: Stamp,
+    pub(super) open_bakes: OpenBakes,
+    pub(crate) workspaces: Workspaces,
+}
+
+/// One floor, as a mover finds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FloorInfo {
+    /// The cell that a mover on it stands in.
+    pub cell: Cell,
+    /// Its middle, at its true height.
+    pub position: Vec3,
+    /// Its cost factor and tags with cost areas applied, or `None` under a blocker.
+    pub surface: Option<Surface>,
+}
+
+/// How large a grid is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GridStats {
+    /// The floors that are not blocked.
+    pub floors: usize,
+    /// Helper edges, fences, extra floors and areas.
+    pub features: usize,
+    /// The classes of mover that have links: one for each combination of size and tags in use.
+    pub classes: usize,
+    /// Bytes for the level itself.
+    pub level_bytes: usize,
+    /// Bytes for the links and indexes of all classes.
+    pub index_bytes: usize,
+    /// Bytes of working memory kept for queries.
+    pub search_bytes: usize,
+}
+
+impl Grid {
+    /// An empty grid.
+    pub fn new(options: GridOptions) -> Result<Self> {
+        Self::of(Level::new(options)?)
+    }
+
+    /// An empty grid whose cells and limits suit these bodies, which get the ids from 1 up. A mover has the first of
+    /// them, unless [`Mover::with_body`] gives it another.
+    pub fn for_bodies(bodies: &[Body], layout: Layout) -> Result<Self> {
+        Self::of(Level::for_bodies(bodies, layout)?)
+    }
+
+    /// Adds a body to those that use it. It walks on no ground that is steeper than the level was baked for.
+    pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
+        self.level.add_body(body)
+    }
+
+    /// The body with this id.
+    pub fn body(&self, id: BodyId) -> Result<Body> {
+        self.level.gauge(id).map(|gauge| gauge.body)
+    }
+
+    /// Its bodies, in order of id.
+    pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> {
+        self.level.gauges.iter().map(|gauge| gauge.body)
+    }
+
+    /// Whether it was laid out as a platformer's.
+    pub fn is_side_view(&self) -> bool {
+        self.level.is_side_view
+    }
+
+    pub(super) fn of(level: Level) -> Result<Self> {
+        let mut grid = Self {
+            networks: Networks::new(&level)?,
+            level,
+            log: ChangeLog::default(),
+            edits: EditLog::default(),
+            recycler: Recycler::default(),
+            lineage: Lineage::default(),
+            stamp: Stamp::default(),
+            open_bakes: OpenBakes::default(),
+            workspaces: Workspaces::default(),
+        };
+        grid.note_bare_tiles(0..grid.level.terrain.sheet_count());
+        Ok(grid)
+    }
+
+    /// A flat grid with the default options and [`Legend`], from rows of characters or a Moving AI map.
+    pub fn from_text(text: &str) -> Result<Self> {
+        let mut grid = Self::new(GridOptions::default())?;
+        grid.load_text(text, Cell::default(), &Legend::default())?;
+        Ok(grid)
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> &GridOptions {
+        &self.level.rules.options
+    }
+
+    /// Where it lies in the world.
+    pub fn transform(&self) -> Transform {
+        self.level.frame.transform
+    }
+
+    /// Moves, turns or skews it. Features and agents keep their places on it, and travel times do not change.
+    pub fn set_transform(&mut self, transform: Transform) -> Result<()> {
+        self.level.frame = Frame::new(transform, self.level.rules.cell_size)?;
+        Ok(())
+    }
+
+    /// The least and the greatest cell that has ever been part of it, or `None` while it is empty.
+    pub fn bounds(&self) -> Option<[Cell; 2]> {
+        self.level.bounds
+    }
+
+    /// Rises with every edit that changes anything.
+    pub fn revision(&self) -> u64 {
+        self.edits.len()
+    }
+
+    pub(super) fn revise(&mut self, touched: &[Rect], may_open: bool) {
+        self.stamp = Stamp::default();
+        // Leaps change far from an edit, and even a new blocker gives rims to leap from.
+        let reach = self.level.leap_reach();
+        self.edits.note(touched, reach.unwrap_or(0), may_open || reach.is_some());
+    }
+
+    pub(super) fn revise_everything(&mut self) {
+        self.stamp = Stamp::default();
+        self.edits.note(&[Touch::EVERYTHING.rect], 0, true);
+    }
+
+    /// Takes on another level, whose sheets are numbered as its own. That is the end of its snapshots.
+    pub(super) fn swap_level(&mut self, level: Level, networks: Networks) {
+        self.level = level;
+        self.networks = networks;
+        self.lineage = Lineage::default();
+        self.revise_everything();
+        self.note_bare_tiles(0..self.level.terrain.sheet_count());
+    }
+
+    /// The cell that holds a world position, whether or not it has a floor.
+    pub fn cell_at(&self, position: Vec3) -> Result<Cell> {
+        Level::cell_of("position", self.level.frame.to_grid(check::finite("position", position)?))
+    }
+
+    /// The middle of a cell's floor, at its true height; the middle of the cell's bottom if it has none.
+    pub fn position_of(&self, cell: Cell) -> Vec3 {
+        self.level.frame.to_world(self.level.center_of(cell))
+    }
+
+    /// The nearest floor within the snap tolerance.
+    pub fn snap(&self, position: Vec3) -> Result<Snap> {
+        self.level.snap("position", position)
+    }
+
+    /// A cell's floor, if it has one.
+    pub fn floor(&self, cell: Cell) -> Option<FloorInfo> {
+        let floor = self.level.floor_in(cell)?;
+        let areas = self.level.areas_in(cell.column().tile(), Rect::of(cell.column()));
+        Some(FloorInfo {
+            cell,
+            position: self.position_of(cell),
+            surface: self.level.covered(cell.column(), &floor, areas, self.level.rules.headroom),
+        })
+    }
+
+    /// The cells that `mover` can stand in, in rising order.
+    pub fn floors(&self, mover: &Mover) -> Result<Vec<Cell>> {
+        let links = &self.network(self.class_of(mover)?)?.links;
+        let mut cells = Vec::new();
+        crate::memory::TryGrow::make_room(&mut cells, links.floor_count())?;
+        cells.extend(links.floors().map(|node| links.cell(node)));
+        cells.sort_unstable();
+        Ok(cells)
+    }
+
+    /// A feature, as it was last given.
+    pub fn feature(&self, id: FeatureId) -> Result<Feature> {
+        self.level.placed(id).map(|placed| placed.feature())
+    }
+
+    /// A hash of everything that affects its answers. Two games that differ here have gone out of step.
+    pub fn checksum(&self) -> u64 {
+        self.level.checksum().finish()
+    }
+
+    #[cfg(feature = "ffi")]
+    pub(crate) fn bytes(&self) -> usize {
+        let stats = self.stats();
+        stats.level_bytes + stats.index_bytes + stats.search_bytes
+    }
+
+    /// Counts its floors and its memory.
+    pub fn stats(&self) -> GridStats {
+        GridStats {
+            floors: self.networks.plain().links.floor_count(),
+            features: self.level.features.len(),
+            classes: self.networks.class_count(),
+            level_bytes: self.level.bytes(),
+            index_bytes: self.networks.bytes(),
+            search_bytes: self.workspaces.bytes(),
+        }
+    }
+
+    pub(crate) fn network(&self, class: Class) -> Result<Arc<Network>> {
+        self.network_in(class, Extent::Whole)
+    }
+
+    pub(crate) fn network_in(&self, class: Class, extent: Extent) -> Result<Arc<Network>> {
+        let network = self.network_within(class, extent, &mut { Budget::UNLIMITED })?;
+        Ok(network.expect("an unlimited budget finishes"))
+    }
+
+    /// The links of a class in an extent, or `None` if the budget ran out while linking it.
+    pub(crate) fn network_within(
+        &self,
+        class: Class,
+        extent: Extent,
+        budget: &mut Budget,
+    ) -> Result<Option<Arc<Network>>> {
+        self.networks.get(&self.level, &self.edits, class, extent, budget)
+    }
+
+    /// As [`network_within`](Self::network_within) for this very class, linked whole. It stays ready when one of its tags
+    /// comes into use.
+    pub(crate) fn link_whole(&self, class: Class, budget: &mut Budget) -> Result<Progress> {
+        let network = self.networks.get_own(&self.level, &self.edits, class, Extent::Whole, budget)?;
+        Ok(if network.is_some() { Progress::Done } else { Progress::Working })
+    }
+
+    /// Where a class must be linked for a query to stand at these positions, or go straight between them.
+    pub(super) fn extent_of(&self, positions: impl IntoIterator<Item = Vec3>) -> Extent {
+        let column = |position| Level::cell_of("", self.level.frame.to_grid(position)).ok().map(Cell::column);
+        Extent::around(positions.into_iter().filter_map(column).map(Rect::of))
+    }
+
+    /// Links a class that will be in use for long, so that no later edit makes a query wait for that.
+    pub(crate) fn keep_ready(&self, class: Class) -> Result<()> {
+        self.link_whole(class, &mut { Budget::UNLIMITED }).map(drop)
+    }
+}

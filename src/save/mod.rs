@@ -5,7 +5,6 @@
 //! as if the game had passed it in.
 
 mod many;
-mod records;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +13,6 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use self::many::Many;
-pub(crate) use self::records::*;
 use crate::memory::TryGrow;
 use crate::{Error, Result};
 
@@ -69,6 +67,11 @@ pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
 /// Refuses a save unless `holds`.
 pub(crate) fn sound(holds: bool, otherwise: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(damaged(otherwise)) }
+}
+
+/// A count that must have room to go on rising.
+pub(crate) fn load_count(count: u64) -> Result<u64> {
+    sound(count < 1 << 62, "a count is too high").map(|()| count)
 }
 
 /// The item that an enum's number stands for.

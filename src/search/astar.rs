@@ -15,7 +15,9 @@ use super::overlay::Landmarks;
 use super::prices::{Prices, Timings};
 use super::sheet_map::SheetMap;
 use super::toil::Toil;
-use crate::grid::{Cost, Dir, Dirs, Flow, Links, MAX_COST, Mark, Node, Rect, StepCosts, Tile, Travel};
+use crate::level::{Cost, MAX_COST, Node, StepCosts};
+use crate::links::{Flow, Links, Mark, Travel};
+use crate::space::{Dir, Dirs, Rect, Tile};
 use crate::{Budget, Progress, Result};
 
 /// How much of the answer is wanted.

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::Result;
-use crate::grid::Cost;
+use crate::level::Cost;
 use crate::memory::{Shortfall, TryGrow, TryRoom};
 use crate::snapshot::Replica;
 

@@ -7,9 +7,9 @@
 use smallvec::SmallVec;
 use wide::f32x4;
 
-use crate::grid::{
-    Column, Cost, Flow, HelperIndex, HelperLink, Links, OpenGround, Pace, ROUNDED_DOWN, Rect, RoughGround, Travel,
-};
+use crate::level::{Cost, OpenGround, Pace, ROUNDED_DOWN, RoughGround};
+use crate::links::{Flow, HelperIndex, HelperLink, Links, Travel};
+use crate::space::{Column, Rect};
 
 /// Up to this many quick helper edges are looked at one by one.
 const FEW: usize = 48;

@@ -1,8 +1,10 @@
 //! How quick a trip could be that passes some columns, whatever lies there.
 
 use super::crow::Crow;
-use crate::grid::{Column, Cost, Flow, Links, Rect, Travel};
+use crate::level::Cost;
 use crate::limits::MAX_COORDINATE;
+use crate::links::{Flow, Links, Travel};
+use crate::space::{Column, Rect};
 
 #[derive(Default)]
 pub(crate) struct Detour {

@@ -8,8 +8,10 @@
 use super::crow::Crow;
 use super::overlay::{Fix, Guide, Landmarks, Standing, Survey};
 use super::prices::{Prices, Timings};
-use crate::grid::{CELL_COST, Column, Cost, Dirs, Links, MAX_COST, Node, Rect, Travel};
+use crate::level::{CELL_COST, Cost, MAX_COST, Node};
+use crate::links::{Links, Travel};
 use crate::memory::TryGrow;
+use crate::space::{Column, Dirs, Rect};
 use crate::{Budget, Progress, Result};
 
 /// The ceiling is at first this share above the survey's least cost, which covers what its tables round off.

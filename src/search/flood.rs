@@ -6,8 +6,10 @@
 
 use super::buckets::Buckets;
 use super::jump;
-use crate::grid::{CELL_COST, Cost, Dir, Dirs, Link, Links, MAX_COST, Mark, Node, StepCosts, Tile, Travel, Via};
+use crate::level::{CELL_COST, Cost, MAX_COST, Node, StepCosts};
+use crate::links::{Link, Links, Mark, Travel, Via};
 use crate::memory::TryGrow;
+use crate::space::{Dir, Dirs, Tile};
 use crate::{Budget, Error, Progress, Result};
 
 /// The cost of a floor that the flood has not reached.

@@ -2,7 +2,8 @@
 
 use super::overlay::{Builder, Landmarks, Tables};
 use super::regions::{RegionScan, Regions};
-use crate::grid::{JournalEntry, Links, Mark, Node, Pace};
+use crate::level::{Node, Pace};
+use crate::links::{JournalEntry, Links, Mark};
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
 

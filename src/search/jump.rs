@@ -2,7 +2,9 @@
 //! line of a sheet's [stops](Links::stops_in_line) at a time.
 
 use super::label::Label;
-use crate::grid::{Dir, Links, Node, line_and_place, slot_at};
+use crate::level::Node;
+use crate::links::{Links, line_and_place, slot_at};
+use crate::space::Dir;
 
 /// The floors in a line of a sheet.
 const LINE: u32 = 16;

@@ -1,6 +1,7 @@
 //! What a search knows about a floor, packed so that one comparison picks the better of two arrivals.
 
-use crate::grid::{Cost, Dir, MAX_COST};
+use crate::level::{Cost, MAX_COST};
+use crate::space::Dir;
 
 /// From the top: the cost, the direction of arrival, the length of the run that arrived, and whether the floor has
 /// been expanded. Less is better, so ties go to the earlier direction and then to the longer run.

@@ -3,8 +3,9 @@
 
 use super::label::Label;
 use crate::Result;
-use crate::grid::{Node, Tile};
+use crate::level::Node;
 use crate::memory::{Shortfall, TryGrow};
+use crate::space::Tile;
 
 /// The page of every sheet that has none of its own. It is never written to.
 const BLANK: u32 = 0;

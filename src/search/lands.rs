@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::regions::{Region, Regions};
-use crate::grid::{Flow, Links, Node};
+use crate::level::Node;
+use crate::links::{Flow, Links};
 use crate::memory::{TryGrow, try_collect, try_filled};
 use crate::{Cell, Result};
 

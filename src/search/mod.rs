@@ -1,4 +1,4 @@
-//! Routes, fields, regions and lines of sight over [`Links`](crate::grid::Links). Knows nothing of the systems.
+//! Routes, fields, regions and lines of sight over [`Links`](crate::links::Links). Knows nothing of the systems.
 
 mod any_angle;
 mod astar;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::grid::{Cost, Node};
+use crate::level::{Cost, Node};
 use crate::memory::{Shortfall, TryGrow, TryRoom};
 
 /// A total above its node, so that one comparison orders two.

@@ -1,9 +1,10 @@
 //! A value for each floor, in memory that follows the sheets in use rather than the size of the map.
 
 use crate::Result;
-use crate::grid::{Node, Tile};
+use crate::level::Node;
 use crate::memory::TryGrow;
 use crate::snapshot::Replica;
+use crate::space::Tile;
 
 /// Sheets are looked up in two steps, the first by so many at a time.
 const SHELF: usize = 64;

@@ -1,6 +1,7 @@
 //! Helper edges that take another time than their price, for one search.
 
-use crate::grid::{Cost, Link, Links, MAX_COST, Pace, Via, round_cost};
+use crate::level::{Cost, MAX_COST, Pace, round_cost};
+use crate::links::{Link, Links, Via};
 use crate::memory::TryGrow;
 use crate::{FeatureId, Result, Seconds};
 

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 
 use smallvec::SmallVec;
 
-use crate::grid::{Flow, Layer, Links, Node, Pace, Slots, Travel};
+use crate::level::{Layer, Node, Pace, Slots};
+use crate::links::{Flow, Links, Travel};
 use crate::memory::{TryGrow, TryRoom, probe_batch};
 use crate::{Budget, Progress, Result};
 

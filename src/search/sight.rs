@@ -4,7 +4,9 @@ use glam::DVec2;
 use smallvec::SmallVec;
 
 use super::pages::Pages;
-use crate::grid::{CELL_COST, CELL_HEIGHT, Cost, Diagonals, Dir, Dirs, Flow, Links, Node, round_cost};
+use crate::level::{CELL_COST, Cost, Diagonals, Node, round_cost};
+use crate::links::{Flow, Links};
+use crate::space::{CELL_HEIGHT, Dir, Dirs};
 
 /// The floors that a line may be on in one column. There are several where storeys part.
 type Options = SmallVec<[Node; 4]>;
@@ -261,7 +263,7 @@ mod tests {
 
     use super::*;
     use crate::Grid;
-    use crate::grid::Class;
+    use crate::level::Class;
 
     #[test]
     fn the_plain_line_agrees_with_the_general_one() {

@@ -1,6 +1,7 @@
 //! When a search does better to stop for a survey. The figures are work units, found by measurement.
 
-use crate::grid::{Links, Node};
+use crate::level::Node;
+use crate::links::Links;
 
 /// A survey has to spread over the squares at both ends, which short trips are spared.
 const PATIENCE: usize = 400;

@@ -5,7 +5,9 @@
 
 use super::astar::Search;
 use super::label::Label;
-use crate::grid::{Cost, Dir, Height, Link, Links, Node, Via};
+use crate::level::{Cost, Node};
+use crate::links::{Link, Links, Via};
+use crate::space::{Dir, Height};
 
 /// Ranks a link that leads back from a floor to the one before it. Less is better.
 pub(super) fn preference(links: &Links, back: &Link) -> (Via, Height) {

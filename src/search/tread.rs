@@ -6,7 +6,9 @@
 use glam::DVec2;
 
 use super::sight::across_square;
-use crate::grid::{Column, Dir, Dirs, Flow, Links, Node, Traits, cells_of};
+use crate::level::Node;
+use crate::links::{Flow, Links, Traits};
+use crate::space::{Column, Dir, Dirs, cells_of};
 
 /// A line this near to a row of floors, in cells, runs along it.
 pub(crate) const GRAZE: f64 = 1.0 / 4096.0;
@@ -69,7 +71,7 @@ pub(crate) fn has_square(links: &Links, node: Node, diagonal: Dir) -> bool {
 pub(crate) struct Sample {
     /// How much of the line lies behind it.
     pub share: f64,
-    /// As a [`Height`](crate::grid::Height).
+    /// As a [`Height`](crate::space::Height).
     pub height: f64,
     pub factor: f64,
 }

@@ -40,7 +40,7 @@ impl Snapshot {
     pub(crate) fn bytes(&self) -> usize {
         let Some((_, state)) = &self.held else { return 0 };
         let save = state.downcast_ref::<(Stamp, Vec<u8>)>().map(|(_, save)| save.len());
-        save.or_else(|| crate::Swarm::bytes_in(self)).unwrap_or(size_of_val(&**state))
+        save.unwrap_or(size_of_val(&**state))
     }
 
     /// For a system that is small enough to be kept as a save.

@@ -5,7 +5,7 @@
 use super::Swarm;
 use super::agent::Goal;
 use super::goal::journey::Lane;
-use crate::grid::Node;
+use crate::level::Node;
 use crate::memory::TryGrow;
 use crate::{Grid, Result};
 

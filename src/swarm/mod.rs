@@ -31,7 +31,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use self::agent::{Agent, Crowd, Teams};
-pub use self::agent::{AgentOptions, AgentState, Handling, TeamRules};
+pub use self::agent::{AgentOptions, Handling, TeamRules};
 pub use self::body::discs::Disc;
 use self::body::discs::PlacedDisc;
 use self::body::impulse::Knocks;

@@ -13,10 +13,12 @@ use super::goal::target::point_of;
 use super::orders::Status;
 use super::{GroupOptions, Swarm};
 use crate::arena::slot_of;
-use crate::grid::{Class, Height, Links, Node, cells_of, height_of};
+use crate::grid::Lattice;
+use crate::level::{Class, Node};
+use crate::links::Links;
 use crate::memory::try_collect;
-use crate::nav::Lattice;
 use crate::snapshot::Replica;
+use crate::space::{Height, cells_of, height_of};
 use crate::swarm::ids::GroupSlot;
 use crate::{Grid, Result};
 

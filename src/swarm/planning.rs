@@ -8,7 +8,7 @@ use super::goal::field::{Call, Callers, FieldSlot};
 use super::goal::group_links::GroupLinks;
 use super::goal::journey::Lane;
 use super::goal::planner::Setting;
-use crate::grid::Column;
+use crate::space::Column;
 use crate::{Grid, Result, Seconds};
 
 /// In cells. An edit that is farther off changes no floor that an agent is on, or could be rescued to.

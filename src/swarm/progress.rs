@@ -8,10 +8,12 @@ use super::goal::journey::Corner;
 use super::goal::planner::find_corners;
 use super::goal::target::Target;
 use super::{AgentId, Swarm};
-use crate::grid::{Links, cells_of, round_cost};
+use crate::level::round_cost;
+use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::nav::timed_stretch;
+use crate::query::timed_stretch;
 use crate::search::{Place, line_cost};
+use crate::space::cells_of;
 use crate::{FeatureId, Grid, Result, Seconds, Speed};
 
 /// Whether an agent has got where it was sent.

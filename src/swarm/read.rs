@@ -6,17 +6,19 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
-use super::agent::{Agent, AgentState, Flags, Half, Place, Spot};
+use super::agent::{Agent, Flags, Half, Place, Spot};
 use super::body::bins::Bins;
 use super::goal::field::{Build, CUT_OFF, Plan, Site};
 use super::options::Techniques;
 use super::{AgentId, GroupId, Swarm};
 use crate::error::ensure;
-use crate::grid::{CELL_HEIGHT, Class, Dir, Links, cells_of};
+use crate::grid::Network;
+use crate::level::Class;
 use crate::limits::MAX_LENGTH;
+use crate::links::Links;
 use crate::memory::{TryGrow, map_bytes};
-use crate::nav::Network;
-use crate::{Cell, Gait, Grid, Result, Seconds, Transform, Workers, check};
+use crate::space::{CELL_HEIGHT, Dir, cells_of};
+use crate::{AgentState, Cell, Gait, Grid, Result, Seconds, Transform, Workers, check};
 
 /// An agent as the game sees it, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use super::Swarm;
 use super::options::SwarmOptions;
-use crate::nav::{Listener, Touch};
+use crate::grid::{Listener, Touch};
 use crate::snapshot::{Replica, Stamp, copy_map};
 use crate::{Grid, Result, Snapshot};
 

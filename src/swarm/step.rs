@@ -17,8 +17,9 @@ use super::pacing::{Conditions, Pacing};
 use super::steering::decision::Decision;
 use super::steering::tick::{Stint, Tick};
 use super::steering::traffic::Traffic;
-use crate::grid::{Height, Node};
+use crate::level::Node;
 use crate::memory::{TryGrow, TryRoom};
+use crate::space::Height;
 use crate::{Grid, Result, Seconds, Workers};
 
 /// The crowd is put in order of place once in this many beats.

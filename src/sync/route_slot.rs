@@ -1,6 +1,6 @@
 //! A route and the search for its successor, behind one handle.
 
-use crate::{Budget, Ends, Error, Grid, Mover, Progress, Result, Route, RouteExtras, RouteJob, RouteOptions};
+use crate::{Budget, Error, Grid, Progress, Result, Route, RouteJob, RouteQuery};
 
 /// Holds the route that was last found, whether at once or in slices.
 #[derive(Default)]
@@ -13,41 +13,21 @@ pub struct RouteSlot {
 impl RouteSlot {
     #[cfg(feature = "ffi")]
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(self.route.points()) + self.job.bytes()
+        size_of_val(self.route.points()) + crate::grid::Workspace::bytes(&self.job)
     }
 
     /// Finds a route at once, and drops any search under way.
-    pub fn find(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<()> {
-        self.find_with(grid, ends, mover, options, RouteExtras::default())
-    }
-
-    /// As [`find`](Self::find), with further options.
-    pub fn find_with(
-        &mut self,
-        grid: &Grid,
-        ends: Ends,
-        mover: &Mover,
-        options: RouteOptions,
-        extras: RouteExtras,
-    ) -> Result<()> {
-        grid.find_route_with(ends, mover, options, extras, &mut self.route).map(|()| self.is_searching = false)
+    pub fn find(&mut self, grid: &Grid, query: &RouteQuery) -> Result<()> {
+        grid.find_route(query, &mut self.route)?;
+        self.is_searching = false;
+        Ok(())
     }
 
     /// Begins a search in slices.
-    pub fn start(&mut self, grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<()> {
-        self.start_with(grid, ends, mover, options, RouteExtras::default())
-    }
-
-    /// As [`start`](Self::start), with further options.
-    pub fn start_with(
-        &mut self,
-        grid: &Grid,
-        ends: Ends,
-        mover: &Mover,
-        options: RouteOptions,
-        extras: RouteExtras,
-    ) -> Result<()> {
-        self.job.start_with(grid, ends, mover, options, extras).map(|()| self.is_searching = true)
+    pub fn start(&mut self, grid: &Grid, query: &RouteQuery) -> Result<()> {
+        self.job.start(grid, query)?;
+        self.is_searching = true;
+        Ok(())
     }
 
     /// Carries the search on.

@@ -6,6 +6,7 @@ use super::choice::Lesson;
 use super::walker::{Branch, Walker};
 use super::{WalkerEvent, WalkerEventKind, WalkerId, WalkerOptions, Walkers};
 use crate::arena::{Arena, slot_of};
+use crate::level::{load_amount, load_vector};
 use crate::limits::{MAX_ITEMS, MAX_LENGTH};
 use crate::memory::TryGrow;
 use crate::save::{self, *};

@@ -196,7 +196,7 @@ fn bake_at(cell: f32, climb: f32, triangles: &[Triangle]) -> Grid {
 }
 
 fn is_joined(grid: &Grid, size: u32, from: [f32; 3], to: [f32; 3]) -> bool {
-    grid.is_reachable(from.into(), to.into(), &Mover { size, ..Mover::default() }).unwrap()
+    grid.is_reachable(from.into(), to.into(), &Mover { shape: MoverShape::Square(size), ..Mover::default() }).unwrap()
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn of_floors_equally_close_to_a_solid_goal_the_one_reached_soonest_wins() {
 
 #[test]
 fn an_end_snaps_to_a_floor_that_this_mover_can_stand_on() {
-    let wide = Mover { size: 3, ..Mover::default() };
+    let wide = Mover { shape: MoverShape::Square(3), ..Mover::default() };
     let (by_the_wall, middle) = (at(0, 3), at(5, 3));
     assert_no_route(level(&open(9, 7)).shortest_time(by_the_wall, middle, &wide));
     let grid = level_with(GridOptions { snap_sideways: 0.6, ..GridOptions::default() }, &open(9, 7));

@@ -21,7 +21,8 @@ fn ford() -> Grid {
     let mut grid = level("...\n.#.\n...");
     let surface = Surface { tags: WATER, ..Surface::PLAIN };
     grid.edit(Edit::SetFloor { cell: Cell::flat(1, 0), lift: 0.0, surface }).unwrap();
-    let costs = [TagCost::new(BOAT, WATER).with_factor(factor(0.5)), TagCost::new(VILLAGER, WATER).with_dislike(9.0)];
+    let costs =
+        [TagCost { factor: factor(0.5), ..TagCost::new(BOAT, WATER) }, TagCost::new(VILLAGER, WATER).with_dislike(9.0)];
     grid.set_tag_costs(&costs).unwrap();
     grid
 }
@@ -51,7 +52,7 @@ fn a_quote_pays_tag_costs_and_a_running_timer_follows_a_change_of_them() {
     assert_time(Ok(quote.fetch.seconds()), 1.5);
     assert_time(Ok(quote.carry.seconds()), 6.0);
 
-    grid.set_tag_costs(&[TagCost::new(BOAT | VILLAGER, WATER).with_factor(factor(4.0))]).unwrap();
+    grid.set_tag_costs(&[TagCost { factor: factor(4.0), ..TagCost::new(BOAT | VILLAGER, WATER) }]).unwrap();
     deliveries.step(&grid, Seconds::ZERO).unwrap();
     assert_time(deliveries.state(id).map(|state| state.time_left), quote.timer.get() + 2.5);
 }
@@ -157,7 +158,7 @@ fn a_thousand_sets_of_keys_each_get_their_own_route_and_share_the_rest() {
 #[test]
 fn a_new_class_is_linked_only_around_its_trip_and_as_far_as_a_detour_takes_it() {
     let grid = level(&plan(512, 512, |x, z| x != 20 || z > 200));
-    let (wide, before) = (Mover { size: 2, ..Mover::default() }, grid.stats().index_bytes);
+    let (wide, before) = (Mover { shape: MoverShape::Square(2), ..Mover::default() }, grid.stats().index_bytes);
     assert_time(grid.shortest_time(Vec3::new(300.0, 0.0, 300.0), Vec3::new(310.0, 0.0, 300.0), &wide), 10.0);
     assert!(grid.stats().index_bytes - before < before / 8);
     let around = grid.shortest_time(Vec3::new(19.0, 0.0, 2.0), Vec3::new(22.0, 0.0, 2.0), &wide);

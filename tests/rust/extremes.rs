@@ -27,7 +27,7 @@ impl Wild {
 
     fn mover(&mut self) -> Mover {
         Mover {
-            size: *[1, 1, 1, 2, 16].choose(&mut self.0).unwrap(),
+            shape: MoverShape::Square(*[1, 1, 1, 2, 16].choose(&mut self.0).unwrap()),
             ..Mover::at(Speed::new(self.number()).unwrap_or(Speed::ONE))
         }
     }

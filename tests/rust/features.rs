@@ -74,7 +74,7 @@ fn a_blocker_takes_every_cell_that_it_overlaps_but_not_for_a_hair() {
 #[test]
 fn a_wide_mover_needs_a_wide_door() {
     let mut grid = level("...#...\n.......\n.......\n...#...");
-    let sized = |size| Mover { size, ..Mover::default() };
+    let sized = |size| Mover { shape: MoverShape::Square(size), ..Mover::default() };
     assert_time(grid.shortest_time(flat(1.0, 2.0), flat(6.0, 2.0), &sized(2)), 5.0);
     assert_no_route(grid.shortest_time(at(1, 1), at(5, 1), &sized(3)));
     grid.edit(Edit::floor(Cell::flat(3, 0))).unwrap();

@@ -16,6 +16,7 @@ mod exactness;
 mod extremes;
 mod features;
 mod frontier;
+mod layers;
 mod positions;
 mod replacing;
 mod rollback;

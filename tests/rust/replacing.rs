@@ -190,7 +190,9 @@ fn a_scenerys_checksum_follows_its_shapes_on_the_grid_and_not_their_order() {
     assert_eq!(checksum(&[hill, cube, ball], Vec3::ZERO), first);
     assert_eq!(checksum(&colliders.map(|collider| collider.at(EAST)), EAST), first);
     let steeper = Collider::new(Geometry::HeightMap(HeightMap::new(2, &[0.0, 1.0, f32::NAN, 0.5])));
-    for other in [hill.at(Vec3::X / 10.0), hill.with_role(Role::OneWay), hill.with_surface(None), steeper, ball] {
+    for other in
+        [hill.at(Vec3::X / 10.0), hill.with_role(Role::OneWay), Collider { surface: None, ..hill }, steeper, ball]
+    {
         assert_ne!(checksum(&[cube, ball, other], Vec3::ZERO), first);
     }
 }

@@ -351,7 +351,9 @@ fn dead_end_rooms_get_a_node_on_baked_ground_at_any_angle() {
         for (position, _) in dungeon().filter(|&(_, letter)| letter != '#') {
             let origin = (x_axis * position.x + z_axis * position.z) * TILE - Vec3::Y / 2.0;
             let floor = Collider::new(Geometry::Box(Vec3::new(TILE + 0.01, 1.0, TILE + 0.01)));
-            scenery.add(floor.with_transform(Transform { x_axis, y_axis: Vec3::Y, z_axis, origin })).unwrap();
+            scenery
+                .add(Collider { transform: Transform { x_axis, y_axis: Vec3::Y, z_axis, origin }, ..floor })
+                .unwrap();
         }
         let mut grid = Grid::for_bodies(&[Body::default()], Layout::default()).unwrap();
         grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();

@@ -86,13 +86,13 @@ impl AgentClass {
                 Some(false) => Footing::Airborne,
                 None => Footing::Weightless,
             };
-            let options = FollowerOptions::default().with_hugs_corners(self.hugs_corners).with_mover(mover_at(
+            let options = FollowerOptions { hugs_corners: self.hugs_corners, mover: mover_at(
                 grid,
                 &mover,
                 agent_speed(self.speed, &self.mover, UNIT),
-            )?);
+            )?, ..FollowerOptions::default() };
             follower.set_options(
-                options.with_stop_distance(self.stop_distance).with_game_ends_rides(self.game_ends_rides),
+                ww::FollowerOptions { game_ends_rides: self.game_ends_rides, ..ww::Handling { stop_distance: Some(self.stop_distance), ..options } },
             )?;
             send(follower, self.destination)?;
             follower.step(grid, position, footing, Seconds::new(seconds)?)

@@ -59,7 +59,7 @@ impl BakeClass {
     fn begin(&self) -> ww::Result<(Bound<ww::BakeJob>, ww::Workers)> {
         let (grid, places) = (self.grid.upgrade().ok_or(ww::Error::OwnerDestroyed)?, all_inward(&self.reachable_from));
         let job = grid.read(|grid| {
-            let mut request = ww::BakeRequest::default().reachable_from(&places);
+            let mut request = ww::BakeRequest { reachable_from: &places, ..ww::BakeRequest::default() };
             request.bounds = (self.bounds.size != Point::ZERO).then(|| corners_of(self.bounds, grid));
             request.keeps_the_rest = self.keeps_the_rest;
             request.max_slope = Some(self.max_slope).filter(|&slope| slope != 0.0);

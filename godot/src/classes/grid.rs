@@ -479,7 +479,7 @@ impl GridClass {
     #[func]
     fn set_breakable(&mut self, id: i64, seconds: f64, #[opt(default = 0)] spared_by_tags: u32) -> bool {
         let breakable =
-            || Seconds::new(seconds).map(|seconds| ww::Breakable::new(seconds).with_spared_by(spared_by_tags));
+            || Seconds::new(seconds).map(|seconds| ww::Breakable { spared_by: spared_by_tags, ..ww::Breakable::new(seconds) });
         let breakable = (seconds != NO_TIME).then(breakable).transpose();
         self.change(|grid| grid.set_breakable(ww::FeatureId(id as u64), breakable?)).is_some()
     }

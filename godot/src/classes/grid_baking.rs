@@ -84,7 +84,7 @@ impl GridClass {
     }
 
     pub fn request(&self, grid: &Grid) -> BakeRequest<'static> {
-        let mut request = BakeRequest::default().with_trims_vast_colliders(grid.bodies().len() > 0);
+        let mut request = BakeRequest { trims_vast_colliders: grid.bodies().len() > 0, ..BakeRequest::default() };
         request.keeps_the_rest = false;
         request.bounds = (self.bounds.size != Point::ZERO).then(|| corners_of(self.bounds, grid));
         request.max_slope = self.steepest_slope().filter(|_| grid.bodies().len() == 0);

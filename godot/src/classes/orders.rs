@@ -63,12 +63,8 @@ impl OrderClass {
             Self::SLOTS => ww::Formation::Slots(&slots),
             other => return mistake(format!("formation is {other}, but must be from 0 to 4")),
         };
-        let mut options = ww::OrderOptions::default()
-            .with_formation(formation)
-            .with_spacing(order.spacing)
-            .with_keeps_pace(order.keeps_pace)
-            .with_is_interruptible(order.is_interruptible)
-            .with_is_queued(order.is_queued);
+        let mut options = ww::OrderOptions { spacing: order.spacing, keeps_pace: order.keeps_pace, is_interruptible: order.is_interruptible, is_queued: order.is_queued, ..ww::OrderOptions::default()
+            .with_formation(formation) };
         options.facing = (order.facing != Point::ZERO).then(|| inward(order.facing));
         give(&options)
     }

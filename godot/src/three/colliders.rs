@@ -132,7 +132,7 @@ pub fn add_navmesh(
     let corner_counts: Vec<u32> = polygons.iter().map(|polygon| polygon.len() as u32).collect();
     let vertices = all_inward(mesh.get_vertices());
     let navmesh =
-        Navmesh::new(&vertices, &indices).with_corner_counts(&corner_counts).with_inset(mesh.get_agent_radius());
+        Navmesh { corner_counts: Some(&corner_counts), inset: mesh.get_agent_radius(), ..Navmesh::new(&vertices, &indices) };
     purpose.add(scenery, Geometry::Navmesh(navmesh), transform_in(transform))
 }
 

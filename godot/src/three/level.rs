@@ -162,7 +162,7 @@ impl GridClass {
             });
             let mut scenery = Scenery::new();
             Items::of(&map, |_| true)?.add_to(&mut scenery, &map, placed_among(&map, around));
-            grid.bake_scenery(&scenery, &self.request(grid).again_within(region)).map(|()| true)
+            grid.bake_scenery(&scenery, &self.request(grid).within(region)).map(|()| true)
         })
     }
 

@@ -111,16 +111,14 @@ impl GridClass {
             let mesh = found
                 .iter()
                 .find_map(|(_, node)| node.clone().try_cast::<NavigationRegion3D>().ok()?.get_navigation_mesh())?;
-            let body = walker(mesh.get_agent_radius(), mesh.get_agent_height())
-                .with_max_slope(mesh.get_agent_max_slope().min(85.0));
+            let body = Body { max_slope: mesh.get_agent_max_slope().min(85.0), ..walker(mesh.get_agent_radius(), mesh.get_agent_height()) };
             (body.radius > 0.0).then_some(body)
         };
         let usual = Body::default();
         let body = descendants(&scene).iter().find_map(body_of_character).or_else(of_a_region);
         let gravity =
             ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed::<f32>().ok();
-        body.unwrap_or(walker(usual.radius, usual.height))
-            .with_gravity(gravity.filter(|&pull| pull > 0.0).unwrap_or(usual.gravity))
+        Body { gravity: gravity.filter(|&pull| pull > 0.0).unwrap_or(usual.gravity), ..body.unwrap_or(walker(usual.radius, usual.height)) }
     }
 }
 
@@ -138,7 +136,6 @@ fn body_of_character(character: &Gd<CharacterBody3D>) -> Option<Body> {
     let corners = Form::of(shape)?.corners().into_iter().map(|corner| Aabb::new(corner, Vector3::ZERO));
     let size = corners.reduce(Aabb::merge)?.size * transform.basis.get_scale().abs();
     Some(
-        walker(size.x.max(size.z) / 2.0, size.y)
-            .with_max_slope(character.get_floor_max_angle().to_degrees().round().min(85.0)),
+        Body { max_slope: character.get_floor_max_angle().to_degrees().round().min(85.0), ..walker(size.x.max(size.z) / 2.0, size.y) },
     )
 }

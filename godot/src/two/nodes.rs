@@ -56,7 +56,7 @@ fn add_region(scenery: &mut Scenery, region: &NavigationRegion2D) -> Result<()> 
     let vertices: Vec<Vec3> =
         mesh.get_vertices().as_slice().iter().map(|&vertex| inward(region.to_global(vertex))).collect();
     let navmesh =
-        Navmesh::new(&vertices, &indices).with_corner_counts(&corner_counts).with_inset(mesh.get_agent_radius());
+        Navmesh { corner_counts: Some(&corner_counts), inset: mesh.get_agent_radius(), ..Navmesh::new(&vertices, &indices) };
     Purpose::ground(region.get_travel_cost())?.add(scenery, Geometry::Navmesh(navmesh), Transform::at(Vec3::ZERO))
 }
 
@@ -163,7 +163,7 @@ impl GridClass {
         let gravity =
             ProjectSettings::singleton().get_setting("physics/2d/default_gravity").try_to_relaxed::<f32>().ok();
         let body = body.unwrap_or(walker(UNIT / 2.0, 2.0 * UNIT));
-        body.with_gravity(gravity.filter(|&pull| pull > 0.0).unwrap_or(980.0)).with_run_speed(200.0)
+        Body { gravity: gravity.filter(|&pull| pull > 0.0).unwrap_or(980.0), run_speed: 200.0, ..body }
     }
 }
 
@@ -171,6 +171,6 @@ fn body_of_character(character: &Gd<CharacterBody2D>) -> Option<Body> {
     let (shape, transform, _) = shapes_of(character).into_iter().next()?;
     let size = shape.get_rect().size * transform.scale().abs();
     let body =
-        walker(size.x / 2.0, size.y).with_max_slope(character.get_floor_max_angle().to_degrees().round().min(85.0));
+        Body { max_slope: character.get_floor_max_angle().to_degrees().round().min(85.0), ..walker(size.x / 2.0, size.y) };
     (size.x > 0.0 && size.y > 0.0).then_some(body)
 }

@@ -258,7 +258,7 @@ impl GridClass {
         scenery.append(&self.survey.boundaries)?;
         grid.write(|grid| {
             let region = super::corners_of(Rect2::from_position_end(ends[0], ends[1]), grid);
-            grid.bake_scenery(&scenery, &self.request(grid).again_within(region))
+            grid.bake_scenery(&scenery, &self.request(grid).within(region))
         })
     }
 

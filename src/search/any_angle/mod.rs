@@ -17,8 +17,10 @@ use self::taut::Taut;
 use self::visits::Visits;
 use super::atlas::Reader;
 use super::{Place, tread};
-use crate::grid::{Column, FeatureId, Links, Pace};
+use crate::level::{FeatureId, Pace};
+use crate::links::Links;
 use crate::memory::TryGrow;
+use crate::space::Column;
 use crate::{Budget, Progress, Result};
 
 /// A point at which a route turns.

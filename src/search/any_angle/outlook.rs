@@ -8,9 +8,11 @@ use glam::{DVec2, Vec2};
 
 use super::Trip;
 use super::wavefront::Metric;
-use crate::grid::{Column, Cost, Flow, Rect, Travel};
+use crate::level::Cost;
+use crate::links::{Flow, Travel};
 use crate::search::atlas::Reader;
 use crate::search::crow::Crow;
+use crate::space::{Column, Rect};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Outlook {

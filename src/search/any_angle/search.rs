@@ -13,10 +13,12 @@ use super::outlook::Outlook;
 use super::visits::{NONE, Visits};
 use super::wavefront::{Arrival, Points, Wavefront, Wavefronts};
 use super::{Bend, Cause, Trip};
-use crate::grid::{Dir, Flow, Link, Links, Node, Pace, Travel, Via};
+use crate::level::{Node, Pace};
+use crate::links::{Flow, Link, Links, Travel, Via};
 use crate::memory::{TryGrow, TryRoom};
 use crate::search::atlas::{Atlas, District, LotId, Passage, Portal, Reader, SLIVER};
 use crate::search::{Place, has_square, mate};
+use crate::space::Dir;
 use crate::{Budget, Progress, Result};
 
 /// Work units for taking an entry off the open list, and for putting one on it.

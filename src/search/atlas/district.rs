@@ -11,8 +11,10 @@ use super::portals::{Plan, Seam};
 use super::storeys::{Storey, Storeys};
 use super::{Leaf, LotId, SIDE};
 use crate::Result;
-use crate::grid::{Column, Dir, Level, Links, Node, Rect};
+use crate::level::{Level, Node};
+use crate::links::Links;
 use crate::memory::TryGrow;
+use crate::space::{Column, Dir, Rect};
 
 /// Half the width of a floor's middle, in cells.
 pub(crate) const SLIVER: f64 = 1.0 / 16384.0;

@@ -17,8 +17,10 @@ use parking_lot::{RwLock, RwLockReadGuard};
 
 use self::district::Workshop;
 pub(crate) use self::district::{District, Lot, Passage, Portal, SLIVER};
-use crate::grid::{Column, Dir, Layer, Level, Links, Mark, Node, Rect};
+use crate::level::{Layer, Level, Node};
+use crate::links::{Links, Mark};
 use crate::memory::TryGrow;
+use crate::space::{Column, Dir, Rect};
 use crate::{Budget, Progress, Result};
 
 /// Of a district, in columns.

@@ -4,9 +4,11 @@ use super::district::{District, Lot, Passage, Portal};
 use super::storeys::{Storey, square_of};
 use super::{Atlas, LotId, SIDE};
 use crate::Result;
-use crate::grid::{Dir, Level, Links, Node};
+use crate::level::{Level, Node};
+use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::search::mate;
+use crate::space::Dir;
 
 const PARTS: usize = 2 * SIDE as usize;
 const NO_LOT: u16 = u16::MAX;

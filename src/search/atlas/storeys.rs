@@ -10,9 +10,11 @@ use smallvec::SmallVec;
 use super::carve::{Parts, ones};
 use super::{Leaf, SIDE};
 use crate::Result;
-use crate::grid::{Column, Dir, Flow, Layer, Level, Links, Node, Rect, Traits};
+use crate::level::{Layer, Level, Node};
+use crate::links::{Flow, Links, Traits};
 use crate::memory::TryGrow;
 use crate::search::{has_square, mate};
+use crate::space::{Column, Dir, Rect};
 
 const LAST: u8 = SIDE as u8 - 1;
 

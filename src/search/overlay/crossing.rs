@@ -4,10 +4,10 @@ use std::array::from_fn;
 
 use wide::{f32x4, f32x8, i32x8, u16x8};
 
-use crate::grid::square::rim::{self, PORTS, Ports, Rim};
-use crate::grid::square::spread::{Costs, DRIFT, beside_port, lesser, row_bit};
-use crate::grid::square::table::{MOST_UNITS, NO_WAY, Row, Table};
-use crate::grid::square::{Plane, Square, four, place_of_slot};
+use crate::links::square::rim::{PORTS, Ports, Rim};
+use crate::links::square::spread::{Costs, DRIFT, beside_port, lesser, row_bit};
+use crate::links::square::table::{MOST_UNITS, NO_WAY, Row, Table};
+use crate::links::square::{Plane, Square, four, place_of_slot, rim};
 
 /// Times this, a float is below what it was before it was last rounded a few times.
 pub(super) const SHAVED: f32 = 1.0 - 1.0 / (1 << 21) as f32;

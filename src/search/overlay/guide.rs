@@ -7,11 +7,13 @@ use wide::{f32x4, i32x4};
 
 use super::Survey;
 use super::crossing::{Arrivals, SHAVED};
-use crate::grid::square::rim::{self, PORTS};
-use crate::grid::square::spread::{Costs, DRIFT, lesser, row_bit};
-use crate::grid::square::{LOAD_WORK, Plane, Square, four, four_ints, mask, place, place_beside, place_of_slot};
-use crate::grid::{Column, Cost, Dir, Dirs, Flow, Links, MAX_COST, Node, RoughGround, Tile};
+use crate::level::{Cost, MAX_COST, Node, RoughGround};
+use crate::links::square::rim::PORTS;
+use crate::links::square::spread::{Costs, DRIFT, lesser, row_bit};
+use crate::links::square::{LOAD_WORK, Plane, Square, four, four_ints, mask, place, place_beside, place_of_slot, rim};
+use crate::links::{Flow, Links};
 use crate::memory::TryGrow;
+use crate::space::{Column, Dir, Dirs, Tile};
 use crate::{Budget, Result};
 
 /// On even ground, a square is charted once so many of its floors have been expanded.

@@ -9,9 +9,12 @@ use std::array::from_fn;
 use wide::{f32x4, f32x8, i16x8, i32x8};
 
 use crate::Result;
-use crate::grid::square::rim::{self, PORTS_A_SIDE};
-use crate::grid::{Cost, Dir, Flow, Links, Node, Pace, Tile, Travel};
+use crate::level::{Cost, Node, Pace};
+use crate::links::square::rim;
+use crate::links::square::rim::PORTS_A_SIDE;
+use crate::links::{Flow, Links, Travel};
 use crate::memory::{TryGrow, prefetch};
+use crate::space::{Dir, Tile};
 
 pub(super) const LANES: usize = 8;
 

@@ -1,4 +1,4 @@
-//! The coarse level: searches from [square](crate::grid::square) to square, after Block A* (Yap and others, 2011).
+//! The coarse level: searches from [square](crate::links::square) to square, after Block A* (Yap and others, 2011).
 //!
 //! A [`Survey`] goes outward from a search's target, and a [`Guide`] turns what it found into an estimate that is nearly
 //! exact. Both give only lower bounds, so no answer depends on them. An edit costs the tables of the squares that it

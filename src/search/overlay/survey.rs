@@ -12,14 +12,16 @@ use wide::f32x4;
 use super::Landmarks;
 use super::crossing::{Arrivals, Crossing, Door, SHAVED, ports_where};
 use super::landmarks::Fix;
-use crate::grid::square::rim::{self, CORNERS, PORTS_A_SIDE, Ports};
-use crate::grid::square::spread::lesser;
-use crate::grid::square::{LOAD_WORK, Square, Table, four};
-use crate::grid::{Dir, Links, Node, Travel};
+use crate::level::Node;
+use crate::links::square::rim::{CORNERS, PORTS_A_SIDE, Ports};
+use crate::links::square::spread::lesser;
+use crate::links::square::{LOAD_WORK, Square, Table, four, rim};
+use crate::links::{Links, Travel};
 use crate::memory::{Shortfall, TryGrow, TryRoom, prefetch};
 use crate::search::crow::Crow;
 use crate::search::prices::Prices;
 use crate::search::sheet_map::SheetMap;
+use crate::space::Dir;
 use crate::{Budget, Result};
 
 /// Work units for a crossing by a table.

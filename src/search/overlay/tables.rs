@@ -1,9 +1,10 @@
-//! Keeps the [tables](crate::grid::square::Table) of one class's squares measured, in slices.
+//! Keeps the [tables](crate::links::square::Table) of one class's squares measured, in slices.
 
 use std::collections::VecDeque;
 
-use crate::grid::square::Workshop;
-use crate::grid::{Links, Node};
+use crate::level::Node;
+use crate::links::Links;
+use crate::links::square::Workshop;
 use crate::memory::{TryGrow, TryRoom, probe_batch};
 use crate::{Budget, Progress, Result};
 

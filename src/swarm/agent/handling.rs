@@ -27,11 +27,6 @@ impl Default for Handling {
 }
 
 impl Handling {
-    /// The same with this [`acceleration`](Self::acceleration).
-    pub fn with_acceleration(self, acceleration: f32) -> Self {
-        Self { acceleration: Some(acceleration), ..self }
-    }
-
     /// The same with this [`turn_rate`](Self::turn_rate).
     pub fn with_turn_rate(self, turn_rate: f32) -> Self {
         Self { turn_rate: Some(turn_rate), ..self }
@@ -45,11 +40,6 @@ impl Handling {
     /// The same in this [`team`](Self::team).
     pub fn with_team(self, team: u32) -> Self {
         Self { team, ..self }
-    }
-
-    /// The same with this [`stop_distance`](Self::stop_distance).
-    pub fn with_stop_distance(self, stop_distance: f32) -> Self {
-        Self { stop_distance: Some(stop_distance), ..self }
     }
 
     pub(crate) fn checked(self) -> Result<Self> {

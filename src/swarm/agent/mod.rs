@@ -16,10 +16,11 @@ pub use self::handling::{Handling, TeamRules};
 pub(crate) use self::rank::Rank;
 pub(crate) use self::relations::Whereabouts;
 pub(crate) use self::spot::{Half, Spot, nearest_integer};
-pub use self::state::AgentState;
 use super::ids::{GroupId, GroupSlot};
 use crate::error::ensure;
-use crate::grid::{Column, Dirs, Height, Links, Node, height_of};
+use crate::level::Node;
+use crate::links::Links;
+use crate::space::{Column, Dirs, Height, height_of};
 use crate::{Error, Grid, Result, Speed, check};
 
 /// What new agents are like.

@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::{Agent, Flags, Half, Mode, Rank, Spot, Teams};
-use crate::grid::{CELL_HEIGHT, Height};
+use crate::space::{CELL_HEIGHT, Height};
 
 /// Among agents of one mass, one that is this many times as wide as another counts as the heavier.
 const GIANT: f32 = 1.5;

@@ -3,8 +3,10 @@
 
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 
-use crate::grid::{Class, Column, Links, Node};
+use crate::level::{Class, Node};
 use crate::limits::MAX_COORDINATE;
+use crate::links::Links;
+use crate::space::Column;
 
 /// A place as a floor's middle and a short offset, so that it is as precise far from the origin as near it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

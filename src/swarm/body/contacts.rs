@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::bins::Found;
 use super::collide::Limits;
 use super::neighbours::Neighbours;
-use crate::grid::Height;
+use crate::space::Height;
 use crate::swarm::agent::{Agent, Flags, Half, Mode, Teams};
 
 /// An overlap below this share of a radius is only rounding.

@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 
-use crate::grid::{Class, Height, Links, height_of};
+use crate::level::Class;
 use crate::limits::MAX_LENGTH;
+use crate::links::Links;
+use crate::space::{Height, height_of};
 use crate::swarm::agent::{Half, Spot};
 use crate::{Grid, Result, check};
 

@@ -4,7 +4,9 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::rescue::nearest_free_floor;
 use crate::Grid;
-use crate::grid::{Column, Dirs, Links, Node, Rect, cells_of, height_of};
+use crate::level::Node;
+use crate::links::Links;
+use crate::space::{Column, Dirs, Rect, cells_of, height_of};
 use crate::swarm::agent::{Agent, Flags, Half, Mode, Spot};
 
 /// A body that the game drives is blocked when it makes less than this share of the move that it wanted.

@@ -4,7 +4,9 @@ use glam::DVec3;
 use smallvec::SmallVec;
 
 use crate::Grid;
-use crate::grid::{Column, Dir, Dirs, Height, Links, Node, Rect, height_of};
+use crate::level::Node;
+use crate::links::Links;
+use crate::space::{Column, Dir, Dirs, Height, Rect, height_of};
 
 /// How many cells away it looks.
 const RANGE: i32 = 8;

@@ -3,9 +3,11 @@
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::grid::{Flight, Links, Node, cells_of};
+use crate::level::Node;
+use crate::links::{Flight, Links};
 use crate::memory::{TryGrow, TryRoom};
 use crate::snapshot::{Replica, copy_map};
+use crate::space::cells_of;
 use crate::swarm::agent::{Agent, Crowd, Flags, Half, Mode, Spot};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
 use crate::{Events, FeatureId, Gait, Grid, Result, Speed};

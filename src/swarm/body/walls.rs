@@ -5,8 +5,9 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::{IVec2, Vec2};
 
 use super::collide::Limits;
-use crate::grid::{Dir, Dirs, Flow, Links};
+use crate::links::{Flow, Links};
 use crate::search::across_square;
+use crate::space::{Dir, Dirs};
 use crate::swarm::agent::{Agent, Half};
 
 /// In cells. A body as wide as a gap needs a little play to find its way in.

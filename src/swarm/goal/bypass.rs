@@ -5,7 +5,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::{CELL_COST, Cost, Flow, Links, Node, Travel, round_cost};
+use crate::level::{CELL_COST, Cost, Node, round_cost};
+use crate::links::{Flow, Links, Travel};
 use crate::memory::{Shortfall, TryGrow, TryRoom};
 use crate::search::{Surcharges, body_line_over};
 use crate::{Cell, Result};

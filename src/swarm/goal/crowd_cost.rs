@@ -6,9 +6,10 @@
 use glam::DVec3;
 
 use super::group::Groups;
-use crate::grid::{Class, Column, Height, Rect};
+use crate::level::Class;
 use crate::limits::MAX_MOVER_SIZE;
 use crate::search::{Pages, Surcharges};
+use crate::space::{Column, Height, Rect};
 use crate::swarm::agent::{Agent, Flags, Half, Mode, Spot, Teams};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::options::{SwarmOptions, Techniques};

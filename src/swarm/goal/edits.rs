@@ -4,8 +4,9 @@ use glam::DVec2;
 
 use super::journey::{Corner, Journey, Lane};
 use crate::Grid;
-use crate::grid::{Column, Links, Rect};
-use crate::nav::{Lease, Listener, Touch};
+use crate::grid::{Lease, Listener, Touch};
+use crate::links::Links;
+use crate::space::{Column, Rect};
 use crate::swarm::agent::Agent;
 
 /// Every route is held against each touch, so more than this many are merged.

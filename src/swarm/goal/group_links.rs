@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::group::Groups;
 use crate::arena::slot_of;
-use crate::grid::{Links, Pace};
+use crate::grid::Network;
+use crate::level::Pace;
+use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::nav::Network;
 use crate::swarm::agent::Agent;
 use crate::{Grid, Result};
 

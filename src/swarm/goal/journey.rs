@@ -8,9 +8,11 @@ use rustc_hash::FxHashMap;
 use super::group::Group;
 use super::party::PartySlot;
 use super::target::Target;
-use crate::grid::{Column, Cost, Links, Node, Rect, cells_of};
+use crate::level::{Cost, Node};
+use crate::links::Links;
 use crate::memory::{Shortfall, TryGrow, TryRoom};
 use crate::snapshot::{Replica, copy_map_of_replicas};
+use crate::space::{Column, Rect, cells_of};
 use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
 use crate::{FeatureId, Result};
 

@@ -2,7 +2,7 @@
 
 use super::target::Target;
 use crate::arena::Arena;
-use crate::grid::{Cost, Node};
+use crate::level::{Cost, Node};
 use crate::snapshot::Replica;
 use crate::swarm::goal::group::class_of;
 use crate::{Grid, Mover, Result};

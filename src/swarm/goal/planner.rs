@@ -9,13 +9,14 @@ use super::bypass::Bypass;
 use super::crowd_cost::IMPASSABLE;
 use super::journey::{Corner, Journey};
 use super::target::Target;
-use crate::grid::{CELL_COST, Cost, Links, MAX_COST, Node, Pace, round_cost};
+use crate::grid::if_any;
+use crate::level::{CELL_COST, Cost, MAX_COST, Node, Pace, round_cost};
+use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::nav::if_any;
 use crate::search::{Surcharges, rolling_line, rolling_line_over, sees};
 use crate::snapshot::Replica;
 use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
-use crate::{Ends, Grid, Mover, Result, Route, RouteExtras, RouteOptions};
+use crate::{Ends, Grid, Mover, Result, Route, RouteQuery, RouteStyle};
 
 /// A new route must be quicker than the old by this much.
 const CLEARLY: Cost = CELL_COST;
@@ -148,7 +149,9 @@ pub(crate) fn find_corners(
         })
     };
     let [start, goal] = ends.map(|node| links.cell(node));
-    if_any(grid.with_corners(links.class, mover, start, std::iter::once(goal), true, note))?.transpose().map(drop)
+    if_any(grid.with_corners(links.class, mover, start, std::iter::once(goal), RouteStyle::AnyAngle, note))?
+        .transpose()
+        .map(drop)
 }
 
 impl Setting<'_> {
@@ -164,10 +167,13 @@ impl Setting<'_> {
             return Ok(None);
         }
         let [start, goal] = [links.point(from), destination].map(|point| grid.frame().to_world(point));
-        let options = RouteOptions { closest: true, ..RouteOptions::default() };
-        let extras = RouteExtras::default().with_any_angle(true);
+        let query = RouteQuery {
+            style: RouteStyle::AnyAngle,
+            closest: true,
+            ..RouteQuery::new(Ends::Between(start, goal), *mover)
+        };
         let last_cell = |route: &Route| route.points().last().map(|point| point.cell);
-        let end = if_any(grid.with_route_with(Ends::Between(start, goal), mover, options, extras, last_cell))?;
+        let end = if_any(grid.with_route(&query, last_cell))?;
         let nearest = end.flatten().and_then(|cell| grid.node_in(links, cell));
         let frontier = nearest.filter(|&node| grid.awaits_ground_between(links.point(node), destination));
         Ok(frontier.map(|node| Target::stand_in(links, node)))

@@ -2,9 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
-use crate::grid::{Column, Height, Links, Node, cells_of, height_of};
+use crate::level::Node;
 use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
+use crate::links::Links;
 use crate::search::sees;
+use crate::space::{Column, Height, cells_of, height_of};
 use crate::swarm::agent::{Agent, Half, Spot};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::{Grid, Result, check};

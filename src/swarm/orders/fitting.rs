@@ -14,10 +14,12 @@ use smallvec::SmallVec;
 
 use super::dealing::deal;
 use super::layout::Recruit;
-use crate::grid::{CELL_COST, Class, Column, Cost, Dirs, Flow, Links, Node, Travel, Via};
+use crate::grid::Network;
+use crate::level::{CELL_COST, Class, Cost, Node};
+use crate::links::{Flow, Links, Travel, Via};
 use crate::memory::{Shortfall, TryGrow, TryRoom, try_collect};
-use crate::nav::Network;
 use crate::search::body_line;
+use crate::space::{Column, Dirs};
 use crate::swarm::goal::target::Target;
 use crate::{Cell, Grid, Result};
 

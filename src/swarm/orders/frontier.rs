@@ -9,8 +9,8 @@ use super::book::{Member, Status, Unfitted};
 use super::layout::Recruit;
 use super::staff::Staff;
 use super::{fitting, middle_in_cells};
-use crate::grid::Column;
 use crate::memory::TryGrow;
+use crate::space::Column;
 use crate::swarm::agent::{Agent, Flags, Mode};
 use crate::{Grid, Result};
 

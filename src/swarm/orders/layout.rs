@@ -5,7 +5,7 @@ use glam::{DVec2, Vec3Swizzles};
 use super::dealing::deal;
 use super::options::{Formation, OrderOptions};
 use crate::Result;
-use crate::grid::Class;
+use crate::level::Class;
 use crate::memory::try_collect;
 
 const LONGEST_RANK: usize = 128;

@@ -26,9 +26,9 @@ use super::goal::journey::Lane;
 use super::goal::target::{point_of, within_limits};
 use super::ids::{AgentId, OrderId};
 use crate::error::ensure;
-use crate::grid::cells_of;
 use crate::limits::{MAX_ITEMS, MAX_QUEUED_ORDERS};
 use crate::memory::{TryGrow, TryRoom, probe, try_collect, try_collect_all};
+use crate::space::cells_of;
 use crate::{Error, Grid, Result, check};
 
 /// Fewer agents of one class than this go by routes of their own.

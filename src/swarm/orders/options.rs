@@ -64,26 +64,6 @@ impl<'a> OrderOptions<'a> {
         Self { facing: Some(facing), ..self }
     }
 
-    /// The same with this [`spacing`](Self::spacing).
-    pub fn with_spacing(self, spacing: f32) -> Self {
-        Self { spacing, ..self }
-    }
-
-    /// The same with this [`keeps_pace`](Self::keeps_pace).
-    pub fn with_keeps_pace(self, keeps_pace: bool) -> Self {
-        Self { keeps_pace, ..self }
-    }
-
-    /// The same with this [`is_interruptible`](Self::is_interruptible).
-    pub fn with_is_interruptible(self, is_interruptible: bool) -> Self {
-        Self { is_interruptible, ..self }
-    }
-
-    /// The same with this [`is_queued`](Self::is_queued).
-    pub fn with_is_queued(self, is_queued: bool) -> Self {
-        Self { is_queued, ..self }
-    }
-
     pub(super) fn check(&self, agents: usize) -> Result<()> {
         check::within("spacing", self.spacing, 1.0..=100.0)?;
         check::finite("facing", self.facing.unwrap_or_default())?;

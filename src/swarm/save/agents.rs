@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::codes::{MODES, load_flags, save_flags};
 use super::floors::Floors;
-use crate::grid::{Links, MAX_COST, Node, load_height};
+use crate::level::{MAX_COST, Node, load_amount, load_height, load_vector};
 use crate::limits::MAX_COORDINATE;
+use crate::links::Links;
 use crate::memory::try_collect;
 use crate::save::*;
 use crate::swarm::Swarm;

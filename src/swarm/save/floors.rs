@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::grid::Node;
+use crate::level::Node;
 use crate::memory::{TryGrow, TryRoom, try_collect};
 use crate::save::{Many, Reader, Writer};
 use crate::swarm::Swarm;

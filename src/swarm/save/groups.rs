@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::agents::load_point;
+use crate::level::{CellRecord, MoverRecord};
 use crate::limits::MAX_TARGETS;
 use crate::save::*;
 use crate::swarm::goal::group::Group;

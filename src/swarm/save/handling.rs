@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::agents::load_offset;
 use crate::Result;
-use crate::grid::Dirs;
 use crate::memory::TryGrow;
 use crate::save::{Reader, Writer, damaged, load_count, sound};
+use crate::space::Dirs;
 use crate::swarm::Swarm;
 use crate::swarm::agent::{Agent, Flags, Handling, TeamRules, Whereabouts};
 use crate::swarm::goal::journey::Journey;

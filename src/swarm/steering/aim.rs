@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::tick::Tick;
-use crate::grid::{Links, Node};
+use crate::level::Node;
+use crate::links::Links;
 use crate::search::UNREACHED;
 use crate::swarm::agent::{Agent, Flags, Mode, Spot};
 use crate::swarm::clock::BEATS_A_SECOND;

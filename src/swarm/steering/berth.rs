@@ -4,8 +4,10 @@
 use glam::Vec2;
 
 use super::tick::Tick;
-use crate::grid::{Dir, Flow, Links, Node};
+use crate::level::Node;
+use crate::links::{Flow, Links};
 use crate::search::body_line;
+use crate::space::Dir;
 use crate::swarm::agent::{Agent, Flags, Spot};
 
 /// In cells.

@@ -11,7 +11,7 @@ use super::queue::{Queue, is_supported, rest_beside};
 use super::right_of_way::Claim;
 use super::tick::{STRIDE, Stint, Tick};
 use super::traffic::{Traffic, is_gate};
-use crate::grid::Links;
+use crate::links::Links;
 use crate::swarm::agent::{Agent, Flags, Mode, Rank};
 use crate::swarm::body::bins::Found;
 use crate::swarm::body::collide::Limits;

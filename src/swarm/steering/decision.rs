@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use glam::Vec2;
 
-use crate::grid::Dirs;
+use crate::space::Dirs;
 use crate::swarm::agent::{Flags, Rank};
 use crate::swarm::event::News;
 

@@ -3,7 +3,8 @@
 use super::aim::Aim;
 use super::look_ahead::LookAhead;
 use super::tick::Tick;
-use crate::grid::{CELL_COST, Cost, Links, Node};
+use crate::level::{CELL_COST, Cost, Node};
+use crate::links::Links;
 use crate::search::{Surcharges, UNREACHED, body_line};
 use crate::swarm::agent::{Agent, Flags, Mode, Spot};
 use crate::swarm::event::News;

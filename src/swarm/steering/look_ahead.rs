@@ -1,6 +1,7 @@
 //! Going straight: the farthest floor along the field that a body can reach in a line, at no more cost.
 
-use crate::grid::{CELL_COST, Cost, Links, Node};
+use crate::level::{CELL_COST, Cost, Node};
+use crate::links::Links;
 use crate::search::{Surcharges, body_line_over};
 use crate::swarm::goal::field::FlowField;
 

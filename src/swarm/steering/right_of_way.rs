@@ -9,7 +9,7 @@
 use glam::Vec2;
 
 use super::traffic::is_clear_of_gates;
-use crate::grid::Links;
+use crate::links::Links;
 use crate::swarm::agent::{Agent, Flags, Rank, Teams};
 use crate::swarm::body::contacts::Contact;
 

@@ -9,8 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::decision::{Decision, Seen};
 use super::tick::Tick;
-use crate::grid::{Dir, Dirs, Flow, Links, Node};
+use crate::level::Node;
+use crate::links::{Flow, Links};
 use crate::memory::{Shortfall, TryRoom};
+use crate::space::{Dir, Dirs};
 use crate::swarm::agent::{Agent, Half};
 use crate::swarm::body::collide::Limits;
 use crate::swarm::clock::beats;

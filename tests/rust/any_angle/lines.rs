@@ -122,7 +122,7 @@ fn it_goes_to_the_nearest_of_many_to_a_range_and_to_the_closest_floor() {
 /// On a long trip such a mover passes by every nook, and its goal may lie in one at a district's edge.
 #[test]
 fn a_wide_mover_is_hardly_ever_slower_than_by_cells() {
-    let (mover, mut trips) = (Mover { size: 3, ..Mover::default() }, 0);
+    let (mover, mut trips) = (Mover { shape: MoverShape::Square(3), ..Mover::default() }, 0);
     for seed in (0..48).filter(|seed| seed % 4 != 3) {
         let mut yard = Yard::new(seed);
         let floors = yard.grid.floors(&mover).unwrap();

@@ -105,7 +105,9 @@ fn the_nearest_reachable_point_is_on_this_side() {
     assert_eq!(scout.nearest_point(beyond), Ok(Vec3::new(29.5, 0.0, 7.25)));
     assert_eq!(scout.nearest_reachable_point(beyond, at(0, 0)), Ok(Vec3::new(9.5, 0.0, 7.25)));
     assert_no_route(
-        grid.scout(&Mover { size: 16, ..Mover::default() }).unwrap().nearest_reachable_point(beyond, at(0, 0)),
+        grid.scout(&Mover { shape: MoverShape::Square(16), ..Mover::default() })
+            .unwrap()
+            .nearest_reachable_point(beyond, at(0, 0)),
     );
     assert_no_route(level("#").scout(&Mover::default()).unwrap().nearest_point(beyond));
 }

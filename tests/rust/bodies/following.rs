@@ -19,7 +19,7 @@ fn follow(follower: &mut Follower, grid: &Grid, position: &mut Vec3, frames: usi
 }
 
 fn bound_for(destination: Vec3, mover: Mover) -> Follower {
-    let mut follower = Follower::new(FollowerOptions::default().with_mover(mover)).unwrap();
+    let mut follower = Follower::new(FollowerOptions { mover, ..FollowerOptions::default() }).unwrap();
     follower.set_destination(destination).map(|()| follower).unwrap()
 }
 
@@ -110,7 +110,7 @@ fn a_ride_takes_its_time_or_waits_for_the_game() {
     assert!(position.distance(at(3, 0)) < 0.1, "{position}");
     assert!(follow(&mut follower, &grid, &mut position, 70).contains(&FollowerEvents::ARRIVED));
 
-    follower.set_options(follower.options().with_game_ends_rides(true)).unwrap();
+    follower.set_options(FollowerOptions { game_ends_rides: true, ..follower.options() }).unwrap();
     position = at(0, 0);
     let events = follow(&mut follower, &grid, &mut position, 300);
     assert!(position == at(1, 0) && events.last() == Some(&FollowerEvents::RIDE_STARTED), "{position} {events:?}");
@@ -129,7 +129,10 @@ fn a_body_that_does_not_move_is_stuck_once_and_bad_input_is_refused() {
     assert_eq!(step(at(0, 0)).unwrap().applied_to(Vec3::new(9.0, -3.0, 9.0)), Vec3::new(4.0, -3.0, 0.0));
     assert_refused(step(Vec3::NAN), "position");
     assert_refused(follower.set_destination(Vec3::INFINITY), "destination");
-    assert_refused(Follower::new(FollowerOptions::default().with_stop_distance(-1.0)), "stop_distance");
+    assert_refused(
+        Follower::new(FollowerOptions { stop_distance: -1.0, ..FollowerOptions::default() }),
+        "stop_distance",
+    );
 }
 
 #[test]
@@ -161,7 +164,7 @@ fn a_vast_ground_is_baked_only_around_the_rest() {
     let mut grid = Grid::for_bodies(&[person()], Layout::default()).unwrap();
     assert_eq!(scenery.bounds(&grid), Some([Vec3::new(-2000.0, -1.0, -2000.0), Vec3::new(2000.0, 4.0, 2000.0)]));
     assert_refused(grid.bake_scenery(&scenery, &BakeRequest::default()), "give the bake bounds");
-    grid.bake_scenery(&scenery, &BakeRequest::default().with_trims_vast_colliders(true)).unwrap();
+    grid.bake_scenery(&scenery, &BakeRequest { trims_vast_colliders: true, ..BakeRequest::default() }).unwrap();
     assert!(route(&grid, [[290.0, 0.0, 0.0], [310.0, 0.0, 0.0]], 1).is_ok() && grid.stats().floors < 100_000);
 }
 

@@ -82,16 +82,21 @@ fn only_what_can_be_reached_is_kept_by_walking_or_by_leaps() {
     ] {
         Solid::between(x, [0.0, 5.0], z).add_to(&mut scenery);
     }
-    let (mut grid, request) = (fresh(person()), BakeRequest::default().reachable_from(&[Vec3::ZERO]));
+    let (mut grid, request) =
+        (fresh(person()), BakeRequest { reachable_from: &[Vec3::ZERO], ..BakeRequest::default() });
     grid.bake_scenery(&scenery, &request).unwrap();
     assert_eq!(grid.stats().floors, 100 * 100 - 20 * 20);
     assert!(grid.stats().level_bytes < 4 << 20);
-    assert_refused(grid.bake_scenery(&scenery, &request.reachable_from(&[Vec3::Y * 99.0])), "reachable_from[0]");
+    assert_refused(
+        grid.bake_scenery(&scenery, &BakeRequest { reachable_from: &[Vec3::Y * 99.0], ..request }),
+        "reachable_from[0]",
+    );
 
     for seed in 0..4 {
         let (whole, mut kept) = (baked(&[jumper()], &archipelago(seed)), fresh(jumper()));
         let places = places(&whole, &having(1));
-        kept.bake_scenery(&scenery_of(&archipelago(seed)), &request.reachable_from(&places[..1])).unwrap();
+        kept.bake_scenery(&scenery_of(&archipelago(seed)), &BakeRequest { reachable_from: &places[..1], ..request })
+            .unwrap();
         for &place in places.iter().step_by(37) {
             let time = |grid: &Grid| grid.shortest_time(places[0], place, &having(1)).ok();
             assert!(time(&whole).is_none() || time(&kept) == time(&whole), "seed {seed}, {place}");
@@ -107,7 +112,7 @@ fn a_box_baked_again_gives_the_routes_of_a_whole_new_bake() {
         some_routes(&grid, &having(1), 1);
         solids.push(Solid::standing(Vec3::new(6.5, 0.0, 4.0), Vec3::new(2.0, 2.5, 2.0)).turned(0.4));
         let around = [Vec3::new(4.5, -9.0, 2.0), Vec3::new(8.5, 9.0, 6.0)];
-        grid.bake_scenery(&scenery_of(&solids), &BakeRequest::default().again_within(around)).unwrap();
+        grid.bake_scenery(&scenery_of(&solids), &BakeRequest::default().within(around)).unwrap();
         assert!(
             some_routes(&grid, &having(1), 60) == some_routes(&baked(&[jumper()], &solids), &having(1), 60),
             "seed {seed}"

@@ -24,8 +24,8 @@ fn gaits_across(body: Body, solids: &[Solid], [gap, rise]: [f32; 2], yaw: f32) -
 fn every_arc_of_every_route_can_be_flown() {
     let bodies = [
         jumper(),
-        Body::new(0.3, 1.0).with_jump_height(2.0).with_drop_height(2.0).with_gravity(25.0).with_run_speed(7.0),
-        person().with_drop_height(5.0),
+        Body { drop_height: 2.0, gravity: 25.0, run_speed: 7.0, ..Body::new(0.3, 1.0).with_jump_height(2.0) },
+        Body { drop_height: 5.0, ..person() },
     ];
     let mut counts = [0; 2];
     for seed in 0..12 {
@@ -56,8 +56,8 @@ fn a_body_leaps_as_far_as_high_and_as_deep_as_it_can_and_no_more() {
             assert_eq!(across(jumper(), gap, rise), None, "{gap} {rise} {yaw}");
         }
         assert_eq!(across(jumper(), 0.0, -2.9), Some(vec![Gait::Drop]));
-        assert_eq!(across(person().with_drop_height(3.0), 1.0, -2.0), Some(vec![Gait::Drop]));
-        assert_eq!(across(person().with_drop_height(3.0), 0.0, 0.6), None);
+        assert_eq!(across(Body { drop_height: 3.0, ..person() }, 1.0, -2.0), Some(vec![Gait::Drop]));
+        assert_eq!(across(Body { drop_height: 3.0, ..person() }, 0.0, 0.6), None);
     }
 }
 
@@ -139,7 +139,7 @@ fn a_ladder_is_climbed_only_by_a_body_that_can() {
     let mut solids = platforms(0.0, 5.0);
     solids.push(Solid::between([-0.1, 0.0], [0.0, 5.0], [0.7, 1.3]).with_role(Role::Ladder));
     let (grid, ends) =
-        (baked(&[person().with_climb_speed(2.0), jumper()], &solids), [[-2.0, 0.0, 1.0], [2.0, 5.0, 1.0]]);
+        (baked(&[Body { climb_speed: 2.0, ..person() }, jumper()], &solids), [[-2.0, 0.0, 1.0], [2.0, 5.0, 1.0]]);
     for ends in [ends, [ends[1], ends[0]]] {
         let climb = route(&grid, ends, 1).unwrap();
         assert_eq!(gaits(&climb), [Gait::Climb]);

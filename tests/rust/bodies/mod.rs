@@ -25,7 +25,7 @@ fn person() -> Body {
 }
 
 fn jumper() -> Body {
-    person().with_jump_height(1.2).with_drop_height(3.0)
+    Body { drop_height: 3.0, ..person().with_jump_height(1.2) }
 }
 
 /// It has the grid's body with this number.

@@ -49,7 +49,7 @@ impl Solid {
     pub fn add_to(&self, scenery: &mut Scenery) {
         let [x_axis, z_axis] = [self.along, self.along.perp()].map(|axis| Vec3::new(axis.x, 0.0, axis.y));
         let transform = Transform { x_axis, y_axis: Vec3::Y, z_axis, origin: self.foot + Vec3::Y * self.size.y / 2.0 };
-        scenery.add(Collider::new(Geometry::Box(self.size)).with_transform(transform).with_role(self.role)).unwrap();
+        scenery.add(Collider { transform, ..Collider::new(Geometry::Box(self.size)) }.with_role(self.role)).unwrap();
     }
 
     fn top(&self) -> f32 {

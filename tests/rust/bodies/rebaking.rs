@@ -15,7 +15,8 @@ fn empty_grids() -> [Grid; 3] {
     [
         Grid::for_bodies(&[person()], Layout::default()).unwrap(),
         Grid::new(GridOptions { cell_size: Vec3::splat(0.5), ..GridOptions::default() }).unwrap(),
-        Grid::for_bodies(&[person()], Layout::default().with_side_view(true).with_origin(Vec3::Z * 4.0)).unwrap(),
+        Grid::for_bodies(&[person()], Layout { origin: Vec3::Z * 4.0, ..Layout::default().with_side_view(true) })
+            .unwrap(),
     ]
 }
 
@@ -32,7 +33,7 @@ fn a_bake_with_bounds_keeps_the_ground_elsewhere_unless_a_fresh_level_is_asked_f
     let east = BakeRequest::default().within([Vec3::new(20.0, -2.0, 0.0), Vec3::new(30.0, 9.0, 8.0)]);
     let start = [Vec3::new(21.0, 0.0, 4.0)];
     for mut grid in empty_grids() {
-        for request in [east, east.reachable_from(&start)] {
+        for request in [east, BakeRequest { reachable_from: &start, ..east }] {
             for keeps_the_rest in [true, false] {
                 bake(&mut grid, &[yard([0.0, 10.0])], &BakeRequest::default());
                 bake(&mut grid, &[yard([20.0, 30.0]), crate_at(26.0)], &BakeRequest { keeps_the_rest, ..request });
@@ -145,8 +146,10 @@ fn only_a_level_plane_is_trimmed() {
     let [mut grid, ..] = empty_grids();
     for (geometry, tilt, trimmed) in grounds {
         let mut scenery = scenery_of(&[crate_at(0.0)]);
-        scenery.add(Collider::new(geometry).with_transform(stretched(tilt))).unwrap();
-        let mut job = BakeJob::new(&grid, &scenery, &BakeRequest::default().with_trims_vast_colliders(true)).unwrap();
+        scenery.add(Collider { transform: stretched(tilt), ..Collider::new(geometry) }).unwrap();
+        let mut job =
+            BakeJob::new(&grid, &scenery, &BakeRequest { trims_vast_colliders: true, ..BakeRequest::default() })
+                .unwrap();
         assert_eq!(job.trimmed(), trimmed, "{geometry:?}");
         if trimmed > 0 {
             job.finish(&mut grid).unwrap();

@@ -15,7 +15,7 @@ struct Trip {
 
 impl Trip {
     fn new(grid: Grid, [position, goal]: [Vec3; 2], by_way_of: AgentState) -> Self {
-        let mut follower = Follower::new(FollowerOptions::default().with_mover(mover(4.0))).unwrap();
+        let mut follower = Follower::new(FollowerOptions { mover: mover(4.0), ..FollowerOptions::default() }).unwrap();
         follower.set_destination(goal).unwrap();
         Self { grid, follower, position, by_way_of }
     }

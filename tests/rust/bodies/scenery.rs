@@ -70,12 +70,12 @@ fn a_box_a_hull_and_triangles_make_the_same_ground_mirrored_too() {
         Geometry::Triangles(mesh(&up)),
         Geometry::ClockwiseTriangles(mesh(&down)),
         Geometry::TwoSidedTriangles(mesh(&down)),
-        Geometry::Navmesh(Navmesh::new(&corners, &[3, 2, 1, 0]).with_corner_counts(&[4])),
+        Geometry::Navmesh(Navmesh { corner_counts: Some(&[4]), ..Navmesh::new(&corners, &[3, 2, 1, 0]) }),
     ];
     for (geometry, mirror) in flat.into_iter().flat_map(|geometry| [(geometry, 1.0), (geometry, -1.0)]) {
         println!("{geometry:?} {mirror}");
         assert_ground(
-            &[Collider::new(geometry).with_transform(stretched(Vec3::new(mirror, 1.0, 1.0)))],
+            &[Collider { transform: stretched(Vec3::new(mirror, 1.0, 1.0)), ..Collider::new(geometry) }],
             in_square(3.0),
             |_| 0.0,
         );
@@ -85,7 +85,7 @@ fn a_box_a_hull_and_triangles_make_the_same_ground_mirrored_too() {
 #[test]
 fn a_navmesh_is_not_drawn_in_from_its_edges_a_second_time() {
     let corners = square(3.0);
-    let navmesh = Navmesh::new(&corners, &[0, 1, 2, 0, 2, 3]).with_inset(0.4);
+    let navmesh = Navmesh { inset: 0.4, ..Navmesh::new(&corners, &[0, 1, 2, 0, 2, 3]) };
     assert_ground(&[Collider::new(Geometry::Navmesh(navmesh))], in_square(3.4), |_| 0.0);
 }
 
@@ -96,8 +96,8 @@ fn a_height_map_has_its_holes_and_hides_nothing_but_what_is_in_a_sunken_rock() {
     let holes: Vec<_> = (0..64).map(|n| (3..5).contains(&(n % 8)) && (3..5).contains(&(n / 8))).collect();
     let terrain = |map| Collider::new(Geometry::HeightMap(map)).at(Vec3::new(-4.0, 0.0, -4.0));
     let room = |place: Vec3| in_square(4.0)(place).min((place.with_y(0.0).abs() - 1.0).max(Vec3::ZERO).length());
-    let rock = Collider::new(Geometry::Box(Vec3::new(2.0, 9.0, 2.0))).with_surface(None);
-    assert_ground(&[terrain(HeightMap::new(9, &heights).with_holes(&holes))], room, height);
+    let rock = Collider { surface: None, ..Collider::new(Geometry::Box(Vec3::new(2.0, 9.0, 2.0))) };
+    assert_ground(&[terrain(HeightMap { holes: Some(&holes), ..HeightMap::new(9, &heights) })], room, height);
     assert_ground(&[terrain(HeightMap::new(9, &heights)), rock], room, height);
 }
 
@@ -128,7 +128,7 @@ fn flat_shapes_are_floors_or_solids_at_any_cell_size() {
 #[test]
 fn a_collider_gives_its_top_a_cost_and_tags() {
     let mud = Surface { cost: CostFactor::new(3.0).unwrap(), tags: 4 };
-    let grid = baked_of(&[Collider::new(Geometry::Box(Vec3::splat(4.0))).with_surface(Some(mud))]);
+    let grid = baked_of(&[Collider { surface: Some(mud), ..Collider::new(Geometry::Box(Vec3::splat(4.0))) }]);
     assert_eq!(grid.floor(grid.floors(&having(1)).unwrap()[0]).unwrap().surface, Some(mud));
 }
 
@@ -153,7 +153,7 @@ fn a_shape_that_makes_no_sense_is_named_and_left_out() {
         assert_refused(scenery.add(Collider::new(geometry)), words);
     }
     assert_refused(
-        scenery.add(Collider::new(Geometry::Sphere(1.0)).with_transform(stretched(Vec3::X))),
+        scenery.add(Collider { transform: stretched(Vec3::X), ..Collider::new(Geometry::Sphere(1.0)) }),
         "colliders[2]",
     );
     assert_eq!(scenery.collider_count(), 2);

@@ -41,7 +41,7 @@ fn a_one_way_platform_is_walked_under_jumped_through_and_stood_on() {
 fn a_ladder_joins_the_storeys_that_it_passes() {
     let storey = |y: f32| ([0.0, 10.0], [y - 0.2, y], Role::OneWay);
     let (grid, _) = stage(
-        &[person().with_climb_speed(2.0)],
+        &[Body { climb_speed: 2.0, ..person() }],
         &[storey(0.0), storey(4.0), storey(8.0), ([4.5, 5.5], [0.0, 8.0], Role::Ladder)],
     );
     assert_eq!(gaits(&route(&grid, [[1.0, 0.0, 0.0], [9.0, 8.0, 0.0]], 1).unwrap()), [Gait::Climb; 2]);
@@ -50,7 +50,7 @@ fn a_ladder_joins_the_storeys_that_it_passes() {
 
 #[test]
 fn every_arc_of_every_route_can_be_flown() {
-    let (hero, mut leaps) = (jumper().with_jump_height(2.2).with_drop_height(6.0).with_gravity(20.0), 0);
+    let (hero, mut leaps) = (Body { drop_height: 6.0, gravity: 20.0, ..jumper().with_jump_height(2.2) }, 0);
     for seed in 0..30 {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         let rectangle = |_| {

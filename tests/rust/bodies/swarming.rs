@@ -112,8 +112,11 @@ fn an_agent_climbs_and_leaps_its_way_up_a_platformer() {
         Solid::between([18.0, 19.0], [1.5, 6.0], [-0.1, 0.1]).with_role(Role::Ladder),
         Solid::between([10.0, 20.0], [5.8, 6.0], [-1.0, 1.0]).with_role(Role::OneWay),
     ];
-    let grid =
-        baked_as(Layout::default().with_side_view(true), &[jumper().with_climb_speed(2.0)], &scenery_of(&solids));
+    let grid = baked_as(
+        Layout::default().with_side_view(true),
+        &[Body { climb_speed: 2.0, ..jumper() }],
+        &scenery_of(&solids),
+    );
     let (mut swarm, group, agents) = swarm_of(&grid, 1, false, &[Vec3::X]);
     swarm.set_targets(&grid, group, &[Vec3::new(11.0, 6.0, 0.0)]).unwrap();
     let mut states = Vec::new();

@@ -92,7 +92,7 @@ fn a_timer_holds_on_a_lift_a_ferry_and_a_jump() {
 fn a_drop_within_a_body_s_width_delivers_however_fine_the_cells() {
     for cell in [0.2, 0.1] {
         let yard = scenery_of(&[Solid::between([0.0, 9.0], [-1.0, 0.0], [0.0, 3.0])]);
-        let grid = baked_as(Layout::default().with_cell_size(cell), &[person()], &yard);
+        let grid = baked_as(Layout { cell_size: Some(cell), ..Layout::default() }, &[person()], &yard);
         for (short, is_delivered) in [(0.7, true), (1.5, false)] {
             let [from, to] = [1.0, 7.0].map(|x| Vec3::new(x, 0.0, 1.5));
             let (mut deliveries, id, _) = start(&grid, DeliveryOptions::default(), [from, to]);

@@ -35,7 +35,7 @@ fn ramp(degrees: f32) -> (Scenery, f32) {
 
 #[test]
 fn wherever_a_route_goes_each_of_several_bodies_fits() {
-    let bodies = [person(), Body::new(0.25, 1.0), Body::new(0.9, 2.6).with_step_height(0.6)];
+    let bodies = [person(), Body::new(0.25, 1.0), Body { step_height: 0.6, ..Body::new(0.9, 2.6) }];
     let mut counts = [0; 4];
     for seed in 0..12 {
         let mut solids = archipelago(seed);
@@ -103,7 +103,7 @@ fn a_stair_is_open_under_a_ceiling_that_rises_with_it() {
 
 #[test]
 fn a_slope_is_no_step_and_each_body_has_its_own_steepest() {
-    let bodies = [30.0, 45.0, 60.0].map(|slope| person().with_step_height(0.05).with_max_slope(slope));
+    let bodies = [30.0, 45.0, 60.0].map(|slope| Body { step_height: 0.05, max_slope: slope, ..person() });
     for (degrees, climbers) in [(29.0, 3), (31.0, 2), (45.0, 2), (47.0, 1), (59.0, 1), (62.0, 0)] {
         let (scenery, top) = ramp(degrees);
         let grid = baked_as(Layout::default(), &bodies, &scenery);
@@ -159,9 +159,9 @@ fn a_body_that_makes_no_sense_is_named() {
     let refused = |body: Body, words| assert_refused(Grid::for_bodies(&[person(), body], Layout::default()), words);
     refused(Body::new(-1.0, 2.0), "bodies[1]: radius is -1");
     refused(Body::new(0.5, f32::NAN), "height is NaN");
-    refused(person().with_step_height(2.0), "less than the body's height");
-    refused(person().with_max_slope(90.0), "max_slope is 90");
-    refused(jumper().with_gravity(-9.8), "gravity is -9.8");
+    refused(Body { step_height: 2.0, ..person() }, "less than the body's height");
+    refused(Body { max_slope: 90.0, ..person() }, "max_slope is 90");
+    refused(Body { gravity: -9.8, ..jumper() }, "gravity is -9.8");
     assert_refused(Grid::for_bodies(&[], Layout::default()), "empty");
 
     let mut grid = baked(&[person()], &[yard()]);

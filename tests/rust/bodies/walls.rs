@@ -130,7 +130,7 @@ fn ladder_at(x: f32, top: f32) -> Solid {
 
 #[test]
 fn a_ladder_leads_through_no_wall() {
-    let climber = person().with_climb_speed(2.0);
+    let climber = Body { climb_speed: 2.0, ..person() };
     for (wall, ladder) in [(0.05, -0.2), (0.1, -0.05), (0.3, -0.05), (0.3, 0.0), (0.4, 0.05)] {
         let solids = [house(wall), vec![ladder_at(ladder, 6.0)]].concat();
         for yaw in [0.0, 0.35, 0.8, 2.0] {
@@ -146,7 +146,7 @@ fn a_ladder_leads_through_no_wall() {
 fn a_climber_gets_over_a_rail_that_the_ladder_reaches_but_past_no_fence_or_blocker() {
     let rail = Solid::between([0.0, 0.1], [6.0, 6.8], [-3.0, 3.0]);
     let with_a_ladder_to =
-        |top| baked(&[person().with_climb_speed(2.0)], &[house(0.2), vec![rail, ladder_at(-0.1, top)]].concat());
+        |top| baked(&[Body { climb_speed: 2.0, ..person() }], &[house(0.2), vec![rail, ladder_at(-0.1, top)]].concat());
     assert!(storeys_reached(&with_a_ladder_to(6.8), 0.0)[2]);
     assert!(!storeys_reached(&with_a_ladder_to(6.0), 0.0)[2]);
 

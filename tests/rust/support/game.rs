@@ -44,7 +44,8 @@ impl Script<'_> {
 
     fn mover(&mut self) -> Result<Mover> {
         let (size, barred) = (1 + u32::from(self.below(8) == 7), u32::from(self.below(8) == 7));
-        let square = Mover { speed: Speed::new(0.5 + self.number(6.0))?, size, barred, keys: barred };
+        let square =
+            Mover { speed: Speed::new(0.5 + self.number(6.0))?, shape: MoverShape::Square(size), barred, keys: barred };
         Ok(if self.below(4) == 3 { square.with_body(BodyId(1 + u32::from(self.below(4) == 3))) } else { square })
     }
 
@@ -192,7 +193,11 @@ impl Game {
     /// Old saves cannot be restored into this one, as they have none.
     pub fn with_bodies() -> Result<Self> {
         let mut game = Self::new()?;
-        game.grid.add_body(Body::new(0.45, 1.5).with_jump_height(1.0).with_drop_height(2.0).with_climb_speed(1.0))?;
+        game.grid.add_body(Body {
+            drop_height: 2.0,
+            climb_speed: 1.0,
+            ..Body::new(0.45, 1.5).with_jump_height(1.0)
+        })?;
         game.grid.add_body(Body::new(0.55, 1.0)).map(|_| game)
     }
 
@@ -317,11 +322,17 @@ impl Game {
             }
             9 => {
                 let (request, corners) = (BakeRequest::default(), [script.place() - Vec3::Y, script.place() + Vec3::Y]);
-                let requests = [request.again_within(corners), request, request.reachable_from(&corners[1..])];
+                let requests =
+                    [request.within(corners), request, BakeRequest { reachable_from: &corners[1..], ..request }];
                 let (scenery, choice) = (script.scenery()?, script.below(5));
                 match choice {
-                    1 => BakeJob::update(grid, &Scenery::new(), &scenery, &request.with_trims_vast_colliders(true))?
-                        .finish(grid),
+                    1 => BakeJob::update(
+                        grid,
+                        &Scenery::new(),
+                        &scenery,
+                        &BakeRequest { trims_vast_colliders: true, ..request },
+                    )?
+                    .finish(grid),
                     _ => grid.bake_scenery(&scenery, &requests[choice.saturating_sub(2)]),
                 }
             }
@@ -490,7 +501,7 @@ impl Game {
                 .map(drop)
             }
             27 => {
-                let breakable = Breakable::new(script.time(2.0)?).with_spared_by(script.below(3) as u32);
+                let breakable = Breakable { spared_by: script.below(3) as u32, ..Breakable::new(script.time(2.0)?) };
                 grid.set_breakable(script.one_of(&self.features)?, (script.below(4) > 0).then_some(breakable))
             }
             _ => swarm.set_targets(grid, group, &[script.place(), script.place(), script.place()][..script.below(4)]),
@@ -565,7 +576,8 @@ impl Game {
 
 /// A follower's body goes where it is told, stays, or is put elsewhere.
 fn follow(grid: &Grid, mover: Mover, [mut position, goal]: [Vec3; 2], script: &mut Script) -> Result<String> {
-    let mut follower = Follower::new(FollowerOptions::default().with_mover(mover).with_game_ends_rides(script.flag()))?;
+    let mut follower =
+        Follower::new(FollowerOptions { mover, game_ends_rides: script.flag(), ..FollowerOptions::default() })?;
     let time = script.time(0.5)?;
     follower.set_destination(goal)?;
     for _ in 0..script.below(24) {

@@ -133,7 +133,7 @@ impl World {
         let mut cost = |_| {
             let [factor, dislike] = [(); 2].map(|()| *[0.25, 1.0, 1.0, 1.5, 7.0].choose(&mut self.rng).unwrap());
             let cost = TagCost::new(self.rng.random_range(1..4), self.rng.random_range(1..4));
-            cost.with_factor(CostFactor::new(factor).unwrap()).with_dislike(dislike)
+            TagCost { factor: CostFactor::new(factor).unwrap(), ..cost }.with_dislike(dislike)
         };
         self.model.tag_costs = (0..count).map(&mut cost).collect();
         self.grid.set_tag_costs(&self.model.tag_costs).unwrap();
@@ -176,7 +176,7 @@ impl World {
     pub fn mover(&mut self) -> Mover {
         let speed = *[0.5, 1.0, 4.0].choose(&mut self.rng).unwrap();
         let size = *[1, 1, 1, 1, 2, 3].choose(&mut self.rng).unwrap();
-        Mover { size, barred: self.tags(), keys: self.tags(), ..mover(speed) }
+        Mover { shape: MoverShape::Square(size), barred: self.tags(), keys: self.tags(), ..mover(speed) }
     }
 
     /// A random feature, as the model and as the grid know it.

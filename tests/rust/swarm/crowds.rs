@@ -88,7 +88,11 @@ fn a_wide_agent_goes_slantwise_through_a_gap_of_just_its_width() {
             stage.next_group_of_size(size as u32);
             let (ids, to) = (stage.add_sized(size as f32 * share, &[from]), Vec3::new(24.0, 0.0, 24.0) - from);
             stage.order(way, &ids, to);
-            let best = stage.grid.shortest_time(from, to, &Mover { size: size as u32, ..mover(4.0) }).unwrap().get();
+            let best = stage
+                .grid
+                .shortest_time(from, to, &Mover { shape: MoverShape::Square(size as u32), ..mover(4.0) })
+                .unwrap()
+                .get();
             let time = stage.time_to_arrive(ids[0]);
             assert!(time < 1.3 * best, "size {size} by {share} from {from} {way:?}: {time} s for {best}");
         }

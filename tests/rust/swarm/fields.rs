@@ -203,7 +203,9 @@ fn neither_threads_nor_an_index_nor_a_save_changes_a_war() {
             match act {
                 0 | 1 => swarm.clear_destinations(ids).and(swarm.set_targets(grid, *group, &[place])),
                 2 => swarm.set_destinations(grid, ids, &[place; 6]),
-                3 => swarm.order_move(grid, ids, place, &OrderOptions::default().with_keeps_pace(true)).map(drop),
+                3 => swarm
+                    .order_move(grid, ids, place, &OrderOptions { keeps_pace: true, ..OrderOptions::default() })
+                    .map(drop),
                 4 => swarm.order_patrol(grid, ids, &[place], &OrderOptions::default()).map(drop),
                 5 if frame > 250 => grid.set_breakable(id, Some(Breakable::new(seconds(1.0)))),
                 6..18 => grid.remove(id),

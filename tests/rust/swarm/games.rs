@@ -69,7 +69,7 @@ impl Game {
             }
         };
         let handling = match self.dice.random_range(0..10) {
-            0 => Handling::default().with_acceleration(8.0),
+            0 => Handling { acceleration: Some(8.0), ..Handling::default() },
             1 => Handling::default().with_turn_rate(5.0),
             2 => Handling::default().with_mass(4.0),
             _ => Handling::default(),

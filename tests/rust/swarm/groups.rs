@@ -13,7 +13,7 @@ fn grounds() -> Vec<(Grid, Mover, f32)> {
     baked.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
     vec![
         (scaled(1.0), mover(9.0), 0.3),
-        (scaled(1.0), Mover { size: 3, ..mover(2.0) }, 0.9),
+        (scaled(1.0), Mover { shape: MoverShape::Square(3), ..mover(2.0) }, 0.9),
         (scaled(0.25), mover(1.5), 0.075),
         (scaled(16.0), mover(64.0), 4.8),
         (baked, mover(6.0), 1.0),
@@ -68,7 +68,8 @@ fn agents_that_are_regrouped_change_in_all_but_what_is_their_own_even_after_a_lo
     stage.swarm.set_speeds(&plain[..1], &[3.0]).unwrap();
     stage.swarm = Swarm::load(&stage.grid, &stage.swarm.save(&stage.grid).unwrap()).unwrap();
 
-    let giants = GroupOptions { mover: Mover { size: 3, ..mover(7.0) }, ..GroupOptions::default() };
+    let giants =
+        GroupOptions { mover: Mover { shape: MoverShape::Square(3), ..mover(7.0) }, ..GroupOptions::default() };
     let giants = stage.swarm.add_group(&stage.grid, giants).unwrap();
     stage.swarm.set_group(&stage.grid, &stage.ids(), giants).unwrap();
     assert_about(stage.radius_at_rest(&plain), 0.9);
@@ -90,7 +91,7 @@ fn an_attack_move_with_no_aggro_range_turns_only_on_a_target_that_is_near() {
         let mut stage = Stage::on(grid, GroupOptions { mover, ..GroupOptions::default() });
         let id = stage.add_one(place(5.0, 5.0));
         stage.chase(&[place(70.0, 18.0)]);
-        stage.command(&[id], place(75.0, 5.0), OrderOptions::default().with_is_interruptible(true));
+        stage.command(&[id], place(75.0, 5.0), OrderOptions { is_interruptible: true, ..OrderOptions::default() });
         stage.until(40.0, |stage| stage.order_of(id).is_interrupted);
         let radii = stage.agent(id).position.distance(place(70.0, 18.0)) / radius;
         assert!((17.0..24.0).contains(&radii), "{radii}");

@@ -21,7 +21,7 @@ impl Stage {
 fn an_agent_gathers_speed_and_brakes_at_its_acceleration() {
     for way in BOTH_ORDERS {
         let mut stage = Stage::drawn(&open(40, 3));
-        let ids = stage.add_handled(Handling::default().with_acceleration(2.0), &[at(0, 1)]);
+        let ids = stage.add_handled(Handling { acceleration: Some(2.0), ..Handling::default() }, &[at(0, 1)]);
         stage.order(way, &ids, at(30, 1));
         let speeds: Vec<f32> = (0..720).map(|_| (stage.step(FRAME), stage.first().velocity.length()).1).collect();
         assert!((speeds[60] - 2.0).abs() < 0.1 && (speeds[180] - 4.0).abs() < 0.01, "{way:?}: {speeds:?}");
@@ -53,7 +53,7 @@ fn an_agent_with_a_turn_rate_walks_the_way_that_it_faces() {
 
 #[test]
 fn sluggish_crowds_clear_a_door() {
-    let sluggish = Handling::default().with_acceleration(4.0);
+    let sluggish = Handling { acceleration: Some(4.0), ..Handling::default() };
     for handling in [sluggish, Handling::default().with_turn_rate(3.0), sluggish.with_turn_rate(2.0)] {
         let mut stage = Stage::planned(30, 15, |x, z| x != 15 || (6..8).contains(&z));
         stage.add_handled(handling, &block(2..8, 3..13));
@@ -159,7 +159,7 @@ fn an_impulse_stops_at_walls_and_fences_and_shoves_neighbours() {
 fn each_agent_stops_at_its_own_distance() {
     for way in BOTH_ORDERS {
         let mut stage = Stage::drawn(&open(30, 9));
-        let archer = stage.add_handled(Handling::default().with_stop_distance(8.0), &[at(0, 0)])[0];
+        let archer = stage.add_handled(Handling { stop_distance: Some(8.0), ..Handling::default() }, &[at(0, 0)])[0];
         let soldier = stage.add_one(at(0, 8));
         stage.order(way, &[archer, soldier], at(25, 4));
         stage.run(10.0);
@@ -247,9 +247,9 @@ fn a_bad_mass_team_or_impulse_names_its_cause_and_changes_nothing() {
     let Stage { swarm, grid, .. } = &mut stage;
     for bad in [0.0, -1.0, f32::NAN, f32::INFINITY] {
         assert_refused(swarm.set_handling(&ids, plain.with_mass(bad)), "mass");
-        assert_refused(swarm.set_handling(&ids, plain.with_acceleration(bad)), "acceleration");
+        assert_refused(swarm.set_handling(&ids, Handling { acceleration: Some(bad), ..plain }), "acceleration");
         assert_refused(swarm.set_handling(&ids, plain.with_turn_rate(bad)), "turn_rate");
-        assert_refused(swarm.set_handling(&ids, plain.with_stop_distance(bad - 1.0)), "stop_distance");
+        assert_refused(swarm.set_handling(&ids, Handling { stop_distance: Some(bad - 1.0), ..plain }), "stop_distance");
     }
     assert_refused(swarm.set_handling(&ids, plain.with_team(32)), "team");
     assert_refused(swarm.set_team_rules(32, TeamRules::default().with_pushes(0)), "team");

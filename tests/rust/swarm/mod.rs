@@ -130,7 +130,8 @@ impl Stage {
     }
 
     fn next_group_of_size(&mut self, size: u32) {
-        let options = GroupOptions { mover: Mover { size, ..mover(4.0) }, ..GroupOptions::default() };
+        let options =
+            GroupOptions { mover: Mover { shape: MoverShape::Square(size), ..mover(4.0) }, ..GroupOptions::default() };
         self.group = self.swarm.add_group(&self.grid, options).unwrap();
     }
 

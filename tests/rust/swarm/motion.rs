@@ -56,7 +56,7 @@ fn agents_are_sped_by_a_tag_cost_and_go_round_what_they_dislike() {
         (time, is_wet)
     };
     let (quick, disliked) =
-        (TagCost::new(1, 4).with_factor(CostFactor::new(0.5).unwrap()), TagCost::new(1, 4).with_dislike(9.0));
+        (TagCost { factor: CostFactor::new(0.5).unwrap(), ..TagCost::new(1, 4) }, TagCost::new(1, 4).with_dislike(9.0));
     for way in BOTH_ORDERS {
         let [boat, detour, wader] = [crossing(quick, 3, way), crossing(disliked, 3, way), crossing(disliked, 0, way)];
         assert!(boat.1 && (boat.0 - 14.45 / 4.0).abs() < 0.15, "{boat:?}");
@@ -79,7 +79,7 @@ fn a_mixed_crowd_keeps_out_of_walls_and_each_other_under_every_rule_and_frame_ti
 
 #[test]
 fn a_wide_agent_takes_the_wide_door() {
-    let wide = GroupOptions { mover: Mover { size: 2, ..mover(4.0) }, ..GroupOptions::default() };
+    let wide = GroupOptions { mover: Mover { shape: MoverShape::Square(2), ..mover(4.0) }, ..GroupOptions::default() };
     let mut stage = Stage::drawn_with(GridOptions::default(), wide, "...#...\n.......\n...#...\n.......\n.......");
     let giant = AgentOptions { radius: Some(0.9), ..AgentOptions::new(stage.group) };
     stage.swarm.add_agents(&stage.grid, &giant, &[Vec3::new(1.0, 0.0, 1.0)]).unwrap();

@@ -105,7 +105,7 @@ fn each_formation_has_its_shape() {
         offsets
     };
     // Six of width 0.6, twice that apart.
-    let east = facing_east().with_spacing(2.0);
+    let east = OrderOptions { spacing: 2.0, ..facing_east() };
     assert_eq!(offsets(east.with_formation(Formation::Line)), [-30, -18, -6, 6, 18, 30].map(|z| [0, z]));
     assert_eq!(offsets(east), [[-6, -12], [-6, 0], [-6, 12], [6, -12], [6, 0], [6, 12]]);
     let as_they_stand = OrderOptions::default().with_formation(Formation::AsTheyStand);
@@ -174,7 +174,7 @@ fn a_squad_keeps_to_its_slowest_and_gets_its_own_speeds_back() {
     let mut stage = field(80, 20);
     let ids = stage.add(&block(2..4, 8..12));
     stage.swarm.set_speeds(&ids[..1], &[1.0]).unwrap();
-    stage.command(&ids, at(70, 10), facing_east().with_keeps_pace(true));
+    stage.command(&ids, at(70, 10), OrderOptions { keeps_pace: true, ..facing_east() });
     let fastest = |stage: &mut Stage| {
         stage.run(1.0);
         stage.agents().iter().map(|agent| agent.velocity.length()).fold(0.0, f32::max).round()
@@ -196,7 +196,8 @@ fn orders_queue_and_a_new_one_drops_the_rest() {
         let mut stage = field(30, 30);
         let ids = stage.add(&block(1..2, 1..1 + squad));
         let places = [at(25, 4), at(25, 25), at(4, 25)];
-        let orders = places.map(|place| stage.command(&ids, place, OrderOptions::default().with_is_queued(true)));
+        let orders =
+            places.map(|place| stage.command(&ids, place, OrderOptions { is_queued: true, ..OrderOptions::default() }));
         assert_eq!((stage.order_of(ids[0]).order, stage.order_of(ids[0]).queued), (orders[0], 2));
         let mut done = Vec::new();
         stage.until(30.0, |stage| {
@@ -209,7 +210,9 @@ fn orders_queue_and_a_new_one_drops_the_rest() {
             done.iter().map(|done| done.0).eq(orders)
                 && done.iter().zip(places).all(|(done, place)| done.1.distance(place) < 2.0)
         );
-        places.iter().for_each(|&place| _ = stage.command(&ids, place, OrderOptions::default().with_is_queued(true)));
+        places.iter().for_each(|&place| {
+            _ = stage.command(&ids, place, OrderOptions { is_queued: true, ..OrderOptions::default() })
+        });
         let last = stage.command(&ids, at(10, 10), OrderOptions::default());
         assert_eq!((stage.order_of(ids[0]).order, stage.order_of(ids[0]).queued), (last, 0));
         stage.swarm.clear_destinations(&ids).unwrap();
@@ -240,7 +243,7 @@ fn followers_keep_by_their_leader_until_it_is_gone() {
         let leader = stage.add_one(at(10, 4));
         let ids = stage.add(&block(2..3, 2..2 + squad));
         stage.swarm.order_follow(&stage.grid, &ids, leader, &OrderOptions::default()).unwrap();
-        stage.command(&ids, at(5, 20), OrderOptions::default().with_is_queued(true));
+        stage.command(&ids, at(5, 20), OrderOptions { is_queued: true, ..OrderOptions::default() });
         stage.send(&[leader], at(50, 4));
         let farthest = |stage: &Stage| {
             ids.iter().map(|&id| stage.agent(id).position.distance(stage.agent(leader).position)).fold(0.0, f32::max)
@@ -268,7 +271,7 @@ fn an_attack_move_turns_on_a_target_and_goes_on_when_that_is_lost() {
             Stage::on(level(&open(60, 20)), GroupOptions { aggro_range: Some(8.0), ..GroupOptions::default() });
         let ids = stage.add(&block(2..4, 4..7));
         stage.chase(&[at(30, 10)]);
-        stage.command(&ids, at(55, 5), facing_east().with_is_interruptible(is_interruptible));
+        stage.command(&ids, at(55, 5), OrderOptions { is_interruptible, ..facing_east() });
         stage.run(20.0);
         assert_eq!(stage.are_done(&ids), !is_interruptible);
         if !is_interruptible {
@@ -347,7 +350,7 @@ fn a_bad_order_is_refused_and_changes_nothing() {
     let ids = stage.add(&block(1..3, 1..3));
     let stale = stage.add_one(at(9, 9));
     stage.swarm.remove_agents(&[stale]).unwrap();
-    let queued = OrderOptions::default().with_is_queued(true);
+    let queued = OrderOptions { is_queued: true, ..OrderOptions::default() };
     (0..256).for_each(|_| _ = stage.command(&ids[..1], at(15, 15), queued));
     let Stage { grid, swarm, .. } = &mut stage;
     let (before, plain) = (swarm.checksum(), OrderOptions::default());
@@ -363,7 +366,7 @@ fn a_bad_order_is_refused_and_changes_nothing() {
         "slots[0]",
     );
     assert_refused(swarm.order_move(grid, &ids, at(5, 5), &plain.with_facing(Vec3::Y)), "facing");
-    assert_refused(swarm.order_move(grid, &ids, at(5, 5), &plain.with_spacing(0.5)), "spacing");
+    assert_refused(swarm.order_move(grid, &ids, at(5, 5), &OrderOptions { spacing: 0.5, ..plain }), "spacing");
     assert_refused(swarm.order_move(grid, &ids, at(5, 5), &queued), "queue");
     assert_refused(swarm.order_patrol(grid, &ids, &[], &plain), "places is empty");
     assert_refused(swarm.order_follow(grid, &ids, ids[2], &plain), "follow itself");
@@ -396,10 +399,11 @@ fn every_order_ends_in_random_games_on_hills_with_an_edit_in_every_frame() {
             let squad: Vec<_> = ids.iter().copied().filter(|_| frame == 0 || dice.random_bool(0.2)).collect();
             let formation =
                 [Formation::Heap, Formation::Line, Formation::Block, Formation::AsTheyStand][dice.random_range(0..4)];
-            let options = OrderOptions::default()
-                .with_formation(formation)
-                .with_keeps_pace(dice.random())
-                .with_is_queued(frame > 870);
+            let options = OrderOptions {
+                keeps_pace: dice.random(),
+                is_queued: frame > 870,
+                ..OrderOptions::default().with_formation(formation)
+            };
             if frame % 10 == 0 && !squad.is_empty() {
                 stage.command(&squad, place(&mut dice), options);
             }

@@ -69,7 +69,7 @@ fn a_wall_is_broken_just_when_that_is_quicker_than_the_way_round() {
         for (size, margin) in [(1, -0.3), (1, 0.3), (3, -0.3), (3, 0.3)] {
             let mut stage = Stage::planned(21, 40, |_, _| true);
             stage.switch_off(Techniques::CROWD_WEIGHT);
-            let mover = Mover { size, ..mover(4.0) };
+            let mover = Mover { shape: MoverShape::Square(size), ..mover(4.0) };
             let through = stage.grid.shortest_time(from, to, &mover).unwrap().get();
             let id = stage.grid.add(feature).unwrap();
             let round = stage.grid.shortest_time(from, to, &mover).unwrap().get();
@@ -101,7 +101,7 @@ fn a_horde_breaks_a_gate_that_its_builders_spare() {
             "a.....X",
         );
         let gate = stage.grid.add(Fence::between(Cell::flat(3, 0), Cell::flat(4, 0))).unwrap();
-        stage.grid.set_breakable(gate, Some(Breakable::new(seconds(5.0)).with_spared_by(2))).unwrap();
+        stage.grid.set_breakable(gate, Some(Breakable { spared_by: 2, ..Breakable::new(seconds(5.0)) })).unwrap();
         stage.run(3.0);
         let expected = if keys == 0 { SwarmEventKind::Breaking } else { SwarmEventKind::Unreachable };
         assert_eq!((stage.events(), stage.first().position.x as i32), (vec![expected], 3));

@@ -10,8 +10,10 @@ use rustc_hash::FxHashSet;
 
 use super::range::Range;
 use crate::Cell;
-use crate::grid::{Flow, Links, Node, Pace, Rect, Travel};
+use crate::level::{Node, Pace};
+use crate::links::{Flow, Links, Travel};
 use crate::memory::TryRoom;
+use crate::space::Rect;
 
 /// It gives up after so many floors that are no nearer.
 const PATIENCE: usize = 4096;

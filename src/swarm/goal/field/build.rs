@@ -8,12 +8,14 @@ use super::approach::{Approach, MOST_TARGETS};
 use super::flow::{BAND, CUT_OFF, FlowField, Outset, awaits_ground};
 use super::front::{Front, Ground};
 use super::range::Range;
-use crate::grid::{Class, Cost, Links, MAX_COST, Node, Rect, Tile};
+use crate::grid::if_any;
+use crate::level::{Class, Cost, MAX_COST, Node};
+use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::nav::if_any;
 use crate::search::{Pages, UNREACHED};
 use crate::snapshot::Replica;
-use crate::{Grid, Mover, Result, Route};
+use crate::space::{Rect, Tile};
+use crate::{Grid, Mover, Result, Route, RouteStyle};
 
 /// A floor of an [`Approach`] is as much work as so many of a flood.
 const APPROACH_WORK: u64 = 6;
@@ -235,8 +237,14 @@ impl Build {
                 self.range.follow(route.points());
                 self.outset = ground.breached.is_none().then(|| outset_of(route, from, ground));
             };
-            let outcome =
-                ground.grid.with_corners(links.class, &self.plan.mover, links.cell(from), goals, false, follow);
+            let outcome = ground.grid.with_corners(
+                links.class,
+                &self.plan.mover,
+                links.cell(from),
+                goals,
+                RouteStyle::Straightened,
+                follow,
+            );
             has_one |= if_any(outcome)?.is_some();
             allowance.routes = allowance.routes.saturating_sub(1);
             allowance.floors = allowance.floors.saturating_sub(ROUTE_WORK);

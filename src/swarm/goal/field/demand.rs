@@ -1,8 +1,10 @@
 //! What a field's agents ask of it, and the plan that follows from that.
 
 use super::build::Plan;
-use crate::grid::{CELL_COST, Column, Cost, Links, Node, Tile};
+use crate::level::{CELL_COST, Cost, Node};
+use crate::links::Links;
 use crate::memory::TryGrow;
+use crate::space::{Column, Tile};
 use crate::swarm::agent::{Agent, Flags, Mode};
 use crate::swarm::options::SwarmOptions;
 use crate::{Mover, Result, Seconds, Speed};

@@ -2,10 +2,12 @@
 //!
 //! It is never repaired. Whoever follows it checks each step against the links as they are now.
 
-use crate::grid::{Cost, Dir, Flow, Link, Links, MAX_COST, Node, Rect, Travel, Via};
+use crate::level::{Cost, MAX_COST, Node};
+use crate::links::{Flow, Link, Links, Travel, Via};
 use crate::memory::TryGrow;
 use crate::search::{Pages, UNREACHED};
 use crate::snapshot::{Replica, Stamp};
+use crate::space::{Dir, Rect};
 use crate::{FeatureId, Grid, Mover, Result};
 
 /// Costs from here up lead not to a target, but to the floor that is closest to one.

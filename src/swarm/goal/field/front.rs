@@ -6,9 +6,11 @@
 use rustc_hash::FxHashSet;
 
 use super::flow::Entry;
-use crate::grid::{CELL_COST, Cost, Dir, Dirs, Flow, Link, Links, MAX_COST, Node, Pace, StepCosts, Tile, Travel, Via};
+use crate::level::{CELL_COST, Cost, MAX_COST, Node, Pace, StepCosts};
+use crate::links::{Flow, Link, Links, Travel, Via};
 use crate::search::{Buckets, Pages};
 use crate::snapshot::Replica;
+use crate::space::{Dir, Dirs, Tile};
 use crate::{Grid, Result};
 
 /// The width of a bucket. Where steps are cheaper, a floor may be visited twice.

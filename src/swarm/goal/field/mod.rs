@@ -23,7 +23,7 @@ use super::edits::Edits;
 use super::group::class_of;
 use super::journey::Journeys;
 use super::party::{Parties, PartySlot};
-use crate::grid::Node;
+use crate::level::Node;
 use crate::memory::TryGrow;
 use crate::snapshot::{Replica, copy_replicas};
 use crate::swarm::agent::{Agent, Flags};

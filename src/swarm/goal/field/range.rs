@@ -4,8 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::FlowField;
 use crate::RoutePoint;
-use crate::grid::{Column, Links, Node, Rect, Tile};
+use crate::level::Node;
+use crate::links::Links;
 use crate::memory::{Shortfall, TryRoom};
+use crate::space::{Column, Rect, Tile};
 
 /// In cells, to either side of a way.
 const LEEWAY: i32 = 2;

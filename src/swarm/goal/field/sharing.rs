@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::Result;
-use crate::grid::Node;
+use crate::level::Node;
 use crate::memory::TryRoom;
 use crate::swarm::goal::group::{Group, Groups};
 use crate::swarm::ids::GroupSlot;

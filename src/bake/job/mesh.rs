@@ -1,0 +1,25 @@
+//! Baking one mesh: a job whose triangles are gathered already.
+
+use super::BakeJob;
+use crate::bake::raster::{Recipe, Scope, Soup, Winding};
+use crate::{BakeOptions, BakeRequest, Grid, Mesh, Result, Scenery};
+
+impl Grid {
+    /// Replaces the ground under a mesh, or in a box of it, with what its triangles make. Features stay.
+    pub fn bake(&mut self, mesh: &Mesh, options: &BakeOptions) -> Result<()> {
+        let level = &self.level;
+        let winding = if options.clockwise { Winding::Inward } else { Winding::Outward };
+        let facets = mesh.facets(winding.mirrored(level.frame.mirrors()))?;
+        let recipe = Recipe::new(level, options.max_slope, options.kerb_height)?;
+        let region = options.region.map(|corners| Scope::of_box(level, "region", corners)).transpose()?;
+        let mut soup = Soup::new(region.map_or(Scope::EVERYWHERE, |scope| scope.traced));
+        for (index, &vertex) in mesh.vertices.iter().enumerate() {
+            soup.add_point(level.point("the vertex", vertex).map_err(|error| error.at("vertices", index))?)?;
+        }
+        let scope = region.map_or_else(|| Scope::of_mesh(level, soup.bounds), Scope::within_limits)?;
+        facets.into_iter().try_for_each(|facet| soup.add_facet(facet))?;
+
+        let job = BakeJob::of_scope(self, &Scenery::new(), &BakeRequest::default(), Some(scope), true)?;
+        BakeJob { recipe, soup, ..job }.finish(self)
+    }
+}

@@ -1,0 +1,127 @@
+//! The stages of a bake.
+
+use super::BakeJob;
+use crate::bake::raster::{Baked, Chunk, Scope, Work};
+use crate::memory::TryGrow;
+use crate::{Budget, Error, Progress, Result, Workers};
+
+/// Work units for a span that is laid and linked, and for a sheet that is kept empty.
+const SPAN_WORK: usize = 8;
+const SHEET_WORK: usize = 64;
+
+/// So many sheets are dealt with between looks at the budget.
+const SHEETS_AT_A_TIME: usize = 64;
+
+#[derive(Clone)]
+pub(super) enum Stage {
+    Gathering,
+    Numbering,
+    Baking,
+    /// The floors that were not reached are taken out, from this sheet on.
+    Weeding(usize),
+    /// So many of the classes are linked.
+    Linking(usize),
+    Done,
+    Finished,
+    Failed(Error),
+}
+
+/// Where baked chunks go.
+pub(super) enum Yard {
+    NewLevel,
+    /// They wait to be laid into the old level.
+    Aside(Vec<Baked>),
+}
+
+impl BakeJob {
+    /// Gives the stage to go on with.
+    pub(super) fn work_on_stage(&mut self, workers: &Workers, budget: &mut Budget) -> Result<Stage> {
+        Ok(match self.stage {
+            Stage::Gathering if !self.gatherer.advance(&self.new.level, &mut self.soup, budget)?.is_done() => {
+                Stage::Gathering
+            }
+            Stage::Gathering => self.list_chunks().map(|()| Stage::Numbering)?,
+            Stage::Numbering if self.old_sheets.is_empty() => Stage::Baking,
+            Stage::Numbering => {
+                let sheets = self.old_sheets.drain(self.old_sheets.len().saturating_sub(SHEETS_AT_A_TIME)..);
+                budget.spend(SHEET_WORK * sheets.len());
+                self.new.change(|change| sheets.rev().try_for_each(|place| change.level.terrain.append(place)))?;
+                Stage::Numbering
+            }
+            Stage::Baking if !self.chunks.is_empty() => self.bake_chunks(workers, budget).map(|()| Stage::Baking)?,
+            Stage::Baking => match self.keeper.as_mut().zip(self.scope) {
+                Some((keeper, scope)) => match keeper.spread(&self.new, scope, &mut self.chunks, budget)? {
+                    Progress::Done => Stage::Weeding(0),
+                    Progress::Working => Stage::Baking,
+                },
+                None => Stage::Linking(0),
+            },
+            Stage::Weeding(first) => {
+                let sheets = first..self.new.level.terrain.sheet_count().min(first + SHEETS_AT_A_TIME / 8);
+                budget.spend(4 * SPAN_WORK * SHEET_WORK * sheets.len());
+                self.keeper
+                    .iter()
+                    .try_for_each(|keeper| self.new.change(|change| keeper.weed(change, sheets.clone())))?;
+                if sheets.is_empty() { Stage::Linking(0) } else { Stage::Weeding(sheets.end) }
+            }
+            Stage::Linking(count) => match self.classes.get(count) {
+                Some(&class) => Stage::Linking(count + usize::from(self.new.link_whole(class, budget)?.is_done())),
+                None => Stage::Done,
+            },
+            Stage::Done | Stage::Finished | Stage::Failed(_) => self.stage.clone(),
+        })
+    }
+
+    pub(super) fn share_done(&self) -> f32 {
+        let share = |done: usize, left: usize| done as f32 / (done + left + 1) as f32;
+        match self.stage {
+            Stage::Gathering => 0.05 * self.gatherer.share_done(),
+            Stage::Numbering | Stage::Failed(_) => 0.0,
+            // How far it will spread is not known, so it seems always to have a good way left.
+            Stage::Baking if self.keeper.is_some() => 0.05 + 0.7 * share(self.baked_count, self.chunks.len() + 32),
+            Stage::Baking => 0.05 + 0.75 * share(self.baked_count, self.chunks.len()),
+            Stage::Weeding(sheet) => 0.75 + 0.05 * share(sheet, self.new.level.terrain.sheet_count() - sheet),
+            Stage::Linking(count) => 0.8 + 0.2 * share(count, self.classes.len() - count),
+            Stage::Done | Stage::Finished => 1.0,
+        }
+    }
+
+    fn list_chunks(&mut self) -> Result<()> {
+        let scope = match self.scope {
+            Some(scope) => scope,
+            None => Scope::around(&self.new.level, self.soup.bounds, self.keeper.is_some())?,
+        };
+        self.scope = Some(scope);
+        if self.keeper.is_none() {
+            Chunk::all_in(scope.traced).try_for_each(|chunk| self.chunks.try_push(chunk))?;
+            self.chunks.reverse();
+        }
+        Ok(())
+    }
+
+    fn bake_chunks(&mut self, workers: &Workers, budget: &mut Budget) -> Result<()> {
+        let scope = self.scope.expect("it was settled with the list of chunks");
+        let at_a_time = if workers.count() == 1 { 1 } else { 2 * workers.count() };
+        let chunks = self.chunks.drain(self.chunks.len().saturating_sub(at_a_time)..).rev();
+        let mut batch: Vec<_> = chunks.map(|chunk| (chunk, self.work, None)).collect();
+        let (soup, recipe, before) = (&self.soup, &self.recipe, self.work);
+        workers.each(&mut batch, |(chunk, work, baked)| *baked = Some(Baked::new(soup, *chunk, scope, recipe, work)));
+        for (_, Work(work), baked) in batch {
+            let (baked, work) = (baked.expect("each was baked")?, (work - before.0) as usize);
+            self.work.spend(work)?;
+            self.baked_count += 1;
+            budget.spend(SHEET_WORK + work + SPAN_WORK * baked.span_count());
+            match &mut self.yard {
+                Yard::Aside(all) => all.try_push(baked)?,
+                Yard::NewLevel if baked.is_empty() => {}
+                Yard::NewLevel => self.new.change(|change| {
+                    change
+                        .touch_ground(baked.rect.clipped(scope.rect))
+                        .and_then(|()| change.touch(baked.rect))
+                        .and_then(|()| change.lay(baked, scope))
+                })?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,190 @@
+//! Baking one chunk of columns, which needs no level and so can be done on any thread, and laying it into a level.
+
+use super::brinks::trace_brinks;
+use super::mend::mend;
+use super::probe::{Probes, Work};
+use super::solids::Solid;
+use super::soup::Soup;
+use super::tracer::trace_wall;
+use super::walls::Walls;
+use super::{Recipe, Scope, solids};
+use crate::Result;
+use crate::level::{Change, Contour, ContourKind, Side, Span, Tracing};
+use crate::lists::Lists;
+use crate::memory::TryGrow;
+use crate::space::{Column, Dir, Height, Rect, Tile};
+
+/// A square of 4 × 4 tiles: small enough for its work to stay in the cache, and for a slice of a bake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Chunk {
+    z: i32,
+    x: i32,
+}
+
+impl Chunk {
+    const SHIFT: u32 = 6;
+    pub const AREA: u64 = 1 << (2 * Self::SHIFT);
+
+    /// What stands this many columns beside a chunk bears on it.
+    pub const MARGIN: i32 = 3;
+
+    pub fn rect(self) -> Rect {
+        let min = Column { x: self.x << Self::SHIFT, z: self.z << Self::SHIFT };
+        Rect { min, max: min.offset((1 << Self::SHIFT) - 1, (1 << Self::SHIFT) - 1) }
+    }
+
+    fn lattice(rect: Rect) -> Rect {
+        let [min, max] =
+            [rect.min, rect.max].map(|Column { x, z }| Column { x: x >> Self::SHIFT, z: z >> Self::SHIFT });
+        if rect.area() == 0 { rect } else { Rect { min, max } }
+    }
+
+    pub fn all_in(rect: Rect) -> impl Iterator<Item = Self> {
+        Self::lattice(rect).columns().map(|Column { x, z }| Self { x, z })
+    }
+
+    pub fn count_in(rect: Rect) -> u64 {
+        Self::lattice(rect).area()
+    }
+}
+
+/// What a chunk's triangles make.
+pub(crate) struct Baked {
+    /// The columns that it bears on.
+    pub rect: Rect,
+    /// Tile by tile, and lowest first within each, so that each storey settles on a deck of its own.
+    spans: Vec<(Column, Span)>,
+    /// Each with its slot.
+    contours: Vec<TileContours>,
+    walls: Walls,
+    suspects: Vec<Side>,
+}
+
+impl Baked {
+    pub fn new(soup: &Soup, chunk: Chunk, scope: Scope, recipe: &Recipe, work: &mut Work) -> Result<Self> {
+        let (own, traced) = (chunk.rect().clipped(scope.rect), chunk.rect().clipped(scope.traced));
+        let rect = traced.grown(Chunk::MARGIN);
+        let faces = soup.faces(chunk, rect, recipe, work)?;
+        let mut probes = Probes::new(rect, work);
+        faces.iter().enumerate().try_for_each(|(index, face)| probes.add(index, face, recipe.makes_fences))?;
+        let Probes { hits, wall_hits, .. } = probes;
+        let count = if faces.is_empty() { 0 } else { rect.area() as usize };
+        let mut solids = solids::pair_up(Lists::deal(count, &hits)?, count, &faces)?;
+        let walls = Walls::new(rect, recipe.kerb, &wall_hits)?.free_thin_columns(&mut solids, wall_hits)?;
+        solids::merge(&mut solids);
+        let cracks = recipe.gentlest.map(|slope| mend(&mut solids, rect, slope, recipe)).transpose()?;
+        let cracks = Lists::deal(count, &cracks.unwrap_or_default())?;
+
+        let mut contours = Vec::new();
+        for face in faces.iter().filter(|face| face.is_a_wall()) {
+            trace_wall(face, traced.grown(1), work, &mut contours)?;
+        }
+        let mut suspects = Vec::new();
+        if recipe.makes_fences {
+            suspects = walls.suspects(&solids, own, narrows(&contours, &solids, rect, recipe)?, recipe.headroom)?;
+        }
+        trace_brinks(&faces, traced, recipe, work, &mut contours)?;
+        soup.ladders_in(traced).try_for_each(|ladder| contours.try_push(ladder))?;
+
+        let mut spans = Vec::new();
+        spans.make_room(solids.items().len() + cracks.items().len())?;
+        for part in own.by_tile().filter(|_| count > 0 && own.area() > 0) {
+            let first = spans.len();
+            for column in part.columns() {
+                let here = solids.get(rect.index(column)).iter().chain(cracks.get(rect.index(column)));
+                here.filter_map(|solid| scope.clip(solid.span())).for_each(|span| spans.push((column, span)));
+            }
+            spans[first..].sort_unstable_by_key(|(column, span)| i64::from(span.top) << 8 | i64::from(column.slot()));
+        }
+        Ok(Self { rect: traced, spans, contours: by_tile(&contours, traced, scope)?, walls, suspects })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.spans.is_empty() && self.contours.is_empty() && self.suspects.is_empty()
+    }
+
+    pub fn span_count(&self) -> usize {
+        self.spans.len()
+    }
+}
+
+/// Tells the sides that have floors on both ends and walls near them on both hands, where there may be too narrow a gap.
+fn narrows(
+    walls: &[(Column, Contour)],
+    solids: &Lists<Solid>,
+    rect: Rect,
+    recipe: &Recipe,
+) -> Result<impl Fn(Side) -> bool + use<>> {
+    // For each column, a bit for each neighbour that holds a wall in the way of one of its floors, and one for itself.
+    const OWN: u16 = 1 << Dir::COUNT;
+    let mut near = Vec::new();
+    near.grow_to(rect.area() as usize, 0u16)?;
+    for (column, wall) in walls {
+        let around = Dir::ALL.map(|dir| (column.step(dir.opposite()), 1 << dir as u8));
+        for (beside, bit) in around.into_iter().chain([(*column, OWN)]) {
+            let is_barred = |solid: &Solid| {
+                solid.is_walkable && wall.high > solid.top + recipe.step && wall.low < solid.top + recipe.headroom
+            };
+            if solids.get(rect.index(beside)).iter().any(is_barred) {
+                near[rect.index(beside)] |= bit;
+            }
+        }
+    }
+    Ok(move |side: Side| {
+        let [first, second] = [side.column, side.rect().max].map(|column| near[rect.index(column)]);
+        let [left, right] = if side.south { [Dir::East, Dir::West] } else { [Dir::South, Dir::North] };
+        // Walls less than a cell apart cannot both lie outside the columns between them.
+        first != 0
+            && second != 0
+            && (first | second) & OWN != 0
+            && (first | second) & (1 << left as u8 | 1 << right as u8 | OWN) != 0
+    })
+}
+
+fn by_tile(contours: &[(Column, Contour)], rect: Rect, scope: Scope) -> Result<Vec<TileContours>> {
+    let mut tiles: Vec<_> = rect.tiles().map(|tile| (tile, Vec::new())).collect();
+    let (first, width) = (rect.min.tile(), rect.max.tile().x - rect.min.tile().x + 1);
+    for &(column, contour) in contours.iter().filter(|(column, _)| rect.contains(*column)) {
+        let [low, high]: [Height; 2] = contour.extent();
+        let part = match contour.kind {
+            ContourKind::Wall | ContourKind::Ladder => {
+                Contour { low: low.max(scope.low), high: high.min(scope.high), ..contour }
+            }
+            ContourKind::Brink | ContourKind::OneWayBrink => contour,
+        };
+        if low <= scope.high && high >= scope.low {
+            let place = (column.tile().z - first.z) * width + column.tile().x - first.x;
+            tiles[place as usize].1.try_push((column.slot().into(), part))?;
+        }
+    }
+    tiles.retain(|(_, contours)| !contours.is_empty());
+    Ok(tiles)
+}
+
+impl Change<'_> {
+    /// The scope has been cleared.
+    pub fn lay(&mut self, baked: Baked, scope: Scope) -> Result<()> {
+        for tile in baked.spans.chunk_by(|a, b| a.0.tile() == b.0.tile()) {
+            let terrain = &self.level.terrain;
+            let is_empty =
+                terrain.sheets_of(tile[0].0.tile()).iter().all(|&sheet| terrain.used(sheet as usize).is_empty());
+            for &(column, span) in tile {
+                if is_empty { self.insert_span(column, span) } else { self.fill(column, span) }?;
+            }
+        }
+        for (tile, mut contours) in baked.contours {
+            let kept = self.level.contours.of(tile).into_iter().flat_map(Tracing::all);
+            { kept }.try_for_each(|(slot, contour)| contours.try_push((slot.into(), contour)))?;
+            self.set_tracing(tile, Tracing::new(&mut contours)?)?;
+        }
+        let mut panels = Vec::new();
+        for side in baked.suspects {
+            baked.walls.panels(self.level, side, scope, &mut panels)?;
+            panels.drain(..).try_for_each(|panel| self.add_panel(panel))?;
+        }
+        Ok(())
+    }
+}
+
+/// A tile, and its contours with their slots.
+type TileContours = (Tile, Vec<(u32, Contour)>);

@@ -1,0 +1,157 @@
+//! A follower's leaps, climbs and rides. Each is steered by where the body really is.
+
+use glam::DVec3;
+
+use super::{Follower, FollowerEvents, Footing, Moment, Motion, level};
+use crate::links::Flight;
+use crate::{AgentState, Gait};
+
+/// A jump is called for again for so many seconds, while the body has not left the ground.
+const LAUNCH_WINDOW: f64 = 0.1;
+
+/// A leap is given up so many seconds after it should have ended.
+const LONGEST_DELAY: f64 = 3.0;
+
+const MOST_MISSES: u32 = 3;
+
+/// The way from one point of the route to the next, if that is not walked.
+pub(super) struct Crossing {
+    pub gait: Gait,
+    pub start: DVec3,
+    /// From the floor that it leaves to the one that it reaches.
+    pub span: DVec3,
+    pub flight: Flight,
+    pub elapsed: f64,
+    pub has_left_the_ground: bool,
+}
+
+impl Crossing {
+    pub fn is_a_ride(&self) -> bool {
+        self.gait == Gait::Ride
+    }
+
+    pub fn state(&self) -> AgentState {
+        match self.gait {
+            Gait::Ride => AgentState::Riding,
+            Gait::Climb => AgentState::Climbing,
+            _ => AgentState::Leaping,
+        }
+    }
+
+    fn seconds(&self) -> f64 {
+        self.flight.seconds.into()
+    }
+
+    /// `None` once it is down.
+    fn fly(&mut self, offset: DVec3, now: &Moment) -> Option<Motion> {
+        self.has_left_the_ground |= now.footing == Footing::Airborne;
+        let is_due = self.elapsed >= self.seconds();
+        let is_down = match now.footing {
+            Footing::Weightless => is_due,
+            Footing::Grounded => {
+                is_due || self.has_left_the_ground && self.elapsed > self.seconds() / 2.0 && offset.y.abs() < now.cell
+            }
+            Footing::Airborne => self.elapsed > self.seconds() + LONGEST_DELAY,
+        };
+        if is_down {
+            return None;
+        }
+        // It makes up for a ledge that has held it back.
+        let planned = level(self.span).length() / self.seconds();
+        let needed = level(offset).length() / (self.seconds() - self.elapsed).max(now.seconds);
+        let speed = needed.min(now.body.map_or(0.0, |body| body.run_speed.into())).max(planned);
+        let is_launch = self.gait == Gait::Jump && !self.has_left_the_ground && self.elapsed < LAUNCH_WINDOW;
+        let climb = if is_launch && now.footing == Footing::Grounded {
+            self.flight.launch.into()
+        } else {
+            let height = self.flight.height_after(self.elapsed + now.seconds, self.span.y);
+            (self.start.y + height - now.here.y) / now.seconds
+        };
+        let velocity = (level(offset) / now.seconds).clamp_length_max(speed).with_y(climb);
+        Some(Motion { velocity, overrides_gravity: is_launch, state: self.state() })
+    }
+
+    /// `None` once it is there. Where it is steep, it goes up and then across or across and then down, to clear the ledge.
+    fn ride(&self, offset: DVec3, is_carried: bool, now: &Moment) -> Option<Motion> {
+        let is_steep = self.span.y.abs() > level(self.span).length();
+        let is_nearer_the_end = offset.length() < (offset - self.span).length();
+        if is_carried {
+            let is_there = level(offset).length() <= 2.0 * now.leeway && offset.y.abs() <= now.cell / 2.0;
+            return (!is_there || !is_nearer_the_end).then(|| Motion::still(self.state()));
+        }
+        let has_landed = now.footing == Footing::Grounded && is_nearer_the_end && now.is_level_with(offset.y);
+        let clearance = if now.footing == Footing::Weightless { 0.0 } else { now.cell / 4.0 };
+        let offset = offset + DVec3::Y * clearance;
+        if level(offset).length() <= now.cell / 20.0
+            && (offset.y.abs() <= now.cell / 20.0 || has_landed && offset.y < 0.0)
+        {
+            return None;
+        }
+        let (length, way) = match is_steep {
+            false => (self.span.length(), offset),
+            true => {
+                let is_upright = if self.span.y > 0.0 {
+                    offset.y > now.cell / 20.0
+                } else {
+                    level(offset).length() <= now.cell / 20.0
+                };
+                (
+                    level(self.span).length() + self.span.y.abs(),
+                    if is_upright { DVec3::Y * offset.y } else { level(offset) },
+                )
+            }
+        };
+        let velocity = (way / now.seconds).clamp_length_max(length.max(now.cell) / self.seconds().max(now.seconds));
+        Some(Motion { velocity, overrides_gravity: true, state: self.state() })
+    }
+}
+
+impl Follower {
+    pub(super) fn begin_crossing(&mut self, now: &Moment) -> Motion {
+        let [from, to] = [self.next - 1, self.next].map(|index| self.route.points()[index]);
+        let flight = match to.gait {
+            Gait::Ride => Some(Flight { seconds: (to.seconds.0 - from.seconds.0) as f32, ..Flight::default() }),
+            _ => now.scout.flight_between(&from, &to),
+        };
+        self.basis.take_if(|_| flight.is_none());
+        let Some(flight) =
+            flight.filter(|_| now.footing != Footing::Airborne || !matches!(to.gait, Gait::Jump | Gait::Drop))
+        else {
+            return Motion::still(AgentState::Moving);
+        };
+        let span = now.local(to.position) - now.local(from.position);
+        let crossing =
+            Crossing { gait: to.gait, start: now.here, span, flight, elapsed: 0.0, has_left_the_ground: false };
+        self.events |= if crossing.is_a_ride() { FollowerEvents::RIDE_STARTED } else { FollowerEvents::LEAP_STARTED };
+        self.crossing = Some(crossing);
+        self.cross(now).unwrap_or(Motion::still(AgentState::Moving))
+    }
+
+    /// `None` if it is on foot, or has just come to be.
+    pub(super) fn cross(&mut self, now: &Moment) -> Option<Motion> {
+        let crossing = self.crossing.as_mut()?;
+        let offset = now.offset_to(&self.route.points()[self.next]);
+        let motion = match crossing.gait {
+            Gait::Jump | Gait::Drop => crossing.fly(offset, now),
+            _ => crossing.ride(offset, crossing.is_a_ride() && self.options.game_ends_rides, now),
+        };
+        crossing.elapsed += now.seconds;
+        let is_astray = offset.length() > 2.0 * (crossing.span.length() + now.leeway) && crossing.flight.gravity == 0.0;
+        let motion = motion.filter(|motion| !is_astray || !motion.overrides_gravity);
+        if motion.is_none() {
+            self.finish_crossing(now.is_level_with(offset.y) && level(offset).length() <= 2.0 * now.leeway);
+        }
+        motion
+    }
+
+    pub(super) fn finish_crossing(&mut self, is_there: bool) {
+        let is_a_ride = self.crossing.take().is_some_and(|crossing| crossing.is_a_ride());
+        self.events |= if is_a_ride { FollowerEvents::RIDE_ENDED } else { FollowerEvents::LEAP_ENDED };
+        (self.has_crossed, self.airborne, self.least_left) = (true, 0.0, f64::MAX);
+        self.missed_leaps = if is_there { 0 } else { self.missed_leaps.saturating_add(1) };
+        self.basis.take_if(|_| !is_there);
+        if self.missed_leaps == MOST_MISSES {
+            self.events |= FollowerEvents::STUCK;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! When a follower needs a new route, and finding it.
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+use super::{Basis, Ending, Follower, FollowerEvents, Footing, Moment, level};
+use crate::grid::if_any;
+use crate::space::Column;
+use crate::{AgentState, Ends, Gait, Result, RouteQuery, RouteStyle};
+
+/// A route that still stands after an edit is kept for so many seconds, before a quicker one is looked for.
+const KEPT_AFTER_AN_EDIT: f64 = 1.0;
+
+/// After so many seconds in the air, it may have come down anywhere.
+const LONGEST_STUMBLE: f64 = 0.5;
+
+impl Follower {
+    pub(super) fn keep_a_route(&mut self, now: &Moment) -> Result<()> {
+        if self.crossing.is_some() {
+            return Ok(());
+        }
+        let Some(destination) = self.destination else {
+            self.basis = None;
+            self.ending = Ending::Short;
+            self.drop_route();
+            return Ok(());
+        };
+        let is_in_the_air = now.footing == Footing::Airborne && !self.route.points().is_empty();
+        if is_in_the_air || self.is_route_good(destination, now)? {
+            return Ok(());
+        }
+        // Another route is neither headway nor a setback.
+        let behind = (self.distance_left(now) - self.least_left).min(now.cell);
+        self.find_route(destination, now)?;
+        self.least_left = self.distance_left(now) - behind;
+        Ok(())
+    }
+
+    fn is_route_good(&mut self, destination: Vec3, now: &Moment) -> Result<bool> {
+        let Some(basis) = self.basis else { return Ok(false) };
+        let cursor = now.grid.edits.now();
+        let waits_for_ground = self.state() == AgentState::Unloaded;
+        let is_dated = f64::from(destination.distance(basis.destination)) > self.distance_left(now) / 10.0
+            || basis.transform != now.grid.transform()
+            || basis.found_at != cursor && (basis.age >= KEPT_AFTER_AN_EDIT || waits_for_ground);
+        if self.route.points().is_empty() {
+            return Ok(!is_dated && basis.age < KEPT_AFTER_AN_EDIT);
+        }
+        let has_come_down = self.airborne > LONGEST_STUMBLE;
+        if is_dated || has_come_down || self.has_strayed(now) || self.stalls_past(4.0 * Self::BLOCKED_AFTER, now) {
+            return Ok(false);
+        }
+        let stands =
+            basis.checked_at == cursor || now.grid.check_route(&self.route, self.next.saturating_sub(1))?.stands();
+        self.basis = Some(Basis { checked_at: cursor, ..basis }).filter(|_| stands);
+        Ok(stands)
+    }
+
+    /// Whether it has been pushed or put away from the stretch that it should be on.
+    fn has_strayed(&self, now: &Moment) -> bool {
+        let Some(before) = self.next.checked_sub(1).or(self.is_resting.then_some(0)) else { return false };
+        let [from, to] = [before, self.next].map(|index| now.offset_to(&self.route.points()[index]));
+        let along = level(to - from);
+        let share = (-from.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let is_on_another_storey = |end: DVec3| level(end).length() < now.cell && !now.is_level_with(end.y / 2.0);
+        level(from + along * share).length() > 2.0 * now.leeway
+            || is_on_another_storey(to) && is_on_another_storey(from)
+    }
+
+    fn find_route(&mut self, destination: Vec3, now: &Moment) -> Result<()> {
+        let start = if_any(now.ground_at(now.position))?.filter(|&start| !is_stranded(start, now));
+        let goal = if_any(now.ground_at(destination))?;
+        let find = |(start, goal)| {
+            let query = RouteQuery::new(Ends::Between(start, goal), self.options.mover);
+            now.grid.find_route(&RouteQuery { style: RouteStyle::AnyAngle, closest: true, ..query }, &mut self.route)
+        };
+        let is_found = start.zip(goal).map(find).map(if_any).transpose()?.flatten().is_some();
+        let is_new = self.basis.is_none_or(|basis| f64::from(basis.destination.distance(destination)) > now.leeway);
+        let (cursor, transform) = (now.grid.edits.now(), now.grid.transform());
+        self.basis = Some(Basis { destination, transform, found_at: cursor, checked_at: cursor, age: 0.0 });
+        if !is_found {
+            self.drop_route();
+        } else if self.options.hugs_corners {
+            self.hug_corners(now);
+        }
+        let ending = self.ending_for(destination, now);
+        if ending == Ending::Short && (self.ending != Ending::Short || is_new) {
+            self.events |= FollowerEvents::UNREACHABLE;
+        }
+        self.is_resting &= ending == self.ending && !is_new;
+        self.ending = ending;
+        self.next = 0;
+        self.has_crossed = false;
+        self.airborne = 0.0;
+        if let Some(first) = self.route.points().first() {
+            self.events |= FollowerEvents::ROUTE_CHANGED;
+            // One that stands just off the ground that it may use need not go back first.
+            let is_walked = self.route.points().get(1).is_some_and(|second| second.gait == Gait::Walk);
+            self.next = usize::from(is_walked && level(now.offset_to(first)).length() <= now.cell / 2.0);
+        }
+        Ok(())
+    }
+
+    fn ending_for(&self, destination: Vec3, now: &Moment) -> Ending {
+        let end = self.route.points().last().map(|end| end.position);
+        let is_by_the_destination = end.is_some_and(|end| {
+            let short = now.local(destination) - now.local(end);
+            level(short).length() <= now.leeway + f64::from(self.options.stop_distance)
+                && short.y.abs() <= f64::from(now.grid.options().snap_height)
+        });
+        let [from, to] = [end.unwrap_or(now.position), destination].map(|position| now.grid.frame().to_grid(position));
+        if is_by_the_destination && !now.grid.awaits_ground(Column::under(to)) {
+            Ending::AtTheDestination
+        } else if now.grid.awaits_ground_between(from, to) {
+            Ending::AtTheFrontier
+        } else {
+            Ending::Short
+        }
+    }
+
+    /// Moves each corner that is walked round inward, until the body just passes the baked wall or edge there.
+    fn hug_corners(&mut self, now: &Moment) {
+        let points = &mut self.route.points;
+        let mut before = now.local(points[0].position);
+        for index in 1..points.len() - 1 {
+            let [corner, after] = [index, index + 1].map(|index| now.local(points[index].position));
+            let [back, on] = [before, after].map(|end| level(end - corner).normalize_or_zero());
+            let inward = (back + on).normalize_or_zero();
+            if points[index].gait == Gait::Walk
+                && points[index + 1].gait == Gait::Walk
+                && let Some((away, needed)) = now.scout.clearance_at(points[index].position)
+                && away.dot(inward.xz()) < 0.0
+            {
+                // The stretches on both sides pass nearer than the corner does.
+                let mitre = (2.0 / (1.0 - back.dot(on).min(0.0))).sqrt();
+                let slack = away.length() - needed * mitre;
+                points[index].position += now.to_world(inward * slack.clamp(0.0, 2.0 * now.cell));
+            }
+            before = corner;
+        }
+    }
+
+    fn drop_route(&mut self) {
+        if !self.route.points.is_empty() {
+            self.events |= FollowerEvents::ROUTE_CHANGED;
+        }
+        self.route.points.clear();
+        (self.next, self.is_resting) = (0, false);
+    }
+}
+
+/// Whether the ground under the body is not loaded, and the nearest that is lies too far off to step to.
+fn is_stranded(nearest: Vec3, now: &Moment) -> bool {
+    now.grid.awaits_ground(Column::under(now.grid.frame().to_grid(now.position)))
+        && level(now.local(nearest) - now.here).length() > now.leeway
+}

@@ -1,0 +1,270 @@
+//! Saving and loading a follower, and its snapshots.
+
+use glam::{DVec3, Vec2};
+use serde::{Deserialize, Serialize};
+
+use super::crossing::Crossing;
+use super::{Basis, Ending, Follower, FollowerEvents, FollowerOptions};
+use crate::grid::Cursor;
+use crate::level::{
+    CellRecord, MoverRecord, TransformRecord, load_amount, load_cell, load_transform, load_vector, save_cell,
+    save_transform,
+};
+use crate::links::Flight;
+use crate::save::*;
+use crate::{FeatureId, Gait, Grid, Result, Route, RoutePoint, Seconds, Snapshot, save};
+
+const NAME: &str = "a follower";
+
+// The numbers of these are part of the format.
+const GAITS: [Gait; 5] = [Gait::Walk, Gait::Jump, Gait::Drop, Gait::Ride, Gait::Climb];
+const ENDINGS: [Ending; 3] = [Ending::Short, Ending::AtTheDestination, Ending::AtTheFrontier];
+
+#[derive(Serialize, Deserialize)]
+struct FollowerRecord {
+    mover: MoverRecord,
+    stop_distance: f32,
+    game_ends_rides: bool,
+    hugs_corners: bool,
+    destination: Option<[f32; 3]>,
+    route: RouteRecord,
+    basis: Option<BasisRecord>,
+    ending: u8,
+    next: u64,
+    has_crossed: bool,
+    crossing: Option<CrossingRecord>,
+    is_resting: bool,
+    least_left: f64,
+    stalled: f64,
+    airborne: f64,
+    missed_leaps: u32,
+    events: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RouteRecord {
+    mover: MoverRecord,
+    is_partial: bool,
+    is_any_angle: bool,
+    points: Many<PointRecord>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PointRecord {
+    cell: CellRecord,
+    position: [f32; 3],
+    seconds: f64,
+    helper_edge: Option<u64>,
+    gait: u8,
+    launch: [f32; 3],
+    offset: [f32; 2],
+}
+
+/// The destination, the grid's transform and the age.
+type BasisRecord = ([f32; 3], TransformRecord, f64);
+
+/// Whether the grid is unedited since the route was found, and since it was checked. Revisions are no part of the game.
+type FreshnessRecord = (bool, bool);
+
+/// Its gait is that of the next point.
+#[derive(Serialize, Deserialize)]
+struct CrossingRecord {
+    start: [f64; 3],
+    span: [f64; 3],
+    /// The seconds, the upward speed, the seconds of run-up and the gravity.
+    flight: [f32; 4],
+    elapsed: f64,
+    has_left_the_ground: bool,
+}
+
+impl Follower {
+    /// All that affects what it does next, as bytes that are the same on every platform. The game saves the body itself.
+    pub fn save(&self, grid: &Grid) -> Result<Vec<u8>> {
+        self.write(grid, Some(grid.checksum_of_cells()))
+    }
+
+    /// The follower that was saved. The grid must be as it was then.
+    pub fn load(grid: &Grid, bytes: &[u8]) -> Result<Self> {
+        Self::read(grid, Some(grid.checksum_of_cells()), bytes)
+    }
+
+    /// A hash of its options, its route and how far it has got. Two games that differ here have gone out of step.
+    pub fn checksum(&self) -> u64 {
+        Writer::for_checksum().section(b"FLWR").put(&FollowerRecord::of(self)).hash()
+    }
+
+    /// Notes how it is now, at a cost that follows the length of its route.
+    pub fn take_snapshot(&self, grid: &Grid, snapshot: &mut Snapshot) -> Result<()> {
+        self.write(grid, None).map(|save| snapshot.put_save(NAME, grid.stamp(), save))
+    }
+
+    /// Puts it back as it was in a snapshot. The grid must have been rolled back first, unless it has not been edited.
+    pub fn roll_back(&mut self, grid: &Grid, snapshot: &Snapshot) -> Result<()> {
+        *self = Self::read(grid, None, snapshot.save_of(NAME, "grid", grid.stamp())?)?;
+        Ok(())
+    }
+
+    fn write(&self, grid: &Grid, owner: Owner) -> Result<Vec<u8>> {
+        let cursor = grid.edits.now();
+        let freshness = self.basis.map(|basis| (basis.found_at == cursor, basis.checked_at == cursor));
+        let mut writer = Writer::owned(Kind::FOLLOWER, owner);
+        writer.section(b"FLWR").put(&FollowerRecord::of(self));
+        writer.put(&freshness.unwrap_or_default());
+        writer.finish()
+    }
+
+    fn read(grid: &Grid, owner: Owner, bytes: &[u8]) -> Result<Self> {
+        save::read(bytes, Kind::FOLLOWER, |reader| {
+            reader.check_owner("grid", owner)?;
+            let mut follower = reader.section(b"FLWR")?.take::<FollowerRecord>()?.load()?;
+            let (is_fresh, is_checked): FreshnessRecord = reader.take()?;
+            if let Some(basis) = &mut follower.basis {
+                let cursor_if = |has_heard| if has_heard { grid.edits.now() } else { Cursor::default() };
+                basis.found_at = cursor_if(is_fresh);
+                basis.checked_at = cursor_if(is_checked);
+            }
+            Ok(follower)
+        })
+    }
+}
+
+impl FollowerRecord {
+    fn of(follower: &Follower) -> Self {
+        let FollowerOptions { mover, stop_distance, game_ends_rides, hugs_corners } = follower.options;
+        Self {
+            mover: MoverRecord::of(mover),
+            stop_distance,
+            game_ends_rides,
+            hugs_corners,
+            destination: follower.destination.map(Into::into),
+            route: RouteRecord::of(&follower.route),
+            basis: follower.basis.map(|basis| (basis.destination.into(), save_transform(basis.transform), basis.age)),
+            ending: number_of(follower.ending, &ENDINGS),
+            next: follower.next as u64,
+            has_crossed: follower.has_crossed,
+            crossing: follower.crossing.as_ref().map(CrossingRecord::of),
+            is_resting: follower.is_resting,
+            least_left: follower.least_left,
+            stalled: follower.stalled,
+            airborne: follower.airborne,
+            missed_leaps: follower.missed_leaps,
+            events: follower.events.bits(),
+        }
+    }
+
+    fn load(self) -> Result<Follower> {
+        let Self { stop_distance, game_ends_rides, hugs_corners, .. } = self;
+        let options = FollowerOptions { mover: self.mover.load()?, stop_distance, game_ends_rides, hugs_corners };
+        let route = self.route.load()?;
+        sound(self.next < route.points.len().max(1) as u64, "its next point is not on its route")?;
+        sound(self.least_left.is_finite(), "a distance is not finite")?;
+        let next = self.next as usize;
+        let gait = route.points.get(next).map_or(Gait::Walk, |point| point.gait);
+        Ok(Follower {
+            destination: self.destination.map(load_vector).transpose()?,
+            route,
+            basis: self.basis.map(load_basis).transpose()?,
+            ending: numbered(self.ending, &ENDINGS)?,
+            next,
+            has_crossed: self.has_crossed,
+            crossing: self.crossing.map(|crossing| crossing.load(gait)).transpose()?,
+            is_resting: self.is_resting,
+            least_left: self.least_left,
+            stalled: load_amount(self.stalled)?,
+            airborne: load_amount(self.airborne)?,
+            missed_leaps: self.missed_leaps,
+            events: FollowerEvents::from_bits(self.events).ok_or_else(|| damaged("it has an unknown event"))?,
+            ..Follower::new(options)?
+        })
+    }
+}
+
+fn load_basis((destination, transform, age): BasisRecord) -> Result<Basis> {
+    sound(transform.as_flattened().iter().all(|part| part.is_finite()), "a transform is not finite")?;
+    Ok(Basis {
+        destination: load_vector(destination)?,
+        transform: load_transform(transform),
+        found_at: Cursor::default(),
+        checked_at: Cursor::default(),
+        age: load_amount(age)?,
+    })
+}
+
+impl RouteRecord {
+    fn of(route: &Route) -> Self {
+        Self {
+            mover: MoverRecord::of(route.mover),
+            is_partial: route.is_partial,
+            is_any_angle: route.is_any_angle,
+            points: route.points.iter().map(PointRecord::of).collect(),
+        }
+    }
+
+    fn load(self) -> Result<Route> {
+        let points = self.points.load(PointRecord::load)?;
+        sound(points.is_sorted_by_key(|point| point.seconds.0), "a route runs backward")?;
+        sound(points.first().is_none_or(|first| first.gait == Gait::Walk), "a route starts in a leap or a ride")?;
+        let Self { is_partial, is_any_angle, .. } = self;
+        Ok(Route { points, mover: self.mover.load()?, is_partial, is_any_angle, ..Route::default() })
+    }
+}
+
+impl PointRecord {
+    fn of(point: &RoutePoint) -> Self {
+        Self {
+            cell: save_cell(point.cell),
+            position: point.position.into(),
+            seconds: point.seconds.0,
+            helper_edge: point.helper_edge.map(|edge| edge.0),
+            gait: number_of(point.gait, &GAITS),
+            launch: point.launch.into(),
+            offset: point.offset.into(),
+        }
+    }
+
+    fn load(self) -> Result<RoutePoint> {
+        let gait = numbered(self.gait, &GAITS)?;
+        let helper_edge = self.helper_edge.map(FeatureId);
+        let suits_its_gait = helper_edge.map_or(gait != Gait::Ride, |edge| gait == Gait::Ride && !edge.is_a_leap());
+        sound(suits_its_gait, "a point is at odds with its helper edge")?;
+        sound(self.offset.iter().all(|part| part.abs() <= 1.0), "a point lies off its floor")?;
+        Ok(RoutePoint {
+            cell: load_cell(self.cell)?,
+            position: load_vector(self.position)?,
+            seconds: Seconds(load_amount(self.seconds)?),
+            helper_edge,
+            gait,
+            launch: load_vector(self.launch)?,
+            offset: Vec2::from(self.offset),
+        })
+    }
+}
+
+impl CrossingRecord {
+    fn of(crossing: &Crossing) -> Self {
+        let Flight { seconds, launch, run_up, gravity } = crossing.flight;
+        Self {
+            start: crossing.start.into(),
+            span: crossing.span.into(),
+            flight: [seconds, launch, run_up, gravity],
+            elapsed: crossing.elapsed,
+            has_left_the_ground: crossing.has_left_the_ground,
+        }
+    }
+
+    fn load(self, gait: Gait) -> Result<Crossing> {
+        sound(gait != Gait::Walk, "it leaps or rides where its route is walked")?;
+        sound(self.start.iter().chain(&self.span).all(|part| part.abs() <= 1e30), "a place is not finite")?;
+        sound(self.flight.iter().all(|value| (0.0..=1e30).contains(value)), "a leap or a ride is not finite")?;
+        let [seconds, launch, run_up, gravity] = self.flight;
+        sound(seconds > 0.0 || gait == Gait::Ride, "a leap takes no time")?;
+        Ok(Crossing {
+            gait,
+            start: DVec3::from(self.start),
+            span: DVec3::from(self.span),
+            flight: Flight { seconds, launch, run_up, gravity },
+            elapsed: load_amount(self.elapsed)?,
+            has_left_the_ground: self.has_left_the_ground,
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! Building the indexes that a game's queries need, ahead of them.
+
+use super::{Extent, Grid};
+use crate::level::Class;
+use crate::{Budget, Mover, Progress, Result};
+
+impl Grid {
+    /// Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style
+    /// of route, and of any other that the game has asked for. A game that has asked only for routes at any angle is spared
+    /// the indexes for routes by cells.
+    ///
+    /// No answer depends on it. Call it with [`Budget::UNLIMITED`] while loading and a small budget every frame; it
+    /// returns at once when there is nothing to do.
+    pub fn prepare(&mut self, mover: &Mover, mut budget: Budget) -> Result<Progress> {
+        self.recycle();
+        let (class, free_class) = (self.class_of(mover)?, self.free_class_of(mover)?);
+        let has_two_classes = free_class != class && self.networks.is_resident(&self.level, free_class);
+        if has_two_classes && !self.prepare_class(free_class, mover, &mut budget)?.is_done() {
+            return Ok(Progress::Working);
+        }
+        self.prepare_class(class, mover, &mut budget)
+    }
+
+    fn prepare_class(&mut self, class: Class, mover: &Mover, budget: &mut Budget) -> Result<Progress> {
+        let Some(class) = self.network_within(class, Extent::Whole, budget)?.map(|network| network.links.class) else {
+            return Ok(Progress::Working);
+        };
+        let network = self.networks.resident(class);
+        let asks_only_for_lines = network.usage.is_only_at_any_angle() && !network.index.is_in_use();
+        let atlas = network.atlas.get_mut();
+        let has_lines = atlas.is_in_use() || asks_only_for_lines || class.has_a_body();
+        if has_lines && !atlas.prepare(&self.level, &network.links, budget)?.is_done() {
+            return Ok(Progress::Working);
+        }
+        // Where the ground's cost varies, a line is found by way of a route by cells.
+        if asks_only_for_lines && atlas.has_one_factor() {
+            return Ok(Progress::Done);
+        }
+        network.index.advance(&network.links, self.level.rules.pace(mover.speed), budget)
+    }
+}

@@ -1,0 +1,49 @@
+//! Saving and loading a grid.
+
+use super::Grid;
+use super::network::Networks;
+use crate::error::ensure;
+use crate::level::Level;
+use crate::save::{Kind, Writer};
+use crate::{Result, save};
+
+impl Grid {
+    /// Its terrain, features and options, as bytes that are the same on every platform.
+    pub fn save(&self) -> Result<Vec<u8>> {
+        let mut writer = Writer::new(Kind::GRID);
+        self.level.save(&mut writer)?;
+        writer.finish()
+    }
+
+    /// The grid that was saved. It gives the same answers at once, and gives them quickly once it is
+    /// [prepared](Self::prepare).
+    pub fn load(bytes: &[u8]) -> Result<Self> {
+        Self::of(save::read(bytes, Kind::GRID, Level::load)?)
+    }
+
+    /// Puts it back as it was saved. That is one edit, of the places that differ, so the indexes stay. The save must have
+    /// the same cell size and diagonal rules.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        let mut level = save::read(bytes, Kind::GRID, Level::load)?;
+        let fixed = |level: &Level| {
+            let options = level.rules.options;
+            (options.cell_size, options.diagonals, options.diagonal_counts_as_straight, level.is_for_bodies)
+        };
+        ensure!(
+            fixed(&level) == fixed(&self.level),
+            "the save has another cell size or diagonal rule; load it as a new grid"
+        );
+        ensure!(level.has_bodies_of(&self.level), "the save lacks some of the grid's bodies; load it as a new grid");
+        let rest = |level: &Level| (level.rules.options, level.gauges.len(), level.is_side_view);
+        if rest(&level) == rest(&self.level) {
+            self.change(|change| change.become_like(&level))?;
+            self.level.frame = level.frame;
+            self.swap_tag_costs(level.tag_costs);
+        } else {
+            level.terrain = level.terrain.numbered_as(&self.level.terrain)?;
+            let networks = Networks::new(&level)?;
+            self.swap_level(level, networks);
+        }
+        Ok(())
+    }
+}

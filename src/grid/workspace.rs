@@ -1,0 +1,28 @@
+//! The working memory of finished queries, kept so that the next ones need not allocate.
+
+use std::any::Any;
+
+use parking_lot::Mutex;
+
+/// A grid knows nothing of its queries but their size.
+pub(crate) trait Workspace: Any + Send {
+    fn bytes(&self) -> usize;
+}
+
+#[derive(Default)]
+pub(crate) struct Workspaces(Mutex<Vec<Box<dyn Workspace>>>);
+
+impl Workspaces {
+    /// Each thread that asks at once gets one of its own.
+    pub fn lend<W: Workspace + Default, T>(&self, query: impl FnOnce(&mut W) -> T) -> T {
+        let spare = self.0.lock().pop().and_then(|spare| (spare as Box<dyn Any>).downcast().ok());
+        let mut workspace: Box<W> = spare.unwrap_or_default();
+        let answer = query(&mut workspace);
+        self.0.lock().push(workspace);
+        answer
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.lock().iter().map(|spare| spare.bytes()).sum()
+    }
+}

@@ -1,0 +1,118 @@
+//! Which columns and heights a [`Shape`] covers.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::Level;
+use super::feature::Shape;
+use crate::checksum::Checksum;
+use crate::limits::{MAX_FEATURE_CELLS, MAX_LENGTH};
+use crate::space::{Column, Height, Rect, height_of};
+use crate::{Result, check};
+
+/// The share of a cell that a shape may overhang without covering it, so that a crate a hair off takes no second row.
+const GRACE: f64 = 0.02;
+
+/// A shape fixed to the grid. Lengths on the ground are world units, measured from the grid's origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Footprint {
+    pub rect: Rect,
+    pub bottom: Height,
+    pub top: Height,
+    pub(super) center: DVec2,
+    pub(super) cell_size: DVec2,
+    pub(super) outline: Outline,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Outline {
+    Box { half: DVec2, x_axis: DVec2 },
+    Circle { radius: f64 },
+}
+
+impl Footprint {
+    pub fn new(level: &Level, shape: &Shape) -> Result<Self> {
+        let extent = |name, value| check::within(name, value, 0.0001..=MAX_LENGTH).map(f64::from);
+        let (outline, reach, height) = match *shape {
+            Shape::Box { size, yaw, .. } => {
+                let half = DVec2::new(extent("size.x", size.x)?, extent("size.z", size.z)?) / 2.0;
+                let (sin, cos) = libm::sincos(check::within("yaw", yaw, -1e6..=1e6)?.into());
+                let x_axis = DVec2::new(cos, -sin);
+                (Outline::Box { half, x_axis }, x_axis.abs() * half.x + x_axis.perp().abs() * half.y, size.y)
+            }
+            Shape::Cylinder { radius, height, .. } => {
+                let radius = extent("radius", radius)?;
+                (Outline::Circle { radius }, DVec2::splat(radius), height)
+            }
+        };
+        let height = f64::from(check::within("the shape's height", height, 0.0..=MAX_LENGTH)?);
+        let size = level.rules.cell_size;
+        let center = level.point("center", shape.center())?;
+        let reach = DVec3::new(reach.x, height / 2.0, reach.y) / size;
+        let (min, max) = (center - reach, center + reach);
+        let cells = (max.x - min.x).ceil() * (max.z - min.z).ceil();
+        check::at_most("cells under one shape", cells as u64, MAX_FEATURE_CELLS)?;
+        let rect = Rect {
+            min: Level::cell_of("the shape's corner", min)?.column(),
+            max: Level::cell_of("the shape's corner", max)?.column(),
+        };
+        let (bottom, top) = (height_of(min.y), height_of(max.y));
+        Ok(Self { rect, bottom, top, center: center.xz() * size.xz(), cell_size: size.xz(), outline })
+    }
+
+    /// The columns that an extra floor of this shape fills: those whose centres it holds, even on its very edge.
+    pub fn floor_columns(&self) -> impl Iterator<Item = Column> {
+        self.rect.columns().filter(|&column| self.reaches(column, GRACE) || column == self.middle())
+    }
+
+    /// Whether the shape meets the square of `margin` cells about the column's centre.
+    fn reaches(&self, column: Column, margin: f64) -> bool {
+        if !self.rect.contains(column) {
+            return false;
+        }
+        let offset = (DVec2::new(column.x.into(), column.z.into()) + 0.5) * self.cell_size - self.center;
+        let square = self.cell_size * margin;
+        match self.outline {
+            Outline::Circle { radius } => (offset.abs() - square).max(DVec2::ZERO).length() <= radius,
+            Outline::Box { half, x_axis } => [DVec2::X, DVec2::Y, x_axis, x_axis.perp()].into_iter().all(|axis| {
+                let own = half.x * x_axis.dot(axis).abs() + half.y * x_axis.perp().dot(axis).abs();
+                offset.dot(axis).abs() <= own + square.dot(axis.abs())
+            }),
+        }
+    }
+
+    /// The column of the shape's middle, which even the smallest shape covers.
+    pub fn middle(&self) -> Column {
+        let middle = (self.center / self.cell_size).floor();
+        Column { x: middle.x as i32, z: middle.y as i32 }
+    }
+
+    /// Whether an area of this shape acts on a floor.
+    pub fn covers(&self, column: Column, floor: Height, headroom: Height) -> bool {
+        // A shape that rests on the floor acts on it; one that the floor rests on does not.
+        let grace = height_of(GRACE).min(headroom / 2);
+        let is_flat = self.top - self.bottom <= grace;
+        let reaches_up = if is_flat { self.top >= floor - grace } else { self.top > floor + grace };
+        reaches_up && self.bottom < floor + headroom - grace && self.meets(column)
+    }
+
+    /// Whether an area of this shape reaches into a column.
+    pub fn meets(&self, column: Column) -> bool {
+        self.reaches(column, 0.5 - GRACE) || column == self.middle()
+    }
+
+    /// Whether areas of both shapes surely act on the same floors. Large ones are not looked at.
+    pub fn covers_the_same(&self, other: &Self) -> bool {
+        let rect = self.rect.union(other.rect);
+        (self.bottom, self.top) == (other.bottom, other.top)
+            && rect.area() <= 64
+            && rect.columns().all(|column| self.meets(column) == other.meets(column))
+    }
+
+    pub fn checksum(&self) -> Checksum {
+        let sum = Checksum::default().ints([self.bottom, self.top]).floats(self.center.to_array());
+        match self.outline {
+            Outline::Box { half, x_axis } => sum.floats([half.x, half.y, x_axis.x, x_axis.y]),
+            Outline::Circle { radius } => sum.floats([radius]),
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Storage for one value a slot of a 16 × 16 sheet.
+
+use std::sync::Arc;
+
+use crate::space::{Column, Rect, Tile};
+
+/// A place for one floor: a sheet and a slot in it. Arrays over a whole grid are indexed by these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Node(pub u32);
+
+impl Node {
+    pub fn new(sheet: u32, slot: u8) -> Self {
+        Self(sheet << 8 | u32::from(slot))
+    }
+
+    pub fn sheet(self) -> usize {
+        (self.0 >> 8) as usize
+    }
+
+    pub fn slot(self) -> u8 {
+        self.0 as u8
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Which slots of a sheet are in use.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Slots(pub(super) [u64; 4]);
+
+impl FromIterator<u8> for Slots {
+    fn from_iter<I: IntoIterator<Item = u8>>(slots: I) -> Self {
+        let mut set = Self::default();
+        slots.into_iter().for_each(|slot| set.set(slot, true));
+        set
+    }
+}
+
+impl Slots {
+    pub const ALL: Self = Self([u64::MAX; 4]);
+
+    /// Those of a rectangle that lies within one tile.
+    pub fn of(part: Rect) -> Self {
+        let (mut words, row) = ([0; 4], ((1 << part.width()) - 1) << (part.min.x & 15));
+        (part.min.z..part.max.z + 1).for_each(|z| words[(z >> 2 & 3) as usize] |= row << ((z & 3) * 16));
+        Self(words)
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
+    pub fn within(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    pub fn has(&self, slot: u8) -> bool {
+        self.0[usize::from(slot >> 6)] >> (slot & 63) & 1 != 0
+    }
+
+    pub fn set(&mut self, slot: u8, used: bool) {
+        let word = &mut self.0[usize::from(slot >> 6)];
+        *word = *word & !(1 << (slot & 63)) | u64::from(used) << (slot & 63);
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0 == [0; 4]
+    }
+
+    /// The columns of those in one row of a rectangle that lies within the tile.
+    #[inline]
+    pub fn in_row(self, z: i32, part: Rect) -> impl Iterator<Item = Column> {
+        let row = self.0[(z >> 2 & 3) as usize] >> ((z & 3) * 16 + (part.min.x & 15));
+        let mut bits = row & ((1 << part.width()) - 1);
+        std::iter::from_fn(move || {
+            let x = (bits != 0).then(|| part.min.x + bits.trailing_zeros() as i32)?;
+            bits &= bits - 1;
+            Some(Column { x, z })
+        })
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = u8> {
+        (0..=u8::MAX).filter(move |&slot| self.has(slot))
+    }
+}
+
+/// Most sheets have one height and one cost throughout, so a layer takes no room until two of its values differ.
+/// Copies share those until one is changed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layer<T> {
+    uniform: Option<T>,
+    varied: Option<Arc<[T; Tile::SLOTS]>>,
+}
+
+impl<T: Copy + Default + PartialEq> Layer<T> {
+    pub fn all(value: T) -> Self {
+        Self { uniform: Some(value), varied: None }
+    }
+
+    /// The value of every slot, unless two have ever differed.
+    pub fn uniform(&self) -> Option<T> {
+        self.uniform.filter(|_| self.varied.is_none())
+    }
+
+    /// A slot that was never set has an arbitrary value.
+    #[inline]
+    pub fn get(&self, slot: u8) -> T {
+        match &self.varied {
+            Some(values) => values[usize::from(slot)],
+            None => self.uniform.unwrap_or_default(),
+        }
+    }
+
+    /// Fills `values` from the slots that begin at `first`.
+    #[inline(always)]
+    pub fn copy_to(&self, first: usize, values: &mut [T]) {
+        match &self.varied {
+            Some(own) => values.copy_from_slice(&own[first..first + values.len()]),
+            None => values.fill(self.uniform.unwrap_or_default()),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: u8, value: T) {
+        let uniform = *self.uniform.get_or_insert(value);
+        if self.get(slot) != value {
+            let values = self.varied.get_or_insert_with(|| Arc::new([uniform; Tile::SLOTS]));
+            Arc::make_mut(values)[usize::from(slot)] = value;
+        }
+    }
+
+    /// Gives up its own values for another's, if those are the same in every slot that `counts`.
+    pub fn share(&mut self, other: &Self, counts: impl Fn(u8) -> bool) {
+        if let Some((own, others)) = self.varied.as_mut().zip(other.varied.as_ref())
+            && !Arc::ptr_eq(own, others)
+            && (0..=u8::MAX).all(|slot| own[usize::from(slot)] == others[usize::from(slot)] || !counts(slot))
+        {
+            *own = others.clone();
+        }
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.varied.as_ref().is_some_and(|values| Arc::strong_count(values) > 1)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.varied.as_deref().map_or(0, size_of_val)
+    }
+}

@@ -1,0 +1,207 @@
+//! A level's save. Links and indexes follow from it, and are not saved.
+
+mod baked;
+mod coverage;
+mod features;
+
+use serde::{Deserialize, Serialize};
+
+use self::features::{FeatureRecord, PanelRecord};
+use super::feature::FeatureId;
+use super::layer::{Node, Slots};
+use super::terrain::{GROUND, Span, Terrain};
+use super::{Level, Placed};
+use crate::level::{
+    CellRecord, SurfaceRecord, TransformRecord, load_surface, load_transform, save_cell, save_surface, save_transform,
+};
+use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
+use crate::memory::{TryGrow, try_collect};
+use crate::save::*;
+use crate::space::{CELL_HEIGHT, Frame, Height, Tile};
+use crate::{Breakable, CostFactor, Diagonals, GridOptions, Result, Seconds, TagCost, check};
+
+#[derive(Serialize, Deserialize)]
+struct RulesRecord {
+    origin: [f32; 3],
+    cell_size: [f32; 3],
+    diagonals: u8,
+    diagonal_counts_as_straight: bool,
+    jump_height: f32,
+    drop_height: f32,
+    headroom: f32,
+    snap_height: f32,
+    snap_sideways: f32,
+    transform: TransformRecord,
+    bounds: Option<[CellRecord; 2]>,
+    last_id: u64,
+}
+
+/// The keys, the ground, the factor and the dislike.
+type TagCostRecord = (u32, u32, f32, f32);
+
+/// The feature, the seconds, and the keys that spare it.
+type BreakableRecord = (u64, f64, u32);
+
+/// The tile's x and z, and the deck.
+pub(crate) type SheetPlaceRecord = (i32, i32, u8);
+
+#[derive(Serialize, Deserialize)]
+struct SheetRecord {
+    place: SheetPlaceRecord,
+    /// A bit for each slot that has a span.
+    used: [u8; 32],
+    /// Those spans in order of slot, each with how often it is repeated.
+    runs: Vec<(SpanRecord, u8)>,
+}
+
+#[derive(Serialize, Deserialize, Clone, Copy, PartialEq)]
+struct SpanRecord {
+    top: i32,
+    thickness: u32,
+    surface: Option<SurfaceRecord>,
+    owner: u64,
+}
+
+pub(crate) fn load_height(height: i32) -> Result<Height> {
+    let most = 2 * MAX_ELEVATION * CELL_HEIGHT;
+    check::within("a height", height, -most..=most)
+}
+
+impl Level {
+    pub fn save(&self, writer: &mut Writer) -> Result<()> {
+        let options = &self.rules.options;
+        writer.section(b"RULE").put(&RulesRecord {
+            origin: options.origin.into(),
+            cell_size: options.cell_size.into(),
+            diagonals: options.diagonals as u8,
+            diagonal_counts_as_straight: options.diagonal_counts_as_straight,
+            jump_height: options.jump_height,
+            drop_height: options.drop_height,
+            headroom: options.headroom,
+            snap_height: options.snap_height,
+            snap_sideways: options.snap_sideways,
+            transform: save_transform(self.frame.transform),
+            bounds: self.bounds.map(|bounds| bounds.map(save_cell)),
+            last_id: self.last_id,
+        });
+        // Empty sheets are saved too, as a swarm may still remember floors on them.
+        let mut sheets = try_collect(self.terrain.sheets_in_use())?;
+        sheets.sort_unstable_by_key(|&sheet| self.terrain.sheet_place(sheet));
+        writer.section(b"TERR").list(sheets.iter().map(|&sheet| save_sheet(&self.terrain, sheet)));
+        let mut walls = try_collect(self.fences.panels().filter(|panel| panel.owner == GROUND).map(PanelRecord::of))?;
+        walls.sort_unstable();
+        writer.section(b"WALL").list(walls.iter());
+        writer.section(b"FEAT").list(self.features.iter().map(|(id, placed)| (id.0, FeatureRecord::of(placed))));
+        if !self.tag_costs.is_empty() {
+            let record = |cost: &TagCost| -> TagCostRecord { (cost.keys, cost.ground, cost.factor.0, cost.dislike) };
+            writer.section(b"COST").list(self.tag_costs.iter().map(record));
+        }
+        if !self.breakables.is_empty() {
+            let breakables = self.breakables.iter();
+            writer
+                .section(b"BRAK")
+                .list(breakables.map(|(id, it)| -> BreakableRecord { (id.0, it.seconds.0, it.spared_by) }));
+        }
+        baked::save(self, &sheets, writer)?;
+        coverage::save(self, writer)
+    }
+
+    pub fn load(reader: &mut Reader) -> Result<Self> {
+        let rules: RulesRecord = reader.section(b"RULE")?.take()?;
+        let diagonals = [Diagonals::Never, Diagonals::BothSidesOpen, Diagonals::OneSideOpen, Diagonals::Always];
+        let mut level = Level::new(GridOptions {
+            origin: rules.origin.into(),
+            cell_size: rules.cell_size.into(),
+            diagonals: numbered(rules.diagonals, &diagonals)?,
+            diagonal_counts_as_straight: rules.diagonal_counts_as_straight,
+            jump_height: rules.jump_height,
+            drop_height: rules.drop_height,
+            headroom: rules.headroom,
+            snap_height: rules.snap_height,
+            snap_sideways: rules.snap_sideways,
+        })?;
+        level.frame = Frame::new(load_transform(rules.transform), level.rules.cell_size)?;
+        level.last_id = load_count(rules.last_id)?;
+        if let Some([min, max]) = rules.bounds {
+            let is_sound = |axis: usize| {
+                -2 * MAX_COORDINATE <= min[axis] && min[axis] <= max[axis] && max[axis] <= 2 * MAX_COORDINATE
+            };
+            sound((0..3).all(is_sound), "its bounds are inside out or too wide")?;
+            level.bounds = Some([min, max].map(|[x, y, z]| crate::Cell::new(x, y, z)));
+        }
+        reader.section(b"TERR")?.each(|sheet| load_sheet(&mut level.terrain, sheet))?;
+        reader.section(b"WALL")?.each(|panel: PanelRecord| {
+            level.fences.make_room()?;
+            panel.load(GROUND).map(|panel| level.fences.add(panel))
+        })?;
+        reader.section(b"FEAT")?.each(|(id, feature): (u64, FeatureRecord)| {
+            let last = level.features.last_key_value().map_or(0, |(id, _)| id.0);
+            sound(last < id && id <= level.last_id, "its features are out of order")?;
+            let placed = feature.load(id, &level)?;
+            if let Placed::Fence { panels, .. } = &placed {
+                panels.iter().try_for_each(|&panel| level.fences.make_room().map(|()| level.fences.add(panel)))?;
+            }
+            level.make_room_for(&placed)?;
+            level.swap_feature(FeatureId(id), Some(placed));
+            Ok(())
+        })?;
+        if reader.optional_section(b"COST", 1)?.is_some() {
+            reader.each(|(keys, ground, factor, dislike): TagCostRecord| {
+                level.tag_costs.try_push(TagCost { keys, ground, factor: CostFactor::new(factor)?, dislike })
+            })?;
+            TagCost::check_all(&level.tag_costs)?;
+        }
+        if reader.optional_section(b"BRAK", 1)?.is_some() {
+            reader.each(|(id, seconds, spared_by): BreakableRecord| {
+                level.breakables.insert(FeatureId(id), Breakable { seconds: Seconds::new(seconds)?, spared_by });
+                let is_an_obstacle = level.features.get(&FeatureId(id)).is_some_and(Placed::is_an_obstacle);
+                sound(is_an_obstacle, "a breakable is neither a blocker nor a fence")
+            })?;
+        }
+        baked::load(&mut level, reader)?;
+        coverage::load(&mut level, reader).map(|()| level)
+    }
+}
+
+impl Terrain {
+    pub fn save_place(&self, sheet: usize) -> SheetPlaceRecord {
+        let (tile, deck) = self.sheet_place(sheet);
+        (tile.x, tile.z, deck)
+    }
+}
+
+fn save_sheet(terrain: &Terrain, sheet: usize) -> SheetRecord {
+    let mut record = SheetRecord { place: terrain.save_place(sheet), used: [0; 32], runs: Vec::new() };
+    for slot in terrain.used(sheet).iter() {
+        let Span { bottom, top, surface, owner, .. } = terrain.span(Node::new(sheet as u32, slot));
+        let span = SpanRecord { top, thickness: top.abs_diff(bottom), surface: surface.map(save_surface), owner };
+        record.used[usize::from(slot / 8)] |= 1 << (slot % 8);
+        match record.runs.last_mut() {
+            Some((last, repeats)) if *last == span => *repeats += 1,
+            _ => record.runs.push((span, 0)),
+        }
+    }
+    record
+}
+
+fn load_sheet(terrain: &mut Terrain, record: SheetRecord) -> Result<()> {
+    let (x, z, deck) = record.place;
+    let tiles = -MAX_COORDINATE / 16..=MAX_COORDINATE / 16;
+    sound(tiles.contains(&x) && tiles.contains(&z), "a sheet lies outside any grid")?;
+    let sheet = terrain.sheet_for(Tile { x, z }, deck)?;
+    sound(terrain.used(sheet as usize).is_empty(), "a sheet is there twice")?;
+    let used = Slots(std::array::from_fn(|word| u64::from_le_bytes(record.used.as_chunks().0[word])));
+    let (mut slots, is_one_run) = (used.iter(), record.runs.len() == 1);
+    for (SpanRecord { top, thickness, surface, owner }, repeats) in record.runs {
+        let (top, bottom) = (load_height(top)?, load_height(top.saturating_sub_unsigned(thickness))?);
+        let span = Span { owner, ..Span::ground(bottom, top, surface.map(load_surface).transpose()?) };
+        if usize::from(repeats) + 1 == used.count() && is_one_run {
+            terrain.fill(sheet, used, span);
+            return Ok(());
+        }
+        for _ in 0..=repeats {
+            terrain.put(Node::new(sheet, slots.next().ok_or_else(|| damaged("a sheet has too many spans"))?), span);
+        }
+    }
+    sound(slots.next().is_none(), "a sheet has too few spans")
+}

@@ -1,0 +1,187 @@
+//! Helper edges as links, and an index of them all by place and by how much they beat walking.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DVec3, Vec3};
+
+use super::Links;
+use super::leaps::Leap;
+use crate::Seconds;
+use crate::level::{Cost, Factors, FeatureId, Gait, HelperEdge, Level, Node, Pace, Price, round_cost};
+use crate::space::{Cell, Column, Frame, Tile};
+
+/// A helper edge's price, ready to be turned into a cost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum LinkPrice {
+    Cost(f64),
+    Time(Seconds),
+    /// No less than walking its span, so that a slow mover gains nothing by hopping, and searches can bound it.
+    Leap(Seconds),
+}
+
+/// A helper edge or a leap, which a class may use wherever it can stand at both ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct HelperLink {
+    pub id: FeatureId,
+    pub from: Node,
+    pub to: Node,
+    pub two_way: bool,
+    pub columns: [Column; 2],
+    price: LinkPrice,
+    factors: Factors,
+    /// The cost of walking between its ends over open, plain ground.
+    span: Cost,
+    pub leap: Option<Leap>,
+}
+
+impl HelperLink {
+    pub(super) fn of(links: &Links, level: &Level, id: FeatureId, edge: &HelperEdge, ends: [Cell; 2]) -> Option<Self> {
+        let (from, to, columns) = (level.floor_in(ends[0])?, level.floor_in(ends[1])?, ends.map(Cell::column));
+        let price = match edge.price {
+            Price::Seconds(time) => LinkPrice::Time(time),
+            Price::WalkingFactor(factor) => {
+                let length =
+                    links.rules.line_length(ends[1].x - ends[0].x, ends[1].z - ends[0].z, to.height - from.height);
+                LinkPrice::Cost(length * f64::from(factor.0))
+            }
+        };
+        let (factors, span) =
+            (links.tariff.factors(1.0, edge.tags), links.rules.open_ground(1.0).between(columns[0], columns[1]));
+        let is_usable = edge.enabled && edge.tags & links.class.barred == 0 && from.node != to.node;
+        is_usable.then_some(Self {
+            id,
+            from: from.node,
+            to: to.node,
+            two_way: edge.two_way,
+            columns,
+            price,
+            factors,
+            span,
+            leap: None,
+        })
+    }
+
+    pub(super) fn leaping(links: &Links, gait: Gait, [from, to]: [Node; 2], leap: Leap) -> Self {
+        let columns = [from, to].map(|end| links.column(end));
+        Self {
+            id: gait.leap_id().expect("it is a leap"),
+            from,
+            to,
+            two_way: gait == Gait::Climb,
+            columns,
+            price: LinkPrice::Leap(Seconds(leap.flight.seconds.into())),
+            factors: Factors { time: 1.0, choice: 1.0 },
+            span: links.rules.open_ground(1.0).between(columns[0], columns[1]),
+            leap: Some(leap),
+        }
+    }
+
+    /// The velocity that a jump or a drop starts with, in the world.
+    pub fn launch(&self, frame: &Frame, cell_height: f64) -> Vec3 {
+        let ([from, to], flight) = (self.columns, self.leap.map(|leap| leap.flight));
+        flight.filter(|flight| flight.gravity > 0.0).map_or(Vec3::ZERO, |flight| {
+            let level = (to.corner() - from.corner()) / f64::from(flight.seconds);
+            frame.vector_to_world(DVec3::new(level.x, f64::from(flight.launch) / cell_height, level.y))
+        })
+    }
+
+    pub fn far_end(&self, near_end: Node) -> Node {
+        if near_end == self.from { self.to } else { self.from }
+    }
+
+    /// What it counts in the choice of a route.
+    pub fn cost(&self, pace: Pace) -> Cost {
+        self.cost_times(self.factors.choice, pace)
+    }
+
+    /// Its time, as a cost.
+    pub fn timed_cost(&self, pace: Pace) -> Cost {
+        self.cost_times(self.factors.time, pace)
+    }
+
+    fn cost_times(&self, factor: f32, pace: Pace) -> Cost {
+        match self.price {
+            LinkPrice::Cost(cost) => round_cost(cost * f64::from(factor)),
+            LinkPrice::Time(time) => pace.cost(Seconds(time.0 * f64::from(factor))),
+            LinkPrice::Leap(time) => pace.cost(time).max(self.span),
+        }
+    }
+
+    /// Its span over its cost.
+    pub fn gain(&self, pace: Pace) -> f64 {
+        self.span as f64 / self.cost(pace) as f64
+    }
+
+    /// Which list it is ranked in, and the span that it covers for a unit of its price, as bits that sort.
+    fn ranking(&self) -> (usize, u64) {
+        let (list, price) = match self.price {
+            LinkPrice::Cost(cost) => (0, cost),
+            LinkPrice::Time(time) | LinkPrice::Leap(time) => (1, time.0),
+        };
+        (list, (self.span as f64 / price.max(f64::MIN_POSITIVE)).to_bits())
+    }
+}
+
+/// Every helper edge that is switched on, as the plain class has it.
+#[derive(Default)]
+pub(crate) struct HelperIndex {
+    by_id: BTreeMap<FeatureId, HelperLink>,
+    /// Those priced by cost, and those priced by time. Within each list the order holds for any pace.
+    by_gain: [BTreeSet<(u64, FeatureId)>; 2],
+    by_tile: BTreeSet<(Tile, FeatureId)>,
+}
+
+impl HelperIndex {
+    pub fn is_empty(&self) -> bool {
+        self.by_id.is_empty()
+    }
+
+    /// Those with an end in `tile`.
+    pub fn in_tile(&self, tile: Tile) -> impl Iterator<Item = &HelperLink> {
+        self.by_tile.range((tile, FeatureId(0))..=(tile, FeatureId(u64::MAX))).map(|(_, id)| &self.by_id[id])
+    }
+
+    /// Two lists that have every edge between them, each by falling gain: its span over its cost.
+    pub fn by_gain(&self, pace: Pace) -> [impl Iterator<Item = (f64, FeatureId)>; 2] {
+        [(0, 1.0), (1, pace.time(1).0)].map(|(list, price_of_a_cost)| {
+            self.by_gain[list].iter().rev().map(move |&(bits, id)| (f64::from_bits(bits) * price_of_a_cost, id))
+        })
+    }
+
+    pub fn find(&self, id: FeatureId) -> Option<&HelperLink> {
+        self.by_id.get(&id)
+    }
+
+    pub fn get(&self, id: FeatureId) -> &HelperLink {
+        &self.by_id[&id]
+    }
+
+    /// Hears what has become of the links at a floor. An edge that has moved may be heard of at its new start first.
+    pub(super) fn replace(&mut self, start: Node, old: &[HelperLink], new: &[HelperLink]) {
+        for link in old.iter().filter(|link| link.from == start && !new.contains(link)) {
+            if self.by_id.get(&link.id) == Some(link) {
+                self.remove(link.id);
+            }
+        }
+        for &link in new.iter().filter(|link| link.from == start && !old.contains(link)) {
+            self.remove(link.id);
+            let (list, gain) = link.ranking();
+            self.by_gain[list].insert((gain, link.id));
+            self.by_tile.extend(link.columns.map(|column| (column.tile(), link.id)));
+            self.by_id.insert(link.id, link);
+        }
+    }
+
+    fn remove(&mut self, id: FeatureId) {
+        let Some(link) = self.by_id.remove(&id) else { return };
+        let (list, gain) = link.ranking();
+        self.by_gain[list].remove(&(gain, id));
+        for column in link.columns {
+            self.by_tile.remove(&(column.tile(), id));
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.by_id.len() * (size_of::<HelperLink>() + 3 * size_of::<(u64, FeatureId)>())
+    }
+}

@@ -1,0 +1,544 @@
+//! The graph that searches run on: which steps one class of mover can take from each floor.
+//!
+//! It is derived from the [`Level`](super::Level), and kept up to date column by column as that is edited.
+
+mod clearance;
+mod helpers;
+mod journal;
+mod leaps;
+mod patch;
+mod pool;
+mod refresh;
+pub(crate) mod square;
+mod turns;
+mod upkeep;
+mod wide;
+mod window;
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use bitflags::bitflags;
+use glam::DVec3;
+use parking_lot::{RwLock, RwLockReadGuard};
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+pub(crate) use self::helpers::{HelperIndex, HelperLink};
+pub(crate) use self::journal::{Entry as JournalEntry, Journal, Mark};
+pub(crate) use self::leaps::Flight;
+use self::patch::Patch;
+pub(crate) use self::pool::Pool;
+use self::turns::Turns;
+pub(crate) use self::upkeep::{EDIT_REACH, FEW_TILES, Sharing};
+use crate::Cell;
+use crate::level::{Class, Cost, FeatureId, Gauge, Layer, Level, Node, Pace, Rules, Tariff};
+use crate::memory::TryGrow;
+use crate::space::{Column, Dir, Dirs, Height, Tile, cells_of};
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Traits: u8 {
+        /// The mover can stand here.
+        const STANDS = 1;
+        /// It and its neighbours are level, of one cost and joined as on a flat map, so [`Turns`] applies.
+        const PLAIN = 2;
+        /// It has steps to or from another deck.
+        const CROSSES = 4;
+        /// A helper edge or a leap starts or ends here.
+        const RIDES = 8;
+    }
+}
+
+/// A floor's steps on its own deck.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Way {
+    /// The neighbours that it can step to.
+    pub out: Dirs,
+    /// The neighbours that can step to it.
+    pub back: Dirs,
+    pub traits: Traits,
+}
+
+impl Way {
+    pub fn stands(self) -> bool {
+        self.traits.contains(Traits::STANDS)
+    }
+
+    pub fn is_plain(self) -> bool {
+        self.traits.contains(Traits::PLAIN)
+    }
+
+    /// Whether it is plain and has every step. Then all four squares around it are joined both ways.
+    #[inline]
+    pub fn is_open(self) -> bool {
+        self.is_plain() & (self.out == Dirs::ALL)
+    }
+
+    pub fn has_extras(self) -> bool {
+        self.traits.intersects(Traits::CROSSES | Traits::RIDES)
+    }
+
+    pub fn steps(self, flow: Flow) -> Dirs {
+        match flow {
+            Flow::Forward => self.out,
+            Flow::Backward => self.back,
+            Flow::Either => Dirs(self.out.0 | self.back.0),
+        }
+    }
+}
+
+/// Which way links are followed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Flow {
+    #[default]
+    Forward,
+    Backward,
+    /// As if every link were two-way.
+    Either,
+}
+
+impl Flow {
+    fn follows(self, out: bool, back: bool) -> bool {
+        out && self != Flow::Backward || back && self != Flow::Forward
+    }
+}
+
+/// How links are followed and priced.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Travel {
+    pub flow: Flow,
+    /// The mover's pace, or `None` to keep off helper edges.
+    pub pace: Option<Pace>,
+    /// Bounds allow for helper edges that cost less than their price by this share.
+    pub rebate: f32,
+}
+
+impl Travel {
+    pub fn on_foot(flow: Flow) -> Self {
+        Self { flow, pace: None, rebate: 0.0 }
+    }
+
+    pub fn at(flow: Flow, pace: Pace) -> Self {
+        Self { flow, pace: Some(pace), rebate: 0.0 }
+    }
+
+    pub fn reversed(self) -> Self {
+        let flow = match self.flow {
+            Flow::Forward => Flow::Backward,
+            Flow::Backward => Flow::Forward,
+            Flow::Either => Flow::Either,
+        };
+        Self { flow, ..self }
+    }
+}
+
+/// How a link is taken. Steps sort before helper edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Via {
+    Step(Dir),
+    Helper(FeatureId),
+}
+
+impl Via {
+    pub fn helper(self) -> Option<FeatureId> {
+        match self {
+            Via::Step(_) => None,
+            Via::Helper(id) => Some(id),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub to: Node,
+    pub cost: Cost,
+    pub via: Via,
+}
+
+/// A step between floors on different decks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct DeckStep {
+    to: Node,
+    dir: Dir,
+    out: bool,
+    back: bool,
+}
+
+type DeckSteps = SmallVec<[DeckStep; 3]>;
+
+/// Whether all of a slot's neighbours are on its sheet.
+#[inline(always)]
+fn is_inner(node: Node) -> bool {
+    (1..15).contains(&(node.0 & 15)) & (1..15).contains(&(node.0 >> 4 & 15))
+}
+
+/// Stands for a sheet that does not exist. No step leads to one.
+const NO_SHEET: u32 = 0;
+
+/// The line that `slot` lies on for a run in `dir`, and how far along that line it is.
+#[inline]
+pub(crate) fn line_and_place(slot: u8, dir: Dir) -> (u8, u8) {
+    let (line, place) = if dir.dz() == 0 { (slot >> 4, slot & 15) } else { (slot & 15, slot >> 4) };
+    (line, if dir as u8 & 1 == 0 { place } else { 15 - place })
+}
+
+/// The inverse of [`line_and_place`].
+#[inline]
+pub(crate) fn slot_at(line: u8, place: u8, dir: Dir) -> u8 {
+    let along = if dir as u8 & 1 == 0 { place } else { 15 - place };
+    if dir.dz() == 0 { line << 4 | along } else { along << 4 | line }
+}
+
+/// What the plain class knows for all, so that they need not be linked to know it. Only an edit writes it.
+#[derive(Default)]
+struct Common {
+    helpers: HelperIndex,
+    /// For each sheet.
+    tiles: Vec<Tile>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Links {
+    pub class: Class,
+    /// Its body, if it has one.
+    pub gauge: Option<Gauge>,
+    pub rules: Rules,
+    pub tariff: Tariff,
+    pub turns: Arc<Turns>,
+    pub journal: Journal,
+    /// No floor has ever had a lower cost factor, and the tariff gives no helper edge a lower one.
+    pub least_factor: f32,
+    pub least_edge_factor: f32,
+    common: Arc<RwLock<Common>>,
+    /// For each sheet of the terrain. Those that are not linked yet have the blank one.
+    patches: Vec<Arc<Patch>>,
+    blank: Arc<Patch>,
+    linked_count: usize,
+    floor_count: usize,
+    /// The first sheets, whose leaps have yet to be found.
+    sheets_without_leaps: usize,
+    /// Until there are none of those, the tiles that have had their leaps found out of turn.
+    tiles_with_leaps: FxHashSet<Tile>,
+    /// How many it has ever had, by which their memory is asked for in batches.
+    leaps_added: usize,
+    has_lost_leaps: bool,
+    /// For a square mover wider than a cell: the links that each cell of its body follows.
+    narrow: Option<Box<Links>>,
+    scratch: Option<Box<refresh::Scratch>>,
+}
+
+impl Links {
+    pub fn node_count(&self) -> usize {
+        self.sheet_count() * Tile::SLOTS
+    }
+
+    pub fn sheet_count(&self) -> usize {
+        self.patches.len()
+    }
+
+    /// Whether every link leads back too, so that a trip takes as long in either direction. It looks at every floor.
+    pub fn is_symmetric(&self) -> bool {
+        self.floors().all(|node| {
+            self.way(node).out == self.way(node).back
+                && self.deck_steps_of(node).iter().all(|deck_step| deck_step.out == deck_step.back)
+                && self.helper_links_of(node).all(|helper_link| helper_link.two_way)
+        })
+    }
+
+    #[inline(always)]
+    fn patch(&self, node: Node) -> &Patch {
+        &self.patches[node.sheet()]
+    }
+
+    /// How many floors the mover can stand on.
+    pub fn floor_count(&self) -> usize {
+        self.floor_count
+    }
+
+    pub fn floor_count_of(&self, sheet: usize) -> usize {
+        self.patches[sheet].floor_count.into()
+    }
+
+    pub fn floors_of(&self, sheet: usize) -> impl Iterator<Item = Node> + '_ {
+        (0..=u8::MAX).map(move |slot| Node::new(sheet as u32, slot)).filter(|&node| self.way(node).stands())
+    }
+
+    /// The least and the greatest cost factor of a sheet's floors, if it has any.
+    pub fn factors_of(&self, sheet: usize) -> [f32; 2] {
+        let widen = |[least, most]: [f32; 2], node| [least.min(self.factor(node)), most.max(self.factor(node))];
+        let uniform = self.patches[sheet].factor.uniform();
+        uniform.map_or_else(|| self.floors_of(sheet).fold([f32::MAX, 0.0], widen), |factor| [factor; 2])
+    }
+
+    pub fn floors(&self) -> impl Iterator<Item = Node> + '_ {
+        (0..self.sheet_count()).flat_map(|sheet| self.floors_of(sheet))
+    }
+
+    #[inline]
+    pub fn way(&self, node: Node) -> Way {
+        self.patch(node).way(node.slot())
+    }
+
+    #[inline]
+    pub fn stops_in_line(&self, sheet: usize, dir: Dir, line: u8) -> u32 {
+        self.patches[sheet].stops[dir as usize & 3][usize::from(line & 15)]
+    }
+
+    /// Whether a step leads from the sheet of `node` to another deck.
+    #[inline]
+    pub fn is_by_another_deck(&self, node: Node) -> bool {
+        self.patch(node).has_deck_steps()
+    }
+
+    /// Whether all of a sheet's slots are open floors.
+    #[inline]
+    pub fn is_open(&self, sheet: usize) -> bool {
+        self.patches[sheet].open_count == Tile::SLOTS as u16
+    }
+
+    /// The cost factor that routes are chosen by.
+    #[inline]
+    pub fn factor(&self, node: Node) -> f32 {
+        self.patch(node).factor.get(node.slot())
+    }
+
+    /// The one that they are timed by, which differs for a mover with dislikes.
+    #[inline]
+    pub fn time_factor(&self, node: Node) -> f32 {
+        self.patch(node).ground(node.slot()).1.time
+    }
+
+    #[inline]
+    pub fn height(&self, node: Node) -> Height {
+        self.patch(node).height.get(node.slot())
+    }
+
+    #[inline]
+    pub fn column(&self, node: Node) -> Column {
+        self.patch(node).tile.column(node.slot())
+    }
+
+    /// As [`column`](Self::column), even where nothing is linked yet.
+    #[inline(always)]
+    pub fn column_anywhere(&self, node: Node) -> Column {
+        if self.patch(node).is_linked { self.column(node) } else { self.unlinked_column(node) }
+    }
+
+    #[cold]
+    fn unlinked_column(&self, node: Node) -> Column {
+        self.common.read().tiles.get(node.sheet()).unwrap_or(&self.patch(node).tile).column(node.slot())
+    }
+
+    pub fn helpers(&self) -> impl Deref<Target = HelperIndex> {
+        RwLockReadGuard::map(self.common.read(), |common| &common.helpers)
+    }
+
+    pub fn cell(&self, node: Node) -> Cell {
+        self.column(node).cell_at(self.height(node))
+    }
+
+    /// Where the middle of the mover's body is when it stands on `node`, in grid space.
+    pub fn point(&self, node: Node) -> DVec3 {
+        let (column, middle) = (self.column(node), 0.5 + self.class.center_offset());
+        DVec3::new(f64::from(column.x) + middle, cells_of(self.height(node)), f64::from(column.z) + middle)
+    }
+
+    /// The floor of `cell`, if the mover can stand on it.
+    pub fn node_in(&self, level: &Level, cell: Cell) -> Option<Node> {
+        self.nodes_in(level, cell.column()).find(|&node| self.cell(node) == cell)
+    }
+
+    /// The floors of a column that the mover can stand on.
+    pub fn nodes_in<'a>(&'a self, level: &'a Level, column: Column) -> impl Iterator<Item = Node> + 'a {
+        let nodes = level.terrain.sheets_of(column.tile()).iter().map(move |&sheet| Node::new(sheet, column.slot()));
+        nodes.filter(|&node| self.way(node).stands())
+    }
+
+    /// The sheet beside `sheet` on its deck. Meaningful only where a step leads there.
+    #[inline]
+    pub fn sheet_beside(&self, sheet: usize, dir: Dir) -> usize {
+        self.patches[sheet].around[(dir.dz() * 3 + dir.dx() + 4) as usize] as usize
+    }
+
+    /// The slot beside `node` on its deck. Meaningful only where its [`Way`] has that step.
+    #[inline]
+    pub fn beside(&self, node: Node, dir: Dir) -> Node {
+        self.offset(node, dir.dx(), dir.dz())
+    }
+
+    /// As [`beside`](Self::beside), for a step given as its parts.
+    #[inline]
+    pub fn offset(&self, node: Node, dx: i32, dz: i32) -> Node {
+        let (x, z) = ((node.0 & 15) as i32 + dx, (node.0 >> 4 & 15) as i32 + dz);
+        let sheet = self.patch(node).around[((z >> 4) * 3 + (x >> 4) + 4) as usize];
+        Node::new(sheet, Column { x, z }.slot())
+    }
+
+    /// Of the steps in `dirs`, all that cost at most the `worth` of the slot that they lead to, and a few that cost more.
+    /// `worth` is given what `page` makes of that slot's sheet. Nothing branches on a step, as most fail and which is hard
+    /// to predict.
+    #[inline(always)]
+    pub fn steps_worth<Page: Copy>(
+        &self,
+        node: Node,
+        dirs: Dirs,
+        page: impl Fn(usize) -> Page,
+        worth: impl Fn(Page, u8) -> i64,
+    ) -> Dirs {
+        let own = (&self.patch(node).factor, page(node.sheet()));
+        let factor = own.0.get(node.slot());
+        let mut passing = 0;
+        let mut weigh = |dir, (factors, page): (&Layer<f32>, Page), slot| {
+            let least = self.rules.least_step_cost(dir, [factor, factors.get(slot)]);
+            passing |= u8::from(worth(page, slot) as f64 >= least) << dir as u8;
+        };
+        if is_inner(node) {
+            Dir::each(
+                #[inline(always)]
+                |dir| weigh(dir, own, node.slot().wrapping_add(dir.slot_stride())),
+            );
+        } else {
+            Dir::each(
+                #[inline(always)]
+                |dir| {
+                    let to = self.beside(node, dir);
+                    weigh(dir, (&self.patches[to.sheet()].factor, page(to.sheet())), to.slot());
+                },
+            );
+        }
+        Dirs(passing & dirs.0)
+    }
+
+    #[inline]
+    pub fn step_cost(&self, from: Node, to: Node, dir: Dir) -> Cost {
+        self.rules.step_cost(dir, self.height(to) - self.height(from), [self.factor(from), self.factor(to)])
+    }
+
+    /// The time that a link of `node` takes, as a cost.
+    pub fn timed_cost(&self, node: Node, Link { to, via, cost }: Link, pace: Pace) -> Cost {
+        match via {
+            Via::Step(dir) => self.rules.step_cost(
+                dir,
+                self.height(to) - self.height(node),
+                [node, to].map(|end| self.time_factor(end)),
+            ),
+            Via::Helper(id) if id.is_a_leap() => cost,
+            Via::Helper(id) => {
+                self.helper_links_of(node).find(|link| link.id == id).map_or(cost, |link| link.timed_cost(pace))
+            }
+        }
+    }
+
+    /// The link from one floor to another that is a step, or else the helper edge that is named.
+    pub fn link_between(&self, from: Node, to: Node, helper_edge: Option<FeatureId>, pace: Pace) -> Option<Link> {
+        let mut found = None;
+        self.each_link_to(
+            from,
+            Travel::at(Flow::Forward, pace),
+            |node| node == to,
+            |link| {
+                found = found.or((link.to == to && link.via.helper() == helper_edge).then_some(link));
+            },
+        );
+        found
+    }
+
+    /// Visits every link of `node`.
+    #[inline]
+    pub fn each_link(&self, node: Node, travel: Travel, visit: impl FnMut(Link)) {
+        self.each_link_to(node, travel, |_| true, visit);
+    }
+
+    /// As [`each_link`](Self::each_link), but spares the pricing of steps to floors that are not `wanted`.
+    #[inline]
+    pub fn each_link_to(&self, node: Node, travel: Travel, wanted: impl Fn(Node) -> bool, mut visit: impl FnMut(Link)) {
+        let way = self.way(node);
+        let (height, factor) = (self.height(node), self.factor(node));
+        for (dir, to) in way.steps(travel.flow).map(|dir| (dir, self.beside(node, dir))).filter(|&(_, to)| wanted(to)) {
+            let cost = self.rules.step_cost(dir, self.height(to) - height, [factor, self.factor(to)]);
+            visit(Link { to, cost, via: Via::Step(dir) });
+        }
+        if way.has_extras() {
+            self.each_extra_link(node, travel, &mut visit);
+        }
+    }
+
+    /// Visits every floor that one step joins to `node`, in either direction.
+    #[inline]
+    pub fn each_neighbour(&self, node: Node, mut visit: impl FnMut(Node)) {
+        self.way(node).steps(Flow::Either).for_each(|dir| visit(self.beside(node, dir)));
+        self.deck_steps_of(node).iter().for_each(|deck_step| visit(deck_step.to));
+    }
+
+    /// Visits the links of `node` that its [`Way`] does not list: steps to other decks, and helper edges.
+    pub fn each_extra_link(&self, node: Node, travel: Travel, visit: &mut dyn FnMut(Link)) {
+        for &DeckStep { to, dir, .. } in self.deck_steps_of(node).iter().filter(|c| travel.flow.follows(c.out, c.back))
+        {
+            visit(Link { to, cost: self.step_cost(node, to, dir), via: Via::Step(dir) });
+        }
+        let Some(pace) = travel.pace else { return };
+        for helper_link in self.helper_links_of(node) {
+            let leaves = helper_link.from == node;
+            if helper_link.two_way || travel.flow.follows(leaves, !leaves) {
+                visit(Link {
+                    to: helper_link.far_end(node),
+                    cost: helper_link.cost(pace),
+                    via: Via::Helper(helper_link.id),
+                });
+            }
+        }
+    }
+
+    /// The floors that one step in `dir` leads to. There are several where a bridge begins above a slope.
+    pub fn steps_toward(&self, node: Node, dir: Dir, flow: Flow) -> impl Iterator<Item = Node> + '_ {
+        let deck_steps = self.deck_steps_of(node).iter().filter(move |c| c.dir == dir && flow.follows(c.out, c.back));
+        let on_deck = self.way(node).steps(flow).has(dir).then(|| self.beside(node, dir));
+        on_deck.into_iter().chain(deck_steps.map(|deck_step| deck_step.to))
+    }
+
+    /// Of the floors that a step in `dir` leads to, the one nearest in height.
+    #[inline(always)]
+    pub fn step_toward(&self, node: Node, dir: Dir, flow: Flow) -> Option<Node> {
+        let way = self.way(node);
+        if way.traits.contains(Traits::CROSSES) {
+            return self.nearest_step_toward(node, dir, flow);
+        }
+        way.steps(flow).has(dir).then(|| self.beside(node, dir))
+    }
+
+    #[inline(never)]
+    fn nearest_step_toward(&self, node: Node, dir: Dir, flow: Flow) -> Option<Node> {
+        let height = self.height(node);
+        self.steps_toward(node, dir, flow).min_by_key(|&to| ((self.height(to) - height).abs(), self.height(to)))
+    }
+
+    /// The directions in which any step leaves `node`, on its deck or off it.
+    #[inline(always)]
+    pub fn exits(&self, node: Node) -> Dirs {
+        let way = self.way(node);
+        if way.traits.contains(Traits::CROSSES) { Dirs(way.out.0 | self.exits_off_deck(node).0) } else { way.out }
+    }
+
+    #[inline(never)]
+    fn exits_off_deck(&self, node: Node) -> Dirs {
+        self.deck_steps_of(node).iter().filter(|deck_step| deck_step.out).map(|deck_step| deck_step.dir).collect()
+    }
+
+    #[inline]
+    fn deck_steps_of(&self, node: Node) -> &[DeckStep] {
+        self.patch(node).deck_steps(node.slot())
+    }
+
+    /// The usable helper edges that start or end at `node`. One whose far end is not linked yet may turn out to be.
+    pub fn helper_links_of(&self, node: Node) -> impl Iterator<Item = &HelperLink> {
+        let stands = |end: Node| self.way(end).stands() || !self.patch(end).is_linked;
+        self.patch(node).rides(node.slot()).iter().filter(move |link| stands(link.from) && stands(link.to))
+    }
+
+    /// A patch that is shared counts in part.
+    pub fn bytes(&self) -> usize {
+        let patches: usize = self.patches.iter().map(|patch| patch.bytes() / Arc::strong_count(patch)).sum();
+        self.patches.bytes() + patches + self.narrow.as_deref().map_or(0, Links::bytes) + self.journal.bytes()
+    }
+}

@@ -1,0 +1,244 @@
+//! One sheet's links. Classes of mover that do not differ on a sheet hold the very same patch.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::square::Table;
+use super::turns::Turns;
+use super::{DeckStep, DeckSteps, HelperLink, Journal, NO_SHEET, Traits, Way, line_and_place};
+use crate::Result;
+use crate::level::{Factors, Layer, Node};
+use crate::memory::{TryRoom, map_bytes};
+use crate::space::{Dir, Dirs, Height, Tile};
+
+/// A floor's height and cost factors.
+pub(super) type Ground = (Height, Factors);
+
+pub(super) type Rides = SmallVec<[HelperLink; 1]>;
+
+#[derive(Clone)]
+#[repr(C)]
+pub(super) struct Patch {
+    pub tile: Tile,
+    /// The sheets of this deck in the 3 × 3 tiles around, row by row.
+    pub around: [u32; 9],
+    /// If not, it has no floors yet.
+    pub is_linked: bool,
+    pub floor_count: u16,
+    pub open_count: u16,
+    /// What routes are chosen by, and what they are timed by where that differs. The second is 0 elsewhere.
+    pub factor: Layer<f32>,
+    /// Where it can, it shares the terrain's.
+    pub height: Layer<Height>,
+    time_factor: Layer<f32>,
+    /// `None` if its square has been measured and can have none.
+    pub table: OnceLock<Option<Table>>,
+    /// For each straight direction and each line, a bit for each floor in the order that a run meets them. The low half
+    /// marks where the run must stop, and the high half which of those stops are dead ends.
+    pub stops: [[u32; 16]; 4],
+    pub ways: [Way; Tile::SLOTS],
+    deck_steps: FxHashMap<u8, DeckSteps>,
+    rides: FxHashMap<u8, Rides>,
+}
+
+impl Default for Patch {
+    fn default() -> Self {
+        Self {
+            tile: Tile::default(),
+            around: [NO_SHEET; 9],
+            is_linked: false,
+            floor_count: 0,
+            open_count: 0,
+            factor: Layer::default(),
+            height: Layer::default(),
+            time_factor: Layer::default(),
+            table: OnceLock::new(),
+            stops: [[0xffff; 16]; 4],
+            ways: [Way::default(); Tile::SLOTS],
+            deck_steps: FxHashMap::default(),
+            rides: FxHashMap::default(),
+        }
+    }
+}
+
+/// All that a patch has of one floor, but for its helper edges.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Floor<'a> {
+    way: Way,
+    ground: Ground,
+    deck_steps: &'a [DeckStep],
+}
+
+impl Floor<'_> {
+    /// Whether it may have a link that is new or cheaper since it was `old`.
+    #[inline]
+    fn is_opened_since(self, old: Floor) -> bool {
+        let is_old = |new: &DeckStep| {
+            old.deck_steps.iter().any(|old| old.to == new.to && old.out >= new.out && old.back >= new.back)
+        };
+        let no_new_step = old.way.out.has_all(self.way.out)
+            && old.way.back.has_all(self.way.back)
+            && self.deck_steps.iter().all(is_old);
+        let ((height, factors), (old_height, old_factors)) = (self.ground, old.ground);
+        self.way.stands()
+            && !(old.way.stands() && no_new_step && height == old_height && factors.choice >= old_factors.choice)
+    }
+}
+
+impl Patch {
+    #[inline(always)]
+    pub fn way(&self, slot: u8) -> Way {
+        self.ways[usize::from(slot)]
+    }
+
+    #[inline]
+    pub fn ground(&self, slot: u8) -> Ground {
+        let (choice, time) = (self.factor.get(slot), self.time_factor.get(slot));
+        (self.height.get(slot), Factors { choice, time: if time == 0.0 { choice } else { time } })
+    }
+
+    #[inline]
+    pub fn deck_steps(&self, slot: u8) -> &[DeckStep] {
+        if self.way(slot).traits.contains(Traits::CROSSES) { &self.deck_steps[&slot] } else { &[] }
+    }
+
+    /// The helper edges with an end in a slot, whether or not the mover can stand at their ends.
+    #[inline]
+    pub fn rides(&self, slot: u8) -> &[HelperLink] {
+        if self.way(slot).traits.contains(Traits::RIDES) { &self.rides[&slot] } else { &[] }
+    }
+
+    /// In no particular order.
+    pub fn all_rides(&self) -> impl Iterator<Item = &HelperLink> {
+        self.rides.values().flatten()
+    }
+
+    /// For those of one more slot.
+    pub fn make_room_for_rides(&mut self) -> Result<()> {
+        self.rides.make_room(1)
+    }
+
+    pub fn has_deck_steps(&self) -> bool {
+        !self.deck_steps.is_empty()
+    }
+
+    pub fn has_rides(&self) -> bool {
+        !self.rides.is_empty()
+    }
+
+    #[inline]
+    fn floor(&self, slot: u8) -> Floor<'_> {
+        let way = self.way(slot);
+        Floor {
+            way,
+            ground: if way.stands() { self.ground(slot) } else { Ground::default() },
+            deck_steps: self.deck_steps(slot),
+        }
+    }
+
+    /// `None` if a slot is as it was in `old`, or else whether it was opened.
+    pub fn change_since(&self, old: &Patch, slot: u8) -> Option<bool> {
+        let (floor, old_floor, rides) = (self.floor(slot), old.floor(slot), self.rides(slot));
+        let has_a_new_ride = rides.iter().any(|ride| !old.rides(slot).contains(ride));
+        (floor != old_floor || rides != old.rides(slot)).then(|| floor.is_opened_since(old_floor) || has_a_new_ride)
+    }
+
+    pub fn bytes(&self) -> usize {
+        let heights = if self.height.is_shared() { 0 } else { self.height.bytes() };
+        let layers = self.factor.bytes() + heights + self.time_factor.bytes();
+        let table = self.table.get().into_iter().flatten().map(Table::bytes).sum::<usize>();
+        size_of::<Self>() + layers + table + map_bytes(&self.deck_steps) + map_bytes(&self.rides)
+    }
+}
+
+/// A patch that is being changed, and the journal that hears how.
+pub(super) struct Pen<'a> {
+    pub patch: &'a mut Patch,
+    pub journal: &'a mut Journal,
+    pub turns: &'a Turns,
+}
+
+impl Pen<'_> {
+    #[inline(always)]
+    pub fn set_floor(
+        &mut self,
+        node: Node,
+        [out, back]: [Dirs; 2],
+        deck_steps: &[DeckStep],
+        ground: Ground,
+        is_plain: bool,
+    ) {
+        let (slot, old) = (node.slot(), self.patch.floor(node.slot()));
+        let mut way = Way { out, back, traits: Traits::STANDS | old.way.traits & Traits::RIDES };
+        way.traits.set(Traits::CROSSES, !deck_steps.is_empty());
+        way.traits.set(Traits::PLAIN, is_plain && !way.has_extras());
+        let new = Floor { way, ground, deck_steps };
+        if old.way.stands() && new == old {
+            return;
+        }
+        let (is_opened, was) = (new.is_opened_since(old), old.way);
+        if !deck_steps.is_empty() {
+            self.patch.deck_steps.insert(slot, deck_steps.into());
+        } else if was.traits.contains(Traits::CROSSES) {
+            self.patch.deck_steps.remove(&slot);
+        }
+        self.set_way(node, way, is_opened);
+        let (height, Factors { time, choice }) = ground;
+        self.patch.height.set(slot, height);
+        self.patch.factor.set(slot, choice);
+        self.patch.time_factor.set(slot, if time == choice { 0.0 } else { time });
+        self.patch.floor_count += u16::from(!was.stands());
+    }
+
+    /// Says only whether there is a floor, which has no steps.
+    #[inline]
+    pub fn note_floor(&mut self, slot: u8, ground: Option<Ground>) {
+        let way = &mut self.patch.ways[usize::from(slot)];
+        self.patch.floor_count = self.patch.floor_count + u16::from(ground.is_some()) - u16::from(way.stands());
+        *way = Way { traits: way.traits & Traits::RIDES, ..Way::default() };
+        if let Some((height, factors)) = ground {
+            way.traits |= Traits::STANDS;
+            self.patch.height.set(slot, height);
+            self.patch.factor.set(slot, factors.choice);
+        }
+    }
+
+    #[inline]
+    pub fn clear_floor(&mut self, node: Node) {
+        let old = self.patch.way(node.slot());
+        if old.stands() {
+            self.patch.deck_steps.remove(&node.slot());
+            self.set_way(node, Way { traits: old.traits & Traits::RIDES, ..Way::default() }, false);
+            self.patch.floor_count -= 1;
+        }
+    }
+
+    /// The caller classifies the floor afterwards.
+    pub fn set_rides(&mut self, node: Node, rides: Rides) {
+        let (slot, mut way) = (node.slot(), self.patch.way(node.slot()));
+        let is_opened = rides.iter().any(|ride| !self.patch.rides(slot).contains(ride));
+        way.traits.set(Traits::RIDES, !rides.is_empty());
+        if rides.is_empty() {
+            self.patch.rides.remove(&slot);
+        } else {
+            self.patch.rides.insert(slot, rides);
+        }
+        self.set_way(node, way, is_opened);
+    }
+
+    /// Also marks where straight runs stop at the floor.
+    #[inline(always)]
+    pub fn set_way(&mut self, node: Node, way: Way, is_opened: bool) {
+        let old = std::mem::replace(&mut self.patch.ways[usize::from(node.slot())], way);
+        self.patch.open_count = self.patch.open_count + u16::from(way.is_open()) - u16::from(old.is_open());
+        self.journal.note(node, is_opened);
+        let marks = if way.is_plain() { self.turns.stops(way.out) } else { [1; 4] };
+        for (dir, lines) in Dir::STRAIGHT.into_iter().zip(&mut self.patch.stops) {
+            let (line, place) = line_and_place(node.slot(), dir);
+            let bits = &mut lines[usize::from(line)];
+            *bits = *bits & !(0x1_0001 << place) | marks[dir as usize] << place;
+        }
+    }
+}

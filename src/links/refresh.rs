@@ -1,0 +1,356 @@
+//! Working out the links of the columns that an edit touched, at a cost that follows their number.
+
+use std::sync::Arc;
+
+use super::clearance::Clearance;
+use super::patch::{Ground, Patch, Pen, Rides};
+use super::wide::Moves;
+use super::window::{Steps, Window};
+use super::{HelperLink, Links, NO_SHEET, Pool, Traits, Way};
+use crate::level::{Class, Gauge, Level, Node, Slots, TagsInUse};
+use crate::memory::TryGrow;
+use crate::space::{Column, Rect, Tile};
+use crate::{Result, Tags};
+
+#[derive(Clone, Default)]
+pub(super) struct Scratch {
+    window: Window,
+    moves: Moves,
+    clearance: Clearance,
+    pieces: Vec<Rect>,
+    unclassified: Unclassified,
+}
+
+/// Floors that can be classified only once their neighbours have their steps, sheet by sheet.
+#[derive(Clone, Default)]
+struct Unclassified(Vec<(u32, Slots)>);
+
+impl Unclassified {
+    #[inline]
+    fn push(&mut self, node: Node) {
+        if self.0.last().is_none_or(|last| last.0 as usize != node.sheet()) {
+            self.0.push((node.sheet() as u32, Slots::default()));
+        }
+        self.0.last_mut().into_iter().for_each(|last| last.1.set(node.slot(), true));
+    }
+}
+
+impl Scratch {
+    pub fn reserve(&mut self, tiles: usize, sheets: usize) -> Result<()> {
+        // A sheet is come to once for its steps, and once for its helper edges.
+        self.pieces.make_room(tiles).and(self.unclassified.0.make_room(2 * sheets))
+    }
+}
+
+/// Which patches a refresh is for.
+pub(super) enum Scope<'a> {
+    All,
+    /// All those of the plain class, which tells the others of the tags and helper edges that it meets.
+    Plain(&'a mut Pool),
+    /// Those that are linked are right already, and may be shared.
+    Unlinked,
+}
+
+impl Links {
+    /// An edit changes no link, and no square, that is farther from it than this.
+    pub(super) fn reach(&self) -> i32 {
+        self.gauge.map_or(if self.class.size == 1 { 2 } else { self.class.size / 2 + 4 }, |gauge| gauge.reach())
+    }
+
+    /// An edit changes the steps of the floors beside it, or for a wide mover of all those whose body may touch it.
+    pub(super) fn refresh(&mut self, level: &Level, touched: &[Rect], mut scope: Scope) {
+        let mut scratch = self.scratch.take().unwrap_or_default();
+        let Scratch { window, moves, clearance, pieces, unclassified } = &mut *scratch;
+        let is_linking = matches!(scope, Scope::Unlinked);
+        let margin = match self.gauge {
+            None if level.is_for_bodies => 0,
+            Some(_) if is_linking => 0,
+            Some(gauge) => gauge.margin(),
+            None if is_linking => 1,
+            None => self.reach() - 1,
+        };
+        split(touched, margin, pieces);
+        pieces.retain(|piece| {
+            !(level.terrain.sheets_of(piece.min.tile()).is_empty()
+                || is_linking && self.is_linked(level, piece.min.tile()))
+        });
+        for &piece in pieces.iter() {
+            self.locate_patches(level, piece.min.tile());
+            let mut tags = TagsInUse::default();
+            if let Some(gauge) = self.gauge {
+                self.connect_body(level, &gauge, piece, window, clearance);
+            } else if let Some(narrow) = self.narrow.take() {
+                self.connect_wide(level, &narrow, piece, moves, unclassified);
+                self.narrow = Some(narrow);
+            } else if level.is_for_bodies {
+                self.note_floors(level, piece, window);
+                tags = window.tags_met;
+            } else {
+                self.connect(level, piece, window, unclassified);
+                tags = window.tags_met;
+            }
+            self.share_heights(level, piece.min.tile());
+            tags.ground |= self.attach_helper_links(level, piece, matches!(scope, Scope::Plain(_)), unclassified);
+            if let Scope::Plain(pool) = &mut scope {
+                self.least_factor = self.least_factor.min(window.least_factor);
+                if tags != TagsInUse::default() {
+                    pool.note_tags(piece.min.tile(), tags);
+                }
+            }
+        }
+        for (sheet, slots) in unclassified.0.drain(..) {
+            slots.iter().for_each(|slot| self.classify(Node::new(sheet, slot)));
+        }
+        if let Some(gauge) = self.gauge.filter(|gauge| gauge.leaps() && !is_linking) {
+            split(touched, gauge.leap_reach(), pieces);
+            pieces.retain(|piece| !level.terrain.sheets_of(piece.min.tile()).is_empty());
+            self.has_lost_leaps |= pieces.iter().any(|&piece| self.renew_leaps(level, &gauge, piece).is_err());
+        }
+        pieces.clear();
+        pieces.shrink_to(64);
+        unclassified.0.shrink_to(128);
+        // A class that is linked tile by tile may be one of a thousand.
+        self.scratch = Some(scratch).filter(|_| !is_linking);
+    }
+
+    /// Tells a tile's patches where they lie.
+    fn locate_patches(&mut self, level: &Level, tile: Tile) {
+        for &sheet in level.terrain.sheets_of(tile) {
+            let deck = level.terrain.sheet_place(sheet as usize).1;
+            let near = |place: usize| Tile { x: tile.x + place as i32 % 3 - 1, z: tile.z + place as i32 / 3 - 1 };
+            let around = std::array::from_fn(|place| level.terrain.sheet_on(near(place), deck).unwrap_or(NO_SHEET));
+            let patch = &mut self.patches[sheet as usize];
+            if patch.tile != tile && self.class == Class::default() {
+                self.common.write().tiles.get_mut(sheet as usize).into_iter().for_each(|known| *known = tile);
+            }
+            if (patch.tile, patch.around) != (tile, around) {
+                let patch = Arc::make_mut(patch);
+                (patch.tile, patch.around) = (tile, around);
+            }
+        }
+    }
+
+    fn share_heights(&mut self, level: &Level, tile: Tile) {
+        for &sheet in level.terrain.sheets_of(tile) {
+            let Patch { height, ways, .. } = Arc::make_mut(&mut self.patches[sheet as usize]);
+            height.share(&level.terrain.sheet(sheet).top, |slot| ways[usize::from(slot)].stands());
+        }
+    }
+
+    /// Changes one patch, which is its own from then on.
+    #[inline(always)]
+    pub(super) fn write(&mut self, sheet: usize, change: impl FnOnce(&mut Pen)) {
+        let mut pen =
+            Pen { patch: Arc::make_mut(&mut self.patches[sheet]), journal: &mut self.journal, turns: &self.turns };
+        self.floor_count -= usize::from(pen.patch.floor_count);
+        change(&mut pen);
+        self.floor_count += usize::from(pen.patch.floor_count);
+    }
+
+    /// Nothing searches these links, so nothing needs their steps or their journal.
+    fn note_floors(&mut self, level: &Level, piece: Rect, window: &mut Window) {
+        window.load(level, self.class, &self.tariff, piece);
+        for &sheet in level.terrain.sheets_of(piece.min.tile()) {
+            let stands = &window.stands[window.first_of(level.terrain.sheet_place(sheet as usize).1)..];
+            self.write(sheet as usize, |pen| {
+                for (column, here) in piece.columns().zip(stands) {
+                    pen.note_floor(column.slot(), (!here.is_a_hole()).then_some((here.height, here.factors)));
+                }
+            });
+        }
+    }
+
+    fn connect(&mut self, level: &Level, piece: Rect, window: &mut Window, unclassified: &mut Unclassified) {
+        window.load(level, self.class, &self.tariff, piece.grown(1));
+        for &sheet in level.terrain.sheets_of(piece.min.tile()) {
+            let view = window.view(level.terrain.sheet_place(sheet as usize).1);
+            self.write(sheet as usize, |pen| {
+                for z in piece.min.z..piece.max.z + 1 {
+                    for column in (piece.min.x..piece.max.x + 1).map(|x| Column { x, z }) {
+                        let node = Node::new(sheet, column.slot());
+                        let Some(here) = view.stand(column) else {
+                            pen.clear_floor(node);
+                            continue;
+                        };
+                        let ground = (here.height, here.factors);
+                        if let Some((steps, is_plain)) = view.gentle_steps(level, pen.turns, column, here) {
+                            pen.set_floor(node, [steps; 2], &[], ground, is_plain);
+                        } else {
+                            set_steps(pen, node, view.steps(level, pen.turns.diagonals, column, here), ground);
+                            unclassified.push(node);
+                        }
+                    }
+                }
+            });
+        }
+    }
+
+    fn connect_body(
+        &mut self,
+        level: &Level,
+        gauge: &Gauge,
+        piece: Rect,
+        window: &mut Window,
+        clearance: &mut Clearance,
+    ) {
+        window.load(level, self.class, &self.tariff, piece.grown(gauge.margin()));
+        clearance.survey(level, self.class, gauge, window, piece.grown(1));
+        for &sheet in level.terrain.sheets_of(piece.min.tile()) {
+            let first = window.first_of(level.terrain.sheet_place(sheet as usize).1);
+            self.write(sheet as usize, |pen| {
+                for z in piece.min.z..piece.max.z + 1 {
+                    for column in (piece.min.x..piece.max.x + 1).map(|x| Column { x, z }) {
+                        let (node, place) = (Node::new(sheet, column.slot()), window.rect.index(column));
+                        if !clearance.fits(first + place) {
+                            pen.clear_floor(node);
+                            continue;
+                        }
+                        let here = &window.stands[first + place];
+                        let (steps, is_plain) = clearance.steps(window, first + place, window.near_fence[place]);
+                        pen.set_floor(
+                            node,
+                            [steps.out, steps.back],
+                            &steps.deck_steps,
+                            (here.height, here.factors),
+                            is_plain,
+                        );
+                    }
+                }
+            });
+        }
+    }
+
+    fn connect_wide(
+        &mut self,
+        level: &Level,
+        narrow: &Links,
+        piece: Rect,
+        moves: &mut Moves,
+        unclassified: &mut Unclassified,
+    ) {
+        moves.lay_out(level, narrow, piece.grown(1), self.class.size);
+        for &sheet in level.terrain.sheets_of(piece.min.tile()) {
+            self.write(sheet as usize, |pen| {
+                for node in piece.columns().map(|column| Node::new(sheet, column.slot())) {
+                    let Some(steps) = moves.steps(narrow, node) else {
+                        pen.clear_floor(node);
+                        continue;
+                    };
+                    set_steps(pen, node, steps, narrow.ground(node));
+                    unclassified.push(node);
+                }
+            });
+        }
+    }
+
+    /// Looks again at every helper edge that has, or had, an end in `piece`. Gives their tags.
+    fn attach_helper_links(
+        &mut self,
+        level: &Level,
+        piece: Rect,
+        is_plain: bool,
+        unclassified: &mut Unclassified,
+    ) -> Tags {
+        let mut tags = 0;
+        for &sheet in level.terrain.sheets_of(piece.min.tile()) {
+            if !level.has_helper_edges() && !self.patches[sheet as usize].has_rides() {
+                continue;
+            }
+            for column in piece.columns() {
+                let node = Node::new(sheet, column.slot());
+                let edges = level.helper_edges_at(column).inspect(|(_, edge, _)| tags |= edge.tags);
+                let links = edges.filter_map(|(id, edge, ends)| HelperLink::of(self, level, id, edge, ends));
+                let old = self.patch(node).rides(node.slot());
+                let leaps = old.iter().filter(|link| link.leap.is_some()).copied();
+                let rides: Rides = links.filter(|link| link.from == node || link.to == node).chain(leaps).collect();
+                if old != &rides[..] {
+                    if is_plain {
+                        self.common.write().helpers.replace(node, old, &rides);
+                    }
+                    self.write(sheet as usize, |pen| pen.set_rides(node, rides));
+                    unclassified.push(node);
+                }
+            }
+        }
+        tags
+    }
+
+    pub(super) fn classify(&mut self, node: Node) {
+        let mut way = self.way(node);
+        if self.is_plain(node, way) != way.is_plain() {
+            way.traits.toggle(Traits::PLAIN);
+            self.write(node.sheet(), |pen| pen.set_way(node, way, false));
+        }
+    }
+
+    fn ground(&self, node: Node) -> Ground {
+        self.patch(node).ground(node.slot())
+    }
+
+    fn is_plain(&self, node: Node, way: Way) -> bool {
+        let own = self.ground(node);
+        let agrees = |dir| {
+            let neighbour = self.beside(node, dir);
+            self.ground(neighbour) == own && self.way(neighbour).out.has_all(self.turns.witnesses(way.out, dir))
+        };
+        way.stands() && !way.has_extras() && way.out == way.back && { way.out }.all(agrees)
+    }
+}
+
+/// The caller classifies the floor afterwards.
+fn set_steps(pen: &mut Pen, node: Node, steps: Steps, ground: Ground) {
+    pen.set_floor(node, [steps.out, steps.back], &steps.deck_steps, ground, pen.patch.way(node.slot()).is_plain());
+}
+
+/// Cuts `rects`, grown by `margin`, into pieces that each lie within a tile, with little overlap.
+fn split(rects: &[Rect], margin: i32, pieces: &mut Vec<Rect>) {
+    pieces.clear();
+    pieces.extend(rects.iter().flat_map(|rect| rect.grown(margin).by_tile()));
+    pieces.sort_unstable_by_key(|piece| (piece.min.tile(), piece.min, piece.max));
+    pieces.dedup_by(|piece, kept| {
+        let merges = piece.min.tile() == kept.min.tile() && piece.union(*kept).area() <= piece.area() + kept.area();
+        if merges {
+            *kept = piece.union(*kept);
+        }
+        merges
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::{Cell, Diagonals, Edit, Fence, Grid, GridOptions, Surface};
+
+    #[test]
+    fn the_quick_way_to_a_floor_agrees_with_the_whole_rule() {
+        let mut dice = crate::dice::dice(0, 0, 0);
+        for diagonals in [Diagonals::Never, Diagonals::BothSidesOpen, Diagonals::OneSideOpen, Diagonals::Always] {
+            let mut grid = Grid::new(GridOptions { diagonals, drop_height: 2.0, ..GridOptions::default() }).unwrap();
+            for _ in 0..2000 {
+                let y = [0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 5, 5, 5, 5, 5][dice.random_range(0..16)];
+                let cell = Cell::new(dice.random_range(-9..9), y, dice.random_range(-9..9));
+                drop(grid.edit(match dice.random_range(0..150) {
+                    0 => Edit::Add(Fence::between(cell, Cell { x: cell.x + 1, ..cell }).into()),
+                    1 => Edit::SetBlock(cell, Surface::costing(2.0).ok()),
+                    choice if choice < 6 || y % 5 > 0 && choice < 144 => Edit::RemoveBlock(cell),
+                    _ => Edit::SetBlock(cell, Some(Surface::PLAIN)),
+                }));
+            }
+            let (level, links, mut window) = (grid.level(), &grid.plain_network().links, Window::default());
+            for node in links.floors() {
+                let (column, way) = (links.column(node), links.way(node));
+                window.load(level, links.class, &links.tariff, Rect::of(column).grown(1));
+                let view = window.view(level.terrain.sheet_place(node.sheet()).1);
+                let whole = view.steps(level, diagonals, column, view.stand(column).unwrap());
+                assert_eq!(
+                    (way.out, way.back, links.deck_steps_of(node)),
+                    (whole.out, whole.back, &whole.deck_steps[..])
+                );
+                assert_eq!(way.is_plain(), links.is_plain(node, way));
+            }
+            assert!(links.floors().filter(|&node| links.way(node).is_plain()).count() > 20);
+        }
+    }
+}

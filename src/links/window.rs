@@ -1,0 +1,370 @@
+//! The connection rule: which steps a mover one cell wide can take, worked out over a small window of the level.
+
+use smallvec::SmallVec;
+
+use super::turns::Turns;
+use super::{DeckStep, DeckSteps};
+use crate::level::{
+    Class, Contour, Diagonals, Effect, Factors, FeatureId, Floor, Footprint, Level, Lie, Marks, Node, Panel, Side,
+    TagsInUse, Tariff, Tread,
+};
+use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect};
+
+/// A floor that the mover may stand on.
+#[derive(Clone, Copy)]
+pub(super) struct Stand {
+    pub node: Node,
+    pub height: Height,
+    pub factors: Factors,
+    pub ceiling: Height,
+    pub lie: Lie,
+}
+
+impl Stand {
+    #[inline]
+    pub fn is_a_hole(&self) -> bool {
+        self.height == HOLE.height
+    }
+
+    fn tread(&self, column: Column) -> Tread {
+        Tread { column, height: self.height, ceiling: self.ceiling, lie: self.lie }
+    }
+}
+
+/// Fills a deck where it has no floor, too low for any step to reach.
+const HOLE: Stand = Stand {
+    node: Node(0),
+    height: Height::MIN,
+    factors: Factors { time: 0.0, choice: 0.0 },
+    ceiling: Height::MIN,
+    lie: Lie::NONE,
+};
+
+/// The steps of one floor.
+#[derive(Default)]
+pub(super) struct Steps {
+    pub out: Dirs,
+    pub back: Dirs,
+    pub deck_steps: DeckSteps,
+}
+
+/// One deck of a window, and the box that holds its floors there.
+#[derive(Clone, Copy)]
+struct Deck {
+    number: u8,
+    rect: Rect,
+    low: Height,
+    high: Height,
+}
+
+/// A copy of the floors in a rectangle, with blockers, cost areas and tags applied.
+#[derive(Clone, Default)]
+pub(super) struct Window {
+    pub rect: Rect,
+    class: Class,
+    /// The free height that the mover needs, and the steepest slope that it walks on.
+    headroom: Height,
+    slope: u8,
+    /// The most that a step rises or falls, slope and all.
+    reach: u32,
+    /// The steepest slope of its baked floors, if it has any.
+    steepest: Option<u8>,
+    pub has_unbaked_floors: bool,
+    pub has_one_ways: bool,
+    /// How far on the neighbour in each direction is stored.
+    pub strides: [isize; 8],
+    decks: Vec<Deck>,
+    /// The whole rectangle for each deck in turn.
+    pub stands: Vec<Stand>,
+    /// Whether a fence may touch each column, if only at a corner.
+    pub near_fence: Vec<bool>,
+    /// Of all that it has taken in.
+    pub tags_met: TagsInUse,
+    pub least_factor: f32,
+}
+
+/// A window, as the floors of one deck see it.
+pub(super) struct View<'a> {
+    window: &'a Window,
+    own: &'a [Stand],
+    /// The other decks that come within a step of this one.
+    rivals: SmallVec<[&'a [Stand]; 8]>,
+}
+
+impl Window {
+    /// Takes in the columns of `rect`, which has a margin around those that are to be linked.
+    pub fn load(&mut self, level: &Level, class: Class, tariff: &Tariff, rect: Rect) {
+        (self.tags_met, self.least_factor) = (TagsInUse::default(), f32::INFINITY);
+        (self.rect, self.class, self.steepest) = (rect, class, None);
+        (self.has_unbaked_floors, self.has_one_ways) = (false, false);
+        (self.headroom, self.slope) =
+            level.gauge_of(class).map_or((level.rules.headroom, u8::MAX), |gauge| (gauge.height, gauge.slope));
+        self.reach = level.rules.jump.max(level.rules.drop).unsigned_abs();
+        self.strides = Dir::ALL.map(|dir| dir.dz() as isize * self.rect.width() as isize + dir.dx() as isize);
+        self.decks.clear();
+        self.stands.clear();
+        self.near_fence.clear();
+        self.near_fence.resize(self.rect.area() as usize, false);
+        for tile in self.rect.tiles() {
+            let part = tile.rect().clipped(self.rect);
+            let mut areas: SmallVec<[_; 16]> = level.areas_in(tile, part).collect();
+            areas.iter().for_each(|&(id, ..)| self.meet_feature(level, id));
+            areas.retain(|&mut (id, ..)| !level.is_broken_by(id, class));
+            level.terrain.sheets_of(tile).iter().for_each(|&sheet| self.load_sheet(level, tariff, sheet, part, &areas));
+            if level.fences.any_in(tile) {
+                self.mark_fences(level, part);
+            }
+        }
+        self.reach += self.steepest.map_or(0, |slope| 2 * level.smooth_rise(slope).unsigned_abs());
+    }
+
+    fn meet_feature(&mut self, level: &Level, id: FeatureId) {
+        if let Some(breakable) = level.breakables.get(&id) {
+            self.tags_met.add(TagsInUse { ground: 0, fences: breakable.spared_by, has_breakables: true });
+        }
+    }
+
+    fn load_sheet(
+        &mut self,
+        level: &Level,
+        tariff: &Tariff,
+        sheet: u32,
+        part: Rect,
+        areas: &[(FeatureId, Effect, &Footprint)],
+    ) {
+        let (number, size) = (level.terrain.sheet_place(sheet as usize).1, self.near_fence.len());
+        let place = self.decks.iter().position(|deck| deck.number == number).unwrap_or_else(|| {
+            self.decks.push(Deck {
+                number,
+                rect: Rect { min: self.rect.max, max: self.rect.min },
+                low: Height::MAX,
+                high: Height::MIN,
+            });
+            self.stands.resize(self.stands.len() + size, HOLE);
+            self.decks.len() - 1
+        });
+        let (deck, stands) = (&mut self.decks[place], &mut self.stands[place * size..]);
+        // A higher ceiling than this hinders no step.
+        let clearance = self.headroom.saturating_add_unsigned(self.reach);
+        let clearance = if level.contours.is_empty() && self.class.body == 0 { clearance } else { Height::MAX };
+        let overhead: SmallVec<[u32; 16]> = level.terrain.sheets_over(sheet, clearance).collect();
+        let mut in_row = SmallVec::<[_; 16]>::new();
+        for z in part.min.z..part.max.z + 1 {
+            in_row.clear();
+            in_row.extend(areas.iter().copied().filter(|(.., area)| (area.rect.min.z..=area.rect.max.z).contains(&z)));
+            for column in level.terrain.used(sheet as usize).in_row(z, part) {
+                let node = Node::new(sheet, column.slot());
+                if let Some(floor) = level.terrain.floor_at(node, &overhead, self.headroom)
+                    && (floor.lie.slope <= self.slope || floor.lie.marks.contains(Marks::NAVMESH))
+                    && let Some(surface) = level.covered(column, &floor, in_row.iter().copied(), self.headroom)
+                    && surface.tags & self.class.barred == 0
+                {
+                    let Floor { height, ceiling, lie, .. } = floor;
+                    self.steepest = self.steepest.max(lie.is_baked().then_some(lie.slope));
+                    self.has_unbaked_floors |= !lie.is_baked();
+                    self.has_one_ways |= lie.is_one_way();
+                    self.tags_met.ground |= surface.tags;
+                    self.least_factor = self.least_factor.min(surface.cost.0);
+                    let factors = tariff.factors(surface.cost.0, surface.tags);
+                    stands[self.rect.index(column)] = Stand { node, height, factors, ceiling, lie };
+                    (deck.low, deck.high) = (deck.low.min(height), deck.high.max(height));
+                    deck.rect = deck.rect.union(Rect::of(column));
+                }
+            }
+        }
+    }
+
+    fn mark_fences(&mut self, level: &Level, part: Rect) {
+        let sides = part.columns().flat_map(|column| [false, true].map(|south| Side { column, south }));
+        for side in sides.filter(|&side| !level.fences.on(side).is_empty()) {
+            for panel in level.fences.on(side) {
+                self.tags_met.fences |= panel.tags;
+                self.meet_feature(level, FeatureId(panel.owner));
+            }
+            for column in side.rect().grown(1).clipped(self.rect).columns() {
+                self.near_fence[self.rect.index(column)] = true;
+            }
+        }
+    }
+
+    fn layers(&self) -> impl Iterator<Item = (&Deck, &[Stand])> {
+        self.decks.iter().zip(self.stands.chunks_exact(self.near_fence.len()))
+    }
+
+    /// Where the floors of a deck begin among all.
+    pub fn first_of(&self, number: u8) -> usize {
+        self.decks.iter().position(|deck| deck.number == number).expect("its sheet was loaded") * self.near_fence.len()
+    }
+
+    /// Visits the floors in `rect`, each with its index, that of its column, and its column.
+    #[inline]
+    pub fn each_floor(&self, rect: Rect, mut visit: impl FnMut(usize, usize, Column)) {
+        self.each_floor_between(rect, [Height::MIN, Height::MAX], |floor, column| {
+            visit(floor, self.rect.index(column), column)
+        });
+    }
+
+    /// Visits those that lie strictly between two heights, each with its index and its column.
+    #[inline]
+    pub fn each_floor_between(&self, rect: Rect, [low, high]: [Height; 2], mut visit: impl FnMut(usize, Column)) {
+        let decks = self.decks.iter().enumerate().filter(|(_, deck)| deck.high > low && deck.low < high);
+        for (number, deck) in decks {
+            let rect = rect.clipped(deck.rect);
+            for z in (rect.min.z..rect.max.z + 1).filter(|_| rect.min.x <= rect.max.x) {
+                let first = number * self.near_fence.len() + self.rect.index(Column { x: rect.min.x, z });
+                for (offset, stand) in self.stands[first..first + rect.width()].iter().enumerate() {
+                    if stand.height > low && stand.height < high {
+                        visit(first + offset, Column { x: rect.min.x + offset as i32, z });
+                    }
+                }
+            }
+        }
+    }
+
+    /// It may say so when there are none.
+    #[inline]
+    pub fn has_floors_between(&self, [low, high]: [Height; 2]) -> bool {
+        self.decks.iter().any(|deck| deck.high > low && deck.low < high)
+    }
+
+    pub fn stands(&self, column: Column) -> impl Iterator<Item = &Stand> {
+        let place = self.rect.index(column);
+        self.layers().map(move |(_, stands)| &stands[place]).filter(|stand| !stand.is_a_hole())
+    }
+
+    pub fn view(&self, number: u8) -> View<'_> {
+        let (deck, own) = self.layers().find(|(deck, _)| deck.number == number).expect("its sheet was loaded");
+        let is_rival = |(other, _): &(&Deck, _)| {
+            other.number != number
+                && other.low <= deck.high.saturating_add_unsigned(self.reach)
+                && other.high >= deck.low.saturating_sub_unsigned(self.reach)
+        };
+        View { window: self, own, rivals: self.layers().filter(is_rival).map(|(_, stands)| stands).collect() }
+    }
+}
+
+impl View<'_> {
+    #[inline]
+    pub fn stand(&self, column: Column) -> Option<&Stand> {
+        Some(&self.own[self.window.rect.index(column)]).filter(|stand| !stand.is_a_hole())
+    }
+
+    /// The quick way to a floor's steps, where all the neighbours within reach lie on its deck and could step to each
+    /// other both ways. Only the diagonal rule is then left to apply, as on a flat map. Also says whether it is plain.
+    #[inline]
+    pub fn gentle_steps(&self, level: &Level, turns: &Turns, column: Column, here: &Stand) -> Option<(Dirs, bool)> {
+        let Window { rect, reach, strides, near_fence, .. } = self.window;
+        let place = rect.index(column);
+        let around = |stands: &[Stand], holds: fn(&Stand, &Stand, u32) -> bool| {
+            let bit = |stride| u8::from(holds(here, &stands[place.wrapping_add_signed(stride)], *reach));
+            Dirs(strides.iter().rev().fold(0, |bits, &stride| bits << 1 | bit(stride)))
+        };
+        let within_reach = |here: &Stand, there: &Stand, reach| there.height.abs_diff(here.height) <= reach;
+        if near_fence[place] || self.rivals.iter().any(|stands| around(stands, within_reach) != Dirs::NONE) {
+            return None;
+        }
+        let alike = around(self.own, |here, there, _| (there.height == here.height) & (there.factors == here.factors));
+        let neighbours = if alike == Dirs::ALL { alike } else { around(self.own, within_reach) };
+        if neighbours != alike {
+            let (mut low, mut high, mut ceiling) = (here.height, here.height, here.ceiling);
+            for there in neighbours.map(|dir| &self.own[place.wrapping_add_signed(strides[dir as usize])]) {
+                (low, high, ceiling) = (low.min(there.height), high.max(there.height), ceiling.min(there.ceiling));
+            }
+            let rules = &level.rules;
+            let is_a_step = rules.allows_step(low, high, ceiling) && rules.allows_step(high, low, ceiling);
+            if !is_a_step && !self.is_smooth(level, column, neighbours, [low, high, ceiling]) {
+                return None;
+            }
+        }
+        let steps = turns.steps(neighbours);
+        Some((steps, alike.has_all(steps)))
+    }
+
+    /// Whether a floor and its neighbours, which lie from `low` to `high`, are all of one baked slope with no brink.
+    #[inline(never)]
+    fn is_smooth(&self, level: &Level, column: Column, neighbours: Dirs, [low, high, ceiling]: [Height; 3]) -> bool {
+        let Window { rect, strides, .. } = self.window;
+        let at = |dir: Dir| &self.own[rect.index(column).wrapping_add_signed(strides[dir as usize])];
+        let (here, rules) = (&self.own[rect.index(column)], &level.rules);
+        let most = rules.jump.min(rules.drop) + level.smooth_rise(0);
+        let is_gentle = |a: &Stand, b: &Stand| (a.height - b.height).abs() <= most;
+        let joins = |dir: Dir| {
+            let beside_it = dir.parts().into_iter().filter(|&side| dir.is_diagonal() && neighbours.has(side));
+            at(dir).lie.is_baked() && is_gentle(at(dir), here) && { beside_it }.all(|side| is_gentle(at(dir), at(side)))
+        };
+        let has_a_brink = || {
+            let is_near = |brink: &Contour| brink.is_brink() && brink.depth() > rules.jump.min(rules.drop);
+            let leeway = level.smooth_rise(self.window.steepest.unwrap_or(0)) + CELL_HEIGHT;
+            let mut near = level.contours.within(Rect::of(column).grown(1));
+            near.any(|(_, brink)| is_near(brink) && (low - leeway..=high + leeway).contains(&brink.high))
+        };
+        here.lie.is_baked() && ceiling >= high + rules.headroom && { neighbours }.all(joins) && !has_a_brink()
+    }
+
+    /// A floor's steps by the whole rule.
+    pub fn steps(&self, level: &Level, diagonals: Diagonals, column: Column, here: &Stand) -> Steps {
+        let window = self.window;
+        let rule = Rule { window, level, diagonals, near_fence: window.near_fence[window.rect.index(column)] };
+        let mut steps = Steps::default();
+        for dir in Dir::ALL {
+            let on_deck = self.stand(column.step(dir)).map(|stand| stand.node);
+            for there in
+                window.stands(column.step(dir)).filter(|there| there.height.abs_diff(here.height) <= window.reach)
+            {
+                let out = rule.allows(column, here, dir, there);
+                let back = rule.allows(column.step(dir), there, dir.opposite(), here);
+                if Some(there.node) == on_deck {
+                    steps.out.0 |= u8::from(out) << dir as u8;
+                    steps.back.0 |= u8::from(back) << dir as u8;
+                } else if out || back {
+                    steps.deck_steps.push(DeckStep { to: there.node, dir, out, back });
+                }
+            }
+        }
+        // The order of a window's decks depends on where it lies.
+        steps.deck_steps.sort_unstable_by_key(|deck_step| (deck_step.dir, deck_step.to));
+        steps
+    }
+}
+
+struct Rule<'a> {
+    window: &'a Window,
+    level: &'a Level,
+    diagonals: Diagonals,
+    near_fence: bool,
+}
+
+impl Rule<'_> {
+    fn allows(&self, column: Column, from: &Stand, dir: Dir, to: &Stand) -> bool {
+        if !dir.is_diagonal() {
+            return self.allows_straight(column, from, dir, to);
+        }
+        let [across, down] = dir.parts();
+        let round_by = |first: Dir, second: Dir| {
+            let side = column.step(first);
+            let passes =
+                |via| self.allows_straight(column, from, first, via) && self.allows_straight(side, via, second, to);
+            self.window.stands(side).any(passes)
+        };
+        let post = [(column, across), (column, down), (column.step(across), down), (column.step(down), across)];
+        self.body_passes(column, from, dir, to)
+            && !post
+                .into_iter()
+                .any(|(at, dir)| self.is_fenced(at, dir, from.height) || self.is_fenced(at, dir, to.height))
+            && self.diagonals.allow([round_by(across, down), round_by(down, across)])
+    }
+
+    fn allows_straight(&self, column: Column, from: &Stand, dir: Dir, to: &Stand) -> bool {
+        self.body_passes(column, from, dir, to) && !self.is_fenced(column, dir, from.height.max(to.height))
+    }
+
+    fn body_passes(&self, column: Column, from: &Stand, dir: Dir, to: &Stand) -> bool {
+        self.level.allows_step(from.tread(column), to.tread(column.step(dir)))
+    }
+
+    fn is_fenced(&self, column: Column, dir: Dir, height: Height) -> bool {
+        let Self { level, window: &Window { class, .. }, .. } = *self;
+        let stands = |panel: &Panel| !level.is_broken_by(FeatureId(panel.owner), class);
+        self.near_fence && level.fences.stopping(column, dir, height, class.keys).any(stands)
+    }
+}

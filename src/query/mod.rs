@@ -1,0 +1,20 @@
+//! The questions that a game asks of a grid: routes, fields, the scout, previews, junctions and the audit.
+
+mod audit;
+mod field;
+mod junctions;
+mod preview;
+mod reach;
+mod rooms;
+mod route;
+mod scout;
+mod trips;
+
+pub use self::audit::{AuditOptions, Finding, FindingKind, FloorPatch};
+pub use self::field::{Field, FieldQuery, NextStep, Reached};
+pub use self::junctions::Junction;
+pub use self::reach::Reach;
+pub(crate) use self::route::timed_stretch;
+pub use self::route::{Ends, Route, RouteJob, RoutePoint, RouteQuery, RouteState, RouteStyle};
+pub use self::scout::{Hit, Scatter, Scout};
+pub use self::trips::Nearest;

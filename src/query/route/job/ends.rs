@@ -1,0 +1,349 @@
+//! The first machine: from the positions of a query to the floors that a search runs between.
+
+use glam::Vec3;
+
+use super::{Changes, Request, Slice};
+use crate::error::ensure;
+use crate::grid::{Cursor, End, Extent};
+use crate::level::{Class, MAX_COST, Node};
+use crate::links::{Flow, Travel};
+use crate::memory::TryGrow;
+use crate::query::reach::Goal;
+use crate::query::route::closest::Closest;
+use crate::search::{Tracer, Want};
+use crate::space::Tile;
+use crate::{Cell, Ends, Grid, NoRoute, Reach, Result};
+
+#[derive(Clone, Copy, Default)]
+enum Stage {
+    #[default]
+    Done,
+    /// So many sources have been looked up.
+    Gather(usize),
+    /// The goal is cut off: flood what can be reached, then pick the floor that is closest to it.
+    Flood,
+    /// So many sheets have been looked through.
+    Pick(usize),
+    /// Several floors are as close: search from them back to the start, and follow the route to the one that wins.
+    Choose,
+    Follow(Tracer),
+}
+
+pub(super) enum Located {
+    NotYet,
+    StartAgain,
+    Target(Node),
+}
+
+#[derive(Default)]
+pub(super) struct EndFinder {
+    stage: Stage,
+    /// The search runs from the `sources` to the `target`: backward, if it is the goals that are many.
+    sources: Vec<Goal>,
+    target: Option<End>,
+    flow: Flow,
+    /// Where the edit log was when they were looked up.
+    located_at: Cursor,
+    closest: Closest,
+    /// The floors of the sources, each with its source's place in the list.
+    pub floors: Vec<(Node, usize)>,
+    /// Where the class has to be linked.
+    pub extent: Extent,
+    /// Whether the closest floor has taken the goal's place.
+    pub is_partial: bool,
+    /// Whether a source was passed over. Any edit may bring it into play, even one that the search never sees.
+    lacks_a_source: bool,
+    /// Whether an end has moved off a floor that the mover cannot stand on. Any edit may move it again.
+    has_moved_an_end: bool,
+}
+
+/// Setting out.
+impl EndFinder {
+    /// It is left as it was if that fails.
+    pub fn locate(&mut self, grid: &Grid, ends: Ends, request: &Request) -> Result<()> {
+        ensure!(
+            !request.closest || matches!(ends, Ends::Between(..)),
+            "the closest floor needs one start and one goal"
+        );
+        let old = self.sources.len();
+        let (target, flow) = self.add_sources(grid, ends, request).inspect_err(|_| self.sources.truncate(old))?;
+        self.sources.drain(..old);
+        self.target = target;
+        self.flow = flow;
+        self.located_at = grid.edits.now();
+        self.extent = self.extent_for(grid, request);
+        Ok(())
+    }
+
+    /// Gives the target and the flow.
+    fn add_sources(&mut self, grid: &Grid, ends: Ends, request: &Request) -> Result<(Option<End>, Flow)> {
+        let &Request { class, reach, .. } = request;
+        let (list, many, what, one, flow) = match ends {
+            Ends::Between(start, goal) => return self.add_one_source(grid, [start, goal], request),
+            Ends::ToNearest(start, goals) => ("goals", goals, "start", start, Flow::Backward),
+            Ends::FromNearest(starts, goal) => ("starts", starts, "goal", goal, Flow::Forward),
+        };
+        ensure!(
+            flow == Flow::Backward || reach == Reach::Floor,
+            "a goal that is reached from beside or from a range needs one start"
+        );
+        ensure!(!many.is_empty(), "the list of {list} is empty");
+        self.sources.make_room(many.len())?;
+        for (index, &position) in many.iter().enumerate() {
+            self.sources.push(grid.goal_among(list, index, position, class, reach)?);
+        }
+        Ok((Some(grid.locate(what, one, class)?), flow))
+    }
+
+    fn add_one_source(
+        &mut self,
+        grid: &Grid,
+        [start, goal]: [Vec3; 2],
+        request: &Request,
+    ) -> Result<(Option<End>, Flow)> {
+        // A mistake at either end outranks "no route" at the other, so the goal is checked before the start is looked up.
+        let goal_point = grid.anchor("goal", goal, request.class)?;
+        let within_reach = (request.reach != Reach::Floor).then(|| grid.point("goal", goal)).transpose()?;
+        let start = grid.locate("start", start, request.class)?;
+        let (source, target, flow) = match within_reach {
+            Some(point) => (Goal::Point(point), Some(start), Flow::Backward),
+            None if request.closest => (Goal::Floor(start), grid.end_at(goal_point), Flow::Forward),
+            None => (Goal::Floor(start), Some(grid.locate("goal", goal, request.class)?), Flow::Forward),
+        };
+        self.sources.try_push(source)?;
+        self.closest.goal = goal_point;
+        Ok((target, flow))
+    }
+
+    pub fn take_cells(&mut self, grid: &Grid, start: Cell, goals: impl Iterator<Item = Cell>) -> Result<()> {
+        let start = End::exactly(start);
+        self.sources.clear();
+        self.sources.try_extend(goals.map(|goal| Goal::Floor(End::exactly(goal))))?;
+        if let [Goal::Floor(only)] = &mut self.sources[..] {
+            self.target = Some(std::mem::replace(only, start));
+            self.flow = Flow::Forward;
+        } else {
+            self.target = Some(start);
+            self.flow = Flow::Backward;
+        }
+        self.located_at = grid.edits.now();
+        self.ask_for_all_ground();
+        Ok(())
+    }
+
+    pub fn ask_for_all_ground(&mut self) {
+        self.extent = Extent::Whole;
+    }
+
+    fn extent_for(&self, grid: &Grid, request: &Request) -> Extent {
+        if request.class == Class::default() || request.is_any_angle() {
+            return Extent::Whole;
+        }
+        let ends = self.placed_sources().chain(self.target.map(Goal::Floor));
+        Extent::around(ends.map(|end| end.around(grid, request.class, request.reach)))
+    }
+
+    fn placed_sources(&self) -> impl Iterator<Item = Goal> {
+        self.sources.iter().copied().filter(Goal::is_placed)
+    }
+
+    /// The start, if there is only one.
+    fn start(&self) -> Option<End> {
+        match self.sources[..] {
+            [Goal::Floor(start)] if self.flow == Flow::Forward => Some(start),
+            _ => self.target.filter(|_| self.flow == Flow::Backward),
+        }
+    }
+
+    /// That of the search. One to the closest floor always runs forward.
+    pub fn flow(&self) -> Flow {
+        if self.is_partial { Flow::Forward } else { self.flow }
+    }
+
+    /// The start and the goal as they were asked for, where the route uses the `chosen` source and the search's target is in this cell.
+    pub fn as_asked(&self, chosen: usize, target: Cell) -> [Option<End>; 2] {
+        let source = self.sources.get(chosen).copied().and_then(Goal::end);
+        match self.flow {
+            _ if self.is_partial => [self.start(), Some(End::near(self.closest.goal, target))],
+            Flow::Forward => [source, self.target],
+            _ => [self.target, source],
+        }
+    }
+
+    /// Hears from how many floors the search has set out.
+    pub fn note_floors_used(&mut self, count: usize, request: &Request) {
+        let has_a_floor_each = request.reach == Reach::Floor || request.is_any_angle() && self.floors.len() == 1;
+        self.lacks_a_source = count < if has_a_floor_each { self.placed_sources().count() } else { self.floors.len() };
+    }
+}
+
+/// Following edits.
+impl EndFinder {
+    /// Looks the positions up again after edits, and says whether other floors are under them now.
+    pub fn relocate(&mut self, grid: &Grid, request: &Request) -> Result<bool> {
+        if !grid.edits.catch_up(&mut self.located_at) {
+            return Ok(false);
+        }
+        let start = self.start().map(|start| grid.relocate("start", start, request.class)).transpose()?;
+        let target = match self.flow {
+            Flow::Backward => start,
+            _ if request.closest => grid.end_at(self.closest.goal),
+            _ => self.target.map(|goal| grid.relocate("goal", goal, request.class)).transpose()?,
+        };
+        let mut has_moved = std::mem::replace(&mut self.target, target) != target;
+        for source in &mut self.sources {
+            let relocated = source.relocated(grid);
+            has_moved |= std::mem::replace(source, relocated) != relocated;
+        }
+        if has_moved {
+            self.extent = self.extent_for(grid, request);
+        }
+        Ok(has_moved)
+    }
+
+    /// Whether changes to the links may have given the route other floors to end on.
+    pub fn may_have_moved(&self, changes: Changes, slice: &Slice) -> bool {
+        let Some(changes) = changes else {
+            return self.depends_on_all_ground(slice) || slice.request.reach != Reach::Floor;
+        };
+        let &Request { class, reach, .. } = slice.request;
+        let is_by_a_goal = |node: Node| {
+            let column = slice.grid.level.terrain.sheet_place(node.sheet()).0.column(node.slot());
+            self.placed_sources().any(|goal| goal.around(slice.grid, class, reach).grown(Tile::SIDE).contains(column))
+        };
+        !changes.is_empty() && self.depends_on_all_ground(slice)
+            || reach != Reach::Floor && changes.iter().any(|change| is_by_a_goal(change.node))
+    }
+
+    fn depends_on_all_ground(&self, slice: &Slice) -> bool {
+        match self.stage {
+            Stage::Gather(_) => self.has_moved_an_end || slice.request.reach == Reach::Floor,
+            _ => self.has_moved_an_end || self.is_partial || self.lacks_a_source,
+        }
+    }
+}
+
+/// Finding the floors.
+impl EndFinder {
+    pub fn begin(&mut self, Slice { grid, links, .. }: &Slice) -> Result<()> {
+        self.is_partial = false;
+        self.floors.clear();
+        let ends = self.sources.iter().filter_map(|source| source.end());
+        self.has_moved_an_end = ends.chain(self.target).any(|end| links.node_in(&grid.level, end.cell).is_none());
+        if let [Goal::Floor(only)] = self.sources[..] {
+            grid.stand_at(links, if self.flow == Flow::Forward { "start" } else { "goal" }, only)?;
+        }
+        self.stage = Stage::Gather(0);
+        Ok(())
+    }
+
+    pub fn step(&mut self, slice: &mut Slice) -> Result<Located> {
+        match self.stage {
+            Stage::Gather(first) => self.gather(first, slice),
+            Stage::Flood if !slice.flood.advance(slice.links, slice.budget)?.is_done() => Ok(Located::NotYet),
+            Stage::Flood => self.go_on_with(Stage::Pick(0)),
+            Stage::Pick(sheet) if sheet < slice.links.sheet_count() => {
+                for (node, _) in slice.flood.reached_in(slice.links, sheet) {
+                    self.closest.offer(slice.grid, slice.links, node)?;
+                    slice.budget.spend(1);
+                }
+                self.go_on_with(Stage::Pick(sheet + 1))
+            }
+            Stage::Pick(_) => self.choose_closest(slice),
+            Stage::Choose if !slice.search.advance(slice.links, &slice.network.index, slice.budget)?.is_done() => {
+                Ok(Located::NotYet)
+            }
+            Stage::Choose => match Tracer::new(slice.search) {
+                Some(tracer) => self.go_on_with(Stage::Follow(tracer)),
+                None => self.settle_for_closest(slice),
+            },
+            Stage::Follow(mut tracer) => {
+                slice.budget.spend(1);
+                match tracer.step_back(slice.links, slice.search) {
+                    Some(_) => self.go_on_with(Stage::Follow(tracer)),
+                    None => self.end_with(tracer.node),
+                }
+            }
+            Stage::Done => unreachable!("the ends have been found"),
+        }
+    }
+
+    fn go_on_with(&mut self, stage: Stage) -> Result<Located> {
+        self.stage = stage;
+        Ok(Located::NotYet)
+    }
+
+    fn end_with(&mut self, target: Node) -> Result<Located> {
+        self.stage = Stage::Done;
+        Ok(Located::Target(target))
+    }
+
+    /// Looks up the floors of the sources from `first` on, and then the target's. Only a range takes any time.
+    fn gather(&mut self, first: usize, slice: &mut Slice) -> Result<Located> {
+        let Slice { grid, links, request, .. } = *slice;
+        for (index, source) in self.sources.iter().enumerate().skip(first) {
+            if slice.budget.is_spent() {
+                return self.go_on_with(Stage::Gather(index));
+            }
+            source.each_floor(grid, links, request.reach, |node| self.floors.try_push((node, index)))?;
+            slice.budget.spend(source.around(grid, request.class, request.reach).area() as usize / 2);
+        }
+        if self.flow == Flow::Backward {
+            return self.end_with(self.start_node(slice)?);
+        }
+        // A goal that gives way to the closest floor does so by that rule alone.
+        let target = self.target.map(|end| if request.closest { End::exactly(end.cell) } else { end });
+        match target.map(|end| grid.stand_at(links, "goal", end)) {
+            Some(Ok(target)) => self.end_with(target),
+            Some(Err(error)) if !request.closest => Err(error),
+            _ => self.settle_for_closest(slice),
+        }
+    }
+
+    fn start_node(&self, slice: &Slice) -> Result<Node> {
+        slice.grid.stand_at(slice.links, "start", self.start().expect("there is a single start"))
+    }
+
+    /// For a search that has found no route.
+    pub fn give_up(&mut self, slice: &mut Slice) -> Result<Located> {
+        slice.network.usage.note_cells();
+        match (&self.sources[..], self.target) {
+            _ if slice.request.closest => self.settle_for_closest(slice),
+            (&[Goal::Floor(start)], Some(goal)) if self.flow == Flow::Forward => {
+                Err(NoRoute::Between(start.cell, goal.cell).into())
+            }
+            (_, target) => Err(NoRoute::ToAny(target.map(|end| end.cell).unwrap_or_default()).into()),
+        }
+    }
+
+    /// Tries the nearest floors that the regions do not rule out, which is nearly always right, before it floods.
+    fn settle_for_closest(&mut self, slice: &mut Slice) -> Result<Located> {
+        let Slice { grid, links, network, .. } = *slice;
+        // The closest floor may be anywhere.
+        if std::mem::replace(&mut self.extent, Extent::Whole) != Extent::Whole && !links.is_complete() {
+            return Ok(Located::StartAgain);
+        }
+        let start = self.start_node(slice)?;
+        self.floors.clear();
+        self.floors.push((start, 0));
+        self.closest.clear();
+        if !std::mem::replace(&mut self.is_partial, true) {
+            self.closest.look_nearby(grid, links, |node| !network.index.rules_out(start, node))?;
+            if !self.closest.floors().is_empty() {
+                return self.choose_closest(slice);
+            }
+        }
+        slice.flood.start(links, [start], Travel::at(Flow::Forward, slice.pace), MAX_COST);
+        self.go_on_with(Stage::Flood)
+    }
+
+    fn choose_closest(&mut self, slice: &mut Slice) -> Result<Located> {
+        if let [only] = *self.closest.floors() {
+            return self.end_with(only);
+        }
+        let (floors, start) = (self.closest.floors().iter().copied(), self.start_node(slice)?);
+        let travel = (Travel::at(Flow::Backward, slice.pace), &slice.request.timings[..]);
+        slice.search.start(slice.links, &slice.network.index, floors, start, travel, Want::Route)?;
+        self.go_on_with(Stage::Choose)
+    }
+}

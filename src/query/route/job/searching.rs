@@ -1,0 +1,276 @@
+//! The second machine: the search from floor to floor, the search for a line, or one and then the other.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::ends::EndFinder;
+use super::{Changes, Phase, Slice};
+use crate::grid::Extent;
+use crate::level::{Node, Tariff};
+use crate::links::{Flow, Links, Travel};
+use crate::memory::TryGrow;
+use crate::query::route::stops::{self, Stop};
+use crate::search::atlas::Reader;
+use crate::search::{Bend, Cause, Pilot, Place, Tracer, Trip, Want, walk_to};
+use crate::space::Column;
+use crate::{Result, RouteStyle, Tags};
+
+#[derive(Clone, Copy, Default)]
+enum Stage {
+    #[default]
+    Floors,
+    Trace(Tracer),
+    Line,
+}
+
+/// What the search from floor to floor is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    TheRoute,
+    /// Choosing which of many floors a line goes from.
+    TheEnds,
+    /// Finding the way over dearer ground, of which the search for a line knows nothing.
+    TheCosts,
+}
+
+pub(super) enum Searched {
+    NotYet,
+    StartAgain,
+    NoRoute,
+    Found,
+}
+
+#[derive(Default)]
+pub(super) struct Searcher {
+    stage: Stage,
+    /// `None` while it has not been run.
+    purpose: Option<Purpose>,
+    /// The place in the list of the source that the route uses.
+    pub chosen: usize,
+    pub stops: Vec<Stop>,
+    pilot: Pilot,
+    /// The bends of the route from floor to floor, where that takes the place of the pilot's line.
+    turns: Vec<Bend>,
+    /// The start and the goal as they were asked for, in grid space, if they are over the floors that a line ends on.
+    pub very_ends: [Option<DVec3>; 2],
+}
+
+impl Searcher {
+    pub fn start(&mut self, ends: &mut EndFinder, target: Node, slice: &mut Slice) -> Result<Searched> {
+        let Slice { links, network, request, .. } = *slice;
+        let flow = ends.flow();
+        let is_open = |&source: &Node| {
+            let [from, to] = if flow == Flow::Forward { [source, target] } else { [target, source] };
+            !network.index.rules_out(from, to)
+        };
+        let mut sources = ends.floors.iter().map(|floor| floor.0).filter(is_open).peekable();
+        if sources.peek().is_none() {
+            return Ok(Searched::NoRoute);
+        }
+        if let [(source, chosen)] = ends.floors[..]
+            && request.is_any_angle()
+        {
+            self.purpose = None;
+            self.chosen = chosen;
+            ends.note_floors_used(1, request);
+            return Ok(self.start_line(ends, [source, target], slice));
+        }
+        network.usage.note_cells();
+        self.purpose = Some(if request.is_any_angle() { Purpose::TheEnds } else { Purpose::TheRoute });
+        self.stage = Stage::Floors;
+        let travel = (Travel::at(flow, slice.pace), &request.timings[..]);
+        slice.search.start(links, &network.index, sources, target, travel, request.want)?;
+        ends.note_floors_used(slice.search.source_count(), request);
+        Ok(Searched::NotYet)
+    }
+
+    pub fn step(&mut self, ends: &mut EndFinder, slice: &mut Slice) -> Result<Searched> {
+        match self.stage {
+            Stage::Floors if !slice.search.advance(slice.links, &slice.network.index, slice.budget)?.is_done() => {
+                Ok(Searched::NotYet)
+            }
+            Stage::Floors => Ok(self.start_trace(&mut ends.extent, slice)),
+            Stage::Trace(tracer) => self.trace(tracer, ends, slice),
+            Stage::Line => self.find_line(ends, slice),
+        }
+    }
+
+    /// The line that it has found.
+    pub fn bends(&self) -> &[Bend] {
+        if self.turns.is_empty() { &self.pilot.bends } else { &self.turns }
+    }
+
+    /// Gives the phase that the job must go back to, if any, from the one that it is in.
+    pub fn catch_up(&mut self, phase: Phase, changes: Changes, slice: &mut Slice) -> Result<Phase> {
+        let is_on_a_line = matches!(self.stage, Stage::Line);
+        if is_on_a_line && self.may_have_moved_an_end(changes, slice.links) {
+            return Ok(Phase::Begin);
+        }
+        if self.purpose.is_some() && !slice.search.catch_up(slice.links, &slice.network.index)? {
+            return Ok(Phase::Begin);
+        }
+        if changes.is_some_and(<[_]>::is_empty) || matches!(self.stage, Stage::Floors) {
+            return Ok(phase);
+        }
+        let is_settled = self.purpose.is_none() || is_settled(slice)?;
+        if is_on_a_line {
+            return Ok(if is_settled { Phase::Searching } else { Phase::Begin });
+        }
+        // A shortcut may have opened or closed away from the ground that the search has looked at.
+        let is_straightening = slice.request.style == RouteStyle::Straightened && matches!(phase, Phase::Writing);
+        if is_settled && !is_straightening {
+            return Ok(phase);
+        }
+        self.stage = Stage::Floors;
+        Ok(Phase::Searching)
+    }
+
+    fn may_have_moved_an_end(&self, changes: Changes, links: &Links) -> bool {
+        let is_by_an_end =
+            |node: Node| self.pilot.ends().iter().any(|end| links.column(node).cells_to(links.column(end.node)) <= 2);
+        changes.is_none_or(|changes| changes.iter().any(|change| is_by_an_end(change.node)))
+    }
+
+    fn start_trace(&mut self, extent: &mut Extent, slice: &Slice) -> Searched {
+        if widen(extent, slice) {
+            return Searched::StartAgain;
+        }
+        let Some(tracer) = Tracer::new(slice.search) else { return Searched::NoRoute };
+        self.stops.clear();
+        self.stage = Stage::Trace(tracer);
+        if slice.request.want == Want::Route { Searched::NotYet } else { Searched::Found }
+    }
+
+    fn trace(&mut self, mut tracer: Tracer, ends: &EndFinder, slice: &mut Slice) -> Result<Searched> {
+        let may_glide = slice.request.style == RouteStyle::Cells && !slice.links.tariff.has_dislikes();
+        while !slice.budget.is_spent() {
+            let (stop, is_last) = Stop::trace(&mut tracer, slice.links, slice.search, ends.flow(), may_glide);
+            slice.budget.spend(1 + stop.floor_count());
+            self.stops.try_push(stop)?;
+            if is_last {
+                return Ok(self.finish_trace(tracer.node, ends, slice));
+            }
+        }
+        self.stage = Stage::Trace(tracer);
+        Ok(Searched::NotYet)
+    }
+
+    fn finish_trace(&mut self, source: Node, ends: &EndFinder, slice: &Slice) -> Searched {
+        self.chosen = ends.floors.iter().find(|floor| floor.0 == source).map_or(0, |floor| floor.1);
+        stops::put_in_order(&mut self.stops, ends.flow());
+        match self.purpose {
+            Some(Purpose::TheEnds) => self.start_line(ends, [source, slice.search.target], slice),
+            // An edit meanwhile may have made the line the quicker again, so it is looked at once more.
+            Some(Purpose::TheCosts) => {
+                self.stage = Stage::Line;
+                Searched::NotYet
+            }
+            Some(Purpose::TheRoute) | None => Searched::Found,
+        }
+    }
+
+    fn start_line(&mut self, ends: &EndFinder, [source, target]: [Node; 2], slice: &Slice) -> Searched {
+        let Slice { grid, links, network, request, pace, .. } = *slice;
+        let nodes = if ends.flow() == Flow::Forward { [source, target] } else { [target, source] };
+        let points = ends.as_asked(self.chosen, links.cell(target)).map(|end| end?.point);
+        let is_over_its_floor = |end: usize, point: DVec3| Column::under(point) == links.column(nodes[end]);
+        self.very_ends = [0, 1].map(|end| points[end].filter(|&point| is_over_its_floor(end, point)));
+        self.very_ends[1].take_if(|_| ends.is_partial);
+        let places = [0, 1].map(|end| match points[end] {
+            Some(point) => Place::fitted(links, nodes[end], point.xz() - 0.5),
+            None => Place::on(links, nodes[end]),
+        });
+        let least_edge_factor = Tariff::of(&grid.level.tag_costs, request.class.keys).least_factor(1.0, Tags::MAX);
+        network.usage.note_any_angle();
+        self.pilot.start(Trip { ends: places, pace, least_edge_factor });
+        self.stage = Stage::Line;
+        Searched::NotYet
+    }
+
+    /// Where the shortest line is not all on the cheapest ground, the route from floor to floor is eased instead.
+    fn find_line(&mut self, ends: &EndFinder, slice: &mut Slice) -> Result<Searched> {
+        let Slice { grid, links, network, request, .. } = *slice;
+        let Some(mut reader) = Reader::new(&network.atlas, &grid.level, links, slice.budget)? else {
+            return Ok(Searched::NotYet);
+        };
+        if self.pilot.is_misled(&reader) {
+            return Ok(Searched::StartAgain);
+        }
+        // The pilot knows helper edges only by their prices.
+        let is_in_vain = !request.timings.is_empty() || self.pilot.is_in_vain(&reader);
+        if !is_in_vain && !self.pilot.advance(&mut reader, slice.budget)?.is_done() {
+            return Ok(Searched::NotYet);
+        }
+        let goes_by_floors = is_in_vain || !self.pilot.is_quickest(&reader, slice.budget);
+        drop(reader);
+        if goes_by_floors && self.purpose.is_none() {
+            return self.search_for_the_costs(ends.flow(), slice);
+        }
+        self.turns.clear();
+        if goes_by_floors {
+            bend_at_turns(links, &self.stops, self.pilot.ends(), &mut self.turns)?;
+        }
+        Ok(if self.bends().is_empty() { Searched::NoRoute } else { Searched::Found })
+    }
+
+    fn search_for_the_costs(&mut self, flow: Flow, slice: &mut Slice) -> Result<Searched> {
+        let [start, goal] = self.pilot.ends().map(|end| end.node);
+        let [source, target] = if flow == Flow::Forward { [start, goal] } else { [goal, start] };
+        let travel = (Travel::at(flow, slice.pace), &slice.request.timings[..]);
+        slice.network.usage.note_cells();
+        self.purpose = Some(Purpose::TheCosts);
+        self.stage = Stage::Floors;
+        slice.search.start(slice.links, &slice.network.index, [source], target, travel, slice.request.want)?;
+        Ok(Searched::NotYet)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.pilot.bytes() + self.turns.bytes() + self.stops.bytes()
+    }
+}
+
+/// Whether a search that has heard of edits is left with no more to do.
+fn is_settled(slice: &mut Slice) -> Result<bool> {
+    let before = *slice.budget;
+    Ok(slice.search.advance(slice.links, &slice.network.index, slice.budget)?.is_done() && *slice.budget == before)
+}
+
+/// A search proves nothing if it has come to where the class is not linked. Then this asks for twice as much, and says so.
+fn widen(extent: &mut Extent, slice: &Slice) -> bool {
+    let (Extent::Around(known), Some(needed)) = (*extent, slice.search.ground_needed()) else { return false };
+    let needed = needed.union(known);
+    let is_linked = slice.network.is_linked(&slice.grid.level, Extent::Around(needed));
+    let margin = if is_linked { 0 } else { needed.width().min(needed.depth()) as i32 / 4 };
+    *extent = Extent::Around(needed.grown(margin));
+    !is_linked
+}
+
+/// A route from floor to floor, with a bend wherever it turns.
+fn bend_at_turns(links: &Links, stops: &[Stop], [start, goal]: [Place; 2], bends: &mut Vec<Bend>) -> Result<()> {
+    bends.make_room(stops.len() + 2)?;
+    bends.push(Bend { place: start, ..Bend::default() });
+    let (floors, mut was_a_line) = (stops.iter().map(|stop| (Place::on(links, stop.node), stop.helper_edge)), false);
+    for (place, link) in floors.chain([(goal, None)]) {
+        let last = bends[bends.len() - 1].place;
+        if last == place {
+            continue;
+        }
+        // Where a bridge begins above a slope, a line may take another step than the route does.
+        let is_a_line = link.is_none() && walk_to(links, last, place.at).is_ok_and(|end| end.node == place.node);
+        let goes_on = |before: &Bend| {
+            let [behind, ahead] = [last.at - before.place.at, place.at - last.at];
+            behind.perp_dot(ahead) == 0.0 && behind.dot(ahead) > 0.0
+        };
+        match &mut bends[..] {
+            [.., last] if link.is_some() => last.cause = Cause::End,
+            [.., before, _] if is_a_line && was_a_line && goes_on(before) => drop(bends.pop()),
+            _ => {}
+        }
+        was_a_line = is_a_line;
+        let cause = if link.is_some() { Cause::End } else { Cause::Step };
+        bends.push(Bend { place, link, cause, is_after_even_ground: false });
+    }
+    if let Some(last) = bends.last_mut() {
+        last.cause = Cause::End;
+    }
+    Ok(())
+}

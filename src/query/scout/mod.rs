@@ -1,0 +1,148 @@
+//! What a game's AI asks about the ground: where to stand, what is in the way, and where the walls are.
+
+mod nearest;
+mod normals;
+mod scatter;
+mod sliding;
+mod walls;
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+
+pub use self::scatter::Scatter;
+use crate::grid::{Grid, Network};
+use crate::level::Node;
+use crate::links::{Flight, Links};
+use crate::search::atlas::Reader;
+use crate::search::{Halt, Place, walk_to};
+use crate::space::{Column, cells_of};
+use crate::{Budget, Mover, Result, RoutePoint};
+
+/// Answers questions about the ground for one mover. Keep it for as many as are asked between two edits.
+///
+/// Its answers are places for the middle of the mover's body. It treats the ground as a route at any angle does.
+pub struct Scout<'a> {
+    grid: &'a Grid,
+    network: Arc<Network>,
+    mover: Mover,
+}
+
+/// Where a mover meets a wall, a fence or the edge of the ground.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// Where the middle of its body is then.
+    pub position: Vec3,
+    /// A level direction of length 1, away from what it meets.
+    pub normal: Vec3,
+    /// How far that is in plan from where it stands.
+    pub distance: f32,
+}
+
+impl Grid {
+    /// A scout for a mover. The first for each class links the whole level, unless that has been
+    /// [prepared](Self::prepare).
+    pub fn scout(&self, mover: &Mover) -> Result<Scout<'_>> {
+        let network = self.network(self.free_class_of(mover)?)?;
+        network.usage.note_any_angle();
+        Ok(Scout { grid: self, network, mover: *mover })
+    }
+
+    /// Whether no solid or blocker is on the straight line between two points in the air. Gaps, drops and fences hide
+    /// nothing, but a cell of a flat map that has no floor is a wall.
+    pub fn is_visible(&self, from: Vec3, to: Vec3) -> Result<bool> {
+        Ok(self.level.is_clear(self.point("from", from)?, self.point("to", to)?))
+    }
+}
+
+impl Scout<'_> {
+    /// The ground under a position, or just above it. It slopes from floor to floor.
+    pub fn ground_point(&self, position: Vec3) -> Result<Vec3> {
+        let (links, point) = (self.links(), self.anchor("position", position)?);
+        let leeway = f64::from(links.rules.options.snap_height) / links.rules.cell_size.y;
+        let rise = |&node: &Node| cells_of(links.height(node)) - point.y;
+        let floors = links.nodes_in(&self.grid.level, Column::holding(point.xz())).filter(|node| rise(node) <= leeway);
+        let nearest = floors.min_by_key(|node| (rise(node).abs().to_bits(), links.height(*node)));
+        let place = nearest
+            .map_or_else(|| self.stand("position", position), |node| Ok(Place { node, at: point.xz() - 0.5 }))?;
+        Ok(self.position_of(place))
+    }
+
+    /// Walks straight from one position toward another, whose height does not count, and says what stops it.
+    pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Result<Option<Hit>> {
+        let (start, end) = (self.stand("from", from)?, self.anchor("to", to)?.xz() - 0.5);
+        let halt = walk_to(self.links(), start, end).err();
+        Ok(halt.map(|halt| self.hit(start, Halt { normal: self.true_normal(halt), ..halt })))
+    }
+
+    /// How many times longer than plain ground it takes to cross the floor at a position, if there is one.
+    pub(crate) fn time_factor_at(&self, position: Vec3) -> f32 {
+        self.floor_at("position", position).map_or(1.0, |place| self.links().time_factor(place.node))
+    }
+
+    /// That of the leap between two points of a route, if it is still there.
+    pub(crate) fn flight_between(&self, from: &RoutePoint, to: &RoutePoint) -> Option<Flight> {
+        let [from_node, to_node] = [from, to].map(|point| self.links().node_in(&self.grid.level, point.cell));
+        Some(self.links().helper_link(to.link()?, from_node?, to_node?)?.leap?.flight)
+    }
+
+    fn links(&self) -> &Links {
+        &self.network.links
+    }
+
+    fn reader(&self) -> Result<Reader<'_>> {
+        let reader = Reader::new(&self.network.atlas, &self.grid.level, self.links(), &mut { Budget::UNLIMITED })?;
+        Ok(reader.expect("an unlimited budget finishes"))
+    }
+
+    /// A cell's sides, in world units.
+    fn cell(&self) -> DVec2 {
+        self.links().rules.cell_size.xz()
+    }
+
+    fn anchor(&self, what: &'static str, position: Vec3) -> Result<DVec3> {
+        Ok(self.links().class.anchor(self.grid.point(what, position)?))
+    }
+
+    /// The floor that a position means, and the position in lattice space.
+    fn floor_at(&self, what: &'static str, position: Vec3) -> Result<Place> {
+        let (links, point) = (self.links(), self.anchor(what, position)?);
+        let by_snapping = || self.grid.stand_at(links, what, self.grid.locate(what, position, links.class)?);
+        Ok(Place { node: self.underfoot(point).map_or_else(by_snapping, Ok)?, at: point.xz() - 0.5 })
+    }
+
+    /// A floor in a point's own column that is so near to it that no other can be meant.
+    fn underfoot(&self, point: DVec3) -> Option<Node> {
+        let (links, options) = (self.links(), &self.links().rules.options);
+        let leeway = f64::from(options.snap_height.min(options.headroom / 4.0)) / links.rules.cell_size.y;
+        let is_near = |&node: &Node| (cells_of(links.height(node)) - point.y).abs() <= leeway;
+        links.nodes_in(&self.grid.level, Column::holding(point.xz())).find(is_near)
+    }
+
+    fn stand(&self, what: &'static str, position: Vec3) -> Result<Place> {
+        self.floor_at(what, position).map(|Place { node, at }| Place::fitted(self.links(), node, at))
+    }
+
+    /// In grid space, for the mover's own cell.
+    fn point_of(&self, place: Place) -> DVec3 {
+        DVec3::new(place.at.x + 0.5, place.height(self.links()), place.at.y + 0.5)
+    }
+
+    fn position_of(&self, place: Place) -> Vec3 {
+        let offset = self.links().class.center_offset();
+        self.grid.frame().to_world(self.point_of(place) + DVec3::new(offset, 0.0, offset))
+    }
+
+    fn hit(&self, start: Place, Halt { place, normal }: Halt) -> Hit {
+        let [x, z] = normal.perp().to_array();
+        // A normal is square to the wall in the world too, where the grid may be skewed.
+        let [away, along] = [DVec3::new(normal.x, 0.0, normal.y), DVec3::new(x, 0.0, z)]
+            .map(|it| self.grid.frame().vector_to_world(it));
+        let normal = away.reject_from(along).normalize_or_zero();
+        Hit {
+            position: self.position_of(place),
+            normal,
+            distance: ((place.at - start.at) * self.cell()).length() as f32,
+        }
+    }
+}

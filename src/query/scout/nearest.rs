@@ -1,0 +1,133 @@
+//! The nearest point that a mover can stand on, however far off that is.
+
+use glam::{DVec3, Vec3, Vec3Swizzles};
+
+use super::Scout;
+use crate::grid::Network;
+use crate::level::Node;
+use crate::links::{Flow, Travel};
+use crate::memory::TryGrow;
+use crate::search::{Place, Want};
+use crate::space::{Cell, Column, Rect, cells_of};
+use crate::{Budget, Ends, NoRoute, Result, RouteQuery, RouteStyle};
+
+/// It looks so many cells around in turn, before it goes district by district.
+const RADII: [i32; 4] = [0, 2, 8, 32];
+
+#[derive(Clone, Copy)]
+pub(super) struct Found {
+    pub distance: f64,
+    cell: Cell,
+    pub place: Place,
+}
+
+impl Scout<'_> {
+    /// The nearest point that the mover can stand on, however far. There is none only if it can stand nowhere.
+    pub fn nearest_point(&self, position: Vec3) -> Result<Vec3> {
+        let found = self.nearest_to(self.anchor("position", position)?)?;
+        Ok(self.position_of(found.ok_or(NoRoute::NoGround)?.place))
+    }
+
+    /// The same, of those that it can get to from a place.
+    pub fn nearest_reachable_point(&self, position: Vec3, from: Vec3) -> Result<Vec3> {
+        let (start, links) = (self.stand("from", from)?, self.links());
+        let nearest = self.nearest_to(self.anchor("position", position)?)?.ok_or(NoRoute::NoGround)?.place;
+        if self.has_a_route(start.node, nearest.node)? {
+            return Ok(self.position_of(nearest));
+        }
+        let query = RouteQuery::new(Ends::Between(from, position), self.mover);
+        let query = RouteQuery { style: RouteStyle::AnyAngle, closest: true, ..query };
+        let last_cell = self.grid.with_route(&query, |route| route.points()[route.points().len() - 1].cell)?;
+        let node = self.grid.stand(links, "position", last_cell)?;
+        Ok(self.position_of(Place::fitted(links, node, self.anchor("position", position)?.xz() - 0.5)))
+    }
+
+    fn has_a_route(&self, from: Node, to: Node) -> Result<bool> {
+        let Network { links, index, .. } = &*self.network;
+        if index.rules_in(links, from, to) || index.rules_out(from, to) {
+            return Ok(!index.rules_out(from, to));
+        }
+        let travel = Travel::at(Flow::Forward, links.rules.pace(self.mover.speed));
+        self.grid.with_job(|job| {
+            job.search.start(links, index, [from], to, (travel, &[]), Want::Any)?;
+            job.search.advance(links, index, &mut { Budget::UNLIMITED })?;
+            Ok(job.search.cost().is_some())
+        })
+    }
+
+    pub(super) fn nearest_to(&self, point: DVec3) -> Result<Option<Found>> {
+        if let Some(node) = self.underfoot(point) {
+            let (links, at) = (self.links(), point.xz() - 0.5);
+            let place = Place::fitted(links, node, at);
+            if place.at.abs_diff_eq(at, 1e-9) {
+                let distance = links.rules.distance(self.point_of(place) - point);
+                return Ok(Some(Found { distance, cell: links.cell(node), place }));
+            }
+        }
+        let (mut best, own) = (None, Rect::of(Column::under(point)));
+        for rect in RADII.map(|radius| own.grown(radius)) {
+            self.look_in(rect, point, &mut best);
+            let (low, high) = (point.xz() - rect.min.corner(), rect.max.corner() + 1.0 - point.xz());
+            if best.is_some_and(|best| best.distance <= (low.min(high) * self.cell()).min_element()) {
+                return Ok(best);
+            }
+        }
+        let (reader, mut districts) = (self.reader()?, Vec::new());
+        districts.make_room(reader.atlas.districts().len())?;
+        let with_distance = |(rect, _)| (self.distance_in_plan(rect, point).to_bits(), rect);
+        districts.extend(reader.atlas.census().filter(|&(_, floors)| floors > 0).map(with_distance));
+        districts.sort_unstable_by_key(|district| district.0);
+        for (distance, rect) in districts {
+            if best.is_some_and(|best| best.distance < f64::from_bits(distance)) {
+                break;
+            }
+            self.look_in(rect, point, &mut best);
+        }
+        Ok(best)
+    }
+
+    pub(super) fn distance_in_plan(&self, rect: Rect, point: DVec3) -> f64 {
+        ((point.xz().clamp(rect.min.corner(), rect.max.corner() + 1.0) - point.xz()) * self.cell()).length()
+    }
+
+    /// Ties go to the least cell.
+    fn look_in(&self, rect: Rect, point: DVec3, best: &mut Option<Found>) {
+        let (level, links) = (&self.grid.level, self.links());
+        let may_beat = |best: &Option<Found>, in_plan: f64, [low, high]: [f64; 2]| {
+            // The ground under a point may be up to a step from its floor's height.
+            let rise = ((point.y.clamp(low, high) - point.y).abs() - 1.0).max(0.0) * links.rules.cell_size.y;
+            best.is_none_or(|best| in_plan * in_plan + rise * rise <= best.distance * best.distance)
+        };
+        for part in rect.by_tile() {
+            for &sheet in level.terrain.sheets_of(part.min.tile()) {
+                let heights = level.terrain.heights_of(sheet).map(cells_of);
+                if links.floor_count_of(sheet as usize) == 0
+                    || !may_beat(best, self.distance_in_plan(part, point), heights)
+                {
+                    continue;
+                }
+                for column in part.columns() {
+                    let node = Node::new(sheet, column.slot());
+                    let is_near = || {
+                        may_beat(
+                            best,
+                            self.distance_in_plan(Rect::of(column), point),
+                            [cells_of(links.height(node)); 2],
+                        )
+                    };
+                    if links.way(node).stands() && is_near() {
+                        let place = Place::fitted(links, node, point.xz() - 0.5);
+                        let found = Found {
+                            distance: links.rules.distance(self.point_of(place) - point),
+                            cell: links.cell(node),
+                            place,
+                        };
+                        *best = best
+                            .filter(|best| (best.distance, best.cell) <= (found.distance, found.cell))
+                            .or(Some(found));
+                    }
+                }
+            }
+        }
+    }
+}
