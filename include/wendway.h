@@ -18,7 +18,7 @@
 #include <stdint.h>
 
 // The version of this header: major × 10,000 + minor × 100 + patch.
-#define WW_VERSION 100
+#define WW_VERSION 200
 
 // A budget that finishes any job. Budgets count work, at about one unit for each floor looked at.
 #define WW_UNLIMITED 18446744073709551615ull
@@ -107,7 +107,7 @@
 // A goal is reached with the middle of the mover's body within a range of it, whatever is between: an archer in bowshot.
 #define WW_REACH_WITHIN 2
 
-// Random points are wherever the mover can stand.
+// Random points are anywhere on the mainland: the largest set of floors that can all reach each other.
 #define WW_SCATTER_ANYWHERE 0
 
 // They are within a radius of a position, whatever is between.
@@ -115,6 +115,9 @@
 
 // They are on the floors that the mover can get to from a position in a time.
 #define WW_SCATTER_REACHABLE 2
+
+// They are wherever the mover can stand, on roofs and islands too.
+#define WW_SCATTER_WITH_ISLANDS 3
 
 // Floors that cannot be reached from the mainland, the largest region.
 #define WW_FINDING_ISLAND 0
@@ -281,7 +284,7 @@
 // It is on a ladder.
 #define WW_AGENT_CLIMBING 17
 
-// The ground where it stands is not loaded. It keeps its place and its orders until that is.
+// The ground under it or ahead of it is not loaded. It keeps its place and its orders until that is.
 #define WW_AGENT_UNLOADED 18
 
 // It is under way, or has nowhere to go.
@@ -358,6 +361,9 @@
 
 // It misses the wanted length by more than a quarter.
 #define WW_CONCESSION_LENGTH 2
+
+// It is no new mission: over four fifths of it are those of one remembered route.
+#define WW_CONCESSION_VARIETY 4
 
 // From one side of the level to the other, by way of two intermediates that lie across that line.
 #define WW_CONVOY_CROSSING 0
@@ -568,6 +574,8 @@ typedef struct WwSymbol {
     float cost;
     // Its floor's tags.
     uint32_t tags;
+    // 1 if it is a pit instead, which nobody walks on, but which is seen and jumped across.
+    uint32_t is_pit;
 } WwSymbol;
 
 // How a map's text is read.
@@ -594,7 +602,7 @@ typedef struct WwFloorMap {
     uint32_t width;
     // Cells along z.
     uint32_t depth;
-    // Each cell's cost factor, or 0 where there is no floor. Null for 1 throughout.
+    // Each cell's cost factor, or 0 for a wall. Null for 1 throughout.
     const float *costs;
     // Each floor's height above the bottom of `first`. With heights, the map replaces all the ground in its columns.
     const float *heights;
@@ -640,7 +648,8 @@ typedef struct WwBakeOptions {
     float max_slope;
     // A thin wall no taller than this is stepped over and makes no fence. Default 0.25.
     float kerb_height;
-    // 1 to bake only the box below again. With 0, all the ground in the mesh's columns is replaced.
+    // 1 to bake only the box below again. With 0, the ground in the mesh's columns is replaced, but for storeys that
+    // lie wholly below it or clear above it.
     uint32_t has_region;
     // One corner of the box.
     struct WwVec3 region_min;
@@ -793,8 +802,8 @@ typedef struct WwRouteQuery {
     uint32_t start_count;
     // How many `goals` there are.
     uint32_t goal_count;
-    // Leave it 0.
-    uint32_t reserved;
+    // 1 to go from the middle of one cell to the next, as a square of cells does by default.
+    uint32_t by_cells;
     // Many starts, of which the one that reaches `to` soonest is taken.
     const struct WwVec3 *starts;
     // Many goals, of which the one that is reached soonest from `from` is taken.
@@ -804,6 +813,7 @@ typedef struct WwRouteQuery {
     // For `WW_REACH_WITHIN`, in world units: up to 256 cells.
     float range;
     // 1 to go straight from the very start to the very goal, bending only where something is in the way or the cost changes.
+    // A mover with a body does so unless it is asked to go `by_cells` or to `straighten`.
     uint32_t any_angle;
     // With `any_angle`, round each corner to this radius in world units, or to as much of it as there is room for.
     float corner_radius;
@@ -867,7 +877,7 @@ typedef struct WwRouteState {
 typedef struct WwSpot {
     // Where the middle of the mover's body is, at the ground's height.
     struct WwVec3 position;
-    // `WW_OK`, or `WW_NO_ROUTE` or `WW_OFF_GRID` if there is no such point.
+    // `WW_OK`, or `WW_NO_ROUTE` if there is no such point.
     WwStatus status;
 } WwSpot;
 
@@ -881,7 +891,7 @@ typedef struct WwHit {
     struct WwVec3 normal;
     // How far that is in plan from where it stands.
     float distance;
-    // `WW_OK`, or in a batch `WW_NO_ROUTE` or `WW_OFF_GRID` if it has nowhere to stand.
+    // `WW_OK`, or in a batch `WW_NO_ROUTE` if it has nowhere to stand.
     WwStatus status;
 } WwHit;
 
@@ -1064,11 +1074,11 @@ typedef struct WwBakeRequest {
     struct WwVec3 bounds_min;
     // The opposite corner.
     struct WwVec3 bounds_max;
-    // 1 to leave the level outside the box as it is. With 0, all the ground is replaced.
+    // 1 to leave the level outside the box as it is, which is the default. With 0, or with no box, all the ground is replaced.
     uint32_t keeps_the_rest;
     // The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
     float max_slope;
-    // 1 to bake a collider over 2,048 cells wide, such as a ground plane, only around the others, if there are no bounds.
+    // 1 to bake a level plane over 2,048 cells wide only around the other colliders, if there are no bounds.
     uint32_t trims_vast_colliders;
 } WwBakeRequest;
 
@@ -1192,7 +1202,8 @@ typedef struct WwGroupOptions {
     uint32_t size;
     // 1 if its agents run from the targets instead. Default 0.
     uint32_t flees;
-    // An agent minds a target only this near. Default 0, which is any distance.
+    // An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
+    // for one within its stop distance and ten bodies' widths.
     float aggro_range;
     // 1 if an agent must see a target to notice it; it then keeps after it while it is in range. Default 0.
     uint32_t aggro_needs_sight;
@@ -1208,9 +1219,10 @@ typedef struct WwGroupOptions {
 typedef struct WwAgentOptions {
     // Set by `ww_agent_options_init`.
     uint32_t size;
-    // At most half the width of the group's mover. Default 0.3.
+    // At most half the width of the group's mover. Default 0, which is the radius of that mover's body, or 0.3 of the
+    // width of its square of cells.
     float radius;
-    // World units a second on plain ground. Default 4.
+    // World units a second on plain ground. Default 0, which is the speed of the group's mover.
     float speed;
     // 1 if the game moves them: it writes their real positions and reads the velocities that they want. Default 0.
     uint32_t is_driven;
@@ -1356,6 +1368,10 @@ typedef struct WwDeliveryOptions {
     uint32_t follows_edits;
     // 1 (the default) if an edit may shorten a timer.
     uint32_t may_shorten;
+    // 1 to time a courier with a body from cell to cell, as a square of cells is, and not along its straight line.
+    uint32_t by_cells;
+    // Leave it 0.
+    uint32_t reserved;
 } WwDeliveryOptions;
 
 // Quotes deliveries, runs their timers, and learns how fast players really are.
@@ -1613,9 +1629,11 @@ typedef struct WwWalkerOptions {
     uint32_t turns_back;
     // Every draw follows from this, the walker's id and how many it has made.
     uint64_t seed;
-    // What a death multiplies its edge's factor by. Default 0.7; 1 for no effect.
+    // What a death multiplies the factors of its edge, and of the one taken at the last fork, by. Default 0.7; 1 for no
+    // effect.
     float danger;
-    // What an arrival multiplies its edge's factor by. Default 1, for no effect.
+    // What an arrival multiplies its edge's factor by. Default 1, for no effect. The edge taken at a fork has to wait
+    // until the walker gets to the next fork, finishes or stops.
     float reinforcement;
     // Default 0.05.
     float least_factor;
@@ -1713,7 +1731,7 @@ typedef struct WwPlannedRoute {
     float separation;
     // The share of its turns that are sharper than 100 degrees.
     float sharp_turns;
-    // How much it climbs for its length.
+    // How much it climbs along the graph's up, for its length.
     float climb;
     // The share of its length that recent routes took too.
     float overlap;
@@ -1769,7 +1787,7 @@ typedef struct WwConvoyRequest {
     float sharp_turns_weight;
     // Against climbing. Default 0.5.
     float climb_weight;
-    // Against using recent routes' edges. Default 1.
+    // Against using recent routes' edges. Default 1. With 0 or less, missions may repeat.
     float overlap_weight;
     // How many `via` nodes there are.
     uint32_t via_count;
@@ -1788,6 +1806,13 @@ typedef struct WwConvoyJob {
     // Opaque; 0 is null.
     uint64_t id;
 } WwConvoyJob;
+
+// Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
+// It takes no notice of others: that is what a swarm is for.
+typedef struct WwFollower {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwFollower;
 
 // A region's save on its way into a grid, a few tiles at a time.
 typedef struct WwRegionJob {
@@ -1815,13 +1840,6 @@ typedef struct WwFollowerOptions {
     uint32_t hugs_corners;
 } WwFollowerOptions;
 
-// Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
-// It takes no notice of others: that is what a swarm is for.
-typedef struct WwFollower {
-    // Opaque; 0 is null.
-    uint64_t id;
-} WwFollower;
-
 // How a character should move, and how far it has got.
 typedef struct WwSteering {
     // The helper edge that it is on, or 0.
@@ -1832,7 +1850,8 @@ typedef struct WwSteering {
     struct WwVec3 level_velocity;
     // 1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
     uint32_t overrides_gravity;
-    // A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route.
+    // A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route, or is
+    // unloaded if it waits there for more ground.
     uint32_t state;
     // `WW_FOLLOWER_` flags: what has happened since the last step.
     uint32_t events;
@@ -1840,9 +1859,9 @@ typedef struct WwSteering {
     uint32_t next_point;
     // That point, or where it is if it has no route.
     struct WwVec3 next_position;
-    // The length of what is left of its route.
+    // The length of what is left of its route, and of the straight line over any ground that is not loaded.
     float distance_left;
-    // 1 if the route ends at the destination.
+    // 1 if the route ends at the destination, or may do so once more ground is loaded.
     uint32_t is_reachable;
     // Always 0.
     uint32_t reserved;
@@ -1904,16 +1923,16 @@ typedef struct WwFloorPatch {
 // The bytes are cut short, damaged, of another kind or from a newer library, or do not go with the grid or graph.
 #define WW_BAD_SAVE 13
 
-// A way into the level: importance 4, range 200, reach 300.
+// A way into the level: importance 4, range 200 paces, reach 300.
 #define WW_KIND_EXIT 1
 
-// Something that is worked at: importance 2, range 20, reach 30.
+// Something that is worked at: importance 2, range 20 paces, reach 30.
 #define WW_KIND_MACHINE 2
 
-// A place where ways meet: importance 1, range 16, reach 24.
+// A place where ways meet: importance 1, range 16 paces, reach 24.
 #define WW_KIND_JUNCTION 3
 
-// Somewhere that things are brought to: importance 3, range 32, reach 48.
+// Somewhere that things are brought to: importance 3, range 32 paces, reach 48.
 #define WW_KIND_CHUTE 4
 
 #ifdef __cplusplus
@@ -2012,7 +2031,8 @@ WwStatus ww_grid_get_body(struct WwGrid grid, uint32_t number, struct WwBody *ou
 WwStatus ww_text_options_init(struct WwTextOptions *options, uint32_t size);
 
 // Lays a flat map from `length` bytes of UTF-8: rows of characters, or a Moving AI `.map`. `options` may be null.
-// `.` and `G` are ground, `S` is swamp (cost factor 3), `W` is water (6), and `#`, `@`, `O` and `T` are walls.
+// `.` and `G` are ground, `#`, `@`, `O` and `T` are walls, and `_` is a pit. In plain rows `S` is swamp (cost factor 3)
+// and `W` is water (6). Under a Moving AI header `S` is ground, and nobody walks into `W`.
 // A ragged or truncated map, or an unknown character, gives `WW_BAD_TEXT` and a message with the line.
 WwStatus ww_grid_load_text(struct WwGrid grid, const char *text, uint32_t length, const struct WwTextOptions *options);
 
@@ -2117,8 +2137,8 @@ WwStatus ww_grid_preview_edits(struct WwGrid grid,
                                const struct WwMover *mover,
                                uint32_t *out_reachable);
 
-// The seconds that `mover` needs from `from` to `to`, at best. Gives `WW_NO_ROUTE` if there is no way or an end lies
-// in a wall or in the air, and `WW_OFF_GRID` if an end lies outside the level.
+// The seconds that `mover` needs from `from` to `to`: along its straight line if it has a body, and else by cells.
+// Gives `WW_NO_ROUTE` if there is no way, or an end lies in a wall, in the air or off the level.
 WwStatus ww_grid_shortest_time(struct WwGrid grid,
                                struct WwVec3 from,
                                struct WwVec3 to,
@@ -2501,8 +2521,11 @@ WwStatus ww_bake_job_advance_on(struct WwBakeJob job, struct WwWorkers workers, 
 // How far it has got, from 0 to 1. It never falls, and is 1 only when the job is done.
 WwStatus ww_bake_job_get_progress(struct WwBakeJob job, float *out_progress);
 
+// How many level planes it bakes only around the other colliders.
+WwStatus ww_bake_job_get_trimmed(struct WwBakeJob job, uint32_t *out_trimmed);
+
 // Does any work that is left, and puts the result into the grid. To whatever works on that, it is one edit. Features stay
-// as they are now; other edits since the job began are replaced with the ground.
+// as they are now, and so do the changes made to the ground since the job began.
 WwStatus ww_bake_job_finish(struct WwBakeJob job);
 
 // Fills a `WwSwarmOptions` with the defaults.
@@ -2567,8 +2590,8 @@ WwStatus ww_grid_list_tag_costs(struct WwGrid grid,
 // Fills a `WwGroupOptions` with the defaults.
 WwStatus ww_group_options_init(struct WwGroupOptions *options, uint32_t size);
 
-// Adds a group, with no target yet. `mover` gives its agents' size in cells and their tags, and its speed decides
-// between a lift and the stairs. Either struct may be null; a null mover has the agents' default speed.
+// Adds a group, with no target yet. `mover` gives its agents their body or size, their tags and their speed, which also
+// decides between a lift and the stairs. Either struct may be null; a null mover has a speed of 4.
 WwStatus ww_swarm_add_group(struct WwSwarm swarm,
                             const struct WwGroupOptions *options,
                             const struct WwMover *mover,
@@ -2609,8 +2632,11 @@ WwStatus ww_swarm_add_agents(struct WwSwarm swarm,
 // Removes agents. Here and below, if one id or value is bad, nothing changes.
 WwStatus ww_swarm_remove_agents(struct WwSwarm swarm, const WwId *ids, uint32_t count);
 
-// Gives each of `count` agents a new speed.
+// Gives each of `count` agents a speed of its own.
 WwStatus ww_swarm_set_speeds(struct WwSwarm swarm, const WwId *ids, const float *speeds, uint32_t count);
+
+// Gives agents the speed of their group's mover again.
+WwStatus ww_swarm_clear_speeds(struct WwSwarm swarm, const WwId *ids, uint32_t count);
 
 // Gives each of `count` agents a value of the game's own, which comes back in every read-out and event.
 WwStatus ww_swarm_set_user_data(struct WwSwarm swarm, const WwId *ids, const uint64_t *values, uint32_t count);
@@ -2621,7 +2647,7 @@ WwStatus ww_swarm_set_paused(struct WwSwarm swarm, const WwId *ids, uint32_t cou
 // Hands agents to the game's physics (1), or takes them back (0).
 WwStatus ww_swarm_set_driven(struct WwSwarm swarm, const WwId *ids, uint32_t count, uint32_t is_driven);
 
-// Moves agents to another group.
+// Moves agents to another group. Each takes on its speed and radius, unless it has been given its own.
 WwStatus ww_swarm_set_group(struct WwSwarm swarm, const WwId *ids, uint32_t count, WwId group);
 
 // Says where agents really are: before each step for those that the game drives, or to teleport any other.
@@ -2783,7 +2809,7 @@ WwStatus ww_deliveries_create(struct WwGrid grid,
 // Frees it, with its running deliveries.
 WwStatus ww_deliveries_destroy(struct WwDeliveries deliveries);
 
-// With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
+// With `is_any_angle` 1, new quotes and measured trips go by routes at any angle even for a square of cells.
 WwStatus ww_deliveries_set_any_angle(struct WwDeliveries deliveries, uint32_t is_any_angle);
 
 // Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next steps,
@@ -2884,7 +2910,8 @@ WwStatus ww_quote_list_passed_over(struct WwQuote quote,
 // Fills a `WwDesireOptions` with the defaults.
 WwStatus ww_desire_options_init(struct WwDesireOptions *options, uint32_t size);
 
-// Makes desire paths on a grid, with the four built-in kinds and no points. `options` may be null.
+// Makes desire paths on a grid, with the four built-in kinds and no points. Those kinds' distances are in paces: 2.5 times
+// the radius of the mover's body, which is 1 for a person in metres, or else the side of a cell. `options` may be null.
 WwStatus ww_desire_create(struct WwGrid grid,
                           const struct WwDesireOptions *options,
                           const struct WwMover *mover,
@@ -2894,7 +2921,7 @@ WwStatus ww_desire_create(struct WwGrid grid,
 WwStatus ww_desire_destroy(struct WwDesire desire);
 
 // Adds a kind of point. A route is worth the mean of its ends' importances. Two points are joined when their straight
-// distance is within both ranges, and their route's length within both reaches.
+// distance is within both ranges, and their route's length within both reaches. These are world units.
 WwStatus ww_desire_add_kind(struct WwDesire desire, float importance, float range, float reach, WwId *out_kind);
 
 // Changes a kind, built-in or not.
@@ -2965,7 +2992,8 @@ WwStatus ww_grid_list_junctions(struct WwGrid grid,
 // Makes an empty graph.
 WwStatus ww_graph_create(struct WwGraph *out_graph);
 
-// Makes a graph with an intermediate node at each of a grid's junctions, and a plain one at each corner between them.
+// Makes a graph with an intermediate node at each of a grid's junctions, and a plain one in each other room and at each
+// corner between them. It has the grid's up.
 WwStatus ww_graph_create_from_grid(struct WwGrid grid, const struct WwMover *mover, struct WwGraph *out_graph);
 
 // As `ww_graph_create_from_grid`, with routes at any angle between the junctions.
@@ -2975,6 +3003,9 @@ WwStatus ww_graph_create_from_grid_any_angle(struct WwGrid grid,
 
 // Frees a graph. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
 WwStatus ww_graph_destroy(struct WwGraph graph);
+
+// Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
+WwStatus ww_graph_set_up_axis(struct WwGraph graph, struct WwVec3 up);
 
 // Fills a `WwNode` with the defaults.
 WwStatus ww_node_init(struct WwNode *node, uint32_t size);
@@ -3055,7 +3086,7 @@ WwStatus ww_walkers_step(struct WwWalkers walkers, double seconds);
 // Says that these walkers have got to their next waypoints. Each chooses another, or finishes.
 WwStatus ww_walkers_report_arrivals(struct WwWalkers walkers, const WwId *ids, uint32_t count);
 
-// Removes a walker, and makes the edge that it was on less likely.
+// Removes a walker, and makes the edge that it was on less likely, and the one that it took at its last fork.
 WwStatus ww_walkers_report_death(struct WwWalkers walkers, WwId id);
 
 // Removes a walker, and learns nothing from it.
@@ -3152,7 +3183,8 @@ WwStatus ww_convoys_destroy(struct WwConvoys convoys);
 // Fills a plan with the best few of many candidates, or gives `WW_NO_ROUTE` and says what stood in the way.
 WwStatus ww_convoys_plan(struct WwConvoys convoys, const struct WwConvoyRequest *request, struct WwPlan plan);
 
-// Notes that a plan's route number `index` was driven. Later routes score lower for overlapping the last eight.
+// Notes that a plan's route number `index` was driven. Later plans repeat none of the last sixteen, if the graph has
+// another route of about the wanted length.
 WwStatus ww_convoys_remember(struct WwConvoys convoys, struct WwPlan plan, uint32_t index);
 
 // A hash of what a planner remembers. Two games that differ here have gone out of step.
@@ -3197,6 +3229,15 @@ WwStatus ww_swarm_load(struct WwGrid grid, const uint8_t *bytes, uint32_t count,
 
 // Puts a swarm back as saved, keeping the handle. Restore the grid first.
 WwStatus ww_swarm_restore(struct WwSwarm swarm, const uint8_t *bytes, uint32_t count);
+
+// Saves a follower. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_follower_save(struct WwFollower follower, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of a follower. The grid must be as it was then.
+WwStatus ww_follower_load(struct WwGrid grid, const uint8_t *bytes, uint32_t count, struct WwFollower *out_follower);
+
+// Puts a follower back as saved, keeping the handle. Restore the grid first.
+WwStatus ww_follower_restore(struct WwFollower follower, const uint8_t *bytes, uint32_t count);
 
 // Saves running timers and calibration. With `out_bytes` null, it only gives the count of bytes.
 WwStatus ww_deliveries_save(struct WwDeliveries deliveries, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
@@ -3307,6 +3348,12 @@ WwStatus ww_swarm_take_snapshot(struct WwSwarm swarm, struct WwSnapshot snapshot
 // Puts a swarm back as it was in a snapshot. Roll the grid back first, if it has been edited.
 WwStatus ww_swarm_roll_back(struct WwSwarm swarm, struct WwSnapshot snapshot);
 
+// Notes how a follower is now.
+WwStatus ww_follower_take_snapshot(struct WwFollower follower, struct WwSnapshot snapshot);
+
+// Puts a follower back as it was in a snapshot. Roll the grid back first, if it has been edited.
+WwStatus ww_follower_roll_back(struct WwFollower follower, struct WwSnapshot snapshot);
+
 // Notes how running timers and calibration are now.
 WwStatus ww_deliveries_take_snapshot(struct WwDeliveries deliveries, struct WwSnapshot snapshot);
 
@@ -3375,6 +3422,9 @@ WwStatus ww_follower_list_points(struct WwFollower follower,
                                  uint32_t capacity,
                                  uint32_t *out_count);
 
+// A hash of a follower's options, its route and how far it has got. Two games that differ here have gone out of step.
+WwStatus ww_follower_checksum(struct WwFollower follower, uint64_t *out_checksum);
+
 // Lists the ground that a mover can stand on, in few enough pieces to draw.
 WwStatus ww_grid_list_floor_patches(struct WwGrid grid,
                                     const struct WwMover *mover,
@@ -3399,6 +3449,37 @@ WwStatus ww_grid_box_around(struct WwGrid grid,
                             struct WwVec3 half_y,
                             struct WwVec3 half_z,
                             struct WwShape *out_shape);
+
+// A hash of its colliders as they lie on a grid, whatever their order. Keep it with a saved bake, to tell whether the level
+// has changed since.
+WwStatus ww_scenery_checksum(struct WwScenery scenery,
+                             struct WwGrid grid,
+                             uint64_t *out_checksum);
+
+// Takes on the features, breakables and tag costs of a grid that it is to replace. Each feature keeps its id and its place in
+// the world. Gives how many are left out, as the cells differ and there is no floor for them. It must have no features of
+// its own.
+WwStatus ww_grid_adopt_features(struct WwGrid grid,
+                                struct WwGrid other,
+                                uint32_t *out_lost);
+
+// Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in the world,
+// their destinations and their orders. Rides end, and an agent that is too wide for its mover there shrinks to fit.
+WwStatus ww_swarm_move_to(struct WwSwarm swarm,
+                          struct WwGrid grid);
+
+// Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its places in the world
+// and its timer, which follows the new ground as it would an edit.
+WwStatus ww_deliveries_move_to(struct WwDeliveries deliveries,
+                               struct WwGrid grid);
+
+// Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and real traffic
+// their places in the world.
+WwStatus ww_desire_move_to(struct WwDesire desire,
+                           struct WwGrid grid);
+
+// About how many bytes an object holds, for a host with a garbage collector. `id` is that of a handle of any type.
+WwStatus ww_object_bytes(uint64_t id, uint64_t *out_bytes);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -329,9 +329,10 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::describe<WwBody>([&](WwBody *out) { return ww_grid_get_body(handle(), number, out); });
     }
 
-    // Lays a flat map from text: rows of characters, or a Moving AI `.map`. `.` and `G` are ground, `S` is swamp (cost
-    // factor 3), `W` is water (6), and `#`, `@`, `O` and `T` are walls. A ragged or truncated map, or an unknown
-    // character, gives `WW_BAD_TEXT` and a message with the line.
+    // Lays a flat map from text: rows of characters, or a Moving AI `.map`. `.` and `G` are ground, `#`, `@`, `O` and
+    // `T` are walls, and `_` is a pit. In plain rows `S` is swamp (cost factor 3) and `W` is water (6). Under a Moving
+    // AI header `S` is ground, and nobody walks into `W`. A ragged or truncated map, or an unknown character, gives
+    // `WW_BAD_TEXT` and a message with the line.
     Status load_text(std::string_view text, Optional<WwTextOptions> options = {}) {
         return ww_grid_load_text(handle(), text.data(), detail::count(text), options.get());
     }
@@ -430,8 +431,8 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
                                      detail::count(pairs), mover.get(), detail::room(&reachable, pairs.size()));
     }
 
-    // The seconds that `mover` needs from `from` to `to`, at best. Gives `WW_NO_ROUTE` if there is no way or an end
-    // lies in a wall or in the air, and `WW_OFF_GRID` if an end lies outside the level.
+    // The seconds that `mover` needs from `from` to `to`: along its straight line if it has a body, and else by cells.
+    // Gives `WW_NO_ROUTE` if there is no way, or an end lies in a wall, in the air or off the level.
     Result<double> shortest_time(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) const {
         return detail::get<double>(
             [&](double *out) { return ww_grid_shortest_time(handle(), from, to, mover.get(), out); });
@@ -663,6 +664,14 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::get<WwShape>(
             [&](WwShape *out) { return ww_grid_box_around(handle(), center, half_x, half_y, half_z, out); });
     }
+
+    // Takes on the features, breakables and tag costs of a grid that it is to replace. Each feature keeps its id and
+    // its place in the world. Gives how many are left out, as the cells differ and there is no floor for them. It must
+    // have no features of its own.
+    Result<uint32_t> adopt_features(const Grid &other) {
+        return detail::get<uint32_t>(
+            [&](uint32_t *out) { return ww_grid_adopt_features(handle(), other.handle(), out); });
+    }
 };
 
 // Holds a route, or the search for one. Reuse it, and later queries do not allocate.
@@ -803,8 +812,8 @@ class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
         return detail::make<Graph, WwGraph>([&](WwGraph *out) { return ww_graph_create(out); });
     }
 
-    // Makes a graph with an intermediate node at each of a grid's junctions, and a plain one at each corner between
-    // them.
+    // Makes a graph with an intermediate node at each of a grid's junctions, and a plain one in each other room and at
+    // each corner between them. It has the grid's up.
     static Result<Graph> create_from_grid(const Grid &grid, Optional<WwMover> mover = {}) {
         return detail::make<Graph, WwGraph>(
             [&](WwGraph *out) { return ww_graph_create_from_grid(grid.handle(), mover.get(), out); });
@@ -815,6 +824,9 @@ class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
         return detail::make<Graph, WwGraph>(
             [&](WwGraph *out) { return ww_graph_create_from_grid_any_angle(grid.handle(), mover.get(), out); });
     }
+
+    // Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
+    Status set_up_axis(WwVec3 up) { return ww_graph_set_up_axis(handle(), up); }
 
     // Adds a node.
     Result<WwId> add_node(const WwNode &node) {
@@ -1034,6 +1046,12 @@ class Scenery : public detail::Owner<WwScenery, ww_scenery_destroy> {
     Result<WwPair> get_bounds(const Grid &grid) const {
         return detail::get<WwPair>([&](WwPair *out) { return ww_scenery_get_bounds(handle(), grid.handle(), out); });
     }
+
+    // A hash of its colliders as they lie on a grid, whatever their order. Keep it with a saved bake, to tell whether
+    // the level has changed since.
+    Result<uint64_t> checksum(const Grid &grid) const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_scenery_checksum(handle(), grid.handle(), out); });
+    }
 };
 
 // A bake under way. It does not touch its grid until it is finished, so it can run on any thread.
@@ -1076,8 +1094,13 @@ class BakeJob : public detail::Owner<WwBakeJob, ww_bake_job_destroy> {
         return detail::get<float>([&](float *out) { return ww_bake_job_get_progress(handle(), out); });
     }
 
+    // How many level planes it bakes only around the other colliders.
+    Result<uint32_t> get_trimmed() const {
+        return detail::get<uint32_t>([&](uint32_t *out) { return ww_bake_job_get_trimmed(handle(), out); });
+    }
+
     // Does any work that is left, and puts the result into the grid. To whatever works on that, it is one edit.
-    // Features stay as they are now; other edits since the job began are replaced with the ground.
+    // Features stay as they are now, and so do the changes made to the ground since the job began.
     Status finish() { return ww_bake_job_finish(handle()); }
 };
 
@@ -1137,8 +1160,8 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         return detail::get<uint64_t>([&](uint64_t *out) { return ww_swarm_checksum(handle(), out); });
     }
 
-    // Adds a group, with no target yet. `mover` gives its agents' size in cells and their tags, and its speed decides
-    // between a lift and the stairs. With no mover, it has the agents' default speed.
+    // Adds a group, with no target yet. `mover` gives its agents their body or size, their tags and their speed, which
+    // also decides between a lift and the stairs. With no mover, it has a speed of 4.
     Result<WwId> add_group(Optional<WwGroupOptions> options = {}, Optional<WwMover> mover = {}) {
         return detail::get<WwId>(
             [&](WwId *out) { return ww_swarm_add_group(handle(), options.get(), mover.get(), out); });
@@ -1181,13 +1204,16 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
     // Removes agents. If one id or value is bad, nothing changes.
     Status remove_agents(Span<WwId> ids) { return ww_swarm_remove_agents(handle(), ids.data(), detail::count(ids)); }
 
-    // Gives each of these agents a new speed.
+    // Gives each of these agents a speed of its own.
     Status set_speeds(Span<WwId> ids, Span<float> speeds) {
         if (ids.size() != speeds.size()) {
             return detail::unequal_lengths();
         }
         return ww_swarm_set_speeds(handle(), ids.data(), speeds.data(), detail::count(ids));
     }
+
+    // Gives agents the speed of their group's mover again.
+    Status clear_speeds(Span<WwId> ids) { return ww_swarm_clear_speeds(handle(), ids.data(), detail::count(ids)); }
 
     // Gives each of these agents a value of the game's own, which comes back in every read-out and event.
     Status set_user_data(Span<WwId> ids, Span<uint64_t> values) {
@@ -1207,7 +1233,7 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         return ww_swarm_set_driven(handle(), ids.data(), detail::count(ids), is_driven ? 1 : 0);
     }
 
-    // Moves agents to another group.
+    // Moves agents to another group. Each takes on its speed and radius, unless it has been given its own.
     Status set_group(Span<WwId> ids, WwId group) {
         return ww_swarm_set_group(handle(), ids.data(), detail::count(ids), group);
     }
@@ -1374,6 +1400,11 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
 
     // Puts a swarm back as it was in a snapshot. Roll the grid back first, if it has been edited.
     Status roll_back(const Snapshot &snapshot) { return ww_swarm_roll_back(handle(), snapshot.handle()); }
+
+    // Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in the
+    // world, their destinations and their orders. Rides end, and an agent that is too wide for its mover there shrinks
+    // to fit.
+    Status move_to(const Grid &grid) { return ww_swarm_move_to(handle(), grid.handle()); }
 };
 
 // Holds what an errand should take and pay.
@@ -1417,7 +1448,7 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
             [&](WwDeliveries *out) { return ww_deliveries_create(grid.handle(), options.get(), out); });
     }
 
-    // With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
+    // With `is_any_angle` 1, new quotes and measured trips go by routes at any angle even for a square of cells.
     Status set_any_angle(bool is_any_angle) { return ww_deliveries_set_any_angle(handle(), is_any_angle ? 1 : 0); }
 
     // Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next
@@ -1520,6 +1551,10 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
     // Puts running timers and calibration back as they were in a snapshot. Roll the grid back first, if it has been
     // edited.
     Status roll_back(const Snapshot &snapshot) { return ww_deliveries_roll_back(handle(), snapshot.handle()); }
+
+    // Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its places in
+    // the world and its timer, which follows the new ground as it would an edit.
+    Status move_to(const Grid &grid) { return ww_deliveries_move_to(handle(), grid.handle()); }
 };
 
 // Points of interest, and the wear of the routes between them. It starts again by itself when the grid or a point
@@ -1528,7 +1563,8 @@ class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
   public:
     using Owner::Owner;
 
-    // Makes desire paths on a grid, with the four built-in kinds and no points.
+    // Makes desire paths on a grid, with the four built-in kinds and no points. Those kinds' distances are in paces:
+    // 2.5 times the radius of the mover's body, which is 1 for a person in metres, or else the side of a cell.
     static Result<Desire> create(const Grid &grid, Optional<WwDesireOptions> options = {},
                                  Optional<WwMover> mover = {}) {
         return detail::make<Desire, WwDesire>(
@@ -1536,7 +1572,7 @@ class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
     }
 
     // Adds a kind of point. A route is worth the mean of its ends' importances. Two points are joined when their
-    // straight distance is within both ranges, and their route's length within both reaches.
+    // straight distance is within both ranges, and their route's length within both reaches. These are world units.
     Result<WwId> add_kind(float importance, float range, float reach) {
         return detail::get<WwId>(
             [&](WwId *out) { return ww_desire_add_kind(handle(), importance, range, reach, out); });
@@ -1622,6 +1658,10 @@ class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
 
     // Puts desire paths back as they were in a snapshot. Roll the grid back first, if it has been edited.
     Status roll_back(const Snapshot &snapshot) { return ww_desire_roll_back(handle(), snapshot.handle()); }
+
+    // Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and real
+    // traffic their places in the world.
+    Status move_to(const Grid &grid) { return ww_desire_move_to(handle(), grid.handle()); }
 };
 
 // Wanderers on a graph that draw their next edge by weight.
@@ -1648,7 +1688,7 @@ class Walkers : public detail::Owner<WwWalkers, ww_walkers_destroy> {
         return ww_walkers_report_arrivals(handle(), ids.data(), detail::count(ids));
     }
 
-    // Removes a walker, and makes the edge that it was on less likely.
+    // Removes a walker, and makes the edge that it was on less likely, and the one that it took at its last fork.
     Status report_death(WwId id) { return ww_walkers_report_death(handle(), id); }
 
     // Removes a walker, and learns nothing from it.
@@ -1734,7 +1774,8 @@ class Convoys : public detail::Owner<WwConvoys, ww_convoys_destroy> {
         return ww_convoys_plan(handle(), &request, plan.handle());
     }
 
-    // Notes that a plan's route number `index` was driven. Later routes score lower for overlapping the last eight.
+    // Notes that a plan's route number `index` was driven. Later plans repeat none of the last sixteen, if the graph
+    // has another route of about the wanted length.
     Status remember(const Plan &plan, uint32_t index) { return ww_convoys_remember(handle(), plan.handle(), index); }
 
     // A hash of what a planner remembers. Two games that differ here have gone out of step.
@@ -1782,42 +1823,33 @@ class ConvoyJob : public detail::Owner<WwConvoyJob, ww_convoy_job_destroy> {
     }
 };
 
-// A region's save on its way into a grid, a few tiles at a time.
-class RegionJob : public detail::Owner<WwRegionJob, ww_region_job_destroy> {
-  public:
-    using Owner::Owner;
-
-    // Reads a region's save, to be laid `offset` cells from where it was. It does not touch the grid yet, so any thread
-    // can do it.
-    static Result<RegionJob> create(const Grid &grid, Span<uint8_t> bytes, WwCell offset) {
-        return detail::make<RegionJob, WwRegionJob>([&](WwRegionJob *out) {
-            return ww_region_job_create(grid.handle(), bytes.data(), detail::count(bytes), offset, out);
-        });
-    }
-
-    // Lays tiles until the budget is spent, as one edit.
-    Result<bool> advance(uint64_t budget) {
-        return detail::ask([&](uint32_t *out) { return ww_region_job_advance(handle(), budget, out); });
-    }
-
-    // How far it has got, from 0 to 1.
-    Result<float> get_progress() const {
-        return detail::get<float>([&](float *out) { return ww_region_job_get_progress(handle(), out); });
-    }
-
-    // Lists the new ids of the features that it has added so far. Each has the value that the game gave it.
-    Status list_features(std::vector<WwId> &features) const {
-        return detail::list(features, [&](WwId *items, uint32_t capacity, uint32_t *count) {
-            return ww_region_job_list_features(handle(), items, sizeof(WwId), capacity, count);
-        });
-    }
-};
-
 // Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
 // It takes no notice of others: that is what a swarm is for.
 class Follower : public detail::Owner<WwFollower, ww_follower_destroy> {
   public:
     using Owner::Owner;
+
+    // Saves a follower.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_follower_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of a follower. The grid must be as it was then.
+    static Result<Follower> load(const Grid &grid, Span<uint8_t> bytes) {
+        return detail::make<Follower, WwFollower>(
+            [&](WwFollower *out) { return ww_follower_load(grid.handle(), bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts a follower back as saved, keeping the handle. Restore the grid first.
+    Status restore(Span<uint8_t> bytes) { return ww_follower_restore(handle(), bytes.data(), detail::count(bytes)); }
+
+    // Notes how a follower is now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_follower_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts a follower back as it was in a snapshot. Roll the grid back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_follower_roll_back(handle(), snapshot.handle()); }
 
     // Makes a follower on a grid, with nowhere to go.
     static Result<Follower> create(const Grid &grid, Optional<WwFollowerOptions> options = {},
@@ -1853,6 +1885,43 @@ class Follower : public detail::Owner<WwFollower, ww_follower_destroy> {
     Status list_points(std::vector<WwRoutePoint> &points) const {
         return detail::list(points, [&](WwRoutePoint *items, uint32_t capacity, uint32_t *count) {
             return ww_follower_list_points(handle(), items, sizeof(WwRoutePoint), capacity, count);
+        });
+    }
+
+    // A hash of a follower's options, its route and how far it has got. Two games that differ here have gone out of
+    // step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_follower_checksum(handle(), out); });
+    }
+};
+
+// A region's save on its way into a grid, a few tiles at a time.
+class RegionJob : public detail::Owner<WwRegionJob, ww_region_job_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Reads a region's save, to be laid `offset` cells from where it was. It does not touch the grid yet, so any thread
+    // can do it.
+    static Result<RegionJob> create(const Grid &grid, Span<uint8_t> bytes, WwCell offset) {
+        return detail::make<RegionJob, WwRegionJob>([&](WwRegionJob *out) {
+            return ww_region_job_create(grid.handle(), bytes.data(), detail::count(bytes), offset, out);
+        });
+    }
+
+    // Lays tiles until the budget is spent, as one edit.
+    Result<bool> advance(uint64_t budget) {
+        return detail::ask([&](uint32_t *out) { return ww_region_job_advance(handle(), budget, out); });
+    }
+
+    // How far it has got, from 0 to 1.
+    Result<float> get_progress() const {
+        return detail::get<float>([&](float *out) { return ww_region_job_get_progress(handle(), out); });
+    }
+
+    // Lists the new ids of the features that it has added so far. Each has the value that the game gave it.
+    Status list_features(std::vector<WwId> &features) const {
+        return detail::list(features, [&](WwId *items, uint32_t capacity, uint32_t *count) {
+            return ww_region_job_list_features(handle(), items, sizeof(WwId), capacity, count);
         });
     }
 };

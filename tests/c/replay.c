@@ -1,5 +1,5 @@
-// One recorded game with all five systems, a bake, bodies, a follower, orders, streaming and rollback. Every platform must
-// print the same checksums.
+// One recorded game with all five systems, a bake, bodies, a follower, orders, streaming and rollback. Every platform
+// must print the same checksums.
 
 #include "check.h"
 
@@ -119,9 +119,9 @@ static void play_on_the_grid(void) {
     OK(ww_deliveries_checksum(deliveries, &sum));
     report("deliveries", sum); // prints deliveries b151d9235fd04320
     OK(ww_swarm_checksum(swarm, &sum));
-    report("swarm", sum); // prints swarm 353ad14ade3db2d9
+    report("swarm", sum); // prints swarm df54ba4fd7f89c9f
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save 24d0fe9125bcfee2
+    report("save", hash(save, count)); // prints save ea5eac081502d21b
 }
 
 static void play_on_the_graph(void) {
@@ -150,10 +150,11 @@ static void play_on_the_graph(void) {
     OK(ww_plan_list_routes(plan, routes, sizeof *routes, 3, &count));
     report("convoys", hash(routes, count * sizeof *routes)); // prints convoys f229dd1bfde8a497
     OK(ww_walkers_checksum(walkers, &sum));
-    report("walkers", sum); // prints walkers 52d615c39134ff97
+    report("walkers", sum); // prints walkers 02c5946590583bd8
 }
 
-// Below, positions are multiplied only by powers of two, so that a compiler which fuses a multiply and an add changes nothing.
+// Below, positions are multiplied only by powers of two, so that a compiler which fuses a multiply and an add changes
+// nothing.
 static const float TICK = 1.0f / 32;
 
 static WwVec3 in_the_town(void) {
@@ -238,6 +239,10 @@ static uint64_t ask_for_routes(WwGrid grid) {
         OK(ww_route_query_init(&query, sizeof query));
         OK(ww_grid_nearest_point(grid, in_the_town(), &mover, &query.from));
         query.to = in_the_town();
+        if (trip % 4 == 3) {
+            query.to.y = 4;
+            OK(ww_grid_nearest_point(grid, query.to, &mover, &query.to));
+        }
         for (int index = 0; index < 3; index++) {
             goals[index] = in_the_town();
         }
@@ -335,9 +340,9 @@ static WwSwarm two_squads(WwGrid grid) {
 
 static void play_on_baked_ground(void) {
     WwGrid grid = baked_town();
-    report("bake", checksum(grid));            // prints bake 0
-    report("routes", ask_for_routes(grid));    // prints routes 0
-    report("follower", send_a_follower(grid)); // prints follower 0
+    report("bake", checksum(grid));            // prints bake da961e9aa3510b9b
+    report("routes", ask_for_routes(grid));    // prints routes 0fdf9653124fdd27
+    report("follower", send_a_follower(grid)); // prints follower 9a530ac12ece15c1
 
     WwSwarm swarm = two_squads(grid);
     WwSnapshot level_before, swarm_before;
@@ -346,12 +351,12 @@ static void play_on_baked_ground(void) {
     OK(ww_grid_take_snapshot(grid, level_before));
     OK(ww_swarm_take_snapshot(swarm, swarm_before));
     uint64_t marched = march(grid, swarm);
-    report("orders", marched);          // prints orders 0
-    report("streamed", checksum(grid)); // prints streamed 0
+    report("orders", marched);          // prints orders bfb1f1a5155f7668
+    report("streamed", checksum(grid)); // prints streamed 44c24dc511d109a4
     OK(ww_grid_roll_back(grid, level_before));
     OK(ww_swarm_roll_back(swarm, swarm_before));
     EXPECT(march(grid, swarm) == marched);
-    report("rerouted", ask_for_routes(grid)); // prints rerouted 0
+    report("rerouted", ask_for_routes(grid)); // prints rerouted 4d56157f8b17c303
 }
 
 int main(void) {

@@ -86,9 +86,17 @@ namespace Wendway
             return progressFound;
         }
 
+        /// <summary>How many level planes it bakes only around the other colliders.</summary>
+        public uint GetTrimmed()
+        {
+            uint trimmedFound = default;
+            Check(ww_bake_job_get_trimmed(Handle, &trimmedFound));
+            return trimmedFound;
+        }
+
         /// <summary>
         /// Does any work that is left, and puts the result into the grid. To whatever works on that, it is one edit.
-        /// Features stay as they are now; other edits since the job began are replaced with the ground.
+        /// Features stay as they are now, and so do the changes made to the ground since the job began.
         /// </summary>
         public void Finish()
         {

@@ -26,8 +26,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Notes that a plan's route number <c>index</c> was driven. Later routes score lower for overlapping the last
-        /// eight.
+        /// Notes that a plan's route number <c>index</c> was driven. Later plans repeat none of the last sixteen, if
+        /// the graph has another route of about the wanted length.
         /// </summary>
         public void Remember(Plan plan, uint index)
         {

@@ -6,7 +6,7 @@ using static Wendway.Native.NativeMethods;
 namespace Wendway
 {
     /// <summary>Quotes deliveries, runs their timers, and learns how fast players really are.</summary>
-    public sealed unsafe partial class Deliveries : NativeObject
+    public sealed unsafe partial class Deliveries : NativeObject, IMovable
     {
         private Deliveries(ulong id, NativeObject? owner)
             : base(id, owner, static id => ww_deliveries_destroy(new WwDeliveries { id = id }))
@@ -32,7 +32,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// With <c>isAnyAngle</c> 1, new quotes and measured trips go by routes at any angle, as a player walks.
+        /// With <c>isAnyAngle</c> 1, new quotes and measured trips go by routes at any angle even for a square of
+        /// cells.
         /// </summary>
         public void SetAnyAngle(bool isAnyAngle)
         {
@@ -224,6 +225,17 @@ namespace Wendway
         {
             Check(ww_deliveries_roll_back(Handle, snapshot.Handle));
             GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its
+        /// places in the world and its timer, which follows the new ground as it would an edit.
+        /// </summary>
+        public void MoveTo(NavGrid grid)
+        {
+            Check(ww_deliveries_move_to(Handle, grid.Handle));
+            GC.KeepAlive(grid);
+            BindTo(grid);
         }
     }
 }

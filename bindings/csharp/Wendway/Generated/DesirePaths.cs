@@ -9,7 +9,7 @@ namespace Wendway
     /// Points of interest, and the wear of the routes between them. It starts again by itself when the grid or a point
     /// changes. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
     /// </summary>
-    public sealed unsafe partial class DesirePaths : NativeObject
+    public sealed unsafe partial class DesirePaths : NativeObject, IMovable
     {
         private DesirePaths(ulong id, NativeObject? owner)
             : base(id, owner, static id => ww_desire_destroy(new WwDesire { id = id }))
@@ -18,7 +18,11 @@ namespace Wendway
 
         internal WwDesire Handle => new WwDesire { id = Id };
 
-        /// <summary>Makes desire paths on a grid, with the four built-in kinds and no points.</summary>
+        /// <summary>
+        /// Makes desire paths on a grid, with the four built-in kinds and no points. Those kinds' distances are in
+        /// paces: 2.5 times the radius of the mover's body, which is 1 for a person in metres, or else the side of a
+        /// cell.
+        /// </summary>
         public static DesirePaths Create(NavGrid grid, DesireOptions? options = null, Mover? mover = null)
         {
             Library.CheckVersion();
@@ -34,7 +38,8 @@ namespace Wendway
 
         /// <summary>
         /// Adds a kind of point. A route is worth the mean of its ends' importances. Two points are joined when their
-        /// straight distance is within both ranges, and their route's length within both reaches.
+        /// straight distance is within both ranges, and their route's length within both reaches. These are world
+        /// units.
         /// </summary>
         public ulong AddKind(float importance, float range, float reach)
         {
@@ -234,6 +239,17 @@ namespace Wendway
         {
             Check(ww_desire_roll_back(Handle, snapshot.Handle));
             GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and
+        /// real traffic their places in the world.
+        /// </summary>
+        public void MoveTo(NavGrid grid)
+        {
+            Check(ww_desire_move_to(Handle, grid.Handle));
+            GC.KeepAlive(grid);
+            BindTo(grid);
         }
     }
 }

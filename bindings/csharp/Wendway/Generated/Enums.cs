@@ -166,12 +166,16 @@ namespace Wendway
     /// <summary>Where random points are wanted.</summary>
     public enum ScatterKind : uint
     {
-        /// <summary>Random points are wherever the mover can stand.</summary>
+        /// <summary>
+        /// Random points are anywhere on the mainland: the largest set of floors that can all reach each other.
+        /// </summary>
         Anywhere = 0,
         /// <summary>They are within a radius of a position, whatever is between.</summary>
         Within = 1,
         /// <summary>They are on the floors that the mover can get to from a position in a time.</summary>
         Reachable = 2,
+        /// <summary>They are wherever the mover can stand, on roofs and islands too.</summary>
+        WithIslands = 3,
     }
 
     /// <summary>The mistakes that an audit finds.</summary>
@@ -310,7 +314,7 @@ namespace Wendway
         /// <summary>It is on a ladder.</summary>
         Climbing = 17,
         /// <summary>
-        /// The ground where it stands is not loaded. It keeps its place and its orders until that is.
+        /// The ground under it or ahead of it is not loaded. It keeps its place and its orders until that is.
         /// </summary>
         Unloaded = 18,
     }
@@ -421,6 +425,8 @@ namespace Wendway
         Intermediates = 1,
         /// <summary>It misses the wanted length by more than a quarter.</summary>
         Length = 2,
+        /// <summary>It is no new mission: over four fifths of it are those of one remembered route.</summary>
+        Variety = 4,
     }
 
     /// <summary>How a follower's body stands.</summary>
@@ -465,13 +471,13 @@ namespace Wendway
     /// <summary>The built-in kinds of point of interest.</summary>
     public static class PointKinds
     {
-        /// <summary>A way into the level: importance 4, range 200, reach 300.</summary>
+        /// <summary>A way into the level: importance 4, range 200 paces, reach 300.</summary>
         public const ulong Exit = 1;
-        /// <summary>Something that is worked at: importance 2, range 20, reach 30.</summary>
+        /// <summary>Something that is worked at: importance 2, range 20 paces, reach 30.</summary>
         public const ulong Machine = 2;
-        /// <summary>A place where ways meet: importance 1, range 16, reach 24.</summary>
+        /// <summary>A place where ways meet: importance 1, range 16 paces, reach 24.</summary>
         public const ulong Junction = 3;
-        /// <summary>Somewhere that things are brought to: importance 3, range 32, reach 48.</summary>
+        /// <summary>Somewhere that things are brought to: importance 3, range 32 paces, reach 48.</summary>
         public const ulong Chute = 4;
     }
 }

@@ -27,8 +27,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Makes a graph with an intermediate node at each of a grid's junctions, and a plain one at each corner
-        /// between them.
+        /// Makes a graph with an intermediate node at each of a grid's junctions, and a plain one in each other room
+        /// and at each corner between them. It has the grid's up.
         /// </summary>
         public static Graph CreateFromGrid(NavGrid grid, Mover? mover = null)
         {
@@ -53,6 +53,14 @@ namespace Wendway
                 mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &made));
             GC.KeepAlive(grid);
             return new Graph(made.id, null);
+        }
+
+        /// <summary>
+        /// Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
+        /// </summary>
+        public void SetUpAxis(Vec3 up)
+        {
+            Check(ww_graph_set_up_axis(Handle, up.Native));
         }
 
         /// <summary>Removes a node and every edge to or from it.</summary>

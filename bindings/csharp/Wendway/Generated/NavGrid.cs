@@ -305,9 +305,9 @@ namespace Wendway
         }
 
         /// <summary>
-        /// The seconds that <c>mover</c> needs from <c>from</c> to <c>to</c>, at best. Gives <c>Status.NoRoute</c> if
-        /// there is no way or an end lies in a wall or in the air, and <c>Status.OffGrid</c> if an end lies outside the
-        /// level.
+        /// The seconds that <c>mover</c> needs from <c>from</c> to <c>to</c>: along its straight line if it has a body,
+        /// and else by cells. Gives <c>Status.NoRoute</c> if there is no way, or an end lies in a wall, in the air or
+        /// off the level.
         /// </summary>
         public double ShortestTime(Vec3 from, Vec3 to, Mover? mover = null)
         {
@@ -987,6 +987,19 @@ namespace Wendway
                 ww_grid_box_around(Handle, center.Native, halfX.Native, halfY.Native, halfZ.Native,
                 (WwShape*)&shapeFound));
             return shapeFound;
+        }
+
+        /// <summary>
+        /// Takes on the features, breakables and tag costs of a grid that it is to replace. Each feature keeps its id
+        /// and its place in the world. Gives how many are left out, as the cells differ and there is no floor for them.
+        /// It must have no features of its own.
+        /// </summary>
+        public uint AdoptFeatures(NavGrid other)
+        {
+            uint lostFound = default;
+            Check(ww_grid_adopt_features(Handle, other.Handle, &lostFound));
+            GC.KeepAlive(other);
+            return lostFound;
         }
     }
 }

@@ -227,6 +227,14 @@ namespace Wendway
         public float Cost;
         /// <summary>Its floor's tags.</summary>
         public uint Tags;
+        internal uint isPit;
+
+        /// <summary>True if it is a pit instead, which nobody walks on, but which is seen and jumped across.</summary>
+        public bool IsPit
+        {
+            readonly get => isPit != 0;
+            set => isPit = value ? 1u : 0u;
+        }
     }
 
     /// <summary>How a map's text is read.</summary>
@@ -344,7 +352,8 @@ namespace Wendway
         public Vec3 RegionMax;
 
         /// <summary>
-        /// True to bake only the box below again. With false, all the ground in the mesh's columns is replaced.
+        /// True to bake only the box below again. With false, the ground in the mesh's columns is replaced, but for
+        /// storeys that lie wholly below it or clear above it.
         /// </summary>
         public bool HasRegion
         {
@@ -559,7 +568,7 @@ namespace Wendway
         internal uint straighten;
         internal uint startCount;
         internal uint goalCount;
-        internal uint reserved;
+        internal uint byCells;
         internal Vec3* starts;
         internal Vec3* goals;
         /// <summary>
@@ -600,9 +609,16 @@ namespace Wendway
             set => straighten = value ? 1u : 0u;
         }
 
+        /// <summary>True to go from the middle of one cell to the next, as a square of cells does by default.</summary>
+        public bool ByCells
+        {
+            readonly get => byCells != 0;
+            set => byCells = value ? 1u : 0u;
+        }
+
         /// <summary>
         /// True to go straight from the very start to the very goal, bending only where something is in the way or the
-        /// cost changes.
+        /// cost changes. A mover with a body does so unless it is asked to go <c>ByCells</c> or to <c>Straighten</c>.
         /// </summary>
         public bool AnyAngle
         {
@@ -701,9 +717,7 @@ namespace Wendway
     {
         /// <summary>Where the middle of the mover's body is, at the ground's height.</summary>
         public Vec3 Position;
-        /// <summary>
-        /// <c>Status.Ok</c>, or <c>Status.NoRoute</c> or <c>Status.OffGrid</c> if there is no such point.
-        /// </summary>
+        /// <summary><c>Status.Ok</c>, or <c>Status.NoRoute</c> if there is no such point.</summary>
         public Status Status;
     }
 
@@ -718,9 +732,7 @@ namespace Wendway
         public Vec3 Normal;
         /// <summary>How far that is in plan from where it stands.</summary>
         public float Distance;
-        /// <summary>
-        /// <c>Status.Ok</c>, or in a batch <c>Status.NoRoute</c> or <c>Status.OffGrid</c> if it has nowhere to stand.
-        /// </summary>
+        /// <summary><c>Status.Ok</c>, or in a batch <c>Status.NoRoute</c> if it has nowhere to stand.</summary>
         public Status Status;
 
         /// <summary>True if it does. If not, the rest is 0.</summary>
@@ -952,7 +964,10 @@ namespace Wendway
             set => hasBounds = value ? 1u : 0u;
         }
 
-        /// <summary>True to leave the level outside the box as it is. With false, all the ground is replaced.</summary>
+        /// <summary>
+        /// True to leave the level outside the box as it is, which is the default. With false, or with no box, all the
+        /// ground is replaced.
+        /// </summary>
         public bool KeepsTheRest
         {
             readonly get => keepsTheRest != 0;
@@ -960,8 +975,7 @@ namespace Wendway
         }
 
         /// <summary>
-        /// True to bake a collider over 2,048 cells wide, such as a ground plane, only around the others, if there are
-        /// no bounds.
+        /// True to bake a level plane over 2,048 cells wide only around the other colliders, if there are no bounds.
         /// </summary>
         public bool TrimsVastColliders
         {
@@ -1135,7 +1149,10 @@ namespace Wendway
     {
         internal uint size;
         internal uint flees;
-        /// <summary>An agent minds a target only this near. Default 0, which is any distance.</summary>
+        /// <summary>
+        /// An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
+        /// for one within its stop distance and ten bodies' widths.
+        /// </summary>
         public float AggroRange;
         internal uint aggroNeedsSight;
         /// <summary>An agent has arrived when its edge is this near a target. Default 0.25.</summary>
@@ -1193,9 +1210,12 @@ namespace Wendway
     public unsafe partial struct AgentOptions
     {
         internal uint size;
-        /// <summary>At most half the width of the group's mover. Default 0.3.</summary>
+        /// <summary>
+        /// At most half the width of the group's mover. Default 0, which is the radius of that mover's body, or 0.3 of
+        /// the width of its square of cells.
+        /// </summary>
         public float Radius;
-        /// <summary>World units a second on plain ground. Default 4.</summary>
+        /// <summary>World units a second on plain ground. Default 0, which is the speed of the group's mover.</summary>
         public float Speed;
         internal uint isDriven;
         /// <summary>The game's own value.</summary>
@@ -1489,6 +1509,18 @@ namespace Wendway
         public uint FollowsEdits;
         /// <summary>1 (the default) if an edit may shorten a timer.</summary>
         public uint MayShorten;
+        internal uint byCells;
+        internal uint reserved;
+
+        /// <summary>
+        /// True to time a courier with a body from cell to cell, as a square of cells is, and not along its straight
+        /// line.
+        /// </summary>
+        public bool ByCells
+        {
+            readonly get => byCells != 0;
+            set => byCells = value ? 1u : 0u;
+        }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
         public static DeliveryOptions Default
@@ -1844,9 +1876,15 @@ namespace Wendway
         public uint TurnsBack;
         /// <summary>Every draw follows from this, the walker's id and how many it has made.</summary>
         public ulong Seed;
-        /// <summary>What a death multiplies its edge's factor by. Default 0.7; 1 for no effect.</summary>
+        /// <summary>
+        /// What a death multiplies the factors of its edge, and of the one taken at the last fork, by. Default 0.7; 1
+        /// for no effect.
+        /// </summary>
         public float Danger;
-        /// <summary>What an arrival multiplies its edge's factor by. Default 1, for no effect.</summary>
+        /// <summary>
+        /// What an arrival multiplies its edge's factor by. Default 1, for no effect. The edge taken at a fork has to
+        /// wait until the walker gets to the next fork, finishes or stops.
+        /// </summary>
         public float Reinforcement;
         /// <summary>Default 0.05.</summary>
         public float LeastFactor;
@@ -1973,7 +2011,7 @@ namespace Wendway
         public float Separation;
         /// <summary>The share of its turns that are sharper than 100 degrees.</summary>
         public float SharpTurns;
-        /// <summary>How much it climbs for its length.</summary>
+        /// <summary>How much it climbs along the graph's up, for its length.</summary>
         public float Climb;
         /// <summary>The share of its length that recent routes took too.</summary>
         public float Overlap;
@@ -2031,7 +2069,7 @@ namespace Wendway
         public float SharpTurnsWeight;
         /// <summary>Against climbing. Default 0.5.</summary>
         public float ClimbWeight;
-        /// <summary>Against using recent routes' edges. Default 1.</summary>
+        /// <summary>Against using recent routes' edges. Default 1. With 0 or less, missions may repeat.</summary>
         public float OverlapWeight;
         internal uint viaCount;
         internal ulong* via;
@@ -2118,7 +2156,8 @@ namespace Wendway
         public Vec3 LevelVelocity;
         internal uint overridesGravity;
         /// <summary>
-        /// A <c>AgentState</c> value. One that has gone as near as it can to a place that it cannot reach has no route.
+        /// A <c>AgentState</c> value. One that has gone as near as it can to a place that it cannot reach has no route,
+        /// or is unloaded if it waits there for more ground.
         /// </summary>
         public AgentState State;
         /// <summary><c>FollowerEvents</c> flags: what has happened since the last step.</summary>
@@ -2127,7 +2166,9 @@ namespace Wendway
         public uint NextPoint;
         /// <summary>That point, or where it is if it has no route.</summary>
         public Vec3 NextPosition;
-        /// <summary>The length of what is left of its route.</summary>
+        /// <summary>
+        /// The length of what is left of its route, and of the straight line over any ground that is not loaded.
+        /// </summary>
         public float DistanceLeft;
         internal uint isReachable;
         internal uint reserved;
@@ -2141,7 +2182,7 @@ namespace Wendway
             set => overridesGravity = value ? 1u : 0u;
         }
 
-        /// <summary>True if the route ends at the destination.</summary>
+        /// <summary>True if the route ends at the destination, or may do so once more ground is loaded.</summary>
         public bool IsReachable
         {
             readonly get => isReachable != 0;

@@ -167,5 +167,17 @@ namespace Wendway
             GC.KeepAlive(grid);
             return cornersFound;
         }
+
+        /// <summary>
+        /// A hash of its colliders as they lie on a grid, whatever their order. Keep it with a saved bake, to tell
+        /// whether the level has changed since.
+        /// </summary>
+        public ulong Checksum(NavGrid grid)
+        {
+            ulong checksumFound = default;
+            Check(ww_scenery_checksum(Handle, grid.Handle, &checksumFound));
+            GC.KeepAlive(grid);
+            return checksumFound;
+        }
     }
 }

@@ -6,7 +6,7 @@ using static Wendway.Native.NativeMethods;
 namespace Wendway
 {
     /// <summary>Agents in groups, each group chasing its targets without entering walls or each other.</summary>
-    public sealed unsafe partial class Swarm : NativeObject
+    public sealed unsafe partial class Swarm : NativeObject, IMovable
     {
         private Swarm(ulong id, NativeObject? owner)
             : base(id, owner, static id => ww_swarm_destroy(new WwSwarm { id = id }))
@@ -130,8 +130,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Adds a group, with no target yet. <c>mover</c> gives its agents' size in cells and their tags, and its speed
-        /// decides between a lift and the stairs. With no mover, it has the agents' default speed.
+        /// Adds a group, with no target yet. <c>mover</c> gives its agents their body or size, their tags and their
+        /// speed, which also decides between a lift and the stairs. With no mover, it has a speed of 4.
         /// </summary>
         public ulong AddGroup(GroupOptions? options = null, Mover? mover = null)
         {
@@ -219,7 +219,7 @@ namespace Wendway
             }
         }
 
-        /// <summary>Gives each of these agents a new speed.</summary>
+        /// <summary>Gives each of these agents a speed of its own.</summary>
         public void SetSpeeds(ReadOnlySpan<ulong> ids, ReadOnlySpan<float> speeds)
         {
             Library.CheckLengths(ids.Length, speeds.Length, nameof(speeds));
@@ -227,6 +227,15 @@ namespace Wendway
             fixed (float* speedsAt = speeds.Items())
             {
                 Check(ww_swarm_set_speeds(Handle, idsAt, speedsAt, (uint)ids.Length));
+            }
+        }
+
+        /// <summary>Gives agents the speed of their group's mover again.</summary>
+        public void ClearSpeeds(ReadOnlySpan<ulong> ids)
+        {
+            fixed (ulong* idsAt = ids.Items())
+            {
+                Check(ww_swarm_clear_speeds(Handle, idsAt, (uint)ids.Length));
             }
         }
 
@@ -263,7 +272,9 @@ namespace Wendway
             }
         }
 
-        /// <summary>Moves agents to another group.</summary>
+        /// <summary>
+        /// Moves agents to another group. Each takes on its speed and radius, unless it has been given its own.
+        /// </summary>
         public void SetGroup(ReadOnlySpan<ulong> ids, ulong group)
         {
             fixed (ulong* idsAt = ids.Items())
@@ -575,6 +586,18 @@ namespace Wendway
         {
             Check(ww_swarm_roll_back(Handle, snapshot.Handle));
             GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in
+        /// the world, their destinations and their orders. Rides end, and an agent that is too wide for its mover there
+        /// shrinks to fit.
+        /// </summary>
+        public void MoveTo(NavGrid grid)
+        {
+            Check(ww_swarm_move_to(Handle, grid.Handle));
+            GC.KeepAlive(grid);
+            BindTo(grid);
         }
     }
 }

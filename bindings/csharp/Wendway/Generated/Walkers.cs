@@ -61,7 +61,9 @@ namespace Wendway
             }
         }
 
-        /// <summary>Removes a walker, and makes the edge that it was on less likely.</summary>
+        /// <summary>
+        /// Removes a walker, and makes the edge that it was on less likely, and the one that it took at its last fork.
+        /// </summary>
         public void ReportDeath(ulong id)
         {
             Check(ww_walkers_report_death(Handle, id));

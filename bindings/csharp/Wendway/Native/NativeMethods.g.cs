@@ -43,10 +43,16 @@ namespace Wendway.Native
         internal static extern int ww_swarm_remove_agents(WwSwarm swarm, ulong* ids, uint count);
 
         /// <summary>
-        ///  Gives each of `count` agents a new speed.
+        ///  Gives each of `count` agents a speed of its own.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_set_speeds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_set_speeds(WwSwarm swarm, ulong* ids, float* speeds, uint count);
+
+        /// <summary>
+        ///  Gives agents the speed of their group's mover again.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_clear_speeds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_clear_speeds(WwSwarm swarm, ulong* ids, uint count);
 
         /// <summary>
         ///  Gives each of `count` agents a value of the game's own, which comes back in every read-out and event.
@@ -67,7 +73,7 @@ namespace Wendway.Native
         internal static extern int ww_swarm_set_driven(WwSwarm swarm, ulong* ids, uint count, uint is_driven);
 
         /// <summary>
-        ///  Moves agents to another group.
+        ///  Moves agents to another group. Each takes on its speed and radius, unless it has been given its own.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_set_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_set_group(WwSwarm swarm, ulong* ids, uint count, ulong group);
@@ -217,8 +223,14 @@ namespace Wendway.Native
         internal static extern int ww_bake_job_get_progress(WwBakeJob job, float* out_progress);
 
         /// <summary>
+        ///  How many level planes it bakes only around the other colliders.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_bake_job_get_trimmed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_bake_job_get_trimmed(WwBakeJob job, uint* out_trimmed);
+
+        /// <summary>
         ///  Does any work that is left, and puts the result into the grid. To whatever works on that, it is one edit. Features stay
-        ///  as they are now; other edits since the job began are replaced with the ground.
+        ///  as they are now, and so do the changes made to the ground since the job began.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_bake_job_finish", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_bake_job_finish(WwBakeJob job);
@@ -282,7 +294,8 @@ namespace Wendway.Native
 
         /// <summary>
         ///  Lays a flat map from `length` bytes of UTF-8: rows of characters, or a Moving AI `.map`. `options` may be null.
-        ///  `.` and `G` are ground, `S` is swamp (cost factor 3), `W` is water (6), and `#`, `@`, `O` and `T` are walls.
+        ///  `.` and `G` are ground, `#`, `@`, `O` and `T` are walls, and `_` is a pit. In plain rows `S` is swamp (cost factor 3)
+        ///  and `W` is water (6). Under a Moving AI header `S` is ground, and nobody walks into `W`.
         ///  A ragged or truncated map, or an unknown character, gives `WW_BAD_TEXT` and a message with the line.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_load_text", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -393,7 +406,8 @@ namespace Wendway.Native
         internal static extern int ww_convoys_plan(WwConvoys convoys, WwConvoyRequest* request, WwPlan plan);
 
         /// <summary>
-        ///  Notes that a plan's route number `index` was driven. Later routes score lower for overlapping the last eight.
+        ///  Notes that a plan's route number `index` was driven. Later plans repeat none of the last sixteen, if the graph has
+        ///  another route of about the wanted length.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_convoys_remember", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_convoys_remember(WwConvoys convoys, WwPlan plan, uint index);
@@ -442,7 +456,7 @@ namespace Wendway.Native
         internal static extern int ww_deliveries_destroy(WwDeliveries deliveries);
 
         /// <summary>
-        ///  With `is_any_angle` 1, new quotes and measured trips go by routes at any angle, as a player walks.
+        ///  With `is_any_angle` 1, new quotes and measured trips go by routes at any angle even for a square of cells.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_deliveries_set_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_deliveries_set_any_angle(WwDeliveries deliveries, uint is_any_angle);
@@ -593,7 +607,8 @@ namespace Wendway.Native
         internal static extern int ww_desire_options_init(WwDesireOptions* options, uint size);
 
         /// <summary>
-        ///  Makes desire paths on a grid, with the four built-in kinds and no points. `options` may be null.
+        ///  Makes desire paths on a grid, with the four built-in kinds and no points. Those kinds' distances are in paces: 2.5 times
+        ///  the radius of the mover's body, which is 1 for a person in metres, or else the side of a cell. `options` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_desire_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_desire_create(WwGrid grid, WwDesireOptions* options, WwMover* mover, WwDesire* out_desire);
@@ -606,7 +621,7 @@ namespace Wendway.Native
 
         /// <summary>
         ///  Adds a kind of point. A route is worth the mean of its ends' importances. Two points are joined when their straight
-        ///  distance is within both ranges, and their route's length within both reaches.
+        ///  distance is within both ranges, and their route's length within both reaches. These are world units.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_desire_add_kind", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_desire_add_kind(WwDesire desire, float importance, float range, float reach, ulong* out_kind);
@@ -960,13 +975,20 @@ namespace Wendway.Native
         internal static extern int ww_follower_list_points(WwFollower follower, WwRoutePoint* out_points, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
+        ///  A hash of a follower's options, its route and how far it has got. Two games that differ here have gone out of step.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_checksum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_checksum(WwFollower follower, ulong* out_checksum);
+
+        /// <summary>
         ///  Makes an empty graph.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_graph_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_graph_create(WwGraph* out_graph);
 
         /// <summary>
-        ///  Makes a graph with an intermediate node at each of a grid's junctions, and a plain one at each corner between them.
+        ///  Makes a graph with an intermediate node at each of a grid's junctions, and a plain one in each other room and at each
+        ///  corner between them. It has the grid's up.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_graph_create_from_grid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_graph_create_from_grid(WwGrid grid, WwMover* mover, WwGraph* out_graph);
@@ -982,6 +1004,12 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_graph_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_graph_destroy(WwGraph graph);
+
+        /// <summary>
+        ///  Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_graph_set_up_axis", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_graph_set_up_axis(WwGraph graph, WwVec3 up);
 
         /// <summary>
         ///  Fills a `WwNode` with the defaults.
@@ -1156,8 +1184,8 @@ namespace Wendway.Native
         internal static extern int ww_group_options_init(WwGroupOptions* options, uint size);
 
         /// <summary>
-        ///  Adds a group, with no target yet. `mover` gives its agents' size in cells and their tags, and its speed decides
-        ///  between a lift and the stairs. Either struct may be null; a null mover has the agents' default speed.
+        ///  Adds a group, with no target yet. `mover` gives its agents their body or size, their tags and their speed, which also
+        ///  decides between a lift and the stairs. Either struct may be null; a null mover has a speed of 4.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_add_group", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_add_group(WwSwarm swarm, WwGroupOptions* options, WwMover* mover, ulong* out_group);
@@ -1258,6 +1286,48 @@ namespace Wendway.Native
         internal static extern int ww_swarm_list_route_ahead(WwSwarm swarm, ulong id, WwAgentCorner* out_corners, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
+        ///  About how many bytes an object holds, for a host with a garbage collector. `id` is that of a handle of any type.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_object_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_object_bytes(ulong id, ulong* out_bytes);
+
+        /// <summary>
+        ///  A hash of its colliders as they lie on a grid, whatever their order. Keep it with a saved bake, to tell whether the level
+        ///  has changed since.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_checksum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_checksum(WwScenery scenery, WwGrid grid, ulong* out_checksum);
+
+        /// <summary>
+        ///  Takes on the features, breakables and tag costs of a grid that it is to replace. Each feature keeps its id and its place in
+        ///  the world. Gives how many are left out, as the cells differ and there is no floor for them. It must have no features of
+        ///  its own.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_adopt_features", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_adopt_features(WwGrid grid, WwGrid other, uint* out_lost);
+
+        /// <summary>
+        ///  Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in the world,
+        ///  their destinations and their orders. Rides end, and an agent that is too wide for its mover there shrinks to fit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_move_to(WwSwarm swarm, WwGrid grid);
+
+        /// <summary>
+        ///  Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its places in the world
+        ///  and its timer, which follows the new ground as it would an edit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_deliveries_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_deliveries_move_to(WwDeliveries deliveries, WwGrid grid);
+
+        /// <summary>
+        ///  Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and real traffic
+        ///  their places in the world.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_desire_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_desire_move_to(WwDesire desire, WwGrid grid);
+
+        /// <summary>
         ///  Fills a `WwOrderOptions` with the defaults.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_order_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1292,8 +1362,8 @@ namespace Wendway.Native
         internal static extern int ww_swarm_get_order(WwSwarm swarm, ulong id, WwAgentOrder* out_order, uint size);
 
         /// <summary>
-        ///  The seconds that `mover` needs from `from` to `to`, at best. Gives `WW_NO_ROUTE` if there is no way or an end lies
-        ///  in a wall or in the air, and `WW_OFF_GRID` if an end lies outside the level.
+        ///  The seconds that `mover` needs from `from` to `to`: along its straight line if it has a body, and else by cells.
+        ///  Gives `WW_NO_ROUTE` if there is no way, or an end lies in a wall, in the air or off the level.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_shortest_time", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_shortest_time(WwGrid grid, WwVec3 from, WwVec3 to, WwMover* mover, double* out_seconds);
@@ -1438,6 +1508,24 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_restore(WwSwarm swarm, byte* bytes, uint count);
+
+        /// <summary>
+        ///  Saves a follower. With `out_bytes` null, it only gives the count of bytes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_save(WwFollower follower, byte* out_bytes, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Makes a new object from a save of a follower. The grid must be as it was then.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_load(WwGrid grid, byte* bytes, uint count, WwFollower* out_follower);
+
+        /// <summary>
+        ///  Puts a follower back as saved, keeping the handle. Restore the grid first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_restore(WwFollower follower, byte* bytes, uint count);
 
         /// <summary>
         ///  Saves running timers and calibration. With `out_bytes` null, it only gives the count of bytes.
@@ -1772,6 +1860,18 @@ namespace Wendway.Native
         internal static extern int ww_swarm_roll_back(WwSwarm swarm, WwSnapshot snapshot);
 
         /// <summary>
+        ///  Notes how a follower is now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_take_snapshot(WwFollower follower, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts a follower back as it was in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_roll_back(WwFollower follower, WwSnapshot snapshot);
+
+        /// <summary>
         ///  Notes how running timers and calibration are now.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_deliveries_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -2027,7 +2127,7 @@ namespace Wendway.Native
         internal static extern int ww_walkers_report_arrivals(WwWalkers walkers, ulong* ids, uint count);
 
         /// <summary>
-        ///  Removes a walker, and makes the edge that it was on less likely.
+        ///  Removes a walker, and makes the edge that it was on less likely, and the one that it took at its last fork.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_walkers_report_death", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_walkers_report_death(WwWalkers walkers, ulong id);
@@ -2107,11 +2207,12 @@ namespace Wendway.Native
         /// </summary>
         public uint size;
         /// <summary>
-        ///  At most half the width of the group's mover. Default 0.3.
+        ///  At most half the width of the group's mover. Default 0, which is the radius of that mover's body, or 0.3 of the
+        ///  width of its square of cells.
         /// </summary>
         public float radius;
         /// <summary>
-        ///  World units a second on plain ground. Default 4.
+        ///  World units a second on plain ground. Default 0, which is the speed of the group's mover.
         /// </summary>
         public float speed;
         /// <summary>
@@ -2299,7 +2400,7 @@ namespace Wendway.Native
         /// </summary>
         public WwVec3 bounds_max;
         /// <summary>
-        ///  1 to leave the level outside the box as it is. With 0, all the ground is replaced.
+        ///  1 to leave the level outside the box as it is, which is the default. With 0, or with no box, all the ground is replaced.
         /// </summary>
         public uint keeps_the_rest;
         /// <summary>
@@ -2307,7 +2408,7 @@ namespace Wendway.Native
         /// </summary>
         public float max_slope;
         /// <summary>
-        ///  1 to bake a collider over 2,048 cells wide, such as a ground plane, only around the others, if there are no bounds.
+        ///  1 to bake a level plane over 2,048 cells wide only around the other colliders, if there are no bounds.
         /// </summary>
         public uint trims_vast_colliders;
     }
@@ -2430,6 +2531,10 @@ namespace Wendway.Native
         ///  Its floor's tags.
         /// </summary>
         public uint tags;
+        /// <summary>
+        ///  1 if it is a pit instead, which nobody walks on, but which is seen and jumped across.
+        /// </summary>
+        public uint is_pit;
     }
 
     /// <summary>
@@ -2483,7 +2588,7 @@ namespace Wendway.Native
         /// </summary>
         public uint depth;
         /// <summary>
-        ///  Each cell's cost factor, or 0 where there is no floor. Null for 1 throughout.
+        ///  Each cell's cost factor, or 0 for a wall. Null for 1 throughout.
         /// </summary>
         public float* costs;
         /// <summary>
@@ -2575,7 +2680,8 @@ namespace Wendway.Native
         /// </summary>
         public float kerb_height;
         /// <summary>
-        ///  1 to bake only the box below again. With 0, all the ground in the mesh's columns is replaced.
+        ///  1 to bake only the box below again. With 0, the ground in the mesh's columns is replaced, but for storeys that
+        ///  lie wholly below it or clear above it.
         /// </summary>
         public uint has_region;
         /// <summary>
@@ -2635,7 +2741,7 @@ namespace Wendway.Native
         /// </summary>
         public float sharp_turns;
         /// <summary>
-        ///  How much it climbs for its length.
+        ///  How much it climbs along the graph's up, for its length.
         /// </summary>
         public float climb;
         /// <summary>
@@ -2759,7 +2865,7 @@ namespace Wendway.Native
         /// </summary>
         public float climb_weight;
         /// <summary>
-        ///  Against using recent routes' edges. Default 1.
+        ///  Against using recent routes' edges. Default 1. With 0 or less, missions may repeat.
         /// </summary>
         public float overlap_weight;
         /// <summary>
@@ -2846,6 +2952,14 @@ namespace Wendway.Native
         ///  1 (the default) if an edit may shorten a timer.
         /// </summary>
         public uint may_shorten;
+        /// <summary>
+        ///  1 to time a courier with a body from cell to cell, as a square of cells is, and not along its straight line.
+        /// </summary>
+        public uint by_cells;
+        /// <summary>
+        ///  Leave it 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -3611,7 +3725,8 @@ namespace Wendway.Native
         /// </summary>
         public uint overrides_gravity;
         /// <summary>
-        ///  A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route.
+        ///  A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route, or is
+        ///  unloaded if it waits there for more ground.
         /// </summary>
         public uint state;
         /// <summary>
@@ -3627,11 +3742,11 @@ namespace Wendway.Native
         /// </summary>
         public WwVec3 next_position;
         /// <summary>
-        ///  The length of what is left of its route.
+        ///  The length of what is left of its route, and of the straight line over any ground that is not loaded.
         /// </summary>
         public float distance_left;
         /// <summary>
-        ///  1 if the route ends at the destination.
+        ///  1 if the route ends at the destination, or may do so once more ground is loaded.
         /// </summary>
         public uint is_reachable;
         /// <summary>
@@ -3963,7 +4078,8 @@ namespace Wendway.Native
         /// </summary>
         public uint flees;
         /// <summary>
-        ///  An agent minds a target only this near. Default 0, which is any distance.
+        ///  An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
+        ///  for one within its stop distance and ten bodies' widths.
         /// </summary>
         public float aggro_range;
         /// <summary>
@@ -4243,9 +4359,9 @@ namespace Wendway.Native
         /// </summary>
         public uint goal_count;
         /// <summary>
-        ///  Leave it 0.
+        ///  1 to go from the middle of one cell to the next, as a square of cells does by default.
         /// </summary>
-        public uint reserved;
+        public uint by_cells;
         /// <summary>
         ///  Many starts, of which the one that reaches `to` soonest is taken.
         /// </summary>
@@ -4264,6 +4380,7 @@ namespace Wendway.Native
         public float range;
         /// <summary>
         ///  1 to go straight from the very start to the very goal, bending only where something is in the way or the cost changes.
+        ///  A mover with a body does so unless it is asked to go `by_cells` or to `straighten`.
         /// </summary>
         public uint any_angle;
         /// <summary>
@@ -4431,7 +4548,7 @@ namespace Wendway.Native
         /// </summary>
         public WwVec3 position;
         /// <summary>
-        ///  `WW_OK`, or `WW_NO_ROUTE` or `WW_OFF_GRID` if there is no such point.
+        ///  `WW_OK`, or `WW_NO_ROUTE` if there is no such point.
         /// </summary>
         public int status;
     }
@@ -4459,7 +4576,7 @@ namespace Wendway.Native
         /// </summary>
         public float distance;
         /// <summary>
-        ///  `WW_OK`, or in a batch `WW_NO_ROUTE` or `WW_OFF_GRID` if it has nowhere to stand.
+        ///  `WW_OK`, or in a batch `WW_NO_ROUTE` if it has nowhere to stand.
         /// </summary>
         public int status;
     }
@@ -4831,11 +4948,13 @@ namespace Wendway.Native
         /// </summary>
         public ulong seed;
         /// <summary>
-        ///  What a death multiplies its edge's factor by. Default 0.7; 1 for no effect.
+        ///  What a death multiplies the factors of its edge, and of the one taken at the last fork, by. Default 0.7; 1 for no
+        ///  effect.
         /// </summary>
         public float danger;
         /// <summary>
-        ///  What an arrival multiplies its edge's factor by. Default 1, for no effect.
+        ///  What an arrival multiplies its edge's factor by. Default 1, for no effect. The edge taken at a fork has to wait
+        ///  until the walker gets to the next fork, finishes or stops.
         /// </summary>
         public float reinforcement;
         /// <summary>
