@@ -109,7 +109,7 @@ func test_navigation_2d() -> void:
 
 func jump_about(title: String, grid: Node, near_enough: float) -> void:
 	grid.bake()
-	var places: Variant = grid.create_scout().random_points(21, 4000)
+	var places: Variant = grid.create_scout().random_points(21, 4000, true)
 	var route: Object = grid.create_route()
 	var runners := []
 	var leaps := 0
