@@ -38,7 +38,8 @@ pub fn find(root: &Gd<Node>, kind_of: fn(&Gd<Node>) -> Option<u32>) -> Found {
     while let Some(node) = waiting.pop() {
         let (class, children) = (node.get_class().to_string(), node.get_children().iter_shared().collect::<Vec<_>>());
         let is_passing = PASSING.iter().any(|passing| class.starts_with(passing));
-        if !is_passing && !(node != *root && is_steered(&node, &children)) {
+        let is_a_character = node != *root && is_steered(&node, &children);
+        if !is_passing && !is_a_character {
             waiting.extend(children.into_iter().rev());
             found.extend(kind_of(&node).map(|kind| (kind, node)));
         }
