@@ -197,7 +197,7 @@ static void systems_go_over_to_a_grid_that_replaces_theirs(void) {
 
     OK(ww_swarm_create(old, NULL, &swarm));
     OK(ww_deliveries_create(old, NULL, &deliveries));
-    OK(ww_desire_create(old, NULL, &desire));
+    OK(ww_desire_create(old, NULL, NULL, &desire));
     OK(ww_grid_adopt_features(fresh, old, &lost));
     EXPECT(lost == 0);
     OK(ww_swarm_move_to(swarm, fresh));
