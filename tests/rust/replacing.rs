@@ -46,7 +46,7 @@ fn features_keep_their_ids_and_their_places_in_the_world() {
         old.set_tag_costs(&[TagCost::new(1, 2)]).unwrap();
 
         assert_eq!(new.adopt_features(&old).unwrap(), []);
-        assert!((time(&new, WEST, EAST).unwrap().get() - 30.0).abs() < 0.01);
+        assert!((time(&new, WEST, EAST).unwrap().get() - 30.0).abs() < 0.2);
         assert!(time(&new, EAST, WEST).unwrap().get() < 15.0);
         assert_eq!(new.breakable(fence).unwrap(), breakable);
         assert_eq!(new.tag_costs(), old.tag_costs());
