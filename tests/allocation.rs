@@ -20,8 +20,12 @@ fn warm_queries_and_steps_do_not_allocate() {
         grid.shortest_time(from, at(29.0, 0.0), &mover).unwrap_err();
         grid.nearest(Ends::ToNearest(from, &[to, at(5.0, 30.0)]), &mover).unwrap();
         grid.line_of_sight(from, to, &mover).unwrap();
-        let options = RouteOptions { closest: true, straighten: true };
-        grid.find_route(Ends::Between(from, at(29.0, 9.0)), &mover, options, &mut route).unwrap();
+        let query = RouteQuery {
+            closest: true,
+            style: RouteStyle::Straightened,
+            ..RouteQuery::new(Ends::Between(from, at(29.0, 9.0)), mover)
+        };
+        grid.find_route(&query, &mut route).unwrap();
         field.start(&grid, &FieldQuery { places: &[to], ..FieldQuery::default() }).unwrap();
         field.next_step(&grid, from).unwrap();
         swarm.set_targets(&grid, group, &[[from, to][number / 150 % 2]]).unwrap();

@@ -277,8 +277,10 @@ fn queries() {
     });
     refuse_each_request(World::add_area, |it| it.grid.prepare(&Mover::default(), Budget::UNLIMITED).map(drop));
     refuse_each_request(World::add_area, |it| {
-        let extras = RouteExtras::default().with_any_angle(true);
-        it.grid.find_route_with(FAR, &Mover::default(), RouteOptions::default(), extras, &mut Route::default())
+        it.grid.find_route(
+            &RouteQuery { ends: FAR, style: RouteStyle::AnyAngle, ..RouteQuery::default() },
+            &mut Route::default(),
+        )
     });
     refuse_each_request(World::nothing, |it| {
         let mut field = Field::default();
@@ -302,9 +304,10 @@ fn indexes_and_audits_of_broken_ground() {
 #[test]
 fn long_routes() {
     fn find(it: &World, straighten: bool, is_any_angle: bool) -> Result<()> {
-        let (ends, options) = (Ends::Between(at(0, 0), at(0, 254)), RouteOptions { straighten, closest: true });
-        let extras = RouteExtras::default().with_any_angle(is_any_angle).with_follows_ground(is_any_angle);
-        it.grid.find_route_with(ends, &Mover::default(), options, extras, &mut Route::default())
+        let ends = Ends::Between(at(0, 0), at(0, 254));
+        let style = RouteStyle::from_flags(false, straighten, is_any_angle)?;
+        let query = RouteQuery { ends, style, closest: true, follows_ground: is_any_angle, ..RouteQuery::default() };
+        it.grid.find_route(&query, &mut Route::default())
     }
     refuse_each_request(World::wind, |it| find(it, true, false));
     refuse_each_request(World::wind, |it| find(it, false, true));
@@ -328,7 +331,7 @@ fn bodies_that_jump() {
         it.grid.add_body(Body { drop_height: 2.0, ..Body::default().with_jump_height(1.0) }).map(drop)
     }
     let prepare: Call = |it| it.grid.prepare(&jumper(), Budget::UNLIMITED).map(drop);
-    let prepared: Call = |it| dig(it).and_then(|()| it.grid.prepare(&jumper(), Budget::UNLIMITED)).map(drop);
+
     let covered: Call = |it| {
         dig(it)?;
         let lid = it.grid.add(Area::blocker(Shape::cuboid(at(12, 12), Vec3::new(22.0, 9.0, 22.0))))?;
@@ -337,7 +340,7 @@ fn bodies_that_jump() {
     };
     refuse_each_request(dig, prepare);
     refuse_each_request(dig, |it| it.grid.is_reachable(at(0, 0), at(22, 22), &jumper()).map(drop));
-    refuse_each_request(prepared, |it| it.grid.leap_lines(&jumper()).map(drop));
+    refuse_each_request(dig, |it| it.grid.leap_lines(&jumper()).map(drop));
     refuse_each_request(covered, |it| it.grid.preview(&it.edits, &[], &jumper()).map(drop));
     // An edit that cannot find the leaps again still holds, and they are found when they are next needed.
     refuse_each_request(covered, |it| {

@@ -19,10 +19,16 @@ pub fn all() {
     on_mud_and_hills();
 }
 
+/// As in a game that asks only for routes at any angle.
+pub fn prepare_for_lines(grid: &mut Grid) {
+    let place = grid.floors(&Mover::default()).unwrap()[0].position;
+    find(grid, [place; 2], true, &mut Route::default()).unwrap();
+    grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
+}
+
 fn find(grid: &Grid, [from, to]: [Vec3; 2], any_angle: bool, route: &mut Route) -> Option<f64> {
-    let (options, extras) =
-        (RouteOptions { straighten: true, closest: false }, RouteExtras::default().with_any_angle(any_angle));
-    let found = grid.find_route_with(Ends::Between(from, to), &Mover::default(), options, extras, route);
+    let style = if any_angle { RouteStyle::AnyAngle } else { RouteStyle::Straightened };
+    let found = grid.find_route(&RouteQuery { ends: Ends::Between(from, to), style, ..RouteQuery::default() }, route);
     found.ok().map(|()| route.seconds().get())
 }
 
@@ -56,7 +62,7 @@ pub fn against_detour() {
     for (name, triangles) in levels() {
         let (mut navmesh, mut grid, mut route) =
             (Navmesh::build(&triangles), triangles.bake(walker()), Route::default());
-        grid.prepare_any_angle(&Mover::default(), Budget::UNLIMITED).unwrap();
+        prepare_for_lines(&mut grid);
         let bytes = grid.stats().index_bytes as f64 / grid.floors(&Mover::default()).unwrap().len() as f64;
         let mut trips = trips(&grid, 1000);
         trips.retain(|&trip| !navmesh.route(trip).is_empty() && find(&grid, trip, true, &mut route).is_some());
@@ -80,13 +86,13 @@ pub fn against_detour() {
             for (frame, &trip) in trips.iter().enumerate() {
                 let edit = || {
                     grid.replace(id, cart(frame + 1))
-                        .and_then(|()| grid.prepare_any_angle(&Mover::default(), Budget::new(20_000)))
+                        .and_then(|()| grid.prepare(&Mover::default(), Budget::new(20_000)))
                 };
                 live[0] += timed(edit).0;
                 live[1] += timed(|| navmesh.route(trip).len()).0;
                 live[2] += timed(|| find(&grid, trip, true, &mut route)).0;
             }
-            grid.remove(id).and_then(|()| grid.prepare_any_angle(&Mover::default(), Budget::UNLIMITED)).unwrap();
+            grid.remove(id).and_then(|()| grid.prepare(&Mover::default(), Budget::UNLIMITED)).unwrap();
             [theirs, ours].into_iter().chain(live).map(|time| time / trips.len() as f64).collect()
         };
         let [theirs, ours, edit, theirs_live, ours_live] = (0..5).map(round).reduce(quickest).unwrap()[..] else {
@@ -170,12 +176,12 @@ pub fn on_mud_and_hills() {
 fn race(scene: &mut Scene, is_live: bool, trips: usize) -> (f64, Vec<f64>) {
     let (mut plain, mut route, mut ours, mut theirs, mut shares) =
         (PlainAStar::default(), Route::default(), 0.0, 0.0, Vec::new());
-    scene.grid.prepare_any_angle(&Mover::default(), Budget::UNLIMITED).unwrap();
+    prepare_for_lines(&mut scene.grid);
     for _ in 0..trips {
         for frame in 0..if is_live { FRAMES_A_TRIP } else { 0 } {
             let edit = scene.random_edit(frame % 2 == 0);
             scene.grid.edit(edit).unwrap();
-            scene.grid.prepare_any_angle(&Mover::default(), FRAME_BUDGET).unwrap();
+            scene.grid.prepare(&Mover::default(), FRAME_BUDGET).unwrap();
         }
         let trip = [scene.random_floor(), scene.random_floor()];
         let (their_time, exact) = timed(|| plain.route(&scene.peer, trip));

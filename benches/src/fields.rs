@@ -79,7 +79,7 @@ pub fn slices() {
         let ([from, to], grid) = (scene.trips[59], &scene.grid);
         let ends = Ends::Between(scene.position(from), scene.position(to));
         let (mut job, mut field) = (RouteJob::default(), Field::default());
-        let begin = |job: &mut RouteJob| job.start(grid, ends, &Mover::default(), RouteOptions::default()).unwrap();
+        let begin = |job: &mut RouteJob| job.start(grid, &RouteQuery::new(ends, Mover::default())).unwrap();
         let route = slice(&mut job, begin, |job, budget| job.advance(grid, budget).unwrap(), 300);
         assert_same(job.route().map(|route| route.seconds().get()), scene.peer.a_star(from, to));
         let flood = slice(

@@ -80,10 +80,7 @@ impl Scene {
     /// A trip's whole route, as the peer's A* gives one too.
     pub fn route(&self, [from, to]: [usize; 2], route: &mut Route) -> Option<f64> {
         let ends = Ends::Between(self.position(from), self.position(to));
-        self.grid
-            .find_route(ends, &Mover::default(), RouteOptions::default(), route)
-            .ok()
-            .map(|()| route.seconds().get())
+        self.grid.find_route(&RouteQuery::new(ends, Mover::default()), route).ok().map(|()| route.seconds().get())
     }
 
     pub fn random_floor(&mut self) -> usize {

@@ -38,7 +38,7 @@ pub fn against_detour() {
     let mut table = Table::new(&["Level"].into_iter().chain(QUESTIONS.map(|question| question.1)).collect::<Vec<_>>());
     for (name, triangles) in levels() {
         let (mut navmesh, mut grid) = (Navmesh::build(&triangles), triangles.bake(walker()));
-        grid.prepare_any_angle(&Mover::default(), Budget::UNLIMITED).unwrap();
+        crate::any_angle::prepare_for_lines(&mut grid);
         let trips = trips(&grid, 2000);
         let ratio = |(question, _, length): (Question, &str, f32)| {
             let near = |&[from, to]: &[Vec3; 2]| {

@@ -87,8 +87,9 @@ fn routes(grid: &mut Grid, start: Vec3, goal: Vec3) -> Outcome {
     let mut picture = Picture::of(grid);
     points.windows(2).for_each(|pair| picture.line(pair[0].position, pair[1].position, GREY));
     for (speed, colour, name) in [(4.0, RED, "red"), (1.0, BLUE, "blue")] {
-        let (mut route, options) = (Route::default(), RouteOptions { straighten: true, ..RouteOptions::default() });
-        grid.find_route(Ends::Between(start, goal), &Mover::at(Speed::new(speed)?), options, &mut route)?;
+        let mut route = Route::default();
+        let query = RouteQuery::new(Ends::Between(start, goal), Mover::at(Speed::new(speed)?));
+        grid.find_route(&RouteQuery { style: RouteStyle::Straightened, ..query }, &mut route)?;
         let choice = if route.points().iter().any(|point| point.helper_edge.is_some()) { "takes it" } else { "walks" };
         println!(
             "  with a lift (purple), straightened, at speed {speed}: {choice}, {:.2} s ({name})",

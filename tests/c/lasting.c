@@ -144,7 +144,10 @@ static void timers_pass_over_the_fallen_and_follow_edits_under_a_budget(void) {
     OK(ww_quote_list_passed_over(quote, fallen, sizeof *fallen, 2, &count));
     EXPECT(count == 1 && fallen[0] == 0);
 
-    OK(ww_deliveries_set_requotes_per_step(deliveries, 1));
+    WwDeliveryOptions options;
+    OK(ww_delivery_options_init(&options, sizeof options));
+    options.requotes_per_step = 1;
+    OK(ww_deliveries_set_options(deliveries, &options));
     OK(ww_grid_remove_floor(grid, cell(2, 0)));
     for (int step = 0; step < 2; step++) {
         OK(ww_deliveries_step(deliveries, 0.1));

@@ -209,12 +209,10 @@ fn the_examples_read_files_as_users_save_them_and_name_what_is_wrong() {
     fs::write(&map, "\u{feff}TYPE octile\r\nHeight\t2\r\nwidth 4\r\n\r\nmap\r\n..t.\r\n..@. \r\n\r\n").unwrap();
     let output = run_on(&program, &map, "\u{feff}0 0\t1 1\r\n\r\n0 0 3 0\r\n0 0 2 0\r\n1 1 1 1");
     assert_eq!(String::from_utf8_lossy(&output.stdout), "1.41421\nunreachable\nunreachable\n0.00000\n");
-    for (trips, cause) in
-        [("0 0 1 1\n0 0 1\n", "line 2: expected four"), ("0 0 9 0\n", "line 1: goal (9.5, 0.0, 0.5) is 5.50 from")]
-    {
-        let output = run_on(&program, &map, trips);
-        assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
-    }
+    assert_eq!(run_on(&program, &map, "0 0 9 0\n").stdout, b"unreachable\n");
+    let output = run_on(&program, &map, "0 0 1 1\n0 0 1\n");
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("line 2: expected four"), "{output:?}");
     assert!(
         succeed(start(&build("examples/c/audit.c", "saved_audit")).arg(&map)).ends_with("would join it.\n1 islands\n")
     );

@@ -9,7 +9,7 @@ static void routes(WwGrid grid) {
     WwRouteQuery query;
     WwRouteInfo info = {.size = sizeof info};
     uint32_t done = 0;
-    OK(ww_grid_prepare_any_angle(grid, NULL, WW_UNLIMITED, &done));
+    OK(ww_grid_prepare(grid, NULL, WW_UNLIMITED, &done));
     OK(ww_route_create(grid, &route));
     OK(ww_route_query_init(&query, sizeof query));
     query.from = at(0, 0);
@@ -22,20 +22,24 @@ static void routes(WwGrid grid) {
 
     WwDeliveries deliveries;
     WwDesire desire;
-    WwGraph graph;
+    WwDeliveryOptions timers;
+    WwDesireOptions paths;
     uint64_t sums[2];
-    OK(ww_deliveries_create(grid, NULL, &deliveries));
+    OK(ww_delivery_options_init(&timers, sizeof timers));
+    OK(ww_deliveries_create(grid, &timers, &deliveries));
     OK(ww_deliveries_checksum(deliveries, sums));
-    OK(ww_deliveries_set_any_angle(deliveries, 1));
+    timers.any_angle = 1;
+    OK(ww_deliveries_set_options(deliveries, &timers));
     OK(ww_deliveries_checksum(deliveries, sums + 1));
     EXPECT(sums[0] != sums[1]);
-    OK(ww_desire_create(grid, NULL, NULL, &desire));
+    OK(ww_desire_options_init(&paths, sizeof paths));
+    OK(ww_desire_create(grid, &paths, NULL, &desire));
     OK(ww_desire_checksum(desire, sums));
-    OK(ww_desire_set_any_angle(desire, 1));
+    OK(ww_desire_destroy(desire));
+    paths.any_angle = 1;
+    OK(ww_desire_create(grid, &paths, NULL, &desire));
     OK(ww_desire_checksum(desire, sums + 1));
     EXPECT(sums[0] != sums[1]);
-    OK(ww_graph_create_from_grid_any_angle(grid, NULL, &graph));
-    OK(ww_graph_destroy(graph));
     OK(ww_desire_destroy(desire));
     OK(ww_deliveries_destroy(deliveries));
 }

@@ -82,8 +82,8 @@ fn a_solid_or_cut_off_goal_has_no_route_but_a_closest_cell() {
     let (grid, mut route) = (level("...#."), Route::default());
     for goal in [at(3, 0), at(3, 0).with_y(-0.1), at(4, 0)] {
         assert_no_route(time(&grid, at(0, 0), goal));
-        let options = RouteOptions { closest: true, ..RouteOptions::default() };
-        grid.find_route(Ends::Between(at(0, 0), goal), &Mover::default(), options, &mut route).unwrap();
+        let query = RouteQuery { ends: Ends::Between(at(0, 0), goal), closest: true, ..RouteQuery::default() };
+        grid.find_route(&query, &mut route).unwrap();
         assert_eq!(
             (route.points()[2].cell, route.seconds(), route.is_partial()),
             (Cell::flat(2, 0), seconds(2.0), true)
@@ -106,8 +106,13 @@ fn nothing_slips_round_a_fence_post() {
         assert_trip(&mut grid, at(0, 0), at(1, 1), 2.0);
         assert_trip(&mut grid, at(0, 0), at(1, 0), 3.0);
         assert_eq!(grid.line_of_sight(at(0, 0), at(1, 1), &Mover::default()), Ok(false));
-        let (mut route, options) = (Route::default(), RouteOptions { straighten: true, ..RouteOptions::default() });
-        grid.find_route(Ends::Between(at(0, 0), at(1, 0)), &Mover::default(), options, &mut route).unwrap();
+        let mut route = Route::default();
+        let query = RouteQuery {
+            ends: Ends::Between(at(0, 0), at(1, 0)),
+            style: RouteStyle::Straightened,
+            ..RouteQuery::default()
+        };
+        grid.find_route(&query, &mut route).unwrap();
         assert_eq!(route.points().len(), 4);
     }
 }
@@ -177,8 +182,10 @@ fn of_floors_equally_close_to_a_solid_goal_the_one_reached_soonest_wins() {
     let mut grid = level(&plan(5, 5, |x, z| x != 2 || z == 4));
     for _ in 0..2 {
         for (start, end) in [(0, 1), (4, 3)] {
-            let (options, mut route) = (RouteOptions { closest: true, straighten: false }, Route::default());
-            grid.find_route(Ends::Between(at(start, 0), at(2, 0)), &Mover::default(), options, &mut route).unwrap();
+            let mut route = Route::default();
+            let query =
+                RouteQuery { ends: Ends::Between(at(start, 0), at(2, 0)), closest: true, ..RouteQuery::default() };
+            grid.find_route(&query, &mut route).unwrap();
             assert_eq!((route.points()[1].cell, route.seconds()), (Cell::flat(end, 0), seconds(1.0)));
         }
         grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();

@@ -27,10 +27,9 @@ fn ford() -> Grid {
     grid
 }
 
-fn find(grid: &Grid, ends: Ends, options: RouteOptions, reach: Reach) -> Result<Route> {
+fn find(grid: &Grid, ends: Ends, reach: Reach) -> Result<Route> {
     let mut route = Route::default();
-    grid.find_route_with(ends, &Mover::default(), options, RouteExtras::default().with_reach(reach), &mut route)
-        .map(|()| route)
+    grid.find_route(&RouteQuery { ends, reach, ..RouteQuery::default() }, &mut route).map(|()| route)
 }
 
 #[test]
@@ -80,21 +79,20 @@ fn a_bad_cost_range_or_start_time_is_named_and_changes_nothing() {
     assert_refused(grid.set_tag_costs(&[good; 257]), "256");
     assert_eq!(before, (grid.checksum(), grid.revision()));
 
-    let (ends, options) = (Ends::Between(at(0, 0), at(2, 2)), RouteOptions::default());
+    let ends = Ends::Between(at(0, 0), at(2, 2));
     for range in [-1.0, f32::NAN, 257.0] {
-        assert_refused(find(&grid, ends, options, Reach::Within(range)), "range");
+        assert_refused(find(&grid, ends, Reach::Within(range)), "range");
     }
-    assert_refused(find(&grid, Ends::FromNearest(&[at(0, 0)], at(1, 1)), options, Reach::Beside), "one start");
-    let (query, times) = (FieldQuery { places: &[at(0, 0)], ..FieldQuery::default() }, [Seconds::ZERO; 2]);
-    let extras = FieldExtras::default().with_start_times(&times);
-    assert_refused(Field::default().start_with(&grid, &query, &extras), "2 start times");
+    assert_refused(find(&grid, Ends::FromNearest(&[at(0, 0)], at(1, 1)), Reach::Beside), "one start");
+    let query = FieldQuery { places: &[at(0, 0)], start_times: &[Seconds::ZERO; 2], ..FieldQuery::default() };
+    assert_refused(Field::default().start(&grid, &query), "2 start times");
 }
 
 #[test]
 fn a_miner_walks_to_a_side_of_the_wall_that_no_fence_guards() {
     let mut grid = level("...\n.#.\n...");
     let end = |grid: &Grid| {
-        let route = find(grid, Ends::Between(at(0, 1), at(1, 1)), RouteOptions::default(), Reach::Beside).unwrap();
+        let route = find(grid, Ends::Between(at(0, 1), at(1, 1)), Reach::Beside).unwrap();
         (route.points().last().unwrap().cell, route.seconds().get())
     };
     assert_eq!(end(&grid), (Cell::flat(0, 1), 0.0));
@@ -107,9 +105,17 @@ fn a_miner_walks_to_a_side_of_the_wall_that_no_fence_guards() {
 #[test]
 fn an_archer_shoots_across_a_moat_or_else_comes_as_close_as_it_can() {
     let (grid, ends) = (level("......###."), Ends::Between(at(0, 0), at(9, 0)));
-    assert_time(find(&grid, ends, RouteOptions::default(), Reach::Within(6.0)).map(|route| route.seconds()), 3.0);
-    assert!(find(&grid, ends, RouteOptions::default(), Reach::Within(3.9)).unwrap_err().is_no_route());
-    let route = find(&grid, ends, RouteOptions { closest: true, straighten: true }, Reach::Within(3.9)).unwrap();
+    assert_time(find(&grid, ends, Reach::Within(6.0)).map(|route| route.seconds()), 3.0);
+    assert!(find(&grid, ends, Reach::Within(3.9)).unwrap_err().is_no_route());
+    let mut route = Route::default();
+    let query = RouteQuery {
+        ends,
+        closest: true,
+        style: RouteStyle::Straightened,
+        reach: Reach::Within(3.9),
+        ..RouteQuery::default()
+    };
+    grid.find_route(&query, &mut route).unwrap();
     assert_eq!((route.is_partial(), route.seconds().get(), route.points().len()), (true, 5.0, 2));
 }
 
@@ -121,8 +127,7 @@ fn a_flee_field_leads_past_the_threat_out_of_a_dead_end() {
     let floors = threat.reached(&grid).unwrap();
     let places: Vec<Vec3> = floors.iter().map(|floor| grid.position_of(floor.cell)).collect();
     let dangers: Vec<Seconds> = floors.iter().map(|floor| seconds(100.0 - 1.5 * floor.seconds.get())).collect();
-    let extras = FieldExtras::default().with_start_times(&dangers);
-    flight.start_with(&grid, &FieldQuery { places: &places, ..FieldQuery::default() }, &extras).unwrap();
+    flight.start(&grid, &FieldQuery { places: &places, start_times: &dangers, ..FieldQuery::default() }).unwrap();
     assert_eq!(flight.next_step(&grid, at(1, 0)).unwrap().cell, Cell::flat(2, 0));
     assert_eq!(flight.next_step(&grid, at(29, 0)).unwrap().cell, Cell::flat(29, 0));
     assert_time(flight.time_at(&grid, at(1, 0)), 28.0 + 100.0 - 1.5 * 26.0);

@@ -129,8 +129,8 @@ fn timers_follow_edits_as_if_all_were_quoted_again_whatever_the_budget() {
     for (seed, requotes) in [(0, 1000), (1, 1000), (2, 1), (3, 5)] {
         let mut rng = rand_pcg::Pcg64Mcg::seed_from_u64(seed);
         let (mut grid, walker) = (level(&plan(120, 120, |x, z| x % 12 != 5 || z % 16 > 11)), Mover::default());
-        let mut deliveries = Deliveries::new(DeliveryOptions::default()).unwrap();
-        deliveries.set_requotes_per_step(requotes).unwrap();
+        let mut deliveries =
+            Deliveries::new(DeliveryOptions { requotes_per_step: requotes, ..DeliveryOptions::default() }).unwrap();
         let start = |_| {
             let [from, package, to] = [0; 3].map(|_| at(12 * rng.random_range(0..10), rng.random_range(0..120)));
             let couriers = [Courier { position: from, free: walker, carrying: walker }];

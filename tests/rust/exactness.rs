@@ -57,9 +57,9 @@ impl Truth {
     }
 }
 
-fn find(grid: &Grid, ends: Ends, mover: &Mover, options: RouteOptions) -> Result<Route> {
+fn find(grid: &Grid, query: RouteQuery) -> Result<Route> {
     let mut route = Route::default();
-    grid.find_route(ends, mover, options, &mut route).map(|()| route)
+    grid.find_route(&query, &mut route).map(|()| route)
 }
 
 /// Dear tests get only a share of the cases.
@@ -185,7 +185,7 @@ fn check_nearest(world: &mut World, truth: &Truth) {
         (Ends::ToNearest(position, &positions), truth.graph.reversed().times_from(&many)),
     ] {
         let (nearest, route) =
-            (world.grid.nearest(ends, &truth.mover), find(&world.grid, ends, &truth.mover, RouteOptions::default()));
+            (world.grid.nearest(ends, &truth.mover), find(&world.grid, RouteQuery::new(ends, truth.mover)));
         assert_eq!(route.as_ref().err().map(Error::is_no_route), (!times.contains_key(&one)).then_some(true));
         if let Ok(route) = route {
             assert_eq!(nearest.map(|nearest| (nearest.index, nearest.seconds)), Ok((route.chosen(), route.seconds())));
@@ -208,10 +208,7 @@ fn check_reach(world: &mut World, truth: &Truth) {
     let Some((start, from)) = truth.pick(world) else { return };
     let (reach, goals) = pick_goals(world, truth);
     let ends = if let [goal] = goals[..] { Ends::Between(from, goal) } else { Ends::ToNearest(from, &goals) };
-    let find = |grid: &Grid| {
-        let (mut route, extras) = (Route::default(), RouteExtras::default().with_reach(reach));
-        grid.find_route_with(ends, &truth.mover, RouteOptions::default(), extras, &mut route).map(|()| route)
-    };
+    let find = |grid: &Grid| find(grid, RouteQuery { reach, ..RouteQuery::new(ends, truth.mover) });
     let (route, floors) =
         (find(&world.grid), goals.iter().map(|&goal| truth.reaching(world, goal, reach)).collect::<Vec<_>>());
     assert_eq!(route, find(&world.twin()));
@@ -236,14 +233,14 @@ fn check_closest(world: &mut World, truth: &Truth) {
         let middle = world.model.standing(*cell, truth.graph.heights[cell], &truth.mover);
         wish.clamp(middle - half, middle + half).distance(wish)
     };
-    let (ends, options) = (Ends::Between(from, wish), RouteOptions { closest: true, ..RouteOptions::default() });
-    let route = find(&world.grid, ends, &truth.mover, options).unwrap();
+    let query = RouteQuery { closest: true, ..RouteQuery::new(Ends::Between(from, wish), truth.mover) };
+    let route = find(&world.grid, query).unwrap();
     let end = route.points().last().unwrap().cell;
     truth.check_route(&route, start, end, times[&end]);
     assert!(times.keys().all(|cell| distance(cell) >= distance(&end) - 1e-3));
     let is_as_close = |cell: &Cell| distance(cell) == distance(&end) && route.is_partial();
     assert!(times.iter().all(|(cell, &time)| !is_as_close(cell) || time > times[&end] - 1e-3));
-    assert_eq!(Ok(route), find(&world.twin(), ends, &truth.mover, options));
+    assert_eq!(Ok(route), find(&world.twin(), query));
 }
 
 fn check_preview(world: &mut World, truth: &Truth) {
@@ -271,10 +268,10 @@ fn check_preview(world: &mut World, truth: &Truth) {
 fn check_straightened(world: &mut World, truth: &Truth) {
     let (Some((_, from)), Some((_, to))) = (truth.pick(world), truth.pick(world)) else { return };
     let Ok(stepped) = world.grid.route(from, to, &truth.mover) else { return };
-    let options = RouteOptions { straighten: true, ..RouteOptions::default() };
-    let straight = find(&world.grid, Ends::Between(from, to), &truth.mover, options).unwrap();
+    let query = RouteQuery { style: RouteStyle::Straightened, ..RouteQuery::new(Ends::Between(from, to), truth.mover) };
+    let straight = find(&world.grid, query).unwrap();
     assert!(straight.seconds() <= stepped.seconds() || truth.timed.is_some());
-    assert_eq!(Ok(&straight), find(&world.twin(), Ends::Between(from, to), &truth.mover, options).as_ref());
+    assert_eq!(Ok(&straight), find(&world.twin(), query).as_ref());
     let Ok(RouteState::Stands(time)) = world.grid.check_route(&straight, 0) else { panic!("a new route is broken") };
     assert!(is_close(time.get(), straight.seconds().get()));
     let rides = |route: &Route| route.points().iter().filter_map(|point| point.helper_edge).collect::<Vec<_>>();
@@ -303,12 +300,12 @@ fn check_field(world: &mut World) {
     let starts: Vec<Seconds> =
         places.iter().map(|_| seconds(*[0.0, 0.0, 1.2345, 6.789].choose(&mut world.rng).unwrap())).collect();
     let (outward, within) = (world.rng.random(), world.rng.random_bool(0.3).then(|| seconds(7.3171)));
-    let extras = FieldExtras::default().with_reach(reach).with_start_times(&starts);
-    if field.start_with(&world.grid, &FieldQuery { places: &places, mover, outward, within }, &extras).is_err() {
+    let query = FieldQuery { places: &places, mover, outward, within, reach, start_times: &starts };
+    if field.start(&world.grid, &query).is_err() {
         return assert!(places.is_empty());
     }
     let mut unbounded = Field::default();
-    unbounded.start_with(&world.grid, &FieldQuery { places: &places, mover, outward, within: None }, &extras).unwrap();
+    unbounded.start(&world.grid, &FieldQuery { within: None, ..query }).unwrap();
     for _ in 0..5 {
         for _ in 0..world.rng.random_range(0..5) {
             field.advance(&world.grid, Budget::new(world.rng.random_range(0..600))).unwrap();
@@ -326,6 +323,9 @@ fn check_field(world: &mut World) {
             .enumerate()
             .flat_map(|(place, start)| floors_of(place).into_iter().map(|cell| (cell, start.get())))
             .collect();
+        if sources.is_empty() {
+            return assert!(field.reached(&world.grid).unwrap_err().is_no_route());
+        }
         let reached = check_whole_field(world, &truth, &mut unbounded, &sources, outward);
         let is_within = |floor: &Reached| within.is_none_or(|within| floor.seconds <= within);
         assert_eq!(field.reached(&world.grid).unwrap(), reached.into_iter().filter(is_within).collect::<Vec<_>>());
@@ -375,8 +375,10 @@ fn check_sliced_route(world: &mut World) {
         }) else {
             return;
         };
-        let options = RouteOptions { closest: world.rng.random(), straighten: world.rng.random() };
-        job.start(&world.grid, Ends::Between(from, to), &mover, options).unwrap();
+        let closest = world.rng.random();
+        let style = if world.rng.random() { RouteStyle::Straightened } else { RouteStyle::Cells };
+        let query = RouteQuery { closest, style, ..RouteQuery::new(Ends::Between(from, to), mover) };
+        job.start(&world.grid, &query).unwrap();
         let mut edits = 3;
         let sliced = loop {
             match job.advance(&world.grid, Budget::new(world.rng.random_range(1..60))) {
@@ -394,7 +396,7 @@ fn check_sliced_route(world: &mut World) {
             .iter()
             .all(|&(cell, at)| world.grid.snap(at - Vec3::new(0.01, 0.0, 0.01)).is_ok_and(|snap| snap.cell == cell))
         {
-            assert_eq!(sliced, find(&world.twin(), Ends::Between(from, to), &mover, options));
+            assert_eq!(sliced, find(&world.twin(), query));
         }
     }
 }

@@ -74,9 +74,11 @@ impl Wild {
                 .and(grid.preview(&[self.edit()?], &[[from, to]], &mover))
                 .map(drop),
             4 => grid.find_route(
-                Ends::Between(from, to),
-                &mover,
-                RouteOptions { closest: true, straighten: true },
+                &RouteQuery {
+                    closest: true,
+                    style: RouteStyle::Straightened,
+                    ..RouteQuery::new(Ends::Between(from, to), mover)
+                },
                 &mut Route::default(),
             ),
             5 => grid

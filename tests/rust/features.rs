@@ -99,13 +99,13 @@ fn sight_is_broken_by_exactly_the_walls_that_the_line_touches() {
 #[test]
 fn a_straightened_route_crosses_open_ground_in_one_line_but_keeps_out_of_mud() {
     let (mut grid, mut route) = (level(&open(30, 12)), Route::default());
-    let (ends, options) =
-        (Ends::Between(at(0, 0), at(29, 11)), RouteOptions { straighten: true, ..RouteOptions::default() });
-    grid.find_route(ends, &Mover::default(), options, &mut route).unwrap();
+    let ends = Ends::Between(at(0, 0), at(29, 11));
+    let query = RouteQuery { ends, style: RouteStyle::Straightened, ..RouteQuery::default() }; grid.find_route(&query, &mut route)
+        .unwrap();
     assert_eq!(route.points().len(), 2);
     assert_time(Ok(route.seconds()), 29f64.hypot(11.0));
     grid.add(Area::costing(Shape::cuboid(flat(15.0, 6.0), Vec3::splat(4.0)), CostFactor::new(9.0).unwrap())).unwrap();
-    grid.find_route(ends, &Mover::default(), options, &mut route).unwrap();
+    grid.find_route(&query, &mut route).unwrap();
     assert!(route.points().len() > 2 && route.seconds() < time(&grid, at(0, 0), at(29, 11)).unwrap());
 }
 
@@ -115,7 +115,7 @@ fn an_edit_far_from_a_sliced_search_does_not_restart_it() {
         let mut grid = level(&(".#..".repeat(40) + "\n" + &"...#".repeat(40) + "\n" + &".#.#".repeat(40)));
         grid.edit(Edit::floor(Cell::flat(0, 100))).unwrap();
         let mut job = RouteJob::default();
-        job.start(&grid, Ends::Between(at(0, 0), at(158, 0)), &Mover::default(), RouteOptions::default()).unwrap();
+        job.start(&grid, &RouteQuery::new(Ends::Between(at(0, 0), at(158, 0)), Mover::default())).unwrap();
         (1..).find(|&slice| {
             if let Some(cell) = edit_at.filter(|_| slice == 10) {
                 grid.edit(Edit::RemoveFloor(cell)).unwrap();

@@ -92,14 +92,14 @@ fn jobs_and_fields_follow_the_ground_under_their_ends() {
                 [Ends::Between(start, goals[0]), Ends::ToNearest(start, &goals), Ends::FromNearest(&goals, start)]
             {
                 let (mut job, mut field) = (RouteJob::default(), field_from(&grid, &goals).unwrap());
-                job.start(&grid, ends, &mover, RouteOptions::default()).unwrap();
+                job.start(&grid, &RouteQuery::new(ends, mover)).unwrap();
                 field.advance(&grid, Budget::new(budget)).unwrap();
                 if job.advance(&grid, Budget::new(budget)).unwrap().is_done() {
                     continue;
                 }
                 let (id, mut whole) = (grid.add(edit).unwrap(), Route::default());
                 let sliced = job.advance(&grid, Budget::UNLIMITED).map(|_| job.route().unwrap().clone());
-                let at_once = grid.find_route(ends, &mover, RouteOptions::default(), &mut whole).map(|()| whole);
+                let at_once = grid.find_route(&RouteQuery::new(ends, mover), &mut whole).map(|()| whole);
                 assert_eq!(sliced.ok(), at_once.ok(), "{edit:?}");
                 assert!(field.reached(&grid) == field_from(&grid, &goals).unwrap().reached(&grid), "{edit:?}");
                 grid.remove(id).unwrap();

@@ -74,7 +74,7 @@ fn restoring_a_save_in_which_one_cell_differs_keeps_the_indexes() {
     // Without an index, it takes a search of half the map to learn that the wall has no door.
     let slices = |grid: &Grid| {
         let mut job = RouteJob::default();
-        job.start(grid, Ends::Between(at(0, 20), at(199, 180)), &mover, RouteOptions::default()).unwrap();
+        job.start(grid, &RouteQuery::new(Ends::Between(at(0, 20), at(199, 180)), mover)).unwrap();
         (1..).find(|_| job.advance(grid, Budget::new(50)).is_err_and(|error| error.is_no_route())).unwrap()
     };
     grid.edit(Edit::RemoveFloor(Cell::flat(50, 50))).unwrap();

@@ -311,24 +311,22 @@ fn dungeon() -> impl Iterator<Item = (Vec3, char)> {
 
 /// `to_plan` takes a position in the world to one in [`DUNGEON`].
 fn check_the_dungeons_rooms(grid: &Grid, to_plan: impl Fn(Vec3) -> Vec3) {
-    for derive in [Graph::from_grid, Graph::from_grid_any_angle] {
-        let graph = derive(grid, &Mover::default()).unwrap();
-        let first = graph.nodes().next().unwrap().0;
-        let letter_at = |node: NodeId| {
-            let place = to_plan(graph.node(node).unwrap().position);
-            dungeon().min_by(|a, b| a.0.distance(place).total_cmp(&b.0.distance(place))).unwrap().1
-        };
-        let joined: String = graph
-            .nodes()
-            .filter(|&(node, _)| graph.shortest_route(first, node).is_ok())
-            .map(|(node, _)| letter_at(node))
-            .collect();
-        assert!("abcde".chars().all(|room| joined.contains(room)), "{joined}");
-        let findings = graph.audit().into_iter().filter(|finding| finding.kind == GraphFindingKind::DeadEnd);
-        let dead_ends: String = findings.map(|finding| letter_at(finding.node)).collect();
-        assert!("abcd".chars().all(|room| dead_ends.contains(room)), "{dead_ends}");
-        assert!(graph.nodes().all(|(id, node)| letter_at(id) != 's' || node.flags == NodeFlags::INTERMEDIATE));
-    }
+    let graph = Graph::from_grid(grid, &Mover::default()).unwrap();
+    let first = graph.nodes().next().unwrap().0;
+    let letter_at = |node: NodeId| {
+        let place = to_plan(graph.node(node).unwrap().position);
+        dungeon().min_by(|a, b| a.0.distance(place).total_cmp(&b.0.distance(place))).unwrap().1
+    };
+    let joined: String = graph
+        .nodes()
+        .filter(|&(node, _)| graph.shortest_route(first, node).is_ok())
+        .map(|(node, _)| letter_at(node))
+        .collect();
+    assert!("abcde".chars().all(|room| joined.contains(room)), "{joined}");
+    let findings = graph.audit().into_iter().filter(|finding| finding.kind == GraphFindingKind::DeadEnd);
+    let dead_ends: String = findings.map(|finding| letter_at(finding.node)).collect();
+    assert!("abcd".chars().all(|room| dead_ends.contains(room)), "{dead_ends}");
+    assert!(graph.nodes().all(|(id, node)| letter_at(id) != 's' || node.flags == NodeFlags::INTERMEDIATE));
 }
 
 #[test]

@@ -111,11 +111,12 @@ fn it_goes_to_the_nearest_of_many_to_a_range_and_to_the_closest_floor() {
     assert_eq!((route.chosen(), positions(&route)), (1, vec![start, near]));
     let route = find(&grid, Ends::FromNearest(&[near, at(24, 19)], start), &mover, any_angle()).unwrap();
     assert_eq!((route.chosen(), positions(&route)), (0, vec![near, start]));
-    let route = find(&grid, Ends::Between(start, at(25, 9)), &mover, any_angle().with_reach(Reach::Beside)).unwrap();
+    let route =
+        find(&grid, Ends::Between(start, at(25, 9)), &mover, RouteQuery { reach: Reach::Beside, ..any_angle() })
+            .unwrap();
     assert_eq!(positions(&route), [start, at(24, 9)]);
-    let (closest, mut route) = (RouteOptions { closest: true, straighten: false }, Route::default());
-    grid.find_route_with(Ends::Between(start, Vec3::new(28.0, 0.0, 9.25)), &mover, closest, any_angle(), &mut route)
-        .unwrap();
+    let closest = RouteQuery { closest: true, ..any_angle() };
+    let route = find(&grid, Ends::Between(start, Vec3::new(28.0, 0.0, 9.25)), &mover, closest).unwrap();
     assert_eq!((route.is_partial(), positions(&route)), (true, vec![start, Vec3::new(24.5, 0.0, 9.25)]));
 }
 

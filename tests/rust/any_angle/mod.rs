@@ -13,13 +13,13 @@ use wendway::*;
 
 use crate::support::*;
 
-fn any_angle() -> RouteExtras {
-    RouteExtras::default().with_any_angle(true)
+fn any_angle() -> RouteQuery<'static> {
+    RouteQuery { style: RouteStyle::AnyAngle, ..RouteQuery::default() }
 }
 
-fn find(grid: &Grid, ends: Ends, mover: &Mover, extras: RouteExtras) -> Result<Route> {
+fn find(grid: &Grid, ends: Ends, mover: &Mover, style: RouteQuery) -> Result<Route> {
     let mut route = Route::default();
-    grid.find_route_with(ends, mover, RouteOptions::default(), extras, &mut route).map(|()| route)
+    grid.find_route(&RouteQuery { ends, mover: *mover, ..style }, &mut route).map(|()| route)
 }
 
 fn line(grid: &Grid, from: Vec3, to: Vec3) -> Route {

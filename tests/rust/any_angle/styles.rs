@@ -3,9 +3,9 @@
 use super::lines::{hills, on_the_hills};
 use super::*;
 
-fn round_a_block(extras: RouteExtras) -> Vec<Vec3> {
+fn round_a_block(style: RouteQuery) -> Vec<Vec3> {
     let grid = level(&plan(60, 60, |x, z| x < 30 || z < 30));
-    positions(&find(&grid, Ends::Between(at(27, 55), at(55, 27)), &Mover::default(), extras).unwrap())
+    positions(&find(&grid, Ends::Between(at(27, 55), at(55, 27)), &Mover::default(), style).unwrap())
 }
 
 /// Between the block and the middle of the mover.
@@ -17,13 +17,14 @@ fn least_distance(points: &[Vec3]) -> f32 {
 
 #[test]
 fn a_margin_is_kept_from_a_corner() {
-    let [tight, wide] = [0.0, 1.5].map(|margin| least_distance(&round_a_block(any_angle().with_wall_margin(margin))));
+    let [tight, wide] =
+        [0.0, 1.5].map(|margin| least_distance(&round_a_block(RouteQuery { wall_margin: margin, ..any_angle() })));
     assert!(tight < 0.6 && (1.45..1.8).contains(&(wide - tight)), "{tight}, {wide}");
 }
 
 #[test]
 fn a_round_corner_has_its_radius() {
-    let points = round_a_block(any_angle().with_corner_radius(4.0));
+    let points = round_a_block(RouteQuery { corner_radius: 4.0, ..any_angle() });
     let turn = |bend: &[Vec3]| (bend[1] - bend[0]).angle_between(bend[2] - bend[1]);
     assert!(points.windows(3).all(|bend| turn(bend) < 0.21) && least_distance(&points) > 0.5);
     assert!(
@@ -37,10 +38,13 @@ fn no_style_leads_into_a_wall() {
     for seed in 0..16 {
         let mut yard = Yard::new(seed);
         for trip in 0..40 {
-            let extras =
-                any_angle().with_wall_margin([0.0, 0.6, 5.0][trip % 3]).with_corner_radius([1.0, 8.0][trip % 2]);
+            let style = RouteQuery {
+                wall_margin: [0.0, 0.6, 5.0][trip % 3],
+                corner_radius: [1.0, 8.0][trip % 2],
+                ..any_angle()
+            };
             let (from, to) = (yard.spot(), yard.spot());
-            let Ok(route) = find(&yard.grid, Ends::Between(from, to), &Mover::default(), extras) else { continue };
+            let Ok(route) = find(&yard.grid, Ends::Between(from, to), &Mover::default(), style) else { continue };
             let points = positions(&route);
             assert!(samples(&points, 0.1).all(|point| yard.fits(point, 0.498)), "seed {seed}: {points:?}");
             assert_time(Ok(route.seconds()), length(&points));
@@ -54,7 +58,8 @@ fn no_style_leads_into_a_wall() {
 fn points_follow_the_ground_when_asked() {
     let [from, to] = [at(3, 8), at(95, 71)].map(on_the_hills);
     let route =
-        find(&hills(), Ends::Between(from, to), &Mover::default(), any_angle().with_follows_ground(true)).unwrap();
+        find(&hills(), Ends::Between(from, to), &Mover::default(), RouteQuery { follows_ground: true, ..any_angle() })
+            .unwrap();
     let points = positions(&route);
     assert!(
         points.len() < 25 && samples(&points, 0.1).all(|point| point.distance(on_the_hills(point)) < 0.28),
@@ -64,7 +69,7 @@ fn points_follow_the_ground_when_asked() {
 
 #[test]
 fn a_style_needs_any_angle_and_a_size_that_makes_sense() {
-    let refusal = |extras| find(&level(".."), Ends::Between(at(0, 0), at(1, 0)), &Mover::default(), extras);
-    assert_refused(refusal(RouteExtras::default().with_corner_radius(1.0)), "need any_angle");
-    assert_refused(refusal(any_angle().with_wall_margin(-1.0)), "wall_margin");
+    let refusal = |style| find(&level(".."), Ends::Between(at(0, 0), at(1, 0)), &Mover::default(), style);
+    assert_refused(refusal(RouteQuery { corner_radius: 1.0, ..RouteQuery::default() }), "need any_angle");
+    assert_refused(refusal(RouteQuery { wall_margin: -1.0, ..any_angle() }), "wall_margin");
 }

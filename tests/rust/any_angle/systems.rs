@@ -6,14 +6,16 @@ use super::*;
 #[test]
 fn a_quote_across_open_ground_is_the_straight_line_and_stays_so_after_a_load() {
     let (mut grid, mut quote) = (level(&open(40, 40)), Quote::default());
-    let mut deliveries = Deliveries::new(DeliveryOptions::default()).unwrap();
+    let options = DeliveryOptions { style: RouteStyle::AnyAngle, ..DeliveryOptions::default() };
+    let mut deliveries = Deliveries::new(options).unwrap();
     let courier = [Courier { position: at(0, 0), free: Mover::default(), carrying: Mover::default() }];
-    deliveries.set_any_angle(true);
+
     let id = deliveries.start(&grid, &Errand::new(&courier, at(12, 5), &[at(36, 15)]), &mut quote).unwrap();
     assert_time(Ok(quote.timer), 13.0 + 26.0 + 10.0);
     let mut loaded = Deliveries::load(&grid, &deliveries.save(&grid).unwrap()).unwrap();
-    assert!(loaded.is_any_angle() && loaded.checksum() == deliveries.checksum());
-    loaded.set_any_angle(false);
+    
+    assert_eq!(loaded.checksum(), deliveries.checksum());
+    loaded.set_options(DeliveryOptions::default()).unwrap();
     grid.edit(Edit::RemoveFloor(Cell::flat(0, 39))).unwrap();
     loaded.step(&grid, seconds(1.0)).unwrap();
     assert_time(loaded.state(id).map(|state| state.time_left), 48.0);
@@ -22,12 +24,13 @@ fn a_quote_across_open_ground_is_the_straight_line_and_stays_so_after_a_load() {
 #[test]
 fn a_desire_path_is_worn_straight_to_a_corner() {
     let grid = level(&plan(41, 30, |x, z| x != 20 || z > 8));
-    let mut paths = DesirePaths::new(&grid, DesireOptions { fuzz: 0.0, ..DesireOptions::default() }).unwrap();
+    let mut paths =
+        DesirePaths::new(&grid, DesireOptions { fuzz: 0.0, any_angle: true, ..DesireOptions::default() }).unwrap();
     let kind = paths.add_kind(Kind { importance: 1.0, range: 99.0, reach: 99.0 }).unwrap();
     for x in [0, 40] {
         paths.add_points(&grid, &[Point { cell: Cell::flat(x, 0), kind, importance: None, user_data: 0 }]).unwrap();
     }
-    paths.set_any_angle(true);
+
     let mut paths = DesirePaths::load(&grid, &paths.save(&grid).unwrap()).unwrap();
     assert!(is_close(paths.pairs(&grid).unwrap()[0].length.into(), 2.0 * 19_f64.hypot(9.0) + 2.0));
     let worn: Vec<Cell> = paths.wear(&grid).unwrap().iter().map(|wear| wear.cell).collect();
@@ -37,14 +40,18 @@ fn a_desire_path_is_worn_straight_to_a_corner() {
 }
 
 #[test]
-fn a_graph_over_hills_has_fewer_corners() {
+fn a_graph_over_hills_has_no_corner_for_a_slope() {
     let mut grid = hills();
     for n in 0..9 {
         grid.add(Area::blocker(Shape::cuboid(at(18 + n % 3 * 32, 18 + n / 3 * 32), Vec3::splat(24.0)))).unwrap();
     }
-    let [by_cells, straight] =
-        [Graph::from_grid, Graph::from_grid_any_angle].map(|derive| derive(&grid, &Mover::default()).unwrap());
-    assert!(straight.edges().len() > 8 && straight.nodes().len() < by_cells.nodes().len());
+    let mut flat = level(&open(100, 100));
+    for n in 0..9 {
+        flat.add(Area::blocker(Shape::cuboid(at(18 + n % 3 * 32, 18 + n / 3 * 32), Vec3::splat(24.0)))).unwrap();
+    }
+    let [hilly, flat] = [grid, flat].map(|grid| Graph::from_grid(&grid, &Mover::default()).unwrap());
+    assert!(hilly.edges().len() > 8);
+    assert!(hilly.nodes().len() <= flat.nodes().len(), "{} for {}", hilly.nodes().len(), flat.nodes().len());
 }
 
 #[test]

@@ -58,13 +58,10 @@ fn the_answer_follows_from_the_level_alone_however_it_is_sliced_and_edited() {
         let (mover, floors, mut job) = (world.mover(), world.floors(), RouteJob::default());
         for round in 0..6 {
             let [from, to] = trip(&mut world, &floors, &mover);
-            let (ends, options) = (Ends::Between(from, to), RouteOptions { closest: round == 5, straighten: false });
-            let extras = if round % 2 == 0 {
-                any_angle()
-            } else {
-                any_angle().with_wall_margin(0.7).with_corner_radius(2.0).with_follows_ground(true)
-            };
-            if job.start_with(&world.grid, ends, &mover, options, extras).is_err() {
+            let plain = RouteQuery { ends: Ends::Between(from, to), mover, closest: round == 5, ..any_angle() };
+            let smooth = RouteQuery { wall_margin: 0.7, corner_radius: 2.0, follows_ground: true, ..plain };
+            let query = if round % 2 == 0 { plain } else { smooth };
+            if job.start(&world.grid, &query).is_err() {
                 continue;
             }
             let floors_at_the_ends = |grid: &Grid| [from, to].map(|end| grid.snap(end).ok().map(|snap| snap.cell));
@@ -80,8 +77,8 @@ fn the_answer_follows_from_the_level_alone_however_it_is_sliced_and_edited() {
                 }
             }
             let mut route = Route::default();
-            let expected = world.twin().find_route_with(ends, &mover, options, extras, &mut route);
-            if before == floors_at_the_ends(&world.grid) && mover.size != 2 {
+            let expected = world.twin().find_route(&query, &mut route);
+            if before == floors_at_the_ends(&world.grid) && mover.shape != MoverShape::Square(2) {
                 assert_eq!(
                     outcome.ok().and(job.route()),
                     expected.ok().and(Some(&route)),

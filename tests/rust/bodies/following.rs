@@ -110,7 +110,7 @@ fn a_ride_takes_its_time_or_waits_for_the_game() {
     assert!(position.distance(at(3, 0)) < 0.1, "{position}");
     assert!(follow(&mut follower, &grid, &mut position, 70).contains(&FollowerEvents::ARRIVED));
 
-    follower.set_options(FollowerOptions { game_ends_rides: true, ..follower.options() }).unwrap();
+    follower.set_options(FollowerOptions { game_ends_rides: true, ..*follower.options() }).unwrap();
     position = at(0, 0);
     let events = follow(&mut follower, &grid, &mut position, 300);
     assert!(position == at(1, 0) && events.last() == Some(&FollowerEvents::RIDE_STARTED), "{position} {events:?}");

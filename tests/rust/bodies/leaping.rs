@@ -83,7 +83,7 @@ fn a_leap_takes_its_time_in_the_air_and_a_field_tells_of_it() {
     assert!((to.seconds.get() - from.seconds.get() - 2.0 * (2.0 * 1.2 / 9.8f64).sqrt()).abs() < 0.002);
 
     let mut field = Field::default();
-    field.start(&grid, &FieldQuery { places: &[to.position], mover: having(1), outward: false, within: None }).unwrap();
+    field.start(&grid, &FieldQuery { places: &[to.position], mover: having(1), ..FieldQuery::default() }).unwrap();
     assert!(field.advance(&grid, Budget::UNLIMITED).unwrap().is_done());
     let next = field.next_step(&grid, from.position).unwrap();
     assert_eq!((next.gait, next.launch, next.cell, next.helper_edge), (Gait::Jump, to.launch, to.cell, None));

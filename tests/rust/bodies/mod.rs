@@ -89,14 +89,14 @@ fn some_routes(grid: &Grid, mover: &Mover, count: usize) -> Vec<Route> {
     let (mut rng, places) = (Pcg64Mcg::seed_from_u64(1), places(grid, mover));
     let trip = |number: usize| {
         let [from, to] = [0; 2].map(|_| places[rng.random_range(0..places.len())]);
-        let (options, mut route) = (RouteOptions { straighten: number % 2 == 1, closest: false }, Route::default());
-        let any_angle = RouteExtras::default().with_any_angle(true);
+        let mut route = Route::default();
+        let any_angle = RouteQuery { style: RouteStyle::AnyAngle, ..RouteQuery::new(Ends::Between(from, to), *mover) };
         let styles = [
-            RouteExtras { by_cells: true, ..RouteExtras::default() },
+            RouteQuery { style: [RouteStyle::Cells, RouteStyle::Straightened][number % 2], ..any_angle },
             any_angle,
-            any_angle.with_wall_margin(0.3).with_corner_radius(1.0),
+            RouteQuery { wall_margin: 0.3, corner_radius: 1.0, ..any_angle },
         ];
-        match grid.find_route_with(Ends::Between(from, to), mover, options, styles[number % 3], &mut route) {
+        match grid.find_route(&styles[number % 3], &mut route) {
             Err(error) if error.is_no_route() => None,
             outcome => Some(outcome.map(|()| route).unwrap()),
         }

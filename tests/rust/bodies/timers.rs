@@ -23,7 +23,8 @@ fn a_body_is_timed_along_its_straight_line_unless_cells_are_asked_for() {
         assert_time(grid.route(from, to, &having(1)).map(|route| route.seconds()), straight);
         assert_time(grid.nearest(Ends::ToNearest(from, &[to]), &having(1)).map(|it| it.seconds), straight);
         assert_time(Ok(start(&grid, DeliveryOptions::default(), [from, to]).2.carry.seconds()), straight);
-        let by_cells = start(&grid, DeliveryOptions { by_cells: true, ..DeliveryOptions::default() }, [from, to]).2;
+        let by_cells =
+            start(&grid, DeliveryOptions { style: RouteStyle::Cells, ..DeliveryOptions::default() }, [from, to]).2;
         assert!(by_cells.carry.seconds().get() > 1.07 * straight);
     }
 }

@@ -386,16 +386,16 @@ impl Game {
     /// Sliced work depends on indexes, which are not saved, so how far it got is not described.
     fn ask(&mut self, script: &mut Script) -> Result<String> {
         let (grid, mover, from, to) = (&mut self.grid, script.mover()?, script.place(), script.place());
-        let (options, budget) = (
-            RouteOptions { closest: script.flag(), straighten: script.flag() },
-            Budget::new(script.below(2000) as u64),
-        );
+        let (closest, straighten) = (script.flag(), script.flag());
+        let style = RouteStyle::from_flags(false, straighten, false)?;
+        let query = RouteQuery { closest, style, ..RouteQuery::new(Ends::Between(from, to), mover) };
+        let budget = Budget::new(script.below(2000) as u64);
         match script.below(9) {
             0 => drop(grid.prepare(&mover, budget)?),
-            1 => self.job.start(grid, Ends::Between(from, to), &mover, options)?,
-            2 => {
-                self.field.start(grid, &FieldQuery { places: &[from], mover, outward: script.flag(), within: None })?
-            }
+            1 => self.job.start(grid, &query)?,
+            2 => self
+                .field
+                .start(grid, &FieldQuery { places: &[from], mover, outward: script.flag(), ..FieldQuery::default() })?,
             3 => drop((
                 self.job.advance(grid, Budget::new(budget.left() / 64)),
                 self.field.advance(grid, budget),
@@ -422,10 +422,14 @@ impl Game {
             }
             _ => {
                 let (size, mut route) = ((budget.left() % 3) as f32, Route::default());
-                let extras =
-                    RouteExtras::default().with_any_angle(true).with_wall_margin(size).with_corner_radius(size);
-                let extras = extras.with_follows_ground(options.straighten);
-                grid.find_route_with(Ends::Between(from, to), &mover, options, extras, &mut route)?;
+                let query = RouteQuery {
+                    style: RouteStyle::AnyAngle,
+                    wall_margin: size,
+                    corner_radius: size,
+                    follows_ground: straighten,
+                    ..query
+                };
+                grid.find_route(&query, &mut route)?;
                 return Ok(format!("{route:?}"));
             }
         }
@@ -548,7 +552,8 @@ impl Game {
             }
             14 => deliveries.report_position(grid, script.one_of(timers)?, place)?,
             15 => deliveries.report_drop(grid, script.one_of(timers)?, place)?,
-            16 => deliveries.set_requotes_per_step(script.below(3) as u32)?,
+            16 => deliveries
+                .set_options(DeliveryOptions { requotes_per_step: script.below(3) as u32, buffer: Seconds::ZERO, ..DeliveryOptions::default() })?,
             17 if nodes.len() < 64 => {
                 drop(graph.add_nodes(&[place, script.place()].map(|at| GraphNode::new(at, NodeFlags::INTERMEDIATE)))?)
             }

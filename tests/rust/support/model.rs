@@ -181,7 +181,7 @@ impl Model {
     pub fn graph_with(&self, mover: &Mover, with_dislikes: bool) -> Graph {
         let floors = self.usable_floors(mover);
         let narrow = self.narrow_steps(&floors, mover.keys);
-        let size = mover.size as i32;
+        let size = side_of(mover);
         let mut joined = narrow.clone();
         narrow.iter().for_each(|(a, steps)| steps.iter().for_each(|b| joined.get_mut(b).unwrap().push(*a)));
         let next = |a: Cell, dx, dz| {
@@ -240,7 +240,7 @@ impl Model {
             return self.standing(cell, height, mover).distance(goal) <= range;
         }
         let goal = ((goal - self.options.origin) / self.options.cell_size).as_dvec3();
-        let (there, size) = ((goal.x.floor() as i32, goal.z.floor() as i32), mover.size as i32);
+        let (there, size) = ((goal.x.floor() as i32, goal.z.floor() as i32), side_of(mover));
         let body: Vec<_> = (0..size * size)
             .map(|n| (cell.x + n % size - (size - 1) / 2, cell.z + n / size - (size - 1) / 2))
             .collect();
@@ -267,8 +267,15 @@ impl Model {
 
     /// The middle of a mover's body when it stands on a floor.
     pub fn standing(&self, cell: Cell, height: f64, mover: &Mover) -> Vec3 {
-        let middle = if mover.size.is_multiple_of(2) { 1.0 } else { 0.5 };
+        let middle = if side_of(mover) % 2 == 0 { 1.0 } else { 0.5 };
         self.position(f64::from(cell.x) + middle, height, f64::from(cell.z) + middle)
+    }
+}
+
+fn side_of(mover: &Mover) -> i32 {
+    match mover.shape {
+        wendway::MoverShape::Square(size) => size as i32,
+        wendway::MoverShape::Body(_) => panic!("the model has no bodies"),
     }
 }
 
