@@ -88,7 +88,8 @@ impl<T> Arena<T> {
     }
 
     fn copy_ids_from(&mut self, source: &Self) -> Result<()> {
-        (self.len, self.forgotten) = (source.len, source.forgotten);
+        self.len = source.len;
+        self.forgotten = source.forgotten;
         self.free.copy_from(&source.free)?;
         self.make_room_to_free()
     }

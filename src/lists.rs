@@ -54,7 +54,8 @@ impl<T: Copy> Lists<T> {
             if kept < start {
                 self.items.copy_within(start..start + count, kept);
             }
-            (start, kept) = (end, kept + count);
+            start = end;
+            kept = kept + count;
             self.starts[list] = kept as u32;
         }
         self.items.truncate(kept);

@@ -8,10 +8,13 @@ fn warm_queries_and_steps_do_not_allocate() {
     let mut grid =
         Grid::from_text(&"..........#.........SSS.....#.\n............................#.\n".repeat(20)).unwrap();
     grid.add(HelperEdge::two_way(at(0.0, 30.0), at(25.0, 3.0), Price::Seconds(Seconds::new(2.0).unwrap()))).unwrap();
-    let (mover, from, to) = (Mover::default(), at(0.0, 0.0), at(27.0, 39.0));
+    let mover = Mover::default();
+    let from = at(0.0, 0.0);
+    let to = at(27.0, 39.0);
     grid.prepare(&mover, Budget::UNLIMITED).unwrap();
-    let (mut route, mut field, mut swarm) =
-        (Route::default(), Field::default(), Swarm::new(SwarmOptions::default()).unwrap());
+    let mut route = Route::default();
+    let mut field = Field::default();
+    let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
     let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
     swarm.add_agents(&grid, &AgentOptions::new(group), &[from, at(1.0, 0.0), at(2.0, 5.0)]).unwrap();
 
@@ -40,11 +43,13 @@ fn warm_queries_and_steps_do_not_allocate() {
 fn a_million_steps_with_things_coming_and_going_keep_memory_flat() {
     let at = |x: usize, z: usize| Vec3::new(x as f32 + 0.5, 0.0, z as f32 + 0.5);
     let mut grid = Grid::from_text("......\n..##..\n......").unwrap();
-    let (mut swarm, mut deliveries) =
-        (Swarm::new(SwarmOptions::default()).unwrap(), Deliveries::new(DeliveryOptions::default()).unwrap());
+    let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+    let mut deliveries = Deliveries::new(DeliveryOptions::default()).unwrap();
     let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
     swarm.set_targets(&grid, group, &[at(5, 1)]).unwrap();
-    let (frame, mover, mut crate_id) = (Seconds::new(0.05).unwrap(), Mover::default(), None);
+    let frame = Seconds::new(0.05).unwrap();
+    let mover = Mover::default();
+    let mut crate_id = None;
     let fill_the_journals =
         |_| grid.add(Area::blocker(Shape::cuboid(at(2, 0), Vec3::splat(0.5)))).and_then(|id| grid.remove(id));
     (0..20_000).try_for_each(fill_the_journals).unwrap();

@@ -105,7 +105,9 @@ impl World {
 
     fn checksums(&self) -> [u64; 7] {
         let Self { grid, graph, swarm, deliveries, desire, walkers, convoys, .. } = self;
-        let (grid, graph, swarm) = (grid.checksum(), graph.checksum(), swarm.checksum());
+        let grid = grid.checksum();
+        let graph = graph.checksum();
+        let swarm = swarm.checksum();
         [grid, graph, swarm, deliveries.checksum(), desire.checksum(), walkers.checksum(), convoys.checksum()]
     }
 

@@ -60,8 +60,9 @@ pub fn against_detour() {
         "Indexes, B a floor",
     ]);
     for (name, triangles) in levels() {
-        let (mut navmesh, mut grid, mut route) =
-            (Navmesh::build(&triangles), triangles.bake(walker()), Route::default());
+        let mut navmesh = Navmesh::build(&triangles);
+        let mut grid = triangles.bake(walker());
+        let mut route = Route::default();
         prepare_for_lines(&mut grid);
         let bytes = grid.stats().index_bytes as f64 / grid.floors(&Mover::default()).unwrap().len() as f64;
         let mut trips = trips(&grid, 1000);
@@ -129,10 +130,8 @@ pub fn on_flat_tiles() {
     ]);
     for name in maps::live_names() {
         let mut scene = maps::on(name, Ground::Flat).with_random_trips(12);
-        let (truth, mut route) = (
-            Visibility::new(scene.peer.width, scene.peer.costs.iter().map(|&cost| cost > 0.0).collect()),
-            Route::default(),
-        );
+        let truth = Visibility::new(scene.peer.width, scene.peer.costs.iter().map(|&cost| cost > 0.0).collect());
+        let mut route = Route::default();
         let excess = |trip: &[usize; 2]| {
             let [from, to] = trip.map(|cell| scene.peer.xz(cell)).map(|(x, z)| [x as i64, z as i64]);
             let ours = find(&scene.grid, trip.map(|cell| scene.position(cell)), true, &mut route).unwrap();
@@ -174,8 +173,11 @@ pub fn on_mud_and_hills() {
 
 /// How many times quicker than a plain A* it is, and each route's time as a share of the exact cell route's.
 fn race(scene: &mut Scene, is_live: bool, trips: usize) -> (f64, Vec<f64>) {
-    let (mut plain, mut route, mut ours, mut theirs, mut shares) =
-        (PlainAStar::default(), Route::default(), 0.0, 0.0, Vec::new());
+    let mut plain = PlainAStar::default();
+    let mut route = Route::default();
+    let mut ours = 0.0;
+    let mut theirs = 0.0;
+    let mut shares = Vec::new();
     prepare_for_lines(&mut scene.grid);
     for _ in 0..trips {
         for frame in 0..if is_live { FRAMES_A_TRIP } else { 0 } {
@@ -188,7 +190,8 @@ fn race(scene: &mut Scene, is_live: bool, trips: usize) -> (f64, Vec<f64>) {
         let (our_time, found) = timed(|| find(&scene.grid, trip.map(|cell| scene.position(cell)), true, &mut route));
         assert_eq!(found.is_some(), exact.is_some());
         if let Some((found, exact)) = found.zip(exact).filter(|_| trip[0] != trip[1]) {
-            (ours, theirs) = (ours + our_time, theirs + their_time);
+            ours = ours + our_time;
+            theirs = theirs + their_time;
             shares.push(found / exact);
         }
     }

@@ -11,8 +11,10 @@ use crate::scene::{Scene, assert_same};
 pub fn edit_then_query() {
     let mut table = Table::new(&["Map", "Query, µs", "Edit, µs", "Both / query", "closing edits", "opening edits"]);
     for mut scene in maps::flat() {
-        let (mut route, mut alone, mut edits, mut ratios) =
-            (Route::default(), Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
+        let mut route = Route::default();
+        let mut alone = Vec::new();
+        let mut edits = Vec::new();
+        let mut ratios = [Vec::new(), Vec::new()];
         for number in 0..scene.trips.len() {
             if number % 4 == 0 {
                 scene.prepare();
@@ -94,8 +96,8 @@ pub fn previews() {
         let (mut floods, mut previews) = (Vec::new(), Vec::new());
         for [from, to] in scene.trips.clone().into_iter().step_by(3) {
             let place = scene.random_floor();
-            let (edits, pair) =
-                ([Edit::Add(tower(scene.position(place)).into())], [[from, to].map(|end| scene.position(end))]);
+            let edits = [Edit::Add(tower(scene.position(place)).into())];
+            let pair = [[from, to].map(|end| scene.position(end))];
             let (preview, answer) = best_of_three(|| scene.grid.preview(&edits, &pair, &Mover::default()).unwrap());
             previews.push(preview);
 

@@ -24,7 +24,9 @@ pub fn build_and_repair() {
     let mut table =
         Table::new(&["Map", "Dijkstra, µs", "Wendway, µs", "Ratio", "Median repair, µs", "Rebuild / repair"]);
     for mut scene in maps::flat() {
-        let (goal, mut costs, mut field) = (scene.trips[40][1], Vec::new(), Field::default());
+        let goal = scene.trips[40][1];
+        let mut costs = Vec::new();
+        let mut field = Field::default();
         let (theirs, ()) = best_of_three(|| scene.peer.field(goal, &mut costs));
         let (ours, _) = best_of_three(|| {
             start(&mut field, &scene, goal);

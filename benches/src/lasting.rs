@@ -19,8 +19,8 @@ fn rooms(side: i32) -> Grid {
     let is_wall = |along: i32, across: i32| across % 32 == 15 && along % 32 > 3;
     let cost =
         |place: i32| if is_wall(place % side, place / side) || is_wall(place / side, place % side) { 0.0 } else { 1.0 };
-    let (mut grid, costs) =
-        (Grid::new(GridOptions::default()).unwrap(), (0..side * side).map(cost).collect::<Vec<_>>());
+    let mut grid = Grid::new(GridOptions::default()).unwrap();
+    let costs = (0..side * side).map(cost).collect::<Vec<_>>();
     grid.set_floors(&FloorMap { width: side as u32, depth: side as u32, costs: Some(&costs), ..FloorMap::default() })
         .unwrap();
     grid
@@ -42,10 +42,11 @@ pub fn streaming() {
         Cell::flat(chunk / 100 * CHUNK, CHUNK * if chunk / 100 % 2 == 0 { chunk % 100 } else { 99 - chunk % 100 })
     };
     let (bytes, mut dice) = (rooms(CHUNK).save_region(region(Cell::default())).unwrap(), Pcg64Mcg::seed_from_u64(0));
-    let (mut grid, mut swarm) =
-        (Grid::new(GridOptions::default()).unwrap(), Swarm::new(SwarmOptions::default()).unwrap());
-    let (group, mut agents, mut frames) =
-        (swarm.add_group(&grid, GroupOptions::default()).unwrap(), Vec::new(), Vec::new());
+    let mut grid = Grid::new(GridOptions::default()).unwrap();
+    let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+    let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
+    let mut agents = Vec::new();
+    let mut frames = Vec::new();
     let mut table = Table::new(&["Chunks of 128 × 128 walked", "Memory, kB", "Mean frame, µs", "99th percentile, µs"]);
     grid.load_region(&bytes, corner(0)).unwrap();
     for chunk in 0..10_000 {
@@ -69,7 +70,9 @@ pub fn streaming() {
         }
         assert_eq!(job.map(|job| job.progress()), Some(1.0));
         if [500, 2000, 10_000].contains(&(chunk + 1)) {
-            let (stats, own, last) = (grid.stats(), swarm.stats(), &frames[frames.len() - 16 * 400..]);
+            let stats = grid.stats();
+            let own = swarm.stats();
+            let last = &frames[frames.len() - 16 * 400..];
             let bytes = stats.level_bytes + stats.index_bytes + stats.search_bytes + own.field_bytes + own.agent_bytes;
             table.row(&(chunk + 1).to_string(), &[bytes as f64 / 1e3, mean(last), percentile(last, 0.99)]);
         }
@@ -163,7 +166,9 @@ pub fn timers() {
     for (name, follows_edits, within) in
         [("A crate in a corner", true, 4), ("A crate anywhere", true, 512), ("Not following edits", false, 512)]
     {
-        let (mut grid, mut dice, mover) = (rooms(512), Pcg64Mcg::seed_from_u64(0), Mover::default());
+        let mut grid = rooms(512);
+        let mut dice = Pcg64Mcg::seed_from_u64(0);
+        let mover = Mover::default();
         grid.prepare(&mover, Budget::UNLIMITED).unwrap();
         let mut deliveries = Deliveries::new(DeliveryOptions { follows_edits, ..DeliveryOptions::default() }).unwrap();
         let mut start = |_| {

@@ -25,7 +25,10 @@ pub fn routes() {
 
 /// The two sides take turns, so each finds the caches as the other has left them, as it would a game's.
 fn ratio(mut scene: Scene, is_live: bool) -> f64 {
-    let (mut plain, mut route, mut ours, mut theirs) = (PlainAStar::default(), Route::default(), 0.0, 0.0);
+    let mut plain = PlainAStar::default();
+    let mut route = Route::default();
+    let mut ours = 0.0;
+    let mut theirs = 0.0;
     scene.prepare();
     for _ in 0..TRIPS {
         for frame in 0..if is_live { FRAMES_A_TRIP } else { 0 } {
@@ -38,7 +41,8 @@ fn ratio(mut scene: Scene, is_live: bool) -> f64 {
         let (our_time, our_answer) = timed(|| scene.route(trip, &mut route));
         assert_same(our_answer, answer);
         if answer.is_some() {
-            (ours, theirs) = (ours + our_time, theirs + their_time);
+            ours = ours + our_time;
+            theirs = theirs + their_time;
         }
     }
     theirs / ours

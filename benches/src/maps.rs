@@ -126,9 +126,12 @@ fn tower(path: &str) -> Peer {
     let mut peer = Peer::flat(SIDE, vec![0.0; SIDE * SIDE * 4]);
     peer.depth = SIDE;
     for cell in 0..peer.costs.len() {
-        let (x, z, storey) = (cell % SIDE, cell / SIDE % SIDE, cell / (SIDE * SIDE));
+        let x = cell % SIDE;
+        let z = cell / SIDE % SIDE;
+        let storey = cell / (SIDE * SIDE);
         let (x, z) = (if storey & 1 == 0 { x } else { SIDE - 1 - x }, if storey & 2 == 0 { z } else { SIDE - 1 - z });
-        (peer.costs[cell], peer.heights[cell]) = (plan[z * width + x], 4.0 * storey as f32);
+        peer.costs[cell] = plan[z * width + x];
+        peer.heights[cell] = 4.0 * storey as f32;
     }
     let mut rng = crate::scene::rng();
     let mut flights = 0;
@@ -143,7 +146,8 @@ fn tower(path: &str) -> Peer {
         well.filter(|cell| (1..=4).contains(&(cell % SIDE).wrapping_sub(foot % SIDE)))
             .for_each(|cell| peer.costs[cell] = 0.0);
         for step in 1..=3 {
-            (peer.costs[foot + step], peer.heights[foot + step]) = (1.0, peer.heights[foot] + step as f32);
+            peer.costs[foot + step] = 1.0;
+            peer.heights[foot + step] = peer.heights[foot] + step as f32;
         }
         let (top, landing) = (foot + 3, foot + 4 + SIDE * SIDE);
         peer.costs[landing] = 1.0;

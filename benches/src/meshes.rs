@@ -35,7 +35,9 @@ impl Triangles {
 
     /// Rolling ground in squares of four cells, with a crate or a raised deck to every 400 cells.
     pub fn town(cells: u32) -> Self {
-        let (mut town, mut rng, squares) = (Self::default(), crate::scene::rng(), cells / 4);
+        let mut town = Self::default();
+        let mut rng = crate::scene::rng();
+        let squares = cells / 4;
         let ground = |x: f32, z: f32| Vec3::new(x, 3.0 * (x / 19.0).sin() + 2.0 * (z / 13.0).cos(), z);
         let (row, side) = (squares + 1, cells as f32 * CELL);
         let corners = (0..squares * squares).map(|n| n / squares * row + n % squares);

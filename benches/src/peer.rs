@@ -168,7 +168,9 @@ impl Peer {
 
     /// A breadth-first flood, the cheapest way to learn what can be reached. Gives whether `goal` can.
     pub fn flood(&self, source: usize, goal: usize) -> bool {
-        let (mut seen, mut queue, mut next) = (vec![false; self.costs.len()], vec![source as u32], 0);
+        let mut seen = vec![false; self.costs.len()];
+        let mut queue = vec![source as u32];
+        let mut next = 0;
         seen[source] = true;
         while let Some(&cell) = queue.get(next) {
             next += 1;

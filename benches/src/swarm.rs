@@ -208,8 +208,10 @@ pub fn against_detour() {
         (Level::from_file("movingai/dao", "den520d"), 10_000),
     ] {
         let run = || ours(&level, Chase::of(count), &Workers::default());
-        let (before, (theirs, arrived), (cheap, _), after) =
-            (run(), detour(&level, count, false), detour(&level, count, true), run());
+        let before = run();
+        let (theirs, arrived) = detour(&level, count, false);
+        let (cheap, _) = detour(&level, count, true);
+        let after = run();
         let ours = mean(&before.steps).midpoint(mean(&after.steps));
         table.row(
             &level.name,
@@ -233,8 +235,8 @@ pub fn scaling() {
     let workers = Workers::new(2).unwrap();
     for (side, count) in [(64, 1000), (200, 10_000), (640, 100_000), (1024, 1000)] {
         let level = Level::town(side);
-        let (run, threaded) =
-            (steadied(&level, Chase::of(count), &Workers::default()), steadied(&level, Chase::of(count), &workers));
+        let run = steadied(&level, Chase::of(count), &Workers::default());
+        let threaded = steadied(&level, Chase::of(count), &workers);
         assert_eq!(run.swarm.checksum(), threaded.swarm.checksum());
         let slow = percentile(&run.steps, 0.99) / median(&run.steps);
         let bytes = run.swarm.stats().agent_bytes as f64 / count as f64;

@@ -16,8 +16,8 @@ pub fn delivery(grid: &Grid, floors: &[Cell]) -> Outcome {
     let places: Vec<Vec3> = scattered(floors, 7).map(|cell| grid.position_of(cell)).collect();
     let (free, carrying) = (Mover::at(Speed::new(4.0)?), Mover::at(Speed::new(2.5)?));
     let couriers: Vec<Courier> = places[..4].iter().map(|&position| Courier { position, free, carrying }).collect();
-    let (package, destinations) =
-        (grid.position_of(floors[floors.len() - 1]), [places[4], grid.position_of(floors[0])]);
+    let package = grid.position_of(floors[floors.len() - 1]);
+    let destinations = [places[4], grid.position_of(floors[0])];
     let mut quote = Quote::default();
     Deliveries::new(DeliveryOptions::default())?.quote(
         grid,

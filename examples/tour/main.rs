@@ -53,8 +53,8 @@ fn audit(grid: &Grid) -> Outcome<Vec<Vec3>> {
 }
 
 fn mainland(grid: &Grid, islands: &[Vec3]) -> Outcome<Vec3> {
-    let (mut cut_off, mut floors) =
-        (Field::default(), grid.floors(&Mover::default())?.into_iter().map(|cell| grid.position_of(cell)));
+    let mut cut_off = Field::default();
+    let mut floors = grid.floors(&Mover::default())?.into_iter().map(|cell| grid.position_of(cell));
     if !islands.is_empty() {
         cut_off.start(grid, &FieldQuery { places: islands, ..FieldQuery::default() })?;
     }
@@ -144,7 +144,9 @@ fn swarm(grid: &Grid, start: Vec3, goal: Vec3) -> Outcome {
     swarm.set_targets(grid, group, &[goal])?;
 
     let walk = grid.shortest_time(start, goal, &GroupOptions::default().mover)?.get();
-    let (mut picture, mut snapshot, mut frames) = (Picture::of(grid), Vec::new(), 0);
+    let mut picture = Picture::of(grid);
+    let mut snapshot = Vec::new();
+    let mut frames = 0;
     while swarm.agent_count() > 0 && f64::from(frames) / 60.0 < 2.0 * walk + 240.0 {
         swarm.step(grid, Seconds::new(1.0 / 60.0)?)?;
         frames += 1;

@@ -67,7 +67,9 @@ impl<'a> Draft<'a> {
     /// Starts afresh. The `kept` nodes are for later, so the route enters one only when it is the goal.
     pub fn begin(&mut self, start: Slot, kept: impl Iterator<Item = Slot>) {
         self.route.clear();
-        (self.start, self.length, self.drafts) = (start, 0.0, self.drafts + 1);
+        self.start = start;
+        self.length = 0.0;
+        self.drafts = self.drafts + 1;
         self.marks[start as usize].used = self.drafts;
         kept.for_each(|node| self.keep(node));
     }

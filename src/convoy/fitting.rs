@@ -70,7 +70,8 @@ impl<'a> Fitter<'a> {
             let is_a_source = |node: Slot| node >> bit & 1 == side;
             let is_a_goal = |node| is_an_end(node) && !is_a_source(node);
             if self.set_out(draft, via, is_a_source, is_a_goal, least).await? {
-                (least, start) = (draft.length, draft.start);
+                least = draft.length;
+                start = draft.start;
                 self.waiting.splice(.., draft.route.iter().rev().copied());
             }
         }
@@ -117,11 +118,12 @@ impl<'a> Fitter<'a> {
                     return Ok(());
                 }
                 if self.improve(draft, place, length, most_met).await? {
-                    (place, in_vain) = (dice.random_range(0..=draft.route.len() as u32) as usize, 0);
+                    place = dice.random_range(0..=draft.route.len() as u32) as usize;
+                    in_vain = 0;
                 } else {
                     // A prime stride comes to every place once, and to all parts of a long route soon.
-                    (place, in_vain) =
-                        (((place as u64 + 2_147_483_647) % (draft.route.len() as u64 + 1)) as usize, in_vain + 1);
+                    place = ((place as u64 + 2_147_483_647) % (draft.route.len() as u64 + 1)) as usize;
+                    in_vain = in_vain + 1;
                 }
             }
         }
@@ -156,7 +158,8 @@ impl<'a> Fitter<'a> {
             let ending = (is_an_end && (is_ahead || !draft.is_used(to))).then_some((length, draft.route.len()));
             for (length, resumes) in rejoining.into_iter().chain(ending) {
                 if (length - wanted).abs() < error {
-                    (error, best) = ((length - wanted).abs(), Some((way, resumes)));
+                    error = (length - wanted).abs();
+                    best = Some((way, resumes));
                 }
             }
             most_met -= 1;
@@ -184,7 +187,8 @@ async fn nearest(
     let mut best = None;
     let meet = |way: Way| {
         if way.length < limit && is_a_goal(draft.roads.target(way.road)) {
-            (limit, best) = (way.length, Some(way));
+            limit = way.length;
+            best = Some(way);
         }
         ControlFlow::Continue(limit)
     };

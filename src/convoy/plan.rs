@@ -82,7 +82,8 @@ impl Plan<'_> {
                 continue;
             }
             let correction = (length / self.consider().await? as f32).clamp(0.5, 2.0).sqrt();
-            (aim, made) = ((aim * correction).clamp(length / 16.0, length * 2.0), made + 1);
+            aim = (aim * correction).clamp(length / 16.0, length * 2.0);
+            made = made + 1;
         }
         Ok(())
     }

@@ -96,7 +96,10 @@ impl Score {
             route.iter().map(|&road| roads.length(road)).sum::<f64>() + lead_in.map_or(0.0, |lead_in| lead_in.1);
         let (first, length) = (on_the_road.unwrap_or(start), total.max(1e-6));
         let mut score = Self { length_error: (length as f32 - brief.length).abs() / brief.length, ..Self::default() };
-        let (mut from, mut heading, mut turns, mut sharp_turns) = (first, None::<Vec3>, 0, 0);
+        let mut from = first;
+        let mut heading = None::<Vec3>;
+        let mut turns = 0;
+        let mut sharp_turns = 0;
         for (to, stretch, is_recent) in lead_in.into_iter().chain(driven) {
             let (share, onward) = ((stretch / length) as f32, (to - from).normalize_or_zero());
             score.centrality += share * (1.0 - from.midpoint(to).distance(outline.center) / outline.radius);

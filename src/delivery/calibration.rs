@@ -96,7 +96,9 @@ impl Deliveries {
         time: Seconds,
     ) -> Result<()> {
         let planner = self.planner(grid, true, mover)?;
-        let (mut route, from, to) = (Route::default(), planner.landing(from, mover)?, planner.landing(to, mover)?);
+        let mut route = Route::default();
+        let from = planner.landing(from, mover)?;
+        let to = planner.landing(to, mover)?;
         if planner.plan(leg, Ends::Between(from, to), mover, &mut route)?.is_none() {
             return Err(NoRoute::Between(grid.cell_at(from)?, grid.cell_at(to)?).into());
         }

@@ -50,7 +50,9 @@ impl Deliveries {
     pub(super) fn time_those_due(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
         let Edits { turn, route, .. } = &mut self.edits;
         let least = if self.options.follows_edits { Doubt::Time } else { Doubt::Way };
-        let (mut left, mut next, slots) = (self.options.requotes_per_step, *turn, self.running.slot_count());
+        let mut left = self.options.requotes_per_step;
+        let mut next = *turn;
+        let slots = self.running.slot_count();
         for slot in (*turn..slots).chain(0..slots.min(*turn)) {
             let Some(running) = self.running.at_mut(slot) else { continue };
             running.follow_grid(grid);
@@ -77,7 +79,9 @@ impl Deliveries {
         let running = self.running.get_mut(id.0)?;
         let unmoved = running.places_if_moved(grid)?;
         running.follow_grid(grid);
-        let (options, events, route) = (&self.options, &mut self.events, &mut self.edits.route);
+        let options = &self.options;
+        let events = &mut self.events;
+        let route = &mut self.edits.route;
         let answer = call(running, &mut Context { grid, options, events, route });
         if let Some(places) = unmoved.filter(|_| answer.is_err()) {
             running.put_back(places);

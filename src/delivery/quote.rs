@@ -104,7 +104,9 @@ impl Quote {
         std::mem::swap(&mut self.fetch, fetch);
         std::mem::swap(&mut self.carry, carry);
         std::mem::swap(&mut self.passed_over, &mut self.drafts.passed_over);
-        (self.courier, self.timer, self.reward) = (draft.courier, draft.timer, draft.reward);
+        self.courier = draft.courier;
+        self.timer = draft.timer;
+        self.reward = draft.reward;
     }
 }
 

@@ -203,7 +203,8 @@ impl Running {
     /// Gives the time that was last found.
     fn take_in(&mut self, id: DeliveryId, context: &mut Context) -> Option<f64> {
         std::mem::swap(&mut self.watch, &mut self.fresh);
-        (self.doubt, self.is_timed) = (Doubt::None, false);
+        self.doubt = Doubt::None;
+        self.is_timed = false;
         self.set_possible(id, self.watch.seconds().is_some(), context);
         self.watch.seconds()
     }
@@ -266,7 +267,8 @@ impl Running {
     pub fn settle(&mut self, id: DeliveryId, context: &mut Context) {
         if self.owed > 1e-6 || self.owed < -1e-6 && context.options.may_shorten {
             let change = self.owed.max(-self.state.time_left.0);
-            (self.state.time_left.0, self.owed) = (self.state.time_left.0 + change, 0.0);
+            self.state.time_left.0 = self.state.time_left.0 + change;
+            self.owed = 0.0;
             self.tell(id, DeliveryEventKind::Requoted, change, context);
         }
     }
@@ -300,7 +302,9 @@ impl Running {
             self.follow_edits(id, context)?;
             self.fresh = onward;
         }
-        (self.state.leg, self.courier.position, self.package) = (next.leg, next.courier, next.package);
+        self.state.leg = next.leg;
+        self.courier.position = next.courier;
+        self.package = next.package;
         self.baseline = self.take_in(id, context);
         Ok(())
     }
@@ -308,8 +312,8 @@ impl Running {
     /// Gives whether that delivered it.
     pub fn drop_package(&mut self, id: DeliveryId, position: Vec3, context: &mut Context) -> Result<bool> {
         ensure!(self.state.leg == Leg::Carry, "delivery {} has not been picked up", id.0);
-        let (planner, mover) =
-            (Planner { grid: context.grid, measures: None, is_any_angle: false }, &self.courier.free);
+        let planner = Planner { grid: context.grid, measures: None, is_any_angle: false };
+        let mover = &self.courier.free;
         land_all(planner, &self.destinations, mover, &mut self.landings)?;
         let ends = Ends::ToNearest(planner.landing(position, mover)?, &self.landings);
         let class = context.grid.class_of(mover)?;
@@ -331,7 +335,8 @@ impl Running {
             let (mut dice, [least, most]) = (dice(context.options.seed, id.0, 0), context.options.overtime);
             if dice.random::<f32>() < context.options.overtime_chance {
                 let overtime = least.0 + (most.0 - least.0) * dice.random::<f64>();
-                (left, self.state.is_overtime) = (left + overtime, true);
+                left = left + overtime;
+                self.state.is_overtime = true;
                 self.tell(id, DeliveryEventKind::Overtime, overtime, context);
             }
         }

@@ -3,7 +3,7 @@
 use super::quote::{Leg, Planner};
 use super::transit::{Crossing, crossings};
 use crate::grid::Touch;
-use crate::level::{Class, Cost, Tariff};
+use crate::level::{Class, Cost, TagCostTable};
 use crate::links::{Flow, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Detour, Prices};
@@ -108,18 +108,18 @@ impl Lookout {
         Trip { leg, mover, from, mut goals, seconds }: Trip<impl Iterator<Item = Column>>,
     ) -> Result<bool> {
         let grid: &Grid = planner.grid;
-        let (class, tariff) = (planner.class_of(&mover)?, Tariff::of(grid.tag_costs(), mover.keys));
+        let (class, cost_table) = (planner.class_of(&mover)?, TagCostTable::of(grid.tag_costs(), mover.keys));
         // The route that it would choose is not the quickest, so no time rules another out.
-        if tariff.has_dislikes() {
+        if cost_table.has_dislikes() {
             return Ok(true);
         }
-        let (links, pace) = (&grid.network(class)?.links, grid.rules().pace(planner.speed(leg, &mover)));
+        let (links, pace) = (&grid.nav_graph(class)?.links, grid.rules().pace(planner.speed(leg, &mover)));
         self.prices.set(links, planner.timings(), pace)?;
         let travel = Travel { rebate: self.prices.rebate(), ..Travel::at(Flow::Forward, pace) };
         // The margin covers ends that snap to a floor beside them.
         let (rect, detour) = (opening.rect.grown(grid.width_of(&mover) + 2), &mut self.detours[leg as usize]);
         if self.aimed[leg as usize].replace((rect, class, travel)) != Some((rect, class, travel)) {
-            let factors = [least_factor.min(1.0), 1.0].map(|factor| tariff.least_factor(factor, Tags::MAX));
+            let factors = [least_factor.min(1.0), 1.0].map(|factor| cost_table.least_factor(factor, Tags::MAX));
             detour.aim(links, factors, rect, travel);
         }
         let share = if planner.is_any_angle { ANY_ANGLE_SHARE } else { 1.0 };

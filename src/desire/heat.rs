@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::DesireOptions;
 use super::points::{Kind, Point, PointId};
-use super::tread::Tread;
+use super::trampler::Trampler;
 use crate::arena::Arena;
 use crate::grid::Extent;
 use crate::level::{Cost, Node};
@@ -48,7 +48,7 @@ pub(super) struct Heat {
     partners: Option<Vec<usize>>,
     floods: [Flood; 2],
     is_symmetric: bool,
-    tread: Tread,
+    trampler: Trampler,
 }
 
 impl Heat {
@@ -57,7 +57,7 @@ impl Heat {
     }
 
     pub fn value(&self, node: Node) -> f64 {
-        self.tread.value(node)
+        self.trampler.value(node)
     }
 
     pub fn advance(
@@ -68,10 +68,10 @@ impl Heat {
         points: &Arena<Point>,
         mut budget: Budget,
     ) -> Result<Progress> {
-        let Some(network) = grid.network_within(options.class(grid)?, Extent::Whole, &mut budget)? else {
+        let Some(nav_graph) = grid.nav_graph_within(options.class(grid)?, Extent::Whole, &mut budget)? else {
             return Ok(Progress::Working);
         };
-        let links = &network.links;
+        let links = &nav_graph.links;
         if self.mark != links.journal.now() {
             self.restart(grid, links, options, kinds, points)?;
         }
@@ -84,7 +84,8 @@ impl Heat {
                 continue;
             };
             if partners.is_empty() {
-                (self.current, self.partners) = (self.current + 1, None);
+                self.current = self.current + 1;
+                self.partners = None;
             } else if self.floods[0].advance(links, &mut budget)?.is_done()
                 && self.floods[1].advance(links, &mut budget)?.is_done()
                 && let Some(partner) = partners.pop()
@@ -104,13 +105,13 @@ impl Heat {
         points: &Arena<Point>,
     ) -> Result<()> {
         let (pace, speed) = (links.rules.pace(options.mover.speed), f64::from(options.mover.speed.0));
-        self.tread.reset(links)?;
+        self.trampler.reset(links)?;
         self.sites.clear();
         self.sites.make_room(points.len())?;
         self.sites.extend(points.iter().map(|(id, point)| {
             let (kind, doorsteps) = (kinds[point.kind.0 as usize - 1], point.doorsteps(grid, links));
-            let (importance, reach) =
-                (point.importance.unwrap_or(kind.importance), pace.reach(Seconds(f64::from(kind.reach) / speed)));
+            let importance = point.importance.unwrap_or(kind.importance);
+            let reach = pace.reach(Seconds(f64::from(kind.reach) / speed));
             Site { id: PointId(id), cell: point.cell, doorsteps, importance, range: kind.range.into(), reach }
         }));
         self.sites.sort_unstable_by_key(|site| {
@@ -118,7 +119,9 @@ impl Heat {
         });
         self.pairs.clear();
         self.is_symmetric = links.is_symmetric();
-        (self.current, self.partners, self.mark) = (0, None, links.journal.now());
+        self.current = 0;
+        self.partners = None;
+        self.mark = links.journal.now();
         Ok(())
     }
 
@@ -169,11 +172,11 @@ impl Heat {
         let Some((cost, flood, end)) = quickest else { return Ok(()) };
         let value = site.importance.midpoint(other.importance);
         let mut time = links.rules.pace(options.mover.speed).time(cost);
-        let source = self.tread.follow_flood(links, flood, end, [site.cell, other.cell])?;
+        let source = self.trampler.follow_flood(links, flood, end, [site.cell, other.cell])?;
         if options.any_angle {
             let is_outward = std::ptr::eq(flood, &self.floods[0]);
             let [start, goal] = if is_outward { [source, end] } else { [end, source] }.map(|node| links.cell(node));
-            let follow = |route: &Route| self.tread.follow_line(grid, links, route).map(|()| route.seconds());
+            let follow = |route: &Route| self.trampler.follow_line(grid, links, route).map(|()| route.seconds());
             time = grid.with_corners(
                 links.class,
                 &options.mover,
@@ -188,7 +191,7 @@ impl Heat {
             length: time.0 as f32 * options.mover.speed.0,
             value,
         })?;
-        budget.spend(8 * self.tread.wear(links, value, options.fuzz));
+        budget.spend(8 * self.trampler.wear(links, value, options.fuzz));
         Ok(())
     }
 }

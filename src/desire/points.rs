@@ -150,7 +150,7 @@ impl DesirePaths {
 
     /// Adds a prefab's points, given in its own cells.
     pub fn stamp(&mut self, grid: &Grid, points: &[Point], placement: Placement) -> Result<Vec<PointId>> {
-        let links = &grid.network(grid.class_of(&self.options.mover)?)?.links;
+        let links = &grid.nav_graph(grid.class_of(&self.options.mover)?)?.links;
         let place = |point: &Point| {
             let point = Point { cell: placement.apply(point.cell)?, ..*point };
             check::within(

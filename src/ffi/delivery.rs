@@ -571,8 +571,8 @@ pub unsafe extern "C" fn ww_quote_list_points(
     out_count: *mut u32,
 ) -> WwStatus {
     guard(|| {
-        let (leg, list) =
-            (read_leg(leg)?, unsafe { pointers::list_out(out_points, stride, capacity, out_count, "out_points") }?);
+        let leg = read_leg(leg)?;
+        let list = unsafe { pointers::list_out(out_points, stride, capacity, out_count, "out_points") }?;
         quote
             .read(|quote| list.fill([&quote.fetch, &quote.carry][leg as usize].points().iter().map(WwRoutePoint::from)))
     })

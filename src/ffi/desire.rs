@@ -386,9 +386,8 @@ pub unsafe extern "C" fn ww_grid_list_junctions(
     out_count: *mut u32,
 ) -> WwStatus {
     guard(|| {
-        let (mover, list) = (unsafe { read_mover(mover) }?, unsafe {
-            pointers::list_out(out_junctions, stride, capacity, out_count, "out_junctions")
-        }?);
+        let mover = unsafe { read_mover(mover) }?;
+        let list = unsafe { pointers::list_out(out_junctions, stride, capacity, out_count, "out_junctions") }?;
         let convert = |Junction { cell, position, radius, corridors, rooms, rating }| WwJunction {
             cell: cell.into(),
             position: position.into(),

@@ -364,8 +364,8 @@ pub unsafe extern "C" fn ww_scatter_init(scatter: *mut WwScatter, size: u32) -> 
 unsafe fn read_scatter(scatter: *const WwScatter) -> Outcome<(Scatter, u64)> {
     let WwScatter { kind, seed, position, radius, seconds, .. } = unsafe { pointers::options(scatter, "scatter") }?;
     let position = crate::check::finite("position", position.into())?;
-    let (radius, time) =
-        (crate::check::within("radius", radius, 0.0..=crate::limits::MAX_LENGTH)?, Seconds::new(seconds)?);
+    let radius = crate::check::within("radius", radius, 0.0..=crate::limits::MAX_LENGTH)?;
+    let time = Seconds::new(seconds)?;
     match kind {
         WW_SCATTER_ANYWHERE => Ok((Scatter::Anywhere, seed)),
         WW_SCATTER_WITH_ISLANDS => Ok((Scatter::WithIslands, seed)),

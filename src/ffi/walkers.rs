@@ -159,9 +159,8 @@ pub unsafe extern "C" fn ww_walkers_spawn(
         let WwSpawn { speed, node, user_data, is_steered, .. } =
             unsafe { pointers::options_or_default(spawn, "spawn") }?;
         let speed = if flag(is_steered, "is_steered")? { None } else { Some(Speed::new(speed)?) };
-        let (spawn, out_ids) = (Spawn { node: (node != 0).then_some(NodeId(node)), speed, user_data }, unsafe {
-            pointers::ids_out(out_ids, count)
-        }?);
+        let spawn = Spawn { node: (node != 0).then_some(NodeId(node)), speed, user_data };
+        let out_ids = unsafe { pointers::ids_out(out_ids, count) }?;
         out_ids.write(
             with(walkers, |walkers, graph| walkers.spawn(graph, spawn, count as usize))?.into_iter().map(|id| id.0),
         );

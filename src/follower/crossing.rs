@@ -147,7 +147,9 @@ impl Follower {
     pub(super) fn finish_crossing(&mut self, is_there: bool) {
         let is_a_ride = self.crossing.take().is_some_and(|crossing| crossing.is_a_ride());
         self.events |= if is_a_ride { FollowerEvents::RIDE_ENDED } else { FollowerEvents::LEAP_ENDED };
-        (self.has_crossed, self.airborne, self.least_left) = (true, 0.0, f64::MAX);
+        self.has_crossed = true;
+        self.airborne = 0.0;
+        self.least_left = f64::MAX;
         self.missed_leaps = if is_there { 0 } else { self.missed_leaps.saturating_add(1) };
         self.basis.take_if(|_| !is_there);
         if self.missed_leaps == MOST_MISSES {

@@ -208,7 +208,7 @@ impl Follower {
     /// Given where its feet are, says how it should move for the next `time`. With a time of 0 it only finds its route.
     pub fn step(&mut self, grid: &Grid, position: Vec3, footing: Footing, time: Seconds) -> Result<Steering> {
         let (mover, rules) = (self.options.mover, &grid.level.rules);
-        let body = grid.level.gauge_of(grid.class_of(&mover)?).map(|gauge| gauge.body);
+        let body = grid.level.body_of(grid.class_of(&mover)?).map(|body| body.in_world);
         let cell = rules.shorter_side();
         let now = Moment {
             grid,
@@ -265,7 +265,8 @@ impl Follower {
         // A slow walker covers less than a cell in the time that it takes to notice.
         let enough = now.cell.min(motion.velocity.length() * Self::BLOCKED_AFTER / 8.0);
         if left <= self.least_left - enough || enough == 0.0 {
-            (self.least_left, self.stalled) = (left, 0.0);
+            self.least_left = left;
+            self.stalled = 0.0;
             return;
         }
         self.events |= if self.stalls_past(STUCK_AFTER, now) { FollowerEvents::STUCK } else { FollowerEvents::empty() };
@@ -295,7 +296,8 @@ impl Follower {
     fn pass_point(&mut self) {
         if self.next + 1 < self.route.points().len() {
             self.events |= if self.next > 0 { FollowerEvents::POINT_REACHED } else { FollowerEvents::empty() };
-            (self.next, self.has_crossed) = (self.next + 1, false);
+            self.next = self.next + 1;
+            self.has_crossed = false;
         }
     }
 }

@@ -144,7 +144,8 @@ impl Follower {
             self.events |= FollowerEvents::ROUTE_CHANGED;
         }
         self.route.points.clear();
-        (self.next, self.is_resting) = (0, false);
+        self.next = 0;
+        self.is_resting = false;
     }
 }
 

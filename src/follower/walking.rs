@@ -44,7 +44,8 @@ impl Follower {
                 break;
             }
             if !is_met {
-                (reach, aim) = (reach - way.length(), level(offset));
+                reach = reach - way.length();
+                aim = level(offset);
             }
             self.pass_point();
         }
@@ -102,8 +103,8 @@ impl Follower {
                 let rise = now.scout.ground_point(ahead).map_or(0.0, |ground| now.local(ground).y - now.here.y);
                 if rise > 0.0 {
                     let height = rise.min(body.step_height.into()) + now.cell / 2.0;
-                    (motion.velocity.y, motion.overrides_gravity) =
-                        ((2.0 * f64::from(body.gravity) * height).sqrt(), true);
+                    motion.velocity.y = (2.0 * f64::from(body.gravity) * height).sqrt();
+                    motion.overrides_gravity = true;
                 }
             }
             _ => {}

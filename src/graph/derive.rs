@@ -17,7 +17,9 @@ impl Graph {
     /// node at each corner. It has the grid's up.
     pub fn from_grid(grid: &Grid, mover: &Mover) -> Result<Self> {
         let junctions = grid.junctions(mover)?;
-        let (mut graph, mut nodes, mut edges) = (Self::default(), FxHashMap::default(), FxHashSet::default());
+        let mut graph = Self::default();
+        let mut nodes = FxHashMap::default();
+        let mut edges = FxHashSet::default();
         graph.set_up_axis(up_of(grid.transform()))?;
         nodes.make_room(junctions.len())?;
         for junction in &junctions {
@@ -68,8 +70,10 @@ fn up_of(Transform { x_axis, y_axis, z_axis, .. }: Transform) -> Vec3 {
 
 /// Gives every floor to the site fewest steps away, and lists the pairs of sites whose shares touch.
 fn neighbours(grid: &Grid, mover: &Mover, sites: &[Cell]) -> Result<Vec<(usize, usize)>> {
-    let links = &grid.network(grid.class_of(mover)?)?.links;
-    let (mut owners, mut queue, mut pairs) = (Vec::new(), VecDeque::new(), FxHashSet::default());
+    let links = &grid.nav_graph(grid.class_of(mover)?)?.links;
+    let mut owners = Vec::new();
+    let mut queue = VecDeque::new();
+    let mut pairs = FxHashSet::default();
     let mut shortfall = Shortfall::default();
     queue.make_room(sites.len())?;
     owners.grow_to(links.node_count(), u32::MAX)?;

@@ -139,8 +139,8 @@ impl Graph {
             }
             open.make_room(self.exits(node).len())?;
             for exit in self.exits(node) {
-                let (distance, known) =
-                    (f64::from_bits(bits) + f64::from(exit.length), best.at_mut(slot_of(exit.to.0), UNREACHED)?);
+                let distance = f64::from_bits(bits) + f64::from(exit.length);
+                let known = best.at_mut(slot_of(exit.to.0), UNREACHED)?;
                 if distance < known.0 {
                     *known = (distance, exit.edge);
                     open.push(Reverse((distance.to_bits(), exit.to)));

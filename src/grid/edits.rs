@@ -67,7 +67,7 @@ impl Grid {
         let kept = old.iter().zip(costs).take_while(|(old, new)| old == new).count();
         let ground = old[kept..].iter().chain(&costs[kept..]).fold(0, |ground, cost| ground | cost.ground);
         if ground != 0 {
-            self.networks.follow_tag_costs(&self.level, ground);
+            self.nav_graphs.follow_tag_costs(&self.level, ground);
             self.revise_everything();
         }
     }
@@ -100,7 +100,7 @@ impl Grid {
             return Ok(answer);
         }
         let mut log = std::mem::take(&mut self.log);
-        self.networks.follow(&self.level, &log.touched);
+        self.nav_graphs.follow(&self.level, &log.touched);
         self.revise(&log.touched, may_open);
         self.note_bare_tiles(log.thinned_sheets());
         self.lineage.record(|| std::mem::take(&mut log));
@@ -114,7 +114,7 @@ impl Grid {
         let mut change = Change::begin(&mut self.level, &mut self.log);
         let answer = make(&mut change).and_then(|answer| change.finish().map(|()| answer));
         answer
-            .and_then(|answer| self.networks.reserve(&self.level, &self.log.touched).map(|()| answer))
+            .and_then(|answer| self.nav_graphs.reserve(&self.level, &self.log.touched).map(|()| answer))
             .inspect_err(|_| self.log.abandon(&mut self.level))
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{DVec3, Vec3};
 
 use super::Grid;
-use super::network::Network;
-use crate::level::{Class, Gauge, Node, Obstacles, Rules, SheetPlaceRecord};
+use super::nav_graph::NavGraph;
+use crate::level::{BodyInCells, Class, Node, Obstacles, Rules, SheetPlaceRecord};
 use crate::links::{Flow, Links};
 use crate::space::{CELL_HEIGHT, Column, Dir, Frame, Height, Tile, cells_of, height_of};
 use crate::{Cell, Error, FeatureId, HelperEdge, Mover, Result, Seconds, Tags};
@@ -27,7 +27,7 @@ impl Grid {
 
     /// An edit changes none of a mover's steps that is farther from it than about this many columns.
     pub(crate) fn width_of(&self, mover: &Mover) -> i32 {
-        self.class_of(mover).map_or(0, |class| self.level.gauge_of(class).map_or(class.size, Gauge::margin))
+        self.class_of(mover).map_or(0, |class| self.level.body_of(class).map_or(class.size, BodyInCells::margin))
     }
 
     /// The floor beside one of the plain class's that a step might lead to.
@@ -47,7 +47,7 @@ impl Grid {
 
     /// No ground has had a lower cost factor since it was made or loaded, tag costs aside.
     pub(crate) fn least_factor(&self) -> f32 {
-        self.networks.plain().links.least_factor
+        self.nav_graphs.plain().links.least_factor
     }
 
     pub(crate) fn frame(&self) -> &Frame {
@@ -165,9 +165,9 @@ impl Grid {
         self.level.terrain.sheet_on(Tile { x, z }, deck)
     }
 
-    /// The network of a mover one cell wide with no tags.
-    pub(crate) fn plain_network(&self) -> Arc<Network> {
-        self.networks.plain()
+    /// The navigation graph of a mover one cell wide with no tags.
+    pub(crate) fn plain_nav_graph(&self) -> Arc<NavGraph> {
+        self.nav_graphs.plain()
     }
 
     #[cfg(test)]

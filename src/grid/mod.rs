@@ -6,7 +6,7 @@ mod edits;
 mod fitting;
 mod frontier;
 mod ground;
-mod network;
+mod nav_graph;
 mod open_bakes;
 mod places;
 mod preparing;
@@ -22,7 +22,7 @@ use glam::Vec3;
 
 pub(crate) use self::adoption::Lattice;
 pub(crate) use self::edit_log::{Cursor, EditLog, Listener, RectRecord, Touch, load_rect, save_rect};
-pub(crate) use self::network::{Extent, Network, Networks};
+pub(crate) use self::nav_graph::{Extent, NavGraph, NavGraphs};
 pub(crate) use self::open_bakes::{Meanwhile, OpenBakes};
 pub(crate) use self::places::{End, if_any};
 pub(crate) use self::recycling::Lease;
@@ -43,7 +43,7 @@ use crate::{
 /// Queries take `&self` and may run on many threads at once. Edits take `&mut self` and hold for the next query.
 pub struct Grid {
     pub(super) level: Level,
-    pub(super) networks: Networks,
+    pub(super) nav_graphs: NavGraphs,
     pub(super) log: ChangeLog,
     pub(crate) edits: EditLog,
     pub(super) recycler: Recycler,
@@ -100,12 +100,12 @@ impl Grid {
 
     /// The body with this id.
     pub fn body(&self, id: BodyId) -> Result<Body> {
-        self.level.gauge(id).map(|gauge| gauge.body)
+        self.level.body(id).map(|body| body.in_world)
     }
 
     /// Its bodies, in order of id.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = Body> {
-        self.level.gauges.iter().map(|gauge| gauge.body)
+        self.level.bodies.iter().map(|body| body.in_world)
     }
 
     /// Whether it was laid out as a platformer's.
@@ -115,7 +115,7 @@ impl Grid {
 
     pub(super) fn of(level: Level) -> Result<Self> {
         let mut grid = Self {
-            networks: Networks::new(&level)?,
+            nav_graphs: NavGraphs::new(&level)?,
             level,
             log: ChangeLog::default(),
             edits: EditLog::default(),
@@ -175,9 +175,9 @@ impl Grid {
     }
 
     /// Takes on another level, whose sheets are numbered as its own. That is the end of its snapshots.
-    pub(super) fn swap_level(&mut self, level: Level, networks: Networks) {
+    pub(super) fn swap_level(&mut self, level: Level, nav_graphs: NavGraphs) {
         self.level = level;
-        self.networks = networks;
+        self.nav_graphs = nav_graphs;
         self.lineage = Lineage::default();
         self.revise_everything();
         self.note_bare_tiles(0..self.level.terrain.sheet_count());
@@ -211,7 +211,7 @@ impl Grid {
 
     /// The cells that `mover` can stand in, in rising order.
     pub fn floors(&self, mover: &Mover) -> Result<Vec<Cell>> {
-        let links = &self.network(self.class_of(mover)?)?.links;
+        let links = &self.nav_graph(self.class_of(mover)?)?.links;
         let mut cells = Vec::new();
         crate::memory::TryGrow::make_room(&mut cells, links.floor_count())?;
         cells.extend(links.floors().map(|node| links.cell(node)));
@@ -238,39 +238,39 @@ impl Grid {
     /// Counts its floors and its memory.
     pub fn stats(&self) -> GridStats {
         GridStats {
-            floors: self.networks.plain().links.floor_count(),
+            floors: self.nav_graphs.plain().links.floor_count(),
             features: self.level.features.len(),
-            classes: self.networks.class_count(),
+            classes: self.nav_graphs.class_count(),
             level_bytes: self.level.bytes(),
-            index_bytes: self.networks.bytes(),
+            index_bytes: self.nav_graphs.bytes(),
             search_bytes: self.workspaces.bytes(),
         }
     }
 
-    pub(crate) fn network(&self, class: Class) -> Result<Arc<Network>> {
-        self.network_in(class, Extent::Whole)
+    pub(crate) fn nav_graph(&self, class: Class) -> Result<Arc<NavGraph>> {
+        self.nav_graph_in(class, Extent::Whole)
     }
 
-    pub(crate) fn network_in(&self, class: Class, extent: Extent) -> Result<Arc<Network>> {
-        let network = self.network_within(class, extent, &mut { Budget::UNLIMITED })?;
-        Ok(network.expect("an unlimited budget finishes"))
+    pub(crate) fn nav_graph_in(&self, class: Class, extent: Extent) -> Result<Arc<NavGraph>> {
+        let nav_graph = self.nav_graph_within(class, extent, &mut { Budget::UNLIMITED })?;
+        Ok(nav_graph.expect("an unlimited budget finishes"))
     }
 
     /// The links of a class in an extent, or `None` if the budget ran out while linking it.
-    pub(crate) fn network_within(
+    pub(crate) fn nav_graph_within(
         &self,
         class: Class,
         extent: Extent,
         budget: &mut Budget,
-    ) -> Result<Option<Arc<Network>>> {
-        self.networks.get(&self.level, &self.edits, class, extent, budget)
+    ) -> Result<Option<Arc<NavGraph>>> {
+        self.nav_graphs.get(&self.level, &self.edits, class, extent, budget)
     }
 
-    /// As [`network_within`](Self::network_within) for this very class, linked whole. It stays ready when one of its tags
+    /// As [`nav_graph_within`](Self::nav_graph_within) for this very class, linked whole. It stays ready when one of its tags
     /// comes into use.
     pub(crate) fn link_whole(&self, class: Class, budget: &mut Budget) -> Result<Progress> {
-        let network = self.networks.get_own(&self.level, &self.edits, class, Extent::Whole, budget)?;
-        Ok(if network.is_some() { Progress::Done } else { Progress::Working })
+        let nav_graph = self.nav_graphs.get_own(&self.level, &self.edits, class, Extent::Whole, budget)?;
+        Ok(if nav_graph.is_some() { Progress::Done } else { Progress::Working })
     }
 
     /// Where a class must be linked for a query to stand at these positions, or go straight between them.

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::Grid;
-use super::network::Extent;
+use super::nav_graph::Extent;
 use crate::level::{Class, Node};
 use crate::links::Links;
 use crate::space::{Column, Rect};
@@ -86,8 +86,8 @@ impl Grid {
     /// Whether a class can stand at an end, or beside it.
     pub(crate) fn can_stand(&self, class: Class, end: Option<End>) -> Result<bool> {
         let Some(end) = end else { return Ok(false) };
-        let network = self.network_in(class, Extent::around([Rect::of(end.cell.column())]))?;
-        Ok(self.node_at(&network.links, end).is_some())
+        let nav_graph = self.nav_graph_in(class, Extent::around([Rect::of(end.cell.column())]))?;
+        Ok(self.node_at(&nav_graph.links, end).is_some())
     }
 
     pub(crate) fn stand_at(&self, links: &Links, what: &'static str, end: End) -> Result<Node> {

@@ -14,7 +14,7 @@ impl Grid {
     pub fn prepare(&mut self, mover: &Mover, mut budget: Budget) -> Result<Progress> {
         self.recycle();
         let (class, free_class) = (self.class_of(mover)?, self.free_class_of(mover)?);
-        let has_two_classes = free_class != class && self.networks.is_resident(&self.level, free_class);
+        let has_two_classes = free_class != class && self.nav_graphs.is_complete(&self.level, free_class);
         if has_two_classes && !self.prepare_class(free_class, mover, &mut budget)?.is_done() {
             return Ok(Progress::Working);
         }
@@ -22,20 +22,21 @@ impl Grid {
     }
 
     fn prepare_class(&mut self, class: Class, mover: &Mover, budget: &mut Budget) -> Result<Progress> {
-        let Some(class) = self.network_within(class, Extent::Whole, budget)?.map(|network| network.links.class) else {
+        let Some(class) = self.nav_graph_within(class, Extent::Whole, budget)?.map(|nav_graph| nav_graph.links.class)
+        else {
             return Ok(Progress::Working);
         };
-        let network = self.networks.resident(class);
-        let asks_only_for_lines = network.usage.is_only_at_any_angle() && !network.index.is_in_use();
-        let atlas = network.atlas.get_mut();
+        let nav_graph = self.nav_graphs.complete_graph(class);
+        let asks_only_for_lines = nav_graph.usage.is_only_at_any_angle() && !nav_graph.index.is_in_use();
+        let atlas = nav_graph.atlas.get_mut();
         let has_lines = atlas.is_in_use() || asks_only_for_lines || class.has_a_body();
-        if has_lines && !atlas.prepare(&self.level, &network.links, budget)?.is_done() {
+        if has_lines && !atlas.prepare(&self.level, &nav_graph.links, budget)?.is_done() {
             return Ok(Progress::Working);
         }
         // Where the ground's cost varies, a line is found by way of a route by cells.
         if asks_only_for_lines && atlas.has_one_factor() {
             return Ok(Progress::Done);
         }
-        network.index.advance(&network.links, self.level.rules.pace(mover.speed), budget)
+        nav_graph.index.advance(&nav_graph.links, self.level.rules.pace(mover.speed), budget)
     }
 }

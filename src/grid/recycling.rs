@@ -158,7 +158,7 @@ impl Grid {
         if has_room && !sheets.is_empty() && self.level.terrain.free_tiles(&rects, sheets.len()).is_ok() {
             let next = self.edits.now().next();
             sheets.iter().for_each(|&sheet| self.recycler.laid_from[sheet as usize] = next);
-            self.networks.vacate(&self.level, &sheets, &rects);
+            self.nav_graphs.vacate(&self.level, &sheets, &rects);
         }
     }
 

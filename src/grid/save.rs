@@ -1,7 +1,7 @@
 //! Saving and loading a grid.
 
 use super::Grid;
-use super::network::Networks;
+use super::nav_graph::NavGraphs;
 use crate::error::ensure;
 use crate::level::Level;
 use crate::save::{Kind, Writer};
@@ -34,15 +34,15 @@ impl Grid {
             "the save has another cell size or diagonal rule; load it as a new grid"
         );
         ensure!(level.has_bodies_of(&self.level), "the save lacks some of the grid's bodies; load it as a new grid");
-        let rest = |level: &Level| (level.rules.options, level.gauges.len(), level.is_side_view);
+        let rest = |level: &Level| (level.rules.options, level.bodies.len(), level.is_side_view);
         if rest(&level) == rest(&self.level) {
             self.change(|change| change.become_like(&level))?;
             self.level.frame = level.frame;
             self.swap_tag_costs(level.tag_costs);
         } else {
             level.terrain = level.terrain.numbered_as(&self.level.terrain)?;
-            let networks = Networks::new(&level)?;
-            self.swap_level(level, networks);
+            let nav_graphs = NavGraphs::new(&level)?;
+            self.swap_level(level, nav_graphs);
         }
         Ok(())
     }

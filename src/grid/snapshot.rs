@@ -31,7 +31,7 @@ impl Grid {
             version: self.lineage.present(),
             stamp: self.stamp,
             frame: self.level.frame,
-            body_count: self.level.gauges.len(),
+            body_count: self.level.bodies.len(),
             least_factor: self.least_factor(),
             _lease: self.lease_all_ground(),
         };
@@ -44,7 +44,7 @@ impl Grid {
     pub fn roll_back(&mut self, snapshot: &Snapshot) -> Result<()> {
         let moment: &Moment = snapshot.get(NAME)?;
         let path = self.lineage.path_from("grid", &moment.version)?;
-        ensure!(moment.body_count == self.level.gauges.len(), "a body has been added since the snapshot was taken");
+        ensure!(moment.body_count == self.level.bodies.len(), "a body has been added since the snapshot was taken");
         let (mut redos, mut touched) = (Vec::<ChangeLog>::new(), Vec::new());
         redos.make_room(path.hop_count())?;
         let undone = path.each_undo(|undo| {
@@ -54,16 +54,16 @@ impl Grid {
             touched.try_extend(redo.touched.iter().copied())
         });
         let tag_costs = undone
-            .and_then(|()| self.networks.reserve(&self.level, &touched))
+            .and_then(|()| self.nav_graphs.reserve(&self.level, &touched))
             .and_then(|()| try_collect(moment.tag_costs.iter().copied()))
             .inspect_err(|_| redos.iter_mut().rev().for_each(|redo| redo.abandon(&mut self.level)))?;
         if !redos.is_empty() {
-            self.networks.follow(&self.level, &touched);
+            self.nav_graphs.follow(&self.level, &touched);
             self.revise(&touched, true);
             self.note_bare_tiles(redos.iter().flat_map(ChangeLog::thinned_sheets));
             self.lineage.turn_round(path, redos);
         }
-        self.networks.set_least_factor(moment.least_factor);
+        self.nav_graphs.set_least_factor(moment.least_factor);
         self.level.frame = moment.frame;
         self.swap_tag_costs(tag_costs);
         self.stamp = moment.stamp;

@@ -5,8 +5,8 @@ use std::fmt;
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::Level;
+use super::attributes::half_degrees;
 use super::contour::STEP_GRACE;
-use super::lie::half_degrees;
 use super::mover::Class;
 use super::rules::Rules;
 use crate::checksum::Checksum;
@@ -130,8 +130,8 @@ pub(crate) const SNUG: f64 = 0.01;
 
 /// A body, measured against a grid's cells.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Gauge {
-    pub body: Body,
+pub(crate) struct BodyInCells {
+    pub in_world: Body,
     /// In world units, as are the sides of a cell.
     pub radius: f64,
     pub cell: DVec2,
@@ -147,7 +147,7 @@ pub(crate) struct Gauge {
     pub slope: u8,
 }
 
-impl Gauge {
+impl BodyInCells {
     fn new(body: Body, rules: &Rules) -> Result<Self> {
         body.check()?;
         let (radius, side) = (f64::from(body.radius), rules.shorter_side());
@@ -167,7 +167,7 @@ impl Gauge {
         // No level is so tall, and sums of a few of these cannot overflow.
         let height_in_cells = |length: f32| height_of(f64::from(length) / rules.cell_size.y).min(1 << 26);
         Ok(Self {
-            body,
+            in_world: body,
             radius,
             cell: rules.cell_size.xz(),
             radius_in_cells: (radius / side - SNUG).ceil().max(1.0) as i32,
@@ -182,7 +182,7 @@ impl Gauge {
 
     /// Whether it has any links but steps and helper edges.
     pub fn leaps(&self) -> bool {
-        self.body.jump_height > 0.0 || self.body.drop_height > 0.0 || self.body.climb_speed > 0.0
+        self.in_world.jump_height > 0.0 || self.in_world.drop_height > 0.0 || self.in_world.climb_speed > 0.0
     }
 
     /// How many columns around a floor bear on its steps.
@@ -193,7 +193,8 @@ impl Gauge {
     /// The farthest that it can leap, in world units.
     pub fn leap_length(&self) -> f64 {
         let [jump, drop, speed, gravity] =
-            [self.body.jump_height, self.body.drop_height, self.body.run_speed, self.body.gravity].map(f64::from);
+            [self.in_world.jump_height, self.in_world.drop_height, self.in_world.run_speed, self.in_world.gravity]
+                .map(f64::from);
         let seconds = (2.0 * jump / gravity).sqrt() + (2.0 * jump.max(drop) / gravity).sqrt();
         let run_up = 2.0 * (self.radius + self.cell.max_element());
         (speed * seconds + run_up).min(f64::from(MAX_LEAP_CELLS) * self.cell.min_element())
@@ -236,7 +237,8 @@ impl Level {
             snap_sideways: (widest + side).min(MAX_LENGTH),
             ..GridOptions::default()
         })?;
-        (level.is_for_bodies, level.is_side_view) = (true, layout.side_view);
+        level.is_for_bodies = true;
+        level.is_side_view = layout.side_view;
         for (index, &body) in bodies.iter().enumerate() {
             level.add_body(body).map_err(|error| error.at("bodies", index))?;
         }
@@ -244,29 +246,30 @@ impl Level {
     }
 
     pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
-        check::at_most("bodies in one grid", self.gauges.len() as u64 + 1, MAX_BODIES)?;
-        self.gauges.push(Gauge::new(body, &self.rules)?);
-        Ok(BodyId(self.gauges.len() as u32))
+        check::at_most("bodies in one grid", self.bodies.len() as u64 + 1, MAX_BODIES)?;
+        self.bodies.push(BodyInCells::new(body, &self.rules)?);
+        Ok(BodyId(self.bodies.len() as u32))
     }
 
-    pub fn gauge(&self, id: BodyId) -> Result<&Gauge> {
-        self.gauges.get(id.0.wrapping_sub(1) as usize).ok_or(Error::UnknownId { kind: "body", id: id.0.into() })
+    pub fn body(&self, id: BodyId) -> Result<&BodyInCells> {
+        self.bodies.get(id.0.wrapping_sub(1) as usize).ok_or(Error::UnknownId { kind: "body", id: id.0.into() })
     }
 
     /// Whether each id that names a body of the other's names the same here.
     pub fn has_bodies_of(&self, other: &Self) -> bool {
-        other.gauges.len() <= self.gauges.len() && other.gauges.iter().zip(&self.gauges).all(|(a, b)| a.body == b.body)
+        other.bodies.len() <= self.bodies.len()
+            && other.bodies.iter().zip(&self.bodies).all(|(a, b)| a.in_world == b.in_world)
     }
 
     /// `None` for a class that is a square of cells.
-    pub fn gauge_of(&self, class: Class) -> Option<&Gauge> {
-        self.gauges.get(usize::from(class.body).wrapping_sub(1))
+    pub fn body_of(&self, class: Class) -> Option<&BodyInCells> {
+        self.bodies.get(usize::from(class.body).wrapping_sub(1))
     }
 
     pub fn class_of(&self, mover: &Mover) -> Result<Class> {
         let class = Class { barred: mover.barred, keys: mover.keys, ..Class::default() };
         let moves_freely = self.rules.binds_to_directions();
-        let with_body = |id: BodyId| Ok(Class { size: self.gauge(id)?.size, body: id.0 as u8, moves_freely, ..class });
+        let with_body = |id: BodyId| Ok(Class { size: self.body(id)?.size, body: id.0 as u8, moves_freely, ..class });
         match mover.shape {
             MoverShape::Body(id) => with_body(id),
             MoverShape::Square(1) if self.is_for_bodies => with_body(BodyId(1)),
@@ -279,7 +282,7 @@ impl Level {
 
     /// How many columns from an edit the leaps of some body may change, if any body leaps.
     pub fn leap_reach(&self) -> Option<i32> {
-        self.gauges.iter().filter(|gauge| gauge.leaps()).map(Gauge::reach).max()
+        self.bodies.iter().filter(|body| body.leaps()).map(BodyInCells::reach).max()
     }
 
     /// A height in world units.
@@ -289,8 +292,8 @@ impl Level {
     }
 
     pub(super) fn checksum_bodies(&self, sum: Checksum) -> Checksum {
-        self.gauges.iter().fold(sum, |sum, gauge| {
-            sum.floats(gauge.body.to_array()).ints([self.is_for_bodies, self.is_side_view].map(i32::from))
+        self.bodies.iter().fold(sum, |sum, body| {
+            sum.floats(body.in_world.to_array()).ints([self.is_for_bodies, self.is_side_view].map(i32::from))
         })
     }
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use super::attributes::FloorAttributes;
 use super::contour::{Contour, Tracing};
 use super::feature::FeatureId;
 use super::fences::Panel;
 use super::layer::{Node, Slots};
-use super::lie::Lie;
 use super::sheet::Sheet;
 use super::terrain::{GROUND, Span};
 use super::{Level, Placed};
@@ -58,7 +58,9 @@ impl<'a> Change<'a> {
     pub fn begin(level: &'a mut Level, log: &'a mut ChangeLog) -> Self {
         log.clear();
         level.terrain.claimed = Vec::new();
-        (log.bounds, log.last_id, log.is_streamed) = (level.bounds, level.last_id, level.is_streamed);
+        log.bounds = level.bounds;
+        log.last_id = level.last_id;
+        log.is_streamed = level.is_streamed;
         log.sheet_count = level.terrain.sheet_count();
         Self { level, log }
     }
@@ -163,7 +165,7 @@ impl<'a> Change<'a> {
     pub fn carve(&mut self, column: Column, low: Height, high: Height) -> Result<()> {
         while let Some(span) = self.take_span(column, |s| s.owner == GROUND && s.top > low && s.bottom < high)? {
             if span.bottom < low {
-                self.insert_span(column, Span { top: low, lie: Lie::default(), ..span })?;
+                self.insert_span(column, Span { top: low, attributes: FloorAttributes::default(), ..span })?;
             }
             if span.top > high {
                 self.insert_span(column, Span { bottom: high, ..span })?;
@@ -250,7 +252,9 @@ impl<'a> Change<'a> {
     /// Undoes the last change as a change of its own, so that it can be done again.
     pub fn revert(&mut self, last: &ChangeLog) -> Result<()> {
         const PAIRED: &str = "each step logged its data";
-        let (mut spans, mut panels, mut sheets) = (last.spans.iter(), last.panels.iter(), last.sheets.iter());
+        let mut spans = last.spans.iter();
+        let mut panels = last.panels.iter();
+        let mut sheets = last.sheets.iter();
         let (mut features, mut breakables) = (last.features.iter(), last.breakables.iter());
         let (mut tracings, mut coverings) = (last.tracings.iter(), last.coverings.iter());
         self.log.touched.try_extend(last.touched.iter().copied())?;
@@ -286,7 +290,8 @@ impl<'a> Change<'a> {
         // Panels touch their sides again, and the list would grow with every turn.
         self.log.touched.clear();
         self.log.touched.extend(&last.touched);
-        (self.level.bounds, self.level.last_id) = (last.bounds, last.last_id);
+        self.level.bounds = last.bounds;
+        self.level.last_id = last.last_id;
         self.level.is_streamed = last.is_streamed;
         Ok(())
     }
@@ -341,7 +346,9 @@ impl ChangeLog {
                 Step::SetSheet(number) => drop(level.terrain.swap_sheet(number, self.sheets.pop().expect(PAIRED))),
             }
         }
-        (level.bounds, level.last_id, level.is_streamed) = (self.bounds, self.last_id, self.is_streamed);
+        level.bounds = self.bounds;
+        level.last_id = self.last_id;
+        level.is_streamed = self.is_streamed;
     }
 
     /// As [`undo`](Self::undo), and frees the sheets that were added, which nothing else may have seen yet.

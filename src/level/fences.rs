@@ -149,7 +149,7 @@ impl Level {
         let Rect { min: near, max: far } = side.rect();
         [(near, side.dir(), far), (far, side.dir().opposite(), near)].into_iter().flat_map(move |(from, dir, to)| {
             let pairs = self.floors(from).flat_map(move |a| self.floors(to).map(move |b| (a, b)));
-            let steps = pairs.filter(move |(a, b)| self.allows_step(a.tread(from), b.tread(to)));
+            let steps = pairs.filter(move |(a, b)| self.allows_step(a.step_end(from), b.step_end(to)));
             steps.map(move |(a, b)| (dir, a.height.max(b.height)))
         })
     }

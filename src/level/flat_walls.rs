@@ -7,7 +7,7 @@ use crate::space::{Column, Dir, Height};
 impl Span {
     /// Whether it is a floor or a pit of a flat map or a height map.
     pub fn is_flat(&self) -> bool {
-        self.bottom == self.top && self.owner == GROUND && !self.lie.is_baked()
+        self.bottom == self.top && self.owner == GROUND && !self.attributes.is_baked()
     }
 }
 

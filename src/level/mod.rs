@@ -1,6 +1,7 @@
 //! Everything that a game has said about its world: terrain, features and the rules.
 
 mod adoption;
+mod attributes;
 mod body;
 mod breakable;
 mod bulk;
@@ -16,7 +17,6 @@ mod footprint;
 mod gait;
 mod ground_diff;
 mod layer;
-mod lie;
 mod likeness;
 mod mover;
 mod records;
@@ -36,8 +36,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use self::adoption::FeatureSet;
+pub(crate) use self::attributes::{FloorAttributes, Marks, StepEnd, grade_of, half_degrees};
 pub use self::body::{Body, BodyId, Layout};
-pub(crate) use self::body::{Gauge, SNUG};
+pub(crate) use self::body::{BodyInCells, SNUG};
 pub use self::breakable::Breakable;
 pub(crate) use self::breakable::Obstacles;
 pub(crate) use self::bulk::map_rect;
@@ -55,7 +56,6 @@ pub(crate) use self::footprint::Footprint;
 pub use self::gait::Gait;
 pub(crate) use self::ground_diff::{GroundCopy, TileDiff};
 pub(crate) use self::layer::{Layer, Node, Slots};
-pub(crate) use self::lie::{Lie, Marks, Tread, grade_of, half_degrees};
 pub(crate) use self::mover::{Class, TagsInUse};
 pub use self::mover::{Mover, MoverShape};
 pub(crate) use self::records::{
@@ -70,7 +70,7 @@ pub(crate) use self::save::{SheetPlaceRecord, load_height};
 pub(crate) use self::snap::SEARCH_RADIUS;
 pub use self::snap::Snap;
 pub use self::tag_cost::TagCost;
-pub(crate) use self::tag_cost::{Factors, Tariff};
+pub(crate) use self::tag_cost::{Factors, TagCostTable};
 pub use self::terrain::Surface;
 use self::terrain::Terrain;
 pub(crate) use self::terrain::{Floor, GROUND, Span};
@@ -150,7 +150,7 @@ pub(crate) struct Level {
     pub fences: Fences,
     pub contours: Contours,
     /// Its bodies, in order of id.
-    pub gauges: Vec<Gauge>,
+    pub bodies: Vec<BodyInCells>,
     /// Whether it is one row of columns, whose north and south sides nobody minds.
     pub is_side_view: bool,
     /// If so, no mover is a square of cells. The plain class then has floors but no steps, and a bake makes no fences.
@@ -179,7 +179,7 @@ impl Level {
             terrain: Terrain::default(),
             fences: Fences::default(),
             contours: Contours::default(),
-            gauges: Vec::new(),
+            bodies: Vec::new(),
             is_side_view: false,
             is_for_bodies: false,
             features: BTreeMap::new(),
@@ -198,8 +198,11 @@ impl Level {
     /// One with the same options, place, bodies and tag costs, and nothing in it.
     pub fn bare(&self) -> Result<Self> {
         let mut bare = Self::new(self.rules.options)?;
-        (bare.frame, bare.is_for_bodies, bare.is_side_view) = (self.frame, self.is_for_bodies, self.is_side_view);
-        (bare.gauges, bare.tag_costs) = (self.gauges.clone(), self.tag_costs.clone());
+        bare.frame = self.frame;
+        bare.is_for_bodies = self.is_for_bodies;
+        bare.is_side_view = self.is_side_view;
+        bare.bodies = self.bodies.clone();
+        bare.tag_costs = self.tag_costs.clone();
         Ok(bare)
     }
 
@@ -302,9 +305,9 @@ impl Level {
     }
 
     pub fn checksum(&self) -> Checksum {
-        let (mut sum, lies) = (self.checksum_of_cells(), self.terrain.sums()[1]);
-        if lies != 0 || !self.contours.is_empty() {
-            sum = sum.word(lies).word(self.contours.checksum().finish());
+        let (mut sum, floor_attributes) = (self.checksum_of_cells(), self.terrain.sums()[1]);
+        if floor_attributes != 0 || !self.contours.is_empty() {
+            sum = sum.word(floor_attributes).word(self.contours.checksum().finish());
         }
         if self.is_streamed { sum.word(self.coverage.checksum().finish()) } else { sum }
     }

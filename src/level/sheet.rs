@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
+use super::attributes::FloorAttributes;
 use super::layer::{Layer, Slots};
-use super::lie::Lie;
 use super::terrain::{Span, Surface};
 use crate::checksum::Checksum;
 use crate::space::{Height, Tile};
@@ -28,7 +28,7 @@ pub(crate) struct Sheet {
     factor: Layer<f32>,
     tags: Layer<Tags>,
     owner: Layer<u64>,
-    pub lie: Layer<Lie>,
+    pub attributes: Layer<FloorAttributes>,
     /// The least and the greatest height that its spans have ever reached.
     pub extent: Option<[Height; 2]>,
     /// Kept until a span changes.
@@ -51,8 +51,12 @@ impl Sheet {
         let checksums = |slot| {
             let (column, span) = (self.tile.column(slot), self.span(slot));
             let sum = Checksum::default().ints([column.x, column.z, span.bottom, span.top]).word(span.owner);
-            let lie = if span.lie == Lie::default() { 0 } else { sum.word(span.lie.to_bits()).finish() };
-            [span.surface.map_or(sum, |surface| sum.floats([surface.cost.0]).word(surface.tags)).finish(), lie]
+            let attributes = if span.attributes == FloorAttributes::default() {
+                0
+            } else {
+                sum.word(span.attributes.to_bits()).finish()
+            };
+            [span.surface.map_or(sum, |surface| sum.floats([surface.cost.0]).word(surface.tags)).finish(), attributes]
         };
         self.used.iter().map(checksums).fold([0; 2], add_sums)
     }
@@ -65,7 +69,7 @@ impl Sheet {
             top,
             surface: (factor > 0.0).then(|| Surface { cost: CostFactor(factor), tags: self.tags.get(slot) }),
             owner: self.owner.get(slot),
-            lie: self.lie.get(slot),
+            attributes: self.attributes.get(slot),
         }
     }
 
@@ -79,7 +83,7 @@ impl Sheet {
         self.factor.set(slot, span.surface.map_or(0.0, |surface| surface.cost.0));
         self.tags.set(slot, span.surface.map_or(0, |surface| surface.tags));
         self.owner.set(slot, span.owner);
-        self.lie.set(slot, span.lie);
+        self.attributes.set(slot, span.attributes);
     }
 
     /// The slots in which another has something else.
@@ -93,7 +97,7 @@ impl Sheet {
     }
 
     pub fn layer_bytes(&self) -> usize {
-        let Self { top, thickness, factor, tags, owner, lie, .. } = self;
-        top.bytes() + thickness.bytes() + factor.bytes() + tags.bytes() + owner.bytes() + lie.bytes()
+        let Self { top, thickness, factor, tags, owner, attributes, .. } = self;
+        top.bytes() + thickness.bytes() + factor.bytes() + tags.bytes() + owner.bytes() + attributes.bytes()
     }
 }

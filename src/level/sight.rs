@@ -33,7 +33,9 @@ impl Level {
             })
         };
         let [dx, dz] = along.signum().as_ivec2().to_array();
-        let (mut column, mut entered, mut before) = (Column::under(from), 0.0, Sheets::new());
+        let mut column = Column::under(from);
+        let mut entered = 0.0;
+        let mut before = Sheets::new();
         loop {
             let side = column.corner() + DVec2::select(along.cmpgt(DVec2::ZERO), DVec2::ONE, DVec2::ZERO);
             let shares = DVec2::select(along.cmpeq(DVec2::ZERO), DVec2::INFINITY, (side - line.0) / along);
@@ -65,10 +67,12 @@ impl Level {
 
     /// For a line that enters and leaves a column at these heights.
     fn stops_sight(&self, column: Column, [first, last]: [Height; 2], before: &mut Sheets) -> bool {
-        let (low, high, mut sheets) = (first.min(last), first.max(last), Sheets::new());
+        let low = first.min(last);
+        let high = first.max(last);
+        let mut sheets = Sheets::new();
         let mut is_above_ground = false;
-        for (_, span) in self.terrain.spans(column).filter(|(_, span)| !span.lie.is_one_way()) {
-            let top = span.top - GRAZE - self.rise_across(span.lie.slope);
+        for (_, span) in self.terrain.spans(column).filter(|(_, span)| !span.attributes.is_one_way()) {
+            let top = span.top - GRAZE - self.rise_across(span.attributes.slope);
             is_above_ground |= span.bottom <= low;
             if span.bottom < span.top {
                 if low < top && high > span.bottom + GRAZE {
@@ -77,11 +81,12 @@ impl Level {
                 continue;
             }
             // A height map may have cliffs. A baked surface has walls there.
-            let leeway = if span.lie.is_baked() { 2 * self.smooth_rise(span.lie.slope) } else { Height::MAX };
+            let leeway =
+                if span.attributes.is_baked() { 2 * self.smooth_rise(span.attributes.slope) } else { Height::MAX };
             let own = before.iter().min_by_key(|(other, _)| ((other.top - span.top).abs(), other.top));
             let was_above = own.filter(|(other, _)| (other.top - span.top).abs() <= leeway).map(|own| own.1);
-            let top = if span.lie.is_baked() { top } else { top - CELL_HEIGHT / 4 };
-            let is_the_only_one = || self.terrain.spans(column).count() == before.len() || span.lie.is_baked();
+            let top = if span.attributes.is_baked() { top } else { top - CELL_HEIGHT / 4 };
+            let is_the_only_one = || self.terrain.spans(column).count() == before.len() || span.attributes.is_baked();
             if (first >= top) != (last >= top)
                 || was_above.is_some_and(|was_above| was_above != (first >= top) && is_the_only_one())
             {

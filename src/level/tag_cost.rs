@@ -57,9 +57,9 @@ pub(crate) struct Factors {
 
 /// The tag costs that hold for one class of mover.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tariff(SmallVec<[TagCost; 2]>);
+pub(crate) struct TagCostTable(SmallVec<[TagCost; 2]>);
 
-impl Tariff {
+impl TagCostTable {
     pub fn of(costs: &[TagCost], keys: Tags) -> Self {
         Self(costs.iter().copied().filter(|cost| cost.keys & keys != 0).collect())
     }

@@ -8,8 +8,8 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::attributes::{FloorAttributes, StepEnd};
 use super::layer::{Node, Slots};
-use super::lie::{Lie, Tread};
 use super::sheet::{Sheet, Sums, add_sums};
 use crate::limits::{MAX_SHEETS, MAX_STOREYS};
 use crate::memory::{TryGrow, TryRoom};
@@ -53,13 +53,13 @@ pub(crate) struct Span {
     pub surface: Option<Surface>,
     /// [`GROUND`], or the id of an extra floor. Only spans of different owners overlap.
     pub owner: u64,
-    pub lie: Lie,
+    pub attributes: FloorAttributes,
 }
 
 impl Span {
     /// Ground that was not baked.
     pub fn ground(bottom: Height, top: Height, surface: Option<Surface>) -> Self {
-        Self { bottom, top, surface, owner: GROUND, lie: Lie::default() }
+        Self { bottom, top, surface, owner: GROUND, attributes: FloorAttributes::default() }
     }
 }
 
@@ -70,12 +70,12 @@ pub(crate) struct Floor {
     pub height: Height,
     pub ceiling: Height,
     pub surface: Surface,
-    pub lie: Lie,
+    pub attributes: FloorAttributes,
 }
 
 impl Floor {
-    pub fn tread(&self, column: Column) -> Tread {
-        Tread { column, height: self.height, ceiling: self.ceiling, lie: self.lie }
+    pub fn step_end(&self, column: Column) -> StepEnd {
+        StepEnd { column, height: self.height, ceiling: self.ceiling, attributes: self.attributes }
     }
 }
 
@@ -160,16 +160,16 @@ impl Terrain {
     }
 
     #[inline]
-    pub fn lie(&self, node: Node) -> Lie {
-        self.sheets[node.sheet()].lie.get(node.slot())
+    pub fn attributes(&self, node: Node) -> FloorAttributes {
+        self.sheets[node.sheet()].attributes.get(node.slot())
     }
 
     /// The bottom and the top of the span in a slot, if there is one, and how it lies.
     #[inline]
-    pub fn extent(&self, node: Node) -> Option<([Height; 2], Lie)> {
+    pub fn extent(&self, node: Node) -> Option<([Height; 2], FloorAttributes)> {
         let (sheet, slot) = (&self.sheets[node.sheet()], node.slot());
         let top = sheet.used.has(slot).then(|| sheet.top.get(slot))?;
-        Some(([top - sheet.thickness.get(slot), top], sheet.lie.get(slot)))
+        Some(([top - sheet.thickness.get(slot), top], sheet.attributes.get(slot)))
     }
 
     /// The spans that some sheets have in a slot.
@@ -208,11 +208,17 @@ impl Terrain {
         for other in self.nodes(overhead, node.slot()).map(|other| self.span(other)) {
             if (other.top, other.owner) > (span.top, span.owner) {
                 let shares_the_cell = other.top.div_euclid(CELL_HEIGHT) == span.top.div_euclid(CELL_HEIGHT);
-                let underside = if other.lie.is_one_way() { Height::MAX } else { other.bottom };
+                let underside = if other.attributes.is_one_way() { Height::MAX } else { other.bottom };
                 ceiling = ceiling.min(if shares_the_cell { span.top } else { underside });
             }
         }
-        (ceiling >= span.top + headroom).then_some(Floor { node, height: span.top, ceiling, surface, lie: span.lie })
+        (ceiling >= span.top + headroom).then_some(Floor {
+            node,
+            height: span.top,
+            ceiling,
+            surface,
+            attributes: span.attributes,
+        })
     }
 
     /// A storey is mostly laid slot by slot, so the span tries the sheet of the one laid `before` it first.
@@ -229,9 +235,9 @@ impl Terrain {
 
     /// Whether a sheet has room in this column, and a span of about this height to the west or north of it.
     #[inline]
-    fn continues(&self, sheet: usize, column: Column, Span { top, lie, .. }: Span) -> bool {
+    fn continues(&self, sheet: usize, column: Column, Span { top, attributes, .. }: Span) -> bool {
         let (sheet, slot) = (&self.sheets[sheet], column.slot());
-        let leeway = if lie.slope > 0 { CELL_HEIGHT / 2 } else { 0 };
+        let leeway = if attributes.slope > 0 { CELL_HEIGHT / 2 } else { 0 };
         let is_level = |beside: u8| sheet.used.has(beside) && (sheet.top.get(beside) - top).abs() <= leeway;
         sheet.tile == column.tile()
             && !sheet.used.has(slot)

@@ -91,7 +91,9 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 
 /// Reads a Moving AI header up to its `map` line, and gives the width and the height that it states.
 fn header<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<(usize, usize)> {
-    let (mut width, mut height, mut last) = (None, None, 1);
+    let mut width = None;
+    let mut height = None;
+    let mut last = 1;
     for (number, line) in lines {
         last = number;
         let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -108,8 +110,8 @@ fn header<'a>(lines: &mut impl Iterator<Item = Line<'a>>) -> Result<(usize, usiz
             Some("height") => height = size()?,
             Some(_) => {
                 let missing = |what| bad(number, format!("the header does not give the map's {what}"));
-                let (width, height) =
-                    (width.ok_or_else(|| missing("width"))?, height.ok_or_else(|| missing("height"))?);
+                let width = width.ok_or_else(|| missing("width"))?;
+                let height = height.ok_or_else(|| missing("height"))?;
                 check::at_most("cells in one map", u64::from(width) * u64::from(height), MAX_CELLS)?;
                 return Ok((width as usize, height as usize));
             }

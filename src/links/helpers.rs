@@ -36,7 +36,9 @@ pub(crate) struct HelperLink {
 
 impl HelperLink {
     pub(super) fn of(links: &Links, level: &Level, id: FeatureId, edge: &HelperEdge, ends: [Cell; 2]) -> Option<Self> {
-        let (from, to, columns) = (level.floor_in(ends[0])?, level.floor_in(ends[1])?, ends.map(Cell::column));
+        let from = level.floor_in(ends[0])?;
+        let to = level.floor_in(ends[1])?;
+        let columns = ends.map(Cell::column);
         let price = match edge.price {
             Price::Seconds(time) => LinkPrice::Time(time),
             Price::WalkingFactor(factor) => {
@@ -45,8 +47,8 @@ impl HelperLink {
                 LinkPrice::Cost(length * f64::from(factor.0))
             }
         };
-        let (factors, span) =
-            (links.tariff.factors(1.0, edge.tags), links.rules.open_ground(1.0).between(columns[0], columns[1]));
+        let factors = links.cost_table.factors(1.0, edge.tags);
+        let span = links.rules.open_ground(1.0).between(columns[0], columns[1]);
         let is_usable = edge.enabled && edge.tags & links.class.barred == 0 && from.node != to.node;
         is_usable.then_some(Self {
             id,

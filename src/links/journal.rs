@@ -93,7 +93,8 @@ impl Journal {
 
     /// Drops every entry and its memory, so that whoever is behind starts afresh.
     pub fn forget(&mut self) {
-        (self.first, self.entries) = (self.now(), Vec::new());
+        self.first = self.now();
+        self.entries = Vec::new();
     }
 
     /// Strikes out the entries since `mark`, whose changes were all taken back.

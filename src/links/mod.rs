@@ -3,13 +3,13 @@
 //! It is derived from the [`Level`](super::Level), and kept up to date column by column as that is edited.
 
 mod clearance;
+pub(crate) mod cluster;
 mod helpers;
 mod journal;
 mod leaps;
 mod patch;
 mod pool;
 mod refresh;
-pub(crate) mod square;
 mod turns;
 mod upkeep;
 mod wide;
@@ -32,7 +32,7 @@ pub(crate) use self::pool::Pool;
 use self::turns::Turns;
 pub(crate) use self::upkeep::{EDIT_REACH, FEW_TILES, Sharing};
 use crate::Cell;
-use crate::level::{Class, Cost, FeatureId, Gauge, Layer, Level, Node, Pace, Rules, Tariff};
+use crate::level::{BodyInCells, Class, Cost, FeatureId, Layer, Level, Node, Pace, Rules, TagCostTable};
 use crate::memory::TryGrow;
 use crate::space::{Column, Dir, Dirs, Height, Tile, cells_of};
 
@@ -202,12 +202,12 @@ struct Common {
 pub(crate) struct Links {
     pub class: Class,
     /// Its body, if it has one.
-    pub gauge: Option<Gauge>,
+    pub body: Option<BodyInCells>,
     pub rules: Rules,
-    pub tariff: Tariff,
+    pub cost_table: TagCostTable,
     pub turns: Arc<Turns>,
     pub journal: Journal,
-    /// No floor has ever had a lower cost factor, and the tariff gives no helper edge a lower one.
+    /// No floor has ever had a lower cost factor, and the tag cost table gives no helper edge a lower one.
     pub least_factor: f32,
     pub least_edge_factor: f32,
     common: Arc<RwLock<Common>>,

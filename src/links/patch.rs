@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::square::Table;
+use super::cluster::Table;
 use super::turns::Turns;
 use super::{DeckStep, DeckSteps, HelperLink, Journal, NO_SHEET, Traits, Way, line_and_place};
 use crate::Result;
@@ -14,7 +14,7 @@ use crate::memory::{TryRoom, map_bytes};
 use crate::space::{Dir, Dirs, Height, Tile};
 
 /// A floor's height and cost factors.
-pub(super) type Ground = (Height, Factors);
+pub(super) type HeightAndCost = (Height, Factors);
 
 pub(super) type Rides = SmallVec<[HelperLink; 1]>;
 
@@ -67,7 +67,7 @@ impl Default for Patch {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Floor<'a> {
     way: Way,
-    ground: Ground,
+    ground: HeightAndCost,
     deck_steps: &'a [DeckStep],
 }
 
@@ -94,7 +94,7 @@ impl Patch {
     }
 
     #[inline]
-    pub fn ground(&self, slot: u8) -> Ground {
+    pub fn ground(&self, slot: u8) -> HeightAndCost {
         let (choice, time) = (self.factor.get(slot), self.time_factor.get(slot));
         (self.height.get(slot), Factors { choice, time: if time == 0.0 { choice } else { time } })
     }
@@ -133,14 +133,16 @@ impl Patch {
         let way = self.way(slot);
         Floor {
             way,
-            ground: if way.stands() { self.ground(slot) } else { Ground::default() },
+            ground: if way.stands() { self.ground(slot) } else { HeightAndCost::default() },
             deck_steps: self.deck_steps(slot),
         }
     }
 
     /// `None` if a slot is as it was in `old`, or else whether it was opened.
     pub fn change_since(&self, old: &Patch, slot: u8) -> Option<bool> {
-        let (floor, old_floor, rides) = (self.floor(slot), old.floor(slot), self.rides(slot));
+        let floor = self.floor(slot);
+        let old_floor = old.floor(slot);
+        let rides = self.rides(slot);
         let has_a_new_ride = rides.iter().any(|ride| !old.rides(slot).contains(ride));
         (floor != old_floor || rides != old.rides(slot)).then(|| floor.is_opened_since(old_floor) || has_a_new_ride)
     }
@@ -167,7 +169,7 @@ impl Pen<'_> {
         node: Node,
         [out, back]: [Dirs; 2],
         deck_steps: &[DeckStep],
-        ground: Ground,
+        ground: HeightAndCost,
         is_plain: bool,
     ) {
         let (slot, old) = (node.slot(), self.patch.floor(node.slot()));
@@ -194,7 +196,7 @@ impl Pen<'_> {
 
     /// Says only whether there is a floor, which has no steps.
     #[inline]
-    pub fn note_floor(&mut self, slot: u8, ground: Option<Ground>) {
+    pub fn note_floor(&mut self, slot: u8, ground: Option<HeightAndCost>) {
         let way = &mut self.patch.ways[usize::from(slot)];
         self.patch.floor_count = self.patch.floor_count + u16::from(ground.is_some()) - u16::from(way.stands());
         *way = Way { traits: way.traits & Traits::RIDES, ..Way::default() };

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::clearance::Clearance;
-use super::patch::{Ground, Patch, Pen, Rides};
+use super::patch::{HeightAndCost, Patch, Pen, Rides};
 use super::wide::Moves;
 use super::window::{Steps, Window};
 use super::{HelperLink, Links, NO_SHEET, Pool, Traits, Way};
-use crate::level::{Class, Gauge, Level, Node, Slots, TagsInUse};
+use crate::level::{BodyInCells, Class, Level, Node, Slots, TagsInUse};
 use crate::memory::TryGrow;
 use crate::space::{Column, Rect, Tile};
 use crate::{Result, Tags};
@@ -54,7 +54,7 @@ pub(super) enum Scope<'a> {
 impl Links {
     /// An edit changes no link, and no square, that is farther from it than this.
     pub(super) fn reach(&self) -> i32 {
-        self.gauge.map_or(if self.class.size == 1 { 2 } else { self.class.size / 2 + 4 }, |gauge| gauge.reach())
+        self.body.map_or(if self.class.size == 1 { 2 } else { self.class.size / 2 + 4 }, |body| body.reach())
     }
 
     /// An edit changes the steps of the floors beside it, or for a wide mover of all those whose body may touch it.
@@ -62,10 +62,10 @@ impl Links {
         let mut scratch = self.scratch.take().unwrap_or_default();
         let Scratch { window, moves, clearance, pieces, unclassified } = &mut *scratch;
         let is_linking = matches!(scope, Scope::Unlinked);
-        let margin = match self.gauge {
+        let margin = match self.body {
             None if level.is_for_bodies => 0,
             Some(_) if is_linking => 0,
-            Some(gauge) => gauge.margin(),
+            Some(body) => body.margin(),
             None if is_linking => 1,
             None => self.reach() - 1,
         };
@@ -77,8 +77,8 @@ impl Links {
         for &piece in pieces.iter() {
             self.locate_patches(level, piece.min.tile());
             let mut tags = TagsInUse::default();
-            if let Some(gauge) = self.gauge {
-                self.connect_body(level, &gauge, piece, window, clearance);
+            if let Some(body) = self.body {
+                self.connect_body(level, &body, piece, window, clearance);
             } else if let Some(narrow) = self.narrow.take() {
                 self.connect_wide(level, &narrow, piece, moves, unclassified);
                 self.narrow = Some(narrow);
@@ -101,10 +101,10 @@ impl Links {
         for (sheet, slots) in unclassified.0.drain(..) {
             slots.iter().for_each(|slot| self.classify(Node::new(sheet, slot)));
         }
-        if let Some(gauge) = self.gauge.filter(|gauge| gauge.leaps() && !is_linking) {
-            split(touched, gauge.leap_reach(), pieces);
+        if let Some(body) = self.body.filter(|body| body.leaps() && !is_linking) {
+            split(touched, body.leap_reach(), pieces);
             pieces.retain(|piece| !level.terrain.sheets_of(piece.min.tile()).is_empty());
-            self.has_lost_leaps |= pieces.iter().any(|&piece| self.renew_leaps(level, &gauge, piece).is_err());
+            self.has_lost_leaps |= pieces.iter().any(|&piece| self.renew_leaps(level, &body, piece).is_err());
         }
         pieces.clear();
         pieces.shrink_to(64);
@@ -125,7 +125,8 @@ impl Links {
             }
             if (patch.tile, patch.around) != (tile, around) {
                 let patch = Arc::make_mut(patch);
-                (patch.tile, patch.around) = (tile, around);
+                patch.tile = tile;
+                patch.around = around;
             }
         }
     }
@@ -149,7 +150,7 @@ impl Links {
 
     /// Nothing searches these links, so nothing needs their steps or their journal.
     fn note_floors(&mut self, level: &Level, piece: Rect, window: &mut Window) {
-        window.load(level, self.class, &self.tariff, piece);
+        window.load(level, self.class, &self.cost_table, piece);
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {
             let stands = &window.stands[window.first_of(level.terrain.sheet_place(sheet as usize).1)..];
             self.write(sheet as usize, |pen| {
@@ -161,7 +162,7 @@ impl Links {
     }
 
     fn connect(&mut self, level: &Level, piece: Rect, window: &mut Window, unclassified: &mut Unclassified) {
-        window.load(level, self.class, &self.tariff, piece.grown(1));
+        window.load(level, self.class, &self.cost_table, piece.grown(1));
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {
             let view = window.view(level.terrain.sheet_place(sheet as usize).1);
             self.write(sheet as usize, |pen| {
@@ -188,13 +189,13 @@ impl Links {
     fn connect_body(
         &mut self,
         level: &Level,
-        gauge: &Gauge,
+        body: &BodyInCells,
         piece: Rect,
         window: &mut Window,
         clearance: &mut Clearance,
     ) {
-        window.load(level, self.class, &self.tariff, piece.grown(gauge.margin()));
-        clearance.survey(level, self.class, gauge, window, piece.grown(1));
+        window.load(level, self.class, &self.cost_table, piece.grown(body.margin()));
+        clearance.scan(level, self.class, body, window, piece.grown(1));
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {
             let first = window.first_of(level.terrain.sheet_place(sheet as usize).1);
             self.write(sheet as usize, |pen| {
@@ -283,7 +284,7 @@ impl Links {
         }
     }
 
-    fn ground(&self, node: Node) -> Ground {
+    fn ground(&self, node: Node) -> HeightAndCost {
         self.patch(node).ground(node.slot())
     }
 
@@ -298,7 +299,7 @@ impl Links {
 }
 
 /// The caller classifies the floor afterwards.
-fn set_steps(pen: &mut Pen, node: Node, steps: Steps, ground: Ground) {
+fn set_steps(pen: &mut Pen, node: Node, steps: Steps, ground: HeightAndCost) {
     pen.set_floor(node, [steps.out, steps.back], &steps.deck_steps, ground, pen.patch.way(node.slot()).is_plain());
 }
 
@@ -338,10 +339,12 @@ mod tests {
                     _ => Edit::SetBlock(cell, Some(Surface::PLAIN)),
                 }));
             }
-            let (level, links, mut window) = (grid.level(), &grid.plain_network().links, Window::default());
+            let level = grid.level();
+            let links = &grid.plain_nav_graph().links;
+            let mut window = Window::default();
             for node in links.floors() {
                 let (column, way) = (links.column(node), links.way(node));
-                window.load(level, links.class, &links.tariff, Rect::of(column).grown(1));
+                window.load(level, links.class, &links.cost_table, Rect::of(column).grown(1));
                 let view = window.view(level.terrain.sheet_place(node.sheet()).1);
                 let whole = view.steps(level, diagonals, column, view.stand(column).unwrap());
                 assert_eq!(

@@ -9,7 +9,7 @@ use super::pool::Stack;
 use super::refresh::Scope;
 use super::turns::Turns;
 use super::{Common, Journal, Links, Mark, Patch, Pool};
-use crate::level::{Class, Level, Node, Tariff};
+use crate::level::{Class, Level, Node, TagCostTable};
 use crate::limits::{MAX_COST_FACTOR, MAX_MOVER_SIZE};
 use crate::memory::{TryGrow, probe_batch, try_collect};
 use crate::space::{Rect, Tile};
@@ -68,12 +68,12 @@ impl Links {
     }
 
     fn blank(level: &Level, class: Class, turns: Arc<Turns>, common: Arc<RwLock<Common>>) -> Self {
-        let gauge = level.gauge_of(class).copied();
+        let body = level.body_of(class).copied();
         Self {
             class,
-            gauge,
+            body,
             rules: level.rules,
-            tariff: Tariff::default(),
+            cost_table: TagCostTable::default(),
             turns,
             journal: Journal::new(),
             least_factor: MAX_COST_FACTOR,
@@ -129,12 +129,12 @@ impl Links {
     /// Takes in the level's sheets and tag costs.
     pub fn take_stock(&mut self, level: &Level, sharing: &Sharing) {
         self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
-        self.tariff = Tariff::of(&level.tag_costs, self.class.keys);
-        self.least_factor = self.tariff.least_factor(sharing.plain.least_factor, sharing.pool.ground_tags());
+        self.cost_table = TagCostTable::of(&level.tag_costs, self.class.keys);
+        self.least_factor = self.cost_table.least_factor(sharing.plain.least_factor, sharing.pool.ground_tags());
         if self.leaps() {
             self.least_factor = self.least_factor.min(1.0);
         }
-        self.least_edge_factor = self.tariff.least_factor(1.0, sharing.pool.ground_tags());
+        self.least_edge_factor = self.cost_table.least_factor(1.0, sharing.pool.ground_tags());
         if let Some(narrow) = &mut self.narrow {
             narrow.take_stock(level, sharing);
         }
@@ -179,7 +179,7 @@ impl Links {
             }
             sheets.iter().for_each(|&sheet| self.mark_linked(sheet));
             sharing.pool.offer(level, self, tile);
-            budget.spend(LINKING_WORK * if self.gauge.is_some() { 2 } else { self.class.size as usize } * sheets.len());
+            budget.spend(LINKING_WORK * if self.body.is_some() { 2 } else { self.class.size as usize } * sheets.len());
             self.sheets_without_leaps = if self.leaps() { self.sheet_count() } else { 0 };
         }
         assert!(self.is_linked(level, tile), "the pool lends only whole stacks");
@@ -319,7 +319,7 @@ impl Links {
         };
         for change in 0..count {
             let node = self.journal.since(mark).unwrap_or_default()[change].node;
-            let squares: SmallVec<[usize; 4]> = self.squares_of(node).collect();
+            let squares: SmallVec<[usize; 4]> = self.clusters_of(node).collect();
             squares.into_iter().for_each(|sheet| drop_table(self, sheet));
         }
         self.note_far_ends(mark);

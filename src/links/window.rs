@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::turns::Turns;
 use super::{DeckStep, DeckSteps};
 use crate::level::{
-    Class, Contour, Diagonals, Effect, Factors, FeatureId, Floor, Footprint, Level, Lie, Marks, Node, Panel, Side,
-    TagsInUse, Tariff, Tread,
+    Class, Contour, Diagonals, Effect, Factors, FeatureId, Floor, FloorAttributes, Footprint, Level, Marks, Node,
+    Panel, Side, StepEnd, TagCostTable, TagsInUse,
 };
 use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect};
 
@@ -17,7 +17,7 @@ pub(super) struct Stand {
     pub height: Height,
     pub factors: Factors,
     pub ceiling: Height,
-    pub lie: Lie,
+    pub attributes: FloorAttributes,
 }
 
 impl Stand {
@@ -26,8 +26,8 @@ impl Stand {
         self.height == HOLE.height
     }
 
-    fn tread(&self, column: Column) -> Tread {
-        Tread { column, height: self.height, ceiling: self.ceiling, lie: self.lie }
+    fn step_end(&self, column: Column) -> StepEnd {
+        StepEnd { column, height: self.height, ceiling: self.ceiling, attributes: self.attributes }
     }
 }
 
@@ -37,7 +37,7 @@ const HOLE: Stand = Stand {
     height: Height::MIN,
     factors: Factors { time: 0.0, choice: 0.0 },
     ceiling: Height::MIN,
-    lie: Lie::NONE,
+    attributes: FloorAttributes::NONE,
 };
 
 /// The steps of one floor.
@@ -93,12 +93,16 @@ pub(super) struct View<'a> {
 
 impl Window {
     /// Takes in the columns of `rect`, which has a margin around those that are to be linked.
-    pub fn load(&mut self, level: &Level, class: Class, tariff: &Tariff, rect: Rect) {
-        (self.tags_met, self.least_factor) = (TagsInUse::default(), f32::INFINITY);
-        (self.rect, self.class, self.steepest) = (rect, class, None);
-        (self.has_unbaked_floors, self.has_one_ways) = (false, false);
+    pub fn load(&mut self, level: &Level, class: Class, cost_table: &TagCostTable, rect: Rect) {
+        self.tags_met = TagsInUse::default();
+        self.least_factor = f32::INFINITY;
+        self.rect = rect;
+        self.class = class;
+        self.steepest = None;
+        self.has_unbaked_floors = false;
+        self.has_one_ways = false;
         (self.headroom, self.slope) =
-            level.gauge_of(class).map_or((level.rules.headroom, u8::MAX), |gauge| (gauge.height, gauge.slope));
+            level.body_of(class).map_or((level.rules.headroom, u8::MAX), |body| (body.height, body.slope));
         self.reach = level.rules.jump.max(level.rules.drop).unsigned_abs();
         self.strides = Dir::ALL.map(|dir| dir.dz() as isize * self.rect.width() as isize + dir.dx() as isize);
         self.decks.clear();
@@ -110,7 +114,11 @@ impl Window {
             let mut areas: SmallVec<[_; 16]> = level.areas_in(tile, part).collect();
             areas.iter().for_each(|&(id, ..)| self.meet_feature(level, id));
             areas.retain(|&mut (id, ..)| !level.is_broken_by(id, class));
-            level.terrain.sheets_of(tile).iter().for_each(|&sheet| self.load_sheet(level, tariff, sheet, part, &areas));
+            level
+                .terrain
+                .sheets_of(tile)
+                .iter()
+                .for_each(|&sheet| self.load_sheet(level, cost_table, sheet, part, &areas));
             if level.fences.any_in(tile) {
                 self.mark_fences(level, part);
             }
@@ -127,7 +135,7 @@ impl Window {
     fn load_sheet(
         &mut self,
         level: &Level,
-        tariff: &Tariff,
+        cost_table: &TagCostTable,
         sheet: u32,
         part: Rect,
         areas: &[(FeatureId, Effect, &Footprint)],
@@ -155,19 +163,20 @@ impl Window {
             for column in level.terrain.used(sheet as usize).in_row(z, part) {
                 let node = Node::new(sheet, column.slot());
                 if let Some(floor) = level.terrain.floor_at(node, &overhead, self.headroom)
-                    && (floor.lie.slope <= self.slope || floor.lie.marks.contains(Marks::NAVMESH))
+                    && (floor.attributes.slope <= self.slope || floor.attributes.marks.contains(Marks::NAVMESH))
                     && let Some(surface) = level.covered(column, &floor, in_row.iter().copied(), self.headroom)
                     && surface.tags & self.class.barred == 0
                 {
-                    let Floor { height, ceiling, lie, .. } = floor;
-                    self.steepest = self.steepest.max(lie.is_baked().then_some(lie.slope));
-                    self.has_unbaked_floors |= !lie.is_baked();
-                    self.has_one_ways |= lie.is_one_way();
+                    let Floor { height, ceiling, attributes, .. } = floor;
+                    self.steepest = self.steepest.max(attributes.is_baked().then_some(attributes.slope));
+                    self.has_unbaked_floors |= !attributes.is_baked();
+                    self.has_one_ways |= attributes.is_one_way();
                     self.tags_met.ground |= surface.tags;
                     self.least_factor = self.least_factor.min(surface.cost.0);
-                    let factors = tariff.factors(surface.cost.0, surface.tags);
-                    stands[self.rect.index(column)] = Stand { node, height, factors, ceiling, lie };
-                    (deck.low, deck.high) = (deck.low.min(height), deck.high.max(height));
+                    let factors = cost_table.factors(surface.cost.0, surface.tags);
+                    stands[self.rect.index(column)] = Stand { node, height, factors, ceiling, attributes };
+                    deck.low = deck.low.min(height);
+                    deck.high = deck.high.max(height);
                     deck.rect = deck.rect.union(Rect::of(column));
                 }
             }
@@ -266,9 +275,13 @@ impl View<'_> {
         let alike = around(self.own, |here, there, _| (there.height == here.height) & (there.factors == here.factors));
         let neighbours = if alike == Dirs::ALL { alike } else { around(self.own, within_reach) };
         if neighbours != alike {
-            let (mut low, mut high, mut ceiling) = (here.height, here.height, here.ceiling);
+            let mut low = here.height;
+            let mut high = here.height;
+            let mut ceiling = here.ceiling;
             for there in neighbours.map(|dir| &self.own[place.wrapping_add_signed(strides[dir as usize])]) {
-                (low, high, ceiling) = (low.min(there.height), high.max(there.height), ceiling.min(there.ceiling));
+                low = low.min(there.height);
+                high = high.max(there.height);
+                ceiling = ceiling.min(there.ceiling);
             }
             let rules = &level.rules;
             let is_a_step = rules.allows_step(low, high, ceiling) && rules.allows_step(high, low, ceiling);
@@ -290,7 +303,8 @@ impl View<'_> {
         let is_gentle = |a: &Stand, b: &Stand| (a.height - b.height).abs() <= most;
         let joins = |dir: Dir| {
             let beside_it = dir.parts().into_iter().filter(|&side| dir.is_diagonal() && neighbours.has(side));
-            at(dir).lie.is_baked() && is_gentle(at(dir), here) && { beside_it }.all(|side| is_gentle(at(dir), at(side)))
+            at(dir).attributes.is_baked() && is_gentle(at(dir), here) && { beside_it }
+                .all(|side| is_gentle(at(dir), at(side)))
         };
         let has_a_brink = || {
             let is_near = |brink: &Contour| brink.is_brink() && brink.depth() > rules.jump.min(rules.drop);
@@ -298,7 +312,7 @@ impl View<'_> {
             let mut near = level.contours.within(Rect::of(column).grown(1));
             near.any(|(_, brink)| is_near(brink) && (low - leeway..=high + leeway).contains(&brink.high))
         };
-        here.lie.is_baked() && ceiling >= high + rules.headroom && { neighbours }.all(joins) && !has_a_brink()
+        here.attributes.is_baked() && ceiling >= high + rules.headroom && { neighbours }.all(joins) && !has_a_brink()
     }
 
     /// A floor's steps by the whole rule.
@@ -359,7 +373,7 @@ impl Rule<'_> {
     }
 
     fn body_passes(&self, column: Column, from: &Stand, dir: Dir, to: &Stand) -> bool {
-        self.level.allows_step(from.tread(column), to.tread(column.step(dir)))
+        self.level.allows_step(from.step_end(column), to.step_end(column.step(dir)))
     }
 
     fn is_fenced(&self, column: Column, dir: Dir, height: Height) -> bool {

@@ -39,7 +39,7 @@ pub struct Junction {
 impl Grid {
     /// The junctions of the level, for rooms-and-corridors maps and for caves, in rising order of cell.
     pub fn junctions(&self, mover: &Mover) -> Result<Vec<Junction>> {
-        let links = &self.network(self.class_of(mover)?)?.links;
+        let links = &self.nav_graph(self.class_of(mover)?)?.links;
         let clearance = clearances(links)?;
         let mut ball = Ball { links, marks: Vec::new(), floors: Vec::new() };
         ball.marks.grow_to(links.node_count(), Ball::OUTSIDE)?;
@@ -89,8 +89,8 @@ pub(super) fn is_on_a_ridge(links: &Links, clearance: &[u8], node: Node) -> bool
 pub(super) fn clearances(links: &Links) -> Result<Vec<u8>> {
     let is_by_a_wall =
         |&node: &Node| Dir::STRAIGHT.into_iter().any(|dir| links.step_toward(node, dir, Flow::Either).is_none());
-    let (mut clearance, mut queue) =
-        (try_filled(links.node_count(), u8::MAX)?, VecDeque::from(try_collect(links.floors().filter(is_by_a_wall))?));
+    let mut clearance = try_filled(links.node_count(), u8::MAX)?;
+    let mut queue = VecDeque::from(try_collect(links.floors().filter(is_by_a_wall))?);
     queue.iter().for_each(|node| clearance[node.index()] = 1);
     while let Some(node) = queue.pop_front() {
         queue.make_room(64)?;
@@ -140,7 +140,8 @@ impl Ball<'_> {
             while let Some(node) = waiting.pop() {
                 let mark = self.marks[node.index()];
                 if mark == steps || mark == steps - 1 {
-                    (width, self.marks[node.index()]) = (width + u32::from(mark == steps), 0);
+                    width = width + u32::from(mark == steps);
+                    self.marks[node.index()] = 0;
                     self.links.each_neighbour(node, |other| waiting.push(other));
                 }
             }

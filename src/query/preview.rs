@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::route::job::RouteJob;
-use crate::grid::{Grid, Network};
+use crate::grid::{Grid, NavGraph};
 use crate::level::{Node, Pace};
 use crate::links::{Flow, HelperLink, Links, Mark, Travel};
 use crate::memory::TryGrow;
@@ -21,7 +21,7 @@ impl Grid {
         let mut known = Vec::new();
         known.make_room(pairs.len())?;
         {
-            let Network { links, index, .. } = &*self.network(class)?;
+            let NavGraph { links, index, .. } = &*self.nav_graph(class)?;
             for &pair in pairs {
                 let ends = self.end_nodes(links, pair)?;
                 known.push(
@@ -33,15 +33,15 @@ impl Grid {
 
         let sheets = self.level.terrain.sheet_count();
         self.stage(|change| change.edit_all(edits, drop))?;
-        let before = self.networks.for_a_trial(class).try_out(&self.level, &self.log.touched);
+        let before = self.nav_graphs.for_a_trial(class).try_out(&self.level, &self.log.touched);
         let before = before.inspect_err(|_| self.log.abandon(&mut self.level))?;
-        let answers = if self.networks.for_a_trial(class).has_lost_leaps() {
+        let answers = if self.nav_graphs.for_a_trial(class).has_lost_leaps() {
             Err(Error::OutOfMemory(size_of::<HelperLink>()))
         } else {
             self.with_job(|job| self.answer(job, pairs, mover, before.mark, &known))
         };
         self.log.abandon(&mut self.level);
-        self.networks.for_a_trial(class).take_back(before, sheets);
+        self.nav_graphs.for_a_trial(class).take_back(before, sheets);
         answers
     }
 
@@ -53,7 +53,7 @@ impl Grid {
         before: Mark,
         known: &[Option<[Option<Node>; 2]>],
     ) -> Result<Vec<bool>> {
-        let Network { links, index, .. } = &*self.network(self.class_of(mover)?)?;
+        let NavGraph { links, index, .. } = &*self.nav_graph(self.class_of(mover)?)?;
         let pace = links.rules.pace(mover.speed);
         let changes = links.journal.since(before);
         // The indexes have not been told, so they hold only if nothing was opened.

@@ -129,7 +129,10 @@ impl Goal {
 }
 
 fn is_beside(grid: &Grid, links: &Links, node: Node, goal: DVec3) -> bool {
-    let (own, height, size, there) = (links.column(node), links.height(node), links.class.size, Column::under(goal));
+    let own = links.column(node);
+    let height = links.height(node);
+    let size = links.class.size;
+    let there = Column::under(goal);
     let body = Rect { min: own.offset(-(size - 1) / 2, -(size - 1) / 2), max: own.offset(size / 2, size / 2) };
     let nearest = body.nearest_to(there);
     let side = Dir::from_offset(there.x - nearest.x, there.z - nearest.z).filter(|dir| !dir.is_diagonal());

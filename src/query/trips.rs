@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::route::{Ends, Route, RouteQuery, RouteStyle};
 use crate::grid::{Grid, if_any};
-use crate::level::{Class, Cost, Tariff};
+use crate::level::{Class, Cost, TagCostTable};
 use crate::search::{Timings, Want, sees};
 use crate::{Budget, Cell, Mover, Result, Seconds};
 
@@ -20,7 +20,7 @@ pub struct Nearest {
 impl Grid {
     /// How long `mover` needs from `from` to `to`, by the route that it would take.
     pub fn shortest_time(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<Seconds> {
-        if self.class_of(mover)?.has_a_body() || Tariff::of(&self.level.tag_costs, mover.keys).has_dislikes() {
+        if self.class_of(mover)?.has_a_body() || TagCostTable::of(&self.level.tag_costs, mover.keys).has_dislikes() {
             return self.with_route(&RouteQuery::new(Ends::Between(from, to), *mover), Route::seconds);
         }
         let cost = self.cost(Ends::Between(from, to), mover, Want::Cost)?;
@@ -59,10 +59,10 @@ impl Grid {
 
     /// Whether there is a route at all. On a [prepared](Self::prepare) grid this seldom needs a search.
     pub fn is_reachable(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
-        let network = self.network_in(self.class_of(mover)?, self.extent_of([from, to]))?;
-        network.usage.note_cells();
-        if let [Some(from), Some(to)] = self.end_nodes(&network.links, [from, to])?
-            && network.index.rules_in(&network.links, from, to)
+        let nav_graph = self.nav_graph_in(self.class_of(mover)?, self.extent_of([from, to]))?;
+        nav_graph.usage.note_cells();
+        if let [Some(from), Some(to)] = self.end_nodes(&nav_graph.links, [from, to])?
+            && nav_graph.index.rules_in(&nav_graph.links, from, to)
         {
             return Ok(true);
         }
@@ -108,7 +108,7 @@ impl Grid {
     /// Whether the straight line between two positions crosses only floors and steps that `mover` can take.
     /// Walls, fences, gaps and ledges all break it.
     pub fn line_of_sight(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
-        let links = &self.network_in(self.class_of(mover)?, self.extent_of([from, to]))?.links;
+        let links = &self.nav_graph_in(self.class_of(mover)?, self.extent_of([from, to]))?.links;
         let [Some(start), Some(goal)] = self.end_nodes(links, [from, to])? else { return Ok(false) };
         let (from, to) = (self.anchor("start", from, links.class)?, self.anchor("goal", to, links.class)?);
         Ok(sees(links, (start, from.xz()), (goal, to.xz())))

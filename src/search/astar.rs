@@ -5,6 +5,7 @@
 //! the search also finishes every tie, so each floor of the canonical route ends up with its canonical label, and the
 //! route is the same whatever state the indexes are in.
 
+use super::effort::SearchEffort;
 use super::estimate::Estimate;
 use super::index::Index;
 use super::jump;
@@ -14,7 +15,6 @@ use super::open_list::OpenList;
 use super::overlay::Landmarks;
 use super::prices::{Prices, Timings};
 use super::sheet_map::SheetMap;
-use super::toil::Toil;
 use crate::level::{Cost, MAX_COST, Node, StepCosts};
 use crate::links::{Flow, Links, Mark, Travel};
 use crate::space::{Dir, Dirs, Rect, Tile};
@@ -57,12 +57,12 @@ enum Run {
 
 /// What a search reads as it goes.
 #[derive(Clone, Copy)]
-struct Ground<'a> {
+struct SearchInputs<'a> {
     links: &'a Links,
     landmarks: &'a Landmarks,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> SearchInputs<'a> {
     fn new(links: &'a Links, index: &'a Index) -> Self {
         Self { links, landmarks: &index.landmarks }
     }
@@ -80,7 +80,7 @@ pub(crate) struct Search {
     level_costs: StepCosts,
     level_factor: f32,
     work: usize,
-    toil: Toil,
+    effort: SearchEffort,
     /// The floors that the present expansion has reached.
     reached: Vec<Node>,
     estimate: Estimate,
@@ -112,12 +112,12 @@ impl Search {
         self.work = 0;
         self.mark = links.journal.now();
         self.estimate.start(links, &index.landmarks, sources.into_iter(), target, travel, timings)?;
-        self.toil = Toil::new(self.estimate.span(links));
-        self.set_out(Ground::new(links, index));
+        self.effort = SearchEffort::new(self.estimate.span(links));
+        self.set_out(SearchInputs::new(links, index));
         Ok(())
     }
 
-    fn set_out(&mut self, ground: Ground) {
+    fn set_out(&mut self, ground: SearchInputs) {
         self.open.clear();
         self.limit = self.estimate.limit();
         for source in 0..self.source_count() {
@@ -183,11 +183,13 @@ impl Search {
     }
 
     fn work(&mut self, links: &Links, index: &Index, budget: &mut Budget) -> Result<Progress> {
-        let ground = Ground::new(links, index);
+        let ground = SearchInputs::new(links, index);
         self.estimate.follow_landmarks(links, ground.landmarks);
         loop {
-            if self.estimate.is_surveying() {
-                if !self.wipe(budget).is_done() || !self.estimate.survey(links, ground.landmarks, budget)?.is_done() {
+            if self.estimate.is_searching_clusters() {
+                if !self.wipe(budget).is_done()
+                    || !self.estimate.cluster_search(links, ground.landmarks, budget)?.is_done()
+                {
                     return Ok(Progress::Working);
                 }
                 self.set_out(ground);
@@ -206,8 +208,8 @@ impl Search {
             }
             let node = self.open.pop().expect("the search is not over");
             let has_tables = || links.table(node.sheet(), Flow::Forward).is_some();
-            if self.estimate.is_rough() && self.toil.calls_for_a_survey(self.seen.len(), has_tables) {
-                self.estimate.begin_survey(links, ground.landmarks);
+            if self.estimate.is_rough() && self.effort.calls_for_a_cluster_search(self.seen.len(), has_tables) {
+                self.estimate.begin_cluster_search(links, ground.landmarks);
                 continue;
             }
             self.estimate.note_work(links, node);
@@ -215,13 +217,13 @@ impl Search {
                 self.visit(ground, node, best);
             }
             let work = POP + std::mem::take(&mut self.work);
-            self.toil.add(links, node, work);
+            self.effort.add(links, node, work);
             budget.spend(work);
         }
     }
 
     #[inline(always)]
-    fn visit(&mut self, ground: Ground, node: Node, best: Cost) {
+    fn visit(&mut self, ground: SearchInputs, node: Node, best: Cost) {
         let mut hopeless = None;
         if !self.estimate.is_rough() || self.want == Want::Cost && best <= MAX_COST {
             self.work += self.estimate.attend(ground.links, node, [self.label(node).cost(), self.limit]);
@@ -239,7 +241,7 @@ impl Search {
         self.enqueue(ground);
     }
 
-    fn expand(&mut self, ground: Ground, node: Node, hopeless: Option<Dirs>) {
+    fn expand(&mut self, ground: SearchInputs, node: Node, hopeless: Option<Dirs>) {
         let links = ground.links;
         let label = self.label(node);
         let way = ground.links.way(node);
@@ -281,7 +283,7 @@ impl Search {
     }
 
     #[inline(always)]
-    fn run(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) -> Run {
+    fn run(&mut self, ground: SearchInputs, node: Node, cost: Cost, dir: Dir) -> Run {
         let look_at = |sheet: usize| {
             self.seen.mark(sheet);
             self.work += 1;
@@ -300,7 +302,7 @@ impl Search {
     }
 
     /// Each direction gets code of its own, in which all the arithmetic on slots is constant.
-    fn jump(&mut self, ground: Ground, node: Node, cost: Cost, dir: Dir) {
+    fn jump(&mut self, ground: SearchInputs, node: Node, cost: Cost, dir: Dir) {
         dir.specialise(
             #[inline(always)]
             |dir| {
@@ -317,7 +319,7 @@ impl Search {
 
     /// Advances one floor at a time and sends a run to each side, until it meets a stop or strays from the target.
     #[inline(always)]
-    fn sweep(&mut self, ground: Ground, mut node: Node, mut cost: Cost, dir: Dir) {
+    fn sweep(&mut self, ground: SearchInputs, mut node: Node, mut cost: Cost, dir: Dir) {
         let sides = dir.sides();
         let links = ground.links;
         let natural = Dirs::from_iter([dir, sides[0], sides[1]]);
@@ -350,7 +352,7 @@ impl Search {
     }
 
     /// Whether another way here is as good, or the total has risen well above that of the floor being expanded.
-    fn strays(&self, ground: Ground, node: Node, cost: Cost) -> bool {
+    fn strays(&self, ground: SearchInputs, node: Node, cost: Cost) -> bool {
         self.label(node).cost() <= cost
             || cost + self.estimate.at(ground.links, ground.landmarks, node)
                 > self.open.current() + self.open.current() / STRAY
@@ -374,7 +376,7 @@ impl Search {
     }
 
     /// Puts the floors that were just reached on the open list.
-    fn enqueue(&mut self, ground: Ground) {
+    fn enqueue(&mut self, ground: SearchInputs) {
         self.work += PUSH * self.reached.len();
         for index in 0..self.reached.len() {
             let node = self.reached[index];
@@ -392,7 +394,7 @@ impl Search {
     }
 
     #[inline]
-    fn total(&self, ground: Ground, node: Node) -> Cost {
+    fn total(&self, ground: SearchInputs, node: Node) -> Cost {
         self.label(node).cost() + self.estimate.at(ground.links, ground.landmarks, node)
     }
 

@@ -130,8 +130,10 @@ impl Buckets {
 
 impl Replica for Buckets {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
-        (self.filled, self.current, self.taken, self.shift) =
-            (source.filled, source.current, source.taken, source.shift);
+        self.filled = source.filled;
+        self.current = source.current;
+        self.taken = source.taken;
+        self.shift = source.shift;
         self.shortfall = Shortfall::default();
         self.far.clear();
         self.far.make_room(source.far.len())?;

@@ -1,6 +1,6 @@
 //! How quick a trip could be that passes some columns, whatever lies there.
 
-use super::crow::Crow;
+use super::distance_heuristic::DistanceHeuristic;
 use crate::level::Cost;
 use crate::limits::MAX_COORDINATE;
 use crate::links::{Flow, Links, Travel};
@@ -8,8 +8,8 @@ use crate::space::{Column, Rect};
 
 #[derive(Default)]
 pub(crate) struct Detour {
-    there: Crow,
-    onward: Crow,
+    there: DistanceHeuristic,
+    onward: DistanceHeuristic,
 }
 
 impl Detour {

@@ -1,12 +1,12 @@
 //! A search's lower bound on the cost from any floor to its target.
 //!
-//! It starts as the better of the [`Crow`] and the [`Landmarks`], which is all that a short or a clear trip needs. A search
-//! that toils stops for a [`Survey`] and starts afresh with a [`Guide`]. That holds only for routes up to a *ceiling*, a
-//! little above the least cost that the survey found. Should the search find none so cheap, the ceiling is raised and the
-//! survey goes on.
+//! It starts as the better of the [`DistanceHeuristic`] and the [`Landmarks`], which is all that a short or a clear trip needs. A search
+//! that toils stops for a [`ClusterSearch`] and starts afresh with a [`ClusterHeuristic`]. That holds only for routes up to a *ceiling*, a
+//! little above the least cost that the cluster search found. Should the search find none so cheap, the ceiling is raised and the
+//! cluster search goes on.
 
-use super::crow::Crow;
-use super::overlay::{Fix, Guide, Landmarks, Standing, Survey};
+use super::distance_heuristic::DistanceHeuristic;
+use super::overlay::{ClusterHeuristic, ClusterSearch, Fix, Landmarks, Standing};
 use super::prices::{Prices, Timings};
 use crate::level::{CELL_COST, Cost, MAX_COST, Node};
 use crate::links::{Links, Travel};
@@ -14,7 +14,7 @@ use crate::memory::TryGrow;
 use crate::space::{Column, Dirs, Rect};
 use crate::{Budget, Progress, Result};
 
-/// The ceiling is at first this share above the survey's least cost, which covers what its tables round off.
+/// The ceiling is at first this share above the cluster search's least cost, which covers what its tables round off.
 const MARGIN: f32 = 1.0 / 4096.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -32,12 +32,12 @@ pub(super) struct Estimate {
     travel: Travel,
     /// In rising order.
     sources: Vec<Node>,
-    crow: Crow,
+    distance: DistanceHeuristic,
     fix: Option<Fix>,
     landmarks_version: u64,
-    survey: Survey,
-    guide: Guide,
-    /// The least cost that the survey has found from a source, and the ceiling's share above that.
+    cluster_search: ClusterSearch,
+    cluster_heuristic: ClusterHeuristic,
+    /// The least cost that the cluster search has found from a source, and the ceiling's share above that.
     least: f32,
     margin: f32,
     worked: Option<Rect>,
@@ -45,7 +45,7 @@ pub(super) struct Estimate {
 
 impl Estimate {
     pub fn cover(&mut self, sheets: usize) -> Result<()> {
-        self.survey.cover(sheets)
+        self.cluster_search.cover(sheets)
     }
 
     pub fn start(
@@ -57,21 +57,23 @@ impl Estimate {
         travel: Travel,
         timings: &Timings,
     ) -> Result<()> {
-        self.survey.prices.set(links, timings, travel.pace.unwrap_or_default())?;
+        self.cluster_search.prices.set(links, timings, travel.pace.unwrap_or_default())?;
         let travel = Travel { rebate: self.prices().rebate(), ..travel };
         self.sources.clear();
         self.sources.try_extend(sources)?;
         self.sources.sort_unstable();
-        self.survey.clear();
+        self.cluster_search.clear();
         self.worked = None;
-        (self.stage, self.target, self.travel) = (Stage::Rough, target, travel);
+        self.stage = Stage::Rough;
+        self.target = target;
+        self.travel = travel;
         self.aim(links, landmarks);
         Ok(())
     }
 
     #[inline]
     pub fn prices(&self) -> &Prices {
-        &self.survey.prices
+        &self.cluster_search.prices
     }
 
     pub fn sources(&self) -> &[Node] {
@@ -89,42 +91,44 @@ impl Estimate {
         source.cells_to(target)
     }
 
-    fn crow_toward_sources(&self, links: &Links) -> Crow {
+    fn distance_toward_sources(&self, links: &Links) -> DistanceHeuristic {
         let goal = self.sources.iter().map(|&node| Rect::of(links.column(node))).reduce(Rect::union);
-        let mut crow = Crow::default();
-        crow.aim(links, links.column(self.target), goal.unwrap_or_default(), self.travel.reversed());
-        crow
+        let mut distance = DistanceHeuristic::default();
+        distance.aim(links, links.column(self.target), goal.unwrap_or_default(), self.travel.reversed());
+        distance
     }
 
     pub fn is_rough(&self) -> bool {
         self.stage == Stage::Rough
     }
 
-    pub fn is_surveying(&self) -> bool {
+    pub fn is_searching_clusters(&self) -> bool {
         self.stage == Stage::Surveying
     }
 
-    pub fn begin_survey(&mut self, links: &Links, landmarks: &Landmarks) {
+    pub fn begin_cluster_search(&mut self, links: &Links, landmarks: &Landmarks) {
         let fix = landmarks.fix(links, &self.sources, self.travel);
-        self.survey.start(self.travel, self.crow_toward_sources(links), fix);
-        self.survey.set_out_from(links, landmarks, self.target);
-        (self.stage, self.least, self.margin) = (Stage::Surveying, f32::INFINITY, MARGIN);
+        self.cluster_search.start(self.travel, self.distance_toward_sources(links), fix);
+        self.cluster_search.set_out_from(links, landmarks, self.target);
+        self.stage = Stage::Surveying;
+        self.least = f32::INFINITY;
+        self.margin = MARGIN;
     }
 
-    pub fn survey(&mut self, links: &Links, landmarks: &Landmarks, budget: &mut Budget) -> Result<Progress> {
+    pub fn cluster_search(&mut self, links: &Links, landmarks: &Landmarks, budget: &mut Budget) -> Result<Progress> {
         self.follow_landmarks(links, landmarks);
-        while self.survey.horizon() < f32::INFINITY && self.survey.horizon() <= self.ceiling() {
+        while self.cluster_search.horizon() < f32::INFINITY && self.cluster_search.horizon() <= self.ceiling() {
             if budget.is_spent() {
                 return Ok(Progress::Working);
             }
-            let Some(sheet) = self.survey.advance(links, landmarks, budget)? else { continue };
+            let Some(sheet) = self.cluster_search.advance(links, landmarks, budget)? else { continue };
             self.note_work(links, Node::new(sheet as u32, 0));
             let here = &self.sources[self.sources.partition_point(|source| source.sheet() < sheet)..];
             let here = &here[..here.partition_point(|source| source.sheet() == sheet)];
-            self.least = self.least.min(Guide::least_from(links, &mut self.survey, here, budget));
+            self.least = self.least.min(ClusterHeuristic::least_from(links, &mut self.cluster_search, here, budget));
         }
-        self.survey.shortfall.take()?;
-        self.guide.start(links, &self.survey)?;
+        self.cluster_search.shortfall.take()?;
+        self.cluster_heuristic.start(links, &self.cluster_search)?;
         self.stage = Stage::Guided;
         Ok(Progress::Done)
     }
@@ -144,7 +148,8 @@ impl Estimate {
     pub fn accepts(&mut self, cost: Cost) -> bool {
         let is_proven = cost <= self.limit() || self.limit() == MAX_COST;
         if !is_proven {
-            (self.stage, self.margin) = (Stage::Surveying, 8.0 * self.margin);
+            self.stage = Stage::Surveying;
+            self.margin = 8.0 * self.margin;
         }
         is_proven
     }
@@ -163,7 +168,7 @@ impl Estimate {
     }
 
     pub fn has_looked_at(&self, links: &Links, node: Node) -> bool {
-        self.survey.has_reached(links, node)
+        self.cluster_search.has_reached(links, node)
     }
 
     /// Takes in a way that has opened where nothing has looked yet. It may be surveying afterwards.
@@ -171,18 +176,18 @@ impl Estimate {
         self.landmarks_version = landmarks.version();
         if self.stage == Stage::Rough {
             let [source, target] = self.ends(links);
-            self.crow.aim(links, source, Rect::of(target), self.travel);
+            self.distance.aim(links, source, Rect::of(target), self.travel);
             self.fix = landmarks.fix(links, &[self.target], self.travel);
             return;
         }
         let fix = landmarks.fix(links, &self.sources, self.travel);
-        self.survey.aim(links, landmarks, self.crow_toward_sources(links), fix);
-        if self.survey.horizon() <= self.ceiling() || self.survey.shortfall.is_noted() {
+        self.cluster_search.aim(links, landmarks, self.distance_toward_sources(links), fix);
+        if self.cluster_search.horizon() <= self.ceiling() || self.cluster_search.shortfall.is_noted() {
             self.stage = Stage::Surveying;
         }
     }
 
-    /// Takes in landmarks that were measured since the last slice. A guide that is in use needs none.
+    /// Takes in landmarks that were measured since the last slice. A cluster heuristic that is in use needs none.
     pub fn follow_landmarks(&mut self, links: &Links, landmarks: &Landmarks) {
         if self.stage != Stage::Guided && self.landmarks_version != landmarks.version() {
             self.aim(links, landmarks);
@@ -193,25 +198,25 @@ impl Estimate {
     #[inline]
     pub fn attend(&mut self, links: &Links, node: Node, [cost, limit]: [Cost; 2]) -> usize {
         let standing = Standing { node, cost, expected: (self.least as i64 as Cost).min(limit), limit };
-        if self.is_rough() { 0 } else { self.guide.attend(links, &mut self.survey, standing) }
+        if self.is_rough() { 0 } else { self.cluster_heuristic.attend(links, &mut self.cluster_search, standing) }
     }
 
     /// The steps from a floor with this total that must take it above the limit, if that is known.
     #[inline(always)]
     pub fn hopeless_steps(&self, node: Node, total: Cost) -> Option<Dirs> {
-        if self.is_rough() { None } else { self.guide.hopeless_steps(&self.survey, node, total) }
+        if self.is_rough() { None } else { self.cluster_heuristic.hopeless_steps(&self.cluster_search, node, total) }
     }
 
     #[inline(always)]
     pub fn at(&self, links: &Links, landmarks: &Landmarks, node: Node) -> Cost {
         if self.stage != Stage::Rough {
-            return self.guide.at(links, &self.survey, node);
+            return self.cluster_heuristic.at(links, &self.cluster_search, node);
         }
         let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.bound_at(landmarks, node));
-        self.crow.at(links.column_anywhere(node)).max(by_landmarks as i64 as Cost)
+        self.distance.at(links.column_anywhere(node)).max(by_landmarks as i64 as Cost)
     }
 
     pub fn bytes(&self) -> usize {
-        self.sources.bytes() + self.survey.bytes() + self.guide.bytes()
+        self.sources.bytes() + self.cluster_search.bytes() + self.cluster_heuristic.bytes()
     }
 }

@@ -4,8 +4,9 @@ mod any_angle;
 mod astar;
 pub(crate) mod atlas;
 mod buckets;
-mod crow;
 mod detour;
+mod distance_heuristic;
+mod effort;
 mod estimate;
 mod flood;
 mod index;
@@ -20,9 +21,8 @@ mod prices;
 mod regions;
 mod sheet_map;
 mod sight;
-mod toil;
 mod trace;
-mod tread;
+mod trace_line;
 
 pub(crate) use any_angle::{Bend, Cause, Pilot, Trip, lot_under};
 pub(crate) use astar::{Search, Want};
@@ -38,4 +38,4 @@ pub(crate) use sight::{
     Surcharges, across_square, body_line, body_line_over, rolling_line, rolling_line_over, sees, timed_body_line,
 };
 pub(crate) use trace::{Run, Tracer};
-pub(crate) use tread::{Halt, Place, has_square, line_cost, mate, priced_walk_to, tread, walk_to};
+pub(crate) use trace_line::{Halt, Place, has_square, line_cost, neighbour, priced_walk_to, trace_line, walk_to};

@@ -35,7 +35,8 @@ impl Default for OpenList {
 
 impl OpenList {
     pub fn clear(&mut self) {
-        (self.current, self.lead) = (0, NO_ENTRY);
+        self.current = 0;
+        self.lead = NO_ENTRY;
         self.ties.clear();
         self.heap.clear();
     }
@@ -87,7 +88,9 @@ impl OpenList {
         for Reverse(entry) in &mut entries {
             *entry = Entry::from(total(Node(*entry as u32))) << Cost::BITS | *entry & Entry::from(u32::MAX);
         }
-        (self.heap, self.current, self.lead) = (entries.into(), 0, NO_ENTRY);
+        self.heap = entries.into();
+        self.current = 0;
+        self.lead = NO_ENTRY;
     }
 
     pub fn bytes(&self) -> usize {

@@ -132,7 +132,7 @@ enum Swell {
 
 /// As [`body_line`], by the time that it takes and not by what counts in the choice of a route.
 pub(crate) fn timed_body_line(links: &Links, from: Node, to: Node) -> Option<Cost> {
-    if links.tariff.has_dislikes() {
+    if links.cost_table.has_dislikes() {
         any_body_line(links, from, to, Surcharges::default(), Links::time_factor, Swell::Stops)
     } else {
         body_line(links, from, to)
@@ -275,7 +275,7 @@ mod tests {
             let grid =
                 Grid::from_text(&(0..side * (side + 1)).map(|place| symbol(place % (side + 1))).collect::<String>())
                     .unwrap();
-            let links = &grid.network(Class::default()).unwrap().links;
+            let links = &grid.nav_graph(Class::default()).unwrap().links;
             assert_eq!((0..links.sheet_count()).any(|sheet| links.is_open(sheet)), side > 48);
             let mut steps = Pages::default();
             for node in links.floors() {

@@ -47,7 +47,9 @@ impl Segment {
 
     /// The share of the way at which it crosses another, or misses an end of that by a hair.
     pub fn crossing(self, other: Self) -> Option<f64> {
-        let (own, others, offset) = (self.1 - self.0, other.1 - other.0, other.0 - self.0);
+        let own = self.1 - self.0;
+        let others = other.1 - other.0;
+        let offset = other.0 - self.0;
         let [share, other_share] =
             [offset.perp_dot(others), offset.perp_dot(own)].map(|area| area / own.perp_dot(others));
         ((0.0..=1.0).contains(&share) && (-0.01..=1.01).contains(&other_share)).then_some(share)

@@ -124,7 +124,7 @@ impl Swarm {
     /// Moves agents to another group. Each takes on its speed and radius, unless it has been given its own.
     pub fn set_group(&mut self, grid: &Grid, ids: &[AgentId], group: GroupId) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
-        let links = &grid.network(self.groups[slot].class)?.links;
+        let links = &grid.nav_graph(self.groups[slot].class)?.links;
         let radius_of = |agent: &Agent| if agent.is(Flags::GROUPS_RADIUS) { usual_radius(links) } else { agent.radius };
         self.check_each(ids, "ids", ids, |agent, _| check_radius(radius_of(agent), links))?;
         self.journeys.make_room(0, Lane::Sent, ids.len().min(self.journeys.by_slot.len()))?;

@@ -49,7 +49,9 @@ impl Swarm {
             let ends = journey.target.map(|target| target.node).into_iter().chain(agent.goal.floor());
             if journey.corners.iter().map(|corner| corner.node).chain(ends).any(is_gone) {
                 journey.lose_route();
-                (agent.goal, agent.waypoint, agent.timers.aim) = (Goal::Unplanned, 0, 0);
+                agent.goal = Goal::Unplanned;
+                agent.waypoint = 0;
+                agent.timers.aim = 0;
                 self.journeys.enqueue(agent.slot, Lane::Mending);
             }
         }

@@ -197,7 +197,7 @@ impl Swarm {
     pub fn add_agents(&mut self, grid: &Grid, options: &AgentOptions, positions: &[Vec3]) -> Result<Vec<AgentId>> {
         let slot = self.groups.slot_of(options.group)?;
         self.extend_lease(grid);
-        let links = &grid.network(self.groups[slot].class)?.links;
+        let links = &grid.nav_graph(self.groups[slot].class)?.links;
         if let Some(radius) = options.radius {
             agent::check_radius(radius, links)?;
         }

@@ -154,5 +154,5 @@ fn anchor_on(grid: &Grid, group: &Group, old: Lattice, anchor: DVec3) -> Result<
 
 fn widest_radius(links: &Links) -> f32 {
     let of_a_square = (f64::from(links.class.size) * links.rules.cell_size.xz().min_element() / 2.0) as f32;
-    links.gauge.map_or(of_a_square, |gauge| gauge.body.radius)
+    links.body.map_or(of_a_square, |body| body.in_world.radius)
 }

@@ -53,7 +53,7 @@ impl Swarm {
     /// How far an agent has got. For one that follows its group or marches in an order, this costs a route.
     pub fn progress(&self, grid: &Grid, id: AgentId) -> Result<AgentProgress> {
         let agent = &self.crowd.agents[self.crowd.index_of(id)?];
-        let links = &grid.network(self.groups[agent.group].class)?.links;
+        let links = &grid.nav_graph(self.groups[agent.group].class)?.links;
         let outlook = self.outlook(agent, grid, links)?;
         let is_displaced = outlook.as_ref().is_some_and(|outlook| outlook.target.is_displaced);
         let awaits_ground = agent.is(Flags::AWAITS_GROUND);
@@ -78,7 +78,7 @@ impl Swarm {
     /// follows its group this is the quickest route, from which a crowd may turn it aside.
     pub fn route_ahead(&self, grid: &Grid, id: AgentId) -> Result<Vec<Vec3>> {
         let agent = &self.crowd.agents[self.crowd.index_of(id)?];
-        let links = &grid.network(self.groups[agent.group].class)?.links;
+        let links = &grid.nav_graph(self.groups[agent.group].class)?.links;
         let mut points = Vec::new();
         if let Some(outlook) = self.outlook(agent, grid, links)? {
             outlook.points(grid, links).try_for_each(|point| points.try_push(point))?;
@@ -156,7 +156,7 @@ impl Swarm {
             timed_stretch(links, [pair[0].node, pair[1].node], pair[1].helper_edge, pace)
                 .or_else(|| timed_line(pair[0].node, pair[1].node))
         };
-        let timed = links.tariff.has_dislikes().then(|| outlook.corners.windows(2).map(stretch).sum()).flatten();
+        let timed = links.cost_table.has_dislikes().then(|| outlook.corners.windows(2).map(stretch).sum()).flatten();
         let rest = pace.time(timed.unwrap_or(next.cost_left)).0;
         let walking = f64::from(agent.spot.to(corner, half).length()) * slowness + rest;
         Some(Seconds(riding + (walking - f64::from(short)).max(0.0)))

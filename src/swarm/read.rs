@@ -12,7 +12,7 @@ use super::goal::field::{Build, CUT_OFF, Plan, Site};
 use super::options::Techniques;
 use super::{AgentId, GroupId, Swarm};
 use crate::error::ensure;
-use crate::grid::Network;
+use crate::grid::NavGraph;
 use crate::level::Class;
 use crate::limits::MAX_LENGTH;
 use crate::links::Links;
@@ -80,7 +80,7 @@ const BATCH: usize = 16;
 /// From the grid's own axes, in world units, to the world.
 struct ToWorld<'a> {
     grid: &'a Grid,
-    ground: Arc<Network>,
+    ground: Arc<NavGraph>,
     axes: Mat3,
     to_world: DAffine3,
     half: Half,
@@ -96,7 +96,7 @@ impl<'a> ToWorld<'a> {
         let axes = Mat3::from_cols(x_axis, y_axis, z_axis);
         Self {
             grid,
-            ground: grid.plain_network(),
+            ground: grid.plain_nav_graph(),
             axes,
             to_world: DAffine3::from_mat3_translation(axes.as_dmat3(), origin.as_dvec3()),
             half: Half::of(cell),
@@ -266,7 +266,7 @@ impl Swarm {
 
     /// The traffic stamps, in no particular order.
     pub fn traffic<'a>(&'a self, grid: &'a Grid) -> impl ExactSizeIterator<Item = TrafficArrow> + 'a {
-        let ground = grid.plain_network();
+        let ground = grid.plain_nav_graph();
         let frame = grid.frame();
         let cell = grid.rules().cell_size;
         self.traffic.stamps.iter().map(move |(&node, stamp)| TrafficArrow {
@@ -288,7 +288,7 @@ impl Swarm {
     ) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
         let group = &self.groups[slot];
-        let links = &grid.network(group.class)?.links;
+        let links = &grid.nav_graph(group.class)?.links;
         let pace = grid.rules().pace(group.options.mover.speed);
         let field = self.fields.current.of(slot);
         let is_covered = |node| field.cost(node) < field.exact_below.min(CUT_OFF);

@@ -93,7 +93,10 @@ impl Replica for Swarm {
             found: _,
             spare: _,
         } = source;
-        (self.options, self.clock, self.teams.0, self.squeezes) = (*options, *clock, teams.0, *squeezes);
+        self.options = *options;
+        self.clock = *clock;
+        self.teams.0 = teams.0;
+        self.squeezes = *squeezes;
         self.groups.copy_from(groups)?;
         self.fields.copy_from(fields)?;
         self.crowd.copy_from(crowd)?;

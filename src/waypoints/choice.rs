@@ -80,7 +80,8 @@ impl Chooser {
         let mut ticket = dice.random::<f64>() * candidates.clone().map(|(_, weight)| weight).sum::<f64>();
         let mut chosen = None;
         for (exit, weight) in candidates {
-            (chosen, ticket) = (Some(*exit), ticket - weight);
+            chosen = Some(*exit);
+            ticket = ticket - weight;
             if ticket < 0.0 {
                 break;
             }

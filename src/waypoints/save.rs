@@ -105,7 +105,8 @@ impl Walkers {
             let half_life = flock.half_life.map(Seconds::new).transpose()?;
             let mut walkers =
                 Self::new(WalkerOptions { seed, turns_back, danger, reinforcement, factor_bounds, half_life })?;
-            (walkers.chooser.clock, walkers.spawned) = (load_amount(flock.clock)?, load_count(flock.spawned)?);
+            walkers.chooser.clock = load_amount(flock.clock)?;
+            walkers.spawned = load_count(flock.spawned)?;
             walkers.revision = if flock.has_seen_graph { graph.revision() } else { u64::MAX };
             reader.versioned_section(b"LSSN", 2)?;
             reader.each(|(edge, factor, learnt_at): LessonRecord| {

@@ -122,7 +122,8 @@ impl Walker {
 
     /// Brings `left` up to the present, as any change to the leg or the speed needs first.
     pub fn settle(&mut self, now: f64) {
-        (self.left, self.since) = (self.left_at(now), now);
+        self.left = self.left_at(now);
+        self.since = now;
     }
 
     /// When it gets to its next waypoint by itself.
@@ -204,13 +205,18 @@ impl Walker {
                 if is_at_a_fork {
                     self.branch = Some(Branch { edge: exit.edge, is_pending: true });
                 }
-                (self.from, self.to, self.edge, self.is_stopped) = (Some(self.to), exit.to, Some(exit.edge), false);
-                (self.ends, self.length, self.left) =
-                    ([self.ends[1], context.graph.position(exit.to)], exit.length, exit.length);
+                self.from = Some(self.to);
+                self.to = exit.to;
+                self.edge = Some(exit.edge);
+                self.is_stopped = false;
+                self.ends = [self.ends[1], context.graph.position(exit.to)];
+                self.length = exit.length;
+                self.left = exit.length;
             }
             None => {
                 self.reinforce_branch(context.chooser);
-                (self.edge, self.left) = (None, 0.0);
+                self.edge = None;
+                self.left = 0.0;
                 if !std::mem::replace(&mut self.is_stopped, true) {
                     self.tell(id, WalkerEventKind::Stopped, context);
                 }
@@ -227,7 +233,8 @@ impl Walker {
         match (self.edge.map(|edge| graph.exit(edge)), self.from) {
             (Some(Ok(exit)), Some(from)) if joins(from) => {
                 self.left = if self.length > 0.0 { self.left * (exit.length / self.length) } else { exit.length };
-                (self.ends, self.length) = ([from, self.to].map(|node| graph.position(node)), exit.length);
+                self.ends = [from, self.to].map(|node| graph.position(node));
+                self.length = exit.length;
             }
             (None, _) if graph.node(self.to).is_ok() => {
                 self.ends[1] = graph.position(self.to);
@@ -250,7 +257,10 @@ impl Walker {
             self.tell(id, WalkerEventKind::Lost, context);
             return false;
         };
-        (self.from, self.to, self.edge, self.is_stopped) = (Some(self.to), node, None, false);
+        self.from = Some(self.to);
+        self.to = node;
+        self.edge = None;
+        self.is_stopped = false;
         if let Some(branch) = &mut self.branch {
             branch.is_pending = false;
         }

@@ -96,8 +96,8 @@ fn moving_ai_maps() -> Vec<PathBuf> {
 
 #[test]
 fn the_committed_header_is_the_generated_one() {
-    let (generated, path) =
-        (include_str!(concat!(env!("OUT_DIR"), "/wendway.h")), Path::new(ROOT).join("include/wendway.h"));
+    let generated = include_str!(concat!(env!("OUT_DIR"), "/wendway.h"));
+    let path = Path::new(ROOT).join("include/wendway.h");
     if std::env::var_os("WENDWAY_BLESS").is_some() {
         fs::write(&path, generated).unwrap();
     }
@@ -138,14 +138,12 @@ fn every_function_works_from_c() {
 
 /// Runs a program, and holds it to its `// prints` comments.
 fn assert_prints_as_promised(source: &Path, name: &str) {
-    let (text, output) =
-        (fs::read_to_string(Path::new(ROOT).join(source)).unwrap(), succeed(&mut start(&build(source, name))));
+    let text = fs::read_to_string(Path::new(ROOT).join(source)).unwrap();
+    let output = succeed(&mut start(&build(source, name)));
     let promised: Vec<&str> =
         text.lines().filter_map(|line| line.split_once("// prints ")).map(|(_, line)| line).collect();
-    assert!(
-        !promised.is_empty() && promised.iter().all(|promised| output.lines().any(|line| line == *promised)),
-        "{name} printed {output}"
-    );
+    assert!(!promised.is_empty(), "{name} printed {output}");
+    assert!(promised.iter().all(|promised| output.lines().any(|line| line == *promised)), "{name} printed {output}");
 }
 
 #[test]
@@ -172,7 +170,8 @@ fn the_swarm_example_clears_a_map_and_names_bad_arguments() {
             .is_some_and(|line| line.starts_with("arrived 6 of 6 in ") && line.ends_with(" ns an agent-step"))
     );
     let output = start(&program).arg(&map).args(["-6", "1"]).output().unwrap();
-    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("AGENTS must be"));
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("AGENTS must be"));
 }
 
 #[test]

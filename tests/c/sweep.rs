@@ -148,7 +148,9 @@ fn argument(function: &Declaration, index: usize, structs: &[Declaration]) -> (S
 
 #[test]
 fn every_function_survives_every_bad_argument_and_a_refusal_changes_nothing() {
-    let (structs, mut program, mut cases) = (&HEADER.structs, String::from("#include \"world.h\"\n"), String::new());
+    let structs = &HEADER.structs;
+    let mut program = String::from("#include \"world.h\"\n");
+    let mut cases = String::new();
     for function in HEADER.functions.iter().filter(|function| function.result == "WwStatus") {
         let (declarations, spoilers): (Vec<_>, Vec<_>) =
             (0..function.members.len()).map(|index| argument(function, index, structs)).unzip();

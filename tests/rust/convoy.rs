@@ -76,18 +76,23 @@ fn check_a_thousand_seeds(graph: &Graph, crossing: Strategy) {
     let mut lengths: Vec<f32> = trips.flatten().map(|route| route.length() as f32).take(2000).collect();
     lengths.sort_by(f32::total_cmp);
     let [crossing, wander] = [crossing, Strategy::Wander].map(|strategy| {
-        let (mut close, mut centrality, mut separation, mut distinct) = (0, 0.0, 0.0, BTreeSet::new());
+        let mut close = 0;
+        let mut centrality = 0.0;
+        let mut separation = 0.0;
+        let mut distinct = BTreeSet::new();
         for (seed, &length) in (0..).zip(&lengths[1000..]) {
             let routes = ConvoyPlanner::default()
                 .plan(graph, &ConvoyRequest { strategy, ..ConvoyRequest::new(length, seed) })
                 .unwrap();
             for nodes in routes.iter().map(|found| nodes_of(graph, &found.route)) {
-                assert!(nodes.len() > 1 && outer.contains(&nodes[0]) && outer.contains(&nodes[nodes.len() - 1]));
+                assert!(nodes.len() > 1);
+                assert!(outer.contains(&nodes[0]));
+                assert!(outer.contains(&nodes[nodes.len() - 1]));
             }
             assert!(routes.is_sorted_by(|a, b| a.score.total >= b.score.total));
             close += u32::from((routes[0].route.length() / f64::from(length) - 1.0).abs() <= 0.1);
-            (centrality, separation) =
-                (centrality + routes[0].score.centrality / 1e3, separation + routes[0].score.separation / 1e3);
+            centrality = centrality + routes[0].score.centrality / 1e3;
+            separation = separation + routes[0].score.separation / 1e3;
             distinct.insert(nodes_of(graph, &routes[0].route));
         }
         println!(
@@ -96,8 +101,10 @@ fn check_a_thousand_seeds(graph: &Graph, crossing: Strategy) {
         );
         (close, distinct.len(), centrality, separation)
     });
-    assert!(crossing.0.min(wander.0) >= 900 && crossing.1.min(wander.1) >= 500);
-    assert!(crossing.2 > wander.2 && crossing.3 > wander.3);
+    assert!(crossing.0.min(wander.0) >= 900);
+    assert!(crossing.1.min(wander.1) >= 500);
+    assert!(crossing.2 > wander.2);
+    assert!(crossing.3 > wander.3);
 }
 
 #[test]
@@ -142,7 +149,9 @@ fn pins_are_kept_and_a_convoy_plans_again_from_the_road() {
 
 #[test]
 fn a_remembered_route_is_avoided() {
-    let (graph, mut planner, request) = (tower().0, ConvoyPlanner::default(), ConvoyRequest::new(200.0, 3));
+    let graph = tower().0;
+    let mut planner = ConvoyPlanner::default();
+    let request = ConvoyRequest::new(200.0, 3);
     let first = planner.plan(&graph, &request).unwrap().remove(0);
     planner.remember(&first.route);
     assert!(planner.plan(&graph, &request).unwrap()[0].score.overlap < 0.5);
@@ -365,7 +374,9 @@ fn the_up_axis_is_saved_rolled_back_and_checked() {
 
 #[test]
 fn a_failure_says_what_stood_in_the_way() {
-    let (mut graph, planner, request) = (Graph::default(), ConvoyPlanner::default(), ConvoyRequest::new(10.0, 0));
+    let mut graph = Graph::default();
+    let planner = ConvoyPlanner::default();
+    let request = ConvoyRequest::new(10.0, 0);
     let end = graph.add_node(GraphNode::new(Vec3::X, NodeFlags::END)).unwrap();
     assert_refused(planner.plan(&graph, &request), "no start node");
     let start = graph.add_node(GraphNode::new(Vec3::ZERO, NodeFlags::START)).unwrap();
@@ -408,11 +419,15 @@ fn a_convoy_past_its_last_intermediate_says_what_it_gave_up() {
 #[test]
 #[ignore = "needs the road networks: see docs/contributing.md"]
 fn after_a_rockfall_in_monaco_a_convoy_gets_a_route_if_there_is_one() {
-    let (mut graph, planner, mut replanned) = (real_roads("monaco"), ConvoyPlanner::default(), 0);
+    let mut graph = real_roads("monaco");
+    let planner = ConvoyPlanner::default();
+    let mut replanned = 0;
     for seed in 0..30 {
         let route = planner.plan(&graph, &ConvoyRequest::new(3000.0, seed)).unwrap().remove(0).route;
         let (stops, middle) = (route.stops(), route.stops().len() * 3 / 4);
-        let (behind, end, blocked) = (stops[middle - 1], stops[stops.len() - 1].node, stops[middle].edge.unwrap());
+        let behind = stops[middle - 1];
+        let end = stops[stops.len() - 1].node;
+        let blocked = stops[middle].edge.unwrap();
         let edge = *graph.edge(blocked).unwrap();
         graph.remove_edge(blocked).unwrap();
         let departure = Departure::Road(behind.position, edge.from);
@@ -432,7 +447,8 @@ fn a_sliced_plan_is_the_same_and_under_edits_gives_routes_that_stand() {
         let request = ConvoyRequest { strategy, ..ConvoyRequest::new(200.0, 4) };
         let mut job = ConvoyJob::new(&planner, &graph, &request).unwrap();
         let slices = (1..).find(|_| job.advance(&graph, Budget::new(300)).unwrap().is_done()).unwrap();
-        assert!(slices > 10 && job.routes().unwrap() == planner.plan(&graph, &request).unwrap());
+        assert!(slices > 10);
+        assert!(job.routes().unwrap() == planner.plan(&graph, &request).unwrap());
 
         let mut doomed: Vec<EdgeId> =
             job.routes().unwrap()[0].route.stops().iter().filter_map(|stop| stop.edge).collect();
@@ -453,7 +469,8 @@ fn with_rounded_corners_a_trucks_heading_never_jumps() {
     };
     let plain: Vec<Pose> = distances().map(|distance| route.sample(distance).unwrap()).collect();
     let rounded: Vec<Pose> = distances().map(|distance| route.sample_rounded(distance, 3.0).unwrap()).collect();
-    assert!(sharpest(&plain) > 1.0 && sharpest(&rounded) < 0.05, "{}", sharpest(&rounded));
+    assert!(sharpest(&plain) > 1.0, "{}", sharpest(&rounded));
+    assert!(sharpest(&rounded) < 0.05, "{}", sharpest(&rounded));
     assert!(plain.iter().zip(&rounded).all(|(plain, rounded)| plain.position.distance(rounded.position) <= 1.5));
     for end in [0, plain.len() - 1] {
         assert!(plain[end].position.distance(rounded[end].position) < 1e-3);

@@ -157,7 +157,8 @@ fn a_thousand_sets_of_keys_each_get_their_own_route_and_share_the_rest() {
         let first_two = if keys & 3 == 3 { 39.0 } else { 159.0 };
         assert_time(grid.shortest_time(at(0, 0), at(39, 0), &holding(keys)), first_two);
     }
-    assert!(grid.stats().classes > 1000 && grid.stats().index_bytes < 100 * alone, "{:?} beside {alone}", grid.stats());
+    assert!(grid.stats().classes > 1000, "{:?} beside {alone}", grid.stats());
+    assert!(grid.stats().index_bytes < 100 * alone, "{:?} beside {alone}", grid.stats());
 }
 
 #[test]

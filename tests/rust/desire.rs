@@ -87,7 +87,8 @@ fn machines(places: [(i32, i32); 2]) -> [Point; 2] {
 fn a_route_keeps_near_the_straight_line() {
     let wear = wear_of(&level(&open(31, 11)), &machines([(0, 0), (30, 10)]), FAR, Budget::UNLIMITED);
     let route: Vec<&Cell> = wear.iter().filter(|&(_, &value)| value == 2.0).map(|(cell, _)| cell).collect();
-    assert!(route.len() == 31 && route.iter().all(|cell| (cell.z as f32 - cell.x as f32 / 3.0).abs() < 0.5));
+    assert!(route.len() == 31);
+    assert!(route.iter().all(|cell| (cell.z as f32 - cell.x as f32 / 3.0).abs() < 0.5));
 }
 
 #[test]

@@ -184,8 +184,8 @@ fn check_nearest(world: &mut World, truth: &Truth) {
         (Ends::FromNearest(&positions, position), truth.graph.times_from(&many)),
         (Ends::ToNearest(position, &positions), truth.graph.reversed().times_from(&many)),
     ] {
-        let (nearest, route) =
-            (world.grid.nearest(ends, &truth.mover), find(&world.grid, RouteQuery::new(ends, truth.mover)));
+        let nearest = world.grid.nearest(ends, &truth.mover);
+        let route = find(&world.grid, RouteQuery::new(ends, truth.mover));
         assert_eq!(route.as_ref().err().map(Error::is_no_route), (!times.contains_key(&one)).then_some(true));
         if let Ok(route) = route {
             assert_eq!(nearest.map(|nearest| (nearest.index, nearest.seconds)), Ok((route.chosen(), route.seconds())));
@@ -209,8 +209,8 @@ fn check_reach(world: &mut World, truth: &Truth) {
     let (reach, goals) = pick_goals(world, truth);
     let ends = if let [goal] = goals[..] { Ends::Between(from, goal) } else { Ends::ToNearest(from, &goals) };
     let find = |grid: &Grid| find(grid, RouteQuery { reach, ..RouteQuery::new(ends, truth.mover) });
-    let (route, floors) =
-        (find(&world.grid), goals.iter().map(|&goal| truth.reaching(world, goal, reach)).collect::<Vec<_>>());
+    let route = find(&world.grid);
+    let floors = goals.iter().map(|&goal| truth.reaching(world, goal, reach)).collect::<Vec<_>>();
     assert_eq!(route, find(&world.twin()));
     let Some(&best) = truth.graph.reversed().times_from(&floors.concat()).get(&start) else {
         return assert!(route.unwrap_err().is_no_route());
@@ -351,10 +351,8 @@ fn check_whole_field(
         let next = field.next_step(&world.grid, position).unwrap();
         assert_eq!(field.time_at(&world.grid, position).map(Seconds::get), Ok(time));
         if next.cell == cell {
-            assert!(
-                is_close(time, counted[&cell])
-                    && sources.iter().any(|&(source, start)| source == cell && is_close(start, time))
-            );
+            assert!(is_close(time, counted[&cell]));
+            assert!(sources.iter().any(|&(source, start)| source == cell && is_close(start, time)));
         } else {
             let step = |graph: &Graph| graph.link(next.cell, cell, next.helper_edge).unwrap();
             assert!(is_close(counted[&next.cell] + step(&graph), counted[&cell]));

@@ -51,7 +51,9 @@ impl Wild {
     }
 
     fn play(&mut self, grid: &mut Grid, swarm: &mut Swarm, group: GroupId) -> Result<()> {
-        let (from, to, mover) = (self.vector(), self.vector(), self.mover());
+        let from = self.vector();
+        let to = self.vector();
+        let mover = self.mover();
         let before = grid.checksum();
 
         match self.0.random_range(0..10) {
@@ -134,5 +136,6 @@ fn extreme_values_never_panic() {
             *if wild.play(&mut grid, &mut swarm, group).is_ok() { &mut answered } else { &mut refused } += 1;
         }
     }
-    assert!(answered > 2000 && refused > 2000, "{answered} answered and {refused} refused");
+    assert!(answered > 2000, "{answered} answered and {refused} refused");
+    assert!(refused > 2000, "{answered} answered and {refused} refused");
 }

@@ -100,13 +100,14 @@ fn sight_is_broken_by_exactly_the_walls_that_the_line_touches() {
 fn a_straightened_route_crosses_open_ground_in_one_line_but_keeps_out_of_mud() {
     let (mut grid, mut route) = (level(&open(30, 12)), Route::default());
     let ends = Ends::Between(at(0, 0), at(29, 11));
-    let query = RouteQuery { ends, style: RouteStyle::Straightened, ..RouteQuery::default() }; grid.find_route(&query, &mut route)
-        .unwrap();
+    let query = RouteQuery { ends, style: RouteStyle::Straightened, ..RouteQuery::default() };
+    grid.find_route(&query, &mut route).unwrap();
     assert_eq!(route.points().len(), 2);
     assert_time(Ok(route.seconds()), 29f64.hypot(11.0));
     grid.add(Area::costing(Shape::cuboid(flat(15.0, 6.0), Vec3::splat(4.0)), CostFactor::new(9.0).unwrap())).unwrap();
     grid.find_route(&query, &mut route).unwrap();
-    assert!(route.points().len() > 2 && route.seconds() < time(&grid, at(0, 0), at(29, 11)).unwrap());
+    assert!(route.points().len() > 2);
+    assert!(route.seconds() < time(&grid, at(0, 0), at(29, 11)).unwrap());
 }
 
 #[test]

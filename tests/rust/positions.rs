@@ -11,8 +11,8 @@ fn grounds() -> [Grid; 4] {
     let mut blocks = Grid::new(GridOptions::default()).unwrap();
     blocks.add_blocks(&(0..400).map(|n| Block::new(Cell::new(n % 20, -1, n / 20))).collect::<Vec<_>>()).unwrap();
     let baked = |yaw: f32| {
-        let (mut grid, mut scenery) =
-            (Grid::for_bodies(&[Body::default()], Layout::default()).unwrap(), Scenery::new());
+        let mut grid = Grid::for_bodies(&[Body::default()], Layout::default()).unwrap();
+        let mut scenery = Scenery::new();
         let [x_axis, z_axis] = [Vec3::X, Vec3::Z].map(|axis| axis.rotate_y(yaw));
         grid.set_transform(Transform { x_axis, z_axis, ..Transform::at(Vec3::ZERO) }).unwrap();
         scenery.add(Collider::new(Geometry::Box(Vec3::new(20.0, 1.0, 20.0))).at(Vec3::new(10.0, -0.5, 10.0))).unwrap();

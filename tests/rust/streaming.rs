@@ -53,13 +53,17 @@ fn assert_same_ground(found: &Grid, expected: &Grid) {
 fn a_region_that_is_loaded_in_slices_at_an_offset_is_as_if_built_there() {
     let bytes = hills(Cell::default(), 70).save_region(region(0, 0, 70)).unwrap();
     for offset in [Cell::default(), Cell::flat(64, -128), Cell::new(-1003, 5, 77)] {
-        let (mut grid, mut job, mut slices) = (empty(), RegionJob::new(&bytes, offset).unwrap(), 1);
+        let mut grid = empty();
+        let mut job = RegionJob::new(&bytes, offset).unwrap();
+        let mut slices = 1;
         while !job.advance(&mut grid, Budget::new(100)).unwrap().is_done() {
             grid.prepare(&Mover::default(), Budget::new(5000)).unwrap();
-            assert!(job.progress() > 0.0 && job.progress() < 1.0);
+            assert!(job.progress() > 0.0);
+            assert!(job.progress() < 1.0);
             slices += 1;
         }
-        assert!(slices > 3 && job.features().len() == 4, "{slices}");
+        assert!(slices > 3, "{slices}");
+        assert!(job.features().len() == 4, "{slices}");
         assert_same_ground(&grid, &hills(offset, 70));
     }
 }
@@ -78,8 +82,8 @@ fn pieces_that_are_cleared_and_loaded_in_any_order_make_the_level_again() {
 
 #[test]
 fn ground_that_is_not_loaded_is_no_wall_and_agents_on_it_wait() {
-    let (mut grid, mut swarm) =
-        (level(&plan(40, 4, |x, z| (x, z) != (30, 0))), Swarm::new(SwarmOptions::default()).unwrap());
+    let mut grid = level(&plan(40, 4, |x, z| (x, z) != (30, 0)));
+    let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
     let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
     swarm.add_agents(&grid, &AgentOptions::new(group), &[at(2, 2)]).unwrap();
     swarm.set_targets(&grid, group, &[at(35, 2)]).unwrap();
@@ -101,7 +105,9 @@ fn ground_that_is_not_loaded_is_no_wall_and_agents_on_it_wait() {
 fn a_long_walk_with_a_swarm_leaves_memory_flat() {
     let bytes = level(&plan(32, 32, |x, z| x % 8 != 3 || z % 8 > 2)).save_region(region(0, 0, 32)).unwrap();
     let (mut grid, mut swarm) = (empty(), Swarm::new(SwarmOptions::default()).unwrap());
-    let (group, mut agents, mut early) = (swarm.add_group(&grid, GroupOptions::default()).unwrap(), Vec::new(), 0);
+    let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
+    let mut agents = Vec::new();
+    let mut early = 0;
     // Up one column of chunks after another, as a world is only so wide.
     let corner = |chunk: i32| {
         let (column, row) = (chunk / 100, chunk % 100);

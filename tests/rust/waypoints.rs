@@ -47,7 +47,8 @@ fn two_against_one_and_one_against_a_half_are_the_same_odds() {
     for scale in [1.0, 0.5] {
         let (graph, _, edges) = graph_of(&[(0, 1, 2.0 * scale), (0, 2, 0.0), (0, 3, scale)], &[]);
         let (walkers, _) = flock(&graph, WalkerOptions::default(), 30_000);
-        assert!((share_on(&walkers, edges[0]) - 2.0 / 3.0).abs() < 0.01 && share_on(&walkers, edges[1]) == 0.0);
+        assert!((share_on(&walkers, edges[0]) - 2.0 / 3.0).abs() < 0.01);
+        assert!(share_on(&walkers, edges[1]) == 0.0);
     }
 }
 
@@ -115,7 +116,8 @@ fn reinforcement_makes_one_path_dominate() {
             walkers.report_arrivals(&graph, &ids).unwrap();
         }
         let (edge, share) = walkers.preview_flow(&graph, &[], 1).unwrap()[0];
-        assert!(edge == edges[0] && !(0.05..0.95).contains(&share));
+        assert!(edge == edges[0]);
+        assert!(!(0.05..0.95).contains(&share));
         share > 0.5
     });
     assert!((4..=16).contains(&winners.filter(|&is_first| is_first).count()));
@@ -279,7 +281,8 @@ fn a_derived_graph_is_joined_up_and_its_edges_pass_no_wall() {
     let grid = level(include_str!("../../examples/tour/level.txt"));
     let graph = Graph::from_grid(&grid, &Mover::default()).unwrap();
     let first = graph.nodes().next().unwrap().0;
-    assert!(graph.nodes().len() > 10 && graph.nodes().all(|(node, _)| graph.shortest_route(node, first).is_ok()));
+    assert!(graph.nodes().len() > 10);
+    assert!(graph.nodes().all(|(node, _)| graph.shortest_route(node, first).is_ok()));
     for (_, edge) in graph.edges() {
         let [from, to] = [edge.from, edge.to].map(|node| graph.node(node).unwrap().position);
         assert_eq!(grid.line_of_sight(from, to, &Mover::default()), Ok(true));

@@ -67,7 +67,9 @@ pub(crate) fn class_name(handle: &str) -> &str {
 }
 
 fn write_class(header: &Header, class: &Declaration) -> String {
-    let (handle, name, prefix) = (&class.name, class_name(&class.name), function_prefix(class));
+    let handle = &class.name;
+    let name = class_name(&class.name);
+    let prefix = function_prefix(class);
     let doc = docs::wrapped(&class.doc, "// ");
     let methods: String = header.methods_of(class).iter().map(|method| write_method(header, method)).collect();
     format!(

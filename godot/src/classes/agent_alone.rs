@@ -75,8 +75,8 @@ impl AgentClass {
 
     fn step_follower(&mut self, seconds: f64) -> Result<(Steering, &mut Alone)> {
         let mut alone = self.take_alone()?;
-        let (position, mover) =
-            (position_of(&self.base()), self.mover.clone().or_else(|| alone.grid.bind().mover.clone()));
+let position = position_of(&self.base());
+let mover = self.mover.clone().or_else(|| alone.grid.bind().mover.clone());
         let stands = self.base().get_parent().and_then(is_on_floor);
         alone.has_stood |= stands == Some(true);
         let steering = alone.follower.with_owner(|follower, grid| {

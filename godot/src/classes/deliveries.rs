@@ -104,8 +104,8 @@ impl DeliveriesClass {
     fn with<T>(&mut self, call: impl FnOnce(&mut ww::Deliveries, &ww::Grid) -> ww::Result<T>) -> Option<T> {
         let answer = (|| {
             let Self { overtime_chance, follows_edits, may_shorten, overtime_range: range, .. } = *self;
-            let (buffer, overtime) =
-                (Seconds::new(self.buffer)?, [Seconds::new(range.x.into())?, Seconds::new(range.y.into())?]);
+let buffer = Seconds::new(self.buffer)?;
+let overtime = [Seconds::new(range.x.into())?, Seconds::new(range.y.into())?];
             let options = ww::DeliveryOptions {
                 seed: self.seed as u64,
                 buffer,
@@ -147,8 +147,10 @@ impl DeliveriesClass {
         difficulty: f32,
         starts: bool,
     ) -> VarDictionary {
-        let (movers, base_reward, calibrated, mut quote) =
-            (self.movers(), self.base_reward, self.calibrated, ww::Quote::default());
+let movers = self.movers();
+let base_reward = self.base_reward;
+let calibrated = self.calibrated;
+let mut quote = ww::Quote::default();
         let id = self.with(|deliveries, grid| {
             let [free, carrying] = movers?;
             let couriers: Vec<_> =

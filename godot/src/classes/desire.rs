@@ -116,7 +116,8 @@ impl DesirePathsClass {
         }
         if !self.paths.as_ref().is_some_and(Bound::has_owner) {
             self.tenancy = grid_node.bind_mut().host()?.tenancy.clone();
-            (self.paths, self.placed) = (Some(Bound::new(grid.read(|grid| self.create(grid))?, &grid)), Vec::new());
+self.paths = Some(Bound::new(grid.read(|grid| self.create(grid))?, &grid));
+self.placed = Vec::new();
         }
         let mut nodes: Vec<Gd<PointOfInterestClass>> = descendants(&grid_node.upcast::<Node>());
         nodes.retain(|node| node.is_inside_tree() && node.is_visible_in_tree());
@@ -124,10 +125,8 @@ impl DesirePathsClass {
         paths.with_owner(|paths, grid| {
             paths.set_any_angle(self.any_angle);
             let point = |node: &Gd<PointOfInterestClass>| {
-                let (cell, node) = (
-                    grid.cell_at(position_of(&node.clone().upcast::<Spatial>()) + grid.transform().y_axis * 0.01)?,
-                    node.bind(),
-                );
+let cell = grid.cell_at(position_of(&node.clone().upcast::<Spatial>()) + grid.transform().y_axis * 0.01)?;
+let node = node.bind();
                 let importance = Some(node.importance).filter(|&importance| importance > 0.0);
                 Ok(ww::Point { cell, kind: ww::KindId(node.kind as u64), importance, user_data: Self::FROM_NODE })
             };

@@ -122,7 +122,9 @@ impl RouteClass {
     /// Finds the quickest route at once, and gives whether there is one. If not, it keeps the route that it had.
     #[func]
     fn find(&mut self, from: Point, to: Point) -> bool {
-        let (ends, mover, options) = (ww::Ends::Between(inward(from), inward(to)), self.mover, self.options());
+let ends = ww::Ends::Between(inward(from), inward(to));
+let mover = self.mover;
+let options = self.options();
         let found = self
             .extras()
             .and_then(|extras| self.slot.with_owner(|slot, grid| slot.find_with(grid, ends, &mover, options, extras)));
@@ -132,7 +134,9 @@ impl RouteClass {
     /// Begins a search that `advance` carries on. Gives false if there can be no route.
     #[func]
     fn start(&mut self, from: Point, to: Point) -> bool {
-        let (ends, mover, options) = (ww::Ends::Between(inward(from), inward(to)), self.mover, self.options());
+let ends = ww::Ends::Between(inward(from), inward(to));
+let mover = self.mover;
+let options = self.options();
         let started = self
             .extras()
             .and_then(|extras| self.slot.with_owner(|slot, grid| slot.start_with(grid, ends, &mover, options, extras)));

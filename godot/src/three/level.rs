@@ -85,7 +85,9 @@ impl GridClass {
 
     /// A grid with what needs no bake, and the scenery that does.
     pub(super) fn read_level(&mut self) -> Result<(Grid, Scenery)> {
-        let (mut blocks, mut nodes, mut scenery) = (Vec::new(), Vec::new(), Scenery::new());
+let mut blocks = Vec::new();
+let mut nodes = Vec::new();
+let mut scenery = Scenery::new();
         if let Some(map) = self.map()? {
             let (items, placed) = self.read_items(&map)?;
             if self.lattice.is_blocks {

@@ -62,15 +62,13 @@ impl GridClass {
     }
 
     pub(super) fn placement(&self) -> Result<(Vec3, Transform)> {
-        let (mut world, mut sides, mut corner) = (
-            self.base().get_global_transform(),
-            [Vector2::RIGHT, Vector2::DOWN].map(|side| side * self.cell_size),
-            Vector2::ZERO,
-        );
+let mut world = self.base().get_global_transform();
+let mut sides = [Vector2::RIGHT, Vector2::DOWN].map(|side| side * self.cell_size);
+let mut corner = Vector2::ZERO;
         if let Some(layer) = self.own_layers()?.first() {
             sides = tile_sides(layer)?;
-            (world, corner) =
-                (layer.get_global_transform(), layer.map_to_local(Vector2i::ZERO) - (sides[0] + sides[1]) / 2.0);
+world = layer.get_global_transform();
+corner = layer.map_to_local(Vector2i::ZERO) - (sides[0] + sides[1]) / 2.0;
         }
         let [across, along] = sides.map(|side| inward(world.basis_xform(side)));
         Ok(placement([across, Vec3::Y * across.length(), along], inward(world * corner)))
@@ -198,8 +196,8 @@ impl GridClass {
     /// Whether a tile is a scene with a static body. With a source, that body counts by its own shapes instead.
     fn is_a_solid_scene(&self, layer: &TileMapLayer, tile: Vector2i) -> bool {
         let instance = || {
-            let (tile_set, id) =
-                (layer.get_tile_set().filter(|_| self.source_path.is_empty())?, layer.get_cell_source_id(tile));
+let tile_set = layer.get_tile_set().filter(|_| self.source_path.is_empty())?;
+let id = layer.get_cell_source_id(tile);
             let scenes = tile_set
                 .has_source(id)
                 .then(|| tile_set.get_source(id))??

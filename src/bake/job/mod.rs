@@ -1,19 +1,19 @@
 //! Baking scenery in slices, into a level of its own that takes the old one's place at the end.
 
-mod keeper;
 mod mesh;
+mod reachability;
 mod scoping;
 mod stages;
 
 use glam::Vec3;
 
-use self::keeper::Keeper;
+use self::reachability::ReachabilityFilter;
 use self::scoping::{BakeExtent, Update};
-use self::stages::{Stage, Yard};
+use self::stages::{BakeTarget, Stage};
 use super::raster::{Baked, Chunk, Recipe, Scope, Soup, Work};
 use super::scenery::Gatherer;
 use crate::error::ensure;
-use crate::grid::{Grid, Lease, Meanwhile, Networks};
+use crate::grid::{Grid, Lease, Meanwhile, NavGraphs};
 use crate::level::{Class, GroundCopy, Level, TileDiff};
 use crate::memory::TryGrow;
 use crate::space::Tile;
@@ -60,7 +60,7 @@ pub struct BakeJob {
     /// The chunks that wait, the next one last, and how many have been baked.
     chunks: Vec<Chunk>,
     baked_count: usize,
-    keeper: Option<Keeper>,
+    filter: Option<ReachabilityFilter>,
     /// The new level. It has the old one's sheets under their numbers, as swarms and fields remember floors by those.
     new: Grid,
     old_sheets: Vec<Option<(Tile, u8)>>,
@@ -68,7 +68,7 @@ pub struct BakeJob {
     _lease: Lease,
     /// The classes that the old grid kept whole.
     classes: Vec<Class>,
-    yard: Yard,
+    target: BakeTarget,
     /// Whether the grid has ground outside the scope that stays.
     keeps_the_rest: bool,
     /// Until it is finished.
@@ -115,7 +115,7 @@ impl BakeJob {
         if !keeps_the_rest {
             old_sheets.try_extend(level.terrain.places().rev())?;
         }
-        // The keeper walks by the plain class's steps, and is stopped by fences.
+        // The filter walks by the plain class's steps, and is stopped by fences.
         let mut bare = level.bare()?;
         bare.is_for_bodies &= places.is_empty();
         let recipe = Recipe::new(&bare, request.max_slope.or(steepest).unwrap_or(defaults.max_slope), kerb)?;
@@ -130,13 +130,17 @@ impl BakeJob {
             work: Work::default(),
             chunks: Vec::new(),
             baked_count: 0,
-            keeper: (!places.is_empty()).then(|| Keeper::new(level, places)).transpose()?,
+            filter: (!places.is_empty()).then(|| ReachabilityFilter::new(level, places)).transpose()?,
             _lease: new.lease_all_ground(),
             new,
             old_sheets,
-            classes: if keeps_the_rest { Vec::new() } else { grid.networks.residents() },
+            classes: if keeps_the_rest { Vec::new() } else { grid.nav_graphs.complete_graphs() },
             // What is reachable can be told only on a level.
-            yard: if keeps_the_rest && places.is_empty() { Yard::Aside(Vec::new()) } else { Yard::NewLevel },
+            target: if keeps_the_rest && places.is_empty() {
+                BakeTarget::Aside(Vec::new())
+            } else {
+                BakeTarget::NewLevel
+            },
             keeps_the_rest,
             meanwhile: Some(Meanwhile::begin(grid, watched)?),
             trimmed: 0,
@@ -189,10 +193,10 @@ impl BakeJob {
         self.advance(Budget::UNLIMITED)?;
         let meanwhile = self.meanwhile.take().expect("it is finished only once");
         let outcome = meanwhile.finish(grid, !self.keeps_the_rest, |grid, edits| {
-            match std::mem::replace(&mut self.yard, Yard::NewLevel) {
-                Yard::NewLevel if self.keeps_the_rest => self.copy_into(grid, edits),
-                Yard::NewLevel => self.take_over(grid, edits),
-                Yard::Aside(baked) => self.lay_into(grid, baked, edits),
+            match std::mem::replace(&mut self.target, BakeTarget::NewLevel) {
+                BakeTarget::NewLevel if self.keeps_the_rest => self.copy_into(grid, edits),
+                BakeTarget::NewLevel => self.take_over(grid, edits),
+                BakeTarget::Aside(baked) => self.lay_into(grid, baked, edits),
             }
         });
         self.stage = outcome.clone().map_or_else(Stage::Failed, |()| Stage::Finished);
@@ -221,11 +225,11 @@ impl BakeJob {
     fn take_over(&mut self, grid: &mut Grid, edits: &[TileDiff]) -> Result<()> {
         let (new, old) = (&mut self.new, &grid.level);
         new.level.frame = old.frame;
-        new.level.gauges.clone_from(&old.gauges);
+        new.level.bodies.clone_from(&old.bodies);
         new.level.is_for_bodies = old.is_for_bodies;
         if !new.level.terrain.is_numbered_as(&old.terrain) {
             new.level.terrain = new.level.terrain.numbered_as(&old.terrain)?;
-            new.networks = Networks::new(&new.level)?;
+            new.nav_graphs = NavGraphs::new(&new.level)?;
         }
         new.level.is_streamed = old.is_streamed;
         new.set_tag_costs(&old.tag_costs)?;
@@ -239,7 +243,7 @@ impl BakeJob {
             // Swarms must hear the same whether or not a snapshot is kept.
             return grid.change(|change| change.become_like(&new.level)).map(|()| grid.revise_everything());
         }
-        grid.swap_level(new.level, new.networks);
+        grid.swap_level(new.level, new.nav_graphs);
         Ok(())
     }
 }

@@ -27,7 +27,7 @@ pub(super) enum Stage {
 }
 
 /// Where baked chunks go.
-pub(super) enum Yard {
+pub(super) enum BakeTarget {
     NewLevel,
     /// They wait to be laid into the old level.
     Aside(Vec<Baked>),
@@ -49,8 +49,8 @@ impl BakeJob {
                 Stage::Numbering
             }
             Stage::Baking if !self.chunks.is_empty() => self.bake_chunks(workers, budget).map(|()| Stage::Baking)?,
-            Stage::Baking => match self.keeper.as_mut().zip(self.scope) {
-                Some((keeper, scope)) => match keeper.spread(&self.new, scope, &mut self.chunks, budget)? {
+            Stage::Baking => match self.filter.as_mut().zip(self.scope) {
+                Some((filter, scope)) => match filter.spread(&self.new, scope, &mut self.chunks, budget)? {
                     Progress::Done => Stage::Weeding(0),
                     Progress::Working => Stage::Baking,
                 },
@@ -59,9 +59,9 @@ impl BakeJob {
             Stage::Weeding(first) => {
                 let sheets = first..self.new.level.terrain.sheet_count().min(first + SHEETS_AT_A_TIME / 8);
                 budget.spend(4 * SPAN_WORK * SHEET_WORK * sheets.len());
-                self.keeper
+                self.filter
                     .iter()
-                    .try_for_each(|keeper| self.new.change(|change| keeper.weed(change, sheets.clone())))?;
+                    .try_for_each(|filter| self.new.change(|change| filter.weed(change, sheets.clone())))?;
                 if sheets.is_empty() { Stage::Linking(0) } else { Stage::Weeding(sheets.end) }
             }
             Stage::Linking(count) => match self.classes.get(count) {
@@ -78,7 +78,7 @@ impl BakeJob {
             Stage::Gathering => 0.05 * self.gatherer.share_done(),
             Stage::Numbering | Stage::Failed(_) => 0.0,
             // How far it will spread is not known, so it seems always to have a good way left.
-            Stage::Baking if self.keeper.is_some() => 0.05 + 0.7 * share(self.baked_count, self.chunks.len() + 32),
+            Stage::Baking if self.filter.is_some() => 0.05 + 0.7 * share(self.baked_count, self.chunks.len() + 32),
             Stage::Baking => 0.05 + 0.75 * share(self.baked_count, self.chunks.len()),
             Stage::Weeding(sheet) => 0.75 + 0.05 * share(sheet, self.new.level.terrain.sheet_count() - sheet),
             Stage::Linking(count) => 0.8 + 0.2 * share(count, self.classes.len() - count),
@@ -89,10 +89,10 @@ impl BakeJob {
     fn list_chunks(&mut self) -> Result<()> {
         let scope = match self.scope {
             Some(scope) => scope,
-            None => Scope::around(&self.new.level, self.soup.bounds, self.keeper.is_some())?,
+            None => Scope::around(&self.new.level, self.soup.bounds, self.filter.is_some())?,
         };
         self.scope = Some(scope);
-        if self.keeper.is_none() {
+        if self.filter.is_none() {
             Chunk::all_in(scope.traced).try_for_each(|chunk| self.chunks.try_push(chunk))?;
             self.chunks.reverse();
         }
@@ -104,17 +104,19 @@ impl BakeJob {
         let at_a_time = if workers.count() == 1 { 1 } else { 2 * workers.count() };
         let chunks = self.chunks.drain(self.chunks.len().saturating_sub(at_a_time)..).rev();
         let mut batch: Vec<_> = chunks.map(|chunk| (chunk, self.work, None)).collect();
-        let (soup, recipe, before) = (&self.soup, &self.recipe, self.work);
+        let soup = &self.soup;
+        let recipe = &self.recipe;
+        let before = self.work;
         workers.each(&mut batch, |(chunk, work, baked)| *baked = Some(Baked::new(soup, *chunk, scope, recipe, work)));
         for (_, Work(work), baked) in batch {
             let (baked, work) = (baked.expect("each was baked")?, (work - before.0) as usize);
             self.work.spend(work)?;
             self.baked_count += 1;
             budget.spend(SHEET_WORK + work + SPAN_WORK * baked.span_count());
-            match &mut self.yard {
-                Yard::Aside(all) => all.try_push(baked)?,
-                Yard::NewLevel if baked.is_empty() => {}
-                Yard::NewLevel => self.new.change(|change| {
+            match &mut self.target {
+                BakeTarget::Aside(all) => all.try_push(baked)?,
+                BakeTarget::NewLevel if baked.is_empty() => {}
+                BakeTarget::NewLevel => self.new.change(|change| {
                     change
                         .touch_ground(baked.rect.clipped(scope.rect))
                         .and_then(|()| change.touch(baked.rect))

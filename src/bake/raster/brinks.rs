@@ -39,7 +39,7 @@ pub(super) fn trace_brinks(
     if edges.is_empty() {
         return Ok(());
     }
-    let mut tracer = Tracer { ground: Ground::new(faces, rect.grown(2))?, recipe, work, contours };
+    let mut tracer = Tracer { ground: FloorFaces::new(faces, rect.grown(2))?, recipe, work, contours };
     for edge in edges {
         // A brink on the very side of a column belongs to the one that has the floor.
         let line = Segment(edge.ends[0].xz(), edge.ends[1].xz()).map(|end| end - edge.outward * 1e-6);
@@ -74,7 +74,7 @@ fn open_edges(faces: &[Face], rect: Rect) -> Result<Vec<Edge>> {
         let mut ends = corners.map(|corner| face.corners[usize::from(corner)]);
         let outward = (ends[1] - ends[0]).xz().perp().normalize_or_zero() * face.normal.y.signum();
         ends.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.z.total_cmp(&b.z)));
-        let kind = if face.finish.lie.is_one_way() { ContourKind::OneWayBrink } else { ContourKind::Brink };
+        let kind = if face.finish.attributes.is_one_way() { ContourKind::OneWayBrink } else { ContourKind::Brink };
         if ends[0].max(ends[1]).xz().cmpge(min).all() && ends[0].min(ends[1]).xz().cmple(max).all() {
             edges.try_push(Edge { ends, outward, kind })?;
         }
@@ -83,13 +83,13 @@ fn open_edges(faces: &[Face], rect: Rect) -> Result<Vec<Edge>> {
 }
 
 /// The faces that look up, by place.
-struct Ground<'a> {
+struct FloorFaces<'a> {
     bins: Rect,
     /// Each with its bounds in plan, which rule most out.
     faces: Lists<(&'a Face, [DVec2; 2])>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> FloorFaces<'a> {
     fn new(faces: &'a [Face], rect: Rect) -> Result<Self> {
         let bins = Rect { min: Self::bin(rect.min.corner()), max: Self::bin(rect.max.corner()) };
         let mut listed = Vec::new();
@@ -115,7 +115,7 @@ impl<'a> Ground<'a> {
 }
 
 struct Tracer<'a> {
-    ground: Ground<'a>,
+    ground: FloorFaces<'a>,
     recipe: &'a Recipe,
     work: &'a mut Work,
     contours: &'a mut Vec<(Column, Contour)>,
@@ -150,7 +150,7 @@ impl Tracer<'_> {
             let holds = |[min, max]: [DVec2; 2]| (beyond.cmpge(min) & beyond.cmple(max)).all();
             for (face, _) in near.iter().filter(|(face, bounds)| holds(*bounds) && face.covers(beyond)) {
                 let y = face.y_at(spot);
-                let is_passed_through = face.finish.lie.is_one_way() && y > point.y + cells_of(self.recipe.step);
+                let is_passed_through = face.finish.attributes.is_one_way() && y > point.y + cells_of(self.recipe.step);
                 if y < overhead && !is_passed_through {
                     depth = depth.min(height_of(point.y - y).max(0));
                 }

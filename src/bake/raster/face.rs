@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Recipe;
-use crate::level::{Lie, Marks, Surface, half_degrees};
+use crate::level::{FloorAttributes, Marks, Surface, half_degrees};
 
 /// A triangle no wider than this, in cells, has no area but for rounding.
 const SLIVER: f64 = 1e-4;
@@ -40,7 +40,7 @@ pub(crate) struct Finish {
     pub shell: Shell,
     pub winding: Winding,
     /// Without its slope.
-    pub lie: Lie,
+    pub attributes: FloorAttributes,
 }
 
 #[derive(Clone, Copy)]
@@ -71,12 +71,12 @@ impl Face {
             Winding::Inward => -tilt,
             Winding::TwoSided => tilt.abs(),
         };
-        finish.lie.marks |= Marks::BAKED;
+        finish.attributes.marks |= Marks::BAKED;
         if (LEAST_TILT..1.0).contains(&upness) {
-            finish.lie.slope = half_degrees(libm::acos(upness).to_degrees());
+            finish.attributes.slope = half_degrees(libm::acos(upness).to_degrees());
         }
         // A navmesh has been judged already, and spans stairs with slopes of its own.
-        let is_steep = upness.abs() < recipe.least_upness && !finish.lie.marks.contains(Marks::NAVMESH);
+        let is_steep = upness.abs() < recipe.least_upness && !finish.attributes.marks.contains(Marks::NAVMESH);
         Some(Self { corners, normal, upness, is_steep, finish })
     }
 
@@ -94,7 +94,7 @@ impl Face {
 
     /// Whether it stops a body that comes at it from the side.
     pub fn is_a_wall(&self) -> bool {
-        self.is_steep && !self.finish.lie.is_one_way()
+        self.is_steep && !self.finish.attributes.is_one_way()
     }
 
     pub fn bounds(&self) -> [DVec3; 2] {

@@ -10,7 +10,7 @@ use crate::space::{CELL_HEIGHT, Rect};
 /// Gives a floor to each column that lacks one between two that are a step apart. Gives the floors that are new, each
 /// with the index of its column. `slope` is the steepest that every body walks on.
 pub(super) fn mend(solids: &mut Lists<Solid>, rect: Rect, slope: u8, recipe: &Recipe) -> Result<Vec<(u32, Solid)>> {
-    let is_gentle = |solid: &&Solid| solid.is_walkable && solid.lie.slope <= slope;
+    let is_gentle = |solid: &&Solid| solid.is_walkable && solid.attributes.slope <= slope;
     let (mut bevels, mut cracks) = (Vec::new(), Vec::<(u32, Solid)>::new());
     for index in rect.grown(-1).columns().map(|column| rect.index(column)) {
         let own = solids.get(index);
@@ -26,7 +26,7 @@ pub(super) fn mend(solids: &mut Lists<Solid>, rect: Rect, slope: u8, recipe: &Re
                 let reach = (low - recipe.step)..=(high + recipe.headroom);
                 match own.iter().rposition(|solid| solid.top >= *reach.start() && solid.bottom <= *reach.end()) {
                     Some(place) if own[place].surface.is_some() && own[place].top <= low + recipe.step => {
-                        bevels.try_push((index, place, before.lie.slope))?;
+                        bevels.try_push((index, place, before.attributes.slope))?;
                     }
                     None if cracks
                         .last()
@@ -41,7 +41,8 @@ pub(super) fn mend(solids: &mut Lists<Solid>, rect: Rect, slope: u8, recipe: &Re
     }
     for (index, place, slope) in bevels {
         let solid = &mut solids.get_mut(index)[place];
-        (solid.is_walkable, solid.lie.slope) = (true, slope);
+        solid.is_walkable = true;
+        solid.attributes.slope = slope;
     }
     Ok(cracks)
 }

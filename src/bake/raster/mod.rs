@@ -27,7 +27,7 @@ pub(crate) use self::relief::{Relief, Samples};
 pub(crate) use self::scope::Scope;
 pub(crate) use self::soup::{Facet, Soup};
 use crate::error::ensure;
-use crate::level::{Level, Lie, Surface};
+use crate::level::{FloorAttributes, Level, Surface};
 use crate::limits::{MAX_LENGTH, MAX_TRIANGLES};
 use crate::memory::TryGrow;
 use crate::space::{Height, height_of};
@@ -99,7 +99,8 @@ impl Mesh<'_> {
         facets.make_room(count)?;
         for triangle in 0..count {
             let (corners, surface) = (self.corners(triangle), self.surface(triangle)?);
-            let finish = Finish { surface, shell: shells[corners[0] as usize], winding, lie: Lie::default() };
+            let finish =
+                Finish { surface, shell: shells[corners[0] as usize], winding, attributes: FloorAttributes::default() };
             facets.push(Facet { corners, finish });
         }
         Ok(facets)
@@ -137,7 +138,7 @@ impl Recipe {
             kerb: height_of(f64::from(kerb) / rules.cell_size.y).min(rules.headroom / 2),
             step: rules.jump,
             headroom: rules.headroom,
-            gentlest: level.gauges.iter().map(|gauge| gauge.slope).min(),
+            gentlest: level.bodies.iter().map(|body| body.slope).min(),
             makes_fences: !level.is_for_bodies,
         })
     }

@@ -80,7 +80,9 @@ impl<'a> Probes<'a> {
     }
 
     fn hit_columns(&mut self, [a, b, c]: [DVec3; 3], face: u32, faces_up: bool) -> Result<()> {
-        let (min, max, normal) = (a.min(b).min(c), a.max(b).max(c), (b - a).cross(c - a));
+        let min = a.min(b).min(c);
+        let max = a.max(b).max(c);
+        let normal = (b - a).cross(c - a);
         let inward = |from: DVec3, to: DVec3| ((to - from).xz().perp().normalize() * -normal.y.signum(), from.xz());
         let edges = [inward(a, b), inward(b, c), inward(c, a)];
         for z in whole_numbers(min.z - RIM, max.z + RIM, self.rect.min.z, self.rect.max.z) {

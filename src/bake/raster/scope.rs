@@ -30,7 +30,8 @@ impl Scope {
     /// The whole of the columns that a box of grid space reaches into.
     pub fn under(level: &Level, name: &str, [mut min, mut max]: [DVec3; 2]) -> Result<Self> {
         if level.is_side_view {
-            (min.z, max.z) = (0.0, 1.0);
+            min.z = 0.0;
+            max.z = 1.0;
         }
         // A box that overhangs a column by a hair leaves that column alone.
         let first = Level::cell_of(name, min + 0.05)?;
@@ -67,7 +68,8 @@ impl Scope {
         let rect = Self::under(level, name, [min, max])?.rect;
         let mut traced = rect.grown(1);
         if level.is_side_view {
-            (traced.min.z, traced.max.z) = (0, 0);
+            traced.min.z = 0;
+            traced.max.z = 0;
         }
         Ok(Self { rect, traced, low: height_of(min.y - HAIR), high: height_of(max.y + HAIR) })
     }
@@ -82,8 +84,8 @@ impl Scope {
         let mut above = Vec::new();
         for column in level.terrain.tiles_in(scope.rect).flat_map(|tile| tile.rect().clipped(scope.rect).columns()) {
             let spans = level.terrain.spans(column).map(|(_, span)| span).filter(|span| span.owner == GROUND);
-            let solids = spans.map(|Span { bottom, top, lie, .. }| {
-                let rise = level.rise_across(lie.slope);
+            let solids = spans.map(|Span { bottom, top, attributes, .. }| {
+                let rise = level.rise_across(attributes.slope);
                 [bottom - rise, top + rise]
             });
             let walls = level.contours.at(column).iter().map(|contour| contour.extent());

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use super::face::{Face, Shell, Winding};
 use super::probe::Hit;
 use crate::Result;
-use crate::level::{GROUND, Lie, Marks, Span, Surface};
+use crate::level::{FloorAttributes, GROUND, Marks, Span, Surface};
 use crate::lists::Lists;
 use crate::memory::TryGrow;
 use crate::space::{CELL_HEIGHT, Height};
@@ -21,7 +21,7 @@ pub(super) struct Solid {
     /// What its top is made of, however steep that is.
     pub surface: Option<Surface>,
     pub is_walkable: bool,
-    pub lie: Lie,
+    pub attributes: FloorAttributes,
     /// `None` if its top and bottom do not hang together.
     pub shell: Option<Shell>,
 }
@@ -29,13 +29,13 @@ pub(super) struct Solid {
 impl Solid {
     pub fn span(&self) -> Span {
         let surface = self.surface.filter(|_| self.is_walkable);
-        Span { bottom: self.bottom, top: self.top, surface, owner: GROUND, lie: self.lie }
+        Span { bottom: self.bottom, top: self.top, surface, owner: GROUND, attributes: self.attributes }
     }
 }
 
 /// Of two surfaces at one height the walkable one counts, then the dearer, so that a patch of mud laid on a floor does.
-fn precedence(is_walkable: bool, surface: Option<Surface>, lie: Lie) -> impl Ord {
-    (is_walkable, surface.map(|surface| (surface.cost.0.to_bits(), surface.tags)), Reverse(lie))
+fn precedence(is_walkable: bool, surface: Option<Surface>, attributes: FloorAttributes) -> impl Ord {
+    (is_walkable, surface.map(|surface| (surface.cost.0.to_bits(), surface.tags)), Reverse(attributes))
 }
 
 /// Gives the solids of each of `count` columns. They may overlap.
@@ -64,7 +64,7 @@ impl Pairing<'_> {
         if hits.len() > 1 {
             let tie = |hit: &Hit| {
                 let face = &self.faces[hit.face as usize];
-                (hit.faces_up, precedence(face.is_walkable(), face.finish.surface, face.finish.lie), hit.on_rim)
+                (hit.faces_up, precedence(face.is_walkable(), face.finish.surface, face.finish.attributes), hit.on_rim)
             };
             hits.sort_unstable_by(|a, b| b.height.cmp(&a.height).then_with(|| tie(b).cmp(&tie(a))));
         }
@@ -103,7 +103,8 @@ impl Pairing<'_> {
             };
             if let Some(top) = partner {
                 self.add(&hits[top], &hit);
-                (hits[top].is_paired, hits[index].is_paired) = (true, true);
+                hits[top].is_paired = true;
+                hits[index].is_paired = true;
             }
         }
         while let Some(top) = self.tops.pop() {
@@ -131,7 +132,7 @@ impl Pairing<'_> {
             top: top.height,
             surface: face.finish.surface.filter(|_| top.faces_up),
             is_walkable: face.is_walkable(),
-            lie: face.finish.lie,
+            attributes: face.finish.attributes,
             shell: (shell == self.faces[bottom.face as usize].finish.shell).then_some(shell),
         });
     }
@@ -140,17 +141,17 @@ impl Pairing<'_> {
 /// Joins the solids of a column that overlap, and leaves them highest first. Each keeps the surface of its highest part.
 pub(super) fn merge(solids: &mut Lists<Solid>) {
     solids.shorten_each(|_, column| {
-        let tie = |solid: &Solid| precedence(solid.is_walkable, solid.surface, solid.lie);
+        let tie = |solid: &Solid| precedence(solid.is_walkable, solid.surface, solid.attributes);
         column.sort_unstable_by(|a, b| b.top.cmp(&a.top).then_with(|| tie(b).cmp(&tie(a))));
         let mut kept = 0;
         for index in 0..column.len() {
             let mut solid = column[index];
             // Whoever passes through a one-way platform meets only its top.
-            solid.bottom = if solid.lie.is_one_way() { solid.top } else { solid.bottom };
+            solid.bottom = if solid.attributes.is_one_way() { solid.top } else { solid.bottom };
             match column[..kept].last_mut() {
                 Some(upper) if solid.top >= upper.bottom - TOUCHING => {
                     upper.bottom = upper.bottom.min(solid.bottom);
-                    upper.lie.marks &= solid.lie.marks | !Marks::ONE_WAY;
+                    upper.attributes.marks &= solid.attributes.marks | !Marks::ONE_WAY;
                 }
                 _ => {
                     column[kept] = solid;

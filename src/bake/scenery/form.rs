@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2, Vec3};
 use super::{Geometry, HeightMap, Navmesh, hull, outline};
 use crate::bake::raster::{Facet, Finish, Samples, Winding};
 use crate::error::ensure;
-use crate::level::Lie;
+use crate::level::FloorAttributes;
 use crate::limits::{MAX_CELLS, MAX_LENGTH, MAX_POLYGON_CORNERS, MAX_TRIANGLES};
 use crate::memory::TryGrow;
 use crate::{Mesh, Result, Surface, check};
@@ -44,7 +44,7 @@ pub(super) struct Model {
 impl Model {
     /// Adds plain triangles that all hang together.
     pub fn add(&mut self, winding: Winding, triangles: impl IntoIterator<Item = [u32; 3]>) -> Result<()> {
-        let finish = Finish { surface: Some(Surface::PLAIN), shell: 0, winding, lie: Lie::NONE };
+        let finish = Finish { surface: Some(Surface::PLAIN), shell: 0, winding, attributes: FloorAttributes::NONE };
         triangles.into_iter().try_for_each(|corners| self.facets.try_push(Facet { corners, finish }))
     }
 }

@@ -7,7 +7,7 @@ use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use super::form::{Form, Model};
 use super::{Piece, Role, Scenery, lathe, outline};
 use crate::bake::raster::{Chunk, Facet, Finish, Relief, Soup, Winding};
-use crate::level::{Level, Lie, Marks};
+use crate::level::{FloorAttributes, Level, Marks};
 use crate::limits::{MAX_COST_FACTOR, MAX_TRIANGLES, MIN_COST_FACTOR};
 use crate::space::cells_of;
 use crate::{Budget, CostFactor, Progress, Result, Surface, check};
@@ -104,8 +104,8 @@ impl Placing<'_> {
         }
         let mut finish = self.finish(Winding::Outward);
         if let Some(inset) = model.inset {
-            finish.lie.marks |= Marks::NAVMESH;
-            finish.lie.inset = (8.0 * f64::from(inset) / self.level.rules.shorter_side() + 1e-3) as u8;
+            finish.attributes.marks |= Marks::NAVMESH;
+            finish.attributes.inset = (8.0 * f64::from(inset) / self.level.rules.shorter_side() + 1e-3) as u8;
         }
         let [from, to] =
             [taken, taken + BATCH].map(|end| end.saturating_sub(model.vertices.len()).min(model.facets.len()));
@@ -123,7 +123,12 @@ impl Placing<'_> {
 
     fn finish(&self, winding: Winding) -> Finish {
         let marks = if self.piece.role == Role::OneWay { Marks::ONE_WAY } else { Marks::empty() };
-        Finish { surface: self.piece.surface, shell: self.first, winding, lie: Lie { marks, ..Lie::NONE } }
+        Finish {
+            surface: self.piece.surface,
+            shell: self.first,
+            winding,
+            attributes: FloorAttributes { marks, ..FloorAttributes::NONE },
+        }
     }
 
     /// Seen from above, a 2D shape is ground or stands on it as a wall. Seen from the side, it goes right through the row.
@@ -143,7 +148,7 @@ impl Placing<'_> {
             points().try_for_each(|point| soup.add_point(point))?;
             return facets(soup, self.finish(Winding::TwoSided), &mut triangles.iter().copied());
         }
-        let leaps = self.level.gauges.iter().map(|gauge| gauge.height + gauge.jump);
+        let leaps = self.level.bodies.iter().map(|body| body.height + body.jump);
         let tall =
             2.0 * cells_of(leaps.fold(self.level.rules.headroom, Ord::max).saturating_add(self.level.rules.jump));
         let wide = f64::from(Chunk::MARGIN + 2);

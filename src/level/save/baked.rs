@@ -3,10 +3,10 @@
 use super::{SheetPlaceRecord, load_height};
 use crate::Result;
 use crate::level::Level;
+use crate::level::attributes::FloorAttributes;
 use crate::level::body::Body;
 use crate::level::contour::{ABYSS, Contour, ContourKind, Tracing};
 use crate::level::layer::Node;
-use crate::level::lie::Lie;
 use crate::level::terrain::{Span, Terrain};
 use crate::limits::MAX_COORDINATE;
 use crate::memory::TryGrow;
@@ -14,7 +14,7 @@ use crate::save::*;
 use crate::space::Tile;
 
 /// A sheet, and the lies of its spans in order of slot, each with how often it is repeated.
-type LiesRecord = (SheetPlaceRecord, Vec<(u32, u8)>);
+type AttributesRecord = (SheetPlaceRecord, Vec<(u32, u8)>);
 
 /// The slot, the kind, the ends, the top and the depth.
 type ContourRecord = (u8, u8, [[u8; 2]; 2], i32, u32);
@@ -26,7 +26,7 @@ const KINDS: [ContourKind; 4] = [ContourKind::Wall, ContourKind::Brink, ContourK
 
 pub(super) fn save(level: &Level, sheets: &[usize], writer: &mut Writer) -> Result<()> {
     if level.terrain.sums()[1] != 0 {
-        writer.section(b"LIES").list(sheets.iter().map(|&sheet| save_lies(&level.terrain, sheet)));
+        writer.section(b"LIES").list(sheets.iter().map(|&sheet| save_floor_attributes(&level.terrain, sheet)));
     }
     if !level.contours.is_empty() {
         let record = |(slot, contour): (u8, Contour)| -> ContourRecord {
@@ -37,18 +37,18 @@ pub(super) fn save(level: &Level, sheets: &[usize], writer: &mut Writer) -> Resu
             tracings.map(|(tile, tracing)| -> TracingRecord { (tile.x, tile.z, tracing.all().map(record).collect()) }),
         );
     }
-    if !level.gauges.is_empty() {
+    if !level.bodies.is_empty() {
         writer
             .section(b"BODY")
             .put(&(level.is_for_bodies, level.is_side_view))
-            .list(level.gauges.iter().map(|gauge| gauge.body.to_array()));
+            .list(level.bodies.iter().map(|body| body.in_world.to_array()));
     }
     Ok(())
 }
 
 pub(super) fn load(level: &mut Level, reader: &mut Reader) -> Result<()> {
     if reader.optional_section(b"LIES", 1)?.is_some() {
-        reader.each(|record| load_lies(&mut level.terrain, record))?;
+        reader.each(|record| load_floor_attributes(&mut level.terrain, record))?;
     }
     if reader.optional_section(b"CONT", 1)?.is_some() {
         reader.each(|record| load_tracing(level, record))?;
@@ -56,33 +56,33 @@ pub(super) fn load(level: &mut Level, reader: &mut Reader) -> Result<()> {
     if reader.optional_section(b"BODY", 1)?.is_some() {
         (level.is_for_bodies, level.is_side_view) = reader.take()?;
         reader.each(|values| level.add_body(Body::from_array(values)).map(drop))?;
-        sound(!level.gauges.is_empty(), "its list of bodies is empty")?;
+        sound(!level.bodies.is_empty(), "its list of bodies is empty")?;
     }
     Ok(())
 }
 
-fn save_lies(terrain: &Terrain, sheet: usize) -> LiesRecord {
+fn save_floor_attributes(terrain: &Terrain, sheet: usize) -> AttributesRecord {
     let mut runs: Vec<(u32, u8)> = Vec::new();
     for slot in terrain.used(sheet).iter() {
-        let lie = terrain.span(Node::new(sheet as u32, slot)).lie.to_bits();
+        let attributes = terrain.span(Node::new(sheet as u32, slot)).attributes.to_bits();
         match runs.last_mut() {
-            Some((last, repeats)) if *last == lie => *repeats += 1,
-            _ => runs.push((lie, 0)),
+            Some((last, repeats)) if *last == attributes => *repeats += 1,
+            _ => runs.push((attributes, 0)),
         }
     }
     (terrain.save_place(sheet), runs)
 }
 
-fn load_lies(terrain: &mut Terrain, ((x, z, deck), runs): LiesRecord) -> Result<()> {
+fn load_floor_attributes(terrain: &mut Terrain, ((x, z, deck), runs): AttributesRecord) -> Result<()> {
     let sheet =
         terrain.sheet_on(Tile { x, z }, deck).ok_or_else(|| damaged("it has slopes for a sheet that it lacks"))?;
     let used = terrain.used(sheet as usize);
     let mut slots = used.iter();
     for (bits, repeats) in runs {
-        let lie = Lie::from_bits(bits).ok_or_else(|| damaged("a floor has unknown marks"))?;
+        let attributes = FloorAttributes::from_bits(bits).ok_or_else(|| damaged("a floor has unknown marks"))?;
         for _ in 0..=repeats {
             let node = Node::new(sheet, slots.next().ok_or_else(|| damaged("a sheet has too many slopes"))?);
-            terrain.put(node, Span { lie, ..terrain.span(node) });
+            terrain.put(node, Span { attributes, ..terrain.span(node) });
         }
     }
     sound(slots.next().is_none(), "a sheet has too few slopes")

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::lattice::{Approach, Lattice};
-use crate::level::{ABYSS, Contour, ContourKind, Gauge, Level, SNUG};
+use crate::level::{ABYSS, BodyInCells, Contour, ContourKind, Level, SNUG};
 use crate::links::window::{Stand, Window};
 use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect, Segment};
 
@@ -25,9 +25,9 @@ struct Hazard {
     least_radius: f64,
 }
 
-pub(super) struct Survey<'a> {
+pub(super) struct HazardScan<'a> {
     pub level: &'a Level,
-    pub gauge: &'a Gauge,
+    pub body: &'a BodyInCells,
     pub window: &'a Window,
     pub lattice: &'a Lattice,
     pub rect: Rect,
@@ -35,17 +35,17 @@ pub(super) struct Survey<'a> {
     pub traced: &'a mut [Dirs],
 }
 
-impl Survey<'_> {
+impl HazardScan<'_> {
     pub fn run(&mut self) {
         let (level, window) = (self.level, self.window);
-        let near = self.rect.grown(self.gauge.radius_in_cells);
+        let near = self.rect.grown(self.body.radius_in_cells);
         for part in near.grown(1).by_tile() {
             let Some(tracing) = level.contours.of(part.min.tile()) else { continue };
             for column in part.columns() {
                 tracing.at(column.slot()).iter().for_each(|contour| self.heed_contour(column, contour));
             }
         }
-        let headroom = self.lattice.highest_slope.map_or(Height::MIN, |height| height + self.gauge.height);
+        let headroom = self.lattice.highest_slope.map_or(Height::MIN, |height| height + self.body.height);
         window.each_floor(near, |floor, _, column| {
             if self.lattice.open_sides(floor).0 & !self.traced[floor].0 != 0 {
                 self.heed_sides(floor, column);
@@ -58,12 +58,12 @@ impl Survey<'_> {
 
     /// The most that the ground rises or falls under the body.
     fn swell(&self) -> Height {
-        let most = i64::from(self.gauge.step + self.level.smooth_rise(self.gauge.slope));
-        (most * i64::from(self.gauge.radius_in_cells + 1)).min(ABYSS.into()) as Height
+        let most = i64::from(self.body.step + self.level.smooth_rise(self.body.slope));
+        (most * i64::from(self.body.radius_in_cells + 1)).min(ABYSS.into()) as Height
     }
 
     fn heed_contour(&mut self, column: Column, contour: &Contour) {
-        let (level, &Gauge { step, height, .. }) = (self.level, self.gauge);
+        let (level, &BodyInCells { step, height, .. }) = (self.level, self.body);
         let &Contour { kind, low, high, .. } = contour;
         let step_at = |approach: &Approach| step + level.rise_across(approach.slope) + ROUNDING;
         let heights = match kind {
@@ -80,12 +80,12 @@ impl Survey<'_> {
         if contour.is_brink() && self.is_bridged(&hazard, contour) {
             return;
         }
-        let bears = |survey: &Self, floor: usize, from: Column| {
-            let own = survey.window.stands[floor].height;
+        let bears = |scan: &Self, floor: usize, from: Column| {
+            let own = scan.window.stands[floor].height;
             if kind == ContourKind::Brink && own <= high + ROUNDING {
                 return true;
             }
-            let approach = survey.lattice.approach(survey.window, floor, from, column);
+            let approach = scan.lattice.approach(scan.window, floor, from, column);
             let [lowest, crest] = approach.heights;
             match kind {
                 // The risers of a stair are no walls to one who climbs it.
@@ -103,7 +103,7 @@ impl Survey<'_> {
         let aside = 0.75 * (hazard.line.1 - hazard.line.0).perp().normalize_or_zero();
         let floor_at = |point: DVec2| {
             let is_level = |stand: &&Stand| {
-                (stand.height - brink.high).abs() <= self.gauge.step + self.level.rise_across(stand.lie.slope)
+                (stand.height - brink.high).abs() <= self.body.step + self.level.rise_across(stand.attributes.slope)
             };
             let column = Some(Column::holding(point)).filter(|&column| self.window.rect.contains(column))?;
             self.window.stands(column).find(is_level)
@@ -111,7 +111,9 @@ impl Survey<'_> {
         (brink.depth() == ABYSS || self.window.has_unbaked_floors)
             && floor_at(hazard.line.middle() + aside).zip(floor_at(hazard.line.middle() - aside)).is_some_and(
                 |(a, b)| {
-                    !a.lie.is_baked() || !b.lie.is_baked() || brink.depth() == ABYSS && hazard.line.lies_on_a_side()
+                    !a.attributes.is_baked()
+                        || !b.attributes.is_baked()
+                        || brink.depth() == ABYSS && hazard.line.lies_on_a_side()
                 },
             )
     }
@@ -142,8 +144,8 @@ impl Survey<'_> {
                 let half = dir.vector().as_dvec2() / 2.0;
                 let line = Segment(half - half.perp(), half + half.perp()).map(|end| column.middle() + end);
                 let heights = [height.saturating_sub(self.swell()), height.saturating_add(self.swell())];
-                self.bar(&Hazard { column, line, heights, least_radius: 0.0 }, |survey, other, from| {
-                    survey.window.stands[other].height == height || survey.leads_to(other, from, floor, column)
+                self.bar(&Hazard { column, line, heights, least_radius: 0.0 }, |scan, other, from| {
+                    scan.window.stands[other].height == height || scan.leads_to(other, from, floor, column)
                 });
             }
         }
@@ -151,9 +153,9 @@ impl Survey<'_> {
 
     fn heed_ceiling(&mut self, floor: usize, column: Column) {
         let ceiling = self.window.stands[floor].ceiling;
-        let heights = [ceiling - self.gauge.height, ceiling];
+        let heights = [ceiling - self.body.height, ceiling];
         let hazard = Hazard { column, line: Segment::point(column.middle()), heights, least_radius: 0.0 };
-        self.bar(&hazard, |survey, other, from| survey.leads_to(other, from, floor, column));
+        self.bar(&hazard, |scan, other, from| scan.leads_to(other, from, floor, column));
     }
 
     fn leads_to(&self, floor: usize, from: Column, goal: usize, to: Column) -> bool {
@@ -163,7 +165,7 @@ impl Survey<'_> {
     /// Bars the floors within the body's radius on which a hazard `bears`.
     #[inline]
     fn bar(&mut self, hazard: &Hazard, bears: impl Fn(&Self, usize, Column) -> bool) {
-        let (window, &Gauge { cell, radius, radius_in_cells, .. }) = (self.window, self.gauge);
+        let (window, &BodyInCells { cell, radius, radius_in_cells, .. }) = (self.window, self.body);
         let side = cell.min_element();
         let line = hazard.line.map(|end| end * cell);
         let along = line.1 - line.0;
@@ -173,7 +175,7 @@ impl Survey<'_> {
             if self.is_barred[floor] {
                 return;
             }
-            let inset = f64::from(window.stands[floor].lie.inset) / 8.0;
+            let inset = f64::from(window.stands[floor].attributes.inset) / 8.0;
             let radius = (radius - (inset + SNUG) * side).max(hazard.least_radius * side);
             let offset = column.middle() * cell - line.0;
             let to_the_line = (offset - along * offset.dot(share_of).clamp(0.0, 1.0)).length_squared();

@@ -1,6 +1,6 @@
 //! Which floors of a window lie side by side for a body, as if it had no width.
 
-use crate::level::{Class, FeatureId, GROUND, Gauge, Level, Panel};
+use crate::level::{BodyInCells, Class, FeatureId, GROUND, Level, Panel};
 use crate::links::window::{Stand, Window};
 use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height};
 
@@ -26,7 +26,7 @@ pub(super) struct Approach {
 }
 
 impl Lattice {
-    pub fn join(&mut self, level: &Level, class: Class, gauge: &Gauge, window: &Window) {
+    pub fn join(&mut self, level: &Level, class: Class, body: &BodyInCells, window: &Window) {
         let (stands, rect) = (&window.stands[..], window.rect);
         let area = rect.area() as usize;
         self.beside.clear();
@@ -35,7 +35,7 @@ impl Lattice {
         self.shut.resize(stands.len(), Dirs::NONE);
         self.highest_slope = None;
         // Floors lie a body's height above one another, unless one of them is a one-way platform.
-        let surely_nearest = if window.has_one_ways { 0 } else { gauge.step.min((gauge.height - 1) / 2) as u32 };
+        let surely_nearest = if window.has_one_ways { 0 } else { body.step.min((body.height - 1) / 2) as u32 };
         let nearest = |place: usize, to: &Stand| {
             let floors = (place..stands.len()).step_by(area).filter(|&floor| !stands[floor].is_a_hole());
             floors.min_by_key(|&floor| (stands[floor].height.abs_diff(to.height), stands[floor].height))
@@ -50,12 +50,12 @@ impl Lattice {
                 let there = &stands[floor + stride];
                 let next = if there.height == here.height {
                     floor + stride
-                } else if there.height.abs_diff(here.height) <= surely_nearest && has_room(gauge, here, there) {
+                } else if there.height.abs_diff(here.height) <= surely_nearest && has_room(body, here, there) {
                     self.highest_slope = self.highest_slope.max(Some(here.height.max(there.height)));
                     floor + stride
                 } else {
                     let is_mutual = |&next: &usize| nearest(place, &stands[next]) == Some(floor);
-                    let passes = |&next: &usize| passes(level, gauge, here, &stands[next]);
+                    let passes = |&next: &usize| passes(level, body, here, &stands[next]);
                     let Some(next) = nearest(place + stride, here).filter(passes).filter(is_mutual) else { continue };
                     self.highest_slope = self.highest_slope.max(Some(here.height.max(stands[next].height)));
                     next
@@ -101,17 +101,19 @@ impl Lattice {
 
     pub fn approach(&self, window: &Window, mut floor: usize, from: Column, to: Column) -> Approach {
         let first = &window.stands[floor];
-        let mut approach = Approach { end: None, heights: [first.height; 2], slope: first.lie.slope };
+        let mut approach = Approach { end: None, heights: [first.height; 2], slope: first.attributes.slope };
         let mut pass = |floor: usize| {
-            let Stand { height, lie, .. } = window.stands[floor];
+            let Stand { height, attributes, .. } = window.stands[floor];
             approach.heights = [approach.heights[0].min(height), approach.heights[1].max(height)];
-            approach.slope = approach.slope.max(lie.slope);
+            approach.slope = approach.slope.max(attributes.slope);
         };
         let (mut dx, mut dz) = (to.x - from.x, to.z - from.z);
         while (dx, dz) != (0, 0) {
             let dir = if dx.abs() >= dz.abs() { Dir::along(0, dx > 0) } else { Dir::along(1, dz > 0) };
             let Some(next) = self.beside(floor, dir) else { return approach };
-            (floor, dx, dz) = (next, dx - dir.dx(), dz - dir.dz());
+            floor = next;
+            dx = dx - dir.dx();
+            dz = dz - dir.dz();
             pass(floor);
         }
         Dir::STRAIGHT.into_iter().filter_map(|dir| self.beside(floor, dir)).for_each(pass);
@@ -120,24 +122,24 @@ impl Lattice {
 }
 
 /// On baked ground the rise may be slope. Whether it is a step that is too tall, the brinks tell.
-fn passes(level: &Level, gauge: &Gauge, a: &Stand, b: &Stand) -> bool {
-    let leeway = match (a.lie.is_baked(), b.lie.is_baked()) {
-        (true, true) => level.smooth_rise(a.lie.slope.max(b.lie.slope)),
+fn passes(level: &Level, body: &BodyInCells, a: &Stand, b: &Stand) -> bool {
+    let leeway = match (a.attributes.is_baked(), b.attributes.is_baked()) {
+        (true, true) => level.smooth_rise(a.attributes.slope.max(b.attributes.slope)),
         (false, false) => 0,
-        _ => CELL_HEIGHT / 32 + level.rise_across(a.lie.slope.max(b.lie.slope)),
+        _ => CELL_HEIGHT / 32 + level.rise_across(a.attributes.slope.max(b.attributes.slope)),
     };
-    (a.height - b.height).abs() <= gauge.step + leeway && has_room(gauge, a, b)
+    (a.height - b.height).abs() <= body.step + leeway && has_room(body, a, b)
 }
 
 #[inline]
-fn has_room(gauge: &Gauge, a: &Stand, b: &Stand) -> bool {
-    a.ceiling.min(b.ceiling) >= a.height.max(b.height) + gauge.height
+fn has_room(body: &BodyInCells, a: &Stand, b: &Stand) -> bool {
+    a.ceiling.min(b.ceiling) >= a.height.max(b.height) + body.height
 }
 
 /// The fences of a bake are left out where its contours say more.
 fn is_fenced(level: &Level, class: Class, column: Column, dir: Dir, [a, b]: [&Stand; 2]) -> bool {
     let stands = |panel: &Panel| match panel.owner {
-        GROUND => !(a.lie.is_baked() && b.lie.is_baked()),
+        GROUND => !(a.attributes.is_baked() && b.attributes.is_baked()),
         id => !level.is_broken_by(FeatureId(id), class),
     };
     level.fences.stopping(column, dir, a.height.max(b.height), class.keys).any(stands)

@@ -6,7 +6,7 @@ mod lattice;
 use self::lattice::Lattice;
 use super::DeckStep;
 use super::window::{Stand, Steps, Window};
-use crate::level::{Class, Gauge, Level};
+use crate::level::{BodyInCells, Class, Level};
 use crate::space::{Dir, Dirs, Rect};
 
 /// Where a body fits within a window. Floors go by their index in it.
@@ -20,14 +20,14 @@ pub(super) struct Clearance {
 
 impl Clearance {
     /// Works out `rect`, around which the window has the body's margin less one column.
-    pub fn survey(&mut self, level: &Level, class: Class, gauge: &Gauge, window: &Window, rect: Rect) {
-        self.lattice.join(level, class, gauge, window);
+    pub fn scan(&mut self, level: &Level, class: Class, body: &BodyInCells, window: &Window, rect: Rect) {
+        self.lattice.join(level, class, body, window);
         self.is_barred.clear();
         self.is_barred.extend(window.stands.iter().map(Stand::is_a_hole));
         self.traced.clear();
         self.traced.resize(window.stands.len(), Dirs::NONE);
         let Self { lattice, is_barred, traced } = self;
-        hazards::Survey { level, gauge, window, lattice, rect, is_barred, traced }.run();
+        hazards::HazardScan { level, body, window, lattice, rect, is_barred, traced }.run();
     }
 
     #[inline]
@@ -59,7 +59,9 @@ impl Clearance {
     /// The steps of a floor on which the body fits, and whether it is plain.
     #[inline]
     pub fn steps(&self, window: &Window, floor: usize, is_near_a_fence: bool) -> (Steps, bool) {
-        let (here, mut steps, mut is_plain) = (&window.stands[floor], Steps::default(), !is_near_a_fence);
+        let here = &window.stands[floor];
+        let mut steps = Steps::default();
+        let mut is_plain = !is_near_a_fence;
         let around = || window.strides.iter().map(|&stride| floor.wrapping_add_signed(stride));
         if !is_near_a_fence
             && around().all(|next| self.fits(next))

@@ -10,7 +10,7 @@ use super::profile::Profile;
 use super::stretches::{Lookout, Spot, Stretch};
 use super::{Leap, flight, ladders};
 use crate::Result;
-use crate::level::{Gait, Gauge, Level, Marks, Node};
+use crate::level::{BodyInCells, Gait, Level, Marks, Node};
 use crate::links::{Flow, HelperLink, Links};
 use crate::memory::Shortfall;
 use crate::space::{Column, Dir, Dirs, Rect};
@@ -24,7 +24,7 @@ const BRISK: f64 = 0.3;
 pub(super) struct Finder<'a> {
     level: &'a Level,
     links: &'a Links,
-    gauge: &'a Gauge,
+    body: &'a BodyInCells,
     profile: Profile<'a>,
     culprit: Cell<usize>,
     column: Column,
@@ -39,18 +39,18 @@ pub(super) struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    pub fn new(level: &'a Level, links: &'a Links, gauge: &'a Gauge) -> Self {
-        let profile = Profile::new(level, gauge, links.class);
+    pub fn new(level: &'a Level, links: &'a Links, body: &'a BodyInCells) -> Self {
+        let profile = Profile::new(level, body, links.class);
         Self {
             level,
             links,
-            gauge,
+            body,
             profile,
             culprit: Cell::new(0),
             column: Column::default(),
             stretches: Vec::new(),
             met: Vec::new(),
-            leap_length: gauge.leap_length(),
+            leap_length: body.leap_length(),
             found: Vec::new(),
             shortfall: Shortfall::default(),
             work: 0,
@@ -60,8 +60,8 @@ impl<'a> Finder<'a> {
     /// The leaps of the columns in a piece of one tile, and the work that they took.
     pub fn find_in(mut self, piece: Rect) -> Result<(Vec<HelperLink>, usize)> {
         let (level, links) = (self.level, self.links);
-        ladders::find(level, links, self.gauge, piece, &mut self.found)?;
-        let flies = self.gauge.jump > 0 || self.gauge.drop > 0;
+        ladders::find(level, links, self.body, piece, &mut self.found)?;
+        let flies = self.body.jump > 0 || self.body.drop > 0;
         for &sheet in level.terrain.sheets_of(piece.min.tile()).iter().filter(|_| flies) {
             self.work += piece.area() as usize / 4;
             for column in piece.columns() {
@@ -79,7 +79,7 @@ impl<'a> Finder<'a> {
     #[inline]
     fn find_at(&mut self, here: Spot) {
         let (level, links) = (self.level, self.links);
-        let (marks, exits) = (level.terrain.lie(here.node).marks, links.exits(here.node));
+        let (marks, exits) = (level.terrain.attributes(here.node).marks, links.exits(here.node));
         if marks.contains(Marks::ONE_WAY) {
             self.hop_up_to(here, exits);
         }
@@ -91,7 +91,7 @@ impl<'a> Finder<'a> {
 
     /// Straight up through a one-way platform.
     fn hop_up_to(&mut self, here: Spot, exits: Dirs) {
-        let spacing = (self.gauge.size - 1).max(2);
+        let spacing = (self.body.size - 1).max(2);
         let is_picked = |at: i32, onward: Dir| at % spacing == 0 || !exits.has(onward);
         if !is_picked(self.column.x, Dir::East) || !is_picked(self.column.z, Dir::South) {
             return;
@@ -107,10 +107,10 @@ impl<'a> Finder<'a> {
 
     fn look_out(&mut self, here: Spot, Heading { step, is_from_a_corner }: Heading) {
         self.profile.restart(self.column, here.height, step);
-        let lookout = Lookout { level: self.level, links: self.links, gauge: self.gauge };
-        let (mut stretches, most) =
-            (std::mem::take(&mut self.stretches), (self.leap_length / self.profile.stride()) as i32);
-        lookout.survey(here, step, most, &mut stretches);
+        let lookout = Lookout { level: self.level, links: self.links, body: self.body };
+        let mut stretches = std::mem::take(&mut self.stretches);
+        let most = (self.leap_length / self.profile.stride()) as i32;
+        lookout.scan(here, step, most, &mut stretches);
         self.work += most as usize;
         // The last ground that it can get to already.
         let mut known = &stretches[0];
@@ -153,7 +153,7 @@ impl<'a> Finder<'a> {
             let Some(flight) = self.attempt(Gait::Drop, from, to) else { continue };
             best = Some((to, flight));
             let length = f64::from((to.steps - from.steps).abs()) * self.profile.stride();
-            if length >= BRISK * f64::from(self.gauge.body.run_speed * flight.seconds) {
+            if length >= BRISK * f64::from(self.body.in_world.run_speed * flight.seconds) {
                 break;
             }
         }
@@ -162,9 +162,9 @@ impl<'a> Finder<'a> {
 
     /// Over something low, from a little way back on both sides of it.
     fn vault(&mut self, here: Spot, step: IVec2, stretch: &[Spot]) {
-        let Some(back) = Dir::from_offset(-step.x, -step.y).filter(|_| self.gauge.jump > 0) else { return };
+        let Some(back) = Dir::from_offset(-step.x, -step.y).filter(|_| self.body.jump > 0) else { return };
         let mut from = here;
-        for &to in stretch.iter().skip(1).take(2 * self.gauge.size as usize) {
+        for &to in stretch.iter().skip(1).take(2 * self.body.size as usize) {
             let Some(node) = self.links.step_toward(from.node, back, Flow::Either) else { return };
             from = Spot { steps: from.steps - 1, node, height: self.links.height(node) };
             if self.leap(Gait::Jump, from, to) | self.leap(Gait::Jump, to, from) {
@@ -178,11 +178,11 @@ impl<'a> Finder<'a> {
     }
 
     fn attempt(&mut self, gait: Gait, from: Spot, to: Spot) -> Option<Flight> {
-        let Gauge { jump, drop, step, .. } = *self.gauge;
+        let BodyInCells { jump, drop, step, .. } = *self.body;
         let rises = if gait == Gait::Drop { -drop - step..-step } else { -drop - 2 * step..jump };
         let length = f64::from((to.steps - from.steps).abs()) * self.profile.stride();
         if !rises.contains(&(to.height - from.height))
-            || length > flight::farthest(self.gauge, gait, self.level.world_height(to.height - from.height))
+            || length > flight::farthest(self.body, gait, self.level.world_height(to.height - from.height))
         {
             return None;
         }
@@ -200,9 +200,9 @@ impl<'a> Finder<'a> {
             DVec2::new(f64::from(spot.steps) * self.profile.stride(), self.level.world_height(spot.height))
         };
         let (unit, obstacles) = (self.level.rules.cell_size.y, &self.profile.obstacles[..]);
-        let slopes = [from, to].map(|end| self.level.terrain.lie(end.node).slope);
+        let slopes = [from, to].map(|end| self.level.terrain.attributes(end.node).slope);
         let attempt = Attempt {
-            gauge: self.gauge,
+            body: self.body,
             unit,
             obstacles,
             culprit: &self.culprit,

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use glam::DVec2;
 
 use super::profile::Obstacle;
-use crate::level::{Gait, Gauge, grade_of};
+use crate::level::{BodyInCells, Gait, grade_of};
 use crate::space::cells_of;
 
 /// A leap keeps its speed over the ground from end to end. It may run level before it falls, and after it lands.
@@ -23,8 +23,9 @@ pub(crate) struct Flight {
 impl Flight {
     /// How far above its start it is after some seconds, if it ends `rise` above that.
     pub fn height_after(&self, seconds: f64, rise: f64) -> f64 {
-        let (airborne, launch, gravity) =
-            ((seconds - f64::from(self.run_up)).max(0.0), f64::from(self.launch), f64::from(self.gravity));
+        let airborne = (seconds - f64::from(self.run_up)).max(0.0);
+        let launch = f64::from(self.launch);
+        let gravity = f64::from(self.gravity);
         if gravity == 0.0 {
             return rise * (seconds / f64::from(self.seconds)).min(1.0);
         }
@@ -49,22 +50,23 @@ const EFFORTS: [f64; 3] = [1.0, 0.55, 0.25];
 const RUN_OUT: f64 = 0.9;
 
 /// No leap that ends `rise` above its start is longer than this.
-pub(super) fn farthest(gauge: &Gauge, gait: Gait, rise: f64) -> f64 {
-    let [jump, speed, gravity] = [gauge.body.jump_height, gauge.body.run_speed, gauge.body.gravity].map(f64::from);
+pub(super) fn farthest(body: &BodyInCells, gait: Gait, rise: f64) -> f64 {
+    let [jump, speed, gravity] =
+        [body.in_world.jump_height, body.in_world.run_speed, body.in_world.gravity].map(f64::from);
     let falling = |height: f64| (2.0 * height.max(0.0) / gravity).sqrt();
     match gait {
-        Gait::Drop => speed * falling(-rise) + longest_run_up(gauge),
-        _ => speed * (falling(jump) + falling(jump - rise)) + RUN_OUT * gauge.radius,
+        Gait::Drop => speed * falling(-rise) + longest_run_up(body),
+        _ => speed * (falling(jump) + falling(jump - rise)) + RUN_OUT * body.radius,
     }
 }
 
-fn longest_run_up(gauge: &Gauge) -> f64 {
-    3.0 * gauge.radius + 2.0 * gauge.cell.max_element()
+fn longest_run_up(body: &BodyInCells) -> f64 {
+    3.0 * body.radius + 2.0 * body.cell.max_element()
 }
 
 /// A leap from one point of a profile to another. Their x is along it, and their y is up.
 pub(super) struct Attempt<'a> {
-    pub gauge: &'a Gauge,
+    pub body: &'a BodyInCells,
     /// The height of a cell.
     pub unit: f64,
     pub obstacles: &'a [Obstacle],
@@ -87,7 +89,7 @@ impl Attempt<'_> {
 
     /// Ground this much higher than the body's middle is what it stands on.
     fn footing(&self, slope: u8) -> f64 {
-        cells_of(self.gauge.step) * self.unit + self.gauge.radius * grade_of(slope).min(1.0)
+        cells_of(self.body.step) * self.unit + self.body.radius * grade_of(slope).min(1.0)
     }
 
     /// The distances from the start at which the body first and last overlaps an obstacle in plan, if it does.
@@ -100,11 +102,11 @@ impl Attempt<'_> {
 
     /// Running off the edge.
     pub fn drop(&self) -> Option<Flight> {
-        let (body, fall) = (&self.gauge.body, -self.rise());
-        if fall <= cells_of(self.gauge.step) * self.unit || fall > f64::from(body.drop_height) + self.unit / 32.0 {
+        let (body, fall) = (&self.body.in_world, -self.rise());
+        if fall <= cells_of(self.body.step) * self.unit || fall > f64::from(body.drop_height) + self.unit / 32.0 {
             return None;
         }
-        let footing = self.footing(self.gauge.slope).min(fall / 2.0);
+        let footing = self.footing(self.body.slope).min(fall / 2.0);
         let is_underfoot = |obstacle: &&Obstacle| (obstacle.high - self.from.y).abs() <= footing;
         let (mut run_up, mut known) = (0.0, -1.0);
         while run_up > known {
@@ -117,7 +119,7 @@ impl Attempt<'_> {
         }
         let airborne = (2.0 * fall / f64::from(body.gravity)).sqrt();
         let speed = (self.length() - run_up) / airborne;
-        let is_possible = run_up <= longest_run_up(self.gauge)
+        let is_possible = run_up <= longest_run_up(self.body)
             && (0.02 * f64::from(body.run_speed)..=body.run_speed.into()).contains(&speed);
         let flight = Flight {
             seconds: (self.length() / speed) as f32,
@@ -130,10 +132,10 @@ impl Attempt<'_> {
 
     /// The highest jump that fits, since many games have only one.
     pub fn jump(&self) -> Option<Flight> {
-        let body = &self.gauge.body;
+        let body = &self.body.in_world;
         let [jump, drop, speed, gravity] =
             [body.jump_height, body.drop_height, body.run_speed, body.gravity].map(f64::from);
-        let (rise, step) = (self.rise(), cells_of(self.gauge.step) * self.unit);
+        let (rise, step) = (self.rise(), cells_of(self.body.step) * self.unit);
         // The fall counts from the top of the arc.
         let (least, most) = (rise.max(0.0), jump.min(drop.max(jump) + step + rise));
         if most <= least || -rise > drop.max(step) + self.unit / 32.0 {
@@ -143,7 +145,7 @@ impl Attempt<'_> {
             let peak = least + (most - least) * effort;
             let launch = (2.0 * gravity * peak).sqrt();
             let airborne = (launch + (2.0 * gravity * (peak - rise)).sqrt()) / gravity;
-            [0.0, RUN_OUT * self.gauge.radius].into_iter().find_map(|run_out| {
+            [0.0, RUN_OUT * self.body.radius].into_iter().find_map(|run_out| {
                 let flown = self.length() - run_out;
                 let seconds = if run_out == 0.0 { airborne } else { airborne * self.length() / flown };
                 let flight =
@@ -155,11 +157,13 @@ impl Attempt<'_> {
     }
 
     fn is_clear(&self, flight: Flight, run_up: f64) -> bool {
-        let (length, seconds, graze) = (self.length(), f64::from(flight.seconds), self.unit / 16.0);
+        let length = self.length();
+        let seconds = f64::from(flight.seconds);
+        let graze = self.unit / 16.0;
         let feet = |time: f64| self.from.y + flight.height_after(time, self.rise());
         let peak_time = f64::from(flight.run_up + flight.launch / flight.gravity);
         let (pace, lowest) = (seconds / length, self.from.y.min(self.to.y));
-        let (footing, own_footings) = (self.footing(self.gauge.slope), self.slopes.map(|slope| self.footing(slope)));
+        let (footing, own_footings) = (self.footing(self.body.slope), self.slopes.map(|slope| self.footing(slope)));
         let clears = |([first, last], obstacle): ([f64; 2], &Obstacle)| {
             let [enters, leaves] =
                 if length == 0.0 { [0.0, seconds] } else { [first.max(0.0), last.min(length)].map(|at| at * pace) };
@@ -179,7 +183,7 @@ impl Attempt<'_> {
                 return highest < top - graze || is_clearly_over && feet(leaves) >= top - graze;
             }
             (feet(enters) - margin).min(feet(leaves)) >= top - graze
-                || highest + f64::from(self.gauge.body.height) <= obstacle.low + graze
+                || highest + f64::from(self.body.in_world.height) <= obstacle.low + graze
         };
         // What stopped the last try is likely to stop this one.
         let is_in_the_way = |obstacle: &Obstacle| {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{Flight, Leap};
 use crate::Result;
-use crate::level::{Contour, ContourKind, Effect, GROUND, Gait, Gauge, Level, Node, Side};
+use crate::level::{BodyInCells, Contour, ContourKind, Effect, GROUND, Gait, Level, Node, Side};
 use crate::links::{HelperLink, Links};
 use crate::memory::{TryGrow, try_collect};
 use crate::space::{Column, Height, Rect, Segment};
@@ -17,14 +17,14 @@ const PROUD: f64 = 0.02;
 pub(super) fn find(
     level: &Level,
     links: &Links,
-    gauge: &Gauge,
+    body: &BodyInCells,
     piece: Rect,
     found: &mut Vec<HelperLink>,
 ) -> Result<()> {
     let Some(tracing) = level.contours.of(piece.min.tile()) else { return Ok(()) };
-    for column in piece.columns().filter(|_| tracing.has_ladders && gauge.body.climb_speed > 0.0) {
+    for column in piece.columns().filter(|_| tracing.has_ladders && body.in_world.climb_speed > 0.0) {
         for contour in tracing.at(column.slot()).iter().filter(|contour| contour.kind == ContourKind::Ladder) {
-            let ladder = Ladder { level, links, gauge, column, contour };
+            let ladder = Ladder { level, links, body, column, contour };
             for &ends in ladder.landings()?.array_windows() {
                 found.try_extend(ladder.climb(ends))?;
             }
@@ -36,7 +36,7 @@ pub(super) fn find(
 struct Ladder<'a> {
     level: &'a Level,
     links: &'a Links,
-    gauge: &'a Gauge,
+    body: &'a BodyInCells,
     column: Column,
     contour: &'a Contour,
 }
@@ -44,16 +44,16 @@ struct Ladder<'a> {
 impl Ladder<'_> {
     /// From one landing to the next above, unless a blocker is in the way.
     fn climb(&self, ends: [Node; 2]) -> Option<HelperLink> {
-        let Self { level, links, gauge, column, .. } = *self;
+        let Self { level, links, body, column, .. } = *self;
         let heights = ends.map(|end| links.height(end));
-        let shaft = heights[1] - heights[0] + gauge.height;
+        let shaft = heights[1] - heights[0] + body.height;
         let mut areas = level.areas_in(column.tile(), Rect::of(column));
         if areas.any(|(_, effect, area)| effect == Effect::Block && area.covers(column, heights[0], shaft)) {
             return None;
         }
         let way = links.point(ends[1]) - links.point(ends[0]);
-        let seconds = level.world_height(heights[1] - heights[0]) / f64::from(gauge.body.climb_speed)
-            + links.rules.distance(way.with_y(0.0)) / f64::from(gauge.body.run_speed);
+        let seconds = level.world_height(heights[1] - heights[0]) / f64::from(body.in_world.climb_speed)
+            + links.rules.distance(way.with_y(0.0)) / f64::from(body.in_world.run_speed);
         let flight = Flight { seconds: seconds as f32, ..Flight::default() };
         Some(HelperLink::leaping(links, Gait::Climb, ends, Leap { flight, finder: column, heights }))
     }
@@ -75,9 +75,9 @@ impl Ladder<'_> {
 
     /// Nearest first.
     fn floors_near(&self) -> Result<Vec<Node>> {
-        let Self { level, links, gauge, column, contour } = *self;
-        let heights = contour.low - gauge.height / 2..=contour.high + gauge.step;
-        let near = Rect::of(column).grown(2 * gauge.radius_in_cells + 3).columns();
+        let Self { level, links, body, column, contour } = *self;
+        let heights = contour.low - body.height / 2..=contour.high + body.step;
+        let near = Rect::of(column).grown(2 * body.radius_in_cells + 3).columns();
         let floors = near.flat_map(|near| links.nodes_in(level, near));
         let mut floors = try_collect(floors.filter(|&node| heights.contains(&links.height(node))))?;
         let distance = |node: Node| contour.line(column).distance_squared(links.column(node).middle());
@@ -86,7 +86,7 @@ impl Ladder<'_> {
     }
 
     fn share_a_storey(&self, first: Node, second: Node) -> bool {
-        (self.links.height(first) - self.links.height(second)).abs() <= self.gauge.height / 2
+        (self.links.height(first) - self.links.height(second)).abs() <= self.body.height / 2
     }
 
     /// Where in plan it is climbed: at its middle, or if that is sunk into a wall, just out of the wall toward its foot.
@@ -107,11 +107,11 @@ impl Ladder<'_> {
 
     /// The share of the way from the ladder to a floor at which a climber first meets something.
     fn first_obstacle(&self, spot: DVec2, floor: Node) -> Option<f64> {
-        let Self { level, links, gauge, contour, .. } = *self;
+        let Self { level, links, body, contour, .. } = *self;
         let (way, height) = (Segment(spot, links.column(floor).middle()), links.height(floor));
         // A climber gets over a sill or a rail that the ladder reaches.
-        let lowest = (contour.high + gauge.step).clamp(height + gauge.step, height + gauge.step.max(gauge.height / 2));
-        let is_in_the_way = |[low, high]: [Height; 2]| high > lowest && low < height + gauge.height;
+        let lowest = (contour.high + body.step).clamp(height + body.step, height + body.step.max(body.height / 2));
+        let is_in_the_way = |[low, high]: [Height; 2]| high > lowest && low < height + body.height;
         let rect = Rect::of(Column::holding(spot)).union(Rect::of(links.column(floor))).grown(1);
 
         let walls = level.contours.within(rect).filter(|(_, wall)| wall.kind == ContourKind::Wall);
@@ -121,11 +121,11 @@ impl Ladder<'_> {
             panels.any(|panel| panel.tags & links.class.keys == 0 && (panel.low..=panel.high).contains(&height))
         };
         let is_filled = |&column: &Column| {
-            let blocks = level.terrain.spans(column).map(|(_, span)| span).filter(|span| !span.lie.is_baked());
+            let blocks = level.terrain.spans(column).map(|(_, span)| span).filter(|span| !span.attributes.is_baked());
             let mut solids = blocks.map(|span| [span.bottom, span.top]).chain(level.flat_wall_in(column));
             let mut areas = level.areas_in(column.tile(), Rect::of(column));
             solids.any(is_in_the_way)
-                || areas.any(|(_, effect, area)| effect == Effect::Block && area.covers(column, height, gauge.height))
+                || areas.any(|(_, effect, area)| effect == Effect::Block && area.covers(column, height, body.height))
         };
         let fences = Side::all_of(rect).filter(is_fenced).map(Side::line);
         let solids = rect.columns().filter(is_filled).flat_map(Segment::around);

@@ -15,7 +15,7 @@ use self::finder::Finder;
 pub(crate) use self::flight::Flight;
 use super::patch::Rides;
 use super::{HelperLink, Links};
-use crate::level::{FeatureId, Gauge, Level, Node};
+use crate::level::{BodyInCells, FeatureId, Level, Node};
 use crate::memory::{TryGrow, TryRoom, probe_batch};
 use crate::space::{Column, Height, Rect, Tile};
 use crate::{Budget, Result};
@@ -39,7 +39,7 @@ pub(super) fn order(link: &HelperLink) -> impl Ord + use<> {
 
 impl Links {
     pub fn leaps(&self) -> bool {
-        self.gauge.is_some_and(|gauge| gauge.leaps())
+        self.body.is_some_and(|body| body.leaps())
     }
 
     pub fn has_all_leaps(&self) -> bool {
@@ -53,7 +53,7 @@ impl Links {
 
     /// Where leaps have to be found for `rect` to have all of its own, and where steps have to be known for that.
     pub fn ground_for_leaps(&self, rect: Rect) -> [Rect; 2] {
-        let reach = self.gauge.filter(Gauge::leaps).map_or(0, |gauge| gauge.leap_reach());
+        let reach = self.body.filter(BodyInCells::leaps).map_or(0, |body| body.leap_reach());
         [rect.grown(reach), rect.grown(2 * reach)]
     }
 
@@ -93,19 +93,19 @@ impl Links {
     }
 
     fn find_first_leaps(&mut self, level: &Level, tile: Tile, budget: &mut Budget) -> Result<()> {
-        let Some(gauge) = self.gauge else { return Ok(()) };
+        let Some(body) = self.body else { return Ok(()) };
         let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
-        let work = self.renew_leaps(level, &gauge, tile.rect());
+        let work = self.renew_leaps(level, &body, tile.rect());
         self.journal.is_muted = was_muted;
         budget.spend(work?);
         Ok(())
     }
 
     /// Finds again the leaps of the columns in `piece`, which lies within a tile. Gives the work that it took.
-    pub(super) fn renew_leaps(&mut self, level: &Level, gauge: &Gauge, piece: Rect) -> Result<usize> {
-        let (mut new, work) = Finder::new(level, self, gauge).find_in(piece)?;
+    pub(super) fn renew_leaps(&mut self, level: &Level, body: &BodyInCells, piece: Rect) -> Result<usize> {
+        let (mut new, work) = Finder::new(level, self, body).find_in(piece)?;
         let mut old = Vec::new();
-        for &sheet in piece.grown(gauge.run_up_cells()).tiles().flat_map(|tile| level.terrain.sheets_of(tile)) {
+        for &sheet in piece.grown(body.run_up_cells()).tiles().flat_map(|tile| level.terrain.sheets_of(tile)) {
             let is_found_here = |link: &&HelperLink| link.leap.is_some_and(|leap| piece.contains(leap.finder));
             old.try_extend(self.patches[sheet as usize].all_rides().filter(is_found_here).copied())?;
         }

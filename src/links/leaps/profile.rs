@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{DVec2, IVec2};
 
-use crate::level::{Class, ContourKind, Effect, GROUND, Gauge, Level, Node, PROBE, SNUG, Side, Tracing};
+use crate::level::{BodyInCells, Class, ContourKind, Effect, GROUND, Level, Node, PROBE, SNUG, Side, Tracing};
 use crate::space::{Column, Dir, Height, Rect, Segment, Tile};
 
 /// In world units.
@@ -26,7 +26,7 @@ const MARGIN: f64 = 0.03;
 /// It is made only as far as it is asked for.
 pub(super) struct Profile<'a> {
     level: &'a Level,
-    gauge: &'a Gauge,
+    body: &'a BodyInCells,
     class: Class,
     /// A little less than the body's, as for walking.
     radius: f64,
@@ -57,13 +57,13 @@ pub(super) struct Profile<'a> {
 }
 
 impl<'a> Profile<'a> {
-    pub fn new(level: &'a Level, gauge: &'a Gauge, class: Class) -> Self {
+    pub fn new(level: &'a Level, body: &'a BodyInCells, class: Class) -> Self {
         Self {
             level,
-            gauge,
+            body,
             class,
-            radius: gauge.radius - 2.0 * SNUG * gauge.cell.min_element(),
-            leeway: gauge.step / 4,
+            radius: body.radius - 2.0 * SNUG * body.cell.min_element(),
+            leeway: body.step / 4,
             origin: Column::default(),
             heading: IVec2::X,
             along: DVec2::X,
@@ -83,20 +83,23 @@ impl<'a> Profile<'a> {
     }
 
     pub fn restart(&mut self, origin: Column, height: Height, heading: IVec2) {
-        let Gauge { jump, drop, step, .. } = *self.gauge;
+        let BodyInCells { jump, drop, step, .. } = *self.body;
         let fall = jump.max(drop) + step;
-        (self.origin, self.heading, self.rows, self.dead_end) = (origin, heading, 0..0, f64::MAX);
-        (self.along, self.stride) = (heading.as_dvec2() * self.gauge.cell).normalize_and_length();
-        self.band = [height - fall, (height + fall).saturating_add(jump + self.gauge.height)];
+        self.origin = origin;
+        self.heading = heading;
+        self.rows = 0..0;
+        self.dead_end = f64::MAX;
+        (self.along, self.stride) = (heading.as_dvec2() * self.body.cell).normalize_and_length();
+        self.band = [height - fall, (height + fall).saturating_add(jump + self.body.height)];
         self.sheer = [height + step, height + jump + step].map(|height| self.level.world_height(height));
         self.obstacles.clear();
 
         let (major, minor) = (f64::from(heading.abs().max_element()), f64::from(heading.abs().min_element()));
         self.across = if heading.x.abs() >= heading.y.abs() { Dir::South } else { Dir::East };
         self.probe_stride = self.turned(origin.middle() + self.across.vector().as_dvec2());
-        let width = self.radius / self.gauge.cell.min_element() * heading.as_dvec2().length();
-        (self.row_stride, self.half_row) =
-            (heading.as_dvec2() / major, self.across.vector().as_dvec2() * (width + minor / 2.0) / major);
+        let width = self.radius / self.body.cell.min_element() * heading.as_dvec2().length();
+        self.row_stride = heading.as_dvec2() / major;
+        self.half_row = self.across.vector().as_dvec2() * (width + minor / 2.0) / major;
     }
 
     /// The world length of the heading.
@@ -105,13 +108,13 @@ impl<'a> Profile<'a> {
     }
 
     pub fn has_covered(&self, first: i32, last: i32) -> bool {
-        let (major, radius) = (self.heading.abs().max_element(), self.gauge.radius_in_cells);
+        let (major, radius) = (self.heading.abs().max_element(), self.body.radius_in_cells);
         self.rows.contains(&(first * major - radius)) && self.rows.contains(&(last * major + radius))
     }
 
     /// Takes in all that a body meets from one multiple of the heading to another. Gives `false` at a dead end.
     pub fn cover(&mut self, first: i32, last: i32) -> bool {
-        let (major, radius) = (self.heading.abs().max_element(), self.gauge.radius_in_cells);
+        let (major, radius) = (self.heading.abs().max_element(), self.body.radius_in_cells);
         let is_open = |profile: &Self| profile.dead_end > f64::from(last) * profile.stride();
         while self.rows.end <= last * major + radius && is_open(self) {
             self.take_row(self.rows.end);
@@ -142,7 +145,9 @@ impl<'a> Profile<'a> {
     /// Takes in a part of a row that lies within one tile.
     #[inline]
     fn take_part(&mut self, part: Rect) {
-        let (level, tile, across) = (self.level, part.min.tile(), self.across);
+        let level = self.level;
+        let tile = part.min.tile();
+        let across = self.across;
         if self.near.0 != Some(tile) {
             self.near = (Some(tile), level.terrain.sheets_of(tile), level.contours.of(tile));
         }
@@ -162,12 +167,14 @@ impl<'a> Profile<'a> {
         for &sheet in self.near.1 {
             let mut run: Option<Run> = None;
             for (place, column) in columns().enumerate() {
-                let Some((heights, lie)) = level.terrain.extent(Node::new(sheet, column.slot())) else { continue };
-                baked |= u32::from(lie.is_baked()) << place;
-                if !lie.is_baked() {
+                let Some((heights, attributes)) = level.terrain.extent(Node::new(sheet, column.slot())) else {
+                    continue;
+                };
+                baked |= u32::from(attributes.is_baked()) << place;
+                if !attributes.is_baked() {
                     self.add_square(column, heights);
                 } else if covered >> place & 1 != 0 && self.is_in_band(heights) {
-                    let next = Run { span: chords[place], heights, is_one_way: lie.is_one_way() };
+                    let next = Run { span: chords[place], heights, is_one_way: attributes.is_one_way() };
                     if !run.as_mut().is_some_and(|run| run.take(next, self.leeway)) {
                         run.replace(next).into_iter().for_each(|run| self.add_run(run));
                     }
@@ -196,7 +203,7 @@ impl<'a> Profile<'a> {
                     _ => self.span_of(contour.line(column)),
                 };
                 last = Some((contour.ends, span));
-                let is_a_ledge = contour.is_brink() && contour.depth() > self.gauge.step;
+                let is_a_ledge = contour.is_brink() && contour.depth() > self.body.step;
                 self.add(span, contour.extent(), is_a_ledge, contour.kind == ContourKind::OneWayBrink);
             }
         }
@@ -222,7 +229,7 @@ impl<'a> Profile<'a> {
             // Nobody leaps over a fence. Those of a bake stand for walls, which contours tell better.
             let counts = |owner: u64| owner != GROUND || level.contours.is_empty();
             for panel in level.fences.on(side).iter().filter(|panel| panel.tags & keys == 0 && counts(panel.owner)) {
-                let heights = [panel.low, panel.high + self.gauge.jump + self.gauge.height];
+                let heights = [panel.low, panel.high + self.body.jump + self.body.height];
                 self.add(self.span_of(side.line()), heights, false, false);
             }
         }
@@ -241,7 +248,7 @@ impl<'a> Profile<'a> {
     /// From grid space to along and across the heading.
     #[inline]
     fn turned(&self, point: DVec2) -> DVec2 {
-        let offset = (point - self.origin.middle()) * self.gauge.cell;
+        let offset = (point - self.origin.middle()) * self.body.cell;
         DVec2::new(self.along.dot(offset), self.along.perp_dot(offset))
     }
 
@@ -257,7 +264,7 @@ impl<'a> Profile<'a> {
             && let Some([from, to]) = span
         {
             let [low, high] = heights.map(|height| self.level.world_height(height));
-            let margin = if is_a_ledge { MARGIN * f64::from(self.gauge.body.jump_height) } else { 0.0 };
+            let margin = if is_a_ledge { MARGIN * f64::from(self.body.in_world.jump_height) } else { 0.0 };
             self.push(Obstacle { from, to, low, high, margin, is_one_way });
         }
     }

@@ -3,7 +3,7 @@
 use glam::IVec2;
 use smallvec::SmallVec;
 
-use crate::level::{Gauge, Level, Marks, Node};
+use crate::level::{BodyInCells, Level, Marks, Node};
 use crate::links::{Flow, Links};
 use crate::space::{Column, Dir, Height};
 
@@ -25,18 +25,18 @@ pub(super) struct Stretch {
 pub(super) struct Lookout<'a> {
     pub level: &'a Level,
     pub links: &'a Links,
-    pub gauge: &'a Gauge,
+    pub body: &'a BodyInCells,
 }
 
 impl Lookout<'_> {
     /// Lists what lies within `most` steps, nearest first. The first is the ground that it stands on.
-    pub fn survey(&self, here: Spot, step: IVec2, most: i32, all: &mut Vec<Stretch>) {
-        let Self { level, links, gauge } = *self;
-        let rise = gauge.step + level.smooth_rise(gauge.slope) * step.abs().max_element();
-        let reach = gauge.jump.max(gauge.drop).max(gauge.step) + gauge.step;
+    pub fn scan(&self, here: Spot, step: IVec2, most: i32, all: &mut Vec<Stretch>) {
+        let Self { level, links, body } = *self;
+        let rise = body.step + level.smooth_rise(body.slope) * step.abs().max_element();
+        let reach = body.jump.max(body.drop).max(body.step) + body.step;
         let origin = links.column(here.node);
-        let (mut near, mut spots) =
-            ((origin.tile(), level.terrain.sheets_of(origin.tile())), SmallVec::<[Spot; 4]>::new());
+        let mut near = (origin.tile(), level.terrain.sheets_of(origin.tile()));
+        let mut spots = SmallVec::<[Spot; 4]>::new();
         all.clear();
         all.push(Stretch { spots: SmallVec::new(), last: here });
         for steps in 1..=most {
@@ -61,8 +61,8 @@ impl Lookout<'_> {
                 });
                 let stretch = &mut all[place];
                 stretch.last = spot;
-                let is_wanted = place > 0 && stretch.spots.len() < 3 * gauge.size as usize;
-                if is_wanted && !level.terrain.lie(spot.node).marks.contains(Marks::NAVMESH) {
+                let is_wanted = place > 0 && stretch.spots.len() < 3 * body.size as usize;
+                if is_wanted && !level.terrain.attributes(spot.node).marks.contains(Marks::NAVMESH) {
                     stretch.spots.push(spot);
                 }
             }
@@ -79,7 +79,7 @@ impl Lookout<'_> {
         let (onward, goal) = (Dir::along(axis, step[axis] > 0), place(after.node));
         let go = |node, dir| self.links.step_toward(node, dir, Flow::Forward);
         let round_by = |aside: Dir| {
-            let (mut node, mut sidesteps) = (before.last.node, 0..2 * self.gauge.size);
+            let (mut node, mut sidesteps) = (before.last.node, 0..2 * self.body.size);
             while place(node)[axis] != goal[axis] {
                 node = go(node, onward).or_else(|| sidesteps.next().and_then(|_| go(node, aside)))?;
             }
@@ -99,7 +99,7 @@ impl Lookout<'_> {
             let dirs = [(x, y), (x, 0), (0, y)].into_iter().filter_map(|(dx, dz)| Dir::from_offset(dx, dz));
             { dirs }.find_map(|dir| links.step_toward(node, dir, Flow::Forward))
         };
-        offset(from).abs().max_element() <= 3 * self.gauge.size
+        offset(from).abs().max_element() <= 3 * self.body.size
             && std::iter::successors(Some(from), nearer).last() == Some(to)
     }
 }

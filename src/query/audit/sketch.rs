@@ -35,7 +35,7 @@ type Unplaced = [[Option<Node>; SIDE]; SIDE];
 impl Grid {
     /// The ground that a mover can stand on, in few enough pieces to draw.
     pub fn floor_patches(&self, mover: &Mover) -> Result<Vec<FloorPatch>> {
-        let links = &self.network(self.class_of(mover)?)?.links;
+        let links = &self.nav_graph(self.class_of(mover)?)?.links;
         let (lands, mut patches) = (Lands::new(links)?, Vec::new());
         let ranks = lands.ranks()?;
         for sheet in 0..links.sheet_count() {
@@ -55,7 +55,7 @@ impl Grid {
 
     /// Lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
     pub fn leap_lines(&self, mover: &Mover) -> Result<Vec<[Vec3; 2]>> {
-        let links = &self.network(self.class_of(mover)?)?.links;
+        let links = &self.nav_graph(self.class_of(mover)?)?.links;
         let (mut drawn, mut lines) = (FxHashSet::default(), Vec::new());
         let block = |node| {
             let cell = links.cell(node);

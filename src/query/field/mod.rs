@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use self::times::FieldTimes;
 use super::reach::{Goal, Reach};
 use crate::error::ensure;
-use crate::grid::{Cursor, Extent, Grid, Network};
+use crate::grid::{Cursor, Extent, Grid, NavGraph};
 use crate::level::{Class, Cost, MAX_COST, Node, Pace};
 use crate::links::{Flow, Links, Mark, Travel};
 use crate::memory::TryGrow;
@@ -88,7 +88,9 @@ pub struct Field {
 impl Field {
     /// Sets the field up, dropping what it held but keeping its memory. It does no searching yet.
     pub fn start(&mut self, grid: &Grid, query: &FieldQuery) -> Result<()> {
-        let (class, reach, start_times) = (grid.class_of(&query.mover)?, query.reach.checked(grid)?, query.start_times);
+        let class = grid.class_of(&query.mover)?;
+        let reach = query.reach.checked(grid)?;
+        let start_times = query.start_times;
         let count = query.places.len();
         ensure!(count > 0, "the list of places is empty");
         ensure!(
@@ -128,8 +130,8 @@ impl Field {
         if self.places.is_empty() {
             return Err(Error::NotReady("the field has not been started"));
         }
-        match grid.network_within(self.class, Extent::Whole, &mut budget)? {
-            Some(network) => self.advance_on(grid, &network.links, &mut budget),
+        match grid.nav_graph_within(self.class, Extent::Whole, &mut budget)? {
+            Some(nav_graph) => self.advance_on(grid, &nav_graph.links, &mut budget),
             None => Ok(Progress::Working),
         }
     }
@@ -153,7 +155,7 @@ impl Field {
     /// Starts the flood afresh if it is new, or edits have changed what it starts from.
     fn find_sources(&mut self, grid: &Grid, links: &Links, budget: &mut Budget) -> Result<()> {
         let pace = self.pace(links);
-        let dislike = links.tariff.greatest_dislike();
+        let dislike = links.cost_table.greatest_dislike();
         let limit = self.within.map_or(MAX_COST, |time| pace.reach(Seconds(time.0 * dislike)));
         let changes = self.sourced_at.and_then(|mark| links.journal.since(mark));
         let is_near = |node| {
@@ -193,9 +195,9 @@ impl Field {
         links.rules.pace(self.mover.speed)
     }
 
-    fn finish(&mut self, grid: &Grid) -> Result<Arc<Network>> {
+    fn finish(&mut self, grid: &Grid) -> Result<Arc<NavGraph>> {
         self.advance(grid, Budget::UNLIMITED)?;
-        grid.network(self.class)
+        grid.nav_graph(self.class)
     }
 
     fn reached_at(&mut self, grid: &Grid, links: &Links, position: Vec3) -> Result<(Node, Seconds)> {
@@ -234,8 +236,8 @@ impl Field {
         let link = self.flood.link_to_source(links, node);
         let next = link.map_or(node, |link| link.to);
         let position = grid.level.frame.to_world(links.point(next));
-        let (id, [from, to]) =
-            (link.and_then(|link| link.via.helper()), if self.outward { [next, node] } else { [node, next] });
+        let id = link.and_then(|link| link.via.helper());
+        let [from, to] = if self.outward { [next, node] } else { [node, next] };
         let taken = id.and_then(|id| links.helper_link(id, from, to));
         let launch = taken.map_or(Vec3::ZERO, |link| link.launch(&grid.level.frame, links.rules.cell_size.y));
         Ok(NextStep {

@@ -24,7 +24,7 @@ impl FieldTimes {
     #[inline]
     pub fn at(&mut self, links: &Links, flood: &Flood, pace: Pace, node: Node) -> Option<Cost> {
         let cost = Some(flood.cost(node)).filter(|&cost| cost != UNREACHED)?;
-        Some(if links.tariff.has_dislikes() { self.follow(links, flood, pace, node) } else { cost })
+        Some(if links.cost_table.has_dislikes() { self.follow(links, flood, pace, node) } else { cost })
     }
 
     /// What there is no memory to note is only added up.

@@ -112,7 +112,7 @@ impl Grid {
         ensure!(first < route.points.len(), "first is {first}, but the route has {} points", route.points.len());
         let extent = Extent::around(route.points[first..].iter().map(|point| Rect::of(point.cell.column())));
         let class = if route.is_any_angle { self.free_class_of(&route.mover) } else { self.class_of(&route.mover) };
-        let links = &self.network_in(class?, extent)?.links;
+        let links = &self.nav_graph_in(class?, extent)?.links;
         let pace = self.level.rules.pace(route.mover.speed);
         let (mut previous, mut total) = (None, 0u64);
         for (index, point) in route.points.iter().enumerate().skip(first) {

@@ -40,7 +40,9 @@ impl Stop {
     #[inline]
     pub fn write(&self, links: &Links, frame: &Frame, pace: Pace, points: &mut Vec<RoutePoint>) {
         let Run { dir, steps, step } = self.onward;
-        let (mut cell, mut point, mut cost) = (links.cell(self.node), links.point(self.node), self.cost);
+        let mut cell = links.cell(self.node);
+        let mut point = links.point(self.node);
+        let mut cost = self.cost;
         let (first, stride) = (points.len(), DVec3::new(dir.dx().into(), 0.0, dir.dz().into()));
         points.extend((0..usize::from(steps) + 1).map(move |_| {
             let (position, seconds) = (frame.to_world(point), pace.time(cost));
@@ -53,8 +55,9 @@ impl Stop {
                 launch: Vec3::ZERO,
                 offset: Vec2::ZERO,
             };
-            (cell, point, cost) =
-                (Cell::new(cell.x + dir.dx(), cell.y, cell.z + dir.dz()), point + stride, cost + step);
+            cell = Cell::new(cell.x + dir.dx(), cell.y, cell.z + dir.dz());
+            point = point + stride;
+            cost = cost + step;
             here
         }));
         if let (Some(id), [.., before, here]) = (self.helper_edge, &mut points[..=first]) {
@@ -68,7 +71,8 @@ pub(super) fn note_link(links: &Links, frame: &Frame, id: FeatureId, (from, to):
     let leads_here = |link: &&HelperLink| link.id == id && link.to == to && links.cell(link.from) == from;
     let link = links.helper_links_of(to).find(leads_here);
     point.launch = link.map_or(Vec3::ZERO, |link| link.launch(frame, links.rules.cell_size.y));
-    (point.gait, point.helper_edge) = (Gait::by(Some(id)), Some(id).filter(|id| !id.is_a_leap()));
+    point.gait = Gait::by(Some(id));
+    point.helper_edge = Some(id).filter(|id| !id.is_a_leap());
 }
 
 /// A forward search is traced from the goal. A backward one is traced from the start, but counts from the goal.
@@ -121,7 +125,7 @@ pub(super) fn timed_line(
     }
     let fitted =
         [0, 1].map(|end| if are_ends[end] { Place::fitted(links, nodes[end], very[end].at) } else { very[end] });
-    let line = match links.tariff.has_dislikes() {
+    let line = match links.cost_table.has_dislikes() {
         true => line_cost(links, fitted[0], fitted[1], Links::time_factor),
         false => line_cost(links, fitted[0], fitted[1], Links::factor),
     };

@@ -53,7 +53,9 @@ impl Straightener {
 
     fn set_anchor(&mut self, stops: &[Stop], anchor: usize) {
         let step = stops.get(anchor + 1).map_or(0, |next| next.cost - stops[anchor].cost);
-        (self.anchor, self.reached, self.missed) = (anchor, (anchor + 1, step), None);
+        self.anchor = anchor;
+        self.reached = (anchor + 1, step);
+        self.missed = None;
     }
 
     /// Takes a corner whose cost is counted from the last one.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 pub use self::scatter::Scatter;
-use crate::grid::{Grid, Network};
+use crate::grid::{Grid, NavGraph};
 use crate::level::Node;
 use crate::links::{Flight, Links};
 use crate::search::atlas::Reader;
@@ -24,7 +24,7 @@ use crate::{Budget, Mover, Result, RoutePoint};
 /// Its answers are places for the middle of the mover's body. It treats the ground as a route at any angle does.
 pub struct Scout<'a> {
     grid: &'a Grid,
-    network: Arc<Network>,
+    nav_graph: Arc<NavGraph>,
     mover: Mover,
 }
 
@@ -43,9 +43,9 @@ impl Grid {
     /// A scout for a mover. The first for each class links the whole level, unless that has been
     /// [prepared](Self::prepare).
     pub fn scout(&self, mover: &Mover) -> Result<Scout<'_>> {
-        let network = self.network(self.free_class_of(mover)?)?;
-        network.usage.note_any_angle();
-        Ok(Scout { grid: self, network, mover: *mover })
+        let nav_graph = self.nav_graph(self.free_class_of(mover)?)?;
+        nav_graph.usage.note_any_angle();
+        Ok(Scout { grid: self, nav_graph, mover: *mover })
     }
 
     /// Whether no solid or blocker is on the straight line between two points in the air. Gaps, drops and fences hide
@@ -87,11 +87,11 @@ impl Scout<'_> {
     }
 
     fn links(&self) -> &Links {
-        &self.network.links
+        &self.nav_graph.links
     }
 
     fn reader(&self) -> Result<Reader<'_>> {
-        let reader = Reader::new(&self.network.atlas, &self.grid.level, self.links(), &mut { Budget::UNLIMITED })?;
+        let reader = Reader::new(&self.nav_graph.atlas, &self.grid.level, self.links(), &mut { Budget::UNLIMITED })?;
         Ok(reader.expect("an unlimited budget finishes"))
     }
 

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::Scout;
-use crate::grid::Network;
+use crate::grid::NavGraph;
 use crate::level::Node;
 use crate::links::{Flow, Travel};
 use crate::memory::TryGrow;
@@ -43,7 +43,7 @@ impl Scout<'_> {
     }
 
     fn has_a_route(&self, from: Node, to: Node) -> Result<bool> {
-        let Network { links, index, .. } = &*self.network;
+        let NavGraph { links, index, .. } = &*self.nav_graph;
         if index.rules_in(links, from, to) || index.rules_out(from, to) {
             return Ok(!index.rules_out(from, to));
         }

@@ -63,7 +63,7 @@ impl Scout<'_> {
         match scatter {
             Scatter::Anywhere => {
                 let tally = self.tally_of_all()?;
-                let lands = self.network.lands()?;
+                let lands = self.nav_graph.lands()?;
                 draw(&|dice| {
                     let mut places = std::iter::repeat_with(|| self.pick(&tally, dice));
                     places.find(|place| lands.is_mainland(place.node)).expect("they never end")

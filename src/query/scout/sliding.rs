@@ -63,7 +63,7 @@ impl Scout<'_> {
         let (far_by_x, far_by_z) = (step(by_x, 1), step(by_z, 0));
         let mut sides = SmallVec::<[Segment; 6]>::from_slice(&[Segment::point(DVec2::ZERO)]);
         let mut is_inside = far_by_x.is_some() && far_by_x == far_by_z;
-        let is_bevelled = links.gauge.is_some();
+        let is_bevelled = links.body.is_some();
         for (is_there, side, holds) in [
             (by_x.is_some(), Segment(DVec2::ZERO, DVec2::X), false),
             (by_z.is_some(), Segment(DVec2::ZERO, DVec2::Y), false),

@@ -16,7 +16,7 @@ use self::search::{Hunt, Leg};
 use self::taut::Taut;
 use self::visits::Visits;
 use super::atlas::Reader;
-use super::{Place, tread};
+use super::{Place, trace_line};
 use crate::level::{FeatureId, Pace};
 use crate::links::Links;
 use crate::memory::TryGrow;
@@ -125,7 +125,7 @@ impl Pilot {
             let mut is_cheap = links.factor(pair[0].place.node) == least;
             if is_cheap && pair[1].link.is_none() && !pair[1].is_after_even_ground {
                 budget.spend((pair[1].place.at - pair[0].place.at).abs().max_element() as usize);
-                _ = tread(links, pair[0].place, pair[1].place.at, Links::factor, |it| {
+                _ = trace_line(links, pair[0].place, pair[1].place.at, Links::factor, |it| {
                     is_cheap &= it.factor == least.into()
                 });
             }

@@ -11,7 +11,7 @@ use super::wavefront::Metric;
 use crate::level::Cost;
 use crate::links::{Flow, Travel};
 use crate::search::atlas::Reader;
-use crate::search::crow::Crow;
+use crate::search::distance_heuristic::DistanceHeuristic;
 use crate::space::{Column, Rect};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,7 +22,7 @@ pub(super) struct Outlook {
     /// The cost of a step along x on the cheapest ground, and the share of that for which a leap may do.
     unit: f64,
     share: f32,
-    crow: Crow,
+    distance: DistanceHeuristic,
     has_shortcuts: bool,
 }
 
@@ -31,7 +31,7 @@ impl Outlook {
         // A leap takes no less than walking on plain ground.
         let least = if links.leaps() { atlas.least_factor().min(1.0) } else { atlas.least_factor() };
         let [start, goal] = trip.ends.map(|end| links.column(end.node));
-        self.crow.aim_over(
+        self.distance.aim_over(
             links,
             [least, trip.least_edge_factor],
             start,
@@ -41,7 +41,7 @@ impl Outlook {
         let cell = links.rules.cell_costs();
         (self.origin, self.metric) = (start, Metric::new((cell.y / cell.x) as f32));
         (self.unit, self.share) = (cell.x * f64::from(atlas.least_factor()), least / atlas.least_factor());
-        (self.goal, self.has_shortcuts) = (self.point(trip.ends[1].at), self.crow.knows_a_shortcut());
+        (self.goal, self.has_shortcuts) = (self.point(trip.ends[1].at), self.distance.knows_a_shortcut());
     }
 
     #[inline(always)]
@@ -71,8 +71,8 @@ impl Outlook {
 
     fn by_shortcuts(&self, at: Vec2, [left, right]: [Vec2; 2]) -> Option<f32> {
         let columns = [at, left, right].map(|point| Column::holding(self.origin.corner() + point.as_dvec2() + 0.5));
-        let costs = columns.map(|column| self.crow.at(column));
-        let is_of_use = columns.into_iter().zip(costs).any(|(column, cost)| cost < self.crow.over_ground(column));
+        let costs = columns.map(|column| self.distance.at(column));
+        let is_of_use = columns.into_iter().zip(costs).any(|(column, cost)| cost < self.distance.over_ground(column));
         is_of_use.then(|| (self.steps(costs[0]) - 2.0 * self.share * self.metric.stepped(left - right)).max(0.0))
     }
 }

@@ -17,7 +17,7 @@ use crate::level::{Node, Pace};
 use crate::links::{Flow, Link, Links, Travel, Via};
 use crate::memory::{TryGrow, TryRoom};
 use crate::search::atlas::{Atlas, District, LotId, Passage, Portal, Reader, SLIVER};
-use crate::search::{Place, has_square, mate};
+use crate::search::{Place, has_square, neighbour};
 use crate::space::Dir;
 use crate::{Budget, Progress, Result};
 
@@ -127,7 +127,7 @@ pub(super) struct Hunt {
 fn part_under(links: &Links, place: Place) -> (Node, [bool; 2]) {
     let offset = place.at - links.column(place.node).corner();
     let back =
-        |node, (axis, dir): (usize, Dir)| if offset[axis] < -SLIVER { mate(links, node, dir) } else { Some(node) };
+        |node, (axis, dir): (usize, Dir)| if offset[axis] < -SLIVER { neighbour(links, node, dir) } else { Some(node) };
     let owner = [(0, Dir::West), (1, Dir::North)].into_iter().try_fold(place.node, back);
     (owner.expect("the place has been fitted"), offset.to_array().map(|offset| offset.abs() > SLIVER))
 }
@@ -317,7 +317,7 @@ impl Hunt {
         let mut exits = SmallVec::<[Link; 8]>::new();
         links.each_link(door, Travel::at(Flow::Forward, self.pace), |link| match link.via {
             Via::Step(dir) if dir.is_diagonal() && has_square(links, door, dir) => {}
-            Via::Step(dir) if !dir.is_diagonal() && mate(links, door, dir) == Some(link.to) => {}
+            Via::Step(dir) if !dir.is_diagonal() && neighbour(links, door, dir) == Some(link.to) => {}
             _ => exits.push(link),
         });
         exits.sort_unstable_by_key(|link| (link.via, links.cell(link.to), link.cost));

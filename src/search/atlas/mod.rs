@@ -286,7 +286,7 @@ impl Atlas {
         let onward = [(Dir::East, column.x > own.x), (Dir::South, column.z > own.z)].into_iter().filter(|step| step.1);
         let floor = links.nodes_in(level, own).find(is_its_own);
         let floor =
-            floor.and_then(|floor| { onward }.try_fold(floor, |floor, (dir, _)| super::mate(links, floor, dir)));
+            floor.and_then(|floor| { onward }.try_fold(floor, |floor, (dir, _)| super::neighbour(links, floor, dir)));
         floor.expect("a lot has floors throughout")
     }
 

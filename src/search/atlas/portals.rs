@@ -7,7 +7,7 @@ use crate::Result;
 use crate::level::{Level, Node};
 use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::search::mate;
+use crate::search::neighbour;
 use crate::space::Dir;
 
 const PARTS: usize = 2 * SIDE as usize;
@@ -55,8 +55,8 @@ fn portal(from: &Lot, side: Dir, [first, last]: [u8; 2], to: LotId) -> Portal {
 /// The floor that owns the part beside one of `node`'s, if there is such a part and it is another floor's.
 fn owner_beside(links: &Links, node: Node, part: [u8; 2], side: Dir) -> Option<Node> {
     let (along, is_onward) = (axis_along(side), side.dx() + side.dz() > 0);
-    let other = mate(links, node, side).filter(|_| (part[1 - along] % 2 == 1) == is_onward)?;
-    let has_a_square = || square_of(links, [Dir::East, Dir::South].map(|dir| mate(links, other, dir))).is_some();
+    let other = neighbour(links, node, side).filter(|_| (part[1 - along] % 2 == 1) == is_onward)?;
+    let has_a_square = || square_of(links, [Dir::East, Dir::South].map(|dir| neighbour(links, other, dir))).is_some();
     (is_onward || part[along].is_multiple_of(2) || has_a_square()).then_some(other)
 }
 
@@ -150,7 +150,7 @@ impl Atlas {
         while place <= end {
             let part @ [x, z] = part_at(lot, side, place);
             let floor = self.floor_by(level, links, own, corner.offset((x / 2).into(), (z / 2).into()));
-            let beyond = mate(links, floor, side).expect("there is ground beyond a seam");
+            let beyond = neighbour(links, floor, side).expect("there is ground beyond a seam");
             let other = self.lot_at(links, beyond, [0, 1].map(|axis| (part[axis] % 2 == 1) == (axis == along)));
             let last = end.min(self.lot(other).max[along]);
             portals.try_push(Portal { is_on_a_seam: true, ..portal(lot, side, [place, last], other) })?;

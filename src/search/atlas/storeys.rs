@@ -13,7 +13,7 @@ use crate::Result;
 use crate::level::{Layer, Level, Node};
 use crate::links::{Flow, Links, Traits};
 use crate::memory::TryGrow;
-use crate::search::{has_square, mate};
+use crate::search::{has_square, neighbour};
 use crate::space::{Column, Dir, Rect};
 
 const LAST: u8 = SIDE as u8 - 1;
@@ -81,7 +81,7 @@ impl Storey {
         let [mut east, mut south, mut squares] = [[0_u64; SIDE as usize + 1]; 3];
         let mut first = None;
         // Among fences, such a mover may have a diagonal step but no way round by its sides.
-        let is_a_wide_square = links.class.size > 1 && links.gauge.is_none();
+        let is_a_wide_square = links.class.size > 1 && links.body.is_none();
         self.is_even = true;
         let mut meet = |node: Node, is_even: &mut bool| {
             let ground = (links.height(node), links.factor(node), links.time_factor(node));
@@ -110,15 +110,17 @@ impl Storey {
                     [has_east, has_south] = [Dir::East, Dir::South].map(|dir| way.out.has(dir) & way.back.has(dir));
                     is_a_door |= way.out.without(way.back).0 & 15 != 0;
                 } else {
-                    let mates = Dir::STRAIGHT.map(|dir| mate(links, node, dir));
-                    let far = square_of(links, [mates[Dir::East as usize], mates[Dir::South as usize]]);
-                    [has_east, has_south] = [Dir::East, Dir::South].map(|dir| mates[dir as usize].is_some());
+                    let neighbours = Dir::STRAIGHT.map(|dir| neighbour(links, node, dir));
+                    let far = square_of(links, [neighbours[Dir::East as usize], neighbours[Dir::South as usize]]);
+                    [has_east, has_south] = [Dir::East, Dir::South].map(|dir| neighbours[dir as usize].is_some());
                     squares[z] |= u64::from(far.is_some()) << x;
                     let is_odd = |dir: Dir| {
-                        links.steps_toward(node, dir, Flow::Forward).any(|to| Some(to) != mates[dir as usize])
+                        links.steps_toward(node, dir, Flow::Forward).any(|to| Some(to) != neighbours[dir as usize])
                     };
                     is_a_door |= Dir::STRAIGHT.into_iter().any(is_odd);
-                    for beyond in [mates[Dir::East as usize], mates[Dir::South as usize], far].into_iter().flatten() {
+                    for beyond in
+                        [neighbours[Dir::East as usize], neighbours[Dir::South as usize], far].into_iter().flatten()
+                    {
                         if self.is_even {
                             meet(beyond, &mut self.is_even);
                         }
@@ -150,7 +152,8 @@ fn beside([x, z]: [u8; 2], dir: Dir) -> [u8; 2] {
 /// The far corner of the square that has these floors east and south of its near one.
 #[inline]
 pub(super) fn square_of(links: &Links, [east, south]: [Option<Node>; 2]) -> Option<Node> {
-    mate(links, east?, Dir::South).filter(|&far| south.and_then(|south| mate(links, south, Dir::East)) == Some(far))
+    neighbour(links, east?, Dir::South)
+        .filter(|&far| south.and_then(|south| neighbour(links, south, Dir::East)) == Some(far))
 }
 
 /// Puts a zero after each bit.
@@ -240,9 +243,9 @@ impl Storeys {
                 #[inline(always)]
                 |dir| {
                     let there = beside(place, dir);
-                    match (storey.floor(there), mate(links, node, dir)) {
+                    match (storey.floor(there), neighbour(links, node, dir)) {
                         (Some(other), Some(own)) => agrees &= own == other,
-                        (Some(other), None) => agrees &= mate(links, other, dir.opposite()).is_none(),
+                        (Some(other), None) => agrees &= neighbour(links, other, dir.opposite()).is_none(),
                         (None, Some(own)) if there[0] <= LAST && there[1] <= LAST => {
                             self.frontier.push_back((there, own))
                         }

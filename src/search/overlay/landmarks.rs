@@ -10,8 +10,8 @@ use wide::{f32x4, f32x8, i16x8, i32x8};
 
 use crate::Result;
 use crate::level::{Cost, Node, Pace};
-use crate::links::square::rim;
-use crate::links::square::rim::PORTS_A_SIDE;
+use crate::links::cluster::border;
+use crate::links::cluster::border::ENTRANCES_A_SIDE;
 use crate::links::{Flow, Links, Travel};
 use crate::memory::{TryGrow, prefetch};
 use crate::space::{Dir, Tile};
@@ -28,8 +28,8 @@ const UNKNOWN: Distances = i16x8::splat(FAR);
 /// With margins of more units than this, a thirty-second of the map's width, the lanes are not worth reading.
 const WIDEST_MARGIN: i16 = FAR / 32;
 
-/// The rows of the rim come first, as a survey reads them together: the west side, the north side and their corner.
-const RIM_ROWS: usize = 31;
+/// The rows of the border come first, as a cluster search reads them together: the west side, the north side and their corner.
+const BORDER_ROWS: usize = 31;
 const NO_ROW: u8 = u8::MAX;
 
 /// One sheet's distances. Only floors have a row, as many sheets are mostly wall.
@@ -50,11 +50,12 @@ impl Page {
 
     fn set(&mut self, slot: u8, distances: Distances) {
         if self.rows.is_empty() {
-            self.rows.resize(RIM_ROWS, UNKNOWN);
+            self.rows.resize(BORDER_ROWS, UNKNOWN);
             for along in 1..16 {
-                (self.row_of[16 * along], self.row_of[along]) = (along as u8 - 1, along as u8 + 14);
+                self.row_of[16 * along] = along as u8 - 1;
+                self.row_of[along] = along as u8 + 14;
             }
-            self.row_of[0] = RIM_ROWS as u8 - 1;
+            self.row_of[0] = BORDER_ROWS as u8 - 1;
         }
         if self.get(slot).is_none() {
             self.row_of[usize::from(slot)] = self.rows.len() as u8;
@@ -113,7 +114,9 @@ impl Landmarks {
 
     /// Takes the pages out of use, for [`write`](Self::write).
     pub(super) fn close(&mut self, unit: f32, slack: f32, pace: Pace) {
-        (self.margins, self.unit, self.pace) = (None, unit, pace);
+        self.margins = None;
+        self.unit = unit;
+        self.pace = pace;
         self.version += 1;
         self.rounding = (3.0 + 4.0 * slack / unit).ceil() as i16;
     }
@@ -125,7 +128,7 @@ impl Landmarks {
         page.row_of.fill(NO_ROW);
         if links.floors_of(sheet).next().is_some() {
             page.rows.make_room(
-                RIM_ROWS + links.floors_of(sheet).filter(|node| rim::port_of(node.slot()).is_none()).count(),
+                BORDER_ROWS + links.floors_of(sheet).filter(|node| border::entrance_of(node.slot()).is_none()).count(),
             )?;
         }
         for node in links.floors_of(sheet) {
@@ -173,15 +176,19 @@ impl Landmarks {
         self.margins = Some(margins).filter(|margins| margins.reduce_min() <= WIDEST_MARGIN);
     }
 
-    /// The rows of a side of a square, and one more.
+    /// The rows of a side of a cluster, and one more.
     #[inline(always)]
     fn side(&self, links: &Links, sheet: usize, side: Dir) -> Option<&[Distances]> {
         let owner = if side.dx() + side.dz() > 0 { links.sheet_beside(sheet, side) } else { sheet };
-        self.pages.get(owner)?.rows.get(if side.dz() == 0 { 0..PORTS_A_SIDE } else { PORTS_A_SIDE - 1..RIM_ROWS })
+        self.pages.get(owner)?.rows.get(if side.dz() == 0 {
+            0..ENTRANCES_A_SIDE
+        } else {
+            ENTRANCES_A_SIDE - 1..BORDER_ROWS
+        })
     }
 
     #[inline(always)]
-    pub(super) fn prefetch_rim(&self, links: &Links, sheet: usize) {
+    pub(super) fn prefetch_border(&self, links: &Links, sheet: usize) {
         let sides = Dir::STRAIGHT.into_iter().filter_map(|side| self.side(links, sheet, side));
         sides.for_each(|rows| rows.iter().step_by(4).for_each(prefetch));
     }
@@ -203,7 +210,7 @@ impl Fix {
         f32::from(self.gaps(landmarks.distances(node)).reduce_max().max(0)) * self.unit
     }
 
-    /// The same for the ports of one side of a square, which must have a square beyond it. The last is for no port.
+    /// The same for the entrances of one side of a cluster, which must have a cluster beyond it. The last is for no entrance.
     #[inline(always)]
     pub(super) fn bounds_along(
         &self,
@@ -211,12 +218,13 @@ impl Fix {
         landmarks: &Landmarks,
         sheet: usize,
         side: Dir,
-    ) -> [f32; PORTS_A_SIDE] {
-        let mut bounds = [0.0; PORTS_A_SIDE];
+    ) -> [f32; ENTRANCES_A_SIDE] {
+        let mut bounds = [0.0; ENTRANCES_A_SIDE];
         let rows = landmarks.side(links, sheet, side).unwrap_or(&[]);
         for (bounds, rows) in bounds.as_chunks_mut().0.iter_mut().zip(rows.as_chunks::<8>().0) {
-            let gaps =
-                i16x8::transpose(from_fn(|port| self.gaps(rows[port]))).into_iter().fold(i16x8::ZERO, i16x8::max);
+            let gaps = i16x8::transpose(from_fn(|entrance| self.gaps(rows[entrance])))
+                .into_iter()
+                .fold(i16x8::ZERO, i16x8::max);
             *bounds = (f32x8::from_i32x8(i32x8::from_i16x8(gaps)) * self.unit).to_array();
         }
         bounds

@@ -1,17 +1,17 @@
-//! Measures the [`Landmarks`], in slices: a survey from each in turn, and then every floor from the rims around it.
+//! Measures the [`Landmarks`], in slices: a cluster search from each in turn, and then every floor from the borders around it.
 //!
 //! A way that opens meanwhile spoils the work, and whoever hears of one must drop it.
 
 use wide::f32x4;
 
+use super::cluster_search::ClusterState;
 use super::landmarks::{FAR, LANES, Landmarks};
-use super::survey::Station;
-use super::{Guide, Survey};
+use super::{ClusterHeuristic, ClusterSearch};
 use crate::level::{Node, Pace};
-use crate::links::square::spread::{Bundle, Costs, lesser, row_bit};
-use crate::links::square::{LOAD_WORK, Plane, place_of_slot, rim};
+use crate::links::cluster::spread::{Bundle, Costs, lesser, row_bit};
+use crate::links::cluster::{LOAD_WORK, Plane, border, place_of_slot};
 use crate::links::{Flow, Links, Travel};
-use crate::search::crow::Crow;
+use crate::search::distance_heuristic::DistanceHeuristic;
 use crate::search::sheet_map::SheetMap;
 use crate::search::{Region, Regions};
 use crate::{Budget, Progress, Result};
@@ -20,10 +20,10 @@ use crate::{Budget, Progress, Result};
 const MAX_REGIONS: usize = 64;
 const LEAST_FLOORS: usize = 64;
 
-/// Work units for looking at a square's rim for a landmark's site.
+/// Work units for looking at a cluster's border for a landmark's site.
 const SITE_WORK: usize = 8;
 
-/// Where the next landmark of a region goes: the port that is farthest from those before it.
+/// Where the next landmark of a region goes: the entrance that is farthest from those before it.
 struct Site {
     region: Region,
     node: Node,
@@ -34,7 +34,7 @@ struct Site {
 enum Stage {
     /// So many regions have been seen to.
     Surveying(usize),
-    /// So many of the last survey's stations have been looked at.
+    /// So many of the last cluster search's cluster states have been looked at.
     Siting(usize),
     /// So many sheets have their pages.
     Writing(usize),
@@ -42,9 +42,9 @@ enum Stage {
 
 pub(crate) struct Builder {
     stage: Stage,
-    survey: Survey,
-    /// What the finished surveys found.
-    lanes: Vec<SheetMap<Station>>,
+    cluster_search: ClusterSearch,
+    /// What the finished cluster searches found.
+    lanes: Vec<SheetMap<ClusterState>>,
     /// Largest region first.
     sites: Vec<Site>,
     pace: Pace,
@@ -62,11 +62,11 @@ impl Builder {
             node: extent.first,
             distance: 0.0,
         });
-        let mut survey = Survey::default();
-        survey.start(Travel::at(Flow::Either, pace), Crow::default(), None);
+        let mut cluster_search = ClusterSearch::default();
+        cluster_search.start(Travel::at(Flow::Either, pace), DistanceHeuristic::default(), None);
         Self {
             stage: Stage::Surveying(0),
-            survey,
+            cluster_search,
             lanes: Vec::new(),
             sites: sites.collect(),
             pace,
@@ -85,13 +85,13 @@ impl Builder {
         self.lanes.iter_mut().try_for_each(|lane| lane.cover(links.sheet_count()))?;
         while !budget.is_spent() {
             self.stage = match self.stage {
-                Stage::Surveying(seeded) => self.survey(links, landmarks, seeded, budget)?,
+                Stage::Surveying(seeded) => self.cluster_search(links, landmarks, seeded, budget)?,
                 Stage::Siting(_) if self.lanes.len() == LANES => {
                     let widest = self.farthest + 32.0 * links.rules.rough_step(links.least_factor);
                     landmarks.close(widest / f32::from(FAR), self.slack, self.pace);
                     Stage::Writing(0)
                 }
-                Stage::Siting(station) => self.look_for_sites(regions, station, budget),
+                Stage::Siting(state) => self.look_for_sites(regions, state, budget),
                 Stage::Writing(sheet) if sheet < links.sheet_count() => {
                     self.write(links, landmarks, sheet, budget)?;
                     Stage::Writing(sheet + 1)
@@ -106,61 +106,70 @@ impl Builder {
     }
 
     /// Goes on from the landmark of each region that no larger one's has reached.
-    fn survey(&mut self, links: &Links, landmarks: &Landmarks, seeded: usize, budget: &mut Budget) -> Result<Stage> {
-        self.survey.cover(links.sheet_count())?;
-        if self.survey.horizon() < f32::INFINITY {
-            self.farthest = self.farthest.max(self.survey.horizon());
-            self.survey.advance(links, landmarks, budget)?;
-            self.slack = self.slack.max(self.survey.crossing.slack);
+    fn cluster_search(
+        &mut self,
+        links: &Links,
+        landmarks: &Landmarks,
+        seeded: usize,
+        budget: &mut Budget,
+    ) -> Result<Stage> {
+        self.cluster_search.cover(links.sheet_count())?;
+        if self.cluster_search.horizon() < f32::INFINITY {
+            self.farthest = self.farthest.max(self.cluster_search.horizon());
+            self.cluster_search.advance(links, landmarks, budget)?;
+            self.slack = self.slack.max(self.cluster_search.crossing.slack);
             return Ok(Stage::Surveying(seeded));
         }
         let Some(site) = self.sites.get_mut(seeded) else {
-            self.lanes.push(std::mem::take(&mut self.survey.stations));
-            self.survey.clear();
+            self.lanes.push(std::mem::take(&mut self.cluster_search.states));
+            self.cluster_search.clear();
             return Ok(Stage::Siting(0));
         };
         site.distance = 0.0;
-        if Guide::least_from(links, &mut self.survey, &[site.node], budget) == f32::INFINITY {
-            self.survey.set_out_from(links, landmarks, site.node);
+        if ClusterHeuristic::least_from(links, &mut self.cluster_search, &[site.node], budget) == f32::INFINITY {
+            self.cluster_search.set_out_from(links, landmarks, site.node);
         }
         Ok(Stage::Surveying(seeded + 1))
     }
 
-    fn look_for_sites(&mut self, regions: &Regions, station: usize, budget: &mut Budget) -> Stage {
-        let Some(last) = self.lanes.last().filter(|last| station < last.len()) else { return Stage::Surveying(0) };
-        let (sheet, mut nearest) = (last.sheet_at(station), last[station].arrivals.costs);
-        for Station { arrivals, .. } in self.lanes.iter().filter_map(|lane| lane.get(sheet)) {
+    fn look_for_sites(&mut self, regions: &Regions, state: usize, budget: &mut Budget) -> Stage {
+        let Some(last) = self.lanes.last().filter(|last| state < last.len()) else { return Stage::Surveying(0) };
+        let (sheet, mut nearest) = (last.sheet_at(state), last[state].arrivals.costs);
+        for ClusterState { arrivals, .. } in self.lanes.iter().filter_map(|lane| lane.get(sheet)) {
             nearest.iter_mut().zip(&arrivals.costs).for_each(|(nearest, &cost)| *nearest = lesser(*nearest, cost));
         }
-        let ports = rim::own_ports().map(|(port, slot)| (nearest[port], Node::new(sheet as u32, slot)));
-        if let Some((distance, node)) = ports.filter(|port| port.0.is_finite()).max_by_key(|port| port.0.to_bits())
+        let entrances =
+            border::own_entrances().map(|(entrance, slot)| (nearest[entrance], Node::new(sheet as u32, slot)));
+        if let Some((distance, node)) =
+            entrances.filter(|entrance| entrance.0.is_finite()).max_by_key(|entrance| entrance.0.to_bits())
             && let region = regions.of(node)
             && let Some(site) =
                 self.sites.iter_mut().find(|site| Some(site.region) == region && distance > site.distance)
         {
-            (site.node, site.distance) = (node, distance);
+            site.node = node;
+            site.distance = distance;
         }
         budget.spend(SITE_WORK);
-        Stage::Siting(station + 1)
+        Stage::Siting(state + 1)
     }
 
     fn write(&mut self, links: &Links, landmarks: &mut Landmarks, sheet: usize, budget: &mut Budget) -> Result<()> {
         let mut plane: Plane<Bundle<{ LANES / 4 }>> = [[f32x4::INFINITY; _]; _];
         let mut rows = 0;
-        for (lane, station) in
-            self.lanes.iter().enumerate().filter_map(|(lane, stations)| Some((lane, stations.get(sheet)?)))
+        for (lane, state) in self.lanes.iter().enumerate().filter_map(|(lane, states)| Some((lane, states.get(sheet)?)))
         {
-            for (at, cost) in station.arrivals.places() {
+            for (at, cost) in state.arrivals.places() {
                 let own = &mut plane[at][lane / 4].as_mut_array()[lane % 4];
-                (*own, rows) = (lesser(*own, cost), rows | row_bit(at));
+                *own = lesser(*own, cost);
+                rows = rows | row_bit(at);
             }
         }
-        self.survey.load(links, sheet);
-        budget.spend(2 * (LOAD_WORK + plane.spread(&self.survey.square, rows)));
+        self.cluster_search.load(links, sheet);
+        budget.spend(2 * (LOAD_WORK + plane.spread(&self.cluster_search.cluster, rows)));
         landmarks.write(links, sheet, |slot| plane[place_of_slot(slot)])
     }
 
     pub fn bytes(&self) -> usize {
-        self.survey.bytes() + self.lanes.iter().map(SheetMap::bytes).sum::<usize>()
+        self.cluster_search.bytes() + self.lanes.iter().map(SheetMap::bytes).sum::<usize>()
     }
 }

@@ -1,10 +1,10 @@
-//! Keeps the [tables](crate::links::square::Table) of one class's squares measured, in slices.
+//! Keeps the [tables](crate::links::cluster::Table) of one class's clusters measured, in slices.
 
 use std::collections::VecDeque;
 
 use crate::level::Node;
 use crate::links::Links;
-use crate::links::square::Workshop;
+use crate::links::cluster::Workshop;
 use crate::memory::{TryGrow, TryRoom, probe_batch};
 use crate::{Budget, Progress, Result};
 
@@ -26,7 +26,7 @@ impl Tables {
     }
 
     pub fn spoil(&mut self, links: &Links, changed: Node) -> Result<()> {
-        for sheet in links.squares_of(changed) {
+        for sheet in links.clusters_of(changed) {
             if self.is_spoilt.get(sheet) == Some(&false) {
                 self.spoilt.make_room(1)?;
                 self.is_spoilt[sheet] = true;

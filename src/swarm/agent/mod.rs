@@ -54,7 +54,7 @@ const RADIUS_OF_A_SQUARE: f64 = 0.3;
 /// The radius of agents that have none of their own.
 pub(crate) fn usual_radius(links: &Links) -> f32 {
     let of_a_square = || ((RADIUS_OF_A_SQUARE * square_width(links)) as f32).max(LEAST_RADIUS);
-    links.gauge.map_or_else(of_a_square, |gauge| gauge.body.radius)
+    links.body.map_or_else(of_a_square, |body| body.in_world.radius)
 }
 
 fn square_width(links: &Links) -> f64 {
@@ -63,7 +63,7 @@ fn square_width(links: &Links) -> f64 {
 
 pub(crate) fn check_radius(radius: f32, links: &Links) -> Result<()> {
     check::within("radius", radius, LEAST_RADIUS..=f32::MAX)?;
-    if let Some(own) = links.gauge.map(|gauge| gauge.body.radius) {
+    if let Some(own) = links.body.map(|body| body.in_world.radius) {
         ensure!(radius <= own, "radius is {radius:?}, but the group's mover has a body of radius {own:?}");
         return Ok(());
     }

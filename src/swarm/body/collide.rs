@@ -158,7 +158,8 @@ mod tests {
             limits.reset(1.0);
             lines.iter().for_each(|&(toward, room)| limits.add(toward, room));
             let offset = limits.resolve(wanted);
-            assert!(offset.length() < 1.001 && lines.iter().all(|&(toward, room)| offset.dot(toward) < room + 1e-3));
+            assert!(offset.length() < 1.001);
+            assert!(lines.iter().all(|&(toward, room)| offset.dot(toward) < room + 1e-3));
             if let [(toward, room)] = lines[..] {
                 assert!(offset.distance(wanted - toward * (wanted.dot(toward) - room).max(0.0)) < 1e-5);
             }

@@ -43,7 +43,7 @@ pub(crate) fn find(agent: &mut Agent, grid: &Grid, links: &Links, half: Half) {
 
 /// Whether any of the ground that its body needs has yet to be loaded.
 fn awaits_ground(agent: &Agent, grid: &Grid, links: &Links) -> bool {
-    let margin = links.class.size / 2 + i32::from(links.gauge.is_some());
+    let margin = links.class.size / 2 + i32::from(links.body.is_some());
     Rect::of(agent.spot.column()).grown(margin).columns().any(|column| grid.awaits_ground(column))
 }
 

@@ -19,8 +19,8 @@ pub(crate) fn add_limits(agent: &Agent, links: &Links, half: Half, limits: &mut 
         return;
     }
     // A wide mover's links already keep all but one cell's width of it clear. Its middle stays off the very edge.
-    let kept_clear = match &links.gauge {
-        Some(gauge) => gauge.body.radius - half.cell() / 2.0,
+    let kept_clear = match &links.body {
+        Some(body) => body.in_world.radius - half.cell() / 2.0,
         None => (links.class.size - 1) as f32 * half.cell() / 2.0,
     };
     let radius = agent.radius - kept_clear;

@@ -122,7 +122,7 @@ impl Scene<'_> {
     fn mark(&self, costs: &mut Pages<u8>, class: Class, spot: Spot, height: Height, radius: f32) -> Result<()> {
         let Some([min, max]) = self.grid.bounds() else { return Ok(()) };
         let half = Half::of(self.grid.rules().cell_size);
-        let ground = self.grid.plain_network();
+        let ground = self.grid.plain_nav_graph();
         let touching = radius + class.size as f32 * half.cell() / 2.0;
         let middle = spot.in_cells(half);
         let around = Rect::of(Column::under(DVec3::new(middle.x, 0.0, middle.y)))

@@ -92,7 +92,7 @@ impl Group {
         let class = class_of(grid, &options.mover)?;
         let options = options.checked()?;
         grid.keep_ready(class)?;
-        let width = 2.0 * usual_radius(&grid.network(class)?.links);
+        let width = 2.0 * usual_radius(&grid.nav_graph(class)?.links);
         Ok(Self { options, class, width, target_points: Vec::new(), targets: Vec::new(), is_stirred: false })
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::group::Groups;
 use crate::arena::slot_of;
-use crate::grid::Network;
+use crate::grid::NavGraph;
 use crate::level::Pace;
 use crate::links::Links;
 use crate::memory::TryGrow;
@@ -13,20 +13,20 @@ use crate::{Grid, Result};
 
 /// By the slot of the group. The grid cannot be edited until they are let go of.
 #[derive(Default)]
-pub(crate) struct GroupLinks(Vec<Option<(Arc<Network>, Pace)>>);
+pub(crate) struct GroupLinks(Vec<Option<(Arc<NavGraph>, Pace)>>);
 
 impl GroupLinks {
     pub fn hold(&mut self, grid: &Grid, groups: &Groups) -> Result<()> {
         self.0.grow_to(groups.arena.slot_count(), None)?;
         for (id, group) in groups.arena.iter() {
             let pace = grid.rules().pace(group.options.mover.speed);
-            self.0[slot_of(id)] = Some((grid.network(group.class)?, pace));
+            self.0[slot_of(id)] = Some((grid.nav_graph(group.class)?, pace));
         }
         Ok(())
     }
 
     pub fn has_fast_ground(&self) -> bool {
-        self.0.iter().flatten().any(|(network, _)| network.links.least_factor < 1.0)
+        self.0.iter().flatten().any(|(nav_graph, _)| nav_graph.links.least_factor < 1.0)
     }
 
     pub fn let_go(&mut self) {
@@ -40,6 +40,6 @@ impl GroupLinks {
 
     #[inline]
     pub fn in_slot(&self, slot: usize) -> Option<(&Links, Pace)> {
-        self.0.get(slot)?.as_ref().map(|(network, pace)| (&network.links, *pace))
+        self.0.get(slot)?.as_ref().map(|(nav_graph, pace)| (&nav_graph.links, *pace))
     }
 }

@@ -92,7 +92,8 @@ impl Journey {
     /// Its agent will ask for another, and march with no party.
     pub fn lose_route(&mut self) {
         self.corners.clear();
-        (self.target, self.is_planned) = (None, false);
+        self.target = None;
+        self.is_planned = false;
         self.post.iter_mut().for_each(|post| post.party = None);
     }
 
@@ -173,7 +174,8 @@ impl Journeys {
     pub fn move_post(&mut self, agent: &mut Agent, point: DVec3, target: Option<Target>, group: &Group, half: Half) {
         match (self.by_slot.get_mut(&agent.slot).filter(|journey| journey.marches_with().is_some()), target) {
             (Some(journey), Some(target)) => {
-                (journey.point, journey.target) = (point, Some(target));
+                journey.point = point;
+                journey.target = Some(target);
                 agent.goal = Goal::on_floor(target.node);
             }
             (Some(_), None) => {}
@@ -188,11 +190,15 @@ impl Journeys {
         if marches || !agent.has_journey() || agent.mode != Mode::Going {
             journey.corners.clear();
         }
-        (journey.point, journey.target, journey.post) = (point, target, Some(post));
-        (journey.is_planned, journey.lane) = (marches, None);
+        journey.point = point;
+        journey.target = target;
+        journey.post = Some(post);
+        journey.is_planned = marches;
+        journey.lane = None;
         agent.goal = target.map_or(Goal::Unplanned, |target| Goal::on_floor(target.node));
         agent.flags -= Flags::CUT_OFF | Flags::SETTLED | Flags::DETOUR | Flags::WIDE;
-        (agent.timers.aim, agent.timers.rested) = (0, 0);
+        agent.timers.aim = 0;
+        agent.timers.rested = 0;
         if !marches {
             self.enqueue(agent.slot, Lane::Ordered);
         }
@@ -203,10 +209,12 @@ impl Journeys {
         let flat = agent.spot.anchor(links.class, Half::of(links.rules.cell_size));
         let Agent { node, height, .. } = *agent;
         let mut journey = Journey { point: DVec3::new(flat.x, cells_of(height), flat.y), ..Journey::default() };
-        (agent.goal, agent.waypoint) = (Goal::Unplanned, 0);
+        agent.goal = Goal::Unplanned;
+        agent.waypoint = 0;
         agent.flags -= Flags::CUT_OFF | Flags::AWAITS_GROUND;
         if agent.is_afoot() && self.shortfall.allows(journey.corners.try_push(Corner::walked_to(node))) {
-            (journey.target, journey.is_planned) = (Some(Target::of(agent)), true);
+            journey.target = Some(Target::of(agent));
+            journey.is_planned = true;
             journey.measure_bounds(links);
             agent.goal = Goal::on_floor(node);
             agent.start_over(Mode::Arrived);

@@ -34,9 +34,9 @@ impl Parties {
     /// Moves the sources that an edit has built over to the nearest floors.
     pub fn catch_up(&mut self, grid: &Grid) -> Result<()> {
         for party in self.0.values_mut() {
-            let links = &grid.network(class_of(grid, &party.mover)?)?.links;
+            let links = &grid.nav_graph(class_of(grid, &party.mover)?)?.links;
             for source in party.sources.iter_mut().filter(|source| !links.way(**source).stands()) {
-                let ground = grid.plain_network().links.point(*source);
+                let ground = grid.plain_nav_graph().links.point(*source);
                 *source = Target::under(ground, grid, links).map_or(*source, |target| target.node);
             }
         }

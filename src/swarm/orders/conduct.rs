@@ -29,7 +29,9 @@ impl Swarm {
     pub(super) fn conduct(&mut self, grid: &Grid, links: &GroupLinks, id: OrderId, beats: u8) -> Result<()> {
         let Self { orders, groups, crowd, journeys, parties, fields, events, .. } = self;
         let order = orders.arena.get_mut(id.0)?;
-        let (duties, exchange, relieved) = (&mut orders.duties, &mut orders.exchange, &mut orders.relieved);
+        let duties = &mut orders.duties;
+        let exchange = &mut orders.exchange;
+        let relieved = &mut orders.relieved;
         let outcome = Staff {
             grid,
             links,

@@ -15,7 +15,9 @@ const MOST_ROUNDS: usize = 8;
 /// For each start, the index of its slot. There are as many of either.
 pub(super) fn deal(starts: &[DVec2], slots: &[DVec2]) -> Result<Vec<usize>> {
     let indexes = || try_collect(0..starts.len());
-    let (mut takers, mut taken, mut dealt) = (indexes()?, indexes()?, indexes()?);
+    let mut takers = indexes()?;
+    let mut taken = indexes()?;
+    let mut dealt = indexes()?;
     pair_up((starts, &mut takers), (slots, &mut taken));
     takers.into_iter().zip(taken).for_each(|(taker, slot)| dealt[taker] = slot);
     Ok(dealt)
@@ -37,8 +39,8 @@ fn pair_up((starts, takers): (&[DVec2], &mut [usize]), (slots, taken): (&[DVec2]
         return swap_pairs((starts, takers), (slots, taken));
     }
     let half = takers.len() / 2;
-    let ((first_takers, last_takers), (first_taken, last_taken)) =
-        (takers.split_at_mut(half), taken.split_at_mut(half));
+    let (first_takers, last_takers) = takers.split_at_mut(half);
+    let (first_taken, last_taken) = taken.split_at_mut(half);
     pair_up((starts, first_takers), (slots, first_taken));
     pair_up((starts, last_takers), (slots, last_taken));
 }

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::dealing::deal;
 use super::layout::Recruit;
-use crate::grid::Network;
+use crate::grid::NavGraph;
 use crate::level::{CELL_COST, Class, Cost, Node};
 use crate::links::{Flow, Links, Travel, Via};
 use crate::memory::{Shortfall, TryGrow, TryRoom, try_collect};
@@ -113,7 +113,7 @@ impl Taken {
 
 /// The floors of one class around the middle, by the length of the walk. It looks no farther than it is asked to.
 struct Ground {
-    network: Arc<Network>,
+    nav_graph: Arc<NavGraph>,
     middle: Node,
     most: usize,
     lengths: FxHashMap<Node, Cost>,
@@ -126,14 +126,14 @@ struct Ground {
 
 impl Ground {
     fn around(grid: &Grid, class: Class, place: DVec3, most: usize) -> Result<Option<Self>> {
-        let network = grid.network(class)?;
-        let Some(middle) = Target::around(place, grid, &network.links).map(|target| target.node) else {
+        let nav_graph = grid.nav_graph(class)?;
+        let Some(middle) = Target::around(place, grid, &nav_graph.links).map(|target| target.node) else {
             return Ok(None);
         };
-        let open = BinaryHeap::from([Reverse((0, network.links.cell(middle), middle))]);
+        let open = BinaryHeap::from([Reverse((0, nav_graph.links.cell(middle), middle))]);
         let lengths = FxHashMap::from_iter([(middle, 0)]);
         Ok(Some(Self {
-            network,
+            nav_graph,
             middle,
             most,
             lengths,
@@ -146,7 +146,7 @@ impl Ground {
 
     /// Takes the next floor, unless it is farther than `limit`.
     fn spread(&mut self, limit: Cost) -> Option<()> {
-        let links = &self.network.links;
+        let links = &self.nav_graph.links;
         self.open.peek().filter(|next| next.0.0 <= limit && self.nearest_first.len() < self.most)?;
         let Reverse((length, _, node)) = self.open.pop()?;
         if length == self.lengths[&node] {
@@ -170,13 +170,13 @@ impl Ground {
             self.spread(Cost::MAX)?;
         }
         self.offered += 1;
-        Some(self.network.links.point(self.nearest_first[self.offered - 1]))
+        Some(self.nav_graph.links.point(self.nearest_first[self.offered - 1]))
     }
 
     /// The slot for a body whose middle is wanted at `point`, if that will do.
     fn slot_at(&mut self, grid: &Grid, point: DVec2) -> Option<DVec3> {
-        let network = self.network.clone();
-        let links = &network.links;
+        let nav_graph = self.nav_graph.clone();
+        let links = &nav_graph.links;
         let column = Column::under((point - links.class.center_offset()).extend(0.0).xzy());
         let mut floors: SmallVec<[Node; 2]> = grid.nodes_in(links, column).collect();
         floors.sort_by_key(|&node| ((links.height(node) - links.height(self.middle)).abs(), links.height(node)));

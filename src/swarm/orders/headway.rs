@@ -65,7 +65,8 @@ impl Staff<'_> {
         }
         if agent.mode == Mode::Stranded && !member.marches {
             // A field, unlike a route, leads as near as one can get.
-            (member.marches, member.status) = (true, Status::Unsent);
+            member.marches = true;
+            member.status = Status::Unsent;
             return;
         }
         // A leader may move on, or come back within reach.
@@ -90,7 +91,8 @@ impl Staff<'_> {
         let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
         let is_going_round = distance > GOOD_ENOUGH && distance > member.nearest + ALMOST_THERE;
         if distance < member.nearest - HEADWAY || is_going_round {
-            (member.nearest, member.in_vain) = (distance, 0);
+            member.nearest = distance;
+            member.in_vain = 0;
         } else if distance < ALMOST_THERE || agent.is(Flags::BLOCKED | Flags::HELD_UP) {
             member.in_vain = member.in_vain.saturating_add(beats);
         }
@@ -102,7 +104,8 @@ impl Staff<'_> {
             member.status = Status::Unsent;
             self.order.stops[self.order.leg].slots[place] = middle_in_cells(agent, self.grid);
         } else {
-            (agent.timers.stalled, member.in_vain) = (u8::MAX, PATIENCE);
+            agent.timers.stalled = u8::MAX;
+            member.in_vain = PATIENCE;
         }
     }
 

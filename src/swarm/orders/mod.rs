@@ -184,7 +184,8 @@ impl Swarm {
                 try_collect(offsets.iter().map(on_a_plain))?
             };
             for (recruit, slot) in recruits.iter_mut().zip(&slots) {
-                (recruit.start, recruit.looks) = (slot.xz() * cell, facing);
+                recruit.start = slot.xz() * cell;
+                recruit.looks = facing;
             }
             let unfitted = (!is_loaded).then_some(Unfitted { place, spacing: options.spacing });
             stops.push(Stop { facing: Some(facing.as_vec2()), slots, unfitted });

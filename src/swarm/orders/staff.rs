@@ -120,7 +120,9 @@ impl Staff<'_> {
         agent.flags -= Flags::ALERT;
         agent.flags.set(Flags::SLOTTED, !self.order.is_a_heap && is_loaded);
         let member = &mut self.order.members[place];
-        (member.status, member.nearest, member.in_vain) = (Status::Going, f32::MAX, 0);
+        member.status = Status::Going;
+        member.nearest = f32::MAX;
+        member.in_vain = 0;
         Ok(())
     }
 
@@ -161,7 +163,7 @@ impl Staff<'_> {
     fn lead_parties(&mut self, then: impl Fn(&mut Fields, FieldSlot)) -> Result<()> {
         for id in self.order.parties.clone() {
             let class = class_of(self.grid, &self.parties.0.get(id)?.mover)?;
-            self.lead_party(id, &self.grid.network(class)?.links)?;
+            self.lead_party(id, &self.grid.nav_graph(class)?.links)?;
             then(self.fields, FieldSlot::of_party(slot_of(id) as PartySlot));
         }
         Ok(())

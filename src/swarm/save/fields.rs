@@ -166,7 +166,9 @@ fn save_field(field: &FlowField, writer: &mut Writer) -> Result<()> {
 fn load_field(reader: &mut Reader, floors: &Floors) -> Result<FlowField> {
     let (sources, flees, exact_below, mover, outset): FieldRecord = reader.take()?;
     let mut field = FlowField::default();
-    (field.sources, field.flees, field.exact_below) = (floors.nodes(sources)?, flees, exact_below);
+    field.sources = floors.nodes(sources)?;
+    field.flees = flees;
+    field.exact_below = exact_below;
     field.mover = mover.load()?;
     field.outset = floors.nodes(outset.into_iter().flatten().collect())?.try_into().ok();
     reader.each(|(sheet, records): PageRecord| {
@@ -202,9 +204,12 @@ impl UpkeepRecord {
 
     fn load(self, floors: &Floors) -> Result<Upkeep> {
         let mut upkeep = Upkeep::default();
-        (upkeep.call, upkeep.answers) = (numbered(self.call, &CALLS)?, numbered(self.answers, &CALLS)?);
-        (upkeep.is_doubtful, upkeep.builds_trusted) = (self.is_doubtful, self.builds_trusted);
-        (upkeep.last_work, upkeep.credit) = (load_count(self.last_work)?, load_count(self.credit)?);
+        upkeep.call = numbered(self.call, &CALLS)?;
+        upkeep.answers = numbered(self.answers, &CALLS)?;
+        upkeep.is_doubtful = self.is_doubtful;
+        upkeep.builds_trusted = self.builds_trusted;
+        upkeep.last_work = load_count(self.last_work)?;
+        upkeep.credit = load_count(self.credit)?;
         self.build.map_or(Ok(()), |build| build.load(&mut upkeep.build, floors)).map(|()| upkeep)
     }
 }
@@ -249,13 +254,16 @@ impl BuildRecord {
         let Self { rings, doubts, .. } = self;
         let (free_floors, margin) = (load_count(self.free_floors)?, load_cost(self.margin)?);
         build.plan = Plan { mover: self.mover.load()?, free_floors, margin, rings, doubts };
-        (build.front.horizon, build.front.reached) = (load_cost(self.horizon)?, load_count(self.reached)?);
+        build.front.horizon = load_cost(self.horizon)?;
+        build.front.reached = load_count(self.reached)?;
         build.wanted = floors.nodes(self.wanted)?;
         build.unsettled = self.unsettled.min(build.wanted.len() as u64) as usize;
         let range = self.range.items()?;
         build.range.tiles.make_room(range.len())?;
         build.range.tiles.extend(range.into_iter().map(|(x, z)| Tile { x, z }));
-        (build.is_confined, build.ends_at, build.work) = (self.is_confined, self.ends_at, load_count(self.work)?);
+        build.is_confined = self.is_confined;
+        build.ends_at = self.ends_at;
+        build.work = load_count(self.work)?;
         Ok(())
     }
 }

@@ -220,8 +220,12 @@ fn load_event(
     ((agent, user_data, kind, edge), (target, order, breakable), launch): (EventRecord, SubjectRecord, LaunchRecord),
 ) -> Result<SwarmEvent> {
     let kind = numbered(kind, &EVENT_KINDS)?;
-    let (link, order, breakable) = (edge.map(FeatureId), order.map(OrderId), breakable.map(FeatureId));
-    let (helper_edge, gait, launch) = (link.filter(|id| !id.is_a_leap()), Gait::by(link), load_vector(launch)?);
+    let link = edge.map(FeatureId);
+    let order = order.map(OrderId);
+    let breakable = breakable.map(FeatureId);
+    let helper_edge = link.filter(|id| !id.is_a_leap());
+    let gait = Gait::by(link);
+    let launch = load_vector(launch)?;
     Ok(SwarmEvent { kind, agent: AgentId(agent), user_data, helper_edge, target, order, breakable, gait, launch })
 }
 

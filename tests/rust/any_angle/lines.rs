@@ -12,13 +12,14 @@ fn on_flat_ground_the_body_fits_and_the_length_is_about_the_true_shortest() {
         for trip in 0..60 {
             let ends = [yard.floor(), yard.floor()];
             let [from, to] = ends.map(|[x, z]| at(x, z));
-            let (by_cells, found) =
-                (time(&yard.grid, from, to), find(&yard.grid, Ends::Between(from, to), &Mover::default(), any_angle()));
+            let by_cells = time(&yard.grid, from, to);
+            let found = find(&yard.grid, Ends::Between(from, to), &Mover::default(), any_angle());
             assert_eq!(found.is_ok(), by_cells.is_ok(), "seed {seed}");
             let (Ok(route), Ok(by_cells)) = (found, by_cells) else { continue };
             let (points, seconds) = (positions(&route), route.seconds().get());
             assert!(samples(&points, 0.1).all(|point| yard.fits(point, 0.499)), "seed {seed}: {points:?}");
-            assert!(is_close(seconds, length(&points)) && seconds <= by_cells.get() + 1e-4, "seed {seed}: {points:?}");
+            assert!(is_close(seconds, length(&points)), "seed {seed}: {points:?}");
+            assert!(seconds <= by_cells.get() + 1e-4, "seed {seed}: {points:?}");
             for bend in points.windows(3).filter(|bend| (bend[1] - bend[0]).angle_between(bend[2] - bend[1]) > 0.02) {
                 let shortcut = [bend[1].move_towards(bend[0], 0.9), bend[1].move_towards(bend[2], 0.9)];
                 assert!(!samples(&shortcut, 0.01).all(|point| yard.fits(point, 0.5)), "seed {seed}: {bend:?} is slack");
@@ -29,7 +30,8 @@ fn on_flat_ground_the_body_fits_and_the_length_is_about_the_true_shortest() {
             }
         }
     }
-    assert!(excesses.len() > 100 && excesses.iter().all(|&excess| excess > -1e-5));
+    assert!(excesses.len() > 100);
+    assert!(excesses.iter().all(|&excess| excess > -1e-5));
     assert!(excesses.iter().sum::<f64>() < 0.002 * excesses.len() as f64, "{excesses:?}");
 }
 
@@ -69,7 +71,8 @@ fn a_swell_is_no_bend_but_takes_its_time() {
     let route = line(&hills(), ends[0], ends[1]);
     let over_the_ground = length(&samples(&ends, 0.05).map(on_the_hills).collect::<Vec<_>>());
     assert_eq!(positions(&route), ends);
-    assert!((route.seconds().get() - over_the_ground).abs() < 0.02 && over_the_ground > length(&ends) + 0.5);
+    assert!((route.seconds().get() - over_the_ground).abs() < 0.02);
+    assert!(over_the_ground > length(&ends) + 0.5);
 }
 
 #[test]
@@ -78,7 +81,8 @@ fn it_bends_where_the_cost_changes_as_light_does() {
     let route = line(&grid, at(0, 0), at(79, 79));
     let by = |z: f64| 39.5_f64.hypot(z) + 3.0 * 39.5_f64.hypot(79.0 - z);
     let least = (0..790).map(|z| by(f64::from(z) / 10.0)).fold(f64::MAX, f64::min);
-    assert!(route.points().len() == 3 && (route.seconds().get() / least - 1.0).abs() < 0.01, "{route:?} {least}");
+    assert!(route.points().len() == 3, "{route:?} {least}");
+    assert!((route.seconds().get() / least - 1.0).abs() < 0.01, "{route:?} {least}");
 }
 
 #[test]

@@ -53,8 +53,9 @@ struct Yard {
 impl Yard {
     fn new(seed: u64) -> Self {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
-        let (width, depth, specks) =
-            (rng.random_range(20..150), rng.random_range(20..90), [0.0, 0.0, 0.02, 0.2][seed as usize % 4]);
+        let width = rng.random_range(20..150);
+        let depth = rng.random_range(20..90);
+        let specks = [0.0, 0.0, 0.02, 0.2][seed as usize % 4];
         let mut is_open: Vec<bool> = (0..width * depth).map(|_| !rng.random_bool(specks)).collect();
         for _ in 0..width * depth / 250 {
             let [x, z, wide, deep] = [width, depth, 12, 12].map(|most| rng.random_range(0..most));

@@ -20,17 +20,16 @@ fn a_ray_and_a_slide_stop_where_the_body_meets_a_wall() {
             let end = hit.map_or(to, |hit| hit.position);
             assert!(samples(&[from, end], 0.05).all(|point| yard.fits(point, 0.499)), "seed {seed}: {from} to {to}");
             let slid = scout.slide(from, to).unwrap();
-            assert!(
-                yard.fits(slid, 0.499) && slid.distance(to) <= end.distance(to) + 1e-3,
-                "seed {seed}: {from} to {to}"
-            );
+            assert!(yard.fits(slid, 0.499), "seed {seed}: {from} to {to}");
+            assert!(slid.distance(to) <= end.distance(to) + 1e-3, "seed {seed}: {from} to {to}");
             let Some(Hit { position, normal, distance, .. }) = hit else { continue };
+            assert!(position.distance(from + way * distance) < 1e-3, "seed {seed}: {hit:?}");
             assert!(
-                position.distance(from + way * distance) < 1e-3
-                    && [0.0003, 0.002, 0.05].iter().any(|&on| !yard.fits(position + way * on, 0.5)),
+                [0.0003, 0.002, 0.05].iter().any(|&on| !yard.fits(position + way * on, 0.5)),
                 "seed {seed}: {hit:?}"
             );
-            assert!(normal.dot(way) < 0.0 && !yard.fits(position - normal * 0.01, 0.5001), "seed {seed}: {hit:?}");
+            assert!(normal.dot(way) < 0.0, "seed {seed}: {hit:?}");
+            assert!(!yard.fits(position - normal * 0.01, 0.5001), "seed {seed}: {hit:?}");
             hits += 1;
         }
     }
@@ -56,13 +55,15 @@ fn a_body_slides_along_a_wall_at_any_angle_and_is_told_its_normal() {
             position = scout.slide(position, position + along * 0.06 - normal * 0.03).unwrap();
             assert!(position.dot(normal) > 0.39, "{angle}: {position}");
         }
-        assert!(position.dot(along) > 3.0 && position.dot(normal) < 0.7, "{angle}: {position}");
+        assert!(position.dot(along) > 3.0, "{angle}: {position}");
+        assert!(position.dot(normal) < 0.7, "{angle}: {position}");
         for start in (-20..20).map(|n| normal * 3.0 + along * n as f32 * 0.13) {
             let [ray, wall] = [scout.cast_ray(start, start - normal * 5.0), scout.nearest_wall(start, 5.0)]
                 .map(|hit| hit.unwrap().unwrap());
             assert!(ray.normal.dot(normal) > 0.999, "{angle}: {ray:?}");
             for hit in [ray, wall] {
-                assert!(hit.normal.dot(normal) > 0.93 && (2.25..2.61).contains(&hit.distance), "{angle}: {hit:?}");
+                assert!(hit.normal.dot(normal) > 0.93, "{angle}: {hit:?}");
+                assert!((2.25..2.61).contains(&hit.distance), "{angle}: {hit:?}");
             }
         }
     }
@@ -74,16 +75,14 @@ fn the_nearest_wall_and_the_nearest_point_are_those_of_a_look_at_every_cell() {
         let mut yard = Yard::new(seed);
         let cells: Vec<_> = (-1..=yard.width).flat_map(|x| (-1..91).map(move |z| (x, z))).collect();
         for _ in 0..40 {
-            let (position, far) =
-                (yard.spot(), yard.spot() + heading(&mut yard.rng) * yard.rng.random_range(0.0_f32..7.0).exp());
+            let position = yard.spot();
+            let far = yard.spot() + heading(&mut yard.rng) * yard.rng.random_range(0.0_f32..7.0).exp();
             let scout = yard.grid.scout(&Mover::default()).unwrap();
             let gap = |&(x, z): &(i32, i32)| ((at(x, z) - position).abs() - 1.0).max(Vec3::ZERO).length();
             let expected = cells.iter().filter(|&&(x, z)| !yard.has(x, z)).map(gap).fold(f32::MAX, f32::min);
             let wall = scout.nearest_wall(position, 99.0).unwrap().unwrap();
-            assert!(
-                (wall.distance - expected).abs() < 1e-3
-                    && (wall.position + wall.normal * expected).distance(position) < 0.02
-            );
+            assert!((wall.distance - expected).abs() < 1e-3);
+            assert!((wall.position + wall.normal * expected).distance(position) < 0.02);
             assert!(expected < 0.1 || scout.nearest_wall(position, expected - 0.01) == Ok(None));
 
             let by_middles = cells
@@ -92,7 +91,8 @@ fn the_nearest_wall_and_the_nearest_point_are_those_of_a_look_at_every_cell() {
                 .map(|&(x, z)| at(x, z).distance(far))
                 .fold(f32::MAX, f32::min);
             let nearest = scout.nearest_point(far).unwrap();
-            assert!(yard.fits(nearest, 0.499) && nearest.distance(far) <= by_middles + 1e-3, "seed {seed}: {far}");
+            assert!(yard.fits(nearest, 0.499), "seed {seed}: {far}");
+            assert!(nearest.distance(far) <= by_middles + 1e-3, "seed {seed}: {far}");
             assert!(!yard.fits(far, 0.5) || nearest.distance(far) < 1e-4);
         }
     }
@@ -137,7 +137,8 @@ fn random_points_are_even_by_area() {
     };
     let anywhere = draw(Scatter::WithIslands, 1);
     assert!((share(&anywhere, &|point| point.x > 100.0) - 0.125).abs() < 0.02);
-    assert!(anywhere == draw(Scatter::WithIslands, 1) && anywhere != draw(Scatter::WithIslands, 2));
+    assert!(anywhere == draw(Scatter::WithIslands, 1));
+    assert!(anywhere != draw(Scatter::WithIslands, 2));
     for radius in [2.0, 30.0] {
         let within = draw(Scatter::Within(at(50, 35), radius), 1);
         assert_eq!(share(&within, &|point| point.distance(at(50, 35)) <= radius), 1.0);
@@ -145,10 +146,8 @@ fn random_points_are_even_by_area() {
     }
     assert!(share(&draw(Scatter::Within(at(99, 5), 80.0), 1), &|point| point.x > 100.0) > 0.05);
     let reachable = draw(Scatter::Reachable(at(99, 5), seconds(40.0)), 1);
-    assert!(
-        share(&reachable, &|point| point.x < 100.0 && point.distance(at(99, 5)) < 81.0) == 1.0
-            && share(&reachable, &|point| point.x < 30.0) > 0.02
-    );
+    assert!(share(&reachable, &|point| point.x < 100.0 && point.distance(at(99, 5)) < 81.0) == 1.0);
+    assert!(share(&reachable, &|point| point.x < 30.0) > 0.02);
     assert_no_route(scout.random_point(Scatter::Within(at(125, 60), 10.0), 1));
 }
 

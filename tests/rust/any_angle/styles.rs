@@ -19,14 +19,16 @@ fn least_distance(points: &[Vec3]) -> f32 {
 fn a_margin_is_kept_from_a_corner() {
     let [tight, wide] =
         [0.0, 1.5].map(|margin| least_distance(&round_a_block(RouteQuery { wall_margin: margin, ..any_angle() })));
-    assert!(tight < 0.6 && (1.45..1.8).contains(&(wide - tight)), "{tight}, {wide}");
+    assert!(tight < 0.6, "{tight}, {wide}");
+    assert!((1.45..1.8).contains(&(wide - tight)), "{tight}, {wide}");
 }
 
 #[test]
 fn a_round_corner_has_its_radius() {
     let points = round_a_block(RouteQuery { corner_radius: 4.0, ..any_angle() });
     let turn = |bend: &[Vec3]| (bend[1] - bend[0]).angle_between(bend[2] - bend[1]);
-    assert!(points.windows(3).all(|bend| turn(bend) < 0.21) && least_distance(&points) > 0.5);
+    assert!(points.windows(3).all(|bend| turn(bend) < 0.21));
+    assert!(least_distance(&points) > 0.5);
     assert!(
         points[1..points.len() - 1].windows(3).all(|bend| (bend[0].distance(bend[1]) / turn(bend) - 4.0).abs() < 0.05)
     );
@@ -61,10 +63,8 @@ fn points_follow_the_ground_when_asked() {
         find(&hills(), Ends::Between(from, to), &Mover::default(), RouteQuery { follows_ground: true, ..any_angle() })
             .unwrap();
     let points = positions(&route);
-    assert!(
-        points.len() < 25 && samples(&points, 0.1).all(|point| point.distance(on_the_hills(point)) < 0.28),
-        "{points:?}"
-    );
+    assert!(points.len() < 25, "{points:?}");
+    assert!(samples(&points, 0.1).all(|point| point.distance(on_the_hills(point)) < 0.28), "{points:?}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn a_quote_across_open_ground_is_the_straight_line_and_stays_so_after_a_load() {
     let id = deliveries.start(&grid, &Errand::new(&courier, at(12, 5), &[at(36, 15)]), &mut quote).unwrap();
     assert_time(Ok(quote.timer), 13.0 + 26.0 + 10.0);
     let mut loaded = Deliveries::load(&grid, &deliveries.save(&grid).unwrap()).unwrap();
-    
+
     assert_eq!(loaded.checksum(), deliveries.checksum());
     loaded.set_options(DeliveryOptions::default()).unwrap();
     grid.edit(Edit::RemoveFloor(Cell::flat(0, 39))).unwrap();
@@ -36,7 +36,8 @@ fn a_desire_path_is_worn_straight_to_a_corner() {
     let worn: Vec<Cell> = paths.wear(&grid).unwrap().iter().map(|wear| wear.cell).collect();
     let is_on_the_line =
         |cell: &Cell| (cell.z as f32 - cell.x.min(40 - cell.x).min(19) as f32 * 9.0 / 19.0).abs() <= 0.5;
-    assert!(worn.len() == 41 && worn.iter().all(is_on_the_line), "{worn:?}");
+    assert!(worn.len() == 41, "{worn:?}");
+    assert!(worn.iter().all(is_on_the_line), "{worn:?}");
 }
 
 #[test]

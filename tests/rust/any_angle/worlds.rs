@@ -48,14 +48,17 @@ fn there_is_a_line_wherever_the_model_has_a_route_and_it_is_about_as_quick() {
             }
         }
     }
-    assert!(shares.len() > 800 && shares.iter().sum::<f64>() < 0.98 * shares.len() as f64);
+    assert!(shares.len() > 800);
+    assert!(shares.iter().sum::<f64>() < 0.98 * shares.len() as f64);
 }
 
 #[test]
 fn the_answer_follows_from_the_level_alone_however_it_is_sliced_and_edited() {
     let mut found = 0;
     for (seed, mut world) in worlds().step_by(2) {
-        let (mover, floors, mut job) = (world.mover(), world.floors(), RouteJob::default());
+        let mover = world.mover();
+        let floors = world.floors();
+        let mut job = RouteJob::default();
         for round in 0..6 {
             let [from, to] = trip(&mut world, &floors, &mover);
             let plain = RouteQuery { ends: Ends::Between(from, to), mover, closest: round == 5, ..any_angle() };

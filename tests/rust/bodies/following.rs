@@ -60,7 +60,8 @@ fn a_follower_goes_round_what_is_built_in_its_way_and_as_near_as_it_can() {
     assert!(follower.route().points().iter().any(|point| point.cell.z == 4));
     grid.edit(Edit::RemoveFloor(Cell::flat(6, 4))).unwrap();
     let events = follow(&mut follower, &grid, &mut position, 600);
-    assert!(events.contains(&FollowerEvents::UNREACHABLE) && !events.contains(&FollowerEvents::ARRIVED));
+    assert!(events.contains(&FollowerEvents::UNREACHABLE));
+    assert!(!events.contains(&FollowerEvents::ARRIVED));
     assert!(position.distance(at(5, 0)) < 0.6, "{position}");
     grid.edit(Edit::SetFloor { cell: Cell::flat(6, 0), lift: 0.0, surface: Surface::PLAIN }).unwrap();
     (0..300).for_each(|_| drop(follow(&mut follower, &grid, &mut position, 1)));
@@ -113,7 +114,8 @@ fn a_ride_takes_its_time_or_waits_for_the_game() {
     follower.set_options(FollowerOptions { game_ends_rides: true, ..*follower.options() }).unwrap();
     position = at(0, 0);
     let events = follow(&mut follower, &grid, &mut position, 300);
-    assert!(position == at(1, 0) && events.last() == Some(&FollowerEvents::RIDE_STARTED), "{position} {events:?}");
+    assert!(position == at(1, 0), "{position} {events:?}");
+    assert!(events.last() == Some(&FollowerEvents::RIDE_STARTED), "{position} {events:?}");
     position = at(5, 0);
     follower.end_ride();
     assert!(follow(&mut follower, &grid, &mut position, 9).contains(&FollowerEvents::ARRIVED));
@@ -165,7 +167,8 @@ fn a_vast_ground_is_baked_only_around_the_rest() {
     assert_eq!(scenery.bounds(&grid), Some([Vec3::new(-2000.0, -1.0, -2000.0), Vec3::new(2000.0, 4.0, 2000.0)]));
     assert_refused(grid.bake_scenery(&scenery, &BakeRequest::default()), "give the bake bounds");
     grid.bake_scenery(&scenery, &BakeRequest { trims_vast_colliders: true, ..BakeRequest::default() }).unwrap();
-    assert!(route(&grid, [[290.0, 0.0, 0.0], [310.0, 0.0, 0.0]], 1).is_ok() && grid.stats().floors < 100_000);
+    assert!(route(&grid, [[290.0, 0.0, 0.0], [310.0, 0.0, 0.0]], 1).is_ok());
+    assert!(grid.stats().floors < 100_000);
 }
 
 #[test]

@@ -26,10 +26,10 @@ fn slices_and_threads_give_the_same_level_and_the_old_one_serves_meanwhile() {
         while !job.advance_on(&workers, Budget::new(budget)).unwrap().is_done() {
             shares.push(job.progress());
         }
-        assert!(
-            shares.len() > 3 && shares.is_sorted() && shares.last() < Some(&1.0) && job.progress() == 1.0,
-            "{shares:?}"
-        );
+        assert!(shares.len() > 3, "{shares:?}");
+        assert!(shares.is_sorted(), "{shares:?}");
+        assert!(shares.last() < Some(&1.0), "{shares:?}");
+        assert!(job.progress() == 1.0, "{shares:?}");
         assert_eq!(some_routes(&grid, &having(1), 5), old_routes);
         job.finish(&mut grid).unwrap();
         assert_eq!(grid.checksum(), whole.checksum());
@@ -40,8 +40,8 @@ fn slices_and_threads_give_the_same_level_and_the_old_one_serves_meanwhile() {
 
 #[test]
 fn features_and_agents_outlive_a_bake() {
-    let (yard, wall) =
-        (Solid::between([0.0, 20.0], [-1.0, 0.0], [0.0, 8.0]), Solid::between([9.0, 10.0], [0.0, 3.0], [0.0, 6.0]));
+    let yard = Solid::between([0.0, 20.0], [-1.0, 0.0], [0.0, 8.0]);
+    let wall = Solid::between([9.0, 10.0], [0.0, 3.0], [0.0, 6.0]);
     let (mut grid, mut swarm) = (baked(&[person()], &[yard]), Swarm::new(SwarmOptions::default()).unwrap());
     let group = swarm.add_group(&grid, GroupOptions { mover: having(1), ..GroupOptions::default() }).unwrap();
     let agent = swarm.add_agents(&grid, &AgentOptions::new(group), &[Vec3::new(1.0, 0.0, 1.0)]).unwrap()[0];
@@ -82,8 +82,8 @@ fn only_what_can_be_reached_is_kept_by_walking_or_by_leaps() {
     ] {
         Solid::between(x, [0.0, 5.0], z).add_to(&mut scenery);
     }
-    let (mut grid, request) =
-        (fresh(person()), BakeRequest { reachable_from: &[Vec3::ZERO], ..BakeRequest::default() });
+    let mut grid = fresh(person());
+    let request = BakeRequest { reachable_from: &[Vec3::ZERO], ..BakeRequest::default() };
     grid.bake_scenery(&scenery, &request).unwrap();
     assert_eq!(grid.stats().floors, 100 * 100 - 20 * 20);
     assert!(grid.stats().level_bytes < 4 << 20);

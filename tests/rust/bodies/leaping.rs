@@ -40,7 +40,8 @@ fn every_arc_of_every_route_can_be_flown() {
             }
         }
     }
-    assert!(counts[0] > 1000 && counts[1] > 100, "{counts:?}");
+    assert!(counts[0] > 1000, "{counts:?}");
+    assert!(counts[1] > 100, "{counts:?}");
 }
 
 /// A full jump on the level flies 5 × 2 × √(2 × 1.2 / 9.8) = 4.95, and starts a radius from the edge.
@@ -138,8 +139,8 @@ fn after_any_edits_the_routes_are_those_of_the_same_level_freshly_loaded() {
 fn a_ladder_is_climbed_only_by_a_body_that_can() {
     let mut solids = platforms(0.0, 5.0);
     solids.push(Solid::between([-0.1, 0.0], [0.0, 5.0], [0.7, 1.3]).with_role(Role::Ladder));
-    let (grid, ends) =
-        (baked(&[Body { climb_speed: 2.0, ..person() }, jumper()], &solids), [[-2.0, 0.0, 1.0], [2.0, 5.0, 1.0]]);
+    let grid = baked(&[Body { climb_speed: 2.0, ..person() }, jumper()], &solids);
+    let ends = [[-2.0, 0.0, 1.0], [2.0, 5.0, 1.0]];
     for ends in [ends, [ends[1], ends[0]]] {
         let climb = route(&grid, ends, 1).unwrap();
         assert_eq!(gaits(&climb), [Gait::Climb]);

@@ -137,7 +137,9 @@ fn fly(solids: &[Solid], body: &Body, from: Vec3, launch: Vec3, to: Vec3) -> Res
     {
         return Err("it is beyond the body".into());
     }
-    let (mut feet, mut climb, mut has_landed) = (from, launch.y, false);
+    let mut feet = from;
+    let mut climb = launch.y;
+    let mut has_landed = false;
     let seconds = if speed == 0.0 { 0.0 } else { in_plan(to - from).length() / speed };
     for tick in 1.. {
         let is_over_the_end = tick as f32 * TICK > seconds;

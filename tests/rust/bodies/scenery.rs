@@ -62,7 +62,9 @@ fn a_box_a_hull_and_triangles_make_the_same_ground_mirrored_too() {
         .flat_map(|y| square(3.0).map(|corner| corner.with_y(y)))
         .chain([Vec3::NEG_Y / 2.0])
         .collect();
-    let (corners, up, down) = (square(3.0), [0, 1, 2, 0, 2, 3], [0, 2, 1, 0, 3, 2]);
+    let corners = square(3.0);
+    let up = [0, 1, 2, 0, 2, 3];
+    let down = [0, 2, 1, 0, 3, 2];
     let mesh = |indices| Mesh { vertices: &corners, indices: Some(indices), ..Mesh::default() };
     let flat = [
         Geometry::Box(Vec3::new(6.0, 0.0, 6.0)),
@@ -134,8 +136,8 @@ fn a_collider_gives_its_top_a_cost_and_tags() {
 
 #[test]
 fn a_shape_that_makes_no_sense_is_named_and_left_out() {
-    let (line, bow) =
-        ([Vec3::ZERO, Vec3::X, Vec3::X * 2.0], [[0.0, 0.0], [2.0, 2.0], [2.0, 0.0], [0.0, 3.0]].map(Vec2::from));
+    let line = [Vec3::ZERO, Vec3::X, Vec3::X * 2.0];
+    let bow = [[0.0, 0.0], [2.0, 2.0], [2.0, 0.0], [0.0, 3.0]].map(Vec2::from);
     let mut scenery = scenery_of(&archipelago(0)[..2]);
     for (geometry, words) in [
         (Geometry::Box(Vec3::new(1.0, -1.0, 1.0)), "colliders[2]: the box's size.y is -1"),

@@ -37,7 +37,8 @@ fn agents_that_can_jump_fly_the_arc_and_go_on_alike_after_a_load() {
         let across = swarm.agents(&grid).filter(|agent| agent.position.x > 2.0).count();
         assert_eq!(across, if body == 1 { 9 } else { 0 }, "{by_target}");
         if let Some(twin) = twin {
-            assert!((highest - 1.2).abs() < 0.01 && twin.checksum() == swarm.checksum(), "{highest}");
+            assert!((highest - 1.2).abs() < 0.01, "{highest}");
+            assert!(twin.checksum() == swarm.checksum(), "{highest}");
             let events: Vec<_> = swarm.events().drain().collect();
             let count = |kind| events.iter().filter(|event| event.kind == kind).count();
             assert_eq!([SwarmEventKind::LeapStarted, SwarmEventKind::LeapEnded].map(count), [9; 2]);
@@ -70,7 +71,8 @@ fn a_driven_agent_is_told_when_and_how_to_jump() {
         } else {
             -9.0
         };
-        assert!(feet.y > ground - 0.1 && feet.y > -1.0, "it missed at {feet}");
+        assert!(feet.y > ground - 0.1, "it missed at {feet}");
+        assert!(feet.y > -1.0, "it missed at {feet}");
         feet.y = feet.y.max(ground);
     }
     assert_eq!(swarm.agent(&grid, agents[0]).unwrap().state, AgentState::Arrived);
@@ -124,7 +126,8 @@ fn an_agent_climbs_and_leaps_its_way_up_a_platformer() {
         swarm.step(&grid, seconds(FRAME)).unwrap();
         states.push(swarm.agent(&grid, agents[0]).unwrap().state);
     }
-    assert!(states.contains(&AgentState::Leaping) && states.contains(&AgentState::Climbing));
+    assert!(states.contains(&AgentState::Leaping));
+    assert!(states.contains(&AgentState::Climbing));
     assert_eq!(states.last(), Some(&AgentState::Arrived));
 }
 

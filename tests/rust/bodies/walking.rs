@@ -97,7 +97,8 @@ fn a_stair_is_open_under_a_ceiling_that_rises_with_it() {
                 .map(|n| n as f32)
                 .map(|n| Solid::between([n * 0.5 - 2.0, n * 0.5 - 1.5], [2.3 + 0.2 * n, 5.0], [-1.0, 1.0])),
         );
-        assert!(crosses(person(), &solids, 1.2, yaw) && !crosses(Body::new(0.4, 2.2), &solids, 1.2, yaw), "{yaw}");
+        assert!(crosses(person(), &solids, 1.2, yaw), "{yaw}");
+        assert!(!crosses(Body::new(0.4, 2.2), &solids, 1.2, yaw), "{yaw}");
     }
 }
 
@@ -147,7 +148,8 @@ fn the_audit_names_a_stair_or_ramp_that_just_misses() {
         (in_the_yard(up_to_a_deck), "too little room for a body of radius 0.4"),
     ] {
         let found = misses(&scenery);
-        assert!(found.iter().any(|message| message.contains(words)) && found.len() <= 2, "{words}: {found:#?}");
+        assert!(found.iter().any(|message| message.contains(words)), "{words}: {found:#?}");
+        assert!(found.len() <= 2, "{words}: {found:#?}");
     }
     for scenery in [in_the_yard(stair(0.2, 0.5, 2.0)), in_the_yard(stair(0.8, 0.5, 2.0)), ramp(40.0).0, ramp(70.0).0] {
         assert_eq!(misses(&scenery), [""; 0]);

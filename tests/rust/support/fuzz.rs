@@ -21,7 +21,9 @@ pub fn map_text(bytes: &[u8]) -> bool {
 pub fn calls(new_game: fn() -> Result<Game>, bytes: &[u8]) -> Game {
     let [mut plain, mut reloaded] = [0; 2].map(|_| new_game().unwrap());
     let mut scripts = [0; 2].map(|_| Script(Unstructured::new(bytes)));
-    let (mut saves, mut snapshots, mut has_snapshots) = (plain.save(), Default::default(), false);
+    let mut saves = plain.save();
+    let mut snapshots = Default::default();
+    let mut has_snapshots = false;
     let mut before = plain.checksums();
     while !scripts[0].0.is_empty() {
         let [choice, _] = scripts.each_mut().map(|script| script.below(64));
@@ -29,14 +31,16 @@ pub fn calls(new_game: fn() -> Result<Game>, bytes: &[u8]) -> Game {
             0..2 => reloaded.reload(),
             2..5 => {
                 plain.take_snapshots(&mut snapshots).unwrap();
-                (saves, has_snapshots) = (plain.save(), true);
+                saves = plain.save();
+                has_snapshots = true;
             }
             // A whole rollback, or one of only the grid and graph under systems that go on.
             5 | 6 => {
                 for (object, bytes) in saves.iter().enumerate().take(if choice == 5 { 7 } else { 2 }) {
                     plain.restore(object, bytes).and(reloaded.restore(object, bytes)).unwrap();
                 }
-                (before, has_snapshots) = (plain.checksums(), false);
+                before = plain.checksums();
+                has_snapshots = false;
             }
             7..10 if has_snapshots => {
                 plain.roll_back(&snapshots).unwrap();

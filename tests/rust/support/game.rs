@@ -151,8 +151,9 @@ pub const OBJECTS: [&str; 7] = ["grid", "graph", "swarm", "deliveries", "desire"
 
 impl Game {
     pub fn new() -> Result<Self> {
-        let (grid, mut graph, mut swarm) =
-            (Grid::from_text(MAP)?, Graph::default(), Swarm::new(SwarmOptions::default())?);
+        let grid = Grid::from_text(MAP)?;
+        let mut graph = Graph::default();
+        let mut swarm = Swarm::new(SwarmOptions::default())?;
         let place = |x: u8, z: u8| Vec3::new(f32::from(x) + 0.5, 0.0, f32::from(z) + 0.5);
         let group = swarm.add_group(&grid, GroupOptions::default())?;
         swarm.set_targets(&grid, group, &[place(17, 4)])?;
@@ -274,7 +275,8 @@ impl Game {
     /// As after quitting and loading.
     pub fn reload(&mut self) {
         let saves = self.save();
-        (self.grid, self.graph) = (Grid::load(&saves[0]).unwrap(), Graph::load(&saves[1]).unwrap());
+        self.grid = Grid::load(&saves[0]).unwrap();
+        self.graph = Graph::load(&saves[1]).unwrap();
         (self.field, self.job) = Default::default();
         (2..7).for_each(|object| self.restore(object, &saves[object]).unwrap());
     }
@@ -385,7 +387,10 @@ impl Game {
 
     /// Sliced work depends on indexes, which are not saved, so how far it got is not described.
     fn ask(&mut self, script: &mut Script) -> Result<String> {
-        let (grid, mover, from, to) = (&mut self.grid, script.mover()?, script.place(), script.place());
+        let grid = &mut self.grid;
+        let mover = script.mover()?;
+        let from = script.place();
+        let to = script.place();
         let (closest, straighten) = (script.flag(), script.flag());
         let style = RouteStyle::from_flags(false, straighten, false)?;
         let query = RouteQuery { closest, style, ..RouteQuery::new(Ends::Between(from, to), mover) };
@@ -494,8 +499,9 @@ impl Game {
                 ];
                 let mut options = OrderOptions::default().with_formation(formations[script.below(5)]);
                 options.facing = script.flag().then(|| script.place());
-                (options.keeps_pace, options.is_interruptible, options.is_queued) =
-                    (script.flag(), script.flag(), script.flag());
+                options.keeps_pace = script.flag();
+                options.is_interruptible = script.flag();
+                options.is_queued = script.flag();
                 let leader = swarm.agents(grid).last().map(|agent| agent.id).unwrap_or_default();
                 match script.below(4) {
                     0 => swarm.order_follow(grid, &ids, leader, &options),
@@ -518,8 +524,8 @@ impl Game {
         let (place, mover) = (script.place(), script.mover()?);
         match script.below(22) {
             0 | 1 => {
-                let (couriers, destinations) =
-                    ([Courier { position: place, free: mover, carrying: mover }], [script.place()]);
+                let couriers = [Courier { position: place, free: mover, carrying: mover }];
+                let destinations = [script.place()];
                 let errand =
                     Errand { calibrated: script.flag(), ..Errand::new(&couriers, script.place(), &destinations) };
                 timers.push(deliveries.start(grid, &errand, &mut Quote::default())?);
@@ -552,8 +558,11 @@ impl Game {
             }
             14 => deliveries.report_position(grid, script.one_of(timers)?, place)?,
             15 => deliveries.report_drop(grid, script.one_of(timers)?, place)?,
-            16 => deliveries
-                .set_options(DeliveryOptions { requotes_per_step: script.below(3) as u32, buffer: Seconds::ZERO, ..DeliveryOptions::default() })?,
+            16 => deliveries.set_options(DeliveryOptions {
+                requotes_per_step: script.below(3) as u32,
+                buffer: Seconds::ZERO,
+                ..DeliveryOptions::default()
+            })?,
             17 if nodes.len() < 64 => {
                 drop(graph.add_nodes(&[place, script.place()].map(|at| GraphNode::new(at, NodeFlags::INTERMEDIATE)))?)
             }
@@ -591,7 +600,8 @@ fn follow(grid: &Grid, mover: Mover, [mut position, goal]: [Vec3; 2], script: &m
         let mut loaded = Follower::load(grid, &follower.save(grid)?).unwrap();
         let steering = follower.step(grid, position, footing, time)?;
         assert_eq!(loaded.step(grid, position, footing, time), Ok(steering));
-        assert!(steering.velocity.is_finite() && steering.distance_left.is_finite(), "{steering:?}");
+        assert!(steering.velocity.is_finite(), "{steering:?}");
+        assert!(steering.distance_left.is_finite(), "{steering:?}");
         match choice / 3 {
             0 => position = script.place(),
             1 => follower.end_ride(),

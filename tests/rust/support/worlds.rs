@@ -68,7 +68,9 @@ impl World {
             size,
             corner: [-19, -6],
         };
-        let (is_voxel, storeys, is_weighted) = (rng.random(), rng.random_range(1..4), rng.random());
+        let is_voxel = rng.random();
+        let storeys = rng.random_range(1..4);
+        let is_weighted = rng.random();
         let mut world =
             Self { grid: Grid::new(options).unwrap(), model, rng, history: Vec::new(), is_voxel, storeys, is_weighted };
         world.lay_ground();
@@ -182,7 +184,9 @@ impl World {
     /// A random feature, as the model and as the grid know it.
     pub fn feature(&mut self, kind: u32, floors: &[(Cell, f64)]) -> Option<(Thing, Feature)> {
         let (from, height) = *floors.choose(&mut self.rng)?;
-        let (tags, slab, surface) = (self.tags(), self.slab(5), self.surface());
+        let tags = self.tags();
+        let slab = self.slab(5);
+        let surface = self.surface();
         let shape = |model: &Model, slab: Slab| {
             let [min, max] = [0, 1].map(|end| model.position(slab.x[end].into(), slab.y[end], slab.z[end].into()));
             Shape::cuboid(min.midpoint(max), max - min)
@@ -269,8 +273,9 @@ impl World {
                 self.remove_ground(Cell::new(x, y, z))
             }
             _ => {
-                let (slab, surface, lift) =
-                    (self.slab(1), self.surface(), *[0.0, 0.0, 0.5].choose(&mut self.rng).unwrap());
+                let slab = self.slab(1);
+                let surface = self.surface();
+                let lift = *[0.0, 0.0, 0.5].choose(&mut self.rng).unwrap();
                 self.put_ground(Cell::new(slab.x[0], slab.y[0] as i32, slab.z[0]), lift, surface)
             }
         };

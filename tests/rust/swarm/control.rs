@@ -55,14 +55,16 @@ fn a_fleeing_group_runs_round_corners_until_it_is_out_of_range_or_cornered() {
     let mut stage =
         with(GroupOptions { flees: true, aggro_range: Some(5.0), ..GroupOptions::default() }, "Xa..............");
     stage.run(6.0);
-    assert!((5.5..8.0).contains(&stage.first().position.x) && stage.first().state == AgentState::Idle);
+    assert!((5.5..8.0).contains(&stage.first().position.x));
+    assert!(stage.first().state == AgentState::Idle);
 }
 
 #[test]
 fn each_agent_goes_for_the_target_that_is_nearest_by_route() {
     let mut stage = Stage::drawn("X#a....X\n.#......\n.#......\n.#......\n........");
     stage.run(1.5);
-    assert!(stage.first().state == AgentState::Arrived && stage.first().position.x > 6.0);
+    assert!(stage.first().state == AgentState::Arrived);
+    assert!(stage.first().position.x > 6.0);
 }
 
 #[test]
@@ -76,10 +78,12 @@ fn an_agent_with_a_destination_plans_again_after_edits_and_says_how_it_ended() {
     assert_eq!((stage.events(), stage.first().state), (vec![Unreachable], AgentState::NoRoute));
     stage.grid.edit(Edit::floor(Cell::flat(7, 2))).unwrap();
     stage.run(5.0);
-    assert!(stage.events() == [Arrived] && stage.first().position.distance(at(8, 1)) < 0.6);
+    assert!(stage.events() == [Arrived]);
+    assert!(stage.first().position.distance(at(8, 1)) < 0.6);
     stage.swarm.clear_destinations(&ids).unwrap();
     stage.run(5.0);
-    assert!(stage.events() == [Arrived] && stage.first().position.distance(at(0, 0)) < 0.6);
+    assert!(stage.events() == [Arrived]);
+    assert!(stage.first().position.distance(at(0, 0)) < 0.6);
 }
 
 #[test]
@@ -188,7 +192,8 @@ fn agents_are_paused_and_regrouped() {
     stage.swarm.set_group(&stage.grid, &ids, stage.group).unwrap();
     stage.swarm.set_paused(&ids, false).unwrap();
     stage.run(2.0);
-    assert!(stage.first().group == stage.group && stage.first().position.x < 1.1);
+    assert!(stage.first().group == stage.group);
+    assert!(stage.first().position.x < 1.1);
 }
 
 #[test]
@@ -205,11 +210,10 @@ fn read_outs_give_neighbours_places_between_steps_traffic_and_the_field() {
     assert_eq!(values, [Some(seconds(1.0)), None]);
     stage.step(0.25);
     let halfway = stage.swarm.agents_between(&stage.grid, 0.5).unwrap().next().unwrap();
-    assert!(halfway.position.distance(Vec3::new(1.0, 0.0, 0.5)) < 1e-4 && halfway.facing.x > 0.9, "{halfway:?}");
-    assert!(
-        stage.swarm.traffic(&stage.grid).len() >= 6
-            && stage.swarm.traffic(&stage.grid).all(|arrow| arrow.heading == Vec3::X)
-    );
+    assert!(halfway.position.distance(Vec3::new(1.0, 0.0, 0.5)) < 1e-4, "{halfway:?}");
+    assert!(halfway.facing.x > 0.9, "{halfway:?}");
+    assert!(stage.swarm.traffic(&stage.grid).len() >= 6);
+    assert!(stage.swarm.traffic(&stage.grid).all(|arrow| arrow.heading == Vec3::X));
 }
 
 #[test]

@@ -21,7 +21,8 @@ fn groups_and_destinations_with_one_goal_come_to_rest_in_one_compact_heap() {
             }
             stage.run(30.0);
             let unrest = stage.unrest(10.0);
-            assert!(unrest < 0.05 && stage.swarm.stats().squeezes == 0, "{kinds:?} {way:?}: {unrest}");
+            assert!(unrest < 0.05, "{kinds:?} {way:?}: {unrest}");
+            assert!(stage.swarm.stats().squeezes == 0, "{kinds:?} {way:?}: {unrest}");
             let agents = stage.assert_sound();
             let packed = agents.iter().map(|agent| radius(agent).powi(2)).sum::<f32>().sqrt();
             let mean = agents.iter().map(|agent| agent.position.distance(goal)).sum::<f32>() / 60.0;
@@ -50,7 +51,8 @@ fn a_crowd_at_a_door_does_not_tremble() {
         reversals.watch(&stage.agents());
         stage.remove_where(|agent| agent.state == AgentState::Arrived);
     }
-    assert!(stage.swarm.agent_count() == 0 && reversals.rate() < 0.2, "{}", reversals.rate());
+    assert!(stage.swarm.agent_count() == 0, "{}", reversals.rate());
+    assert!(reversals.rate() < 0.2, "{}", reversals.rate());
 }
 
 #[test]
@@ -75,7 +77,8 @@ fn a_crowd_uses_the_whole_width_of_a_bend() {
         let straight = walk(Stage::drawn(&open(70, 6)), Vec3::new(69.5, 0.0, 3.0));
         let bent = walk(Stage::planned(40, 36, |x, z| z < 6 || x >= 34), Vec3::new(37.0, 0.0, 35.5));
         let outer = in_outer_half.values().filter(|&&is_outer| is_outer).count();
-        assert!(bent < 1.55 * straight && outer >= 180 / 5, "{way:?}: {bent} and {straight} frames, {outer} outside");
+        assert!(bent < 1.55 * straight, "{way:?}: {bent} and {straight} frames, {outer} outside");
+        assert!(outer >= 180 / 5, "{way:?}: {bent} and {straight} frames, {outer} outside");
     }
 }
 
@@ -201,7 +204,8 @@ fn an_agent_goes_round_a_line_that_stands_for_good() {
         let walker = stage.add_one(at(2, 10));
         stage.order(way, &[walker], at(18, 10));
         let time = stage.time_to_arrive(walker);
-        assert!(time < 8.0 && stage.swarm.stats().squeezes == 0, "{kind} {way:?}: {time} s");
+        assert!(time < 8.0, "{kind} {way:?}: {time} s");
+        assert!(stage.swarm.stats().squeezes == 0, "{kind} {way:?}: {time} s");
         assert!(line.iter().all(|post| stage.agent(post.id).position == post.position), "{kind} {way:?}");
     }
 }
@@ -221,7 +225,8 @@ fn an_agent_that_is_built_over_comes_out_on_its_own_side() {
             stage.grid.add(Area::blocker(tower)).unwrap();
             stage.run(2.0);
             let agent = stage.first();
-            assert!(agent.position.x < 20.0 && agent.state == AgentState::Idle, "{is_walled}: {agent:?}");
+            assert!(agent.position.x < 20.0, "{is_walled}: {agent:?}");
+            assert!(agent.state == AgentState::Idle, "{is_walled}: {agent:?}");
             assert_time(time(&stage.grid, agent.position, agent.position), 0.0);
         }
     }
@@ -292,7 +297,8 @@ fn agents_at_the_speeds_of_a_pixel_game_arrive_and_stay_put() {
                 (body, stage.first().state)
             };
             let end = play(allowed);
-            assert!(end.0.distance(to) < 8.1 && end.1 == AgentState::Arrived, "{speed} {way:?} {is_driven}: {end:?}");
+            assert!(end.0.distance(to) < 8.1, "{speed} {way:?} {is_driven}: {end:?}");
+            assert!(end.1 == AgentState::Arrived, "{speed} {way:?} {is_driven}: {end:?}");
             assert_eq!(play(2.0), end);
         }
     }

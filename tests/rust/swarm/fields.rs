@@ -71,7 +71,9 @@ fn a_fields_memory_follows_its_agents_and_not_the_map() {
         stage.run(5.0);
         stage.swarm.stats().field_bytes
     };
-    assert!(bytes(1200, true) < bytes(300, true) + 1000 && bytes(300, true) < 1_000_000 && bytes(1200, false) < 10_000);
+    assert!(bytes(1200, true) < bytes(300, true) + 1000);
+    assert!(bytes(300, true) < 1_000_000);
+    assert!(bytes(1200, false) < 10_000);
 }
 
 #[test]
@@ -111,10 +113,12 @@ fn crowd_weight_finds_a_second_door_far_from_the_target() {
         });
         (count, time)
     };
-    let (with, without) =
-        (by_the_second_door(Techniques::all()), by_the_second_door(Techniques::all() - Techniques::CROWD_WEIGHT));
+    let with = by_the_second_door(Techniques::all());
+    let without = by_the_second_door(Techniques::all() - Techniques::CROWD_WEIGHT);
     println!("{with:?} {without:?}");
-    assert!(with.0 > 20 && without.0 == 0 && with.1 < without.1);
+    assert!(with.0 > 20);
+    assert!(without.0 == 0);
+    assert!(with.1 < without.1);
 }
 
 #[test]

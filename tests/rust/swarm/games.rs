@@ -102,7 +102,9 @@ impl Game {
     fn command(&mut self) {
         let agents = self.stage.agents();
         let [agent, other] = [0; 2].map(|_| *agents.choose(&mut self.dice).unwrap());
-        let (ids, place, group) = ([agent.id], self.somewhere(), *self.groups.choose(&mut self.dice).unwrap());
+        let ids = [agent.id];
+        let place = self.somewhere();
+        let group = *self.groups.choose(&mut self.dice).unwrap();
         let Stage { swarm, grid, .. } = &mut self.stage;
         match self.dice.random_range(0..100) {
             0..2 => swarm.set_targets(grid, group, &[place]),
@@ -168,7 +170,8 @@ fn play(seed: u64) -> f64 {
     let (unrest, agents) = (game.stage.unrest(5.0), game.stage.agents());
     let squeezes = game.stage.swarm.stats().squeezes;
     println!("seed {seed}: {:.3} reversals an agent-second, {squeezes} squeezes, unrest {unrest:.3}", reversals.rate());
-    assert!(reversals.rate() < 0.3 && unrest < 0.05, "seed {seed}");
+    assert!(reversals.rate() < 0.3, "seed {seed}");
+    assert!(unrest < 0.05, "seed {seed}");
     game.stage.assert_sound();
     let packed = agents.iter().map(|agent| radius(agent).powi(2)).sum::<f32>().sqrt();
     for agent in &agents {

@@ -24,11 +24,13 @@ fn an_agent_gathers_speed_and_brakes_at_its_acceleration() {
         let ids = stage.add_handled(Handling { acceleration: Some(2.0), ..Handling::default() }, &[at(0, 1)]);
         stage.order(way, &ids, at(30, 1));
         let speeds: Vec<f32> = (0..720).map(|_| (stage.step(FRAME), stage.first().velocity.length()).1).collect();
-        assert!((speeds[60] - 2.0).abs() < 0.1 && (speeds[180] - 4.0).abs() < 0.01, "{way:?}: {speeds:?}");
+        assert!((speeds[60] - 2.0).abs() < 0.1, "{way:?}: {speeds:?}");
+        assert!((speeds[180] - 4.0).abs() < 0.01, "{way:?}: {speeds:?}");
         assert!(speeds.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 2.02 * FRAME as f32), "{way:?}: {speeds:?}");
         // Two seconds up, 21.45 at full speed, and two seconds down.
         let stopped = speeds.iter().rposition(|&speed| speed > 0.0).unwrap() as f64 * FRAME;
-        assert!((stopped - 9.36).abs() < 0.3 && stage.first().state == AgentState::Arrived, "{way:?}: {stopped}");
+        assert!((stopped - 9.36).abs() < 0.3, "{way:?}: {stopped}");
+        assert!(stage.first().state == AgentState::Arrived, "{way:?}: {stopped}");
     }
 }
 
@@ -82,7 +84,8 @@ fn a_soldier_does_not_push_a_tank_but_a_tank_pushes_soldiers() {
     stage.next_group();
     let heavy = stage.add_handled(Handling::default().with_mass(20.0), &[at(2, 1)]);
     stage.chase(&[at(28, 1)]);
-    assert!(stage.time_to_arrive(heavy[0]) < 12.0 && stage.swarm.stats().squeezes == 0);
+    assert!(stage.time_to_arrive(heavy[0]) < 12.0);
+    assert!(stage.swarm.stats().squeezes == 0);
 }
 
 #[test]
@@ -117,7 +120,9 @@ fn nothing_moves_an_agent_that_holds_its_position_until_it_is_let_go() {
     stage.knock(guard, Vec3::X * 50.0);
     stage.run(15.0);
     let held = stage.agent(guard);
-    assert!(held.position == at(15, 2) && held.state == AgentState::Holding && held.facing.x < -0.99, "{held:?}");
+    assert!(held.position == at(15, 2), "{held:?}");
+    assert!(held.state == AgentState::Holding, "{held:?}");
+    assert!(held.facing.x < -0.99, "{held:?}");
     assert!(stage.unrest(3.0) < 0.05);
     stage.remove_where(|agent| agent.id != guard);
     stage.swarm.set_holding(&[guard], false).unwrap();
@@ -179,7 +184,8 @@ fn an_agent_tells_its_route_next_corner_and_time_to_go() {
         stage.order(way, &[id], at(9, 4));
         stage.step(FRAME);
         let (route, progress) = (stage.swarm.route_ahead(&stage.grid, id).unwrap(), stage.progress(id));
-        assert!(route.len() > 2 && route.last() == Some(&at(9, 4)), "{route:?}");
+        assert!(route.len() > 2, "{route:?}");
+        assert!(route.last() == Some(&at(9, 4)), "{route:?}");
         assert_eq!((progress.arrival, progress.next_corner), (Arrival::Pending, Some(route[0])));
         let (foretold, taken) = (progress.time_left.unwrap().get(), stage.time_to_arrive(id));
         assert!((taken / foretold - 1.0).abs() < 0.15, "{way:?}: {taken} s for {foretold}");
@@ -243,7 +249,9 @@ fn events_name_the_target_that_they_are_about() {
 #[test]
 fn a_bad_mass_team_or_impulse_names_its_cause_and_changes_nothing() {
     let mut stage = Stage::drawn("aa..X");
-    let (ids, before, plain) = (stage.ids(), stage.swarm.checksum(), Handling::default());
+    let ids = stage.ids();
+    let before = stage.swarm.checksum();
+    let plain = Handling::default();
     let Stage { swarm, grid, .. } = &mut stage;
     for bad in [0.0, -1.0, f32::NAN, f32::INFINITY] {
         assert_refused(swarm.set_handling(&ids, plain.with_mass(bad)), "mass");

@@ -50,18 +50,22 @@ fn agents_are_sped_by_a_tag_cost_and_go_round_what_they_dislike() {
         while stage.progress(id).arrival == Arrival::Pending && time < 20.0 {
             stage.step(FRAME);
             let Vec3 { x, z, .. } = stage.first().position;
-            (time, is_wet) = (time + FRAME, is_wet || (5.5..14.5).contains(&x) && z < 4.5);
+            time = time + FRAME;
+            is_wet = is_wet || (5.5..14.5).contains(&x) && z < 4.5;
         }
         assert!((time - foretold).abs() < 0.25, "it took {time} s, not {foretold}");
         (time, is_wet)
     };
-    let (quick, disliked) =
-        (TagCost { factor: CostFactor::new(0.5).unwrap(), ..TagCost::new(1, 4) }, TagCost::new(1, 4).with_dislike(9.0));
+    let quick = TagCost { factor: CostFactor::new(0.5).unwrap(), ..TagCost::new(1, 4) };
+    let disliked = TagCost::new(1, 4).with_dislike(9.0);
     for way in BOTH_ORDERS {
         let [boat, detour, wader] = [crossing(quick, 3, way), crossing(disliked, 3, way), crossing(disliked, 0, way)];
-        assert!(boat.1 && (boat.0 - 14.45 / 4.0).abs() < 0.15, "{boat:?}");
-        assert!(!detour.1 && detour.0 < 23.0 / 4.0, "{detour:?}");
-        assert!(wader.1 && (wader.0 - 19.45 / 4.0).abs() < 0.15, "{wader:?}");
+        assert!(boat.1, "{boat:?}");
+        assert!((boat.0 - 14.45 / 4.0).abs() < 0.15, "{boat:?}");
+        assert!(!detour.1, "{detour:?}");
+        assert!(detour.0 < 23.0 / 4.0, "{detour:?}");
+        assert!(wader.1, "{wader:?}");
+        assert!((wader.0 - 19.45 / 4.0).abs() < 0.15, "{wader:?}");
     }
 }
 
@@ -88,7 +92,8 @@ fn a_wide_agent_takes_the_wide_door() {
         stage.step(FRAME);
         assert_ne!(stage.first().state, AgentState::Blocked);
     }
-    assert!((stage.first().position.z - 4.0).abs() <= 0.11 && stage.clear(FRAME).is_some());
+    assert!((stage.first().position.z - 4.0).abs() <= 0.11);
+    assert!(stage.clear(FRAME).is_some());
 }
 
 #[test]
@@ -109,7 +114,8 @@ fn a_door_that_shuts_turns_an_agent_at_once() {
     stage.run(0.5);
     stage.grid.edit(Edit::RemoveFloor(Cell::flat(7, 0))).unwrap();
     stage.run(2.0 * FRAME);
-    assert!(stage.first().velocity.x < -3.9 && stage.clear(FRAME).is_some());
+    assert!(stage.first().velocity.x < -3.9);
+    assert!(stage.clear(FRAME).is_some());
 }
 
 #[test]
@@ -243,7 +249,8 @@ fn threads_read_out_what_one_does_though_agents_were_removed() {
         let write = |out: &mut [_]| {
             stage.swarm.write_agents(&workers, &stage.grid, 0.5, (out, 2), |items, agent| items[0] = Some(agent))
         };
-        assert!(write(&mut out[1..]).is_err() && out.iter().all(Option::is_none));
+        assert!(write(&mut out[1..]).is_err());
+        assert!(out.iter().all(Option::is_none));
         write(&mut out).unwrap();
         assert!(out == expected);
     }

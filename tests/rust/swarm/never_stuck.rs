@@ -110,7 +110,8 @@ fn an_agent_at_the_back_of_a_pocket_gets_out_with_no_squeeze() {
         stage.next_group();
         stage.chase(&[back + Vec3::X * 0.4]);
         stage.add(&[mouth]);
-        assert!(stage.clear(FRAME).is_some() && stage.swarm.stats().squeezes == 0, "{room} {depth}");
+        assert!(stage.clear(FRAME).is_some(), "{room} {depth}");
+        assert!(stage.swarm.stats().squeezes == 0, "{room} {depth}");
     }
 }
 

@@ -63,10 +63,8 @@ fn sixty_units_of_three_sizes_pass_a_gap_and_form_up() {
                 stage.swarm.stats().squeezes
             );
             let events: Vec<_> = stage.swarm.events().drain().filter(|event| event.order.is_some()).collect();
-            assert!(
-                events.len() == 60
-                    && events.iter().all(|event| (event.kind, event.order) == (SwarmEventKind::OrderDone, Some(order)))
-            );
+            assert!(events.len() == 60);
+            assert!(events.iter().all(|event| (event.kind, event.order) == (SwarmEventKind::OrderDone, Some(order))));
             assert_eq!(stage.astray(&ids), 0);
             assert!(stage.assert_sound().iter().filter(|agent| agent.facing.dot(facing) > 0.99).count() >= 54);
             assert_eq!(stage.unrest(2.0), 0.0);
@@ -85,7 +83,9 @@ fn two_armies_cross_and_take_each_others_ground() {
     let all = [west, east].concat();
     let time = stage.finish(&all, 60.0);
     println!("{time:.1} s, {} astray, {} squeezes", stage.astray(&all), stage.swarm.stats().squeezes);
-    assert!(time < 2.5 * 72.0 / 4.0 && stage.astray(&all) == 0 && stage.swarm.stats().squeezes < 7);
+    assert!(time < 2.5 * 72.0 / 4.0);
+    assert!(stage.astray(&all) == 0);
+    assert!(stage.swarm.stats().squeezes < 7);
     stage.assert_sound();
 }
 
@@ -123,7 +123,8 @@ fn a_heap_comes_to_rest_around_the_place() {
     let ids = stage.add_army();
     stage.command(&ids, at(50, 20), OrderOptions::default().with_formation(Formation::Heap));
     stage.finish(&ids, 40.0);
-    assert!(stage.agents().iter().all(|agent| agent.position.distance(at(50, 20)) < 10.0) && stage.unrest(2.0) < 0.05);
+    assert!(stage.agents().iter().all(|agent| agent.position.distance(at(50, 20)) < 10.0));
+    assert!(stage.unrest(2.0) < 0.05);
 }
 
 #[test]
@@ -206,10 +207,8 @@ fn orders_queue_and_a_new_one_drops_the_rest() {
             done.extend(events.filter_map(|event| Some((event.order?, position))));
             stage.are_done(&ids)
         });
-        assert!(
-            done.iter().map(|done| done.0).eq(orders)
-                && done.iter().zip(places).all(|(done, place)| done.1.distance(place) < 2.0)
-        );
+        assert!(done.iter().map(|done| done.0).eq(orders));
+        assert!(done.iter().zip(places).all(|(done, place)| done.1.distance(place) < 2.0));
         places.iter().for_each(|&place| {
             _ = stage.command(&ids, place, OrderOptions { is_queued: true, ..OrderOptions::default() })
         });
@@ -253,7 +252,8 @@ fn followers_keep_by_their_leader_until_it_is_gone() {
             stage.agent(leader).state == AgentState::Arrived
         });
         stage.run(6.0);
-        assert!(farthest(&stage) < 4.0 && stage.unrest(1.0) == 0.0);
+        assert!(farthest(&stage) < 4.0);
+        assert!(stage.unrest(1.0) == 0.0);
         stage.swarm.remove_agents(&[leader]).unwrap();
         stage.finish(&ids, 40.0);
         let events = stage.events();
@@ -316,7 +316,8 @@ fn an_order_to_a_place_that_is_cut_off_fails_as_near_as_they_get() {
         );
         assert!(stage.agents().iter().all(|agent| agent.position.distance(at(24, 10)) < 3.5), "{:?}", stage.agents());
         stage.grid.edit(Edit::floor(Cell::flat(25, 10))).unwrap();
-        assert!(stage.unrest(2.0) < 0.2 && stage.swarm.order_of(&stage.grid, ids[0]) == Ok(None));
+        assert!(stage.unrest(2.0) < 0.2);
+        assert!(stage.swarm.order_of(&stage.grid, ids[0]) == Ok(None));
     }
 }
 

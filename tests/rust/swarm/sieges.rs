@@ -124,7 +124,8 @@ fn being_breakable_is_saved_and_ends_with_the_obstacle() {
     assert_eq!((loaded.breakable(first), loaded.checksum()), (Ok(Some(Breakable::new(seconds(2.0)))), checksum));
     grid.replace(first, wall(5..6, 0..4)).unwrap();
     grid.replace(second, Area::costing(wall(3..4, 0..4).shape, CostFactor::ONE)).unwrap();
-    assert!(grid.breakable(first).unwrap().is_some() && grid.breakable(second) == Ok(None));
+    assert!(grid.breakable(first).unwrap().is_some());
+    assert!(grid.breakable(second) == Ok(None));
     assert_refused(grid.set_breakable(second, Some(Breakable::default())), "neither a blocker nor a fence");
     grid.remove(first).unwrap();
     assert_refused(grid.breakable(first), "feature");

@@ -17,7 +17,8 @@ fn direct_chase_sticks_at_the_corner_and_sidestepping_frees_it() {
     assert_eq!((stuck.arrived, state), (0, AgentState::Blocked));
     let sidestepping = play(&CORNER, CHASE | Techniques::SIDESTEP, 0).cleared.unwrap();
     let by_field = play(&CORNER, Techniques::FIELD, 0).cleared.unwrap();
-    assert!(by_field < 2.7 && by_field < sidestepping, "{by_field} {sidestepping}");
+    assert!(by_field < 2.7, "{by_field} {sidestepping}");
+    assert!(by_field < sidestepping, "{by_field} {sidestepping}");
 }
 
 #[test]
@@ -39,7 +40,9 @@ fn crowd_weight_uses_a_second_route_and_clears_sooner() {
             let score = MAZE.play(techniques, seed, |grid, swarm, _| goes_round |= swarm.agents(grid).any(is_round));
             (goes_round, score.unwrap().cleared.unwrap())
         });
-        assert!(weighted.0 && !plain.0 && weighted.1 < plain.1, "{weighted:?} {plain:?}");
+        assert!(weighted.0, "{weighted:?} {plain:?}");
+        assert!(!plain.0, "{weighted:?} {plain:?}");
+        assert!(weighted.1 < plain.1, "{weighted:?} {plain:?}");
     }
 }
 
@@ -47,7 +50,9 @@ fn crowd_weight_uses_a_second_route_and_clears_sooner() {
 fn right_of_way_clears_a_door_that_the_field_alone_wedges() {
     assert_eq!(play(&DOOR, Techniques::FIELD, 0).cleared, None);
     let score = play(&DOOR, Techniques::FIELD | Techniques::RIGHT_OF_WAY, 0);
-    assert!(score.cleared.is_some_and(|time| time < 20.0) && score.squeezes == 0 && score.spread < 0.2, "{score:?}");
+    assert!(score.cleared.is_some_and(|time| time < 20.0), "{score:?}");
+    assert!(score.squeezes == 0, "{score:?}");
+    assert!(score.spread < 0.2, "{score:?}");
 }
 
 #[test]

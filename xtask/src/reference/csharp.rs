@@ -47,7 +47,10 @@ impl Reader {
     }
 
     fn read(&self, text: &str, chapters: &mut BTreeMap<String, Chapter>) {
-        let (mut namespace, mut owner, mut comment, mut lines) = ("", None, Vec::new(), text.lines());
+        let mut namespace = "";
+        let mut owner = None;
+        let mut comment = Vec::new();
+        let mut lines = text.lines();
         while let Some(line) = lines.next() {
             namespace = line.strip_prefix("namespace ").unwrap_or(namespace);
             if let Some(words) = line.trim().strip_prefix("///") {
@@ -65,7 +68,9 @@ impl Reader {
                     let chapter = chapters.entry(name.clone()).or_default();
                     if chapter.comment.is_empty() {
                         let heading = format!("`{}`, in `{namespace}`.", self.noise.replace_all(line.trim(), ""));
-                        (chapter.name, chapter.heading, chapter.comment) = (name.clone(), heading, words);
+                        chapter.name = name.clone();
+                        chapter.heading = heading;
+                        chapter.comment = words;
                     }
                 }
             } else if let Some(chapter) = owner.as_ref().and_then(|name| chapters.get_mut(name))

@@ -130,7 +130,8 @@ fn read_record(record: &str) -> Result<BTreeMap<String, Class>> {
             (_, Some(_)) => own.choices.push(tail),
             (Some(types), None) => {
                 own.arguments = types.split_terminator(", ").map(String::from).collect();
-                (own.kind, own.tail) = (if part(1).is_some() { "Signal" } else { "Method" }, tail);
+                own.kind = if part(1).is_some() { "Signal" } else { "Method" };
+                own.tail = tail;
             }
             (None, None) => (own.kind, own.tail) = (if tail.starts_with(':') { "Property" } else { "Constant" }, tail),
         }
@@ -150,7 +151,10 @@ fn read_notes(text: &str) -> Result<Notes> {
     let member_line = Regex::new(r"^(?:pub(?:\(\w+\))? )?(?:fn |const )?(\w+)[(:]")?;
     let parameter = Regex::new(r"(\w+): ")?;
 
-    let (mut notes, mut owner, mut comment, mut is_offered) = (Notes::new(), None, Vec::new(), false);
+    let mut notes = Notes::new();
+    let mut owner = None;
+    let mut comment = Vec::new();
+    let mut is_offered = false;
     let mut lines = text.lines().map(str::trim);
     while let Some(line) = lines.next() {
         if let Some(words) = line.strip_prefix("///") {
@@ -173,7 +177,8 @@ fn read_notes(text: &str) -> Result<Notes> {
             let parameters = parameter.captures_iter(&line).map(|parts| parts[1].to_owned()).collect();
             notes.insert(key, Note { rank: notes.len(), comment: comment.join(" "), parameters });
         }
-        (comment, is_offered) = (Vec::new(), false);
+        comment = Vec::new();
+        is_offered = false;
     }
     Ok(notes)
 }

@@ -24,7 +24,9 @@ pub fn is_written_by_hand(header: &Header, method: &Method) -> bool {
 }
 
 pub fn class(header: &Header, class: &Declaration) -> Code {
-    let (name, handle, prefix) = (type_name(&class.name), &class.name, function_prefix(class));
+    let name = type_name(&class.name);
+    let handle = &class.name;
+    let prefix = function_prefix(class);
     let methods = header.methods_of(class);
     let mut code = Code::new(&["System", "Wendway.Native", "static Wendway.Native.NativeMethods"]);
     code.summary(&names::doc(header, &class.doc, |_| false));

@@ -52,7 +52,9 @@ fn define(function: &Declaration, body: &str) -> String {
 fn body(method: &Method) -> String {
     let mut body = String::new();
     for (parameter, variable) in method.parameters.iter().zip(&method.function.members) {
-        let (name, tag, length) = (&variable.name, tag(method, parameter.name), length(method, parameter.name));
+        let name = &variable.name;
+        let tag = tag(method, parameter.name);
+        let length = length(method, parameter.name);
         body += &match parameter.role {
             Role::CountOf(_) | Role::Value if is_count(name) => format!("EXPECT({name} == {length});\n"),
             Role::Flag => format!("EXPECT({name} == 1);\n"),

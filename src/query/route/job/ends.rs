@@ -250,7 +250,7 @@ impl EndFinder {
                 self.go_on_with(Stage::Pick(sheet + 1))
             }
             Stage::Pick(_) => self.choose_closest(slice),
-            Stage::Choose if !slice.search.advance(slice.links, &slice.network.index, slice.budget)?.is_done() => {
+            Stage::Choose if !slice.search.advance(slice.links, &slice.nav_graph.index, slice.budget)?.is_done() => {
                 Ok(Located::NotYet)
             }
             Stage::Choose => match Tracer::new(slice.search) {
@@ -306,7 +306,7 @@ impl EndFinder {
 
     /// For a search that has found no route.
     pub fn give_up(&mut self, slice: &mut Slice) -> Result<Located> {
-        slice.network.usage.note_cells();
+        slice.nav_graph.usage.note_cells();
         match (&self.sources[..], self.target) {
             _ if slice.request.closest => self.settle_for_closest(slice),
             (&[Goal::Floor(start)], Some(goal)) if self.flow == Flow::Forward => {
@@ -318,7 +318,7 @@ impl EndFinder {
 
     /// Tries the nearest floors that the regions do not rule out, which is nearly always right, before it floods.
     fn settle_for_closest(&mut self, slice: &mut Slice) -> Result<Located> {
-        let Slice { grid, links, network, .. } = *slice;
+        let Slice { grid, links, nav_graph, .. } = *slice;
         // The closest floor may be anywhere.
         if std::mem::replace(&mut self.extent, Extent::Whole) != Extent::Whole && !links.is_complete() {
             return Ok(Located::StartAgain);
@@ -328,7 +328,7 @@ impl EndFinder {
         self.floors.push((start, 0));
         self.closest.clear();
         if !std::mem::replace(&mut self.is_partial, true) {
-            self.closest.look_nearby(grid, links, |node| !network.index.rules_out(start, node))?;
+            self.closest.look_nearby(grid, links, |node| !nav_graph.index.rules_out(start, node))?;
             if !self.closest.floors().is_empty() {
                 return self.choose_closest(slice);
             }
@@ -343,7 +343,7 @@ impl EndFinder {
         }
         let (floors, start) = (self.closest.floors().iter().copied(), self.start_node(slice)?);
         let travel = (Travel::at(Flow::Backward, slice.pace), &slice.request.timings[..]);
-        slice.search.start(slice.links, &slice.network.index, floors, start, travel, Want::Route)?;
+        slice.search.start(slice.links, &slice.nav_graph.index, floors, start, travel, Want::Route)?;
         self.go_on_with(Stage::Choose)
     }
 }

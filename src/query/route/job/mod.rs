@@ -11,7 +11,7 @@ use self::ends::{EndFinder, Located};
 use self::searching::{Searched, Searcher};
 use self::writing::Writer;
 use super::query::Smoothing;
-use crate::grid::{Network, Workspace};
+use crate::grid::{NavGraph, Workspace};
 use crate::level::{Class, Pace};
 use crate::links::{JournalEntry, Links, Mark};
 use crate::memory::TryGrow;
@@ -56,7 +56,7 @@ impl Request {
 /// What the machines work with during one slice.
 struct Slice<'a> {
     grid: &'a Grid,
-    network: &'a Network,
+    nav_graph: &'a NavGraph,
     links: &'a Links,
     request: &'a Request,
     pace: Pace,
@@ -159,11 +159,11 @@ impl RouteJob {
         // It goes round again whenever it needs its class linked on more ground.
         loop {
             let extent = machines.ends.extent;
-            let Some(network) = &grid.network_within(request.class, extent, budget)? else {
+            let Some(nav_graph) = &grid.nav_graph_within(request.class, extent, budget)? else {
                 return Ok(Progress::Working);
             };
-            let (links, pace) = (&network.links, network.links.rules.pace(request.mover.speed));
-            let slice = &mut Slice { grid, network, links, request, pace, search, flood, budget };
+            let (links, pace) = (&nav_graph.links, nav_graph.links.rules.pace(request.mover.speed));
+            let slice = &mut Slice { grid, nav_graph, links, request, pace, search, flood, budget };
             machines.catch_up(slice)?;
             while machines.ends.extent == extent {
                 if slice.budget.is_spent() {

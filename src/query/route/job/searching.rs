@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3Swizzles};
 use super::ends::EndFinder;
 use super::{Changes, Phase, Slice};
 use crate::grid::Extent;
-use crate::level::{Node, Tariff};
+use crate::level::{Node, TagCostTable};
 use crate::links::{Flow, Links, Travel};
 use crate::memory::TryGrow;
 use crate::query::route::stops::{self, Stop};
@@ -56,11 +56,11 @@ pub(super) struct Searcher {
 
 impl Searcher {
     pub fn start(&mut self, ends: &mut EndFinder, target: Node, slice: &mut Slice) -> Result<Searched> {
-        let Slice { links, network, request, .. } = *slice;
+        let Slice { links, nav_graph, request, .. } = *slice;
         let flow = ends.flow();
         let is_open = |&source: &Node| {
             let [from, to] = if flow == Flow::Forward { [source, target] } else { [target, source] };
-            !network.index.rules_out(from, to)
+            !nav_graph.index.rules_out(from, to)
         };
         let mut sources = ends.floors.iter().map(|floor| floor.0).filter(is_open).peekable();
         if sources.peek().is_none() {
@@ -74,18 +74,18 @@ impl Searcher {
             ends.note_floors_used(1, request);
             return Ok(self.start_line(ends, [source, target], slice));
         }
-        network.usage.note_cells();
+        nav_graph.usage.note_cells();
         self.purpose = Some(if request.is_any_angle() { Purpose::TheEnds } else { Purpose::TheRoute });
         self.stage = Stage::Floors;
         let travel = (Travel::at(flow, slice.pace), &request.timings[..]);
-        slice.search.start(links, &network.index, sources, target, travel, request.want)?;
+        slice.search.start(links, &nav_graph.index, sources, target, travel, request.want)?;
         ends.note_floors_used(slice.search.source_count(), request);
         Ok(Searched::NotYet)
     }
 
     pub fn step(&mut self, ends: &mut EndFinder, slice: &mut Slice) -> Result<Searched> {
         match self.stage {
-            Stage::Floors if !slice.search.advance(slice.links, &slice.network.index, slice.budget)?.is_done() => {
+            Stage::Floors if !slice.search.advance(slice.links, &slice.nav_graph.index, slice.budget)?.is_done() => {
                 Ok(Searched::NotYet)
             }
             Stage::Floors => Ok(self.start_trace(&mut ends.extent, slice)),
@@ -105,7 +105,7 @@ impl Searcher {
         if is_on_a_line && self.may_have_moved_an_end(changes, slice.links) {
             return Ok(Phase::Begin);
         }
-        if self.purpose.is_some() && !slice.search.catch_up(slice.links, &slice.network.index)? {
+        if self.purpose.is_some() && !slice.search.catch_up(slice.links, &slice.nav_graph.index)? {
             return Ok(Phase::Begin);
         }
         if changes.is_some_and(<[_]>::is_empty) || matches!(self.stage, Stage::Floors) {
@@ -141,7 +141,7 @@ impl Searcher {
     }
 
     fn trace(&mut self, mut tracer: Tracer, ends: &EndFinder, slice: &mut Slice) -> Result<Searched> {
-        let may_glide = slice.request.style == RouteStyle::Cells && !slice.links.tariff.has_dislikes();
+        let may_glide = slice.request.style == RouteStyle::Cells && !slice.links.cost_table.has_dislikes();
         while !slice.budget.is_spent() {
             let (stop, is_last) = Stop::trace(&mut tracer, slice.links, slice.search, ends.flow(), may_glide);
             slice.budget.spend(1 + stop.floor_count());
@@ -169,7 +169,7 @@ impl Searcher {
     }
 
     fn start_line(&mut self, ends: &EndFinder, [source, target]: [Node; 2], slice: &Slice) -> Searched {
-        let Slice { grid, links, network, request, pace, .. } = *slice;
+        let Slice { grid, links, nav_graph, request, pace, .. } = *slice;
         let nodes = if ends.flow() == Flow::Forward { [source, target] } else { [target, source] };
         let points = ends.as_asked(self.chosen, links.cell(target)).map(|end| end?.point);
         let is_over_its_floor = |end: usize, point: DVec3| Column::under(point) == links.column(nodes[end]);
@@ -179,8 +179,9 @@ impl Searcher {
             Some(point) => Place::fitted(links, nodes[end], point.xz() - 0.5),
             None => Place::on(links, nodes[end]),
         });
-        let least_edge_factor = Tariff::of(&grid.level.tag_costs, request.class.keys).least_factor(1.0, Tags::MAX);
-        network.usage.note_any_angle();
+        let least_edge_factor =
+            TagCostTable::of(&grid.level.tag_costs, request.class.keys).least_factor(1.0, Tags::MAX);
+        nav_graph.usage.note_any_angle();
         self.pilot.start(Trip { ends: places, pace, least_edge_factor });
         self.stage = Stage::Line;
         Searched::NotYet
@@ -188,8 +189,8 @@ impl Searcher {
 
     /// Where the shortest line is not all on the cheapest ground, the route from floor to floor is eased instead.
     fn find_line(&mut self, ends: &EndFinder, slice: &mut Slice) -> Result<Searched> {
-        let Slice { grid, links, network, request, .. } = *slice;
-        let Some(mut reader) = Reader::new(&network.atlas, &grid.level, links, slice.budget)? else {
+        let Slice { grid, links, nav_graph, request, .. } = *slice;
+        let Some(mut reader) = Reader::new(&nav_graph.atlas, &grid.level, links, slice.budget)? else {
             return Ok(Searched::NotYet);
         };
         if self.pilot.is_misled(&reader) {
@@ -216,10 +217,10 @@ impl Searcher {
         let [start, goal] = self.pilot.ends().map(|end| end.node);
         let [source, target] = if flow == Flow::Forward { [start, goal] } else { [goal, start] };
         let travel = (Travel::at(flow, slice.pace), &slice.request.timings[..]);
-        slice.network.usage.note_cells();
+        slice.nav_graph.usage.note_cells();
         self.purpose = Some(Purpose::TheCosts);
         self.stage = Stage::Floors;
-        slice.search.start(slice.links, &slice.network.index, [source], target, travel, slice.request.want)?;
+        slice.search.start(slice.links, &slice.nav_graph.index, [source], target, travel, slice.request.want)?;
         Ok(Searched::NotYet)
     }
 
@@ -231,14 +232,14 @@ impl Searcher {
 /// Whether a search that has heard of edits is left with no more to do.
 fn is_settled(slice: &mut Slice) -> Result<bool> {
     let before = *slice.budget;
-    Ok(slice.search.advance(slice.links, &slice.network.index, slice.budget)?.is_done() && *slice.budget == before)
+    Ok(slice.search.advance(slice.links, &slice.nav_graph.index, slice.budget)?.is_done() && *slice.budget == before)
 }
 
 /// A search proves nothing if it has come to where the class is not linked. Then this asks for twice as much, and says so.
 fn widen(extent: &mut Extent, slice: &Slice) -> bool {
     let (Extent::Around(known), Some(needed)) = (*extent, slice.search.ground_needed()) else { return false };
     let needed = needed.union(known);
-    let is_linked = slice.network.is_linked(&slice.grid.level, Extent::Around(needed));
+    let is_linked = slice.nav_graph.is_linked(&slice.grid.level, Extent::Around(needed));
     let margin = if is_linked { 0 } else { needed.width().min(needed.depth()) as i32 / 4 };
     *extent = Extent::Around(needed.grown(margin));
     !is_linked

@@ -87,7 +87,7 @@ impl Writer {
                 self.stage = Stage::Stops(index);
                 return Ok(Progress::Working);
             }
-            if index > 0 && links.tariff.has_dislikes() {
+            if index > 0 && links.cost_table.has_dislikes() {
                 let before = &stops[index - 1];
                 let stretch = timed_stretch(links, [before.node, stop.node], stop.helper_edge, pace);
                 self.timed = self.timed.saturating_add(stretch.unwrap_or(stop.cost - before.cost));

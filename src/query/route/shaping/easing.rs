@@ -33,8 +33,8 @@ impl Bench<'_> {
     /// Moves a corner for as long as that saves time: into the wall that it goes round, or as light bends where it slows.
     pub(super) fn slide(&mut self, mut corner: Corner, next: &mut Corner) -> Result<()> {
         let before = self.last();
-        let (chord, room) =
-            (next.at() - before.at(), before.at().distance(corner.at()).min(corner.at().distance(next.at())));
+        let chord = next.at() - before.at();
+        let room = before.at().distance(corner.at()).min(corner.at().distance(next.at()));
         // The likeliest way is across the line, and toward it.
         let inward = chord.perp() * (before.at() - corner.at()).dot(chord.perp()).signum();
         let across = usize::from(inward.y.abs() > inward.x.abs());
@@ -61,11 +61,13 @@ impl Bench<'_> {
     /// It spends no more on that than half of what those lines gain on rows and diagonals.
     pub(super) fn merge(&mut self, corner: Corner, next: &mut Corner) -> Result<()> {
         let [.., before, last] = self.made[..] else { return self.made.try_push(corner) };
-        let (inward, between, outward) = (last.at() - before.at(), corner.at() - last.at(), next.at() - corner.at());
+        let inward = last.at() - before.at();
+        let between = corner.at() - last.at();
+        let outward = next.at() - corner.at();
         let [ahead, back] =
             [between.perp_dot(outward), inward.perp_dot(between)].map(|area| area / inward.perp_dot(outward));
-        let (meeting, detour) =
-            (last.at() + inward * ahead, ahead * inward.length() + back * outward.length() - between.length());
+        let meeting = last.at() + inward * ahead;
+        let detour = ahead * inward.length() + back * outward.length() - between.length();
         let gain = |line: DVec2| {
             line.abs().max_element() + (std::f64::consts::SQRT_2 - 1.0) * line.abs().min_element() - line.length()
         };

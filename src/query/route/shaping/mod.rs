@@ -61,7 +61,7 @@ impl Shaper {
             (Pass::Drape, smoothing.follows_ground),
             (Pass::Round, smoothing.corner_radius > 0.0),
             (Pass::Widen, smoothing.wall_margin > 0.0),
-            (Pass::Merge, links.gauge.is_some() && !keeps_to_middles && bends.len() > 3),
+            (Pass::Merge, links.body.is_some() && !keeps_to_middles && bends.len() > 3),
             (Pass::Shortcut, has_steps),
             (Pass::Slide, has_steps),
             (Pass::Shortcut, has_steps),
@@ -69,7 +69,8 @@ impl Shaper {
         self.passes.clear();
         self.passes.extend(passes.into_iter().filter(|pass| pass.1).map(|pass| pass.0));
         self.made.clear();
-        (self.taken, self.smoothing) = (0, smoothing);
+        self.taken = 0;
+        self.smoothing = smoothing;
         Ok(())
     }
 

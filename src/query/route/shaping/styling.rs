@@ -7,7 +7,7 @@ use super::{Bench, Corner};
 use crate::Result;
 use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::search::{Cause, Place, tread, walk_to};
+use crate::search::{Cause, Place, trace_line, walk_to};
 use crate::space::CELL_HEIGHT;
 
 /// The shares of a margin or a radius that are tried in turn, where there is no room for all of it.
@@ -113,7 +113,9 @@ impl Bench<'_> {
         self.spend_on(start.at, corner.at());
         heights.clear();
         heights.make_room(2 * (corner.at() - start.at).abs().max_element() as usize + 4)?;
-        _ = tread(self.links, start, corner.at(), Links::factor, |it| heights.push(DVec2::new(it.share, it.height)));
+        _ = trace_line(self.links, start, corner.at(), Links::factor, |it| {
+            heights.push(DVec2::new(it.share, it.height))
+        });
         // The slopes from the last point that pass near enough to each sample since.
         let (mut anchor, mut slopes) = (0, [f64::MIN, f64::MAX]);
         for sample in 1..heights.len() {
@@ -122,7 +124,8 @@ impl Bench<'_> {
                 (offset.y + lift) / offset.x.max(f64::MIN_POSITIVE)
             };
             if !(slopes[0]..=slopes[1]).contains(&slope_to(anchor, 0.0)) {
-                (anchor, slopes) = (sample - 1, [f64::MIN, f64::MAX]);
+                anchor = sample - 1;
+                slopes = [f64::MIN, f64::MAX];
                 if let Ok(place) =
                     walk_to(self.links, self.last().bend.place, start.at.lerp(corner.at(), heights[anchor].x))
                 {

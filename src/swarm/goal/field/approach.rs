@@ -50,7 +50,8 @@ impl Approach {
         let mut in_vain = 0;
         while let Some(Reverse((distance, cell, node))) = self.open.pop().filter(|_| in_vain < PATIENCE) {
             if distance < least {
-                (least, in_vain) = (distance, 0);
+                least = distance;
+                in_vain = 0;
                 self.nearest.clear();
             }
             if distance == least {

@@ -97,7 +97,8 @@ impl Build {
 
     /// Sets out from the field's `sources` for the floors that are `wanted`.
     pub fn start(&mut self, plan: Plan, flees: bool) -> Result<()> {
-        (self.field.flees, self.field.mover) = (flees, plan.mover);
+        self.field.flees = flees;
+        self.field.mover = plan.mover;
         self.plan = plan;
         self.work = 0;
         self.range.clear();
@@ -105,10 +106,13 @@ impl Build {
     }
 
     fn flood_afresh(&mut self) -> Result<()> {
-        (self.stage, self.is_confined, self.ends_at) = (Stage::Spreading, false, None);
+        self.stage = Stage::Spreading;
+        self.is_confined = false;
+        self.ends_at = None;
         self.unsettled = self.wanted.len();
         self.field.entries_mut().clear();
-        (self.field.exact_below, self.field.outset) = (0, None);
+        self.field.exact_below = 0;
+        self.field.outset = None;
         self.front.restart();
         (0..self.field.sources.len()).try_for_each(|place| {
             let source = self.field.sources[place];
@@ -127,13 +131,13 @@ impl Build {
 
     fn on_ground(&mut self, site: &Site, work: impl FnOnce(&mut Self, &Ground) -> Result<()>) -> Result<()> {
         let Site { grid, class, .. } = *site;
-        let network = grid.network(class)?;
+        let nav_graph = grid.nav_graph(class)?;
         let breaks = !self.field.flees && grid.has_breakables_for(class.keys);
-        let breached = breaks.then(|| grid.network(Class { breaks, ..class })).transpose()?;
+        let breached = breaks.then(|| grid.nav_graph(Class { breaks, ..class })).transpose()?;
         let ground = Ground {
             grid,
-            links: &network.links,
-            breached: breached.as_ref().map(|network| &network.links),
+            links: &nav_graph.links,
+            breached: breached.as_ref().map(|nav_graph| &nav_graph.links),
             pace: grid.rules().pace(self.plan.mover.speed),
             crowd_costs: Some(site.crowd_costs).filter(|costs| !costs.is_empty() && !self.field.flees),
         };
@@ -330,8 +334,13 @@ impl Build {
 
 impl Replica for Build {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
-        (self.stage, self.plan, self.work, self.outset) = (source.stage, source.plan, source.work, source.outset);
-        (self.unsettled, self.is_confined, self.ends_at) = (source.unsettled, source.is_confined, source.ends_at);
+        self.stage = source.stage;
+        self.plan = source.plan;
+        self.work = source.work;
+        self.outset = source.outset;
+        self.unsettled = source.unsettled;
+        self.is_confined = source.is_confined;
+        self.ends_at = source.ends_at;
         if source.stage == Stage::Idle {
             return Ok(());
         }

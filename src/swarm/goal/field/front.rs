@@ -97,7 +97,8 @@ impl Front {
 
 impl Replica for Front {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
-        (self.horizon, self.reached) = (source.horizon, source.reached);
+        self.horizon = source.horizon;
+        self.reached = source.reached;
         source.queue.iter().try_for_each(|queue| self.queue.get_or_insert_default().copy_from(queue))
     }
 }

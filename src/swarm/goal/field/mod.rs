@@ -179,7 +179,8 @@ impl Fields {
     }
 
     pub fn put(&mut self, slot: FieldSlot, field: FlowField, upkeep: Upkeep) {
-        (self.current.fields[slot.0], self.upkeep[slot.0]) = (field, upkeep);
+        self.current.fields[slot.0] = field;
+        self.upkeep[slot.0] = upkeep;
     }
 
     pub fn forget(&mut self, slot: FieldSlot) {
@@ -395,7 +396,7 @@ impl Fields {
         let doubts = upkeep.is_doubtful && (upkeep.builds_trusted >= BUILDS_TRUSTED || demand.moving == 0);
         upkeep.is_doubtful &= !doubts;
         upkeep.builds_trusted = if doubts { 0 } else { upkeep.builds_trusted.saturating_add(1) };
-        let links = &grid.network(class_of(grid, &mover)?)?.links;
+        let links = &grid.nav_graph(class_of(grid, &mover)?)?.links;
         let is_awaited = upkeep.answers == Call::NewTargets;
         let free_floors = match grid.has_breakables_for(mover.keys) {
             true => SIEGE_WIDENING * self.scales.free_floors(links, &upkeep.build.wanted, &field.sources, false)?,

@@ -51,7 +51,8 @@ impl Upkeep {
 
     /// Drops the build, and calls for another.
     pub(super) fn abandon(&mut self) {
-        (self.build.stage, self.demand) = (Stage::Idle, None);
+        self.build.stage = Stage::Idle;
+        self.demand = None;
         self.call = self.call.max(std::mem::take(&mut self.answers)).max(Call::Stray);
     }
 }

@@ -10,7 +10,7 @@ use crate::space::{CELL_HEIGHT, Column, Height};
 
 /// What a bake found out about the top of a span. Other ground has the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Lie {
+pub(crate) struct FloorAttributes {
     pub marks: Marks,
     /// In half degrees.
     pub slope: u8,
@@ -47,7 +47,7 @@ pub(crate) fn half_degrees(degrees: f64) -> u8 {
     (2.0 * degrees + 0.5) as u8
 }
 
-impl Lie {
+impl FloorAttributes {
     pub const NONE: Self = Self { marks: Marks::empty(), slope: 0, inset: 0 };
 
     #[inline]
@@ -72,11 +72,11 @@ impl Lie {
 
 /// A floor, as the rule for steps needs it.
 #[derive(Clone, Copy)]
-pub(crate) struct Tread {
+pub(crate) struct StepEnd {
     pub column: Column,
     pub height: Height,
     pub ceiling: Height,
-    pub lie: Lie,
+    pub attributes: FloorAttributes,
 }
 
 impl Level {
@@ -95,16 +95,16 @@ impl Level {
     /// Whether a mover one cell wide gets from one floor to a neighbour, fences aside. On baked ground only the brinks
     /// between them count as steps, and the rest of the rise is slope.
     #[inline]
-    pub fn allows_step(&self, from: Tread, to: Tread) -> bool {
+    pub fn allows_step(&self, from: StepEnd, to: StepEnd) -> bool {
         let ceiling = from.ceiling.min(to.ceiling);
         self.rules.allows_step(from.height, to.height, ceiling)
-            || from.lie.is_baked() && to.lie.is_baked() && self.is_a_slope(from, to, ceiling)
+            || from.attributes.is_baked() && to.attributes.is_baked() && self.is_a_slope(from, to, ceiling)
     }
 
-    fn is_a_slope(&self, from: Tread, to: Tread, ceiling: Height) -> bool {
+    fn is_a_slope(&self, from: StepEnd, to: StepEnd, ceiling: Height) -> bool {
         let (low, high) = (from.height.min(to.height), from.height.max(to.height));
         let limit = if to.height > from.height { self.rules.jump } else { self.rules.drop };
-        let slope = from.lie.slope.max(to.lie.slope);
+        let slope = from.attributes.slope.max(to.attributes.slope);
         let cells = from.column.cells_to(to.column) as Height;
         let leeway = self.rise_across(slope) + CELL_HEIGHT / 16;
         high - low - limit <= self.smooth_rise(slope) * cells

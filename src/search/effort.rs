@@ -1,27 +1,27 @@
-//! When a search does better to stop for a survey. The figures are work units, found by measurement.
+//! When a search does better to stop for a cluster search. The figures are work units, found by measurement.
 
 use crate::level::Node;
 use crate::links::Links;
 
-/// A survey has to spread over the squares at both ends, which short trips are spared.
+/// A cluster search has to spread over the squares at both ends, which short trips are spared.
 const PATIENCE: usize = 400;
 const PATIENCE_IN_FULL: usize = 150;
 const SHORT_TRIP: u32 = 24;
 const PATIENCE_ON_A_SHORT_TRIP: usize = 1000;
 
-/// About what a survey and its guide take for each sheet that a search would look at, with tables and without.
+/// About what a cluster search and its cluster heuristic take for each sheet that a search would look at, with tables and without.
 const A_SHEET_BY_TABLE: usize = 45;
 const A_SHEET_BY_SPREADING: usize = 400;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Toil {
+pub(super) struct SearchEffort {
     all: usize,
     /// On floors that cannot be jumped.
     in_full: usize,
     least: usize,
 }
 
-impl Toil {
+impl SearchEffort {
     /// For a trip whose ends are so many cells apart.
     pub fn new(span: u32) -> Self {
         Self { least: if span <= SHORT_TRIP { PATIENCE_ON_A_SHORT_TRIP } else { 0 }, ..Self::default() }
@@ -29,7 +29,7 @@ impl Toil {
 
     #[inline]
     pub fn add(&mut self, links: &Links, node: Node, work: usize) {
-        // Where decks meet, a survey has to go floor by floor too.
+        // Where decks meet, a cluster search has to go floor by floor too.
         if links.is_by_another_deck(node) {
             self.all += work / 8;
         } else {
@@ -39,7 +39,7 @@ impl Toil {
     }
 
     #[inline]
-    pub fn calls_for_a_survey(self, sheets_seen: usize, has_tables: impl Fn() -> bool) -> bool {
+    pub fn calls_for_a_cluster_search(self, sheets_seen: usize, has_tables: impl Fn() -> bool) -> bool {
         if self.all < self.least {
             return false;
         }

@@ -26,7 +26,7 @@ struct Portal {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Crow {
+pub(crate) struct DistanceHeuristic {
     goal: Rect,
     ground: OpenGround,
     rough: RoughGround,
@@ -37,7 +37,7 @@ pub(crate) struct Crow {
     share: f32,
 }
 
-impl Crow {
+impl DistanceHeuristic {
     /// Takes aim for travelling to `goal`. It is sharpest for a trip from about `start`.
     pub fn aim(&mut self, links: &Links, start: Column, goal: Rect, travel: Travel) {
         self.aim_over(links, [links.least_factor, links.least_edge_factor], start, goal, travel);
@@ -53,7 +53,10 @@ impl Crow {
         travel: Travel,
     ) {
         self.ground = links.rules.open_ground(of_ground);
-        (self.goal, self.rough, self.walked, self.share) = (goal, self.ground.rough(), Cost::MAX, 1.0);
+        self.goal = goal;
+        self.rough = self.ground.rough();
+        self.walked = Cost::MAX;
+        self.share = 1.0;
         self.portals.clear();
         let helpers = links.helpers();
         if let Some(pace) = travel.pace.filter(|_| !helpers.is_empty()) {
@@ -70,7 +73,7 @@ impl Crow {
         flow: Flow,
         pace: Pace,
     ) {
-        // The index has the plain class's costs. A tariff may lower them, and so may another measure of diagonals.
+        // The index has the plain class's costs. A tag cost table may lower them, and so may another measure of diagonals.
         let leeway = if links.class.moves_freely { std::f64::consts::FRAC_1_SQRT_2 } else { 1.0 };
         let discount = f64::from(least_edge_factor) * leeway;
         let dearness = self.ground.factor_over(links.rules.open_ground(1.0));
@@ -135,7 +138,8 @@ impl Crow {
                 self.portals.push(portal);
             }
         }
-        (self.walked, self.share) = (Cost::MAX, 1.0);
+        self.walked = Cost::MAX;
+        self.share = 1.0;
     }
 
     #[inline(always)]

@@ -32,7 +32,7 @@ impl Place {
         let middle = links.column(node).corner();
         let offset = (at - middle).clamp(DVec2::splat(-0.5), DVec2::splat(0.5));
         let [across, down] = [0, 1].map(|axis| Dir::along(axis, offset[axis] > 0.0));
-        let along = |dir, part: DVec2| if mate(links, node, dir).is_some() { offset * part } else { DVec2::ZERO };
+        let along = |dir, part: DVec2| if neighbour(links, node, dir).is_some() { offset * part } else { DVec2::ZERO };
         if offset == DVec2::ZERO || has_square(links, node, Dir::between([across, down])) {
             return Self { node, at: middle + offset };
         }
@@ -50,7 +50,7 @@ impl Place {
 
 /// The floor that a straight step leads to, if the same step leads back.
 #[inline(always)]
-pub(crate) fn mate(links: &Links, node: Node, dir: Dir) -> Option<Node> {
+pub(crate) fn neighbour(links: &Links, node: Node, dir: Dir) -> Option<Node> {
     let next = links.step_toward(node, dir, Flow::Forward)?;
     (links.step_toward(next, dir.opposite(), Flow::Forward) == Some(node)).then_some(next)
 }
@@ -62,7 +62,7 @@ pub(crate) fn has_square(links: &Links, node: Node, diagonal: Dir) -> bool {
         return true;
     }
     let [across, down] = diagonal.parts();
-    let round = |first, second| mate(links, mate(links, node, first)?, second);
+    let round = |first, second| neighbour(links, neighbour(links, node, first)?, second);
     round(across, down).is_some_and(|far| round(down, across) == Some(far))
 }
 
@@ -163,7 +163,7 @@ impl Walk<'_> {
 /// Goes straight from a place to a point. It tells of the ground at both ends, and at each row of floors between where
 /// that may have changed.
 #[inline(always)]
-pub(crate) fn tread(
+pub(crate) fn trace_line(
     links: &Links,
     from: Place,
     to: DVec2,
@@ -223,7 +223,8 @@ fn go<const SAMPLES: bool>(
             // From corner to corner, neither way round comes first.
             let by_a_step = || links.step_toward(walk.node, diagonal, Flow::Forward);
             walk.node = across_square(links, walk.node, diagonal).or_else(by_a_step).expect("the square is open");
-            (walk.at, walk.end) = (next - 1.0, walk.end - 1.0);
+            walk.at = next - 1.0;
+            walk.end = walk.end - 1.0;
             visit(sample(&walk));
             continue;
         }
@@ -252,7 +253,9 @@ fn go<const SAMPLES: bool>(
 /// Goes on, short of the end, for as long as all around is open, level and of one cost. Gives whether it moved.
 #[inline(always)]
 fn cross_plain_ground(walk: &mut Walk, slope: f64) -> bool {
-    let (links, before, mut sheet) = (walk.links, walk.end.x, usize::MAX);
+    let links = walk.links;
+    let before = walk.end.x;
+    let mut sheet = usize::MAX;
     let is_open = |node| links.way(node).is_plain() && links.way(node).out.has(walk.diagonal);
     while walk.end.x > 1.0 && is_open(walk.node) {
         let is_on_a_new_sheet = std::mem::replace(&mut sheet, walk.node.sheet()) != walk.node.sheet();
@@ -277,7 +280,8 @@ fn cross_plain_ground(walk: &mut Walk, slope: f64) -> bool {
             walk.at.y = y;
         } else if is_open(links.beside(walk.node, walk.dirs[1])) {
             walk.node = links.beside(walk.node, walk.diagonal);
-            (walk.at.y, walk.end.y) = (y - 1.0, walk.end.y - 1.0);
+            walk.at.y = y - 1.0;
+            walk.end.y = walk.end.y - 1.0;
         } else {
             break;
         }
@@ -299,7 +303,9 @@ fn cross_open_ground(walk: &mut Walk, slope: f64, per_cell: f64, factor: impl Fa
             return;
         }
         let (rows, beside) = (f64::from(turns), links.beside(node, aside));
-        (walk.node, walk.at.y, walk.end) = (node, y - rows, walk.end - DVec2::new(1.0, rows));
+        walk.node = node;
+        walk.at.y = y - rows;
+        walk.end = walk.end - DVec2::new(1.0, rows);
         let share = if walk.at.y > GRAZE { walk.at.y } else { 0.0 };
         let between = |near: f64, far: f64| near + (far - near) * share;
         visit(Sample {
@@ -320,8 +326,10 @@ pub(crate) fn walk_to(links: &Links, from: Place, to: DVec2) -> Result<Place, Ha
 pub(crate) fn priced_walk_to(links: &Links, from: Place, to: DVec2, factor: impl Factor) -> Option<(f64, Place)> {
     let (length, rise) = (((to - from.at) * links.rules.cell_costs()).length(), links.rules.rise_cost());
     // Summing what differs from the first sample keeps a line over even ground free of rounding.
-    let (mut first, mut last, mut extra) = (0.0, None::<Sample>, 0.0);
-    let end = tread(
+    let mut first = 0.0;
+    let mut last = None::<Sample>;
+    let mut extra = 0.0;
+    let end = trace_line(
         links,
         from,
         to,

@@ -1,9 +1,9 @@
-//! Squares: a sheet together with the first row and column of the sheets beyond it, 17 × 17 floors in all.
+//! Clusters: a sheet together with the first row and column of the sheets beyond it, 17 × 17 floors in all.
 //!
-//! Neighbouring squares share their *rims*, so nearly every step lies within one square, and no walk gets from one to
-//! the next but by a floor of both. The links that are left over start and end at *doors*.
+//! Neighbouring clusters share their *borders*, so nearly every step lies within one cluster, and no walk gets from one to
+//! the next but by a floor of both. The links that are left over start and end at *link nodes*.
 
-pub(crate) mod rim;
+pub(crate) mod border;
 pub(crate) mod spread;
 pub(crate) mod table;
 
@@ -24,7 +24,7 @@ pub(crate) const STRIDE: usize = 20;
 const FIRST: usize = STRIDE + 4;
 const PLACES: usize = FIRST + (SIDE + 1) * STRIDE + 4;
 
-/// A value for each floor of a square, by [`place`].
+/// A value for each floor of a cluster, by [`place`].
 pub(crate) type Plane<T> = [T; PLACES];
 
 #[inline(always)]
@@ -32,7 +32,7 @@ pub(crate) const fn place(x: usize, z: usize) -> usize {
     FIRST + z * STRIDE + x
 }
 
-/// Where a slot of a sheet lies in that sheet's own square.
+/// Where a slot of a sheet lies in that sheet's own cluster.
 #[inline(always)]
 pub(crate) fn place_of_slot(slot: u8) -> usize {
     place(usize::from(slot & 15), usize::from(slot >> 4))
@@ -58,14 +58,14 @@ pub(crate) fn mask(holds: i32x4) -> f32x4 {
     f32x4::from_bits(holds.cast_unsigned())
 }
 
-/// Work units for loading a square.
+/// Work units for loading a cluster.
 pub(crate) const LOAD_WORK: usize = 40;
 
 /// Steps are rounded to a 128th, which happens to suit a diagonal, where they lose no more than this share by it.
 const GRAINS_A_STEP: Cost = 128;
 const LOSS_TO_GRAIN: Cost = 1 << 13;
 
-/// The directions that stay within a square.
+/// The directions that stay within a cluster.
 const INWARD: Plane<u8> = {
     let (mut inward, mut index) = ([0; PLACES], 0);
     while index < SIDE * SIDE {
@@ -76,8 +76,8 @@ const INWARD: Plane<u8> = {
     inward
 };
 
-/// The steps within one square, as floats that are never above their true costs.
-pub(crate) struct Square {
+/// The steps within one cluster, as floats that are never above their true costs.
+pub(crate) struct Cluster {
     /// For each direction, the cost of each floor's step that way. Infinite where it has none.
     pub steps: [Plane<f32>; Dir::COUNT],
     /// The least that a step of one cell's shorter side costs here.
@@ -94,7 +94,7 @@ pub(crate) struct Square {
     dirs: Plane<i32>,
 }
 
-impl Default for Square {
+impl Default for Cluster {
     fn default() -> Self {
         Self {
             steps: [[f32::INFINITY; PLACES]; Dir::COUNT],
@@ -109,7 +109,7 @@ impl Default for Square {
     }
 }
 
-impl Square {
+impl Cluster {
     pub fn load(&mut self, links: &Links, sheet: usize, flow: Flow) {
         self.copy::<16, 16>(links, Some(sheet), place(0, 0));
         self.copy::<1, 16>(links, links.sheet_toward(sheet, Dir::East), place(16, 0));
@@ -123,25 +123,26 @@ impl Square {
             even_costs = links.rules.level_costs(least);
             let grain = (1 << even_costs[0].min(even_costs[2]).ilog2()) / GRAINS_A_STEP;
             if even_costs.iter().all(|cost| cost & (grain - 1) <= cost / LOSS_TO_GRAIN) {
-                (self.grain, even_costs) = (Some(grain as f32), even_costs.map(|cost| cost & !(grain - 1)));
+                self.grain = Some(grain as f32);
+                even_costs = even_costs.map(|cost| cost & !(grain - 1));
             }
         }
         Dir::each_onward(
             #[inline(always)]
             |dir| {
                 let (level, rise) = links.rules.rough_lengths(dir);
-                let factors = |square: &Self, at, there| four(&square.factors, at) + four(&square.factors, there);
+                let factors = |cluster: &Self, at, there| four(&cluster.factors, at) + four(&cluster.factors, there);
                 if self.is_even {
                     let cost = if self.grain.is_some() { even_costs[dir as usize] as f32 } else { level * least - 1.0 };
                     self.price(dir, flow, |_, _, _| f32x4::splat(cost));
                 } else if is_level {
-                    self.price(dir, flow, |square, at, there| factors(square, at, there) * (0.5 * level) - 1.0);
+                    self.price(dir, flow, |cluster, at, there| factors(cluster, at, there) * (0.5 * level) - 1.0);
                 } else {
-                    self.price(dir, flow, |square, at, there| {
+                    self.price(dir, flow, |cluster, at, there| {
                         let rises =
-                            f32x4::from_i32x4(four_ints(&square.heights, at) - four_ints(&square.heights, there));
+                            f32x4::from_i32x4(four_ints(&cluster.heights, at) - four_ints(&cluster.heights, there));
                         let length = (rises * rises * (0.25 * rise * rise) + 0.25 * level * level).sqrt();
-                        factors(square, at, there) * length - 1.0
+                        factors(cluster, at, there) * length - 1.0
                     });
                 }
             },
@@ -168,7 +169,9 @@ impl Square {
     fn size_up(&mut self) -> (f32, bool) {
         let (mut least, mut greatest) = (f32x4::INFINITY, f32x4::ZERO);
         let some = self.dirs[FIRST..].iter().position(|&dirs| dirs != 0).unwrap_or(0);
-        let (height, mut rises, mut one_way) = (i32x4::splat(self.heights[FIRST + some]), i32x4::ZERO, i32x4::ZERO);
+        let height = i32x4::splat(self.heights[FIRST + some]);
+        let mut rises = i32x4::ZERO;
+        let mut one_way = i32x4::ZERO;
         for at in Self::fours() {
             let (dirs, factors) = (four_ints(&self.dirs, at), four(&self.factors, at));
             let is_bare = dirs.simd_eq(i32x4::ZERO);
@@ -209,7 +212,7 @@ impl Square {
         self.is_even && (0..SIDE).all(|z| (place(0, z)..place(SIDE, z)).all(has_all))
     }
 
-    /// The steps that leave a place for another of the square.
+    /// The steps that leave a place for another of the cluster.
     #[inline]
     pub fn steps_within(&self, place: usize) -> Dirs {
         Dirs(self.dirs[place] as u8 & INWARD[place])
@@ -217,19 +220,19 @@ impl Square {
 }
 
 impl Links {
-    /// The table of a sheet's square, if it has one that holds for this flow.
+    /// The table of a sheet's cluster, if it has one that holds for this flow.
     #[inline]
     pub fn table(&self, sheet: usize, flow: Flow) -> Option<&Table> {
         self.patches[sheet].table.get()?.as_ref().filter(|table| flow == Flow::Forward || table.is_symmetric)
     }
 
-    /// Has a square measured, unless a class that shares it has seen to that.
+    /// Has a cluster measured, unless a class that shares it has seen to that.
     pub fn measure(&self, sheet: usize, measure: impl FnOnce() -> Option<Table>) {
         self.patches[sheet].table.get_or_init(measure);
     }
 
     #[inline]
-    pub fn prefetch_square(&self, sheet: usize) {
+    pub fn prefetch_cluster(&self, sheet: usize) {
         let patch = &*self.patches[sheet];
         prefetch(&patch.around);
         prefetch(&patch.table);
@@ -243,16 +246,16 @@ impl Links {
         is_real.then_some(other)
     }
 
-    /// The sheets whose squares hold `node`.
-    pub fn squares_of(&self, node: Node) -> impl Iterator<Item = usize> {
+    /// The sheets whose clusters hold `node`.
+    pub fn clusters_of(&self, node: Node) -> impl Iterator<Item = usize> {
         let (is_west, is_north) = (node.slot() & 15 == 0, node.slot() < 16);
         let others = [(is_west, Dir::West), (is_north, Dir::North), (is_west && is_north, Dir::NorthWest)];
         let others = others.into_iter().filter(|other| other.0);
         others.filter_map(move |(_, dir)| self.sheet_toward(node.sheet(), dir)).chain([node.sheet()])
     }
 
-    /// The slots of a sheet that have a link which lies in no square, in rising order.
-    pub fn doors_of(&self, sheet: usize) -> SmallVec<[u8; Tile::SLOTS]> {
+    /// The slots of a sheet that have a link which lies in no cluster, in rising order.
+    pub fn link_nodes_of(&self, sheet: usize) -> SmallVec<[u8; Tile::SLOTS]> {
         let ways = &self.patches[sheet].ways;
         let is_stray = |slot| self.stray_step(Node::new(sheet as u32, slot), Flow::Either).is_some();
         if !ways.iter().fold(false, |any, way| any | way.has_extras()) && !is_stray(15) && !is_stray(240) {
@@ -262,8 +265,8 @@ impl Links {
         slots.into_iter().filter(|&slot| ways[usize::from(slot)].has_extras() || is_stray(slot)).collect()
     }
 
-    /// Visits the links of a door that lie in no square.
-    pub fn each_link_by_door(&self, node: Node, travel: Travel, visit: &mut dyn FnMut(Link)) {
+    /// Visits the links of a link node that lie in no cluster.
+    pub fn each_link_by_link_node(&self, node: Node, travel: Travel, visit: &mut dyn FnMut(Link)) {
         self.each_extra_link(node, travel, visit);
         if let Some(dir) = self.stray_step(node, travel.flow) {
             let to = self.beside(node, dir);
@@ -271,7 +274,7 @@ impl Links {
         }
     }
 
-    /// A step across the corner of a tile that has no sheet on this deck, and so no square.
+    /// A step across the corner of a tile that has no sheet on this deck, and so no cluster.
     fn stray_step(&self, node: Node, flow: Flow) -> Option<Dir> {
         let (dir, across) = match node.slot() {
             15 => (Dir::NorthEast, Dir::North),

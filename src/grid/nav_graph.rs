@@ -1,7 +1,7 @@
 //! The links and indexes of each class of mover that a grid has been asked about.
 //!
-//! A class starts as a *visitor*: it is linked only around its trips, and hears of edits when it is next asked about. One
-//! that is needed whole, as for preparing, a field or a swarm, becomes a *resident*, and follows each edit as it is made.
+//! A class starts as a *lazy graph*: it is linked only around its trips, and hears of edits when it is next asked about. One
+//! that is needed whole, as for preparing, a field or a swarm, becomes a *complete graph*, and follows each edit as it is made.
 //! A leap depends on ground far around it, so a body that leaps settles as soon as it hears of an edit.
 
 use std::collections::BTreeMap;
@@ -24,10 +24,10 @@ const MAX_CLASSES: usize = 4096;
 const MAX_LISTED_SHEETS: usize = 1 << 23;
 const MIN_CLASSES: usize = 32;
 
-/// A visitor that has missed the edits of more tiles than this starts afresh.
+/// A lazy graph that has missed the edits of more tiles than this starts afresh.
 const MOST_TILES_MISSED: usize = 4096;
 
-pub(crate) struct Network {
+pub(crate) struct NavGraph {
     pub links: Links,
     pub index: Index,
     pub atlas: RwLock<Atlas>,
@@ -91,7 +91,7 @@ impl Extent {
     }
 }
 
-impl Network {
+impl NavGraph {
     fn new(links: Links, visit: Option<Visit>) -> Arc<Self> {
         Arc::new(Self {
             links,
@@ -196,7 +196,7 @@ impl Network {
         self.links.journal.trim();
     }
 
-    /// For a visitor, which will link that ground again when it needs it.
+    /// For a lazy graph, which will link that ground again when it needs it.
     fn unlink_around(&mut self, level: &Level, rects: impl Iterator<Item = Rect>) {
         rects.flat_map(|rect| rect.grown(EDIT_REACH).tiles()).for_each(|tile| self.links.unlink(level, tile));
     }
@@ -220,30 +220,30 @@ impl Network {
 /// All classes but the plain one.
 #[derive(Default)]
 struct Others {
-    residents: BTreeMap<Class, Arc<Network>>,
-    visitors: BTreeMap<Class, Arc<Network>>,
+    complete_graphs: BTreeMap<Class, Arc<NavGraph>>,
+    lazy_graphs: BTreeMap<Class, Arc<NavGraph>>,
     pool: Pool,
 }
 
-/// Queries share a network by cloning its `Arc`. An edit takes `&mut Grid`, when no query can hold a clone.
-pub(crate) struct Networks {
-    plain: Arc<Network>,
+/// Queries share a navigation graph by cloning its `Arc`. An edit takes `&mut Grid`, when no query can hold a clone.
+pub(crate) struct NavGraphs {
+    plain: Arc<NavGraph>,
     others: RwLock<Others>,
 }
 
-impl Networks {
+impl NavGraphs {
     /// The plain class is always there, so the first query after building a level has nothing to wait for.
     pub fn new(level: &Level) -> Result<Self> {
         let mut others = Others::default();
-        Ok(Self { plain: Network::new(Links::plain(level, &mut others.pool)?, None), others: RwLock::new(others) })
+        Ok(Self { plain: NavGraph::new(Links::plain(level, &mut others.pool)?, None), others: RwLock::new(others) })
     }
 
-    /// The network of a mover one cell wide with no tags.
-    pub fn plain(&self) -> Arc<Network> {
+    /// The navigation graph of a mover one cell wide with no tags.
+    pub fn plain(&self) -> Arc<NavGraph> {
         self.plain.clone()
     }
 
-    /// A network that has the links of `class` in `extent`, or `None` if the budget ran out while linking it.
+    /// A navigation graph that has the links of `class` in `extent`, or `None` if the budget ran out while linking it.
     pub fn get(
         &self,
         level: &Level,
@@ -251,21 +251,22 @@ impl Networks {
         class: Class,
         extent: Extent,
         budget: &mut Budget,
-    ) -> Result<Option<Arc<Network>>> {
+    ) -> Result<Option<Arc<NavGraph>>> {
         if class == Class::default() {
             return Ok(Some(self.plain()));
         }
         let others = self.others.read();
-        if let Some(network) = others.residents.get(&class).filter(|network| network.links.has_all_leaps()) {
-            network.last_use.store(self.plain.last_use.load(Ordering::Relaxed), Ordering::Relaxed);
-            return Ok(Some(network.clone()));
+        if let Some(nav_graph) = others.complete_graphs.get(&class).filter(|nav_graph| nav_graph.links.has_all_leaps())
+        {
+            nav_graph.last_use.store(self.plain.last_use.load(Ordering::Relaxed), Ordering::Relaxed);
+            return Ok(Some(nav_graph.clone()));
         }
         let class = others.stand_in(level, class);
         drop(others);
         self.get_own(level, edits, class, extent, budget)
     }
 
-    /// The network of this very class, which stays ready when one of its tags comes into use.
+    /// The navigation graph of this very class, which stays ready when one of its tags comes into use.
     pub fn get_own(
         &self,
         level: &Level,
@@ -273,44 +274,46 @@ impl Networks {
         class: Class,
         extent: Extent,
         budget: &mut Budget,
-    ) -> Result<Option<Arc<Network>>> {
+    ) -> Result<Option<Arc<NavGraph>>> {
         if class == Class::default() {
             return Ok(Some(self.plain()));
         }
         // The plain class never makes room, so its count serves as the clock.
         let now = self.plain.last_use.fetch_add(1, Ordering::Relaxed);
         let ready = self.others.read().ready(level, edits, class, extent);
-        let network = if ready.is_some() {
+        let nav_graph = if ready.is_some() {
             ready
         } else {
             self.others.write().link(level, edits, &self.plain.links, class, extent, budget)?
         };
-        Ok(network.inspect(|network| network.last_use.store(now, Ordering::Relaxed)))
+        Ok(nav_graph.inspect(|nav_graph| nav_graph.last_use.store(now, Ordering::Relaxed)))
     }
 
-    pub fn is_resident(&self, level: &Level, class: Class) -> bool {
+    pub fn is_complete(&self, level: &Level, class: Class) -> bool {
         let others = self.others.read();
-        others.residents.contains_key(&others.stand_in(level, class))
+        others.complete_graphs.contains_key(&others.stand_in(level, class))
     }
 
-    pub fn resident(&mut self, class: Class) -> &mut Network {
-        exclusive(self.others.get_mut().residents.get_mut(&class).unwrap_or(&mut self.plain))
+    pub fn complete_graph(&mut self, class: Class) -> &mut NavGraph {
+        exclusive(self.others.get_mut().complete_graphs.get_mut(&class).unwrap_or(&mut self.plain))
     }
 
-    /// The links of a resident, to try out edits on.
+    /// The links of a complete graph, to try out edits on.
     pub fn for_a_trial(&mut self, class: Class) -> &mut Links {
-        &mut self.resident(class).links
+        &mut self.complete_graph(class).links
     }
 
     /// Takes the memory that following an edit will need.
     pub fn reserve(&mut self, level: &Level, touched: &[Rect]) -> Result<()> {
-        let Others { residents, pool, .. } = self.others.get_mut();
+        let Others { complete_graphs, pool, .. } = self.others.get_mut();
         let tiles: usize = touched.iter().map(|rect| rect.tile_count()).sum();
         let (sheets, mut bytes) = (tiles.min(level.terrain.sheet_count()), 0);
         let added = level.terrain.sheet_count() - self.plain.links.sheet_count();
-        for network in residents.values_mut().chain([&mut self.plain]).filter(|_| added > 0 || tiles > FEW_TILES) {
-            exclusive(network).links.reserve(level, touched)?;
-            bytes += network.links.bytes_for(sheets.max(added));
+        for nav_graph in
+            complete_graphs.values_mut().chain([&mut self.plain]).filter(|_| added > 0 || tiles > FEW_TILES)
+        {
+            exclusive(nav_graph).links.reserve(level, touched)?;
+            bytes += nav_graph.links.bytes_for(sheets.max(added));
         }
         pool.reserve(2 * sheets + 9)?;
         if sheets.max(added) > FEW_TILES { memory::probe(bytes) } else { Ok(()) }
@@ -318,14 +321,14 @@ impl Networks {
 
     /// Hears that the sheets of some tiles are free now.
     pub fn vacate(&mut self, level: &Level, sheets: &[u32], tiles: &[Rect]) {
-        let Others { residents, visitors, pool, .. } = self.others.get_mut();
-        for network in residents.values_mut().chain(visitors.values_mut()).chain([&mut self.plain]) {
-            exclusive(network).vacate(sheets, pool);
+        let Others { complete_graphs, lazy_graphs, pool, .. } = self.others.get_mut();
+        for nav_graph in complete_graphs.values_mut().chain(lazy_graphs.values_mut()).chain([&mut self.plain]) {
+            exclusive(nav_graph).vacate(sheets, pool);
         }
         // The patches around them must forget that they were there.
         self.follow(level, tiles);
-        for visitor in self.others.get_mut().visitors.values_mut() {
-            exclusive(visitor).forget_around(level, tiles);
+        for lazy_graph in self.others.get_mut().lazy_graphs.values_mut() {
+            exclusive(lazy_graph).forget_around(level, tiles);
         }
         tiles.iter().for_each(|tile| self.others.get_mut().pool.vacate(level, tile.min.tile()));
     }
@@ -347,43 +350,47 @@ impl Networks {
         let mut touched: Vec<Rect> = others.pool.tiles_with(ground).map(Tile::rect).collect();
         touched.sort_unstable_by_key(|rect| rect.min.tile());
         others.follow(level, &self.plain.links, &touched);
-        // Its tariff changes even if no tile does.
-        others.visitors.clear();
+        // Its tag cost table changes even if no tile does.
+        others.lazy_graphs.clear();
     }
 
     /// The classes that are kept whole, but for the plain one.
-    pub fn residents(&self) -> Vec<Class> {
-        self.others.read().residents.keys().copied().collect()
+    pub fn complete_graphs(&self) -> Vec<Class> {
+        self.others.read().complete_graphs.keys().copied().collect()
     }
 
-    pub fn resident_count(&self) -> usize {
-        1 + self.others.read().residents.len()
+    pub fn complete_count(&self) -> usize {
+        1 + self.others.read().complete_graphs.len()
     }
 
     pub fn class_count(&self) -> usize {
         let others = self.others.read();
-        1 + others.residents.len() + others.visitors.len()
+        1 + others.complete_graphs.len() + others.lazy_graphs.len()
     }
 
     pub fn bytes(&self) -> usize {
         let others = self.others.read();
-        let all = others.residents.values().chain(others.visitors.values()).chain([&self.plain]);
+        let all = others.complete_graphs.values().chain(others.lazy_graphs.values()).chain([&self.plain]);
         let shared = others.pool.bytes() + self.plain.links.helpers().bytes();
-        shared + all.map(|network| network.bytes()).sum::<usize>()
+        shared + all.map(|nav_graph| nav_graph.bytes()).sum::<usize>()
     }
 }
 
 impl Others {
     /// Tags that nothing on the level has make no class of their own.
     fn stand_in(&self, level: &Level, class: Class) -> Class {
-        if self.residents.contains_key(&class) { class } else { self.pool.simplest(level, class) }
+        if self.complete_graphs.contains_key(&class) { class } else { self.pool.simplest(level, class) }
     }
 
-    fn ready(&self, level: &Level, edits: &EditLog, class: Class, extent: Extent) -> Option<Arc<Network>> {
-        let is_current = |network: &&Arc<Network>| network.visit.is_some_and(|visit| visit.cursor == edits.now());
-        let visitor =
-            || self.visitors.get(&class).filter(is_current).filter(|network| network.is_linked(level, extent));
-        self.residents.get(&class).filter(|network| network.links.has_all_leaps()).or_else(visitor).cloned()
+    fn ready(&self, level: &Level, edits: &EditLog, class: Class, extent: Extent) -> Option<Arc<NavGraph>> {
+        let is_current = |nav_graph: &&Arc<NavGraph>| nav_graph.visit.is_some_and(|visit| visit.cursor == edits.now());
+        let lazy_graph =
+            || self.lazy_graphs.get(&class).filter(is_current).filter(|nav_graph| nav_graph.is_linked(level, extent));
+        self.complete_graphs
+            .get(&class)
+            .filter(|nav_graph| nav_graph.links.has_all_leaps())
+            .or_else(lazy_graph)
+            .cloned()
     }
 
     fn link(
@@ -394,38 +401,38 @@ impl Others {
         class: Class,
         extent: Extent,
         budget: &mut Budget,
-    ) -> Result<Option<Arc<Network>>> {
-        // A network is out of its list while it is linked, so one that runs out of memory is dropped.
-        if let Some(mut resident) = self.residents.remove(&class) {
-            let is_done =
-                resident.links.has_all_leaps() || exclusive(&mut resident).find_leaps(level, budget)?.is_done();
-            self.residents.insert(class, resident.clone());
-            return Ok(is_done.then_some(resident));
+    ) -> Result<Option<Arc<NavGraph>>> {
+        // A navigation graph is out of its list while it is linked, so one that runs out of memory is dropped.
+        if let Some(mut complete_graph) = self.complete_graphs.remove(&class) {
+            let is_done = complete_graph.links.has_all_leaps()
+                || exclusive(&mut complete_graph).find_leaps(level, budget)?.is_done();
+            self.complete_graphs.insert(class, complete_graph.clone());
+            return Ok(is_done.then_some(complete_graph));
         }
-        let mut shared = self.take_visitor(level, edits, plain, class, budget);
-        let (network, mut sharing) = (exclusive(&mut shared), Sharing { plain, pool: &mut self.pool });
-        network.links.reserve(level, &[])?;
-        network.links.take_stock(level, &sharing);
-        let visit = network.visit.as_mut().expect("it is a visitor");
+        let mut shared = self.take_lazy_graph(level, edits, plain, class, budget);
+        let (nav_graph, mut sharing) = (exclusive(&mut shared), Sharing { plain, pool: &mut self.pool });
+        nav_graph.links.reserve(level, &[])?;
+        nav_graph.links.take_stock(level, &sharing);
+        let visit = nav_graph.visit.as_mut().expect("it is a visitor");
         let missed = edits.rects_since(std::mem::replace(&mut visit.cursor, edits.now()));
-        network.unlink_around(level, missed.into_iter().flatten());
-        let is_done = network.link(level, extent, &mut sharing, budget)?.is_done();
-        let list = if network.visit.is_some() { &mut self.visitors } else { &mut self.residents };
+        nav_graph.unlink_around(level, missed.into_iter().flatten());
+        let is_done = nav_graph.link(level, extent, &mut sharing, budget)?.is_done();
+        let list = if nav_graph.visit.is_some() { &mut self.lazy_graphs } else { &mut self.complete_graphs };
         list.insert(class, shared.clone());
         Ok(is_done.then_some(shared))
     }
 
-    /// Takes a class's network out of the list, for no other thread to hold, or makes a new one.
-    fn take_visitor(
+    /// Takes a class's navigation graph out of the list, for no other thread to hold, or makes a new one.
+    fn take_lazy_graph(
         &mut self,
         level: &Level,
         edits: &EditLog,
         plain: &Links,
         class: Class,
         budget: &mut Budget,
-    ) -> Arc<Network> {
-        let Some(old) = self.visitors.remove(&class) else {
-            return self.new_visitor(level, edits, plain, class, false, budget);
+    ) -> Arc<NavGraph> {
+        let Some(old) = self.lazy_graphs.remove(&class) else {
+            return self.new_lazy_graph(level, edits, plain, class, false, budget);
         };
         let mut visit = old.visit.expect("it is a visitor");
         let is_behind = visit.cursor != edits.now();
@@ -435,15 +442,15 @@ impl Others {
             .rects_since(visit.cursor)
             .is_some_and(|rects| tiles_missed(rects).try_fold(MOST_TILES_MISSED, usize::checked_sub).is_some());
         if !has_missed_few || is_behind && old.links.has_stray_leaps() {
-            return self.new_visitor(level, edits, plain, class, visit.settles, budget);
+            return self.new_lazy_graph(level, edits, plain, class, visit.settles, budget);
         }
         let is_in_use_elsewhere = Arc::strong_count(&old) > 1;
-        let mut network = if is_in_use_elsewhere { Network::new(old.links.clone(), None) } else { old };
-        exclusive(&mut network).visit = Some(visit);
-        network
+        let mut nav_graph = if is_in_use_elsewhere { NavGraph::new(old.links.clone(), None) } else { old };
+        exclusive(&mut nav_graph).visit = Some(visit);
+        nav_graph
     }
 
-    fn new_visitor(
+    fn new_lazy_graph(
         &mut self,
         level: &Level,
         edits: &EditLog,
@@ -451,44 +458,44 @@ impl Others {
         class: Class,
         settles: bool,
         budget: &mut Budget,
-    ) -> Arc<Network> {
+    ) -> Arc<NavGraph> {
         self.make_room(level);
         budget.spend(level.terrain.sheet_count() / 8);
         let visit = Visit { cursor: edits.now(), next_sheet: 0, settles };
-        Network::new(Links::unlinked(level, plain, class), Some(visit))
+        NavGraph::new(Links::unlinked(level, plain, class), Some(visit))
     }
 
     fn make_room(&mut self, level: &Level) {
         let most = (MAX_LISTED_SHEETS / level.terrain.sheet_count().max(1)).clamp(MIN_CLASSES, MAX_CLASSES);
-        while self.residents.len() + self.visitors.len() >= most {
-            let worth = |network: &Network| {
+        while self.complete_graphs.len() + self.lazy_graphs.len() >= most {
+            let worth = |nav_graph: &NavGraph| {
                 (
-                    network.index.is_in_use() || network.atlas.read().is_in_use(),
-                    network.visit.is_none(),
-                    network.last_use.load(Ordering::Relaxed),
+                    nav_graph.index.is_in_use() || nav_graph.atlas.read().is_in_use(),
+                    nav_graph.visit.is_none(),
+                    nav_graph.last_use.load(Ordering::Relaxed),
                 )
             };
-            let all = self.residents.iter().chain(&self.visitors);
-            let Some((&class, _)) = all.min_by_key(|(_, network)| worth(network)) else { return };
-            self.residents.remove(&class);
-            self.visitors.remove(&class);
+            let all = self.complete_graphs.iter().chain(&self.lazy_graphs);
+            let Some((&class, _)) = all.min_by_key(|(_, nav_graph)| worth(nav_graph)) else { return };
+            self.complete_graphs.remove(&class);
+            self.lazy_graphs.remove(&class);
         }
     }
 
     fn follow(&mut self, level: &Level, plain: &Links, touched: &[Rect]) {
-        if self.residents.is_empty() && self.visitors.is_empty() {
+        if self.complete_graphs.is_empty() && self.lazy_graphs.is_empty() {
             self.pool.forget_all();
             return;
         }
         touched.iter().flat_map(|rect| rect.grown(EDIT_REACH).tiles()).for_each(|tile| self.pool.forget(tile));
         let mut sharing = Sharing { plain, pool: &mut self.pool };
-        for network in self.residents.values_mut() {
-            exclusive(network).follow(|links| links.follow(level, touched, &mut sharing));
+        for nav_graph in self.complete_graphs.values_mut() {
+            exclusive(nav_graph).follow(|links| links.follow(level, touched, &mut sharing));
         }
-        self.residents.retain(|_, network| !network.links.has_lost_leaps());
+        self.complete_graphs.retain(|_, nav_graph| !nav_graph.links.has_lost_leaps());
     }
 }
 
-fn exclusive(network: &mut Arc<Network>) -> &mut Network {
-    Arc::get_mut(network).expect("a network is shared only during a query")
+fn exclusive(nav_graph: &mut Arc<NavGraph>) -> &mut NavGraph {
+    Arc::get_mut(nav_graph).expect("a network is shared only during a query")
 }

@@ -1,42 +1,47 @@
-//! Spreads costs over one square without a queue: row after row, down and up again, until none changes.
+//! Spreads costs over one cluster without a queue: row after row, down and up again, until none changes.
 
 use wide::f32x4;
 
-use super::{Plane, SIDE, STRIDE, Square, four, place, place_beside, rim};
+use super::{Cluster, Plane, SIDE, STRIDE, border, four, place, place_beside};
 use crate::space::Dir;
 
-/// Sums of floats may be too high by this share after the longest walk in a square.
+/// Sums of floats may be too high by this share after the longest walk in a cluster.
 pub(crate) const DRIFT: f32 = 1.0 / 32768.0;
 
 const FROM_ABOVE: [Dir; 3] = [Dir::North, Dir::NorthWest, Dir::NorthEast];
 const FROM_BELOW: [Dir; 3] = [Dir::South, Dir::SouthWest, Dir::SouthEast];
 
-/// What is known of each floor of a square. A floor's cost comes by its own steps, from the floors that they lead to.
+/// What is known of each floor of a cluster. A floor's cost comes by its own steps, from the floors that they lead to.
 pub(crate) trait Costs {
     /// Lowers a row by the steps to a row beside it, and says whether that changed it.
-    fn pull(&mut self, square: &Square, z: usize, dirs: [Dir; 3]) -> bool;
+    fn pull(&mut self, cluster: &Cluster, z: usize, dirs: [Dir; 3]) -> bool;
 
     /// Lowers a row by the steps along it.
-    fn scan(&mut self, square: &Square, z: usize);
+    fn scan(&mut self, cluster: &Cluster, z: usize);
 
     /// `rows` has a bit for each row that has a cost to begin with. Gives how many rows were scanned.
-    fn spread(&mut self, square: &Square, rows: u32) -> usize {
+    fn spread(&mut self, cluster: &Cluster, rows: u32) -> usize {
         let (mut unscanned, mut scanned) = (rows, 0);
         // The rows that have changed since the one below took from them, and since the one above did.
         let (mut downward, mut upward) = (0u32, 0u32);
         loop {
             for z in 0..SIDE {
-                let has_fallen = downward << 1 >> z & 1 != 0 && self.pull(square, z, FROM_ABOVE);
+                let has_fallen = downward << 1 >> z & 1 != 0 && self.pull(cluster, z, FROM_ABOVE);
                 if has_fallen || unscanned >> z & 1 != 0 {
-                    self.scan(square, z);
-                    (downward, upward, scanned) = (downward | 1 << z, upward | 1 << z, scanned + 1);
+                    self.scan(cluster, z);
+                    downward = downward | 1 << z;
+                    upward = upward | 1 << z;
+                    scanned = scanned + 1;
                 }
             }
-            (unscanned, downward) = (0, 0);
+            unscanned = 0;
+            downward = 0;
             for z in (0..SIDE - 1).rev() {
-                if upward >> 1 >> z & 1 != 0 && self.pull(square, z, FROM_BELOW) {
-                    self.scan(square, z);
-                    (downward, upward, scanned) = (downward | 1 << z, upward | 1 << z, scanned + 1);
+                if upward >> 1 >> z & 1 != 0 && self.pull(cluster, z, FROM_BELOW) {
+                    self.scan(cluster, z);
+                    downward = downward | 1 << z;
+                    upward = upward | 1 << z;
+                    scanned = scanned + 1;
                 }
             }
             upward = 0;
@@ -47,12 +52,12 @@ pub(crate) trait Costs {
     }
 }
 
-/// Gives the floors from which a crossing may end at `port`, as their place and the cost of that step.
+/// Gives the floors from which a crossing may end at `entrance`, as their place and the cost of that step.
 #[inline]
-pub(crate) fn beside_port(square: &Square, port: usize) -> impl Iterator<Item = (usize, f32)> {
-    rim::first_steps(port).map(move |dir| {
-        let at = place_beside(rim::PLACES[port].into(), dir);
-        (at, square.steps[dir.opposite() as usize][at])
+pub(crate) fn beside_entrance(cluster: &Cluster, entrance: usize) -> impl Iterator<Item = (usize, f32)> {
+    border::first_steps(entrance).map(move |dir| {
+        let at = place_beside(border::PLACES[entrance].into(), dir);
+        (at, cluster.steps[dir.opposite() as usize][at])
     })
 }
 
@@ -69,10 +74,10 @@ pub(crate) fn lesser(a: f32, b: f32) -> f32 {
 /// One cost a floor.
 impl Costs for Plane<f32> {
     #[inline(always)]
-    fn pull(&mut self, square: &Square, z: usize, dirs: [Dir; 3]) -> bool {
+    fn pull(&mut self, cluster: &Cluster, z: usize, dirs: [Dir; 3]) -> bool {
         let mut fallen = f32x4::ZERO;
         for at in (0..STRIDE / 4).map(|index| place(4 * index, z)) {
-            let by = |dir| four(self, place_beside(at, dir)) + four(&square.steps[dir as usize], at);
+            let by = |dir| four(self, place_beside(at, dir)) + four(&cluster.steps[dir as usize], at);
             let (old, best) = (four(self, at), by(dirs[0]).fast_min(by(dirs[1])).fast_min(by(dirs[2])));
             fallen |= best.simd_lt(old);
             self[at..at + 4].copy_from_slice(best.fast_min(old).as_array());
@@ -81,10 +86,10 @@ impl Costs for Plane<f32> {
     }
 
     #[inline(always)]
-    fn scan(&mut self, square: &Square, z: usize) {
+    fn scan(&mut self, cluster: &Cluster, z: usize) {
         let first = place(0, z);
         let row = &mut self[first..first + SIDE];
-        let [east, west] = [Dir::East, Dir::West].map(|dir| &square.steps[dir as usize][first..first + SIDE]);
+        let [east, west] = [Dir::East, Dir::West].map(|dir| &cluster.steps[dir as usize][first..first + SIDE]);
         // Both ways at once, as each waits for its own last sum.
         let (mut left, mut right) = (row[0], row[SIDE - 1]);
         for x in 1..SIDE {
@@ -107,10 +112,10 @@ fn by_step<const FOURS: usize>(own: Bundle<FOURS>, there: &Bundle<FOURS>, step: 
 
 impl<const FOURS: usize> Costs for Plane<Bundle<FOURS>> {
     #[inline(always)]
-    fn pull(&mut self, square: &Square, z: usize, dirs: [Dir; 3]) -> bool {
+    fn pull(&mut self, cluster: &Cluster, z: usize, dirs: [Dir; 3]) -> bool {
         let mut fallen = f32x4::ZERO;
         for at in (0..SIDE).map(|x| place(x, z)) {
-            let by = |best, dir| by_step(best, &self[place_beside(at, dir)], square.steps[dir as usize][at]);
+            let by = |best, dir| by_step(best, &self[place_beside(at, dir)], cluster.steps[dir as usize][at]);
             let best = by(by(by(self[at], dirs[0]), dirs[1]), dirs[2]);
             (0..FOURS).for_each(|index| fallen |= best[index].simd_lt(self[at][index]));
             self[at] = best;
@@ -119,10 +124,10 @@ impl<const FOURS: usize> Costs for Plane<Bundle<FOURS>> {
     }
 
     #[inline(always)]
-    fn scan(&mut self, square: &Square, z: usize) {
+    fn scan(&mut self, cluster: &Cluster, z: usize) {
         let first = place(0, z);
         let row = &mut self[first..first + SIDE];
-        let [east, west] = [Dir::East, Dir::West].map(|dir| &square.steps[dir as usize][first..first + SIDE]);
+        let [east, west] = [Dir::East, Dir::West].map(|dir| &cluster.steps[dir as usize][first..first + SIDE]);
         let (mut left, mut right) = (row[0], row[SIDE - 1]);
         for x in 1..SIDE {
             let mirrored = SIDE - 1 - x;

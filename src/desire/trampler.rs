@@ -7,14 +7,14 @@ use crate::search::{Flood, Place, walk_to};
 use crate::{Cell, Grid, Result, Route};
 
 #[derive(Default)]
-pub(super) struct Tread {
+pub(super) struct Trampler {
     /// Each floor's value, and the number of the last route that added to it.
     floors: Vec<(f64, u64)>,
     routes: u64,
     route: Vec<Node>,
 }
 
-impl Tread {
+impl Trampler {
     pub fn reset(&mut self, links: &Links) -> Result<()> {
         self.floors.clear();
         self.floors.grow_to(links.node_count(), (0.0, 0))

@@ -9,7 +9,7 @@ use glam::{DVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bake::raster::{Chunk, Scope};
-use crate::level::{Change, ContourKind, Gauge, Level, Node, Placed, SEARCH_RADIUS, Slots, Span};
+use crate::level::{BodyInCells, Change, ContourKind, Level, Node, Placed, SEARCH_RADIUS, Slots, Span};
 use crate::limits::MAX_CELLS;
 use crate::links::{EDIT_REACH, Links};
 use crate::memory::TryGrow;
@@ -20,7 +20,7 @@ use crate::{Budget, Error, Grid, Progress, Result, check};
 type Landing = (Rect, [Height; 2]);
 
 #[derive(Default)]
-pub(super) struct Keeper {
+pub(super) struct ReachabilityFilter {
     /// Each with its index, its position in the world, and its point in grid space.
     places: Vec<(usize, Vec3, DVec3)>,
     landings: Vec<Landing>,
@@ -35,12 +35,12 @@ pub(super) struct Keeper {
     widened: Vec<Tile>,
 }
 
-impl Keeper {
+impl ReachabilityFilter {
     pub fn new(level: &Level, places: &[Vec3]) -> Result<Self> {
-        let mut keeper = Self::default();
+        let mut filter = Self::default();
         for (index, &place) in places.iter().enumerate().rev() {
             let point = level.point("position", place).map_err(|error| error.at("reachable_from", index))?;
-            keeper.places.try_push((index, place, point))?;
+            filter.places.try_push((index, place, point))?;
         }
         let step = level.rules.jump.max(level.rules.drop) + CELL_HEIGHT;
         let around = |rect: Rect, height: Height| (rect, [height - step, height + step]);
@@ -48,16 +48,16 @@ impl Keeper {
             match placed {
                 Placed::HelperEdge { ends, .. } => {
                     ends.iter().try_for_each(|end| {
-                        keeper.landings.try_push(around(Rect::of(end.column()), end.y * CELL_HEIGHT))
+                        filter.landings.try_push(around(Rect::of(end.column()), end.y * CELL_HEIGHT))
                     })?;
                 }
                 Placed::ExtraFloor { footprint, .. } => {
-                    keeper.landings.try_push(around(footprint.rect.grown(1), footprint.top))?
+                    filter.landings.try_push(around(footprint.rect.grown(1), footprint.top))?
                 }
                 Placed::Fence { .. } | Placed::Area { .. } => {}
             }
         }
-        Ok(keeper)
+        Ok(filter)
     }
 
     /// Goes on until it is done, out of budget, or has put chunks into `wanted`.
@@ -68,7 +68,7 @@ impl Keeper {
         wanted: &mut Vec<Chunk>,
         budget: &mut Budget,
     ) -> Result<Progress> {
-        let (level, links) = (&grid.level, &grid.plain_network().links);
+        let (level, links) = (&grid.level, &grid.plain_nav_graph().links);
         self.reached.grow_to(level.terrain.sheet_count(), Slots::default())?;
         while !budget.is_spent() && wanted.is_empty() {
             budget.spend(1);
@@ -141,13 +141,14 @@ impl Keeper {
     }
 
     fn note_height(&mut self, level: &Level, links: &Links, node: Node) -> Result<()> {
-        if !level.gauges.iter().any(|gauge| gauge.leaps()) {
+        if !level.bodies.iter().any(|body| body.leaps()) {
             return Ok(());
         }
         let (tile, height) = (links.column(node).tile(), links.height(node));
         let [low, high] = self.heights.entry(tile).or_insert([Height::MAX, Height::MIN]);
         if !(*low..=*high).contains(&height) {
-            (*low, *high) = (height.min(*low), height.max(*high));
+            *low = height.min(*low);
+            *high = height.max(*high);
             if !self.widened.iter().rev().take(8).any(|&other| other == tile) {
                 self.widened.try_push(tile)?;
             }
@@ -156,20 +157,20 @@ impl Keeper {
     }
 
     fn leaps_from(&self, level: &Level, tile: Tile) -> Landing {
-        let most = |measure: fn(&Gauge) -> i32| {
-            level.gauges.iter().filter(|gauge| gauge.leaps()).map(measure).max().unwrap_or(0)
+        let most = |measure: fn(&BodyInCells) -> i32| {
+            level.bodies.iter().filter(|body| body.leaps()).map(measure).max().unwrap_or(0)
         };
         let [low, high] = self.heights[&tile];
-        let mut heights = [low - most(|gauge| gauge.drop + 2 * gauge.step), high + most(|gauge| gauge.jump)];
+        let mut heights = [low - most(|body| body.drop + 2 * body.step), high + most(|body| body.jump)];
         let near =
-            tile.rect().grown(most(|gauge| gauge.run_up_cells())).tiles().filter_map(|near| level.contours.of(near));
+            tile.rect().grown(most(|body| body.run_up_cells())).tiles().filter_map(|near| level.contours.of(near));
         for (_, ladder) in near.filter(|tracing| tracing.has_ladders).flat_map(|tracing| tracing.all()) {
-            let [foot, top] = [ladder.low - most(|gauge| gauge.height), ladder.high + most(|gauge| gauge.step)];
+            let [foot, top] = [ladder.low - most(|body| body.height), ladder.high + most(|body| body.step)];
             if ladder.kind == ContourKind::Ladder && foot <= high && top >= low {
                 heights = [heights[0].min(foot), heights[1].max(top)];
             }
         }
-        (tile.rect().grown(most(|gauge| gauge.leap_reach() + gauge.run_up_cells())), heights)
+        (tile.rect().grown(most(|body| body.leap_reach() + body.run_up_cells())), heights)
     }
 
     /// Makes the floors of some sheets that were not reached unwalkable. They stay as solids, which ceilings and arcs need.
