@@ -1370,6 +1370,11 @@ typedef struct WwDeliveryOptions {
     uint32_t may_shorten;
     // 1 to time a courier with a body from cell to cell, as a square of cells is, and not along its straight line.
     uint32_t by_cells;
+    // 1 to time a square of cells along its straight line, as a body is.
+    uint32_t any_angle;
+    // How many deliveries one step may time again after edits. Default 64. The others have their turn in the next steps,
+    // or when the game reports on them. None expires while it waits.
+    uint32_t requotes_per_step;
     // Leave it 0.
     uint32_t reserved;
 } WwDeliveryOptions;
@@ -1478,8 +1483,8 @@ typedef struct WwDesireOptions {
     float fuzz;
     // How much real traffic counts beside the plausible. Default 0.
     float traffic_weight;
-    // Leave it 0.
-    uint32_t reserved;
+    // 1 to wear paths along routes at any angle, and not along rows and diagonals.
+    uint32_t any_angle;
     // The seconds in which real traffic fades by half, or 0 for never. Default 600.
     double traffic_half_life;
 } WwDesireOptions;
@@ -1960,17 +1965,11 @@ WwStatus ww_grid_create(const struct WwGridOptions *options, struct WwGrid *out_
 // Frees a grid. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
 WwStatus ww_grid_destroy(struct WwGrid grid);
 
-// Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits.
+// Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style of
+// route, and of any other that the game has asked for.
 // No answer depends on it. Call it with `WW_UNLIMITED` while loading and a few thousand units every frame.
 // `out_done`, which may be null, is set to 1 when nothing is left to do.
 WwStatus ww_grid_prepare(struct WwGrid grid, const struct WwMover *mover, uint64_t budget, uint32_t *out_done);
-
-// As `ww_grid_prepare`, for a game that asks only for routes at any angle. Where all the ground has one cost, it takes far
-// less time and memory. `out_done`, which may be null, is set to 1 when nothing is left to do.
-WwStatus ww_grid_prepare_any_angle(struct WwGrid grid,
-                                   const struct WwMover *mover,
-                                   uint64_t budget,
-                                   uint32_t *out_done);
 
 // Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
 // Features and agents keep their places on it, and travel times do not change.
@@ -2809,14 +2808,6 @@ WwStatus ww_deliveries_create(struct WwGrid grid,
 // Frees it, with its running deliveries.
 WwStatus ww_deliveries_destroy(struct WwDeliveries deliveries);
 
-// With `is_any_angle` 1, new quotes and measured trips go by routes at any angle even for a square of cells.
-WwStatus ww_deliveries_set_any_angle(struct WwDeliveries deliveries, uint32_t is_any_angle);
-
-// Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next steps,
-// or when the game reports on them. None expires while it waits.
-WwStatus ww_deliveries_set_requotes_per_step(struct WwDeliveries deliveries,
-                                             uint32_t requotes);
-
 // Changes the options during play. A new buffer holds for new quotes only.
 WwStatus ww_deliveries_set_options(struct WwDeliveries deliveries, const struct WwDeliveryOptions *options);
 
@@ -2972,9 +2963,6 @@ WwStatus ww_desire_list_pairs(struct WwDesire desire,
 // Adds `amount` of real traffic to the floor under each position. Those over no floor are passed over.
 WwStatus ww_desire_record_traffic(struct WwDesire desire, const struct WwVec3 *positions, uint32_t count, float amount);
 
-// With `is_any_angle` 1, paths are worn along routes at any angle, and not along rows and diagonals.
-WwStatus ww_desire_set_any_angle(struct WwDesire desire, uint32_t is_any_angle);
-
 // Lets real traffic fade.
 WwStatus ww_desire_fade(struct WwDesire desire, double seconds);
 
@@ -2995,11 +2983,6 @@ WwStatus ww_graph_create(struct WwGraph *out_graph);
 // Makes a graph with an intermediate node at each of a grid's junctions, and a plain one in each other room and at each
 // corner between them. It has the grid's up.
 WwStatus ww_graph_create_from_grid(struct WwGrid grid, const struct WwMover *mover, struct WwGraph *out_graph);
-
-// As `ww_graph_create_from_grid`, with routes at any angle between the junctions.
-WwStatus ww_graph_create_from_grid_any_angle(struct WwGrid grid,
-                                             const struct WwMover *mover,
-                                             struct WwGraph *out_graph);
 
 // Frees a graph. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
 WwStatus ww_graph_destroy(struct WwGraph graph);

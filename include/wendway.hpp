@@ -253,18 +253,11 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::make<Grid, WwGrid>([&](WwGrid *out) { return ww_grid_create(options.get(), out); });
     }
 
-    // Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits. No
-    // answer depends on it. Call it with `WW_UNLIMITED` while loading and a few thousand units every frame. Gives
-    // whether nothing is left to do.
+    // Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style
+    // of route, and of any other that the game has asked for. No answer depends on it. Call it with `WW_UNLIMITED`
+    // while loading and a few thousand units every frame. Gives whether nothing is left to do.
     Result<bool> prepare(Optional<WwMover> mover, uint64_t budget) {
         return detail::ask([&](uint32_t *out) { return ww_grid_prepare(handle(), mover.get(), budget, out); });
-    }
-
-    // As `prepare`, for a game that asks only for routes at any angle. Where all the ground has one cost, it takes far
-    // less time and memory. Gives whether nothing is left to do.
-    Result<bool> prepare_any_angle(Optional<WwMover> mover, uint64_t budget) {
-        return detail::ask(
-            [&](uint32_t *out) { return ww_grid_prepare_any_angle(handle(), mover.get(), budget, out); });
     }
 
     // Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
@@ -817,12 +810,6 @@ class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
     static Result<Graph> create_from_grid(const Grid &grid, Optional<WwMover> mover = {}) {
         return detail::make<Graph, WwGraph>(
             [&](WwGraph *out) { return ww_graph_create_from_grid(grid.handle(), mover.get(), out); });
-    }
-
-    // As `create_from_grid`, with routes at any angle between the junctions.
-    static Result<Graph> create_from_grid_any_angle(const Grid &grid, Optional<WwMover> mover = {}) {
-        return detail::make<Graph, WwGraph>(
-            [&](WwGraph *out) { return ww_graph_create_from_grid_any_angle(grid.handle(), mover.get(), out); });
     }
 
     // Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
@@ -1448,13 +1435,6 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
             [&](WwDeliveries *out) { return ww_deliveries_create(grid.handle(), options.get(), out); });
     }
 
-    // With `is_any_angle` 1, new quotes and measured trips go by routes at any angle even for a square of cells.
-    Status set_any_angle(bool is_any_angle) { return ww_deliveries_set_any_angle(handle(), is_any_angle ? 1 : 0); }
-
-    // Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next
-    // steps, or when the game reports on them. None expires while it waits.
-    Status set_requotes_per_step(uint32_t requotes) { return ww_deliveries_set_requotes_per_step(handle(), requotes); }
-
     // Changes the options during play. A new buffer holds for new quotes only.
     Status set_options(Optional<WwDeliveryOptions> options = {}) {
         return ww_deliveries_set_options(handle(), options.get());
@@ -1625,9 +1605,6 @@ class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
     Status record_traffic(Span<WwVec3> positions, float amount) {
         return ww_desire_record_traffic(handle(), positions.data(), detail::count(positions), amount);
     }
-
-    // With `is_any_angle` 1, paths are worn along routes at any angle, and not along rows and diagonals.
-    Status set_any_angle(bool is_any_angle) { return ww_desire_set_any_angle(handle(), is_any_angle ? 1 : 0); }
 
     // Lets real traffic fade.
     Status fade(double seconds) { return ww_desire_fade(handle(), seconds); }

@@ -31,24 +31,6 @@ namespace Wendway
             return new Deliveries(made.id, grid);
         }
 
-        /// <summary>
-        /// With <c>isAnyAngle</c> 1, new quotes and measured trips go by routes at any angle even for a square of
-        /// cells.
-        /// </summary>
-        public void SetAnyAngle(bool isAnyAngle)
-        {
-            Check(ww_deliveries_set_any_angle(Handle, isAnyAngle ? 1u : 0u));
-        }
-
-        /// <summary>
-        /// Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the
-        /// next steps, or when the game reports on them. None expires while it waits.
-        /// </summary>
-        public void SetRequotesPerStep(uint requotes)
-        {
-            Check(ww_deliveries_set_requotes_per_step(Handle, requotes));
-        }
-
         /// <summary>Changes the options during play. A new buffer holds for new quotes only.</summary>
         public void SetOptions(DeliveryOptions? options = null)
         {

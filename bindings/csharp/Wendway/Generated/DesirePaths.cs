@@ -162,14 +162,6 @@ namespace Wendway
             }
         }
 
-        /// <summary>
-        /// With <c>isAnyAngle</c> 1, paths are worn along routes at any angle, and not along rows and diagonals.
-        /// </summary>
-        public void SetAnyAngle(bool isAnyAngle)
-        {
-            Check(ww_desire_set_any_angle(Handle, isAnyAngle ? 1u : 0u));
-        }
-
         /// <summary>Lets real traffic fade.</summary>
         public void Fade(double seconds)
         {

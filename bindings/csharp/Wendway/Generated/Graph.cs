@@ -42,19 +42,6 @@ namespace Wendway
             return new Graph(made.id, null);
         }
 
-        /// <summary>As <c>CreateFromGrid</c>, with routes at any angle between the junctions.</summary>
-        public static Graph CreateFromGridAnyAngle(NavGrid grid, Mover? mover = null)
-        {
-            Library.CheckVersion();
-            var moverValue = mover.GetValueOrDefault();
-            WwGraph made;
-            Library.Check(
-                ww_graph_create_from_grid_any_angle(grid.Handle,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &made));
-            GC.KeepAlive(grid);
-            return new Graph(made.id, null);
-        }
-
         /// <summary>
         /// Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
         /// </summary>

@@ -26,9 +26,10 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits. No
-        /// answer depends on it. Call it with <c>Library.Unlimited</c> while loading and a few thousand units every
-        /// frame. Gives whether nothing is left to do.
+        /// Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own
+        /// style of route, and of any other that the game has asked for. No answer depends on it. Call it with
+        /// <c>Library.Unlimited</c> while loading and a few thousand units every frame. Gives whether nothing is left
+        /// to do.
         /// </summary>
         public bool Prepare(Mover? mover, ulong budget)
         {
@@ -36,20 +37,6 @@ namespace Wendway
             uint doneFound = default;
             Check(
                 ww_grid_prepare(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, budget,
-                &doneFound));
-            return doneFound != 0;
-        }
-
-        /// <summary>
-        /// As <c>Prepare</c>, for a game that asks only for routes at any angle. Where all the ground has one cost, it
-        /// takes far less time and memory. Gives whether nothing is left to do.
-        /// </summary>
-        public bool PrepareAnyAngle(Mover? mover, ulong budget)
-        {
-            var moverValue = mover.GetValueOrDefault();
-            uint doneFound = default;
-            Check(
-                ww_grid_prepare_any_angle(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, budget,
                 &doneFound));
             return doneFound != 0;
         }

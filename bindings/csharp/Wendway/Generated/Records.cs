@@ -1510,6 +1510,12 @@ namespace Wendway
         /// <summary>1 (the default) if an edit may shorten a timer.</summary>
         public uint MayShorten;
         internal uint byCells;
+        internal uint anyAngle;
+        /// <summary>
+        /// How many deliveries one step may time again after edits. Default 64. The others have their turn in the next
+        /// steps, or when the game reports on them. None expires while it waits.
+        /// </summary>
+        public uint RequotesPerStep;
         internal uint reserved;
 
         /// <summary>
@@ -1520,6 +1526,13 @@ namespace Wendway
         {
             readonly get => byCells != 0;
             set => byCells = value ? 1u : 0u;
+        }
+
+        /// <summary>True to time a square of cells along its straight line, as a body is.</summary>
+        public bool AnyAngle
+        {
+            readonly get => anyAngle != 0;
+            set => anyAngle = value ? 1u : 0u;
         }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
@@ -1645,9 +1658,16 @@ namespace Wendway
         public float Fuzz;
         /// <summary>How much real traffic counts beside the plausible. Default 0.</summary>
         public float TrafficWeight;
-        internal uint reserved;
+        internal uint anyAngle;
         /// <summary>The seconds in which real traffic fades by half, or 0 for never. Default 600.</summary>
         public double TrafficHalfLife;
+
+        /// <summary>True to wear paths along routes at any angle, and not along rows and diagonals.</summary>
+        public bool AnyAngle
+        {
+            readonly get => anyAngle != 0;
+            set => anyAngle = value ? 1u : 0u;
+        }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
         public static DesireOptions Default

@@ -456,19 +456,6 @@ namespace Wendway.Native
         internal static extern int ww_deliveries_destroy(WwDeliveries deliveries);
 
         /// <summary>
-        ///  With `is_any_angle` 1, new quotes and measured trips go by routes at any angle even for a square of cells.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "ww_deliveries_set_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_deliveries_set_any_angle(WwDeliveries deliveries, uint is_any_angle);
-
-        /// <summary>
-        ///  Says how many deliveries one step may time again after edits; 64 at first. The others have their turn in the next steps,
-        ///  or when the game reports on them. None expires while it waits.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "ww_deliveries_set_requotes_per_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_deliveries_set_requotes_per_step(WwDeliveries deliveries, uint requotes);
-
-        /// <summary>
         ///  Changes the options during play. A new buffer holds for new quotes only.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_deliveries_set_options", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -686,12 +673,6 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_desire_record_traffic", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_desire_record_traffic(WwDesire desire, WwVec3* positions, uint count, float amount);
-
-        /// <summary>
-        ///  With `is_any_angle` 1, paths are worn along routes at any angle, and not along rows and diagonals.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "ww_desire_set_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_desire_set_any_angle(WwDesire desire, uint is_any_angle);
 
         /// <summary>
         ///  Lets real traffic fade.
@@ -994,12 +975,6 @@ namespace Wendway.Native
         internal static extern int ww_graph_create_from_grid(WwGrid grid, WwMover* mover, WwGraph* out_graph);
 
         /// <summary>
-        ///  As `ww_graph_create_from_grid`, with routes at any angle between the junctions.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "ww_graph_create_from_grid_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_graph_create_from_grid_any_angle(WwGrid grid, WwMover* mover, WwGraph* out_graph);
-
-        /// <summary>
         ///  Frees a graph. Objects that work on it give `WW_OWNER_DESTROYED` from then on, and still need destroying.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_graph_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1114,19 +1089,13 @@ namespace Wendway.Native
         internal static extern int ww_grid_destroy(WwGrid grid);
 
         /// <summary>
-        ///  Builds the indexes that speed up queries for movers of this size and tags, or sharpens them after edits.
+        ///  Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style of
+        ///  route, and of any other that the game has asked for.
         ///  No answer depends on it. Call it with `WW_UNLIMITED` while loading and a few thousand units every frame.
         ///  `out_done`, which may be null, is set to 1 when nothing is left to do.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_prepare", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_prepare(WwGrid grid, WwMover* mover, ulong budget, uint* out_done);
-
-        /// <summary>
-        ///  As `ww_grid_prepare`, for a game that asks only for routes at any angle. Where all the ground has one cost, it takes far
-        ///  less time and memory. `out_done`, which may be null, is set to 1 when nothing is left to do.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "ww_grid_prepare_any_angle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_grid_prepare_any_angle(WwGrid grid, WwMover* mover, ulong budget, uint* out_done);
 
         /// <summary>
         ///  Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
@@ -2957,6 +2926,15 @@ namespace Wendway.Native
         /// </summary>
         public uint by_cells;
         /// <summary>
+        ///  1 to time a square of cells along its straight line, as a body is.
+        /// </summary>
+        public uint any_angle;
+        /// <summary>
+        ///  How many deliveries one step may time again after edits. Default 64. The others have their turn in the next steps,
+        ///  or when the game reports on them. None expires while it waits.
+        /// </summary>
+        public uint requotes_per_step;
+        /// <summary>
         ///  Leave it 0.
         /// </summary>
         public uint reserved;
@@ -3162,9 +3140,9 @@ namespace Wendway.Native
         /// </summary>
         public float traffic_weight;
         /// <summary>
-        ///  Leave it 0.
+        ///  1 to wear paths along routes at any angle, and not along rows and diagonals.
         /// </summary>
-        public uint reserved;
+        public uint any_angle;
         /// <summary>
         ///  The seconds in which real traffic fades by half, or 0 for never. Default 600.
         /// </summary>
