@@ -134,7 +134,9 @@ impl<T> Arena<T> {
         let slot_count = std::mem::replace(&mut patch.slot_count, self.slots.len());
         self.slots.resize_with(self.slots.len().max(slot_count), || (self.forgotten, None));
         for (slot, other) in &mut patch.slots {
-            self.slots.get_mut(*slot).into_iter().for_each(|own| std::mem::swap(own, other));
+            if let Some(own) = self.slots.get_mut(*slot) {
+                std::mem::swap(own, other);
+            }
         }
         self.slots.truncate(slot_count);
         std::mem::swap(&mut self.len, &mut patch.len);

@@ -139,8 +139,8 @@ impl Deliveries {
         self.with(grid, id, |running, context| running.report(id, position, Some(Leg::Carry), context))
     }
 
-    /// Says that the courier has let go of the package here. If it lands within a step or a body's width of a destination, that
-    /// ends the delivery; anywhere else, the package has to be fetched again.
+    /// Says that the courier has let go of the package here. If it lands within a step or a body's width of a
+    /// destination, that ends the delivery; anywhere else, the package has to be fetched again.
     pub fn report_drop(&mut self, grid: &Grid, id: DeliveryId, position: Vec3) -> Result<()> {
         if self.with(grid, id, |running, context| running.drop_package(id, position, context))? {
             self.running.remove(id.0)?;

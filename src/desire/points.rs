@@ -10,8 +10,8 @@ use crate::memory::{TryGrow, try_collect, try_collect_all};
 use crate::space::Dir;
 use crate::{Body, BodyId, Cell, Error, Grid, Mover, Result, check};
 
-/// Names a kind of point. The built-in kinds' distances are in paces: 2.5 times the radius of the mover's body, which is 1 for
-/// a person in metres, or else the side of a cell.
+/// Names a kind of point. The built-in kinds' distances are in paces: 2.5 times the radius of the mover's body, which
+/// is 1 for a person in metres, or else the side of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct KindId(pub u64);
 

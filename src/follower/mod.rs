@@ -254,7 +254,9 @@ impl Follower {
 
     fn advance(&mut self, now: &Moment) -> Motion {
         self.airborne = if now.footing == Footing::Airborne { self.airborne + now.seconds } else { 0.0 };
-        self.basis.iter_mut().for_each(|basis| basis.age += now.seconds);
+        if let Some(basis) = &mut self.basis {
+            basis.age += now.seconds;
+        }
         let motion = self.cross(now).unwrap_or_else(|| self.walk(now));
         self.watch_headway(now, motion);
         motion

@@ -1,8 +1,9 @@
 //! The links and indexes of each class of mover that a grid has been asked about.
 //!
-//! A class starts as a *lazy graph*: it is linked only around its trips, and hears of edits when it is next asked about. One
-//! that is needed whole, as for preparing, a field or a swarm, becomes a *complete graph*, and follows each edit as it is made.
-//! A leap depends on ground far around it, so a body that leaps settles as soon as it hears of an edit.
+//! A class starts as a *lazy graph*: it is linked only around its trips, and hears of edits when it is next asked
+//! about. One that is needed whole, as for preparing, a field or a swarm, becomes a *complete graph*, and follows each
+//! edit as it is made. A leap depends on ground far around it, so a body that leaps settles as soon as it hears of an
+//! edit.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -286,7 +287,10 @@ impl NavGraphs {
         } else {
             self.others.write().link(level, edits, &self.plain.links, class, extent, budget)?
         };
-        Ok(nav_graph.inspect(|nav_graph| nav_graph.last_use.store(now, Ordering::Relaxed)))
+        if let Some(nav_graph) = &nav_graph {
+            nav_graph.last_use.store(now, Ordering::Relaxed);
+        }
+        Ok(nav_graph)
     }
 
     pub fn is_complete(&self, level: &Level, class: Class) -> bool {
@@ -413,7 +417,7 @@ impl Others {
         let (nav_graph, mut sharing) = (exclusive(&mut shared), Sharing { plain, pool: &mut self.pool });
         nav_graph.links.reserve(level, &[])?;
         nav_graph.links.take_stock(level, &sharing);
-        let visit = nav_graph.visit.as_mut().expect("it is a visitor");
+        let visit = nav_graph.visit.as_mut().expect("it is lazy");
         let missed = edits.rects_since(std::mem::replace(&mut visit.cursor, edits.now()));
         nav_graph.unlink_around(level, missed.into_iter().flatten());
         let is_done = nav_graph.link(level, extent, &mut sharing, budget)?.is_done();
@@ -434,7 +438,7 @@ impl Others {
         let Some(old) = self.lazy_graphs.remove(&class) else {
             return self.new_lazy_graph(level, edits, plain, class, false, budget);
         };
-        let mut visit = old.visit.expect("it is a visitor");
+        let mut visit = old.visit.expect("it is lazy");
         let is_behind = visit.cursor != edits.now();
         visit.settles |= is_behind && old.links.leaps();
         let tiles_missed = |rects| Iterator::map(rects, |rect: Rect| rect.grown(EDIT_REACH).tile_count());

@@ -1,8 +1,9 @@
 //! Giving the sheets of emptied tiles to new ground.
 //!
-//! Swarms and snapshots remember floors by the numbers of their sheets. So each holds a *lease*: cursors into the edit log,
-//! which bound the sheets that it may name, and a tile that is *bare* keeps its sheets while a lease covers one. A swarm cannot name ground that was laid after
-//! it last looked, so one that is left alone keeps no more than was there then.
+//! Swarms and snapshots remember floors by the numbers of their sheets. So each holds a *lease*: cursors into the edit
+//! log, which bound the sheets that it may name, and a tile that is *bare* keeps its sheets while a lease covers one. A
+//! swarm cannot name ground that was laid after it last looked, so one that is left alone keeps no more than was there
+//! then.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};

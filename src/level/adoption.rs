@@ -125,13 +125,18 @@ impl Level {
     }
 }
 
-/// A box's yaw counts from its grid's axes.
+/// A box's yaw counts from its grid's axes, and so does the hand on which a one-way fence is open.
 fn turned(mut feature: Feature, old: &Frame, new: &Frame) -> Feature {
     if let Feature::ExtraFloor(ExtraFloor { shape, .. }) | Feature::Area(Area { shape, .. }) = &mut feature
         && let Shape::Box { yaw, .. } = shape
     {
         let old_x = new.vector_to_local(old.transform.x_axis).xz();
         *yaw += libm::atan2(-old_x.y, old_x.x) as f32;
+    }
+    if let Feature::Fence(Fence { place: FencePlace::Along(from, to), .. }) = &mut feature
+        && old.mirrors() != new.mirrors()
+    {
+        std::mem::swap(from, to);
     }
     feature
 }

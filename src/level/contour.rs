@@ -230,7 +230,9 @@ impl Level {
                 let turned =
                     wall.line(column).map(|end| DVec2::new(along.dot(end - path.0), along.perp_dot(end - path.0)));
                 let beside = turned.within_x(0.0, path.0.distance(path.1)).filter(|part| part.0.y * part.1.y > 0.0);
-                beside.into_iter().for_each(|part| hands[usize::from(part.0.y > 0.0)].push(part));
+                if let Some(part) = beside {
+                    hands[usize::from(part.0.y > 0.0)].push(part);
+                }
             }
         }
         hands[0].iter().any(|left| hands[1].iter().any(|&right| left.meets(right, f64::from(width) - SQUEEZE)))

@@ -33,7 +33,7 @@ pub(super) struct Patch {
     /// Where it can, it shares the terrain's.
     pub height: Layer<Height>,
     time_factor: Layer<f32>,
-    /// `None` if its square has been measured and can have none.
+    /// `None` if its cluster has been measured and can have none.
     pub table: OnceLock<Option<Table>>,
     /// For each straight direction and each line, a bit for each floor in the order that a run meets them. The low half
     /// marks where the run must stop, and the high half which of those stops are dead ends.

@@ -31,7 +31,9 @@ impl Unclassified {
         if self.0.last().is_none_or(|last| last.0 as usize != node.sheet()) {
             self.0.push((node.sheet() as u32, Slots::default()));
         }
-        self.0.last_mut().into_iter().for_each(|last| last.1.set(node.slot(), true));
+        if let Some(last) = self.0.last_mut() {
+            last.1.set(node.slot(), true);
+        }
     }
 }
 
@@ -121,7 +123,9 @@ impl Links {
             let around = std::array::from_fn(|place| level.terrain.sheet_on(near(place), deck).unwrap_or(NO_SHEET));
             let patch = &mut self.patches[sheet as usize];
             if patch.tile != tile && self.class == Class::default() {
-                self.common.write().tiles.get_mut(sheet as usize).into_iter().for_each(|known| *known = tile);
+                if let Some(known) = self.common.write().tiles.get_mut(sheet as usize) {
+                    *known = tile;
+                }
             }
             if (patch.tile, patch.around) != (tile, around) {
                 let patch = Arc::make_mut(patch);

@@ -25,7 +25,7 @@ const LINKING_WORK: usize = 2000;
 /// An edit of no more tiles than this takes little memory.
 pub(crate) const FEW_TILES: usize = 64;
 
-/// A slot that is in no square but its sheet's own.
+/// A slot that is in no cluster but its sheet's own.
 const MIDDLE: u8 = 0x88;
 
 /// What a class needs of the others.
@@ -256,7 +256,7 @@ impl Links {
                     self.journal.note(Node::new(sheet, slot), is_opened);
                 }
             }
-            // Whoever keeps its tables has to look at the square again.
+            // Whoever keeps its tables has to look at the cluster again.
             if patch.table.get().is_none() && self.patches[sheet as usize].table.get().is_some() {
                 self.journal.note(Node::new(sheet, MIDDLE), false);
             }
@@ -286,7 +286,9 @@ impl Links {
     fn follow_on_trial(&mut self, level: &Level, touched: &[Rect]) {
         let mark = self.journal.now();
         self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
-        self.narrow.iter_mut().for_each(|narrow| narrow.follow_on_trial(level, touched));
+        if let Some(narrow) = &mut self.narrow {
+            narrow.follow_on_trial(level, touched);
+        }
         self.refresh(level, touched, Scope::All);
         self.settle(level, touched, mark);
     }
@@ -303,7 +305,7 @@ impl Links {
         }
     }
 
-    /// Drops the tables of the squares that have changed since `mark`, and tells the journal what follows from that.
+    /// Drops the tables of the clusters that have changed since `mark`, and tells the journal what follows from that.
     fn settle(&mut self, level: &Level, touched: &[Rect], mark: Mark) {
         let drop_table = |links: &mut Self, sheet: usize| {
             if links.patches[sheet].table.get().is_some() {
@@ -319,8 +321,8 @@ impl Links {
         };
         for change in 0..count {
             let node = self.journal.since(mark).unwrap_or_default()[change].node;
-            let squares: SmallVec<[usize; 4]> = self.clusters_of(node).collect();
-            squares.into_iter().for_each(|sheet| drop_table(self, sheet));
+            let clusters: SmallVec<[usize; 4]> = self.clusters_of(node).collect();
+            clusters.into_iter().for_each(|sheet| drop_table(self, sheet));
         }
         self.note_far_ends(mark);
     }

@@ -1,8 +1,8 @@
 //! Finds the rooms that have no junction, such as dead ends.
 //!
 //! Take each floor's distance from the walls as a height. A room is then a peak, and its doors are the passes to other
-//! peaks. From each peak, the highest first, a flood runs down to just above the height that a door of its room could have. If
-//! it meets a junction or an earlier flood, that peak is only a part of their room.
+//! peaks. From each peak, the highest first, a flood runs down to just above the height that a door of its room could
+//! have. If it meets a junction or an earlier flood, that peak is only a part of their room.
 
 use std::cmp::Reverse;
 
@@ -42,8 +42,8 @@ impl Grid {
     }
 }
 
-/// The greatest clearance that counts as a door of a room. It is narrower by a quarter, and by the mover's width, which is more
-/// than the cells of a slanted wall account for.
+/// The greatest clearance that counts as a door of a room. It is narrower by a quarter, and by the mover's width, which
+/// is more than the cells of a slanted wall account for.
 fn widest_door(room: u8, mover_size: i32) -> Option<u8> {
     let narrowing = room.div_ceil(4).max((mover_size / 2) as u8);
     room.checked_sub(narrowing).filter(|&door| door > 0)

@@ -1,8 +1,8 @@
 //! The container that every save comes in, as `docs/saving.md` describes it.
 //!
-//! Each object has a `save.rs` that turns it into *records*: plain structs that are the format, and so never change.
-//! A later format adds a section that is optional, or a new version of one that the reader tells from the old. Loading trusts nothing: every value is checked
-//! as if the game had passed it in.
+//! Each object has a `save.rs` that turns it into *records*: plain structs that are the format, and so never change. A
+//! later format adds a section that is optional, or a new version of one that the reader tells from the old. Loading
+//! trusts nothing: every value is checked as if the game had passed it in.
 
 mod many;
 #[cfg(test)]

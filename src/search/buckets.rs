@@ -92,7 +92,9 @@ impl Buckets {
     /// As [`pop`](Self::pop), but it does not [turn](Self::turn) to the next bucket.
     #[inline(always)]
     pub fn pop_from_bucket(&mut self) -> Option<u32> {
-        self.ring[self.current as usize % RING].get(self.taken).copied().inspect(|_| self.taken += 1)
+        let item = *self.ring[self.current as usize % RING].get(self.taken)?;
+        self.taken += 1;
+        Some(item)
     }
 
     /// The least cost that lies beyond the current bucket.

@@ -3,13 +3,13 @@
 use crate::level::Node;
 use crate::links::Links;
 
-/// A cluster search has to spread over the squares at both ends, which short trips are spared.
+/// A cluster search has to spread over the clusters at both ends, which short trips are spared.
 const PATIENCE: usize = 400;
 const PATIENCE_IN_FULL: usize = 150;
 const SHORT_TRIP: u32 = 24;
 const PATIENCE_ON_A_SHORT_TRIP: usize = 1000;
 
-/// About what a cluster search and its cluster heuristic take for each sheet that a search would look at, with tables and without.
+/// About what a cluster search and its heuristic take for each sheet that a search would look at, with tables and without.
 const A_SHEET_BY_TABLE: usize = 45;
 const A_SHEET_BY_SPREADING: usize = 400;
 

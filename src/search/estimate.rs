@@ -1,9 +1,9 @@
 //! A search's lower bound on the cost from any floor to its target.
 //!
-//! It starts as the better of the [`DistanceHeuristic`] and the [`Landmarks`], which is all that a short or a clear trip needs. A search
-//! that toils stops for a [`ClusterSearch`] and starts afresh with a [`ClusterHeuristic`]. That holds only for routes up to a *ceiling*, a
-//! little above the least cost that the cluster search found. Should the search find none so cheap, the ceiling is raised and the
-//! cluster search goes on.
+//! It starts as the better of the [`DistanceHeuristic`] and the [`Landmarks`], which is all that a short or a clear
+//! trip needs. A search that takes much effort stops for a [`ClusterSearch`] and starts afresh with a
+//! [`ClusterHeuristic`]. That holds only for routes up to a *ceiling*, a little above the least cost that the cluster
+//! search found. Should the search find none so cheap, the ceiling is raised and the cluster search goes on.
 
 use super::distance_heuristic::DistanceHeuristic;
 use super::overlay::{ClusterHeuristic, ClusterSearch, Fix, Landmarks, Standing};
@@ -154,7 +154,7 @@ impl Estimate {
         is_proven
     }
 
-    /// For links that are not whole: holds every floor that was expanded, and a floor of every square that was crossed.
+    /// For links that are not whole: holds every floor that was expanded, and a floor of every cluster that was crossed.
     pub fn worked(&self) -> Option<Rect> {
         self.worked
     }

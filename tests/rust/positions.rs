@@ -152,3 +152,13 @@ fn a_moving_ai_map_means_what_its_format_says_unless_the_legend_says_otherwise()
     grid.load_text(text, Cell::default(), &legend).unwrap();
     assert_time(time(&grid, at(0, 0), at(4, 0)), 9.0);
 }
+
+#[test]
+fn to_a_scout_a_position_beyond_any_grid_has_no_route() {
+    let grid = level(&open(8, 8));
+    let scout = grid.scout(&Mover::default()).unwrap();
+    for far in [Vec3::new(3.0, -1e7, 3.0), Vec3::new(3e30, 0.0, 3.0)] {
+        assert!(scout.ground_point(far).unwrap_err().is_no_route());
+        assert!(scout.cast_ray(far, at(1, 1)).unwrap_err().is_no_route());
+    }
+}

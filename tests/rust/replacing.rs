@@ -70,6 +70,18 @@ fn a_one_way_fence_between_two_cells_covers_their_side_in_finer_ones() {
 }
 
 #[test]
+fn a_one_way_fence_keeps_its_way_in_a_mirrored_grid() {
+    let mut old = baked(of_cells(1.0), 20.0);
+    old.add(Fence { one_way: true, ..Fence::new(FencePlace::Along(Vec3::Z * -5.0, Vec3::Z * 5.0)) }).unwrap();
+    let mut new = of_cells(1.0);
+    new.set_transform(Transform { x_axis: Vec3::NEG_X, ..Transform::at(Vec3::ZERO) }).unwrap();
+    let mut new = baked(new, 20.0);
+    new.adopt_features(&old).unwrap();
+    assert_no_route(time(&new, WEST, EAST));
+    assert_time(time(&new, EAST, WEST), 13.0);
+}
+
+#[test]
 fn a_box_stays_as_it_lay_when_the_cells_turn() {
     for mut new in successors().into_iter().take(3) {
         let mut old = baked(of_cells(1.0), 20.0);

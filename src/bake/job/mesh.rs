@@ -1,7 +1,10 @@
 //! Baking one mesh: a job whose triangles are gathered already.
 
+use glam::Vec3Swizzles;
+
 use super::BakeJob;
-use crate::bake::raster::{Recipe, Scope, Soup, Winding};
+use crate::bake::raster::{Recipe, Scope, Soup, Winding, bands_under};
+use crate::memory::try_collect;
 use crate::{BakeOptions, BakeRequest, Grid, Mesh, Result, Scenery};
 
 impl Grid {
@@ -19,7 +22,12 @@ impl Grid {
         let scope = region.map_or_else(|| Scope::of_mesh(level, soup.bounds), Scope::within_limits)?;
         facets.into_iter().try_for_each(|facet| soup.add_facet(facet))?;
 
+        let replaced = if region.is_some() || level.is_side_view {
+            None
+        } else {
+            Some(bands_under(scope, &mut try_collect(soup.points().iter().map(|point| point.xz()))?)?)
+        };
         let job = BakeJob::of_scope(self, &Scenery::new(), &BakeRequest::default(), Some(scope), true)?;
-        BakeJob { recipe, soup, ..job }.finish(self)
+        BakeJob { recipe, soup, replaced, ..job }.finish(self)
     }
 }

@@ -54,6 +54,8 @@ pub struct BakeJob {
     recipe: Recipe,
     /// The scope that was asked for, and then the one that is baked.
     scope: Option<Scope>,
+    /// The parts of the scope whose old ground goes, if not all of it does.
+    replaced: Option<Vec<Scope>>,
     gatherer: Gatherer,
     soup: Soup,
     work: Work,
@@ -125,6 +127,7 @@ impl BakeJob {
             progress: 0.0,
             recipe,
             scope: if places.is_empty() { scope.map(Scope::within_limits).transpose()? } else { scope },
+            replaced: None,
             gatherer: Gatherer::new(scenery),
             soup: Soup::new(scope.map_or(Scope::EVERYWHERE, |scope| scope.traced)),
             work: Work::default(),
@@ -206,7 +209,13 @@ impl BakeJob {
     fn lay_into(&self, grid: &mut Grid, baked: Vec<Baked>, edits: &[TileDiff]) -> Result<()> {
         let Some(scope) = self.scope else { return Ok(()) };
         grid.change(|change| {
-            change.clear(scope)?;
+            match &self.replaced {
+                None => change.clear(scope)?,
+                Some(parts) => {
+                    change.touch_ground(scope.rect)?;
+                    parts.iter().try_for_each(|&part| change.clear(part))?;
+                }
+            }
             baked.into_iter().try_for_each(|baked| change.lay(baked, scope))?;
             edits.iter().try_for_each(|diff| change.redo(diff, scope.rect))
         })

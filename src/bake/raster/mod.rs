@@ -12,6 +12,7 @@ mod mend;
 mod probe;
 mod relief;
 mod scope;
+mod shadow;
 mod shells;
 mod solids;
 mod soup;
@@ -25,6 +26,7 @@ pub(crate) use self::face::{Finish, Winding};
 pub(crate) use self::probe::Work;
 pub(crate) use self::relief::{Relief, Samples};
 pub(crate) use self::scope::Scope;
+pub(crate) use self::shadow::bands_under;
 pub(crate) use self::soup::{Facet, Soup};
 use crate::error::ensure;
 use crate::level::{FloorAttributes, Level, Surface};
@@ -55,8 +57,8 @@ pub struct BakeOptions {
     pub kerb_height: f32,
     /// Whether `(b - a) × (c - a)` points into a solid rather than out of it, as with Godot's triangles.
     pub clockwise: bool,
-    /// Two opposite corners of the box to bake again, leaving the rest. With `None`, the ground in the mesh's
-    /// columns is replaced, but for storeys that lie wholly below it or clear above it.
+    /// Two opposite corners of the box to bake again, leaving the rest. With `None`, the ground within the mesh's
+    /// convex outline is replaced, but for storeys that lie wholly below it or clear above it.
     pub region: Option<[Vec3; 2]>,
 }
 

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use crate::error::ensure;
-use crate::level::{Change, GROUND, Level, Panel, Side, Span, map_rect};
+use crate::level::{Change, GROUND, Level, Panel, Side, Span, Tracing, map_rect};
 use crate::limits::{MAX_CELLS, MAX_COORDINATE, MAX_ELEVATION};
 use crate::memory::TryGrow;
 use crate::space::{CELL_HEIGHT, Column, Height, Rect, height_of};
@@ -104,8 +104,16 @@ impl Scope {
     pub fn holds_all_of(&self, level: &Level) -> bool {
         level.bounds.is_none_or(|[min, max]| {
             let is_in_plan = self.rect.contains(min.column()) && self.rect.contains(max.column());
-            is_in_plan && min.y >= self.low.div_euclid(CELL_HEIGHT) && max.y <= self.high.div_euclid(CELL_HEIGHT)
+            let is_in_height = min.y >= self.low.div_euclid(CELL_HEIGHT) && max.y <= self.high.div_euclid(CELL_HEIGHT);
+            is_in_plan && is_in_height && self.holds_the_walls_of(level)
         })
+    }
+
+    /// A thin wall or a ladder fills no cell, so it may stand out of the level's bounds.
+    fn holds_the_walls_of(&self, level: &Level) -> bool {
+        let contours = level.contours.tiles().filter_map(|tile| level.contours.of(tile)).flat_map(Tracing::all);
+        let mut walls = contours.map(|(_, contour)| contour).filter(|contour| !contour.is_brink());
+        walls.all(|wall| self.low <= wall.low && wall.high <= self.high)
     }
 
     /// Refuses one with too many columns.

@@ -46,6 +46,10 @@ fn bounds_of(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
 }
 
 impl Soup {
+    pub fn points(&self) -> &[DVec3] {
+        &self.points
+    }
+
     pub fn new(limit: Rect) -> Self {
         Self {
             limit,

@@ -50,7 +50,8 @@ pub(crate) struct Table {
     /// For an even cluster that walls cut up.
     pub pieces: Option<Box<Pieces>>,
     row_of: Border<u8>,
-    /// The rows of the link nodes, and then of the entrances that have any crossing. Each has the entrances and then the link nodes.
+    /// The rows of the link nodes, and then of the entrances that have any crossing. Each has the entrances and then
+    /// the link nodes.
     lines: Arc<[Line]>,
 }
 

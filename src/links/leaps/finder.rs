@@ -157,7 +157,9 @@ impl<'a> Finder<'a> {
                 break;
             }
         }
-        best.inspect(|&(to, flight)| self.keep(Gait::Drop, from, to, flight)).is_some()
+        let Some((to, flight)) = best else { return false };
+        self.keep(Gait::Drop, from, to, flight);
+        true
     }
 
     /// Over something low, from a little way back on both sides of it.
@@ -174,7 +176,9 @@ impl<'a> Finder<'a> {
     }
 
     fn leap(&mut self, gait: Gait, from: Spot, to: Spot) -> bool {
-        self.attempt(gait, from, to).inspect(|&flight| self.keep(gait, from, to, flight)).is_some()
+        let Some(flight) = self.attempt(gait, from, to) else { return false };
+        self.keep(gait, from, to, flight);
+        true
     }
 
     fn attempt(&mut self, gait: Gait, from: Spot, to: Spot) -> Option<Flight> {

@@ -190,8 +190,11 @@ impl Attempt<'_> {
             obstacle.high + obstacle.margin > lowest
                 && self.span_of(obstacle).is_some_and(|span| !clears((span, obstacle)))
         };
-        let is_stopped = self.obstacles.get(self.culprit.get()).is_some_and(is_in_the_way)
-            || self.obstacles.iter().position(is_in_the_way).inspect(|&culprit| self.culprit.set(culprit)).is_some();
-        !is_stopped
+        if self.obstacles.get(self.culprit.get()).is_some_and(is_in_the_way) {
+            return false;
+        }
+        let Some(culprit) = self.obstacles.iter().position(is_in_the_way) else { return true };
+        self.culprit.set(culprit);
+        false
     }
 }

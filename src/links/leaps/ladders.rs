@@ -65,7 +65,7 @@ impl Ladder<'_> {
         let mut landings = SmallVec::<[Node; 4]>::new();
         for node in floors {
             let is_a_new_storey = landings.iter().all(|&other| !self.share_a_storey(node, other));
-            if is_a_new_storey && self.first_obstacle(spot, node).is_none() {
+            if is_a_new_storey && self.first_obstacle(spot, node).is_none() && !self.is_squeezed(spot, node)? {
                 landings.push(node);
             }
         }
@@ -77,7 +77,7 @@ impl Ladder<'_> {
     fn floors_near(&self) -> Result<Vec<Node>> {
         let Self { level, links, body, column, contour } = *self;
         let heights = contour.low - body.height / 2..=contour.high + body.step;
-        let near = Rect::of(column).grown(2 * body.radius_in_cells + 3).columns();
+        let near = self.surroundings().columns();
         let floors = near.flat_map(|near| links.nodes_in(level, near));
         let mut floors = try_collect(floors.filter(|&node| heights.contains(&links.height(node))))?;
         let distance = |node: Node| contour.line(column).distance_squared(links.column(node).middle());
@@ -107,20 +107,53 @@ impl Ladder<'_> {
 
     /// The share of the way from the ladder to a floor at which a climber first meets something.
     fn first_obstacle(&self, spot: DVec2, floor: Node) -> Option<f64> {
+        let column = self.links.column(floor);
+        let way = Segment(spot, column.middle());
+        let rect = Rect::of(Column::holding(spot)).union(Rect::of(column)).grown(1);
+        self.obstacles(rect, self.links.height(floor)).filter_map(|line| way.crossing(line)).reduce(f64::min)
+    }
+
+    /// Whether the way from the ladder to a floor leads through a gap narrower than the body. A gap is measured straight
+    /// out from its nearer side, so the corner of a room is none.
+    fn is_squeezed(&self, spot: DVec2, floor: Node) -> Result<bool> {
+        if self.level.is_side_view {
+            return Ok(false);
+        }
+        let in_world = |line: Segment| line.map(|end| end * self.body.cell);
+        let way = in_world(Segment(spot, self.links.column(floor).middle()));
+        let hair = self.body.cell.min_element() / 200.0;
+        let width = 2.0 * self.body.radius - 8.0 * hair;
+        let obstacles = self.obstacles(self.surroundings().grown(1), self.links.height(floor)).map(in_world);
+        let obstacles = try_collect(obstacles.filter(|line| line.meets(way, width)))?;
+        let is_in_a_gap = |point: DVec2| {
+            let nearest = obstacles.iter().map(|line| line.nearest_to(point));
+            let Some(side) = nearest.min_by_key(|side| side.distance_squared(point).to_bits()) else { return false };
+            let across = Segment(point, side + (point - side).normalize_or_zero() * width);
+            (2.0 * hair..width / 2.0).contains(&side.distance(point))
+                && obstacles.iter().any(|line| line.meets(across, hair))
+        };
+        Ok(obstacles.iter().flat_map(|line| [line.0, line.1]).map(|end| way.nearest_to(end)).any(is_in_a_gap))
+    }
+
+    /// The columns in which it may have a landing.
+    fn surroundings(&self) -> Rect {
+        Rect::of(self.column).grown(2 * self.body.radius_in_cells + 3)
+    }
+
+    /// The outlines of what stops a climber who steps off onto a floor at this height.
+    fn obstacles(&self, rect: Rect, height: Height) -> impl Iterator<Item = Segment> {
         let Self { level, links, body, contour, .. } = *self;
-        let (way, height) = (Segment(spot, links.column(floor).middle()), links.height(floor));
         // A climber gets over a sill or a rail that the ladder reaches.
         let lowest = (contour.high + body.step).clamp(height + body.step, height + body.step.max(body.height / 2));
-        let is_in_the_way = |[low, high]: [Height; 2]| high > lowest && low < height + body.height;
-        let rect = Rect::of(Column::holding(spot)).union(Rect::of(links.column(floor))).grown(1);
+        let is_in_the_way = move |[low, high]: [Height; 2]| high > lowest && low < height + body.height;
 
         let walls = level.contours.within(rect).filter(|(_, wall)| wall.kind == ContourKind::Wall);
-        let walls = walls.filter(|(_, wall)| is_in_the_way(wall.extent())).map(|(column, wall)| wall.line(column));
-        let is_fenced = |side: &Side| {
+        let walls = walls.filter(move |(_, wall)| is_in_the_way(wall.extent())).map(|(column, wall)| wall.line(column));
+        let is_fenced = move |side: &Side| {
             let mut panels = level.fences.on(*side).iter().filter(|panel| panel.owner != GROUND);
             panels.any(|panel| panel.tags & links.class.keys == 0 && (panel.low..=panel.high).contains(&height))
         };
-        let is_filled = |&column: &Column| {
+        let is_filled = move |&column: &Column| {
             let blocks = level.terrain.spans(column).map(|(_, span)| span).filter(|span| !span.attributes.is_baked());
             let mut solids = blocks.map(|span| [span.bottom, span.top]).chain(level.flat_wall_in(column));
             let mut areas = level.areas_in(column.tile(), Rect::of(column));
@@ -129,6 +162,6 @@ impl Ladder<'_> {
         };
         let fences = Side::all_of(rect).filter(is_fenced).map(Side::line);
         let solids = rect.columns().filter(is_filled).flat_map(Segment::around);
-        walls.chain(fences).chain(solids).filter_map(|line| way.crossing(line)).reduce(f64::min)
+        walls.chain(fences).chain(solids)
     }
 }

@@ -176,11 +176,15 @@ impl<'a> Profile<'a> {
                 } else if covered >> place & 1 != 0 && self.is_in_band(heights) {
                     let next = Run { span: chords[place], heights, is_one_way: attributes.is_one_way() };
                     if !run.as_mut().is_some_and(|run| run.take(next, self.leeway)) {
-                        run.replace(next).into_iter().for_each(|run| self.add_run(run));
+                        if let Some(run) = run.replace(next) {
+                            self.add_run(run);
+                        }
                     }
                 }
             }
-            run.into_iter().for_each(|run| self.add_run(run));
+            if let Some(run) = run {
+                self.add_run(run);
+            }
         }
         for (_, column) in columns().enumerate().filter(|&(place, _)| baked >> place & 1 == 0) {
             if let Some(heights) = level.flat_wall_in(column) {

@@ -17,7 +17,7 @@ use crate::links::{Flight, Links};
 use crate::search::atlas::Reader;
 use crate::search::{Halt, Place, walk_to};
 use crate::space::{Column, cells_of};
-use crate::{Budget, Mover, Result, RoutePoint};
+use crate::{Budget, Mover, NoRoute, Result, RoutePoint, check};
 
 /// Answers questions about the ground for one mover. Keep it for as many as are asked between two edits.
 ///
@@ -101,7 +101,9 @@ impl Scout<'_> {
     }
 
     fn anchor(&self, what: &'static str, position: Vec3) -> Result<DVec3> {
-        Ok(self.links().class.anchor(self.grid.point(what, position)?))
+        let off_the_level = |_| NoRoute::NoFloor(self.grid.level.unplaced(what, position));
+        let point = self.grid.point(what, check::finite(what, position)?).map_err(off_the_level)?;
+        Ok(self.links().class.anchor(point))
     }
 
     /// The floor that a position means, and the position in lattice space.

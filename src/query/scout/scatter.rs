@@ -162,7 +162,11 @@ impl Scout<'_> {
         let number = dice.random_range(0..tally[tally.len() - 1].1);
         let (rect, through) = tally[tally.partition_point(|&(_, through)| through <= number)];
         let mut number = (through - 1 - number) as u32;
-        let holds_it = |&part: &Rect| number.checked_sub(self.count_in(part)).inspect(|&rest| number = rest).is_none();
+        let holds_it = |&part: &Rect| {
+            let Some(rest) = number.checked_sub(self.count_in(part)) else { return true };
+            number = rest;
+            false
+        };
         let part = rect.by_tile().find(holds_it).expect("the floors were counted");
         let any = self.floors_in(part).nth(number as usize).expect("the floors were counted");
         // The order of a column's floors follows from their decks, so the storey is drawn anew.

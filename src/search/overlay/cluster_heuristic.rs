@@ -60,7 +60,7 @@ pub(crate) struct Standing {
 
 #[derive(Default)]
 pub(crate) struct ClusterHeuristic {
-    /// For each cluster state of the cluster search.
+    /// For each cluster that the cluster search has reached.
     known: Vec<Knowledge>,
     bounds_by_sheet: Vec<SheetBounds>,
     ground: RoughGround,
@@ -104,7 +104,7 @@ impl ClusterHeuristic {
         state: usize,
         standing: Standing,
     ) -> usize {
-        // Without a bounds the search is only slower.
+        // Without these bounds the search is only slower.
         if self.bounds_by_sheet.make_room(1).is_err() {
             return 0;
         }

@@ -1,8 +1,8 @@
 //! A* over clusters, outward from a search's target and against its flow. A cluster is crossed for all that has arrived at
 //! it, and again if something cheaper arrives later.
 //!
-//! Invariant: on every route that costs less than the [horizon](ClusterSearch::horizon), each entrance and link node has a cost no higher
-//! than that of the rest of the route.
+//! Invariant: on every route that costs less than the [horizon](ClusterSearch::horizon), each entrance and link node
+//! has a cost no higher than that of the rest of the route.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

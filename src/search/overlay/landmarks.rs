@@ -28,7 +28,8 @@ const UNKNOWN: Distances = i16x8::splat(FAR);
 /// With margins of more units than this, a thirty-second of the map's width, the lanes are not worth reading.
 const WIDEST_MARGIN: i16 = FAR / 32;
 
-/// The rows of the border come first, as a cluster search reads them together: the west side, the north side and their corner.
+/// The rows of the border come first, as a cluster search reads them together: the west side, the north side and their
+/// corner.
 const BORDER_ROWS: usize = 31;
 const NO_ROW: u8 = u8::MAX;
 

@@ -1,4 +1,5 @@
-//! Measures the [`Landmarks`], in slices: a cluster search from each in turn, and then every floor from the borders around it.
+//! Measures the [`Landmarks`], in slices: a cluster search from each in turn, and then every floor from the borders
+//! around it.
 //!
 //! A way that opens meanwhile spoils the work, and whoever hears of one must drop it.
 
@@ -34,7 +35,7 @@ struct Site {
 enum Stage {
     /// So many regions have been seen to.
     Surveying(usize),
-    /// So many of the last cluster search's cluster states have been looked at.
+    /// So many of the last cluster search's clusters have been looked at.
     Siting(usize),
     /// So many sheets have their pages.
     Writing(usize),

@@ -1,5 +1,6 @@
 //! What a bake leaves alone: other ground, and the edits made while it ran.
 
+use super::physics::swung;
 use super::*;
 
 fn yard(x: [f32; 2]) -> Solid {
@@ -155,5 +156,39 @@ fn only_a_level_plane_is_trimmed() {
             job.finish(&mut grid).unwrap();
             assert!((10_000..100_000).contains(&grid.stats().floors));
         }
+    }
+}
+
+#[test]
+fn two_meshes_that_meet_at_an_edge_make_one_floor() {
+    for (kind, yaw) in [(0, 0.0), (0, 0.5), (1, 0.0), (1, 0.5), (1, 2.0)] {
+        let bake_strip = |grid: &mut Grid, [west, east]: [f32; 2]| {
+            let corners = [[west, 0.0, 0.0], [west, 0.0, 8.0], [east, 0.0, 8.0], [east, 0.0, 0.0]];
+            let vertices = corners.map(|corner| swung(corner, yaw).into());
+            let mesh = Mesh { vertices: &vertices, indices: Some(&[0, 1, 2, 0, 2, 3]), ..Mesh::default() };
+            grid.bake(&mesh, &BakeOptions::default()).unwrap();
+        };
+        let empty = || empty_grids().into_iter().nth(kind).unwrap();
+        let mut whole = empty();
+        bake_strip(&mut whole, [0.0, 20.0]);
+        for seam in [10.0, 10.05, 10.15, 10.3, 10.7] {
+            let mut halves = empty();
+            bake_strip(&mut halves, [0.0, seam]);
+            bake_strip(&mut halves, [seam, 20.0]);
+            assert!(halves.floors(&Mover::default()) == whole.floors(&Mover::default()), "{kind} {yaw} {seam}");
+            let [from, to] = [2.0, 18.0].map(|x| Vec3::from(swung([x, 0.0, 4.0], yaw)));
+            assert_eq!(time(&halves, from, to), time(&whole, from, to), "{kind} {yaw} {seam}");
+        }
+    }
+}
+
+#[test]
+fn a_bake_in_a_low_box_leaves_the_top_of_a_thin_wall() {
+    let solids = [yard([0.0, 20.0]), Solid::between([10.01, 10.05], [0.0, 4.0], [0.0, 8.0])];
+    let low = BakeRequest::default().within([Vec3::new(-9.0, -3.0, -9.0), Vec3::new(29.0, 0.55, 19.0)]);
+    for mut grid in empty_grids() {
+        bake(&mut grid, &solids, &BakeRequest::default());
+        bake(&mut grid, &solids, &low);
+        assert_eq!(grid.is_visible(Vec3::new(5.0, 1.5, 4.0), Vec3::new(15.0, 1.5, 4.0)), Ok(false));
     }
 }

@@ -143,6 +143,32 @@ fn a_ladder_leads_through_no_wall() {
 }
 
 #[test]
+fn a_climber_steps_off_only_through_a_gap_as_wide_as_itself() {
+    let climber = Body { climb_speed: 2.0, ..person() };
+    for (share, fits) in [(0.1, false), (0.5, false), (0.85, false), (1.3, true)] {
+        let half = share * climber.radius;
+        let mut solids = house(0.2);
+        solids[1] = Solid::between([0.0, 0.2], [0.0, 3.0], [-3.0, 3.0]);
+        solids.extend([[-3.0, -half], [half, 3.0]].map(|z| Solid::between([0.0, 0.2], [3.0, 6.0], z)));
+        solids.push(ladder_at(-0.1, 4.0));
+        for yaw in [0.0, 0.35, 0.8, 2.0] {
+            let grid = baked(&[climber], &solids.iter().map(|solid| solid.swung(yaw)).collect::<Vec<_>>());
+            assert_eq!(storeys_reached(&grid, yaw)[1], fits, "{share} {yaw}");
+        }
+    }
+}
+
+#[test]
+fn a_ladder_in_the_corner_of_two_walls_is_climbed() {
+    let wing = Solid::between([-2.0, 0.0], [0.0, 4.0], [0.3, 0.6]);
+    let solids = [house(0.2), vec![wing, ladder_at(-0.05, 6.0)]].concat();
+    for yaw in [0.0, 0.35, 0.8, 2.0] {
+        let swung: Vec<_> = solids.iter().map(|solid| solid.swung(yaw)).collect();
+        assert!(storeys_reached(&baked(&[Body { climb_speed: 2.0, ..person() }], &swung), yaw)[2], "{yaw}");
+    }
+}
+
+#[test]
 fn a_climber_gets_over_a_rail_that_the_ladder_reaches_but_past_no_fence_or_blocker() {
     let rail = Solid::between([0.0, 0.1], [6.0, 6.8], [-3.0, 3.0]);
     let with_a_ladder_to =

@@ -160,7 +160,8 @@ impl EndFinder {
         if self.is_partial { Flow::Forward } else { self.flow }
     }
 
-    /// The start and the goal as they were asked for, where the route uses the `chosen` source and the search's target is in this cell.
+    /// The start and the goal as they were asked for, where the route uses the `chosen` source and the search's target
+    /// is in this cell.
     pub fn as_asked(&self, chosen: usize, target: Cell) -> [Option<End>; 2] {
         let source = self.sources.get(chosen).copied().and_then(Goal::end);
         match self.flow {

@@ -1,0 +1,52 @@
+//! The columns under a mesh's convex outline, which are those that it replaces.
+
+use glam::DVec2;
+
+use super::Scope;
+use crate::Result;
+use crate::level::PROBE;
+use crate::memory::TryGrow;
+use crate::space::{Column, Rect, Segment, floor};
+
+/// The scope's columns whose probes lie within the convex hull of some points in plan, as bands of like rows.
+pub(crate) fn bands_under(scope: Scope, points: &mut [DVec2]) -> Result<Vec<Scope>> {
+    points.sort_unstable_by(|a, b| a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)));
+    let west = chain(points, 1.0)?;
+    let east = chain(points, -1.0)?;
+    let mut bands = Vec::<Scope>::new();
+    for z in scope.rect.min.z..=scope.rect.max.z {
+        let [Some(from), Some(to)] = [&west, &east].map(|side| x_at(side, f64::from(z) + PROBE.y)) else { continue };
+        let min = Column { x: floor(from - PROBE.x) + 1, z };
+        let max = Column { x: floor(to - PROBE.x), z };
+        let row = Rect { min, max }.clipped(scope.rect);
+        match bands.last_mut() {
+            _ if row.area() == 0 => {}
+            Some(last) if last.rect.min.x == row.min.x && last.rect.max.offset(0, 1) == row.max => {
+                last.rect.max.z = z;
+                last.traced = last.rect;
+            }
+            _ => bands.try_push(Scope { rect: row, traced: row, ..scope })?,
+        }
+    }
+    Ok(bands)
+}
+
+/// One side of the hull, by Andrew's monotone chain. The points are in rising order of z.
+fn chain(points: &[DVec2], outward: f64) -> Result<Vec<DVec2>> {
+    let mut corners = Vec::<DVec2>::new();
+    for &point in points {
+        while let [.., a, b] = corners[..]
+            && outward * (b - a).perp_dot(point - a) >= 0.0
+        {
+            corners.pop();
+        }
+        corners.try_push(point)?;
+    }
+    Ok(corners)
+}
+
+fn x_at(side: &[DVec2], z: f64) -> Option<f64> {
+    let next = side.partition_point(|corner| corner.y <= z);
+    let edge = Segment(*side.get(next.checked_sub(1)?)?, *side.get(next)?);
+    Some(edge.at((z - edge.0.y) / (edge.1.y - edge.0.y)).x)
+}
