@@ -9,7 +9,7 @@ use rand::RngExt;
 use super::DeliveryOptions;
 use super::calibration::Measures;
 use super::quote::{Courier, Draft, Errand, Leg, Planner};
-use super::transit::Stance;
+use super::transit::{Crossing, Stance, arrival};
 use super::watch::{Doubt, Lookout, Trip, Watch};
 use crate::checksum::Checksum;
 use crate::dice::dice;
@@ -197,6 +197,18 @@ impl Running {
             Some(_) => self.fresh.add(Leg::Carry, route)?,
             None => self.fresh.clear(),
         }
+        let class = grid.class_of(if leg == Leg::Carry { carrying } else { free })?;
+        let is_unmoved = leg == self.state.leg && courier == self.courier.position;
+        match self.watch.crossings.first() {
+            Some(&crossing) if is_unmoved && courier == arrival(grid, crossing, class) => self.keep_crossing(crossing),
+            _ => Ok(()),
+        }
+    }
+
+    /// The rest of the route begins where a crossing ends, but the courier is still on that.
+    fn keep_crossing(&mut self, crossing: Crossing) -> Result<()> {
+        self.fresh.crossings.try_push(crossing)?;
+        self.fresh.crossings.rotate_right(1);
         Ok(())
     }
 
@@ -273,20 +285,24 @@ impl Running {
         }
     }
 
-    /// Moves the baseline to a new position, and perhaps a new leg. A courier keeps the old one while it is on a crossing,
-    /// over no floor, or in the air over one that has no route.
+    /// Moves the baseline to a new position, and perhaps a new leg. A courier on a crossing counts as at its far end.
+    /// It keeps the old baseline while it is over no floor, or in the air over one that has no route.
     pub fn report(&mut self, id: DeliveryId, position: Vec3, leg: Option<Leg>, context: &mut Context) -> Result<()> {
         let Courier { free, carrying, .. } = &self.courier;
         let mover = if leg.unwrap_or(self.state.leg) == Leg::Carry { carrying } else { free };
         let (grid, class) = (context.grid, context.grid.class_of(mover)?);
-        let landing = grid.footing(check::finite("position", position)?, class)?;
+        check::finite("position", position)?;
         let stance = match leg {
             Some(_) => Stance::Standing,
             None => Stance::of(grid, position, class, &self.watch.crossings)?,
         };
+        let landing = match stance {
+            Stance::Crossing(crossing) => Some(arrival(grid, crossing, class)),
+            _ => grid.footing(position, class)?,
+        };
         let cell_of = |position| grid.locate("position", position, class).map(|end| end.cell).ok();
         let has_moved = landing.is_some_and(|landing| cell_of(landing) != cell_of(self.courier.position));
-        if leg.is_none() && (!has_moved || stance == Stance::Crossing) {
+        if leg.is_none() && (!has_moved || stance == Stance::SettingOut) {
             return self.follow_edits(id, context);
         }
         let courier = landing.unwrap_or(self.courier.position);
@@ -294,8 +310,11 @@ impl Running {
             Itinerary { leg: leg.unwrap_or(self.state.leg), courier, package: leg.map_or(self.package, |_| courier) };
         // Both are found before either is taken in, as a search can fail.
         self.time_from(grid, next, context.route)?;
-        if stance == Stance::Passing && self.fresh.seconds().is_none() {
+        if stance != Stance::Standing && self.fresh.seconds().is_none() {
             return self.follow_edits(id, context);
+        }
+        if let Stance::Crossing(crossing) = stance {
+            self.keep_crossing(crossing)?;
         }
         if self.doubt != Doubt::None {
             let onward = std::mem::take(&mut self.fresh);

@@ -23,8 +23,10 @@ pub(super) enum Stance {
     Standing,
     /// It may be passing over a floor, which counts only if it has a route.
     Passing,
+    /// It is above the start of a crossing, and may yet come down there.
+    SettingOut,
     /// It is on its way along a crossing, whatever is beneath.
-    Crossing,
+    Crossing(Crossing),
 }
 
 impl Stance {
@@ -34,18 +36,27 @@ impl Stance {
         let waist = body.map_or(grid.options().snap_height.into(), |body| WAIST * f64::from(body.height));
         let lift = grid.height_over_ground(position, class).unwrap_or(f64::INFINITY);
         let point = grid.frame().to_grid(position);
-        let is_by_a_crossing = crossings.iter().any(|&crossing| passes(grid, crossing, point, class));
-        Ok(match is_by_a_crossing {
-            true if lift > step.into() => Self::Crossing,
-            false if lift <= waist => Self::Standing,
+        let leeway = f64::from(class.size) + f64::from(grid.options().snap_sideways) / grid.rules().shorter_side();
+        let has_left = |start: Cell| {
+            let start = grid.frame().to_grid(grid.position_of(start));
+            grid.rules().distance(point - start) > leeway * grid.rules().shorter_side()
+        };
+        Ok(match crossings.iter().find(|&&crossing| passes(crossing, point, leeway)) {
+            Some(&crossing) if lift > step.into() && has_left(crossing[0]) => Self::Crossing(crossing),
+            Some(_) if lift > step.into() => Self::SettingOut,
+            None if lift <= waist => Self::Standing,
             _ => Self::Passing,
         })
     }
 }
 
+/// Where the middle of a mover is when it has come to the end of a crossing.
+pub(super) fn arrival(grid: &Grid, [_, to]: Crossing, class: Class) -> Vec3 {
+    grid.position_of(to) + grid.frame().vector_to_world(class.middle(DVec3::ZERO))
+}
+
 /// Whether a point of grid space lies over the line between a crossing's ends, and no lower than both.
-fn passes(grid: &Grid, [from, to]: Crossing, point: DVec3, class: Class) -> bool {
+fn passes([from, to]: Crossing, point: DVec3, leeway: f64) -> bool {
     let line = Segment(from.column().middle(), to.column().middle());
-    let leeway = f64::from(class.size) + f64::from(grid.options().snap_sideways) / grid.rules().shorter_side();
     line.distance_squared(point.xz()) <= leeway * leeway && point.y >= from.y.min(to.y).into()
 }

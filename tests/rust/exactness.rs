@@ -295,7 +295,7 @@ fn check_straightened(world: &mut World, truth: &Truth) {
 fn check_field(world: &mut World) {
     let (mover, mut field) = (world.mover(), Field::default());
     let truth = Truth::of(world, mover);
-    let (floors, places) = truth.pick_many(world);
+    let (_, places) = truth.pick_many(world);
     let (reach, places) = if world.rng.random() { (Reach::Floor, places) } else { pick_goals(world, &truth) };
     let starts: Vec<Seconds> =
         places.iter().map(|_| seconds(*[0.0, 0.0, 1.2345, 6.789].choose(&mut world.rng).unwrap())).collect();
@@ -313,8 +313,10 @@ fn check_field(world: &mut World) {
         }
         let truth = Truth::of(world, mover);
         let floors_of = |place: usize| match reach {
+            // An edit may have given the place another floor.
             Reach::Floor => {
-                floors[place..=place].iter().copied().filter(|floor| truth.graph.links.contains_key(floor)).collect()
+                let stay = world.grid.route(places[place], places[place], &mover);
+                stay.iter().map(|route| route.points()[0].cell).collect()
             }
             _ => truth.reaching(world, places[place], reach),
         };

@@ -54,7 +54,9 @@ pub struct BakeJob {
     recipe: Recipe,
     /// The scope that was asked for, and then the one that is baked.
     scope: Option<Scope>,
-    /// The parts of the scope whose old ground goes, if not all of it does.
+    /// The parts of the scope that are still to be baked, the present one last. Only an update has more than one.
+    parts: Vec<Scope>,
+    /// For a mesh, the bands of the scope whose old ground goes.
     replaced: Option<Vec<Scope>>,
     gatherer: Gatherer,
     soup: Soup,
@@ -84,19 +86,25 @@ impl BakeJob {
         let BakeExtent { scope, trimmed } = request.extent(&grid.level, scenery)?;
         let may_keep = request.keeps_the_rest && request.bounds.is_some();
         ensure!(scenery.collider_count() > 0 || may_keep, "the scenery has no colliders");
+        if request.reachable_from.is_empty() {
+            scope.map(Scope::within_limits).transpose()?;
+        }
         let keeps_the_rest = may_keep && scope.is_some_and(|scope| !scope.holds_all_of(&grid.level));
         Ok(Self { trimmed, ..Self::of_scope(grid, scenery, request, scope, keeps_the_rest)? })
     }
 
-    /// As [`new`](Self::new), for a grid that was last baked from `earlier` with the same request. If the colliders that
-    /// differ lie close together, it bakes only there, and if none does it changes nothing.
+    /// As [`new`](Self::new), for a grid that was last baked from `earlier` with the same request. It bakes only
+    /// around the colliders that differ, unless that is much ground, and if none does it changes nothing.
     pub fn update(grid: &Grid, earlier: &Scenery, scenery: &Scenery, request: &BakeRequest) -> Result<Self> {
         let trimmed = request.extent(&grid.level, scenery)?.trimmed;
         let in_part =
             |scope| Self::of_scope(grid, scenery, &BakeRequest { reachable_from: &[], ..*request }, scope, true);
         match request.update(&grid.level, earlier, scenery)? {
             Update::Nothing => Ok(Self { stage: Stage::Done, progress: 1.0, trimmed, ..in_part(None)? }),
-            Update::Part(scope) => Ok(Self { trimmed, ..in_part(Some(scope))? }),
+            Update::Parts(parts) => {
+                let around = parts.iter().copied().reduce(Scope::union);
+                Ok(Self { trimmed, parts, ..in_part(around)? })
+            }
             Update::All => Self::new(grid, scenery, request),
         }
     }
@@ -126,7 +134,8 @@ impl BakeJob {
             stage: Stage::Gathering,
             progress: 0.0,
             recipe,
-            scope: if places.is_empty() { scope.map(Scope::within_limits).transpose()? } else { scope },
+            scope,
+            parts: Vec::new(),
             replaced: None,
             gatherer: Gatherer::new(scenery),
             soup: Soup::new(scope.map_or(Scope::EVERYWHERE, |scope| scope.traced)),
@@ -199,24 +208,24 @@ impl BakeJob {
             match std::mem::replace(&mut self.target, BakeTarget::NewLevel) {
                 BakeTarget::NewLevel if self.keeps_the_rest => self.copy_into(grid, edits),
                 BakeTarget::NewLevel => self.take_over(grid, edits),
-                BakeTarget::Aside(baked) => self.lay_into(grid, baked, edits),
+                BakeTarget::Aside(parts) => self.lay_into(grid, parts, edits),
             }
         });
         self.stage = outcome.clone().map_or_else(Stage::Failed, |()| Stage::Finished);
         outcome
     }
 
-    fn lay_into(&self, grid: &mut Grid, baked: Vec<Baked>, edits: &[TileDiff]) -> Result<()> {
+    fn lay_into(&self, grid: &mut Grid, parts: Vec<(Scope, Vec<Baked>)>, edits: &[TileDiff]) -> Result<()> {
         let Some(scope) = self.scope else { return Ok(()) };
         grid.change(|change| {
-            match &self.replaced {
-                None => change.clear(scope)?,
-                Some(parts) => {
-                    change.touch_ground(scope.rect)?;
-                    parts.iter().try_for_each(|&part| change.clear(part))?;
-                }
+            for (part, baked) in parts {
+                change.touch_ground(part.rect)?;
+                self.replaced.as_deref().unwrap_or(&[part]).iter().try_for_each(|&band| change.clear(band))?;
+                baked.into_iter().try_for_each(|baked| change.lay(baked, part))?;
             }
-            baked.into_iter().try_for_each(|baked| change.lay(baked, scope))?;
+            if let Some(bands) = &self.replaced {
+                change.close_seams(scope, bands)?;
+            }
             edits.iter().try_for_each(|diff| change.redo(diff, scope.rect))
         })
     }

@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::BakeRequest;
 use crate::bake::raster::Scope;
 use crate::level::Level;
+use crate::memory::TryGrow;
 use crate::{Result, Scenery};
 
 /// Trimmed bounds are rounded outward to this many cells, so that they seldom change when a collider moves.
@@ -25,7 +26,7 @@ pub(super) struct BakeExtent {
 /// What of the level depends on a change of its scenery.
 pub(super) enum Update {
     Nothing,
-    Part(Scope),
+    Parts(Vec<Scope>),
     All,
 }
 
@@ -53,18 +54,30 @@ impl BakeRequest<'_> {
     }
 
     pub(super) fn update(&self, level: &Level, earlier: &Scenery, scenery: &Scenery) -> Result<Update> {
-        let Some([min, max]) = scenery.difference(earlier, level)? else { return Ok(Update::Nothing) };
+        let differences = scenery.differences(earlier, level)?;
+        if differences.is_empty() {
+            return Ok(Update::Nothing);
+        }
         let whole = self.extent(level, scenery)?.scope;
         let has_moved = whole.map(|scope| scope.rect) != self.extent(level, earlier)?.scope.map(|scope| scope.rect);
-        // A change far out of the grid's limits is an error only if it is in the bounds, and the whole bake says so.
-        let Ok(mut part) = columns_under(level, [min - 2.0, max + 2.0]) else { return Ok(Update::All) };
-        if let Some(whole) = whole {
-            part = Scope { rect: part.rect.clipped(whole.rect), traced: part.traced.clipped(whole.traced), ..whole };
+        if has_moved || !self.reachable_from.is_empty() {
+            return Ok(Update::All);
         }
-        Ok(match part.rect.area() {
-            _ if has_moved || !self.reachable_from.is_empty() => Update::All,
+        let mut parts = Vec::new();
+        for [min, max] in differences {
+            // A change far out of the grid's limits is an error only if it is in the bounds, and the whole bake says so.
+            let Ok(mut part) = columns_under(level, [min - 2.0, max + 2.0]) else { return Ok(Update::All) };
+            if let Some(whole) = whole {
+                part =
+                    Scope { rect: part.rect.clipped(whole.rect), traced: part.traced.clipped(whole.traced), ..whole };
+            }
+            if part.rect.area() > 0 {
+                parts.try_push(part)?;
+            }
+        }
+        Ok(match parts.iter().map(|part| part.rect.area()).fold(0, u64::saturating_add) {
             0 => Update::Nothing,
-            1..=LARGEST_UPDATE => Update::Part(part),
+            1..=LARGEST_UPDATE => Update::Parts(parts),
             _ => Update::All,
         })
     }

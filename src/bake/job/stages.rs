@@ -29,8 +29,8 @@ pub(super) enum Stage {
 /// Where baked chunks go.
 pub(super) enum BakeTarget {
     NewLevel,
-    /// They wait to be laid into the old level.
-    Aside(Vec<Baked>),
+    /// They wait to be laid into the old level, part by part.
+    Aside(Vec<(Scope, Vec<Baked>)>),
 }
 
 impl BakeJob {
@@ -40,7 +40,7 @@ impl BakeJob {
             Stage::Gathering if !self.gatherer.advance(&self.new.level, &mut self.soup, budget)?.is_done() => {
                 Stage::Gathering
             }
-            Stage::Gathering => self.list_chunks().map(|()| Stage::Numbering)?,
+            Stage::Gathering => self.settle_scope().map(|()| Stage::Numbering)?,
             Stage::Numbering if self.old_sheets.is_empty() => Stage::Baking,
             Stage::Numbering => {
                 let sheets = self.old_sheets.drain(self.old_sheets.len().saturating_sub(SHEETS_AT_A_TIME)..);
@@ -49,6 +49,10 @@ impl BakeJob {
                 Stage::Numbering
             }
             Stage::Baking if !self.chunks.is_empty() => self.bake_chunks(workers, budget).map(|()| Stage::Baking)?,
+            Stage::Baking if self.parts.len() > 1 => {
+                self.parts.pop();
+                self.list_chunks().map(|()| Stage::Baking)?
+            }
             Stage::Baking => match self.filter.as_mut().zip(self.scope) {
                 Some((filter, scope)) => match filter.spread(&self.new, scope, &mut self.chunks, budget)? {
                     Progress::Done => Stage::Weeding(0),
@@ -79,28 +83,43 @@ impl BakeJob {
             Stage::Numbering | Stage::Failed(_) => 0.0,
             // How far it will spread is not known, so it seems always to have a good way left.
             Stage::Baking if self.filter.is_some() => 0.05 + 0.7 * share(self.baked_count, self.chunks.len() + 32),
-            Stage::Baking => 0.05 + 0.75 * share(self.baked_count, self.chunks.len()),
+            Stage::Baking => 0.05 + 0.75 * share(self.baked_count, self.chunks.len() + self.parts.len() - 1),
             Stage::Weeding(sheet) => 0.75 + 0.05 * share(sheet, self.new.level.terrain.sheet_count() - sheet),
             Stage::Linking(count) => 0.8 + 0.2 * share(count, self.classes.len() - count),
             Stage::Done | Stage::Finished => 1.0,
         }
     }
 
-    fn list_chunks(&mut self) -> Result<()> {
+    fn settle_scope(&mut self) -> Result<()> {
         let scope = match self.scope {
             Some(scope) => scope,
             None => Scope::around(&self.new.level, self.soup.bounds, self.filter.is_some())?,
         };
         self.scope = Some(scope);
+        if self.parts.is_empty() {
+            self.parts.try_push(scope)?;
+        }
+        self.list_chunks()
+    }
+
+    fn present_part(&self) -> Scope {
+        *self.parts.last().expect("the scope has been settled")
+    }
+
+    fn list_chunks(&mut self) -> Result<()> {
+        let part = self.present_part();
+        if let BakeTarget::Aside(parts) = &mut self.target {
+            parts.try_push((part, Vec::new()))?;
+        }
         if self.filter.is_none() {
-            Chunk::all_in(scope.traced).try_for_each(|chunk| self.chunks.try_push(chunk))?;
+            Chunk::all_in(part.traced).try_for_each(|chunk| self.chunks.try_push(chunk))?;
             self.chunks.reverse();
         }
         Ok(())
     }
 
     fn bake_chunks(&mut self, workers: &Workers, budget: &mut Budget) -> Result<()> {
-        let scope = self.scope.expect("it was settled with the list of chunks");
+        let scope = self.present_part();
         let at_a_time = if workers.count() == 1 { 1 } else { 2 * workers.count() };
         let chunks = self.chunks.drain(self.chunks.len().saturating_sub(at_a_time)..).rev();
         let mut batch: Vec<_> = chunks.map(|chunk| (chunk, self.work, None)).collect();
@@ -114,7 +133,7 @@ impl BakeJob {
             self.baked_count += 1;
             budget.spend(SHEET_WORK + work + SPAN_WORK * baked.span_count());
             match &mut self.target {
-                BakeTarget::Aside(all) => all.try_push(baked)?,
+                BakeTarget::Aside(parts) => parts.last_mut().expect("its part was listed").1.try_push(baked)?,
                 BakeTarget::NewLevel if baked.is_empty() => {}
                 BakeTarget::NewLevel => self.new.change(|change| {
                     change

@@ -100,6 +100,11 @@ impl Scope {
         Ok(Self { low, high, ..scope })
     }
 
+    /// The other has the same heights.
+    pub fn union(self, other: Self) -> Self {
+        Self { rect: self.rect.union(other.rect), traced: self.traced.union(other.traced), ..self }
+    }
+
     /// Whether a level has never had any ground outside it.
     pub fn holds_all_of(&self, level: &Level) -> bool {
         level.bounds.is_none_or(|[min, max]| {

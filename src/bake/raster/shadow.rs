@@ -1,11 +1,11 @@
-//! The columns under a mesh's convex outline, which are those that it replaces.
+//! The columns under a mesh's convex outline, which are those that it replaces, and the seam around them.
 
 use glam::DVec2;
 
 use super::Scope;
 use crate::Result;
-use crate::level::PROBE;
-use crate::memory::TryGrow;
+use crate::level::{ABYSS, Change, Contour, PROBE, Tracing};
+use crate::memory::{TryGrow, try_collect};
 use crate::space::{Column, Rect, Segment, floor};
 
 /// The scope's columns whose probes lie within the convex hull of some points in plan, as bands of like rows.
@@ -49,4 +49,33 @@ fn x_at(side: &[DVec2], z: f64) -> Option<f64> {
     let next = side.partition_point(|corner| corner.y <= z);
     let edge = Segment(*side.get(next.checked_sub(1)?)?, *side.get(next)?);
     Some(edge.at((z - edge.0.y) / (edge.1.y - edge.0.y)).x)
+}
+
+impl Change<'_> {
+    /// Takes out the brinks at which a mesh meets the ground beside it, as neither bake knew of the other's floors.
+    pub fn close_seams(&mut self, scope: Scope, bands: &[Scope]) -> Result<()> {
+        let is_replaced = |column: Column| {
+            let band = bands.get(bands.partition_point(|band| band.rect.max.z < column.z));
+            band.is_some_and(|band| band.rect.contains(column))
+        };
+        for tile in scope.rect.grown(1).tiles() {
+            let level = &self.level;
+            let Some(tracing) = level.contours.share(tile) else { continue };
+            let is_a_seam = |slot: u8, brink: &Contour| {
+                let line = brink.line(tile.column(slot));
+                let aside = (line.1 - line.0).perp().normalize_or_zero();
+                let sides = [aside, -aside].map(|aside| Column::holding(line.middle() + aside));
+                let is_level =
+                    |column| level.floors(column).any(|it| (it.height - brink.high).abs() <= level.rules.jump);
+                is_replaced(sides[0]) != is_replaced(sides[1]) && sides.into_iter().all(is_level)
+            };
+            let stays = |(slot, it): &(u8, Contour)| !(it.is_brink() && it.depth() == ABYSS && is_a_seam(*slot, it));
+            let mut kept = try_collect(tracing.all().filter(stays).map(|(slot, contour)| (slot.into(), contour)))?;
+            if kept.len() < tracing.all().count() {
+                self.touch(tile.rect())?;
+                self.set_tracing(tile, Tracing::new(&mut kept)?)?;
+            }
+        }
+        Ok(())
+    }
 }

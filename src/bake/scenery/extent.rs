@@ -8,8 +8,11 @@ use rustc_hash::FxHashMap;
 use super::form::Form;
 use super::{Piece, Scenery};
 use crate::level::Level;
-use crate::memory::{TryGrow, TryRoom};
+use crate::memory::{TryGrow, TryRoom, try_collect};
 use crate::{Grid, Result};
+
+/// Changes within one square of so many cells are baked together.
+const NEIGHBOURHOOD: f64 = 32.0;
 
 /// A box by its least and its greatest corner.
 pub(crate) type Extent = [DVec3; 2];
@@ -82,8 +85,8 @@ impl Scenery {
         (planes, rest)
     }
 
-    /// In grid space, around the colliders that only one of the two has.
-    pub(crate) fn difference(&self, other: &Self, level: &Level) -> Result<Option<Extent>> {
+    /// Boxes of grid space around the colliders that only one of the two has: one for each neighbourhood, in order.
+    pub(crate) fn differences(&self, other: &Self, level: &Level) -> Result<Vec<Extent>> {
         let place = |piece: &Piece| {
             piece.extent.map(|corner| piece.to_world.transform_point3(corner).to_array().map(f64::to_bits))
         };
@@ -96,13 +99,12 @@ impl Scenery {
             let twin = twins.iter().rposition(|twin| Arc::ptr_eq(twin, piece) || twin == piece);
             twin.map(|index| twins.swap_remove(index)).is_none()
         };
-        let added =
-            self.pieces.iter().filter(is_new).map(|piece| piece.extent_in(to_grid, level.is_side_view)).reduce(union);
-        Ok(unmatched
-            .values()
-            .flatten()
-            .map(|piece| piece.extent_in(to_grid, level.is_side_view))
-            .chain(added)
-            .reduce(union))
+        let extent = |piece: &Arc<Piece>| piece.extent_in(to_grid, level.is_side_view);
+        let mut changed = try_collect(self.pieces.iter().filter(is_new).map(extent))?;
+        changed.try_extend(unmatched.values().flatten().map(|piece| extent(piece)))?;
+        let neighbourhood = |[min, _]: &Extent| [min.z, min.x].map(|at| (at / NEIGHBOURHOOD).floor() as i64);
+        changed.sort_unstable_by_key(neighbourhood);
+        let groups = changed.chunk_by(|a, b| neighbourhood(a) == neighbourhood(b));
+        try_collect(groups.filter_map(|group| group.iter().copied().reduce(union)))
     }
 }

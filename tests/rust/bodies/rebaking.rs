@@ -161,7 +161,7 @@ fn only_a_level_plane_is_trimmed() {
 
 #[test]
 fn two_meshes_that_meet_at_an_edge_make_one_floor() {
-    for (kind, yaw) in [(0, 0.0), (0, 0.5), (1, 0.0), (1, 0.5), (1, 2.0)] {
+    for (kind, yaw) in [(0, 0.0), (0, 0.5), (1, 0.0), (1, 0.5), (1, 2.0), (2, 0.0)] {
         let bake_strip = |grid: &mut Grid, [west, east]: [f32; 2]| {
             let corners = [[west, 0.0, 0.0], [west, 0.0, 8.0], [east, 0.0, 8.0], [east, 0.0, 0.0]];
             let vertices = corners.map(|corner| swung(corner, yaw).into());
@@ -175,9 +175,11 @@ fn two_meshes_that_meet_at_an_edge_make_one_floor() {
             let mut halves = empty();
             bake_strip(&mut halves, [0.0, seam]);
             bake_strip(&mut halves, [seam, 20.0]);
-            assert!(halves.floors(&Mover::default()) == whole.floors(&Mover::default()), "{kind} {yaw} {seam}");
-            let [from, to] = [2.0, 18.0].map(|x| Vec3::from(swung([x, 0.0, 4.0], yaw)));
-            assert_eq!(time(&halves, from, to), time(&whole, from, to), "{kind} {yaw} {seam}");
+            assert_eq!(halves.stats().floors, whole.stats().floors, "{kind} {yaw} {seam}");
+            for z in [1.0, 2.5, 4.0, 5.5, 7.0] {
+                let [from, to] = [2.0, 18.0].map(|x| Vec3::from(swung([x, 0.0, z], yaw)));
+                assert_eq!(time(&halves, from, to), time(&whole, from, to), "{kind} {yaw} {seam} {z}");
+            }
         }
     }
 }
@@ -190,5 +192,25 @@ fn a_bake_in_a_low_box_leaves_the_top_of_a_thin_wall() {
         bake(&mut grid, &solids, &BakeRequest::default());
         bake(&mut grid, &solids, &low);
         assert_eq!(grid.is_visible(Vec3::new(5.0, 1.5, 4.0), Vec3::new(15.0, 1.5, 4.0)), Ok(false));
+    }
+}
+
+#[test]
+fn an_update_for_changes_far_apart_keeps_the_edits_between_them() {
+    let square = Solid::between([0.0, 90.0], [-1.0, 0.0], [0.0, 90.0]);
+    let far_crate = Solid::standing(Vec3::new(85.0, 0.0, 85.0), Vec3::splat(2.5));
+    let after = [square, crate_at(3.0), crate_at(6.5), crate_at(84.0), far_crate];
+    let dig = |grid: &mut Grid| {
+        let hole = grid.cell_at(Vec3::new(45.0, 0.01, 4.0)).unwrap();
+        grid.edit(Edit::RemoveFloor(hole)).unwrap();
+    };
+    for (mut updated, mut fresh) in empty_grids().into_iter().zip(empty_grids()) {
+        bake(&mut updated, &[square], &BakeRequest::default());
+        dig(&mut updated);
+        let job = BakeJob::update(&updated, &scenery_of(&[square]), &scenery_of(&after), &BakeRequest::default());
+        job.unwrap().finish(&mut updated).unwrap();
+        bake(&mut fresh, &after, &BakeRequest::default());
+        dig(&mut fresh);
+        assert!(updated.floors(&Mover::default()) == fresh.floors(&Mover::default()));
     }
 }

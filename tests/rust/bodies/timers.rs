@@ -48,6 +48,33 @@ fn events_along(grid: &mut Grid, places: &[[f32; 3]], door: Area) -> Vec<Deliver
 }
 
 #[test]
+fn a_timer_holds_when_the_ferry_under_its_courier_is_taken_away_or_slowed() {
+    let banks = [[0.0, 10.0], [20.0, 30.0]].map(|x| Solid::between(x, [-1.0, 0.0], [0.0, 1.0]));
+    let layouts = [Layout::default(), Layout { origin: Vec3::Z * 0.5, ..Layout::default().with_side_view(true) }];
+    let ferry = |price| HelperEdge::one_way(at(9, 0), at(20, 0), Price::Seconds(seconds(price)));
+    for is_removed in [false, true] {
+        let grids = layouts.map(|layout| baked_as(layout, &[person()], &scenery_of(&banks)));
+        for mut grid in grids.into_iter().chain([level("..........__________..........")]) {
+            if grid.bodies().count() == 0 {
+                grid.add_body(Body::new(0.4, 1.0)).unwrap();
+            }
+            let edge = grid.add(ferry(6.0)).unwrap();
+            let (mut deliveries, id, _) = start(&grid, DeliveryOptions::default(), [at(2, 0), at(28, 0)]);
+            for x in 2..28 {
+                deliveries.report_position(&grid, id, at(x, 0)).unwrap();
+                match x {
+                    15 if is_removed => grid.remove(edge).unwrap(),
+                    15 => grid.replace(edge, ferry(60.0)).unwrap(),
+                    _ => {}
+                }
+                deliveries.step(&grid, seconds(0.001)).unwrap();
+            }
+            assert_eq!(deliveries.events().drain().collect::<Vec<_>>(), []);
+        }
+    }
+}
+
+#[test]
 fn a_timer_holds_on_a_lift_a_ferry_and_a_jump() {
     for layout in [Layout::default(), Layout::default().with_side_view(true)] {
         let bank = |x, top| Solid::between(x, [-9.0, top], [-2.0, 2.0]);
