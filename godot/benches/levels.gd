@@ -80,7 +80,7 @@ func routes(file: String) -> void:
 	var trips := []
 	var lengths := Vector2.ZERO
 	for index in range(0, places.size(), 2):
-		var ours: Variant = grid.find_any_angle_route(places[index], places[index + 1])
+		var ours: Variant = grid.find_route(places[index], places[index + 1], false, true)
 		var theirs: Variant = server.map_get_path(map, places[index], places[index + 1], true)
 		if ours and theirs and theirs[0].distance_to(ours[0]) < 1 and theirs[-1].distance_to(ours[-1]) < 1:
 			trips.append([places[index], places[index + 1]])
@@ -89,7 +89,7 @@ func routes(file: String) -> void:
 			break
 	var find_ours := func() -> void:
 		for trip: Array in trips:
-			grid.find_any_angle_route(trip[0], trip[1])
+			grid.find_route(trip[0], trip[1], false, true)
 	var find_by_cells := func() -> void:
 		for trip: Array in trips:
 			grid.find_route(trip[0], trip[1], true)

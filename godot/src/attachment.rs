@@ -7,6 +7,7 @@ use std::sync::Arc;
 use wendway::sync::Shared;
 use wendway::{Error, FeatureId, Grid, Result};
 
+use crate::revisions::is_unchanged;
 use crate::shapes::Wish;
 use crate::tenancy::Tenancy;
 
@@ -124,8 +125,7 @@ impl Attachment {
         if let Some(mut slot) =
             self.0.as_deref().map(RefCell::borrow_mut).filter(|slot| slot.host.as_ptr() == Rc::as_ptr(host))
         {
-            // Debug text tells one NaN from no other, where `==` would see a change in every frame.
-            let is_same = slot.wish == wish || id.is_none() && format!("{:?}", slot.wish) == format!("{wish:?}");
+            let is_same = if id.is_some() { slot.wish == wish } else { is_unchanged(&slot.wish, &wish) };
             if !is_same {
                 slot.wish = wish;
                 slot.place(host, id);

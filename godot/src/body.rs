@@ -69,8 +69,17 @@ pub fn walker(radius: f32, height: f32) -> Body {
 
 pub fn body_of(body: &Gd<WendwayBody>) -> Body {
     let body = body.bind();
-    Body { drop_height: body.drop_height, ..Body { step_height: body.step_height, max_slope: body.max_slope, run_speed: body.run_speed, gravity: body.gravity, climb_speed: body.climb_speed, ..Body::new(body.radius, body.height) }
-        .with_jump_height(body.jump_height) }
+    Body {
+        radius: body.radius,
+        height: body.height,
+        step_height: body.step_height,
+        max_slope: body.max_slope,
+        jump_height: body.jump_height,
+        drop_height: body.drop_height,
+        run_speed: body.run_speed,
+        gravity: body.gravity,
+        climb_speed: body.climb_speed,
+    }
 }
 
 pub fn body_on(grid: &Grid, body: &Gd<WendwayBody>) -> Result<BodyId> {

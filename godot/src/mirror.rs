@@ -48,7 +48,11 @@ impl Mirror {
                 Some(&id) => graph.set_edge(id, edge).map(|()| id),
                 None => graph.add_edge(edge),
             };
-            outcome = outcome.and(id.map(|id| _ = (old_edges.remove(&ends), self.edges.insert(ends, id))));
+            if let Ok(id) = id {
+                old_edges.remove(&ends);
+                self.edges.insert(ends, id);
+            }
+            outcome = outcome.and(id.map(drop));
         }
         // The game may have removed some of these already.
         old_edges.into_values().for_each(|id| drop(graph.remove_edge(id)));

@@ -1,7 +1,7 @@
 //! The settings that several nodes share, as resources.
 
 use godot::prelude::*;
-use wendway::{CostFactor, Grid, GroupOptions, Mover, Reach, Result, Speed, TagCost};
+use wendway::{CostFactor, Grid, GroupOptions, Mover, MoverShape, Reach, Result, Speed, TagCost};
 
 use crate::body::{WendwayBody, body_on};
 use crate::report::{mistake, unsigned};
@@ -15,8 +15,8 @@ pub struct WendwayMover {
     speed: f32,
     /// The side of its square body, in cells.
     #[export(range = (1.0, 16.0))]
-    #[init(val = Mover::default().size.into())]
-    shape: ww::MoverShape::Square(i64),
+    #[init(val = 1)]
+    size: i64,
     /// It keeps off floors and helper edges that have any of these tags.
     #[export(flags_3d_navigation)]
     barred_tags: u32,
@@ -35,7 +35,7 @@ pub fn mover_on(grid: &Grid, mover: &MoverRef) -> Result<Mover> {
     let Some(mover) = mover.as_ref().map(Gd::bind) else { return Ok(Mover::default()) };
     let square = Mover {
         speed: own_speed(mover.speed)?.unwrap_or(Mover::default().speed),
-        shape: ww::MoverShape::Square(unsigned("size"), mover.size)?,
+        shape: MoverShape::Square(unsigned("size", mover.size)?),
         barred: mover.barred_tags,
         keys: mover.key_tags,
     };
@@ -71,7 +71,7 @@ pub struct WendwayTagCost {
 pub fn tag_costs_of(costs: &Array<Option<Gd<WendwayTagCost>>>) -> Result<Vec<TagCost>> {
     let read = |cost: Gd<WendwayTagCost>| {
         let WendwayTagCost { key_tags, ground_tags, factor, dislike } = *cost.bind();
-        Ok(TagCost { factor: CostFactor::new(factor)?, ..TagCost::new(key_tags, ground_tags) }.with_dislike(dislike))
+        Ok(TagCost { keys: key_tags, ground: ground_tags, factor: CostFactor::new(factor)?, dislike })
     };
     costs.iter_shared().flatten().map(read).collect()
 }
@@ -140,6 +140,9 @@ pub fn group_of(grid: &Grid, group: &Option<Gd<WendwayGroup>>, speed: f32, unit:
 
 /// `None` for 0, which leaves it to the mover. An agent is no wider than its body.
 pub fn own_radius(grid: &Grid, mover: &Mover, radius: f32) -> Option<f32> {
-    let body = mover.body().map_or_else(|| grid.bodies().next(), |id| grid.body(id).ok());
+    let body = match mover.shape {
+        MoverShape::Body(id) => grid.body(id).ok(),
+        MoverShape::Square(_) => grid.bodies().next(),
+    };
     (radius != 0.0).then(|| body.filter(|body| body.radius < radius).map_or(radius, |body| body.radius))
 }

@@ -51,3 +51,9 @@ impl Drop for Listener {
         }
     }
 }
+
+/// A NaN equals nothing, so `==` alone would see a change in every frame. Two values that each hold one count as the same.
+pub fn is_unchanged<T: PartialEq>(old: &T, new: &T) -> bool {
+    let holds_a_nan = |value: &T| value.ne(value);
+    old == new || holds_a_nan(old) && holds_a_nan(new)
+}

@@ -29,7 +29,7 @@ impl Purpose {
     }
 
     pub fn add(self, scenery: &mut Scenery, geometry: Geometry, transform: Transform) -> Result<()> {
-        scenery.add(Collider { surface: self.surface, ..Collider { transform, ..Collider::new(geometry) }.with_role(self.role) })
+        scenery.add(Collider { transform, role: self.role, surface: self.surface, geometry })
     }
 }
 

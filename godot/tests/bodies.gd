@@ -62,6 +62,7 @@ func test_tiles_are_baked_by_their_polygons_from_above() -> void:
 		layer.set_cell(Vector2i(2, 2), 0, WALL, flip)
 		grid.update_cell(Vector2i(2, 2))
 		check(stands_at.call(Vector2(33.5, 46.5)) == (flip == 0) and stands_at.call(Vector2(33.5, 33.5)) == (flip != 0))
+		check(stands_at.call(Vector2(5.5, 5.5)), "the rest of the level stays")
 
 
 func test_a_platformer_is_jumped_up_the_screen() -> void:

@@ -41,7 +41,8 @@ func test_it_tells_its_route_at_once_and_each_point_as_it_passes() -> void:
 	agent.debug_draw = true
 	agent.hugs_corners = false
 	var route := agent.get_route()
-	check(route == grid.find_any_angle_route(Vector3(1, 0, 1), each.goal) and agent.get_next_position() == route[1])
+	check(route == grid.find_route(Vector3(1, 0, 1), each.goal))
+	check(agent.get_next_position() == route[1])
 	check(agent.is_destination_reachable() and not agent.is_finished() and agent.get_distance_left() > 14)
 	await run([each], 400, 0.01, 1)
 	check(agent.is_at_destination() and agent.is_finished() and agent.get_child_count(true) == 1)

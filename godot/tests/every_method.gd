@@ -613,7 +613,7 @@ func scouts() -> void:
 	var scout: Object = ask(grid, "create_scout")
 	check(scout is WendwayScout2D if dimension == "2D" else scout is WendwayScout3D)
 	var past: Array = [p(0, 1), p(30, 3)]
-	check(ask(grid, "find_any_angle_route", [v(0.75, 0.5), v(7.25, 3)])[-1] == v(7.25, 3))
+	check(ask(grid, "find_route", [v(0.75, 0.5), v(7.25, 3), false, true])[-1] == v(7.25, 3))
 	does(scout, "set_mover", [WendwayMover.new()])
 	gives(scout, "nearest_point", [past[1]], p(10, 3))
 	check(ask(scout, "nearest_points", [past])[1] == p(10, 3))
@@ -631,4 +631,3 @@ func scouts() -> void:
 	check(ask(scout, "random_points_reachable", [p(9, 2), 20.0, 7, 2])[1].x > 9)
 	gives(scout, "is_visible", past, false)
 	check(ask(scout, "are_visible", [[p(0, 0), p(7, 4)]])[0] == 1)
-	does(put(make("Graph"), self), "derive_any_angle_from", [grid])

@@ -24,7 +24,7 @@ func fitted(world: Node) -> Node:
 
 
 func bends(grid: Node, from: Variant, to: Variant) -> int:
-	return grid.find_any_angle_route(from, to).size() - 2
+	return grid.find_route(from, to, false, true).size() - 2
 
 
 ## Unlike awaiting `baked`, it leaves the grid free to be freed.

@@ -152,3 +152,57 @@ func test_a_bad_order_is_reported() -> void:
 	order.formation = WendwayOrder3D.SLOTS
 	expect_error("only 0 slots")
 	check(swarm.order_move(swarm.add_agents([Vector3(0.5, 0, 0.5)]), Vector3(3, 0, 0.5), order) == 0)
+
+
+func test_a_derived_graph_is_for_the_grids_mover() -> void:
+	var arm := "#".repeat(12) + "." + "#".repeat(12) + "\n"
+	var grid := level(arm.repeat(12) + ".".repeat(25) + "\n" + arm.repeat(12))
+	var graph := put(WendwayGraph2D.new(), self)
+	check(graph.derive_from(grid))
+	check(not graph.get_points().is_empty())
+	grid.mover.size = 2
+	check(graph.derive_from(grid))
+	check(graph.get_points().is_empty(), "no corridor is wide enough")
+
+
+func test_a_route_goes_by_cells_if_it_is_asked_to() -> void:
+	var route := level("....\n....").create_route()
+	route.by_cells = true
+	check(route.find(at(0, 0), at(3, 1)))
+	check(route.get_points().size() == 4)
+	route.any_angle = true
+	expect_error("any_angle and by_cells are both set")
+	check(not route.find(at(0, 0), at(3, 1)))
+	route.by_cells = false
+	check(route.find(at(0, 0), at(3, 1)))
+	check(route.get_points().size() == 2)
+
+
+func test_a_delivery_is_timed_by_cells_or_at_any_angle() -> void:
+	var timers := put(WendwayDeliveries2D.new(), level("....\n...."), {"carrying_speed": 16, "by_cells": true})
+	near(timers.quote([at(0, 0)], at(0, 0), [at(3, 1)]).carry_seconds, 2 + sqrt(2))
+	timers.by_cells = false
+	timers.any_angle = true
+	near(timers.quote([at(0, 0)], at(0, 0), [at(3, 1)]).carry_seconds, sqrt(10))
+
+
+func test_random_points_lie_on_islands_only_if_they_are_asked_to() -> void:
+	var scout := level("....#..").create_scout()
+	var is_on_the_island := func(point: Vector2) -> bool: return point.x > at(4, 0).x
+	check(not Array(scout.random_points(7, 40)).any(is_on_the_island))
+	check(Array(scout.random_points(7, 40, true)).any(is_on_the_island))
+
+
+func test_a_scene_that_sets_a_property_which_is_gone_still_opens() -> void:
+	var file := FileAccess.open("user://released.tscn", FileAccess.WRITE)
+	file.store_line("[gd_scene format=3]")
+	file.store_line('[node name="Level" type="WendwayGrid2D"]\nprepares_only_any_angle = true\nprepare_budget = 7')
+	file.store_line(
+		'[node name="Timers" type="WendwayDeliveries2D" parent="."]\nrequotes_per_step = 3\nany_angle = true'
+	)
+	file.close()
+	var grid: Node = load("user://released.tscn").instantiate()
+	check(grid.prepare_budget == 7)
+	check(grid.get_node("Timers").requotes_per_step == 3)
+	check(grid.get_node("Timers").any_angle)
+	grid.free()

@@ -75,8 +75,8 @@ impl AgentClass {
 
     fn step_follower(&mut self, seconds: f64) -> Result<(Steering, &mut Alone)> {
         let mut alone = self.take_alone()?;
-let position = position_of(&self.base());
-let mover = self.mover.clone().or_else(|| alone.grid.bind().mover.clone());
+        let position = position_of(&self.base());
+        let mover = self.mover.clone().or_else(|| alone.grid.bind().mover.clone());
         let stands = self.base().get_parent().and_then(is_on_floor);
         alone.has_stood |= stands == Some(true);
         let steering = alone.follower.with_owner(|follower, grid| {
@@ -86,14 +86,12 @@ let mover = self.mover.clone().or_else(|| alone.grid.bind().mover.clone());
                 Some(false) => Footing::Airborne,
                 None => Footing::Weightless,
             };
-            let options = FollowerOptions { hugs_corners: self.hugs_corners, mover: mover_at(
-                grid,
-                &mover,
-                agent_speed(self.speed, &self.mover, UNIT),
-            )?, ..FollowerOptions::default() };
-            follower.set_options(
-                ww::FollowerOptions { game_ends_rides: self.game_ends_rides, ..ww::Handling { stop_distance: Some(self.stop_distance), ..options } },
-            )?;
+            follower.set_options(FollowerOptions {
+                mover: mover_at(grid, &mover, agent_speed(self.speed, &self.mover, UNIT))?,
+                hugs_corners: self.hugs_corners,
+                stop_distance: self.stop_distance,
+                game_ends_rides: self.game_ends_rides,
+            })?;
             send(follower, self.destination)?;
             follower.step(grid, position, footing, Seconds::new(seconds)?)
         });

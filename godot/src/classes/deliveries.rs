@@ -50,7 +50,7 @@ pub struct DeliveriesClass {
     may_shorten: bool,
     /// How many deliveries one step may time again after edits. The others have their turn in the next steps.
     #[export]
-    #[init(val = ww::Deliveries::USUAL_REQUOTES_PER_STEP)]
+    #[init(val = ww::DeliveryOptions::default().requotes_per_step)]
     requotes_per_step: u32,
     /// Whether new quotes go by routes at any angle even for a square of cells.
     #[export]
@@ -101,20 +101,22 @@ impl DeliveriesClass {
         }
     }
 
+    fn options(&self) -> ww::Result<ww::DeliveryOptions> {
+        Ok(ww::DeliveryOptions {
+            seed: self.seed as u64,
+            buffer: Seconds::new(self.buffer)?,
+            overtime_chance: self.overtime_chance,
+            overtime: [Seconds::new(self.overtime_range.x.into())?, Seconds::new(self.overtime_range.y.into())?],
+            follows_edits: self.follows_edits,
+            may_shorten: self.may_shorten,
+            style: ww::RouteStyle::from_flags(self.by_cells, false, self.any_angle)?,
+            requotes_per_step: self.requotes_per_step,
+        })
+    }
+
     fn with<T>(&mut self, call: impl FnOnce(&mut ww::Deliveries, &ww::Grid) -> ww::Result<T>) -> Option<T> {
         let answer = (|| {
-            let Self { overtime_chance, follows_edits, may_shorten, overtime_range: range, .. } = *self;
-let buffer = Seconds::new(self.buffer)?;
-let overtime = [Seconds::new(range.x.into())?, Seconds::new(range.y.into())?];
-            let options = ww::DeliveryOptions {
-                seed: self.seed as u64,
-                buffer,
-                overtime_chance,
-                overtime,
-                follows_edits,
-                may_shorten,
-                by_cells: self.by_cells,
-            };
+            let options = self.options()?;
             self.follow_the_grid()?;
             let bound = match self.deliveries.take().filter(Bound::has_owner) {
                 Some(bound) => bound,
@@ -123,11 +125,9 @@ let overtime = [Seconds::new(range.x.into())?, Seconds::new(range.y.into())?];
                     Bound::new(ww::Deliveries::new(options)?, &grid_of(&self.base(), &self.grid_path)?)
                 }
             };
-            self.deliveries.insert(bound).with_owner(|deliveries, grid| {
-                deliveries.set_any_angle(self.any_angle);
-                deliveries.set_requotes_per_step(self.requotes_per_step)?;
-                deliveries.set_options(options).and_then(|()| call(deliveries, grid))
-            })
+            self.deliveries
+                .insert(bound)
+                .with_owner(|deliveries, grid| deliveries.set_options(options).and_then(|()| call(deliveries, grid)))
         })();
         self.or_report(answer)
     }
@@ -147,10 +147,10 @@ let overtime = [Seconds::new(range.x.into())?, Seconds::new(range.y.into())?];
         difficulty: f32,
         starts: bool,
     ) -> VarDictionary {
-let movers = self.movers();
-let base_reward = self.base_reward;
-let calibrated = self.calibrated;
-let mut quote = ww::Quote::default();
+        let movers = self.movers();
+        let base_reward = self.base_reward;
+        let calibrated = self.calibrated;
+        let mut quote = ww::Quote::default();
         let id = self.with(|deliveries, grid| {
             let [free, carrying] = movers?;
             let couriers: Vec<_> =

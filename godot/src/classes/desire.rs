@@ -35,7 +35,7 @@ pub struct DesirePathsClass {
     /// The grid, if that is not above it in the tree.
     #[export]
     grid_path: NodePath,
-    /// Who walked. This and the next three are read when it is first used.
+    /// Who walked. This and the next four are read when it is first used.
     #[export]
     mover: Option<Gd<WendwayMover>>,
     /// The share of a route's value that goes to the floors beside it.
@@ -103,6 +103,7 @@ impl DesirePathsClass {
             fuzz: self.fuzz,
             traffic_weight: self.traffic_weight,
             traffic_half_life,
+            any_angle: self.any_angle,
         };
         ww::DesirePaths::new(grid, options)
     }
@@ -116,17 +117,17 @@ impl DesirePathsClass {
         }
         if !self.paths.as_ref().is_some_and(Bound::has_owner) {
             self.tenancy = grid_node.bind_mut().host()?.tenancy.clone();
-self.paths = Some(Bound::new(grid.read(|grid| self.create(grid))?, &grid));
-self.placed = Vec::new();
+            self.paths = Some(Bound::new(grid.read(|grid| self.create(grid))?, &grid));
+            self.placed = Vec::new();
         }
         let mut nodes: Vec<Gd<PointOfInterestClass>> = descendants(&grid_node.upcast::<Node>());
         nodes.retain(|node| node.is_inside_tree() && node.is_visible_in_tree());
         let (paths, placed) = (self.paths.as_mut().expect("it was just made"), &mut self.placed);
         paths.with_owner(|paths, grid| {
-            paths.set_any_angle(self.any_angle);
             let point = |node: &Gd<PointOfInterestClass>| {
-let cell = grid.cell_at(position_of(&node.clone().upcast::<Spatial>()) + grid.transform().y_axis * 0.01)?;
-let node = node.bind();
+                let cell =
+                    grid.cell_at(position_of(&node.clone().upcast::<Spatial>()) + grid.transform().y_axis * 0.01)?;
+                let node = node.bind();
                 let importance = Some(node.importance).filter(|&importance| importance > 0.0);
                 Ok(ww::Point { cell, kind: ww::KindId(node.kind as u64), importance, user_data: Self::FROM_NODE })
             };

@@ -217,25 +217,11 @@ impl GraphClass {
         self.change(|graph| graph.set_up_axis(inward(up))).is_some()
     }
 
-    /// Replaces the graph with one of a grid's junctions, rooms and corridors. It takes the grid's up.
+    /// Replaces the graph with one of a grid's junctions, rooms and corridors, for the grid's `mover`. It takes the grid's up.
     #[func]
     fn derive_from(&mut self, grid: Option<Gd<GridClass>>) -> bool {
-        self.derive(grid, ww::Graph::from_grid)
-    }
-
-    /// The same with routes at any angle between the junctions.
-    #[func]
-    fn derive_any_angle_from(&mut self, grid: Option<Gd<GridClass>>) -> bool {
-        self.derive(grid, ww::Graph::from_grid_any_angle)
-    }
-
-    fn derive(
-        &mut self,
-        grid: Option<Gd<GridClass>>,
-        derive: fn(&ww::Grid, &ww::Mover) -> ww::Result<ww::Graph>,
-    ) -> bool {
-        let grid = grid.map_or_else(|| mistake("the grid is null"), |mut grid| grid.bind_mut().shared());
-        let derived = grid.and_then(|grid| grid.read(|grid| derive(grid, &ww::Mover::default())?.save()));
+        let grid = grid.map_or_else(|| mistake("the grid is null"), |mut grid| grid.bind_mut().bound());
+        let derived = grid.and_then(|(grid, mover)| grid.read(|grid| ww::Graph::from_grid(grid, &mover)?.save()));
         self.change(|graph| graph.restore(&derived?)).map(|()| self.mirror = Default::default()).is_some()
     }
 

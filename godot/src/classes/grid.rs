@@ -144,9 +144,6 @@ pub struct GridClass {
     /// Whether a diagonal step counts as a straight one, as in most roguelikes.
     #[export]
     diagonal_counts_as_straight: bool,
-    /// Whether the game asks only for routes at any angle, so that it builds no indexes for the others.
-    #[export]
-    prepares_only_any_angle: bool,
     /// Who travels in its queries. With none, it has speed 1, and is one cell wide or has the first body.
     #[export]
     pub mover: Option<Gd<WendwayMover>>,
@@ -200,10 +197,9 @@ impl INodeND for GridClass {
         self.keep_baked(is_due);
         self.refresh();
         let work = budget(self.prepare_budget);
-        let prepare = if self.prepares_only_any_angle { ww::Grid::prepare_any_angle } else { ww::Grid::prepare };
         // The editor asks for no routes.
         if !is_editor() && !self.is_being_copied() {
-            drop(self.shared().and_then(|grid| grid.write(|grid| prepare(grid, &mover_on(grid, &self.mover)?, work))));
+            drop(self.shared().and_then(|grid| grid.write(|grid| grid.prepare(&mover_on(grid, &self.mover)?, work))));
         }
         self.keep_inspected(is_due);
     }
@@ -263,11 +259,12 @@ impl GridClass {
 
     /// An empty grid, in its place, if it has any bodies.
     pub fn grid_for_bodies(&self) -> ww::Result<Option<ww::Grid>> {
-        let (bodies, mut layout) = (self.all_bodies(), ww::Layout::default().with_side_view(self.side_view));
+        let bodies = self.all_bodies();
         if bodies.is_empty() {
             return if self.side_view { mistake("a grid that is seen from the side needs a body") } else { Ok(None) };
         }
-        layout.cell_size = Some(self.body_cell_size).filter(|&side| side != 0.0);
+        let cell_size = Some(self.body_cell_size).filter(|&side| side != 0.0);
+        let layout = ww::Layout { cell_size, side_view: self.side_view, ..Default::default() };
         let mut grid = ww::Grid::for_bodies(&bodies, layout)?;
         grid.set_transform(self.transform_for(&grid)?).map(|()| Some(grid))
     }
@@ -284,7 +281,7 @@ impl GridClass {
     }
 
     /// With its mover.
-    fn bound(&mut self) -> ww::Result<(Arc<Shared<ww::Grid>>, ww::Mover)> {
+    pub(super) fn bound(&mut self) -> ww::Result<(Arc<Shared<ww::Grid>>, ww::Mover)> {
         let grid = self.settled()?;
         grid.read(|grid| mover_on(grid, &self.mover)).map(|mover| (grid, mover))
     }
@@ -478,8 +475,10 @@ impl GridClass {
     /// whose keys have any of `spared_by_tags` leave it standing.
     #[func]
     fn set_breakable(&mut self, id: i64, seconds: f64, #[opt(default = 0)] spared_by_tags: u32) -> bool {
-        let breakable =
-            || Seconds::new(seconds).map(|seconds| ww::Breakable { spared_by: spared_by_tags, ..ww::Breakable::new(seconds) });
+        let breakable = || {
+            Seconds::new(seconds)
+                .map(|seconds| ww::Breakable { spared_by: spared_by_tags, ..ww::Breakable::new(seconds) })
+        };
         let breakable = (seconds != NO_TIME).then(breakable).transpose();
         self.change(|grid| grid.set_breakable(ww::FeatureId(id as u64), breakable?)).is_some()
     }
@@ -543,22 +542,22 @@ impl GridClass {
         times.into()
     }
 
-    /// The points of the quickest route, or none if there is no route. Straightened, it has only its corners.
+    /// The points of the quickest route, or none if there is no route. Straightened, it has only its corners. At any angle, as
+    /// a body's is by default, it goes from the very start to the very goal.
     #[func]
-    fn find_route(&mut self, from: Point, to: Point, #[opt(default = false)] straighten: bool) -> Points {
-        let (mut route, options) = (ww::Route::default(), ww::RouteOptions { straighten, closest: false });
-        self.ask(|grid, mover| {
-            grid.find_route(ww::Ends::Between(inward(from), inward(to)), mover, options, &mut route)
-        });
-        route.points().iter().map(|point| outward(point.position)).collect()
-    }
-
-    /// The points of a route at any angle, from the very start to the very goal, or none if there is no route.
-    #[func]
-    fn find_any_angle_route(&mut self, from: Point, to: Point) -> Points {
-        let (mut route, extras) = (ww::Route::default(), ww::RouteExtras::default().with_any_angle(true));
+    fn find_route(
+        &mut self,
+        from: Point,
+        to: Point,
+        #[opt(default = false)] straighten: bool,
+        #[opt(default = false)] any_angle: bool,
+    ) -> Points {
+        let mut route = ww::Route::default();
         let ends = ww::Ends::Between(inward(from), inward(to));
-        self.ask(|grid, mover| grid.find_route_with(ends, mover, Default::default(), extras, &mut route));
+        self.ask(|grid, &mover| {
+            let style = ww::RouteStyle::from_flags(false, straighten, any_angle)?;
+            grid.find_route(&ww::RouteQuery { ends, mover, style, ..Default::default() }, &mut route)
+        });
         route.points().iter().map(|point| outward(point.position)).collect()
     }
 

@@ -4,14 +4,38 @@ use wendway::{BakeJob, BakeRequest, Budget, Grid, Progress, Result};
 
 use super::grid_storing::Reading;
 use super::*;
+use crate::revisions::is_unchanged;
 use crate::sources;
 use crate::task::Task;
 
 /// The work between two looks at whether a bake is still wanted.
 const SLICE: u64 = 50_000;
 
+/// What a bake depends on, beside the level.
+#[derive(PartialEq)]
+struct Settings {
+    bodies: Vec<ww::Body>,
+    side_view: bool,
+    body_cell_size: f32,
+    rules: Result<ww::GridOptions>,
+    bounds: Region,
+    sources: u32,
+    of_the_source: SourceSettings,
+}
+
 /// A level, with the settings that it is baked by and the place of its grid.
-type Recipe = (Reading, String);
+struct Recipe {
+    reading: Reading,
+    settings: Settings,
+    transform: ww::Transform,
+}
+
+impl Recipe {
+    /// A bake in another place or for other bodies is no start for the next.
+    fn is_a_start_for(&self, next: &Self) -> bool {
+        self.settings == next.settings && self.transform == next.transform && self.reading.scenery.collider_count() > 0
+    }
+}
 
 struct Running {
     task: Task<BakeJob>,
@@ -28,7 +52,7 @@ pub struct Baking {
     /// Whether it is yet to be seen if code has filled a level that came out empty.
     may_stay_empty: bool,
     /// Of the level and the settings when a bake last began.
-    fingerprint: (u32, String),
+    fingerprint: Option<(u32, Settings)>,
     /// What the grid was last baked from, if that is known.
     recipe: Option<Recipe>,
     running: Option<Running>,
@@ -44,7 +68,7 @@ impl Baking {
     }
 
     pub fn reading(&self) -> Option<&Reading> {
-        self.recipe.as_ref().map(|(reading, _)| reading)
+        self.recipe.as_ref().map(|recipe| &recipe.reading)
     }
 
     pub fn trimming(&self) -> Option<String> {
@@ -71,24 +95,44 @@ impl GridClass {
         self.auto_bake >= if is_editor() { 1 } else { 2 }
     }
 
-    fn settings(&self) -> String {
-        let layout = (self.all_bodies(), self.side_view, self.body_cell_size, self.rules());
-        format!("{layout:?} {:?} {} {}", self.bounds, self.sources, self.own_settings())
+    fn settings(&self) -> Settings {
+        Settings {
+            bodies: self.all_bodies(),
+            side_view: self.side_view,
+            body_cell_size: self.body_cell_size,
+            rules: self.rules(),
+            bounds: self.bounds,
+            sources: self.sources,
+            of_the_source: self.source_settings(),
+        }
+    }
+
+    fn has_changed_since_the_bake(&self) -> bool {
+        let Some((level, settings)) = &self.baking.fingerprint else { return true };
+        *level != self.fingerprint() || !is_unchanged(settings, &self.settings())
     }
 
     pub(super) fn note_fingerprint(&mut self) {
         self.baking.has_begun = true;
         if self.is_watching() {
-            self.baking.fingerprint = (self.fingerprint(), self.settings());
+            self.baking.fingerprint = Some((self.fingerprint(), self.settings()));
         }
     }
 
     pub fn request(&self, grid: &Grid) -> BakeRequest<'static> {
-        let mut request = BakeRequest { trims_vast_colliders: grid.bodies().len() > 0, ..BakeRequest::default() };
-        request.keeps_the_rest = false;
-        request.bounds = (self.bounds.size != Point::ZERO).then(|| corners_of(self.bounds, grid));
-        request.max_slope = self.steepest_slope().filter(|_| grid.bodies().len() == 0);
-        request
+        let has_bodies = grid.bodies().len() > 0;
+        BakeRequest {
+            trims_vast_colliders: has_bodies,
+            keeps_the_rest: false,
+            bounds: (self.bounds.size != Point::ZERO).then(|| corners_of(self.bounds, grid)),
+            max_slope: self.steepest_slope().filter(|_| !has_bodies),
+            ..BakeRequest::default()
+        }
+    }
+
+    /// For a part of the level, which leaves the rest as it is.
+    pub fn request_within(&self, grid: &Grid, region: [Vec3; 2]) -> BakeRequest<'static> {
+        BakeRequest { bounds: Some(region), keeps_the_rest: true, ..self.request(grid) }
     }
 
     /// A grid with what needs no bake, and all that the bake is made from.
@@ -98,9 +142,8 @@ impl GridClass {
         Reading::new(&mut blank, scenery, &request).map(|reading| (blank, reading))
     }
 
-    /// A bake in another place or for other bodies is no start for the next.
     fn recipe(&self, grid: &Grid, reading: Reading) -> Recipe {
-        (reading, format!("{} {:?}", self.settings(), grid.transform()))
+        Recipe { reading, settings: self.settings(), transform: grid.transform() }
     }
 
     pub(super) fn note_baked(&mut self, grid: &Grid, reading: Reading) {
@@ -167,8 +210,9 @@ impl GridClass {
     /// A level that needs no scenery is taken up at once.
     fn start_job(&mut self) -> Result<()> {
         let (blank, reading) = self.read()?;
-        let (request, recipe) = (self.request(&blank), self.recipe(&blank, reading));
-        if recipe.0.scenery.collider_count() == 0 {
+        let request = self.request(&blank);
+        let recipe = self.recipe(&blank, reading);
+        if recipe.reading.scenery.collider_count() == 0 {
             return self.take_up(blank).map(|()| self.note_result(recipe, 0));
         }
         let mut successor = match self.host.clone() {
@@ -196,16 +240,14 @@ impl GridClass {
         recipe: &Recipe,
         request: &BakeRequest,
     ) -> Result<BakeJob> {
-        if let Some((earlier, _)) =
-            earlier.filter(|earlier| earlier.1 == recipe.1 && earlier.0.scenery.collider_count() > 0)
-        {
-            return BakeJob::update(grid, &earlier.scenery, &recipe.0.scenery, request);
+        if let Some(earlier) = earlier.filter(|earlier| earlier.is_a_start_for(recipe)) {
+            return BakeJob::update(grid, &earlier.reading.scenery, &recipe.reading.scenery, request);
         }
         if !is_editor() && earlier.is_none() {
             // The job links the classes that the grid has, so that the first route afterward need not.
-            grid.prepare_any_angle(&mover_on(grid, &self.mover)?, Budget::new(SLICE))?;
+            grid.prepare(&mover_on(grid, &self.mover)?, Budget::new(SLICE))?;
         }
-        BakeJob::new(grid, &recipe.0.scenery, request)
+        BakeJob::new(grid, &recipe.reading.scenery, request)
     }
 
     fn finish_job(&mut self) {
@@ -297,7 +339,7 @@ impl GridClass {
             self.judge_emptiness();
         }
         if is_due && self.baking.running.is_none() {
-            if self.is_watching() && (self.fingerprint(), self.settings()) != self.baking.fingerprint {
+            if self.is_watching() && self.has_changed_since_the_bake() {
                 self.bake_behind();
             } else if is_editor() {
                 self.keep_stored();

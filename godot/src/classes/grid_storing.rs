@@ -104,9 +104,9 @@ impl GridClass {
         } else if self.storing.running.is_none()
             && (std::mem::take(&mut self.storing.is_due) || stored.bind().data.is_empty())
         {
-let shared = host.grid.clone();
-let features = host.feature_ids();
-let checksum = self.level_checksum(&host);
+            let shared = host.grid.clone();
+            let features = host.feature_ids();
+            let checksum = self.level_checksum(&host);
             let task = self.or_report(Task::start(move |line| {
                 let save = shared.read(Grid::save)?;
                 line.report(1.0).and_then(|()| stored::pack(&save, &features))

@@ -58,17 +58,17 @@ impl RouteClass {
         })
     }
 
-    fn options(&self) -> ww::RouteOptions {
-        ww::RouteOptions { closest: self.closest, straighten: self.straighten }
-    }
-
-    fn extras(&self) -> ww::Result<ww::RouteExtras> {
-        Ok(ww::RouteExtras { by_cells: self.by_cells, ..Default::default() }
-            .with_reach(reach_of(self.reach, self.reach_range)?)
-            .with_any_angle(self.any_angle)
-            .with_corner_radius(self.corner_radius)
-            .with_wall_margin(self.wall_margin)
-            .with_follows_ground(self.follows_ground))
+    fn query(&self, from: Point, to: Point) -> ww::Result<ww::RouteQuery<'static>> {
+        Ok(ww::RouteQuery {
+            ends: ww::Ends::Between(inward(from), inward(to)),
+            mover: self.mover,
+            style: ww::RouteStyle::from_flags(self.by_cells, self.straighten, self.any_angle)?,
+            closest: self.closest,
+            reach: reach_of(self.reach, self.reach_range)?,
+            corner_radius: self.corner_radius,
+            wall_margin: self.wall_margin,
+            follows_ground: self.follows_ground,
+        })
     }
 
     fn points(&self) -> impl Iterator<Item = &ww::RoutePoint> {
@@ -122,24 +122,15 @@ impl RouteClass {
     /// Finds the quickest route at once, and gives whether there is one. If not, it keeps the route that it had.
     #[func]
     fn find(&mut self, from: Point, to: Point) -> bool {
-let ends = ww::Ends::Between(inward(from), inward(to));
-let mover = self.mover;
-let options = self.options();
-        let found = self
-            .extras()
-            .and_then(|extras| self.slot.with_owner(|slot, grid| slot.find_with(grid, ends, &mover, options, extras)));
+        let found = self.query(from, to).and_then(|query| self.slot.with_owner(|slot, grid| slot.find(grid, &query)));
         self.or_report(found).is_some()
     }
 
     /// Begins a search that `advance` carries on. Gives false if there can be no route.
     #[func]
     fn start(&mut self, from: Point, to: Point) -> bool {
-let ends = ww::Ends::Between(inward(from), inward(to));
-let mover = self.mover;
-let options = self.options();
-        let started = self
-            .extras()
-            .and_then(|extras| self.slot.with_owner(|slot, grid| slot.start_with(grid, ends, &mover, options, extras)));
+        let started =
+            self.query(from, to).and_then(|query| self.slot.with_owner(|slot, grid| slot.start(grid, &query)));
         self.or_report(started).is_some()
     }
 
@@ -271,15 +262,24 @@ impl FieldClass {
         #[opt(default = false)] outward: bool,
         #[opt(default = -1.0)] within: f64,
     ) -> bool {
-        let (places, mover) = (all_inward(&places), self.mover);
+        let places = all_inward(&places);
+        let mover = self.mover;
         let within = (within != NO_TIME).then(|| Seconds::new(within)).transpose();
         let start_times: ww::Result<Vec<_>> =
             self.start_times.as_slice().iter().map(|&time| Seconds::new(time)).collect();
         let reach = reach_of(self.reach, self.reach_range);
         self.with(|field, grid| {
-            let start_times = start_times?;
-            let extras = ww::FieldExtras::default().with_reach(reach?).with_start_times(&start_times);
-            field.start_with(grid, &ww::FieldQuery { places: &places, mover, outward, within: within? }, &extras)
+            field.start(
+                grid,
+                &ww::FieldQuery {
+                    places: &places,
+                    mover,
+                    outward,
+                    within: within?,
+                    reach: reach?,
+                    start_times: &start_times?,
+                },
+            )
         })
         .is_some()
     }

@@ -63,9 +63,13 @@ impl OrderClass {
             Self::SLOTS => ww::Formation::Slots(&slots),
             other => return mistake(format!("formation is {other}, but must be from 0 to 4")),
         };
-        let mut options = ww::OrderOptions { spacing: order.spacing, keeps_pace: order.keeps_pace, is_interruptible: order.is_interruptible, is_queued: order.is_queued, ..ww::OrderOptions::default()
-            .with_formation(formation) };
-        options.facing = (order.facing != Point::ZERO).then(|| inward(order.facing));
-        give(&options)
+        give(&ww::OrderOptions {
+            formation,
+            facing: (order.facing != Point::ZERO).then(|| inward(order.facing)),
+            spacing: order.spacing,
+            keeps_pace: order.keeps_pace,
+            is_interruptible: order.is_interruptible,
+            is_queued: order.is_queued,
+        })
     }
 }

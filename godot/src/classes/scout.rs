@@ -155,7 +155,12 @@ impl ScoutClass {
     /// Points on the mainland, or `with_islands` wherever the mover can stand. Each floor has the same chance, and the same
     /// seed gives the same points.
     #[func]
-    fn random_points(&mut self, seed: i64, #[opt(default = 1)] count: u32, #[opt(default = false)] with_islands: bool) -> Points {
+    fn random_points(
+        &mut self,
+        seed: i64,
+        #[opt(default = 1)] count: u32,
+        #[opt(default = false)] with_islands: bool,
+    ) -> Points {
         self.scatter(Ok(if with_islands { ww::Scatter::WithIslands } else { ww::Scatter::Anywhere }), seed, count)
     }
 

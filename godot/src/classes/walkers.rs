@@ -65,8 +65,8 @@ impl INodeND for WalkersClass {
             let flows = walkers.preview_flow(graph, &[], 50)?;
             let most = flows.iter().fold(f32::MIN_POSITIVE, |most, flow| most.max(flow.1));
             flows.iter().try_for_each(|&(edge, share)| {
-let from = graph.node(graph.edge(edge)?.from)?.position;
-let to = graph.node(graph.edge(edge)?.to)?.position;
+                let from = graph.node(graph.edge(edge)?.from)?.position;
+                let to = graph.node(graph.edge(edge)?.to)?.position;
                 let aside = (to - from).cross(Vec3::Y).normalize_or_zero() * UNIT / 20.0;
                 (1..2 + (6.0 * share / most) as u8).for_each(|lane| {
                     lines.line(

@@ -131,8 +131,11 @@ pub fn add_navmesh(
     let indices: Vec<u32> = polygons.iter().flat_map(|polygon| polygon.as_slice()).map(|&index| index as u32).collect();
     let corner_counts: Vec<u32> = polygons.iter().map(|polygon| polygon.len() as u32).collect();
     let vertices = all_inward(mesh.get_vertices());
-    let navmesh =
-        Navmesh { corner_counts: Some(&corner_counts), inset: mesh.get_agent_radius(), ..Navmesh::new(&vertices, &indices) };
+    let navmesh = Navmesh {
+        corner_counts: Some(&corner_counts),
+        inset: mesh.get_agent_radius(),
+        ..Navmesh::new(&vertices, &indices)
+    };
     purpose.add(scenery, Geometry::Navmesh(navmesh), transform_in(transform))
 }
 

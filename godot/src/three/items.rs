@@ -82,9 +82,9 @@ impl Items {
     }
 
     pub fn add_to(&self, scenery: &mut Scenery, map: &GridMap, placed: Placed) {
-let world = map.get_global_transform();
-let first = map.map_to_local(Vector3i::ZERO);
-let size = map.get_cell_size();
+        let world = map.get_global_transform();
+        let first = map.map_to_local(Vector3i::ZERO);
+        let size = map.get_cell_size();
         let at = |cell: Vector3i| world.translated_local(first + cell.to_vector3() * size);
         for ((item, turn), mut cells) in placed {
             let Some(item) = self.0.get(&item) else { continue };

@@ -9,6 +9,13 @@ use super::{cell_in, inward};
 use crate::grid::placement;
 use crate::prelude::*;
 
+/// The settings of a bake that only a 3D grid has.
+#[derive(PartialEq)]
+pub(super) struct SourceSettings {
+    options: Result<GridOptions>,
+    max_slope: f32,
+}
+
 impl GridClass {
     pub(super) fn source(&self) -> Result<Option<Gd<Node>>> {
         if self.source_path.is_empty() {
@@ -85,9 +92,9 @@ impl GridClass {
 
     /// A grid with what needs no bake, and the scenery that does.
     pub(super) fn read_level(&mut self) -> Result<(Grid, Scenery)> {
-let mut blocks = Vec::new();
-let mut nodes = Vec::new();
-let mut scenery = Scenery::new();
+        let mut blocks = Vec::new();
+        let mut nodes = Vec::new();
+        let mut scenery = Scenery::new();
         if let Some(map) = self.map()? {
             let (items, placed) = self.read_items(&map)?;
             if self.lattice.is_blocks {
@@ -164,7 +171,7 @@ let mut scenery = Scenery::new();
             });
             let mut scenery = Scenery::new();
             Items::of(&map, |_| true)?.add_to(&mut scenery, &map, placed_among(&map, around));
-            grid.bake_scenery(&scenery, &self.request(grid).within(region)).map(|()| true)
+            grid.bake_scenery(&scenery, &self.request_within(grid, region)).map(|()| true)
         })
     }
 
@@ -179,7 +186,8 @@ let mut scenery = Scenery::new();
         nodes.iter().map(|(_, node)| self.state_of(node).to_variant()).collect::<VarArray>().hash_u32()
     }
 
-    pub(super) fn own_settings(&self) -> String {
-        format!("{:?} {}", self.placement().and_then(|placement| self.options(placement.0)), self.max_slope)
+    pub(super) fn source_settings(&self) -> SourceSettings {
+        let options = self.placement().and_then(|(cell_size, _)| self.options(cell_size));
+        SourceSettings { options, max_slope: self.max_slope }
     }
 }

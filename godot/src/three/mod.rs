@@ -18,6 +18,7 @@ use godot::classes::{
 };
 use wendway_godot_dimension::in_3d as dimensional;
 
+use self::level::SourceSettings;
 use self::nodes::{boundaries_of, kind_of_source};
 use crate::prelude::*;
 use crate::scenery::Purpose;

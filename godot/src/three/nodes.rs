@@ -111,14 +111,20 @@ impl GridClass {
             let mesh = found
                 .iter()
                 .find_map(|(_, node)| node.clone().try_cast::<NavigationRegion3D>().ok()?.get_navigation_mesh())?;
-            let body = Body { max_slope: mesh.get_agent_max_slope().min(85.0), ..walker(mesh.get_agent_radius(), mesh.get_agent_height()) };
+            let body = Body {
+                max_slope: mesh.get_agent_max_slope().min(85.0),
+                ..walker(mesh.get_agent_radius(), mesh.get_agent_height())
+            };
             (body.radius > 0.0).then_some(body)
         };
         let usual = Body::default();
         let body = descendants(&scene).iter().find_map(body_of_character).or_else(of_a_region);
         let gravity =
             ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed::<f32>().ok();
-        Body { gravity: gravity.filter(|&pull| pull > 0.0).unwrap_or(usual.gravity), ..body.unwrap_or(walker(usual.radius, usual.height)) }
+        Body {
+            gravity: gravity.filter(|&pull| pull > 0.0).unwrap_or(usual.gravity),
+            ..body.unwrap_or(walker(usual.radius, usual.height))
+        }
     }
 }
 
@@ -135,7 +141,8 @@ fn body_of_character(character: &Gd<CharacterBody3D>) -> Option<Body> {
     let (shape, transform) = shapes_of(character).into_iter().next()?;
     let corners = Form::of(shape)?.corners().into_iter().map(|corner| Aabb::new(corner, Vector3::ZERO));
     let size = corners.reduce(Aabb::merge)?.size * transform.basis.get_scale().abs();
-    Some(
-        Body { max_slope: character.get_floor_max_angle().to_degrees().round().min(85.0), ..walker(size.x.max(size.z) / 2.0, size.y) },
-    )
+    Some(Body {
+        max_slope: character.get_floor_max_angle().to_degrees().round().min(85.0),
+        ..walker(size.x.max(size.z) / 2.0, size.y)
+    })
 }

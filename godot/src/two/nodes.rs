@@ -55,8 +55,11 @@ fn add_region(scenery: &mut Scenery, region: &NavigationRegion2D) -> Result<()> 
     let corner_counts: Vec<u32> = polygons.iter().map(|polygon| polygon.len() as u32).collect();
     let vertices: Vec<Vec3> =
         mesh.get_vertices().as_slice().iter().map(|&vertex| inward(region.to_global(vertex))).collect();
-    let navmesh =
-        Navmesh { corner_counts: Some(&corner_counts), inset: mesh.get_agent_radius(), ..Navmesh::new(&vertices, &indices) };
+    let navmesh = Navmesh {
+        corner_counts: Some(&corner_counts),
+        inset: mesh.get_agent_radius(),
+        ..Navmesh::new(&vertices, &indices)
+    };
     Purpose::ground(region.get_travel_cost())?.add(scenery, Geometry::Navmesh(navmesh), Transform::at(Vec3::ZERO))
 }
 
@@ -170,7 +173,9 @@ impl GridClass {
 fn body_of_character(character: &Gd<CharacterBody2D>) -> Option<Body> {
     let (shape, transform, _) = shapes_of(character).into_iter().next()?;
     let size = shape.get_rect().size * transform.scale().abs();
-    let body =
-        Body { max_slope: character.get_floor_max_angle().to_degrees().round().min(85.0), ..walker(size.x / 2.0, size.y) };
+    let body = Body {
+        max_slope: character.get_floor_max_angle().to_degrees().round().min(85.0),
+        ..walker(size.x / 2.0, size.y)
+    };
     (size.x > 0.0 && size.y > 0.0).then_some(body)
 }

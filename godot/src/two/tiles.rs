@@ -12,6 +12,16 @@ use crate::grid::{floor_edit, placement, set_floor};
 use crate::prelude::*;
 use crate::sources;
 
+/// The settings of a bake that only a 2D grid has.
+#[derive(PartialEq)]
+pub(super) struct SourceSettings {
+    cell_size: Result<Vec3>,
+    tiles_are_obstacles: bool,
+    region: Rect2i,
+    collision_mask: u32,
+    custom_data: [GString; 3],
+}
+
 pub(super) struct TileKind {
     pub is_marked_solid: bool,
     pub collides: bool,
@@ -62,13 +72,13 @@ impl GridClass {
     }
 
     pub(super) fn placement(&self) -> Result<(Vec3, Transform)> {
-let mut world = self.base().get_global_transform();
-let mut sides = [Vector2::RIGHT, Vector2::DOWN].map(|side| side * self.cell_size);
-let mut corner = Vector2::ZERO;
+        let mut world = self.base().get_global_transform();
+        let mut sides = [Vector2::RIGHT, Vector2::DOWN].map(|side| side * self.cell_size);
+        let mut corner = Vector2::ZERO;
         if let Some(layer) = self.own_layers()?.first() {
             sides = tile_sides(layer)?;
-world = layer.get_global_transform();
-corner = layer.map_to_local(Vector2i::ZERO) - (sides[0] + sides[1]) / 2.0;
+            world = layer.get_global_transform();
+            corner = layer.map_to_local(Vector2i::ZERO) - (sides[0] + sides[1]) / 2.0;
         }
         let [across, along] = sides.map(|side| inward(world.basis_xform(side)));
         Ok(placement([across, Vec3::Y * across.length(), along], inward(world * corner)))
@@ -196,8 +206,8 @@ corner = layer.map_to_local(Vector2i::ZERO) - (sides[0] + sides[1]) / 2.0;
     /// Whether a tile is a scene with a static body. With a source, that body counts by its own shapes instead.
     fn is_a_solid_scene(&self, layer: &TileMapLayer, tile: Vector2i) -> bool {
         let instance = || {
-let tile_set = layer.get_tile_set().filter(|_| self.source_path.is_empty())?;
-let id = layer.get_cell_source_id(tile);
+            let tile_set = layer.get_tile_set().filter(|_| self.source_path.is_empty())?;
+            let id = layer.get_cell_source_id(tile);
             let scenes = tile_set
                 .has_source(id)
                 .then(|| tile_set.get_source(id))??
@@ -256,7 +266,7 @@ let id = layer.get_cell_source_id(tile);
         scenery.append(&self.survey.boundaries)?;
         grid.write(|grid| {
             let region = super::corners_of(Rect2::from_position_end(ends[0], ends[1]), grid);
-            grid.bake_scenery(&scenery, &self.request(grid).within(region))
+            grid.bake_scenery(&scenery, &self.request_within(grid, region))
         })
     }
 
@@ -275,10 +285,14 @@ let id = layer.get_cell_source_id(tile);
         self.layers().into_iter().flatten().flat_map(of_layer).chain(nodes).collect::<VarArray>().hash_u32()
     }
 
-    pub(super) fn own_settings(&self) -> String {
-        let Self { tiles_are_obstacles, region, collision_mask, solid_data, cost_data, ladder_data, .. } = self;
-        let sides = self.placement().map(|placement| placement.0);
-        format!("{sides:?} {tiles_are_obstacles} {region} {collision_mask} {solid_data} {cost_data} {ladder_data}")
+    pub(super) fn source_settings(&self) -> SourceSettings {
+        SourceSettings {
+            cell_size: self.placement().map(|(cell_size, _)| cell_size),
+            tiles_are_obstacles: self.tiles_are_obstacles,
+            region: self.region,
+            collision_mask: self.collision_mask,
+            custom_data: [&self.solid_data, &self.cost_data, &self.ladder_data].map(GString::clone),
+        }
     }
 }
 
