@@ -12,7 +12,7 @@ export function routes(level, controls) {
     click(place) {
       [from, to] = [to, place];
     },
-    step: () => (anyAngle.checked ? ww.grid_prepare_any_angle : ww.grid_prepare)(level.grid, null, WORK_A_FRAME),
+    step: () => ww.grid_prepare(level.grid, null, WORK_A_FRAME),
     draw(view) {
       const points = ifRouted(() => {
         ww.route_find(route, { from, to, any_angle: anyAngle.checked }, null);
