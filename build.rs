@@ -1,4 +1,5 @@
-//! Generates the C header into `OUT_DIR`, where a test holds the committed one to it, and names the shared library.
+//! Generates the C header into `OUT_DIR`, where a test puts it in chapters and holds the committed one to that.
+//! It also names the shared library.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -2,8 +2,8 @@
 // Generated from wendway.h and bindings/cpp/wendway.hpp.in by `cargo xtask header`.
 //
 // Nothing here throws. A call gives a Status, or a Result that holds a value as well; check it before use.
-// An option struct starts from ww::defaults<WwMover>(). A list fills a vector of yours, and does not allocate once that
-// has grown large enough.
+// An option struct starts from ww::defaults<WwMover>(). One with lists, such as WwErrand, also comes as ww::Errand,
+// which holds them in vectors. A list fills a vector of yours, and does not allocate once that has grown large enough.
 
 #ifndef WENDWAY_HPP
 #define WENDWAY_HPP
@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -74,12 +75,14 @@ template <class T> class Span {
 template <class T> class Optional {
   public:
     Optional() = default;
-    Optional(const T &value) : value_(&value) {}
+    Optional(const T &value) : value_(value) {}
+    template <class Holder, class = std::enable_if_t<std::is_convertible_v<const Holder &, T>>>
+    Optional(const Holder &holder) : value_(holder) {}
 
-    const T *get() const { return value_; }
+    const T *get() const { return value_ ? &*value_ : nullptr; }
 
   private:
-    const T *value_ = nullptr;
+    std::optional<T> value_;
 };
 
 // Fails if the library is older than this header. Making any object checks this.
@@ -130,6 +133,8 @@ template <class Handle, WwStatus (*destroy)(Handle)> class Owner {
 template <class Items> uint32_t count(const Items &items) {
     return static_cast<uint32_t>(std::min<size_t>(items.size(), UINT32_MAX));
 }
+
+template <class T> const T *first(const std::vector<T> &items) { return items.empty() ? nullptr : items.data(); }
 
 template <class T> T *room(std::vector<T> *items, size_t size) {
     if (items) {
@@ -207,10 +212,11 @@ template <> inline WwHelperEdge defaults<WwHelperEdge>() { return detail::filled
 template <> inline WwFence defaults<WwFence>() { return detail::filled(ww_fence_init); }
 template <> inline WwExtraFloor defaults<WwExtraFloor>() { return detail::filled(ww_extra_floor_init); }
 template <> inline WwArea defaults<WwArea>() { return detail::filled(ww_area_init); }
-template <> inline WwRouteQuery defaults<WwRouteQuery>() { return detail::filled(ww_route_query_init); }
+template <> inline WwBreakable defaults<WwBreakable>() { return detail::filled(ww_breakable_init); }
 template <> inline WwScatter defaults<WwScatter>() { return detail::filled(ww_scatter_init); }
+template <> inline WwRouteQuery defaults<WwRouteQuery>() { return detail::filled(ww_route_query_init); }
 template <> inline WwFieldQuery defaults<WwFieldQuery>() { return detail::filled(ww_field_query_init); }
-template <> inline WwAuditOptions defaults<WwAuditOptions>() { return detail::filled(ww_audit_options_init); }
+template <> inline WwFollowerOptions defaults<WwFollowerOptions>() { return detail::filled(ww_follower_options_init); }
 template <> inline WwColliderOptions defaults<WwColliderOptions>() { return detail::filled(ww_collider_options_init); }
 template <> inline WwBakeRequest defaults<WwBakeRequest>() { return detail::filled(ww_bake_request_init); }
 template <> inline WwSwarmOptions defaults<WwSwarmOptions>() { return detail::filled(ww_swarm_options_init); }
@@ -219,7 +225,6 @@ template <> inline WwAgentOptions defaults<WwAgentOptions>() { return detail::fi
 template <> inline WwHandling defaults<WwHandling>() { return detail::filled(ww_handling_init); }
 template <> inline WwTeamRules defaults<WwTeamRules>() { return detail::filled(ww_team_rules_init); }
 template <> inline WwOrderOptions defaults<WwOrderOptions>() { return detail::filled(ww_order_options_init); }
-template <> inline WwBreakable defaults<WwBreakable>() { return detail::filled(ww_breakable_init); }
 template <> inline WwDeliveryOptions defaults<WwDeliveryOptions>() { return detail::filled(ww_delivery_options_init); }
 template <> inline WwErrand defaults<WwErrand>() { return detail::filled(ww_errand_init); }
 template <> inline WwDesireOptions defaults<WwDesireOptions>() { return detail::filled(ww_desire_options_init); }
@@ -229,7 +234,170 @@ template <> inline WwEdge defaults<WwEdge>() { return detail::filled(ww_edge_ini
 template <> inline WwWalkerOptions defaults<WwWalkerOptions>() { return detail::filled(ww_walker_options_init); }
 template <> inline WwSpawn defaults<WwSpawn>() { return detail::filled(ww_spawn_init); }
 template <> inline WwConvoyRequest defaults<WwConvoyRequest>() { return detail::filled(ww_convoy_request_init); }
-template <> inline WwFollowerOptions defaults<WwFollowerOptions>() { return detail::filled(ww_follower_options_init); }
+template <> inline WwAuditOptions defaults<WwAuditOptions>() { return detail::filled(ww_audit_options_init); }
+
+// A WwTextOptions with its defaults, and vectors for its lists.
+struct TextOptions {
+    WwCell first = defaults<WwTextOptions>().first;
+    std::vector<WwSymbol> symbols;
+
+    operator WwTextOptions() const {
+        WwTextOptions plain = defaults<WwTextOptions>();
+        plain.first = first;
+        plain.symbols = detail::first(symbols);
+        plain.symbol_count = detail::count(symbols);
+        plain.symbol_stride = sizeof(WwSymbol);
+        return plain;
+    }
+};
+
+// A WwRouteQuery with its defaults, and vectors for its lists.
+struct RouteQuery {
+    WwVec3 from = defaults<WwRouteQuery>().from;
+    WwVec3 to = defaults<WwRouteQuery>().to;
+    uint32_t closest = defaults<WwRouteQuery>().closest;
+    uint32_t straighten = defaults<WwRouteQuery>().straighten;
+    uint32_t by_cells = defaults<WwRouteQuery>().by_cells;
+    std::vector<WwVec3> starts;
+    std::vector<WwVec3> goals;
+    uint32_t reach = defaults<WwRouteQuery>().reach;
+    float range = defaults<WwRouteQuery>().range;
+    uint32_t any_angle = defaults<WwRouteQuery>().any_angle;
+    float corner_radius = defaults<WwRouteQuery>().corner_radius;
+    float wall_margin = defaults<WwRouteQuery>().wall_margin;
+    uint32_t follows_ground = defaults<WwRouteQuery>().follows_ground;
+
+    operator WwRouteQuery() const {
+        WwRouteQuery plain = defaults<WwRouteQuery>();
+        plain.from = from;
+        plain.to = to;
+        plain.closest = closest;
+        plain.straighten = straighten;
+        plain.by_cells = by_cells;
+        plain.starts = detail::first(starts);
+        plain.start_count = detail::count(starts);
+        plain.goals = detail::first(goals);
+        plain.goal_count = detail::count(goals);
+        plain.reach = reach;
+        plain.range = range;
+        plain.any_angle = any_angle;
+        plain.corner_radius = corner_radius;
+        plain.wall_margin = wall_margin;
+        plain.follows_ground = follows_ground;
+        return plain;
+    }
+};
+
+// A WwOrderOptions with its defaults, and vectors for its lists.
+struct OrderOptions {
+    uint32_t formation = defaults<WwOrderOptions>().formation;
+    WwVec3 facing = defaults<WwOrderOptions>().facing;
+    float spacing = defaults<WwOrderOptions>().spacing;
+    uint32_t keeps_pace = defaults<WwOrderOptions>().keeps_pace;
+    uint32_t is_interruptible = defaults<WwOrderOptions>().is_interruptible;
+    uint32_t is_queued = defaults<WwOrderOptions>().is_queued;
+    std::vector<WwVec3> slots;
+
+    operator WwOrderOptions() const {
+        WwOrderOptions plain = defaults<WwOrderOptions>();
+        plain.formation = formation;
+        plain.facing = facing;
+        plain.spacing = spacing;
+        plain.keeps_pace = keeps_pace;
+        plain.is_interruptible = is_interruptible;
+        plain.is_queued = is_queued;
+        plain.slots = detail::first(slots);
+        plain.slot_count = detail::count(slots);
+        return plain;
+    }
+};
+
+// A WwErrand with its defaults, and vectors for its lists.
+struct Errand {
+    WwVec3 package = defaults<WwErrand>().package;
+    float difficulty = defaults<WwErrand>().difficulty;
+    float base_reward = defaults<WwErrand>().base_reward;
+    uint32_t calibrated = defaults<WwErrand>().calibrated;
+    uint64_t user_data = defaults<WwErrand>().user_data;
+    std::vector<WwCourier> couriers;
+    std::vector<WwVec3> destinations;
+
+    operator WwErrand() const {
+        WwErrand plain = defaults<WwErrand>();
+        plain.package = package;
+        plain.difficulty = difficulty;
+        plain.base_reward = base_reward;
+        plain.calibrated = calibrated;
+        plain.user_data = user_data;
+        plain.couriers = detail::first(couriers);
+        plain.courier_count = detail::count(couriers);
+        plain.courier_stride = sizeof(WwCourier);
+        plain.destinations = detail::first(destinations);
+        plain.destination_count = detail::count(destinations);
+        return plain;
+    }
+};
+
+// A WwConvoyRequest with its defaults, and vectors for its lists.
+struct ConvoyRequest {
+    float length = defaults<WwConvoyRequest>().length;
+    uint64_t seed = defaults<WwConvoyRequest>().seed;
+    WwId start = defaults<WwConvoyRequest>().start;
+    WwId end = defaults<WwConvoyRequest>().end;
+    uint32_t strategy = defaults<WwConvoyRequest>().strategy;
+    uint32_t candidates = defaults<WwConvoyRequest>().candidates;
+    uint32_t best = defaults<WwConvoyRequest>().best;
+    uint32_t is_on_road = defaults<WwConvoyRequest>().is_on_road;
+    WwVec3 position = defaults<WwConvoyRequest>().position;
+    float length_error_weight = defaults<WwConvoyRequest>().length_error_weight;
+    float centrality_weight = defaults<WwConvoyRequest>().centrality_weight;
+    float separation_weight = defaults<WwConvoyRequest>().separation_weight;
+    float sharp_turns_weight = defaults<WwConvoyRequest>().sharp_turns_weight;
+    float climb_weight = defaults<WwConvoyRequest>().climb_weight;
+    float overlap_weight = defaults<WwConvoyRequest>().overlap_weight;
+    std::vector<WwId> via;
+
+    operator WwConvoyRequest() const {
+        WwConvoyRequest plain = defaults<WwConvoyRequest>();
+        plain.length = length;
+        plain.seed = seed;
+        plain.start = start;
+        plain.end = end;
+        plain.strategy = strategy;
+        plain.candidates = candidates;
+        plain.best = best;
+        plain.is_on_road = is_on_road;
+        plain.position = position;
+        plain.length_error_weight = length_error_weight;
+        plain.centrality_weight = centrality_weight;
+        plain.separation_weight = separation_weight;
+        plain.sharp_turns_weight = sharp_turns_weight;
+        plain.climb_weight = climb_weight;
+        plain.overlap_weight = overlap_weight;
+        plain.via = detail::first(via);
+        plain.via_count = detail::count(via);
+        return plain;
+    }
+};
+
+// A WwAuditOptions with its defaults, and vectors for its lists.
+struct AuditOptions {
+    float leap = defaults<WwAuditOptions>().leap;
+    float far_snap = defaults<WwAuditOptions>().far_snap;
+    uint32_t least_floors = defaults<WwAuditOptions>().least_floors;
+    std::vector<WwPlace> places;
+
+    operator WwAuditOptions() const {
+        WwAuditOptions plain = defaults<WwAuditOptions>();
+        plain.leap = leap;
+        plain.far_snap = far_snap;
+        plain.least_floors = least_floors;
+        plain.places = detail::first(places);
+        plain.place_count = detail::count(places);
+        plain.place_stride = sizeof(WwPlace);
+        return plain;
+    }
+};
 
 // One moment of a grid, a graph or a system. Unlike a save it cannot leave the process, and it is far quicker to take
 // and to go back to. Reuse one, and it reuses its memory.
@@ -424,6 +592,31 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
                                      detail::count(pairs), mover.get(), detail::room(&reachable, pairs.size()));
     }
 
+    // Says what it takes to break a blocker or a fence. A swarm's agents then weigh that against the way round, and one
+    // that chooses it stops before it until the game removes it. To all else it stays a wall.
+    Status set_breakable(WwId id, const WwBreakable &breakable) {
+        return ww_grid_set_breakable(handle(), id, &breakable);
+    }
+
+    // Reads what it takes to break a feature.
+    Result<WwBreakable> get_breakable(WwId id) const {
+        return detail::describe<WwBreakable>(
+            [&](WwBreakable *out) { return ww_grid_get_breakable(handle(), id, out); });
+    }
+
+    // Says what tagged ground costs the movers that hold certain keys, in place of all that was said before. Routes,
+    // fields, quotes and swarms take it as an edit of the ground with those tags.
+    Status set_tag_costs(Span<WwTagCost> costs) {
+        return ww_grid_set_tag_costs(handle(), costs.data(), sizeof(WwTagCost), detail::count(costs));
+    }
+
+    // Lists the tag costs, as they were last given.
+    Status list_tag_costs(std::vector<WwTagCost> &costs) const {
+        return detail::list(costs, [&](WwTagCost *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_tag_costs(handle(), items, sizeof(WwTagCost), capacity, count);
+        });
+    }
+
     // The seconds that `mover` needs from `from` to `to`: along its straight line if it has a body, and else by cells.
     // Gives `WW_NO_ROUTE` if there is no way, or an end lies in a wall, in the air or off the level.
     Result<double> shortest_time(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) const {
@@ -461,6 +654,13 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
     // Gives whether the straight line crosses only floors and steps that `mover` can take.
     Result<bool> line_of_sight(WwVec3 from, WwVec3 to, Optional<WwMover> mover = {}) const {
         return detail::ask([&](uint32_t *out) { return ww_grid_line_of_sight(handle(), from, to, mover.get(), out); });
+    }
+
+    // Finds a grid's junctions, and lists them by rising x, then y, then z.
+    Status list_junctions(Optional<WwMover> mover, std::vector<WwJunction> &junctions) const {
+        return detail::list(junctions, [&](WwJunction *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_junctions(handle(), mover.get(), items, sizeof(WwJunction), capacity, count);
+        });
     }
 
     // The nearest point that `mover` can stand on, however far. Gives `WW_NO_ROUTE` only if it can stand nowhere.
@@ -559,54 +759,27 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return ww_grid_random_points(handle(), &scatter, count, mover.get(), detail::room(&points, count));
     }
 
-    // Says what tagged ground costs the movers that hold certain keys, in place of all that was said before. Routes,
-    // fields, quotes and swarms take it as an edit of the ground with those tags.
-    Status set_tag_costs(Span<WwTagCost> costs) {
-        return ww_grid_set_tag_costs(handle(), costs.data(), sizeof(WwTagCost), detail::count(costs));
-    }
-
-    // Lists the tag costs, as they were last given.
-    Status list_tag_costs(std::vector<WwTagCost> &costs) const {
-        return detail::list(costs, [&](WwTagCost *items, uint32_t capacity, uint32_t *count) {
-            return ww_grid_list_tag_costs(handle(), items, sizeof(WwTagCost), capacity, count);
+    // Lists the ground that a mover can stand on, in few enough pieces to draw.
+    Status list_floor_patches(Optional<WwMover> mover, std::vector<WwFloorPatch> &patches) const {
+        return detail::list(patches, [&](WwFloorPatch *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_floor_patches(handle(), mover.get(), items, sizeof(WwFloorPatch), capacity, count);
         });
     }
 
-    // Says what it takes to break a blocker or a fence. A swarm's agents then weigh that against the way round, and one
-    // that chooses it stops before it until the game removes it. To all else it stays a wall.
-    Status set_breakable(WwId id, const WwBreakable &breakable) {
-        return ww_grid_set_breakable(handle(), id, &breakable);
-    }
-
-    // Reads what it takes to break a feature.
-    Result<WwBreakable> get_breakable(WwId id) const {
-        return detail::describe<WwBreakable>(
-            [&](WwBreakable *out) { return ww_grid_get_breakable(handle(), id, out); });
-    }
-
-    // Finds a grid's junctions, and lists them by rising x, then y, then z.
-    Status list_junctions(Optional<WwMover> mover, std::vector<WwJunction> &junctions) const {
-        return detail::list(junctions, [&](WwJunction *items, uint32_t capacity, uint32_t *count) {
-            return ww_grid_list_junctions(handle(), mover.get(), items, sizeof(WwJunction), capacity, count);
+    // Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
+    Status list_leap_lines(Optional<WwMover> mover, std::vector<WwPair> &lines) const {
+        return detail::list(lines, [&](WwPair *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_leap_lines(handle(), mover.get(), items, sizeof(WwPair), capacity, count);
         });
     }
 
-    // Saves a grid.
-    Status save(std::vector<uint8_t> &bytes) const {
-        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
-            return ww_grid_save(handle(), items, capacity, count);
-        });
+    // The least upright box that holds one which is turned, mirrored or skewed against the grid, as a rectangle on the
+    // screen is against an isometric map. The half axes lead from the middle to three of its faces, and one may be
+    // zero.
+    Result<WwShape> box_around(WwVec3 center, WwVec3 half_x, WwVec3 half_y, WwVec3 half_z) {
+        return detail::get<WwShape>(
+            [&](WwShape *out) { return ww_grid_box_around(handle(), center, half_x, half_y, half_z, out); });
     }
-
-    // Makes a new object from a save of a grid.
-    static Result<Grid> load(Span<uint8_t> bytes) {
-        return detail::make<Grid, WwGrid>(
-            [&](WwGrid *out) { return ww_grid_load(bytes.data(), detail::count(bytes), out); });
-    }
-
-    // Puts a grid back as saved, keeping the handle. To whatever works on it, that is one large edit. The save must
-    // have the same cell size and diagonal rules.
-    Status restore(Span<uint8_t> bytes) { return ww_grid_restore(handle(), bytes.data(), detail::count(bytes)); }
 
     // Takes out all the ground in the columns from one cell to another, at every height, and frees its memory. They are
     // then not loaded. A feature goes too if it starts there, or has its middle there.
@@ -636,27 +809,22 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
     // other snapshot stays good, the later ones too.
     Status roll_back(const Snapshot &snapshot) { return ww_grid_roll_back(handle(), snapshot.handle()); }
 
-    // Lists the ground that a mover can stand on, in few enough pieces to draw.
-    Status list_floor_patches(Optional<WwMover> mover, std::vector<WwFloorPatch> &patches) const {
-        return detail::list(patches, [&](WwFloorPatch *items, uint32_t capacity, uint32_t *count) {
-            return ww_grid_list_floor_patches(handle(), mover.get(), items, sizeof(WwFloorPatch), capacity, count);
+    // Saves a grid.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_save(handle(), items, capacity, count);
         });
     }
 
-    // Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
-    Status list_leap_lines(Optional<WwMover> mover, std::vector<WwPair> &lines) const {
-        return detail::list(lines, [&](WwPair *items, uint32_t capacity, uint32_t *count) {
-            return ww_grid_list_leap_lines(handle(), mover.get(), items, sizeof(WwPair), capacity, count);
-        });
+    // Makes a new object from a save of a grid.
+    static Result<Grid> load(Span<uint8_t> bytes) {
+        return detail::make<Grid, WwGrid>(
+            [&](WwGrid *out) { return ww_grid_load(bytes.data(), detail::count(bytes), out); });
     }
 
-    // The least upright box that holds one which is turned, mirrored or skewed against the grid, as a rectangle on the
-    // screen is against an isometric map. The half axes lead from the middle to three of its faces, and one may be
-    // zero.
-    Result<WwShape> box_around(WwVec3 center, WwVec3 half_x, WwVec3 half_y, WwVec3 half_z) {
-        return detail::get<WwShape>(
-            [&](WwShape *out) { return ww_grid_box_around(handle(), center, half_x, half_y, half_z, out); });
-    }
+    // Puts a grid back as saved, keeping the handle. To whatever works on it, that is one large edit. The save must
+    // have the same cell size and diagonal rules.
+    Status restore(Span<uint8_t> bytes) { return ww_grid_restore(handle(), bytes.data(), detail::count(bytes)); }
 
     // Takes on the features, breakables and tag costs of a grid that it is to replace. Each feature keeps its id and
     // its place in the world. Gives how many are left out, as the cells differ and there is no floor for them. It must
@@ -757,195 +925,76 @@ class Field : public detail::Owner<WwField, ww_field_destroy> {
     }
 };
 
-// Holds routes over a graph, best first. They keep their shape when the graph changes.
-class Plan : public detail::Owner<WwPlan, ww_plan_destroy> {
+// Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
+// It takes no notice of others: that is what a swarm is for.
+class Follower : public detail::Owner<WwFollower, ww_follower_destroy> {
   public:
     using Owner::Owner;
 
-    // Makes a plan with no routes.
-    static Result<Plan> create() {
-        return detail::make<Plan, WwPlan>([&](WwPlan *out) { return ww_plan_create(out); });
+    // Makes a follower on a grid, with nowhere to go.
+    static Result<Follower> create(const Grid &grid, Optional<WwFollowerOptions> options = {},
+                                   Optional<WwMover> mover = {}) {
+        return detail::make<Follower, WwFollower>(
+            [&](WwFollower *out) { return ww_follower_create(grid.handle(), options.get(), mover.get(), out); });
     }
 
-    // Lists a plan's routes.
-    Status list_routes(std::vector<WwPlannedRoute> &routes) const {
-        return detail::list(routes, [&](WwPlannedRoute *items, uint32_t capacity, uint32_t *count) {
-            return ww_plan_list_routes(handle(), items, sizeof(WwPlannedRoute), capacity, count);
+    // Changes who follows, and how. Another body or other tags bring a new route.
+    Status set_options(Optional<WwFollowerOptions> options = {}, Optional<WwMover> mover = {}) {
+        return ww_follower_set_options(handle(), options.get(), mover.get());
+    }
+
+    // Sends it somewhere, or as near to there as it can get. It may be called in every frame: a new route is found only
+    // once the destination has moved by a tenth of the way that is left.
+    Status set_destination(WwVec3 destination) { return ww_follower_set_destination(handle(), destination); }
+
+    // Has it stand still, once any leap or ride is over.
+    Status clear_destination() { return ww_follower_clear_destination(handle()); }
+
+    // Takes a ride for done. Call it once the body has been put at the far end.
+    Status end_ride() { return ww_follower_end_ride(handle()); }
+
+    // Given where its feet are and a `WW_FOOTING_` value, says how it should move for the next seconds, in a record of
+    // `size` bytes. With 0 seconds it only finds its route.
+    Result<WwSteering> step(WwVec3 position, uint32_t footing, double seconds) {
+        return detail::get<WwSteering>([&](WwSteering *out) {
+            return ww_follower_step(handle(), position, footing, seconds, out, sizeof(WwSteering));
         });
     }
 
-    // Lists the stops of a plan's route number `index`.
-    Status list_stops(uint32_t index, std::vector<WwStop> &stops) const {
-        return detail::list(stops, [&](WwStop *items, uint32_t capacity, uint32_t *count) {
-            return ww_plan_list_stops(handle(), index, items, sizeof(WwStop), capacity, count);
+    // Lists the points of the route that it follows, which are none if it has none.
+    Status list_points(std::vector<WwRoutePoint> &points) const {
+        return detail::list(points, [&](WwRoutePoint *items, uint32_t capacity, uint32_t *count) {
+            return ww_follower_list_points(handle(), items, sizeof(WwRoutePoint), capacity, count);
         });
     }
 
-    // The position and the heading so far along a plan's route number `index`. Distances beyond an end give that end.
-    Result<WwVec3> sample(uint32_t index, double distance, WwVec3 *heading = nullptr) const {
-        return detail::get<WwVec3>(
-            [&](WwVec3 *out) { return ww_plan_sample(handle(), index, distance, out, heading); });
-    }
-
-    // As `sample` with the corners rounded, so that the heading never jumps. Each turn begins `radius` before its
-    // corner and ends as far after it.
-    Result<WwVec3> sample_rounded(uint32_t index, double distance, float radius, WwVec3 *heading = nullptr) const {
-        return detail::get<WwVec3>(
-            [&](WwVec3 *out) { return ww_plan_sample_rounded(handle(), index, distance, radius, out, heading); });
-    }
-};
-
-// Nodes with positions, and directed edges with lengths and weights. All of it can change during play.
-class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
-  public:
-    using Owner::Owner;
-
-    // Makes an empty graph.
-    static Result<Graph> create() {
-        return detail::make<Graph, WwGraph>([&](WwGraph *out) { return ww_graph_create(out); });
-    }
-
-    // Makes a graph with an intermediate node at each of a grid's junctions, and a plain one in each other room and at
-    // each corner between them. It has the grid's up.
-    static Result<Graph> create_from_grid(const Grid &grid, Optional<WwMover> mover = {}) {
-        return detail::make<Graph, WwGraph>(
-            [&](WwGraph *out) { return ww_graph_create_from_grid(grid.handle(), mover.get(), out); });
-    }
-
-    // Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
-    Status set_up_axis(WwVec3 up) { return ww_graph_set_up_axis(handle(), up); }
-
-    // Adds a node.
-    Result<WwId> add_node(const WwNode &node) {
-        return detail::get<WwId>([&](WwId *out) { return ww_graph_add_node(handle(), &node, out); });
-    }
-
-    // Adds many nodes. If one is bad, none is added.
-    Status add_nodes(Span<WwNode> nodes, std::vector<WwId> *ids = nullptr) {
-        return ww_graph_add_nodes(handle(), nodes.data(), sizeof(WwNode), detail::count(nodes),
-                                  detail::room(ids, nodes.size()));
-    }
-
-    // Moves, renames or reflags a node, which keeps its id and its edges.
-    Status set_node(WwId id, const WwNode &node) { return ww_graph_set_node(handle(), id, &node); }
-
-    // Removes a node and every edge to or from it.
-    Status remove_node(WwId id) { return ww_graph_remove_node(handle(), id); }
-
-    // Adds an edge.
-    Result<WwId> add_edge(const WwEdge &edge) {
-        return detail::get<WwId>([&](WwId *out) { return ww_graph_add_edge(handle(), &edge, out); });
-    }
-
-    // Adds many edges. If one is bad, none is added.
-    Status add_edges(Span<WwEdge> edges, std::vector<WwId> *ids = nullptr) {
-        return ww_graph_add_edges(handle(), edges.data(), sizeof(WwEdge), detail::count(edges),
-                                  detail::room(ids, edges.size()));
-    }
-
-    // Changes an edge's length, weight or value. It keeps its id and its nodes.
-    Status set_edge(WwId id, const WwEdge &edge) { return ww_graph_set_edge(handle(), id, &edge); }
-
-    // Removes an edge.
-    Status remove_edge(WwId id) { return ww_graph_remove_edge(handle(), id); }
-
-    // Lists every node.
-    Status list_nodes(std::vector<WwNodeInfo> &nodes) const {
-        return detail::list(nodes, [&](WwNodeInfo *items, uint32_t capacity, uint32_t *count) {
-            return ww_graph_list_nodes(handle(), items, sizeof(WwNodeInfo), capacity, count);
-        });
-    }
-
-    // Copies out a node's name, as `get_message` does a message.
-    Status get_node_name(WwId id, std::string &text) const {
-        return detail::list(text, [&](char *items, uint32_t capacity, uint32_t *count) {
-            return ww_graph_get_node_name(handle(), id, items, capacity, count);
-        });
-    }
-
-    // Lists every edge.
-    Status list_edges(std::vector<WwEdgeInfo> &edges) const {
-        return detail::list(edges, [&](WwEdgeInfo *items, uint32_t capacity, uint32_t *count) {
-            return ww_graph_list_edges(handle(), items, sizeof(WwEdgeInfo), capacity, count);
-        });
-    }
-
-    // A hash of a graph's nodes and edges. Two games that differ here have gone out of step.
+    // A hash of a follower's options, its route and how far it has got. Two games that differ here have gone out of
+    // step.
     Result<uint64_t> checksum() const {
-        return detail::get<uint64_t>([&](uint64_t *out) { return ww_graph_checksum(handle(), out); });
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_follower_checksum(handle(), out); });
     }
 
-    // Fills a plan with the one route whose edges' lengths add up to the least, with no score, or gives `WW_NO_ROUTE`.
-    Status shortest_route(WwId from, WwId to, const Plan &plan) const {
-        return ww_graph_shortest_route(handle(), from, to, plan.handle());
-    }
+    // Notes how a follower is now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_follower_take_snapshot(handle(), snapshot.handle()); }
 
-    // Saves a graph.
+    // Puts a follower back as it was in a snapshot. Roll the grid back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_follower_roll_back(handle(), snapshot.handle()); }
+
+    // Saves a follower.
     Status save(std::vector<uint8_t> &bytes) const {
         return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
-            return ww_graph_save(handle(), items, capacity, count);
+            return ww_follower_save(handle(), items, capacity, count);
         });
     }
 
-    // Makes a new object from a save of a graph.
-    static Result<Graph> load(Span<uint8_t> bytes) {
-        return detail::make<Graph, WwGraph>(
-            [&](WwGraph *out) { return ww_graph_load(bytes.data(), detail::count(bytes), out); });
+    // Makes a new object from a save of a follower. The grid must be as it was then.
+    static Result<Follower> load(const Grid &grid, Span<uint8_t> bytes) {
+        return detail::make<Follower, WwFollower>(
+            [&](WwFollower *out) { return ww_follower_load(grid.handle(), bytes.data(), detail::count(bytes), out); });
     }
 
-    // Puts a graph back as saved, keeping the handle. To whatever works on it, that is one large edit.
-    Status restore(Span<uint8_t> bytes) { return ww_graph_restore(handle(), bytes.data(), detail::count(bytes)); }
-
-    // Notes how a graph is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
-    Status take_snapshot(const Snapshot &snapshot) { return ww_graph_take_snapshot(handle(), snapshot.handle()); }
-
-    // Puts a graph back as it was in one of its own snapshots, at the cost of the edits between then and now. Every
-    // other snapshot stays good, the later ones too.
-    Status roll_back(const Snapshot &snapshot) { return ww_graph_roll_back(handle(), snapshot.handle()); }
-};
-
-// Holds the findings of an audit.
-class Audit : public detail::Owner<WwAudit, ww_audit_destroy> {
-  public:
-    using Owner::Owner;
-
-    // Makes an audit with no findings.
-    static Result<Audit> create() {
-        return detail::make<Audit, WwAudit>([&](WwAudit *out) { return ww_audit_create(out); });
-    }
-
-    // Looks for what would silently spoil a level, in place of the audit's last findings.
-    Status run(const Grid &grid, Optional<WwAuditOptions> options = {}, Optional<WwMover> mover = {}) {
-        return ww_audit_run(handle(), grid.handle(), options.get(), mover.get());
-    }
-
-    // As `run`, for a graph. Each finding's `feature` is the node at fault.
-    Status run_on_graph(const Graph &graph) { return ww_audit_run_on_graph(handle(), graph.handle()); }
-
-    // Lists the findings: features by id, then islands and pits, largest first, then near misses, then places.
-    Status list_findings(std::vector<WwFinding> &findings) const {
-        return detail::list(findings, [&](WwFinding *items, uint32_t capacity, uint32_t *count) {
-            return ww_audit_list_findings(handle(), items, sizeof(WwFinding), capacity, count);
-        });
-    }
-
-    // Copies out the sentence that tells a designer what to do about a finding.
-    Status get_message(uint32_t index, std::string &text) const {
-        return detail::list(text, [&](char *items, uint32_t capacity, uint32_t *count) {
-            return ww_audit_get_message(handle(), index, items, capacity, count);
-        });
-    }
-};
-
-// Threads that any number of swarms can step on, and bakes run on. The library starts no others.
-class Workers : public detail::Owner<WwWorkers, ww_workers_destroy> {
-  public:
-    using Owner::Owner;
-
-    // Starts from 1 to 256 threads.
-    static Result<Workers> create(uint32_t thread_count) {
-        return detail::make<Workers, WwWorkers>([&](WwWorkers *out) { return ww_workers_create(thread_count, out); });
-    }
+    // Puts a follower back as saved, keeping the handle. Restore the grid first.
+    Status restore(Span<uint8_t> bytes) { return ww_follower_restore(handle(), bytes.data(), detail::count(bytes)); }
 };
 
 // Colliders to bake a level from. It belongs to no grid, and keeps copies of what it is given.
@@ -1041,6 +1090,17 @@ class Scenery : public detail::Owner<WwScenery, ww_scenery_destroy> {
     }
 };
 
+// Threads that any number of swarms can step on, and bakes run on. The library starts no others.
+class Workers : public detail::Owner<WwWorkers, ww_workers_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Starts from 1 to 256 threads.
+    static Result<Workers> create(uint32_t thread_count) {
+        return detail::make<Workers, WwWorkers>([&](WwWorkers *out) { return ww_workers_create(thread_count, out); });
+    }
+};
+
 // A bake under way. It does not touch its grid until it is finished, so it can run on any thread.
 class BakeJob : public detail::Owner<WwBakeJob, ww_bake_job_destroy> {
   public:
@@ -1089,6 +1149,37 @@ class BakeJob : public detail::Owner<WwBakeJob, ww_bake_job_destroy> {
     // Does any work that is left, and puts the result into the grid. To whatever works on that, it is one edit.
     // Features stay as they are now, and so do the changes made to the ground since the job began.
     Status finish() { return ww_bake_job_finish(handle()); }
+};
+
+// A region's save on its way into a grid, a few tiles at a time.
+class RegionJob : public detail::Owner<WwRegionJob, ww_region_job_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Reads a region's save, to be laid `offset` cells from where it was. It does not touch the grid yet, so any thread
+    // can do it.
+    static Result<RegionJob> create(const Grid &grid, Span<uint8_t> bytes, WwCell offset) {
+        return detail::make<RegionJob, WwRegionJob>([&](WwRegionJob *out) {
+            return ww_region_job_create(grid.handle(), bytes.data(), detail::count(bytes), offset, out);
+        });
+    }
+
+    // Lays tiles until the budget is spent, as one edit.
+    Result<bool> advance(uint64_t budget) {
+        return detail::ask([&](uint32_t *out) { return ww_region_job_advance(handle(), budget, out); });
+    }
+
+    // How far it has got, from 0 to 1.
+    Result<float> get_progress() const {
+        return detail::get<float>([&](float *out) { return ww_region_job_get_progress(handle(), out); });
+    }
+
+    // Lists the new ids of the features that it has added so far. Each has the value that the game gave it.
+    Status list_features(std::vector<WwId> &features) const {
+        return detail::list(features, [&](WwId *items, uint32_t capacity, uint32_t *count) {
+            return ww_region_job_list_features(handle(), items, sizeof(WwId), capacity, count);
+        });
+    }
 };
 
 // Agents in groups, each group chasing its targets without entering walls or each other.
@@ -1366,6 +1457,12 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
             [&](WwAgentOrder *out) { return ww_swarm_get_order(handle(), id, out, sizeof(WwAgentOrder)); });
     }
 
+    // Notes how a swarm is now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_swarm_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts a swarm back as it was in a snapshot. Roll the grid back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_swarm_roll_back(handle(), snapshot.handle()); }
+
     // Saves a swarm.
     Status save(std::vector<uint8_t> &bytes) const {
         return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
@@ -1381,12 +1478,6 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
 
     // Puts a swarm back as saved, keeping the handle. Restore the grid first.
     Status restore(Span<uint8_t> bytes) { return ww_swarm_restore(handle(), bytes.data(), detail::count(bytes)); }
-
-    // Notes how a swarm is now.
-    Status take_snapshot(const Snapshot &snapshot) { return ww_swarm_take_snapshot(handle(), snapshot.handle()); }
-
-    // Puts a swarm back as it was in a snapshot. Roll the grid back first, if it has been edited.
-    Status roll_back(const Snapshot &snapshot) { return ww_swarm_roll_back(handle(), snapshot.handle()); }
 
     // Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in the
     // world, their destinations and their orders. Rides end, and an agent that is too wide for its mover there shrinks
@@ -1508,6 +1599,13 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
         return detail::get<uint64_t>([&](uint64_t *out) { return ww_deliveries_checksum(handle(), out); });
     }
 
+    // Notes how running timers and calibration are now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_deliveries_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts running timers and calibration back as they were in a snapshot. Roll the grid back first, if it has been
+    // edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_deliveries_roll_back(handle(), snapshot.handle()); }
+
     // Saves running timers and calibration.
     Status save(std::vector<uint8_t> &bytes) const {
         return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
@@ -1524,13 +1622,6 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
 
     // Puts running timers and calibration back as saved, keeping the handle. Restore the grid first.
     Status restore(Span<uint8_t> bytes) { return ww_deliveries_restore(handle(), bytes.data(), detail::count(bytes)); }
-
-    // Notes how running timers and calibration are now.
-    Status take_snapshot(const Snapshot &snapshot) { return ww_deliveries_take_snapshot(handle(), snapshot.handle()); }
-
-    // Puts running timers and calibration back as they were in a snapshot. Roll the grid back first, if it has been
-    // edited.
-    Status roll_back(const Snapshot &snapshot) { return ww_deliveries_roll_back(handle(), snapshot.handle()); }
 
     // Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its places in
     // the world and its timer, which follows the new ground as it would an edit.
@@ -1614,6 +1705,12 @@ class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
         return detail::get<uint64_t>([&](uint64_t *out) { return ww_desire_checksum(handle(), out); });
     }
 
+    // Notes how desire paths are now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_desire_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts desire paths back as they were in a snapshot. Roll the grid back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_desire_roll_back(handle(), snapshot.handle()); }
+
     // Saves desire paths.
     Status save(std::vector<uint8_t> &bytes) const {
         return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
@@ -1630,15 +1727,156 @@ class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
     // Puts desire paths back as saved, keeping the handle. Restore the grid first.
     Status restore(Span<uint8_t> bytes) { return ww_desire_restore(handle(), bytes.data(), detail::count(bytes)); }
 
-    // Notes how desire paths are now.
-    Status take_snapshot(const Snapshot &snapshot) { return ww_desire_take_snapshot(handle(), snapshot.handle()); }
-
-    // Puts desire paths back as they were in a snapshot. Roll the grid back first, if it has been edited.
-    Status roll_back(const Snapshot &snapshot) { return ww_desire_roll_back(handle(), snapshot.handle()); }
-
     // Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and real
     // traffic their places in the world.
     Status move_to(const Grid &grid) { return ww_desire_move_to(handle(), grid.handle()); }
+};
+
+// Holds routes over a graph, best first. They keep their shape when the graph changes.
+class Plan : public detail::Owner<WwPlan, ww_plan_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes a plan with no routes.
+    static Result<Plan> create() {
+        return detail::make<Plan, WwPlan>([&](WwPlan *out) { return ww_plan_create(out); });
+    }
+
+    // Lists a plan's routes.
+    Status list_routes(std::vector<WwPlannedRoute> &routes) const {
+        return detail::list(routes, [&](WwPlannedRoute *items, uint32_t capacity, uint32_t *count) {
+            return ww_plan_list_routes(handle(), items, sizeof(WwPlannedRoute), capacity, count);
+        });
+    }
+
+    // Lists the stops of a plan's route number `index`.
+    Status list_stops(uint32_t index, std::vector<WwStop> &stops) const {
+        return detail::list(stops, [&](WwStop *items, uint32_t capacity, uint32_t *count) {
+            return ww_plan_list_stops(handle(), index, items, sizeof(WwStop), capacity, count);
+        });
+    }
+
+    // The position and the heading so far along a plan's route number `index`. Distances beyond an end give that end.
+    Result<WwVec3> sample(uint32_t index, double distance, WwVec3 *heading = nullptr) const {
+        return detail::get<WwVec3>(
+            [&](WwVec3 *out) { return ww_plan_sample(handle(), index, distance, out, heading); });
+    }
+
+    // As `sample` with the corners rounded, so that the heading never jumps. Each turn begins `radius` before its
+    // corner and ends as far after it.
+    Result<WwVec3> sample_rounded(uint32_t index, double distance, float radius, WwVec3 *heading = nullptr) const {
+        return detail::get<WwVec3>(
+            [&](WwVec3 *out) { return ww_plan_sample_rounded(handle(), index, distance, radius, out, heading); });
+    }
+};
+
+// Nodes with positions, and directed edges with lengths and weights. All of it can change during play.
+class Graph : public detail::Owner<WwGraph, ww_graph_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes an empty graph.
+    static Result<Graph> create() {
+        return detail::make<Graph, WwGraph>([&](WwGraph *out) { return ww_graph_create(out); });
+    }
+
+    // Makes a graph with an intermediate node at each of a grid's junctions, and a plain one in each other room and at
+    // each corner between them. It has the grid's up.
+    static Result<Graph> create_from_grid(const Grid &grid, Optional<WwMover> mover = {}) {
+        return detail::make<Graph, WwGraph>(
+            [&](WwGraph *out) { return ww_graph_create_from_grid(grid.handle(), mover.get(), out); });
+    }
+
+    // Says which way is up, for convoys. That is +y at first, or the up of the grid that it was made from.
+    Status set_up_axis(WwVec3 up) { return ww_graph_set_up_axis(handle(), up); }
+
+    // Adds a node.
+    Result<WwId> add_node(const WwNode &node) {
+        return detail::get<WwId>([&](WwId *out) { return ww_graph_add_node(handle(), &node, out); });
+    }
+
+    // Adds many nodes. If one is bad, none is added.
+    Status add_nodes(Span<WwNode> nodes, std::vector<WwId> *ids = nullptr) {
+        return ww_graph_add_nodes(handle(), nodes.data(), sizeof(WwNode), detail::count(nodes),
+                                  detail::room(ids, nodes.size()));
+    }
+
+    // Moves, renames or reflags a node, which keeps its id and its edges.
+    Status set_node(WwId id, const WwNode &node) { return ww_graph_set_node(handle(), id, &node); }
+
+    // Removes a node and every edge to or from it.
+    Status remove_node(WwId id) { return ww_graph_remove_node(handle(), id); }
+
+    // Adds an edge.
+    Result<WwId> add_edge(const WwEdge &edge) {
+        return detail::get<WwId>([&](WwId *out) { return ww_graph_add_edge(handle(), &edge, out); });
+    }
+
+    // Adds many edges. If one is bad, none is added.
+    Status add_edges(Span<WwEdge> edges, std::vector<WwId> *ids = nullptr) {
+        return ww_graph_add_edges(handle(), edges.data(), sizeof(WwEdge), detail::count(edges),
+                                  detail::room(ids, edges.size()));
+    }
+
+    // Changes an edge's length, weight or value. It keeps its id and its nodes.
+    Status set_edge(WwId id, const WwEdge &edge) { return ww_graph_set_edge(handle(), id, &edge); }
+
+    // Removes an edge.
+    Status remove_edge(WwId id) { return ww_graph_remove_edge(handle(), id); }
+
+    // Lists every node.
+    Status list_nodes(std::vector<WwNodeInfo> &nodes) const {
+        return detail::list(nodes, [&](WwNodeInfo *items, uint32_t capacity, uint32_t *count) {
+            return ww_graph_list_nodes(handle(), items, sizeof(WwNodeInfo), capacity, count);
+        });
+    }
+
+    // Copies out a node's name, as `get_message` does a message.
+    Status get_node_name(WwId id, std::string &text) const {
+        return detail::list(text, [&](char *items, uint32_t capacity, uint32_t *count) {
+            return ww_graph_get_node_name(handle(), id, items, capacity, count);
+        });
+    }
+
+    // Lists every edge.
+    Status list_edges(std::vector<WwEdgeInfo> &edges) const {
+        return detail::list(edges, [&](WwEdgeInfo *items, uint32_t capacity, uint32_t *count) {
+            return ww_graph_list_edges(handle(), items, sizeof(WwEdgeInfo), capacity, count);
+        });
+    }
+
+    // A hash of a graph's nodes and edges. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_graph_checksum(handle(), out); });
+    }
+
+    // Fills a plan with the one route whose edges' lengths add up to the least, with no score, or gives `WW_NO_ROUTE`.
+    Status shortest_route(WwId from, WwId to, const Plan &plan) const {
+        return ww_graph_shortest_route(handle(), from, to, plan.handle());
+    }
+
+    // Notes how a graph is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_graph_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts a graph back as it was in one of its own snapshots, at the cost of the edits between then and now. Every
+    // other snapshot stays good, the later ones too.
+    Status roll_back(const Snapshot &snapshot) { return ww_graph_roll_back(handle(), snapshot.handle()); }
+
+    // Saves a graph.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_graph_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of a graph.
+    static Result<Graph> load(Span<uint8_t> bytes) {
+        return detail::make<Graph, WwGraph>(
+            [&](WwGraph *out) { return ww_graph_load(bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts a graph back as saved, keeping the handle. To whatever works on it, that is one large edit.
+    Status restore(Span<uint8_t> bytes) { return ww_graph_restore(handle(), bytes.data(), detail::count(bytes)); }
 };
 
 // Wanderers on a graph that draw their next edge by weight.
@@ -1713,6 +1951,12 @@ class Walkers : public detail::Owner<WwWalkers, ww_walkers_destroy> {
         return detail::get<uint64_t>([&](uint64_t *out) { return ww_walkers_checksum(handle(), out); });
     }
 
+    // Notes how walkers are now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_walkers_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts walkers back as they were in a snapshot. Roll the graph back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_walkers_roll_back(handle(), snapshot.handle()); }
+
     // Saves walkers.
     Status save(std::vector<uint8_t> &bytes) const {
         return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
@@ -1728,12 +1972,6 @@ class Walkers : public detail::Owner<WwWalkers, ww_walkers_destroy> {
 
     // Puts walkers back as saved, keeping the handle. Restore the graph first.
     Status restore(Span<uint8_t> bytes) { return ww_walkers_restore(handle(), bytes.data(), detail::count(bytes)); }
-
-    // Notes how walkers are now.
-    Status take_snapshot(const Snapshot &snapshot) { return ww_walkers_take_snapshot(handle(), snapshot.handle()); }
-
-    // Puts walkers back as they were in a snapshot. Roll the graph back first, if it has been edited.
-    Status roll_back(const Snapshot &snapshot) { return ww_walkers_roll_back(handle(), snapshot.handle()); }
 };
 
 // Plans convoy routes on a graph, and remembers recent ones so that the next differ.
@@ -1760,6 +1998,12 @@ class Convoys : public detail::Owner<WwConvoys, ww_convoys_destroy> {
         return detail::get<uint64_t>([&](uint64_t *out) { return ww_convoys_checksum(handle(), out); });
     }
 
+    // Notes how a convoy planner is now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_convoys_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts a convoy planner back as it was in a snapshot. Roll the graph back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_convoys_roll_back(handle(), snapshot.handle()); }
+
     // Saves what a convoy planner remembers.
     Status save(std::vector<uint8_t> &bytes) const {
         return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
@@ -1775,12 +2019,6 @@ class Convoys : public detail::Owner<WwConvoys, ww_convoys_destroy> {
 
     // Puts what a convoy planner remembers back as saved, keeping the handle. Restore the graph first.
     Status restore(Span<uint8_t> bytes) { return ww_convoys_restore(handle(), bytes.data(), detail::count(bytes)); }
-
-    // Notes how a convoy planner is now.
-    Status take_snapshot(const Snapshot &snapshot) { return ww_convoys_take_snapshot(handle(), snapshot.handle()); }
-
-    // Puts a convoy planner back as it was in a snapshot. Roll the graph back first, if it has been edited.
-    Status roll_back(const Snapshot &snapshot) { return ww_convoys_roll_back(handle(), snapshot.handle()); }
 };
 
 // A convoy plan under way. Edits do not hold it up: it gives only routes that still stand when it finishes.
@@ -1800,105 +2038,35 @@ class ConvoyJob : public detail::Owner<WwConvoyJob, ww_convoy_job_destroy> {
     }
 };
 
-// Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
-// It takes no notice of others: that is what a swarm is for.
-class Follower : public detail::Owner<WwFollower, ww_follower_destroy> {
+// Holds the findings of an audit.
+class Audit : public detail::Owner<WwAudit, ww_audit_destroy> {
   public:
     using Owner::Owner;
 
-    // Saves a follower.
-    Status save(std::vector<uint8_t> &bytes) const {
-        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
-            return ww_follower_save(handle(), items, capacity, count);
+    // Makes an audit with no findings.
+    static Result<Audit> create() {
+        return detail::make<Audit, WwAudit>([&](WwAudit *out) { return ww_audit_create(out); });
+    }
+
+    // Looks for what would silently spoil a level, in place of the audit's last findings.
+    Status run(const Grid &grid, Optional<WwAuditOptions> options = {}, Optional<WwMover> mover = {}) {
+        return ww_audit_run(handle(), grid.handle(), options.get(), mover.get());
+    }
+
+    // As `run`, for a graph. Each finding's `feature` is the node at fault.
+    Status run_on_graph(const Graph &graph) { return ww_audit_run_on_graph(handle(), graph.handle()); }
+
+    // Lists the findings: features by id, then islands and pits, largest first, then near misses, then places.
+    Status list_findings(std::vector<WwFinding> &findings) const {
+        return detail::list(findings, [&](WwFinding *items, uint32_t capacity, uint32_t *count) {
+            return ww_audit_list_findings(handle(), items, sizeof(WwFinding), capacity, count);
         });
     }
 
-    // Makes a new object from a save of a follower. The grid must be as it was then.
-    static Result<Follower> load(const Grid &grid, Span<uint8_t> bytes) {
-        return detail::make<Follower, WwFollower>(
-            [&](WwFollower *out) { return ww_follower_load(grid.handle(), bytes.data(), detail::count(bytes), out); });
-    }
-
-    // Puts a follower back as saved, keeping the handle. Restore the grid first.
-    Status restore(Span<uint8_t> bytes) { return ww_follower_restore(handle(), bytes.data(), detail::count(bytes)); }
-
-    // Notes how a follower is now.
-    Status take_snapshot(const Snapshot &snapshot) { return ww_follower_take_snapshot(handle(), snapshot.handle()); }
-
-    // Puts a follower back as it was in a snapshot. Roll the grid back first, if it has been edited.
-    Status roll_back(const Snapshot &snapshot) { return ww_follower_roll_back(handle(), snapshot.handle()); }
-
-    // Makes a follower on a grid, with nowhere to go.
-    static Result<Follower> create(const Grid &grid, Optional<WwFollowerOptions> options = {},
-                                   Optional<WwMover> mover = {}) {
-        return detail::make<Follower, WwFollower>(
-            [&](WwFollower *out) { return ww_follower_create(grid.handle(), options.get(), mover.get(), out); });
-    }
-
-    // Changes who follows, and how. Another body or other tags bring a new route.
-    Status set_options(Optional<WwFollowerOptions> options = {}, Optional<WwMover> mover = {}) {
-        return ww_follower_set_options(handle(), options.get(), mover.get());
-    }
-
-    // Sends it somewhere, or as near to there as it can get. It may be called in every frame: a new route is found only
-    // once the destination has moved by a tenth of the way that is left.
-    Status set_destination(WwVec3 destination) { return ww_follower_set_destination(handle(), destination); }
-
-    // Has it stand still, once any leap or ride is over.
-    Status clear_destination() { return ww_follower_clear_destination(handle()); }
-
-    // Takes a ride for done. Call it once the body has been put at the far end.
-    Status end_ride() { return ww_follower_end_ride(handle()); }
-
-    // Given where its feet are and a `WW_FOOTING_` value, says how it should move for the next seconds, in a record of
-    // `size` bytes. With 0 seconds it only finds its route.
-    Result<WwSteering> step(WwVec3 position, uint32_t footing, double seconds) {
-        return detail::get<WwSteering>([&](WwSteering *out) {
-            return ww_follower_step(handle(), position, footing, seconds, out, sizeof(WwSteering));
-        });
-    }
-
-    // Lists the points of the route that it follows, which are none if it has none.
-    Status list_points(std::vector<WwRoutePoint> &points) const {
-        return detail::list(points, [&](WwRoutePoint *items, uint32_t capacity, uint32_t *count) {
-            return ww_follower_list_points(handle(), items, sizeof(WwRoutePoint), capacity, count);
-        });
-    }
-
-    // A hash of a follower's options, its route and how far it has got. Two games that differ here have gone out of
-    // step.
-    Result<uint64_t> checksum() const {
-        return detail::get<uint64_t>([&](uint64_t *out) { return ww_follower_checksum(handle(), out); });
-    }
-};
-
-// A region's save on its way into a grid, a few tiles at a time.
-class RegionJob : public detail::Owner<WwRegionJob, ww_region_job_destroy> {
-  public:
-    using Owner::Owner;
-
-    // Reads a region's save, to be laid `offset` cells from where it was. It does not touch the grid yet, so any thread
-    // can do it.
-    static Result<RegionJob> create(const Grid &grid, Span<uint8_t> bytes, WwCell offset) {
-        return detail::make<RegionJob, WwRegionJob>([&](WwRegionJob *out) {
-            return ww_region_job_create(grid.handle(), bytes.data(), detail::count(bytes), offset, out);
-        });
-    }
-
-    // Lays tiles until the budget is spent, as one edit.
-    Result<bool> advance(uint64_t budget) {
-        return detail::ask([&](uint32_t *out) { return ww_region_job_advance(handle(), budget, out); });
-    }
-
-    // How far it has got, from 0 to 1.
-    Result<float> get_progress() const {
-        return detail::get<float>([&](float *out) { return ww_region_job_get_progress(handle(), out); });
-    }
-
-    // Lists the new ids of the features that it has added so far. Each has the value that the game gave it.
-    Status list_features(std::vector<WwId> &features) const {
-        return detail::list(features, [&](WwId *items, uint32_t capacity, uint32_t *count) {
-            return ww_region_job_list_features(handle(), items, sizeof(WwId), capacity, count);
+    // Copies out the sentence that tells a designer what to do about a finding.
+    Status get_message(uint32_t index, std::string &text) const {
+        return detail::list(text, [&](char *items, uint32_t capacity, uint32_t *count) {
+            return ww_audit_get_message(handle(), index, items, capacity, count);
         });
     }
 };

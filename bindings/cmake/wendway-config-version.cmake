@@ -1,4 +1,4 @@
-# The ABI only grows, so any version from the wanted one up will do.
+# Any version from the wanted one up is accepted. CHANGELOG.md has the upgrade step for the rare call that goes.
 set(PACKAGE_VERSION "@VERSION@")
 if(NOT PACKAGE_VERSION VERSION_LESS PACKAGE_FIND_VERSION)
   set(PACKAGE_VERSION_COMPATIBLE TRUE)

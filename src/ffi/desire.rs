@@ -6,7 +6,7 @@ use super::pointers::{self, Plain, flag};
 use super::status::{Outcome, WwStatus, guard};
 use super::values::{WwCell, WwId, WwMover, WwVec3, read_mover};
 use crate::sync::Bound;
-use crate::{Budget, DesireOptions, DesirePaths, Junction, Kind, KindId, Placement, Point, PointId, Seconds};
+use crate::{Budget, DesireOptions, DesirePaths, Kind, KindId, Placement, Point, PointId, Seconds};
 
 /// Points of interest, and the wear of the routes between them. It starts again by itself when the grid or a point
 /// changes. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
@@ -352,50 +352,5 @@ pub unsafe extern "C" fn ww_desire_checksum(desire: WwDesire, out_checksum: *mut
         let out_checksum = unsafe { pointers::out(out_checksum, "out_checksum") }?;
         out_checksum.write(desire.read(|desire| Ok(desire.object.checksum()))?);
         Ok(())
-    })
-}
-
-/// A place where three or more ways meet.
-#[repr(C)]
-#[derive(Clone, Copy, Default)]
-pub struct WwJunction {
-    /// Its middle floor.
-    pub cell: WwCell,
-    /// Where that is in the world.
-    pub position: WwVec3,
-    /// How many cells it is from the nearest wall.
-    pub radius: u32,
-    /// The ways out that are no wider than the junction.
-    pub corridors: u32,
-    /// The ways out that open into something wider.
-    pub rooms: u32,
-    /// (corridors + 2 × rooms + √radius) / 4.
-    pub rating: f32,
-}
-
-unsafe impl Plain for WwJunction {}
-
-/// Finds a grid's junctions, and lists them by rising x, then y, then z.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_grid_list_junctions(
-    grid: WwGrid,
-    mover: *const WwMover,
-    out_junctions: *mut WwJunction,
-    stride: u32,
-    capacity: u32,
-    out_count: *mut u32,
-) -> WwStatus {
-    guard(|| {
-        let mover = unsafe { read_mover(mover) }?;
-        let list = unsafe { pointers::list_out(out_junctions, stride, capacity, out_count, "out_junctions") }?;
-        let convert = |Junction { cell, position, radius, corridors, rooms, rating }| WwJunction {
-            cell: cell.into(),
-            position: position.into(),
-            radius,
-            corridors,
-            rooms,
-            rating,
-        };
-        list.fill(grid.read(|grid| Ok(grid.junctions(&mover)?))?.into_iter().map(convert))
     })
 }

@@ -8,10 +8,20 @@
 //! `pointers`, which checks all that can be checked.
 #![allow(unsafe_code, clippy::missing_safety_doc, clippy::undocumented_unsafe_blocks, reason = "stated once, above")]
 
+mod handles;
+mod pointers;
+
+// The header follows from the list below: each `#` starts a chapter, and each module is a section. A function goes to the
+// chapter of the object that it is named for, wherever it is written. Blank lines keep rustfmt from sorting the modules.
+
+// # Statuses and values
 mod status;
 
 mod values;
 
+mod memory;
+
+// # Grids
 mod grid;
 
 mod bodies;
@@ -22,24 +32,39 @@ mod features;
 
 mod edits;
 
-mod queries;
+mod breakables;
 
-mod route;
+mod tag_costs;
+
+mod queries;
 
 mod scout;
 
+mod drawing;
+
+// # Routes
+mod route;
+
+// # Distance fields
 mod field;
 
-mod audit;
+// # Followers
+mod follower;
 
-mod workers;
-
+// # Scenery
 mod scenery;
 
+// # Workers
+mod workers;
+
+// # Bake jobs
 mod bake_job;
 
+// # Region jobs
+mod streaming;
+
+// # Swarms
 mod swarm;
-mod tag_costs;
 
 mod groups;
 
@@ -49,38 +74,34 @@ mod handling;
 
 mod orders;
 
-mod breakables;
-
+// # Deliveries and quotes
 mod delivery;
 
+// # Desire paths
 mod desire;
 
+// # Graphs
 mod graph;
 
+// # Walkers
 mod walkers;
 
+// # Convoys and plans
 mod convoy;
 
+// # Convoy jobs
 mod convoy_job;
+
+// # Audits
+mod audit;
+
+// # Snapshots
+mod snapshot;
 
 mod save;
 
-mod streaming;
-
-mod snapshot;
-
-mod follower;
-
-mod drawing;
-
 mod moving;
 
-mod memory;
-
-mod handles;
-mod pointers;
-
-// The blank lines above keep rustfmt from sorting the modules, whose order is that of the header.
 pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, values::*, workers::*};
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
 pub use self::{bake_job::*, bodies::*, breakables::*, orders::*, scenery::*, scout::*, tag_costs::*};

@@ -1,22 +1,11 @@
-//! Replacing a grid with another, and telling whether that is needed.
+//! Replacing a grid with another.
 
 use super::handles::Handle;
 use super::status::{Outcome, WwStatus, guard};
-use super::{WwDeliveries, WwDesire, WwGrid, WwScenery, WwSwarm, pointers};
+use super::{WwDeliveries, WwDesire, WwGrid, WwSwarm, pointers};
 use crate::grid::Lattice;
 use crate::sync::Bound;
 use crate::{Deliveries, DesirePaths, Grid, Swarm};
-
-/// A hash of its colliders as they lie on a grid, whatever their order. Keep it with a saved bake, to tell whether the level
-/// has changed since.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_scenery_checksum(scenery: WwScenery, grid: WwGrid, out_checksum: *mut u64) -> WwStatus {
-    guard(|| {
-        let out_checksum = unsafe { pointers::out(out_checksum, "out_checksum") }?;
-        out_checksum.write(scenery.read(|scenery| grid.read(|grid| Ok(scenery.checksum(grid))))?);
-        Ok(())
-    })
-}
 
 /// Takes on the features, breakables and tag costs of a grid that it is to replace. Each feature keeps its id and its place in
 /// the world. Gives how many are left out, as the cells differ and there is no floor for them. It must have no features of

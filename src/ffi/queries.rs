@@ -4,8 +4,8 @@ use super::grid::WwGrid;
 use super::handles::Handle;
 use super::pointers::{self, Plain};
 use super::status::{Outcome, WW_NO_ROUTE, WW_OK, WwStatus, guard};
-use super::values::{WwMover, WwVec3, read_mover};
-use crate::{Ends, Seconds, Vec3};
+use super::values::{WwCell, WwMover, WwVec3, read_mover};
+use crate::{Ends, Junction, Seconds, Vec3};
 
 /// The seconds that `mover` needs from `from` to `to`: along its straight line if it has a body, and else by cells.
 /// Gives `WW_NO_ROUTE` if there is no way, or an end lies in a wall, in the air or off the level.
@@ -177,5 +177,50 @@ pub unsafe extern "C" fn ww_grid_line_of_sight(
         let out_clear = unsafe { pointers::out(out_clear, "out_clear") }?;
         out_clear.write(grid.read(|grid| Ok(grid.line_of_sight(from.into(), to.into(), &mover)?))?.into());
         Ok(())
+    })
+}
+
+/// A place where three or more ways meet.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WwJunction {
+    /// Its middle floor.
+    pub cell: WwCell,
+    /// Where that is in the world.
+    pub position: WwVec3,
+    /// How many cells it is from the nearest wall.
+    pub radius: u32,
+    /// The ways out that are no wider than the junction.
+    pub corridors: u32,
+    /// The ways out that open into something wider.
+    pub rooms: u32,
+    /// (corridors + 2 × rooms + √radius) / 4.
+    pub rating: f32,
+}
+
+unsafe impl Plain for WwJunction {}
+
+/// Finds a grid's junctions, and lists them by rising x, then y, then z.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_grid_list_junctions(
+    grid: WwGrid,
+    mover: *const WwMover,
+    out_junctions: *mut WwJunction,
+    stride: u32,
+    capacity: u32,
+    out_count: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let mover = unsafe { read_mover(mover) }?;
+        let list = unsafe { pointers::list_out(out_junctions, stride, capacity, out_count, "out_junctions") }?;
+        let convert = |Junction { cell, position, radius, corridors, rooms, rating }| WwJunction {
+            cell: cell.into(),
+            position: position.into(),
+            radius,
+            corridors,
+            rooms,
+            rating,
+        };
+        list.fill(grid.read(|grid| Ok(grid.junctions(&mover)?))?.into_iter().map(convert))
     })
 }

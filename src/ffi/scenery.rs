@@ -291,3 +291,14 @@ pub unsafe extern "C" fn ww_scenery_get_bounds(scenery: WwScenery, grid: WwGrid,
         Ok(())
     })
 }
+
+/// A hash of its colliders as they lie on a grid, whatever their order. Keep it with a saved bake, to tell whether the level
+/// has changed since.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_scenery_checksum(scenery: WwScenery, grid: WwGrid, out_checksum: *mut u64) -> WwStatus {
+    guard(|| {
+        let out_checksum = unsafe { pointers::out(out_checksum, "out_checksum") }?;
+        out_checksum.write(scenery.read(|scenery| grid.read(|grid| Ok(scenery.checksum(grid))))?);
+        Ok(())
+    })
+}

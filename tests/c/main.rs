@@ -13,7 +13,7 @@ use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 use wendway_bindings::header::Header;
-use wendway_bindings::interface;
+use wendway_bindings::{chapters, interface};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const WARNINGS: [&str; 5] = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"];
@@ -96,12 +96,22 @@ fn moving_ai_maps() -> Vec<PathBuf> {
 
 #[test]
 fn the_committed_header_is_the_generated_one() {
-    let generated = include_str!(concat!(env!("OUT_DIR"), "/wendway.h"));
+    let flat = include_str!(concat!(env!("OUT_DIR"), "/wendway.h"));
+    let generated = chapters::arrange(flat, &Path::new(ROOT).join("src/ffi")).unwrap();
     let path = Path::new(ROOT).join("include/wendway.h");
     if std::env::var_os("WENDWAY_BLESS").is_some() {
-        fs::write(&path, generated).unwrap();
+        fs::write(&path, &generated).unwrap();
     }
     assert!(fs::read_to_string(path).unwrap() == generated, "run `cargo xtask header`");
+}
+
+#[test]
+fn all_of_an_objects_functions_are_in_one_chapter_of_the_header() {
+    for handle in HEADER.handles() {
+        let prefix = wendway_bindings::function_prefix(handle);
+        let has_some = |chapter: &&str| functions_in(chapter).iter().any(|name| name.starts_with(&prefix));
+        assert_eq!(HEADER_TEXT.split("\n\n// ====").filter(has_some).count(), 1, "{prefix}");
+    }
 }
 
 #[test]

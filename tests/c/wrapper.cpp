@@ -47,14 +47,10 @@ static void on_a_grid(ww::Grid &grid) {
 
     ww::Deliveries deliveries = *ww::Deliveries::create(grid);
     const ww::Quote quote = *ww::Quote::create();
-    const WwCourier courier{at(0, 0), 0, &runner, nullptr};
-    const WwVec3 destination = at(4, 0);
-    WwErrand errand = ww::defaults<WwErrand>();
+    ww::Errand errand;
     errand.package = at(2, 0);
-    errand.couriers = &courier;
-    errand.destinations = &destination;
-    errand.courier_stride = sizeof courier;
-    errand.courier_count = errand.destination_count = 1;
+    errand.couriers = {{at(6, 0), 0, &runner, nullptr}, {at(0, 0), 0, &runner, nullptr}};
+    errand.destinations = {at(4, 0)};
     NEAR(deliveries.get_state(*deliveries.start(errand, quote))->seconds_left, 12);
 
     ww::Desire desire = *ww::Desire::create(grid);
@@ -63,6 +59,32 @@ static void on_a_grid(ww::Grid &grid) {
         {WwPoint{cell(0, 0), 0, WW_KIND_EXIT, 0, 0, 0, 0}, WwPoint{cell(4, 0), 0, WW_KIND_EXIT, 0, 0, 0, 0}}));
     GOOD(desire.list_wear(wear));
     EXPECT(wear.size() == 5);
+}
+
+static void a_legend_takes_a_vector() {
+    ww::TextOptions options;
+    options.symbols.resize(2);
+    options.symbols[0].character = 'a';
+    options.symbols[0].cost = 1;
+    options.symbols[1].character = 'b';
+    options.symbols[1].cost = 3;
+    ww::Grid grid = *ww::Grid::create();
+    GOOD(grid.load_text("aabb", options));
+    NEAR(*grid.shortest_time(at(0, 0), at(1, 0)), 1);
+    NEAR(*grid.shortest_time(at(2, 0), at(3, 0)), 3);
+}
+
+static void an_emptied_vector_is_no_list(const ww::Grid &grid) {
+    ww::Route route = *ww::Route::create(grid);
+    ww::RouteQuery query;
+    query.from = at(0, 0);
+    query.to = at(4, 0);
+    query.goals = {at(3, 0), at(2, 0)};
+    GOOD(route.find(query));
+    NEAR(route.get_info()->seconds, 2);
+    query.goals.clear();
+    GOOD(route.find(query));
+    NEAR(route.get_info()->seconds, 4);
 }
 
 static void on_a_graph() {
@@ -78,7 +100,7 @@ static void on_a_graph() {
     NEAR(walkers.get(ids[1])->position.x, 3.5);
     const ww::Convoys convoys = *ww::Convoys::create(graph);
     const ww::Plan plan = *ww::Plan::create();
-    WwConvoyRequest request = ww::defaults<WwConvoyRequest>();
+    ww::ConvoyRequest request;
     request.length = 8;
     GOOD(convoys.plan(request, plan));
     NEAR(plan.sample(0, 2)->x, 2.5);
@@ -89,6 +111,8 @@ int main() {
     ww::Grid grid = *ww::Grid::create();
     GOOD(grid.load_text(".....#."));
     on_a_grid(grid);
+    a_legend_takes_a_vector();
+    an_emptied_vector_is_no_list(grid);
     on_a_graph();
     return EXIT_SUCCESS;
 }

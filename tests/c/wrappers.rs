@@ -1,4 +1,4 @@
-//! The C++ header: it follows from the C header, has only grown, and hands every argument on to the right place.
+//! The C++ header: it follows from the C header, is on record, and hands every argument on to the right place.
 
 use std::fs;
 
@@ -15,7 +15,7 @@ fn the_committed_cpp_header_is_the_generated_one() {
 }
 
 #[test]
-fn the_cpp_interface_has_only_grown_and_is_on_record() {
+fn the_cpp_interface_is_on_record() {
     hold_interface("cpp", &interface::of_cpp(CPP_HEADER));
 }
 

@@ -23,7 +23,8 @@ namespace Wendway.Unity.Editors
             if (fields.FindProperty("size") is SerializedProperty size)
             {
                 using var inItsSpace = new Handles.DrawingScope(transform.localToWorldMatrix);
-                (box.center, box.size) = (Vector3.zero, size.vector3Value);
+                box.center = Vector3.zero;
+                box.size = size.vector3Value;
                 box.DrawHandle();
                 // The box lies about the transform, so the opposite face moves too.
                 size.vector3Value = (box.size * 2) - size.vector3Value;

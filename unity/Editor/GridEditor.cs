@@ -52,7 +52,9 @@ namespace Wendway.Unity.Editors
             using var audit = Audit.Create();
             audit.Run(grid);
             var all = audit.ListFindings();
-            (patches, leaps, findings) = (grid.ListFloorPatches(), grid.ListLeapLines(), new (Finding, string)[Math.Min(all.Length, MostListed)]);
+            patches = grid.ListFloorPatches();
+            leaps = grid.ListLeapLines();
+            findings = new (Finding, string)[Math.Min(all.Length, MostListed)];
             for (var index = 0; index < findings.Length; index++)
             {
                 findings[index] = (all[index], audit.GetMessage((uint)index));
@@ -79,7 +81,8 @@ namespace Wendway.Unity.Editors
             }
             if (target is WendwaySceneryGrid grid && grid.bounds.size.x != 0)
             {
-                (box.center, box.size) = (grid.bounds.center, grid.bounds.size);
+                box.center = grid.bounds.center;
+                box.size = grid.bounds.size;
                 EditorGUI.BeginChangeCheck();
                 box.DrawHandle();
                 if (EditorGUI.EndChangeCheck())

@@ -40,7 +40,9 @@ namespace Wendway.Unity
             if (home != swarm.Swarm)
             {
                 var options = AgentOptions.Default;
-                (options.Radius, options.Speed, options.IsDriven) = (radius, speed, true);
+                options.Radius = radius;
+                options.Speed = speed;
+                options.IsDriven = true;
                 swarm.Swarm.AddAgents(swarm.Group, new[] { transform.position.ToVec3() }, options, id);
                 home = swarm.Swarm;
             }

@@ -35,8 +35,15 @@ namespace Wendway.Unity
         internal Body ToBody()
         {
             var body = Body.Default;
-            (body.Radius, body.Height, body.StepHeight, body.MaxSlope) = (radius, height, stepHeight, maxSlope);
-            (body.JumpHeight, body.DropHeight, body.RunSpeed, body.Gravity, body.ClimbSpeed) = (jumpHeight, dropHeight, runSpeed, gravity, climbSpeed);
+            body.Radius = radius;
+            body.Height = height;
+            body.StepHeight = stepHeight;
+            body.MaxSlope = maxSlope;
+            body.JumpHeight = jumpHeight;
+            body.DropHeight = dropHeight;
+            body.RunSpeed = runSpeed;
+            body.Gravity = gravity;
+            body.ClimbSpeed = climbSpeed;
             return body;
         }
     }

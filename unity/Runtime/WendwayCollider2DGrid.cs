@@ -33,7 +33,8 @@ namespace Wendway.Unity
         {
             // A wall that is seen from above stands out of the plane.
             var (request, reach) = (base.Request(), 4 * Mathf.Max(bounds.size.x, bounds.size.y));
-            (request.BoundsMin.Z, request.BoundsMax.Z) = (-reach, reach);
+            request.BoundsMin.Z = -reach;
+            request.BoundsMax.Z = reach;
             return request;
         }
 

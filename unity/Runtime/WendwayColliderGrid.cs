@@ -33,8 +33,12 @@ namespace Wendway.Unity
         protected override NavGrid Blank()
         {
             var options = GridOptions.Default;
-            (options.Origin, options.CellSize, options.Diagonals) = (transform.position.ToVec3(), cellSize.ToVec3(), diagonals);
-            (options.JumpHeight, options.DropHeight, options.Headroom) = (jumpHeight, dropHeight, headroom);
+            options.Origin = transform.position.ToVec3();
+            options.CellSize = cellSize.ToVec3();
+            options.Diagonals = diagonals;
+            options.JumpHeight = jumpHeight;
+            options.DropHeight = dropHeight;
+            options.Headroom = headroom;
             return bodies.Length > 0 ? NavGrid.CreateForBodies(AllBodies(), LayoutOfBodies()) : NavGrid.Create(options);
         }
 

@@ -99,7 +99,9 @@ namespace Wendway.Unity
             get
             {
                 var mover = Mover.Default;
-                (mover.Speed, mover.Body, mover.BarredTags) = (Mathf.Max(speed, 0.0001f), body, ~(uint)areaMask);
+                mover.Speed = Mathf.Max(speed, 0.0001f);
+                mover.Body = body;
+                mover.BarredTags = ~(uint)areaMask;
                 return mover;
             }
         }
@@ -117,7 +119,9 @@ namespace Wendway.Unity
                     navigator = new Navigator(level, (transform.position - Lift).ToVec3());
                 }
                 var options = FollowerOptions.Default;
-                (options.StopDistance, options.GameEndsRides, navigator.Acceleration) = (stoppingDistance, !autoTraverseOffMeshLink, acceleration);
+                options.StopDistance = stoppingDistance;
+                options.GameEndsRides = !autoTraverseOffMeshLink;
+                navigator.Acceleration = acceleration;
                 navigator.Configure(Mover, options);
                 return navigator;
             }
@@ -199,7 +203,8 @@ namespace Wendway.Unity
         /// </summary>
         public Vector3 Steer(Vector3 ownVelocity, bool isGrounded)
         {
-            (isSteered, nextPosition) = (true, transform.position);
+            isSteered = true;
+            nextPosition = transform.position;
             Step(isGrounded ? Footing.Grounded : Footing.Airborne);
             return navigator.Steer(ownVelocity.ToVec3()).ToUnity();
         }

@@ -55,7 +55,9 @@ namespace Wendway.Unity
         protected virtual BakeRequest Request()
         {
             var request = BakeRequest.Default;
-            (request.HasBounds, request.BoundsMin, request.BoundsMax) = (HasBounds, bounds.min.ToVec3(), bounds.max.ToVec3());
+            request.HasBounds = HasBounds;
+            request.BoundsMin = bounds.min.ToVec3();
+            request.BoundsMax = bounds.max.ToVec3();
             request.TrimsVastColliders = bodies.Length > 0;
             return request;
         }
@@ -63,7 +65,8 @@ namespace Wendway.Unity
         protected Layout LayoutOfBodies()
         {
             var layout = Layout.Default;
-            (layout.Origin, layout.CellSize) = (transform.position.ToVec3(), bodyCellSize);
+            layout.Origin = transform.position.ToVec3();
+            layout.CellSize = bodyCellSize;
             return layout;
         }
 

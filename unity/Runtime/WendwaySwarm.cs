@@ -65,7 +65,8 @@ namespace Wendway.Unity
                     swarm?.Dispose();
                     swarm = Swarm.Create(grid.Grid);
                     var mover = Mover.Default;
-                    (mover.Speed, mover.Body) = (speed, body);
+                    mover.Speed = speed;
+                    mover.Body = body;
                     group = swarm.AddGroup(null, mover);
                 }
                 return swarm;
@@ -88,7 +89,8 @@ namespace Wendway.Unity
         public void Spawn(Vector3[] positions, Span<ulong> ids = default)
         {
             var options = AgentOptions.Default;
-            (options.Radius, options.Speed) = (radius, speed);
+            options.Radius = radius;
+            options.Speed = speed;
             Swarm.AddAgents(Group, positions.AsVec3(), options, ids);
         }
 

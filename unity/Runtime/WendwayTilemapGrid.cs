@@ -46,7 +46,8 @@ namespace Wendway.Unity
             for (var index = 0; index < costs.Length; index++)
             {
                 var top = TopAt(bounds.xMin + (index % bounds.size.x), bounds.yMin + (index / bounds.size.x));
-                (costs[index], heights[index]) = (top != null ? 1 : 0, top.GetValueOrDefault() * storey);
+                costs[index] = top != null ? 1 : 0;
+                heights[index] = top.GetValueOrDefault() * storey;
             }
             if (costs.Length > 0)
             {

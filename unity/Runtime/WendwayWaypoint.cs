@@ -25,7 +25,8 @@ namespace Wendway.Unity
             foreach (var waypoint in waypoints)
             {
                 var node = GraphNode.Default;
-                (node.Position, node.Flags) = (waypoint.transform.position.ToVec3(), waypoint.flags);
+                node.Position = waypoint.transform.position.ToVec3();
+                node.Flags = waypoint.flags;
                 ids[waypoint] = graph.AddNode(node, waypoint.name);
             }
             foreach (var waypoint in waypoints)
@@ -33,7 +34,8 @@ namespace Wendway.Unity
                 for (var index = 0; index < waypoint.next.Length; index++)
                 {
                     var edge = GraphEdge.Default;
-                    (edge.From, edge.Weight) = (ids[waypoint], index < waypoint.weights.Length ? waypoint.weights[index] : 1);
+                    edge.From = ids[waypoint];
+                    edge.Weight = index < waypoint.weights.Length ? waypoint.weights[index] : 1;
                     if (waypoint.next[index] != null && ids.TryGetValue(waypoint.next[index], out edge.To))
                     {
                         graph.AddEdge(edge);

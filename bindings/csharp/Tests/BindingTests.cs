@@ -124,7 +124,9 @@ namespace Wendway.Tests
             var (group, slot, area, query) = (swarm.AddGroup(), new Scenes.FeatureSlot(), Area.Default, RouteQuery.Default);
             var (agents, events, points) = (new Agent[1], new SwarmEvent[8], new RoutePoint[16]);
             swarm.AddAgents(group, new[] { At(0, 0) });
-            (query.From, query.To, area.Shape.Extent) = (At(0, 0), At(5, 0), new Vec3(1, 1, 1));
+            query.From = At(0, 0);
+            query.To = At(5, 0);
+            area.Shape.Extent = new Vec3(1, 1, 1);
             long Frames()
             {
                 var before = GC.GetAllocatedBytesForCurrentThread();

@@ -35,7 +35,9 @@ namespace Wendway.Tests
         {
             using var grid = Level("..#..");
             var (lift, options) = (HelperEdge.Default, FollowerOptions.Default);
-            (lift.From, lift.To, options.GameEndsRides) = (At(1, 0), At(3, 0), true);
+            lift.From = At(1, 0);
+            lift.To = At(3, 0);
+            options.GameEndsRides = true;
             grid.AddHelperEdge(lift);
             using var agent = new Navigator(grid, At(0, 0));
             agent.Configure(Mover.Default, options);
@@ -48,7 +50,8 @@ namespace Wendway.Tests
         public static void APlatformerOf2DCollidersIsJumpedUpUnderTheGamesGravity()
         {
             var (body, layout) = (Body.Default, Layout.Default);
-            (body.JumpHeight, layout.SideView) = (2.5f, true);
+            body.JumpHeight = 2.5f;
+            layout.SideView = true;
             using var grid = Colliders2D.CreateGrid(new[] { body }, layout);
             using var scenery = Scenery.Create();
             var bar = new[] { new Vec2(), new Vec2 { X = 9 } };
@@ -63,7 +66,8 @@ namespace Wendway.Tests
                 events |= agent.Step(0.02f, isGrounded ? Footing.Grounded : Footing.Airborne);
                 velocity = agent.Steer(new Vec3(0, isGrounded ? 0 : velocity.Y - (9.8f * 0.02f), 0));
                 var (floor, next) = (agent.Position.Y >= 2 ? 2 : 0, (Vector3)agent.Position + ((Vector3)velocity * 0.02f));
-                (isGrounded, agent.Position) = (next.Y <= floor, new Vec3(next.X, MathF.Max(next.Y, floor), 0));
+                isGrounded = next.Y <= floor;
+                agent.Position = new Vec3(next.X, MathF.Max(next.Y, floor), 0);
             }
             Expect(events.HasFlag(FollowerEvents.LeapStarted | FollowerEvents.Arrived) && agent.Position.Y == 2, events.ToString());
         }

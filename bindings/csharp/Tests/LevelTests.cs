@@ -17,12 +17,15 @@ namespace Wendway.Tests
             using var baker = new LevelBaker();
             using var grid = baker.Bake(Yard(cell: 1));
             var fence = Fence.Default;
-            (fence.Place, fence.From, fence.To) = (FencePlace.AlongSegment, new Vec3(0, 0, -11), new Vec3(0, 0, 11));
+            fence.Place = FencePlace.AlongSegment;
+            fence.From = new Vec3(0, 0, -11);
+            fence.To = new Vec3(0, 0, 11);
             var slot = new FeatureSlot();
             slot.Put(grid, Edit.Put(fence));
             var fenceId = slot.Id;
             var lift = HelperEdge.Default;
-            (lift.From, lift.To) = (West, East);
+            lift.From = West;
+            lift.To = East;
             var liftId = grid.AddHelperEdge(lift);
             using var swarm = Swarm.Create(grid);
             var (group, ids) = (swarm.AddGroup(), new ulong[1]);
@@ -185,7 +188,9 @@ namespace Wendway.Tests
         {
             var (options, request, scenery) = (GridOptions.Default, BakeRequest.Default, Scenery.Create());
             options.CellSize = new Vec3(cell, 1, cell);
-            (request.HasBounds, request.BoundsMin, request.BoundsMax) = (reach > 0, new Vector3(-reach), new Vector3(reach));
+            request.HasBounds = reach > 0;
+            request.BoundsMin = new Vector3(-reach);
+            request.BoundsMax = new Vector3(reach);
             scenery.AddBox(new Vec3(width, 1, 20), Colliders.At(Matrix4x4.Identity, new Vec3(0, -0.5f, 0)));
             return new LevelReading(NavGrid.Create(options), scenery, request);
         }

@@ -13,7 +13,9 @@ namespace Wendway.Tests
             using var grid = NavGrid.Create();
             grid.LoadText("..x#..", default, new[] { new Symbol { Character = 'x', Cost = 3 } });
             var (lift, ids, reachable) = (HelperEdge.Default, new ulong[2], new bool[1]);
-            (lift.From, lift.To, lift.Price) = (At(2, 0), At(4, 0), 5);
+            lift.From = At(2, 0);
+            lift.To = At(4, 0);
+            lift.Price = 5;
             grid.ApplyEdits(new[] { Edit.Put(lift), Edit.SetFloor(new Cell(6, 0, 0)) }, ids);
             Near(grid.ShortestTime(At(0, 0), At(6, 0)), 10);
             Expect(grid.NearestGoal(At(0, 0), new[] { At(6, 0), At(1, 0) }, out var seconds) == 1 && seconds == 1);
@@ -33,7 +35,8 @@ namespace Wendway.Tests
         {
             using var grid = Level(".....#.");
             var (options, errand, events) = (DeliveryOptions.Default, Errand.Default, new DeliveryEvent[4]);
-            (options.OvertimeChance, errand.Package) = (0, At(2, 0));
+            options.OvertimeChance = 0;
+            errand.Package = At(2, 0);
             using var deliveries = Deliveries.Create(grid, options);
             using var quote = Quote.Create();
             var couriers = new[] { new Courier(At(0, 0), 1, 1), new Courier(At(4, 0), 2, 0.5f) };
@@ -90,7 +93,8 @@ namespace Wendway.Tests
             using var swarm = Swarm.Create(grid);
             var (ids, options) = (new ulong[2], OrderOptions.Default);
             swarm.AddAgents(swarm.AddGroup(), new[] { At(0, 0), At(0, 2) }, null, ids);
-            (options.Formation, options.Facing) = (Formation.Slots, new Vec3(1, 0, 0));
+            options.Formation = Formation.Slots;
+            options.Facing = new Vec3(1, 0, 0);
             var slots = new[] { new Vec3(-1, 0, 1), new Vec3(1, 0, 0) };
             var move = swarm.OrderMove(ids, At(7, 1), options, slots);
             swarm.Step(3);
@@ -119,7 +123,9 @@ namespace Wendway.Tests
             var (node, edge, request, events) = (GraphNode.Default, GraphEdge.Default, ConvoyRequest.Default, new WalkerEvent[4]);
             node.Flags = NodeFlags.Start;
             edge.From = graph.AddNode(node, "gate");
-            (node.Flags, node.Position, request.Length) = (NodeFlags.End, new Vec3(8, 0, 0), 8);
+            node.Flags = NodeFlags.End;
+            node.Position = new Vec3(8, 0, 0);
+            request.Length = 8;
             edge.To = graph.AddNode(node);
             graph.AddEdge(edge);
             using var copy = Graph.Load(graph.Save());
@@ -138,9 +144,12 @@ namespace Wendway.Tests
         {
             using var graph = Graph.Create();
             var (nodes, ids, road) = (new[] { GraphNode.Default, GraphNode.Default }, new ulong[2], GraphEdge.Default);
-            (nodes[0].Flags, nodes[1].Flags, nodes[1].Position) = (NodeFlags.Start, NodeFlags.End, new Vec3(3, 0, 4));
+            nodes[0].Flags = NodeFlags.Start;
+            nodes[1].Flags = NodeFlags.End;
+            nodes[1].Position = new Vec3(3, 0, 4);
             graph.AddNodes(nodes, ids);
-            (road.From, road.To) = (ids[0], ids[1]);
+            road.From = ids[0];
+            road.To = ids[1];
             graph.AddEdge(road);
             using var convoys = Convoys.Create(graph);
             using var plan = Plan.Create();
@@ -166,11 +175,13 @@ namespace Wendway.Tests
 
         public static void CollidersBakeEvenWhenMirrored()
         {
-            var soup = new TriangleSoup();
-            soup.AddBox(new Vec3(-2, -0.5f, 0.5f), new Vec3(4, 1, 1), Matrix4x4.CreateScale(-1, 1, 1));
-            soup.AddHeights(new float[,] { { 0, 0.5f }, { 0, 0.5f } }, new Vec3(4, 0, 0), new Vec3(4, 2, 1));
+            using var scenery = Scenery.Create();
+            var mirrored = Colliders.At(Matrix4x4.CreateScale(-1, 1, 1), new Vec3(-2, -0.5f, 0.5f));
+            scenery.AddBox(new Vec3(4, 1, 1), mirrored);
+            Colliders.AddTerrain(scenery, new Vec3(4, 0, 0), new Vec3(4, 2, 1), new float[,] { { 0, 0.5f }, { 0, 0.5f } });
             using var grid = NavGrid.Create();
-            soup.BakeInto(grid);
+            using var job = BakeJob.Create(grid, scenery);
+            job.Finish();
             Expect(grid.ListFloors().Length == 8 && grid.IsReachable(At(0, 0), new Vec3(7.5f, 0.9f, 0.5f)));
             Near(grid.Snap(At(1, 0)).Position.Y, 0);
         }
@@ -211,7 +222,8 @@ namespace Wendway.Tests
         {
             using var grid = Level("...");
             var (slot, crate) = (new FeatureSlot(), Area.Default);
-            (crate.Shape.Center, crate.Shape.Extent) = (At(1, 0), new Vec3(1, 1, 1));
+            crate.Shape.Center = At(1, 0);
+            crate.Shape.Extent = new Vec3(1, 1, 1);
             slot.Put(grid, Edit.Put(crate));
             var revision = grid.GetInfo().Revision;
             slot.Put(grid, Edit.Put(crate));

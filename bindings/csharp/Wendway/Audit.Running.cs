@@ -25,7 +25,8 @@ namespace Wendway
                     start += Encoding.UTF8.GetByteCount(places[index].Name) + 1;
                 }
                 var native = Library.Sized<WwAuditOptions>(&optionsValue);
-                (native->place_count, native->place_stride) = ((uint)places.Length, (uint)sizeof(WwPlace));
+                native->place_count = (uint)places.Length;
+                native->place_stride = (uint)sizeof(WwPlace);
                 native->places = linkedAt;
                 Check(ww_audit_run(Handle, grid.Handle, native, Library.Sized<WwMover>(&moverValue)));
             }

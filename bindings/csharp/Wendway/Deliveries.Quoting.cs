@@ -17,8 +17,11 @@ namespace Wendway
         /// <summary>A courier with two speeds, in world units a second, and no tags.</summary>
         public Courier(Vec3 position, float freeSpeed, float carryingSpeed)
         {
-            (Position, Free, Carrying) = (position, Mover.Default, Mover.Default);
-            (Free.Speed, Carrying.Speed) = (freeSpeed, carryingSpeed);
+            Position = position;
+            Free = Mover.Default;
+            Carrying = Mover.Default;
+            Free.Speed = freeSpeed;
+            Carrying.Speed = carryingSpeed;
         }
     }
 
@@ -64,7 +67,8 @@ namespace Wendway
                     linked[index].carrying = Library.Sized<WwMover>(&couriersAt[index].Carrying);
                 }
                 var native = Library.Sized<WwErrand>(&errand);
-                (native->courier_count, native->courier_stride) = ((uint)couriers.Length, (uint)sizeof(WwCourier));
+                native->courier_count = (uint)couriers.Length;
+                native->courier_stride = (uint)sizeof(WwCourier);
                 native->couriers = linkedAt;
                 native->destination_count = (uint)destinations.Length;
                 native->destinations = (WwVec3*)destinationsAt;

@@ -11,12 +11,14 @@ namespace Wendway
 
         private Edit(EditKind kind, ulong id, Feature feature)
         {
-            (native, this.feature) = (new WwEdit { kind = (uint)kind, id = id }, feature);
+            native = new WwEdit { kind = (uint)kind, id = id };
+            this.feature = feature;
         }
 
         private Edit(EditKind kind, Cell cell, float lift = 0, float cost = 0, uint tags = 0)
         {
-            (native, feature) = (new WwEdit { kind = (uint)kind, cell = cell.Native, lift = lift, cost = cost, tags = tags }, default);
+            native = new WwEdit { kind = (uint)kind, cell = cell.Native, lift = lift, cost = cost, tags = tags };
+            feature = default;
         }
 
         /// <summary>As <see cref="NavGrid.SetFloor"/>.</summary>

@@ -22,7 +22,7 @@ namespace Wendway
     public static unsafe class Library
     {
         /// <summary>The oldest library that this layer works with: major × 10,000 + minor × 100 + patch.</summary>
-        public const uint WantedVersion = 100;
+        public const uint WantedVersion = 200;
 
         /// <summary>A budget that finishes any job. Budgets count work, at about one unit a floor.</summary>
         public const ulong Unlimited = ulong.MaxValue;

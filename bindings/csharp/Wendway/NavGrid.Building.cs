@@ -19,7 +19,9 @@ namespace Wendway
             fixed (byte* bytesAt = bytes)
             fixed (Symbol* symbolsAt = symbols.Items())
             {
-                (options.First, options.symbolCount, options.symbolStride) = (first, (uint)symbols.Length, (uint)sizeof(Symbol));
+                options.First = first;
+                options.symbolCount = (uint)symbols.Length;
+                options.symbolStride = (uint)sizeof(Symbol);
                 options.symbols = symbolsAt;
                 Check(ww_grid_load_text(Handle, bytesAt, (uint)bytes.Length, (WwTextOptions*)&options));
             }
@@ -40,7 +42,9 @@ namespace Wendway
             fixed (float* costsAt = costs.Items(), heightsAt = heights.Items())
             fixed (uint* tagsAt = tags.Items())
             {
-                (map.First, map.Width, map.Depth) = (first, width, depth);
+                map.First = first;
+                map.Width = width;
+                map.Depth = depth;
                 map.costs = costsAt;
                 map.heights = heightsAt;
                 map.tags = tagsAt;

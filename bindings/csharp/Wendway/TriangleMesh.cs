@@ -9,7 +9,9 @@ namespace Wendway
             Library.CheckLengths((corners + 2) / 3 * 3, corners, indices == 0 ? nameof(vertices) : nameof(indices));
             Library.CheckEmptyOr(corners / 3, costs, nameof(costs));
             Library.CheckEmptyOr(corners / 3, tags, nameof(tags));
-            (mesh.vertexCount, mesh.triangleCount, mesh.Clockwise) = ((uint)vertices, (uint)corners / 3, clockwise);
+            mesh.vertexCount = (uint)vertices;
+            mesh.triangleCount = (uint)corners / 3;
+            mesh.Clockwise = clockwise;
             return mesh;
         }
 

@@ -60,7 +60,7 @@ pub fn of_cpp(text: &str) -> String {
 
 fn class_opened_by(statement: &str) -> Option<&str> {
     let after_template = statement.split_once("> class ").map(|(_, rest)| rest);
-    let rest = statement.strip_prefix("class ").or(after_template)?;
+    let rest = statement.strip_prefix("class ").or(statement.strip_prefix("struct ")).or(after_template)?;
     rest.trim_start_matches("[[nodiscard]] ").split(' ').next()
 }
 

@@ -1,8 +1,9 @@
-//! Writes the C++ and C# wrappers from the C header, and the tests that hold them to it.
+//! Puts the C header in order, and writes from it the C++ and C# wrappers and the tests that hold them to it.
 //!
 //! It relies on the conventions of `docs/c-api.md`: [`method`] tells from names and types what each parameter is for.
 
 pub mod abi;
+pub mod chapters;
 pub mod cpp;
 pub mod csharp;
 mod docs;
@@ -11,3 +12,5 @@ pub mod header;
 pub mod interface;
 mod method;
 pub mod spy;
+
+pub use method::function_prefix;

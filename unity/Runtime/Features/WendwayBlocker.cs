@@ -15,7 +15,9 @@ namespace Wendway.Unity
         protected override Edit Describe()
         {
             var area = Area.Default;
-            (area.Shape, area.Cost, area.Tags) = (Box(size), cost, tags);
+            area.Shape = Box(size);
+            area.Cost = cost;
+            area.Tags = tags;
             return Edit.Put(area);
         }
 

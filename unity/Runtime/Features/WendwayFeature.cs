@@ -43,7 +43,8 @@ namespace Wendway.Unity
 
         protected void DrawBox(Vector3 size, Color colour)
         {
-            (Gizmos.color, Gizmos.matrix) = (colour, transform.localToWorldMatrix);
+            Gizmos.color = colour;
+            Gizmos.matrix = transform.localToWorldMatrix;
             Gizmos.DrawWireCube(Vector3.zero, size);
         }
 

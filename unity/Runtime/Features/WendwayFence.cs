@@ -15,8 +15,11 @@ namespace Wendway.Unity
         protected override Edit Describe()
         {
             var fence = Fence.Default;
-            (fence.From, fence.To) = (transform.position.ToVec3(), transform.TransformPoint(end).ToVec3());
-            (fence.Place, fence.OneWay, fence.Tags) = (FencePlace.AlongSegment, oneWay, tags);
+            fence.From = transform.position.ToVec3();
+            fence.To = transform.TransformPoint(end).ToVec3();
+            fence.Place = FencePlace.AlongSegment;
+            fence.OneWay = oneWay;
+            fence.Tags = tags;
             return Edit.Put(fence);
         }
 

@@ -15,7 +15,9 @@ namespace Wendway.Unity
         protected override Edit Describe()
         {
             var floor = ExtraFloor.Default;
-            (floor.Shape, floor.Cost, floor.Tags) = (Box(size), cost, tags);
+            floor.Shape = Box(size);
+            floor.Cost = cost;
+            floor.Tags = tags;
             floor.Shape.Extent.Y = IsFlat ? 0 : floor.Shape.Extent.Y;
             return Edit.Put(floor);
         }

@@ -24,8 +24,13 @@ namespace Wendway.Unity
         protected override Edit Describe()
         {
             var edge = HelperEdge.Default;
-            (edge.From, edge.To) = (transform.position.ToVec3(), transform.TransformPoint(end).ToVec3());
-            (edge.PriceUnit, edge.Price, edge.TwoWay, edge.Capacity, edge.Tags) = (priceUnit, price, twoWay, capacity, tags);
+            edge.From = transform.position.ToVec3();
+            edge.To = transform.TransformPoint(end).ToVec3();
+            edge.PriceUnit = priceUnit;
+            edge.Price = price;
+            edge.TwoWay = twoWay;
+            edge.Capacity = capacity;
+            edge.Tags = tags;
             return Edit.Put(edge);
         }
 

@@ -17,7 +17,8 @@ public sealed class ConvoySample : MonoBehaviour
         using var graph = WendwayWaypoint.Gather(transform);
         using var convoys = Convoys.Create(graph);
         var request = ConvoyRequest.Default;
-        (request.Length, plan) = (length, Plan.Create());
+        request.Length = length;
+        plan = Plan.Create();
         enabled = convoys.TryPlan(request, plan);
     }
 

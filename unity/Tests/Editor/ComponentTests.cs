@@ -15,9 +15,11 @@ namespace Wendway.Unity.Tests
         {
             level = new GameObject("level");
             var ground = level.AddComponent<BoxCollider>();
-            (ground.center, ground.size) = (new Vector3(4, -0.5f, 0.5f), new Vector3(8, 1, 1));
+            ground.center = new Vector3(4, -0.5f, 0.5f);
+            ground.size = new Vector3(8, 1, 1);
             var ofCells = level.AddComponent<WendwayColliderGrid>();
-            (grid, ofCells.bodies) = (ofCells, new WendwayBody[0]);
+            grid = ofCells;
+            ofCells.bodies = new WendwayBody[0];
         }
 
         [TearDown]
@@ -83,7 +85,8 @@ namespace Wendway.Unity.Tests
         public void ASwarmReachesItsTarget()
         {
             var (swarm, arrivals) = (level.AddComponent<WendwaySwarm>(), 0);
-            (swarm.grid, swarm.target) = (grid, new GameObject("target").transform);
+            swarm.grid = grid;
+            swarm.target = new GameObject("target").transform;
             swarm.target.SetParent(level.transform);
             swarm.target.position = East;
             swarm.Happened += happening => arrivals += happening.Kind == SwarmEventKind.Arrived ? 1 : 0;

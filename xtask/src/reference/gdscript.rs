@@ -133,7 +133,10 @@ fn read_record(record: &str) -> Result<BTreeMap<String, Class>> {
                 own.kind = if part(1).is_some() { "Signal" } else { "Method" };
                 own.tail = tail;
             }
-            (None, None) => (own.kind, own.tail) = (if tail.starts_with(':') { "Property" } else { "Constant" }, tail),
+            (None, None) => {
+                own.kind = if tail.starts_with(':') { "Property" } else { "Constant" };
+                own.tail = tail;
+            }
         }
     }
     Ok(classes)

@@ -43,6 +43,22 @@ namespace Wendway
             return checksumFound;
         }
 
+        /// <summary>Notes how a convoy planner is now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_convoys_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts a convoy planner back as it was in a snapshot. Roll the graph back first, if it has been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_convoys_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
         /// <summary>
         /// Saves what a convoy planner remembers. Gives how many there are; an empty span only counts them.
         /// </summary>
@@ -86,22 +102,6 @@ namespace Wendway
             {
                 Check(ww_convoys_restore(Handle, bytesAt, (uint)bytes.Length));
             }
-        }
-
-        /// <summary>Notes how a convoy planner is now.</summary>
-        public void TakeSnapshot(Snapshot snapshot)
-        {
-            Check(ww_convoys_take_snapshot(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
-        }
-
-        /// <summary>
-        /// Puts a convoy planner back as it was in a snapshot. Roll the graph back first, if it has been edited.
-        /// </summary>
-        public void RollBack(Snapshot snapshot)
-        {
-            Check(ww_convoys_roll_back(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
         }
     }
 }

@@ -147,6 +147,23 @@ namespace Wendway
             return checksumFound;
         }
 
+        /// <summary>Notes how running timers and calibration are now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_deliveries_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts running timers and calibration back as they were in a snapshot. Roll the grid back first, if it has
+        /// been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_deliveries_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
         /// <summary>
         /// Saves running timers and calibration. Gives how many there are; an empty span only counts them.
         /// </summary>
@@ -190,23 +207,6 @@ namespace Wendway
             {
                 Check(ww_deliveries_restore(Handle, bytesAt, (uint)bytes.Length));
             }
-        }
-
-        /// <summary>Notes how running timers and calibration are now.</summary>
-        public void TakeSnapshot(Snapshot snapshot)
-        {
-            Check(ww_deliveries_take_snapshot(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
-        }
-
-        /// <summary>
-        /// Puts running timers and calibration back as they were in a snapshot. Roll the grid back first, if it has
-        /// been edited.
-        /// </summary>
-        public void RollBack(Snapshot snapshot)
-        {
-            Check(ww_deliveries_roll_back(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
         }
 
         /// <summary>

@@ -178,6 +178,22 @@ namespace Wendway
             return checksumFound;
         }
 
+        /// <summary>Notes how desire paths are now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_desire_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts desire paths back as they were in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_desire_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
         /// <summary>Saves desire paths. Gives how many there are; an empty span only counts them.</summary>
         public int Save(Span<byte> into)
         {
@@ -215,22 +231,6 @@ namespace Wendway
             {
                 Check(ww_desire_restore(Handle, bytesAt, (uint)bytes.Length));
             }
-        }
-
-        /// <summary>Notes how desire paths are now.</summary>
-        public void TakeSnapshot(Snapshot snapshot)
-        {
-            Check(ww_desire_take_snapshot(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
-        }
-
-        /// <summary>
-        /// Puts desire paths back as they were in a snapshot. Roll the grid back first, if it has been edited.
-        /// </summary>
-        public void RollBack(Snapshot snapshot)
-        {
-            Check(ww_desire_roll_back(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
         }
 
         /// <summary>

@@ -18,61 +18,6 @@ namespace Wendway
 
         internal WwFollower Handle => new WwFollower { id = Id };
 
-        /// <summary>Saves a follower. Gives how many there are; an empty span only counts them.</summary>
-        public int Save(Span<byte> into)
-        {
-            uint count;
-            fixed (byte* intoAt = into)
-            {
-                Check(ww_follower_save(Handle, intoAt, (uint)into.Length, &count));
-            }
-            return (int)count;
-        }
-
-        /// <summary>Saves a follower.</summary>
-        public byte[] Save()
-        {
-            return Library.ReadAll<byte>(into => Save(into));
-        }
-
-        /// <summary>Makes a new object from a save of a follower. The grid must be as it was then.</summary>
-        public static Follower Load(NavGrid grid, ReadOnlySpan<byte> bytes)
-        {
-            Library.CheckVersion();
-            WwFollower made;
-            fixed (byte* bytesAt = bytes.Items())
-            {
-                Library.Check(ww_follower_load(grid.Handle, bytesAt, (uint)bytes.Length, &made));
-            }
-            GC.KeepAlive(grid);
-            return new Follower(made.id, grid);
-        }
-
-        /// <summary>Puts a follower back as saved, keeping the handle. Restore the grid first.</summary>
-        public void Restore(ReadOnlySpan<byte> bytes)
-        {
-            fixed (byte* bytesAt = bytes.Items())
-            {
-                Check(ww_follower_restore(Handle, bytesAt, (uint)bytes.Length));
-            }
-        }
-
-        /// <summary>Notes how a follower is now.</summary>
-        public void TakeSnapshot(Snapshot snapshot)
-        {
-            Check(ww_follower_take_snapshot(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
-        }
-
-        /// <summary>
-        /// Puts a follower back as it was in a snapshot. Roll the grid back first, if it has been edited.
-        /// </summary>
-        public void RollBack(Snapshot snapshot)
-        {
-            Check(ww_follower_roll_back(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
-        }
-
         /// <summary>Makes a follower on a grid, with nowhere to go.</summary>
         public static Follower Create(NavGrid grid, FollowerOptions? options = null, Mover? mover = null)
         {
@@ -164,6 +109,61 @@ namespace Wendway
             ulong checksumFound = default;
             Check(ww_follower_checksum(Handle, &checksumFound));
             return checksumFound;
+        }
+
+        /// <summary>Notes how a follower is now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_follower_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts a follower back as it was in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_follower_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>Saves a follower. Gives how many there are; an empty span only counts them.</summary>
+        public int Save(Span<byte> into)
+        {
+            uint count;
+            fixed (byte* intoAt = into)
+            {
+                Check(ww_follower_save(Handle, intoAt, (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Saves a follower.</summary>
+        public byte[] Save()
+        {
+            return Library.ReadAll<byte>(into => Save(into));
+        }
+
+        /// <summary>Makes a new object from a save of a follower. The grid must be as it was then.</summary>
+        public static Follower Load(NavGrid grid, ReadOnlySpan<byte> bytes)
+        {
+            Library.CheckVersion();
+            WwFollower made;
+            fixed (byte* bytesAt = bytes.Items())
+            {
+                Library.Check(ww_follower_load(grid.Handle, bytesAt, (uint)bytes.Length, &made));
+            }
+            GC.KeepAlive(grid);
+            return new Follower(made.id, grid);
+        }
+
+        /// <summary>Puts a follower back as saved, keeping the handle. Restore the grid first.</summary>
+        public void Restore(ReadOnlySpan<byte> bytes)
+        {
+            fixed (byte* bytesAt = bytes.Items())
+            {
+                Check(ww_follower_restore(Handle, bytesAt, (uint)bytes.Length));
+            }
         }
     }
 }

@@ -171,6 +171,25 @@ namespace Wendway
             return Succeeded(status, Status.NoRoute);
         }
 
+        /// <summary>
+        /// Notes how a graph is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
+        /// </summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_graph_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts a graph back as it was in one of its own snapshots, at the cost of the edits between then and now.
+        /// Every other snapshot stays good, the later ones too.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_graph_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
         /// <summary>Saves a graph. Gives how many there are; an empty span only counts them.</summary>
         public int Save(Span<byte> into)
         {
@@ -209,25 +228,6 @@ namespace Wendway
             {
                 Check(ww_graph_restore(Handle, bytesAt, (uint)bytes.Length));
             }
-        }
-
-        /// <summary>
-        /// Notes how a graph is now. Until the snapshot is freed or taken again, every edit keeps what it replaces.
-        /// </summary>
-        public void TakeSnapshot(Snapshot snapshot)
-        {
-            Check(ww_graph_take_snapshot(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
-        }
-
-        /// <summary>
-        /// Puts a graph back as it was in one of its own snapshots, at the cost of the edits between then and now.
-        /// Every other snapshot stays good, the later ones too.
-        /// </summary>
-        public void RollBack(Snapshot snapshot)
-        {
-            Check(ww_graph_roll_back(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
         }
     }
 }

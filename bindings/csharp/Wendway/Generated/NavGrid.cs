@@ -292,6 +292,56 @@ namespace Wendway
         }
 
         /// <summary>
+        /// Says what it takes to break a blocker or a fence. A swarm's agents then weigh that against the way round,
+        /// and one that chooses it stops before it until the game removes it. To all else it stays a wall.
+        /// </summary>
+        public void SetBreakable(ulong id, Breakable breakable)
+        {
+            Check(ww_grid_set_breakable(Handle, id, Library.Sized<WwBreakable>(&breakable)));
+        }
+
+        /// <summary>Reads what it takes to break a feature.</summary>
+        public Breakable GetBreakable(ulong id)
+        {
+            var breakableFound = new Breakable { size = (uint)sizeof(Breakable) };
+            Check(ww_grid_get_breakable(Handle, id, (WwBreakable*)&breakableFound));
+            return breakableFound;
+        }
+
+        /// <summary>
+        /// Says what tagged ground costs the movers that hold certain keys, in place of all that was said before.
+        /// Routes, fields, quotes and swarms take it as an edit of the ground with those tags.
+        /// </summary>
+        public void SetTagCosts(ReadOnlySpan<TagCost> costs)
+        {
+            fixed (TagCost* costsAt = costs.Items())
+            {
+                Check(ww_grid_set_tag_costs(Handle, (WwTagCost*)costsAt, (uint)sizeof(TagCost), (uint)costs.Length));
+            }
+        }
+
+        /// <summary>
+        /// Lists the tag costs, as they were last given. Gives how many there are; an empty span only counts them.
+        /// </summary>
+        public int ListTagCosts(Span<TagCost> into)
+        {
+            uint count;
+            fixed (TagCost* intoAt = into)
+            {
+                Check(
+                    ww_grid_list_tag_costs(Handle, (WwTagCost*)intoAt, (uint)sizeof(TagCost), (uint)into.Length,
+                    &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Lists the tag costs, as they were last given.</summary>
+        public TagCost[] ListTagCosts()
+        {
+            return Library.ReadAll<TagCost>(into => ListTagCosts(into));
+        }
+
+        /// <summary>
         /// The seconds that <c>mover</c> needs from <c>from</c> to <c>to</c>: along its straight line if it has a body,
         /// and else by cells. Gives <c>Status.NoRoute</c> if there is no way, or an end lies in a wall, in the air or
         /// off the level.
@@ -426,6 +476,29 @@ namespace Wendway
                 ww_grid_line_of_sight(Handle, from.Native, to.Native,
                 mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &clearFound));
             return clearFound != 0;
+        }
+
+        /// <summary>
+        /// Finds a grid's junctions, and lists them by rising x, then y, then z. Gives how many there are; an empty
+        /// span only counts them.
+        /// </summary>
+        public int ListJunctions(Mover? mover, Span<Junction> into)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint count;
+            fixed (Junction* intoAt = into)
+            {
+                Check(
+                    ww_grid_list_junctions(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    (WwJunction*)intoAt, (uint)sizeof(Junction), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>Finds a grid's junctions, and lists them by rising x, then y, then z.</summary>
+        public Junction[] ListJunctions(Mover? mover = null)
+        {
+            return Library.ReadAll<Junction>(into => ListJunctions(mover, into));
         }
 
         /// <summary>
@@ -732,117 +805,65 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Says what tagged ground costs the movers that hold certain keys, in place of all that was said before.
-        /// Routes, fields, quotes and swarms take it as an edit of the ground with those tags.
-        /// </summary>
-        public void SetTagCosts(ReadOnlySpan<TagCost> costs)
-        {
-            fixed (TagCost* costsAt = costs.Items())
-            {
-                Check(ww_grid_set_tag_costs(Handle, (WwTagCost*)costsAt, (uint)sizeof(TagCost), (uint)costs.Length));
-            }
-        }
-
-        /// <summary>
-        /// Lists the tag costs, as they were last given. Gives how many there are; an empty span only counts them.
-        /// </summary>
-        public int ListTagCosts(Span<TagCost> into)
-        {
-            uint count;
-            fixed (TagCost* intoAt = into)
-            {
-                Check(
-                    ww_grid_list_tag_costs(Handle, (WwTagCost*)intoAt, (uint)sizeof(TagCost), (uint)into.Length,
-                    &count));
-            }
-            return (int)count;
-        }
-
-        /// <summary>Lists the tag costs, as they were last given.</summary>
-        public TagCost[] ListTagCosts()
-        {
-            return Library.ReadAll<TagCost>(into => ListTagCosts(into));
-        }
-
-        /// <summary>
-        /// Says what it takes to break a blocker or a fence. A swarm's agents then weigh that against the way round,
-        /// and one that chooses it stops before it until the game removes it. To all else it stays a wall.
-        /// </summary>
-        public void SetBreakable(ulong id, Breakable breakable)
-        {
-            Check(ww_grid_set_breakable(Handle, id, Library.Sized<WwBreakable>(&breakable)));
-        }
-
-        /// <summary>Reads what it takes to break a feature.</summary>
-        public Breakable GetBreakable(ulong id)
-        {
-            var breakableFound = new Breakable { size = (uint)sizeof(Breakable) };
-            Check(ww_grid_get_breakable(Handle, id, (WwBreakable*)&breakableFound));
-            return breakableFound;
-        }
-
-        /// <summary>
-        /// Finds a grid's junctions, and lists them by rising x, then y, then z. Gives how many there are; an empty
+        /// Lists the ground that a mover can stand on, in few enough pieces to draw. Gives how many there are; an empty
         /// span only counts them.
         /// </summary>
-        public int ListJunctions(Mover? mover, Span<Junction> into)
+        public int ListFloorPatches(Mover? mover, Span<FloorPatch> into)
         {
             var moverValue = mover.GetValueOrDefault();
             uint count;
-            fixed (Junction* intoAt = into)
+            fixed (FloorPatch* intoAt = into)
             {
                 Check(
-                    ww_grid_list_junctions(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
-                    (WwJunction*)intoAt, (uint)sizeof(Junction), (uint)into.Length, &count));
+                    ww_grid_list_floor_patches(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    (WwFloorPatch*)intoAt, (uint)sizeof(FloorPatch), (uint)into.Length, &count));
             }
             return (int)count;
         }
 
-        /// <summary>Finds a grid's junctions, and lists them by rising x, then y, then z.</summary>
-        public Junction[] ListJunctions(Mover? mover = null)
+        /// <summary>Lists the ground that a mover can stand on, in few enough pieces to draw.</summary>
+        public FloorPatch[] ListFloorPatches(Mover? mover = null)
         {
-            return Library.ReadAll<Junction>(into => ListJunctions(mover, into));
-        }
-
-        /// <summary>Saves a grid. Gives how many there are; an empty span only counts them.</summary>
-        public int Save(Span<byte> into)
-        {
-            uint count;
-            fixed (byte* intoAt = into)
-            {
-                Check(ww_grid_save(Handle, intoAt, (uint)into.Length, &count));
-            }
-            return (int)count;
-        }
-
-        /// <summary>Saves a grid.</summary>
-        public byte[] Save()
-        {
-            return Library.ReadAll<byte>(into => Save(into));
-        }
-
-        /// <summary>Makes a new object from a save of a grid.</summary>
-        public static NavGrid Load(ReadOnlySpan<byte> bytes)
-        {
-            Library.CheckVersion();
-            WwGrid made;
-            fixed (byte* bytesAt = bytes.Items())
-            {
-                Library.Check(ww_grid_load(bytesAt, (uint)bytes.Length, &made));
-            }
-            return new NavGrid(made.id, null);
+            return Library.ReadAll<FloorPatch>(into => ListFloorPatches(mover, into));
         }
 
         /// <summary>
-        /// Puts a grid back as saved, keeping the handle. To whatever works on it, that is one large edit. The save
-        /// must have the same cell size and diagonal rules.
+        /// Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one. Gives how many
+        /// there are; an empty span only counts them.
         /// </summary>
-        public void Restore(ReadOnlySpan<byte> bytes)
+        public int ListLeapLines(Mover? mover, Span<Pair> into)
         {
-            fixed (byte* bytesAt = bytes.Items())
+            var moverValue = mover.GetValueOrDefault();
+            uint count;
+            fixed (Pair* intoAt = into)
             {
-                Check(ww_grid_restore(Handle, bytesAt, (uint)bytes.Length));
+                Check(
+                    ww_grid_list_leap_lines(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    (WwPair*)intoAt, (uint)sizeof(Pair), (uint)into.Length, &count));
             }
+            return (int)count;
+        }
+
+        /// <summary>
+        /// Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
+        /// </summary>
+        public Pair[] ListLeapLines(Mover? mover = null)
+        {
+            return Library.ReadAll<Pair>(into => ListLeapLines(mover, into));
+        }
+
+        /// <summary>
+        /// The least upright box that holds one which is turned, mirrored or skewed against the grid, as a rectangle on
+        /// the screen is against an isometric map. The half axes lead from the middle to three of its faces, and one
+        /// may be zero.
+        /// </summary>
+        public Shape BoxAround(Vec3 center, Vec3 halfX, Vec3 halfY, Vec3 halfZ)
+        {
+            Shape shapeFound = default;
+            Check(
+                ww_grid_box_around(Handle, center.Native, halfX.Native, halfY.Native, halfZ.Native,
+                (WwShape*)&shapeFound));
+            return shapeFound;
         }
 
         /// <summary>
@@ -914,66 +935,45 @@ namespace Wendway
             GC.KeepAlive(snapshot);
         }
 
-        /// <summary>
-        /// Lists the ground that a mover can stand on, in few enough pieces to draw. Gives how many there are; an empty
-        /// span only counts them.
-        /// </summary>
-        public int ListFloorPatches(Mover? mover, Span<FloorPatch> into)
+        /// <summary>Saves a grid. Gives how many there are; an empty span only counts them.</summary>
+        public int Save(Span<byte> into)
         {
-            var moverValue = mover.GetValueOrDefault();
             uint count;
-            fixed (FloorPatch* intoAt = into)
+            fixed (byte* intoAt = into)
             {
-                Check(
-                    ww_grid_list_floor_patches(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
-                    (WwFloorPatch*)intoAt, (uint)sizeof(FloorPatch), (uint)into.Length, &count));
+                Check(ww_grid_save(Handle, intoAt, (uint)into.Length, &count));
             }
             return (int)count;
         }
 
-        /// <summary>Lists the ground that a mover can stand on, in few enough pieces to draw.</summary>
-        public FloorPatch[] ListFloorPatches(Mover? mover = null)
+        /// <summary>Saves a grid.</summary>
+        public byte[] Save()
         {
-            return Library.ReadAll<FloorPatch>(into => ListFloorPatches(mover, into));
+            return Library.ReadAll<byte>(into => Save(into));
         }
 
-        /// <summary>
-        /// Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one. Gives how many
-        /// there are; an empty span only counts them.
-        /// </summary>
-        public int ListLeapLines(Mover? mover, Span<Pair> into)
+        /// <summary>Makes a new object from a save of a grid.</summary>
+        public static NavGrid Load(ReadOnlySpan<byte> bytes)
         {
-            var moverValue = mover.GetValueOrDefault();
-            uint count;
-            fixed (Pair* intoAt = into)
+            Library.CheckVersion();
+            WwGrid made;
+            fixed (byte* bytesAt = bytes.Items())
             {
-                Check(
-                    ww_grid_list_leap_lines(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
-                    (WwPair*)intoAt, (uint)sizeof(Pair), (uint)into.Length, &count));
+                Library.Check(ww_grid_load(bytesAt, (uint)bytes.Length, &made));
             }
-            return (int)count;
+            return new NavGrid(made.id, null);
         }
 
         /// <summary>
-        /// Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
+        /// Puts a grid back as saved, keeping the handle. To whatever works on it, that is one large edit. The save
+        /// must have the same cell size and diagonal rules.
         /// </summary>
-        public Pair[] ListLeapLines(Mover? mover = null)
+        public void Restore(ReadOnlySpan<byte> bytes)
         {
-            return Library.ReadAll<Pair>(into => ListLeapLines(mover, into));
-        }
-
-        /// <summary>
-        /// The least upright box that holds one which is turned, mirrored or skewed against the grid, as a rectangle on
-        /// the screen is against an isometric map. The half axes lead from the middle to three of its faces, and one
-        /// may be zero.
-        /// </summary>
-        public Shape BoxAround(Vec3 center, Vec3 halfX, Vec3 halfY, Vec3 halfZ)
-        {
-            Shape shapeFound = default;
-            Check(
-                ww_grid_box_around(Handle, center.Native, halfX.Native, halfY.Native, halfZ.Native,
-                (WwShape*)&shapeFound));
-            return shapeFound;
+            fixed (byte* bytesAt = bytes.Items())
+            {
+                Check(ww_grid_restore(Handle, bytesAt, (uint)bytes.Length));
+            }
         }
 
         /// <summary>

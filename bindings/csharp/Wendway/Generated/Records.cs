@@ -544,6 +544,59 @@ namespace Wendway
         public Vec3 To;
     }
 
+    /// <summary>What it takes to break a blocker or a fence.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Breakable
+    {
+        internal uint size;
+        internal uint isBreakable;
+        /// <summary>How long breaking it takes. Default 0.</summary>
+        public double Seconds;
+        /// <summary>
+        /// Movers whose <c>KeyTags</c> have any of these leave it standing, as its builders would. Default none.
+        /// </summary>
+        public uint SparedByTags;
+        internal uint reserved;
+
+        /// <summary>True if it can be broken at all, which is the default.</summary>
+        public bool IsBreakable
+        {
+            readonly get => isBreakable != 0;
+            set => isBreakable = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Breakable Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Breakable value;
+                Library.Check(ww_breakable_init((WwBreakable*)&value, (uint)sizeof(Breakable)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>
+    /// Makes tagged floors and helper edges slower, quicker or less welcome for some movers: a boat is quick on water,
+    /// a tank slow in woods, and a villager goes round fire. Where several apply, they multiply.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct TagCost
+    {
+        /// <summary>It holds for movers whose <c>KeyTags</c> have any of these.</summary>
+        public uint KeyTags;
+        /// <summary>It holds on floors and helper edges that have any of these tags.</summary>
+        public uint GroundTags;
+        /// <summary>They take this many times as long to cross, from 0.001 to 10,000. Give 1 for no change.</summary>
+        public float Factor;
+        /// <summary>
+        /// In the choice of a route, their time counts this many times over. It changes no time. Give 1 for no dislike.
+        /// </summary>
+        public float Dislike;
+    }
+
     /// <summary>One answer of a batch.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TripTime
@@ -553,6 +606,101 @@ namespace Wendway
         /// <summary><c>Status.Ok</c> or <c>Status.NoRoute</c>.</summary>
         public Status Status;
         internal uint reserved;
+    }
+
+    /// <summary>A place where three or more ways meet.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Junction
+    {
+        /// <summary>Its middle floor.</summary>
+        public Cell Cell;
+        /// <summary>Where that is in the world.</summary>
+        public Vec3 Position;
+        /// <summary>How many cells it is from the nearest wall.</summary>
+        public uint Radius;
+        /// <summary>The ways out that are no wider than the junction.</summary>
+        public uint Corridors;
+        /// <summary>The ways out that open into something wider.</summary>
+        public uint Rooms;
+        /// <summary>(corridors + 2 × rooms + √radius) / 4.</summary>
+        public float Rating;
+    }
+
+    /// <summary>One point of a batch.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Spot
+    {
+        /// <summary>Where the middle of the mover's body is, at the ground's height.</summary>
+        public Vec3 Position;
+        /// <summary><c>Status.Ok</c>, or <c>Status.NoRoute</c> if there is no such point.</summary>
+        public Status Status;
+    }
+
+    /// <summary>Whether a mover meets a wall, a fence or the edge of the ground, and where.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Hit
+    {
+        internal uint isHit;
+        /// <summary>Where the middle of its body is then.</summary>
+        public Vec3 Position;
+        /// <summary>A level direction of length 1, away from what it meets.</summary>
+        public Vec3 Normal;
+        /// <summary>How far that is in plan from where it stands.</summary>
+        public float Distance;
+        /// <summary><c>Status.Ok</c>, or in a batch <c>Status.NoRoute</c> if it has nowhere to stand.</summary>
+        public Status Status;
+
+        /// <summary>True if it does. If not, the rest is 0.</summary>
+        public bool IsHit
+        {
+            readonly get => isHit != 0;
+            set => isHit = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>Where random points are wanted.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Scatter
+    {
+        internal uint size;
+        /// <summary>A <c>ScatterKind</c> value.</summary>
+        public ScatterKind Kind;
+        /// <summary>The same seed gives the same points.</summary>
+        public ulong Seed;
+        /// <summary>What they are around, unless they are anywhere.</summary>
+        public Vec3 Position;
+        /// <summary>For <c>ScatterKind.Within</c>, in world units.</summary>
+        public float Radius;
+        /// <summary>For <c>ScatterKind.Reachable</c>.</summary>
+        public double Seconds;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static Scatter Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                Scatter value;
+                Library.Check(ww_scatter_init((WwScatter*)&value, (uint)sizeof(Scatter)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A flat piece of the ground that a mover can stand on, with its corners in order round it.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FloorPatch
+    {
+        /// <summary>The first corner.</summary>
+        public Vec3 A;
+        /// <summary>The second.</summary>
+        public Vec3 B;
+        /// <summary>The third.</summary>
+        public Vec3 C;
+        /// <summary>The fourth.</summary>
+        public Vec3 D;
+        /// <summary>Floors that can all reach each other share a region. The largest is 0.</summary>
+        public uint Region;
     }
 
     /// <summary>What route is wanted.</summary>
@@ -711,67 +859,6 @@ namespace Wendway
         }
     }
 
-    /// <summary>One point of a batch.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Spot
-    {
-        /// <summary>Where the middle of the mover's body is, at the ground's height.</summary>
-        public Vec3 Position;
-        /// <summary><c>Status.Ok</c>, or <c>Status.NoRoute</c> if there is no such point.</summary>
-        public Status Status;
-    }
-
-    /// <summary>Whether a mover meets a wall, a fence or the edge of the ground, and where.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Hit
-    {
-        internal uint isHit;
-        /// <summary>Where the middle of its body is then.</summary>
-        public Vec3 Position;
-        /// <summary>A level direction of length 1, away from what it meets.</summary>
-        public Vec3 Normal;
-        /// <summary>How far that is in plan from where it stands.</summary>
-        public float Distance;
-        /// <summary><c>Status.Ok</c>, or in a batch <c>Status.NoRoute</c> if it has nowhere to stand.</summary>
-        public Status Status;
-
-        /// <summary>True if it does. If not, the rest is 0.</summary>
-        public bool IsHit
-        {
-            readonly get => isHit != 0;
-            set => isHit = value ? 1u : 0u;
-        }
-    }
-
-    /// <summary>Where random points are wanted.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Scatter
-    {
-        internal uint size;
-        /// <summary>A <c>ScatterKind</c> value.</summary>
-        public ScatterKind Kind;
-        /// <summary>The same seed gives the same points.</summary>
-        public ulong Seed;
-        /// <summary>What they are around, unless they are anywhere.</summary>
-        public Vec3 Position;
-        /// <summary>For <c>ScatterKind.Within</c>, in world units.</summary>
-        public float Radius;
-        /// <summary>For <c>ScatterKind.Reachable</c>.</summary>
-        public double Seconds;
-
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
-        public static Scatter Default
-        {
-            get
-            {
-                Library.CheckVersion();
-                Scatter value;
-                Library.Check(ww_scatter_init((WwScatter*)&value, (uint)sizeof(Scatter)));
-                return value;
-            }
-        }
-    }
-
     /// <summary>What a field measures.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FieldQuery
@@ -845,61 +932,96 @@ namespace Wendway
         internal uint reserved;
     }
 
-    /// <summary>What an audit looks for.</summary>
+    /// <summary>How a follower behaves.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct AuditOptions
+    public unsafe partial struct FollowerOptions
     {
         internal uint size;
+        /// <summary>It has arrived when no more than this is left of its route. Default 0.1.</summary>
+        public float StopDistance;
+        internal uint gameEndsRides;
+        internal uint hugsCorners;
+
         /// <summary>
-        /// A helper edge is proposed for an island or a pit this near the mainland, up to 32 cells. Default 3.
+        /// True if it stands still on a helper edge, until the game has carried it to the far end or calls
+        /// <c>EndRide</c>.
         /// </summary>
-        public float Leap;
-        /// <summary>A helper edge or fence that snapped farther than this is reported. Default 0.5.</summary>
-        public float FarSnap;
-        /// <summary>Islands and pits with fewer floors than this are passed over. Default 1.</summary>
-        public uint LeastFloors;
-        internal uint placeStride;
-        internal uint placeCount;
-        internal WwPlace* places;
+        public bool GameEndsRides
+        {
+            readonly get => gameEndsRides != 0;
+            set => gameEndsRides = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True if a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as
+        /// closely as it can, and may brush them. Default true.
+        /// </summary>
+        public bool HugsCorners
+        {
+            readonly get => hugsCorners != 0;
+            set => hugsCorners = value ? 1u : 0u;
+        }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
-        public static AuditOptions Default
+        public static FollowerOptions Default
         {
             get
             {
                 Library.CheckVersion();
-                AuditOptions value;
-                Library.Check(ww_audit_options_init((WwAuditOptions*)&value, (uint)sizeof(AuditOptions)));
+                FollowerOptions value;
+                Library.Check(ww_follower_options_init((WwFollowerOptions*)&value, (uint)sizeof(FollowerOptions)));
                 return value;
             }
         }
     }
 
-    /// <summary>One mistake in a level.</summary>
+    /// <summary>How a character should move, and how far it has got.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Finding
+    public unsafe partial struct Steering
     {
-        /// <summary>A <c>FindingKind</c> value.</summary>
-        public FindingKind Kind;
-        /// <summary>Where to look.</summary>
-        public Vec3 Position;
-        /// <summary>The feature at fault, or 0.</summary>
-        public ulong Feature;
-        /// <summary>For an island, a pit or a stranded floor: how many floors are cut off.</summary>
-        public uint FloorCount;
-        internal uint hasProposal;
-        /// <summary>Its end on the cut-off floors.</summary>
-        public Vec3 ProposalFrom;
-        /// <summary>Its end on the mainland.</summary>
-        public Vec3 ProposalTo;
+        /// <summary>The helper edge that it is on, or 0.</summary>
+        public ulong HelperEdge;
+        /// <summary>
+        /// The velocity that it wants. In a leap or on a helper edge, that is the arc's or the ride's.
+        /// </summary>
+        public Vec3 Velocity;
+        /// <summary>
+        /// The part of that which is level. A body with gravity takes this, and keeps its own upward speed.
+        /// </summary>
+        public Vec3 LevelVelocity;
+        internal uint overridesGravity;
+        /// <summary>
+        /// A <c>AgentState</c> value. One that has gone as near as it can to a place that it cannot reach has no route,
+        /// or is unloaded if it waits there for more ground.
+        /// </summary>
+        public AgentState State;
+        /// <summary><c>FollowerEvents</c> flags: what has happened since the last step.</summary>
+        public FollowerEvents Events;
+        /// <summary>The index of the route's point that it makes for.</summary>
+        public uint NextPoint;
+        /// <summary>That point, or where it is if it has no route.</summary>
+        public Vec3 NextPosition;
+        /// <summary>
+        /// The length of what is left of its route, and of the straight line over any ground that is not loaded.
+        /// </summary>
+        public float DistanceLeft;
+        internal uint isReachable;
+        internal uint reserved;
 
         /// <summary>
-        /// True if a two-way helper edge between the next two positions would join them to the mainland.
+        /// True if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
         /// </summary>
-        public bool HasProposal
+        public bool OverridesGravity
         {
-            readonly get => hasProposal != 0;
-            set => hasProposal = value ? 1u : 0u;
+            readonly get => overridesGravity != 0;
+            set => overridesGravity = value ? 1u : 0u;
+        }
+
+        /// <summary>True if the route ends at the destination, or may do so once more ground is loaded.</summary>
+        public bool IsReachable
+        {
+            readonly get => isReachable != 0;
+            set => isReachable = value ? 1u : 0u;
         }
     }
 
@@ -1122,25 +1244,6 @@ namespace Wendway
         /// then on it may differ from one that had the memory.
         /// </summary>
         public ulong SetbackCount;
-    }
-
-    /// <summary>
-    /// Makes tagged floors and helper edges slower, quicker or less welcome for some movers: a boat is quick on water,
-    /// a tank slow in woods, and a villager goes round fire. Where several apply, they multiply.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct TagCost
-    {
-        /// <summary>It holds for movers whose <c>KeyTags</c> have any of these.</summary>
-        public uint KeyTags;
-        /// <summary>It holds on floors and helper edges that have any of these tags.</summary>
-        public uint GroundTags;
-        /// <summary>They take this many times as long to cross, from 0.001 to 10,000. Give 1 for no change.</summary>
-        public float Factor;
-        /// <summary>
-        /// In the choice of a route, their time counts this many times over. It changes no time. Give 1 for no dislike.
-        /// </summary>
-        public float Dislike;
     }
 
     /// <summary>What a group is like. Distances are straight lines, in world units.</summary>
@@ -1456,40 +1559,6 @@ namespace Wendway
         }
     }
 
-    /// <summary>What it takes to break a blocker or a fence.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Breakable
-    {
-        internal uint size;
-        internal uint isBreakable;
-        /// <summary>How long breaking it takes. Default 0.</summary>
-        public double Seconds;
-        /// <summary>
-        /// Movers whose <c>KeyTags</c> have any of these leave it standing, as its builders would. Default none.
-        /// </summary>
-        public uint SparedByTags;
-        internal uint reserved;
-
-        /// <summary>True if it can be broken at all, which is the default.</summary>
-        public bool IsBreakable
-        {
-            readonly get => isBreakable != 0;
-            set => isBreakable = value ? 1u : 0u;
-        }
-
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
-        public static Breakable Default
-        {
-            get
-            {
-                Library.CheckVersion();
-                Breakable value;
-                Library.Check(ww_breakable_init((WwBreakable*)&value, (uint)sizeof(Breakable)));
-                return value;
-            }
-        }
-    }
-
     /// <summary>How deliveries are timed.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct DeliveryOptions
@@ -1682,6 +1751,31 @@ namespace Wendway
         }
     }
 
+    /// <summary>Somewhere that people would have walked to.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct InterestPoint
+    {
+        /// <summary>Its cell. If that is solid, it is reached from the floors on its four sides.</summary>
+        public Cell Cell;
+        internal uint hasImportance;
+        /// <summary>A <c>PointKinds</c> value, or a kind that was added.</summary>
+        public ulong Kind;
+        /// <summary>The game's own value, such as its number within a prefab.</summary>
+        public ulong UserData;
+        /// <summary>Its id, when it is listed. Ignored when it is added.</summary>
+        public ulong Id;
+        /// <summary>Its own importance.</summary>
+        public float Importance;
+        internal uint reserved;
+
+        /// <summary>True if <c>Importance</c> counts in place of its kind's.</summary>
+        public bool HasImportance
+        {
+            readonly get => hasImportance != 0;
+            set => hasImportance = value ? 1u : 0u;
+        }
+    }
+
     /// <summary>
     /// Where a prefab is stamped into the map. It is flipped, then turned about its cell (0, 0, 0), then moved.
     /// </summary>
@@ -1715,31 +1809,6 @@ namespace Wendway
         }
     }
 
-    /// <summary>Somewhere that people would have walked to.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct InterestPoint
-    {
-        /// <summary>Its cell. If that is solid, it is reached from the floors on its four sides.</summary>
-        public Cell Cell;
-        internal uint hasImportance;
-        /// <summary>A <c>PointKinds</c> value, or a kind that was added.</summary>
-        public ulong Kind;
-        /// <summary>The game's own value, such as its number within a prefab.</summary>
-        public ulong UserData;
-        /// <summary>Its id, when it is listed. Ignored when it is added.</summary>
-        public ulong Id;
-        /// <summary>Its own importance.</summary>
-        public float Importance;
-        internal uint reserved;
-
-        /// <summary>True if <c>Importance</c> counts in place of its kind's.</summary>
-        public bool HasImportance
-        {
-            readonly get => hasImportance != 0;
-            set => hasImportance = value ? 1u : 0u;
-        }
-    }
-
     /// <summary>How worn one floor is.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Wear
@@ -1764,24 +1833,6 @@ namespace Wendway
         public float Length;
         /// <summary>What it adds to each of its floors.</summary>
         public float Value;
-    }
-
-    /// <summary>A place where three or more ways meet.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Junction
-    {
-        /// <summary>Its middle floor.</summary>
-        public Cell Cell;
-        /// <summary>Where that is in the world.</summary>
-        public Vec3 Position;
-        /// <summary>How many cells it is from the nearest wall.</summary>
-        public uint Radius;
-        /// <summary>The ways out that are no wider than the junction.</summary>
-        public uint Corridors;
-        /// <summary>The ways out that open into something wider.</summary>
-        public uint Rooms;
-        /// <summary>(corridors + 2 × rooms + √radius) / 4.</summary>
-        public float Rating;
     }
 
     /// <summary>A waypoint or a crossroads.</summary>
@@ -2117,112 +2168,61 @@ namespace Wendway
         }
     }
 
-    /// <summary>How a follower behaves.</summary>
+    /// <summary>What an audit looks for.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct FollowerOptions
+    public unsafe partial struct AuditOptions
     {
         internal uint size;
-        /// <summary>It has arrived when no more than this is left of its route. Default 0.1.</summary>
-        public float StopDistance;
-        internal uint gameEndsRides;
-        internal uint hugsCorners;
-
         /// <summary>
-        /// True if it stands still on a helper edge, until the game has carried it to the far end or calls
-        /// <c>EndRide</c>.
+        /// A helper edge is proposed for an island or a pit this near the mainland, up to 32 cells. Default 3.
         /// </summary>
-        public bool GameEndsRides
-        {
-            readonly get => gameEndsRides != 0;
-            set => gameEndsRides = value ? 1u : 0u;
-        }
-
-        /// <summary>
-        /// True if a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as
-        /// closely as it can, and may brush them. Default true.
-        /// </summary>
-        public bool HugsCorners
-        {
-            readonly get => hugsCorners != 0;
-            set => hugsCorners = value ? 1u : 0u;
-        }
+        public float Leap;
+        /// <summary>A helper edge or fence that snapped farther than this is reported. Default 0.5.</summary>
+        public float FarSnap;
+        /// <summary>Islands and pits with fewer floors than this are passed over. Default 1.</summary>
+        public uint LeastFloors;
+        internal uint placeStride;
+        internal uint placeCount;
+        internal WwPlace* places;
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
-        public static FollowerOptions Default
+        public static AuditOptions Default
         {
             get
             {
                 Library.CheckVersion();
-                FollowerOptions value;
-                Library.Check(ww_follower_options_init((WwFollowerOptions*)&value, (uint)sizeof(FollowerOptions)));
+                AuditOptions value;
+                Library.Check(ww_audit_options_init((WwAuditOptions*)&value, (uint)sizeof(AuditOptions)));
                 return value;
             }
         }
     }
 
-    /// <summary>How a character should move, and how far it has got.</summary>
+    /// <summary>One mistake in a level.</summary>
     [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct Steering
+    public unsafe partial struct Finding
     {
-        /// <summary>The helper edge that it is on, or 0.</summary>
-        public ulong HelperEdge;
-        /// <summary>
-        /// The velocity that it wants. In a leap or on a helper edge, that is the arc's or the ride's.
-        /// </summary>
-        public Vec3 Velocity;
-        /// <summary>
-        /// The part of that which is level. A body with gravity takes this, and keeps its own upward speed.
-        /// </summary>
-        public Vec3 LevelVelocity;
-        internal uint overridesGravity;
-        /// <summary>
-        /// A <c>AgentState</c> value. One that has gone as near as it can to a place that it cannot reach has no route,
-        /// or is unloaded if it waits there for more ground.
-        /// </summary>
-        public AgentState State;
-        /// <summary><c>FollowerEvents</c> flags: what has happened since the last step.</summary>
-        public FollowerEvents Events;
-        /// <summary>The index of the route's point that it makes for.</summary>
-        public uint NextPoint;
-        /// <summary>That point, or where it is if it has no route.</summary>
-        public Vec3 NextPosition;
-        /// <summary>
-        /// The length of what is left of its route, and of the straight line over any ground that is not loaded.
-        /// </summary>
-        public float DistanceLeft;
-        internal uint isReachable;
-        internal uint reserved;
+        /// <summary>A <c>FindingKind</c> value.</summary>
+        public FindingKind Kind;
+        /// <summary>Where to look.</summary>
+        public Vec3 Position;
+        /// <summary>The feature at fault, or 0.</summary>
+        public ulong Feature;
+        /// <summary>For an island, a pit or a stranded floor: how many floors are cut off.</summary>
+        public uint FloorCount;
+        internal uint hasProposal;
+        /// <summary>Its end on the cut-off floors.</summary>
+        public Vec3 ProposalFrom;
+        /// <summary>Its end on the mainland.</summary>
+        public Vec3 ProposalTo;
 
         /// <summary>
-        /// True if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+        /// True if a two-way helper edge between the next two positions would join them to the mainland.
         /// </summary>
-        public bool OverridesGravity
+        public bool HasProposal
         {
-            readonly get => overridesGravity != 0;
-            set => overridesGravity = value ? 1u : 0u;
+            readonly get => hasProposal != 0;
+            set => hasProposal = value ? 1u : 0u;
         }
-
-        /// <summary>True if the route ends at the destination, or may do so once more ground is loaded.</summary>
-        public bool IsReachable
-        {
-            readonly get => isReachable != 0;
-            set => isReachable = value ? 1u : 0u;
-        }
-    }
-
-    /// <summary>A flat piece of the ground that a mover can stand on, with its corners in order round it.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public unsafe partial struct FloorPatch
-    {
-        /// <summary>The first corner.</summary>
-        public Vec3 A;
-        /// <summary>The second.</summary>
-        public Vec3 B;
-        /// <summary>The third.</summary>
-        public Vec3 C;
-        /// <summary>The fourth.</summary>
-        public Vec3 D;
-        /// <summary>Floors that can all reach each other share a region. The largest is 0.</summary>
-        public uint Region;
     }
 }

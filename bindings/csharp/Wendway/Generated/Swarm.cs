@@ -533,6 +533,22 @@ namespace Wendway
             return orderFound;
         }
 
+        /// <summary>Notes how a swarm is now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_swarm_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts a swarm back as it was in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_swarm_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
         /// <summary>Saves a swarm. Gives how many there are; an empty span only counts them.</summary>
         public int Save(Span<byte> into)
         {
@@ -570,22 +586,6 @@ namespace Wendway
             {
                 Check(ww_swarm_restore(Handle, bytesAt, (uint)bytes.Length));
             }
-        }
-
-        /// <summary>Notes how a swarm is now.</summary>
-        public void TakeSnapshot(Snapshot snapshot)
-        {
-            Check(ww_swarm_take_snapshot(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
-        }
-
-        /// <summary>
-        /// Puts a swarm back as it was in a snapshot. Roll the grid back first, if it has been edited.
-        /// </summary>
-        public void RollBack(Snapshot snapshot)
-        {
-            Check(ww_swarm_roll_back(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
         }
 
         /// <summary>

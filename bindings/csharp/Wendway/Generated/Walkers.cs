@@ -167,6 +167,22 @@ namespace Wendway
             return checksumFound;
         }
 
+        /// <summary>Notes how walkers are now.</summary>
+        public void TakeSnapshot(Snapshot snapshot)
+        {
+            Check(ww_walkers_take_snapshot(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
+        /// <summary>
+        /// Puts walkers back as they were in a snapshot. Roll the graph back first, if it has been edited.
+        /// </summary>
+        public void RollBack(Snapshot snapshot)
+        {
+            Check(ww_walkers_roll_back(Handle, snapshot.Handle));
+            GC.KeepAlive(snapshot);
+        }
+
         /// <summary>Saves walkers. Gives how many there are; an empty span only counts them.</summary>
         public int Save(Span<byte> into)
         {
@@ -204,22 +220,6 @@ namespace Wendway
             {
                 Check(ww_walkers_restore(Handle, bytesAt, (uint)bytes.Length));
             }
-        }
-
-        /// <summary>Notes how walkers are now.</summary>
-        public void TakeSnapshot(Snapshot snapshot)
-        {
-            Check(ww_walkers_take_snapshot(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
-        }
-
-        /// <summary>
-        /// Puts walkers back as they were in a snapshot. Roll the graph back first, if it has been edited.
-        /// </summary>
-        public void RollBack(Snapshot snapshot)
-        {
-            Check(ww_walkers_roll_back(Handle, snapshot.Handle));
-            GC.KeepAlive(snapshot);
         }
     }
 }

@@ -687,12 +687,6 @@ namespace Wendway.Native
         internal static extern int ww_desire_checksum(WwDesire desire, ulong* out_checksum);
 
         /// <summary>
-        ///  Finds a grid's junctions, and lists them by rising x, then y, then z.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "ww_grid_list_junctions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_grid_list_junctions(WwGrid grid, WwMover* mover, WwJunction* out_junctions, uint stride, uint capacity, uint* out_count);
-
-        /// <summary>
         ///  Lists the ground that a mover can stand on, in few enough pieces to draw.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_list_floor_patches", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1261,13 +1255,6 @@ namespace Wendway.Native
         internal static extern int ww_object_bytes(ulong id, ulong* out_bytes);
 
         /// <summary>
-        ///  A hash of its colliders as they lie on a grid, whatever their order. Keep it with a saved bake, to tell whether the level
-        ///  has changed since.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "ww_scenery_checksum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_scenery_checksum(WwScenery scenery, WwGrid grid, ulong* out_checksum);
-
-        /// <summary>
         ///  Takes on the features, breakables and tag costs of a grid that it is to replace. Each feature keeps its id and its place in
         ///  the world. Gives how many are left out, as the cells differ and there is no floor for them. It must have no features of
         ///  its own.
@@ -1367,6 +1354,12 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_line_of_sight", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_line_of_sight(WwGrid grid, WwVec3 from, WwVec3 to, WwMover* mover, uint* out_clear);
+
+        /// <summary>
+        ///  Finds a grid's junctions, and lists them by rising x, then y, then z.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_list_junctions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_list_junctions(WwGrid grid, WwMover* mover, WwJunction* out_junctions, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
         ///  Fills a `WwRouteQuery` with the defaults.
@@ -1671,6 +1664,13 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_scenery_get_bounds", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_scenery_get_bounds(WwScenery scenery, WwGrid grid, WwPair* out_corners);
+
+        /// <summary>
+        ///  A hash of its colliders as they lie on a grid, whatever their order. Keep it with a saved bake, to tell whether the level
+        ///  has changed since.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_scenery_checksum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_scenery_checksum(WwScenery scenery, WwGrid grid, ulong* out_checksum);
 
         /// <summary>
         ///  The nearest point that `mover` can stand on, however far. Gives `WW_NO_ROUTE` only if it can stand nowhere.
@@ -3254,38 +3254,6 @@ namespace Wendway.Native
     }
 
     /// <summary>
-    ///  A place where three or more ways meet.
-    /// </summary>
-    [StructLayout(LayoutKind.Sequential)]
-    internal unsafe partial struct WwJunction
-    {
-        /// <summary>
-        ///  Its middle floor.
-        /// </summary>
-        public WwCell cell;
-        /// <summary>
-        ///  Where that is in the world.
-        /// </summary>
-        public WwVec3 position;
-        /// <summary>
-        ///  How many cells it is from the nearest wall.
-        /// </summary>
-        public uint radius;
-        /// <summary>
-        ///  The ways out that are no wider than the junction.
-        /// </summary>
-        public uint corridors;
-        /// <summary>
-        ///  The ways out that open into something wider.
-        /// </summary>
-        public uint rooms;
-        /// <summary>
-        ///  (corridors + 2 × rooms + √radius) / 4.
-        /// </summary>
-        public float rating;
-    }
-
-    /// <summary>
     ///  A flat piece of the ground that a mover can stand on, with its corners in order round it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -4288,6 +4256,38 @@ namespace Wendway.Native
         ///  Always 0.
         /// </summary>
         public uint reserved;
+    }
+
+    /// <summary>
+    ///  A place where three or more ways meet.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwJunction
+    {
+        /// <summary>
+        ///  Its middle floor.
+        /// </summary>
+        public WwCell cell;
+        /// <summary>
+        ///  Where that is in the world.
+        /// </summary>
+        public WwVec3 position;
+        /// <summary>
+        ///  How many cells it is from the nearest wall.
+        /// </summary>
+        public uint radius;
+        /// <summary>
+        ///  The ways out that are no wider than the junction.
+        /// </summary>
+        public uint corridors;
+        /// <summary>
+        ///  The ways out that open into something wider.
+        /// </summary>
+        public uint rooms;
+        /// <summary>
+        ///  (corridors + 2 × rooms + √radius) / 4.
+        /// </summary>
+        public float rating;
     }
 
     /// <summary>

@@ -29,7 +29,8 @@ namespace Wendway.Scenes
             Scenery scenery, Matrix4x4 toWorld, ReadOnlySpan<Vec2> points, float radius, bool isPolygon, ColliderRole role, bool isSideView)
         {
             var place = Colliders.At(toWorld);
-            (place.Origin.Z, place.Role) = (0, role);
+            place.Origin.Z = 0;
+            place.Role = role;
             (place.YAxis, place.ZAxis) = isSideView ? (place.YAxis, place.ZAxis) : ((Vec3)(-Vector3.UnitZ), place.YAxis);
             if (isPolygon)
             {

@@ -25,7 +25,9 @@ namespace Wendway.Scenes
             {
                 return;
             }
-            (Id, grid, last[0]) = (onto == grid ? Id : 0, onto, feature);
+            Id = onto == grid ? Id : 0;
+            grid = onto;
+            last[0] = feature;
             generation = onto.Generation;
             Span<ulong> ids = stackalloc ulong[1];
             try

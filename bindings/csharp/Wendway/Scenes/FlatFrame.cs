@@ -13,7 +13,8 @@ namespace Wendway.Scenes
         public static NavGrid CreateGrid(Vector3 corner, Vector3 across, Vector3 along, GridOptions options)
         {
             var side = across.Length();
-            (options.CellSize, options.SnapSideways) = (new Vec3(side, side, along.Length()), side / 4);
+            options.CellSize = new Vec3(side, side, along.Length());
+            options.SnapSideways = side / 4;
             options.JumpHeight = options.DropHeight = options.Headroom = options.SnapHeight = side;
             var grid = NavGrid.Create(options);
             var up = Vector3.Normalize(Vector3.Cross(along, across));
@@ -29,7 +30,8 @@ namespace Wendway.Scenes
         /// <param name="options">The rules. Its cell size and heights are replaced.</param>
         public static NavGrid CreateRaisedGrid(Vector3 corner, Vector3 across, Vector3 along, Vector3 up, GridOptions options)
         {
-            (options.CellSize, options.SnapSideways) = (new Vec3(across.Length(), up.Length(), along.Length()), across.Length() / 4);
+            options.CellSize = new Vec3(across.Length(), up.Length(), along.Length());
+            options.SnapSideways = across.Length() / 4;
             options.JumpHeight = options.DropHeight = options.Headroom = options.SnapHeight = up.Length();
             var grid = NavGrid.Create(options);
             grid.SetTransform(Vector3.Normalize(across), Vector3.Normalize(up), Vector3.Normalize(along), corner);

@@ -80,7 +80,8 @@ namespace Wendway.Scenes
             var begun = job = baked is var (oldGrid, earlier, oldRequest) && oldGrid == grid && oldRequest.Equals(request)
                 ? BakeJob.CreateUpdate(grid, earlier, scenery, request)
                 : BakeJob.Create(grid, scenery, request);
-            (isUnwanted, progress) = (false, 0);
+            isUnwanted = false;
+            progress = 0;
             work = onAThread ? Task.Run(() => { while (!isUnwanted && !Advance(begun)) { } }) : null;
         }
 
@@ -148,7 +149,10 @@ namespace Wendway.Scenes
             StopTheThread();
             job?.Dispose();
             wanted?.Scenery.Dispose();
-            (job, work, wanted, progress) = (null, null, null, 1);
+            job = null;
+            work = null;
+            wanted = null;
+            progress = 1;
         }
     }
 }

@@ -1,10 +1,12 @@
 //! `wendway.hpp`: `bindings/cpp/wendway.hpp.in` with a class for each handle.
 
+mod holders;
+
 use crate::docs;
 use crate::header::{Declaration, Header};
 use crate::method::{Method, Parameter, Role, function_prefix, with_trailing_defaults};
 
-const TEMPLATE: &str = include_str!("../../cpp/wendway.hpp.in");
+const TEMPLATE: &str = include_str!("../../../cpp/wendway.hpp.in");
 
 /// A method is `const` if its name starts with one of these.
 const READERS: [&str; 23] = [
@@ -44,7 +46,8 @@ pub fn write(header: &Header) -> String {
         add_after_its_arguments(header, class, &mut ordered);
     }
     let classes = ordered.iter().map(|class| write_class(header, class));
-    let generated: String = header.structs.iter().filter_map(defaults).chain(classes).collect();
+    let holders = header.structs.iter().filter_map(|record| holders::write(header, record));
+    let generated: String = header.structs.iter().filter_map(defaults).chain(holders).chain(classes).collect();
     TEMPLATE.replace("// @generated\n", &generated)
 }
 
