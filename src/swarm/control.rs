@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::Swarm;
 use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, check_radius, usual_radius};
 use super::body::{footing, ride};
-use super::goal::journey::Lane;
+use super::goal::agent_path::Priority;
 use super::goal::target::point_of;
 use super::ids::{AgentId, GroupId};
 use crate::error::ensure;
@@ -105,12 +105,12 @@ impl Swarm {
                 .map(drop)
         })?;
         let Transform { x_axis, z_axis, .. } = grid.transform();
-        let knock = |(&id, impulse): (&AgentId, &Vec3)| {
+        let velocity = |(&id, impulse): (&AgentId, &Vec3)| {
             let agent = &self.crowd.agents[self.crowd.index_of(id)?];
             Ok((agent.slot, Vec2::new(impulse.dot(x_axis), impulse.dot(z_axis)) / agent.mass))
         };
-        self.knocks.add(ids.iter().zip(impulses).map(knock))?;
-        self.knocks.tidy(&mut self.crowd, 0.0);
+        self.impulses.add(ids.iter().zip(impulses).map(velocity))?;
+        self.impulses.tidy(&mut self.crowd, 0.0);
         Ok(())
     }
 
@@ -127,7 +127,7 @@ impl Swarm {
         let links = &grid.nav_graph(self.groups[slot].class)?.links;
         let radius_of = |agent: &Agent| if agent.is(Flags::GROUPS_RADIUS) { usual_radius(links) } else { agent.radius };
         self.check_each(ids, "ids", ids, |agent, _| check_radius(radius_of(agent), links))?;
-        self.journeys.make_room(0, Lane::Sent, ids.len().min(self.journeys.by_slot.len()))?;
+        self.paths.make_room(0, Priority::Sent, ids.len().min(self.paths.by_slot.len()))?;
         self.extend_lease(grid);
         let half = Half::of(grid.rules().cell_size);
         self.change_each(ids, |swarm, _, index| {
@@ -138,12 +138,12 @@ impl Swarm {
                 if agent.is(Flags::GROUPS_SPEED) {
                     swarm.orders.set_speed(agent, swarm.groups[slot].options.mover.speed.0);
                 }
-                if !agent.has_journey() {
+                if !agent.has_destination() {
                     agent.goal = Goal::of_group(slot);
                 }
                 agent.flags -= Flags::ALERT | Flags::CUT_OFF;
                 footing::find(agent, grid, links, half);
-                swarm.journeys.enqueue(agent.slot, Lane::Sent);
+                swarm.paths.enqueue(agent.slot, Priority::Sent);
                 swarm.take_up_order(index);
                 swarm.crowd.is_binned = false;
             }
@@ -155,30 +155,30 @@ impl Swarm {
         self.check_each(ids, "destinations", destinations, |_, position| {
             point_of(grid, "position", position).map(drop)
         })?;
-        let is_new = |&&id: &&AgentId| self.crowd.index_of(id).is_ok_and(|index| self.needs_a_new_journey(index));
-        self.journeys.make_room(ids.iter().filter(is_new).count(), Lane::Sent, ids.len())?;
+        let is_new = |&&id: &&AgentId| self.crowd.index_of(id).is_ok_and(|index| self.needs_a_new_path(index));
+        self.paths.make_room(ids.iter().filter(is_new).count(), Priority::Sent, ids.len())?;
         self.change_each(ids, |swarm, place, index| {
             if swarm.drop_orders(index) {
-                swarm.journeys.end(&mut swarm.crowd.agents[index]);
+                swarm.paths.end(&mut swarm.crowd.agents[index]);
             }
             let agent = &mut swarm.crowd.agents[index];
             let group = &swarm.groups[agent.group];
             if let Ok(point) = point_of(grid, "position", destinations[place]) {
-                swarm.journeys.set(agent, group.class.anchor(point), group, Half::of(grid.rules().cell_size));
+                swarm.paths.set(agent, group.class.anchor(point), group, Half::of(grid.rules().cell_size));
             }
         })
     }
 
-    fn needs_a_new_journey(&self, index: usize) -> bool {
+    fn needs_a_new_path(&self, index: usize) -> bool {
         let agent = &self.crowd.agents[index];
-        !agent.has_journey() || self.orders.duties.contains_key(&agent.slot)
+        !agent.has_destination() || self.orders.duties.contains_key(&agent.slot)
     }
 
     /// Sends agents back to their groups' targets. That ends their orders too.
     pub fn clear_destinations(&mut self, ids: &[AgentId]) -> Result<()> {
         self.change_each(ids, |swarm, _, index| {
             swarm.drop_orders(index);
-            swarm.journeys.end(&mut swarm.crowd.agents[index]);
+            swarm.paths.end(&mut swarm.crowd.agents[index]);
         })
     }
 

@@ -68,7 +68,7 @@ impl SwarmEventKind {
 }
 
 bitflags! {
-    /// What an agent's tick leaves for the swarm to deal with.
+    /// What an agent's substep leaves for the swarm to deal with.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct News: u16 {
         const NOTICED = 1;

@@ -4,7 +4,7 @@
 
 use super::Swarm;
 use super::agent::Goal;
-use super::goal::journey::Lane;
+use super::goal::agent_path::Priority;
 use crate::level::Node;
 use crate::memory::TryGrow;
 use crate::{Grid, Result};
@@ -44,19 +44,19 @@ impl Swarm {
             return;
         }
         let is_gone = |node: Node| grid.is_on_a_bare_tile(node);
-        for agent in self.crowd.agents.iter_mut().filter(|agent| agent.has_journey()) {
-            let Some(journey) = self.journeys.by_slot.get_mut(&agent.slot) else { continue };
-            let ends = journey.target.map(|target| target.node).into_iter().chain(agent.goal.floor());
-            if journey.corners.iter().map(|corner| corner.node).chain(ends).any(is_gone) {
-                journey.lose_route();
+        for agent in self.crowd.agents.iter_mut().filter(|agent| agent.has_destination()) {
+            let Some(path) = self.paths.by_slot.get_mut(&agent.slot) else { continue };
+            let ends = path.target.map(|target| target.node).into_iter().chain(agent.goal.floor());
+            if path.corners.iter().map(|corner| corner.node).chain(ends).any(is_gone) {
+                path.lose_route();
                 agent.goal = Goal::Unplanned;
                 agent.waypoint = 0;
                 agent.timers.aim = 0;
-                self.journeys.enqueue(agent.slot, Lane::Mending);
+                self.paths.enqueue(agent.slot, Priority::Mending);
             }
         }
-        self.parties.0.values_mut().for_each(|party| party.sources.retain(|&source| !is_gone(source)));
-        self.traffic.stamps.retain(|&gate, _| !is_gone(gate));
+        self.squads.0.values_mut().for_each(|squad| squad.sources.retain(|&source| !is_gone(source)));
+        self.traffic.reservations.retain(|&doorway, _| !is_gone(doorway));
         self.fields.forget_floors(&is_gone);
     }
 }

@@ -1,8 +1,8 @@
 //! A horde of discs that chase targets over a grid without entering walls or each other.
 //!
-//! A step is made in ticks, and a tick in two halves. First every agent *decides* on a move, reading the others; then
+//! A step is made in substeps, and a substep in two halves. First every agent *decides* on a move, reading the others; then
 //! every agent *moves* and takes aim again, reading only itself. So the order of the work never matters, and threads
-//! give the same bits. What agents share (stamps, rides, events) is settled between the halves, in the crowd's order.
+//! give the same bits. What agents share (doorways, rides, events) is settled between the halves, in the crowd's order.
 //!
 //! Each part uses only those after it: `orders`, `steering`, `goal`, `body` and `agent`.
 
@@ -34,16 +34,16 @@ use self::agent::{Agent, Crowd, Teams};
 pub use self::agent::{AgentOptions, Handling, TeamRules};
 pub use self::body::discs::Disc;
 use self::body::discs::PlacedDisc;
-use self::body::impulse::Knocks;
+use self::body::impulse::Impulses;
 use self::body::ride::Rides;
 use self::clock::Clock;
 pub use self::event::{SwarmEvent, SwarmEventKind};
+use self::goal::agent_path::AgentPaths;
 use self::goal::edits::Edits;
-use self::goal::field::{Call, FieldSlot, Fields};
+use self::goal::field::{FieldSlot, Fields, Request};
 pub use self::goal::group::GroupOptions;
 use self::goal::group::Groups;
-use self::goal::journey::Journeys;
-use self::goal::party::Parties;
+use self::goal::squad::Squads;
 pub use self::ids::{AgentId, GroupId, OrderId};
 pub use self::options::{SwarmOptions, Techniques};
 use self::orders::Orders;
@@ -63,13 +63,13 @@ pub struct Swarm {
     groups: Groups,
     fields: Fields,
     crowd: Crowd,
-    journeys: Journeys,
+    paths: AgentPaths,
     orders: Orders,
-    parties: Parties,
+    squads: Squads,
     /// By their slots, what the game has been told that agents wait before.
     breaking: FxHashMap<u32, FeatureId>,
     rides: Rides,
-    knocks: Knocks,
+    impulses: Impulses,
     teams: Teams,
     traffic: Traffic,
     discs: Vec<PlacedDisc>,
@@ -92,12 +92,12 @@ impl Swarm {
             groups: Groups::default(),
             fields: Fields::default(),
             crowd: Crowd::default(),
-            journeys: Journeys::default(),
+            paths: AgentPaths::default(),
             orders: Orders::default(),
-            parties: Parties::default(),
+            squads: Squads::default(),
             breaking: FxHashMap::default(),
             rides: Rides::default(),
-            knocks: Knocks::default(),
+            impulses: Impulses::default(),
             teams: Teams::default(),
             traffic: Traffic::default(),
             discs: Vec::new(),
@@ -141,7 +141,7 @@ impl Swarm {
         let flees = self.groups[slot].options.flees;
         self.groups[slot].set_options(options)?;
         if options.flees != flees {
-            self.fields.call(FieldSlot::of_group(slot), Call::NewTargets);
+            self.fields.request(FieldSlot::of_group(slot), Request::NewTargets);
         }
         Ok(())
     }
@@ -163,7 +163,7 @@ impl Swarm {
     pub fn set_targets(&mut self, grid: &Grid, group: GroupId, targets: &[Vec3]) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
         if self.groups[slot].set_targets(grid, targets)? {
-            self.fields.call(FieldSlot::of_group(slot), Call::NewTargets);
+            self.fields.request(FieldSlot::of_group(slot), Request::NewTargets);
         }
         Ok(())
     }
@@ -225,9 +225,9 @@ impl Swarm {
         self.drop_orders(index);
         let slot = self.crowd.remove_at(index).slot;
         self.breaking.remove(&slot);
-        self.journeys.cancel(slot);
+        self.paths.cancel(slot);
         self.rides.take(slot);
-        self.knocks.cancel(slot);
+        self.impulses.cancel(slot);
     }
 
     /// What has happened since the game last asked.

@@ -3,12 +3,12 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::agent::{Flags, Goal, Half, Mode, Spot, usual_radius};
+use super::agent::{Flags, Goal, Half, Mode, PlanePosition, usual_radius};
 use super::body::footing;
-use super::goal::field::{Call, FieldSlot};
+use super::goal::agent_path::{AgentPath, Priority};
+use super::goal::field::{FieldSlot, Request};
 use super::goal::group::Group;
 use super::goal::group_links::GroupLinks;
-use super::goal::journey::{Journey, Lane};
 use super::goal::target::point_of;
 use super::orders::Status;
 use super::{GroupOptions, Swarm};
@@ -38,7 +38,7 @@ impl Swarm {
         moved.renew_lease(grid);
         moved.move_discs(old, grid);
         moved.move_orders(old, grid);
-        moved.move_journeys(old, grid)?;
+        moved.move_paths(old, grid)?;
         moved.move_groups(old, grid)?;
         moved.with_links(grid, |swarm, links| {
             swarm.ground_targets(grid, links);
@@ -58,22 +58,22 @@ impl Swarm {
 
     fn forget_floors(&mut self) {
         self.fields = Default::default();
-        self.parties = Default::default();
+        self.squads = Default::default();
         self.traffic = Default::default();
         self.breaking.clear();
     }
 
     fn move_discs(&mut self, old: Lattice, grid: &Grid) {
         for disc in &mut self.discs {
-            let point = old.point_on(grid, middle_of(disc.spot, disc.height, old));
-            disc.spot = Spot::at(point, Class::default(), Half::of(grid.rules().cell_size));
+            let point = old.point_on(grid, middle_of(disc.position, disc.height, old));
+            disc.position = PlanePosition::at(point, Class::default(), Half::of(grid.rules().cell_size));
             disc.height = height_of(point.y);
         }
     }
 
     fn move_orders(&mut self, old: Lattice, grid: &Grid) {
         for order in self.orders.arena.values_mut() {
-            order.parties.clear();
+            order.squads.clear();
             for slot in order.stops.iter_mut().flat_map(|stop| &mut stop.slots) {
                 *slot = old.point_on(grid, *slot);
             }
@@ -87,16 +87,16 @@ impl Swarm {
     }
 
     /// The groups still have their old classes.
-    fn move_journeys(&mut self, old: Lattice, grid: &Grid) -> Result<()> {
-        self.journeys.queues = Default::default();
-        self.journeys.make_room(0, Lane::Sent, self.journeys.by_slot.len())?;
-        for agent in self.crowd.agents.iter_mut().filter(|agent| agent.has_journey()) {
-            let Some(journey) = self.journeys.by_slot.get_mut(&agent.slot) else { continue };
-            let point = anchor_on(grid, &self.groups[agent.group], old, journey.point)?;
-            *journey = Journey { point, post: journey.post, ..Journey::default() };
-            journey.lose_route();
+    fn move_paths(&mut self, old: Lattice, grid: &Grid) -> Result<()> {
+        self.paths.queues = Default::default();
+        self.paths.make_room(0, Priority::Sent, self.paths.by_slot.len())?;
+        for agent in self.crowd.agents.iter_mut().filter(|agent| agent.has_destination()) {
+            let Some(path) = self.paths.by_slot.get_mut(&agent.slot) else { continue };
+            let point = anchor_on(grid, &self.groups[agent.group], old, path.point)?;
+            *path = AgentPath { point, formation_slot: path.formation_slot, ..AgentPath::default() };
+            path.lose_route();
             agent.goal = Goal::Unplanned;
-            self.journeys.enqueue(agent.slot, Lane::Sent);
+            self.paths.enqueue(agent.slot, Priority::Sent);
         }
         Ok(())
     }
@@ -110,12 +110,12 @@ impl Swarm {
                 *point = anchor_on(grid, group, old, *point)?;
             }
             moved.make_room_for(moved.target_points.len())?;
-            moved.is_stirred = true;
+            moved.must_aim_again = true;
             *group = moved;
         }
         self.fields.cover_groups(self.groups.arena.slot_count())?;
         for (id, _) in self.groups.arena.iter() {
-            self.fields.call(FieldSlot::of_group(slot_of(id) as GroupSlot), Call::NewTargets);
+            self.fields.request(FieldSlot::of_group(slot_of(id) as GroupSlot), Request::NewTargets);
         }
         Ok(())
     }
@@ -123,7 +123,7 @@ impl Swarm {
     fn set_agents_down(&mut self, old: Lattice, grid: &Grid, links: &GroupLinks) {
         for agent in &mut self.crowd.agents {
             let links = links.of(agent);
-            let position = old.to_world(middle_of(agent.spot, agent.height, old));
+            let position = old.to_world(middle_of(agent.position, agent.height, old));
             agent.radius = match agent.is(Flags::GROUPS_RADIUS) {
                 true => usual_radius(links),
                 false => agent.radius.min(widest_radius(links)),
@@ -140,8 +140,8 @@ impl Swarm {
     }
 }
 
-fn middle_of(spot: Spot, height: Height, old: Lattice) -> DVec3 {
-    let flat = spot.in_cells(Half::of(old.cell_size));
+fn middle_of(position: PlanePosition, height: Height, old: Lattice) -> DVec3 {
+    let flat = position.in_cells(Half::of(old.cell_size));
     DVec3::new(flat.x, cells_of(height), flat.y)
 }
 

@@ -3,10 +3,10 @@
 use super::Swarm;
 use super::agent::{Half, Mode};
 use super::body::footing;
+use super::goal::agent_path::Priority;
 use super::goal::crowd_cost::Scene;
-use super::goal::field::{Call, Callers, FieldSlot};
+use super::goal::field::{FieldSlot, Request, Requesters};
 use super::goal::group_links::GroupLinks;
-use super::goal::journey::Lane;
 use super::goal::planner::Setting;
 use crate::space::Column;
 use crate::{Grid, Result, Seconds};
@@ -14,7 +14,7 @@ use crate::{Grid, Result, Seconds};
 /// In cells. An edit that is farther off changes no floor that an agent is on, or could be rescued to.
 const UNSETTLING: i32 = 32;
 
-/// So many agents of one field take aim in the step in which they are woken, and the rest within so many beats.
+/// So many agents of one field take aim in the step in which they are woken, and the rest within so many timer ticks.
 const WOKEN_AT_ONCE: u32 = 256;
 const WOKEN_WITHIN: u32 = 3;
 
@@ -40,7 +40,7 @@ impl Swarm {
         self.conduct_orders(grid, links, time)?;
         self.refresh_fields(grid, time)?;
         self.wake_agents();
-        self.plan_journeys(grid, links)
+        self.plan_paths(grid, links)
     }
 
     pub(super) fn ground_targets(&mut self, grid: &Grid, links: &GroupLinks) {
@@ -58,72 +58,72 @@ impl Swarm {
             if self.edits.are_near(agent, UNSETTLING) {
                 footing::regain(agent, grid, links, half);
             }
-            let Some(journey) = self.journeys.of(agent) else { continue };
-            let lane = if journey.marches_with().is_some() {
-                // A party has no way to a slot that is not loaded, so the agent takes a route toward it.
-                (journey.has_a_stand_in() || grid.awaits_ground(Column::under(journey.point))).then_some(Lane::Mending)
+            let Some(path) = self.paths.of(agent) else { continue };
+            let priority = if path.marches_with().is_some() {
+                // A squad has no way to a slot that is not loaded, so the agent takes a route toward it.
+                (path.has_a_stand_in() || grid.awaits_ground(Column::under(path.point))).then_some(Priority::Mending)
             } else {
-                self.edits.bearing_on(journey, agent, links)
+                self.edits.bearing_on(path, agent, links)
             };
-            if let Some(lane) = lane {
-                self.journeys.enqueue(agent.slot, lane);
+            if let Some(priority) = priority {
+                self.paths.enqueue(agent.slot, priority);
             }
         }
         self.fields.hear_of_edits(&self.edits, grid);
-        self.setbacks.absorb(self.parties.catch_up(grid))?;
+        self.setbacks.absorb(self.squads.catch_up(grid))?;
         self.forget_bare_tiles(grid);
         Ok(())
     }
 
     fn refresh_fields(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
-        let Self { groups, crowd, discs, teams, options, fields, journeys, parties, setbacks, .. } = self;
+        let Self { groups, crowd, discs, teams, options, fields, paths, squads, setbacks, .. } = self;
         let scene = Scene { grid, groups, agents: &crowd.agents, discs, teams, options };
-        setbacks.absorb(
-            fields.refresh(&Callers { scene, journeys, parties }, time).inspect_err(|_| fields.abandon_builds()),
-        )
+        setbacks
+            .absorb(fields.refresh(&Requesters { scene, paths, squads }, time).inspect_err(|_| fields.abandon_builds()))
     }
 
     /// Has those take aim again whose group has changed, or whose field has come. Of very many, most do so a little later.
     fn wake_agents(&mut self) {
-        let Self { groups, crowd, fields, journeys, .. } = self;
-        if !fields.has_answered() && !groups.arena.iter().any(|(_, group)| group.is_stirred) {
+        let Self { groups, crowd, fields, paths, .. } = self;
+        if !fields.has_answered() && !groups.arena.iter().any(|(_, group)| group.must_aim_again) {
             return;
         }
         for agent in &mut crowd.agents {
-            let field = fields.current.followed_by(agent, journeys);
-            let has_its_answer = match field.map_or(Call::None, |field| fields.answer_for(field)) {
-                Call::None => false,
-                Call::Stray | Call::Edited => matches!(agent.mode, Mode::Planning | Mode::AtEnd),
-                Call::NewTargets => true,
+            let field = fields.current.followed_by(agent, paths);
+            let has_its_answer = match field.map_or(Request::None, |field| fields.answer_for(field)) {
+                Request::None => false,
+                Request::Stray | Request::Edited => matches!(agent.mode, Mode::Planning | Mode::AtEnd),
+                Request::NewTargets => true,
             };
-            if has_its_answer || groups[agent.group].is_stirred {
+            if has_its_answer || groups[agent.group].must_aim_again {
                 let woken = fields.count_woken(field.unwrap_or(FieldSlot::of_group(agent.group)));
-                let beats = if woken <= WOKEN_AT_ONCE { 0 } else { 1 + (woken % WOKEN_WITHIN) as u8 };
-                agent.timers.aim = agent.timers.aim.min(beats);
+                let timer_ticks = if woken <= WOKEN_AT_ONCE { 0 } else { 1 + (woken % WOKEN_WITHIN) as u8 };
+                agent.timers.aim = agent.timers.aim.min(timer_ticks);
             }
         }
     }
 
     /// Routes are counted rather than their work, which depends on how far the grid's indexes have been built.
-    fn plan_journeys(&mut self, grid: &Grid, links: &GroupLinks) -> Result<()> {
+    fn plan_paths(&mut self, grid: &Grid, links: &GroupLinks) -> Result<()> {
         let parts = |routes: u32| u64::from(routes) * SHORT_IN_A_ROUTE;
         let mut left = parts(self.options.routes_per_step);
-        for lane in Lane::ALL {
-            if lane == Lane::Review {
+        for priority in Priority::ALL {
+            if priority == Priority::Review {
                 left = left.min(parts(self.options.routes_per_step.div_ceil(REVIEWED)));
             }
             while left > 0 {
-                let Some((slot, journey)) = self.journeys.next_in(lane) else { break };
+                let Some((slot, path)) = self.paths.next_in(priority) else { break };
                 let index = self.crowd.index_in(slot);
                 let agent = &mut self.crowd.agents[index];
                 let links = links.of(agent);
-                let is_short = agent.spot.column().cells_to(Column::under(journey.point)) <= SHORT;
-                left = left.saturating_sub(if is_short && journey.post.is_some() { 1 } else { SHORT_IN_A_ROUTE });
+                let is_short = agent.position.column().cells_to(Column::under(path.point)) <= SHORT;
+                left =
+                    left.saturating_sub(if is_short && path.formation_slot.is_some() { 1 } else { SHORT_IN_A_ROUTE });
                 let mover = &self.groups[agent.group].options.mover;
                 let obstacles = self.fields.current.crowd_costs.obstacles(agent, links.class, &self.options);
-                let setting = Setting { grid, links, mover, obstacles, beat: self.clock.beat() };
-                let outcome = self.scratch.planner.plan(journey, agent, &setting);
-                self.setbacks.absorb(outcome.inspect_err(|_| journey.lose_route()))?;
+                let setting = Setting { grid, links, mover, obstacles, timer_tick: self.clock.timer_tick() };
+                let outcome = self.scratch.planner.plan(path, agent, &setting);
+                self.setbacks.absorb(outcome.inspect_err(|_| path.lose_route()))?;
             }
         }
         Ok(())

@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
-use super::agent::{Agent, Flags, Half, Mode, Spot};
+use super::agent::{Agent, Flags, Half, Mode, PlanePosition};
+use super::goal::agent_path::Corner;
 use super::goal::field::CUT_OFF;
-use super::goal::journey::Corner;
 use super::goal::planner::find_corners;
 use super::goal::target::Target;
 use super::{AgentId, Swarm};
@@ -67,7 +67,7 @@ impl Swarm {
         let outlook = outlook.as_ref();
         Ok(AgentProgress {
             arrival,
-            target: outlook.filter(|_| !agent.has_journey()).map(|outlook| outlook.target.index.into()),
+            target: outlook.filter(|_| !agent.has_destination()).map(|outlook| outlook.target.index.into()),
             next_corner: outlook.and_then(|outlook| outlook.points(grid, links).next()),
             time_left: outlook.filter(|_| !awaits_ground).and_then(|outlook| self.time_left(agent, outlook, links)),
             breakable: self.breaking.get(&agent.slot).copied().filter(|_| agent.mode == Mode::Breaking),
@@ -90,12 +90,12 @@ impl Swarm {
         if agent.mode == Mode::OffGrid {
             return Ok(None);
         }
-        let journey = self.journeys.of(agent);
-        if let Some(journey) = journey.filter(|journey| journey.marches_with().is_none()) {
-            let corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
-            return Ok(journey.target.map(|target| Outlook { target, corners: corners.to_vec() }));
+        let path = self.paths.of(agent);
+        if let Some(path) = path.filter(|path| path.marches_with().is_none()) {
+            let corners = path.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
+            return Ok(path.target.map(|target| Outlook { target, corners: corners.to_vec() }));
         }
-        let target = journey.map_or_else(|| self.target_ahead(agent, grid, links), |journey| journey.target);
+        let target = path.map_or_else(|| self.target_ahead(agent, grid, links), |path| path.target);
         let Some(target) = target else { return Ok(None) };
         let mut corners = Vec::new();
         if links.way(agent.node).stands() {
@@ -122,13 +122,14 @@ impl Swarm {
         let field = self.fields.current.of(agent.group);
         let has_a_choice = group.target_points.len() > 1 && agent.mode != Mode::Arrived;
         let end = if has_a_choice && field.cost(agent.node) < CUT_OFF {
-            Spot::on(links, field.way_from(links, agent.node).last()?)
+            PlanePosition::on(links, field.way_from(links, agent.node).last()?)
         } else {
-            agent.spot
+            agent.position
         };
         let half = Half::of(links.rules.cell_size);
-        let distance =
-            |&(_, point): &(u16, DVec3)| end.to(Spot::at(point, links.class, half), half).length_squared().to_bits();
+        let distance = |&(_, point): &(u16, DVec3)| {
+            end.to(PlanePosition::at(point, links.class, half), half).length_squared().to_bits()
+        };
         let (index, point) = group.points_that_count(grid).min_by_key(distance)?;
         Some(Target { index, ..Target::under(point, grid, links)? })
     }
@@ -140,9 +141,11 @@ impl Swarm {
         }
         let pace = links.rules.pace(Speed(agent.speed));
         let half = Half::of(links.rules.cell_size);
-        let corner = if outlook.corners.len() == 1 { outlook.target.spot } else { Spot::on(links, next.node) };
+        let corner =
+            if outlook.corners.len() == 1 { outlook.target.position } else { PlanePosition::on(links, next.node) };
         // The line between the floors' middles tells how slow the ground is.
-        let between_middles = Spot::on(links, agent.node).to(Spot::on(links, next.node), half).length();
+        let between_middles =
+            PlanePosition::on(links, agent.node).to(PlanePosition::on(links, next.node), half).length();
         let timed_line = |from, to| {
             line_cost(links, Place::on(links, from), Place::on(links, to), Links::time_factor).map(round_cost)
         };
@@ -158,7 +161,7 @@ impl Swarm {
         };
         let timed = links.cost_table.has_dislikes().then(|| outlook.corners.windows(2).map(stretch).sum()).flatten();
         let rest = pace.time(timed.unwrap_or(next.cost_left)).0;
-        let walking = f64::from(agent.spot.to(corner, half).length()) * slowness + rest;
+        let walking = f64::from(agent.position.to(corner, half).length()) * slowness + rest;
         Some(Seconds(riding + (walking - f64::from(short)).max(0.0)))
     }
 }
@@ -166,8 +169,12 @@ impl Swarm {
 impl Outlook {
     fn points<'a>(&'a self, grid: &'a Grid, links: &'a Links) -> impl Iterator<Item = Vec3> + 'a {
         self.corners.iter().map(|corner| {
-            let spot = if corner.node == self.target.node { self.target.spot } else { Spot::on(links, corner.node) };
-            let flat = spot.in_cells(Half::of(links.rules.cell_size));
+            let position = if corner.node == self.target.node {
+                self.target.position
+            } else {
+                PlanePosition::on(links, corner.node)
+            };
+            let flat = position.in_cells(Half::of(links.rules.cell_size));
             grid.frame().to_world(DVec3::new(flat.x, cells_of(links.height(corner.node)), flat.y))
         })
     }

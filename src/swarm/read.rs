@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, Mat3, Vec2, Vec3, Vec3Swizzles};
 
-use super::agent::{Agent, Flags, Half, Place, Spot};
+use super::agent::{Agent, Flags, Half, Place, PlanePosition};
 use super::body::bins::Bins;
 use super::goal::field::{Build, CUT_OFF, Plan, Site};
 use super::options::Techniques;
@@ -192,7 +192,7 @@ impl Swarm {
     fn view(&self, world: &ToWorld, agent: &Agent) -> AgentView {
         let ToWorld { to_world, half, cell_height, seconds_ago, .. } = *world;
         let lift = |flat: Vec2| Vec3::new(flat.x, 0.0, flat.y);
-        let flat = agent.spot.middle.as_dvec2() * world.exact_half + agent.spot.inside.as_dvec2();
+        let flat = agent.position.middle.as_dvec2() * world.exact_half + agent.position.inside.as_dvec2();
         let mut point = DVec3::new(flat.x, cells_of(agent.height) * cell_height, flat.y);
         let mut velocity = lift(agent.velocity);
         let (mut facing, mut state) = (agent.facing(), agent.state());
@@ -249,7 +249,7 @@ impl Swarm {
             }
         };
 
-        found.bins.each_within(Spot::at(point, Class::default(), half), radius as f32, |index| {
+        found.bins.each_within(PlanePosition::at(point, Class::default(), half), radius as f32, |index| {
             if agents[index].is_afoot() || self.rides.of(agents[index].slot).is_none() {
                 consider(index);
             }
@@ -269,10 +269,10 @@ impl Swarm {
         let ground = grid.plain_nav_graph();
         let frame = grid.frame();
         let cell = grid.rules().cell_size;
-        self.traffic.stamps.iter().map(move |(&node, stamp)| TrafficArrow {
+        self.traffic.reservations.iter().map(move |(&node, reservation)| TrafficArrow {
             position: frame.to_world(ground.links.point(node)),
             heading: frame
-                .vector_to_world(DVec3::new(stamp.heading.x.into(), 0.0, stamp.heading.y.into()) / cell)
+                .vector_to_world(DVec3::new(reservation.heading.x.into(), 0.0, reservation.heading.y.into()) / cell)
                 .normalize_or_zero(),
         })
     }
@@ -312,7 +312,7 @@ impl Swarm {
 
     /// Counts its agents, squeezes and memory.
     pub fn stats(&self) -> SwarmStats {
-        let corners: usize = self.journeys.by_slot.values().map(|journey| journey.corners.bytes()).sum();
+        let corners: usize = self.paths.by_slot.values().map(|path| path.corners.bytes()).sum();
         SwarmStats {
             agents: self.agent_count(),
             squeezes: self.squeezes,
@@ -322,12 +322,12 @@ impl Swarm {
                 + self.scratch.decisions.bytes()
                 + self.scratch.neighbours.bytes()
                 + self.found.bins.bytes()
-                + self.knocks.list.bytes()
+                + self.impulses.list.bytes()
                 + self.rides.list.bytes()
-                + map_bytes(&self.journeys.by_slot)
+                + map_bytes(&self.paths.by_slot)
                 + self.orders.bytes()
                 + corners,
-            field_bytes: self.fields.bytes() + map_bytes(&self.traffic.stamps),
+            field_bytes: self.fields.bytes() + map_bytes(&self.traffic.reservations),
         }
     }
 }
@@ -339,7 +339,7 @@ fn slope_rise(agent: &Agent, grid: &Grid, ground: &Links, half: Half) -> f64 {
         return 0.0;
     }
     let rise = |axis: usize| {
-        let share = f64::from(agent.spot.inside[axis] / half.0[axis]) / 2.0;
+        let share = f64::from(agent.position.inside[axis] / half.0[axis]) / 2.0;
         let beside = grid.ground_beside(ground, agent.node, Dir::along(axis, share > 0.0));
         let rise = beside.map(|node| ground.height(node) - agent.height).filter(|rise| rise.abs() <= CELL_HEIGHT);
         cells_of(rise.unwrap_or(0)) * share.abs()

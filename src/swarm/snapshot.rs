@@ -76,12 +76,12 @@ impl Replica for Swarm {
             groups,
             fields,
             crowd,
-            journeys,
+            paths,
             orders,
-            parties,
+            squads,
             breaking,
             rides,
-            knocks,
+            impulses,
             teams,
             traffic,
             discs,
@@ -100,14 +100,14 @@ impl Replica for Swarm {
         self.groups.copy_from(groups)?;
         self.fields.copy_from(fields)?;
         self.crowd.copy_from(crowd)?;
-        self.journeys.copy_from(journeys)?;
+        self.paths.copy_from(paths)?;
         self.orders.copy_from(orders)?;
-        self.parties.copy_from(parties)?;
+        self.squads.copy_from(squads)?;
         self.rides.copy_from(rides)?;
-        self.knocks.list.copy_from(&knocks.list)?;
+        self.impulses.list.copy_from(&impulses.list)?;
         self.discs.copy_from(discs)?;
         self.events.copy_from(events)?;
         copy_map(&mut self.breaking, breaking)?;
-        copy_map(&mut self.traffic.stamps, &traffic.stamps)
+        copy_map(&mut self.traffic.reservations, &traffic.reservations)
     }
 }

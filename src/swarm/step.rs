@@ -3,30 +3,30 @@
 use glam::Vec2;
 
 use super::Swarm;
-use super::agent::{Agent, Flags, Half, Mode, Spot, Teams};
+use super::agent::{Agent, Flags, Half, Mode, PlanePosition, Teams};
 use super::body::contacts::Space;
 use super::body::impulse;
 use super::body::neighbours::Neighbours;
-use super::clock::{Clock, MOST_TICKS};
+use super::clock::{Clock, MOST_SUBSTEPS};
 use super::event::{News, SwarmEvent, SwarmEventKind};
-use super::goal::field::{Call, FieldSet, FieldSlot, Lead};
+use super::goal::agent_path::Priority;
+use super::goal::field::{FieldSet, FieldSlot, Lead, Request};
 use super::goal::group_links::GroupLinks;
-use super::goal::journey::Lane;
 use super::goal::planner::Planner;
 use super::pacing::{Conditions, Pacing};
 use super::steering::decision::Decision;
-use super::steering::tick::{Stint, Tick};
+use super::steering::substep::{Substep, SubstepTime};
 use super::steering::traffic::Traffic;
 use crate::level::Node;
 use crate::memory::{TryGrow, TryRoom};
 use crate::space::Height;
 use crate::{Grid, Result, Seconds, Workers};
 
-/// The crowd is put in order of place once in this many beats.
-const BEATS_IN_ORDER: u64 = 8;
+/// The crowd is put in order of place once in this many timer ticks.
+const TIMER_TICKS_IN_ORDER: u64 = 8;
 
 /// After an edit, at most about this many agents take aim again at once. The others do so within half a second.
-const MOST_STIRRED: usize = 1024;
+const MOST_AIMING: usize = 1024;
 
 /// Memory that is kept from one step to the next, with nothing in it that matters by then.
 #[derive(Default)]
@@ -37,10 +37,10 @@ pub(super) struct Scratch {
     pub decisions: Vec<Decision>,
     /// The fields that have failed an agent.
     strays: Vec<FieldSlot>,
-    /// The agents that move in a tick for the fast alone.
+    /// The agents that move in a substep for the fast alone.
     fast: Vec<usize>,
     /// The index and the true place of each body of the game's that is walked ahead, to find the velocity that it wants.
-    bodies: Vec<(usize, Spot, Node, Height)>,
+    bodies: Vec<(usize, PlanePosition, Node, Height)>,
 }
 
 /// What is the same throughout one step.
@@ -57,7 +57,7 @@ struct Step<'a> {
 }
 
 impl Swarm {
-    /// Moves every agent by `time`. A long step is made in several ticks, so it is as safe as a short one.
+    /// Moves every agent by `time`. A long step is made in several substeps, so it is as safe as a short one.
     ///
     /// One that is refused for lack of memory has changed nothing. See also [`SwarmStats::setbacks`](crate::SwarmStats).
     pub fn step(&mut self, grid: &Grid, time: Seconds) -> Result<()> {
@@ -100,21 +100,22 @@ impl Swarm {
         outcome
     }
 
-    /// Settles each agent's ticks and tier, and now and then puts the crowd in order of place.
+    /// Settles each agent's substep level and broad-phase layer, and now and then puts the crowd in order of place.
     fn line_up(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Pacing {
         let (Scratch { neighbours, decisions, fast, bodies, .. }, setbacks) = (&mut self.scratch, &mut self.setbacks);
         let half = Half::of(grid.rules().cell_size);
         let conditions = Conditions {
             links,
-            knocks: &self.knocks,
+            impulses: &self.impulses,
             has_fast_ground: links.has_fast_ground(),
             half,
             seconds: time.0 as f32,
         };
-        let is_order_due = self.clock.after(time.0).beat() / BEATS_IN_ORDER != self.clock.beat() / BEATS_IN_ORDER;
-        if is_order_due || self.clock.ticks == 0 {
+        let is_order_due = self.clock.after(time.0).timer_tick() / TIMER_TICKS_IN_ORDER
+            != self.clock.timer_tick() / TIMER_TICKS_IN_ORDER;
+        if is_order_due || self.clock.substeps == 0 {
             Pacing::plan(&self.crowd.agents, decisions, neighbours, &conditions, setbacks);
-            neighbours.sort_all(&self.crowd.agents, half, decisions.iter().map(|decision| decision.tier));
+            neighbours.sort_all(&self.crowd.agents, half, decisions.iter().map(|decision| decision.layer));
             setbacks.allows(neighbours.with_order(|order| self.crowd.reorder(order)));
         }
         let mut pacing = Pacing::plan(&self.crowd.agents, decisions, neighbours, &conditions, setbacks);
@@ -125,9 +126,11 @@ impl Swarm {
                 pacing.usual = pacing.highest;
             }
             for (index, (agent, decision)) in self.crowd.agents.iter().zip(decisions).enumerate() {
-                let is_walked_ahead = agent.is(Flags::DRIVEN) && decision.level > 0;
-                if is_walked_ahead && !setbacks.allows(bodies.try_push((index, agent.spot, agent.node, agent.height))) {
-                    decision.level = 0;
+                let is_walked_ahead = agent.is(Flags::DRIVEN) && decision.substep_level > 0;
+                if is_walked_ahead
+                    && !setbacks.allows(bodies.try_push((index, agent.position, agent.node, agent.height)))
+                {
+                    decision.substep_level = 0;
                 }
             }
         }
@@ -150,48 +153,49 @@ impl Swarm {
         let built = workers.join(|| self.move_agents(&step), || slice.build(grid));
         self.fields = all_fields;
         for slot in self.scratch.strays.drain(..) {
-            self.fields.call(slot, Call::Stray);
+            self.fields.request(slot, Request::Stray);
         }
-        for shortfall in [&mut self.journeys.shortfall, &mut self.traffic.shortfall, &mut self.knocks.shortfall] {
+        for shortfall in [&mut self.paths.shortfall, &mut self.traffic.shortfall, &mut self.impulses.shortfall] {
             self.setbacks.allows(shortfall.take());
         }
         self.setbacks.absorb(built.inspect_err(|_| self.fields.abandon_builds()))
     }
 
     fn move_agents(&mut self, step: &Step) {
-        for number in 0..step.pacing.ticks() {
+        for number in 0..step.pacing.substeps() {
             if step.pacing.lowest_in(number) <= step.pacing.usual {
-                self.tick_all(step, number);
+                self.substep_all(step, number);
             } else {
-                self.tick_fast(step, number);
+                self.substep_fast(step, number);
             }
         }
         self.call_bodies_back(step.half);
         for group in self.groups.arena.values_mut() {
-            group.is_stirred = false;
+            group.must_aim_again = false;
         }
         self.clock = step.start.after(step.time.0);
-        self.clock.ticks += MOST_TICKS;
+        self.clock.substeps += MOST_SUBSTEPS;
         self.clock.last_step = step.time.0 as f32;
         self.crowd.is_binned = false;
     }
 
-    fn tick_all(&mut self, step: &Step, number: u32) {
+    fn substep_all(&mut self, step: &Step, number: u32) {
         let seconds = step.time.0 / f64::from(1u8 << step.pacing.usual);
         let now = step.clock_at(number);
-        if now.after(seconds).beat() != now.beat() {
-            self.traffic.fade(now.after(seconds).beat(), &self.options);
+        if now.after(seconds).timer_tick() != now.timer_tick() {
+            self.traffic.fade(now.after(seconds).timer_tick(), &self.options);
         }
-        let tiers = self.scratch.decisions.iter().map(|decision| decision.tier);
-        self.scratch.neighbours.sort_all(&self.crowd.agents, step.half, tiers);
-        self.with_tick(step, number, |tick, agents, decisions, traffic, _| {
-            step.workers
-                .each_batch(decisions, |first, decisions| tick.decide_for(agents, (first..).zip(decisions), traffic));
-            traffic.stamp_all(tick, agents.iter().zip(&*decisions));
-            step.workers.each_pair(agents, decisions, |agents, decisions| tick.make_moves(agents, decisions));
+        let layers = self.scratch.decisions.iter().map(|decision| decision.layer);
+        self.scratch.neighbours.sort_all(&self.crowd.agents, step.half, layers);
+        self.with_substep(step, number, |substep, agents, decisions, traffic, _| {
+            step.workers.each_batch(decisions, |first, decisions| {
+                substep.decide_for(agents, (first..).zip(decisions), traffic)
+            });
+            traffic.reserve_all(substep, agents.iter().zip(&*decisions));
+            step.workers.each_pair(agents, decisions, |agents, decisions| substep.make_moves(agents, decisions));
         });
         let space = step.space(&self.scratch.neighbours, &self.teams);
-        self.knocks.advance(seconds as f32, &mut self.crowd, &space);
+        self.impulses.advance(seconds as f32, &mut self.crowd, &space);
         self.rides.advance(seconds, &mut self.crowd, &mut self.events);
         for index in 0..self.scratch.decisions.len() {
             if !self.scratch.decisions[index].news.is_empty() {
@@ -200,15 +204,15 @@ impl Swarm {
         }
     }
 
-    fn tick_fast(&mut self, step: &Step, number: u32) {
+    fn substep_fast(&mut self, step: &Step, number: u32) {
         self.scratch.neighbours.sort_fast(&self.crowd.agents, step.half);
-        self.with_tick(step, number, |tick, agents, decisions, traffic, fast| {
+        self.with_substep(step, number, |substep, agents, decisions, traffic, fast| {
             for &index in fast {
-                tick.decide_for(agents, std::iter::once((index, &mut decisions[index])), traffic);
+                substep.decide_for(agents, std::iter::once((index, &mut decisions[index])), traffic);
             }
-            traffic.stamp_all(tick, fast.iter().map(|&index| (&agents[index], &decisions[index])));
+            traffic.reserve_all(substep, fast.iter().map(|&index| (&agents[index], &decisions[index])));
             for &index in fast {
-                tick.make_moves(&mut agents[index..=index], &mut decisions[index..=index]);
+                substep.make_moves(&mut agents[index..=index], &mut decisions[index..=index]);
             }
         });
         for place in 0..self.scratch.fast.len() {
@@ -216,55 +220,59 @@ impl Swarm {
         }
     }
 
-    /// Lends a tick, and all that it changes: the agents, their decisions and the traffic. The fast agents come last.
-    fn with_tick(
+    /// Lends a substep, and all that it changes: the agents, their decisions and the traffic. The fast agents come last.
+    fn with_substep(
         &mut self,
         step: &Step,
         number: u32,
-        work: impl FnOnce(&Tick, &mut [Agent], &mut [Decision], &mut Traffic, &[usize]),
+        work: impl FnOnce(&Substep, &mut [Agent], &mut [Decision], &mut Traffic, &[usize]),
     ) {
         let now = step.clock_at(number);
         let lowest_level = step.pacing.lowest_in(number);
-        let share = f64::from(number) / f64::from(step.pacing.ticks());
-        let stint = |level: usize| {
-            let is_due = (lowest_level..=step.pacing.highest).contains(&(level as u8));
-            let seconds = step.time.0 / f64::from(1 << level);
-            if is_due { Stint::new(now, seconds, share, step.time.0, step.start.last_step) } else { Stint::default() }
+        let share = f64::from(number) / f64::from(step.pacing.substeps());
+        let time_at = |substep_level: usize| {
+            let is_due = (lowest_level..=step.pacing.highest).contains(&(substep_level as u8));
+            let seconds = step.time.0 / f64::from(1 << substep_level);
+            if is_due {
+                SubstepTime::new(now, seconds, share, step.time.0, step.start.last_step)
+            } else {
+                SubstepTime::default()
+            }
         };
         let usual_seconds = step.time.0 as f32 / f32::from(1u8 << step.pacing.usual);
-        let tick = Tick {
+        let substep = Substep {
             grid: step.grid,
             options: &self.options,
             groups: &self.groups,
             links: step.links,
             fields: step.fields,
             space: step.space(&self.scratch.neighbours, &self.teams),
-            journeys: &self.journeys,
-            parties: &self.parties,
+            paths: &self.paths,
+            squads: &self.squads,
             discs: &self.discs,
-            knocks: &self.knocks,
-            knock_share: if self.knocks.list.is_empty() { 0.0 } else { impulse::mean_share(usual_seconds) },
+            impulses: &self.impulses,
+            impulse_share: if self.impulses.list.is_empty() { 0.0 } else { impulse::mean_share(usual_seconds) },
             half: step.half,
-            number: now.ticks,
-            beat: now.beat(),
+            number: now.substeps,
+            timer_tick: now.timer_tick(),
             is_first: number == 0,
             is_for_the_fast: lowest_level > step.pacing.usual,
             lowest_level,
-            stints: std::array::from_fn(stint),
+            times: std::array::from_fn(time_at),
             steps_a_second: 1.0 / step.time.0 as f32,
             edits: &self.edits,
-            stirs_one_in: self.edits.has_any().then_some(self.crowd.agents.len().div_ceil(MOST_STIRRED) as u32),
+            one_aims_in: self.edits.has_any().then_some(self.crowd.agents.len().div_ceil(MOST_AIMING) as u32),
         };
-        work(&tick, &mut self.crowd.agents, &mut self.scratch.decisions, &mut self.traffic, &self.scratch.fast);
+        work(&substep, &mut self.crowd.agents, &mut self.scratch.decisions, &mut self.traffic, &self.scratch.fast);
     }
 
     fn call_bodies_back(&mut self, half: Half) {
-        for &(index, spot, node, height) in &self.scratch.bodies {
+        for &(index, position, node, height) in &self.scratch.bodies {
             let agent = &mut self.crowd.agents[index];
             agent.flags -= Flags::AHEAD;
             if agent.is_afoot() {
-                agent.aim += if agent.aim == Vec2::ZERO { Vec2::ZERO } else { spot.to(agent.spot, half) };
-                agent.spot = spot;
+                agent.aim += if agent.aim == Vec2::ZERO { Vec2::ZERO } else { position.to(agent.position, half) };
+                agent.position = position;
                 agent.node = node;
                 agent.height = height;
             }
@@ -275,7 +283,7 @@ impl Swarm {
         let news = self.scratch.decisions[index].news;
         for kind in news.events() {
             let agent = &self.crowd.agents[index];
-            let is_about_a_target = !agent.has_journey() && kind.is_about_a_target();
+            let is_about_a_target = !agent.has_destination() && kind.is_about_a_target();
             let target =
                 self.groups[agent.group].targets.get(usize::from(agent.waypoint)).filter(|_| is_about_a_target);
             self.events.push(SwarmEvent {
@@ -285,10 +293,10 @@ impl Swarm {
         }
         self.squeezes += u64::from(news.contains(News::SQUEEZED));
         if news.contains(News::NEEDS_ROUTE) {
-            self.journeys.enqueue(self.crowd.agents[index].slot, Lane::Mending);
+            self.paths.enqueue(self.crowd.agents[index].slot, Priority::Mending);
         }
         if news.contains(News::NEEDS_FIELD) {
-            let field = step.fields.followed_by(&self.crowd.agents[index], &self.journeys);
+            let field = step.fields.followed_by(&self.crowd.agents[index], &self.paths);
             let strays = &mut self.scratch.strays;
             self.setbacks.allows(strays.try_extend(field.filter(|field| strays.last() != Some(field))));
         }
@@ -302,7 +310,7 @@ impl Swarm {
 
     /// What an agent's field says to do where it stands.
     fn lead_for(&self, agent: &Agent, step: &Step) -> Option<Lead> {
-        let field = step.fields.at(step.fields.followed_by(agent, &self.journeys)?);
+        let field = step.fields.at(step.fields.followed_by(agent, &self.paths)?);
         Some(field.lead(step.links.of(agent), agent.node))
     }
 
@@ -320,7 +328,7 @@ impl Swarm {
         let ahead = match self.lead_for(&self.crowd.agents[index], step) {
             Some(Lead::Ride(edge, to)) => Some((edge, to)),
             Some(_) => None,
-            None => self.journeys.edge_ahead(&self.crowd.agents[index]),
+            None => self.paths.edge_ahead(&self.crowd.agents[index]),
         };
         let Some((edge, to)) = ahead else { return };
         let agent = &mut self.crowd.agents[index];
@@ -341,9 +349,9 @@ impl Swarm {
 }
 
 impl Step<'_> {
-    fn clock_at(&self, tick: u32) -> Clock {
-        let mut clock = self.start.after(self.time.0 * f64::from(tick) / f64::from(self.pacing.ticks()));
-        clock.ticks += u64::from(tick) * (MOST_TICKS >> self.pacing.highest);
+    fn clock_at(&self, substep: u32) -> Clock {
+        let mut clock = self.start.after(self.time.0 * f64::from(substep) / f64::from(self.pacing.substeps()));
+        clock.substeps += u64::from(substep) * (MOST_SUBSTEPS >> self.pacing.highest);
         clock
     }
 

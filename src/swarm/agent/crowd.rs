@@ -69,7 +69,7 @@ impl Crowd {
     }
 
     pub fn index_in(&self, slot: u32) -> usize {
-        self.slots.at(slot as usize).expect("rides and journeys end with their agents").index()
+        self.slots.at(slot as usize).expect("rides and paths end with their agents").index()
     }
 
     pub fn check(&self, ids: &[AgentId]) -> Result<()> {

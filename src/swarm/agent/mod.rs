@@ -2,9 +2,9 @@
 
 mod crowd;
 mod handling;
+mod position;
 mod rank;
 mod relations;
-mod spot;
 mod state;
 
 use bitflags::bitflags;
@@ -13,9 +13,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 pub(crate) use self::crowd::{Crowd, Place};
 pub(crate) use self::handling::{Amount, Teams, check_team};
 pub use self::handling::{Handling, TeamRules};
+pub(crate) use self::position::{Half, PlanePosition, nearest_integer};
 pub(crate) use self::rank::Rank;
-pub(crate) use self::relations::Whereabouts;
-pub(crate) use self::spot::{Half, Spot, nearest_integer};
+pub(crate) use self::relations::CoarsePosition;
 use super::ids::{GroupId, GroupSlot};
 use crate::error::ensure;
 use crate::level::Node;
@@ -109,15 +109,15 @@ bitflags! {
         const NEAR = 1 << 6;
         /// Its aim is a sidestep or a retreat.
         const DETOUR = 1 << 7;
-        /// Its claim is one that it has inherited.
+        /// Its effective rank is one that it has inherited.
         const YIELDING = 1 << 8;
-        /// That claim comes from an agent with another goal, and its aim is to get out of the way.
+        /// That rank comes from an agent with another goal, and its aim is to get out of the way.
         const FOREIGN = 1 << 9;
-        /// It made less than half of the move that it attempted, and so presses its claim.
+        /// It made less than half of the move that it attempted, and so asks others to yield.
         const HELD_UP = 1 << 10;
         const BLOCKED = 1 << 11;
         const SETTLED = 1 << 12;
-        /// A traffic stamp is in its way.
+        /// The doorway ahead is reserved for those who come the other way.
         const STOPPED = 1 << 13;
         /// It may overlap others.
         const SQUEEZING = 1 << 14;
@@ -125,19 +125,19 @@ bitflags! {
         const OVERLAPS = 1 << 15;
         const HOLDING = 1 << 16;
         /// An impulse acts on it.
-        const KNOCKED = 1 << 17;
+        const HAS_IMPULSE = 1 << 17;
         /// It has an acceleration or a turn rate.
         const SLUGGISH = 1 << 18;
         /// It knows where it is bound for.
         const BOUND = 1 << 19;
         /// The game has been told that it makes no headway.
         const STUCK = 1 << 20;
-        /// Its aim gives a corner a wide berth.
+        /// Its aim is offset from a corner.
         const WIDE = 1 << 21;
         /// It is the game's body, walked ahead of its true place until the step ends.
         const AHEAD = 1 << 22;
-        /// It is known that no floor beside its own is a gate.
-        const CLEAR_OF_GATES = 1 << 23;
+        /// It is known that no floor beside its own is a doorway.
+        const CLEAR_OF_DOORWAYS = 1 << 23;
         /// It has a slot in a formation, and will do with no other place.
         const SLOTTED = 1 << 24;
         /// It is at its slot, and has yet to face the formation's way.
@@ -153,17 +153,17 @@ bitflags! {
 
         /// What stays when it starts over.
         const LASTING = Self::PAUSED.bits() | Self::DRIVEN.bits() | Self::DRIVEN_FAR.bits() | Self::ALERT.bits()
-            | Self::CUT_OFF.bits() | Self::SQUEEZING.bits() | Self::HOLDING.bits() | Self::KNOCKED.bits()
+            | Self::CUT_OFF.bits() | Self::SQUEEZING.bits() | Self::HOLDING.bits() | Self::HAS_IMPULSE.bits()
             | Self::SLUGGISH.bits() | Self::SLOTTED.bits() | Self::UNLOADED.bits() | Self::GROUPS_RADIUS.bits()
             | Self::GROUPS_SPEED.bits() | Self::AWAITS_GROUND.bits();
 
-        /// What each tick finds out anew.
+        /// What each substep finds out anew.
         const OUTCOME = Self::YIELDING.bits() | Self::HELD_UP.bits() | Self::BLOCKED.bits() | Self::SETTLED.bits()
             | Self::STOPPED.bits() | Self::OVERLAPS.bits();
     }
 }
 
-/// In beats.
+/// In timer ticks.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Timers {
     /// Until it takes aim again.
@@ -236,7 +236,7 @@ pub(crate) struct Agent {
     pub slot: u32,
     pub goal: Goal,
     /// During a ride, this and the next two say where that will end.
-    pub spot: Spot,
+    pub position: PlanePosition,
     pub node: Node,
     pub height: Height,
     pub velocity: Vec2,
@@ -246,7 +246,7 @@ pub(crate) struct Agent {
     pub aim: Vec2,
     pub rank: Rank,
     /// The rank that it presses on those in its way: its own, or that of one it is yielding to.
-    pub claim: Rank,
+    pub effective_rank: Rank,
     pub facing: [i16; 2],
     pub group: GroupSlot,
     /// Which of its group's targets it minds, or which corner of its own route is next.
@@ -254,7 +254,7 @@ pub(crate) struct Agent {
     pub flags: Flags,
     pub mode: Mode,
     pub timers: Timers,
-    pub bound_for: Whereabouts,
+    pub bound_for: CoarsePosition,
     /// The ways off its floor, kept for when an edit takes the floor away.
     pub exits: Dirs,
     pub team: u8,
@@ -282,7 +282,7 @@ impl Agent {
         let mut agent = Self {
             user_data: options.user_data,
             goal: Goal::of_group(group),
-            spot: Spot::at(point, links.class, half),
+            position: PlanePosition::at(point, links.class, half),
             radius: options.radius.unwrap_or_else(|| usual_radius(links)),
             speed: options.speed.unwrap_or(speed).0,
             facing: [0, FACING_UNIT as i16],
@@ -310,7 +310,7 @@ impl Agent {
 
     /// Moves the agent onto a floor by the shortest way.
     pub fn put_on(&mut self, links: &Links, node: Node, half: Half) {
-        self.spot = self.spot.moved_onto(links, node, half);
+        self.position = self.position.moved_onto(links, node, half);
         self.node = node;
         self.height = links.height(node);
         self.flags -= Flags::UNLOADED;
@@ -321,7 +321,7 @@ impl Agent {
     #[inline]
     pub fn look_round(&mut self, links: &Links) {
         self.exits = links.exits(self.node);
-        self.flags -= Flags::CLEAR_OF_GATES;
+        self.flags -= Flags::CLEAR_OF_DOORWAYS;
     }
 
     pub fn leave_grid(&mut self, awaits_ground: bool) {
@@ -330,7 +330,7 @@ impl Agent {
         self.exits = Dirs::ALL;
     }
 
-    /// Drops all that it was doing, so that it takes aim afresh in the next tick.
+    /// Drops all that it was doing, so that it takes aim afresh in the next substep.
     pub fn start_over(&mut self, mode: Mode) {
         self.flags &= Flags::LASTING;
         self.mode = mode;
@@ -338,7 +338,7 @@ impl Agent {
         self.velocity = Vec2::ZERO;
         self.timers = Timers::default();
         self.rank = Rank::NONE;
-        self.claim = Rank::NONE;
+        self.effective_rank = Rank::NONE;
     }
 
     #[inline]
@@ -371,7 +371,7 @@ impl Agent {
     }
 
     #[inline]
-    pub fn has_journey(&self) -> bool {
+    pub fn has_destination(&self) -> bool {
         !matches!(self.goal, Goal::Targets(_))
     }
 

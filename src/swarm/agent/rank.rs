@@ -1,13 +1,13 @@
 //! Who passes first.
 
-/// Less is stronger. The low bits count how often a claim has been passed on, so that it never turns back on its owner
+/// Less is stronger. The low bits count how often a rank has been inherited, so that it never turns back on its owner
 /// and dies out in a ring of agents that hand it to each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(pub u32);
 
 const HOPS: u32 = 63;
 
-/// A claim among groupmates only has to take apart the arch across a door.
+/// Among groupmates, inheritance only has to take apart the arch across a door.
 const HOPS_AMONG_GROUPMATES: u32 = 4;
 
 impl Default for Rank {

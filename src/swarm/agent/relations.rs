@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::{Agent, Flags, Half, Mode, Rank, Spot, Teams};
+use super::{Agent, Flags, Half, Mode, PlanePosition, Rank, Teams};
 use crate::space::{CELL_HEIGHT, Height};
 
 /// Among agents of one mass, one that is this many times as wide as another counts as the heavier.
@@ -16,12 +16,12 @@ const LAST_STRETCH: i32 = 48;
 
 /// Roughly where an agent is bound: in half cells and, upward, in cells. It wraps round, as only differences count.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Whereabouts(pub [i16; 3]);
+pub(crate) struct CoarsePosition(pub [i16; 3]);
 
-impl Whereabouts {
+impl CoarsePosition {
     #[inline]
-    pub fn of(spot: Spot, height: Height) -> Self {
-        Self([spot.middle.x as i16, height.div_euclid(CELL_HEIGHT) as i16, spot.middle.y as i16])
+    pub fn of(position: PlanePosition, height: Height) -> Self {
+        Self([position.middle.x as i16, height.div_euclid(CELL_HEIGHT) as i16, position.middle.y as i16])
     }
 
     #[inline]
@@ -40,8 +40,8 @@ impl Whereabouts {
 impl Agent {
     /// Notes where it is bound for. Having rested at another goal counts for nothing.
     #[inline]
-    pub fn set_out_for(&mut self, spot: Spot, height: Height) {
-        let goal = Whereabouts::of(spot, height);
+    pub fn set_out_for(&mut self, position: PlanePosition, height: Height) {
+        let goal = CoarsePosition::of(position, height);
         if goal != self.bound_for {
             self.timers.rested = 0;
             self.timers.skirting = 0;
@@ -51,15 +51,15 @@ impl Agent {
     }
 
     #[inline]
-    fn whereabouts(&self) -> Whereabouts {
-        Whereabouts::of(self.spot, self.height)
+    fn coarse_position(&self) -> CoarsePosition {
+        CoarsePosition::of(self.position, self.height)
     }
 
     /// Whether it is on the last stretch to its slot.
     #[inline]
     pub fn is_forming_up(&self) -> bool {
         self.flags.contains(Flags::SLOTTED | Flags::BOUND)
-            && self.whereabouts().distance_to(self.bound_for) <= LAST_STRETCH
+            && self.coarse_position().distance_to(self.bound_for) <= LAST_STRETCH
     }
 
     /// Whether the two goals are nearer to each other than the other agent is to its own, divided by `share`.
@@ -68,7 +68,7 @@ impl Agent {
         (self.flags & other.flags).contains(Flags::BOUND)
             && self.is(Flags::CUT_OFF) == other.is(Flags::CUT_OFF)
             && self.bound_for.distance_to(other.bound_for)
-                <= SAME_PLACE + other.whereabouts().distance_to(other.bound_for) / share
+                <= SAME_PLACE + other.coarse_position().distance_to(other.bound_for) / share
     }
 
     /// Whether the other is going the same way, so that following it helps. It need not be of the same group.
@@ -90,7 +90,7 @@ impl Agent {
         let stands_firm =
             other.is(Flags::HOLDING) || other.stands() && !other.is(Flags::PAUSED) && !teams.may_push(self, other);
         let distance =
-            || (self.bound_for.offset_to(other.whereabouts()).as_vec2() * half.0 + other.spot.inside).length();
+            || (self.bound_for.offset_to(other.coarse_position()).as_vec2() * half.0 + other.position.inside).length();
         stands_firm && self.is(Flags::BOUND) && distance() < other.radius + self.radius + half.cell()
     }
 
@@ -114,8 +114,8 @@ impl Agent {
 
     /// What it presses on others when it yields to nobody.
     #[inline]
-    pub fn own_claim(&self) -> Rank {
-        if self.is(Flags::FOREIGN) { self.claim } else { self.rank }
+    pub fn own_effective_rank(&self) -> Rank {
+        if self.is(Flags::FOREIGN) { self.effective_rank } else { self.rank }
     }
 
     /// In a squeeze, agents with different goals ignore each other. Only the one that squeezes ignores groupmates.

@@ -8,7 +8,7 @@ use wide::{i16x8, u32x8};
 
 use crate::Result;
 use crate::memory::TryGrow;
-use crate::swarm::agent::{Agent, Half, Spot, nearest_integer};
+use crate::swarm::agent::{Agent, Half, PlanePosition, nearest_integer};
 
 /// The range in the units of a place. Three of those are a margin for rounding.
 const RANGE: i16 = 64;
@@ -110,11 +110,11 @@ impl Bins {
     }
 
     #[inline]
-    fn place(&self, spot: Spot) -> [u32; 2] {
-        let units = spot
+    fn place(&self, position: PlanePosition) -> [u32; 2] {
+        let units = position
             .middle
             .wrapping_mul(self.units_a_half)
-            .wrapping_add(IVec2::from((spot.inside * self.units_a_length).to_array().map(nearest_integer)));
+            .wrapping_add(IVec2::from((position.inside * self.units_a_length).to_array().map(nearest_integer)));
         units.to_array().map(i32::cast_unsigned)
     }
 
@@ -129,7 +129,7 @@ impl Bins {
         self.units_a_length = self.units_a_half.as_vec2() / half.0;
         self.starts.fill(0);
         for (_, agent) in members.clone() {
-            let bin = self.bin(self.place(agent.spot));
+            let bin = self.bin(self.place(agent.position));
             self.starts[bin + 1] += 1;
         }
         let mut total = 0;
@@ -137,7 +137,7 @@ impl Bins {
             total += std::mem::replace(count_then_start, total);
         }
         for (index, agent) in members {
-            let place = self.place(agent.spot);
+            let place = self.place(agent.position);
             let bin = self.bin(place);
             let slot = self.starts[bin + 1] as usize;
             self.xs[slot] = place[0] as i16;
@@ -152,8 +152,8 @@ impl Bins {
     }
 
     #[inline]
-    pub fn bin_of(&self, spot: Spot) -> usize {
-        self.bin(self.place(spot))
+    pub fn bin_of(&self, position: PlanePosition) -> usize {
+        self.bin(self.place(position))
     }
 
     /// The agents' indexes, bin by bin.
@@ -174,11 +174,11 @@ impl Bins {
         Ok(())
     }
 
-    /// Gathers every agent within range of `spot` but the one with index `own`, and a few that are not in range.
+    /// Gathers every agent within range of `position` but the one with index `own`, and a few that are not in range.
     #[inline(always)]
-    pub fn gather_near(&self, spot: Spot, own: u32, found: &mut Found) {
+    pub fn gather_near(&self, position: PlanePosition, own: u32, found: &mut Found) {
         self.each_hit(
-            spot,
+            position,
             #[inline(always)]
             |start, hits| {
                 let indexes: [u32; LANES] = self.order[start..start + LANES].try_into().expect("the arrays are padded");
@@ -190,8 +190,8 @@ impl Bins {
 
     /// Visits eight places at a time, with the first one's slot and a bit for each that is within range.
     #[inline(always)]
-    fn each_hit(&self, spot: Spot, mut visit: impl FnMut(usize, u32)) {
-        let [x, z] = self.place(spot);
+    fn each_hit(&self, position: PlanePosition, mut visit: impl FnMut(usize, u32)) {
+        let [x, z] = self.place(position);
         let corner = [x, z].map(|units| units.wrapping_sub(RANGE as u32));
         let first = self.bin(corner);
         let second = (first + self.bins_a_row as usize) & self.bin_mask as usize;
@@ -218,37 +218,37 @@ impl Bins {
         }
     }
 
-    /// The corner of the squares within `distance` of a spot, and their counts. `None` if they are so many that
+    /// The corner of the squares within `distance` of a position, and their counts. `None` if they are so many that
     /// going through everything is as quick.
     #[inline]
-    fn squares_within(&self, spot: Spot, distance: f32) -> Option<([u32; 2], [u32; 2])> {
+    fn squares_within(&self, position: PlanePosition, distance: f32) -> Option<([u32; 2], [u32; 2])> {
         let reach = distance * self.units_a_length + 3.0;
         let across = 2.0 * reach / (1 << BIN_BITS) as f32 + 2.0;
         let is_few = across.element_product() <= self.bin_count() as f32 && across.max_element() < MOST_ACROSS;
         is_few.then(|| {
-            let place = self.place(spot);
+            let place = self.place(position);
             let first = [0, 1].map(|axis| place[axis].wrapping_sub(reach[axis] as u32) >> BIN_BITS << BIN_BITS);
             let span = |axis: usize| place[axis].wrapping_add(reach[axis] as u32).wrapping_sub(first[axis]);
             (first, [0, 1].map(|axis| (span(axis) >> BIN_BITS) + 1))
         })
     }
 
-    /// Visits every bin that has a place within `distance` of a spot, some of them twice.
+    /// Visits every bin that has a place within `distance` of a position, some of them twice.
     #[inline]
-    pub fn each_bin_within(&self, spot: Spot, distance: f32, mut visit: impl FnMut(usize)) {
-        match self.squares_within(spot, distance) {
+    pub fn each_bin_within(&self, position: PlanePosition, distance: f32, mut visit: impl FnMut(usize)) {
+        match self.squares_within(position, distance) {
             Some(squares) => each_square(squares, |square| visit(self.bin(square))),
             None => (0..self.bin_count()).for_each(visit),
         }
     }
 
-    /// Visits, once each, the index of every agent within `distance` of a spot, and of some that are not.
-    pub fn each_within(&self, spot: Spot, distance: f32, mut visit: impl FnMut(usize)) {
-        let Some(squares) = self.squares_within(spot, distance) else {
+    /// Visits, once each, the index of every agent within `distance` of a position, and of some that are not.
+    pub fn each_within(&self, position: PlanePosition, distance: f32, mut visit: impl FnMut(usize)) {
+        let Some(squares) = self.squares_within(position, distance) else {
             self.order().iter().for_each(|&index| visit(index as usize));
             return;
         };
-        let center = self.place(spot).map(|units| units as i16);
+        let center = self.place(position).map(|units| units as i16);
         let reach = distance * self.units_a_length.max_element() + 3.0;
         each_square(squares, |square| {
             let bin = self.bin(square);

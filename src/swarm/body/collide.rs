@@ -47,7 +47,7 @@ pub(crate) struct Limits {
     count: usize,
     /// Away from everything that the agent overlaps.
     pub escape: Vec2,
-    /// The longest move of this tick. Obstacles beyond it do not count.
+    /// The longest move of this substep. Obstacles beyond it do not count.
     pub reach: f32,
 }
 

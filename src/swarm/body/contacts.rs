@@ -1,4 +1,4 @@
-//! The agents that one could touch in this tick, and the room that they leave it.
+//! The agents that one could touch in this substep, and the room that they leave it.
 
 use glam::Vec2;
 
@@ -16,7 +16,7 @@ pub(crate) const SLIGHT: f32 = 0.01;
 const PRESSURE: f32 = 0.8;
 
 /// The share of its radius that an agent keeps clear of one that goes the same way before it.
-const ELBOW_ROOM: f32 = 0.4;
+const PERSONAL_SPACE: f32 = 0.4;
 
 /// Enough for the widest giant among dwarfs. Only a heap has more contacts, and the rest are obstacles and nothing else.
 pub(crate) const MOST_CONTACTS: usize = 96;
@@ -26,9 +26,9 @@ const PILE: usize = 24;
 
 /// The widest gap at which an agent that can move by `reach` minds another.
 #[inline]
-pub(crate) fn horizon(radius: f32, reach: f32) -> f32 {
-    let elbow_room = ELBOW_ROOM * radius;
-    reach + if reach > elbow_room { reach } else { elbow_room }
+pub(crate) fn contact_range(radius: f32, reach: f32) -> f32 {
+    let personal_space = PERSONAL_SPACE * radius;
+    reach + if reach > personal_space { reach } else { personal_space }
 }
 
 /// Where agents meet.
@@ -43,7 +43,7 @@ impl Space<'_> {
     /// The direction from one agent to another and the gap between them, unless they are on different storeys.
     #[inline(always)]
     pub fn gap(&self, agent: &Agent, other: &Agent) -> Option<(Vec2, f32)> {
-        let offset = agent.spot.to(other.spot, self.half);
+        let offset = agent.position.to(other.position, self.half);
         let touching = agent.radius + other.radius;
         let distance = offset.length();
         let toward = if distance > 1e-6 * touching { offset * (1.0 / distance) } else { scatter(agent.slot) };
@@ -85,7 +85,7 @@ pub(crate) struct Overlap {
     pub is_buried: bool,
 }
 
-/// The agent whose elbow room another is deepest in.
+/// The agent whose personal space another is deepest in.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Intrusion {
     pub toward: Vec2,
@@ -109,47 +109,47 @@ impl<'a> Contacts<'a> {
         self.count == 0
     }
 
-    /// With no `tier`, the others may have moved since they were sorted.
+    /// With no `layer`, the others may have moved since they were sorted.
     #[inline(always)]
     pub fn find(
         &mut self,
         space: &Space,
         agents: &'a [Agent],
-        (index, tier): (usize, Option<u8>),
+        (index, layer): (usize, Option<u8>),
         reach: f32,
         found: &mut Found,
     ) {
         let agent = &agents[index];
-        let horizon = horizon(agent.radius, reach);
-        let candidates = tier.and_then(
+        let contact_range = contact_range(agent.radius, reach);
+        let candidates = layer.and_then(
             #[inline(always)]
-            |tier| {
-                space.neighbours.gather_near(agent, index as u32, tier, horizon, found);
+            |layer| {
+                space.neighbours.gather_near(agent, index as u32, layer, contact_range, found);
                 found.list()
             },
         );
         self.count = 0;
         self.flags = Flags::empty();
-        self.has_strangers = agent.has_journey();
+        self.has_strangers = agent.has_destination();
         self.least_gap = f32::MAX;
         self.unlisted_gap = f32::MAX;
-        let Some(candidates) = candidates else { return self.find_one_by_one(space, agents, index, horizon) };
+        let Some(candidates) = candidates else { return self.find_one_by_one(space, agents, index, contact_range) };
         for &other in candidates {
-            self.consider(space, agent, &agents[other as usize], horizon);
+            self.consider(space, agent, &agents[other as usize], contact_range);
         }
     }
 
     #[cold]
-    fn find_one_by_one(&mut self, space: &Space, agents: &'a [Agent], index: usize, horizon: f32) {
-        space.neighbours.each_near_since(&agents[index], horizon, &mut |other| {
+    fn find_one_by_one(&mut self, space: &Space, agents: &'a [Agent], index: usize, contact_range: f32) {
+        space.neighbours.each_near_since(&agents[index], contact_range, &mut |other| {
             if other != index {
-                self.consider(space, &agents[index], &agents[other], horizon);
+                self.consider(space, &agents[index], &agents[other], contact_range);
             }
         });
     }
 
     #[inline(always)]
-    fn consider(&mut self, space: &Space, agent: &Agent, other: &'a Agent, horizon: f32) {
+    fn consider(&mut self, space: &Space, agent: &Agent, other: &'a Agent, contact_range: f32) {
         let (toward, gap) = space.gap(agent, other).unwrap_or((Vec2::ZERO, f32::MAX));
         let Some(place) = self.list.get_mut(self.count) else {
             self.unlisted_gap = self.unlisted_gap.min(gap);
@@ -157,9 +157,9 @@ impl<'a> Contacts<'a> {
         };
         // It is written either way and only then counted, which spares a branch that is hard to predict.
         *place = Contact { other, toward, gap };
-        self.count += usize::from(gap < horizon);
+        self.count += usize::from(gap < contact_range);
         self.flags |= other.flags;
-        self.has_strangers |= (other.group != agent.group) | other.has_journey();
+        self.has_strangers |= (other.group != agent.group) | other.has_destination();
         self.least_gap = if gap < self.least_gap { gap } else { self.least_gap };
     }
 
@@ -177,10 +177,10 @@ impl<'a> Contacts<'a> {
             overlap = self.untangle(agent, teams, limits);
         }
         let give = PRESSURE * overlap.heaped;
-        let elbow_room = if is_courteous & !overlap.exists { ELBOW_ROOM * agent.radius } else { 0.0 };
+        let personal_space = if is_courteous & !overlap.exists { PERSONAL_SPACE * agent.radius } else { 0.0 };
         let mut intrusion = Intrusion::default();
         for &Contact { other, toward, gap } in self.list() {
-            let margin = if elbow_room > 0.0 && lets_go_first(agent, other) { elbow_room } else { 0.0 };
+            let margin = if personal_space > 0.0 && lets_go_first(agent, other) { personal_space } else { 0.0 };
             if margin > 0.0 && margin - gap > intrusion.depth * margin {
                 intrusion = Intrusion { toward, depth: (margin - gap) / margin };
             }

@@ -7,7 +7,7 @@ use crate::Grid;
 use crate::level::Node;
 use crate::links::Links;
 use crate::space::{Column, Dirs, Rect, cells_of, height_of};
-use crate::swarm::agent::{Agent, Flags, Half, Mode, Spot};
+use crate::swarm::agent::{Agent, Flags, Half, Mode, PlanePosition};
 
 /// A body that the game drives is blocked when it makes less than this share of the move that it wanted.
 const DRIVEN_FAR: f32 = 0.25;
@@ -25,7 +25,7 @@ pub(crate) fn regain(agent: &mut Agent, grid: &Grid, links: &Links, half: Half) 
 }
 
 pub(crate) fn find(agent: &mut Agent, grid: &Grid, links: &Links, half: Half) {
-    let flat = agent.spot.anchor(links.class, half);
+    let flat = agent.position.anchor(links.class, half);
     let anchor = DVec3::new(flat.x, cells_of(agent.height), flat.y);
     let in_place =
         grid.nodes_in(links, Column::under(anchor)).find(|&node| (links.point(node).y - anchor.y).abs() < 0.5);
@@ -44,23 +44,23 @@ pub(crate) fn find(agent: &mut Agent, grid: &Grid, links: &Links, half: Half) {
 /// Whether any of the ground that its body needs has yet to be loaded.
 fn awaits_ground(agent: &Agent, grid: &Grid, links: &Links) -> bool {
     let margin = links.class.size / 2 + i32::from(links.body.is_some());
-    Rect::of(agent.spot.column()).grown(margin).columns().any(|column| grid.awaits_ground(column))
+    Rect::of(agent.position.column()).grown(margin).columns().any(|column| grid.awaits_ground(column))
 }
 
 /// Puts an agent where the game says that it is.
 pub(crate) fn put(agent: &mut Agent, position: Vec3, grid: &Grid, links: &Links, last_step: f32) {
     let half = Half::of(links.rules.cell_size);
     let Ok(point) = grid.anchor("position", position, links.class) else { return };
-    let before = agent.spot;
+    let before = agent.position;
     let old_floor = agent.node;
-    agent.spot = Spot::at(point, links.class, half);
+    agent.position = PlanePosition::at(point, links.class, half);
     let Some(node) = floor_for(agent, point, grid, links) else {
         agent.height = height_of(point.y);
         agent.leave_grid(awaits_ground(agent, grid, links));
         return;
     };
     agent.put_on(links, node, half);
-    let moved = before.to(agent.spot, half);
+    let moved = before.to(agent.position, half);
     let is_teleported = moved.length() > TELEPORT * half.cell() + agent.velocity.length() * last_step;
     if agent.mode == Mode::OffGrid || !agent.is(Flags::DRIVEN) || is_teleported {
         agent.start_over(Mode::Idle);

@@ -15,8 +15,8 @@ const FADE: f32 = 0.25;
 const SLOWEST: f32 = 0.05;
 
 #[derive(Default)]
-pub(crate) struct Knocks {
-    /// Each slot's velocity, in order of slot. Those agents are flagged [`Flags::KNOCKED`].
+pub(crate) struct Impulses {
+    /// Each slot's velocity, in order of slot. Those agents are flagged [`Flags::HAS_IMPULSE`].
     pub list: Vec<(u32, Vec2)>,
     added: Vec<(u32, Vec2)>,
     /// A shove that there is no room for is not felt.
@@ -28,21 +28,21 @@ pub(crate) fn mean_share(seconds: f32) -> f32 {
     -libm::expm1f(-seconds / FADE) * FADE / seconds
 }
 
-impl Knocks {
+impl Impulses {
     pub fn of(&self, slot: u32) -> Vec2 {
-        self.list.binary_search_by_key(&slot, |knock| knock.0).map_or(Vec2::ZERO, |place| self.list[place].1)
+        self.list.binary_search_by_key(&slot, |impulse| impulse.0).map_or(Vec2::ZERO, |place| self.list[place].1)
     }
 
     pub fn cancel(&mut self, slot: u32) {
-        if let Ok(place) = self.list.binary_search_by_key(&slot, |knock| knock.0) {
+        if let Ok(place) = self.list.binary_search_by_key(&slot, |impulse| impulse.0) {
             self.list.remove(place);
         }
     }
 
     /// They act once they have been [tidied](Self::tidy).
-    pub fn add(&mut self, mut knocks: impl ExactSizeIterator<Item = Result<(u32, Vec2)>>) -> Result<()> {
-        self.list.make_room(knocks.len())?;
-        knocks.try_for_each(|knock| knock.map(|knock| self.list.push(knock)))
+    pub fn add(&mut self, mut impulses: impl ExactSizeIterator<Item = Result<(u32, Vec2)>>) -> Result<()> {
+        self.list.make_room(impulses.len())?;
+        impulses.try_for_each(|impulse| impulse.map(|impulse| self.list.push(impulse)))
     }
 
     /// Lets `seconds` pass. An agent that runs into another shares its momentum along the line between them.
@@ -64,10 +64,11 @@ impl Knocks {
     fn share_momentum(&mut self, place: usize, seconds: f32, crowd: &Crowd, space: &Space) {
         let (slot, mut velocity) = self.list[place];
         let agent = &crowd.agents[crowd.index_in(slot)];
-        let horizon = (velocity.length() * seconds).min(space.half.cell() / 4.0);
-        space.neighbours.each_near_since(agent, horizon, &mut |index| {
+        let contact_range = (velocity.length() * seconds).min(space.half.cell() / 4.0);
+        space.neighbours.each_near_since(agent, contact_range, &mut |index| {
             let other = &crowd.agents[index];
-            let Some((toward, _)) = space.gap(agent, other).filter(|&(_, gap)| gap < horizon && other.slot != slot)
+            let Some((toward, _)) =
+                space.gap(agent, other).filter(|&(_, gap)| gap < contact_range && other.slot != slot)
             else {
                 return;
             };
@@ -94,7 +95,7 @@ impl Knocks {
             let agent = &mut crowd.agents[index];
             *velocity = velocity.clamp_length_max(MAX_LENGTH);
             let is_felt = velocity.length() > slowest && agent.is_afoot() && !agent.is_fixed();
-            agent.flags.set(Flags::KNOCKED, is_felt);
+            agent.flags.set(Flags::HAS_IMPULSE, is_felt);
             is_felt
         });
     }

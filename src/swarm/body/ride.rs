@@ -8,7 +8,7 @@ use crate::links::{Flight, Links};
 use crate::memory::{TryGrow, TryRoom};
 use crate::snapshot::{Replica, copy_map};
 use crate::space::cells_of;
-use crate::swarm::agent::{Agent, Crowd, Flags, Half, Mode, Spot};
+use crate::swarm::agent::{Agent, Crowd, Flags, Half, Mode, PlanePosition};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
 use crate::{Events, FeatureId, Gait, Grid, Result, Speed};
 
@@ -89,15 +89,15 @@ impl Rides {
         }
         let pace = links.rules.pace(Speed(agent.speed));
         let half = Half::of(links.rules.cell_size);
-        let from = agent.spot;
+        let from = agent.position;
         let height = agent.height;
         let flight = link.leap.map(|leap| leap.flight);
         let seconds = flight.map_or_else(|| pace.time(link.timed_cost(pace)).0, |flight| flight.seconds.into());
-        agent.spot = Spot::on(links, to);
+        agent.position = PlanePosition::on(links, to);
         agent.put_on(links, to, half);
         agent.start_over(Mode::Riding);
-        agent.waypoint = agent.waypoint.saturating_add(agent.has_journey().into());
-        let back = agent.spot.to(from, half);
+        agent.waypoint = agent.waypoint.saturating_add(agent.has_destination().into());
+        let back = agent.position.to(from, half);
         let back = Vec3::new(back.x, cells_of(height - agent.height) as f32, back.y);
         self.put(Ride {
             slot: agent.slot,

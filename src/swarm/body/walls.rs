@@ -26,7 +26,7 @@ pub(crate) fn add_limits(agent: &Agent, links: &Links, half: Half, limits: &mut 
     let radius = agent.radius - kept_clear;
     let radius = radius.clamp(0.01 * half.cell(), SNUGGEST * half.cell());
     let exits = links.exits(agent.node);
-    let inside = agent.spot.inside;
+    let inside = agent.position.inside;
     let range = radius + limits.reach;
     let is_near = |room: Vec2| room.cmplt(Vec2::splat(range)).into();
     let near = Dirs::of_sides(is_near(half.0 - inside), is_near(half.0 + inside));
@@ -46,10 +46,10 @@ pub(crate) fn add_limits(agent: &Agent, links: &Links, half: Half, limits: &mut 
 /// Moves an agent by a short offset, onto the next floor if it crosses a side. Gives `false` if there is none.
 #[inline(always)]
 pub(crate) fn carry(agent: &mut Agent, links: &Links, half: Half, offset: Vec2) -> bool {
-    let inside = agent.spot.inside + offset;
+    let inside = agent.position.inside + offset;
     let crossed = IVec2::from(inside.cmpge(half.0)) - IVec2::from(inside.cmplt(-half.0));
     if crossed == IVec2::ZERO {
-        agent.spot.inside = inside;
+        agent.position.inside = inside;
         return true;
     }
     let next = Dir::from_offset(crossed.x, crossed.y).and_then(|dir| {
@@ -60,8 +60,8 @@ pub(crate) fn carry(agent: &mut Agent, links: &Links, half: Half, offset: Vec2) 
         }
     });
     let Some(next) = next else { return false };
-    agent.spot.middle += 2 * crossed;
-    agent.spot.inside = inside - 2.0 * half.0 * crossed.as_vec2();
+    agent.position.middle += 2 * crossed;
+    agent.position.inside = inside - 2.0 * half.0 * crossed.as_vec2();
     agent.node = next;
     agent.height = links.height(next);
     agent.look_round(links);

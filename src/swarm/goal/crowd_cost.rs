@@ -10,7 +10,7 @@ use crate::level::Class;
 use crate::limits::MAX_MOVER_SIZE;
 use crate::search::{Pages, Surcharges};
 use crate::space::{Column, Height, Rect};
-use crate::swarm::agent::{Agent, Flags, Half, Mode, Spot, Teams};
+use crate::swarm::agent::{Agent, Flags, Half, Mode, PlanePosition, Teams};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::options::{SwarmOptions, Techniques};
 use crate::{Grid, Result};
@@ -84,7 +84,7 @@ impl Scene<'_> {
             return Ok(());
         }
         for agent in self.agents.iter().filter(|agent| agent.is_afoot()) {
-            let weight = if agent.mode == Mode::Idle || agent.mode == Mode::Arrived && agent.has_journey() {
+            let weight = if agent.mode == Mode::Idle || agent.mode == Mode::Arrived && agent.has_destination() {
                 blocked_weight.saturating_mul(STANDING)
             } else if agent.is(Flags::BLOCKED | Flags::STOPPED) || agent.is_at_rest() {
                 blocked_weight
@@ -110,25 +110,32 @@ impl Scene<'_> {
                 && (agent.is_fixed()
                     || matches!(agent.mode, Mode::Idle | Mode::Arrived | Mode::AtEnd | Mode::Stranded) && is_firm())
         };
-        let bodies = self.agents.iter().filter(is_obstacle).map(|agent| (agent.spot, agent.height, agent.radius));
-        let discs = self.discs.iter().map(|disc| (disc.spot, disc.height, disc.radius));
-        for (spot, height, radius) in bodies.chain(discs) {
-            self.mark(costs, class, spot, height, radius)?;
+        let bodies = self.agents.iter().filter(is_obstacle).map(|agent| (agent.position, agent.height, agent.radius));
+        let discs = self.discs.iter().map(|disc| (disc.position, disc.height, disc.radius));
+        for (position, height, radius) in bodies.chain(discs) {
+            self.mark(costs, class, position, height, radius)?;
         }
         Ok(())
     }
 
     /// Marks the floors on whose middles the widest body of a class would touch a disc.
-    fn mark(&self, costs: &mut Pages<u8>, class: Class, spot: Spot, height: Height, radius: f32) -> Result<()> {
+    fn mark(
+        &self,
+        costs: &mut Pages<u8>,
+        class: Class,
+        position: PlanePosition,
+        height: Height,
+        radius: f32,
+    ) -> Result<()> {
         let Some([min, max]) = self.grid.bounds() else { return Ok(()) };
         let half = Half::of(self.grid.rules().cell_size);
         let ground = self.grid.plain_nav_graph();
         let touching = radius + class.size as f32 * half.cell() / 2.0;
-        let middle = spot.in_cells(half);
+        let middle = position.in_cells(half);
         let around = Rect::of(Column::under(DVec3::new(middle.x, 0.0, middle.y)))
             .grown((touching / half.cell()).min(MOST_MARKED) as i32 + 1);
         for column in around.clipped(Rect { min: min.column(), max: max.column() }).columns() {
-            if spot.to(Spot::over(column, class), half).length() >= touching {
+            if position.to(PlanePosition::over(column, class), half).length() >= touching {
                 continue;
             }
             for node in self.grid.nodes_in(&ground.links, column) {

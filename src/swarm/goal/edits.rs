@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::journey::{Corner, Journey, Lane};
+use super::agent_path::{AgentPath, Corner, Priority};
 use crate::Grid;
 use crate::grid::{Lease, Listener, Touch};
 use crate::links::Links;
@@ -49,15 +49,15 @@ impl Edits {
     /// Whether one of them was within so many cells of an agent.
     #[inline]
     pub fn are_near(&self, agent: &Agent, cells: i32) -> bool {
-        let column = Column { x: agent.spot.middle.x >> 1, z: agent.spot.middle.y >> 1 };
+        let column = Column { x: agent.position.middle.x >> 1, z: agent.position.middle.y >> 1 };
         self.rects().any(|rect| rect.grown(cells).contains(column))
     }
 
     /// How soon a route should be planned again after the edits last heard of, if at all.
-    pub fn bearing_on(&self, journey: &Journey, agent: &Agent, links: &Links) -> Option<Lane> {
-        let corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
-        let (start, end) = (agent.spot.column(), Column::under(journey.point));
-        let bounds = journey.bounds.union(Rect::of(start));
+    pub fn bearing_on(&self, path: &AgentPath, agent: &Agent, links: &Links) -> Option<Priority> {
+        let corners = path.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
+        let (start, end) = (agent.position.column(), Column::under(path.point));
+        let bounds = path.bounds.union(Rect::of(start));
         let columns = || std::iter::once(start).chain(corners.iter().map(|corner| links.column(corner.node)));
         let is_on_the_route = |rect: Rect| {
             let mut stretches = columns().zip(columns().skip(1));
@@ -65,7 +65,7 @@ impl Edits {
         };
         let mut near = self.touches.iter().map(|touch| touch.rect.grown(links.class.size + 1));
         if near.any(|rect| rect.contains(end) || is_on_the_route(rect)) {
-            return Some(Lane::Mending);
+            return Some(Priority::Mending);
         }
         // The way in and the way out may be the two ends of a helper edge.
         let length = |from: Column, to: Column| links.rules.line_length(to.x - from.x, to.z - from.z, 0);
@@ -74,7 +74,7 @@ impl Edits {
         let by_an_opening = nearest(start)? + nearest(end)?;
         let left = |next: &Corner| length(start, links.column(next.node)) + next.cost_left as f64;
         let may_be_quicker = corners.first().is_none_or(|next| by_an_opening < left(next));
-        (may_be_quicker || journey.has_a_stand_in()).then_some(Lane::Review)
+        (may_be_quicker || path.has_a_stand_in()).then_some(Priority::Review)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::snapshot::Replica;
 use crate::space::Column;
-use crate::swarm::agent::{Agent, Flags, Half, Spot, usual_radius};
+use crate::swarm::agent::{Agent, Flags, Half, PlanePosition, usual_radius};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::ids::{GroupId, GroupSlot};
 use crate::{Grid, Mover, Result, Speed, check};
@@ -83,8 +83,8 @@ pub(crate) struct Group {
     /// The targets as given, in grid space.
     pub target_points: Vec<DVec3>,
     pub targets: Vec<Target>,
-    /// Whether its agents should all take aim again in the next tick.
-    pub is_stirred: bool,
+    /// Whether its agents should all take aim again in the next substep.
+    pub must_aim_again: bool,
 }
 
 impl Group {
@@ -93,12 +93,12 @@ impl Group {
         let options = options.checked()?;
         grid.keep_ready(class)?;
         let width = 2.0 * usual_radius(&grid.nav_graph(class)?.links);
-        Ok(Self { options, class, width, target_points: Vec::new(), targets: Vec::new(), is_stirred: false })
+        Ok(Self { options, class, width, target_points: Vec::new(), targets: Vec::new(), must_aim_again: false })
     }
 
     pub fn set_options(&mut self, options: GroupOptions) -> Result<()> {
         ensure!(options.mover == self.options.mover, "a group's mover is fixed; move its agents to another group");
-        self.is_stirred |= options.checked()? != self.options;
+        self.must_aim_again |= options.checked()? != self.options;
         self.options = options;
         Ok(())
     }
@@ -117,7 +117,7 @@ impl Group {
         let points = || targets.iter().enumerate().flat_map(point);
         let has_leapt = points().zip(&self.target_points).any(|(new, &old)| new.distance_squared(old) > LEAP * LEAP);
         let are_others = has_leapt || targets.len() != self.target_points.len();
-        self.is_stirred |= are_others;
+        self.must_aim_again |= are_others;
         self.target_points.clear();
         self.target_points.extend(points());
         Ok(are_others)
@@ -144,13 +144,13 @@ impl Group {
     pub fn interrupts(&self, agent: &Agent, links: &Links, half: Half) -> bool {
         let stop_distance = agent.stop_distance.get().unwrap_or(self.options.stop_distance);
         let acquisition = stop_distance + ACQUISITION_RANGE * self.width;
-        let usual = if agent.has_journey() { acquisition } else { PURSUIT * acquisition };
+        let usual = if agent.has_destination() { acquisition } else { PURSUIT * acquisition };
         self.minded_within(Some(self.options.aggro_range.unwrap_or(usual)), agent, links, half).is_some()
     }
 
     #[inline]
     fn minded_within(&self, range: Option<f32>, agent: &Agent, links: &Links, half: Half) -> Option<usize> {
-        self.nearest_target(agent.spot, half).filter(|&index| {
+        self.nearest_target(agent.position, half).filter(|&index| {
             let target = &self.targets[index];
             let is_seen = || !target.is_stand_in && target.is_seen_by(agent, links, half);
             range.is_none_or(|range| self.true_place_of(target, half).distance_from(agent, links, half) <= range)
@@ -162,7 +162,7 @@ impl Group {
     #[inline]
     fn true_place_of(&self, target: &Target, half: Half) -> Target {
         match self.target_points.get(usize::from(target.index)).filter(|_| target.is_stand_in) {
-            Some(&point) => Target { spot: Spot::at(point, self.class, half), ..*target },
+            Some(&point) => Target { position: PlanePosition::at(point, self.class, half), ..*target },
             None => *target,
         }
     }
@@ -195,8 +195,8 @@ impl Group {
 
     /// The index of the target that is nearest in a straight line.
     #[inline]
-    pub fn nearest_target(&self, spot: Spot, half: Half) -> Option<usize> {
-        let distance = |&index: &usize| spot.to(self.targets[index].spot, half).length_squared().to_bits();
+    pub fn nearest_target(&self, position: PlanePosition, half: Half) -> Option<usize> {
+        let distance = |&index: &usize| position.to(self.targets[index].position, half).length_squared().to_bits();
         (0..self.targets.len()).min_by_key(distance)
     }
 }

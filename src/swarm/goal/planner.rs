@@ -1,13 +1,13 @@
-//! Plans a journey's route, and plans it again without costing the agent any headway.
+//! Plans a path's route, and plans it again without costing the agent any headway.
 //!
 //! Two routes are often as quick as each other, and which one a search finds changes from floor to floor. So the old route
 //! is mended and kept, unless the new one is clearly quicker.
 
 use glam::DVec3;
 
+use super::agent_path::{AgentPath, Corner};
 use super::bypass::Bypass;
 use super::crowd_cost::IMPASSABLE;
-use super::journey::{Corner, Journey};
 use super::target::Target;
 use crate::grid::if_any;
 use crate::level::{CELL_COST, Cost, MAX_COST, Node, Pace, round_cost};
@@ -15,13 +15,13 @@ use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::search::{Surcharges, rolling_line, rolling_line_over, sees};
 use crate::snapshot::Replica;
-use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, Spot};
+use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, PlanePosition};
 use crate::{Ends, Grid, Mover, Result, Route, RouteQuery, RouteStyle};
 
 /// A new route must be quicker than the old by this much.
 const CLEARLY: Cost = CELL_COST;
 
-/// Beats between two searches of one agent for a way round.
+/// Timer ticks between two searches of one agent for a way round.
 const BYPASS_REST: u64 = 16;
 
 /// Where and when an agent's route is planned.
@@ -31,7 +31,7 @@ pub(crate) struct Setting<'a> {
     pub mover: &'a Mover,
     /// What stands in the way for good.
     pub obstacles: Surcharges<'a>,
-    pub beat: u64,
+    pub timer_tick: u64,
 }
 
 #[derive(Default)]
@@ -41,37 +41,37 @@ pub(crate) struct Planner {
 }
 
 impl Planner {
-    pub fn plan(&mut self, journey: &mut Journey, agent: &mut Agent, setting: &Setting) -> Result<()> {
-        let old_aim = journey.corners.get(usize::from(agent.waypoint)).map(|corner| corner.node);
-        journey.corners.drain(..journey.corners.len().min(agent.waypoint.into()));
+    pub fn plan(&mut self, path: &mut AgentPath, agent: &mut Agent, setting: &Setting) -> Result<()> {
+        let old_aim = path.corners.get(usize::from(agent.waypoint)).map(|corner| corner.node);
+        path.corners.drain(..path.corners.len().min(agent.waypoint.into()));
         agent.waypoint = 0;
-        journey.target = Target::under(journey.point, setting.grid, setting.links);
-        journey.is_planned = agent.mode != Mode::OffGrid;
-        journey.post.iter_mut().for_each(|post| post.party = None);
-        match journey.target.filter(|_| journey.is_planned) {
+        path.target = Target::under(path.point, setting.grid, setting.links);
+        path.is_planned = agent.mode != Mode::OffGrid;
+        path.formation_slot.iter_mut().for_each(|formation_slot| formation_slot.squad = None);
+        match path.target.filter(|_| path.is_planned) {
             Some(target) => {
-                self.set_out(journey, agent, target, setting)?;
-                if journey.corners.is_empty()
-                    && let Some(stand_in) = setting.frontier(agent.node, journey.point)?
+                self.set_out(path, agent, target, setting)?;
+                if path.corners.is_empty()
+                    && let Some(stand_in) = setting.frontier(agent.node, path.point)?
                 {
-                    self.set_out(journey, agent, stand_in, setting)?;
+                    self.set_out(path, agent, stand_in, setting)?;
                 }
-                self.go_round(journey, agent, setting)?;
+                self.go_round(path, agent, setting)?;
             }
-            None => journey.corners.clear(),
+            None => path.corners.clear(),
         }
-        journey.measure_bounds(setting.links);
-        let is_on_course = agent.mode == Mode::Going && journey.corners.first().map(|corner| corner.node) == old_aim;
+        path.measure_bounds(setting.links);
+        let is_on_course = agent.mode == Mode::Going && path.corners.first().map(|corner| corner.node) == old_aim;
         if !is_on_course && !agent.is(Flags::FOREIGN) {
             agent.timers.aim = 0;
         }
         Ok(())
     }
 
-    fn set_out(&mut self, journey: &mut Journey, agent: &mut Agent, target: Target, setting: &Setting) -> Result<()> {
-        journey.target = Some(target);
+    fn set_out(&mut self, path: &mut AgentPath, agent: &mut Agent, target: Target, setting: &Setting) -> Result<()> {
+        path.target = Some(target);
         agent.goal = Goal::on_floor(target.node);
-        self.choose_route(&mut journey.corners, agent, target.node, setting)
+        self.choose_route(&mut path.corners, agent, target.node, setting)
     }
 
     fn choose_route(&mut self, corners: &mut Vec<Corner>, agent: &Agent, end: Node, setting: &Setting) -> Result<()> {
@@ -91,15 +91,15 @@ impl Planner {
     }
 
     /// Puts a way round in place of the next stretch, if something stands on that.
-    fn go_round(&mut self, journey: &mut Journey, agent: &Agent, setting: &Setting) -> Result<()> {
-        let Setting { links, obstacles, beat, .. } = *setting;
-        let corners = &mut journey.corners;
-        if beat < journey.rests_until
+    fn go_round(&mut self, path: &mut AgentPath, agent: &Agent, setting: &Setting) -> Result<()> {
+        let Setting { links, obstacles, timer_tick, .. } = *setting;
+        let corners = &mut path.corners;
+        if timer_tick < path.rests_until
             || corners.first().is_none_or(|next| !is_obstructed(links, obstacles, agent.node, next.node))
         {
             return Ok(());
         }
-        journey.rests_until = beat + BYPASS_REST;
+        path.rests_until = timer_tick + BYPASS_REST;
         let walked = 1 + corners[1..].iter().take_while(|corner| corner.helper_edge.is_none()).count();
         let rejoins = (0..walked).find(|&place| obstacles.of(corners[place].node) == 0).unwrap_or(walked - 1);
         let Some(way) = self.bypass.find(links, obstacles, agent.node, corners[rejoins].node)? else { return Ok(()) };
@@ -221,7 +221,8 @@ impl Setting<'_> {
         let links = self.links;
         self.line(agent.node, to).or_else(|| {
             let half = Half::of(links.rules.cell_size);
-            let [start, end] = [agent.spot, Spot::on(links, to)].map(|spot| spot.anchor(links.class, half));
+            let [start, end] =
+                [agent.position, PlanePosition::on(links, to)].map(|position| position.anchor(links.class, half));
             let [here, there] = [agent.node, to].map(|node| links.column(node));
             let length = links.rules.line_length(there.x - here.x, there.z - here.z, 0);
             let is_in_sight = links.way(to).stands() && sees(links, (agent.node, start), (to, end));

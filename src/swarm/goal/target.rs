@@ -7,7 +7,7 @@ use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 use crate::links::Links;
 use crate::search::sees;
 use crate::space::{Column, Height, cells_of, height_of};
-use crate::swarm::agent::{Agent, Half, Spot};
+use crate::swarm::agent::{Agent, Half, PlanePosition};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::{Grid, Result, check};
 
@@ -16,7 +16,7 @@ use crate::{Grid, Result, check};
 pub(crate) struct Target {
     pub node: Node,
     pub height: Height,
-    pub spot: Spot,
+    pub position: PlanePosition,
     /// Its place in the list that the game gave.
     pub index: u16,
     /// Whether it had no floor under it, so that this is only the nearest.
@@ -29,14 +29,22 @@ pub(crate) struct Target {
 
 impl Target {
     /// Where an agent stands.
-    pub fn of(&Agent { node, height, spot, .. }: &Agent) -> Self {
-        Self { node, height, spot, index: 0, is_displaced: false, is_stand_in: false, keep_off: 0.0 }
+    pub fn of(&Agent { node, height, position, .. }: &Agent) -> Self {
+        Self { node, height, position, index: 0, is_displaced: false, is_stand_in: false, keep_off: 0.0 }
     }
 
     /// On a floor that has to do for the one that was meant.
     fn displaced(links: &Links, node: Node) -> Self {
-        let spot = Spot::on(links, node);
-        Self { node, height: links.height(node), spot, index: 0, is_displaced: true, is_stand_in: false, keep_off: 0.0 }
+        let position = PlanePosition::on(links, node);
+        Self {
+            node,
+            height: links.height(node),
+            position,
+            index: 0,
+            is_displaced: true,
+            is_stand_in: false,
+            keep_off: 0.0,
+        }
     }
 
     /// On the floor where agents wait for more ground.
@@ -58,8 +66,8 @@ impl Target {
         let Some(node) = floors.max_by_key(|&node| links.height(node)) else {
             return grid.nearest_node(links, point, f64::INFINITY).map(|node| Self::displaced(links, node));
         };
-        let spot = Spot::at(point, links.class, Half::of(links.rules.cell_size));
-        Some(Self { spot, is_displaced: false, ..Self::displaced(links, node) })
+        let position = PlanePosition::at(point, links.class, Half::of(links.rules.cell_size));
+        Some(Self { position, is_displaced: false, ..Self::displaced(links, node) })
     }
 
     /// As [`under`](Self::under), for the middle of a body.
@@ -68,18 +76,18 @@ impl Target {
     }
 
     pub fn among(self, discs: &[PlacedDisc], links: &Links) -> Self {
-        let covering = discs.iter().map(|disc| disc.keeps_off(self.spot, self.height, links));
+        let covering = discs.iter().map(|disc| disc.keeps_off(self.position, self.height, links));
         Self { keep_off: covering.fold(self.keep_off, f32::max), ..self }
     }
 
     pub fn distance_from(&self, agent: &Agent, links: &Links, half: Half) -> f32 {
         let rise = cells_of(self.height - agent.height) * links.rules.cell_size.y;
-        agent.spot.to(self.spot, half).extend(rise as f32).length()
+        agent.position.to(self.position, half).extend(rise as f32).length()
     }
 
     pub fn is_seen_by(&self, agent: &Agent, links: &Links, half: Half) -> bool {
-        let anchor = |spot: Spot| spot.anchor(links.class, half);
-        sees(links, (agent.node, anchor(agent.spot)), (self.node, anchor(self.spot)))
+        let anchor = |position: PlanePosition| position.anchor(links.class, half);
+        sees(links, (agent.node, anchor(agent.position)), (self.node, anchor(self.position)))
     }
 }
 

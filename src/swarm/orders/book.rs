@@ -1,6 +1,7 @@
 //! The orders that have been given, and which agent has which.
 //!
-//! An order lasts for as long as it is in somebody's queue. An agent's last order stays there when it is done, as its post.
+//! An order lasts for as long as it is in somebody's queue. An agent's last order stays there when it is done, so
+//! that it keeps its slot.
 
 use std::collections::VecDeque;
 
@@ -25,7 +26,7 @@ pub(crate) enum Status {
     Going,
     /// It is after a target of its group.
     Interrupted,
-    AtItsPost,
+    AtItsSlot,
     /// It has moved on, or been removed.
     Gone,
 }
@@ -38,7 +39,7 @@ pub(crate) struct Member {
     pub marches: bool,
     /// Whether the game has been told that it is done.
     pub is_done: bool,
-    /// The nearest that it has been to its slot, and for how many beats it has been kept from getting nearer.
+    /// The nearest that it has been to its slot, and for how many timer ticks it has been kept from getting nearer.
     pub nearest: f32,
     pub in_vain: u8,
 }
@@ -80,8 +81,8 @@ pub(crate) struct Order {
     pub stops: Vec<Stop>,
     /// Which of those it is bound for.
     pub leg: usize,
-    /// The ids of its parties.
-    pub parties: SmallVec<[u64; 2]>,
+    /// The ids of its squads.
+    pub squads: SmallVec<[u64; 2]>,
 }
 
 impl Stop {
@@ -184,7 +185,7 @@ impl Replica for Orders {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
         self.arena.copy_with(&source.arena, |old, source| {
             let (members, stops) = old.map(|old| (old.members, old.stops)).unwrap_or_default();
-            let mut order = Order { members, stops, parties: source.parties.clone(), ..*source };
+            let mut order = Order { members, stops, squads: source.squads.clone(), ..*source };
             order.members.copy_from(&source.members)?;
             copy_replicas(&mut order.stops, &source.stops).map(|()| order)
         })?;

@@ -3,36 +3,36 @@
 use smallvec::SmallVec;
 
 use super::book::Status;
-use super::staff::Staff;
+use super::update::OrderUpdate;
 use crate::arena::slot_of;
 use crate::swarm::Swarm;
 use crate::swarm::goal::field::FieldSlot;
 use crate::swarm::goal::group_links::GroupLinks;
-use crate::swarm::goal::party::PartySlot;
+use crate::swarm::goal::squad::SquadSlot;
 use crate::swarm::ids::OrderId;
 use crate::{Grid, Result, Seconds};
 
 impl Swarm {
-    /// Looks after each order once a beat.
+    /// Looks after each order once a timer tick.
     pub(in crate::swarm) fn conduct_orders(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<()> {
         let passed = self.clock.passed_in(time.0);
         for slot in 0..self.orders.arena.slot_count() {
-            let beats = passed.beats_of(slot as u32);
-            if beats > 0 && self.orders.arena.at(slot).is_some() {
-                self.conduct(grid, links, OrderId(self.orders.arena.id_at(slot)), beats)?;
+            let timer_ticks = passed.timer_ticks_of(slot as u32);
+            if timer_ticks > 0 && self.orders.arena.at(slot).is_some() {
+                self.conduct(grid, links, OrderId(self.orders.arena.id_at(slot)), timer_ticks)?;
             }
         }
         Ok(())
     }
 
-    /// With no beats, it only sends off those who have just taken the order up.
-    pub(super) fn conduct(&mut self, grid: &Grid, links: &GroupLinks, id: OrderId, beats: u8) -> Result<()> {
-        let Self { orders, groups, crowd, journeys, parties, fields, events, .. } = self;
+    /// With no timer ticks, it only sends off those who have just taken the order up.
+    pub(super) fn conduct(&mut self, grid: &Grid, links: &GroupLinks, id: OrderId, timer_ticks: u8) -> Result<()> {
+        let Self { orders, groups, crowd, paths, squads, fields, events, .. } = self;
         let order = orders.arena.get_mut(id.0)?;
         let duties = &mut orders.duties;
         let exchange = &mut orders.exchange;
         let relieved = &mut orders.relieved;
-        let outcome = Staff {
+        let outcome = OrderUpdate {
             grid,
             links,
             id,
@@ -42,12 +42,12 @@ impl Swarm {
             relieved,
             groups,
             crowd,
-            journeys,
-            parties,
+            paths,
+            squads,
             fields,
             events,
         }
-        .look_after(beats);
+        .look_after(timer_ticks);
         let mut taken_up = SmallVec::<[OrderId; 4]>::new();
         while let Some(index) = self.orders.relieved.pop() {
             self.leave_order(index);
@@ -55,7 +55,7 @@ impl Swarm {
             let next = self.orders.duties.get(&self.crowd.agents[index].slot).map(|duty| duty.queue[0]);
             taken_up.extend(next.filter(|next| !taken_up.contains(next)));
         }
-        // Those that have not been sent are at the next beat.
+        // Those that have not been sent are at the next timer tick.
         self.setbacks
             .absorb(outcome)
             .and_then(|()| taken_up.into_iter().try_for_each(|order| self.conduct(grid, links, order, 0)))
@@ -93,16 +93,16 @@ impl Swarm {
         if duty.queue.is_empty() {
             self.orders.duties.remove(&agent.slot);
         }
-        self.journeys.fall_out(agent);
+        self.paths.fall_out(agent);
         let Ok(order) = self.orders.arena.get_mut(left.0) else { return };
         if let Some(place) = order.place_of(id) {
             order.members[place].status = Status::Gone;
             order.present -= 1;
         }
         if order.present == 0 {
-            for party in self.orders.arena.remove(left.0).into_iter().flat_map(|order| order.parties) {
-                self.parties.0.remove(party).ok();
-                self.fields.forget(FieldSlot::of_party(slot_of(party) as PartySlot));
+            for squad in self.orders.arena.remove(left.0).into_iter().flat_map(|order| order.squads) {
+                self.squads.0.remove(squad).ok();
+                self.fields.forget(FieldSlot::of_squad(slot_of(squad) as SquadSlot));
             }
         }
     }

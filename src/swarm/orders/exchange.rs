@@ -6,7 +6,7 @@
 use glam::{DVec2, Vec3Swizzles};
 
 use super::book::Status;
-use super::staff::{Staff, Who};
+use super::update::{OrderUpdate, Who};
 use crate::Result;
 use crate::memory::TryGrow;
 use crate::swarm::agent::{Agent, Flags};
@@ -24,16 +24,16 @@ pub(super) struct Exchange(Vec<(Square, Who)>);
 
 type Square = (u32, i32, i32);
 
-impl Staff<'_> {
+impl OrderUpdate<'_> {
     pub fn exchange_slots(&mut self) -> Result<()> {
         let has = |status| self.order.members.iter().any(|member| member.status == status);
-        if self.order.is_a_heap || !has(Status::Going) || !has(Status::AtItsPost) {
+        if self.order.is_a_heap || !has(Status::Going) || !has(Status::AtItsSlot) {
             return Ok(());
         }
         let mut squares = std::mem::take(&mut self.exchange.0);
         squares.clear();
         for (place, member) in self.order.members.iter().enumerate() {
-            if matches!(member.status, Status::Going | Status::AtItsPost) {
+            if matches!(member.status, Status::Going | Status::AtItsSlot) {
                 let index = self.crowd.index_of(member.id)?;
                 let agent = &self.crowd.agents[index];
                 if agent.is_afoot() && !agent.is_fixed() && agent.is(Flags::SLOTTED) {
@@ -62,17 +62,17 @@ impl Staff<'_> {
     }
 
     fn square_of(&self, agent: &Agent) -> Square {
-        let place = agent.spot.in_cells(self.half()) * self.grid.rules().cell_size.xz();
+        let place = agent.position.in_cells(self.half()) * self.grid.rules().cell_size.xz();
         let square = (place / f64::from(NEAR * agent.radius)).floor().clamp(DVec2::splat(-1e9), DVec2::splat(1e9));
         (agent.radius.to_bits(), square.y as i32, square.x as i32)
     }
 
     fn is_in_the_way(&self, other: Who, of: Who) -> bool {
         let [standing, coming] = [other, of].map(|who| &self.crowd.agents[who.1]);
-        let apart = standing.spot.to(coming.spot, self.half());
+        let apart = standing.position.to(coming.position, self.half());
         let slots_apart =
             (self.order.stop().slot(of.0) - self.order.stop().slot(other.0)).xz() * self.grid.rules().cell_size.xz();
-        self.order.members[other.0].status == Status::AtItsPost
+        self.order.members[other.0].status == Status::AtItsSlot
             && apart.length() <= NEAR * coming.radius
             && apart.as_dvec2().dot(slots_apart) < CROSSED * f64::from(apart.length()) * slots_apart.length()
             && self.groups[standing.group].class == self.groups[coming.group].class

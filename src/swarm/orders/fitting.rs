@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::dealing::deal;
-use super::layout::Recruit;
+use super::layout::Unit;
 use crate::grid::NavGraph;
 use crate::level::{CELL_COST, Class, Cost, Node};
 use crate::links::{Flow, Links, Travel, Via};
@@ -34,54 +34,47 @@ const FLOORS_A_CELL: usize = 16;
 /// Slots that have moved keep this share of the spacing, so that they fit the middles of floors.
 const CLOSER: f64 = 0.9;
 
-/// For each recruit, where the middle of its body goes, in grid space. `offsets` are from `place`.
-pub(super) fn fit(
-    grid: &Grid,
-    recruits: &[Recruit],
-    offsets: &[DVec2],
-    place: DVec3,
-    spacing: f64,
-) -> Result<Vec<DVec3>> {
+/// For each unit, where the middle of its body goes, in grid space. `offsets` are from `place`.
+pub(super) fn fit(grid: &Grid, units: &[Unit], offsets: &[DVec2], place: DVec3, spacing: f64) -> Result<Vec<DVec3>> {
     let cell = grid.rules().cell_size.xz();
-    let cells: usize = recruits.iter().map(|recruit| recruit.class.size.pow(2) as usize).sum();
-    let mut grounds = BTreeMap::new();
-    for recruit in recruits {
-        if let Entry::Vacant(entry) = grounds.entry(recruit.class) {
-            entry.insert(Ground::around(grid, recruit.class, place, MOST_FLOORS + FLOORS_A_CELL * cells)?);
+    let cells: usize = units.iter().map(|unit| unit.class.size.pow(2) as usize).sum();
+    let mut by_class = BTreeMap::new();
+    for unit in units {
+        if let Entry::Vacant(entry) = by_class.entry(unit.class) {
+            entry.insert(NearbyFloors::around(grid, unit.class, place, MOST_FLOORS + FLOORS_A_CELL * cells)?);
         }
     }
     let spacing = (spacing * CLOSER).max(1.0);
-    let widest = recruits.iter().map(|recruit| recruit.radius).fold(0.0, f64::max);
+    let widest = units.iter().map(|unit| unit.radius).fold(0.0, f64::max);
     let mut taken = Taken { side: 2.0 * widest * spacing, squares: FxHashMap::default() };
-    taken.squares.make_room(recruits.len())?;
-    let mut slots = try_collect(recruits.iter().map(|_| place))?;
+    taken.squares.make_room(units.len())?;
+    let mut slots = try_collect(units.iter().map(|_| place))?;
     let mut displaced = Vec::new();
-    for (index, (recruit, offset)) in recruits.iter().zip(offsets).enumerate() {
-        let Some(Some(ground)) = grounds.get_mut(&recruit.class) else { continue };
-        let slot = ground.slot_at(grid, place.xz() + *offset / cell);
-        match slot.filter(|slot| taken.take(slot.xz() * cell, recruit.radius, 0.99)) {
+    for (index, (unit, offset)) in units.iter().zip(offsets).enumerate() {
+        let Some(Some(nearby)) = by_class.get_mut(&unit.class) else { continue };
+        let slot = nearby.slot_at(grid, place.xz() + *offset / cell);
+        match slot.filter(|slot| taken.take(slot.xz() * cell, unit.radius, 0.99)) {
             Some(slot) => slots[index] = slot,
             None => displaced.try_push(index)?,
         }
     }
-    displaced.sort_unstable_by(|&a, &b| recruits[b].radius.total_cmp(&recruits[a].radius).then(a.cmp(&b)));
+    displaced.sort_unstable_by(|&a, &b| units[b].radius.total_cmp(&units[a].radius).then(a.cmp(&b)));
     for index in displaced {
-        let Some(Some(ground)) = grounds.get_mut(&recruits[index].class) else { continue };
-        let mut middles = std::iter::from_fn(|| ground.next_middle());
-        slots[index] =
-            middles.find(|slot| taken.take(slot.xz() * cell, recruits[index].radius, spacing)).unwrap_or(place);
+        let Some(Some(nearby)) = by_class.get_mut(&units[index].class) else { continue };
+        let mut middles = std::iter::from_fn(|| nearby.next_middle());
+        slots[index] = middles.find(|slot| taken.take(slot.xz() * cell, units[index].radius, spacing)).unwrap_or(place);
     }
-    grounds.values_mut().flatten().try_for_each(|ground| ground.shortfall.take())?;
-    deal_among_equals(recruits, &mut slots, cell).map(|()| slots)
+    by_class.values_mut().flatten().try_for_each(|nearby| nearby.shortfall.take())?;
+    deal_among_equals(units, &mut slots, cell).map(|()| slots)
 }
 
 /// Agents of one class and radius can change slots without fitting them again.
-fn deal_among_equals(recruits: &[Recruit], slots: &mut [DVec3], cell: DVec2) -> Result<()> {
-    let kind = |&index: &usize| (recruits[index].class, recruits[index].radius.to_bits());
-    let mut order = try_collect(0..recruits.len())?;
+fn deal_among_equals(units: &[Unit], slots: &mut [DVec3], cell: DVec2) -> Result<()> {
+    let kind = |&index: &usize| (units[index].class, units[index].radius.to_bits());
+    let mut order = try_collect(0..units.len())?;
     order.sort_unstable_by_key(|index| (kind(index), *index));
     for equals in order.chunk_by(|first, second| kind(first) == kind(second)) {
-        let starts = try_collect(equals.iter().map(|&index| recruits[index].start))?;
+        let starts = try_collect(equals.iter().map(|&index| units[index].start))?;
         let theirs = try_collect(equals.iter().map(|&index| slots[index]))?;
         let flat = try_collect(theirs.iter().map(|slot| slot.xz() * cell))?;
         equals.iter().zip(deal(&starts, &flat)?).for_each(|(&index, slot)| slots[index] = theirs[slot]);
@@ -112,7 +105,7 @@ impl Taken {
 }
 
 /// The floors of one class around the middle, by the length of the walk. It looks no farther than it is asked to.
-struct Ground {
+struct NearbyFloors {
     nav_graph: Arc<NavGraph>,
     middle: Node,
     most: usize,
@@ -124,7 +117,7 @@ struct Ground {
     shortfall: Shortfall,
 }
 
-impl Ground {
+impl NearbyFloors {
     fn around(grid: &Grid, class: Class, place: DVec3, most: usize) -> Result<Option<Self>> {
         let nav_graph = grid.nav_graph(class)?;
         let Some(middle) = Target::around(place, grid, &nav_graph.links).map(|target| target.node) else {
@@ -192,7 +185,7 @@ impl Ground {
         }
         let (from, to) = (links.column(self.middle), links.column(node));
         let limit = (DETOUR * links.rules.line_length(to.x - from.x, to.z - from.z, 0)) as Cost + FEW_CELLS;
-        let is_reached = |ground: &Self| ground.lengths.get(&node).is_some_and(|&length| length <= limit);
+        let is_reached = |nearby: &Self| nearby.lengths.get(&node).is_some_and(|&length| length <= limit);
         while !is_reached(self) && self.spread(limit).is_some() {}
         is_reached(self)
     }

@@ -6,8 +6,8 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::book::{Member, Status, Unfitted};
-use super::layout::Recruit;
-use super::staff::Staff;
+use super::layout::Unit;
+use super::update::OrderUpdate;
 use super::{fitting, middle_in_cells};
 use crate::memory::TryGrow;
 use crate::space::Column;
@@ -18,7 +18,7 @@ pub(super) fn are_loaded(grid: &Grid, mut points: impl Iterator<Item = DVec3>) -
     !grid.is_streamed() || points.all(|point| !grid.awaits_ground(Column::under(point)))
 }
 
-impl Staff<'_> {
+impl OrderUpdate<'_> {
     /// Fits the formation that the order is bound for, if that was put off and the time has come.
     pub fn fit_when_loaded(&mut self) -> Result<()> {
         let Some(Unfitted { place, spacing }) = self.order.stop().unfitted else { return Ok(()) };
@@ -27,11 +27,11 @@ impl Staff<'_> {
         }
         let cell = self.grid.rules().cell_size.xz();
         let present = || self.order.members.iter().enumerate().filter(|(_, member)| member.status != Status::Gone);
-        let mut recruits = Vec::new();
+        let mut units = Vec::new();
         let mut offsets = Vec::new();
         for (index, member) in present() {
             let agent = &self.crowd.agents[self.crowd.index_of(member.id)?];
-            recruits.try_push(Recruit {
+            units.try_push(Unit {
                 start: middle_in_cells(agent, self.grid).xz() * cell,
                 looks: agent.facing().as_dvec2(),
                 radius: agent.radius.into(),
@@ -39,7 +39,7 @@ impl Staff<'_> {
             })?;
             offsets.try_push((self.order.stop().slot(index) - place).xz() * cell)?;
         }
-        let mut fitted = fitting::fit(self.grid, &recruits, &offsets, place, spacing.into())?.into_iter();
+        let mut fitted = fitting::fit(self.grid, &units, &offsets, place, spacing.into())?.into_iter();
         let stop = &mut self.order.stops[self.order.leg];
         for (slot, member) in stop.slots.iter_mut().zip(&self.order.members) {
             *slot = if member.status == Status::Gone { place } else { fitted.next().unwrap_or(place) };

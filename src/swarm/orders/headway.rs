@@ -2,12 +2,12 @@
 
 use super::book::{Status, Task};
 use super::middle_in_cells;
-use super::staff::{Staff, Who};
-use crate::swarm::agent::{Agent, Flags, Mode, Spot};
+use super::update::{OrderUpdate, Who};
+use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
 use crate::swarm::goal::field::FieldSlot;
 
-/// Beats for which an agent is kept from its slot before any place near it will do.
+/// Timer ticks for which an agent is kept from its slot before any place near it will do.
 pub(super) const PATIENCE: u8 = 80;
 
 /// In cells: the headway that renews that, and how near its slot an agent loses patience even without being held up.
@@ -17,8 +17,8 @@ const ALMOST_THERE: f32 = 4.0;
 /// In cells. One that is this near its slot when it has waited twice as long takes the place where it stands.
 const GOOD_ENOUGH: f32 = 12.0;
 
-impl Staff<'_> {
-    pub fn check_on(&mut self, who @ (place, index): Who, beats: u8) {
+impl OrderUpdate<'_> {
+    pub fn check_on(&mut self, who @ (place, index): Who, timer_ticks: u8) {
         let agent = &self.crowd.agents[index];
         let status = self.order.members[place].status;
         if status == Status::Interrupted {
@@ -26,22 +26,22 @@ impl Staff<'_> {
             self.order.members[place].status = if has_lost_it { Status::Unsent } else { status };
         } else if self.order.is_interruptible && self.notices(agent) {
             self.order.members[place].status = Status::Interrupted;
-            self.journeys.end(&mut self.crowd.agents[index]);
+            self.paths.end(&mut self.crowd.agents[index]);
         } else if status == Status::Going && agent.is_afoot() {
-            self.check_headway(who, beats);
-        } else if status == Status::AtItsPost && agent.is(Flags::SLOTTED) {
-            self.check_post(who, beats);
-        } else if status == Status::AtItsPost && !agent.stands() {
-            self.try_patience(who, beats);
+            self.check_headway(who, timer_ticks);
+        } else if status == Status::AtItsSlot && agent.is(Flags::SLOTTED) {
+            self.check_slot(who, timer_ticks);
+        } else if status == Status::AtItsSlot && !agent.stands() {
+            self.try_patience(who, timer_ticks);
         }
     }
 
     /// One that is kept off its slot for much of the time gives it up, or two who want one place would never rest.
-    fn check_post(&mut self, (place, index): Who, beats: u8) {
+    fn check_slot(&mut self, (place, index): Who, timer_ticks: u8) {
         let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
         member.in_vain = match agent.mode {
-            Mode::Arrived if !agent.is(Flags::YIELDING | Flags::FOREIGN) => member.in_vain.saturating_sub(beats),
-            _ => member.in_vain.saturating_add(beats.saturating_mul(2)),
+            Mode::Arrived if !agent.is(Flags::YIELDING | Flags::FOREIGN) => member.in_vain.saturating_sub(timer_ticks),
+            _ => member.in_vain.saturating_add(timer_ticks.saturating_mul(2)),
         };
         agent.flags.set(Flags::SLOTTED, member.in_vain < 2 * PATIENCE);
     }
@@ -55,7 +55,7 @@ impl Staff<'_> {
         self.groups[agent.group].options.aggro_range.is_none() && agent.is_afoot() && !self.notices(agent)
     }
 
-    fn check_headway(&mut self, who @ (place, index): Who, beats: u8) {
+    fn check_headway(&mut self, who @ (place, index): Who, timer_ticks: u8) {
         let (agent, member) = (self.crowd.agents[index], &mut self.order.members[place]);
         if agent.is(Flags::AWAITS_GROUND) || self.order.stops[self.order.leg].unfitted.is_some() {
             // Wherever it has to wait, any place will do.
@@ -77,16 +77,16 @@ impl Staff<'_> {
             if matches!(agent.mode, Mode::Stranded | Mode::AtEnd) || agent.is(Flags::SETTLED) {
                 self.fail(who);
             }
-        } else if agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && self.has_come_to_rest(who, beats) {
+        } else if agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && self.has_come_to_rest(who, timer_ticks) {
             self.arrive(who);
         } else if !agent.stands() {
-            self.try_patience(who, beats);
+            self.try_patience(who, timer_ticks);
         }
     }
 
     /// One that gets nowhere will first do with any place near its slot. Later it stays where it is, or if that is too far
     /// off, squeezes past whoever is in its way.
-    fn try_patience(&mut self, who @ (place, index): Who, beats: u8) {
+    fn try_patience(&mut self, who @ (place, index): Who, timer_ticks: u8) {
         let distance = self.cells_to_slot(who);
         let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
         let is_going_round = distance > GOOD_ENOUGH && distance > member.nearest + ALMOST_THERE;
@@ -94,7 +94,7 @@ impl Staff<'_> {
             member.nearest = distance;
             member.in_vain = 0;
         } else if distance < ALMOST_THERE || agent.is(Flags::BLOCKED | Flags::HELD_UP) {
-            member.in_vain = member.in_vain.saturating_add(beats);
+            member.in_vain = member.in_vain.saturating_add(timer_ticks);
         }
         agent.flags.set(Flags::SLOTTED, !self.order.is_a_heap && member.in_vain < PATIENCE);
         if member.in_vain < 2 * PATIENCE {
@@ -110,34 +110,35 @@ impl Staff<'_> {
     }
 
     /// Whether one that has settled is done. Far from its place, it may only have met another crowd, and soon go on.
-    fn has_come_to_rest(&mut self, who @ (place, index): Who, beats: u8) -> bool {
+    fn has_come_to_rest(&mut self, who @ (place, index): Who, timer_ticks: u8) -> bool {
         let heap = 3.0 * self.crowd.agents[index].radius * (self.order.present as f32).sqrt() / self.half().cell();
         let is_near = self.cells_to_slot(who) <= heap + ALMOST_THERE;
         let in_vain = &mut self.order.members[place].in_vain;
-        *in_vain = in_vain.saturating_add(beats).min(PATIENCE).max(*in_vain);
+        *in_vain = in_vain.saturating_add(timer_ticks).min(PATIENCE).max(*in_vain);
         (is_near || *in_vain >= PATIENCE) && self.is_by_the_rest(index)
     }
 
     fn cells_to_slot(&self, (place, index): Who) -> f32 {
         let (agent, half) = (&self.crowd.agents[index], self.half());
         let class = self.groups[agent.group].class;
-        agent.spot.to(Spot::at(class.anchor(self.order.stop().slot(place)), class, half), half).length() / half.cell()
+        agent.position.to(PlanePosition::at(class.anchor(self.order.stop().slot(place)), class, half), half).length()
+            / half.cell()
     }
 
     /// Whether only agents stand between one that has settled and its slot, and no lift or wall that they wait for.
     fn is_by_the_rest(&self, index: usize) -> bool {
         let agent = &self.crowd.agents[index];
-        let journey = &self.journeys.by_slot[&agent.slot];
-        let Some(party) = journey.marches_with() else {
-            return journey.corners.iter().skip(agent.waypoint.into()).all(|corner| corner.helper_edge.is_none());
+        let path = &self.paths.by_slot[&agent.slot];
+        let Some(squad) = path.marches_with() else {
+            return path.corners.iter().skip(agent.waypoint.into()).all(|corner| corner.helper_edge.is_none());
         };
-        let field = self.fields.current.at(FieldSlot::of_party(party));
+        let field = self.fields.current.at(FieldSlot::of_squad(squad));
         !field.leads_to_a_wait(self.grid, self.links.of(agent), agent.node)
     }
 
     fn arrive(&mut self, (place, index): Who) {
         let member = &mut self.order.members[place];
-        member.status = Status::AtItsPost;
+        member.status = Status::AtItsSlot;
         if self.order.task == Task::Move && !std::mem::replace(&mut member.is_done, true) {
             self.tell(index, SwarmEventKind::OrderDone);
             let has_another = self.duties.get(&self.crowd.agents[index].slot).is_some_and(|duty| duty.queue.len() > 1);
@@ -150,11 +151,11 @@ impl Staff<'_> {
         if !self.order.members[place].is_done {
             self.tell(index, SwarmEventKind::OrderFailed);
         }
-        self.order.members[place].status = Status::AtItsPost;
+        self.order.members[place].status = Status::AtItsSlot;
         self.relieved.push(index);
         let agent = &mut self.crowd.agents[index];
         let links = self.links.of(agent);
-        self.journeys.halt(agent, links);
+        self.paths.halt(agent, links);
     }
 
     fn tell(&mut self, index: usize, kind: SwarmEventKind) {

@@ -15,7 +15,7 @@ const ASPECT: f64 = 1.5;
 
 /// An agent as a formation sees it. Places are in world units along the grid's axes.
 #[derive(Clone, Copy)]
-pub(super) struct Recruit {
+pub(super) struct Unit {
     /// Where it sets out from, and the way that it looks there.
     pub start: DVec2,
     pub looks: DVec2,
@@ -23,8 +23,8 @@ pub(super) struct Recruit {
     pub class: Class,
 }
 
-pub(super) fn middle_of(recruits: &[Recruit]) -> DVec2 {
-    recruits.iter().map(|recruit| recruit.start).sum::<DVec2>() / recruits.len() as f64
+pub(super) fn middle_of(units: &[Unit]) -> DVec2 {
+    units.iter().map(|unit| unit.start).sum::<DVec2>() / units.len() as f64
 }
 
 /// Turns an offset for a squad that faces +z into one for `facing`.
@@ -37,69 +37,69 @@ fn as_seen(offset: DVec2, facing: DVec2) -> DVec2 {
     DVec2::new(-facing.perp().dot(offset), facing.dot(offset))
 }
 
-/// Each recruit's offset from the place.
-pub(super) fn lay_out(recruits: &[Recruit], options: &OrderOptions, facing: DVec2) -> Result<Vec<DVec2>> {
-    let width = |recruit: &Recruit| 2.0 * recruit.radius * f64::from(options.spacing);
+/// Each unit's offset from the place.
+pub(super) fn lay_out(units: &[Unit], options: &OrderOptions, facing: DVec2) -> Result<Vec<DVec2>> {
+    let width = |unit: &Unit| 2.0 * unit.radius * f64::from(options.spacing);
     match options.formation {
-        Formation::Heap => try_collect(recruits.iter().map(|_| DVec2::ZERO)),
+        Formation::Heap => try_collect(units.iter().map(|_| DVec2::ZERO)),
         Formation::Line => {
-            let order = front_to_back(recruits, facing)?;
-            in_ranks(recruits, order.chunks(LONGEST_RANK), width, facing)
+            let order = front_to_back(units, facing)?;
+            in_ranks(units, order.chunks(LONGEST_RANK), width, facing)
         }
         Formation::Block => {
-            let area: f64 = recruits.iter().map(|recruit| width(recruit) * width(recruit)).sum();
-            let order = front_to_back(recruits, facing)?;
+            let area: f64 = units.iter().map(|unit| width(unit) * width(unit)).sum();
+            let order = front_to_back(units, facing)?;
             let mut rest = &order[..];
             let ranks = std::iter::from_fn(|| {
                 let mut room = (area * ASPECT).sqrt();
                 let fits = |&&index: &&usize| {
-                    let fits = room >= width(&recruits[index]) / 2.0;
-                    room -= width(&recruits[index]);
+                    let fits = room >= width(&units[index]) / 2.0;
+                    room -= width(&units[index]);
                     fits
                 };
                 rest.split_off(..rest.iter().take_while(fits).count().max(1))
             });
-            in_ranks(recruits, ranks, width, facing)
+            in_ranks(units, ranks, width, facing)
         }
         Formation::AsTheyStand => {
-            let middle = middle_of(recruits);
-            let looks = recruits.iter().map(|recruit| recruit.looks).sum::<DVec2>().try_normalize();
+            let middle = middle_of(units);
+            let looks = units.iter().map(|unit| unit.looks).sum::<DVec2>().try_normalize();
             let looks = looks.filter(|_| options.facing.is_some()).unwrap_or(facing);
-            try_collect(recruits.iter().map(|recruit| turned(as_seen(recruit.start - middle, looks), facing)))
+            try_collect(units.iter().map(|unit| turned(as_seen(unit.start - middle, looks), facing)))
         }
         Formation::Slots(slots) => {
-            let offsets = slots[..recruits.len()].iter().map(|slot| turned(slot.xz().as_dvec2(), facing));
-            let (offsets, starts) = (try_collect(offsets)?, try_collect(recruits.iter().map(|recruit| recruit.start))?);
+            let offsets = slots[..units.len()].iter().map(|slot| turned(slot.xz().as_dvec2(), facing));
+            let (offsets, starts) = (try_collect(offsets)?, try_collect(units.iter().map(|unit| unit.start))?);
             try_collect(deal(&starts, &offsets)?.into_iter().map(|slot| offsets[slot]))
         }
     }
 }
 
 /// The wide go in front, as they win their way through a gap and so come first. Among those of about one width, the foremost do.
-fn front_to_back(recruits: &[Recruit], facing: DVec2) -> Result<Vec<usize>> {
+fn front_to_back(units: &[Unit], facing: DVec2) -> Result<Vec<usize>> {
     // The exponent and the first bit after it: steps of half an octave.
-    let band = |index: usize| recruits[index].radius.to_bits() >> 51;
-    let depth = |index: usize| -recruits[index].start.dot(facing);
-    let mut order = try_collect(0..recruits.len())?;
+    let band = |index: usize| units[index].radius.to_bits() >> 51;
+    let depth = |index: usize| -units[index].start.dot(facing);
+    let mut order = try_collect(0..units.len())?;
     order.sort_unstable_by(|&a, &b| band(b).cmp(&band(a)).then(depth(a).total_cmp(&depth(b))).then(a.cmp(&b)));
     Ok(order)
 }
 
 /// Within a rank, each keeps to the side that it comes from.
 fn in_ranks<'a>(
-    recruits: &[Recruit],
+    units: &[Unit],
     ranks: impl Iterator<Item = &'a [usize]>,
-    width: impl Fn(&Recruit) -> f64,
+    width: impl Fn(&Unit) -> f64,
     facing: DVec2,
 ) -> Result<Vec<DVec2>> {
-    let mut offsets = try_collect(recruits.iter().map(|_| DVec2::ZERO))?;
+    let mut offsets = try_collect(units.iter().map(|_| DVec2::ZERO))?;
     let mut depth = 0.0;
     for rank in ranks {
-        let side = |&index: &usize| as_seen(recruits[index].start, facing).x;
+        let side = |&index: &usize| as_seen(units[index].start, facing).x;
         let mut rank = try_collect(rank.iter().enumerate())?;
         rank.sort_unstable_by(|a, b| side(a.1).total_cmp(&side(b.1)).then(a.0.cmp(&b.0)));
         let rank = || rank.iter().map(|&(_, &index)| index);
-        let widths = || rank().map(|index| width(&recruits[index]));
+        let widths = || rank().map(|index| width(&units[index]));
         let deepest = widths().fold(0.0, f64::max);
         let mut across = -widths().sum::<f64>() / 2.0;
         for (index, width) in rank().zip(widths()) {

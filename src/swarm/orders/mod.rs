@@ -1,6 +1,6 @@
 //! Orders: any set of agents goes to a place and forms up there, patrols, or follows another.
 //!
-//! Slots are laid out, fitted and dealt when an order is given. After that, `conduct` looks after it once a beat.
+//! Slots are laid out, fitted and dealt when an order is given. After that, `conduct` looks after it once a timer tick.
 
 mod book;
 mod conduct;
@@ -11,18 +11,18 @@ mod frontier;
 mod headway;
 mod layout;
 mod options;
-mod staff;
+mod update;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 pub(super) use self::book::{Duty, Member, Order, Orders, Status, Stop, Task, Unfitted};
-use self::layout::{Recruit, lay_out, middle_of};
+use self::layout::{Unit, lay_out, middle_of};
 pub use self::options::{Formation, OrderOptions};
 use super::Swarm;
 use super::agent::{Agent, Half};
+use super::goal::agent_path::Priority;
 use super::goal::group_links::GroupLinks;
-use super::goal::journey::Lane;
 use super::goal::target::{point_of, within_limits};
 use super::ids::{AgentId, OrderId};
 use crate::error::ensure;
@@ -32,7 +32,7 @@ use crate::space::cells_of;
 use crate::{Error, Grid, Result, check};
 
 /// Fewer agents of one class than this go by routes of their own.
-const FEWEST_IN_A_PARTY: usize = 4;
+const FEWEST_IN_A_SQUAD: usize = 4;
 
 /// What a short queue of orders takes from the allocator.
 const QUEUE_BYTES: usize = 64;
@@ -157,35 +157,35 @@ impl Swarm {
             flat.ok_or_else(|| Error::Invalid(format!("facing is {facing}, which points nowhere along the ground")))
         });
         let facing = facing.transpose()?;
-        let recruit = |&id: &AgentId| {
+        let unit = |&id: &AgentId| {
             let agent = &self.crowd.agents[self.crowd.index_of(id)?];
             let (start, looks) = self.start_of(grid, id, options.is_queued)?;
-            Ok(Recruit {
+            Ok(Unit {
                 start: start.xz() * cell,
                 looks,
                 radius: agent.radius.into(),
                 class: self.groups[agent.group].class,
             })
         };
-        let mut recruits = try_collect_all(ids.iter().map(recruit))?;
+        let mut units = try_collect_all(ids.iter().map(unit))?;
         let mut stops = Vec::new();
         for &place in places {
             if options.formation == Formation::Heap {
                 stops.push(Stop { facing: facing.map(|facing| facing.as_vec2()), slots: vec![place], unfitted: None });
                 continue;
             }
-            let facing = facing.unwrap_or_else(|| (place.xz() * cell - middle_of(&recruits)).normalize_or(DVec2::Y));
-            let offsets = lay_out(&recruits, options, facing)?;
+            let facing = facing.unwrap_or_else(|| (place.xz() * cell - middle_of(&units)).normalize_or(DVec2::Y));
+            let offsets = lay_out(&units, options, facing)?;
             let on_a_plain = |&offset: &DVec2| within_limits(place + (offset / cell).extend(0.0).xzy());
             let is_loaded = frontier::are_loaded(grid, offsets.iter().map(on_a_plain).chain([place]));
             let slots = if is_loaded {
-                fitting::fit(grid, &recruits, &offsets, place, options.spacing.into())?
+                fitting::fit(grid, &units, &offsets, place, options.spacing.into())?
             } else {
                 try_collect(offsets.iter().map(on_a_plain))?
             };
-            for (recruit, slot) in recruits.iter_mut().zip(&slots) {
-                recruit.start = slot.xz() * cell;
-                recruit.looks = facing;
+            for (unit, slot) in units.iter_mut().zip(&slots) {
+                unit.start = slot.xz() * cell;
+                unit.looks = facing;
             }
             let unfitted = (!is_loaded).then_some(Unfitted { place, spacing: options.spacing });
             stops.push(Stop { facing: Some(facing.as_vec2()), slots, unfitted });
@@ -208,7 +208,7 @@ impl Swarm {
         let member = |(&id, index)| Member {
             id,
             status: Status::Queued,
-            marches: counts[&class(index)] >= FEWEST_IN_A_PARTY,
+            marches: counts[&class(index)] >= FEWEST_IN_A_SQUAD,
             is_done: false,
             nearest: f32::MAX,
             in_vain: 0,
@@ -222,10 +222,10 @@ impl Swarm {
             present: ids.len(),
             stops,
             leg: 0,
-            parties: Default::default(),
+            squads: Default::default(),
         };
-        let newcomers = indexes.iter().filter(|&&index| !self.crowd.agents[index].has_journey()).count();
-        self.journeys.make_room(newcomers, Lane::Ordered, ids.len())?;
+        let newcomers = indexes.iter().filter(|&&index| !self.crowd.agents[index].has_destination()).count();
+        self.paths.make_room(newcomers, Priority::Ordered, ids.len())?;
         self.orders.duties.make_room(ids.len())?;
         probe(ids.len() * QUEUE_BYTES)?;
         self.extend_lease(grid);
@@ -257,6 +257,6 @@ impl Swarm {
 
 /// The middle of an agent's body, in grid space.
 fn middle_in_cells(agent: &Agent, grid: &Grid) -> DVec3 {
-    let flat = agent.spot.in_cells(Half::of(grid.rules().cell_size));
+    let flat = agent.position.in_cells(Half::of(grid.rules().cell_size));
     DVec3::new(flat.x, cells_of(agent.height), flat.y)
 }

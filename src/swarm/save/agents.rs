@@ -1,4 +1,4 @@
-//! The records of agents, with their journeys and rides.
+//! The records of agents, with their paths and rides.
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
@@ -11,25 +11,25 @@ use crate::links::Links;
 use crate::memory::try_collect;
 use crate::save::*;
 use crate::swarm::Swarm;
-use crate::swarm::agent::{Agent, Goal, Half, Handling, Mode, Rank, Spot, Timers, check_radius};
+use crate::swarm::agent::{Agent, Goal, Half, Handling, Mode, PlanePosition, Rank, Timers, check_radius};
 use crate::swarm::body::footing;
 use crate::swarm::body::ride::Ride;
-use crate::swarm::goal::journey::{Corner, Journey, Lane};
+use crate::swarm::goal::agent_path::{AgentPath, Corner, Priority};
 use crate::swarm::goal::target::Target;
 use crate::{FeatureId, Grid, Result, Speed};
 
 /// The middle of a floor in half cells, and the offset from it.
-pub(crate) type SpotRecord = ([i32; 2], [f32; 2]);
+pub(crate) type PlanePositionRecord = ([i32; 2], [f32; 2]);
 
-pub(crate) fn save_spot(spot: Spot) -> SpotRecord {
-    (spot.middle.into(), spot.inside.into())
+pub(crate) fn save_position(position: PlanePosition) -> PlanePositionRecord {
+    (position.middle.into(), position.inside.into())
 }
 
-pub(crate) fn load_spot((middle, inside): SpotRecord, half: Half) -> Result<Spot> {
+pub(crate) fn load_position((middle, inside): PlanePositionRecord, half: Half) -> Result<PlanePosition> {
     let is_sound = middle.iter().all(|half_cells| half_cells.unsigned_abs() <= 2 * MAX_COORDINATE as u32 + 64)
         && Vec2::from(inside).abs().cmple(half.0 * 1.01).all();
     sound(is_sound, "a place lies outside any grid")
-        .map(|()| Spot { middle: IVec2::from(middle), inside: inside.into() })
+        .map(|()| PlanePosition { middle: IVec2::from(middle), inside: inside.into() })
 }
 
 pub(crate) fn load_offset(offset: [f32; 2]) -> Result<Vec2> {
@@ -49,7 +49,7 @@ pub(crate) struct AgentRecord {
     user_data: u64,
     radius: f32,
     speed: f32,
-    spot: SpotRecord,
+    position: PlanePositionRecord,
     floor: u32,
     height: i32,
     velocity: [f32; 2],
@@ -59,20 +59,20 @@ pub(crate) struct AgentRecord {
     aim: [f32; 2],
     waypoint: u16,
     rank: u32,
-    claim: u32,
+    effective_rank: u32,
     /// Aim, blocked, stalled, squeeze and cornered.
     timers: [u8; 5],
-    journey: Option<JourneyRecord>,
+    path: Option<AgentPathRecord>,
     ride: Option<RideRecord>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct JourneyRecord {
+struct AgentPathRecord {
     point: [f64; 3],
     /// The floor that tells it from other agents' destinations.
     goal: Option<u32>,
-    /// The floor, its height, the spot, and a number that only the first format used.
-    target: Option<(u32, i32, SpotRecord, f32)>,
+    /// The floor, its height, the position, and a number that only the first format used.
+    target: Option<(u32, i32, PlanePositionRecord, f32)>,
     /// The floor, the cost left and the helper edge.
     corners: Many<(u32, u64, Option<u64>)>,
     is_planned: bool,
@@ -91,17 +91,17 @@ struct RideRecord {
 impl AgentRecord {
     pub fn of(agent: &Agent, swarm: &Swarm, floor: fn(Node) -> u32) -> Self {
         let Timers { aim, blocked, stalled, squeeze, cornered, .. } = agent.timers;
-        let journey = swarm.journeys.of(agent).map(|journey| JourneyRecord {
-            point: journey.point.into(),
+        let path = swarm.paths.of(agent).map(|path| AgentPathRecord {
+            point: path.point.into(),
             goal: agent.goal.floor().map(&floor),
-            target: journey.target.map(|target| (floor(target.node), target.height, save_spot(target.spot), 0.0)),
-            corners: journey
+            target: path.target.map(|target| (floor(target.node), target.height, save_position(target.position), 0.0)),
+            corners: path
                 .corners
                 .iter()
                 .map(|corner| (floor(corner.node), corner.cost_left, corner.helper_edge.map(|edge| edge.0)))
                 .collect(),
-            is_planned: journey.is_planned,
-            is_queued: journey.lane.is_some(),
+            is_planned: path.is_planned,
+            is_queued: path.priority.is_some(),
         });
         let ride = (!agent.is_afoot()).then(|| swarm.rides.of(agent.slot)).flatten();
         Self {
@@ -110,7 +110,7 @@ impl AgentRecord {
             user_data: agent.user_data,
             radius: agent.radius,
             speed: agent.speed,
-            spot: save_spot(agent.spot),
+            position: save_position(agent.position),
             floor: floor(agent.node),
             height: agent.height,
             velocity: agent.velocity.into(),
@@ -120,9 +120,9 @@ impl AgentRecord {
             aim: agent.aim.into(),
             waypoint: agent.waypoint,
             rank: agent.rank.0,
-            claim: agent.claim.0,
+            effective_rank: agent.effective_rank.0,
             timers: [aim, blocked, stalled, squeeze, cornered],
-            journey,
+            path,
             ride: ride.map(|&Ride { edge, back, seconds, seconds_left, is_held, .. }| RideRecord {
                 edge: edge.0,
                 back: back.into(),
@@ -137,18 +137,18 @@ impl AgentRecord {
         self.group.into()
     }
 
-    pub fn load(self, grid: &Grid, links: &Links, floors: &Floors) -> Result<(Agent, Option<Journey>, Option<Ride>)> {
+    pub fn load(self, grid: &Grid, links: &Links, floors: &Floors) -> Result<(Agent, Option<AgentPath>, Option<Ride>)> {
         let half = Half::of(links.rules.cell_size);
         let [aim, blocked, stalled, squeeze, cornered] = self.timers;
         check_radius(self.radius, links)?;
-        let own_goal = |journey: &JourneyRecord| {
-            journey.goal.and_then(|goal| floors.node(goal)).map_or(Goal::Unplanned, Goal::on_floor)
+        let own_goal = |path: &AgentPathRecord| {
+            path.goal.and_then(|goal| floors.node(goal)).map_or(Goal::Unplanned, Goal::on_floor)
         };
         let mut agent = Agent {
             user_data: self.user_data,
             slot: self.slot,
-            goal: self.journey.as_ref().map_or(Goal::of_group(self.group), own_goal),
-            spot: load_spot(self.spot, half)?,
+            goal: self.path.as_ref().map_or(Goal::of_group(self.group), own_goal),
+            position: load_position(self.position, half)?,
             node: Node::default(),
             height: load_height(self.height)?,
             velocity: load_offset(self.velocity)?,
@@ -156,7 +156,7 @@ impl AgentRecord {
             speed: Speed::new(self.speed)?.0,
             aim: load_offset(self.aim)?,
             rank: Rank(self.rank),
-            claim: Rank(self.claim),
+            effective_rank: Rank(self.effective_rank),
             facing: self.facing,
             group: self.group,
             waypoint: self.waypoint,
@@ -168,7 +168,7 @@ impl AgentRecord {
         };
         let fits_ride = if self.ride.is_some() { !agent.is_afoot() } else { agent.mode != Mode::Riding };
         sound(fits_ride, "an agent is at odds with its ride")?;
-        match floors.node(self.floor).filter(|&node| Spot::on(links, node).middle == agent.spot.middle) {
+        match floors.node(self.floor).filter(|&node| PlanePosition::on(links, node).middle == agent.position.middle) {
             Some(node) => {
                 agent.node = node;
                 agent.exits = links.exits(node);
@@ -176,20 +176,20 @@ impl AgentRecord {
             None if agent.mode == Mode::OffGrid => {}
             None => footing::find(&mut agent, grid, links, half),
         }
-        let journey = self.journey.map(|journey| journey.load(links, floors, half)).transpose()?;
-        Ok((agent, journey, self.ride.map(|ride| ride.load(self.slot)).transpose()?))
+        let path = self.path.map(|path| path.load(links, floors, half)).transpose()?;
+        Ok((agent, path, self.ride.map(|ride| ride.load(self.slot)).transpose()?))
     }
 }
 
-impl JourneyRecord {
-    fn load(self, links: &Links, floors: &Floors, half: Half) -> Result<Journey> {
-        let target = |(floor, height, spot, _): (u32, i32, SpotRecord, f32)| -> Result<_> {
+impl AgentPathRecord {
+    fn load(self, links: &Links, floors: &Floors, half: Half) -> Result<AgentPath> {
+        let target = |(floor, height, position, _): (u32, i32, PlanePositionRecord, f32)| -> Result<_> {
             let height = load_height(height)?;
-            let spot = load_spot(spot, half)?;
+            let position = load_position(position, half)?;
             Ok(floors.node(floor).map(|node| Target {
                 node,
                 height,
-                spot,
+                position,
                 index: 0,
                 is_displaced: false,
                 is_stand_in: false,
@@ -203,16 +203,16 @@ impl JourneyRecord {
             floors.node(floor).map(|node| Corner { node, cost_left, helper_edge: edge.map(FeatureId) })
         };
         let corners = Some(try_collect(saved.iter().map_while(corner))?).filter(|corners| corners.len() == saved.len());
-        let mut journey = Journey {
+        let mut path = AgentPath {
             point: load_point(self.point)?,
             target: self.target.map(target).transpose()?.flatten(),
             is_planned: self.is_planned && corners.is_some(),
             corners: corners.unwrap_or_default(),
-            lane: self.is_queued.then_some(Lane::Sent),
-            ..Journey::default()
+            priority: self.is_queued.then_some(Priority::Sent),
+            ..AgentPath::default()
         };
-        journey.measure_bounds(links);
-        Ok(journey)
+        path.measure_bounds(links);
+        Ok(path)
     }
 }
 

@@ -3,8 +3,8 @@
 
 use crate::swarm::SwarmEventKind;
 use crate::swarm::agent::{Flags, Mode};
-use crate::swarm::goal::field::Call;
-use crate::swarm::goal::journey::Lane;
+use crate::swarm::goal::agent_path::Priority;
+use crate::swarm::goal::field::Request;
 use crate::swarm::orders::Status;
 
 pub(super) const MODES: [Mode; 10] = [
@@ -36,12 +36,12 @@ pub(super) const EVENT_KINDS: [SwarmEventKind; 13] = [
     SwarmEventKind::LeapEnded,
 ];
 
-pub(super) const CALLS: [Call; 4] = [Call::None, Call::Stray, Call::Edited, Call::NewTargets];
+pub(super) const REQUESTS: [Request; 4] = [Request::None, Request::Stray, Request::Edited, Request::NewTargets];
 
 pub(super) const STATUSES: [Status; 6] =
-    [Status::Queued, Status::Unsent, Status::Going, Status::Interrupted, Status::AtItsPost, Status::Gone];
+    [Status::Queued, Status::Unsent, Status::Going, Status::Interrupted, Status::AtItsSlot, Status::Gone];
 
-pub(super) const LANES: [Lane; 4] = [Lane::Sent, Lane::Ordered, Lane::Mending, Lane::Review];
+pub(super) const PRIORITIES: [Priority; 4] = [Priority::Sent, Priority::Ordered, Priority::Mending, Priority::Review];
 
 /// From the lowest bit up. The bits are a variable-length integer, so a longer list reads the shorter ones.
 const FLAGS: [Flags; 26] = [
@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn every_flag_has_a_bit_of_its_own() {
         // Three follow from other records, and one never outlasts a step.
-        for flag in Flags::all() - (Flags::KNOCKED | Flags::SLUGGISH | Flags::CLEAR_OF_GATES | Flags::AHEAD) {
+        for flag in Flags::all() - (Flags::HAS_IMPULSE | Flags::SLUGGISH | Flags::CLEAR_OF_DOORWAYS | Flags::AHEAD) {
             assert_eq!(load_flags(save_flags(flag)), flag);
         }
     }

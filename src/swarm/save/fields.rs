@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::codes::CALLS;
+use super::codes::REQUESTS;
 use super::floors::Floors;
 use super::groups::RecipeRecord;
 use crate::grid::{Listener, Touch};
@@ -14,12 +14,12 @@ use crate::save::{Many, Reader, Writer, damaged, load_count, number_of, numbered
 use crate::search::Pages;
 use crate::space::Tile;
 use crate::swarm::Swarm;
-use crate::swarm::goal::field::{Build, Call, Entry, FieldSlot, FlowField, Plan, Stage, Upkeep};
+use crate::swarm::goal::field::{Build, Entry, FieldSlot, FlowField, Plan, Request, Stage, Upkeep};
 use crate::{Grid, Result};
 
 #[derive(Serialize, Deserialize)]
 struct UpkeepRecord {
-    call: u8,
+    request: u8,
     answers: u8,
     is_doubtful: bool,
     builds_trusted: u8,
@@ -32,8 +32,8 @@ struct UpkeepRecord {
 #[derive(Serialize, Deserialize)]
 enum StageRecord {
     Spreading,
-    Scouting(u32),
-    Confined,
+    Routing(u32),
+    InCorridor,
     Dry,
     Done,
 }
@@ -46,17 +46,17 @@ struct BuildRecord {
     margin: u64,
     rings: u8,
     doubts: bool,
-    horizon: u64,
+    settled_below: u64,
     reached: u64,
     wanted: Many<u32>,
     unsettled: u64,
-    range: Many<(i32, i32)>,
-    is_confined: bool,
+    corridor: Many<(i32, i32)>,
+    keeps_to_corridor: bool,
     ends_at: Option<u64>,
     work: u64,
 }
 
-/// The sources, whether it is fled, the cost below which it is exact, the mover and the outset. Its pages follow.
+/// The sources, whether it is fled, the cost below which it is exact, the mover and the start of a route. Its pages follow.
 type FieldRecord = (Many<u32>, bool, u64, MoverRecord, Option<[u32; 4]>);
 
 /// The sheet, and for each floor 0 if it has no cost. Else the way on is the lowest four bits, plus 1, and above those is
@@ -98,7 +98,7 @@ pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader, version: u32, grid: &
         let field = load_field(reader, floors)?;
         if upkeep.build.stage != Stage::Idle {
             upkeep.build.field = load_field(reader, floors)?;
-            upkeep.build.front.resume(upkeep.build.field.entries())?;
+            upkeep.build.wavefront.resume(upkeep.build.field.entries())?;
         }
         swarm.fields.put(slot, field, upkeep);
     }
@@ -116,14 +116,14 @@ fn load_first_format(swarm: &mut Swarm, reader: &mut Reader, grid: &Grid, floors
         costs.clear();
         reader.take::<bool>().and_then(|_| load_costs(costs, reader, floors))?;
     }
-    swarm.field_slots()?.into_iter().for_each(|slot| swarm.fields.call(slot, Call::Stray));
+    swarm.field_slots()?.into_iter().for_each(|slot| swarm.fields.request(slot, Request::Stray));
     Ok(())
 }
 
 impl Swarm {
     fn field_slots(&self) -> Result<Vec<FieldSlot>> {
         let groups = self.groups.arena.iter().map(|(id, _)| FieldSlot::of_group(id as u16));
-        try_collect(groups.chain(self.parties.0.iter().map(|(id, _)| FieldSlot::of_party(id as u32))))
+        try_collect(groups.chain(self.squads.0.iter().map(|(id, _)| FieldSlot::of_squad(id as u32))))
     }
 }
 
@@ -144,8 +144,8 @@ fn crowded_floors(costs: &Pages<u8>) -> Many<(u32, u8)> {
 
 fn save_field(field: &FlowField, writer: &mut Writer) -> Result<()> {
     let sources = field.sources.iter().map(|source| source.0).collect();
-    let outset = field.outset.map(|outset| outset.map(|corner| corner.0));
-    let record: FieldRecord = (sources, field.flees, field.exact_below, MoverRecord::of(field.mover), outset);
+    let route_start = field.route_start.map(|route_start| route_start.map(|corner| corner.0));
+    let record: FieldRecord = (sources, field.flees, field.exact_below, MoverRecord::of(field.mover), route_start);
     writer.put(&record);
     let mut pages = try_collect(field.entries().iter())?;
     pages.sort_unstable_by_key(|page| page.0);
@@ -164,13 +164,13 @@ fn save_field(field: &FlowField, writer: &mut Writer) -> Result<()> {
 }
 
 fn load_field(reader: &mut Reader, floors: &Floors) -> Result<FlowField> {
-    let (sources, flees, exact_below, mover, outset): FieldRecord = reader.take()?;
+    let (sources, flees, exact_below, mover, route_start): FieldRecord = reader.take()?;
     let mut field = FlowField::default();
     field.sources = floors.nodes(sources)?;
     field.flees = flees;
     field.exact_below = exact_below;
     field.mover = mover.load()?;
-    field.outset = floors.nodes(outset.into_iter().flatten().collect())?.try_into().ok();
+    field.route_start = floors.nodes(route_start.into_iter().flatten().collect())?.try_into().ok();
     reader.each(|(sheet, records): PageRecord| {
         let records = records.items()?;
         sound(records.len() == Tile::SLOTS, "a field's page has the wrong size")?;
@@ -192,8 +192,8 @@ fn load_field(reader: &mut Reader, floors: &Floors) -> Result<FlowField> {
 impl UpkeepRecord {
     fn of(upkeep: &Upkeep) -> Self {
         Self {
-            call: number_of(upkeep.call, &CALLS),
-            answers: number_of(upkeep.answers, &CALLS),
+            request: number_of(upkeep.request, &REQUESTS),
+            answers: number_of(upkeep.answers, &REQUESTS),
             is_doubtful: upkeep.is_doubtful,
             builds_trusted: upkeep.builds_trusted,
             last_work: upkeep.last_work,
@@ -204,8 +204,8 @@ impl UpkeepRecord {
 
     fn load(self, floors: &Floors) -> Result<Upkeep> {
         let mut upkeep = Upkeep::default();
-        upkeep.call = numbered(self.call, &CALLS)?;
-        upkeep.answers = numbered(self.answers, &CALLS)?;
+        upkeep.request = numbered(self.request, &REQUESTS)?;
+        upkeep.answers = numbered(self.answers, &REQUESTS)?;
         upkeep.is_doubtful = self.is_doubtful;
         upkeep.builds_trusted = self.builds_trusted;
         upkeep.last_work = load_count(self.last_work)?;
@@ -219,8 +219,8 @@ impl BuildRecord {
         let stage = match build.stage {
             Stage::Idle => return None,
             Stage::Spreading => StageRecord::Spreading,
-            Stage::Scouting(seen) => StageRecord::Scouting(seen),
-            Stage::Confined => StageRecord::Confined,
+            Stage::Routing(seen) => StageRecord::Routing(seen),
+            Stage::InCorridor => StageRecord::InCorridor,
             Stage::Dry => StageRecord::Dry,
             Stage::Done => StageRecord::Done,
         };
@@ -232,12 +232,12 @@ impl BuildRecord {
             margin,
             rings,
             doubts,
-            horizon: build.front.horizon,
-            reached: build.front.reached,
+            settled_below: build.wavefront.settled_below,
+            reached: build.wavefront.reached,
             wanted: build.wanted.iter().map(|node| node.0).collect(),
             unsettled: build.unsettled as u64,
-            range: build.range.tiles.iter().map(|tile| (tile.x, tile.z)).collect::<Many<_>>().sorted(),
-            is_confined: build.is_confined,
+            corridor: build.corridor.tiles.iter().map(|tile| (tile.x, tile.z)).collect::<Many<_>>().sorted(),
+            keeps_to_corridor: build.keeps_to_corridor,
             ends_at: build.ends_at,
             work: build.work,
         })
@@ -246,22 +246,22 @@ impl BuildRecord {
     fn load(self, build: &mut Build, floors: &Floors) -> Result<()> {
         build.stage = match self.stage {
             StageRecord::Spreading => Stage::Spreading,
-            StageRecord::Scouting(seen) => Stage::Scouting(seen),
-            StageRecord::Confined => Stage::Confined,
+            StageRecord::Routing(seen) => Stage::Routing(seen),
+            StageRecord::InCorridor => Stage::InCorridor,
             StageRecord::Dry => Stage::Dry,
             StageRecord::Done => Stage::Done,
         };
         let Self { rings, doubts, .. } = self;
         let (free_floors, margin) = (load_count(self.free_floors)?, load_cost(self.margin)?);
         build.plan = Plan { mover: self.mover.load()?, free_floors, margin, rings, doubts };
-        build.front.horizon = load_cost(self.horizon)?;
-        build.front.reached = load_count(self.reached)?;
+        build.wavefront.settled_below = load_cost(self.settled_below)?;
+        build.wavefront.reached = load_count(self.reached)?;
         build.wanted = floors.nodes(self.wanted)?;
         build.unsettled = self.unsettled.min(build.wanted.len() as u64) as usize;
-        let range = self.range.items()?;
-        build.range.tiles.make_room(range.len())?;
-        build.range.tiles.extend(range.into_iter().map(|(x, z)| Tile { x, z }));
-        build.is_confined = self.is_confined;
+        let corridor = self.corridor.items()?;
+        build.corridor.tiles.make_room(corridor.len())?;
+        build.corridor.tiles.extend(corridor.into_iter().map(|(x, z)| Tile { x, z }));
+        build.keeps_to_corridor = self.keeps_to_corridor;
         build.ends_at = self.ends_at;
         build.work = load_count(self.work)?;
         Ok(())

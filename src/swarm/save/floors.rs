@@ -9,7 +9,7 @@ use crate::level::Node;
 use crate::memory::{TryGrow, TryRoom, try_collect};
 use crate::save::{Many, Reader, Writer};
 use crate::swarm::Swarm;
-use crate::swarm::goal::journey::Journey;
+use crate::swarm::goal::agent_path::AgentPath;
 use crate::{Grid, Result};
 
 pub(super) fn save(swarm: &Swarm, grid: &Grid, writer: &mut Writer) -> Result<()> {
@@ -29,14 +29,14 @@ pub(super) fn save(swarm: &Swarm, grid: &Grid, writer: &mut Writer) -> Result<()
 impl Swarm {
     /// A floor of every sheet that it names.
     pub(in crate::swarm) fn floors(&self) -> impl Iterator<Item = Node> {
-        fn along(journey: &Journey) -> impl Iterator<Item = Node> {
-            journey.corners.iter().map(|corner| corner.node).chain(journey.target.map(|target| target.node))
+        fn along(path: &AgentPath) -> impl Iterator<Item = Node> {
+            path.corners.iter().map(|corner| corner.node).chain(path.target.map(|target| target.node))
         }
         let agents = self.crowd.agents.iter().flat_map(|agent| std::iter::once(agent.node).chain(agent.goal.floor()));
-        let sources = self.parties.0.iter().flat_map(|(_, party)| &party.sources);
+        let sources = self.squads.0.iter().flat_map(|(_, squad)| &squad.sources);
         agents
-            .chain(self.journeys.by_slot.values().flat_map(along))
-            .chain(sources.chain(self.traffic.stamps.keys()).copied())
+            .chain(self.paths.by_slot.values().flat_map(along))
+            .chain(sources.chain(self.traffic.reservations.keys()).copied())
             .chain(self.fields.floors())
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn save(swarm: &Swarm, writer: &mut Writer) {
 
 /// The slots of the agents whose routes lead to one.
 fn stand_ins(swarm: &Swarm) -> impl Iterator<Item = u32> {
-    swarm.journeys.by_slot.iter().filter(|(_, journey)| journey.has_a_stand_in()).map(|(&slot, _)| slot)
+    swarm.paths.by_slot.iter().filter(|(_, path)| path.has_a_stand_in()).map(|(&slot, _)| slot)
 }
 
 fn unfitted_stops(swarm: &Swarm) -> impl Iterator<Item = UnfittedRecord> {
@@ -34,8 +34,8 @@ pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader) -> Result<()> {
         return Ok(());
     }
     reader.each(|slot: u32| {
-        let journey = swarm.journeys.by_slot.get_mut(&slot).ok_or_else(|| damaged("a stand-in has no destination"))?;
-        if let Some(target) = &mut journey.target {
+        let path = swarm.paths.by_slot.get_mut(&slot).ok_or_else(|| damaged("a stand-in has no destination"))?;
+        if let Some(target) = &mut path.target {
             target.is_stand_in = true;
         }
         Ok(())

@@ -19,7 +19,7 @@ pub(crate) struct GroupRecord {
     stop_needs_sight: bool,
     game_ends_rides: bool,
     targets: Many<[f64; 3]>,
-    is_stirred: bool,
+    must_aim_again: bool,
 }
 
 /// What the first format built a field from: the targets' floors and cells, and three flags. It is only passed over.
@@ -45,7 +45,7 @@ impl GroupRecord {
             stop_needs_sight,
             game_ends_rides,
             targets: group.target_points.iter().map(|&point| point.into()).collect(),
-            is_stirred: group.is_stirred,
+            must_aim_again: group.must_aim_again,
         }
     }
 
@@ -67,7 +67,7 @@ impl GroupRecord {
         group.target_points = self.targets.load(load_point)?;
         sound(group.target_points.len() as u64 <= MAX_TARGETS, "a group has too many targets")?;
         group.make_room_for(group.target_points.len())?;
-        group.is_stirred = self.is_stirred;
+        group.must_aim_again = self.must_aim_again;
         Ok(group)
     }
 }

@@ -11,7 +11,7 @@ mod orders;
 
 use serde::{Deserialize, Serialize};
 
-use self::agents::{AgentRecord, SpotRecord, load_offset, load_spot, save_spot};
+use self::agents::{AgentRecord, PlanePositionRecord, load_offset, load_position, save_position};
 use self::codes::EVENT_KINDS;
 use self::floors::Floors;
 use self::groups::{GroupRecord, RecipeRecord};
@@ -19,9 +19,9 @@ use super::agent::{Half, Place};
 use super::body::discs::PlacedDisc;
 use super::body::ride::Ride;
 use super::clock::Clock;
+use super::goal::agent_path::Priority;
 use super::goal::group_links::GroupLinks;
-use super::goal::journey::Lane;
-use super::steering::traffic::Stamp;
+use super::steering::traffic::DoorReservation;
 use super::{AgentId, OrderId, Swarm, SwarmEvent, SwarmOptions, Techniques};
 use crate::arena::Arena;
 use crate::level::{Node, load_amount, load_height, load_vector};
@@ -45,17 +45,17 @@ struct SwarmRecord {
     blocked_weight: u8,
     routes_per_step: u32,
     seconds: f64,
-    ticks: u64,
+    substeps: u64,
     last_step: f32,
     field_age: f64,
     squeezes: u64,
 }
 
-/// The floor, the heading, the slot of its user, and the beats of its use and opposition.
-type StampRecord = (u32, [f32; 2], u32, u64, Option<u64>);
+/// The floor, the heading, the slot of its user, and the timer ticks of its use and opposition.
+type DoorReservationRecord = (u32, [f32; 2], u32, u64, Option<u64>);
 
-/// The spot, the height and the radius.
-type DiscRecord = (SpotRecord, i32, f32);
+/// The position, the height and the radius.
+type DiscRecord = (PlanePositionRecord, i32, f32);
 
 /// The agent, its own value, the kind and the helper edge.
 type EventRecord = (u64, u64, u8, Option<u64>);
@@ -76,7 +76,7 @@ impl Swarm {
         floors::save(self, grid, &mut writer)?;
         self.save_state(&mut writer, |node| node.0);
         fields::save(self, grid, writer.versioned_section(b"FELD", 2))?;
-        self.save_stamps(writer.section(b"STMP"))?;
+        self.save_reservations(writer.section(b"STMP"))?;
         self.events.save(writer.versioned_section(b"EVNT", 3), |event| {
             let kind = number_of(event.kind, &EVENT_KINDS);
             let subject = (event.target, event.order.map(|order| order.0), event.breakable.map(|feature| feature.0));
@@ -96,11 +96,13 @@ impl Swarm {
 
     fn save_state(&self, writer: &mut Writer, floor: fn(Node) -> u32) {
         writer.section(b"SWRM").put(&SwarmRecord::of(self));
-        writer.section(b"DISC").list(self.discs.iter().map(|disc| (save_spot(disc.spot), disc.height, disc.radius)));
+        writer
+            .section(b"DISC")
+            .list(self.discs.iter().map(|disc| (save_position(disc.position), disc.height, disc.radius)));
         self.groups.arena.save(writer.versioned_section(b"GRUP", 2), GroupRecord::of);
         self.crowd.slots.save(writer.section(b"SEAT"), |place| place.index() as u32);
         writer.section(b"AGNT").list(self.crowd.agents.iter().map(|agent| AgentRecord::of(agent, self, floor)));
-        writer.list(self.journeys.queues[Lane::Sent as usize].iter());
+        writer.list(self.paths.queues[Priority::Sent as usize].iter());
         handling::save(self, writer.section(b"HAND"));
         orders::save(self, writer.section(b"ORDR"), floor);
         let record = |ride: &Ride| ride.flight.map(|flight| (ride.slot, flight.launch, flight.run_up, flight.gravity));
@@ -118,12 +120,13 @@ impl Swarm {
         Ok(())
     }
 
-    fn save_stamps(&self, writer: &mut Writer) -> Result<()> {
-        let record =
-            |(node, stamp): (&Node, &Stamp)| (node.0, stamp.heading.into(), stamp.user, stamp.used, stamp.opposed);
-        let mut stamps: Vec<StampRecord> = try_collect(self.traffic.stamps.iter().map(record))?;
-        stamps.sort_unstable_by_key(|stamp| stamp.0);
-        writer.list(stamps.iter());
+    fn save_reservations(&self, writer: &mut Writer) -> Result<()> {
+        let record = |(node, reservation): (&Node, &DoorReservation)| {
+            (node.0, reservation.heading.into(), reservation.user, reservation.used, reservation.opposed)
+        };
+        let mut reservations: Vec<DoorReservationRecord> = try_collect(self.traffic.reservations.iter().map(record))?;
+        reservations.sort_unstable_by_key(|reservation| reservation.0);
+        writer.list(reservations.iter());
         Ok(())
     }
 
@@ -151,7 +154,7 @@ impl Swarm {
             frontier::load(&mut swarm, reader)?;
             let version = reader.versioned_section(b"FELD", 2)?;
             fields::load(&mut swarm, reader, version, grid, &floors)?;
-            swarm.load_stamps(reader.section(b"STMP")?, &floors)?;
+            swarm.load_reservations(reader.section(b"STMP")?, &floors)?;
             swarm.events = match reader.versioned_section(b"EVNT", 3)? {
                 1 => Events::load(reader, |event| load_event((event, SubjectRecord::default(), [0.0; 3])))?,
                 2 => Events::load(reader, |(event, subject)| load_event((event, subject, [0.0; 3])))?,
@@ -163,9 +166,9 @@ impl Swarm {
     }
 
     fn load_discs(&mut self, reader: &mut Reader, grid: &Grid) -> Result<()> {
-        self.discs = reader.list(|(spot, height, radius): DiscRecord| {
+        self.discs = reader.list(|(position, height, radius): DiscRecord| {
             Ok(PlacedDisc {
-                spot: load_spot(spot, Half::of(grid.rules().cell_size))?,
+                position: load_position(position, Half::of(grid.rules().cell_size))?,
                 height: load_height(height)?,
                 radius: check::within("radius", radius, 0.0..=MAX_LENGTH)?,
             })
@@ -182,11 +185,11 @@ impl Swarm {
         self.fields.cover_groups(self.groups.arena.slot_count())
     }
 
-    fn load_stamps(&mut self, reader: &mut Reader, floors: &Floors) -> Result<()> {
-        reader.each(|(floor, heading, user, used, opposed): StampRecord| {
-            let stamp = Stamp { heading: load_offset(heading)?, user, used, opposed };
-            self.traffic.stamps.make_room(1)?;
-            self.traffic.stamps.extend(floors.node(floor).map(|node| (node, stamp)));
+    fn load_reservations(&mut self, reader: &mut Reader, floors: &Floors) -> Result<()> {
+        reader.each(|(floor, heading, user, used, opposed): DoorReservationRecord| {
+            let reservation = DoorReservation { heading: load_offset(heading)?, user, used, opposed };
+            self.traffic.reservations.make_room(1)?;
+            self.traffic.reservations.extend(floors.node(floor).map(|node| (node, reservation)));
             Ok(())
         })
     }
@@ -199,19 +202,19 @@ impl Swarm {
         let mut rides = Vec::new();
         reader.section(b"AGNT")?.each(|record: AgentRecord| {
             let (links, _) = links.in_slot(record.group()).ok_or_else(|| damaged("an agent has no group"))?;
-            let (agent, journey, ride) = record.load(grid, links, floors)?;
+            let (agent, path, ride) = record.load(grid, links, floors)?;
             let is_in_its_slot =
                 crowd.slots.at(agent.slot as usize).is_some_and(|place| place.index() == crowd.agents.len());
             sound(is_in_its_slot, "an agent is at odds with its id")?;
-            self.journeys.by_slot.make_room(journey.iter().len())?;
-            self.journeys.by_slot.extend(journey.map(|journey| (agent.slot, journey)));
+            self.paths.by_slot.make_room(path.iter().len())?;
+            self.paths.by_slot.extend(path.map(|path| (agent.slot, path)));
             rides.try_extend(ride)?;
             crowd.agents.try_push(agent)
         })?;
         sound(crowd.agents.len() == crowd.slots.len(), "an id has no agent")?;
         rides.sort_unstable_by_key(|ride| ride.slot);
         rides.into_iter().try_for_each(|ride| self.rides.make_room().map(|()| self.rides.put(ride)))?;
-        self.journeys.queues[Lane::Sent as usize] = reader.list(Ok)?.into();
+        self.paths.queues[Priority::Sent as usize] = reader.list(Ok)?.into();
         Ok(())
     }
 }
@@ -244,7 +247,7 @@ impl SwarmRecord {
             blocked_weight: options.blocked_weight,
             routes_per_step: options.routes_per_step,
             seconds: clock.seconds,
-            ticks: clock.ticks,
+            substeps: clock.substeps,
             last_step: clock.last_step,
             field_age: fields.age,
             squeezes: *squeezes,
@@ -266,7 +269,7 @@ impl SwarmRecord {
             routes_per_step: self.routes_per_step,
         })?;
         let last_step = check::within("the last step", self.last_step, 0.0..=MAX_SECONDS as f32)?;
-        swarm.clock = Clock { seconds: load_amount(self.seconds)?, ticks: load_count(self.ticks)?, last_step };
+        swarm.clock = Clock { seconds: load_amount(self.seconds)?, substeps: load_count(self.substeps)?, last_step };
         swarm.fields.age = load_amount(self.field_age)?;
         swarm.squeezes = load_count(self.squeezes)?;
         Ok(swarm)

@@ -1,35 +1,35 @@
-//! The section with the orders and their parties, why each journey waits, and what agents wait to break. The first format
+//! The section with the orders and their squads, why each path waits, and what agents wait to break. The first format
 //! has none.
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::agents::{load_offset, load_point};
-use super::codes::{LANES, STATUSES};
+use super::codes::{PRIORITIES, STATUSES};
 use super::floors::Floors;
 use crate::arena::Arena;
 use crate::level::{MAX_COST, MoverRecord, Node};
 use crate::limits::MAX_LENGTH;
 use crate::memory::TryRoom;
 use crate::save::{Many, Reader, Writer, damaged, number_of, numbered, sound};
+use crate::swarm::goal::agent_path::{FormationSlot, Priority};
 use crate::swarm::goal::field::FieldSlot;
-use crate::swarm::goal::journey::{Lane, Post};
-use crate::swarm::goal::party::{Party, PartySlot};
+use crate::swarm::goal::squad::{Squad, SquadSlot};
 use crate::swarm::orders::{Duty, Member, Order, Status, Stop, Task};
 use crate::swarm::{AgentId, OrderId, Swarm};
 use crate::{FeatureId, Result, Speed, check};
 
 /// The mover, the sources and the span.
-type PartyRecord = (MoverRecord, Many<u32>, u64);
+type SquadRecord = (MoverRecord, Many<u32>, u64);
 
-/// The agent, its status, whether it marches and is done, its nearest, and the beats in vain.
+/// The agent, its status, whether it marches and is done, its nearest, and the timer ticks in vain.
 type MemberRecord = (u64, u8, bool, bool, f32, u8);
 
 /// The facing and the slots.
 type StopRecord = (Option<[f32; 2]>, Many<[f64; 3]>);
 
-/// The party, the facing, and how far short it stops.
-type PostRecord = (Option<u32>, Option<[f32; 2]>, f32);
+/// The squad, the facing, and how far short it stops.
+type FormationSlotRecord = (Option<u32>, Option<[f32; 2]>, f32);
 
 #[derive(Serialize, Deserialize)]
 enum TaskRecord {
@@ -47,7 +47,7 @@ struct OrderRecord {
     members: Many<MemberRecord>,
     stops: Many<StopRecord>,
     leg: u32,
-    parties: Many<u64>,
+    squads: Many<u64>,
 }
 
 /// Only for agents that have any of these.
@@ -55,39 +55,39 @@ struct OrderRecord {
 struct AgentRecord {
     queue: Many<u64>,
     own_speed: Option<f32>,
-    lane: Option<u8>,
-    post: Option<PostRecord>,
+    priority: Option<u8>,
+    formation_slot: Option<FormationSlotRecord>,
     breaking: Option<u64>,
 }
 
 pub(super) fn save(swarm: &Swarm, writer: &mut Writer, floor: fn(Node) -> u32) {
-    swarm.parties.0.save(writer, |party| -> PartyRecord {
-        (MoverRecord::of(party.mover), party.sources.iter().copied().map(floor).collect(), party.span)
+    swarm.squads.0.save(writer, |squad| -> SquadRecord {
+        (MoverRecord::of(squad.mover), squad.sources.iter().copied().map(floor).collect(), squad.span)
     });
     swarm.orders.arena.save(writer, OrderRecord::of);
     let records = swarm.crowd.agents.iter().map(|agent| (agent.slot, AgentRecord::of(swarm, agent.slot)));
     writer.put(&records.filter(|(_, record)| *record != AgentRecord::default()).collect::<Many<_>>());
-    // The first lane's queue is with the agents.
-    for lane in &LANES[1..] {
-        writer.list(swarm.journeys.queues[*lane as usize].iter());
+    // The first of the queues is with the agents.
+    for priority in &PRIORITIES[1..] {
+        writer.list(swarm.paths.queues[*priority as usize].iter());
     }
 }
 
 pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader, floors: &Floors) -> Result<()> {
-    swarm.parties.0 = Arena::load("party", reader, |(mover, sources, span): PartyRecord| {
-        Ok(Party { mover: mover.load()?, sources: floors.nodes(sources)?, span: span.min(MAX_COST) })
+    swarm.squads.0 = Arena::load("squad", reader, |(mover, sources, span): SquadRecord| {
+        Ok(Squad { mover: mover.load()?, sources: floors.nodes(sources)?, span: span.min(MAX_COST) })
     })?;
-    swarm.fields.cover(FieldSlot::of_party(swarm.parties.0.slot_count() as PartySlot))?;
+    swarm.fields.cover(FieldSlot::of_squad(swarm.squads.0.slot_count() as SquadSlot))?;
     swarm.orders.arena = Arena::load("order", reader, OrderRecord::load)?;
     reader.each(|(slot, record): (u32, AgentRecord)| record.load(swarm, slot))?;
-    for lane in &LANES[1..] {
-        swarm.journeys.queues[*lane as usize] = reader.list(Ok)?.into();
+    for priority in &PRIORITIES[1..] {
+        swarm.paths.queues[*priority as usize] = reader.list(Ok)?.into();
     }
     sound(are_orders_sound(swarm), "its orders are at odds with its agents")
 }
 
 /// Whether every queue names just the orders that count its agent as present, and only the first is in play.
-fn are_orders_sound(Swarm { orders, crowd, parties, .. }: &Swarm) -> bool {
+fn are_orders_sound(Swarm { orders, crowd, squads, .. }: &Swarm) -> bool {
     let is_sound = |id: u64, member: &Member| {
         let agent = crowd.index_of(member.id).ok().map(|index| &crowd.agents[index]);
         let queue = agent.and_then(|agent| Some(&orders.duties.get(&agent.slot)?.queue));
@@ -95,14 +95,14 @@ fn are_orders_sound(Swarm { orders, crowd, parties, .. }: &Swarm) -> bool {
         match member.status {
             Status::Gone => place.is_none(),
             Status::Queued => place.is_some_and(|place| place > 0),
-            Status::Going => place == Some(0) && agent.is_some_and(|agent| agent.has_journey()),
+            Status::Going => place == Some(0) && agent.is_some_and(|agent| agent.has_destination()),
             _ => place == Some(0),
         }
     };
     let queued: usize = orders.duties.values().map(|duty| duty.queue.len()).sum();
     orders.arena.iter().map(|(_, order)| order.present).sum::<usize>() == queued
         && orders.arena.iter().all(|(id, order)| order.members.iter().all(|member| is_sound(id, member)))
-        && orders.arena.iter().flat_map(|(_, order)| &order.parties).all(|&party| parties.0.find(party).is_some())
+        && orders.arena.iter().flat_map(|(_, order)| &order.squads).all(|&squad| squads.0.find(squad).is_some())
 }
 
 fn load_facing(facing: Option<[f32; 2]>) -> Result<Option<Vec2>> {
@@ -111,16 +111,18 @@ fn load_facing(facing: Option<[f32; 2]>) -> Result<Option<Vec2>> {
 
 impl AgentRecord {
     fn of(swarm: &Swarm, slot: u32) -> Self {
-        let (duty, journey) = (swarm.orders.duties.get(&slot), swarm.journeys.by_slot.get(&slot));
-        let post = journey.and_then(|journey| journey.post);
+        let (duty, path) = (swarm.orders.duties.get(&slot), swarm.paths.by_slot.get(&slot));
+        let formation_slot = path.and_then(|path| path.formation_slot);
         Self {
             queue: duty.iter().flat_map(|duty| &duty.queue).map(|order| order.0).collect(),
             own_speed: duty.and_then(|duty| duty.own_speed),
-            lane: journey
-                .and_then(|journey| journey.lane)
-                .filter(|&lane| lane != Lane::Sent)
-                .map(|lane| number_of(lane, &LANES)),
-            post: post.map(|post| (post.party, post.facing.map(Into::into), post.keep_off)),
+            priority: path
+                .and_then(|path| path.priority)
+                .filter(|&priority| priority != Priority::Sent)
+                .map(|priority| number_of(priority, &PRIORITIES)),
+            formation_slot: formation_slot.map(|formation_slot| {
+                (formation_slot.squad, formation_slot.facing.map(Into::into), formation_slot.keep_off)
+            }),
             breaking: swarm.breaking.get(&slot).map(|breakable| breakable.0),
         }
     }
@@ -135,15 +137,15 @@ impl AgentRecord {
             swarm.orders.duties.make_room(1)?;
             swarm.orders.duties.insert(slot, Duty { queue: queue.into(), own_speed });
         }
-        if self.lane.is_none() && self.post.is_none() {
+        if self.priority.is_none() && self.formation_slot.is_none() {
             return Ok(());
         }
-        let journey = swarm.journeys.by_slot.get_mut(&slot).ok_or_else(|| damaged("a post has no destination"))?;
-        journey.lane = self.lane.map(|lane| numbered(lane, &LANES)).transpose()?.or(journey.lane);
-        if let Some((party, facing, keep_off)) = self.post {
-            sound(party.is_none_or(|party| swarm.parties.at(party as usize).is_some()), "an agent has no party")?;
+        let path = swarm.paths.by_slot.get_mut(&slot).ok_or_else(|| damaged("a formation slot has no destination"))?;
+        path.priority = self.priority.map(|priority| numbered(priority, &PRIORITIES)).transpose()?.or(path.priority);
+        if let Some((squad, facing, keep_off)) = self.formation_slot {
+            sound(squad.is_none_or(|squad| swarm.squads.at(squad as usize).is_some()), "an agent has no squad")?;
             let keep_off = check::within("a gap", keep_off, 0.0..=4.0 * MAX_LENGTH)?;
-            journey.post = Some(Post { party, facing: load_facing(facing)?, keep_off });
+            path.formation_slot = Some(FormationSlot { squad, facing: load_facing(facing)?, keep_off });
         }
         Ok(())
     }
@@ -167,7 +169,7 @@ impl OrderRecord {
             members: order.members.iter().map(member).collect(),
             stops: order.stops.iter().map(stop).collect(),
             leg: order.leg as u32,
-            parties: order.parties.iter().copied().collect(),
+            squads: order.squads.iter().copied().collect(),
         }
     }
 
@@ -197,7 +199,7 @@ impl OrderRecord {
             members,
             stops,
             leg: self.leg as usize,
-            parties: self.parties.items()?.into(),
+            squads: self.squads.items()?.into(),
         })
     }
 }

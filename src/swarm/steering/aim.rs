@@ -2,12 +2,12 @@
 
 use glam::Vec2;
 
-use super::tick::Tick;
+use super::substep::Substep;
 use crate::level::Node;
 use crate::links::Links;
 use crate::search::UNREACHED;
-use crate::swarm::agent::{Agent, Flags, Mode, Spot};
-use crate::swarm::clock::BEATS_A_SECOND;
+use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
+use crate::swarm::clock::TIMER_TICKS_A_SECOND;
 use crate::swarm::event::News;
 use crate::swarm::goal::field::{CUT_OFF, awaits_ground};
 use crate::swarm::goal::group::Group;
@@ -24,15 +24,15 @@ pub(crate) enum Aim {
     /// Walk to the middle of a floor.
     Floor(Node),
     /// Walk to the middle of a floor that is well clear of a corner.
-    Berth(Node),
+    CornerOffset(Node),
     /// Walk to the target, following it as it moves.
-    Target(Spot),
+    Target(PlanePosition),
     Offset(Vec2),
 }
 
-impl Tick<'_> {
+impl Substep<'_> {
     pub fn take_aim(&self, agent: &mut Agent, links: &Links) -> News {
-        if self.keeps_its_berth(agent) {
+        if self.keeps_its_corner_offset(agent) {
             agent.timers.aim = SOONEST;
             return News::empty();
         }
@@ -44,27 +44,29 @@ impl Tick<'_> {
         agent.flags -= Flags::DETOUR | Flags::FOREIGN | Flags::TRACKS | Flags::CUT_OFF | Flags::BOUND | Flags::TURNING;
         let was_tracking = old_flags.contains(Flags::TRACKS);
         let mut news = News::empty();
-        let aim = if agent.has_journey() {
-            self.aim_on_journey(agent, links, was_tracking, &mut news)
+        let aim = if agent.has_destination() {
+            self.aim_on_path(agent, links, was_tracking, &mut news)
         } else {
             self.aim_in_group(agent, links, was_tracking, &mut news)
         };
         agent.flags.set(Flags::TRACKS, matches!(aim, Aim::Target(_)));
-        agent.flags.set(Flags::WIDE, matches!(aim, Aim::Berth(_)));
+        agent.flags.set(Flags::WIDE, matches!(aim, Aim::CornerOffset(_)));
         // Only the body itself can arrive, board or break anything.
         let is_early =
             agent.is(Flags::AHEAD) && matches!(aim, Aim::Stand(Mode::Arrived | Mode::Boarding | Mode::Breaking));
         (agent.mode, agent.aim) = match aim {
             Aim::Stand(_) if is_early => (Mode::Going, Vec2::ZERO),
             Aim::Stand(mode) => (mode, Vec2::ZERO),
-            Aim::Floor(node) | Aim::Berth(node) => (Mode::Going, agent.spot.to(Spot::on(links, node), self.half)),
-            Aim::Target(spot) => (Mode::Going, agent.spot.to(spot, self.half)),
+            Aim::Floor(node) | Aim::CornerOffset(node) => {
+                (Mode::Going, agent.position.to(PlanePosition::on(links, node), self.half))
+            }
+            Aim::Target(position) => (Mode::Going, agent.position.to(position, self.half)),
             Aim::Offset(offset) => (Mode::Going, offset),
         };
-        let halfway = (agent.aim.length() / agent.speed * BEATS_A_SECOND / 2.0) as u8;
+        let halfway = (agent.aim.length() / agent.speed * TIMER_TICKS_A_SECOND / 2.0) as u8;
         agent.timers.aim = if agent.is(Flags::SETTLED) { LATEST } else { halfway.clamp(SOONEST, LATEST) };
         // A horde that sets off at once must not go on looking up at once.
-        if agent.mode == Mode::Going && (old_mode != Mode::Going || group.is_stirred) {
+        if agent.mode == Mode::Going && (old_mode != Mode::Going || group.must_aim_again) {
             agent.timers.aim -= (agent.slot % u32::from(agent.timers.aim)) as u8;
         }
         if is_early {
@@ -95,7 +97,7 @@ impl Tick<'_> {
         let target = &group.targets[index];
         if !group.options.flees {
             agent.flags.set(Flags::AWAITS_GROUND, target.is_stand_in);
-            agent.set_out_for(target.spot, target.height);
+            agent.set_out_for(target.position, target.height);
             if self.has_arrived(agent, group, target, links) {
                 return Aim::Stand(Mode::Arrived);
             }
@@ -121,16 +123,16 @@ impl Tick<'_> {
         }
         match (self.options.uses(Techniques::DIRECT_CHASE), group.options.flees) {
             (false, _) => Aim::Stand(Mode::Idle),
-            (true, false) => Aim::Target(target.spot),
-            (true, true) => {
-                Aim::Offset(target.spot.to(agent.spot, self.half).normalize_or(Vec2::X) * 4.0 * self.half.cell())
-            }
+            (true, false) => Aim::Target(target.position),
+            (true, true) => Aim::Offset(
+                target.position.to(agent.position, self.half).normalize_or(Vec2::X) * 4.0 * self.half.cell(),
+            ),
         }
     }
 
     pub fn has_arrived(&self, agent: &Agent, group: &Group, target: &Target, links: &Links) -> bool {
         let reach = agent.arrival_reach(group.stop_distance_of(agent).max(target.keep_off));
-        if agent.spot.to(target.spot, self.half).length_squared() > reach * reach {
+        if agent.position.to(target.position, self.half).length_squared() > reach * reach {
             return false;
         }
         if group.options.stop_needs_sight {

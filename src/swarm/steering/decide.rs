@@ -1,4 +1,4 @@
-//! The first half of an agent's tick: what is in its way, who yields, and the move that comes of it.
+//! The first half of an agent's substep: what is in its way, who yields, and the move that comes of it.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
@@ -8,9 +8,9 @@ use super::aim::LATEST;
 use super::decision::{Decision, Outcome, Seen};
 use super::inertia::attainable;
 use super::queue::{Queue, is_supported, rest_beside};
-use super::right_of_way::Claim;
-use super::tick::{STRIDE, Stint, Tick};
-use super::traffic::{Traffic, is_gate};
+use super::right_of_way::YieldRequest;
+use super::substep::{STRIDE, Substep, SubstepTime};
+use super::traffic::{Traffic, is_doorway};
 use crate::links::Links;
 use crate::swarm::agent::{Agent, Flags, Mode, Rank};
 use crate::swarm::body::bins::Found;
@@ -23,7 +23,7 @@ use crate::swarm::options::Techniques;
 const HELD_UP_BELOW: f32 = 0.5;
 const BLOCKED_BELOW: f32 = 0.25;
 
-/// An agent settles after it has been blocked for so many beats, and wakes when it could make this share of a move.
+/// An agent settles after it has been blocked for so many timer ticks, and wakes when it could make this share of a move.
 const SETTLES_AFTER: u8 = 4;
 const WAKES_ABOVE: f32 = 0.6;
 
@@ -36,7 +36,7 @@ const GENTLY: f32 = 0.24;
 /// The seconds in which one that makes way for a stranger reaches its full speed.
 const MAKES_WAY_IN: f32 = 0.08;
 
-impl Tick<'_> {
+impl Substep<'_> {
     /// Decides for the agents with these indexes.
     pub fn decide_for<'a>(
         &self,
@@ -51,10 +51,10 @@ impl Tick<'_> {
         for (index, decision) in decisions {
             let agent = &agents[index];
             decision.clear();
-            if decision.level >= self.lowest_level && agent.is_afoot() && !agent.is_fixed() {
-                let tier = (!self.is_for_the_fast).then_some(decision.tier);
+            if decision.substep_level >= self.lowest_level && agent.is_afoot() && !agent.is_fixed() {
+                let layer = (!self.is_for_the_fast).then_some(decision.layer);
                 let choice = Choice::new(self, agent, &mut contacts, &mut limits, decision);
-                choice.contacts.find(&self.space, agents, (index, tier), choice.limits.reach, &mut found);
+                choice.contacts.find(&self.space, agents, (index, layer), choice.limits.reach, &mut found);
                 choice.decide(traffic);
             }
         }
@@ -63,55 +63,56 @@ impl Tick<'_> {
 
 /// One agent's decision, while it is made.
 struct Choice<'a, 'crowd> {
-    tick: &'a Tick<'a>,
+    substep: &'a Substep<'a>,
     agent: &'a Agent,
     links: &'a Links,
     contacts: &'a mut Contacts<'crowd>,
     limits: &'a mut Limits,
     decision: &'a mut Decision,
-    stint: &'a Stint,
+    time: &'a SubstepTime,
     heading: Vec2,
-    /// How far it means to walk in this tick.
+    /// How far it means to walk in this substep.
     stride: f32,
-    /// The strongest claim that it must give way to.
-    claim: Claim,
+    /// The strongest request that it must give way to.
+    request: YieldRequest,
     overlap: Overlap,
     intrusion: Intrusion,
-    is_at_a_stamp: bool,
+    is_barred_from_a_doorway: bool,
 }
 
 impl<'a, 'crowd> Choice<'a, 'crowd> {
     #[inline(always)]
     fn new(
-        tick: &'a Tick,
+        substep: &'a Substep,
         agent: &'a Agent,
         contacts: &'a mut Contacts<'crowd>,
         limits: &'a mut Limits,
         decision: &'a mut Decision,
     ) -> Self {
-        let links = tick.links.of(agent);
-        let stint = &tick.stints[usize::from(decision.level)];
+        let links = substep.links.of(agent);
+        let time = &substep.times[usize::from(decision.substep_level)];
         let factor = links.time_factor(agent.node);
-        let longest = STRIDE * tick.half.cell();
-        let reach = if factor == 1.0 { agent.speed * stint.seconds } else { agent.speed * stint.seconds / factor };
+        let longest = STRIDE * substep.half.cell();
+        let reach = if factor == 1.0 { agent.speed * time.seconds } else { agent.speed * time.seconds / factor };
         let reach = if reach < longest { reach } else { longest };
-        let knock = if agent.is(Flags::KNOCKED) { tick.knocks.of(agent.slot).length() * stint.seconds } else { 0.0 };
-        limits.reset(if knock > 0.0 { longest.min(reach + knock) } else { reach });
+        let impulse =
+            if agent.is(Flags::HAS_IMPULSE) { substep.impulses.of(agent.slot).length() * time.seconds } else { 0.0 };
+        limits.reset(if impulse > 0.0 { longest.min(reach + impulse) } else { reach });
         let distance = agent.aim.length();
         Self {
-            tick,
+            substep,
             agent,
             links,
             contacts,
             limits,
             decision,
-            stint,
+            time,
             heading: agent.aim * (1.0 / (distance + f32::MIN_POSITIVE)),
             stride: if distance < reach { distance } else { reach },
-            claim: Claim::default(),
+            request: YieldRequest::default(),
             overlap: Overlap::default(),
             intrusion: Intrusion::default(),
-            is_at_a_stamp: false,
+            is_barred_from_a_doorway: false,
         }
     }
 
@@ -121,16 +122,16 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         self.mind_traffic(traffic);
         self.keep_off_discs();
         let wanted = self.heading * self.stride;
-        if self.is_in_the_open() & !self.agent.is(Flags::SLUGGISH | Flags::KNOCKED) {
+        if self.is_in_the_open() & !self.agent.is(Flags::SLUGGISH | Flags::HAS_IMPULSE) {
             self.take(wanted);
             return;
         }
         self.keep_off_others();
-        if self.agent.is(Flags::KNOCKED) {
+        if self.agent.is(Flags::HAS_IMPULSE) {
             self.reel(wanted);
             return;
         }
-        self.heed_claims();
+        self.heed_requests();
         let attempt = self.choose_attempt(wanted);
         let attempt = self.go_or_give_way(attempt);
         self.judge_headway(attempt);
@@ -139,39 +140,39 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         }
     }
 
-    /// The move of an agent that has been knocked. It asks nobody to make way: the knock itself is passed on.
+    /// The move of an agent that an impulse acts on. It asks nobody to make way: the impulse itself is passed on.
     #[cold]
     fn reel(&mut self, wanted: Vec2) {
-        let knock = self.tick.knocks.of(self.agent.slot) * self.tick.knock_share * self.stint.seconds;
-        let own = attainable(self.agent, self.tick.steerable(self.agent, wanted, self.stint), knock, self.stint);
-        self.take(resolve(own + knock, &self.overlap, self.limits));
+        let impulse = self.substep.impulses.of(self.agent.slot) * self.substep.impulse_share * self.time.seconds;
+        let own = attainable(self.agent, self.substep.steerable(self.agent, wanted, self.time), impulse, self.time);
+        self.take(resolve(own + impulse, &self.overlap, self.limits));
     }
 
     #[inline(always)]
     fn keep_off_walls(&mut self) {
-        walls::add_limits(self.agent, self.links, self.tick.half, self.limits);
+        walls::add_limits(self.agent, self.links, self.substep.half, self.limits);
         self.decision.seen.set(Seen::WALL, !self.limits.is_empty());
     }
 
     #[inline(always)]
     fn mind_traffic(&mut self, traffic: &Traffic) {
-        let Self { tick, agent, links, .. } = *self;
+        let Self { substep, agent, links, .. } = *self;
         let is_exempt =
-            agent.is(Flags::YIELDING | Flags::FOREIGN | Flags::DETOUR | Flags::SETTLED | Flags::CLEAR_OF_GATES)
+            agent.is(Flags::YIELDING | Flags::FOREIGN | Flags::DETOUR | Flags::SETTLED | Flags::CLEAR_OF_DOORWAYS)
                 || agent.timers.squeeze > 0;
-        if tick.options.uses(Techniques::TRAFFIC) && agent.mode == Mode::Going && !is_exempt {
-            (self.decision.gates, self.is_at_a_stamp) =
-                traffic.add_limits(tick, agent, self.heading, links, self.limits);
-            self.decision.seen.set(Seen::GATE, is_gate(links, agent.node));
+        if substep.options.uses(Techniques::TRAFFIC) && agent.mode == Mode::Going && !is_exempt {
+            (self.decision.doorways, self.is_barred_from_a_doorway) =
+                traffic.add_limits(substep, agent, self.heading, links, self.limits);
+            self.decision.seen.set(Seen::DOORWAY, is_doorway(links, agent.node));
         }
     }
 
-    /// Discs are walls. One that has moved into the agent shoves it out, with a claim that nobody can refuse.
+    /// Discs are walls. One that has moved into the agent shoves it out, with a request that nobody can refuse.
     #[inline(always)]
     fn keep_off_discs(&mut self) {
-        let Self { tick, agent, .. } = *self;
-        for disc in tick.discs.iter().filter(|disc| (disc.height - agent.height).abs() < tick.space.headroom) {
-            let offset = agent.spot.to(disc.spot, tick.half);
+        let Self { substep, agent, .. } = *self;
+        for disc in substep.discs.iter().filter(|disc| (disc.height - agent.height).abs() < substep.space.headroom) {
+            let offset = agent.position.to(disc.position, substep.half);
             let touching = agent.radius + disc.radius;
             let range = touching + self.limits.reach;
             if offset.length_squared() < range * range {
@@ -179,7 +180,8 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
                 let gap = offset.length() - touching;
                 self.limits.add_wall(toward, gap);
                 if gap < -SLIGHT * agent.radius {
-                    self.claim = Claim { rank: Rank::DISC, is_foreign: true, back: -toward, aside: Vec2::ZERO };
+                    self.request =
+                        YieldRequest { rank: Rank::DISC, is_foreign: true, back: -toward, aside: Vec2::ZERO };
                 }
             }
         }
@@ -193,22 +195,23 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     #[inline(always)]
     fn take(&mut self, offset: Vec2) {
         self.decision.offset = offset;
-        self.decision.claim = self.agent.own_claim();
+        self.decision.effective_rank = self.agent.own_effective_rank();
     }
 
     #[inline(always)]
     fn keep_off_others(&mut self) {
-        let Self { tick, agent, links, .. } = *self;
-        let is_courteous = (agent.mode == Mode::Going) & !agent.is(Flags::SETTLED | Flags::FOREIGN | Flags::KNOCKED);
-        let (overlap, intrusion) = self.contacts.add_limits(agent, tick.space.teams, is_courteous, self.limits);
+        let Self { substep, agent, links, .. } = *self;
+        let is_courteous =
+            (agent.mode == Mode::Going) & !agent.is(Flags::SETTLED | Flags::FOREIGN | Flags::HAS_IMPULSE);
+        let (overlap, intrusion) = self.contacts.add_limits(agent, substep.space.teams, is_courteous, self.limits);
         self.intrusion = intrusion;
         if overlap.heaped > 0.0 {
             // A row that is pressed along a wall would stay so without a nudge.
-            self.limits.escape += scatter(agent.slot.wrapping_add(tick.beat as u32)) * overlap.heaped / 4.0;
+            self.limits.escape += scatter(agent.slot.wrapping_add(substep.timer_tick as u32)) * overlap.heaped / 4.0;
         }
         self.decision.outcome.set(Outcome::OVERLAPS, overlap.exists);
-        // One that is squeezed through at a gate cannot step aside, and is drawn in.
-        let is_drawn_in = || overlap.exists && is_gate(links, agent.node);
+        // One that is squeezed through at a doorway cannot step aside, and is drawn in.
+        let is_drawn_in = || overlap.exists && is_doorway(links, agent.node);
         if overlap.is_buried || overlap.is_passing && (agent.timers.squeeze > 0 || is_drawn_in()) {
             self.decision.seen |= Seen::SQUEEZE;
         }
@@ -216,16 +219,16 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     }
 
     #[inline(always)]
-    fn heed_claims(&mut self) {
+    fn heed_requests(&mut self) {
         let is_asked = self.contacts.flags.contains(Flags::HELD_UP);
-        if is_asked && self.tick.options.uses(Techniques::RIGHT_OF_WAY) && self.agent.timers.squeeze == 0 {
+        if is_asked && self.substep.options.uses(Techniques::RIGHT_OF_WAY) && self.agent.timers.squeeze == 0 {
             for contact in self.contacts.list() {
-                self.claim.heed(self.agent, contact, self.tick.space.teams, self.links);
+                self.request.heed(self.agent, contact, self.substep.space.teams, self.links);
             }
         }
     }
 
-    /// The move that it would try if nobody had a claim: round one who stands in its way, or none while it stays settled.
+    /// The move that it would try if nobody asked it to yield: round one in its way, or none while it stays settled.
     #[inline(always)]
     fn choose_attempt(&mut self, wanted: Vec2) -> Vec2 {
         let agent = self.agent;
@@ -238,11 +241,11 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
                 && !agent.timers.is_done_skirting()
                 && self.limits.resolve(wanted).dot(wanted) > WAKES_ABOVE * wanted.length_squared()
         };
-        if agent.is(Flags::SETTLED) && is_supported(agent, self.contacts, &self.tick.space) && !has_room() {
+        if agent.is(Flags::SETTLED) && is_supported(agent, self.contacts, &self.substep.space) && !has_room() {
             self.decision.outcome |= Outcome::SETTLED;
             return Vec2::ZERO;
         }
-        if agent.is(Flags::SLUGGISH) { self.tick.steerable(agent, wanted, self.stint) } else { wanted }
+        if agent.is(Flags::SLUGGISH) { self.substep.steerable(agent, wanted, self.time) } else { wanted }
     }
 
     /// Streams that all keep to one side pass each other in lanes.
@@ -252,7 +255,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         let is_oncoming = |&Contact { other, toward, .. }: &Contact| {
             (toward.dot(heading) > 0.5) & (other.aim.dot(heading) < 0.0) && !other.stands() && !agent.goes_with(other)
         };
-        self.contacts.list().iter().any(is_oncoming) && !agent.is(Flags::FOREIGN) && !is_gate(self.links, agent.node)
+        self.contacts.list().iter().any(is_oncoming) && !agent.is(Flags::FOREIGN) && !is_doorway(self.links, agent.node)
     }
 
     /// An attempt as the agent's manners and its acceleration leave it.
@@ -263,39 +266,39 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         let back =
             if is_intruding { attempt.dot(toward).max(0.0) + GENTLY / 2.0 * self.stride * depth.min(1.0) } else { 0.0 };
         let attempt = attempt - toward * back;
-        if self.agent.is(Flags::SLUGGISH) { attainable(self.agent, attempt, Vec2::ZERO, self.stint) } else { attempt }
+        if self.agent.is(Flags::SLUGGISH) { attainable(self.agent, attempt, Vec2::ZERO, self.time) } else { attempt }
     }
 
     /// Settles the move, and gives the attempt that it came of.
     #[inline(always)]
     fn go_or_give_way(&mut self, attempt: Vec2) -> Vec2 {
-        if self.claim.rank == Rank::NONE {
+        if self.request.rank == Rank::NONE {
             let tempered = self.temper(attempt);
             self.take(resolve(tempered, &self.overlap, self.limits));
             // Gathering speed is not being held up.
             return if self.agent.is(Flags::SLUGGISH) { attempt.clamp_length_max(tempered.length()) } else { attempt };
         }
-        let (attempt, offset) = give_way(&self.claim, self.yielding_stride(), &self.overlap, self.limits);
+        let (attempt, offset) = give_way(&self.request, self.yielding_stride(), &self.overlap, self.limits);
         self.decision.offset = offset;
-        self.decision.claim = self.claim.rank.passed_on(self.claim.is_foreign);
-        self.decision.seen.set(Seen::FOREIGN_CLAIM, self.claim.is_foreign);
+        self.decision.effective_rank = self.request.rank.passed_on(self.request.is_foreign);
+        self.decision.seen.set(Seen::FOREIGN_REQUEST, self.request.is_foreign);
         self.decision.outcome |= Outcome::YIELDING;
         attempt
     }
 
-    /// It gathers speed as it makes way, so that claims from both sides do not rattle it.
+    /// It gathers speed as it makes way, so that requests from both sides do not rattle it.
     fn yielding_stride(&self) -> f32 {
-        let Stint { seconds, velocity_scale, .. } = *self.stint;
+        let SubstepTime { seconds, velocity_scale, .. } = *self.time;
         let reach = self.limits.reach;
-        if !self.claim.is_foreign {
+        if !self.request.is_foreign {
             return GENTLY * reach;
         }
         // It goes off at 45 degrees, so along a wall only this much of its stride shows in its velocity.
-        let coasting = self.agent.velocity.dot(self.claim.back).max(0.0) / FRAC_1_SQRT_2 * velocity_scale * seconds;
+        let coasting = self.agent.velocity.dot(self.request.back).max(0.0) / FRAC_1_SQRT_2 * velocity_scale * seconds;
         (coasting + reach * seconds / MAKES_WAY_IN).min(reach)
     }
 
-    /// One that falls short of its attempt settles, waits at a stamp, or is held up.
+    /// One that falls short of its attempt settles, waits at a doorway, or is held up.
     #[inline(always)]
     fn judge_headway(&mut self, attempt: Vec2) {
         let headway = self.decision.offset.dot(attempt);
@@ -303,15 +306,15 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         if headway >= HELD_UP_BELOW * wanted {
             return;
         }
-        let queue = Queue::of(self.agent, self.contacts, &self.tick.space);
-        let is_foreign = self.claim.is_foreign || self.agent.is(Flags::FOREIGN);
+        let queue = Queue::of(self.agent, self.contacts, &self.substep.space);
+        let is_foreign = self.request.is_foreign || self.agent.is(Flags::FOREIGN);
         let is_blocked = headway < BLOCKED_BELOW * wanted;
         let is_yielding = self.decision.outcome.contains(Outcome::YIELDING);
         let settles = !is_foreign && !is_yielding && is_blocked && self.agent.timers.blocked >= SETTLES_AFTER;
         if let Some(rank) = queue.rest.filter(|_| settles) {
             self.decision.outcome |= Outcome::SETTLED;
-            self.decision.claim = rank;
-        } else if self.is_at_a_stamp && !is_yielding {
+            self.decision.effective_rank = rank;
+        } else if self.is_barred_from_a_doorway && !is_yielding {
             self.decision.outcome |= Outcome::STOPPED;
         } else {
             self.note_hold_up(&queue, is_foreign, is_blocked);
@@ -328,7 +331,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         self.decision.seen |= Seen::HEAP;
         if self.agent.timers.is_done_skirting() {
             self.decision.outcome = (self.decision.outcome & Outcome::OVERLAPS) | Outcome::SETTLED;
-            self.decision.claim = rank;
+            self.decision.effective_rank = rank;
         }
     }
 
@@ -340,24 +343,24 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         outcome.set(Outcome::HELD_UP, is_foreign || queue.rest.is_none());
         outcome.set(Outcome::BLOCKED, is_blocked && !outcome.contains(Outcome::SETTLED));
         seen.set(Seen::STALL, queue.can_be_passed && (is_foreign || !queue.exists));
-        let is_backed_by_walls = || contacts.iter().all(|contact| contact.toward.dot(self.claim.back) <= 0.5);
-        let cannot_yield = self.claim.is_foreign && is_blocked && is_backed_by_walls();
-        seen.set(Seen::DEAD_END, cannot_yield && is_gate(self.links, self.agent.node));
+        let is_backed_by_walls = || contacts.iter().all(|contact| contact.toward.dot(self.request.back) <= 0.5);
+        let cannot_yield = self.request.is_foreign && is_blocked && is_backed_by_walls();
+        seen.set(Seen::DEAD_END, cannot_yield && is_doorway(self.links, self.agent.node));
     }
 }
 
-/// Tries to leave the claimant's line on its own side and, if that fails, on the other. Gives the attempt and the move.
-fn give_way(claim: &Claim, stride: f32, overlap: &Overlap, limits: &Limits) -> (Vec2, Vec2) {
+/// Tries to leave the requester's line on its own side and, if that fails, on the other. Gives the attempt and the move.
+fn give_way(request: &YieldRequest, stride: f32, overlap: &Overlap, limits: &Limits) -> (Vec2, Vec2) {
     let toward = |aside: Vec2| {
-        let attempt = (claim.back + aside).normalize_or_zero() * stride;
+        let attempt = (request.back + aside).normalize_or_zero() * stride;
         (attempt, resolve(attempt, overlap, limits))
     };
     let headway = |(attempt, offset): (Vec2, Vec2)| offset.dot(attempt);
-    let first = toward(claim.aside);
-    if claim.aside == Vec2::ZERO || headway(first) > BLOCKED_BELOW * stride * stride {
+    let first = toward(request.aside);
+    if request.aside == Vec2::ZERO || headway(first) > BLOCKED_BELOW * stride * stride {
         return first;
     }
-    Some(toward(-claim.aside)).filter(|&second| headway(second) > headway(first)).unwrap_or(first)
+    Some(toward(-request.aside)).filter(|&second| headway(second) > headway(first)).unwrap_or(first)
 }
 
 /// The move that comes of an attempt. Overlaps are worked off first, and a heap hardly walks until it has spread.

@@ -1,4 +1,4 @@
-//! What the first half of a tick hands to the second.
+//! What the first half of a substep hands to the second.
 
 use bitflags::bitflags;
 use glam::Vec2;
@@ -12,8 +12,8 @@ bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct Seen: u8 {
         const WALL = 1;
-        /// It is going over a gate, and stamps it.
-        const GATE = 2;
+        /// It is going over a doorway, and reserves it.
+        const DOORWAY = 2;
         /// Others hold it up, and waiting for a groupmate ahead will not help.
         const STALL = 4;
         /// It should yield, but has only walls behind it.
@@ -21,7 +21,7 @@ bitflags! {
         /// It meets one that is squeezing the other way in a narrow place, or is still passing through somebody.
         const SQUEEZE = 16;
         /// It has just been asked to yield by an agent with another goal.
-        const FOREIGN_CLAIM = 32;
+        const FOREIGN_REQUEST = 32;
         /// It walks along the edge of a heap that it may rest in.
         const HEAP = 64;
     }
@@ -50,21 +50,21 @@ impl From<Outcome> for Flags {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Decision {
     pub offset: Vec2,
-    pub claim: Rank,
+    pub effective_rank: Rank,
     pub outcome: Outcome,
     pub seen: Seen,
-    /// The sides beyond which it stamps a gate.
-    pub gates: Dirs,
+    /// The sides beyond which it reserves a doorway.
+    pub doorways: Dirs,
     /// From the second half.
     pub news: News,
-    /// These two hold for the whole step: it takes 2 to the power of `level` ticks, and is binned in `tier`.
-    pub level: u8,
-    pub tier: u8,
+    /// These two hold for the whole step: it takes 2ⁿ substeps at level `n`, and is binned in this broad-phase layer.
+    pub substep_level: u8,
+    pub layer: u8,
 }
 
 impl Decision {
     #[inline]
     pub fn clear(&mut self) {
-        *self = Self { level: self.level, tier: self.tier, ..Self::default() };
+        *self = Self { substep_level: self.substep_level, layer: self.layer, ..Self::default() };
     }
 }

@@ -1,15 +1,15 @@
-//! Following a field: a group's to its targets, or a party's to its formation.
+//! Following a field: a group's to its targets, or a squad's to its formation.
 
 use super::aim::Aim;
 use super::look_ahead::LookAhead;
-use super::tick::Tick;
+use super::substep::Substep;
 use crate::level::{CELL_COST, Cost, Node};
 use crate::links::Links;
 use crate::search::{Surcharges, UNREACHED, body_line};
-use crate::swarm::agent::{Agent, Flags, Mode, Spot};
+use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
 use crate::swarm::event::News;
 use crate::swarm::goal::field::{CUT_OFF, FieldSlot, FlowField, Lead, awaits_ground};
-use crate::swarm::goal::party::PartySlot;
+use crate::swarm::goal::squad::SquadSlot;
 use crate::swarm::goal::target::Target;
 
 /// How many floors of the field show which way it turns beyond a corner.
@@ -19,9 +19,9 @@ const ONWARD: usize = 8;
 const AT_THE_FORMATION: Cost = 3 * CELL_COST;
 
 /// In cells, along x and z together. One that is this near the start of a route sets off along it until its field comes.
-const BY_THE_OUTSET: u32 = 24;
+const BY_THE_ROUTE_START: u32 = 24;
 
-impl Tick<'_> {
+impl Substep<'_> {
     fn look_ahead<'a>(&'a self, field: &'a FlowField, links: &'a Links) -> LookAhead<'a> {
         let surcharges = self.fields.crowd_costs.above(links.class, self.options.occupied_weight);
         LookAhead { links, field, surcharges: if field.flees { Surcharges::default() } else { surcharges } }
@@ -37,12 +37,13 @@ impl Tick<'_> {
         news: &mut News,
     ) -> Aim {
         if body_line(links, agent.node, target.node).is_some() {
-            return Aim::Target(target.spot);
+            return Aim::Target(target.position);
         }
         *news |= News::NEEDS_FIELD;
-        let is_by_its_start =
-            |outset: &[Node; 4]| links.column(outset[0]).cells_to(links.column(agent.node)) <= BY_THE_OUTSET;
-        let mut corners = field.outset.filter(is_by_its_start).into_iter().flatten().rev();
+        let is_by_its_start = |route_start: &[Node; 4]| {
+            links.column(route_start[0]).cells_to(links.column(agent.node)) <= BY_THE_ROUTE_START
+        };
+        let mut corners = field.route_start.filter(is_by_its_start).into_iter().flatten().rev();
         let corner = corners.find(|&corner| body_line(links, agent.node, corner).is_some());
         corner.filter(|&corner| corner != agent.node).map_or(Aim::Stand(Mode::Planning), Aim::Floor)
     }
@@ -57,18 +58,18 @@ impl Tick<'_> {
         let nearest = &group.targets[usize::from(agent.waypoint)];
         // In the open, one line spares all the others.
         if is_chasing && was_tracking && look.is_clear(from, nearest.node, field.cost(from)) {
-            return Aim::Target(nearest.spot);
+            return Aim::Target(nearest.position);
         }
         let (node, is_open) = look.farthest(from);
         let is_end = !field.flees && field.cost(node) == 0;
         if is_end {
-            agent.waypoint = group.nearest_target(Spot::on(links, node), self.half).unwrap_or(0) as u16;
+            agent.waypoint = group.nearest_target(PlanePosition::on(links, node), self.half).unwrap_or(0) as u16;
         }
         // The field lags, so where the way is open the agent heads for where the target is by now.
         let target = &group.targets[usize::from(agent.waypoint)];
         let allowed = if is_end { UNREACHED } else { field.cost(from) };
         if is_chasing && (is_end && node == from || is_open && look.is_clear(from, target.node, allowed)) {
-            return Aim::Target(target.spot);
+            return Aim::Target(target.position);
         }
         self.aim_along(agent, &look, (node, is_open), news)
     }
@@ -76,13 +77,13 @@ impl Tick<'_> {
     pub fn march(
         &self,
         agent: &mut Agent,
-        party: PartySlot,
+        squad: SquadSlot,
         target: &Target,
         was_tracking: bool,
         news: &mut News,
     ) -> Aim {
         let links = self.links.of(agent);
-        let field = self.fields.at(FieldSlot::of_party(party));
+        let field = self.fields.at(FieldSlot::of_squad(squad));
         let from = agent.node;
         let cost = field.cost(from);
         if cost == UNREACHED {
@@ -93,7 +94,7 @@ impl Tick<'_> {
             agent.flags |= Flags::AWAITS_GROUND;
         }
         let look = self.look_ahead(field, links);
-        let (span, places) = self.parties.at(party as usize).map_or((0, 0), |party| (party.span, party.sources.len()));
+        let (span, places) = self.squads.at(squad as usize).map_or((0, 0), |squad| (squad.span, squad.sources.len()));
         let is_near = cost <= span + AT_THE_FORMATION;
         // Within a formation, the crowd that a field would go round is the one that it is to join.
         let line = if is_near && agent.is(Flags::SLOTTED) {
@@ -103,11 +104,11 @@ impl Tick<'_> {
         };
         let is_straight_ahead = || cost < CUT_OFF && line.is_clear(from, target.node, cost + span);
         if (was_tracking || is_near) && is_straight_ahead() {
-            return Aim::Target(target.spot);
+            return Aim::Target(target.position);
         }
         let (node, is_open) = look.farthest(from);
         if is_open && !(was_tracking || is_near) && is_straight_ahead() {
-            return Aim::Target(target.spot);
+            return Aim::Target(target.position);
         }
         // The field leads to the nearest slot, so one that has lost the line to its own might go to and fro between the two.
         let is_misled = cost <= AT_THE_FORMATION || is_near && was_tracking;
@@ -134,6 +135,9 @@ impl Tick<'_> {
         }
         let onward = || std::iter::successors(Some(node), |&node| field.next(links, node)).take(ONWARD).last();
         let is_at_a_corner = !is_open && !field.flees && !agent.is(Flags::CUT_OFF);
-        is_at_a_corner.then(|| self.berth(agent, links, node, onward)).flatten().map_or(Aim::Floor(node), Aim::Berth)
+        is_at_a_corner
+            .then(|| self.corner_offset(agent, links, node, onward))
+            .flatten()
+            .map_or(Aim::Floor(node), Aim::CornerOffset)
     }
 }

@@ -1,7 +1,7 @@
 //! How an agent steers: the point that it aims at, and what it does about those in its way.
 
 mod aim;
-mod berth;
+mod corner_offset;
 mod decide;
 pub(super) mod decision;
 mod detour;
@@ -12,5 +12,5 @@ mod motion;
 mod queue;
 mod right_of_way;
 mod route;
-pub(super) mod tick;
+pub(super) mod substep;
 pub(super) mod traffic;

@@ -1,21 +1,21 @@
-//! The second half of an agent's tick: it makes its move, counts its timers and, when that is due, takes aim again.
+//! The second half of an agent's substep: it makes its move, counts its timers and, when that is due, takes aim again.
 
 use glam::Vec2;
 
 use super::decision::{Decision, Outcome, Seen};
 use super::inertia::turn_by;
-use super::tick::Tick;
-use super::traffic::{is_clear_of_gates, is_gate};
+use super::substep::Substep;
+use super::traffic::{is_clear_of_doorways, is_doorway};
 use crate::level::{CELL_COST, Cost};
 use crate::links::Links;
 use crate::swarm::agent::{Agent, FACING_UNIT, Flags, Mode, Rank, nearest_integer};
 use crate::swarm::body::walls;
-use crate::swarm::clock::beats;
+use crate::swarm::clock::timer_ticks;
 use crate::swarm::event::News;
 use crate::swarm::goal::group::Group;
 use crate::swarm::options::Techniques;
 
-// In beats.
+// In timer ticks.
 /// How long an agent keeps moving out of the way once it was asked to.
 const YIELD: u8 = 2;
 /// How long it fails to yield before it counts as cornered, and how long that lasts once it is out.
@@ -23,8 +23,8 @@ const CORNERED_AFTER: u8 = 4;
 const CORNERED_FOR: u8 = 16;
 /// How long a squeeze goes on after the agent has passed the last one in its way.
 const SQUEEZE: u8 = 6;
-/// A beat of free walking makes up for so many of being held up, so a jam that creeps on needs no squeeze. Not so at
-/// a gate, where walking may only be to and fro.
+/// A timer tick of free walking makes up for so many of being held up, so a jam that creeps on needs no squeeze. Not so at
+/// a doorway, where walking may only be to and fro.
 const RECOVERY: u8 = 3;
 /// How long an agent that was pushed out of its place is content with any other.
 const RESTED_FOR: u8 = 32;
@@ -34,10 +34,10 @@ const STUCK_AFTER: u8 = 32;
 /// An agent's facing closes this share of the gap to its heading in a second.
 const TURN_RATE: f32 = 12.0;
 
-impl Tick<'_> {
+impl Substep<'_> {
     pub fn make_moves(&self, agents: &mut [Agent], decisions: &mut [Decision]) {
         for (agent, decision) in agents.iter_mut().zip(decisions) {
-            if decision.level >= self.lowest_level {
+            if decision.substep_level >= self.lowest_level {
                 decision.news = self.make_move(agent, decision);
             }
         }
@@ -54,35 +54,35 @@ impl Tick<'_> {
         let group = &self.groups[agent.group];
         let links = self.links.of(agent);
         let floor = agent.node;
-        let stint = &self.stints[usize::from(decision.level)];
+        let time = &self.times[usize::from(decision.substep_level)];
         // Else those who are done skirting would settle by each other when the heart of their heap has gone.
         if agent.timers.is_done_skirting() && agent.is(Flags::SETTLED) && !decision.outcome.contains(Outcome::SETTLED) {
             agent.timers.skirting = 0;
         }
         agent.flags = (agent.flags - Flags::OUTCOME) | decision.outcome.into();
-        agent.claim = decision.claim;
+        agent.effective_rank = decision.effective_rank;
         if decision.outcome.contains(Outcome::SETTLED) && !decision.outcome.contains(Outcome::YIELDING) {
-            agent.rank = decision.claim;
+            agent.rank = decision.effective_rank;
         }
         if agent.is(Flags::DRIVEN) {
             self.drive(agent, links, decision);
         } else {
             self.walk(agent, links, decision.offset);
         }
-        if decision.seen.contains(Seen::FOREIGN_CLAIM) {
+        if decision.seen.contains(Seen::FOREIGN_REQUEST) {
             agent.flags = (agent.flags | Flags::FOREIGN) - (Flags::TRACKS | Flags::DETOUR | Flags::WIDE);
             agent.aim = decision.offset.normalize_or_zero() * 4.0 * self.half.cell();
             agent.timers.aim = YIELD;
         }
 
-        let passed = stint.passed.beats_of(agent.slot);
+        let passed = time.passed.timer_ticks_of(agent.slot);
         let mut news = News::empty();
         if passed > 0 || decision.seen.contains(Seen::SQUEEZE) {
-            news = self.count_beats(agent, decision.seen, links, passed)
+            news = self.count_timer_ticks(agent, decision.seen, links, passed)
                 | count_rest_and_headway(agent, decision.seen, passed);
         }
         if agent.node != floor {
-            agent.flags.set(Flags::CLEAR_OF_GATES, is_clear_of_gates(links, agent.node));
+            agent.flags.set(Flags::CLEAR_OF_DOORWAYS, is_clear_of_doorways(links, agent.node));
         }
         // Beside a wall, a new floor may hide the point that the agent was walking to.
         let is_unsure =
@@ -92,7 +92,7 @@ impl Tick<'_> {
             news |= self.take_aim(agent, links);
         }
         news.set(News::WANTS_RIDE, (agent.mode == Mode::Boarding) & !agent.is_fixed());
-        self.update_bearing(agent, group, stint.seconds, is_aim_spent || stint.passed.has_a_beat());
+        self.update_bearing(agent, group, time.seconds, is_aim_spent || time.passed.has_a_timer_tick());
         news
     }
 
@@ -104,10 +104,10 @@ impl Tick<'_> {
         }
     }
 
-    /// The game's body only gets a velocity. If it takes several ticks, it is walked ahead so that they add up to the
+    /// The game's body only gets a velocity. If it takes several substeps, it is walked ahead so that they add up to the
     /// move that it would have made, and put back when the step ends.
     fn drive(&self, agent: &mut Agent, links: &Links, decision: &Decision) {
-        if decision.level == 0 {
+        if decision.substep_level == 0 {
             agent.velocity += decision.offset * self.steps_a_second;
         } else if decision.offset != Vec2::ZERO {
             self.walk(agent, links, decision.offset);
@@ -118,7 +118,7 @@ impl Tick<'_> {
         }
     }
 
-    fn count_beats(&self, agent: &mut Agent, seen: Seen, links: &Links, passed: u8) -> News {
+    fn count_timer_ticks(&self, agent: &mut Agent, seen: Seen, links: &Links, passed: u8) -> News {
         let options = self.options;
         let is_going = agent.mode == Mode::Going;
         let was_squeezing = agent.timers.squeeze > 0;
@@ -129,11 +129,11 @@ impl Tick<'_> {
         if seen.contains(Seen::STALL) && is_going {
             timers.stalled = timers.stalled.saturating_add(passed);
         } else if timers.stalled > 0 && is_on_its_way && !agent.flags.contains(Flags::STOPPED) {
-            let recovery = if is_gate(links, agent.node) { 1 } else { RECOVERY };
+            let recovery = if is_doorway(links, agent.node) { 1 } else { RECOVERY };
             timers.stalled = timers.stalled.saturating_sub(passed.saturating_mul(recovery));
         }
         let patience = options.squeeze_after.filter(|_| options.uses(Techniques::RIGHT_OF_WAY) && is_going);
-        if patience.is_some_and(|patience| seen.contains(Seen::SQUEEZE) || timers.stalled > beats(patience)) {
+        if patience.is_some_and(|patience| seen.contains(Seen::SQUEEZE) || timers.stalled > timer_ticks(patience)) {
             timers.squeeze = SQUEEZE;
             timers.stalled = 0;
             agent.flags |= Flags::SQUEEZING;
@@ -151,7 +151,7 @@ impl Tick<'_> {
             timers.cornered = CORNERED_FOR;
             timers.blocked = 0;
             timers.aim = 0;
-        } else if timers.cornered > 0 && !(is_going && is_gate(links, agent.node)) {
+        } else if timers.cornered > 0 && !(is_going && is_doorway(links, agent.node)) {
             timers.cornered = timers.cornered.saturating_sub(passed);
         }
 
@@ -168,16 +168,18 @@ impl Tick<'_> {
     /// Also keeps an aim that is on a moving target up to date.
     #[inline]
     fn is_aim_spent(&self, agent: &mut Agent, group: &Group, is_unsure: bool) -> bool {
-        if agent.timers.aim == 0 || self.is_first && self.is_stirred_by_edit(agent) {
+        if agent.timers.aim == 0 || self.is_first && self.must_aim_after_edit(agent) {
             return true;
         }
         if agent.is(Flags::DETOUR | Flags::FOREIGN) {
             return false;
         }
-        let target =
-            group.targets.get(usize::from(agent.waypoint)).filter(|_| !agent.has_journey() && agent.is(Flags::ALERT));
+        let target = group
+            .targets
+            .get(usize::from(agent.waypoint))
+            .filter(|_| !agent.has_destination() && agent.is(Flags::ALERT));
         let (offset, keep_off) = match target {
-            Some(target) => (agent.spot.to(target.spot, self.half), target.keep_off),
+            Some(target) => (agent.position.to(target.position, self.half), target.keep_off),
             None if agent.is(Flags::TRACKS) => (agent.aim, 0.0),
             None => (Vec2::MAX, 0.0),
         };
@@ -199,7 +201,7 @@ impl Tick<'_> {
     #[inline]
     fn update_bearing(&self, agent: &mut Agent, group: &Group, seconds: f32, is_rank_due: bool) {
         let distance = agent.aim.length();
-        if distance == 0.0 || agent.mode != Mode::Going || agent.is(Flags::HOLDING) && !agent.has_journey() {
+        if distance == 0.0 || agent.mode != Mode::Going || agent.is(Flags::HOLDING) && !agent.has_destination() {
             agent.rank = if matches!(agent.mode, Mode::Arrived | Mode::AtEnd | Mode::Boarding | Mode::Breaking) {
                 Rank::AT_REST
             } else {
@@ -208,10 +210,10 @@ impl Tick<'_> {
             let target = group
                 .targets
                 .get(usize::from(agent.waypoint))
-                .filter(|_| agent.is(Flags::ALERT) && !agent.has_journey());
-            let heading = target.and_then(|target| agent.spot.to(target.spot, self.half).try_normalize());
-            let to_post = || self.journeys.by_slot.get(&agent.slot)?.post?.facing;
-            if let Some(heading) = if agent.is(Flags::TURNING) { to_post() } else { heading } {
+                .filter(|_| agent.is(Flags::ALERT) && !agent.has_destination());
+            let heading = target.and_then(|target| agent.position.to(target.position, self.half).try_normalize());
+            let slot_facing = || self.paths.by_slot.get(&agent.slot)?.formation_slot?.facing;
+            if let Some(heading) = if agent.is(Flags::TURNING) { slot_facing() } else { heading } {
                 turn(agent, heading, seconds);
             }
             return;
@@ -224,10 +226,10 @@ impl Tick<'_> {
         } else if is_rank_due && !agent.is(Flags::DETOUR | Flags::FOREIGN | Flags::SETTLED) {
             let cells = |cost: Cost| cost as i64 as f32 / CELL_COST as f32;
             agent.rank = Rank::of(match self.fields.of(agent.group).cost_left(agent.node) {
-                _ if agent.has_journey() => cells(self.journey_beyond_aim(agent)) + distance / cell,
+                _ if agent.has_destination() => cells(self.path_beyond_aim(agent)) + distance / cell,
                 None => distance / cell,
-                Some(cost) if group.options.flees => 4096.0 - cells(cost) - agent.spot.inside.dot(heading) / cell,
-                Some(cost) => cells(cost) - agent.spot.inside.dot(heading) / cell,
+                Some(cost) if group.options.flees => 4096.0 - cells(cost) - agent.position.inside.dot(heading) / cell,
+                Some(cost) => cells(cost) - agent.position.inside.dot(heading) / cell,
             });
         }
     }

@@ -1,41 +1,41 @@
 //! The right-of-way technique: of two agents in each other's way, the one with less far to go passes.
 //!
-//! An agent that is held up claims the way ahead. A neighbour in it with a weaker rank yields, and if it is held up in
-//! turn, passes that claim on, as in priority inheritance (Okumura et al., 2019). The winner gets nearer and so
-//! stronger, which keeps the outcome from swinging. One that cannot yield, at the end of a pocket, outranks everybody
+//! An agent that is held up asks those ahead to yield. A neighbour with a weaker rank does, and if it is held up in turn,
+//! asks others with the rank that it has inherited (priority inheritance: Okumura et al., 2019). The winner gets nearer and
+//! so stronger, which keeps the outcome from swinging. One that cannot yield, at the end of a pocket, outranks everybody
 //! until it is out: that is the backtracking. A lighter agent always yields to a heavier one.
 //! When all of this fails for long enough, the agent squeezes past.
 
 use glam::Vec2;
 
-use super::traffic::is_clear_of_gates;
+use super::traffic::is_clear_of_doorways;
 use crate::links::Links;
 use crate::swarm::agent::{Agent, Flags, Rank, Teams};
 use crate::swarm::body::contacts::Contact;
 
-/// The strongest claim that an agent stands in the way of.
+/// The strongest request to yield that an agent has had.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Claim {
+pub(crate) struct YieldRequest {
     pub rank: Rank,
     /// Whether it comes from an agent with another goal.
     pub is_foreign: bool,
-    /// Back from the claimant, and off its line.
+    /// Back from the requester, and off its line.
     pub back: Vec2,
     pub aside: Vec2,
 }
 
 /// A groupmate within 45 degrees of straight behind is out of the way. Any other is not, as a wall may turn the
-/// claimant aside.
+/// requester aside.
 const BEHIND: f32 = std::f32::consts::FRAC_1_SQRT_2;
 
-/// The sine of the angle off a claimant's line within which an agent crosses that line to keep to its side.
+/// The sine of the angle off a requester's line within which an agent crosses that line to keep to its side.
 const KEEPS_SIDE: f32 = 0.6;
 
-/// Beats for which an agent is blocked before it asks groupmates to back off. Elbow room mostly frees it sooner.
+/// Timer ticks for which an agent is blocked before it asks groupmates to back off. Personal space mostly frees it sooner.
 const PATIENCE: u8 = 2;
 
-impl Claim {
-    /// Takes in the claim of a neighbour.
+impl YieldRequest {
+    /// Takes in the request of a neighbour.
     #[inline]
     pub fn heed(&mut self, agent: &Agent, &Contact { other, toward, .. }: &Contact, teams: &Teams, links: &Links) {
         if !other.is(Flags::HELD_UP) || !teams.may_push(other, agent) {
@@ -43,7 +43,7 @@ impl Claim {
         }
         let is_outweighed = other.outweighs(agent);
         let is_foreign = is_outweighed || other.is(Flags::FOREIGN) || !agent.goes_with(other);
-        let rank = if is_outweighed { other.claim.min(Rank::CORNERED) } else { other.claim };
+        let rank = if is_outweighed { other.effective_rank.min(Rank::CORNERED) } else { other.effective_rank };
         let own = if is_outweighed || is_foreign && agent.stands() { Rank::NONE } else { agent.rank };
         let is_insistent = is_foreign || other.timers.blocked >= PATIENCE || other.is(Flags::YIELDING);
         if !is_insistent || rank >= self.rank || rank.with_slot(other.slot) >= own.with_slot(agent.slot) {
@@ -53,7 +53,7 @@ impl Claim {
         let (ahead, lateral) = (-heading.dot(toward), -heading.perp().dot(toward));
         if is_foreign && ahead > 0.0 {
             // Those under way in the open make way on the side that they keep to.
-            let keeps_side = !agent.stands() && !is_outweighed && is_clear_of_gates(links, agent.node);
+            let keeps_side = !agent.stands() && !is_outweighed && is_clear_of_doorways(links, agent.node);
             let side = lateral - if keeps_side { KEEPS_SIDE } else { 0.0 };
             *self = Self { rank, is_foreign, back: heading, aside: heading.perp() * side.signum() };
         } else if !is_foreign && (ahead >= -BEHIND || other.is(Flags::YIELDING)) {

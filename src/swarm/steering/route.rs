@@ -1,40 +1,43 @@
 //! Following a route of one's own, from corner to corner.
 
 use super::aim::Aim;
-use super::tick::Tick;
+use super::substep::Substep;
 use crate::level::{CELL_COST, Cost, Node};
 use crate::links::Links;
 use crate::search::{Surcharges, rolling_line};
-use crate::swarm::agent::{Agent, Flags, Mode, Spot};
+use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
 use crate::swarm::event::News;
+use crate::swarm::goal::agent_path::Corner;
 use crate::swarm::goal::field::FieldSlot;
-use crate::swarm::goal::journey::Corner;
 use crate::swarm::goal::planner::is_obstructed;
 use crate::swarm::goal::target::Target;
 
 /// The cosine of the angle within which an agent faces its formation's way.
 const ALIGNED: f32 = 0.999;
 
-impl Tick<'_> {
-    pub fn aim_on_journey(&self, agent: &mut Agent, links: &Links, was_tracking: bool, news: &mut News) -> Aim {
-        let journey = &self.journeys.by_slot[&agent.slot];
-        let mut corners = journey.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
-        let post = journey.post.unwrap_or_default();
-        agent.flags.set(Flags::AWAITS_GROUND, journey.has_a_stand_in());
-        let Some(target) = journey.target.as_ref().filter(|_| !corners.is_empty() || post.party.is_some()) else {
-            agent.flags.set(Flags::CUT_OFF, journey.is_planned);
-            news.set(News::NEEDS_ROUTE, !journey.is_planned);
-            return Aim::Stand(if journey.is_planned { Mode::Stranded } else { Mode::Planning });
+impl Substep<'_> {
+    pub fn aim_on_path(&self, agent: &mut Agent, links: &Links, was_tracking: bool, news: &mut News) -> Aim {
+        let path = &self.paths.by_slot[&agent.slot];
+        let mut corners = path.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
+        let formation_slot = path.formation_slot.unwrap_or_default();
+        agent.flags.set(Flags::AWAITS_GROUND, path.has_a_stand_in());
+        let Some(target) = path.target.as_ref().filter(|_| !corners.is_empty() || formation_slot.squad.is_some())
+        else {
+            agent.flags.set(Flags::CUT_OFF, path.is_planned);
+            news.set(News::NEEDS_ROUTE, !path.is_planned);
+            return Aim::Stand(if path.is_planned { Mode::Stranded } else { Mode::Planning });
         };
-        agent.set_out_for(target.spot, target.height);
-        let guarded = Target { keep_off: post.keep_off, ..*target }.among(self.discs, links);
+        agent.set_out_for(target.position, target.height);
+        let guarded = Target { keep_off: formation_slot.keep_off, ..*target }.among(self.discs, links);
         if self.has_arrived(agent, &self.groups[agent.group], &guarded, links) {
-            agent.flags.set(Flags::TURNING, post.facing.is_some_and(|facing| agent.facing().dot(facing) < ALIGNED));
-            news.set(News::NEEDS_ROUTE, !journey.is_planned && journey.lane.is_none());
-            return Aim::Stand(if journey.is_planned { Mode::Arrived } else { Mode::Planning });
+            agent
+                .flags
+                .set(Flags::TURNING, formation_slot.facing.is_some_and(|facing| agent.facing().dot(facing) < ALIGNED));
+            news.set(News::NEEDS_ROUTE, !path.is_planned && path.priority.is_none());
+            return Aim::Stand(if path.is_planned { Mode::Arrived } else { Mode::Planning });
         }
-        if let Some(party) = post.party {
-            return self.march(agent, party, target, was_tracking, news);
+        if let Some(squad) = formation_slot.squad {
+            return self.march(agent, squad, target, was_tracking, news);
         }
         let obstacles = self.fields.crowd_costs.obstacles(agent, links.class, self.options);
         while let [corner, next, ..] = corners {
@@ -48,28 +51,28 @@ impl Tick<'_> {
             agent.waypoint += 1;
         }
         let node = corners[0].node;
-        let corner = Target { node, spot: Spot::on(links, node), ..*target };
+        let corner = Target { node, position: PlanePosition::on(links, node), ..*target };
         // It may have been pushed off its route, or the route may have been cut.
         let is_astray = node == agent.node && node != target.node || !corner.is_seen_by(agent, links, self.half);
-        let may_go_round = self.beat >= journey.rests_until && !agent.is(Flags::SETTLED) && !agent.is_fixed();
+        let may_go_round = self.timer_tick >= path.rests_until && !agent.is(Flags::SETTLED) && !agent.is_fixed();
         news.set(News::NEEDS_ROUTE, is_astray || may_go_round && is_obstructed(links, obstacles, agent.node, node));
         if node == target.node {
-            return Aim::Target(target.spot);
+            return Aim::Target(target.position);
         }
         let onward = || corners.get(1).filter(|next| next.helper_edge.is_none()).map(|next| next.node);
-        self.berth(agent, links, node, onward).map_or(Aim::Floor(node), Aim::Berth)
+        self.corner_offset(agent, links, node, onward).map_or(Aim::Floor(node), Aim::CornerOffset)
     }
 
     /// What an agent's route costs from the point that it aims at.
-    pub fn journey_beyond_aim(&self, agent: &Agent) -> Cost {
-        let journey = &self.journeys.by_slot[&agent.slot];
-        match journey.marches_with() {
+    pub fn path_beyond_aim(&self, agent: &Agent) -> Cost {
+        let path = &self.paths.by_slot[&agent.slot];
+        match path.marches_with() {
             Some(_) if agent.is(Flags::TRACKS) => 0,
-            Some(party) => {
+            Some(squad) => {
                 let to_aim = (agent.aim.length() / self.half.cell() * CELL_COST as f32) as Cost;
-                self.fields.at(FieldSlot::of_party(party)).cost_left(agent.node).unwrap_or(0).saturating_sub(to_aim)
+                self.fields.at(FieldSlot::of_squad(squad)).cost_left(agent.node).unwrap_or(0).saturating_sub(to_aim)
             }
-            None => journey.corners.get(usize::from(agent.waypoint)).map_or(0, |corner| corner.cost_left),
+            None => path.corners.get(usize::from(agent.waypoint)).map_or(0, |corner| corner.cost_left),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
-use super::range::Range;
+use super::corridor::Corridor;
 use crate::Cell;
 use crate::level::{Node, Pace};
 use crate::links::{Flow, Links, Travel};
@@ -31,8 +31,15 @@ pub(super) struct Approach {
 }
 
 impl Approach {
-    /// Adds the floors that it tries to `range`, and gives their count.
-    pub fn search(&mut self, links: &Links, pace: Pace, from: Node, targets: &[Node], range: &mut Range) -> usize {
+    /// Adds the floors that it tries to `corridor`, and gives their count.
+    pub fn search(
+        &mut self,
+        links: &Links,
+        pace: Pace,
+        from: Node,
+        targets: &[Node],
+        corridor: &mut Corridor,
+    ) -> usize {
         let entry = |node: Node| {
             let cell = links.cell(node);
             let squared = |target: Cell| {
@@ -55,12 +62,12 @@ impl Approach {
                 self.nearest.clear();
             }
             if distance == least {
-                range.shortfall.push(&mut self.nearest, node);
+                corridor.shortfall.push(&mut self.nearest, node);
             }
             in_vain += 1;
-            range.add(Rect::of(cell.column()));
+            corridor.add(Rect::of(cell.column()));
             links.each_link(node, Travel::at(Flow::Forward, pace), |link| {
-                if range.shortfall.allows(self.seen.make_room(1).and(self.open.make_room(1)))
+                if corridor.shortfall.allows(self.seen.make_room(1).and(self.open.make_room(1)))
                     && self.seen.insert(link.to)
                 {
                     self.open.push(entry(link.to));

@@ -1,13 +1,13 @@
 //! Building one flow field, in slices, over no more ground than its agents need.
 //!
 //! The flood spreads freely from the targets until it has reached every agent. If they are too few and too far for that to
-//! pay, it is *confined* to the tiles around them and along their ways. Those are traced from the field before, or
-//! *scouted* by a route search. Agents that turn out to be cut off get a source of their own, as near as they can come.
+//! pay, it keeps to a [`Corridor`]: the tiles around them and along their ways. Those are traced from the field before, or
+//! found by a route search. Agents that turn out to be cut off get a source of their own, as near as they can come.
 
 use super::approach::{Approach, MOST_TARGETS};
-use super::flow::{BAND, CUT_OFF, FlowField, Outset, awaits_ground};
-use super::front::{Front, Ground};
-use super::range::Range;
+use super::corridor::Corridor;
+use super::flow::{BAND, CUT_OFF, FlowField, RouteStart, awaits_ground};
+use super::wavefront::{FloodGraph, Wavefront};
 use crate::grid::if_any;
 use crate::level::{Class, Cost, MAX_COST, Node};
 use crate::links::Links;
@@ -32,8 +32,8 @@ pub(crate) enum Stage {
     Idle,
     Spreading,
     /// So many of the wanted floors have been looked at, for whether they need a route.
-    Scouting(u32),
-    Confined,
+    Routing(u32),
+    InCorridor,
     /// The flood has run dry short of an agent.
     Dry,
     Done,
@@ -43,7 +43,7 @@ pub(crate) enum Stage {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Plan {
     pub mover: Mover,
-    /// How many floors it may reach before it is confined.
+    /// How many floors it may reach before it keeps to its corridor.
     pub free_floors: u64,
     /// How far it goes on beyond the last agent.
     pub margin: Cost,
@@ -65,18 +65,18 @@ pub(crate) struct Build {
     pub stage: Stage,
     pub plan: Plan,
     pub field: FlowField,
-    pub front: Front,
+    pub wavefront: Wavefront,
     /// The floors of its agents. It has reached all but, perhaps, the first `unsettled`.
     pub wanted: Vec<Node>,
     pub unsettled: usize,
-    pub range: Range,
-    pub is_confined: bool,
+    pub corridor: Corridor,
+    pub keeps_to_corridor: bool,
     /// Once it has reached them all, the cost at which it ends.
     pub ends_at: Option<Cost>,
     /// How many floors it has been charged for.
     pub work: u64,
     /// Of the route that it has just found, until that is taken.
-    pub outset: Option<Outset>,
+    pub route_start: Option<RouteStart>,
     approach: Approach,
 }
 
@@ -101,57 +101,57 @@ impl Build {
         self.field.mover = plan.mover;
         self.plan = plan;
         self.work = 0;
-        self.range.clear();
+        self.corridor.clear();
         self.flood_afresh()
     }
 
     fn flood_afresh(&mut self) -> Result<()> {
         self.stage = Stage::Spreading;
-        self.is_confined = false;
+        self.keeps_to_corridor = false;
         self.ends_at = None;
         self.unsettled = self.wanted.len();
         self.field.entries_mut().clear();
         self.field.exact_below = 0;
-        self.field.outset = None;
-        self.front.restart();
+        self.field.route_start = None;
+        self.wavefront.restart();
         (0..self.field.sources.len()).try_for_each(|place| {
             let source = self.field.sources[place];
-            self.front.add_source(self.field.entries_mut(), source, 0)
+            self.wavefront.add_source(self.field.entries_mut(), source, 0)
         })
     }
 
     /// Floods until it has reached all wanted floors that have a route, whatever that takes.
     pub fn flood_freely(&mut self, site: &Site) -> Result<()> {
         self.plan.free_floors = u64::MAX / 2;
-        self.on_ground(site, |build, ground| {
-            while build.flood(ground, site.old)? == Stage::Spreading {}
+        self.with_graph(site, |build, graph| {
+            while build.flood(graph, site.old)? == Stage::Spreading {}
             Ok(())
         })
     }
 
-    fn on_ground(&mut self, site: &Site, work: impl FnOnce(&mut Self, &Ground) -> Result<()>) -> Result<()> {
+    fn with_graph(&mut self, site: &Site, work: impl FnOnce(&mut Self, &FloodGraph) -> Result<()>) -> Result<()> {
         let Site { grid, class, .. } = *site;
         let nav_graph = grid.nav_graph(class)?;
         let breaks = !self.field.flees && grid.has_breakables_for(class.keys);
         let breached = breaks.then(|| grid.nav_graph(Class { breaks, ..class })).transpose()?;
-        let ground = Ground {
+        let graph = FloodGraph {
             grid,
             links: &nav_graph.links,
             breached: breached.as_ref().map(|nav_graph| &nav_graph.links),
             pace: grid.rules().pace(self.plan.mover.speed),
             crowd_costs: Some(site.crowd_costs).filter(|costs| !costs.is_empty() && !self.field.flees),
         };
-        work(self, &ground).and(self.range.shortfall.take())
+        work(self, &graph).and(self.corridor.shortfall.take())
     }
 
     pub fn advance(&mut self, site: &Site, allowance: &mut Allowance) -> Result<()> {
-        self.on_ground(site, |build, ground| {
+        self.with_graph(site, |build, graph| {
             while build.is_working() && allowance.floors > 0 {
                 let before = build.work;
                 let stage = match build.stage {
-                    Stage::Scouting(seen) => build.scout(ground, site.old, seen, allowance)?,
-                    Stage::Dry => build.serve_stray(ground, site.old, allowance)?,
-                    _ => Some(build.flood(ground, site.old)?),
+                    Stage::Routing(seen) => build.route_next(graph, site.old, seen, allowance)?,
+                    Stage::Dry => build.serve_stray(graph, site.old, allowance)?,
+                    _ => Some(build.flood(graph, site.old)?),
                 };
                 allowance.floors = allowance.floors.saturating_sub(build.work - before);
                 let Some(stage) = stage else { break };
@@ -162,86 +162,86 @@ impl Build {
     }
 
     fn flooding(&self) -> Stage {
-        if self.is_confined { Stage::Confined } else { Stage::Spreading }
+        if self.keeps_to_corridor { Stage::InCorridor } else { Stage::Spreading }
     }
 
     fn is_settled(&self, node: Node) -> bool {
-        self.field.cost(node) < self.front.horizon
+        self.field.cost(node) < self.wavefront.settled_below
     }
 
-    fn flood(&mut self, ground: &Ground, old: &FlowField) -> Result<Stage> {
-        let reached = self.front.reached;
-        let range = self.is_confined.then_some(&self.range.tiles);
-        let is_flowing = self.front.advance(self.field.entries_mut(), ground, range)?;
-        self.work += 1 + self.front.reached - reached;
-        if !self.is_confined {
-            self.field.exact_below = self.front.horizon;
+    fn flood(&mut self, graph: &FloodGraph, old: &FlowField) -> Result<Stage> {
+        let reached = self.wavefront.reached;
+        let corridor = self.keeps_to_corridor.then_some(&self.corridor.tiles);
+        let is_flowing = self.wavefront.advance(self.field.entries_mut(), graph, corridor)?;
+        self.work += 1 + self.wavefront.reached - reached;
+        if !self.keeps_to_corridor {
+            self.field.exact_below = self.wavefront.settled_below;
         }
-        let is_unsettled = |&node: &Node| !self.is_settled(node) && ground.links.way(node).stands();
+        let is_unsettled = |&node: &Node| !self.is_settled(node) && graph.links.way(node).stands();
         self.unsettled = self.wanted[..self.unsettled].iter().rposition(is_unsettled).map_or(0, |last| last + 1);
         if self.unsettled == 0 {
-            let ends_at = *self.ends_at.get_or_insert(self.front.horizon + self.plan.margin);
+            let ends_at = *self.ends_at.get_or_insert(self.wavefront.settled_below + self.plan.margin);
             // Teleporters could make even a margin cover the map.
-            let is_too_wide = !self.is_confined && self.front.reached > 2 * self.plan.free_floors;
-            let goes_on = is_flowing && self.front.horizon < ends_at && !is_too_wide;
+            let is_too_wide = !self.keeps_to_corridor && self.wavefront.reached > 2 * self.plan.free_floors;
+            let goes_on = is_flowing && self.wavefront.settled_below < ends_at && !is_too_wide;
             return Ok(if goes_on { self.stage } else { Stage::Done });
         }
-        let is_spent = !self.is_confined && self.front.reached > self.plan.free_floors;
+        let is_spent = !self.keeps_to_corridor && self.wavefront.reached > self.plan.free_floors;
         Ok(match (is_flowing, is_spent) {
             (true, false) => self.stage,
             _ if self.field.flees => Stage::Done,
             (false, _) => Stage::Dry,
             (true, true) => {
-                self.work += self.range.trace(old, ground.links, &self.wanted[..self.unsettled]);
-                Stage::Scouting(0)
+                self.work += self.corridor.trace(old, graph.links, &self.wanted[..self.unsettled]);
+                Stage::Routing(0)
             }
         })
     }
 
     /// Finds a way for the next floor that is near no known one. `None` if that has to wait for another step.
-    fn scout(
+    fn route_next(
         &mut self,
-        ground: &Ground,
+        graph: &FloodGraph,
         old: &FlowField,
         seen: u32,
         allowance: &mut Allowance,
     ) -> Result<Option<Stage>> {
-        let links = ground.links;
+        let links = graph.links;
         let needs_a_way = |&(place, &node): &(usize, &Node)| {
             let is_doubted = self.plan.doubts && place + 1 == self.unsettled;
-            !self.is_settled(node) && (is_doubted || !self.range.is_near(links.column(node).tile()))
+            !self.is_settled(node) && (is_doubted || !self.corridor.is_near(links.column(node).tile()))
         };
         let mut unseen = self.wanted[..self.unsettled].iter().enumerate().skip(seen as usize);
         let Some((place, &node)) = unseen.find(needs_a_way) else {
-            self.confine(links);
-            return Ok(Some(Stage::Confined));
+            self.finish_corridor(links);
+            return Ok(Some(Stage::InCorridor));
         };
         if allowance.routes == 0 {
             return Ok(None);
         }
-        if self.is_cut_off(ground, node, old) || !self.add_routes(ground, node, allowance)? {
-            self.approach(ground, node);
+        if self.is_cut_off(graph, node, old) || !self.add_routes(graph, node, allowance)? {
+            self.approach(graph, node);
         }
-        Ok(Some(Stage::Scouting(place as u32 + 1)))
+        Ok(Some(Stage::Routing(place as u32 + 1)))
     }
 
     /// Whether a floor is known to have no route, so that a search would be wasted.
-    fn is_cut_off(&self, ground: &Ground, node: Node, old: &FlowField) -> bool {
-        let is_trusted = !self.plan.doubts && !awaits_ground(old.cost(node), ground.grid);
+    fn is_cut_off(&self, graph: &FloodGraph, node: Node, old: &FlowField) -> bool {
+        let is_trusted = !self.plan.doubts && !awaits_ground(old.cost(node), graph.grid);
         let was_cut_off = is_trusted && (CUT_OFF..UNREACHED).contains(&old.cost(node));
         was_cut_off || self.field.exact_below > CUT_OFF
     }
 
     /// Adds the way round all that can be broken, and the way through. Says whether there is either.
-    fn add_routes(&mut self, ground: &Ground, from: Node, allowance: &mut Allowance) -> Result<bool> {
+    fn add_routes(&mut self, graph: &FloodGraph, from: Node, allowance: &mut Allowance) -> Result<bool> {
         let mut has_one = false;
-        for links in std::iter::once(ground.links).chain(ground.breached) {
+        for links in std::iter::once(graph.links).chain(graph.breached) {
             let goals = self.field.sources.iter().map(|&source| links.cell(source));
             let follow = |route: &Route| {
-                self.range.follow(route.points());
-                self.outset = ground.breached.is_none().then(|| outset_of(route, from, ground));
+                self.corridor.follow(route.points());
+                self.route_start = graph.breached.is_none().then(|| route_start_of(route, from, graph));
             };
-            let outcome = ground.grid.with_corners(
+            let outcome = graph.grid.with_corners(
                 links.class,
                 &self.plan.mover,
                 links.cell(from),
@@ -256,37 +256,40 @@ impl Build {
         Ok(has_one)
     }
 
-    fn approach(&mut self, ground: &Ground, from: Node) {
-        let tried = self.approach.search(ground.links, ground.pace, from, &self.field.sources, &mut self.range);
+    fn approach(&mut self, graph: &FloodGraph, from: Node) {
+        let tried = self.approach.search(graph.links, graph.pace, from, &self.field.sources, &mut self.corridor);
         self.work += APPROACH_WORK * tried as u64;
     }
 
-    fn confine(&mut self, links: &Links) {
-        self.is_confined = true;
-        self.field.entries().iter().for_each(|(sheet, _)| self.range.add(Rect::of(links.column(Node::new(sheet, 0)))));
+    fn finish_corridor(&mut self, links: &Links) {
+        self.keeps_to_corridor = true;
+        self.field
+            .entries()
+            .iter()
+            .for_each(|(sheet, _)| self.corridor.add(Rect::of(links.column(Node::new(sheet, 0)))));
         let tiles =
             || self.wanted.chunk_by(|&first, &second| links.column(first).tile() == links.column(second).tile());
         let widest = ((MOST_SURROUNDING / tiles().count().max(1)).isqrt() / 2).max(1);
         let reach = Tile::SIDE * usize::from(self.plan.rings).min(widest) as i32;
-        tiles().for_each(|run| self.range.add(Rect::of(links.column(run[0])).grown(reach)));
+        tiles().for_each(|run| self.corridor.add(Rect::of(links.column(run[0])).grown(reach)));
         self.field
             .sources
             .iter()
-            .for_each(|&source| self.range.add(Rect::of(links.column(source)).grown(Tile::SIDE / 2)));
+            .for_each(|&source| self.corridor.add(Rect::of(links.column(source)).grown(Tile::SIDE / 2)));
     }
 
     /// Sees to the last wanted floor, which the flood cannot reach as things are.
-    fn serve_stray(&mut self, ground: &Ground, old: &FlowField, allowance: &mut Allowance) -> Result<Option<Stage>> {
+    fn serve_stray(&mut self, graph: &FloodGraph, old: &FlowField, allowance: &mut Allowance) -> Result<Option<Stage>> {
         let Some(&stray) = self.wanted[..self.unsettled].last() else { return Ok(Some(Stage::Done)) };
-        let tiles = self.range.tiles.len();
-        let may_have_a_route = self.is_confined && !self.is_cut_off(ground, stray, old);
+        let tiles = self.corridor.tiles.len();
+        let may_have_a_route = self.keeps_to_corridor && !self.is_cut_off(graph, stray, old);
         if may_have_a_route && allowance.routes == 0 {
             return Ok(None);
         }
-        if !(may_have_a_route && self.add_routes(ground, stray, allowance)?) && self.gather(ground, stray)? {
+        if !(may_have_a_route && self.add_routes(graph, stray, allowance)?) && self.gather(graph, stray)? {
             return Ok(Some(self.flooding()));
         }
-        if self.is_confined && self.range.tiles.len() > tiles {
+        if self.keeps_to_corridor && self.corridor.tiles.len() > tiles {
             return self.flood_afresh().map(|()| Some(Stage::Spreading));
         }
         // An edit has opened its way behind the flood, so it is left to the next field.
@@ -296,24 +299,24 @@ impl Build {
     }
 
     /// Makes sources of the floors that a stray can get nearest to a target on, unless the flood has been there.
-    fn gather(&mut self, ground: &Ground, stray: Node) -> Result<bool> {
-        self.approach(ground, stray);
-        let mut band = self.front.horizon.next_multiple_of(BAND).max(CUT_OFF);
-        if awaits_ground(band, ground.grid) != self.is_approach_unloaded(ground) {
+    fn gather(&mut self, graph: &FloodGraph, stray: Node) -> Result<bool> {
+        self.approach(graph, stray);
+        let mut band = self.wavefront.settled_below.next_multiple_of(BAND).max(CUT_OFF);
+        if awaits_ground(band, graph.grid) != self.is_approach_unloaded(graph) {
             band += BAND;
         }
         if band >= MAX_COST / 2 || self.approach.nearest.iter().any(|&node| self.field.cost(node) != UNREACHED) {
             return Ok(false);
         }
         for &node in &self.approach.nearest {
-            self.front.add_source(self.field.entries_mut(), node, band)?;
+            self.wavefront.add_source(self.field.entries_mut(), node, band)?;
         }
         Ok(true)
     }
 
     /// Whether ground that is not loaded lies between a target and the nearest that a stray can get.
-    fn is_approach_unloaded(&self, ground: &Ground) -> bool {
-        let Ground { grid, links, .. } = *ground;
+    fn is_approach_unloaded(&self, graph: &FloodGraph) -> bool {
+        let FloodGraph { grid, links, .. } = *graph;
         let Some(&nearest) = self.approach.nearest.first() else { return false };
         let mut targets = self.field.sources.iter().take(MOST_TARGETS);
         targets.any(|&target| grid.awaits_ground_between(links.point(nearest), links.point(target)))
@@ -328,7 +331,10 @@ impl Build {
     }
 
     pub fn bytes(&self) -> usize {
-        self.field.bytes() + self.front.bytes() + self.wanted.bytes() + self.range.tiles.capacity() * size_of::<Tile>()
+        self.field.bytes()
+            + self.wavefront.bytes()
+            + self.wanted.bytes()
+            + self.corridor.tiles.capacity() * size_of::<Tile>()
     }
 }
 
@@ -337,23 +343,23 @@ impl Replica for Build {
         self.stage = source.stage;
         self.plan = source.plan;
         self.work = source.work;
-        self.outset = source.outset;
+        self.route_start = source.route_start;
         self.unsettled = source.unsettled;
-        self.is_confined = source.is_confined;
+        self.keeps_to_corridor = source.keeps_to_corridor;
         self.ends_at = source.ends_at;
         if source.stage == Stage::Idle {
             return Ok(());
         }
         self.field.copy_from(&source.field)?;
-        self.front.copy_from(&source.front)?;
+        self.wavefront.copy_from(&source.wavefront)?;
         self.wanted.copy_from(&source.wanted)?;
-        self.range.tiles.copy_from(&source.range.tiles)
+        self.corridor.tiles.copy_from(&source.corridor.tiles)
     }
 }
 
-fn outset_of(route: &Route, start: Node, ground: &Ground) -> Outset {
+fn route_start_of(route: &Route, start: Node, graph: &FloodGraph) -> RouteStart {
     let walked = route.points().iter().take_while(|point| point.link().is_none());
-    let mut floors = walked.filter_map(|point| ground.grid.node_in(ground.links, point.cell));
+    let mut floors = walked.filter_map(|point| graph.grid.node_in(graph.links, point.cell));
     let mut last = start;
     std::array::from_fn(|_| {
         last = floors.next().unwrap_or(last);

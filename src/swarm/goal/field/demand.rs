@@ -65,11 +65,11 @@ impl Demand {
 
 /// Weighs one wide flood against a route for each knot of agents.
 #[derive(Default)]
-pub(super) struct Scales {
+pub(super) struct FloodBudget {
     squares: Vec<(Column, u64)>,
 }
 
-impl Scales {
+impl FloodBudget {
     /// How many floors a free flood is worth: as many as the routes that it is likely to spare. A single knot that waits is
     /// better served by its route, which it can set off along at once.
     pub fn free_floors(&mut self, links: &Links, wanted: &[Node], sources: &[Node], is_awaited: bool) -> Result<u64> {

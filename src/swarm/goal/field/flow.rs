@@ -74,7 +74,7 @@ pub(crate) enum Lead {
 }
 
 /// The start of a route that has been found, and its first corners. The last is repeated if it has fewer.
-pub(crate) type Outset = [Node; 4];
+pub(crate) type RouteStart = [Node; 4];
 
 #[derive(Default)]
 pub(crate) struct FlowField {
@@ -89,7 +89,7 @@ pub(crate) struct FlowField {
     pub exact_below: Cost,
     pub mover: Mover,
     /// Something to go by while the next field is built, for agents that this one does not cover.
-    pub outset: Option<Outset>,
+    pub route_start: Option<RouteStart>,
 }
 
 impl FlowField {
@@ -106,7 +106,7 @@ impl FlowField {
     /// Every floor that it names, and one of each page.
     pub fn floors(&self) -> impl Iterator<Item = Node> {
         let pages = self.entries.iter().map(|(sheet, _)| Node::new(sheet, 0));
-        pages.chain(self.sources.iter().chain(self.outset.iter().flatten()).copied())
+        pages.chain(self.sources.iter().chain(self.route_start.iter().flatten()).copied())
     }
 
     /// `is_gone` says the same of all the floors of a sheet.
@@ -115,7 +115,7 @@ impl FlowField {
             self.stamp = Stamp::default();
         }
         self.sources.retain(|&source| !is_gone(source));
-        self.outset = self.outset.filter(|outset| !outset.iter().copied().any(is_gone));
+        self.route_start = self.route_start.filter(|route_start| !route_start.iter().copied().any(is_gone));
     }
 
     #[inline]

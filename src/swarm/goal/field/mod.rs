@@ -1,28 +1,29 @@
 //! Flow fields, and when each is planned, built and put to use.
 //!
-//! Agents read one field while the next is built behind it, in slices. A *routine* build is planned at a turn, if anything
-//! has changed, and spread over that turn. An *urgent* one, for agents that wait, goes as fast as a step's allowance lets it.
+//! Agents read one field while the next is built behind it, in slices. A *routine* build is planned once in each
+//! refresh interval, if anything has changed, and spread over that interval. An *urgent* one, for agents that wait, goes as
+//! fast as a step's allowance lets it.
 //! All work is counted in ways that follow from the game alone, and half-built fields are saved.
 
 mod approach;
 mod build;
+mod corridor;
 mod demand;
 mod flow;
-mod front;
-mod range;
 mod sharing;
 mod upkeep;
+mod wavefront;
 
 pub(crate) use self::build::{Allowance, Build, Plan, Site, Stage};
-use self::demand::{Demand, Scales};
+use self::demand::{Demand, FloodBudget};
 pub(crate) use self::flow::{CUT_OFF, Entry, FlowField, Lead, awaits_ground};
 use self::sharing::Sharing;
-pub(crate) use self::upkeep::{Call, Upkeep};
+pub(crate) use self::upkeep::{Request, Upkeep};
+use super::agent_path::AgentPaths;
 use super::crowd_cost::{CrowdCosts, Scene};
 use super::edits::Edits;
 use super::group::class_of;
-use super::journey::Journeys;
-use super::party::{Parties, PartySlot};
+use super::squad::{SquadSlot, Squads};
 use crate::level::Node;
 use crate::memory::TryGrow;
 use crate::snapshot::{Replica, copy_replicas};
@@ -37,7 +38,8 @@ const ROUTINE_FLOORS: u64 = 4_000;
 const FLOORS_AN_AGENT: u64 = 3;
 
 /// With its targets still and no edit on it, a field is built again only for the crowd's sake, when it has earned that. In
-/// each turn, those whose agents move share so many floors, and more for each agent. One that is held up earns much more.
+/// each refresh interval, those whose agents move share so many floors, and more for each agent. One that is held up earns
+/// much more.
 const SHARED_CREDIT: u64 = 16_000;
 const CREDIT_AN_AGENT: u64 = 8;
 const CREDIT_HELD_UP: u64 = 512;
@@ -46,7 +48,7 @@ const MOST_CREDIT: u64 = 1 << 40;
 /// A field of up to so many floors follows an edit in the same step.
 const SMALL: u64 = 4096;
 
-/// A routine build aims to be done in this share of a turn.
+/// A routine build aims to be done in this share of the refresh interval.
 const DONE_BY: f64 = 0.85;
 
 /// Ways that may have become detours are searched for afresh once in so many builds.
@@ -55,7 +57,7 @@ const BUILDS_TRUSTED: u8 = 8;
 /// No route search weighs what can be broken, so only a free flood finds the weakest wall. It gets this much more room.
 const SIEGE_WIDENING: u64 = 4;
 
-/// Which field: groups have the even ones, and parties the odd.
+/// Which field: groups have the even ones, and squads the odd.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct FieldSlot(usize);
 
@@ -64,8 +66,8 @@ impl FieldSlot {
         Self(2 * usize::from(group))
     }
 
-    pub fn of_party(party: PartySlot) -> Self {
-        Self(2 * party as usize + 1)
+    pub fn of_squad(squad: SquadSlot) -> Self {
+        Self(2 * squad as usize + 1)
     }
 }
 
@@ -81,18 +83,18 @@ pub(crate) struct FieldSet {
 pub(crate) struct Fields {
     pub current: FieldSet,
     upkeep: Vec<Upkeep>,
-    /// Seconds since the last turn.
+    /// Seconds since the refresh interval began.
     pub age: f64,
-    scales: Scales,
+    flood_budget: FloodBudget,
     /// The builds that share an allowance, each after the floors that decide its place.
     line: Vec<(u64, usize)>,
 }
 
 /// Who wants fields.
-pub(crate) struct Callers<'a> {
+pub(crate) struct Requesters<'a> {
     pub scene: Scene<'a>,
-    pub journeys: &'a Journeys,
-    pub parties: &'a Parties,
+    pub paths: &'a AgentPaths,
+    pub squads: &'a Squads,
 }
 
 /// The routine building that one step does, beside the moving of the agents.
@@ -121,9 +123,9 @@ impl FieldSet {
 
     /// The field that an agent goes by, unless it has a route of its own.
     #[inline]
-    pub fn followed_by(&self, agent: &Agent, journeys: &Journeys) -> Option<FieldSlot> {
-        if agent.has_journey() {
-            journeys.by_slot[&agent.slot].marches_with().map(FieldSlot::of_party)
+    pub fn followed_by(&self, agent: &Agent, paths: &AgentPaths) -> Option<FieldSlot> {
+        if agent.has_destination() {
+            paths.by_slot[&agent.slot].marches_with().map(FieldSlot::of_squad)
         } else {
             Some(self.slot_of(agent.group))
         }
@@ -136,13 +138,13 @@ impl FieldSet {
     }
 }
 
-impl Callers<'_> {
+impl Requesters<'_> {
     /// The mover of a field's agents, and whether they flee. Fills `sources` with the floors that it leads to.
-    fn quest(&self, slot: usize, sources: &mut Vec<Node>) -> Result<Option<(Mover, bool)>> {
+    fn goal_of(&self, slot: usize, sources: &mut Vec<Node>) -> Result<Option<(Mover, bool)>> {
         sources.clear();
         if slot % 2 == 1 {
-            let Some(party) = self.parties.at(slot / 2) else { return Ok(None) };
-            return sources.copy_from(&party.sources).map(|()| Some((party.mover, false)));
+            let Some(squad) = self.squads.at(slot / 2) else { return Ok(None) };
+            return sources.copy_from(&squad.sources).map(|()| Some((squad.mover, false)));
         }
         let group = self.scene.groups.arena.at(slot / 2).filter(|_| self.scene.options.uses(Techniques::FIELD));
         sources.try_extend(group.iter().flat_map(|group| &group.targets).map(|target| target.node))?;
@@ -151,7 +153,7 @@ impl Callers<'_> {
 }
 
 impl Fields {
-    /// Makes room for the field of a new group or party.
+    /// Makes room for the field of a new group or squad.
     pub fn cover(&mut self, slot: FieldSlot) -> Result<()> {
         let slots = self.upkeep.len().max(slot.0 + 1);
         self.current.fields.make_room(slots - self.upkeep.len())?;
@@ -191,9 +193,9 @@ impl Fields {
     pub fn renew(&mut self, slot: FieldSlot) {
         self.current.fields[slot.0].entries_mut().clear();
         self.current.fields[slot.0].sources.clear();
-        self.current.fields[slot.0].outset = None;
+        self.current.fields[slot.0].route_start = None;
         self.upkeep[slot.0].build.stage = Stage::Idle;
-        self.call(slot, Call::NewTargets);
+        self.request(slot, Request::NewTargets);
     }
 
     /// Those that shared the group's field keep it.
@@ -206,8 +208,8 @@ impl Fields {
         self.forget(slot);
     }
 
-    pub fn call(&mut self, slot: FieldSlot, call: Call) {
-        self.upkeep[slot.0].call = self.upkeep[slot.0].call.max(call);
+    pub fn request(&mut self, slot: FieldSlot, request: Request) {
+        self.upkeep[slot.0].request = self.upkeep[slot.0].request.max(request);
     }
 
     pub fn hear_of_edits(&mut self, edits: &Edits, grid: &Grid) {
@@ -219,7 +221,7 @@ impl Fields {
             if is_touched(field) || upkeep.build.stage != Stage::Idle && is_touched(&upkeep.build.field) {
                 upkeep.credit = MOST_CREDIT;
                 let is_small = upkeep.last_work.max(upkeep.work_so_far()) <= SMALL;
-                upkeep.call = upkeep.call.max(if is_small { Call::Edited } else { Call::None });
+                upkeep.request = upkeep.request.max(if is_small { Request::Edited } else { Request::None });
             }
         }
     }
@@ -250,27 +252,27 @@ impl Fields {
     }
 
     /// Plans what is due, does what is urgent, and puts what is done to use.
-    pub fn refresh(&mut self, callers: &Callers, time: Seconds) -> Result<()> {
-        let Scene { grid, groups, options, agents, .. } = callers.scene;
+    pub fn refresh(&mut self, requesters: &Requesters, time: Seconds) -> Result<()> {
+        let Scene { grid, groups, options, agents, .. } = requesters.scene;
         let upkeep = &mut self.upkeep;
-        upkeep.iter_mut().for_each(|upkeep| (upkeep.answered, upkeep.woken) = (Call::None, 0));
+        upkeep.iter_mut().for_each(|upkeep| (upkeep.answered, upkeep.woken) = (Request::None, 0));
         self.current.sharing.review(groups, |owner| {
-            let call = &mut upkeep[FieldSlot::of_group(owner).0].call;
-            *call = Call::Stray.max(*call);
+            let request = &mut upkeep[FieldSlot::of_group(owner).0].request;
+            *request = Request::Stray.max(*request);
         })?;
         self.publish();
-        let is_turn = self.age + 1e-6 >= turn_length(options);
-        if is_turn {
+        let is_refresh_due = self.age + 1e-6 >= refresh_interval(options);
+        if is_refresh_due {
             self.age = 0.0;
-            self.current.crowd_costs.measure(&callers.scene)?;
+            self.current.crowd_costs.measure(&requesters.scene)?;
         }
-        if self.open_counts(is_turn) {
-            self.count_agents(callers)?;
-            if is_turn {
+        if self.open_counts(is_refresh_due) {
+            self.count_agents(requesters)?;
+            if is_refresh_due {
                 self.deal_credit();
             }
             (0..self.upkeep.len())
-                .try_for_each(|slot| self.plan(slot, callers).inspect_err(|_| self.upkeep[slot].abandon()))?;
+                .try_for_each(|slot| self.plan(slot, requesters).inspect_err(|_| self.upkeep[slot].abandon()))?;
         }
         let sixtieths = (time.0 * 60.0).round().clamp(1.0, 16.0) as u32;
         let mut allowance = Allowance {
@@ -283,9 +285,9 @@ impl Fields {
             if allowance.floors > 0 {
                 let build = &mut self.upkeep[slot].build;
                 self.current.advance(slot, build, grid, &mut allowance)?;
-                if let Some(outset) = build.outset.take() {
-                    self.current.fields[slot].outset = Some(outset);
-                    self.upkeep[slot].answered = self.upkeep[slot].answered.max(Call::Stray);
+                if let Some(route_start) = build.route_start.take() {
+                    self.current.fields[slot].route_start = Some(route_start);
+                    self.upkeep[slot].answered = self.upkeep[slot].answered.max(Request::Stray);
                 }
             }
         }
@@ -295,10 +297,10 @@ impl Fields {
 
     /// Whether anybody waited for a field that has just come into use.
     pub fn has_answered(&self) -> bool {
-        self.upkeep.iter().any(|upkeep| upkeep.answered != Call::None)
+        self.upkeep.iter().any(|upkeep| upkeep.answered != Request::None)
     }
 
-    pub fn answer_for(&self, slot: FieldSlot) -> Call {
+    pub fn answer_for(&self, slot: FieldSlot) -> Request {
         self.upkeep[slot.0].answered
     }
 
@@ -322,23 +324,23 @@ impl Fields {
                 upkeep.build.stage = Stage::Idle;
                 upkeep.last_work = upkeep.build.work;
                 upkeep.answered = upkeep.answered.max(std::mem::take(&mut upkeep.answers));
-                // An agent that it has no way for will call again.
-                if upkeep.call == Call::Stray {
-                    upkeep.call = Call::None;
+                // An agent that it has no way for will ask again.
+                if upkeep.request == Request::Stray {
+                    upkeep.request = Request::None;
                 }
             }
         }
     }
 
     /// Marks the fields that may be planned in this step, and says whether there are any.
-    fn open_counts(&mut self, is_turn: bool) -> bool {
+    fn open_counts(&mut self, is_refresh_due: bool) -> bool {
         let mut has_any = false;
         for upkeep in &mut self.upkeep {
             // An edit or a leap in every step must not keep a build from ever ending.
-            let is_outdated = upkeep.call > Call::Stray && upkeep.answers <= Call::Stray;
+            let is_outdated = upkeep.request > Request::Stray && upkeep.answers <= Request::Stray;
             if upkeep.build.is_working() && !is_outdated {
-                upkeep.answers = upkeep.answers.max(upkeep.call);
-            } else if is_turn || upkeep.call != Call::None {
+                upkeep.answers = upkeep.answers.max(upkeep.request);
+            } else if is_refresh_due || upkeep.request != Request::None {
                 upkeep.build.stage = Stage::Idle;
                 upkeep.build.wanted.clear();
                 upkeep.demand = Some(Demand::default());
@@ -348,12 +350,12 @@ impl Fields {
         has_any
     }
 
-    fn count_agents(&mut self, callers: &Callers) -> Result<()> {
-        let groups = callers.scene.groups;
-        for agent in callers.scene.agents.iter().filter(|agent| agent.is_on_the_grid() && !agent.is(Flags::PAUSED)) {
-            let Some(slot) = self.current.followed_by(agent, callers.journeys) else { continue };
+    fn count_agents(&mut self, requesters: &Requesters) -> Result<()> {
+        let groups = requesters.scene.groups;
+        for agent in requesters.scene.agents.iter().filter(|agent| agent.is_on_the_grid() && !agent.is(Flags::PAUSED)) {
+            let Some(slot) = self.current.followed_by(agent, requesters.paths) else { continue };
             let Upkeep { demand: Some(demand), build, .. } = &mut self.upkeep[slot.0] else { continue };
-            if agent.is(Flags::ALERT) || agent.has_journey() || !groups[agent.group].is_wary() {
+            if agent.is(Flags::ALERT) || agent.has_destination() || !groups[agent.group].is_wary() {
                 demand.count(agent);
                 build.wanted.try_push(agent.node)?;
             }
@@ -372,35 +374,42 @@ impl Fields {
         }
     }
 
-    fn plan(&mut self, slot: usize, callers: &Callers) -> Result<()> {
-        let Scene { grid, options, .. } = callers.scene;
+    fn plan(&mut self, slot: usize, requesters: &Requesters) -> Result<()> {
+        let Scene { grid, options, .. } = requesters.scene;
         let upkeep = &mut self.upkeep[slot];
         let Some(demand) = upkeep.demand.take() else { return Ok(()) };
-        let quest = if demand.agents > 0 { callers.quest(slot, &mut upkeep.build.field.sources)? } else { None };
+        let goal_of = if demand.agents > 0 { requesters.goal_of(slot, &mut upkeep.build.field.sources)? } else { None };
         let field = &upkeep.build.field;
-        let Some((mover, flees)) = quest.filter(|_| !field.sources.is_empty()) else {
+        let Some((mover, flees)) = goal_of.filter(|_| !field.sources.is_empty()) else {
             self.forget(FieldSlot(slot));
             return Ok(());
         };
         let old = &self.current.fields[slot];
         let has_moved = field.sources != old.sources || flees != old.flees;
-        upkeep.answers =
-            std::mem::take(&mut upkeep.call).max(if old.sources.is_empty() { Call::Stray } else { Call::None });
+        upkeep.answers = std::mem::take(&mut upkeep.request).max(if old.sources.is_empty() {
+            Request::Stray
+        } else {
+            Request::None
+        });
         upkeep.is_doubtful |= has_moved && !old.sources.is_empty();
         let is_earned = demand.moving > 0 && upkeep.credit >= upkeep.last_work;
         if !(upkeep.is_urgent() || has_moved || is_earned || demand.waiting > 0 && upkeep.is_doubtful) {
             return Ok(());
         }
         upkeep.credit = 0;
-        self.current.fields[slot].outset = None;
+        self.current.fields[slot].route_start = None;
         let doubts = upkeep.is_doubtful && (upkeep.builds_trusted >= BUILDS_TRUSTED || demand.moving == 0);
         upkeep.is_doubtful &= !doubts;
         upkeep.builds_trusted = if doubts { 0 } else { upkeep.builds_trusted.saturating_add(1) };
         let links = &grid.nav_graph(class_of(grid, &mover)?)?.links;
-        let is_awaited = upkeep.answers == Call::NewTargets;
+        let is_awaited = upkeep.answers == Request::NewTargets;
         let free_floors = match grid.has_breakables_for(mover.keys) {
-            true => SIEGE_WIDENING * self.scales.free_floors(links, &upkeep.build.wanted, &field.sources, false)?,
-            false => self.scales.free_floors(links, &upkeep.build.wanted, &field.sources, is_awaited && !flees)?,
+            true => {
+                SIEGE_WIDENING * self.flood_budget.free_floors(links, &upkeep.build.wanted, &field.sources, false)?
+            }
+            false => {
+                self.flood_budget.free_floors(links, &upkeep.build.wanted, &field.sources, is_awaited && !flees)?
+            }
         };
         upkeep.build.start(Plan { doubts, ..demand.plan(links, mover, free_floors, options) }, flees)
     }
@@ -408,7 +417,7 @@ impl Fields {
     /// Lets `time` pass. Gives the set that agents read meanwhile, and the building that is due.
     pub fn advance(&mut self, time: Seconds, agents: usize, options: &SwarmOptions) -> (&FieldSet, Slice<'_>) {
         self.age += time.0;
-        let share = time.0 / (DONE_BY * turn_length(options)).max(time.0 / 2.0);
+        let share = time.0 / (DONE_BY * refresh_interval(options)).max(time.0 / 2.0);
         // One that has outgrown the last is sped up by what it has taken so far.
         let due = |upkeep: &Upkeep| (upkeep.last_work.max(upkeep.build.work) as f64 * share) as u64 + 64;
         self.line_up(|upkeep| (!upkeep.is_urgent()).then(|| due(upkeep)));
@@ -438,7 +447,7 @@ impl Replica for Fields {
 }
 
 /// A field is read while the next is built, so each may take half of the lag.
-fn turn_length(options: &SwarmOptions) -> f64 {
+fn refresh_interval(options: &SwarmOptions) -> f64 {
     options.field_lag.0 / 2.0
 }
 
@@ -450,7 +459,7 @@ impl Slice<'_> {
             let build = &mut self.upkeep[slot].build;
             let (before, mut part) = (build.work, Allowance { floors, ..self.allowance });
             self.current.advance(slot, build, grid, &mut part)?;
-            build.outset = None;
+            build.route_start = None;
             self.allowance = Allowance { floors: self.allowance.floors.saturating_sub(build.work - before), ..part };
         }
         Ok(())

@@ -7,7 +7,7 @@ use crate::snapshot::Replica;
 
 /// Why a field is wanted at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Eq, Ord)]
-pub(crate) enum Call {
+pub(crate) enum Request {
     #[default]
     None,
     /// An agent has no way. A build that is under way may well bring one.
@@ -22,17 +22,17 @@ pub(crate) enum Call {
 #[derive(Default)]
 pub(crate) struct Upkeep {
     pub build: Build,
-    pub call: Call,
-    /// The call that the build answers. With none, it is routine.
-    pub answers: Call,
+    pub request: Request,
+    /// The request that the build answers. With none, it is routine.
+    pub answers: Request,
     /// Whether the grid or the targets have changed since a way was last searched for.
     pub is_doubtful: bool,
     pub builds_trusted: u8,
     pub last_work: u64,
     /// What it has earned toward the next build.
     pub credit: u64,
-    /// The call that the field in use answers, in the step in which it has come.
-    pub(super) answered: Call,
+    /// The request that the field in use answers, in the step in which it has come.
+    pub(super) answered: Request,
     /// How many of its agents have been woken in this step.
     pub(super) woken: u32,
     /// While its agents are counted.
@@ -41,7 +41,7 @@ pub(crate) struct Upkeep {
 
 impl Upkeep {
     pub(super) fn is_urgent(&self) -> bool {
-        self.answers != Call::None
+        self.answers != Request::None
     }
 
     /// What the build under way has been charged.
@@ -49,11 +49,11 @@ impl Upkeep {
         if self.build.stage == Stage::Idle { 0 } else { self.build.work }
     }
 
-    /// Drops the build, and calls for another.
+    /// Drops the build, and asks for another.
     pub(super) fn abandon(&mut self) {
         self.build.stage = Stage::Idle;
         self.demand = None;
-        self.call = self.call.max(std::mem::take(&mut self.answers)).max(Call::Stray);
+        self.request = self.request.max(std::mem::take(&mut self.answers)).max(Request::Stray);
     }
 }
 

@@ -1,7 +1,7 @@
-//! The front of the flood that makes a flow field: Dijkstra's algorithm, back from the targets, a bucket at a time.
+//! The wavefront of the flood that makes a flow field: Dijkstra's algorithm, back from the targets, a bucket at a time.
 //!
-//! Between buckets, every floor below the *horizon* is final and all others that have a cost are queued. Neither that nor
-//! the count of floors reached depends on the order within a bucket, so it may stop there, be saved, and go on.
+//! Between buckets, every floor below `settled_below` is final and all others that have a cost are queued. Neither that
+//! nor the count of floors reached depends on the order within a bucket, so it may stop there, be saved, and go on.
 
 use rustc_hash::FxHashSet;
 
@@ -18,7 +18,7 @@ const BUCKET: Cost = CELL_COST;
 
 /// What a flood spreads over.
 #[derive(Clone, Copy)]
-pub(super) struct Ground<'a> {
+pub(super) struct FloodGraph<'a> {
     pub grid: &'a Grid,
     pub links: &'a Links,
     /// The same without what the mover can break, if there is any such thing.
@@ -28,8 +28,8 @@ pub(super) struct Ground<'a> {
 }
 
 #[derive(Default)]
-pub(crate) struct Front {
-    pub horizon: Cost,
+pub(crate) struct Wavefront {
+    pub settled_below: Cost,
     /// How many floors it has reached.
     pub reached: u64,
     queue: Option<Buckets>,
@@ -37,32 +37,33 @@ pub(crate) struct Front {
 
 /// One bucket's work.
 struct Spread<'a> {
-    ground: &'a Ground<'a>,
-    range: Option<&'a FxHashSet<Tile>>,
+    graph: &'a FloodGraph<'a>,
+    corridor: Option<&'a FxHashSet<Tile>>,
     entries: &'a mut Pages<Entry>,
     queue: &'a mut Buckets,
     reached: u64,
 }
 
-impl Front {
+impl Wavefront {
     pub fn restart(&mut self) {
-        self.horizon = 0;
+        self.settled_below = 0;
         self.reached = 0;
         self.queue.get_or_insert_default().reset(BUCKET);
     }
 
-    /// Takes up a flood that was saved with this horizon.
+    /// Takes up a flood that was saved.
     pub fn resume(&mut self, entries: &Pages<Entry>) -> Result<()> {
-        let (horizon, queue) = (self.horizon, self.queue.get_or_insert_default());
+        let (settled_below, queue) = (self.settled_below, self.queue.get_or_insert_default());
         queue.reset(BUCKET);
         for (sheet, page) in entries.iter() {
-            let queued = (0..=u8::MAX).zip(page).filter(|(_, entry)| (horizon..=MAX_COST).contains(&entry.cost()));
+            let queued =
+                (0..=u8::MAX).zip(page).filter(|(_, entry)| (settled_below..=MAX_COST).contains(&entry.cost()));
             queued.for_each(|(slot, entry)| queue.push(entry.cost(), Node::new(sheet, slot).0));
         }
         queue.shortfall.take()
     }
 
-    /// `cost` may not be below the horizon.
+    /// `cost` may not be below `settled_below`.
     pub fn add_source(&mut self, entries: &mut Pages<Entry>, node: Node, cost: Cost) -> Result<()> {
         let entry = entries.get_mut(node, Entry::BLANK)?;
         if Entry::new(cost, Entry::END) < *entry {
@@ -72,21 +73,21 @@ impl Front {
         Ok(())
     }
 
-    /// Settles the floors of the next bucket that has any, and says whether one had. It enters no new tile outside `range`.
+    /// Settles the floors of the next bucket that has any, and says whether one had. It enters no new tile outside `corridor`.
     pub(super) fn advance(
         &mut self,
         entries: &mut Pages<Entry>,
-        ground: &Ground,
-        range: Option<&FxHashSet<Tile>>,
+        graph: &FloodGraph,
+        corridor: Option<&FxHashSet<Tile>>,
     ) -> Result<bool> {
-        let mut spread = Spread { ground, range, entries, queue: self.queue.get_or_insert_default(), reached: 0 };
+        let mut spread = Spread { graph, corridor, entries, queue: self.queue.get_or_insert_default(), reached: 0 };
         while !spread.empty_bucket()? {
             if !spread.queue.turn() {
                 return spread.queue.shortfall.take().map(|()| false);
             }
         }
         self.reached += spread.reached;
-        self.horizon = spread.queue.end_of_bucket();
+        self.settled_below = spread.queue.end_of_bucket();
         spread.queue.shortfall.take().map(|()| true)
     }
 
@@ -95,9 +96,9 @@ impl Front {
     }
 }
 
-impl Replica for Front {
+impl Replica for Wavefront {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
-        self.horizon = source.horizon;
+        self.settled_below = source.settled_below;
         self.reached = source.reached;
         source.queue.iter().try_for_each(|queue| self.queue.get_or_insert_default().copy_from(queue))
     }
@@ -106,7 +107,7 @@ impl Replica for Front {
 impl Spread<'_> {
     /// Says whether any floor still belonged in it.
     fn empty_bucket(&mut self) -> Result<bool> {
-        let Ground { links, crowd_costs, .. } = *self.ground;
+        let FloodGraph { links, crowd_costs, .. } = *self.graph;
         let mut has_any = false;
         let mut factor = 0.0;
         let mut level = StepCosts::default();
@@ -127,7 +128,7 @@ impl Spread<'_> {
             } else {
                 self.leave_any_floor(node, cost)?;
             }
-            if let Some(breached) = self.ground.breached {
+            if let Some(breached) = self.graph.breached {
                 self.break_through(breached, node, cost)?;
             }
         }
@@ -135,8 +136,8 @@ impl Spread<'_> {
     }
 
     #[inline(always)]
-    fn is_in_range(&self, node: Node) -> bool {
-        self.range.is_none_or(|range| range.contains(&self.ground.links.column(node).tile()))
+    fn is_in_corridor(&self, node: Node) -> bool {
+        self.corridor.is_none_or(|corridor| corridor.contains(&self.graph.links.column(node).tile()))
     }
 
     #[inline(always)]
@@ -158,12 +159,12 @@ impl Spread<'_> {
                 self.queue.push(offer(dir).cost(), Node::new(node.sheet() as u32, slot(dir)).0);
             }
         }
-        dirs.without(within).try_for_each(|dir| self.offer(self.ground.links.beside(node, dir), offer(dir)))
+        dirs.without(within).try_for_each(|dir| self.offer(self.graph.links.beside(node, dir), offer(dir)))
     }
 
     #[inline(never)]
     fn leave_any_floor(&mut self, node: Node, cost: Cost) -> Result<()> {
-        let Ground { links, pace, .. } = *self.ground;
+        let FloodGraph { links, pace, .. } = *self.graph;
         let way = links.way(node);
         for dir in way.back {
             let to = links.beside(node, dir);
@@ -183,7 +184,7 @@ impl Spread<'_> {
     /// Takes the straight steps that only breaking something opens, at the cost of that.
     #[inline(never)]
     fn break_through(&mut self, breached: &Links, node: Node, cost: Cost) -> Result<()> {
-        let Ground { grid, links, pace, .. } = *self.ground;
+        let FloodGraph { grid, links, pace, .. } = *self.graph;
         if links.way(node) == breached.way(node) && !breached.way(node).has_extras() {
             return Ok(());
         }
@@ -215,7 +216,7 @@ impl Spread<'_> {
     fn offer(&mut self, node: Node, entry: Entry) -> Result<()> {
         let known = self.entries.get(node);
         let old = known.unwrap_or(Entry::BLANK);
-        if entry < old && (known.is_some() || self.is_in_range(node)) {
+        if entry < old && (known.is_some() || self.is_in_corridor(node)) {
             *self.entries.get_mut(node, Entry::BLANK)? = entry;
             self.reached += u64::from(old == Entry::BLANK);
             self.queue.push(entry.cost(), node.0);

@@ -1,4 +1,4 @@
-//! Places in the *plane*: the grid's x and z in world units, before its transform. Discs stay round there even if cells
+//! Positions in the *plane*: the grid's x and z in world units, before its transform. Discs stay round there even if cells
 //! are not square.
 
 use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
@@ -8,9 +8,9 @@ use crate::limits::MAX_COORDINATE;
 use crate::links::Links;
 use crate::space::Column;
 
-/// A place as a floor's middle and a short offset, so that it is as precise far from the origin as near it.
+/// A floor's middle and a short offset, so that it is as precise far from the origin as near it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Spot {
+pub(crate) struct PlanePosition {
     /// In half cells, as a body of even size stands on the corner between four.
     pub middle: IVec2,
     pub inside: Vec2,
@@ -32,7 +32,7 @@ impl Half {
     }
 }
 
-impl Spot {
+impl PlanePosition {
     fn middle_of(column: Column, class: Class) -> IVec2 {
         2 * IVec2::new(column.x, column.z) + 2 - class.size % 2
     }

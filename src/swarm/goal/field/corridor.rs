@@ -13,7 +13,7 @@ use crate::space::{Column, Rect, Tile};
 const LEEWAY: i32 = 2;
 
 #[derive(Default)]
-pub(crate) struct Range {
+pub(crate) struct Corridor {
     pub tiles: FxHashSet<Tile>,
     /// While ways are traced, the first that came over each tile.
     traced: FxHashMap<Tile, usize>,
@@ -21,7 +21,7 @@ pub(crate) struct Range {
     pub shortfall: Shortfall,
 }
 
-impl Range {
+impl Corridor {
     pub fn clear(&mut self) {
         self.tiles.clear();
     }

@@ -14,23 +14,23 @@ use crate::memory::{TryGrow, TryRoom};
 use crate::space::Column;
 use crate::swarm::agent::{Crowd, Flags, Half, Mode};
 use crate::swarm::event::SwarmEvent;
-use crate::swarm::goal::field::{Call, FieldSlot, Fields};
+use crate::swarm::goal::agent_path::{AgentPaths, FormationSlot};
+use crate::swarm::goal::field::{FieldSlot, Fields, Request};
 use crate::swarm::goal::group::{Groups, LEAP, class_of};
 use crate::swarm::goal::group_links::GroupLinks;
-use crate::swarm::goal::journey::{Journeys, Post};
-use crate::swarm::goal::party::{Parties, Party, PartySlot};
+use crate::swarm::goal::squad::{Squad, SquadSlot, Squads};
 use crate::swarm::goal::target::Target;
 use crate::swarm::ids::{AgentId, OrderId};
 use crate::{Events, Grid, Mover, Result};
 
-/// A party's field leads to so many of its slots at most.
+/// A squad's field leads to so many of its slots at most.
 const MOST_SOURCES: usize = 256;
 
 /// In cells: the gap that followers leave, and how far their leader moves before they are told.
 const HEEL: f32 = 1.0;
-const STIR: f64 = 0.25;
+const LEAST_MOVE: f64 = 0.25;
 
-pub(super) struct Staff<'a> {
+pub(super) struct OrderUpdate<'a> {
     pub grid: &'a Grid,
     pub links: &'a GroupLinks,
     pub id: OrderId,
@@ -40,8 +40,8 @@ pub(super) struct Staff<'a> {
     pub relieved: &'a mut Vec<usize>,
     pub groups: &'a Groups,
     pub crowd: &'a mut Crowd,
-    pub journeys: &'a mut Journeys,
-    pub parties: &'a mut Parties,
+    pub paths: &'a mut AgentPaths,
+    pub squads: &'a mut Squads,
     pub fields: &'a mut Fields,
     pub events: &'a mut Events<SwarmEvent>,
 }
@@ -49,18 +49,18 @@ pub(super) struct Staff<'a> {
 /// A member's place in its order, and its index in the crowd.
 pub(super) type Who = (usize, usize);
 
-impl Staff<'_> {
-    /// With no beats, it only sends those that are unsent.
-    pub fn look_after(&mut self, beats: u8) -> Result<()> {
-        if beats > 0 {
+impl OrderUpdate<'_> {
+    /// With no timer ticks, it only sends those that are unsent.
+    pub fn look_after(&mut self, timer_ticks: u8) -> Result<()> {
+        if timer_ticks > 0 {
             match self.order.task {
                 Task::Follow(leader) if self.crowd.index_of(leader).is_err() => {
-                    return self.each_in_play(|staff, who| staff.make_room_for_one().map(|()| staff.fail(who)));
+                    return self.each_in_play(|update, who| update.make_room_for_one().map(|()| update.fail(who)));
                 }
                 Task::Follow(leader) => self.keep_by(leader)?,
                 Task::Move | Task::Patrol => {}
             }
-            self.each_in_play(|staff, who| staff.make_room_for_one().map(|()| staff.check_on(who, beats)))?;
+            self.each_in_play(|update, who| update.make_room_for_one().map(|()| update.check_on(who, timer_ticks)))?;
             self.exchange_slots()?;
             if self.order.task == Task::Patrol && self.has_formed_up() {
                 self.order.leg = (self.order.leg + 1) % self.order.stops.len();
@@ -68,8 +68,8 @@ impl Staff<'_> {
             }
             self.fit_when_loaded()?;
         }
-        self.each_in_play(|staff, who| match staff.order.members[who.0].status {
-            Status::Unsent => staff.send(who),
+        self.each_in_play(|update, who| match update.order.members[who.0].status {
+            Status::Unsent => update.send(who),
             _ => Ok(()),
         })?;
         self.keep_pace()
@@ -88,7 +88,7 @@ impl Staff<'_> {
 
     /// For a member to be sent, halted or relieved.
     fn make_room_for_one(&mut self) -> Result<()> {
-        self.relieved.make_room(1).and(self.journeys.by_slot.make_room(1))
+        self.relieved.make_room(1).and(self.paths.by_slot.make_room(1))
     }
 
     pub fn half(&self) -> Half {
@@ -104,7 +104,7 @@ impl Staff<'_> {
         let is_loaded = unfitted.is_none() && !self.grid.awaits_ground(Column::under(point));
         let target = is_loaded.then(|| Target::under(point, self.grid, links)).flatten();
         let marches = self.order.members[place].marches || self.grid.has_breakables_for(group.class.keys);
-        let party = (marches && target.is_some()).then(|| self.party_of(group.options.mover, links)).transpose()?;
+        let squad = (marches && target.is_some()).then(|| self.squad_of(group.options.mover, links)).transpose()?;
         let keep_off = match self.order.task {
             Task::Follow(leader) => self
                 .crowd
@@ -113,7 +113,12 @@ impl Staff<'_> {
             Task::Move | Task::Patrol => 0.0,
         };
         let agent = &mut self.crowd.agents[index];
-        self.journeys.post(agent, point, target, Post { party, facing: self.order.stop().facing, keep_off });
+        self.paths.send_to_slot(
+            agent,
+            point,
+            target,
+            FormationSlot { squad, facing: self.order.stop().facing, keep_off },
+        );
         if agent.is_afoot() && agent.mode != Mode::Going {
             agent.start_over(Mode::Planning);
         }
@@ -126,45 +131,45 @@ impl Staff<'_> {
         Ok(())
     }
 
-    fn party_of(&mut self, mover: Mover, links: &Links) -> Result<PartySlot> {
-        let is_its_own = |&id: &u64| self.parties.0.find(id).is_some_and(|party| party.mover == mover);
-        if let Some(id) = self.order.parties.iter().copied().find(is_its_own) {
-            return Ok(slot_of(id) as PartySlot);
+    fn squad_of(&mut self, mover: Mover, links: &Links) -> Result<SquadSlot> {
+        let is_its_own = |&id: &u64| self.squads.0.find(id).is_some_and(|squad| squad.mover == mover);
+        if let Some(id) = self.order.squads.iter().copied().find(is_its_own) {
+            return Ok(slot_of(id) as SquadSlot);
         }
-        self.fields.cover(FieldSlot::of_party(self.parties.0.slot_count() as PartySlot))?;
-        let id = self.parties.0.insert(Party { mover, sources: Vec::new(), span: 0 })?;
-        self.order.parties.push(id);
-        let field = FieldSlot::of_party(slot_of(id) as PartySlot);
-        self.fields.call(field, Call::NewTargets);
-        self.lead_party(id, links).map(|()| slot_of(id) as PartySlot)
+        self.fields.cover(FieldSlot::of_squad(self.squads.0.slot_count() as SquadSlot))?;
+        let id = self.squads.0.insert(Squad { mover, sources: Vec::new(), span: 0 })?;
+        self.order.squads.push(id);
+        let field = FieldSlot::of_squad(slot_of(id) as SquadSlot);
+        self.fields.request(field, Request::NewTargets);
+        self.lead_squad(id, links).map(|()| slot_of(id) as SquadSlot)
     }
 
-    /// Points a party's field at the slots of its members.
-    fn lead_party(&mut self, id: u64, links: &Links) -> Result<()> {
+    /// Points a squad's field at the slots of its members.
+    fn lead_squad(&mut self, id: u64, links: &Links) -> Result<()> {
         let Self { grid, order, crowd, groups, .. } = self;
-        let party = self.parties.0.get_mut(id)?;
-        let mover = party.mover;
+        let squad = self.squads.0.get_mut(id)?;
+        let mover = squad.mover;
         let belongs = |&place: &usize| {
             let index = crowd.index_of(order.members[place].id);
             order.is_a_heap || index.is_ok_and(|index| groups[crowd.agents[index].group].options.mover == mover)
         };
         let slots = || (0..order.stop().slots.len()).filter(belongs).map(|place| order.stop().slot(place));
         let sample = slots().step_by(slots().count().div_ceil(MOST_SOURCES).max(1));
-        party.sources.clear();
-        party.sources.extend(sample.filter_map(|slot| Target::around(slot, grid, links)).map(|target| target.node));
+        squad.sources.clear();
+        squad.sources.extend(sample.filter_map(|slot| Target::around(slot, grid, links)).map(|target| target.node));
         let extent = slots().reduce(DVec3::max).unwrap_or_default() - slots().reduce(DVec3::min).unwrap_or_default();
         let [across, down] = extent.xz().ceil().as_ivec2().to_array();
-        let factor = party.sources.first().map_or(1.0, |&source| links.factor(source));
-        party.span = round_cost(links.rules.line_length(across + 1, down + 1, 0) * f64::from(factor));
+        let factor = squad.sources.first().map_or(1.0, |&source| links.factor(source));
+        squad.span = round_cost(links.rules.line_length(across + 1, down + 1, 0) * f64::from(factor));
         Ok(())
     }
 
-    /// Visits the field of each party, once that leads to the present slots.
-    fn lead_parties(&mut self, then: impl Fn(&mut Fields, FieldSlot)) -> Result<()> {
-        for id in self.order.parties.clone() {
-            let class = class_of(self.grid, &self.parties.0.get(id)?.mover)?;
-            self.lead_party(id, &self.grid.nav_graph(class)?.links)?;
-            then(self.fields, FieldSlot::of_party(slot_of(id) as PartySlot));
+    /// Visits the field of each squad, once that leads to the present slots.
+    fn lead_squads(&mut self, then: impl Fn(&mut Fields, FieldSlot)) -> Result<()> {
+        for id in self.order.squads.clone() {
+            let class = class_of(self.grid, &self.squads.0.get(id)?.mover)?;
+            self.lead_squad(id, &self.grid.nav_graph(class)?.links)?;
+            then(self.fields, FieldSlot::of_squad(slot_of(id) as SquadSlot));
         }
         Ok(())
     }
@@ -172,20 +177,20 @@ impl Staff<'_> {
     fn keep_by(&mut self, leader: AgentId) -> Result<()> {
         let place = middle_in_cells(&self.crowd.agents[self.crowd.index_of(leader)?], self.grid);
         let moved = place.distance(self.order.stop().slot(0));
-        if moved < STIR {
+        if moved < LEAST_MOVE {
             return Ok(());
         }
         self.order.stops[0].slots[0] = place;
-        self.lead_parties(|fields, field| {
-            fields.call(field, if moved > LEAP { Call::NewTargets } else { Call::None })
+        self.lead_squads(|fields, field| {
+            fields.request(field, if moved > LEAP { Request::NewTargets } else { Request::None })
         })?;
-        self.each_in_play(|staff, (member, index)| {
-            if staff.order.members[member].status == Status::Going {
-                let half = staff.half();
-                let agent = &mut staff.crowd.agents[index];
-                let group = &staff.groups[agent.group];
-                let target = Target::around(place, staff.grid, staff.links.of(agent));
-                staff.journeys.move_post(agent, group.class.anchor(place), target, group, half);
+        self.each_in_play(|update, (member, index)| {
+            if update.order.members[member].status == Status::Going {
+                let half = update.half();
+                let agent = &mut update.crowd.agents[index];
+                let group = &update.groups[agent.group];
+                let target = Target::around(place, update.grid, update.links.of(agent));
+                update.paths.move_slot(agent, group.class.anchor(place), target, group, half);
             }
             Ok(())
         })
@@ -198,7 +203,7 @@ impl Staff<'_> {
             member.status == Status::Going && member.in_vain < PATIENCE && can_move()
         };
         let members = || self.order.members.iter();
-        members().any(|member| member.status == Status::AtItsPost)
+        members().any(|member| member.status == Status::AtItsSlot)
             && !members().any(is_awaited)
             && self.relieved.is_empty()
     }
@@ -206,11 +211,11 @@ impl Staff<'_> {
     /// For when the slots are others.
     pub fn send_all_afresh(&mut self) -> Result<()> {
         for member in
-            self.order.members.iter_mut().filter(|member| matches!(member.status, Status::Going | Status::AtItsPost))
+            self.order.members.iter_mut().filter(|member| matches!(member.status, Status::Going | Status::AtItsSlot))
         {
             member.status = Status::Unsent;
         }
-        self.lead_parties(Fields::renew)
+        self.lead_squads(Fields::renew)
     }
 
     fn keep_pace(&mut self) -> Result<()> {
@@ -218,17 +223,17 @@ impl Staff<'_> {
             return Ok(());
         }
         let mut pace = f32::MAX;
-        self.each_in_play(|staff, (place, index)| {
-            let agent = &staff.crowd.agents[index];
-            if staff.order.members[place].status == Status::Going && !agent.is_fixed() {
-                pace = pace.min(staff.duties.get(&agent.slot).and_then(|duty| duty.own_speed).unwrap_or(agent.speed));
+        self.each_in_play(|update, (place, index)| {
+            let agent = &update.crowd.agents[index];
+            if update.order.members[place].status == Status::Going && !agent.is_fixed() {
+                pace = pace.min(update.duties.get(&agent.slot).and_then(|duty| duty.own_speed).unwrap_or(agent.speed));
             }
             Ok(())
         })?;
-        self.each_in_play(|staff, (place, index)| {
-            let agent = &mut staff.crowd.agents[index];
-            if let Some(duty) = staff.duties.get_mut(&agent.slot) {
-                duty.keep_pace(agent, (staff.order.members[place].status == Status::Going).then_some(pace));
+        self.each_in_play(|update, (place, index)| {
+            let agent = &mut update.crowd.agents[index];
+            if let Some(duty) = update.duties.get_mut(&agent.slot) {
+                duty.keep_pace(agent, (update.order.members[place].status == Status::Going).then_some(pace));
             }
             Ok(())
         })

@@ -3,12 +3,12 @@
 
 use glam::Vec2;
 
-use super::tick::Tick;
+use super::substep::Substep;
 use crate::level::Node;
 use crate::links::{Flow, Links};
 use crate::search::body_line;
 use crate::space::Dir;
-use crate::swarm::agent::{Agent, Flags, Spot};
+use crate::swarm::agent::{Agent, Flags, PlanePosition};
 
 /// In cells.
 const WIDEST: usize = 8;
@@ -23,28 +23,28 @@ const NARROWEST: usize = 3;
 /// The sine of the slightest turn that counts as a bend.
 const SLIGHTEST: f32 = 0.25;
 
-impl Tick<'_> {
+impl Substep<'_> {
     /// Whether an agent that is near the end of a wide way round goes on with it, though it may now see past the corner.
     #[inline]
-    pub fn keeps_its_berth(&self, agent: &Agent) -> bool {
+    pub fn keeps_its_corner_offset(&self, agent: &Agent) -> bool {
         let is_unhindered = agent.is(Flags::WIDE) && !agent.is(Flags::BLOCKED | Flags::DETOUR | Flags::SETTLED);
         is_unhindered && (NEARLY_THERE..WIDEST as f32).contains(&(agent.aim.length() / self.half.cell()))
     }
 
     /// The floor to walk to in place of `corner`, on the way to `onward`.
-    pub fn berth(
+    pub fn corner_offset(
         &self,
         agent: &Agent,
         links: &Links,
         corner: Node,
         onward: impl FnOnce() -> Option<Node>,
     ) -> Option<Node> {
-        let at_corner = Spot::on(links, corner);
-        let inward = agent.spot.to(at_corner, self.half).try_normalize()?;
+        let at_corner = PlanePosition::on(links, corner);
+        let inward = agent.position.to(at_corner, self.half).try_normalize()?;
         let crowd_costs = self.fields.crowd_costs.of(links.class);
         let is_occupied = |&node: &Node| crowd_costs.get(node).is_some_and(|cost| cost > 0);
         let onward = onward()?;
-        let outward = at_corner.to(Spot::on(links, onward), self.half).try_normalize()?;
+        let outward = at_corner.to(PlanePosition::on(links, onward), self.half).try_normalize()?;
         let turn = inward.perp_dot(outward);
         if turn.abs() < SLIGHTEST && inward.dot(outward) > 0.0 {
             return None;
@@ -54,8 +54,10 @@ impl Tick<'_> {
         if inside < FEWEST_INSIDE {
             return None;
         }
-        let berth = walk(links, corner, inward - outward).take(inside + inside / 2).skip(NARROWEST - 1).last()?;
-        (body_line(links, agent.node, berth).is_some() && body_line(links, berth, onward).is_some()).then_some(berth)
+        let corner_offset =
+            walk(links, corner, inward - outward).take(inside + inside / 2).skip(NARROWEST - 1).last()?;
+        (body_line(links, agent.node, corner_offset).is_some() && body_line(links, corner_offset, onward).is_some())
+            .then_some(corner_offset)
     }
 }
 
