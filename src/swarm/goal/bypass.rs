@@ -1,42 +1,32 @@
 //! A short search for the way round agents and discs that stand on a route.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use rustc_hash::FxHashMap;
-
+use super::local_search::LocalSearch;
+use crate::Result;
 use crate::level::{CELL_COST, Cost, Node, round_cost};
-use crate::links::{Flow, Links, Travel};
-use crate::memory::{Shortfall, TryGrow, TryRoom};
+use crate::links::{Flow, Link, Links, Travel};
+use crate::memory::TryGrow;
 use crate::search::{Surcharges, body_line_over};
-use crate::{Cell, Result};
 
 /// It gives up after so many floors, which is a way round some fifty cells of obstacle.
 const MOST_EXPANDED: usize = 3000;
 
-/// The estimate of the whole, the cost so far, and the floor's cell, which settles ties.
-type Entry = (Cost, Reverse<Cost>, Cell, Node);
-
 #[derive(Default)]
 pub(crate) struct Bypass {
-    /// Each floor's cost, and the floor before it.
-    reached: FxHashMap<Node, (Cost, Node)>,
-    open: BinaryHeap<Reverse<Entry>>,
+    search: LocalSearch,
     floors: Vec<(Node, Cost)>,
     corners: Vec<Node>,
-    shortfall: Shortfall,
 }
 
 impl Bypass {
     /// The corners of the cheapest walk, without its start.
     pub fn find(&mut self, links: &Links, surcharges: Surcharges, from: Node, to: Node) -> Result<Option<&[Node]>> {
-        let found = self.search(links, surcharges, from, to);
-        if self.shortfall.take().map(|()| found)?.is_none() {
+        let is_found = self.search(links, surcharges, from, to);
+        self.search.shortfall.take()?;
+        if !is_found {
             return Ok(None);
         }
         self.floors.clear();
-        let back = std::iter::successors(Some(to), |node| (*node != from).then(|| self.reached[node].1));
-        self.floors.try_extend(back.map(|node| (node, self.reached[&node].0)))?;
+        self.floors.try_extend(self.search.way_back(to))?;
         self.floors.reverse();
         self.corners.clear();
         self.corners.make_room(self.floors.len())?;
@@ -44,41 +34,26 @@ impl Bypass {
         Ok(Some(&self.corners))
     }
 
-    fn search(&mut self, links: &Links, surcharges: Surcharges, from: Node, to: Node) -> Option<()> {
-        let (end, factor) = (links.column(to), links.factor(from).min(links.factor(to)));
+    fn search(&mut self, links: &Links, surcharges: Surcharges, from: Node, to: Node) -> bool {
+        let end = links.column(to);
+        let factor = links.factor(from).min(links.factor(to));
         let estimate = |node: Node| {
             let column = links.column(node);
             // A little too high, which is far quicker across the open and costs next to nothing in length.
             round_cost(1.1 * links.rules.line_length(end.x - column.x, end.z - column.z, 0) * f64::from(factor))
         };
-        self.reached.clear();
-        self.open.clear();
-        self.reached.insert(from, (0, from));
-        self.open.push(Reverse((0, Reverse(0), links.cell(from), from)));
+        let price = |link: &Link| Some(link.cost + if link.to == to { 0 } else { surcharges.of(link.to) });
+        self.search.start(links, from, estimate(from));
         for _ in 0..MOST_EXPANDED {
-            let Reverse((_, Reverse(cost), _, node)) = self.open.pop()?;
-            if node == to {
-                return Some(());
+            let Some(visit) = self.search.pop() else { break };
+            if visit.node == to {
+                return true;
             }
-            if cost > self.reached[&node].0 {
-                continue;
+            if !self.search.is_stale(visit) {
+                self.search.expand(links, visit, Travel::on_foot(Flow::Forward), price, estimate);
             }
-            links.each_link(node, Travel::on_foot(Flow::Forward), |link| {
-                let onward = cost + link.cost + if link.to == to { 0 } else { surcharges.of(link.to) };
-                if self.reached.get(&link.to).is_none_or(|known| onward < known.0)
-                    && self.shortfall.allows(self.reached.make_room(1).and(self.open.make_room(1)))
-                {
-                    self.reached.insert(link.to, (onward, node));
-                    self.open.push(Reverse((
-                        onward + estimate(link.to),
-                        Reverse(onward),
-                        links.cell(link.to),
-                        link.to,
-                    )));
-                }
-            });
         }
-        None
+        false
     }
 
     fn pull_taut(&mut self, links: &Links, surcharges: Surcharges) {

@@ -7,6 +7,7 @@ pub(super) mod edits;
 pub(super) mod field;
 pub(super) mod group;
 pub(super) mod group_links;
+pub(super) mod local_search;
 pub(super) mod planner;
 pub(super) mod squad;
 pub(super) mod target;

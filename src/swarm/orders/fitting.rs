@@ -3,9 +3,8 @@
 //! A slot stays if its agent can stand there and it is no long walk from the middle. Each of the others takes the free floor
 //! that is the shortest walk from there.
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -16,12 +15,13 @@ use super::dealing::deal;
 use super::layout::Unit;
 use crate::grid::NavGraph;
 use crate::level::{CELL_COST, Class, Cost, Node};
-use crate::links::{Flow, Links, Travel, Via};
-use crate::memory::{Shortfall, TryGrow, TryRoom, try_collect};
+use crate::links::{Flow, Link, Links, Travel, Via};
+use crate::memory::{TryGrow, TryRoom, try_collect};
 use crate::search::body_line;
 use crate::space::{Column, Dirs};
+use crate::swarm::goal::local_search::LocalSearch;
 use crate::swarm::goal::target::Target;
-use crate::{Cell, Grid, Result};
+use crate::{Grid, Result};
 
 /// A slot may be a walk of this many times the straight line from the middle, and a few cells more.
 const DETOUR: f64 = 1.5;
@@ -64,7 +64,7 @@ pub(super) fn fit(grid: &Grid, units: &[Unit], offsets: &[DVec2], place: DVec3, 
         let mut middles = std::iter::from_fn(|| nearby.next_middle());
         slots[index] = middles.find(|slot| taken.take(slot.xz() * cell, units[index].radius, spacing)).unwrap_or(place);
     }
-    by_class.values_mut().flatten().try_for_each(|nearby| nearby.shortfall.take())?;
+    by_class.values_mut().flatten().try_for_each(|nearby| nearby.search.shortfall.take())?;
     deal_among_equals(units, &mut slots, cell).map(|()| slots)
 }
 
@@ -109,12 +109,10 @@ struct NearbyFloors {
     nav_graph: Arc<NavGraph>,
     middle: Node,
     most: usize,
-    lengths: FxHashMap<Node, Cost>,
-    open: BinaryHeap<Reverse<(Cost, Cell, Node)>>,
+    search: LocalSearch,
     nearest_first: Vec<Node>,
     /// How many of those have been offered as slots.
     offered: usize,
-    shortfall: Shortfall,
 }
 
 impl NearbyFloors {
@@ -123,37 +121,23 @@ impl NearbyFloors {
         let Some(middle) = Target::around(place, grid, &nav_graph.links).map(|target| target.node) else {
             return Ok(None);
         };
-        let open = BinaryHeap::from([Reverse((0, nav_graph.links.cell(middle), middle))]);
-        let lengths = FxHashMap::from_iter([(middle, 0)]);
-        Ok(Some(Self {
-            nav_graph,
-            middle,
-            most,
-            lengths,
-            open,
-            nearest_first: Vec::new(),
-            offered: 0,
-            shortfall: Shortfall::default(),
-        }))
+        let mut search = LocalSearch::default();
+        search.start(&nav_graph.links, middle, 0);
+        Ok(Some(Self { nav_graph, middle, most, search, nearest_first: Vec::new(), offered: 0 }))
     }
 
     /// Takes the next floor, unless it is farther than `limit`.
     fn spread(&mut self, limit: Cost) -> Option<()> {
         let links = &self.nav_graph.links;
-        self.open.peek().filter(|next| next.0.0 <= limit && self.nearest_first.len() < self.most)?;
-        let Reverse((length, _, node)) = self.open.pop()?;
-        if length == self.lengths[&node] {
-            self.shortfall.push(&mut self.nearest_first, node);
-            links.each_link(node, Travel::on_foot(Flow::Forward), |link| {
-                let Via::Step(dir) = link.via else { return };
-                let onward = length + links.rules.step_cost(dir, 0, [1.0; 2]);
-                if self.lengths.get(&link.to).is_none_or(|&known| onward < known)
-                    && self.shortfall.allows(self.lengths.make_room(1).and(self.open.make_room(1)))
-                {
-                    self.lengths.insert(link.to, onward);
-                    self.open.push(Reverse((onward, links.cell(link.to), link.to)));
-                }
-            });
+        self.search.peek().filter(|next| next.total <= limit && self.nearest_first.len() < self.most)?;
+        let visit = self.search.pop()?;
+        if !self.search.is_stale(visit) {
+            self.search.shortfall.push(&mut self.nearest_first, visit.node);
+            let length = |link: &Link| match link.via {
+                Via::Step(dir) => Some(links.rules.step_cost(dir, 0, [1.0; 2])),
+                Via::Helper(_) => None,
+            };
+            self.search.expand(links, visit, Travel::on_foot(Flow::Forward), length, |_| 0);
         }
         Some(())
     }
@@ -185,7 +169,7 @@ impl NearbyFloors {
         }
         let (from, to) = (links.column(self.middle), links.column(node));
         let limit = (DETOUR * links.rules.line_length(to.x - from.x, to.z - from.z, 0)) as Cost + FEW_CELLS;
-        let is_reached = |nearby: &Self| nearby.lengths.get(&node).is_some_and(|&length| length <= limit);
+        let is_reached = |nearby: &Self| nearby.search.cost_to(node).is_some_and(|length| length <= limit);
         while !is_reached(self) && self.spread(limit).is_some() {}
         is_reached(self)
     }

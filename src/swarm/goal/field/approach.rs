@@ -2,18 +2,15 @@
 //!
 //! It is exact for a small enclosure. In a large one it gives up, and finds more when the agent has got there.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use glam::DVec3;
-use rustc_hash::FxHashSet;
 
 use super::corridor::Corridor;
 use crate::Cell;
 use crate::level::{Node, Pace};
 use crate::links::{Flow, Links, Travel};
-use crate::memory::TryRoom;
+
 use crate::space::Rect;
+use crate::swarm::goal::local_search::LocalSearch;
 
 /// It gives up after so many floors that are no nearer.
 const PATIENCE: usize = 4096;
@@ -25,9 +22,7 @@ pub(super) const MOST_TARGETS: usize = 16;
 pub(super) struct Approach {
     /// The nearest floors that were found.
     pub nearest: Vec<Node>,
-    seen: FxHashSet<Node>,
-    /// The bits of each floor's squared distance, and its cell, which settles ties.
-    open: BinaryHeap<Reverse<(u64, Cell, Node)>>,
+    search: LocalSearch,
 }
 
 impl Approach {
@@ -40,40 +35,35 @@ impl Approach {
         targets: &[Node],
         corridor: &mut Corridor,
     ) -> usize {
-        let entry = |node: Node| {
+        // Links are free, so floors go by their distance alone. The bits of its square are in the same order.
+        let distance = |node: Node| {
             let cell = links.cell(node);
             let squared = |target: Cell| {
                 let offset = DVec3::from([target.x - cell.x, target.y - cell.y, target.z - cell.z].map(f64::from));
                 (offset * links.rules.cell_size).length_squared().to_bits()
             };
             let targets = targets.iter().take(MOST_TARGETS).map(|&target| links.cell(target));
-            Reverse((targets.map(squared).min().unwrap_or(0), cell, node))
+            targets.map(squared).min().unwrap_or(0)
         };
-        self.seen.clear();
-        self.seen.insert(from);
-        self.open.clear();
-        self.open.push(entry(from));
+        self.search.start(links, from, distance(from));
         let mut least = u64::MAX;
         let mut in_vain = 0;
-        while let Some(Reverse((distance, cell, node))) = self.open.pop().filter(|_| in_vain < PATIENCE) {
-            if distance < least {
-                least = distance;
+        while in_vain < PATIENCE
+            && let Some(visit) = self.search.pop()
+        {
+            if visit.total < least {
+                least = visit.total;
                 in_vain = 0;
                 self.nearest.clear();
             }
-            if distance == least {
-                corridor.shortfall.push(&mut self.nearest, node);
+            if visit.total == least {
+                corridor.shortfall.push(&mut self.nearest, visit.node);
             }
             in_vain += 1;
-            corridor.add(Rect::of(cell.column()));
-            links.each_link(node, Travel::at(Flow::Forward, pace), |link| {
-                if corridor.shortfall.allows(self.seen.make_room(1).and(self.open.make_room(1)))
-                    && self.seen.insert(link.to)
-                {
-                    self.open.push(entry(link.to));
-                }
-            });
+            corridor.add(Rect::of(visit.cell.column()));
+            self.search.expand(links, visit, Travel::at(Flow::Forward, pace), |_| Some(0), distance);
         }
-        self.seen.len()
+        corridor.shortfall.allows(self.search.shortfall.take());
+        self.search.reached_count()
     }
 }
