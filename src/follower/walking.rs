@@ -24,32 +24,54 @@ impl Follower {
             return Motion::still(self.state());
         }
         let speed = f64::from(self.options.mover.speed.get() / now.scout.time_factor_at(now.position));
-        let (mut reach, mut aim) = (speed * now.seconds, DVec3::ZERO);
-        // What is left of the step after a corner is spent beyond it, so that the body stays on the line.
-        loop {
-            let points = self.route.points();
-            if points[self.next].gait != Gait::Walk && !self.has_crossed {
-                return self.begin_crossing(now);
-            }
-            let offset = now.offset_to(&points[self.next]);
+        match self.aim_along_route(speed * now.seconds, now) {
+            Some(aim) => self.stride(self.sidestep(aim, now).unwrap_or(aim), now),
+            None => self.begin_crossing(now),
+        }
+    }
+
+    /// Passes the points that are within `reach`, and gives the level move that goes as far along the route. What is left of
+    /// the step after a corner is spent beyond it, so that the body stays on the line. `None` if a leap or a ride is next.
+    fn aim_along_route(&mut self, mut reach: f64, now: &Moment) -> Option<DVec3> {
+        let mut aim = DVec3::ZERO;
+        while !self.is_before_a_crossing() {
+            let offset = now.offset_to(&self.route.points()[self.next]);
             let way = level(offset) - aim;
-            let must_stop = points.get(self.next + 1).is_none_or(|after| after.gait != Gait::Walk);
             let is_met = aim == DVec3::ZERO && self.has_met(level(offset), now);
-            if !is_met && (must_stop || way.length() > reach) || self.next + 1 == points.len() {
-                aim += way.clamp_length_max(reach);
-                break;
+            let can_pass = is_met || !self.must_stop_at_next() && way.length() <= reach;
+            if !can_pass || self.is_next_the_last() {
+                return Some(aim + way.clamp_length_max(reach));
             }
-            if self.next > 0 && !now.is_level_with(offset.y / 2.0) && now.footing != Footing::Airborne {
+            if self.is_on_the_wrong_storey(offset.y, now) {
+                // With no basis, it finds a new route.
                 self.basis = None;
-                break;
+                return Some(aim);
             }
             if !is_met {
-                reach = reach - way.length();
+                reach -= way.length();
                 aim = level(offset);
             }
             self.pass_point();
         }
-        self.stride(self.sidestep(aim, now).unwrap_or(aim), now)
+        None
+    }
+
+    fn is_before_a_crossing(&self) -> bool {
+        self.route.points()[self.next].gait != Gait::Walk && !self.has_crossed
+    }
+
+    fn is_next_the_last(&self) -> bool {
+        self.next + 1 == self.route.points().len()
+    }
+
+    /// Whether the walk ends at its next point, which it therefore has to meet exactly.
+    fn must_stop_at_next(&self) -> bool {
+        self.route.points().get(self.next + 1).is_none_or(|after| after.gait != Gait::Walk)
+    }
+
+    /// Whether it stands under or over its next point, which is `rise` above it, and not by it.
+    fn is_on_the_wrong_storey(&self, rise: f64, now: &Moment) -> bool {
+        self.next > 0 && !now.is_level_with(rise / 2.0) && now.footing != Footing::Airborne
     }
 
     /// A physics engine may catch a body on a seam in flat ground, which it gets over from another side.

@@ -195,7 +195,8 @@ impl Swarm {
         let flat = agent.position.middle.as_dvec2() * world.exact_half + agent.position.inside.as_dvec2();
         let mut point = DVec3::new(flat.x, cells_of(agent.height) * cell_height, flat.y);
         let mut velocity = lift(agent.velocity);
-        let (mut facing, mut state) = (agent.facing(), agent.state());
+        let mut facing = agent.facing();
+        let mut state = agent.state();
         if agent.is_afoot() {
             point.y += slope_rise(agent, world.grid, &world.ground.links, half) * cell_height;
             point -= (velocity * if agent.is(Flags::DRIVEN) { 0.0 } else { seconds_ago }).as_dvec3();

@@ -80,7 +80,8 @@ impl Swarm {
 
     /// Gets all the memory that a step cannot do without.
     fn make_room_to_move(&mut self) -> Result<()> {
-        let (Scratch { neighbours, decisions, .. }, count) = (&mut self.scratch, self.crowd.agents.len());
+        let Scratch { neighbours, decisions, .. } = &mut self.scratch;
+        let count = self.crowd.agents.len();
         decisions.truncate(count);
         decisions.grow_to(count, Decision::default())?;
         neighbours.make_room(count)?;
@@ -102,7 +103,8 @@ impl Swarm {
 
     /// Settles each agent's substep level and broad-phase layer, and now and then puts the crowd in order of place.
     fn line_up(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Pacing {
-        let (Scratch { neighbours, decisions, fast, bodies, .. }, setbacks) = (&mut self.scratch, &mut self.setbacks);
+        let Scratch { neighbours, decisions, fast, bodies, .. } = &mut self.scratch;
+        let setbacks = &mut self.setbacks;
         let half = Half::of(grid.rules().cell_size);
         let conditions = Conditions {
             links,

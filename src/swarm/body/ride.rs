@@ -31,7 +31,8 @@ impl Ride {
     /// Where the agent is with so many seconds left, from the ride's end, and its velocity. Both are along the grid's axes.
     pub fn motion(&self, seconds_left: f64, cell_height: f64) -> (DVec3, DVec3) {
         let back = self.back.as_dvec3() * DVec3::new(1.0, cell_height, 1.0);
-        let (mut offset, mut velocity) = (back * (seconds_left / self.seconds).min(1.0), -back / self.seconds);
+        let mut offset = back * (seconds_left / self.seconds).min(1.0);
+        let mut velocity = -back / self.seconds;
         if let Some(flight) = self.flight {
             let seconds = (self.seconds - seconds_left).max(0.0);
             offset.y = back.y + flight.height_after(seconds, -back.y);
@@ -157,17 +158,15 @@ pub(crate) fn alight(ride: &Ride, index: usize, crowd: &mut Crowd, events: &mut 
 impl Crowd {
     pub fn event(&self, index: usize, kind: SwarmEventKind, link: Option<FeatureId>) -> SwarmEvent {
         let agent = &self.agents[index];
-        let (agent, user_data) = (self.id_of(agent), agent.user_data);
-        let (helper_edge, gait) = (link.filter(|id| !id.is_a_leap()), Gait::by(link));
         SwarmEvent {
             kind,
-            agent,
-            user_data,
-            helper_edge,
+            agent: self.id_of(agent),
+            user_data: agent.user_data,
+            helper_edge: link.filter(|id| !id.is_a_leap()),
             target: None,
             order: None,
             breakable: None,
-            gait,
+            gait: Gait::by(link),
             launch: Vec3::ZERO,
         }
     }

@@ -94,7 +94,13 @@ impl AgentPath {
         self.corners.clear();
         self.target = None;
         self.is_planned = false;
-        self.formation_slot.iter_mut().for_each(|formation_slot| formation_slot.squad = None);
+        self.leave_squad();
+    }
+
+    pub fn leave_squad(&mut self) {
+        if let Some(formation_slot) = &mut self.formation_slot {
+            formation_slot.squad = None;
+        }
     }
 
     pub fn measure_bounds(&mut self, links: &Links) {
@@ -166,7 +172,9 @@ impl AgentPaths {
     pub fn fall_out(&mut self, agent: &mut Agent) {
         agent.flags -= Flags::SLOTTED | Flags::TURNING;
         if let Some(path) = self.by_slot.get_mut(&agent.slot) {
-            path.is_planned &= path.formation_slot.take().is_none_or(|formation_slot| formation_slot.squad.is_none());
+            // One that marched has no route of its own.
+            path.is_planned &= path.marches_with().is_none();
+            path.formation_slot = None;
         }
     }
 

@@ -56,7 +56,8 @@ impl Edits {
     /// How soon a route should be planned again after the edits last heard of, if at all.
     pub fn bearing_on(&self, path: &AgentPath, agent: &Agent, links: &Links) -> Option<Priority> {
         let corners = path.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
-        let (start, end) = (agent.position.column(), Column::under(path.point));
+        let start = agent.position.column();
+        let end = Column::under(path.point);
         let bounds = path.bounds.union(Rect::of(start));
         let columns = || std::iter::once(start).chain(corners.iter().map(|corner| links.column(corner.node)));
         let is_on_the_route = |rect: Rect| {

@@ -47,7 +47,7 @@ impl Planner {
         agent.waypoint = 0;
         path.target = Target::under(path.point, setting.grid, setting.links);
         path.is_planned = agent.mode != Mode::OffGrid;
-        path.formation_slot.iter_mut().for_each(|formation_slot| formation_slot.squad = None);
+        path.leave_squad();
         match path.target.filter(|_| path.is_planned) {
             Some(target) => {
                 self.set_out(path, agent, target, setting)?;

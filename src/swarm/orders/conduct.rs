@@ -79,7 +79,9 @@ impl Swarm {
     pub(in crate::swarm) fn drop_orders(&mut self, index: usize) -> bool {
         let slot = self.crowd.agents[index].slot;
         let count = self.orders.duties.get(&slot).map_or(0, |duty| duty.queue.len());
-        (0..count).for_each(|_| self.leave_order(index));
+        for _ in 0..count {
+            self.leave_order(index);
+        }
         count > 0
     }
 
@@ -99,8 +101,10 @@ impl Swarm {
             order.members[place].status = Status::Gone;
             order.present -= 1;
         }
-        if order.present == 0 {
-            for squad in self.orders.arena.remove(left.0).into_iter().flat_map(|order| order.squads) {
+        if order.present == 0
+            && let Ok(order) = self.orders.arena.remove(left.0)
+        {
+            for squad in order.squads {
                 self.squads.0.remove(squad).ok();
                 self.fields.forget(FieldSlot::of_squad(slot_of(squad) as SquadSlot));
             }

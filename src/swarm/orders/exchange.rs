@@ -54,7 +54,8 @@ impl OrderUpdate<'_> {
                 (z - 1..=z + 1).flat_map(row).map(|entry| entry.1).find(|&other| self.is_in_the_way(other, who));
             if let Some(other) = other.filter(|&other| self.has_a_way_to_slot_of(other, who)) {
                 self.order.stops[self.order.leg].slots.swap(who.0, other.0);
-                [who, other].iter().for_each(|who| self.order.members[who.0].status = Status::Unsent);
+                self.order.members[who.0].status = Status::Unsent;
+                self.order.members[other.0].status = Status::Unsent;
             }
         }
         self.exchange.0 = squares;
@@ -81,7 +82,8 @@ impl OrderUpdate<'_> {
     /// Whether no wall makes the straight line a poor guide.
     fn has_a_way_to_slot_of(&self, other: Who, of: Who) -> bool {
         let [standing, coming] = [other, of].map(|who| &self.crowd.agents[who.1]);
-        let (links, half) = (self.links.of(standing), self.half());
+        let links = self.links.of(standing);
+        let half = self.half();
         let slot = Target::around(self.order.stop().slot(of.0), self.grid, links);
         slot.is_some_and(|slot| slot.is_seen_by(standing, links, half))
             && Target::of(standing).is_seen_by(coming, links, half)

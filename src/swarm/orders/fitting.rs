@@ -167,7 +167,8 @@ impl NearbyFloors {
         if body_line(links, self.middle, node).is_some() {
             return true;
         }
-        let (from, to) = (links.column(self.middle), links.column(node));
+        let from = links.column(self.middle);
+        let to = links.column(node);
         let limit = (DETOUR * links.rules.line_length(to.x - from.x, to.z - from.z, 0)) as Cost + FEW_CELLS;
         let is_reached = |nearby: &Self| nearby.search.cost_to(node).is_some_and(|length| length <= limit);
         while !is_reached(self) && self.spread(limit).is_some() {}

@@ -38,7 +38,8 @@ impl OrderUpdate<'_> {
 
     /// One that is kept off its slot for much of the time gives it up, or two who want one place would never rest.
     fn check_slot(&mut self, (place, index): Who, timer_ticks: u8) {
-        let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
+        let agent = &mut self.crowd.agents[index];
+        let member = &mut self.order.members[place];
         member.in_vain = match agent.mode {
             Mode::Arrived if !agent.is(Flags::YIELDING | Flags::FOREIGN) => member.in_vain.saturating_sub(timer_ticks),
             _ => member.in_vain.saturating_add(timer_ticks.saturating_mul(2)),
@@ -56,7 +57,8 @@ impl OrderUpdate<'_> {
     }
 
     fn check_headway(&mut self, who @ (place, index): Who, timer_ticks: u8) {
-        let (agent, member) = (self.crowd.agents[index], &mut self.order.members[place]);
+        let agent = self.crowd.agents[index];
+        let member = &mut self.order.members[place];
         if agent.is(Flags::AWAITS_GROUND) || self.order.stops[self.order.leg].unfitted.is_some() {
             // Wherever it has to wait, any place will do.
             self.crowd.agents[index].flags -= Flags::SLOTTED;
@@ -88,7 +90,8 @@ impl OrderUpdate<'_> {
     /// off, squeezes past whoever is in its way.
     fn try_patience(&mut self, who @ (place, index): Who, timer_ticks: u8) {
         let distance = self.cells_to_slot(who);
-        let (agent, member) = (&mut self.crowd.agents[index], &mut self.order.members[place]);
+        let agent = &mut self.crowd.agents[index];
+        let member = &mut self.order.members[place];
         let is_going_round = distance > GOOD_ENOUGH && distance > member.nearest + ALMOST_THERE;
         if distance < member.nearest - HEADWAY || is_going_round {
             member.nearest = distance;
@@ -119,7 +122,8 @@ impl OrderUpdate<'_> {
     }
 
     fn cells_to_slot(&self, (place, index): Who) -> f32 {
-        let (agent, half) = (&self.crowd.agents[index], self.half());
+        let agent = &self.crowd.agents[index];
+        let half = self.half();
         let class = self.groups[agent.group].class;
         agent.position.to(PlanePosition::at(class.anchor(self.order.stop().slot(place)), class, half), half).length()
             / half.cell()
@@ -142,7 +146,9 @@ impl OrderUpdate<'_> {
         if self.order.task == Task::Move && !std::mem::replace(&mut member.is_done, true) {
             self.tell(index, SwarmEventKind::OrderDone);
             let has_another = self.duties.get(&self.crowd.agents[index].slot).is_some_and(|duty| duty.queue.len() > 1);
-            self.relieved.extend(has_another.then_some(index));
+            if has_another {
+                self.relieved.push(index);
+            }
         }
     }
 

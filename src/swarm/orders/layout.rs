@@ -69,7 +69,8 @@ pub(super) fn lay_out(units: &[Unit], options: &OrderOptions, facing: DVec2) -> 
         }
         Formation::Slots(slots) => {
             let offsets = slots[..units.len()].iter().map(|slot| turned(slot.xz().as_dvec2(), facing));
-            let (offsets, starts) = (try_collect(offsets)?, try_collect(units.iter().map(|unit| unit.start))?);
+            let offsets = try_collect(offsets)?;
+            let starts = try_collect(units.iter().map(|unit| unit.start))?;
             try_collect(deal(&starts, &offsets)?.into_iter().map(|slot| offsets[slot]))
         }
     }

@@ -218,7 +218,8 @@ impl AgentPathRecord {
 
 impl RideRecord {
     fn load(self, slot: u32) -> Result<Ride> {
-        let (seconds, seconds_left) = (load_amount(self.seconds)?, load_amount(self.seconds_left)?);
+        let seconds = load_amount(self.seconds)?;
+        let seconds_left = load_amount(self.seconds_left)?;
         sound(seconds > 0.0, "a ride takes no time")?;
         Ok(Ride {
             slot,

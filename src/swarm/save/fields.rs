@@ -252,7 +252,8 @@ impl BuildRecord {
             StageRecord::Done => Stage::Done,
         };
         let Self { rings, doubts, .. } = self;
-        let (free_floors, margin) = (load_count(self.free_floors)?, load_cost(self.margin)?);
+        let free_floors = load_count(self.free_floors)?;
+        let margin = load_cost(self.margin)?;
         build.plan = Plan { mover: self.mover.load()?, free_floors, margin, rings, doubts };
         build.wavefront.settled_below = load_cost(self.settled_below)?;
         build.wavefront.reached = load_count(self.reached)?;

@@ -111,7 +111,8 @@ fn load_facing(facing: Option<[f32; 2]>) -> Result<Option<Vec2>> {
 
 impl AgentRecord {
     fn of(swarm: &Swarm, slot: u32) -> Self {
-        let (duty, path) = (swarm.orders.duties.get(&slot), swarm.paths.by_slot.get(&slot));
+        let duty = swarm.orders.duties.get(&slot);
+        let path = swarm.paths.by_slot.get(&slot);
         let formation_slot = path.and_then(|path| path.formation_slot);
         Self {
             queue: duty.iter().flat_map(|duty| &duty.queue).map(|order| order.0).collect(),

@@ -54,7 +54,7 @@ impl Substep<'_> {
         // Only the body itself can arrive, board or break anything.
         let is_early =
             agent.is(Flags::AHEAD) && matches!(aim, Aim::Stand(Mode::Arrived | Mode::Boarding | Mode::Breaking));
-        (agent.mode, agent.aim) = match aim {
+        let (mode, offset) = match aim {
             Aim::Stand(_) if is_early => (Mode::Going, Vec2::ZERO),
             Aim::Stand(mode) => (mode, Vec2::ZERO),
             Aim::Floor(node) | Aim::CornerOffset(node) => {
@@ -63,6 +63,8 @@ impl Substep<'_> {
             Aim::Target(position) => (Mode::Going, agent.position.to(position, self.half)),
             Aim::Offset(offset) => (Mode::Going, offset),
         };
+        agent.mode = mode;
+        agent.aim = offset;
         let halfway = (agent.aim.length() / agent.speed * TIMER_TICKS_A_SECOND / 2.0) as u8;
         agent.timers.aim = if agent.is(Flags::SETTLED) { LATEST } else { halfway.clamp(SOONEST, LATEST) };
         // A horde that sets off at once must not go on looking up at once.

@@ -161,8 +161,9 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
             agent.is(Flags::YIELDING | Flags::FOREIGN | Flags::DETOUR | Flags::SETTLED | Flags::CLEAR_OF_DOORWAYS)
                 || agent.timers.squeeze > 0;
         if substep.options.uses(Techniques::TRAFFIC) && agent.mode == Mode::Going && !is_exempt {
-            (self.decision.doorways, self.is_barred_from_a_doorway) =
-                traffic.add_limits(substep, agent, self.heading, links, self.limits);
+            let (doorways, is_barred) = traffic.add_limits(substep, agent, self.heading, links, self.limits);
+            self.decision.doorways = doorways;
+            self.is_barred_from_a_doorway = is_barred;
             self.decision.seen.set(Seen::DOORWAY, is_doorway(links, agent.node));
         }
     }

@@ -50,7 +50,8 @@ impl YieldRequest {
             return;
         }
         let heading = other.aim.normalize_or_zero();
-        let (ahead, lateral) = (-heading.dot(toward), -heading.perp().dot(toward));
+        let ahead = -heading.dot(toward);
+        let lateral = -heading.perp().dot(toward);
         if is_foreign && ahead > 0.0 {
             // Those under way in the open make way on the side that they keep to.
             let keeps_side = !agent.stands() && !is_outweighed && is_clear_of_doorways(links, agent.node);

@@ -50,7 +50,7 @@ fn agents_are_sped_by_a_tag_cost_and_go_round_what_they_dislike() {
         while stage.progress(id).arrival == Arrival::Pending && time < 20.0 {
             stage.step(FRAME);
             let Vec3 { x, z, .. } = stage.first().position;
-            time = time + FRAME;
+            time += FRAME;
             is_wet = is_wet || (5.5..14.5).contains(&x) && z < 4.5;
         }
         assert!((time - foretold).abs() < 0.25, "it took {time} s, not {foretold}");

@@ -263,19 +263,19 @@ impl Build {
 
     fn finish_corridor(&mut self, links: &Links) {
         self.keeps_to_corridor = true;
-        self.field
-            .entries()
-            .iter()
-            .for_each(|(sheet, _)| self.corridor.add(Rect::of(links.column(Node::new(sheet, 0)))));
+        for (sheet, _) in self.field.entries().iter() {
+            self.corridor.add(Rect::of(links.column(Node::new(sheet, 0))));
+        }
         let tiles =
             || self.wanted.chunk_by(|&first, &second| links.column(first).tile() == links.column(second).tile());
         let widest = ((MOST_SURROUNDING / tiles().count().max(1)).isqrt() / 2).max(1);
         let reach = Tile::SIDE * usize::from(self.plan.rings).min(widest) as i32;
-        tiles().for_each(|run| self.corridor.add(Rect::of(links.column(run[0])).grown(reach)));
-        self.field
-            .sources
-            .iter()
-            .for_each(|&source| self.corridor.add(Rect::of(links.column(source)).grown(Tile::SIDE / 2)));
+        for run in tiles() {
+            self.corridor.add(Rect::of(links.column(run[0])).grown(reach));
+        }
+        for &source in &self.field.sources {
+            self.corridor.add(Rect::of(links.column(source)).grown(Tile::SIDE / 2));
+        }
     }
 
     /// Sees to the last wanted floor, which the flood cannot reach as things are.

@@ -254,10 +254,12 @@ impl Fields {
     /// Plans what is due, does what is urgent, and puts what is done to use.
     pub fn refresh(&mut self, requesters: &Requesters, time: Seconds) -> Result<()> {
         let Scene { grid, groups, options, agents, .. } = requesters.scene;
-        let upkeep = &mut self.upkeep;
-        upkeep.iter_mut().for_each(|upkeep| (upkeep.answered, upkeep.woken) = (Request::None, 0));
+        for upkeep in &mut self.upkeep {
+            upkeep.answered = Request::None;
+            upkeep.woken = 0;
+        }
         self.current.sharing.review(groups, |owner| {
-            let request = &mut upkeep[FieldSlot::of_group(owner).0].request;
+            let request = &mut self.upkeep[FieldSlot::of_group(owner).0].request;
             *request = Request::Stray.max(*request);
         })?;
         self.publish();
@@ -436,7 +438,8 @@ impl Fields {
 
 impl Replica for Fields {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
-        let (own, theirs) = (&mut self.current, &source.current);
+        let own = &mut self.current;
+        let theirs = &source.current;
         self.age = source.age;
         own.sharing.owners.copy_from(&theirs.sharing.owners)?;
         own.crowd_costs.0.iter_mut().zip(&theirs.crowd_costs.0).try_for_each(|(own, theirs)| own.copy_from(theirs))?;
@@ -457,7 +460,8 @@ impl Slice<'_> {
         for (place, &(due, slot)) in self.line.iter().enumerate() {
             let floors = due.min(self.allowance.floors.div_ceil((self.line.len() - place) as u64));
             let build = &mut self.upkeep[slot].build;
-            let (before, mut part) = (build.work, Allowance { floors, ..self.allowance });
+            let before = build.work;
+            let mut part = Allowance { floors, ..self.allowance };
             self.current.advance(slot, build, grid, &mut part)?;
             build.route_start = None;
             self.allowance = Allowance { floors: self.allowance.floors.saturating_sub(build.work - before), ..part };

@@ -53,12 +53,15 @@ impl Wavefront {
 
     /// Takes up a flood that was saved.
     pub fn resume(&mut self, entries: &Pages<Entry>) -> Result<()> {
-        let (settled_below, queue) = (self.settled_below, self.queue.get_or_insert_default());
+        let settled_below = self.settled_below;
+        let queue = self.queue.get_or_insert_default();
         queue.reset(BUCKET);
         for (sheet, page) in entries.iter() {
             let queued =
                 (0..=u8::MAX).zip(page).filter(|(_, entry)| (settled_below..=MAX_COST).contains(&entry.cost()));
-            queued.for_each(|(slot, entry)| queue.push(entry.cost(), Node::new(sheet, slot).0));
+            for (slot, entry) in queued {
+                queue.push(entry.cost(), Node::new(sheet, slot).0);
+            }
         }
         queue.shortfall.take()
     }
@@ -100,7 +103,10 @@ impl Replica for Wavefront {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
         self.settled_below = source.settled_below;
         self.reached = source.reached;
-        source.queue.iter().try_for_each(|queue| self.queue.get_or_insert_default().copy_from(queue))
+        if let Some(queue) = &source.queue {
+            self.queue.get_or_insert_default().copy_from(queue)?;
+        }
+        Ok(())
     }
 }
 
