@@ -150,12 +150,14 @@ bitflags! {
         const GROUPS_SPEED = 1 << 28;
         /// Ground that is not loaded keeps it from its goal. Wherever it stops, it has neither arrived nor failed.
         const AWAITS_GROUND = 1 << 29;
+        /// It is under orders, and has noticed a target that it knows no way to. Its group's field is to cover it.
+        const SEEKS_A_WAY = 1 << 30;
 
         /// What stays when it starts over.
         const LASTING = Self::PAUSED.bits() | Self::DRIVEN.bits() | Self::DRIVEN_FAR.bits() | Self::ALERT.bits()
             | Self::CUT_OFF.bits() | Self::SQUEEZING.bits() | Self::HOLDING.bits() | Self::HAS_IMPULSE.bits()
             | Self::SLUGGISH.bits() | Self::SLOTTED.bits() | Self::UNLOADED.bits() | Self::GROUPS_RADIUS.bits()
-            | Self::GROUPS_SPEED.bits() | Self::AWAITS_GROUND.bits();
+            | Self::GROUPS_SPEED.bits() | Self::AWAITS_GROUND.bits() | Self::SEEKS_A_WAY.bits();
 
         /// What each substep finds out anew.
         const OUTCOME = Self::YIELDING.bits() | Self::HELD_UP.bits() | Self::BLOCKED.bits() | Self::SETTLED.bits()

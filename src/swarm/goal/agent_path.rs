@@ -170,7 +170,7 @@ impl AgentPaths {
 
     /// Parts an agent from its order. It is to be sent elsewhere before the next substep.
     pub fn fall_out(&mut self, agent: &mut Agent) {
-        agent.flags -= Flags::SLOTTED | Flags::TURNING;
+        agent.flags -= Flags::SLOTTED | Flags::TURNING | Flags::SEEKS_A_WAY;
         if let Some(path) = self.by_slot.get_mut(&agent.slot) {
             // One that marched has no route of its own.
             path.is_planned &= path.marches_with().is_none();

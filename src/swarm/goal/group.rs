@@ -27,7 +27,7 @@ pub struct GroupOptions {
     /// Whether its agents run from the targets instead.
     pub flees: bool,
     /// An agent minds a target only this near. With `None` it does so at any distance, but turns from an order only for
-    /// one within its stop distance and ten bodies' widths.
+    /// one within its stop distance plus 20 times the radius that the group's agents have by default.
     pub aggro_range: Option<f32>,
     /// Whether an agent must see a target to notice it. It then keeps after it for as long as it is in range.
     pub aggro_needs_sight: bool,
@@ -69,7 +69,7 @@ pub(crate) fn class_of(grid: &Grid, mover: &Mover) -> Result<Class> {
 /// A target that moves farther than this many cells at once is as good as a new one.
 pub(crate) const LEAP: f64 = 8.0;
 
-/// In bodies' widths beyond the stop distance: how near a target interrupts an order, if the group has no aggro range.
+/// In agents' widths beyond the stop distance: how near a target interrupts an order, if the group has no aggro range.
 const ACQUISITION_RANGE: f32 = 10.0;
 
 /// The chase then ends at this many times that range, which leaves room to go round what is between them.
@@ -140,12 +140,23 @@ impl Group {
         self.minded_within(self.options.aggro_range, agent, links, half)
     }
 
-    /// Whether one of its agents turns from an order, or keeps up the chase if it has done so.
-    pub fn interrupts(&self, agent: &Agent, links: &Links, half: Half) -> bool {
+    /// The target that one of its agents would turn to from an order, or keeps chasing if it has done so.
+    pub fn noticed_under_orders(&self, agent: &Agent, links: &Links, half: Half) -> Option<&Target> {
+        let range = self.range_under_orders(agent, !agent.has_destination());
+        self.minded_within(Some(range), agent, links, half).map(|index| &self.targets[index])
+    }
+
+    /// Whether one that has turned from an order would keep up the chase where it stands.
+    pub fn is_in_chase_range(&self, agent: &Agent, links: &Links, half: Half) -> bool {
+        let nearest = self.nearest_target(agent.position, half).map(|index| &self.targets[index]);
+        nearest
+            .is_some_and(|target| self.distance_to(target, agent, links, half) <= self.range_under_orders(agent, true))
+    }
+
+    fn range_under_orders(&self, agent: &Agent, is_chasing: bool) -> f32 {
         let stop_distance = agent.stop_distance.get().unwrap_or(self.options.stop_distance);
         let acquisition = stop_distance + ACQUISITION_RANGE * self.width;
-        let usual = if agent.has_destination() { acquisition } else { PURSUIT * acquisition };
-        self.minded_within(Some(self.options.aggro_range.unwrap_or(usual)), agent, links, half).is_some()
+        self.options.aggro_range.unwrap_or(if is_chasing { PURSUIT * acquisition } else { acquisition })
     }
 
     #[inline]
@@ -153,18 +164,19 @@ impl Group {
         self.nearest_target(agent.position, half).filter(|&index| {
             let target = &self.targets[index];
             let is_seen = || !target.is_stand_in && target.is_seen_by(agent, links, half);
-            range.is_none_or(|range| self.true_place_of(target, half).distance_from(agent, links, half) <= range)
+            range.is_none_or(|range| self.distance_to(target, agent, links, half) <= range)
                 && (agent.is(Flags::ALERT) || !self.options.aggro_needs_sight || is_seen())
         })
     }
 
-    /// A stand-in may be far nearer than its target is.
+    /// To the target itself, as a stand-in may be far nearer.
     #[inline]
-    fn true_place_of(&self, target: &Target, half: Half) -> Target {
-        match self.target_points.get(usize::from(target.index)).filter(|_| target.is_stand_in) {
+    fn distance_to(&self, target: &Target, agent: &Agent, links: &Links, half: Half) -> f32 {
+        let true_place = match self.target_points.get(usize::from(target.index)).filter(|_| target.is_stand_in) {
             Some(&point) => Target { position: PlanePosition::at(point, self.class, half), ..*target },
             None => *target,
-        }
+        };
+        true_place.distance_from(agent, links, half)
     }
 
     /// The targets as given, with their indexes. Those on ground that is not loaded count only if there are no others.

@@ -1,9 +1,9 @@
-//! How the members of an order get on: who is done, who turns on a target, and who has to give up.
+//! How the members of an order get on: who is done, and who has to give up.
 
 use super::book::{Status, Task};
 use super::middle_in_cells;
 use super::update::{OrderUpdate, Who};
-use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
+use crate::swarm::agent::{Flags, Mode, PlanePosition};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
 use crate::swarm::goal::field::FieldSlot;
 
@@ -19,15 +19,15 @@ const GOOD_ENOUGH: f32 = 12.0;
 
 impl OrderUpdate<'_> {
     pub fn check_on(&mut self, who @ (place, index): Who, timer_ticks: u8) {
-        let agent = &self.crowd.agents[index];
         let status = self.order.members[place].status;
         if status == Status::Interrupted {
-            let has_lost_it = if agent.is(Flags::ALERT) { self.has_outrun(agent) } else { agent.timers.aim > 0 };
-            self.order.members[place].status = if has_lost_it { Status::Unsent } else { status };
-        } else if self.order.is_interruptible && self.notices(agent) {
-            self.order.members[place].status = Status::Interrupted;
-            self.paths.end(&mut self.crowd.agents[index]);
-        } else if status == Status::Going && agent.is_afoot() {
+            return self.check_chase(who);
+        }
+        if self.order.is_interruptible && self.interrupt(who) {
+            return;
+        }
+        let agent = &self.crowd.agents[index];
+        if status == Status::Going && agent.is_afoot() {
             self.check_headway(who, timer_ticks);
         } else if status == Status::AtItsSlot && agent.is(Flags::SLOTTED) {
             self.check_slot(who, timer_ticks);
@@ -45,15 +45,6 @@ impl OrderUpdate<'_> {
             _ => member.in_vain.saturating_add(timer_ticks.saturating_mul(2)),
         };
         agent.flags.set(Flags::SLOTTED, member.in_vain < 2 * PATIENCE);
-    }
-
-    fn notices(&self, agent: &Agent) -> bool {
-        agent.is_afoot() && self.groups[agent.group].interrupts(agent, self.links.of(agent), self.half())
-    }
-
-    /// Whether the target has got away from an agent whose group would chase it at any distance.
-    fn has_outrun(&self, agent: &Agent) -> bool {
-        self.groups[agent.group].options.aggro_range.is_none() && agent.is_afoot() && !self.notices(agent)
     }
 
     fn check_headway(&mut self, who @ (place, index): Who, timer_ticks: u8) {

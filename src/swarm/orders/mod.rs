@@ -9,6 +9,7 @@ mod exchange;
 mod fitting;
 mod frontier;
 mod headway;
+mod interruption;
 mod layout;
 mod options;
 mod update;

@@ -34,7 +34,7 @@ pub struct OrderOptions<'a> {
     pub spacing: f32,
     /// Whether they all go at the speed of the slowest that is still under way.
     pub keeps_pace: bool,
-    /// Whether an agent turns on a target of its group that it notices, and goes on when that is lost.
+    /// Whether an agent turns on a target of its group that it notices and can get at, and goes on when that is lost.
     pub is_interruptible: bool,
     /// Whether each agent first finishes the orders that it has, instead of dropping them.
     pub is_queued: bool,

@@ -1,5 +1,6 @@
 //! The swarm.
 
+mod attack_move;
 mod control;
 mod crowds;
 mod fields;

@@ -355,6 +355,15 @@ impl Fields {
     fn count_agents(&mut self, requesters: &Requesters) -> Result<()> {
         let groups = requesters.scene.groups;
         for agent in requesters.scene.agents.iter().filter(|agent| agent.is_on_the_grid() && !agent.is(Flags::PAUSED)) {
+            if agent.is(Flags::SEEKS_A_WAY)
+                && let Upkeep { demand: Some(demand), build, .. } =
+                    &mut self.upkeep[self.current.slot_of(agent.group).0]
+            {
+                demand.count(agent);
+                // An edit could open its way.
+                demand.waiting += 1;
+                build.wanted.try_push(agent.node)?;
+            }
             let Some(slot) = self.current.followed_by(agent, requesters.paths) else { continue };
             let Upkeep { demand: Some(demand), build, .. } = &mut self.upkeep[slot.0] else { continue };
             if agent.is(Flags::ALERT) || agent.has_destination() || !groups[agent.group].is_wary() {
