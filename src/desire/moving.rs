@@ -5,18 +5,27 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::{DesirePaths, TRAFFIC_BYTES};
+use crate::error::ensure;
 use crate::grid::Lattice;
 use crate::limits::MAX_WEIGHT;
-use crate::{Cell, Grid, Result};
+use crate::{Cell, Grid, MoverShape, Result};
 
 impl DesirePaths {
     /// Goes over to a grid that replaces its own, as one with another cell size does. Points keep their ids, and they and
-    /// real traffic their places in the world. From then on, pass `to` to every call.
+    /// real traffic their places in the world. From then on, pass `to` to every call. It is refused if `to` lacks
+    /// the body of their mover.
     pub fn move_to(&mut self, from: &Grid, to: &Grid) -> Result<()> {
         self.move_from(from.lattice(), to)
     }
 
     pub(crate) fn move_from(&mut self, old: Lattice, grid: &Grid) -> Result<()> {
+        if let MoverShape::Body(body) = self.options.mover.shape {
+            ensure!(
+                grid.body(body).is_ok(),
+                "the paths' mover has body {}, which the new grid lacks; add it first",
+                body.0
+            );
+        }
         let moved = |cell: Cell| {
             // The floor is somewhere in the cell's height, so it is looked for from the top.
             let top = old.point_on(grid, DVec3::new(cell.x.into(), cell.y.into(), cell.z.into()) + NEAR_THE_TOP);

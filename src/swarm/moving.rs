@@ -13,6 +13,7 @@ use super::goal::target::point_of;
 use super::orders::Status;
 use super::{GroupOptions, Swarm};
 use crate::arena::slot_of;
+use crate::error::ensure;
 use crate::grid::Lattice;
 use crate::level::{Class, Node};
 use crate::links::Links;
@@ -20,17 +21,18 @@ use crate::memory::try_collect;
 use crate::snapshot::Replica;
 use crate::space::{Height, cells_of, height_of};
 use crate::swarm::ids::GroupSlot;
-use crate::{Grid, Result};
+use crate::{Grid, MoverShape, Result};
 
 impl Swarm {
     /// Goes over to a grid that replaces its own, as one with another cell size does. Agents keep their ids, their places
     /// in the world, their destinations and their orders. Rides end, and an agent that is too wide for its mover there
-    /// shrinks to fit. From then on, pass `to` to every call.
+    /// shrinks to fit. From then on, pass `to` to every call. It is refused if `to` lacks the body of a group.
     pub fn move_to(&mut self, from: &Grid, to: &Grid) -> Result<()> {
         self.move_from(from.lattice(), to)
     }
 
     pub(crate) fn move_from(&mut self, old: Lattice, grid: &Grid) -> Result<()> {
+        self.check_bodies(grid)?;
         let mut moved = Self::new(self.options)?;
         moved.copy_from(self)?;
         moved.end_all_rides()?;
@@ -47,6 +49,19 @@ impl Swarm {
         })?;
         moved.take_a_lease(grid)?;
         *self = moved;
+        Ok(())
+    }
+
+    fn check_bodies(&self, grid: &Grid) -> Result<()> {
+        for (id, group) in self.groups.arena.iter() {
+            if let MoverShape::Body(body) = group.options.mover.shape {
+                ensure!(
+                    grid.body(body).is_ok(),
+                    "group {id} has body {}, which the new grid lacks; add it first",
+                    body.0
+                );
+            }
+        }
         Ok(())
     }
 

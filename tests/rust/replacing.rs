@@ -174,6 +174,77 @@ fn desire_paths_still_join_their_points() {
     }
 }
 
+/// A grid with a jumper's body, that jumper, and the same ground without the body: as tiles, and baked. A pit parts the ends.
+fn grids_with_and_without_a_jumper() -> [(Grid, Mover, Grid); 2] {
+    let tiles = || level(&["...._...."; 3].join("\n"));
+    let baked = || {
+        let mut grid = Grid::for_bodies(&[Body::default()], Layout::default()).unwrap();
+        let mut scenery = Scenery::new();
+        for x in [2.0, 7.0] {
+            scenery.add(Collider::new(Geometry::Box(Vec3::new(4.0, 1.0, 3.0))).at(Vec3::new(x, -0.5, 1.5))).unwrap();
+        }
+        grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
+        grid
+    };
+    [(tiles(), tiles()), (baked(), baked())].map(|(mut old, new)| {
+        let body = old.add_body(jumper()).unwrap();
+        (old, mover(4.0).with_body(body), new)
+    })
+}
+
+fn jumper() -> Body {
+    Body { jump_height: 1.0, ..Body::default() }
+}
+
+#[test]
+fn a_swarm_is_refused_by_a_grid_until_that_has_its_bodies() {
+    for (old, mover, mut new) in grids_with_and_without_a_jumper() {
+        let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+        let group = swarm.add_group(&old, GroupOptions { mover, ..GroupOptions::default() }).unwrap();
+        let id = swarm.add_agents(&old, &AgentOptions::new(group), &[at(0, 1)]).unwrap()[0];
+        swarm.set_targets(&old, group, &[at(8, 1)]).unwrap();
+        let before = swarm.checksum();
+        assert_refused(swarm.move_to(&old, &new), &format!("group {} has body", group.0));
+        assert_eq!(swarm.checksum(), before);
+
+        new.add_body(jumper()).unwrap();
+        swarm.move_to(&old, &new).unwrap();
+        (0..200).for_each(|_| swarm.step(&new, seconds(0.05)).unwrap());
+        assert_eq!(swarm.agent(&new, id).unwrap().state, AgentState::Arrived);
+    }
+}
+
+#[test]
+fn deliveries_are_refused_by_a_grid_until_that_has_their_bodies() {
+    for (old, mover, mut new) in grids_with_and_without_a_jumper() {
+        let mut deliveries = Deliveries::new(DeliveryOptions::default()).unwrap();
+        let couriers = [Courier { position: at(0, 1), free: Mover::default(), carrying: mover }];
+        let id = deliveries.start(&old, &Errand::new(&couriers, at(1, 1), &[at(8, 1)]), &mut Quote::default()).unwrap();
+        let before = deliveries.checksum();
+        assert_refused(deliveries.move_to(&old, &new), "which the new grid lacks");
+        assert_eq!(deliveries.checksum(), before);
+
+        new.add_body(jumper()).unwrap();
+        deliveries.move_to(&old, &new).unwrap();
+        deliveries.step(&new, seconds(1.0)).unwrap();
+        assert!(deliveries.state(id).unwrap().is_possible);
+    }
+}
+
+#[test]
+fn desire_paths_are_refused_by_a_grid_until_that_has_their_body() {
+    for (old, mover, mut new) in grids_with_and_without_a_jumper() {
+        let mut paths = DesirePaths::new(&old, DesireOptions { mover, ..DesireOptions::default() }).unwrap();
+        let before = paths.checksum();
+        assert_refused(paths.move_to(&old, &new), "which the new grid lacks");
+        assert_eq!(paths.checksum(), before);
+
+        new.add_body(jumper()).unwrap();
+        paths.move_to(&old, &new).unwrap();
+        assert_eq!(paths.checksum(), before, "they keep their mover");
+    }
+}
+
 #[test]
 fn a_scenerys_checksum_follows_its_shapes_on_the_grid_and_not_their_order() {
     let heights = [0.0, 1.0, f32::NAN, 1.0];
