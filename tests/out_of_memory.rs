@@ -61,6 +61,8 @@ fn places(count: usize, stride: usize) -> Vec<Vec3> {
 /// What calls take is made beforehand, so that only the library asks for memory.
 struct World {
     grid: Grid,
+    /// One with other cells, which is to replace the grid.
+    successor: Grid,
     graph: Graph,
     swarm: Swarm,
     deliveries: Deliveries,
@@ -88,6 +90,7 @@ impl World {
             group: swarm.add_group(&grid, GroupOptions::default())?,
             desire: DesirePaths::new(&grid, DesireOptions { traffic_weight: 1.0, ..DesireOptions::default() })?,
             grid,
+            successor: Grid::new(GridOptions { cell_size: Vec3::new(2.0, 1.0, 2.0), ..GridOptions::default() })?,
             graph: Graph::default(),
             swarm,
             deliveries: Deliveries::new(DeliveryOptions::default())?,
@@ -175,6 +178,14 @@ impl World {
         let is_open = |x: usize, z: usize| z.is_multiple_of(2) || x == if z % 4 == 1 { SIDE - 1 } else { 0 };
         let costs: Vec<f32> = (0..SIDE * SIDE).map(|place| f32::from(is_open(place % SIDE, place / SIDE))).collect();
         self.grid.set_floors(&FloorMap { width: 256, depth: 256, costs: Some(&costs), ..FloorMap::default() })
+    }
+
+    fn lay_successor(&mut self) -> Result<()> {
+        self.successor.set_floors(&FloorMap { width: SIDE as u32 / 2, depth: SIDE as u32 / 2, ..FloorMap::default() })
+    }
+
+    fn replace_grid(&mut self) {
+        std::mem::swap(&mut self.grid, &mut self.successor);
     }
 
     fn plan_town(&mut self) -> Result<()> {
@@ -403,6 +414,45 @@ fn orders_and_saves_of_swarms() {
     refuse_each_request(busy, |it| it.swarm.take_snapshot(&it.grid, &mut it.snapshot));
     refuse_each_request(busy, |it| Swarm::load(&it.grid, &it.swarm.save(&it.grid)?).map(drop));
     refuse_each_request(busy, |it| it.swarm.agents_near(&it.grid, at(128, 128), 200.0).map(drop));
+}
+
+#[test]
+fn features_go_over_to_other_cells() {
+    let edited: Call = |it| {
+        it.plan_edits()?;
+        it.grid.apply(&it.edits)?;
+        it.add_area()?;
+        it.lay_successor()?;
+        it.replace_grid();
+        it.link()
+    };
+    refuse_each_request(edited, |it| it.grid.adopt_features(&it.successor).map(drop));
+}
+
+#[test]
+fn a_swarm_goes_over_to_other_cells() {
+    let busy: Call = |it| {
+        it.chase()?;
+        it.send_off()?;
+        it.swarm.order_move(&it.grid, &it.agents[..CROWD / 4], at(128, 128), &OrderOptions::default())?;
+        it.step()?;
+        it.lay_successor()
+    };
+    refuse_each_request(busy, |it| it.swarm.move_to(&it.grid, &it.successor).map(|()| it.replace_grid()));
+}
+
+#[test]
+fn deliveries_and_desire_paths_go_over_to_other_cells() {
+    let busy: Call = |it| {
+        (0..600).try_for_each(|index| it.start_delivery(index))?;
+        it.desire.record_traffic(&it.grid, &it.places, 1.0)?;
+        it.lay_successor()
+    };
+    // Deliveries ask for no memory, so alone they would be too small to test.
+    refuse_each_request(busy, |it| {
+        it.desire.move_to(&it.grid, &it.successor)?;
+        it.deliveries.move_to(&it.grid, &it.successor)
+    });
 }
 
 #[test]
