@@ -76,7 +76,8 @@ impl Wavefront {
         Ok(())
     }
 
-    /// Settles the floors of the next bucket that has any, and says whether one had. It enters no new tile outside `corridor`.
+    /// Settles the floors of the next bucket that has any, and says whether one had. It enters no new tile outside
+    /// `corridor`.
     pub(super) fn advance(
         &mut self,
         entries: &mut Pages<Entry>,
