@@ -8,7 +8,7 @@ use crate::links::{Flight, Links};
 use crate::memory::{TryGrow, TryRoom};
 use crate::snapshot::{Replica, copy_map};
 use crate::space::cells_of;
-use crate::swarm::agent::{Agent, Crowd, Flags, Half, Mode, Spot};
+use crate::swarm::agent::{Agent, Crowd, Flags, Half, Mode, PlanePosition};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
 use crate::{Events, FeatureId, Gait, Grid, Result, Speed};
 
@@ -31,7 +31,8 @@ impl Ride {
     /// Where the agent is with so many seconds left, from the ride's end, and its velocity. Both are along the grid's axes.
     pub fn motion(&self, seconds_left: f64, cell_height: f64) -> (DVec3, DVec3) {
         let back = self.back.as_dvec3() * DVec3::new(1.0, cell_height, 1.0);
-        let (mut offset, mut velocity) = (back * (seconds_left / self.seconds).min(1.0), -back / self.seconds);
+        let mut offset = back * (seconds_left / self.seconds).min(1.0);
+        let mut velocity = -back / self.seconds;
         if let Some(flight) = self.flight {
             let seconds = (self.seconds - seconds_left).max(0.0);
             offset.y = back.y + flight.height_after(seconds, -back.y);
@@ -89,15 +90,15 @@ impl Rides {
         }
         let pace = links.rules.pace(Speed(agent.speed));
         let half = Half::of(links.rules.cell_size);
-        let from = agent.spot;
+        let from = agent.position;
         let height = agent.height;
         let flight = link.leap.map(|leap| leap.flight);
         let seconds = flight.map_or_else(|| pace.time(link.timed_cost(pace)).0, |flight| flight.seconds.into());
-        agent.spot = Spot::on(links, to);
+        agent.position = PlanePosition::on(links, to);
         agent.put_on(links, to, half);
         agent.start_over(Mode::Riding);
-        agent.waypoint = agent.waypoint.saturating_add(agent.has_journey().into());
-        let back = agent.spot.to(from, half);
+        agent.waypoint = agent.waypoint.saturating_add(agent.has_destination().into());
+        let back = agent.position.to(from, half);
         let back = Vec3::new(back.x, cells_of(height - agent.height) as f32, back.y);
         self.put(Ride {
             slot: agent.slot,
@@ -157,17 +158,15 @@ pub(crate) fn alight(ride: &Ride, index: usize, crowd: &mut Crowd, events: &mut 
 impl Crowd {
     pub fn event(&self, index: usize, kind: SwarmEventKind, link: Option<FeatureId>) -> SwarmEvent {
         let agent = &self.agents[index];
-        let (agent, user_data) = (self.id_of(agent), agent.user_data);
-        let (helper_edge, gait) = (link.filter(|id| !id.is_a_leap()), Gait::by(link));
         SwarmEvent {
             kind,
-            agent,
-            user_data,
-            helper_edge,
+            agent: self.id_of(agent),
+            user_data: agent.user_data,
+            helper_edge: link.filter(|id| !id.is_a_leap()),
             target: None,
             order: None,
             breakable: None,
-            gait,
+            gait: Gait::by(link),
             launch: Vec3::ZERO,
         }
     }

@@ -6,7 +6,7 @@
 use glam::{DVec2, Vec3Swizzles};
 
 use super::book::Status;
-use super::staff::{Staff, Who};
+use super::update::{OrderUpdate, Who};
 use crate::Result;
 use crate::memory::TryGrow;
 use crate::swarm::agent::{Agent, Flags};
@@ -24,16 +24,16 @@ pub(super) struct Exchange(Vec<(Square, Who)>);
 
 type Square = (u32, i32, i32);
 
-impl Staff<'_> {
+impl OrderUpdate<'_> {
     pub fn exchange_slots(&mut self) -> Result<()> {
         let has = |status| self.order.members.iter().any(|member| member.status == status);
-        if self.order.is_a_heap || !has(Status::Going) || !has(Status::AtItsPost) {
+        if self.order.is_a_heap || !has(Status::Going) || !has(Status::AtItsSlot) {
             return Ok(());
         }
         let mut squares = std::mem::take(&mut self.exchange.0);
         squares.clear();
         for (place, member) in self.order.members.iter().enumerate() {
-            if matches!(member.status, Status::Going | Status::AtItsPost) {
+            if matches!(member.status, Status::Going | Status::AtItsSlot) {
                 let index = self.crowd.index_of(member.id)?;
                 let agent = &self.crowd.agents[index];
                 if agent.is_afoot() && !agent.is_fixed() && agent.is(Flags::SLOTTED) {
@@ -54,7 +54,8 @@ impl Staff<'_> {
                 (z - 1..=z + 1).flat_map(row).map(|entry| entry.1).find(|&other| self.is_in_the_way(other, who));
             if let Some(other) = other.filter(|&other| self.has_a_way_to_slot_of(other, who)) {
                 self.order.stops[self.order.leg].slots.swap(who.0, other.0);
-                [who, other].iter().for_each(|who| self.order.members[who.0].status = Status::Unsent);
+                self.order.members[who.0].status = Status::Unsent;
+                self.order.members[other.0].status = Status::Unsent;
             }
         }
         self.exchange.0 = squares;
@@ -62,17 +63,17 @@ impl Staff<'_> {
     }
 
     fn square_of(&self, agent: &Agent) -> Square {
-        let place = agent.spot.in_cells(self.half()) * self.grid.rules().cell_size.xz();
+        let place = agent.position.in_cells(self.half()) * self.grid.rules().cell_size.xz();
         let square = (place / f64::from(NEAR * agent.radius)).floor().clamp(DVec2::splat(-1e9), DVec2::splat(1e9));
         (agent.radius.to_bits(), square.y as i32, square.x as i32)
     }
 
     fn is_in_the_way(&self, other: Who, of: Who) -> bool {
         let [standing, coming] = [other, of].map(|who| &self.crowd.agents[who.1]);
-        let apart = standing.spot.to(coming.spot, self.half());
+        let apart = standing.position.to(coming.position, self.half());
         let slots_apart =
             (self.order.stop().slot(of.0) - self.order.stop().slot(other.0)).xz() * self.grid.rules().cell_size.xz();
-        self.order.members[other.0].status == Status::AtItsPost
+        self.order.members[other.0].status == Status::AtItsSlot
             && apart.length() <= NEAR * coming.radius
             && apart.as_dvec2().dot(slots_apart) < CROSSED * f64::from(apart.length()) * slots_apart.length()
             && self.groups[standing.group].class == self.groups[coming.group].class
@@ -81,7 +82,8 @@ impl Staff<'_> {
     /// Whether no wall makes the straight line a poor guide.
     fn has_a_way_to_slot_of(&self, other: Who, of: Who) -> bool {
         let [standing, coming] = [other, of].map(|who| &self.crowd.agents[who.1]);
-        let (links, half) = (self.links.of(standing), self.half());
+        let links = self.links.of(standing);
+        let half = self.half();
         let slot = Target::around(self.order.stop().slot(of.0), self.grid, links);
         slot.is_some_and(|slot| slot.is_seen_by(standing, links, half))
             && Target::of(standing).is_seen_by(coming, links, half)
