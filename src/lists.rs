@@ -55,7 +55,7 @@ impl<T: Copy> Lists<T> {
                 self.items.copy_within(start..start + count, kept);
             }
             start = end;
-            kept = kept + count;
+            kept += count;
             self.starts[list] = kept as u32;
         }
         self.items.truncate(kept);

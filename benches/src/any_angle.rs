@@ -21,7 +21,7 @@ pub fn all() {
 
 /// As in a game that asks only for routes at any angle.
 pub fn prepare_for_lines(grid: &mut Grid) {
-    let place = grid.floors(&Mover::default()).unwrap()[0].position;
+    let place = grid.position_of(grid.floors(&Mover::default()).unwrap()[0]);
     find(grid, [place; 2], true, &mut Route::default()).unwrap();
     grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
 }

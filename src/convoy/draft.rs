@@ -69,7 +69,7 @@ impl<'a> Draft<'a> {
         self.route.clear();
         self.start = start;
         self.length = 0.0;
-        self.drafts = self.drafts + 1;
+        self.drafts += 1;
         self.marks[start as usize].used = self.drafts;
         kept.for_each(|node| self.keep(node));
     }

@@ -123,7 +123,7 @@ impl<'a> Fitter<'a> {
                 } else {
                     // A prime stride comes to every place once, and to all parts of a long route soon.
                     place = ((place as u64 + 2_147_483_647) % (draft.route.len() as u64 + 1)) as usize;
-                    in_vain = in_vain + 1;
+                    in_vain += 1;
                 }
             }
         }

@@ -83,7 +83,7 @@ impl Plan<'_> {
             }
             let correction = (length / self.consider().await? as f32).clamp(0.5, 2.0).sqrt();
             aim = (aim * correction).clamp(length / 16.0, length * 2.0);
-            made = made + 1;
+            made += 1;
         }
         Ok(())
     }

@@ -279,7 +279,7 @@ impl Running {
     pub fn settle(&mut self, id: DeliveryId, context: &mut Context) {
         if self.owed > 1e-6 || self.owed < -1e-6 && context.options.may_shorten {
             let change = self.owed.max(-self.state.time_left.0);
-            self.state.time_left.0 = self.state.time_left.0 + change;
+            self.state.time_left.0 += change;
             self.owed = 0.0;
             self.tell(id, DeliveryEventKind::Requoted, change, context);
         }
@@ -354,7 +354,7 @@ impl Running {
             let (mut dice, [least, most]) = (dice(context.options.seed, id.0, 0), context.options.overtime);
             if dice.random::<f32>() < context.options.overtime_chance {
                 let overtime = least.0 + (most.0 - least.0) * dice.random::<f64>();
-                left = left + overtime;
+                left += overtime;
                 self.state.is_overtime = true;
                 self.tell(id, DeliveryEventKind::Overtime, overtime, context);
             }

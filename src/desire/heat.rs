@@ -84,7 +84,7 @@ impl Heat {
                 continue;
             };
             if partners.is_empty() {
-                self.current = self.current + 1;
+                self.current += 1;
                 self.partners = None;
             } else if self.floods[0].advance(links, &mut budget)?.is_done()
                 && self.floods[1].advance(links, &mut budget)?.is_done()

@@ -298,7 +298,7 @@ impl Follower {
     fn pass_point(&mut self) {
         if self.next + 1 < self.route.points().len() {
             self.events |= if self.next > 0 { FollowerEvents::POINT_REACHED } else { FollowerEvents::empty() };
-            self.next = self.next + 1;
+            self.next += 1;
             self.has_crossed = false;
         }
     }

@@ -85,8 +85,8 @@ pub(crate) struct TagsInUse {
 
 impl TagsInUse {
     pub fn add(&mut self, other: Self) {
-        self.ground = self.ground | other.ground;
-        self.fences = self.fences | other.fences;
+        self.ground |= other.ground;
+        self.fences |= other.fences;
         self.has_breakables |= other.has_breakables;
     }
 }

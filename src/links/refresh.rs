@@ -122,10 +122,11 @@ impl Links {
             let near = |place: usize| Tile { x: tile.x + place as i32 % 3 - 1, z: tile.z + place as i32 / 3 - 1 };
             let around = std::array::from_fn(|place| level.terrain.sheet_on(near(place), deck).unwrap_or(NO_SHEET));
             let patch = &mut self.patches[sheet as usize];
-            if patch.tile != tile && self.class == Class::default() {
-                if let Some(known) = self.common.write().tiles.get_mut(sheet as usize) {
-                    *known = tile;
-                }
+            if patch.tile != tile
+                && self.class == Class::default()
+                && let Some(known) = self.common.write().tiles.get_mut(sheet as usize)
+            {
+                *known = tile;
             }
             if (patch.tile, patch.around) != (tile, around) {
                 let patch = Arc::make_mut(patch);

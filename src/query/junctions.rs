@@ -140,7 +140,7 @@ impl Ball<'_> {
             while let Some(node) = waiting.pop() {
                 let mark = self.marks[node.index()];
                 if mark == steps || mark == steps - 1 {
-                    width = width + u32::from(mark == steps);
+                    width += u32::from(mark == steps);
                     self.marks[node.index()] = 0;
                     self.links.each_neighbour(node, |other| waiting.push(other));
                 }

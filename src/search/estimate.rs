@@ -149,7 +149,7 @@ impl Estimate {
         let is_proven = cost <= self.limit() || self.limit() == MAX_COST;
         if !is_proven {
             self.stage = Stage::Surveying;
-            self.margin = 8.0 * self.margin;
+            self.margin *= 8.0;
         }
         is_proven
     }

@@ -39,7 +39,7 @@ impl Lands {
         for node in links.floors() {
             let (land, cell) = (lands.land(node), links.cell(node));
             let (floors, least) = &mut lands.extents[land];
-            *floors = *floors + 1;
+            *floors += 1;
             *least = Some(least.map_or(cell, |least| least.min(cell)));
         }
         lands.mainland = (0..count).min_by_key(|&land| lands.rank(land)).unwrap_or(0);

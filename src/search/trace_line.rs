@@ -224,7 +224,7 @@ fn go<const SAMPLES: bool>(
             let by_a_step = || links.step_toward(walk.node, diagonal, Flow::Forward);
             walk.node = across_square(links, walk.node, diagonal).or_else(by_a_step).expect("the square is open");
             walk.at = next - 1.0;
-            walk.end = walk.end - 1.0;
+            walk.end -= 1.0;
             visit(sample(&walk));
             continue;
         }
@@ -281,7 +281,7 @@ fn cross_plain_ground(walk: &mut Walk, slope: f64) -> bool {
         } else if is_open(links.beside(walk.node, walk.dirs[1])) {
             walk.node = links.beside(walk.node, walk.diagonal);
             walk.at.y = y - 1.0;
-            walk.end.y = walk.end.y - 1.0;
+            walk.end.y -= 1.0;
         } else {
             break;
         }
@@ -305,7 +305,7 @@ fn cross_open_ground(walk: &mut Walk, slope: f64, per_cell: f64, factor: impl Fa
         let (rows, beside) = (f64::from(turns), links.beside(node, aside));
         walk.node = node;
         walk.at.y = y - rows;
-        walk.end = walk.end - DVec2::new(1.0, rows);
+        walk.end -= DVec2::new(1.0, rows);
         let share = if walk.at.y > GRAZE { walk.at.y } else { 0.0 };
         let between = |near: f64, far: f64| near + (far - near) * share;
         visit(Sample {

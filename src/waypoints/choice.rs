@@ -81,7 +81,7 @@ impl Chooser {
         let mut chosen = None;
         for (exit, weight) in candidates {
             chosen = Some(*exit);
-            ticket = ticket - weight;
+            ticket -= weight;
             if ticket < 0.0 {
                 break;
             }

@@ -91,8 +91,8 @@ fn check_a_thousand_seeds(graph: &Graph, crossing: Strategy) {
             }
             assert!(routes.is_sorted_by(|a, b| a.score.total >= b.score.total));
             close += u32::from((routes[0].route.length() / f64::from(length) - 1.0).abs() <= 0.1);
-            centrality = centrality + routes[0].score.centrality / 1e3;
-            separation = separation + routes[0].score.separation / 1e3;
+            centrality += routes[0].score.centrality / 1e3;
+            separation += routes[0].score.separation / 1e3;
             distinct.insert(nodes_of(graph, &routes[0].route));
         }
         println!(

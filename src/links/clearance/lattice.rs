@@ -112,8 +112,8 @@ impl Lattice {
             let dir = if dx.abs() >= dz.abs() { Dir::along(0, dx > 0) } else { Dir::along(1, dz > 0) };
             let Some(next) = self.beside(floor, dir) else { return approach };
             floor = next;
-            dx = dx - dir.dx();
-            dz = dz - dir.dz();
+            dx -= dir.dx();
+            dz -= dir.dz();
             pass(floor);
         }
         Dir::STRAIGHT.into_iter().filter_map(|dir| self.beside(floor, dir)).for_each(pass);

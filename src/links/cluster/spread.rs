@@ -29,9 +29,9 @@ pub(crate) trait Costs {
                 let has_fallen = downward << 1 >> z & 1 != 0 && self.pull(cluster, z, FROM_ABOVE);
                 if has_fallen || unscanned >> z & 1 != 0 {
                     self.scan(cluster, z);
-                    downward = downward | 1 << z;
-                    upward = upward | 1 << z;
-                    scanned = scanned + 1;
+                    downward |= 1 << z;
+                    upward |= 1 << z;
+                    scanned += 1;
                 }
             }
             unscanned = 0;
@@ -39,9 +39,9 @@ pub(crate) trait Costs {
             for z in (0..SIDE - 1).rev() {
                 if upward >> 1 >> z & 1 != 0 && self.pull(cluster, z, FROM_BELOW) {
                     self.scan(cluster, z);
-                    downward = downward | 1 << z;
-                    upward = upward | 1 << z;
-                    scanned = scanned + 1;
+                    downward |= 1 << z;
+                    upward |= 1 << z;
+                    scanned += 1;
                 }
             }
             upward = 0;

@@ -175,10 +175,10 @@ impl<'a> Profile<'a> {
                     self.add_square(column, heights);
                 } else if covered >> place & 1 != 0 && self.is_in_band(heights) {
                     let next = Run { span: chords[place], heights, is_one_way: attributes.is_one_way() };
-                    if !run.as_mut().is_some_and(|run| run.take(next, self.leeway)) {
-                        if let Some(run) = run.replace(next) {
-                            self.add_run(run);
-                        }
+                    if !run.as_mut().is_some_and(|run| run.take(next, self.leeway))
+                        && let Some(run) = run.replace(next)
+                    {
+                        self.add_run(run);
                     }
                 }
             }

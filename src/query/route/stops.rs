@@ -56,8 +56,8 @@ impl Stop {
                 offset: Vec2::ZERO,
             };
             cell = Cell::new(cell.x + dir.dx(), cell.y, cell.z + dir.dz());
-            point = point + stride;
-            cost = cost + step;
+            point += stride;
+            cost += step;
             here
         }));
         if let (Some(id), [.., before, here]) = (self.helper_edge, &mut points[..=first]) {

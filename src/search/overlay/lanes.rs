@@ -162,7 +162,7 @@ impl Builder {
             for (at, cost) in state.arrivals.places() {
                 let own = &mut plane[at][lane / 4].as_mut_array()[lane % 4];
                 *own = lesser(*own, cost);
-                rows = rows | row_bit(at);
+                rows |= row_bit(at);
             }
         }
         self.cluster_search.load(links, sheet);

@@ -25,11 +25,11 @@ enum Stage {
 /// What the search from floor to floor is for.
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
-    TheRoute,
+    Route,
     /// Choosing which of many floors a line goes from.
-    TheEnds,
+    Ends,
     /// Finding the way over dearer ground, of which the search for a line knows nothing.
-    TheCosts,
+    Costs,
 }
 
 pub(super) enum Searched {
@@ -75,7 +75,7 @@ impl Searcher {
             return Ok(self.start_line(ends, [source, target], slice));
         }
         nav_graph.usage.note_cells();
-        self.purpose = Some(if request.is_any_angle() { Purpose::TheEnds } else { Purpose::TheRoute });
+        self.purpose = Some(if request.is_any_angle() { Purpose::Ends } else { Purpose::Route });
         self.stage = Stage::Floors;
         let travel = (Travel::at(flow, slice.pace), &request.timings[..]);
         slice.search.start(links, &nav_graph.index, sources, target, travel, request.want)?;
@@ -158,13 +158,13 @@ impl Searcher {
         self.chosen = ends.floors.iter().find(|floor| floor.0 == source).map_or(0, |floor| floor.1);
         stops::put_in_order(&mut self.stops, ends.flow());
         match self.purpose {
-            Some(Purpose::TheEnds) => self.start_line(ends, [source, slice.search.target], slice),
+            Some(Purpose::Ends) => self.start_line(ends, [source, slice.search.target], slice),
             // An edit meanwhile may have made the line the quicker again, so it is looked at once more.
-            Some(Purpose::TheCosts) => {
+            Some(Purpose::Costs) => {
                 self.stage = Stage::Line;
                 Searched::NotYet
             }
-            Some(Purpose::TheRoute) | None => Searched::Found,
+            Some(Purpose::Route) | None => Searched::Found,
         }
     }
 
@@ -218,7 +218,7 @@ impl Searcher {
         let [source, target] = if flow == Flow::Forward { [start, goal] } else { [goal, start] };
         let travel = (Travel::at(flow, slice.pace), &slice.request.timings[..]);
         slice.nav_graph.usage.note_cells();
-        self.purpose = Some(Purpose::TheCosts);
+        self.purpose = Some(Purpose::Costs);
         self.stage = Stage::Floors;
         slice.search.start(slice.links, &slice.nav_graph.index, [source], target, travel, slice.request.want)?;
         Ok(Searched::NotYet)
