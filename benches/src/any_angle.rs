@@ -190,8 +190,8 @@ fn race(scene: &mut Scene, is_live: bool, trips: usize) -> (f64, Vec<f64>) {
         let (our_time, found) = timed(|| find(&scene.grid, trip.map(|cell| scene.position(cell)), true, &mut route));
         assert_eq!(found.is_some(), exact.is_some());
         if let Some((found, exact)) = found.zip(exact).filter(|_| trip[0] != trip[1]) {
-            ours = ours + our_time;
-            theirs = theirs + their_time;
+            ours += our_time;
+            theirs += their_time;
             shares.push(found / exact);
         }
     }

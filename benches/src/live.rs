@@ -41,8 +41,8 @@ fn ratio(mut scene: Scene, is_live: bool) -> f64 {
         let (our_time, our_answer) = timed(|| scene.route(trip, &mut route));
         assert_same(our_answer, answer);
         if answer.is_some() {
-            ours = ours + our_time;
-            theirs = theirs + their_time;
+            ours += our_time;
+            theirs += their_time;
         }
     }
     theirs / ours
