@@ -207,7 +207,7 @@ impl Bins {
     #[inline(always)]
     fn each_in_run(&self, start: u32, end: u32, center: [i16; 2], visit: &mut impl FnMut(usize, u32)) {
         let mut start = start as usize;
-        let end = (end as usize).min(start as usize + MOST_LOOKED_AT);
+        let end = (end as usize).min(start + MOST_LOOKED_AT);
         loop {
             let lanes = |values: &[i16]| values[start..start + LANES].try_into().expect("the arrays are padded");
             let in_run = (1 << (end - start).min(LANES)) - 1;
