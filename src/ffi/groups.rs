@@ -17,7 +17,7 @@ pub struct WwGroupOptions {
     /// 1 if its agents run from the targets instead. Default 0.
     pub flees: u32,
     /// An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
-    /// for one within its stop distance and ten bodies' widths.
+    /// for one within its stop distance and 20 times the group's default radius.
     pub aggro_range: f32,
     /// 1 if an agent must see a target to notice it; it then keeps after it while it is in range. Default 0.
     pub aggro_needs_sight: u32,

@@ -35,20 +35,21 @@ where
 
 /// Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in the world,
 /// their destinations and their orders. Rides end, and an agent that is too wide for its mover there shrinks to fit.
+/// It is refused if the grid lacks the body of a group.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_swarm_move_to(swarm: WwSwarm, grid: WwGrid) -> WwStatus {
     guard(|| move_to(swarm, grid, Swarm::move_from))
 }
 
 /// Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its places in the world
-/// and its timer, which follows the new ground as it would an edit.
+/// and its timer, which follows the new ground as it would an edit. It is refused if the grid lacks the body of a courier.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_deliveries_move_to(deliveries: WwDeliveries, grid: WwGrid) -> WwStatus {
     guard(|| move_to(deliveries, grid, Deliveries::move_from))
 }
 
 /// Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and real traffic
-/// their places in the world.
+/// their places in the world. It is refused if the grid lacks the body of their mover.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_desire_move_to(desire: WwDesire, grid: WwGrid) -> WwStatus {
     guard(|| move_to(desire, grid, DesirePaths::move_from))

@@ -47,7 +47,7 @@ impl Grid {
         Lattice { frame: self.level.frame, cell_size: self.level.rules.cell_size }
     }
 
-    /// The mover of another grid. If this one lacks its body or its size, it gets the default one.
+    /// The mover of another grid. A square of a size that this one does not have becomes the default mover.
     pub(crate) fn suited(&self, mover: Mover) -> Mover {
         match self.class_of(&mover) {
             Ok(_) => mover,

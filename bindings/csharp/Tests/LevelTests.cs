@@ -56,6 +56,22 @@ namespace Wendway.Tests
             Expect(!grid.IsReachable(West, East));
         }
 
+        public static void AGridThatLacksABodyInUseIsRefusedAndNothingIsLost()
+        {
+            using var grid = Level("....");
+            using var bare = Level("......");
+            var mover = Mover.Default;
+            mover.Body = grid.AddBody(Body.Default);
+            using var plain = Swarm.Create(grid);
+            using var bodily = Swarm.Create(grid);
+            var group = bodily.AddGroup(null, mover);
+            Throws(() => grid.Become(bare), Status.InvalidArgument, "lacks");
+            Expect(grid.GetInfo().FloorCount == 4);
+            bare.Dispose();
+            plain.AddAgents(plain.AddGroup(), new[] { At(1, 0) });
+            bodily.AddAgents(group, new[] { At(1, 0) });
+        }
+
         public static void SystemsAreMovedByHandAndThenBelongToTheNewGrid()
         {
             using var fresh = Level("....");

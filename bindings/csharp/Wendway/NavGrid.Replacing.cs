@@ -11,6 +11,7 @@ namespace Wendway
         /// Takes the cells and the ground of a grid that has no features, and disposes that. Its own features, swarms,
         /// deliveries, desire paths and navigators carry on where they are in the world; routes, fields, followers and jobs
         /// have to be made again. Gives how many features found no floor. No other thread may be using it.
+        /// If the other lacks a body that is in use, it throws and stays the grid that it was.
         /// </summary>
         public uint Become(NavGrid other)
         {
@@ -20,11 +21,18 @@ namespace Wendway
             }
             var lost = other.AdoptFeatures(this);
             SwapHandlesWith(other);
-            Generation++;
-            using (other)
+            try
             {
                 Movables.MoveTo(this);
             }
+            catch (WendwayException)
+            {
+                SwapHandlesWith(other);
+                Movables.MoveTo(this);
+                throw;
+            }
+            Generation++;
+            other.Dispose();
             return lost;
         }
     }
