@@ -2001,7 +2001,7 @@ typedef struct WwGroupOptions {
     // 1 if its agents run from the targets instead. Default 0.
     uint32_t flees;
     // An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
-    // for one within its stop distance and ten bodies' widths.
+    // for one within its stop distance and 20 times the group's default radius.
     float aggro_range;
     // 1 if an agent must see a target to notice it; it then keeps after it while it is in range. Default 0.
     uint32_t aggro_needs_sight;
@@ -2443,6 +2443,7 @@ WwStatus ww_swarm_restore(struct WwSwarm swarm, const uint8_t *bytes, uint32_t c
 
 // Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in the world,
 // their destinations and their orders. Rides end, and an agent that is too wide for its mover there shrinks to fit.
+// It is refused if the grid lacks the body of a group.
 WwStatus ww_swarm_move_to(struct WwSwarm swarm,
                           struct WwGrid grid);
 
@@ -2725,7 +2726,7 @@ WwStatus ww_deliveries_restore(struct WwDeliveries deliveries, const uint8_t *by
 // ---- Replacing a grid with another ----------------------------------------------------------------------------------
 
 // Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its places in the world
-// and its timer, which follows the new ground as it would an edit.
+// and its timer, which follows the new ground as it would an edit. It is refused if the grid lacks the body of a courier.
 WwStatus ww_deliveries_move_to(struct WwDeliveries deliveries,
                                struct WwGrid grid);
 
@@ -2911,7 +2912,7 @@ WwStatus ww_desire_restore(struct WwDesire desire, const uint8_t *bytes, uint32_
 // ---- Replacing a grid with another ----------------------------------------------------------------------------------
 
 // Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and real traffic
-// their places in the world.
+// their places in the world. It is refused if the grid lacks the body of their mover.
 WwStatus ww_desire_move_to(struct WwDesire desire,
                            struct WwGrid grid);
 

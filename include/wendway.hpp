@@ -1481,7 +1481,7 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
 
     // Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in the
     // world, their destinations and their orders. Rides end, and an agent that is too wide for its mover there shrinks
-    // to fit.
+    // to fit. It is refused if the grid lacks the body of a group.
     Status move_to(const Grid &grid) { return ww_swarm_move_to(handle(), grid.handle()); }
 };
 
@@ -1624,7 +1624,8 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
     Status restore(Span<uint8_t> bytes) { return ww_deliveries_restore(handle(), bytes.data(), detail::count(bytes)); }
 
     // Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its places in
-    // the world and its timer, which follows the new ground as it would an edit.
+    // the world and its timer, which follows the new ground as it would an edit. It is refused if the grid lacks the
+    // body of a courier.
     Status move_to(const Grid &grid) { return ww_deliveries_move_to(handle(), grid.handle()); }
 };
 
@@ -1728,7 +1729,7 @@ class Desire : public detail::Owner<WwDesire, ww_desire_destroy> {
     Status restore(Span<uint8_t> bytes) { return ww_desire_restore(handle(), bytes.data(), detail::count(bytes)); }
 
     // Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and real
-    // traffic their places in the world.
+    // traffic their places in the world. It is refused if the grid lacks the body of their mover.
     Status move_to(const Grid &grid) { return ww_desire_move_to(handle(), grid.handle()); }
 };
 

@@ -211,7 +211,8 @@ namespace Wendway
 
         /// <summary>
         /// Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its
-        /// places in the world and its timer, which follows the new ground as it would an edit.
+        /// places in the world and its timer, which follows the new ground as it would an edit. It is refused if the
+        /// grid lacks the body of a courier.
         /// </summary>
         public void MoveTo(NavGrid grid)
         {

@@ -235,7 +235,7 @@ namespace Wendway
 
         /// <summary>
         /// Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and
-        /// real traffic their places in the world.
+        /// real traffic their places in the world. It is refused if the grid lacks the body of their mover.
         /// </summary>
         public void MoveTo(NavGrid grid)
         {

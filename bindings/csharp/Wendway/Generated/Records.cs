@@ -1254,7 +1254,7 @@ namespace Wendway
         internal uint flees;
         /// <summary>
         /// An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
-        /// for one within its stop distance and ten bodies' widths.
+        /// for one within its stop distance and 20 times the group's default radius.
         /// </summary>
         public float AggroRange;
         internal uint aggroNeedsSight;

@@ -591,7 +591,7 @@ namespace Wendway
         /// <summary>
         /// Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in
         /// the world, their destinations and their orders. Rides end, and an agent that is too wide for its mover there
-        /// shrinks to fit.
+        /// shrinks to fit. It is refused if the grid lacks the body of a group.
         /// </summary>
         public void MoveTo(NavGrid grid)
         {

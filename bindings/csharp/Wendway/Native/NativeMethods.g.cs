@@ -1265,20 +1265,21 @@ namespace Wendway.Native
         /// <summary>
         ///  Goes over to a grid that replaces its own, which must still be there. Agents keep their ids, their places in the world,
         ///  their destinations and their orders. Rides end, and an agent that is too wide for its mover there shrinks to fit.
+        ///  It is refused if the grid lacks the body of a group.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_move_to(WwSwarm swarm, WwGrid grid);
 
         /// <summary>
         ///  Goes over to a grid that replaces its own, which must still be there. Every delivery keeps its id, its places in the world
-        ///  and its timer, which follows the new ground as it would an edit.
+        ///  and its timer, which follows the new ground as it would an edit. It is refused if the grid lacks the body of a courier.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_deliveries_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_deliveries_move_to(WwDeliveries deliveries, WwGrid grid);
 
         /// <summary>
         ///  Goes over to a grid that replaces its own, which must still be there. Points keep their ids, and they and real traffic
-        ///  their places in the world.
+        ///  their places in the world. It is refused if the grid lacks the body of their mover.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_desire_move_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_desire_move_to(WwDesire desire, WwGrid grid);
@@ -4025,7 +4026,7 @@ namespace Wendway.Native
         public uint flees;
         /// <summary>
         ///  An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
-        ///  for one within its stop distance and ten bodies' widths.
+        ///  for one within its stop distance and 20 times the group's default radius.
         /// </summary>
         public float aggro_range;
         /// <summary>
