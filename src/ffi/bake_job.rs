@@ -106,8 +106,8 @@ pub unsafe extern "C" fn ww_bake_job_create(
     })
 }
 
-/// As `ww_bake_job_create`, for a grid that was last baked from `earlier` with the same request. If the colliders that
-/// differ lie close together, it bakes only there, and if none does it changes nothing.
+/// As `ww_bake_job_create`, for a grid that was last baked from `earlier` with the same request. It bakes only
+/// around the colliders that differ, unless that is much ground, and if none does it changes nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_bake_job_create_update(
     grid: WwGrid,

@@ -206,8 +206,8 @@ pub struct WwBakeOptions {
     pub max_slope: f32,
     /// A thin wall no taller than this is stepped over and makes no fence. Default 0.25.
     pub kerb_height: f32,
-    /// 1 to bake only the box below again. With 0, the ground in the mesh's columns is replaced, but for storeys that
-    /// lie wholly below it or clear above it.
+    /// 1 to bake only the box below again. With 0, the ground within the mesh's convex outline is replaced, but for
+    /// storeys that lie wholly below it or clear above it.
     pub has_region: u32,
     /// One corner of the box.
     pub region_min: WwVec3,

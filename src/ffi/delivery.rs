@@ -328,7 +328,8 @@ pub extern "C" fn ww_deliveries_report_pickup(deliveries: WwDeliveries, id: WwId
     guard(|| with(deliveries, |deliveries, grid| deliveries.report_pickup(grid, DeliveryId(id), position.into())))
 }
 
-/// Says that the courier has let go of the package here. If it lands within a step of a destination, that ends the delivery.
+/// Says that the courier has let go of the package here. If it lands within a step or a body's width of a
+/// destination, that ends the delivery.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_deliveries_report_drop(deliveries: WwDeliveries, id: WwId, position: WwVec3) -> WwStatus {
     guard(|| with(deliveries, |deliveries, grid| deliveries.report_drop(grid, DeliveryId(id), position.into())))

@@ -63,6 +63,8 @@ impl BakeRequest<'_> {
         if has_moved || !self.reachable_from.is_empty() {
             return Ok(Update::All);
         }
+        let under_all = || Scope::under(level, "the scenery's corner", scenery.extent_with(earlier, level)?).ok();
+        let whole = whole.or_else(under_all);
         let mut parts = Vec::new();
         for [min, max] in differences {
             // A change far out of the grid's limits is an error only if it is in the bounds, and the whole bake says so.

@@ -4,9 +4,9 @@ use glam::DVec2;
 
 use super::Scope;
 use crate::Result;
-use crate::level::{ABYSS, Change, Contour, PROBE, Tracing};
+use crate::level::{ABYSS, Change, Contour, Level, PROBE, Tracing};
 use crate::memory::{TryGrow, try_collect};
-use crate::space::{Column, Rect, Segment, floor};
+use crate::space::{Column, Height, Rect, Segment, floor};
 
 /// The scope's columns whose probes lie within the convex hull of some points in plan, as bands of like rows.
 pub(crate) fn bands_under(scope: Scope, points: &mut [DVec2]) -> Result<Vec<Scope>> {
@@ -58,16 +58,16 @@ impl Change<'_> {
             let band = bands.get(bands.partition_point(|band| band.rect.max.z < column.z));
             band.is_some_and(|band| band.rect.contains(column))
         };
-        for tile in scope.rect.grown(1).tiles() {
+        for tile in scope.rect.grown(2).tiles() {
             let level = &self.level;
             let Some(tracing) = level.contours.share(tile) else { continue };
             let is_a_seam = |slot: u8, brink: &Contour| {
                 let line = brink.line(tile.column(slot));
-                let aside = (line.1 - line.0).perp().normalize_or_zero();
-                let sides = [aside, -aside].map(|aside| Column::holding(line.middle() + aside));
-                let is_level =
-                    |column| level.floors(column).any(|it| (it.height - brink.high).abs() <= level.rules.jump);
-                is_replaced(sides[0]) != is_replaced(sides[1]) && sides.into_iter().all(is_level)
+                let across = (line.1 - line.0).perp().normalize_or_zero();
+                let is_level = |&column: &Column| has_floor_near(level, column, brink.high);
+                let beneath = [-1.0, -0.5, 0.0, 0.5, 1.0].map(|cells| Column::holding(line.middle() + across * cells));
+                let around = || Rect::of(tile.column(slot)).grown(2).columns().filter(is_level);
+                beneath.iter().all(is_level) && around().any(is_replaced) && !around().all(is_replaced)
             };
             let stays = |(slot, it): &(u8, Contour)| !(it.is_brink() && it.depth() == ABYSS && is_a_seam(*slot, it));
             let mut kept = try_collect(tracing.all().filter(stays).map(|(slot, contour)| (slot.into(), contour)))?;
@@ -78,4 +78,10 @@ impl Change<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether ground at this height, a cell or two off, might go on as a floor of this column.
+fn has_floor_near(level: &Level, column: Column, height: Height) -> bool {
+    let mut floors = level.terrain.spans(column).map(|(_, span)| span).filter(|span| span.surface.is_some());
+    floors.any(|floor| (floor.top - height).abs() <= level.rules.jump + 2 * level.rise_across(floor.attributes.slope))
 }

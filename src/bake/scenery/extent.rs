@@ -71,6 +71,12 @@ impl Scenery {
         extents.reduce(union).map(|corners| corners.map(DVec3::as_vec3))
     }
 
+    /// The same in grid space, for it and another together.
+    pub(crate) fn extent_with(&self, other: &Self, level: &Level) -> Option<Extent> {
+        let to_grid = level.frame.local_to_world().inverse();
+        self.pieces.iter().chain(&other.pieces).map(|piece| piece.extent_in(to_grid, level.is_side_view)).reduce(union)
+    }
+
     /// How many of its colliders are vast planes, and in grid space a box around the others.
     pub(crate) fn vast_planes_and_the_rest(&self, level: &Level) -> (usize, Option<Extent>) {
         let to_grid = level.frame.local_to_world().inverse();

@@ -214,3 +214,52 @@ fn an_update_for_changes_far_apart_keeps_the_edits_between_them() {
         assert!(updated.floors(&Mover::default()) == fresh.floors(&Mover::default()));
     }
 }
+
+fn bake_triangles(grid: &mut Grid, vertices: &[Vec3]) {
+    grid.bake(&Mesh { vertices, ..Mesh::default() }, &BakeOptions::default()).unwrap();
+}
+
+#[test]
+fn ground_that_is_baked_piece_by_piece_is_crossed_as_if_it_were_one_mesh() {
+    for (offset, yaw, rise) in [(0.0, 0.0, 0.0), (0.1, 0.0, 0.0), (0.5, 0.0, 0.0), (0.0, 0.3, 0.0), (0.1, 0.0, 0.8)] {
+        let place = |x: f32, z: f32| Vec3::from(swung([x + offset, x * rise, z + offset], yaw));
+        let tile = |[x, z]: [f32; 2]| {
+            [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [0.0, 0.0], [1.0, 1.0], [1.0, 0.0]].map(|[a, b]| place(x + a, z + b))
+        };
+        let vertices: Vec<_> = (0..36).flat_map(|index| tile([index % 6, index / 6].map(|at| at as f32))).collect();
+        for (kind, piece) in [(0, 6), (0, 3), (1, 6), (1, 3)] {
+            let [mut whole, mut pieces] = [0; 2].map(|_| empty_grids().into_iter().nth(kind).unwrap());
+            bake_triangles(&mut whole, &vertices);
+            vertices.chunks(piece).for_each(|piece| bake_triangles(&mut pieces, piece));
+            for z in [1.0, 2.0, 3.0, 4.5] {
+                let [from, to] = [place(1.0, z), place(5.0, 6.0 - z)];
+                let expected = time(&whole, from, to).unwrap();
+                assert_eq!(time(&pieces, from, to), Ok(expected), "{offset} {yaw} {rise} {kind} {piece} {z}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_steep_ramp_in_two_pieces_has_no_step() {
+    let options = GridOptions { jump_height: 0.4, drop_height: 0.4, ..GridOptions::default() };
+    for rise in [0.58, 0.84, 1.07] {
+        let place = |[x, z]: [f32; 2]| Vec3::new(x, x * rise, z);
+        let mut grid = Grid::new(options).unwrap();
+        for [a, b] in [[0.0, 4.0], [4.0, 8.0]] {
+            bake_triangles(&mut grid, &[[a, 0.0], [a, 3.0], [b, 3.0], [a, 0.0], [b, 3.0], [b, 0.0]].map(place));
+        }
+        assert!(time(&grid, place([0.5, 1.5]), place([7.5, 1.5])).is_ok(), "{rise}");
+    }
+}
+
+#[test]
+fn an_update_at_the_edge_of_a_level_loads_nothing_beyond_it() {
+    let after = [yard([0.0, 20.0]), Solid::standing(Vec3::new(0.8, 0.0, 4.0), Vec3::splat(1.2))];
+    for mut grid in empty_grids() {
+        bake(&mut grid, &after[..1], &BakeRequest::default());
+        let job = BakeJob::update(&grid, &scenery_of(&after[..1]), &scenery_of(&after), &BakeRequest::default());
+        job.unwrap().finish(&mut grid).unwrap();
+        assert_eq!(grid.is_loaded(Vec3::new(-0.1, 0.0, 4.0)), Ok(false));
+    }
+}
