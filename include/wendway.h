@@ -485,8 +485,8 @@ typedef struct WwBakeOptions {
     float max_slope;
     // A thin wall no taller than this is stepped over and makes no fence. Default 0.25.
     float kerb_height;
-    // 1 to bake only the box below again. With 0, the ground in the mesh's columns is replaced, but for storeys that
-    // lie wholly below it or clear above it.
+    // 1 to bake only the box below again. With 0, the ground within the mesh's convex outline is replaced, but for
+    // storeys that lie wholly below it or clear above it.
     uint32_t has_region;
     // One corner of the box.
     struct WwVec3 region_min;
@@ -1726,8 +1726,8 @@ WwStatus ww_bake_job_create(struct WwGrid grid,
                             uint32_t place_count,
                             struct WwBakeJob *out_job);
 
-// As `ww_bake_job_create`, for a grid that was last baked from `earlier` with the same request. If the colliders that
-// differ lie close together, it bakes only there, and if none does it changes nothing.
+// As `ww_bake_job_create`, for a grid that was last baked from `earlier` with the same request. It bakes only
+// around the colliders that differ, unless that is much ground, and if none does it changes nothing.
 WwStatus ww_bake_job_create_update(struct WwGrid grid,
                                    struct WwScenery earlier,
                                    struct WwScenery scenery,
@@ -2574,10 +2574,9 @@ WwStatus ww_deliveries_report_position(struct WwDeliveries deliveries, WwId id, 
 // Says that the courier has picked the package up here.
 WwStatus ww_deliveries_report_pickup(struct WwDeliveries deliveries, WwId id, struct WwVec3 position);
 
-// Says that the courier has let go of the package here. If it lands within a step of a destination, that ends the delivery.
-WwStatus ww_deliveries_report_drop(struct WwDeliveries deliveries,
-                                   WwId id,
-                                   struct WwVec3 position);
+// Says that the courier has let go of the package here. If it lands within a step or a body's width of a
+// destination, that ends the delivery.
+WwStatus ww_deliveries_report_drop(struct WwDeliveries deliveries, WwId id, struct WwVec3 position);
 
 // Moves a timer by what edits have done to its route, when `follows_edits` is 0.
 WwStatus ww_deliveries_requote(struct WwDeliveries deliveries, WwId id);

@@ -1116,8 +1116,8 @@ class BakeJob : public detail::Owner<WwBakeJob, ww_bake_job_destroy> {
         });
     }
 
-    // As `create`, for a grid that was last baked from `earlier` with the same request. If the colliders that differ
-    // lie close together, it bakes only there, and if none does it changes nothing.
+    // As `create`, for a grid that was last baked from `earlier` with the same request. It bakes only around the
+    // colliders that differ, unless that is much ground, and if none does it changes nothing.
     static Result<BakeJob> create_update(const Grid &grid, const Scenery &earlier, const Scenery &scenery,
                                          Optional<WwBakeRequest> request = {}) {
         return detail::make<BakeJob, WwBakeJob>([&](WwBakeJob *out) {
@@ -1554,8 +1554,8 @@ class Deliveries : public detail::Owner<WwDeliveries, ww_deliveries_destroy> {
     // Says that the courier has picked the package up here.
     Status report_pickup(WwId id, WwVec3 position) { return ww_deliveries_report_pickup(handle(), id, position); }
 
-    // Says that the courier has let go of the package here. If it lands within a step of a destination, that ends the
-    // delivery.
+    // Says that the courier has let go of the package here. If it lands within a step or a body's width of a
+    // destination, that ends the delivery.
     Status report_drop(WwId id, WwVec3 position) { return ww_deliveries_report_drop(handle(), id, position); }
 
     // Moves a timer by what edits have done to its route, when `follows_edits` is 0.

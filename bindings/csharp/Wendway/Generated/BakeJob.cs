@@ -40,8 +40,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// As <c>Create</c>, for a grid that was last baked from <c>earlier</c> with the same request. If the colliders
-        /// that differ lie close together, it bakes only there, and if none does it changes nothing.
+        /// As <c>Create</c>, for a grid that was last baked from <c>earlier</c> with the same request. It bakes only
+        /// around the colliders that differ, unless that is much ground, and if none does it changes nothing.
         /// </summary>
         public static BakeJob CreateUpdate(NavGrid grid, Scenery earlier, Scenery scenery, BakeRequest? request = null)
         {

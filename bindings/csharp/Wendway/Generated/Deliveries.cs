@@ -67,8 +67,8 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Says that the courier has let go of the package here. If it lands within a step of a destination, that ends
-        /// the delivery.
+        /// Says that the courier has let go of the package here. If it lands within a step or a body's width of a
+        /// destination, that ends the delivery.
         /// </summary>
         public void ReportDrop(ulong id, Vec3 position)
         {

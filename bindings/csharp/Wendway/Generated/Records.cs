@@ -352,8 +352,8 @@ namespace Wendway
         public Vec3 RegionMax;
 
         /// <summary>
-        /// True to bake only the box below again. With false, the ground in the mesh's columns is replaced, but for
-        /// storeys that lie wholly below it or clear above it.
+        /// True to bake only the box below again. With false, the ground within the mesh's convex outline is replaced,
+        /// but for storeys that lie wholly below it or clear above it.
         /// </summary>
         public bool HasRegion
         {

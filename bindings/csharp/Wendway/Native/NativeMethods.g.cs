@@ -191,8 +191,8 @@ namespace Wendway.Native
         internal static extern int ww_bake_job_create(WwGrid grid, WwScenery scenery, WwBakeRequest* request, WwVec3* reachable_from, uint place_count, WwBakeJob* out_job);
 
         /// <summary>
-        ///  As `ww_bake_job_create`, for a grid that was last baked from `earlier` with the same request. If the colliders that
-        ///  differ lie close together, it bakes only there, and if none does it changes nothing.
+        ///  As `ww_bake_job_create`, for a grid that was last baked from `earlier` with the same request. It bakes only
+        ///  around the colliders that differ, unless that is much ground, and if none does it changes nothing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_bake_job_create_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_bake_job_create_update(WwGrid grid, WwScenery earlier, WwScenery scenery, WwBakeRequest* request, WwBakeJob* out_job);
@@ -504,7 +504,8 @@ namespace Wendway.Native
         internal static extern int ww_deliveries_report_pickup(WwDeliveries deliveries, ulong id, WwVec3 position);
 
         /// <summary>
-        ///  Says that the courier has let go of the package here. If it lands within a step of a destination, that ends the delivery.
+        ///  Says that the courier has let go of the package here. If it lands within a step or a body's width of a
+        ///  destination, that ends the delivery.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_deliveries_report_drop", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_deliveries_report_drop(WwDeliveries deliveries, ulong id, WwVec3 position);
@@ -2650,8 +2651,8 @@ namespace Wendway.Native
         /// </summary>
         public float kerb_height;
         /// <summary>
-        ///  1 to bake only the box below again. With 0, the ground in the mesh's columns is replaced, but for storeys that
-        ///  lie wholly below it or clear above it.
+        ///  1 to bake only the box below again. With 0, the ground within the mesh's convex outline is replaced, but for
+        ///  storeys that lie wholly below it or clear above it.
         /// </summary>
         public uint has_region;
         /// <summary>
