@@ -3,7 +3,7 @@
 use crate::level::Node;
 use crate::links::{Link, Links};
 use crate::memory::TryGrow;
-use crate::search::{Flood, Place, walk_to};
+use crate::search::{Flood, Place};
 use crate::{Cell, Grid, Result, Route};
 
 #[derive(Default)]
@@ -40,23 +40,29 @@ impl Trampler {
         Ok(self.route[self.route.len() - 1])
     }
 
-    /// Walks a route at any angle instead, whose corners are the middles of floors.
+    /// Walks a route at any angle instead.
     pub fn follow_line(&mut self, grid: &Grid, links: &Links, route: &Route) -> Result<()> {
+        let nav_graph = grid.nav_graph(links.class)?;
+        let (reader, mut before) = (nav_graph.reader(&grid.level)?, None::<Place>);
         self.route.clear();
         for point in route.points() {
-            let corner = Place::on(links, grid.stand(links, "corner", point.cell)?);
-            if let Some(&last) = self.route.last().filter(|_| point.link().is_none()) {
-                let start = Place::on(links, last);
-                let steps = (corner.at - start.at).abs().max_element();
+            let corner = point.place(links, grid.stand(links, "corner", point.cell)?);
+            if let Some(start) = before.replace(corner).filter(|_| point.link().is_none()) {
+                let steps = (corner.at - start.at).abs().max_element().ceil();
                 let mut place = start;
                 for step in 1..steps as u32 {
-                    place = walk_to(links, place, start.at.lerp(corner.at, f64::from(step) / steps)).unwrap_or(place);
-                    self.route.try_push(place.node)?;
+                    let walked = reader.walk(place, start.at.lerp(corner.at, f64::from(step) / steps));
+                    place = walked.unwrap_or_else(|halt| halt.place);
+                    self.tread(place.node)?;
                 }
             }
-            self.route.try_push(corner.node)?;
+            self.tread(corner.node)?;
         }
-        Ok(())
+        reader.vouch_for(())
+    }
+
+    fn tread(&mut self, floor: Node) -> Result<()> {
+        if self.route.last() == Some(&floor) { Ok(()) } else { self.route.try_push(floor) }
     }
 
     /// Wears the route that it last walked, and gives the number of its floors.

@@ -63,17 +63,14 @@ pub struct WwFollowerOptions {
     pub stop_distance: f32,
     /// 1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
     pub game_ends_rides: u32,
-    /// 1 if a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as closely as it
-    /// can, and may brush them. Default 1.
-    pub hugs_corners: u32,
 }
 
 unsafe impl Plain for WwFollowerOptions {}
 
 impl Default for WwFollowerOptions {
     fn default() -> Self {
-        let FollowerOptions { stop_distance, game_ends_rides, hugs_corners, .. } = FollowerOptions::default();
-        Self { size: 0, stop_distance, game_ends_rides: game_ends_rides.into(), hugs_corners: hugs_corners.into() }
+        let FollowerOptions { stop_distance, game_ends_rides, .. } = FollowerOptions::default();
+        Self { size: 0, stop_distance, game_ends_rides: game_ends_rides.into() }
     }
 }
 
@@ -89,7 +86,6 @@ unsafe fn read_options(options: *const WwFollowerOptions, mover: *const WwMover)
         mover: unsafe { read_mover(mover) }?,
         stop_distance: options.stop_distance,
         game_ends_rides: flag(options.game_ends_rides, "game_ends_rides")?,
-        hugs_corners: flag(options.hugs_corners, "hugs_corners")?,
     })
 }
 

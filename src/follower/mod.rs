@@ -25,14 +25,11 @@ pub struct FollowerOptions {
     /// Whether it stands still on a helper edge, until the game has carried it to the far end or calls
     /// [`end_ride`](Follower::end_ride).
     pub game_ends_rides: bool,
-    /// Whether a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as closely
-    /// as it can, and may brush them.
-    pub hugs_corners: bool,
 }
 
 impl Default for FollowerOptions {
     fn default() -> Self {
-        Self { mover: Mover::default(), stop_distance: 0.1, game_ends_rides: false, hugs_corners: true }
+        Self { mover: Mover::default(), stop_distance: 0.1, game_ends_rides: false }
     }
 }
 
@@ -119,13 +116,10 @@ impl Moment<'_> {
         self.scout.ground_point(position).ok().filter(is_beneath).map_or_else(|| self.scout.nearest_point(position), Ok)
     }
 
-    /// The ground that a walk leads to. Beside a corner that is hugged, that may not be the floor which the cells have there.
+    /// The ground that a walk leads to.
     fn ground_after(&self, walk: DVec3) -> Option<Vec3> {
         let end = self.position + self.to_world(walk);
-        let Ok(walked) = self.scout.slide(self.position, end) else { return self.scout.ground_point(end).ok() };
-        let rise = |to: Vec3, from: Vec3| self.local(to).y - self.local(from).y;
-        let beneath = self.scout.ground_point(end + self.to_world(DVec3::Y * rise(walked, end))).ok();
-        Some(beneath.filter(|&ground| self.is_level_with(rise(ground, walked))).unwrap_or(walked))
+        self.scout.slide(self.position, end).or_else(|_| self.scout.ground_point(end)).ok()
     }
 
     /// Whether something so far above or below is on its own storey.

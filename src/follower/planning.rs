@@ -1,6 +1,6 @@
 //! When a follower needs a new route, and finding it.
 
-use glam::{DVec3, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec3};
 
 use super::{Basis, Ending, Follower, FollowerEvents, Footing, Moment, level};
 use crate::grid::if_any;
@@ -79,8 +79,6 @@ impl Follower {
         self.basis = Some(Basis { destination, transform, found_at: cursor, checked_at: cursor, age: 0.0 });
         if !is_found {
             self.drop_route();
-        } else if self.options.hugs_corners {
-            self.hug_corners(now);
         }
         let ending = self.ending_for(destination, now);
         if ending == Ending::Short && (self.ending != Ending::Short || is_new) {
@@ -114,28 +112,6 @@ impl Follower {
             Ending::AtTheFrontier
         } else {
             Ending::Short
-        }
-    }
-
-    /// Moves each corner that is walked round inward, until the body just passes the baked wall or edge there.
-    fn hug_corners(&mut self, now: &Moment) {
-        let points = &mut self.route.points;
-        let mut before = now.local(points[0].position);
-        for index in 1..points.len() - 1 {
-            let [corner, after] = [index, index + 1].map(|index| now.local(points[index].position));
-            let [back, on] = [before, after].map(|end| level(end - corner).normalize_or_zero());
-            let inward = (back + on).normalize_or_zero();
-            if points[index].gait == Gait::Walk
-                && points[index + 1].gait == Gait::Walk
-                && let Some((away, needed)) = now.scout.clearance_at(points[index].position)
-                && away.dot(inward.xz()) < 0.0
-            {
-                // The stretches on both sides pass nearer than the corner does.
-                let mitre = (2.0 / (1.0 - back.dot(on).min(0.0))).sqrt();
-                let slack = away.length() - needed * mitre;
-                points[index].position += now.to_world(inward * slack.clamp(0.0, 2.0 * now.cell));
-            }
-            before = corner;
         }
     }
 

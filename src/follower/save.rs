@@ -25,7 +25,8 @@ struct FollowerRecord {
     mover: MoverRecord,
     stop_distance: f32,
     game_ends_rides: bool,
-    hugs_corners: bool,
+    /// An option that has gone.
+    unused: bool,
     destination: Option<[f32; 3]>,
     route: RouteRecord,
     basis: Option<BasisRecord>,
@@ -130,12 +131,12 @@ impl Follower {
 
 impl FollowerRecord {
     fn of(follower: &Follower) -> Self {
-        let FollowerOptions { mover, stop_distance, game_ends_rides, hugs_corners } = follower.options;
+        let FollowerOptions { mover, stop_distance, game_ends_rides } = follower.options;
         Self {
             mover: MoverRecord::of(mover),
             stop_distance,
             game_ends_rides,
-            hugs_corners,
+            unused: false,
             destination: follower.destination.map(Into::into),
             route: RouteRecord::of(&follower.route),
             basis: follower.basis.map(|basis| (basis.destination.into(), save_transform(basis.transform), basis.age)),
@@ -153,8 +154,8 @@ impl FollowerRecord {
     }
 
     fn load(self) -> Result<Follower> {
-        let Self { stop_distance, game_ends_rides, hugs_corners, .. } = self;
-        let options = FollowerOptions { mover: self.mover.load()?, stop_distance, game_ends_rides, hugs_corners };
+        let Self { stop_distance, game_ends_rides, .. } = self;
+        let options = FollowerOptions { mover: self.mover.load()?, stop_distance, game_ends_rides };
         let route = self.route.load()?;
         sound(self.next < route.points.len().max(1) as u64, "its next point is not on its route")?;
         sound(self.least_left.is_finite(), "a distance is not finite")?;

@@ -14,7 +14,7 @@ use parking_lot::{Mutex, RwLock};
 use super::{Cursor, EditLog};
 use crate::level::{Class, Level, SEARCH_RADIUS};
 use crate::links::{EDIT_REACH, FEW_TILES, Links, Mark, Pool, Sharing};
-use crate::search::atlas::Atlas;
+use crate::search::navmesh::{Navmesh, Reader};
 use crate::search::{Index, Lands};
 use crate::space::{Rect, Tile};
 use crate::{Budget, Progress, Result, Tags, memory};
@@ -31,7 +31,7 @@ const MOST_TILES_MISSED: usize = 4096;
 pub(crate) struct NavGraph {
     pub links: Links,
     pub index: Index,
-    pub atlas: RwLock<Atlas>,
+    pub navmesh: RwLock<Navmesh>,
     /// With the state of the links that they were found for.
     lands: Mutex<Option<(Mark, Arc<Lands>)>>,
     pub usage: Usage,
@@ -97,12 +97,23 @@ impl NavGraph {
         Arc::new(Self {
             links,
             index: Index::default(),
-            atlas: RwLock::default(),
+            navmesh: RwLock::default(),
             lands: Mutex::default(),
             usage: Usage::default(),
             visit,
             last_use: AtomicU64::new(0),
         })
+    }
+
+    /// `None` if the budget ran out while its navmesh caught up. It must be linked whole.
+    #[inline]
+    pub fn reader_within<'a>(&'a self, level: &'a Level, budget: &mut Budget) -> Result<Option<Reader<'a>>> {
+        Reader::new(&self.navmesh, level, &self.links, budget)
+    }
+
+    #[inline]
+    pub fn reader<'a>(&'a self, level: &'a Level) -> Result<Reader<'a>> {
+        Ok(self.reader_within(level, &mut { Budget::UNLIMITED })?.expect("an unlimited budget finishes"))
     }
 
     /// They are found when first asked for after an edit. It must be linked whole.
@@ -118,7 +129,7 @@ impl NavGraph {
 
     fn bytes(&self) -> usize {
         let lands = self.lands.lock().as_ref().map_or(0, |(_, lands)| lands.bytes());
-        self.links.bytes() + self.index.bytes() + self.atlas.read().bytes() + lands
+        self.links.bytes() + self.index.bytes() + self.navmesh.read().bytes() + lands
     }
 
     pub fn is_linked(&self, level: &Level, extent: Extent) -> bool {
@@ -182,7 +193,7 @@ impl NavGraph {
     /// Makes a change to its links, and tells its indexes.
     fn follow(&mut self, change: impl FnOnce(&mut Links)) {
         let before = self.links.journal.now();
-        if self.index.is_in_use() || self.atlas.get_mut().is_in_use() {
+        if self.index.is_in_use() || self.navmesh.get_mut().is_in_use() {
             self.links.journal.stretch(self.links.floor_count());
         }
         change(&mut self.links);
@@ -192,7 +203,7 @@ impl NavGraph {
         }
         self.index.absorb(&self.links, before);
         if self.links.journal.is_long() {
-            self.atlas.get_mut().follow(&self.links);
+            self.navmesh.get_mut().follow(&self.links);
         }
         self.links.journal.trim();
     }
@@ -212,7 +223,7 @@ impl NavGraph {
 
     /// Whoever has not yet heard that these sheets were emptied will start afresh.
     fn vacate(&mut self, sheets: &[u32], pool: &mut Pool) {
-        self.atlas.get_mut().follow(&self.links);
+        self.navmesh.get_mut().follow(&self.links);
         self.links.journal.forget();
         sheets.iter().for_each(|&sheet| self.links.vacate(sheet, pool));
     }
@@ -474,7 +485,7 @@ impl Others {
         while self.complete_graphs.len() + self.lazy_graphs.len() >= most {
             let worth = |nav_graph: &NavGraph| {
                 (
-                    nav_graph.index.is_in_use() || nav_graph.atlas.read().is_in_use(),
+                    nav_graph.index.is_in_use() || nav_graph.navmesh.read().is_in_use(),
                     nav_graph.visit.is_none(),
                     nav_graph.last_use.load(Ordering::Relaxed),
                 )

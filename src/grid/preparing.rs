@@ -28,13 +28,13 @@ impl Grid {
         };
         let nav_graph = self.nav_graphs.complete_graph(class);
         let asks_only_for_lines = nav_graph.usage.is_only_at_any_angle() && !nav_graph.index.is_in_use();
-        let atlas = nav_graph.atlas.get_mut();
-        let has_lines = atlas.is_in_use() || asks_only_for_lines || class.has_a_body();
-        if has_lines && !atlas.prepare(&self.level, &nav_graph.links, budget)?.is_done() {
+        let navmesh = nav_graph.navmesh.get_mut();
+        let has_lines = navmesh.is_in_use() || asks_only_for_lines || class.has_a_body();
+        if has_lines && !navmesh.prepare(&self.level, &nav_graph.links, budget)?.is_done() {
             return Ok(Progress::Working);
         }
         // Where the ground's cost varies, a line is found by way of a route by cells.
-        if asks_only_for_lines && atlas.has_one_factor() {
+        if asks_only_for_lines && navmesh.has_one_factor() {
             return Ok(Progress::Done);
         }
         nav_graph.index.advance(&nav_graph.links, self.level.rules.pace(mover.speed), budget)

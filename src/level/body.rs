@@ -187,7 +187,7 @@ impl BodyInCells {
 
     /// How many columns around a floor bear on its steps.
     pub fn margin(&self) -> i32 {
-        self.radius_in_cells + 3
+        self.radius_in_cells + 4
     }
 
     /// The farthest that it can leap, in world units.

@@ -95,7 +95,7 @@ impl Change<'_> {
         match (self.level.placed(id)?, &placed) {
             (old, new) if old == new => Ok(()),
             (Placed::Area { area: old, footprint: before }, Placed::Area { area: new, footprint: after })
-                if old.effect == new.effect && before.covers_the_same(after) =>
+                if old.effect == new.effect && !self.level.is_exact(old) && before.covers_the_same(after) =>
             {
                 self.set_feature(id, Some(placed))
             }

@@ -1,12 +1,13 @@
 //! Which columns and heights a [`Shape`] covers.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use smallvec::{SmallVec, smallvec};
 
 use super::Level;
-use super::feature::Shape;
+use super::feature::{Area, Effect, Shape};
 use crate::checksum::Checksum;
 use crate::limits::{MAX_FEATURE_CELLS, MAX_LENGTH};
-use crate::space::{Column, Height, Rect, height_of};
+use crate::space::{Column, Height, Rect, Segment, height_of};
 use crate::{Result, check};
 
 /// The share of a cell that a shape may overhang without covering it, so that a crate a hair off takes no second row.
@@ -86,13 +87,45 @@ impl Footprint {
         Column { x: middle.x as i32, z: middle.y as i32 }
     }
 
+    /// Its outline, as what lies within a radius in world units of some lines in grid space.
+    pub fn outline(&self) -> (SmallVec<[Segment; 4]>, f64) {
+        match self.outline {
+            Outline::Circle { radius } => (smallvec![Segment::point(self.center / self.cell_size)], radius),
+            Outline::Box { half, x_axis } => {
+                let corners = [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]];
+                let [a, b, c, d] =
+                    corners.map(|signs| (self.center + x_axis.rotate(half * DVec2::from(signs))) / self.cell_size);
+                (smallvec![Segment(a, b), Segment(b, c), Segment(c, d), Segment(d, a)], 0.0)
+            }
+        }
+    }
+
+    /// A column in which it comes about nearest to another.
+    pub fn column_toward(&self, other: Column) -> Column {
+        let offset = other.middle() * self.cell_size - self.center;
+        let inset = self.cell_size.min_element() / 4.0;
+        let nearest = match self.outline {
+            Outline::Circle { radius } => offset.clamp_length_max((radius - inset).max(0.0)),
+            Outline::Box { half, x_axis } => {
+                let half = (half - inset).max(DVec2::ZERO);
+                x_axis.rotate(DVec2::new(x_axis.dot(offset), x_axis.perp_dot(offset)).clamp(-half, half))
+            }
+        };
+        Column::holding((self.center + nearest) / self.cell_size)
+    }
+
     /// Whether an area of this shape acts on a floor.
     pub fn covers(&self, column: Column, floor: Height, headroom: Height) -> bool {
+        self.is_level_with(floor, headroom) && self.meets(column)
+    }
+
+    /// Whether it would act on a floor of this height.
+    pub fn is_level_with(&self, floor: Height, headroom: Height) -> bool {
         // A shape that rests on the floor acts on it; one that the floor rests on does not.
         let grace = height_of(GRACE).min(headroom / 2);
         let is_flat = self.top - self.bottom <= grace;
         let reaches_up = if is_flat { self.top >= floor - grace } else { self.top > floor + grace };
-        reaches_up && self.bottom < floor + headroom - grace && self.meets(column)
+        reaches_up && self.bottom < floor + headroom - grace
     }
 
     /// Whether an area of this shape reaches into a column.
@@ -114,5 +147,12 @@ impl Footprint {
             Outline::Box { half, x_axis } => sum.floats([half.x, half.y, x_axis.x, x_axis.y]),
             Outline::Circle { radius } => sum.floats([radius]),
         }
+    }
+}
+
+impl Level {
+    /// Whether some mover minds an area's true outline, and not just the columns that it covers.
+    pub(super) fn is_exact(&self, area: &Area) -> bool {
+        area.effect == Effect::Block && !self.bodies.is_empty()
     }
 }

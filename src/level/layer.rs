@@ -103,9 +103,7 @@ pub(crate) struct Layer<T> {
 }
 
 impl<T: Copy + Default + PartialEq> Layer<T> {
-    pub fn all(value: T) -> Self {
-        Self { uniform: Some(value), varied: None }
-    }
+    
 
     /// The value of every slot, unless two have ever differed.
     pub fn uniform(&self) -> Option<T> {

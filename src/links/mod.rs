@@ -10,6 +10,7 @@ mod leaps;
 mod patch;
 mod pool;
 mod refresh;
+mod rim;
 mod turns;
 mod upkeep;
 mod wide;
@@ -29,6 +30,7 @@ pub(crate) use self::journal::{Entry as JournalEntry, Journal, Mark};
 pub(crate) use self::leaps::Flight;
 use self::patch::Patch;
 pub(crate) use self::pool::Pool;
+pub(crate) use self::rim::{Crossing, GRAIN, Rim};
 use self::turns::Turns;
 pub(crate) use self::upkeep::{EDIT_REACH, FEW_TILES, Sharing};
 use crate::Cell;
@@ -47,6 +49,8 @@ bitflags! {
         const CROSSES = 4;
         /// A helper edge or a leap starts or ends here.
         const RIDES = 8;
+        /// It has a [`Rim`].
+        const RIM = 16;
     }
 }
 
@@ -295,6 +299,48 @@ impl Links {
     #[inline]
     pub fn is_open(&self, sheet: usize) -> bool {
         self.patches[sheet].open_count == Tile::SLOTS as u16
+    }
+
+    /// `None` for a floor of a square, and for one that a body can leave in all four directions.
+    #[inline]
+    pub fn rim(&self, node: Node) -> Option<&Rim> {
+        self.patch(node).rim(node.slot())
+    }
+
+    /// For the row of a sheet that holds `node`, a bit for each floor, and one for each whose straight steps are not simply
+    /// the four on its own deck, both ways.
+    #[inline]
+    pub fn row_of(&self, node: Node) -> [u16; 2] {
+        if self.is_open(node.sheet()) {
+            return [u16::MAX, 0];
+        }
+        let ways = &self.patch(node).ways[usize::from(node.slot() & 0xf0)..][..16];
+        let [mut floors, mut regular] = [0_u16; 2];
+        for (place, way) in ways.iter().enumerate() {
+            let is_joined = way.out.0 & way.back.0 & 15 == 15;
+            floors |= u16::from(way.stands()) << place;
+            regular |= u16::from(is_joined & !way.traits.intersects(Traits::CROSSES | Traits::RIM)) << place;
+        }
+        [floors, floors & !regular]
+    }
+
+    /// Whether so many floors of a row, from `first` on, have the height of `model`, and whether they have its costs.
+    pub fn are_like(&self, model: Node, first: Node, count: u8, minds_heights: bool) -> [bool; 2] {
+        let (height, factors) = self.patch(model).ground(model.slot());
+        let patch = self.patch(first);
+        let slots = || (0..count).map(|place| first.slot() + place);
+        let is_level = minds_heights
+            && (patch.height.uniform() == Some(height) || slots().all(|slot| patch.height.get(slot) == height));
+        let has_one_cost = !self.cost_table.has_dislikes() && patch.factor.uniform() == Some(factors.choice);
+        [is_level, has_one_cost || slots().all(|slot| patch.ground(slot).1 == factors)]
+    }
+
+    /// Whether a sheet has any link but steps on its deck that lead both ways.
+    pub fn has_odd_links(&self, sheet: usize) -> bool {
+        let patch = &self.patches[sheet];
+        patch.has_deck_steps()
+            || patch.has_rides()
+            || patch.ways.iter().fold(0, |odd, way| odd | (way.out.0 ^ way.back.0)) != 0
     }
 
     /// The cost factor that routes are chosen by.

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::cluster::Table;
 use super::turns::Turns;
-use super::{DeckStep, DeckSteps, HelperLink, Journal, NO_SHEET, Traits, Way, line_and_place};
+use super::{DeckStep, DeckSteps, HelperLink, Journal, NO_SHEET, Rim, Traits, Way, line_and_place};
 use crate::Result;
 use crate::level::{Factors, Layer, Node};
 use crate::memory::{TryRoom, map_bytes};
@@ -41,6 +41,7 @@ pub(super) struct Patch {
     pub ways: [Way; Tile::SLOTS],
     deck_steps: FxHashMap<u8, DeckSteps>,
     rides: FxHashMap<u8, Rides>,
+    rims: FxHashMap<u8, Rim>,
 }
 
 impl Default for Patch {
@@ -59,6 +60,7 @@ impl Default for Patch {
             ways: [Way::default(); Tile::SLOTS],
             deck_steps: FxHashMap::default(),
             rides: FxHashMap::default(),
+            rims: FxHashMap::default(),
         }
     }
 }
@@ -69,6 +71,7 @@ pub(super) struct Floor<'a> {
     way: Way,
     ground: HeightAndCost,
     deck_steps: &'a [DeckStep],
+    rim: Option<&'a Rim>,
 }
 
 impl Floor<'_> {
@@ -110,6 +113,11 @@ impl Patch {
         if self.way(slot).traits.contains(Traits::RIDES) { &self.rides[&slot] } else { &[] }
     }
 
+    #[inline]
+    pub fn rim(&self, slot: u8) -> Option<&Rim> {
+        self.way(slot).traits.contains(Traits::RIM).then(|| &self.rims[&slot])
+    }
+
     /// In no particular order.
     pub fn all_rides(&self) -> impl Iterator<Item = &HelperLink> {
         self.rides.values().flatten()
@@ -135,6 +143,7 @@ impl Patch {
             way,
             ground: if way.stands() { self.ground(slot) } else { HeightAndCost::default() },
             deck_steps: self.deck_steps(slot),
+            rim: self.rim(slot),
         }
     }
 
@@ -151,7 +160,12 @@ impl Patch {
         let heights = if self.height.is_shared() { 0 } else { self.height.bytes() };
         let layers = self.factor.bytes() + heights + self.time_factor.bytes();
         let table = self.table.get().into_iter().flatten().map(Table::bytes).sum::<usize>();
-        size_of::<Self>() + layers + table + map_bytes(&self.deck_steps) + map_bytes(&self.rides)
+        size_of::<Self>()
+            + layers
+            + table
+            + map_bytes(&self.deck_steps)
+            + map_bytes(&self.rides)
+            + map_bytes(&self.rims)
     }
 }
 
@@ -168,7 +182,7 @@ impl Pen<'_> {
         &mut self,
         node: Node,
         [out, back]: [Dirs; 2],
-        deck_steps: &[DeckStep],
+        (deck_steps, rim): (&[DeckStep], Option<&Rim>),
         ground: HeightAndCost,
         is_plain: bool,
     ) {
@@ -176,7 +190,8 @@ impl Pen<'_> {
         let mut way = Way { out, back, traits: Traits::STANDS | old.way.traits & Traits::RIDES };
         way.traits.set(Traits::CROSSES, !deck_steps.is_empty());
         way.traits.set(Traits::PLAIN, is_plain && !way.has_extras());
-        let new = Floor { way, ground, deck_steps };
+        way.traits.set(Traits::RIM, rim.is_some());
+        let new = Floor { way, ground, deck_steps, rim };
         if old.way.stands() && new == old {
             return;
         }
@@ -185,6 +200,11 @@ impl Pen<'_> {
             self.patch.deck_steps.insert(slot, deck_steps.into());
         } else if was.traits.contains(Traits::CROSSES) {
             self.patch.deck_steps.remove(&slot);
+        }
+        if let Some(&rim) = rim {
+            self.patch.rims.insert(slot, rim);
+        } else if was.traits.contains(Traits::RIM) {
+            self.patch.rims.remove(&slot);
         }
         self.set_way(node, way, is_opened);
         let (height, Factors { time, choice }) = ground;
@@ -212,6 +232,7 @@ impl Pen<'_> {
         let old = self.patch.way(node.slot());
         if old.stands() {
             self.patch.deck_steps.remove(&node.slot());
+            self.patch.rims.remove(&node.slot());
             self.set_way(node, Way { traits: old.traits & Traits::RIDES, ..Way::default() }, false);
             self.patch.floor_count -= 1;
         }

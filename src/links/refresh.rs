@@ -180,7 +180,7 @@ impl Links {
                         };
                         let ground = (here.height, here.factors);
                         if let Some((steps, is_plain)) = view.gentle_steps(level, pen.turns, column, here) {
-                            pen.set_floor(node, [steps; 2], &[], ground, is_plain);
+                            pen.set_floor(node, [steps; 2], (&[], None), ground, is_plain);
                         } else {
                             set_steps(pen, node, view.steps(level, pen.turns.diagonals, column, here), ground);
                             unclassified.push(node);
@@ -200,7 +200,7 @@ impl Links {
         clearance: &mut Clearance,
     ) {
         window.load(level, self.class, &self.cost_table, piece.grown(body.margin()));
-        clearance.scan(level, self.class, body, window, piece.grown(1));
+        clearance.scan(level, self.class, body, window, piece);
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {
             let first = window.first_of(level.terrain.sheet_place(sheet as usize).1);
             self.write(sheet as usize, |pen| {
@@ -212,11 +212,12 @@ impl Links {
                             continue;
                         }
                         let here = &window.stands[first + place];
-                        let (steps, is_plain) = clearance.steps(window, first + place, window.near_fence[place]);
+                        let (steps, is_plain) = clearance.steps(window, first + place, place);
+                        let rim = clearance.rim(first + place, level.is_side_view);
                         pen.set_floor(
                             node,
                             [steps.out, steps.back],
-                            &steps.deck_steps,
+                            (&steps.deck_steps, rim.as_ref()),
                             (here.height, here.factors),
                             is_plain,
                         );
@@ -305,7 +306,13 @@ impl Links {
 
 /// The caller classifies the floor afterwards.
 fn set_steps(pen: &mut Pen, node: Node, steps: Steps, ground: HeightAndCost) {
-    pen.set_floor(node, [steps.out, steps.back], &steps.deck_steps, ground, pen.patch.way(node.slot()).is_plain());
+    pen.set_floor(
+        node,
+        [steps.out, steps.back],
+        (&steps.deck_steps, None),
+        ground,
+        pen.patch.way(node.slot()).is_plain(),
+    );
 }
 
 /// Cuts `rects`, grown by `margin`, into pieces that each lie within a tile, with little overlap.

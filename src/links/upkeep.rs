@@ -16,7 +16,7 @@ use crate::space::{Rect, Tile};
 use crate::{Budget, Result};
 
 /// An edit changes no step of any class that is farther from it than this many columns.
-pub(crate) const EDIT_REACH: i32 = MAX_MOVER_SIZE as i32 / 2 + 4;
+pub(crate) const EDIT_REACH: i32 = MAX_MOVER_SIZE as i32 / 2 + 5;
 
 /// Work units for a sheet that is lent, and for each cell of the mover's width for one that has to be worked out.
 const BORROWING_WORK: usize = 8;

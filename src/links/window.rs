@@ -71,6 +71,8 @@ pub(super) struct Window {
     steepest: Option<u8>,
     pub has_unbaked_floors: bool,
     pub has_one_ways: bool,
+    /// A body keeps clear of their true outlines, so for one the floors under them stay.
+    pub blockers: Vec<(FeatureId, Footprint)>,
     /// How far on the neighbour in each direction is stored.
     pub strides: [isize; 8],
     decks: Vec<Deck>,
@@ -106,6 +108,7 @@ impl Window {
         self.reach = level.rules.jump.max(level.rules.drop).unsigned_abs();
         self.strides = Dir::ALL.map(|dir| dir.dz() as isize * self.rect.width() as isize + dir.dx() as isize);
         self.decks.clear();
+        self.blockers.clear();
         self.stands.clear();
         self.near_fence.clear();
         self.near_fence.resize(self.rect.area() as usize, false);
@@ -114,6 +117,11 @@ impl Window {
             let mut areas: SmallVec<[_; 16]> = level.areas_in(tile, part).collect();
             areas.iter().for_each(|&(id, ..)| self.meet_feature(level, id));
             areas.retain(|&mut (id, ..)| !level.is_broken_by(id, class));
+            if class.has_a_body() {
+                let blockers = areas.iter().filter(|area| area.1 == Effect::Block);
+                self.blockers.extend(blockers.map(|&(id, _, footprint)| (id, *footprint)));
+                areas.retain(|area| area.1 != Effect::Block);
+            }
             level
                 .terrain
                 .sheets_of(tile)
@@ -123,6 +131,8 @@ impl Window {
                 self.mark_fences(level, part);
             }
         }
+        self.blockers.sort_unstable_by_key(|blocker| blocker.0);
+        self.blockers.dedup_by_key(|blocker| blocker.0);
         self.reach += self.steepest.map_or(0, |slope| 2 * level.smooth_rise(slope).unsigned_abs());
     }
 

@@ -2,7 +2,7 @@
 
 mod any_angle;
 mod astar;
-pub(crate) mod atlas;
+
 mod buckets;
 mod detour;
 mod distance_heuristic;
@@ -14,6 +14,7 @@ mod jump;
 mod label;
 mod labels;
 mod lands;
+pub(crate) mod navmesh;
 mod open_list;
 mod overlay;
 mod pages;
@@ -24,7 +25,7 @@ mod sight;
 mod trace;
 mod trace_line;
 
-pub(crate) use any_angle::{Bend, Cause, Pilot, Trip, lot_under};
+pub(crate) use any_angle::{Bend, Cause, Pilot, Trip};
 pub(crate) use astar::{Search, Want};
 pub(crate) use buckets::Buckets;
 pub(crate) use detour::Detour;
@@ -38,4 +39,4 @@ pub(crate) use sight::{
     Surcharges, across_square, body_line, body_line_over, rolling_line, rolling_line_over, sees, timed_body_line,
 };
 pub(crate) use trace::{Run, Tracer};
-pub(crate) use trace_line::{Halt, Place, has_square, line_cost, neighbour, priced_walk_to, trace_line, walk_to};
+pub(crate) use trace_line::{Halt, Place, line_cost, neighbour, walk_to};

@@ -42,9 +42,15 @@ impl Place {
 
     /// The ground's height there, in cells. It slopes from floor to floor.
     pub fn height(self, links: &Links) -> f64 {
+        self.sample(links, 0.0, Links::factor).height * cells_of(1)
+    }
+
+    #[inline]
+    pub fn sample(self, links: &Links, share: f64, factor: impl Factor) -> Sample {
         let offset = self.at - links.column(self.node).corner();
         let dirs = [0, 1].map(|axis| Dir::along(axis, offset[axis] > 0.0));
-        ground(links, self.node, dirs, offset.abs(), Links::factor).0 * cells_of(1)
+        let (height, factor) = ground(links, self.node, dirs, offset.abs(), factor);
+        Sample { share, height, factor }
     }
 }
 
@@ -321,35 +327,60 @@ pub(crate) fn walk_to(links: &Links, from: Place, to: DVec2) -> Result<Place, Ha
     go::<false>(links, from, to, Links::factor, |_| {})
 }
 
-/// The cost of the straight line from a place to a point, laid on the ground, and where it ends.
-#[inline]
-pub(crate) fn priced_walk_to(links: &Links, from: Place, to: DVec2, factor: impl Factor) -> Option<(f64, Place)> {
-    let (length, rise) = (((to - from.at) * links.rules.cell_costs()).length(), links.rules.rise_cost());
-    // Summing what differs from the first sample keeps a line over even ground free of rounding.
-    let mut first = 0.0;
-    let mut last = None::<Sample>;
-    let mut extra = 0.0;
-    let end = trace_line(
-        links,
-        from,
-        to,
-        factor,
-        #[inline(always)]
-        |sample| match last.replace(sample) {
-            None => first = sample.factor,
-            Some(last) if (last.height, last.factor, sample.factor) == (sample.height, first, first) => {}
+/// Adds up what a line costs, from the samples of the ground under it.
+pub(crate) struct Meter {
+    length: f64,
+    rise: f64,
+    /// Summing what differs from the first sample keeps a line over even ground free of rounding.
+    first: f64,
+    extra: f64,
+    last: Option<Sample>,
+}
+
+impl Meter {
+    #[inline]
+    pub fn new(links: &Links, along: DVec2) -> Self {
+        Self {
+            length: (along * links.rules.cell_costs()).length(),
+            rise: links.rules.rise_cost(),
+            first: 0.0,
+            extra: 0.0,
+            last: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, sample: Sample) {
+        match self.last.replace(sample) {
+            None => self.first = sample.factor,
+            Some(last) if (last.height, last.factor, sample.factor) == (sample.height, self.first, self.first) => {}
             Some(last) => {
-                let (run, climb) = (length * (sample.share - last.share), (sample.height - last.height) * rise);
-                extra += (run * run + climb * climb).sqrt() * (last.factor + sample.factor) / 2.0 - run * first;
+                let (run, climb) =
+                    (self.length * (sample.share - last.share), (sample.height - last.height) * self.rise);
+                self.extra +=
+                    (run * run + climb * climb).sqrt() * (last.factor + sample.factor) / 2.0 - run * self.first;
             }
-        },
-    );
-    end.ok().map(|end| (length * first + extra, end))
+        }
+    }
+
+    #[inline]
+    pub fn cost(&self) -> f64 {
+        self.length * self.first + self.extra
+    }
 }
 
 /// The cost of the straight line between two places, if the mover's body fits along it.
 pub(crate) fn line_cost(links: &Links, from: Place, to: Place, factor: impl Factor) -> Option<f64> {
-    let (cost, end) = priced_walk_to(links, from, to.at, factor)?;
+    let mut meter = Meter::new(links, to.at - from.at);
+    let end = trace_line(
+        links,
+        from,
+        to.at,
+        factor,
+        #[inline(always)]
+        |sample| meter.take(sample),
+    )
+    .ok()?;
     // On the side of a cell, either floor may have been taken for the nearest.
     let is_the_same_storey = || {
         let (here, there): (Column, Column) = (links.column(end.node), links.column(to.node));
@@ -358,5 +389,5 @@ pub(crate) fn line_cost(links: &Links, from: Place, to: Place, factor: impl Fact
             |node, (axis, offset): (usize, i32)| links.step_toward(node, Dir::along(axis, offset > 0), Flow::Either);
         { offsets }.try_fold(end.node, step) == Some(to.node)
     };
-    (end.node == to.node || is_the_same_storey()).then_some(cost)
+    (end.node == to.node || is_the_same_storey()).then(|| meter.cost())
 }

@@ -73,6 +73,12 @@ impl Dir {
         Dir::ALL[self as usize ^ 1]
     }
 
+    /// For a straight direction, the one a quarter turn on from +x toward +z.
+    #[inline]
+    pub fn turned(self) -> Dir {
+        [Dir::South, Dir::North, Dir::West, Dir::East][self as usize & 3]
+    }
+
     pub fn is_diagonal(self) -> bool {
         self as usize >= 4
     }

@@ -63,13 +63,24 @@ impl Segment {
 
     /// Whether the two cross, or come within `margin` of each other.
     pub fn meets(self, other: Self, margin: f64) -> bool {
+        self.distance_squared_to(other) <= margin * margin
+    }
+
+    pub fn distance_to(self, other: Self) -> f64 {
+        self.distance_squared_to(other).sqrt()
+    }
+
+    fn distance_squared_to(self, other: Self) -> f64 {
         let parts = |line: Self, Self(a, b): Self| {
             let side = |point: DVec2| (line.1 - line.0).perp_dot(point - line.0);
             side(a) * side(b) < 0.0
         };
-        let is_near =
-            |line: Self, Self(a, b): Self| line.distance_squared(a).min(line.distance_squared(b)) <= margin * margin;
-        parts(self, other) && parts(other, self) || is_near(self, other) || is_near(other, self)
+        let to_the_ends = |line: Self, Self(a, b): Self| line.distance_squared(a).min(line.distance_squared(b));
+        if parts(self, other) && parts(other, self) {
+            0.0
+        } else {
+            to_the_ends(self, other).min(to_the_ends(other, self))
+        }
     }
 
     /// Its part whose x lies from `low` to `high`.

@@ -39,10 +39,7 @@ pub struct AgentClass {
     /// Without a swarm, whether it stands still on a helper edge until the game has carried it across or calls `end_ride`.
     #[export]
     pub game_ends_rides: bool,
-    /// Without a swarm, whether a body passes corners as closely as it can, where it may brush the wall.
-    #[export]
-    #[init(val = ww::FollowerOptions::default().hugs_corners)]
-    pub hugs_corners: bool,
+    
     /// Whether it draws its route.
     #[export]
     debug_draw: bool,

@@ -1,54 +1,67 @@
-//! What a body keeps its radius away from: walls, drops, low ceilings, and whatever else ends the ground.
+//! Finding what a body keeps its radius away from: walls, drops, blockers, low ceilings, and whatever else ends the ground.
 
 use glam::DVec2;
 
-use super::lattice::{Approach, Lattice};
-use crate::level::{ABYSS, BodyInCells, Contour, ContourKind, Level, SNUG};
-use crate::links::window::{Stand, Window};
-use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect, Segment};
-
-/// However thin a body is, it keeps so many cells from a contour, so that no step can cross one.
-const LEAST_RADIUS: f64 = 0.51;
+use super::hazard::{Hazard, ROUNDING, Source, Surroundings};
+use crate::level::{ABYSS, BodyInCells, Contour, ContourKind};
+use crate::links::window::Stand;
+use crate::space::{Column, Dir, Dirs, Height, Rect, Segment};
 
 /// A contour this near the middle of a side, in cells, is what ends the ground there.
 const NEAR_A_SIDE: f64 = 0.62;
 
-/// Heights are rounded by less than this.
-const ROUNDING: Height = CELL_HEIGHT / 16;
-
-struct Hazard {
-    column: Column,
-    /// In grid space.
-    line: Segment,
-    /// It bears on no floor that is not strictly between these.
-    heights: [Height; 2],
-    least_radius: f64,
+/// A floor that is within a step of touching a hazard.
+#[derive(Clone, Copy)]
+pub(super) struct Brush {
+    pub floor: usize,
+    pub column: Column,
+    pub hazard: usize,
 }
 
-pub(super) struct HazardScan<'a> {
-    pub level: &'a Level,
-    pub body: &'a BodyInCells,
-    pub window: &'a Window,
-    pub lattice: &'a Lattice,
-    pub rect: Rect,
-    pub is_barred: &'a mut [bool],
-    pub traced: &'a mut [Dirs],
+/// What a scan has found. Floors go by their index in its window.
+#[derive(Clone, Default)]
+pub(super) struct Hazards {
+    pub list: Vec<Hazard>,
+    /// Some of their floors are barred by another hazard.
+    pub brushes: Vec<Brush>,
+    pub is_barred: Vec<bool>,
+    /// The sides of each floor for which a contour tells just where the ground ends.
+    traced: Vec<Dirs>,
 }
 
-impl HazardScan<'_> {
-    pub fn run(&mut self) {
-        let (level, window) = (self.level, self.window);
-        let near = self.rect.grown(self.body.radius_in_cells);
+impl Hazards {
+    /// Finds those that bear on the floors of `rect`.
+    pub fn scan(&mut self, around: Surroundings, rect: Rect) {
+        self.list.clear();
+        self.brushes.clear();
+        self.is_barred.clear();
+        self.is_barred.extend(around.window.stands.iter().map(Stand::is_a_hole));
+        self.traced.clear();
+        self.traced.resize(around.window.stands.len(), Dirs::NONE);
+        Scan { around, rect, found: self }.run();
+    }
+}
+
+struct Scan<'a> {
+    around: Surroundings<'a>,
+    rect: Rect,
+    found: &'a mut Hazards,
+}
+
+impl Scan<'_> {
+    fn run(&mut self) {
+        let Surroundings { level, body, window, lattice } = self.around;
+        let near = self.rect.grown(body.radius_in_cells);
         for part in near.grown(1).by_tile() {
-            let Some(tracing) = level.contours.of(part.min.tile()) else { continue };
-            for column in part.columns() {
-                tracing.at(column.slot()).iter().for_each(|contour| self.heed_contour(column, contour));
+            if let Some(tracing) = level.contours.of(part.min.tile()) {
+                tracing.each_in(part, |column, contour| self.heed_contour(column, contour));
             }
         }
-        let headroom = self.lattice.highest_slope.map_or(Height::MIN, |height| height + self.body.height);
+        (0..window.blockers.len()).for_each(|number| self.heed_blocker(number, near));
+        let headroom = lattice.highest_slope.map_or(Height::MIN, |height| height + body.height);
         window.each_floor(near, |floor, _, column| {
-            if self.lattice.open_sides(floor).0 & !self.traced[floor].0 != 0 {
-                self.heed_sides(floor, column);
+            if lattice.open_sides(floor).0 & !self.found.traced[floor].0 != 0 {
+                self.heed_open_sides(floor, column);
             }
             if window.stands[floor].ceiling < headroom {
                 self.heed_ceiling(floor, column);
@@ -58,14 +71,19 @@ impl HazardScan<'_> {
 
     /// The most that the ground rises or falls under the body.
     fn swell(&self) -> Height {
-        let most = i64::from(self.body.step + self.level.smooth_rise(self.body.slope));
-        (most * i64::from(self.body.radius_in_cells + 1)).min(ABYSS.into()) as Height
+        let Surroundings { level, body, .. } = self.around;
+        let most = i64::from(body.step + level.smooth_rise(body.slope));
+        (most * i64::from(body.radius_in_cells + 1)).min(ABYSS.into()) as Height
+    }
+
+    /// `line` is in grid space.
+    fn hazard(&self, source: Source, column: Column, line: Segment, heights: [Height; 2]) -> Hazard {
+        Hazard { source, column, line: line.map(|end| end * self.around.body.cell), thickness: 0.0, heights }
     }
 
     fn heed_contour(&mut self, column: Column, contour: &Contour) {
-        let (level, &BodyInCells { step, height, .. }) = (self.level, self.body);
+        let &BodyInCells { step, height, .. } = self.around.body;
         let &Contour { kind, low, high, .. } = contour;
-        let step_at = |approach: &Approach| step + level.rise_across(approach.slope) + ROUNDING;
         let heights = match kind {
             ContourKind::Wall => [low - height + ROUNDING, high - step - ROUNDING],
             ContourKind::Ladder => return,
@@ -73,115 +91,115 @@ impl HazardScan<'_> {
             ContourKind::Brink => [high - height + ROUNDING, high.saturating_add(self.swell())],
             ContourKind::OneWayBrink => [high - height, high.saturating_add(self.swell())],
         };
-        if !self.window.has_floors_between(heights) {
+        let line = contour.line(column);
+        if !self.around.window.has_floors_between(heights) || contour.is_brink() && self.is_bridged(line, contour) {
             return;
         }
-        let hazard = Hazard { column, line: contour.line(column), heights, least_radius: LEAST_RADIUS };
-        if contour.is_brink() && self.is_bridged(&hazard, contour) {
-            return;
-        }
-        let bears = |scan: &Self, floor: usize, from: Column| {
-            let own = scan.window.stands[floor].height;
-            if kind == ContourKind::Brink && own <= high + ROUNDING {
-                return true;
-            }
-            let approach = scan.lattice.approach(scan.window, floor, from, column);
-            let [lowest, crest] = approach.heights;
-            match kind {
-                // The risers of a stair are no walls to one who climbs it.
-                ContourKind::Wall => high > crest + step_at(&approach),
-                ContourKind::OneWayBrink if high > crest + step_at(&approach) => false,
-                _ => lowest <= high + step_at(&approach),
-            }
-        };
-        self.bar(&hazard, bears);
-        self.note_traced_sides(&hazard, bears);
+        let hazard = self.hazard(Source::Contour(kind, high), column, line, heights);
+        self.bar(hazard);
+        self.note_traced_sides(&hazard, line);
     }
 
     /// Whether there is ground beyond a brink that its bake knew nothing of: an extra floor, or another bake's.
-    fn is_bridged(&self, hazard: &Hazard, brink: &Contour) -> bool {
-        let aside = 0.75 * (hazard.line.1 - hazard.line.0).perp().normalize_or_zero();
+    fn is_bridged(&self, line: Segment, brink: &Contour) -> bool {
+        let Surroundings { level, body, window, .. } = self.around;
+        if brink.depth() != ABYSS && !window.has_unbaked_floors {
+            return false;
+        }
+        let aside = 0.75 * (line.1 - line.0).perp().normalize_or_zero();
         let floor_at = |point: DVec2| {
             let is_level = |stand: &&Stand| {
-                (stand.height - brink.high).abs() <= self.body.step + self.level.rise_across(stand.attributes.slope)
+                (stand.height - brink.high).abs() <= body.step + level.rise_across(stand.attributes.slope)
             };
-            let column = Some(Column::holding(point)).filter(|&column| self.window.rect.contains(column))?;
-            self.window.stands(column).find(is_level)
+            let column = Some(Column::holding(point)).filter(|&column| window.rect.contains(column))?;
+            window.stands(column).find(is_level)
         };
-        (brink.depth() == ABYSS || self.window.has_unbaked_floors)
-            && floor_at(hazard.line.middle() + aside).zip(floor_at(hazard.line.middle() - aside)).is_some_and(
-                |(a, b)| {
-                    !a.attributes.is_baked()
-                        || !b.attributes.is_baked()
-                        || brink.depth() == ABYSS && hazard.line.lies_on_a_side()
-                },
-            )
+        floor_at(line.middle() + aside).zip(floor_at(line.middle() - aside)).is_some_and(|(a, b)| {
+            !a.attributes.is_baked() || !b.attributes.is_baked() || brink.depth() == ABYSS && line.lies_on_a_side()
+        })
     }
 
-    fn note_traced_sides(&mut self, hazard: &Hazard, bears: impl Fn(&Self, usize, Column) -> bool) {
-        let window = self.window;
-        window.each_floor_between(
-            Rect::of(hazard.column).grown(1).clipped(window.rect),
-            hazard.heights,
-            |floor, column| {
-                let mut sides = Dirs(self.lattice.open_sides(floor).0 & !self.traced[floor].0);
-                for dir in sides {
-                    let middle = column.middle() + dir.vector().as_dvec2() / 2.0;
-                    sides.0 &=
-                        !(u8::from(hazard.line.distance_squared(middle) >= NEAR_A_SIDE * NEAR_A_SIDE) << dir as u8);
-                }
-                if sides != Dirs::NONE && bears(self, floor, column) {
-                    self.traced[floor].0 |= sides.0;
-                }
-            },
-        );
-    }
-
-    fn heed_sides(&mut self, floor: usize, column: Column) {
-        let height = self.window.stands[floor].height;
-        for dir in Dir::STRAIGHT.into_iter().take(if self.level.is_side_view { 2 } else { 4 }) {
-            if self.lattice.beside(floor, dir).is_none() && !self.traced[floor].has(dir) {
-                let half = dir.vector().as_dvec2() / 2.0;
-                let line = Segment(half - half.perp(), half + half.perp()).map(|end| column.middle() + end);
-                let heights = [height.saturating_sub(self.swell()), height.saturating_add(self.swell())];
-                self.bar(&Hazard { column, line, heights, least_radius: 0.0 }, |scan, other, from| {
-                    scan.window.stands[other].height == height || scan.leads_to(other, from, floor, column)
-                });
+    fn note_traced_sides(&mut self, hazard: &Hazard, line: Segment) {
+        let Surroundings { window, lattice, .. } = self.around;
+        let near = Rect::of(hazard.column).grown(1).clipped(window.rect);
+        window.each_floor_between(near, hazard.heights, |floor, column| {
+            let is_by = |dir: &Dir| {
+                line.distance_squared(column.middle() + dir.vector().as_dvec2() / 2.0) < NEAR_A_SIDE * NEAR_A_SIDE
+            };
+            let sides: Dirs = lattice.open_sides(floor).without(self.found.traced[floor]).filter(is_by).collect();
+            if sides != Dirs::NONE && self.around.bears(hazard, floor, column) {
+                self.found.traced[floor].0 |= sides.0;
             }
+        });
+    }
+
+    fn heed_blocker(&mut self, number: usize, near: Rect) {
+        let Surroundings { body, window, lattice, .. } = self.around;
+        let footprint = &window.blockers[number].1;
+        let (lines, thickness) = footprint.outline();
+        let heights = [footprint.bottom - body.height, footprint.top];
+        let heights = [heights[0].saturating_sub(self.swell()), heights[1].saturating_add(self.swell())];
+        for line in lines {
+            self.bar(Hazard { thickness, ..self.hazard(Source::Blocker(number), footprint.middle(), line, heights) });
         }
+        window.each_floor(footprint.rect.clipped(near), |floor, _, column| {
+            let is_level = |floor: usize| footprint.is_level_with(window.stands[floor].height, body.height);
+            if !is_level(floor) || !footprint.meets(column) {
+                return;
+            }
+            self.found.is_barred[floor] = true;
+            // On a slope, the ground may rise over it or fall away beneath it.
+            for dir in Dir::STRAIGHT {
+                if lattice.beside(floor, dir).is_some_and(|next| !is_level(next) && footprint.meets(column.step(dir))) {
+                    self.heed_side(floor, column, dir);
+                }
+            }
+        });
+    }
+
+    fn heed_open_sides(&mut self, floor: usize, column: Column) {
+        let sides = self.around.lattice.open_sides(floor).without(self.found.traced[floor]);
+        let is_side_view = self.around.level.is_side_view;
+        sides.filter(|dir| !is_side_view || dir.dz() == 0).for_each(|dir| self.heed_side(floor, column, dir));
+    }
+
+    fn heed_side(&mut self, floor: usize, column: Column, dir: Dir) {
+        let height = self.around.window.stands[floor].height;
+        let half = dir.vector().as_dvec2() / 2.0;
+        let line = Segment(half - half.perp(), half + half.perp()).map(|end| column.middle() + end);
+        let heights = [height.saturating_sub(self.swell()), height.saturating_add(self.swell())];
+        self.bar(self.hazard(Source::Side(floor), column, line, heights));
     }
 
     fn heed_ceiling(&mut self, floor: usize, column: Column) {
-        let ceiling = self.window.stands[floor].ceiling;
-        let heights = [ceiling - self.body.height, ceiling];
-        let hazard = Hazard { column, line: Segment::point(column.middle()), heights, least_radius: 0.0 };
-        self.bar(&hazard, |scan, other, from| scan.leads_to(other, from, floor, column));
+        let ceiling = self.around.window.stands[floor].ceiling;
+        let heights = [ceiling - self.around.body.height, ceiling];
+        self.bar(self.hazard(Source::Ceiling(floor), column, Segment::point(column.middle()), heights));
     }
 
-    fn leads_to(&self, floor: usize, from: Column, goal: usize, to: Column) -> bool {
-        self.lattice.approach(self.window, floor, from, to).end == Some(goal)
-    }
-
-    /// Bars the floors within the body's radius on which a hazard `bears`.
+    /// Bars the floors within the body's radius on which a hazard bears, and notes those that brush it.
     #[inline]
-    fn bar(&mut self, hazard: &Hazard, bears: impl Fn(&Self, usize, Column) -> bool) {
-        let (window, &BodyInCells { cell, radius, radius_in_cells, .. }) = (self.window, self.body);
-        let side = cell.min_element();
-        let line = hazard.line.map(|end| end * cell);
+    fn bar(&mut self, hazard: Hazard) {
+        let (around, Hazards { list, brushes, is_barred, .. }) = (self.around, &mut *self.found);
+        let (line, cell, step) = (hazard.line, around.body.cell, around.body.cell.max_element());
+        let reach = around.body.radius.max(step) + hazard.thickness + step;
+        let min = Column::holding((line.0.min(line.1) - reach) / cell + 0.5);
+        let max = Column::holding((line.0.max(line.1) + reach) / cell - 0.5);
         let along = line.1 - line.0;
-        let (share_of, half_step) = (along / along.length_squared().max(f64::MIN_POSITIVE), cell.max_element() / 2.0);
-        let near = Rect::of(hazard.column).grown(radius_in_cells).clipped(self.rect);
-        window.each_floor_between(near, hazard.heights, |floor, column| {
-            if self.is_barred[floor] {
+        let share_of = along / along.length_squared().max(f64::MIN_POSITIVE);
+        around.window.each_floor_between(Rect { min, max }.clipped(self.rect), hazard.heights, |floor, column| {
+            if is_barred[floor] {
                 return;
             }
-            let inset = f64::from(window.stands[floor].attributes.inset) / 8.0;
-            let radius = (radius - (inset + SNUG) * side).max(hazard.least_radius * side);
             let offset = column.middle() * cell - line.0;
-            let to_the_line = (offset - along * offset.dot(share_of).clamp(0.0, 1.0)).length_squared();
-            // A step passes nearer to a corner than either of its ends is.
-            let to_an_end = offset.length_squared().min(offset.distance_squared(along)) - half_step * half_step;
-            self.is_barred[floor] = to_the_line.min(to_an_end) < radius * radius && bears(self, floor, column);
+            let distance = (offset - along * offset.dot(share_of).clamp(0.0, 1.0)).length_squared();
+            let berth = around.berth(&hazard, floor);
+            if distance < berth * berth && around.bears(&hazard, floor, column) {
+                is_barred[floor] = true;
+            } else if distance < (berth + step) * (berth + step) {
+                brushes.push(Brush { floor, column, hazard: list.len() });
+            }
         });
+        list.push(hazard);
     }
 }

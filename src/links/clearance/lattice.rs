@@ -82,6 +82,12 @@ impl Lattice {
         Some(self.beside[floor][dir as usize & 3]).filter(|&next| next != NONE).map(|next| next as usize)
     }
 
+    /// The same, unless a one-way fence stands between.
+    #[inline]
+    pub fn both_ways(&self, floor: usize, dir: Dir) -> Option<usize> {
+        self.beside(floor, dir).filter(|&next| !self.is_shut(floor, dir) && !self.is_shut(next, dir.opposite()))
+    }
+
     /// The straight directions in which nothing lies beside it.
     #[inline]
     pub fn open_sides(&self, floor: usize) -> Dirs {

@@ -1,43 +1,131 @@
 //! Links for a body: it stands wherever its cylinder is clear of every hazard, and steps between such floors.
 
+mod gaps;
+mod hazard;
 mod hazards;
 mod lattice;
 
+use self::hazard::Surroundings;
+use self::hazards::{Brush, Hazards};
 use self::lattice::Lattice;
-use super::DeckStep;
-use super::window::{Stand, Steps, Window};
+use super::window::{Steps, Window};
+use super::{Crossing, DeckStep, Rim};
 use crate::level::{BodyInCells, Class, Level};
-use crate::space::{Dir, Dirs, Rect};
+use crate::space::{Column, Dir, Dirs, Rect};
+
+/// Where no floor lies beside another, the ground ends within so many cells, and so never meets the next column's.
+const SHORT_OF_HALF_WAY: f64 = 0.49;
 
 /// Where a body fits within a window. Floors go by their index in it.
 #[derive(Clone, Default)]
 pub(super) struct Clearance {
     lattice: Lattice,
-    is_barred: Vec<bool>,
-    /// The sides of each floor for which a contour tells just where the ground ends.
-    traced: Vec<Dirs>,
+    hazards: Hazards,
+    /// They have only the crossings that hazards make.
+    rims: Vec<Rim>,
+    /// The floors that have any.
+    cut_floors: Vec<(usize, Column)>,
+    /// The steps that lead through a tight gap, though they are not clear.
+    squeezes: Vec<Dirs>,
+    /// For each column, whether two floors in or beside it may both fit and yet lack a step.
+    is_irregular: Vec<bool>,
 }
 
 impl Clearance {
-    /// Works out `rect`, around which the window has the body's margin less one column.
+    /// Works out `rect`, around which the window has the body's margin.
     pub fn scan(&mut self, level: &Level, class: Class, body: &BodyInCells, window: &Window, rect: Rect) {
         self.lattice.join(level, class, body, window);
-        self.is_barred.clear();
-        self.is_barred.extend(window.stands.iter().map(Stand::is_a_hole));
-        self.traced.clear();
-        self.traced.resize(window.stands.len(), Dirs::NONE);
-        let Self { lattice, is_barred, traced } = self;
-        hazards::HazardScan { level, body, window, lattice, rect, is_barred, traced }.run();
+        self.hazards.scan(Surroundings { level, body, window, lattice: &self.lattice }, rect.grown(2));
+        self.rims.clear();
+        self.rims.resize(window.stands.len(), Rim::default());
+        self.cut_floors.clear();
+        self.squeezes.clear();
+        self.squeezes.resize(window.stands.len(), Dirs::NONE);
+        self.is_irregular.clone_from(&window.near_fence);
+        let lattice = std::mem::take(&mut self.lattice);
+        let around = Surroundings { level, body, window, lattice: &lattice };
+        self.find_crossings(around, rect.grown(2));
+        self.open_gaps(around, rect.grown(2));
+        self.lattice = lattice;
+    }
+
+    /// Finds where the steps within `rect` first touch a hazard.
+    fn find_crossings(&mut self, around: Surroundings, rect: Rect) {
+        for number in 0..self.hazards.brushes.len() {
+            let Brush { floor, column, hazard } = self.hazards.brushes[number];
+            if self.hazards.is_barred[floor] {
+                continue;
+            }
+            let hazard = self.hazards.list[hazard];
+            let middle = column.middle() * around.body.cell;
+            let toward = hazard.line.nearest_to(middle) - middle;
+            for dir in [0, 1].map(|axis| Dir::along(axis, toward[axis] > 0.0)) {
+                let known = self.rims[floor].crossings[dir as usize];
+                let is_nearer = |crossing: &Crossing| !known.is_some() || *crossing < known;
+                let Some(crossing) = around.crossing(&hazard, floor, column, dir).filter(is_nearer) else { continue };
+                let bears = |floor, column| around.bears(&hazard, floor, column);
+                let next = around.lattice.beside(floor, dir);
+                let is_real = match next {
+                    _ if !rect.contains(column.step(dir)) => false,
+                    Some(next) if self.hazards.is_barred[next] => bears(next, column.step(dir)),
+                    Some(next) => bears(next, column.step(dir)) && bears(floor, column),
+                    None => bears(floor, column),
+                };
+                if !is_real {
+                    continue;
+                }
+                if self.rims[floor] == Rim::default() {
+                    self.cut_floors.push((floor, column));
+                }
+                self.rims[floor].crossings[dir as usize] = crossing;
+                if next.is_some_and(|next| !self.hazards.is_barred[next]) {
+                    self.note_irregular(around.window, column);
+                }
+            }
+        }
+    }
+
+    fn note_irregular(&mut self, window: &Window, column: Column) {
+        for near in Rect::of(column).grown(1).columns() {
+            self.is_irregular[window.rect.index(near)] = true;
+        }
     }
 
     #[inline]
     pub fn fits(&self, floor: usize) -> bool {
-        !self.is_barred[floor]
+        !self.hazards.is_barred[floor] || self.rims[floor].is_squeezed
+    }
+
+    /// Whether a step between two floors that lie side by side touches no hazard.
+    #[inline]
+    fn is_clear(&self, floor: usize, dir: Dir, next: usize) -> bool {
+        let is_free = |floor: usize, dir: Dir| {
+            !self.hazards.is_barred[floor] && !self.rims[floor].crossings[dir as usize & 3].is_some()
+        };
+        is_free(floor, dir) && is_free(next, dir.opposite())
     }
 
     #[inline]
     fn straight(&self, floor: usize, dir: Dir) -> Option<usize> {
-        self.lattice.beside(floor, dir).filter(|&next| self.fits(next))
+        self.lattice.beside(floor, dir).filter(|&next| self.is_clear(floor, dir, next) || self.squeezes[floor].has(dir))
+    }
+
+    /// That of a floor on which the body fits, unless it can leave in all four directions.
+    #[inline]
+    pub fn rim(&self, floor: usize, is_side_view: bool) -> Option<Rim> {
+        let mut rim = self.rims[floor];
+        for dir in Dir::STRAIGHT {
+            let crossing = &mut rim.crossings[dir as usize];
+            *crossing = match self.lattice.beside(floor, dir) {
+                None if is_side_view && dir.dz() != 0 => Crossing::square_to(dir, 0.0),
+                None if crossing.is_some() && crossing.share() <= SHORT_OF_HALF_WAY => *crossing,
+                None => Crossing::square_to(dir, SHORT_OF_HALF_WAY),
+                Some(_) if self.lattice.both_ways(floor, dir).is_none() => Crossing::square_to(dir, 0.0),
+                Some(next) if crossing.is_some() || self.is_clear(floor, dir, next) => *crossing,
+                Some(_) => Crossing::square_to(dir, 0.0),
+            };
+        }
+        (rim != Rim::default()).then_some(rim)
     }
 
     /// The floor that a step leads to, and whether it can be taken out and back. A diagonal needs both ways round.
@@ -50,20 +138,21 @@ impl Clearance {
         }
         let [across, down] = dir.parts();
         let (side, other) = (self.straight(floor, across)?, self.straight(floor, down)?);
-        let to = self.straight(side, down).filter(|&to| self.lattice.beside(other, across) == Some(to))?;
+        let to = self.straight(side, down).filter(|&to| self.straight(other, across) == Some(to))?;
         let legs = [(floor, across, side), (side, down, to), (floor, down, other), (other, across, to)];
         let is_unfenced = || legs.into_iter().all(|(from, dir, to)| passes(from, dir, to) == [true; 2]);
         (!is_near_a_fence || is_unfenced()).then_some((to, [true; 2]))
     }
 
-    /// The steps of a floor on which the body fits, and whether it is plain.
+    /// The steps of a floor on which the body fits, and whether it is plain. `place` is the index of its column.
     #[inline]
-    pub fn steps(&self, window: &Window, floor: usize, is_near_a_fence: bool) -> (Steps, bool) {
+    pub fn steps(&self, window: &Window, floor: usize, place: usize) -> (Steps, bool) {
+        let is_near_a_fence = window.near_fence[place];
         let here = &window.stands[floor];
         let mut steps = Steps::default();
-        let mut is_plain = !is_near_a_fence;
+        let mut is_plain = !self.is_irregular[place];
         let around = || window.strides.iter().map(|&stride| floor.wrapping_add_signed(stride));
-        if !is_near_a_fence
+        if is_plain
             && around().all(|next| self.fits(next))
             && around().take(4).all(|next| self.lattice.is_regular(next, &window.strides))
         {

@@ -13,7 +13,10 @@ use self::stops::timed_line;
 pub(crate) use self::stops::timed_stretch;
 use crate::error::ensure;
 use crate::grid::{Extent, Grid};
+use crate::level::Node;
+use crate::links::Links;
 use crate::memory::{TryGrow, try_collect};
+use crate::search::Place;
 use crate::space::Rect;
 use crate::{Cell, FeatureId, Gait, Mover, Result, Seconds};
 use glam::{Vec2, Vec3};
@@ -38,6 +41,11 @@ pub struct RoutePoint {
 }
 
 impl RoutePoint {
+    /// Where it is, given its floor.
+    pub(crate) fn place(&self, links: &Links, node: Node) -> Place {
+        Place { node, at: links.column(node).corner() + self.offset.as_dvec2() }
+    }
+
     /// The id of the helper edge or the leap that leads here.
     pub(crate) fn link(&self) -> Option<FeatureId> {
         self.helper_edge.or_else(|| self.gait.leap_id())
@@ -112,16 +120,25 @@ impl Grid {
         ensure!(first < route.points.len(), "first is {first}, but the route has {} points", route.points.len());
         let extent = Extent::around(route.points[first..].iter().map(|point| Rect::of(point.cell.column())));
         let class = if route.is_any_angle { self.free_class_of(&route.mover) } else { self.class_of(&route.mover) };
-        let links = &self.nav_graph_in(class?, extent)?.links;
+        let nav_graph = self.nav_graph_in(class?, if route.is_any_angle { Extent::Whole } else { extent })?;
+        let (links, reader) =
+            (&nav_graph.links, route.is_any_angle.then(|| nav_graph.reader(&self.level)).transpose()?);
         let pace = self.level.rules.pace(route.mover.speed);
         let (mut previous, mut total) = (None, 0u64);
         for (index, point) in route.points.iter().enumerate().skip(first) {
             let Some(node) = links.node_in(&self.level, point.cell) else { return Ok(RouteState::BrokenAt(index)) };
             if let Some(previous) = previous.replace(node) {
                 let (nodes, are_ends) = ([previous, node], [index == 1, index + 1 == route.points.len()]);
-                let cost = match route.is_any_angle {
-                    true => timed_line(links, nodes, [&route.points[index - 1], point], are_ends, false, pace),
-                    false => timed_stretch(links, nodes, point.link(), pace),
+                let cost = match &reader {
+                    Some(reader) => reader.vouch_for(timed_line(
+                        reader,
+                        nodes,
+                        [&route.points[index - 1], point],
+                        are_ends,
+                        None,
+                        pace,
+                    ))?,
+                    None => timed_stretch(links, nodes, point.link(), pace),
                 };
                 match cost {
                     Some(cost) => total = total.saturating_add(cost),

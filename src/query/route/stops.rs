@@ -5,7 +5,8 @@ use glam::{DVec3, Vec2, Vec3};
 use super::RoutePoint;
 use crate::level::{Cost, Gait, Node, Pace, round_cost};
 use crate::links::{Flow, HelperLink, Links};
-use crate::search::{Place, Run, Search, Tracer, line_cost, timed_body_line};
+use crate::search::navmesh::Reader;
+use crate::search::{Bend, Place, Run, Search, Tracer, timed_body_line};
 use crate::space::Frame;
 use crate::{Cell, FeatureId};
 
@@ -98,15 +99,16 @@ pub(crate) fn timed_stretch(
     by_link.or_else(|| timed_body_line(links, from, to).filter(|_| helper_edge.is_none()))
 }
 
-/// The same for a route at any angle. Its ends may be a little nearer to a wall than a line goes.
+/// The same for a route at any angle, of whose line a bend may know. A square's ends may be nearer to a wall than a line goes.
 pub(super) fn timed_line(
-    links: &Links,
+    reader: &Reader,
     nodes: [Node; 2],
     points: [&RoutePoint; 2],
     are_ends: [bool; 2],
-    is_known_to_be_even: bool,
+    known: Option<&Bend>,
     pace: Pace,
 ) -> Option<Cost> {
+    let links = reader.links;
     let by_link = || {
         links
             .link_between(nodes[0], nodes[1], points[1].link(), pace)
@@ -115,19 +117,20 @@ pub(super) fn timed_line(
     if points[1].link().is_some() {
         return by_link();
     }
-    let very = [0, 1]
-        .map(|end| Place { node: nodes[end], at: links.column(nodes[end]).corner() + points[end].offset.as_dvec2() });
+    let very = [0, 1].map(|end| points[end].place(links, nodes[end]));
     let over_even_ground = |[from, to]: [Place; 2]| {
         ((to.at - from.at) * links.rules.cell_costs()).length() * f64::from(links.time_factor(nodes[0]))
     };
-    if is_known_to_be_even {
+    if known.is_some_and(|bend| bend.is_even) {
         return Some(round_cost(over_even_ground(very)));
     }
-    let fitted =
-        [0, 1].map(|end| if are_ends[end] { Place::fitted(links, nodes[end], very[end].at) } else { very[end] });
+    let is_a_square = links.body.is_none();
+    let fitted = [0, 1].map(|end| {
+        if are_ends[end] && is_a_square { Place::fitted(links, nodes[end], very[end].at) } else { very[end] }
+    });
     let line = match links.cost_table.has_dislikes() {
-        true => line_cost(links, fitted[0], fitted[1], Links::time_factor),
-        false => line_cost(links, fitted[0], fitted[1], Links::factor),
+        true => reader.line_cost(fitted[0], fitted[1], Links::time_factor),
+        false => known.and_then(|bend| bend.cost).or_else(|| reader.line_cost(fitted[0], fitted[1], Links::factor)),
     };
     // Where a bridge begins above a slope, a line takes only the nearest of the steps.
     line.map(|cost| round_cost(cost - over_even_ground(fitted) + over_even_ground(very))).or_else(by_link)

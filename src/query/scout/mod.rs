@@ -1,10 +1,8 @@
 //! What a game's AI asks about the ground: where to stand, what is in the way, and where the walls are.
 
 mod nearest;
-mod normals;
+
 mod scatter;
-mod sliding;
-mod walls;
 
 use std::sync::Arc;
 
@@ -13,11 +11,15 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 pub use self::scatter::Scatter;
 use crate::grid::{Grid, NavGraph};
 use crate::level::Node;
+use crate::limits::MAX_LENGTH;
 use crate::links::{Flight, Links};
-use crate::search::atlas::Reader;
+use crate::search::navmesh::Reader;
 use crate::search::{Halt, Place, walk_to};
 use crate::space::{Column, cells_of};
-use crate::{Budget, Mover, NoRoute, Result, RoutePoint, check};
+use crate::{Mover, NoRoute, Result, RoutePoint, check};
+
+/// From within so many cells, the way to a wall's nearest point says little of which way the wall faces.
+const TOUCHING: f64 = 0.01;
 
 /// Answers questions about the ground for one mover. Keep it for as many as are asked between two edits.
 ///
@@ -63,16 +65,47 @@ impl Scout<'_> {
         let rise = |&node: &Node| cells_of(links.height(node)) - point.y;
         let floors = links.nodes_in(&self.grid.level, Column::holding(point.xz())).filter(|node| rise(node) <= leeway);
         let nearest = floors.min_by_key(|node| (rise(node).abs().to_bits(), links.height(*node)));
-        let place = nearest
-            .map_or_else(|| self.stand("position", position), |node| Ok(Place { node, at: point.xz() - 0.5 }))?;
+        let place = nearest.map_or_else(
+            || self.stand(&self.reader()?, "position", position),
+            |node| Ok(Place { node, at: point.xz() - 0.5 }),
+        )?;
         Ok(self.position_of(place))
     }
 
     /// Walks straight from one position toward another, whose height does not count, and says what stops it.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Result<Option<Hit>> {
-        let (start, end) = (self.stand("from", from)?, self.anchor("to", to)?.xz() - 0.5);
-        let halt = walk_to(self.links(), start, end).err();
-        Ok(halt.map(|halt| self.hit(start, Halt { normal: self.true_normal(halt), ..halt })))
+        let (reader, end) = (self.reader()?, self.anchor("to", to)?.xz() - 0.5);
+        let start = self.stand(&reader, "from", from)?;
+        reader.vouch_for(reader.walk(start, end).err().map(|halt| self.hit(start, halt)))
+    }
+
+    /// Where the mover gets to if it is pushed from one position toward another, whose height does not count. It slides
+    /// along what it meets.
+    pub fn slide(&self, from: Vec3, to: Vec3) -> Result<Vec3> {
+        let (reader, links, end) = (self.reader()?, self.links(), self.anchor("to", to)?.xz() - 0.5);
+        let Place { node, at } = self.floor_at("from", from)?;
+        let place = match links.body {
+            Some(_) => reader.slide(Place { node, at }, end),
+            None => {
+                walk_to(links, Place::fitted(links, node, at), end).unwrap_or_else(|halt| reader.slide(halt.place, end))
+            }
+        };
+        reader.vouch_for(self.position_of(place))
+    }
+
+    /// The nearest place within a range at which the mover would meet a wall, a fence or the edge of the ground.
+    pub fn nearest_wall(&self, position: Vec3, range: f32) -> Result<Option<Hit>> {
+        let range = f64::from(check::within("range", range, 0.0..=MAX_LENGTH)?) / self.links().rules.shorter_side();
+        let reader = self.reader()?;
+        let start = self.stand(&reader, "position", position)?;
+        let hit = reader.nearest_wall(start, range).map(|halt| {
+            let (mut hit, away) = (self.hit(start, halt), start.at - halt.place.at);
+            if away.length() > TOUCHING {
+                hit.normal = self.grid.frame().vector_to_world(DVec3::new(away.x, 0.0, away.y)).normalize();
+            }
+            hit
+        });
+        reader.vouch_for(hit)
     }
 
     /// How many times longer than plain ground it takes to cross the floor at a position, if there is one.
@@ -91,8 +124,7 @@ impl Scout<'_> {
     }
 
     fn reader(&self) -> Result<Reader<'_>> {
-        let reader = Reader::new(&self.nav_graph.atlas, &self.grid.level, self.links(), &mut { Budget::UNLIMITED })?;
-        Ok(reader.expect("an unlimited budget finishes"))
+        self.nav_graph.reader(&self.grid.level)
     }
 
     /// A cell's sides, in world units.
@@ -121,8 +153,9 @@ impl Scout<'_> {
         links.nodes_in(&self.grid.level, Column::holding(point.xz())).find(is_near)
     }
 
-    fn stand(&self, what: &'static str, position: Vec3) -> Result<Place> {
-        self.floor_at(what, position).map(|Place { node, at }| Place::fitted(self.links(), node, at))
+    fn stand(&self, reader: &Reader, what: &'static str, position: Vec3) -> Result<Place> {
+        let Place { node, at } = self.floor_at(what, position)?;
+        reader.vouch_for(reader.fit(node, at))
     }
 
     /// In grid space, for the mover's own cell.

@@ -3,13 +3,12 @@
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::Scout;
-use crate::grid::NavGraph;
 use crate::level::Node;
-use crate::links::{Flow, Travel};
 use crate::memory::TryGrow;
-use crate::search::{Place, Want};
+use crate::search::Place;
+use crate::search::navmesh::Reader;
 use crate::space::{Cell, Column, Rect, cells_of};
-use crate::{Budget, Ends, NoRoute, Result, RouteQuery, RouteStyle};
+use crate::{Ends, NoRoute, Result, RouteQuery, RouteStyle};
 
 /// It looks so many cells around in turn, before it goes district by district.
 const RADII: [i32; 4] = [0, 2, 8, 32];
@@ -30,40 +29,39 @@ impl Scout<'_> {
 
     /// The same, of those that it can get to from a place.
     pub fn nearest_reachable_point(&self, position: Vec3, from: Vec3) -> Result<Vec3> {
-        let (start, links) = (self.stand("from", from)?, self.links());
+        let (start, links) = (self.floor_at("from", from)?, self.links());
         let nearest = self.nearest_to(self.anchor("position", position)?)?.ok_or(NoRoute::NoGround)?.place;
-        if self.has_a_route(start.node, nearest.node)? {
+        if self.nav_graph.index.rules_in(links, start.node, nearest.node) {
             return Ok(self.position_of(nearest));
         }
         let query = RouteQuery::new(Ends::Between(from, position), self.mover);
         let query = RouteQuery { style: RouteStyle::AnyAngle, closest: true, ..query };
         let last_cell = self.grid.with_route(&query, |route| route.points()[route.points().len() - 1].cell)?;
         let node = self.grid.stand(links, "position", last_cell)?;
-        Ok(self.position_of(Place::fitted(links, node, self.anchor("position", position)?.xz() - 0.5)))
-    }
-
-    fn has_a_route(&self, from: Node, to: Node) -> Result<bool> {
-        let NavGraph { links, index, .. } = &*self.nav_graph;
-        if index.rules_in(links, from, to) || index.rules_out(from, to) {
-            return Ok(!index.rules_out(from, to));
-        }
-        let travel = Travel::at(Flow::Forward, links.rules.pace(self.mover.speed));
-        self.grid.with_job(|job| {
-            job.search.start(links, index, [from], to, (travel, &[]), Want::Any)?;
-            job.search.advance(links, index, &mut { Budget::UNLIMITED })?;
-            Ok(job.search.cost().is_some())
-        })
+        let reader = self.reader()?;
+        reader.vouch_for(self.position_of(reader.fit(node, self.anchor("position", position)?.xz() - 0.5)))
     }
 
     pub(super) fn nearest_to(&self, point: DVec3) -> Result<Option<Found>> {
-        if let Some(node) = self.underfoot(point) {
-            let (links, at) = (self.links(), point.xz() - 0.5);
-            let place = Place::fitted(links, node, at);
-            if place.at.abs_diff_eq(at, 1e-9) {
-                let distance = links.rules.distance(self.point_of(place) - point);
-                return Ok(Some(Found { distance, cell: links.cell(node), place }));
-            }
-        }
+        let (reader, links, at) = (self.reader()?, self.links(), point.xz() - 0.5);
+        let found_by = |node| {
+            let place = reader.fit(node, at);
+            Found { distance: links.rules.distance(self.point_of(place) - point), cell: links.cell(node), place }
+        };
+        let underfoot = self
+            .underfoot(point)
+            .map(found_by)
+            .filter(|found| links.body.is_some() || found.place.at.abs_diff_eq(at, 1e-9));
+        let found = if underfoot.is_some() {
+            underfoot
+        } else {
+            self.nearest_floor(&reader, point)?.map(|found| found_by(found.place.node))
+        };
+        reader.vouch_for(found)
+    }
+
+    /// By the lines between the floors' middles.
+    fn nearest_floor(&self, reader: &Reader, point: DVec3) -> Result<Option<Found>> {
         let (mut best, own) = (None, Rect::of(Column::under(point)));
         for rect in RADII.map(|radius| own.grown(radius)) {
             self.look_in(rect, point, &mut best);
@@ -72,10 +70,10 @@ impl Scout<'_> {
                 return Ok(best);
             }
         }
-        let (reader, mut districts) = (self.reader()?, Vec::new());
-        districts.make_room(reader.atlas.districts().len())?;
+        let mut districts = Vec::new();
+        districts.make_room(reader.navmesh.district_count())?;
         let with_distance = |(rect, _)| (self.distance_in_plan(rect, point).to_bits(), rect);
-        districts.extend(reader.atlas.census().filter(|&(_, floors)| floors > 0).map(with_distance));
+        districts.extend(reader.navmesh.census().map(with_distance));
         districts.sort_unstable_by_key(|district| district.0);
         for (distance, rect) in districts {
             if best.is_some_and(|best| best.distance < f64::from_bits(distance)) {

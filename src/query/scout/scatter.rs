@@ -13,7 +13,7 @@ use crate::limits::MAX_LENGTH;
 use crate::links::{Flow, Travel};
 use crate::memory::TryGrow;
 use crate::search::Place;
-use crate::search::atlas::Atlas;
+use crate::search::navmesh::Navmesh;
 use crate::space::{Column, Rect, Tile, cells_of};
 use crate::{Budget, NoRoute, Result, Seconds, check};
 
@@ -81,7 +81,7 @@ impl Scout<'_> {
                 let is_within = |&place: &Place| self.links().rules.distance(self.point_of(place) - middle) <= radius;
                 let (tally, reader) = (OnceCell::new(), self.reader()?);
                 let by_counting = |dice: &mut Dice| {
-                    let tally = tally.get_or_init(|| self.tally_around(&reader.atlas, middle, radius));
+                    let tally = tally.get_or_init(|| self.tally_around(&reader.navmesh, middle, radius));
                     (0..MOST_TRIES).map(|_| self.pick(tally, dice)).find(is_within)
                 };
                 draw(&|dice| {
@@ -90,7 +90,7 @@ impl Scout<'_> {
                 });
             }
             Scatter::Reachable(position, time) => {
-                let floors = self.floors_within(self.stand("position", position)?.node, time)?;
+                let floors = self.floors_within(self.floor_at("position", position)?.node, time)?;
                 draw(&|dice| self.somewhere_on(floors[dice.random_range(0..floors.len() as u64) as usize], dice));
             }
         }
@@ -98,7 +98,7 @@ impl Scout<'_> {
     }
 
     fn tally_of_all(&self) -> Result<Tally> {
-        let tally = tally(self.reader()?.atlas.census());
+        let tally = tally(self.reader()?.navmesh.census());
         if tally.is_empty() { Err(NoRoute::NoGround.into()) } else { Ok(tally) }
     }
 
@@ -129,13 +129,13 @@ impl Scout<'_> {
         storeys.get(storey as usize).map(|&node| Place::fitted(links, node, at - 0.5))
     }
 
-    fn tally_around(&self, atlas: &Atlas, middle: DVec3, radius: f64) -> Tally {
+    fn tally_around(&self, navmesh: &Navmesh, middle: DVec3, radius: f64) -> Tally {
         let cells = (radius / self.cell().min_element()).min(1e7) as i32 + 1;
         let around = Rect::of(Column::under(middle)).grown(cells);
         match cells {
             ..=8 => tally(around.by_tile().map(|part| (part, self.count_in(part)))),
             9..=64 => tally(around.tiles().map(|tile| (tile.rect(), self.count_in(tile.rect())))),
-            _ => tally(atlas.census().filter(|&(rect, _)| self.distance_in_plan(rect, middle) <= radius)),
+            _ => tally(navmesh.census().filter(|&(rect, _)| self.distance_in_plan(rect, middle) <= radius)),
         }
     }
 

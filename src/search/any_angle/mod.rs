@@ -1,26 +1,25 @@
-//! Routes at any angle, over an [atlas](super::atlas): a search for a corridor of lots, and a string pulled taut in that.
+//! Routes at any angle, over a [navmesh](super::navmesh): the straight line if that is free, and otherwise a search from gate
+//! to gate, whose corridor a string is pulled through.
 //!
-//! The answer is the shortest in plan. It is the quickest too if it keeps to the cheapest ground.
+//! It counts lengths and climbs, but all ground as equally cheap. So its answer is the quickest only if that keeps to the
+//! cheapest ground.
 
-mod funnel;
-mod outlook;
-mod search;
-mod taut;
-mod visits;
-mod wavefront;
+mod catchment;
+mod corridor;
+mod estimate;
+mod gates;
+mod legs;
+mod polygons;
 
-use glam::DVec2;
-
-pub(crate) use self::search::lot_under;
-use self::search::{Hunt, Leg};
-use self::taut::Taut;
-use self::visits::Visits;
-use super::atlas::Reader;
-use super::{Place, trace_line};
-use crate::level::{FeatureId, Pace};
+use self::catchment::Catchment;
+use self::estimate::Estimate;
+use self::gates::{GateSearch, Outcome};
+use self::legs::Legs;
+use super::Place;
+use super::navmesh::{Reader, Spot};
+use crate::level::{FeatureId, Node, Pace};
 use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::space::Column;
 use crate::{Budget, Progress, Result};
 
 /// A point at which a route turns.
@@ -30,11 +29,13 @@ pub(crate) struct Bend {
     /// The helper edge or leap that leads here.
     pub link: Option<FeatureId>,
     pub cause: Cause,
-    /// Whether the ground from the bend before is known to have one height and one cost.
-    pub is_after_even_ground: bool,
+    /// That of the line from the bend before, if it is known.
+    pub cost: Option<f64>,
+    /// Whether the ground under that line is known to have one height and one cost.
+    pub is_even: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Cause {
     /// It is an end of the route or of a link.
     #[default]
@@ -58,120 +59,162 @@ enum Stage {
     #[default]
     Begin,
     Search,
-    Tighten,
+    Done,
 }
 
 #[derive(Default)]
 pub(crate) struct Pilot {
     trip: Trip,
     stage: Stage,
-    visits: Visits,
-    hunt: Hunt,
-    taut: Taut,
+    /// The navmesh's clock when it last looked.
+    clock: u64,
+    /// An edit anywhere spoils the landmarks, so a search that has met one goes without.
+    has_met_an_edit: bool,
+    search: GateSearch,
+    legs: Legs,
+    /// Ground that the start is known to have no route to.
+    cut_off: Catchment,
     /// Empty if there is no route.
     pub bends: Vec<Bend>,
 }
 
 impl Pilot {
-    pub fn start(&mut self, trip: Trip) {
-        (self.trip, self.stage) = (trip, Stage::Begin);
+    /// For a query from another start, or after an edit.
+    pub fn forget(&mut self) {
+        self.cut_off.clear();
     }
 
-    /// Whether an edit since the last slice could have changed its answer.
-    pub fn is_misled(&mut self, reader: &Reader) -> bool {
-        self.stage != Stage::Begin
-            && self.visits.has_missed_an_edit(&reader.atlas)
-            && (self.visits.is_spoilt(&reader.atlas) || self.hunt.has_another_outlook(reader, &self.trip))
+    pub fn start(&mut self, trip: Trip) {
+        self.trip = trip;
+        self.stage = Stage::Begin;
+        self.has_met_an_edit = false;
     }
 
     pub fn ends(&self) -> [Place; 2] {
         self.trip.ends
     }
 
-    pub fn advance(&mut self, reader: &mut Reader, budget: &mut Budget) -> Result<Progress> {
+    /// Starts again if an edit since the last slice could have changed its answer.
+    fn hear_of_edits(&mut self, reader: &Reader) {
+        let clock = std::mem::replace(&mut self.clock, reader.navmesh.clock());
+        if clock == self.clock || self.stage == Stage::Begin {
+            return;
+        }
+        let mut estimate = Estimate::default();
+        estimate.aim(reader, &self.trip);
+        let mut seen = self.search.visited.iter().chain(self.search.catchment.islands().iter().map(|island| &island.0));
+        let is_misled = self.search.uses_landmarks()
+            || estimate != self.search.estimate
+            || seen.any(|&district| reader.navmesh.has_changed_since(district, clock));
+        self.has_met_an_edit = true;
+        if is_misled || self.stage == Stage::Done {
+            self.stage = Stage::Begin;
+        }
+    }
+
+    pub fn advance(&mut self, reader: &Reader, budget: &mut Budget) -> Result<Progress> {
+        self.hear_of_edits(reader);
+        let progress = if self.stage == Stage::Done { Ok(Progress::Done) } else { self.work(reader, budget) };
+        reader.settle_up(budget).and(progress)
+    }
+
+    fn work(&mut self, reader: &Reader, budget: &mut Budget) -> Result<Progress> {
+        self.bends.clear();
+        let [start, goal] = self.trip.ends.map(|end| reader.spot_by(end.node, end.at));
+        let (Some(start), Some(goal)) = (start, goal) else { return Ok(Progress::Done) };
         if self.stage == Stage::Begin {
-            self.visits.clear(&reader.atlas);
-            if !self.hunt.start(reader, &mut self.visits, &self.trip, budget)? {
-                return Ok(Progress::Working);
+            self.search.estimate.aim(reader, &self.trip);
+            self.search.outcome = Outcome::NoRoute;
+            if !self.search.estimate.may_be_beaten_from(start.at)
+                && self.try_the_straight_line(reader, [start, goal], budget)?
+            {
+                self.stage = Stage::Done;
+                return Ok(Progress::Done);
             }
-            self.bends.clear();
-            self.taut.clear();
+            self.search.start(reader, &self.trip, [start, goal], !self.has_met_an_edit)?;
             self.stage = Stage::Search;
+            reader.settle_up(budget)?;
         }
-        if self.stage == Stage::Search {
-            if !self.hunt.advance(reader, &mut self.visits, budget)?.is_done() {
-                return Ok(Progress::Working);
-            }
-            self.stage = Stage::Tighten;
+        if !self.search.advance(reader, [start, goal], budget)?.is_done() {
+            return Ok(Progress::Working);
         }
-        while let Some(&leg) = self.hunt.legs.last() {
-            if self.taut.is_idle() {
-                self.taut.start(&leg, self.hunt.gates.drain(leg.first_gate..))?;
+        match self.search.outcome {
+            Outcome::NoRoute => {}
+            Outcome::CutOff => {
+                self.search.catchment.islands().iter().try_for_each(|&island| self.cut_off.add(island))?
             }
-            if !self.taut.advance(reader, &mut self.visits, budget)?.is_done() {
-                return Ok(Progress::Working);
+            Outcome::Route => {
+                self.bends.try_push(Bend { place: self.trip.ends[0], ..Bend::default() })?;
+                self.legs.lay(reader, &mut self.search, [start, goal], self.trip.ends[1], &mut self.bends, budget)?;
             }
-            self.note_bends(reader, leg)?;
-            self.hunt.legs.pop();
-            self.taut.clear();
         }
+        self.stage = Stage::Done;
         Ok(Progress::Done)
     }
 
+    /// Says whether it is the route.
+    fn try_the_straight_line(
+        &mut self,
+        reader: &Reader,
+        [start, goal]: [Spot; 2],
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        let mut is_even = start.district.storey_of(start.polygon).is_some_and(|storey| storey.is_even());
+        let landfall = reader.cast(start, goal.at, |_, district, polygon| {
+            is_even &= district.is_even || district.storey_of(polygon).is_none_or(|storey| storey.is_even());
+            budget.spend(1);
+        });
+        if landfall.wall.is_some() || landfall.spot.place().node != goal.place().node {
+            return Ok(false);
+        }
+        let (links, [from, to]) = (reader.links, self.trip.ends);
+        self.bends.try_push(Bend { place: from, ..Bend::default() })?;
+        if from != to {
+            let cost = match is_even {
+                true => {
+                    Some(((to.at - from.at) * links.rules.cell_costs()).length() * f64::from(links.factor(to.node)))
+                }
+                false => reader.line_cost(from, to, Links::factor),
+            };
+            self.bends.try_push(Bend { place: to, cost, is_even, ..Bend::default() })?;
+        }
+        Ok(true)
+    }
+
+    /// Whether its last search has found all the ground that leads to the goal, and the start is not on that.
+    pub fn is_goal_cut_off(&self) -> bool {
+        self.stage == Stage::Done && self.search.outcome == Outcome::CutOff
+    }
+
+    /// Whether it knows that no route leads to a floor.
+    pub fn rules_out(&self, reader: &Reader, floor: Node) -> bool {
+        reader
+            .spot_by(floor, Place::on(reader.links, floor).at)
+            .is_some_and(|spot| self.cut_off.contains(spot.island()))
+    }
+
     /// Whether the route that it has found keeps to the cheapest ground.
-    pub fn is_quickest(&self, Reader { atlas, links, .. }: &Reader, budget: &mut Budget) -> bool {
-        let least = atlas.least_factor();
+    pub fn is_quickest(&self, reader: &Reader, budget: &mut Budget) -> bool {
+        let least = reader.navmesh.least_factor();
         let is_cheap = |pair: &[Bend]| {
-            let mut is_cheap = links.factor(pair[0].place.node) == least;
-            if is_cheap && pair[1].link.is_none() && !pair[1].is_after_even_ground {
+            let mut is_cheap = reader.links.factor(pair[0].place.node) == least;
+            if is_cheap && pair[1].link.is_none() && !pair[1].is_even {
                 budget.spend((pair[1].place.at - pair[0].place.at).abs().max_element() as usize);
-                _ = trace_line(links, pair[0].place, pair[1].place.at, Links::factor, |it| {
+                reader.trace(pair[0].place, pair[1].place.at, Links::factor, false, |it| {
                     is_cheap &= it.factor == least.into()
                 });
             }
             is_cheap
         };
-        atlas.has_one_factor() || self.bends.windows(2).all(is_cheap)
+        reader.navmesh.has_one_factor() || self.bends.windows(2).all(is_cheap)
     }
 
     /// Whether that is out of the question.
-    pub fn is_in_vain(&self, Reader { atlas, links, .. }: &Reader) -> bool {
-        self.trip.ends.iter().any(|end| links.factor(end.node) != atlas.least_factor())
-    }
-
-    fn note_bends(&mut self, reader: &Reader, leg: Leg) -> Result<()> {
-        let Reader { atlas, level, links } = reader;
-        let is_after_even_ground = self.taut.lots().all(|lot| atlas.lot(lot).is_even);
-        let floor = |lot, at: DVec2| Place::on(links, atlas.floor_by(level, links, lot, Column::holding(at + 0.5)));
-        let first = self.bends.len();
-        self.bends.try_push(Bend { is_after_even_ground, ..leg.to })?;
-        for (lot, at) in self.taut.corners_from_the_end() {
-            self.bends.try_push(Bend {
-                place: floor(lot, at),
-                link: None,
-                cause: Cause::Wall,
-                is_after_even_ground,
-            })?;
-        }
-        self.bends.try_push(leg.from)?;
-        self.bends[first..].reverse();
-        // A floor's middle has four corners, and a string may go round more than one.
-        let mut kept = first.max(1);
-        for next in first.max(1)..self.bends.len() {
-            let bend = self.bends[next];
-            let before = &mut self.bends[kept - 1];
-            if before.place != bend.place {
-                self.bends[kept] = bend;
-                kept += 1;
-            } else if bend.cause == Cause::End {
-                before.cause = Cause::End;
-            }
-        }
-        self.bends.truncate(kept);
-        Ok(())
+    pub fn is_in_vain(&self, reader: &Reader) -> bool {
+        self.trip.ends.iter().any(|end| reader.links.factor(end.node) != reader.navmesh.least_factor())
     }
 
     pub fn bytes(&self) -> usize {
-        self.visits.bytes() + self.hunt.bytes() + self.taut.bytes() + self.bends.bytes()
+        self.search.bytes() + self.legs.bytes() + self.cut_off.bytes() + self.bends.bytes()
     }
 }

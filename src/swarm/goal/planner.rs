@@ -142,14 +142,56 @@ pub(crate) fn find_corners(
     let pace = links.rules.pace(mover.speed);
     // An agent counts its corners in 16 bits. At the end of a longer route it asks for the rest.
     let note = |route: &Route| {
-        route.points().iter().take(u16::MAX.into()).try_for_each(|point| {
+        for point in route.points() {
             let node = grid.stand(links, "corner", point.cell)?;
-            let cost_left = pace.cost(route.seconds()) - pace.cost(point.seconds);
-            corners.try_push(Corner { node, cost_left, helper_edge: point.link() })
-        })
+            let corner = Corner {
+                node,
+                cost_left: pace.cost(route.seconds()) - pace.cost(point.seconds),
+                helper_edge: point.link(),
+            };
+            match corners.last() {
+                Some(&last) if links.body.is_some() && corner.helper_edge.is_none() => {
+                    go_by_floors(grid, links, mover, [last, corner], corners)
+                }
+                _ => corners.try_push(corner),
+            }?;
+        }
+        corners.truncate(u16::MAX.into());
+        Ok(())
     };
     let [start, goal] = ends.map(|node| links.cell(node));
     if_any(grid.with_corners(links.class, mover, start, std::iter::once(goal), RouteStyle::AnyAngle, note))?
+        .transpose()
+        .map(drop)
+}
+
+/// Agents keep to the lines between floors' middles, and a body's route passes walls more closely than those do. Adds the
+/// corners that take one from the floor at the start of a leg to the one at its end.
+fn go_by_floors(
+    grid: &Grid,
+    links: &Links,
+    mover: &Mover,
+    [from, to]: [Corner; 2],
+    corners: &mut Vec<Corner>,
+) -> Result<()> {
+    if from.node == to.node {
+        return Ok(());
+    } else if rolling_line(links, from.node, to.node).is_some() {
+        return corners.try_push(to);
+    }
+    let note = |route: &Route| {
+        route.points()[1..].iter().try_for_each(|point| {
+            let share = 1.0 - point.seconds.0 / route.seconds().0;
+            let cost_left = to.cost_left + (from.cost_left.saturating_sub(to.cost_left) as f64 * share) as Cost;
+            corners.try_push(Corner {
+                node: grid.stand(links, "corner", point.cell)?,
+                cost_left,
+                helper_edge: point.link(),
+            })
+        })
+    };
+    let [start, goal] = [from, to].map(|corner| links.cell(corner.node));
+    if_any(grid.with_corners(links.class, mover, start, std::iter::once(goal), RouteStyle::Straightened, note))?
         .transpose()
         .map(drop)
 }

@@ -10,9 +10,12 @@ use crate::links::{Flow, Travel};
 use crate::memory::TryGrow;
 use crate::query::reach::Goal;
 use crate::query::route::closest::Closest;
-use crate::search::{Tracer, Want};
+use crate::search::{Pilot, Tracer, Want};
 use crate::space::Tile;
 use crate::{Cell, Ends, Grid, NoRoute, Reach, Result};
+
+/// After so many floors that were closest and cut off, it floods what can be reached instead.
+const MOST_MISSES: u32 = 32;
 
 #[derive(Clone, Copy, Default)]
 enum Stage {
@@ -20,6 +23,8 @@ enum Stage {
     Done,
     /// So many sources have been looked up.
     Gather(usize),
+    /// The goal's side is small: look for the closest floor beyond it, in the ring of tiles that is so many from the goal's.
+    Ring(i32),
     /// The goal is cut off: flood what can be reached, then pick the floor that is closest to it.
     Flood,
     /// So many sheets have been looked through.
@@ -51,6 +56,8 @@ pub(super) struct EndFinder {
     pub extent: Extent,
     /// Whether the closest floor has taken the goal's place.
     pub is_partial: bool,
+    /// How many goals in a row have been cut off.
+    misses: u32,
     /// Whether a source was passed over. Any edit may bring it into play, even one that the search never sees.
     lacks_a_source: bool,
     /// Whether an end has moved off a floor that the mover cannot stand on. Any edit may move it again.
@@ -228,6 +235,7 @@ impl EndFinder {
 impl EndFinder {
     pub fn begin(&mut self, Slice { grid, links, .. }: &Slice) -> Result<()> {
         self.is_partial = false;
+        self.misses = 0;
         self.floors.clear();
         let ends = self.sources.iter().filter_map(|source| source.end());
         self.has_moved_an_end = ends.chain(self.target).any(|end| links.node_in(&grid.level, end.cell).is_none());
@@ -238,9 +246,10 @@ impl EndFinder {
         Ok(())
     }
 
-    pub fn step(&mut self, slice: &mut Slice) -> Result<Located> {
+    pub fn step(&mut self, pilot: &Pilot, slice: &mut Slice) -> Result<Located> {
         match self.stage {
             Stage::Gather(first) => self.gather(first, slice),
+            Stage::Ring(ring) => self.look_in_ring(ring, pilot, slice),
             Stage::Flood if !slice.flood.advance(slice.links, slice.budget)?.is_done() => Ok(Located::NotYet),
             Stage::Flood => self.go_on_with(Stage::Pick(0)),
             Stage::Pick(sheet) if sheet < slice.links.sheet_count() => {
@@ -306,9 +315,17 @@ impl EndFinder {
     }
 
     /// For a search that has found no route.
-    pub fn give_up(&mut self, slice: &mut Slice) -> Result<Located> {
-        slice.nav_graph.usage.note_cells();
+    pub fn give_up(&mut self, is_goal_cut_off: bool, slice: &mut Slice) -> Result<Located> {
+        if !slice.request.is_any_angle() {
+            slice.nav_graph.usage.note_cells();
+        }
         match (&self.sources[..], self.target) {
+            _ if slice.request.closest && is_goal_cut_off && self.misses < MOST_MISSES => {
+                self.misses += 1;
+                self.is_partial = true;
+                self.set_out_afresh(slice)?;
+                self.go_on_with(Stage::Ring(0))
+            }
             _ if slice.request.closest => self.settle_for_closest(slice),
             (&[Goal::Floor(start)], Some(goal)) if self.flow == Flow::Forward => {
                 Err(NoRoute::Between(start.cell, goal.cell).into())
@@ -324,10 +341,7 @@ impl EndFinder {
         if std::mem::replace(&mut self.extent, Extent::Whole) != Extent::Whole && !links.is_complete() {
             return Ok(Located::StartAgain);
         }
-        let start = self.start_node(slice)?;
-        self.floors.clear();
-        self.floors.push((start, 0));
-        self.closest.clear();
+        let start = self.set_out_afresh(slice)?;
         if !std::mem::replace(&mut self.is_partial, true) {
             self.closest.look_nearby(grid, links, |node| !nav_graph.index.rules_out(start, node))?;
             if !self.closest.floors().is_empty() {
@@ -338,7 +352,32 @@ impl EndFinder {
         self.go_on_with(Stage::Flood)
     }
 
+    /// Gives the start, which is the only source from now on.
+    fn set_out_afresh(&mut self, slice: &Slice) -> Result<Node> {
+        let start = self.start_node(slice)?;
+        self.floors.clear();
+        self.floors.try_push((start, 0))?;
+        self.closest.clear();
+        Ok(start)
+    }
+
+    fn look_in_ring(&mut self, ring: i32, pilot: &Pilot, slice: &mut Slice) -> Result<Located> {
+        let Slice { grid, links, nav_graph, .. } = *slice;
+        let Some(reader) = nav_graph.reader_within(&grid.level, slice.budget)? else { return Ok(Located::NotYet) };
+        let start = self.start_node(slice)?;
+        let is_hopeful = |node| !nav_graph.index.rules_out(start, node) && !pilot.rules_out(&reader, node);
+        let is_done = self.closest.look_in_ring(grid, links, ring, is_hopeful, slice.budget)?.is_done();
+        reader.settle_up(slice.budget)?;
+        if is_done { self.choose_closest(slice) } else { self.go_on_with(Stage::Ring(ring + 1)) }
+    }
+
     fn choose_closest(&mut self, slice: &mut Slice) -> Result<Located> {
+        if slice.request.is_any_angle() {
+            let (links, start) = (slice.links, slice.links.point(self.start_node(slice)?));
+            let rank = |&node: &Node| (links.rules.distance(links.point(node) - start).to_bits(), links.cell(node));
+            let nearest = self.closest.floors().iter().copied().min_by_key(rank);
+            return self.end_with(nearest.expect("the start's own floor is within reach"));
+        }
         if let [only] = *self.closest.floors() {
             return self.end_with(only);
         }

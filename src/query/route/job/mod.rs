@@ -183,9 +183,12 @@ impl Machines {
     fn step(&mut self, slice: &mut Slice, route: &mut Route) -> Result<Phase> {
         match self.phase {
             Phase::Begin if !slice.search.wipe(slice.budget).is_done() => Ok(Phase::Begin),
-            Phase::Begin => self.ends.begin(slice).map(|()| Phase::FindingEnds),
+            Phase::Begin => {
+                self.searcher.pilot.forget();
+                self.ends.begin(slice).map(|()| Phase::FindingEnds)
+            }
             Phase::FindingEnds => {
-                let located = self.ends.step(slice)?;
+                let located = self.ends.step(&self.searcher.pilot, slice)?;
                 self.after_locating(located, slice)
             }
             Phase::Searching => {
@@ -224,7 +227,7 @@ impl Machines {
             Searched::Found if slice.request.want != Want::Route => Ok(Phase::Done),
             Searched::Found => self.writer.start(&self.searcher, slice).map(|()| Phase::Writing),
             Searched::NoRoute => {
-                let located = self.ends.give_up(slice)?;
+                let located = self.ends.give_up(self.searcher.is_goal_cut_off(), slice)?;
                 self.after_locating(located, slice)
             }
         }

@@ -6,10 +6,10 @@ use super::ends::EndFinder;
 use super::{Changes, Phase, Slice};
 use crate::grid::Extent;
 use crate::level::{Node, TagCostTable};
-use crate::links::{Flow, Links, Travel};
+use crate::links::{Flow, GRAIN, Links, Travel};
 use crate::memory::TryGrow;
 use crate::query::route::stops::{self, Stop};
-use crate::search::atlas::Reader;
+use crate::search::navmesh::{MAX_SIDE, Reader};
 use crate::search::{Bend, Cause, Pilot, Place, Tracer, Trip, Want, walk_to};
 use crate::space::Column;
 use crate::{Result, RouteStyle, Tags};
@@ -47,7 +47,12 @@ pub(super) struct Searcher {
     /// The place in the list of the source that the route uses.
     pub chosen: usize,
     pub stops: Vec<Stop>,
-    pilot: Pilot,
+    pub pilot: Pilot,
+    /// The floors that a line runs between, and the points in grid space that were asked for.
+    floors: [Node; 2],
+    points: [Option<DVec3>; 2],
+    /// Whether the pilot has been told of those.
+    has_set_out: bool,
     /// The bends of the route from floor to floor, where that takes the place of the pilot's line.
     turns: Vec<Bend>,
     /// The start and the goal as they were asked for, in grid space, if they are over the floors that a line ends on.
@@ -58,6 +63,7 @@ impl Searcher {
     pub fn start(&mut self, ends: &mut EndFinder, target: Node, slice: &mut Slice) -> Result<Searched> {
         let Slice { links, nav_graph, request, .. } = *slice;
         let flow = ends.flow();
+        self.has_set_out = false;
         let is_open = |&source: &Node| {
             let [from, to] = if flow == Flow::Forward { [source, target] } else { [target, source] };
             !nav_graph.index.rules_out(from, to)
@@ -94,6 +100,11 @@ impl Searcher {
         }
     }
 
+    /// Whether it has found no route because the goal lies in a part of the level that nothing leads into.
+    pub fn is_goal_cut_off(&self) -> bool {
+        self.has_set_out && self.pilot.is_goal_cut_off()
+    }
+
     /// The line that it has found.
     pub fn bends(&self) -> &[Bend] {
         if self.turns.is_empty() { &self.pilot.bends } else { &self.turns }
@@ -125,8 +136,11 @@ impl Searcher {
     }
 
     fn may_have_moved_an_end(&self, changes: Changes, links: &Links) -> bool {
-        let is_by_an_end =
-            |node: Node| self.pilot.ends().iter().any(|end| links.column(node).cells_to(links.column(end.node)) <= 2);
+        let is_by_an_end = |node: Node| {
+            // Any edit in a district may move its polygons' edges a little.
+            let reach = if links.body.is_some() { 2 * MAX_SIDE as u32 } else { 2 };
+            self.floors.iter().any(|&end| links.column(node).cells_to(links.column(end)) <= reach + 2)
+        };
         changes.is_none_or(|changes| changes.iter().any(|change| is_by_an_end(change.node)))
     }
 
@@ -169,40 +183,53 @@ impl Searcher {
     }
 
     fn start_line(&mut self, ends: &EndFinder, [source, target]: [Node; 2], slice: &Slice) -> Searched {
-        let Slice { grid, links, nav_graph, request, pace, .. } = *slice;
-        let nodes = if ends.flow() == Flow::Forward { [source, target] } else { [target, source] };
-        let points = ends.as_asked(self.chosen, links.cell(target)).map(|end| end?.point);
-        let is_over_its_floor = |end: usize, point: DVec3| Column::under(point) == links.column(nodes[end]);
-        self.very_ends = [0, 1].map(|end| points[end].filter(|&point| is_over_its_floor(end, point)));
-        self.very_ends[1].take_if(|_| ends.is_partial);
-        let places = [0, 1].map(|end| match points[end] {
-            Some(point) => Place::fitted(links, nodes[end], point.xz() - 0.5),
-            None => Place::on(links, nodes[end]),
+        let Slice { links, nav_graph, .. } = *slice;
+        self.floors = if ends.flow() == Flow::Forward { [source, target] } else { [target, source] };
+        self.points = ends.as_asked(self.chosen, links.cell(target)).map(|end| end?.point);
+        self.has_set_out = false;
+        self.stage = Stage::Line;
+        nav_graph.usage.note_any_angle();
+        Searched::NotYet
+    }
+
+    fn set_out(&mut self, reader: &Reader, is_partial: bool, Slice { grid, links, request, pace, .. }: &Slice) {
+        let places = [0, 1].map(|end| match self.points[end] {
+            Some(point) => reader.fit(self.floors[end], point.xz() - 0.5),
+            None => Place::on(links, self.floors[end]),
         });
+        // A square's line keeps half a cell from walls, where a game may well put it. A body cannot be so near.
+        let is_where_asked = |end: usize, point: DVec3| match links.body {
+            Some(_) => places[end].at.abs_diff_eq(point.xz() - 0.5, GRAIN),
+            None => Column::under(point) == links.column(self.floors[end]),
+        };
+        self.very_ends = [0, 1].map(|end| self.points[end].filter(|&point| is_where_asked(end, point)));
+        self.very_ends[1].take_if(|_| is_partial);
         let least_edge_factor =
             TagCostTable::of(&grid.level.tag_costs, request.class.keys).least_factor(1.0, Tags::MAX);
-        nav_graph.usage.note_any_angle();
-        self.pilot.start(Trip { ends: places, pace, least_edge_factor });
-        self.stage = Stage::Line;
-        Searched::NotYet
+        self.pilot.start(Trip { ends: places, pace: *pace, least_edge_factor });
+        self.has_set_out = true;
     }
 
     /// Where the shortest line is not all on the cheapest ground, the route from floor to floor is eased instead.
     fn find_line(&mut self, ends: &EndFinder, slice: &mut Slice) -> Result<Searched> {
         let Slice { grid, links, nav_graph, request, .. } = *slice;
-        let Some(mut reader) = Reader::new(&nav_graph.atlas, &grid.level, links, slice.budget)? else {
-            return Ok(Searched::NotYet);
-        };
-        if self.pilot.is_misled(&reader) {
-            return Ok(Searched::StartAgain);
+        let Some(reader) = nav_graph.reader_within(&grid.level, slice.budget)? else { return Ok(Searched::NotYet) };
+        if !self.has_set_out {
+            self.set_out(&reader, ends.is_partial, slice);
+            reader.settle_up(slice.budget)?;
         }
-        // The pilot knows helper edges only by their prices.
+        // The pilot knows helper edges only by their prices. A body's floors are many, so it also spares their search a goal
+        // that is cut off.
         let is_in_vain = !request.timings.is_empty() || self.pilot.is_in_vain(&reader);
-        if !is_in_vain && !self.pilot.advance(&mut reader, slice.budget)?.is_done() {
-            return Ok(Searched::NotYet);
+        if !is_in_vain || links.body.is_some() {
+            if !self.pilot.advance(&reader, slice.budget)?.is_done() {
+                return Ok(Searched::NotYet);
+            } else if self.pilot.bends.is_empty() {
+                return Ok(Searched::NoRoute);
+            }
         }
         let goes_by_floors = is_in_vain || !self.pilot.is_quickest(&reader, slice.budget);
-        drop(reader);
+        reader.settle_up(slice.budget)?;
         if goes_by_floors && self.purpose.is_none() {
             return self.search_for_the_costs(ends.flow(), slice);
         }
@@ -210,11 +237,11 @@ impl Searcher {
         if goes_by_floors {
             bend_at_turns(links, &self.stops, self.pilot.ends(), &mut self.turns)?;
         }
-        Ok(if self.bends().is_empty() { Searched::NoRoute } else { Searched::Found })
+        Ok(Searched::Found)
     }
 
     fn search_for_the_costs(&mut self, flow: Flow, slice: &mut Slice) -> Result<Searched> {
-        let [start, goal] = self.pilot.ends().map(|end| end.node);
+        let [start, goal] = self.floors;
         let [source, target] = if flow == Flow::Forward { [start, goal] } else { [goal, start] };
         let travel = (Travel::at(flow, slice.pace), &slice.request.timings[..]);
         slice.nav_graph.usage.note_cells();
@@ -268,7 +295,7 @@ fn bend_at_turns(links: &Links, stops: &[Stop], [start, goal]: [Place; 2], bends
         }
         was_a_line = is_a_line;
         let cause = if link.is_some() { Cause::End } else { Cause::Step };
-        bends.push(Bend { place, link, cause, is_after_even_ground: false });
+        bends.push(Bend { place, link, cause, ..Bend::default() });
     }
     if let Some(last) = bends.last_mut() {
         last.cause = Cause::End;

@@ -43,8 +43,7 @@ impl Writer {
                 Stage::Straighten
             }
             RouteStyle::AnyAngle => {
-                let keeps_to_middles = found.very_ends == [None; 2];
-                self.shaper.start(slice.links, found.bends(), slice.request.smoothing, keeps_to_middles)?;
+                self.shaper.start(found.bends(), slice.request.smoothing)?;
                 Stage::Shape
             }
         };
@@ -61,7 +60,11 @@ impl Writer {
                 }
             }
             Stage::Shape => {
-                if self.shaper.advance(slice.links, slice.pace, slice.budget)?.is_done() {
+                let is_done = self.shaper.is_done() || {
+                    let reader = slice.nav_graph.reader(&slice.grid.level)?;
+                    self.shaper.advance(&reader, slice.pace, slice.budget)?.is_done()
+                };
+                if is_done {
                     self.set_very_ends(found.very_ends)?;
                     self.stage = Stage::Corners(0);
                 }
@@ -111,7 +114,7 @@ impl Writer {
             corners.push(last.moved_to(goal));
         }
         if corners.get(1).is_some_and(|next| next.bend.link.is_some()) && start != first.bend.place {
-            corners.insert(0, first);
+            corners.insert(0, first.moved_to(first.bend.place));
         }
         let last = corners.len() - 1;
         corners[0].bend.place = start;
@@ -128,7 +131,7 @@ impl Writer {
     ) -> Result<Progress> {
         let Slice { grid, links, pace, .. } = *slice;
         let (frame, corners) = (&grid.level.frame, &self.shaper.corners);
-        let last = corners.len() - 1;
+        let (last, reader) = (corners.len() - 1, slice.nav_graph.reader(&grid.level)?);
         if written == 0 {
             start_over(points, corners.len())?;
         }
@@ -144,13 +147,20 @@ impl Writer {
                     note_link(links, frame, id, (before.cell, bend.place.node), &mut point);
                 }
                 let nodes = [corners[index - 1].bend.place.node, bend.place.node];
-                let time =
-                    |is_even| timed_line(links, nodes, [before, &point], [index == 1, index == last], is_even, pace);
-                let cost = time(bend.is_after_even_ground);
+                let time = |known: &Bend| {
+                    timed_line(&reader, nodes, [before, &point], [index == 1, index == last], Some(known), pace)
+                };
+                let cost = time(&bend);
+                reader.settle_up(slice.budget)?;
                 debug_assert!(cost.is_some(), "no line from {:?} to {bend:?}", corners[index - 1].bend);
-                self.timed = self.timed.saturating_add(cost.or_else(|| time(true)).unwrap_or(0));
+                self.timed =
+                    self.timed.saturating_add(cost.or_else(|| time(&Bend { is_even: true, ..bend })).unwrap_or(0));
                 point.seconds = pace.time(self.timed);
-                slice.budget.spend(before.cell.column().cells_to(point.cell.column()) as usize / 2);
+                slice.budget.spend(if bend.cost.is_some() {
+                    0
+                } else {
+                    before.cell.column().cells_to(point.cell.column()) as usize / 2
+                });
             }
             points.push(point);
             slice.budget.spend(2);

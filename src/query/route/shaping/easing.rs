@@ -56,38 +56,4 @@ impl Bench<'_> {
         }
         self.made.try_push(corner)
     }
-
-    /// A body's way round a corner is rounded, and has several bends. This makes one of two, where their outer lines meet.
-    /// It spends no more on that than half of what those lines gain on rows and diagonals.
-    pub(super) fn merge(&mut self, corner: Corner, next: &mut Corner) -> Result<()> {
-        let [.., before, last] = self.made[..] else { return self.made.try_push(corner) };
-        let inward = last.at() - before.at();
-        let between = corner.at() - last.at();
-        let outward = next.at() - corner.at();
-        let [ahead, back] =
-            [between.perp_dot(outward), inward.perp_dot(between)].map(|area| area / inward.perp_dot(outward));
-        let meeting = last.at() + inward * ahead;
-        let detour = ahead * inward.length() + back * outward.length() - between.length();
-        let gain = |line: DVec2| {
-            line.abs().max_element() + (std::f64::consts::SQRT_2 - 1.0) * line.abs().min_element() - line.length()
-        };
-        let is_worth_it = [last, corner].iter().all(|corner| corner.bend.cause == Cause::Wall)
-            && ahead > 0.0
-            && back > 0.0
-            && detour <= ((gain(inward) + gain(outward)) / 2.0).min(f64::from(self.links.class.size) / 4.0);
-        let mut merged = || {
-            let (there, place) = self.walk(last.bend.place, meeting)?;
-            let length = |from: DVec2, to: DVec2| ((to - from) * self.links.rules.cell_costs()).length();
-            let even = [length(last.at(), meeting), length(meeting, corner.at())]
-                .map(|it| it * f64::from(self.links.factor(place.node)));
-            let onward = self.line(place, corner.bend.place)?;
-            (there + onward <= 1.5 * (even[0] + even[1])).then_some((place, [there, onward] == even))
-        };
-        let Some((place, is_even)) = is_worth_it.then(&mut merged).flatten() else { return self.made.try_push(corner) };
-        let last = self.made.last_mut().expect("it was there just now");
-        last.bend.place = place;
-        last.bend.is_after_even_ground &= is_even;
-        next.bend.is_after_even_ground &= is_even;
-        Ok(())
-    }
 }

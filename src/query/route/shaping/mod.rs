@@ -9,14 +9,14 @@ use super::query::Smoothing;
 use crate::level::Pace;
 use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::search::{Bend, Cause, Place, line_cost, priced_walk_to};
+use crate::search::navmesh::Reader;
+use crate::search::{Bend, Cause, Place};
 use crate::{Budget, Progress, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     Shortcut,
     Slide,
-    Merge,
     Widen,
     Round,
     Drape,
@@ -44,6 +44,7 @@ pub(super) struct Shaper {
 
 /// What a pass works with.
 struct Bench<'a> {
+    reader: &'a Reader<'a>,
     links: &'a Links,
     pace: Pace,
     budget: &'a mut Budget,
@@ -51,8 +52,7 @@ struct Bench<'a> {
 }
 
 impl Shaper {
-    /// Unless it `keeps_to_middles`, a bend may leave its floor's middle.
-    pub fn start(&mut self, links: &Links, bends: &[Bend], smoothing: Smoothing, keeps_to_middles: bool) -> Result<()> {
+    pub fn start(&mut self, bends: &[Bend], smoothing: Smoothing) -> Result<()> {
         self.corners.clear();
         self.corners.make_room(bends.len())?;
         self.corners.extend(bends.iter().map(|&bend| Corner { bend, cost: 0.0, par: 0.0 }));
@@ -61,7 +61,6 @@ impl Shaper {
             (Pass::Drape, smoothing.follows_ground),
             (Pass::Round, smoothing.corner_radius > 0.0),
             (Pass::Widen, smoothing.wall_margin > 0.0),
-            (Pass::Merge, links.body.is_some() && !keeps_to_middles && bends.len() > 3),
             (Pass::Shortcut, has_steps),
             (Pass::Slide, has_steps),
             (Pass::Shortcut, has_steps),
@@ -74,14 +73,19 @@ impl Shaper {
         Ok(())
     }
 
-    pub fn advance(&mut self, links: &Links, pace: Pace, budget: &mut Budget) -> Result<Progress> {
+    pub fn is_done(&self) -> bool {
+        self.passes.is_empty()
+    }
+
+    pub fn advance(&mut self, reader: &Reader, pace: Pace, budget: &mut Budget) -> Result<Progress> {
         while let Some(&pass) = self.passes.last() {
             while let [corner, rest @ ..] = &mut self.corners[self.taken..] {
                 if budget.is_spent() {
                     return Ok(Progress::Working);
                 }
                 budget.spend(1);
-                let (mut bench, corner) = (Bench { links, pace, budget, made: &mut self.made }, *corner);
+                let (mut bench, corner) =
+                    (Bench { reader, links: reader.links, pace, budget, made: &mut self.made }, *corner);
                 // Both ends of a link stay where they are.
                 let may_move = corner.bend.cause != Cause::End;
                 match (pass, rest.first_mut().filter(|_| may_move)) {
@@ -90,10 +94,11 @@ impl Shaper {
                     (Pass::Drape, _) => bench.drape(corner, &mut self.heights),
                     (_, None) => bench.made.try_push(corner),
                     (Pass::Slide, Some(next)) => bench.slide(corner, next),
-                    (Pass::Merge, Some(next)) => bench.merge(corner, next),
+
                     (Pass::Widen, Some(next)) => bench.widen(corner, next, self.smoothing.wall_margin.into()),
                     (Pass::Round, Some(next)) => bench.round(corner, next, self.smoothing.corner_radius.into()),
                 }?;
+                reader.settle_up(budget)?;
                 self.taken += 1;
             }
             std::mem::swap(&mut self.corners, &mut self.made);
@@ -116,7 +121,7 @@ impl Corner {
 
     /// One like it that is walked to, over ground that nothing is known of.
     pub fn moved_to(self, place: Place) -> Self {
-        Self { bend: Bend { place, link: None, is_after_even_ground: false, ..self.bend }, ..self }
+        Self { bend: Bend { place, link: None, cost: None, is_even: false, ..self.bend }, ..self }
     }
 }
 
@@ -131,12 +136,12 @@ impl Bench<'_> {
 
     fn line(&mut self, from: Place, to: Place) -> Option<f64> {
         self.spend_on(from.at, to.at);
-        line_cost(self.links, from, to, Links::factor)
+        self.reader.line_cost(from, to, Links::factor)
     }
 
     fn walk(&mut self, from: Place, to: DVec2) -> Option<(f64, Place)> {
         self.spend_on(from.at, to);
-        priced_walk_to(self.links, from, to, Links::factor)
+        self.reader.priced_walk(from, to, Links::factor)
     }
 
     /// A cell's sides, in world units.

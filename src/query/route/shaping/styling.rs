@@ -7,7 +7,7 @@ use super::{Bench, Corner};
 use crate::Result;
 use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::search::{Cause, Place, trace_line, walk_to};
+use crate::search::{Cause, Place};
 use crate::space::CELL_HEIGHT;
 
 /// The shares of a margin or a radius that are tried in turn, where there is no room for all of it.
@@ -70,8 +70,7 @@ impl Bench<'_> {
         let turn = Turn::at(corner.at(), [self.last().at(), next.at()], self.cell());
         let is_at_a_wall = |turn: &Turn| {
             let inward = (-turn.outward / self.cell()).normalize();
-            corner.bend.cause == Cause::Wall
-                || walk_to(self.links, corner.bend.place, corner.at() + 1.5 * inward).is_err()
+            corner.bend.cause == Cause::Wall || self.reader.walk(corner.bend.place, corner.at() + 1.5 * inward).is_err()
         };
         let places = turn.filter(is_at_a_wall).and_then(|turn| {
             // The lines on both sides are to keep the margin too, and they turn more once it has moved.
@@ -79,7 +78,7 @@ impl Bench<'_> {
             let moved = Turn::at(corner.at() + shift_for(&turn), [self.last().at(), next.at()], self.cell());
             let wanted = shift_for(moved.as_ref().unwrap_or(&turn));
             let far_side =
-                walk_to(self.links, corner.bend.place, corner.at() + 2.0 * wanted).unwrap_or_else(|halt| halt.place);
+                self.reader.walk(corner.bend.place, corner.at() + 2.0 * wanted).unwrap_or_else(|halt| halt.place);
             self.spend_on(corner.at(), far_side.at);
             let shift = (far_side.at - corner.at()) / 2.0;
             SHARES.into_iter().find_map(|share| self.by_way_of(&[corner.at() + shift * share], corner, *next))
@@ -107,15 +106,13 @@ impl Bench<'_> {
     /// Adds a corner, and before it a point wherever the ground leaves the straight line.
     pub(super) fn drape(&mut self, corner: Corner, heights: &mut Vec<DVec2>) -> Result<()> {
         let start = self.last().bend.place;
-        if corner.bend.link.is_some() || corner.bend.is_after_even_ground {
+        if corner.bend.link.is_some() || corner.bend.is_even {
             return self.made.try_push(corner);
         }
         self.spend_on(start.at, corner.at());
         heights.clear();
-        heights.make_room(2 * (corner.at() - start.at).abs().max_element() as usize + 4)?;
-        _ = trace_line(self.links, start, corner.at(), Links::factor, |it| {
-            heights.push(DVec2::new(it.share, it.height))
-        });
+        heights.make_room(4 * (corner.at() - start.at).abs().max_element() as usize + 16)?;
+        self.reader.trace(start, corner.at(), Links::factor, true, |it| heights.push(DVec2::new(it.share, it.height)));
         // The slopes from the last point that pass near enough to each sample since.
         let (mut anchor, mut slopes) = (0, [f64::MIN, f64::MAX]);
         for sample in 1..heights.len() {
@@ -127,7 +124,7 @@ impl Bench<'_> {
                 anchor = sample - 1;
                 slopes = [f64::MIN, f64::MAX];
                 if let Ok(place) =
-                    walk_to(self.links, self.last().bend.place, start.at.lerp(corner.at(), heights[anchor].x))
+                    self.reader.walk(self.last().bend.place, start.at.lerp(corner.at(), heights[anchor].x))
                 {
                     self.made.try_push(corner.moved_to(place))?;
                 }

@@ -1,0 +1,100 @@
+//! One thing that a body keeps its radius away from, and the floors on which it has to.
+
+use glam::DVec2;
+
+use super::lattice::{Approach, Lattice};
+use crate::level::{BodyInCells, ContourKind, Level, SNUG};
+use crate::links::Crossing;
+use crate::links::window::Window;
+use crate::space::{CELL_HEIGHT, Column, Dir, Height, Segment};
+
+/// However thin a body is, it keeps so many cells from a contour, so that no step can cross one.
+const LEAST_RADIUS: f64 = 0.51;
+/// Heights are rounded by less than this.
+pub(super) const ROUNDING: Height = CELL_HEIGHT / 16;
+
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    /// With the height of its top.
+    Contour(ContourKind, Height),
+    /// A side of this floor's cell, beyond which there is no ground.
+    Side(usize),
+    /// What is over this floor.
+    Ceiling(usize),
+    /// By its place in the window's list.
+    Blocker(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Hazard {
+    pub source: Source,
+    pub column: Column,
+    /// In world units. It is what lies within its `thickness` of that.
+    pub line: Segment,
+    pub thickness: f64,
+    /// It bears on no floor that is not strictly between these.
+    pub heights: [Height; 2],
+}
+
+/// What hazards are measured against.
+#[derive(Clone, Copy)]
+pub(super) struct Surroundings<'a> {
+    pub level: &'a Level,
+    pub body: &'a BodyInCells,
+    pub window: &'a Window,
+    pub lattice: &'a Lattice,
+}
+
+impl Surroundings<'_> {
+    /// How far from a hazard's line the middle of a body on this floor has to be, in world units.
+    #[inline]
+    pub fn berth(&self, hazard: &Hazard, floor: usize) -> f64 {
+        let side = self.body.cell.min_element();
+        let (inset, least) = match hazard.source {
+            Source::Contour(..) => (self.window.stands[floor].attributes.inset, LEAST_RADIUS),
+            Source::Side(_) | Source::Ceiling(_) => (self.window.stands[floor].attributes.inset, 0.0),
+            Source::Blocker(_) => (0, LEAST_RADIUS),
+        };
+        (self.body.radius - (f64::from(inset) / 8.0 + SNUG) * side).max(least * side) + hazard.thickness
+    }
+
+    /// Whether a body on a floor nearby would run into it, and not pass over or under it.
+    pub fn bears(&self, hazard: &Hazard, floor: usize, from: Column) -> bool {
+        let own = self.window.stands[floor].height;
+        let approach = |to| self.lattice.approach(self.window, floor, from, to);
+        match hazard.source {
+            _ if own <= hazard.heights[0] || own >= hazard.heights[1] => false,
+            Source::Contour(ContourKind::Brink, top) if own <= top + ROUNDING => true,
+            Source::Contour(kind, top) => self.is_in_the_way(kind, top, &approach(hazard.column)),
+            Source::Side(other) if own == self.window.stands[other].height => true,
+            Source::Side(other) | Source::Ceiling(other) => approach(hazard.column).end == Some(other),
+            Source::Blocker(number) => {
+                let footprint = &self.window.blockers[number].1;
+                let beneath = approach(self.window.rect.nearest_to(footprint.column_toward(from))).end;
+                footprint.is_level_with(self.window.stands[beneath.unwrap_or(floor)].height, self.body.height)
+            }
+        }
+    }
+
+    fn is_in_the_way(&self, kind: ContourKind, top: Height, approach: &Approach) -> bool {
+        let [lowest, crest] = approach.heights;
+        let step = self.body.step + self.level.rise_across(approach.slope) + ROUNDING;
+        match kind {
+            // The risers of a stair are no walls to one who climbs it.
+            ContourKind::Wall => top > crest + step,
+            ContourKind::OneWayBrink if top > crest + step => false,
+            _ => lowest <= top + step,
+        }
+    }
+
+    /// Where a body that takes a straight step from a floor first touches a hazard, if it does.
+    pub fn crossing(&self, hazard: &Hazard, floor: usize, from: Column, dir: Dir) -> Option<Crossing> {
+        let (cell, heading) = (self.body.cell, dir.vector().as_dvec2());
+        let (middle, length) = (from.middle() * cell, heading.abs().dot(cell));
+        let turned = hazard.line.map(|end| DVec2::new(heading.dot(end - middle), heading.perp_dot(end - middle)));
+        let [first, _] =
+            turned.met_by_disc(self.berth(hazard, floor)).filter(|&[first, last]| first < length && last > 0.0)?;
+        let touch = middle + heading * first.max(0.0);
+        Some(Crossing::new(first / length, (touch - hazard.line.nearest_to(touch)) * cell))
+    }
+}

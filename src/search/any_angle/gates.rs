@@ -1,0 +1,386 @@
+//! A* from gate to gate and door to door.
+//!
+//! It is exact on the graph that the tables make, and settles ties by where things lie. So its answer does not depend on
+//! how sharp its estimate is, and landmarks only make it quicker.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::DVec2;
+
+use super::Trip;
+use super::catchment::Catchment;
+use super::estimate::Estimate;
+use crate::level::{FeatureId, Node, Pace};
+use crate::memory::{TryGrow, TryRoom};
+use crate::search::navmesh::{Bearings, District, Landmarks, Reader, Spot, Table, Tree, toll};
+use crate::space::Column;
+use crate::{Budget, Progress, Result};
+
+/// Work units for taking a label off the open list, and for each way on from it.
+const POP: usize = 4;
+const WAY: usize = 1;
+/// After so many labels, the catchment grows by an island for each so many more.
+const PATIENCE: u32 = 48;
+const LABELS_AN_ISLAND: u32 = 4;
+/// An entry of the open list has a cost above a label's number, which has so many bits.
+const LABEL_BITS: u32 = 26;
+const DEAREST: u64 = u64::MAX >> LABEL_BITS;
+
+const START: u32 = 0;
+const GOAL: u32 = 1;
+
+/// A place in a district.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stop {
+    Start,
+    Goal,
+    /// About to leave the district by a gate, or by a door.
+    Gate(u32),
+    Door(u32),
+    /// Just come in by a door.
+    Landing(u32),
+}
+
+#[derive(Clone, Copy)]
+struct Label {
+    cost: u64,
+    /// The estimate of what is left, once it has a cost.
+    left: u64,
+    before: u32,
+    district: u32,
+    corner: Column,
+    stop: Stop,
+}
+
+/// How a search has ended.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Outcome {
+    #[default]
+    NoRoute,
+    /// There is none, as the whole catchment is known.
+    CutOff,
+    Route,
+}
+
+#[derive(Default)]
+pub(super) struct GateSearch {
+    pub estimate: Estimate,
+    bearings: Option<Bearings>,
+    pace: Pace,
+    labels: Vec<Label>,
+    /// For each district, where its labels start if it has been `visited`, and otherwise 0.
+    firsts: Vec<u32>,
+    pub visited: Vec<u32>,
+    open: BinaryHeap<Reverse<u64>>,
+    pops: u32,
+    pub tree: Tree,
+    pub catchment: Catchment,
+    pub outcome: Outcome,
+}
+
+/// A district that the search is in.
+#[derive(Clone, Copy)]
+struct Scene<'r> {
+    district: &'r District,
+    table: &'r Table,
+    first: u32,
+    landmarks: Option<&'r Landmarks>,
+}
+
+impl GateSearch {
+    /// The estimate has taken aim.
+    pub fn start(
+        &mut self,
+        reader: &Reader,
+        trip: &Trip,
+        [start, goal]: [Spot; 2],
+        uses_landmarks: bool,
+    ) -> Result<()> {
+        for district in self.visited.drain(..) {
+            self.firsts[district as usize] = 0;
+        }
+        if self.firsts.len() < reader.navmesh.district_count() {
+            self.firsts.grow_to(reader.navmesh.district_count(), 0)?;
+        }
+        self.pace = trip.pace;
+        self.pops = 0;
+        self.outcome = Outcome::NoRoute;
+        self.open.clear();
+        self.catchment.clear();
+        self.labels.clear();
+        let label = |cost, end: Spot, stop| Label {
+            cost,
+            left: 0,
+            before: START,
+            district: end.district.number,
+            corner: end.district.rect.min,
+            stop,
+        };
+        self.labels.try_extend([label(0, start, Stop::Start), label(u64::MAX, goal, Stop::Goal)])?;
+        self.bearings = reader
+            .navmesh
+            .landmarks()
+            .filter(|_| uses_landmarks)
+            .and_then(|landmarks| bearings_of(reader, landmarks, goal));
+        self.visit(reader, goal.district.number)?;
+        self.walk_from(reader, START, start, goal)
+    }
+
+    pub fn uses_landmarks(&self) -> bool {
+        self.bearings.is_some()
+    }
+
+    pub fn advance(&mut self, reader: &Reader, [start, goal]: [Spot; 2], budget: &mut Budget) -> Result<Progress> {
+        while let Some(&Reverse(entry)) =
+            self.open.peek().filter(|entry| entry.0 >> LABEL_BITS <= self.labels[GOAL as usize].cost)
+        {
+            if budget.is_spent() {
+                return Ok(Progress::Working);
+            }
+            self.open.pop();
+            let number = (entry & ((1 << LABEL_BITS) - 1)) as u32;
+            let label = self.labels[number as usize];
+            if label.cost + label.left == entry >> LABEL_BITS {
+                budget.spend(POP + WAY * self.expand(reader, number, label, goal)?);
+                self.pops += 1;
+                if self.is_cut_off(reader, [start, goal])? {
+                    self.outcome = Outcome::CutOff;
+                    return reader.settle_up(budget).map(|()| Progress::Done);
+                }
+            }
+            reader.settle_up(budget)?;
+        }
+        if self.labels[GOAL as usize].cost != u64::MAX {
+            self.outcome = Outcome::Route;
+        }
+        Ok(Progress::Done)
+    }
+
+    fn is_cut_off(&mut self, reader: &Reader, [start, goal]: [Spot; 2]) -> Result<bool> {
+        let is_due = self.pops >= PATIENCE && self.pops.is_multiple_of(LABELS_AN_ISLAND);
+        if !is_due || self.labels[GOAL as usize].cost != u64::MAX || self.catchment.contains(start.island()) {
+            return Ok(false);
+        }
+        self.catchment.add(goal.island())?;
+        self.catchment.grow(reader)?;
+        Ok(self.catchment.is_whole() && !self.catchment.contains(start.island()))
+    }
+
+    #[inline]
+    fn visit<'r>(&mut self, reader: &'r Reader, number: u32) -> Result<Option<Scene<'r>>> {
+        let Some((district, table)) = reader.table(number) else { return Ok(None) };
+        self.enter(reader, district, table).map(Some)
+    }
+
+    #[inline]
+    fn enter<'r>(&mut self, reader: &'r Reader, district: &'r District, table: &'r Table) -> Result<Scene<'r>> {
+        let number = district.number;
+        if self.firsts[number as usize] == 0 {
+            let (gates, doors) = (0..table.gates.len() as u32, 0..table.doors.list.len() as u32);
+            crate::check::at_most(
+                "gates and doors in one search",
+                (self.labels.len() + gates.len() + 2 * doors.len()) as u64,
+                1 << LABEL_BITS,
+            )?;
+            self.visited.try_push(number)?;
+            self.firsts[number as usize] = self.labels.len() as u32;
+            self.labels.make_room(gates.len() + 2 * doors.len())?;
+            let label = |stop| Label {
+                cost: u64::MAX,
+                left: 0,
+                before: START,
+                district: number,
+                corner: district.rect.min,
+                stop,
+            };
+            self.labels.extend(gates.map(Stop::Gate).map(label));
+            self.labels.extend(doors.flat_map(|door| [Stop::Door(door), Stop::Landing(door)]).map(label));
+        }
+        let landmarks = reader.navmesh.landmarks().filter(|_| self.bearings.is_some());
+        Ok(Scene { district, table, first: self.firsts[number as usize], landmarks })
+    }
+
+    /// Gives how many ways it has tried.
+    #[inline]
+    fn expand(&mut self, reader: &Reader, number: u32, label: Label, goal: Spot) -> Result<usize> {
+        let Some((district, table)) = reader.table(label.district) else { return Ok(0) };
+        match label.stop {
+            Stop::Gate(gate) => {
+                let Some((district, table, gate)) = reader.through(label.district, table, gate) else { return Ok(0) };
+                let scene = self.enter(reader, district, table)?;
+                self.walk_from_gate(scene, number, gate, goal)
+            }
+            Stop::Door(door) => {
+                let floor = table.doors.list[door as usize].floor;
+                for passage in table.doors.passages.get(door as usize).iter().filter(|passage| passage.leads_out) {
+                    let Some((district, table, landing)) = reader.door_at(passage.far_floor) else { continue };
+                    let scene = self.enter(reader, district, table)?;
+                    self.open.make_room(1)?;
+                    if let Some(cost) = self.cost_of(reader, [floor, passage.far_floor], passage.link) {
+                        self.offer_door(scene, landing, true, number, label.cost + cost);
+                    }
+                }
+                Ok(8)
+            }
+            Stop::Landing(door) => {
+                let door = table.doors.list[door as usize];
+                self.walk_from(
+                    reader,
+                    number,
+                    Spot { district, polygon: door.polygon, at: district.origin + door.at },
+                    goal,
+                )?;
+                Ok(table.doors.list.len() + 2 * district.polygons.len())
+            }
+            Stop::Start | Stop::Goal => Ok(0),
+        }
+    }
+
+    pub fn cost_of(&self, reader: &Reader, [from, to]: [Node; 2], link: Option<FeatureId>) -> Option<u64> {
+        reader.links.link_between(from, to, link, self.pace).map(|link| self.estimate.of_link(link.cost))
+    }
+
+    #[inline]
+    fn walk_from_gate(
+        &mut self,
+        scene @ Scene { district, table, .. }: Scene,
+        number: u32,
+        gate: u32,
+        goal: Spot,
+    ) -> Result<usize> {
+        let (cost, island) =
+            (self.labels[number as usize].cost, district.island_of(table.gates[gate as usize].polygon));
+        let (ways, doors) = (table.ways.get(gate as usize), table.doors_of.get(island as usize));
+        self.open.make_room(ways.len() + doors.len())?;
+        if goal.island() == (district.number, island) {
+            self.offer(GOAL, number, cost + u64::from(table.cost(gate, goal.polygon, goal.local())));
+        }
+        for &(other, way) in ways {
+            self.offer_gate(scene, other, number, cost + u64::from(way));
+        }
+        for &door in doors {
+            let place = &table.doors.list[door as usize];
+            self.offer_door(scene, door, false, number, cost + u64::from(table.cost(gate, place.polygon, place.at)));
+        }
+        Ok(ways.len() + doors.len())
+    }
+
+    /// From the start or a landing.
+    fn walk_from(&mut self, reader: &Reader, number: u32, from: Spot, goal: Spot) -> Result<()> {
+        let Some(scene @ Scene { district, table, .. }) = self.visit(reader, from.district.number)? else {
+            return Ok(());
+        };
+        let (cost, island) = (self.labels[number as usize].cost, from.island().1 as usize);
+        let (gates, doors) = (table.gates_of.get(island), table.doors_of.get(island));
+        self.open.make_room(gates.len() + doors.len())?;
+        for &gate in gates {
+            self.offer_gate(scene, gate, number, cost + u64::from(table.cost(gate, from.polygon, from.local())));
+        }
+        if doors.is_empty() && goal.island() != from.island() {
+            return Ok(());
+        }
+        self.tree.grow(district, from.polygon, from.local(), reader.scale())?;
+        if goal.island() == from.island() {
+            self.offer(GOAL, number, cost + u64::from(toll(self.tree.length_to(goal.polygon, goal.local()))));
+        }
+        for &door in doors {
+            let place = &table.doors.list[door as usize];
+            self.offer_door(
+                scene,
+                door,
+                false,
+                number,
+                cost + u64::from(toll(self.tree.length_to(place.polygon, place.at))),
+            );
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn offer_gate(&mut self, scene: Scene, gate: u32, before: u32, cost: u64) {
+        self.offer_stop(scene, scene.first + gate, before, cost, Some(gate), || scene.table.gates[gate as usize].at);
+    }
+
+    #[inline]
+    fn offer_door(&mut self, scene: Scene, door: u32, is_a_landing: bool, before: u32, cost: u64) {
+        let number = scene.first + scene.table.gates.len() as u32 + 2 * door + u32::from(is_a_landing);
+        self.offer_stop(scene, number, before, cost, None, || scene.table.doors.list[door as usize].at);
+    }
+
+    /// The open list has room.
+    #[inline(always)]
+    fn offer_stop(
+        &mut self,
+        scene: Scene,
+        number: u32,
+        before: u32,
+        cost: u64,
+        gate: Option<u32>,
+        at: impl Fn() -> DVec2,
+    ) {
+        let is_new = self.labels[number as usize].cost == u64::MAX;
+        if !self.offer(number, before, cost) {
+            return;
+        }
+        if is_new {
+            let bound =
+                |(landmarks, bearings): (&Landmarks, _)| landmarks.bound(bearings, scene.district.number, gate).into();
+            let by_landmarks = scene.landmarks.zip(self.bearings.as_ref()).map_or(0, bound);
+            self.labels[number as usize].left = self.estimate.from(scene.district.origin + at()).max(by_landmarks);
+        }
+        let total = cost + self.labels[number as usize].left;
+        if total <= self.labels[GOAL as usize].cost.min(DEAREST) {
+            self.open.push(Reverse(total << LABEL_BITS | u64::from(number)));
+        }
+    }
+
+    /// Says whether the label is cheaper now.
+    #[inline(always)]
+    fn offer(&mut self, number: u32, before: u32, cost: u64) -> bool {
+        let label = &mut self.labels[number as usize];
+        if cost < label.cost {
+            label.cost = cost;
+            label.before = before;
+            return true;
+        }
+        if cost == label.cost {
+            self.settle_tie(number, before);
+        }
+        false
+    }
+
+    #[cold]
+    fn settle_tie(&mut self, number: u32, before: u32) {
+        let rank = |number: u32| (self.labels[number as usize].corner, self.labels[number as usize].stop);
+        if rank(before) < rank(self.labels[number as usize].before) {
+            self.labels[number as usize].before = before;
+        }
+    }
+
+    /// The stops of the route from the goal back, each with its district.
+    pub fn stops_from_the_goal(&self) -> impl Iterator<Item = (u32, Stop)> {
+        let numbers =
+            std::iter::successors(Some(GOAL), |&number| (number != START).then(|| self.labels[number as usize].before));
+        numbers.map(|number| (self.labels[number as usize].district, self.labels[number as usize].stop))
+    }
+
+    pub fn bytes(&self) -> usize {
+        let lists =
+            self.labels.bytes() + self.firsts.bytes() + self.visited.bytes() + self.open.capacity() * size_of::<u64>();
+        lists + self.tree.bytes() + self.catchment.bytes()
+    }
+}
+
+fn bearings_of(reader: &Reader, landmarks: &Landmarks, goal: Spot) -> Option<Bearings> {
+    let ((number, island), mut bearings) = (goal.island(), Bearings::default());
+    let (_, table) = reader.table(number)?;
+    for &gate in table.gates_of.get(island as usize) {
+        landmarks.note_approach(&mut bearings, number, Some(gate), table.cost(gate, goal.polygon, goal.local()));
+    }
+    if !table.doors_of.get(island as usize).is_empty() {
+        landmarks.note_approach(&mut bearings, number, None, 0);
+    }
+    landmarks.finish(&mut bearings);
+    Some(bearings)
+}

@@ -1,0 +1,112 @@
+//! Which floors lie edge to edge in the navmesh. All other links are taken by doors.
+
+use crate::Result;
+use crate::level::{Level, Node};
+use crate::links::{Crossing, Flow, Links, Traits};
+use crate::memory::TryGrow;
+use crate::search::neighbour;
+use crate::space::{Dir, Dirs, Rect};
+
+/// The joins in and around one rectangle.
+pub(super) struct Joins<'a> {
+    pub links: &'a Links,
+    /// The floors whose step to the east winds round a square without closing it, as on a tight spiral stair. Sorted.
+    twisted: Vec<Node>,
+}
+
+impl<'a> Joins<'a> {
+    pub fn new(level: &Level, links: &'a Links, rect: Rect) -> Result<Self> {
+        let mut joins = Self { links, twisted: Vec::new() };
+        let mut twisted = Vec::new();
+        for part in rect.grown(2).by_tile() {
+            let sheets = level.terrain.sheets_of(part.min.tile()).iter();
+            for &sheet in sheets.filter(|&&sheet| links.is_by_another_deck(Node::new(sheet, 0))) {
+                let crosses = |slot| links.way(Node::new(sheet, slot)).traits.contains(Traits::CROSSES);
+                let near = part
+                    .columns()
+                    .filter(|column| crosses(column.slot()))
+                    .flat_map(|column| Rect::of(column).grown(1).columns());
+                // A twist comes back to a column on another floor.
+                let storeyed = near.filter(|&column| {
+                    [0, 1].iter().any(|&dx| links.nodes_in(level, column.offset(dx, 0)).nth(1).is_some())
+                });
+                twisted.try_extend(
+                    storeyed.flat_map(|column| links.nodes_in(level, column)).filter(|&node| joins.is_twisted(node)),
+                )?;
+            }
+        }
+        twisted.sort_unstable();
+        twisted.dedup();
+        joins.twisted = twisted;
+        Ok(joins)
+    }
+
+    fn is_twisted(&self, west: Node) -> bool {
+        let Some(east) = self.across(west, Dir::East) else { return false };
+        let winds = |start: Node, second: Node, onward: Dir, aside: Dir| {
+            let end = [aside, onward.opposite(), aside.opposite()]
+                .into_iter()
+                .try_fold(second, |node, dir| self.across(node, dir));
+            end.is_some_and(|end| end != start)
+        };
+        [Dir::North, Dir::South]
+            .into_iter()
+            .any(|aside| winds(west, east, Dir::East, aside) || winds(east, west, Dir::West, aside))
+    }
+
+    pub fn has_twists(&self) -> bool {
+        !self.twisted.is_empty()
+    }
+
+    #[inline]
+    fn across(&self, node: Node, dir: Dir) -> Option<Node> {
+        let way = self.links.way(node);
+        if self.links.rim(node).is_some_and(|rim| rim.crossings[dir as usize & 3].is_some()) {
+            None
+        } else if way.traits.contains(Traits::CROSSES) {
+            neighbour(self.links, node, dir)
+        } else {
+            let next = (way.out.has(dir) && way.back.has(dir)).then(|| self.links.beside(node, dir))?;
+            if self.links.way(next).traits.contains(Traits::CROSSES) {
+                neighbour(self.links, node, dir)
+            } else {
+                Some(next)
+            }
+        }
+    }
+
+    /// The floor that is joined to this one in a straight direction.
+    #[inline]
+    pub fn beside(&self, node: Node, dir: Dir) -> Option<Node> {
+        let next = self.across(node, dir)?;
+        let is_twisted =
+            || dir.dz() == 0 && self.twisted.binary_search(if dir == Dir::East { &node } else { &next }).is_ok();
+        (!self.has_twists() || !is_twisted()).then_some(next)
+    }
+
+    /// The floor that only a diagonal joins to this one.
+    pub fn through_a_gap(&self, node: Node, diagonal: Dir) -> Option<Node> {
+        self.gaps_of(node).has(diagonal).then_some(())?;
+        let [across, down] = diagonal.parts();
+        let step = |node, dir| self.links.step_toward(node, dir, Flow::Forward);
+        step(node, across).and_then(|side| step(side, down)).or_else(|| step(step(node, down)?, across))
+    }
+
+    #[inline]
+    pub fn gaps_of(&self, node: Node) -> Dirs {
+        self.links.rim(node).map_or(Dirs::NONE, |rim| rim.diagonals)
+    }
+
+    /// Where the ground ends, in a direction in which no floor is joined.
+    #[inline]
+    pub fn crossing(&self, node: Node, dir: Dir) -> Crossing {
+        let known = self.links.rim(node).map(|rim| rim.crossings[dir as usize & 3]);
+        known.filter(|crossing| crossing.is_some()).unwrap_or_else(|| Crossing::square_to(dir, 0.0))
+    }
+
+    /// Whether the middle of a floor that the mover stands on lies in the navmesh.
+    #[inline]
+    pub fn holds(&self, node: Node) -> bool {
+        self.links.rim(node).is_none_or(|rim| !rim.is_squeezed)
+    }
+}

@@ -1,0 +1,288 @@
+//! Tracing the outlines of the ground in a rectangle, as marching squares does, with the ground on the left.
+//!
+//! The tracer is at a floor and faces a direction in which none is joined. It crosses the square on its left to the next
+//! such place, and so keeps to one surface however many lie above one another.
+
+use glam::DVec2;
+use rustc_hash::FxHashSet;
+
+use super::runs::Run;
+use super::simplify::{Mark, Simplifier};
+use crate::Result;
+use crate::level::Node;
+use crate::links::GRAIN;
+use crate::memory::{TryGrow, TryRoom, try_collect, try_filled};
+use crate::search::navmesh::joins::Joins;
+use crate::search::navmesh::on_the_grain;
+use crate::space::{Column, Dir, Rect};
+
+/// Two tangents that meet nearer than this to their chord, in cells, make no corner.
+const FLAT: f64 = 0.004;
+const UNTRACED: u32 = u32::MAX;
+
+/// A corner of an outline.
+#[derive(Clone, Copy)]
+pub(super) struct Vertex {
+    /// From the district's corner.
+    pub at: DVec2,
+    /// The floor that it belongs to, if it is on the rectangle's border.
+    pub floor: Node,
+    /// The side of the rectangle along which the outline goes on from here. `None` for a wall.
+    pub side: Option<Dir>,
+}
+
+/// The outlines of some runs, grouped by the connected pieces of ground that they bound.
+pub(super) struct Outlines {
+    vertices: Vec<Vertex>,
+    /// Each outline's piece, and where its vertices start and end. Sorted.
+    rings: Vec<(u32, usize, usize)>,
+    /// Each run with its piece. Sorted.
+    runs: Vec<(u32, u32)>,
+}
+
+impl Outlines {
+    /// For each piece, its outlines and the numbers of its runs.
+    pub fn pieces(
+        &self,
+    ) -> impl Iterator<Item = (impl Iterator<Item = &[Vertex]>, impl Iterator<Item = usize> + Clone)> {
+        let pieces = self.rings.chunk_by(|a, b| a.0 == b.0).zip(self.runs.chunk_by(|a, b| a.0 == b.0));
+        pieces.map(|(rings, runs)| {
+            (rings.iter().map(|&(_, start, end)| &self.vertices[start..end]), runs.iter().map(|run| run.1 as usize))
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Stance {
+    node: Node,
+    column: Column,
+    dir: Dir,
+}
+
+pub(super) struct Tracer<'a> {
+    pub joins: &'a Joins<'a>,
+    pub origin: Column,
+    pub rect: Rect,
+    /// Whether walls get the corners at which their tangents meet. Without those, the ground in one square is convex.
+    pub has_corners: bool,
+    pub simplifier: &'a mut Simplifier,
+}
+
+/// Which outlines have passed where.
+struct Progress<'a> {
+    runs: &'a [Run],
+    /// For each run, the outlines at its start and at its end.
+    rings: Vec<[u32; 2]>,
+    /// The floors at the west ends of slits: walls along x that part no run.
+    slits: FxHashSet<Node>,
+    /// For each outline, an earlier one of the same piece, or itself.
+    leaders: Vec<u32>,
+}
+
+impl Progress<'_> {
+    fn note(&mut self, Stance { node, column, dir }: Stance) {
+        let row = self.runs.partition_point(|run| run.start.z < column.z);
+        let end = usize::from(dir == Dir::East);
+        if let Some(place) = self.runs[row..].iter().position(|run| [run.first, run.last][end] == node) {
+            self.rings[row + place][end] = self.leaders.len() as u32 - 1;
+        }
+    }
+
+    fn leader(&mut self, mut ring: u32) -> u32 {
+        while self.leaders[ring as usize] != ring {
+            self.leaders[ring as usize] = self.leaders[self.leaders[ring as usize] as usize];
+            ring = self.leaders[ring as usize];
+        }
+        ring
+    }
+
+    fn unite(&mut self, rings: [u32; 2]) {
+        if !rings.contains(&UNTRACED) {
+            let [a, b] = rings.map(|ring| self.leader(ring));
+            self.leaders[a.max(b) as usize] = a.min(b);
+        }
+    }
+}
+
+impl Tracer<'_> {
+    pub fn trace(&mut self, runs: &[Run]) -> Result<Outlines> {
+        let mut outlines = Outlines { vertices: Vec::new(), rings: Vec::new(), runs: Vec::new() };
+        outlines.vertices.make_room(runs.len())?;
+        let mut progress = Progress {
+            runs,
+            rings: try_filled(runs.len(), [UNTRACED; 2])?,
+            slits: FxHashSet::default(),
+            leaders: Vec::new(),
+        };
+        for (number, run) in runs.iter().enumerate() {
+            if progress.rings[number][0] == UNTRACED {
+                self.trace_ring(
+                    Stance { node: run.first, column: run.start, dir: Dir::West },
+                    &mut progress,
+                    &mut outlines,
+                )?;
+            }
+        }
+        for (number, run) in runs.iter().enumerate() {
+            progress.unite(progress.rings[number]);
+            self.trace_slits(*run, progress.rings[number][0], &mut progress, &mut outlines)?;
+        }
+        for ring in &mut outlines.rings {
+            ring.0 = progress.leader(ring.0);
+        }
+        outlines.rings.sort_unstable();
+        outlines.runs = try_collect((0..runs.len()).map(|run| (progress.leader(progress.rings[run][0]), run as u32)))?;
+        outlines.runs.sort_unstable();
+        Ok(outlines)
+    }
+
+    fn trace_slits(&mut self, run: Run, ring: u32, progress: &mut Progress, outlines: &mut Outlines) -> Result<()> {
+        if run.start.z == self.rect.max.z {
+            return Ok(());
+        }
+        for stretch in run.stretches(self.joins) {
+            let mut suspects = stretch.irregular;
+            while suspects != 0 {
+                let place = suspects.trailing_zeros();
+                suspects &= suspects - 1;
+                let (node, column) = (
+                    Node(stretch.first.0 & !15 | place),
+                    Column { x: stretch.start.x & !15 | place as i32, ..run.start },
+                );
+                let stance = Stance { node, column, dir: Dir::South };
+                let is_cut = column.x > run.start.x && self.joins.beside(node, Dir::South).is_none();
+                if is_cut && self.across_square(stance).dir == Dir::North && !progress.slits.contains(&node) {
+                    self.trace_ring(stance, progress, outlines)?;
+                    progress.unite([ring, progress.leaders.len() as u32 - 1]);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn trace_ring(&mut self, start: Stance, progress: &mut Progress, outlines: &mut Outlines) -> Result<()> {
+        let ring = progress.leaders.len() as u32;
+        progress.leaders.try_push(ring)?;
+        self.simplifier.marks.clear();
+        let mut stance = start;
+        // It faces each way from each floor once at most.
+        for _ in 0..4 * progress.runs.len() * self.rect.width() {
+            if stance.dir.dz() == 0 {
+                progress.note(stance);
+            }
+            let next = self.advance(stance)?;
+            if (stance.dir, next.dir) == (Dir::South, Dir::North) {
+                progress.slits.make_room(1)?;
+                progress.slits.insert(stance.node);
+            }
+            stance = next;
+            if stance == start {
+                break;
+            }
+        }
+        let first = outlines.vertices.len();
+        self.simplifier.finish(&mut outlines.vertices)?;
+        outlines.rings.try_push((ring, first, outlines.vertices.len()))
+    }
+
+    #[inline]
+    fn advance(&mut self, stance @ Stance { node, column, dir }: Stance) -> Result<Stance> {
+        let (left, is_border) = (dir.turned(), |dir| !self.rect.contains(column.step(dir)));
+        let turned = Stance { dir: left, ..stance };
+        let middle = column.corner() - self.origin.corner();
+        let crossing = || middle + dir.vector().as_dvec2() * self.joins.crossing(node, dir).share();
+        let pin = |at, side| Mark::pinned(Vertex { at, floor: node, side });
+        match (is_border(dir), is_border(left)) {
+            (true, true) => self.simplifier.marks.try_push(pin(middle, Some(left))).map(|()| turned),
+            (true, false) => {
+                Ok(self.joins.beside(node, left).map_or(turned, |node| Stance { node, column: column.step(left), dir }))
+            }
+            (false, true) => self.simplifier.marks.try_push(pin(crossing(), Some(left))).map(|()| turned),
+            (false, false) => {
+                let next = self.across_square(stance);
+                if is_border(left.opposite()) {
+                    self.simplifier.marks.try_push(pin(crossing(), None))?;
+                } else if self.joins.links.body.is_some() {
+                    self.simplifier.marks.try_push(Mark::crossing(crossing(), middle, dir))?;
+                }
+                match self.joins.links.body {
+                    _ if !self.has_corners => {}
+                    Some(_) => self.mark_where_tangents_meet(stance, next)?,
+                    None => self.mark_square_corners(stance, next)?,
+                }
+                Ok(next)
+            }
+        }
+    }
+
+    /// Goes round the square on the left for as long as its corners are joined.
+    #[inline]
+    fn across_square(&self, Stance { node, column, dir }: Stance) -> Stance {
+        let (joins, left) = (self.joins, dir.turned());
+        let beside = |node: Option<Node>, dir| joins.beside(node?, dir);
+        let near = joins.beside(node, left);
+        let mut far = beside(near, dir);
+        if far.is_none() {
+            far = joins.through_a_gap(node, Dir::between([dir, left]));
+        }
+        let mut ahead = beside(far, left.opposite());
+        if let Some(near) = near.filter(|_| ahead.is_none()) {
+            ahead = joins.through_a_gap(near, Dir::between([dir, left.opposite()]));
+        }
+        match (ahead, far, near) {
+            (Some(node), ..) => Stance { node, column: column.step(dir), dir: dir.opposite() },
+            (_, Some(node), _) => Stance { node, column: column.step(dir).step(left), dir: left.opposite() },
+            (.., Some(node)) => Stance { node, column: column.step(left), dir },
+            _ => Stance { node, column, dir: left },
+        }
+    }
+
+    /// The middle of a square mover keeps to the lines between floors, so its walls run just beside those.
+    fn mark_square_corners(&mut self, from: Stance, to: Stance) -> Result<()> {
+        let [ahead, left] = [from.dir, from.dir.turned()].map(|dir| dir.vector().as_dvec2());
+        let middle = from.column.corner() - self.origin.corner();
+        let [near, far] = [GRAIN, 1.0 - GRAIN];
+        let corners: &[[f64; 2]] = match to.dir {
+            dir if dir == from.dir => &[],
+            dir if dir == from.dir.turned() => &[[near, near]],
+            dir if dir == from.dir.opposite() => &[[near, far], [far, far]],
+            _ => &[[near, far]],
+        };
+        corners
+            .iter()
+            .try_for_each(|&[x, y]| self.simplifier.marks.try_push(Mark::corner(middle + ahead * x + left * y, true)))
+    }
+
+    /// Round a wall's corner the tangents meet clear of it, and in a room's corner they meet where the walls do.
+    fn mark_where_tangents_meet(&mut self, from: Stance, to: Stance) -> Result<()> {
+        let [(start, first_normal), (end, last_normal)] = [from, to].map(|Stance { node, column, dir }| {
+            let crossing = self.joins.crossing(node, dir);
+            (column.corner() - self.origin.corner() + dir.vector().as_dvec2() * crossing.share(), crossing.normal())
+        });
+        let middle = from.column.corner() - self.origin.corner();
+        let far = middle + (from.dir.vector() + from.dir.turned().vector()).as_dvec2();
+        let into_the_square =
+            |point: DVec2| on_the_grain(point.clamp(middle.min(far) + GRAIN, middle.max(far) - GRAIN));
+        let (chord, tangent) = (end - start, -first_normal.perp());
+        let ahead = chord.dot(last_normal) / tangent.dot(last_normal);
+        let meeting = Some(start + tangent * ahead)
+            .filter(|meeting| meeting.is_finite() && ahead > 0.0 && (end - *meeting).dot(last_normal.perp()) < 0.0);
+        if to.dir == from.dir.opposite() {
+            // It comes back to the same side, so it needs a corner to have any width.
+            return self
+                .simplifier
+                .marks
+                .try_push(Mark::corner(into_the_square(meeting.unwrap_or(start.midpoint(end))), true));
+        }
+        let Some(meeting) = meeting else { return Ok(()) };
+        let (corner, depth) = (into_the_square(meeting), chord.perp_dot(meeting - start));
+        let side = |point: DVec2| (far - middle).perp_dot(point - middle) < 0.0;
+        let shuts_a_gap = self.joins.gaps_of(from.node).has(Dir::between([from.dir, from.dir.turned()]))
+            && side(corner) != side(start);
+        let is_cut_short = depth < 0.0 && corner.distance_squared(meeting) > FLAT * FLAT;
+        if depth * depth < FLAT * FLAT * chord.length_squared() || shuts_a_gap || is_cut_short {
+            return Ok(());
+        }
+        self.simplifier.marks.try_push(Mark::corner(corner, false))
+    }
+}

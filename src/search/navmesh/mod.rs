@@ -1,0 +1,330 @@
+//! The ground that a class can walk on, as convex polygons.
+//!
+//! The level is cut into square *districts*. Each gets its polygons and its table when they are first needed, and again after
+//! an edit. Both follow from the links in it alone, so no answer depends on when that was.
+//!
+//! A body's polygons end at its radius from the real walls. A square's are the lines and squares between its floors' middles,
+//! made one grain thick. Either way, every floor's middle is in them, and they join the same floors as the steps do.
+
+mod cast;
+mod district;
+mod doors;
+mod funnel;
+mod joins;
+mod landmarks;
+mod lines;
+mod meshing;
+mod nearest;
+mod reader;
+mod storey;
+mod table;
+mod tree;
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::OnceLock;
+
+use glam::DVec2;
+
+pub(crate) use self::district::{District, Twin};
+pub(crate) use self::funnel::{Funnel, Strings};
+pub(crate) use self::landmarks::{Bearings, Landmarks};
+pub(crate) use self::reader::{Reader, Spot};
+pub(crate) use self::table::{CELL, Table, toll};
+pub(crate) use self::tree::{NO_EXIT, Tree};
+use crate::level::{Level, Node};
+use crate::links::{GRAIN, Links, Mark};
+use crate::memory::{TryGrow, probe_batch};
+use crate::space::{Column, Dir, Rect};
+use crate::{Budget, Progress, Result};
+
+/// That of a body's districts, in columns. A square's ground has more corners to a cell, so its districts are half as wide.
+pub(crate) const MAX_SIDE: i32 = 64;
+/// Stands for a district that does not exist.
+const NONE: u32 = u32::MAX;
+
+/// The nearest point whose coordinates are whole grains.
+#[inline]
+fn on_the_grain(at: DVec2) -> DVec2 {
+    // A sum this large has no finer bits.
+    const LARGE: f64 = 1.5 * (1_u64 << 52) as f64 * GRAIN;
+    at + LARGE - LARGE
+}
+
+/// What is known of one sheet.
+#[derive(Clone, Copy, Default)]
+struct Leaf {
+    /// Meaningful only while it has floors.
+    corner: Column,
+    district: u32,
+    floors: u16,
+    /// The least and the greatest.
+    factors: [f32; 2],
+}
+
+/// A district, and what has been worked out for it.
+#[derive(Default)]
+struct Plot {
+    corner: Column,
+    /// The districts beside it, in the order of [`Dir::STRAIGHT`].
+    around: [u32; 4],
+    /// Those that lie in it, and how many sheets with floors lie in it or on its far borders.
+    floors: u32,
+    sheets: u32,
+    polygons: OnceLock<District>,
+    table: OnceLock<Table>,
+    changed_at: u64,
+    is_waiting: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Navmesh {
+    mark: Mark,
+    /// Of a district, in columns.
+    side: i32,
+    leaves: Vec<Leaf>,
+    plots: Vec<Plot>,
+    by_corner: BTreeMap<Column, u32>,
+    /// The districts that have lost their last floor, and lie nowhere.
+    vacant: Vec<u32>,
+    /// How often each cost factor is a sheet's least or greatest, by its bits.
+    factors: BTreeMap<u32, u32>,
+    /// The districts that have not been prepared since they were made or spoilt. It has room for all.
+    waiting: Vec<u32>,
+    /// Counts the times that it has heard of edits.
+    clock: u64,
+    landmarks: Landmarks,
+}
+
+/// Hearing of edits.
+impl Navmesh {
+    pub fn is_in_use(&self) -> bool {
+        self.clock > 0
+    }
+
+    fn is_current(&self, links: &Links) -> bool {
+        self.mark == links.journal.now() && self.leaves.len() == links.sheet_count()
+    }
+
+    /// Hears of edits before the journal forgets them, if anything has been worked out.
+    pub fn follow(&mut self, links: &Links) {
+        if self.is_in_use() && !self.is_current(links) {
+            // After a failure it starts afresh.
+            self.catch_up(links, &mut Budget::new(0)).ok();
+        }
+    }
+
+    fn catch_up(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        self.take_in(links, budget).inspect_err(|_| self.mark = Mark::default())
+    }
+
+    /// Hears of edits and of new sheets. The links are whole.
+    fn take_in(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        self.clock += 1;
+        let changes = links.journal.since(std::mem::replace(&mut self.mark, links.journal.now()));
+        if changes.is_none() {
+            let side = if links.body.is_some() { MAX_SIDE } else { MAX_SIDE / 2 };
+            *self = Self { mark: self.mark, clock: self.clock, side, ..Self::default() };
+        }
+        for run in changes.unwrap_or_default().chunk_by(|a, b| a.node.sheet() == b.node.sheet()) {
+            let columns = run.iter().map(|change| Rect::of(links.column(change.node)));
+            // Whether a step is a join may depend on the floors around it.
+            let near = columns.reduce(Rect::union).unwrap_or_default().grown(1);
+            for corner in self.corners_over(near) {
+                if let Some(&number) = self.by_corner.get(&corner) {
+                    self.spoil(number);
+                }
+            }
+            if run[0].node.sheet() < self.leaves.len() {
+                self.count(links, run[0].node.sheet())?;
+            }
+        }
+        self.leaves.make_room(links.sheet_count() - self.leaves.len())?;
+        while self.leaves.len() < links.sheet_count() {
+            if budget.is_spent() {
+                return Ok(Progress::Working);
+            }
+            self.leaves.push(Leaf::default());
+            self.count(links, self.leaves.len() - 1)?;
+            budget.spend(16);
+        }
+        Ok(Progress::Done)
+    }
+
+    fn corner_of(&self, column: Column) -> Column {
+        Column { x: column.x & -self.side, z: column.z & -self.side }
+    }
+
+    /// Those of the districts that hold the middle of any of these columns, if only on their border.
+    fn corners_over(&self, rect: Rect) -> impl Iterator<Item = Column> + use<> {
+        let (min, side) = (self.corner_of(rect.min.offset(-1, -1)), self.side as usize);
+        (min.z..=rect.max.z)
+            .step_by(side)
+            .flat_map(move |z| (min.x..=rect.max.x).step_by(side).map(move |x| Column { x, z }))
+    }
+
+    fn count(&mut self, links: &Links, sheet: usize) -> Result<()> {
+        let (old, floors) = (self.leaves[sheet], links.floor_count_of(sheet) as u16);
+        let mut leaf = Leaf { floors, ..old };
+        if old.floors == 0 && floors > 0 {
+            leaf.corner = links.column(Node::new(sheet as u32, 0));
+            for corner in self.corners_over(Rect::of(leaf.corner)) {
+                // The last is its own.
+                leaf.district = self.district_at(corner)?;
+                self.plots[leaf.district as usize].sheets += 1;
+                self.spoil(leaf.district);
+            }
+        }
+        if floors > 0 {
+            leaf.factors = links.factors_of(sheet);
+            self.plots[leaf.district as usize].floors += u32::from(floors);
+            for factor in leaf.factors {
+                *self.factors.entry(factor.to_bits()).or_default() += 1;
+            }
+        }
+        if old.floors > 0 {
+            self.plots[old.district as usize].floors -= u32::from(old.floors);
+            for factor in old.factors {
+                if let Entry::Occupied(count) = self.factors.entry(factor.to_bits()).and_modify(|count| *count -= 1)
+                    && *count.get() == 0
+                {
+                    count.remove();
+                }
+            }
+        }
+        self.leaves[sheet] = leaf;
+        if old.floors > 0 && floors == 0 {
+            self.corners_over(Rect::of(old.corner)).try_for_each(|corner| self.release(self.by_corner[&corner]))?;
+        }
+        Ok(())
+    }
+
+    /// The number of the district with this corner, which is added if there is none.
+    fn district_at(&mut self, corner: Column) -> Result<u32> {
+        if let Some(&number) = self.by_corner.get(&corner) {
+            return Ok(number);
+        }
+        if self.vacant.is_empty() {
+            probe_batch(self.plots.len(), 64)?;
+            self.waiting.make_room(self.plots.len() + 1 - self.waiting.len())?;
+            self.plots.try_push(Plot::default())?;
+        }
+        let number = self.vacant.pop().unwrap_or(self.plots.len() as u32 - 1);
+        let beside = |dir: Dir| self.by_corner.get(&corner.offset(self.side * dir.dx(), self.side * dir.dz()));
+        let around = Dir::STRAIGHT.map(|dir| beside(dir).copied().unwrap_or(NONE));
+        self.plots[number as usize].corner = corner;
+        self.plots[number as usize].around = around;
+        self.tell_neighbours(number, number);
+        self.by_corner.insert(corner, number);
+        Ok(number)
+    }
+
+    fn tell_neighbours(&mut self, number: u32, news: u32) {
+        for (dir, beside) in Dir::STRAIGHT.into_iter().zip(self.plots[number as usize].around) {
+            if let Some(plot) = self.plots.get_mut(beside as usize) {
+                plot.around[dir.opposite() as usize] = news;
+            }
+        }
+    }
+
+    /// Hears that a district has one sheet less.
+    fn release(&mut self, number: u32) -> Result<()> {
+        self.spoil(number);
+        self.plots[number as usize].sheets -= 1;
+        if self.plots[number as usize].sheets > 0 {
+            return Ok(());
+        }
+        self.tell_neighbours(number, NONE);
+        self.plots[number as usize].around = [NONE; 4];
+        self.by_corner.remove(&self.plots[number as usize].corner);
+        self.vacant.try_push(number)
+    }
+
+    fn spoil(&mut self, number: u32) {
+        let plot = &mut self.plots[number as usize];
+        plot.polygons.take();
+        plot.table.take();
+        plot.changed_at = self.clock;
+        if !std::mem::replace(&mut plot.is_waiting, true) {
+            self.waiting.push(number);
+        }
+    }
+}
+
+impl Navmesh {
+    /// Works out every district, and then the landmarks.
+    pub fn prepare(&mut self, level: &Level, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        if !self.is_current(links) && !self.catch_up(links, budget)?.is_done() {
+            return Ok(Progress::Working);
+        }
+        while let Some(&number) = self.waiting.last() {
+            if budget.is_spent() {
+                return Ok(Progress::Working);
+            }
+            let reader = Reader::of(self, level, links);
+            reader.table(number);
+            reader.settle_up(budget)?;
+            drop(reader);
+            self.landmarks.take_on(&self.plots, number)?;
+            self.plots[number as usize].is_waiting = false;
+            self.waiting.pop();
+        }
+        self.landmarks.advance(&self.plots, &self.leaves, budget)
+    }
+
+    /// No floor has a lower cost factor.
+    pub fn least_factor(&self) -> f32 {
+        self.factors.first_key_value().map_or(1.0, |(&bits, _)| f32::from_bits(bits))
+    }
+
+    pub fn has_one_factor(&self) -> bool {
+        self.factors.len() <= 1
+    }
+
+    pub fn clock(&self) -> u64 {
+        self.clock
+    }
+
+    pub fn has_changed_since(&self, district: u32, clock: u64) -> bool {
+        self.plots.get(district as usize).is_none_or(|plot| plot.changed_at > clock)
+    }
+
+    /// Each district's number is less than this.
+    pub fn district_count(&self) -> usize {
+        self.plots.len()
+    }
+
+    /// Of a district, in cells.
+    pub fn side(&self) -> f64 {
+        self.side.into()
+    }
+
+    pub fn district_of(&self, floor: Node) -> u32 {
+        self.leaves[floor.sheet()].district
+    }
+
+    /// In an order that follows from where they lie.
+    pub fn districts(&self) -> impl Iterator<Item = u32> + Clone {
+        self.by_corner.values().copied()
+    }
+
+    /// The columns of each district and how many floors it has, in that order.
+    pub fn census(&self) -> impl Iterator<Item = (Rect, u32)> + Clone {
+        let plots = self.districts().map(|number| &self.plots[number as usize]).filter(|plot| plot.floors > 0);
+        plots
+            .map(|plot| (Rect { min: plot.corner, max: plot.corner.offset(self.side - 1, self.side - 1) }, plot.floors))
+    }
+
+    /// `None` while they have not caught up with the edits.
+    pub fn landmarks(&self) -> Option<&Landmarks> {
+        Some(&self.landmarks).filter(|landmarks| self.waiting.is_empty() && landmarks.are_sound())
+    }
+
+    pub fn bytes(&self) -> usize {
+        let own =
+            |plot: &Plot| plot.polygons.get().map_or(0, District::bytes) + plot.table.get().map_or(0, Table::bytes);
+        let lists = self.leaves.bytes() + self.plots.bytes() + self.waiting.bytes() + self.vacant.bytes();
+        let names = self.by_corner.len() * size_of::<(Column, u32)>();
+        self.plots.iter().map(own).sum::<usize>() + lists + names + self.landmarks.bytes()
+    }
+}
