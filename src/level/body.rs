@@ -128,6 +128,9 @@ impl Layout {
 /// A body may overlap a wall by this share of a cell, so that one as wide as a gap gets through it.
 pub(crate) const SNUG: f64 = 0.01;
 
+/// However thin a body is, it keeps so many cells from a contour, so that no step can cross one.
+pub(crate) const LEAST_RADIUS: f64 = 0.51;
+
 /// A body, measured against a grid's cells.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BodyInCells {
@@ -183,6 +186,12 @@ impl BodyInCells {
     /// Whether it has any links but steps and helper edges.
     pub fn leaps(&self) -> bool {
         self.in_world.jump_height > 0.0 || self.in_world.drop_height > 0.0 || self.in_world.climb_speed > 0.0
+    }
+
+    /// How far its middle keeps from a wall, in world units.
+    pub fn berth(&self) -> f64 {
+        let side = self.cell.min_element();
+        (self.radius - SNUG * side).max(LEAST_RADIUS * side)
     }
 
     /// How many columns around a floor bear on its steps.

@@ -64,17 +64,18 @@ impl Level {
 
     /// What a mover has to break to take a straight step, other than what it is in the midst of already.
     pub fn breakables_ahead(&self, class: Class, from: Column, height: Height, dir: Dir) -> Obstacles {
-        let body = |column: Column| {
-            let min = column.offset((1 - class.size) / 2, (1 - class.size) / 2);
-            Rect { min, max: min.offset(class.size - 1, class.size - 1) }
-        };
-        let mut ahead = self.breakables_in(body(from).union(body(from.step(dir))), height, dir, class.keys);
-        let around = self.breakables_in(body(from), height, dir, class.keys);
+        let mut ahead = self.breakables_along(class, [from, from.step(dir)], height, dir);
+        let around = self.breakables_along(class, [from; 2], height, dir);
         ahead.retain(|id| !around.contains(id));
         ahead
     }
 
-    fn breakables_in(&self, rect: Rect, height: Height, heading: Dir, keys: Tags) -> Obstacles {
+    fn breakables_along(&self, class: Class, path: [Column; 2], height: Height, heading: Dir) -> Obstacles {
+        let square = |column: Column| {
+            let min = column.offset((1 - class.size) / 2, (1 - class.size) / 2);
+            Rect { min, max: min.offset(class.size - 1, class.size - 1) }
+        };
+        let (rect, keys) = (square(path[0]).union(square(path[1])), class.keys);
         let floor = |column| {
             let floors = self.floors(column).map(|floor| floor.height);
             floors.min_by_key(|&floor| ((floor - height).abs(), floor)).unwrap_or(height)
@@ -84,7 +85,14 @@ impl Level {
             let tile = part.min.tile();
             for (id, _, footprint) in self.areas_in(tile, part) {
                 let covers = |column| footprint.covers(column, floor(column), self.rules.headroom);
-                found.extend(footprint.rect.clipped(part).columns().any(covers).then_some(id));
+                let is_met = match self.body_of(class) {
+                    Some(body) => {
+                        footprint.is_near(path, body.berth())
+                            && footprint.is_level_with(floor(footprint.column_toward(path[0])), body.height)
+                    }
+                    None => footprint.rect.clipped(part).columns().any(covers),
+                };
+                found.extend(is_met.then_some(id));
             }
             if !self.fences.any_in(tile) {
                 continue;

@@ -100,6 +100,15 @@ impl Footprint {
         }
     }
 
+    /// Whether it comes within so many world units of the line between two columns' middles.
+    pub fn is_near(&self, ends: [Column; 2], range: f64) -> bool {
+        let (lines, thickness) = self.outline();
+        let in_the_world = |line: Segment| line.map(|end| end * self.cell_size);
+        let path = in_the_world(Segment(ends[0].middle(), ends[1].middle()));
+        ends.iter().any(|&end| self.meets(end))
+            || lines.iter().any(|&line| path.distance_to(in_the_world(line)) < range + thickness)
+    }
+
     /// A column in which it comes about nearest to another.
     pub fn column_toward(&self, other: Column) -> Column {
         let offset = other.middle() * self.cell_size - self.center;

@@ -103,8 +103,6 @@ pub(crate) struct Layer<T> {
 }
 
 impl<T: Copy + Default + PartialEq> Layer<T> {
-    
-
     /// The value of every slot, unless two have ever differed.
     pub fn uniform(&self) -> Option<T> {
         self.uniform.filter(|_| self.varied.is_none())

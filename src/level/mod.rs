@@ -38,7 +38,7 @@ use smallvec::SmallVec;
 pub(crate) use self::adoption::FeatureSet;
 pub(crate) use self::attributes::{FloorAttributes, Marks, StepEnd, grade_of, half_degrees};
 pub use self::body::{Body, BodyId, Layout};
-pub(crate) use self::body::{BodyInCells, SNUG};
+pub(crate) use self::body::{BodyInCells, LEAST_RADIUS, SNUG};
 pub use self::breakable::Breakable;
 pub(crate) use self::breakable::Obstacles;
 pub(crate) use self::bulk::map_rect;

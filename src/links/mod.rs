@@ -51,6 +51,8 @@ bitflags! {
         const RIDES = 8;
         /// It has a [`Rim`].
         const RIM = 16;
+/// It is in or by a tight gap, so its rim may say something else than its steps.
+const TIGHT = 32;
     }
 }
 

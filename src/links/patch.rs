@@ -191,6 +191,7 @@ impl Pen<'_> {
         way.traits.set(Traits::CROSSES, !deck_steps.is_empty());
         way.traits.set(Traits::PLAIN, is_plain && !way.has_extras());
         way.traits.set(Traits::RIM, rim.is_some());
+        way.traits.set(Traits::TIGHT, rim.is_some_and(|rim| rim.is_tight));
         let new = Floor { way, ground, deck_steps, rim };
         if old.way.stands() && new == old {
             return;

@@ -7,9 +7,9 @@ use super::patch::{HeightAndCost, Patch, Pen, Rides};
 use super::wide::Moves;
 use super::window::{Steps, Window};
 use super::{HelperLink, Links, NO_SHEET, Pool, Traits, Way};
-use crate::level::{BodyInCells, Class, Level, Node, Slots, TagsInUse};
+use crate::level::{Class, Level, Node, Slots, TagsInUse};
 use crate::memory::TryGrow;
-use crate::space::{Column, Rect, Tile};
+use crate::space::{Column, Dirs, Rect, Tile};
 use crate::{Result, Tags};
 
 #[derive(Clone, Default)]
@@ -76,11 +76,17 @@ impl Links {
             !(level.terrain.sheets_of(piece.min.tile()).is_empty()
                 || is_linking && self.is_linked(level, piece.min.tile()))
         });
+        let mut scanned = None::<Rect>;
         for &piece in pieces.iter() {
             self.locate_patches(level, piece.min.tile());
             let mut tags = TagsInUse::default();
             if let Some(body) = self.body {
-                self.connect_body(level, &body, piece, window, clearance);
+                if scanned.is_none_or(|scanned| scanned.union(piece) != scanned) {
+                    let rect = *scanned.insert(window_for(piece, touched, margin));
+                    window.load(level, self.class, &self.cost_table, rect.grown(body.margin()));
+                    clearance.scan(level, self.class, &body, window, rect);
+                }
+                self.connect_body(level, piece, window, clearance);
             } else if let Some(narrow) = self.narrow.take() {
                 self.connect_wide(level, &narrow, piece, moves, unclassified);
                 self.narrow = Some(narrow);
@@ -191,16 +197,7 @@ impl Links {
         }
     }
 
-    fn connect_body(
-        &mut self,
-        level: &Level,
-        body: &BodyInCells,
-        piece: Rect,
-        window: &mut Window,
-        clearance: &mut Clearance,
-    ) {
-        window.load(level, self.class, &self.cost_table, piece.grown(body.margin()));
-        clearance.scan(level, self.class, body, window, piece);
+    fn connect_body(&mut self, level: &Level, piece: Rect, window: &Window, clearance: &Clearance) {
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {
             let first = window.first_of(level.terrain.sheet_place(sheet as usize).1);
             self.write(sheet as usize, |pen| {
@@ -213,7 +210,8 @@ impl Links {
                         }
                         let here = &window.stands[first + place];
                         let (steps, is_plain) = clearance.steps(window, first + place, place);
-                        let rim = clearance.rim(first + place, level.is_side_view);
+                        let is_open = is_plain && steps.out == Dirs::ALL;
+                        let rim = if is_open { None } else { clearance.rim(first + place, level.is_side_view) };
                         pen.set_floor(
                             node,
                             [steps.out, steps.back],
@@ -313,6 +311,12 @@ fn set_steps(pen: &mut Pen, node: Node, steps: Steps, ground: HeightAndCost) {
         ground,
         pen.patch.way(node.slot()).is_plain(),
     );
+}
+
+/// A body's window has a wide margin, so the pieces of a small edit share one.
+fn window_for(piece: Rect, touched: &[Rect], margin: i32) -> Rect {
+    let mut small = touched.iter().take(8).map(|rect| rect.grown(margin)).filter(|rect| rect.area() <= 32 * 32);
+    small.find(|&rect| rect.union(piece) == rect).unwrap_or(piece)
 }
 
 /// Cuts `rects`, grown by `margin`, into pieces that each lie within a tile, with little overlap.

@@ -140,13 +140,14 @@ impl Tracer<'_> {
     /// How far beneath a point of an edge the walkable ground beyond it is. It is 0 if that is higher.
     fn depth(&mut self, point: DVec3, outward: DVec2) -> Result<Height> {
         let overhead = point.y + cells_of(self.recipe.headroom);
+        let is_shallow = |depth: Height| depth <= self.recipe.step + 2 * CELL_HEIGHT;
         let mut depth = ABYSS;
         for look in LOOKS {
             let beyond = point.xz() + outward * look;
             let near = self.ground.near(beyond);
             self.work.spend(near.len() / 8)?;
             // Measured at the edge itself, so that a step onto a slope has its true height.
-            let spot = if look == LOOKS[0] { point.xz() } else { beyond };
+            let spot = if look == LOOKS[0] || is_shallow(depth) { point.xz() } else { beyond };
             let holds = |[min, max]: [DVec2; 2]| (beyond.cmpge(min) & beyond.cmple(max)).all();
             for (face, _) in near.iter().filter(|(face, bounds)| holds(*bounds) && face.covers(beyond)) {
                 let y = face.y_at(spot);
@@ -155,7 +156,8 @@ impl Tracer<'_> {
                     depth = depth.min(height_of(point.y - y).max(0));
                 }
             }
-            if depth <= self.recipe.step + 2 * CELL_HEIGHT {
+            // A body's cells are so small that a shallow dip may be the gap between two planks.
+            if depth <= self.recipe.step || is_shallow(depth) && self.recipe.makes_fences {
                 break;
             }
         }

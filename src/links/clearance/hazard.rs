@@ -3,13 +3,11 @@
 use glam::DVec2;
 
 use super::lattice::{Approach, Lattice};
-use crate::level::{BodyInCells, ContourKind, Level, SNUG};
+use crate::level::{BodyInCells, ContourKind, LEAST_RADIUS, Level, SNUG};
 use crate::links::Crossing;
 use crate::links::window::Window;
 use crate::space::{CELL_HEIGHT, Column, Dir, Height, Segment};
 
-/// However thin a body is, it keeps so many cells from a contour, so that no step can cross one.
-const LEAST_RADIUS: f64 = 0.51;
 /// Heights are rounded by less than this.
 pub(super) const ROUNDING: Height = CELL_HEIGHT / 16;
 
@@ -53,9 +51,9 @@ impl Surroundings<'_> {
         let (inset, least) = match hazard.source {
             Source::Contour(..) => (self.window.stands[floor].attributes.inset, LEAST_RADIUS),
             Source::Side(_) | Source::Ceiling(_) => (self.window.stands[floor].attributes.inset, 0.0),
-            Source::Blocker(_) => (0, LEAST_RADIUS),
+            Source::Blocker(_) => return self.body.berth() + hazard.thickness,
         };
-        (self.body.radius - (f64::from(inset) / 8.0 + SNUG) * side).max(least * side) + hazard.thickness
+        (self.body.radius - (f64::from(inset) / 8.0 + SNUG) * side).max(least * side)
     }
 
     /// Whether a body on a floor nearby would run into it, and not pass over or under it.

@@ -113,7 +113,11 @@ impl Clearance {
     /// That of a floor on which the body fits, unless it can leave in all four directions.
     #[inline]
     pub fn rim(&self, floor: usize, is_side_view: bool) -> Option<Rim> {
-        let mut rim = self.rims[floor];
+        let is_free = |dir| self.lattice.both_ways(floor, dir).is_some_and(|next| self.is_clear(floor, dir, next));
+        if Dir::STRAIGHT.into_iter().all(is_free) && self.squeezes[floor] == Dirs::NONE {
+            return None;
+        }
+        let mut rim = Rim { is_tight: self.squeezes[floor] != Dirs::NONE, ..self.rims[floor] };
         for dir in Dir::STRAIGHT {
             let crossing = &mut rim.crossings[dir as usize];
             *crossing = match self.lattice.beside(floor, dir) {
@@ -125,7 +129,7 @@ impl Clearance {
                 Some(_) => Crossing::square_to(dir, 0.0),
             };
         }
-        (rim != Rim::default()).then_some(rim)
+        Some(rim)
     }
 
     /// The floor that a step leads to, and whether it can be taken out and back. A diagonal needs both ways round.

@@ -76,7 +76,7 @@ impl Scout<'_> {
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Result<Option<Hit>> {
         let (reader, end) = (self.reader()?, self.anchor("to", to)?.xz() - 0.5);
         let start = self.stand(&reader, "from", from)?;
-        reader.vouch_for(reader.walk(start, end).err().map(|halt| self.hit(start, halt)))
+        reader.vouch_for(reader.halt(start, end).map(|halt| self.hit(start, halt)))
     }
 
     /// Where the mover gets to if it is pushed from one position toward another, whose height does not count. It slides

@@ -50,18 +50,15 @@ impl Catchment {
     /// Adds what leads into the next island.
     pub fn grow(&mut self, reader: &Reader) -> Result<()> {
         let Some(&(number, island)) = self.list.get(self.done) else { return Ok(()) };
-        let Some((_, table)) = reader.table(number) else { return Ok(()) };
-        for &gate in table.gates_of.get(island as usize) {
-            if let Some((district, beyond, twin)) = reader.through(number, table, gate) {
-                self.add((district.number, district.island_of(beyond.gates[twin as usize].polygon)))?;
-            }
+        let Some(table) = reader.table(number) else { return Ok(()) };
+        for (beyond, twin) in table.gates_of(island).iter().filter_map(|&gate| reader.through(table, gate)) {
+            self.add((beyond.number, beyond.gates[twin as usize].island))?;
         }
-        let passages =
-            table.doors_of.get(island as usize).iter().flat_map(|&door| table.doors.passages.get(door as usize));
-        for (district, far, door) in
+        let passages = table.doors_of(island).iter().flat_map(|&door| table.passages_of(door));
+        for (far, door) in
             passages.filter(|passage| !passage.leads_out).filter_map(|passage| reader.door_at(passage.far_floor))
         {
-            self.add((district.number, district.island_of(far.doors.list[door as usize].polygon)))?;
+            self.add((far.number, far.door(door).island))?;
         }
         self.done += 1;
         Ok(())

@@ -27,6 +27,8 @@ pub(super) struct Portal {
     pub to: Side,
     /// Left and right, in lattice space.
     pub ends: [DVec2; 2],
+    /// Whether the districts on both its sides are even throughout.
+    is_in_an_even_district: bool,
 }
 
 impl Portal {
@@ -38,12 +40,13 @@ impl Portal {
             from: Side { district: district.number, edge },
             to: Side { district: beyond.number, edge: twin },
             ends: [left, right],
+            is_in_an_even_district: district.is_even && beyond.is_even,
         }
     }
 
     #[inline]
     fn reversed(self) -> Self {
-        Self { from: self.to, to: self.from, ends: [self.ends[1], self.ends[0]] }
+        Self { from: self.to, to: self.from, ends: [self.ends[1], self.ends[0]], ..self }
     }
 }
 
@@ -102,10 +105,10 @@ impl Corridor {
             self.strings.plant(start, reader.scale(), self.portals.len())?;
             let mut funnel = Funnel::default();
             for (number, portal) in (0..).zip(&self.portals) {
-                funnel = self.strings.extend(funnel, portal.ends, number);
+                funnel = self.strings.extend_unmeasured(funnel, portal.ends, number);
             }
             let last = self.strings.last_turn(funnel, goal);
-            self.length = self.strings.length_by(last, goal);
+
             self.corners.clear();
             self.corners.try_extend(self.strings.back_from(last).map(|turn| (turn.at, turn.portal as usize)))?;
             self.corners.reverse();
@@ -113,6 +116,11 @@ impl Corridor {
             if pull == MOST_PULLS || !self.slip_off_open_corners(reader)? {
                 break;
             }
+        }
+        let mut before = start;
+        self.length = 0.0;
+        for corner in self.corners.iter().map(|corner| corner.0).chain([goal]) {
+            self.length += self.strings.distance(std::mem::replace(&mut before, corner), corner);
         }
         Ok(work)
     }
@@ -142,22 +150,21 @@ impl Corridor {
         Ok(done > 0)
     }
 
-    /// Each corner of the string, in a polygon that it belongs to.
+    /// Each corner of the string, in the polygon by which the string leaves it.
     pub fn spots<'r>(&self, reader: &'r Reader) -> impl Iterator<Item = Spot<'r>> {
-        self.corners.iter().filter_map(|&(at, portal)| {
-            let Side { district, edge } = self.portals[portal].from;
+        self.corners.iter().filter_map(|&(at, first)| {
+            let around = self.portals[first..].iter().take_while(|portal| portal.ends.contains(&at));
+            let Side { district, edge } = around.last()?.to;
             reader.district(district).map(|district| Spot { district, polygon: district.edge(edge).polygon, at })
         })
     }
 
     /// Whether all the polygons that it enters have one height and one cost.
     pub fn is_even(&self, reader: &Reader) -> bool {
-        let is_even = |district: &District, edge| {
-            district.is_even || district.storey_of(district.edge(edge).polygon).is_none_or(|storey| storey.is_even())
+        let is_even = |Side { district, edge }| {
+            reader.district(district).is_some_and(|district| district.is_even_in(district.edge(edge).polygon))
         };
-        self.portals
-            .iter()
-            .all(|portal| reader.district(portal.to.district).is_some_and(|district| is_even(district, portal.to.edge)))
+        self.portals.iter().all(|portal| portal.is_in_an_even_district || is_even(portal.to))
     }
 
     pub fn bytes(&self) -> usize {

@@ -58,13 +58,18 @@ impl Estimate {
         self.by_helpers.as_ref().is_some_and(|distance| distance.at(column) < distance.over_ground(column))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn from(&self, at: DVec2) -> u64 {
         let straight = ((self.goal - at) * self.cell).length();
-        let Some(distance) = &self.by_helpers else { return straight as u32 as u64 };
+        match &self.by_helpers {
+            None => straight as i64 as u64,
+            Some(distance) => straight.min(self.by_way_of(distance, at)) as u64,
+        }
+    }
+
+    #[inline(never)]
+    fn by_way_of(&self, distance: &DistanceHeuristic, at: DVec2) -> f64 {
         // It goes from column to column.
-        let by_helpers =
-            distance.at(Column::holding(at + 0.5)) as f64 * self.rate * self.straightness - 2.0 * self.cell.length();
-        straight.min(by_helpers) as u64
+        distance.at(Column::holding(at + 0.5)) as f64 * self.rate * self.straightness - 2.0 * self.cell.length()
     }
 }

@@ -13,15 +13,17 @@ use super::catchment::Catchment;
 use super::estimate::Estimate;
 use crate::level::{FeatureId, Node, Pace};
 use crate::memory::{TryGrow, TryRoom};
-use crate::search::navmesh::{Bearings, District, Landmarks, Reader, Spot, Table, Tree, toll};
+use crate::search::navmesh::{Bearings, CELL, Landmarks, Reader, Spot, Table, Tree, toll};
 use crate::space::Column;
-use crate::{Budget, Progress, Result};
+use crate::{Budget, Progress, Result, check};
 
 /// Work units for taking a label off the open list, and for each way on from it.
 const POP: usize = 4;
 const WAY: usize = 1;
-/// After so many labels, the catchment grows by an island for each so many more.
-const PATIENCE: u32 = 48;
+/// After so many labels, and so many more for each district that the trip is expected to cross, the catchment grows by an
+/// island for each so many.
+const PATIENCE: u32 = 32;
+const PATIENCE_A_DISTRICT: f64 = 12.0;
 const LABELS_AN_ISLAND: u32 = 4;
 /// An entry of the open list has a cost above a label's number, which has so many bits.
 const LABEL_BITS: u32 = 26;
@@ -74,6 +76,7 @@ pub(super) struct GateSearch {
     pub visited: Vec<u32>,
     open: BinaryHeap<Reverse<u64>>,
     pops: u32,
+    patience: u32,
     pub tree: Tree,
     pub catchment: Catchment,
     pub outcome: Outcome,
@@ -82,7 +85,7 @@ pub(super) struct GateSearch {
 /// A district that the search is in.
 #[derive(Clone, Copy)]
 struct Scene<'r> {
-    district: &'r District,
+    reader: &'r Reader<'r>,
     table: &'r Table,
     first: u32,
     landmarks: Option<&'r Landmarks>,
@@ -123,8 +126,14 @@ impl GateSearch {
             .landmarks()
             .filter(|_| uses_landmarks)
             .and_then(|landmarks| bearings_of(reader, landmarks, goal));
-        self.visit(reader, goal.district.number)?;
-        self.walk_from(reader, START, start, goal)
+        if let Some(table) = reader.table(goal.district.number) {
+            self.enter(reader, table)?;
+        }
+        self.walk_from(reader, START, start, goal)?;
+        let expected =
+            self.open.peek().map_or(0, |entry| entry.0 >> LABEL_BITS) as f64 / (CELL * reader.navmesh.side());
+        self.patience = PATIENCE + (PATIENCE_A_DISTRICT * expected).min(2000.0) as u32;
+        Ok(())
     }
 
     pub fn uses_landmarks(&self) -> bool {
@@ -158,7 +167,7 @@ impl GateSearch {
     }
 
     fn is_cut_off(&mut self, reader: &Reader, [start, goal]: [Spot; 2]) -> Result<bool> {
-        let is_due = self.pops >= PATIENCE && self.pops.is_multiple_of(LABELS_AN_ISLAND);
+        let is_due = self.pops >= self.patience && self.pops.is_multiple_of(LABELS_AN_ISLAND);
         if !is_due || self.labels[GOAL as usize].cost != u64::MAX || self.catchment.contains(start.island()) {
             return Ok(false);
         }
@@ -168,73 +177,62 @@ impl GateSearch {
     }
 
     #[inline]
-    fn visit<'r>(&mut self, reader: &'r Reader, number: u32) -> Result<Option<Scene<'r>>> {
-        let Some((district, table)) = reader.table(number) else { return Ok(None) };
-        self.enter(reader, district, table).map(Some)
-    }
-
-    #[inline]
-    fn enter<'r>(&mut self, reader: &'r Reader, district: &'r District, table: &'r Table) -> Result<Scene<'r>> {
-        let number = district.number;
+    fn enter<'r>(&mut self, reader: &'r Reader, table: &'r Table) -> Result<Scene<'r>> {
+        let (number, landmarks) = (table.number, reader.navmesh.landmarks().filter(|_| self.bearings.is_some()));
         if self.firsts[number as usize] == 0 {
-            let (gates, doors) = (0..table.gates.len() as u32, 0..table.doors.list.len() as u32);
-            crate::check::at_most(
-                "gates and doors in one search",
-                (self.labels.len() + gates.len() + 2 * doors.len()) as u64,
-                1 << LABEL_BITS,
-            )?;
-            self.visited.try_push(number)?;
+            table.prefetch_ways();
+            landmarks.inspect(|landmarks| landmarks.prefetch(number));
+            let (gates, doors) = (0..table.gates.len() as u32, 0..table.door_count);
+            let count = gates.len() + 2 * doors.len();
+            check::at_most("gates and doors in one search", (self.labels.len() + count) as u64, 1 << LABEL_BITS)?;
+            self.labels.make_room(count).and(self.visited.try_push(number))?;
             self.firsts[number as usize] = self.labels.len() as u32;
-            self.labels.make_room(gates.len() + 2 * doors.len())?;
-            let label = |stop| Label {
-                cost: u64::MAX,
-                left: 0,
-                before: START,
-                district: number,
-                corner: district.rect.min,
-                stop,
-            };
+            let label =
+                |stop| Label { cost: u64::MAX, left: 0, before: START, district: number, corner: table.corner, stop };
             self.labels.extend(gates.map(Stop::Gate).map(label));
-            self.labels.extend(doors.flat_map(|door| [Stop::Door(door), Stop::Landing(door)]).map(label));
+            for door in doors {
+                self.labels.extend([Stop::Door(door), Stop::Landing(door)].map(label));
+            }
         }
-        let landmarks = reader.navmesh.landmarks().filter(|_| self.bearings.is_some());
-        Ok(Scene { district, table, first: self.firsts[number as usize], landmarks })
+        Ok(Scene { reader, table, first: self.firsts[number as usize], landmarks })
     }
 
     /// Gives how many ways it has tried.
     #[inline]
     fn expand(&mut self, reader: &Reader, number: u32, label: Label, goal: Spot) -> Result<usize> {
-        let Some((district, table)) = reader.table(label.district) else { return Ok(0) };
+        let Some(table) = reader.table(label.district) else { return Ok(0) };
         match label.stop {
             Stop::Gate(gate) => {
-                let Some((district, table, gate)) = reader.through(label.district, table, gate) else { return Ok(0) };
-                let scene = self.enter(reader, district, table)?;
+                let Some((table, gate)) = reader.through(table, gate) else { return Ok(0) };
+                let scene = self.enter(reader, table)?;
                 self.walk_from_gate(scene, number, gate, goal)
             }
-            Stop::Door(door) => {
-                let floor = table.doors.list[door as usize].floor;
-                for passage in table.doors.passages.get(door as usize).iter().filter(|passage| passage.leads_out) {
-                    let Some((district, table, landing)) = reader.door_at(passage.far_floor) else { continue };
-                    let scene = self.enter(reader, district, table)?;
-                    self.open.make_room(1)?;
-                    if let Some(cost) = self.cost_of(reader, [floor, passage.far_floor], passage.link) {
-                        self.offer_door(scene, landing, true, number, label.cost + cost);
-                    }
-                }
-                Ok(8)
-            }
+            Stop::Door(door) => self.go_through_door(reader, table, number, door).map(|()| 8),
             Stop::Landing(door) => {
-                let door = table.doors.list[door as usize];
+                let (Some(district), door) = (reader.district(table.number), table.door(door)) else { return Ok(0) };
                 self.walk_from(
                     reader,
                     number,
                     Spot { district, polygon: door.polygon, at: district.origin + door.at },
                     goal,
                 )?;
-                Ok(table.doors.list.len() + 2 * district.polygons.len())
+                Ok(table.doors_of(door.island).len() + 2 * district.polygons_of(door.island).len())
             }
             Stop::Start | Stop::Goal => Ok(0),
         }
+    }
+
+    #[inline(never)]
+    fn go_through_door(&mut self, reader: &Reader, table: &Table, number: u32, door: u32) -> Result<()> {
+        for passage in table.passages_of(door).iter().filter(|passage| passage.leads_out) {
+            let cost = self.cost_of(reader, [table.door(door).floor, passage.far_floor], passage.link);
+            if let Some(((table, landing), cost)) = reader.door_at(passage.far_floor).zip(cost) {
+                let scene = self.enter(reader, table)?;
+                self.open.make_room(1)?;
+                self.offer_door(scene, landing, true, number, self.labels[number as usize].cost + cost);
+            }
+        }
+        Ok(())
     }
 
     pub fn cost_of(&self, reader: &Reader, [from, to]: [Node; 2], link: Option<FeatureId>) -> Option<u64> {
@@ -244,68 +242,74 @@ impl GateSearch {
     #[inline]
     fn walk_from_gate(
         &mut self,
-        scene @ Scene { district, table, .. }: Scene,
+        scene @ Scene { reader, table, .. }: Scene,
         number: u32,
         gate: u32,
         goal: Spot,
     ) -> Result<usize> {
-        let (cost, island) =
-            (self.labels[number as usize].cost, district.island_of(table.gates[gate as usize].polygon));
-        let (ways, doors) = (table.ways.get(gate as usize), table.doors_of.get(island as usize));
+        let (cost, own, ways) = (self.labels[number as usize].cost, &table.gates[gate as usize], table.ways_from(gate));
+        let doors = if own.has_doors { table.doors_of(own.island) } else { &[] };
         self.open.make_room(ways.len() + doors.len())?;
-        if goal.island() == (district.number, island) {
-            self.offer(GOAL, number, cost + u64::from(table.cost(gate, goal.polygon, goal.local())));
+        if goal.district.number == table.number && goal.island().1 == own.island {
+            self.offer(GOAL, number, cost + u64::from(table.cost(goal.district, gate, goal.polygon, goal.local())));
         }
         for &(other, way) in ways {
             self.offer_gate(scene, other, number, cost + u64::from(way));
         }
-        for &door in doors {
-            let place = &table.doors.list[door as usize];
-            self.offer_door(scene, door, false, number, cost + u64::from(table.cost(gate, place.polygon, place.at)));
+        if let Some(district) = own.has_doors.then(|| reader.district(table.number)).flatten() {
+            for &door in doors {
+                let way = table.cost(district, gate, table.door(door).polygon, table.door(door).at);
+                self.offer_door(scene, door, false, number, cost + u64::from(way));
+            }
         }
         Ok(ways.len() + doors.len())
     }
 
     /// From the start or a landing.
-    fn walk_from(&mut self, reader: &Reader, number: u32, from: Spot, goal: Spot) -> Result<()> {
-        let Some(scene @ Scene { district, table, .. }) = self.visit(reader, from.district.number)? else {
-            return Ok(());
-        };
-        let (cost, island) = (self.labels[number as usize].cost, from.island().1 as usize);
-        let (gates, doors) = (table.gates_of.get(island), table.doors_of.get(island));
+    #[inline(never)]
+    fn walk_from(
+        &mut self,
+        reader: &Reader,
+        number: u32,
+        from @ Spot { district, .. }: Spot,
+        goal: Spot,
+    ) -> Result<()> {
+        let Some(table) = reader.table(district.number) else { return Ok(()) };
+        let (scene, cost) = (self.enter(reader, table)?, self.labels[number as usize].cost);
+        let (gates, doors) = (table.gates_of(from.island().1), table.doors_of(from.island().1));
         self.open.make_room(gates.len() + doors.len())?;
-        for &gate in gates {
-            self.offer_gate(scene, gate, number, cost + u64::from(table.cost(gate, from.polygon, from.local())));
+        if !doors.is_empty() || goal.island() == from.island() {
+            self.tree.grow(district, from.polygon, from.local(), reader.scale())?;
         }
-        if doors.is_empty() && goal.island() != from.island() {
-            return Ok(());
-        }
-        self.tree.grow(district, from.polygon, from.local(), reader.scale())?;
         if goal.island() == from.island() {
             self.offer(GOAL, number, cost + u64::from(toll(self.tree.length_to(goal.polygon, goal.local()))));
         }
-        for &door in doors {
-            let place = &table.doors.list[door as usize];
-            self.offer_door(
+        for &gate in gates {
+            self.offer_gate(
                 scene,
-                door,
-                false,
+                gate,
                 number,
-                cost + u64::from(toll(self.tree.length_to(place.polygon, place.at))),
+                cost + u64::from(table.cost(district, gate, from.polygon, from.local())),
             );
+        }
+        for &door in doors {
+            let way = toll(self.tree.length_to(table.door(door).polygon, table.door(door).at));
+            self.offer_door(scene, door, false, number, cost + u64::from(way));
         }
         Ok(())
     }
 
     #[inline(always)]
     fn offer_gate(&mut self, scene: Scene, gate: u32, before: u32, cost: u64) {
-        self.offer_stop(scene, scene.first + gate, before, cost, Some(gate), || scene.table.gates[gate as usize].at);
+        self.offer_stop(scene, scene.first + gate, before, cost, Some(gate), || {
+            scene.table.gates[gate as usize].at.as_dvec2()
+        });
     }
 
     #[inline]
     fn offer_door(&mut self, scene: Scene, door: u32, is_a_landing: bool, before: u32, cost: u64) {
         let number = scene.first + scene.table.gates.len() as u32 + 2 * door + u32::from(is_a_landing);
-        self.offer_stop(scene, number, before, cost, None, || scene.table.doors.list[door as usize].at);
+        self.offer_stop(scene, number, before, cost, None, || scene.table.door(door).at);
     }
 
     /// The open list has room.
@@ -324,10 +328,14 @@ impl GateSearch {
             return;
         }
         if is_new {
+            if let Some(gate) = gate {
+                scene.reader.prefetch_beyond(scene.table, gate);
+            }
             let bound =
-                |(landmarks, bearings): (&Landmarks, _)| landmarks.bound(bearings, scene.district.number, gate).into();
+                |(landmarks, bearings): (&Landmarks, _)| landmarks.bound(bearings, scene.table.number, gate).into();
             let by_landmarks = scene.landmarks.zip(self.bearings.as_ref()).map_or(0, bound);
-            self.labels[number as usize].left = self.estimate.from(scene.district.origin + at()).max(by_landmarks);
+            self.labels[number as usize].left =
+                self.estimate.from(scene.table.corner.corner() + at()).max(by_landmarks);
         }
         let total = cost + self.labels[number as usize].left;
         if total <= self.labels[GOAL as usize].cost.min(DEAREST) {
@@ -358,6 +366,11 @@ impl GateSearch {
         }
     }
 
+    /// That of the route that it has found, in shorter sides.
+    pub fn length(&self) -> f64 {
+        self.labels[GOAL as usize].cost as f64 / CELL
+    }
+
     /// The stops of the route from the goal back, each with its district.
     pub fn stops_from_the_goal(&self) -> impl Iterator<Item = (u32, Stop)> {
         let numbers =
@@ -374,11 +387,16 @@ impl GateSearch {
 
 fn bearings_of(reader: &Reader, landmarks: &Landmarks, goal: Spot) -> Option<Bearings> {
     let ((number, island), mut bearings) = (goal.island(), Bearings::default());
-    let (_, table) = reader.table(number)?;
-    for &gate in table.gates_of.get(island as usize) {
-        landmarks.note_approach(&mut bearings, number, Some(gate), table.cost(gate, goal.polygon, goal.local()));
+    let table = reader.table(number)?;
+    for &gate in table.gates_of(island) {
+        landmarks.note_approach(
+            &mut bearings,
+            number,
+            Some(gate),
+            table.cost(goal.district, gate, goal.polygon, goal.local()),
+        );
     }
-    if !table.doors_of.get(island as usize).is_empty() {
+    if !table.doors_of(island).is_empty() {
         landmarks.note_approach(&mut bearings, number, None, 0);
     }
     landmarks.finish(&mut bearings);

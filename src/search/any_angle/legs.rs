@@ -4,16 +4,16 @@ use super::corridor::{Corridor, Portal};
 use super::gates::{GateSearch, Stop};
 use super::polygons::PolygonSearch;
 use super::{Bend, Cause};
-use crate::level::FeatureId;
-use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::search::Place;
-use crate::search::navmesh::{Reader, Spot};
+use crate::search::navmesh::{District, Reader, Spot, Table};
 use crate::{Budget, Result};
 
 /// A leg of up to so many districts' sides is looked at polygon by polygon too,
-const SHORT: f64 = 2.0;
-/// unless it is within this share of the straight line. A way has to save as much to count as shorter.
+const SHORT: f64 = 4.0;
+/// unless it is within this share of the straight line.
+const SLACK: f64 = 0.02;
+/// Only a way that saves this share is looked for.
 const TRIFLE: f64 = 0.005;
 
 #[derive(Default)]
@@ -25,98 +25,133 @@ pub(super) struct Legs {
     spare: Vec<Bend>,
 }
 
+/// A route that is being laid.
+pub(super) struct Course<'a, 'r> {
+    pub reader: &'r Reader<'r>,
+    pub search: &'a mut GateSearch,
+    /// It has the start.
+    pub bends: &'a mut Vec<Bend>,
+    pub budget: &'a mut Budget,
+    /// Whether it goes by the very gates, as the tables have priced it, and is not pulled taut across them.
+    pub keeps_to_gates: bool,
+}
+
 impl Legs {
-    /// `bends` has the start.
-    pub fn lay(
-        &mut self,
-        reader: &Reader,
-        search: &mut GateSearch,
-        [start, goal]: [Spot; 2],
-        end: Place,
-        bends: &mut Vec<Bend>,
-        budget: &mut Budget,
-    ) -> Result<()> {
-        self.stops.clear();
-        self.stops.try_extend(search.stops_from_the_goal())?;
-        self.stops.pop();
+    pub fn lay(&mut self, course: &mut Course, [start, goal]: [Spot; 2], end: Place) -> Result<()> {
+        let reader = course.reader;
+        self.take_stops(reader, course.search)?;
         self.corridor.portals.clear();
         // Where the leg has begun, and the gate by which it has come into this district.
         let (mut from, mut entrance) = (start, None);
         while let Some((number, stop)) = self.stops.pop() {
-            let Some((district, table)) = reader.table(number) else { break };
-            let (to, place) = match stop {
-                Stop::Start | Stop::Goal => (goal, end),
+            let Some((district, table)) = reader.district_and_table(number) else { break };
+            let spot = |polygon, at| Spot { district, polygon, at: district.origin + at };
+            match stop {
                 Stop::Gate(gate) => {
                     let exit = table.gates[gate as usize];
-                    let here = entrance.map_or(from.polygon, |entrance: u32| table.gates[entrance as usize].polygon);
-                    match entrance.filter(|&entrance| entrance < gate) {
-                        // The table has priced the way by the tree of the lesser gate.
-                        Some(entrance) => {
-                            self.corridor.go_from_root(district, exit.polygon, |polygon| table.exit(entrance, polygon))
-                        }
-                        None => self.corridor.go_to_root(district, here, |polygon| table.exit(gate, polygon)),
-                    }?;
-                    let Some((twin, (.., gate))) =
-                        reader.twin(district, exit.edge).zip(reader.through(number, table, gate))
+                    let Some((twin, (_, beyond))) = reader.twin(district, exit.edge).zip(reader.through(table, gate))
                     else {
                         break;
                     };
-                    self.corridor.pass(Portal::new(district, exit.edge, twin))?;
-                    entrance = Some(gate);
-                    continue;
+                    self.go_to_gate(district, table, entrance.replace(beyond), from, gate)?;
+                    if course.keeps_to_gates {
+                        let to = spot(exit.polygon, exit.at.as_dvec2());
+                        self.walk(course, [from, to], (reader.place_of(to), Cause::Step))?;
+                        from = Spot { district: twin.0, polygon: twin.0.edge(twin.1).polygon, at: to.at };
+                    } else {
+                        self.corridor.pass(Portal::new(district, exit.edge, twin))?;
+                    }
                 }
-                Stop::Door(door) | Stop::Landing(door) => {
-                    let door = table.doors.list[door as usize];
-                    (
-                        Spot { district, polygon: door.polygon, at: district.origin + door.at },
-                        Place::on(reader.links, door.floor),
-                    )
+                Stop::Landing(door) => {
+                    let door = table.door(door);
+                    take_link(course, Place::on(reader.links, door.floor))?;
+                    from = spot(door.polygon, door.at);
                 }
-            };
-            if matches!(stop, Stop::Landing(_)) {
-                take_link(reader, search, place, bends)?;
-                from = to;
-                continue;
+                Stop::Door(door) => {
+                    let door = table.door(door);
+                    let to = spot(door.polygon, door.at);
+                    self.go_to_spot(course, table, entrance.take(), [from, to])?;
+                    self.walk(course, [from, to], (Place::on(reader.links, door.floor), Cause::Step))?;
+                }
+                Stop::Start | Stop::Goal => {
+                    self.go_to_spot(course, table, entrance, [from, goal])?;
+                    self.walk(course, [from, goal], (end, Cause::End))?;
+                }
             }
-            match entrance.take() {
-                Some(gate) => self.corridor.go_from_root(district, to.polygon, |polygon| table.exit(gate, polygon))?,
-                None => {
-                    search.tree.grow(district, from.polygon, from.local(), reader.scale())?;
-                    self.corridor.go_from_root(district, to.polygon, |polygon| search.tree.exit(polygon))?;
-                }
-            }
-            self.walk(reader, [from, to], place, bends, budget)?;
-            self.corridor.portals.clear();
         }
         Ok(())
     }
 
-    /// Adds the bends of the leg whose corridor it has.
-    fn walk(
+    /// They lie all over the memory, so it asks for them all at once.
+    fn take_stops(&mut self, reader: &Reader, search: &GateSearch) -> Result<()> {
+        self.stops.clear();
+        self.stops.try_extend(search.stops_from_the_goal())?;
+        self.stops.pop();
+        for &(number, stop) in self.stops.iter().rev() {
+            if let (Some((district, table)), Stop::Gate(gate)) = (reader.district_and_table(number), stop) {
+                district.prefetch();
+                table.prefetch_hops(gate);
+            }
+        }
+        Ok(())
+    }
+
+    fn go_to_gate(
         &mut self,
-        reader: &Reader,
-        ends @ [from, to]: [Spot; 2],
-        end: Place,
-        bends: &mut Vec<Bend>,
-        budget: &mut Budget,
+        district: &District,
+        table: &Table,
+        entrance: Option<u32>,
+        from: Spot,
+        gate: u32,
     ) -> Result<()> {
+        let polygon_of = |gate: u32| table.gates[gate as usize].polygon;
+        match entrance {
+            // The table has priced the way by the tree of the lesser gate.
+            Some(entrance) if entrance < gate => {
+                self.corridor.go_from_root(district, polygon_of(gate), |polygon| table.exit(entrance, polygon))
+            }
+            _ => self
+                .corridor
+                .go_to_root(district, entrance.map_or(from.polygon, polygon_of), |polygon| table.exit(gate, polygon)),
+        }
+    }
+
+    fn go_to_spot(
+        &mut self,
+        course: &mut Course,
+        table: &Table,
+        entrance: Option<u32>,
+        [from, to]: [Spot; 2],
+    ) -> Result<()> {
+        if let Some(gate) = entrance {
+            return self.corridor.go_from_root(to.district, to.polygon, |polygon| table.exit(gate, polygon));
+        }
+        let tree = &mut course.search.tree;
+        tree.grow(to.district, from.polygon, from.local(), course.reader.scale())?;
+        self.corridor.go_from_root(to.district, to.polygon, |polygon| tree.exit(polygon))
+    }
+
+    /// Adds the bends of the leg whose corridor it has, and empties that.
+    fn walk(&mut self, course: &mut Course, ends @ [from, to]: [Spot; 2], end: (Place, Cause)) -> Result<()> {
+        let Course { reader, ref mut bends, ref mut budget, .. } = *course;
         budget.spend(self.corridor.tighten(reader, [from.at, to.at])?);
         let (first, length) = (bends.len(), self.corridor.length);
         let straight = ((to.at - from.at) * reader.scale()).length();
-        let is_short = length <= SHORT * reader.navmesh.side() && length > straight * (1.0 + TRIFLE);
-        let has_a_rival =
-            is_short && self.polygons.improve(reader, ends, length * (1.0 - TRIFLE / 4.0), &mut self.rival)?;
+        let is_short = length <= SHORT * reader.navmesh.side() && length > straight * (1.0 + SLACK);
+        let has_a_rival = is_short && self.polygons.improve(reader, ends, length * (1.0 - TRIFLE), &mut self.rival)?;
         budget.spend(if is_short { self.polygons.work() } else { 0 });
         let cost = add_bends(reader, &self.corridor, from, end, bends, budget)?;
-        if has_a_rival {
-            // It knows nothing of hills.
-            budget.spend(self.rival.tighten(reader, [from.at, to.at])?);
-            self.spare.clear();
-            self.spare.try_push(bends[first - 1])?;
-            if add_bends(reader, &self.rival, from, end, &mut self.spare, budget)? < cost {
-                bends.truncate(first);
-                bends.try_extend(self.spare[1..].iter().copied())?;
-            }
+        self.corridor.portals.clear();
+        if !has_a_rival {
+            return Ok(());
+        }
+        // It knows nothing of hills.
+        budget.spend(self.rival.tighten(reader, [from.at, to.at])?);
+        self.spare.clear();
+        self.spare.try_push(bends[first - 1])?;
+        if add_bends(reader, &self.rival, from, end, &mut self.spare, budget)? < cost {
+            bends.truncate(first);
+            bends.try_extend(self.spare[1..].iter().copied())?;
         }
         Ok(())
     }
@@ -127,58 +162,43 @@ impl Legs {
 }
 
 /// Gives their cost.
-fn add_bends(
-    reader: &Reader,
+fn add_bends<'r>(
+    reader: &'r Reader,
     corridor: &Corridor,
-    from: Spot,
-    end: Place,
+    mut from: Spot<'r>,
+    end: (Place, Cause),
     bends: &mut Vec<Bend>,
     budget: &mut Budget,
 ) -> Result<f64> {
-    let links = reader.links;
-    let is_even =
-        from.district.storey_of(from.polygon).is_some_and(|storey| storey.is_even()) && corridor.is_even(reader);
-    let corners = corridor.spots(reader).map(|spot| match links.body {
-        Some(_) => (spot.place(), Cause::Wall),
-        None => (Place::on(links, spot.place().node), Cause::Wall),
+    let is_even = from.district.is_even_in(from.polygon) && corridor.is_even(reader);
+    let corners = corridor.spots(reader).map(|spot| match reader.links.body {
+        Some(_) => (Some(spot), (spot.place(), Cause::Wall)),
+        None => (Some(spot), (Place::on(reader.links, spot.place().node), Cause::Wall)),
     });
-    let mut total = 0.0;
+    let (mut total, factor) = (0.0, bends.last().map(|bend| reader.links.factor(bend.place.node)).filter(|_| is_even));
     bends.make_room(corridor.corners.len() + 1)?;
-    for (place, cause) in corners.chain([(end, Cause::End)]) {
+    for (spot, (place, cause)) in corners.chain([(None, end)]) {
         let before = bends.last_mut().expect("it has the start");
         // A floor's middle has four corners, and a string may go round more than one.
         if before.place == place {
             before.cause = before.cause.min(cause);
-            continue;
+        } else {
+            let bend = Bend::after_a_line(reader, (from, before.place), place, factor, budget);
+            total += bend.cost.unwrap_or(f64::INFINITY);
+            bends.push(Bend { cause, ..bend });
         }
-        let along = place.at - before.place.at;
-        let cost = match is_even {
-            true => Some((along * links.rules.cell_costs()).length() * f64::from(links.factor(place.node))),
-            false => reader.line_cost(before.place, place, Links::factor),
-        };
-        budget.spend(2 + if is_even { 0 } else { (along.abs().max_element() / reader.stride()) as usize });
-        total += cost.unwrap_or(f64::INFINITY);
-        bends.push(Bend { place, link: None, cause, cost, is_even });
+        from = spot.unwrap_or(from);
     }
     Ok(total)
 }
 
 /// By the cheapest of the links that lead from the last bend's floor to a place.
-fn take_link(reader: &Reader, search: &GateSearch, place: Place, bends: &mut Vec<Bend>) -> Result<()> {
+fn take_link(Course { reader, search, bends, .. }: &mut Course, place: Place) -> Result<()> {
     let before = bends.last_mut().expect("it has the start");
     let ends = [before.place.node, place.node];
-    let rides = reader.links.helper_links_of(ends[0]).map(|link| Some(link.id));
-    let priced = rides.chain([None]).filter_map(|link| Some((search.cost_of(reader, ends, link)?, link)));
-    let link: Option<FeatureId> = priced.min().and_then(|best| best.1);
-    let is_an_end = before.link.is_some() || link.is_some();
-    let is_the_start = bends.len() == 1;
-    if let Some(before) = bends.last_mut().filter(|_| !is_an_end && !is_the_start) {
-        before.cause = Cause::Step;
-    }
-    bends.try_push(Bend {
-        place,
-        link,
-        cause: if link.is_some() { Cause::End } else { Cause::Step },
-        ..Bend::default()
-    })
+    let links = reader.links.helper_links_of(ends[0]).map(|link| Some(link.id)).chain([None]);
+    let link = links.filter_map(|link| Some((search.cost_of(reader, ends, link)?, link))).min().and_then(|best| best.1);
+    let cause = if link.is_some() { Cause::End } else { Cause::Step };
+    before.cause = before.cause.min(cause);
+    bends.try_push(Bend { place, link, cause, ..Bend::default() })
 }

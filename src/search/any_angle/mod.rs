@@ -14,13 +14,18 @@ mod polygons;
 use self::catchment::Catchment;
 use self::estimate::Estimate;
 use self::gates::{GateSearch, Outcome};
-use self::legs::Legs;
+use self::legs::{Course, Legs};
 use super::Place;
 use super::navmesh::{Reader, Spot};
-use crate::level::{FeatureId, Node, Pace};
+use crate::level::{CELL_COST, FeatureId, Node, Pace};
 use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
+use glam::DVec2;
+
+/// A route is steep if its rises and falls make it this share longer than one along rows and diagonals could be. A way
+/// round them is looked for then.
+const STEEP: f64 = 0.015;
 
 /// A point at which a route turns.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,10 +34,32 @@ pub(crate) struct Bend {
     /// The helper edge or leap that leads here.
     pub link: Option<FeatureId>,
     pub cause: Cause,
+    /// Whether the line from the bend before is part of a route that is steep, and may do better to bend.
+    pub is_steep: bool,
     /// That of the line from the bend before, if it is known.
     pub cost: Option<f64>,
     /// Whether the ground under that line is known to have one height and one cost.
     pub is_even: bool,
+}
+
+impl Bend {
+    /// One that a free line leads to. A `factor` is that of all the ground under the line, which is then level too.
+    #[inline]
+    fn after_a_line(
+        reader: &Reader,
+        from: (Spot, Place),
+        place: Place,
+        factor: Option<f32>,
+        budget: &mut Budget,
+    ) -> Self {
+        let along = place.at - from.1.at;
+        let cost = match factor {
+            Some(factor) => Some((along * reader.links.rules.cell_costs()).length() * f64::from(factor)),
+            None => reader.cost_of_a_free_line(from, place),
+        };
+        budget.spend(2 + if factor.is_some() { 0 } else { (along.abs().max_element() / reader.stride()) as usize });
+        Self { place, cost, is_even: factor.is_some(), ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,6 +101,7 @@ pub(crate) struct Pilot {
     legs: Legs,
     /// Ground that the start is known to have no route to.
     cut_off: Catchment,
+    by_gates: Vec<Bend>,
     /// Empty if there is no route.
     pub bends: Vec<Bend>,
 }
@@ -119,15 +147,19 @@ impl Pilot {
     }
 
     fn work(&mut self, reader: &Reader, budget: &mut Budget) -> Result<Progress> {
-        self.bends.clear();
         let [start, goal] = self.trip.ends.map(|end| reader.spot_by(end.node, end.at));
-        let (Some(start), Some(goal)) = (start, goal) else { return Ok(Progress::Done) };
+        let (Some(start), Some(goal)) = (start, goal) else {
+            self.bends.clear();
+            return Ok(Progress::Done);
+        };
         if self.stage == Stage::Begin {
+            self.bends.clear();
             self.search.estimate.aim(reader, &self.trip);
             self.search.outcome = Outcome::NoRoute;
-            if !self.search.estimate.may_be_beaten_from(start.at)
-                && self.try_the_straight_line(reader, [start, goal], budget)?
-            {
+            if !self.search.estimate.may_be_beaten_from(start.at) {
+                self.try_the_straight_line(reader, [start, goal], budget)?;
+            }
+            if !self.bends.is_empty() && self.steep_length(reader).is_none() {
                 self.stage = Stage::Done;
                 return Ok(Progress::Done);
             }
@@ -143,42 +175,79 @@ impl Pilot {
             Outcome::CutOff => {
                 self.search.catchment.islands().iter().try_for_each(|&island| self.cut_off.add(island))?
             }
-            Outcome::Route => {
-                self.bends.try_push(Bend { place: self.trip.ends[0], ..Bend::default() })?;
-                self.legs.lay(reader, &mut self.search, [start, goal], self.trip.ends[1], &mut self.bends, budget)?;
-            }
+            Outcome::Route => self.lay_the_route(reader, [start, goal], budget)?,
         }
         self.stage = Stage::Done;
         Ok(Progress::Done)
     }
 
-    /// Says whether it is the route.
-    fn try_the_straight_line(
-        &mut self,
-        reader: &Reader,
-        [start, goal]: [Spot; 2],
-        budget: &mut Budget,
-    ) -> Result<bool> {
-        let mut is_even = start.district.storey_of(start.polygon).is_some_and(|storey| storey.is_even());
+    /// Takes it for the route if it is free.
+    fn try_the_straight_line(&mut self, reader: &Reader, [start, goal]: [Spot; 2], budget: &mut Budget) -> Result<()> {
+        let mut is_even = start.district.is_even_in(start.polygon);
         let landfall = reader.cast(start, goal.at, |_, district, polygon| {
-            is_even &= district.is_even || district.storey_of(polygon).is_none_or(|storey| storey.is_even());
+            is_even &= district.is_even_in(polygon);
             budget.spend(1);
         });
         if landfall.wall.is_some() || landfall.spot.place().node != goal.place().node {
-            return Ok(false);
+            return Ok(());
         }
-        let (links, [from, to]) = (reader.links, self.trip.ends);
+        let [from, to] = self.trip.ends;
         self.bends.try_push(Bend { place: from, ..Bend::default() })?;
-        if from != to {
-            let cost = match is_even {
-                true => {
-                    Some(((to.at - from.at) * links.rules.cell_costs()).length() * f64::from(links.factor(to.node)))
-                }
-                false => reader.line_cost(from, to, Links::factor),
-            };
-            self.bends.try_push(Bend { place: to, cost, is_even, ..Bend::default() })?;
+        let factor = is_even.then(|| reader.links.factor(from.node));
+        if from == to {
+            Ok(())
+        } else {
+            self.bends.try_push(Bend::after_a_line(reader, (start, from), to, factor, budget))
         }
-        Ok(true)
+    }
+
+    /// The taut string takes no notice of hills. Where it is steep, the way by the very gates may be quicker.
+    fn lay_the_route(&mut self, reader: &Reader, ends: [Spot; 2], budget: &mut Budget) -> Result<()> {
+        let (start, end) = (Bend { place: self.trip.ends[0], ..Bend::default() }, self.trip.ends[1]);
+        if self.bends.is_empty() {
+            self.bends.try_push(start)?;
+            self.legs.lay(
+                &mut Course { reader, search: &mut self.search, bends: &mut self.bends, budget, keeps_to_gates: false },
+                ends,
+                end,
+            )?;
+        }
+        let Some(length) = self.steep_length(reader) else { return Ok(()) };
+        if self.search.length() < length {
+            self.try_the_gates(reader, ends, budget)?;
+        }
+        self.bends.iter_mut().for_each(|bend| bend.is_steep = true);
+        Ok(())
+    }
+
+    fn try_the_gates(&mut self, reader: &Reader, ends: [Spot; 2], budget: &mut Budget) -> Result<()> {
+        let (start, end) = (self.bends[0], self.trip.ends[1]);
+        self.by_gates.clear();
+        self.by_gates.try_push(start)?;
+        self.legs.lay(
+            &mut Course { reader, search: &mut self.search, bends: &mut self.by_gates, budget, keeps_to_gates: true },
+            ends,
+            end,
+        )?;
+        if walked_cost(&self.by_gates).zip(walked_cost(&self.bends)).is_some_and(|(by_gates, taut)| by_gates < taut) {
+            std::mem::swap(&mut self.bends, &mut self.by_gates);
+        }
+        Ok(())
+    }
+
+    /// That of its route over the ground, in shorter sides, if that is all walked and steep.
+    pub fn steep_length(&self, Reader { links, navmesh, .. }: &Reader) -> Option<f64> {
+        let cost = walked_cost(&self.bends).filter(|_| !self.bends.last().is_some_and(|bend| bend.is_even))?;
+        let least = |pair: &[Bend]| {
+            let along = (pair[1].place.at - pair[0].place.at).abs();
+            let diagonal = DVec2::splat(along.min_element());
+            let in_plan = [diagonal, along - diagonal].map(|part| (part * links.rules.cell_costs()).length());
+            let rise = links.height(pair[1].place.node) - links.height(pair[0].place.node);
+            DVec2::new(in_plan[0] + in_plan[1], f64::from(rise) * links.rules.rise_cost()).length()
+        };
+        let [length, least] = [cost / f64::from(navmesh.least_factor()), self.bends.windows(2).map(least).sum()]
+            .map(|cost| cost / CELL_COST as f64);
+        (length > (least + 0.5) * (1.0 + STEEP)).then_some(length)
     }
 
     /// Whether its last search has found all the ground that leads to the goal, and the start is not on that.
@@ -215,6 +284,11 @@ impl Pilot {
     }
 
     pub fn bytes(&self) -> usize {
-        self.search.bytes() + self.legs.bytes() + self.cut_off.bytes() + self.bends.bytes()
+        self.search.bytes() + self.legs.bytes() + self.cut_off.bytes() + self.bends.bytes() + self.by_gates.bytes()
     }
+}
+
+/// `None` if it takes a link.
+fn walked_cost(bends: &[Bend]) -> Option<f64> {
+    bends.iter().skip(1).map(|bend| bend.cost).sum()
 }

@@ -15,7 +15,7 @@ use crate::memory::{TryGrow, TryRoom, map_bytes};
 use crate::search::navmesh::{District, Funnel, Reader, Spot, Strings, Twin};
 
 /// It gives up after so many labels, as in a field of specks, where all the ways are about as long.
-const MOST_LABELS: usize = 400;
+const MOST_LABELS: usize = 1000;
 const NONE: u32 = u32::MAX;
 
 /// A corridor, by its last portal.
@@ -91,7 +91,7 @@ impl PolygonSearch {
             if !is_the_goal && beyond.edges_of(next).iter().filter(|edge| edge.twin != Twin::WALL).count() == 1 {
                 continue;
             }
-            let Portal { from, to, ends: ends @ [left, right] } = Portal::new(district, edge, twin);
+            let Portal { from, to, ends: ends @ [left, right], .. } = Portal::new(district, edge, twin);
             let onward = self.strings.extend(funnel, ends, 0);
             let estimate = self.estimate(onward, ends, goal.at, is_the_goal);
             if estimate >= self.best.0 {

@@ -10,10 +10,11 @@ use crate::Result;
 use crate::level::Node;
 use crate::links::GRAIN;
 use crate::lists::Lists;
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, prefetch};
 use crate::space::{Column, Dir, Rect};
 
-/// Polygons are listed by so many bins along each side.
+/// More polygons than this are listed by so many bins along each side.
+const FEW: usize = 24;
 const BINS: usize = 8;
 
 /// What lies beyond an edge.
@@ -71,6 +72,8 @@ pub(crate) struct Polygon {
     pub end: u32,
     pub storey: u32,
     pub island: u32,
+    /// The least and the greatest column that it reaches.
+    pub bounds: [[u8; 2]; 2],
 }
 
 impl Polygon {
@@ -116,8 +119,8 @@ pub(crate) struct District {
     pub sides: Sides,
     /// Whether each of its storeys is.
     pub is_even: bool,
-    /// Polygons, each with the least and the greatest column that it reaches.
-    bins: Lists<(u32, [[u8; 2]; 2])>,
+    /// Empty if it has few polygons.
+    bins: Lists<u32>,
     bin_shift: u32,
 }
 
@@ -135,18 +138,23 @@ impl District {
             self.sides.count(side);
             self.seams.try_push(edge)?;
         }
+        for number in 0..self.polygons.len() {
+            let widen = |[min, max]: [Vec2; 2], edge: &Edge| [min.min(edge.start), max.max(edge.start)];
+            let bounds = self.edges_of(number as u32).iter().fold([Vec2::MAX, Vec2::MIN], widen);
+            let is_real = !self.is_an_adapter(number as u32);
+            self.polygons[number].bounds =
+                if is_real { bounds.map(|end| end.to_array().map(|at| at as u8)) } else { [[u8::MAX; 2], [0; 2]] };
+        }
+        if self.polygons.len() > FEW { self.fill_bins() } else { Ok(()) }
+    }
+
+    fn fill_bins(&mut self) -> Result<()> {
         let mut listed = Vec::new();
         listed.make_room(4 * self.polygons.len() + BINS * BINS)?;
-        for polygon in (0..self.polygons.len() as u32).filter(|&polygon| !self.is_an_adapter(polygon)) {
-            let widen = |[min, max]: [Vec2; 2], edge: &Edge| [min.min(edge.start), max.max(edge.start)];
-            let bounds = self
-                .edges_of(polygon)
-                .iter()
-                .fold([Vec2::MAX, Vec2::MIN], widen)
-                .map(|end| end.to_array().map(|at| at as u8));
-            let [min, max] = bounds.map(|end| end.map(|at| self.bin_along(at)));
+        for (number, polygon) in (0..).zip(&self.polygons) {
+            let [min, max] = polygon.bounds.map(|end| end.map(|at| self.bin_along(at)));
             for z in min[1]..=max[1] {
-                listed.try_extend((min[0]..=max[0]).map(|x| ((z * BINS + x) as u32, (polygon, bounds))))?;
+                listed.try_extend((min[0]..=max[0]).map(|x| ((z * BINS + x) as u32, number)))?;
             }
         }
         self.bins = Lists::deal(BINS * BINS, &listed)?;
@@ -196,6 +204,18 @@ impl District {
         self.polygons[polygon as usize].storey == Polygon::ADAPTER
     }
 
+    #[inline]
+    pub fn is_even_in(&self, polygon: u32) -> bool {
+        self.is_even || self.storey_of(polygon).is_none_or(Storey::is_even)
+    }
+
+    /// Asks for what a corridor through it reads.
+    #[inline]
+    pub fn prefetch(&self) {
+        self.edges.iter().step_by(2).take(20).for_each(prefetch);
+        self.seams.first().into_iter().for_each(prefetch);
+    }
+
     /// `None` for an adapter.
     #[inline]
     pub fn storey_of(&self, polygon: u32) -> Option<&Storey> {
@@ -212,31 +232,40 @@ impl District {
     pub fn locate(&self, floor: Node, column: Column, at: DVec2) -> Option<u32> {
         let column = column.offset(-self.rect.min.x, -self.rect.min.z);
         let [x, z] = at.to_array().map(|at| at as u8);
-        let is_it = |&&(polygon, [min, max]): &&(u32, [[u8; 2]; 2])| {
+        let is_on_its_storey = |polygon| {
+            self.storeys.len() == 1 || self.storey_of(polygon).and_then(|storey| storey.floor_in(column)) == Some(floor)
+        };
+        let is_it = |&polygon: &u32| {
+            let [min, max] = self.polygons[polygon as usize].bounds;
             (min[0] <= x) & (x <= max[0]) & (min[1] <= z) & (z <= max[1])
                 && self.holds(polygon, at)
-                && self.storey_of(polygon).and_then(|storey| storey.floor_in(column)) == Some(floor)
+                && is_on_its_storey(polygon)
         };
-        self.bins.get(self.bin_along(z) * BINS + self.bin_along(x)).iter().find(is_it).map(|listed| listed.0)
+        if self.polygons.len() <= FEW {
+            self.edges.iter().step_by(2).take(FEW).for_each(prefetch);
+            return (0..self.polygons.len() as u32).find(is_it);
+        }
+        self.bins.get(self.bin_along(z) * BINS + self.bin_along(x)).iter().copied().find(is_it)
     }
 
     /// The floor that is nearest to a point of a polygon.
     #[inline]
-    pub fn floor_by(&self, mut polygon: u32, at: DVec2) -> Node {
+    pub fn floor_by(&self, polygon: u32, at: DVec2) -> Node {
+        self.storey_by(polygon, at).floor_by(at)
+    }
+
+    /// That of a polygon, or for an adapter that of the one which it adapts at a point.
+    #[inline]
+    pub fn storey_by(&self, mut polygon: u32, at: DVec2) -> &Storey {
         loop {
             if let Some(storey) = self.storey_of(polygon) {
-                return storey.floor_by(at);
+                return storey;
             }
             let halves = &self.edges_of(polygon)[1..];
             let [start, end] = halves[0].ends();
             let half = halves[usize::from((start - at).dot(end - at) > 0.0)];
             polygon = self.edge(half.twin.inner().expect("an adapter is sewn to two edges")).polygon;
         }
-    }
-
-    pub fn middle_of(&self, polygon: u32) -> DVec2 {
-        let edges = self.edges_of(polygon);
-        edges.iter().map(|edge| edge.start.as_dvec2()).sum::<DVec2>() / edges.len() as f64
     }
 
     /// A point on the grain that lies in a polygon, for one that is on its edge but for rounding.

@@ -12,13 +12,11 @@ use crate::lists::Lists;
 use crate::memory::TryGrow;
 use crate::space::{Dir, Rect};
 
-/// Along a ledge, only every so many steps down it are doors. A route is eased afterwards.
-const SPACING: i32 = 4;
-
 #[derive(Clone, Copy)]
 pub(crate) struct Door {
     pub floor: Node,
     pub polygon: u32,
+    pub island: u32,
     pub at: DVec2,
 }
 
@@ -46,11 +44,11 @@ impl Doors {
         for tile in (Rect { max: district.rect.max.offset(-1, -1), ..district.rect }).tiles() {
             for sheet in level.terrain.sheets_of(tile).iter().map(|&sheet| sheet as usize) {
                 let is_odd = |&floor: &Node| {
-                    joins.has_twists() || links.way(floor).has_extras() || links.way(floor).out != links.way(floor).back
+                    joins.is_tangled || links.way(floor).has_extras() || links.way(floor).out != links.way(floor).back
                 };
                 if !links.is_open(sheet)
                     && links.floor_count_of(sheet) > 0
-                    && (joins.has_twists() || links.has_odd_links(sheet))
+                    && (joins.is_tangled || links.has_odd_links(sheet))
                 {
                     suspects.try_extend(links.floors_of(sheet).filter(is_odd))?;
                 }
@@ -88,7 +86,8 @@ fn door_at(links: &Links, district: &District, floor: Node) -> Option<Door> {
     std::iter::once(floor).chain(beside).find_map(|near| {
         let column = Some(links.column(near)).filter(|&column| district.rect.contains(column))?;
         let at = column.corner() - district.origin;
-        Some(Door { floor, polygon: district.locate(near, column, at)?, at })
+        let polygon = district.locate(near, column, at)?;
+        Some(Door { floor, polygon, island: district.island_of(polygon), at })
     })
 }
 
@@ -111,6 +110,7 @@ fn passages_of(joins: &Joins, floor: Node) -> impl Iterator<Item = Passage> {
     })
 }
 
+/// Along a ledge, one step in each width of the mover does. A route is eased afterwards.
 fn needs_a_door(joins: &Joins, from: Node, dir: Dir, to: Node) -> bool {
     let links = joins.links;
     let has_step = |from, dir, to| links.steps_toward(from, dir, Flow::Forward).any(|end| end == to);
@@ -120,5 +120,5 @@ fn needs_a_door(joins: &Joins, from: Node, dir: Dir, to: Node) -> bool {
         if dir.dz() == 0 { (Dir::North, links.column(from).z) } else { (Dir::West, links.column(from).x) };
     let has_another_beside =
         || joins.beside(from, aside).zip(joins.beside(to, aside)).is_some_and(|(from, to)| has_step(from, dir, to));
-    joins.beside(from, dir) != Some(to) && !is_a_squeeze && (place % SPACING == 0 || !has_another_beside())
+    joins.beside(from, dir) != Some(to) && !is_a_squeeze && (place % links.class.size == 0 || !has_another_beside())
 }

@@ -92,6 +92,17 @@ impl Strings {
     /// The funnel of the next portal, whose ends are given left first. There is room for it.
     #[inline(always)]
     pub fn extend(&mut self, funnel: Funnel, ends: [DVec2; 2], portal: u32) -> Funnel {
+        self.lengthen::<true>(funnel, ends, portal)
+    }
+
+    /// The same, for strings whose lengths are of no interest.
+    #[inline(always)]
+    pub fn extend_unmeasured(&mut self, funnel: Funnel, ends: [DVec2; 2], portal: u32) -> Funnel {
+        self.lengthen::<false>(funnel, ends, portal)
+    }
+
+    #[inline(always)]
+    fn lengthen<const MEASURES: bool>(&mut self, funnel: Funnel, ends: [DVec2; 2], portal: u32) -> Funnel {
         let mut onward = funnel;
         let mut tangents = [(funnel.ends[0], Some(0)), (funnel.ends[1], Some(1))];
         for (hand, at) in ends.into_iter().enumerate() {
@@ -99,7 +110,12 @@ impl Strings {
                 tangents[hand] = self.tangent(funnel, at);
                 onward.ends[hand] = self.turns.len() as u32;
                 let before = tangents[hand].0;
-                self.turns.push(Turn { at, length: self.length_by(before, at), before, portal });
+                self.turns.push(Turn {
+                    at,
+                    length: if MEASURES { self.length_by(before, at) } else { 0.0 },
+                    before,
+                    portal,
+                });
             }
         }
         if tangents[0].1 == tangents[1].1 {

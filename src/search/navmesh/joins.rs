@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::level::{Level, Node};
-use crate::links::{Crossing, Flow, Links, Traits};
+use crate::links::{Crossing, Flow, Links, Rim, Traits};
 use crate::memory::TryGrow;
 use crate::search::neighbour;
 use crate::space::{Dir, Dirs, Rect};
@@ -12,33 +12,57 @@ pub(super) struct Joins<'a> {
     pub links: &'a Links,
     /// The floors whose step to the east winds round a square without closing it, as on a tight spiral stair. Sorted.
     twisted: Vec<Node>,
+    /// Whether a floor with all four steps may yet lack a join. A square's steps may part where storeys do, and a body's never.
+    pub is_tangled: bool,
 }
 
 impl<'a> Joins<'a> {
     pub fn new(level: &Level, links: &'a Links, rect: Rect) -> Result<Self> {
-        let mut joins = Self { links, twisted: Vec::new() };
+        let mut joins = Self { links, twisted: Vec::new(), is_tangled: false };
         let mut twisted = Vec::new();
+        let sheets = || rect.grown(2).tiles().flat_map(|tile| level.terrain.sheets_of(tile));
+        if !sheets().any(|&sheet| links.is_by_another_deck(Node::new(sheet, 0))) {
+            return Ok(joins);
+        }
+        joins.is_tangled = links.body.is_none();
         for part in rect.grown(2).by_tile() {
             let sheets = level.terrain.sheets_of(part.min.tile()).iter();
             for &sheet in sheets.filter(|&&sheet| links.is_by_another_deck(Node::new(sheet, 0))) {
-                let crosses = |slot| links.way(Node::new(sheet, slot)).traits.contains(Traits::CROSSES);
-                let near = part
-                    .columns()
-                    .filter(|column| crosses(column.slot()))
-                    .flat_map(|column| Rect::of(column).grown(1).columns());
-                // A twist comes back to a column on another floor.
-                let storeyed = near.filter(|&column| {
-                    [0, 1].iter().any(|&dx| links.nodes_in(level, column.offset(dx, 0)).nth(1).is_some())
-                });
+                let floors = part.columns().map(|column| (Node::new(sheet, column.slot()), column));
+                let near = floors
+                    .filter(|&(floor, _)| joins.winds_at(floor))
+                    .flat_map(|(_, column)| Rect::of(column).grown(1).columns());
                 twisted.try_extend(
-                    storeyed.flat_map(|column| links.nodes_in(level, column)).filter(|&node| joins.is_twisted(node)),
+                    near.flat_map(|column| links.nodes_in(level, column)).filter(|&floor| joins.is_twisted(floor)),
                 )?;
             }
         }
         twisted.sort_unstable();
         twisted.dedup();
+        joins.is_tangled |= !twisted.is_empty();
         joins.twisted = twisted;
         Ok(joins)
+    }
+
+    /// Whether a floor at which decks meet lies on four steps round a square that do not close it.
+    fn winds_at(&self, floor: Node) -> bool {
+        let steps_round = |dirs: [Dir; 4]| {
+            let mut here = Some(floor);
+            let count = dirs
+                .into_iter()
+                .take_while(|&dir| {
+                    here = here.and_then(|node| self.across(node, dir));
+                    here.is_some()
+                })
+                .count();
+            (here != Some(floor)).then_some(count)
+        };
+        let winds = |dir: Dir| {
+            let (left, back, right) = (dir.turned(), dir.opposite(), dir.turned().opposite());
+            steps_round([dir, left, back, right])
+                .is_some_and(|onward| onward + steps_round([left, dir, right, back]).unwrap_or(0) >= 4)
+        };
+        self.links.way(floor).traits.contains(Traits::CROSSES) && Dir::STRAIGHT.into_iter().any(winds)
     }
 
     fn is_twisted(&self, west: Node) -> bool {
@@ -54,20 +78,21 @@ impl<'a> Joins<'a> {
             .any(|aside| winds(west, east, Dir::East, aside) || winds(east, west, Dir::West, aside))
     }
 
-    pub fn has_twists(&self) -> bool {
-        !self.twisted.is_empty()
+    #[inline]
+    fn tight_rim(&self, node: Node) -> Option<&Rim> {
+        self.links.way(node).traits.contains(Traits::TIGHT).then(|| self.links.rim(node)).flatten()
     }
 
-    #[inline]
+    #[inline(always)]
     fn across(&self, node: Node, dir: Dir) -> Option<Node> {
         let way = self.links.way(node);
-        if self.links.rim(node).is_some_and(|rim| rim.crossings[dir as usize & 3].is_some()) {
+        if self.tight_rim(node).is_some_and(|rim| rim.crossings[dir as usize & 3].is_some()) {
             None
         } else if way.traits.contains(Traits::CROSSES) {
             neighbour(self.links, node, dir)
         } else {
             let next = (way.out.has(dir) && way.back.has(dir)).then(|| self.links.beside(node, dir))?;
-            if self.links.way(next).traits.contains(Traits::CROSSES) {
+            if self.is_tangled && self.links.way(next).traits.contains(Traits::CROSSES) {
                 neighbour(self.links, node, dir)
             } else {
                 Some(next)
@@ -81,7 +106,7 @@ impl<'a> Joins<'a> {
         let next = self.across(node, dir)?;
         let is_twisted =
             || dir.dz() == 0 && self.twisted.binary_search(if dir == Dir::East { &node } else { &next }).is_ok();
-        (!self.has_twists() || !is_twisted()).then_some(next)
+        (self.twisted.is_empty() || !is_twisted()).then_some(next)
     }
 
     /// The floor that only a diagonal joins to this one.
@@ -94,7 +119,7 @@ impl<'a> Joins<'a> {
 
     #[inline]
     pub fn gaps_of(&self, node: Node) -> Dirs {
-        self.links.rim(node).map_or(Dirs::NONE, |rim| rim.diagonals)
+        self.tight_rim(node).map_or(Dirs::NONE, |rim| rim.diagonals)
     }
 
     /// Where the ground ends, in a direction in which no floor is joined.
@@ -107,6 +132,6 @@ impl<'a> Joins<'a> {
     /// Whether the middle of a floor that the mover stands on lies in the navmesh.
     #[inline]
     pub fn holds(&self, node: Node) -> bool {
-        self.links.rim(node).is_none_or(|rim| !rim.is_squeezed)
+        self.tight_rim(node).is_none_or(|rim| !rim.is_squeezed)
     }
 }

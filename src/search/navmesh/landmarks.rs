@@ -12,19 +12,20 @@ use wide::f32x4;
 
 use super::table::{CELL, Table};
 use super::{Leaf, Plot};
-use crate::memory::{TryGrow, TryRoom};
-use crate::space::Dir;
+use crate::memory::{TryGrow, TryRoom, prefetch};
+
 use crate::{Budget, Progress, Result};
 
 const COUNT: usize = 16;
 /// The share of a way's cost that counts when a landmark is measured.
-const MEASURED: f32 = 0.985;
+const MEASURED: f32 = 0.993;
 /// The potential of a gate that has not been reached. Floats are exact up to here.
 const FAR: f32 = 16_000_000.0;
 /// One landmark is measured anew each time that this share of the districts has been edited.
 const EDITS_A_LANDMARK: usize = 4;
 
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct Potentials([f32x4; COUNT / 4]);
 
 impl Potentials {
@@ -115,6 +116,16 @@ impl Landmarks {
         &potentials[gate.map_or(potentials.len() - 1, |gate| gate as usize)]
     }
 
+    #[inline]
+    pub(super) fn prefetch_chart(&self, district: u32) {
+        self.charts.get(district as usize).into_iter().for_each(prefetch);
+    }
+
+    #[inline]
+    pub fn prefetch(&self, district: u32) {
+        self.charts[district as usize].potentials.iter().take(10).for_each(prefetch);
+    }
+
     /// Notes that a goal is this cost from a gate, or with none from the district's doors.
     #[inline]
     pub fn note_approach(&self, bearings: &mut Bearings, district: u32, gate: Option<u32>, cost: u32) {
@@ -156,13 +167,14 @@ impl Landmarks {
         };
         chart.potentials.grow_to(table.gates.len() + 1, Potentials::all(FAR))?;
         chart.to_doors.grow_to(table.gates.len(), FAR)?;
-        for island in 0..plots[number as usize].polygons.get().map_or(0, |district| district.islands.len()) {
-            for door in table.doors_of.get(island).iter().map(|&door| &table.doors.list[door as usize]) {
-                for &gate in table.gates_of.get(island) {
-                    let cost = &mut chart.to_doors[gate as usize];
-                    *cost = cost.min(table.cost(gate, door.polygon, door.at) as f32);
-                }
-            }
+        for (gate, own) in (0..).zip(&table.gates).filter(|gate| gate.1.has_doors) {
+            let district = plots[number as usize].polygons.get().expect("it has a table");
+            let costs = table
+                .doors_of(own.island)
+                .iter()
+                .map(|&door| table.door(door))
+                .map(|door| table.cost(district, gate, door.polygon, door.at));
+            chart.to_doors[gate as usize] = costs.min().map_or(FAR, |cost| cost as f32);
         }
         self.enqueue(number);
         self.debt = (self.debt + if is_new { COUNT } else { EDITS_A_LANDMARK }).min(COUNT * plots.len());
@@ -204,13 +216,13 @@ impl Landmarks {
             let (doors, gates) = potentials.split_last_mut().expect("the doors have theirs");
             for gate in 0..gates.len() {
                 let mut own = gates[gate];
-                for &(other, cost) in table.ways.get(gate) {
+                for &(other, cost) in table.ways_from(gate as u32) {
                     has_fallen |= own.lower(&gates[other as usize], cost as f32 - 1.0, spared);
                 }
                 has_fallen |= own.lower(doors, to_doors[gate], spared) | doors.lower(&own, to_doors[gate], spared);
                 gates[gate] = own;
             }
-            budget.spend(1 + table.ways.items().len() / 8);
+            budget.spend(1 + gates.len() * gates.len().min(16) / 8);
         }
         self.exchange(map, number, spared);
     }
@@ -287,7 +299,7 @@ impl Landmarks {
         for island in 0..map.plots[number as usize].polygons.get().map_or(0, |district| district.islands.len()) {
             self.sites.make_room(1)?;
             self.sites.extend(
-                table.gates_of.get(island).iter().map(|&gate| (remoteness(gate).to_bits(), (number, gate))).max(),
+                table.gates_of(island as u32).iter().map(|&gate| (remoteness(gate).to_bits(), (number, gate))).max(),
             );
         }
         budget.spend(table.gates.len());
@@ -320,14 +332,10 @@ impl Landmarks {
                 self.reach((district, gate), by(self.charts[district as usize].to_doors[gate as usize]))
             });
         }
-        if !table.doors.list.is_empty() {
+        if table.door_count > 0 {
             self.reach((district, doors), by(self.charts[district as usize].to_doors[place as usize]))?;
         }
-        table
-            .ways
-            .get(place as usize)
-            .iter()
-            .try_for_each(|&(other, cost)| self.reach((district, other), by(cost as f32)))
+        table.ways_from(place).iter().try_for_each(|&(other, cost)| self.reach((district, other), by(cost as f32)))
     }
 
     pub fn bytes(&self) -> usize {
@@ -352,11 +360,11 @@ impl Map<'_> {
     fn twins(self, (number, place): Stop) -> impl Iterator<Item = Stop> {
         let table = table_of(self.plots, number);
         let is_a_gate = (place as usize) < table.gates.len();
-        let gate = is_a_gate.then(|| table.sides.side_of(place)).and_then(|side: Dir| {
+        let gate = is_a_gate.then(|| table.gates[place as usize].side).and_then(|side| {
             let beyond = self.plots[number as usize].around[side as usize];
             Some((beyond, table.sides.across(place, side, &self.plots.get(beyond as usize)?.table.get()?.sides)?))
         });
-        let passages = if is_a_gate { &[] } else { table.doors.passages.items() };
+        let passages = if is_a_gate || table.door_count == 0 { &[] } else { table.annex.doors.passages.items() };
         let far = passages
             .iter()
             .map(move |passage| self.leaves[passage.far_floor.sheet()].district)

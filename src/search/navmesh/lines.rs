@@ -3,13 +3,13 @@
 
 use glam::DVec2;
 
-use super::district::District;
 use super::nearest::normal_of;
 use super::storey::Storey;
-use super::{Reader, Spot};
+use super::{Reader, Spot, on_the_grain};
 use crate::level::Node;
-use crate::links::Links;
+use crate::links::{Links, Traits};
 use crate::search::trace_line::{self, Factor, Halt, Meter, Place, Sample};
+use crate::space::Dirs;
 
 /// The ends of a line may lie so many cells off the polygons, by rounding or on a squeezed floor.
 const END_LEEWAY: f64 = 0.45;
@@ -26,25 +26,52 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether a body has all its steps from a floor, and a point is less than so many cells from that, up to 1.
+    #[inline]
+    pub(super) fn is_in_the_open(&self, floor: Node, at: DVec2, reach: f64) -> bool {
+        let way = self.links.way(floor);
+        let has_all_steps =
+            if reach > 0.5 { way.is_open() } else { way.out == Dirs::ALL && !way.traits.contains(Traits::RIM) };
+        self.links.body.is_some()
+            && has_all_steps
+            && (at - self.links.column(floor).corner()).abs().max_element() < reach
+    }
+
     /// The place by a floor that is nearest to a point, of those where the mover fits.
     #[inline]
     pub fn fit(&self, floor: Node, at: DVec2) -> Place {
+        if self.is_in_the_open(floor, at, 0.5) {
+            return Place { node: floor, at: on_the_grain(at) };
+        }
         let spot = self.links.body.as_ref().and_then(|_| self.spot_by(floor, at));
         spot.map_or_else(|| Place::fitted(self.links, floor, at), |spot| self.place_of(spot))
     }
 
     /// Where a straight walk to a point ends, if nothing stops it.
     pub fn walk(&self, from: Place, to: DVec2) -> Result<Place, Halt> {
-        if self.links.body.is_none() {
-            return trace_line::walk_to(self.links, from, to);
+        match self.links.body {
+            Some(_) => self.walk_on_polygons(from, to).map(|end| self.place_of(end)),
+            None => trace_line::walk_to(self.links, from, to),
         }
+    }
+
+    /// The same, where only what stops it is of interest.
+    pub fn halt(&self, from: Place, to: DVec2) -> Option<Halt> {
+        match self.links.body {
+            Some(_) => self.walk_on_polygons(from, to).err(),
+            None => trace_line::walk_to(self.links, from, to).err(),
+        }
+    }
+
+    #[inline]
+    fn walk_on_polygons(&self, from: Place, to: DVec2) -> Result<Spot<'_>, Halt> {
         let mut spot = self.spot_by(from.node, from.at).ok_or(Halt { place: from, normal: DVec2::ZERO })?;
         loop {
             let landfall = self.cast(spot, to, |_, _, _| {});
-            let Some(wall) = landfall.wall else { return Ok(self.place_of(landfall.spot)) };
-            let halt =
-                || Halt { place: self.place_of(landfall.spot), normal: normal_of(landfall.spot.district.edge(wall)) };
-            spot = self.past_a_ledge(landfall.spot, to).ok_or_else(halt)?;
+            let Some(wall) = landfall.wall else { return Ok(landfall.spot) };
+            let place = self.place_of(landfall.spot);
+            let halt = || Halt { place, normal: normal_of(landfall.spot.district.edge(wall)) };
+            spot = self.past_a_ledge(place, to).ok_or_else(halt)?;
         }
     }
 
@@ -57,37 +84,67 @@ impl Reader<'_> {
         to: DVec2,
         factor: impl Factor,
         is_fine: bool,
+        visit: impl FnMut(Sample),
+    ) -> Option<Place> {
+        match self.links.body {
+            Some(_) => self.trace_from(self.spot_by(from.node, from.at)?, to, factor, is_fine, visit),
+            None => trace_line::trace_line(self.links, from, to, factor, visit).ok(),
+        }
+    }
+
+    #[inline]
+    fn trace_from(
+        &self,
+        start: Spot,
+        to: DVec2,
+        factor: impl Factor,
+        is_fine: bool,
         mut visit: impl FnMut(Sample),
     ) -> Option<Place> {
-        if self.links.body.is_none() {
-            return trace_line::trace_line(self.links, from, to, factor, visit).ok();
-        }
-        let start = self.spot_by(from.node, from.at)?;
-        let along = to - start.at;
-        let line =
-            Line { links: self.links, start: start.at, along, stride: if is_fine { 1.0 } else { self.stride() } };
-        let mut under = (start.district, start.district.storey_of(start.polygon)?, 0.0);
-        visit(line.sample(under.0, under.1, 0.0, factor));
+        let mut line = Line::new(self.links, start, to, if is_fine { 1 } else { self.links.class.size as u32 });
+        visit(start.place().sample(self.links, 0.0, factor));
+        let along = line.along;
         let landfall = self.cast(start, to, |[first, second], district, polygon| {
-            let is_another = |storey: &&Storey| !std::ptr::eq(*storey, under.1);
-            if let Some(storey) = district.storey_of(polygon).filter(is_another) {
-                let share = (first - start.at).perp_dot(second - first) / along.perp_dot(second - first);
-                let share = share.max(under.2).min(1.0);
-                line.cover(under, share, factor, &mut visit);
-                under = (district, storey, share);
+            if let Some(storey) = district.storey_of(polygon).filter(|storey| !std::ptr::eq(*storey, line.storey)) {
+                line.cover(
+                    (first - start.at).perp_dot(second - first) / along.perp_dot(second - first),
+                    factor,
+                    &mut visit,
+                );
+                line.origin = district.origin;
+                line.storey = storey;
             }
         });
-        if landfall.wall.is_some() && landfall.spot.at.distance_squared(to) > 1e-6 {
-            let onward = self.past_a_ledge(landfall.spot, to)?;
-            let share = |at: DVec2| (at - start.at).dot(along) / along.length_squared();
-            line.cover(under, share(landfall.spot.at), factor, &mut visit);
-            let (top, rest) = (share(landfall.spot.at), landfall.spot.place());
-            let rest = Place::fitted(self.links, rest.node, rest.at);
-            let tell = |sample: Sample| visit(Sample { share: top + (1.0 - top) * sample.share, ..sample });
-            return trace_line::trace_line(self.links, rest, to, factor, tell).ok().map(|_| self.place_of(onward));
+        let end = self.place_of(landfall.spot);
+        let is_stopped = landfall.wall.is_some() && end.at.distance_squared(to) > 1e-6;
+        let reached = if is_stopped { (end.at - start.at).dot(along) / along.length_squared() } else { 1.0 };
+        let onward = if is_stopped {
+            self.past_a_ledge(end, to).map(|_| Place::fitted(self.links, end.node, end.at))?
+        } else {
+            end
+        };
+        line.cover(reached, factor, &mut visit);
+        visit(end.sample(self.links, reached, factor));
+        let tell = |sample: Sample| visit(Sample { share: reached + (1.0 - reached) * sample.share, ..sample });
+        if is_stopped { trace_line::trace_line(self.links, onward, to, factor, tell).ok() } else { Some(end) }
+    }
+
+    /// As [`line_cost`](Self::line_cost), for a line that a search has found from a place, whose spot it knows.
+    #[inline]
+    pub fn cost_of_a_free_line(&self, (spot, from): (Spot, Place), to: Place) -> Option<f64> {
+        if self.links.body.is_none() || spot.at != from.at || self.links.way(to.node).traits.contains(Traits::TIGHT) {
+            return self.line_cost(from, to, Links::factor);
         }
-        line.cover(under, 1.0, factor, &mut visit);
-        Some(self.place_of(landfall.spot))
+        let mut meter = Meter::new(self.links, to.at - from.at);
+        self.trace_from(
+            spot,
+            to.at,
+            Links::factor,
+            false,
+            #[inline(always)]
+            |sample| meter.take(sample),
+        )?;
+        Some(meter.cost())
     }
 
     /// The cost of the straight line from a place to a point, laid on the ground, and where it ends.
@@ -116,54 +173,50 @@ impl Reader<'_> {
     }
 }
 
-/// A line that is being sampled.
+/// A line that is being sampled. Where the samples lie follows from its ends alone: about a cell apart, of which only
+/// one in each `stride` is taken where the cost does not vary.
 struct Line<'a> {
     links: &'a Links,
     start: DVec2,
     along: DVec2,
-    stride: f64,
+    stride: u32,
+    /// It has so many parts, and has told of the ground up to the start of the `next`.
+    count: u32,
+    next: u32,
+    /// What it is over, and the corner of that one's district.
+    storey: &'a Storey,
+    origin: DVec2,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
     #[inline]
-    fn sample(&self, district: &District, storey: &Storey, share: f64, factor: impl Factor) -> Sample {
-        if storey.is_even() {
-            return Sample {
-                share,
-                height: self.links.height(storey.model).into(),
-                factor: factor(self.links, storey.model).into(),
-            };
-        }
-        let at = self.start + self.along * share;
-        Place { node: storey.floor_by(at - district.origin), at }.sample(self.links, share, factor)
+    fn new(links: &'a Links, start: Spot<'a>, to: DVec2, stride: u32) -> Self {
+        let (along, storey) = (to - start.at, start.district.storey_by(start.polygon, start.local()));
+        let count = ((along.abs().max_element() / f64::from(stride)) as u32 + 1) * stride;
+        Self { links, start: start.at, along, stride, count, next: 1, storey, origin: start.district.origin }
     }
 
-    /// Tells of the ground on one storey, from just after the share at which it came there up to another.
+    /// Tells of the ground on its storey, up to a share of the way.
     #[inline]
-    fn cover(
-        &self,
-        (district, storey, from): (&District, &Storey, f64),
-        to: f64,
-        factor: impl Factor,
-        visit: &mut impl FnMut(Sample),
-    ) {
-        if !storey.is_even() {
-            let stride = if storey.has_one_cost { self.stride } else { 1.0 };
-            let count = (self.along.abs().max_element() * (to - from) / stride) as u32 + 1;
-            let step = (to - from) / f64::from(count);
-            for share in (1..count).map(|number| from + step * f64::from(number)) {
-                if stride == 1.0 {
-                    visit(self.sample(district, storey, share, factor));
-                } else {
-                    let floor = storey.floor_by(self.start + self.along * share - district.origin);
-                    visit(Sample {
-                        share,
-                        height: self.links.height(floor).into(),
-                        factor: factor(self.links, floor).into(),
-                    });
-                }
-            }
+    fn cover(&mut self, share: f64, factor: impl Factor, visit: &mut impl FnMut(Sample)) {
+        let Self { links, storey, .. } = *self;
+        let stride = if storey.has_one_cost { self.stride } else { 1 };
+        let first = self.next.next_multiple_of(stride);
+        self.next =
+            ((share * f64::from(self.count)) as u32).saturating_add(1).clamp(self.next, self.count.max(self.next));
+        let count = self.next.saturating_sub(first).div_ceil(stride);
+        let (part, start) = (1.0 / f64::from(self.count), self.start - self.origin);
+        let own =
+            Sample { share, height: links.height(storey.model).into(), factor: factor(links, storey.model).into() };
+        let skipped = if storey.is_even() { count.saturating_sub(1).max(1) } else { 1 };
+        for number in (0..count).step_by(skipped as usize) {
+            let share = f64::from(first + number * stride) * part;
+            let at = start + self.along * share;
+            visit(match stride {
+                _ if storey.is_even() => Sample { share, ..own },
+                1 => Place { node: storey.floor_by(at), at: self.origin + at }.sample(links, share, factor),
+                _ => Sample { share, height: links.height(storey.floor_by(at)).into(), ..own },
+            });
         }
-        visit(self.sample(district, storey, to, factor));
     }
 }

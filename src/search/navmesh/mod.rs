@@ -64,17 +64,18 @@ struct Leaf {
 
 /// A district, and what has been worked out for it.
 #[derive(Default)]
+#[repr(C, align(64))]
 struct Plot {
-    corner: Column,
     /// The districts beside it, in the order of [`Dir::STRAIGHT`].
     around: [u32; 4],
+    corner: Column,
     /// Those that lie in it, and how many sheets with floors lie in it or on its far borders.
     floors: u32,
     sheets: u32,
-    polygons: OnceLock<District>,
-    table: OnceLock<Table>,
     changed_at: u64,
     is_waiting: bool,
+    table: OnceLock<Table>,
+    polygons: OnceLock<District>,
 }
 
 #[derive(Default)]

@@ -8,7 +8,7 @@ use super::{Reader, Spot};
 use crate::level::Node;
 use crate::links::Flow;
 use crate::search::{Halt, Place, walk_to};
-use crate::space::{Dir, Segment};
+use crate::space::{Column, Dir, Segment};
 
 /// A point this many cells from a floor may lie in a polygon that is joined to it right there.
 const NEXT_TO_A_FLOOR: f64 = 1.5;
@@ -125,6 +125,10 @@ impl Reader<'_> {
 
     /// Goes straight toward a point, and along each wall that it meets for as long as that brings it nearer.
     pub fn slide(&self, from: Place, to: DVec2) -> Place {
+        if [from.at, to].iter().all(|&at| self.is_in_the_open(from.node, at, 1.0)) {
+            let offset = Column::holding(to - self.links.column(from.node).corner() + 0.5);
+            return Place { node: self.links.offset(from.node, offset.x, offset.z), at: super::on_the_grain(to) };
+        }
         let Some(mut spot) = self.spot_by(from.node, from.at) else { return from };
         let left = |spot: &Spot| ((to - spot.at) * self.scale()).length_squared();
         for _ in 0..MOST_WALLS {
@@ -135,7 +139,7 @@ impl Reader<'_> {
             let wall = district.edge(wall);
             let at = self.nearest_on(wall, to - district.origin).0;
             let along_the_wall = Contact { district, wall, at }.spot();
-            let onward = self.past_a_ledge(landfall.spot, to).unwrap_or(along_the_wall);
+            let onward = self.past_a_ledge(landfall.spot.place(), to).unwrap_or(along_the_wall);
             let is_at_a_corner = wall.ends().contains(&at);
             if !is_at_a_corner && onward.at == along_the_wall.at {
                 return self.place_of(onward);
@@ -165,8 +169,8 @@ impl Reader<'_> {
     }
 
     /// Where the steps lead on from a wall that is only the top of a ledge, or a one-way fence from behind.
-    pub(super) fn past_a_ledge<'r>(&'r self, at_the_wall: Spot<'r>, to: DVec2) -> Option<Spot<'r>> {
-        let Place { node, at } = at_the_wall.place();
+    #[inline]
+    pub(super) fn past_a_ledge(&self, Place { node, at }: Place, to: DVec2) -> Option<Spot<'_>> {
         let way = self.links.way(node);
         if way.out == way.back && !way.has_extras() {
             return None;

@@ -11,6 +11,7 @@ use super::table::Table;
 use super::{Navmesh, meshing, on_the_grain};
 use crate::level::{Level, Node};
 use crate::links::Links;
+use crate::memory::prefetch;
 use crate::search::Place;
 use crate::space::{Column, Dir, Rect};
 use crate::{Budget, Error, Result};
@@ -160,13 +161,18 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    pub fn table(&self, number: u32) -> Option<(&District, &Table)> {
-        let district = self.district(number)?;
-        Some((district, self.navmesh.plots[number as usize].table.get().or_else(|| self.tabulate(number, district))?))
+    pub fn table(&self, number: u32) -> Option<&Table> {
+        self.navmesh.plots.get(number as usize)?.table.get().or_else(|| self.tabulate(number))
+    }
+
+    #[inline]
+    pub fn district_and_table(&self, number: u32) -> Option<(&District, &Table)> {
+        self.district(number).zip(self.table(number))
     }
 
     #[cold]
-    fn tabulate(&self, number: u32, district: &District) -> Option<&Table> {
+    fn tabulate(&self, number: u32) -> Option<&Table> {
+        let district = self.district(number)?;
         let table = if district.polygons.is_empty() {
             Table::default()
         } else {
@@ -196,16 +202,28 @@ impl<'a> Reader<'a> {
 
     /// The same gate as the district beyond it has it.
     #[inline]
-    pub fn through(&self, number: u32, table: &Table, gate: u32) -> Option<(&District, &Table, u32)> {
-        let side = table.sides.side_of(gate);
-        let (district, beyond) = self.table(self.beside(number, side))?;
-        Some((district, beyond, table.sides.across(gate, side, &beyond.sides)?))
+    pub fn through(&self, table: &Table, gate: u32) -> Option<(&Table, u32)> {
+        let side = table.gates[gate as usize].side;
+        let beyond = self.table(self.beside(table.number, side))?;
+        Some((beyond, table.sides.across(gate, side, &beyond.sides)?))
+    }
+
+    /// Asks for the table beyond a gate.
+    #[inline]
+    pub fn prefetch_beyond(&self, table: &Table, gate: u32) {
+        let number = self.beside(table.number, table.gates[gate as usize].side);
+        if let Some(plot) = self.navmesh.plots.get(number as usize) {
+            prefetch(&plot.around);
+            prefetch(&plot.table);
+            prefetch(&plot.polygons);
+            self.navmesh.landmarks.prefetch_chart(number);
+        }
     }
 
     /// The door that a floor is.
-    pub fn door_at(&self, floor: Node) -> Option<(&District, &Table, u32)> {
-        let (district, table) = self.table(self.navmesh.district_of(floor))?;
-        Some((district, table, table.doors.number_of(self.links, floor)?))
+    pub fn door_at(&self, floor: Node) -> Option<(&Table, u32)> {
+        let table = self.table(self.navmesh.district_of(floor))?;
+        Some((table, table.annex.doors.number_of(self.links, floor)?))
     }
 
     /// A point that is within a cell of a floor, if it lies in a polygon of that floor's storey.

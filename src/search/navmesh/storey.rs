@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::MAX_SIDE;
 use crate::Result;
 use crate::level::Node;
 use crate::links::Links;
@@ -39,6 +40,7 @@ impl Storey {
         }
         let row = (start.z - self.first_row) as usize;
         if row >= self.rows.len() {
+            self.rows.make_room(if row == 4 { (MAX_SIDE + 1 - start.z) as usize } else { 1 })?;
             self.rows.grow_to(row + 1, 0)?;
         }
         self.rows[row] |= ((1 << count) - 1) << start.x;

@@ -7,12 +7,13 @@
 use glam::{DVec2, Vec2};
 
 use super::district::{District, Sides};
-use super::doors::Doors;
+use super::doors::{Door, Doors, Passage};
 use super::tree::{NO_EXIT, Tree};
 use super::{Reader, on_the_grain};
 use crate::Result;
 use crate::lists::Lists;
-use crate::memory::{TryGrow, try_collect};
+use crate::memory::{TryGrow, prefetch, try_collect};
+use crate::space::{Column, Dir};
 
 /// What a cell's shorter side costs in a table.
 pub(crate) const CELL: f64 = 64.0;
@@ -27,39 +28,57 @@ pub(crate) fn toll(length: f64) -> u32 {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Gate {
-    pub at: DVec2,
+    pub at: Vec2,
     /// The seam that it lies on.
     pub edge: u32,
     pub polygon: u32,
+    pub island: u32,
     /// Where its hops would start, if its island began with the district's first polygon.
     hops: u32,
+    first_way: u32,
+    way_count: u16,
+    pub side: Dir,
+    /// Whether its island has any.
+    pub has_doors: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Hop {
     exit: u32,
-    /// The first corner on the way from the polygon's middle, and the length from there on.
+    /// The first corner on the way from the exit's middle.
     corner: Vec2,
-    length: f32,
+    /// To the gate, from the exit's start, from its end and from that corner.
+    lengths: [f32; 3],
 }
 
+/// What a search that passes through has no need of.
 #[derive(Default)]
-pub(crate) struct Table {
-    pub gates: Vec<Gate>,
-    pub sides: Sides,
+pub(crate) struct Annex {
     pub doors: Doors,
     /// For each island.
     pub gates_of: Lists<u32>,
     pub doors_of: Lists<u32>,
-    /// For each gate, the others of its island, each with the cost of the way there.
-    pub ways: Lists<(u32, u32)>,
-    hops: Vec<Hop>,
     scale: DVec2,
+}
+
+#[derive(Default)]
+pub(crate) struct Table {
+    pub number: u32,
+    pub corner: Column,
+    pub door_count: u32,
+    pub gates: Vec<Gate>,
+    pub sides: Sides,
+    /// Those of each gate in turn.
+    ways: Vec<(u32, u32)>,
+    hops: Vec<Hop>,
+    pub annex: Box<Annex>,
 }
 
 impl Table {
     pub(super) fn new(reader: &Reader, district: &District) -> Result<Self> {
-        let mut table = Self { doors: Doors::new(reader, district)?, scale: reader.scale(), ..Self::default() };
+        let mut table = Self { number: district.number, corner: district.rect.min, ..Self::default() };
+        let doors = Doors::new(reader, district)?;
+        table.door_count = doors.list.len() as u32;
         table.place_gates(district)?;
         let by_island = |polygons: &mut dyn Iterator<Item = u32>| {
             Lists::deal(
@@ -67,8 +86,9 @@ impl Table {
                 &try_collect(polygons.map(|polygon| district.island_of(polygon)).zip(0..))?,
             )
         };
-        table.gates_of = by_island(&mut table.gates.iter().map(|gate| gate.polygon))?;
-        table.doors_of = by_island(&mut table.doors.list.iter().map(|door| door.polygon))?;
+        let gates_of = by_island(&mut table.gates.iter().map(|gate| gate.polygon))?;
+        let doors_of = by_island(&mut doors.list.iter().map(|door| door.polygon))?;
+        *table.annex = Annex { doors, gates_of, doors_of, scale: reader.scale() };
         table.measure(reader, district)?;
         Ok(table)
     }
@@ -76,15 +96,28 @@ impl Table {
     fn place_gates(&mut self, district: &District) -> Result<()> {
         let spacing = (district.rect.width() - 1) as f64 / GATES_A_SIDE;
         let mut hops = 0_u32;
+        self.gates.make_room(2 * district.seams.len())?;
         for (seam, &edge) in (0..).zip(&district.seams) {
             let ([start, end], polygon) = (district.edge(edge).ends(), district.edge(edge).polygon);
             let (low, high) = (start.min(end), start.max(end));
             let count = ((high - low).max_element() / spacing - 1e-9) as u32 + 1;
-            let polygons = district.polygons_of(district.island_of(polygon));
+            let (side, island) = (district.sides.side_of(seam), district.island_of(polygon));
+            let polygons = district.polygons_of(island);
             for place in 0..count {
-                let at = on_the_grain(low + (high - low) * (f64::from(2 * place + 1) / f64::from(2 * count)));
-                self.gates.try_push(Gate { at, edge, polygon, hops: hops.wrapping_sub(polygons.start) })?;
-                self.sides.count(district.sides.side_of(seam));
+                let at = on_the_grain(low + (high - low) * (f64::from(2 * place + 1) / f64::from(2 * count))).as_vec2();
+                let first_hop = hops.wrapping_sub(polygons.start);
+                self.gates.try_push(Gate {
+                    at,
+                    edge,
+                    polygon,
+                    island,
+                    hops: first_hop,
+                    first_way: 0,
+                    way_count: 0,
+                    side,
+                    has_doors: false,
+                })?;
+                self.sides.count(side);
                 hops += polygons.len() as u32;
             }
         }
@@ -92,26 +125,65 @@ impl Table {
     }
 
     fn measure(&mut self, reader: &Reader, district: &District) -> Result<()> {
-        let middles = try_collect((0..district.polygons.len() as u32).map(|polygon| district.middle_of(polygon)))?;
         let is_level = district.storeys.iter().all(|storey| storey.is_level);
         let (mut tree, mut ways) = (Tree::default(), Vec::new());
         ways.make_room(self.gates.len() * self.gates.len().min(16))?;
         for (number, gate) in (0..).zip(&self.gates) {
-            let island = district.island_of(gate.polygon);
-            tree.grow(district, gate.polygon, gate.at, self.scale)?;
-            self.hops.extend(district.polygons_of(island).map(|polygon| {
-                let turn = tree.strings[tree.last_turn(polygon, middles[polygon as usize])];
-                Hop { exit: tree.exit(polygon), corner: turn.at.as_vec2(), length: turn.length as f32 }
+            tree.grow(district, gate.polygon, gate.at.as_dvec2(), self.annex.scale)?;
+            self.hops.extend(district.polygons_of(gate.island).map(|polygon| {
+                let turns = tree.turns_by(polygon);
+                Hop {
+                    exit: tree.exit(polygon),
+                    corner: turns[2].at.as_vec2(),
+                    lengths: turns.map(|turn| turn.length as f32),
+                }
             }));
-            for &other in self.gates_of.get(island as usize).iter().filter(|&&other| other > number) {
-                let Gate { at, polygon, .. } = self.gates[other as usize];
-                let climb = if is_level { 0.0 } else { climb(reader, district, &tree, polygon, at) };
-                let cost = toll(tree.length_to(polygon, at) + climb);
-                ways.try_extend([(number, (other, cost)), (other, (number, cost))])?;
+            for &other in self.gates_of(gate.island).iter().filter(|&&other| other > number) {
+                let Gate { at, polygon, edge, .. } = self.gates[other as usize];
+                // No route has a reason to come in and go out by one seam.
+                if edge != gate.edge {
+                    let climb = if is_level { 0.0 } else { climb(reader, district, &tree, polygon, at.as_dvec2()) };
+                    let cost = toll(tree.length_to(polygon, at.as_dvec2()) + climb);
+                    ways.try_extend([(number, (other, cost)), (other, (number, cost))])?;
+                }
             }
         }
-        self.ways = Lists::deal(self.gates.len(), &ways)?;
+        let ways = Lists::deal(self.gates.len(), &ways)?;
+        self.ways.make_room(ways.items().len())?;
+        for (number, gate) in self.gates.iter_mut().enumerate() {
+            gate.first_way = self.ways.len() as u32;
+            gate.way_count = ways.get(number).len().min(u16::MAX.into()) as u16;
+            gate.has_doors = !self.annex.doors_of.get(gate.island as usize).is_empty();
+            self.ways.extend_from_slice(ways.get(number));
+        }
         Ok(())
+    }
+
+    /// The other gates that a gate leads to, each with the cost of the way there.
+    #[inline]
+    pub fn ways_from(&self, gate: u32) -> &[(u32, u32)] {
+        let Gate { first_way, way_count, .. } = self.gates[gate as usize];
+        &self.ways[first_way as usize..][..way_count.into()]
+    }
+
+    #[inline]
+    pub fn gates_of(&self, island: u32) -> &[u32] {
+        self.annex.gates_of.get(island as usize)
+    }
+
+    #[inline]
+    pub fn doors_of(&self, island: u32) -> &[u32] {
+        if self.door_count == 0 { &[] } else { self.annex.doors_of.get(island as usize) }
+    }
+
+    #[inline]
+    pub fn door(&self, door: u32) -> Door {
+        self.annex.doors.list[door as usize]
+    }
+
+    #[inline]
+    pub fn passages_of(&self, door: u32) -> &[Passage] {
+        self.annex.doors.passages.get(door as usize)
     }
 
     #[inline]
@@ -121,9 +193,17 @@ impl Table {
 
     /// About the cost between a gate and a point of a polygon on its island.
     #[inline]
-    pub fn cost(&self, gate: u32, polygon: u32, at: DVec2) -> u32 {
+    pub fn cost(&self, district: &District, gate: u32, polygon: u32, at: DVec2) -> u32 {
         let hop = self.hop(gate, polygon);
-        toll(f64::from(hop.length) + ((hop.corner.as_dvec2() - at) * self.scale).length())
+        let mut by = (hop.corner.as_dvec2(), hop.lengths[2]);
+        if let Some([start, end]) = district.edges.get(hop.exit as usize).map(|edge| edge.ends()) {
+            if (by.0 - at).perp_dot(start - at) > 0.0 {
+                by = (start, hop.lengths[0]);
+            } else if (by.0 - at).perp_dot(end - at) < 0.0 {
+                by = (end, hop.lengths[1]);
+            }
+        }
+        toll(f64::from(by.1) + ((by.0 - at) * self.annex.scale).length())
     }
 
     /// The edge by which the way to a gate leaves a polygon.
@@ -132,14 +212,30 @@ impl Table {
         self.hop(gate, polygon).exit
     }
 
+    /// Asks for what a search reads.
+    #[inline]
+    pub fn prefetch_ways(&self) {
+        self.gates.iter().step_by(2).take(6).for_each(prefetch);
+        self.ways.iter().step_by(8).take(8).for_each(prefetch);
+    }
+
+    /// Asks for what a corridor to a gate reads.
+    #[inline]
+    pub fn prefetch_hops(&self, gate: u32) {
+        let Gate { hops, polygon, .. } = self.gates[gate as usize];
+        let middle = hops.wrapping_add(polygon) as usize;
+        self.hops[middle.saturating_sub(6)..].iter().step_by(2).take(7).for_each(prefetch);
+    }
+
     /// In the units of a budget, about what it took to make.
     pub fn work(&self) -> usize {
-        2 * self.hops.len() + 4 * self.doors.list.len()
+        2 * self.hops.len() + 4 * self.door_count as usize
     }
 
     pub fn bytes(&self) -> usize {
-        let lists = self.gates_of.bytes() + self.doors_of.bytes() + self.ways.bytes();
-        self.gates.bytes() + self.doors.bytes() + self.hops.bytes() + lists
+        let Annex { doors, gates_of, doors_of, .. } = &*self.annex;
+        let annex = size_of::<Annex>() + doors.bytes() + gates_of.bytes() + doors_of.bytes();
+        self.gates.bytes() + self.ways.bytes() + self.hops.bytes() + annex
     }
 }
 

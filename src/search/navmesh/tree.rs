@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use glam::DVec2;
 
 use super::district::District;
-use super::funnel::{Funnel, Strings};
+use super::funnel::{Funnel, Strings, Turn};
 use crate::Result;
 use crate::memory::{TryGrow, TryRoom};
 
@@ -21,6 +21,8 @@ struct Branch {
     /// The edge by which the way to the root leaves the polygon.
     exit: u32,
     funnel: Funnel,
+    /// The last turn of the string to that edge's middle.
+    turn: u32,
     /// The length to that edge's middle, as bits that sort, or 0 once it is settled.
     key: u32,
 }
@@ -42,7 +44,8 @@ impl Tree {
         self.strings.plant(root, scale, edges / 2)?;
         self.first = polygons.start;
         self.branches.clear();
-        self.branches.grow_to(polygons.len(), Branch { exit: NO_EXIT, funnel: Funnel::default(), key: u32::MAX })?;
+        self.branches
+            .grow_to(polygons.len(), Branch { exit: NO_EXIT, funnel: Funnel::default(), turn: 0, key: u32::MAX })?;
         self.open.clear();
         self.open.make_room(edges / 2)?;
         self.settle(district, polygon);
@@ -71,10 +74,11 @@ impl Tree {
                 continue;
             }
             let [right, left] = edge.ends();
-            let key = (self.strings.length_to(funnel, left.midpoint(right)) as f32).to_bits().max(1);
+            let turn = self.strings.last_turn(funnel, left.midpoint(right));
+            let key = (self.strings.length_by(turn, left.midpoint(right)) as f32).to_bits().max(1);
             if key < known {
                 let funnel = self.strings.extend(funnel, [left, right], exit);
-                self.branches[(beyond - self.first) as usize] = Branch { exit, funnel, key };
+                self.branches[(beyond - self.first) as usize] = Branch { exit, funnel, turn, key };
                 self.open.push(Reverse(u64::from(key) << 32 | u64::from(beyond)));
             }
         }
@@ -83,6 +87,13 @@ impl Tree {
     #[inline]
     pub fn exit(&self, polygon: u32) -> u32 {
         self.branch(polygon).exit
+    }
+
+    /// The turns at the left end of a polygon's exit, at its right end, and last before its middle.
+    #[inline]
+    pub fn turns_by(&self, polygon: u32) -> [&Turn; 3] {
+        let Branch { funnel, turn, .. } = *self.branch(polygon);
+        [funnel.ends[0], funnel.ends[1], turn].map(|turn| &self.strings[turn])
     }
 
     /// That of the string to a point of a polygon.

@@ -99,7 +99,12 @@ fn only_what_can_be_reached_is_kept_by_walking_or_by_leaps() {
             .unwrap();
         for &place in places.iter().step_by(37) {
             let time = |grid: &Grid| grid.shortest_time(places[0], place, &having(1)).ok();
-            assert!(time(&whole).is_none() || time(&kept) == time(&whole), "seed {seed}, {place}");
+            assert!(
+                time(&whole).is_none() || time(&kept) == time(&whole),
+                "seed {seed}, {place}: {:?} for {:?}",
+                time(&kept),
+                time(&whole)
+            );
         }
     }
 }

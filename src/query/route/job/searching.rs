@@ -228,7 +228,10 @@ impl Searcher {
                 return Ok(Searched::NoRoute);
             }
         }
-        let goes_by_floors = is_in_vain || !self.pilot.is_quickest(&reader, slice.budget);
+        // A square's floors are few enough to be asked about hills too.
+        let goes_by_floors = is_in_vain
+            || links.body.is_none() && self.pilot.bends[0].is_steep
+            || !self.pilot.is_quickest(&reader, slice.budget);
         reader.settle_up(slice.budget)?;
         if goes_by_floors && self.purpose.is_none() {
             return self.search_for_the_costs(ends.flow(), slice);

@@ -186,7 +186,7 @@ fn point_at(bend: Bend, very_end: Option<DVec3>, Slice { grid, links, request, .
     let offset = bend.place.at - links.column(bend.place.node).corner();
     let height = match very_end {
         Some(point) if !request.smoothing.follows_ground => point.y,
-        _ if offset == DVec2::ZERO => middle.y,
+        _ if offset == DVec2::ZERO || bend.is_even => middle.y,
         _ => bend.place.height(links),
     };
     RoutePoint {

@@ -15,6 +15,7 @@ use crate::{Budget, Progress, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
+    Split,
     Shortcut,
     Slide,
     Widen,
@@ -56,13 +57,16 @@ impl Shaper {
         self.corners.clear();
         self.corners.make_room(bends.len())?;
         self.corners.extend(bends.iter().map(|&bend| Corner { bend, cost: 0.0, par: 0.0 }));
-        let has_steps = bends.iter().any(|bend| bend.cause == Cause::Step);
+        let is_steep = bends[0].is_steep;
+        let has_steps = is_steep || bends.iter().any(|bend| bend.cause == Cause::Step);
         let passes = [
             (Pass::Drape, smoothing.follows_ground),
             (Pass::Round, smoothing.corner_radius > 0.0),
             (Pass::Widen, smoothing.wall_margin > 0.0),
             (Pass::Shortcut, has_steps),
+            (Pass::Slide, is_steep),
             (Pass::Slide, has_steps),
+            (Pass::Split, is_steep),
             (Pass::Shortcut, has_steps),
         ];
         self.passes.clear();
@@ -91,6 +95,7 @@ impl Shaper {
                 match (pass, rest.first_mut().filter(|_| may_move)) {
                     _ if self.taken == 0 => bench.made.try_push(corner),
                     (Pass::Shortcut, _) => bench.shortcut(corner),
+                    (Pass::Split, _) => bench.split(corner),
                     (Pass::Drape, _) => bench.drape(corner, &mut self.heights),
                     (_, None) => bench.made.try_push(corner),
                     (Pass::Slide, Some(next)) => bench.slide(corner, next),

@@ -11,7 +11,7 @@ mod sweep;
 
 use self::outline::Tracer;
 use self::plane::{GONE, Plane};
-use self::runs::{Run, runs_in};
+use self::runs::Runs;
 use self::simplify::Simplifier;
 use self::sweep::Sweep;
 use super::district::{District, Edge, Polygon, Twin};
@@ -55,7 +55,7 @@ pub(super) fn mesh(level: &Level, links: &Links, number: u32, rect: Rect) -> Res
         numbers: Vec::new(),
         seams: Vec::new(),
     };
-    mesher.mesh_rect(rect, &runs_in(level, joins, rect)?, true)?;
+    mesher.mesh_rect(rect, &Runs::within(level, joins, rect)?, true)?;
     let Mesher { mut district, mut seams, .. } = mesher;
     // The district beyond lists them in the same order.
     seams.sort_unstable_by_key(|seam| {
@@ -67,12 +67,11 @@ pub(super) fn mesh(level: &Level, links: &Links, number: u32, rect: Rect) -> Res
 }
 
 impl Mesher<'_> {
-    fn mesh_rect(&mut self, rect: Rect, runs: &[Run], has_corners: bool) -> Result<()> {
+    fn mesh_rect(&mut self, rect: Rect, runs: &Runs, has_corners: bool) -> Result<()> {
         let origin = self.district.rect.min;
         let outlines =
             Tracer { joins: self.joins, origin, rect, has_corners, simplifier: &mut self.simplifier }.trace(runs)?;
         for (rings, members) in outlines.pieces() {
-            let members = members.map(|number| runs[number]);
             if rect == self.district.rect {
                 self.district.islands.try_push(self.district.polygons.len() as u32)?;
             }
@@ -81,17 +80,17 @@ impl Mesher<'_> {
                 self.plane.flip()?;
                 self.plane.merge()?;
                 self.add_polygons()?;
-                self.add_storey(members)?;
+                self.add_storey(runs, members)?;
             } else if rect.area() > 4 {
-                self.mesh_halves(rect, members)?;
+                self.mesh_halves(rect, runs, members)?;
             } else if has_corners {
-                self.mesh_rect(rect, &try_collect(members)?, false)?;
+                self.mesh_rect(rect, &runs.clipped(members, rect)?, false)?;
             }
         }
         Ok(())
     }
 
-    fn mesh_halves(&mut self, rect: Rect, runs: impl Iterator<Item = Run> + Clone) -> Result<()> {
+    fn mesh_halves(&mut self, rect: Rect, runs: &Runs, members: impl Iterator<Item = usize> + Clone) -> Result<()> {
         let Rect { min, max } = rect;
         let middle = min.offset((max.x - min.x) / 2, (max.z - min.z) / 2);
         let (cut, halves) = if rect.width() > rect.depth() {
@@ -108,7 +107,7 @@ impl Mesher<'_> {
         let mut seams = [Vec::new(), Vec::new()];
         for (half, seams) in halves.into_iter().zip(&mut seams) {
             let first = self.seams.len();
-            self.mesh_rect(half, &try_collect(runs.clone().filter_map(|run| run.clipped(self.joins, half)))?, true)?;
+            self.mesh_rect(half, &runs.clipped(members.clone(), half)?, true)?;
             *seams = try_collect(self.seams.drain(first..))?;
         }
         self.sew(cut, seams)
@@ -158,6 +157,7 @@ impl Mesher<'_> {
             end: first + 3,
             storey: Polygon::ADAPTER,
             island: islands.len() as u32 - 1,
+            bounds: Default::default(),
         })?;
         self.pair(first + 1, after.edge);
         self.pair(first + 2, before.edge);
@@ -184,7 +184,13 @@ impl Mesher<'_> {
             }
             if edges.len() as u32 > first {
                 let (storey, island) = (storeys.len() as u32, islands.len() as u32 - 1);
-                polygons.try_push(Polygon { first, end: edges.len() as u32, storey, island })?;
+                polygons.try_push(Polygon {
+                    first,
+                    end: edges.len() as u32,
+                    storey,
+                    island,
+                    bounds: Default::default(),
+                })?;
             }
         }
         for (half, vertex) in plane.vertices.iter().enumerate() {
@@ -199,9 +205,9 @@ impl Mesher<'_> {
         Ok(())
     }
 
-    fn add_storey(&mut self, runs: impl Iterator<Item = Run>) -> Result<()> {
+    fn add_storey(&mut self, runs: &Runs, members: impl Iterator<Item = usize>) -> Result<()> {
         let mut storey = Storey::default();
-        for stretch in runs.flat_map(|run| run.stretches(self.joins)) {
+        for stretch in members.flat_map(|run| runs.stretches_of(run)) {
             let origin = self.district.rect.min;
             storey.add(self.joins.links, stretch.first, stretch.start.offset(-origin.x, -origin.z), stretch.count)?;
         }

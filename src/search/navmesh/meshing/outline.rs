@@ -6,18 +6,20 @@
 use glam::DVec2;
 use rustc_hash::FxHashSet;
 
-use super::runs::Run;
+use super::runs::{Run, Runs};
 use super::simplify::{Mark, Simplifier};
 use crate::Result;
 use crate::level::Node;
 use crate::links::GRAIN;
 use crate::memory::{TryGrow, TryRoom, try_collect, try_filled};
 use crate::search::navmesh::joins::Joins;
-use crate::search::navmesh::on_the_grain;
+use crate::search::navmesh::{MAX_SIDE, on_the_grain};
 use crate::space::{Column, Dir, Rect};
 
 /// Two tangents that meet nearer than this to their chord, in cells, make no corner.
 const FLAT: f64 = 0.004;
+/// A chord may dip under one tangent by this share of its length, which may be noise.
+const STEEPEST_DIP: f64 = 0.12;
 const UNTRACED: u32 = u32::MAX;
 
 /// A corner of an outline.
@@ -71,6 +73,8 @@ pub(super) struct Tracer<'a> {
 /// Which outlines have passed where.
 struct Progress<'a> {
     runs: &'a [Run],
+    /// Where the runs of each row start, from the first that has any.
+    rows: [u32; MAX_SIDE as usize + 1],
     /// For each run, the outlines at its start and at its end.
     rings: Vec<[u32; 2]>,
     /// The floors at the west ends of slits: walls along x that part no run.
@@ -81,7 +85,7 @@ struct Progress<'a> {
 
 impl Progress<'_> {
     fn note(&mut self, Stance { node, column, dir }: Stance) {
-        let row = self.runs.partition_point(|run| run.start.z < column.z);
+        let row = self.rows.get((column.z - self.runs[0].start.z) as usize).map_or(0, |&row| row as usize);
         let end = usize::from(dir == Dir::East);
         if let Some(place) = self.runs[row..].iter().position(|run| [run.first, run.last][end] == node) {
             self.rings[row + place][end] = self.leaders.len() as u32 - 1;
@@ -105,11 +109,16 @@ impl Progress<'_> {
 }
 
 impl Tracer<'_> {
-    pub fn trace(&mut self, runs: &[Run]) -> Result<Outlines> {
+    pub fn trace(&mut self, all @ Runs { list: runs, .. }: &Runs) -> Result<Outlines> {
         let mut outlines = Outlines { vertices: Vec::new(), rings: Vec::new(), runs: Vec::new() };
         outlines.vertices.make_room(runs.len())?;
+        let mut rows = [0; _];
+        for (number, run) in runs.iter().enumerate().rev() {
+            rows[(run.start.z - runs[0].start.z) as usize] = number as u32;
+        }
         let mut progress = Progress {
             runs,
+            rows,
             rings: try_filled(runs.len(), [UNTRACED; 2])?,
             slits: FxHashSet::default(),
             leaders: Vec::new(),
@@ -125,7 +134,9 @@ impl Tracer<'_> {
         }
         for (number, run) in runs.iter().enumerate() {
             progress.unite(progress.rings[number]);
-            self.trace_slits(*run, progress.rings[number][0], &mut progress, &mut outlines)?;
+            if run.start.z < self.rect.max.z {
+                self.trace_slits(all, number, &mut progress, &mut outlines)?;
+            }
         }
         for ring in &mut outlines.rings {
             ring.0 = progress.leader(ring.0);
@@ -136,25 +147,15 @@ impl Tracer<'_> {
         Ok(outlines)
     }
 
-    fn trace_slits(&mut self, run: Run, ring: u32, progress: &mut Progress, outlines: &mut Outlines) -> Result<()> {
-        if run.start.z == self.rect.max.z {
-            return Ok(());
-        }
-        for stretch in run.stretches(self.joins) {
-            let mut suspects = stretch.irregular;
-            while suspects != 0 {
-                let place = suspects.trailing_zeros();
-                suspects &= suspects - 1;
-                let (node, column) = (
-                    Node(stretch.first.0 & !15 | place),
-                    Column { x: stretch.start.x & !15 | place as i32, ..run.start },
-                );
-                let stance = Stance { node, column, dir: Dir::South };
-                let is_cut = column.x > run.start.x && self.joins.beside(node, Dir::South).is_none();
-                if is_cut && self.across_square(stance).dir == Dir::North && !progress.slits.contains(&node) {
-                    self.trace_ring(stance, progress, outlines)?;
-                    progress.unite([ring, progress.leaders.len() as u32 - 1]);
-                }
+    fn trace_slits(&mut self, runs: &Runs, run: usize, progress: &mut Progress, outlines: &mut Outlines) -> Result<()> {
+        let joins = self.joins;
+        for (node, column) in runs.stretches_of(run).iter().flat_map(|stretch| stretch.suspects()) {
+            let is_cut = node != runs.list[run].first && joins.beside(node, Dir::South).is_none();
+            let round =
+                || [Dir::West, Dir::South, Dir::East].into_iter().try_fold(node, |node, dir| joins.beside(node, dir));
+            if is_cut && round().is_some() && !progress.slits.contains(&node) {
+                self.trace_ring(Stance { node, column, dir: Dir::South }, progress, outlines)?;
+                progress.unite([progress.rings[run][0], progress.leaders.len() as u32 - 1]);
             }
         }
         Ok(())
@@ -255,6 +256,11 @@ impl Tracer<'_> {
 
     /// Round a wall's corner the tangents meet clear of it, and in a room's corner they meet where the walls do.
     fn mark_where_tangents_meet(&mut self, from: Stance, to: Stance) -> Result<()> {
+        let is_in_line =
+            to.dir == from.dir && self.joins.crossing(from.node, from.dir) == self.joins.crossing(to.node, to.dir);
+        if is_in_line {
+            return Ok(());
+        }
         let [(start, first_normal), (end, last_normal)] = [from, to].map(|Stance { node, column, dir }| {
             let crossing = self.joins.crossing(node, dir);
             (column.corner() - self.origin.corner() + dir.vector().as_dvec2() * crossing.share(), crossing.normal())
@@ -274,7 +280,12 @@ impl Tracer<'_> {
                 .marks
                 .try_push(Mark::corner(into_the_square(meeting.unwrap_or(start.midpoint(end))), true));
         }
-        let Some(meeting) = meeting else { return Ok(()) };
+        // Where a wall's corner gives way to something else, the chord would cut it.
+        let dips = |normal: DVec2, along: DVec2| along.dot(normal) < -STEEPEST_DIP * chord.length();
+        let by_the_start = dips(first_normal, chord).then(|| start + tangent * chord.dot(tangent).abs() / 2.0);
+        let by_the_end =
+            dips(last_normal, -chord).then(|| end + last_normal.perp() * chord.dot(last_normal.perp()).abs() / 2.0);
+        let Some(meeting) = meeting.or(by_the_start).or(by_the_end) else { return Ok(()) };
         let (corner, depth) = (into_the_square(meeting), chord.perp_dot(meeting - start));
         let side = |point: DVec2| (far - middle).perp_dot(point - middle) < 0.0;
         let shuts_a_gap = self.joins.gaps_of(from.node).has(Dir::between([from.dir, from.dir.turned()]))

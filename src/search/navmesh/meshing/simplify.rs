@@ -200,6 +200,24 @@ impl Simplifier {
         let given_up = NOISE.max(MOST_GIVEN_UP * self.radius);
         let is_sound = fits(from.at(), at, &self.marks[from.before..split], given_up)
             && fits(at, to.at(), &self.marks[split..to.after], given_up);
-        is_sound.then_some(Kept { mark: Mark::corner(at, false), after: split, before: split })
+        // Each crossing has the square after it on its left.
+        let is_in_its_square = |mark: &Mark, sign: f64| {
+            let (middle, dir) = mark.between?;
+            let (step, offset) = (dir.vector().as_dvec2(), at - middle);
+            Some([step.dot(offset), sign * step.perp_dot(offset)].iter().all(|&part| 0.0 < part && part < 1.0))
+        };
+        let behind = self.marks[..split]
+            .iter()
+            .rev()
+            .take_while(|mark| !mark.is_pinned)
+            .find_map(|mark| is_in_its_square(mark, 1.0));
+        let ahead = || {
+            self.marks[split..].iter().take_while(|mark| !mark.is_pinned).find_map(|mark| is_in_its_square(mark, -1.0))
+        };
+        (is_sound && behind.or_else(ahead)?).then_some(Kept {
+            mark: Mark::corner(at, false),
+            after: split,
+            before: split,
+        })
     }
 }
