@@ -17,6 +17,7 @@ mod extremes;
 mod features;
 mod frontier;
 mod layers;
+mod polygons;
 mod positions;
 mod replacing;
 mod rollback;

@@ -1,0 +1,77 @@
+//! Routes at any angle on tile maps with hills, helper edges and a shut yard.
+
+use super::*;
+
+#[test]
+fn a_route_goes_round_a_steep_hill_where_that_is_quicker() {
+    const SIDE: usize = 200;
+    let height = |x: usize, z: usize| 10.0 + 10.0 * (x as f32 / 11.0).sin() * (z as f32 / 13.0).sin();
+    let heights: Vec<f32> = (0..SIDE * SIDE).map(|cell| height(cell % SIDE, cell / SIDE)).collect();
+    let mut grid = Grid::new(GridOptions::default()).unwrap();
+    let map = FloorMap { width: SIDE as u32, depth: SIDE as u32, heights: Some(&heights), ..FloorMap::default() };
+    grid.set_floors(&map).unwrap();
+    let mut rng = Pcg64Mcg::seed_from_u64(0);
+    let mut somewhere = || {
+        let [x, z] = [(); 2].map(|()| rng.random_range(0..SIDE));
+        at(x as i32, z as i32).with_y(height(x, z))
+    };
+    let time = |ends, style| find(&grid, &query(ends, style)).unwrap().seconds().get();
+    let trips = (0..200).map(|_| [somewhere(), somewhere()]);
+    let shares = trips.map(|ends| time(ends, RouteStyle::AnyAngle) / time(ends, RouteStyle::Cells));
+    let slower: Vec<f64> = shares.filter(|&share| share > 1.02).collect();
+    assert!(slower.len() <= 2, "{slower:?}");
+}
+
+#[test]
+fn helper_edges_that_are_no_quicker_than_walking_leave_a_trip_as_it_was() {
+    let is_street = |x: i32, z: i32| !(7..15).contains(&(x % 20)) || !(7..15).contains(&(z % 20));
+    let mut grid = level(&plan(256, 256, is_street));
+    let trip = query([at(1, 1), at(241, 240)], RouteStyle::AnyAngle);
+    let before = find(&grid, &trip).unwrap().seconds().get();
+    let mut rng = Pcg64Mcg::seed_from_u64(0);
+    for [x, z] in (0..3000).map(|_| [(); 2].map(|()| rng.random_range(0..250))) {
+        if is_street(x, z) && is_street(x + 4, z + 3) {
+            grid.add(HelperEdge::two_way(at(x, z), at(x + 4, z + 3), Price::Seconds(seconds(20.0)))).unwrap();
+        }
+    }
+    let after = find(&grid, &trip).unwrap();
+    assert!(after.points().iter().all(|point| point.gait == Gait::Walk));
+    assert!(after.seconds().get() < 1.01 * before, "{:?} after {before}", after.seconds());
+}
+
+/// A prepared map whose yard around (40, 40) has just been shut.
+fn with_a_shut_yard(side: i32) -> Grid {
+    let is_open = |x: i32, z: i32| (x - 40).abs().max((z - 40).abs()) != 3 || (x, z) == (43, 40);
+    let mut grid = level(&plan(side, side, is_open));
+    find(&grid, &query([at(1, 1), at(40, 40)], RouteStyle::AnyAngle)).unwrap();
+    grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
+    grid.add(Area::blocker(slab(at(43, 40), 1.0, 1.0))).unwrap();
+    grid.prepare(&Mover::default(), Budget::new(4000)).unwrap();
+    grid
+}
+
+#[test]
+fn a_shut_yard_is_settled_with_about_as_much_work_on_a_large_map_as_on_a_small_one() {
+    let slices = |side| {
+        let (grid, mut job) = (with_a_shut_yard(side), RouteJob::default());
+        job.start(&grid, &RouteQuery { closest: true, ..query([at(1, 1), at(40, 40)], RouteStyle::AnyAngle) }).unwrap();
+        (1..).find(|_| job.advance(&grid, Budget::new(100)).unwrap().is_done()).unwrap()
+    };
+    let [small, large] = [128, 768].map(slices);
+    assert!(large <= 4 * small, "{large} slices against {small}");
+}
+
+#[test]
+fn a_follower_sent_into_a_shut_yard_stops_at_its_wall() {
+    let (grid, mut position) = (with_a_shut_yard(128), at(1, 1));
+    let mut follower = Follower::new(FollowerOptions { mover: mover(5.0), ..FollowerOptions::default() }).unwrap();
+    follower.set_destination(at(40, 40)).unwrap();
+    let mut state = AgentState::Idle;
+    for _ in 0..200 {
+        let steering = follower.step(&grid, position, Footing::Weightless, seconds(0.1)).unwrap();
+        position += steering.velocity * 0.1;
+        state = steering.state;
+    }
+    assert_eq!(state, AgentState::NoRoute);
+    assert!((position.distance(at(40, 40)) - 4.0).abs() < 0.2, "{position}");
+}
