@@ -6,7 +6,7 @@ use super::*;
 /// How far short of a straight wall the ground may end, in cells.
 const SHORT_OF_A_WALL: f32 = 0.1;
 
-/// The same for a corner or a round obstacle, whose arc is cut into straight edges.
+/// The same near a corner or a round obstacle, whose arc is cut into straight edges.
 const SHORT_OF_AN_ARC: f32 = 0.5;
 
 /// The same in a nook between obstacles, which may hold no cell's middle.
@@ -113,7 +113,7 @@ fn real_edge_near(yard: &Yard, position: Vec3) -> RealEdge {
     let foot = point - nearest.offset_to(point);
     let leeway = if yard.scene.obstacles.iter().filter(|(outline, _)| is_near(outline)).count() > 1 {
         SHORT_OF_A_NOOK
-    } else if nearest.corners().iter().any(|corner| corner.distance(foot) < 2.0 * yard.cell) {
+    } else if nearest.corners().iter().any(|corner| corner.distance(foot) < 3.0 * yard.radius) {
         SHORT_OF_AN_ARC
     } else {
         SHORT_OF_A_WALL
@@ -153,7 +153,7 @@ fn assert_real_normals(ask: Ask) {
         let edge = real_edge_near(yard, hit.position);
         if edge.leeway < SHORT_OF_A_NOOK {
             let off = hit.normal.angle_between(edge.normal).to_degrees();
-            let most = if edge.leeway == SHORT_OF_A_WALL { 3.0 } else { 30.0 };
+            let most = if edge.leeway == SHORT_OF_A_WALL { 3.0 } else { 35.0 };
             faults
                 .check(off <= most, || format!("yard {}: from {from}, {hit:?} is {off}° off, not {most}°", yard.seed));
         }

@@ -77,8 +77,8 @@ impl Shortest {
         for number in 0..4 * NODES_A_CORNER {
             let corner = outline.corners()[number / NODES_A_CORNER];
             let outward = outline.along.rotate(Vec2::from_angle((number as f32 + 0.5) * TURN));
-            if self.fits(corner + outward * radius) {
-                let place = corner + outward * radius / (TURN / 2.0).cos();
+            let place = corner + outward * radius / (TURN / 2.0).cos();
+            if self.has_room_at(place) {
                 self.nodes.push(Node { place, outward, neighbours: OnceCell::new() });
             }
         }
@@ -89,8 +89,8 @@ impl Shortest {
         &self.buckets[z * self.width + x]
     }
 
-    fn fits(&self, point: Vec2) -> bool {
-        self.near(point).iter().all(|outline| outline.distance_to(point) >= self.radius - SLACK)
+    fn has_room_at(&self, point: Vec2) -> bool {
+        self.near(point).iter().all(|outline| outline.distance_to(point) > self.radius + SLACK)
     }
 
     fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
