@@ -6,9 +6,12 @@
 mod any_angle;
 mod armies;
 mod baking;
+mod c_grid;
 mod crowding;
 mod edits;
+mod excess;
 mod fields;
+mod growth;
 mod lasting;
 mod live;
 mod maps;
@@ -16,6 +19,7 @@ mod measure;
 mod meshes;
 mod navmesh;
 mod peer;
+mod races;
 mod rivals;
 mod routes;
 mod scale;
@@ -24,6 +28,7 @@ mod scouting;
 mod spikes;
 mod swarm;
 mod systems;
+mod towns;
 
 const SECTIONS: &[(&str, fn())] = &[
     ("peers", rivals::all),

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use wendway::*;
 
-/// The side of a cell, for both libraries.
+/// The side of a cell for [`walker`], in both libraries.
 pub const CELL: f32 = 0.3;
 
 #[derive(Default)]
@@ -19,6 +19,11 @@ pub fn walker() -> Body {
 
 pub fn with_a_body() -> Mover {
     Mover::default().with_body(BodyId(1))
+}
+
+/// Where a point of a Moving AI map lies in the level that is made from it.
+pub fn on_a_map(x: f32, z: f32) -> Vec3 {
+    Vec3::new(x, 0.0, z) * 4.0 * CELL + Vec3::new(0.01, 0.0, 0.01)
 }
 
 impl Triangles {
@@ -49,12 +54,7 @@ impl Triangles {
             let foot = ground(rng.random_range(3.0..side - 6.0), rng.random_range(3.0..side - 6.0));
             let (lift, size) =
                 if number % 4 == 0 { (3.0, Vec3::new(3.0, 0.5, 3.0)) } else { (-0.5, Vec3::new(2.0, 1.9, 2.0)) };
-            let corner = |n: u32| Vec3::new((n & 1) as f32, (n >> 1 & 1) as f32, (n >> 2) as f32);
-            let faces = [[2, 6, 7, 3], [0, 1, 5, 4], [0, 4, 6, 2], [1, 3, 7, 5], [0, 2, 3, 1], [4, 5, 7, 6]];
-            town.add(
-                (0..8).map(|n| foot + Vec3::Y * lift + corner(n) * size),
-                faces.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]),
-            );
+            town.add_box(|corner| foot + Vec3::Y * lift + corner * size);
         }
         town
     }
@@ -67,9 +67,7 @@ impl Triangles {
             for run in row.chunk_by(|a, b| (*a > 0.0) == (*b > 0.0)) {
                 let corners = [(x, z), (x, z + 1), (x + run.len(), z + 1), (x + run.len(), z)];
                 if run[0] > 0.0 {
-                    let place = |(x, z): (usize, usize)| {
-                        Vec3::new(x as f32, 0.0, z as f32) * 4.0 * CELL + Vec3::new(0.01, 0.0, 0.01)
-                    };
+                    let place = |(x, z): (usize, usize)| on_a_map(x as f32, z as f32);
                     triangles.add(corners.into_iter().map(place), [0, 1, 2, 0, 2, 3]);
                 }
                 x += run.len();
@@ -78,7 +76,14 @@ impl Triangles {
         triangles
     }
 
-    fn add(&mut self, vertices: impl Iterator<Item = Vec3>, indices: impl IntoIterator<Item = u32>) {
+    /// `place` says where each corner of the unit cube goes.
+    pub fn add_box(&mut self, place: impl Fn(Vec3) -> Vec3) {
+        let corner = |n: u32| Vec3::new((n & 1) as f32, (n >> 1 & 1) as f32, (n >> 2) as f32);
+        let faces = [[2, 6, 7, 3], [0, 1, 5, 4], [0, 4, 6, 2], [1, 3, 7, 5], [0, 2, 3, 1], [4, 5, 7, 6]];
+        self.add((0..8).map(corner).map(place), faces.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]));
+    }
+
+    pub fn add(&mut self, vertices: impl Iterator<Item = Vec3>, indices: impl IntoIterator<Item = u32>) {
         let first = self.vertices.len() as u32;
         self.indices.extend(indices.into_iter().map(|index| first + index));
         self.vertices.extend(vertices);
@@ -89,7 +94,7 @@ impl Triangles {
         let (mut grid, mut scenery) = (Grid::for_bodies(&[body], Layout::default()).unwrap(), Scenery::new());
         scenery.add(Collider::new(Geometry::Triangles(mesh))).unwrap();
         grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
-        assert_eq!(grid.options().cell_size.x, CELL);
+        assert_eq!(grid.options().cell_size.x, body.radius / 2.0);
         grid
     }
 }

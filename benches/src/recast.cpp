@@ -1,4 +1,4 @@
-// Recast's whole build with its demo's settings, from triangles to a navmesh, and Detour's queries on that.
+// Recast's whole build, from triangles to a navmesh, and Detour's queries on that.
 
 #include <algorithm>
 #include <array>
@@ -12,20 +12,48 @@
 #include <recastnavigation/DetourNavMeshQuery.h>
 #include <recastnavigation/Recast.h>
 
+// As `navmesh.rs` declares them.
+struct Settings {
+    float cell;
+    float cell_height;
+    int headroom;
+    int climb;
+    int radius;
+    int tile;
+    int nodes;
+    std::array<float, 3> snap;
+};
+
 namespace {
 
-constexpr float CELL = 0.3F;
-constexpr float CELL_HEIGHT = 0.2F;
-constexpr int HEADROOM = 10;
-constexpr int CLIMB = 4;
-constexpr int RADIUS = 2;
 constexpr float SLOPE = 45;
+constexpr float LONGEST_EDGE = 12;
 constexpr int MOST_POLYGONS = 16384;
-constexpr std::array<float, 3> SNAP = {2, 4, 2};
+// A polygon's reference has so many bits for its tile and its number in that.
+constexpr unsigned REFERENCE_BITS = 22;
+
+struct Triangles {
+    const float *vertices;
+    int vertex_count;
+    const int *indices;
+    int count;
+};
+
+struct Tile {
+    int x;
+    int z;
+    // In cells, with the border all round.
+    int width;
+    int depth;
+    int border;
+    std::array<float, 3> low;
+    std::array<float, 3> high;
+};
 
 template <class T> using Owned = std::unique_ptr<T, void (*)(T *)>;
 
-bool add_tile(dtNavMesh &navmesh, rcPolyMesh &mesh, const rcPolyMeshDetail &detail) {
+bool add_tile(dtNavMesh &navmesh, const Settings &settings, const Tile &place, rcPolyMesh &mesh,
+              const rcPolyMeshDetail &detail) {
     std::fill(mesh.flags, mesh.flags + mesh.npolys, 1);
     dtNavMeshCreateParams tile{};
     tile.verts = mesh.verts;
@@ -40,17 +68,20 @@ bool add_tile(dtNavMesh &navmesh, rcPolyMesh &mesh, const rcPolyMeshDetail &deta
     tile.detailVertsCount = detail.nverts;
     tile.detailTris = detail.tris;
     tile.detailTriCount = detail.ntris;
-    tile.walkableHeight = HEADROOM * CELL_HEIGHT;
-    tile.walkableRadius = RADIUS * CELL;
-    tile.walkableClimb = CLIMB * CELL_HEIGHT;
-    tile.cs = CELL;
-    tile.ch = CELL_HEIGHT;
+    tile.walkableHeight = static_cast<float>(settings.headroom) * settings.cell_height;
+    tile.walkableRadius = static_cast<float>(settings.radius) * settings.cell;
+    tile.walkableClimb = static_cast<float>(settings.climb) * settings.cell_height;
+    tile.cs = settings.cell;
+    tile.ch = settings.cell_height;
+    tile.tileX = place.x;
+    tile.tileY = place.z;
     tile.buildBvTree = true;
     rcVcopy(tile.bmin, mesh.bmin);
     rcVcopy(tile.bmax, mesh.bmax);
     unsigned char *data = nullptr;
     int size = 0;
-    return dtCreateNavMeshData(&tile, &data, &size) && dtStatusSucceed(navmesh.init(data, size, DT_TILE_FREE_DATA));
+    return dtCreateNavMeshData(&tile, &data, &size) &&
+           dtStatusSucceed(navmesh.addTile(data, size, DT_TILE_FREE_DATA, 0, nullptr));
 }
 
 float draw() {
@@ -61,6 +92,7 @@ float draw() {
 } // namespace
 
 struct Navmesh {
+    Settings settings{};
     dtNavMesh mesh;
     dtNavMeshQuery query;
     dtQueryFilter filter;
@@ -69,50 +101,100 @@ struct Navmesh {
 
     dtPolyRef snap(const float *position, float *snapped) const {
         dtPolyRef polygon = 0;
-        query.findNearestPoly(position, SNAP.data(), &filter, &polygon, snapped);
+        query.findNearestPoly(position, settings.snap.data(), &filter, &polygon, snapped);
         return polygon;
     }
 };
 
-// Gives null on failure.
-extern "C" Navmesh *navmesh_build(const float *vertices, int vertex_count, const int *indices, int triangle_count) {
-    std::array<float, 3> low{};
-    std::array<float, 3> high{};
-    int width = 0;
-    int depth = 0;
-    rcCalcBounds(vertices, vertex_count, low.data(), high.data());
-    rcCalcGridSize(low.data(), high.data(), CELL, &width, &depth);
+namespace {
 
+bool build_tile(Navmesh &navmesh, const Triangles &triangles, const Tile &tile) {
+    const Settings &settings = navmesh.settings;
+    const int headroom = settings.headroom;
+    const int climb = settings.climb;
     rcContext context(false);
     const Owned<rcHeightfield> solid(rcAllocHeightfield(), rcFreeHeightField);
-    std::vector<unsigned char> areas(triangle_count);
-    rcMarkWalkableTriangles(&context, SLOPE, vertices, vertex_count, indices, triangle_count, areas.data());
-    if (!rcCreateHeightfield(&context, *solid, width, depth, low.data(), high.data(), CELL, CELL_HEIGHT) ||
-        !rcRasterizeTriangles(&context, vertices, vertex_count, indices, areas.data(), triangle_count, *solid, CLIMB)) {
-        return nullptr;
+    std::vector<unsigned char> areas(triangles.count);
+    rcMarkWalkableTriangles(&context, SLOPE, triangles.vertices, triangles.vertex_count, triangles.indices,
+                            triangles.count, areas.data());
+    if (!rcCreateHeightfield(&context, *solid, tile.width, tile.depth, tile.low.data(), tile.high.data(), settings.cell,
+                             settings.cell_height) ||
+        !rcRasterizeTriangles(&context, triangles.vertices, triangles.vertex_count, triangles.indices, areas.data(),
+                              triangles.count, *solid, climb)) {
+        return false;
     }
-    rcFilterLowHangingWalkableObstacles(&context, CLIMB, *solid);
-    rcFilterLedgeSpans(&context, HEADROOM, CLIMB, *solid);
-    rcFilterWalkableLowHeightSpans(&context, HEADROOM, *solid);
+    rcFilterLowHangingWalkableObstacles(&context, climb, *solid);
+    rcFilterLedgeSpans(&context, headroom, climb, *solid);
+    rcFilterWalkableLowHeightSpans(&context, headroom, *solid);
 
     const Owned<rcCompactHeightfield> floors(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
     const Owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
     const Owned<rcPolyMesh> mesh(rcAllocPolyMesh(), rcFreePolyMesh);
     const Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
-    auto navmesh = std::make_unique<Navmesh>();
+    const auto longest_edge = static_cast<int>(std::lround(LONGEST_EDGE / settings.cell));
     const bool built =
-        rcBuildCompactHeightfield(&context, HEADROOM, CLIMB, *solid, *floors) &&
-        rcErodeWalkableArea(&context, RADIUS, *floors) && rcBuildDistanceField(&context, *floors) &&
-        rcBuildRegions(&context, *floors, 0, 64, 400) && rcBuildContours(&context, *floors, 1.3F, 40, *contours) &&
+        rcBuildCompactHeightfield(&context, headroom, climb, *solid, *floors) &&
+        rcErodeWalkableArea(&context, settings.radius, *floors) && rcBuildDistanceField(&context, *floors) &&
+        rcBuildRegions(&context, *floors, tile.border, 64, 400) &&
+        rcBuildContours(&context, *floors, 1.3F, longest_edge, *contours) &&
         rcBuildPolyMesh(&context, *contours, 6, *mesh) &&
-        rcBuildPolyMeshDetail(&context, *mesh, *floors, 6 * CELL, CELL_HEIGHT, *detail) &&
-        add_tile(navmesh->mesh, *mesh, *detail) && dtStatusSucceed(navmesh->query.init(&navmesh->mesh, 65535));
-    if (!built) {
-        return nullptr;
-    }
-    navmesh->floors =
+        rcBuildPolyMeshDetail(&context, *mesh, *floors, 6 * settings.cell, settings.cell_height, *detail) &&
+        (mesh->npolys == 0 || add_tile(navmesh.mesh, settings, tile, *mesh, *detail));
+    navmesh.floors +=
         floors->spanCount - static_cast<int>(std::count(floors->areas, floors->areas + floors->spanCount, 0));
-    return navmesh.release();
+    return built;
+}
+
+bool build_tiles(Navmesh &navmesh, const Triangles &triangles) {
+    const Settings &settings = navmesh.settings;
+    Tile whole{};
+    rcCalcBounds(triangles.vertices, triangles.vertex_count, whole.low.data(), whole.high.data());
+    rcCalcGridSize(whole.low.data(), whole.high.data(), settings.cell, &whole.width, &whole.depth);
+    const int side = settings.tile > 0 ? settings.tile : std::max(whole.width, whole.depth);
+    const int across = (whole.width + side - 1) / side;
+
+    dtNavMeshParams layout{};
+    rcVcopy(layout.orig, whole.low.data());
+    layout.tileWidth = static_cast<float>(side) * settings.cell;
+    layout.tileHeight = layout.tileWidth;
+    layout.maxTiles = across * ((whole.depth + side - 1) / side);
+    layout.maxPolys = 1 << (REFERENCE_BITS - dtIlog2(dtNextPow2(layout.maxTiles)));
+    if (dtStatusFailed(navmesh.mesh.init(&layout))) {
+        return false;
+    }
+    if (settings.tile == 0) {
+        return build_tile(navmesh, triangles, whole);
+    }
+
+    Tile tile = whole;
+    tile.border = settings.radius + 3;
+    tile.width = side + 2 * tile.border;
+    tile.depth = tile.width;
+    const auto length = [&](int cells) { return static_cast<float>(cells) * settings.cell; };
+    for (int number = 0; number < layout.maxTiles; number++) {
+        tile.x = number % across;
+        tile.z = number / across;
+        tile.low[0] = whole.low[0] + length(tile.x * side - tile.border);
+        tile.low[2] = whole.low[2] + length(tile.z * side - tile.border);
+        tile.high[0] = tile.low[0] + length(tile.width);
+        tile.high[2] = tile.low[2] + length(tile.depth);
+        if (!build_tile(navmesh, triangles, tile)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+// Gives null on failure.
+extern "C" Navmesh *navmesh_build(const float *vertices, int vertex_count, const int *indices, int triangle_count,
+                                  const Settings *settings) {
+    auto navmesh = std::make_unique<Navmesh>();
+    navmesh->settings = *settings;
+    const bool built = build_tiles(*navmesh, {vertices, vertex_count, indices, triangle_count}) &&
+                       dtStatusSucceed(navmesh->query.init(&navmesh->mesh, settings->nodes));
+    return built ? navmesh.release() : nullptr;
 }
 
 extern "C" void navmesh_free(Navmesh *navmesh) { delete navmesh; }

@@ -1,8 +1,9 @@
-//! A scout's questions against Detour's, each from a position that has to be snapped first.
+//! A scout's questions through the C ABI against Detour's, each from a position that has to be snapped first.
 
 use wendway::*;
 
 use crate::any_angle::levels;
+use crate::c_grid::CGrid;
 use crate::measure::{Table, median, quickest, timed};
 use crate::meshes::{trips, walker};
 use crate::navmesh::{Navmesh, Question};
@@ -21,25 +22,12 @@ const QUESTIONS: [(Question, &str, f32); 7] = [
     (Question::RandomPointWithin, "Random within 5", 0.0),
 ];
 
-fn ask(grid: &Grid, question: Question, [from, to]: [Vec3; 2], seed: u64) -> Result<Vec3> {
-    let scout = grid.scout(&Mover::default())?;
-    match question {
-        Question::NearestPoint => scout.nearest_point(from),
-        Question::GroundPoint => scout.ground_point(from),
-        Question::Ray => scout.cast_ray(from, to).map(|hit| hit.map_or(to, |hit| hit.position)),
-        Question::Slide => scout.slide(from, to),
-        Question::NearestWall => scout.nearest_wall(from, RANGE).map(|hit| hit.map_or(from, |hit| hit.position)),
-        Question::RandomPoint => scout.random_point(Scatter::Anywhere, seed),
-        Question::RandomPointWithin => scout.random_point(Scatter::Within(from, RANGE), seed),
-    }
-}
-
 pub fn against_detour() {
     let mut table = Table::new(&["Level"].into_iter().chain(QUESTIONS.map(|question| question.1)).collect::<Vec<_>>());
     for (name, triangles) in levels() {
-        let (mut navmesh, mut grid) = (Navmesh::build(&triangles), triangles.bake(walker()));
-        crate::any_angle::prepare_for_lines(&mut grid);
+        let (mut navmesh, grid) = (Navmesh::build(&triangles), triangles.bake(walker()));
         let trips = trips(&grid, 2000);
+        let grid = CGrid::prepared(&grid, trips[0][0]);
         let ratio = |(question, _, length): (Question, &str, f32)| {
             let near = |&[from, to]: &[Vec3; 2]| {
                 [from + Vec3::new(0.1, 0.1, 0.05), from + (to - from).normalize_or_zero() * length]
@@ -47,9 +35,8 @@ pub fn against_detour() {
             let (trips, mut answers): (Vec<_>, [Vec<Vec3>; 2]) = (trips.iter().map(near).collect(), Default::default());
             let round = |_| {
                 let theirs = timed(|| trips.iter().map(|&trip| navmesh.ask(question, trip, RANGE)).collect());
-                let ours = timed(|| {
-                    (0..).zip(&trips).map(|(seed, &trip)| ask(&grid, question, trip, seed).unwrap()).collect()
-                });
+                let ours =
+                    timed(|| (0..).zip(&trips).map(|(seed, &trip)| grid.ask(question, trip, RANGE, seed)).collect());
                 answers = [theirs.1, ours.1];
                 vec![theirs.0, ours.0]
             };
