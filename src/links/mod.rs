@@ -561,6 +561,16 @@ impl Links {
         self.steps_toward(node, dir, flow).min_by_key(|&to| ((self.height(to) - height).abs(), self.height(to)))
     }
 
+    /// The floor that a straight step leads to and back from, for a class that has one step at most in each direction.
+    #[inline]
+    pub fn only_neighbour(&self, node: Node, dir: Dir) -> Option<Node> {
+        let way = self.way(node);
+        if way.out.has(dir) && way.back.has(dir) {
+            return Some(self.beside(node, dir));
+        }
+        self.deck_steps_of(node).iter().find(|step| step.dir == dir && step.out && step.back).map(|step| step.to)
+    }
+
     /// The directions in which any step leaves `node`, on its deck or off it.
     #[inline(always)]
     pub fn exits(&self, node: Node) -> Dirs {

@@ -4,13 +4,14 @@ use super::corridor::{Corridor, Portal};
 use super::gates::{GateSearch, Stop};
 use super::polygons::PolygonSearch;
 use super::{Bend, Cause};
+use crate::level::CELL_COST;
 use crate::memory::TryGrow;
 use crate::search::Place;
-use crate::search::navmesh::{District, Reader, Spot, Table};
+use crate::search::navmesh::{CELL, District, Reader, Spot, Table};
 use crate::{Budget, Result};
 
 /// A leg of up to so many districts' sides is looked at polygon by polygon too,
-const SHORT: f64 = 4.0;
+pub(super) const SHORT: f64 = 4.0;
 /// unless it is within this share of the straight line.
 const SLACK: f64 = 0.02;
 /// Only a way that saves this share is looked for.
@@ -34,6 +35,8 @@ pub(super) struct Course<'a, 'r> {
     pub budget: &'a mut Budget,
     /// Whether it goes by the very gates, as the tables have priced it, and is not pulled taut across them.
     pub keeps_to_gates: bool,
+    /// That of the links that it has taken, in a table's units.
+    pub link_cost: u64,
 }
 
 impl Legs {
@@ -78,6 +81,25 @@ impl Legs {
                     self.walk(course, [from, goal], (end, Cause::End))?;
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Gates are coarse, so on a short trip a link may have won against a walk that is really quicker. Takes that instead.
+    pub fn try_walking(&mut self, course: &mut Course, ends @ [from, to]: [Spot; 2], end: Place) -> Result<()> {
+        let Course { reader, ref mut bends, ref mut budget, link_cost, .. } = *course;
+        let unit = CELL_COST as f64 * f64::from(reader.navmesh.least_factor());
+        let length = bends.iter().filter_map(|bend| bend.cost).sum::<f64>() / unit + link_cost as f64 / CELL;
+        let has_a_rival =
+            length <= SHORT * reader.navmesh.side() && self.polygons.improve(reader, ends, length, &mut self.rival)?;
+        if !has_a_rival {
+            return Ok(());
+        }
+        budget.spend(self.polygons.work() + self.rival.tighten(reader, [from.at, to.at])?);
+        self.spare.clear();
+        self.spare.try_push(bends[0])?;
+        if add_bends(reader, &self.rival, from, (end, Cause::End), &mut self.spare, budget)? < length * unit {
+            std::mem::swap(*bends, &mut self.spare);
         }
         Ok(())
     }
@@ -193,12 +215,19 @@ fn add_bends<'r>(
 }
 
 /// By the cheapest of the links that lead from the last bend's floor to a place.
-fn take_link(Course { reader, search, bends, .. }: &mut Course, place: Place) -> Result<()> {
+fn take_link(Course { reader, search, bends, link_cost, .. }: &mut Course, place: Place) -> Result<()> {
     let before = bends.last_mut().expect("it has the start");
     let ends = [before.place.node, place.node];
     let links = reader.links.helper_links_of(ends[0]).map(|link| Some(link.id)).chain([None]);
-    let link = links.filter_map(|link| Some((search.cost_of(reader, ends, link)?, link))).min().and_then(|best| best.1);
+    let (cost, link) =
+        links.filter_map(|link| Some((search.cost_of(reader, ends, link)?, link))).min().unwrap_or_default();
+    *link_cost += cost;
     let cause = if link.is_some() { Cause::End } else { Cause::Step };
     before.cause = before.cause.min(cause);
+    // Gates make a way seem longer than it is, so a free ride there and back may have seemed to save something.
+    if let Some(earlier) = bends.iter().rev().take(8).position(|bend| bend.place == place) {
+        bends.truncate(bends.len() - earlier);
+        return Ok(());
+    }
     bends.try_push(Bend { place, link, cause, ..Bend::default() })
 }

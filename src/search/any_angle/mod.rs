@@ -14,7 +14,7 @@ mod polygons;
 use self::catchment::Catchment;
 use self::estimate::Estimate;
 use self::gates::{GateSearch, Outcome};
-use self::legs::{Course, Legs};
+use self::legs::{Course, Legs, SHORT};
 use super::Place;
 use super::navmesh::{Reader, Spot};
 use crate::level::{CELL_COST, FeatureId, Node, Pace};
@@ -206,11 +206,18 @@ impl Pilot {
         let (start, end) = (Bend { place: self.trip.ends[0], ..Bend::default() }, self.trip.ends[1]);
         if self.bends.is_empty() {
             self.bends.try_push(start)?;
-            self.legs.lay(
-                &mut Course { reader, search: &mut self.search, bends: &mut self.bends, budget, keeps_to_gates: false },
-                ends,
-                end,
-            )?;
+            let course = &mut Course {
+                reader,
+                search: &mut self.search,
+                bends: &mut self.bends,
+                budget,
+                keeps_to_gates: false,
+                link_cost: 0,
+            };
+            self.legs.lay(course, ends, end)?;
+            if course.link_cost > 0 {
+                self.legs.try_walking(course, ends, end)?;
+            }
         }
         let Some(length) = self.steep_length(reader) else { return Ok(()) };
         if self.search.length() < length {
@@ -225,7 +232,14 @@ impl Pilot {
         self.by_gates.clear();
         self.by_gates.try_push(start)?;
         self.legs.lay(
-            &mut Course { reader, search: &mut self.search, bends: &mut self.by_gates, budget, keeps_to_gates: true },
+            &mut Course {
+                reader,
+                search: &mut self.search,
+                bends: &mut self.by_gates,
+                budget,
+                keeps_to_gates: true,
+                link_cost: 0,
+            },
             ends,
             end,
         )?;
@@ -276,6 +290,15 @@ impl Pilot {
             is_cheap
         };
         reader.navmesh.has_one_factor() || self.bends.windows(2).all(is_cheap)
+    }
+
+    /// Whether gates may have been too coarse to find the quickest route: it is steep, or it is short and has links to choose from.
+    pub fn is_in_doubt(&self, reader: &Reader) -> bool {
+        let has_searched = self.search.outcome == Outcome::Route;
+        let has_a_choice =
+            || walked_cost(&self.bends).is_none() || self.search.estimate.may_be_beaten_from(self.trip.ends[0].at);
+        self.bends[0].is_steep
+            || has_searched && self.search.length() <= SHORT * reader.navmesh.side() && has_a_choice()
     }
 
     /// Whether that is out of the question.

@@ -12,19 +12,21 @@ pub(super) struct Joins<'a> {
     pub links: &'a Links,
     /// The floors whose step to the east winds round a square without closing it, as on a tight spiral stair. Sorted.
     twisted: Vec<Node>,
-    /// Whether a floor with all four steps may yet lack a join. A square's steps may part where storeys do, and a body's never.
+    /// Whether a floor may have several steps in one direction. A square's may part where storeys do, and a body's never.
+    has_forks: bool,
+    /// Whether a floor with all four steps may yet lack a join.
     pub is_tangled: bool,
 }
 
 impl<'a> Joins<'a> {
     pub fn new(level: &Level, links: &'a Links, rect: Rect) -> Result<Self> {
-        let mut joins = Self { links, twisted: Vec::new(), is_tangled: false };
+        let mut joins = Self { links, twisted: Vec::new(), has_forks: false, is_tangled: false };
         let mut twisted = Vec::new();
         let sheets = || rect.grown(2).tiles().flat_map(|tile| level.terrain.sheets_of(tile));
         if !sheets().any(|&sheet| links.is_by_another_deck(Node::new(sheet, 0))) {
             return Ok(joins);
         }
-        joins.is_tangled = links.body.is_none();
+        joins.has_forks = links.body.is_none();
         for part in rect.grown(2).by_tile() {
             let sheets = level.terrain.sheets_of(part.min.tile()).iter();
             for &sheet in sheets.filter(|&&sheet| links.is_by_another_deck(Node::new(sheet, 0))) {
@@ -39,7 +41,7 @@ impl<'a> Joins<'a> {
         }
         twisted.sort_unstable();
         twisted.dedup();
-        joins.is_tangled |= !twisted.is_empty();
+        joins.is_tangled = joins.has_forks || !twisted.is_empty();
         joins.twisted = twisted;
         Ok(joins)
     }
@@ -85,19 +87,11 @@ impl<'a> Joins<'a> {
 
     #[inline(always)]
     fn across(&self, node: Node, dir: Dir) -> Option<Node> {
-        let way = self.links.way(node);
-        if self.tight_rim(node).is_some_and(|rim| rim.crossings[dir as usize & 3].is_some()) {
-            None
-        } else if way.traits.contains(Traits::CROSSES) {
-            neighbour(self.links, node, dir)
-        } else {
-            let next = (way.out.has(dir) && way.back.has(dir)).then(|| self.links.beside(node, dir))?;
-            if self.is_tangled && self.links.way(next).traits.contains(Traits::CROSSES) {
-                neighbour(self.links, node, dir)
-            } else {
-                Some(next)
-            }
+        if self.has_forks {
+            return neighbour(self.links, node, dir);
         }
+        let is_a_squeeze = self.tight_rim(node).is_some_and(|rim| rim.crossings[dir as usize & 3].is_some());
+        self.links.only_neighbour(node, dir).filter(|_| !is_a_squeeze)
     }
 
     /// The floor that is joined to this one in a straight direction.

@@ -40,7 +40,7 @@ impl Reader<'_> {
     /// The place by a floor that is nearest to a point, of those where the mover fits.
     #[inline]
     pub fn fit(&self, floor: Node, at: DVec2) -> Place {
-        if self.is_in_the_open(floor, at, 0.5) {
+        if self.is_in_the_open(floor, on_the_grain(at), 0.5) {
             return Place { node: floor, at: on_the_grain(at) };
         }
         let spot = self.links.body.as_ref().and_then(|_| self.spot_by(floor, at));

@@ -126,8 +126,9 @@ impl Reader<'_> {
     /// Goes straight toward a point, and along each wall that it meets for as long as that brings it nearer.
     pub fn slide(&self, from: Place, to: DVec2) -> Place {
         if [from.at, to].iter().all(|&at| self.is_in_the_open(from.node, at, 1.0)) {
+            let to = super::on_the_grain(to);
             let offset = Column::holding(to - self.links.column(from.node).corner() + 0.5);
-            return Place { node: self.links.offset(from.node, offset.x, offset.z), at: super::on_the_grain(to) };
+            return Place { node: self.links.offset(from.node, offset.x, offset.z), at: to };
         }
         let Some(mut spot) = self.spot_by(from.node, from.at) else { return from };
         let left = |spot: &Spot| ((to - spot.at) * self.scale()).length_squared();

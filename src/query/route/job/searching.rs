@@ -228,9 +228,9 @@ impl Searcher {
                 return Ok(Searched::NoRoute);
             }
         }
-        // A square's floors are few enough to be asked about hills too.
+        // A square's floors are few enough to be asked whenever there is doubt.
         let goes_by_floors = is_in_vain
-            || links.body.is_none() && self.pilot.bends[0].is_steep
+            || links.body.is_none() && self.pilot.is_in_doubt(&reader)
             || !self.pilot.is_quickest(&reader, slice.budget);
         reader.settle_up(slice.budget)?;
         if goes_by_floors && self.purpose.is_none() {

@@ -19,7 +19,7 @@ use crate::space::{Column, Dir, Rect};
 /// Two tangents that meet nearer than this to their chord, in cells, make no corner.
 const FLAT: f64 = 0.004;
 /// A chord may dip under one tangent by this share of its length, which may be noise.
-const STEEPEST_DIP: f64 = 0.12;
+const STEEPEST_DIP: f64 = 0.08;
 const UNTRACED: u32 = u32::MAX;
 
 /// A corner of an outline.
