@@ -37,8 +37,11 @@ impl Follower {
         while !self.is_before_a_crossing() {
             let offset = now.offset_to(&self.route.points()[self.next]);
             let way = level(offset) - aim;
-            let is_met = aim == DVec3::ZERO && self.has_met(level(offset), now);
-            let can_pass = is_met || !self.must_stop_at_next() && way.length() <= reach;
+            let is_within_reach = !self.must_stop_at_next() && way.length() <= reach;
+            // A corner that is still ahead is not cut, however near it is.
+            let is_ahead = is_within_reach && way.dot(self.heading(now)) > 0.0;
+            let is_met = aim == DVec3::ZERO && !is_ahead && self.has_met(level(offset), now);
+            let can_pass = is_met || is_within_reach;
             if !can_pass || self.is_next_the_last() {
                 return Some(aim + way.clamp_length_max(reach));
             }
@@ -85,11 +88,15 @@ impl Follower {
         sides.into_iter().filter(|_| SIDESTEP.contains(&(self.stalled % ROUND))).find(is_free)
     }
 
+    /// Along the stretch that leads to its next point.
+    fn heading(&self, now: &Moment) -> DVec3 {
+        let points = self.route.points();
+        now.local(points[self.next].position) - now.local(points[self.next.saturating_sub(1)].position)
+    }
+
     /// Whether it is at its next point, has run past it, or is held just short of it.
     fn has_met(&self, offset: DVec3, now: &Moment) -> bool {
-        let points = self.route.points();
-        let along = now.local(points[self.next].position) - now.local(points[self.next.saturating_sub(1)].position);
-        let is_past = offset.dot(along) < 0.0 && offset.length() <= now.cell;
+        let is_past = offset.dot(self.heading(now)) < 0.0 && offset.length() <= now.cell;
         offset.length() <= PRECISION * now.cell
             || is_past
             || self.stalled > Self::BLOCKED_AFTER && offset.length() <= now.leeway

@@ -30,13 +30,18 @@ impl Grid {
         let asks_only_for_lines = nav_graph.usage.is_only_at_any_angle() && !nav_graph.index.is_in_use();
         let navmesh = nav_graph.navmesh.get_mut();
         let has_lines = navmesh.is_in_use() || asks_only_for_lines || class.has_a_body();
-        if has_lines && !navmesh.prepare(&self.level, &nav_graph.links, budget)?.is_done() {
+        let (links, pace) = (&nav_graph.links, self.level.rules.pace(mover.speed));
+        // Where the ground's cost varies, a line is found by way of a route by cells, so what that needs comes first.
+        if !navmesh.has_one_factor() && !nav_graph.index.advance(links, pace, budget)?.is_done() {
             return Ok(Progress::Working);
         }
-        // Where the ground's cost varies, a line is found by way of a route by cells.
-        if asks_only_for_lines && navmesh.has_one_factor() {
-            return Ok(Progress::Done);
+        if has_lines && !navmesh.prepare(&self.level, links, budget)?.is_done() {
+            return Ok(Progress::Working);
         }
-        nav_graph.index.advance(&nav_graph.links, self.level.rules.pace(mover.speed), budget)
+        if asks_only_for_lines && navmesh.has_one_factor() {
+            Ok(Progress::Done)
+        } else {
+            nav_graph.index.advance(links, pace, budget)
+        }
     }
 }

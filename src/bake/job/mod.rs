@@ -128,7 +128,8 @@ impl BakeJob {
         // The filter walks by the plain class's steps, and is stopped by fences.
         let mut bare = level.bare()?;
         bare.is_for_bodies &= places.is_empty();
-        let recipe = Recipe::new(&bare, request.max_slope.or(steepest).unwrap_or(defaults.max_slope), kerb)?;
+        let recipe = Recipe::new(level, request.max_slope.or(steepest).unwrap_or(defaults.max_slope), kerb)?;
+        let recipe = recipe.with_fences(!bare.is_for_bodies);
         let new = Grid::of(bare)?;
         Ok(Self {
             stage: Stage::Gathering,

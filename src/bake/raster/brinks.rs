@@ -157,7 +157,7 @@ impl Tracer<'_> {
                 }
             }
             // A body's cells are so small that a shallow dip may be the gap between two planks.
-            if depth <= self.recipe.step || is_shallow(depth) && self.recipe.makes_fences {
+            if depth <= self.recipe.step || is_shallow(depth) && !self.recipe.is_for_bodies {
                 break;
             }
         }

@@ -70,7 +70,10 @@ impl Baked {
         let Probes { hits, wall_hits, .. } = probes;
         let count = if faces.is_empty() { 0 } else { rect.area() as usize };
         let mut solids = solids::pair_up(Lists::deal(count, &hits)?, count, &faces)?;
-        let walls = Walls::new(rect, recipe.kerb, &wall_hits)?.free_thin_columns(&mut solids, wall_hits)?;
+        let mut walls = Walls::new(rect, recipe.kerb, &wall_hits)?;
+        if !recipe.is_for_bodies {
+            walls = walls.free_thin_columns(&mut solids, wall_hits)?;
+        }
         solids::merge(&mut solids);
         let cracks = recipe.gentlest.map(|slope| mend(&mut solids, rect, slope, recipe)).transpose()?;
         let cracks = Lists::deal(count, &cracks.unwrap_or_default())?;

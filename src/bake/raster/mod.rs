@@ -126,10 +126,16 @@ pub(crate) struct Recipe {
     headroom: Height,
     /// The steepest slope that every body walks on, if there are any.
     gentlest: Option<u8>,
+    /// If so, its cells are small beside any mover.
+    is_for_bodies: bool,
     makes_fences: bool,
 }
 
 impl Recipe {
+    pub fn with_fences(self, makes_fences: bool) -> Self {
+        Self { makes_fences, ..self }
+    }
+
     pub fn new(level: &Level, max_slope: f32, kerb_height: f32) -> Result<Self> {
         let slope = check::within("max_slope", max_slope, 0.0..=85.0)?;
         let kerb = check::within("kerb_height", kerb_height, 0.0..=MAX_LENGTH)?;
@@ -141,6 +147,7 @@ impl Recipe {
             step: rules.jump,
             headroom: rules.headroom,
             gentlest: level.bodies.iter().map(|body| body.slope).min(),
+            is_for_bodies: level.is_for_bodies,
             makes_fences: !level.is_for_bodies,
         })
     }

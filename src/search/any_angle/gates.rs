@@ -3,17 +3,14 @@
 //! It is exact on the graph that the tables make, and settles ties by where things lie. So its answer does not depend on
 //! how sharp its estimate is, and landmarks only make it quicker.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use glam::DVec2;
-
 use super::Trip;
 use super::catchment::Catchment;
 use super::estimate::Estimate;
+use super::frontier::Frontier;
 use crate::level::{FeatureId, Node, Pace};
-use crate::memory::{TryGrow, TryRoom};
-use crate::search::navmesh::{Bearings, CELL, Landmarks, Reader, Spot, Table, Tree, toll};
+use crate::links::HelperLink;
+use crate::memory::TryGrow;
+use crate::search::navmesh::{Bearings, CELL, Door, Landmarks, Reader, Spot, Table, Tree, toll};
 use crate::space::Column;
 use crate::{Budget, Progress, Result, check};
 
@@ -74,7 +71,7 @@ pub(super) struct GateSearch {
     /// For each district, where its labels start if it has been `visited`, and otherwise 0.
     firsts: Vec<u32>,
     pub visited: Vec<u32>,
-    open: BinaryHeap<Reverse<u64>>,
+    open: Frontier,
     pops: u32,
     patience: u32,
     pub tree: Tree,
@@ -130,8 +127,7 @@ impl GateSearch {
             self.enter(reader, table)?;
         }
         self.walk_from(reader, START, start, goal)?;
-        let expected =
-            self.open.peek().map_or(0, |entry| entry.0 >> LABEL_BITS) as f64 / (CELL * reader.navmesh.side());
+        let expected = self.open.least().map_or(0, |entry| entry >> LABEL_BITS) as f64 / (CELL * reader.navmesh.side());
         self.patience = PATIENCE + (PATIENCE_A_DISTRICT * expected).min(2000.0) as u32;
         Ok(())
     }
@@ -141,8 +137,7 @@ impl GateSearch {
     }
 
     pub fn advance(&mut self, reader: &Reader, [start, goal]: [Spot; 2], budget: &mut Budget) -> Result<Progress> {
-        while let Some(&Reverse(entry)) =
-            self.open.peek().filter(|entry| entry.0 >> LABEL_BITS <= self.labels[GOAL as usize].cost)
+        while let Some(entry) = self.open.least().filter(|entry| entry >> LABEL_BITS <= self.labels[GOAL as usize].cost)
         {
             if budget.is_spent() {
                 return Ok(Progress::Working);
@@ -301,45 +296,66 @@ impl GateSearch {
 
     #[inline(always)]
     fn offer_gate(&mut self, scene: Scene, gate: u32, before: u32, cost: u64) {
-        self.offer_stop(scene, scene.first + gate, before, cost, Some(gate), || {
-            scene.table.gates[gate as usize].at.as_dvec2()
-        });
+        self.offer_stop(
+            scene.first + gate,
+            before,
+            cost,
+            #[inline(always)]
+            |search| {
+                scene.reader.prefetch_beyond(scene.table, gate);
+                let at = scene.table.corner.corner() + scene.table.gates[gate as usize].at.as_dvec2();
+                search.estimate.from(at).max(search.by_landmarks(scene, Some(gate)))
+            },
+        );
     }
 
     #[inline]
     fn offer_door(&mut self, scene: Scene, door: u32, is_a_landing: bool, before: u32, cost: u64) {
         let number = scene.first + scene.table.gates.len() as u32 + 2 * door + u32::from(is_a_landing);
-        self.offer_stop(scene, number, before, cost, None, || scene.table.door(door).at);
+        self.offer_stop(number, before, cost, |search| {
+            let Door { floor, at, .. } = scene.table.door(door);
+            let on_foot = search.estimate.from(scene.table.corner.corner() + at).max(search.by_landmarks(scene, None));
+            if is_a_landing { on_foot } else { on_foot.max(search.estimate_through(scene, door, floor)) }
+        });
+    }
+
+    /// A door is left by one of its links, so one whose links are slow or lead the wrong way is never opened.
+    fn estimate_through(
+        &self,
+        Scene { reader: Reader { links, .. }, table, .. }: Scene,
+        door: u32,
+        floor: Node,
+    ) -> u64 {
+        if table.passages_of(door).iter().any(|passage| passage.link.is_none()) {
+            return 0;
+        }
+        let exits = links.helper_links_of(floor).filter(|link| link.two_way || link.from == floor);
+        let by = |link: &HelperLink| {
+            self.estimate.of_link(link.cost(self.pace))
+                + self.estimate.from(link.columns[usize::from(link.from == floor)].corner())
+        };
+        exits.map(by).min().unwrap_or(DEAREST)
+    }
+
+    #[inline(always)]
+    fn by_landmarks(&self, scene: Scene, gate: Option<u32>) -> u64 {
+        let bound = |(landmarks, bearings): (&Landmarks, _)| landmarks.bound(bearings, scene.table.number, gate).into();
+        scene.landmarks.zip(self.bearings.as_ref()).map_or(0, bound)
     }
 
     /// The open list has room.
     #[inline(always)]
-    fn offer_stop(
-        &mut self,
-        scene: Scene,
-        number: u32,
-        before: u32,
-        cost: u64,
-        gate: Option<u32>,
-        at: impl Fn() -> DVec2,
-    ) {
+    fn offer_stop(&mut self, number: u32, before: u32, cost: u64, estimate: impl FnOnce(&Self) -> u64) {
         let is_new = self.labels[number as usize].cost == u64::MAX;
         if !self.offer(number, before, cost) {
             return;
         }
         if is_new {
-            if let Some(gate) = gate {
-                scene.reader.prefetch_beyond(scene.table, gate);
-            }
-            let bound =
-                |(landmarks, bearings): (&Landmarks, _)| landmarks.bound(bearings, scene.table.number, gate).into();
-            let by_landmarks = scene.landmarks.zip(self.bearings.as_ref()).map_or(0, bound);
-            self.labels[number as usize].left =
-                self.estimate.from(scene.table.corner.corner() + at()).max(by_landmarks);
+            self.labels[number as usize].left = estimate(self);
         }
         let total = cost + self.labels[number as usize].left;
         if total <= self.labels[GOAL as usize].cost.min(DEAREST) {
-            self.open.push(Reverse(total << LABEL_BITS | u64::from(number)));
+            self.open.push(total << LABEL_BITS | u64::from(number));
         }
     }
 
@@ -379,8 +395,7 @@ impl GateSearch {
     }
 
     pub fn bytes(&self) -> usize {
-        let lists =
-            self.labels.bytes() + self.firsts.bytes() + self.visited.bytes() + self.open.capacity() * size_of::<u64>();
+        let lists = self.labels.bytes() + self.firsts.bytes() + self.visited.bytes() + self.open.bytes();
         lists + self.tree.bytes() + self.catchment.bytes()
     }
 }

@@ -7,6 +7,7 @@
 mod catchment;
 mod corridor;
 mod estimate;
+mod frontier;
 mod gates;
 mod legs;
 mod polygons;

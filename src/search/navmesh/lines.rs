@@ -168,8 +168,16 @@ impl Reader<'_> {
         }
         let is_near = |fitted: &Place, end: Place| fitted.at.distance_squared(end.at) <= END_LEEWAY * END_LEEWAY;
         let [from, to] = [from, to].map(|end| Some(self.fit(end.node, end.at)).filter(|fitted| is_near(fitted, end)));
-        let (cost, end) = self.priced_walk(from?, to?.at, factor)?;
-        (end.node == to?.node).then_some(cost)
+        let (from, to) = (from?, to?);
+        // The ground around one floor may have a corner in it, which is too small to go round.
+        let within_a_cell = || {
+            let length = ((to.at - from.at) * self.links.rules.cell_costs()).length();
+            (from.node == to.node).then(|| length * f64::from(factor(self.links, to.node)))
+        };
+        self.priced_walk(from, to.at, factor)
+            .filter(|walk| walk.1.node == to.node)
+            .map(|walk| walk.0)
+            .or_else(within_a_cell)
     }
 }
 

@@ -27,6 +27,7 @@ use std::sync::OnceLock;
 use glam::DVec2;
 
 pub(crate) use self::district::{District, Twin};
+pub(crate) use self::doors::Door;
 pub(crate) use self::funnel::{Funnel, Strings};
 pub(crate) use self::landmarks::{Bearings, Landmarks};
 pub(crate) use self::reader::{Reader, Spot};

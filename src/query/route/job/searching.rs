@@ -169,7 +169,9 @@ impl Searcher {
     }
 
     fn finish_trace(&mut self, source: Node, ends: &EndFinder, slice: &Slice) -> Searched {
-        self.chosen = ends.floors.iter().find(|floor| floor.0 == source).map_or(0, |floor| floor.1);
+        if self.purpose != Some(Purpose::Costs) {
+            self.chosen = ends.floors.iter().find(|floor| floor.0 == source).map_or(0, |floor| floor.1);
+        }
         stops::put_in_order(&mut self.stops, ends.flow());
         match self.purpose {
             Some(Purpose::Ends) => self.start_line(ends, [source, slice.search.target], slice),
@@ -244,7 +246,7 @@ impl Searcher {
     }
 
     fn search_for_the_costs(&mut self, flow: Flow, slice: &mut Slice) -> Result<Searched> {
-        let [start, goal] = self.floors;
+        let [start, goal] = self.pilot.ends().map(|end| end.node);
         let [source, target] = if flow == Flow::Forward { [start, goal] } else { [goal, start] };
         let travel = (Travel::at(flow, slice.pace), &slice.request.timings[..]);
         slice.nav_graph.usage.note_cells();
