@@ -1058,7 +1058,7 @@ WwStatus ww_grid_random_points(struct WwGrid grid,
 
 // ---- Between a grid and what an editor draws ------------------------------------------------------------------------
 
-// A flat piece of the ground that a mover can stand on, with its corners in order round it.
+// A nearly flat, convex piece of the ground that a mover can stand on, with its corners in order round it.
 typedef struct WwFloorPatch {
     // The first corner.
     struct WwVec3 a;
@@ -1066,19 +1066,39 @@ typedef struct WwFloorPatch {
     struct WwVec3 b;
     // The third.
     struct WwVec3 c;
-    // The fourth.
+    // The fourth. In a triangle it is the third again.
     struct WwVec3 d;
     // Floors that can all reach each other share a region. The largest is 0.
     uint32_t region;
 } WwFloorPatch;
 
-// Lists the ground that a mover can stand on, in few enough pieces to draw.
+// A straight piece of an edge of the ground that a mover can stand on.
+typedef struct WwFloorEdge {
+    // Where it starts.
+    struct WwVec3 from;
+    // Where it ends.
+    struct WwVec3 to;
+    // 1 if the ground ends here, as at a wall, a drop or a fence. If not, it lies between two polygons.
+    uint32_t is_wall;
+} WwFloorEdge;
+
+// Lists the ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and follow the
+// ground. Those of other movers, and of a side view, are rectangles of cells.
 WwStatus ww_grid_list_floor_patches(struct WwGrid grid,
                                     const struct WwMover *mover,
                                     struct WwFloorPatch *out_patches,
                                     uint32_t stride,
                                     uint32_t capacity,
                                     uint32_t *out_count);
+
+// Lists the edges of a body's polygons, each once, in pieces that follow the ground. Other movers have only walls,
+// along the sides of cells. A side view has none.
+WwStatus ww_grid_list_floor_edges(struct WwGrid grid,
+                                  const struct WwMover *mover,
+                                  struct WwFloorEdge *out_edges,
+                                  uint32_t stride,
+                                  uint32_t capacity,
+                                  uint32_t *out_count);
 
 // Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
 WwStatus ww_grid_list_leap_lines(struct WwGrid grid,
@@ -1438,9 +1458,6 @@ typedef struct WwFollowerOptions {
     float stop_distance;
     // 1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
     uint32_t game_ends_rides;
-    // 1 if a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as closely as it
-    // can, and may brush them. Default 1.
-    uint32_t hugs_corners;
 } WwFollowerOptions;
 
 // Fills a `WwFollowerOptions` with the defaults.

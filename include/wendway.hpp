@@ -759,10 +759,19 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return ww_grid_random_points(handle(), &scatter, count, mover.get(), detail::room(&points, count));
     }
 
-    // Lists the ground that a mover can stand on, in few enough pieces to draw.
+    // Lists the ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and follow the
+    // ground. Those of other movers, and of a side view, are rectangles of cells.
     Status list_floor_patches(Optional<WwMover> mover, std::vector<WwFloorPatch> &patches) const {
         return detail::list(patches, [&](WwFloorPatch *items, uint32_t capacity, uint32_t *count) {
             return ww_grid_list_floor_patches(handle(), mover.get(), items, sizeof(WwFloorPatch), capacity, count);
+        });
+    }
+
+    // Lists the edges of a body's polygons, each once, in pieces that follow the ground. Other movers have only walls,
+    // along the sides of cells. A side view has none.
+    Status list_floor_edges(Optional<WwMover> mover, std::vector<WwFloorEdge> &edges) const {
+        return detail::list(edges, [&](WwFloorEdge *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_floor_edges(handle(), mover.get(), items, sizeof(WwFloorEdge), capacity, count);
         });
     }
 

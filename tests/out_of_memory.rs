@@ -353,6 +353,8 @@ fn bodies_that_jump() {
     };
     refuse_each_request(dig, prepare);
     refuse_each_request(dig, |it| it.grid.is_reachable(at(0, 0), at(22, 22), &jumper()).map(drop));
+    refuse_each_request(dig, |it| it.grid.floor_patches(&jumper()).map(drop));
+    refuse_each_request(dig, |it| it.grid.floor_edges(&jumper()).map(drop));
     refuse_each_request(dig, |it| it.grid.leap_lines(&jumper()).map(drop));
     refuse_each_request(covered, |it| it.grid.preview(&it.edits, &[], &jumper()).map(drop));
     // An edit that cannot find the leaps again still holds, and they are found when they are next needed.

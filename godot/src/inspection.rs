@@ -33,15 +33,18 @@ fn colour_of(region: u32) -> Color {
 fn picture(grid: &Grid, mover: &Mover, places: &Places) -> Result<Lines> {
     let (mut lines, up) = (Lines::default(), grid.transform().y_axis);
     for patch in grid.floor_patches(mover)? {
-        let [a, b, _, d] = patch.corners;
+        let [a, b, c, d] = patch.corners;
         if grid.is_side_view() {
             let thickness = up * grid.options().cell_size.x;
             lines.quad([a, b, b + thickness, a + thickness], colour_of(patch.region).with_alpha(0.9));
         } else {
             // Slopes are darker, as the picture is not lit.
-            let steepness = 1.0 - (d - a).cross(b - a).normalize_or_zero().dot(up).abs();
+            let steepness = 1.0 - (d - b).cross(c - a).normalize_or(up).dot(up).abs().min(1.0);
             lines.quad(patch.corners, colour_of(patch.region).darkened(f64::from(steepness.sqrt()) * 0.7));
         }
+    }
+    for edge in grid.floor_edges(mover)? {
+        lines.line(edge.from, edge.to, if edge.is_wall { overlay::WALL } else { overlay::INNER_EDGE });
     }
     grid.leap_lines(mover)?.into_iter().for_each(|[from, to]| lines.line(from, to, overlay::LEAP));
     for route in places.windows(2).filter_map(|pair| grid.route(pair[0].1, pair[1].1, mover).ok()) {

@@ -39,7 +39,6 @@ func test_it_tells_its_route_at_once_and_each_point_as_it_passes() -> void:
 	var agent: WendwayAgent3D = each.agent
 	listen(agent)
 	agent.debug_draw = true
-	agent.hugs_corners = false
 	var route := agent.get_route()
 	check(route == grid.find_route(Vector3(1, 0, 1), each.goal))
 	check(agent.get_next_position() == route[1])
@@ -53,6 +52,17 @@ func test_it_tells_its_route_at_once_and_each_point_as_it_passes() -> void:
 	check(
 		agent.is_finished() and not agent.is_at_destination() and heard.count("arrived") == 1 and "unreachable" in heard
 	)
+
+
+func test_a_scene_that_was_stored_with_an_option_of_the_past_opens() -> void:
+	var file := FileAccess.open("res://stored.tscn", FileAccess.WRITE)
+	file.store_line('[gd_scene format=3]\n[node name="Agent" type="WendwayAgent3D"]')
+	file.store_line("hugs_corners = false\nstop_distance = 2.0")
+	file.close()
+	var agent: WendwayAgent3D = load("res://stored.tscn").instantiate()
+	check(agent.stop_distance == 2)
+	agent.free()
+	DirAccess.remove_absolute("res://stored.tscn")
 
 
 func test_it_hops_up_stairs_that_move_and_slide_stops_at() -> void:

@@ -256,3 +256,25 @@ func test_a_body_with_an_agent_or_below_a_blocker_or_a_fence_is_not_baked() -> v
 	box_2d(put(WendwayBlocker2D.new(), grid, {"visible": false}), Vector2.ZERO, Vector2(10, 10))
 	grid.bake()
 	check(bends(grid, Vector2(-80, 0), Vector2(80, 0)) == 0)
+
+
+func test_debug_draw_shows_the_walls_a_radius_from_a_turned_house() -> void:
+	var world := put(Node3D.new(), self)
+	box_3d(world, Vector3(0, -0.5, 0), Vector3(12, 1, 12))
+	var house := box_3d(world, Vector3(0, 1, 0), Vector3(4, 2, 2))
+	house.rotation.y = 0.5
+	var grid := fitted(world)
+	grid.debug_draw = true
+	await grid.inspected
+	await frames(1)
+	var canvases := grid.get_children(true).filter(func(child: Node) -> bool: return child is MeshInstance3D)
+	var lines: Array = canvases[0].mesh.surface_get_arrays(1)
+	var round_the_house := 0
+	for index: int in lines[Mesh.ARRAY_VERTEX].size():
+		var end: Vector3 = lines[Mesh.ARRAY_VERTEX][index]
+		if lines[Mesh.ARRAY_COLOR][index] == Color.WHITE and end.y < 1 and end.length() < 4:
+			var own: Vector3 = house.to_local(end).abs()
+			var gap := Vector2(maxf(own.x - 2, 0), maxf(own.z - 1, 0)).length()
+			check(absf(gap - grid.bodies[0].radius) < 0.06, end)
+			round_the_house += 1
+	check(round_the_house >= 16, round_the_house)

@@ -6,9 +6,9 @@ use super::pointers::{self, Plain};
 use super::status::{WwStatus, guard};
 use super::values::{WwMover, WwVec3, read_mover};
 use super::{WwGrid, WwPair};
-use crate::{FloorPatch, Shape};
+use crate::{FloorEdge, FloorPatch, Shape};
 
-/// A flat piece of the ground that a mover can stand on, with its corners in order round it.
+/// A nearly flat, convex piece of the ground that a mover can stand on, with its corners in order round it.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct WwFloorPatch {
@@ -18,7 +18,7 @@ pub struct WwFloorPatch {
     pub b: WwVec3,
     /// The third.
     pub c: WwVec3,
-    /// The fourth.
+    /// The fourth. In a triangle it is the third again.
     pub d: WwVec3,
     /// Floors that can all reach each other share a region. The largest is 0.
     pub region: u32,
@@ -33,7 +33,28 @@ impl From<FloorPatch> for WwFloorPatch {
     }
 }
 
-/// Lists the ground that a mover can stand on, in few enough pieces to draw.
+/// A straight piece of an edge of the ground that a mover can stand on.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WwFloorEdge {
+    /// Where it starts.
+    pub from: WwVec3,
+    /// Where it ends.
+    pub to: WwVec3,
+    /// 1 if the ground ends here, as at a wall, a drop or a fence. If not, it lies between two polygons.
+    pub is_wall: u32,
+}
+
+unsafe impl Plain for WwFloorEdge {}
+
+impl From<FloorEdge> for WwFloorEdge {
+    fn from(FloorEdge { from, to, is_wall }: FloorEdge) -> Self {
+        Self { from: from.into(), to: to.into(), is_wall: is_wall.into() }
+    }
+}
+
+/// Lists the ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and follow the
+/// ground. Those of other movers, and of a side view, are rectangles of cells.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_list_floor_patches(
     grid: WwGrid,
@@ -47,6 +68,24 @@ pub unsafe extern "C" fn ww_grid_list_floor_patches(
         let mover = unsafe { read_mover(mover) }?;
         let list = unsafe { pointers::list_out(out_patches, stride, capacity, out_count, "out_patches") }?;
         list.fill(grid.read(|grid| Ok(grid.floor_patches(&mover)?))?.into_iter().map(WwFloorPatch::from))
+    })
+}
+
+/// Lists the edges of a body's polygons, each once, in pieces that follow the ground. Other movers have only walls,
+/// along the sides of cells. A side view has none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_grid_list_floor_edges(
+    grid: WwGrid,
+    mover: *const WwMover,
+    out_edges: *mut WwFloorEdge,
+    stride: u32,
+    capacity: u32,
+    out_count: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let mover = unsafe { read_mover(mover) }?;
+        let list = unsafe { pointers::list_out(out_edges, stride, capacity, out_count, "out_edges") }?;
+        list.fill(grid.read(|grid| Ok(grid.floor_edges(&mover)?))?.into_iter().map(WwFloorEdge::from))
     })
 }
 

@@ -1,4 +1,4 @@
-//! The questions that a game asks of a grid: routes, fields, the scout, previews, junctions and the audit.
+//! The questions that a game asks of a grid: routes, fields, the scout, previews, junctions, the audit and what an editor draws.
 
 mod audit;
 mod field;
@@ -8,13 +8,15 @@ mod reach;
 mod rooms;
 mod route;
 mod scout;
+mod sketch;
 mod trips;
 
-pub use self::audit::{AuditOptions, Finding, FindingKind, FloorPatch};
+pub use self::audit::{AuditOptions, Finding, FindingKind};
 pub use self::field::{Field, FieldQuery, NextStep, Reached};
 pub use self::junctions::Junction;
 pub use self::reach::Reach;
 pub(crate) use self::route::timed_stretch;
 pub use self::route::{Ends, Route, RouteJob, RoutePoint, RouteQuery, RouteState, RouteStyle};
 pub use self::scout::{Hit, Scatter, Scout};
+pub use self::sketch::{FloorEdge, FloorPatch};
 pub use self::trips::Nearest;

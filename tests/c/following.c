@@ -47,6 +47,19 @@ static void it_is_drawn(WwGrid grid) {
     EXPECT(box.extent.x == 6 && box.extent.y == 2 && box.extent.z == 4);
 }
 
+// Each platform is 6 by 4, and the body keeps its radius of 0.4 from the drop.
+static void its_walls_go_round_the_platforms(WwGrid grid) {
+    WwFloorEdge edges[128];
+    uint32_t count;
+    float length = 0;
+    OK(ww_grid_list_floor_edges(grid, NULL, edges, sizeof *edges, 128, &count));
+    for (uint32_t index = 0; index < count; index++) {
+        WwFloorEdge edge = edges[index];
+        length += edge.is_wall ? hypotf(edge.to.x - edge.from.x, edge.to.z - edge.from.z) : 0;
+    }
+    EXPECT(fabsf(length - 4 * (5.2f + 3.2f)) < 0.5f);
+}
+
 static void a_follower_jumps_the_gap(WwGrid grid) {
     WwFollower follower;
     WwFollowerOptions options;
@@ -125,6 +138,7 @@ static void it_goes_on_from_a_save_or_a_snapshot_in_mid_jump(WwGrid grid) {
 int main(void) {
     WwGrid grid = baked_and_updated();
     it_is_drawn(grid);
+    its_walls_go_round_the_platforms(grid);
     a_follower_jumps_the_gap(grid);
     it_goes_on_from_a_save_or_a_snapshot_in_mid_jump(grid);
     return EXIT_SUCCESS;

@@ -12,6 +12,7 @@ mod convoy;
 mod costs;
 mod delivery;
 mod desire;
+mod drawing;
 mod exactness;
 mod extremes;
 mod features;

@@ -5,7 +5,7 @@ using UnityEngine;
 
 namespace Wendway.Unity.Editors
 {
-    /// <summary>A grid's Bake button, its floors and jumps in the scene, a handle for its bounds, and the audit's findings.</summary>
+    /// <summary>A grid's Bake button, its floors, walls and jumps in the scene, a handle for its bounds, and the audit's findings.</summary>
     [CustomEditor(typeof(WendwayGrid), true)]
     internal sealed class GridEditor : Editor
     {
@@ -14,6 +14,7 @@ namespace Wendway.Unity.Editors
 
         private readonly BoxBoundsHandle box = new BoxBoundsHandle();
         private FloorPatch[] patches = Array.Empty<FloorPatch>();
+        private FloorEdge[] edges = Array.Empty<FloorEdge>();
         private Pair[] leaps = Array.Empty<Pair>();
         private (Finding Finding, string Message)[] findings = Array.Empty<(Finding, string)>();
 
@@ -53,6 +54,7 @@ namespace Wendway.Unity.Editors
             audit.Run(grid);
             var all = audit.ListFindings();
             patches = grid.ListFloorPatches();
+            edges = grid.ListFloorEdges();
             leaps = grid.ListLeapLines();
             findings = new (Finding, string)[Math.Min(all.Length, MostListed)];
             for (var index = 0; index < findings.Length; index++)
@@ -65,15 +67,28 @@ namespace Wendway.Unity.Editors
             }
         }
 
-        private void OnSceneGUI()
+        private void DrawFloors()
         {
             foreach (var patch in patches.AsSpan(0, Math.Min(patches.Length, MostDrawn)))
             {
                 Handles.color = Color.HSVToRGB((0.55f + (0.382f * patch.Region)) % 1, 0.75f, 0.95f) * new Color(1, 1, 1, 0.5f);
                 Handles.DrawAAConvexPolygon(patch.A.ToUnity(), patch.B.ToUnity(), patch.C.ToUnity(), patch.D.ToUnity());
-                // Seen from the side, a patch is only its edge.
-                Handles.DrawLine(patch.A.ToUnity(), patch.B.ToUnity());
+                // A side view has no edges, and shows a patch edge on.
+                if (edges.Length == 0)
+                {
+                    Handles.DrawLine(patch.A.ToUnity(), patch.B.ToUnity());
+                }
             }
+            foreach (var edge in edges.AsSpan(0, Math.Min(edges.Length, MostDrawn)))
+            {
+                Handles.color = edge.IsWall ? new Color(1, 1, 1, 1) : new Color(0, 0.2f, 0.35f, 0.5f);
+                Handles.DrawLine(edge.From.ToUnity(), edge.To.ToUnity());
+            }
+        }
+
+        private void OnSceneGUI()
+        {
+            DrawFloors();
             Handles.color = Color.yellow;
             foreach (var line in leaps.AsSpan(0, Math.Min(leaps.Length, MostDrawn)))
             {

@@ -106,6 +106,24 @@ namespace Wendway.Tests
             }
         }
 
+        public static void TheWallsThatTheEditorDrawsKeepARadiusFromTheRealOnes()
+        {
+            using var grid = NavGrid.CreateForBodies(new[] { Body.Default });
+            using var baker = new LevelBaker();
+            baker.Begin(grid, Yard(0), BakeRequest.Default, false);
+            baker.Finish();
+            var edges = grid.ListFloorEdges();
+            Expect(edges.Any(edge => !edge.IsWall));
+            var corners = edges.Where(edge => edge.IsWall).Select(edge => edge.From);
+            var roundTheWall = corners.Where(at => at.Y < 1 && MathF.Abs(at.X) < 10 && MathF.Abs(at.Z) < 10).ToArray();
+            Expect(roundTheWall.Length >= 8);
+            foreach (var at in roundTheWall)
+            {
+                var beyond = Vector2.Max(new Vector2(MathF.Abs(at.X) - 1, MathF.Abs(at.Z) - 1.5f), Vector2.Zero);
+                Expect(MathF.Abs(beyond.Length() - Body.Default.Radius) < 0.06f, at.ToString());
+            }
+        }
+
         public static void AFeaturesBoxCoversWhatItsGizmoShowsWhenTurnedOrFlipped()
         {
             using var grid = FlatFrame.CreateGrid(Vector3.Zero, new(0.5f, 0.25f, 0), new(-0.5f, 0.25f, 0), GridOptions.Default);

@@ -39,7 +39,6 @@ pub struct AgentClass {
     /// Without a swarm, whether it stands still on a helper edge until the game has carried it across or calls `end_ride`.
     #[export]
     pub game_ends_rides: bool,
-    
     /// Whether it draws its route.
     #[export]
     debug_draw: bool,

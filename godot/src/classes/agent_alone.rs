@@ -88,7 +88,6 @@ impl AgentClass {
             };
             follower.set_options(FollowerOptions {
                 mover: mover_at(grid, &mover, agent_speed(self.speed, &self.mover, UNIT))?,
-                
                 stop_distance: self.stop_distance,
                 game_ends_rides: self.game_ends_rides,
             })?;

@@ -160,7 +160,7 @@ pub struct GridClass {
     #[export]
     #[init(val = 4000)]
     prepare_budget: i64,
-    /// Whether it draws its floors and jumps in the game, as it does in the editor.
+    /// Whether it draws its floors, walls and jumps in the game, as it does in the editor.
     #[export]
     pub debug_draw: bool,
     /// It draws the route through these nodes, and the audit checks that each can be reached from the others.

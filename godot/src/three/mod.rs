@@ -8,7 +8,7 @@ mod items;
 mod level;
 mod nodes;
 
-use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
+use godot::classes::base_material_3d::{CullMode, DepthDrawMode, Flags, ShadingMode, Transparency};
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::multi_mesh::TransformFormat;
@@ -132,6 +132,8 @@ fn draw(overlay: &mut Overlay, owner: Gd<Node>, lines: Lines) {
         let (mut canvas, mut ink) = (MeshInstance3D::new_alloc(), StandardMaterial3D::new_gd());
         ink.set_shading_mode(ShadingMode::UNSHADED);
         ink.set_transparency(Transparency::ALPHA);
+        // Godot may draw the faces last, and they must not cover the lines.
+        ink.set_depth_draw_mode(DepthDrawMode::ALWAYS);
         ink.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
         ink.set_flag(Flags::SRGB_VERTEX_COLOR, true);
         ink.set_cull_mode(CullMode::DISABLED);

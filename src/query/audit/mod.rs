@@ -3,11 +3,9 @@
 mod features;
 mod islands;
 mod near_misses;
-mod sketch;
 
 use glam::Vec3;
 
-pub use self::sketch::FloorPatch;
 use crate::error::Point;
 use crate::grid::Grid;
 use crate::limits::MAX_LENGTH;

@@ -805,8 +805,9 @@ namespace Wendway
         }
 
         /// <summary>
-        /// Lists the ground that a mover can stand on, in few enough pieces to draw. Gives how many there are; an empty
-        /// span only counts them.
+        /// Lists the ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and
+        /// follow the ground. Those of other movers, and of a side view, are rectangles of cells. Gives how many there
+        /// are; an empty span only counts them.
         /// </summary>
         public int ListFloorPatches(Mover? mover, Span<FloorPatch> into)
         {
@@ -821,10 +822,40 @@ namespace Wendway
             return (int)count;
         }
 
-        /// <summary>Lists the ground that a mover can stand on, in few enough pieces to draw.</summary>
+        /// <summary>
+        /// Lists the ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and
+        /// follow the ground. Those of other movers, and of a side view, are rectangles of cells.
+        /// </summary>
         public FloorPatch[] ListFloorPatches(Mover? mover = null)
         {
             return Library.ReadAll<FloorPatch>(into => ListFloorPatches(mover, into));
+        }
+
+        /// <summary>
+        /// Lists the edges of a body's polygons, each once, in pieces that follow the ground. Other movers have only
+        /// walls, along the sides of cells. A side view has none. Gives how many there are; an empty span only counts
+        /// them.
+        /// </summary>
+        public int ListFloorEdges(Mover? mover, Span<FloorEdge> into)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            uint count;
+            fixed (FloorEdge* intoAt = into)
+            {
+                Check(
+                    ww_grid_list_floor_edges(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    (WwFloorEdge*)intoAt, (uint)sizeof(FloorEdge), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>
+        /// Lists the edges of a body's polygons, each once, in pieces that follow the ground. Other movers have only
+        /// walls, along the sides of cells. A side view has none.
+        /// </summary>
+        public FloorEdge[] ListFloorEdges(Mover? mover = null)
+        {
+            return Library.ReadAll<FloorEdge>(into => ListFloorEdges(mover, into));
         }
 
         /// <summary>

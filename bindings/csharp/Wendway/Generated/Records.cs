@@ -687,7 +687,9 @@ namespace Wendway
         }
     }
 
-    /// <summary>A flat piece of the ground that a mover can stand on, with its corners in order round it.</summary>
+    /// <summary>
+    /// A nearly flat, convex piece of the ground that a mover can stand on, with its corners in order round it.
+    /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FloorPatch
     {
@@ -697,10 +699,30 @@ namespace Wendway
         public Vec3 B;
         /// <summary>The third.</summary>
         public Vec3 C;
-        /// <summary>The fourth.</summary>
+        /// <summary>The fourth. In a triangle it is the third again.</summary>
         public Vec3 D;
         /// <summary>Floors that can all reach each other share a region. The largest is 0.</summary>
         public uint Region;
+    }
+
+    /// <summary>A straight piece of an edge of the ground that a mover can stand on.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FloorEdge
+    {
+        /// <summary>Where it starts.</summary>
+        public Vec3 From;
+        /// <summary>Where it ends.</summary>
+        public Vec3 To;
+        internal uint isWall;
+
+        /// <summary>
+        /// True if the ground ends here, as at a wall, a drop or a fence. If not, it lies between two polygons.
+        /// </summary>
+        public bool IsWall
+        {
+            readonly get => isWall != 0;
+            set => isWall = value ? 1u : 0u;
+        }
     }
 
     /// <summary>What route is wanted.</summary>
@@ -940,7 +962,6 @@ namespace Wendway
         /// <summary>It has arrived when no more than this is left of its route. Default 0.1.</summary>
         public float StopDistance;
         internal uint gameEndsRides;
-        internal uint hugsCorners;
 
         /// <summary>
         /// True if it stands still on a helper edge, until the game has carried it to the far end or calls
@@ -950,16 +971,6 @@ namespace Wendway
         {
             readonly get => gameEndsRides != 0;
             set => gameEndsRides = value ? 1u : 0u;
-        }
-
-        /// <summary>
-        /// True if a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as
-        /// closely as it can, and may brush them. Default true.
-        /// </summary>
-        public bool HugsCorners
-        {
-            readonly get => hugsCorners != 0;
-            set => hugsCorners = value ? 1u : 0u;
         }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>

@@ -688,10 +688,18 @@ namespace Wendway.Native
         internal static extern int ww_desire_checksum(WwDesire desire, ulong* out_checksum);
 
         /// <summary>
-        ///  Lists the ground that a mover can stand on, in few enough pieces to draw.
+        ///  Lists the ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and follow the
+        ///  ground. Those of other movers, and of a side view, are rectangles of cells.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_list_floor_patches", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_list_floor_patches(WwGrid grid, WwMover* mover, WwFloorPatch* out_patches, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Lists the edges of a body's polygons, each once, in pieces that follow the ground. Other movers have only walls,
+        ///  along the sides of cells. A side view has none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_list_floor_edges", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_list_floor_edges(WwGrid grid, WwMover* mover, WwFloorEdge* out_edges, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
         ///  Lists lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
@@ -3256,7 +3264,7 @@ namespace Wendway.Native
     }
 
     /// <summary>
-    ///  A flat piece of the ground that a mover can stand on, with its corners in order round it.
+    ///  A nearly flat, convex piece of the ground that a mover can stand on, with its corners in order round it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct WwFloorPatch
@@ -3274,13 +3282,33 @@ namespace Wendway.Native
         /// </summary>
         public WwVec3 c;
         /// <summary>
-        ///  The fourth.
+        ///  The fourth. In a triangle it is the third again.
         /// </summary>
         public WwVec3 d;
         /// <summary>
         ///  Floors that can all reach each other share a region. The largest is 0.
         /// </summary>
         public uint region;
+    }
+
+    /// <summary>
+    ///  A straight piece of an edge of the ground that a mover can stand on.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwFloorEdge
+    {
+        /// <summary>
+        ///  Where it starts.
+        /// </summary>
+        public WwVec3 from;
+        /// <summary>
+        ///  Where it ends.
+        /// </summary>
+        public WwVec3 to;
+        /// <summary>
+        ///  1 if the ground ends here, as at a wall, a drop or a fence. If not, it lies between two polygons.
+        /// </summary>
+        public uint is_wall;
     }
 
     /// <summary>
@@ -3643,11 +3671,6 @@ namespace Wendway.Native
         ///  1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
         /// </summary>
         public uint game_ends_rides;
-        /// <summary>
-        ///  1 if a body takes up the slack that cells leave at a corner. It then passes baked walls and edges as closely as it
-        ///  can, and may brush them. Default 1.
-        /// </summary>
-        public uint hugs_corners;
     }
 
     /// <summary>
