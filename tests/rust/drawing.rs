@@ -159,6 +159,18 @@ fn the_street_is_the_mainland_and_each_roof_a_region_of_its_own() {
 }
 
 #[test]
+fn only_a_body_that_jumps_has_arcs_and_one_region_across_a_gap() {
+    let platforms = [-4.0, 4.0].map(|x| Block::new([x, -0.5, 0.0], [6.0, 1.0, 4.0], 0.0).collider());
+    let mut grid = baked(platforms);
+    let jumper = Mover::default().with_body(grid.add_body(Body::default().with_jump_height(1.0)).unwrap());
+    let last_region = |mover| grid.floor_patches(&mover).unwrap().iter().map(|patch| patch.region).max();
+    assert_eq!(last_region(Mover::default()), Some(1));
+    assert_eq!(last_region(jumper), Some(0));
+    assert!(grid.leap_lines(&Mover::default()).unwrap().is_empty());
+    assert!(grid.leap_lines(&jumper).unwrap().iter().any(|[from, to]| to.y > from.y));
+}
+
+#[test]
 fn patches_and_edges_lie_on_hills() {
     const SPACING: f32 = 0.25;
     let hills = |point: Vec2| 1.5 * (point.x * 0.4).sin() * (point.y * 0.3).cos();
@@ -215,6 +227,20 @@ fn a_tile_map_is_drawn_as_its_cells_with_walls_round_them() {
     // The map's border, the block, and both faces of the fence, which parts a side of each.
     assert_eq!(edges.iter().map(|edge| edge.from.distance(edge.to)).sum::<f32>(), 14.0 + 6.0 + 2.0);
     assert_eq!(edges.len(), 5 + 5 + 2);
+}
+
+#[test]
+fn a_side_view_is_drawn_as_its_floors_with_no_edges() {
+    let mut scenery = Scenery::new();
+    let platform = [[0.0, 1.0], [10.0, 1.0], [10.0, 2.0], [0.0, 2.0]].map(Vec2::from);
+    scenery.add(Collider::new(Geometry::Polygon(&platform))).unwrap();
+    let mut grid = Grid::for_bodies(&[Body::default()], Layout::default().with_side_view(true)).unwrap();
+    grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
+    let (patches, edges) = picture(&grid, &Mover::default());
+    assert!(edges.is_empty());
+    assert!(patches.iter().flat_map(|patch| patch.corners).all(|corner| (corner.y - 2.0).abs() < 0.01));
+    let length: f32 = patches.iter().map(|patch| patch.corners[1].x - patch.corners[0].x).sum();
+    assert!((9.0..=10.0).contains(&length), "{length}");
 }
 
 #[test]
