@@ -10,8 +10,8 @@ pub const CONNECTION: Color = Color::from_rgba(0.2, 0.7, 0.9, 0.6);
 pub const HELPER_EDGE: Color = Color::from_rgb(1.0, 0.8, 0.1);
 pub const OBSTACLE: Color = Color::from_rgb(0.95, 0.2, 0.2);
 pub const FLOOR: Color = Color::from_rgb(0.3, 0.9, 0.4);
-pub const WALL: Color = Color::from_rgb(1.0, 1.0, 1.0);
-pub const INNER_EDGE: Color = Color::from_rgba(0.0, 0.2, 0.35, 0.5);
+pub const WALL: Color = Color::BLACK;
+pub const INNER_EDGE: Color = Color::from_rgba(0.1, 0.4, 0.6, 0.8);
 pub const LEAP: Color = Color::from_rgba(1.0, 0.65, 0.0, 0.8);
 pub const ROUTE: Color = Color::from_rgb(1.0, 0.4, 0.9);
 

@@ -272,7 +272,7 @@ func test_debug_draw_shows_the_walls_a_radius_from_a_turned_house() -> void:
 	var round_the_house := 0
 	for index: int in lines[Mesh.ARRAY_VERTEX].size():
 		var end: Vector3 = lines[Mesh.ARRAY_VERTEX][index]
-		if lines[Mesh.ARRAY_COLOR][index] == Color.WHITE and end.y < 1 and end.length() < 4:
+		if lines[Mesh.ARRAY_COLOR][index] == Color.BLACK and end.y < 1 and end.length() < 4:
 			var own: Vector3 = house.to_local(end).abs()
 			var gap := Vector2(maxf(own.x - 2, 0), maxf(own.z - 1, 0)).length()
 			check(absf(gap - grid.bodies[0].radius) < 0.06, end)

@@ -230,6 +230,17 @@ fn a_tile_map_is_drawn_as_its_cells_with_walls_round_them() {
 }
 
 #[test]
+fn a_stair_of_blocks_is_drawn_as_its_treads() {
+    let mut grid = Grid::new(GridOptions::default()).unwrap();
+    for step in 0..4 {
+        grid.load_text(".", Cell::new(step, step, 0), &Legend::default()).unwrap();
+    }
+    let patches = grid.floor_patches(&Mover::default()).unwrap();
+    let heights: Vec<_> = patches.iter().map(|patch| patch.corners.map(|corner| corner.y)).collect();
+    assert_eq!(heights, [[0.0; 4], [1.0; 4], [2.0; 4], [3.0; 4]]);
+}
+
+#[test]
 fn a_side_view_is_drawn_as_its_floors_with_no_edges() {
     let mut scenery = Scenery::new();
     let platform = [[0.0, 1.0], [10.0, 1.0], [10.0, 2.0], [0.0, 2.0]].map(Vec2::from);

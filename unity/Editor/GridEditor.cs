@@ -81,7 +81,7 @@ namespace Wendway.Unity.Editors
             }
             foreach (var edge in edges.AsSpan(0, Math.Min(edges.Length, MostDrawn)))
             {
-                Handles.color = edge.IsWall ? new Color(1, 1, 1, 1) : new Color(0, 0.2f, 0.35f, 0.5f);
+                Handles.color = edge.IsWall ? new Color(0, 0, 0, 1) : new Color(0.1f, 0.4f, 0.6f, 0.5f);
                 Handles.DrawLine(edge.From.ToUnity(), edge.To.ToUnity());
             }
         }

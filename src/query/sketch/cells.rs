@@ -58,9 +58,15 @@ fn each_floor(links: &Links, mut visit: impl FnMut(Node) -> Result<()>) -> Resul
     Ok(())
 }
 
+/// A stair of whole blocks is drawn as its treads, since a slope would pass through them.
+fn tilt_at(links: &Links, floor: Node) -> DVec2 {
+    let is_of_blocks = |rise: f64| links.body.is_none() && rise.fract() == 0.0;
+    slope_at(links, floor).map(|rise| if is_of_blocks(rise) { 0.0 } else { rise })
+}
+
 /// Takes the widest rectangle of joined floors that lie in the seed's tile and plane, and gives its corners in grid space.
 fn take_patch(links: &Links, is_taken: &mut [bool], seed: Node) -> [DVec3; 4] {
-    let (first, slope) = (middle(links, seed), slope_at(links, seed));
+    let (first, slope) = (middle(links, seed), tilt_at(links, seed));
     let point = |offset: DVec2| first + DVec3::new(offset.x, slope.dot(offset), offset.y);
     let fits = |floor: Node, is_taken: &[bool]| {
         let (column, start) = (links.column(floor), links.column(seed));
