@@ -12,6 +12,8 @@ const KEPT_AFTER_AN_EDIT: f64 = 1.0;
 
 /// After so many seconds in the air, it may have come down anywhere.
 const LONGEST_STUMBLE: f64 = 0.5;
+/// A physics engine may wedge a body that is pressed against a bare triangle, so it keeps this share of its radius off.
+const WALL_MARGIN: f32 = 0.1;
 
 impl Follower {
     pub(super) fn keep_a_route(&mut self, now: &Moment) -> Result<()> {
@@ -69,9 +71,14 @@ impl Follower {
     fn find_route(&mut self, destination: Vec3, now: &Moment) -> Result<()> {
         let start = if_any(now.ground_at(now.position))?.filter(|&start| !is_stranded(start, now));
         let goal = if_any(now.ground_at(destination))?;
+        let wall_margin =
+            now.body.filter(|_| now.footing != Footing::Weightless).map_or(0.0, |body| body.radius * WALL_MARGIN);
         let find = |(start, goal)| {
             let query = RouteQuery::new(Ends::Between(start, goal), self.options.mover);
-            now.grid.find_route(&RouteQuery { style: RouteStyle::AnyAngle, closest: true, ..query }, &mut self.route)
+            now.grid.find_route(
+                &RouteQuery { style: RouteStyle::AnyAngle, closest: true, wall_margin, ..query },
+                &mut self.route,
+            )
         };
         let is_found = start.zip(goal).map(find).map(if_any).transpose()?.flatten().is_some();
         let is_new = self.basis.is_none_or(|basis| f64::from(basis.destination.distance(destination)) > now.leeway);

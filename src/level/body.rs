@@ -128,7 +128,7 @@ impl Layout {
 /// A body may overlap a wall by this share of a cell, so that one as wide as a gap gets through it.
 pub(crate) const SNUG: f64 = 0.01;
 
-/// However thin a body is, it keeps so many cells from a contour, so that no step can cross one.
+/// However thin a body is, it keeps so many cells from a wall, so that none slips between two floors.
 pub(crate) const LEAST_RADIUS: f64 = 0.51;
 
 /// A body, measured against a grid's cells.

@@ -8,6 +8,8 @@ use crate::links::Crossing;
 use crate::links::window::Window;
 use crate::space::{CELL_HEIGHT, Column, Dir, Height, Segment};
 
+/// A navmesh's edge is drawn in from the walls already. So many cells more keep out a floor whose middle lies beyond it.
+const LEAST_IN_A_NAVMESH: f64 = 0.1;
 /// Heights are rounded by less than this.
 pub(super) const ROUNDING: Height = CELL_HEIGHT / 16;
 
@@ -49,7 +51,10 @@ impl Surroundings<'_> {
     pub fn berth(&self, hazard: &Hazard, floor: usize) -> f64 {
         let side = self.body.cell.min_element();
         let (inset, least) = match hazard.source {
-            Source::Contour(..) => (self.window.stands[floor].attributes.inset, LEAST_RADIUS),
+            Source::Contour(..) if self.window.stands[floor].attributes.inset > 0 => {
+                (self.window.stands[floor].attributes.inset, LEAST_IN_A_NAVMESH)
+            }
+            Source::Contour(..) => (0, LEAST_RADIUS),
             Source::Side(_) | Source::Ceiling(_) => (self.window.stands[floor].attributes.inset, 0.0),
             Source::Blocker(_) => return self.body.berth() + hazard.thickness,
         };

@@ -13,7 +13,7 @@ use super::{Crossing, DeckStep, Rim};
 use crate::level::{BodyInCells, Class, Level};
 use crate::space::{Column, Dir, Dirs, Rect};
 
-/// Where no floor lies beside another, the ground ends within so many cells, and so never meets the next column's.
+/// Where neither a floor nor a hazard lies beside a floor, the ground ends after so many cells, short of the next column's.
 const SHORT_OF_HALF_WAY: f64 = 0.49;
 
 /// Where a body fits within a window. Floors go by their index in it.
@@ -122,7 +122,7 @@ impl Clearance {
             let crossing = &mut rim.crossings[dir as usize];
             *crossing = match self.lattice.beside(floor, dir) {
                 None if is_side_view && dir.dz() != 0 => Crossing::square_to(dir, 0.0),
-                None if crossing.is_some() && crossing.share() <= SHORT_OF_HALF_WAY => *crossing,
+                None if crossing.is_some() => *crossing,
                 None => Crossing::square_to(dir, SHORT_OF_HALF_WAY),
                 Some(_) if self.lattice.both_ways(floor, dir).is_none() => Crossing::square_to(dir, 0.0),
                 Some(next) if crossing.is_some() || self.is_clear(floor, dir, next) => *crossing,

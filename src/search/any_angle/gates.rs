@@ -3,6 +3,8 @@
 //! It is exact on the graph that the tables make, and settles ties by where things lie. So its answer does not depend on
 //! how sharp its estimate is, and landmarks only make it quicker.
 
+use std::ops::Range;
+
 use super::Trip;
 use super::catchment::Catchment;
 use super::estimate::Estimate;
@@ -17,11 +19,11 @@ use crate::{Budget, Progress, Result, check};
 /// Work units for taking a label off the open list, and for each way on from it.
 const POP: usize = 4;
 const WAY: usize = 1;
-/// After so many labels, and so many more for each district that the trip is expected to cross, the catchment grows by an
-/// island for each so many.
-const PATIENCE: u32 = 32;
-const PATIENCE_A_DISTRICT: f64 = 12.0;
-const LABELS_AN_ISLAND: u32 = 4;
+/// The catchment grows by an island for each so many labels: for a first few islands, which settles a shut yard, and again
+/// once the search has taken so many labels for each district that it was expected to cross.
+const LABELS_AN_ISLAND: u32 = 2;
+const FIRST_LOOK: Range<u32> = 40..52;
+const PATIENCE: f64 = 10.0;
 /// An entry of the open list has a cost above a label's number, which has so many bits.
 const LABEL_BITS: u32 = 26;
 const DEAREST: u64 = u64::MAX >> LABEL_BITS;
@@ -128,7 +130,7 @@ impl GateSearch {
         }
         self.walk_from(reader, START, start, goal)?;
         let expected = self.open.least().map_or(0, |entry| entry >> LABEL_BITS) as f64 / (CELL * reader.navmesh.side());
-        self.patience = PATIENCE + (PATIENCE_A_DISTRICT * expected).min(2000.0) as u32;
+        self.patience = FIRST_LOOK.start + (PATIENCE * expected).min(500.0) as u32;
         Ok(())
     }
 
@@ -162,7 +164,8 @@ impl GateSearch {
     }
 
     fn is_cut_off(&mut self, reader: &Reader, [start, goal]: [Spot; 2]) -> Result<bool> {
-        let is_due = self.pops >= self.patience && self.pops.is_multiple_of(LABELS_AN_ISLAND);
+        let is_due = (FIRST_LOOK.contains(&self.pops) || self.pops >= self.patience)
+            && self.pops.is_multiple_of(LABELS_AN_ISLAND);
         if !is_due || self.labels[GOAL as usize].cost != u64::MAX || self.catchment.contains(start.island()) {
             return Ok(false);
         }

@@ -12,10 +12,10 @@ use crate::{Budget, Result};
 
 /// A leg of up to so many districts' sides is looked at polygon by polygon too,
 pub(super) const SHORT: f64 = 4.0;
-/// unless it is within this share of the straight line.
-const SLACK: f64 = 0.02;
-/// Only a way that saves this share is looked for.
-const TRIFLE: f64 = 0.005;
+/// for a way that saves this share. The longer it is, the more that costs, so over half that length it has to save more.
+const WORTH_LOOKING_FOR: [f64; 2] = [0.005, 0.015];
+/// It has to be so many times that share longer than the straight line.
+const SLACK: f64 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Legs {
@@ -159,8 +159,10 @@ impl Legs {
         budget.spend(self.corridor.tighten(reader, [from.at, to.at])?);
         let (first, length) = (bends.len(), self.corridor.length);
         let straight = ((to.at - from.at) * reader.scale()).length();
-        let is_short = length <= SHORT * reader.navmesh.side() && length > straight * (1.0 + SLACK);
-        let has_a_rival = is_short && self.polygons.improve(reader, ends, length * (1.0 - TRIFLE), &mut self.rival)?;
+        let longest = SHORT * reader.navmesh.side();
+        let saving = WORTH_LOOKING_FOR[usize::from(length > longest / 2.0 && reader.links.body.is_some())];
+        let is_short = length <= longest && length > straight * (1.0 + SLACK * saving);
+        let has_a_rival = is_short && self.polygons.improve(reader, ends, length * (1.0 - saving), &mut self.rival)?;
         budget.spend(if is_short { self.polygons.work() } else { 0 });
         let cost = add_bends(reader, &self.corridor, from, end, bends, budget)?;
         self.corridor.portals.clear();

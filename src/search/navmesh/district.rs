@@ -268,6 +268,11 @@ impl District {
         }
     }
 
+    pub fn middle_of(&self, polygon: u32) -> DVec2 {
+        let edges = self.edges_of(polygon);
+        edges.iter().map(|edge| edge.start.as_dvec2()).sum::<DVec2>() / edges.len() as f64
+    }
+
     /// A point on the grain that lies in a polygon, for one that is on its edge but for rounding.
     pub fn settle(&self, polygon: u32, at: DVec2) -> DVec2 {
         let offsets = [

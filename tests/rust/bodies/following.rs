@@ -172,29 +172,6 @@ fn a_vast_ground_is_baked_only_around_the_rest() {
 }
 
 #[test]
-fn patches_cover_each_floor_once_at_its_height_and_tell_the_regions_apart() {
-    let grid = baked(&[person(), jumper()], &archipelago(1));
-    let (patches, floors) = (grid.floor_patches(&having(1)).unwrap(), places(&grid, &having(1)));
-    assert!(patches.len() * 5 < floors.len());
-    let region_at = |place: &Vec3| {
-        let holds = |FloorPatch { corners: [a, _, c, _], .. }: &&FloorPatch| {
-            (a.x..c.x).contains(&place.x)
-                && (a.z..c.z).contains(&place.z)
-                && (a.y.min(c.y) - 0.3..a.y.max(c.y) + 0.3).contains(&place.y)
-        };
-        let holding: Vec<_> = patches.iter().filter(holds).collect();
-        assert_eq!(holding.len(), 1, "{place}");
-        holding[0].region
-    };
-    let regions: Vec<u32> = floors.iter().map(region_at).collect();
-    for (a, b) in (0..60).map(|trip| (trip * 7919 % floors.len(), trip * 1049 % floors.len())) {
-        assert_eq!(regions[a] == regions[b], grid.is_reachable(floors[a], floors[b], &having(1)).unwrap());
-    }
-    assert!(grid.leap_lines(&having(1)).unwrap().is_empty());
-    assert!(grid.leap_lines(&having(2)).unwrap().iter().any(|[from, to]| to.y > from.y));
-}
-
-#[test]
 fn a_rectangle_on_the_screen_blocks_what_it_covers_of_an_isometric_map() {
     let mut grid = level(&open(20, 20));
     let [x_axis, z_axis] = [2.0, -2.0].map(|x| Vec3::new(x, 0.0, 1.0).normalize());

@@ -9,10 +9,6 @@ use crate::search::Cause;
 
 /// A bend is not worth keeping if it saves less than this share of the time around it.
 const TRIFLE: f64 = 0.002;
-/// A line whose climbs add this share is cut into so many pieces at most, of at least so many of the mover's widths.
-const WORTH_BENDING: f64 = 0.03;
-const MOST_PIECES: u32 = 4;
-const SHORTEST_PIECE: f64 = 4.0;
 
 impl Bench<'_> {
     /// Adds a corner, and drops those before it that a straight line does as well without.
@@ -32,32 +28,6 @@ impl Bench<'_> {
             corner = Corner { cost, par: last.par + corner.par, ..corner.moved_to(corner.bend.place) };
         }
         self.made.try_push(corner)
-    }
-
-    /// Adds a corner, and before it some that can slide, if the line to it is long and climbs.
-    pub(super) fn split(&mut self, corner: Corner) -> Result<()> {
-        let (start, along) = (self.last().at(), corner.at() - self.last().at());
-        let in_plan =
-            (along * self.links.rules.cell_costs()).length() * f64::from(self.links.factor(corner.bend.place.node));
-        let count = if corner.cost > in_plan * (1.0 + WORTH_BENDING) {
-            (along.length() / (SHORTEST_PIECE * self.reader.stride())) as u32
-        } else {
-            0
-        }
-        .min(MOST_PIECES);
-        let mut rest = corner;
-        for piece in 1..count {
-            let Some((cost, place)) =
-                self.walk(self.last().bend.place, start + along * f64::from(piece) / f64::from(count))
-            else {
-                break;
-            };
-            let mut middle = Corner { cost, ..corner.moved_to(place) };
-            middle.bend.cause = Cause::Step;
-            self.made.try_push(middle)?;
-            rest = Corner { cost: rest.cost - cost, ..corner.moved_to(corner.bend.place) };
-        }
-        self.made.try_push(rest)
     }
 
     /// Moves a corner for as long as that saves time: into the wall that it goes round, or as light bends where it slows.

@@ -1,10 +1,12 @@
 //! From a route's bends to the line that a game gets, in passes that each go bend by bend, and so can stop anywhere.
 
 mod easing;
+mod hills;
 mod styling;
 
 use glam::DVec2;
 
+use self::hills::MOST_HALVINGS;
 use super::query::Smoothing;
 use crate::level::Pace;
 use crate::links::Links;
@@ -15,7 +17,7 @@ use crate::{Budget, Progress, Result};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
-    Split,
+    Skirt,
     Shortcut,
     Slide,
     Widen,
@@ -56,17 +58,16 @@ impl Shaper {
     pub fn start(&mut self, bends: &[Bend], smoothing: Smoothing) -> Result<()> {
         self.corners.clear();
         self.corners.make_room(bends.len())?;
-        self.corners.extend(bends.iter().map(|&bend| Corner { bend, cost: 0.0, par: 0.0 }));
+        self.corners.extend(bends.iter().map(|&bend| Corner { bend, cost: bend.cost.unwrap_or(0.0), par: 0.0 }));
         let is_steep = bends[0].is_steep;
-        let has_steps = is_steep || bends.iter().any(|bend| bend.cause == Cause::Step);
+        let has_steps = bends.iter().any(|bend| bend.cause == Cause::Step);
         let passes = [
             (Pass::Drape, smoothing.follows_ground),
             (Pass::Round, smoothing.corner_radius > 0.0),
             (Pass::Widen, smoothing.wall_margin > 0.0),
-            (Pass::Shortcut, has_steps),
-            (Pass::Slide, is_steep),
-            (Pass::Slide, has_steps),
-            (Pass::Split, is_steep),
+            (Pass::Skirt, is_steep),
+            (Pass::Shortcut, has_steps && !is_steep),
+            (Pass::Slide, has_steps && !is_steep),
             (Pass::Shortcut, has_steps),
         ];
         self.passes.clear();
@@ -95,7 +96,7 @@ impl Shaper {
                 match (pass, rest.first_mut().filter(|_| may_move)) {
                     _ if self.taken == 0 => bench.made.try_push(corner),
                     (Pass::Shortcut, _) => bench.shortcut(corner),
-                    (Pass::Split, _) => bench.split(corner),
+                    (Pass::Skirt, _) => bench.skirt(corner, MOST_HALVINGS),
                     (Pass::Drape, _) => bench.drape(corner, &mut self.heights),
                     (_, None) => bench.made.try_push(corner),
                     (Pass::Slide, Some(next)) => bench.slide(corner, next),
