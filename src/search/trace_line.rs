@@ -49,7 +49,13 @@ impl Place {
     pub fn sample(self, links: &Links, share: f64, factor: impl Factor) -> Sample {
         let offset = self.at - links.column(self.node).corner();
         let dirs = [0, 1].map(|axis| Dir::along(axis, offset[axis] > 0.0));
-        let (height, factor) = ground(links, self.node, dirs, offset.abs(), factor);
+        let is_by_an_edge =
+            links.way(self.node).traits.contains(Traits::RIM) || !links.exits(self.node).has(Dir::between(dirs));
+        let (height, factor) = if links.body.is_some() && is_by_an_edge {
+            ground_by_an_edge(links, self.node, dirs, offset.abs(), factor)
+        } else {
+            ground(links, self.node, dirs, offset.abs(), factor)
+        };
         Sample { share, height, factor }
     }
 }
@@ -105,6 +111,21 @@ fn ground(links: &Links, node: Node, dirs: [Dir; 2], offset: DVec2, factor: impl
     };
     let near = row(node);
     toward(node, dirs[0], offset.x).map_or(near, |far| near + (row(far) - near) * offset.x).into()
+}
+
+/// The same in a square that may lack corners. Those that it has share their weight, so that any of them gives the same.
+fn ground_by_an_edge(links: &Links, node: Node, dirs: [Dir; 2], offset: DVec2, factor: impl Factor) -> (f64, f64) {
+    let own = |node| DVec2::new(links.height(node).into(), factor(links, node).into());
+    let toward = |node: Option<Node>, axis: usize| links.step_toward(node?, dirs[axis], Flow::Either);
+    let sides = [0, 1].map(|axis| toward(Some(node), axis));
+    let (far, rest) = (toward(sides[0], 1).or_else(|| toward(sides[1], 0)), 1.0 - offset);
+    let corners = [(sides[0], offset.x * rest.y), (sides[1], rest.x * offset.y), (far, offset.x * offset.y)];
+    let (mut sum, mut weights) = (DVec2::ZERO, rest.x * rest.y);
+    for (corner, weight) in corners.into_iter().filter_map(|(corner, weight)| Some((corner?, weight))) {
+        sum += (own(corner) - own(node)) * weight;
+        weights += weight;
+    }
+    (own(node) + sum / weights.max(GRAZE)).into()
 }
 
 /// A line, mirrored so that it runs mostly along the first of two directions and a little along the second.

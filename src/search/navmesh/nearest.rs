@@ -8,7 +8,7 @@ use super::{Reader, Spot};
 use crate::level::Node;
 use crate::links::Flow;
 use crate::search::{Halt, Place, walk_to};
-use crate::space::{Column, Dir, Segment};
+use crate::space::{Column, Dir, Rect, Segment};
 
 /// A point this many cells from a floor may lie in a polygon that is joined to it right there.
 const NEXT_TO_A_FLOOR: f64 = 1.5;
@@ -101,6 +101,20 @@ impl Reader<'_> {
     }
 
     fn spot_beside(&self, floor: Node, at: DVec2) -> Option<Spot<'_>> {
+        // Round a sharp corner, the nearest floor may not be one of the point's own.
+        let is_level = |near: &Node| {
+            self.links
+                .body
+                .is_some_and(|body| (self.links.height(*near) - self.links.height(floor)).abs() <= body.height / 2)
+        };
+        let square = Rect { min: Column::holding(at), max: Column::holding(at).offset(1, 1) };
+        if square.grown(1).contains(self.links.column(floor)) {
+            let mut corners =
+                square.columns().flat_map(|column| self.links.nodes_in(self.level, column)).filter(is_level);
+            if let Some(spot) = corners.find_map(|corner| self.locate(corner, at)) {
+                return Some(spot);
+            }
+        }
         // A squeezed floor's own middle is in no polygon.
         let beside = Dir::STRAIGHT.into_iter().filter_map(|dir| self.links.step_toward(floor, dir, Flow::Either));
         let home = std::iter::once(floor)
