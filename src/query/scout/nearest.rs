@@ -52,10 +52,17 @@ impl Scout<'_> {
             .underfoot(point)
             .map(found_by)
             .filter(|found| links.body.is_some() || found.place.at.abs_diff_eq(at, 1e-9));
-        let found = if underfoot.is_some() {
-            underfoot
-        } else {
-            self.nearest_floor(&reader, point)?.map(|found| found_by(found.place.node))
+        let found = match underfoot {
+            // By an edge, the ground of a step beside it may reach over the point too.
+            Some(found)
+                if links.rim(found.place.node).is_some() && found.distance > links.rules.shorter_side() / 2.0 =>
+            {
+                let square = Rect { min: Column::holding(at), max: Column::holding(at).offset(1, 1) };
+                let corners = square.columns().flat_map(|column| links.nodes_in(&self.grid.level, column));
+                corners.map(found_by).chain([found]).min_by_key(|found| (found.distance.to_bits(), found.cell))
+            }
+            Some(found) => Some(found),
+            None => self.nearest_floor(&reader, point)?.map(|found| found_by(found.place.node)),
         };
         reader.vouch_for(found)
     }
