@@ -18,6 +18,7 @@ pub(crate) use self::rank::Rank;
 pub(crate) use self::relations::CoarsePosition;
 use super::ids::{GroupId, GroupSlot};
 use crate::error::ensure;
+use crate::grid::End;
 use crate::level::Node;
 use crate::links::Links;
 use crate::space::{Column, Dirs, Height, height_of};
@@ -306,7 +307,11 @@ impl Agent {
             return Ok(agent);
         };
         let cannot_stand = || Error::Invalid(format!("{cell} is blocked, barred by a tag or too narrow for the group"));
-        agent.put_on(links, grid.node_in(links, cell).ok_or_else(cannot_stand)?, half);
+        // A body's polygons reach up to a cell beyond its floors.
+        let is_near =
+            |&node: &Node| links.body.is_some() && (links.point(node) - point).xz().abs().max_element() <= 1.0;
+        let beside = || grid.node_at(links, End::near(point, cell)).filter(is_near);
+        agent.put_on(links, grid.node_in(links, cell).or_else(beside).ok_or_else(cannot_stand)?, half);
         Ok(agent)
     }
 
