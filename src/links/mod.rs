@@ -363,6 +363,11 @@ impl Links {
     }
 
     #[inline]
+    pub fn prefetch_height(&self, node: Node) {
+        self.patch(node).height.prefetch(node.slot());
+    }
+
+    #[inline]
     pub fn column(&self, node: Node) -> Column {
         self.patch(node).tile.column(node.slot())
     }

@@ -340,9 +340,9 @@ static WwSwarm two_squads(WwGrid grid) {
 
 static void play_on_baked_ground(void) {
     WwGrid grid = baked_town();
-    report("bake", checksum(grid));            // prints bake da961e9aa3510b9b
-    report("routes", ask_for_routes(grid));    // prints routes 0fdf9653124fdd27
-    report("follower", send_a_follower(grid)); // prints follower 9a530ac12ece15c1
+    report("bake", checksum(grid));            // prints bake 989fa36002d37e9f
+    report("routes", ask_for_routes(grid));    // prints routes ced41cbff778b964
+    report("follower", send_a_follower(grid)); // prints follower 5159fff9a65f4a80
 
     WwSwarm swarm = two_squads(grid);
     WwSnapshot level_before, swarm_before;
@@ -351,12 +351,12 @@ static void play_on_baked_ground(void) {
     OK(ww_grid_take_snapshot(grid, level_before));
     OK(ww_swarm_take_snapshot(swarm, swarm_before));
     uint64_t marched = march(grid, swarm);
-    report("orders", marched);          // prints orders bfb1f1a5155f7668
-    report("streamed", checksum(grid)); // prints streamed 44c24dc511d109a4
+    report("orders", marched);          // prints orders 5a62e64d6669de08
+    report("streamed", checksum(grid)); // prints streamed 441996373b28e98f
     OK(ww_grid_roll_back(grid, level_before));
     OK(ww_swarm_roll_back(swarm, swarm_before));
     EXPECT(march(grid, swarm) == marched);
-    report("rerouted", ask_for_routes(grid)); // prints rerouted 4d56157f8b17c303
+    report("rerouted", ask_for_routes(grid)); // prints rerouted 25d749b37cb0f08a
 }
 
 int main(void) {

@@ -293,7 +293,8 @@ impl Pilot {
         reader.navmesh.has_one_factor() || self.bends.windows(2).all(is_cheap)
     }
 
-    /// Whether gates may have been too coarse to find the quickest route: it is steep, or it is short and has links to choose from.
+    /// Whether gates may have been too coarse to find the quickest route: it is steep, or it is short and has links to
+    /// choose from.
     pub fn is_in_doubt(&self, reader: &Reader) -> bool {
         let has_searched = self.search.outcome == Outcome::Route;
         let has_a_choice =

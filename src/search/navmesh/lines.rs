@@ -2,6 +2,7 @@
 //! go from floor to floor, and need no district worked out.
 
 use glam::DVec2;
+use smallvec::SmallVec;
 
 use super::nearest::normal_of;
 use super::storey::Storey;
@@ -13,6 +14,8 @@ use crate::space::Dirs;
 
 /// The ends of a line may lie so many cells off the polygons, by rounding or on a squeezed floor.
 const END_LEEWAY: f64 = 0.45;
+/// So many samples are looked up at a time.
+const BATCH: usize = 16;
 
 impl Reader<'_> {
     pub(crate) fn place_of(&self, spot: Spot) -> Place {
@@ -216,15 +219,24 @@ impl<'a> Line<'a> {
         let (part, start) = (1.0 / f64::from(self.count), self.start - self.origin);
         let own =
             Sample { share, height: links.height(storey.model).into(), factor: factor(links, storey.model).into() };
-        let skipped = if storey.is_even() { count.saturating_sub(1).max(1) } else { 1 };
-        for number in (0..count).step_by(skipped as usize) {
-            let share = f64::from(first + number * stride) * part;
-            let at = start + self.along * share;
-            visit(match stride {
-                _ if storey.is_even() => Sample { share, ..own },
-                1 => Place { node: storey.floor_by(at), at: self.origin + at }.sample(links, share, factor),
-                _ => Sample { share, height: links.height(storey.floor_by(at)).into(), ..own },
-            });
+        let share_of = |number: u32| f64::from(first + number * stride) * part;
+        let at = |number: u32| start + self.along * share_of(number);
+        if storey.is_even() {
+            (0..count)
+                .step_by(count.saturating_sub(1).max(1) as usize)
+                .for_each(|number| visit(Sample { share: share_of(number), ..own }));
+        } else if stride == 1 {
+            let place = |number| Place { node: storey.floor_by(at(number)), at: self.origin + at(number) };
+            (0..count).for_each(|number| visit(place(number).sample(links, share_of(number), factor)));
+        } else {
+            // The heights lie all over the memory. With no branch between them, they are fetched side by side.
+            for batch in (0..count).step_by(BATCH).map(|first| first..count.min(first + BATCH as u32)) {
+                let floors: SmallVec<[Node; BATCH]> = batch.clone().map(|number| storey.floor_by(at(number))).collect();
+                floors.iter().for_each(|&floor| links.prefetch_height(floor));
+                for (number, floor) in batch.zip(floors) {
+                    visit(Sample { share: share_of(number), height: links.height(floor).into(), ..own });
+                }
+            }
         }
     }
 }

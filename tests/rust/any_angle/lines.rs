@@ -143,3 +143,22 @@ fn a_wide_mover_is_hardly_ever_slower_than_by_cells() {
     assert!(shares.len() > 3000);
     assert!(100 * shares.iter().filter(|&&share| share > 1.03).count() < shares.len());
 }
+
+#[test]
+fn it_winds_up_and_down_a_spiral_stair_of_two_by_two() {
+    // The second stands where four districts meet.
+    for corner in [5, 31] {
+        let mut grid = Grid::new(GridOptions::default()).unwrap();
+        let round = [[0, 0], [1, 0], [1, 1], [0, 1]].into_iter().cycle();
+        let cells: Vec<Cell> = (0..13).zip(round).map(|(y, [x, z])| Cell::new(corner + x, y, corner + z)).collect();
+        for &cell in &cells {
+            grid.edit(Edit::SetFloor { cell, lift: 0.0, surface: Surface::PLAIN }).unwrap();
+        }
+        let [foot, top] = [cells[0], cells[12]].map(|cell| grid.position_of(cell));
+        for [from, to] in [[foot, top], [top, foot]] {
+            let route = line(&grid, from, to);
+            assert_time(Ok(route.seconds()), 12.0 * 2_f64.sqrt());
+            assert_eq!(grid.check_route(&route, 0), Ok(RouteState::Stands(route.seconds())));
+        }
+    }
+}
