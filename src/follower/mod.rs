@@ -122,6 +122,11 @@ impl Moment<'_> {
         self.scout.slide(self.position, end).or_else(|_| self.scout.ground_point(end)).ok()
     }
 
+    /// Whether a push gets it about where it points. One across the tip of a spike may slide down the near side instead.
+    fn can_slide_by(&self, walk: DVec3) -> bool {
+        self.ground_after(walk).is_none_or(|end| level(self.local(end) - self.here - walk).length() <= self.cell / 20.0)
+    }
+
     /// Whether something so far above or below is on its own storey.
     fn is_level_with(&self, rise: f64) -> bool {
         rise.abs() <= f64::from(self.grid.options().headroom) / 2.0

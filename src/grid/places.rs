@@ -1,12 +1,12 @@
 //! From the world positions in a query to the floors that its mover stands on.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::Grid;
 use super::nav_graph::Extent;
 use crate::level::{Class, Node};
 use crate::links::Links;
-use crate::space::{Column, Rect};
+use crate::space::{Column, Rect, height_of};
 use crate::{Cell, NoRoute, Result, check};
 
 /// An end of a trip: the floor that is nearest to it, and the point in grid space that was asked for, if any was.
@@ -80,7 +80,23 @@ impl Grid {
     pub(crate) fn node_at(&self, links: &Links, end: End) -> Option<Node> {
         let node_in = |cell| links.node_in(&self.level, cell);
         let will_do = |cell: Cell| cell.column() != end.cell.column() && node_in(cell).is_some();
-        node_in(end.cell).or_else(|| node_in(self.level.land_where(end.point?, will_do)?.cell))
+        let beside = || node_in(self.level.land_where(end.point?, will_do)?.cell);
+        node_in(end.cell).or_else(beside).or_else(|| self.floor_of_a_body_by(links, end.point?))
+    }
+
+    /// A body's polygons reach up to a cell beyond its floors, which on a tile map is farther than a position may snap.
+    fn floor_of_a_body_by(&self, links: &Links, point: DVec3) -> Option<Node> {
+        let (body, first) = (links.body?, Column::under(point - 0.5));
+        let is_near = |&floor: &Node| {
+            links.rim(floor).is_some_and(|rim| rim.reaches((point - links.point(floor)).xz()))
+                && (links.height(floor) - height_of(point.y)).abs() <= body.height / 2
+        };
+        let corners = Rect { min: first, max: first.offset(1, 1) }
+            .columns()
+            .flat_map(|column| links.nodes_in(&self.level, column));
+        corners
+            .filter(is_near)
+            .min_by_key(|&floor| (links.point(floor).distance_squared(point).to_bits(), links.cell(floor)))
     }
 
     /// Whether a class can stand at an end, or beside it.

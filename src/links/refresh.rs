@@ -9,7 +9,7 @@ use super::window::{Steps, Window};
 use super::{HelperLink, Links, NO_SHEET, Pool, Traits, Way};
 use crate::level::{Class, Level, Node, Slots, TagsInUse};
 use crate::memory::TryGrow;
-use crate::space::{Column, Dirs, Rect, Tile};
+use crate::space::{Column, Rect, Tile};
 use crate::{Result, Tags};
 
 #[derive(Clone, Default)]
@@ -210,7 +210,7 @@ impl Links {
                         }
                         let here = &window.stands[first + place];
                         let (steps, is_plain) = clearance.steps(window, first + place, place);
-                        let is_open = is_plain && steps.out == Dirs::ALL;
+                        let is_open = clearance.is_in_the_open(&steps, place);
                         let rim = if is_open { None } else { clearance.rim(first + place, level.is_side_view) };
                         pen.set_floor(
                             node,

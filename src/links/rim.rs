@@ -58,3 +58,14 @@ pub(crate) struct Rim {
     /// Whether it has such a diagonal, or a step that goes with one.
     pub is_tight: bool,
 }
+
+impl Rim {
+    /// Whether the ground goes on for over half a cell along an axis on which a point is that far from the floor's middle.
+    pub fn reaches(&self, offset: DVec2) -> bool {
+        let goes_on = |axis: usize| {
+            let crossing = self.crossings[Dir::along(axis, offset[axis] > 0.0) as usize];
+            offset[axis].abs() >= 0.5 && (!crossing.is_some() || crossing.share() > 0.5)
+        };
+        goes_on(0) || goes_on(1)
+    }
+}

@@ -39,6 +39,11 @@ impl Clearance {
         if !is_cut(across) && !is_cut(down) || is_clear([across, down]) || is_clear([down, across]) {
             return;
         }
+        // With all four corners free, the other diagonal might be opened too, and the two would cross.
+        let is_free = |dir| step(floor, dir).is_some_and(|side| !self.hazards.is_barred[side]);
+        if is_free(across) && is_free(down) {
+            return;
+        }
         let ways = [[across, down], [down, across]].into_iter().filter_map(way_round);
         let ways = ways.filter(|&(.., far)| self.overlap(around, [near, far]) == 0.0);
         let overlap = |side, far| self.overlap(around, [near, side]).max(self.overlap(around, [side, far]));

@@ -90,13 +90,25 @@ impl Surroundings<'_> {
         }
     }
 
-    /// Where a body that takes a straight step from a floor first touches a hazard, if it does.
-    pub fn crossing(&self, hazard: &Hazard, floor: usize, from: Column, dir: Dir) -> Option<Crossing> {
+    /// Where a body that takes a straight step from a floor first touches a hazard, if it does. If the step `ends_clear`,
+    /// only a corner or a thin wall can be in its way.
+    pub fn crossing(
+        &self,
+        hazard: &Hazard,
+        floor: usize,
+        from: Column,
+        dir: Dir,
+        ends_clear: bool,
+    ) -> Option<Crossing> {
         let (cell, heading) = (self.body.cell, dir.vector().as_dvec2());
         let (middle, length) = (from.middle() * cell, heading.abs().dot(cell));
         let turned = hazard.line.map(|end| DVec2::new(heading.dot(end - middle), heading.perp_dot(end - middle)));
-        let [first, _] =
-            turned.met_by_disc(self.berth(hazard, floor)).filter(|&[first, last]| first < length && last > 0.0)?;
+        let berth = self.berth(hazard, floor);
+        let is_beside = |end: DVec2| (0.0..=length).contains(&end.x) && end.y.abs() < berth;
+        if ends_clear && !is_beside(turned.0) && !is_beside(turned.1) && turned.0.y * turned.1.y > 0.0 {
+            return None;
+        }
+        let [first, _] = turned.met_by_disc(berth).filter(|&[first, last]| first < length && last > 0.0)?;
         let touch = middle + heading * first.max(0.0);
         Some(Crossing::new(first / length, (touch - hazard.line.nearest_to(touch)) * cell))
     }

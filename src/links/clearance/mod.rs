@@ -62,9 +62,12 @@ impl Clearance {
             for dir in [0, 1].map(|axis| Dir::along(axis, toward[axis] > 0.0)) {
                 let known = self.rims[floor].crossings[dir as usize];
                 let is_nearer = |crossing: &Crossing| !known.is_some() || *crossing < known;
-                let Some(crossing) = around.crossing(&hazard, floor, column, dir).filter(is_nearer) else { continue };
-                let bears = |floor, column| around.bears(&hazard, floor, column);
                 let next = around.lattice.beside(floor, dir);
+                let ends_clear = next.is_some_and(|next| !self.hazards.is_barred[next]);
+                let Some(crossing) = around.crossing(&hazard, floor, column, dir, ends_clear).filter(is_nearer) else {
+                    continue;
+                };
+                let bears = |floor, column| around.bears(&hazard, floor, column);
                 let is_real = match next {
                     _ if !rect.contains(column.step(dir)) => false,
                     Some(next) if self.hazards.is_barred[next] => bears(next, column.step(dir)),
@@ -78,7 +81,7 @@ impl Clearance {
                     self.cut_floors.push((floor, column));
                 }
                 self.rims[floor].crossings[dir as usize] = crossing;
-                if next.is_some_and(|next| !self.hazards.is_barred[next]) {
+                if ends_clear {
                     self.note_irregular(around.window, column);
                 }
             }
@@ -108,6 +111,12 @@ impl Clearance {
     #[inline]
     fn straight(&self, floor: usize, dir: Dir) -> Option<usize> {
         self.lattice.beside(floor, dir).filter(|&next| self.is_clear(floor, dir, next) || self.squeezes[floor].has(dir))
+    }
+
+    /// Whether a floor with these steps surely has no rim.
+    #[inline]
+    pub fn is_in_the_open(&self, steps: &Steps, place: usize) -> bool {
+        steps.out == Dirs::ALL && !self.is_irregular[place]
     }
 
     /// That of a floor on which the body fits, unless it can leave in all four directions.

@@ -84,6 +84,12 @@ impl Scout<'_> {
     pub fn slide(&self, from: Vec3, to: Vec3) -> Result<Vec3> {
         let (reader, links, end) = (self.reader()?, self.links(), self.anchor("to", to)?.xz() - 0.5);
         let Place { node, at } = self.floor_at("from", from)?;
+        // The step across a ledge or a one-way fence is in no polygon, and a short push ends part of the way over it.
+        let is_by_a_ledge = links.way(node).out != links.way(node).back
+            && (at - links.column(node).corner()).abs().max_element() <= 0.5;
+        if let Some(beyond) = is_by_a_ledge.then(|| walk_to(links, Place { node, at }, end).ok()).flatten() {
+            return Ok(self.position_of(beyond));
+        }
         let place = match links.body {
             Some(_) => reader.slide(Place { node, at }, end),
             None => {

@@ -164,11 +164,25 @@ impl Reader<'_> {
         Some((meter.cost(), end))
     }
 
+    /// Whether two floors by one point are of one storey to a body.
+    pub(super) fn are_level(&self, first: Node, second: Node) -> bool {
+        self.links
+            .body
+            .is_some_and(|body| (self.links.height(first) - self.links.height(second)).abs() <= body.height / 2)
+    }
+
     /// The cost of the straight line between two places, if the mover fits along it.
     pub fn line_cost(&self, from: Place, to: Place, factor: impl Factor) -> Option<f64> {
+        let by_floors = || trace_line::line_cost(self.links, from, to, factor);
         if self.links.body.is_none() {
-            return trace_line::line_cost(self.links, from, to, factor);
+            return by_floors();
         }
+        // A route by cells may lead over a squeezed floor, which lies just off the polygons.
+        let joins_middles = [from, to].iter().all(|&end| end == Place::on(self.links, end.node));
+        self.cost_over_polygons(from, to, factor).or_else(|| joins_middles.then(by_floors)?)
+    }
+
+    fn cost_over_polygons(&self, from: Place, to: Place, factor: impl Factor) -> Option<f64> {
         let is_near = |fitted: &Place, end: Place| fitted.at.distance_squared(end.at) <= END_LEEWAY * END_LEEWAY;
         let [from, to] = [from, to].map(|end| Some(self.fit(end.node, end.at)).filter(|fitted| is_near(fitted, end)));
         let (from, to) = (from?, to?);
@@ -178,7 +192,7 @@ impl Reader<'_> {
             (from.node == to.node).then(|| length * f64::from(factor(self.links, to.node)))
         };
         self.priced_walk(from, to.at, factor)
-            .filter(|walk| walk.1.node == to.node)
+            .filter(|walk| self.are_level(walk.1.node, to.node))
             .map(|walk| walk.0)
             .or_else(within_a_cell)
     }

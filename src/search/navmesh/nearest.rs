@@ -102,11 +102,7 @@ impl Reader<'_> {
 
     fn spot_beside(&self, floor: Node, at: DVec2) -> Option<Spot<'_>> {
         // Round a sharp corner, the nearest floor may not be one of the point's own.
-        let is_level = |near: &Node| {
-            self.links
-                .body
-                .is_some_and(|body| (self.links.height(*near) - self.links.height(floor)).abs() <= body.height / 2)
-        };
+        let is_level = |&near: &Node| self.are_level(near, floor);
         let square = Rect { min: Column::holding(at), max: Column::holding(at).offset(1, 1) };
         if square.grown(1).contains(self.links.column(floor)) {
             let mut corners =

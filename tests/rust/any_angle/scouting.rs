@@ -196,3 +196,34 @@ fn sight_is_stopped_by_hills_blockers_and_a_flat_map_s_walls() {
     grid.add(Area::blocker(slab(at(2, 0), 1.0, 1.0))).unwrap();
     assert_eq!([0.0, 2.0].map(|y| grid.is_visible(at(0, 0).with_y(y), at(4, 0).with_y(y))), [Ok(false), Ok(true)]);
 }
+
+#[test]
+fn short_pushes_cross_a_one_way_fence_at_their_own_speed() {
+    let mut tiles = level(&open(12, 12));
+    let body = Mover::default().with_body(tiles.add_body(Body { height: 1.0, ..Body::default() }).unwrap());
+    let baked = slanted_room(0.0).0;
+    for (mut grid, movers) in [(tiles, vec![Mover::default(), body]), (baked, vec![Mover::default()])] {
+        let place = FencePlace::Along(Vec3::new(6.0, 0.0, 1.0), Vec3::new(6.0, 0.0, 9.0));
+        grid.add(Fence { one_way: true, ..Fence::new(place) }).unwrap();
+        for mover in movers {
+            let scout = grid.scout(&mover).unwrap();
+            let pushed = |x: f32, step: f32| {
+                (0..150).fold(Vec3::new(x, 0.0, 5.2), |here, _| scout.slide(here, here + Vec3::X * step).unwrap()).x
+            };
+            assert!((pushed(7.5, -0.02) - 4.5).abs() < 0.05, "{}", pushed(7.5, -0.02));
+            assert!(pushed(4.5, 0.02) < 6.0);
+        }
+    }
+}
+
+#[test]
+fn a_body_on_tiles_can_start_from_any_of_its_nearest_points() {
+    let (mut grid, mut rng) = (level(&open(9, 9)), Pcg64Mcg::seed_from_u64(1));
+    let mover = Mover::default().with_body(grid.add_body(Body { height: 1.0, ..Body::default() }).unwrap());
+    grid.add(Area::blocker(Shape::Cylinder { center: Vec3::new(4.3, 0.0, 4.2), radius: 0.8, height: 2.0 })).unwrap();
+    let scout = grid.scout(&mover).unwrap();
+    for _ in 0..500 {
+        let from = scout.nearest_point(at(4, 4) + heading(&mut rng) * rng.random_range(0.0..2.0)).unwrap();
+        assert!(find(&grid, Ends::Between(from, at(0, 0)), &mover, any_angle()).is_ok(), "{from}");
+    }
+}

@@ -84,12 +84,19 @@ struct Progress<'a> {
 }
 
 impl Progress<'_> {
-    fn note(&mut self, Stance { node, column, dir }: Stance) {
+    /// Says whether no outline has passed there before.
+    fn note(&mut self, Stance { node, column, dir }: Stance) -> bool {
         let row = self.rows.get((column.z - self.runs[0].start.z) as usize).map_or(0, |&row| row as usize);
         let end = usize::from(dir == Dir::East);
-        if let Some(place) = self.runs[row..].iter().position(|run| [run.first, run.last][end] == node) {
-            self.rings[row + place][end] = self.leaders.len() as u32 - 1;
+        let Some(place) = self.runs[row..].iter().position(|run| [run.first, run.last][end] == node) else {
+            return true;
+        };
+        let ring = &mut self.rings[row + place][end];
+        let is_new = *ring == UNTRACED;
+        if is_new {
+            *ring = self.leaders.len() as u32 - 1;
         }
+        is_new
     }
 
     fn leader(&mut self, mut ring: u32) -> u32 {
@@ -168,8 +175,8 @@ impl Tracer<'_> {
         let mut stance = start;
         // It faces each way from each floor once at most.
         for _ in 0..4 * progress.runs.len() * self.rect.width() {
-            if stance.dir.dz() == 0 {
-                progress.note(stance);
+            if stance.dir.dz() == 0 && !progress.note(stance) {
+                break;
             }
             let next = self.advance(stance)?;
             if (stance.dir, next.dir) == (Dir::South, Dir::North) {
