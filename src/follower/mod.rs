@@ -116,15 +116,16 @@ impl Moment<'_> {
         self.scout.ground_point(position).ok().filter(is_beneath).map_or_else(|| self.scout.nearest_point(position), Ok)
     }
 
-    /// The ground that a walk leads to.
+    /// The ground that a walk leads to. A push that falls short may have been held up on a step beside the way.
     fn ground_after(&self, walk: DVec3) -> Option<Vec3> {
-        let end = self.position + self.to_world(walk);
-        self.scout.slide(self.position, end).or_else(|_| self.scout.ground_point(end)).ok()
+        self.slide_by(walk, self.cell / 200.0)
+            .or_else(|| self.scout.nearest_point(self.position + self.to_world(walk)).ok())
     }
 
-    /// Whether a push gets it about where it points. One across the tip of a spike may slide down the near side instead.
-    fn can_slide_by(&self, walk: DVec3) -> bool {
-        self.ground_after(walk).is_none_or(|end| level(self.local(end) - self.here - walk).length() <= self.cell / 20.0)
+    /// Where a push leads, if that is within a range of where it points.
+    fn slide_by(&self, walk: DVec3, range: f64) -> Option<Vec3> {
+        let end = self.scout.slide(self.position, self.position + self.to_world(walk)).ok()?;
+        (level(self.local(end) - self.here - walk).length() <= range).then_some(end)
     }
 
     /// Whether something so far above or below is on its own storey.

@@ -44,7 +44,9 @@ impl Follower {
             let can_pass = is_met || is_within_reach;
             if !can_pass || self.is_next_the_last() {
                 let onward = aim + way.clamp_length_max(reach);
-                let is_round_a_spike = self.next > first && aim != DVec3::ZERO && !now.can_slide_by(onward);
+                // A push across the tip of a spike may slide down its near side.
+                let is_round_a_spike =
+                    self.next > first && aim != DVec3::ZERO && now.slide_by(onward, now.cell / 20.0).is_none();
                 return Some(if is_round_a_spike { aim } else { onward });
             }
             if self.is_on_the_wrong_storey(offset.y, now) {
