@@ -118,14 +118,9 @@ impl Moment<'_> {
 
     /// The ground that a walk leads to. A push that falls short may have been held up on a step beside the way.
     fn ground_after(&self, walk: DVec3) -> Option<Vec3> {
-        self.slide_by(walk, self.cell / 200.0)
-            .or_else(|| self.scout.nearest_point(self.position + self.to_world(walk)).ok())
-    }
-
-    /// Where a push leads, if that is within a range of where it points.
-    fn slide_by(&self, walk: DVec3, range: f64) -> Option<Vec3> {
-        let end = self.scout.slide(self.position, self.position + self.to_world(walk)).ok()?;
-        (level(self.local(end) - self.here - walk).length() <= range).then_some(end)
+        let end = self.position + self.to_world(walk);
+        let is_there = |slid: &Vec3| level(self.local(*slid) - self.here - walk).length() <= self.cell / 200.0;
+        self.scout.slide(self.position, end).ok().filter(is_there).or_else(|| self.scout.nearest_point(end).ok())
     }
 
     /// Whether something so far above or below is on its own storey.

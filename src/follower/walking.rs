@@ -33,7 +33,7 @@ impl Follower {
     /// Passes the points that are within `reach`, and gives the level move that goes as far along the route. What is left of
     /// the step after a corner is spent beyond it, so that the body stays on the line. `None` if a leap or a ride is next.
     fn aim_along_route(&mut self, mut reach: f64, now: &Moment) -> Option<DVec3> {
-        let (mut aim, first) = (DVec3::ZERO, self.next);
+        let mut aim = DVec3::ZERO;
         while !self.is_before_a_crossing() {
             let offset = now.offset_to(&self.route.points()[self.next]);
             let way = level(offset) - aim;
@@ -43,11 +43,7 @@ impl Follower {
             let is_met = aim == DVec3::ZERO && !is_ahead && self.has_met(level(offset), now);
             let can_pass = is_met || is_within_reach;
             if !can_pass || self.is_next_the_last() {
-                let onward = aim + way.clamp_length_max(reach);
-                // A push across the tip of a spike may slide down its near side.
-                let is_round_a_spike =
-                    self.next > first && aim != DVec3::ZERO && now.slide_by(onward, now.cell / 20.0).is_none();
-                return Some(if is_round_a_spike { aim } else { onward });
+                return Some(aim + way.clamp_length_max(reach));
             }
             if self.is_on_the_wrong_storey(offset.y, now) {
                 // With no basis, it finds a new route.
