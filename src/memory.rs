@@ -189,3 +189,11 @@ pub(crate) fn prefetch<T>(_item: &T) {
     #[cfg(target_arch = "x86_64")]
     safe_arch::prefetch_t0(_item);
 }
+
+/// The same for so many cache lines from the start of a list, or all of a shorter one.
+#[inline(always)]
+pub(crate) fn prefetch_start<const LINES: usize, T>(items: &[T]) {
+    if let Some(last) = items.len().checked_sub(1) {
+        (0..LINES).for_each(|line| prefetch(&items[(line * 64).div_ceil(size_of::<T>()).min(last)]));
+    }
+}

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::memory::prefetch;
 use crate::space::{Column, Rect, Tile};
 
 /// A place for one floor: a sheet and a slot in it. Arrays over a whole grid are indexed by these.
@@ -115,13 +114,6 @@ impl<T: Copy + Default + PartialEq> Layer<T> {
         match &self.varied {
             Some(values) => values[usize::from(slot)],
             None => self.uniform.unwrap_or_default(),
-        }
-    }
-
-    #[inline]
-    pub fn prefetch(&self, slot: u8) {
-        if let Some(values) = &self.varied {
-            prefetch(&values[usize::from(slot)]);
         }
     }
 

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use super::Links;
 use super::leaps::Leap;
 use crate::Seconds;
-use crate::level::{Cost, Factors, FeatureId, Gait, HelperEdge, Level, Node, Pace, Price, round_cost};
+use crate::level::{Cost, Factors, FeatureId, Gait, HelperEdge, Level, Node, Pace, Price, ROUNDED_DOWN, round_cost};
 use crate::space::{Cell, Column, Frame, Tile};
 
 /// A helper edge's price, ready to be turned into a cost.
@@ -32,6 +32,20 @@ pub(crate) struct HelperLink {
     /// The cost of walking between its ends over open, plain ground.
     span: Cost,
     pub leap: Option<Leap>,
+}
+
+/// What a link counts at least, at any pace.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct LeastCost {
+    cost: f32,
+    seconds: f32,
+}
+
+impl LeastCost {
+    #[inline]
+    pub fn at(self, pace: Pace) -> Cost {
+        (self.cost as Cost).max(pace.cost(Seconds(self.seconds.into())))
+    }
 }
 
 impl HelperLink {
@@ -94,6 +108,16 @@ impl HelperLink {
     /// What it counts in the choice of a route.
     pub fn cost(&self, pace: Pace) -> Cost {
         self.cost_times(self.factors.choice, pace)
+    }
+
+    pub fn least_cost(&self) -> LeastCost {
+        let (cost, seconds) = match self.price {
+            LinkPrice::Cost(cost) => (cost, 0.0),
+            LinkPrice::Time(time) => (0.0, time.0),
+            LinkPrice::Leap(time) => (self.span as f64, time.0),
+        };
+        let share = self.factors.choice * ROUNDED_DOWN;
+        LeastCost { cost: cost as f32 * share, seconds: seconds as f32 * share }
     }
 
     /// Its time, as a cost.

@@ -25,7 +25,7 @@ use parking_lot::{RwLock, RwLockReadGuard};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-pub(crate) use self::helpers::{HelperIndex, HelperLink};
+pub(crate) use self::helpers::{HelperIndex, HelperLink, LeastCost};
 pub(crate) use self::journal::{Entry as JournalEntry, Journal, Mark};
 pub(crate) use self::leaps::Flight;
 use self::patch::Patch;
@@ -35,7 +35,7 @@ use self::turns::Turns;
 pub(crate) use self::upkeep::{EDIT_REACH, FEW_TILES, Sharing};
 use crate::Cell;
 use crate::level::{BodyInCells, Class, Cost, FeatureId, Layer, Level, Node, Pace, Rules, TagCostTable};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, prefetch};
 use crate::space::{Column, Dir, Dirs, Height, Tile, cells_of};
 
 bitflags! {
@@ -362,9 +362,11 @@ impl Links {
         self.patch(node).height.get(node.slot())
     }
 
+    /// Asks for what tells where a floor lies.
     #[inline]
-    pub fn prefetch_height(&self, node: Node) {
-        self.patch(node).height.prefetch(node.slot());
+    pub fn prefetch(&self, node: Node) {
+        prefetch(&self.patch(node).tile);
+        prefetch(&self.patch(node).height);
     }
 
     #[inline]

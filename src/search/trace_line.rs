@@ -384,6 +384,13 @@ impl Meter {
         }
     }
 
+    /// With a last stretch, to the ground at the line's end.
+    #[inline]
+    pub fn cost_to(mut self, end: Sample) -> f64 {
+        self.take(Sample { share: 1.0, ..end });
+        self.cost()
+    }
+
     #[inline]
     pub fn cost(&self) -> f64 {
         self.length * self.first + self.extra

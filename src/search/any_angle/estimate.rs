@@ -1,9 +1,9 @@
 //! A lower bound on what is left of a trip, which needs no landmarks: the straight line, or the way by a helper edge.
 
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 
 use super::Trip;
-use crate::level::{CELL_COST, Cost};
+use crate::level::{CELL_COST, Cost, ROUNDED_DOWN};
 use crate::links::{Flow, Travel};
 use crate::search::distance_heuristic::DistanceHeuristic;
 use crate::search::navmesh::{CELL, Reader};
@@ -22,7 +22,35 @@ pub(super) struct Estimate {
     straightness: f64,
 }
 
+/// An estimate, for points that count from one district's corner.
+#[derive(Clone, Copy)]
+pub(super) struct Outlook<'a> {
+    estimate: &'a Estimate,
+    corner: DVec2,
+    goal: Vec2,
+    cell: Vec2,
+}
+
+impl Outlook<'_> {
+    #[inline(always)]
+    pub fn from(&self, at: Vec2) -> f32 {
+        let straight = ((self.goal - at) * self.cell).length();
+        match &self.estimate.by_helpers {
+            None => straight,
+            Some(distance) => {
+                straight.min(self.estimate.by_way_of(distance, self.corner + at.as_dvec2()) as f32 * ROUNDED_DOWN)
+            }
+        }
+    }
+}
+
 impl Estimate {
+    #[inline(always)]
+    pub fn outlook(&self, corner: Column) -> Outlook<'_> {
+        let (corner, cell) = (corner.corner(), self.cell.as_vec2() * ROUNDED_DOWN);
+        Outlook { estimate: self, corner, goal: (self.goal - corner).as_vec2(), cell }
+    }
+
     #[inline]
     pub fn aim(&mut self, reader: &Reader, trip: &Trip) {
         let (links, cheapest) = (reader.links, reader.navmesh.least_factor());

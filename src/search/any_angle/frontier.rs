@@ -39,9 +39,10 @@ impl Frontier {
         self.count += 1;
     }
 
-    /// Drops the least, which it has.
+    /// Takes the least, which it has.
     #[inline]
-    pub fn pop(&mut self) {
+    pub fn pop(&mut self) -> u64 {
+        let least = self.entries[0];
         self.count -= 1;
         let last = std::mem::replace(&mut self.entries[self.count], u64::MAX);
         let mut place = 0;
@@ -58,6 +59,7 @@ impl Frontier {
         if self.count > 0 {
             self.entries[place] = last;
         }
+        least
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,6 +1,8 @@
 //! From the stops that a search has found to the bends of a route, one walked leg at a time.
 
-use super::corridor::{Corridor, Portal};
+use glam::Vec2;
+
+use super::corridor::{Corridor, Portal, Side};
 use super::gates::{GateSearch, Stop};
 use super::polygons::PolygonSearch;
 use super::{Bend, Cause};
@@ -19,7 +21,6 @@ const SLACK: f64 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Legs {
-    stops: Vec<(u32, Stop)>,
     corridor: Corridor,
     rival: Corridor,
     polygons: PolygonSearch,
@@ -39,30 +40,44 @@ pub(super) struct Course<'a, 'r> {
     pub link_cost: u64,
 }
 
+impl<'a, 'r> Course<'a, 'r> {
+    pub fn new(
+        start: Place,
+        reader: &'r Reader<'r>,
+        search: &'a mut GateSearch,
+        bends: &'a mut Vec<Bend>,
+        budget: &'a mut Budget,
+    ) -> Result<Self> {
+        bends.clear();
+        bends.try_push(Bend { place: start, ..Bend::default() })?;
+        Ok(Self { reader, search, bends, budget, keeps_to_gates: false, link_cost: 0 })
+    }
+}
+
 impl Legs {
     pub fn lay(&mut self, course: &mut Course, [start, goal]: [Spot; 2], end: Place) -> Result<()> {
         let reader = course.reader;
-        self.take_stops(reader, course.search)?;
+        prefetch_stops(reader, &course.search.stops);
         self.corridor.portals.clear();
         // Where the leg has begun, and the gate by which it has come into this district.
         let (mut from, mut entrance) = (start, None);
-        while let Some((number, stop)) = self.stops.pop() {
+        for place in (0..course.search.stops.len()).rev() {
+            let (number, stop) = course.search.stops[place];
             let Some((district, table)) = reader.district_and_table(number) else { break };
-            let spot = |polygon, at| Spot { district, polygon, at: district.origin + at };
+            let spot = |polygon, at: Vec2| Spot { district, polygon, at: district.origin + at.as_dvec2() };
             match stop {
                 Stop::Gate(gate) => {
-                    let exit = table.gates[gate as usize];
-                    let Some((twin, (_, beyond))) = reader.twin(district, exit.edge).zip(reader.through(table, gate))
-                    else {
-                        break;
-                    };
-                    self.go_to_gate(district, table, entrance.replace(beyond), from, gate)?;
+                    let Some((next, twin)) = reader.through(table, gate) else { break };
+                    let (exit, back) = (&table.gates[gate as usize], &next.gates[twin as usize]);
+                    self.go_to_gate(district, table, entrance.replace(twin), from, gate)?;
                     if course.keeps_to_gates {
-                        let to = spot(exit.polygon, exit.at.as_dvec2());
+                        let Some(beyond) = reader.district(next.number) else { break };
+                        let to = spot(exit.polygon, exit.at);
                         self.walk(course, [from, to], (reader.place_of(to), Cause::Step))?;
-                        from = Spot { district: twin.0, polygon: twin.0.edge(twin.1).polygon, at: to.at };
+                        from = Spot { district: beyond, polygon: back.polygon, at: to.at };
                     } else {
-                        self.corridor.pass(Portal::new(district, exit.edge, twin))?;
+                        let to = Side { district: next.number, edge: back.edge };
+                        self.corridor.pass(Portal::new(district, exit.edge, to))?;
                     }
                 }
                 Stop::Landing(door) => {
@@ -98,26 +113,13 @@ impl Legs {
         budget.spend(self.polygons.work() + self.rival.tighten(reader, [from.at, to.at])?);
         self.spare.clear();
         self.spare.try_push(bends[0])?;
-        if add_bends(reader, &self.rival, from, (end, Cause::End), &mut self.spare, budget)? < length * unit {
+        if add_bends(reader, &self.rival, ends, (end, Cause::End), &mut self.spare, budget)? < length * unit {
             std::mem::swap(*bends, &mut self.spare);
         }
         Ok(())
     }
 
-    /// They lie all over the memory, so it asks for them all at once.
-    fn take_stops(&mut self, reader: &Reader, search: &GateSearch) -> Result<()> {
-        self.stops.clear();
-        self.stops.try_extend(search.stops_from_the_goal())?;
-        self.stops.pop();
-        for &(number, stop) in self.stops.iter().rev() {
-            if let (Some((district, table)), Stop::Gate(gate)) = (reader.district_and_table(number), stop) {
-                district.prefetch();
-                table.prefetch_hops(gate);
-            }
-        }
-        Ok(())
-    }
-
+    #[inline]
     fn go_to_gate(
         &mut self,
         district: &District,
@@ -127,15 +129,12 @@ impl Legs {
         gate: u32,
     ) -> Result<()> {
         let polygon_of = |gate: u32| table.gates[gate as usize].polygon;
-        match entrance {
-            // The table has priced the way by the tree of the lesser gate.
-            Some(entrance) if entrance < gate => {
-                self.corridor.go_from_root(district, polygon_of(gate), |polygon| table.exit(entrance, polygon))
-            }
-            _ => self
-                .corridor
-                .go_to_root(district, entrance.map_or(from.polygon, polygon_of), |polygon| table.exit(gate, polygon)),
-        }
+        // The table has priced the way by the tree of the lesser gate.
+        let (root, polygon) = match entrance {
+            Some(entrance) if entrance < gate => (entrance, polygon_of(gate)),
+            _ => (gate, entrance.map_or(from.polygon, polygon_of)),
+        };
+        self.corridor.follow(district, polygon, root == gate, table.exits_toward(root))
     }
 
     fn go_to_spot(
@@ -146,11 +145,11 @@ impl Legs {
         [from, to]: [Spot; 2],
     ) -> Result<()> {
         if let Some(gate) = entrance {
-            return self.corridor.go_from_root(to.district, to.polygon, |polygon| table.exit(gate, polygon));
+            return self.corridor.follow(to.district, to.polygon, false, table.exits_toward(gate));
         }
         let tree = &mut course.search.tree;
         tree.grow(to.district, from.polygon, from.local(), course.reader.scale())?;
-        self.corridor.go_from_root(to.district, to.polygon, |polygon| tree.exit(polygon))
+        self.corridor.follow(to.district, to.polygon, false, |polygon| tree.exit(polygon))
     }
 
     /// Adds the bends of the leg whose corridor it has, and empties that.
@@ -164,7 +163,7 @@ impl Legs {
         let is_short = length <= longest && length > straight * (1.0 + SLACK * saving);
         let has_a_rival = is_short && self.polygons.improve(reader, ends, length * (1.0 - saving), &mut self.rival)?;
         budget.spend(if is_short { self.polygons.work() } else { 0 });
-        let cost = add_bends(reader, &self.corridor, from, end, bends, budget)?;
+        let cost = add_bends(reader, &self.corridor, ends, end, bends, budget)?;
         self.corridor.portals.clear();
         if !has_a_rival {
             return Ok(());
@@ -173,7 +172,7 @@ impl Legs {
         budget.spend(self.rival.tighten(reader, [from.at, to.at])?);
         self.spare.clear();
         self.spare.try_push(bends[first - 1])?;
-        if add_bends(reader, &self.rival, from, end, &mut self.spare, budget)? < cost {
+        if add_bends(reader, &self.rival, ends, end, &mut self.spare, budget)? < cost {
             bends.truncate(first);
             bends.try_extend(self.spare[1..].iter().copied())?;
         }
@@ -181,7 +180,17 @@ impl Legs {
     }
 
     pub fn bytes(&self) -> usize {
-        self.stops.bytes() + self.corridor.bytes() + self.rival.bytes() + self.polygons.bytes() + self.spare.bytes()
+        self.corridor.bytes() + self.rival.bytes() + self.polygons.bytes() + self.spare.bytes()
+    }
+}
+
+/// They lie all over the memory, so it asks for them all at once.
+fn prefetch_stops(reader: &Reader, stops: &[(u32, Stop)]) {
+    for &(number, stop) in stops.iter().rev() {
+        if let (Some((district, table)), Stop::Gate(gate)) = (reader.district_and_table(number), stop) {
+            district.prefetch();
+            table.prefetch_exits(gate);
+        }
     }
 }
 
@@ -189,30 +198,41 @@ impl Legs {
 fn add_bends<'r>(
     reader: &'r Reader,
     corridor: &Corridor,
-    mut from: Spot<'r>,
-    end: (Place, Cause),
+    [from, to]: [Spot<'r>; 2],
+    (end, last_cause): (Place, Cause),
     bends: &mut Vec<Bend>,
     budget: &mut Budget,
 ) -> Result<f64> {
+    let (links, start) = (reader.links, bends[bends.len() - 1].place);
     let is_even = from.district.is_even_in(from.polygon) && corridor.is_even(reader);
-    let corners = corridor.spots(reader).map(|spot| match reader.links.body {
-        Some(_) => (Some(spot), (spot.place(), Cause::Wall)),
-        None => (Some(spot), (Place::on(reader.links, spot.place().node), Cause::Wall)),
-    });
-    let (mut total, factor) = (0.0, bends.last().map(|bend| reader.links.factor(bend.place.node)).filter(|_| is_even));
-    bends.make_room(corridor.corners.len() + 1)?;
-    for (spot, (place, cause)) in corners.chain([(None, end)]) {
+    let (factor, mut footing) = (links.factor(start.node), (!is_even).then(|| reader.footing(start, Some(from))));
+    let place_of = |spot: Spot| if links.body.is_some() { spot.place() } else { Place::on(links, spot.place().node) };
+    let mut total = 0.0;
+    let mut add = |bends: &mut Vec<Bend>, spot: Spot<'r>, place: Place, cause: Cause| {
         let before = bends.last_mut().expect("it has the start");
         // A floor's middle has four corners, and a string may go round more than one.
         if before.place == place {
             before.cause = before.cause.min(cause);
-        } else {
-            let bend = Bend::after_a_line(reader, (from, before.place), place, factor, budget);
-            total += bend.cost.unwrap_or(f64::INFINITY);
-            bends.push(Bend { cause, ..bend });
+            return;
         }
-        from = spot.unwrap_or(from);
+        let bend = match &mut footing {
+            None => Bend::over_even_ground(links, [before.place, place], factor),
+            Some(footing) => {
+                let from = std::mem::replace(footing, reader.footing(place, Some(spot)));
+                Bend::over_hills(reader, &from, footing, budget)
+            }
+        };
+        budget.spend(2);
+        total += bend.cost.unwrap_or(f64::INFINITY);
+        bends.push(Bend { cause, ..bend });
+    };
+    bends.make_room(corridor.corner_count() + 1)?;
+    for spot in corridor.spots(reader) {
+        let place = place_of(spot);
+        links.prefetch(place.node);
+        add(bends, spot, place, Cause::Wall);
     }
+    add(bends, to, end, last_cause);
     Ok(total)
 }
 

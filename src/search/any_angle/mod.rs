@@ -17,7 +17,7 @@ use self::estimate::Estimate;
 use self::gates::{GateSearch, Outcome};
 use self::legs::{Course, Legs, SHORT};
 use super::Place;
-use super::navmesh::{Reader, Spot};
+use super::navmesh::{Footing, Reader, Spot};
 use crate::level::{CELL_COST, FeatureId, Node, Pace};
 use crate::links::Links;
 use crate::memory::TryGrow;
@@ -35,31 +35,33 @@ pub(crate) struct Bend {
     /// The helper edge or leap that leads here.
     pub link: Option<FeatureId>,
     pub cause: Cause,
-    /// Whether the line from the bend before is part of a route that is steep, and may do better to bend.
+    /// On a route's first bend, whether the route is steep, and may do better to bend.
     pub is_steep: bool,
     /// That of the line from the bend before, if it is known.
     pub cost: Option<f64>,
     /// Whether the ground under that line is known to have one height and one cost.
     pub is_even: bool,
+    /// That of the ground at its place, in cells, if it is known.
+    pub height: Option<f64>,
 }
 
 impl Bend {
-    /// One that a free line leads to. A `factor` is that of all the ground under the line, which is then level too.
+    /// One that a free line leads to over ground of one height and this factor.
     #[inline]
-    fn after_a_line(
-        reader: &Reader,
-        from: (Spot, Place),
-        place: Place,
-        factor: Option<f32>,
-        budget: &mut Budget,
-    ) -> Self {
-        let along = place.at - from.1.at;
-        let cost = match factor {
-            Some(factor) => Some((along * reader.links.rules.cell_costs()).length() * f64::from(factor)),
-            None => reader.cost_of_a_free_line(from, place),
-        };
-        budget.spend(2 + if factor.is_some() { 0 } else { (along.abs().max_element() / reader.stride()) as usize });
-        Self { place, cost, is_even: factor.is_some(), ..Self::default() }
+    fn over_even_ground(links: &Links, [from, to]: [Place; 2], factor: f32) -> Self {
+        let cost = ((to.at - from.at) * links.rules.cell_costs()).length() * f64::from(factor);
+        Self { place: to, cost: Some(cost), is_even: true, ..Self::default() }
+    }
+
+    /// One that a free line leads to over any ground.
+    #[inline]
+    fn over_hills(reader: &Reader, from: &Footing, to: &Footing, budget: &mut Budget) -> Self {
+        budget.spend(((to.place.at - from.place.at).abs().max_element() / reader.stride()) as usize);
+        Self { cost: reader.cost_between(from, to), ..Self::on(to) }
+    }
+
+    pub fn on(footing: &Footing) -> Self {
+        Self { place: footing.place, height: Some(footing.height()), ..Self::default() }
     }
 }
 
@@ -131,10 +133,9 @@ impl Pilot {
         }
         let mut estimate = Estimate::default();
         estimate.aim(reader, &self.trip);
-        let mut seen = self.search.visited.iter().chain(self.search.catchment.islands().iter().map(|island| &island.0));
-        let is_misled = self.search.uses_landmarks()
+        let is_misled = self.search.uses_landmarks
             || estimate != self.search.estimate
-            || seen.any(|&district| reader.navmesh.has_changed_since(district, clock));
+            || self.search.visited().any(|district| reader.navmesh.has_changed_since(district, clock));
         self.has_met_an_edit = true;
         if is_misled || self.stage == Stage::Done {
             self.stage = Stage::Begin;
@@ -194,56 +195,39 @@ impl Pilot {
         }
         let [from, to] = self.trip.ends;
         self.bends.try_push(Bend { place: from, ..Bend::default() })?;
-        let factor = is_even.then(|| reader.links.factor(from.node));
         if from == to {
-            Ok(())
-        } else {
-            self.bends.try_push(Bend::after_a_line(reader, (start, from), to, factor, budget))
+            return Ok(());
         }
+        budget.spend(2);
+        self.bends.try_push(if is_even {
+            Bend::over_even_ground(reader.links, [from, to], reader.links.factor(from.node))
+        } else {
+            Bend::over_hills(reader, &reader.footing(from, Some(start)), &reader.footing(to, Some(goal)), budget)
+        })
     }
 
     /// The taut string takes no notice of hills. Where it is steep, the way by the very gates may be quicker.
     fn lay_the_route(&mut self, reader: &Reader, ends: [Spot; 2], budget: &mut Budget) -> Result<()> {
-        let (start, end) = (Bend { place: self.trip.ends[0], ..Bend::default() }, self.trip.ends[1]);
-        if self.bends.is_empty() {
-            self.bends.try_push(start)?;
-            let course = &mut Course {
-                reader,
-                search: &mut self.search,
-                bends: &mut self.bends,
-                budget,
-                keeps_to_gates: false,
-                link_cost: 0,
-            };
-            self.legs.lay(course, ends, end)?;
+        let Self { search, legs, bends, trip: Trip { ends: [start, end], .. }, .. } = self;
+        if bends.is_empty() {
+            let course = &mut Course::new(*start, reader, search, bends, budget)?;
+            legs.lay(course, ends, *end)?;
             if course.link_cost > 0 {
-                self.legs.try_walking(course, ends, end)?;
+                legs.try_walking(course, ends, *end)?;
             }
         }
         let Some(length) = self.steep_length(reader) else { return Ok(()) };
         if self.search.length() < length {
             self.try_the_gates(reader, ends, budget)?;
         }
-        self.bends.iter_mut().for_each(|bend| bend.is_steep = true);
+        self.bends[0].is_steep = true;
         Ok(())
     }
 
     fn try_the_gates(&mut self, reader: &Reader, ends: [Spot; 2], budget: &mut Budget) -> Result<()> {
-        let (start, end) = (self.bends[0], self.trip.ends[1]);
-        self.by_gates.clear();
-        self.by_gates.try_push(start)?;
-        self.legs.lay(
-            &mut Course {
-                reader,
-                search: &mut self.search,
-                bends: &mut self.by_gates,
-                budget,
-                keeps_to_gates: true,
-                link_cost: 0,
-            },
-            ends,
-            end,
-        )?;
+        let [start, end] = self.trip.ends;
+        let course = Course::new(start, reader, &mut self.search, &mut self.by_gates, budget)?;
+        self.legs.lay(&mut Course { keeps_to_gates: true, ..course }, ends, end)?;
         if walked_cost(&self.by_gates).zip(walked_cost(&self.bends)).is_some_and(|(by_gates, taut)| by_gates < taut) {
             std::mem::swap(&mut self.bends, &mut self.by_gates);
         }

@@ -70,8 +70,8 @@ impl PolygonSearch {
         for label in
             std::iter::successors(self.labels.get(self.best.1 as usize), |label| self.labels.get(label.before as usize))
         {
-            if let Some((from, to)) = reader.district(label.from.district).zip(reader.district(label.to.district)) {
-                corridor.portals.try_push(Portal::new(from, label.from.edge, (to, label.to.edge)))?;
+            if let Some(district) = reader.district(label.from.district) {
+                corridor.portals.try_push(Portal::new(district, label.from.edge, label.to))?;
             }
         }
         corridor.portals.reverse();
@@ -85,14 +85,15 @@ impl PolygonSearch {
         self.strings.make_room(count).and(self.labels.make_room(count))?;
         self.newest.make_room(count).and(self.open.make_room(count))?;
         for edge in district.numbers_of(polygon).filter(|&edge| edge != entrance) {
-            let Some(twin @ (beyond, back)) = reader.twin(district, edge) else { continue };
+            let Some((beyond, back)) = reader.twin(district, edge) else { continue };
             let next = beyond.edge(back).polygon;
             let is_the_goal = (beyond.number, next) == (goal.district.number, goal.polygon);
             if !is_the_goal && beyond.edges_of(next).iter().filter(|edge| edge.twin != Twin::WALL).count() == 1 {
                 continue;
             }
-            let Portal { from, to, ends: ends @ [left, right], .. } = Portal::new(district, edge, twin);
-            let onward = self.strings.extend(funnel, ends, 0);
+            let to = Side { district: beyond.number, edge: back };
+            let Portal { from, ends: ends @ [left, right], .. } = Portal::new(district, edge, to);
+            let onward = self.strings.extend(funnel, ends);
             let estimate = self.estimate(onward, ends, goal.at, is_the_goal);
             if estimate >= self.best.0 {
                 continue;

@@ -10,7 +10,7 @@ use crate::Result;
 use crate::level::Node;
 use crate::links::GRAIN;
 use crate::lists::Lists;
-use crate::memory::{TryGrow, prefetch};
+use crate::memory::{TryGrow, prefetch_start};
 use crate::space::{Column, Dir, Rect};
 
 /// More polygons than this are listed by so many bins along each side.
@@ -95,11 +95,20 @@ impl Sides {
         Dir::STRAIGHT[self.0[1..4].iter().filter(|&&start| start <= number).count()]
     }
 
+    pub fn count_on(&self, side: Dir) -> u32 {
+        self.0[side as usize + 1] - self.0[side as usize]
+    }
+
+    #[inline]
+    pub fn nth_on(&self, side: Dir, place: u32) -> Option<u32> {
+        let side = side as usize & 3;
+        Some(self.0[side] + place).filter(|&number| number < self.0[side + 1])
+    }
+
     /// The number that a thing on one side has in the district beyond.
     #[inline]
     pub fn across(&self, number: u32, side: Dir, beyond: &Self) -> Option<u32> {
-        let back = side.opposite() as usize & 3;
-        Some(beyond.0[back] + number - self.0[side as usize & 3]).filter(|&number| number < beyond.0[back + 1])
+        beyond.nth_on(side.opposite(), number - self.0[side as usize & 3])
     }
 }
 
@@ -186,7 +195,12 @@ impl District {
     /// The edge that comes after this one round its polygon, or else before it.
     pub fn beside(&self, edge: u32, is_after: bool) -> u32 {
         let Range { start, end } = self.numbers_of(self.edge(edge).polygon);
-        start + (edge - start + if is_after { 1 } else { end - start - 1 }) % (end - start)
+        match is_after {
+            true if edge + 1 == end => start,
+            true => edge + 1,
+            false if edge == start => end - 1,
+            false => edge - 1,
+        }
     }
 
     #[inline]
@@ -212,8 +226,7 @@ impl District {
     /// Asks for what a corridor through it reads.
     #[inline]
     pub fn prefetch(&self) {
-        self.edges.iter().step_by(2).take(20).for_each(prefetch);
-        self.seams.first().into_iter().for_each(prefetch);
+        prefetch_start::<12, _>(&self.edges);
     }
 
     /// `None` for an adapter.
@@ -242,7 +255,7 @@ impl District {
                 && is_on_its_storey(polygon)
         };
         if self.polygons.len() <= FEW {
-            self.edges.iter().step_by(2).take(FEW).for_each(prefetch);
+            self.prefetch();
             return (0..self.polygons.len() as u32).find(is_it);
         }
         self.bins.get(self.bin_along(z) * BINS + self.bin_along(x)).iter().copied().find(is_it)

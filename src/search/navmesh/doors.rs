@@ -1,29 +1,31 @@
 //! The links that are no joins: leaps, helper edges, and steps that lead one way or wind between storeys.
 
-use glam::DVec2;
+use glam::Vec2;
 
 use super::Reader;
 use super::district::District;
 use super::joins::Joins;
 use crate::Result;
 use crate::level::{FeatureId, Node};
-use crate::links::{Flow, Links};
+use crate::links::{Flow, LeastCost, Links};
 use crate::lists::Lists;
 use crate::memory::TryGrow;
-use crate::space::{Dir, Rect};
+use crate::space::{Column, Dir, Rect};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Door {
     pub floor: Node,
     pub polygon: u32,
     pub island: u32,
-    pub at: DVec2,
+    pub at: Vec2,
 }
 
 /// A link of a door.
 #[derive(Clone, Copy)]
 pub(crate) struct Passage {
     pub far_floor: Node,
+    pub far_column: Column,
+    pub least_cost: LeastCost,
     /// `None` for a step.
     pub link: Option<FeatureId>,
     pub leads_out: bool,
@@ -87,7 +89,7 @@ fn door_at(links: &Links, district: &District, floor: Node) -> Option<Door> {
         let column = Some(links.column(near)).filter(|&column| district.rect.contains(column))?;
         let at = column.corner() - district.origin;
         let polygon = district.locate(near, column, at)?;
-        Some(Door { floor, polygon, island: district.island_of(polygon), at })
+        Some(Door { floor, polygon, island: district.island_of(polygon), at: at.as_vec2() })
     })
 }
 
@@ -105,8 +107,15 @@ fn passages_of(joins: &Joins, floor: Node) -> impl Iterator<Item = Passage> {
                 }
             })
         });
-        let rides = rides.map(move |link| Passage { far_floor: link.far_end(floor), link: Some(link.id), leads_out });
-        rides.chain(steps.map(move |far_floor| Passage { far_floor, link: None, leads_out }))
+        let passage = move |far_floor, link, least_cost| Passage {
+            far_floor,
+            far_column: links.column(far_floor),
+            least_cost,
+            link,
+            leads_out,
+        };
+        let rides = rides.map(move |link| passage(link.far_end(floor), Some(link.id), link.least_cost()));
+        rides.chain(steps.map(move |far_floor| passage(far_floor, None, LeastCost::default())))
     })
 }
 

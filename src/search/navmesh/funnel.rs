@@ -12,8 +12,6 @@ pub(crate) struct Turn {
     /// Of the string up to here.
     pub length: f64,
     pub before: u32,
-    /// What its portal was called.
-    pub portal: u32,
 }
 
 /// The turns at a portal's left and right end, and the last that their strings share.
@@ -45,7 +43,7 @@ impl Strings {
         self.scale = scale;
         self.turns.clear();
         self.turns.make_room(2 * portals + 1)?;
-        self.turns.push(Turn { at: root, length: 0.0, before: 0, portal: 0 });
+        self.turns.push(Turn { at: root, length: 0.0, before: 0 });
         Ok(())
     }
 
@@ -91,18 +89,7 @@ impl Strings {
 
     /// The funnel of the next portal, whose ends are given left first. There is room for it.
     #[inline(always)]
-    pub fn extend(&mut self, funnel: Funnel, ends: [DVec2; 2], portal: u32) -> Funnel {
-        self.lengthen::<true>(funnel, ends, portal)
-    }
-
-    /// The same, for strings whose lengths are of no interest.
-    #[inline(always)]
-    pub fn extend_unmeasured(&mut self, funnel: Funnel, ends: [DVec2; 2], portal: u32) -> Funnel {
-        self.lengthen::<false>(funnel, ends, portal)
-    }
-
-    #[inline(always)]
-    fn lengthen<const MEASURES: bool>(&mut self, funnel: Funnel, ends: [DVec2; 2], portal: u32) -> Funnel {
+    pub fn extend(&mut self, funnel: Funnel, ends: [DVec2; 2]) -> Funnel {
         let mut onward = funnel;
         let mut tangents = [(funnel.ends[0], Some(0)), (funnel.ends[1], Some(1))];
         for (hand, at) in ends.into_iter().enumerate() {
@@ -110,12 +97,7 @@ impl Strings {
                 tangents[hand] = self.tangent(funnel, at);
                 onward.ends[hand] = self.turns.len() as u32;
                 let before = tangents[hand].0;
-                self.turns.push(Turn {
-                    at,
-                    length: if MEASURES { self.length_by(before, at) } else { 0.0 },
-                    before,
-                    portal,
-                });
+                self.turns.push(Turn { at, length: self.length_by(before, at), before });
             }
         }
         if tangents[0].1 == tangents[1].1 {

@@ -11,14 +11,13 @@ use std::collections::BinaryHeap;
 use wide::f32x4;
 
 use super::table::{CELL, Table};
-use super::{Leaf, Plot};
-use crate::memory::{TryGrow, TryRoom, prefetch};
-
+use super::{Leaf, Plot, Spot};
+use crate::memory::{TryGrow, TryRoom, prefetch_start};
 use crate::{Budget, Progress, Result};
 
 const COUNT: usize = 16;
 /// The share of a way's cost that counts when a landmark is measured.
-const MEASURED: f32 = 0.993;
+const MEASURED: f32 = 0.998;
 /// The potential of a gate that has not been reached. Floats are exact up to here.
 const FAR: f32 = 16_000_000.0;
 /// One landmark is measured anew each time that this share of the districts has been edited.
@@ -26,7 +25,7 @@ const EDITS_A_LANDMARK: usize = 4;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Potentials([f32x4; COUNT / 4]);
+pub(crate) struct Potentials([f32x4; COUNT / 4]);
 
 impl Potentials {
     fn all(value: f32) -> Self {
@@ -105,52 +104,54 @@ impl Default for Bearings {
     }
 }
 
+impl Bearings {
+    /// Notes that the goal is this cost from a place.
+    #[inline]
+    fn note_approach(&mut self, place: &Potentials, cost: u32) {
+        for (part, potentials) in place.0.into_iter().enumerate() {
+            self.least.0[part] = self.least.0[part].fast_min(potentials + cost as f32);
+            self.most.0[part] = self.most.0[part].fast_max(potentials - cost as f32);
+        }
+    }
+
+    /// On the cost from a place to the goal. It may be negative.
+    #[inline(always)]
+    pub fn bound(&self, Potentials(place): &Potentials) -> f32 {
+        let by = |part: usize| (self.least.0[part] - place[part]).fast_max(place[part] - self.most.0[part]);
+        by(0).fast_max(by(1)).fast_max(by(2).fast_max(by(3))).fast_reduce_max() - CELL as f32 / 16.0
+    }
+}
+
 impl Landmarks {
     pub(super) fn are_sound(&self) -> bool {
         self.queue.is_empty()
     }
 
-    #[inline]
-    fn of(&self, district: u32, gate: Option<u32>) -> &Potentials {
-        let potentials = &self.charts[district as usize].potentials;
-        &potentials[gate.map_or(potentials.len() - 1, |gate| gate as usize)]
+    /// The potentials of a district's gates, and last those of its doors.
+    #[inline(always)]
+    pub fn chart(&self, district: u32) -> &[Potentials] {
+        &self.charts[district as usize].potentials
     }
 
-    #[inline]
-    pub(super) fn prefetch_chart(&self, district: u32) {
-        self.charts.get(district as usize).into_iter().for_each(prefetch);
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn prefetch(&self, district: u32) {
-        self.charts[district as usize].potentials.iter().take(10).for_each(prefetch);
+        prefetch_start::<8, _>(self.chart(district));
     }
 
-    /// Notes that a goal is this cost from a gate, or with none from the district's doors.
-    #[inline]
-    pub fn note_approach(&self, bearings: &mut Bearings, district: u32, gate: Option<u32>, cost: u32) {
-        for (part, potentials) in self.of(district, gate).0.into_iter().enumerate() {
-            bearings.least.0[part] = bearings.least.0[part].fast_min(potentials + cost as f32);
-            bearings.most.0[part] = bearings.most.0[part].fast_max(potentials - cost as f32);
+    /// The table is that of the goal's district.
+    pub fn bearings_of(&self, table: &Table, goal: Spot) -> Bearings {
+        let (chart, island, mut bearings) = (self.chart(table.number), goal.island().1, Bearings::default());
+        for &gate in table.gates_of(island) {
+            bearings.note_approach(&chart[gate as usize], table.cost(goal.district, gate, goal.polygon, goal.local()));
         }
-    }
-
-    /// Comes after the approaches.
-    pub fn finish(&self, bearings: &mut Bearings) {
+        if !table.doors_of(island).is_empty() {
+            bearings.note_approach(&chart[table.gates.len()], 0);
+        }
         if !matches!(self.survey, Survey::Idle) {
             bearings.least.set(self.next, -FAR);
             bearings.most.set(self.next, 2.0 * FAR);
         }
-    }
-
-    #[inline]
-    pub fn bound(&self, bearings: &Bearings, district: u32, gate: Option<u32>) -> u32 {
-        let mut bounds = f32x4::ZERO;
-        for (part, potentials) in self.of(district, gate).0.into_iter().enumerate() {
-            bounds =
-                bounds.fast_max((bearings.least.0[part] - potentials).fast_max(potentials - bearings.most.0[part]));
-        }
-        (bounds.fast_reduce_max() as u32).saturating_sub(CELL as u32 / 16)
+        bearings
     }
 
     /// Hears that a district has a new table.
@@ -173,7 +174,7 @@ impl Landmarks {
                 .doors_of(own.island)
                 .iter()
                 .map(|&door| table.door(door))
-                .map(|door| table.cost(district, gate, door.polygon, door.at));
+                .map(|door| table.cost(district, gate, door.polygon, door.at.as_dvec2()));
             chart.to_doors[gate as usize] = costs.min().map_or(FAR, |cost| cost as f32);
         }
         self.enqueue(number);
@@ -332,7 +333,7 @@ impl Landmarks {
                 self.reach((district, gate), by(self.charts[district as usize].to_doors[gate as usize]))
             });
         }
-        if table.door_count > 0 {
+        if table.door_count() > 0 {
             self.reach((district, doors), by(self.charts[district as usize].to_doors[place as usize]))?;
         }
         table.ways_from(place).iter().try_for_each(|&(other, cost)| self.reach((district, other), by(cost as f32)))
@@ -360,11 +361,11 @@ impl Map<'_> {
     fn twins(self, (number, place): Stop) -> impl Iterator<Item = Stop> {
         let table = table_of(self.plots, number);
         let is_a_gate = (place as usize) < table.gates.len();
-        let gate = is_a_gate.then(|| table.gates[place as usize].side).and_then(|side| {
-            let beyond = self.plots[number as usize].around[side as usize];
-            Some((beyond, table.sides.across(place, side, &self.plots.get(beyond as usize)?.table.get()?.sides)?))
-        });
-        let passages = if is_a_gate || table.door_count == 0 { &[] } else { table.annex.doors.passages.items() };
+        let gate = table
+            .gates
+            .get(place as usize)
+            .and_then(|gate| Some((gate.beyond, self.plots.get(gate.beyond as usize)?.table.get()?.twin_of(gate)?)));
+        let passages = if is_a_gate { &[] } else { table.annex.doors.passages.items() };
         let far = passages
             .iter()
             .map(move |passage| self.leaves[passage.far_floor.sheet()].district)

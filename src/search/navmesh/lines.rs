@@ -2,20 +2,34 @@
 //! go from floor to floor, and need no district worked out.
 
 use glam::DVec2;
-use smallvec::SmallVec;
 
+use super::cast::Landfall;
 use super::nearest::normal_of;
 use super::storey::Storey;
 use super::{Reader, Spot, on_the_grain};
 use crate::level::Node;
 use crate::links::{Links, Traits};
 use crate::search::trace_line::{self, Factor, Halt, Meter, Place, Sample};
-use crate::space::Dirs;
+use crate::space::{Dirs, cells_of};
 
 /// The ends of a line may lie so many cells off the polygons, by rounding or on a squeezed floor.
 const END_LEEWAY: f64 = 0.45;
-/// So many samples are looked up at a time.
-const BATCH: usize = 16;
+
+/// A place with what is known of the ground there, so that the lines which meet at it need not each find that out.
+#[derive(Clone, Copy)]
+pub(crate) struct Footing<'a> {
+    pub place: Place,
+    /// `None` for a square, and just off the polygons.
+    spot: Option<Spot<'a>>,
+    ground: Sample,
+}
+
+impl Footing<'_> {
+    /// In cells.
+    pub fn height(&self) -> f64 {
+        self.ground.height * cells_of(1)
+    }
+}
 
 impl Reader<'_> {
     pub(crate) fn place_of(&self, spot: Spot) -> Place {
@@ -104,20 +118,9 @@ impl Reader<'_> {
         is_fine: bool,
         mut visit: impl FnMut(Sample),
     ) -> Option<Place> {
-        let mut line = Line::new(self.links, start, to, if is_fine { 1 } else { self.links.class.size as u32 });
-        visit(start.place().sample(self.links, 0.0, factor));
+        let first = start.place().sample(self.links, 0.0, factor);
+        let (mut line, landfall) = self.sweep((start, first), to, factor, is_fine, &mut visit);
         let along = line.along;
-        let landfall = self.cast(start, to, |[first, second], district, polygon| {
-            if let Some(storey) = district.storey_of(polygon).filter(|storey| !std::ptr::eq(*storey, line.storey)) {
-                line.cover(
-                    (first - start.at).perp_dot(second - first) / along.perp_dot(second - first),
-                    factor,
-                    &mut visit,
-                );
-                line.origin = district.origin;
-                line.storey = storey;
-            }
-        });
         let end = self.place_of(landfall.spot);
         let is_stopped = landfall.wall.is_some() && end.at.distance_squared(to) > 1e-6;
         let reached = if is_stopped { (end.at - start.at).dot(along) / along.length_squared() } else { 1.0 };
@@ -132,22 +135,92 @@ impl Reader<'_> {
         if is_stopped { trace_line::trace_line(self.links, onward, to, factor, tell).ok() } else { Some(end) }
     }
 
-    /// As [`line_cost`](Self::line_cost), for a line that a search has found from a place, whose spot it knows.
+    /// Casts a ray, and tells of the ground up to the last storey that it enters.
+    #[inline(always)]
+    fn sweep<'r>(
+        &'r self,
+        (start, first): (Spot<'r>, Sample),
+        to: DVec2,
+        factor: impl Factor,
+        is_fine: bool,
+        visit: &mut impl FnMut(Sample),
+    ) -> (Line<'r>, Landfall<'r>) {
+        let has_one_factor = self.navmesh.has_one_factor() && !self.links.cost_table.has_dislikes();
+        let stride = if is_fine { 1 } else { self.links.class.size as u32 };
+        let mut line = Line::new(self.links, start, to, stride, has_one_factor.then_some(first.factor));
+        let along = line.along;
+        visit(first);
+        let landfall = self.cast(start, to, |[first, second], district, polygon| {
+            if let Some(storey) = district.storey_of(polygon).filter(|storey| !std::ptr::eq(*storey, line.storey)) {
+                line.cover((first - start.at).perp_dot(second - first) / along.perp_dot(second - first), factor, visit);
+                line.origin = district.origin;
+                line.storey = storey;
+            }
+        });
+        (line, landfall)
+    }
+
+    /// `spot` is where a search has found the place to be, if any has.
     #[inline]
-    pub fn cost_of_a_free_line(&self, (spot, from): (Spot, Place), to: Place) -> Option<f64> {
-        if self.links.body.is_none() || spot.at != from.at || self.links.way(to.node).traits.contains(Traits::TIGHT) {
-            return self.line_cost(from, to, Links::factor);
+    pub fn footing<'r>(&'r self, place: Place, spot: Option<Spot<'r>>) -> Footing<'r> {
+        let spot = self.links.body.as_ref().and_then(|_| spot.or_else(|| self.locate(place.node, place.at)));
+        let spot = spot.filter(|spot| spot.at == place.at);
+        let ground = match spot.and_then(|spot| spot.district.storey_of(spot.polygon)) {
+            Some(storey) if storey.is_even() => {
+                let factor = self.links.factor(place.node).into();
+                Sample { share: 0.0, height: storey.height_at(self.links, place.at), factor }
+            }
+            _ => place.sample(self.links, 0.0, Links::factor),
+        };
+        Footing { place, spot, ground }
+    }
+
+    /// As [`line_cost`](Self::line_cost), by the factors that routes are chosen by.
+    pub fn cost_between(&self, from: &Footing, to: &Footing) -> Option<f64> {
+        let Some((start, end)) = from.spot.zip(to.spot) else {
+            return self.line_cost(from.place, to.place, Links::factor);
+        };
+        match self.metered(start, from.ground, end.at) {
+            (meter, Ok(spot)) => self.are_one(spot, end).then(|| meter.cost_to(to.ground)),
+            (_, Err(spot)) if spot.at.distance(end.at) > END_LEEWAY && !self.is_by_a_ledge(spot) => None,
+            _ => self.line_cost(from.place, to.place, Links::factor),
         }
-        let mut meter = Meter::new(self.links, to.at - from.at);
-        self.trace_from(
-            spot,
-            to.at,
-            Links::factor,
-            false,
-            #[inline(always)]
-            |sample| meter.take(sample),
-        )?;
-        Some(meter.cost())
+    }
+
+    /// Whether steps may lead on where the polygons end.
+    fn is_by_a_ledge(&self, spot: Spot) -> bool {
+        let way = self.links.way(spot.place().node);
+        way.out != way.back || way.has_extras() || way.traits.contains(Traits::TIGHT)
+    }
+
+    /// As [`priced_walk`](Self::priced_walk), but a body goes over no ledge.
+    pub fn stride_to<'r>(&'r self, from: &Footing<'r>, to: DVec2) -> Option<(f64, Footing<'r>)> {
+        let Some(start) = from.spot else {
+            return self.priced_walk(from.place, to, Links::factor).map(|(cost, end)| (cost, self.footing(end, None)));
+        };
+        let (meter, end) = self.metered(start, from.ground, on_the_grain(to));
+        let end = end.ok().map(|spot| self.footing(self.place_of(spot), Some(spot)))?;
+        Some((meter.cost_to(end.ground), end))
+    }
+
+    /// Whether two spots at one point are on one storey.
+    #[inline]
+    fn are_one(&self, first: Spot, second: Spot) -> bool {
+        (first.district.number, first.polygon) == (second.district.number, second.polygon)
+            || self.are_level(first.place().node, second.place().node)
+    }
+
+    /// All of a line but its last stretch, and where it ends or else is stopped.
+    #[inline(never)]
+    fn metered<'r>(&'r self, start: Spot<'r>, first: Sample, to: DVec2) -> (Meter, Result<Spot<'r>, Spot<'r>>) {
+        let mut meter = Meter::new(self.links, to - start.at);
+        let take = &mut |sample| meter.take(sample);
+        let (mut line, landfall) = self.sweep((start, first), to, Links::factor, false, take);
+        if landfall.wall.is_some() {
+            return (meter, Err(landfall.spot));
+        }
+        line.cover(1.0, Links::factor, take);
+        (meter, Ok(landfall.spot))
     }
 
     /// The cost of the straight line from a place to a point, laid on the ground, and where it ends.
@@ -205,52 +278,65 @@ struct Line<'a> {
     start: DVec2,
     along: DVec2,
     stride: u32,
-    /// It has so many parts, and has told of the ground up to the start of the `next`.
+    /// It has so many parts, of this share each, and has told of the ground up to the start of the `next`.
     count: u32,
+    part: f64,
     next: u32,
+    next_stride: u32,
     /// What it is over, and the corner of that one's district.
     storey: &'a Storey,
     origin: DVec2,
+    /// That of all the level's ground, if it has but one.
+    only_factor: Option<f64>,
 }
 
 impl<'a> Line<'a> {
     #[inline]
-    fn new(links: &'a Links, start: Spot<'a>, to: DVec2, stride: u32) -> Self {
+    fn new(links: &'a Links, start: Spot<'a>, to: DVec2, stride: u32, only_factor: Option<f64>) -> Self {
         let (along, storey) = (to - start.at, start.district.storey_by(start.polygon, start.local()));
         let count = ((along.abs().max_element() / f64::from(stride)) as u32 + 1) * stride;
-        Self { links, start: start.at, along, stride, count, next: 1, storey, origin: start.district.origin }
+        Self {
+            links,
+            start: start.at,
+            along,
+            stride,
+            count,
+            part: 1.0 / f64::from(count),
+            next: 1,
+            next_stride: stride,
+            storey,
+            origin: start.district.origin,
+            only_factor,
+        }
     }
 
     /// Tells of the ground on its storey, up to a share of the way.
-    #[inline]
+    #[inline(always)]
     fn cover(&mut self, share: f64, factor: impl Factor, visit: &mut impl FnMut(Sample)) {
-        let Self { links, storey, .. } = *self;
-        let stride = if storey.has_one_cost { self.stride } else { 1 };
-        let first = self.next.next_multiple_of(stride);
-        self.next =
-            ((share * f64::from(self.count)) as u32).saturating_add(1).clamp(self.next, self.count.max(self.next));
-        let count = self.next.saturating_sub(first).div_ceil(stride);
-        let (part, start) = (1.0 / f64::from(self.count), self.start - self.origin);
-        let own =
-            Sample { share, height: links.height(storey.model).into(), factor: factor(links, storey.model).into() };
-        let share_of = |number: u32| f64::from(first + number * stride) * part;
-        let at = |number: u32| start + self.along * share_of(number);
-        if storey.is_even() {
-            (0..count)
-                .step_by(count.saturating_sub(1).max(1) as usize)
-                .for_each(|number| visit(Sample { share: share_of(number), ..own }));
-        } else if stride == 1 {
-            let place = |number| Place { node: storey.floor_by(at(number)), at: self.origin + at(number) };
-            (0..count).for_each(|number| visit(place(number).sample(links, share_of(number), factor)));
-        } else {
-            // The heights lie all over the memory. With no branch between them, they are fetched side by side.
-            for batch in (0..count).step_by(BATCH).map(|first| first..count.min(first + BATCH as u32)) {
-                let floors: SmallVec<[Node; BATCH]> = batch.clone().map(|number| storey.floor_by(at(number))).collect();
-                floors.iter().for_each(|&floor| links.prefetch_height(floor));
-                for (number, floor) in batch.zip(floors) {
-                    visit(Sample { share: share_of(number), height: links.height(floor).into(), ..own });
-                }
+        let Self { links, storey, along, part, stride, .. } = *self;
+        let (start, end) = (self.start - self.origin, ((share * f64::from(self.count)) as u32).min(self.count - 1));
+        if !storey.is_even() && (stride == 1 || !storey.has_one_cost) {
+            return self.cover_finely(end, factor, visit);
+        }
+        let factor = self.only_factor.unwrap_or_else(|| factor(links, storey.model).into());
+        let first = self.next_stride;
+        while self.next_stride <= end {
+            let (number, share) = (self.next_stride, f64::from(self.next_stride) * part);
+            self.next_stride += stride;
+            if !storey.is_level || number == first || self.next_stride > end {
+                visit(Sample { share, height: storey.height_at(links, start + along * share), factor });
             }
         }
+        self.next = self.next.max(end + 1);
+    }
+
+    #[inline(never)]
+    fn cover_finely(&mut self, end: u32, factor: impl Factor, visit: &mut impl FnMut(Sample)) {
+        for share in (self.next..=end).map(|number| f64::from(number) * self.part) {
+            let at = self.start - self.origin + self.along * share;
+            visit(Place { node: self.storey.floor_by(at), at: self.origin + at }.sample(self.links, share, factor));
+        }
+        self.next = self.next.max(end + 1);
+        self.next_stride = self.next.next_multiple_of(self.stride);
     }
 }

@@ -16,6 +16,7 @@ mod lines;
 mod meshing;
 mod nearest;
 mod reader;
+mod relief;
 mod storey;
 mod table;
 mod tree;
@@ -27,15 +28,16 @@ use std::sync::OnceLock;
 use glam::DVec2;
 
 pub(crate) use self::district::{District, Twin};
-pub(crate) use self::doors::Door;
+pub(crate) use self::doors::Passage;
 pub(crate) use self::funnel::{Funnel, Strings};
 pub(crate) use self::landmarks::{Bearings, Landmarks};
+pub(crate) use self::lines::Footing;
 pub(crate) use self::reader::{Reader, Spot};
 pub(crate) use self::table::{CELL, Table, toll};
-pub(crate) use self::tree::{NO_EXIT, Tree};
+pub(crate) use self::tree::Tree;
 use crate::level::{Level, Node};
 use crate::links::{GRAIN, Links, Mark};
-use crate::memory::{TryGrow, probe_batch};
+use crate::memory::{TryGrow, prefetch, probe_batch};
 use crate::space::{Column, Dir, Rect};
 use crate::{Budget, Progress, Result};
 
@@ -67,6 +69,7 @@ struct Leaf {
 #[derive(Default)]
 #[repr(C, align(64))]
 struct Plot {
+    table: OnceLock<Table>,
     /// The districts beside it, in the order of [`Dir::STRAIGHT`].
     around: [u32; 4],
     corner: Column,
@@ -75,7 +78,6 @@ struct Plot {
     sheets: u32,
     changed_at: u64,
     is_waiting: bool,
-    table: OnceLock<Table>,
     polygons: OnceLock<District>,
 }
 
@@ -299,6 +301,19 @@ impl Navmesh {
     /// Of a district, in cells.
     pub fn side(&self) -> f64 {
         self.side.into()
+    }
+
+    pub fn corner(&self, district: u32) -> Column {
+        self.plots[district as usize].corner
+    }
+
+    /// Asks for what a search reads on entering a district.
+    #[inline(always)]
+    pub fn prefetch(&self, district: u32) {
+        if let Some(plot) = self.plots.get(district as usize) {
+            prefetch(&plot.table);
+            prefetch(&plot.around);
+        }
     }
 
     pub fn district_of(&self, floor: Node) -> u32 {

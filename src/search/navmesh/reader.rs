@@ -11,7 +11,6 @@ use super::table::Table;
 use super::{Navmesh, meshing, on_the_grain};
 use crate::level::{Level, Node};
 use crate::links::Links;
-use crate::memory::prefetch;
 use crate::search::Place;
 use crate::space::{Column, Dir, Rect};
 use crate::{Budget, Error, Result};
@@ -139,6 +138,19 @@ impl<'a> Reader<'a> {
         self.links.rules.cell_costs() * (1.0 / crate::level::CELL_COST as f64)
     }
 
+    /// The same for a unit of height.
+    #[inline]
+    pub fn rise(&self) -> f64 {
+        self.links.rules.rise_cost() * (1.0 / crate::level::CELL_COST as f64)
+    }
+
+    /// About what hills add to the straight line from a spot to a point of its district, in shorter sides.
+    #[inline]
+    pub fn climb(&self, from: Spot, to: DVec2) -> f64 {
+        let storey = from.district.storey_of(from.polygon).filter(|storey| storey.relief.is_steep);
+        storey.map_or(0.0, |storey| storey.relief.climb([from.local(), to], self.scale(), self.rise()))
+    }
+
     /// The mover's width in cells. It does not feel what the ground does in less than that.
     pub fn stride(&self) -> f64 {
         self.links.class.size.into()
@@ -155,7 +167,8 @@ impl<'a> Reader<'a> {
         let rect = Rect { min: plot.corner, max: plot.corner.offset(side, side) };
         let made =
             if plot.sheets > 0 { meshing::mesh(self.level, self.links, number, rect) } else { Ok(District::default()) };
-        let district = self.unless_refused(made)?;
+        let mut district = self.unless_refused(made)?;
+        self.unless_refused(district.storeys.iter_mut().try_for_each(|storey| storey.finish(self.links)))?;
         self.work.update(|work| work + MESHING_WORK + EDGE_WORK * district.edges.len());
         Some(plot.polygons.get_or_init(|| district))
     }
@@ -183,7 +196,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn beside(&self, number: u32, side: Dir) -> u32 {
+    pub(super) fn beside(&self, number: u32, side: Dir) -> u32 {
         self.navmesh.plots[number as usize].around[side as usize & 3]
     }
 
@@ -203,21 +216,9 @@ impl<'a> Reader<'a> {
     /// The same gate as the district beyond it has it.
     #[inline]
     pub fn through(&self, table: &Table, gate: u32) -> Option<(&Table, u32)> {
-        let side = table.gates[gate as usize].side;
-        let beyond = self.table(self.beside(table.number, side))?;
-        Some((beyond, table.sides.across(gate, side, &beyond.sides)?))
-    }
-
-    /// Asks for the table beyond a gate.
-    #[inline]
-    pub fn prefetch_beyond(&self, table: &Table, gate: u32) {
-        let number = self.beside(table.number, table.gates[gate as usize].side);
-        if let Some(plot) = self.navmesh.plots.get(number as usize) {
-            prefetch(&plot.around);
-            prefetch(&plot.table);
-            prefetch(&plot.polygons);
-            self.navmesh.landmarks.prefetch_chart(number);
-        }
+        let gate = &table.gates[gate as usize];
+        let beyond = self.table(gate.beyond)?;
+        Some((beyond, beyond.twin_of(gate)?))
     }
 
     /// The door that a floor is.

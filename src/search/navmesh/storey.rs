@@ -3,11 +3,12 @@
 use glam::DVec2;
 
 use super::MAX_SIDE;
+use super::relief::Relief;
 use crate::Result;
 use crate::level::Node;
 use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::space::Column;
+use crate::space::{Column, Height};
 
 /// A district reaches into at most so many tiles along each side.
 const TILES: usize = 5;
@@ -22,8 +23,10 @@ pub(crate) struct Storey {
     sheets: [Option<u32>; TILES * TILES],
     /// The first and the last column of each stretch that lies on another sheet, with that sheet. In order.
     strays: Vec<([u8; 2], u8, u32)>,
-    /// Any of its floors.
+    /// Any of its floors, and that one's height.
     pub model: Node,
+    height: Height,
+    pub(super) relief: Relief,
     pub is_level: bool,
     pub has_one_cost: bool,
 }
@@ -36,7 +39,8 @@ impl Storey {
     /// Takes so many floors of one row of a sheet. They come row by row.
     pub(super) fn add(&mut self, links: &Links, first: Node, start: Column, count: u8) -> Result<()> {
         if self.rows.is_empty() {
-            *self = Self { first_row: start.z, model: first, is_level: true, has_one_cost: true, ..Self::default() };
+            let (first_row, height) = (start.z, links.height(first));
+            *self = Self { first_row, model: first, height, is_level: true, has_one_cost: true, ..Self::default() };
         }
         let row = (start.z - self.first_row) as usize;
         if row >= self.rows.len() {
@@ -54,6 +58,30 @@ impl Storey {
             self.has_one_cost &= has_one_cost;
         }
         Ok(())
+    }
+
+    /// Comes after the last floor.
+    pub(super) fn finish(&mut self, links: &Links) -> Result<()> {
+        if links.body.is_some() && !self.is_level {
+            let rows = [self.first_row, self.first_row + self.rows.len() as i32 - 1];
+            let height_in = |column| self.floor_in(column).map(|floor| links.height(floor));
+            self.relief = Relief::survey(links.class.size, rows, self.height, height_in)?;
+        }
+        Ok(())
+    }
+
+    /// About the height at a point of its polygons, as a body feels it.
+    #[inline(always)]
+    pub fn height_at(&self, links: &Links, at: DVec2) -> f64 {
+        if self.is_level {
+            return self.height.into();
+        }
+        self.relief.height_at(at).unwrap_or_else(|| self.height_by(links, at))
+    }
+
+    #[inline(never)]
+    fn height_by(&self, links: &Links, at: DVec2) -> f64 {
+        links.height(self.floor_by(at)).into()
     }
 
     pub fn is_even(&self) -> bool {
@@ -92,6 +120,6 @@ impl Storey {
     }
 
     pub fn bytes(&self) -> usize {
-        self.rows.bytes() + self.strays.bytes()
+        self.rows.bytes() + self.strays.bytes() + self.relief.bytes()
     }
 }

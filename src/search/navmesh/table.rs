@@ -9,10 +9,10 @@ use glam::{DVec2, Vec2};
 use super::district::{District, Sides};
 use super::doors::{Door, Doors, Passage};
 use super::tree::{NO_EXIT, Tree};
-use super::{Reader, on_the_grain};
+use super::{Reader, Spot, on_the_grain};
 use crate::Result;
 use crate::lists::Lists;
-use crate::memory::{TryGrow, prefetch, try_collect};
+use crate::memory::{TryGrow, prefetch, prefetch_start, try_collect};
 use crate::space::{Column, Dir};
 
 /// What a cell's shorter side costs in a table.
@@ -37,14 +37,16 @@ pub(crate) struct Gate {
     hops: u32,
     first_way: u32,
     way_count: u16,
-    pub side: Dir,
+    /// The district that it leads to, by which side, and its place among that side's gates.
+    pub beyond: u32,
+    side: Dir,
+    place: u16,
     /// Whether its island has any.
     pub has_doors: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Hop {
-    exit: u32,
     /// The first corner on the way from the exit's middle.
     corner: Vec2,
     /// To the gate, from the exit's start, from its end and from that corner.
@@ -65,11 +67,12 @@ pub(crate) struct Annex {
 pub(crate) struct Table {
     pub number: u32,
     pub corner: Column,
-    pub door_count: u32,
     pub gates: Vec<Gate>,
-    pub sides: Sides,
+    sides: Sides,
     /// Those of each gate in turn.
     ways: Vec<(u32, u32)>,
+    /// For each hop, the edge by which it leaves its polygon.
+    exits: Vec<u32>,
     hops: Vec<Hop>,
     pub annex: Box<Annex>,
 }
@@ -78,8 +81,7 @@ impl Table {
     pub(super) fn new(reader: &Reader, district: &District) -> Result<Self> {
         let mut table = Self { number: district.number, corner: district.rect.min, ..Self::default() };
         let doors = Doors::new(reader, district)?;
-        table.door_count = doors.list.len() as u32;
-        table.place_gates(district)?;
+        table.place_gates(reader, district)?;
         let by_island = |polygons: &mut dyn Iterator<Item = u32>| {
             Lists::deal(
                 district.islands.len(),
@@ -93,7 +95,7 @@ impl Table {
         Ok(table)
     }
 
-    fn place_gates(&mut self, district: &District) -> Result<()> {
+    fn place_gates(&mut self, reader: &Reader, district: &District) -> Result<()> {
         let spacing = (district.rect.width() - 1) as f64 / GATES_A_SIDE;
         let mut hops = 0_u32;
         self.gates.make_room(2 * district.seams.len())?;
@@ -114,14 +116,16 @@ impl Table {
                     hops: first_hop,
                     first_way: 0,
                     way_count: 0,
+                    beyond: reader.beside(district.number, side),
                     side,
+                    place: self.sides.count_on(side) as u16,
                     has_doors: false,
                 })?;
                 self.sides.count(side);
                 hops += polygons.len() as u32;
             }
         }
-        self.hops.make_room(hops as usize)
+        self.hops.make_room(hops as usize).and(self.exits.make_room(hops as usize))
     }
 
     fn measure(&mut self, reader: &Reader, district: &District) -> Result<()> {
@@ -130,14 +134,12 @@ impl Table {
         ways.make_room(self.gates.len() * self.gates.len().min(16))?;
         for (number, gate) in (0..).zip(&self.gates) {
             tree.grow(district, gate.polygon, gate.at.as_dvec2(), self.annex.scale)?;
-            self.hops.extend(district.polygons_of(gate.island).map(|polygon| {
-                let turns = tree.turns_by(polygon);
-                Hop {
-                    exit: tree.exit(polygon),
-                    corner: turns[2].at.as_vec2(),
-                    lengths: turns.map(|turn| turn.length as f32),
-                }
-            }));
+            for polygon in district.polygons_of(gate.island) {
+                let [left, right, corner] = tree.turns_by(polygon);
+                let lengths = [left.length as f32, right.length as f32, corner.length as f32];
+                self.exits.push(tree.exit(polygon));
+                self.hops.push(Hop { corner: corner.at.as_vec2(), lengths });
+            }
             for &other in self.gates_of(gate.island).iter().filter(|&&other| other > number) {
                 let Gate { at, polygon, edge, .. } = self.gates[other as usize];
                 // No route has a reason to come in and go out by one seam.
@@ -173,12 +175,23 @@ impl Table {
 
     #[inline]
     pub fn doors_of(&self, island: u32) -> &[u32] {
-        if self.door_count == 0 { &[] } else { self.annex.doors_of.get(island as usize) }
+        self.annex.doors_of.get(island as usize)
     }
 
     #[inline]
-    pub fn door(&self, door: u32) -> Door {
-        self.annex.doors.list[door as usize]
+    pub fn door_count(&self) -> usize {
+        self.annex.doors.list.len()
+    }
+
+    /// The number that a gate has in the table of the district beyond it.
+    #[inline]
+    pub fn twin_of(&self, gate: &Gate) -> Option<u32> {
+        self.sides.nth_on(gate.side.opposite(), gate.place.into())
+    }
+
+    #[inline]
+    pub fn door(&self, door: u32) -> &Door {
+        &self.annex.doors.list[door as usize]
     }
 
     #[inline]
@@ -186,17 +199,17 @@ impl Table {
         self.annex.doors.passages.get(door as usize)
     }
 
-    #[inline]
-    fn hop(&self, gate: u32, polygon: u32) -> &Hop {
-        &self.hops[self.gates[gate as usize].hops.wrapping_add(polygon) as usize]
+    #[inline(always)]
+    fn hop(&self, gate: u32, polygon: u32) -> usize {
+        self.gates[gate as usize].hops.wrapping_add(polygon) as usize
     }
 
     /// About the cost between a gate and a point of a polygon on its island.
     #[inline]
     pub fn cost(&self, district: &District, gate: u32, polygon: u32, at: DVec2) -> u32 {
-        let hop = self.hop(gate, polygon);
+        let (hop, exit) = (&self.hops[self.hop(gate, polygon)], self.exits[self.hop(gate, polygon)]);
         let mut by = (hop.corner.as_dvec2(), hop.lengths[2]);
-        if let Some([start, end]) = district.edges.get(hop.exit as usize).map(|edge| edge.ends()) {
+        if let Some([start, end]) = district.edges.get(exit as usize).map(|edge| edge.ends()) {
             if (by.0 - at).perp_dot(start - at) > 0.0 {
                 by = (start, hop.lengths[0]);
             } else if (by.0 - at).perp_dot(end - at) < 0.0 {
@@ -206,44 +219,51 @@ impl Table {
         toll(f64::from(by.1) + ((by.0 - at) * self.annex.scale).length())
     }
 
-    /// The edge by which the way to a gate leaves a polygon.
+    /// The same with about what hills add.
     #[inline]
-    pub fn exit(&self, gate: u32, polygon: u32) -> u32 {
-        self.hop(gate, polygon).exit
+    pub fn cost_over_hills(&self, reader: &Reader, gate: u32, spot: Spot) -> u32 {
+        let climb = reader.climb(spot, self.gates[gate as usize].at.as_dvec2());
+        self.cost(spot.district, gate, spot.polygon, spot.local()) + (climb * CELL) as u32
+    }
+
+    /// For each polygon, the edge by which the way to a gate leaves it.
+    #[inline(always)]
+    pub fn exits_toward(&self, gate: u32) -> impl Fn(u32) -> u32 {
+        let first = self.gates[gate as usize].hops;
+        move |polygon| self.exits[first.wrapping_add(polygon) as usize]
     }
 
     /// Asks for what a search reads.
-    #[inline]
+    #[inline(always)]
     pub fn prefetch_ways(&self) {
-        self.gates.iter().step_by(2).take(6).for_each(prefetch);
-        self.ways.iter().step_by(8).take(8).for_each(prefetch);
+        prefetch_start::<4, _>(&self.gates);
+        prefetch_start::<4, _>(&self.ways);
     }
 
     /// Asks for what a corridor to a gate reads.
     #[inline]
-    pub fn prefetch_hops(&self, gate: u32) {
-        let Gate { hops, polygon, .. } = self.gates[gate as usize];
-        let middle = hops.wrapping_add(polygon) as usize;
-        self.hops[middle.saturating_sub(6)..].iter().step_by(2).take(7).for_each(prefetch);
+    pub fn prefetch_exits(&self, gate: u32) {
+        prefetch(&self.exits[self.hop(gate, self.gates[gate as usize].polygon)]);
     }
 
     /// In the units of a budget, about what it took to make.
     pub fn work(&self) -> usize {
-        2 * self.hops.len() + 4 * self.door_count as usize
+        2 * self.hops.len() + 4 * self.door_count()
     }
 
     pub fn bytes(&self) -> usize {
         let Annex { doors, gates_of, doors_of, .. } = &*self.annex;
         let annex = size_of::<Annex>() + doors.bytes() + gates_of.bytes() + doors_of.bytes();
-        self.gates.bytes() + self.ways.bytes() + self.hops.bytes() + annex
+        self.gates.bytes() + self.ways.bytes() + self.exits.bytes() + self.hops.bytes() + annex
     }
 }
 
 /// What the ground's rise and fall adds to the string from a point to a tree's root, in cells.
 fn climb(reader: &Reader, district: &District, tree: &Tree, mut polygon: u32, mut from: DVec2) -> f64 {
     let (links, stride) = (reader.links, 2.0 * reader.stride());
-    let rise = links.rules.rise_cost() / links.rules.cell_costs().min_element();
-    let mut height = links.height(district.floor_by(polygon, from));
+    let rise = reader.rise();
+    let height_in = |polygon, at| district.storey_by(polygon, at).height_at(links, at);
+    let mut height = height_in(polygon, from);
     let mut extra = 0.0;
     let corners = tree.strings.back_from(tree.last_turn(polygon, from)).chain([&tree.strings[0]]);
     for corner in corners.map(|turn| turn.at) {
@@ -255,9 +275,9 @@ fn climb(reader: &Reader, district: &District, tree: &Tree, mut polygon: u32, mu
                 polygon =
                     district.edge(district.edge(tree.exit(polygon)).twin.inner().expect("an exit leads on")).polygon;
             }
-            let next = links.height(district.floor_by(polygon, at));
+            let next = height_in(polygon, at);
             let run = length / f64::from(count);
-            extra += DVec2::new(run, f64::from(next - height) * rise).length() - run;
+            extra += DVec2::new(run, (next - height) * rise).length() - run;
             height = next;
         }
         from = corner;

@@ -14,7 +14,7 @@ use crate::Result;
 use crate::memory::{TryGrow, TryRoom};
 
 /// Stands for the exit of the root's own polygon.
-pub(crate) const NO_EXIT: u32 = u32::MAX;
+pub(super) const NO_EXIT: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 struct Branch {
@@ -77,7 +77,7 @@ impl Tree {
             let turn = self.strings.last_turn(funnel, left.midpoint(right));
             let key = (self.strings.length_by(turn, left.midpoint(right)) as f32).to_bits().max(1);
             if key < known {
-                let funnel = self.strings.extend(funnel, [left, right], exit);
+                let funnel = self.strings.extend(funnel, [left, right]);
                 self.branches[(beyond - self.first) as usize] = Branch { exit, funnel, turn, key };
                 self.open.push(Reverse(u64::from(key) << 32 | u64::from(beyond)));
             }

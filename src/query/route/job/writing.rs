@@ -6,11 +6,12 @@ use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::Slice;
 use super::searching::Searcher;
-use crate::level::Cost;
+use crate::level::{Cost, round_cost};
 use crate::memory::TryGrow;
-use crate::query::route::shaping::Shaper;
+use crate::query::route::shaping::{Corner, Shaper};
 use crate::query::route::stops::{Stop, note_link, timed_line, timed_stretch};
 use crate::query::route::straighten::Straightener;
+use crate::search::navmesh::Reader;
 use crate::search::{Bend, Place};
 use crate::{Gait, Progress, Result, RoutePoint, RouteStyle, Seconds};
 
@@ -117,8 +118,11 @@ impl Writer {
             corners.insert(0, first.moved_to(first.bend.place));
         }
         let last = corners.len() - 1;
-        corners[0].bend.place = start;
-        corners[last].bend.place = goal;
+        for (end, place) in [(0, start), (last, goal)] {
+            let bend = &mut corners[end].bend;
+            bend.height.take_if(|_| bend.place != place);
+            bend.place = place;
+        }
         Ok(())
     }
 
@@ -129,13 +133,13 @@ impl Writer {
         slice: &mut Slice,
         points: &mut Vec<RoutePoint>,
     ) -> Result<Progress> {
-        let Slice { grid, links, pace, .. } = *slice;
-        let (frame, corners) = (&grid.level.frame, &self.shaper.corners);
-        let (last, reader) = (corners.len() - 1, slice.nav_graph.reader(&grid.level)?);
+        let corners = &self.shaper.corners;
+        let last = corners.len() - 1;
         if written == 0 {
             start_over(points, corners.len())?;
         }
-        for (index, &bend) in corners.iter().map(|corner| &corner.bend).enumerate().skip(written) {
+        let reader = slice.nav_graph.reader(&slice.grid.level)?;
+        for (index, Corner { bend, .. }) in corners.iter().enumerate().skip(written) {
             if slice.budget.is_spent() {
                 self.stage = Stage::Corners(index);
                 return Ok(Progress::Working);
@@ -143,24 +147,15 @@ impl Writer {
             let very_end = very_ends[0].filter(|_| index == 0).or(very_ends[1].filter(|_| index == last));
             let mut point = point_at(bend, very_end, slice);
             if let Some(before) = points.last() {
-                if let Some(id) = bend.link {
-                    note_link(links, frame, id, (before.cell, bend.place.node), &mut point);
-                }
-                let nodes = [corners[index - 1].bend.place.node, bend.place.node];
-                let time = |known: &Bend| {
-                    timed_line(&reader, nodes, [before, &point], [index == 1, index == last], Some(known), pace)
+                let are_ends = [index == 1, index == last];
+                // The ends may have moved since their lines were priced.
+                let is_as_priced = are_ends == [false; 2] && !slice.links.cost_table.has_dislikes();
+                let cost = match bend.cost.filter(|_| is_as_priced) {
+                    Some(cost) => round_cost(cost),
+                    None => time_leg(&reader, [&corners[index - 1].bend, bend], (before, &mut point), are_ends, slice)?,
                 };
-                let cost = time(&bend);
-                reader.settle_up(slice.budget)?;
-                debug_assert!(cost.is_some(), "no line from {:?} to {bend:?}", corners[index - 1].bend);
-                self.timed =
-                    self.timed.saturating_add(cost.or_else(|| time(&Bend { is_even: true, ..bend })).unwrap_or(0));
-                point.seconds = pace.time(self.timed);
-                slice.budget.spend(if bend.cost.is_some() {
-                    0
-                } else {
-                    before.cell.column().cells_to(point.cell.column()) as usize / 2
-                });
+                self.timed = self.timed.saturating_add(cost);
+                point.seconds = slice.pace.time(self.timed);
             }
             points.push(point);
             slice.budget.spend(2);
@@ -173,6 +168,28 @@ impl Writer {
     }
 }
 
+/// The time from one point to the next, as a cost. It tells that one of the link that leads there, if any does.
+fn time_leg(
+    reader: &Reader,
+    [from, to]: [&Bend; 2],
+    (before, point): (&RoutePoint, &mut RoutePoint),
+    are_ends: [bool; 2],
+    slice: &mut Slice,
+) -> Result<Cost> {
+    if let Some(id) = to.link {
+        note_link(slice.links, &slice.grid.level.frame, id, (before.cell, to.place.node), point);
+    }
+    let nodes = [from.place.node, to.place.node];
+    let time = |known: &Bend| timed_line(reader, nodes, [before, point], are_ends, Some(known), slice.pace);
+    let cost = time(to);
+    reader.settle_up(slice.budget)?;
+    debug_assert!(cost.is_some(), "no line from {from:?} to {to:?}");
+    if to.cost.is_none() {
+        slice.budget.spend(before.cell.column().cells_to(point.cell.column()) as usize / 2);
+    }
+    Ok(cost.or_else(|| time(&Bend { is_even: true, ..*to })).unwrap_or(0))
+}
+
 /// Empties a list once it is sure to have room for so many points.
 fn start_over(points: &mut Vec<RoutePoint>, count: usize) -> Result<()> {
     points.make_room(count.saturating_sub(points.len()))?;
@@ -181,13 +198,14 @@ fn start_over(points: &mut Vec<RoutePoint>, count: usize) -> Result<()> {
 }
 
 /// A point that is walked to, with no time yet.
-fn point_at(bend: Bend, very_end: Option<DVec3>, Slice { grid, links, request, .. }: &Slice) -> RoutePoint {
+#[inline(always)]
+fn point_at(bend: &Bend, very_end: Option<DVec3>, Slice { grid, links, request, .. }: &Slice) -> RoutePoint {
     let middle = links.point(bend.place.node);
     let offset = bend.place.at - links.column(bend.place.node).corner();
     let height = match very_end {
         Some(point) if !request.smoothing.follows_ground => point.y,
         _ if offset == DVec2::ZERO || bend.is_even => middle.y,
-        _ => bend.place.height(links),
+        _ => bend.height.unwrap_or_else(|| bend.place.height(links)),
     };
     RoutePoint {
         cell: links.cell(bend.place.node),

@@ -16,7 +16,9 @@ impl Bench<'_> {
         let ends = [self.last().bend.place, corner.bend.place];
         let by_a_step = |bench: &Self| bench.links.link_between(ends[0].node, ends[1].node, None, bench.pace);
         if corner.bend.link.is_none() {
-            corner.cost = self.line(ends[0], ends[1]).or_else(|| Some(by_a_step(self)?.cost as f64)).unwrap_or(0.0);
+            let by_a_line = corner.bend.cost.or_else(|| self.line(ends[0], ends[1]));
+            corner.bend.cost = by_a_line;
+            corner.cost = by_a_line.or_else(|| Some(by_a_step(self)?.cost as f64)).unwrap_or(0.0);
             corner.par = corner.cost;
         }
         while let [.., before, last] = self.made[..]
@@ -26,6 +28,7 @@ impl Bench<'_> {
         {
             self.made.pop();
             corner = Corner { cost, par: last.par + corner.par, ..corner.moved_to(corner.bend.place) };
+            corner.bend.cost = Some(cost);
         }
         self.made.try_push(corner)
     }

@@ -6,7 +6,6 @@ mod styling;
 
 use glam::DVec2;
 
-use self::hills::MOST_HALVINGS;
 use super::query::Smoothing;
 use crate::level::Pace;
 use crate::links::Links;
@@ -96,11 +95,10 @@ impl Shaper {
                 match (pass, rest.first_mut().filter(|_| may_move)) {
                     _ if self.taken == 0 => bench.made.try_push(corner),
                     (Pass::Shortcut, _) => bench.shortcut(corner),
-                    (Pass::Skirt, _) => bench.skirt(corner, MOST_HALVINGS),
+                    (Pass::Skirt, _) => bench.skirt(corner),
                     (Pass::Drape, _) => bench.drape(corner, &mut self.heights),
                     (_, None) => bench.made.try_push(corner),
                     (Pass::Slide, Some(next)) => bench.slide(corner, next),
-
                     (Pass::Widen, Some(next)) => bench.widen(corner, next, self.smoothing.wall_margin.into()),
                     (Pass::Round, Some(next)) => bench.round(corner, next, self.smoothing.corner_radius.into()),
                 }?;
@@ -127,7 +125,7 @@ impl Corner {
 
     /// One like it that is walked to, over ground that nothing is known of.
     pub fn moved_to(self, place: Place) -> Self {
-        Self { bend: Bend { place, link: None, cost: None, is_even: false, ..self.bend }, ..self }
+        Self { bend: Bend { place, link: None, cost: None, is_even: false, height: None, ..self.bend }, ..self }
     }
 }
 
