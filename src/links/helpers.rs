@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3};
 use super::Links;
 use super::leaps::Leap;
 use crate::Seconds;
-use crate::level::{Cost, Factors, FeatureId, Gait, HelperEdge, Level, Node, Pace, Price, ROUNDED_DOWN, round_cost};
+use crate::level::{Cost, Factors, FeatureId, Gait, HelperEdge, Level, Node, Pace, Price, round_cost};
 use crate::space::{Cell, Column, Frame, Tile};
 
 /// A helper edge's price, ready to be turned into a cost.
@@ -34,18 +34,11 @@ pub(crate) struct HelperLink {
     pub leap: Option<Leap>,
 }
 
-/// What a link counts at least, at any pace.
+/// A link counts at least this cost, and at least that of so many seconds.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct LeastCost {
-    cost: f32,
-    seconds: f32,
-}
-
-impl LeastCost {
-    #[inline]
-    pub fn at(self, pace: Pace) -> Cost {
-        (self.cost as Cost).max(pace.cost(Seconds(self.seconds.into())))
-    }
+    pub cost: f32,
+    pub seconds: f32,
 }
 
 impl HelperLink {
@@ -116,7 +109,7 @@ impl HelperLink {
             LinkPrice::Time(time) => (0.0, time.0),
             LinkPrice::Leap(time) => (self.span as f64, time.0),
         };
-        let share = self.factors.choice * ROUNDED_DOWN;
+        let share = self.factors.choice;
         LeastCost { cost: cost as f32 * share, seconds: seconds as f32 * share }
     }
 

@@ -7,6 +7,7 @@
 use std::hint::select_unpredictable;
 
 use glam::DVec2;
+use wide::f64x2;
 
 use crate::Result;
 use crate::memory::TryGrow;
@@ -204,10 +205,11 @@ fn next_corner(portals: &[Portal], first: usize, apex: DVec2, goal: DVec2) -> (O
         if right.perp_dot(new_left) < 0.0 {
             return (corner(by_right, 1), number + 1 - first);
         }
-        by_left = select_unpredictable(left.perp_dot(new_left) <= 0.0, number, by_left);
-        by_right = select_unpredictable(right.perp_dot(new_right) >= 0.0, number, by_right);
-        left = portals[by_left].ends[0] - apex;
-        right = portals[by_right].ends[1] - apex;
+        let narrows = [left.perp_dot(new_left) <= 0.0, right.perp_dot(new_right) >= 0.0];
+        by_left = select_unpredictable(narrows[0], number, by_left);
+        by_right = select_unpredictable(narrows[1], number, by_right);
+        left = pick(narrows[0], new_left, left);
+        right = pick(narrows[1], new_right, right);
     }
     let last = if left.perp_dot(goal - apex) > 0.0 {
         corner(by_left, 0)
@@ -217,6 +219,14 @@ fn next_corner(portals: &[Portal], first: usize, apex: DVec2, goal: DVec2) -> (O
         None
     };
     (last, portals.len() - first)
+}
+
+/// Takes no branch, which would be mispredicted every other time.
+#[inline(always)]
+fn pick(is_the_first: bool, first: DVec2, second: DVec2) -> DVec2 {
+    let mask = f64x2::splat(f64::from_bits(u64::from(is_the_first).wrapping_neg()));
+    let [first, second] = [first, second].map(|point| f64x2::from(point.to_array()));
+    (second ^ (first ^ second) & mask).to_array().into()
 }
 
 /// Lists the portals from one polygon to another round the left or the right end of the first's edge, away from that edge.

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec2};
 
 use super::Trip;
 use crate::level::{CELL_COST, Cost, ROUNDED_DOWN};
-use crate::links::{Flow, Travel};
+use crate::links::{Flow, LeastCost, Travel};
 use crate::search::distance_heuristic::DistanceHeuristic;
 use crate::search::navmesh::{CELL, Reader};
 use crate::space::{Column, Rect};
@@ -17,6 +17,8 @@ pub(super) struct Estimate {
     cell: DVec2,
     /// What a link's cost is multiplied by.
     rate: f64,
+    /// The same for a link's least cost and for its seconds.
+    least_rates: [f32; 2],
     by_helpers: Option<DistanceHeuristic>,
     /// A straight line is at least this share of the way along rows and diagonals.
     straightness: f64,
@@ -59,6 +61,7 @@ impl Estimate {
         self.goal = trip.ends[1].at;
         self.cell = reader.scale() * CELL * f64::from(least / cheapest);
         self.rate = CELL / (CELL_COST as f64 * f64::from(cheapest));
+        self.least_rates = [self.rate, self.rate / trip.pace.time(1).0].map(|rate| rate as f32 * 0.999);
         self.by_helpers = None;
         self.straightness = 1.0;
         if reader.level.has_helper_edges() {
@@ -78,6 +81,11 @@ impl Estimate {
 
     pub fn of_link(&self, cost: Cost) -> u64 {
         (cost as f64 * self.rate) as u64 + 2
+    }
+
+    #[inline]
+    pub fn of_least(&self, LeastCost { cost, seconds }: LeastCost) -> f32 {
+        (cost * self.least_rates[0]).max(seconds * self.least_rates[1])
     }
 
     /// Whether a helper edge may be quicker than the straight line from a point.

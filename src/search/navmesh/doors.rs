@@ -10,11 +10,12 @@ use crate::level::{FeatureId, Node};
 use crate::links::{Flow, LeastCost, Links};
 use crate::lists::Lists;
 use crate::memory::TryGrow;
-use crate::space::{Column, Dir, Rect};
+use crate::space::{Cell, Dir, Rect};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Door {
     pub floor: Node,
+    cell: Cell,
     pub polygon: u32,
     pub island: u32,
     pub at: Vec2,
@@ -24,7 +25,7 @@ pub(crate) struct Door {
 #[derive(Clone, Copy)]
 pub(crate) struct Passage {
     pub far_floor: Node,
-    pub far_column: Column,
+    pub far_cell: Cell,
     pub least_cost: LeastCost,
     /// `None` for a step.
     pub link: Option<FeatureId>,
@@ -61,7 +62,7 @@ impl Doors {
         for floor in suspects {
             passages.clear();
             passages.try_extend(passages_of(&joins, floor))?;
-            passages.sort_unstable_by_key(|passage| (passage.link, links.cell(passage.far_floor), passage.leads_out));
+            passages.sort_unstable_by_key(|passage| (passage.link, passage.far_cell, passage.leads_out));
             if let Some(door) = (!passages.is_empty()).then(|| door_at(links, district, floor)).flatten() {
                 doors.list.try_push(door)?;
                 doors.passages.push(&passages)?;
@@ -70,11 +71,9 @@ impl Doors {
         Ok(doors)
     }
 
-    pub fn number_of(&self, links: &Links, floor: Node) -> Option<u32> {
-        self.list
-            .binary_search_by_key(&links.cell(floor), |door| links.cell(door.floor))
-            .ok()
-            .map(|number| number as u32)
+    #[inline]
+    pub fn number_of(&self, cell: Cell) -> Option<u32> {
+        self.list.binary_search_by_key(&cell, |door| door.cell).ok().map(|number| number as u32)
     }
 
     pub fn bytes(&self) -> usize {
@@ -89,7 +88,7 @@ fn door_at(links: &Links, district: &District, floor: Node) -> Option<Door> {
         let column = Some(links.column(near)).filter(|&column| district.rect.contains(column))?;
         let at = column.corner() - district.origin;
         let polygon = district.locate(near, column, at)?;
-        Some(Door { floor, polygon, island: district.island_of(polygon), at: at.as_vec2() })
+        Some(Door { floor, cell: links.cell(floor), polygon, island: district.island_of(polygon), at: at.as_vec2() })
     })
 }
 
@@ -109,7 +108,7 @@ fn passages_of(joins: &Joins, floor: Node) -> impl Iterator<Item = Passage> {
         });
         let passage = move |far_floor, link, least_cost| Passage {
             far_floor,
-            far_column: links.column(far_floor),
+            far_cell: links.cell(far_floor),
             least_cost,
             link,
             leads_out,

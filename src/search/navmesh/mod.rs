@@ -28,7 +28,6 @@ use std::sync::OnceLock;
 use glam::DVec2;
 
 pub(crate) use self::district::{District, Twin};
-pub(crate) use self::doors::Passage;
 pub(crate) use self::funnel::{Funnel, Strings};
 pub(crate) use self::landmarks::{Bearings, Landmarks};
 pub(crate) use self::lines::Footing;

@@ -10,7 +10,7 @@ use super::{GateSearch, Outcome, Scene};
 use crate::Result;
 use crate::level::{FeatureId, Node};
 use crate::memory::TryGrow;
-use crate::search::navmesh::{CELL, Passage, Reader, Spot, Table, toll};
+use crate::search::navmesh::{CELL, Reader, Spot, Table, toll};
 
 /// A walk is about straight up to so many times the least that the trip could cost, and so many districts' sides more.
 const ABOUT_STRAIGHT: (f64, f64) = (1.5, 1.0);
@@ -162,11 +162,12 @@ impl GateSearch {
     /// A door is left by one of its links, so one whose links are slow or lead the wrong way is never opened.
     #[inline]
     fn estimate_through(&self, table: &Table, door: u32) -> f32 {
-        let by = |passage: &Passage| {
-            let link = self.estimate.of_link(passage.least_cost.at(self.pace));
-            (link + self.estimate.from(passage.far_column.corner())) as f32 * 0.999
-        };
-        table.passages_of(door).iter().filter(|passage| passage.leads_out).map(by).fold(f32::MAX, f32::min)
+        let (outlook, mut least) = (self.estimate.outlook(table.corner), f32::MAX);
+        for passage in table.passages_of(door).iter().filter(|passage| passage.leads_out) {
+            let far = (passage.far_cell.column().corner() - table.corner.corner()).as_vec2();
+            least = least.min(self.estimate.of_least(passage.least_cost) + outlook.from(far));
+        }
+        least
     }
 
     /// From any door of a district.
@@ -178,7 +179,7 @@ impl GateSearch {
     fn go_through_door(&mut self, scene: &Scene, table: &Table, number: u32, door: u32) -> Result<()> {
         for passage in table.passages_of(door).iter().filter(|passage| passage.leads_out) {
             let link = self.cost_of(scene.reader, [table.door(door).floor, passage.far_floor], passage.link);
-            let Some(((far, landing), link)) = scene.reader.door_at(passage.far_floor).zip(link) else { continue };
+            let Some(((far, landing), link)) = scene.reader.door_beyond(passage).zip(link) else { continue };
             let own = self.labels.enter_doors(far)? + 2 * landing + 1;
             let left = self.estimate.outlook(far.corner).from(far.door(landing).at).max(self.by_landmarks(scene, far));
             let (cost, describe) = (self.labels.cost(number) + link, || (far.number, Stop::Landing(landing), left));
