@@ -118,9 +118,12 @@ impl Grid {
     /// Whether `route` still stands, from its point `first` on.
     pub fn check_route(&self, route: &Route, first: usize) -> Result<RouteState> {
         ensure!(first < route.points.len(), "first is {first}, but the route has {} points", route.points.len());
-        let extent = Extent::around(route.points[first..].iter().map(|point| Rect::of(point.cell.column())));
-        let class = if route.is_any_angle { self.free_class_of(&route.mover) } else { self.class_of(&route.mover) };
-        let nav_graph = self.nav_graph_in(class?, if route.is_any_angle { Extent::Whole } else { extent })?;
+        let nav_graph = if route.is_any_angle {
+            self.nav_graph(self.free_class_of(&route.mover)?)?
+        } else {
+            let extent = Extent::around(route.points[first..].iter().map(|point| Rect::of(point.cell.column())));
+            self.nav_graph_in(self.class_of(&route.mover)?, extent)?
+        };
         let (links, reader) =
             (&nav_graph.links, route.is_any_angle.then(|| nav_graph.reader(&self.level)).transpose()?);
         let pace = self.level.rules.pace(route.mover.speed);
