@@ -70,6 +70,8 @@ impl Follower {
 
     fn find_route(&mut self, destination: Vec3, now: &Moment) -> Result<()> {
         let start = if_any(now.ground_at(now.position))?.filter(|&start| !is_stranded(start, now));
+        let is_walled_in = if_any(now.scout.is_walled_in(now.position))? == Some(true);
+        let start = start.filter(|_| !is_walled_in);
         let goal = if_any(now.ground_at(destination))?;
         let wall_margin =
             now.body.filter(|_| now.footing != Footing::Weightless).map_or(0.0, |body| body.radius * WALL_MARGIN);

@@ -6,9 +6,9 @@ use glam::{DVec3, Vec3};
 
 use super::Grid;
 use super::nav_graph::NavGraph;
-use crate::level::{BodyInCells, Class, Node, Obstacles, Rules, SheetPlaceRecord};
+use crate::level::{BodyInCells, Class, Node, Obstacles, PROBE, Rules, SheetPlaceRecord};
 use crate::links::{Flow, Links};
-use crate::space::{CELL_HEIGHT, Column, Dir, Frame, Height, Tile, cells_of, height_of};
+use crate::space::{CELL_HEIGHT, Column, Dir, Frame, Height, Segment, Tile, cells_of, height_of};
 use crate::{Cell, Error, FeatureId, HelperEdge, Mover, Result, Seconds, Tags};
 
 impl Grid {
@@ -125,9 +125,11 @@ impl Grid {
         self.level.landing(point, column, height).distance
     }
 
-    /// Whether a fence stops a mover with no tags.
+    /// Whether a fence or a baked wall stops a step of a mover with no tags.
     pub(crate) fn is_fenced(&self, from: Column, dir: Dir, height: Height) -> bool {
-        self.level.fences.stops(from, dir, height, 0)
+        let line = Segment(from.corner() + PROBE, from.step(dir).corner() + PROBE);
+        let is_walled = |column| self.level.has_a_wall_across(line, column, height);
+        self.level.fences.stops(from, dir, height, 0) || is_walled(from) || is_walled(from.step(dir))
     }
 
     pub(crate) fn helper_edge(&self, id: FeatureId) -> Option<&HelperEdge> {

@@ -1,6 +1,7 @@
 //! The [`Grid`] that a game holds: a level, its edits, and the links and indexes of each class of mover on it.
 
 mod adoption;
+mod burial;
 mod edit_log;
 mod edits;
 mod fitting;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 pub(crate) use self::adoption::Lattice;
+pub(crate) use self::burial::Burial;
 pub(crate) use self::edit_log::{Cursor, EditLog, Listener, RectRecord, Touch, load_rect, save_rect};
 pub(crate) use self::nav_graph::{Extent, NavGraph, NavGraphs};
 pub(crate) use self::open_bakes::{Meanwhile, OpenBakes};

@@ -75,27 +75,29 @@ impl Grid {
         Ok([node("start", start)?, node("goal", goal)?])
     }
 
-    /// The floor of an end or, if the mover cannot stand there, the nearest beside it within the snap tolerance on which
-    /// it can. Another floor of the same column is another storey.
+    /// The floor of an end or, if the mover cannot stand there, the nearest beside it on which it can.
     pub(crate) fn node_at(&self, links: &Links, end: End) -> Option<Node> {
-        let node_in = |cell| links.node_in(&self.level, cell);
-        let will_do = |cell: Cell| cell.column() != end.cell.column() && node_in(cell).is_some();
-        let beside = || node_in(self.level.land_where(end.point?, will_do)?.cell);
-        node_in(end.cell).or_else(beside).or_else(|| self.floor_of_a_body_by(links, end.point?))
+        self.node_in(links, end.cell).or_else(|| self.node_beside(links, end))
     }
 
-    /// A body's polygons reach up to a cell beyond its floors, which on a tile map is farther than a position may snap.
-    fn floor_of_a_body_by(&self, links: &Links, point: DVec3) -> Option<Node> {
-        let (body, first) = (links.body?, Column::under(point - 0.5));
-        let is_near = |&floor: &Node| {
-            links.rim(floor).is_some_and(|rim| rim.reaches((point - links.point(floor)).xz()))
-                && (links.height(floor) - height_of(point.y)).abs() <= body.height / 2
-        };
-        let corners = Rect { min: first, max: first.offset(1, 1) }
-            .columns()
-            .flat_map(|column| links.nodes_in(&self.level, column));
+    /// It is within the snap tolerance, or its polygons reach the point. Another floor of the same column is another storey.
+    fn node_beside(&self, links: &Links, end: End) -> Option<Node> {
+        let (point, burial) = (end.point?, self.burial_at(links, end));
+        let is_on_its_side = |&node: &Node| burial.as_ref().is_none_or(|burial| burial.leads_to(node));
+        let node_in = |cell| self.node_in(links, cell).filter(is_on_its_side);
+        let will_do = |cell: Cell| cell.column() != end.cell.column() && node_in(cell).is_some();
+        let by_snapping = self.level.land_where(point, will_do).and_then(|landing| self.node_in(links, landing.cell));
+        by_snapping.or_else(|| self.floor_reaching(links, point).filter(is_on_its_side))
+    }
+
+    /// The nearest floor whose polygons reach over a point in another column. A body's do so by up to a cell, which on a
+    /// tile map is farther than a position may snap.
+    pub(crate) fn floor_reaching(&self, links: &Links, point: DVec3) -> Option<Node> {
+        let reaches =
+            |&floor: &Node| links.rim(floor).is_some_and(|rim| rim.reaches((point - links.point(floor)).xz()));
+        let corners = links.floors_around(&self.level, point.xz() - 0.5, height_of(point.y));
         corners
-            .filter(is_near)
+            .filter(reaches)
             .min_by_key(|&floor| (links.point(floor).distance_squared(point).to_bits(), links.cell(floor)))
     }
 

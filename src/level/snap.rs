@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
-use super::Level;
+use super::{BodyInCells, Contour, ContourKind, Level};
 use crate::error::Unplaced;
-use crate::space::{Column, Height, Rect, cells_of};
+use crate::space::{CELL_HEIGHT, Column, Height, Rect, Segment, cells_of};
 use crate::{Cell, Error, Result, check};
 
 /// How many columns out the search for a floor goes, whatever the tolerance.
@@ -34,6 +34,13 @@ impl Landing {
     /// Ties go to the point's own column, then to the least cell.
     pub fn is_nearer_than(&self, other: &Landing) -> bool {
         (self.distance, self.is_beside, self.cell) < (other.distance, other.is_beside, other.cell)
+    }
+}
+
+impl BodyInCells {
+    /// Whether two heights by one point are of one storey to it.
+    pub fn are_level(&self, first: Height, second: Height) -> bool {
+        (first - second).abs() <= self.height / 2
     }
 }
 
@@ -91,6 +98,16 @@ impl Level {
         let shift = point.clamp(corner, corner + DVec3::new(1.0, 0.0, 1.0)) - point;
         let distance = self.rules.distance(shift);
         Landing { cell: column.cell_at(height), shift, distance, is_beside: column != Column::under(point) }
+    }
+
+    /// Whether a line in grid space crosses a baked wall of a column that a walker at `height` cannot step over.
+    pub fn has_a_wall_across(&self, line: Segment, column: Column, height: Height) -> bool {
+        // The ground at the wall's foot may be higher than at the probe.
+        let knees = height + self.rules.jump + CELL_HEIGHT / 2;
+        let is_in_the_way = |wall: &&Contour| {
+            wall.kind == ContourKind::Wall && wall.high > knees && wall.low < height + self.rules.headroom
+        };
+        self.contours.at(column).iter().filter(is_in_the_way).any(|wall| line.crossing(wall.line(column)).is_some())
     }
 
     /// Describes a position that snaps to nothing.

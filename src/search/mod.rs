@@ -39,4 +39,4 @@ pub(crate) use sight::{
     Surcharges, across_square, body_line, body_line_over, rolling_line, rolling_line_over, sees, timed_body_line,
 };
 pub(crate) use trace::{Run, Tracer};
-pub(crate) use trace_line::{Halt, Place, line_cost, neighbour, walk_to};
+pub(crate) use trace_line::{Halt, Impact, Place, line_cost, neighbour, walk_to};

@@ -3,7 +3,7 @@
 //! Points are in *lattice* space, where the middles of floors are whole numbers. A mover's middle may be on such a point,
 //! on the step between two, or in a *square* of four that are joined all round.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::sight::across_square;
 use crate::level::Node;
@@ -93,6 +93,24 @@ pub(crate) struct Sample {
 pub(crate) struct Halt {
     pub place: Place,
     pub normal: DVec2,
+}
+
+/// Where a mover meets a wall.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    /// In grid space, for the mover's own cell.
+    pub point: DVec3,
+    /// From where it has set out.
+    pub offset: DVec2,
+    pub normal: DVec2,
+}
+
+impl Impact {
+    /// `height` is that of the ground, in cells.
+    #[inline]
+    pub fn new(start: DVec2, Halt { place, normal }: Halt, height: f64) -> Self {
+        Self { point: DVec3::new(place.at.x + 0.5, height, place.at.y + 0.5), offset: place.at - start, normal }
+    }
 }
 
 /// Which of a floor's cost factors counts.

@@ -14,7 +14,7 @@ use crate::level::Node;
 use crate::limits::MAX_LENGTH;
 use crate::links::{Flight, Links};
 use crate::search::navmesh::Reader;
-use crate::search::{Halt, Place, walk_to};
+use crate::search::{Impact, Place, walk_to};
 use crate::space::{Column, cells_of};
 use crate::{Mover, NoRoute, Result, RoutePoint, check};
 
@@ -74,27 +74,25 @@ impl Scout<'_> {
 
     /// Walks straight from one position toward another, whose height does not count, and says what stops it.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Result<Option<Hit>> {
-        let (reader, end) = (self.reader()?, self.anchor("to", to)?.xz() - 0.5);
-        let start = self.stand(&reader, "from", from)?;
-        reader.vouch_for(reader.halt(start, end).map(|halt| self.hit(start, halt)))
+        let (reader, (start, end)) = (self.reader()?, self.line(from, to)?);
+        reader.vouch_for(reader.ray(start, end, self.remoteness(from)).map(|impact| self.hit(impact)))
     }
 
     /// Where the mover gets to if it is pushed from one position toward another, whose height does not count. It slides
     /// along what it meets.
     pub fn slide(&self, from: Vec3, to: Vec3) -> Result<Vec3> {
-        let (reader, links, end) = (self.reader()?, self.links(), self.anchor("to", to)?.xz() - 0.5);
-        let Place { node, at } = self.floor_at("from", from)?;
+        let (reader, links) = (self.reader()?, self.links());
+        let (Place { node, at }, end) = self.line(from, to)?;
         // The step across a ledge or a one-way fence is in no polygon, and a short push ends part of the way over it.
         let is_by_a_ledge = links.way(node).out != links.way(node).back
             && (at - links.column(node).corner()).abs().max_element() <= 0.5;
         if let Some(beyond) = is_by_a_ledge.then(|| walk_to(links, Place { node, at }, end).ok()).flatten() {
             return Ok(self.position_of(beyond));
         }
+        let slide = |start| reader.slide(start, end, self.remoteness(from));
         let place = match links.body {
-            Some(_) => reader.slide(Place { node, at }, end),
-            None => {
-                walk_to(links, Place::fitted(links, node, at), end).unwrap_or_else(|halt| reader.slide(halt.place, end))
-            }
+            Some(_) => slide(Place { node, at }),
+            None => walk_to(links, Place::fitted(links, node, at), end).unwrap_or_else(|halt| slide(halt.place)),
         };
         reader.vouch_for(self.position_of(place))
     }
@@ -103,9 +101,8 @@ impl Scout<'_> {
     pub fn nearest_wall(&self, position: Vec3, range: f32) -> Result<Option<Hit>> {
         let range = f64::from(check::within("range", range, 0.0..=MAX_LENGTH)?) / self.links().rules.shorter_side();
         let reader = self.reader()?;
-        let start = self.stand(&reader, "position", position)?;
-        let hit = reader.nearest_wall(start, range).map(|halt| {
-            let (mut hit, away) = (self.hit(start, halt), start.at - halt.place.at);
+        let hit = reader.nearest_wall(self.floor_at("position", position)?, range).map(|impact| {
+            let (mut hit, away) = (self.hit(impact), -impact.offset);
             if away.length() > TOUCHING {
                 hit.normal = self.grid.frame().vector_to_world(DVec3::new(away.x, 0.0, away.y)).normalize();
             }
@@ -151,12 +148,30 @@ impl Scout<'_> {
         Ok(Place { node: self.underfoot(point).map_or_else(by_snapping, Ok)?, at: point.xz() - 0.5 })
     }
 
-    /// A floor in a point's own column that is so near to it that no other can be meant.
+    /// The start and the end of a straight walk. Seen from the side, it keeps to the row of floors.
+    fn line(&self, from: Vec3, to: Vec3) -> Result<(Place, DVec2)> {
+        let (mut end, mut start) = (self.anchor("to", to)?.xz() - 0.5, self.floor_at("from", from)?);
+        if self.grid.level.is_side_view {
+            end.y = self.links().column(start.node).z.into();
+            start.at.y = end.y;
+        }
+        Ok((start, end))
+    }
+
+    /// How many cells a position is from the world's origin, which tells how much it has been rounded.
+    fn remoteness(&self, position: Vec3) -> f64 {
+        self.grid.frame().vector_to_local(position).abs().max_element() / self.links().rules.shorter_side()
+    }
+
+    /// The nearest floor in a point's own column, if that is so near that no other column's can be meant.
+    #[inline]
     fn underfoot(&self, point: DVec3) -> Option<Node> {
         let (links, options) = (self.links(), &self.links().rules.options);
         let leeway = f64::from(options.snap_height.min(options.headroom / 4.0)) / links.rules.cell_size.y;
-        let is_near = |&node: &Node| (cells_of(links.height(node)) - point.y).abs() <= leeway;
-        links.nodes_in(&self.grid.level, Column::holding(point.xz())).find(is_near)
+        let gap = |node: Node| (cells_of(links.height(node)) - point.y).abs();
+        // One-way platforms may lie as close above one another as they like.
+        let near = links.nodes_in(&self.grid.level, Column::holding(point.xz())).filter(|&node| gap(node) <= leeway);
+        near.min_by(|&a, &b| gap(a).total_cmp(&gap(b)).then(links.height(a).cmp(&links.height(b))))
     }
 
     fn stand(&self, reader: &Reader, what: &'static str, position: Vec3) -> Result<Place> {
@@ -166,24 +181,26 @@ impl Scout<'_> {
 
     /// In grid space, for the mover's own cell.
     fn point_of(&self, place: Place) -> DVec3 {
-        DVec3::new(place.at.x + 0.5, place.height(self.links()), place.at.y + 0.5)
+        let links = self.links();
+        let is_level = links.way(place.node).is_open();
+        let height = if is_level { cells_of(links.height(place.node)) } else { place.height(links) };
+        DVec3::new(place.at.x + 0.5, height, place.at.y + 0.5)
     }
 
     fn position_of(&self, place: Place) -> Vec3 {
-        let offset = self.links().class.center_offset();
-        self.grid.frame().to_world(self.point_of(place) + DVec3::new(offset, 0.0, offset))
+        self.to_world(self.point_of(place))
     }
 
-    fn hit(&self, start: Place, Halt { place, normal }: Halt) -> Hit {
+    fn to_world(&self, point: DVec3) -> Vec3 {
+        self.grid.frame().to_world(self.links().class.middle(point))
+    }
+
+    fn hit(&self, Impact { point, offset, normal }: Impact) -> Hit {
         let [x, z] = normal.perp().to_array();
         // A normal is square to the wall in the world too, where the grid may be skewed.
         let [away, along] = [DVec3::new(normal.x, 0.0, normal.y), DVec3::new(x, 0.0, z)]
             .map(|it| self.grid.frame().vector_to_world(it));
         let normal = away.reject_from(along).normalize_or_zero();
-        Hit {
-            position: self.position_of(place),
-            normal,
-            distance: ((place.at - start.at) * self.cell()).length() as f32,
-        }
+        Hit { position: self.to_world(point), normal, distance: (offset * self.cell()).length() as f32 }
     }
 }

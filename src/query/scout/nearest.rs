@@ -3,12 +3,13 @@
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::Scout;
+use crate::grid::{Burial, if_any};
 use crate::level::Node;
 use crate::memory::TryGrow;
-use crate::search::Place;
 use crate::search::navmesh::Reader;
+use crate::search::{Place, Want};
 use crate::space::{Cell, Column, Rect, cells_of};
-use crate::{Ends, NoRoute, Result, RouteQuery, RouteStyle};
+use crate::{Budget, Ends, NoRoute, Result, RouteQuery, RouteStyle};
 
 /// It looks so many cells around in turn, before it goes district by district.
 const RADII: [i32; 4] = [0, 2, 8, 32];
@@ -22,6 +23,7 @@ pub(super) struct Found {
 
 impl Scout<'_> {
     /// The nearest point that the mover can stand on, however far. There is none only if it can stand nowhere.
+    /// From under a blocker or barred ground, it prefers one on the same side of every wall and fence.
     pub fn nearest_point(&self, position: Vec3) -> Result<Vec3> {
         let found = self.nearest_to(self.anchor("position", position)?)?;
         Ok(self.position_of(found.ok_or(NoRoute::NoGround)?.place))
@@ -31,15 +33,36 @@ impl Scout<'_> {
     pub fn nearest_reachable_point(&self, position: Vec3, from: Vec3) -> Result<Vec3> {
         let (start, links) = (self.floor_at("from", from)?, self.links());
         let nearest = self.nearest_to(self.anchor("position", position)?)?.ok_or(NoRoute::NoGround)?.place;
-        if self.nav_graph.index.rules_in(links, start.node, nearest.node) {
-            return Ok(self.position_of(nearest));
+        let query =
+            |to| RouteQuery { style: RouteStyle::AnyAngle, ..RouteQuery::new(Ends::Between(from, to), self.mover) };
+        let point = self.position_of(nearest);
+        if self.nav_graph.index.rules_in(links, start.node, nearest.node) || self.has_a_route(&query(point))? {
+            return Ok(point);
         }
-        let query = RouteQuery::new(Ends::Between(from, position), self.mover);
-        let query = RouteQuery { style: RouteStyle::AnyAngle, closest: true, ..query };
+        let query = RouteQuery { closest: true, ..query(position) };
         let last_cell = self.grid.with_route(&query, |route| route.points()[route.points().len() - 1].cell)?;
         let node = self.grid.stand(links, "position", last_cell)?;
         let reader = self.reader()?;
         reader.vouch_for(self.position_of(reader.fit(node, self.anchor("position", position)?.xz() - 0.5)))
+    }
+
+    fn has_a_route(&self, query: &RouteQuery) -> Result<bool> {
+        let searched = self.grid.with_job(|job| {
+            job.start_for(self.grid, query, Want::Any)?;
+            job.advance(self.grid, Budget::UNLIMITED)
+        });
+        Ok(if_any(searched)?.is_some())
+    }
+
+    /// Whether an area has landed on a position, and left it no way out but through a wall.
+    pub(crate) fn is_walled_in(&self, position: Vec3) -> Result<bool> {
+        let point = self.anchor("position", position)?;
+        let Some(burial) = self.burial_at(point).filter(|burial| burial.way_out().is_none()) else { return Ok(false) };
+        Ok(!self.nearest_to(point)?.is_some_and(|found| burial.leads_to(found.place.node)))
+    }
+
+    fn burial_at(&self, point: DVec3) -> Option<Burial<'_>> {
+        self.grid.burial_at(self.links(), self.grid.end_at(point)?)
     }
 
     pub(super) fn nearest_to(&self, point: DVec3) -> Result<Option<Found>> {
@@ -57,12 +80,14 @@ impl Scout<'_> {
             Some(found)
                 if links.rim(found.place.node).is_some() && found.distance > links.rules.shorter_side() / 2.0 =>
             {
-                let square = Rect { min: Column::holding(at), max: Column::holding(at).offset(1, 1) };
-                let corners = square.columns().flat_map(|column| links.nodes_in(&self.grid.level, column));
-                corners.map(found_by).chain([found]).min_by_key(|found| (found.distance.to_bits(), found.cell))
+                let rival = self.grid.floor_reaching(links, point).map(found_by);
+                rival.filter(|rival| rival.distance < found.distance).or(Some(found))
             }
             Some(found) => Some(found),
-            None => self.nearest_floor(&reader, point)?.map(|found| found_by(found.place.node)),
+            None => match self.burial_at(point).and_then(|burial| burial.way_out()) {
+                Some(floor) => Some(found_by(floor)),
+                None => self.nearest_floor(&reader, point)?.map(|found| found_by(found.place.node)),
+            },
         };
         reader.vouch_for(found)
     }

@@ -3,15 +3,18 @@
 use glam::DVec2;
 use smallvec::SmallVec;
 
+use super::cast::Blur;
 use super::district::{District, Edge, Twin};
 use super::{Reader, Spot};
-use crate::level::Node;
-use crate::links::Flow;
-use crate::search::{Halt, Place, walk_to};
-use crate::space::{Column, Dir, Rect, Segment};
+use crate::level::{Level, Node};
+use crate::links::{Flow, Links};
+use crate::search::{Halt, Impact, Place, walk_to};
+use crate::space::{Column, Dir, Height, Rect, Segment};
 
 /// A point this many cells from a floor may lie in a polygon that is joined to it right there.
 const NEXT_TO_A_FLOOR: f64 = 1.5;
+/// A point this many cells off a polygon was meant to be on it. The ground on two sides of a slit is farther apart.
+const JUST_OFF: f64 = 0.05;
 /// A slide ends after so many walls.
 const MOST_WALLS: usize = 256;
 
@@ -37,6 +40,15 @@ pub(super) fn normal_of(wall: &Edge) -> DVec2 {
     (end - start).perp().normalize_or_zero()
 }
 
+impl Links {
+    /// A body's floors at the corners of the square that holds a point of lattice space, on the storey of a height.
+    pub fn floors_around<'a>(&'a self, level: &'a Level, at: DVec2, height: Height) -> impl Iterator<Item = Node> + 'a {
+        let square = Rect { min: Column::holding(at), max: Column::holding(at).offset(1, 1) };
+        let is_level = move |&floor: &Node| self.body.is_some_and(|body| body.are_level(self.height(floor), height));
+        square.columns().flat_map(|column| self.nodes_in(level, column)).filter(is_level)
+    }
+}
+
 impl Reader<'_> {
     /// The point of an edge that is nearest to another, and the square of the distance in shorter sides.
     #[inline]
@@ -58,40 +70,41 @@ impl Reader<'_> {
         narrows: bool,
         mut visit: impl FnMut(&'r District, u32) -> bool,
     ) -> Option<Contact<'r>> {
-        let mut polygons = SmallVec::<[(f64, &District, u32); 32]>::from_slice(&[(0.0, from.district, from.polygon)]);
-        let (mut best, mut least, mut done) = (None, range * range, 0);
+        // What lies beyond a portal is looked up only when its turn comes, as a wall mostly rules it out before.
+        let mut portals = SmallVec::<[(f64, &District, u32); 16]>::new();
+        let mut seen = SmallVec::<[(u32, u32); 16]>::new();
+        let (mut district, mut polygon, mut entry) = (from.district, from.polygon, None);
+        let (mut best, mut least) = (None, range * range);
         let limit = |least| if narrows { least } else { range * range };
-        while let Some(next) = (done..polygons.len())
-            .min_by_key(|&next| polygons[next].0.to_bits())
-            .filter(|&next| polygons[next].0 <= limit(least))
-        {
-            polygons.swap(done, next);
-            let (_, district, polygon) = polygons[done];
-            done += 1;
-            if visit(district, polygon) {
-                return None;
-            }
-            for (number, edge) in district.numbers_of(polygon).zip(district.edges_of(polygon)) {
+        while !visit(district, polygon) {
+            seen.push((district.number, polygon));
+            let edges = district.numbers_of(polygon).zip(district.edges_of(polygon));
+            for (number, edge) in edges.filter(|&(number, _)| Some(number) != entry) {
                 let (near, distance) = self.nearest_on(edge, at - district.origin);
                 if distance > limit(least) {
                     continue;
                 }
-                if edge.twin == Twin::WALL {
-                    let is_minded = !narrows || !self.level.is_side_view || edge.start.y != edge.end.y;
-                    if distance <= least && is_minded {
-                        least = distance;
-                        best = Some(Contact { district, wall: edge, at: near });
-                    }
-                } else if let Some((beyond, twin)) = self.twin(district, number) {
-                    let polygon = beyond.edge(twin).polygon;
-                    match polygons.iter_mut().find(|known| known.2 == polygon && known.1.number == beyond.number) {
-                        Some(known) => known.0 = known.0.min(distance),
-                        None => polygons.push((distance, beyond, polygon)),
-                    }
+                let is_minded = || !narrows || !self.level.is_side_view || edge.start.y != edge.end.y;
+                if edge.twin != Twin::WALL {
+                    portals.push((distance, district, number));
+                } else if distance <= least && is_minded() {
+                    least = distance;
+                    best = Some(Contact { district, wall: edge, at: near });
                 }
             }
+            let nearest_first = std::iter::from_fn(|| {
+                let nearest = (0..portals.len()).min_by_key(|&portal| portals[portal].0.to_bits())?;
+                Some(portals.swap_remove(nearest)).filter(|portal| portal.0 <= limit(least))
+            });
+            let mut onward = nearest_first.filter_map(|(_, district, portal)| self.twin(district, portal));
+            let is_new =
+                |&(beyond, twin): &(&District, u32)| !seen.contains(&(beyond.number, beyond.edge(twin).polygon));
+            let Some((beyond, twin)) = onward.find(is_new) else { return best };
+            district = beyond;
+            polygon = beyond.edge(twin).polygon;
+            entry = Some(twin);
         }
-        best
+        None
     }
 
     /// The spot that is nearest to a point, on the ground around a floor.
@@ -101,16 +114,28 @@ impl Reader<'_> {
     }
 
     fn spot_beside(&self, floor: Node, at: DVec2) -> Option<Spot<'_>> {
-        // Round a sharp corner, the nearest floor may not be one of the point's own.
-        let is_level = |&near: &Node| self.are_level(near, floor);
         let square = Rect { min: Column::holding(at), max: Column::holding(at).offset(1, 1) };
-        if square.grown(1).contains(self.links.column(floor)) {
-            let mut corners =
-                square.columns().flat_map(|column| self.links.nodes_in(self.level, column)).filter(is_level);
-            if let Some(spot) = corners.find_map(|corner| self.locate(corner, at)) {
-                return Some(spot);
-            }
+        if !square.grown(1).contains(self.links.column(floor)) {
+            return self.spot_from(floor, at);
         }
+        // Round a sharp corner, the nearest floor may not be one of the point's own.
+        let corners: SmallVec<[Node; 4]> = self.links.floors_around(self.level, at, self.links.height(floor)).collect();
+        if let Some(spot) =
+            corners.iter().filter(|&&corner| corner != floor).find_map(|&corner| self.locate(corner, at))
+        {
+            return Some(spot);
+        }
+        // Nor need it be by a slit, if rounding has put the point just off the ground on the other side.
+        let is_touched = |spot: &Spot| spot.at.distance_squared(at) <= JUST_OFF * JUST_OFF;
+        let own = self.spot_from(floor, at);
+        let mut others = corners;
+        self.links.each_neighbour(floor, |neighbour| others.retain(|corner| ![floor, neighbour].contains(corner)));
+        let by_others = others.into_iter().filter_map(|corner| self.spot_from(corner, at)).filter(is_touched);
+        own.into_iter().chain(by_others).min_by_key(|spot| spot.at.distance_squared(at).to_bits())
+    }
+
+    /// The same, of the ground that hangs together with the floor on the way there.
+    fn spot_from(&self, floor: Node, at: DVec2) -> Option<Spot<'_>> {
         // A squeezed floor's own middle is in no polygon.
         let beside = Dir::STRAIGHT.into_iter().filter_map(|dir| self.links.step_toward(floor, dir, Flow::Either));
         let home = std::iter::once(floor)
@@ -126,15 +151,19 @@ impl Reader<'_> {
         inside.or(contact.map(Contact::spot)).or(Some(home))
     }
 
-    /// The nearest wall within so many shorter sides of a place.
-    pub fn nearest_wall(&self, from: Place, range: f64) -> Option<Halt> {
-        let from = self.spot_by(from.node, from.at)?;
+    /// The nearest wall within so many shorter sides of where the mover fits at a point by a floor.
+    pub fn nearest_wall(&self, from: Place, range: f64) -> Option<Impact> {
+        self.prefetch_over(from.node, [from.at - range, from.at + range]);
+        let at = if self.links.body.is_some() { from.at } else { Place::fitted(self.links, from.node, from.at).at };
+        let from = self.spot_by(from.node, at)?;
         let contact = self.spread(from, from.at, range, true, |_, _| false)?;
-        Some(Halt { place: self.place_of(contact.spot()), normal: normal_of(contact.wall) })
+        let spot = contact.spot();
+        let halt = Halt { place: self.place_of(spot), normal: normal_of(contact.wall) };
+        Some(Impact::new(from.at, halt, self.height_at(spot, halt.place)))
     }
 
     /// Goes straight toward a point, and along each wall that it meets for as long as that brings it nearer.
-    pub fn slide(&self, from: Place, to: DVec2) -> Place {
+    pub fn slide(&self, from: Place, to: DVec2, remoteness: f64) -> Place {
         if [from.at, to].iter().all(|&at| self.is_in_the_open(from.node, at, 1.0)) {
             let to = super::on_the_grain(to);
             let offset = Column::holding(to - self.links.column(from.node).corner() + 0.5);
@@ -143,7 +172,7 @@ impl Reader<'_> {
         let Some(mut spot) = self.spot_by(from.node, from.at) else { return from };
         let left = |spot: &Spot| ((to - spot.at) * self.scale()).length_squared();
         for _ in 0..MOST_WALLS {
-            let landfall = self.cast(spot, to, |_, _, _| {});
+            let landfall = self.cast_loosely(spot, to, Blur { remoteness });
             let (Spot { district, .. }, Some(wall)) = (landfall.spot, landfall.wall) else {
                 return self.place_of(landfall.spot);
             };

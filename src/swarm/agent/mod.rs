@@ -307,11 +307,13 @@ impl Agent {
             return Ok(agent);
         };
         let cannot_stand = || Error::Invalid(format!("{cell} is blocked, barred by a tag or too narrow for the group"));
-        // A body's polygons reach up to a cell beyond its floors.
-        let is_near =
-            |&node: &Node| links.body.is_some() && (links.point(node) - point).xz().abs().max_element() <= 1.0;
-        let beside = || grid.node_at(links, End::near(point, cell)).filter(is_near);
-        agent.put_on(links, grid.node_in(links, cell).or_else(beside).ok_or_else(cannot_stand)?, half);
+        // Unlike the end of a route, it is not moved aside to where it fits.
+        let is_in_place = |&node: &Node| {
+            let is_within_a_cell = (links.point(node) - point).xz().abs().max_element() <= 1.0;
+            links.cell(node) == cell || links.body.is_some() && is_within_a_cell
+        };
+        let node = grid.node_at(links, End::near(point, cell)).filter(is_in_place).ok_or_else(cannot_stand)?;
+        agent.put_on(links, node, half);
         Ok(agent)
     }
 

@@ -1,10 +1,13 @@
 //! A body's polygons, held to the real geometry that they were baked from.
 
+mod buried;
 mod clearance;
 mod corners;
 mod editing;
 mod following;
 mod gaps;
+mod grounds;
+mod legs;
 mod lengths;
 mod outline;
 mod scene;
