@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{Ending, Follower, FollowerEvents, Footing, Moment, Motion, level};
+use crate::space::Segment;
 use crate::{AgentState, Gait};
 
 /// A place to leap from, or to stop at, is met to this share of a cell.
 const PRECISION: f64 = 0.05;
+/// A body that is within this share of a cell of its line has moved as it was told.
+const ON_THE_LINE: f64 = 0.001;
 
 /// While it is held up it goes through a round of so many seconds, in which it hops if it is before a step, and steps aside.
 const ROUND: f64 = 0.5;
@@ -24,10 +27,29 @@ impl Follower {
             return Motion::still(self.state());
         }
         let speed = f64::from(self.options.mover.speed.get() / now.scout.time_factor_at(now.position));
-        match self.aim_along_route(speed * now.seconds, now) {
+        let reach = speed * now.seconds;
+        match self.aim_at_missed_corner(reach, now).or_else(|| self.aim_along_route(reach, now)) {
             Some(aim) => self.stride(self.sidestep(aim, now).unwrap_or(aim), now),
             None => self.begin_crossing(now),
         }
+    }
+
+    /// A step past a corner goes through its tip. Where the game slides the body along what it meets, a sharp tip turns it
+    /// down the near side. Then this gives the level move to the last corner that it has a clear way to.
+    fn aim_at_missed_corner(&self, reach: f64, now: &Moment) -> Option<DVec3> {
+        let points = self.route.points();
+        let offset_to = |index: usize| level(now.offset_to(&points[index]));
+        let is_close_behind =
+            |&index: &usize| points[index + 1].gait == Gait::Walk && offset_to(index).length() <= reach + now.leeway;
+        let mut behind = (0..self.next).rev().take_while(is_close_behind).peekable();
+        let stretch = Segment(offset_to(*behind.peek()?).xz(), offset_to(self.next).xz());
+        let is_on_the_stretch = stretch.nearest_to(DVec2::ZERO).length() <= ON_THE_LINE * now.cell;
+        let is_clear = |&index: &usize| now.scout.cast_ray(now.position, points[index].position) == Ok(None);
+        if is_on_the_stretch || self.stalled > Self::BLOCKED_AFTER || is_clear(&self.next) {
+            return None;
+        }
+        let way = offset_to(behind.find(is_clear)?);
+        (way.length() > ON_THE_LINE * now.cell).then(|| way.clamp_length_max(reach))
     }
 
     /// Passes the points that are within `reach`, and gives the level move that goes as far along the route. What is left of
