@@ -15,7 +15,7 @@ use crate::limits::MAX_LENGTH;
 use crate::links::{Flight, Links};
 use crate::search::navmesh::Reader;
 use crate::search::{Impact, Place, walk_to};
-use crate::space::{Column, cells_of};
+use crate::space::{Column, Height, cells_of};
 use crate::{Mover, NoRoute, Result, RoutePoint, check};
 
 /// From within so many cells, the way to a wall's nearest point says little of which way the wall faces.
@@ -168,10 +168,16 @@ impl Scout<'_> {
     fn underfoot(&self, point: DVec3) -> Option<Node> {
         let (links, options) = (self.links(), &self.links().rules.options);
         let leeway = f64::from(options.snap_height.min(options.headroom / 4.0)) / links.rules.cell_size.y;
-        let gap = |node: Node| (cells_of(links.height(node)) - point.y).abs();
-        // One-way platforms may lie as close above one another as they like.
-        let near = links.nodes_in(&self.grid.level, Column::holding(point.xz())).filter(|&node| gap(node) <= leeway);
-        near.min_by(|&a, &b| gap(a).total_cmp(&gap(b)).then(links.height(a).cmp(&links.height(b))))
+        // One-way platforms may lie as close above one another as they like. Ties go to the lower.
+        let (mut nearest, mut least) = (None, (leeway, Height::MAX));
+        for node in links.nodes_in(&self.grid.level, Column::holding(point.xz())) {
+            let rank = ((cells_of(links.height(node)) - point.y).abs(), links.height(node));
+            if rank < least {
+                nearest = Some(node);
+                least = rank;
+            }
+        }
+        nearest
     }
 
     fn stand(&self, reader: &Reader, what: &'static str, position: Vec3) -> Result<Place> {

@@ -153,7 +153,6 @@ impl Reader<'_> {
 
     /// The nearest wall within so many shorter sides of where the mover fits at a point by a floor.
     pub fn nearest_wall(&self, from: Place, range: f64) -> Option<Impact> {
-        self.prefetch_over(from.node, [from.at - range, from.at + range]);
         let at = if self.links.body.is_some() { from.at } else { Place::fitted(self.links, from.node, from.at).at };
         let from = self.spot_by(from.node, at)?;
         let contact = self.spread(from, from.at, range, true, |_, _| false)?;
