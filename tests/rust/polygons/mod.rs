@@ -1,11 +1,14 @@
 //! A body's polygons, held to the real geometry that they were baked from.
 
+mod buried;
 mod clearance;
 mod corners;
 mod editing;
 mod following;
 mod gaps;
+mod grounds;
 mod hills;
+mod legs;
 mod lengths;
 mod links;
 mod outline;

@@ -1,7 +1,10 @@
 //! Rays from polygon to polygon. A ray may run along a wall and touch its corners, as a taut string does.
 
+mod loose;
+
 use glam::DVec2;
 
+pub(super) use self::loose::Blur;
 use super::district::District;
 use super::{Reader, Spot, on_the_grain};
 
