@@ -100,7 +100,7 @@ impl Grid {
             return Ok(answer);
         }
         let mut log = std::mem::take(&mut self.log);
-        self.nav_graphs.follow(&self.level, &log.touched);
+        self.nav_graphs.follow(&self.level, log.as_touched());
         self.revise(&log.touched, may_open);
         self.note_bare_tiles(log.thinned_sheets());
         self.lineage.record(|| std::mem::take(&mut log));

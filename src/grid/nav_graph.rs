@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use parking_lot::{Mutex, RwLock};
 
 use super::{Cursor, EditLog};
-use crate::level::{Class, Level, SEARCH_RADIUS};
+use crate::level::{Class, Level, SEARCH_RADIUS, Touched};
 use crate::links::{EDIT_REACH, FEW_TILES, Links, Mark, Pool, Sharing};
 use crate::search::navmesh::{Navmesh, Reader};
 use crate::search::{Index, Lands};
@@ -341,14 +341,14 @@ impl NavGraphs {
             exclusive(nav_graph).vacate(sheets, pool);
         }
         // The patches around them must forget that they were there.
-        self.follow(level, tiles);
+        self.follow(level, Touched::ground(tiles));
         for lazy_graph in self.others.get_mut().lazy_graphs.values_mut() {
             exclusive(lazy_graph).forget_around(level, tiles);
         }
         tiles.iter().for_each(|tile| self.others.get_mut().pool.vacate(level, tile.min.tile()));
     }
 
-    pub fn follow(&mut self, level: &Level, touched: &[Rect]) {
+    pub fn follow(&mut self, level: &Level, touched: Touched) {
         let others = self.others.get_mut();
         exclusive(&mut self.plain).follow(|links| links.follow_as_plain(level, touched, &mut others.pool));
         others.follow(level, &self.plain.links, touched);
@@ -364,7 +364,7 @@ impl NavGraphs {
         let others = self.others.get_mut();
         let mut touched: Vec<Rect> = others.pool.tiles_with(ground).map(Tile::rect).collect();
         touched.sort_unstable_by_key(|rect| rect.min.tile());
-        others.follow(level, &self.plain.links, &touched);
+        others.follow(level, &self.plain.links, Touched::costs(&touched));
         // Its tag cost table changes even if no tile does.
         others.lazy_graphs.clear();
     }
@@ -497,12 +497,12 @@ impl Others {
         }
     }
 
-    fn follow(&mut self, level: &Level, plain: &Links, touched: &[Rect]) {
+    fn follow(&mut self, level: &Level, plain: &Links, touched: Touched) {
         if self.complete_graphs.is_empty() && self.lazy_graphs.is_empty() {
             self.pool.forget_all();
             return;
         }
-        touched.iter().flat_map(|rect| rect.grown(EDIT_REACH).tiles()).for_each(|tile| self.pool.forget(tile));
+        touched.rects.iter().flat_map(|rect| rect.grown(EDIT_REACH).tiles()).for_each(|tile| self.pool.forget(tile));
         let mut sharing = Sharing { plain, pool: &mut self.pool };
         for nav_graph in self.complete_graphs.values_mut() {
             exclusive(nav_graph).follow(|links| links.follow(level, touched, &mut sharing));

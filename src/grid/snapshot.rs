@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Grid;
 use super::recycling::Lease;
 use crate::error::ensure;
-use crate::level::{Change, ChangeLog};
+use crate::level::{Change, ChangeLog, Touched};
 use crate::memory::{TryGrow, try_collect};
 use crate::snapshot::{Stamp, Version};
 use crate::space::Frame;
@@ -58,7 +58,8 @@ impl Grid {
             .and_then(|()| try_collect(moment.tag_costs.iter().copied()))
             .inspect_err(|_| redos.iter_mut().rev().for_each(|redo| redo.abandon(&mut self.level)))?;
         if !redos.is_empty() {
-            self.nav_graphs.follow(&self.level, &touched);
+            let whole = redos.iter().map(ChangeLog::as_touched).fold(Touched::costs(&touched), Touched::as_deep_as);
+            self.nav_graphs.follow(&self.level, whole);
             self.revise(&touched, true);
             self.note_bare_tiles(redos.iter().flat_map(ChangeLog::thinned_sheets));
             self.lineage.turn_round(path, redos);

@@ -4,11 +4,11 @@ use std::fmt;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use super::Level;
 use super::attributes::half_degrees;
 use super::contour::STEP_GRACE;
 use super::mover::Class;
 use super::rules::Rules;
+use super::{Depth, Level};
 use crate::checksum::Checksum;
 use crate::error::ensure;
 use crate::limits::{MAX_BODIES, MAX_BODY_WIDTH, MAX_LEAP_CELLS, MAX_LENGTH};
@@ -190,13 +190,29 @@ impl BodyInCells {
 
     /// How far its middle keeps from a wall, in world units.
     pub fn berth(&self) -> f64 {
+        self.berth_within(0, LEAST_RADIUS)
+    }
+
+    /// The same on ground that is drawn in by so many eighths of a cell already. It is never under `least` cells.
+    #[inline]
+    pub fn berth_within(&self, inset: u8, least: f64) -> f64 {
         let side = self.cell.min_element();
-        (self.radius - SNUG * side).max(LEAST_RADIUS * side)
+        (self.radius - (f64::from(inset) / 8.0 + SNUG) * side).max(least * side)
     }
 
     /// How many columns around a floor bear on its steps.
     pub fn margin(&self) -> i32 {
         self.radius_in_cells + 4
+    }
+
+    /// A change of this depth alters no floor's steps, rim or traits that is more columns away than this.
+    pub fn margin_of(&self, depth: Depth) -> i32 {
+        match depth {
+            Depth::Surface => 1,
+            // One column for the steps that touch it, and one for the diagonals that go by way of those.
+            Depth::Blockers => self.radius_in_cells + 2,
+            Depth::Ground => self.margin(),
+        }
     }
 
     /// The farthest that it can leap, in world units.

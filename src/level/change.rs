@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::attributes::FloorAttributes;
 use super::contour::{Contour, Tracing};
-use super::feature::FeatureId;
+use super::feature::{Effect, FeatureId};
 use super::fences::Panel;
 use super::layer::{Node, Slots};
 use super::sheet::Sheet;
 use super::terrain::{GROUND, Span};
-use super::{Level, Placed};
+use super::{Depth, Level, Placed, Touched};
 use crate::memory::{TryGrow, probe_batch};
 use crate::space::{Column, Height, Rect, Tile};
-use crate::{Breakable, Cell, Result};
+use crate::{Breakable, Cell, Result, Tags};
 
 /// One step of a change. The bulkier ones keep their data in lists of their own, as a big map takes millions of steps.
 #[derive(Clone, Copy)]
@@ -33,6 +33,8 @@ enum Step {
 pub(crate) struct ChangeLog {
     /// Every column whose floors, sides or helper edges may differ now.
     pub touched: Vec<Rect>,
+    depth: Depth,
+    tags: Tags,
     steps: Vec<Step>,
     spans: Vec<Span>,
     panels: Vec<Panel>,
@@ -66,6 +68,21 @@ impl<'a> Change<'a> {
     }
 
     pub fn touch(&mut self, rect: Rect) -> Result<()> {
+        self.touch_to(Depth::Ground, rect)
+    }
+
+    pub(super) fn touch_area(&mut self, effect: Effect, rect: Rect) -> Result<()> {
+        let Effect::Cover(cover) = effect else { return self.touch_to(Depth::Blockers, rect) };
+        self.log.tags |= cover.tags;
+        self.touch_to(Depth::Surface, rect)
+    }
+
+    pub(super) fn touch_helper_edge(&mut self, ends: [Cell; 2]) -> Result<()> {
+        ends.into_iter().try_for_each(|end| self.touch_to(Depth::Surface, Rect::of(end.checked("cell")?.column())))
+    }
+
+    fn touch_to(&mut self, depth: Depth, rect: Rect) -> Result<()> {
+        self.log.depth = self.log.depth.max(depth);
         match self.log.touched.last_mut() {
             Some(last) if last.union(rect).area() <= last.area() + rect.area() => *last = last.union(rect),
             _ => self.log.touched.try_push(rect)?,
@@ -114,7 +131,7 @@ impl<'a> Change<'a> {
 
     /// Touches what else the change bears on: the far ends of helper edges, and the tiles of new sheets.
     pub fn finish(&mut self) -> Result<()> {
-        let ChangeLog { touched, claimed, .. } = &mut *self.log;
+        let ChangeLog { touched, depth, claimed, .. } = &mut *self.log;
         for rect in (0..touched.len()).filter(|_| self.level.has_helper_edges()) {
             for column in touched[rect].columns() {
                 let ends = self.level.helper_edges_at(column).flat_map(|(_, _, ends)| ends.map(Cell::column));
@@ -122,6 +139,9 @@ impl<'a> Change<'a> {
             }
         }
         let terrain = &self.level.terrain;
+        if !terrain.claimed.is_empty() {
+            *depth = Depth::Ground;
+        }
         touched.try_extend(terrain.claimed.iter().map(|&sheet| terrain.sheet_place(sheet as usize).0.rect()))?;
         claimed.try_extend(terrain.claimed.iter().copied())
     }
@@ -290,6 +310,8 @@ impl<'a> Change<'a> {
         // Panels touch their sides again, and the list would grow with every turn.
         self.log.touched.clear();
         self.log.touched.extend(&last.touched);
+        self.log.depth = last.depth;
+        self.log.tags = last.tags;
         self.level.bounds = last.bounds;
         self.level.last_id = last.last_id;
         self.level.is_streamed = last.is_streamed;
@@ -298,6 +320,10 @@ impl<'a> Change<'a> {
 }
 
 impl ChangeLog {
+    pub fn as_touched(&self) -> Touched<'_> {
+        Touched { rects: &self.touched, depth: self.depth, tags: self.tags }
+    }
+
     /// Whether the level is just as it was.
     pub fn is_void(&self, level: &Level) -> bool {
         self.steps.is_empty()
@@ -365,6 +391,8 @@ impl ChangeLog {
             *self = Self::default();
         }
         self.touched.clear();
+        self.depth = Depth::default();
+        self.tags = 0;
         self.steps.clear();
         self.spans.clear();
         self.panels.clear();

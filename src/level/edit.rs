@@ -183,21 +183,21 @@ impl Change<'_> {
 
     pub(super) fn put_down(&mut self, id: FeatureId, placed: Placed) -> Result<()> {
         match &placed {
-            Placed::HelperEdge { ends, .. } => ends.iter().try_for_each(|&end| self.touch_cell(end))?,
+            Placed::HelperEdge { ends, .. } => self.touch_helper_edge(*ends)?,
             Placed::Fence { panels, .. } => panels.iter().try_for_each(|&panel| self.add_panel(panel))?,
             Placed::ExtraFloor { floor, footprint } => {
                 let span = Span { owner: id.0, ..Span::ground(footprint.bottom, footprint.top, Some(floor.surface)) };
                 self.touch_ground(footprint.rect)?;
                 footprint.floor_columns().try_for_each(|column| self.insert_span(column, span))?;
             }
-            Placed::Area { footprint, .. } => self.touch(footprint.rect)?,
+            Placed::Area { area, footprint } => self.touch_area(area.effect, footprint.rect)?,
         }
         self.set_feature(id, Some(placed))
     }
 
     fn lift_off(&mut self, id: FeatureId) -> Result<()> {
         match self.level.placed(id)?.clone() {
-            Placed::HelperEdge { ends, .. } => ends.into_iter().try_for_each(|end| self.touch_cell(end))?,
+            Placed::HelperEdge { ends, .. } => self.touch_helper_edge(ends)?,
             Placed::Fence { panels, .. } => panels.into_iter().try_for_each(|panel| self.remove_panel(panel))?,
             Placed::ExtraFloor { footprint, .. } => {
                 self.touch(footprint.rect)?;
@@ -205,7 +205,7 @@ impl Change<'_> {
                     self.take_span(column, |span| span.owner == id.0)?;
                 }
             }
-            Placed::Area { footprint, .. } => self.touch(footprint.rect)?,
+            Placed::Area { area, footprint } => self.touch_area(area.effect, footprint.rect)?,
         }
         self.set_feature(id, None)
     }

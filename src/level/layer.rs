@@ -78,11 +78,27 @@ impl Slots {
         self.0 == [0; 4]
     }
 
+    /// A bit for each of those in one row.
+    #[inline]
+    pub fn row(&self, z: i32) -> u16 {
+        (self.0[(z >> 2 & 3) as usize] >> ((z & 3) * 16)) as u16
+    }
+
+    /// The least rectangle of a tile that holds them, if there are any.
+    pub fn bounds(&self, tile: Tile) -> Option<Rect> {
+        let across = (0..Tile::SIDE).fold(0_u16, |across, z| across | self.row(z));
+        let down = (0..Tile::SIDE).fold(0_u16, |down, z| down | u16::from(self.row(z) != 0) << z);
+        let corner = tile.column(0);
+        (across != 0).then(|| Rect {
+            min: corner.offset(across.trailing_zeros() as i32, down.trailing_zeros() as i32),
+            max: corner.offset(across.ilog2() as i32, down.ilog2() as i32),
+        })
+    }
+
     /// The columns of those in one row of a rectangle that lies within the tile.
     #[inline]
     pub fn in_row(self, z: i32, part: Rect) -> impl Iterator<Item = Column> {
-        let row = self.0[(z >> 2 & 3) as usize] >> ((z & 3) * 16 + (part.min.x & 15));
-        let mut bits = row & ((1 << part.width()) - 1);
+        let mut bits = u32::from(self.row(z)) >> (part.min.x & 15) & ((1 << part.width()) - 1);
         std::iter::from_fn(move || {
             let x = (bits != 0).then(|| part.min.x + bits.trailing_zeros() as i32)?;
             bits &= bits - 1;
@@ -90,8 +106,18 @@ impl Slots {
         })
     }
 
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = u8> {
-        (0..=u8::MAX).filter(move |&slot| self.has(slot))
+        let Self(mut words) = self;
+        let mut word = 0_usize;
+        std::iter::from_fn(move || {
+            while *words.get(word)? == 0 {
+                word += 1;
+            }
+            let place = words[word].trailing_zeros() as u8;
+            words[word] &= words[word] - 1;
+            Some((word as u8) << 6 | place)
+        })
     }
 }
 

@@ -28,6 +28,7 @@ mod snap;
 mod tag_cost;
 mod terrain;
 mod text;
+mod touched;
 
 use std::collections::BTreeMap;
 
@@ -75,6 +76,7 @@ pub use self::terrain::Surface;
 use self::terrain::Terrain;
 pub(crate) use self::terrain::{Floor, GROUND, Span};
 pub use self::text::{Legend, decode_text};
+pub(crate) use self::touched::{Depth, Touched};
 use crate::checksum::{Checksum, SetSum};
 use crate::limits::{MAX_COST_FACTOR, MIN_COST_FACTOR};
 use crate::memory::{TryRoom, map_bytes, probe_batch};

@@ -63,14 +63,25 @@ impl Sheet {
 
     #[inline(always)]
     pub fn span(&self, slot: u8) -> Span {
-        let (top, factor) = (self.top.get(slot), self.factor.get(slot));
+        let top = self.top.get(slot);
         Span {
             bottom: top - self.thickness.get(slot),
             top,
-            surface: (factor > 0.0).then(|| Surface { cost: CostFactor(factor), tags: self.tags.get(slot) }),
+            surface: self.surface(slot),
             owner: self.owner.get(slot),
             attributes: self.attributes.get(slot),
         }
+    }
+
+    #[inline(always)]
+    pub fn surface(&self, slot: u8) -> Option<Surface> {
+        let factor = self.factor.get(slot);
+        (factor > 0.0).then(|| Surface { cost: CostFactor(factor), tags: self.tags.get(slot) })
+    }
+
+    /// Whether the tops of all its spans are alike.
+    pub fn is_even(&self) -> bool {
+        self.top.bytes() + self.factor.bytes() + self.tags.bytes() + self.attributes.bytes() == 0
     }
 
     #[inline(always)]

@@ -51,8 +51,8 @@ bitflags! {
         const RIDES = 8;
         /// It has a [`Rim`].
         const RIM = 16;
-/// It is in or by a tight gap, so its rim may say something else than its steps.
-const TIGHT = 32;
+        /// It is in or by a tight gap, so its rim may say something else than its steps.
+        const TIGHT = 32;
     }
 }
 
@@ -79,6 +79,12 @@ impl Way {
     #[inline]
     pub fn is_open(self) -> bool {
         self.is_plain() & (self.out == Dirs::ALL)
+    }
+
+    /// Whether its straight steps are simply the four on its own deck, both ways.
+    #[inline]
+    fn is_regular(self) -> bool {
+        (self.out.0 & self.back.0 & 15 == 15) & !self.traits.intersects(Traits::CROSSES | Traits::RIM)
     }
 
     pub fn has_extras(self) -> bool {
@@ -309,21 +315,10 @@ impl Links {
         self.patch(node).rim(node.slot())
     }
 
-    /// For the row of a sheet that holds `node`, a bit for each floor, and one for each whose straight steps are not simply
-    /// the four on its own deck, both ways.
+    /// For the row of a sheet that holds `node`, a bit for each floor, and one for each that is not [regular](Way::is_regular).
     #[inline]
     pub fn row_of(&self, node: Node) -> [u16; 2] {
-        if self.is_open(node.sheet()) {
-            return [u16::MAX, 0];
-        }
-        let ways = &self.patch(node).ways[usize::from(node.slot() & 0xf0)..][..16];
-        let [mut floors, mut regular] = [0_u16; 2];
-        for (place, way) in ways.iter().enumerate() {
-            let is_joined = way.out.0 & way.back.0 & 15 == 15;
-            floors |= u16::from(way.stands()) << place;
-            regular |= u16::from(is_joined & !way.traits.intersects(Traits::CROSSES | Traits::RIM)) << place;
-        }
-        [floors, floors & !regular]
+        self.patch(node).rows[usize::from(node.slot() >> 4)]
     }
 
     /// Whether so many floors of a row, from `first` on, have the height of `model`, and whether they have its costs.
@@ -340,9 +335,7 @@ impl Links {
     /// Whether a sheet has any link but steps on its deck that lead both ways.
     pub fn has_odd_links(&self, sheet: usize) -> bool {
         let patch = &self.patches[sheet];
-        patch.has_deck_steps()
-            || patch.has_rides()
-            || patch.ways.iter().fold(0, |odd, way| odd | (way.out.0 ^ way.back.0)) != 0
+        patch.has_deck_steps() || patch.has_rides() || patch.one_way_count > 0
     }
 
     /// The cost factor that routes are chosen by.

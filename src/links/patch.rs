@@ -28,6 +28,8 @@ pub(super) struct Patch {
     pub is_linked: bool,
     pub floor_count: u16,
     pub open_count: u16,
+    /// Of the floors with a step on their deck that leads one way only.
+    pub one_way_count: u16,
     /// What routes are chosen by, and what they are timed by where that differs. The second is 0 elsewhere.
     pub factor: Layer<f32>,
     /// Where it can, it shares the terrain's.
@@ -39,6 +41,8 @@ pub(super) struct Patch {
     /// marks where the run must stop, and the high half which of those stops are dead ends.
     pub stops: [[u32; 16]; 4],
     pub ways: [Way; Tile::SLOTS],
+    /// For each row, a bit for each floor, and one for each that is not [regular](Way::is_regular).
+    pub rows: [[u16; 2]; 16],
     deck_steps: FxHashMap<u8, DeckSteps>,
     rides: FxHashMap<u8, Rides>,
     rims: FxHashMap<u8, Rim>,
@@ -52,12 +56,14 @@ impl Default for Patch {
             is_linked: false,
             floor_count: 0,
             open_count: 0,
+            one_way_count: 0,
             factor: Layer::default(),
             height: Layer::default(),
             time_factor: Layer::default(),
             table: OnceLock::new(),
             stops: [[0xffff; 16]; 4],
             ways: [Way::default(); Tile::SLOTS],
+            rows: [[0; 2]; 16],
             deck_steps: FxHashMap::default(),
             rides: FxHashMap::default(),
             rims: FxHashMap::default(),
@@ -177,6 +183,22 @@ pub(super) struct Pen<'a> {
 }
 
 impl Pen<'_> {
+    /// The same as [`set_floor`](Self::set_floor) for one with every step on its deck and no rim.
+    #[inline(always)]
+    pub fn set_open_floor(&mut self, node: Node, ground: HeightAndCost, is_plain: bool) {
+        let traits = if is_plain { Traits::PLAIN } else { Traits::empty() };
+        let way = Way { out: Dirs::ALL, back: Dirs::ALL, traits: traits | Traits::STANDS };
+        let old = self.patch.way(node.slot());
+        if old == Way::default() {
+            self.set_way(node, way, true);
+            self.set_ground(node.slot(), ground);
+            self.patch.floor_count += 1;
+        } else if old != way || self.patch.ground(node.slot()) != ground {
+            self.set_floor(node, [Dirs::ALL; 2], (&[], None), ground, traits);
+        }
+    }
+
+    /// `traits` say whether it is plain, but for its other links, and whether it is tight.
     #[inline(always)]
     pub fn set_floor(
         &mut self,
@@ -184,14 +206,13 @@ impl Pen<'_> {
         [out, back]: [Dirs; 2],
         (deck_steps, rim): (&[DeckStep], Option<&Rim>),
         ground: HeightAndCost,
-        is_plain: bool,
+        traits: Traits,
     ) {
         let (slot, old) = (node.slot(), self.patch.floor(node.slot()));
-        let mut way = Way { out, back, traits: Traits::STANDS | old.way.traits & Traits::RIDES };
+        let mut way = Way { out, back, traits: traits | Traits::STANDS | old.way.traits & Traits::RIDES };
         way.traits.set(Traits::CROSSES, !deck_steps.is_empty());
-        way.traits.set(Traits::PLAIN, is_plain && !way.has_extras());
+        way.traits.set(Traits::PLAIN, way.is_plain() && !way.has_extras());
         way.traits.set(Traits::RIM, rim.is_some());
-        way.traits.set(Traits::TIGHT, rim.is_some_and(|rim| rim.is_tight));
         let new = Floor { way, ground, deck_steps, rim };
         if old.way.stands() && new == old {
             return;
@@ -208,11 +229,15 @@ impl Pen<'_> {
             self.patch.rims.remove(&slot);
         }
         self.set_way(node, way, is_opened);
-        let (height, Factors { time, choice }) = ground;
+        self.set_ground(slot, ground);
+        self.patch.floor_count += u16::from(!was.stands());
+    }
+
+    #[inline(always)]
+    fn set_ground(&mut self, slot: u8, (height, Factors { time, choice }): HeightAndCost) {
         self.patch.height.set(slot, height);
         self.patch.factor.set(slot, choice);
         self.patch.time_factor.set(slot, if time == choice { 0.0 } else { time });
-        self.patch.floor_count += u16::from(!was.stands());
     }
 
     /// Says only whether there is a floor, which has no steps.
@@ -232,8 +257,12 @@ impl Pen<'_> {
     pub fn clear_floor(&mut self, node: Node) {
         let old = self.patch.way(node.slot());
         if old.stands() {
-            self.patch.deck_steps.remove(&node.slot());
-            self.patch.rims.remove(&node.slot());
+            if old.traits.contains(Traits::CROSSES) {
+                self.patch.deck_steps.remove(&node.slot());
+            }
+            if old.traits.contains(Traits::RIM) {
+                self.patch.rims.remove(&node.slot());
+            }
             self.set_way(node, Way { traits: old.traits & Traits::RIDES, ..Way::default() }, false);
             self.patch.floor_count -= 1;
         }
@@ -257,6 +286,12 @@ impl Pen<'_> {
     pub fn set_way(&mut self, node: Node, way: Way, is_opened: bool) {
         let old = std::mem::replace(&mut self.patch.ways[usize::from(node.slot())], way);
         self.patch.open_count = self.patch.open_count + u16::from(way.is_open()) - u16::from(old.is_open());
+        self.patch.one_way_count =
+            self.patch.one_way_count + u16::from(way.out != way.back) - u16::from(old.out != old.back);
+        let (row, place) = (&mut self.patch.rows[usize::from(node.slot() >> 4)], node.slot() & 15);
+        for (bits, is_set) in row.iter_mut().zip([way.stands(), way.stands() & !way.is_regular()]) {
+            *bits = *bits & !(1 << place) | u16::from(is_set) << place;
+        }
         self.journal.note(node, is_opened);
         let marks = if way.is_plain() { self.turns.stops(way.out) } else { [1; 4] };
         for (dir, lines) in Dir::STRAIGHT.into_iter().zip(&mut self.patch.stops) {

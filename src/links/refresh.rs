@@ -2,15 +2,20 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::clearance::Clearance;
 use super::patch::{HeightAndCost, Patch, Pen, Rides};
 use super::wide::Moves;
 use super::window::{Steps, Window};
 use super::{HelperLink, Links, NO_SHEET, Pool, Traits, Way};
-use crate::level::{Class, Level, Node, Slots, TagsInUse};
+use crate::level::{Class, Depth, Level, Node, Slots, TagsInUse, Touched};
 use crate::memory::TryGrow;
 use crate::space::{Column, Rect, Tile};
 use crate::{Result, Tags};
+
+/// An edit of no more rectangles than this has them looked at one by one.
+const FEW_RECTS: usize = 8;
 
 #[derive(Clone, Default)]
 pub(super) struct Scratch {
@@ -60,14 +65,15 @@ impl Links {
     }
 
     /// An edit changes the steps of the floors beside it, or for a wide mover of all those whose body may touch it.
-    pub(super) fn refresh(&mut self, level: &Level, touched: &[Rect], mut scope: Scope) {
+    pub(super) fn refresh(&mut self, level: &Level, touched: Touched, mut scope: Scope) {
         let mut scratch = self.scratch.take().unwrap_or_default();
         let Scratch { window, moves, clearance, pieces, unclassified } = &mut *scratch;
         let is_linking = matches!(scope, Scope::Unlinked);
+        let (depth, touched) = (touched.depth_for(self.class.barred), touched.rects);
         let margin = match self.body {
             None if level.is_for_bodies => 0,
             Some(_) if is_linking => 0,
-            Some(body) => body.margin(),
+            Some(body) => body.margin_of(depth),
             None if is_linking => 1,
             None => self.reach() - 1,
         };
@@ -109,10 +115,14 @@ impl Links {
         for (sheet, slots) in unclassified.0.drain(..) {
             slots.iter().for_each(|slot| self.classify(Node::new(sheet, slot)));
         }
-        if let Some(body) = self.body.filter(|body| body.leaps() && !is_linking) {
+        if let Some(body) = self.body.filter(|body| body.leaps() && !is_linking && depth > Depth::Surface) {
             split(touched, body.leap_reach(), pieces);
             pieces.retain(|piece| !level.terrain.sheets_of(piece.min.tile()).is_empty());
-            self.has_lost_leaps |= pieces.iter().any(|&piece| self.renew_leaps(level, &body, piece).is_err());
+            let changed: SmallVec<[Rect; FEW_RECTS]> = match touched.len() {
+                0..=FEW_RECTS => touched.iter().map(|rect| rect.grown(margin)).collect(),
+                _ => touched.iter().map(|rect| rect.grown(margin)).reduce(Rect::union).into_iter().collect(),
+            };
+            self.has_lost_leaps |= pieces.iter().any(|&piece| self.renew_leaps(level, &body, piece, &changed).is_err());
         }
         pieces.clear();
         pieces.shrink_to(64);
@@ -186,7 +196,8 @@ impl Links {
                         };
                         let ground = (here.height, here.factors);
                         if let Some((steps, is_plain)) = view.gentle_steps(level, pen.turns, column, here) {
-                            pen.set_floor(node, [steps; 2], (&[], None), ground, is_plain);
+                            let traits = if is_plain { Traits::PLAIN } else { Traits::empty() };
+                            pen.set_floor(node, [steps; 2], (&[], None), ground, traits);
                         } else {
                             set_steps(pen, node, view.steps(level, pen.turns.diagonals, column, here), ground);
                             unclassified.push(node);
@@ -199,26 +210,36 @@ impl Links {
 
     fn connect_body(&mut self, level: &Level, piece: Rect, window: &Window, clearance: &Clearance) {
         for &sheet in level.terrain.sheets_of(piece.min.tile()) {
-            let first = window.first_of(level.terrain.sheet_place(sheet as usize).1);
+            let deck = level.terrain.sheet_place(sheet as usize).1;
+            let (first, is_even) = (window.first_of(deck), window.is_even(deck));
             self.write(sheet as usize, |pen| {
                 for z in piece.min.z..piece.max.z + 1 {
-                    for column in (piece.min.x..piece.max.x + 1).map(|x| Column { x, z }) {
-                        let (node, place) = (Node::new(sheet, column.slot()), window.rect.index(column));
-                        if !clearance.fits(first + place) {
+                    let start = Column { z, ..piece.min };
+                    let places = window.rect.index(start)..window.rect.index(start) + piece.width();
+                    for (place, node) in places.zip((Node::new(sheet, start.slot()).0..).map(Node)) {
+                        let floor = first + place;
+                        if !clearance.fits(floor) {
                             pen.clear_floor(node);
                             continue;
                         }
-                        let here = &window.stands[first + place];
-                        let (steps, is_plain) = clearance.steps(window, first + place, place);
-                        let is_open = clearance.is_in_the_open(&steps, place);
-                        let rim = if is_open { None } else { clearance.rim(first + place, level.is_side_view) };
-                        pen.set_floor(
-                            node,
-                            [steps.out, steps.back],
-                            (&steps.deck_steps, rim.as_ref()),
-                            (here.height, here.factors),
-                            is_plain,
-                        );
+                        let ground = (window.stands[floor].height, window.stands[floor].factors);
+                        let (steps, is_plain) = match clearance.steps_on_deck(window, floor, place) {
+                            Some(steps) => {
+                                let is_plain = clearance.is_plain(window, floor, place, steps, is_even);
+                                if clearance.is_in_the_open(steps, place) {
+                                    pen.set_open_floor(node, ground, is_plain);
+                                    continue;
+                                }
+                                (Steps { out: steps, back: steps, ..Steps::default() }, is_plain)
+                            }
+                            None => clearance.steps(window, floor, place),
+                        };
+                        let is_open = clearance.is_in_the_open(steps.out, place);
+                        let rim = if is_open { None } else { clearance.rim(floor, level.is_side_view) };
+                        let mut traits = Traits::empty();
+                        traits.set(Traits::PLAIN, is_plain);
+                        traits.set(Traits::TIGHT, clearance.is_tight(floor));
+                        pen.set_floor(node, [steps.out, steps.back], (&steps.deck_steps, rim.as_ref()), ground, traits);
                     }
                 }
             });
@@ -309,13 +330,13 @@ fn set_steps(pen: &mut Pen, node: Node, steps: Steps, ground: HeightAndCost) {
         [steps.out, steps.back],
         (&steps.deck_steps, None),
         ground,
-        pen.patch.way(node.slot()).is_plain(),
+        pen.patch.way(node.slot()).traits & Traits::PLAIN,
     );
 }
 
 /// A body's window has a wide margin, so the pieces of a small edit share one.
 fn window_for(piece: Rect, touched: &[Rect], margin: i32) -> Rect {
-    let mut small = touched.iter().take(8).map(|rect| rect.grown(margin)).filter(|rect| rect.area() <= 32 * 32);
+    let mut small = touched.iter().take(FEW_RECTS).map(|rect| rect.grown(margin)).filter(|rect| rect.area() <= 32 * 32);
     small.find(|&rect| rect.union(piece) == rect).unwrap_or(piece)
 }
 

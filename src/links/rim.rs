@@ -55,8 +55,6 @@ pub(crate) struct Rim {
     pub diagonals: Dirs,
     /// Whether the body does not quite fit here. The floor only lets steps follow such a diagonal through a tight gap.
     pub is_squeezed: bool,
-    /// Whether it has such a diagonal, or a step that goes with one.
-    pub is_tight: bool,
 }
 
 impl Rim {

@@ -9,7 +9,7 @@ use super::pool::Stack;
 use super::refresh::Scope;
 use super::turns::Turns;
 use super::{Common, Journal, Links, Mark, Patch, Pool};
-use crate::level::{Class, Level, Node, TagCostTable};
+use crate::level::{Class, Level, Node, TagCostTable, Touched};
 use crate::limits::{MAX_COST_FACTOR, MAX_MOVER_SIZE};
 use crate::memory::{TryGrow, probe_batch, try_collect};
 use crate::space::{Rect, Tile};
@@ -48,7 +48,7 @@ impl Links {
         let mut links = Self::blank(level, Class::default(), Arc::new(Turns::new(&level.rules)), Arc::default());
         let tiles = try_collect(level.terrain.places().flatten().map(|(tile, _)| tile.rect()))?;
         links.reserve(level, &tiles)?;
-        links.follow_as_plain(level, &tiles, pool);
+        links.follow_as_plain(level, Touched::ground(&tiles), pool);
         links.journal.forget();
         Ok(links)
     }
@@ -169,7 +169,7 @@ impl Links {
             budget.spend(BORROWING_WORK * sheets.len());
         } else {
             let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
-            self.refresh(level, &[tile.rect()], Scope::Unlinked);
+            self.refresh(level, Touched::ground(&[tile.rect()]), Scope::Unlinked);
             self.journal.is_muted = was_muted;
             let margin = tile.rect().grown(1).tiles().filter(|&near| near != tile);
             for &sheet in margin.flat_map(|near| level.terrain.sheets_of(near)) {
@@ -199,17 +199,17 @@ impl Links {
         }
     }
 
-    pub fn follow_as_plain(&mut self, level: &Level, touched: &[Rect], pool: &mut Pool) {
+    pub fn follow_as_plain(&mut self, level: &Level, touched: Touched, pool: &mut Pool) {
         let (mark, known) = (self.journal.now(), self.sheet_count());
         self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
         self.common.write().tiles.extend((known..self.sheet_count()).map(|sheet| level.terrain.sheet_place(sheet).0));
         self.refresh(level, touched, Scope::Plain(pool));
         (known..self.sheet_count()).for_each(|sheet| self.mark_linked(sheet as u32));
-        self.settle(level, touched, mark);
+        self.settle(level, touched.rects, mark);
     }
 
     /// Brings whole links up to date, after the plain ones.
-    pub fn follow(&mut self, level: &Level, touched: &[Rect], sharing: &mut Sharing) {
+    pub fn follow(&mut self, level: &Level, touched: Touched, sharing: &mut Sharing) {
         let (mark, known) = (self.journal.now(), self.sheet_count());
         if let Some(narrow) = &mut self.narrow {
             narrow.follow(level, touched, sharing);
@@ -217,11 +217,11 @@ impl Links {
         self.take_stock(level, sharing);
         let mut pieces = SmallVec::<[Rect; 8]>::new();
         let reach = self.reach();
-        if pieces.try_reserve(touched.iter().map(|rect| rect.grown(reach).tile_count()).sum()).is_err() {
-            // It can do without sharing.
+        if self.leaps() || pieces.try_reserve(touched.rects.iter().map(|rect| rect.grown(reach).tile_count()).sum()).is_err() {
+            // It can do without sharing, and one that leaps shares nothing.
             return self.relink(level, touched, mark, known);
         }
-        pieces.extend(touched.iter().flat_map(|rect| rect.grown(reach).by_tile()));
+        pieces.extend(touched.rects.iter().flat_map(|rect| rect.grown(reach).by_tile()));
         pieces.sort_unstable_by_key(|piece| piece.min.tile());
         let tiles =
             || pieces.chunk_by(|a, b| a.min.tile() == b.min.tile()).map(|pieces| (pieces[0].min.tile(), pieces));
@@ -242,10 +242,10 @@ impl Links {
     }
 
     /// `known` is how many sheets there were before the edit.
-    fn relink(&mut self, level: &Level, touched: &[Rect], mark: Mark, known: usize) {
+    fn relink(&mut self, level: &Level, touched: Touched, mark: Mark, known: usize) {
         self.refresh(level, touched, Scope::All);
         (known..self.sheet_count()).for_each(|sheet| self.mark_linked(sheet as u32));
-        self.settle(level, touched, mark);
+        self.settle(level, touched.rects, mark);
     }
 
     /// Takes another's patches for a tile, which may differ from its own only in `pieces`.
@@ -265,8 +265,8 @@ impl Links {
     }
 
     /// Follows edits that will be [taken back](Self::take_back), with no word of them to any other class.
-    pub fn try_out(&mut self, level: &Level, touched: &[Rect]) -> Result<Before> {
-        let before = self.note_before(level, touched)?;
+    pub fn try_out(&mut self, level: &Level, touched: Touched) -> Result<Before> {
+        let before = self.note_before(level, touched.rects)?;
         self.follow_on_trial(level, touched);
         Ok(before)
     }
@@ -283,14 +283,14 @@ impl Links {
         })
     }
 
-    fn follow_on_trial(&mut self, level: &Level, touched: &[Rect]) {
+    fn follow_on_trial(&mut self, level: &Level, touched: Touched) {
         let mark = self.journal.now();
         self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
         if let Some(narrow) = &mut self.narrow {
             narrow.follow_on_trial(level, touched);
         }
         self.refresh(level, touched, Scope::All);
-        self.settle(level, touched, mark);
+        self.settle(level, touched.rects, mark);
     }
 
     /// `sheets` is how many there were before.
@@ -319,8 +319,14 @@ impl Links {
                 .flat_map(|tile| level.terrain.sheets_of(tile))
                 .for_each(|&sheet| drop_table(self, sheet as usize));
         };
+        let mut last = None;
         for change in 0..count {
             let node = self.journal.since(mark).unwrap_or_default()[change].node;
+            // Most changes follow one that lies in the same clusters.
+            let place = Some((node.sheet(), node.slot() & 15 == 0, node.slot() < 16));
+            if std::mem::replace(&mut last, place) == place {
+                continue;
+            }
             let clusters: SmallVec<[usize; 4]> = self.clusters_of(node).collect();
             clusters.into_iter().for_each(|sheet| drop_table(self, sheet));
         }

@@ -1,12 +1,14 @@
 //! The connection rule: which steps a mover one cell wide can take, worked out over a small window of the level.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::turns::Turns;
 use super::{DeckStep, DeckSteps};
 use crate::level::{
     Class, Contour, Diagonals, Effect, Factors, FeatureId, Floor, FloorAttributes, Footprint, Level, Marks, Node,
-    Panel, Side, StepEnd, TagCostTable, TagsInUse,
+    Panel, Side, Slots, StepEnd, Surface, TagCostTable, TagsInUse,
 };
 use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect};
 
@@ -57,6 +59,21 @@ struct Deck {
     high: Height,
 }
 
+impl Deck {
+    fn include(&mut self, rect: Rect, [low, high]: [Height; 2]) {
+        self.rect = self.rect.union(rect);
+        self.low = self.low.min(low);
+        self.high = self.high.max(high);
+    }
+}
+
+/// What floors have in common that differ only in height.
+#[derive(Clone, Copy, PartialEq)]
+struct Finish {
+    surface: Surface,
+    attributes: FloorAttributes,
+}
+
 /// A copy of the floors in a rectangle, with blockers, cost areas and tags applied.
 #[derive(Clone, Default)]
 pub(super) struct Window {
@@ -71,6 +88,10 @@ pub(super) struct Window {
     steepest: Option<u8>,
     pub has_unbaked_floors: bool,
     pub has_one_ways: bool,
+    pub lowest_ceiling: Height,
+    /// Those of the first floor that it took in, and whether any has others.
+    first_factors: Option<Factors>,
+    has_several_costs: bool,
     /// A body keeps clear of their true outlines, so for one the floors under them stay.
     pub blockers: Vec<(FeatureId, Footprint)>,
     /// How far on the neighbour in each direction is stored.
@@ -78,6 +99,9 @@ pub(super) struct Window {
     decks: Vec<Deck>,
     /// The whole rectangle for each deck in turn.
     pub stands: Vec<Stand>,
+    /// Which of those are no holes.
+    pub is_a_floor: Vec<bool>,
+    pub has_fences: bool,
     /// Whether a fence may touch each column, if only at a corner.
     pub near_fence: Vec<bool>,
     /// Of all that it has taken in.
@@ -103,6 +127,10 @@ impl Window {
         self.steepest = None;
         self.has_unbaked_floors = false;
         self.has_one_ways = false;
+        self.has_fences = false;
+        self.lowest_ceiling = Height::MAX;
+        self.first_factors = None;
+        self.has_several_costs = false;
         (self.headroom, self.slope) =
             level.body_of(class).map_or((level.rules.headroom, u8::MAX), |body| (body.height, body.slope));
         self.reach = level.rules.jump.max(level.rules.drop).unsigned_abs();
@@ -110,6 +138,7 @@ impl Window {
         self.decks.clear();
         self.blockers.clear();
         self.stands.clear();
+        self.is_a_floor.clear();
         self.near_fence.clear();
         self.near_fence.resize(self.rect.area() as usize, false);
         for tile in self.rect.tiles() {
@@ -128,6 +157,7 @@ impl Window {
                 .iter()
                 .for_each(|&sheet| self.load_sheet(level, cost_table, sheet, part, &areas));
             if level.fences.any_in(tile) {
+                self.has_fences = true;
                 self.mark_fences(level, part);
             }
         }
@@ -146,50 +176,130 @@ impl Window {
         &mut self,
         level: &Level,
         cost_table: &TagCostTable,
-        sheet: u32,
+        number: u32,
         part: Rect,
         areas: &[(FeatureId, Effect, &Footprint)],
     ) {
-        let (number, size) = (level.terrain.sheet_place(sheet as usize).1, self.near_fence.len());
-        let place = self.decks.iter().position(|deck| deck.number == number).unwrap_or_else(|| {
-            self.decks.push(Deck {
-                number,
-                rect: Rect { min: self.rect.max, max: self.rect.min },
-                low: Height::MAX,
-                high: Height::MIN,
-            });
-            self.stands.resize(self.stands.len() + size, HOLE);
-            self.decks.len() - 1
-        });
-        let (deck, stands) = (&mut self.decks[place], &mut self.stands[place * size..]);
+        let sheet = level.terrain.sheet(number);
+        let place = self.place_of(sheet.deck);
+        let used = sheet.used.within(Slots::of(part));
+        if used.is_empty() {
+            return;
+        }
         // A higher ceiling than this hinders no step.
         let clearance = self.headroom.saturating_add_unsigned(self.reach);
         let clearance = if level.contours.is_empty() && self.class.body == 0 { clearance } else { Height::MAX };
-        let overhead: SmallVec<[u32; 16]> = level.terrain.sheets_over(sheet, clearance).collect();
-        let mut in_row = SmallVec::<[_; 16]>::new();
+        let overhead: SmallVec<[u32; 16]> = level.terrain.sheets_over(number, clearance).collect();
+        let shades = overhead.iter().map(|&other| level.terrain.used(other as usize));
+        let covers = areas.iter().map(|(.., area)| Slots::of(area.rect.clipped(part)));
+        let bare = shades.chain(covers).fold(used, Slots::without);
+        if sheet.is_even() {
+            self.load_even_floors(level, cost_table, place, number, bare);
+        } else {
+            self.load_floors(cost_table, place, part, bare, |column| {
+                let (slot, surface) = (column.slot(), sheet.surface(column.slot())?);
+                let (height, attributes) = (sheet.top.get(slot), sheet.attributes.get(slot));
+                Some(Floor { node: Node::new(number, slot), height, ceiling: Height::MAX, surface, attributes })
+            });
+        }
+        let headroom = self.headroom;
+        self.load_floors(cost_table, place, part, used.without(bare), |column| {
+            let floor = level.terrain.floor_at(Node::new(number, column.slot()), &overhead, headroom)?;
+            let near = areas.iter().copied().filter(|(.., area)| area.rect.contains(column));
+            Some(Floor { surface: level.covered(column, &floor, near, headroom)?, ..floor })
+        });
+    }
+
+    /// That of a deck among its own, which is added if it is new.
+    fn place_of(&mut self, number: u8) -> usize {
+        self.decks.iter().position(|deck| deck.number == number).unwrap_or_else(|| {
+            let rect = Rect { min: self.rect.max, max: self.rect.min };
+            self.decks.push(Deck { number, rect, low: Height::MAX, high: Height::MIN });
+            self.stands.resize(self.stands.len() + self.near_fence.len(), HOLE);
+            self.is_a_floor.resize(self.stands.len(), false);
+            self.decks.len() - 1
+        })
+    }
+
+    /// Takes note of some floors, and gives their factors, unless the mover cannot stand on them.
+    fn meet(&mut self, cost_table: &TagCostTable, Finish { surface, attributes }: Finish) -> Option<Factors> {
+        let is_too_steep = attributes.slope > self.slope && !attributes.marks.contains(Marks::NAVMESH);
+        if is_too_steep || surface.tags & self.class.barred != 0 {
+            return None;
+        }
+        let factors = cost_table.factors(surface.cost.0, surface.tags);
+        self.steepest = self.steepest.max(attributes.is_baked().then_some(attributes.slope));
+        self.has_unbaked_floors |= !attributes.is_baked();
+        self.has_one_ways |= attributes.is_one_way();
+        self.has_several_costs |= *self.first_factors.get_or_insert(factors) != factors;
+        self.tags_met.ground |= surface.tags;
+        self.least_factor = self.least_factor.min(surface.cost.0);
+        Some(factors)
+    }
+
+    /// Takes in some slots of an even sheet that have nothing over them.
+    fn load_even_floors(&mut self, level: &Level, cost_table: &TagCostTable, place: usize, number: u32, slots: Slots) {
+        let sheet = level.terrain.sheet(number);
+        let Some((part, surface)) = slots.bounds(sheet.tile).zip(sheet.surface(0)) else { return };
+        let (height, attributes) = (sheet.top.get(0), sheet.attributes.get(0));
+        let Some(factors) = self.meet(cost_table, Finish { surface, attributes }) else { return };
         for z in part.min.z..part.max.z + 1 {
-            in_row.clear();
-            in_row.extend(areas.iter().copied().filter(|(.., area)| (area.rect.min.z..=area.rect.max.z).contains(&z)));
-            for column in level.terrain.used(sheet as usize).in_row(z, part) {
-                let node = Node::new(sheet, column.slot());
-                if let Some(floor) = level.terrain.floor_at(node, &overhead, self.headroom)
-                    && (floor.attributes.slope <= self.slope || floor.attributes.marks.contains(Marks::NAVMESH))
-                    && let Some(surface) = level.covered(column, &floor, in_row.iter().copied(), self.headroom)
-                    && surface.tags & self.class.barred == 0
-                {
-                    let Floor { height, ceiling, attributes, .. } = floor;
-                    self.steepest = self.steepest.max(attributes.is_baked().then_some(attributes.slope));
-                    self.has_unbaked_floors |= !attributes.is_baked();
-                    self.has_one_ways |= attributes.is_one_way();
-                    self.tags_met.ground |= surface.tags;
-                    self.least_factor = self.least_factor.min(surface.cost.0);
-                    let factors = cost_table.factors(surface.cost.0, surface.tags);
-                    stands[self.rect.index(column)] = Stand { node, height, factors, ceiling, attributes };
-                    deck.low = deck.low.min(height);
-                    deck.high = deck.high.max(height);
-                    deck.rect = deck.rect.union(Rect::of(column));
+            let start = Column { z, ..part.min };
+            let first = place * self.near_fence.len() + self.rect.index(start);
+            let row = self.stands[first..][..part.width()].iter_mut().zip(&mut self.is_a_floor[first..]);
+            let mut bits = slots.row(z) >> (start.x & 15);
+            for ((stand, is_a_floor), node) in row.zip(Node::new(number, start.slot()).0..) {
+                if bits & 1 != 0 {
+                    *stand = Stand { node: Node(node), height, factors, ceiling: Height::MAX, attributes };
+                    *is_a_floor = true;
                 }
+                bits >>= 1;
             }
+        }
+        self.decks[place].include(part, [height; 2]);
+    }
+
+    /// Takes in the floors that some slots in a part of a tile have.
+    #[inline(always)]
+    fn load_floors(
+        &mut self,
+        cost_table: &TagCostTable,
+        place: usize,
+        part: Rect,
+        slots: Slots,
+        floor_in: impl Fn(Column) -> Option<Floor>,
+    ) {
+        if slots.is_empty() {
+            return;
+        }
+        let (mut low, mut high, mut lowest_ceiling) = (Height::MAX, Height::MIN, self.lowest_ceiling);
+        let (mut finish, mut factors) = (None, None);
+        let mut taken = slots;
+        for z in part.min.z..part.max.z + 1 {
+            let first = place * self.near_fence.len() + self.rect.index(Column { z, ..part.min });
+            for column in slots.in_row(z, part) {
+                let Some(Floor { node, height, ceiling, surface, attributes }) = floor_in(column) else {
+                    taken.set(column.slot(), false);
+                    continue;
+                };
+                if finish != Some(Finish { surface, attributes }) {
+                    factors = self.meet(cost_table, *finish.insert(Finish { surface, attributes }));
+                }
+                let Some(factors) = factors else {
+                    taken.set(column.slot(), false);
+                    continue;
+                };
+                let floor = first + (column.x - part.min.x) as usize;
+                self.stands[floor] = Stand { node, height, factors, ceiling, attributes };
+                self.is_a_floor[floor] = true;
+                low = low.min(height);
+                high = high.max(height);
+                lowest_ceiling = lowest_ceiling.min(ceiling);
+            }
+        }
+        self.lowest_ceiling = lowest_ceiling;
+        if let Some(rect) = taken.bounds(part.min.tile()) {
+            self.decks[place].include(rect, [low, high]);
         }
     }
 
@@ -215,29 +325,52 @@ impl Window {
         self.decks.iter().position(|deck| deck.number == number).expect("its sheet was loaded") * self.near_fence.len()
     }
 
-    /// Visits the floors in `rect`, each with its index, that of its column, and its column.
-    #[inline]
-    pub fn each_floor(&self, rect: Rect, mut visit: impl FnMut(usize, usize, Column)) {
-        self.each_floor_between(rect, [Height::MIN, Height::MAX], |floor, column| {
-            visit(floor, self.rect.index(column), column)
-        });
+    /// For each deck that has floors, the indexes of the rows that they lie in, and whether they are all of one height.
+    pub fn bands(&self) -> impl Iterator<Item = (Range<usize>, bool)> {
+        self.decks.iter().enumerate().filter(|(_, deck)| deck.low <= deck.high).map(|(place, deck)| {
+            let first = place * self.near_fence.len() + self.rect.index(Column { z: deck.rect.min.z, ..self.rect.min });
+            (first..first + deck.rect.depth() * self.rect.width(), deck.low == deck.high)
+        })
     }
 
-    /// Visits those that lie strictly between two heights, each with its index and its column.
-    #[inline]
-    pub fn each_floor_between(&self, rect: Rect, [low, high]: [Height; 2], mut visit: impl FnMut(usize, Column)) {
-        let decks = self.decks.iter().enumerate().filter(|(_, deck)| deck.high > low && deck.low < high);
-        for (number, deck) in decks {
+    /// Whether all the floors of a deck have one height and one cost.
+    pub fn is_even(&self, number: u8) -> bool {
+        !self.has_several_costs && self.decks.iter().any(|deck| deck.number == number && deck.low == deck.high)
+    }
+
+    /// Visits the rows of `rect` that may have floors strictly between two heights, each with its indexes and its first
+    /// column.
+    #[inline(always)]
+    pub fn each_row_between(&self, rect: Rect, [low, high]: [Height; 2], mut visit: impl FnMut(Range<usize>, Column)) {
+        for (place, deck) in self.decks.iter().enumerate() {
             let rect = rect.clipped(deck.rect);
-            for z in (rect.min.z..rect.max.z + 1).filter(|_| rect.min.x <= rect.max.x) {
-                let first = number * self.near_fence.len() + self.rect.index(Column { x: rect.min.x, z });
-                for (offset, stand) in self.stands[first..first + rect.width()].iter().enumerate() {
-                    if stand.height > low && stand.height < high {
-                        visit(first + offset, Column { x: rect.min.x + offset as i32, z });
-                    }
-                }
+            if deck.high <= low || deck.low >= high || rect.area() == 0 {
+                continue;
+            }
+            let mut first = place * self.near_fence.len() + self.rect.index(rect.min);
+            for z in rect.min.z..rect.max.z + 1 {
+                visit(first..first + rect.width(), Column { z, ..rect.min });
+                first += self.rect.width();
             }
         }
+    }
+
+    /// Visits the floors in `rect`, each with its index and its column.
+    #[inline]
+    pub fn each_floor(&self, rect: Rect, visit: impl FnMut(usize, Column)) {
+        self.each_floor_between(rect, [Height::MIN, Height::MAX], visit);
+    }
+
+    /// Visits those that lie strictly between two heights.
+    #[inline]
+    pub fn each_floor_between(&self, rect: Rect, [low, high]: [Height; 2], mut visit: impl FnMut(usize, Column)) {
+        self.each_row_between(rect, [low, high], |row, start| {
+            for (offset, stand) in self.stands[row.clone()].iter().enumerate() {
+                if stand.height > low && stand.height < high {
+                    visit(row.start + offset, start.offset(offset as i32, 0));
+                }
+            }
+        });
     }
 
     /// It may say so when there are none.

@@ -33,7 +33,7 @@ impl Grid {
 
         let sheets = self.level.terrain.sheet_count();
         self.stage(|change| change.edit_all(edits, drop))?;
-        let before = self.nav_graphs.for_a_trial(class).try_out(&self.level, &self.log.touched);
+        let before = self.nav_graphs.for_a_trial(class).try_out(&self.level, self.log.as_touched());
         let before = before.inspect_err(|_| self.log.abandon(&mut self.level))?;
         let answers = if self.nav_graphs.for_a_trial(class).has_lost_leaps() {
             Err(Error::OutOfMemory(size_of::<HelperLink>()))

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::lattice::{Approach, Lattice};
-use crate::level::{BodyInCells, ContourKind, LEAST_RADIUS, Level, SNUG};
+use crate::level::{BodyInCells, ContourKind, LEAST_RADIUS, Level};
 use crate::links::Crossing;
 use crate::links::window::Window;
 use crate::space::{CELL_HEIGHT, Column, Dir, Height, Segment};
@@ -49,7 +49,6 @@ impl Surroundings<'_> {
     /// How far from a hazard's line the middle of a body on this floor has to be, in world units.
     #[inline]
     pub fn berth(&self, hazard: &Hazard, floor: usize) -> f64 {
-        let side = self.body.cell.min_element();
         let (inset, least) = match hazard.source {
             Source::Contour(..) if self.window.stands[floor].attributes.inset > 0 => {
                 (self.window.stands[floor].attributes.inset, LEAST_IN_A_NAVMESH)
@@ -58,7 +57,7 @@ impl Surroundings<'_> {
             Source::Side(_) | Source::Ceiling(_) => (self.window.stands[floor].attributes.inset, 0.0),
             Source::Blocker(_) => return self.body.berth() + hazard.thickness,
         };
-        (self.body.radius - (f64::from(inset) / 8.0 + SNUG) * side).max(least * side)
+        self.body.berth_within(inset, least)
     }
 
     /// Whether a body on a floor nearby would run into it, and not pass over or under it.

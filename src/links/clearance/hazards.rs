@@ -35,7 +35,7 @@ impl Hazards {
         self.list.clear();
         self.brushes.clear();
         self.is_barred.clear();
-        self.is_barred.extend(around.window.stands.iter().map(Stand::is_a_hole));
+        self.is_barred.extend(around.window.is_a_floor.iter().map(|is_a_floor| !is_a_floor));
         self.traced.clear();
         self.traced.resize(around.window.stands.len(), Dirs::NONE);
         Scan { around, rect, found: self }.run();
@@ -58,15 +58,19 @@ impl Scan<'_> {
             }
         }
         (0..window.blockers.len()).for_each(|number| self.heed_blocker(number, near));
-        let headroom = lattice.highest_slope.map_or(Height::MIN, |height| height + body.height);
-        window.each_floor(near, |floor, _, column| {
-            if lattice.open_sides(floor).0 & !self.found.traced[floor].0 != 0 {
+        lattice.each_edge_floor(window, near, |floor, column| {
+            if lattice.open_sides(floor).without(self.found.traced[floor]) != Dirs::NONE {
                 self.heed_open_sides(floor, column);
             }
-            if window.stands[floor].ceiling < headroom {
-                self.heed_ceiling(floor, column);
-            }
         });
+        let headroom = lattice.highest_slope.map_or(Height::MIN, |height| height + body.height);
+        if window.lowest_ceiling < headroom {
+            window.each_floor(near, |floor, column| {
+                if window.stands[floor].ceiling < headroom {
+                    self.heed_ceiling(floor, column);
+                }
+            });
+        }
     }
 
     /// The most that the ground rises or falls under the body.
@@ -142,7 +146,7 @@ impl Scan<'_> {
         for line in lines {
             self.bar(Hazard { thickness, ..self.hazard(Source::Blocker(number), footprint.middle(), line, heights) });
         }
-        window.each_floor(footprint.rect.clipped(near), |floor, _, column| {
+        window.each_floor(footprint.rect.clipped(near), |floor, column| {
             let is_level = |floor: usize| footprint.is_level_with(window.stands[floor].height, body.height);
             if !is_level(floor) || !footprint.meets(column) {
                 return;

@@ -1,17 +1,24 @@
 //! Which floors of a window lie side by side for a body, as if it had no width.
 
+use std::ops::Range;
+
+use super::sides::{self, ONWARD, STRAIGHT};
 use crate::level::{BodyInCells, Class, FeatureId, GROUND, Level, Panel};
 use crate::links::window::{Stand, Window};
-use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height};
-
-const NONE: u32 = u32::MAX;
+use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect};
 
 #[derive(Clone, Default)]
 pub(super) struct Lattice {
-    /// For each floor and each straight direction.
-    beside: Vec<[u32; 4]>,
+    /// For each floor, a bit for each straight direction in which one lies beside it on its deck. The four bits above
+    /// those are for other decks.
+    pub sides: Vec<u8>,
+    /// The floors on other decks. They mean nothing where `sides` has no bit.
+    strays: Vec<[u32; 4]>,
+    /// The east and south sides that are plainly joined.
+    onward: Vec<u8>,
     /// The directions in which a one-way fence stops a step.
     shut: Vec<Dirs>,
+    strides: [isize; 8],
     /// The highest floor that has a neighbour at another height.
     pub highest_slope: Option<Height>,
 }
@@ -27,59 +34,114 @@ pub(super) struct Approach {
 
 impl Lattice {
     pub fn join(&mut self, level: &Level, class: Class, body: &BodyInCells, window: &Window) {
-        let (stands, rect) = (&window.stands[..], window.rect);
-        let area = rect.area() as usize;
-        self.beside.clear();
-        self.beside.resize(stands.len(), [NONE; 4]);
-        self.shut.clear();
-        self.shut.resize(stands.len(), Dirs::NONE);
+        let count = window.stands.len();
+        sides::reset(&mut self.sides, count, 0);
+        sides::reset(&mut self.onward, count, 0);
+        sides::reset(&mut self.shut, count, Dirs::NONE);
+        self.strays.resize(count.max(self.strays.len()), [0; 4]);
+        self.strides = window.strides;
         self.highest_slope = None;
-        // Floors lie a body's height above one another, unless one of them is a one-way platform.
-        let surely_nearest = if window.has_one_ways { 0 } else { body.step.min((body.height - 1) / 2) as u32 };
-        let nearest = |place: usize, to: &Stand| {
-            let floors = (place..stands.len()).step_by(area).filter(|&floor| !stands[floor].is_a_hole());
-            floors.min_by_key(|&floor| (stands[floor].height.abs_diff(to.height), stands[floor].height))
-        };
-        window.each_floor(rect, |floor, place, column| {
-            let here = &stands[floor];
-            for (dir, is_inside) in [(Dir::East, column.x < rect.max.x), (Dir::South, column.z < rect.max.z)] {
-                let stride = window.strides[dir as usize] as usize;
-                if !is_inside {
-                    continue;
+        for (band, is_level) in window.bands() {
+            self.join_plainly(body, window, band, is_level);
+        }
+        window.each_row_between(window.rect, [Height::MIN, Height::MAX], |row, start| {
+            let mut next = row.start;
+            while let Some(floor) = sides::first_lacking(&self.onward, &window.is_a_floor, next..row.end, ONWARD) {
+                let column = start.offset((floor - row.start) as i32, 0);
+                for dir in Dirs(ONWARD & !self.onward[floor]).filter(|&dir| window.rect.contains(column.step(dir))) {
+                    self.join_by_the_rule(level, class, body, window, (floor, column), dir);
                 }
-                let there = &stands[floor + stride];
-                let next = if there.height == here.height {
-                    floor + stride
-                } else if there.height.abs_diff(here.height) <= surely_nearest && has_room(body, here, there) {
-                    self.highest_slope = self.highest_slope.max(Some(here.height.max(there.height)));
-                    floor + stride
-                } else {
-                    let is_mutual = |&next: &usize| nearest(place, &stands[next]) == Some(floor);
-                    let passes = |&next: &usize| passes(level, body, here, &stands[next]);
-                    let Some(next) = nearest(place + stride, here).filter(passes).filter(is_mutual) else { continue };
-                    self.highest_slope = self.highest_slope.max(Some(here.height.max(stands[next].height)));
-                    next
-                };
-                if window.near_fence[place] {
-                    let ends = [(floor, column, dir), (next, column.step(dir), dir.opposite())];
-                    let are_shut =
-                        ends.map(|(_, column, dir)| is_fenced(level, class, column, dir, [here, &stands[next]]));
-                    if are_shut == [true; 2] {
-                        continue;
-                    }
-                    for ((floor, _, dir), is_shut) in ends.into_iter().zip(are_shut) {
-                        self.shut[floor].0 |= u8::from(is_shut) << dir as u8;
-                    }
-                }
-                self.beside[floor][dir as usize] = next as u32;
-                self.beside[next][dir.opposite() as usize] = floor as u32;
+                next = floor + 1;
             }
         });
     }
 
-    #[inline]
+    /// Joins the floors in some rows of a deck that surely lie side by side.
+    fn join_plainly(&mut self, body: &BodyInCells, window: &Window, band: Range<usize>, is_level: bool) {
+        let width = window.rect.width();
+        let onward = &mut self.onward[band.clone()];
+        // Floors lie a body's height above one another, unless one of them is a one-way platform.
+        let surely_nearest = if window.has_one_ways { 0 } else { body.step.min((body.height - 1) / 2) as u32 };
+        let mut highest = Height::MIN;
+        for (dir, stride) in [(Dir::East, 1), (Dir::South, width)] {
+            let bit = Dirs::only(dir).0;
+            let floors = &window.is_a_floor[band.clone()];
+            for ((side, &here), &there) in onward.iter_mut().zip(floors).zip(&floors[stride..]) {
+                *side |= u8::from(here & there) * bit;
+            }
+            if dir == Dir::East {
+                onward[width - 1..].iter_mut().step_by(width).for_each(|side| *side = 0);
+            }
+            if is_level {
+                continue;
+            }
+            let stands = &window.stands[band.clone()];
+            for ((side, here), there) in onward.iter_mut().zip(stands).zip(&stands[stride..]) {
+                if here.height == there.height || *side & bit == 0 {
+                    continue;
+                }
+                if here.height.abs_diff(there.height) <= surely_nearest && has_room(body, here, there) {
+                    highest = highest.max(here.height.max(there.height));
+                } else {
+                    *side &= !bit;
+                }
+            }
+        }
+        self.highest_slope = self.highest_slope.max(Some(highest).filter(|&height| height > Height::MIN));
+        if window.has_fences {
+            let near_fence = &window.near_fence[band.start % window.near_fence.len()..];
+            onward.iter_mut().zip(near_fence).for_each(|(side, &is_near)| *side *= u8::from(!is_near));
+        }
+        sides::both_ways(onward, width, &mut self.sides[band]);
+    }
+
+    fn join_by_the_rule(
+        &mut self,
+        level: &Level,
+        class: Class,
+        body: &BodyInCells,
+        window: &Window,
+        (floor, column): (usize, Column),
+        dir: Dir,
+    ) {
+        let (stands, area) = (&window.stands[..], window.near_fence.len());
+        let (place, stride) = (window.rect.index(column), window.strides[dir as usize] as usize);
+        let here = &stands[floor];
+        let nearest = |place: usize, to: &Stand| {
+            let floors = (place..stands.len()).step_by(area).filter(|&floor| window.is_a_floor[floor]);
+            floors.min_by_key(|&floor| (stands[floor].height.abs_diff(to.height), stands[floor].height))
+        };
+        let mut next = floor + stride;
+        if stands[next].height != here.height {
+            let is_mutual = |&next: &usize| nearest(place, &stands[next]) == Some(floor);
+            let passes = |&next: &usize| passes(level, body, here, &stands[next]);
+            let Some(found) = nearest(place + stride, here).filter(passes).filter(is_mutual) else { return };
+            next = found;
+            self.highest_slope = self.highest_slope.max(Some(here.height.max(stands[next].height)));
+        }
+        let ends = [(floor, column, dir), (next, column.step(dir), dir.opposite())];
+        if window.near_fence[place] {
+            let are_shut = ends.map(|(_, column, dir)| is_fenced(level, class, column, dir, [here, &stands[next]]));
+            if are_shut == [true; 2] {
+                return;
+            }
+            for ((floor, _, dir), is_shut) in ends.into_iter().zip(are_shut) {
+                self.shut[floor].0 |= u8::from(is_shut) << dir as u8;
+            }
+        }
+        for ((end, _, dir), other) in ends.into_iter().zip([next, floor]) {
+            self.sides[end] |= Dirs::only(dir).0 << if next == floor + stride { 0 } else { 4 };
+            self.strays[end][dir as usize] = other as u32;
+        }
+    }
+
+    #[inline(always)]
     pub fn beside(&self, floor: usize, dir: Dir) -> Option<usize> {
-        Some(self.beside[floor][dir as usize & 3]).filter(|&next| next != NONE).map(|next| next as usize)
+        let (sides, dir) = (self.sides[floor] >> dir as u8, dir as usize & 3);
+        if sides & 1 != 0 {
+            return Some(floor.wrapping_add_signed(self.strides[dir]));
+        }
+        (sides & 16 != 0).then(|| self.strays[floor][dir] as usize)
     }
 
     /// The same, unless a one-way fence stands between.
@@ -91,13 +153,19 @@ impl Lattice {
     /// The straight directions in which nothing lies beside it.
     #[inline]
     pub fn open_sides(&self, floor: usize) -> Dirs {
-        Dirs(self.beside[floor].iter().rev().fold(0, |bits, &next| bits << 1 | u8::from(next == NONE)))
+        Dirs(!(self.sides[floor] | self.sides[floor] >> 4) & STRAIGHT)
     }
 
-    /// Whether its four neighbours lie on its own deck, in a window of this width.
+    /// Visits at least those floors of `rect` that have an open side.
     #[inline]
-    pub fn is_regular(&self, floor: usize, strides: &[isize; 8]) -> bool {
-        self.beside[floor] == std::array::from_fn(|dir| floor.wrapping_add_signed(strides[dir]) as u32)
+    pub fn each_edge_floor(&self, window: &Window, rect: Rect, mut visit: impl FnMut(usize, Column)) {
+        window.each_row_between(rect, [Height::MIN, Height::MAX], |row, start| {
+            let mut next = row.start;
+            while let Some(floor) = sides::first_lacking(&self.sides, &window.is_a_floor, next..row.end, STRAIGHT) {
+                visit(floor, start.offset((floor - row.start) as i32, 0));
+                next = floor + 1;
+            }
+        });
     }
 
     #[inline]

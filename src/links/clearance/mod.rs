@@ -4,10 +4,12 @@ mod gaps;
 mod hazard;
 mod hazards;
 mod lattice;
+mod sides;
 
 use self::hazard::Surroundings;
 use self::hazards::{Brush, Hazards};
 use self::lattice::Lattice;
+use self::sides::STRAIGHT;
 use super::window::{Steps, Window};
 use super::{Crossing, DeckStep, Rim};
 use crate::level::{BodyInCells, Class, Level};
@@ -27,6 +29,9 @@ pub(super) struct Clearance {
     cut_floors: Vec<(usize, Column)>,
     /// The steps that lead through a tight gap, though they are not clear.
     squeezes: Vec<Dirs>,
+    /// The sides of each floor at which a hazard is in the way, and those across which it has a step on its deck.
+    blocked: Vec<u8>,
+    passages: Vec<u8>,
     /// For each column, whether two floors in or beside it may both fit and yet lack a step.
     is_irregular: Vec<bool>,
 }
@@ -47,6 +52,23 @@ impl Clearance {
         self.find_crossings(around, rect.grown(2));
         self.open_gaps(around, rect.grown(2));
         self.lattice = lattice;
+        self.find_passages(window);
+    }
+
+    fn find_passages(&mut self, window: &Window) {
+        self.blocked.clear();
+        self.blocked.extend(self.hazards.is_barred.iter().map(|&is_barred| u8::from(is_barred) * STRAIGHT));
+        for &(floor, _) in &self.cut_floors {
+            let is_cut = |&dir: &Dir| self.rims[floor].crossings[dir as usize].is_some();
+            self.blocked[floor] |= Dir::STRAIGHT.into_iter().filter(is_cut).collect::<Dirs>().0;
+        }
+        self.passages.clone_from(&self.lattice.sides);
+        for (band, _) in window.bands() {
+            sides::take_out(&self.blocked[band.clone()], window.rect.width(), &mut self.passages[band]);
+        }
+        for ((passage, squeeze), sides) in self.passages.iter_mut().zip(&self.squeezes).zip(&self.lattice.sides) {
+            *passage |= squeeze.0 & sides;
+        }
     }
 
     /// Finds where the steps within `rect` first touch a hazard.
@@ -115,18 +137,24 @@ impl Clearance {
 
     /// Whether a floor with these steps surely has no rim.
     #[inline]
-    pub fn is_in_the_open(&self, steps: &Steps, place: usize) -> bool {
-        steps.out == Dirs::ALL && !self.is_irregular[place]
+    pub fn is_in_the_open(&self, steps: Dirs, place: usize) -> bool {
+        steps == Dirs::ALL && !self.is_irregular[place]
+    }
+
+    /// Whether a floor has a diagonal through a tight gap, or a step that goes with one.
+    #[inline]
+    pub fn is_tight(&self, floor: usize) -> bool {
+        self.squeezes[floor] != Dirs::NONE
     }
 
     /// That of a floor on which the body fits, unless it can leave in all four directions.
     #[inline]
     pub fn rim(&self, floor: usize, is_side_view: bool) -> Option<Rim> {
         let is_free = |dir| self.lattice.both_ways(floor, dir).is_some_and(|next| self.is_clear(floor, dir, next));
-        if Dir::STRAIGHT.into_iter().all(is_free) && self.squeezes[floor] == Dirs::NONE {
+        if Dir::STRAIGHT.into_iter().all(is_free) && !self.is_tight(floor) {
             return None;
         }
-        let mut rim = Rim { is_tight: self.squeezes[floor] != Dirs::NONE, ..self.rims[floor] };
+        let mut rim = self.rims[floor];
         for dir in Dir::STRAIGHT {
             let crossing = &mut rim.crossings[dir as usize];
             *crossing = match self.lattice.beside(floor, dir) {
@@ -157,22 +185,44 @@ impl Clearance {
         (!is_near_a_fence || is_unfenced()).then_some((to, [true; 2]))
     }
 
-    /// The steps of a floor on which the body fits, and whether it is plain. `place` is the index of its column.
+    /// The quick way to the steps of a floor on which the body fits, where no fence and no other deck is near. They all lead
+    /// both ways. `place` is the index of its column.
+    #[inline(always)]
+    pub fn steps_on_deck(&self, window: &Window, floor: usize, place: usize) -> Option<Dirs> {
+        let width = window.rect.width();
+        let [own, east, west, south, north] =
+            [floor, floor + 1, floor - 1, floor + width, floor - width].map(|floor| self.passages[floor]);
+        if (own | east | west | south | north) > STRAIGHT || window.near_fence[place] {
+            return None;
+        }
+        if own & east & west & south & north == STRAIGHT {
+            return Some(Dirs::ALL);
+        }
+        let mut steps = Dirs(own);
+        let beside = [east, west, south, north].map(Dirs);
+        for diagonal in [Dir::SouthEast, Dir::NorthWest, Dir::SouthWest, Dir::NorthEast] {
+            let [across, down] = diagonal.parts();
+            let leads_round = |first: Dir, second: Dir| Dirs(own).has(first) & beside[first as usize].has(second);
+            steps.0 |= u8::from(leads_round(across, down) & leads_round(down, across)) << diagonal as u8;
+        }
+        Some(steps)
+    }
+
+    /// Whether a floor with such steps is plain.
     #[inline]
+    pub fn is_plain(&self, window: &Window, floor: usize, place: usize, mut steps: Dirs, is_even: bool) -> bool {
+        let ground = |floor: usize| (window.stands[floor].height, window.stands[floor].factors);
+        let is_alike = |dir: Dir| ground(floor.wrapping_add_signed(window.strides[dir as usize])) == ground(floor);
+        !self.is_irregular[place] && (is_even || steps.all(is_alike))
+    }
+
+    /// The steps of any floor on which the body fits, and whether it is plain.
+    #[inline(never)]
     pub fn steps(&self, window: &Window, floor: usize, place: usize) -> (Steps, bool) {
         let is_near_a_fence = window.near_fence[place];
         let here = &window.stands[floor];
         let mut steps = Steps::default();
         let mut is_plain = !self.is_irregular[place];
-        let around = || window.strides.iter().map(|&stride| floor.wrapping_add_signed(stride));
-        if is_plain
-            && around().all(|next| self.fits(next))
-            && around().take(4).all(|next| self.lattice.is_regular(next, &window.strides))
-        {
-            let is_alike =
-                |next: usize| (window.stands[next].height, window.stands[next].factors) == (here.height, here.factors);
-            return (Steps { out: Dirs::ALL, back: Dirs::ALL, ..steps }, around().all(is_alike));
-        }
         Dir::each(
             #[inline(always)]
             |dir| {

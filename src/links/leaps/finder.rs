@@ -10,7 +10,7 @@ use super::profile::Profile;
 use super::stretches::{Lookout, Spot, Stretch};
 use super::{Leap, flight, ladders};
 use crate::Result;
-use crate::level::{BodyInCells, Gait, Level, Marks, Node};
+use crate::level::{BodyInCells, Gait, Level, Marks, Node, Slots};
 use crate::links::{Flow, HelperLink, Links};
 use crate::memory::Shortfall;
 use crate::space::{Column, Dir, Dirs, Rect};
@@ -57,14 +57,49 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// The leaps of the columns in a piece of one tile, and the work that they took.
-    pub fn find_in(mut self, piece: Rect) -> Result<(Vec<HelperLink>, usize)> {
+    /// Those in a piece of one tile whose leaps may depend on any of some rectangles.
+    pub fn columns_in_sight_of(&self, changed: &[Rect], piece: Rect) -> Slots {
+        let (level, links) = (self.level, self.links);
+        // Run-ups, ways round and a ladder's landings all lie this near a heading.
+        let near = || changed.iter().map(|rect| rect.grown(self.body.run_up_cells()));
+        let parts = near().map(|rect| rect.clipped(piece)).filter(|part| part.area() > 0);
+        let mut columns = parts.map(Slots::of).fold(Slots::default(), Slots::with);
+        let others = Slots::of(piece).without(columns);
+        for &sheet in level.terrain.sheets_of(piece.min.tile()) {
+            let floors = others.iter().map(|slot| Node::new(sheet, slot));
+            for floor in floors.filter(|&floor| links.way(floor).stands() && links.exits(floor) != Dirs::ALL) {
+                let sight = self.sight_from(floor);
+                if near().any(|rect| rect.clipped(sight).area() > 0) {
+                    columns.set(floor.slot(), true);
+                }
+            }
+        }
+        columns
+    }
+
+    /// The box that holds all the headings of a floor.
+    fn sight_from(&self, floor: Node) -> Rect {
+        let origin = self.links.column(floor);
+        let end_of = |Heading { step, .. }| {
+            let way = step * self.most_steps(step);
+            Rect::of(origin.offset(way.x, way.y))
+        };
+        headings(self.links, floor, self.level.is_side_view).into_iter().map(end_of).fold(Rect::of(origin), Rect::union)
+    }
+
+    fn most_steps(&self, step: IVec2) -> i32 {
+        (self.leap_length / (step.as_dvec2() * self.body.cell).length()) as i32
+    }
+
+    /// The leaps of some columns in a piece of one tile, and the work that they took.
+    pub fn find_in(mut self, piece: Rect, columns: Slots) -> Result<(Vec<HelperLink>, usize)> {
         let (level, links) = (self.level, self.links);
         ladders::find(level, links, self.body, piece, &mut self.found)?;
+        self.found.retain(|climb| climb.leap.is_some_and(|leap| columns.has(leap.finder.slot())));
         let flies = self.body.jump > 0 || self.body.drop > 0;
         for &sheet in level.terrain.sheets_of(piece.min.tile()).iter().filter(|_| flies) {
             self.work += piece.area() as usize / 4;
-            for column in piece.columns() {
+            for column in piece.columns().filter(|column| columns.has(column.slot())) {
                 let node = Node::new(sheet, column.slot());
                 if links.way(node).stands() {
                     self.column = column;
@@ -109,7 +144,7 @@ impl<'a> Finder<'a> {
         self.profile.restart(self.column, here.height, step);
         let lookout = Lookout { level: self.level, links: self.links, body: self.body };
         let mut stretches = std::mem::take(&mut self.stretches);
-        let most = (self.leap_length / self.profile.stride()) as i32;
+        let most = self.most_steps(step);
         lookout.scan(here, step, most, &mut stretches);
         self.work += most as usize;
         // The last ground that it can get to already.

@@ -95,18 +95,31 @@ impl Links {
     fn find_first_leaps(&mut self, level: &Level, tile: Tile, budget: &mut Budget) -> Result<()> {
         let Some(body) = self.body else { return Ok(()) };
         let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
-        let work = self.renew_leaps(level, &body, tile.rect());
+        let work = self.renew_leaps(level, &body, tile.rect(), &[tile.rect()]);
         self.journal.is_muted = was_muted;
         budget.spend(work?);
         Ok(())
     }
 
-    /// Finds again the leaps of the columns in `piece`, which lies within a tile. Gives the work that it took.
-    pub(super) fn renew_leaps(&mut self, level: &Level, body: &BodyInCells, piece: Rect) -> Result<usize> {
-        let (mut new, work) = Finder::new(level, self, body).find_in(piece)?;
+    /// Finds again the leaps of those columns in `piece`, which lies within a tile, that look out over `changed` ground.
+    /// Gives the work that it took.
+    pub(super) fn renew_leaps(
+        &mut self,
+        level: &Level,
+        body: &BodyInCells,
+        piece: Rect,
+        changed: &[Rect],
+    ) -> Result<usize> {
+        let finder = Finder::new(level, self, body);
+        let columns = finder.columns_in_sight_of(changed, piece);
+        if columns.is_empty() {
+            return Ok(0);
+        }
+        let (mut new, work) = finder.find_in(piece, columns)?;
+        let is_renewed = |finder: Column| piece.contains(finder) && columns.has(finder.slot());
         let mut old = Vec::new();
         for &sheet in piece.grown(body.run_up_cells()).tiles().flat_map(|tile| level.terrain.sheets_of(tile)) {
-            let is_found_here = |link: &&HelperLink| link.leap.is_some_and(|leap| piece.contains(leap.finder));
+            let is_found_here = |link: &&HelperLink| link.leap.is_some_and(|leap| is_renewed(leap.finder));
             old.try_extend(self.patches[sheet as usize].all_rides().filter(is_found_here).copied())?;
         }
         for links in [&mut old, &mut new] {
