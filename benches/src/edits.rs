@@ -1,5 +1,6 @@
 //! What edits cost, and the questions that should need no flood.
 
+use rand::RngExt;
 use wendway::*;
 
 use crate::maps;
@@ -86,6 +87,47 @@ pub fn moving_blockers() {
             timed(|| scene.grid.replace(id, tower).unwrap()).0
         };
         table.row(&format!("{side} × {side}"), &[median(&(0..2001).map(&mut hop).collect::<Vec<_>>())]);
+    }
+    among_crates();
+}
+
+/// Eight by eight turned crates, 3 apart.
+fn yard(body: Body) -> Grid {
+    let (mut scenery, mut rng) = (Scenery::new(), crate::scene::rng());
+    scenery.add(Collider::new(Geometry::Box(Vec3::new(28.0, 1.0, 28.0))).at(Vec3::new(12.0, -0.5, 12.0))).unwrap();
+    for number in 0..64 {
+        let size = Vec3::new(1.7, rng.random_range(0.4..1.1), 1.7);
+        let (sin, cos) = rng.random_range(0.0..3.0_f32).sin_cos();
+        let origin = Vec3::new((number % 8) as f32 * 3.0 + 1.5, size.y / 2.0, (number / 8) as f32 * 3.0 + 1.5);
+        let [x_axis, z_axis] = [Vec3::new(cos, 0.0, -sin), Vec3::new(sin, 0.0, cos)];
+        let transform = Transform { x_axis, y_axis: Vec3::Y, z_axis, origin };
+        scenery.add(Collider { transform, ..Collider::new(Geometry::Box(size)) }).unwrap();
+    }
+    let mut grid = Grid::for_bodies(&[body], Layout::default()).unwrap();
+    grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
+    grid
+}
+
+/// What the same edits cost a body that walks and one that jumps.
+fn among_crates() {
+    let place = |frame: u32| Shape::cuboid(Vec3::new(10.5 + 0.3 * (frame % 11) as f32, 0.0, 12.0), Vec3::ONE);
+    let lift = HelperEdge::two_way(Vec3::new(6.0, 0.0, 6.0), Vec3::new(9.0, 0.0, 9.0), Price::Seconds(Seconds::ZERO));
+    let kinds: [(&str, &dyn Fn(u32) -> Feature); 3] = [
+        ("Moving a blocker", &|frame| Area::blocker(place(frame)).into()),
+        ("Moving mud", &|frame| Area::costing(place(frame), CostFactor::new(3.0).unwrap()).into()),
+        ("Switching a lift", &|frame| HelperEdge { enabled: frame % 2 == 0, ..lift }.into()),
+    ];
+    let mut grids = [Body::default(), Body { drop_height: 3.0, ..Body::default().with_jump_height(1.2) }].map(yard);
+    let mut table = Table::new(&["Among crates", "A walker, µs", "A jumper, µs", "Times as long"]);
+    for (name, feature) in kinds {
+        let [walker, jumper] = grids.each_mut().map(|grid| {
+            let id = grid.add(feature(0)).unwrap();
+            grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
+            let times: Vec<f64> = (1..=33).map(|frame| timed(|| grid.replace(id, feature(frame)).unwrap()).0).collect();
+            grid.remove(id).unwrap();
+            median(&times)
+        });
+        table.row(name, &[walker, jumper, jumper / walker]);
     }
 }
 

@@ -4,6 +4,12 @@ use super::{Extent, Grid};
 use crate::level::Class;
 use crate::{Budget, Mover, Progress, Result};
 
+/// What an index speeds up.
+enum Routes {
+    Lines,
+    Cells,
+}
+
 impl Grid {
     /// Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style
     /// of route, and of any other that the game has asked for. A game that has asked only for routes at any angle is spared
@@ -32,16 +38,18 @@ impl Grid {
         let has_lines = navmesh.is_in_use() || asks_only_for_lines || class.has_a_body();
         let (links, pace) = (&nav_graph.links, self.level.rules.pace(mover.speed));
         // Where the ground's cost varies, a line is found by way of a route by cells, so what that needs comes first.
-        if !navmesh.has_one_factor() && !nav_graph.index.advance(links, pace, budget)?.is_done() {
-            return Ok(Progress::Working);
+        let order = if navmesh.has_one_factor() { [Routes::Lines, Routes::Cells] } else { [Routes::Cells, Routes::Lines] };
+        for routes in order {
+            let progress = match routes {
+                Routes::Lines if !has_lines => continue,
+                Routes::Lines => navmesh.prepare(&self.level, links, budget)?,
+                Routes::Cells if asks_only_for_lines && navmesh.has_one_factor() => continue,
+                Routes::Cells => nav_graph.index.advance(links, pace, budget)?,
+            };
+            if !progress.is_done() {
+                return Ok(Progress::Working);
+            }
         }
-        if has_lines && !navmesh.prepare(&self.level, links, budget)?.is_done() {
-            return Ok(Progress::Working);
-        }
-        if asks_only_for_lines && navmesh.has_one_factor() {
-            Ok(Progress::Done)
-        } else {
-            nav_graph.index.advance(links, pace, budget)
-        }
+        Ok(Progress::Done)
     }
 }

@@ -64,6 +64,7 @@ impl TagCostTable {
         Self(costs.iter().copied().filter(|cost| cost.keys & keys != 0).collect())
     }
 
+    #[inline]
     pub fn has_dislikes(&self) -> bool {
         self.0.iter().any(|cost| cost.dislike != 1.0)
     }

@@ -11,6 +11,8 @@ mod patch;
 mod pool;
 mod refresh;
 mod rim;
+#[cfg(test)]
+mod tests;
 mod turns;
 mod upkeep;
 mod wide;
@@ -34,7 +36,7 @@ pub(crate) use self::rim::{Crossing, GRAIN, Rim};
 use self::turns::Turns;
 pub(crate) use self::upkeep::{EDIT_REACH, FEW_TILES, Sharing};
 use crate::Cell;
-use crate::level::{BodyInCells, Class, Cost, FeatureId, Layer, Level, Node, Pace, Rules, TagCostTable};
+use crate::level::{BodyInCells, Class, Cost, FeatureId, Layer, Level, Node, Pace, Rules, Slots, TagCostTable};
 use crate::memory::TryGrow;
 use crate::space::{Column, Dir, Dirs, Height, Tile, cells_of};
 
@@ -303,6 +305,11 @@ impl Links {
         self.patch(node).has_deck_steps()
     }
 
+    /// Those of a sheet that have such a step.
+    pub fn floors_by_another_deck(&self, sheet: u32) -> Slots {
+        self.patches[sheet as usize].slots_with_deck_steps()
+    }
+
     /// Whether all of a sheet's slots are open floors.
     #[inline]
     pub fn is_open(&self, sheet: usize) -> bool {
@@ -322,12 +329,22 @@ impl Links {
     }
 
     /// Whether so many floors of a row, from `first` on, have the height of `model`, and whether they have its costs.
+    #[inline]
     pub fn are_like(&self, model: Node, first: Node, count: u8, minds_heights: bool) -> [bool; 2] {
+        let (own, patch) = (self.patch(model), self.patch(first));
+        let is_level = !minds_heights || patch.height.uniform() == Some(own.height.get(model.slot()));
+        if is_level && !self.cost_table.has_dislikes() && patch.factor.uniform() == Some(own.factor.get(model.slot())) {
+            return [minds_heights, true];
+        }
+        self.are_each_like(model, first, count, minds_heights)
+    }
+
+    #[inline(never)]
+    fn are_each_like(&self, model: Node, first: Node, count: u8, minds_heights: bool) -> [bool; 2] {
         let (height, factors) = self.patch(model).ground(model.slot());
         let patch = self.patch(first);
         let slots = || (0..count).map(|place| first.slot() + place);
-        let is_level = minds_heights
-            && (patch.height.uniform() == Some(height) || slots().all(|slot| patch.height.get(slot) == height));
+        let is_level = minds_heights && slots().all(|slot| patch.height.get(slot) == height);
         let has_one_cost = !self.cost_table.has_dislikes() && patch.factor.uniform() == Some(factors.choice);
         [is_level, has_one_cost || slots().all(|slot| patch.ground(slot).1 == factors)]
     }
@@ -408,13 +425,13 @@ impl Links {
     }
 
     /// The slot beside `node` on its deck. Meaningful only where its [`Way`] has that step.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, node: Node, dir: Dir) -> Node {
         self.offset(node, dir.dx(), dir.dz())
     }
 
     /// As [`beside`](Self::beside), for a step given as its parts.
-    #[inline]
+    #[inline(always)]
     pub fn offset(&self, node: Node, dx: i32, dz: i32) -> Node {
         let (x, z) = ((node.0 & 15) as i32 + dx, (node.0 >> 4 & 15) as i32 + dz);
         let sheet = self.patch(node).around[((z >> 4) * 3 + (x >> 4) + 4) as usize];

@@ -9,7 +9,7 @@ use super::cluster::Table;
 use super::turns::Turns;
 use super::{DeckStep, DeckSteps, HelperLink, Journal, NO_SHEET, Rim, Traits, Way, line_and_place};
 use crate::Result;
-use crate::level::{Factors, Layer, Node};
+use crate::level::{Factors, Layer, Node, Slots};
 use crate::memory::{TryRoom, map_bytes};
 use crate::space::{Dir, Dirs, Height, Tile};
 
@@ -136,6 +136,10 @@ impl Patch {
 
     pub fn has_deck_steps(&self) -> bool {
         !self.deck_steps.is_empty()
+    }
+
+    pub fn slots_with_deck_steps(&self) -> Slots {
+        self.deck_steps.keys().copied().collect()
     }
 
     pub fn has_rides(&self) -> bool {

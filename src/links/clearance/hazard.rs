@@ -4,8 +4,8 @@ use glam::DVec2;
 
 use super::lattice::{Approach, Lattice};
 use crate::level::{BodyInCells, ContourKind, LEAST_RADIUS, Level};
-use crate::links::Crossing;
 use crate::links::window::Window;
+use crate::links::{Crossing, GRAIN};
 use crate::space::{CELL_HEIGHT, Column, Dir, Height, Segment};
 
 /// A navmesh's edge is drawn in from the walls already. So many cells more keep out a floor whose middle lies beyond it.
@@ -89,26 +89,34 @@ impl Surroundings<'_> {
         }
     }
 
-    /// Where a body that takes a straight step from a floor first touches a hazard, if it does. If the step `ends_clear`,
-    /// only a corner or a thin wall can be in its way.
+    /// Where a body that takes a straight step from a floor first touches a hazard, if that is nearer than what is `known`.
+    /// If the step `ends_clear`, only a corner or a thin wall can be in its way.
+    #[inline]
     pub fn crossing(
         &self,
         hazard: &Hazard,
-        floor: usize,
-        from: Column,
+        (floor, from): (usize, Column),
         dir: Dir,
+        known: Crossing,
         ends_clear: bool,
     ) -> Option<Crossing> {
         let (cell, heading) = (self.body.cell, dir.vector().as_dvec2());
         let (middle, length) = (from.middle() * cell, heading.abs().dot(cell));
         let turned = hazard.line.map(|end| DVec2::new(heading.dot(end - middle), heading.perp_dot(end - middle)));
         let berth = self.berth(hazard, floor);
+        let farthest = length * (if known.is_some() { known.share() } else { 1.0 } + 4.0 * GRAIN);
+        let (min, max) = (turned.0.min(turned.1), turned.0.max(turned.1));
+        let to_its_box = DVec2::new(min.x - farthest, min.y).max(-max).max(DVec2::ZERO);
+        if to_its_box.length_squared() > berth * berth * (1.0 + GRAIN) {
+            return None;
+        }
         let is_beside = |end: DVec2| (0.0..=length).contains(&end.x) && end.y.abs() < berth;
         if ends_clear && !is_beside(turned.0) && !is_beside(turned.1) && turned.0.y * turned.1.y > 0.0 {
             return None;
         }
-        let [first, _] = turned.met_by_disc(berth).filter(|&[first, last]| first < length && last > 0.0)?;
+        let [first, _] = turned.met_by_disc(berth).filter(|&[first, last]| first < length.min(farthest) && last > 0.0)?;
         let touch = middle + heading * first.max(0.0);
-        Some(Crossing::new(first / length, (touch - hazard.line.nearest_to(touch)) * cell))
+        let crossing = Crossing::new(first / length, (touch - hazard.line.nearest_to(touch)) * cell);
+        (!known.is_some() || crossing < known).then_some(crossing)
     }
 }

@@ -191,17 +191,30 @@ impl Scan<'_> {
         let max = Column::holding((line.0.max(line.1) + reach) / cell - 0.5);
         let along = line.1 - line.0;
         let share_of = along / along.length_squared().max(f64::MIN_POSITIVE);
-        around.window.each_floor_between(Rect { min, max }.clipped(self.rect), hazard.heights, |floor, column| {
-            if is_barred[floor] {
-                return;
-            }
-            let offset = column.middle() * cell - line.0;
-            let distance = (offset - along * offset.dot(share_of).clamp(0.0, 1.0)).length_squared();
-            let berth = around.berth(&hazard, floor);
-            if distance < berth * berth && around.bears(&hazard, floor, column) {
-                is_barred[floor] = true;
-            } else if distance < (berth + step) * (berth + step) {
-                brushes.push(Brush { floor, column, hazard: list.len() });
+        let farthest = reach * reach;
+        around.window.each_row_between(Rect { min, max }.clipped(self.rect), hazard.heights, |row, start| {
+            let mut middle = start.middle() - DVec2::X;
+            for (place, is_barred) in is_barred[row.clone()].iter_mut().enumerate() {
+                middle.x += 1.0;
+                if *is_barred {
+                    continue;
+                }
+                let offset = middle * cell - line.0;
+                let distance = (offset - along * offset.dot(share_of).clamp(0.0, 1.0)).length_squared();
+                if distance > farthest {
+                    continue;
+                }
+                let (floor, column) = (row.start + place, start.offset(place as i32, 0));
+                let height = around.window.stands[floor].height;
+                if height <= hazard.heights[0] || height >= hazard.heights[1] {
+                    continue;
+                }
+                let berth = around.berth(&hazard, floor);
+                if distance < berth * berth && around.bears(&hazard, floor, column) {
+                    *is_barred = true;
+                } else if distance < (berth + step) * (berth + step) {
+                    brushes.push(Brush { floor, column, hazard: list.len() });
+                }
             }
         });
         list.push(hazard);

@@ -83,10 +83,9 @@ impl Clearance {
             let toward = hazard.line.nearest_to(middle) - middle;
             for dir in [0, 1].map(|axis| Dir::along(axis, toward[axis] > 0.0)) {
                 let known = self.rims[floor].crossings[dir as usize];
-                let is_nearer = |crossing: &Crossing| !known.is_some() || *crossing < known;
                 let next = around.lattice.beside(floor, dir);
                 let ends_clear = next.is_some_and(|next| !self.hazards.is_barred[next]);
-                let Some(crossing) = around.crossing(&hazard, floor, column, dir, ends_clear).filter(is_nearer) else {
+                let Some(crossing) = around.crossing(&hazard, (floor, column), dir, known, ends_clear) else {
                     continue;
                 };
                 let bears = |floor, column| around.bears(&hazard, floor, column);

@@ -30,7 +30,8 @@ impl<'a> Joins<'a> {
         for part in rect.grown(2).by_tile() {
             let sheets = level.terrain.sheets_of(part.min.tile()).iter();
             for &sheet in sheets.filter(|&&sheet| links.is_by_another_deck(Node::new(sheet, 0))) {
-                let floors = part.columns().map(|column| (Node::new(sheet, column.slot()), column));
+                let crossers = links.floors_by_another_deck(sheet).iter().map(|slot| Node::new(sheet, slot));
+                let floors = crossers.map(|floor| (floor, links.column(floor))).filter(|floor| part.contains(floor.1));
                 let near = floors
                     .filter(|&(floor, _)| joins.winds_at(floor))
                     .flat_map(|(_, column)| Rect::of(column).grown(1).columns());
@@ -47,6 +48,7 @@ impl<'a> Joins<'a> {
     }
 
     /// Whether a floor at which decks meet lies on four steps round a square that do not close it.
+    #[inline(never)]
     fn winds_at(&self, floor: Node) -> bool {
         let steps_round = |dirs: [Dir; 4]| {
             let mut here = Some(floor);
@@ -64,7 +66,7 @@ impl<'a> Joins<'a> {
             steps_round([dir, left, back, right])
                 .is_some_and(|onward| onward + steps_round([left, dir, right, back]).unwrap_or(0) >= 4)
         };
-        self.links.way(floor).traits.contains(Traits::CROSSES) && Dir::STRAIGHT.into_iter().any(winds)
+        Dir::STRAIGHT.into_iter().any(winds)
     }
 
     fn is_twisted(&self, west: Node) -> bool {
@@ -95,8 +97,17 @@ impl<'a> Joins<'a> {
     }
 
     /// The floor that is joined to this one in a straight direction.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, node: Node, dir: Dir) -> Option<Node> {
+        let way = self.links.way(node);
+        if self.is_tangled || way.traits.intersects(Traits::CROSSES | Traits::TIGHT) {
+            return self.beside_by_the_rule(node, dir);
+        }
+        Dirs(way.out.0 & way.back.0).has(dir).then(|| self.links.beside(node, dir))
+    }
+
+    #[inline(never)]
+    fn beside_by_the_rule(&self, node: Node, dir: Dir) -> Option<Node> {
         let next = self.across(node, dir)?;
         let is_twisted =
             || dir.dz() == 0 && self.twisted.binary_search(if dir == Dir::East { &node } else { &next }).is_ok();
@@ -104,6 +115,7 @@ impl<'a> Joins<'a> {
     }
 
     /// The floor that only a diagonal joins to this one.
+    #[inline]
     pub fn through_a_gap(&self, node: Node, diagonal: Dir) -> Option<Node> {
         self.gaps_of(node).has(diagonal).then_some(())?;
         let [across, down] = diagonal.parts();

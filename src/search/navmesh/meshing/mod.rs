@@ -55,13 +55,13 @@ pub(super) fn mesh(level: &Level, links: &Links, number: u32, rect: Rect) -> Res
         numbers: Vec::new(),
         seams: Vec::new(),
     };
+    mesher.seams.make_room(16)?;
     mesher.mesh_rect(rect, &Runs::within(level, joins, rect)?, true)?;
     let Mesher { mut district, mut seams, .. } = mesher;
     // The district beyond lists them in the same order.
-    seams.sort_unstable_by_key(|seam| {
-        let lesser = seam.floors.into_iter().map(|floor| (links.column(floor), links.height(floor))).min();
-        (seam.side, lesser)
-    });
+    let lesser = |seam: &Seam| seam.floors.into_iter().map(|floor| (links.column(floor), links.height(floor))).min();
+    seams.sort_unstable_by(|a, b| a.side.cmp(&b.side).then_with(|| lesser(a).cmp(&lesser(b))));
+    district.seams.make_room(seams.len())?;
     district.finish(seams.iter().map(|seam| (seam.side, seam.edge)))?;
     Ok(district)
 }
@@ -168,7 +168,10 @@ impl Mesher<'_> {
         let (plane, District { edges, polygons, storeys, islands, .. }) = (&self.plane, &mut self.district);
         self.numbers.clear();
         self.numbers.grow_to(plane.halves.len(), u32::MAX)?;
-        edges.make_room(plane.halves.iter().filter(|half| half.next != GONE).count())?;
+        let gone = plane.halves.iter().filter(|half| half.next == GONE).count();
+        edges.make_room(plane.halves.len() - gone)?;
+        // Each diagonal that is taken out makes one polygon of two.
+        polygons.make_room(plane.halves.len() / 3 - gone / 2)?;
         for start in (0..plane.halves.len()).filter(|&half| plane.next(half) != GONE) {
             let (first, polygon, mut half) = (edges.len() as u32, polygons.len() as u32, start);
             while self.numbers[half] == u32::MAX {

@@ -10,7 +10,7 @@ use super::runs::{Run, Runs};
 use super::simplify::{Mark, Simplifier};
 use crate::Result;
 use crate::level::Node;
-use crate::links::GRAIN;
+use crate::links::{Crossing, GRAIN};
 use crate::memory::{TryGrow, TryRoom, try_collect, try_filled};
 use crate::search::navmesh::joins::Joins;
 use crate::search::navmesh::{MAX_SIDE, on_the_grain};
@@ -173,12 +173,13 @@ impl Tracer<'_> {
         progress.leaders.try_push(ring)?;
         self.simplifier.marks.clear();
         let mut stance = start;
+        let mut crossing = None;
         // It faces each way from each floor once at most.
         for _ in 0..4 * progress.runs.len() * self.rect.width() {
             if stance.dir.dz() == 0 && !progress.note(stance) {
                 break;
             }
-            let next = self.advance(stance)?;
+            let next = self.advance(stance, &mut crossing)?;
             if (stance.dir, next.dir) == (Dir::South, Dir::North) {
                 progress.slits.make_room(1)?;
                 progress.slits.insert(stance.node);
@@ -193,47 +194,55 @@ impl Tracer<'_> {
         outlines.rings.try_push((ring, first, outlines.vertices.len()))
     }
 
-    #[inline]
-    fn advance(&mut self, stance @ Stance { node, column, dir }: Stance) -> Result<Stance> {
+    /// `known` carries the crossing of one stance to the next, where it has been looked up.
+    #[inline(always)]
+    fn advance(&mut self, stance @ Stance { node, column, dir }: Stance, known: &mut Option<Crossing>) -> Result<Stance> {
         let (left, is_border) = (dir.turned(), |dir| !self.rect.contains(column.step(dir)));
         let turned = Stance { dir: left, ..stance };
-        let middle = column.corner() - self.origin.corner();
-        let crossing = || middle + dir.vector().as_dvec2() * self.joins.crossing(node, dir).share();
+        let middle = || column.corner() - self.origin.corner();
         let pin = |at, side| Mark::pinned(Vertex { at, floor: node, side });
-        match (is_border(dir), is_border(left)) {
-            (true, true) => self.simplifier.marks.try_push(pin(middle, Some(left))).map(|()| turned),
-            (true, false) => {
-                Ok(self.joins.beside(node, left).map_or(turned, |node| Stance { node, column: column.step(left), dir }))
-            }
-            (false, true) => self.simplifier.marks.try_push(pin(crossing(), Some(left))).map(|()| turned),
-            (false, false) => {
-                let next = self.across_square(stance);
-                if is_border(left.opposite()) {
-                    self.simplifier.marks.try_push(pin(crossing(), None))?;
-                } else if self.joins.links.body.is_some() {
-                    self.simplifier.marks.try_push(Mark::crossing(crossing(), middle, dir))?;
-                }
-                match self.joins.links.body {
-                    _ if !self.has_corners => {}
-                    Some(_) => self.mark_where_tangents_meet(stance, next)?,
-                    None => self.mark_square_corners(stance, next)?,
-                }
-                Ok(next)
-            }
+        let crossing = known.take();
+        if is_border(dir) && is_border(left) {
+            return self.simplifier.marks.try_push(pin(middle(), Some(left))).map(|()| turned);
         }
+        if is_border(dir) {
+            return Ok(self.joins.beside(node, left).map_or(turned, |node| Stance { node, column: column.step(left), dir }));
+        }
+        let crossing = crossing.unwrap_or_else(|| self.joins.crossing(node, dir));
+        let at = middle() + dir.vector().as_dvec2() * crossing.share();
+        if is_border(left) {
+            return self.simplifier.marks.try_push(pin(at, Some(left))).map(|()| turned);
+        }
+        let next = self.across_square(stance);
+        if is_border(left.opposite()) {
+            self.simplifier.marks.try_push(pin(at, None))?;
+        } else if self.joins.links.body.is_some() {
+            self.simplifier.marks.try_push(Mark::crossing(at, middle(), dir))?;
+        }
+        match self.joins.links.body {
+            _ if !self.has_corners => {}
+            Some(_) => {
+                let onward = *known.insert(self.joins.crossing(next.node, next.dir));
+                let is_in_line = next.dir == dir && onward == crossing;
+                if !is_in_line {
+                    self.mark_where_tangents_meet((stance, crossing), (next, onward))?;
+                }
+            }
+            None => self.mark_square_corners(stance, next)?,
+        }
+        Ok(next)
     }
 
     /// Goes round the square on the left for as long as its corners are joined.
-    #[inline]
+    #[inline(always)]
     fn across_square(&self, Stance { node, column, dir }: Stance) -> Stance {
         let (joins, left) = (self.joins, dir.turned());
-        let beside = |node: Option<Node>, dir| joins.beside(node?, dir);
         let near = joins.beside(node, left);
-        let mut far = beside(near, dir);
+        let mut far = near.and_then(|near| joins.beside(near, dir));
         if far.is_none() {
             far = joins.through_a_gap(node, Dir::between([dir, left]));
         }
-        let mut ahead = beside(far, left.opposite());
+        let mut ahead = far.and_then(|far| joins.beside(far, left.opposite()));
         if let Some(near) = near.filter(|_| ahead.is_none()) {
             ahead = joins.through_a_gap(near, Dir::between([dir, left.opposite()]));
         }
@@ -262,16 +271,13 @@ impl Tracer<'_> {
     }
 
     /// Round a wall's corner the tangents meet clear of it, and in a room's corner they meet where the walls do.
-    fn mark_where_tangents_meet(&mut self, from: Stance, to: Stance) -> Result<()> {
-        let is_in_line =
-            to.dir == from.dir && self.joins.crossing(from.node, from.dir) == self.joins.crossing(to.node, to.dir);
-        if is_in_line {
-            return Ok(());
-        }
-        let [(start, first_normal), (end, last_normal)] = [from, to].map(|Stance { node, column, dir }| {
-            let crossing = self.joins.crossing(node, dir);
+    #[inline(never)]
+    fn mark_where_tangents_meet(&mut self, from: (Stance, Crossing), to: (Stance, Crossing)) -> Result<()> {
+        let tangent_at = |(Stance { column, dir, .. }, crossing): (Stance, Crossing)| {
             (column.corner() - self.origin.corner() + dir.vector().as_dvec2() * crossing.share(), crossing.normal())
-        });
+        };
+        let ((start, first_normal), (end, last_normal)) = (tangent_at(from), tangent_at(to));
+        let (from, to) = (from.0, to.0);
         let middle = from.column.corner() - self.origin.corner();
         let far = middle + (from.dir.vector() + from.dir.turned().vector()).as_dvec2();
         let into_the_square =

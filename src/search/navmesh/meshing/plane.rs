@@ -102,6 +102,7 @@ impl Plane {
     /// Flips diagonals until the triangles are Delaunay's, which keeps them short.
     pub fn flip(&mut self) -> Result<()> {
         self.queue.clear();
+        self.queue.make_room(self.halves.len())?;
         self.queue.try_extend(self.diagonals().map(|half| half as u64))?;
         while let Some(half) = self.queue.pop().map(|half| half as usize) {
             let twin = self.twin(half).expect("it is a diagonal");

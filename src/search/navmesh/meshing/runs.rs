@@ -43,12 +43,16 @@ fn bits(mut mask: u32) -> impl Iterator<Item = u32> {
 
 impl Stretch {
     /// The one that goes from a floor as far as it can, up to an x.
-    #[inline]
+    #[inline(always)]
     fn from(joins: &Joins, first: Node, start: Column, limit: i32) -> Self {
         let irregular = if joins.is_tangled { u16::MAX } else { joins.links.row_of(first)[1] };
         let most = Self { first, start, count: ((limit - start.x).min(15 - (start.x & 15)) + 1) as u8, irregular };
-        let end = most.suspects().find(|&(node, _)| joins.beside(node, Dir::East) != Some(Node(node.0 + 1)));
-        end.map_or(most, |(_, column)| Self { count: (column.x - start.x + 1) as u8, ..most })
+        for (node, column) in most.suspects() {
+            if joins.beside(node, Dir::East) != Some(Node(node.0 + 1)) {
+                return Self { count: (column.x - start.x + 1) as u8, ..most };
+            }
+        }
+        most
     }
 
     fn last(self) -> Node {
@@ -93,21 +97,27 @@ impl Runs {
                 }
             }
         }
-        runs.list.sort_unstable_by_key(|run| (run.start.z, run.start.x, links.height(run.first)));
+        let place = |run: &Run| i64::from(run.start.z) << 32 | i64::from(run.start.x - rect.min.x);
+        let height = |run: &Run| links.height(run.first);
+        runs.list.sort_unstable_by(|a, b| place(a).cmp(&place(b)).then_with(|| height(a).cmp(&height(b))));
         Ok(runs)
     }
 
     fn add_from(&mut self, joins: &Joins, first: Node, start: Column, limit: i32) -> Result<()> {
-        self.add(std::iter::successors(Some(Stretch::from(joins, first, start, limit)), |stretch| {
-            let start = Some(stretch.start.offset(stretch.count.into(), 0)).filter(|start| start.x <= limit)?;
-            Some(Stretch::from(joins, joins.beside(stretch.last(), Dir::East)?, start, limit))
-        }))
+        let before = self.stretches.len();
+        let mut next = Some((first, start));
+        while let Some((first, start)) = next {
+            let stretch = Stretch::from(joins, first, start, limit);
+            self.stretches.try_push(stretch)?;
+            let onward = start.offset(stretch.count.into(), 0);
+            next = if onward.x <= limit { joins.beside(stretch.last(), Dir::East).zip(Some(onward)) } else { None };
+        }
+        self.end_run(before)
     }
 
+    /// Makes a run of the stretches from `before` on, if there are any.
     #[inline]
-    fn add(&mut self, stretches: impl Iterator<Item = Stretch>) -> Result<()> {
-        let before = self.stretches.len();
-        self.stretches.try_extend(stretches)?;
+    fn end_run(&mut self, before: usize) -> Result<()> {
         let Some((first, last)) = self.stretches.get(before).zip(self.stretches.last()) else { return Ok(()) };
         let stretches = [before as u32, self.stretches.len() as u32];
         self.list.try_push(Run { first: first.first, start: first.start, last: last.last(), stretches })
@@ -122,7 +132,9 @@ impl Runs {
     pub fn clipped(&self, members: impl Iterator<Item = usize>, rect: Rect) -> Result<Self> {
         let mut part = Self::default();
         for run in members {
-            part.add(self.stretches_of(run).iter().filter_map(|stretch| stretch.clipped(rect)))?;
+            let before = part.stretches.len();
+            part.stretches.try_extend(self.stretches_of(run).iter().filter_map(|stretch| stretch.clipped(rect)))?;
+            part.end_run(before)?;
         }
         Ok(part)
     }

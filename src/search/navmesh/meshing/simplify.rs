@@ -26,13 +26,15 @@ const SHARPEST_TURN: f64 = 0.45;
 pub(super) struct Mark {
     vertex: Vertex,
     is_pinned: bool,
+    /// How many of the marks after it are each the one before, moved a cell along a straight wall.
+    repeats: u8,
     /// The middle of a floor and a direction, if it lies on the line from there to the next.
     between: Option<(DVec2, Dir)>,
 }
 
 impl Mark {
     pub fn pinned(vertex: Vertex) -> Self {
-        Self { vertex, is_pinned: true, between: None }
+        Self { vertex, is_pinned: true, repeats: 0, between: None }
     }
 
     pub fn corner(at: DVec2, is_pinned: bool) -> Self {
@@ -41,6 +43,14 @@ impl Mark {
 
     pub fn crossing(at: DVec2, middle: DVec2, dir: Dir) -> Self {
         Self { between: Some((middle, dir)), ..Self::corner(at, false) }
+    }
+
+    #[inline]
+    fn is_repeated_by(&self, next: &Self) -> bool {
+        self.between.zip(next.between).is_some_and(|((middle, dir), (next_middle, next_dir))| {
+            let along = dir.turned().vector().as_dvec2();
+            dir == next_dir && next_middle == middle + along && next.vertex.at == self.vertex.at + along
+        })
     }
 
     /// Whether an edge parts the same two floors.
@@ -81,7 +91,15 @@ fn fits(from: DVec2, to: DVec2, marks: &[Mark], given_up: f64) -> bool {
     let length = from.distance(to);
     let is_near =
         |mark: &Mark| (-given_up * length..=NOISE * length).contains(&(to - from).perp_dot(mark.vertex.at - from));
-    length > 0.0 && marks.iter().all(|mark| !mark.is_pinned && is_near(mark) && mark.is_passed_by(from, to))
+    let mut place = 0;
+    while let Some(mark) = marks.get(place) {
+        if mark.is_pinned || !is_near(mark) || !mark.is_passed_by(from, to) {
+            return false;
+        }
+        // The tests are linear and exact, so what holds at both ends of a row of repeats holds between them.
+        place += usize::from(mark.repeats).min(marks.len() - 1 - place).max(1);
+    }
+    length > 0.0
 }
 
 impl Simplifier {
@@ -99,6 +117,7 @@ impl Simplifier {
         let start = self.marks.iter().position(|mark| mark.is_pinned).unwrap_or_else(|| self.straightest());
         self.marks.rotate_left(start);
         self.marks.try_push(self.marks[0])?;
+        self.count_repeats();
         self.keep_ends_of_lines()?;
         self.thin_out();
         let needs_its_start = match self.kept[..] {
@@ -122,6 +141,14 @@ impl Simplifier {
             best = best.max((length, place - length / 2));
         }
         best.1
+    }
+
+    fn count_repeats(&mut self) {
+        for next in (1..self.marks.len()).rev() {
+            if self.marks[next - 1].is_repeated_by(&self.marks[next]) {
+                self.marks[next - 1].repeats = self.marks[next].repeats + 1;
+            }
+        }
     }
 
     /// From each vertex it gallops to about the farthest mark that is in line.
