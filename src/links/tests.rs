@@ -5,8 +5,8 @@ use rand::RngExt;
 
 use super::{Rim, Traits, Way};
 use crate::{
-    Area, BakeRequest, Body, Cell, Collider, CostFactor, Edit, Effect, Geometry, Grid, HelperEdge, Layout, Mover, Price,
-    Scenery, Seconds, Shape, Surface, Transform,
+    Area, BakeRequest, Body, Cell, Collider, CostFactor, Edit, Effect, Geometry, Grid, HelperEdge, Layout, Mover,
+    Price, Scenery, Seconds, Shape, Surface, Transform,
 };
 
 const SIDE: f32 = 18.0;
@@ -45,7 +45,8 @@ fn yard(body: Body, dice: &mut impl RngExt) -> Grid {
     scenery.add(ground.at(Vec3::new(SIDE / 2.0, -0.5, SIDE / 2.0))).unwrap();
     for number in 0..14 {
         let [x, z, yaw, height] = [3.0..SIDE, 3.0..SIDE, 0.0..3.0, 0.4..2.4].map(|range| dice.random_range(range));
-        let turn = glam::Quat::from_rotation_y(yaw) * glam::Quat::from_rotation_x(if number % 4 == 0 { 0.4 } else { 0.0 });
+        let turn =
+            glam::Quat::from_rotation_y(yaw) * glam::Quat::from_rotation_x(if number % 4 == 0 { 0.4 } else { 0.0 });
         let [x_axis, y_axis, z_axis] = Vec3::AXES.map(|axis| turn * axis);
         let transform = Transform { x_axis, y_axis, z_axis, origin: Vec3::new(x, 0.0, z) };
         scenery.add(Collider { transform, ..Collider::new(Geometry::Box(Vec3::new(1.7, height, 2.5))) }).unwrap();
@@ -56,7 +57,8 @@ fn yard(body: Body, dice: &mut impl RngExt) -> Grid {
 }
 
 fn random_area(dice: &mut impl RngExt) -> Area {
-    let [x, z, yaw, wide, deep] = [0.0..SIDE, 0.0..SIDE, 0.0..3.0, 0.1..2.0, 0.1..2.0].map(|range| dice.random_range(range));
+    let [x, z, yaw, wide, deep] =
+        [0.0..SIDE, 0.0..SIDE, 0.0..3.0, 0.1..2.0, 0.1..2.0].map(|range| dice.random_range(range));
     let center = Vec3::new(x, 0.3, z);
     let shape = match dice.random_range(0..3) {
         0 => Shape::Cylinder { center, radius: wide / 2.0, height: 1.0 },

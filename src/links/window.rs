@@ -208,6 +208,13 @@ impl Window {
             let near = areas.iter().copied().filter(|(.., area)| area.rect.contains(column));
             Some(Floor { surface: level.covered(column, &floor, near, headroom)?, ..floor })
         });
+        // A body keeps the floors under a blocker, so it minds their tags.
+        if !level.bodies.is_empty() && areas.iter().any(|area| area.1 == Effect::Block) {
+            let own = used.without(bare).iter().filter_map(|slot| sheet.surface(slot));
+            let laid =
+                areas.iter().filter_map(|area| if let Effect::Cover(cover) = area.1 { Some(cover) } else { None });
+            self.tags_met.ground |= own.chain(laid).fold(0, |tags, surface| tags | surface.tags);
+        }
     }
 
     /// That of a deck among its own, which is added if it is new.
