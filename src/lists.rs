@@ -51,8 +51,8 @@ impl<T: Copy> Lists<T> {
         for list in 1..self.starts.len() {
             let end = self.starts[list] as usize;
             let count = if start < end { shorten(list - 1, &mut self.items[start..end]) } else { 0 };
-            if kept < start {
-                self.items.copy_within(start..start + count, kept);
+            for place in (0..count).filter(|_| kept < start) {
+                self.items[kept + place] = self.items[start + place];
             }
             start = end;
             kept += count;
@@ -80,7 +80,11 @@ impl<T: Copy> Lists<T> {
             self.starts.try_push(0)?;
         }
         self.items.make_room(items.len())?;
-        self.items.extend_from_slice(items);
+        match *items {
+            // Most lists have one, which is not worth a call to copy.
+            [item] => self.items.push(item),
+            _ => self.items.extend_from_slice(items),
+        }
         self.starts.try_push(self.items.len() as u32)
     }
 

@@ -38,7 +38,8 @@ impl Grid {
         let has_lines = navmesh.is_in_use() || asks_only_for_lines || class.has_a_body();
         let (links, pace) = (&nav_graph.links, self.level.rules.pace(mover.speed));
         // Where the ground's cost varies, a line is found by way of a route by cells, so what that needs comes first.
-        let order = if navmesh.has_one_factor() { [Routes::Lines, Routes::Cells] } else { [Routes::Cells, Routes::Lines] };
+        let order =
+            if navmesh.has_one_factor() { [Routes::Lines, Routes::Cells] } else { [Routes::Cells, Routes::Lines] };
         for routes in order {
             let progress = match routes {
                 Routes::Lines if !has_lines => continue,

@@ -130,6 +130,10 @@ pub(crate) struct Layer<T> {
 }
 
 impl<T: Copy + Default + PartialEq> Layer<T> {
+    pub fn filled(value: T) -> Self {
+        Self { uniform: Some(value), varied: None }
+    }
+
     /// The value of every slot, unless two have ever differed.
     pub fn uniform(&self) -> Option<T> {
         self.uniform.filter(|_| self.varied.is_none())

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::attributes::{FloorAttributes, StepEnd};
-use super::layer::{Node, Slots};
+use super::layer::{Layer, Node, Slots};
 use super::sheet::{Sheet, Sums, add_sums};
 use crate::limits::{MAX_SHEETS, MAX_STOREYS};
 use crate::memory::{TryGrow, TryRoom};
@@ -254,6 +254,11 @@ impl Terrain {
         let sheet = self.for_editing(sheet as usize);
         sheet.put(0, span);
         sheet.used = slots;
+    }
+
+    /// Gives the same to all the spans of a sheet, which then takes no room for them.
+    pub fn fill_attributes(&mut self, sheet: u32, attributes: FloorAttributes) {
+        self.for_editing(sheet as usize).attributes = Layer::filled(attributes);
     }
 
     pub fn remove(&mut self, node: Node) {

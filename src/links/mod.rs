@@ -328,6 +328,11 @@ impl Links {
         self.patch(node).rows[usize::from(node.slot() >> 4)]
     }
 
+    /// Asks for what an outline round the floors of a sheet reads.
+    pub fn prefetch_edges(&self, sheet: u32) {
+        self.patches[sheet as usize].prefetch_edges();
+    }
+
     /// Whether so many floors of a row, from `first` on, have the height of `model`, and whether they have its costs.
     #[inline]
     pub fn are_like(&self, model: Node, first: Node, count: u8, minds_heights: bool) -> [bool; 2] {

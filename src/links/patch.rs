@@ -10,7 +10,7 @@ use super::turns::Turns;
 use super::{DeckStep, DeckSteps, HelperLink, Journal, NO_SHEET, Rim, Traits, Way, line_and_place};
 use crate::Result;
 use crate::level::{Factors, Layer, Node, Slots};
-use crate::memory::{TryRoom, map_bytes};
+use crate::memory::{TryRoom, map_bytes, prefetch};
 use crate::space::{Dir, Dirs, Height, Tile};
 
 /// A floor's height and cost factors.
@@ -122,6 +122,17 @@ impl Patch {
     #[inline]
     pub fn rim(&self, slot: u8) -> Option<&Rim> {
         self.way(slot).traits.contains(Traits::RIM).then(|| &self.rims[&slot])
+    }
+
+    /// Asks for what an outline round its floors reads.
+    pub fn prefetch_edges(&self) {
+        for (ways, [_, irregular]) in self.ways.as_chunks::<16>().0.iter().zip(self.rows) {
+            if irregular != 0 {
+                prefetch(&ways[0]);
+                prefetch(&ways[15]);
+            }
+        }
+        self.rims.values().for_each(prefetch);
     }
 
     /// In no particular order.

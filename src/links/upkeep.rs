@@ -254,7 +254,9 @@ impl Links {
         self.take_stock(level, sharing);
         let mut pieces = SmallVec::<[Rect; 8]>::new();
         let reach = self.reach();
-        if self.leaps() || pieces.try_reserve(touched.rects.iter().map(|rect| rect.grown(reach).tile_count()).sum()).is_err() {
+        if self.leaps()
+            || pieces.try_reserve(touched.rects.iter().map(|rect| rect.grown(reach).tile_count()).sum()).is_err()
+        {
             // It can do without sharing, and one that leaps shares nothing.
             return self.relink(level, touched, mark, known);
         }

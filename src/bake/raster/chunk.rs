@@ -65,10 +65,11 @@ impl Baked {
         let (own, traced) = (chunk.rect().clipped(scope.rect), chunk.rect().clipped(scope.traced));
         let rect = traced.grown(Chunk::MARGIN);
         let faces = soup.faces(chunk, rect, recipe, work)?;
+        let count = if faces.is_empty() { 0 } else { rect.area() as usize };
         let mut probes = Probes::new(rect, work);
+        probes.hits.make_room(count + count / 2)?;
         faces.iter().enumerate().try_for_each(|(index, face)| probes.add(index, face, recipe.makes_fences))?;
         let Probes { hits, wall_hits, .. } = probes;
-        let count = if faces.is_empty() { 0 } else { rect.area() as usize };
         let mut solids = solids::pair_up(Lists::deal(count, &hits)?, count, &faces)?;
         let mut walls = Walls::new(rect, recipe.kerb, &wall_hits)?;
         if !recipe.is_for_bodies {
@@ -89,15 +90,21 @@ impl Baked {
         trace_brinks(&faces, traced, recipe, work, &mut contours)?;
         soup.ladders_in(traced).try_for_each(|ladder| contours.try_push(ladder))?;
 
-        let mut spans = Vec::new();
+        let (mut spans, mut in_tile, mut order) = (Vec::new(), Vec::new(), Vec::new());
         spans.make_room(solids.items().len() + cracks.items().len())?;
         for part in own.by_tile().filter(|_| count > 0 && own.area() > 0) {
-            let first = spans.len();
+            in_tile.clear();
+            order.clear();
             for column in part.columns() {
-                let here = solids.get(rect.index(column)).iter().chain(cracks.get(rect.index(column)));
-                here.filter_map(|solid| scope.clip(solid.span())).for_each(|span| spans.push((column, span)));
+                for solid in [&solids, &cracks].into_iter().flat_map(|lists| lists.get(rect.index(column))) {
+                    order.try_push(i64::from(solid.top.min(scope.high)) << 32 | in_tile.len() as i64)?;
+                    in_tile.try_push((column, solid))?;
+                }
             }
-            spans[first..].sort_unstable_by_key(|(column, span)| i64::from(span.top) << 8 | i64::from(column.slot()));
+            order.sort_unstable();
+            for (column, solid) in order.iter().map(|&key| in_tile[key as u32 as usize]) {
+                spans.extend(scope.clip(solid.span()).map(|span| (column, span)));
+            }
         }
         Ok(Self { rect: traced, spans, contours: by_tile(&contours, traced, scope)?, walls, suspects })
     }

@@ -85,6 +85,8 @@ impl<'a> Probes<'a> {
         let normal = (b - a).cross(c - a);
         let inward = |from: DVec3, to: DVec3| ((to - from).xz().perp().normalize() * -normal.y.signum(), from.xz());
         let edges = [inward(a, b), inward(b, c), inward(c, a)];
+        let rounded = |y: f64| (height_of(y) + HEIGHT_STEP / 2) & !(HEIGHT_STEP - 1);
+        let level = (min.y == max.y).then(|| rounded(min.y));
         for z in whole_numbers(min.z - RIM, max.z + RIM, self.rect.min.z, self.rect.max.z) {
             let (mut left, mut right) = (min.x - RIM, max.x + RIM);
             for (inward, on) in edges.into_iter().filter(|(inward, _)| inward.x != 0.0) {
@@ -96,9 +98,9 @@ impl<'a> Probes<'a> {
             self.hits.make_room(row.len())?;
             self.hits.extend(row.map(|x| {
                 let probe = DVec2::new(x.into(), z.into());
-                let y = a.y - normal.xz().dot(probe + 0.5 - PROBE - a.xz()) / normal.y;
-                let height = (height_of(y.max(min.y).min(max.y)) + HEIGHT_STEP / 2) & !(HEIGHT_STEP - 1);
-                let on_rim = edges.iter().any(|(inward, on)| inward.dot(probe - *on) < RIM);
+                let y = || a.y - normal.xz().dot(probe + 0.5 - PROBE - a.xz()) / normal.y;
+                let height = level.unwrap_or_else(|| rounded(y().max(min.y).min(max.y)));
+                let on_rim = edges.iter().fold(false, |on_rim, (inward, on)| on_rim | (inward.dot(probe - *on) < RIM));
                 (self.rect.index(Column { x, z }) as u32, Hit { face, height, faces_up, on_rim, is_paired: false })
             }));
         }

@@ -141,6 +141,11 @@ impl Pairing<'_> {
 /// Joins the solids of a column that overlap, and leaves them highest first. Each keeps the surface of its highest part.
 pub(super) fn merge(solids: &mut Lists<Solid>) {
     solids.shorten_each(|_, column| {
+        if let [solid] = column
+            && !solid.attributes.is_one_way()
+        {
+            return 1;
+        }
         let tie = |solid: &Solid| precedence(solid.is_walkable, solid.surface, solid.attributes);
         column.sort_unstable_by(|a, b| b.top.cmp(&a.top).then_with(|| tie(b).cmp(&tie(a))));
         let mut kept = 0;

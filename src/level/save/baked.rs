@@ -77,9 +77,13 @@ fn load_floor_attributes(terrain: &mut Terrain, ((x, z, deck), runs): Attributes
     let sheet =
         terrain.sheet_on(Tile { x, z }, deck).ok_or_else(|| damaged("it has slopes for a sheet that it lacks"))?;
     let used = terrain.used(sheet as usize);
-    let mut slots = used.iter();
+    let (mut slots, is_one_run) = (used.iter(), runs.len() == 1);
     for (bits, repeats) in runs {
         let attributes = FloorAttributes::from_bits(bits).ok_or_else(|| damaged("a floor has unknown marks"))?;
+        if usize::from(repeats) + 1 == used.count() && is_one_run {
+            terrain.fill_attributes(sheet, attributes);
+            return Ok(());
+        }
         for _ in 0..=repeats {
             let node = Node::new(sheet, slots.next().ok_or_else(|| damaged("a sheet has too many slopes"))?);
             terrain.put(node, Span { attributes, ..terrain.span(node) });

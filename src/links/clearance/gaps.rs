@@ -5,6 +5,7 @@
 
 use super::Clearance;
 use super::hazard::Surroundings;
+use crate::links::Crossing;
 use crate::space::{Column, Dir, Rect, Segment};
 
 /// The most that it may overlap there, in cells. A gap one cell wider than the body never needs more than 0.21.
@@ -18,8 +19,12 @@ impl Clearance {
     pub(super) fn open_gaps(&mut self, around: Surroundings, rect: Rect) {
         for number in 0..self.cut_floors.len() {
             let (floor, column) = self.cut_floors[number];
-            for diagonal in Dir::ALL.into_iter().filter(|&dir| dir.is_diagonal() && rect.contains(column.step(dir))) {
-                self.open_gap(around, (floor, column), diagonal);
+            let is_cut = self.rims[floor].crossings.map(Crossing::is_some);
+            for diagonal in [Dir::SouthEast, Dir::NorthWest, Dir::SouthWest, Dir::NorthEast] {
+                let [across, down] = diagonal.parts();
+                if (is_cut[across as usize] || is_cut[down as usize]) && rect.contains(column.step(diagonal)) {
+                    self.open_gap(around, (floor, column), diagonal);
+                }
             }
         }
     }
@@ -35,8 +40,8 @@ impl Clearance {
             let far = step(side, second).filter(|&far| !self.hazards.is_barred[far])?;
             Some((dirs, (side, column.step(first)), (far, column.step(diagonal))))
         };
-        let is_cut = |dir: Dir| self.rims[floor].crossings[dir as usize].is_some();
-        if !is_cut(across) && !is_cut(down) || is_clear([across, down]) || is_clear([down, across]) {
+        let leads_on = way_round([across, down]).is_some() || way_round([down, across]).is_some();
+        if !leads_on || is_clear([across, down]) || is_clear([down, across]) {
             return;
         }
         // With all four corners free, the other diagonal might be opened too, and the two would cross.

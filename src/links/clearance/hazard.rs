@@ -114,7 +114,8 @@ impl Surroundings<'_> {
         if ends_clear && !is_beside(turned.0) && !is_beside(turned.1) && turned.0.y * turned.1.y > 0.0 {
             return None;
         }
-        let [first, _] = turned.met_by_disc(berth).filter(|&[first, last]| first < length.min(farthest) && last > 0.0)?;
+        let [first, _] =
+            turned.met_by_disc(berth).filter(|&[first, last]| first < length.min(farthest) && last > 0.0)?;
         let touch = middle + heading * first.max(0.0);
         let crossing = Crossing::new(first / length, (touch - hazard.line.nearest_to(touch)) * cell);
         (!known.is_some() || crossing < known).then_some(crossing)

@@ -196,7 +196,11 @@ impl Tracer<'_> {
 
     /// `known` carries the crossing of one stance to the next, where it has been looked up.
     #[inline(always)]
-    fn advance(&mut self, stance @ Stance { node, column, dir }: Stance, known: &mut Option<Crossing>) -> Result<Stance> {
+    fn advance(
+        &mut self,
+        stance @ Stance { node, column, dir }: Stance,
+        known: &mut Option<Crossing>,
+    ) -> Result<Stance> {
         let (left, is_border) = (dir.turned(), |dir| !self.rect.contains(column.step(dir)));
         let turned = Stance { dir: left, ..stance };
         let middle = || column.corner() - self.origin.corner();
@@ -206,7 +210,7 @@ impl Tracer<'_> {
             return self.simplifier.marks.try_push(pin(middle(), Some(left))).map(|()| turned);
         }
         if is_border(dir) {
-            return Ok(self.joins.beside(node, left).map_or(turned, |node| Stance { node, column: column.step(left), dir }));
+            return Ok(self.along_the_border(stance).unwrap_or(turned));
         }
         let crossing = crossing.unwrap_or_else(|| self.joins.crossing(node, dir));
         let at = middle() + dir.vector().as_dvec2() * crossing.share();
@@ -231,6 +235,22 @@ impl Tracer<'_> {
             None => self.mark_square_corners(stance, next)?,
         }
         Ok(next)
+    }
+
+    /// `None` where the ground ends. Along x it meets no other run, so it goes as far as it can.
+    #[inline(always)]
+    fn along_the_border(&self, Stance { node, column, dir }: Stance) -> Option<Stance> {
+        let left = dir.turned();
+        let mut next = Stance { node: self.joins.beside(node, left)?, column: column.step(left), dir };
+        let end = if left == Dir::East { self.rect.max.x } else { self.rect.min.x };
+        while dir.dx() == 0
+            && next.column.x != end
+            && let Some(node) = self.joins.beside(next.node, left)
+        {
+            next.node = node;
+            next.column.x += left.dx();
+        }
+        Some(next)
     }
 
     /// Goes round the square on the left for as long as its corners are joined.

@@ -79,20 +79,24 @@ impl Runs {
     pub fn within(level: &Level, joins: &Joins, rect: Rect) -> Result<Self> {
         let (links, mut runs) = (joins.links, Self::default());
         runs.list.make_room(2 * rect.depth()).and(runs.stretches.make_room(6 * rect.depth()))?;
+        let mut parts = Vec::new();
+        parts.make_room(rect.tile_count())?;
         for part in rect.by_tile() {
+            parts.try_extend(level.terrain.sheets_of(part.min.tile()).iter().map(|&sheet| (sheet, part)))?;
+        }
+        parts.retain(|&(sheet, _)| links.floor_count_of(sheet as usize) > 0);
+        parts.iter().for_each(|&(sheet, _)| links.prefetch_edges(sheet));
+        for (sheet, part) in parts {
             let columns = (1 << part.width()) - 1;
-            let sheets = level.terrain.sheets_of(part.min.tile()).iter();
-            for &sheet in sheets.filter(|&&sheet| links.floor_count_of(sheet as usize) > 0) {
-                for z in part.min.z..=part.max.z {
-                    let corner = Column { z, ..part.min };
-                    let [floors, irregular] = links.row_of(Node::new(sheet, corner.slot()));
-                    let on_the_border = floors & u16::from(corner.x == rect.min.x);
-                    let suspects = if joins.is_tangled { floors } else { irregular | on_the_border };
-                    for start in bits(u32::from(suspects) & columns).map(|place| corner.offset(place as i32, 0)) {
-                        let node = Node::new(sheet, start.slot());
-                        if (start.x == rect.min.x || joins.beside(node, Dir::West).is_none()) && joins.holds(node) {
-                            runs.add_from(joins, node, start, rect.max.x)?;
-                        }
+            for z in part.min.z..part.max.z + 1 {
+                let corner = Column { z, ..part.min };
+                let [floors, irregular] = links.row_of(Node::new(sheet, corner.slot()));
+                let on_the_border = floors & u16::from(corner.x == rect.min.x);
+                let suspects = if joins.is_tangled { floors } else { irregular | on_the_border };
+                for start in bits(u32::from(suspects) & columns).map(|place| corner.offset(place as i32, 0)) {
+                    let node = Node::new(sheet, start.slot());
+                    if (start.x == rect.min.x || joins.beside(node, Dir::West).is_none()) && joins.holds(node) {
+                        runs.add_from(joins, node, start, rect.max.x)?;
                     }
                 }
             }
