@@ -11,6 +11,8 @@ mod patch;
 mod pool;
 mod refresh;
 mod rim;
+#[cfg(test)]
+mod tests;
 mod turns;
 mod upkeep;
 mod wide;
@@ -34,7 +36,7 @@ pub(crate) use self::rim::{Crossing, GRAIN, Rim};
 use self::turns::Turns;
 pub(crate) use self::upkeep::{EDIT_REACH, FEW_TILES, Sharing};
 use crate::Cell;
-use crate::level::{BodyInCells, Class, Cost, FeatureId, Layer, Level, Node, Pace, Rules, TagCostTable};
+use crate::level::{BodyInCells, Class, Cost, FeatureId, Layer, Level, Node, Pace, Rules, Slots, TagCostTable};
 use crate::memory::{TryGrow, prefetch};
 use crate::space::{Column, Dir, Dirs, Height, Tile, cells_of};
 
@@ -51,8 +53,8 @@ bitflags! {
         const RIDES = 8;
         /// It has a [`Rim`].
         const RIM = 16;
-/// It is in or by a tight gap, so its rim may say something else than its steps.
-const TIGHT = 32;
+        /// It is in or by a tight gap, so its rim may say something else than its steps.
+        const TIGHT = 32;
     }
 }
 
@@ -79,6 +81,12 @@ impl Way {
     #[inline]
     pub fn is_open(self) -> bool {
         self.is_plain() & (self.out == Dirs::ALL)
+    }
+
+    /// Whether its straight steps are simply the four on its own deck, both ways.
+    #[inline]
+    fn is_regular(self) -> bool {
+        (self.out.0 & self.back.0 & 15 == 15) & !self.traits.intersects(Traits::CROSSES | Traits::RIM)
     }
 
     pub fn has_extras(self) -> bool {
@@ -297,6 +305,11 @@ impl Links {
         self.patch(node).has_deck_steps()
     }
 
+    /// Those of a sheet that have such a step.
+    pub fn floors_by_another_deck(&self, sheet: u32) -> Slots {
+        self.patches[sheet as usize].slots_with_deck_steps()
+    }
+
     /// Whether all of a sheet's slots are open floors.
     #[inline]
     pub fn is_open(&self, sheet: usize) -> bool {
@@ -309,30 +322,34 @@ impl Links {
         self.patch(node).rim(node.slot())
     }
 
-    /// For the row of a sheet that holds `node`, a bit for each floor, and one for each whose straight steps are not simply
-    /// the four on its own deck, both ways.
+    /// For the row of a sheet that holds `node`, a bit for each floor, and one for each that is not [regular](Way::is_regular).
     #[inline]
     pub fn row_of(&self, node: Node) -> [u16; 2] {
-        if self.is_open(node.sheet()) {
-            return [u16::MAX, 0];
-        }
-        let ways = &self.patch(node).ways[usize::from(node.slot() & 0xf0)..][..16];
-        let [mut floors, mut regular] = [0_u16; 2];
-        for (place, way) in ways.iter().enumerate() {
-            let is_joined = way.out.0 & way.back.0 & 15 == 15;
-            floors |= u16::from(way.stands()) << place;
-            regular |= u16::from(is_joined & !way.traits.intersects(Traits::CROSSES | Traits::RIM)) << place;
-        }
-        [floors, floors & !regular]
+        self.patch(node).rows[usize::from(node.slot() >> 4)]
+    }
+
+    /// Asks for what an outline round the floors of a sheet reads.
+    pub fn prefetch_edges(&self, sheet: u32) {
+        self.patches[sheet as usize].prefetch_edges();
     }
 
     /// Whether so many floors of a row, from `first` on, have the height of `model`, and whether they have its costs.
+    #[inline]
     pub fn are_like(&self, model: Node, first: Node, count: u8, minds_heights: bool) -> [bool; 2] {
+        let (own, patch) = (self.patch(model), self.patch(first));
+        let is_level = !minds_heights || patch.height.uniform() == Some(own.height.get(model.slot()));
+        if is_level && !self.cost_table.has_dislikes() && patch.factor.uniform() == Some(own.factor.get(model.slot())) {
+            return [minds_heights, true];
+        }
+        self.are_each_like(model, first, count, minds_heights)
+    }
+
+    #[inline(never)]
+    fn are_each_like(&self, model: Node, first: Node, count: u8, minds_heights: bool) -> [bool; 2] {
         let (height, factors) = self.patch(model).ground(model.slot());
         let patch = self.patch(first);
         let slots = || (0..count).map(|place| first.slot() + place);
-        let is_level = minds_heights
-            && (patch.height.uniform() == Some(height) || slots().all(|slot| patch.height.get(slot) == height));
+        let is_level = minds_heights && slots().all(|slot| patch.height.get(slot) == height);
         let has_one_cost = !self.cost_table.has_dislikes() && patch.factor.uniform() == Some(factors.choice);
         [is_level, has_one_cost || slots().all(|slot| patch.ground(slot).1 == factors)]
     }
@@ -340,9 +357,7 @@ impl Links {
     /// Whether a sheet has any link but steps on its deck that lead both ways.
     pub fn has_odd_links(&self, sheet: usize) -> bool {
         let patch = &self.patches[sheet];
-        patch.has_deck_steps()
-            || patch.has_rides()
-            || patch.ways.iter().fold(0, |odd, way| odd | (way.out.0 ^ way.back.0)) != 0
+        patch.has_deck_steps() || patch.has_rides() || patch.one_way_count > 0
     }
 
     /// The cost factor that routes are chosen by.
@@ -417,13 +432,13 @@ impl Links {
     }
 
     /// The slot beside `node` on its deck. Meaningful only where its [`Way`] has that step.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, node: Node, dir: Dir) -> Node {
         self.offset(node, dir.dx(), dir.dz())
     }
 
     /// As [`beside`](Self::beside), for a step given as its parts.
-    #[inline]
+    #[inline(always)]
     pub fn offset(&self, node: Node, dx: i32, dz: i32) -> Node {
         let (x, z) = ((node.0 & 15) as i32 + dx, (node.0 >> 4 & 15) as i32 + dz);
         let sheet = self.patch(node).around[((z >> 4) * 3 + (x >> 4) + 4) as usize];

@@ -35,7 +35,7 @@ impl Hazards {
         self.list.clear();
         self.brushes.clear();
         self.is_barred.clear();
-        self.is_barred.extend(around.window.stands.iter().map(Stand::is_a_hole));
+        self.is_barred.extend(around.window.is_a_floor.iter().map(|is_a_floor| !is_a_floor));
         self.traced.clear();
         self.traced.resize(around.window.stands.len(), Dirs::NONE);
         Scan { around, rect, found: self }.run();
@@ -58,15 +58,19 @@ impl Scan<'_> {
             }
         }
         (0..window.blockers.len()).for_each(|number| self.heed_blocker(number, near));
-        let headroom = lattice.highest_slope.map_or(Height::MIN, |height| height + body.height);
-        window.each_floor(near, |floor, _, column| {
-            if lattice.open_sides(floor).0 & !self.found.traced[floor].0 != 0 {
+        lattice.each_edge_floor(window, near, |floor, column| {
+            if lattice.open_sides(floor).without(self.found.traced[floor]) != Dirs::NONE {
                 self.heed_open_sides(floor, column);
             }
-            if window.stands[floor].ceiling < headroom {
-                self.heed_ceiling(floor, column);
-            }
         });
+        let headroom = lattice.highest_slope.map_or(Height::MIN, |height| height + body.height);
+        if window.lowest_ceiling < headroom {
+            window.each_floor(near, |floor, column| {
+                if window.stands[floor].ceiling < headroom {
+                    self.heed_ceiling(floor, column);
+                }
+            });
+        }
     }
 
     /// The most that the ground rises or falls under the body.
@@ -142,7 +146,7 @@ impl Scan<'_> {
         for line in lines {
             self.bar(Hazard { thickness, ..self.hazard(Source::Blocker(number), footprint.middle(), line, heights) });
         }
-        window.each_floor(footprint.rect.clipped(near), |floor, _, column| {
+        window.each_floor(footprint.rect.clipped(near), |floor, column| {
             let is_level = |floor: usize| footprint.is_level_with(window.stands[floor].height, body.height);
             if !is_level(floor) || !footprint.meets(column) {
                 return;
@@ -187,17 +191,30 @@ impl Scan<'_> {
         let max = Column::holding((line.0.max(line.1) + reach) / cell - 0.5);
         let along = line.1 - line.0;
         let share_of = along / along.length_squared().max(f64::MIN_POSITIVE);
-        around.window.each_floor_between(Rect { min, max }.clipped(self.rect), hazard.heights, |floor, column| {
-            if is_barred[floor] {
-                return;
-            }
-            let offset = column.middle() * cell - line.0;
-            let distance = (offset - along * offset.dot(share_of).clamp(0.0, 1.0)).length_squared();
-            let berth = around.berth(&hazard, floor);
-            if distance < berth * berth && around.bears(&hazard, floor, column) {
-                is_barred[floor] = true;
-            } else if distance < (berth + step) * (berth + step) {
-                brushes.push(Brush { floor, column, hazard: list.len() });
+        let farthest = reach * reach;
+        around.window.each_row_between(Rect { min, max }.clipped(self.rect), hazard.heights, |row, start| {
+            let mut middle = start.middle() - DVec2::X;
+            for (place, is_barred) in is_barred[row.clone()].iter_mut().enumerate() {
+                middle.x += 1.0;
+                if *is_barred {
+                    continue;
+                }
+                let offset = middle * cell - line.0;
+                let distance = (offset - along * offset.dot(share_of).clamp(0.0, 1.0)).length_squared();
+                if distance > farthest {
+                    continue;
+                }
+                let (floor, column) = (row.start + place, start.offset(place as i32, 0));
+                let height = around.window.stands[floor].height;
+                if height <= hazard.heights[0] || height >= hazard.heights[1] {
+                    continue;
+                }
+                let berth = around.berth(&hazard, floor);
+                if distance < berth * berth && around.bears(&hazard, floor, column) {
+                    *is_barred = true;
+                } else if distance < (berth + step) * (berth + step) {
+                    brushes.push(Brush { floor, column, hazard: list.len() });
+                }
             }
         });
         list.push(hazard);
