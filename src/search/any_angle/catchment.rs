@@ -56,7 +56,7 @@ impl Catchment {
         }
         let passages = table.doors_of(island).iter().flat_map(|&door| table.passages_of(door));
         for (far, door) in
-            passages.filter(|passage| !passage.leads_out).filter_map(|passage| reader.door_beyond(passage))
+            passages.filter(|passage| !passage.leads_out).filter_map(|passage| reader.door_at(passage.far_floor))
         {
             self.add((far.number, far.door(door).island))?;
         }

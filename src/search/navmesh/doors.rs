@@ -10,7 +10,7 @@ use crate::level::{FeatureId, Node};
 use crate::links::{Flow, LeastCost, Links};
 use crate::lists::Lists;
 use crate::memory::TryGrow;
-use crate::space::{Cell, Dir, Rect};
+use crate::space::{Cell, Column, Dir, Rect};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Door {
@@ -25,7 +25,7 @@ pub(crate) struct Door {
 #[derive(Clone, Copy)]
 pub(crate) struct Passage {
     pub far_floor: Node,
-    pub far_cell: Cell,
+    pub far_column: Column,
     pub least_cost: LeastCost,
     /// `None` for a step.
     pub link: Option<FeatureId>,
@@ -62,7 +62,7 @@ impl Doors {
         for floor in suspects {
             passages.clear();
             passages.try_extend(passages_of(&joins, floor))?;
-            passages.sort_unstable_by_key(|passage| (passage.link, passage.far_cell, passage.leads_out));
+            passages.sort_unstable_by_key(|passage| (passage.link, links.cell(passage.far_floor), passage.leads_out));
             if let Some(door) = (!passages.is_empty()).then(|| door_at(links, district, floor)).flatten() {
                 doors.list.try_push(door)?;
                 doors.passages.push(&passages)?;
@@ -108,7 +108,7 @@ fn passages_of(joins: &Joins, floor: Node) -> impl Iterator<Item = Passage> {
         });
         let passage = move |far_floor, link, least_cost| Passage {
             far_floor,
-            far_cell: links.cell(far_floor),
+            far_column: links.column(far_floor),
             least_cost,
             link,
             leads_out,

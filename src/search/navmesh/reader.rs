@@ -7,7 +7,6 @@ use glam::DVec2;
 use parking_lot::{RwLock, RwLockReadGuard};
 
 use super::district::District;
-use super::doors::Passage;
 use super::table::Table;
 use super::{Navmesh, meshing, on_the_grain};
 use crate::level::{Level, Node};
@@ -222,10 +221,10 @@ impl<'a> Reader<'a> {
         Some((beyond, beyond.twin_of(gate)?))
     }
 
-    /// The door at the far end of a link.
-    pub fn door_beyond(&self, passage: &Passage) -> Option<(&Table, u32)> {
-        let table = self.table(self.navmesh.district_of(passage.far_floor))?;
-        Some((table, table.annex.doors.number_of(passage.far_cell)?))
+    /// The door that a floor is.
+    pub fn door_at(&self, floor: Node) -> Option<(&Table, u32)> {
+        let table = self.table(self.navmesh.district_of(floor))?;
+        Some((table, table.annex.doors.number_of(self.links.cell(floor))?))
     }
 
     /// A point that is within a cell of a floor, if it lies in a polygon of that floor's storey.

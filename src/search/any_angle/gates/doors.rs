@@ -164,7 +164,7 @@ impl GateSearch {
     fn estimate_through(&self, table: &Table, door: u32) -> f32 {
         let (outlook, mut least) = (self.estimate.outlook(table.corner), f32::MAX);
         for passage in table.passages_of(door).iter().filter(|passage| passage.leads_out) {
-            let far = (passage.far_cell.column().corner() - table.corner.corner()).as_vec2();
+            let far = (passage.far_column.corner() - table.corner.corner()).as_vec2();
             least = least.min(self.estimate.of_least(passage.least_cost) + outlook.from(far));
         }
         least
@@ -179,7 +179,7 @@ impl GateSearch {
     fn go_through_door(&mut self, scene: &Scene, table: &Table, number: u32, door: u32) -> Result<()> {
         for passage in table.passages_of(door).iter().filter(|passage| passage.leads_out) {
             let link = self.cost_of(scene.reader, [table.door(door).floor, passage.far_floor], passage.link);
-            let Some(((far, landing), link)) = scene.reader.door_beyond(passage).zip(link) else { continue };
+            let Some(((far, landing), link)) = scene.reader.door_at(passage.far_floor).zip(link) else { continue };
             let own = self.labels.enter_doors(far)? + 2 * landing + 1;
             let left = self.estimate.outlook(far.corner).from(far.door(landing).at).max(self.by_landmarks(scene, far));
             let (cost, describe) = (self.labels.cost(number) + link, || (far.number, Stop::Landing(landing), left));
