@@ -89,6 +89,21 @@ impl Surroundings<'_> {
         }
     }
 
+    /// Whether a step passes the corner of a tile untouched, as a thin body's does. The hazard is `turned` to the step's axes.
+    /// If something else ends that step, the outline would cut the corner, so the step has to end short of it.
+    fn is_a_corner_beside(&self, hazard: &Hazard, floor: usize, dir: Dir, turned: Segment) -> bool {
+        if !matches!(hazard.source, Source::Side(_)) || self.window.stands[floor].attributes.is_baked() {
+            return false;
+        }
+        let (heading, axis) = (dir.vector().as_dvec2(), usize::from(dir.dz() == 0));
+        let (ahead, aside) = (turned.0.x.min(turned.1.x), turned.0.y.abs().min(turned.1.y.abs()));
+        let hand = Dir::along(axis, heading.perp()[axis] * turned.0.y > 0.0);
+        (0.0..self.body.cell[1 - axis]).contains(&ahead)
+            && (self.berth(hazard, floor)..self.body.cell[axis]).contains(&aside)
+            && turned.0.y * turned.1.y > 0.0
+            && self.lattice.beside(floor, hand).is_some()
+    }
+
     /// Where a body that takes a straight step from a floor first touches a hazard, if that is nearer than what is `known`.
     /// If the step `ends_clear`, only a corner or a thin wall can be in its way.
     #[inline]
@@ -104,6 +119,10 @@ impl Surroundings<'_> {
         let (middle, length) = (from.middle() * cell, heading.abs().dot(cell));
         let turned = hazard.line.map(|end| DVec2::new(heading.dot(end - middle), heading.perp_dot(end - middle)));
         let berth = self.berth(hazard, floor);
+        if !ends_clear && self.is_a_corner_beside(hazard, floor, dir, turned) {
+            let crossing = Crossing::square_to(dir, (turned.0.x.min(turned.1.x) - berth) / length);
+            return (!known.is_some() || crossing < known).then_some(crossing);
+        }
         let farthest = length * (if known.is_some() { known.share() } else { 1.0 } + 4.0 * GRAIN);
         let (min, max) = (turned.0.min(turned.1), turned.0.max(turned.1));
         let to_its_box = DVec2::new(min.x - farthest, min.y).max(-max).max(DVec2::ZERO);

@@ -9,6 +9,7 @@ use crate::space::{Dir, Dirs, Rect};
 
 /// The joins in and around one rectangle.
 pub(super) struct Joins<'a> {
+    pub level: &'a Level,
     pub links: &'a Links,
     /// The floors whose step to the east winds round a square without closing it, as on a tight spiral stair. Sorted.
     twisted: Vec<Node>,
@@ -19,8 +20,8 @@ pub(super) struct Joins<'a> {
 }
 
 impl<'a> Joins<'a> {
-    pub fn new(level: &Level, links: &'a Links, rect: Rect) -> Result<Self> {
-        let mut joins = Self { links, twisted: Vec::new(), has_forks: false, is_tangled: false };
+    pub fn new(level: &'a Level, links: &'a Links, rect: Rect) -> Result<Self> {
+        let mut joins = Self { level, links, twisted: Vec::new(), has_forks: false, is_tangled: false };
         let mut twisted = Vec::new();
         let sheets = || rect.grown(2).tiles().flat_map(|tile| level.terrain.sheets_of(tile));
         if !sheets().any(|&sheet| links.is_by_another_deck(Node::new(sheet, 0))) {

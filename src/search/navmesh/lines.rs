@@ -72,14 +72,6 @@ impl Reader<'_> {
         }
     }
 
-    /// The same, where only what stops it is of interest.
-    pub fn halt(&self, from: Place, to: DVec2) -> Option<Halt> {
-        match self.links.body {
-            Some(_) => self.walk_on_polygons(from, to).err(),
-            None => trace_line::walk_to(self.links, from, to).err(),
-        }
-    }
-
     #[inline]
     fn walk_on_polygons(&self, from: Place, to: DVec2) -> Result<Spot<'_>, Halt> {
         let mut spot = self.spot_by(from.node, from.at).ok_or(Halt { place: from, normal: DVec2::ZERO })?;
@@ -238,10 +230,8 @@ impl Reader<'_> {
     }
 
     /// Whether two floors by one point are of one storey to a body.
-    pub(super) fn are_level(&self, first: Node, second: Node) -> bool {
-        self.links
-            .body
-            .is_some_and(|body| (self.links.height(first) - self.links.height(second)).abs() <= body.height / 2)
+    fn are_level(&self, first: Node, second: Node) -> bool {
+        self.links.body.is_some_and(|body| body.are_level(self.links.height(first), self.links.height(second)))
     }
 
     /// The cost of the straight line between two places, if the mover fits along it.

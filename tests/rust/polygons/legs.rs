@@ -3,6 +3,17 @@
 use super::grounds::Ground;
 use super::*;
 
+fn with_mud(mut ground: Ground) -> Ground {
+    let mut rng = Pcg64Mcg::seed_from_u64(ground.seed);
+    for _ in 0..8 {
+        let size = Vec3::new(rng.random_range(0.5..4.0), 2.0, rng.random_range(0.5..4.0));
+        let shape = Shape::Box { center: ground.somewhere(rng.random()), size, yaw: rng.random_range(0.0..3.0) };
+        let mud = Surface { cost: CostFactor::new(3.0).unwrap(), ..Surface::default() };
+        ground.grid.add(Area { effect: Effect::Cover(mud), ..Area::blocker(shape) }).unwrap();
+    }
+    Ground { name: ground.name + " with mud", ..ground }
+}
+
 fn with_fences(mut ground: Ground) -> Ground {
     let mut rng = Pcg64Mcg::seed_from_u64(ground.seed);
     for _ in 0..6 {
@@ -33,6 +44,16 @@ fn assert_fresh_routes_stand(grounds: impl Iterator<Item = Ground>, count: u64) 
 fn a_fresh_route_on_an_imported_navmesh_stands() {
     let fenced = (6..12).map(Ground::ragged_navmesh).map(with_fences);
     assert_fresh_routes_stand((0..6).map(Ground::ragged_navmesh).chain(fenced), 150);
+}
+
+#[test]
+fn a_fresh_route_on_a_muddy_navmesh_stands() {
+    let muddy = |seed| with_mud(Ground::ragged_navmesh(seed));
+    let seeds = (1..24).step_by(2);
+    assert_fresh_routes_stand(
+        seeds.map(|seed| if seed & 2 == 0 { muddy(seed) } else { with_fences(muddy(seed)) }),
+        150,
+    );
 }
 
 #[test]
@@ -104,6 +125,11 @@ fn assert_slides_cost_a_follower_few_frames(grounds: impl Iterator<Item = Ground
 #[test]
 fn a_follower_that_is_moved_by_slides_gets_round_every_spike() {
     assert_slides_cost_a_follower_few_frames((1..5).flat_map(Ground::of_each_kind), 40);
+}
+
+#[test]
+fn a_follower_that_is_moved_by_slides_keeps_off_the_islands_beside_its_way() {
+    assert_slides_cost_a_follower_few_frames([0, 5, 6].into_iter().map(Ground::ragged_navmesh), 40);
 }
 
 #[test]

@@ -75,3 +75,38 @@ fn a_follower_sent_into_a_shut_yard_stops_at_its_wall() {
     assert_eq!(state, AgentState::NoRoute);
     assert!((position.distance(at(40, 40)) - 4.0).abs() < 0.2, "{position}");
 }
+
+#[test]
+fn a_body_keeps_its_radius_from_a_wall_beside_a_blocker() {
+    let (mut faults, mut rng) = (Faults::default(), Pcg64Mcg::seed_from_u64(0));
+    let mut grid = level(&plan(7, 7, |x, z| (x, z) != (3, 3)));
+    let mover = Mover::default().with_body(grid.add_body(Body::default()).unwrap());
+    let wall = Outline::between([3.0, 4.0], [3.0, 4.0]);
+    for _ in 0..400 {
+        let center = wall.center + Vec2::from_angle(rng.random_range(0.0..6.3)) * rng.random_range(0.8..2.2);
+        let blocker = Outline::disc(center, rng.random_range(0.2..1.0));
+        let id = grid.add(Area::blocker(blocker.shape())).unwrap();
+        let scout = grid.scout(&mover).unwrap();
+        let around = (0..200).map(|number| wall.center + Vec2::from_angle(number as f32 / 31.8) * 0.72);
+        let nearest = around.map(|point| scout.nearest_point(on_the_ground(point)).unwrap());
+        let spare =
+            nearest.map(|point| wall.distance_to(in_plan(point))).fold(f32::MAX, f32::min) - Body::default().radius;
+        faults.check(spare >= -SKIN, || format!("{spare} beside {blocker:?}"));
+        drop(scout);
+        grid.remove(id).unwrap();
+    }
+    faults.assert_none();
+}
+
+#[test]
+fn a_body_keeps_its_radius_from_the_end_of_a_fence() {
+    let mut grid = level(&open(8, 8));
+    let mover = Mover::default().with_body(grid.add_body(Body::default()).unwrap());
+    grid.add(Fence::new(FencePlace::Along(Vec3::new(0.0, 0.0, 4.0), Vec3::new(5.0, 0.0, 4.0)))).unwrap();
+    let route = find(&grid, &RouteQuery { mover, ..query([at(1, 3), at(1, 4)], RouteStyle::AnyAngle) }).unwrap();
+    let fence = Outline::between([0.0, 5.0], [4.0, 4.0]);
+    for leg in route.points().windows(2) {
+        let spare = fence.distance_to_line([leg[0].position, leg[1].position].map(in_plan)) - Body::default().radius;
+        assert!(spare >= -SKIN, "{spare} on {leg:?}");
+    }
+}

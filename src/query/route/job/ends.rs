@@ -58,6 +58,7 @@ pub(super) struct EndFinder {
     pub is_partial: bool,
     /// How many goals in a row have been cut off.
     misses: u32,
+    has_flooded: bool,
     /// Whether a source was passed over. Any edit may bring it into play, even one that the search never sees.
     lacks_a_source: bool,
     /// Whether an end has moved off a floor that the mover cannot stand on. Any edit may move it again.
@@ -236,6 +237,7 @@ impl EndFinder {
     pub fn begin(&mut self, Slice { grid, links, .. }: &Slice) -> Result<()> {
         self.is_partial = false;
         self.misses = 0;
+        self.has_flooded = false;
         self.floors.clear();
         let ends = self.sources.iter().filter_map(|source| source.end());
         self.has_moved_an_end = ends.chain(self.target).any(|end| links.node_in(&grid.level, end.cell).is_none());
@@ -320,13 +322,14 @@ impl EndFinder {
             slice.nav_graph.usage.note_cells();
         }
         match (&self.sources[..], self.target) {
-            _ if slice.request.closest && is_goal_cut_off && self.misses < MOST_MISSES => {
+            _ if slice.request.closest && is_goal_cut_off && self.misses < MOST_MISSES && !self.has_flooded => {
                 self.misses += 1;
                 self.is_partial = true;
                 self.set_out_afresh(slice)?;
                 self.go_on_with(Stage::Ring(0))
             }
-            _ if slice.request.closest => self.settle_for_closest(slice),
+            // The floor that a flood has reached is the last that there is to try.
+            _ if slice.request.closest && !self.has_flooded => self.settle_for_closest(slice),
             (&[Goal::Floor(start)], Some(goal)) if self.flow == Flow::Forward => {
                 Err(NoRoute::Between(start.cell, goal.cell).into())
             }
@@ -348,6 +351,7 @@ impl EndFinder {
                 return self.choose_closest(slice);
             }
         }
+        self.has_flooded = true;
         slice.flood.start(links, [start], Travel::at(Flow::Forward, slice.pace), MAX_COST);
         self.go_on_with(Stage::Flood)
     }

@@ -288,7 +288,10 @@ fn bend_at_turns(links: &Links, stops: &[Stop], [start, goal]: [Place; 2], bends
             continue;
         }
         // Where a bridge begins above a slope, a line may take another step than the route does.
-        let is_a_line = link.is_none() && walk_to(links, last, place.at).is_ok_and(|end| end.node == place.node);
+        // Only a line between middles may lead over a squeezed floor, so a body's ends keep their own bends.
+        let may_merge = links.body.is_none() || [last, place].iter().all(|&end| end == Place::on(links, end.node));
+        let is_a_line =
+            link.is_none() && may_merge && walk_to(links, last, place.at).is_ok_and(|end| end.node == place.node);
         let goes_on = |before: &Bend| {
             let [behind, ahead] = [last.at - before.place.at, place.at - last.at];
             behind.perp_dot(ahead) == 0.0 && behind.dot(ahead) > 0.0

@@ -8,7 +8,7 @@ use super::{Landfall, WIDEST_FAN};
 use crate::links::GRAIN;
 use crate::search::navmesh::nearest::normal_of;
 use crate::search::navmesh::{District, Reader, Spot};
-use crate::search::{Halt, Impact, Place};
+use crate::search::{Halt, Impact, Place, walk_to};
 use crate::space::{Column, Segment, cells_of};
 
 /// A position is off by less than this share of its largest coordinate, even once it has been moved onto a polygon.
@@ -45,7 +45,7 @@ impl Reader<'_> {
         let blur = Blur { remoteness };
         if self.links.body.is_none() {
             let start = Place::fitted(self.links, from.node, blur.sharpen(from.at, from.at));
-            let halt = self.halt(start, blur.sharpen(from.at, to))?;
+            let halt = walk_to(self.links, start, blur.sharpen(from.at, to)).err()?;
             return Some(Impact::new(start.at, halt, halt.place.height(self.links)));
         }
         let Some(mut spot) = self.spot_by(from.node, from.at) else {

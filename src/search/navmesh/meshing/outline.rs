@@ -306,6 +306,12 @@ impl Tracer<'_> {
         let ahead = chord.dot(last_normal) / tangent.dot(last_normal);
         let meeting = Some(start + tangent * ahead)
             .filter(|meeting| meeting.is_finite() && ahead > 0.0 && (end - *meeting).dot(last_normal.perp()) < 0.0);
+        if to.dir == from.dir.opposite() && first_normal == -last_normal {
+            // A fence ends somewhere in the square, and its sides do not tell where.
+            let ahead = from.dir.turned().vector().as_dvec2();
+            let corners = [start, end].map(|side| Mark::corner(into_the_square(side + ahead), true));
+            return self.simplifier.marks.try_extend(corners);
+        }
         if to.dir == from.dir.opposite() {
             // It comes back to the same side, so it needs a corner to have any width.
             return self
@@ -315,9 +321,9 @@ impl Tracer<'_> {
         }
         // Where a wall's corner gives way to something else, the chord would cut it.
         let dips = |normal: DVec2, along: DVec2| along.dot(normal) < -STEEPEST_DIP * chord.length();
-        let by_the_start = dips(first_normal, chord).then(|| start + tangent * chord.dot(tangent).abs() / 2.0);
+        let by_the_start = dips(first_normal, chord).then(|| start + tangent * chord.dot(tangent).abs());
         let by_the_end =
-            dips(last_normal, -chord).then(|| end + last_normal.perp() * chord.dot(last_normal.perp()).abs() / 2.0);
+            dips(last_normal, -chord).then(|| end + last_normal.perp() * chord.dot(last_normal.perp()).abs());
         let Some(meeting) = meeting.or(by_the_start).or(by_the_end) else { return Ok(()) };
         let (corner, depth) = (into_the_square(meeting), chord.perp_dot(meeting - start));
         let side = |point: DVec2| (far - middle).perp_dot(point - middle) < 0.0;
@@ -327,6 +333,21 @@ impl Tracer<'_> {
         if depth * depth < FLAT * FLAT * chord.length_squared() || shuts_a_gap || is_cut_short {
             return Ok(());
         }
+        if depth < 0.0 && self.may_overlap(from, to, corner) {
+            return Ok(());
+        }
         self.simplifier.marks.try_push(Mark::corner(corner, false))
+    }
+
+    /// Whether a corner leaves its own floors' cells, in a square that has other ground too, as beyond a slit in a navmesh.
+    fn may_overlap(&self, from: Stance, to: Stance, corner: DVec2) -> bool {
+        let (links, at) = (self.joins.links, self.origin.corner() + corner);
+        let joined = match to.dir {
+            dir if dir == from.dir.turned() => 1,
+            dir if dir == from.dir => 2,
+            _ => 3,
+        };
+        ![from.column, to.column].contains(&Column::holding(at + 0.5))
+            && links.floors_around(self.joins.level, at, links.height(from.node)).count() > joined
     }
 }
