@@ -109,7 +109,12 @@ impl Impact {
     /// `height` is that of the ground, in cells.
     #[inline]
     pub fn new(start: DVec2, Halt { place, normal }: Halt, height: f64) -> Self {
-        Self { point: DVec3::new(place.at.x + 0.5, height, place.at.y + 0.5), offset: place.at - start, normal }
+        Self::at(start, place.at, normal, height)
+    }
+
+    #[inline]
+    pub fn at(start: DVec2, end: DVec2, normal: DVec2, height: f64) -> Self {
+        Self { point: DVec3::new(end.x + 0.5, height, end.y + 0.5), offset: end - start, normal }
     }
 }
 

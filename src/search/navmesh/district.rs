@@ -128,6 +128,8 @@ pub(crate) struct District {
     pub sides: Sides,
     /// Whether each of its storeys is.
     pub is_even: bool,
+    /// If not, all its links are steps that lead both ways on one deck.
+    pub may_have_ledges: bool,
     /// Empty if it has few polygons.
     bins: Lists<u32>,
     bin_shift: u32,

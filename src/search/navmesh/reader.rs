@@ -169,6 +169,8 @@ impl<'a> Reader<'a> {
             if plot.sheets > 0 { meshing::mesh(self.level, self.links, number, rect) } else { Ok(District::default()) };
         let mut district = self.unless_refused(made)?;
         self.unless_refused(district.storeys.iter_mut().try_for_each(|storey| storey.finish(self.links)))?;
+        let mut sheets = rect.tiles().flat_map(|tile| self.level.terrain.sheets_of(tile));
+        district.may_have_ledges = sheets.any(|&sheet| self.links.has_odd_links(sheet as usize));
         self.work.update(|work| work + MESHING_WORK + EDGE_WORK * district.edges.len());
         Some(plot.polygons.get_or_init(|| district))
     }

@@ -55,10 +55,17 @@ impl Reader<'_> {
         let start = spot.at;
         loop {
             let landfall = self.cast_loosely(spot, to, blur);
-            let (wall, place) = (landfall.spot.district.edge(landfall.wall?), self.place_of(landfall.spot));
+            let Spot { district, polygon, at } = landfall.spot;
+            let normal = normal_of(district.edge(landfall.wall?));
+            // Finding the floor there is most of the work, for the memory that it reads.
+            let is_plain = !district.may_have_ledges && !self.level.is_side_view;
+            if let Some(storey) = district.storey_of(polygon).filter(|storey| is_plain && storey.is_level) {
+                return Some(Impact::at(start, at, normal, storey.height_at(self.links, at) * cells_of(1)));
+            }
+            let place = self.place_of(landfall.spot);
             let Some(beyond) = self.past_a_ledge(place, to) else {
                 let height = self.height_at(landfall.spot, place);
-                return Some(Impact::new(start, Halt { place, normal: normal_of(wall) }, height));
+                return Some(Impact::new(start, Halt { place, normal }, height));
             };
             spot = beyond;
         }
