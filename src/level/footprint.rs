@@ -62,7 +62,12 @@ impl Footprint {
 
     /// The columns that an extra floor of this shape fills: those whose centres it holds, even on its very edge.
     pub fn floor_columns(&self) -> impl Iterator<Item = Column> {
-        self.rect.columns().filter(|&column| self.reaches(column, GRACE) || column == self.middle())
+        self.rect.columns().filter(|&column| self.holds(column))
+    }
+
+    /// Whether it holds a column's centre, or has its own there.
+    pub fn holds(&self, column: Column) -> bool {
+        self.reaches(column, GRACE) || column == self.middle()
     }
 
     /// Whether the shape meets the square of `margin` cells about the column's centre.

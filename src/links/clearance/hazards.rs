@@ -148,13 +148,13 @@ impl Scan<'_> {
         }
         window.each_floor(footprint.rect.clipped(near), |floor, column| {
             let is_level = |floor: usize| footprint.is_level_with(window.stands[floor].height, body.height);
-            if !is_level(floor) || !footprint.meets(column) {
+            if !is_level(floor) || !footprint.holds(column) {
                 return;
             }
             self.found.is_barred[floor] = true;
             // On a slope, the ground may rise over it or fall away beneath it.
             for dir in Dir::STRAIGHT {
-                if lattice.beside(floor, dir).is_some_and(|next| !is_level(next) && footprint.meets(column.step(dir))) {
+                if lattice.beside(floor, dir).is_some_and(|next| !is_level(next) && footprint.holds(column.step(dir))) {
                     self.heed_side(floor, column, dir);
                 }
             }

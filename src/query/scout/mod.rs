@@ -79,8 +79,19 @@ impl Scout<'_> {
     }
 
     /// Where the mover gets to if it is pushed from one position toward another, whose height does not count. It slides
-    /// along what it meets.
+    /// along what it meets. From under a blocker, any push takes it as far toward the nearest way out.
     pub fn slide(&self, from: Vec3, to: Vec3) -> Result<Vec3> {
+        let point = self.anchor("from", from)?;
+        let Some(exit) = self.exit_from(point)? else { return self.slide_freely(from, to) };
+        let (exit, end) = (self.point_of(exit), self.anchor("to", to)?);
+        let [depth, push] = [exit, end].map(|other| ((other - point).xz() * self.cell()).length());
+        if depth > push {
+            return Ok(self.to_world(point.lerp(exit, push / depth)));
+        }
+        self.slide_freely(self.to_world(exit), to)
+    }
+
+    fn slide_freely(&self, from: Vec3, to: Vec3) -> Result<Vec3> {
         let (reader, links) = (self.reader()?, self.links());
         let (Place { node, at }, end) = self.line(from, to)?;
         // The step across a ledge or a one-way fence is in no polygon, and a short push ends part of the way over it.

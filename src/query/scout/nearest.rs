@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::Scout;
+use super::{Scout, TOUCHING};
 use crate::grid::{Burial, if_any};
 use crate::level::Node;
 use crate::memory::TryGrow;
@@ -59,6 +59,18 @@ impl Scout<'_> {
         let point = self.anchor("position", position)?;
         let Some(burial) = self.burial_at(point).filter(|burial| burial.way_out().is_none()) else { return Ok(false) };
         Ok(!self.nearest_to(point)?.is_some_and(|found| burial.leads_to(found.place.node)))
+    }
+
+    /// The nearest place on its own side of every wall, for a point that an area has landed on.
+    #[inline]
+    pub(super) fn exit_from(&self, point: DVec3) -> Result<Option<Place>> {
+        if self.grid.level.features.is_empty() || self.underfoot(point).is_some() {
+            return Ok(None);
+        }
+        let Some(burial) = self.burial_at(point) else { return Ok(None) };
+        let is_a_way_out =
+            |place: &Place| place.at.distance(point.xz() - 0.5) > TOUCHING && burial.leads_to(place.node);
+        Ok(self.nearest_to(point)?.map(|found| found.place).filter(is_a_way_out))
     }
 
     fn burial_at(&self, point: DVec3) -> Option<Burial<'_>> {

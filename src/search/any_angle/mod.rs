@@ -161,7 +161,7 @@ impl Pilot {
             if !self.search.estimate.may_be_beaten_from(start.at) {
                 self.try_the_straight_line(reader, [start, goal], budget)?;
             }
-            if !self.bends.is_empty() && self.steep_length(reader).is_none() {
+            if !self.bends.is_empty() && self.steep_length(reader, budget).is_none() {
                 self.stage = Stage::Done;
                 return Ok(Progress::Done);
             }
@@ -216,7 +216,7 @@ impl Pilot {
                 legs.try_walking(course, ends, *end)?;
             }
         }
-        let Some(length) = self.steep_length(reader) else { return Ok(()) };
+        let Some(length) = self.steep_length(reader, budget) else { return Ok(()) };
         if self.search.length() < length {
             self.try_the_gates(reader, ends, budget)?;
         }
@@ -234,8 +234,8 @@ impl Pilot {
         Ok(())
     }
 
-    /// That of its route over the ground, in shorter sides, if that is all walked and steep.
-    pub fn steep_length(&self, Reader { links, navmesh, .. }: &Reader) -> Option<f64> {
+    /// That of its route over the ground, in shorter sides, if that is all walked, and steep on the cheapest ground.
+    fn steep_length(&self, reader @ Reader { links, navmesh, .. }: &Reader, budget: &mut Budget) -> Option<f64> {
         let cost = walked_cost(&self.bends).filter(|_| !self.bends.last().is_some_and(|bend| bend.is_even))?;
         let least = |pair: &[Bend]| {
             let along = (pair[1].place.at - pair[0].place.at).abs();
@@ -246,7 +246,7 @@ impl Pilot {
         };
         let [length, least] = [cost / f64::from(navmesh.least_factor()), self.bends.windows(2).map(least).sum()]
             .map(|cost| cost / CELL_COST as f64);
-        (length > (least + 0.5) * (1.0 + STEEP)).then_some(length)
+        (length > (least + 0.5) * (1.0 + STEEP) && self.is_quickest(reader, budget)).then_some(length)
     }
 
     /// Whether its last search has found all the ground that leads to the goal, and the start is not on that.

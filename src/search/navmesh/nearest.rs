@@ -7,7 +7,7 @@ use super::cast::Blur;
 use super::district::{District, Edge, Twin};
 use super::{Reader, Spot};
 use crate::level::{Level, Node};
-use crate::links::{Flow, Links};
+use crate::links::{Flow, GRAIN, Links};
 use crate::search::{Halt, Impact, Place, walk_to};
 use crate::space::{Column, Dir, Height, Rect, Segment};
 
@@ -161,7 +161,8 @@ impl Reader<'_> {
         Some(Impact::new(from.at, halt, self.height_at(spot, halt.place)))
     }
 
-    /// Goes straight toward a point, and along each wall that it meets for as long as that brings it nearer.
+    /// Goes straight toward a point, and along each wall that it meets for as long as that brings it nearer. It ends no
+    /// farther off than that point is.
     pub fn slide(&self, from: Place, to: DVec2, remoteness: f64) -> Place {
         if [from.at, to].iter().all(|&at| self.is_in_the_open(from.node, at, 1.0)) {
             let to = super::on_the_grain(to);
@@ -170,8 +171,9 @@ impl Reader<'_> {
         }
         let Some(mut spot) = self.spot_by(from.node, from.at) else { return from };
         let left = |spot: &Spot| ((to - spot.at) * self.scale()).length_squared();
+        let (push, blur) = (Segment(spot.at, to), Blur { remoteness });
         for _ in 0..MOST_WALLS {
-            let landfall = self.cast_loosely(spot, to, Blur { remoteness });
+            let landfall = self.cast_loosely(spot, to, blur);
             let (Spot { district, .. }, Some(wall)) = (landfall.spot, landfall.wall) else {
                 return self.place_of(landfall.spot);
             };
@@ -179,17 +181,33 @@ impl Reader<'_> {
             let at = self.nearest_on(wall, to - district.origin).0;
             let along_the_wall = Contact { district, wall, at }.spot();
             let onward = self.past_a_ledge(landfall.spot.place(), to).unwrap_or(along_the_wall);
+            if let Some(end) = self.end_of_reach(push, [landfall.spot, onward], blur) {
+                return end;
+            }
             let is_at_a_corner = wall.ends().contains(&at);
             if !is_at_a_corner && onward.at == along_the_wall.at {
                 return self.place_of(onward);
             }
-            let onward = if left(&onward) < left(&spot) { Some(onward) } else { self.round_the_corner(onward, to) };
-            match onward.filter(|onward| left(onward) < left(&spot)) {
-                Some(onward) => spot = onward,
-                None => break,
+            let beyond = if left(&onward) < left(&spot) { Some(onward) } else { self.round_the_corner(onward, to) };
+            let Some(beyond) = beyond.filter(|beyond| left(beyond) < left(&spot)) else { break };
+            if let Some(end) = self.end_of_reach(push, [onward, beyond], blur) {
+                return end;
             }
+            spot = beyond;
         }
         self.place_of(spot)
+    }
+
+    /// Where a move from one spot to another gets as far from the start of a push as that is long, if it does.
+    #[inline]
+    fn end_of_reach(&self, Segment(start, end): Segment, [from, to]: [Spot; 2], blur: Blur) -> Option<Place> {
+        let [push, offset, along] = [end - start, from.at - start, to.at - from.at].map(|way| way * self.scale());
+        if (offset + along).length() <= push.length() + 4.0 * GRAIN || along == DVec2::ZERO {
+            return None;
+        }
+        let (ahead, spare) = (offset.dot(along), (push.length_squared() - offset.length_squared()).max(0.0));
+        let share = ((ahead * ahead + spare * along.length_squared()).sqrt() - ahead) / along.length_squared();
+        Some(self.place_of(self.cast_loosely(from, from.at.lerp(to.at, share), blur).spot))
     }
 
     /// At a corner, the point of either of its walls that is nearest to another.

@@ -57,3 +57,49 @@ fn a_slide_keeps_its_speed_round_a_round_blocker() {
     }
     faults.assert_none();
 }
+
+fn plains() -> [(Grid, Mover); 3] {
+    let mut scene = Scene::new(0.0, Vec2::ZERO);
+    scene.add_ground([0.0, 20.0], [0.0, 20.0]);
+    let mut tiles = level(&open(20, 20));
+    let on_tiles = Mover::default().with_body(tiles.add_body(Body::default()).unwrap());
+    [(scene.bake(Body::default()), Mover::default()), (tiles, on_tiles), (level(&open(20, 20)), Mover::default())]
+}
+
+#[test]
+fn a_slide_round_a_blocker_ends_no_farther_off_than_the_push_is_long() {
+    let (mut faults, mut rng) = (Faults::default(), Pcg64Mcg::seed_from_u64(0));
+    for (mut grid, mover) in plains() {
+        grid.add(Area::blocker(Outline::disc(Vec2::splat(10.2), 2.0).shape())).unwrap();
+        let scout = grid.scout(&mover).unwrap();
+        for _ in 0..2000 {
+            let [around, heading, length] = [0.0..6.3, 0.0..6.3, 0.1..5.0].map(|range| rng.random_range(range));
+            let from = scout.nearest_point(on_the_ground(10.2 + Vec2::from_angle(around) * 2.5)).unwrap();
+            let moved =
+                scout.slide(from, from + on_the_ground(Vec2::from_angle(heading) * length)).unwrap().distance(from);
+            faults.check(moved <= length + 0.001, || format!("{moved} for {length} from {from}"));
+        }
+    }
+    faults.assert_none();
+}
+
+#[test]
+fn pushes_lead_out_from_under_a_blocker() {
+    for width in [0.6, 1.2, 3.0] {
+        for (mut grid, mover) in plains() {
+            let blocker = Outline::rectangle(Vec2::splat(10.5), Vec2::splat(width), 0.0);
+            grid.add(Area::blocker(blocker.shape())).unwrap();
+            let (scout, mut position) = (grid.scout(&mover).unwrap(), Vec3::new(10.55, 0.0, 10.5));
+            for _ in 0..100 {
+                let next = scout.slide(position, position + Vec3::X * 0.06).unwrap();
+                // Once over a floor of its own, it is moved onto that one's polygons.
+                assert!(
+                    next.distance(position) <= 0.06 + 0.71 * grid.options().cell_size.x,
+                    "from {position} to {next} under {width}"
+                );
+                position = next;
+            }
+            assert!(position.x > 15.0, "{position} under {width}");
+        }
+    }
+}

@@ -110,3 +110,76 @@ fn a_body_keeps_its_radius_from_the_end_of_a_fence() {
         assert!(spare >= -SKIN, "{spare} on {leg:?}");
     }
 }
+
+fn tiles_for_a_body(side: usize) -> (Grid, Mover) {
+    let mut grid = level(&open(side, side));
+    let mover = Mover::default().with_body(grid.add_body(Body::default()).unwrap());
+    (grid, mover)
+}
+
+#[test]
+fn a_gap_between_blockers_is_open_to_a_body_on_tiles_if_it_is_a_tile_wider() {
+    let (mut faults, mut rng) = (Faults::default(), Pcg64Mcg::seed_from_u64(0));
+    let (mut grid, mover) = tiles_for_a_body(20);
+    for trial in 0..1000 {
+        let [x, z, angle] = [10.0..11.0, 10.0..11.0, 0.0..6.3].map(|range| rng.random_range(range));
+        let (center, width, along) = (Vec2::new(x, z), [0.75, 1.82, 2.0, 2.5, 2.7][trial % 5], Vec2::from_angle(angle));
+        let jamb = |side: f32| match trial % 2 {
+            0 => Outline::rectangle(center + along * side * (width / 2.0 + 10.0), Vec2::new(20.0, 1.0), angle),
+            _ => Outline::disc(center + along * side * (width / 2.0 + 15.0), 15.0),
+        };
+        let ids = [-1.0, 1.0].map(|side| grid.add(Area::blocker(jamb(side).shape())).unwrap());
+        let ends = [-7.0, 7.0].map(|side| on_the_ground(center + along.perp() * side));
+        let is_open = find(&grid, &RouteQuery { mover, ..query(ends, RouteStyle::AnyAngle) }).is_some();
+        faults.check(is_open == (width > 1.8), || format!("{width} wide at {center}, {angle}, trial {trial}"));
+        ids.into_iter().for_each(|id| grid.remove(id).unwrap());
+    }
+    faults.assert_none();
+}
+
+#[test]
+fn a_body_on_tiles_stops_about_its_radius_from_a_blocker() {
+    let (mut faults, mut rng) = (Faults::default(), Pcg64Mcg::seed_from_u64(0));
+    let (mut grid, mover) = tiles_for_a_body(20);
+    for trial in 0..600 {
+        let [x, z, width, depth, angle] =
+            [10.0..11.0, 10.0..11.0, 0.1..4.0, 0.1..2.0, 0.0..6.3].map(|range| rng.random_range(range));
+        let center = Vec2::new(x, z);
+        let blocker = if trial % 2 == 0 {
+            Outline::disc(center, depth)
+        } else {
+            Outline::rectangle(center, Vec2::new(width, depth), angle)
+        };
+        let id = grid.add(Area::blocker(blocker.shape())).unwrap();
+        for from in (0..40).map(|number| center + Vec2::from_angle(number as f32 / 6.37) * 7.0) {
+            let hit =
+                grid.scout(&mover).unwrap().cast_ray(on_the_ground(from), on_the_ground(center)).unwrap().unwrap();
+            let spare = blocker.distance_to(in_plan(hit.position)) - Body::default().radius;
+            faults.check((-SKIN..=1.0).contains(&spare), || format!("{spare} from {blocker:?}"));
+        }
+        grid.remove(id).unwrap();
+    }
+    faults.assert_none();
+}
+
+#[test]
+fn mud_and_helper_edges_cost_a_body_on_tiles_no_detour() {
+    let (mut faults, mut rng) = (Faults::default(), Pcg64Mcg::seed_from_u64(0));
+    let (mut grid, mover) = tiles_for_a_body(100);
+    for trial in 0..400 {
+        let [from, to] = [(); 2].map(|()| at(rng.random_range(10..90), rng.random_range(10..90)));
+        let id = if trial % 2 == 0 {
+            let shape = Outline::disc(in_plan(from.midpoint(to)), 5.0).shape();
+            grid.add(Area { shape, effect: Effect::Cover(Surface::costing(4.0).unwrap()), user_data: 0 })
+        } else {
+            let ends = [(0.3, 3.0), (0.7, -3.0)].map(|(share, aside)| from.lerp(to, share) + Vec3::X * aside);
+            grid.add(HelperEdge::two_way(ends[0], ends[1], Price::Seconds(seconds(rng.random_range(0.0..9.0)))))
+        };
+        let Ok(id) = id else { continue };
+        let time = |style| find(&grid, &RouteQuery { mover, ..query([from, to], style) }).unwrap().seconds().get();
+        let [ours, by_cells] = [RouteStyle::AnyAngle, RouteStyle::Cells].map(time);
+        faults.check(ours <= 1.004 * by_cells, || format!("trial {trial}: {ours} s, and {by_cells} s by cells"));
+        grid.remove(id).unwrap();
+    }
+    faults.assert_none();
+}

@@ -14,6 +14,10 @@ use crate::search::{Bend, Cause, Pilot, Place, Tracer, Trip, Want, walk_to};
 use crate::space::Column;
 use crate::{Result, RouteStyle, Tags};
 
+/// To a body that is no more cells wide than this, as to a square, gates are far apart and floors are few. So those are asked
+/// whenever there is doubt.
+const WIDEST_ON_TILES: i32 = 3;
+
 #[derive(Clone, Copy, Default)]
 enum Stage {
     #[default]
@@ -230,9 +234,9 @@ impl Searcher {
                 return Ok(Searched::NoRoute);
             }
         }
-        // A square's floors are few enough to be asked whenever there is doubt.
+        let has_few_floors = links.body.is_none() || links.class.size <= WIDEST_ON_TILES;
         let goes_by_floors = is_in_vain
-            || links.body.is_none() && self.pilot.is_in_doubt(&reader)
+            || has_few_floors && self.pilot.is_in_doubt(&reader)
             || !self.pilot.is_quickest(&reader, slice.budget);
         reader.settle_up(slice.budget)?;
         if goes_by_floors && self.purpose.is_none() {
