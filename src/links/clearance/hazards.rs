@@ -138,7 +138,7 @@ impl Scan<'_> {
     }
 
     fn heed_blocker(&mut self, number: usize, near: Rect) {
-        let Surroundings { body, window, lattice, .. } = self.around;
+        let Surroundings { level, body, window, lattice } = self.around;
         let footprint = &window.blockers[number].1;
         let (lines, thickness) = footprint.outline();
         let heights = [footprint.bottom - body.height, footprint.top];
@@ -148,7 +148,13 @@ impl Scan<'_> {
         }
         window.each_floor(footprint.rect.clipped(near), |floor, column| {
             let is_level = |floor: usize| footprint.is_level_with(window.stands[floor].height, body.height);
-            if !is_level(floor) || !footprint.holds(column) {
+            // One square of four floors has room for only one corner of an outline, and by a wall that is the wall's.
+            let is_by_a_wall = || {
+                let beyond = |dir: Dir| lattice.beside(lattice.beside(floor, dir)?, dir.turned());
+                !level.is_side_view && Dir::STRAIGHT.into_iter().any(|dir| beyond(dir).is_none())
+            };
+            let is_taken = footprint.holds(column) || footprint.meets(column) && is_by_a_wall();
+            if !is_level(floor) || !is_taken {
                 return;
             }
             self.found.is_barred[floor] = true;

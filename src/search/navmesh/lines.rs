@@ -138,8 +138,7 @@ impl Reader<'_> {
         visit: &mut impl FnMut(Sample),
     ) -> (Line<'r>, Landfall<'r>) {
         let has_one_factor = self.navmesh.has_one_factor() && !self.links.cost_table.has_dislikes();
-        let stride = if is_fine { 1 } else { self.links.class.size as u32 };
-        let mut line = Line::new(self.links, start, to, stride, has_one_factor.then_some(first.factor));
+        let mut line = Line::new(self.links, start, to, is_fine, has_one_factor.then_some(first.factor));
         let along = line.along;
         visit(first);
         let landfall = self.cast(start, to, |[first, second], district, polygon| {
@@ -261,18 +260,20 @@ impl Reader<'_> {
     }
 }
 
-/// A line that is being sampled. Where the samples lie follows from its ends alone: about a cell apart, of which only
-/// one in each `stride` is taken where the cost does not vary.
+/// A line that is being sampled. Where the samples lie follows from its ends alone: about a body's width apart, or on each
+/// row of floors where the cost varies.
 struct Line<'a> {
     links: &'a Links,
     start: DVec2,
     along: DVec2,
-    stride: u32,
-    /// It has so many parts, of this share each, and has told of the ground up to the start of the `next`.
+    /// Whether it takes each row wherever the ground is uneven.
+    is_fine: bool,
+    /// It has so many parts, of this share each.
     count: u32,
     part: f64,
+    /// It has told of the ground up to this share, which is short of the start of the `next` part.
+    covered: f64,
     next: u32,
-    next_stride: u32,
     /// What it is over, and the corner of that one's district.
     storey: &'a Storey,
     origin: DVec2,
@@ -282,19 +283,20 @@ struct Line<'a> {
 
 impl<'a> Line<'a> {
     #[inline]
-    fn new(links: &'a Links, start: Spot<'a>, to: DVec2, stride: u32, only_factor: Option<f64>) -> Self {
-        let (along, storey) = (to - start.at, start.district.storey_by(start.polygon, start.local()));
-        let count = ((along.abs().max_element() / f64::from(stride)) as u32 + 1) * stride;
+    fn new(links: &'a Links, start: Spot<'a>, to: DVec2, is_fine: bool, only_factor: Option<f64>) -> Self {
+        let along = to - start.at;
+        let stride = if is_fine { 1 } else { links.class.size };
+        let count = (along.abs().max_element() / f64::from(stride)) as u32 + 1;
         Self {
             links,
             start: start.at,
             along,
-            stride,
+            is_fine: stride == 1,
             count,
             part: 1.0 / f64::from(count),
+            covered: 0.0,
             next: 1,
-            next_stride: stride,
-            storey,
+            storey: start.district.storey_by(start.polygon, start.local()),
             origin: start.district.origin,
             only_factor,
         }
@@ -303,30 +305,35 @@ impl<'a> Line<'a> {
     /// Tells of the ground on its storey, up to a share of the way.
     #[inline(always)]
     fn cover(&mut self, share: f64, factor: impl Factor, visit: &mut impl FnMut(Sample)) {
-        let Self { links, storey, along, part, stride, .. } = *self;
-        let (start, end) = (self.start - self.origin, ((share * f64::from(self.count)) as u32).min(self.count - 1));
-        if !storey.is_even() && (stride == 1 || !storey.has_one_cost) {
-            return self.cover_finely(end, factor, visit);
-        }
-        let factor = self.only_factor.unwrap_or_else(|| factor(links, storey.model).into());
-        let first = self.next_stride;
-        while self.next_stride <= end {
-            let (number, share) = (self.next_stride, f64::from(self.next_stride) * part);
-            self.next_stride += stride;
-            if !storey.is_level || number == first || self.next_stride > end {
-                visit(Sample { share, height: storey.height_at(links, start + along * share), factor });
+        let Self { links, storey, along, part, .. } = *self;
+        let (start, share) = (self.start - self.origin, share.max(self.covered));
+        let end = ((share * f64::from(self.count)) as u32).min(self.count - 1);
+        if !storey.is_even() && (self.is_fine || !storey.has_one_cost) {
+            self.cover_finely(share, factor, visit);
+        } else {
+            let factor = self.only_factor.unwrap_or_else(|| factor(links, storey.model).into());
+            for number in self.next..=end {
+                if !storey.is_level || number == self.next || number == end {
+                    let share = f64::from(number) * part;
+                    visit(Sample { share, height: storey.height_at(links, start + along * share), factor });
+                }
             }
         }
         self.next = self.next.max(end + 1);
+        self.covered = share;
     }
 
+    /// At each row of floors that it crosses, so that a line from floor to floor costs what those steps do.
     #[inline(never)]
-    fn cover_finely(&mut self, end: u32, factor: impl Factor, visit: &mut impl FnMut(Sample)) {
-        for share in (self.next..=end).map(|number| f64::from(number) * self.part) {
-            let at = self.start - self.origin + self.along * share;
+    fn cover_finely(&self, share: f64, factor: impl Factor, visit: &mut impl FnMut(Sample)) {
+        let axis = usize::from(self.along.y.abs() > self.along.x.abs());
+        let (start, length) = (self.start[axis] * self.along[axis].signum(), self.along[axis].abs());
+        let mut row = (start + length * self.covered).floor() + 1.0;
+        while row <= start + length * share && row < start + length {
+            let share = (row - start) / length;
+            let at = on_the_grain(self.start - self.origin + self.along * share);
             visit(Place { node: self.storey.floor_by(at), at: self.origin + at }.sample(self.links, share, factor));
+            row += 1.0;
         }
-        self.next = self.next.max(end + 1);
-        self.next_stride = self.next.next_multiple_of(self.stride);
     }
 }

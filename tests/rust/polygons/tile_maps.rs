@@ -131,7 +131,10 @@ fn a_gap_between_blockers_is_open_to_a_body_on_tiles_if_it_is_a_tile_wider() {
         let ids = [-1.0, 1.0].map(|side| grid.add(Area::blocker(jamb(side).shape())).unwrap());
         let ends = [-7.0, 7.0].map(|side| on_the_ground(center + along.perp() * side));
         let is_open = find(&grid, &RouteQuery { mover, ..query(ends, RouteStyle::AnyAngle) }).is_some();
-        faults.check(is_open == (width > 1.8), || format!("{width} wide at {center}, {angle}, trial {trial}"));
+        faults.check(is_open == (width > 1.8), || {
+            let by_cells = find(&grid, &RouteQuery { mover, ..query(ends, RouteStyle::Cells) }).is_some();
+            format!("trial {trial}: {width} wide at {center} and {angle}; {by_cells} by cells")
+        });
         ids.into_iter().for_each(|id| grid.remove(id).unwrap());
     }
     faults.assert_none();
