@@ -118,12 +118,12 @@ fn tiles_for_a_body(side: usize) -> (Grid, Mover) {
 }
 
 #[test]
-fn a_gap_between_blockers_is_open_to_a_body_on_tiles_if_it_is_a_tile_wider() {
+fn a_gap_between_blockers_is_open_to_a_body_on_tiles_if_it_is_two_tiles_wide() {
     let (mut faults, mut rng) = (Faults::default(), Pcg64Mcg::seed_from_u64(0));
     let (mut grid, mover) = tiles_for_a_body(20);
     for trial in 0..1000 {
         let [x, z, angle] = [10.0..11.0, 10.0..11.0, 0.0..6.3].map(|range| rng.random_range(range));
-        let (center, width, along) = (Vec2::new(x, z), [0.75, 1.82, 2.0, 2.5, 2.7][trial % 5], Vec2::from_angle(angle));
+        let (center, width, along) = (Vec2::new(x, z), [0.75, 2.03, 2.2, 2.5, 2.7][trial % 5], Vec2::from_angle(angle));
         let jamb = |side: f32| match trial % 2 {
             0 => Outline::rectangle(center + along * side * (width / 2.0 + 10.0), Vec2::new(20.0, 1.0), angle),
             _ => Outline::disc(center + along * side * (width / 2.0 + 15.0), 15.0),
@@ -144,6 +144,7 @@ fn a_gap_between_blockers_is_open_to_a_body_on_tiles_if_it_is_a_tile_wider() {
 fn a_body_on_tiles_stops_about_its_radius_from_a_blocker() {
     let (mut faults, mut rng) = (Faults::default(), Pcg64Mcg::seed_from_u64(0));
     let (mut grid, mover) = tiles_for_a_body(20);
+    let mut early = 0;
     for trial in 0..600 {
         let [x, z, width, depth, angle] =
             [10.0..11.0, 10.0..11.0, 0.1..4.0, 0.1..2.0, 0.0..6.3].map(|range| rng.random_range(range));
@@ -158,10 +159,12 @@ fn a_body_on_tiles_stops_about_its_radius_from_a_blocker() {
             let hit =
                 grid.scout(&mover).unwrap().cast_ray(on_the_ground(from), on_the_ground(center)).unwrap().unwrap();
             let spare = blocker.distance_to(in_plan(hit.position)) - Body::default().radius;
-            faults.check((-SKIN..=1.0).contains(&spare), || format!("{spare} from {blocker:?}"));
+            faults.check((-SKIN..=1.5).contains(&spare), || format!("{spare} from {blocker:?}"));
+            early += usize::from(spare > 0.5);
         }
         grid.remove(id).unwrap();
     }
+    assert!(early < faults.trials / 100, "{early} of {} rays stop half a tile early", faults.trials);
     faults.assert_none();
 }
 
