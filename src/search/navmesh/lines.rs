@@ -8,7 +8,7 @@ use super::nearest::normal_of;
 use super::storey::Storey;
 use super::{Reader, Spot, on_the_grain};
 use crate::level::Node;
-use crate::links::{Links, Traits};
+use crate::links::{Flow, Links, Traits};
 use crate::search::trace_line::{self, Factor, Halt, Meter, Place, Sample};
 use crate::space::{Dirs, cells_of};
 
@@ -117,7 +117,9 @@ impl Reader<'_> {
         let is_stopped = landfall.wall.is_some() && end.at.distance_squared(to) > 1e-6;
         let reached = if is_stopped { (end.at - start.at).dot(along) / along.length_squared() } else { 1.0 };
         let onward = if is_stopped {
-            self.past_a_ledge(end, to).map(|_| Place::fitted(self.links, end.node, end.at))?
+            // Beyond a ledge it is measured by floors, but it goes only where a ray does.
+            self.past_a_ledge(end, to).and_then(|beyond| self.walk_on_polygons(beyond.place(), to).ok())?;
+            Place::fitted(self.links, end.node, end.at)
         } else {
             end
         };
@@ -240,8 +242,16 @@ impl Reader<'_> {
             return by_floors();
         }
         // A route by cells may lead over a squeezed floor, which lies just off the polygons.
-        let joins_middles = [from, to].iter().all(|&end| end == Place::on(self.links, end.node));
-        self.cost_over_polygons(from, to, factor).or_else(|| joins_middles.then(by_floors)?)
+        self.cost_over_polygons(from, to, factor).or_else(|| self.is_made_of_steps(from, to).then(by_floors)?)
+    }
+
+    /// Whether steps in one direction lead from the middle of one floor to that of another.
+    fn is_made_of_steps(&self, from: Place, to: Place) -> bool {
+        let (along, links) = (to.at - from.at, self.links);
+        let count = along.abs().max_element();
+        let dir = { Dirs::ALL }.find(|dir| dir.vector().as_dvec2() * count == along);
+        let end = |dir| (0..count as u32).try_fold(from.node, |node, _| links.step_toward(node, dir, Flow::Forward));
+        [from, to].iter().all(|&end| end == Place::on(links, end.node)) && dir.and_then(end) == Some(to.node)
     }
 
     fn cost_over_polygons(&self, from: Place, to: Place, factor: impl Factor) -> Option<f64> {

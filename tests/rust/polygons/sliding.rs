@@ -103,3 +103,29 @@ fn pushes_lead_out_from_under_a_blocker() {
         }
     }
 }
+
+#[test]
+fn a_route_round_mud_and_through_a_one_way_fence_stops_no_ray() {
+    let (mut faults, mut rng) = (Faults::default(), Pcg64Mcg::seed_from_u64(0));
+    for (mut grid, mover) in plains().into_iter().take(2) {
+        for _ in 0..200 {
+            let [post, mud] = [(); 2].map(|()| Vec2::new(rng.random_range(4.0..12.0), rng.random_range(4.0..12.0)));
+            let [from, to] =
+                [post.floor(), post.floor() + 4.0 * Vec2::from_angle(rng.random_range(0.0..6.3))].map(on_the_ground);
+            let fence = grid.add(Fence { one_way: true, ..Fence::new(FencePlace::Along(from, to)) }).unwrap();
+            let effect = Effect::Cover(Surface::costing(3.0).unwrap());
+            let mud = grid.add(Area { shape: Outline::disc(mud, 1.0).shape(), effect, user_data: 0 }).unwrap();
+            for trip in 0..10 {
+                let mut ends = [1.5, 16.5].map(|z| Vec3::new(rng.random_range(0.5..15.5), 0.0, z));
+                ends.rotate_left(trip % 2);
+                let route = find(&grid, &RouteQuery { mover, ..query(ends, RouteStyle::AnyAngle) }).unwrap();
+                let scout = grid.scout(&mover).unwrap();
+                let hit =
+                    route.points().windows(2).find_map(|leg| scout.cast_ray(leg[0].position, leg[1].position).unwrap());
+                faults.check(hit.is_none(), || format!("{ends:?}: {hit:?} by {from} to {to}"));
+            }
+            [fence, mud].into_iter().for_each(|id| grid.remove(id).unwrap());
+        }
+    }
+    faults.assert_none();
+}
