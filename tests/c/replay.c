@@ -341,8 +341,8 @@ static WwSwarm two_squads(WwGrid grid) {
 static void play_on_baked_ground(void) {
     WwGrid grid = baked_town();
     report("bake", checksum(grid));            // prints bake 989fa36002d37e9f
-    report("routes", ask_for_routes(grid));    // prints routes ced41cbff778b964
-    report("follower", send_a_follower(grid)); // prints follower 5159fff9a65f4a80
+    report("routes", ask_for_routes(grid));    // prints routes b405aa843b798781
+    report("follower", send_a_follower(grid)); // prints follower 1d9e6451db3f6514
 
     WwSwarm swarm = two_squads(grid);
     WwSnapshot level_before, swarm_before;
@@ -351,12 +351,12 @@ static void play_on_baked_ground(void) {
     OK(ww_grid_take_snapshot(grid, level_before));
     OK(ww_swarm_take_snapshot(swarm, swarm_before));
     uint64_t marched = march(grid, swarm);
-    report("orders", marched);          // prints orders 5a62e64d6669de08
+    report("orders", marched);          // prints orders b00ffc5172a67ab0
     report("streamed", checksum(grid)); // prints streamed 441996373b28e98f
     OK(ww_grid_roll_back(grid, level_before));
     OK(ww_swarm_roll_back(swarm, swarm_before));
     EXPECT(march(grid, swarm) == marched);
-    report("rerouted", ask_for_routes(grid)); // prints rerouted 25d749b37cb0f08a
+    report("rerouted", ask_for_routes(grid)); // prints rerouted 98f871328a4356f1
 }
 
 int main(void) {
