@@ -154,7 +154,7 @@ impl NavGraph {
                 if !self.links.is_linked(level, tile) && budget.is_spent() {
                     return Ok(Progress::Working);
                 }
-                self.links.link(level, tile, steps, sharing, budget)?;
+                self.links.link(level, tile, sharing, budget)?;
             }
             for tile in level.terrain.tiles_in(finders) {
                 if self.links.has_leaps_of(level, tile) {
@@ -175,8 +175,7 @@ impl NavGraph {
             if level.terrain.is_free(visit.next_sheet) {
                 self.links.vacate(visit.next_sheet as u32, sharing.pool);
             } else {
-                let tile = level.terrain.sheet_place(visit.next_sheet).0;
-                self.links.link(level, tile, tile.rect().grown(Tile::SIDE), sharing, budget)?;
+                self.links.link(level, level.terrain.sheet_place(visit.next_sheet).0, sharing, budget)?;
             }
             budget.spend(1);
         }

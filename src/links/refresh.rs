@@ -336,7 +336,7 @@ fn set_steps(pen: &mut Pen, node: Node, steps: Steps, ground: HeightAndCost) {
 
 /// A body's window has a wide margin, so the pieces of a small edit share one.
 fn window_for(piece: Rect, touched: &[Rect], margin: i32) -> Rect {
-    let mut small = touched.iter().take(FEW_RECTS).map(|rect| rect.grown(margin)).filter(|rect| rect.area() <= 32 * 32);
+    let mut small = touched.iter().take(FEW_RECTS).map(|rect| rect.grown(margin)).filter(|rect| rect.area() <= 24 * 24);
     small.find(|&rect| rect.union(piece) == rect).unwrap_or(piece)
 }
 

@@ -154,74 +154,37 @@ impl Links {
         level.terrain.sheets_of(tile).iter().all(|&sheet| self.patches[sheet as usize].is_linked)
     }
 
-    /// Links a tile, unless it is already. A body's window has a wide margin, so where the budget allows, it also links the
-    /// `wanted` tiles in the same square of four.
-    pub fn link(
-        &mut self,
-        level: &Level,
-        tile: Tile,
-        wanted: Rect,
-        sharing: &mut Sharing,
-        budget: &mut Budget,
-    ) -> Result<()> {
+    /// Links a tile, unless it is already. Only a search that has looked at it unlinked need hear of that.
+    pub fn link(&mut self, level: &Level, tile: Tile, sharing: &mut Sharing, budget: &mut Budget) -> Result<()> {
         if self.is_linked(level, tile) {
             return Ok(());
         }
-        let square = Tile { x: tile.x & !1, z: tile.z & !1 }.rect().union(Tile { x: tile.x | 1, z: tile.z | 1 }.rect());
-        let rect = square.clipped(wanted).tiles().map(Tile::rect).fold(tile.rect(), Rect::union);
-        let sheets = || rect.tiles().map(|tile| level.terrain.sheets_of(tile).len()).sum::<usize>();
-        let takes_all = self.body.is_some() && budget.left() >= (self.linking_work() * sheets()) as u64;
-        self.link_tiles(level, if takes_all { rect } else { tile.rect() }, sharing, budget)
-    }
-
-    /// For each sheet.
-    fn linking_work(&self) -> usize {
-        LINKING_WORK * if self.body.is_some() { 2 } else { self.class.size as usize }
-    }
-
-    /// Only a search that has looked at them unlinked need hear of it.
-    fn link_tiles(&mut self, level: &Level, rect: Rect, sharing: &mut Sharing, budget: &mut Budget) -> Result<()> {
-        let tiles: SmallVec<[Tile; 4]> = rect.tiles().filter(|&tile| !self.is_linked(level, tile)).collect();
-        let sheets = || tiles.iter().flat_map(|&tile| level.terrain.sheets_of(tile));
-        (0..sheets().count()).try_for_each(|sheet| probe_batch(self.linked_count + sheet, 4 * size_of::<Patch>()))?;
+        let sheets = level.terrain.sheets_of(tile);
+        (0..sheets.len()).try_for_each(|sheet| probe_batch(self.linked_count + sheet, 4 * size_of::<Patch>()))?;
         if let Some(narrow) = &mut self.narrow {
-            rect.grown(1).tiles().try_for_each(|near| narrow.link(level, near, near.rect(), sharing, budget))?;
+            tile.rect().grown(1).tiles().try_for_each(|near| narrow.link(level, near, sharing, budget))?;
         }
-        let mut unlent = SmallVec::<[Tile; 4]>::new();
-        for &tile in &tiles {
-            let Some(stack) = sharing.pool.borrow(level, sharing.plain, self.class, tile) else {
-                unlent.push(tile);
-                continue;
-            };
-            budget.spend(BORROWING_WORK * stack.len());
-            level.terrain.sheets_of(tile).iter().zip(stack).for_each(|(&sheet, patch)| self.put(sheet, patch));
-        }
-        if !unlent.is_empty() {
-            self.work_out(level, &unlent, sharing.pool, budget);
-        }
-        assert!(tiles.iter().all(|&tile| self.is_linked(level, tile)), "the pool lends only whole stacks");
-        sheets().for_each(|&sheet| self.journal.note(Node::new(sheet, 0), true));
-        Ok(())
-    }
-
-    /// Links some tiles, which are the only unlinked ones in the rectangle that holds them.
-    fn work_out(&mut self, level: &Level, tiles: &[Tile], pool: &mut Pool, budget: &mut Budget) {
-        let rect = tiles.iter().map(|tile| tile.rect()).reduce(Rect::union).unwrap_or_default();
-        let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
-        self.refresh(level, Touched::ground(&[rect]), Scope::Unlinked);
-        self.journal.is_muted = was_muted;
-        let margin = rect.grown(1).tiles().filter(|near| !tiles.contains(near));
-        for &sheet in margin.flat_map(|near| level.terrain.sheets_of(near)) {
-            if !self.patches[sheet as usize].is_linked {
-                self.put(sheet, self.blank.clone());
+        if let Some(stack) = sharing.pool.borrow(level, sharing.plain, self.class, tile) {
+            sheets.iter().zip(stack).for_each(|(&sheet, patch)| self.put(sheet, patch));
+            budget.spend(BORROWING_WORK * sheets.len());
+        } else {
+            let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
+            self.refresh(level, Touched::ground(&[tile.rect()]), Scope::Unlinked);
+            self.journal.is_muted = was_muted;
+            let margin = tile.rect().grown(1).tiles().filter(|&near| near != tile);
+            for &sheet in margin.flat_map(|near| level.terrain.sheets_of(near)) {
+                if !self.patches[sheet as usize].is_linked {
+                    self.put(sheet, self.blank.clone());
+                }
             }
+            sheets.iter().for_each(|&sheet| self.mark_linked(sheet));
+            sharing.pool.offer(level, self, tile);
+            budget.spend(LINKING_WORK * if self.body.is_some() { 2 } else { self.class.size as usize } * sheets.len());
+            self.sheets_without_leaps = if self.leaps() { self.sheet_count() } else { 0 };
         }
-        for &tile in tiles {
-            level.terrain.sheets_of(tile).iter().for_each(|&sheet| self.mark_linked(sheet));
-            pool.offer(level, self, tile);
-            budget.spend(self.linking_work() * level.terrain.sheets_of(tile).len());
-        }
-        self.sheets_without_leaps = if self.leaps() { self.sheet_count() } else { 0 };
+        assert!(self.is_linked(level, tile), "the pool lends only whole stacks");
+        sheets.iter().for_each(|&sheet| self.journal.note(Node::new(sheet, 0), true));
+        Ok(())
     }
 
     /// Leaves a tile to be linked again when it is next needed.
