@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
-use super::{Scout, TOUCHING};
+use super::Scout;
 use crate::grid::{Burial, if_any};
 use crate::level::Node;
 use crate::memory::TryGrow;
@@ -68,9 +68,7 @@ impl Scout<'_> {
             return Ok(None);
         }
         let Some(burial) = self.burial_at(point) else { return Ok(None) };
-        let is_a_way_out =
-            |place: &Place| place.at.distance(point.xz() - 0.5) > TOUCHING && burial.leads_to(place.node);
-        Ok(self.nearest_to(point)?.map(|found| found.place).filter(is_a_way_out))
+        Ok(self.nearest_to(point)?.map(|found| found.place).filter(|place| burial.leads_to(place.node)))
     }
 
     fn burial_at(&self, point: DVec3) -> Option<Burial<'_>> {

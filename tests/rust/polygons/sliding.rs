@@ -85,16 +85,17 @@ fn a_slide_round_a_blocker_ends_no_farther_off_than_the_push_is_long() {
 
 #[test]
 fn pushes_lead_out_from_under_a_blocker() {
-    for width in [0.6, 1.2, 3.0] {
+    // The last ends a push just short of the polygons.
+    for (width, push) in [(0.6, 0.06), (1.2, 0.06), (3.0, 0.06), (3.0, 0.0501)] {
         for (mut grid, mover) in plains() {
             let blocker = Outline::rectangle(Vec2::splat(10.5), Vec2::splat(width), 0.0);
             grid.add(Area::blocker(blocker.shape())).unwrap();
             let (scout, mut position) = (grid.scout(&mover).unwrap(), Vec3::new(10.55, 0.0, 10.5));
             for _ in 0..100 {
-                let next = scout.slide(position, position + Vec3::X * 0.06).unwrap();
+                let next = scout.slide(position, position + Vec3::X * push).unwrap();
                 // Once over a floor of its own, it is moved onto that one's polygons.
                 assert!(
-                    next.distance(position) <= 0.06 + 0.71 * grid.options().cell_size.x,
+                    next.distance(position) <= push + 0.71 * grid.options().cell_size.x,
                     "from {position} to {next} under {width}"
                 );
                 position = next;
