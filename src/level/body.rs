@@ -8,7 +8,7 @@ use super::attributes::half_degrees;
 use super::contour::STEP_GRACE;
 use super::mover::Class;
 use super::rules::Rules;
-use super::{Depth, Level};
+use super::{Depth, Footprint, Level};
 use crate::checksum::Checksum;
 use crate::error::ensure;
 use crate::limits::{MAX_BODIES, MAX_BODY_WIDTH, MAX_LEAP_CELLS, MAX_LENGTH};
@@ -128,8 +128,11 @@ impl Layout {
 /// A body may overlap a wall by this share of a cell, so that one as wide as a gap gets through it.
 pub(crate) const SNUG: f64 = 0.01;
 
-/// However thin a body is, it keeps so many cells from a wall, so that none slips between two floors.
+/// What reaches so many cells each way from its middle cannot slip between two rows of floors.
 pub(crate) const LEAST_RADIUS: f64 = 0.51;
+
+/// However thin a body is, it keeps so many cells from a blocker, so that it can squeeze past one and not be in it.
+const LEAST_BERTH: f64 = 0.25;
 
 /// A body, measured against a grid's cells.
 #[derive(Clone, Copy, Debug)]
@@ -188,12 +191,12 @@ impl BodyInCells {
         self.in_world.jump_height > 0.0 || self.in_world.drop_height > 0.0 || self.in_world.climb_speed > 0.0
     }
 
-    /// How far its middle keeps from a wall, in world units.
-    pub fn berth(&self) -> f64 {
-        self.berth_within(0, LEAST_RADIUS)
+    /// How far its middle keeps from a blocker, in world units.
+    pub fn berth_from(&self, blocker: &Footprint) -> f64 {
+        self.berth_within(0, LEAST_BERTH).max((LEAST_RADIUS * self.cell - blocker.reach()).min_element())
     }
 
-    /// The same on ground that is drawn in by so many eighths of a cell already. It is never under `least` cells.
+    /// The same from a wall, on ground that is drawn in by so many eighths of a cell already. It is never under `least` cells.
     #[inline]
     pub fn berth_within(&self, inset: u8, least: f64) -> f64 {
         let side = self.cell.min_element();

@@ -87,7 +87,7 @@ impl Level {
                 let covers = |column| footprint.covers(column, floor(column), self.rules.headroom);
                 let is_met = match self.body_of(class) {
                     Some(body) => {
-                        footprint.is_near(path, body.berth())
+                        footprint.is_near(path, body.berth_from(footprint))
                             && footprint.is_level_with(floor(footprint.column_toward(path[0])), body.height)
                     }
                     None => footprint.rect.clipped(part).columns().any(covers),

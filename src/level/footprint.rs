@@ -30,25 +30,30 @@ pub(super) enum Outline {
     Circle { radius: f64 },
 }
 
+impl Outline {
+    fn reach(self) -> DVec2 {
+        match self {
+            Outline::Box { half, x_axis } => x_axis.abs() * half.x + x_axis.perp().abs() * half.y,
+            Outline::Circle { radius } => DVec2::splat(radius),
+        }
+    }
+}
+
 impl Footprint {
     pub fn new(level: &Level, shape: &Shape) -> Result<Self> {
         let extent = |name, value| check::within(name, value, 0.0001..=MAX_LENGTH).map(f64::from);
-        let (outline, reach, height) = match *shape {
+        let (outline, height) = match *shape {
             Shape::Box { size, yaw, .. } => {
                 let half = DVec2::new(extent("size.x", size.x)?, extent("size.z", size.z)?) / 2.0;
                 let (sin, cos) = libm::sincos(check::within("yaw", yaw, -1e6..=1e6)?.into());
-                let x_axis = DVec2::new(cos, -sin);
-                (Outline::Box { half, x_axis }, x_axis.abs() * half.x + x_axis.perp().abs() * half.y, size.y)
+                (Outline::Box { half, x_axis: DVec2::new(cos, -sin) }, size.y)
             }
-            Shape::Cylinder { radius, height, .. } => {
-                let radius = extent("radius", radius)?;
-                (Outline::Circle { radius }, DVec2::splat(radius), height)
-            }
+            Shape::Cylinder { radius, height, .. } => (Outline::Circle { radius: extent("radius", radius)? }, height),
         };
         let height = f64::from(check::within("the shape's height", height, 0.0..=MAX_LENGTH)?);
         let size = level.rules.cell_size;
         let center = level.point("center", shape.center())?;
-        let reach = DVec3::new(reach.x, height / 2.0, reach.y) / size;
+        let reach = DVec3::new(outline.reach().x, height / 2.0, outline.reach().y) / size;
         let (min, max) = (center - reach, center + reach);
         let cells = (max.x - min.x).ceil() * (max.z - min.z).ceil();
         check::at_most("cells under one shape", cells as u64, MAX_FEATURE_CELLS)?;
@@ -58,6 +63,11 @@ impl Footprint {
         };
         let (bottom, top) = (height_of(min.y), height_of(max.y));
         Ok(Self { rect, bottom, top, center: center.xz() * size.xz(), cell_size: size.xz(), outline })
+    }
+
+    /// How far it goes from its middle along x and z.
+    pub fn reach(&self) -> DVec2 {
+        self.outline.reach()
     }
 
     /// The columns that an extra floor of this shape fills: those whose centres it holds, even on its very edge.

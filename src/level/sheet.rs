@@ -79,6 +79,14 @@ impl Sheet {
         (factor > 0.0).then(|| Surface { cost: CostFactor(factor), tags: self.tags.get(slot) })
     }
 
+    pub(super) fn surfaces(&self) -> Option<([f32; 2], Tags)> {
+        let is_uniform = self.factor.uniform().is_some() && self.tags.uniform().is_some();
+        let surfaces =
+            self.used.iter().take(if is_uniform { 1 } else { Tile::SLOTS }).filter_map(|slot| self.surface(slot));
+        let each = surfaces.map(|surface| ([surface.cost.0; 2], surface.tags));
+        each.reduce(|(a, a_tags), (b, b_tags)| ([a[0].min(b[0]), a[1].max(b[1])], a_tags | b_tags))
+    }
+
     /// Whether the tops of all its spans are alike.
     pub fn is_even(&self) -> bool {
         self.top.bytes() + self.factor.bytes() + self.tags.bytes() + self.attributes.bytes() == 0

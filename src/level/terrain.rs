@@ -150,6 +150,11 @@ impl Terrain {
         self.sheets[sheet as usize].extent.unwrap_or_default()
     }
 
+    /// The least and the greatest cost factor of a sheet's surfaces, and all their tags, if it has any.
+    pub fn surfaces_of(&self, sheet: usize) -> Option<([f32; 2], Tags)> {
+        self.sheets[sheet].surfaces()
+    }
+
     pub fn used(&self, sheet: usize) -> Slots {
         self.sheets[sheet].used
     }

@@ -4,7 +4,7 @@
 //! Steps cut no corner, so each such pair gets the better of its two ways round, on which the body overlaps a little.
 
 use super::Clearance;
-use super::hazard::Surroundings;
+use super::hazard::{Source, Surroundings};
 use crate::links::Crossing;
 use crate::space::{Column, Dir, Rect, Segment};
 
@@ -69,13 +69,15 @@ impl Clearance {
         self.note_irregular(around.window, side_column);
     }
 
-    /// How far a body goes into the worst hazard between two floors, in world units.
+    /// How far a body goes into the worst hazard between two floors, in world units. Its middle may enter no blocker.
     fn overlap(&self, around: Surroundings, ends: [Stop; 2]) -> f64 {
         let path = Segment(ends[0].1.middle(), ends[1].1.middle()).map(|end| end * around.body.cell);
         let mut worst = 0.0;
         for hazard in &self.hazards.list {
             let berth = around.berth(hazard, ends[0].0).max(around.berth(hazard, ends[1].0));
-            let overlap = berth - path.distance_to(hazard.line);
+            let distance = path.distance_to(hazard.line);
+            let enters_a_blocker = distance == 0.0 && matches!(hazard.source, Source::Blocker(..));
+            let overlap = if enters_a_blocker { f64::INFINITY } else { berth - distance };
             if overlap > worst && ends.iter().any(|&(floor, column)| around.bears(hazard, floor, column)) {
                 worst = overlap;
             }

@@ -21,17 +21,16 @@ pub(super) enum Source {
     Side(usize),
     /// What is over this floor.
     Ceiling(usize),
-    /// By its place in the window's list.
-    Blocker(usize),
+    /// By its place in the window's list, with the berth that the hazard's line needs.
+    Blocker(usize, f64),
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Hazard {
     pub source: Source,
     pub column: Column,
-    /// In world units. It is what lies within its `thickness` of that.
+    /// In world units.
     pub line: Segment,
-    pub thickness: f64,
     /// It bears on no floor that is not strictly between these.
     pub heights: [Height; 2],
 }
@@ -55,7 +54,7 @@ impl Surroundings<'_> {
             }
             Source::Contour(..) => (0, LEAST_RADIUS),
             Source::Side(_) | Source::Ceiling(_) => (self.window.stands[floor].attributes.inset, 0.0),
-            Source::Blocker(_) => return self.body.berth() + hazard.thickness,
+            Source::Blocker(_, berth) => return berth,
         };
         self.body.berth_within(inset, least)
     }
@@ -70,7 +69,7 @@ impl Surroundings<'_> {
             Source::Contour(kind, top) => self.is_in_the_way(kind, top, &approach(hazard.column)),
             Source::Side(other) if own == self.window.stands[other].height => true,
             Source::Side(other) | Source::Ceiling(other) => approach(hazard.column).end == Some(other),
-            Source::Blocker(number) => {
+            Source::Blocker(number, _) => {
                 let footprint = &self.window.blockers[number].1;
                 let beneath = approach(self.window.rect.nearest_to(footprint.column_toward(from))).end;
                 footprint.is_level_with(self.window.stands[beneath.unwrap_or(floor)].height, self.body.height)

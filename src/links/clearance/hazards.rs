@@ -82,7 +82,7 @@ impl Scan<'_> {
 
     /// `line` is in grid space.
     fn hazard(&self, source: Source, column: Column, line: Segment, heights: [Height; 2]) -> Hazard {
-        Hazard { source, column, line: line.map(|end| end * self.around.body.cell), thickness: 0.0, heights }
+        Hazard { source, column, line: line.map(|end| end * self.around.body.cell), heights }
     }
 
     fn heed_contour(&mut self, column: Column, contour: &Contour) {
@@ -143,8 +143,9 @@ impl Scan<'_> {
         let (lines, thickness) = footprint.outline();
         let heights = [footprint.bottom - body.height, footprint.top];
         let heights = [heights[0].saturating_sub(self.swell()), heights[1].saturating_add(self.swell())];
+        let source = Source::Blocker(number, body.berth_from(footprint) + thickness);
         for line in lines {
-            self.bar(Hazard { thickness, ..self.hazard(Source::Blocker(number), footprint.middle(), line, heights) });
+            self.bar(self.hazard(source, footprint.middle(), line, heights));
         }
         window.each_floor(footprint.rect.clipped(near), |floor, column| {
             let is_level = |floor: usize| footprint.is_level_with(window.stands[floor].height, body.height);
@@ -192,7 +193,8 @@ impl Scan<'_> {
     fn bar(&mut self, hazard: Hazard) {
         let (around, Hazards { list, brushes, is_barred, .. }) = (self.around, &mut *self.found);
         let (line, cell, step) = (hazard.line, around.body.cell, around.body.cell.max_element());
-        let reach = around.body.radius.max(step) + hazard.thickness + step;
+        let widest = if let Source::Blocker(_, berth) = hazard.source { berth } else { around.body.radius };
+        let reach = widest.max(step) + step;
         let min = Column::holding((line.0.min(line.1) - reach) / cell + 0.5);
         let max = Column::holding((line.0.max(line.1) + reach) / cell - 0.5);
         let along = line.1 - line.0;

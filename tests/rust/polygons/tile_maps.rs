@@ -118,14 +118,16 @@ fn tiles_for_a_body(side: usize) -> (Grid, Mover) {
 }
 
 #[test]
-fn a_gap_between_blockers_is_open_to_a_body_on_tiles_if_it_is_two_tiles_wide() {
+fn a_gap_between_blockers_is_open_to_a_body_on_tiles_if_it_is_a_tile_wider() {
     let (mut faults, mut rng) = (Faults::default(), Pcg64Mcg::seed_from_u64(0));
     let (mut grid, mover) = tiles_for_a_body(20);
     for trial in 0..1000 {
         let [x, z, angle] = [10.0..11.0, 10.0..11.0, 0.0..6.3].map(|range| rng.random_range(range));
-        let (center, width, along) = (Vec2::new(x, z), [0.75, 2.03, 2.2, 2.5, 2.7][trial % 5], Vec2::from_angle(angle));
+        let (center, width, along) =
+            (Vec2::new(x, z), [0.75, 1.81, 1.9, 2.03, 2.5][trial % 5], Vec2::from_angle(angle));
+        let depth = [0.05, 1.0, 6.0][trial % 3];
         let jamb = |side: f32| match trial % 2 {
-            0 => Outline::rectangle(center + along * side * (width / 2.0 + 10.0), Vec2::new(20.0, 1.0), angle),
+            0 => Outline::rectangle(center + along * side * (width / 2.0 + 10.0), Vec2::new(20.0, depth), angle),
             _ => Outline::disc(center + along * side * (width / 2.0 + 15.0), 15.0),
         };
         let ids = [-1.0, 1.0].map(|side| grid.add(Area::blocker(jamb(side).shape())).unwrap());

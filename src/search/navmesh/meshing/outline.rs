@@ -9,12 +9,12 @@ use rustc_hash::FxHashSet;
 use super::runs::{Run, Runs};
 use super::simplify::{Mark, Simplifier};
 use crate::Result;
-use crate::level::Node;
+use crate::level::{Marks, Node};
 use crate::links::{Crossing, GRAIN};
 use crate::memory::{TryGrow, TryRoom, try_collect, try_filled};
 use crate::search::navmesh::joins::Joins;
 use crate::search::navmesh::{MAX_SIDE, on_the_grain};
-use crate::space::{Column, Dir, Rect};
+use crate::space::{Column, Dir, Dirs, Rect};
 
 /// Two tangents that meet nearer than this to their chord, in cells, make no corner.
 const FLAT: f64 = 0.004;
@@ -306,6 +306,15 @@ impl Tracer<'_> {
         let ahead = chord.dot(last_normal) / tangent.dot(last_normal);
         let meeting = Some(start + tangent * ahead)
             .filter(|meeting| meeting.is_finite() && ahead > 0.0 && (end - *meeting).dot(last_normal.perp()) < 0.0);
+        let dips = |normal: DVec2, along: DVec2| along.dot(normal) < -STEEPEST_DIP * chord.length();
+        let stays_in_the_square = |meeting: DVec2| into_the_square(meeting).distance_squared(meeting) < FLAT * FLAT;
+        let bulges_beyond_it = dips(first_normal, chord)
+            && dips(last_normal, -chord)
+            && !meeting.is_some_and(stays_in_the_square)
+            && self.has_room_to_spare(from.node);
+        if bulges_beyond_it {
+            return self.mark_tangents_to_the_sides([from, to], [(start, first_normal), (end, last_normal)]);
+        }
         if to.dir == from.dir.opposite() && first_normal == -last_normal {
             // A fence ends somewhere in the square, and its sides do not tell where.
             let ahead = from.dir.turned().vector().as_dvec2();
@@ -320,7 +329,6 @@ impl Tracer<'_> {
                 .try_push(Mark::corner(into_the_square(meeting.unwrap_or(start.midpoint(end))), true));
         }
         // Where a wall's corner gives way to something else, the chord would cut it.
-        let dips = |normal: DVec2, along: DVec2| along.dot(normal) < -STEEPEST_DIP * chord.length();
         let by_the_start = dips(first_normal, chord).then(|| start + tangent * chord.dot(tangent).abs());
         let by_the_end =
             dips(last_normal, -chord).then(|| end + last_normal.perp() * chord.dot(last_normal.perp()).abs());
@@ -339,15 +347,47 @@ impl Tracer<'_> {
         self.simplifier.marks.try_push(Mark::corner(corner, false))
     }
 
+    /// A tight gap has none. Nor has a navmesh, whose edges are clear of the walls already.
+    fn has_room_to_spare(&self, floor: Node) -> bool {
+        let marks = self.joins.level.terrain.attributes(floor).marks;
+        self.joins.gaps_of(floor) == Dirs::NONE && !marks.contains(Marks::NAVMESH)
+    }
+
+    /// Gives up all of a square that lies behind two tangents, each a point with its normal. They do not tell where in
+    /// that the wall ends.
+    fn mark_tangents_to_the_sides(&mut self, [from, to]: [Stance; 2], tangents: [(DVec2, DVec2); 2]) -> Result<()> {
+        let [ahead, left] = [from.dir, from.dir.turned()].map(|dir| dir.vector().as_dvec2());
+        let middle = from.column.corner() - self.origin.corner();
+        let far = middle + ahead + left;
+        let (min, max) = (middle.min(far) + GRAIN, middle.max(far) - GRAIN);
+        let [first, last] = [(tangents[0], -1.0), (tangents[1], 1.0)].map(|((point, normal), sign)| {
+            let heading = normal.perp() * sign;
+            let to_the_sides = (DVec2::select(heading.cmpgt(DVec2::ZERO), max, min) - point) / heading;
+            let length = DVec2::select(heading.cmpeq(DVec2::ZERO), DVec2::MAX, to_the_sides).min_element();
+            on_the_grain((point + heading * length.max(0.0)).clamp(min, max))
+        });
+        let is_behind = |corner: &DVec2| tangents.iter().all(|&(point, normal)| (*corner - point).dot(normal) < 0.0);
+        let corners = [middle, middle + left, far, middle + ahead].map(|corner| corner.clamp(min, max));
+        let passed = corners.into_iter().take(joined_corners(from, to)).filter(is_behind);
+        let passed = passed.filter(|&corner| corner != first && corner != last);
+        let all = [first].into_iter().chain(passed).chain((last != first).then_some(last));
+        self.simplifier.marks.try_extend(all.map(|at| Mark::corner(at, to.dir == from.dir.opposite())))
+    }
+
     /// Whether a corner leaves its own floors' cells, in a square that has other ground too, as beyond a slit in a navmesh.
     fn may_overlap(&self, from: Stance, to: Stance, corner: DVec2) -> bool {
         let (links, at) = (self.joins.links, self.origin.corner() + corner);
-        let joined = match to.dir {
-            dir if dir == from.dir.turned() => 1,
-            dir if dir == from.dir => 2,
-            _ => 3,
-        };
         ![from.column, to.column].contains(&Column::holding(at + 0.5))
-            && links.floors_around(self.joins.level, at, links.height(from.node)).count() > joined
+            && links.floors_around(self.joins.level, at, links.height(from.node)).count() > joined_corners(from, to)
+    }
+}
+
+/// How many floors an outline has on its left as it crosses a square.
+fn joined_corners(from: Stance, to: Stance) -> usize {
+    match to.dir {
+        dir if dir == from.dir.turned() => 1,
+        dir if dir == from.dir => 2,
+        dir if dir == from.dir.opposite() => 4,
+        _ => 3,
     }
 }
