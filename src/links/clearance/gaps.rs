@@ -50,7 +50,12 @@ impl Clearance {
             return;
         }
         let ways = [[across, down], [down, across]].into_iter().filter_map(way_round);
-        let ways = ways.filter(|&(.., far)| self.overlap(around, [near, far]) == 0.0);
+        // A free floor that is cut off from both ends lies on other polygons, which the steps must not join to these.
+        let is_in_the_gap = |[first, second]: [Dir; 2], side| {
+            self.hazards.is_barred[side] || clear_step(floor, first).or(clear_step(side, second)).is_some()
+        };
+        let ways =
+            ways.filter(|&(dirs, side, far)| is_in_the_gap(dirs, side.0) && self.overlap(around, [near, far]) == 0.0);
         let overlap = |side, far| self.overlap(around, [near, side]).max(self.overlap(around, [side, far]));
         let best = ways
             .map(|way @ (_, side, far)| (overlap(side, far), way))

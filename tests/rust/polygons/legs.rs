@@ -123,6 +123,24 @@ fn assert_slides_cost_a_follower_few_frames(grounds: impl Iterator<Item = Ground
 }
 
 #[test]
+fn polygons_join_every_floor_that_steps_do() {
+    let mut faults = Faults::default();
+    for Ground { name, grid, mover, .. } in (0..2).flat_map(Ground::of_each_kind) {
+        let start = grid.scout(&mover).unwrap().random_point(Scatter::Anywhere, 0).unwrap();
+        let mut field = Field::default();
+        field.start(&grid, &FieldQuery { places: &[start], mover, outward: true, ..FieldQuery::default() }).unwrap();
+        let cells: Vec<Cell> = field.reached(&grid).unwrap().iter().map(|floor| floor.cell).collect();
+        let columns: std::collections::BTreeSet<_> = cells.iter().map(|cell| (cell.x, cell.z)).collect();
+        let is_by_an_edge = |cell: &&Cell| [-1, 1].iter().any(|dx| !columns.contains(&(cell.x + dx, cell.z)));
+        for goal in cells.iter().filter(is_by_an_edge).map(|&cell| grid.position_of(cell)) {
+            let route = find(&grid, &RouteQuery { mover, ..query([start, goal], RouteStyle::AnyAngle) });
+            faults.check(route.is_some(), || format!("{name}: no route to {goal}"));
+        }
+    }
+    faults.assert_none();
+}
+
+#[test]
 fn a_follower_that_is_moved_by_slides_gets_round_every_spike() {
     assert_slides_cost_a_follower_few_frames((1..5).flat_map(Ground::of_each_kind), 40);
 }
