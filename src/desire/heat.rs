@@ -11,7 +11,7 @@ use super::DesireOptions;
 use super::points::{Kind, Point, PointId};
 use super::trampler::Trampler;
 use crate::arena::Arena;
-use crate::grid::Extent;
+use crate::grid::Upkeep;
 use crate::level::{Cost, Node};
 use crate::links::{Flow, Links, Mark, Travel};
 use crate::memory::TryGrow;
@@ -42,6 +42,8 @@ struct Site {
 pub(super) struct Heat {
     pub pairs: Vec<JoinedPair>,
     mark: Mark,
+    /// Where linking the level for the first time goes on.
+    next_sheet: usize,
     sites: Vec<Site>,
     /// The site whose pairs are being joined, and those in range of it that are still to do.
     current: usize,
@@ -68,11 +70,14 @@ impl Heat {
         points: &Arena<Point>,
         mut budget: Budget,
     ) -> Result<Progress> {
-        let Some(nav_graph) = grid.nav_graph_within(options.class(grid)?, Extent::Whole, &mut budget)? else {
+        let Some(nav_graph) = grid.nav_graph_within(options.class(grid)?, Upkeep::Eager, &mut budget)? else {
             return Ok(Progress::Working);
         };
         let links = &nav_graph.links;
         if self.mark != links.journal.now() {
+            if !links.link_from(&mut self.next_sheet, &mut budget)?.is_done() {
+                return Ok(Progress::Working);
+            }
             self.restart(grid, links, options, kinds, points)?;
         }
         while self.current < self.sites.len() {

@@ -109,7 +109,7 @@ impl DesirePaths {
     /// Every floor with any wear, in rising order of cell.
     pub fn wear(&mut self, grid: &Grid) -> Result<&[Wear]> {
         self.advance(grid, Budget::UNLIMITED)?;
-        let links = &grid.nav_graph(self.options.class(grid)?)?.links;
+        let links = &grid.whole_nav_graph(self.options.class(grid)?)?.links;
         let weight = self.options.traffic_weight;
         self.wear.clear();
         for node in links.floors() {

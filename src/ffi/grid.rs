@@ -115,7 +115,7 @@ pub extern "C" fn ww_grid_destroy(grid: WwGrid) -> WwStatus {
 
 /// Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style of
 /// route, and of any other that the game has asked for.
-/// No answer depends on it. Call it with `WW_UNLIMITED` while loading and a few thousand units every frame.
+/// No answer depends on it, and no query waits for it. Call it with a few thousand units in spare time.
 /// `out_done`, which may be null, is set to 1 when nothing is left to do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_prepare(
@@ -129,6 +129,18 @@ pub unsafe extern "C" fn ww_grid_prepare(
         let out_done = unsafe { pointers::maybe_out(out_done, "out_done") }?;
         out_done.write(grid.write(|grid| Ok(grid.prepare(&mover, Budget::new(budget))?))?.is_done().into());
         Ok(())
+    })
+}
+
+/// Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The limit
+/// is 64 MiB at first, and is not saved. No answer depends on it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_grid_set_cache_limit(grid: WwGrid, bytes: u64) -> WwStatus {
+    guard(|| {
+        grid.write(|grid| {
+            grid.set_cache_limit(bytes.try_into().unwrap_or(usize::MAX));
+            Ok(())
+        })
     })
 }
 

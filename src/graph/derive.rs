@@ -70,7 +70,7 @@ fn up_of(Transform { x_axis, y_axis, z_axis, .. }: Transform) -> Vec3 {
 
 /// Gives every floor to the site fewest steps away, and lists the pairs of sites whose shares touch.
 fn neighbours(grid: &Grid, mover: &Mover, sites: &[Cell]) -> Result<Vec<(usize, usize)>> {
-    let links = &grid.nav_graph(grid.class_of(mover)?)?.links;
+    let links = &grid.whole_nav_graph(grid.class_of(mover)?)?.links;
     let mut owners = Vec::new();
     let mut queue = VecDeque::new();
     let mut pairs = FxHashSet::default();

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3Swizzles};
 use super::Grid;
 use crate::level::Node;
 use crate::links::Links;
-use crate::space::Column;
+use crate::space::{Column, Tile};
 
 impl Grid {
     /// Whether a region has ever been cleared or loaded.
@@ -27,16 +27,25 @@ impl Grid {
         let distance_in_plan = |&sheet: &usize| {
             let rect = self.level.terrain.sheet_place(sheet).0.rect();
             let nearest = point.xz().clamp(rect.min.corner(), rect.max.corner() + 1.0);
-            links.rules.distance(DVec3::new(nearest.x - point.x, 0.0, nearest.y - point.z)).to_bits()
+            links.rules.distance(DVec3::new(nearest.x - point.x, 0.0, nearest.y - point.z))
         };
         let nearest_in = |sheet| {
             let distance = |node| self.distance_to_floor(point, links.column(node), links.height(node)).to_bits();
             links.floors_of(sheet).map(|node| (distance(node), links.cell(node), node)).min()
         };
-        let sheets = || (0..links.sheet_count()).filter(|&sheet| links.floor_count_of(sheet) > 0);
-        // The nearest sheet bounds the distance, which rules out most of the others.
-        let (bound, ..) = nearest_in(sheets().min_by_key(distance_in_plan)?)?;
-        let rivals = sheets().filter(|sheet| distance_in_plan(sheet) <= bound);
-        rivals.filter_map(nearest_in).min().map(|(.., node)| node)
+        let sheets = || (0..links.sheet_count()).filter(|&sheet| !self.level.terrain.used(sheet).is_empty());
+        let (least, most) = sheets()
+            .map(|sheet| distance_in_plan(&sheet))
+            .fold((f64::MAX, 0.0), |(least, most), distance| (distance.min(least), distance.max(most)));
+        // Only the sheets that may hold it are linked.
+        let mut margin = f64::from(Tile::SIDE) * links.rules.shorter_side();
+        loop {
+            let near = sheets().filter(|sheet| distance_in_plan(sheet) <= least + margin);
+            let nearest = near.filter_map(nearest_in).min();
+            if least + margin >= most || nearest.is_some_and(|(bits, ..)| f64::from_bits(bits) <= least + margin) {
+                return nearest.map(|(.., node)| node);
+            }
+            margin *= 4.0;
+        }
     }
 }

@@ -47,7 +47,7 @@ impl Grid {
 
     /// No ground has had a lower cost factor since it was made or loaded, tag costs aside.
     pub(crate) fn least_factor(&self) -> f32 {
-        self.nav_graphs.plain().links.least_factor
+        self.plain_nav_graph().links.least_factor
     }
 
     pub(crate) fn frame(&self) -> &Frame {
@@ -169,7 +169,7 @@ impl Grid {
 
     /// The navigation graph of a mover one cell wide with no tags.
     pub(crate) fn plain_nav_graph(&self) -> Arc<NavGraph> {
-        self.nav_graphs.plain()
+        self.nav_graphs.plain(&self.level)
     }
 
     #[cfg(test)]

@@ -8,6 +8,7 @@ mod fitting;
 mod frontier;
 mod ground;
 mod nav_graph;
+mod nav_graphs;
 mod open_bakes;
 mod places;
 mod preparing;
@@ -24,7 +25,8 @@ use glam::Vec3;
 pub(crate) use self::adoption::Lattice;
 pub(crate) use self::burial::Burial;
 pub(crate) use self::edit_log::{Cursor, EditLog, Listener, RectRecord, Touch, load_rect, save_rect};
-pub(crate) use self::nav_graph::{Extent, NavGraph, NavGraphs};
+pub(crate) use self::nav_graph::NavGraph;
+pub(crate) use self::nav_graphs::{NavGraphs, Upkeep};
 pub(crate) use self::open_bakes::{Meanwhile, OpenBakes};
 pub(crate) use self::places::{End, if_any};
 pub(crate) use self::recycling::Lease;
@@ -32,19 +34,20 @@ use self::recycling::Recycler;
 pub use self::streaming::RegionJob;
 pub(crate) use self::workspace::Workspace;
 use self::workspace::Workspaces;
-use crate::level::{ChangeLog, Class, Level};
+use crate::level::{ChangeLog, Class, Level, OwnedLevel};
+use crate::memory::try_collect;
 use crate::snapshot::{Lineage, Stamp};
 use crate::space::{Frame, Rect};
 use crate::{
-    Body, BodyId, Budget, Cell, Feature, FeatureId, GridOptions, Layout, Legend, Mover, Progress, Result, Snap,
-    Surface, Transform, check,
+    Body, BodyId, Budget, Cell, Feature, FeatureId, GridOptions, Layout, Legend, Mover, Result, Snap, Surface,
+    Transform, check,
 };
 
 /// The floors that a mover can stand on, and everything that joins or parts them.
 ///
 /// Queries take `&self` and may run on many threads at once. Edits take `&mut self` and hold for the next query.
 pub struct Grid {
-    pub(super) level: Level,
+    pub(super) level: OwnedLevel,
     pub(super) nav_graphs: NavGraphs,
     pub(super) log: ChangeLog,
     pub(crate) edits: EditLog,
@@ -116,6 +119,7 @@ impl Grid {
     }
 
     pub(super) fn of(level: Level) -> Result<Self> {
+        let level = OwnedLevel::new(level);
         let mut grid = Self {
             nav_graphs: NavGraphs::new(&level)?,
             level,
@@ -177,7 +181,8 @@ impl Grid {
     }
 
     /// Takes on another level, whose sheets are numbered as its own. That is the end of its snapshots.
-    pub(super) fn swap_level(&mut self, level: Level, nav_graphs: NavGraphs) {
+    pub(super) fn swap_level(&mut self, level: OwnedLevel, mut nav_graphs: NavGraphs) {
+        nav_graphs.set_cache_limit(&level, self.cache_limit());
         self.level = level;
         self.nav_graphs = nav_graphs;
         self.lineage = Lineage::default();
@@ -213,10 +218,8 @@ impl Grid {
 
     /// The cells that `mover` can stand in, in rising order.
     pub fn floors(&self, mover: &Mover) -> Result<Vec<Cell>> {
-        let links = &self.nav_graph(self.class_of(mover)?)?.links;
-        let mut cells = Vec::new();
-        crate::memory::TryGrow::make_room(&mut cells, links.floor_count())?;
-        cells.extend(links.floors().map(|node| links.cell(node)));
+        let links = &self.whole_nav_graph(self.class_of(mover)?)?.links;
+        let mut cells = try_collect(links.floors().map(|node| links.cell(node)))?;
         cells.sort_unstable();
         Ok(cells)
     }
@@ -240,7 +243,7 @@ impl Grid {
     /// Counts its floors and its memory.
     pub fn stats(&self) -> GridStats {
         GridStats {
-            floors: self.nav_graphs.plain().links.floor_count(),
+            floors: self.plain_nav_graph().links.floor_count(),
             features: self.level.features.len(),
             classes: self.nav_graphs.class_count(),
             level_bytes: self.level.bytes(),
@@ -250,39 +253,36 @@ impl Grid {
     }
 
     pub(crate) fn nav_graph(&self, class: Class) -> Result<Arc<NavGraph>> {
-        self.nav_graph_in(class, Extent::Whole)
+        self.current_nav_graph(class, Upkeep::Eager)
     }
 
-    pub(crate) fn nav_graph_in(&self, class: Class, extent: Extent) -> Result<Arc<NavGraph>> {
-        let nav_graph = self.nav_graph_within(class, extent, &mut { Budget::UNLIMITED })?;
+    /// For a query that leaves nothing behind.
+    pub(crate) fn nav_graph_for_a_trip(&self, class: Class) -> Result<Arc<NavGraph>> {
+        self.current_nav_graph(class, Upkeep::Lazy)
+    }
+
+    /// For one that reads every floor.
+    pub(crate) fn whole_nav_graph(&self, class: Class) -> Result<Arc<NavGraph>> {
+        let nav_graph = self.nav_graph(class)?;
+        nav_graph.links.link_all().map(|()| nav_graph)
+    }
+
+    fn current_nav_graph(&self, class: Class, upkeep: Upkeep) -> Result<Arc<NavGraph>> {
+        let nav_graph = self.nav_graph_within(class, upkeep, &mut { Budget::UNLIMITED })?;
         Ok(nav_graph.expect("an unlimited budget finishes"))
     }
 
-    /// The links of a class in an extent, or `None` if the budget ran out while linking it.
+    /// `None` if the budget ran out while it caught up with the edits.
     pub(crate) fn nav_graph_within(
         &self,
         class: Class,
-        extent: Extent,
+        upkeep: Upkeep,
         budget: &mut Budget,
     ) -> Result<Option<Arc<NavGraph>>> {
-        self.nav_graphs.get(&self.level, &self.edits, class, extent, budget)
-    }
-
-    /// As [`nav_graph_within`](Self::nav_graph_within) for this very class, linked whole. It stays ready when one of its tags
-    /// comes into use.
-    pub(crate) fn link_whole(&self, class: Class, budget: &mut Budget) -> Result<Progress> {
-        let nav_graph = self.nav_graphs.get_own(&self.level, &self.edits, class, Extent::Whole, budget)?;
-        Ok(if nav_graph.is_some() { Progress::Done } else { Progress::Working })
-    }
-
-    /// Where a class must be linked for a query to stand at these positions, or go straight between them.
-    pub(super) fn extent_of(&self, positions: impl IntoIterator<Item = Vec3>) -> Extent {
-        let column = |position| Level::cell_of("", self.level.frame.to_grid(position)).ok().map(Cell::column);
-        Extent::around(positions.into_iter().filter_map(column).map(Rect::of))
-    }
-
-    /// Links a class that will be in use for long, so that no later edit makes a query wait for that.
-    pub(crate) fn keep_ready(&self, class: Class) -> Result<()> {
-        self.link_whole(class, &mut { Budget::UNLIMITED }).map(drop)
+        let Some(nav_graph) = self.nav_graphs.get(&self.level, &self.edits, class, upkeep, budget)? else {
+            return Ok(None);
+        };
+        // What earlier calls have linked is not this one's to pay for.
+        nav_graph.links.settle_up(&mut { Budget::UNLIMITED }).map(|()| Some(nav_graph))
     }
 }

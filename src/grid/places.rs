@@ -3,10 +3,9 @@
 use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::Grid;
-use super::nav_graph::Extent;
 use crate::level::{Class, Node};
 use crate::links::Links;
-use crate::space::{Column, Rect, height_of};
+use crate::space::{Column, height_of};
 use crate::{Cell, NoRoute, Result, check};
 
 /// An end of a trip: the floor that is nearest to it, and the point in grid space that was asked for, if any was.
@@ -104,7 +103,7 @@ impl Grid {
     /// Whether a class can stand at an end, or beside it.
     pub(crate) fn can_stand(&self, class: Class, end: Option<End>) -> Result<bool> {
         let Some(end) = end else { return Ok(false) };
-        let nav_graph = self.nav_graph_in(class, Extent::around([Rect::of(end.cell.column())]))?;
+        let nav_graph = self.nav_graph_for_a_trip(class)?;
         Ok(self.node_at(&nav_graph.links, end).is_some())
     }
 

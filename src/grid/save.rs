@@ -1,9 +1,8 @@
 //! Saving and loading a grid.
 
-use super::Grid;
-use super::nav_graph::NavGraphs;
+use super::{Grid, NavGraphs};
 use crate::error::ensure;
-use crate::level::Level;
+use crate::level::{Level, OwnedLevel};
 use crate::save::{Kind, Writer};
 use crate::{Result, save};
 
@@ -15,8 +14,7 @@ impl Grid {
         writer.finish()
     }
 
-    /// The grid that was saved. It gives the same answers at once, and gives them quickly once it is
-    /// [prepared](Self::prepare).
+    /// The grid that was saved. It gives the same answers.
     pub fn load(bytes: &[u8]) -> Result<Self> {
         Self::of(save::read(bytes, Kind::GRID, Level::load)?)
     }
@@ -41,6 +39,7 @@ impl Grid {
             self.swap_tag_costs(level.tag_costs);
         } else {
             level.terrain = level.terrain.numbered_as(&self.level.terrain)?;
+            let level = OwnedLevel::new(level);
             let nav_graphs = NavGraphs::new(&level)?;
             self.swap_level(level, nav_graphs);
         }

@@ -85,7 +85,7 @@ impl RegionJob {
             "only one of the region's grid and this one was made for bodies"
         );
         if self.laid < self.parts.len() && !budget.is_spent() {
-            let (known, classes) = (self.added.len(), grid.nav_graphs.complete_count());
+            let (known, classes) = (self.added.len(), grid.nav_graphs.eager_count());
             let laid = grid.change(|change| self.lay(change, classes, budget));
             self.laid = laid.inspect_err(|_| self.added.truncate(known))?;
         }

@@ -18,6 +18,7 @@ mod gait;
 mod ground_diff;
 mod layer;
 mod likeness;
+mod loan;
 mod mover;
 mod records;
 mod rules;
@@ -57,6 +58,7 @@ pub(crate) use self::footprint::Footprint;
 pub use self::gait::Gait;
 pub(crate) use self::ground_diff::{GroundCopy, TileDiff};
 pub(crate) use self::layer::{Layer, Node, Slots};
+pub(crate) use self::loan::{Loan, OwnedLevel};
 pub(crate) use self::mover::{Class, TagsInUse};
 pub use self::mover::{Mover, MoverShape};
 pub(crate) use self::records::{

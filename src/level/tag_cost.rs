@@ -69,6 +69,10 @@ impl TagCostTable {
         self.0.iter().any(|cost| cost.dislike != 1.0)
     }
 
+    pub fn minds(&self, tags: Tags) -> bool {
+        self.0.iter().any(|cost| cost.ground & tags != 0)
+    }
+
     /// For ground of this factor and these tags.
     #[inline]
     pub fn factors(&self, factor: f32, tags: Tags) -> Factors {

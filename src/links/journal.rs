@@ -19,10 +19,7 @@ pub(crate) struct Entry {
     pub opened: bool,
 }
 
-#[derive(Clone)]
 pub(crate) struct Journal {
-    /// Set while links are first worked out, which is no change.
-    pub(super) is_muted: bool,
     first: Mark,
     entries: Vec<Entry>,
     /// The older half is dropped at this length. Whoever is that far behind starts afresh.
@@ -36,7 +33,6 @@ impl Journal {
         // Volumes only tell journals apart, so it does not matter which one gets which number.
         static VOLUMES: AtomicU64 = AtomicU64::new(1);
         Self {
-            is_muted: false,
             first: Mark { volume: VOLUMES.fetch_add(1, Ordering::Relaxed), entry: 0 },
             entries: Vec::new(),
             limit: Self::CAPACITY,
@@ -55,15 +51,11 @@ impl Journal {
 
     #[inline]
     pub(super) fn note(&mut self, node: Node, opened: bool) {
-        if self.is_muted {
-            return;
-        }
         if self.entries.len() >= self.limit {
             self.keep_last(self.limit / 2);
         }
         if self.entries.try_push(Entry { node, opened }).is_err() {
-            self.forget();
-            self.first.entry += 1;
+            self.lose_track();
         }
     }
 
@@ -76,6 +68,10 @@ impl Journal {
     /// Lets it take so many entries more than usual, until it is [trimmed](Self::trim).
     pub fn stretch(&mut self, entries: usize) {
         self.limit = Self::CAPACITY + entries;
+    }
+
+    pub(super) fn stretch_like(&mut self, other: &Self) {
+        self.limit = other.limit;
     }
 
     /// Whether trimming would drop any.
@@ -95,6 +91,22 @@ impl Journal {
     pub fn forget(&mut self) {
         self.first = self.now();
         self.entries = Vec::new();
+    }
+
+    /// Takes over the entries of another, which nobody else reads.
+    pub(super) fn take_from(&mut self, other: &mut Self, mark: Mark) {
+        match other.since(mark) {
+            Some(entries) => entries.iter().for_each(|entry| self.note(entry.node, entry.opened)),
+            None => self.lose_track(),
+        }
+        other.keep_last(0);
+        other.entries.shrink_to(1024);
+    }
+
+    /// For changes that cannot be listed: even whoever was up to date starts afresh.
+    pub(super) fn lose_track(&mut self) {
+        self.forget();
+        self.first.entry += 1;
     }
 
     /// Strikes out the entries since `mark`, whose changes were all taken back.

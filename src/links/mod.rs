@@ -1,18 +1,23 @@
 //! The graph that searches run on: which steps one class of mover can take from each floor.
 //!
-//! It is derived from the [`Level`](super::Level), and kept up to date column by column as that is edited.
+//! It is derived from the [`Level`](super::Level), a tile at a time as it is read, and kept up to date column by column
+//! as that is edited.
 
+mod cache;
 mod clearance;
 pub(crate) mod cluster;
+mod connect;
 mod helpers;
 mod journal;
 mod leaps;
+mod linking;
 mod patch;
 mod pool;
 mod refresh;
 mod rim;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod turns;
 mod upkeep;
 mod wide;
@@ -20,23 +25,28 @@ mod window;
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use bitflags::bitflags;
 use glam::DVec3;
-use parking_lot::{RwLock, RwLockReadGuard};
-use rustc_hash::FxHashSet;
+use parking_lot::{Mutex, MutexGuard, RwLock};
 use smallvec::SmallVec;
 
+use self::cache::Cache;
 pub(crate) use self::helpers::{HelperIndex, HelperLink, LeastCost};
 pub(crate) use self::journal::{Entry as JournalEntry, Journal, Mark};
 pub(crate) use self::leaps::Flight;
+use self::leaps::Leaps;
+use self::linking::Bill;
 use self::patch::Patch;
 pub(crate) use self::pool::Pool;
 pub(crate) use self::rim::{Crossing, GRAIN, Rim};
 use self::turns::Turns;
-pub(crate) use self::upkeep::{EDIT_REACH, FEW_TILES, Sharing};
+pub(crate) use self::upkeep::{EDIT_REACH, FEW_TILES};
 use crate::Cell;
-use crate::level::{BodyInCells, Class, Cost, FeatureId, Layer, Level, Node, Pace, Rules, Slots, TagCostTable};
+use crate::level::{
+    BodyInCells, Class, Cost, Effect, FeatureId, Layer, Level, Loan, Node, Pace, Rules, Slots, TagCostTable,
+};
 use crate::memory::{TryGrow, prefetch};
 use crate::space::{Column, Dir, Dirs, Height, Tile, cells_of};
 
@@ -204,15 +214,20 @@ pub(crate) fn slot_at(line: u8, place: u8, dir: Dir) -> u8 {
     if dir.dz() == 0 { line << 4 | along } else { along << 4 | line }
 }
 
-/// What the plain class knows for all, so that they need not be linked to know it. Only an edit writes it.
+/// What all the classes of one level share.
 #[derive(Default)]
 struct Common {
-    helpers: HelperIndex,
-    /// For each sheet.
-    tiles: Vec<Tile>,
+    loan: Loan,
+    /// The plain class keeps these two for all, so that they need not be linked to know them.
+    helpers: RwLock<HelperIndex>,
+    floor_count: AtomicUsize,
+    pool: Mutex<Pool>,
+    bill: Bill,
+    scratch: Mutex<Option<Box<connect::Scratch>>>,
+    /// What every class has for a free sheet.
+    vacant: Arc<Patch>,
 }
 
-#[derive(Clone)]
 pub(crate) struct Links {
     pub class: Class,
     /// Its body, if it has one.
@@ -224,22 +239,18 @@ pub(crate) struct Links {
     /// No floor has ever had a lower cost factor, and the tag cost table gives no helper edge a lower one.
     pub least_factor: f32,
     pub least_edge_factor: f32,
-    common: Arc<RwLock<Common>>,
-    /// For each sheet of the terrain. Those that are not linked yet have the blank one.
-    patches: Vec<Arc<Patch>>,
-    blank: Arc<Patch>,
-    linked_count: usize,
-    floor_count: usize,
-    /// The first sheets, whose leaps have yet to be found.
-    sheets_without_leaps: usize,
-    /// Until there are none of those, the tiles that have had their leaps found out of turn.
-    tiles_with_leaps: FxHashSet<Tile>,
-    /// How many it has ever had, by which their memory is asked for in batches.
-    leaps_added: usize,
-    has_lost_leaps: bool,
-    /// For a square mover wider than a cell: the links that each cell of its body follows.
-    narrow: Option<Box<Links>>,
-    scratch: Option<Box<refresh::Scratch>>,
+    common: Arc<Common>,
+    cache: Cache,
+    /// Only the plain class of a tile map has every patch at all times.
+    may_lack: bool,
+    /// For each sheet, if this is the plain class.
+    floor_counts: Vec<u16>,
+    /// The links that its own are made from: for a square wider than a cell those that each cell of it follows, and for a
+    /// body that leaps its steps.
+    base: Option<Box<Links>>,
+    leaps: Option<Box<Leaps>>,
+    is_on_trial: bool,
+    refresher: Option<Box<refresh::Refresher>>,
 }
 
 impl Links {
@@ -248,7 +259,7 @@ impl Links {
     }
 
     pub fn sheet_count(&self) -> usize {
-        self.patches.len()
+        self.cache.len()
     }
 
     /// Whether every link leads back too, so that a trip takes as long in either direction. It looks at every floor.
@@ -262,29 +273,43 @@ impl Links {
 
     #[inline(always)]
     fn patch(&self, node: Node) -> &Patch {
-        &self.patches[node.sheet()]
+        self.patch_of(node.sheet())
     }
 
-    /// How many floors the mover can stand on.
+    /// How many floors of the level are not blocked. The mover may not fit on all of them.
     pub fn floor_count(&self) -> usize {
-        self.floor_count
+        self.common.floor_count.load(Ordering::Relaxed)
     }
 
     pub fn floor_count_of(&self, sheet: usize) -> usize {
-        self.patches[sheet].floor_count.into()
+        self.patch_of(sheet).floor_count.into()
     }
 
     pub fn floors_of(&self, sheet: usize) -> impl Iterator<Item = Node> + '_ {
         (0..=u8::MAX).map(move |slot| Node::new(sheet as u32, slot)).filter(|&node| self.way(node).stands())
     }
 
-    /// The least and the greatest cost factor of a sheet's floors, if it has any.
-    pub fn factors_of(&self, sheet: usize) -> [f32; 2] {
-        let widen = |[least, most]: [f32; 2], node| [least.min(self.factor(node)), most.max(self.factor(node))];
-        let uniform = self.patches[sheet].factor.uniform();
-        uniform.map_or_else(|| self.floors_of(sheet).fold([f32::MAX, 0.0], widen), |factor| [factor; 2])
+    /// The least and the greatest cost factor of the surfaces of a sheet that the mover is not barred from, whether or not
+    /// it fits there. This links nothing.
+    pub fn factors_of(&self, level: &Level, sheet: usize) -> Option<[f32; 2]> {
+        let (factors, tags) = level.terrain.surfaces_of(sheet)?;
+        let tile = level.terrain.sheet_place(sheet).0;
+        let covers: SmallVec<[_; 4]> =
+            level.areas_in(tile, tile.rect()).filter(|area| area.1 != Effect::Block).collect();
+        if covers.is_empty() && tags & self.class.barred == 0 && !self.cost_table.minds(tags) {
+            return Some(factors);
+        }
+        let factor_in = |slot| {
+            let floor = level.terrain.floor_at(Node::new(sheet as u32, slot), &[], 0)?;
+            let surface = level.covered(tile.column(slot), &floor, covers.iter().copied(), 0)?;
+            (surface.tags & self.class.barred == 0)
+                .then(|| self.cost_table.factors(surface.cost.0, surface.tags).choice)
+        };
+        let each = level.terrain.used(sheet).iter().filter_map(factor_in).map(|factor| [factor; 2]);
+        each.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
 
+    /// This links every tile: see [`link_all`](Self::link_all).
     pub fn floors(&self) -> impl Iterator<Item = Node> + '_ {
         (0..self.sheet_count()).flat_map(|sheet| self.floors_of(sheet))
     }
@@ -296,7 +321,7 @@ impl Links {
 
     #[inline]
     pub fn stops_in_line(&self, sheet: usize, dir: Dir, line: u8) -> u32 {
-        self.patches[sheet].stops[dir as usize & 3][usize::from(line & 15)]
+        self.patch_of(sheet).stops[dir as usize & 3][usize::from(line & 15)]
     }
 
     /// Whether a step leads from the sheet of `node` to another deck.
@@ -307,13 +332,13 @@ impl Links {
 
     /// Those of a sheet that have such a step.
     pub fn floors_by_another_deck(&self, sheet: u32) -> Slots {
-        self.patches[sheet as usize].slots_with_deck_steps()
+        self.patch_of(sheet as usize).slots_with_deck_steps()
     }
 
     /// Whether all of a sheet's slots are open floors.
     #[inline]
     pub fn is_open(&self, sheet: usize) -> bool {
-        self.patches[sheet].open_count == Tile::SLOTS as u16
+        self.patch_of(sheet).open_count == Tile::SLOTS as u16
     }
 
     /// `None` for a floor of a square, and for one that a body can leave in all four directions.
@@ -330,7 +355,7 @@ impl Links {
 
     /// Asks for what an outline round the floors of a sheet reads.
     pub fn prefetch_edges(&self, sheet: u32) {
-        self.patches[sheet as usize].prefetch_edges();
+        self.patch_of(sheet as usize).prefetch_edges();
     }
 
     /// Whether so many floors of a row, from `first` on, have the height of `model`, and whether they have its costs.
@@ -356,7 +381,7 @@ impl Links {
 
     /// Whether a sheet has any link but steps on its deck that lead both ways.
     pub fn has_odd_links(&self, sheet: usize) -> bool {
-        let patch = &self.patches[sheet];
+        let patch = self.patch_of(sheet);
         patch.has_deck_steps() || patch.has_rides() || patch.one_way_count > 0
     }
 
@@ -380,28 +405,34 @@ impl Links {
     /// Asks for what tells where a floor lies.
     #[inline]
     pub fn prefetch(&self, node: Node) {
-        prefetch(&self.patch(node).tile);
-        prefetch(&self.patch(node).height);
+        if let Some(patch) = self.cache.shelved(node.sheet()) {
+            prefetch(&patch.tile);
+            prefetch(&patch.height);
+        }
     }
 
+    /// This links nothing.
     #[inline]
     pub fn column(&self, node: Node) -> Column {
-        self.patch(node).tile.column(node.slot())
-    }
-
-    /// As [`column`](Self::column), even where nothing is linked yet.
-    #[inline(always)]
-    pub fn column_anywhere(&self, node: Node) -> Column {
-        if self.patch(node).is_linked { self.column(node) } else { self.unlinked_column(node) }
+        let tile =
+            self.cache.shelved(node.sheet()).map_or_else(|| self.unshelved_tile(node.sheet()), |patch| patch.tile);
+        tile.column(node.slot())
     }
 
     #[cold]
-    fn unlinked_column(&self, node: Node) -> Column {
-        self.common.read().tiles.get(node.sheet()).unwrap_or(&self.patch(node).tile).column(node.slot())
+    #[inline(never)]
+    fn unshelved_tile(&self, sheet: usize) -> Tile {
+        self.cache
+            .unshelved(sheet)
+            .map_or_else(|| self.common.loan.level().terrain.sheet_place(sheet).0, |patch| patch.tile)
     }
 
     pub fn helpers(&self) -> impl Deref<Target = HelperIndex> {
-        RwLockReadGuard::map(self.common.read(), |common| &common.helpers)
+        self.common.helpers.read_recursive()
+    }
+
+    pub fn pool(&self) -> MutexGuard<'_, Pool> {
+        self.common.pool.lock()
     }
 
     pub fn cell(&self, node: Node) -> Cell {
@@ -428,7 +459,7 @@ impl Links {
     /// The sheet beside `sheet` on its deck. Meaningful only where a step leads there.
     #[inline]
     pub fn sheet_beside(&self, sheet: usize, dir: Dir) -> usize {
-        self.patches[sheet].around[(dir.dz() * 3 + dir.dx() + 4) as usize] as usize
+        self.patch_of(sheet).around[(dir.dz() * 3 + dir.dx() + 4) as usize] as usize
     }
 
     /// The slot beside `node` on its deck. Meaningful only where its [`Way`] has that step.
@@ -440,9 +471,7 @@ impl Links {
     /// As [`beside`](Self::beside), for a step given as its parts.
     #[inline(always)]
     pub fn offset(&self, node: Node, dx: i32, dz: i32) -> Node {
-        let (x, z) = ((node.0 & 15) as i32 + dx, (node.0 >> 4 & 15) as i32 + dz);
-        let sheet = self.patch(node).around[((z >> 4) * 3 + (x >> 4) + 4) as usize];
-        Node::new(sheet, Column { x, z }.slot())
+        self.patch(node).offset(node, dx, dz)
     }
 
     /// Of the steps in `dirs`, all that cost at most the `worth` of the slot that they lead to, and a few that cost more.
@@ -473,7 +502,7 @@ impl Links {
                 #[inline(always)]
                 |dir| {
                     let to = self.beside(node, dir);
-                    weigh(dir, (&self.patches[to.sheet()].factor, page(to.sheet())), to.slot());
+                    weigh(dir, (&self.patch_of(to.sheet()).factor, page(to.sheet())), to.slot());
                 },
             );
         }
@@ -610,15 +639,14 @@ impl Links {
         self.patch(node).deck_steps(node.slot())
     }
 
-    /// The usable helper edges that start or end at `node`. One whose far end is not linked yet may turn out to be.
+    /// The usable helper edges that start or end at `node`.
     pub fn helper_links_of(&self, node: Node) -> impl Iterator<Item = &HelperLink> {
-        let stands = |end: Node| self.way(end).stands() || !self.patch(end).is_linked;
+        let stands = |end: Node| self.way(end).stands();
         self.patch(node).rides(node.slot()).iter().filter(move |link| stands(link.from) && stands(link.to))
     }
 
-    /// A patch that is shared counts in part.
     pub fn bytes(&self) -> usize {
-        let patches: usize = self.patches.iter().map(|patch| patch.bytes() / Arc::strong_count(patch)).sum();
-        self.patches.bytes() + patches + self.narrow.as_deref().map_or(0, Links::bytes) + self.journal.bytes()
+        let parts = self.base.as_deref().map_or(0, Links::bytes) + self.leaps.as_deref().map_or(0, Leaps::bytes);
+        self.cache.bytes() + self.floor_counts.bytes() + parts + self.journal.bytes()
     }
 }

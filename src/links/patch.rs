@@ -8,10 +8,9 @@ use smallvec::SmallVec;
 use super::cluster::Table;
 use super::turns::Turns;
 use super::{DeckStep, DeckSteps, HelperLink, Journal, NO_SHEET, Rim, Traits, Way, line_and_place};
-use crate::Result;
-use crate::level::{Factors, Layer, Node, Slots};
-use crate::memory::{TryRoom, map_bytes, prefetch};
-use crate::space::{Dir, Dirs, Height, Tile};
+use crate::level::{Factors, Layer, Level, Node, Slots};
+use crate::memory::{map_bytes, prefetch};
+use crate::space::{Column, Dir, Dirs, Height, Tile};
 
 /// A floor's height and cost factors.
 pub(super) type HeightAndCost = (Height, Factors);
@@ -24,12 +23,12 @@ pub(super) struct Patch {
     pub tile: Tile,
     /// The sheets of this deck in the 3 × 3 tiles around, row by row.
     pub around: [u32; 9],
-    /// If not, it has no floors yet.
-    pub is_linked: bool,
     pub floor_count: u16,
     pub open_count: u16,
     /// Of the floors with a step on their deck that leads one way only.
     pub one_way_count: u16,
+    /// The bytes that it counts for in a cache. It is 0 for those of a class that keeps them all.
+    pub weight: u32,
     /// What routes are chosen by, and what they are timed by where that differs. The second is 0 elsewhere.
     pub factor: Layer<f32>,
     /// Where it can, it shares the terrain's.
@@ -53,10 +52,10 @@ impl Default for Patch {
         Self {
             tile: Tile::default(),
             around: [NO_SHEET; 9],
-            is_linked: false,
             floor_count: 0,
             open_count: 0,
             one_way_count: 0,
+            weight: 0,
             factor: Layer::default(),
             height: Layer::default(),
             time_factor: Layer::default(),
@@ -97,6 +96,31 @@ impl Floor<'_> {
 }
 
 impl Patch {
+    /// One with no floors.
+    pub fn at(level: &Level, sheet: u32) -> Self {
+        let mut patch = Self::default();
+        patch.locate(level, sheet);
+        patch
+    }
+
+    pub fn locate(&mut self, level: &Level, sheet: u32) {
+        let (tile, deck) = level.terrain.sheet_place(sheet as usize);
+        let near = |place: usize| Tile { x: tile.x + place as i32 % 3 - 1, z: tile.z + place as i32 / 3 - 1 };
+        self.tile = tile;
+        self.around = std::array::from_fn(|place| level.terrain.sheet_on(near(place), deck).unwrap_or(NO_SHEET));
+    }
+
+    pub fn share_heights(&mut self, level: &Level, sheet: u32) {
+        self.height.share(&level.terrain.sheet(sheet).top, |slot| self.ways[usize::from(slot)].stands());
+    }
+
+    /// The slot that is so far from one of its own, on the same deck.
+    #[inline(always)]
+    pub fn offset(&self, node: Node, dx: i32, dz: i32) -> Node {
+        let (x, z) = ((node.0 & 15) as i32 + dx, (node.0 >> 4 & 15) as i32 + dz);
+        Node::new(self.around[((z >> 4) * 3 + (x >> 4) + 4) as usize], Column { x, z }.slot())
+    }
+
     #[inline(always)]
     pub fn way(&self, slot: u8) -> Way {
         self.ways[usize::from(slot)]
@@ -133,16 +157,6 @@ impl Patch {
             }
         }
         self.rims.values().for_each(prefetch);
-    }
-
-    /// In no particular order.
-    pub fn all_rides(&self) -> impl Iterator<Item = &HelperLink> {
-        self.rides.values().flatten()
-    }
-
-    /// For those of one more slot.
-    pub fn make_room_for_rides(&mut self) -> Result<()> {
-        self.rides.make_room(1)
     }
 
     pub fn has_deck_steps(&self) -> bool {
@@ -190,10 +204,25 @@ impl Patch {
     }
 }
 
+impl Turns {
+    /// Whether a floor is [plain](Traits::PLAIN), given the patch of each floor around it.
+    pub(super) fn is_plain<'a>(&self, node: Node, patch_of: impl Fn(Node) -> &'a Patch) -> bool {
+        let patch = patch_of(node);
+        let (way, own) = (patch.way(node.slot()), patch.ground(node.slot()));
+        let agrees = |dir: Dir| {
+            let neighbour = patch.offset(node, dir.dx(), dir.dz());
+            let (patch, slot) = (patch_of(neighbour), neighbour.slot());
+            patch.ground(slot) == own && patch.way(slot).out.has_all(self.witnesses(way.out, dir))
+        };
+        way.stands() && !way.has_extras() && way.out == way.back && { way.out }.all(agrees)
+    }
+}
+
 /// A patch that is being changed, and the journal that hears how.
 pub(super) struct Pen<'a> {
     pub patch: &'a mut Patch,
-    pub journal: &'a mut Journal,
+    /// `None` while links are first worked out, which is no change.
+    pub journal: Option<&'a mut Journal>,
     pub turns: &'a Turns,
 }
 
@@ -296,9 +325,15 @@ impl Pen<'_> {
         self.set_way(node, way, is_opened);
     }
 
+    pub fn set_plain(&mut self, node: Node, is_plain: bool) {
+        let mut way = self.patch.way(node.slot());
+        way.traits.set(Traits::PLAIN, is_plain);
+        self.set_way(node, way, false);
+    }
+
     /// Also marks where straight runs stop at the floor.
     #[inline(always)]
-    pub fn set_way(&mut self, node: Node, way: Way, is_opened: bool) {
+    fn set_way(&mut self, node: Node, way: Way, is_opened: bool) {
         let old = std::mem::replace(&mut self.patch.ways[usize::from(node.slot())], way);
         self.patch.open_count = self.patch.open_count + u16::from(way.is_open()) - u16::from(old.is_open());
         self.patch.one_way_count =
@@ -307,7 +342,9 @@ impl Pen<'_> {
         for (bits, is_set) in row.iter_mut().zip([way.stands(), way.stands() & !way.is_regular()]) {
             *bits = *bits & !(1 << place) | u16::from(is_set) << place;
         }
-        self.journal.note(node, is_opened);
+        if let Some(journal) = &mut self.journal {
+            journal.note(node, is_opened);
+        }
         let marks = if way.is_plain() { self.turns.stops(way.out) } else { [1; 4] };
         for (dir, lines) in Dir::STRAIGHT.into_iter().zip(&mut self.patch.stops) {
             let (line, place) = line_and_place(node.slot(), dir);

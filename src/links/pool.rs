@@ -8,7 +8,7 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Links, Patch};
+use super::Patch;
 use crate::Tags;
 use crate::level::{Class, Level, TagsInUse};
 use crate::memory::{TryRoom, map_bytes};
@@ -27,7 +27,6 @@ pub(crate) struct Pool {
     tags_near: FxHashMap<Tile, TagsInUse>,
     /// For each local class but the plain one, which always has its own links to lend from.
     stacks: FxHashMap<Tile, FxHashMap<Class, Loan>>,
-    vacant: Option<Arc<Patch>>,
 }
 
 impl Pool {
@@ -55,37 +54,40 @@ impl Pool {
         tile.rect().grown(1).tiles().for_each(|near| self.tags_near.entry(near).or_default().add(tags));
     }
 
-    fn local_class(&self, level: &Level, class: Class, tile: Tile) -> Class {
+    pub(super) fn local_class(&self, level: &Level, class: Class, tile: Tile) -> Class {
         class.among(self.tags_near.get(&tile).copied().unwrap_or_default(), &level.tag_costs)
     }
 
-    pub(super) fn borrow(&self, level: &Level, plain: &Links, class: Class, tile: Tile) -> Option<Stack> {
-        let (class, sheets) = (self.local_class(level, class, tile), level.terrain.sheets_of(tile));
-        if class == plain.class || sheets.is_empty() {
-            return Some(sheets.iter().map(|&sheet| plain.patches[sheet as usize].clone()).collect());
-        }
-        self.stacks.get(&tile)?.get(&class)?.iter().map(Weak::upgrade).collect()
+    pub(super) fn borrow(&self, level: &Level, class: Class, tile: Tile) -> Option<Stack> {
+        self.stacks.get(&tile)?.get(&self.local_class(level, class, tile))?.iter().map(Weak::upgrade).collect()
     }
 
-    pub(super) fn offer(&mut self, level: &Level, links: &Links, tile: Tile) {
-        // A leap depends on tags that lie farther off than the next tile.
-        if links.leaps() || level.terrain.sheets_of(tile).is_empty() || self.stacks.make_room(1).is_err() {
+    pub(super) fn offer<'a>(
+        &mut self,
+        level: &Level,
+        class: Class,
+        tile: Tile,
+        patches: impl Iterator<Item = &'a Arc<Patch>>,
+    ) {
+        // Until there are tags, no two classes are alike.
+        if self.tags == TagsInUse::default() || self.stacks.make_room(1).is_err() {
             return;
         }
-        let class = self.local_class(level, links.class, tile);
+        let class = self.local_class(level, class, tile);
         let stacks = self.stacks.entry(tile).or_default();
         if stacks.len() == stacks.capacity() {
             stacks.retain(|_, stack| stack.iter().all(|patch| patch.strong_count() > 0));
         }
-        let patches = level.terrain.sheets_of(tile).iter().map(|&sheet| Arc::downgrade(&links.patches[sheet as usize]));
-        stacks.insert(class, patches.collect());
+        stacks.insert(class, patches.map(Arc::downgrade).collect());
     }
 
-    /// Drops what it has of a tile that an edit has come near.
+    /// Drops what it has of a tile that an edit has come near, or that a class has let go of.
     pub fn forget(&mut self, tile: Tile) {
-        if let Some(stacks) = self.stacks.get_mut(&tile) {
-            stacks.clear();
-        }
+        self.stacks.remove(&tile);
+    }
+
+    pub fn has_stacks(&self) -> bool {
+        !self.stacks.is_empty()
     }
 
     /// Drops what it knows of a tile that has no sheets any more.
@@ -97,20 +99,6 @@ impl Pool {
                 self.stacks.remove(&near);
             }
         }
-    }
-
-    /// What every class has for a free sheet.
-    pub(super) fn vacant_patch(&mut self) -> Arc<Patch> {
-        let vacant = || {
-            let mut patch = Patch::default();
-            patch.is_linked = true;
-            Arc::new(patch)
-        };
-        self.vacant.get_or_insert_with(vacant).clone()
-    }
-
-    pub fn forget_all(&mut self) {
-        self.stacks.clear();
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,26 +1,22 @@
-//! Linking tiles for a class of mover, and following edits, with whatever the [`Pool`] can lend.
+//! Making a class's links, and following edits, with whatever the others can lend.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use parking_lot::RwLock;
 use smallvec::SmallVec;
 
+use super::cache::Cache;
 use super::pool::Stack;
-use super::refresh::Scope;
 use super::turns::Turns;
-use super::{Common, Journal, Links, Mark, Patch, Pool};
-use crate::level::{Class, Level, Node, TagCostTable, Touched};
+use super::{Common, Journal, Links, Mark, Patch};
+use crate::Result;
+use crate::level::{Class, Level, Node, OwnedLevel, TagCostTable, Touched};
 use crate::limits::{MAX_COST_FACTOR, MAX_MOVER_SIZE};
-use crate::memory::{TryGrow, probe_batch, try_collect};
-use crate::space::{Rect, Tile};
-use crate::{Budget, Result};
+use crate::memory::{TryGrow, probe, try_collect};
+use crate::space::{Column, Rect, Tile};
 
 /// An edit changes no step of any class that is farther from it than this many columns.
 pub(crate) const EDIT_REACH: i32 = MAX_MOVER_SIZE as i32 / 2 + 5;
-
-/// Work units for a sheet that is lent, and for each cell of the mover's width for one that has to be worked out.
-const BORROWING_WORK: usize = 8;
-const LINKING_WORK: usize = 2000;
 
 /// An edit of no more tiles than this takes little memory.
 pub(crate) const FEW_TILES: usize = 64;
@@ -28,50 +24,47 @@ pub(crate) const FEW_TILES: usize = 64;
 /// A slot that is in no cluster but its sheet's own.
 const MIDDLE: u8 = 0x88;
 
-/// What a class needs of the others.
-pub(crate) struct Sharing<'a> {
-    pub plain: &'a Links,
-    pub pool: &'a mut Pool,
-}
-
-/// How some links were before a trial.
-pub(crate) struct Before {
-    pub mark: Mark,
-    patches: Vec<(u32, Arc<Patch>)>,
-    floor_count: usize,
-    narrow: Option<Box<Before>>,
-}
-
 impl Links {
-    /// Those of a mover one cell wide with no tags. They are always whole, and meet every tag and helper edge.
-    pub fn plain(level: &Level, pool: &mut Pool) -> Result<Self> {
-        let mut links = Self::blank(level, Class::default(), Arc::new(Turns::new(&level.rules)), Arc::default());
-        let tiles = try_collect(level.terrain.places().flatten().map(|(tile, _)| tile.rect()))?;
+    /// Those of a mover one cell wide with no tags. They meet every floor, tag and helper edge.
+    pub fn plain(level: &OwnedLevel) -> Result<Self> {
+        let common = Arc::new(Common { loan: level.lend().clone(), ..Common::default() });
+        let mut links = Self::blank(level, Class::default(), Arc::new(Turns::new(&level.rules)), common);
+        links.may_lack = level.is_for_bodies;
+        let mut tiles = try_collect(level.terrain.places().flatten().map(|(tile, _)| tile.rect()))?;
+        tiles.sort_unstable_by_key(|rect| rect.min);
+        tiles.dedup();
         links.reserve(level, &tiles)?;
-        links.follow_as_plain(level, Touched::ground(&tiles), pool);
+        probe(links.bytes_for(level.terrain.sheet_count()))?;
+        links.follow_as_plain(level, Touched::ground(&tiles));
         links.journal.forget();
         Ok(links)
     }
 
-    /// Those of another class, with no tile linked yet.
-    pub fn unlinked(level: &Level, plain: &Links, class: Class) -> Self {
+    /// Those of another class. It has only the patches that the plain one can lend.
+    pub fn new(level: &Level, plain: &Links, class: Class) -> Result<Self> {
         let own_rules = level.rules.for_free_movers().filter(|_| class.moves_freely);
         let turns = own_rules.as_ref().map_or_else(|| plain.turns.clone(), |rules| Arc::new(Turns::new(rules)));
         let blank = |class| Self {
             rules: own_rules.unwrap_or(level.rules),
             ..Self::blank(level, class, turns.clone(), plain.common.clone())
         };
-        Self {
-            narrow: (class.size > 1 && class.body == 0).then(|| Box::new(blank(Class { size: 1, ..class }))),
-            ..blank(class)
+        let mut links = blank(class);
+        if links.body.is_some_and(|body| body.leaps()) {
+            links.base = Some(Box::new(blank(class)));
+            links.leaps = Some(Box::default());
+        } else if links.body.is_none() && class.size > 1 {
+            links.base = Some(Box::new(blank(Class { size: 1, ..class })));
         }
+        links.reserve(level, &[])?;
+        links.take_stock(level, plain);
+        links.borrow_all(level, plain);
+        Ok(links)
     }
 
-    fn blank(level: &Level, class: Class, turns: Arc<Turns>, common: Arc<RwLock<Common>>) -> Self {
-        let body = level.body_of(class).copied();
+    fn blank(level: &Level, class: Class, turns: Arc<Turns>, common: Arc<Common>) -> Self {
         Self {
             class,
-            body,
+            body: level.body_of(class).copied(),
             rules: level.rules,
             cost_table: TagCostTable::default(),
             turns,
@@ -79,247 +72,214 @@ impl Links {
             least_factor: MAX_COST_FACTOR,
             least_edge_factor: 1.0,
             common,
-            patches: Vec::new(),
-            blank: Arc::default(),
-            linked_count: 0,
-            floor_count: 0,
-            sheets_without_leaps: 0,
-            tiles_with_leaps: Default::default(),
-            leaps_added: 0,
-            has_lost_leaps: false,
-            narrow: None,
-            scratch: None,
+            cache: Cache::default(),
+            may_lack: true,
+            floor_counts: Vec::new(),
+            base: None,
+            leaps: None,
+            is_on_trial: false,
+            refresher: None,
+        }
+    }
+
+    fn borrow_all(&mut self, level: &Level, plain: &Links) {
+        if let Some(base) = &mut self.base {
+            return base.borrow_all(level, plain);
+        }
+        if self.class.among(Default::default(), &[]) != plain.class {
+            return;
+        }
+        let pool = plain.pool();
+        for sheet in level.terrain.sheets_in_use() {
+            if pool.local_class(level, self.class, level.terrain.sheet_place(sheet).0) == plain.class {
+                self.cache.put(sheet as u32, plain.cache.get(sheet).cloned());
+            }
         }
     }
 
     /// Takes the memory for the level's sheets and for relinking some columns, so that an edit cannot fail half way.
     pub fn reserve(&mut self, level: &Level, touched: &[Rect]) -> Result<()> {
-        let added = level.terrain.sheet_count() - self.sheet_count();
-        self.patches.make_room(added)?;
+        self.cache.make_room(level.terrain.sheet_count(), self.may_lack)?;
         if self.class == Class::default() {
-            self.common.write().tiles.make_room(added)?;
+            self.floor_counts.make_room(level.terrain.sheet_count() - self.floor_counts.len())?;
         }
         let tiles = touched.iter().map(|rect| rect.grown(self.reach()).tile_count()).sum();
-        if tiles > FEW_TILES {
+        if tiles > FEW_TILES && !self.leaps() {
             let near = touched.iter().flat_map(|rect| rect.grown(self.reach()).tiles());
             let sheets = near.map(|tile| level.terrain.sheets_of(tile).len()).sum();
-            self.scratch.get_or_insert_default().reserve(tiles, sheets)?;
+            self.refresher.get_or_insert_default().reserve(tiles, sheets)?;
         }
-        self.narrow.as_mut().map_or(Ok(()), |narrow| narrow.reserve(level, touched))
+        self.base.as_mut().map_or(Ok(()), |base| base.reserve(level, touched))
     }
 
-    /// About how much memory it takes to link so many sheets, apart from what is reserved.
+    /// About how much memory it takes to follow an edit of so many sheets, apart from what is reserved.
     pub fn bytes_for(&self, sheets: usize) -> usize {
-        sheets * size_of::<Patch>() * (1 + usize::from(self.narrow.is_some()))
+        let at_hand = if self.may_lack { self.weight() } else { usize::MAX };
+        (sheets * size_of::<Patch>()).min(at_hand)
     }
 
-    /// Lets go of a free sheet's patch.
-    pub fn vacate(&mut self, sheet: u32, pool: &mut Pool) {
-        if (sheet as usize) < self.sheet_count() {
-            self.put(sheet, pool.vacant_patch());
+    /// Hears that the sheets of some tiles are free now.
+    pub fn vacate(&mut self, sheets: &[u32], tiles: &[Rect]) {
+        let known = self.sheet_count();
+        for &sheet in sheets.iter().filter(|&&sheet| (sheet as usize) < known) {
+            self.cache.put(sheet, (!self.may_lack).then(|| self.common.vacant.clone()));
         }
-        if self.class == Class::default() {
-            self.common.write().tiles[sheet as usize] = Tile::default();
+        if let Some(leaps) = &mut self.leaps {
+            tiles.iter().for_each(|tile| leaps.vacate(tile.min.tile()));
         }
-        if let Some(narrow) = &mut self.narrow {
-            narrow.vacate(sheet, pool);
-        }
-    }
-
-    /// Takes in the level's sheets and tag costs.
-    pub fn take_stock(&mut self, level: &Level, sharing: &Sharing) {
-        self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
-        self.cost_table = TagCostTable::of(&level.tag_costs, self.class.keys);
-        self.least_factor = self.cost_table.least_factor(sharing.plain.least_factor, sharing.pool.ground_tags());
-        if self.leaps() {
-            self.least_factor = self.least_factor.min(1.0);
-        }
-        self.least_edge_factor = self.cost_table.least_factor(1.0, sharing.pool.ground_tags());
-        if let Some(narrow) = &mut self.narrow {
-            narrow.take_stock(level, sharing);
+        if let Some(base) = &mut self.base {
+            base.vacate(sheets, tiles);
         }
     }
 
-    /// Whether every tile is linked.
-    pub fn is_whole(&self) -> bool {
-        self.linked_count == self.sheet_count()
-    }
-
-    /// Whether it has all its leaps too.
-    pub fn is_complete(&self) -> bool {
-        self.is_whole() && self.has_all_leaps()
-    }
-
-    pub fn is_linked(&self, level: &Level, tile: Tile) -> bool {
-        level.terrain.sheets_of(tile).iter().all(|&sheet| self.patches[sheet as usize].is_linked)
-    }
-
-    /// Links a tile, unless it is already. Only a search that has looked at it unlinked need hear of that.
-    pub fn link(&mut self, level: &Level, tile: Tile, sharing: &mut Sharing, budget: &mut Budget) -> Result<()> {
-        if self.is_linked(level, tile) {
-            return Ok(());
+    /// For the plain class of a level that has just become one for bodies, which needs no steps.
+    pub fn drop_steps(&mut self, level: &Level) -> Result<()> {
+        self.cache.make_room(self.sheet_count(), true)?;
+        self.cache.resize(self.sheet_count(), true);
+        self.may_lack = true;
+        for sheet in 0..self.sheet_count() {
+            self.let_go_of_tile(level, level.terrain.sheet_place(sheet).0);
         }
-        let sheets = level.terrain.sheets_of(tile);
-        (0..sheets.len()).try_for_each(|sheet| probe_batch(self.linked_count + sheet, 4 * size_of::<Patch>()))?;
-        if let Some(narrow) = &mut self.narrow {
-            tile.rect().grown(1).tiles().try_for_each(|near| narrow.link(level, near, sharing, budget))?;
-        }
-        if let Some(stack) = sharing.pool.borrow(level, sharing.plain, self.class, tile) {
-            sheets.iter().zip(stack).for_each(|(&sheet, patch)| self.put(sheet, patch));
-            budget.spend(BORROWING_WORK * sheets.len());
-        } else {
-            let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
-            self.refresh(level, Touched::ground(&[tile.rect()]), Scope::Unlinked);
-            self.journal.is_muted = was_muted;
-            let margin = tile.rect().grown(1).tiles().filter(|&near| near != tile);
-            for &sheet in margin.flat_map(|near| level.terrain.sheets_of(near)) {
-                if !self.patches[sheet as usize].is_linked {
-                    self.put(sheet, self.blank.clone());
-                }
-            }
-            sheets.iter().for_each(|&sheet| self.mark_linked(sheet));
-            sharing.pool.offer(level, self, tile);
-            budget.spend(LINKING_WORK * if self.body.is_some() { 2 } else { self.class.size as usize } * sheets.len());
-            self.sheets_without_leaps = if self.leaps() { self.sheet_count() } else { 0 };
-        }
-        assert!(self.is_linked(level, tile), "the pool lends only whole stacks");
-        sheets.iter().for_each(|&sheet| self.journal.note(Node::new(sheet, 0), true));
         Ok(())
     }
 
-    /// Leaves a tile to be linked again when it is next needed.
-    pub fn unlink(&mut self, level: &Level, tile: Tile) {
-        let known = self.sheet_count();
-        for &sheet in level.terrain.sheets_of(tile).iter().filter(|&&sheet| (sheet as usize) < known) {
-            self.put(sheet, self.blank.clone());
-            self.journal.note(Node::new(sheet, 0), true);
+    /// Takes in the level's sheets and tag costs.
+    fn take_stock(&mut self, level: &Level, plain: &Links) {
+        self.cover(level);
+        let tags = plain.pool().ground_tags();
+        self.cost_table = TagCostTable::of(&level.tag_costs, self.class.keys);
+        self.least_factor = self.cost_table.least_factor(plain.least_factor, tags);
+        if self.leaps() {
+            self.least_factor = self.least_factor.min(1.0);
         }
-        if let Some(narrow) = &mut self.narrow {
-            narrow.unlink(level, tile);
+        self.least_edge_factor = self.cost_table.least_factor(1.0, tags);
+        if let Some(base) = &mut self.base {
+            base.take_stock(level, plain);
         }
     }
 
-    pub fn follow_as_plain(&mut self, level: &Level, touched: Touched, pool: &mut Pool) {
-        let (mark, known) = (self.journal.now(), self.sheet_count());
-        self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
-        self.common.write().tiles.extend((known..self.sheet_count()).map(|sheet| level.terrain.sheet_place(sheet).0));
-        self.refresh(level, touched, Scope::Plain(pool));
-        (known..self.sheet_count()).for_each(|sheet| self.mark_linked(sheet as u32));
+    /// Comes before an edit is followed, which changes only the patches that are shelved.
+    pub(super) fn cover(&mut self, level: &Level) {
+        self.cache.shelve(drop);
+        let known = self.sheet_count();
+        self.cache.resize(level.terrain.sheet_count(), self.may_lack);
+        for sheet in (known..self.sheet_count()).filter(|_| !self.may_lack) {
+            self.cache.put(sheet as u32, Some(self.common.vacant.clone()));
+        }
+    }
+
+    pub fn follow_as_plain(&mut self, level: &Level, touched: Touched) {
+        let mark = self.journal.now();
+        self.cover(level);
+        self.floor_counts.resize(level.terrain.sheet_count(), 0);
+        self.refresh(level, touched);
         self.settle(level, touched.rects, mark);
     }
 
-    /// Brings whole links up to date, after the plain ones.
-    pub fn follow(&mut self, level: &Level, touched: Touched, sharing: &mut Sharing) {
-        let (mark, known) = (self.journal.now(), self.sheet_count());
-        if let Some(narrow) = &mut self.narrow {
-            narrow.follow(level, touched, sharing);
+    pub(super) fn count_floors(&mut self, sheet: u32, count: u16) {
+        let old = std::mem::replace(&mut self.floor_counts[sheet as usize], count);
+        self.common.floor_count.fetch_add(usize::from(count).wrapping_sub(old.into()), Ordering::Relaxed);
+    }
+
+    /// Brings links up to date, after the plain ones.
+    pub fn follow(&mut self, level: &Level, touched: Touched, plain: &Links) {
+        self.take_stock(level, plain);
+        self.relink(level, touched, Some(plain));
+    }
+
+    /// With no plain links, it shares nothing.
+    pub(super) fn relink(&mut self, level: &Level, touched: Touched, plain: Option<&Links>) {
+        let mark = self.journal.now();
+        if let Some(base) = &mut self.base {
+            let base_mark = base.journal.now();
+            base.journal.stretch_like(&self.journal);
+            base.relink(level, touched, plain);
+            if self.leaps.is_some() {
+                self.journal.take_from(&mut base.journal, base_mark);
+                self.follow_with_leaps(level, touched, mark);
+                return self.settle(level, touched.rects, mark);
+            }
+            base.journal.forget();
         }
-        self.take_stock(level, sharing);
         let mut pieces = SmallVec::<[Rect; 8]>::new();
         let reach = self.reach();
-        if self.leaps()
-            || pieces.try_reserve(touched.rects.iter().map(|rect| rect.grown(reach).tile_count()).sum()).is_err()
-        {
-            // It can do without sharing, and one that leaps shares nothing.
-            return self.relink(level, touched, mark, known);
-        }
+        let has_room =
+            pieces.try_reserve(touched.rects.iter().map(|rect| rect.grown(reach).tile_count()).sum()).is_ok();
+        let Some(plain) = plain.filter(|_| has_room) else {
+            self.refresh(level, touched);
+            return self.settle(level, touched.rects, mark);
+        };
         pieces.extend(touched.rects.iter().flat_map(|rect| rect.grown(reach).by_tile()));
+        pieces.retain(|piece| !level.terrain.sheets_of(piece.min.tile()).is_empty());
         pieces.sort_unstable_by_key(|piece| piece.min.tile());
         let tiles =
             || pieces.chunk_by(|a, b| a.min.tile() == b.min.tile()).map(|pieces| (pieces[0].min.tile(), pieces));
-        let borrow = |pool: &Pool, class, tile| pool.borrow(level, sharing.plain, class, tile);
-        if tiles().all(|(tile, _)| borrow(sharing.pool, self.class, tile).is_some()) {
+        if tiles().all(|(tile, _)| self.borrow(level, plain, tile).is_some()) {
             for (tile, pieces) in tiles() {
-                self.adopt(level, pieces, borrow(sharing.pool, self.class, tile).unwrap_or_default());
+                self.adopt(level, pieces, self.borrow(level, plain, tile).unwrap_or_default());
             }
             return self.note_far_ends(mark);
         }
-        self.relink(level, touched, mark, known);
+        self.refresh(level, touched);
+        self.settle(level, touched.rects, mark);
         for (tile, pieces) in tiles() {
-            match sharing.pool.borrow(level, sharing.plain, self.class, tile) {
+            let sheets = level.terrain.sheets_of(tile).iter().map(|&sheet| self.cache.shelved(sheet as usize));
+            match self.borrow(level, plain, tile) {
                 Some(stack) => self.adopt(level, pieces, stack),
-                None => sharing.pool.offer(level, self, tile),
+                None if sheets.clone().all(|patch| patch.is_some()) => {
+                    plain.pool().offer(level, self.class, tile, sheets.flatten());
+                }
+                None => {}
             }
         }
     }
 
-    /// `known` is how many sheets there were before the edit.
-    fn relink(&mut self, level: &Level, touched: Touched, mark: Mark, known: usize) {
-        self.refresh(level, touched, Scope::All);
-        (known..self.sheet_count()).for_each(|sheet| self.mark_linked(sheet as u32));
-        self.settle(level, touched.rects, mark);
+    fn borrow(&self, level: &Level, plain: &Links, tile: Tile) -> Option<Stack> {
+        let pool = plain.pool();
+        if pool.local_class(level, self.class, tile) != plain.class {
+            return pool.borrow(level, self.class, tile);
+        }
+        level.terrain.sheets_of(tile).iter().map(|&sheet| plain.cache.get(sheet as usize).cloned()).collect()
     }
 
     /// Takes another's patches for a tile, which may differ from its own only in `pieces`.
     fn adopt(&mut self, level: &Level, pieces: &[Rect], stack: Stack) {
-        for (&sheet, patch) in level.terrain.sheets_of(pieces[0].min.tile()).iter().zip(stack) {
-            for slot in pieces.iter().flat_map(|piece| piece.columns()).map(|column| column.slot()) {
-                if let Some(is_opened) = patch.change_since(&self.patches[sheet as usize], slot) {
+        let tile = pieces[0].min.tile();
+        let was_linked = self.is_linked(level, tile);
+        if !was_linked {
+            pieces.iter().for_each(|&piece| self.note_as_changed(level, piece));
+        }
+        for (&sheet, patch) in level.terrain.sheets_of(tile).iter().zip(stack) {
+            let old = self.cache.shelved(sheet as usize).unwrap_or(&self.common.vacant);
+            for slot in pieces.iter().filter(|_| was_linked).flat_map(|piece| piece.columns()).map(Column::slot) {
+                if let Some(is_opened) = patch.change_since(old, slot) {
                     self.journal.note(Node::new(sheet, slot), is_opened);
                 }
             }
-            // Whoever keeps its tables has to look at the cluster again.
-            if patch.table.get().is_none() && self.patches[sheet as usize].table.get().is_some() {
-                self.journal.note(Node::new(sheet, MIDDLE), false);
+            if patch.table.get().is_none() {
+                self.note_lost_table(sheet);
             }
-            self.put(sheet, patch);
+            self.cache.put(sheet, Some(patch));
         }
     }
 
-    /// Follows edits that will be [taken back](Self::take_back), with no word of them to any other class.
-    pub fn try_out(&mut self, level: &Level, touched: Touched) -> Result<Before> {
-        let before = self.note_before(level, touched.rects)?;
-        self.follow_on_trial(level, touched);
-        Ok(before)
-    }
-
-    fn note_before(&self, level: &Level, touched: &[Rect]) -> Result<Before> {
-        let reach = self.reach().max(EDIT_REACH);
-        let tiles = touched.iter().flat_map(|rect| rect.grown(reach).tiles());
-        let sheets = tiles.flat_map(|tile| level.terrain.sheets_of(tile));
-        Ok(Before {
-            mark: self.journal.now(),
-            patches: try_collect(sheets.filter_map(|&sheet| Some((sheet, self.patches.get(sheet as usize)?.clone()))))?,
-            floor_count: self.floor_count,
-            narrow: self.narrow.as_ref().map(|narrow| narrow.note_before(level, touched).map(Box::new)).transpose()?,
-        })
-    }
-
-    fn follow_on_trial(&mut self, level: &Level, touched: Touched) {
-        let mark = self.journal.now();
-        self.patches.resize(level.terrain.sheet_count(), self.blank.clone());
-        if let Some(narrow) = &mut self.narrow {
-            narrow.follow_on_trial(level, touched);
+    /// Whoever keeps its tables has to look at the cluster again.
+    pub(super) fn note_lost_table(&mut self, sheet: u32) {
+        if self.has_a_table(sheet as usize) {
+            self.journal.note(Node::new(sheet, MIDDLE), false);
         }
-        self.refresh(level, touched, Scope::All);
-        self.settle(level, touched.rects, mark);
     }
 
-    /// `sheets` is how many there were before.
-    pub fn take_back(&mut self, before: Before, sheets: usize) {
-        before.patches.into_iter().for_each(|(sheet, patch)| self.patches[sheet as usize] = patch);
-        self.patches.truncate(sheets);
-        self.floor_count = before.floor_count;
-        self.has_lost_leaps = false;
-        self.journal.retract(before.mark);
-        if let Some((narrow, before)) = self.narrow.as_mut().zip(before.narrow) {
-            narrow.take_back(*before, sheets);
-        }
+    fn has_a_table(&self, sheet: usize) -> bool {
+        self.cache.shelved(sheet).is_some_and(|patch| patch.table.get().is_some())
     }
 
     /// Drops the tables of the clusters that have changed since `mark`, and tells the journal what follows from that.
-    fn settle(&mut self, level: &Level, touched: &[Rect], mark: Mark) {
-        let drop_table = |links: &mut Self, sheet: usize| {
-            if links.patches[sheet].table.get().is_some() {
-                Arc::make_mut(&mut links.patches[sheet]).table.take();
-            }
-        };
+    pub(super) fn settle(&mut self, level: &Level, touched: &[Rect], mark: Mark) {
         let Some(count) = self.journal.since(mark).map(<[_]>::len) else {
-            let reach = self.reach().max(EDIT_REACH);
+            let reach = self.body.map_or(0, |body| body.reach()).max(EDIT_REACH);
             let tiles = touched.iter().flat_map(|rect| rect.grown(reach).tiles());
-            return tiles
-                .flat_map(|tile| level.terrain.sheets_of(tile))
-                .for_each(|&sheet| drop_table(self, sheet as usize));
+            return tiles.for_each(|tile| self.drop_tables_of(level, tile));
         };
         let mut last = None;
         for change in 0..count {
@@ -329,10 +289,24 @@ impl Links {
             if std::mem::replace(&mut last, place) == place {
                 continue;
             }
-            let clusters: SmallVec<[usize; 4]> = self.clusters_of(node).collect();
-            clusters.into_iter().for_each(|sheet| drop_table(self, sheet));
+            let (tile, deck) = level.terrain.sheet_place(node.sheet());
+            let column = tile.column(node.slot());
+            for near in (Rect { min: column.offset(-1, -1), max: column }).tiles() {
+                let sheet = if near == tile { Some(node.sheet() as u32) } else { level.terrain.sheet_on(near, deck) };
+                sheet.into_iter().for_each(|sheet| self.drop_table(sheet));
+            }
         }
         self.note_far_ends(mark);
+    }
+
+    fn drop_tables_of(&mut self, level: &Level, tile: Tile) {
+        level.terrain.sheets_of(tile).iter().for_each(|&sheet| self.drop_table(sheet));
+    }
+
+    fn drop_table(&mut self, sheet: u32) {
+        if self.has_a_table(sheet as usize) {
+            self.cache.get_mut(sheet as usize).table.take();
+        }
     }
 
     /// A helper edge comes and goes with the floors at both its ends.
@@ -340,23 +314,10 @@ impl Links {
         for index in 0..self.journal.since(mark).map_or(0, <[_]>::len) {
             // A journal that overflows meanwhile has told its readers to start afresh.
             let Some(&change) = self.journal.since(mark).and_then(|changes| changes.get(index)) else { return };
-            for ride in self.patches[change.node.sheet()].rides(change.node.slot()) {
+            let Some(patch) = self.cache.shelved(change.node.sheet()) else { continue };
+            for ride in patch.rides(change.node.slot()) {
                 self.journal.note(ride.far_end(change.node), change.opened);
             }
-        }
-    }
-
-    fn put(&mut self, sheet: u32, patch: Arc<Patch>) {
-        let old = std::mem::replace(&mut self.patches[sheet as usize], patch);
-        let new = &self.patches[sheet as usize];
-        self.linked_count = self.linked_count + usize::from(new.is_linked) - usize::from(old.is_linked);
-        self.floor_count = self.floor_count + usize::from(new.floor_count) - usize::from(old.floor_count);
-    }
-
-    fn mark_linked(&mut self, sheet: u32) {
-        if !self.patches[sheet as usize].is_linked {
-            Arc::make_mut(&mut self.patches[sheet as usize]).is_linked = true;
-            self.linked_count += 1;
         }
     }
 }

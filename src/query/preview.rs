@@ -3,12 +3,12 @@
 use glam::Vec3;
 
 use super::route::job::RouteJob;
-use crate::grid::{Grid, NavGraph};
+use crate::grid::{Grid, NavGraph, Upkeep};
 use crate::level::{Node, Pace};
-use crate::links::{Flow, HelperLink, Links, Mark, Travel};
+use crate::links::{Flow, Links, Mark, Travel};
 use crate::memory::TryGrow;
 use crate::search::{Flood, Index, UNREACHED, Want};
-use crate::{Budget, Edit, Error, Mover, Result};
+use crate::{Budget, Edit, Mover, Result};
 
 impl Grid {
     /// Says for each pair of positions whether the second could be reached from the first after `edits`: would this
@@ -17,7 +17,7 @@ impl Grid {
         self.check_pairs(pairs, mover)?;
         let class = self.class_of(mover)?;
         // The edits may bring one of its tags into use, and only its own links will hear of them.
-        self.keep_ready(class)?;
+        self.nav_graphs.get_own(&self.level, &self.edits, class, Upkeep::Eager, &mut { Budget::UNLIMITED })?;
         let mut known = Vec::new();
         known.make_room(pairs.len())?;
         {
@@ -31,17 +31,14 @@ impl Grid {
             }
         }
 
-        let sheets = self.level.terrain.sheet_count();
         self.stage(|change| change.edit_all(edits, drop))?;
-        let before = self.nav_graphs.for_a_trial(class).try_out(&self.level, self.log.as_touched());
-        let before = before.inspect_err(|_| self.log.abandon(&mut self.level))?;
-        let answers = if self.nav_graphs.for_a_trial(class).has_lost_leaps() {
-            Err(Error::OutOfMemory(size_of::<HelperLink>()))
-        } else {
-            self.with_job(|job| self.answer(job, pairs, mover, before.mark, &known))
-        };
+        let links = &mut self.nav_graphs.get_mut(&self.level, class).links;
+        let before =
+            links.note_before(&self.level, &self.log.touched).inspect_err(|_| self.log.abandon(&mut self.level))?;
+        let tried = links.try_out(&self.level, self.log.as_touched());
+        let answers = tried.and_then(|()| self.with_job(|job| self.answer(job, pairs, mover, before.mark, &known)));
         self.log.abandon(&mut self.level);
-        self.nav_graphs.for_a_trial(class).take_back(before, sheets);
+        self.nav_graphs.get_mut(&self.level, class).links.take_back(before);
         answers
     }
 
@@ -53,7 +50,7 @@ impl Grid {
         before: Mark,
         known: &[Option<[Option<Node>; 2]>],
     ) -> Result<Vec<bool>> {
-        let NavGraph { links, index, .. } = &*self.nav_graph(self.class_of(mover)?)?;
+        let NavGraph { links, index, .. } = &*self.nav_graphs.as_it_is(&self.level, self.class_of(mover)?);
         let pace = links.rules.pace(mover.speed);
         let changes = links.journal.since(before);
         // The indexes have not been told, so they hold only if nothing was opened.

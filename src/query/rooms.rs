@@ -19,7 +19,7 @@ impl Grid {
     /// The middle floor of each such room and its place in the world, in rising order of cell.
     pub(crate) fn rooms_without(&self, junctions: &[Junction], mover: &Mover) -> Result<Vec<(Cell, Vec3)>> {
         let class = self.class_of(mover)?;
-        let links = &self.nav_graph(class)?.links;
+        let links = &self.whole_nav_graph(class)?.links;
         let clearance = clearances(links)?;
         let mut peaks = try_collect(links.floors().filter(|&node| is_on_a_ridge(links, &clearance, node)))?;
         peaks.sort_unstable_by_key(|peak| Reverse(clearance[peak.index()]));

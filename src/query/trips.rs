@@ -59,7 +59,7 @@ impl Grid {
 
     /// Whether there is a route at all. On a [prepared](Self::prepare) grid this seldom needs a search.
     pub fn is_reachable(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
-        let nav_graph = self.nav_graph_in(self.class_of(mover)?, self.extent_of([from, to]))?;
+        let nav_graph = self.nav_graph_for_a_trip(self.class_of(mover)?)?;
         nav_graph.usage.note_cells();
         if let [Some(from), Some(to)] = self.end_nodes(&nav_graph.links, [from, to])?
             && nav_graph.index.rules_in(&nav_graph.links, from, to)
@@ -108,7 +108,7 @@ impl Grid {
     /// Whether the straight line between two positions crosses only floors and steps that `mover` can take.
     /// Walls, fences, gaps and ledges all break it.
     pub fn line_of_sight(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
-        let links = &self.nav_graph_in(self.class_of(mover)?, self.extent_of([from, to]))?.links;
+        let links = &self.nav_graph_for_a_trip(self.class_of(mover)?)?.links;
         let [Some(start), Some(goal)] = self.end_nodes(links, [from, to])? else { return Ok(false) };
         let (from, to) = (self.anchor("start", from, links.class)?, self.anchor("goal", to, links.class)?);
         Ok(sees(links, (start, from.xz()), (goal, to.xz())))

@@ -17,7 +17,7 @@ use super::prices::{Prices, Timings};
 use super::sheet_map::SheetMap;
 use crate::level::{Cost, MAX_COST, Node, StepCosts};
 use crate::links::{Flow, Links, Mark, Travel};
-use crate::space::{Dir, Dirs, Rect, Tile};
+use crate::space::{Dir, Dirs, Tile};
 use crate::{Budget, Progress, Result};
 
 /// How much of the answer is wanted.
@@ -126,11 +126,6 @@ impl Search {
         self.enqueue(ground);
     }
 
-    /// What has to be linked for the search to have missed nothing, if the links were not whole.
-    pub fn ground_needed(&self) -> Option<Rect> {
-        self.estimate.worked().map(|worked| worked.grown(Tile::SIDE))
-    }
-
     pub fn source_count(&self) -> usize {
         self.estimate.sources().len()
     }
@@ -212,13 +207,13 @@ impl Search {
                 self.estimate.begin_cluster_search(links, ground.landmarks);
                 continue;
             }
-            self.estimate.note_work(links, node);
             if !self.label(node).is_expanded() && node != self.target {
                 self.visit(ground, node, best);
             }
             let work = POP + std::mem::take(&mut self.work);
             self.effort.add(links, node, work);
             budget.spend(work);
+            links.settle_up(budget)?;
         }
     }
 

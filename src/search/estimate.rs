@@ -40,7 +40,6 @@ pub(super) struct Estimate {
     /// The least cost that the cluster search has found from a source, and the ceiling's share above that.
     least: f32,
     margin: f32,
-    worked: Option<Rect>,
 }
 
 impl Estimate {
@@ -63,7 +62,6 @@ impl Estimate {
         self.sources.try_extend(sources)?;
         self.sources.sort_unstable();
         self.cluster_search.clear();
-        self.worked = None;
         self.stage = Stage::Rough;
         self.target = target;
         self.travel = travel;
@@ -122,7 +120,7 @@ impl Estimate {
                 return Ok(Progress::Working);
             }
             let Some(sheet) = self.cluster_search.advance(links, landmarks, budget)? else { continue };
-            self.note_work(links, Node::new(sheet as u32, 0));
+            links.settle_up(budget)?;
             let here = &self.sources[self.sources.partition_point(|source| source.sheet() < sheet)..];
             let here = &here[..here.partition_point(|source| source.sheet() == sheet)];
             self.least = self.least.min(ClusterHeuristic::least_from(links, &mut self.cluster_search, here, budget));
@@ -152,19 +150,6 @@ impl Estimate {
             self.margin *= 8.0;
         }
         is_proven
-    }
-
-    /// For links that are not whole: holds every floor that was expanded, and a floor of every cluster that was crossed.
-    pub fn worked(&self) -> Option<Rect> {
-        self.worked
-    }
-
-    #[inline(always)]
-    pub fn note_work(&mut self, links: &Links, node: Node) {
-        if !links.is_complete() {
-            let here = Rect::of(links.column_anywhere(node));
-            self.worked = Some(self.worked.map_or(here, |worked| worked.union(here)));
-        }
     }
 
     pub fn has_looked_at(&self, links: &Links, node: Node) -> bool {
@@ -213,7 +198,7 @@ impl Estimate {
             return self.cluster_heuristic.at(links, &self.cluster_search, node);
         }
         let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.bound_at(landmarks, node));
-        self.distance.at(links.column_anywhere(node)).max(by_landmarks as i64 as Cost)
+        self.distance.at(links.column(node)).max(by_landmarks as i64 as Cost)
     }
 
     pub fn bytes(&self) -> usize {

@@ -124,6 +124,7 @@ impl Flood {
                     return Ok(Progress::Done);
                 }
             }
+            links.settle_up(budget)?;
         }
         Ok(Progress::Working)
     }
@@ -186,7 +187,7 @@ impl Flood {
     fn spread(&mut self, links: &Links, budget: &mut Budget) -> Progress {
         let mut factor = 0.0;
         let mut level = StepCosts::default();
-        while !budget.is_spent() {
+        while !budget.is_spent() && !links.has_a_bill() {
             let Some(item) = self.queue.pop() else { return Progress::Done };
             let node = Node(item & NODE_MASK);
             let entered = item >> NODE_BITS;

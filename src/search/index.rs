@@ -69,11 +69,13 @@ impl Index {
         Ok(())
     }
 
-    /// Rebuilds until the indexes are as sharp as they get, the tables first. What is left of them serves meanwhile.
+    /// Brings the clusters' tables up to date.
+    pub fn measure(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        self.tables.advance(links, budget)
+    }
+
+    /// Then rebuilds until the other indexes are as sharp as they get. What is left of them serves meanwhile.
     pub fn advance(&mut self, links: &Links, pace: Pace, budget: &mut Budget) -> Result<Progress> {
-        if !self.tables.advance(links, budget)?.is_done() {
-            return Ok(Progress::Working);
-        }
         loop {
             match &mut self.work {
                 Work::Idle if self.built_for == links.journal.now() => return Ok(Progress::Done),

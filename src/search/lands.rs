@@ -22,6 +22,7 @@ pub(crate) struct Lands {
 impl Lands {
     /// Kosaraju's algorithm over the regions.
     pub fn new(links: &Links) -> Result<Self> {
+        links.link_all()?;
         let regions = Regions::scan(links)?;
         let count = regions.scanned().len();
         let (mut seen, mut finished) = (try_filled(count, false)?, Vec::new());

@@ -160,6 +160,10 @@ pub struct GridClass {
     #[export]
     #[init(val = 4000)]
     prepare_budget: i64,
+    /// How many MiB it may keep of the links of single floors, which swarms and fields use. No answer depends on it.
+    #[export(range = (0.0, 1024.0, or_greater))]
+    #[init(val = 64)]
+    cache_limit: i64,
     /// Whether it draws its floors, walls and jumps in the game, as it does in the editor.
     #[export]
     pub debug_draw: bool,
@@ -199,7 +203,11 @@ impl INodeND for GridClass {
         let work = budget(self.prepare_budget);
         // The editor asks for no routes.
         if !is_editor() && !self.is_being_copied() {
-            drop(self.shared().and_then(|grid| grid.write(|grid| grid.prepare(&mover_on(grid, &self.mover)?, work))));
+            let prepare = |grid: &mut Grid| {
+                grid.set_cache_limit(usize::try_from(self.cache_limit).unwrap_or(0).saturating_mul(1 << 20));
+                grid.prepare(&mover_on(grid, &self.mover)?, work)
+            };
+            drop(self.shared().and_then(|grid| grid.write(prepare)));
         }
         self.keep_inspected(is_due);
     }

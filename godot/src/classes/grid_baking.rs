@@ -215,13 +215,13 @@ impl GridClass {
         if recipe.reading.scenery.collider_count() == 0 {
             return self.take_up(blank).map(|()| self.note_result(recipe, 0));
         }
-        let mut successor = match self.host.clone() {
+        let successor = match self.host.clone() {
             Some(host) => Some(blank).filter(|blank| !has_the_layout_of(&host, blank)),
             None => self.take_up(blank).map(|()| None)?,
         };
-        let job = match &mut successor {
-            Some(blank) => self.job_for(blank, None, &recipe, &request)?,
-            None => self.shared()?.write(|grid| self.job_for(grid, self.baking.recipe.as_ref(), &recipe, &request))?,
+        let job = match &successor {
+            Some(blank) => job_for(blank, None, &recipe, &request)?,
+            None => self.shared()?.read(|grid| job_for(grid, self.baking.recipe.as_ref(), &recipe, &request))?,
         };
         let mut job = Some(job);
         let task = Task::start_in_slices(move |line| match job.as_mut()?.advance(Budget::new(SLICE)) {
@@ -231,23 +231,6 @@ impl GridClass {
         })?;
         self.baking.running = Some(Running { task, recipe, successor });
         Ok(())
-    }
-
-    fn job_for(
-        &self,
-        grid: &mut Grid,
-        earlier: Option<&Recipe>,
-        recipe: &Recipe,
-        request: &BakeRequest,
-    ) -> Result<BakeJob> {
-        if let Some(earlier) = earlier.filter(|earlier| earlier.is_a_start_for(recipe)) {
-            return BakeJob::update(grid, &earlier.reading.scenery, &recipe.reading.scenery, request);
-        }
-        if !is_editor() && earlier.is_none() {
-            // The job links the classes that the grid has, so that the first route afterward need not.
-            grid.prepare(&mover_on(grid, &self.mover)?, Budget::new(SLICE))?;
-        }
-        BakeJob::new(grid, &recipe.reading.scenery, request)
     }
 
     fn finish_job(&mut self) {
@@ -362,4 +345,11 @@ fn has_the_layout_of(host: &Host, blank: &Grid) -> bool {
     let layout =
         |grid: &Grid| (*grid.options(), grid.bodies().collect::<Vec<_>>(), grid.is_side_view(), grid.transform());
     host.grid.read(|grid| Result::<_>::Ok(layout(grid) == layout(blank))) == Ok(true)
+}
+
+fn job_for(grid: &Grid, earlier: Option<&Recipe>, recipe: &Recipe, request: &BakeRequest) -> Result<BakeJob> {
+    match earlier.filter(|earlier| earlier.is_a_start_for(recipe)) {
+        Some(earlier) => BakeJob::update(grid, &earlier.reading.scenery, &recipe.reading.scenery, request),
+        None => BakeJob::new(grid, &recipe.reading.scenery, request),
+    }
 }

@@ -70,8 +70,6 @@ pub struct BakeJob {
     old_sheets: Vec<Option<(Tile, u8)>>,
     /// Keeps those that are empty from being recycled.
     _lease: Lease,
-    /// The classes that the old grid kept whole.
-    classes: Vec<Class>,
     target: BakeTarget,
     /// Whether the grid has ground outside the scope that stays.
     keeps_the_rest: bool,
@@ -147,7 +145,6 @@ impl BakeJob {
             _lease: new.lease_all_ground(),
             new,
             old_sheets,
-            classes: if keeps_the_rest { Vec::new() } else { grid.nav_graphs.complete_graphs() },
             // What is reachable can be told only on a level.
             target: if keeps_the_rest && places.is_empty() {
                 BakeTarget::Aside(Vec::new())
@@ -245,7 +242,9 @@ impl BakeJob {
         let (new, old) = (&mut self.new, &grid.level);
         new.level.frame = old.frame;
         new.level.bodies.clone_from(&old.bodies);
-        new.level.is_for_bodies = old.is_for_bodies;
+        if std::mem::replace(&mut new.level.is_for_bodies, old.is_for_bodies) != old.is_for_bodies {
+            new.nav_graphs.get_mut(&new.level, Class::default()).links.drop_steps(&new.level)?;
+        }
         if !new.level.terrain.is_numbered_as(&old.terrain) {
             new.level.terrain = new.level.terrain.numbered_as(&old.terrain)?;
             new.nav_graphs = NavGraphs::new(&new.level)?;

@@ -19,8 +19,6 @@ pub(super) enum Stage {
     Baking,
     /// The floors that were not reached are taken out, from this sheet on.
     Weeding(usize),
-    /// So many of the classes are linked.
-    Linking(usize),
     Done,
     Finished,
     Failed(Error),
@@ -58,7 +56,7 @@ impl BakeJob {
                     Progress::Done => Stage::Weeding(0),
                     Progress::Working => Stage::Baking,
                 },
-                None => Stage::Linking(0),
+                None => Stage::Done,
             },
             Stage::Weeding(first) => {
                 let sheets = first..self.new.level.terrain.sheet_count().min(first + SHEETS_AT_A_TIME / 8);
@@ -66,12 +64,8 @@ impl BakeJob {
                 self.filter
                     .iter()
                     .try_for_each(|filter| self.new.change(|change| filter.weed(change, sheets.clone())))?;
-                if sheets.is_empty() { Stage::Linking(0) } else { Stage::Weeding(sheets.end) }
+                if sheets.is_empty() { Stage::Done } else { Stage::Weeding(sheets.end) }
             }
-            Stage::Linking(count) => match self.classes.get(count) {
-                Some(&class) => Stage::Linking(count + usize::from(self.new.link_whole(class, budget)?.is_done())),
-                None => Stage::Done,
-            },
             Stage::Done | Stage::Finished | Stage::Failed(_) => self.stage.clone(),
         })
     }
@@ -82,10 +76,9 @@ impl BakeJob {
             Stage::Gathering => 0.05 * self.gatherer.share_done(),
             Stage::Numbering | Stage::Failed(_) => 0.0,
             // How far it will spread is not known, so it seems always to have a good way left.
-            Stage::Baking if self.filter.is_some() => 0.05 + 0.7 * share(self.baked_count, self.chunks.len() + 32),
-            Stage::Baking => 0.05 + 0.75 * share(self.baked_count, self.chunks.len() + self.parts.len() - 1),
-            Stage::Weeding(sheet) => 0.75 + 0.05 * share(sheet, self.new.level.terrain.sheet_count() - sheet),
-            Stage::Linking(count) => 0.8 + 0.2 * share(count, self.classes.len() - count),
+            Stage::Baking if self.filter.is_some() => 0.05 + 0.85 * share(self.baked_count, self.chunks.len() + 32),
+            Stage::Baking => 0.05 + 0.95 * share(self.baked_count, self.chunks.len() + self.parts.len() - 1),
+            Stage::Weeding(sheet) => 0.9 + 0.1 * share(sheet, self.new.level.terrain.sheet_count() - sheet),
             Stage::Done | Stage::Finished => 1.0,
         }
     }

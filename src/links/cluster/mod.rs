@@ -154,7 +154,7 @@ impl Cluster {
         let Some(sheet) = sheet else {
             return (0..DEEP).for_each(|z| self.dirs[at + z * STRIDE..][..WIDE].fill(0));
         };
-        let patch = &*links.patches[sheet];
+        let patch = links.patch_of(sheet);
         for z in 0..DEEP {
             let (row, first) = (at + z * STRIDE, 16 * z);
             patch.height.copy_to(first, &mut self.heights[row..][..WIDE]);
@@ -223,19 +223,20 @@ impl Links {
     /// The table of a sheet's cluster, if it has one that holds for this flow.
     #[inline]
     pub fn table(&self, sheet: usize, flow: Flow) -> Option<&Table> {
-        self.patches[sheet].table.get()?.as_ref().filter(|table| flow == Flow::Forward || table.is_symmetric)
+        self.patch_of(sheet).table.get()?.as_ref().filter(|table| flow == Flow::Forward || table.is_symmetric)
     }
 
     /// Has a cluster measured, unless a class that shares it has seen to that.
     pub fn measure(&self, sheet: usize, measure: impl FnOnce() -> Option<Table>) {
-        self.patches[sheet].table.get_or_init(measure);
+        self.patch_of(sheet).table.get_or_init(measure);
     }
 
     #[inline]
     pub fn prefetch_cluster(&self, sheet: usize) {
-        let patch = &*self.patches[sheet];
-        prefetch(&patch.around);
-        prefetch(&patch.table);
+        if let Some(patch) = self.cache.shelved(sheet) {
+            prefetch(&patch.around);
+            prefetch(&patch.table);
+        }
     }
 
     /// The sheet that lies this way from `sheet` on its deck, if there is one.
@@ -256,7 +257,7 @@ impl Links {
 
     /// The slots of a sheet that have a link which lies in no cluster, in rising order.
     pub fn link_nodes_of(&self, sheet: usize) -> SmallVec<[u8; Tile::SLOTS]> {
-        let ways = &self.patches[sheet].ways;
+        let ways = &self.patch_of(sheet).ways;
         let is_stray = |slot| self.stray_step(Node::new(sheet as u32, slot), Flow::Either).is_some();
         if !ways.iter().fold(false, |any, way| any | way.has_extras()) && !is_stray(15) && !is_stray(240) {
             return SmallVec::new();

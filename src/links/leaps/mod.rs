@@ -1,6 +1,7 @@
-//! A body's jumps, drops and climbs. They are found once its steps are known, and kept as links like helper edges.
+//! A body's jumps, drops and climbs. They are found from its steps, and its patches have them as they have helper edges.
 //!
-//! Each belongs to the column that found it, so that an edit can find again those of the columns around it.
+//! Each belongs to the column that found it. A tile's are found when a patch within a leap of it is first linked, and kept.
+//! An edit only notes the tiles that look out over it; their leaps are *renewed* before the links are next read.
 
 mod finder;
 mod flight;
@@ -9,19 +10,26 @@ mod ladders;
 mod profile;
 mod stretches;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use self::finder::Finder;
 pub(crate) use self::flight::Flight;
-use super::patch::Rides;
-use super::{HelperLink, Links};
-use crate::level::{BodyInCells, FeatureId, Level, Node};
-use crate::memory::{TryGrow, TryRoom, probe_batch};
+use super::linking::Drafts;
+use super::patch::{Pen, Rides};
+use super::{HelperLink, Links, Mark};
+use crate::level::{BodyInCells, Depth, FeatureId, Level, Node, Slots, Touched};
+use crate::memory::{TryGrow, TryRoom, map_bytes, probe_batch, try_collect};
 use crate::space::{Column, Height, Rect, Tile};
-use crate::{Budget, Result};
+use crate::{Budget, Error, Progress, Result};
 
-/// About the most that one leap takes: a link at each end, in lists and maps that grow by doubling.
-const LEAP_BYTES: usize = 6 * size_of::<HelperLink>();
+/// A tile remembers so many changes apart, and then takes them as one.
+const FEW_CHANGES: usize = 4;
 
 /// What a link has if it is a leap.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,125 +41,161 @@ pub(crate) struct Leap {
 }
 
 /// Sorts helper edges before leaps, in an order that does not depend on how floors are numbered.
-pub(super) fn order(link: &HelperLink) -> impl Ord + use<> {
+fn order(link: &HelperLink) -> impl Ord + use<> {
     (link.id, link.columns, link.leap.map(|leap| (leap.heights, leap.finder)))
 }
 
-impl Links {
-    pub fn leaps(&self) -> bool {
-        self.body.is_some_and(|body| body.leaps())
+/// The leaps that a tile's columns have found, in [order].
+pub(super) type Found = Arc<Vec<HelperLink>>;
+
+#[derive(Default)]
+pub(super) struct Leaps {
+    known: Mutex<Known>,
+    /// The tiles whose leaps wait to be renewed, with the columns in which steps or solids have changed.
+    stale: BTreeMap<Tile, SmallVec<[Rect; FEW_CHANGES]>>,
+    /// Whether there was no memory for some. The links are of no more use then.
+    are_lost: AtomicBool,
+}
+
+#[derive(Default)]
+struct Known {
+    found: FxHashMap<Tile, Found>,
+    /// The tiles that have ever been linked. Each tile with a sheet within a leap of one is in `found`.
+    served: FxHashSet<Tile>,
+}
+
+impl Leaps {
+    pub fn known_of(&self, tile: Tile) -> Option<Found> {
+        self.known.lock().found.get(&tile).cloned()
     }
 
-    pub fn has_all_leaps(&self) -> bool {
-        self.sheets_without_leaps == 0
+    /// After a trial.
+    pub fn restore(&mut self, tiles: Vec<(Tile, Option<Found>)>) {
+        let found = &mut self.known.get_mut().found;
+        for (tile, leaps) in tiles {
+            match leaps {
+                Some(leaps) => found.insert(tile, leaps),
+                None => found.remove(&tile),
+            };
+        }
+        self.stale.clear();
     }
 
-    /// Whether it has found some of its leaps, but not all.
-    pub fn has_stray_leaps(&self) -> bool {
-        !self.tiles_with_leaps.is_empty()
+    pub fn vacate(&mut self, tile: Tile) {
+        let known = self.known.get_mut();
+        known.served.remove(&tile);
+        if !self.stale.contains_key(&tile) {
+            known.found.remove(&tile);
+        }
     }
 
-    /// Where leaps have to be found for `rect` to have all of its own, and where steps have to be known for that.
-    pub fn ground_for_leaps(&self, rect: Rect) -> [Rect; 2] {
-        let reach = self.body.filter(BodyInCells::leaps).map_or(0, |body| body.leap_reach());
-        [rect.grown(reach), rect.grown(2 * reach)]
-    }
-
-    pub fn has_leaps_of(&self, level: &Level, tile: Tile) -> bool {
-        !self.leaps() || self.tiles_with_leaps.contains(&tile) || level.terrain.sheets_of(tile).is_empty()
-    }
-
-    /// Whether an edit found no memory for its leaps. It is of no more use then, nor after any error below.
-    pub fn has_lost_leaps(&self) -> bool {
-        self.has_lost_leaps
-    }
-
-    pub fn find_leaps_of(&mut self, level: &Level, tile: Tile, budget: &mut Budget) -> Result<()> {
-        self.tiles_with_leaps.make_room(1)?;
-        self.find_first_leaps(level, tile, budget)?;
-        self.tiles_with_leaps.insert(tile);
-        self.journal.forget();
-        Ok(())
-    }
-
-    /// Goes on finding the leaps of links that are whole.
-    pub fn find_leaps(&mut self, level: &Level, budget: &mut Budget) -> Result<()> {
-        while !self.has_all_leaps() && !budget.is_spent() {
-            self.sheets_without_leaps -= 1;
-            let sheet = self.sheets_without_leaps;
-            let tile = level.terrain.sheet_place(sheet).0;
-            // A free sheet is no tile's first.
-            let is_the_first = level.terrain.sheets_of(tile).first() == Some(&(sheet as u32));
-            if is_the_first && !self.has_leaps_of(level, tile) {
-                self.find_first_leaps(level, tile, budget)?;
+    fn note_change(&mut self, level: &Level, changed: Rect, reach: i32) -> Result<()> {
+        let known = self.known.get_mut();
+        let is_served = |tile: Tile| tile.rect().grown(reach).tiles().any(|near| known.served.contains(&near));
+        for tile in changed.grown(reach).tiles() {
+            let may_be_new = || tile.rect().clipped(changed).area() > 0 && !level.terrain.sheets_of(tile).is_empty();
+            let changed = if known.found.contains_key(&tile) {
+                changed
+            } else if may_be_new() && is_served(tile) {
+                known.found.make_room(1)?;
+                known.found.insert(tile, Found::default());
+                tile.rect()
+            } else {
+                continue;
+            };
+            probe_batch(self.stale.len(), 256)?;
+            let changes = self.stale.entry(tile).or_default();
+            let is_full = changes.len() == FEW_CHANGES;
+            match changes.iter_mut().find(|other| is_full || other.clipped(changed).area() > 0) {
+                Some(other) => *other = other.union(changed),
+                None => changes.push(changed),
             }
         }
-        if self.has_all_leaps() {
-            self.tiles_with_leaps = Default::default();
-        }
         Ok(())
     }
 
-    fn find_first_leaps(&mut self, level: &Level, tile: Tile, budget: &mut Budget) -> Result<()> {
-        let Some(body) = self.body else { return Ok(()) };
-        let was_muted = std::mem::replace(&mut self.journal.is_muted, true);
-        let work = self.renew_leaps(level, &body, tile.rect(), &[tile.rect()]);
-        self.journal.is_muted = was_muted;
-        budget.spend(work?);
-        Ok(())
+    pub fn bytes(&self) -> usize {
+        let known = self.known.lock();
+        let lists: usize = known.found.values().map(|leaps| leaps.bytes()).sum();
+        map_bytes(&known.found) + known.served.capacity() * size_of::<Tile>() + lists
+    }
+}
+
+/// Linking.
+impl Links {
+    pub fn leaps(&self) -> bool {
+        self.leaps.is_some()
     }
 
-    /// Finds again the leaps of those columns in `piece`, which lies within a tile, that look out over `changed` ground.
-    /// Gives the work that it took.
-    pub(super) fn renew_leaps(
-        &mut self,
-        level: &Level,
-        body: &BodyInCells,
-        piece: Rect,
-        changed: &[Rect],
-    ) -> Result<usize> {
-        let finder = Finder::new(level, self, body);
-        let columns = finder.columns_in_sight_of(changed, piece);
-        if columns.is_empty() {
-            return Ok(0);
-        }
-        let (mut new, work) = finder.find_in(piece, columns)?;
-        let is_renewed = |finder: Column| piece.contains(finder) && columns.has(finder.slot());
-        let mut old = Vec::new();
-        for &sheet in piece.grown(body.run_up_cells()).tiles().flat_map(|tile| level.terrain.sheets_of(tile)) {
-            let is_found_here = |link: &&HelperLink| link.leap.is_some_and(|leap| is_renewed(leap.finder));
-            old.try_extend(self.patches[sheet as usize].all_rides().filter(is_found_here).copied())?;
-        }
-        for links in [&mut old, &mut new] {
-            links.sort_unstable_by_key(|link| (order(link), link.from, link.to));
-            links.dedup();
-        }
-        let lacks = |links: &[HelperLink], link: &HelperLink| {
-            let first = links.partition_point(|other| order(other) < order(link));
-            !links[first..].iter().take_while(|other| order(other) == order(link)).any(|other| other == link)
+    /// Its steps, its body and its leaps.
+    fn parts(&self) -> (&Links, &BodyInCells, &Leaps) {
+        let parts = || Some((self.base.as_deref()?, self.body.as_ref()?, self.leaps.as_deref()?));
+        parts().expect("it leaps")
+    }
+
+    /// Whether there was no memory for some of its leaps. It is of no more use then.
+    pub fn has_lost_leaps(&self) -> bool {
+        self.leaps.as_ref().is_some_and(|leaps| leaps.are_lost.load(Ordering::Relaxed))
+    }
+
+    pub(super) fn check_leaps(&self) -> Result<()> {
+        if self.has_lost_leaps() { Err(Error::OutOfMemory(size_of::<HelperLink>())) } else { Ok(()) }
+    }
+
+    fn unless_lost<T>(&self, made: Result<T>) -> Result<T> {
+        made.inspect_err(|_| self.parts().2.are_lost.store(true, Ordering::Relaxed))
+    }
+
+    /// The patches of a tile's steps, with the leaps that start or end there.
+    pub(super) fn draft_with_leaps(&self, level: &Level, tile: Tile) -> Drafts {
+        let ends = self.unless_lost(self.ends_in(level, tile)).unwrap_or_default();
+        let draft = |&sheet: &u32| {
+            let mut patch = self.parts().0.patch_of(sheet as usize).clone();
+            patch.locate(level, sheet);
+            let mut pen = Pen { patch: &mut patch, journal: None, turns: &self.turns };
+            for group in ends.chunk_by(|a, b| a.0 == b.0).filter(|group| group[0].0.sheet() == sheet as usize) {
+                let node = group[0].0;
+                let rides: Rides =
+                    pen.patch.rides(node.slot()).iter().copied().chain(group.iter().map(|end| end.1)).collect();
+                pen.set_rides(node, rides);
+                pen.set_plain(node, false);
+            }
+            (sheet, patch)
         };
-        for link in old.iter().filter(|link| lacks(&new, link)) {
-            self.change_ends(link, |rides| rides.retain(|other| other != link))?;
-        }
-        for link in new.iter().filter(|link| lacks(&old, link)) {
-            probe_batch(self.leaps_added, LEAP_BYTES)?;
-            self.leaps_added += 1;
-            self.change_ends(link, |rides| {
-                rides.insert(rides.partition_point(|other| order(other) < order(link)), *link)
-            })?;
-        }
-        Ok(work + 8 * (old.len() + new.len()))
+        level.terrain.sheets_of(tile).iter().map(draft).collect()
     }
 
-    fn change_ends(&mut self, link: &HelperLink, change: impl Fn(&mut Rides)) -> Result<()> {
-        for node in [link.from, link.to] {
-            let mut rides: Rides = self.patch(node).rides(node.slot()).into();
-            change(&mut rides);
-            Arc::make_mut(&mut self.patches[node.sheet()]).make_room_for_rides()?;
-            self.write(node.sheet(), |pen| pen.set_rides(node, rides));
-            self.classify(node);
+    /// Each end of a leap in a tile, by floor and then in [order].
+    fn ends_in(&self, level: &Level, tile: Tile) -> Result<Vec<(Node, HelperLink)>> {
+        let (_, body, leaps) = self.parts();
+        let (known, mut ends) = (&mut *leaps.known.lock(), Vec::new());
+        known.served.make_room(1)?;
+        known.served.insert(tile);
+        for near in tile.rect().grown(body.leap_reach()).tiles() {
+            if !known.found.contains_key(&near) && !level.terrain.sheets_of(near).is_empty() {
+                known.found.make_room(1)?;
+                known.found.insert(near, Arc::new(self.find_leaps(level, near, Slots::ALL)?));
+            }
+            for &leap in known.found.get(&near).into_iter().flat_map(|leaps| leaps.iter()) {
+                let own = [leap.from, leap.to].into_iter().zip(leap.columns).filter(|end| end.1.tile() == tile);
+                ends.try_extend(own.map(|(node, _)| (node, leap)))?;
+            }
         }
-        Ok(())
+        ends.sort_unstable_by_key(|(node, leap)| (*node, order(leap)));
+        self.common.bill.add(256 + 8 * ends.len(), 0);
+        Ok(ends)
+    }
+
+    /// Those of some columns of a tile, in [order].
+    fn find_leaps(&self, level: &Level, tile: Tile, columns: Slots) -> Result<Vec<HelperLink>> {
+        let (steps, body, _) = self.parts();
+        let (mut leaps, work) = Finder::new(level, steps, body).find_in(tile.rect(), columns)?;
+        leaps.sort_unstable_by_key(order);
+        leaps.dedup();
+        leaps.shrink_to_fit();
+        self.common.bill.add(1 + work, leaps.bytes());
+        self.settle_memory()?;
+        Ok(leaps)
     }
 
     /// The link with this id that leads from one floor to another.
@@ -159,4 +203,97 @@ impl Links {
         let leads_there = |link: &HelperLink| link.far_end(from) == to && (link.two_way || link.from == from);
         self.helper_links_of(from).find(|link| link.id == id && leads_there(link))
     }
+}
+
+/// Following edits.
+impl Links {
+    /// Comes when the journal has heard, since `mark`, how its steps have changed.
+    pub(super) fn follow_with_leaps(&mut self, level: &Level, touched: Touched, mark: Mark) {
+        let (body, depth) = (*self.parts().1, touched.depth_for(self.class.barred));
+        let mut last = None;
+        for change in 0..self.journal.since(mark).map_or(0, <[_]>::len) {
+            let Some(&change) = self.journal.since(mark).and_then(|changes| changes.get(change)) else { break };
+            if last.replace(change.node.sheet()) != Some(change.node.sheet()) {
+                self.spoil(level, level.terrain.sheet_place(change.node.sheet()).0);
+            }
+        }
+        // The journal says nothing of a new sheet on which it cannot stand.
+        if depth == Depth::Ground || self.journal.since(mark).is_none() {
+            let tiles = touched.rects.iter().flat_map(|rect| rect.grown(body.margin()).tiles());
+            tiles.for_each(|tile| self.spoil(level, tile));
+        }
+        let leaps = self.leaps.as_mut().expect("it leaps");
+        if depth > Depth::Surface && !leaps.known.get_mut().served.is_empty() {
+            let mut changes = touched.rects.iter().map(|rect| rect.grown(body.margin_of(depth)));
+            *leaps.are_lost.get_mut() |= changes.any(|rect| leaps.note_change(level, rect, body.leap_reach()).is_err());
+        }
+    }
+
+    /// Has a tile's patches put together again when they are next read.
+    fn spoil(&mut self, level: &Level, tile: Tile) {
+        level.terrain.sheets_of(tile).iter().for_each(|&sheet| self.note_lost_table(sheet));
+        self.unlink(level, tile);
+    }
+
+    pub fn has_stale_leaps(&self) -> bool {
+        self.leaps.as_ref().is_some_and(|leaps| !leaps.stale.is_empty())
+    }
+
+    /// Nobody may read the links until this is done.
+    pub fn renew_leaps(&mut self, level: &Level, budget: &mut Budget) -> Result<Progress> {
+        while self.has_stale_leaps() {
+            if budget.is_spent() {
+                return Ok(Progress::Working);
+            }
+            self.shelve();
+            let (tile, changes) = self.leaps.as_mut().and_then(|leaps| leaps.stale.pop_first()).expect("one is stale");
+            let renewed = self.renew_leaps_of(level, tile, &changes).and_then(|()| self.settle_up(budget));
+            self.unless_lost(renewed)?;
+        }
+        Ok(Progress::Done)
+    }
+
+    /// Finds again the leaps of those columns of a tile that look out over some changes.
+    fn renew_leaps_of(&mut self, level: &Level, tile: Tile, changes: &[Rect]) -> Result<()> {
+        let (steps, body, leaps) = self.parts();
+        let is_free = level.terrain.sheets_of(tile).is_empty();
+        let columns = if is_free {
+            Slots::ALL
+        } else {
+            Finder::new(level, steps, body).columns_in_sight_of(changes, tile.rect())
+        };
+        self.common.bill.add(Tile::SLOTS / 4, 0);
+        if columns.is_empty() {
+            return Ok(());
+        }
+        let (old, mut new) = (leaps.known_of(tile).unwrap_or_default(), self.find_leaps(level, tile, columns)?);
+        let is_renewed = |link: &&HelperLink| link.leap.is_some_and(|leap| columns.has(leap.finder.slot()));
+        let gone = old.iter().filter(is_renewed).filter(|link| lacks(&new, link)).map(|&link| (link, false));
+        let changed = try_collect(gone.chain(new.iter().filter(|link| lacks(&old, link)).map(|&link| (link, true))))?;
+        new.try_extend(old.iter().filter(|link| !is_renewed(link)).copied())?;
+        new.sort_unstable_by_key(order);
+        let found = &mut self.leaps.as_mut().expect("it leaps").known.get_mut().found;
+        found.make_room(1)?;
+        if is_free {
+            found.remove(&tile)
+        } else {
+            found.insert(tile, Arc::new(new))
+        };
+
+        let mark = self.journal.now();
+        for (link, is_opened) in changed {
+            for (end, column) in [link.from, link.to].into_iter().zip(link.columns) {
+                self.spoil(level, column.tile());
+                self.journal.note(end, is_opened);
+            }
+        }
+        self.settle(level, &[tile.rect()], mark);
+        Ok(())
+    }
+}
+
+/// `links` are in [order].
+fn lacks(links: &[HelperLink], link: &HelperLink) -> bool {
+    let first = links.partition_point(|other| order(other) < order(link));
+    !links[first..].iter().take_while(|other| order(other) == order(link)).any(|other| other == link)
 }

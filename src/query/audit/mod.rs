@@ -93,7 +93,7 @@ impl Grid {
         for (index, &(_, position)) in options.places.iter().enumerate() {
             check::finite("position", position).map_err(|error| error.at("places", index))?;
         }
-        let links = &self.nav_graph(self.class_of(&options.mover)?)?.links;
+        let links = &self.whole_nav_graph(self.class_of(&options.mover)?)?.links;
         let lands = Lands::new(links)?;
         let mut findings = features::check(self, links, options)?;
         lands.report(self, links, options, &mut findings)?;

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use self::times::FieldTimes;
 use super::reach::{Goal, Reach};
 use crate::error::ensure;
-use crate::grid::{Cursor, Extent, Grid, NavGraph};
+use crate::grid::{Cursor, Grid, NavGraph, Upkeep};
 use crate::level::{Class, Cost, MAX_COST, Node, Pace};
 use crate::links::{Flow, Links, Mark, Travel};
 use crate::memory::TryGrow;
@@ -130,7 +130,7 @@ impl Field {
         if self.places.is_empty() {
             return Err(Error::NotReady("the field has not been started"));
         }
-        match grid.nav_graph_within(self.class, Extent::Whole, &mut budget)? {
+        match grid.nav_graph_within(self.class, Upkeep::Eager, &mut budget)? {
             Some(nav_graph) => self.advance_on(grid, &nav_graph.links, &mut budget),
             None => Ok(Progress::Working),
         }

@@ -12,12 +12,11 @@ pub use self::query::{Ends, RouteQuery, RouteStyle};
 use self::stops::timed_line;
 pub(crate) use self::stops::timed_stretch;
 use crate::error::ensure;
-use crate::grid::{Extent, Grid};
+use crate::grid::Grid;
 use crate::level::Node;
 use crate::links::Links;
 use crate::memory::{TryGrow, try_collect};
 use crate::search::Place;
-use crate::space::Rect;
 use crate::{Cell, FeatureId, Gait, Mover, Result, Seconds};
 use glam::{Vec2, Vec3};
 
@@ -121,8 +120,7 @@ impl Grid {
         let nav_graph = if route.is_any_angle {
             self.nav_graph(self.free_class_of(&route.mover)?)?
         } else {
-            let extent = Extent::around(route.points[first..].iter().map(|point| Rect::of(point.cell.column())));
-            self.nav_graph_in(self.class_of(&route.mover)?, extent)?
+            self.nav_graph_for_a_trip(self.class_of(&route.mover)?)?
         };
         let (links, reader) =
             (&nav_graph.links, route.is_any_angle.then(|| nav_graph.reader(&self.level)).transpose()?);

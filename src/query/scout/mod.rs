@@ -42,8 +42,7 @@ pub struct Hit {
 }
 
 impl Grid {
-    /// A scout for a mover. The first for each class links the whole level, unless that has been
-    /// [prepared](Self::prepare).
+    /// A scout for a mover.
     pub fn scout(&self, mover: &Mover) -> Result<Scout<'_>> {
         let nav_graph = self.nav_graph(self.free_class_of(mover)?)?;
         nav_graph.usage.note_any_angle();

@@ -39,7 +39,7 @@ const MOST_DARTS: usize = 32;
 /// Then the floors are counted off. After so many points that fell outside a radius, it settles for the nearest.
 const MOST_TRIES: usize = 256;
 
-/// Rectangles, each with the number of floors in it and in those before it.
+/// Rectangles, each with at least the number of floors in it and in those before it.
 type Tally = SmallVec<[(Rect, u64); 32]>;
 
 impl Scout<'_> {
@@ -62,16 +62,17 @@ impl Scout<'_> {
         };
         match scatter {
             Scatter::Anywhere => {
-                let tally = self.tally_of_all()?;
-                let lands = self.nav_graph.lands()?;
+                let (tally, lands) = (self.tally_of_all()?, self.nav_graph.lands()?);
                 draw(&|dice| {
-                    let mut places = std::iter::repeat_with(|| self.pick(&tally, dice));
+                    let mut places = std::iter::repeat_with(|| self.pick(&tally, dice)).flatten();
                     places.find(|place| lands.is_mainland(place.node)).expect("they never end")
                 });
             }
             Scatter::WithIslands => {
                 let tally = self.tally_of_all()?;
-                draw(&|dice| self.pick(&tally, dice));
+                draw(&|dice| {
+                    std::iter::repeat_with(|| self.pick(&tally, dice)).flatten().next().expect("they never end")
+                });
             }
             Scatter::Within(position, radius) => {
                 let radius = f64::from(check::within("radius", radius, 0.0..=MAX_LENGTH)?);
@@ -82,7 +83,7 @@ impl Scout<'_> {
                 let (tally, reader) = (OnceCell::new(), self.reader()?);
                 let by_counting = |dice: &mut Dice| {
                     let tally = tally.get_or_init(|| self.tally_around(&reader.navmesh, middle, radius));
-                    (0..MOST_TRIES).map(|_| self.pick(tally, dice)).find(is_within)
+                    (0..MOST_TRIES).filter_map(|_| self.pick(tally, dice)).find(is_within)
                 };
                 draw(&|dice| {
                     let by_darts = (0..MOST_DARTS).filter_map(|_| self.dart(middle, radius, dice)).find(is_within);
@@ -99,7 +100,7 @@ impl Scout<'_> {
 
     fn tally_of_all(&self) -> Result<Tally> {
         let tally = tally(self.reader()?.navmesh.census());
-        if tally.is_empty() { Err(NoRoute::NoGround.into()) } else { Ok(tally) }
+        if self.links().floors().next().is_none() { Err(NoRoute::NoGround.into()) } else { Ok(tally) }
     }
 
     fn floors_within(&self, start: Node, time: Seconds) -> Result<Vec<Node>> {
@@ -158,7 +159,8 @@ impl Scout<'_> {
             .sum()
     }
 
-    fn pick(&self, tally: &Tally, dice: &mut Dice) -> Place {
+    /// `None` if it draws a number that the tally has and the floors do not.
+    fn pick(&self, tally: &Tally, dice: &mut Dice) -> Option<Place> {
         let number = dice.random_range(0..tally[tally.len() - 1].1);
         let (rect, through) = tally[tally.partition_point(|&(_, through)| through <= number)];
         let mut number = (through - 1 - number) as u32;
@@ -167,12 +169,12 @@ impl Scout<'_> {
             number = rest;
             false
         };
-        let part = rect.by_tile().find(holds_it).expect("the floors were counted");
+        let part = rect.by_tile().find(holds_it)?;
         let any = self.floors_in(part).nth(number as usize).expect("the floors were counted");
         // The order of a column's floors follows from their decks, so the storey is drawn anew.
         let mut storeys: SmallVec<[Node; 4]> = self.floors_in(Rect::of(self.links().column(any))).collect();
         storeys.sort_unstable_by_key(|&node| self.links().height(node));
-        self.somewhere_on(storeys[dice.random_range(0..storeys.len() as u32) as usize], dice)
+        Some(self.somewhere_on(storeys[dice.random_range(0..storeys.len() as u32) as usize], dice))
     }
 
     fn somewhere_on(&self, node: Node, dice: &mut Dice) -> Place {

@@ -16,7 +16,7 @@ const PIECES_OF_AN_ARC: u32 = 8;
 impl Grid {
     /// Lines that draw a mover's leaps as arcs. Of many that lie side by side, it draws one.
     pub fn leap_lines(&self, mover: &Mover) -> Result<Vec<[Vec3; 2]>> {
-        let links = &self.nav_graph(self.class_of(mover)?)?.links;
+        let links = &self.whole_nav_graph(self.class_of(mover)?)?.links;
         let (mut drawn, mut lines) = (FxHashSet::default(), Vec::new());
         let block = |node| {
             let cell = links.cell(node);

@@ -42,7 +42,7 @@ impl Grid {
     /// The ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and follow the ground.
     /// Those of other movers, and of a side view, are rectangles of cells.
     pub fn floor_patches(&self, mover: &Mover) -> Result<Vec<FloorPatch>> {
-        let nav_graph = self.nav_graph(self.class_of(mover)?)?;
+        let nav_graph = self.whole_nav_graph(self.class_of(mover)?)?;
         let links = &nav_graph.links;
         let lands = Lands::new(links)?;
         let ranks = lands.ranks()?;
@@ -62,7 +62,7 @@ impl Grid {
     /// The edges of a body's polygons, each once, in pieces that follow the ground. Other movers have only walls, along
     /// the sides of cells. A side view has none.
     pub fn floor_edges(&self, mover: &Mover) -> Result<Vec<FloorEdge>> {
-        let nav_graph = self.nav_graph(self.class_of(mover)?)?;
+        let nav_graph = self.whole_nav_graph(self.class_of(mover)?)?;
         if self.level.is_side_view {
             return Ok(Vec::new());
         }

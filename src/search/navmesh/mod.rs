@@ -37,7 +37,7 @@ pub(crate) use self::tree::Tree;
 use crate::level::{Level, Node};
 use crate::links::{GRAIN, Links, Mark};
 use crate::memory::{TryGrow, prefetch, probe_batch};
-use crate::space::{Column, Dir, Rect};
+use crate::space::{Column, Dir, Rect, Tile};
 use crate::{Budget, Progress, Result};
 
 /// That of a body's districts, in columns. A square's ground has more corners to a cell, so its districts are half as wide.
@@ -56,11 +56,12 @@ fn on_the_grain(at: DVec2) -> DVec2 {
 /// What is known of one sheet.
 #[derive(Clone, Copy, Default)]
 struct Leaf {
-    /// Meaningful only while it has floors.
-    corner: Column,
+    /// Meaningful only while it has spans.
     district: u32,
-    floors: u16,
-    /// The least and the greatest.
+    /// Its tile's corner, from that of the district.
+    place: [u8; 2],
+    spans: u16,
+    /// The least and the greatest, or 0 if it has no surface for the class.
     factors: [f32; 2],
 }
 
@@ -72,8 +73,8 @@ struct Plot {
     /// The districts beside it, in the order of [`Dir::STRAIGHT`].
     around: [u32; 4],
     corner: Column,
-    /// Those that lie in it, and how many sheets with floors lie in it or on its far borders.
-    floors: u32,
+    /// Those that lie in it, and how many sheets with spans lie in it or on its far borders.
+    spans: u32,
     sheets: u32,
     changed_at: u64,
     is_waiting: bool,
@@ -86,9 +87,11 @@ pub(crate) struct Navmesh {
     /// Of a district, in columns.
     side: i32,
     leaves: Vec<Leaf>,
+    /// The sheets that edits have touched since they were counted.
+    uncounted: Vec<u32>,
     plots: Vec<Plot>,
     by_corner: BTreeMap<Column, u32>,
-    /// The districts that have lost their last floor, and lie nowhere.
+    /// The districts that have lost their last span, and lie nowhere.
     vacant: Vec<u32>,
     /// How often each cost factor is a sheet's least or greatest, by its bits.
     factors: BTreeMap<u32, u32>,
@@ -106,23 +109,41 @@ impl Navmesh {
     }
 
     fn is_current(&self, links: &Links) -> bool {
-        self.mark == links.journal.now() && self.leaves.len() == links.sheet_count()
+        self.mark == links.journal.now() && self.leaves.len() == links.sheet_count() && self.uncounted.is_empty()
     }
 
-    /// Hears of edits before the journal forgets them, if anything has been worked out.
-    pub fn follow(&mut self, links: &Links) {
-        if self.is_in_use() && !self.is_current(links) {
-            // After a failure it starts afresh.
-            self.catch_up(links, &mut Budget::new(0)).ok();
+    /// Hears of sheets that an edit has touched, whether or not their links have changed.
+    pub fn recount(&mut self, sheets: impl Iterator<Item = u32>) {
+        if self.leaves.is_empty() {
+            return;
+        }
+        let known = self.leaves.len();
+        if self.uncounted.try_extend(sheets.filter(|&sheet| (sheet as usize) < known)).is_err() {
+            self.mark = Mark::default();
+        }
+        if self.uncounted.len() > 2 * known {
+            self.uncounted.sort_unstable();
+            self.uncounted.dedup();
         }
     }
 
-    fn catch_up(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
-        self.take_in(links, budget).inspect_err(|_| self.mark = Mark::default())
+    /// Hears of edits before the journal forgets them, if anything has been worked out.
+    pub fn follow(&mut self, level: &Level, links: &Links) {
+        if self.is_in_use() {
+            // After a failure it starts afresh.
+            self.catch_up(level, links, &mut Budget::new(0)).ok();
+        }
     }
 
-    /// Hears of edits and of new sheets. The links are whole.
-    fn take_in(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
+    pub fn catch_up(&mut self, level: &Level, links: &Links, budget: &mut Budget) -> Result<Progress> {
+        if self.is_current(links) {
+            return Ok(Progress::Done);
+        }
+        self.take_in(level, links, budget).inspect_err(|_| self.mark = Mark::default())
+    }
+
+    /// Hears of edits and of new sheets. It links nothing.
+    fn take_in(&mut self, level: &Level, links: &Links, budget: &mut Budget) -> Result<Progress> {
         self.clock += 1;
         let changes = links.journal.since(std::mem::replace(&mut self.mark, links.journal.now()));
         if changes.is_none() {
@@ -130,7 +151,11 @@ impl Navmesh {
             *self = Self { mark: self.mark, clock: self.clock, side, ..Self::default() };
         }
         for run in changes.unwrap_or_default().chunk_by(|a, b| a.node.sheet() == b.node.sheet()) {
-            let columns = run.iter().map(|change| Rect::of(links.column(change.node)));
+            // A sheet that has been freed since has forgotten where it lay.
+            let sheet = run[0].node.sheet();
+            let leaf = self.leaves.get(sheet).filter(|leaf| leaf.spans > 0);
+            let tile = leaf.map_or_else(|| level.terrain.sheet_place(sheet).0, |leaf| self.tile_of(leaf));
+            let columns = run.iter().map(|change| Rect::of(tile.column(change.node.slot())));
             // Whether a step is a join may depend on the floors around it.
             let near = columns.reduce(Rect::union).unwrap_or_default().grown(1);
             for corner in self.corners_over(near) {
@@ -138,9 +163,11 @@ impl Navmesh {
                     self.spoil(number);
                 }
             }
-            if run[0].node.sheet() < self.leaves.len() {
-                self.count(links, run[0].node.sheet())?;
-            }
+        }
+        self.uncounted.sort_unstable();
+        self.uncounted.dedup();
+        while let Some(sheet) = self.uncounted.pop() {
+            self.count(level, links, sheet as usize)?;
         }
         self.leaves.make_room(links.sheet_count() - self.leaves.len())?;
         while self.leaves.len() < links.sheet_count() {
@@ -148,10 +175,15 @@ impl Navmesh {
                 return Ok(Progress::Working);
             }
             self.leaves.push(Leaf::default());
-            self.count(links, self.leaves.len() - 1)?;
+            self.count(level, links, self.leaves.len() - 1)?;
             budget.spend(16);
         }
         Ok(Progress::Done)
+    }
+
+    fn tile_of(&self, leaf: &Leaf) -> Tile {
+        let [dx, dz] = leaf.place.map(i32::from);
+        self.plots[leaf.district as usize].corner.offset(dx, dz).tile()
     }
 
     fn corner_of(&self, column: Column) -> Column {
@@ -166,40 +198,46 @@ impl Navmesh {
             .flat_map(move |z| (min.x..=rect.max.x).step_by(side).map(move |x| Column { x, z }))
     }
 
-    fn count(&mut self, links: &Links, sheet: usize) -> Result<()> {
-        let (old, floors) = (self.leaves[sheet], links.floor_count_of(sheet) as u16);
-        let mut leaf = Leaf { floors, ..old };
-        if old.floors == 0 && floors > 0 {
-            leaf.corner = links.column(Node::new(sheet as u32, 0));
-            for corner in self.corners_over(Rect::of(leaf.corner)) {
+    /// What it notes follows from the level, so that no sheet has to be linked for it.
+    fn count(&mut self, level: &Level, links: &Links, sheet: usize) -> Result<()> {
+        let (old, spans) = (self.leaves[sheet], level.terrain.used(sheet).count() as u16);
+        let mut leaf = Leaf { spans, factors: links.factors_of(level, sheet).unwrap_or_default(), ..old };
+        if old.spans == 0 && spans > 0 {
+            let first = level.terrain.sheet_place(sheet).0.column(0);
+            for corner in self.corners_over(Rect::of(first)) {
                 // The last is its own.
                 leaf.district = self.district_at(corner)?;
+                leaf.place = [first.x - corner.x, first.z - corner.z].map(|offset| offset as u8);
                 self.plots[leaf.district as usize].sheets += 1;
                 self.spoil(leaf.district);
             }
         }
-        if floors > 0 {
-            leaf.factors = links.factors_of(sheet);
-            self.plots[leaf.district as usize].floors += u32::from(floors);
-            for factor in leaf.factors {
-                *self.factors.entry(factor.to_bits()).or_default() += 1;
-            }
+        if spans != old.spans {
+            let plot = &mut self.plots[leaf.district as usize];
+            plot.spans = plot.spans + u32::from(spans) - u32::from(old.spans);
         }
-        if old.floors > 0 {
-            self.plots[old.district as usize].floors -= u32::from(old.floors);
-            for factor in old.factors {
-                if let Entry::Occupied(count) = self.factors.entry(factor.to_bits()).and_modify(|count| *count -= 1)
-                    && *count.get() == 0
-                {
-                    count.remove();
-                }
-            }
+        if leaf.factors != old.factors {
+            self.swap_factors(old.factors, leaf.factors);
         }
         self.leaves[sheet] = leaf;
-        if old.floors > 0 && floors == 0 {
-            self.corners_over(Rect::of(old.corner)).try_for_each(|corner| self.release(self.by_corner[&corner]))?;
+        if old.spans > 0 && spans == 0 {
+            let first = self.tile_of(&old).column(0);
+            self.corners_over(Rect::of(first)).try_for_each(|corner| self.release(self.by_corner[&corner]))?;
         }
         Ok(())
+    }
+
+    fn swap_factors(&mut self, old: [f32; 2], new: [f32; 2]) {
+        for factor in new.into_iter().filter(|&factor| factor > 0.0) {
+            *self.factors.entry(factor.to_bits()).or_default() += 1;
+        }
+        for factor in old.into_iter().filter(|&factor| factor > 0.0) {
+            if let Entry::Occupied(count) = self.factors.entry(factor.to_bits()).and_modify(|count| *count -= 1)
+                && *count.get() == 0
+            {
+                count.remove();
+            }
+        }
     }
 
     /// The number of the district with this corner, which is added if there is none.
@@ -255,11 +293,8 @@ impl Navmesh {
 }
 
 impl Navmesh {
-    /// Works out every district, and then the landmarks.
-    pub fn prepare(&mut self, level: &Level, links: &Links, budget: &mut Budget) -> Result<Progress> {
-        if !self.is_current(links) && !self.catch_up(links, budget)?.is_done() {
-            return Ok(Progress::Working);
-        }
+    /// Works out every district. It has caught up.
+    pub fn prepare_districts(&mut self, level: &Level, links: &Links, budget: &mut Budget) -> Result<Progress> {
         while let Some(&number) = self.waiting.last() {
             if budget.is_spent() {
                 return Ok(Progress::Working);
@@ -272,6 +307,11 @@ impl Navmesh {
             self.plots[number as usize].is_waiting = false;
             self.waiting.pop();
         }
+        Ok(Progress::Done)
+    }
+
+    /// Comes after the districts.
+    pub fn prepare_landmarks(&mut self, budget: &mut Budget) -> Result<Progress> {
         self.landmarks.advance(&self.plots, &self.leaves, budget)
     }
 
@@ -324,11 +364,10 @@ impl Navmesh {
         self.by_corner.values().copied()
     }
 
-    /// The columns of each district and how many floors it has, in that order.
+    /// The columns of each district and how many spans it has, in that order. It has no more floors than that.
     pub fn census(&self) -> impl Iterator<Item = (Rect, u32)> + Clone {
-        let plots = self.districts().map(|number| &self.plots[number as usize]).filter(|plot| plot.floors > 0);
-        plots
-            .map(|plot| (Rect { min: plot.corner, max: plot.corner.offset(self.side - 1, self.side - 1) }, plot.floors))
+        let plots = self.districts().map(|number| &self.plots[number as usize]).filter(|plot| plot.spans > 0);
+        plots.map(|plot| (Rect { min: plot.corner, max: plot.corner.offset(self.side - 1, self.side - 1) }, plot.spans))
     }
 
     /// `None` while they have not caught up with the edits.
@@ -339,7 +378,11 @@ impl Navmesh {
     pub fn bytes(&self) -> usize {
         let own =
             |plot: &Plot| plot.polygons.get().map_or(0, District::bytes) + plot.table.get().map_or(0, Table::bytes);
-        let lists = self.leaves.bytes() + self.plots.bytes() + self.waiting.bytes() + self.vacant.bytes();
+        let lists = self.leaves.bytes()
+            + self.uncounted.bytes()
+            + self.plots.bytes()
+            + self.waiting.bytes()
+            + self.vacant.bytes();
         let names = self.by_corner.len() * size_of::<(Column, u32)>();
         self.plots.iter().map(own).sum::<usize>() + lists + names + self.landmarks.bytes()
     }

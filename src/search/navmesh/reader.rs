@@ -87,7 +87,7 @@ impl<'a> Reader<'a> {
         if !guard.is_current(links) {
             drop(guard);
             if let Some(mut navmesh) = Self::hold_to_catch_up(navmesh, links) {
-                navmesh.catch_up(links, budget)?;
+                navmesh.catch_up(level, links, budget)?;
             }
             guard = navmesh.read_recursive();
         }
@@ -115,7 +115,8 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn settle_up(&self, budget: &mut Budget) -> Result<()> {
         budget.spend(self.work.take());
-        self.refused_bytes.take().map_or(Ok(()), |bytes| Err(Error::OutOfMemory(bytes)))
+        self.refused_bytes.take().map_or(Ok(()), |bytes| Err(Error::OutOfMemory(bytes)))?;
+        self.links.settle_up(budget)
     }
 
     /// Gives an answer, unless something that it needed has failed.
@@ -165,6 +166,7 @@ impl<'a> Reader<'a> {
     fn mesh(&self, number: u32) -> Option<&District> {
         let (plot, side) = (&self.navmesh.plots[number as usize], self.navmesh.side);
         let rect = Rect { min: plot.corner, max: plot.corner.offset(side, side) };
+        self.unless_refused(self.links.settle_memory())?;
         let made =
             if plot.sheets > 0 { meshing::mesh(self.level, self.links, number, rect) } else { Ok(District::default()) };
         let mut district = self.unless_refused(made)?;

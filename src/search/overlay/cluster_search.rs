@@ -197,7 +197,7 @@ impl ClusterSearch {
     #[inline]
     fn bound(&self, links: &Links, landmarks: &Landmarks, node: Node) -> f32 {
         let by_landmarks = self.fix.as_ref().map_or(0.0, |fix| fix.bound_at(landmarks, node));
-        by_landmarks.max(self.distance.at(links.column_anywhere(node)) as i64 as f32)
+        by_landmarks.max(self.distance.at(links.column(node)) as i64 as f32)
     }
 
     fn pass_on_by_border(&mut self, links: &Links, landmarks: &Landmarks, index: usize) {

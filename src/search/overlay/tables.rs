@@ -52,6 +52,7 @@ impl Tables {
             self.spoilt.pop_front();
             budget.spend(1);
             links.measure(sheet, || self.workshop.get_or_insert_default().measure(links, sheet, budget));
+            links.settle_up(budget)?;
             // A level that is never edited has no more use for it.
             self.workshop.take_if(|_| ends_the_first_round);
         }

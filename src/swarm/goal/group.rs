@@ -91,7 +91,6 @@ impl Group {
     pub fn new(grid: &Grid, options: GroupOptions) -> Result<Self> {
         let class = class_of(grid, &options.mover)?;
         let options = options.checked()?;
-        grid.keep_ready(class)?;
         let width = 2.0 * usual_radius(&grid.nav_graph(class)?.links);
         Ok(Self { options, class, width, target_points: Vec::new(), targets: Vec::new(), must_aim_again: false })
     }

@@ -1,6 +1,7 @@
 //! A body's polygons, held to the real geometry that they were baked from.
 
 mod buried;
+mod caching;
 mod clearance;
 mod corners;
 mod editing;

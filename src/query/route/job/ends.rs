@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::{Changes, Request, Slice};
 use crate::error::ensure;
-use crate::grid::{Cursor, End, Extent};
-use crate::level::{Class, MAX_COST, Node};
+use crate::grid::{Cursor, End};
+use crate::level::{MAX_COST, Node};
 use crate::links::{Flow, Travel};
 use crate::memory::TryGrow;
 use crate::query::reach::Goal;
@@ -36,7 +36,6 @@ enum Stage {
 
 pub(super) enum Located {
     NotYet,
-    StartAgain,
     Target(Node),
 }
 
@@ -52,8 +51,6 @@ pub(super) struct EndFinder {
     closest: Closest,
     /// The floors of the sources, each with its source's place in the list.
     pub floors: Vec<(Node, usize)>,
-    /// Where the class has to be linked.
-    pub extent: Extent,
     /// Whether the closest floor has taken the goal's place.
     pub is_partial: bool,
     /// How many goals in a row have been cut off.
@@ -79,7 +76,6 @@ impl EndFinder {
         self.target = target;
         self.flow = flow;
         self.located_at = grid.edits.now();
-        self.extent = self.extent_for(grid, request);
         Ok(())
     }
 
@@ -135,20 +131,7 @@ impl EndFinder {
             self.flow = Flow::Backward;
         }
         self.located_at = grid.edits.now();
-        self.ask_for_all_ground();
         Ok(())
-    }
-
-    pub fn ask_for_all_ground(&mut self) {
-        self.extent = Extent::Whole;
-    }
-
-    fn extent_for(&self, grid: &Grid, request: &Request) -> Extent {
-        if request.class == Class::default() || request.is_any_angle() {
-            return Extent::Whole;
-        }
-        let ends = self.placed_sources().chain(self.target.map(Goal::Floor));
-        Extent::around(ends.map(|end| end.around(grid, request.class, request.reach)))
     }
 
     fn placed_sources(&self) -> impl Iterator<Item = Goal> {
@@ -203,9 +186,6 @@ impl EndFinder {
         for source in &mut self.sources {
             let relocated = source.relocated(grid);
             has_moved |= std::mem::replace(source, relocated) != relocated;
-        }
-        if has_moved {
-            self.extent = self.extent_for(grid, request);
         }
         Ok(has_moved)
     }
@@ -340,10 +320,6 @@ impl EndFinder {
     /// Tries the nearest floors that the regions do not rule out, which is nearly always right, before it floods.
     fn settle_for_closest(&mut self, slice: &mut Slice) -> Result<Located> {
         let Slice { grid, links, nav_graph, .. } = *slice;
-        // The closest floor may be anywhere.
-        if std::mem::replace(&mut self.extent, Extent::Whole) != Extent::Whole && !links.is_complete() {
-            return Ok(Located::StartAgain);
-        }
         let start = self.set_out_afresh(slice)?;
         if !std::mem::replace(&mut self.is_partial, true) {
             self.closest.look_nearby(grid, links, |node| !nav_graph.index.rules_out(start, node))?;

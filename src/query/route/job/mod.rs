@@ -11,7 +11,7 @@ use self::ends::{EndFinder, Located};
 use self::searching::{Searched, Searcher};
 use self::writing::Writer;
 use super::query::Smoothing;
-use crate::grid::{NavGraph, Workspace};
+use crate::grid::{NavGraph, Upkeep, Workspace};
 use crate::level::{Class, Pace};
 use crate::links::{JournalEntry, Links, Mark};
 use crate::memory::TryGrow;
@@ -127,9 +127,6 @@ impl RouteJob {
 
     /// Has a job that was just set up choose its route by these times of helper edges.
     pub(crate) fn go_by(&mut self, timings: &Timings) -> Result<()> {
-        if !timings.is_empty() {
-            self.machines.ends.ask_for_all_ground();
-        }
         self.request.timings.try_extend(timings.iter().copied())
     }
 
@@ -156,25 +153,21 @@ impl RouteJob {
         if machines.ends.relocate(grid, request)? {
             machines.phase = Phase::Begin;
         }
-        // It goes round again whenever it needs its class linked on more ground.
-        loop {
-            let extent = machines.ends.extent;
-            let Some(nav_graph) = &grid.nav_graph_within(request.class, extent, budget)? else {
-                return Ok(Progress::Working);
-            };
-            let (links, pace) = (&nav_graph.links, nav_graph.links.rules.pace(request.mover.speed));
-            let slice = &mut Slice { grid, nav_graph, links, request, pace, search, flood, budget };
-            machines.catch_up(slice)?;
-            while machines.ends.extent == extent {
-                if slice.budget.is_spent() {
-                    return Ok(Progress::Working);
-                }
-                machines.phase = machines.step(slice, route)?;
-                if matches!(machines.phase, Phase::Done) {
-                    return Ok(Progress::Done);
-                }
+        let upkeep = if request.is_any_angle() { Upkeep::Eager } else { Upkeep::Lazy };
+        let Some(nav_graph) = &grid.nav_graph_within(request.class, upkeep, budget)? else {
+            return Ok(Progress::Working);
+        };
+        let (links, pace) = (&nav_graph.links, nav_graph.links.rules.pace(request.mover.speed));
+        let slice = &mut Slice { grid, nav_graph, links, request, pace, search, flood, budget };
+        machines.catch_up(slice)?;
+        while !slice.budget.is_spent() {
+            machines.phase = machines.step(slice, route)?;
+            links.settle_up(slice.budget)?;
+            if matches!(machines.phase, Phase::Done) {
+                return Ok(Progress::Done);
             }
         }
+        Ok(Progress::Working)
     }
 }
 
@@ -192,7 +185,7 @@ impl Machines {
                 self.after_locating(located, slice)
             }
             Phase::Searching => {
-                let searched = self.searcher.step(&mut self.ends, slice)?;
+                let searched = self.searcher.step(&self.ends, slice)?;
                 self.after_searching(searched, slice)
             }
             Phase::Writing if !self.writer.step(&self.searcher, slice, &mut route.points)?.is_done() => {
@@ -212,7 +205,6 @@ impl Machines {
     fn after_locating(&mut self, located: Located, slice: &mut Slice) -> Result<Phase> {
         match located {
             Located::NotYet => Ok(Phase::FindingEnds),
-            Located::StartAgain => Ok(Phase::Begin),
             Located::Target(target) => {
                 let searched = self.searcher.start(&mut self.ends, target, slice)?;
                 self.after_searching(searched, slice)
@@ -223,7 +215,6 @@ impl Machines {
     fn after_searching(&mut self, searched: Searched, slice: &mut Slice) -> Result<Phase> {
         match searched {
             Searched::NotYet => Ok(Phase::Searching),
-            Searched::StartAgain => Ok(Phase::Begin),
             Searched::Found if slice.request.want != Want::Route => Ok(Phase::Done),
             Searched::Found => self.writer.start(&self.searcher, slice).map(|()| Phase::Writing),
             Searched::NoRoute => {

@@ -4,7 +4,6 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::ends::EndFinder;
 use super::{Changes, Phase, Slice};
-use crate::grid::Extent;
 use crate::level::{Node, TagCostTable};
 use crate::links::{Flow, GRAIN, Links, Travel};
 use crate::memory::TryGrow;
@@ -38,7 +37,6 @@ enum Purpose {
 
 pub(super) enum Searched {
     NotYet,
-    StartAgain,
     NoRoute,
     Found,
 }
@@ -93,12 +91,12 @@ impl Searcher {
         Ok(Searched::NotYet)
     }
 
-    pub fn step(&mut self, ends: &mut EndFinder, slice: &mut Slice) -> Result<Searched> {
+    pub fn step(&mut self, ends: &EndFinder, slice: &mut Slice) -> Result<Searched> {
         match self.stage {
             Stage::Floors if !slice.search.advance(slice.links, &slice.nav_graph.index, slice.budget)?.is_done() => {
                 Ok(Searched::NotYet)
             }
-            Stage::Floors => Ok(self.start_trace(&mut ends.extent, slice)),
+            Stage::Floors => Ok(self.start_trace(slice)),
             Stage::Trace(tracer) => self.trace(tracer, ends, slice),
             Stage::Line => self.find_line(ends, slice),
         }
@@ -148,10 +146,7 @@ impl Searcher {
         changes.is_none_or(|changes| changes.iter().any(|change| is_by_an_end(change.node)))
     }
 
-    fn start_trace(&mut self, extent: &mut Extent, slice: &Slice) -> Searched {
-        if widen(extent, slice) {
-            return Searched::StartAgain;
-        }
+    fn start_trace(&mut self, slice: &Slice) -> Searched {
         let Some(tracer) = Tracer::new(slice.search) else { return Searched::NoRoute };
         self.stops.clear();
         self.stage = Stage::Trace(tracer);
@@ -269,16 +264,6 @@ impl Searcher {
 fn is_settled(slice: &mut Slice) -> Result<bool> {
     let before = *slice.budget;
     Ok(slice.search.advance(slice.links, &slice.nav_graph.index, slice.budget)?.is_done() && *slice.budget == before)
-}
-
-/// A search proves nothing if it has come to where the class is not linked. Then this asks for twice as much, and says so.
-fn widen(extent: &mut Extent, slice: &Slice) -> bool {
-    let (Extent::Around(known), Some(needed)) = (*extent, slice.search.ground_needed()) else { return false };
-    let needed = needed.union(known);
-    let is_linked = slice.nav_graph.is_linked(&slice.grid.level, Extent::Around(needed));
-    let margin = if is_linked { 0 } else { needed.width().min(needed.depth()) as i32 / 4 };
-    *extent = Extent::Around(needed.grown(margin));
-    !is_linked
 }
 
 /// A route from floor to floor, with a bend wherever it turns.
