@@ -3,24 +3,24 @@
 //! A query links what it lacks, and holds only `&self`. So its patches wait in cells that can be set once, until whoever next
 //! has the links alone *shelves* them where a search reads them with no atomic load.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-
-use parking_lot::Mutex;
 
 use super::Patch;
 use crate::Result;
 use crate::memory::TryGrow;
 
+/// The cells are made for so many sheets at a time.
+const TRAY: usize = 64;
+
+type Tray = [OnceLock<Arc<Patch>>; TRAY];
+
 #[derive(Default)]
 pub(super) struct Cache {
     /// For each sheet of the terrain.
     shelved: Vec<Option<Arc<Patch>>>,
-    /// The same, unless it never lacks a patch.
-    new: Vec<OnceLock<Arc<Patch>>>,
-    new_count: AtomicUsize,
-    /// Those that there was memory to list.
-    new_sheets: Mutex<Vec<u32>>,
+    trays: Vec<OnceLock<Box<Tray>>>,
+    has_new: AtomicBool,
     /// Of the shelved ones.
     weight: usize,
     /// Where it next looks for one to drop.
@@ -36,15 +36,15 @@ impl Cache {
         self.weight
     }
 
-    pub fn make_room(&mut self, sheets: usize, may_lack: bool) -> Result<()> {
+    pub fn make_room(&mut self, sheets: usize) -> Result<()> {
         self.shelved.make_room(sheets - self.len())?;
-        self.new.make_room(if may_lack { sheets - self.new.len() } else { 0 })
+        self.trays.make_room(sheets.div_ceil(TRAY) - self.trays.len())
     }
 
     /// Those that are cut off have been dropped.
-    pub fn resize(&mut self, sheets: usize, may_lack: bool) {
+    pub fn resize(&mut self, sheets: usize) {
         self.shelved.resize(sheets, None);
-        self.new.resize_with(if may_lack { sheets } else { 0 }, OnceLock::new);
+        self.trays.resize_with(sheets.div_ceil(TRAY), OnceLock::new);
     }
 
     #[inline(always)]
@@ -54,7 +54,7 @@ impl Cache {
 
     #[inline]
     pub fn unshelved(&self, sheet: usize) -> Option<&Arc<Patch>> {
-        self.new.get(sheet)?.get()
+        self.trays[sheet / TRAY].get()?[sheet % TRAY].get()
     }
 
     pub fn get(&self, sheet: usize) -> Option<&Arc<Patch>> {
@@ -69,37 +69,38 @@ impl Cache {
 
     /// Another thread may have added the same.
     pub fn add(&self, sheet: u32, patch: Arc<Patch>) {
-        if self.new[sheet as usize].set(patch).is_ok() {
-            self.new_count.fetch_add(1, Ordering::Relaxed);
-            self.new_sheets.lock().try_push(sheet).ok();
-        }
+        let tray = self.trays[sheet as usize / TRAY].get_or_init(|| Box::new([const { OnceLock::new() }; TRAY]));
+        tray[sheet as usize % TRAY].get_or_init(|| patch);
+        self.has_new.store(true, Ordering::Relaxed);
     }
 
     #[inline]
     pub fn has_new(&self) -> bool {
-        self.new_count.load(Ordering::Relaxed) > 0
+        self.has_new.load(Ordering::Relaxed)
     }
 
     /// Reports each sheet that it shelves.
     pub fn shelve(&mut self, mut report: impl FnMut(u32)) {
-        let (count, mut listed) = (std::mem::take(self.new_count.get_mut()), std::mem::take(self.new_sheets.get_mut()));
-        let all = 0..if listed.len() < count { self.len() as u32 } else { 0 };
-        for sheet in listed.drain(..).chain(all) {
-            if let Some(patch) = self.new[sheet as usize].take() {
-                self.put(sheet, Some(patch));
-                report(sheet);
+        if !std::mem::take(self.has_new.get_mut()) {
+            return;
+        }
+        for number in 0..self.trays.len() {
+            let Some(mut tray) = self.trays[number].take() else { continue };
+            for (sheet, cell) in ((number * TRAY) as u32..).zip(tray.iter_mut()) {
+                if let Some(patch) = cell.take() {
+                    self.put(sheet, Some(patch));
+                    report(sheet);
+                }
             }
         }
-        listed.shrink_to(64);
-        *self.new_sheets.get_mut() = listed;
     }
 
     pub fn put(&mut self, sheet: u32, patch: Option<Arc<Patch>>) {
         let weight_of = |patch: &Option<Arc<Patch>>| patch.as_ref().map_or(0, |patch| patch.weight as usize);
         self.weight += weight_of(&patch);
         self.weight -= weight_of(&std::mem::replace(&mut self.shelved[sheet as usize], patch));
-        if let Some(new) = self.new.get_mut(sheet as usize) {
-            new.take();
+        if let Some(tray) = self.trays[sheet as usize / TRAY].get_mut() {
+            tray[sheet as usize % TRAY].take();
         }
     }
 
@@ -114,6 +115,6 @@ impl Cache {
     pub fn bytes(&self) -> usize {
         let patches = (0..self.len()).filter_map(|sheet| self.get(sheet));
         let own: usize = patches.map(|patch| patch.bytes() / Arc::strong_count(patch)).sum();
-        self.shelved.bytes() + self.new.bytes() + self.new_sheets.lock().bytes() + own
+        self.shelved.bytes() + self.trays.bytes() + own
     }
 }

@@ -17,8 +17,9 @@ use crate::{Budget, Progress, Result};
 const BORROWING_WORK: usize = 8;
 const LINKING_WORK: usize = 2000;
 
-/// Patches cannot be refused softly, so after each so many bytes of them it asks for twice as much.
-const BATCH_BYTES: usize = 1 << 19;
+/// Patches cannot be refused softly. So after each batch of them it asks for the room that a good many more would take.
+const BATCH_BYTES: usize = 1 << 17;
+const HEADROOM: usize = 1 << 20;
 
 /// What linking has taken since a query last [paid](Links::settle_up) for it.
 #[derive(Default)]
@@ -151,10 +152,15 @@ impl Links {
         Ok(())
     }
 
+    /// Counts memory that something else has taken from the same headroom.
+    pub fn note_memory(&self, bytes: usize) {
+        self.common.bill.add(0, bytes);
+    }
+
     /// Fails if memory is running out.
     pub fn settle_memory(&self) -> Result<()> {
         if self.common.bill.bytes.load(Ordering::Relaxed) >= BATCH_BYTES {
-            probe(2 * BATCH_BYTES)?;
+            probe(HEADROOM)?;
             self.common.bill.bytes.store(0, Ordering::Relaxed);
         }
         Ok(())

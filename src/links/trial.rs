@@ -62,7 +62,7 @@ impl Links {
         self.cache.shelve(drop);
         before.patches.into_iter().for_each(|(sheet, patch)| self.cache.put(sheet, patch));
         (before.sheet_count..self.sheet_count()).for_each(|sheet| self.cache.put(sheet as u32, None));
-        self.cache.resize(before.sheet_count, self.may_lack);
+        self.cache.resize(before.sheet_count);
         self.journal.retract(before.mark);
         if let Some(leaps) = &mut self.leaps {
             leaps.restore(before.leaps);

@@ -99,7 +99,7 @@ impl Links {
 
     /// Takes the memory for the level's sheets and for relinking some columns, so that an edit cannot fail half way.
     pub fn reserve(&mut self, level: &Level, touched: &[Rect]) -> Result<()> {
-        self.cache.make_room(level.terrain.sheet_count(), self.may_lack)?;
+        self.cache.make_room(level.terrain.sheet_count())?;
         if self.class == Class::default() {
             self.floor_counts.make_room(level.terrain.sheet_count() - self.floor_counts.len())?;
         }
@@ -133,14 +133,11 @@ impl Links {
     }
 
     /// For the plain class of a level that has just become one for bodies, which needs no steps.
-    pub fn drop_steps(&mut self, level: &Level) -> Result<()> {
-        self.cache.make_room(self.sheet_count(), true)?;
-        self.cache.resize(self.sheet_count(), true);
+    pub fn drop_steps(&mut self, level: &Level) {
         self.may_lack = true;
         for sheet in 0..self.sheet_count() {
             self.let_go_of_tile(level, level.terrain.sheet_place(sheet).0);
         }
-        Ok(())
     }
 
     /// Takes in the level's sheets and tag costs.
@@ -162,7 +159,7 @@ impl Links {
     pub(super) fn cover(&mut self, level: &Level) {
         self.cache.shelve(drop);
         let known = self.sheet_count();
-        self.cache.resize(level.terrain.sheet_count(), self.may_lack);
+        self.cache.resize(level.terrain.sheet_count());
         for sheet in (known..self.sheet_count()).filter(|_| !self.may_lack) {
             self.cache.put(sheet as u32, Some(self.common.vacant.clone()));
         }

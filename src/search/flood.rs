@@ -5,11 +5,12 @@
 //! doubt on those that it supported; such orphans then take the best cost on offer and spread again.
 
 use super::buckets::Buckets;
+use super::flood_costs::{FloodCosts, Page};
 use super::jump;
 use crate::level::{CELL_COST, Cost, MAX_COST, Node, StepCosts};
 use crate::links::{Link, Links, Mark, Travel, Via};
 use crate::memory::TryGrow;
-use crate::space::{Dir, Dirs, Tile};
+use crate::space::{Dir, Dirs};
 use crate::{Budget, Error, Progress, Result};
 
 /// The cost of a floor that the flood has not reached.
@@ -22,15 +23,10 @@ const NODE_MASK: u32 = (1 << NODE_BITS) - 1;
 
 /// Work units for a floor whose every link is priced, where a plain one takes 1.
 const FULL_VISIT: usize = 5;
-const SHEET_WIPE: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Flood {
-    costs: Vec<Cost>,
-    /// Which sheets have any cost, so that a small flood on a large map is wiped and listed quickly.
-    wet: Vec<bool>,
-    /// Sheets from this one on still hold the last flood's costs.
-    wiped: usize,
+    costs: FloodCosts,
     /// In rising order, each with the cost that it starts at.
     sources: Vec<(Node, Cost)>,
     travel: Travel,
@@ -74,7 +70,7 @@ impl Flood {
         self.doubts.clear();
         self.orphans.clear();
         self.queue.shortfall.allows(self.orphans.try_extend(self.sources.iter().map(|source| source.0)));
-        self.wiped = 0;
+        self.costs.clear();
         self.mark = links.journal.now();
     }
 
@@ -102,12 +98,9 @@ impl Flood {
     }
 
     fn work(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
-        self.costs.make_room(links.node_count().saturating_sub(self.costs.len()))?;
-        self.wet.grow_to(links.sheet_count(), false)?;
+        self.costs.cover(links.sheet_count())?;
         while !budget.is_spent() {
-            if self.wiped < self.wet.len() {
-                budget.spend(self.wipe_next_sheet());
-            } else if let Some(node) = self.changed.pop() {
+            if let Some(node) = self.changed.pop() {
                 self.suspect(links, node);
                 budget.spend(FULL_VISIT);
             } else if let Some(node) = self.doubts.pop() {
@@ -129,21 +122,6 @@ impl Flood {
         Ok(Progress::Working)
     }
 
-    fn wipe_next_sheet(&mut self) -> usize {
-        let sheet = self.wiped;
-        let end = (self.wiped + 1) * Tile::SLOTS;
-        self.wiped += 1;
-        if self.costs.len() < end {
-            self.costs.resize(end, UNREACHED);
-            return 8 * SHEET_WIPE;
-        }
-        if std::mem::take(&mut self.wet[sheet]) {
-            self.costs[end - Tile::SLOTS..end].fill(UNREACHED);
-            return SHEET_WIPE;
-        }
-        usize::from(sheet.is_multiple_of(16))
-    }
-
     fn suspect(&mut self, links: &Links, node: Node) {
         let mut suspect = |node| {
             self.queue.shortfall.push(&mut self.doubts, node);
@@ -158,10 +136,10 @@ impl Flood {
         if cost == UNREACHED || self.best_offer(links, node) <= cost {
             return;
         }
-        self.costs[node.index()] = UNREACHED;
+        self.set(node, UNREACHED);
         self.queue.shortfall.push(&mut self.orphans, node);
         links.each_link(node, self.travel, |link| {
-            if (cost + link.cost..UNREACHED).contains(&self.costs[link.to.index()]) {
+            if (cost + link.cost..UNREACHED).contains(&self.costs.get(link.to)) {
                 self.queue.shortfall.push(&mut self.doubts, link.to);
             }
         });
@@ -177,9 +155,7 @@ impl Flood {
 
     #[inline(always)]
     fn offer(&mut self, node: Node, cost: Cost, entered: u32) {
-        if cost < self.costs[node.index()] && cost <= self.limit {
-            self.costs[node.index()] = cost;
-            self.wet[node.sheet()] = true;
+        if cost < self.cost(node) && cost <= self.limit && self.set(node, cost) {
             self.queue.push(cost, entered << NODE_BITS | node.0);
         }
     }
@@ -191,7 +167,7 @@ impl Flood {
             let Some(item) = self.queue.pop() else { return Progress::Done };
             let node = Node(item & NODE_MASK);
             let entered = item >> NODE_BITS;
-            let cost = self.costs[node.index()];
+            let cost = self.cost(node);
             let way = links.way(node);
             budget.spend(1);
             if self.queue.has_passed(cost) {
@@ -216,7 +192,7 @@ impl Flood {
     #[inline(always)]
     fn visit_in_full(&mut self, links: &Links, node: Node, cost: Cost) {
         let way = links.way(node);
-        let page = |sheet| &self.costs.as_chunks::<{ Tile::SLOTS }>().0[sheet];
+        let page = |sheet| self.costs.page(sheet);
         let gain = |costs: &[Cost; _], slot| costs[usize::from(slot)].min(2 * MAX_COST) as i64 - cost as i64;
         for dir in links.steps_worth(node, way.steps(self.travel.flow), page, gain) {
             let to = links.beside(node, dir);
@@ -258,9 +234,8 @@ impl Flood {
         let mut cost = cost + step;
         let (before_stop, is_dead_end) = jump::within_sheet(links, first, dir);
         let passed = before_stop as usize + usize::from(is_dead_end);
-        let costs = &mut self.costs[first.sheet() * Tile::SLOTS..][..Tile::SLOTS];
+        let Some(costs) = page_for(&mut self.costs, &mut self.queue, first.sheet()) else { return passed };
         let mut slot = first.slot();
-        self.wet[first.sheet()] = true;
         for _ in 0..passed {
             if cost >= costs[usize::from(slot)] || cost > self.limit {
                 return passed;
@@ -275,10 +250,18 @@ impl Flood {
         passed
     }
 
+    /// Says whether there was room.
+    #[inline(always)]
+    fn set(&mut self, node: Node, cost: Cost) -> bool {
+        let Some(costs) = page_for(&mut self.costs, &mut self.queue, node.sheet()) else { return false };
+        costs[usize::from(node.slot())] = cost;
+        true
+    }
+
     /// Exact once [`advance`](Self::advance) is done.
     #[inline]
     pub fn cost(&self, node: Node) -> Cost {
-        self.costs.get(node.index()).copied().unwrap_or(UNREACHED)
+        self.costs.get(node)
     }
 
     /// The link by which the canonical route leads from `node` back toward a source.
@@ -309,12 +292,21 @@ impl Flood {
 
     /// The floors of one sheet that were reached, with their costs.
     pub fn reached_in<'a>(&'a self, links: &'a Links, sheet: usize) -> impl Iterator<Item = (Node, Cost)> + 'a {
-        let floors = (self.wet.get(sheet) == Some(&true)).then(|| links.floors_of(sheet)).into_iter().flatten();
+        let floors = self.costs.is_wet(sheet).then(|| links.floors_of(sheet)).into_iter().flatten();
         floors.map(|node| (node, self.cost(node))).filter(|&(_, cost)| cost != UNREACHED)
     }
 
     pub fn bytes(&self) -> usize {
         let lists = self.sources.bytes() + self.changed.bytes() + self.doubts.bytes() + self.orphans.bytes();
-        self.costs.bytes() + self.wet.bytes() + self.queue.bytes() + lists
+        self.costs.bytes() + self.queue.bytes() + lists
     }
+}
+
+/// `None` if there is no memory for it, which the queue notes.
+#[inline(always)]
+fn page_for<'a>(costs: &'a mut FloodCosts, queue: &mut Buckets, sheet: usize) -> Option<&'a mut Page> {
+    if !costs.is_wet(sheet) {
+        queue.shortfall.allows(costs.wet(sheet));
+    }
+    costs.page_mut(sheet)
 }

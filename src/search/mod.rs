@@ -9,6 +9,7 @@ mod distance_heuristic;
 mod effort;
 mod estimate;
 mod flood;
+mod flood_costs;
 mod index;
 mod jump;
 mod label;

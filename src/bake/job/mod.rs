@@ -243,7 +243,7 @@ impl BakeJob {
         new.level.frame = old.frame;
         new.level.bodies.clone_from(&old.bodies);
         if std::mem::replace(&mut new.level.is_for_bodies, old.is_for_bodies) != old.is_for_bodies {
-            new.nav_graphs.get_mut(&new.level, Class::default()).links.drop_steps(&new.level)?;
+            new.nav_graphs.get_mut(&new.level, Class::default()).links.drop_steps(&new.level);
         }
         if !new.level.terrain.is_numbered_as(&old.terrain) {
             new.level.terrain = new.level.terrain.numbered_as(&old.terrain)?;

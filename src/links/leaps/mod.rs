@@ -169,6 +169,7 @@ impl Links {
     fn ends_in(&self, level: &Level, tile: Tile) -> Result<Vec<(Node, HelperLink)>> {
         let (_, body, leaps) = self.parts();
         let (known, mut ends) = (&mut *leaps.known.lock(), Vec::new());
+        self.settle_memory()?;
         known.served.make_room(1)?;
         known.served.insert(tile);
         for near in tile.rect().grown(body.leap_reach()).tiles() {

@@ -143,6 +143,7 @@ impl District {
 
     pub(super) fn finish(&mut self, seams: impl Iterator<Item = (Dir, u32)>) -> Result<()> {
         self.islands.try_push(self.polygons.len() as u32)?;
+        self.storeys.shrink_to_fit();
         self.is_even = self.storeys.iter().all(Storey::is_even);
         for (side, edge) in seams {
             self.edges[edge as usize].twin = Twin(Twin::SEAM + self.seams.len() as u32);

@@ -174,6 +174,7 @@ impl<'a> Reader<'a> {
         let mut sheets = rect.tiles().flat_map(|tile| self.level.terrain.sheets_of(tile));
         district.may_have_ledges = sheets.any(|&sheet| self.links.has_odd_links(sheet as usize));
         self.work.update(|work| work + MESHING_WORK + EDGE_WORK * district.edges.len());
+        self.links.note_memory(district.bytes());
         Some(plot.polygons.get_or_init(|| district))
     }
 
@@ -196,6 +197,7 @@ impl<'a> Reader<'a> {
             self.unless_refused(Table::new(self, district))?
         };
         self.work.update(|work| work + table.work());
+        self.links.note_memory(table.bytes());
         Some(self.navmesh.plots[number as usize].table.get_or_init(|| table))
     }
 

@@ -1,5 +1,7 @@
 //! The floors under some polygons that were laid flat together, and so have one floor at most in each column.
 
+use std::num::NonZeroU32;
+
 use glam::DVec2;
 
 use super::MAX_SIDE;
@@ -16,11 +18,13 @@ const TILES: usize = 5;
 /// Columns count from the district's corner.
 #[derive(Default)]
 pub(crate) struct Storey {
-    /// From `first_row` on, a bit for each column that has a floor.
-    rows: Vec<u128>,
+    /// From `first_row` on, a bit for each column that has a floor, but for those on the far border.
+    rows: Vec<u64>,
+    /// A bit for each row that has a floor there.
+    far_border: [u64; 2],
     first_row: i32,
-    /// The sheet that it has first met in each tile.
-    sheets: [Option<u32>; TILES * TILES],
+    /// The sheet that it has first met in each tile, plus 1.
+    sheets: [Option<NonZeroU32>; TILES * TILES],
     /// The first and the last column of each stretch that lies on another sheet, with that sheet. In order.
     strays: Vec<([u8; 2], u8, u32)>,
     /// Any of its floors, and that one's height.
@@ -47,9 +51,13 @@ impl Storey {
             self.rows.make_room(if row == 4 { (MAX_SIDE + 1 - start.z) as usize } else { 1 })?;
             self.rows.grow_to(row + 1, 0)?;
         }
-        self.rows[row] |= ((1 << count) - 1) << start.x;
+        if start.x == MAX_SIDE {
+            self.far_border[row / 64] |= 1 << (row % 64);
+        } else {
+            self.rows[row] |= ((1 << count) - 1) << start.x;
+        }
         let sheet = first.sheet() as u32;
-        if *self.sheets[tile_of(start)].get_or_insert(sheet) != sheet {
+        if self.sheets[tile_of(start)].get_or_insert(NonZeroU32::MIN.saturating_add(sheet)).get() - 1 != sheet {
             self.strays.try_push(([start.z as u8, start.x as u8], start.x as u8 + count - 1, sheet))?;
         }
         if self.is_level || self.has_one_cost {
@@ -62,6 +70,7 @@ impl Storey {
 
     /// Comes after the last floor.
     pub(super) fn finish(&mut self, links: &Links) -> Result<()> {
+        self.rows.shrink_to_fit();
         if links.body.is_some() && !self.is_level {
             let rows = [self.first_row, self.first_row + self.rows.len() as i32 - 1];
             let height_in = |column| self.floor_in(column).map(|floor| links.height(floor));
@@ -90,12 +99,18 @@ impl Storey {
 
     #[inline]
     pub fn floor_in(&self, column: Column) -> Option<Node> {
-        let row = self.rows.get((column.z - self.first_row) as usize)?;
-        if row.checked_shr(column.x as u32)? & 1 == 0 {
+        let row = (column.z - self.first_row) as usize;
+        let bits = self.rows.get(row)?;
+        let bits = if column.x == MAX_SIDE {
+            self.far_border[row / 64] >> (row % 64)
+        } else {
+            bits.checked_shr(column.x as u32)?
+        };
+        if bits & 1 == 0 {
             return None;
         }
         let sheet = if self.strays.is_empty() { None } else { self.stray_sheet(column) };
-        Some(Node::new(sheet.or(self.sheets[tile_of(column)])?, column.slot()))
+        Some(Node::new(sheet.or(self.sheets[tile_of(column)].map(|sheet| sheet.get() - 1))?, column.slot()))
     }
 
     fn stray_sheet(&self, Column { x, z }: Column) -> Option<u32> {

@@ -98,11 +98,15 @@ impl Table {
     fn place_gates(&mut self, reader: &Reader, district: &District) -> Result<()> {
         let spacing = (district.rect.width() - 1) as f64 / GATES_A_SIDE;
         let mut hops = 0_u32;
-        self.gates.make_room(2 * district.seams.len())?;
+        let count_on = |edge: u32| {
+            let [start, end] = district.edge(edge).ends();
+            ((end - start).abs().max_element() / spacing - 1e-9) as u32 + 1
+        };
+        self.gates.make_room(district.seams.iter().map(|&edge| count_on(edge) as usize).sum())?;
         for (seam, &edge) in (0..).zip(&district.seams) {
             let ([start, end], polygon) = (district.edge(edge).ends(), district.edge(edge).polygon);
             let (low, high) = (start.min(end), start.max(end));
-            let count = ((high - low).max_element() / spacing - 1e-9) as u32 + 1;
+            let count = count_on(edge);
             let (side, island) = (district.sides.side_of(seam), district.island_of(polygon));
             let polygons = district.polygons_of(island);
             for place in 0..count {
