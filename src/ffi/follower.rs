@@ -128,7 +128,9 @@ pub unsafe extern "C" fn ww_follower_set_options(
 /// the destination has moved by a tenth of the way that is left.
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_follower_set_destination(follower: WwFollower, destination: WwVec3) -> WwStatus {
-    guard(|| with(follower, |follower, _| follower.set_destination(destination.into())))
+    guard(|| {
+        with(follower, |follower, grid| follower.set_destination(destination.into()).map(|()| follower.move_with(grid)))
+    })
 }
 
 /// Has it stand still, once any leap or ride is over.

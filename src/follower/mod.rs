@@ -1,5 +1,6 @@
 //! One character on its way, with a body that the game moves.
 
+mod anchors;
 mod crossing;
 mod planning;
 mod save;
@@ -8,12 +9,13 @@ mod walking;
 
 use glam::{DVec3, Vec3};
 
+use self::anchors::Anchors;
 use self::crossing::Crossing;
 pub use self::steering::{FollowerEvents, Footing, Steering};
 use crate::grid::{Cursor, Grid};
 use crate::limits::MAX_LENGTH;
 use crate::query::{Route, RoutePoint, Scout};
-use crate::{AgentState, Body, Mover, Result, Seconds, Transform, check};
+use crate::{AgentState, Body, Mover, Result, Seconds, check};
 
 /// Who follows, and how.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +42,7 @@ pub struct Follower {
     options: FollowerOptions,
     destination: Option<Vec3>,
     route: Route,
+    anchors: Anchors,
     /// What the route, or the lack of one, was found for. With none, it must be found again.
     basis: Option<Basis>,
     ending: Ending,
@@ -73,7 +76,6 @@ enum Ending {
 #[derive(Clone, Copy)]
 struct Basis {
     destination: Vec3,
-    transform: Transform,
     /// Where the edit log was when the route was found, and when it was last checked.
     found_at: Cursor,
     checked_at: Cursor,
@@ -172,13 +174,15 @@ impl Follower {
     }
 
     /// Sends it somewhere, or as near to there as it can get. It may be called in every frame: a new route is found only
-    /// once the destination has moved by a tenth of the way that is left.
+    /// once the destination has moved by a tenth of the way that is left. From the next step on, the destination
+    /// moves with the grid.
     pub fn set_destination(&mut self, destination: Vec3) -> Result<()> {
         self.destination = Some(check::finite("destination", destination)?);
+        self.anchors.destination = None;
         Ok(())
     }
 
-    /// Where it has been sent.
+    /// Where it has been sent, as the grid lay in its last step.
     pub fn destination(&self) -> Option<Vec3> {
         self.destination
     }
@@ -186,6 +190,7 @@ impl Follower {
     /// Has it stand still, once any leap or ride is over.
     pub fn clear_destination(&mut self) {
         self.destination = None;
+        self.anchors.destination = None;
     }
 
     /// The route that it follows, which has no points if there is none.
@@ -201,6 +206,7 @@ impl Follower {
     }
 
     /// Given where its feet are, says how it should move for the next `time`. With a time of 0 it only finds its route.
+    /// On a grid that moves, the velocity is relative to the grid.
     pub fn step(&mut self, grid: &Grid, position: Vec3, footing: Footing, time: Seconds) -> Result<Steering> {
         let (mover, rules) = (self.options.mover, &grid.level.rules);
         let body = grid.level.body_of(grid.class_of(&mover)?).map(|body| body.in_world);
@@ -216,6 +222,7 @@ impl Follower {
             cell,
             leeway: body.map_or(cell, |body| f64::from(body.radius) + cell),
         };
+        self.move_with(grid);
         self.keep_a_route(&now)?;
         let motion = if time.0 > 0.0 { self.advance(&now) } else { Motion::still(self.state()) };
         let (points, events) = (self.route.points(), std::mem::take(&mut self.events));

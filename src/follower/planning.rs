@@ -41,8 +41,8 @@ impl Follower {
         let Some(basis) = self.basis else { return Ok(false) };
         let cursor = now.grid.edits.now();
         let waits_for_ground = self.state() == AgentState::Unloaded;
-        let is_dated = f64::from(destination.distance(basis.destination)) > self.distance_left(now) / 10.0
-            || basis.transform != now.grid.transform()
+        let is_dated = f64::from(destination.distance(basis.destination))
+            > (self.distance_left(now) / 10.0).max(rounding_at(destination, now))
             || basis.found_at != cursor && (basis.age >= KEPT_AFTER_AN_EDIT || waits_for_ground);
         if self.route.points().is_empty() {
             return Ok(!is_dated && basis.age < KEPT_AFTER_AN_EDIT);
@@ -84,11 +84,16 @@ impl Follower {
         };
         let is_found = start.zip(goal).map(find).map(if_any).transpose()?.flatten().is_some();
         let is_new = self.basis.is_none_or(|basis| f64::from(basis.destination.distance(destination)) > now.leeway);
-        let (cursor, transform) = (now.grid.edits.now(), now.grid.transform());
-        self.basis = Some(Basis { destination, transform, found_at: cursor, checked_at: cursor, age: 0.0 });
         if !is_found {
             self.drop_route();
         }
+        if let Err(error) = self.anchors.fix_route(now.grid.frame(), self.route.points(), destination) {
+            self.basis = None;
+            self.drop_route();
+            return Err(error);
+        }
+        let cursor = now.grid.edits.now();
+        self.basis = Some(Basis { destination, found_at: cursor, checked_at: cursor, age: 0.0 });
         let ending = self.ending_for(destination, now);
         if ending == Ending::Short && (self.ending != Ending::Short || is_new) {
             self.events |= FollowerEvents::UNREACHABLE;
@@ -129,9 +134,16 @@ impl Follower {
             self.events |= FollowerEvents::ROUTE_CHANGED;
         }
         self.route.points.clear();
+        self.anchors.points.clear();
         self.next = 0;
         self.is_resting = false;
     }
+}
+
+/// How far one place on a moving grid may seem to move, when the game works out its world position in every frame.
+fn rounding_at(position: Vec3, now: &Moment) -> f64 {
+    let magnitude = position.abs().max(now.grid.transform().origin.abs()).max_element();
+    f64::from(4.0 * f32::EPSILON * magnitude) + now.cell / 1000.0
 }
 
 /// Whether the ground under the body is not loaded, and the nearest that is lies too far off to step to.

@@ -1,8 +1,9 @@
 //! Saving and loading a follower, and its snapshots.
 
-use glam::{DVec3, Vec2};
+use glam::{DVec3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::anchors::{Anchors, PointAnchor};
 use super::crossing::Crossing;
 use super::{Basis, Ending, Follower, FollowerEvents, FollowerOptions};
 use crate::grid::Cursor;
@@ -12,7 +13,8 @@ use crate::level::{
 };
 use crate::links::Flight;
 use crate::save::*;
-use crate::{FeatureId, Gait, Grid, Result, Route, RoutePoint, Seconds, Snapshot, save};
+use crate::space::Frame;
+use crate::{FeatureId, Gait, Grid, Result, Route, RoutePoint, Seconds, Snapshot, Transform, save};
 
 const NAME: &str = "a follower";
 
@@ -61,11 +63,21 @@ struct PointRecord {
     offset: [f32; 2],
 }
 
-/// The destination, the grid's transform and the age.
+/// The destination, the transform that the world positions hold for, and the age.
 type BasisRecord = ([f32; 3], TransformRecord, f64);
 
 /// Whether the grid is unedited since the route was found, and since it was checked. Revisions are no part of the game.
 type FreshnessRecord = (bool, bool);
+
+/// Places in grid space.
+#[derive(Serialize, Deserialize)]
+struct AnchorsRecord {
+    transform: Option<TransformRecord>,
+    destination: Option<[f64; 3]>,
+    basis: [f64; 3],
+    /// The position and the launch of each of the route's points.
+    points: Many<[[f64; 3]; 2]>,
+}
 
 /// Its gait is that of the next point.
 #[derive(Serialize, Deserialize)]
@@ -111,19 +123,26 @@ impl Follower {
         let mut writer = Writer::owned(Kind::FOLLOWER, owner);
         writer.section(b"FLWR").put(&FollowerRecord::of(self));
         writer.put(&freshness.unwrap_or_default());
+        writer.section(b"ANCH").put(&AnchorsRecord::of(&self.anchors));
         writer.finish()
     }
 
     fn read(grid: &Grid, owner: Owner, bytes: &[u8]) -> Result<Self> {
         save::read(bytes, Kind::FOLLOWER, |reader| {
             reader.check_owner("grid", owner)?;
-            let mut follower = reader.section(b"FLWR")?.take::<FollowerRecord>()?.load()?;
+            let record: FollowerRecord = reader.section(b"FLWR")?.take()?;
+            let transform = record.basis.map_or(grid.transform(), |basis| load_transform(basis.1));
+            let mut follower = record.load()?;
             let (is_fresh, is_checked): FreshnessRecord = reader.take()?;
             if let Some(basis) = &mut follower.basis {
                 let cursor_if = |has_heard| if has_heard { grid.edits.now() } else { Cursor::default() };
                 basis.found_at = cursor_if(is_fresh);
                 basis.checked_at = cursor_if(is_checked);
             }
+            follower.anchors = match reader.optional_section(b"ANCH", 1)? {
+                Some(_) => reader.take::<AnchorsRecord>()?.load(&follower)?,
+                None => anchors_under(transform, grid, &follower)?,
+            };
             Ok(follower)
         })
     }
@@ -132,6 +151,7 @@ impl Follower {
 impl FollowerRecord {
     fn of(follower: &Follower) -> Self {
         let FollowerOptions { mover, stop_distance, game_ends_rides } = follower.options;
+        let basis = follower.basis.zip(follower.anchors.transform);
         Self {
             mover: MoverRecord::of(mover),
             stop_distance,
@@ -139,7 +159,7 @@ impl FollowerRecord {
             unused: false,
             destination: follower.destination.map(Into::into),
             route: RouteRecord::of(&follower.route),
-            basis: follower.basis.map(|basis| (basis.destination.into(), save_transform(basis.transform), basis.age)),
+            basis: basis.map(|(basis, transform)| (basis.destination.into(), save_transform(transform), basis.age)),
             ending: number_of(follower.ending, &ENDINGS),
             next: follower.next as u64,
             has_crossed: follower.has_crossed,
@@ -184,11 +204,52 @@ fn load_basis((destination, transform, age): BasisRecord) -> Result<Basis> {
     sound(transform.as_flattened().iter().all(|part| part.is_finite()), "a transform is not finite")?;
     Ok(Basis {
         destination: load_vector(destination)?,
-        transform: load_transform(transform),
         found_at: Cursor::default(),
         checked_at: Cursor::default(),
         age: load_amount(age)?,
     })
+}
+
+impl AnchorsRecord {
+    fn of(anchors: &Anchors) -> Self {
+        Self {
+            transform: anchors.transform.map(save_transform),
+            destination: anchors.destination.map(Into::into),
+            basis: anchors.basis.into(),
+            points: anchors.points.iter().map(|point| [point.position.into(), point.launch.into()]).collect(),
+        }
+    }
+
+    fn load(self, follower: &Follower) -> Result<Anchors> {
+        let load_point = |[position, launch]: [_; 2]| {
+            Ok(PointAnchor { position: load_place(position)?, launch: load_place(launch)? })
+        };
+        let points = self.points.load(load_point)?;
+        sound(points.len() == follower.route.points.len(), "its route is not all on the grid")?;
+        sound(self.destination.is_none() || follower.destination.is_some(), "it has half a destination")?;
+        Ok(Anchors {
+            transform: self.transform.map(load_transform),
+            destination: self.destination.map(load_place).transpose()?,
+            basis: load_place(self.basis)?,
+            points,
+        })
+    }
+}
+
+/// No transform puts a world position beyond this bound, or overflows on a place within it.
+fn load_place(place: [f64; 3]) -> Result<DVec3> {
+    sound(place.iter().all(|part| part.abs() <= 1e150), "a place is not finite")?;
+    Ok(DVec3::from(place))
+}
+
+/// For a save of the fifth format, which has only world positions. Those of its route hold for `transform`.
+fn anchors_under(transform: Transform, grid: &Grid, follower: &Follower) -> Result<Anchors> {
+    let frame = &Frame::new(transform, grid.rules().cell_size)?;
+    let mut anchors = Anchors { transform: Some(transform), ..Anchors::default() };
+    anchors.destination = follower.destination.map(|destination| grid.frame().to_grid(destination));
+    let destination = follower.basis.map_or(Vec3::ZERO, |basis| basis.destination);
+    anchors.fix_route(frame, follower.route.points(), destination)?;
+    Ok(anchors)
 }
 
 impl RouteRecord {

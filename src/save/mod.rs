@@ -19,7 +19,7 @@ use crate::{Error, Result};
 const MAGIC: [u8; 4] = *b"WNDW";
 
 /// The newest format that this library reads, and the one that it writes.
-pub const SAVE_VERSION: u32 = 5;
+pub const SAVE_VERSION: u32 = 6;
 
 /// The magic number, the kind, the version and the whole length.
 const HEADER: usize = 20;

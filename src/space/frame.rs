@@ -69,6 +69,11 @@ impl Frame {
         self.to_local * vector.as_dvec3()
     }
 
+    /// Turns a displacement in the world into one in cells.
+    pub fn vector_to_grid(&self, vector: Vec3) -> DVec3 {
+        self.vector_to_local(vector) / self.cell_size
+    }
+
     pub fn local_to_world(&self) -> DAffine3 {
         self.to_world
     }

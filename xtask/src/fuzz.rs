@@ -13,7 +13,7 @@ pub fn run(shell: &Shell, target: &str, seconds: &str) -> Result<()> {
         .env("RUSTFLAGS", COVERAGE)
         .run()?;
     let corpus = shell.create_dir(format!("target/fuzz/corpus/{target}"))?;
-    let seeds = (target == "save").then_some("tests/fixtures/5");
+    let seeds = (target == "save").then_some("tests/fixtures/6");
     // A byte or two makes a call, and most faults take few calls.
     let length = if ["calls", "streaming"].contains(&target) { "-max_len=384" } else { "-max_len=4096" };
     let limits = ["-timeout=20", length, "-len_control=0", "-artifact_prefix=target/fuzz/", "-print_final_stats=1"];

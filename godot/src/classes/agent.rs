@@ -162,12 +162,14 @@ impl AgentClass {
     #[func]
     fn set_destination(&mut self, destination: Point) {
         self.destination = Some(inward(destination));
+        self.send_alone();
     }
 
     /// Has it stand still, or go after its swarm's target again.
     #[func]
     fn clear_destination(&mut self) {
         self.destination = None;
+        self.send_alone();
     }
 
     /// Given the body's velocity with gravity applied, gives the one to call `move_and_slide` with. It keeps the falling

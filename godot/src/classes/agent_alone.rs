@@ -9,6 +9,8 @@ use crate::signals::Emission;
 pub struct Alone {
     grid: Gd<GridClass>,
     follower: Bound<Follower>,
+    /// Whether that knows the destination. Told again, it would leave it behind on a grid that moves.
+    is_sent: bool,
     /// That of its last turn.
     pub steering: Option<Steering>,
     /// What has happened since, as it was asked for its route.
@@ -19,6 +21,16 @@ pub struct Alone {
 impl Alone {
     pub fn end_ride(&mut self) {
         self.follower.object.end_ride();
+    }
+
+    fn send(&mut self, destination: Option<Vec3>) -> Result<()> {
+        match destination {
+            _ if self.is_sent => {}
+            Some(destination) => self.follower.object.set_destination(destination)?,
+            None => self.follower.object.clear_destination(),
+        }
+        self.is_sent = true;
+        Ok(())
     }
 }
 
@@ -42,7 +54,14 @@ impl AgentClass {
         }
         let mut grid = self.find_grid()?;
         let follower = Bound::new(Follower::default(), &grid.bind_mut().shared()?);
-        Ok(Alone { grid, follower, steering: None, events: FollowerEvents::empty(), has_stood: false })
+        Ok(Alone { grid, follower, is_sent: false, steering: None, events: FollowerEvents::empty(), has_stood: false })
+    }
+
+    /// Has its follower told of a new destination in its next turn.
+    pub(super) fn send_alone(&mut self) {
+        if let Some(alone) = &mut self.alone {
+            alone.is_sent = false;
+        }
     }
 
     /// Lends its follower, which has been told of its destination.
@@ -54,10 +73,9 @@ impl AgentClass {
             return mistake("it is one of a swarm, whose save and snapshots hold it");
         }
         let (alone, destination) = (self.take_alone()?, self.destination);
-        self.alone.insert(alone).follower.with_owner(|follower, grid| {
-            send(follower, destination)?;
-            call(follower, grid)
-        })
+        let alone = self.alone.insert(alone);
+        alone.send(destination)?;
+        alone.follower.with_owner(call)
     }
 
     /// Takes on the state that `load` gives its follower.
@@ -79,7 +97,9 @@ impl AgentClass {
         let mover = self.mover.clone().or_else(|| alone.grid.bind().mover.clone());
         let stands = self.base().get_parent().and_then(is_on_floor);
         alone.has_stood |= stands == Some(true);
+        let sent = alone.send(self.destination);
         let steering = alone.follower.with_owner(|follower, grid| {
+            sent?;
             // A character that has never touched the floor may have no gravity at all.
             let footing = match stands.filter(|_| has_gravity(grid) && (alone.has_stood || self.is_steered)) {
                 Some(true) => Footing::Grounded,
@@ -91,12 +111,12 @@ impl AgentClass {
                 stop_distance: self.stop_distance,
                 game_ends_rides: self.game_ends_rides,
             })?;
-            send(follower, self.destination)?;
             follower.step(grid, position, footing, Seconds::new(seconds)?)
         });
         let alone = self.alone.insert(alone);
         let steering = steering.inspect_err(|_| alone.steering = None)?;
         alone.events |= steering.events;
+        self.destination = alone.follower.object.destination();
         Ok((steering, alone))
     }
 
@@ -142,12 +162,4 @@ impl AgentClass {
             is_there: steering.state == AgentState::Arrived,
         })
     }
-}
-
-fn send(follower: &mut Follower, destination: Option<Vec3>) -> Result<()> {
-    match destination {
-        Some(destination) => follower.set_destination(destination)?,
-        None => follower.clear_destination(),
-    }
-    Ok(())
 }

@@ -13,6 +13,7 @@ mod legs;
 mod lengths;
 mod links;
 mod outline;
+mod sailing;
 mod scene;
 mod shortest;
 mod sliding;
