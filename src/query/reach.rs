@@ -5,9 +5,9 @@ use glam::{DVec3, Vec3};
 use crate::error::ensure;
 use crate::grid::{End, Grid};
 use crate::level::{Class, Node};
-use crate::limits::{MAX_LENGTH, MAX_RANGE_CELLS};
+use crate::limits::{MAX_COORDINATE, MAX_LENGTH, MAX_RANGE_CELLS};
 use crate::links::Links;
-use crate::space::{Column, Dir, Rect, cells_of};
+use crate::space::{Column, Dir, Frame, Rect, cells_of};
 use crate::{Result, check};
 
 /// Where a mover has to stand for a goal to be reached.
@@ -27,6 +27,9 @@ pub enum Reach {
 /// Distances that are equal but for rounding count as within range, to this fraction of a cell.
 const GRACE: f64 = 1.0 / 4096.0;
 
+/// So many columns span any grid.
+const MAX_SPREAD: f64 = 2.0 * MAX_COORDINATE as f64;
+
 impl Reach {
     pub(super) fn checked(self, grid: &Grid) -> Result<Self> {
         if let Reach::Within(range) = self {
@@ -38,6 +41,27 @@ impl Reach {
             );
         }
         Ok(self)
+    }
+
+    /// Where a goal is in grid space.
+    #[inline]
+    pub(super) fn point(self, frame: &Frame, position: Vec3, class: Class) -> DVec3 {
+        let point = frame.to_grid(position);
+        if self == Reach::Floor { class.anchor(point) } else { point }
+    }
+
+    pub(super) fn goal_at(self, grid: &Grid, point: DVec3) -> Goal {
+        if self == Reach::Floor { Goal::at(grid, point) } else { Goal::Point(point) }
+    }
+
+    /// No floor from which a point is reached lies more columns from it than this.
+    pub(super) fn spread(self, grid: &Grid, class: Class) -> i32 {
+        let in_cells = |length: f32| (f64::from(length) / grid.rules().shorter_side()).min(MAX_SPREAD) as i32;
+        match self {
+            Reach::Floor => in_cells(grid.options().snap_sideways) + 2,
+            Reach::Beside => class.size / 2 + 2,
+            Reach::Within(range) => in_cells(range) + class.size / 2 + 2,
+        }
     }
 }
 
@@ -61,11 +85,24 @@ impl Grid {
         class: Class,
         reach: Reach,
     ) -> Result<Goal> {
-        let goal = match reach {
-            Reach::Floor => self.anchor("position", position, class).map(|point| Goal::at(self, point)),
-            Reach::Beside | Reach::Within(_) => self.point("position", position).map(Goal::Point),
-        };
-        goal.map_err(|error| error.at(list, index))
+        self.check_goal(position, reach).map_err(|error| error.at(list, index))?;
+        Ok(reach.goal_at(self, reach.point(self.frame(), position, class)))
+    }
+
+    /// Finds the first mistake among many goals, without looking any up.
+    pub(super) fn check_goals(&self, list: &'static str, positions: &[Vec3], reach: Reach) -> Result<()> {
+        for (index, &position) in positions.iter().enumerate() {
+            self.check_goal(position, reach).map_err(|error| error.at(list, index))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn check_goal(&self, position: Vec3, reach: Reach) -> Result<()> {
+        match reach {
+            Reach::Floor => check::finite("position", position).map(drop),
+            Reach::Beside | Reach::Within(_) => self.point("position", position).map(drop),
+        }
     }
 }
 
@@ -93,11 +130,10 @@ impl Goal {
 
     /// Holds the columns of every floor from which it may be reached.
     pub fn around(self, grid: &Grid, class: Class, reach: Reach) -> Rect {
-        let cells = if let Reach::Within(range) = reach { f64::from(range) / grid.rules().shorter_side() } else { 0.0 };
         match self {
             Goal::Floor(end) => Rect::of(end.cell.column()),
             Goal::Unplaced(_) => Rect { min: Column { x: 1, z: 1 }, max: Column::default() },
-            Goal::Point(point) => Rect::of(Column::under(point)).grown(cells as i32 + class.size / 2 + 2),
+            Goal::Point(point) => Rect::of(Column::under(point)).grown(reach.spread(grid, class)),
         }
     }
 

@@ -30,6 +30,7 @@ pub(crate) use any_angle::{Bend, Cause, Pilot, Trip};
 pub(crate) use astar::{Search, Want};
 pub(crate) use buckets::Buckets;
 pub(crate) use detour::Detour;
+pub(crate) use distance_heuristic::DistanceHeuristic;
 pub(crate) use flood::{Flood, UNREACHED};
 pub(crate) use index::Index;
 pub(crate) use lands::{Land, Lands};

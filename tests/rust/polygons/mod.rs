@@ -12,6 +12,7 @@ mod hills;
 mod legs;
 mod lengths;
 mod links;
+mod nearest;
 mod outline;
 mod sailing;
 mod scene;

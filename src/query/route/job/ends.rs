@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::shortlist::Shortlist;
 use super::{Changes, Request, Slice};
 use crate::error::ensure;
 use crate::grid::{Cursor, End};
@@ -36,6 +37,7 @@ enum Stage {
 
 pub(super) enum Located {
     NotYet,
+    StartAgain,
     Target(Node),
 }
 
@@ -44,6 +46,8 @@ pub(super) struct EndFinder {
     stage: Stage,
     /// The search runs from the `sources` to the `target`: backward, if it is the goals that are many.
     sources: Vec<Goal>,
+    /// Which of many places are among those.
+    pub shortlist: Shortlist,
     target: Option<End>,
     flow: Flow,
     /// Where the edit log was when they were looked up.
@@ -92,11 +96,12 @@ impl EndFinder {
             "a goal that is reached from beside or from a range needs one start"
         );
         ensure!(!many.is_empty(), "the list of {list} is empty");
+        grid.check_goals(list, many, reach)?;
+        let target = grid.locate(what, one, class)?;
         self.sources.make_room(many.len())?;
-        for (index, &position) in many.iter().enumerate() {
-            self.sources.push(grid.goal_among(list, index, position, class, reach)?);
-        }
-        Ok((Some(grid.locate(what, one, class)?), flow))
+        self.shortlist.start(grid, many, target.cell, request)?;
+        self.sources.extend(self.shortlist.goals(grid, reach));
+        Ok((Some(target), flow))
     }
 
     fn add_one_source(
@@ -115,12 +120,14 @@ impl EndFinder {
             None => (Goal::Floor(start), Some(grid.locate("goal", goal, request.class)?), Flow::Forward),
         };
         self.sources.try_push(source)?;
+        self.shortlist.clear();
         self.closest.goal = goal_point;
         Ok((target, flow))
     }
 
     pub fn take_cells(&mut self, grid: &Grid, start: Cell, goals: impl Iterator<Item = Cell>) -> Result<()> {
         let start = End::exactly(start);
+        self.shortlist.clear();
         self.sources.clear();
         self.sources.try_extend(goals.map(|goal| Goal::Floor(End::exactly(goal))))?;
         if let [Goal::Floor(only)] = &mut self.sources[..] {
@@ -166,6 +173,31 @@ impl EndFinder {
     pub fn note_floors_used(&mut self, count: usize, request: &Request) {
         let has_a_floor_each = request.reach == Reach::Floor || request.is_any_angle() && self.floors.len() == 1;
         self.lacks_a_source = count < if has_a_floor_each { self.placed_sources().count() } else { self.floors.len() };
+    }
+}
+
+/// Taking more of many places. Each of these says whether it has, and then the job must begin again.
+impl EndFinder {
+    /// For a search that has ended.
+    pub fn gains_rivals(&mut self, slice: &mut Slice) -> bool {
+        let (Some(cost), Some(target)) = (slice.search.cost(), self.target) else { return false };
+        self.shortlist.admit_rivals(cost, target.cell, self.flow, slice) && self.take_the_shortlist(slice)
+    }
+
+    pub fn gains_rivals_by_edits(&mut self, slice: &mut Slice) -> bool {
+        let (Some(cost), Some(target)) = (self.shortlist.cost_in_doubt(slice.grid), self.target) else { return false };
+        self.shortlist.admit_rivals(cost, target.cell, self.flow, slice) && self.take_the_shortlist(slice)
+    }
+
+    fn gains_the_next_nearest(&mut self, slice: &mut Slice) -> bool {
+        self.shortlist.admit_the_next_nearest() && self.take_the_shortlist(slice)
+    }
+
+    fn take_the_shortlist(&mut self, slice: &mut Slice) -> bool {
+        self.sources.clear();
+        self.sources.extend(self.shortlist.goals(slice.grid, slice.request.reach));
+        slice.budget.spend(self.sources.len());
+        true
     }
 }
 
@@ -218,6 +250,7 @@ impl EndFinder {
         self.is_partial = false;
         self.misses = 0;
         self.has_flooded = false;
+        self.shortlist.forget_the_cost();
         self.floors.clear();
         let ends = self.sources.iter().filter_map(|source| source.end());
         self.has_moved_an_end = ends.chain(self.target).any(|end| links.node_in(&grid.level, end.cell).is_none());
@@ -280,6 +313,10 @@ impl EndFinder {
             source.each_floor(grid, links, request.reach, |node| self.floors.try_push((node, index)))?;
             slice.budget.spend(source.around(grid, request.class, request.reach).area() as usize / 2);
         }
+        // A line from a lone floor needs no search, which would leave no cost to rule the others out by.
+        if self.floors.len() == 1 && request.is_any_angle() && self.gains_the_next_nearest(slice) {
+            return Ok(Located::StartAgain);
+        }
         if self.flow == Flow::Backward {
             return self.end_with(self.start_node(slice)?);
         }
@@ -300,6 +337,9 @@ impl EndFinder {
     pub fn give_up(&mut self, is_goal_cut_off: bool, slice: &mut Slice) -> Result<Located> {
         if !slice.request.is_any_angle() {
             slice.nav_graph.usage.note_cells();
+        }
+        if self.gains_the_next_nearest(slice) {
+            return Ok(Located::StartAgain);
         }
         match (&self.sources[..], self.target) {
             _ if slice.request.closest && is_goal_cut_off && self.misses < MOST_MISSES && !self.has_flooded => {

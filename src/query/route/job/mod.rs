@@ -5,6 +5,7 @@
 
 mod ends;
 mod searching;
+mod shortlist;
 mod writing;
 
 use self::ends::{EndFinder, Located};
@@ -185,7 +186,7 @@ impl Machines {
                 self.after_locating(located, slice)
             }
             Phase::Searching => {
-                let searched = self.searcher.step(&self.ends, slice)?;
+                let searched = self.searcher.step(&mut self.ends, slice)?;
                 self.after_searching(searched, slice)
             }
             Phase::Writing if !self.writer.step(&self.searcher, slice, &mut route.points)?.is_done() => {
@@ -193,7 +194,7 @@ impl Machines {
             }
             Phase::Writing => {
                 route.mover = slice.request.mover;
-                route.chosen = self.searcher.chosen;
+                route.chosen = self.ends.shortlist.place_in_list(self.searcher.chosen);
                 route.is_partial = self.ends.is_partial;
                 route.is_any_angle = slice.request.is_any_angle();
                 Ok(Phase::Done)
@@ -205,6 +206,7 @@ impl Machines {
     fn after_locating(&mut self, located: Located, slice: &mut Slice) -> Result<Phase> {
         match located {
             Located::NotYet => Ok(Phase::FindingEnds),
+            Located::StartAgain => Ok(Phase::Begin),
             Located::Target(target) => {
                 let searched = self.searcher.start(&mut self.ends, target, slice)?;
                 self.after_searching(searched, slice)
@@ -215,6 +217,7 @@ impl Machines {
     fn after_searching(&mut self, searched: Searched, slice: &mut Slice) -> Result<Phase> {
         match searched {
             Searched::NotYet => Ok(Phase::Searching),
+            Searched::StartAgain => Ok(Phase::Begin),
             Searched::Found if slice.request.want != Want::Route => Ok(Phase::Done),
             Searched::Found => self.writer.start(&self.searcher, slice).map(|()| Phase::Writing),
             Searched::NoRoute => {
@@ -231,6 +234,7 @@ impl Machines {
         self.phase = match self.phase {
             Phase::Begin => Phase::Begin,
             _ if self.ends.may_have_moved(changes, slice) => Phase::Begin,
+            Phase::Searching | Phase::Writing if self.ends.gains_rivals_by_edits(slice) => Phase::Begin,
             Phase::Searching | Phase::Writing => self.searcher.catch_up(self.phase, changes, slice)?,
             phase => phase,
         };
@@ -240,8 +244,9 @@ impl Machines {
 
 impl Workspace for RouteJob {
     fn bytes(&self) -> usize {
-        let Machines { searcher, writer, .. } = &self.machines;
-        self.search.bytes() + self.flood.bytes() + searcher.bytes() + writer.bytes() + self.route.points.bytes()
+        let Machines { ends, searcher, writer, .. } = &self.machines;
+        let of_machines = ends.shortlist.bytes() + searcher.bytes() + writer.bytes();
+        self.search.bytes() + self.flood.bytes() + of_machines + self.route.points.bytes()
     }
 }
 

@@ -37,6 +37,7 @@ enum Purpose {
 
 pub(super) enum Searched {
     NotYet,
+    StartAgain,
     NoRoute,
     Found,
 }
@@ -91,11 +92,12 @@ impl Searcher {
         Ok(Searched::NotYet)
     }
 
-    pub fn step(&mut self, ends: &EndFinder, slice: &mut Slice) -> Result<Searched> {
+    pub fn step(&mut self, ends: &mut EndFinder, slice: &mut Slice) -> Result<Searched> {
         match self.stage {
             Stage::Floors if !slice.search.advance(slice.links, &slice.nav_graph.index, slice.budget)?.is_done() => {
                 Ok(Searched::NotYet)
             }
+            Stage::Floors if ends.gains_rivals(slice) => Ok(Searched::StartAgain),
             Stage::Floors => Ok(self.start_trace(slice)),
             Stage::Trace(tracer) => self.trace(tracer, ends, slice),
             Stage::Line => self.find_line(ends, slice),
