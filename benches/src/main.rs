@@ -1,7 +1,7 @@
 //! Measures Wendway against its peers: both in one run, on the same work, with the answers checked equal.
 //!
 //! Prints the tables of `docs/performance.md`. Name sections to run only those. Set `MAPS` or `PEERS` to part of a name to
-//! run only that map or peer.
+//! run only that map or peer. Set `SIDE` to a multiple of 20, from 120 up, for smaller towns in `worlds` and `game`.
 
 mod any_angle;
 mod armies;
@@ -11,7 +11,9 @@ mod crowding;
 mod edits;
 mod excess;
 mod fields;
+mod game;
 mod growth;
+mod heap;
 mod lasting;
 mod live;
 mod maps;
@@ -29,6 +31,7 @@ mod spikes;
 mod swarm;
 mod systems;
 mod towns;
+mod worlds;
 
 const SECTIONS: &[(&str, fn())] = &[
     ("peers", rivals::all),
@@ -47,6 +50,8 @@ const SECTIONS: &[(&str, fn())] = &[
     ("slices", fields::slices),
     ("spikes", spikes::queries),
     ("baking", baking::against_recast),
+    ("worlds", worlds::against_recast),
+    ("game", game::all),
     ("memory", scale::memory),
     ("systems", systems::all),
     ("crowds", swarm::against_detour),

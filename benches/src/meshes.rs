@@ -90,11 +90,16 @@ impl Triangles {
     }
 
     pub fn bake(&self, body: Body) -> Grid {
+        self.bake_for(&[body])
+    }
+
+    /// They have one radius.
+    pub fn bake_for(&self, bodies: &[Body]) -> Grid {
         let mesh = Mesh { vertices: &self.vertices, indices: Some(&self.indices), ..Mesh::default() };
-        let (mut grid, mut scenery) = (Grid::for_bodies(&[body], Layout::default()).unwrap(), Scenery::new());
+        let (mut grid, mut scenery) = (Grid::for_bodies(bodies, Layout::default()).unwrap(), Scenery::new());
         scenery.add(Collider::new(Geometry::Triangles(mesh))).unwrap();
         grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
-        assert_eq!(grid.options().cell_size.x, body.radius / 2.0);
+        assert_eq!(grid.options().cell_size.x, bodies[0].radius / 2.0);
         grid
     }
 }

@@ -145,6 +145,32 @@ bool build_tile(Navmesh &navmesh, const Triangles &triangles, const Tile &tile) 
     return built;
 }
 
+// For each tile, the indices of the triangles that may touch it or its border. Recast's demo keeps a tree for this.
+std::vector<std::vector<int>> sort_into_tiles(const Triangles &triangles, const dtNavMeshParams &layout, int across,
+                                              float border) {
+    std::vector<std::vector<int>> indices(layout.maxTiles);
+    for (int triangle = 0; triangle < triangles.count; triangle++) {
+        const int *corners = triangles.indices + 3L * triangle;
+        const auto tiles_along = [&](int axis, int count) {
+            const auto at = [&](int corner) { return triangles.vertices[3L * corners[corner] + axis]; };
+            const auto tile_at = [&](float place) {
+                return std::clamp(static_cast<int>((place - layout.orig[axis]) / layout.tileWidth), 0, count - 1);
+            };
+            const auto [least, most] = std::minmax({at(0), at(1), at(2)});
+            return std::array{tile_at(least - border), tile_at(most + border)};
+        };
+        const auto [first_x, last_x] = tiles_along(0, across);
+        const auto [first_z, last_z] = tiles_along(2, layout.maxTiles / across);
+        for (int z = first_z; z <= last_z; z++) {
+            for (int x = first_x; x <= last_x; x++) {
+                std::vector<int> &own = indices[z * across + x];
+                own.insert(own.end(), corners, corners + 3);
+            }
+        }
+    }
+    return indices;
+}
+
 bool build_tiles(Navmesh &navmesh, const Triangles &triangles) {
     const Settings &settings = navmesh.settings;
     Tile whole{};
@@ -171,6 +197,7 @@ bool build_tiles(Navmesh &navmesh, const Triangles &triangles) {
     tile.width = side + 2 * tile.border;
     tile.depth = tile.width;
     const auto length = [&](int cells) { return static_cast<float>(cells) * settings.cell; };
+    const auto indices = sort_into_tiles(triangles, layout, across, length(tile.border + 1));
     for (int number = 0; number < layout.maxTiles; number++) {
         tile.x = number % across;
         tile.z = number / across;
@@ -178,7 +205,9 @@ bool build_tiles(Navmesh &navmesh, const Triangles &triangles) {
         tile.low[2] = whole.low[2] + length(tile.z * side - tile.border);
         tile.high[0] = tile.low[0] + length(tile.width);
         tile.high[2] = tile.low[2] + length(tile.depth);
-        if (!build_tile(navmesh, triangles, tile)) {
+        const std::vector<int> &own = indices[number];
+        const Triangles near{triangles.vertices, triangles.vertex_count, own.data(), static_cast<int>(own.size() / 3)};
+        if (!build_tile(navmesh, near, tile)) {
             return false;
         }
     }

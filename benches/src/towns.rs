@@ -29,16 +29,31 @@ pub struct Town {
     pub has_hills: bool,
 }
 
+/// The places in a block that a character may be sent to.
+#[derive(Clone, Copy)]
+pub struct Block {
+    pub crossroads: Vec3,
+    pub roof: Vec3,
+    pub crate_top: Vec3,
+}
+
 impl Town {
     pub fn flat(side: u32) -> Self {
         Self { side, has_hills: false }
+    }
+
+    /// Flat and on hills, with each of these sides, or with the one that `SIDE` names.
+    pub fn of_sides(sides: &[u32]) -> Vec<Self> {
+        let chosen = std::env::var("SIDE").ok().map(|side| [side.parse().expect("SIDE is a whole number")]);
+        let sides = chosen.as_ref().map_or(sides, |side| side);
+        sides.iter().flat_map(|&side| [false, true].map(|has_hills| Self { side, has_hills })).collect()
     }
 
     pub fn name(self) -> String {
         format!("town, {} wide, {}", self.side, if self.has_hills { "hills" } else { "flat" })
     }
 
-    fn on_the_ground(self, point: Vec2) -> Vec3 {
+    pub fn on_the_ground(self, point: Vec2) -> Vec3 {
         let height = if self.has_hills { 3.0 * (point.x / 17.0).sin() * (point.y / 23.0).cos() } else { 0.0 };
         Vec3::new(point.x, height, point.y)
     }
@@ -57,6 +72,15 @@ impl Town {
             let house = Outline::rectangle(block + 11.0, Vec2::new(width, depth), rng.random_range(0.0..PI));
             let beside = Outline::rectangle(block + Vec2::new(3.5, along), Vec2::splat(1.5), rng.random_range(0.0..PI));
             [(house, 4.0), (beside, 0.9)]
+        })
+    }
+
+    /// Row by row.
+    pub fn blocks(self) -> impl Iterator<Item = Block> {
+        let mut tops =
+            self.buildings().map(move |(outline, height)| self.on_the_ground(outline.center) + Vec3::Y * height);
+        self.squares(BLOCK).map_while(move |least| {
+            Some(Block { crossroads: self.on_the_ground(least + 1.0), roof: tops.next()?, crate_top: tops.next()? })
         })
     }
 
