@@ -295,6 +295,9 @@ fn queries() {
             &mut Route::default(),
         )
     });
+    refuse_each_request(World::link, |it| {
+        it.grid.nearest(Ends::ToNearest(at(252, 250), &it.places), &Mover::default()).map(drop)
+    });
     refuse_each_request(World::nothing, |it| {
         let mut field = Field::default();
         field.start(&it.grid, &FieldQuery { places: &it.places, ..FieldQuery::default() })?;

@@ -130,6 +130,25 @@ fn so_it_does_with_edits_between_slices() {
     }
 }
 
+#[test]
+fn a_lone_goal_among_places_with_no_floor_has_the_route_that_it_has_alone() {
+    for ground in Ground::of_each_kind(3) {
+        let [start, goal] = [0, 1].map(|seed| ground.somewhere(seed));
+        let mut many = vec![start + Vec3::Y * 20.0; 300];
+        many[250] = goal;
+        let question = Question {
+            one: start,
+            has_many_starts: false,
+            mover: ground.mover,
+            style: RouteStyle::AnyAngle,
+            reach: Reach::Floor,
+        };
+        let [among_many, alone] = [&many[..], &[goal]].map(|list| find(&ground.grid, &question.among(list)).unwrap());
+        assert_eq!(among_many.chosen(), 250, "{}", ground.name);
+        assert_eq!(among_many.points(), alone.points(), "{}", ground.name);
+    }
+}
+
 /// Goals crowd the near end of a long hall, twenty cells from the start, and one lies at the far end.
 fn hall() -> (Grid, Vec<Vec3>) {
     let crowd = (0..200).map(|number| at(20 + number / 10, number % 10));
