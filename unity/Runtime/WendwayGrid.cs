@@ -8,7 +8,7 @@ namespace Wendway.Unity
         [Tooltip("When a diagonal step is allowed.")]
         public Diagonals diagonals = Diagonals.BothSidesOpen;
 
-        [Tooltip("Work spent each frame on the indexes that speed up queries.")]
+        [Tooltip("Work spent each frame on the indexes that speed up queries. As much again goes to the movers of lone agents, in turn.")]
         public uint prepareBudget = 4000;
 
         [Tooltip("With one, it starts from that instead of baking, unless the level has changed since. The Bake button fills it.")]
@@ -131,7 +131,7 @@ namespace Wendway.Unity
         protected void Update()
         {
             Tend();
-            Grid.Prepare(null, prepareBudget);
+            Grid.KeepPrepared(prepareBudget);
         }
 
         protected void OnDisable() => wasDisabled = true;

@@ -31,6 +31,27 @@ namespace Wendway.Tests
             Expect(!agent.Warp(At(50, 0)) && agent.Warp(At(11, 0)) && agent.Destination == null);
         }
 
+        public static void AGridPreparesForTheMoversOfItsNavigators()
+        {
+            using var grid = Level(string.Join("\n", Enumerable.Repeat(new string('.', 40), 40)));
+            using var first = new Navigator(grid, At(5, 5));
+            using var second = new Navigator(grid, At(9, 9));
+            var (wide, wider) = (Mover.Default, Mover.Default);
+            wide.SizeInCells = 2;
+            wider.SizeInCells = 3;
+            first.Configure(wide, FollowerOptions.Default);
+            second.Configure(wider, FollowerOptions.Default);
+            for (var frame = 0; frame < 200; frame++)
+            {
+                first.Step(0.02f);
+                second.Step(0.02f);
+                grid.KeepPrepared(4000);
+            }
+            Expect(grid.Prepare(null, 1));
+            Expect(grid.Prepare(wide, 1));
+            Expect(grid.Prepare(wider, 1));
+        }
+
         public static void ANavigatorWaitsOnALinkUntilTheGameCompletesIt()
         {
             using var grid = Level("..#..");

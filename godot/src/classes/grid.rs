@@ -3,6 +3,7 @@
 use super::grid_baking::Baking;
 use super::grid_inspecting::Inspecting;
 use super::grid_members::Members;
+use super::grid_preparing::AgentMovers;
 use super::grid_storing::Storing;
 use super::*;
 use crate::body::{WendwayBody, body_of};
@@ -156,7 +157,8 @@ pub struct GridClass {
     /// Nodes in this group are fences: along the middle of a thin one, and round any other.
     #[export]
     pub fence_group: StringName,
-    /// Work spent each frame on the indexes that speed up queries.
+    /// Work spent each frame on the indexes that speed up queries. As much again goes to the movers of lone agents,
+    /// in turn.
     #[export]
     #[init(val = 4000)]
     prepare_budget: i64,
@@ -182,6 +184,7 @@ pub struct GridClass {
     pub(super) storing: Storing,
     pub(super) members: Members,
     pub(super) inspecting: Inspecting,
+    pub(super) agent_movers: AgentMovers,
     base: Base<Spatial>,
 }
 
@@ -200,14 +203,10 @@ impl INodeND for GridClass {
         let is_due = Engine::singleton().get_process_frames() % 15 == 0;
         self.keep_baked(is_due);
         self.refresh();
-        let work = budget(self.prepare_budget);
         // The editor asks for no routes.
         if !is_editor() && !self.is_being_copied() {
-            let prepare = |grid: &mut Grid| {
-                grid.set_cache_limit(usize::try_from(self.cache_limit).unwrap_or(0).saturating_mul(1 << 20));
-                grid.prepare(&mover_on(grid, &self.mover)?, work)
-            };
-            drop(self.shared().and_then(|grid| grid.write(prepare)));
+            let cache_bytes = usize::try_from(self.cache_limit).unwrap_or(0).saturating_mul(1 << 20);
+            drop(self.keep_prepared(budget(self.prepare_budget), cache_bytes));
         }
         self.keep_inspected(is_due);
     }
