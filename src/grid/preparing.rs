@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::{Grid, NavGraph, Upkeep};
 use crate::level::{Class, Level, Pace};
+use crate::links::BlockLinker;
 use crate::memory::TryRoom;
 use crate::search::Index;
 use crate::{Budget, Mover, Progress, Result};
@@ -11,8 +12,10 @@ use crate::{Budget, Mover, Progress, Result};
 /// About what a sheet's links and its part of the index take.
 const INDEXED_SHEET_BYTES: usize = 4096;
 
-/// The next row of districts borders on the last, so the links of so many sheets are kept while polygons are made.
-const PASSING_SHEETS: usize = 2048;
+/// A row of districts borders on the last and the next, so while polygons are made the links of about so many rows of tiles
+/// are kept, and of at least so many sheets.
+const PASSING_ROWS: usize = 12;
+const FEWEST_PASSING: usize = 1024;
 /// It looks to that after each so much work.
 const STINT: u64 = 200_000;
 
@@ -25,6 +28,7 @@ pub(super) struct Preparation {
     /// The sheets that were linked only for their polygons, oldest first, and whether there have been too many to keep.
     passing: VecDeque<u32>,
     has_overflowed: bool,
+    linker: Option<Box<BlockLinker>>,
 }
 
 impl Grid {
@@ -130,7 +134,12 @@ impl NavGraph {
         loop {
             let allowed = budget.left().min(STINT);
             let mut stint = Budget::new(allowed);
-            let progress = self.navmesh.get_mut().prepare_districts(level, &self.links, &mut stint)?;
+            let progress = self.navmesh.get_mut().prepare_districts(
+                level,
+                &self.links,
+                &mut self.preparation.linker,
+                &mut stint,
+            )?;
             budget.spend((allowed - stint.left()) as usize);
             self.let_links_pass(level, progress);
             if progress.is_done() || budget.is_spent() {
@@ -141,18 +150,20 @@ impl NavGraph {
 
     /// A few stay, as the next edit is likely to be near the last.
     fn let_links_pass(&mut self, level: &Level, progress: Progress) {
-        let Preparation { keeps_all_links, passing, has_overflowed, .. } = &mut self.preparation;
+        let Preparation { keeps_all_links, passing, has_overflowed, linker, .. } = &mut self.preparation;
+        let most = (PASSING_ROWS * self.links.sheet_count().isqrt()).max(FEWEST_PASSING);
         self.links.shelve_and_report(|sheet| {
             if !*keeps_all_links && passing.make_room(1).is_ok() {
                 passing.push_back(sheet);
             }
         });
-        *has_overflowed |= passing.len() > PASSING_SHEETS;
-        let kept = if progress.is_done() && *has_overflowed { 0 } else { PASSING_SHEETS };
+        *has_overflowed |= passing.len() > most;
+        let kept = if progress.is_done() && *has_overflowed { 0 } else { most };
         for sheet in passing.drain(..passing.len().saturating_sub(kept)).filter(|_| !*keeps_all_links) {
             self.links.let_go_of(level, sheet as usize);
         }
         if progress.is_done() {
+            *linker = None;
             *passing = VecDeque::new();
             *has_overflowed = false;
         }

@@ -7,9 +7,10 @@ use super::patch::{HeightAndCost, Patch, Pen, Rides};
 use super::wide::Moves;
 use super::window::{Steps, Window};
 use super::{HelperLink, Links, Traits};
-use crate::Tags;
 use crate::level::{Level, Node, Slots};
+use crate::memory::TryGrow;
 use crate::space::{Column, Rect};
+use crate::{Result, Tags};
 
 /// The rule that a class is linked by.
 #[derive(Clone, Copy, Default)]
@@ -31,6 +32,13 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
+    /// For a body's window of so many columns and decks, which is too large to be left to grow by itself.
+    pub fn make_room(&mut self, columns: usize, decks: usize) -> Result<()> {
+        self.window.stands.clear();
+        self.window.stands.make_room(columns * decks)?;
+        self.clearance.make_room(columns, decks)
+    }
+
     /// Takes in all that bears on the steps of some columns. Only a body's may lie in several tiles.
     pub fn survey(&mut self, links: &Links, level: &Level, rect: Rect) {
         let mut load = |margin| self.window.load(level, links.class, &links.cost_table, rect.grown(margin));

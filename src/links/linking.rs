@@ -5,12 +5,13 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::connect::Scratch;
 use super::patch::Pen;
 use super::pool::Stack;
 use super::{Links, Patch};
-use crate::level::{Class, Level, Node};
+use crate::level::{Class, Level, Node, Slots};
 use crate::memory::probe;
-use crate::space::Tile;
+use crate::space::{Rect, Tile};
 use crate::{Budget, Progress, Result};
 
 /// Work units for a sheet that is lent, and for each cell of the mover's width for one that has to be worked out.
@@ -20,6 +21,9 @@ const LINKING_WORK: usize = 2000;
 /// Patches cannot be refused softly. So after each batch of them it asks for the room that a good many more would take.
 const BATCH_BYTES: usize = 1 << 17;
 const HEADROOM: usize = 1 << 20;
+
+/// The patches of a tile while they are worked out, each with its sheet.
+pub(super) type Drafts = Vec<(u32, Patch)>;
 
 /// What linking has taken since a query last [paid](Links::settle_up) for it.
 #[derive(Default)]
@@ -63,20 +67,32 @@ impl Links {
         let sheets = level.terrain.sheets_of(tile);
         let lent = self.may_share().then(|| self.common.pool.lock().borrow(level, self.class, tile)).flatten();
         self.common.bill.add(BORROWING_WORK * sheets.len(), 0);
-        let stack = lent.unwrap_or_else(|| self.work_out(level, tile));
-        sheets.iter().zip(stack).for_each(|(&sheet, patch)| self.cache.add(sheet, patch));
+        let stack = lent.unwrap_or_else(|| {
+            let drafts = if self.leaps() { self.draft_with_leaps(level, tile) } else { self.draft(level, tile) };
+            self.finish(level, tile, drafts)
+        });
+        self.add(level, tile, stack);
     }
 
-    fn work_out(&self, level: &Level, tile: Tile) -> Stack {
+    /// For a tile of a body's steps, all of whose surroundings have been surveyed.
+    pub(super) fn link_surveyed(&self, level: &Level, scratch: &Scratch, tile: Tile) {
+        let (drafts, doubtful) = self.draft_surveyed(level, scratch, tile);
+        self.add(level, tile, self.finish(level, tile, self.classified(drafts, &doubtful)));
+    }
+
+    fn add(&self, level: &Level, tile: Tile, stack: Stack) {
+        level.terrain.sheets_of(tile).iter().zip(stack).for_each(|(&sheet, patch)| self.cache.add(sheet, patch));
+    }
+
+    fn finish(&self, level: &Level, tile: Tile, drafts: Drafts) -> Stack {
         let finish = |(sheet, mut patch): (u32, Patch)| {
             patch.share_heights(level, sheet);
             patch.weight = patch.bytes() as u32;
             self.common.bill.add(0, patch.bytes());
             Arc::new(patch)
         };
-        let drafts = if self.leaps() { self.draft_with_leaps(level, tile) } else { self.draft(level, tile) };
         let stack: Stack = drafts.into_iter().map(finish).collect();
-        if self.may_share() {
+        if self.may_share() && !stack.is_empty() {
             self.common.pool.lock().offer(level, self.class, tile, stack.iter());
         }
         stack
@@ -87,50 +103,60 @@ impl Links {
         !self.leaps() && !self.is_on_trial && self.class != Class::default()
     }
 
-    /// The patches of a tile, with their sheets.
     fn draft(&self, level: &Level, tile: Tile) -> Drafts {
         let mut scratch = self.common.scratch.lock().take().unwrap_or_default();
-        let mut drafts = Drafts::new();
+        scratch.survey(self, level, tile.rect());
+        let (mut drafts, doubtful) = self.draft_surveyed(level, &scratch, tile);
         // Whether a square's floor is plain depends on its neighbours' steps.
-        let margin = i32::from(self.body.is_none() && !level.is_for_bodies);
-        let around = tile.rect().grown(margin).by_tile().filter(|piece| piece.min.tile() != tile);
-        let mut doubtful = Vec::new();
-        for piece in [tile.rect()].into_iter().chain(around) {
+        let needs_neighbours = self.body.is_none() && doubtful.iter().any(|slots| !slots.is_empty());
+        for piece in tile.rect().grown(needs_neighbours.into()).by_tile().filter(|piece| piece.min.tile() != tile) {
             scratch.survey(self, level, piece);
             for &sheet in level.terrain.sheets_of(piece.min.tile()) {
-                let mut patch = Patch::at(level, sheet);
-                let pen = &mut Pen { patch: &mut patch, journal: None, turns: &self.turns };
-                let mut slots = scratch.connect(level, self.base.as_deref(), sheet, piece, pen);
-                if piece == tile.rect() {
-                    for (node, rides) in self.changed_rides(level, pen.patch, sheet, piece).0 {
-                        pen.set_rides(node, rides);
-                        slots.set(node.slot(), true);
-                    }
-                    doubtful.push((sheet, slots));
-                }
-                drafts.push((sheet, patch));
+                drafts.push((sheet, self.draft_steps(level, &scratch, sheet, piece).0));
             }
         }
-        self.classify_drafts(
-            &mut drafts,
-            doubtful.into_iter().flat_map(|(sheet, slots)| slots.iter().map(move |slot| Node::new(sheet, slot))),
-        );
-        drafts.truncate(level.terrain.sheets_of(tile).len());
-        let width = if self.body.is_some() { 2 } else { self.class.size as usize };
-        self.common.bill.add(LINKING_WORK * width * drafts.len(), 0);
         *self.common.scratch.lock() = Some(scratch);
-        drafts
+        self.classified(drafts, &doubtful)
     }
 
-    fn classify_drafts(&self, drafts: &mut Drafts, nodes: impl Iterator<Item = Node>) {
-        for node in nodes {
-            let place_of = |node: Node| {
-                drafts.iter().position(|draft| draft.0 as usize == node.sheet()).expect("its neighbours are drafted")
-            };
-            let is_plain = self.turns.is_plain(node, |node| &drafts[place_of(node)].1);
-            let place = place_of(node);
-            Pen { patch: &mut drafts[place].1, journal: None, turns: &self.turns }.set_plain(node, is_plain);
+    /// Also gives, for each draft, the floors that have yet to be classified.
+    fn draft_surveyed(&self, level: &Level, scratch: &Scratch, tile: Tile) -> (Drafts, Vec<Slots>) {
+        let draft = |&sheet: &u32| {
+            let (mut patch, mut doubtful) = self.draft_steps(level, scratch, sheet, tile.rect());
+            for (node, rides) in self.changed_rides(level, &patch, sheet, tile.rect()).0 {
+                self.pen(&mut patch).set_rides(node, rides);
+                doubtful.set(node.slot(), true);
+            }
+            self.common.bill.add(LINKING_WORK * if self.body.is_some() { 2 } else { self.class.size as usize }, 0);
+            ((sheet, patch), doubtful)
+        };
+        level.terrain.sheets_of(tile).iter().map(draft).unzip()
+    }
+
+    fn draft_steps(&self, level: &Level, scratch: &Scratch, sheet: u32, piece: Rect) -> (Patch, Slots) {
+        let mut patch = Patch::at(level, sheet);
+        let doubtful = scratch.connect(level, self.base.as_deref(), sheet, piece, &mut self.pen(&mut patch));
+        (patch, doubtful)
+    }
+
+    pub(super) fn pen<'a>(&'a self, draft: &'a mut Patch) -> Pen<'a> {
+        Pen { patch: draft, journal: None, turns: &self.turns }
+    }
+
+    /// Keeps the drafts that have an entry in `doubtful`. The others are their neighbours.
+    fn classified(&self, mut drafts: Drafts, doubtful: &[Slots]) -> Drafts {
+        for (place, slots) in doubtful.iter().enumerate() {
+            for slot in slots.iter() {
+                let patch_of = |node: Node| {
+                    &drafts.iter().find(|draft| draft.0 as usize == node.sheet()).expect("its neighbours are drafted").1
+                };
+                let node = Node::new(drafts[place].0, slot);
+                let is_plain = self.turns.is_plain(node, patch_of);
+                self.pen(&mut drafts[place].1).set_plain(node, is_plain);
+            }
         }
+        drafts.truncate(doubtful.len());
+        drafts
     }
 
     /// Pays for what has been linked since the last call. It fails if memory is running out.
@@ -184,8 +210,6 @@ impl Links {
         Ok(Progress::Done)
     }
 }
-
-pub(super) type Drafts = Vec<(u32, Patch)>;
 
 /// Keeping and dropping patches.
 impl Links {

@@ -3,6 +3,7 @@
 //! It is derived from the [`Level`](super::Level), a tile at a time as it is read, and kept up to date column by column
 //! as that is edited.
 
+mod blocks;
 mod cache;
 mod clearance;
 pub(crate) mod cluster;
@@ -32,6 +33,7 @@ use glam::DVec3;
 use parking_lot::{Mutex, MutexGuard, RwLock};
 use smallvec::SmallVec;
 
+pub(crate) use self::blocks::BlockLinker;
 use self::cache::Cache;
 pub(crate) use self::helpers::{HelperIndex, HelperLink, LeastCost};
 pub(crate) use self::journal::{Entry as JournalEntry, Journal, Mark};

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::sides::{self, ONWARD, STRAIGHT};
+use crate::Result;
 use crate::level::{BodyInCells, Class, FeatureId, GROUND, Level, Panel};
 use crate::links::window::{Stand, Window};
+use crate::memory::TryGrow;
 use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect};
 
 #[derive(Clone, Default)]
@@ -33,6 +35,10 @@ pub(super) struct Approach {
 }
 
 impl Lattice {
+    pub fn make_room(&mut self, floors: usize) -> Result<()> {
+        self.strays.grow_to(floors, [0; 4])
+    }
+
     pub fn join(&mut self, level: &Level, class: Class, body: &BodyInCells, window: &Window) {
         let count = window.stands.len();
         sides::reset(&mut self.sides, count, 0);

@@ -12,7 +12,9 @@ use self::lattice::Lattice;
 use self::sides::STRAIGHT;
 use super::window::{Steps, Window};
 use super::{Crossing, DeckStep, Rim};
+use crate::Result;
 use crate::level::{BodyInCells, Class, Level};
+use crate::memory::TryGrow;
 use crate::space::{Column, Dir, Dirs, Rect};
 
 /// Where neither a floor nor a hazard lies beside a floor, the ground ends after so many cells, short of the next column's.
@@ -37,6 +39,19 @@ pub(super) struct Clearance {
 }
 
 impl Clearance {
+    /// For a window of so many columns and decks, if it has no more walls than a level's usually do.
+    pub fn make_room(&mut self, columns: usize, decks: usize) -> Result<()> {
+        fn empty_with_room<T>(list: &mut Vec<T>, count: usize) -> Result<()> {
+            list.clear();
+            list.make_room(count)
+        }
+        empty_with_room(&mut self.rims, columns * decks)?;
+        empty_with_room(&mut self.cut_floors, columns)?;
+        empty_with_room(&mut self.hazards.list, columns)?;
+        empty_with_room(&mut self.hazards.brushes, 4 * columns)?;
+        self.lattice.make_room(columns * decks)
+    }
+
     /// Works out `rect`, around which the window has the body's margin.
     pub fn scan(&mut self, level: &Level, class: Class, body: &BodyInCells, window: &Window, rect: Rect) {
         self.lattice.join(level, class, body, window);

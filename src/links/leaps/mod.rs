@@ -21,7 +21,7 @@ use smallvec::SmallVec;
 use self::finder::Finder;
 pub(crate) use self::flight::Flight;
 use super::linking::Drafts;
-use super::patch::{Pen, Rides};
+use super::patch::Rides;
 use super::{HelperLink, Links, Mark};
 use crate::level::{BodyInCells, Depth, FeatureId, Level, Node, Slots, Touched};
 use crate::memory::{TryGrow, TryRoom, map_bytes, probe_batch, try_collect};
@@ -152,7 +152,7 @@ impl Links {
         let draft = |&sheet: &u32| {
             let mut patch = self.parts().0.patch_of(sheet as usize).clone();
             patch.locate(level, sheet);
-            let mut pen = Pen { patch: &mut patch, journal: None, turns: &self.turns };
+            let mut pen = self.pen(&mut patch);
             for group in ends.chunk_by(|a, b| a.0 == b.0).filter(|group| group[0].0.sheet() == sheet as usize) {
                 let node = group[0].0;
                 let rides: Rides =

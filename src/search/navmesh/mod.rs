@@ -35,13 +35,15 @@ pub(crate) use self::reader::{Reader, Spot};
 pub(crate) use self::table::{CELL, Table, toll};
 pub(crate) use self::tree::Tree;
 use crate::level::{Level, Node};
-use crate::links::{GRAIN, Links, Mark};
+use crate::links::{BlockLinker, GRAIN, Links, Mark};
 use crate::memory::{TryGrow, prefetch, probe_batch};
 use crate::space::{Column, Dir, Rect, Tile};
 use crate::{Budget, Progress, Result};
 
 /// That of a body's districts, in columns. A square's ground has more corners to a cell, so its districts are half as wide.
 pub(crate) const MAX_SIDE: i32 = 64;
+/// An edit spoils no more districts than this, as a rule.
+const FEW_DISTRICTS: usize = 16;
 /// Stands for a district that does not exist.
 const NONE: u32 = u32::MAX;
 
@@ -91,6 +93,8 @@ pub(crate) struct Navmesh {
     uncounted: Vec<u32>,
     plots: Vec<Plot>,
     by_corner: BTreeMap<Column, u32>,
+    /// The one that was last looked up there. Sheets that follow one another mostly lie together.
+    last_found: u32,
     /// The districts that have lost their last span, and lie nowhere.
     vacant: Vec<u32>,
     /// How often each cost factor is a sheet's least or greatest, by its bits.
@@ -242,7 +246,11 @@ impl Navmesh {
 
     /// The number of the district with this corner, which is added if there is none.
     fn district_at(&mut self, corner: Column) -> Result<u32> {
+        if self.plots.get(self.last_found as usize).is_some_and(|plot| plot.corner == corner && plot.sheets > 0) {
+            return Ok(self.last_found);
+        }
         if let Some(&number) = self.by_corner.get(&corner) {
+            self.last_found = number;
             return Ok(number);
         }
         if self.vacant.is_empty() {
@@ -294,8 +302,21 @@ impl Navmesh {
 
 impl Navmesh {
     /// Works out every district. It has caught up.
-    pub fn prepare_districts(&mut self, level: &Level, links: &Links, budget: &mut Budget) -> Result<Progress> {
+    pub fn prepare_districts(
+        &mut self,
+        level: &Level,
+        links: &Links,
+        linker: &mut Option<Box<BlockLinker>>,
+        budget: &mut Budget,
+    ) -> Result<Progress> {
         while let Some(&number) = self.waiting.last() {
+            let Plot { corner, polygons, .. } = &self.plots[number as usize];
+            if self.waiting.len() > FEW_DISTRICTS && polygons.get().is_none() {
+                let read = Rect { min: *corner, max: corner.offset(self.side, self.side) }.grown(2);
+                if !linker.get_or_insert_default().link(level, links, read, budget)?.is_done() {
+                    return Ok(Progress::Working);
+                }
+            }
             if budget.is_spent() {
                 return Ok(Progress::Working);
             }
