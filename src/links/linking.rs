@@ -15,8 +15,8 @@ use crate::space::{Rect, Tile};
 use crate::{Budget, Progress, Result};
 
 /// Work units for a sheet that is lent, and for each cell of the mover's width for one that has to be worked out.
-const BORROWING_WORK: usize = 8;
-const LINKING_WORK: usize = 2000;
+const BORROWING_WORK: usize = 4;
+const LINKING_WORK: usize = 150;
 
 /// Patches cannot be refused softly. So after each batch of them it asks for the room that a good many more would take.
 const BATCH_BYTES: usize = 1 << 17;

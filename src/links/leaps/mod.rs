@@ -173,18 +173,38 @@ impl Links {
         known.served.make_room(1)?;
         known.served.insert(tile);
         for near in tile.rect().grown(body.leap_reach()).tiles() {
-            if !known.found.contains_key(&near) && !level.terrain.sheets_of(near).is_empty() {
-                known.found.make_room(1)?;
-                known.found.insert(near, Arc::new(self.find_leaps(level, near, Slots::ALL)?));
-            }
+            self.find_if_unknown(level, known, near)?;
             for &leap in known.found.get(&near).into_iter().flat_map(|leaps| leaps.iter()) {
                 let own = [leap.from, leap.to].into_iter().zip(leap.columns).filter(|end| end.1.tile() == tile);
                 ends.try_extend(own.map(|(node, _)| (node, leap)))?;
             }
         }
         ends.sort_unstable_by_key(|(node, leap)| (*node, order(leap)));
-        self.common.bill.add(256 + 8 * ends.len(), 0);
+        self.common.bill.add(64 + 4 * ends.len(), 0);
         Ok(ends)
+    }
+
+    fn find_if_unknown(&self, level: &Level, known: &mut Known, tile: Tile) -> Result<()> {
+        if !known.found.contains_key(&tile) && !level.terrain.sheets_of(tile).is_empty() {
+            known.found.make_room(1)?;
+            known.found.insert(tile, Arc::new(self.find_leaps(level, tile, Slots::ALL)?));
+        }
+        Ok(())
+    }
+
+    /// Finds in slices the leaps that the patches of a rectangle will need.
+    pub fn find_leaps_for(&self, level: &Level, rect: Rect, budget: &mut Budget) -> Result<Progress> {
+        let Some((leaps, body)) = self.leaps.as_ref().zip(self.body) else { return Ok(Progress::Done) };
+        for tile in rect.grown(body.leap_reach() + Tile::SIDE).tiles() {
+            self.find_if_unknown(level, &mut leaps.known.lock(), tile)?;
+            if self.has_a_bill() {
+                self.settle_up(budget)?;
+                if budget.is_spent() {
+                    return Ok(Progress::Working);
+                }
+            }
+        }
+        Ok(Progress::Done)
     }
 
     /// Those of some columns of a tile, in [order].
@@ -194,7 +214,7 @@ impl Links {
         leaps.sort_unstable_by_key(order);
         leaps.dedup();
         leaps.shrink_to_fit();
-        self.common.bill.add(1 + work, leaps.bytes());
+        self.common.bill.add(1 + work / 2, leaps.bytes());
         self.settle_memory()?;
         Ok(leaps)
     }
@@ -224,7 +244,8 @@ impl Links {
             tiles.for_each(|tile| self.spoil(level, tile));
         }
         let leaps = self.leaps.as_mut().expect("it leaps");
-        if depth > Depth::Surface && !leaps.known.get_mut().served.is_empty() {
+        let Known { found, served } = leaps.known.get_mut();
+        if depth > Depth::Surface && found.len() + served.len() > 0 {
             let mut changes = touched.rects.iter().map(|rect| rect.grown(body.margin_of(depth)));
             *leaps.are_lost.get_mut() |= changes.any(|rect| leaps.note_change(level, rect, body.leap_reach()).is_err());
         }

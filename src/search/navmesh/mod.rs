@@ -311,9 +311,12 @@ impl Navmesh {
     ) -> Result<Progress> {
         while let Some(&number) = self.waiting.last() {
             let Plot { corner, polygons, .. } = &self.plots[number as usize];
-            if self.waiting.len() > FEW_DISTRICTS && polygons.get().is_none() {
-                let read = Rect { min: *corner, max: corner.offset(self.side, self.side) }.grown(2);
-                if !linker.get_or_insert_default().link(level, links, read, budget)?.is_done() {
+            let read = Rect { min: *corner, max: corner.offset(self.side, self.side) }.grown(2);
+            if polygons.get().is_none() {
+                let is_in_bulk = self.waiting.len() > FEW_DISTRICTS;
+                let is_linked =
+                    !is_in_bulk || linker.get_or_insert_default().link(level, links, read, budget)?.is_done();
+                if !is_linked || !links.find_leaps_for(level, read, budget)?.is_done() {
                     return Ok(Progress::Working);
                 }
             }
