@@ -66,13 +66,28 @@ pub enum Error {
         /// What is wrong with the item.
         cause: Box<Error>,
     },
+    /// A bake did not fit in memory.
+    #[error(
+        "{cause}, {percent} % into a bake of {width} × {depth} cells; give the bake bounds or places to keep what is \
+         reachable from, or give the grid larger cells"
+    )]
+    InBake {
+        /// The cells that it covers along x.
+        width: usize,
+        /// Those along z.
+        depth: usize,
+        /// How far it had got.
+        percent: u8,
+        /// The refusal.
+        cause: Box<Error>,
+    },
 }
 
 impl Error {
-    /// The error itself, without the lists that it was found in.
+    /// The error itself, without the lists or the bake that it was found in.
     pub fn cause(&self) -> &Error {
         match self {
-            Error::InList { cause, .. } => cause.cause(),
+            Error::InList { cause, .. } | Error::InBake { cause, .. } => cause.cause(),
             other => other,
         }
     }

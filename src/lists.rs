@@ -74,14 +74,15 @@ impl<T: Copy> Lists<T> {
     }
 
     /// Adds the next list.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, items: &[T]) -> Result<()> {
         if self.starts.is_empty() {
             self.starts.try_push(0)?;
         }
         self.items.make_room(items.len())?;
         match *items {
-            // Most lists have one, which is not worth a call to copy.
+            // Most lists have one at most, which is not worth a call to copy.
+            [] => {}
             [item] => self.items.push(item),
             _ => self.items.extend_from_slice(items),
         }
@@ -92,12 +93,6 @@ impl<T: Copy> Lists<T> {
     #[inline]
     pub fn get(&self, list: usize) -> &[T] {
         &self.items[self.range(list)]
-    }
-
-    /// Whether all the lists from one to another are empty.
-    #[inline]
-    pub fn are_empty(&self, first: usize, last: usize) -> bool {
-        self.starts.get(first) == self.starts.get(last + 1)
     }
 
     #[inline]

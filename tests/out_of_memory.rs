@@ -387,6 +387,18 @@ fn bakes() {
 }
 
 #[test]
+fn a_bake_that_does_not_fit_says_how_large_it_is() {
+    let mut grid = Grid::new(GridOptions::default()).unwrap();
+    let mut scenery = Scenery::new();
+    scenery.add(Collider::new(Geometry::Box(Vec3::new(600.0, 1.0, 400.0)))).unwrap();
+    GRANTS.set(0);
+    let outcome = grid.bake_scenery(&scenery, &BakeRequest::default());
+    GRANTS.set(i64::MAX);
+    let message = outcome.unwrap_err().to_string();
+    assert!(message.contains("a bake of 600 × 400 cells; give the bake bounds"), "{message}");
+}
+
+#[test]
 fn saves_regions_and_snapshots() {
     const ALL: [Cell; 2] = [Cell::flat(0, 0), Cell::flat(255, 255)];
     let edited: Call = |it| {

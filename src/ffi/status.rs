@@ -115,7 +115,7 @@ impl From<Error> for Failure {
             Error::NotReady(_) => WW_NOT_READY,
             Error::OwnerDestroyed => WW_OWNER_DESTROYED,
             Error::Poisoned => WW_INTERNAL_ERROR,
-            Error::OutOfMemory(_) => WW_OUT_OF_MEMORY,
+            Error::OutOfMemory(_) | Error::InBake { .. } => WW_OUT_OF_MEMORY,
         };
         fail(status, error)
     }

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::attributes::FloorAttributes;
-use super::contour::{Contour, Tracing};
+use super::contour::Contour;
 use super::feature::{Effect, FeatureId};
 use super::fences::Panel;
 use super::layer::{Node, Slots};
 use super::sheet::Sheet;
 use super::terrain::{GROUND, Span};
+use super::tracing::Tracing;
 use super::{Depth, Level, Placed, Touched};
 use crate::memory::{TryGrow, probe_batch};
 use crate::space::{Column, Height, Rect, Tile};
@@ -129,8 +130,20 @@ impl<'a> Change<'a> {
         Ok(())
     }
 
-    /// Touches what else the change bears on: the far ends of helper edges, and the tiles of new sheets.
+    /// Puts a sheet that has spans where there are none yet. The caller touches the columns.
+    pub fn insert_sheet(&mut self, sheet: &Sheet) -> Result<()> {
+        let number = self.level.terrain.sheet_for(sheet.tile, sheet.deck)?;
+        self.set_sheet(number, sheet)?;
+        if let Some((rect, [low, high])) = sheet.used.bounds(sheet.tile).zip(sheet.extent()) {
+            self.include(rect.min.cell_at(low), rect.max.cell_at(high));
+        }
+        Ok(())
+    }
+
+    /// Packs the ground that was written to. Touches what else the change bears on: the far ends of helper edges, and the
+    /// tiles of new sheets.
     pub fn finish(&mut self) -> Result<()> {
+        self.log.pack(self.level);
         let ChangeLog { touched, depth, claimed, .. } = &mut *self.log;
         for rect in (0..touched.len()).filter(|_| self.level.has_helper_edges()) {
             for column in touched[rect].columns() {
@@ -381,7 +394,14 @@ impl ChangeLog {
     pub fn abandon(&mut self, level: &mut Level) {
         self.undo(level);
         level.terrain.unclaim(self.sheet_count);
+        self.pack(level);
         self.clear();
+    }
+
+    fn pack(&self, level: &mut Level) {
+        if self.depth == Depth::Ground {
+            self.touched.iter().for_each(|&rect| level.terrain.pack(rect));
+        }
     }
 
     /// Forgets the change, and gives back the memory that a large one took.

@@ -10,9 +10,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Level;
+use super::tracing::Tracing;
 use crate::Result;
 use crate::checksum::Checksum;
-use crate::lists::Lists;
 use crate::memory::{TryRoom, map_bytes, probe_batch, try_collect};
 use crate::space::{CELL_HEIGHT, Column, Height, Rect, Segment, Tile};
 
@@ -38,6 +38,11 @@ pub(crate) enum ContourKind {
     OneWayBrink,
     /// A ladder, from `low` to `high`.
     Ladder,
+}
+
+impl ContourKind {
+    /// In order of number.
+    pub const ALL: [Self; 4] = [Self::Wall, Self::Brink, Self::OneWayBrink, Self::Ladder];
 }
 
 /// A straight piece that lies within one column.
@@ -84,63 +89,6 @@ impl Contour {
     }
 }
 
-/// One tile's contours.
-#[derive(Debug)]
-pub(crate) struct Tracing {
-    /// By slot, each list in rising order.
-    lists: Lists<Contour>,
-    pub has_ladders: bool,
-    pub sum: u64,
-}
-
-impl Tracing {
-    /// Takes contours with their slots, in any order. `None` if there are none.
-    pub fn new(contours: &mut Vec<(u32, Contour)>) -> Result<Option<Arc<Self>>> {
-        if contours.is_empty() {
-            return Ok(None);
-        }
-        contours.sort_unstable();
-        contours.dedup_by(|(slot, next), (kept_slot, kept)| {
-            let is_in_line = slot == kept_slot && (next.kind, next.ends) == (kept.kind, kept.ends);
-            let joins = is_in_line && (next == kept || !next.is_brink() && next.low <= kept.high);
-            if joins {
-                kept.high = kept.high.max(next.high);
-            }
-            joins
-        });
-        let sum = contours.iter().fold(Checksum::default(), |sum, &(slot, Contour { kind, ends, low, high })| {
-            let [[a, b], [c, d]] = ends;
-            let heights = u64::from(low.cast_unsigned()) << 32 | u64::from(high.cast_unsigned());
-            sum.word(u64::from_le_bytes([slot as u8, kind as u8, a, b, c, d, 0, 0])).word(heights)
-        });
-        let has_ladders = contours.iter().any(|(_, contour)| contour.kind == ContourKind::Ladder);
-        Ok(Some(Arc::new(Self { lists: Lists::deal(Tile::SLOTS, contours)?, has_ladders, sum: sum.finish() })))
-    }
-
-    #[inline]
-    pub fn at(&self, slot: u8) -> &[Contour] {
-        self.lists.get(slot.into())
-    }
-
-    /// Visits those of a rectangle that lies within the tile, row by row.
-    #[inline]
-    pub fn each_in(&self, part: Rect, mut visit: impl FnMut(Column, &Contour)) {
-        for z in part.min.z..part.max.z + 1 {
-            let [first, last] = [part.min.x, part.max.x].map(|x| usize::from(Column { x, z }.slot()));
-            if !self.lists.are_empty(first, last) {
-                for column in (part.min.x..part.max.x + 1).map(|x| Column { x, z }) {
-                    self.at(column.slot()).iter().for_each(|contour| visit(column, contour));
-                }
-            }
-        }
-    }
-
-    /// Each with its slot.
-    pub fn all(&self) -> impl Iterator<Item = (u8, Contour)> + '_ {
-        (0..=u8::MAX).flat_map(|slot| self.at(slot).iter().map(move |&contour| (slot, contour)))
-    }
-}
-
 #[derive(Clone, Default)]
 pub(crate) struct Contours(FxHashMap<Tile, Arc<Tracing>>);
 
@@ -155,18 +103,18 @@ impl Contours {
     }
 
     #[inline]
-    pub fn at(&self, column: Column) -> &[Contour] {
-        self.of(column.tile()).map_or(&[], |tracing| tracing.at(column.slot()))
+    pub fn at(&self, column: Column) -> impl Iterator<Item = Contour> + '_ {
+        self.of(column.tile()).into_iter().flat_map(move |tracing| tracing.at(column.slot()))
     }
 
     /// Those of a few columns.
-    pub fn within(&self, rect: Rect) -> impl Iterator<Item = (Column, &Contour)> {
-        rect.columns().flat_map(|column| self.at(column).iter().map(move |contour| (column, contour)))
+    pub fn within(&self, rect: Rect) -> impl Iterator<Item = (Column, Contour)> {
+        rect.columns().flat_map(|column| self.at(column).map(move |contour| (column, contour)))
     }
 
     /// The deepest brink between the probes of two neighbouring columns whose own height is from `low` to `high`, or 0.
     pub fn deepest_brink(&self, columns: [Column; 2], [low, high]: [Height; 2]) -> Height {
-        let lies_between = |&(own, contour): &(Column, &Contour)| {
+        let lies_between = |&(own, contour): &(Column, Contour)| {
             contour.is_brink() && (low..=high).contains(&contour.high) && contour.parts(own, columns)
         };
         let near = self.within(Rect::of(columns[0]).union(Rect::of(columns[1])));
@@ -207,7 +155,7 @@ impl Contours {
     }
 
     pub fn bytes(&self) -> usize {
-        map_bytes(&self.0) + self.0.values().map(|tracing| size_of::<Tracing>() + tracing.lists.bytes()).sum::<usize>()
+        map_bytes(&self.0) + self.0.values().map(|tracing| tracing.bytes()).sum::<usize>()
     }
 }
 

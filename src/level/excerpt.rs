@@ -6,13 +6,14 @@ use glam::{DVec2, DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::change::Change;
-use super::contour::{Contour, Tracing};
+use super::contour::Contour;
 use super::feature::{FeatureId, FencePlace, Shape};
 use super::fences::{Panel, Side};
 use super::footprint::Footprint;
 use super::layer::{Node, Slots};
 use super::save::load_height;
 use super::terrain::{GROUND, Span};
+use super::tracing::Tracing;
 use super::{Level, Placed};
 use crate::memory::{TryGrow, try_collect};
 use crate::space::{CELL_HEIGHT, Column, Height, Rect, Tile};

@@ -10,11 +10,12 @@ use smallvec::SmallVec;
 
 use super::Level;
 use super::change::Change;
-use super::contour::{Contour, Tracing};
+use super::contour::Contour;
 use super::fences::Panel;
 use super::layer::Slots;
 use super::sheet::Sheet;
 use super::terrain::{GROUND, Span};
+use super::tracing::Tracing;
 use crate::Result;
 use crate::memory::{TryGrow, TryRoom, probe_batch, try_collect};
 use crate::space::{Column, Rect, Tile};
@@ -45,7 +46,7 @@ impl TileCopy {
     }
 
     fn has_contour(&self, slot: u8, contour: &Contour) -> bool {
-        self.tracing.as_ref().is_some_and(|tracing| tracing.at(slot).contains(contour))
+        self.tracing.as_ref().is_some_and(|tracing| tracing.at(slot).any(|own| own == *contour))
     }
 
     /// The slots in which another may have other spans.

@@ -129,10 +129,6 @@ pub(crate) struct Layer<T> {
 }
 
 impl<T: Copy + Default + PartialEq> Layer<T> {
-    pub fn filled(value: T) -> Self {
-        Self { uniform: Some(value), varied: None }
-    }
-
     /// The value of every slot, unless two have ever differed.
     pub fn uniform(&self) -> Option<T> {
         self.uniform.filter(|_| self.varied.is_none())
@@ -156,18 +152,28 @@ impl<T: Copy + Default + PartialEq> Layer<T> {
         }
     }
 
-    #[inline]
+    /// Most calls change nothing, and a bulk edit makes several for each floor, so only a change is worth a call.
+    #[inline(always)]
     pub fn set(&mut self, slot: u8, value: T) {
-        let uniform = *self.uniform.get_or_insert(value);
-        if self.get(slot) != value {
-            let values = self.varied.get_or_insert_with(|| Arc::new([uniform; Tile::SLOTS]));
-            Arc::make_mut(values)[usize::from(slot)] = value;
+        if self.uniform.is_none() || self.get(slot) != value {
+            self.change(slot, value);
+        }
+    }
+
+    #[inline(never)]
+    fn change(&mut self, slot: u8, value: T) {
+        match self.uniform {
+            None => self.uniform = Some(value),
+            Some(uniform) => {
+                let values = self.varied.get_or_insert_with(|| Arc::new([uniform; Tile::SLOTS]));
+                Arc::make_mut(values)[usize::from(slot)] = value;
+            }
         }
     }
 
     /// Gives up its own values for another's, if those are the same in every slot that `counts`.
-    pub fn share(&mut self, other: &Self, counts: impl Fn(u8) -> bool) {
-        if let Some((own, others)) = self.varied.as_mut().zip(other.varied.as_ref())
+    pub fn share(&mut self, other: Option<&Self>, counts: impl Fn(u8) -> bool) {
+        if let Some((own, others)) = self.varied.as_mut().zip(other.and_then(|other| other.varied.as_ref()))
             && !Arc::ptr_eq(own, others)
             && (0..=u8::MAX).all(|slot| own[usize::from(slot)] == others[usize::from(slot)] || !counts(slot))
         {

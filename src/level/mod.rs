@@ -2,6 +2,7 @@
 
 mod adoption;
 mod attributes;
+mod bits;
 mod body;
 mod breakable;
 mod bulk;
@@ -20,6 +21,7 @@ mod layer;
 mod likeness;
 mod loan;
 mod mover;
+mod packed;
 mod records;
 mod rules;
 mod save;
@@ -28,8 +30,11 @@ mod sight;
 mod snap;
 mod tag_cost;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod text;
 mod touched;
+mod tracing;
 
 use std::collections::BTreeMap;
 
@@ -47,7 +52,7 @@ pub(crate) use self::bulk::map_rect;
 pub use self::bulk::{Block, FloorMap};
 pub(crate) use self::change::{Change, ChangeLog};
 use self::contour::Contours;
-pub(crate) use self::contour::{ABYSS, Contour, ContourKind, PROBE, Tracing};
+pub(crate) use self::contour::{ABYSS, Contour, ContourKind, PROBE};
 use self::coverage::Coverage;
 pub use self::edit::Edit;
 pub(crate) use self::excerpt::{Excerpt, Shift};
@@ -70,6 +75,7 @@ pub(crate) use self::rules::{
 };
 pub use self::rules::{Diagonals, GridOptions};
 pub(crate) use self::save::{SheetPlaceRecord, load_height};
+pub(crate) use self::sheet::Sheet;
 pub(crate) use self::snap::SEARCH_RADIUS;
 pub use self::snap::Snap;
 pub use self::tag_cost::TagCost;
@@ -79,6 +85,7 @@ use self::terrain::Terrain;
 pub(crate) use self::terrain::{Floor, GROUND, Span};
 pub use self::text::{Legend, decode_text};
 pub(crate) use self::touched::{Depth, Touched};
+pub(crate) use self::tracing::Tracing;
 use crate::checksum::{Checksum, SetSum};
 use crate::limits::{MAX_COST_FACTOR, MIN_COST_FACTOR};
 use crate::memory::{TryRoom, map_bytes, probe_batch};

@@ -26,7 +26,7 @@ impl Level {
         let (line, along) = (Segment(from.xz(), to.xz()), (to - from).xz());
         let height_at = |share: f64| height_of(from.y + (to.y - from.y) * share);
         let is_behind_a_wall = |column: Column| {
-            let mut walls = self.contours.at(column).iter().filter(|wall| wall.kind == ContourKind::Wall);
+            let mut walls = self.contours.at(column).filter(|wall| wall.kind == ContourKind::Wall);
             walls.any(|wall| {
                 let crossing = line.crossing(wall.line(column));
                 crossing.is_some_and(|at| (wall.low..wall.high - GRAZE).contains(&height_at(at)))

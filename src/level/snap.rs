@@ -104,10 +104,10 @@ impl Level {
     pub fn has_a_wall_across(&self, line: Segment, column: Column, height: Height) -> bool {
         // The ground at the wall's foot may be higher than at the probe.
         let knees = height + self.rules.jump + CELL_HEIGHT / 2;
-        let is_in_the_way = |wall: &&Contour| {
+        let is_in_the_way = |wall: &Contour| {
             wall.kind == ContourKind::Wall && wall.high > knees && wall.low < height + self.rules.headroom
         };
-        self.contours.at(column).iter().filter(is_in_the_way).any(|wall| line.crossing(wall.line(column)).is_some())
+        self.contours.at(column).filter(is_in_the_way).any(|wall| line.crossing(wall.line(column)).is_some())
     }
 
     /// Describes a position that snaps to nothing.

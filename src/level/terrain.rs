@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::attributes::{FloorAttributes, StepEnd};
-use super::layer::{Layer, Node, Slots};
-use super::sheet::{Sheet, Sums, add_sums};
+use super::layer::{Node, Slots};
+use super::sheet::{Sheet, Sums, add_sums, subtract_sums};
 use crate::limits::{MAX_SHEETS, MAX_STOREYS};
 use crate::memory::{TryGrow, TryRoom};
 use crate::space::{CELL_HEIGHT, Column, Dir, Height, Rect, Tile};
@@ -61,6 +61,11 @@ impl Span {
     pub fn ground(bottom: Height, top: Height, surface: Option<Surface>) -> Self {
         Self { bottom, top, surface, owner: GROUND, attributes: FloorAttributes::default() }
     }
+
+    #[inline(always)]
+    pub fn thickness(&self) -> Height {
+        self.top - self.bottom
+    }
 }
 
 /// The top of a span, with room to stand on it.
@@ -82,8 +87,10 @@ impl Floor {
 /// The sums of all sheets, kept up as they change: a swarm's save asks for them.
 #[derive(Default)]
 struct Tally {
-    /// Of the sheets that know their own.
+    /// Of the sheets that have been added up. An edit of one of those mends it span by span.
     known: Sums,
+    /// For each sheet, whether it is one.
+    is_known: Vec<bool>,
     /// All others. It has room for every sheet.
     unknown: Vec<u32>,
 }
@@ -147,7 +154,7 @@ impl Terrain {
 
     /// No span of a sheet lies outside these.
     pub fn heights_of(&self, sheet: u32) -> [Height; 2] {
-        self.sheets[sheet as usize].extent.unwrap_or_default()
+        self.sheets[sheet as usize].extent().unwrap_or_default()
     }
 
     /// The least and the greatest cost factor of a sheet's surfaces, and all their tags, if it has any.
@@ -166,15 +173,18 @@ impl Terrain {
 
     #[inline]
     pub fn attributes(&self, node: Node) -> FloorAttributes {
-        self.sheets[node.sheet()].attributes.get(node.slot())
+        self.sheets[node.sheet()].span(node.slot()).attributes
     }
 
     /// The bottom and the top of the span in a slot, if there is one, and how it lies.
     #[inline]
     pub fn extent(&self, node: Node) -> Option<([Height; 2], FloorAttributes)> {
         let (sheet, slot) = (&self.sheets[node.sheet()], node.slot());
-        let top = sheet.used.has(slot).then(|| sheet.top.get(slot))?;
-        Some(([top - sheet.thickness.get(slot), top], sheet.attributes.get(slot)))
+        if !sheet.used.has(slot) {
+            return None;
+        }
+        let Span { bottom, top, attributes, .. } = sheet.span(slot);
+        Some(([bottom, top], attributes))
     }
 
     /// The spans that some sheets have in a slot.
@@ -196,8 +206,8 @@ impl Terrain {
 
     /// The other sheets of its tile that may have something within `clearance` above a floor of `sheet`.
     pub fn sheets_over(&self, sheet: u32, clearance: Height) -> impl Iterator<Item = u32> + '_ {
-        let Sheet { tile, extent, .. } = self.sheets[sheet as usize];
-        let [low, high] = extent.unwrap_or_default();
+        let tile = self.sheets[sheet as usize].tile;
+        let [low, high] = self.heights_of(sheet);
         let high = high.saturating_add(clearance.max(CELL_HEIGHT));
         let is_over = move |&other: &u32| other != sheet && self.sheets[other as usize].reaches_into(low, high);
         self.sheets_of(tile).iter().copied().filter(is_over)
@@ -207,7 +217,10 @@ impl Terrain {
     #[inline(always)]
     pub fn floor_at(&self, node: Node, overhead: &[u32], headroom: Height) -> Option<Floor> {
         let sheet = &self.sheets[node.sheet()];
-        let span = sheet.used.has(node.slot()).then(|| sheet.span(node.slot()))?;
+        if !sheet.used.has(node.slot()) {
+            return None;
+        }
+        let span = sheet.span(node.slot());
         let surface = span.surface?;
         let mut ceiling = Height::MAX;
         for other in self.nodes(overhead, node.slot()).map(|other| self.span(other)) {
@@ -243,7 +256,7 @@ impl Terrain {
     fn continues(&self, sheet: usize, column: Column, Span { top, attributes, .. }: Span) -> bool {
         let (sheet, slot) = (&self.sheets[sheet], column.slot());
         let leeway = if attributes.slope > 0 { CELL_HEIGHT / 2 } else { 0 };
-        let is_level = |beside: u8| sheet.used.has(beside) && (sheet.top.get(beside) - top).abs() <= leeway;
+        let is_level = |beside: u8| sheet.used.has(beside) && (sheet.span(beside).top - top).abs() <= leeway;
         sheet.tile == column.tile()
             && !sheet.used.has(slot)
             && (slot % 16 > 0 && is_level(slot - 1) || slot >= 16 && is_level(slot - 16))
@@ -251,40 +264,62 @@ impl Terrain {
 
     #[inline]
     pub fn put(&mut self, node: Node, span: Span) {
-        self.for_editing(node.sheet()).put(node.slot(), span);
-    }
-
-    /// Gives the same span to some slots of an empty sheet.
-    pub fn fill(&mut self, sheet: u32, slots: Slots, span: Span) {
-        let sheet = self.for_editing(sheet as usize);
-        sheet.put(0, span);
-        sheet.used = slots;
-    }
-
-    /// Gives the same to all the spans of a sheet, which then takes no room for them.
-    pub fn fill_attributes(&mut self, sheet: u32, attributes: FloorAttributes) {
-        self.for_editing(sheet as usize).attributes = Layer::filled(attributes);
+        self.edit(node, |sheet| sheet.put(node.slot(), span));
     }
 
     pub fn remove(&mut self, node: Node) {
-        self.for_editing(node.sheet()).used.set(node.slot(), false);
+        self.edit(node, |sheet| sheet.used.set(node.slot(), false));
+    }
+
+    /// `change` keeps to the node's slot.
+    #[inline(always)]
+    fn edit(&mut self, node: Node, change: impl FnOnce(&mut Sheet)) {
+        let sheet = &mut self.sheets[node.sheet()];
+        let tally = self.tally.get_mut();
+        let before = tally.is_known[node.sheet()].then(|| sheet.sums_of(node.slot()));
+        change(sheet);
+        if let Some(before) = before {
+            tally.known = add_sums(subtract_sums(tally.known, before), sheet.sums_of(node.slot()));
+        }
     }
 
     /// The new one lies where the old one does.
-    pub(super) fn swap_sheet(&mut self, number: u32, mut sheet: Sheet) -> Sheet {
-        sheet.sums.take();
-        std::mem::replace(self.for_editing(number as usize), sheet)
+    pub(super) fn swap_sheet(&mut self, number: u32, sheet: Sheet) -> Sheet {
+        self.forget_sums(number as usize);
+        std::mem::replace(&mut self.sheets[number as usize], sheet)
     }
 
-    #[inline(always)]
-    fn for_editing(&mut self, number: usize) -> &mut Sheet {
-        let sheet = &mut self.sheets[number];
-        if let Some(sums) = sheet.sums.take() {
-            let tally = self.tally.get_mut();
-            tally.known = add_sums(tally.known, sums.map(u64::wrapping_neg));
+    fn forget_sums(&mut self, number: usize) {
+        let tally = self.tally.get_mut();
+        if std::mem::take(&mut tally.is_known[number]) {
+            tally.known = subtract_sums(tally.known, self.sheets[number].add_up());
             tally.unknown.push(number as u32);
         }
-        sheet
+    }
+
+    /// Packs the baked sheets that have been written to in some columns.
+    pub(super) fn pack(&mut self, rect: Rect) {
+        if rect.tile_count() > self.sheets.len() {
+            return self.sheets.iter_mut().for_each(Sheet::pack);
+        }
+        for &sheet in rect.tiles().filter_map(|tile| self.tiles.get(&tile)).flatten() {
+            self.sheets[sheet as usize].pack();
+        }
+    }
+
+    /// Gives back the room that was kept for more sheets.
+    pub fn trim(&mut self) {
+        self.sheets.shrink_to_fit();
+        self.claimed = Vec::new();
+    }
+
+    /// Whether spans that are [inserted](Self::insert) into a tile, one a column, would all come to lie on its first deck.
+    pub fn keeps_to_first_deck(&self, tile: Tile) -> bool {
+        let is_clear = |part: Rect| {
+            let sheets = self.sheets_of(part.min.tile()).iter().map(|&sheet| self.sheet(sheet));
+            sheets.filter(|sheet| sheet.deck > 0).all(|sheet| sheet.used.within(Slots::of(part)).is_empty())
+        };
+        self.is_bare(tile) && tile.rect().grown(1).by_tile().all(is_clear)
     }
 
     /// The free deck of the neighbour nearest in height; failing that, the lowest free deck.
@@ -298,7 +333,7 @@ impl Terrain {
         for beside in Dir::STRAIGHT.map(|dir| column.step(dir)) {
             let sheets = if beside.tile() == column.tile() { here } else { self.sheets_of(beside.tile()) };
             for node in self.nodes(sheets, beside.slot()).filter(|&node| !taken.has(deck_of(node))) {
-                let gap = (self.sheets[node.sheet()].top.get(node.slot()) - top).abs();
+                let gap = (self.sheets[node.sheet()].span(node.slot()).top - top).abs();
                 // On a tie the upper deck wins, or the tops of walls would pull their storey down to the one below.
                 best = best.max((gap <= CELL_HEIGHT).then_some((-gap, deck_of(node))));
             }
@@ -323,9 +358,11 @@ impl Terrain {
 
     /// Adds a sheet under the next number. With no place, it is free.
     pub fn append(&mut self, place: Option<(Tile, u8)>) -> Result<()> {
-        let (sheet, unknown) = (self.sheets.len(), &mut self.tally.get_mut().unknown);
+        let sheet = self.sheets.len();
+        let Tally { is_known, unknown, .. } = self.tally.get_mut();
         check::at_most("sheets of 16 × 16 floors", sheet as u64 + 1, MAX_SHEETS)?;
         unknown.make_room(sheet + 1 - unknown.len())?;
+        is_known.make_room(1)?;
         self.sheets.make_room(1)?;
         self.tiles.make_room(1)?;
         self.claimed.make_room(1)?;
@@ -338,6 +375,7 @@ impl Terrain {
             None => self.free.push(sheet as u32),
         }
         let (tile, deck) = place.unwrap_or_default();
+        is_known.push(false);
         unknown.push(sheet as u32);
         self.sheets.push(Sheet::at(tile, deck));
         self.sheets[sheet].is_free = place.is_none();
@@ -395,7 +433,8 @@ impl Terrain {
             }
         }
         if count < self.sheets.len() {
-            (count..self.sheets.len()).for_each(|sheet| _ = self.for_editing(sheet));
+            (count..self.sheets.len()).for_each(|sheet| self.forget_sums(sheet));
+            self.tally.get_mut().is_known.truncate(count);
             self.sheets.truncate(count);
             self.free.retain(|&sheet| (sheet as usize) < count);
             self.tally.get_mut().unknown.retain(|&sheet| (sheet as usize) < count);
@@ -404,15 +443,17 @@ impl Terrain {
 
     /// Of its spans, and of their lies. The second is 0 if nothing was baked.
     pub fn sums(&self) -> Sums {
-        let Tally { known, unknown } = &mut *self.tally.lock();
-        for sheet in unknown.drain(..).map(|sheet| &self.sheets[sheet as usize]) {
-            *known = add_sums(*known, *sheet.sums.get_or_init(|| sheet.add_up()));
+        let Tally { known, is_known, unknown } = &mut *self.tally.lock();
+        for sheet in unknown.drain(..).map(|sheet| sheet as usize) {
+            *known = add_sums(*known, self.sheets[sheet].add_up());
+            is_known[sheet] = true;
         }
         *known
     }
 
     pub fn bytes(&self) -> usize {
-        let lists = self.sheets.bytes() + self.free.bytes() + self.tally.lock().unknown.bytes();
-        lists + self.sheets.iter().map(Sheet::layer_bytes).sum::<usize>() + memory::map_bytes(&self.tiles)
+        let tally = self.tally.lock();
+        let lists = self.sheets.bytes() + self.free.bytes() + tally.is_known.bytes() + tally.unknown.bytes();
+        lists + self.sheets.iter().map(Sheet::heap_bytes).sum::<usize>() + memory::map_bytes(&self.tiles)
     }
 }

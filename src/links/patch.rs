@@ -111,7 +111,7 @@ impl Patch {
     }
 
     pub fn share_heights(&mut self, level: &Level, sheet: u32) {
-        self.height.share(&level.terrain.sheet(sheet).top, |slot| self.ways[usize::from(slot)].stands());
+        self.height.share(level.terrain.sheet(sheet).tops(), |slot| self.ways[usize::from(slot)].stands());
     }
 
     /// The slot that is so far from one of its own, on the same deck.

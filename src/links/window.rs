@@ -8,7 +8,7 @@ use super::turns::Turns;
 use super::{DeckStep, DeckSteps};
 use crate::level::{
     Class, Contour, Diagonals, Effect, Factors, FeatureId, Floor, FloorAttributes, Footprint, Level, Marks, Node,
-    Panel, Side, Slots, StepEnd, Surface, TagCostTable, TagsInUse,
+    Panel, Side, Slots, Span, StepEnd, Surface, TagCostTable, TagsInUse,
 };
 use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect};
 
@@ -197,9 +197,9 @@ impl Window {
             self.load_even_floors(level, cost_table, place, number, bare);
         } else {
             self.load_floors(cost_table, place, part, bare, |column| {
-                let (slot, surface) = (column.slot(), sheet.surface(column.slot())?);
-                let (height, attributes) = (sheet.top.get(slot), sheet.attributes.get(slot));
-                Some(Floor { node: Node::new(number, slot), height, ceiling: Height::MAX, surface, attributes })
+                let Span { top, surface, attributes, .. } = sheet.span(column.slot());
+                let node = Node::new(number, column.slot());
+                Some(Floor { node, height: top, ceiling: Height::MAX, surface: surface?, attributes })
             });
         }
         let headroom = self.headroom;
@@ -247,8 +247,8 @@ impl Window {
     /// Takes in some slots of an even sheet that have nothing over them.
     fn load_even_floors(&mut self, level: &Level, cost_table: &TagCostTable, place: usize, number: u32, slots: Slots) {
         let sheet = level.terrain.sheet(number);
-        let Some((part, surface)) = slots.bounds(sheet.tile).zip(sheet.surface(0)) else { return };
-        let (height, attributes) = (sheet.top.get(0), sheet.attributes.get(0));
+        let Span { top: height, surface, attributes, .. } = sheet.span(0);
+        let Some((part, surface)) = slots.bounds(sheet.tile).zip(surface) else { return };
         let Some(factors) = self.meet(cost_table, Finish { surface, attributes }) else { return };
         for z in part.min.z..part.max.z + 1 {
             let start = Column { z, ..part.min };
@@ -460,7 +460,7 @@ impl View<'_> {
             let is_near = |brink: &Contour| brink.is_brink() && brink.depth() > rules.jump.min(rules.drop);
             let leeway = level.smooth_rise(self.window.steepest.unwrap_or(0)) + CELL_HEIGHT;
             let mut near = level.contours.within(Rect::of(column).grown(1));
-            near.any(|(_, brink)| is_near(brink) && (low - leeway..=high + leeway).contains(&brink.high))
+            near.any(|(_, brink)| is_near(&brink) && (low - leeway..=high + leeway).contains(&brink.high))
         };
         here.attributes.is_baked() && ceiling >= high + rules.headroom && { neighbours }.all(joins) && !has_a_brink()
     }

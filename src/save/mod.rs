@@ -263,6 +263,29 @@ impl Reader<'_> {
         Ok(Some(version))
     }
 
+    /// A reader of its own for a later section, if there is one.
+    pub fn look_ahead(&self, tag: &Tag, newest: u32) -> Result<Option<Self>> {
+        let mut ahead = Self { section: &[], rest: self.rest };
+        while let Some(next) = ahead.rest.first_chunk() {
+            if next == tag {
+                return ahead.optional_section(tag, newest).map(|_| Some(ahead));
+            }
+            ahead.optional_section(next, u32::MAX)?;
+            ahead.skip_section();
+        }
+        Ok(None)
+    }
+
+    /// Leaves the rest of the open section unread.
+    pub fn skip_section(&mut self) {
+        self.section = &[];
+    }
+
+    /// Refuses the open section unless all of it has been read.
+    pub fn finish_section(self) -> Result<()> {
+        sound(self.section.is_empty(), "it has bytes that belong to nothing")
+    }
+
     /// Refuses a save that was made on another grid or graph, which is called `name`.
     pub fn check_owner(&mut self, name: &str, owner: Owner) -> Result<()> {
         if self.section(b"OWNR")?.take::<[u8; 8]>()? == owner.unwrap_or_default().to_le_bytes() {

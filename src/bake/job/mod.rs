@@ -165,7 +165,8 @@ impl BakeJob {
     /// As [`advance`](Self::advance), with the work spread over threads. The result is the same to the last bit.
     pub fn advance_on(&mut self, workers: &Workers, mut budget: Budget) -> Result<Progress> {
         while !budget.is_spent() && !matches!(self.stage, Stage::Done | Stage::Failed(_) | Stage::Finished) {
-            self.stage = self.work_on_stage(workers, &mut budget).unwrap_or_else(Stage::Failed);
+            self.stage =
+                self.work_on_stage(workers, &mut budget).unwrap_or_else(|error| Stage::Failed(self.with_size(error)));
             self.progress = self.progress.max(self.share_done());
         }
         match &self.stage {
@@ -209,8 +210,21 @@ impl BakeJob {
                 BakeTarget::Aside(parts) => self.lay_into(grid, parts, edits),
             }
         });
+        let outcome = outcome.map_err(|error| self.with_size(error));
         self.stage = outcome.clone().map_or_else(Stage::Failed, |()| Stage::Finished);
         outcome
+    }
+
+    /// Adds to a refusal of memory how large the bake is.
+    fn with_size(&self, error: Error) -> Error {
+        let scope = self.scope.or_else(|| Scope::around(&self.new.level, self.soup.bounds, true).ok());
+        match scope {
+            Some(Scope { rect, .. }) if matches!(error.cause(), Error::OutOfMemory(_)) => {
+                let percent = (100.0 * self.progress) as u8;
+                Error::InBake { width: rect.width(), depth: rect.depth(), percent, cause: Box::new(error) }
+            }
+            _ => error,
+        }
     }
 
     fn lay_into(&self, grid: &mut Grid, parts: Vec<(Scope, Vec<Baked>)>, edits: &[TileDiff]) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The stages of a bake.
 
 use super::BakeJob;
-use crate::bake::raster::{Baked, Chunk, Scope, Work};
+use crate::bake::raster::{Baked, Chunk, Scope, Soup, Work};
 use crate::memory::TryGrow;
 use crate::{Budget, Error, Progress, Result, Workers};
 
@@ -53,10 +53,16 @@ impl BakeJob {
             }
             Stage::Baking => match self.filter.as_mut().zip(self.scope) {
                 Some((filter, scope)) => match filter.spread(&self.new, scope, &mut self.chunks, budget)? {
-                    Progress::Done => Stage::Weeding(0),
+                    Progress::Done => {
+                        self.end_baking();
+                        Stage::Weeding(0)
+                    }
                     Progress::Working => Stage::Baking,
                 },
-                None => Stage::Done,
+                None => {
+                    self.end_baking();
+                    Stage::Done
+                }
             },
             Stage::Weeding(first) => {
                 let sheets = first..self.new.level.terrain.sheet_count().min(first + SHEETS_AT_A_TIME / 8);
@@ -93,6 +99,12 @@ impl BakeJob {
             self.parts.try_push(scope)?;
         }
         self.list_chunks()
+    }
+
+    /// Gives back the memory that only baking needed.
+    fn end_baking(&mut self) {
+        self.soup = Soup::new(Scope::EVERYWHERE);
+        self.new.level.terrain.trim();
     }
 
     fn present_part(&self) -> Scope {

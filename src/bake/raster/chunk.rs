@@ -1,15 +1,17 @@
 //! Baking one chunk of columns, which needs no level and so can be done on any thread, and laying it into a level.
 
 use super::brinks::trace_brinks;
+use super::even::EvenTiles;
 use super::mend::mend;
 use super::probe::{Probes, Work};
 use super::solids::Solid;
 use super::soup::Soup;
+use super::tiles::{Probed, TileSpans};
 use super::tracer::trace_wall;
 use super::walls::Walls;
 use super::{Recipe, Scope, solids};
 use crate::Result;
-use crate::level::{Change, Contour, ContourKind, Side, Span, Tracing};
+use crate::level::{Change, Contour, ContourKind, Side, Tracing};
 use crate::lists::Lists;
 use crate::memory::TryGrow;
 use crate::space::{Column, Dir, Height, Rect, Tile};
@@ -23,6 +25,7 @@ pub(crate) struct Chunk {
 
 impl Chunk {
     const SHIFT: u32 = 6;
+    pub const SIDE: i32 = 1 << Self::SHIFT;
     pub const AREA: u64 = 1 << (2 * Self::SHIFT);
 
     /// What stands this many columns beside a chunk bears on it.
@@ -30,7 +33,7 @@ impl Chunk {
 
     pub fn rect(self) -> Rect {
         let min = Column { x: self.x << Self::SHIFT, z: self.z << Self::SHIFT };
-        Rect { min, max: min.offset((1 << Self::SHIFT) - 1, (1 << Self::SHIFT) - 1) }
+        Rect { min, max: min.offset(Self::SIDE - 1, Self::SIDE - 1) }
     }
 
     fn lattice(rect: Rect) -> Rect {
@@ -52,8 +55,7 @@ impl Chunk {
 pub(crate) struct Baked {
     /// The columns that it bears on.
     pub rect: Rect,
-    /// Tile by tile, and lowest first within each, so that each storey settles on a deck of its own.
-    spans: Vec<(Column, Span)>,
+    tiles: Vec<TileSpans>,
     /// Each with its slot.
     contours: Vec<TileContours>,
     walls: Walls,
@@ -66,17 +68,19 @@ impl Baked {
         let rect = traced.grown(Chunk::MARGIN);
         let faces = soup.faces(chunk, rect, recipe, work)?;
         let count = if faces.is_empty() { 0 } else { rect.area() as usize };
-        let mut probes = Probes::new(rect, work);
+        let even = EvenTiles::find(&faces, own, rect);
+        let mut probes = Probes::new(rect, &even.probed, work);
         probes.hits.make_room(count + count / 2)?;
         faces.iter().enumerate().try_for_each(|(index, face)| probes.add(index, face, recipe.makes_fences))?;
         let Probes { hits, wall_hits, .. } = probes;
-        let mut solids = solids::pair_up(Lists::deal(count, &hits)?, count, &faces)?;
+        let mut solids = solids::pair_up(Lists::deal(count, &hits)?, if hits.is_empty() { 0 } else { count }, &faces)?;
         let mut walls = Walls::new(rect, recipe.kerb, &wall_hits)?;
         if !recipe.is_for_bodies {
             walls = walls.free_thin_columns(&mut solids, wall_hits)?;
         }
         solids::merge(&mut solids);
-        let cracks = recipe.gentlest.map(|slope| mend(&mut solids, rect, slope, recipe)).transpose()?;
+        let gentlest = recipe.gentlest.filter(|_| !hits.is_empty());
+        let cracks = gentlest.map(|slope| mend(&mut solids, rect, slope, recipe)).transpose()?;
         let cracks = Lists::deal(count, &cracks.unwrap_or_default())?;
 
         let mut contours = Vec::new();
@@ -90,31 +94,16 @@ impl Baked {
         trace_brinks(&faces, traced, recipe, work, &mut contours)?;
         soup.ladders_in(traced).try_for_each(|ladder| contours.try_push(ladder))?;
 
-        let (mut spans, mut in_tile, mut order) = (Vec::new(), Vec::new(), Vec::new());
-        spans.make_room(solids.items().len() + cracks.items().len())?;
-        for part in own.by_tile().filter(|_| count > 0 && own.area() > 0) {
-            in_tile.clear();
-            order.clear();
-            for column in part.columns() {
-                for solid in [&solids, &cracks].into_iter().flat_map(|lists| lists.get(rect.index(column))) {
-                    order.try_push(i64::from(solid.top.min(scope.high)) << 32 | in_tile.len() as i64)?;
-                    in_tile.try_push((column, solid))?;
-                }
-            }
-            order.sort_unstable();
-            for (column, solid) in order.iter().map(|&key| in_tile[key as u32 as usize]) {
-                spans.extend(scope.clip(solid.span()).map(|span| (column, span)));
-            }
-        }
-        Ok(Self { rect: traced, spans, contours: by_tile(&contours, traced, scope)?, walls, suspects })
+        let tiles = Probed { rect, solids: &solids, cracks: &cracks }.by_tile(own, &even, scope)?;
+        Ok(Self { rect: traced, tiles, contours: by_tile(&contours, traced, scope)?, walls, suspects })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.spans.is_empty() && self.contours.is_empty() && self.suspects.is_empty()
+        self.tiles.is_empty() && self.contours.is_empty() && self.suspects.is_empty()
     }
 
     pub fn span_count(&self) -> usize {
-        self.spans.len()
+        self.tiles.iter().map(TileSpans::count).sum()
     }
 }
 
@@ -174,14 +163,7 @@ fn by_tile(contours: &[(Column, Contour)], rect: Rect, scope: Scope) -> Result<V
 impl Change<'_> {
     /// The scope has been cleared.
     pub fn lay(&mut self, baked: Baked, scope: Scope) -> Result<()> {
-        for tile in baked.spans.chunk_by(|a, b| a.0.tile() == b.0.tile()) {
-            let terrain = &self.level.terrain;
-            let is_empty =
-                terrain.sheets_of(tile[0].0.tile()).iter().all(|&sheet| terrain.used(sheet as usize).is_empty());
-            for &(column, span) in tile {
-                if is_empty { self.insert_span(column, span) } else { self.fill(column, span) }?;
-            }
-        }
+        baked.tiles.iter().try_for_each(|spans| self.lay_tile(spans))?;
         for (tile, mut contours) in baked.contours {
             let kept = self.level.contours.of(tile).into_iter().flat_map(Tracing::all);
             { kept }.try_for_each(|(slot, contour)| contours.try_push((slot.into(), contour)))?;

@@ -4,18 +4,17 @@ use super::Recipe;
 use super::solids::Solid;
 use crate::Result;
 use crate::lists::Lists;
-use crate::memory::TryGrow;
-use crate::space::{CELL_HEIGHT, Rect};
+use crate::memory::{TryGrow, try_collect};
+use crate::space::{CELL_HEIGHT, Height, Rect};
 
 /// Gives a floor to each column that lacks one between two that are a step apart. Gives the floors that are new, each
 /// with the index of its column. `slope` is the steepest that every body walks on.
 pub(super) fn mend(solids: &mut Lists<Solid>, rect: Rect, slope: u8, recipe: &Recipe) -> Result<Vec<(u32, Solid)>> {
     let is_gentle = |solid: &&Solid| solid.is_walkable && solid.attributes.slope <= slope;
     let (mut bevels, mut cracks) = (Vec::new(), Vec::<(u32, Solid)>::new());
-    for index in rect.grown(-1).columns().map(|column| rect.index(column)) {
+    for (index, strides) in doubtful_columns(solids, rect, recipe.step, |solid| is_gentle(&solid))? {
         let own = solids.get(index);
-        let is_alike = |beside: usize| matches!((own, solids.get(beside)), ([own], [other]) if is_gentle(&own) && (own.top - other.top).abs() <= recipe.step);
-        for stride in [1, rect.width()].into_iter().filter(|stride| !is_alike(index - stride)) {
+        for stride in strides.into_iter().flatten() {
             for before in solids.get(index - stride).iter().filter(is_gentle) {
                 let is_near = |solid: &&Solid| (solid.top - before.top).abs() <= recipe.step + CELL_HEIGHT / 16;
                 if own.iter().filter(is_gentle).any(|solid| is_near(&solid)) {
@@ -45,4 +44,41 @@ pub(super) fn mend(solids: &mut Lists<Solid>, rect: Rect, slope: u8, recipe: &Re
         solid.attributes.slope = slope;
     }
     Ok(cracks)
+}
+
+/// The columns in which the floors to the west or the north may not go on, with the strides back to those.
+fn doubtful_columns(
+    solids: &Lists<Solid>,
+    rect: Rect,
+    step: Height,
+    is_gentle: impl Fn(&Solid) -> bool,
+) -> Result<Vec<(usize, [Option<usize>; 2])>> {
+    #[derive(Clone, Copy)]
+    enum Floors {
+        None,
+        One(Height),
+        Unknown,
+    }
+    let floors = try_collect((0..rect.area() as usize).map(|index| match solids.get(index) {
+        [] => Floors::None,
+        [solid] if is_gentle(solid) => Floors::One(solid.top),
+        [_] => Floors::None,
+        _ => Floors::Unknown,
+    }))?;
+    let width = rect.width();
+    let mut doubtful = Vec::new();
+    for z in 1..rect.depth().saturating_sub(1) {
+        for index in z * width + 1..(z + 1) * width - 1 {
+            let may_break = |stride: &usize| match (floors[index - stride], floors[index]) {
+                (Floors::None, _) => false,
+                (Floors::One(before), Floors::One(own)) => (own - before).abs() > step,
+                _ => true,
+            };
+            let strides = [Some(1).filter(may_break), Some(width).filter(may_break)];
+            if strides != [None; 2] {
+                doubtful.try_push((index, strides))?;
+            }
+        }
+    }
+    Ok(doubtful)
 }

@@ -7,8 +7,11 @@
 
 mod brinks;
 mod chunk;
+mod columns;
+mod even;
 mod face;
 mod mend;
+mod model;
 mod probe;
 mod relief;
 mod scope;
@@ -16,6 +19,7 @@ mod shadow;
 mod shells;
 mod solids;
 mod soup;
+mod tiles;
 mod tracer;
 mod walls;
 
@@ -23,6 +27,7 @@ use glam::{DVec3, Vec3};
 
 pub(crate) use self::chunk::{Baked, Chunk};
 pub(crate) use self::face::{Finish, Winding};
+pub(crate) use self::model::{Instance, Model};
 pub(crate) use self::probe::Work;
 pub(crate) use self::relief::{Relief, Samples};
 pub(crate) use self::scope::Scope;

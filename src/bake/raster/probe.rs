@@ -1,7 +1,10 @@
 //! Where triangles meet the probes: vertical lines through the columns, and level lines across their sides.
 
+use std::ops::Range;
+
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::columns::ColumnSet;
 use super::face::{Face, Shell};
 use crate::level::{PROBE, Side};
 use crate::limits::MAX_CELLS;
@@ -53,7 +56,48 @@ pub(super) struct Probes<'a> {
     /// Each with the [index](side_index) of its side.
     pub wall_hits: Vec<(u32, WallHit)>,
     rect: Rect,
+    /// No others get hits.
+    columns: &'a ColumnSet,
     work: &'a mut Work,
+}
+
+/// Shifted so that probes stand on whole numbers.
+fn shifted_corners(face: &Face) -> [DVec3; 3] {
+    face.corners.map(|corner| corner - DVec3::new(PROBE.x, 0.0, PROBE.y))
+}
+
+/// For each edge of a triangle in plan, the way inward and a point on it.
+fn edges_of([a, b, c]: [DVec3; 3]) -> [(DVec2, DVec2); 3] {
+    let turn = -(b - a).cross(c - a).y.signum();
+    let inward = |from: DVec3, to: DVec3| ((to - from).xz().perp().normalize() * turn, from.xz());
+    [inward(a, b), inward(b, c), inward(c, a)]
+}
+
+#[inline]
+fn rounded(y: f64) -> Height {
+    (height_of(y) + HEIGHT_STEP / 2) & !(HEIGHT_STEP - 1)
+}
+
+/// The height of all the hits of a face, if it is level.
+pub(super) fn level_of(face: &Face) -> Option<Height> {
+    let [a, b, c] = face.corners;
+    (a.y == b.y && b.y == c.y).then(|| rounded(a.y))
+}
+
+/// The columns of `rect` whose probes a face hits: each z with its range of x. The face is not upright.
+#[inline]
+pub(super) fn each_row(face: &Face, rect: Rect) -> impl Iterator<Item = (i32, Range<i32>)> + use<> {
+    let corners @ [a, b, c] = shifted_corners(face);
+    let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+    let edges = edges_of(corners);
+    whole_numbers(min.z - RIM, max.z + RIM, rect.min.z, rect.max.z).map(move |z| {
+        let (mut left, mut right) = (min.x - RIM, max.x + RIM);
+        for (inward, on) in edges.iter().filter(|(inward, _)| inward.x != 0.0) {
+            let limit = on.x - (RIM + inward.y * (f64::from(z) - on.y)) / inward.x;
+            if inward.x > 0.0 { left = left.max(limit) } else { right = right.min(limit) }
+        }
+        (z, whole_numbers(left, right, rect.min.x, rect.max.x))
+    })
 }
 
 /// `None` for a side that does not belong to a column of `rect`.
@@ -62,47 +106,41 @@ pub(super) fn side_index(rect: Rect, side: Side) -> Option<usize> {
 }
 
 impl<'a> Probes<'a> {
-    pub fn new(rect: Rect, work: &'a mut Work) -> Self {
-        Self { hits: Vec::new(), wall_hits: Vec::new(), rect, work }
+    pub fn new(rect: Rect, columns: &'a ColumnSet, work: &'a mut Work) -> Self {
+        Self { hits: Vec::new(), wall_hits: Vec::new(), rect, columns, work }
     }
 
     pub fn add(&mut self, index: usize, face: &Face, makes_fences: bool) -> Result<()> {
-        // Shifted so that probes stand on whole numbers.
-        let corners = face.corners.map(|corner| corner - DVec3::new(PROBE.x, 0.0, PROBE.y));
         if !face.is_upright() {
-            self.hit_columns(corners, index as u32, face.faces_up())?;
+            self.hit_columns(face, index as u32)?;
         }
         if face.is_a_wall() && makes_fences {
+            let corners = shifted_corners(face);
             self.cross_sides(corners, false, face.finish.shell)?;
             self.cross_sides(corners.map(Vec3Swizzles::zyx), true, face.finish.shell)?;
         }
         Ok(())
     }
 
-    fn hit_columns(&mut self, [a, b, c]: [DVec3; 3], face: u32, faces_up: bool) -> Result<()> {
-        let min = a.min(b).min(c);
-        let max = a.max(b).max(c);
+    fn hit_columns(&mut self, face: &Face, index: u32) -> Result<()> {
+        let corners @ [a, b, c] = shifted_corners(face);
+        let (low, high) = (a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y));
         let normal = (b - a).cross(c - a);
-        let inward = |from: DVec3, to: DVec3| ((to - from).xz().perp().normalize() * -normal.y.signum(), from.xz());
-        let edges = [inward(a, b), inward(b, c), inward(c, a)];
-        let rounded = |y: f64| (height_of(y) + HEIGHT_STEP / 2) & !(HEIGHT_STEP - 1);
-        let level = (min.y == max.y).then(|| rounded(min.y));
-        for z in whole_numbers(min.z - RIM, max.z + RIM, self.rect.min.z, self.rect.max.z) {
-            let (mut left, mut right) = (min.x - RIM, max.x + RIM);
-            for (inward, on) in edges.into_iter().filter(|(inward, _)| inward.x != 0.0) {
-                let limit = on.x - (RIM + inward.y * (f64::from(z) - on.y)) / inward.x;
-                if inward.x > 0.0 { left = left.max(limit) } else { right = right.min(limit) }
-            }
-            let row = whole_numbers(left, right, self.rect.min.x, self.rect.max.x);
+        let edges = edges_of(corners);
+        let (level, faces_up) = (level_of(face), face.faces_up());
+        for (z, row) in each_row(face, self.rect) {
             self.work.spend(row.len())?;
             self.hits.make_room(row.len())?;
-            self.hits.extend(row.map(|x| {
-                let probe = DVec2::new(x.into(), z.into());
-                let y = || a.y - normal.xz().dot(probe + 0.5 - PROBE - a.xz()) / normal.y;
-                let height = level.unwrap_or_else(|| rounded(y().max(min.y).min(max.y)));
-                let on_rim = edges.iter().fold(false, |on_rim, (inward, on)| on_rim | (inward.dot(probe - *on) < RIM));
-                (self.rect.index(Column { x, z }) as u32, Hit { face, height, faces_up, on_rim, is_paired: false })
-            }));
+            for run in self.columns.runs(z, row) {
+                let first = self.rect.index(Column { x: run.start, z }) as u32;
+                for (x, column) in run.zip(first..) {
+                    let probe = DVec2::new(x.into(), z.into());
+                    let y = || a.y - normal.xz().dot(probe + 0.5 - PROBE - a.xz()) / normal.y;
+                    let height = level.unwrap_or_else(|| rounded(y().max(low).min(high)));
+                    let on_rim = edges.iter().fold(false, |is, (inward, on)| is | (inward.dot(probe - *on) < RIM));
+                    self.hits.push((column, Hit { face: index, height, faces_up, on_rim, is_paired: false }));
+                }
+            }
         }
         Ok(())
     }
@@ -137,6 +175,6 @@ impl<'a> Probes<'a> {
 
 /// The whole numbers from `from` to `to` that also lie from `least` to `most`.
 #[inline]
-pub(super) fn whole_numbers(from: f64, to: f64, least: i32, most: i32) -> std::ops::Range<i32> {
+pub(super) fn whole_numbers(from: f64, to: f64, least: i32, most: i32) -> Range<i32> {
     floor(-from).saturating_neg().max(least)..floor(to).min(most) + 1
 }

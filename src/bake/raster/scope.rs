@@ -88,7 +88,7 @@ impl Scope {
                 let rise = level.rise_across(attributes.slope);
                 [bottom - rise, top + rise]
             });
-            let walls = level.contours.at(column).iter().map(|contour| contour.extent());
+            let walls = level.contours.at(column).map(|contour| contour.extent());
             above.try_extend(solids.chain(walls).filter(|&[_, top]| top >= high))?;
         }
         above.sort_unstable();

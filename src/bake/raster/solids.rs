@@ -12,7 +12,7 @@ use crate::memory::TryGrow;
 use crate::space::{CELL_HEIGHT, Height};
 
 /// Faces nearer to each other than this touch.
-const TOUCHING: Height = CELL_HEIGHT / 16;
+pub(super) const TOUCHING: Height = CELL_HEIGHT / 16;
 
 #[derive(Clone, Copy)]
 pub(super) struct Solid {
@@ -27,6 +27,21 @@ pub(super) struct Solid {
 }
 
 impl Solid {
+    #[inline(always)]
+    fn between(top: &Hit, bottom: &Hit, faces: &[Face]) -> Self {
+        let face = &faces[top.face as usize];
+        let shell = face.finish.shell;
+        Self {
+            bottom: bottom.height,
+            top: top.height,
+            surface: face.finish.surface.filter(|_| top.faces_up),
+            is_walkable: face.is_walkable(),
+            attributes: face.finish.attributes,
+            shell: (shell == faces[bottom.face as usize].finish.shell).then_some(shell),
+        }
+    }
+
+    #[inline]
     pub fn span(&self) -> Span {
         let surface = self.surface.filter(|_| self.is_walkable);
         Span { bottom: self.bottom, top: self.top, surface, owner: GROUND, attributes: self.attributes }
@@ -43,7 +58,11 @@ pub(super) fn pair_up(mut hits: Lists<Hit>, count: usize, faces: &[Face]) -> Res
     let mut pairing = Pairing { faces, tops: Vec::new(), solids: Vec::new() };
     let mut solids = Lists::with_room(count, hits.items().len())?;
     for column in 0..count {
-        solids.push(pairing.pair(hits.get_mut(column))?)?;
+        match hits.get_mut(column) {
+            [] => solids.push(&[])?,
+            [hit] if hit.faces_up => solids.push(&[Solid::between(hit, hit, faces)])?,
+            hits => solids.push(pairing.pair(hits)?)?,
+        }
     }
     Ok(solids)
 }
@@ -56,7 +75,6 @@ struct Pairing<'a> {
 }
 
 impl Pairing<'_> {
-    #[inline]
     fn pair(&mut self, hits: &mut [Hit]) -> Result<&[Solid]> {
         self.solids.clear();
         self.solids.make_room(hits.len())?;
@@ -125,16 +143,7 @@ impl Pairing<'_> {
 
     #[inline]
     fn add(&mut self, top: &Hit, bottom: &Hit) {
-        let face = &self.faces[top.face as usize];
-        let shell = face.finish.shell;
-        self.solids.push(Solid {
-            bottom: bottom.height,
-            top: top.height,
-            surface: face.finish.surface.filter(|_| top.faces_up),
-            is_walkable: face.is_walkable(),
-            attributes: face.finish.attributes,
-            shell: (shell == self.faces[bottom.face as usize].finish.shell).then_some(shell),
-        });
+        self.solids.push(Solid::between(top, bottom, self.faces));
     }
 }
 

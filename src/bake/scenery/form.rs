@@ -5,12 +5,11 @@ use std::sync::Arc;
 use glam::{DVec2, Vec2, Vec3};
 
 use super::{Geometry, HeightMap, Navmesh, hull, outline};
-use crate::bake::raster::{Facet, Finish, Samples, Winding};
+use crate::bake::raster::{Model, Samples, Winding};
 use crate::error::ensure;
-use crate::level::FloorAttributes;
 use crate::limits::{MAX_CELLS, MAX_LENGTH, MAX_POLYGON_CORNERS, MAX_TRIANGLES};
 use crate::memory::TryGrow;
-use crate::{Mesh, Result, Surface, check};
+use crate::{Mesh, Result, check};
 
 #[derive(PartialEq)]
 pub(super) enum Form {
@@ -31,22 +30,6 @@ pub(super) enum Form {
         ends: [DVec2; 2],
         radius: f64,
     },
-}
-
-#[derive(Default, PartialEq)]
-pub(super) struct Model {
-    pub vertices: Vec<Vec3>,
-    pub facets: Vec<Facet>,
-    /// If it is a navmesh.
-    pub inset: Option<f32>,
-}
-
-impl Model {
-    /// Adds plain triangles that all hang together.
-    pub fn add(&mut self, winding: Winding, triangles: impl IntoIterator<Item = [u32; 3]>) -> Result<()> {
-        let finish = Finish { surface: Some(Surface::PLAIN), shell: 0, winding, attributes: FloorAttributes::NONE };
-        triangles.into_iter().try_for_each(|corners| self.facets.try_push(Facet { corners, finish }))
-    }
 }
 
 fn length(name: &str, value: f32) -> Result<f64> {

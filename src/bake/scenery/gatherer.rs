@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
-use super::form::{Form, Model};
+use super::form::Form;
 use super::{Piece, Role, Scenery, lathe, outline};
-use crate::bake::raster::{Chunk, Facet, Finish, Relief, Soup, Winding};
+use crate::bake::raster::{Chunk, Facet, Finish, Instance, Relief, Soup, Winding};
 use crate::level::{FloorAttributes, Level, Marks};
-use crate::limits::{MAX_COST_FACTOR, MAX_TRIANGLES, MIN_COST_FACTOR};
+use crate::limits::MAX_TRIANGLES;
 use crate::space::cells_of;
-use crate::{Budget, CostFactor, Progress, Result, Surface, check};
+use crate::{Budget, Progress, Result, check};
 
 /// So many points or triangles are taken between looks at the budget.
 const BATCH: usize = 1024;
@@ -18,10 +18,10 @@ const BATCH: usize = 1024;
 pub(crate) struct Gatherer {
     pieces: Vec<Arc<Piece>>,
     next: usize,
-    /// The model that it is part way through, and how many of its vertices and facets it has taken.
-    open: Option<(Arc<Model>, usize)>,
-    /// The number of that model's first point.
-    first: u32,
+    /// The instance that it is part way through, and how many of its vertices and facets it has taken.
+    open: Option<(Instance, usize)>,
+    /// Of the pieces that it has begun. Shells are numbered as these are.
+    vertex_count: u32,
 }
 
 /// A piece as it lies on a level.
@@ -29,12 +29,14 @@ struct Placing<'a> {
     piece: &'a Piece,
     level: &'a Level,
     to_grid: DAffine3,
+    /// The numbers of its first shell, and of the first point that it gives the soup.
+    shell: u32,
     first: u32,
 }
 
 impl Gatherer {
     pub fn new(scenery: &Scenery) -> Self {
-        Self { pieces: scenery.pieces.clone(), next: 0, open: None, first: 0 }
+        Self { pieces: scenery.pieces.clone(), next: 0, open: None, vertex_count: 0 }
     }
 
     pub fn share_done(&self) -> f32 {
@@ -43,32 +45,49 @@ impl Gatherer {
 
     pub fn advance(&mut self, level: &Level, soup: &mut Soup, budget: &mut Budget) -> Result<Progress> {
         let from_world = level.frame.local_to_world().inverse();
-        while let Some(piece) = self.pieces.get(self.next) {
+        while self.next < self.pieces.len() {
             if budget.is_spent() {
                 return Ok(Progress::Working);
             }
-            if self.open.is_none() {
-                self.first = soup.point_count();
-            }
-            let placing = Placing { piece, level, to_grid: from_world * piece.to_world, first: self.first };
-            let before = soup.size();
-            self.open = match self.open.take() {
-                None => placing.begin(soup).map(|model| model.map(|model| (model, 0))),
-                Some((model, taken)) => {
-                    placing.go_on(&model, taken, soup).map(|taken| taken.map(|taken| (model, taken)))
-                }
-            }
-            .map_err(|error| error.at("colliders", self.next))?;
+            let work = match self.open.take() {
+                None => self.begin(level, from_world, soup),
+                Some((instance, taken)) => self.go_on(instance, taken, soup),
+            };
+            budget.spend(8 + work.map_err(|error| error.at("colliders", self.next))?);
             self.next += usize::from(self.open.is_none());
-            budget.spend(8 + soup.size() - before);
         }
         Ok(Progress::Done)
+    }
+
+    /// Takes the next piece, or opens it. Gives how many points and triangles that added.
+    fn begin(&mut self, level: &Level, from_world: DAffine3, soup: &mut Soup) -> Result<usize> {
+        let piece = &self.pieces[self.next];
+        let (first, size) = (soup.point_count(), soup.size());
+        let placing = Placing { piece, level, to_grid: from_world * piece.to_world, shell: self.vertex_count, first };
+        let instance = placing.begin(soup)?;
+        let shared = instance.as_ref().map_or(0, |instance| instance.model.vertices.len());
+        let count = u64::from(self.vertex_count) + u64::from(soup.point_count() - first) + shared as u64;
+        check::at_most("vertices in one bake", count, 4 * MAX_TRIANGLES)?;
+        self.vertex_count = count as u32;
+        self.open = instance.map(|instance| (instance, 0));
+        Ok(soup.size() - size)
+    }
+
+    /// Takes a batch of an instance's vertices and then facets. Gives how many those were.
+    fn go_on(&mut self, instance: Instance, taken: usize, soup: &mut Soup) -> Result<usize> {
+        let vertex_count = instance.model.vertices.len();
+        let count = vertex_count + instance.model.facets.len();
+        let end = count.min(taken + BATCH);
+        (taken..end.min(vertex_count)).for_each(|vertex| soup.include(instance.point(vertex)));
+        soup.add_facets_of(&instance, taken.saturating_sub(vertex_count)..end.saturating_sub(vertex_count))?;
+        self.open = (end < count).then_some((instance, end));
+        Ok(end - taken)
     }
 }
 
 impl Placing<'_> {
-    /// Adds it to the soup, or gives the model that is yet to be.
-    fn begin(&self, soup: &mut Soup) -> Result<Option<Arc<Model>>> {
+    /// Adds it to the soup, or gives the instance that is yet to be.
+    fn begin(&self, soup: &mut Soup) -> Result<Option<Instance>> {
         let axes = self.to_grid.matrix3;
         let stretch = axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length());
         let model = match &self.piece.form {
@@ -93,39 +112,19 @@ impl Placing<'_> {
                 .add_ladder(model.vertices.iter().map(|vertex| self.to_grid.transform_point3(vertex.as_dvec3())))
                 .map(|()| None);
         }
-        check::at_most("vertices in one bake", u64::from(self.first) + model.vertices.len() as u64, 4 * MAX_TRIANGLES)?;
-        Ok(Some(model))
-    }
-
-    /// Takes a batch of a model's vertices and then facets. Gives how many are taken, unless that is all.
-    fn go_on(&self, model: &Model, taken: usize, soup: &mut Soup) -> Result<Option<usize>> {
-        for vertex in model.vertices.iter().skip(taken).take(BATCH) {
-            soup.add_point(self.to_grid.transform_point3(vertex.as_dvec3()))?;
-        }
         let mut finish = self.finish(Winding::Outward);
         if let Some(inset) = model.inset {
             finish.attributes.marks |= Marks::NAVMESH;
             finish.attributes.inset = (8.0 * f64::from(inset) / self.level.rules.shorter_side() + 1e-3) as u8;
         }
-        let [from, to] =
-            [taken, taken + BATCH].map(|end| end.saturating_sub(model.vertices.len()).min(model.facets.len()));
-        for &Facet { corners, finish: own } in &model.facets[from..to] {
-            let surface = finish.surface.zip(own.surface).map(|(below, own)| Surface {
-                cost: CostFactor((below.cost.0 * own.cost.0).clamp(MIN_COST_FACTOR, MAX_COST_FACTOR)),
-                tags: below.tags | own.tags,
-            });
-            let winding = own.winding.mirrored(self.to_grid.matrix3.determinant() < 0.0);
-            let finish = Finish { surface, winding, shell: self.first + own.shell, ..finish };
-            soup.add_facet(Facet { corners: corners.map(|corner| self.first + corner), finish })?;
-        }
-        Ok((to < model.facets.len()).then_some(taken + BATCH))
+        Ok(Some(Instance { model, to_grid: self.to_grid, finish }))
     }
 
     fn finish(&self, winding: Winding) -> Finish {
         let marks = if self.piece.role == Role::OneWay { Marks::ONE_WAY } else { Marks::empty() };
         Finish {
             surface: self.piece.surface,
-            shell: self.first,
+            shell: self.shell,
             winding,
             attributes: FloorAttributes { marks, ..FloorAttributes::NONE },
         }

@@ -4,9 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::form::Model;
 use crate::Result;
-use crate::bake::raster::Winding;
+use crate::bake::raster::{Model, Winding};
 
 /// How far, in cells, a corner may stand out from the true curve.
 const BULGE: f64 = 1.0 / 16.0;

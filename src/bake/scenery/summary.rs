@@ -2,8 +2,9 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::form::{Form, Model};
+use super::form::Form;
 use super::{Piece, Scenery};
+use crate::bake::raster::Model;
 use crate::checksum::Checksum;
 use crate::{Grid, Surface};
 

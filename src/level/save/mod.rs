@@ -3,21 +3,19 @@
 mod baked;
 mod coverage;
 mod features;
+mod sheets;
 
 use serde::{Deserialize, Serialize};
 
 use self::features::{FeatureRecord, PanelRecord};
 use super::feature::FeatureId;
-use super::layer::{Node, Slots};
-use super::terrain::{GROUND, Span, Terrain};
+use super::terrain::{GROUND, Terrain};
 use super::{Level, Placed};
-use crate::level::{
-    CellRecord, SurfaceRecord, TransformRecord, load_surface, load_transform, save_cell, save_surface, save_transform,
-};
+use crate::level::{CellRecord, TransformRecord, load_transform, save_cell, save_transform};
 use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 use crate::memory::{TryGrow, try_collect};
 use crate::save::*;
-use crate::space::{CELL_HEIGHT, Frame, Height, Tile};
+use crate::space::{CELL_HEIGHT, Frame, Height};
 use crate::{Breakable, CostFactor, Diagonals, GridOptions, Result, Seconds, TagCost, check};
 
 #[derive(Serialize, Deserialize)]
@@ -45,23 +43,7 @@ type BreakableRecord = (u64, f64, u32);
 /// The tile's x and z, and the deck.
 pub(crate) type SheetPlaceRecord = (i32, i32, u8);
 
-#[derive(Serialize, Deserialize)]
-struct SheetRecord {
-    place: SheetPlaceRecord,
-    /// A bit for each slot that has a span.
-    used: [u8; 32],
-    /// Those spans in order of slot, each with how often it is repeated.
-    runs: Vec<(SpanRecord, u8)>,
-}
-
-#[derive(Serialize, Deserialize, Clone, Copy, PartialEq)]
-struct SpanRecord {
-    top: i32,
-    thickness: u32,
-    surface: Option<SurfaceRecord>,
-    owner: u64,
-}
-
+#[inline]
 pub(crate) fn load_height(height: i32) -> Result<Height> {
     let most = 2 * MAX_ELEVATION * CELL_HEIGHT;
     check::within("a height", height, -most..=most)
@@ -87,7 +69,7 @@ impl Level {
         // Empty sheets are saved too, as a swarm may still remember floors on them.
         let mut sheets = try_collect(self.terrain.sheets_in_use())?;
         sheets.sort_unstable_by_key(|&sheet| self.terrain.sheet_place(sheet));
-        writer.section(b"TERR").list(sheets.iter().map(|&sheet| save_sheet(&self.terrain, sheet)));
+        sheets::save_spans(&self.terrain, &sheets, writer);
         let mut walls = try_collect(self.fences.panels().filter(|panel| panel.owner == GROUND).map(PanelRecord::of))?;
         walls.sort_unstable();
         writer.section(b"WALL").list(walls.iter());
@@ -102,7 +84,8 @@ impl Level {
                 .section(b"BRAK")
                 .list(breakables.map(|(id, it)| -> BreakableRecord { (id.0, it.seconds.0, it.spared_by) }));
         }
-        baked::save(self, &sheets, writer)?;
+        sheets::save_attributes(&self.terrain, &sheets, writer);
+        baked::save(self, writer)?;
         coverage::save(self, writer)
     }
 
@@ -129,7 +112,7 @@ impl Level {
             sound((0..3).all(is_sound), "its bounds are inside out or too wide")?;
             level.bounds = Some([min, max].map(|[x, y, z]| crate::Cell::new(x, y, z)));
         }
-        reader.section(b"TERR")?.each(|sheet| load_sheet(&mut level.terrain, sheet))?;
+        sheets::load(&mut level.terrain, reader)?;
         reader.section(b"WALL")?.each(|panel: PanelRecord| {
             level.fences.make_room()?;
             panel.load(GROUND).map(|panel| level.fences.add(panel))
@@ -158,6 +141,7 @@ impl Level {
                 sound(is_an_obstacle, "a breakable is neither a blocker nor a fence")
             })?;
         }
+        sheets::skip_attributes(reader)?;
         baked::load(&mut level, reader)?;
         coverage::load(&mut level, reader).map(|()| level)
     }
@@ -168,40 +152,4 @@ impl Terrain {
         let (tile, deck) = self.sheet_place(sheet);
         (tile.x, tile.z, deck)
     }
-}
-
-fn save_sheet(terrain: &Terrain, sheet: usize) -> SheetRecord {
-    let mut record = SheetRecord { place: terrain.save_place(sheet), used: [0; 32], runs: Vec::new() };
-    for slot in terrain.used(sheet).iter() {
-        let Span { bottom, top, surface, owner, .. } = terrain.span(Node::new(sheet as u32, slot));
-        let span = SpanRecord { top, thickness: top.abs_diff(bottom), surface: surface.map(save_surface), owner };
-        record.used[usize::from(slot / 8)] |= 1 << (slot % 8);
-        match record.runs.last_mut() {
-            Some((last, repeats)) if *last == span => *repeats += 1,
-            _ => record.runs.push((span, 0)),
-        }
-    }
-    record
-}
-
-fn load_sheet(terrain: &mut Terrain, record: SheetRecord) -> Result<()> {
-    let (x, z, deck) = record.place;
-    let tiles = -MAX_COORDINATE / 16..=MAX_COORDINATE / 16;
-    sound(tiles.contains(&x) && tiles.contains(&z), "a sheet lies outside any grid")?;
-    let sheet = terrain.sheet_for(Tile { x, z }, deck)?;
-    sound(terrain.used(sheet as usize).is_empty(), "a sheet is there twice")?;
-    let used = Slots(std::array::from_fn(|word| u64::from_le_bytes(record.used.as_chunks().0[word])));
-    let (mut slots, is_one_run) = (used.iter(), record.runs.len() == 1);
-    for (SpanRecord { top, thickness, surface, owner }, repeats) in record.runs {
-        let (top, bottom) = (load_height(top)?, load_height(top.saturating_sub_unsigned(thickness))?);
-        let span = Span { owner, ..Span::ground(bottom, top, surface.map(load_surface).transpose()?) };
-        if usize::from(repeats) + 1 == used.count() && is_one_run {
-            terrain.fill(sheet, used, span);
-            return Ok(());
-        }
-        for _ in 0..=repeats {
-            terrain.put(Node::new(sheet, slots.next().ok_or_else(|| damaged("a sheet has too many spans"))?), span);
-        }
-    }
-    sound(slots.next().is_none(), "a sheet has too few spans")
 }

@@ -23,8 +23,8 @@ pub(super) fn find(
 ) -> Result<()> {
     let Some(tracing) = level.contours.of(piece.min.tile()) else { return Ok(()) };
     for column in piece.columns().filter(|_| tracing.has_ladders && body.in_world.climb_speed > 0.0) {
-        for contour in tracing.at(column.slot()).iter().filter(|contour| contour.kind == ContourKind::Ladder) {
-            let ladder = Ladder { level, links, body, column, contour };
+        for contour in tracing.at(column.slot()).filter(|contour| contour.kind == ContourKind::Ladder) {
+            let ladder = Ladder { level, links, body, column, contour: &contour };
             for &ends in ladder.landings()?.array_windows() {
                 found.try_extend(ladder.climb(ends))?;
             }

@@ -198,7 +198,7 @@ impl<'a> Profile<'a> {
         for column in columns() {
             // A wall and the brink on top of it run along one line.
             let mut last = None;
-            for contour in tracing.at(column.slot()).iter().filter(|contour| contour.kind != ContourKind::Ladder) {
+            for contour in tracing.at(column.slot()).filter(|contour| contour.kind != ContourKind::Ladder) {
                 if !self.is_in_band(contour.extent()) {
                     continue;
                 }

@@ -1,5 +1,6 @@
 //! Bodies, their leaps, and the scenery that their levels are baked from.
 
+mod compact;
 mod following;
 mod jobs;
 mod leaping;
