@@ -22,6 +22,7 @@ mod likeness;
 mod loan;
 mod mover;
 mod packed;
+mod packer;
 mod records;
 mod rules;
 mod save;

@@ -3,6 +3,8 @@
 use super::attributes::FloorAttributes;
 use super::layer::{Layer, Slots};
 use super::packed::Packed;
+use super::packer::pack;
+use super::save::load_height;
 use super::terrain::{GROUND, Span, Surface};
 use crate::checksum::Checksum;
 use crate::space::{Height, Tile};
@@ -21,6 +23,11 @@ pub(super) fn subtract_sums(a: Sums, b: Sums) -> Sums {
 
 /// The extent of a sheet that has never had a span.
 const NO_EXTENT: [Height; 2] = [Height::MAX, Height::MIN];
+
+#[inline(always)]
+fn extended([low, high]: [Height; 2], span: Span) -> [Height; 2] {
+    [low.min(span.bottom), high.max(span.top)]
+}
 
 #[derive(Clone)]
 pub(crate) struct Sheet {
@@ -158,16 +165,25 @@ impl Sheet {
         if own().all(|span| span == first) {
             return self.filled_with(used, *first);
         }
-        let extent = own().fold(NO_EXTENT, |[low, high], span| [low.min(span.bottom), high.max(span.top)]);
+        let extent = own().copied().fold(NO_EXTENT, extended);
         let spans = if own().any(|span| span.attributes.is_baked()) {
-            Spans::Packed(Packed::new(used, spans))
+            Spans::Packed(pack(used, spans))
         } else {
             Spans::layered(used.iter().zip(own().copied()))
         };
         Self { used, extent, spans, ..self }
     }
 
-    /// The least and the greatest height that its spans have ever reached.
+    pub(super) fn with_packed(self, used: Slots, packed: Packed) -> Self {
+        let mut extent = packed.bounds();
+        // Only by the limits of height is it worth reading every span.
+        if extent.into_iter().any(|height| load_height(height).is_err()) {
+            extent = used.iter().map(|slot| packed.span(slot)).fold(NO_EXTENT, extended);
+        }
+        Self { used, extent, spans: Spans::Packed(packed), ..self }
+    }
+
+    /// No span lies outside these heights. `None` if it has never had one.
     pub fn extent(&self) -> Option<[Height; 2]> {
         (self.extent != NO_EXTENT).then_some(self.extent)
     }
@@ -241,7 +257,7 @@ impl Sheet {
 
     #[inline(always)]
     pub fn put(&mut self, slot: u8, span: Span) {
-        self.extent = [self.extent[0].min(span.bottom), self.extent[1].max(span.top)];
+        self.extent = extended(self.extent, span);
         match &mut self.spans {
             Spans::Layered(layers) => layers.put(slot, span),
             Spans::Even(even) if even.span() == span => {}
@@ -266,12 +282,28 @@ impl Sheet {
 
     /// Packs baked ground that has been written to. Other ground keeps its layers, which patches share.
     pub fn pack(&mut self) {
-        let Spans::Layered(layers) = &self.spans else { return };
-        if layers.attributes.uniform() == Some(FloorAttributes::NONE) {
-            return;
+        if matches!(self.spans, Spans::Layered(_)) && self.may_be_baked() {
+            self.spans = self.spans_anew();
         }
-        let spans = std::array::from_fn(|slot| layers.span(slot as u8));
-        self.spans = Self::default().holding(self.used, &spans).spans;
+    }
+
+    /// If it is uneven baked ground, the packing that follows from its present spans alone.
+    pub(super) fn packed_anew(&self) -> Option<Packed> {
+        if matches!(self.spans, Spans::Even(_)) || !self.may_be_baked() {
+            return None;
+        }
+        match self.spans_anew() {
+            Spans::Packed(packed) => Some(packed),
+            Spans::Even(_) | Spans::Layered(_) => None,
+        }
+    }
+
+    fn may_be_baked(&self) -> bool {
+        !matches!(&self.spans, Spans::Layered(layers) if layers.attributes.uniform() == Some(FloorAttributes::NONE))
+    }
+
+    fn spans_anew(&self) -> Spans {
+        Self::default().holding(self.used, &std::array::from_fn(|slot| self.span(slot as u8))).spans
     }
 
     /// The slots in which another has something else.

@@ -1,12 +1,14 @@
 //! Packed sheets and tracings give back what plain arrays would.
 
 use rand::RngExt;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::contour::{ABYSS, Contour, ContourKind};
 use super::terrain::Terrain;
-use super::{FloorAttributes, Marks, Node, Sheet, Slots, Span, Surface, Tracing};
+use super::{FloorAttributes, GridOptions, Level, Marks, Node, Sheet, Slots, Span, Surface, Tracing};
 use crate::dice::{Dice, dice};
 use crate::limits::MAX_ELEVATION;
+use crate::save::{Kind, Writer, read};
 use crate::space::{CELL_HEIGHT, Column, Height, Rect, Tile};
 
 const HIGHEST: Height = 2 * MAX_ELEVATION * CELL_HEIGHT;
@@ -20,7 +22,7 @@ fn baked(slope: u8) -> FloorAttributes {
 }
 
 /// A few kinds of ground, from level to steep and from smooth to noise, some at the very limits of height.
-pub(super) fn random_spans(dice: &mut Dice) -> (Slots, [Span; Tile::SLOTS]) {
+fn random_spans(dice: &mut Dice) -> (Slots, [Span; Tile::SLOTS]) {
     let mut spans = [Span::ground(0, 0, None); Tile::SLOTS];
     for kind in 0..one_of(dice, &[1, 2, 3, 40]) {
         let base = one_of(dice, &[0, -77_777, 12_800, HIGHEST, -HIGHEST]);
@@ -126,4 +128,57 @@ fn a_tracing_gives_back_its_contours() {
         let within = plain.iter().copied().filter(|&(slot, _)| part.contains(Column::of_slot(slot)));
         assert_eq!(visited, within.collect::<Vec<_>>());
     }
+}
+
+fn level_of(used: Slots, spans: &[Span; Tile::SLOTS]) -> Level {
+    let mut level = Level::new(GridOptions::default()).unwrap();
+    let number = level.terrain.sheet_for(Tile::default(), 0).unwrap();
+    level.terrain.swap_sheet(number, Sheet::default().holding(used, spans));
+    level
+}
+
+fn saved(level: &Level) -> Vec<u8> {
+    let mut writer = Writer::new(Kind::GRID);
+    level.save(&mut writer).unwrap();
+    writer.finish().unwrap()
+}
+
+#[test]
+fn a_sheet_is_saved_as_it_is_and_not_as_it_came_about() {
+    for seed in 0..300 {
+        println!("seed {seed}");
+        let (used, spans) = random_spans(&mut dice(seed, 2, 0));
+        let mut thinned = level_of(Slots::ALL, &spans);
+        Slots::ALL.without(used).iter().for_each(|slot| thinned.terrain.remove(Node::new(0, slot)));
+        let bytes = saved(&thinned);
+        assert_eq!(bytes, saved(&level_of(used, &spans)));
+        assert_holds(read(&bytes, Kind::GRID, Level::load).unwrap().terrain.sheet(0), used, &spans);
+    }
+}
+
+#[test]
+fn a_forged_sheet_is_refused_or_has_sound_spans() {
+    let mut loaded_count = 0;
+    for seed in 0..3000 {
+        let dice = &mut dice(seed, 3, 0);
+        let (used, spans) = random_spans(dice);
+        let mut bytes = saved(&level_of(used, &spans));
+        let end = bytes.len() - 8;
+        let terrain = bytes.windows(4).position(|tag| tag == b"TERR").unwrap();
+        let place = dice.random_range(terrain + 48..end.min(terrain + 130));
+        let any = dice.random();
+        bytes[place] = one_of(dice, &[0, 1, 9, 0x7f, 0xff, any]);
+        let checksum = xxh3_64(&bytes[..end]);
+        bytes[end..].copy_from_slice(&checksum.to_le_bytes());
+
+        let Ok(level) = read(&bytes, Kind::GRID, Level::load) else { continue };
+        loaded_count += 1;
+        let sheet = level.terrain.sheet(0);
+        for slot in 0..=u8::MAX {
+            let Span { bottom, top, .. } = sheet.span(slot);
+            assert!(!sheet.used.has(slot) || [-HIGHEST, bottom, top, HIGHEST].is_sorted(), "seed {seed}");
+        }
+        assert_eq!(read(&saved(&level), Kind::GRID, Level::load).unwrap().terrain.sums(), level.terrain.sums());
+    }
+    assert!((300..2700).contains(&loaded_count), "{loaded_count}");
 }

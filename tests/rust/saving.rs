@@ -128,6 +128,26 @@ fn a_delivery_that_was_saved_in_the_fourth_format_keeps_its_time() {
     assert_time(time_left(&deliveries), 20.70538);
 }
 
+/// A ball that lies half sunk in a hillside, so that the codes of its sheets have every part.
+#[test]
+fn a_bake_that_was_saved_in_the_sixth_format_opens_whole() {
+    let [save, checksum] = ["6/baked-grid.save", "6/baked-grid.txt"].map(|name| fixtures().join(name));
+    if std::env::var_os("WENDWAY_BLESS").is_some() && !save.exists() {
+        let heights: Vec<f32> =
+            (0..36).map(|place| 0.3 * (place % 6) as f32 - 0.01 * (place * place % 7) as f32).collect();
+        let mut scenery = Scenery::new();
+        scenery.add(Collider::new(Geometry::HeightMap(HeightMap::new(6, &heights)))).unwrap();
+        scenery.add(Collider::new(Geometry::Sphere(0.6)).at(Vec3::new(2.0, 0.7, 2.0))).unwrap();
+        let mut grid = Grid::for_bodies(&[Body::default()], Layout::default()).unwrap();
+        grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
+        std::fs::create_dir_all(fixtures().join("6")).unwrap();
+        std::fs::write(&save, grid.save().unwrap()).unwrap();
+        std::fs::write(&checksum, format!("{}\n", grid.checksum())).unwrap();
+    }
+    let grid = Grid::load(&std::fs::read(save).unwrap()).unwrap();
+    assert_eq!(grid.checksum().to_string(), std::fs::read_to_string(checksum).unwrap().trim());
+}
+
 /// Saved by the first release: forty agents chase through a door, and ten with destinations cross it both ways.
 #[test]
 fn a_crowd_that_was_saved_in_the_first_format_goes_on_to_arrive() {

@@ -3,6 +3,7 @@
 mod baked;
 mod coverage;
 mod features;
+mod packed;
 mod sheets;
 
 use serde::{Deserialize, Serialize};
@@ -69,7 +70,7 @@ impl Level {
         // Empty sheets are saved too, as a swarm may still remember floors on them.
         let mut sheets = try_collect(self.terrain.sheets_in_use())?;
         sheets.sort_unstable_by_key(|&sheet| self.terrain.sheet_place(sheet));
-        sheets::save_spans(&self.terrain, &sheets, writer);
+        sheets::save(&self.terrain, &sheets, writer);
         let mut walls = try_collect(self.fences.panels().filter(|panel| panel.owner == GROUND).map(PanelRecord::of))?;
         walls.sort_unstable();
         writer.section(b"WALL").list(walls.iter());
@@ -84,7 +85,6 @@ impl Level {
                 .section(b"BRAK")
                 .list(breakables.map(|(id, it)| -> BreakableRecord { (id.0, it.seconds.0, it.spared_by) }));
         }
-        sheets::save_attributes(&self.terrain, &sheets, writer);
         baked::save(self, writer)?;
         coverage::save(self, writer)
     }
@@ -141,7 +141,7 @@ impl Level {
                 sound(is_an_obstacle, "a breakable is neither a blocker nor a fence")
             })?;
         }
-        sheets::skip_attributes(reader)?;
+        sheets::skip_lies(reader)?;
         baked::load(&mut level, reader)?;
         coverage::load(&mut level, reader).map(|()| level)
     }
