@@ -136,7 +136,7 @@ impl BakeJob {
             let (baked, work) = (baked.expect("each was baked")?, (work - before.0) as usize);
             self.work.spend(work)?;
             self.baked_count += 1;
-            budget.spend(SHEET_WORK + work + SPAN_WORK * baked.span_count());
+            budget.spend(SHEET_WORK + work + SPAN_WORK * baked.effort());
             match &mut self.target {
                 BakeTarget::Aside(parts) => parts.last_mut().expect("its part was listed").1.try_push(baked)?,
                 BakeTarget::NewLevel if baked.is_empty() => {}

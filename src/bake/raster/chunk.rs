@@ -60,6 +60,7 @@ pub(crate) struct Baked {
     contours: Vec<TileContours>,
     walls: Walls,
     suspects: Vec<Side>,
+    face_count: usize,
 }
 
 impl Baked {
@@ -95,15 +96,19 @@ impl Baked {
         soup.ladders_in(traced).try_for_each(|ladder| contours.try_push(ladder))?;
 
         let tiles = Probed { rect, solids: &solids, cracks: &cracks }.by_tile(own, &even, scope)?;
-        Ok(Self { rect: traced, tiles, contours: by_tile(&contours, traced, scope)?, walls, suspects })
+        let contours = by_tile(&contours, traced, scope)?;
+        Ok(Self { rect: traced, tiles, contours, walls, suspects, face_count: faces.len() })
     }
 
     pub fn is_empty(&self) -> bool {
         self.tiles.is_empty() && self.contours.is_empty() && self.suspects.is_empty()
     }
 
-    pub fn span_count(&self) -> usize {
-        self.tiles.iter().map(TileSpans::count).sum()
+    /// The time that it took to bake and takes to lay, counted in spans. A face or a contour is worth two.
+    pub fn effort(&self) -> usize {
+        let spans: usize = self.tiles.iter().map(TileSpans::effort).sum();
+        let contours: usize = self.contours.iter().map(|(_, contours)| contours.len()).sum();
+        spans + 2 * (self.face_count + contours)
     }
 }
 

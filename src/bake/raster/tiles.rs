@@ -90,7 +90,15 @@ fn lowest_first(spans: &[(u8, Span)]) -> Result<Vec<(u8, Span)>> {
 }
 
 impl TileSpans {
-    pub fn count(&self) -> usize {
+    /// How many of its spans were dealt with one by one. An even tile is as much work as a row of them.
+    pub fn effort(&self) -> usize {
+        match self {
+            Self::OneStorey(sheet) if sheet.is_even() => Tile::SIDE as usize,
+            _ => self.count(),
+        }
+    }
+
+    fn count(&self) -> usize {
         match self {
             Self::OneStorey(sheet) => sheet.used.count(),
             Self::Storeys(_, spans) => spans.len(),

@@ -15,6 +15,9 @@ use crate::{Budget, Progress, Result, check};
 /// So many points or triangles are taken between looks at the budget.
 const BATCH: usize = 1024;
 
+/// Work units for one of those.
+const ITEM_WORK: usize = 2;
+
 pub(crate) struct Gatherer {
     pieces: Vec<Arc<Piece>>,
     next: usize,
@@ -53,7 +56,8 @@ impl Gatherer {
                 None => self.begin(level, from_world, soup),
                 Some((instance, taken)) => self.go_on(instance, taken, soup),
             };
-            budget.spend(8 + work.map_err(|error| error.at("colliders", self.next))?);
+            let count = work.map_err(|error| error.at("colliders", self.next))?;
+            budget.spend(8 + ITEM_WORK * count);
             self.next += usize::from(self.open.is_none());
         }
         Ok(Progress::Done)
