@@ -12,6 +12,7 @@ use super::fences::{Panel, Side};
 use super::footprint::Footprint;
 use super::layer::{Node, Slots};
 use super::save::load_height;
+use super::sheet::Sheet;
 use super::terrain::{GROUND, Span};
 use super::tracing::Tracing;
 use super::{Level, Placed};
@@ -165,19 +166,7 @@ impl Change<'_> {
         self.erase_contours(part, [Height::MIN, Height::MAX])?;
         let mut has_changed = self.set_coverage(tile, self.level.coverage.of(tile).without(Slots::of(part)))?;
         for sheet in SmallVec::<[u32; 4]>::from_slice(self.level.terrain.sheets_of(tile)) {
-            for node in self
-                .level
-                .terrain
-                .used(sheet as usize)
-                .within(Slots::of(part))
-                .iter()
-                .map(|slot| Node::new(sheet, slot))
-            {
-                if self.level.terrain.span(node).owner == GROUND {
-                    self.remove_span(node)?;
-                    has_changed = true;
-                }
-            }
+            has_changed |= self.remove_ground(sheet, Slots::of(part))?;
         }
         // A wall on the border stays for as long as the ground on either side of it does.
         let is_needed = |panel: &Panel| panel.side.rect().columns().any(|column| self.level.coverage.has(column));
@@ -185,6 +174,18 @@ impl Change<'_> {
             self.remove_panel(panel)?;
         }
         if has_changed { self.touch(part) } else { Ok(()) }
+    }
+
+    /// Says whether a sheet had any in those slots.
+    fn remove_ground(&mut self, number: u32, slots: Slots) -> Result<bool> {
+        let sheet = self.level.terrain.sheet(number);
+        let ground: Slots = sheet.used.within(slots).iter().filter(|&slot| sheet.span(slot).owner == GROUND).collect();
+        if ground == sheet.used && !ground.is_empty() {
+            self.set_sheet(number, &Sheet::at(sheet.tile, sheet.deck))?;
+        } else {
+            ground.iter().try_for_each(|slot| self.remove_span(Node::new(number, slot)))?;
+        }
+        Ok(!ground.is_empty())
     }
 
     /// Puts the ground of an excerpt in place of all that is in a part of a tile. Gives how many spans that laid.
