@@ -226,14 +226,26 @@ impl Sheet {
         self.span(slot).surface
     }
 
-    pub(super) fn surfaces(&self) -> Option<([f32; 2], Tags)> {
-        let is_uniform = match &self.spans {
+    /// It may say no when they have.
+    fn has_one_surface(&self) -> bool {
+        match &self.spans {
             Spans::Even(_) => true,
             Spans::Layered(layers) => layers.factor.uniform().is_some() && layers.tags.uniform().is_some(),
             Spans::Packed(packed) => packed.groups().all(|group| group.base.surface == self.surface(0)),
-        };
-        let surfaces =
-            self.used.iter().take(if is_uniform { 1 } else { Tile::SLOTS }).filter_map(|slot| self.surface(slot));
+        }
+    }
+
+    /// How many of its spans have a surface.
+    pub fn surface_count(&self) -> usize {
+        if self.has_one_surface() {
+            return self.surfaces().map_or(0, |_| self.used.count());
+        }
+        self.used.iter().filter_map(|slot| self.surface(slot)).count()
+    }
+
+    pub(super) fn surfaces(&self) -> Option<([f32; 2], Tags)> {
+        let count = if self.has_one_surface() { 1 } else { Tile::SLOTS };
+        let surfaces = self.used.iter().take(count).filter_map(|slot| self.surface(slot));
         let each = surfaces.map(|surface| ([surface.cost.0; 2], surface.tags));
         each.reduce(|(a, a_tags), (b, b_tags)| ([a[0].min(b[0]), a[1].max(b[1])], a_tags | b_tags))
     }

@@ -20,7 +20,8 @@ pub(super) struct Cache {
     /// For each sheet of the terrain.
     shelved: Vec<Option<Arc<Patch>>>,
     trays: Vec<OnceLock<Box<Tray>>>,
-    has_new: AtomicBool,
+    /// In a box, as a cell within the links would have a search load all their fields anew after each store.
+    has_new: Box<AtomicBool>,
     /// Of the shelved ones.
     weight: usize,
     /// Where it next looks for one to drop.

@@ -16,7 +16,7 @@ use crate::{Budget, Progress, Result};
 
 /// Work units for a sheet that is lent, and for each cell of the mover's width for one that has to be worked out.
 const BORROWING_WORK: usize = 4;
-const LINKING_WORK: usize = 150;
+const LINKING_WORK: usize = 250;
 
 /// Patches cannot be refused softly. So after each batch of them it asks for the room that a good many more would take.
 const BATCH_BYTES: usize = 1 << 17;
@@ -167,7 +167,7 @@ impl Links {
 
     #[inline(always)]
     pub fn has_a_bill(&self) -> bool {
-        self.common.bill.work.load(Ordering::Relaxed) > 0
+        self.may_lack && self.common.bill.work.load(Ordering::Relaxed) > 0
     }
 
     #[cold]

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod cache;
+mod census;
 mod clearance;
 pub(crate) mod cluster;
 mod connect;

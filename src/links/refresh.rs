@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Links;
+use super::census::is_bare_ground;
 use super::connect::Scratch;
 use super::patch::{Patch, Pen};
 use crate::Result;
@@ -53,7 +54,11 @@ impl Links {
                 self.note_as_changed(level, piece);
                 continue;
             }
-            let piece = if was_linked || !self.may_lack { piece } else { tile.rect() };
+            if !was_linked && is_bare_ground(level, tile) {
+                self.take_census_of_bare_ground(level, tile);
+                continue;
+            }
+            let piece = if was_linked { piece } else { tile.rect() };
             if self.body.is_none() {
                 scratch.survey(self, level, piece);
             } else if surveyed.is_none_or(|surveyed| surveyed.union(piece) != surveyed) {
@@ -65,8 +70,7 @@ impl Links {
                 doubtful.extend((!slots.is_empty()).then_some((sheet, slots)));
             }
             if self.speaks_for_all() {
-                self.least_factor = self.least_factor.min(scratch.window.least_factor);
-                self.take_census(level, tile, tags);
+                self.take_census(level, tile, tags, scratch.window.least_factor);
             }
             // New ground is read only for the census.
             if !was_linked && depth == Depth::Ground {
@@ -112,20 +116,6 @@ impl Links {
         }
         pen.patch.share_heights(level, sheet);
         doubtful
-    }
-
-    /// Whether the others are to hear of the tags, floors and helper edges that it meets.
-    fn speaks_for_all(&self) -> bool {
-        self.class == Class::default() && !self.is_on_trial
-    }
-
-    fn take_census(&mut self, level: &Level, tile: Tile, tags: TagsInUse) {
-        for &sheet in level.terrain.sheets_of(tile) {
-            self.count_floors(sheet, self.patch_of(sheet as usize).floor_count);
-        }
-        if tags != TagsInUse::default() {
-            self.common.pool.lock().note_tags(tile, tags);
-        }
     }
 
     /// A patch that the edit in hand has caused to be linked is right already, and does not count.

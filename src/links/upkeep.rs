@@ -1,7 +1,6 @@
 //! Making a class's links, and following edits, with whatever the others can lend.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use smallvec::SmallVec;
 
@@ -171,11 +170,6 @@ impl Links {
         self.floor_counts.resize(level.terrain.sheet_count(), 0);
         self.refresh(level, touched);
         self.settle(level, touched.rects, mark);
-    }
-
-    pub(super) fn count_floors(&mut self, sheet: u32, count: u16) {
-        let old = std::mem::replace(&mut self.floor_counts[sheet as usize], count);
-        self.common.floor_count.fetch_add(usize::from(count).wrapping_sub(old.into()), Ordering::Relaxed);
     }
 
     /// Brings links up to date, after the plain ones.

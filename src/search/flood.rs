@@ -136,7 +136,7 @@ impl Flood {
         if cost == UNREACHED || self.best_offer(links, node) <= cost {
             return;
         }
-        self.set(node, UNREACHED);
+        self.costs.forget(node);
         self.queue.shortfall.push(&mut self.orphans, node);
         links.each_link(node, self.travel, |link| {
             if (cost + link.cost..UNREACHED).contains(&self.costs.get(link.to)) {
@@ -155,7 +155,11 @@ impl Flood {
 
     #[inline(always)]
     fn offer(&mut self, node: Node, cost: Cost, entered: u32) {
-        if cost < self.cost(node) && cost <= self.limit && self.set(node, cost) {
+        if cost <= self.limit
+            && let Some(costs) = page_for(&mut self.costs, &mut self.queue, node.sheet())
+            && cost < costs[usize::from(node.slot())]
+        {
+            costs[usize::from(node.slot())] = cost;
             self.queue.push(cost, entered << NODE_BITS | node.0);
         }
     }
@@ -248,14 +252,6 @@ impl Flood {
             self.offer(Node::new(first.sheet() as u32, slot), cost, dir as u32);
         }
         passed
-    }
-
-    /// Says whether there was room.
-    #[inline(always)]
-    fn set(&mut self, node: Node, cost: Cost) -> bool {
-        let Some(costs) = page_for(&mut self.costs, &mut self.queue, node.sheet()) else { return false };
-        costs[usize::from(node.slot())] = cost;
-        true
     }
 
     /// Exact once [`advance`](Self::advance) is done.

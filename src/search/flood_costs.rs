@@ -51,6 +51,12 @@ impl FloodCosts {
         self.pages[sheet].as_deref_mut()
     }
 
+    pub fn forget(&mut self, node: Node) {
+        if let Some(page) = self.page_mut(node.sheet()) {
+            page[usize::from(node.slot())] = UNREACHED;
+        }
+    }
+
     #[cold]
     #[inline(never)]
     pub fn wet(&mut self, sheet: usize) -> Result<()> {

@@ -4,6 +4,7 @@
 //! them could beat that walk. So links cost little on a trip that has no use for them.
 
 use glam::Vec2;
+use smallvec::SmallVec;
 
 use super::labels::{GOAL, Stop, UNREACHED};
 use super::{GateSearch, Outcome, Scene};
@@ -18,6 +19,10 @@ const ABOUT_STRAIGHT: (f64, f64) = (1.5, 1.0);
 const LONG_WALK: f64 = 2.0;
 /// links have to save this share of it, or that share of a side.
 const WORTH_A_LINK: (f64, f64) = (0.03, 0.25);
+
+/// Something small that lies on a corner of four districts has fewer islands than this, each with no more gates than that.
+const FEW_ISLANDS: usize = 5;
+const FEW_GATES: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Doorways {
@@ -37,6 +42,12 @@ impl Doorways {
         self.dearest_walk = (ABOUT_STRAIGHT.0 * least as f64 + ABOUT_STRAIGHT.1 * side * CELL) as u64;
     }
 
+    /// For a goal that nobody can walk to.
+    pub fn open(&mut self) {
+        self.are_open = true;
+        self.to_beat = UNREACHED;
+    }
+
     /// The search goes on as it is up to this cost.
     #[inline]
     pub fn patience(&self) -> u64 {
@@ -46,6 +57,24 @@ impl Doorways {
     pub fn bytes(&self) -> usize {
         self.passers.bytes()
     }
+}
+
+/// Whether a goal with doors beside it lies on a few islands that no walk from the start leads to, as on a crate.
+pub(super) fn is_walled_off(Scene { reader, start, goal, .. }: &Scene) -> bool {
+    let mut islands = SmallVec::<[(u32, u32); FEW_ISLANDS]>::new();
+    islands.push(goal.island());
+    for next in 0..FEW_ISLANDS {
+        let Some(&(number, island)) = islands.get(next) else { return !islands.contains(&start.island()) };
+        let Some(table) = reader.table(number).filter(|table| table.door_count() > 0) else { return false };
+        if table.gates_of(island).len() > FEW_GATES {
+            return false;
+        }
+        for (beyond, twin) in table.gates_of(island).iter().filter_map(|&gate| reader.through(table, gate)) {
+            let island = (beyond.number, beyond.gates[twin as usize].island);
+            islands.extend((!islands.contains(&island)).then_some(island));
+        }
+    }
+    false
 }
 
 impl GateSearch {

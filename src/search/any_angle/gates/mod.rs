@@ -85,6 +85,9 @@ impl GateSearch {
                 self.bearings = landmarks.bearings_of(table, scene.goal);
             }
         }
+        if doors::is_walled_off(scene) {
+            self.doorways.open();
+        }
         self.walk_from(scene, START, scene.start)?;
         let expected = self.labels.least_total().unwrap_or(0) as f64 / (CELL * reader.navmesh.side());
         self.patience = FIRST_LOOK.start + (PATIENCE * expected).min(500.0) as u32;
