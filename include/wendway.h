@@ -212,9 +212,13 @@ WwStatus ww_grid_destroy(struct WwGrid grid);
 
 // Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style of
 // route, and of any other that the game has asked for.
-// No answer depends on it. Call it with `WW_UNLIMITED` while loading and a few thousand units every frame.
+// No answer depends on it, and no query waits for it. Call it with a few thousand units in spare time.
 // `out_done`, which may be null, is set to 1 when nothing is left to do.
 WwStatus ww_grid_prepare(struct WwGrid grid, const struct WwMover *mover, uint64_t budget, uint32_t *out_done);
+
+// Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The limit
+// is 64 MiB at first, and is not saved. No answer depends on it.
+WwStatus ww_grid_set_cache_limit(struct WwGrid grid, uint64_t bytes);
 
 // Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
 // Features and agents keep their places on it, and travel times do not change.

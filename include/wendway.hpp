@@ -422,11 +422,15 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
     }
 
     // Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style
-    // of route, and of any other that the game has asked for. No answer depends on it. Call it with `WW_UNLIMITED`
-    // while loading and a few thousand units every frame. Gives whether nothing is left to do.
+    // of route, and of any other that the game has asked for. No answer depends on it, and no query waits for it. Call
+    // it with a few thousand units in spare time. Gives whether nothing is left to do.
     Result<bool> prepare(Optional<WwMover> mover, uint64_t budget) {
         return detail::ask([&](uint32_t *out) { return ww_grid_prepare(handle(), mover.get(), budget, out); });
     }
+
+    // Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The
+    // limit is 64 MiB at first, and is not saved. No answer depends on it.
+    Status set_cache_limit(uint64_t bytes) { return ww_grid_set_cache_limit(handle(), bytes); }
 
     // Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
     // Features and agents keep their places on it, and travel times do not change.

@@ -27,9 +27,8 @@ namespace Wendway
 
         /// <summary>
         /// Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own
-        /// style of route, and of any other that the game has asked for. No answer depends on it. Call it with
-        /// <c>Library.Unlimited</c> while loading and a few thousand units every frame. Gives whether nothing is left
-        /// to do.
+        /// style of route, and of any other that the game has asked for. No answer depends on it, and no query waits
+        /// for it. Call it with a few thousand units in spare time. Gives whether nothing is left to do.
         /// </summary>
         public bool Prepare(Mover? mover, ulong budget)
         {
@@ -39,6 +38,15 @@ namespace Wendway
                 ww_grid_prepare(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, budget,
                 &doneFound));
             return doneFound != 0;
+        }
+
+        /// <summary>
+        /// Says how many bytes a grid may keep of the links of single floors, which it works out where they are read.
+        /// The limit is 64 MiB at first, and is not saved. No answer depends on it.
+        /// </summary>
+        public void SetCacheLimit(ulong bytes)
+        {
+            Check(ww_grid_set_cache_limit(Handle, bytes));
         }
 
         /// <summary>

@@ -1094,11 +1094,18 @@ namespace Wendway.Native
         /// <summary>
         ///  Builds the indexes that speed up a mover's queries, or sharpens them after edits. They are those of its own style of
         ///  route, and of any other that the game has asked for.
-        ///  No answer depends on it. Call it with `WW_UNLIMITED` while loading and a few thousand units every frame.
+        ///  No answer depends on it, and no query waits for it. Call it with a few thousand units in spare time.
         ///  `out_done`, which may be null, is set to 1 when nothing is left to do.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_prepare", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_prepare(WwGrid grid, WwMover* mover, ulong budget, uint* out_done);
+
+        /// <summary>
+        ///  Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The limit
+        ///  is 64 MiB at first, and is not saved. No answer depends on it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_set_cache_limit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_set_cache_limit(WwGrid grid, ulong bytes);
 
         /// <summary>
         ///  Moves, turns or skews a grid: each axis says where one unit along that axis of the grid points in the world.
