@@ -67,6 +67,7 @@ pub(crate) use self::layer::{Layer, Node, Slots};
 pub(crate) use self::loan::{Loan, OwnedLevel};
 pub(crate) use self::mover::{Class, TagsInUse};
 pub use self::mover::{Mover, MoverShape};
+pub(crate) use self::packed::Hillside;
 pub(crate) use self::records::{
     CellRecord, MoverRecord, SurfaceRecord, TransformRecord, load_amount, load_cell, load_surface, load_transform,
     load_vector, save_cell, save_surface, save_transform,

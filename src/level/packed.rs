@@ -80,6 +80,21 @@ impl Group {
         -most <= self.base.bottom && self.base.top <= most
     }
 
+    /// `code` has lost the number of its group.
+    #[inline(always)]
+    fn span(self, format: Format, mut code: u64, slot: u8) -> Span {
+        let Self { base, gradient } = self;
+        let slope = base.attributes.slope.wrapping_add(bits::take(&mut code, format.slope) as u8);
+        let thickening = (bits::take(&mut code, format.thickness) as Height) << format.shift;
+        let lift = (code as Height + rise(gradient, slot)) << format.shift;
+        Span {
+            bottom: base.bottom + lift - thickening,
+            top: base.top + lift,
+            attributes: FloorAttributes { slope, ..base.attributes },
+            ..base
+        }
+    }
+
     fn to_words(self) -> [u64; Self::WORDS] {
         let Span { bottom, top, surface, owner, attributes } = self.base;
         let pair = |low: u32, high: u32| u64::from(high) << 32 | u64::from(low);
@@ -105,6 +120,21 @@ impl Group {
             base: Span { bottom, top, surface, owner: words[3], attributes },
             gradient: [gradient as i16, (gradient >> 16) as i16],
         }
+    }
+}
+
+/// A sheet of one group, with that read already. Its spans differ only in their heights and slopes.
+#[derive(Clone, Copy)]
+pub(crate) struct Hillside<'a> {
+    format: Format,
+    group: Group,
+    codes: &'a [u64],
+}
+
+impl Hillside<'_> {
+    #[inline(always)]
+    pub fn span(&self, slot: u8) -> Span {
+        self.group.span(self.format, bits::read(self.codes, self.format.code, slot.into()), slot)
     }
 }
 
@@ -148,16 +178,13 @@ impl Packed {
         let mut code = bits::read(&self.0[1..], format.code, slot.into());
         let group = bits::take(&mut code, format.group) as usize;
         let first = format.first_group_word() + group * Group::WORDS;
-        let Group { base, gradient } = Group::from_words(&self.0[first..first + Group::WORDS]);
-        let slope = base.attributes.slope.wrapping_add(bits::take(&mut code, format.slope) as u8);
-        let thickening = (bits::take(&mut code, format.thickness) as Height) << format.shift;
-        let lift = (code as Height + rise(gradient, slot)) << format.shift;
-        Span {
-            bottom: base.bottom + lift - thickening,
-            top: base.top + lift,
-            attributes: FloorAttributes { slope, ..base.attributes },
-            ..base
-        }
+        Group::from_words(&self.0[first..first + Group::WORDS]).span(format, code, slot)
+    }
+
+    pub fn as_hillside(&self) -> Option<Hillside<'_>> {
+        let format = self.format();
+        let group = self.groups().next().filter(|_| format.group == 0)?;
+        Some(Hillside { format, group, codes: &self.0[1..] })
     }
 
     #[inline(always)]

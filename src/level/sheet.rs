@@ -2,7 +2,7 @@
 
 use super::attributes::FloorAttributes;
 use super::layer::{Layer, Slots};
-use super::packed::Packed;
+use super::packed::{Hillside, Packed};
 use super::packer::pack;
 use super::save::load_height;
 use super::terrain::{GROUND, Span, Surface};
@@ -248,6 +248,13 @@ impl Sheet {
         let surfaces = self.used.iter().take(count).filter_map(|slot| self.surface(slot));
         let each = surfaces.map(|surface| ([surface.cost.0; 2], surface.tags));
         each.reduce(|(a, a_tags), (b, b_tags)| ([a[0].min(b[0]), a[1].max(b[1])], a_tags | b_tags))
+    }
+
+    pub fn as_hillside(&self) -> Option<Hillside<'_>> {
+        match &self.spans {
+            Spans::Packed(packed) => packed.as_hillside(),
+            Spans::Even(_) | Spans::Layered(_) => None,
+        }
     }
 
     /// The heights of its tops, if it has them in a form that a patch can share.

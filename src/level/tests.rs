@@ -52,6 +52,7 @@ fn assert_holds(sheet: &Sheet, used: Slots, spans: &[Span; Tile::SLOTS]) {
     for slot in 0..=u8::MAX {
         // An unused slot may be read as well.
         let span = sheet.span(slot);
+        assert!(sheet.as_hillside().is_none_or(|hillside| hillside.span(slot) == span));
         if used.has(slot) {
             assert_eq!(span, spans[usize::from(slot)], "slot {slot}");
             assert!(sheet.reaches_into(span.top, span.bottom));

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::turns::Turns;
 use super::{DeckStep, DeckSteps};
 use crate::level::{
-    Class, Contour, Diagonals, Effect, Factors, FeatureId, Floor, FloorAttributes, Footprint, Level, Marks, Node,
-    Panel, Side, Slots, Span, StepEnd, Surface, TagCostTable, TagsInUse,
+    Class, Contour, Diagonals, Effect, Factors, FeatureId, Floor, FloorAttributes, Footprint, Hillside, Level, Marks,
+    Node, Panel, Side, Slots, Span, StepEnd, Surface, TagCostTable, TagsInUse,
 };
 use crate::space::{CELL_HEIGHT, Column, Dir, Dirs, Height, Rect};
 
@@ -195,6 +195,8 @@ impl Window {
         let bare = shades.chain(covers).fold(used, Slots::without);
         if sheet.is_even() {
             self.load_even_floors(level, cost_table, place, number, bare);
+        } else if let Some(hillside) = sheet.as_hillside() {
+            self.load_hillside(cost_table, place, part, (number, hillside), bare);
         } else {
             self.load_floors(cost_table, place, part, bare, |column| {
                 let Span { top, surface, attributes, .. } = sheet.span(column.slot());
@@ -228,10 +230,14 @@ impl Window {
         })
     }
 
+    /// The steepest floor with these marks that the mover stands on.
+    fn steepest_for(&self, marks: Marks) -> u8 {
+        if marks.contains(Marks::NAVMESH) { u8::MAX } else { self.slope }
+    }
+
     /// Takes note of some floors, and gives their factors, unless the mover cannot stand on them.
     fn meet(&mut self, cost_table: &TagCostTable, Finish { surface, attributes }: Finish) -> Option<Factors> {
-        let is_too_steep = attributes.slope > self.slope && !attributes.marks.contains(Marks::NAVMESH);
-        if is_too_steep || surface.tags & self.class.barred != 0 {
+        if attributes.slope > self.steepest_for(attributes.marks) || surface.tags & self.class.barred != 0 {
             return None;
         }
         let factors = cost_table.factors(surface.cost.0, surface.tags);
@@ -264,6 +270,47 @@ impl Window {
             }
         }
         self.decks[place].include(part, [height; 2]);
+    }
+
+    /// Takes in some slots of a hillside that have nothing over them. One note of the steepest does for them all.
+    #[inline(never)]
+    fn load_hillside(
+        &mut self,
+        cost_table: &TagCostTable,
+        place: usize,
+        part: Rect,
+        (number, hillside): (u32, Hillside),
+        slots: Slots,
+    ) {
+        let Span { surface, attributes, .. } = hillside.span(0);
+        let Some(surface) = surface.filter(|surface| surface.tags & self.class.barred == 0) else { return };
+        let factors = cost_table.factors(surface.cost.0, surface.tags);
+        let limit = self.steepest_for(attributes.marks);
+        let (mut low, mut high, mut steepest) = (Height::MAX, Height::MIN, 0);
+        let mut taken = slots;
+        for z in part.min.z..part.max.z + 1 {
+            let start = Column { z, ..part.min };
+            let first = place * self.near_fence.len() + self.rect.index(start);
+            let row = self.stands[first..][..part.width()].iter_mut().zip(&mut self.is_a_floor[first..]);
+            let mut bits = slots.row(z) >> (start.x & 15);
+            for ((stand, is_a_floor), node) in row.zip((Node::new(number, start.slot()).0..).map(Node)) {
+                let Span { top: height, attributes, .. } = hillside.span(node.slot());
+                if bits & 1 != 0 && attributes.slope <= limit {
+                    *stand = Stand { node, height, factors, ceiling: Height::MAX, attributes };
+                    *is_a_floor = true;
+                    low = low.min(height);
+                    high = high.max(height);
+                    steepest = steepest.max(attributes.slope);
+                } else {
+                    taken.set(node.slot(), false);
+                }
+                bits >>= 1;
+            }
+        }
+        if let Some(rect) = taken.bounds(part.min.tile()) {
+            self.meet(cost_table, Finish { surface, attributes: FloorAttributes { slope: steepest, ..attributes } });
+            self.decks[place].include(rect, [low, high]);
+        }
     }
 
     /// Takes in the floors that some slots in a part of a tile have.
