@@ -360,9 +360,10 @@ fn bodies_that_jump() {
     refuse_each_request(dig, |it| it.grid.floor_edges(&jumper()).map(drop));
     refuse_each_request(dig, |it| it.grid.leap_lines(&jumper()).map(drop));
     refuse_each_request(covered, |it| it.grid.preview(&it.edits, &[], &jumper()).map(drop));
-    // An edit that cannot find the leaps again still holds, and they are found when they are next needed.
+    // An edit holds even if its leaps cannot be found again at first. They are found when they are next needed.
     refuse_each_request(covered, |it| {
         it.grid.apply(&it.edits)?;
+        it.grid.prepare(&jumper(), Budget::UNLIMITED).ok();
         let grants = GRANTS.replace(i64::MAX);
         let fresh = Grid::load(&it.grid.save()?)?;
         assert_eq!(it.grid.route(at(0, 0), at(22, 22), &jumper()), fresh.route(at(0, 0), at(22, 22), &jumper()));

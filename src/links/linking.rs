@@ -40,8 +40,9 @@ impl Bill {
 }
 
 impl Links {
+    /// A hot loop that reads one sheet several times holds on to this.
     #[inline(always)]
-    pub(super) fn patch_of(&self, sheet: usize) -> &Patch {
+    pub fn patch_of(&self, sheet: usize) -> &Patch {
         match self.cache.shelved(sheet) {
             Some(patch) => patch,
             None => self.unshelved_patch(sheet),

@@ -322,11 +322,6 @@ impl Links {
         self.patch(node).way(node.slot())
     }
 
-    #[inline]
-    pub fn stops_in_line(&self, sheet: usize, dir: Dir, line: u8) -> u32 {
-        self.patch_of(sheet).stops[dir as usize & 3][usize::from(line & 15)]
-    }
-
     /// Whether a step leads from the sheet of `node` to another deck.
     #[inline]
     pub fn is_by_another_deck(&self, node: Node) -> bool {
@@ -415,7 +410,7 @@ impl Links {
     }
 
     /// This links nothing.
-    #[inline]
+    #[inline(always)]
     pub fn column(&self, node: Node) -> Column {
         let tile =
             self.cache.shelved(node.sheet()).map_or_else(|| self.unshelved_tile(node.sheet()), |patch| patch.tile);
@@ -462,7 +457,7 @@ impl Links {
     /// The sheet beside `sheet` on its deck. Meaningful only where a step leads there.
     #[inline]
     pub fn sheet_beside(&self, sheet: usize, dir: Dir) -> usize {
-        self.patch_of(sheet).around[(dir.dz() * 3 + dir.dx() + 4) as usize] as usize
+        self.patch_of(sheet).sheet_beside(dir)
     }
 
     /// The slot beside `node` on its deck. Meaningful only where its [`Way`] has that step.

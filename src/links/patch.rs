@@ -19,7 +19,7 @@ pub(super) type Rides = SmallVec<[HelperLink; 1]>;
 
 #[derive(Clone)]
 #[repr(C)]
-pub(super) struct Patch {
+pub(crate) struct Patch {
     pub tile: Tile,
     /// The sheets of this deck in the 3 × 3 tiles around, row by row.
     pub around: [u32; 9],
@@ -114,6 +114,17 @@ impl Patch {
         self.height.share(level.terrain.sheet(sheet).tops(), |slot| self.ways[usize::from(slot)].stands());
     }
 
+    #[inline(always)]
+    pub fn stops_in_line(&self, dir: Dir, line: u8) -> u32 {
+        self.stops[dir as usize & 3][usize::from(line & 15)]
+    }
+
+    /// The sheet beside it on its deck. Meaningful only where a step leads there.
+    #[inline(always)]
+    pub fn sheet_beside(&self, dir: Dir) -> usize {
+        self.around[(dir.dz() * 3 + dir.dx() + 4) as usize] as usize
+    }
+
     /// The slot that is so far from one of its own, on the same deck.
     #[inline(always)]
     pub fn offset(&self, node: Node, dx: i32, dz: i32) -> Node {
@@ -127,13 +138,13 @@ impl Patch {
     }
 
     #[inline]
-    pub fn ground(&self, slot: u8) -> HeightAndCost {
+    pub(super) fn ground(&self, slot: u8) -> HeightAndCost {
         let (choice, time) = (self.factor.get(slot), self.time_factor.get(slot));
         (self.height.get(slot), Factors { choice, time: if time == 0.0 { choice } else { time } })
     }
 
     #[inline]
-    pub fn deck_steps(&self, slot: u8) -> &[DeckStep] {
+    pub(super) fn deck_steps(&self, slot: u8) -> &[DeckStep] {
         if self.way(slot).traits.contains(Traits::CROSSES) { &self.deck_steps[&slot] } else { &[] }
     }
 
@@ -183,7 +194,7 @@ impl Patch {
     }
 
     /// `None` if a slot is as it was in `old`, or else whether it was opened.
-    pub fn change_since(&self, old: &Patch, slot: u8) -> Option<bool> {
+    pub(super) fn change_since(&self, old: &Patch, slot: u8) -> Option<bool> {
         let floor = self.floor(slot);
         let old_floor = old.floor(slot);
         let rides = self.rides(slot);

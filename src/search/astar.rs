@@ -239,9 +239,9 @@ impl Search {
     fn expand(&mut self, ground: SearchInputs, node: Node, hopeless: Option<Dirs>) {
         let links = ground.links;
         let label = self.label(node);
-        let way = ground.links.way(node);
+        let (patch, slot) = (links.patch_of(node.sheet()), node.slot());
+        let (way, height, factor) = (patch.way(slot), patch.height.get(slot), patch.factor.get(slot));
         self.labels.set(node, label.with_expanded(true));
-        let (height, factor) = (links.height(node), links.factor(node));
         let dirs = match (label.dir(), hopeless) {
             (Some(entered), _) if way.is_plain() => links.turns.onward(way.out, entered),
             (_, Some(_)) => way.steps(self.travel.flow),
@@ -256,9 +256,13 @@ impl Search {
         for dir in dirs.without(hopeless.unwrap_or_default()) {
             if !way.is_plain() {
                 let next = links.beside(node, dir);
-                if !links.way(next).is_plain() {
-                    let step =
-                        links.rules.sloping_step_cost(dir, links.height(next) - height, [factor, links.factor(next)]);
+                let (patch, slot) = (links.patch_of(next.sheet()), next.slot());
+                if !patch.way(slot).is_plain() {
+                    let step = links.rules.sloping_step_cost(
+                        dir,
+                        patch.height.get(slot) - height,
+                        [factor, patch.factor.get(slot)],
+                    );
                     self.offer(next, Label::by_run(label.cost() + step, dir, 1));
                     continue;
                 }
@@ -318,11 +322,13 @@ impl Search {
         let sides = dir.sides();
         let links = ground.links;
         let natural = Dirs::from_iter([dir, sides[0], sides[1]]);
+        let mut patch = links.patch_of(node.sheet());
         for steps in 1..=LONGEST_SWEEP {
-            node = links.beside(node, dir);
+            node = patch.offset(node, dir.dx(), dir.dz());
+            patch = links.patch_of(node.sheet());
             cost += self.level_costs[dir as usize];
             let label = Label::by_run(cost, dir, steps);
-            let way = links.way(node);
+            let way = patch.way(node.slot());
             let onward = links.turns.onward(way.out, dir);
             let is_stop = node == self.target || !way.is_plain() || !natural.has_all(onward) || steps == LONGEST_SWEEP;
             if is_stop || steps % CHECK == 0 && self.strays(ground, node, cost) {
@@ -388,7 +394,7 @@ impl Search {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn total(&self, ground: SearchInputs, node: Node) -> Cost {
         self.label(node).cost() + self.estimate.at(ground.links, ground.landmarks, node)
     }

@@ -172,15 +172,16 @@ impl Flood {
             let node = Node(item & NODE_MASK);
             let entered = item >> NODE_BITS;
             let cost = self.cost(node);
-            let way = links.way(node);
+            let (patch, slot) = (links.patch_of(node.sheet()), node.slot());
+            let way = patch.way(slot);
             budget.spend(1);
             if self.queue.has_passed(cost) {
                 continue;
             }
             if way.is_plain() && entered != FROM_NOWHERE {
                 let entered = Dir::ALL[entered as usize % Dir::COUNT];
-                if links.factor(node) != factor {
-                    factor = links.factor(node);
+                if patch.factor.get(slot) != factor {
+                    factor = patch.factor.get(slot);
                     level = links.rules.level_costs(factor);
                 }
                 let passed = self.go_onward(links, node, entered, cost, &level);
@@ -213,19 +214,20 @@ impl Flood {
     /// Takes the turns that are needed from a plain floor. Gives how many floors its runs passed.
     #[inline(always)]
     fn go_onward(&mut self, links: &Links, node: Node, entered: Dir, cost: Cost, level: &StepCosts) -> usize {
-        let onward = links.turns.onward(links.way(node).out, entered);
+        let patch = links.patch_of(node.sheet());
+        let onward = links.turns.onward(patch.way(node.slot()).out, entered);
         let runs = Dirs(onward.0 & links.turns.runs.0);
         let mut passed = 0;
         Dir::each_straight(
             #[inline(always)]
             |dir| {
                 if runs.has(dir) {
-                    passed += self.run(links, node, dir, cost, level[dir as usize]);
+                    passed += self.run(links, patch.offset(node, dir.dx(), dir.dz()), dir, cost, level[dir as usize]);
                 }
             },
         );
         for dir in onward.without(runs) {
-            self.offer(links.beside(node, dir), cost + level[dir as usize], dir as u32);
+            self.offer(patch.offset(node, dir.dx(), dir.dz()), cost + level[dir as usize], dir as u32);
         }
         passed
     }
@@ -233,8 +235,7 @@ impl Flood {
     /// Fills a straight run without queueing its floors, as far as a stop or the end of the sheet. That is ahead of
     /// their turn, but a cheaper run simply writes over them. Gives how many it passed.
     #[inline(always)]
-    fn run(&mut self, links: &Links, from: Node, dir: Dir, cost: Cost, step: Cost) -> usize {
-        let first = links.beside(from, dir);
+    fn run(&mut self, links: &Links, first: Node, dir: Dir, cost: Cost, step: Cost) -> usize {
         let mut cost = cost + step;
         let (before_stop, is_dead_end) = jump::within_sheet(links, first, dir);
         let passed = before_stop as usize + usize::from(is_dead_end);

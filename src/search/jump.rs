@@ -1,5 +1,5 @@
 //! A straight run across plain ground, which goes on until it meets a floor where a route might turn. It reads a whole
-//! line of a sheet's [stops](Links::stops_in_line) at a time.
+//! line of a sheet's stops at a time.
 
 use super::label::Label;
 use crate::level::Node;
@@ -38,7 +38,8 @@ pub(super) fn run(
     let mut ahead = STOPS << 1 << start & STOPS;
     let mut passed = 0;
     loop {
-        let mut bits = links.stops_in_line(sheet, dir, line);
+        let patch = links.patch_of(sheet);
+        let mut bits = patch.stops_in_line(dir, line);
         if sheet == target_sheet {
             bits &= !dead_end_bit(target_place.into());
             bits |= stop_bit(target_place.into());
@@ -51,7 +52,7 @@ pub(super) fn run(
             let stop = Node::new(sheet as u32, slot_at(line, place as u8, dir));
             return (bits & dead_end_bit(place) == 0).then_some((stop, passed + place - u32::from(start)));
         }
-        sheet = links.sheet_beside(sheet, dir);
+        sheet = patch.sheet_beside(dir);
         ahead = STOPS;
         passed += LINE;
         look_at(sheet);
@@ -62,7 +63,7 @@ pub(super) fn run(
 #[inline(always)]
 pub(super) fn within_sheet(links: &Links, first: Node, dir: Dir) -> (u32, bool) {
     let (line, place) = line_and_place(first.slot(), dir);
-    let bits = (links.stops_in_line(first.sheet(), dir, line) | stop_bit(LINE - 1)) >> place;
+    let bits = (links.patch_of(first.sheet()).stops_in_line(dir, line) | stop_bit(LINE - 1)) >> place;
     let floors = bits.trailing_zeros();
     (floors, bits & dead_end_bit(floors) != 0)
 }

@@ -155,6 +155,7 @@ static const char *const YARD = ".#...#.\n"
 static void questions_are_answered(void) {
     WwGrid grid = level(YARD);
     uint32_t answer;
+    OK(ww_grid_set_cache_limit(grid, 0));
     OK(ww_grid_prepare(grid, NULL, WW_UNLIMITED, &answer));
     EXPECT(answer == 1);
     WwVec3 places[] = {at(0, 0), at(4, 2)};
