@@ -121,7 +121,7 @@ static void play_on_the_grid(void) {
     OK(ww_swarm_checksum(swarm, &sum));
     report("swarm", sum); // prints swarm df54ba4fd7f89c9f
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save ea5eac081502d21b
+    report("save", hash(save, count)); // prints save ee6a945c99a574c2
 }
 
 static void play_on_the_graph(void) {
@@ -341,7 +341,7 @@ static WwSwarm two_squads(WwGrid grid) {
 static void play_on_baked_ground(void) {
     WwGrid grid = baked_town();
     report("bake", checksum(grid));            // prints bake 989fa36002d37e9f
-    report("routes", ask_for_routes(grid));    // prints routes b405aa843b798781
+    report("routes", ask_for_routes(grid));    // prints routes bb2a5c5f14f01f8b
     report("follower", send_a_follower(grid)); // prints follower 1d9e6451db3f6514
 
     WwSwarm swarm = two_squads(grid);
@@ -351,12 +351,12 @@ static void play_on_baked_ground(void) {
     OK(ww_grid_take_snapshot(grid, level_before));
     OK(ww_swarm_take_snapshot(swarm, swarm_before));
     uint64_t marched = march(grid, swarm);
-    report("orders", marched);          // prints orders b00ffc5172a67ab0
+    report("orders", marched);          // prints orders d0697f323656ad41
     report("streamed", checksum(grid)); // prints streamed 441996373b28e98f
     OK(ww_grid_roll_back(grid, level_before));
     OK(ww_swarm_roll_back(swarm, swarm_before));
     EXPECT(march(grid, swarm) == marched);
-    report("rerouted", ask_for_routes(grid)); // prints rerouted 98f871328a4356f1
+    report("rerouted", ask_for_routes(grid)); // prints rerouted 0d9b27c1250b7abf
 }
 
 int main(void) {
