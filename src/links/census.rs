@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::Links;
-use crate::level::{Class, Level, Slots, TagsInUse};
+use crate::level::{Level, Slots, TagsInUse};
 use crate::space::Tile;
 
 /// Whether each of a tile's surfaces is a floor, as it has no feature and no span above another.
@@ -20,7 +20,7 @@ pub(super) fn is_bare_ground(level: &Level, tile: Tile) -> bool {
 impl Links {
     /// Whether the others are to hear of the tags, floors and helper edges that it meets.
     pub(super) fn speaks_for_all(&self) -> bool {
-        self.class == Class::default() && !self.is_on_trial
+        self.is_plain && !self.is_on_trial
     }
 
     /// For a tile that has just been linked, in which it met these tags and no lower factor.

@@ -9,7 +9,7 @@ use super::connect::Scratch;
 use super::patch::Pen;
 use super::pool::Stack;
 use super::{Links, Patch};
-use crate::level::{Class, Level, Node, Slots};
+use crate::level::{Level, Node, Slots};
 use crate::memory::probe;
 use crate::space::{Rect, Tile};
 use crate::{Budget, Progress, Result};
@@ -19,8 +19,8 @@ const BORROWING_WORK: usize = 4;
 const LINKING_WORK: usize = 250;
 
 /// Patches cannot be refused softly. So after each batch of them it asks for the room that a good many more would take.
-const BATCH_BYTES: usize = 1 << 17;
-const HEADROOM: usize = 1 << 20;
+const BATCH_BYTES: usize = 1 << 16;
+pub(super) const HEADROOM: usize = 1 << 20;
 
 /// The patches of a tile while they are worked out, each with its sheet.
 pub(super) type Drafts = Vec<(u32, Patch)>;
@@ -101,7 +101,7 @@ impl Links {
 
     /// A leap depends on tags that lie farther off than the next tile, and nobody else is to hear of a trial.
     pub(super) fn may_share(&self) -> bool {
-        !self.leaps() && !self.is_on_trial && self.class != Class::default()
+        !self.leaps() && !self.is_on_trial && !self.is_plain
     }
 
     fn draft(&self, level: &Level, tile: Tile) -> Drafts {
@@ -260,7 +260,7 @@ impl Links {
 
     pub(super) fn let_go_of_tile(&mut self, level: &Level, tile: Tile) {
         let has_rides = |&sheet: &u32| self.cache.get(sheet as usize).is_some_and(|patch| patch.has_rides());
-        if self.class != Class::default() || !level.terrain.sheets_of(tile).iter().any(has_rides) {
+        if !self.is_plain || !level.terrain.sheets_of(tile).iter().any(has_rides) {
             self.unlink(level, tile);
             self.common.pool.lock().forget(tile);
         }

@@ -244,6 +244,8 @@ pub(crate) struct Links {
     pub least_edge_factor: f32,
     common: Arc<Common>,
     cache: Cache,
+    /// Whether these are the grid's own links of the plain class. The base of a wide square may be of that class too.
+    is_plain: bool,
     /// Only the plain class of a tile map has every patch at all times.
     may_lack: bool,
     /// For each sheet, if this is the plain class.

@@ -7,7 +7,7 @@ use super::census::is_bare_ground;
 use super::connect::Scratch;
 use super::patch::{Patch, Pen};
 use crate::Result;
-use crate::level::{Class, Depth, Level, Node, Slots, TagsInUse, Touched};
+use crate::level::{Depth, Level, Node, Slots, TagsInUse, Touched};
 use crate::memory::TryGrow;
 use crate::space::{Rect, Tile};
 
@@ -50,7 +50,7 @@ impl Links {
         for &piece in pieces.iter() {
             let tile = piece.min.tile();
             let was_linked = self.is_linked(level, tile);
-            if !was_linked && self.class != Class::default() {
+            if !was_linked && !self.is_plain {
                 self.note_as_changed(level, piece);
                 continue;
             }

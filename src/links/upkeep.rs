@@ -5,6 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::cache::Cache;
+use super::linking::HEADROOM;
 use super::pool::Stack;
 use super::turns::Turns;
 use super::{Common, Journal, Links, Mark, Patch};
@@ -28,6 +29,7 @@ impl Links {
     pub fn plain(level: &OwnedLevel) -> Result<Self> {
         let common = Arc::new(Common { loan: level.lend().clone(), ..Common::default() });
         let mut links = Self::blank(level, Class::default(), Arc::new(Turns::new(&level.rules)), common);
+        links.is_plain = true;
         links.may_lack = level.is_for_bodies;
         let mut tiles = try_collect(level.terrain.places().flatten().map(|(tile, _)| tile.rect()))?;
         tiles.sort_unstable_by_key(|rect| rect.min);
@@ -55,6 +57,7 @@ impl Links {
             links.base = Some(Box::new(blank(Class { size: 1, ..class })));
         }
         links.reserve(level, &[])?;
+        probe(HEADROOM)?;
         links.take_stock(level, plain);
         links.borrow_all(level, plain);
         Ok(links)
@@ -72,6 +75,7 @@ impl Links {
             least_edge_factor: 1.0,
             common,
             cache: Cache::default(),
+            is_plain: false,
             may_lack: true,
             floor_counts: Vec::new(),
             base: None,
@@ -99,7 +103,7 @@ impl Links {
     /// Takes the memory for the level's sheets and for relinking some columns, so that an edit cannot fail half way.
     pub fn reserve(&mut self, level: &Level, touched: &[Rect]) -> Result<()> {
         self.cache.make_room(level.terrain.sheet_count())?;
-        if self.class == Class::default() {
+        if self.is_plain {
             self.floor_counts.make_room(level.terrain.sheet_count() - self.floor_counts.len())?;
         }
         let tiles = touched.iter().map(|rect| rect.grown(self.reach()).tile_count()).sum();

@@ -38,8 +38,10 @@ const PLAYER_SPEED: f32 = 3.5;
 /// Things happen in the blocks whose crossroads are this near the player, each way.
 const NEARBY: f32 = 40.0;
 
+type Part = fn(&mut Game) -> Result<()>;
+
 /// What a frame does, in order.
-const PARTS: [(&str, fn(&mut Game) -> Result<()>); 5] = [
+const PARTS: [(&str, Part); 5] = [
     ("streaming", |game| game.quarters.stream(&mut game.stage)),
     ("doors", |game| game.doors.swing(&mut game.stage)),
     ("a click on a roof", |game| game.villagers.obey_a_click(&mut game.stage)),

@@ -26,6 +26,10 @@ impl Tables {
     }
 
     pub fn spoil(&mut self, links: &Links, changed: Node) -> Result<()> {
+        // Asking for its clusters would link its tile.
+        if !self.is_begun() {
+            return Ok(());
+        }
         for sheet in links.clusters_of(changed) {
             if self.is_spoilt.get(sheet) == Some(&false) {
                 self.spoilt.make_room(1)?;

@@ -151,3 +151,13 @@ fn links_keep_to_the_limit_and_preparing_leaves_none() {
     grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
     assert!((limit / 2..limit * 5 / 4).contains(&(grid.stats().index_bytes - prepared)), "{:?}", grid.stats());
 }
+
+#[test]
+fn a_wide_square_can_preview_new_ground() {
+    let mut grid = level(&open(8, 8));
+    let bridge = ExtraFloor::new(Shape::cuboid(Vec3::new(34.0, -0.1, 4.0), Vec3::new(52.0, 0.2, 4.0)));
+    let (wide, floors) = (Mover { shape: MoverShape::Square(3), ..Mover::default() }, grid.stats().floors);
+    assert_eq!(grid.preview(&[Edit::Add(bridge.into())], &[[at(3, 3), at(55, 3)]], &wide).unwrap(), [true]);
+    assert_eq!(grid.stats().floors, floors);
+    assert_no_route(grid.shortest_time(at(3, 3), at(55, 3), &wide));
+}
