@@ -32,7 +32,11 @@ pub(crate) struct Pool {
 impl Pool {
     /// The class with the same links as `class` everywhere, and the fewest tags.
     pub fn simplest(&self, level: &Level, class: Class) -> Class {
-        class.among(self.tags, &level.tag_costs)
+        // A class with dislikes is timed in another way, which rounds differently, even if it has nothing to dislike.
+        let disliked =
+            level.tag_costs.iter().filter(|cost| cost.dislike != 1.0).fold(0, |tags, cost| tags | cost.ground);
+        let keys = class.among(TagsInUse { ground: self.tags.ground | disliked, ..self.tags }, &level.tag_costs).keys;
+        Class { keys, ..class.among(self.tags, &level.tag_costs) }
     }
 
     pub(super) fn ground_tags(&self) -> Tags {

@@ -42,6 +42,24 @@ fn a_factor_changes_the_time_and_a_dislike_only_the_choice() {
 }
 
 #[test]
+fn disliked_ground_that_has_come_and_gone_changes_no_bit_of_a_route() {
+    let mut grid = level(&open(30, 30));
+    grid.set_tag_costs(&[TagCost::new(VILLAGER, WATER).with_dislike(3.0)]).unwrap();
+    let water = Effect::Cover(Surface { tags: WATER, ..Surface::PLAIN });
+    let pond = grid.add(Area { effect: water, ..Area::blocker(slab(at(28, 28), 2.0, 2.0)) }).unwrap();
+    grid.shortest_time(at(1, 1), at(9, 9), &holding(VILLAGER)).unwrap();
+    grid.remove(pond).unwrap();
+    let fresh = Grid::load(&grid.save().unwrap()).unwrap();
+    for goal in 0..625 {
+        let ends = Ends::Between(at(3, 7), at(goal % 25, goal / 25));
+        let query = RouteQuery { style: RouteStyle::Straightened, ..RouteQuery::new(ends, holding(VILLAGER)) };
+        let [mut found, mut expected] = [(); 2].map(|()| Route::default());
+        grid.find_route(&query, &mut found).and(fresh.find_route(&query, &mut expected)).unwrap();
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
 fn a_quote_pays_tag_costs_and_a_running_timer_follows_a_change_of_them() {
     let (mut grid, mut quote) = (ford(), Quote::default());
     let mut deliveries = Deliveries::new(DeliveryOptions::default()).unwrap();

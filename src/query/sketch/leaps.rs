@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::middle;
 use crate::links::HelperLink;
-use crate::memory::{TryGrow, TryRoom};
+use crate::memory::{TryGrow, TryRoom, try_collect};
 use crate::{Grid, Mover, Result};
 
 /// Of the leaps between two blocks of so many cells, one is drawn.
@@ -23,7 +23,10 @@ impl Grid {
             [cell.x.div_euclid(BLOCK), cell.y.div_euclid(BLOCK / 4), cell.z.div_euclid(BLOCK)]
         };
         let leaving = |node| links.helper_links_of(node).filter(move |link| link.from == node);
-        for &HelperLink { from, to, leap, .. } in links.floors().flat_map(leaving) {
+        let mut leaps = try_collect(links.floors().flat_map(leaving))?;
+        // The order of floors depends on how the level was made.
+        leaps.sort_unstable_by_key(|link| ([link.from, link.to].map(|end| links.cell(end)), link.id));
+        for &HelperLink { from, to, leap, .. } in leaps {
             drawn.make_room(1)?;
             let Some(leap) = leap.filter(|_| drawn.insert([block(from), block(to)])) else { continue };
             let ([start, end], unit) = ([from, to].map(|node| middle(links, node)), links.rules.cell_size.y);
