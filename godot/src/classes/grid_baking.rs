@@ -9,7 +9,7 @@ use crate::sources;
 use crate::task::Task;
 
 /// The work between two looks at whether a bake is still wanted.
-const SLICE: u64 = 50_000;
+const SLICE: u64 = 20_000;
 
 /// What a bake depends on, beside the level.
 #[derive(PartialEq)]

@@ -19,6 +19,9 @@ use crate::memory::TryGrow;
 use crate::space::Tile;
 use crate::{BakeOptions, Budget, Error, Progress, Result, Scenery, Workers};
 
+/// A bake counts its work in steps, so many of which take about as long as a unit of any other job.
+const STEPS_A_UNIT: u64 = 3;
+
 /// What is to be baked of some scenery.
 #[derive(Clone, Copy, Debug)]
 pub struct BakeRequest<'a> {
@@ -163,7 +166,8 @@ impl BakeJob {
     }
 
     /// As [`advance`](Self::advance), with the work spread over threads. The result is the same to the last bit.
-    pub fn advance_on(&mut self, workers: &Workers, mut budget: Budget) -> Result<Progress> {
+    pub fn advance_on(&mut self, workers: &Workers, budget: Budget) -> Result<Progress> {
+        let mut budget = Budget::new(budget.left().saturating_mul(STEPS_A_UNIT));
         while !budget.is_spent() && !matches!(self.stage, Stage::Done | Stage::Failed(_) | Stage::Finished) {
             self.stage =
                 self.work_on_stage(workers, &mut budget).unwrap_or_else(|error| Stage::Failed(self.with_size(error)));

@@ -17,7 +17,7 @@ fn fresh(body: Body) -> Grid {
 fn slices_and_threads_give_the_same_level_and_the_old_one_serves_meanwhile() {
     let scenery = scenery_of(&archipelago(1));
     let whole = baked_as(Layout::default(), &[jumper()], &scenery);
-    for (workers, budget) in [(Workers::default(), 1), (Workers::default(), 20_000), (Workers::new(3).unwrap(), 1)] {
+    for (workers, budget) in [(Workers::default(), 1), (Workers::default(), 5_000), (Workers::new(3).unwrap(), 1)] {
         let mut grid = baked(&[jumper()], &archipelago(2));
         let old_routes = some_routes(&grid, &having(1), 5);
         let mut job = BakeJob::new(&grid, &scenery, &BakeRequest::default()).unwrap();

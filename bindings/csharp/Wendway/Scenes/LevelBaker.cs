@@ -6,7 +6,7 @@ namespace Wendway.Scenes
     /// <summary>Keeps a grid baked from a scene. It bakes only what differs from the last scenery, on another thread.</summary>
     public sealed class LevelBaker : IDisposable
     {
-        private const ulong Slice = 50_000;
+        private const ulong Slice = 20_000;
 
         private (NavGrid Grid, Scenery Scenery, BakeRequest Request)? baked, wanted;
 
