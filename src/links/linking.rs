@@ -49,6 +49,12 @@ impl Links {
         }
     }
 
+    /// This links nothing.
+    #[inline(always)]
+    pub fn patch_at_hand(&self, sheet: usize) -> Option<&Patch> {
+        self.cache.shelved(sheet).map(Arc::as_ref)
+    }
+
     #[cold]
     #[inline(never)]
     fn unshelved_patch(&self, sheet: usize) -> &Patch {

@@ -37,8 +37,8 @@ pub(super) fn run(
     let mut sheet = node.sheet();
     let mut ahead = STOPS << 1 << start & STOPS;
     let mut passed = 0;
+    let mut patch = links.patch_of(sheet);
     loop {
-        let patch = links.patch_of(sheet);
         let mut bits = patch.stops_in_line(dir, line);
         if sheet == target_sheet {
             bits &= !dead_end_bit(target_place.into());
@@ -56,6 +56,11 @@ pub(super) fn run(
         ahead = STOPS;
         passed += LINE;
         look_at(sheet);
+        // Most runs lead nowhere, so none links a tile: it stops there, and goes on if the search comes to that.
+        let Some(next) = links.patch_at_hand(sheet) else {
+            return Some((Node::new(sheet as u32, slot_at(line, 0, dir)), passed - u32::from(start)));
+        };
+        patch = next;
     }
 }
 

@@ -95,6 +95,18 @@ fn a_grid_with_little_or_no_cache_answers_as_a_fresh_one_after_edits_and_preview
 }
 
 #[test]
+fn leaps_are_drawn_the_same_however_the_level_was_made() {
+    let Ground { mut grid, mover, .. } = crates(3);
+    let corners = [Cell::flat(0, 0), Cell::flat(63, 63)];
+    let (lines, region) = (grid.leap_lines(&mover).unwrap(), grid.save_region(corners).unwrap());
+    grid.clear_region(corners).unwrap();
+    grid.load_region(&region, Cell::default()).unwrap();
+    assert!(!lines.is_empty());
+    assert_eq!(grid.leap_lines(&mover).unwrap(), lines);
+    assert_eq!(Grid::load(&grid.save().unwrap()).unwrap().leap_lines(&mover).unwrap(), lines);
+}
+
+#[test]
 fn a_swarm_moves_the_same_with_no_cache() {
     for kind in KINDS {
         let [usual, uncached] = [None, Some(0)].map(|limit| {
@@ -126,10 +138,11 @@ fn plain_with_posts(side: f32, body: Body) -> Grid {
 
 #[test]
 fn a_first_question_takes_about_as_much_work_on_a_large_level_as_on_a_small_one() {
-    for body in [Body::default(), Body::default().with_jump_height(1.2)] {
+    let bodies = [Body::default(), Body::default().with_jump_height(1.2)];
+    for (body, style) in bodies.into_iter().flat_map(|body| [(body, RouteStyle::AnyAngle), (body, RouteStyle::Cells)]) {
         let [small, large] = [40.0, 160.0].map(|side| {
             let (grid, mut job) = (plain_with_posts(side, body), RouteJob::default());
-            job.start(&grid, &query([at(5, 5), at(15, 15)], RouteStyle::AnyAngle)).unwrap();
+            job.start(&grid, &query([at(5, 5), at(15, 15)], style)).unwrap();
             (1..).find(|_| job.advance(&grid, Budget::new(20_000)).unwrap().is_done()).unwrap()
         });
         assert!(large <= 2 * small + 3, "{large} slices against {small}");
