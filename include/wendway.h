@@ -216,6 +216,12 @@ WwStatus ww_grid_destroy(struct WwGrid grid);
 // `out_done`, which may be null, is set to 1 when nothing is left to do.
 WwStatus ww_grid_prepare(struct WwGrid grid, const struct WwMover *mover, uint64_t budget, uint32_t *out_done);
 
+// Spends a budget on preparing for a mover, and another on one that a follower or a swarm has stepped with lately. Call it
+// in every frame, and those take turns.
+WwStatus ww_grid_keep_prepared(struct WwGrid grid,
+                               const struct WwMover *mover,
+                               uint64_t budget);
+
 // Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The limit
 // is 64 MiB at first, and is not saved. No answer depends on it.
 WwStatus ww_grid_set_cache_limit(struct WwGrid grid, uint64_t bytes);

@@ -428,6 +428,12 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return detail::ask([&](uint32_t *out) { return ww_grid_prepare(handle(), mover.get(), budget, out); });
     }
 
+    // Spends a budget on preparing for a mover, and another on one that a follower or a swarm has stepped with lately.
+    // Call it in every frame, and those take turns.
+    Status keep_prepared(Optional<WwMover> mover, uint64_t budget) {
+        return ww_grid_keep_prepared(handle(), mover.get(), budget);
+    }
+
     // Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The
     // limit is 64 MiB at first, and is not saved. No answer depends on it.
     Status set_cache_limit(uint64_t bytes) { return ww_grid_set_cache_limit(handle(), bytes); }

@@ -98,6 +98,11 @@ impl Budget {
         self.0 = self.0.saturating_sub(work as u64);
     }
 
+    /// Whether it could ever be spent.
+    pub(crate) fn is_limited(self) -> bool {
+        self.0 < u64::MAX / 2
+    }
+
     pub(crate) fn is_spent(self) -> bool {
         self.0 == 0
     }

@@ -132,6 +132,16 @@ pub unsafe extern "C" fn ww_grid_prepare(
     })
 }
 
+/// Spends a budget on preparing for a mover, and another on one that a follower or a swarm has stepped with lately. Call it
+/// in every frame, and those take turns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_grid_keep_prepared(grid: WwGrid, mover: *const WwMover, budget: u64) -> WwStatus {
+    guard(|| {
+        let mover = unsafe { read_mover(mover) }?;
+        grid.write(|grid| Ok(grid.keep_prepared(&mover, Budget::new(budget)).map(drop)?))
+    })
+}
+
 /// Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The limit
 /// is 64 MiB at first, and is not saved. No answer depends on it.
 #[unsafe(no_mangle)]

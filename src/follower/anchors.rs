@@ -16,8 +16,8 @@ pub(super) struct Anchors {
     pub transform: Option<Transform>,
     /// `None` until a new destination has met the grid.
     pub destination: Option<DVec3>,
-    /// The destination that the route was found for.
-    pub basis: DVec3,
+    /// The destination that the last route was found for.
+    pub basis: Option<DVec3>,
     pub points: Vec<PointAnchor>,
 }
 
@@ -34,7 +34,7 @@ impl Anchors {
             position: frame.to_grid(point.position),
             launch: frame.vector_to_grid(point.launch),
         };
-        self.basis = frame.to_grid(destination);
+        self.basis = Some(frame.to_grid(destination));
         self.points.clear();
         self.points.try_extend(points.iter().map(anchor))
     }
@@ -59,8 +59,8 @@ impl Follower {
         if let Some(destination) = self.anchors.destination {
             self.destination = Some(finite(frame.to_world(destination)));
         }
-        if let Some(basis) = &mut self.basis {
-            basis.destination = finite(frame.to_world(self.anchors.basis));
+        if let Some((basis, anchor)) = self.basis.as_mut().zip(self.anchors.basis) {
+            basis.destination = finite(frame.to_world(anchor));
         }
         for (point, anchor) in self.route.points.iter_mut().zip(&self.anchors.points) {
             point.position = finite(frame.to_world(anchor.position));

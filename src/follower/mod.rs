@@ -2,6 +2,7 @@
 
 mod anchors;
 mod crossing;
+mod lookahead;
 mod planning;
 mod save;
 mod steering;
@@ -11,6 +12,7 @@ use glam::{DVec3, Vec3};
 
 use self::anchors::Anchors;
 use self::crossing::Crossing;
+use self::lookahead::Lookahead;
 pub use self::steering::{FollowerEvents, Footing, Steering};
 use crate::grid::{Cursor, Grid};
 use crate::limits::MAX_LENGTH;
@@ -45,6 +47,7 @@ pub struct Follower {
     anchors: Anchors,
     /// What the route, or the lack of one, was found for. With none, it must be found again.
     basis: Option<Basis>,
+    lookahead: Lookahead,
     ending: Ending,
     /// The point that it makes for.
     next: usize,
@@ -205,7 +208,8 @@ impl Follower {
         }
     }
 
-    /// Given where its feet are, says how it should move for the next `time`. With a time of 0 it only finds its route.
+    /// Given where its feet are, says how it should move for the next `time`. With a time of 0 it only finds its route,
+    /// and does so at once.
     /// On a grid that moves, the velocity is relative to the grid.
     pub fn step(&mut self, grid: &Grid, position: Vec3, footing: Footing, time: Seconds) -> Result<Steering> {
         let (mover, rules) = (self.options.mover, &grid.level.rules);
@@ -222,6 +226,7 @@ impl Follower {
             cell,
             leeway: body.map_or(cell, |body| f64::from(body.radius) + cell),
         };
+        grid.movers_in_use.note(&mover);
         self.move_with(grid);
         self.keep_a_route(&now)?;
         let motion = if time.0 > 0.0 { self.advance(&now) } else { Motion::still(self.state()) };
@@ -234,8 +239,8 @@ impl Follower {
             events,
             next_point: self.next,
             next_position: points.get(self.next).map_or(position, |point| point.position),
-            distance_left: (self.distance_left(&now) + self.distance_beyond_the_frontier(&now)) as f32,
-            is_reachable: self.ending != Ending::Short,
+            distance_left: (self.distance_left(&now) + self.distance_beyond_the_route(&now)) as f32,
+            is_reachable: self.ending != Ending::Short || self.lookahead.waited.is_some(),
             helper_edge: self.crossing.as_ref().and_then(|_| points[self.next].helper_edge),
             up: grid.transform().y_axis.normalize(),
         })
@@ -245,6 +250,7 @@ impl Follower {
         match &self.crossing {
             Some(crossing) => crossing.state(),
             None if self.destination.is_none() => AgentState::Idle,
+            None if self.lookahead.waited.is_some() => AgentState::Planning,
             None if !self.is_resting && !self.route.points().is_empty() => AgentState::Moving,
             None => match self.ending {
                 Ending::Short => AgentState::NoRoute,
@@ -291,9 +297,10 @@ impl Follower {
         (if is_beside { level(offset) } else { offset }).length() + rest.sum::<f64>()
     }
 
-    fn distance_beyond_the_frontier(&self, now: &Moment) -> f64 {
+    fn distance_beyond_the_route(&self, now: &Moment) -> f64 {
         let end = self.route.points().last().map_or(now.position, |point| point.position);
-        let destination = self.destination.filter(|_| self.ending == Ending::AtTheFrontier);
+        let goes_on = self.ending == Ending::AtTheFrontier || self.lookahead.waited.is_some();
+        let destination = self.destination.filter(|_| goes_on);
         destination.map_or(0.0, |destination| now.local(destination).distance(now.local(end)))
     }
 

@@ -22,12 +22,13 @@ impl Follower {
         }
         let Some(destination) = self.destination else {
             self.basis = None;
+            self.lookahead.stop();
             self.ending = Ending::Short;
             self.drop_route();
             return Ok(());
         };
         let is_in_the_air = now.footing == Footing::Airborne && !self.route.points().is_empty();
-        if is_in_the_air || self.is_route_good(destination, now)? {
+        if is_in_the_air || self.is_route_good(destination, now)? || !self.look_ahead(destination, now).is_done() {
             return Ok(());
         }
         // Another route is neither headway nor a setback.
@@ -129,7 +130,7 @@ impl Follower {
         }
     }
 
-    fn drop_route(&mut self) {
+    pub(super) fn drop_route(&mut self) {
         if !self.route.points.is_empty() {
             self.events |= FollowerEvents::ROUTE_CHANGED;
         }

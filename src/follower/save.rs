@@ -1,10 +1,11 @@
 //! Saving and loading a follower, and its snapshots.
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::anchors::{Anchors, PointAnchor};
 use super::crossing::Crossing;
+use super::lookahead::Lookahead;
 use super::{Basis, Ending, Follower, FollowerEvents, FollowerOptions};
 use crate::grid::Cursor;
 use crate::level::{
@@ -13,8 +14,7 @@ use crate::level::{
 };
 use crate::links::Flight;
 use crate::save::*;
-use crate::space::Frame;
-use crate::{FeatureId, Gait, Grid, Result, Route, RoutePoint, Seconds, Snapshot, Transform, save};
+use crate::{FeatureId, Gait, Grid, Result, Route, RoutePoint, Seconds, Snapshot, save};
 
 const NAME: &str = "a follower";
 
@@ -27,8 +27,7 @@ struct FollowerRecord {
     mover: MoverRecord,
     stop_distance: f32,
     game_ends_rides: bool,
-    /// An option that has gone.
-    unused: bool,
+    waited: Option<f64>,
     destination: Option<[f32; 3]>,
     route: RouteRecord,
     basis: Option<BasisRecord>,
@@ -63,8 +62,8 @@ struct PointRecord {
     offset: [f32; 2],
 }
 
-/// The destination, the transform that the world positions hold for, and the age.
-type BasisRecord = ([f32; 3], TransformRecord, f64);
+/// The destination and the age.
+type BasisRecord = ([f32; 3], f64);
 
 /// Whether the grid is unedited since the route was found, and since it was checked. Revisions are no part of the game.
 type FreshnessRecord = (bool, bool);
@@ -74,7 +73,7 @@ type FreshnessRecord = (bool, bool);
 struct AnchorsRecord {
     transform: Option<TransformRecord>,
     destination: Option<[f64; 3]>,
-    basis: [f64; 3],
+    basis: Option<[f64; 3]>,
     /// The position and the launch of each of the route's points.
     points: Many<[[f64; 3]; 2]>,
 }
@@ -131,7 +130,6 @@ impl Follower {
         save::read(bytes, Kind::FOLLOWER, |reader| {
             reader.check_owner("grid", owner)?;
             let record: FollowerRecord = reader.section(b"FLWR")?.take()?;
-            let transform = record.basis.map_or(grid.transform(), |basis| load_transform(basis.1));
             let mut follower = record.load()?;
             let (is_fresh, is_checked): FreshnessRecord = reader.take()?;
             if let Some(basis) = &mut follower.basis {
@@ -139,10 +137,7 @@ impl Follower {
                 basis.found_at = cursor_if(is_fresh);
                 basis.checked_at = cursor_if(is_checked);
             }
-            follower.anchors = match reader.optional_section(b"ANCH", 1)? {
-                Some(_) => reader.take::<AnchorsRecord>()?.load(&follower)?,
-                None => anchors_under(transform, grid, &follower)?,
-            };
+            follower.anchors = reader.section(b"ANCH")?.take::<AnchorsRecord>()?.load(&follower)?;
             Ok(follower)
         })
     }
@@ -151,15 +146,14 @@ impl Follower {
 impl FollowerRecord {
     fn of(follower: &Follower) -> Self {
         let FollowerOptions { mover, stop_distance, game_ends_rides } = follower.options;
-        let basis = follower.basis.zip(follower.anchors.transform);
         Self {
             mover: MoverRecord::of(mover),
             stop_distance,
             game_ends_rides,
-            unused: false,
+            waited: follower.lookahead.waited,
             destination: follower.destination.map(Into::into),
             route: RouteRecord::of(&follower.route),
-            basis: basis.map(|(basis, transform)| (basis.destination.into(), save_transform(transform), basis.age)),
+            basis: follower.basis.map(|basis| (basis.destination.into(), basis.age)),
             ending: number_of(follower.ending, &ENDINGS),
             next: follower.next as u64,
             has_crossed: follower.has_crossed,
@@ -185,6 +179,7 @@ impl FollowerRecord {
             destination: self.destination.map(load_vector).transpose()?,
             route,
             basis: self.basis.map(load_basis).transpose()?,
+            lookahead: Lookahead::after(self.waited.map(load_amount).transpose()?),
             ending: numbered(self.ending, &ENDINGS)?,
             next,
             has_crossed: self.has_crossed,
@@ -200,8 +195,7 @@ impl FollowerRecord {
     }
 }
 
-fn load_basis((destination, transform, age): BasisRecord) -> Result<Basis> {
-    sound(transform.as_flattened().iter().all(|part| part.is_finite()), "a transform is not finite")?;
+fn load_basis((destination, age): BasisRecord) -> Result<Basis> {
     Ok(Basis {
         destination: load_vector(destination)?,
         found_at: Cursor::default(),
@@ -215,7 +209,7 @@ impl AnchorsRecord {
         Self {
             transform: anchors.transform.map(save_transform),
             destination: anchors.destination.map(Into::into),
-            basis: anchors.basis.into(),
+            basis: anchors.basis.map(Into::into),
             points: anchors.points.iter().map(|point| [point.position.into(), point.launch.into()]).collect(),
         }
     }
@@ -227,10 +221,12 @@ impl AnchorsRecord {
         let points = self.points.load(load_point)?;
         sound(points.len() == follower.route.points.len(), "its route is not all on the grid")?;
         sound(self.destination.is_none() || follower.destination.is_some(), "it has half a destination")?;
+        let is_finite = |transform: TransformRecord| transform.as_flattened().iter().all(|part| part.is_finite());
+        sound(self.transform.is_none_or(is_finite), "a transform is not finite")?;
         Ok(Anchors {
             transform: self.transform.map(load_transform),
             destination: self.destination.map(load_place).transpose()?,
-            basis: load_place(self.basis)?,
+            basis: self.basis.map(load_place).transpose()?,
             points,
         })
     }
@@ -240,16 +236,6 @@ impl AnchorsRecord {
 fn load_place(place: [f64; 3]) -> Result<DVec3> {
     sound(place.iter().all(|part| part.abs() <= 1e150), "a place is not finite")?;
     Ok(DVec3::from(place))
-}
-
-/// For a save of the fifth format, which has only world positions. Those of its route hold for `transform`.
-fn anchors_under(transform: Transform, grid: &Grid, follower: &Follower) -> Result<Anchors> {
-    let frame = &Frame::new(transform, grid.rules().cell_size)?;
-    let mut anchors = Anchors { transform: Some(transform), ..Anchors::default() };
-    anchors.destination = follower.destination.map(|destination| grid.frame().to_grid(destination));
-    let destination = follower.basis.map_or(Vec3::ZERO, |basis| basis.destination);
-    anchors.fix_route(frame, follower.route.points(), destination)?;
-    Ok(anchors)
 }
 
 impl RouteRecord {

@@ -7,6 +7,7 @@ mod edits;
 mod fitting;
 mod frontier;
 mod ground;
+mod movers_in_use;
 mod nav_graph;
 mod nav_graphs;
 mod open_bakes;
@@ -25,6 +26,7 @@ use glam::Vec3;
 pub(crate) use self::adoption::Lattice;
 pub(crate) use self::burial::Burial;
 pub(crate) use self::edit_log::{Cursor, EditLog, Listener, RectRecord, Touch, load_rect, save_rect};
+use self::movers_in_use::MoversInUse;
 pub(crate) use self::nav_graph::NavGraph;
 pub(crate) use self::nav_graphs::{NavGraphs, Upkeep};
 pub(crate) use self::open_bakes::{Meanwhile, OpenBakes};
@@ -56,6 +58,7 @@ pub struct Grid {
     pub(super) stamp: Stamp,
     pub(super) open_bakes: OpenBakes,
     pub(crate) workspaces: Workspaces,
+    pub(crate) movers_in_use: MoversInUse,
 }
 
 /// One floor, as a mover finds it.
@@ -130,6 +133,7 @@ impl Grid {
             stamp: Stamp::default(),
             open_bakes: OpenBakes::default(),
             workspaces: Workspaces::default(),
+            movers_in_use: MoversInUse::default(),
         };
         grid.note_bare_tiles(0..grid.level.terrain.sheet_count());
         Ok(grid)

@@ -70,6 +70,7 @@ impl Swarm {
         if time.0 < 1e-9 {
             return Ok(());
         }
+        self.groups.arena.iter().for_each(|(_, group)| grid.movers_in_use.note(&group.options.mover));
         self.with_links(grid, |swarm, links| {
             swarm.make_room_to_move()?;
             swarm.plan_step(grid, links, time)?;

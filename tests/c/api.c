@@ -157,6 +157,7 @@ static void questions_are_answered(void) {
     uint32_t answer;
     OK(ww_grid_set_cache_limit(grid, 0));
     OK(ww_grid_prepare(grid, NULL, WW_UNLIMITED, &answer));
+    OK(ww_grid_keep_prepared(grid, NULL, 100));
     EXPECT(answer == 1);
     WwVec3 places[] = {at(0, 0), at(4, 2)};
     double seconds;

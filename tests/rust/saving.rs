@@ -105,14 +105,6 @@ fn follower_on_its_way() -> (Grid, Follower) {
     (yard, follower)
 }
 
-#[test]
-fn a_follower_that_was_saved_in_the_fifth_format_keeps_its_route() {
-    let (yard, follower) = follower_on_its_way();
-    let loaded = Follower::load(&yard, &std::fs::read(fixtures().join("5/follower.save")).unwrap()).unwrap();
-    assert_eq!(loaded.destination(), Some(at(5, 0)));
-    assert_time(Ok(loaded.route().seconds()), follower.route().seconds().get());
-}
-
 /// A body carries a package round a wall on baked ground. That release timed it by cells, which take longer than its line.
 #[test]
 fn a_delivery_that_was_saved_in_the_fourth_format_keeps_its_time() {

@@ -131,7 +131,7 @@ namespace Wendway.Unity
         protected void Update()
         {
             Tend();
-            Grid.KeepPrepared(prepareBudget);
+            Grid.KeepPrepared(null, prepareBudget);
         }
 
         protected void OnDisable() => wasDisabled = true;

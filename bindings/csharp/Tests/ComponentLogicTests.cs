@@ -45,7 +45,7 @@ namespace Wendway.Tests
             {
                 first.Step(0.02f);
                 second.Step(0.02f);
-                grid.KeepPrepared(4000);
+                grid.KeepPrepared(null, 4000);
             }
             Expect(grid.Prepare(null, 1));
             Expect(grid.Prepare(wide, 1));

@@ -116,7 +116,6 @@ impl AgentClass {
         let alone = self.alone.insert(alone);
         let steering = steering.inspect_err(|_| alone.steering = None)?;
         alone.events |= steering.events;
-        alone.grid.bind().agent_movers.note(alone.follower.object.options().mover);
         self.destination = alone.follower.object.destination();
         Ok((steering, alone))
     }

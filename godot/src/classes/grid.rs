@@ -3,7 +3,6 @@
 use super::grid_baking::Baking;
 use super::grid_inspecting::Inspecting;
 use super::grid_members::Members;
-use super::grid_preparing::AgentMovers;
 use super::grid_storing::Storing;
 use super::*;
 use crate::body::{WendwayBody, body_of};
@@ -184,7 +183,6 @@ pub struct GridClass {
     pub(super) storing: Storing,
     pub(super) members: Members,
     pub(super) inspecting: Inspecting,
-    pub(super) agent_movers: AgentMovers,
     base: Base<Spatial>,
 }
 
@@ -206,7 +204,12 @@ impl INodeND for GridClass {
         // The editor asks for no routes.
         if !is_editor() && !self.is_being_copied() {
             let cache_bytes = usize::try_from(self.cache_limit).unwrap_or(0).saturating_mul(1 << 20);
-            drop(self.keep_prepared(budget(self.prepare_budget), cache_bytes));
+            drop(self.shared().and_then(|shared| {
+                shared.write(|grid| {
+                    grid.set_cache_limit(cache_bytes);
+                    grid.keep_prepared(&mover_on(grid, &self.mover)?, budget(self.prepare_budget))
+                })
+            }));
         }
         self.keep_inspected(is_due);
     }

@@ -16,7 +16,6 @@ mod grid;
 mod grid_baking;
 mod grid_inspecting;
 mod grid_members;
-mod grid_preparing;
 mod grid_sources;
 mod grid_storing;
 mod jobs;

@@ -195,7 +195,7 @@ impl Links {
     /// Finds in slices the leaps that the patches of a rectangle will need.
     pub fn find_leaps_for(&self, level: &Level, rect: Rect, budget: &mut Budget) -> Result<Progress> {
         let Some((leaps, body)) = self.leaps.as_ref().zip(self.body) else { return Ok(Progress::Done) };
-        for tile in rect.grown(body.leap_reach() + Tile::SIDE).tiles() {
+        for tile in rect.min.tile().rect().union(rect.max.tile().rect()).grown(body.leap_reach()).tiles() {
             self.find_if_unknown(level, &mut leaps.known.lock(), tile)?;
             if self.has_a_bill() {
                 self.settle_up(budget)?;
@@ -214,7 +214,7 @@ impl Links {
         leaps.sort_unstable_by_key(order);
         leaps.dedup();
         leaps.shrink_to_fit();
-        self.common.bill.add(1 + work / 2, leaps.bytes());
+        self.common.bill.add(1 + work, leaps.bytes());
         self.settle_memory()?;
         Ok(leaps)
     }

@@ -132,7 +132,7 @@ impl Scout<'_> {
         Some(self.links().helper_link(to.link()?, from_node?, to_node?)?.leap?.flight)
     }
 
-    fn links(&self) -> &Links {
+    pub(crate) fn links(&self) -> &Links {
         &self.nav_graph.links
     }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::Result;
 use crate::memory::{TryGrow, TryRoom};
-use crate::search::navmesh::Reader;
+use crate::search::navmesh::{Reader, Table};
 
 /// A district, and an island in it.
 pub(super) type Island = (u32, u32);
@@ -47,9 +47,14 @@ impl Catchment {
         &self.list
     }
 
+    /// The one that it grows from next.
+    pub fn next(&self) -> Option<Island> {
+        self.list.get(self.done).copied()
+    }
+
     /// Adds what leads into the next island.
     pub fn grow(&mut self, reader: &Reader) -> Result<()> {
-        let Some(&(number, island)) = self.list.get(self.done) else { return Ok(()) };
+        let Some((number, island)) = self.next() else { return Ok(()) };
         let Some(table) = reader.table(number) else { return Ok(()) };
         for (beyond, twin) in table.gates_of(island).iter().filter_map(|&gate| reader.through(table, gate)) {
             self.add((beyond.number, beyond.gates[twin as usize].island))?;
@@ -67,4 +72,10 @@ impl Catchment {
     pub fn bytes(&self) -> usize {
         self.list.bytes() + self.members.capacity() * size_of::<Island>()
     }
+}
+
+/// Those that an island's gates lead to.
+pub(super) fn districts_beside<'r>(reader: &'r Reader, (number, island): Island) -> impl Iterator<Item = u32> + 'r {
+    let beyond = move |table: &'r Table| table.gates_of(island).iter().map(|&gate| table.gates[gate as usize].beyond);
+    reader.table(number).into_iter().flat_map(beyond)
 }

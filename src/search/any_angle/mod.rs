@@ -155,6 +155,10 @@ impl Pilot {
             return Ok(Progress::Done);
         };
         if self.stage == Stage::Begin {
+            let slices_leaps = reader.links.leaps() && budget.is_limited();
+            if slices_leaps && !reader.find_leaps_of(reader.districts_along([start.at, goal.at]), budget)?.is_done() {
+                return Ok(Progress::Working);
+            }
             self.bends.clear();
             self.search.estimate.aim(reader, &self.trip);
             self.search.outcome = Outcome::NoRoute;

@@ -55,6 +55,11 @@ fn on_the_grain(at: DVec2) -> DVec2 {
     at + LARGE - LARGE
 }
 
+/// The columns whose links a district is made from.
+fn read_for(corner: Column, side: i32) -> Rect {
+    Rect { min: corner, max: corner.offset(side, side) }.grown(2)
+}
+
 /// What is known of one sheet.
 #[derive(Clone, Copy, Default)]
 struct Leaf {
@@ -180,7 +185,7 @@ impl Navmesh {
             }
             self.leaves.push(Leaf::default());
             self.count(level, links, self.leaves.len() - 1)?;
-            budget.spend(16);
+            budget.spend(3);
         }
         Ok(Progress::Done)
     }
@@ -311,7 +316,7 @@ impl Navmesh {
     ) -> Result<Progress> {
         while let Some(&number) = self.waiting.last() {
             let Plot { corner, polygons, .. } = &self.plots[number as usize];
-            let read = Rect { min: *corner, max: corner.offset(self.side, self.side) }.grown(2);
+            let read = read_for(*corner, self.side);
             if polygons.get().is_none() {
                 let is_in_bulk = self.waiting.len() > FEW_DISTRICTS;
                 let is_linked =
@@ -332,6 +337,11 @@ impl Navmesh {
             self.waiting.pop();
         }
         Ok(Progress::Done)
+    }
+
+    /// The columns whose links make that district of a body which holds a column.
+    pub fn read_around(column: Column) -> Rect {
+        read_for(Column { x: column.x & -MAX_SIDE, z: column.z & -MAX_SIDE }, MAX_SIDE)
     }
 
     /// Comes after the districts.

@@ -8,12 +8,12 @@ use parking_lot::{RwLock, RwLockReadGuard};
 
 use super::district::District;
 use super::table::Table;
-use super::{Navmesh, meshing, on_the_grain};
+use super::{Navmesh, meshing, on_the_grain, read_for};
 use crate::level::{Level, Node};
 use crate::links::Links;
 use crate::search::Place;
 use crate::space::{Column, Dir, Rect};
-use crate::{Budget, Error, Result};
+use crate::{Budget, Error, Progress, Result};
 
 /// Work units for meshing a district, and for each edge that it gets.
 const MESHING_WORK: usize = 200;
@@ -186,6 +186,24 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn district_and_table(&self, number: u32) -> Option<(&District, &Table)> {
         self.district(number).zip(self.table(number))
+    }
+
+    /// Finds in slices the leaps that some districts will need, which take far longer than the rest of them.
+    pub fn find_leaps_of(&self, districts: impl IntoIterator<Item = u32>, budget: &mut Budget) -> Result<Progress> {
+        let plots = districts.into_iter().filter_map(|number| self.navmesh.plots.get(number as usize));
+        for plot in plots.filter(|plot| plot.polygons.get().is_none()) {
+            if !self.links.find_leaps_for(self.level, read_for(plot.corner, self.navmesh.side), budget)?.is_done() {
+                return Ok(Progress::Working);
+            }
+        }
+        Ok(Progress::Done)
+    }
+
+    /// Most of those that a straight line passes.
+    pub fn districts_along(&self, [from, to]: [DVec2; 2]) -> impl Iterator<Item = u32> {
+        let count = (4.0 * from.distance(to) / self.navmesh.side()) as u32 + 1;
+        let columns = (0..=count).map(move |step| Column::holding(from.lerp(to, f64::from(step) / f64::from(count))));
+        columns.filter_map(|column| self.navmesh.by_corner.get(&self.navmesh.corner_of(column)).copied())
     }
 
     #[cold]

@@ -174,3 +174,47 @@ fn a_wide_square_can_preview_new_ground() {
     assert_eq!(grid.stats().floors, floors);
     assert_no_route(grid.shortest_time(at(3, 3), at(55, 3), &wide));
 }
+
+#[test]
+fn on_a_large_level_a_follower_thinks_for_a_moment_whatever_is_cached_or_saved() {
+    let (body, goal) = (Body::default().with_jump_height(1.2), at(70, 45));
+    let trails = [false, true].map(|is_warm| {
+        let (grid, mut feet) = (plain_with_posts(160.0, body), at(5, 5));
+        let mut follower = Follower::new(FollowerOptions { mover: mover(5.0), ..FollowerOptions::default() }).unwrap();
+        follower.set_destination(goal).unwrap();
+        if is_warm {
+            grid.route(feet, goal, &mover(5.0)).unwrap();
+        }
+        let mut step = |_| {
+            if is_warm {
+                follower = Follower::load(&grid, &follower.save(&grid).unwrap()).unwrap();
+            }
+            let steering = follower.step(&grid, feet, Footing::Weightless, seconds(0.02)).unwrap();
+            assert!(steering.is_reachable);
+            feet += steering.velocity * 0.02;
+            (steering.state, feet)
+        };
+        (0..40).map(&mut step).collect::<Vec<_>>()
+    });
+    assert_eq!(trails[0], trails[1]);
+    let waited = trails[0].iter().take_while(|step| step.0 == AgentState::Planning).count();
+    assert!((1..=20).contains(&waited), "{waited}");
+    assert!(trails[0][waited..].iter().all(|step| step.0 == AgentState::Moving));
+}
+
+#[test]
+fn a_grid_keeps_prepared_for_its_followers_and_swarms() {
+    let mut grid = level(&plan(40, 40, |x, z| x % 11 > 2 || z % 9 > 3));
+    let [wide, wider] = [2, 3].map(|side| Mover { shape: MoverShape::Square(side), ..mover(1.0) });
+    let mut follower = Follower::new(FollowerOptions { mover: wide, ..FollowerOptions::default() }).unwrap();
+    let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+    swarm.add_group(&grid, GroupOptions { mover: wider, ..GroupOptions::default() }).unwrap();
+    for _ in 0..200 {
+        follower.step(&grid, at(6, 6), Footing::Weightless, seconds(0.02)).unwrap();
+        swarm.step(&grid, seconds(0.02)).unwrap();
+        grid.keep_prepared(&Mover::default(), Budget::new(4000)).unwrap();
+    }
+    for mover in [Mover::default(), wide, wider] {
+        assert!(grid.prepare(&mover, Budget::new(1)).unwrap().is_done());
+    }
+}

@@ -41,6 +41,16 @@ namespace Wendway
         }
 
         /// <summary>
+        /// Spends a budget on preparing for a mover, and another on one that a follower or a swarm has stepped with
+        /// lately. Call it in every frame, and those take turns.
+        /// </summary>
+        public void KeepPrepared(Mover? mover, ulong budget)
+        {
+            var moverValue = mover.GetValueOrDefault();
+            Check(ww_grid_keep_prepared(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, budget));
+        }
+
+        /// <summary>
         /// Says how many bytes a grid may keep of the links of single floors, which it works out where they are read.
         /// The limit is 64 MiB at first, and is not saved. No answer depends on it.
         /// </summary>

@@ -1101,6 +1101,13 @@ namespace Wendway.Native
         internal static extern int ww_grid_prepare(WwGrid grid, WwMover* mover, ulong budget, uint* out_done);
 
         /// <summary>
+        ///  Spends a budget on preparing for a mover, and another on one that a follower or a swarm has stepped with lately. Call it
+        ///  in every frame, and those take turns.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_keep_prepared", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_keep_prepared(WwGrid grid, WwMover* mover, ulong budget);
+
+        /// <summary>
         ///  Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The limit
         ///  is 64 MiB at first, and is not saved. No answer depends on it.
         /// </summary>

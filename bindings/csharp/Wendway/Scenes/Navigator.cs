@@ -137,7 +137,6 @@ namespace Wendway.Scenes
         public FollowerEvents Step(float seconds, Footing footing = Footing.Weightless)
         {
             motion.Wanted = Ask(footing, IsStopped && !IsOnALink ? 0 : seconds);
-            Grid.NoteMoverInUse(mover);
             var (wanted, isOnFoot) = ((Vector3)Wanted.Velocity, !IsOnALink);
             var limit = Acceleration > 0 && isOnFoot
                 ? MathF.Min(motion.Pace + (Acceleration * seconds), MathF.Sqrt(2 * Acceleration * Wanted.DistanceLeft))

@@ -11,9 +11,10 @@ use crate::links::{Flow, Travel};
 use crate::memory::TryGrow;
 use crate::query::reach::Goal;
 use crate::query::route::closest::Closest;
+use crate::search::navmesh::Navmesh;
 use crate::search::{Pilot, Tracer, Want};
-use crate::space::Tile;
-use crate::{Cell, Ends, Grid, NoRoute, Reach, Result};
+use crate::space::{Rect, Tile};
+use crate::{Cell, Ends, Grid, NoRoute, Progress, Reach, Result};
 
 /// After so many floors that were closest and cut off, it floods what can be reached instead.
 const MOST_MISSES: u32 = 32;
@@ -246,6 +247,21 @@ impl EndFinder {
 
 /// Finding the floors.
 impl EndFinder {
+    /// Finds in slices the leaps that the first look at the start and the goal will need.
+    pub fn find_leaps_around(&self, Slice { grid, links, request, budget, .. }: &mut Slice) -> Result<Progress> {
+        if !links.leaps() || !budget.is_limited() {
+            return Ok(Progress::Done);
+        }
+        let source = self.sources.first().and_then(|source| source.end());
+        for column in source.into_iter().chain(self.target).map(|end| end.cell.column()) {
+            let read = if request.is_any_angle() { Navmesh::read_around(column) } else { Rect::of(column) };
+            if !links.find_leaps_for(&grid.level, read, budget)?.is_done() {
+                return Ok(Progress::Working);
+            }
+        }
+        Ok(Progress::Done)
+    }
+
     pub fn begin(&mut self, Slice { grid, links, .. }: &Slice) -> Result<()> {
         self.is_partial = false;
         self.misses = 0;

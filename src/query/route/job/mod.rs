@@ -177,6 +177,7 @@ impl Machines {
     fn step(&mut self, slice: &mut Slice, route: &mut Route) -> Result<Phase> {
         match self.phase {
             Phase::Begin if !slice.search.wipe(slice.budget).is_done() => Ok(Phase::Begin),
+            Phase::Begin if !self.ends.find_leaps_around(slice)?.is_done() => Ok(Phase::Begin),
             Phase::Begin => {
                 self.searcher.pilot.forget();
                 self.ends.begin(slice).map(|()| Phase::FindingEnds)

@@ -139,6 +139,11 @@ impl Labels {
         self.open.least().map(|entry| entry >> LABEL_BITS).filter(|&total| total <= self.cost(GOAL))
     }
 
+    /// The first on the open list, which has one.
+    pub fn next(&self) -> u32 {
+        self.open.least().map_or(START, |entry| (entry & ((1 << LABEL_BITS) - 1)) as u32)
+    }
+
     /// Takes the first off the open list. `None` if its label has got cheaper since.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<u32> {

@@ -12,7 +12,7 @@ use self::doors::Doorways;
 pub(super) use self::labels::Stop;
 use self::labels::{GOAL, Labels, START, UNREACHED};
 use super::Trip;
-use super::catchment::Catchment;
+use super::catchment::{self, Catchment};
 use super::estimate::Estimate;
 use crate::level::Pace;
 use crate::memory::TryGrow;
@@ -106,9 +106,10 @@ impl GateSearch {
 
     pub fn advance(&mut self, reader: &Reader, ends: [Spot; 2], budget: &mut Budget) -> Result<Progress> {
         let scene = &self.scene(reader, ends);
+        let slices_leaps = reader.links.leaps() && budget.is_limited();
         loop {
             while self.labels.least_total().is_some_and(|total| total <= self.doorways.patience()) {
-                if budget.is_spent() {
+                if budget.is_spent() || slices_leaps && !self.find_leaps_ahead(scene, budget)?.is_done() {
                     return Ok(Progress::Working);
                 }
                 let Some(number) = self.labels.pop() else { continue };
@@ -126,6 +127,27 @@ impl GateSearch {
         }
     }
 
+    /// Those of the districts that the next label leads into, and that the catchment then grows into.
+    #[inline(never)]
+    fn find_leaps_ahead(&self, scene @ Scene { reader, goal, .. }: &Scene, budget: &mut Budget) -> Result<Progress> {
+        let island = self.catchment.next().unwrap_or(goal.island());
+        if self.is_catchment_due(self.pops + 1, scene)
+            && !reader.find_leaps_of(catchment::districts_beside(reader, island), budget)?.is_done()
+        {
+            return Ok(Progress::Working);
+        }
+        let (district, stop) = self.labels.place(self.labels.next());
+        let Some(table) = reader.table(district) else { return Ok(Progress::Done) };
+        match stop {
+            Stop::Gate(gate) => reader.find_leaps_of([table.gates[gate as usize].beyond], budget),
+            Stop::Door(door) => {
+                let ways_out = table.passages_of(door).iter().filter(|passage| passage.leads_out);
+                reader.find_leaps_of(ways_out.map(|passage| reader.navmesh.district_of(passage.far_floor)), budget)
+            }
+            Stop::Start | Stop::Goal | Stop::Landing(_) => Ok(Progress::Done),
+        }
+    }
+
     /// Keeps the route that leads to the goal's label.
     fn take_the_route(&mut self) -> Result<()> {
         self.outcome = Outcome::Route;
@@ -134,10 +156,16 @@ impl GateSearch {
         self.labels.back_from_the_goal().try_for_each(|stop| self.stops.try_push(stop))
     }
 
-    fn is_cut_off(&mut self, Scene { reader, start, goal, .. }: &Scene) -> Result<bool> {
-        let is_due = (FIRST_LOOK.contains(&self.pops) || self.pops >= self.patience)
-            && self.pops.is_multiple_of(LABELS_AN_ISLAND);
-        if !is_due || self.labels.cost(GOAL) != UNREACHED || self.catchment.contains(start.island()) {
+    #[inline]
+    fn is_catchment_due(&self, pops: u32, scene: &Scene) -> bool {
+        (FIRST_LOOK.contains(&pops) || pops >= self.patience)
+            && pops.is_multiple_of(LABELS_AN_ISLAND)
+            && self.labels.cost(GOAL) == UNREACHED
+            && !self.catchment.contains(scene.start.island())
+    }
+
+    fn is_cut_off(&mut self, scene @ Scene { reader, start, goal, .. }: &Scene) -> Result<bool> {
+        if !self.is_catchment_due(self.pops, scene) {
             return Ok(false);
         }
         self.catchment.add(goal.island())?;
