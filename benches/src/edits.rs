@@ -108,7 +108,7 @@ fn yard(body: Body) -> Grid {
     grid
 }
 
-/// What the same edits cost a body that walks and one that jumps.
+/// What the same edits cost a body that walks and one that jumps: alone, and with the next query, which renews the leaps.
 fn among_crates() {
     let place = |frame: u32| Shape::cuboid(Vec3::new(10.5 + 0.3 * (frame % 11) as f32, 0.0, 12.0), Vec3::ONE);
     let lift = HelperEdge::two_way(Vec3::new(6.0, 0.0, 6.0), Vec3::new(9.0, 0.0, 9.0), Price::Seconds(Seconds::ZERO));
@@ -118,16 +118,22 @@ fn among_crates() {
         ("Switching a lift", &|frame| HelperEdge { enabled: frame % 2 == 0, ..lift }.into()),
     ];
     let mut grids = [Body::default(), Body { drop_height: 3.0, ..Body::default().with_jump_height(1.2) }].map(yard);
-    let mut table = Table::new(&["Among crates", "A walker, µs", "A jumper, µs", "Times as long"]);
+    let mut table =
+        Table::new(&["Among crates", "A walker, µs", "A jumper, µs", "Times as long", "With the next route"]);
+    let [from, to] = [Vec3::new(0.0, 0.0, 12.0), Vec3::new(24.0, 0.0, 12.0)];
     for (name, feature) in kinds {
         let [walker, jumper] = grids.each_mut().map(|grid| {
             let id = grid.add(feature(0)).unwrap();
             grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
-            let times: Vec<f64> = (1..=33).map(|frame| timed(|| grid.replace(id, feature(frame)).unwrap()).0).collect();
+            let mut play = |frame| {
+                let editing = timed(|| grid.replace(id, feature(frame)).unwrap()).0;
+                (editing, editing + timed(|| grid.route(from, to, &Mover::default()).unwrap()).0)
+            };
+            let (edits, with_routes): (Vec<f64>, Vec<f64>) = (1..=33).map(&mut play).unzip();
             grid.remove(id).unwrap();
-            median(&times)
+            [median(&edits), median(&with_routes)]
         });
-        table.row(name, &[walker, jumper, jumper / walker]);
+        table.row(name, &[walker[0], jumper[0], jumper[0] / walker[0], jumper[1] / walker[1]]);
     }
 }
 

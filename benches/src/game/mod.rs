@@ -30,6 +30,9 @@ const READINGS: [usize; 3] = [600, 1800, FRAMES];
 /// The game plays the same each time, so each part of a frame counts at its quickest.
 const PLAYS: usize = 2;
 
+/// The default would take minutes to fill.
+const CACHE_BYTES: usize = 12 << 20;
+
 const JUMPER: BodyId = BodyId(1);
 const WALKER: BodyId = BodyId(2);
 
@@ -147,6 +150,7 @@ impl Game {
         let is_kept = |block: &Block| block.crossroads.z < Stage::street(town) + NEARBY;
         let blocks = town.blocks().filter(is_kept).collect();
         let mut stage = Stage { town, grid: Grid::load(stored)?, blocks, frame: 0, dice: crate::scene::rng() };
+        stage.grid.set_cache_limit(CACHE_BYTES);
         Ok(Self {
             quarters: Quarters::new(&mut stage)?,
             doors: Doors::new(&mut stage)?,

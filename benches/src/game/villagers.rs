@@ -37,7 +37,6 @@ pub struct Villagers {
 }
 
 impl Villagers {
-    /// The villager finds its route at once, as the game shows how near it will get.
     pub fn obey_a_click(&mut self, stage: &mut Stage) -> Result<()> {
         if stage.frame % CLICK_EVERY != CLICK_EVERY - 1 {
             return Ok(());
@@ -47,7 +46,7 @@ impl Villagers {
         villager.send(stage.block_nearby().roof, stage)?;
         villager.is_bound_for_a_roof = true;
         self.tally.roofs += 1;
-        villager.follower.step(&stage.grid, villager.feet, Footing::Weightless, Seconds::ZERO).map(drop)
+        Ok(())
     }
 
     pub fn step(&mut self, stage: &mut Stage) -> Result<()> {
