@@ -340,6 +340,8 @@ typedef struct WwBody {
     float gravity;
     // Its speed on a ladder. With the default, 0, it cannot climb.
     float climb_speed;
+    // 1 if it can let itself fall through a one-way platform, by no more than `drop_height`.
+    uint32_t drops_through;
 } WwBody;
 
 // Fills a `WwBody` with the defaults.
@@ -389,6 +391,9 @@ WwStatus ww_grid_get_body(struct WwGrid grid, uint32_t number, struct WwBody *ou
 
 // By a ladder.
 #define WW_GAIT_CLIMB 4
+
+// By falling through the one-way platform that the point before is on.
+#define WW_GAIT_DROP_THROUGH 5
 
 // ---- Building a level from text, arrays, blocks or triangles --------------------------------------------------------
 
@@ -1506,7 +1511,8 @@ typedef struct WwSteering {
     struct WwVec3 velocity;
     // The part of that which is level. A body with gravity takes this, and keeps its own upward speed.
     struct WwVec3 level_velocity;
-    // 1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+    // 1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge. While that
+    // leads down, the body must pass through one-way platforms.
     uint32_t overrides_gravity;
     // A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route, or is
     // unloaded if it waits there for more ground.

@@ -43,11 +43,14 @@ pub struct WendwayBody {
     /// Its speed on a ladder, or 0 if it cannot climb.
     #[export]
     climb_speed: f32,
+    /// Whether it can let itself fall through a one-way platform, by no more than `drop_height`.
+    #[export]
+    drops_through: bool,
 }
 
 pub fn resource_of(body: Body) -> Gd<WendwayBody> {
     let Body {
-        radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed, ..
+        radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed, drops_through,
     } = body;
     Gd::from_object(WendwayBody {
         radius,
@@ -59,6 +62,7 @@ pub fn resource_of(body: Body) -> Gd<WendwayBody> {
         run_speed,
         gravity,
         climb_speed,
+        drops_through,
     })
 }
 
@@ -79,6 +83,7 @@ pub fn body_of(body: &Gd<WendwayBody>) -> Body {
         run_speed: body.run_speed,
         gravity: body.gravity,
         climb_speed: body.climb_speed,
+        drops_through: body.drops_through,
     }
 }
 

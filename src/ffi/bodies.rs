@@ -3,7 +3,7 @@
 use super::grid::WwGrid;
 use super::handles::Handle;
 use super::pointers::{self, Plain, flag};
-use super::status::{WwStatus, guard};
+use super::status::{Outcome, WwStatus, guard};
 use super::values::WwVec3;
 use crate::{Body, BodyId, Grid, Layout};
 
@@ -31,6 +31,8 @@ pub struct WwBody {
     pub gravity: f32,
     /// Its speed on a ladder. With the default, 0, it cannot climb.
     pub climb_speed: f32,
+    /// 1 if it can let itself fall through a one-way platform, by no more than `drop_height`.
+    pub drops_through: u32,
 }
 
 unsafe impl Plain for WwBody {}
@@ -49,8 +51,18 @@ impl Default for WwBody {
 
 impl From<Body> for WwBody {
     fn from(body: Body) -> Self {
-        let Body { radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed } =
-            body;
+        let Body {
+            radius,
+            height,
+            step_height,
+            max_slope,
+            jump_height,
+            drop_height,
+            run_speed,
+            gravity,
+            climb_speed,
+            drops_through,
+        } = body;
         Self {
             size: 0,
             radius,
@@ -62,12 +74,13 @@ impl From<Body> for WwBody {
             run_speed,
             gravity,
             climb_speed,
+            drops_through: drops_through.into(),
         }
     }
 }
 
-impl From<WwBody> for Body {
-    fn from(body: WwBody) -> Self {
+impl WwBody {
+    fn read(self) -> Outcome<Body> {
         let WwBody {
             radius,
             height,
@@ -79,8 +92,20 @@ impl From<WwBody> for Body {
             gravity,
             climb_speed,
             ..
-        } = body;
-        Self { radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed }
+        } = self;
+        let drops_through = flag(self.drops_through, "drops_through")?;
+        Ok(Body {
+            radius,
+            height,
+            step_height,
+            max_slope,
+            jump_height,
+            drop_height,
+            run_speed,
+            gravity,
+            climb_speed,
+            drops_through,
+        })
     }
 }
 
@@ -118,7 +143,7 @@ pub unsafe extern "C" fn ww_grid_create_for_bodies(
 ) -> WwStatus {
     guard(|| {
         crate::check::at_most("bodies in one grid", count.into(), crate::limits::MAX_BODIES)?;
-        let bodies = unsafe { pointers::records(bodies, stride, count, "bodies", |body| Ok(Body::from(body))) }?;
+        let bodies = unsafe { pointers::records(bodies, stride, count, "bodies", WwBody::read) }?;
         let layout = unsafe { pointers::options_or_default(layout, "layout") }?;
         let out_grid = unsafe { pointers::out(out_grid, "out_grid") }?;
         let layout = Layout {
@@ -136,9 +161,9 @@ pub unsafe extern "C" fn ww_grid_create_for_bodies(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_grid_add_body(grid: WwGrid, body: *const WwBody, out_number: *mut u32) -> WwStatus {
     guard(|| {
-        let body = unsafe { pointers::options(body, "body") }?;
+        let body = unsafe { pointers::options(body, "body") }?.read()?;
         let out_number = unsafe { pointers::out(out_number, "out_number") }?;
-        out_number.write(grid.write(|grid| Ok(grid.add_body(body.into())?))?.0);
+        out_number.write(grid.write(|grid| Ok(grid.add_body(body)?))?.0);
         Ok(())
     })
 }
@@ -163,3 +188,5 @@ pub const WW_GAIT_DROP: u32 = 2;
 pub const WW_GAIT_RIDE: u32 = 3;
 /// By a ladder.
 pub const WW_GAIT_CLIMB: u32 = 4;
+/// By falling through the one-way platform that the point before is on.
+pub const WW_GAIT_DROP_THROUGH: u32 = 5;

@@ -165,7 +165,8 @@ pub struct WwSteering {
     pub velocity: WwVec3,
     /// The part of that which is level. A body with gravity takes this, and keeps its own upward speed.
     pub level_velocity: WwVec3,
-    /// 1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+    /// 1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge. While that
+    /// leads down, the body must pass through one-way platforms.
     pub overrides_gravity: u32,
     /// A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route, or is
     /// unloaded if it waits there for more ground.

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Follower, FollowerEvents, Footing, Moment, Motion, level};
-use crate::links::Flight;
+use crate::links::{Climb, Flight, Trajectory};
 use crate::{AgentState, Gait};
 
 /// A jump is called for again for so many seconds, while the body has not left the ground.
@@ -20,7 +20,7 @@ pub(super) struct Crossing {
     pub start: DVec3,
     /// From the floor that it leaves to the one that it reaches.
     pub span: DVec3,
-    pub flight: Flight,
+    pub trajectory: Trajectory,
     pub elapsed: f64,
     pub has_left_the_ground: bool,
 }
@@ -33,17 +33,17 @@ impl Crossing {
     pub fn state(&self) -> AgentState {
         match self.gait {
             Gait::Ride => AgentState::Riding,
-            Gait::Climb => AgentState::Climbing,
-            _ => AgentState::Leaping,
+            _ if self.trajectory.is_in_the_air_after(self.elapsed, -self.span) => AgentState::Leaping,
+            _ => AgentState::Climbing,
         }
     }
 
     fn seconds(&self) -> f64 {
-        self.flight.seconds.into()
+        self.trajectory.seconds().into()
     }
 
     /// `None` once it is down.
-    fn fly(&mut self, offset: DVec3, now: &Moment) -> Option<Motion> {
+    fn fly(&mut self, flight: Flight, offset: DVec3, now: &Moment) -> Option<Motion> {
         self.has_left_the_ground |= now.footing == Footing::Airborne;
         let is_due = self.elapsed >= self.seconds();
         let is_down = match now.footing {
@@ -56,19 +56,47 @@ impl Crossing {
         if is_down {
             return None;
         }
-        // It makes up for a ledge that has held it back.
-        let planned = level(self.span).length() / self.seconds();
-        let needed = level(offset).length() / (self.seconds() - self.elapsed).max(now.seconds);
-        let speed = needed.min(now.body.map_or(0.0, |body| body.run_speed.into())).max(planned);
+        let until = self.elapsed + now.seconds;
         let is_launch = self.gait == Gait::Jump && !self.has_left_the_ground && self.elapsed < LAUNCH_WINDOW;
+        // The game lets it through the platform for as long as it is drawn down, which must end above the next floor.
+        let is_sinking = self.gait == Gait::DropThrough && now.here.y - self.start.y > self.span.y / 2.0;
+        let height = flight.height_after(until, self.span.y);
+        let height = if is_sinking { height.max(0.75 * self.span.y) } else { height };
         let climb = if is_launch && now.footing == Footing::Grounded {
-            self.flight.launch.into()
+            flight.launch.into()
         } else {
-            let height = self.flight.height_after(self.elapsed + now.seconds, self.span.y);
             (self.start.y + height - now.here.y) / now.seconds
         };
-        let velocity = (level(offset) / now.seconds).clamp_length_max(speed).with_y(climb);
-        Some(Motion { velocity, overrides_gravity: is_launch, state: self.state() })
+        let velocity = self.level_velocity(flight, level(offset), now).with_y(climb);
+        Some(Motion { velocity, overrides_gravity: is_launch || is_sinking, state: self.state() })
+    }
+
+    /// It makes up for a ledge that has held it back.
+    fn level_velocity(&self, flight: Flight, offset: DVec3, now: &Moment) -> DVec3 {
+        let sets_off = f64::from(flight.rising);
+        let planned = level(self.span).length() / flight.travel_time();
+        let time_left = sets_off + flight.travel_time() - self.elapsed.max(sets_off);
+        let needed = offset.length() / time_left.max(now.seconds);
+        let speed = needed.min(now.body.map_or(0.0, |body| body.run_speed.into())).max(planned);
+        let share_of_the_step = ((self.elapsed + now.seconds - sets_off) / now.seconds).clamp(0.0, 1.0);
+        (offset / now.seconds).clamp_length_max(speed * share_of_the_step)
+    }
+
+    /// `None` once it is there, or far off its way. Its clock stops at each corner, and while the body is held up.
+    fn climb(&mut self, climb: Climb, offset: DVec3, now: &Moment) -> Option<Motion> {
+        let leg = climb.leg_after(self.elapsed, -self.span)?;
+        let way_to = |seconds: f64| offset + leg.place_after(seconds) + clearance(now);
+        let (lag, state) = (way_to(self.elapsed).length(), self.state());
+        if lag > 2.0 * now.leeway {
+            return None;
+        }
+        if lag <= now.leeway / 2.0 {
+            self.elapsed = (self.elapsed + now.seconds).min(leg.ends());
+        }
+        let run_speed = now.body.map_or(0.0, |body| body.run_speed.into());
+        let speed = leg.velocity_after(self.elapsed).length().max(leg.velocity_after(leg.starts).length()) + run_speed;
+        let velocity = (way_to(self.elapsed) / now.seconds).clamp_length_max(speed);
+        Some(Motion { velocity, overrides_gravity: true, state })
     }
 
     /// `None` once it is there. Where it is steep, it goes up and then across or across and then down, to clear the ledge.
@@ -79,9 +107,11 @@ impl Crossing {
             let is_there = level(offset).length() <= 2.0 * now.leeway && offset.y.abs() <= now.cell / 2.0;
             return (!is_there || !is_nearer_the_end).then(|| Motion::still(self.state()));
         }
+        if offset.length() > 2.0 * (self.span.length() + now.leeway) {
+            return None;
+        }
         let has_landed = now.footing == Footing::Grounded && is_nearer_the_end && now.is_level_with(offset.y);
-        let clearance = if now.footing == Footing::Weightless { 0.0 } else { now.cell / 4.0 };
-        let offset = offset + DVec3::Y * clearance;
+        let offset = offset + clearance(now);
         if level(offset).length() <= now.cell / 20.0
             && (offset.y.abs() <= now.cell / 20.0 || has_landed && offset.y < 0.0)
         {
@@ -106,22 +136,25 @@ impl Crossing {
     }
 }
 
+/// A body with weight is carried so far above its way, so that it catches on no ledge.
+fn clearance(now: &Moment) -> DVec3 {
+    let lift = now.body.map_or(now.cell, |body| now.cell.min(f64::from(body.radius) / 2.0)) / 4.0;
+    DVec3::Y * if now.footing == Footing::Weightless { 0.0 } else { lift }
+}
+
 impl Follower {
     pub(super) fn begin_crossing(&mut self, now: &Moment) -> Motion {
         let [from, to] = [self.next - 1, self.next].map(|index| self.route.points()[index]);
-        let flight = match to.gait {
-            Gait::Ride => Some(Flight { seconds: (to.seconds.0 - from.seconds.0) as f32, ..Flight::default() }),
-            _ => now.scout.flight_between(&from, &to),
+        let trajectory = match to.gait {
+            Gait::Ride => Some(Trajectory::Flight(Flight::straight((to.seconds.0 - from.seconds.0) as f32))),
+            _ => now.scout.trajectory_between(&from, &to),
         };
-        self.basis.take_if(|_| flight.is_none());
-        let Some(flight) =
-            flight.filter(|_| now.footing != Footing::Airborne || !matches!(to.gait, Gait::Jump | Gait::Drop))
-        else {
-            return Motion::still(AgentState::Moving);
-        };
+        self.basis.take_if(|_| trajectory.is_none());
+        let can_start = now.footing != Footing::Airborne || matches!(to.gait, Gait::Ride | Gait::Climb);
+        let Some(trajectory) = trajectory.filter(|_| can_start) else { return Motion::still(AgentState::Moving) };
         let span = now.local(to.position) - now.local(from.position);
         let crossing =
-            Crossing { gait: to.gait, start: now.here, span, flight, elapsed: 0.0, has_left_the_ground: false };
+            Crossing { gait: to.gait, start: now.here, span, trajectory, elapsed: 0.0, has_left_the_ground: false };
         self.events |= if crossing.is_a_ride() { FollowerEvents::RIDE_STARTED } else { FollowerEvents::LEAP_STARTED };
         self.crossing = Some(crossing);
         self.cross(now).unwrap_or(Motion::still(AgentState::Moving))
@@ -131,13 +164,19 @@ impl Follower {
     pub(super) fn cross(&mut self, now: &Moment) -> Option<Motion> {
         let crossing = self.crossing.as_mut()?;
         let offset = now.offset_to(&self.route.points()[self.next]);
-        let motion = match crossing.gait {
-            Gait::Jump | Gait::Drop => crossing.fly(offset, now),
-            _ => crossing.ride(offset, crossing.is_a_ride() && self.options.game_ends_rides, now),
+        let motion = match crossing.trajectory {
+            Trajectory::Climb(_) if self.stalled > LONGEST_DELAY + crossing.seconds() => None,
+            Trajectory::Climb(climb) => crossing.climb(climb, offset, now),
+            Trajectory::Flight(flight) => {
+                let motion = if flight.gravity > 0.0 {
+                    crossing.fly(flight, offset, now)
+                } else {
+                    crossing.ride(offset, crossing.is_a_ride() && self.options.game_ends_rides, now)
+                };
+                crossing.elapsed += now.seconds;
+                motion
+            }
         };
-        crossing.elapsed += now.seconds;
-        let is_astray = offset.length() > 2.0 * (crossing.span.length() + now.leeway) && crossing.flight.gravity == 0.0;
-        let motion = motion.filter(|motion| !is_astray || !motion.overrides_gravity);
         if motion.is_none() {
             self.finish_crossing(now.is_level_with(offset.y) && level(offset).length() <= 2.0 * now.leeway);
         }

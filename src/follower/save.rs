@@ -12,14 +12,14 @@ use crate::level::{
     CellRecord, MoverRecord, TransformRecord, load_amount, load_cell, load_transform, load_vector, save_cell,
     save_transform,
 };
-use crate::links::Flight;
+use crate::links::TrajectoryRecord;
 use crate::save::*;
 use crate::{FeatureId, Gait, Grid, Result, Route, RoutePoint, Seconds, Snapshot, save};
 
 const NAME: &str = "a follower";
 
 // The numbers of these are part of the format.
-const GAITS: [Gait; 5] = [Gait::Walk, Gait::Jump, Gait::Drop, Gait::Ride, Gait::Climb];
+const GAITS: [Gait; 6] = [Gait::Walk, Gait::Jump, Gait::Drop, Gait::Ride, Gait::Climb, Gait::DropThrough];
 const ENDINGS: [Ending; 3] = [Ending::Short, Ending::AtTheDestination, Ending::AtTheFrontier];
 
 #[derive(Serialize, Deserialize)]
@@ -83,8 +83,7 @@ struct AnchorsRecord {
 struct CrossingRecord {
     start: [f64; 3],
     span: [f64; 3],
-    /// The seconds, the upward speed, the seconds of run-up and the gravity.
-    flight: [f32; 4],
+    trajectory: TrajectoryRecord,
     elapsed: f64,
     has_left_the_ground: bool,
 }
@@ -290,11 +289,10 @@ impl PointRecord {
 
 impl CrossingRecord {
     fn of(crossing: &Crossing) -> Self {
-        let Flight { seconds, launch, run_up, gravity } = crossing.flight;
         Self {
             start: crossing.start.into(),
             span: crossing.span.into(),
-            flight: [seconds, launch, run_up, gravity],
+            trajectory: TrajectoryRecord::of(crossing.trajectory),
             elapsed: crossing.elapsed,
             has_left_the_ground: crossing.has_left_the_ground,
         }
@@ -303,14 +301,13 @@ impl CrossingRecord {
     fn load(self, gait: Gait) -> Result<Crossing> {
         sound(gait != Gait::Walk, "it leaps or rides where its route is walked")?;
         sound(self.start.iter().chain(&self.span).all(|part| part.abs() <= 1e30), "a place is not finite")?;
-        sound(self.flight.iter().all(|value| (0.0..=1e30).contains(value)), "a leap or a ride is not finite")?;
-        let [seconds, launch, run_up, gravity] = self.flight;
-        sound(seconds > 0.0 || gait == Gait::Ride, "a leap takes no time")?;
+        let trajectory = self.trajectory.load()?;
+        sound(trajectory.seconds() > 0.0 || gait == Gait::Ride, "a leap takes no time")?;
         Ok(Crossing {
             gait,
             start: DVec3::from(self.start),
             span: DVec3::from(self.span),
-            flight: Flight { seconds, launch, run_up, gravity },
+            trajectory,
             elapsed: load_amount(self.elapsed)?,
             has_left_the_ground: self.has_left_the_ground,
         })

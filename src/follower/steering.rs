@@ -50,6 +50,7 @@ pub struct Steering {
     /// The part of that which is level.
     pub level_velocity: Vec3,
     /// Whether a body with gravity must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+    /// While that leads down, the body must pass through one-way platforms.
     pub overrides_gravity: bool,
     /// What it is doing. One that has gone as near as it can to a place that it cannot reach has `NoRoute`, or
     /// `Unloaded` if it waits there for more ground.

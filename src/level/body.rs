@@ -46,6 +46,8 @@ pub struct Body {
     pub gravity: f32,
     /// Its speed on a ladder, or 0 if it cannot climb.
     pub climb_speed: f32,
+    /// Whether it can let itself fall through a one-way platform, by no more than `drop_height`.
+    pub drops_through: bool,
 }
 
 impl Default for Body {
@@ -61,6 +63,7 @@ impl Default for Body {
             run_speed: 5.0,
             gravity: 9.8,
             climb_speed: 0.0,
+            drops_through: false,
         }
     }
 }
@@ -94,16 +97,38 @@ impl Body {
         check::within("climb_speed", self.climb_speed, 0.0..=MAX_LENGTH).map(drop)
     }
 
+    /// Its numbers.
     pub(crate) fn to_array(self) -> [f32; 9] {
-        let Self { radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed } =
-            self;
+        let Self {
+            radius,
+            height,
+            step_height,
+            max_slope,
+            jump_height,
+            drop_height,
+            run_speed,
+            gravity,
+            climb_speed,
+            ..
+        } = self;
         [radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed]
     }
 
     pub(crate) fn from_array(values: [f32; 9]) -> Self {
         let [radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed] =
             values;
-        Self { radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed }
+        Self {
+            radius,
+            height,
+            step_height,
+            max_slope,
+            jump_height,
+            drop_height,
+            run_speed,
+            gravity,
+            climb_speed,
+            ..Self::default()
+        }
     }
 }
 
@@ -321,7 +346,9 @@ impl Level {
 
     pub(super) fn checksum_bodies(&self, sum: Checksum) -> Checksum {
         self.bodies.iter().fold(sum, |sum, body| {
-            sum.floats(body.in_world.to_array()).ints([self.is_for_bodies, self.is_side_view].map(i32::from))
+            let sum = sum.floats(body.in_world.to_array()).ints([self.is_for_bodies, self.is_side_view].map(i32::from));
+            // Saves hold the checksums of grids from before there was this option.
+            if body.in_world.drops_through { sum.word(true) } else { sum }
         })
     }
 }

@@ -17,11 +17,13 @@ pub enum Gait {
     Ride,
     /// By a ladder.
     Climb,
+    /// By falling through the one-way platform that the point before is on.
+    DropThrough,
 }
 
 /// Leaps go wherever helper edges do, under ids that no feature has: one for each gait.
-const LEAPS: [Gait; 3] = [Gait::Jump, Gait::Drop, Gait::Climb];
-const FIRST_LEAP: u64 = u64::MAX - 2;
+const LEAPS: [Gait; 4] = [Gait::DropThrough, Gait::Jump, Gait::Drop, Gait::Climb];
+const FIRST_LEAP: u64 = u64::MAX - 3;
 
 impl Gait {
     /// That of a step, or of a link with this id.

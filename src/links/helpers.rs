@@ -76,9 +76,9 @@ impl HelperLink {
             id: gait.leap_id().expect("it is a leap"),
             from,
             to,
-            two_way: gait == Gait::Climb,
+            two_way: false,
             columns,
-            price: LinkPrice::Leap(Seconds(leap.flight.seconds.into())),
+            price: LinkPrice::Leap(Seconds(leap.trajectory.seconds().into())),
             factors: Factors { time: 1.0, choice: 1.0 },
             span: links.rules.open_ground(1.0).between(columns[0], columns[1]),
             leap: Some(leap),
@@ -87,11 +87,10 @@ impl HelperLink {
 
     /// The velocity that a jump or a drop starts with, in the world.
     pub fn launch(&self, frame: &Frame, cell_height: f64) -> Vec3 {
-        let ([from, to], flight) = (self.columns, self.leap.map(|leap| leap.flight));
-        flight.filter(|flight| flight.gravity > 0.0).map_or(Vec3::ZERO, |flight| {
-            let level = (to.corner() - from.corner()) / f64::from(flight.seconds);
-            frame.vector_to_world(DVec3::new(level.x, f64::from(flight.launch) / cell_height, level.y))
-        })
+        let Some(leap) = self.leap else { return Vec3::ZERO };
+        let back = self.columns[0].corner() - self.columns[1].corner();
+        let launch = leap.trajectory.launch(DVec3::new(back.x, 0.0, back.y));
+        frame.vector_to_world(launch.with_y(launch.y / cell_height))
     }
 
     pub fn far_end(&self, near_end: Node) -> Node {

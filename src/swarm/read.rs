@@ -18,7 +18,7 @@ use crate::limits::MAX_LENGTH;
 use crate::links::Links;
 use crate::memory::{TryGrow, map_bytes};
 use crate::space::{CELL_HEIGHT, Dir, cells_of};
-use crate::{AgentState, Cell, Gait, Grid, Result, Seconds, Transform, Workers, check};
+use crate::{AgentState, Cell, Grid, Result, Seconds, Transform, Workers, check};
 
 /// An agent as the game sees it, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -206,9 +206,8 @@ impl Swarm {
             let (offset, motion) = ride.motion(left, cell_height);
             point += offset;
             velocity = if is_moving { motion.as_vec3() } else { Vec3::ZERO };
-            if state == AgentState::Riding && ride.flight.is_some() {
-                state =
-                    if Gait::by(Some(ride.edge)) == Gait::Climb { AgentState::Climbing } else { AgentState::Leaping };
+            if state == AgentState::Riding {
+                state = ride.state(cell_height);
             }
             facing = (-ride.back.xz()).normalize_or(facing);
         }

@@ -343,8 +343,8 @@ impl Swarm {
             return;
         }
         let cell = links.rules.cell_size;
-        let leap = self.rides.of(agent.slot).filter(|ride| ride.flight.is_some());
-        let launch = leap.map(|ride| step.grid.frame().vector_to_world(ride.motion(ride.seconds, cell.y).1 / cell));
+        let launch = self.rides.of(agent.slot).and_then(|ride| Some(ride.trajectory?.launch(ride.start(cell.y))));
+        let launch = launch.map(|launch| step.grid.frame().vector_to_world(launch / cell));
         let kind = if launch.is_some() { SwarmEventKind::LeapStarted } else { SwarmEventKind::RideStarted };
         self.events
             .push(SwarmEvent { launch: launch.unwrap_or_default(), ..self.crowd.event(index, kind, Some(edge)) });

@@ -32,6 +32,9 @@ namespace Wendway.Unity
         [Tooltip("Its speed on a ladder, or 0 if it cannot climb.")]
         public float climbSpeed;
 
+        [Tooltip("Whether it can let itself fall through a one-way platform.")]
+        public bool dropsThrough;
+
         internal Body ToBody()
         {
             var body = Body.Default;
@@ -44,6 +47,7 @@ namespace Wendway.Unity
             body.RunSpeed = runSpeed;
             body.Gravity = gravity;
             body.ClimbSpeed = climbSpeed;
+            body.DropsThrough = dropsThrough;
             return body;
         }
     }

@@ -111,6 +111,9 @@ impl RouteClass {
     /// By a ladder.
     #[constant]
     const GAIT_CLIMB: i32 = ww::Gait::Climb as i32;
+    /// By falling through a one-way platform.
+    #[constant]
+    const GAIT_DROP_THROUGH: i32 = ww::Gait::DropThrough as i32;
 
     /// Says who travels, in place of the grid's mover, from the next start.
     #[func]

@@ -162,15 +162,17 @@ impl ReachabilityFilter {
         };
         let [low, high] = self.heights[&tile];
         let mut heights = [low - most(|body| body.drop + 2 * body.step), high + most(|body| body.jump)];
-        let near =
-            tile.rect().grown(most(|body| body.run_up_cells())).tiles().filter_map(|near| level.contours.of(near));
+        let (reach, mut beyond) = (most(|body| body.leap_reach()), most(|body| body.run_up_cells()));
+        let leap = most(|body| body.height + body.jump.max(body.drop));
+        let near = tile.rect().grown(reach).tiles().filter_map(|near| level.contours.of(near));
         for (_, ladder) in near.filter(|tracing| tracing.has_ladders).flat_map(|tracing| tracing.all()) {
-            let [foot, top] = [ladder.low - most(|body| body.height), ladder.high + most(|body| body.step)];
+            let [foot, top] = [ladder.low - leap, ladder.high + leap];
             if ladder.kind == ContourKind::Ladder && foot <= high && top >= low {
                 heights = [heights[0].min(foot), heights[1].max(top)];
+                beyond = reach;
             }
         }
-        (tile.rect().grown(most(|body| body.leap_reach() + body.run_up_cells())), heights)
+        (tile.rect().grown(reach + beyond), heights)
     }
 
     /// Makes the floors of some sheets that were not reached unwalkable. They stay as solids, which ceilings and arcs need.

@@ -33,6 +33,9 @@ pub(super) fn save(level: &Level, writer: &mut Writer) -> Result<()> {
             .put(&(level.is_for_bodies, level.is_side_view))
             .list(level.bodies.iter().map(|body| body.in_world.to_array()));
     }
+    if level.bodies.iter().any(|body| body.in_world.drops_through) {
+        writer.section(b"THRU").list(level.bodies.iter().map(|body| body.in_world.drops_through));
+    }
     Ok(())
 }
 
@@ -44,6 +47,13 @@ pub(super) fn load(level: &mut Level, reader: &mut Reader) -> Result<()> {
         (level.is_for_bodies, level.is_side_view) = reader.take()?;
         reader.each(|values| level.add_body(Body::from_array(values)).map(drop))?;
         sound(!level.bodies.is_empty(), "its list of bodies is empty")?;
+    }
+    if reader.optional_section(b"THRU", 1)?.is_some() {
+        let flags: Vec<bool> = reader.list(Ok)?;
+        sound(flags.len() == level.bodies.len(), "its options are not those of its bodies")?;
+        for (body, drops_through) in level.bodies.iter_mut().zip(flags) {
+            body.in_world.drops_through = drops_through;
+        }
     }
     Ok(())
 }

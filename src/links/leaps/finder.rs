@@ -3,12 +3,14 @@
 use std::cell::Cell;
 
 use glam::{DVec2, IVec2};
+use smallvec::SmallVec;
 
-use super::flight::{Attempt, Flight};
-use super::headings::{Heading, headings};
+use super::attempt::{Attempt, farthest};
+use super::headings::{Heading, fan_from, headings};
+use super::ladders::{Ladder, ladders_in, surroundings};
 use super::profile::Profile;
-use super::stretches::{Lookout, Spot, Stretch};
-use super::{Leap, flight, ladders};
+use super::stretches::{Lookout, Spot, Stretch, is_nearest_to};
+use super::{Flight, Leap, Trajectory};
 use crate::Result;
 use crate::level::{BodyInCells, Gait, Level, Marks, Node, Slots};
 use crate::links::{Flow, HelperLink, Links};
@@ -18,19 +20,42 @@ use crate::space::{Column, Dir, Dirs, Rect};
 /// A heading is followed to no more stretches of ground than this.
 const MOST_STRETCHES: usize = 3;
 
-/// A drop is taken at this share of the run speed or more, where the ground beneath has room for that.
-const BRISK: f64 = 0.3;
+/// The ways to leap.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Manner {
+    Drop,
+    Jump,
+    SteeredJump,
+    DropThrough,
+}
+
+impl Manner {
+    fn gait(self) -> Gait {
+        match self {
+            Self::Drop => Gait::Drop,
+            Self::Jump | Self::SteeredJump => Gait::Jump,
+            Self::DropThrough => Gait::DropThrough,
+        }
+    }
+}
+
+/// Ground that a heading from the floor in hand has met.
+#[derive(Clone, Copy)]
+struct Sighting {
+    node: Node,
+    distance: f64,
+    is_reached: bool,
+}
 
 pub(super) struct Finder<'a> {
-    level: &'a Level,
-    links: &'a Links,
-    body: &'a BodyInCells,
-    profile: Profile<'a>,
+    pub level: &'a Level,
+    pub links: &'a Links,
+    pub body: &'a BodyInCells,
+    pub profile: Profile<'a>,
     culprit: Cell<usize>,
     column: Column,
     stretches: Vec<Stretch>,
-    /// The ground that other headings from the floor in hand have met, and how far off.
-    met: Vec<(Node, f64)>,
+    met: Vec<Sighting>,
     /// The farthest that the body can leap.
     leap_length: f64,
     found: Vec<HelperLink>,
@@ -60,7 +85,7 @@ impl<'a> Finder<'a> {
     /// Those in a piece of one tile whose leaps may depend on any of some rectangles.
     pub fn columns_in_sight_of(&self, changed: &[Rect], piece: Rect) -> Slots {
         let (level, links) = (self.level, self.links);
-        // Run-ups, ways round and a ladder's landings all lie this near a heading.
+        // Run-ups and ways round lie this near a heading.
         let near = || changed.iter().map(|rect| rect.grown(self.body.run_up_cells()));
         let parts = near().map(|rect| rect.clipped(piece)).filter(|part| part.area() > 0);
         let mut columns = parts.map(Slots::of).fold(Slots::default(), Slots::with);
@@ -72,6 +97,11 @@ impl<'a> Finder<'a> {
                 if near().any(|rect| rect.clipped(sight).area() > 0) {
                     columns.set(floor.slot(), true);
                 }
+            }
+        }
+        for (column, _) in ladders_in(level, self.body, piece) {
+            if near().any(|rect| rect.clipped(surroundings(self.body, column)).area() > 0) {
+                columns.set(column.slot(), true);
             }
         }
         columns
@@ -93,9 +123,10 @@ impl<'a> Finder<'a> {
 
     /// The leaps of some columns in a piece of one tile, and the work that they took.
     pub fn find_in(mut self, piece: Rect, columns: Slots) -> Result<(Vec<HelperLink>, usize)> {
-        let (level, links) = (self.level, self.links);
-        ladders::find(level, links, self.body, piece, &mut self.found)?;
-        self.found.retain(|climb| climb.leap.is_some_and(|leap| columns.has(leap.finder.slot())));
+        let Self { level, links, body, .. } = self;
+        for (column, contour) in ladders_in(level, body, piece).filter(|(column, _)| columns.has(column.slot())) {
+            Ladder { level, links, body, profile: &mut self.profile, column, contour }.add_climbs(&mut self.found)?;
+        }
         let flies = self.body.jump > 0 || self.body.drop > 0;
         for &sheet in level.terrain.sheets_of(piece.min.tile()).iter().filter(|_| flies) {
             self.work += piece.area() as usize / 4;
@@ -116,27 +147,16 @@ impl<'a> Finder<'a> {
         let (level, links) = (self.level, self.links);
         let (marks, exits) = (level.terrain.attributes(here.node).marks, links.exits(here.node));
         if marks.contains(Marks::ONE_WAY) {
-            self.hop_up_to(here, exits);
+            self.pass_through(here);
         }
-        if exits != Dirs::ALL && !marks.contains(Marks::NAVMESH) {
-            self.met.clear();
-            headings(links, here.node, level.is_side_view).into_iter().for_each(|heading| self.look_out(here, heading));
-        }
-    }
-
-    /// Straight up through a one-way platform.
-    fn hop_up_to(&mut self, here: Spot, exits: Dirs) {
-        let spacing = (self.body.size - 1).max(2);
-        let is_picked = |at: i32, onward: Dir| at % spacing == 0 || !exits.has(onward);
-        if !is_picked(self.column.x, Dir::East) || !is_picked(self.column.z, Dir::South) {
+        if exits == Dirs::ALL || marks.contains(Marks::NAVMESH) {
             return;
         }
-        self.profile.restart(self.column, here.height, IVec2::X);
-        for node in self.links.nodes_in(self.level, self.column) {
-            let below = Spot { steps: 0, node, height: self.links.height(node) };
-            if below.height < here.height {
-                self.leap(Gait::Jump, below, here);
-            }
+        self.met.clear();
+        let headings = headings(links, here.node, level.is_side_view);
+        headings.iter().for_each(|&heading| self.look_out(here, heading));
+        if headings.first().is_some_and(|heading| heading.is_from_a_corner) {
+            self.aim_at_corners(here);
         }
     }
 
@@ -157,89 +177,143 @@ impl<'a> Finder<'a> {
             }
             // A fine heading is for ground that the coarser ones miss.
             let distance = f64::from(first.steps) * self.profile.stride();
-            let is_as_good =
-                |&(node, other): &(Node, f64)| other <= distance && lookout.is_a_short_walk(node, first.node);
+            let is_as_good = |met: &Sighting| met.distance <= distance && lookout.is_a_short_walk(met.node, first.node);
             if step.abs().max_element() > 1 && self.met.iter().any(is_as_good) {
                 known = stretch;
                 continue;
             }
-            self.met.push((first.node, distance));
-            if lookout.is_round_from(known, first, step) || self.join(here, step, &stretch.spots) {
+            let is_reached = lookout.is_round_from(known, first, step) || self.join(here, step, &stretch.spots);
+            self.shortfall.push(&mut self.met, Sighting { node: first.node, distance, is_reached });
+            if is_reached {
                 known = stretch;
             }
         }
         self.stretches = stretches;
     }
 
-    /// Gives whether it found a way there.
-    fn join(&mut self, here: Spot, step: IVec2, spots: &[Spot]) -> bool {
-        let is_left = self.drop_to(here, spots) || spots.iter().any(|&there| self.leap(Gait::Jump, here, there));
-        let is_reached =
-            self.drop_to(spots[0], &[here]) || spots.iter().any(|&there| self.leap(Gait::Jump, there, here));
-        if !is_left && !is_reached {
-            self.vault(here, step, spots);
+    /// Leaps straight at each corner that the headings have not led to. A small platform may lie between two of them.
+    fn aim_at_corners(&mut self, here: Spot) {
+        let lookout = Lookout { level: self.level, links: self.links, body: self.body };
+        for (step, node) in self.corners_facing(here) {
+            let leads_there = |met: &Sighting| met.is_reached && lookout.is_a_short_walk(met.node, node);
+            if self.met.iter().any(leads_there) || lookout.is_a_short_walk(here.node, node) {
+                continue;
+            }
+            self.profile.restart(self.column, here.height, step);
+            let there = Spot { steps: 1, node, height: self.links.height(node) };
+            if [Manner::Drop, Manner::Jump, Manner::SteeredJump].into_iter().any(|how| self.leap(how, here, there)) {
+                let distance = self.profile.stride();
+                self.shortfall.push(&mut self.met, Sighting { node, distance, is_reached: true });
+            }
         }
-        is_left
     }
 
+    /// Those within a leap, nearest first, each with the way to it.
+    fn corners_facing(&mut self, here: Spot) -> Vec<(IVec2, Node)> {
+        let Self { level, links, body, column, .. } = *self;
+        let faces = |step: IVec2, node: Node| {
+            let rise = links.height(node) - here.height;
+            let reach = |gait| farthest(body, gait, level.world_height(rise));
+            (-body.drop - 2 * body.step..body.jump).contains(&rise)
+                && is_nearest_to(links, here.node, links.column(node))
+                && is_nearest_to(links, node, column)
+                && (step.as_dvec2() * body.cell).length() <= reach(Gait::Jump).max(reach(Gait::Drop))
+                && !level.terrain.attributes(node).marks.contains(Marks::NAVMESH)
+                && fan_from(links, node).is_some()
+        };
+        let mut corners = Vec::new();
+        for part in self.sight_from(here.node).by_tile() {
+            for &sheet in level.terrain.sheets_of(part.min.tile()) {
+                self.work += part.depth() / 4;
+                for (node, at) in rim_in(links, sheet, part) {
+                    let step = IVec2::new(at.x - column.x, at.z - column.z);
+                    if step != IVec2::ZERO && faces(step, node) {
+                        self.shortfall.push(&mut corners, (step, node));
+                    }
+                }
+            }
+        }
+        corners.sort_unstable_by_key(|&(step, node)| (step.length_squared(), links.cell(node)));
+        corners
+    }
+
+    /// Gives whether it found a way there.
+    fn join(&mut self, here: Spot, step: IVec2, spots: &[Spot]) -> bool {
+        let mut is_left = self.drop_to(here, spots) || spots.iter().any(|&there| self.leap(Manner::Jump, here, there));
+        let mut is_reached =
+            self.drop_to(spots[0], &[here]) || spots.iter().any(|&there| self.leap(Manner::Jump, there, here));
+        if !is_left && !is_reached {
+            [is_left, is_reached] = self.vault(here, step, spots);
+        }
+        // The first spot may be too near an edge above it to come down on.
+        let near: SmallVec<[Spot; 2]> =
+            spots.iter().copied().step_by(self.body.radius_in_cells as usize).take(2).collect();
+        if !is_reached {
+            _ = near.iter().any(|&there| self.leap(Manner::SteeredJump, there, here));
+        }
+        is_left || near.iter().any(|&there| self.leap(Manner::SteeredJump, here, there))
+    }
+
+    /// To the first spot that is far enough out for a brisk run, or else to the farthest.
     fn drop_to(&mut self, from: Spot, stretch: &[Spot]) -> bool {
         let mut best = None;
         for &to in stretch {
-            let Some(flight) = self.attempt(Gait::Drop, from, to) else { continue };
+            let Some(flight) = self.attempt(Manner::Drop, from, to) else { continue };
             best = Some((to, flight));
-            let length = f64::from((to.steps - from.steps).abs()) * self.profile.stride();
-            if length >= BRISK * f64::from(self.body.in_world.run_speed * flight.seconds) {
+            if flight.sinking == 0.0 {
                 break;
             }
         }
         let Some((to, flight)) = best else { return false };
-        self.keep(Gait::Drop, from, to, flight);
+        self.keep(Manner::Drop, from, to, flight);
         true
     }
 
-    /// Over something low, from a little way back on both sides of it.
-    fn vault(&mut self, here: Spot, step: IVec2, stretch: &[Spot]) {
-        let Some(back) = Dir::from_offset(-step.x, -step.y).filter(|_| self.body.jump > 0) else { return };
+    /// Over something low, from a little way back on both sides of it. Gives whether it got there, and back.
+    fn vault(&mut self, here: Spot, step: IVec2, stretch: &[Spot]) -> [bool; 2] {
+        let Some(back) = Dir::from_offset(-step.x, -step.y).filter(|_| self.body.jump > 0) else { return [false; 2] };
         let mut from = here;
         for &to in stretch.iter().skip(1).take(2 * self.body.size as usize) {
-            let Some(node) = self.links.step_toward(from.node, back, Flow::Either) else { return };
+            let Some(node) = self.links.step_toward(from.node, back, Flow::Either) else { break };
             from = Spot { steps: from.steps - 1, node, height: self.links.height(node) };
-            if self.leap(Gait::Jump, from, to) | self.leap(Gait::Jump, to, from) {
-                return;
+            let found = [self.leap(Manner::Jump, from, to), self.leap(Manner::Jump, to, from)];
+            if found != [false; 2] {
+                return found;
             }
         }
+        [false; 2]
     }
 
-    fn leap(&mut self, gait: Gait, from: Spot, to: Spot) -> bool {
-        let Some(flight) = self.attempt(gait, from, to) else { return false };
-        self.keep(gait, from, to, flight);
+    fn leap(&mut self, manner: Manner, from: Spot, to: Spot) -> bool {
+        let Some(flight) = self.attempt(manner, from, to) else { return false };
+        self.keep(manner, from, to, flight);
         true
     }
 
-    fn attempt(&mut self, gait: Gait, from: Spot, to: Spot) -> Option<Flight> {
-        let BodyInCells { jump, drop, step, .. } = *self.body;
-        let rises = if gait == Gait::Drop { -drop - step..-step } else { -drop - 2 * step..jump };
+    pub fn attempt(&mut self, manner: Manner, from: Spot, to: Spot) -> Option<Flight> {
+        let (BodyInCells { jump, drop, step, .. }, gait) = (*self.body, manner.gait());
+        let rises = if gait == Gait::Jump { -drop - 2 * step..jump } else { -drop - step..-step };
         let length = f64::from((to.steps - from.steps).abs()) * self.profile.stride();
         if !rises.contains(&(to.height - from.height))
-            || length > flight::farthest(self.body, gait, self.level.world_height(to.height - from.height))
+            || length > farthest(self.body, gait, self.level.world_height(to.height - from.height))
         {
             return None;
         }
         let (first, last) = (from.steps.min(to.steps), from.steps.max(to.steps));
         // Most jumps that fail do so for something near, or for what stopped the last.
-        if gait == Gait::Jump && !self.profile.has_covered(first, last) {
-            self.profile.cover(0, last / 4).then(|| self.fly(gait, from, to))??;
+        if manner == Manner::Jump && !self.profile.has_covered(first, last) {
+            self.profile.cover(0, last / 4).then(|| self.fly(manner, from, to))??;
         }
-        self.profile.cover(first, last).then(|| self.fly(gait, from, to))?
+        self.profile.cover(first, last).then(|| self.fly(manner, from, to))?
     }
 
     /// Heeds only what the profile has covered.
-    fn fly(&mut self, gait: Gait, from: Spot, to: Spot) -> Option<Flight> {
+    fn fly(&mut self, manner: Manner, from: Spot, to: Spot) -> Option<Flight> {
         let point = |spot: Spot| {
             DVec2::new(f64::from(spot.steps) * self.profile.stride(), self.level.world_height(spot.height))
         };
         let (unit, obstacles) = (self.level.rules.cell_size.y, &self.profile.obstacles[..]);
-        let slopes = [from, to].map(|end| self.level.terrain.attributes(end.node).slope);
+        let slopes = [from, to].map(|end| Some(self.level.terrain.attributes(end.node).slope));
         let attempt = Attempt {
             body: self.body,
             unit,
@@ -250,11 +324,32 @@ impl<'a> Finder<'a> {
             slopes,
         };
         self.work += 1 + obstacles.len() / 4;
-        if gait == Gait::Drop { attempt.drop() } else { attempt.jump() }
+        match manner {
+            Manner::Drop => attempt.drop(),
+            Manner::Jump => attempt.jump(),
+            Manner::SteeredJump => attempt.steered_jump(),
+            Manner::DropThrough => attempt.fall(),
+        }
     }
 
-    fn keep(&mut self, gait: Gait, from: Spot, to: Spot, flight: Flight) {
-        let leap = Leap { flight, finder: self.column, heights: [from.height, to.height] };
-        self.shortfall.push(&mut self.found, HelperLink::leaping(self.links, gait, [from.node, to.node], leap));
+    pub fn keep(&mut self, manner: Manner, from: Spot, to: Spot, flight: Flight) {
+        let leap =
+            Leap { trajectory: Trajectory::Flight(flight), finder: self.column, heights: [from.height, to.height] };
+        self.shortfall
+            .push(&mut self.found, HelperLink::leaping(self.links, manner.gait(), [from.node, to.node], leap));
     }
+}
+
+/// The floors of a sheet that lie in a part of its tile, and may lack a step.
+fn rim_in(links: &Links, sheet: u32, part: Rect) -> impl Iterator<Item = (Node, Column)> {
+    (0..part.depth() as i32).flat_map(move |row| {
+        let first = part.min.offset(0, row);
+        let [floors, irregular] = links.row_of(Node::new(sheet, first.slot()));
+        let mut bits = u32::from(floors & irregular) >> (first.slot() % 16) & ((1 << part.width()) - 1);
+        std::iter::from_fn(move || {
+            let column = (bits != 0).then(|| first.offset(bits.trailing_zeros() as i32, 0))?;
+            bits &= bits - 1;
+            Some((Node::new(sheet, column.slot()), column))
+        })
+    })
 }

@@ -1,167 +1,223 @@
-//! A ladder joins, storey by storey, the nearest floors that nothing parts from it.
+//! A ladder joins its *landings*: on each piece of ground, the nearest floor from which a body steps or jumps on or off.
 
-use glam::DVec2;
-use smallvec::SmallVec;
+use std::cell::Cell;
 
-use super::{Flight, Leap};
+use glam::{DVec2, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::attempt::{Attempt, farthest};
+use super::climb::{Climb, Transfer};
+use super::profile::Profile;
+use super::shafts::{Shaft, Shafts};
+use super::stretches::is_nearest_to;
+use super::{Flight, Leap, Trajectory};
 use crate::Result;
-use crate::level::{BodyInCells, Contour, ContourKind, Effect, GROUND, Gait, Level, Node, Side};
-use crate::links::{HelperLink, Links};
-use crate::memory::{TryGrow, try_collect};
-use crate::space::{Column, Height, Rect, Segment};
+use crate::level::{BodyInCells, Contour, ContourKind, Gait, Level, Marks, Node};
+use crate::links::{Flow, HelperLink, Links};
+use crate::memory::{TryGrow, TryRoom, try_collect};
+use crate::space::{Column, Dir, Height, Rect, Tile};
 
-/// How far out of a wall, in cells, the climb is taken to be where a ladder is sunk into one.
-const PROUD: f64 = 0.02;
+/// One climb passes no more landings than this, so that a tall ladder's links do not grow with their square.
+const MOST_PASSED: usize = 12;
 
-/// Adds the climbs of the ladders in a piece of one tile.
-pub(super) fn find(
-    level: &Level,
-    links: &Links,
-    body: &BodyInCells,
-    piece: Rect,
-    found: &mut Vec<HelperLink>,
-) -> Result<()> {
-    let Some(tracing) = level.contours.of(piece.min.tile()) else { return Ok(()) };
-    for column in piece.columns().filter(|_| tracing.has_ladders && body.in_world.climb_speed > 0.0) {
-        for contour in tracing.at(column.slot()).filter(|contour| contour.kind == ContourKind::Ladder) {
-            let ladder = Ladder { level, links, body, column, contour: &contour };
-            for &ends in ladder.landings()?.array_windows() {
-                found.try_extend(ladder.climb(ends))?;
+/// Those that stand in a piece of one tile, if the body climbs.
+pub(super) fn ladders_in(level: &Level, body: &BodyInCells, piece: Rect) -> impl Iterator<Item = (Column, Contour)> {
+    let has_any = has_ladders(level, piece.min.tile()) && body.in_world.climb_speed > 0.0;
+    let contours = has_any.then(|| level.contours.within(piece)).into_iter().flatten();
+    contours.filter(|(_, contour)| contour.kind == ContourKind::Ladder)
+}
+
+pub(super) fn has_ladders(level: &Level, tile: Tile) -> bool {
+    level.contours.of(tile).is_some_and(|tracing| tracing.has_ladders)
+}
+
+/// The columns in which a ladder may have a landing.
+pub(super) fn surroundings(body: &BodyInCells, column: Column) -> Rect {
+    Rect::of(column).grown(stride_in_cells(body).max((body.leap_length() / body.cell.min_element()) as i32))
+}
+
+/// How far from a ladder a floor may be, for a climber to step across.
+fn stride_in_cells(body: &BodyInCells) -> i32 {
+    2 * body.radius_in_cells + 3
+}
+
+/// A floor, and the way between it and the ladder. The hold is measured from the floor.
+type Landing = (Node, Transfer);
+
+/// Floors of one storey that steps join.
+#[derive(Clone, Copy)]
+struct Piece {
+    height: Height,
+    on: Option<Landing>,
+    off: Option<Landing>,
+}
+
+pub(super) struct Ladder<'a, 'b> {
+    pub level: &'a Level,
+    pub links: &'a Links,
+    pub body: &'a BodyInCells,
+    pub profile: &'b mut Profile<'a>,
+    pub column: Column,
+    pub contour: Contour,
+}
+
+impl Ladder<'_, '_> {
+    pub fn add_climbs(&mut self, found: &mut Vec<HelperLink>) -> Result<()> {
+        let contour = self.contour;
+        let shafts = Shafts::around(self.level, self.body, self.column, &contour)?;
+        self.profile.work += shafts.work();
+        for shaft in shafts.find()? {
+            let pieces = self.pieces_by(&shaft)?;
+            for (place, first) in pieces.iter().enumerate() {
+                for second in pieces[place + 1..].iter().take(MOST_PASSED + 1) {
+                    let ways = [first.on.zip(second.off), second.on.zip(first.off)].into_iter().flatten();
+                    found.try_extend(ways.map(|(on, off)| self.climb(&shaft, on, off)))?;
+                }
             }
         }
+        Ok(())
     }
-    Ok(())
-}
 
-struct Ladder<'a> {
-    level: &'a Level,
-    links: &'a Links,
-    body: &'a BodyInCells,
-    column: Column,
-    contour: &'a Contour,
-}
+    fn climb(&self, shaft: &Shaft, (from, on): Landing, (to, off): Landing) -> HelperLink {
+        let links = self.links;
+        let heights = [from, to].map(|end| links.height(end));
+        let on = Transfer { hold: on.hold + self.level.world_height(heights[0] - heights[1]) as f32, ..on };
+        let ladder = ((shaft.spot - links.column(to).middle()) * self.body.cell).as_vec2();
+        let along = (off.hold - on.hold).abs() / self.body.in_world.climb_speed;
+        let trajectory = Trajectory::Climb(Climb { ladder, on, along, off });
+        HelperLink::leaping(links, Gait::Climb, [from, to], Leap { trajectory, finder: self.column, heights })
+    }
 
-impl Ladder<'_> {
-    /// From one landing to the next above, unless a blocker is in the way.
-    fn climb(&self, ends: [Node; 2]) -> Option<HelperLink> {
+    /// Those with a landing, lowest first. A step is preferred to a leap.
+    fn pieces_by(&mut self, shaft: &Shaft) -> Result<Vec<Piece>> {
+        let floors = self.floors_near(shaft)?;
+        let (mut pieces, mut piece_of) = (Vec::<Piece>::new(), FxHashMap::default());
+        for may_leap in [false, true] {
+            for &floor in &floors {
+                let new = Piece { height: self.links.height(floor), on: None, off: None };
+                let known = piece_of.get(&floor).copied();
+                let piece = known.map_or(new, |place: usize| pieces[place]);
+                if piece.on.is_some() && piece.off.is_some() {
+                    continue;
+                }
+                let [on, off] = if may_leap { self.leaps(shaft, floor) } else { [self.step(shaft, floor); 2] };
+                let [on, off] = [on, off].map(|transfer| Some((floor, transfer?)));
+                let piece = Piece { on: piece.on.or(on), off: piece.off.or(off), ..piece };
+                if let Some(place) = known {
+                    pieces[place] = piece;
+                } else if on.is_some() || off.is_some() {
+                    self.mark_piece(floor, pieces.len(), &mut piece_of)?;
+                    pieces.try_push(piece)?;
+                }
+            }
+        }
+        let mut pieces = try_collect(pieces.into_iter().enumerate())?;
+        pieces.sort_unstable_by_key(|&(place, piece)| (piece.height, place));
+        try_collect(pieces.into_iter().map(|(_, piece)| piece))
+    }
+
+    /// All within a stride, and beyond that the nearest of each piece of ground. They come nearest first.
+    fn floors_near(&mut self, shaft: &Shaft) -> Result<Vec<Node>> {
         let Self { level, links, body, column, .. } = *self;
-        let heights = ends.map(|end| links.height(end));
-        let shaft = heights[1] - heights[0] + body.height;
-        let mut areas = level.areas_in(column.tile(), Rect::of(column));
-        if areas.any(|(_, effect, area)| effect == Effect::Block && area.covers(column, heights[0], shaft)) {
-            return None;
-        }
-        let way = links.point(ends[1]) - links.point(ends[0]);
-        let seconds = level.world_height(heights[1] - heights[0]) / f64::from(body.in_world.climb_speed)
-            + links.rules.distance(way.with_y(0.0)) / f64::from(body.in_world.run_speed);
-        let flight = Flight { seconds: seconds as f32, ..Flight::default() };
-        Some(HelperLink::leaping(links, Gait::Climb, ends, Leap { flight, finder: column, heights }))
-    }
-
-    /// Lowest first.
-    fn landings(&self) -> Result<SmallVec<[Node; 4]>> {
-        let (links, floors) = (self.links, self.floors_near()?);
-        let spot = self.spot(&floors);
-        let mut landings = SmallVec::<[Node; 4]>::new();
-        for node in floors {
-            let is_a_new_storey = landings.iter().all(|&other| !self.share_a_storey(node, other));
-            if is_a_new_storey && self.first_obstacle(spot, node).is_none() && !self.is_squeezed(spot, node)? {
-                landings.push(node);
-            }
-        }
-        landings.sort_unstable_by_key(|&node| links.height(node));
-        Ok(landings)
-    }
-
-    /// Nearest first.
-    fn floors_near(&self) -> Result<Vec<Node>> {
-        let Self { level, links, body, column, contour } = *self;
-        let heights = contour.low - body.height / 2..=contour.high + body.step;
-        let near = self.surroundings().columns();
-        let floors = near.flat_map(|near| links.nodes_in(level, near));
-        let mut floors = try_collect(floors.filter(|&node| heights.contains(&links.height(node))))?;
-        let distance = |node: Node| contour.line(column).distance_squared(links.column(node).middle());
-        floors.sort_unstable_by_key(|&node| (distance(node).to_bits(), links.cell(node)));
+        let leap = body.jump.max(body.drop) + body.height / 2;
+        let heights = shaft.holds.start() - leap..=shaft.holds.end() + leap;
+        let (near, foot) = (Rect::of(column).grown(stride_in_cells(body)), Column::holding(shaft.spot));
+        let is_wanted = |&node: &Node| {
+            heights.contains(&links.height(node))
+                && (near.contains(links.column(node)) || is_nearest_to(links, node, foot))
+        };
+        let rect = surroundings(body, column);
+        self.profile.work += rect.area() as usize / 4;
+        let mut floors = try_collect(rect.columns().flat_map(|near| links.nodes_in(level, near)).filter(is_wanted))?;
+        floors.sort_unstable_by_key(|&node| (self.distance(shaft, node).to_bits(), links.cell(node)));
         Ok(floors)
     }
 
-    fn share_a_storey(&self, first: Node, second: Node) -> bool {
-        (self.links.height(first) - self.links.height(second)).abs() <= self.body.height / 2
+    fn distance(&self, shaft: &Shaft, floor: Node) -> f64 {
+        ((shaft.spot - self.links.point(floor).xz()) * self.body.cell).length()
     }
 
-    /// Where in plan it is climbed: at its middle, or if that is sunk into a wall, just out of the wall toward its foot.
-    fn spot(&self, floors: &[Node]) -> DVec2 {
-        let middle = self.contour.line(self.column).middle();
-        let Some(&lowest) = floors.iter().min_by_key(|&&node| self.links.height(node)) else { return middle };
-        let feet = || floors.iter().copied().filter(|&node| self.share_a_storey(node, lowest));
-        if feet().any(|foot| self.first_obstacle(middle, foot).is_none()) {
-            return middle;
-        }
-        let out_toward = |foot: Node| {
-            let way = Segment(middle, self.links.column(foot).middle());
-            let spot = way.at(self.first_obstacle(middle, foot)?) + (way.1 - way.0).normalize_or_zero() * PROUD;
-            self.first_obstacle(spot, foot).is_none().then_some(spot)
+    fn mark_piece(&mut self, landing: Node, place: usize, piece_of: &mut FxHashMap<Node, usize>) -> Result<()> {
+        let Self { links, body, column, .. } = *self;
+        let rect = surroundings(body, column);
+        let belongs = |&node: &Node| {
+            (links.height(node) - links.height(landing)).abs() <= body.height / 2 && rect.contains(links.column(node))
         };
-        feet().find_map(out_toward).unwrap_or(middle)
+        let mut open = try_collect([landing])?;
+        while let Some(node) = open.pop() {
+            if piece_of.contains_key(&node) {
+                continue;
+            }
+            piece_of.make_room(1)?;
+            piece_of.insert(node, place);
+            self.profile.work += 1;
+            let both_ways = |dir| {
+                let next = links.step_toward(node, dir, Flow::Forward)?;
+                (links.step_toward(node, dir, Flow::Backward) == Some(next)).then_some(next)
+            };
+            open.try_extend(Dir::STRAIGHT.into_iter().filter_map(both_ways).filter(belongs))?;
+        }
+        Ok(())
     }
 
-    /// The share of the way from the ladder to a floor at which a climber first meets something.
-    fn first_obstacle(&self, spot: DVec2, floor: Node) -> Option<f64> {
+    /// Level between a floor and the ladder. A climber gets over a sill or a rail that the ladder reaches.
+    fn step(&mut self, shaft: &Shaft, floor: Node) -> Option<Transfer> {
+        let Self { level, links, body, column, .. } = *self;
+        let height = links.height(floor);
+        let holds =
+            [height.max(*shaft.holds.start()), (height + body.step.max(body.height / 2)).min(*shaft.holds.end())];
+        if holds[0] > holds[1] || !Rect::of(column).grown(stride_in_cells(body)).contains(links.column(floor)) {
+            return None;
+        }
+        let (distance, culprit) = (self.distance(shaft, floor), Cell::new(0));
+        self.survey(shaft, floor);
+        let [least, most] = holds.map(|hold| level.world_height(hold));
+        let hold = self.attempt(floor, DVec2::new(distance, least), &culprit).lowest_level_way(most)?;
+        let lift = hold - level.world_height(height);
+        let seconds = lift / f64::from(body.in_world.climb_speed) + distance / f64::from(body.in_world.run_speed);
+        Some(Transfer { hold: lift as f32, seconds: seconds as f32, gravity: 0.0 })
+    }
+
+    /// The jump from a floor to the ladder, and the jump or the fall back.
+    fn leaps(&mut self, shaft: &Shaft, floor: Node) -> [Option<Transfer>; 2] {
+        let Self { level, links, body, .. } = *self;
+        let (height, distance) = (links.height(floor), self.distance(shaft, floor));
+        let is_in_reach = distance <= farthest(body, Gait::Jump, -level.world_height(body.drop));
+        let may_leap = body.jump.max(body.drop) > 0 && !level.terrain.attributes(floor).marks.contains(Marks::NAVMESH);
+        if !may_leap || !is_in_reach {
+            return [None; 2];
+        }
+        self.survey(shaft, floor);
+        let culprit = Cell::new(0);
+        let by = |above: Height, fly: fn(Attempt) -> Option<Flight>| {
+            let hold = (height + above).clamp(*shaft.holds.start(), *shaft.holds.end());
+            let flight = fly(self.attempt(floor, DVec2::new(distance, level.world_height(hold)), &culprit))?;
+            let hold = level.world_height(hold - height) as f32;
+            Some(Transfer { hold, seconds: flight.seconds, gravity: flight.gravity })
+        };
+        // The farther it falls, the farther it gets.
+        let fall = (body.drop - body.jump).max(0);
+        let on = [0, -fall, body.jump / 2].into_iter().find_map(|above| by(above, |way| way.jump()));
+        let leave = |way: Attempt| way.reversed().fall().or_else(|| way.reversed().jump());
+        let off = [0, fall, body.drop, -body.jump / 2].into_iter().find_map(|above| by(above, leave));
+        [on, off]
+    }
+
+    /// Has the profile take in the way from a floor to the ladder.
+    fn survey(&mut self, shaft: &Shaft, floor: Node) {
         let column = self.links.column(floor);
-        let way = Segment(spot, column.middle());
-        let rect = Rect::of(Column::holding(spot)).union(Rect::of(column)).grown(1);
-        self.obstacles(rect, self.links.height(floor)).filter_map(|line| way.crossing(line)).reduce(f64::min)
+        self.profile.survey(column, self.links.height(floor), shaft.spot - column.middle());
     }
 
-    /// Whether the way from the ladder to a floor leads through a gap narrower than the body. A gap is measured straight
-    /// out from its nearer side, so the corner of a room is none.
-    fn is_squeezed(&self, spot: DVec2, floor: Node) -> Result<bool> {
-        if self.level.is_side_view {
-            return Ok(false);
+    fn attempt<'c>(&'c self, floor: Node, hold: DVec2, culprit: &'c Cell<usize>) -> Attempt<'c> {
+        Attempt {
+            body: self.body,
+            unit: self.level.rules.cell_size.y,
+            obstacles: &self.profile.obstacles,
+            culprit,
+            from: DVec2::new(0.0, self.level.world_height(self.links.height(floor))),
+            to: hold,
+            slopes: [Some(self.level.terrain.attributes(floor).slope), None],
         }
-        let in_world = |line: Segment| line.map(|end| end * self.body.cell);
-        let way = in_world(Segment(spot, self.links.column(floor).middle()));
-        let hair = self.body.cell.min_element() / 200.0;
-        let width = 2.0 * self.body.radius - 8.0 * hair;
-        let obstacles = self.obstacles(self.surroundings().grown(1), self.links.height(floor)).map(in_world);
-        let obstacles = try_collect(obstacles.filter(|line| line.meets(way, width)))?;
-        let is_in_a_gap = |point: DVec2| {
-            let nearest = obstacles.iter().map(|line| line.nearest_to(point));
-            let Some(side) = nearest.min_by_key(|side| side.distance_squared(point).to_bits()) else { return false };
-            let across = Segment(point, side + (point - side).normalize_or_zero() * width);
-            (2.0 * hair..width / 2.0).contains(&side.distance(point))
-                && obstacles.iter().any(|line| line.meets(across, hair))
-        };
-        Ok(obstacles.iter().flat_map(|line| [line.0, line.1]).map(|end| way.nearest_to(end)).any(is_in_a_gap))
-    }
-
-    /// The columns in which it may have a landing.
-    fn surroundings(&self) -> Rect {
-        Rect::of(self.column).grown(2 * self.body.radius_in_cells + 3)
-    }
-
-    /// The outlines of what stops a climber who steps off onto a floor at this height.
-    fn obstacles(&self, rect: Rect, height: Height) -> impl Iterator<Item = Segment> {
-        let Self { level, links, body, contour, .. } = *self;
-        // A climber gets over a sill or a rail that the ladder reaches.
-        let lowest = (contour.high + body.step).clamp(height + body.step, height + body.step.max(body.height / 2));
-        let is_in_the_way = move |[low, high]: [Height; 2]| high > lowest && low < height + body.height;
-
-        let walls = level.contours.within(rect).filter(|(_, wall)| wall.kind == ContourKind::Wall);
-        let walls = walls.filter(move |(_, wall)| is_in_the_way(wall.extent())).map(|(column, wall)| wall.line(column));
-        let is_fenced = move |side: &Side| {
-            let mut panels = level.fences.on(*side).iter().filter(|panel| panel.owner != GROUND);
-            panels.any(|panel| panel.tags & links.class.keys == 0 && (panel.low..=panel.high).contains(&height))
-        };
-        let is_filled = move |&column: &Column| {
-            let blocks = level.terrain.spans(column).map(|(_, span)| span).filter(|span| !span.attributes.is_baked());
-            let mut solids = blocks.map(|span| [span.bottom, span.top]).chain(level.flat_wall_in(column));
-            let mut areas = level.areas_in(column.tile(), Rect::of(column));
-            solids.any(is_in_the_way)
-                || areas.any(|(_, effect, area)| effect == Effect::Block && area.covers(column, height, body.height))
-        };
-        let fences = Side::all_of(rect).filter(is_fenced).map(Side::line);
-        let solids = rect.columns().filter(is_filled).flat_map(Segment::around);
-        walls.chain(fences).chain(solids)
     }
 }

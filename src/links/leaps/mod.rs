@@ -3,12 +3,17 @@
 //! Each belongs to the column that found it. A tile's are found when a patch within a leap of it is first linked, and kept.
 //! An edit only notes the tiles that look out over it; their leaps are *renewed* before the links are next read.
 
+mod attempt;
+mod climb;
 mod finder;
 mod flight;
 mod headings;
 mod ladders;
+mod one_way;
 mod profile;
+mod shafts;
 mod stretches;
+mod trajectory;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,8 +23,10 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub(crate) use self::climb::Climb;
 use self::finder::Finder;
 pub(crate) use self::flight::Flight;
+pub(crate) use self::trajectory::{Trajectory, TrajectoryRecord};
 use super::linking::Drafts;
 use super::patch::Rides;
 use super::{HelperLink, Links, Mark};
@@ -34,7 +41,8 @@ const FEW_CHANGES: usize = 4;
 /// What a link has if it is a leap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Leap {
-    pub flight: Flight,
+    pub trajectory: Trajectory,
+    /// For a climb, that of its ladder.
     pub finder: Column,
     /// Of its ends.
     pub heights: [Height; 2],
@@ -42,7 +50,12 @@ pub(crate) struct Leap {
 
 /// Sorts helper edges before leaps, in an order that does not depend on how floors are numbered.
 fn order(link: &HelperLink) -> impl Ord + use<> {
-    (link.id, link.columns, link.leap.map(|leap| (leap.heights, leap.finder)))
+    (link.id, link.columns, link.leap.map(|leap| (leap.heights, leap.finder, leap.trajectory.seconds().to_bits())))
+}
+
+/// A ladder may hang where there is no ground.
+fn may_find_leaps(level: &Level, tile: Tile) -> bool {
+    !level.terrain.sheets_of(tile).is_empty() || ladders::has_ladders(level, tile)
 }
 
 /// The leaps that a tile's columns have found, in [order].
@@ -60,7 +73,7 @@ pub(super) struct Leaps {
 #[derive(Default)]
 struct Known {
     found: FxHashMap<Tile, Found>,
-    /// The tiles that have ever been linked. Each tile with a sheet within a leap of one is in `found`.
+    /// The tiles that have ever been linked. Each tile within a leap of one is in `found`, if it may find any.
     served: FxHashSet<Tile>,
 }
 
@@ -93,7 +106,7 @@ impl Leaps {
         let known = self.known.get_mut();
         let is_served = |tile: Tile| tile.rect().grown(reach).tiles().any(|near| known.served.contains(&near));
         for tile in changed.grown(reach).tiles() {
-            let may_be_new = || tile.rect().clipped(changed).area() > 0 && !level.terrain.sheets_of(tile).is_empty();
+            let may_be_new = || tile.rect().clipped(changed).area() > 0 && may_find_leaps(level, tile);
             let changed = if known.found.contains_key(&tile) {
                 changed
             } else if may_be_new() && is_served(tile) {
@@ -185,7 +198,7 @@ impl Links {
     }
 
     fn find_if_unknown(&self, level: &Level, known: &mut Known, tile: Tile) -> Result<()> {
-        if !known.found.contains_key(&tile) && !level.terrain.sheets_of(tile).is_empty() {
+        if !known.found.contains_key(&tile) && may_find_leaps(level, tile) {
             known.found.make_room(1)?;
             known.found.insert(tile, Arc::new(self.find_leaps(level, tile, Slots::ALL)?));
         }
@@ -278,7 +291,7 @@ impl Links {
     /// Finds again the leaps of those columns of a tile that look out over some changes.
     fn renew_leaps_of(&mut self, level: &Level, tile: Tile, changes: &[Rect]) -> Result<()> {
         let (steps, body, leaps) = self.parts();
-        let is_free = level.terrain.sheets_of(tile).is_empty();
+        let is_free = !may_find_leaps(level, tile);
         let columns = if is_free {
             Slots::ALL
         } else {

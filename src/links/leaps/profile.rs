@@ -21,7 +21,7 @@ pub(super) struct Obstacle {
 }
 
 /// An edge is cleared by this share of the jump height.
-const MARGIN: f64 = 0.03;
+pub(super) const MARGIN: f64 = 0.03;
 
 /// It is made only as far as it is asked for.
 pub(super) struct Profile<'a> {
@@ -33,7 +33,8 @@ pub(super) struct Profile<'a> {
     /// Ground that differs by no more than this in height counts as level.
     leeway: Height,
     origin: Column,
-    heading: IVec2,
+    /// In grid space.
+    heading: DVec2,
     along: DVec2,
     stride: f64,
     /// In grid space: from the middle of a row to that of the next, and to its own end.
@@ -65,7 +66,7 @@ impl<'a> Profile<'a> {
             radius: body.radius - 2.0 * SNUG * body.cell.min_element(),
             leeway: body.step / 4,
             origin: Column::default(),
-            heading: IVec2::X,
+            heading: DVec2::X,
             along: DVec2::X,
             stride: 0.0,
             row_stride: DVec2::ZERO,
@@ -85,20 +86,34 @@ impl<'a> Profile<'a> {
     pub fn restart(&mut self, origin: Column, height: Height, heading: IVec2) {
         let BodyInCells { jump, drop, step, .. } = *self.body;
         let fall = jump.max(drop) + step;
+        self.band = [height - fall, (height + fall).saturating_add(jump + self.body.height)];
+        self.sheer = [height + step, height + jump + step].map(|height| self.level.world_height(height));
+        self.turn_to(origin, heading.as_dvec2());
+    }
+
+    /// Takes in all that a climber meets on a way that starts at a floor, and need not end at one.
+    pub fn survey(&mut self, origin: Column, height: Height, way: DVec2) {
+        let BodyInCells { jump, drop, step, height: tall, .. } = *self.body;
+        let fall = jump.max(drop) + step + tall / 2;
+        self.band = [height - fall, (height + fall).saturating_add(jump + tall)];
+        self.sheer = [f64::MIN, f64::MAX];
+        self.turn_to(origin, if way.length_squared() > 1e-12 { way } else { DVec2::X });
+        self.cover(0, 1);
+    }
+
+    fn turn_to(&mut self, origin: Column, heading: DVec2) {
         self.origin = origin;
         self.heading = heading;
         self.rows = 0..0;
         self.dead_end = f64::MAX;
-        (self.along, self.stride) = (heading.as_dvec2() * self.body.cell).normalize_and_length();
-        self.band = [height - fall, (height + fall).saturating_add(jump + self.body.height)];
-        self.sheer = [height + step, height + jump + step].map(|height| self.level.world_height(height));
+        (self.along, self.stride) = (heading * self.body.cell).normalize_and_length();
         self.obstacles.clear();
 
-        let (major, minor) = (f64::from(heading.abs().max_element()), f64::from(heading.abs().min_element()));
+        let (major, minor) = (heading.abs().max_element(), heading.abs().min_element());
         self.across = if heading.x.abs() >= heading.y.abs() { Dir::South } else { Dir::East };
         self.probe_stride = self.turned(origin.middle() + self.across.vector().as_dvec2());
-        let width = self.radius / self.body.cell.min_element() * heading.as_dvec2().length();
-        self.row_stride = heading.as_dvec2() / major;
+        let width = self.radius / self.body.cell.min_element() * heading.length();
+        self.row_stride = heading / major;
         self.half_row = self.across.vector().as_dvec2() * (width + minor / 2.0) / major;
     }
 
@@ -107,20 +122,25 @@ impl<'a> Profile<'a> {
         self.stride
     }
 
+    /// The first and the last row that a body meets from one multiple of the heading to another.
+    fn rows_between(&self, first: i32, last: i32) -> [i32; 2] {
+        let major = (self.heading.abs().max_element() + 0.999) as i32;
+        [first * major - self.body.radius_in_cells, last * major + self.body.radius_in_cells]
+    }
+
     pub fn has_covered(&self, first: i32, last: i32) -> bool {
-        let (major, radius) = (self.heading.abs().max_element(), self.body.radius_in_cells);
-        self.rows.contains(&(first * major - radius)) && self.rows.contains(&(last * major + radius))
+        self.rows_between(first, last).iter().all(|row| self.rows.contains(row))
     }
 
     /// Takes in all that a body meets from one multiple of the heading to another. Gives `false` at a dead end.
     pub fn cover(&mut self, first: i32, last: i32) -> bool {
-        let (major, radius) = (self.heading.abs().max_element(), self.body.radius_in_cells);
+        let [first_row, last_row] = self.rows_between(first, last);
         let is_open = |profile: &Self| profile.dead_end > f64::from(last) * profile.stride();
-        while self.rows.end <= last * major + radius && is_open(self) {
+        while self.rows.end <= last_row && is_open(self) {
             self.take_row(self.rows.end);
             self.rows.end += 1;
         }
-        while self.rows.start > first * major - radius && is_open(self) {
+        while self.rows.start > first_row && is_open(self) {
             self.rows.start -= 1;
             self.take_row(self.rows.start);
         }

@@ -3,6 +3,7 @@
 use glam::IVec2;
 use smallvec::SmallVec;
 
+use super::headings::LONGEST_HEADING;
 use crate::level::{BodyInCells, Level, Marks, Node};
 use crate::links::{Flow, Links};
 use crate::space::{Column, Dir, Height};
@@ -22,6 +23,13 @@ pub(super) struct Stretch {
     last: Spot,
 }
 
+/// Whether no straight step from a floor leads nearer to a column.
+pub(super) fn is_nearest_to(links: &Links, node: Node, target: Column) -> bool {
+    let (exits, column) = (links.exits(node), links.column(node));
+    let offsets = [target.x - column.x, target.z - column.z];
+    (0..2).all(|axis| offsets[axis] == 0 || !exits.has(Dir::along(axis, offsets[axis] > 0)))
+}
+
 pub(super) struct Lookout<'a> {
     pub level: &'a Level,
     pub links: &'a Links,
@@ -32,7 +40,14 @@ impl Lookout<'_> {
     /// Lists what lies within `most` steps, nearest first. The first is the ground that it stands on.
     pub fn scan(&self, here: Spot, step: IVec2, most: i32, all: &mut Vec<Stretch>) {
         let Self { level, links, body } = *self;
-        let rise = body.step + level.smooth_rise(body.slope) * step.abs().max_element();
+        let cells = step.abs().max_element();
+        let rise = body.step + level.smooth_rise(body.slope) * cells;
+        // A body that is no wider than a cell stands on both sides of a ledge, and only its steps tell that from a slope.
+        let follows = |last: &Spot, next: Spot| {
+            let climb = (last.height - next.height).abs();
+            climb <= body.step
+                || climb <= rise && (body.radius_in_cells > 1 || self.is_a_short_walk(last.node, next.node))
+        };
         let reach = body.jump.max(body.drop).max(body.step) + body.step;
         let origin = links.column(here.node);
         let mut near = (origin.tile(), level.terrain.sheets_of(origin.tile()));
@@ -52,9 +67,7 @@ impl Lookout<'_> {
             }
             spots.sort_unstable_by_key(|spot| spot.height);
             for &spot in &spots {
-                let leads_here = |Stretch { last, .. }: &Stretch| {
-                    last.steps == steps - 1 && (last.height - spot.height).abs() <= rise
-                };
+                let leads_here = |Stretch { last, .. }: &Stretch| last.steps == steps - 1 && follows(last, spot);
                 let place = all.iter().position(leads_here).unwrap_or_else(|| {
                     all.push(Stretch { spots: SmallVec::new(), last: spot });
                     all.len() - 1
@@ -99,7 +112,7 @@ impl Lookout<'_> {
             let dirs = [(x, y), (x, 0), (0, y)].into_iter().filter_map(|(dx, dz)| Dir::from_offset(dx, dz));
             { dirs }.find_map(|dir| links.step_toward(node, dir, Flow::Forward))
         };
-        offset(from).abs().max_element() <= 3 * self.body.size
+        offset(from).abs().max_element() <= (3 * self.body.size).max(LONGEST_HEADING)
             && std::iter::successors(Some(from), nearer).last() == Some(to)
     }
 }

@@ -12,7 +12,7 @@ pub use self::scatter::Scatter;
 use crate::grid::{Grid, NavGraph};
 use crate::level::Node;
 use crate::limits::MAX_LENGTH;
-use crate::links::{Flight, Links};
+use crate::links::{Links, Trajectory};
 use crate::search::navmesh::Reader;
 use crate::search::{Impact, Place, walk_to};
 use crate::space::{Column, Height, cells_of};
@@ -127,9 +127,9 @@ impl Scout<'_> {
     }
 
     /// That of the leap between two points of a route, if it is still there.
-    pub(crate) fn flight_between(&self, from: &RoutePoint, to: &RoutePoint) -> Option<Flight> {
+    pub(crate) fn trajectory_between(&self, from: &RoutePoint, to: &RoutePoint) -> Option<Trajectory> {
         let [from_node, to_node] = [from, to].map(|point| self.links().node_in(&self.grid.level, point.cell));
-        Some(self.links().helper_link(to.link()?, from_node?, to_node?)?.leap?.flight)
+        Some(self.links().helper_link(to.link()?, from_node?, to_node?)?.leap?.trajectory)
     }
 
     pub(crate) fn links(&self) -> &Links {

@@ -29,11 +29,10 @@ impl Grid {
         for &HelperLink { from, to, leap, .. } in leaps {
             drawn.make_room(1)?;
             let Some(leap) = leap.filter(|_| drawn.insert([block(from), block(to)])) else { continue };
-            let ([start, end], unit) = ([from, to].map(|node| middle(links, node)), links.rules.cell_size.y);
+            let ([start, end], unit) = ([from, to].map(|node| middle(links, node)), links.rules.cell_size);
             let point = |piece: u32| {
-                let share = f64::from(piece) / f64::from(PIECES_OF_AN_ARC);
-                let height = leap.flight.height_after(share * f64::from(leap.flight.seconds), (end.y - start.y) * unit);
-                self.frame().to_world(start.lerp(end, share).with_y(start.y + height / unit))
+                let seconds = f64::from(leap.trajectory.seconds()) * f64::from(piece) / f64::from(PIECES_OF_AN_ARC);
+                self.frame().to_world(end + leap.trajectory.place_after(seconds, (start - end) * unit) / unit)
             };
             lines.try_extend((0..PIECES_OF_AN_ARC).map(|piece| [point(piece), point(piece + 1)]))?;
         }

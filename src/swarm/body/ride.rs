@@ -4,13 +4,13 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::level::Node;
-use crate::links::{Flight, Links};
+use crate::links::{Links, Trajectory};
 use crate::memory::{TryGrow, TryRoom};
 use crate::snapshot::{Replica, copy_map};
 use crate::space::cells_of;
 use crate::swarm::agent::{Agent, Crowd, Flags, Half, Mode, PlanePosition};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
-use crate::{Events, FeatureId, Gait, Grid, Result, Speed};
+use crate::{AgentState, Events, FeatureId, Gait, Grid, Result, Speed};
 
 /// A trip along a helper edge or a leap, which ends on the agent's `node`.
 #[derive(Clone, Copy, Debug)]
@@ -24,21 +24,31 @@ pub(crate) struct Ride {
     /// Whether the agent stays on at the far end until the game says otherwise.
     pub is_held: bool,
     /// If it is a leap.
-    pub flight: Option<Flight>,
+    pub trajectory: Option<Trajectory>,
 }
 
 impl Ride {
     /// Where the agent is with so many seconds left, from the ride's end, and its velocity. Both are along the grid's axes.
     pub fn motion(&self, seconds_left: f64, cell_height: f64) -> (DVec3, DVec3) {
-        let back = self.back.as_dvec3() * DVec3::new(1.0, cell_height, 1.0);
-        let mut offset = back * (seconds_left / self.seconds).min(1.0);
-        let mut velocity = -back / self.seconds;
-        if let Some(flight) = self.flight {
-            let seconds = (self.seconds - seconds_left).max(0.0);
-            offset.y = back.y + flight.height_after(seconds, -back.y);
-            velocity.y = flight.climb_after(seconds, -back.y);
+        let (start, seconds) = (self.start(cell_height), (self.seconds - seconds_left).max(0.0));
+        match self.trajectory {
+            Some(trajectory) => (trajectory.place_after(seconds, start), trajectory.velocity_after(seconds, start)),
+            None => (start * (seconds_left / self.seconds).min(1.0), -start / self.seconds),
         }
-        (offset, velocity)
+    }
+
+    pub fn state(&self, cell_height: f64) -> AgentState {
+        let (start, seconds) = (self.start(cell_height), self.seconds - self.seconds_left);
+        match self.trajectory {
+            Some(trajectory) if trajectory.is_in_the_air_after(seconds, start) => AgentState::Leaping,
+            Some(_) => AgentState::Climbing,
+            None => AgentState::Riding,
+        }
+    }
+
+    /// From its end, in world units.
+    pub fn start(&self, cell_height: f64) -> DVec3 {
+        self.back.as_dvec3() * DVec3::new(1.0, cell_height, 1.0)
     }
 }
 
@@ -92,8 +102,8 @@ impl Rides {
         let half = Half::of(links.rules.cell_size);
         let from = agent.position;
         let height = agent.height;
-        let flight = link.leap.map(|leap| leap.flight);
-        let seconds = flight.map_or_else(|| pace.time(link.timed_cost(pace)).0, |flight| flight.seconds.into());
+        let trajectory = link.leap.map(|leap| leap.trajectory);
+        let seconds = trajectory.map_or_else(|| pace.time(link.timed_cost(pace)).0, |it| it.seconds().into());
         agent.position = PlanePosition::on(links, to);
         agent.put_on(links, to, half);
         agent.start_over(Mode::Riding);
@@ -106,8 +116,8 @@ impl Rides {
             back,
             seconds,
             seconds_left: seconds,
-            is_held: is_held && flight.is_none(),
-            flight,
+            is_held: is_held && trajectory.is_none(),
+            trajectory,
         });
         true
     }
@@ -151,7 +161,7 @@ pub(crate) fn alight(ride: &Ride, index: usize, crowd: &mut Crowd, events: &mut 
         agent.flags |= Flags::SQUEEZING | Flags::OVERLAPS;
     }
     crowd.is_binned = false;
-    let kind = if ride.flight.is_some() { SwarmEventKind::LeapEnded } else { SwarmEventKind::RideEnded };
+    let kind = if ride.trajectory.is_some() { SwarmEventKind::LeapEnded } else { SwarmEventKind::RideEnded };
     events.push(crowd.event(index, kind, Some(ride.edge)));
 }
 

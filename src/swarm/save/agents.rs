@@ -228,7 +228,7 @@ impl RideRecord {
             seconds,
             seconds_left,
             is_held: self.is_held,
-            flight: None,
+            trajectory: None,
         })
     }
 }

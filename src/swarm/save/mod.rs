@@ -26,7 +26,7 @@ use super::{AgentId, OrderId, Swarm, SwarmEvent, SwarmOptions, Techniques};
 use crate::arena::Arena;
 use crate::level::{Node, load_amount, load_height, load_vector};
 use crate::limits::{MAX_AGENTS, MAX_DISCS, MAX_GROUPS, MAX_LENGTH, MAX_SECONDS};
-use crate::links::Flight;
+use crate::links::TrajectoryRecord;
 use crate::memory::{TryGrow, TryRoom, try_collect};
 use crate::save::{self, *};
 use crate::{Events, FeatureId, Gait, Grid, Result, Seconds, check};
@@ -66,7 +66,7 @@ type SubjectRecord = (Option<u32>, Option<u64>, Option<u64>);
 /// What follows that from version 3: the launch velocity. A leap's id stands in the helper edge's place.
 type LaunchRecord = [f32; 3];
 
-/// The agent's slot, the upward speed, the seconds of run-up and the gravity.
+/// A leap in version 1: the agent's slot, the upward speed, the seconds of run-up and the gravity.
 type FlightRecord = (u32, f32, f32, f32);
 
 impl Swarm {
@@ -105,18 +105,22 @@ impl Swarm {
         writer.list(self.paths.queues[Priority::Sent as usize].iter());
         handling::save(self, writer.section(b"HAND"));
         orders::save(self, writer.section(b"ORDR"), floor);
-        let record = |ride: &Ride| ride.flight.map(|flight| (ride.slot, flight.launch, flight.run_up, flight.gravity));
-        if self.rides.list.iter().any(|ride| ride.flight.is_some()) {
-            writer.section(b"LEAP").put(&self.rides.list.iter().filter_map(record).collect::<Many<FlightRecord>>());
+        let record = |ride: &Ride| ride.trajectory.map(|trajectory| (ride.slot, TrajectoryRecord::of(trajectory)));
+        if self.rides.list.iter().any(|ride| ride.trajectory.is_some()) {
+            writer.versioned_section(b"LEAP", 2).put(&self.rides.list.iter().filter_map(record).collect::<Many<_>>());
         }
         frontier::save(self, writer);
     }
 
     fn load_flight(&mut self, (slot, launch, run_up, gravity): FlightRecord) -> Result<()> {
+        let seconds = self.rides.of(slot).map_or(0.0, |ride| ride.seconds as f32);
+        self.load_leap(slot, TrajectoryRecord::Flight { seconds, launch, run_up, gravity, rising: 0.0, sinking: 0.0 })
+    }
+
+    fn load_leap(&mut self, slot: u32, trajectory: TrajectoryRecord) -> Result<()> {
         let ride =
             self.rides.take(slot).filter(|ride| ride.edge.is_a_leap()).ok_or_else(|| damaged("a leap has no agent"))?;
-        sound([launch, run_up, gravity].iter().all(|value| (0.0..1e18).contains(value)), "a leap is not finite")?;
-        self.rides.put(Ride { flight: Some(Flight { seconds: ride.seconds as f32, launch, run_up, gravity }), ..ride });
+        self.rides.put(Ride { trajectory: Some(trajectory.load()?), ..ride });
         Ok(())
     }
 
@@ -148,8 +152,10 @@ impl Swarm {
             if reader.optional_section(b"ORDR", 1)?.is_some() {
                 orders::load(&mut swarm, reader, &floors)?;
             }
-            if reader.optional_section(b"LEAP", 1)?.is_some() {
-                reader.each(|flight| swarm.load_flight(flight))?;
+            match reader.optional_section(b"LEAP", 2)? {
+                Some(1) => reader.each(|flight| swarm.load_flight(flight))?,
+                Some(_) => reader.each(|(slot, trajectory)| swarm.load_leap(slot, trajectory))?,
+                None => {}
             }
             frontier::load(&mut swarm, reader)?;
             let version = reader.versioned_section(b"FELD", 2)?;

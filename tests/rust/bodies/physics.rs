@@ -128,7 +128,8 @@ fn walk(solids: &[Solid], body: &Body, from: Vec3, to: Vec3) -> Result<(), Strin
     Ok(())
 }
 
-/// It keeps its level speed until it is at `to`. It glides over what it could step over at either end.
+/// It keeps its level speed until it is at `to`. It glides over what it could step over at either end. On its way up
+/// a jump may be held back by a wall.
 fn fly(solids: &[Solid], body: &Body, from: Vec3, launch: Vec3, to: Vec3) -> Result<(), String> {
     let (speed, peak) = (in_plan(launch).length(), launch.y * launch.y / (2.0 * body.gravity));
     if speed > body.run_speed * 1.001
@@ -140,28 +141,31 @@ fn fly(solids: &[Solid], body: &Body, from: Vec3, launch: Vec3, to: Vec3) -> Res
     let mut feet = from;
     let mut climb = launch.y;
     let mut has_landed = false;
-    let seconds = if speed == 0.0 { 0.0 } else { in_plan(to - from).length() / speed };
-    for tick in 1.. {
-        let is_over_the_end = tick as f32 * TICK > seconds;
+    let is_footing = |solid: &Solid| {
+        [from, to].iter().any(|end| {
+            (solid.top() - end.y).abs() <= body.step_height + SKIN
+                && solid.distance_in_plan(in_plan(*end)) < body.radius
+        })
+    };
+    let hit_at = |feet: Vec3| {
+        solids.iter().find(|solid| solid.hits(body, feet, if is_footing(solid) { body.step_height } else { 0.0 }))
+    };
+    let mut seconds_left = if speed == 0.0 { 0.0 } else { in_plan(to - from).length() / speed };
+    loop {
+        let is_over_the_end = seconds_left < TICK;
         if is_over_the_end && has_landed {
             break;
         }
-        let next =
-            feet + if is_over_the_end { Vec3::ZERO } else { launch }.with_y(climb - body.gravity * TICK / 2.0) * TICK;
+        let is_held_back = climb > 0.0 && hit_at(feet + launch.with_y(0.0) * TICK).is_some();
+        let travels = !is_over_the_end && !is_held_back;
+        seconds_left -= if travels { TICK } else { 0.0 };
+        let next = feet + if travels { launch } else { Vec3::ZERO }.with_y(climb - body.gravity * TICK / 2.0) * TICK;
         // It stays on an edge to the last, but does not land on one that it only grazes.
         let reach = body.radius - if has_landed { 0.004 } else { SKIN };
         let floor = ground(solids, in_plan(next), reach, feet.y + SKIN).filter(|&top| climb <= 0.0 && next.y <= top);
         has_landed = floor.is_some();
         (feet, climb) = floor.map_or((next, climb - body.gravity * TICK), |top| (next.with_y(top), 0.0));
-        let is_footing = |solid: &Solid| {
-            [from, to].iter().any(|end| {
-                (solid.top() - end.y).abs() <= body.step_height + SKIN
-                    && solid.distance_in_plan(in_plan(*end)) < body.radius
-            })
-        };
-        if let Some(solid) =
-            solids.iter().find(|solid| solid.hits(body, feet, if is_footing(solid) { body.step_height } else { 0.0 }))
-        {
+        if let Some(solid) = hit_at(feet) {
             return Err(format!("at {feet} it hits {solid:?}"));
         }
         if feet.y < to.y - 1.0 - peak {

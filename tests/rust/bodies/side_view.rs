@@ -44,7 +44,7 @@ fn a_ladder_joins_the_storeys_that_it_passes() {
         &[Body { climb_speed: 2.0, ..person() }],
         &[storey(0.0), storey(4.0), storey(8.0), ([4.5, 5.5], [0.0, 8.0], Role::Ladder)],
     );
-    assert_eq!(gaits(&route(&grid, [[1.0, 0.0, 0.0], [9.0, 8.0, 0.0]], 1).unwrap()), [Gait::Climb; 2]);
+    assert_eq!(gaits(&route(&grid, [[1.0, 0.0, 0.0], [9.0, 8.0, 0.0]], 1).unwrap()), [Gait::Climb]);
     assert_eq!(gaits(&route(&grid, [[1.0, 8.0, 0.0], [9.0, 4.0, 0.0]], 1).unwrap()), [Gait::Climb]);
 }
 

@@ -67,6 +67,8 @@ namespace Wendway
         Ride = 3,
         /// <summary>By a ladder.</summary>
         Climb = 4,
+        /// <summary>By falling through the one-way platform that the point before is on.</summary>
+        DropThrough = 5,
     }
 
     /// <summary>What a collider is to those who move.</summary>

@@ -170,6 +170,16 @@ namespace Wendway
         public float Gravity;
         /// <summary>Its speed on a ladder. With the default, 0, it cannot climb.</summary>
         public float ClimbSpeed;
+        internal uint dropsThrough;
+
+        /// <summary>
+        /// True if it can let itself fall through a one-way platform, by no more than <c>DropHeight</c>.
+        /// </summary>
+        public bool DropsThrough
+        {
+            readonly get => dropsThrough != 0;
+            set => dropsThrough = value ? 1u : 0u;
+        }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
         public static Body Default
@@ -1020,7 +1030,8 @@ namespace Wendway
         internal uint reserved;
 
         /// <summary>
-        /// True if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+        /// True if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge. While that
+        /// leads down, the body must pass through one-way platforms.
         /// </summary>
         public bool OverridesGravity
         {

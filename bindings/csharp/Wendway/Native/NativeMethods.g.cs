@@ -2452,6 +2452,10 @@ namespace Wendway.Native
         ///  Its speed on a ladder. With the default, 0, it cannot climb.
         /// </summary>
         public float climb_speed;
+        /// <summary>
+        ///  1 if it can let itself fall through a one-way platform, by no more than `drop_height`.
+        /// </summary>
+        public uint drops_through;
     }
 
     /// <summary>
@@ -3706,7 +3710,8 @@ namespace Wendway.Native
         /// </summary>
         public WwVec3 level_velocity;
         /// <summary>
-        ///  1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+        ///  1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge. While that
+        ///  leads down, the body must pass through one-way platforms.
         /// </summary>
         public uint overrides_gravity;
         /// <summary>
