@@ -165,8 +165,16 @@ impl Follower {
         let crossing = self.crossing.as_mut()?;
         let offset = now.offset_to(&self.route.points()[self.next]);
         let motion = match crossing.trajectory {
-            Trajectory::Climb(_) if self.stalled > LONGEST_DELAY + crossing.seconds() => None,
-            Trajectory::Climb(climb) => crossing.climb(climb, offset, now),
+            Trajectory::Climb(_) if self.stalled > LONGEST_DELAY => None,
+            Trajectory::Climb(climb) => {
+                let before = crossing.elapsed;
+                let motion = crossing.climb(climb, offset, now);
+                // Its way may lead away from its end for a while, and is headway even so.
+                if crossing.elapsed > before {
+                    self.least_left = f64::MAX;
+                }
+                motion
+            }
             Trajectory::Flight(flight) => {
                 let motion = if flight.gravity > 0.0 {
                     crossing.fly(flight, offset, now)

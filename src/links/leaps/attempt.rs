@@ -1,12 +1,12 @@
 //! The choice of an arc that clears what is in the way.
 
-use std::cell::Cell;
+use std::cell::{Cell, LazyCell};
 
 use glam::DVec2;
 
 use super::flight::Flight;
 use super::profile::{MARGIN, Obstacle};
-use crate::level::{BodyInCells, Gait, SNUG, grade_of};
+use crate::level::{BodyInCells, Gait, grade_of};
 use crate::space::cells_of;
 
 /// A jump tries no more heights than this, to get under one thing and over another.
@@ -94,6 +94,17 @@ impl Attempt<'_> {
         self.graze().max(2.0 * MARGIN * f64::from(self.body.in_world.jump_height))
     }
 
+    /// How far from an edge above it a leap must end, or the body may come down on that. One that is no wider than a cell
+    /// has no choice of floors.
+    fn berth(&self) -> f64 {
+        if self.body.radius_in_cells > 1 { self.body.radius / 8.0 } else { 0.0 }
+    }
+
+    /// The free height that it needs. To and from a ladder it is carried a little above its way.
+    fn tall(&self) -> f64 {
+        f64::from(self.body.in_world.height) + if self.is_afoot() { 0.0 } else { self.body.radius / 8.0 }
+    }
+
     fn run_speed(&self) -> f64 {
         self.body.in_world.run_speed.into()
     }
@@ -111,6 +122,13 @@ impl Attempt<'_> {
         (last > 0.0 && first < self.length()).then_some([first, last])
     }
 
+    /// How much higher than its floor a jump may start, with the body's rim on a step.
+    fn lift(&self) -> f64 {
+        let footing = self.slopes[0].map_or(0.0, |slope| self.footing(slope));
+        let underfoot = self.obstacles.iter().filter(|it| (it.from..=it.to).contains(&self.from.x));
+        underfoot.map(|obstacle| obstacle.high - self.from.y).filter(|&top| top <= footing).fold(0.0, f64::max)
+    }
+
     /// Each that the body overlaps somewhere in plan, but for one-way platforms, with its span.
     fn solids(&self) -> impl Iterator<Item = ([f64; 2], &Obstacle)> {
         let solids = self.obstacles.iter().filter(|obstacle| !obstacle.is_one_way);
@@ -119,7 +137,7 @@ impl Attempt<'_> {
 
     /// The least height, from that of its end up to `most`, at which the body can go level from one end to the other.
     pub fn lowest_level_way(&self, most: f64) -> Option<f64> {
-        let (tall, ground) = (f64::from(self.body.in_world.height), self.from.y + self.footing(self.body.slope));
+        let (tall, ground) = (self.tall(), self.from.y + self.footing(self.body.slope));
         let mut height = self.to.y;
         while height <= most + self.graze() {
             let is_in_the_way = |&([first, _], obstacle): &([f64; 2], &Obstacle)| {
@@ -147,7 +165,7 @@ impl Attempt<'_> {
         let (airborne, run_up) = (self.falling_time()?, self.run_up());
         let flown = self.length() - run_up;
         let even_speed = flown / airborne;
-        if run_up > longest_run_up(self.body) || flown < SNUG * self.body.cell.min_element() {
+        if run_up > longest_run_up(self.body) || flown <= self.berth() {
             return None;
         }
         let at = |speed: f64| {
@@ -166,7 +184,8 @@ impl Attempt<'_> {
     /// How far the ground that it starts on bears it.
     fn run_up(&self) -> f64 {
         let footing = self.footing(self.body.slope).min(-self.rise() / 2.0);
-        let is_underfoot = |obstacle: &&Obstacle| (obstacle.high - self.from.y).abs() <= footing;
+        let step_up = self.slopes[0].map_or(0.0, |slope| self.footing(slope));
+        let is_underfoot = |obstacle: &&Obstacle| (-footing..=step_up).contains(&(obstacle.high - self.from.y));
         let (mut run_up, mut known) = (0.0, -1.0);
         while run_up > known {
             known = run_up;
@@ -257,7 +276,7 @@ impl Attempt<'_> {
     }
 
     fn steer(&self, bound: Bound, speed: f64) -> Result<Flight, Miss> {
-        let (gravity, tall) = (f64::from(self.body.in_world.gravity), f64::from(self.body.in_world.height));
+        let (gravity, tall) = (f64::from(self.body.in_world.gravity), self.tall());
         let (mut rising, mut wall) = (0.0, 0.0);
         for ([first, _], obstacle) in self.solids() {
             let top = obstacle.high - self.from.y;
@@ -293,12 +312,12 @@ impl Attempt<'_> {
         while let Some(hit) = self.first_hit(jump, 0.0, |other| self.room_under(other).is_none_or(|own| own < room)) {
             room = self.room_under(hit).ok_or(Miss::TooLow)?;
         }
-        Err(Miss::TooHigh(room))
+        Err(Miss::TooHigh(room - self.lift()))
     }
 
     /// The highest peak that stays beneath an obstacle. `None` if even the straight line between the ends does not.
     fn room_under(&self, obstacle: &Obstacle) -> Option<f64> {
-        let tall = if obstacle.is_one_way { self.overshoot() } else { f64::from(self.body.in_world.height) };
+        let tall = if obstacle.is_one_way { self.overshoot() } else { self.tall() };
         let room = obstacle.low - tall - self.from.y - self.graze();
         let line_at = |along: f64| self.rise() * (along / self.length().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
         self.span_of(obstacle)?.into_iter().all(|along| line_at(along) < room).then_some(room)
@@ -314,28 +333,31 @@ impl Attempt<'_> {
         let peak_time = f64::from(flight.run_up + flight.launch / flight.gravity);
         let (pace, lowest) = (flight.travel_time() / length, self.from.y.min(self.to.y));
         let time_at = |along: f64| f64::from(flight.rising) + along * pace;
-        let footing = self.footing(self.body.slope);
+        let (footing, berth, tall) = (self.footing(self.body.slope), self.berth(), self.tall());
         let own_footings = self.slopes.map(|slope| slope.map(|slope| self.footing(slope)));
+        let lift = LazyCell::new(|| if flight.launch > 0.0 { self.lift() } else { 0.0 });
         let clears = |[first, last]: [f64; 2], obstacle: &Obstacle| {
             let enters = if first <= 0.0 { 0.0 } else { time_at(first) };
-            let leaves = if last >= length { seconds } else { time_at(last).max(enters) };
+            let is_at_the_end = last >= length - berth;
+            let leaves = if is_at_the_end { seconds } else { time_at(last).max(enters) };
             let mut top = obstacle.high;
-            let ends = [(self.from.y, first <= run_up), (self.to.y, last >= length)];
-            for ((end, is_there), own_footing) in ends.into_iter().zip(own_footings) {
-                // A one-way platform may hang just above other ground.
-                let footing = own_footing.map_or(0.0, |own| if obstacle.is_one_way { own } else { footing });
+            let ends = [(self.from.y, first <= run_up, first > 0.0), (self.to.y, is_at_the_end, last < length)];
+            for ((end, is_there, is_beside), own_footing) in ends.into_iter().zip(own_footings) {
+                // What lies under a body that stands is ground, however it slopes. A one-way platform may hang above that.
+                let footing =
+                    own_footing.map_or(0.0, |own| if obstacle.is_one_way || is_beside { own } else { footing });
                 if is_there && obstacle.margin == 0.0 && (end..=end + footing).contains(&top) {
                     top = end;
                 }
             }
             let margin = if first > run_up { obstacle.margin } else { 0.0 };
             let highest = feet(peak_time.clamp(enters, leaves));
+            let stays_under = |roof: f64| highest <= roof && highest + *lift <= roof;
             if obstacle.is_one_way {
                 let is_clearly_over = highest >= top + margin;
-                return highest < top - self.overshoot() || is_clearly_over && feet(leaves) >= top - graze;
+                return stays_under(top - self.overshoot()) || is_clearly_over && feet(leaves) >= top - graze;
             }
-            (feet(enters) - margin).min(feet(leaves)) >= top - graze
-                || highest + f64::from(self.body.in_world.height) <= obstacle.low + graze
+            (feet(enters) - margin).min(feet(leaves)) >= top - graze || stays_under(obstacle.low + graze - tall)
         };
         let is_in_the_way = |obstacle: &Obstacle| {
             obstacle.high + obstacle.margin > lowest

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 
 use glam::{DVec2, IVec2};
-use smallvec::SmallVec;
 
 use super::attempt::{Attempt, farthest};
 use super::headings::{Heading, fan_from, headings};
@@ -245,13 +244,25 @@ impl<'a> Finder<'a> {
         if !is_left && !is_reached {
             [is_left, is_reached] = self.vault(here, step, spots);
         }
-        // The first spot may be too near an edge above it to come down on.
-        let near: SmallVec<[Spot; 2]> =
-            spots.iter().copied().step_by(self.body.radius_in_cells as usize).take(2).collect();
+        // The nearest floor on either side may be too near an edge above it to come down on.
+        let radius = self.body.radius_in_cells as usize;
         if !is_reached {
-            _ = near.iter().any(|&there| self.leap(Manner::SteeredJump, there, here));
+            let homes = [Some(here), self.way_back(here, step).take(radius).last()].into_iter().flatten();
+            _ = { homes }
+                .any(|home| self.leap(Manner::Drop, spots[0], home) || self.leap(Manner::SteeredJump, spots[0], home));
         }
-        is_left || near.iter().any(|&there| self.leap(Manner::SteeredJump, here, there))
+        let ends = spots.iter().take(radius + 1).step_by(radius.min(spots.len() - 1).max(1));
+        is_left || { ends }.any(|&there| self.leap(Manner::SteeredJump, here, there))
+    }
+
+    /// The floors that steps lead to against a heading.
+    fn way_back(&self, here: Spot, step: IVec2) -> impl Iterator<Item = Spot> + use<'a> {
+        let (links, back) = (self.links, Dir::from_offset(-step.x, -step.y));
+        let next = move |spot: &Spot| {
+            let node = links.step_toward(spot.node, back?, Flow::Either)?;
+            Some(Spot { steps: spot.steps - 1, node, height: links.height(node) })
+        };
+        std::iter::successors(Some(here), next).skip(1)
     }
 
     /// To the first spot that is far enough out for a brisk run, or else to the farthest.
@@ -271,11 +282,8 @@ impl<'a> Finder<'a> {
 
     /// Over something low, from a little way back on both sides of it. Gives whether it got there, and back.
     fn vault(&mut self, here: Spot, step: IVec2, stretch: &[Spot]) -> [bool; 2] {
-        let Some(back) = Dir::from_offset(-step.x, -step.y).filter(|_| self.body.jump > 0) else { return [false; 2] };
-        let mut from = here;
-        for &to in stretch.iter().skip(1).take(2 * self.body.size as usize) {
-            let Some(node) = self.links.step_toward(from.node, back, Flow::Either) else { break };
-            from = Spot { steps: from.steps - 1, node, height: self.links.height(node) };
+        let most = if self.body.jump > 0 { 2 * self.body.size as usize } else { 0 };
+        for (&to, from) in stretch.iter().skip(1).take(most).zip(self.way_back(here, step)) {
             let found = [self.leap(Manner::Jump, from, to), self.leap(Manner::Jump, to, from)];
             if found != [false; 2] {
                 return found;

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use glam::{DVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::attempt::{Attempt, farthest};
 use super::climb::{Climb, Transfer};
@@ -15,10 +16,13 @@ use crate::Result;
 use crate::level::{BodyInCells, Contour, ContourKind, Gait, Level, Marks, Node};
 use crate::links::{Flow, HelperLink, Links};
 use crate::memory::{TryGrow, TryRoom, try_collect};
-use crate::space::{Column, Dir, Height, Rect, Tile};
+use crate::space::{Column, Dir, Dirs, Height, Rect, Tile};
 
 /// One climb passes no more landings than this, so that a tall ladder's links do not grow with their square.
 const MOST_PASSED: usize = 12;
+
+/// A leap to or from a ladder tries so many holds above the floor, and as many below.
+const HOLDS: i32 = 8;
 
 /// Those that stand in a piece of one tile, if the body climbs.
 pub(super) fn ladders_in(level: &Level, body: &BodyInCells, piece: Rect) -> impl Iterator<Item = (Column, Contour)> {
@@ -116,15 +120,17 @@ impl Ladder<'_, '_> {
         try_collect(pieces.into_iter().map(|(_, piece)| piece))
     }
 
-    /// All within a stride, and beyond that the nearest of each piece of ground. They come nearest first.
+    /// All within a stride. Beyond that, the nearest of each piece of ground, and others along its rim. Nearest first.
     fn floors_near(&mut self, shaft: &Shaft) -> Result<Vec<Node>> {
         let Self { level, links, body, column, .. } = *self;
         let leap = body.jump.max(body.drop) + body.height / 2;
         let heights = shaft.holds.start() - leap..=shaft.holds.end() + leap;
         let (near, foot) = (Rect::of(column).grown(stride_in_cells(body)), Column::holding(shaft.spot));
         let is_wanted = |&node: &Node| {
+            let at = links.column(node);
+            let is_picked = links.exits(node) != Dirs::ALL && (at.x + 2 * at.z) % body.size == 0;
             heights.contains(&links.height(node))
-                && (near.contains(links.column(node)) || is_nearest_to(links, node, foot))
+                && (near.contains(at) || is_picked || is_nearest_to(links, node, foot))
         };
         let rect = surroundings(body, column);
         self.profile.work += rect.area() as usize / 4;
@@ -189,18 +195,25 @@ impl Ladder<'_, '_> {
         }
         self.survey(shaft, floor);
         let culprit = Cell::new(0);
-        let by = |above: Height, fly: fn(Attempt) -> Option<Flight>| {
-            let hold = (height + above).clamp(*shaft.holds.start(), *shaft.holds.end());
+        let by = |hold: Height, fly: fn(Attempt) -> Option<Flight>| {
             let flight = fly(self.attempt(floor, DVec2::new(distance, level.world_height(hold)), &culprit))?;
             let hold = level.world_height(hold - height) as f32;
             Some(Transfer { hold, seconds: flight.seconds, gravity: flight.gravity })
         };
-        // The farther it falls, the farther it gets.
-        let fall = (body.drop - body.jump).max(0);
-        let on = [0, -fall, body.jump / 2].into_iter().find_map(|above| by(above, |way| way.jump()));
         let leave = |way: Attempt| way.reversed().fall().or_else(|| way.reversed().jump());
-        let off = [0, fall, body.drop, -body.jump / 2].into_iter().find_map(|above| by(above, leave));
-        [on, off]
+        let holds = self.holds_by(shaft, height);
+        let on = holds.iter().find_map(|&hold| by(hold, |way| way.jump()));
+        [on, holds.iter().find_map(|&hold| by(hold, leave))]
+    }
+
+    /// Those that a leap to or from a floor at this height tries, nearest first.
+    fn holds_by(&self, shaft: &Shaft, height: Height) -> SmallVec<[Height; 2 * HOLDS as usize + 1]> {
+        let spacing = self.body.jump.max(self.body.drop) / HOLDS;
+        let hold = |number: i32| (height + number * spacing).clamp(*shaft.holds.start(), *shaft.holds.end());
+        let mut holds: SmallVec<_> = (-HOLDS..=HOLDS).map(hold).collect();
+        holds.dedup();
+        holds.sort_unstable_by_key(|&hold: &Height| ((hold - height).abs(), hold));
+        holds
     }
 
     /// Has the profile take in the way from a floor to the ladder.

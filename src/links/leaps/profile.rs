@@ -260,8 +260,10 @@ impl<'a> Profile<'a> {
     }
 
     fn add_square(&mut self, column: Column, heights: [Height; 2]) {
-        for side in Segment::around(column) {
-            self.add(self.span_of(side), heights, false, false);
+        if self.is_in_band(heights) {
+            // A thin body in the middle of it touches none of its sides.
+            let spans = Segment::around(column).into_iter().filter_map(|side| self.span_of(side));
+            self.add(spans.reduce(|[a, b], [c, d]| [a.min(c), b.max(d)]), heights, false, false);
         }
     }
 
