@@ -33,7 +33,7 @@ mod waypoints;
 mod workers;
 
 pub use bake::*;
-pub use character::AgentState;
+pub use character::{AgentState, FollowerEvents, FollowerOptions, Footing, Steering};
 pub use convoy::*;
 pub use delivery::*;
 pub use desire::*;

@@ -1,8 +1,12 @@
 extends VBoxContainer
 
+const DEMOS: Array[String] = [
+	"character", "platformer", "chase", "delivery", "swarm", "orders", "desire", "walkers", "convoy"
+]
+
 
 func _ready() -> void:
-	for demo: String in ["character", "platformer", "delivery", "swarm", "orders", "desire", "walkers", "convoy"]:
+	for demo in DEMOS:
 		var button := Button.new()
 		button.text = demo.capitalize()
 		button.pressed.connect(get_tree().change_scene_to_file.bind("res://%s.tscn" % demo))

@@ -12,6 +12,7 @@ pub type Bounds = (Vec3, [Vec3; 3]);
 pub enum Wish {
     Ready(Feature),
     Floor(Bounds, Surface),
+    Vehicle(Bounds),
     Area { bounds: Bounds, is_round: bool, effect: Effect },
 }
 
@@ -19,7 +20,8 @@ impl Wish {
     pub fn on(self, grid: &Grid) -> Result<Feature> {
         Ok(match self {
             Self::Ready(feature) => feature,
-            Self::Floor(bounds, surface) => ExtraFloor { shape: box_on(grid, bounds)?, surface, user_data: 0 }.into(),
+            Self::Floor(bounds, surface) => ExtraFloor { surface, ..ExtraFloor::new(box_on(grid, bounds)?) }.into(),
+            Self::Vehicle(bounds) => ExtraFloor::vehicle(box_on(grid, bounds)?).into(),
             Self::Area { bounds, is_round, effect } => {
                 let shape = match box_on(grid, bounds)? {
                     Shape::Box { center, size, .. } if is_round => {

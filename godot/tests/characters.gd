@@ -11,18 +11,6 @@ func listen(agent: Node) -> void:
 			agent.connect(event.name, note.unbind(event.args.size()) if event.args else note)
 
 
-## From boxes, each its least corner and its size.
-func world_of(boxes: Array[AABB]) -> WendwayGrid3D:
-	var world := put(Node3D.new(), self)
-	for box in boxes:
-		var shape := BoxShape3D.new()
-		shape.size = box.size
-		put(CollisionShape3D.new(), put(StaticBody3D.new(), world, {"position": box.get_center()}), {"shape": shape})
-	var grid := new_grid(world)
-	grid.bake()
-	return grid
-
-
 func tower() -> WendwayGrid3D:
 	var grid := world_of([AABB(Vector3(0, -1, 0), Vector3(8, 1, 4)), AABB(Vector3(8, -1, 0), Vector3(4, 6, 4))])
 	put(
@@ -63,15 +51,6 @@ func test_a_scene_that_was_stored_with_an_option_of_the_past_opens() -> void:
 	check(agent.stop_distance == 2)
 	agent.free()
 	DirAccess.remove_absolute("res://stored.tscn")
-
-
-func test_it_hops_up_stairs_that_move_and_slide_stops_at() -> void:
-	var steps: Array[AABB] = []
-	for step in 5:
-		steps.append(AABB(Vector3(2 + 0.5 * step if step else 0.0, -1, 0), Vector3(6, 1 + 0.22 * step, 2)))
-	var each := runner(world_of(steps).bodies[0], Vector3(1, 0, 1), Vector3(7, 0.88, 1))
-	await run([each], 300, 0.2, 0.1)
-	check(each.is_done, failures([each]))
 
 
 func test_the_usual_gravity_code_takes_a_lift_up_and_down() -> void:
@@ -152,7 +131,7 @@ func test_an_agent_has_its_movers_speed_and_radius_unless_it_is_given_its_own() 
 		group.mover.speed = row[0]
 		var swarm := put(WendwaySwarm2D.new(), grid, {"group": group, "speed": row[1]})
 		swarm.set_targets([at(18, 4)])
-		var agent := put(WendwayAgent2D.new(), swarm, {"position": at(1, 4), "speed": row[2]})
+		var agent := put(WendwayAgent2D.new(), swarm, {"position": at(1, 4), "speed": row[2] if row[2] else -1})
 		await frames(4)
 		near(agent.get_velocity().length(), row[3])
 		agent.free()

@@ -41,7 +41,16 @@ func judge_race(title: String, ours: Array, theirs: Array) -> void:
 	check(in_all.x <= in_all.y, in_all)
 
 
-func test_navigation_3d() -> void:
+## Each gets a swarm of its own, as they pass through each other and share their goals.
+func join_swarms(runners: Array, grid: Node) -> void:
+	for each: Runner in runners:
+		var group := WendwayGroup.new()
+		group.mover = grid.mover
+		var swarm := put(WendwaySwarm3D.new() if grid is Node3D else WendwaySwarm2D.new(), grid, {"group": group})
+		each.agent.swarm_path = swarm.get_path()
+
+
+func test_navigation_3d(in_swarms := false) -> void:
 	var scene := open("navigation_3d")
 	if not scene:
 		return
@@ -62,6 +71,7 @@ func test_navigation_3d() -> void:
 		theirs.append(runner(grid.bodies[0], ends[0], ends[1], agent))
 	for each: Runner in ours + theirs:
 		each.body.move_and_collide(Vector3.DOWN)
+	join_swarms(ours if in_swarms else [], grid)
 	await run(ours + theirs, 1200, 0.3, 0.8)
 	judge_race("navigation_3d", ours, theirs)
 	var fallen := ours.filter(func(each: Runner) -> bool: return longest_fall(each) > 0.8)
@@ -80,7 +90,7 @@ func longest_fall(each: Runner) -> float:
 	return longest if each.lowest > -1 else INF
 
 
-func test_navigation_2d() -> void:
+func test_navigation_2d(in_swarms := false) -> void:
 	var scene := open("navigation_2d")
 	if not scene:
 		return
@@ -97,6 +107,7 @@ func test_navigation_2d() -> void:
 		theirs.append(runner(grid.bodies[0], ends[0], ends[1], agent))
 	for each: Runner in ours + theirs:
 		each.has_gravity = false
+	join_swarms(ours if in_swarms else [], grid)
 	await run(ours + theirs, 900, 4, 1)
 	judge_race("navigation_2d", ours, theirs)
 	var farthest := 0.0
@@ -107,7 +118,7 @@ func test_navigation_2d() -> void:
 	check(farthest <= region.navigation_polygon.agent_radius, farthest)
 
 
-func jump_about(title: String, grid: Node, near_enough: float) -> void:
+func jump_about(title: String, grid: Node, near_enough: float, in_swarms: bool) -> void:
 	grid.bake()
 	var places: Variant = grid.create_scout().random_points(21, 4000, true)
 	var route: Object = grid.create_route()
@@ -122,6 +133,7 @@ func jump_about(title: String, grid: Node, near_enough: float) -> void:
 			runners.append(runner(grid.bodies[0], places[index], places[index + 1]))
 			leaps += route.get_gaits().count(route.GAIT_JUMP) + route.get_gaits().count(route.GAIT_DROP)
 			longest = maxf(longest, route.get_seconds())
+	join_swarms(runners if in_swarms else [], grid)
 	await run(runners, int(90 * longest) + 300, near_enough, grid.bodies[0].height / 2)
 	print(
 		(
@@ -132,20 +144,36 @@ func jump_about(title: String, grid: Node, near_enough: float) -> void:
 	check(runners.size() == 100 and leaps > 100 and failures(runners).size() <= 5, failures(runners))
 
 
-func test_platformer_3d() -> void:
+func test_platformer_3d(in_swarms := false) -> void:
 	var scene := open("platformer_3d")
 	if scene:
 		var grid := new_grid(scene)
 		grid.bodies[0].jump_height = 2.5
 		grid.bodies[0].drop_height = 8
-		await jump_about("platformer_3d", grid, 0.4)
+		await jump_about("platformer_3d", grid, 0.4, in_swarms)
 
 
-func test_side_view_2d() -> void:
+func test_side_view_2d(in_swarms := false) -> void:
 	var scene := open("side_view_2d")
 	if scene:
 		var grid := new_grid(scene)
 		grid.side_view = true
 		grid.bodies[0].jump_height = 150
 		grid.bodies[0].drop_height = 600
-		await jump_about("side_view_2d", grid, 8)
+		await jump_about("side_view_2d", grid, 8, in_swarms)
+
+
+func test_navigation_3d_in_a_swarm() -> void:
+	await test_navigation_3d(true)
+
+
+func test_navigation_2d_in_a_swarm() -> void:
+	await test_navigation_2d(true)
+
+
+func test_platformer_3d_in_a_swarm() -> void:
+	await test_platformer_3d(true)
+
+
+func test_side_view_2d_in_a_swarm() -> void:
+	await test_side_view_2d(true)

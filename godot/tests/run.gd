@@ -8,6 +8,7 @@ const SUITES: Array[String] = [
 	"sources",
 	"rebaking",
 	"characters",
+	"motor",
 	"agreement",
 	"systems",
 	"lifetimes",

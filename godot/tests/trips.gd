@@ -32,6 +32,18 @@ func new_grid(scene: Node) -> Node:
 	return grid
 
 
+## From boxes, each its least corner and its size.
+func world_of(boxes: Array[AABB]) -> WendwayGrid3D:
+	var world := put(Node3D.new(), self)
+	for box in boxes:
+		var shape := BoxShape3D.new()
+		shape.size = box.size
+		put(CollisionShape3D.new(), put(StaticBody3D.new(), world, {"position": box.get_center()}), {"shape": shape})
+	var grid := new_grid(world)
+	grid.bake()
+	return grid
+
+
 ## A capsule of a body's size with its feet at a place, which collides only with the level.
 func character(body: WendwayBody, feet: Variant) -> Node:
 	var is_3d := feet is Vector3

@@ -9,7 +9,7 @@ use super::quote::Leg;
 use crate::checksum::Checksum;
 use crate::error::ensure;
 use crate::memory::{TryGrow, try_collect};
-use crate::{Ends, Error, Feature, FeatureId, Grid, Mover, NoRoute, Price, Result, Route, Seconds, Speed};
+use crate::{Ends, Error, Feature, FeatureId, Grid, Mover, NoRoute, Result, Route, Seconds, Speed};
 
 pub(super) const REPORTS_KEPT: usize = 63;
 
@@ -104,7 +104,7 @@ impl Deliveries {
         }
         let is_timed = |edge| {
             let has_fixed_price =
-                matches!(grid.feature(edge), Ok(Feature::HelperEdge(edge)) if matches!(edge.price, Price::Seconds(_)));
+                matches!(grid.feature(edge), Ok(Feature::HelperEdge(edge)) if edge.has_a_fixed_time());
             has_fixed_price || self.calibration.measures.edge_time(edge).is_some()
         };
         let rides = route.points().windows(2).filter(|pair| pair[1].helper_edge.is_some_and(is_timed));

@@ -2,8 +2,11 @@
 
 use super::pointers::{self, Plain, choice, flag};
 use super::status::{Outcome, WwStatus, guard};
-use super::values::{WwCell, WwVec3, surface, surface_or_wall};
-use crate::{Area, CostFactor, Effect, ExtraFloor, Feature, Fence, FencePlace, HelperEdge, Price, Seconds, Shape};
+use super::values::{WwCell, WwId, WwVec3, surface, surface_or_wall};
+use crate::{
+    Area, Body, Conveyance, CostFactor, Effect, ExtraFloor, Feature, FeatureId, Fence, FencePlace, HelperEdge, Price,
+    Seconds, Shape,
+};
 
 /// The price is a time, whatever the mover's speed, as for a lift.
 pub const WW_PRICE_SECONDS: u32 = 0;
@@ -34,6 +37,18 @@ pub struct WwHelperEdge {
     pub tags: u32,
     /// How many of a swarm's agents can be on it at once. Default 0, which is any number.
     pub capacity: u32,
+    /// An extra floor that is a vehicle and serves it, or 0. A character then waits at the start, boards when that is there,
+    /// rides, and steps off at the end. The price is the time of the ride.
+    pub vehicle: WwId,
+    /// The seconds from one of the vehicle's calls at an end to the next, or 0 if it has no timetable. The mean wait counts
+    /// in routes and quotes.
+    pub period: f64,
+    /// The seconds that the vehicle stays.
+    pub stay: f64,
+    /// The upward speed of a trampoline or a catapult, or 0. The time of the flight then takes the place of the price.
+    pub launch_speed: f32,
+    /// What pulls a launched mover down. Default 9.8.
+    pub gravity: f32,
 }
 
 unsafe impl Plain for WwHelperEdge {}
@@ -51,12 +66,25 @@ impl Default for WwHelperEdge {
 }
 
 impl From<HelperEdge> for WwHelperEdge {
-    fn from(HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data }: HelperEdge) -> Self {
+    fn from(
+        HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data, conveyance }: HelperEdge,
+    ) -> Self {
         let (price_unit, price) = match price {
             Price::Seconds(seconds) => (WW_PRICE_SECONDS, seconds.get()),
             Price::WalkingFactor(factor) => (WW_PRICE_WALKING_FACTOR, factor.get().into()),
         };
+        let (timetable, launch) = match conveyance {
+            Conveyance::Direct => (None, None),
+            Conveyance::Vehicle { timetable, .. } => (timetable, None),
+            Conveyance::Launch { speed, gravity } => (None, Some([speed, gravity])),
+        };
+        let [launch_speed, gravity] = launch.unwrap_or([0.0, Body::default().gravity]);
         Self {
+            vehicle: conveyance.vehicle().map_or(0, |id| id.0),
+            period: timetable.map_or(0.0, |it| it.period.get()),
+            stay: timetable.map_or(0.0, |it| it.stay.get()),
+            launch_speed,
+            gravity,
             size: 0,
             from: from.into(),
             to: to.into(),
@@ -72,14 +100,17 @@ impl From<HelperEdge> for WwHelperEdge {
 }
 
 pub(super) unsafe fn read_helper_edge(edge: *const WwHelperEdge) -> Outcome<Feature> {
-    let WwHelperEdge { from, to, price_unit, price, user_data, two_way, enabled, tags, capacity, .. } =
+    let edge @ WwHelperEdge { from, to, price_unit, price, user_data, two_way, enabled, tags, capacity, .. } =
         unsafe { pointers::options(edge, "edge") }?;
     let price = match flag(price_unit, "price_unit")? {
         false => Price::Seconds(Seconds::named("price", price)?),
         true => Price::WalkingFactor(CostFactor::new(price as f32)?),
     };
     let (two_way, enabled) = (flag(two_way, "two_way")?, flag(enabled, "enabled")?);
-    Ok(HelperEdge { from: from.into(), to: to.into(), price, two_way, enabled, tags, capacity, user_data }.into())
+    let vehicle = (edge.vehicle != 0).then_some(FeatureId(edge.vehicle));
+    let conveyance = Conveyance::from_parts(vehicle, [edge.period, edge.stay], [edge.launch_speed, edge.gravity])?;
+    Ok(HelperEdge { from: from.into(), to: to.into(), price, two_way, enabled, tags, capacity, user_data, conveyance }
+        .into())
 }
 
 /// On the side that `from_cell` and `to_cell` share. One-way, it stops steps from the first to the second.
@@ -180,6 +211,11 @@ pub struct WwExtraFloor {
     pub tags: u32,
     /// The game's own value.
     pub user_data: u64,
+    /// 1 if it is a lift or a ferry. That is no part of the ground, so moving it changes no route. Only the helper edges that
+    /// it serves lead over it.
+    pub is_vehicle: u32,
+    /// Always 0.
+    pub reserved: u32,
 }
 
 unsafe impl Plain for WwExtraFloor {}
@@ -192,13 +228,14 @@ pub unsafe extern "C" fn ww_extra_floor_init(floor: *mut WwExtraFloor, size: u32
 
 impl Default for WwExtraFloor {
     fn default() -> Self {
-        Self { size: 0, shape: WwShape::default(), cost: 1.0, tags: 0, user_data: 0 }
+        Self { size: 0, shape: WwShape::default(), cost: 1.0, tags: 0, user_data: 0, is_vehicle: 0, reserved: 0 }
     }
 }
 
 pub(super) unsafe fn read_extra_floor(floor: *const WwExtraFloor) -> Outcome<Feature> {
-    let WwExtraFloor { shape, cost, tags, user_data, .. } = unsafe { pointers::options(floor, "floor") }?;
-    Ok(ExtraFloor { shape: shape.read()?, surface: surface(cost, tags)?, user_data }.into())
+    let WwExtraFloor { shape, cost, tags, user_data, is_vehicle, .. } = unsafe { pointers::options(floor, "floor") }?;
+    let is_vehicle = flag(is_vehicle, "is_vehicle")?;
+    Ok(ExtraFloor { shape: shape.read()?, surface: surface(cost, tags)?, user_data, is_vehicle }.into())
 }
 
 /// A blocker or a cost area. Areas stack, and removing one restores what was beneath it.

@@ -7,7 +7,7 @@ use super::route::WwRoutePoint;
 use super::status::{Outcome, WwStatus, guard};
 use super::values::{WwId, WwMover, WwVec3, read_mover};
 use crate::sync::Bound;
-use crate::{Follower, FollowerOptions, Footing, Seconds, Steering};
+use crate::{Follower, FollowerOptions, Footing, Seconds, Steering, check};
 
 /// Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
 /// It takes no notice of others: that is what a swarm is for.
@@ -53,7 +53,7 @@ pub const WW_FOLLOWER_UNREACHABLE: u32 = 128;
 /// It has made no headway for two seconds, or missed a leap three times. It keeps trying.
 pub const WW_FOLLOWER_STUCK: u32 = 256;
 
-/// How a follower behaves.
+/// How a follower behaves, or a character in a swarm.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct WwFollowerOptions {
@@ -63,6 +63,10 @@ pub struct WwFollowerOptions {
     pub stop_distance: f32,
     /// 1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
     pub game_ends_rides: u32,
+    /// The speed that it gains in a second on foot, and sheds before its destination. Default 0, which does so at once.
+    pub acceleration: f32,
+    /// 1 if it keeps its destination and stands still. It finishes a leap or a ride first.
+    pub is_stopped: u32,
 }
 
 unsafe impl Plain for WwFollowerOptions {}
@@ -70,7 +74,7 @@ unsafe impl Plain for WwFollowerOptions {}
 impl Default for WwFollowerOptions {
     fn default() -> Self {
         let FollowerOptions { stop_distance, game_ends_rides, .. } = FollowerOptions::default();
-        Self { size: 0, stop_distance, game_ends_rides: game_ends_rides.into() }
+        Self { size: 0, stop_distance, game_ends_rides: game_ends_rides.into(), acceleration: 0.0, is_stopped: 0 }
     }
 }
 
@@ -80,12 +84,17 @@ pub unsafe extern "C" fn ww_follower_options_init(options: *mut WwFollowerOption
     guard(|| unsafe { pointers::init(options, size) })
 }
 
-unsafe fn read_options(options: *const WwFollowerOptions, mover: *const WwMover) -> Outcome<FollowerOptions> {
+pub(super) unsafe fn read_options(
+    options: *const WwFollowerOptions,
+    mover: *const WwMover,
+) -> Outcome<FollowerOptions> {
     let options = unsafe { pointers::options_or_default(options, "options") }?;
     Ok(FollowerOptions {
         mover: unsafe { read_mover(mover) }?,
         stop_distance: options.stop_distance,
         game_ends_rides: flag(options.game_ends_rides, "game_ends_rides")?,
+        acceleration: Some(options.acceleration).filter(|&acceleration| acceleration != 0.0),
+        is_stopped: flag(options.is_stopped, "is_stopped")?,
     })
 }
 
@@ -165,7 +174,7 @@ pub struct WwSteering {
     pub velocity: WwVec3,
     /// The part of that which is level. A body with gravity takes this, and keeps its own upward speed.
     pub level_velocity: WwVec3,
-    /// 1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge. While that
+    /// 1 if such a body must take the whole velocity: as it jumps, up a step, on a ladder and on a helper edge. While that
     /// leads down, the body must pass through one-way platforms.
     pub overrides_gravity: u32,
     /// A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route, or is
@@ -205,6 +214,10 @@ impl From<Steering> for WwSteering {
     }
 }
 
+pub(super) fn read_footing(footing: u32) -> Outcome<Footing> {
+    choice(footing, "footing", &[Footing::Weightless, Footing::Grounded, Footing::Airborne])
+}
+
 /// Given where its feet are and a `WW_FOOTING_` value, says how it should move for the next seconds, in a record of `size`
 /// bytes. With 0 seconds it only finds its route.
 #[unsafe(no_mangle)]
@@ -217,12 +230,28 @@ pub unsafe extern "C" fn ww_follower_step(
     size: u32,
 ) -> WwStatus {
     guard(|| {
-        let footing = choice(footing, "footing", &[Footing::Weightless, Footing::Grounded, Footing::Airborne])?;
+        let footing = read_footing(footing)?;
         let (time, mut count) = (Seconds::named("seconds", seconds)?, 0);
         let list = unsafe { pointers::list_out(out_steering, size, 1, &raw mut count, "out_steering") }?;
         list.fill(std::iter::once(
             with(follower, |follower, grid| follower.step(grid, position.into(), footing, time))?.into(),
         ))
+    })
+}
+
+/// Given the body's velocity with gravity applied, gives the one to move it by after the last step. It keeps the falling speed
+/// unless gravity is overridden, and leaves a body that has been knocked off its feet alone until it has landed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_follower_steer(
+    follower: WwFollower,
+    velocity: WwVec3,
+    out_velocity: *mut WwVec3,
+) -> WwStatus {
+    guard(|| {
+        let velocity = check::finite("velocity", velocity.into())?;
+        let out_velocity = unsafe { pointers::out(out_velocity, "out_velocity") }?;
+        out_velocity.write(with(follower, |follower, grid| Ok(follower.steer(grid, velocity)))?.into());
+        Ok(())
     })
 }
 

@@ -142,6 +142,34 @@ pub unsafe extern "C" fn ww_grid_keep_prepared(grid: WwGrid, mover: *const WwMov
     })
 }
 
+/// Where a grid lies in the world.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WwGridPose {
+    /// The world direction of its x axis.
+    pub x_axis: WwVec3,
+    /// That of its y axis.
+    pub y_axis: WwVec3,
+    /// That of its z axis.
+    pub z_axis: WwVec3,
+    /// The world position of the least corner of cell (0, 0, 0).
+    pub origin: WwVec3,
+}
+
+unsafe impl Plain for WwGridPose {}
+
+/// Reads where a grid lies, as `ww_grid_set_transform` has last put it, into a record of `size` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_grid_get_pose(grid: WwGrid, out_pose: *mut WwGridPose, size: u32) -> WwStatus {
+    guard(|| {
+        let mut count = 0;
+        let list = unsafe { pointers::list_out(out_pose, size, 1, &raw mut count, "out_pose") }?;
+        let Transform { x_axis, y_axis, z_axis, origin } = grid.read(|grid| Ok(grid.transform()))?;
+        let [x_axis, y_axis, z_axis, origin] = [x_axis, y_axis, z_axis, origin].map(WwVec3::from);
+        list.fill(std::iter::once(WwGridPose { x_axis, y_axis, z_axis, origin }))
+    })
+}
+
 /// Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The limit
 /// is 64 MiB at first, and is not saved. No answer depends on it.
 #[unsafe(no_mangle)]

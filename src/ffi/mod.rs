@@ -69,6 +69,7 @@ mod swarm;
 mod groups;
 
 mod agents;
+mod characters;
 
 mod handling;
 

@@ -5,7 +5,8 @@
 
 use glam::Vec3;
 
-use super::{Ending, Follower, Moment, level};
+use super::{Ending, Follower};
+use crate::character::{Moment, level};
 use crate::search::navmesh::MAX_SIDE;
 use crate::{Budget, Ends, Progress, RouteJob, RouteQuery, RouteStyle};
 
@@ -71,7 +72,7 @@ impl Follower {
         self.ending = Ending::Short;
         self.drop_route();
         self.lookahead.waited = Some(waited + now.seconds);
-        let query = RouteQuery::new(Ends::Between(now.position, destination), self.options.mover);
+        let query = RouteQuery::new(Ends::Between(now.position, destination), self.motor.options.mover);
         let work = districts * WORK_A_DISTRICT * for_work * now.seconds / wait;
         self.lookahead.work(
             &RouteQuery { style: RouteStyle::AnyAngle, closest: true, ..query },

@@ -2,10 +2,11 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{Basis, Ending, Follower, FollowerEvents, Footing, Moment, level};
+use super::{Basis, Ending, Follower};
+use crate::character::{BLOCKED_AFTER, Errand, Moment, level};
 use crate::grid::if_any;
 use crate::space::Column;
-use crate::{AgentState, Ends, Gait, Result, RouteQuery, RouteStyle};
+use crate::{AgentState, Ends, FollowerEvents, Footing, Gait, Result, RouteQuery, RouteStyle};
 
 /// A route that still stands after an edit is kept for so many seconds, before a quicker one is looked for.
 const KEPT_AFTER_AN_EDIT: f64 = 1.0;
@@ -17,7 +18,7 @@ const WALL_MARGIN: f32 = 0.1;
 
 impl Follower {
     pub(super) fn keep_a_route(&mut self, now: &Moment) -> Result<()> {
-        if self.crossing.is_some() {
+        if self.motor.crossing.is_some() {
             return Ok(());
         }
         let Some(destination) = self.destination else {
@@ -28,13 +29,18 @@ impl Follower {
             return Ok(());
         };
         let is_in_the_air = now.footing == Footing::Airborne && !self.route.points().is_empty();
-        if is_in_the_air || self.is_route_good(destination, now)? || !self.look_ahead(destination, now).is_done() {
+        if is_in_the_air {
             return Ok(());
         }
-        // Another route is neither headway nor a setback.
-        let behind = (self.distance_left(now) - self.least_left).min(now.cell);
-        self.find_route(destination, now)?;
-        self.least_left = self.distance_left(now) - behind;
+        if !self.is_route_good(destination, now)? && self.look_ahead(destination, now).is_done() {
+            // Another route is neither headway nor a setback.
+            let behind = (self.distance_left(now) - self.least_left).min(now.cell);
+            self.find_route(destination, now)?;
+            self.least_left = self.distance_left(now) - behind;
+        }
+        if self.basis.is_some() && self.ending == Ending::Short {
+            self.motor.refuse();
+        }
         Ok(())
     }
 
@@ -48,8 +54,8 @@ impl Follower {
         if self.route.points().is_empty() {
             return Ok(!is_dated && basis.age < KEPT_AFTER_AN_EDIT);
         }
-        let has_come_down = self.airborne > LONGEST_STUMBLE;
-        if is_dated || has_come_down || self.has_strayed(now) || self.stalls_past(4.0 * Self::BLOCKED_AFTER, now) {
+        let has_come_down = self.motor.airborne > LONGEST_STUMBLE;
+        if is_dated || has_come_down || self.has_strayed(now) || self.stalls_past(4.0 * BLOCKED_AFTER, now) {
             return Ok(false);
         }
         let stands =
@@ -77,7 +83,7 @@ impl Follower {
         let wall_margin =
             now.body.filter(|_| now.footing != Footing::Weightless).map_or(0.0, |body| body.radius * WALL_MARGIN);
         let find = |(start, goal)| {
-            let query = RouteQuery::new(Ends::Between(start, goal), self.options.mover);
+            let query = RouteQuery::new(Ends::Between(start, goal), self.motor.options.mover);
             now.grid.find_route(
                 &RouteQuery { style: RouteStyle::AnyAngle, closest: true, wall_margin, ..query },
                 &mut self.route,
@@ -97,15 +103,15 @@ impl Follower {
         self.basis = Some(Basis { destination, found_at: cursor, checked_at: cursor, age: 0.0 });
         let ending = self.ending_for(destination, now);
         if ending == Ending::Short && (self.ending != Ending::Short || is_new) {
-            self.events |= FollowerEvents::UNREACHABLE;
+            self.motor.errand = Errand::Open;
         }
         self.is_resting &= ending == self.ending && !is_new;
         self.ending = ending;
         self.next = 0;
         self.has_crossed = false;
-        self.airborne = 0.0;
+        self.motor.airborne = 0.0;
         if let Some(first) = self.route.points().first() {
-            self.events |= FollowerEvents::ROUTE_CHANGED;
+            self.motor.events |= FollowerEvents::ROUTE_CHANGED;
             // One that stands just off the ground that it may use need not go back first.
             let is_walked = self.route.points().get(1).is_some_and(|second| second.gait == Gait::Walk);
             self.next = usize::from(is_walked && level(now.offset_to(first)).length() <= now.cell / 2.0);
@@ -117,7 +123,7 @@ impl Follower {
         let end = self.route.points().last().map(|end| end.position);
         let is_by_the_destination = end.is_some_and(|end| {
             let short = now.local(destination) - now.local(end);
-            level(short).length() <= now.leeway + f64::from(self.options.stop_distance)
+            level(short).length() <= now.leeway + f64::from(self.motor.options.stop_distance)
                 && short.y.abs() <= f64::from(now.grid.options().snap_height)
         });
         let [from, to] = [end.unwrap_or(now.position), destination].map(|position| now.grid.frame().to_grid(position));
@@ -132,7 +138,7 @@ impl Follower {
 
     pub(super) fn drop_route(&mut self) {
         if !self.route.points.is_empty() {
-            self.events |= FollowerEvents::ROUTE_CHANGED;
+            self.motor.events |= FollowerEvents::ROUTE_CHANGED;
         }
         self.route.points.clear();
         self.anchors.points.clear();

@@ -4,29 +4,25 @@ use glam::{DVec3, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::anchors::{Anchors, PointAnchor};
-use super::crossing::Crossing;
 use super::lookahead::Lookahead;
-use super::{Basis, Ending, Follower, FollowerEvents, FollowerOptions};
+use super::{Basis, Ending, Follower};
+use crate::character::{GAITS, MotorRecord};
 use crate::grid::Cursor;
 use crate::level::{
     CellRecord, MoverRecord, TransformRecord, load_amount, load_cell, load_transform, load_vector, save_cell,
     save_transform,
 };
-use crate::links::TrajectoryRecord;
 use crate::save::*;
 use crate::{FeatureId, Gait, Grid, Result, Route, RoutePoint, Seconds, Snapshot, save};
 
 const NAME: &str = "a follower";
 
 // The numbers of these are part of the format.
-const GAITS: [Gait; 6] = [Gait::Walk, Gait::Jump, Gait::Drop, Gait::Ride, Gait::Climb, Gait::DropThrough];
 const ENDINGS: [Ending; 3] = [Ending::Short, Ending::AtTheDestination, Ending::AtTheFrontier];
 
 #[derive(Serialize, Deserialize)]
 struct FollowerRecord {
-    mover: MoverRecord,
-    stop_distance: f32,
-    game_ends_rides: bool,
+    motor: MotorRecord,
     waited: Option<f64>,
     destination: Option<[f32; 3]>,
     route: RouteRecord,
@@ -34,13 +30,8 @@ struct FollowerRecord {
     ending: u8,
     next: u64,
     has_crossed: bool,
-    crossing: Option<CrossingRecord>,
     is_resting: bool,
     least_left: f64,
-    stalled: f64,
-    airborne: f64,
-    missed_leaps: u32,
-    events: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,16 +67,6 @@ struct AnchorsRecord {
     basis: Option<[f64; 3]>,
     /// The position and the launch of each of the route's points.
     points: Many<[[f64; 3]; 2]>,
-}
-
-/// Its gait is that of the next point.
-#[derive(Serialize, Deserialize)]
-struct CrossingRecord {
-    start: [f64; 3],
-    span: [f64; 3],
-    trajectory: TrajectoryRecord,
-    elapsed: f64,
-    has_left_the_ground: bool,
 }
 
 impl Follower {
@@ -144,11 +125,8 @@ impl Follower {
 
 impl FollowerRecord {
     fn of(follower: &Follower) -> Self {
-        let FollowerOptions { mover, stop_distance, game_ends_rides } = follower.options;
         Self {
-            mover: MoverRecord::of(mover),
-            stop_distance,
-            game_ends_rides,
+            motor: MotorRecord::of(&follower.motor),
             waited: follower.lookahead.waited,
             destination: follower.destination.map(Into::into),
             route: RouteRecord::of(&follower.route),
@@ -156,24 +134,18 @@ impl FollowerRecord {
             ending: number_of(follower.ending, &ENDINGS),
             next: follower.next as u64,
             has_crossed: follower.has_crossed,
-            crossing: follower.crossing.as_ref().map(CrossingRecord::of),
             is_resting: follower.is_resting,
             least_left: follower.least_left,
-            stalled: follower.stalled,
-            airborne: follower.airborne,
-            missed_leaps: follower.missed_leaps,
-            events: follower.events.bits(),
         }
     }
 
     fn load(self) -> Result<Follower> {
-        let Self { stop_distance, game_ends_rides, .. } = self;
-        let options = FollowerOptions { mover: self.mover.load()?, stop_distance, game_ends_rides };
+        let motor = self.motor.load()?;
         let route = self.route.load()?;
         sound(self.next < route.points.len().max(1) as u64, "its next point is not on its route")?;
         sound(self.least_left.is_finite(), "a distance is not finite")?;
         let next = self.next as usize;
-        let gait = route.points.get(next).map_or(Gait::Walk, |point| point.gait);
+        sound(motor.crossing.is_none() || next > 0, "it leaps or rides with no route")?;
         Ok(Follower {
             destination: self.destination.map(load_vector).transpose()?,
             route,
@@ -182,14 +154,10 @@ impl FollowerRecord {
             ending: numbered(self.ending, &ENDINGS)?,
             next,
             has_crossed: self.has_crossed,
-            crossing: self.crossing.map(|crossing| crossing.load(gait)).transpose()?,
             is_resting: self.is_resting,
             least_left: self.least_left,
-            stalled: load_amount(self.stalled)?,
-            airborne: load_amount(self.airborne)?,
-            missed_leaps: self.missed_leaps,
-            events: FollowerEvents::from_bits(self.events).ok_or_else(|| damaged("it has an unknown event"))?,
-            ..Follower::new(options)?
+            motor,
+            anchors: Anchors::default(),
         })
     }
 }
@@ -283,33 +251,6 @@ impl PointRecord {
             gait,
             launch: load_vector(self.launch)?,
             offset: Vec2::from(self.offset),
-        })
-    }
-}
-
-impl CrossingRecord {
-    fn of(crossing: &Crossing) -> Self {
-        Self {
-            start: crossing.start.into(),
-            span: crossing.span.into(),
-            trajectory: TrajectoryRecord::of(crossing.trajectory),
-            elapsed: crossing.elapsed,
-            has_left_the_ground: crossing.has_left_the_ground,
-        }
-    }
-
-    fn load(self, gait: Gait) -> Result<Crossing> {
-        sound(gait != Gait::Walk, "it leaps or rides where its route is walked")?;
-        sound(self.start.iter().chain(&self.span).all(|part| part.abs() <= 1e30), "a place is not finite")?;
-        let trajectory = self.trajectory.load()?;
-        sound(trajectory.seconds() > 0.0 || gait == Gait::Ride, "a leap takes no time")?;
-        Ok(Crossing {
-            gait,
-            start: DVec3::from(self.start),
-            span: DVec3::from(self.span),
-            trajectory,
-            elapsed: load_amount(self.elapsed)?,
-            has_left_the_ground: self.has_left_the_ground,
         })
     }
 }

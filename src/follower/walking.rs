@@ -1,37 +1,45 @@
 //! The stretches that a follower walks.
 
-use std::ops::Range;
-
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Ending, Follower, FollowerEvents, Footing, Moment, Motion, level};
+use super::{Ending, Follower};
+use crate::character::{BLOCKED_AFTER, Course, Crossing, Moment, Motion, PRECISION, Passage, level};
+use crate::links::{Flight, Trajectory};
 use crate::space::Segment;
-use crate::{AgentState, Gait};
+use crate::{AgentState, Footing, Gait};
 
-/// A place to leap from, or to stop at, is met to this share of a cell.
-const PRECISION: f64 = 0.05;
 /// A body that is within this share of a cell of its line has moved as it was told.
 const ON_THE_LINE: f64 = 0.001;
 
-/// While it is held up it goes through a round of so many seconds, in which it hops if it is before a step, and steps aside.
-const ROUND: f64 = 0.5;
-const HOP: Range<f64> = 0.06..0.12;
-const SIDESTEP: Range<f64> = 0.15..0.22;
-
 impl Follower {
-    /// After so many seconds without headway it is blocked.
-    pub(super) const BLOCKED_AFTER: f64 = 0.2;
-
     pub(super) fn walk(&mut self, now: &Moment) -> Motion {
-        if self.route.points().is_empty() || self.rests(now) {
+        if self.motor.options.is_stopped || self.route.points().is_empty() || self.rests(now) {
             return Motion::still(self.state());
         }
-        let speed = f64::from(self.options.mover.speed.get() / now.scout.time_factor_at(now.position));
-        let reach = speed * now.seconds;
+        let speed = f64::from(self.motor.options.mover.speed.get() / now.scout.time_factor_at(now.position));
+        let reach = self.motor.pace(speed, self.distance_left(now), now) * now.seconds;
         match self.aim_at_missed_corner(reach, now).or_else(|| self.aim_along_route(reach, now)) {
-            Some(aim) => self.stride(self.sidestep(aim, now).unwrap_or(aim), now),
+            Some(aim) => self.motor.stride(aim, now),
             None => self.begin_crossing(now),
         }
+    }
+
+    fn begin_crossing(&mut self, now: &Moment) -> Motion {
+        let [from, to] = [self.next - 1, self.next].map(|index| self.route.points()[index]);
+        let ride = Trajectory::Flight(Flight::straight((to.seconds.0 - from.seconds.0) as f32));
+        let trajectory = now.scout.trajectory_between(&from, &to).or((to.gait == Gait::Ride).then_some(ride));
+        self.basis.take_if(|_| trajectory.is_none());
+        let needs_footing = |trajectory| matches!(trajectory, Trajectory::Flight(flight) if flight.gravity > 0.0);
+        let trajectory = trajectory.filter(|&it| now.footing != Footing::Airborne || !needs_footing(it));
+        let Some((link, trajectory)) = to.link().zip(trajectory) else { return Motion::still(AgentState::Moving) };
+        let (ends, vehicle) = ([from, to].map(|point| now.local(point.position)), now.grid.vehicle_of(link));
+        let is_away = |id| now.grid.level.platform(id).is_none_or(|vehicle| !now.is_docked(&vehicle, ends[0]));
+        if vehicle.is_some_and(is_away) {
+            return Motion::still(AgentState::Queueing);
+        }
+        let passage = vehicle.map(|vehicle| Passage::on(vehicle, DVec2::ZERO));
+        self.motor.begin(Crossing::new(Course { link, ends, trajectory, passage }, now));
+        self.cross(now).unwrap_or(Motion::still(AgentState::Moving))
     }
 
     /// A step past a corner goes through its tip. Where the game slides the body along what it meets, a sharp tip turns it
@@ -45,7 +53,7 @@ impl Follower {
         let stretch = Segment(offset_to(*behind.peek()?).xz(), offset_to(self.next).xz());
         let is_on_the_stretch = stretch.nearest_to(DVec2::ZERO).length() <= ON_THE_LINE * now.cell;
         let is_clear = |&index: &usize| now.scout.cast_ray(now.position, points[index].position) == Ok(None);
-        if is_on_the_stretch || self.stalled > Self::BLOCKED_AFTER || is_clear(&self.next) {
+        if is_on_the_stretch || self.motor.stalled > BLOCKED_AFTER || is_clear(&self.next) {
             return None;
         }
         let way = offset_to(behind.find(is_clear)?);
@@ -99,17 +107,6 @@ impl Follower {
         self.next > 0 && !now.is_level_with(rise / 2.0) && now.footing != Footing::Airborne
     }
 
-    /// A physics engine may catch a body on a seam in flat ground, which it gets over from another side.
-    fn sidestep(&self, aim: DVec3, now: &Moment) -> Option<DVec3> {
-        let hand = if self.stalled % (2.0 * ROUND) < ROUND { 0.5 } else { -0.5 };
-        let is_free = |aside: &DVec3| {
-            let end = now.position + now.to_world(aside.normalize_or_zero() * now.leeway);
-            now.scout.cast_ray(now.position, end) == Ok(None)
-        };
-        let sides = [hand, -hand].map(|hand| aim.cross(DVec3::Y) * hand);
-        sides.into_iter().filter(|_| SIDESTEP.contains(&(self.stalled % ROUND))).find(is_free)
-    }
-
     /// Along the stretch that leads to its next point.
     fn heading(&self, now: &Moment) -> DVec3 {
         let points = self.route.points();
@@ -121,45 +118,28 @@ impl Follower {
         let is_past = offset.dot(self.heading(now)) < 0.0 && offset.length() <= now.cell;
         offset.length() <= PRECISION * now.cell
             || is_past
-            || self.stalled > Self::BLOCKED_AFTER && offset.length() <= now.leeway
+            || self.motor.stalled > BLOCKED_AFTER && offset.length() <= now.leeway
     }
 
     fn rests(&mut self, now: &Moment) -> bool {
         let ahead = &self.route.points()[self.next..];
         let is_all_walked = ahead.iter().skip(usize::from(self.has_crossed)).all(|point| point.gait == Gait::Walk);
-        let slack = if self.stalled > Self::BLOCKED_AFTER || self.is_resting { now.cell } else { PRECISION * now.cell };
+        let slack = if self.motor.stalled > BLOCKED_AFTER || self.is_resting { now.cell } else { PRECISION * now.cell };
         // It goes right up to the frontier, or the game might never load more.
-        let stop_distance = if self.ending == Ending::AtTheFrontier { 0.0 } else { self.options.stop_distance };
-        let is_there = is_all_walked
-            && self.distance_left(now) <= f64::from(stop_distance) + slack
+        let stop_distance = if self.ending == Ending::AtTheFrontier { 0.0 } else { self.motor.options.stop_distance };
+        let distance_left = self.distance_left(now);
+        let is_in_sight = is_all_walked && self.is_next_the_last() && self.ending == Ending::AtTheDestination;
+        let touches = self.motor.touches(is_in_sight.then_some(distance_left), now);
+        let is_there = (touches || is_all_walked && distance_left <= f64::from(stop_distance) + slack)
             && (self.is_resting || now.footing != Footing::Airborne);
-        if is_there && !self.is_resting && self.ending == Ending::AtTheDestination {
-            self.events |= FollowerEvents::ARRIVED;
+        if is_there && self.ending == Ending::AtTheDestination && now.footing != Footing::Airborne {
+            self.motor.arrive();
+        }
+        // One that has been put elsewhere arrives anew.
+        if distance_left > f64::from(stop_distance) + 2.0 * now.leeway && !is_there {
+            self.motor.send(false);
         }
         self.is_resting = is_there;
         is_there
-    }
-
-    fn stride(&self, aim: DVec3, now: &Moment) -> Motion {
-        let state = if self.stalled > Self::BLOCKED_AFTER { AgentState::Blocked } else { AgentState::Moving };
-        let mut motion = Motion { velocity: aim / now.seconds, overrides_gravity: false, state };
-        match (now.footing, now.body) {
-            (Footing::Weightless, _) => {
-                let ground = now.ground_after(aim);
-                motion.velocity.y = ground.map_or(0.0, |ground| (now.local(ground).y - now.here.y) / now.seconds);
-            }
-            // Few character controllers climb a step by themselves.
-            (Footing::Grounded, Some(body)) if HOP.contains(&(self.stalled % ROUND)) => {
-                let ahead = now.position + now.to_world(aim.normalize_or_zero() * now.leeway);
-                let rise = now.scout.ground_point(ahead).map_or(0.0, |ground| now.local(ground).y - now.here.y);
-                if rise > 0.0 {
-                    let height = rise.min(body.step_height.into()) + now.cell / 2.0;
-                    motion.velocity.y = (2.0 * f64::from(body.gravity) * height).sqrt();
-                    motion.overrides_gravity = true;
-                }
-            }
-            _ => {}
-        }
-        motion
     }
 }

@@ -25,12 +25,13 @@ impl Grid {
 
     /// Makes one edit.
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
+        let edit = self.with_room_at_the_stops(edit)?;
         self.change_that(edit.may_open(), |change| change.edit(&edit).map(drop))
     }
 
     /// Adds a helper edge, a fence, an extra floor or an area.
     pub fn add(&mut self, feature: impl Into<Feature>) -> Result<FeatureId> {
-        let edit = Edit::Add(feature.into());
+        let edit = self.with_room_at_the_stops(Edit::Add(feature.into()))?;
         let id = self.change_that(edit.may_open(), |change| change.edit(&edit))?;
         Ok(id.expect("adding gives an id"))
     }
@@ -50,7 +51,11 @@ impl Grid {
     pub fn apply(&mut self, edits: &[Edit]) -> Result<Vec<Option<FeatureId>>> {
         let mut ids = Vec::new();
         ids.make_room(edits.len())?;
-        self.change_that(edits.iter().any(Edit::may_open), |change| change.edit_all(edits, |id| ids.push(id)))?;
+        let mut edits = try_collect(edits.iter().copied())?;
+        for edit in &mut edits {
+            *edit = self.with_room_at_the_stops(*edit)?;
+        }
+        self.change_that(edits.iter().any(Edit::may_open), |change| change.edit_all(&edits, |id| ids.push(id)))?;
         Ok(ids)
     }
 

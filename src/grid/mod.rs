@@ -16,6 +16,7 @@ mod preparing;
 mod recycling;
 mod save;
 mod snapshot;
+mod stops;
 mod streaming;
 mod workspace;
 
@@ -174,6 +175,9 @@ impl Grid {
 
     pub(super) fn revise(&mut self, touched: &[Rect], may_open: bool) {
         self.stamp = Stamp::default();
+        if touched.is_empty() {
+            return;
+        }
         // Leaps change far from an edit, and even a new blocker gives rims to leap from.
         let reach = self.level.leap_reach();
         self.edits.note(touched, reach.unwrap_or(0), may_open || reach.is_some());
@@ -192,6 +196,11 @@ impl Grid {
         self.lineage = Lineage::default();
         self.revise_everything();
         self.note_bare_tiles(0..self.level.terrain.sheet_count());
+    }
+
+    /// The vehicle that serves a link, if that is a helper edge with one.
+    pub(crate) fn vehicle_of(&self, link: FeatureId) -> Option<FeatureId> {
+        self.helper_edge(link)?.conveyance.vehicle()
     }
 
     /// The cell that holds a world position, whether or not it has a floor.

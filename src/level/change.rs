@@ -449,7 +449,10 @@ impl Level {
                 Placed::Area { footprint, .. } => {
                     footprint.rect.tiles().for_each(|tile| self.areas.set(tile, id, listed.then_some(footprint.rect)));
                 }
-                _ => {}
+                Placed::ExtraFloor { floor, .. } if !floor.is_vehicle => {
+                    self.extra_floor_count = self.extra_floor_count + usize::from(listed) - usize::from(!listed);
+                }
+                Placed::ExtraFloor { .. } | Placed::Fence { .. } => {}
             }
         }
         self.features.extend(placed.map(|placed| (id, placed)));

@@ -1,11 +1,12 @@
 //! The edits that a game makes during play.
 
 use super::change::Change;
-use super::feature::{Effect, Feature, FeatureId};
+use super::feature::{Effect, ExtraFloor, Feature, FeatureId};
 use super::footprint::Footprint;
 use super::terrain::{GROUND, Span, Surface};
 use super::{Level, Placed, fences};
 use crate::error::ensure;
+use crate::memory::try_collect;
 use crate::space::{CELL_HEIGHT, Column, Height, Rect, height_of};
 use crate::{Cell, Result, check};
 
@@ -99,12 +100,47 @@ impl Change<'_> {
             {
                 self.set_feature(id, Some(placed))
             }
+            (Placed::ExtraFloor { floor: old, .. }, Placed::ExtraFloor { floor: new, .. })
+                if old.is_vehicle && new.is_vehicle =>
+            {
+                self.set_feature(id, Some(placed))
+            }
+            (
+                &Placed::ExtraFloor { floor: old, footprint: before },
+                Placed::ExtraFloor { floor: new, footprint: after },
+            ) if !old.is_vehicle && !new.is_vehicle && span_of(id, &old, &before) == span_of(id, new, after) => {
+                self.slide_floor(span_of(id, new, after), [&before, after])?;
+                self.set_feature(id, Some(placed))
+            }
             _ => {
                 self.lift_off(id)?;
                 self.put_down(id, placed)?;
                 self.review_breakable(id)
             }
         }
+    }
+
+    /// Changes only the columns that an extra floor leaves or comes to.
+    fn slide_floor(&mut self, span: Span, [before, after]: [&Footprint; 2]) -> Result<()> {
+        for (own, other, comes) in [(before, after, false), (after, before, true)] {
+            for part in own.rect.by_tile() {
+                let columns = || part.columns().filter(|&column| own.holds(column) && !other.holds(column));
+                let Some(rect) = columns().map(Rect::of).reduce(Rect::union) else { continue };
+                if comes {
+                    self.touch_ground(rect)?;
+                    columns().try_for_each(|column| self.insert_span(column, span))?;
+                } else {
+                    self.touch(rect)?;
+                    columns().try_for_each(|column| self.take_span(column, |old| old.owner == span.owner).map(drop))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// They come and go with it.
+    fn touch_edges_served_by(&mut self, vehicle: FeatureId) -> Result<()> {
+        try_collect(self.level.ends_served_by(vehicle))?.into_iter().try_for_each(|ends| self.touch_helper_edge(ends))
     }
 
     pub(super) fn remove_feature(&mut self, id: FeatureId) -> Result<()> {
@@ -185,8 +221,9 @@ impl Change<'_> {
         match &placed {
             Placed::HelperEdge { ends, .. } => self.touch_helper_edge(*ends)?,
             Placed::Fence { panels, .. } => panels.iter().try_for_each(|&panel| self.add_panel(panel))?,
+            Placed::ExtraFloor { floor, .. } if floor.is_vehicle => self.touch_edges_served_by(id)?,
             Placed::ExtraFloor { floor, footprint } => {
-                let span = Span { owner: id.0, ..Span::ground(footprint.bottom, footprint.top, Some(floor.surface)) };
+                let span = span_of(id, floor, footprint);
                 self.touch_ground(footprint.rect)?;
                 footprint.floor_columns().try_for_each(|column| self.insert_span(column, span))?;
             }
@@ -199,6 +236,7 @@ impl Change<'_> {
         match self.level.placed(id)?.clone() {
             Placed::HelperEdge { ends, .. } => self.touch_helper_edge(ends)?,
             Placed::Fence { panels, .. } => panels.into_iter().try_for_each(|panel| self.remove_panel(panel))?,
+            Placed::ExtraFloor { floor, .. } if floor.is_vehicle => self.touch_edges_served_by(id)?,
             Placed::ExtraFloor { footprint, .. } => {
                 self.touch(footprint.rect)?;
                 for column in footprint.floor_columns() {
@@ -211,6 +249,10 @@ impl Change<'_> {
     }
 }
 
+fn span_of(id: FeatureId, floor: &ExtraFloor, footprint: &Footprint) -> Span {
+    Span { owner: id.0, ..Span::ground(footprint.bottom, footprint.top, Some(floor.surface)) }
+}
+
 impl Level {
     /// Works out where a feature lies.
     pub(super) fn place(&self, id: FeatureId, feature: Feature) -> Result<Placed> {
@@ -218,6 +260,7 @@ impl Level {
             Feature::HelperEdge(edge) => {
                 let from = self.snap("helper edge start", edge.from)?;
                 let to = self.snap("helper edge end", edge.to)?;
+                self.check_conveyance(&edge, [from.cell, to.cell])?;
                 Placed::HelperEdge { edge, ends: [from.cell, to.cell], moved: [from.distance, to.distance] }
             }
             Feature::Fence(fence) => {

@@ -27,8 +27,11 @@ pub(crate) struct Excerpt {
 }
 
 impl Placed {
+    /// A vehicle goes from region to region, so it and the edges that it serves are part of none.
     pub fn anchor(&self) -> Option<Column> {
         match self {
+            Placed::HelperEdge { edge, .. } if edge.conveyance.vehicle().is_some() => None,
+            Placed::ExtraFloor { floor, .. } if floor.is_vehicle => None,
             Placed::HelperEdge { ends, .. } => Some(ends[0].column()),
             Placed::Fence { panels, .. } => panels.first().map(|panel| panel.side.column),
             Placed::ExtraFloor { footprint, .. } | Placed::Area { footprint, .. } => Some(footprint.middle()),

@@ -5,6 +5,7 @@ use std::fmt;
 use glam::Vec3;
 
 use super::terrain::Surface;
+use super::{Conveyance, Timetable};
 use crate::{Cell, CostFactor, Seconds, Tags};
 
 /// Names a helper edge, fence, extra floor or area within its grid. Never 0, and never reused.
@@ -80,17 +81,33 @@ pub struct HelperEdge {
     pub capacity: u32,
     /// The game's own value.
     pub user_data: u64,
+    /// What takes a mover along it.
+    pub conveyance: Conveyance,
 }
 
 impl HelperEdge {
     /// An edge from `from` to `to` only.
     pub fn one_way(from: Vec3, to: Vec3, price: Price) -> Self {
-        Self { from, to, price, two_way: false, enabled: true, tags: 0, capacity: 0, user_data: 0 }
+        let conveyance = Conveyance::Direct;
+        Self { from, to, price, two_way: false, enabled: true, tags: 0, capacity: 0, user_data: 0, conveyance }
     }
 
     /// An edge in both directions.
     pub fn two_way(from: Vec3, to: Vec3, price: Price) -> Self {
         Self { two_way: true, ..Self::one_way(from, to, price) }
+    }
+
+    /// An arc from `from` to `to`, which starts with this upward speed.
+    pub fn launch(from: Vec3, to: Vec3, speed: f32, gravity: f32) -> Self {
+        Self {
+            conveyance: Conveyance::Launch { speed, gravity },
+            ..Self::one_way(from, to, Price::Seconds(Seconds::ZERO))
+        }
+    }
+
+    /// The same, served by a vehicle.
+    pub fn served_by(self, floor: FeatureId, timetable: Option<Timetable>) -> Self {
+        Self { conveyance: Conveyance::Vehicle { floor, timetable }, ..self }
     }
 }
 
@@ -168,7 +185,8 @@ impl Shape {
     }
 }
 
-/// A solid whose top joins the grid as if it were terrain. It covers the cells whose centres it holds.
+/// A solid whose top joins the grid as if it were terrain. It covers the cells whose centres it holds. When it moves, it
+/// carries whoever stands on it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ExtraFloor {
     /// The solid. Its height may be 0.
@@ -177,12 +195,19 @@ pub struct ExtraFloor {
     pub surface: Surface,
     /// The game's own value.
     pub user_data: u64,
+    /// A vehicle is no part of the ground, so moving it changes no route. Only the helper edges that it serves lead over it.
+    pub is_vehicle: bool,
 }
 
 impl ExtraFloor {
     /// A plain floor on top of `shape`.
     pub fn new(shape: Shape) -> Self {
-        Self { shape, surface: Surface::PLAIN, user_data: 0 }
+        Self { shape, surface: Surface::PLAIN, user_data: 0, is_vehicle: false }
+    }
+
+    /// A lift or a ferry of this shape.
+    pub fn vehicle(shape: Shape) -> Self {
+        Self { is_vehicle: true, ..Self::new(shape) }
     }
 }
 

@@ -8,6 +8,7 @@ mod breakable;
 mod bulk;
 mod change;
 mod contour;
+mod conveyance;
 mod coverage;
 mod edit;
 mod excerpt;
@@ -23,6 +24,7 @@ mod loan;
 mod mover;
 mod packed;
 mod packer;
+mod platform;
 mod records;
 mod rules;
 mod save;
@@ -54,6 +56,8 @@ pub use self::bulk::{Block, FloorMap};
 pub(crate) use self::change::{Change, ChangeLog};
 use self::contour::Contours;
 pub(crate) use self::contour::{ABYSS, Contour, ContourKind, PROBE};
+pub(crate) use self::conveyance::time_of_flight;
+pub use self::conveyance::{Conveyance, Timetable};
 use self::coverage::Coverage;
 pub use self::edit::Edit;
 pub(crate) use self::excerpt::{Excerpt, Shift};
@@ -68,6 +72,7 @@ pub(crate) use self::loan::{Loan, OwnedLevel};
 pub(crate) use self::mover::{Class, TagsInUse};
 pub use self::mover::{Mover, MoverShape};
 pub(crate) use self::packed::Hillside;
+pub(crate) use self::platform::{Platform, PlatformPose};
 pub(crate) use self::records::{
     CellRecord, MoverRecord, SurfaceRecord, TransformRecord, load_amount, load_cell, load_surface, load_transform,
     load_vector, save_cell, save_surface, save_transform,
@@ -123,12 +128,13 @@ impl Placed {
                     Price::WalkingFactor(factor) => -f64::from(factor.0),
                 };
                 let ends = [from.x, from.y, from.z, to.x, to.y, to.z, edge.two_way.into(), edge.enabled.into()];
-                sum.ints(ends).floats([price]).word(edge.tags).word(edge.capacity)
+                edge.conveyance.checksum(sum.ints(ends).floats([price]).word(edge.tags).word(edge.capacity))
             }
             Placed::Area { area, footprint } => match area.effect {
                 Effect::Block => sum.set([footprint.checksum()]),
                 Effect::Cover(cover) => sum.set([footprint.checksum()]).floats([cover.cost.0]).word(cover.tags),
             },
+            Placed::ExtraFloor { floor, footprint } if floor.is_vehicle => sum.set([footprint.checksum()]),
             Placed::Fence { .. } | Placed::ExtraFloor { .. } => sum,
         }
     }
@@ -181,6 +187,8 @@ pub(crate) struct Level {
     pub(super) areas: Directory<Tile, Rect>,
     pub(super) helper_ends: Directory<Column, ()>,
     pub(super) feature_sum: SetSum,
+    /// Without the vehicles.
+    pub(super) extra_floor_count: usize,
 }
 
 impl Level {
@@ -205,6 +213,7 @@ impl Level {
             coverage: Coverage::default(),
             is_streamed: false,
             feature_sum: SetSum::default(),
+            extra_floor_count: 0,
         })
     }
 

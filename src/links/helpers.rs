@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{DVec3, Vec3};
 
 use super::Links;
-use super::leaps::Leap;
+use super::leaps::{Flight, Leap, Trajectory};
 use crate::Seconds;
-use crate::level::{Cost, Factors, FeatureId, Gait, HelperEdge, Level, Node, Pace, Price, round_cost};
+use crate::level::{
+    Conveyance, Cost, Factors, FeatureId, Gait, HelperEdge, Level, Node, Pace, Price, round_cost, time_of_flight,
+};
 use crate::space::{Cell, Column, Frame, Tile};
 
 /// A helper edge's price, ready to be turned into a cost.
@@ -31,6 +33,7 @@ pub(crate) struct HelperLink {
     factors: Factors,
     /// The cost of walking between its ends over open, plain ground.
     span: Cost,
+    /// A launch has one too.
     pub leap: Option<Leap>,
 }
 
@@ -46,9 +49,21 @@ impl HelperLink {
         let from = level.floor_in(ends[0])?;
         let to = level.floor_in(ends[1])?;
         let columns = ends.map(Cell::column);
-        let price = match edge.price {
-            Price::Seconds(time) => LinkPrice::Time(time),
-            Price::WalkingFactor(factor) => {
+        let mut leap = None;
+        let price = match (edge.conveyance, edge.price) {
+            (Conveyance::Launch { speed, gravity }, _) => {
+                let time = time_of_flight(speed, gravity, level.world_height(to.height - from.height))?;
+                let flight = Flight { launch: speed, gravity, ..Flight::straight(time.0 as f32) };
+                let heights = [from.height, to.height];
+                leap = Some(Leap { trajectory: Trajectory::Flight(flight), finder: columns[0], heights });
+                LinkPrice::Time(time)
+            }
+            (Conveyance::Vehicle { floor, .. }, _) if !level.has_vehicle(floor) => return None,
+            (Conveyance::Vehicle { timetable: Some(timetable), .. }, Price::Seconds(time)) => {
+                LinkPrice::Time(Seconds(time.0 + timetable.expected_wait().0))
+            }
+            (_, Price::Seconds(time)) => LinkPrice::Time(time),
+            (_, Price::WalkingFactor(factor)) => {
                 let length =
                     links.rules.line_length(ends[1].x - ends[0].x, ends[1].z - ends[0].z, to.height - from.height);
                 LinkPrice::Cost(length * f64::from(factor.0))
@@ -66,7 +81,7 @@ impl HelperLink {
             price,
             factors,
             span,
-            leap: None,
+            leap,
         })
     }
 

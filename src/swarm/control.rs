@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use super::Swarm;
-use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, check_radius, usual_radius};
+use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, Role, check_radius, usual_radius};
 use super::body::{footing, ride};
 use super::goal::agent_path::Priority;
-use super::goal::target::point_of;
+use super::goal::target::{point_of, within_limits};
 use super::ids::{AgentId, GroupId};
 use crate::error::ensure;
 use crate::limits::MAX_WEIGHT;
@@ -117,8 +117,26 @@ impl Swarm {
     /// Hands agents to the game's physics, or takes them back. See [`set_positions`](Self::set_positions).
     pub fn set_driven(&mut self, ids: &[AgentId], is_driven: bool) -> Result<()> {
         self.change_each(ids, |swarm, _, index| {
-            swarm.crowd.agents[index].flags.set(Flags::DRIVEN | Flags::DRIVEN_FAR, is_driven)
+            let agent = &mut swarm.crowd.agents[index];
+            agent.flags.set(Flags::DRIVEN | Flags::DRIVEN_FAR, is_driven);
+            swarm.passengers.remove(agent.slot);
+            if !is_driven && !agent.role.is_empty() {
+                swarm.drop_motor(index);
+            }
         })
+    }
+
+    fn drop_motor(&mut self, index: usize) {
+        self.end_ride(index);
+        let agent = &mut self.crowd.agents[index];
+        agent.role = Role::empty();
+        self.characters.remove(agent.slot);
+        self.lanes.release(agent.slot);
+        if let Some(path) = self.paths.by_slot.get_mut(&agent.slot) {
+            path.stop_distance = 0.0;
+            path.is_cut_off = false;
+            self.paths.enqueue(agent.slot, Priority::Sent);
+        }
     }
 
     /// Moves agents to another group. Each takes on its speed and radius, unless it has been given its own.
@@ -163,6 +181,9 @@ impl Swarm {
             }
             let agent = &mut swarm.crowd.agents[index];
             let group = &swarm.groups[agent.group];
+            if let Some(character) = swarm.characters.of_mut(agent.slot) {
+                character.motor.send(agent.stands());
+            }
             if let Ok(point) = point_of(grid, "position", destinations[place]) {
                 swarm.paths.set(agent, group.class.anchor(point), group, Half::of(grid.rules().cell_size));
             }
@@ -191,8 +212,16 @@ impl Swarm {
         self.with_links(grid, |swarm, links| {
             swarm.change_each(ids, |swarm, place, index| {
                 let agent = &mut swarm.crowd.agents[index];
-                if agent.mode != Mode::Riding {
-                    footing::put(agent, positions[place], grid, links.of(agent), swarm.clock.last_step);
+                if let Some(character) = swarm.characters.of_mut(agent.slot).filter(|it| !it.is_on_loan) {
+                    character.place = within_limits(grid.frame().to_grid(positions[place])) * grid.rules().cell_size;
+                }
+                if agent.mode == Mode::Riding {
+                    return;
+                }
+                footing::put(agent, positions[place], grid, links.of(agent), swarm.clock.last_step);
+                if !agent.is(Flags::DRIVEN) {
+                    swarm.passengers.remove(agent.slot);
+                    swarm.setbacks.allows(swarm.passengers.note(std::slice::from_ref(agent), &grid.level));
                 }
             })
         })
@@ -200,10 +229,17 @@ impl Swarm {
 
     /// Puts agents that are on a helper edge or in a leap down at its far end. Others are left as they are.
     pub fn end_rides(&mut self, ids: &[AgentId]) -> Result<()> {
-        self.change_each(ids, |swarm, _, index| {
-            if let Some(ride) = swarm.rides.take(swarm.crowd.agents[index].slot) {
-                ride::alight(&ride, index, &mut swarm.crowd, &mut swarm.events);
-            }
-        })
+        self.change_each(ids, |swarm, _, index| swarm.end_ride(index))
+    }
+
+    fn end_ride(&mut self, index: usize) {
+        let slot = self.crowd.agents[index].slot;
+        if let Some(ride) = self.rides.take(slot) {
+            ride::alight(&ride, index, &mut self.crowd, &mut self.events);
+            self.lanes.release(slot);
+        }
+        if let Some(character) = self.characters.of_mut(slot) {
+            character.motor.finish_crossing(true);
+        }
     }
 }

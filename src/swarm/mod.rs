@@ -4,10 +4,12 @@
 //! every agent *moves* and takes aim again, reading only itself. So the order of the work never matters, and threads
 //! give the same bits. What agents share (doorways, rides, events) is settled between the halves, in the crowd's order.
 //!
-//! Each part uses only those after it: `orders`, `steering`, `goal`, `body` and `agent`.
+//! Each part uses only those after it: `characters`, `orders`, `steering`, `goal`, `body` and `agent`.
 
 mod agent;
+mod boarding;
 mod body;
+mod characters;
 mod clock;
 mod control;
 mod event;
@@ -35,7 +37,10 @@ pub use self::agent::{AgentOptions, Handling, TeamRules};
 pub use self::body::discs::Disc;
 use self::body::discs::PlacedDisc;
 use self::body::impulse::Impulses;
+use self::body::lanes::Lanes;
+use self::body::passengers::Passengers;
 use self::body::ride::Rides;
+use self::characters::Characters;
 use self::clock::Clock;
 pub use self::event::{SwarmEvent, SwarmEventKind};
 use self::goal::agent_path::AgentPaths;
@@ -69,6 +74,9 @@ pub struct Swarm {
     /// By their slots, what the game has been told that agents wait before.
     breaking: FxHashMap<u32, FeatureId>,
     rides: Rides,
+    characters: Characters,
+    lanes: Lanes,
+    passengers: Passengers,
     impulses: Impulses,
     teams: Teams,
     traffic: Traffic,
@@ -97,6 +105,9 @@ impl Swarm {
             squads: Squads::default(),
             breaking: FxHashMap::default(),
             rides: Rides::default(),
+            characters: Characters::default(),
+            lanes: Lanes::default(),
+            passengers: Passengers::default(),
             impulses: Impulses::default(),
             teams: Teams::default(),
             traffic: Traffic::default(),
@@ -206,7 +217,10 @@ impl Swarm {
             Agent::new(grid, links, slot, speed, options, positions[index])
                 .map_err(|error| error.at("positions", index))
         };
-        self.crowd.add(positions.len(), place)
+        let ids = self.crowd.add(positions.len(), place)?;
+        let added = &self.crowd.agents[self.crowd.agents.len() - ids.len()..];
+        self.setbacks.allows(self.passengers.note(added, &grid.level));
+        Ok(ids)
     }
 
     /// Removes agents. If one id is unknown, none is removed.
@@ -227,6 +241,9 @@ impl Swarm {
         self.breaking.remove(&slot);
         self.paths.cancel(slot);
         self.rides.take(slot);
+        self.characters.remove(slot);
+        self.lanes.release(slot);
+        self.passengers.remove(slot);
         self.impulses.cancel(slot);
     }
 

@@ -37,6 +37,7 @@ impl Swarm {
         moved.copy_from(self)?;
         moved.end_all_rides()?;
         moved.forget_floors();
+        moved.move_characters(old, grid);
         moved.renew_lease(grid);
         moved.move_discs(old, grid);
         moved.move_orders(old, grid);
@@ -76,6 +77,17 @@ impl Swarm {
         self.squads = Default::default();
         self.traffic = Default::default();
         self.breaking.clear();
+        self.lanes = Default::default();
+        self.passengers = Default::default();
+    }
+
+    fn move_characters(&mut self, old: Lattice, grid: &Grid) {
+        self.characters.0.retain(|character| !character.is_on_loan);
+        for character in &mut self.characters.0 {
+            character.place = old.point_on(grid, character.place / old.cell_size) * grid.rules().cell_size;
+            character.last_place = character.place;
+            character.motor.finish_crossing(true);
+        }
     }
 
     fn move_discs(&mut self, old: Lattice, grid: &Grid) {

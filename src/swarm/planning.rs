@@ -30,6 +30,7 @@ const REVIEWED: u32 = 4;
 impl Swarm {
     pub(super) fn plan_step(&mut self, grid: &Grid, links: &GroupLinks, time: Seconds) -> Result<()> {
         self.edits.hear(grid);
+        self.carry_passengers(grid, links);
         if self.edits.has_any() {
             self.catch_up_with_edits(grid, links)?;
         }
@@ -40,7 +41,20 @@ impl Swarm {
         self.conduct_orders(grid, links, time)?;
         self.refresh_fields(grid, time)?;
         self.wake_agents();
-        self.plan_paths(grid, links)
+        self.brief_characters();
+        self.plan_paths(grid, links)?;
+        self.note_routes_of_characters();
+        Ok(())
+    }
+
+    fn carry_passengers(&mut self, grid: &Grid, links: &GroupLinks) {
+        for passenger in &mut self.passengers.0 {
+            let index = self.crowd.index_in(passenger.slot);
+            let agent = &mut self.crowd.agents[index];
+            if agent.is_afoot() && passenger.carry(agent, grid, links.of(agent)) {
+                self.crowd.is_binned = false;
+            }
+        }
     }
 
     pub(super) fn ground_targets(&mut self, grid: &Grid, links: &GroupLinks) {

@@ -200,6 +200,11 @@ impl Swarm {
         if agent.is_afoot() {
             point.y += slope_rise(agent, world.grid, &world.ground.links, half) * cell_height;
             point -= (velocity * if agent.is(Flags::DRIVEN) { 0.0 } else { seconds_ago }).as_dvec3();
+        } else if let Some(character) = self.characters.of(agent.slot).filter(|it| it.motor.crossing.is_some()) {
+            let motion = character.motor.velocity();
+            point = character.place - motion * if character.is_on_loan { seconds_ago.into() } else { 0.0 };
+            velocity = motion.as_vec3();
+            state = character.state(agent);
         } else if let Some(ride) = self.rides.of(agent.slot) {
             let is_moving = ride.seconds_left > 0.0 && !agent.is(Flags::PAUSED);
             let left = ride.seconds_left + if is_moving { seconds_ago.into() } else { 0.0 };

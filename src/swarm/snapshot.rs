@@ -81,6 +81,9 @@ impl Replica for Swarm {
             squads,
             breaking,
             rides,
+            characters,
+            lanes,
+            passengers,
             impulses,
             teams,
             traffic,
@@ -104,6 +107,9 @@ impl Replica for Swarm {
         self.orders.copy_from(orders)?;
         self.squads.copy_from(squads)?;
         self.rides.copy_from(rides)?;
+        self.characters.0.copy_from(&characters.0)?;
+        self.lanes.0.copy_from(&lanes.0)?;
+        self.passengers.0.copy_from(&passengers.0)?;
         self.impulses.list.copy_from(&impulses.list)?;
         self.discs.copy_from(discs)?;
         self.events.copy_from(events)?;

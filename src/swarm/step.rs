@@ -44,14 +44,14 @@ pub(super) struct Scratch {
 }
 
 /// What is the same throughout one step.
-struct Step<'a> {
+pub(super) struct Step<'a> {
     workers: &'a Workers,
-    grid: &'a Grid,
-    links: &'a GroupLinks,
-    fields: &'a FieldSet,
+    pub grid: &'a Grid,
+    pub links: &'a GroupLinks,
+    pub fields: &'a FieldSet,
     /// The clock as the step began.
-    start: Clock,
-    time: Seconds,
+    pub start: Clock,
+    pub time: Seconds,
     half: Half,
     pacing: Pacing,
 }
@@ -173,6 +173,9 @@ impl Swarm {
             }
         }
         self.call_bodies_back(step.half);
+        self.drive_characters(step);
+        self.passengers.0.clear();
+        self.setbacks.allows(self.passengers.note(&self.crowd.agents, &step.grid.level));
         for group in self.groups.arena.values_mut() {
             group.must_aim_again = false;
         }
@@ -253,6 +256,7 @@ impl Swarm {
             paths: &self.paths,
             squads: &self.squads,
             discs: &self.discs,
+            lanes: &self.lanes.0,
             impulses: &self.impulses,
             impulse_share: if self.impulses.list.is_empty() { 0.0 } else { impulse::mean_share(usual_seconds) },
             half: step.half,
@@ -283,7 +287,9 @@ impl Swarm {
     }
 
     fn act_on_news(&mut self, index: usize, step: &Step) {
+        let is_a_character = !self.crowd.agents[index].role.is_empty();
         let news = self.scratch.decisions[index].news;
+        let news = if is_a_character { self.tell_character(index, news) } else { news };
         for kind in news.events() {
             let agent = &self.crowd.agents[index];
             let is_about_a_target = !agent.has_destination() && kind.is_about_a_target();
@@ -306,13 +312,13 @@ impl Swarm {
         if news.contains(News::BREAKS) && self.setbacks.allows(self.breaking.make_room(1)) {
             self.name_breakable(index, step);
         }
-        if news.contains(News::WANTS_RIDE) && self.crowd.agents[index].mode == Mode::Boarding {
+        if news.contains(News::WANTS_RIDE) && self.crowd.agents[index].mode == Mode::Boarding && !is_a_character {
             self.board(index, step);
         }
     }
 
     /// What an agent's field says to do where it stands.
-    fn lead_for(&self, agent: &Agent, step: &Step) -> Option<Lead> {
+    pub(super) fn lead_for(&self, agent: &Agent, step: &Step) -> Option<Lead> {
         let field = step.fields.at(step.fields.followed_by(agent, &self.paths)?);
         Some(field.lead(step.links.of(agent), agent.node))
     }
@@ -325,29 +331,6 @@ impl Swarm {
         if breakable.is_some_and(|breakable| self.breaking.insert(agent.slot, breakable) != Some(breakable)) {
             self.events.push(SwarmEvent { breakable, ..self.crowd.event(index, SwarmEventKind::Breaking, None) });
         }
-    }
-
-    fn board(&mut self, index: usize, step: &Step) {
-        let ahead = match self.lead_for(&self.crowd.agents[index], step) {
-            Some(Lead::Ride(edge, to)) => Some((edge, to)),
-            Some(_) => None,
-            None => self.paths.edge_ahead(&self.crowd.agents[index]),
-        };
-        let Some((edge, to)) = ahead else { return };
-        let agent = &mut self.crowd.agents[index];
-        let links = step.links.of(agent);
-        let is_held = self.groups[agent.group].options.game_ends_rides;
-        if !self.setbacks.allows(self.rides.make_room())
-            || !self.rides.board(agent, (edge, to), step.grid, links, is_held)
-        {
-            return;
-        }
-        let cell = links.rules.cell_size;
-        let launch = self.rides.of(agent.slot).and_then(|ride| Some(ride.trajectory?.launch(ride.start(cell.y))));
-        let launch = launch.map(|launch| step.grid.frame().vector_to_world(launch / cell));
-        let kind = if launch.is_some() { SwarmEventKind::LeapStarted } else { SwarmEventKind::RideStarted };
-        self.events
-            .push(SwarmEvent { launch: launch.unwrap_or_default(), ..self.crowd.event(index, kind, Some(edge)) });
     }
 }
 

@@ -20,7 +20,7 @@ namespace Wendway.Unity
         [Tooltip("How far the transform is above the feet.")]
         public float baseOffset;
 
-        [Tooltip("World units a second.")]
+        [Tooltip("World units a second. With 0 it stands still.")]
         public float speed = 3.5f;
 
         [Tooltip("Degrees a second.")]
@@ -54,7 +54,7 @@ namespace Wendway.Unity
         public Vector3 destination { get => (Navigator.Destination ?? Navigator.Position).ToUnity(); set => SetDestination(value); }
 
         /// <summary>Whether it waits, keeping its destination.</summary>
-        public bool isStopped { get => Navigator.IsStopped; set => Navigator.IsStopped = value; }
+        public bool isStopped { get; set; }
 
         /// <summary>Where it takes itself to be.</summary>
         public Vector3 nextPosition { get => Navigator.Position.ToUnity() + Lift; set => Navigator.Position = (value - Lift).ToVec3(); }
@@ -62,7 +62,7 @@ namespace Wendway.Unity
         /// <summary>How it is moving.</summary>
         public Vector3 velocity => Navigator.Velocity.ToUnity();
 
-        /// <summary>How it would move if it needed no time to speed up.</summary>
+        /// <summary>How it wants to move.</summary>
         public Vector3 desiredVelocity => Navigator.Wanted.Velocity.ToUnity();
 
         /// <summary>The next point of its route.</summary>
@@ -99,7 +99,7 @@ namespace Wendway.Unity
             get
             {
                 var mover = Mover.Default;
-                mover.Speed = Mathf.Max(speed, 0.0001f);
+                mover.Speed = speed > 0 ? speed : mover.Speed;
                 mover.Body = body;
                 mover.BarredTags = ~(uint)areaMask;
                 return mover;
@@ -122,6 +122,7 @@ namespace Wendway.Unity
                 options.StopDistance = stoppingDistance;
                 options.GameEndsRides = !autoTraverseOffMeshLink;
                 navigator.Acceleration = acceleration;
+                navigator.IsStopped = isStopped || speed <= 0;
                 navigator.Configure(Mover, options);
                 return navigator;
             }
@@ -184,6 +185,7 @@ namespace Wendway.Unity
         public void Restore(byte[] bytes)
         {
             Navigator.Restore(bytes);
+            isStopped = navigator.IsStopped && speed > 0;
             MoveTheTransform();
         }
 
@@ -194,6 +196,7 @@ namespace Wendway.Unity
         public void RollBack(NavigatorSnapshot snapshot)
         {
             Navigator.RollBack(snapshot);
+            isStopped = navigator.IsStopped && speed > 0;
             MoveTheTransform();
         }
 

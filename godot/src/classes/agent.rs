@@ -1,7 +1,8 @@
 //! One character, moved by the game's physics.
 
 use super::agent_alone::Alone;
-use super::agent_in_swarm::Member;
+use super::agent_in_swarm::Membership;
+use super::agent_signals::emissions_of;
 use super::*;
 use crate::handling::WendwayHandling;
 use crate::signals::Emission;
@@ -23,35 +24,57 @@ pub struct AgentClass {
     /// a body. It is fixed once the agent has joined.
     #[export]
     pub radius: f32,
-    /// World units a second, or 0 for the speed of its swarm's mover, or without a swarm of its own `mover`.
+    /// World units a second, or -1 for the speed of its swarm's mover, or without a swarm of its own `mover`. With 0 it keeps
+    /// its destination and stands still.
     #[export]
-    pub speed: f32,
+    #[init(val = AS_ITS_MOVER)]
+    speed: f32,
+    /// The speed that it gains in a second on foot, and sheds before its destination, or 0 to do so at once.
+    #[export]
+    acceleration: f32,
     /// In a swarm, its acceleration, turn rate, mass, team and stop distance. With none, the swarm's `set_handling` says.
     #[export]
     pub handling: Option<Gd<WendwayHandling>>,
     /// Without a swarm, its body and tags. With none it has those of the grid's mover.
     #[export]
     pub mover: Option<Gd<WendwayMover>>,
-    /// Without a swarm, how near its destination it stops.
+    /// How near its destination it stops. How near a swarm's target it stops is for the swarm's group to say.
     #[export]
     #[init(val = ww::FollowerOptions::default().stop_distance * UNIT)]
     pub stop_distance: f32,
-    /// Without a swarm, whether it stands still on a helper edge until the game has carried it across or calls `end_ride`.
+    /// Whether it stands still on a helper edge with no vehicle or launch, until the game has carried it across or calls `end_ride`.
     #[export]
     pub game_ends_rides: bool,
     /// Whether it draws its route.
     #[export]
     debug_draw: bool,
     pub(super) destination: Option<Vec3>,
+    /// Whether its follower or its swarm knows that. Told again, it would leave it behind on a grid that moves.
+    #[init(val = true)]
+    pub(super) is_sent: bool,
     pub(super) alone: Option<Alone>,
-    pub(super) member: Option<Member>,
+    pub(super) membership: Option<Membership>,
+    /// That of its last turn.
+    pub(super) steering: Option<ww::Steering>,
     /// Whether the game passes its velocity through `steer`, and so has gravity of its own.
-    pub(super) is_steered: bool,
+    is_steered: bool,
+    has_stood: bool,
     /// The physics frame in which it last took its turn.
     pub(super) turn: Option<u64>,
     has_failed: bool,
     overlay: Overlay,
     base: Base<Spatial>,
+}
+
+const AS_ITS_MOVER: f32 = -1.0;
+
+/// That of the body above an agent node, if gravity acts on it.
+pub fn footing_of(agent: &Spatial) -> ww::Footing {
+    match agent.get_parent().and_then(is_on_floor) {
+        Some(true) => ww::Footing::Grounded,
+        Some(false) => ww::Footing::Airborne,
+        None => ww::Footing::Weightless,
+    }
 }
 
 /// How far it has got.
@@ -69,8 +92,7 @@ pub struct Outlook {
 #[godot_api]
 impl INodeND for AgentClass {
     fn physics_process(&mut self, _delta: f64) {
-        // A turn that `steer` has taken was before the body moved, and a swarm wants to know where it is now.
-        if self.alone.is_none() || !self.has_had_its_turn() {
+        if !self.has_had_its_turn() {
             self.take_turn();
         }
         let (mut lines, node) = (Lines::default(), self.to_gd().upcast());
@@ -84,10 +106,32 @@ impl INodeND for AgentClass {
     fn exit_tree(&mut self) {
         self.leave_the_swarm();
         self.alone = None;
+        self.steering = None;
     }
 }
 
 impl AgentClass {
+    pub(super) fn options(&self, mover: ww::Mover) -> ww::FollowerOptions {
+        ww::FollowerOptions {
+            mover,
+            stop_distance: self.stop_distance,
+            game_ends_rides: self.game_ends_rides,
+            acceleration: Some(self.acceleration).filter(|&acceleration| acceleration != 0.0),
+            is_stopped: self.speed == 0.0,
+        }
+    }
+
+    /// Its own, or 0 for its mover's.
+    pub(super) fn walking_speed(&self) -> f32 {
+        if self.speed == AS_ITS_MOVER { 0.0 } else { self.speed }
+    }
+
+    /// A character that has never touched the floor may have no gravity at all.
+    pub(super) fn has_weight(&mut self, grid: &ww::Grid) -> bool {
+        self.has_stood |= footing_of(&self.base()) == ww::Footing::Grounded;
+        has_gravity(grid) && (self.has_stood || self.is_steered)
+    }
+
     pub(super) fn has_a_swarm(&self) -> bool {
         !self.swarm_path.is_empty() || related::<SwarmClass>(&self.base(), &self.swarm_path).is_ok()
     }
@@ -99,10 +143,13 @@ impl AgentClass {
     fn take_turn(&mut self) {
         self.turn = Some(Engine::singleton().get_physics_frames());
         let seconds = self.base().get_physics_process_delta_time();
-        let emissions = if self.has_a_swarm() { self.turn_in_the_swarm() } else { self.turn_alone(seconds) };
-        if std::mem::replace(&mut self.has_failed, emissions.is_err()) != emissions.is_err() {
-            self.or_report(emissions.as_ref().map_err(Clone::clone));
+        let steering = if self.has_a_swarm() { self.turn_in_the_swarm() } else { self.turn_alone(seconds) };
+        if std::mem::replace(&mut self.has_failed, steering.is_err()) != steering.is_err() {
+            self.or_report(steering.as_ref().map_err(Clone::clone));
         }
+        let before = std::mem::replace(&mut self.steering, steering.ok());
+        let passed = before.map_or_else(|| position_of(&self.base()), |before| before.next_position);
+        let emissions = self.steering.map(|steering| emissions_of(&steering, passed));
         let velocity: Emission = ("velocity_computed", vec![self.get_velocity().to_variant()]);
         for (signal, arguments) in [velocity].into_iter().chain(emissions.into_iter().flatten()) {
             self.base_mut().emit_signal(signal, &arguments);
@@ -129,8 +176,8 @@ impl AgentClass {
     /// The velocity that it wants, in every physics frame.
     #[signal]
     fn velocity_computed(velocity: Point);
-    /// It came within the stop distance of its destination or target. In a swarm that may be only the nearest place to it
-    /// that has a floor, which `is_at_destination` tells.
+    /// It came within the stop distance of its destination or target, or has run into it. That comes once for each call of
+    /// `set_destination`. In a swarm, others may have taken the place itself, which `is_at_destination` tells.
     #[signal]
     fn arrived();
     /// It should leave the ground now, with this velocity. It wants the arc's velocity from then on, until it has landed.
@@ -162,53 +209,53 @@ impl AgentClass {
     #[func]
     fn set_destination(&mut self, destination: Point) {
         self.destination = Some(inward(destination));
-        self.send_alone();
+        self.is_sent = false;
     }
 
     /// Has it stand still, or go after its swarm's target again.
     #[func]
     fn clear_destination(&mut self) {
         self.destination = None;
-        self.send_alone();
+        self.is_sent = false;
     }
 
     /// Given the body's velocity with gravity applied, gives the one to call `move_and_slide` with. It keeps the falling
-    /// speed, except as it jumps, on a ladder and on a helper edge.
+    /// speed, except as it jumps, up a step, on a ladder and on a helper edge. A body that has been knocked off its feet keeps
+    /// all its velocity until it has landed.
     #[func]
     fn steer(&mut self, velocity: Point) -> Point {
         self.is_steered = true;
-        if self.base().is_inside_tree() && self.member.is_none() && !self.has_had_its_turn() {
+        if self.base().is_inside_tree() && !self.has_had_its_turn() {
             self.take_turn();
         }
-        let alone = self.alone.as_ref().and_then(|alone| Some(alone.steering?.applied_to(inward(velocity))));
-        alone.or_else(|| self.member.as_ref()?.applied_to(inward(velocity))).map_or(velocity, outward)
+        self.steering.map_or(velocity, |steering| outward(steering.applied_to(inward(velocity))))
     }
 
     /// Takes a ride on a helper edge for done. Call it once the body has been put at the far end.
     #[func]
     fn end_ride(&mut self) {
-        self.alone.iter_mut().for_each(Alone::end_ride);
-        self.or_report(self.member.as_ref().map_or(Ok(()), Member::end_ride));
+        if let Some(alone) = &mut self.alone {
+            alone.follower.object.end_ride();
+        }
+        self.or_report(self.membership.as_ref().map_or(Ok(()), |own| own.with(|swarm, _, id| swarm.end_rides(&[id]))));
     }
 
     /// The velocity that it wants. On a helper edge or in a leap, that is the ride's or the arc's.
     #[func]
     pub fn get_velocity(&self) -> Point {
-        let alone = self.alone.as_ref().and_then(|alone| Some(alone.steering?.velocity));
-        outward(alone.or_else(|| Some(self.member.as_ref()?.view?.velocity)).unwrap_or_default())
+        outward(self.steering.map(|steering| steering.velocity).unwrap_or_default())
     }
 
     /// One of a swarm's states, such as `MOVING`.
     #[func]
     fn get_state(&self) -> i32 {
-        let alone = self.alone.as_ref().and_then(|alone| Some(alone.steering?.state));
-        alone.or_else(|| Some(self.member.as_ref()?.view?.state)).unwrap_or(ww::AgentState::Idle) as i32
+        self.steering.map_or(ww::AgentState::Idle, |steering| steering.state) as i32
     }
 
     /// Its id in its swarm, or 0 if it has joined none.
     #[func]
     fn get_agent_id(&self) -> i64 {
-        self.member.as_ref().and_then(|member| member.view).map_or(0, |view| view.id.0 as i64)
+        self.membership.as_ref().and_then(|own| own.with(|_, _, id| Ok(id.0 as i64)).ok()).unwrap_or(0)
     }
 
     /// The points of its route. In a swarm, only those that lie ahead, and from the step after a new destination.

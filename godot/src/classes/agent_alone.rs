@@ -1,50 +1,18 @@
 //! An agent node with no swarm.
 
-use wendway::{AgentState, Follower, FollowerEvents, FollowerOptions, Footing, Result, Steering};
+use wendway::{AgentState, Follower, FollowerEvents, Footing, Result, Steering};
 
-use super::agent::{AgentClass, Outlook};
+use super::agent::{AgentClass, Outlook, footing_of};
 use super::*;
-use crate::signals::Emission;
 
 pub struct Alone {
     grid: Gd<GridClass>,
-    follower: Bound<Follower>,
-    /// Whether that knows the destination. Told again, it would leave it behind on a grid that moves.
-    is_sent: bool,
-    /// That of its last turn.
-    pub steering: Option<Steering>,
-    /// What has happened since, as it was asked for its route.
+    pub follower: Bound<Follower>,
+    /// What has happened since its last turn, as it was asked for its route.
     events: FollowerEvents,
-    has_stood: bool,
-}
-
-impl Alone {
-    pub fn end_ride(&mut self) {
-        self.follower.object.end_ride();
-    }
-
-    fn send(&mut self, destination: Option<Vec3>) -> Result<()> {
-        match destination {
-            _ if self.is_sent => {}
-            Some(destination) => self.follower.object.set_destination(destination)?,
-            None => self.follower.object.clear_destination(),
-        }
-        self.is_sent = true;
-        Ok(())
-    }
 }
 
 impl AgentClass {
-    fn find_grid(&self) -> Result<Gd<GridClass>> {
-        related(&self.base(), &self.grid_path).or_else(|_| {
-            let first =
-                self.base().get_tree().get_first_node_in_group(GRID_GROUP).filter(|_| self.grid_path.is_empty());
-            first
-                .and_then(|node| node.try_cast().ok())
-                .map_or_else(|| mistake("it needs a grid in the scene, or a swarm"), Ok)
-        })
-    }
-
     /// It is made anew for a grid that has new cells.
     fn take_alone(&mut self) -> Result<Alone> {
         if let Some(alone) =
@@ -52,16 +20,20 @@ impl AgentClass {
         {
             return Ok(alone);
         }
-        let mut grid = self.find_grid()?;
+        let mut grid = grid_for(&self.base(), &self.grid_path)?;
         let follower = Bound::new(Follower::default(), &grid.bind_mut().shared()?);
-        Ok(Alone { grid, follower, is_sent: false, steering: None, events: FollowerEvents::empty(), has_stood: false })
+        self.is_sent = false;
+        Ok(Alone { grid, follower, events: FollowerEvents::empty() })
     }
 
-    /// Has its follower told of a new destination in its next turn.
-    pub(super) fn send_alone(&mut self) {
-        if let Some(alone) = &mut self.alone {
-            alone.is_sent = false;
+    fn send(&mut self, follower: &mut Follower) -> Result<()> {
+        match self.destination {
+            _ if self.is_sent => {}
+            Some(destination) => follower.set_destination(destination)?,
+            None => follower.clear_destination(),
         }
+        self.is_sent = true;
+        Ok(())
     }
 
     /// Lends its follower, which has been told of its destination.
@@ -72,10 +44,10 @@ impl AgentClass {
         if self.has_a_swarm() {
             return mistake("it is one of a swarm, whose save and snapshots hold it");
         }
-        let (alone, destination) = (self.take_alone()?, self.destination);
-        let alone = self.alone.insert(alone);
-        alone.send(destination)?;
-        alone.follower.with_owner(call)
+        let mut alone = self.take_alone()?;
+        let answer = alone.follower.with_owner(|follower, grid| self.send(follower).and_then(|()| call(follower, grid)));
+        self.alone = Some(alone);
+        answer
     }
 
     /// Takes on the state that `load` gives its follower.
@@ -84,8 +56,8 @@ impl AgentClass {
             self.with_follower(|follower, grid| load(follower, grid).map(|()| follower.destination()))?;
         // A game that rolls back steers again within the same frame.
         self.turn = None;
+        self.steering = None;
         if let Some(alone) = &mut self.alone {
-            alone.steering = None;
             alone.events = FollowerEvents::empty();
         }
         Ok(())
@@ -95,60 +67,24 @@ impl AgentClass {
         let mut alone = self.take_alone()?;
         let position = position_of(&self.base());
         let mover = self.mover.clone().or_else(|| alone.grid.bind().mover.clone());
-        let stands = self.base().get_parent().and_then(is_on_floor);
-        alone.has_stood |= stands == Some(true);
-        let sent = alone.send(self.destination);
         let steering = alone.follower.with_owner(|follower, grid| {
-            sent?;
-            // A character that has never touched the floor may have no gravity at all.
-            let footing = match stands.filter(|_| has_gravity(grid) && (alone.has_stood || self.is_steered)) {
-                Some(true) => Footing::Grounded,
-                Some(false) => Footing::Airborne,
-                None => Footing::Weightless,
-            };
-            follower.set_options(FollowerOptions {
-                mover: mover_at(grid, &mover, agent_speed(self.speed, &self.mover, UNIT))?,
-                stop_distance: self.stop_distance,
-                game_ends_rides: self.game_ends_rides,
-            })?;
+            self.send(follower)?;
+            let footing = if self.has_weight(grid) { footing_of(&self.base()) } else { Footing::Weightless };
+            follower.set_options(self.options(mover_at(grid, &mover, agent_speed(self.walking_speed(), &self.mover, UNIT))?))?;
             follower.step(grid, position, footing, Seconds::new(seconds)?)
         });
         let alone = self.alone.insert(alone);
-        let steering = steering.inspect_err(|_| alone.steering = None)?;
+        let steering = steering?;
         alone.events |= steering.events;
         self.destination = alone.follower.object.destination();
         Ok((steering, alone))
     }
 
-    pub(super) fn turn_alone(&mut self, seconds: f64) -> Result<Vec<Emission>> {
-        let (steering, alone) = self.step_follower(seconds)?;
-        alone.steering = Some(steering);
-        let (events, vector) = (std::mem::take(&mut alone.events), |vector| outward(vector).to_variant());
-        if events.is_empty() {
-            return Ok(Vec::new());
-        }
-        let passed = alone.follower.object.route().points().get(steering.next_point.saturating_sub(1));
-        let edge = steering.helper_edge.map_or(0, |id| id.0 as i64).to_variant();
-        let all = [
-            (FollowerEvents::LEAP_ENDED, "leap_ended", vec![]),
-            (FollowerEvents::RIDE_ENDED, "ride_ended", vec![]),
-            (FollowerEvents::ROUTE_CHANGED, "route_changed", vec![]),
-            (
-                FollowerEvents::POINT_REACHED,
-                "point_reached",
-                vec![vector(passed.map_or(steering.next_position, |point| point.position))],
-            ),
-            (FollowerEvents::LEAP_STARTED, "leap_started", vec![vector(steering.velocity)]),
-            (FollowerEvents::RIDE_STARTED, "ride_started", vec![edge, vector(steering.next_position)]),
-            (FollowerEvents::UNREACHABLE, "unreachable", vec![]),
-            (FollowerEvents::ARRIVED, "arrived", vec![]),
-            (FollowerEvents::STUCK, "stuck", vec![]),
-        ];
-        Ok(all
-            .into_iter()
-            .filter(|(event, ..)| events.contains(*event))
-            .map(|(_, name, arguments)| (name, arguments))
-            .collect())
+    pub(super) fn turn_alone(&mut self, seconds: f64) -> Result<Steering> {
+        self.leave_the_swarm();
+        let (mut steering, alone) = self.step_follower(seconds)?;
+        steering.events = std::mem::take(&mut alone.events);
+        Ok(steering)
     }
 
     pub(super) fn outlook_alone(&mut self) -> Result<Outlook> {

@@ -5,7 +5,7 @@ use crate::shapes::Wish;
 
 /// What a node has put on its grid, and what is wrong with that.
 #[derive(Default)]
-struct Presence {
+pub struct Presence {
     attachment: Attachment,
     problems: Vec<String>,
     overlay: Overlay,
@@ -13,8 +13,8 @@ struct Presence {
 
 impl Presence {
     /// Brings the grid and the drawing up to date. Gives whether the problems have changed.
-    fn follow(&mut self, node: &Gd<Spatial>, grid_path: &NodePath, feature: ww::Result<Wish>, lines: Lines) -> bool {
-        let (problems, is_drawn) = match related::<GridClass>(node, grid_path) {
+    pub fn follow(&mut self, node: &Gd<Spatial>, grid: ww::Result<Gd<GridClass>>, feature: ww::Result<Wish>, lines: Lines) -> bool {
+        let (problems, is_drawn) = match grid {
             Ok(mut grid) => {
                 let mut grid = grid.bind_mut();
                 (self.attach(&mut grid, feature), is_editor() || grid.debug_draw)
@@ -30,6 +30,18 @@ impl Presence {
         }
         self.problems = problems;
         true
+    }
+
+    pub fn id(&self) -> Option<ww::FeatureId> {
+        self.attachment.id()
+    }
+
+    pub fn problems(&self) -> &[String] {
+        &self.problems
+    }
+
+    pub fn withdraw(&mut self) {
+        self.attachment.remove();
     }
 
     /// Gives the problems.
@@ -80,7 +92,7 @@ macro_rules! feature_methods {
                 }
                 let mut lines = Lines::default();
                 let feature = self.describe(&mut lines);
-                if self.presence.follow(&node, &self.grid_path, feature, lines) {
+                if self.presence.follow(&node, related(&node, &self.grid_path), feature, lines) {
                     self.base_mut().update_configuration_warnings();
                 }
             }
@@ -117,6 +129,10 @@ pub struct HelperEdgeClass {
     #[export]
     #[init(val = 1.0)]
     price: f64,
+    /// For a trampoline or a catapult, the upward speed with which it throws a character to its end. The time of that flight
+    /// then takes the place of its price. With 0 it is no launch.
+    #[export]
+    launch_speed: f32,
     /// Whether it also leads back.
     #[export]
     two_way: bool,
@@ -148,7 +164,9 @@ impl HelperEdgeClass {
             _ => ww::Price::WalkingFactor(ww::CostFactor::new(self.price as f32)?),
         };
         let Self { two_way, enabled, tags, capacity, .. } = *self;
-        Ok(Wish::Ready(ww::HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data: 0 }.into()))
+        let conveyance = ww::Conveyance::from_parts(None, [0.0; 2], [self.launch_speed, project_gravity()])?;
+        let edge = ww::HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data: 0, conveyance };
+        Ok(Wish::Ready(edge.into()))
     }
 }
 

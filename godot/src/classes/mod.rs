@@ -4,6 +4,7 @@
 mod agent;
 mod agent_alone;
 mod agent_in_swarm;
+mod agent_signals;
 mod bake;
 mod convoy_job;
 mod convoys;
@@ -23,6 +24,7 @@ mod orders;
 mod region_job;
 mod scout;
 mod swarm;
+mod vehicle;
 mod walkers;
 mod waypoints;
 
@@ -49,6 +51,14 @@ fn position_of(node: &Spatial) -> Vec3 {
 
 fn grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
     related::<GridClass>(node, path)?.bind_mut().shared()
+}
+
+/// The one that a path names, or else the one above a node, or else the first in the scene.
+fn grid_for(node: &Node, path: &NodePath) -> ww::Result<Gd<GridClass>> {
+    related(node, path).or_else(|_| {
+        let first = node.get_tree().get_first_node_in_group(GRID_GROUP).filter(|_| path.is_empty());
+        first.and_then(|node| node.try_cast().ok()).map_or_else(|| mistake("it needs a grid in the scene"), Ok)
+    })
 }
 
 /// For a system that goes over to the next grid when the node bakes other cells.

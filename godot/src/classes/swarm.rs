@@ -1,5 +1,6 @@
 //! The swarm node.
 
+use super::agent_in_swarm::report_bodies;
 use super::*;
 use crate::handling::{WendwayHandling, handling_of, team_of};
 use crate::horde::Horde;
@@ -146,7 +147,7 @@ impl SwarmClass {
         let group = grid.read(|grid| swarm.add_group(grid, group_of(grid, &self.group, self.speed, UNIT)?))?;
         Ok(self
             .horde
-            .insert(Shared::new(Horde { swarm: Bound::new(swarm, &grid), group, inboxes: Default::default() }))
+            .insert(Shared::new(Horde { swarm: Bound::new(swarm, &grid), group, roll: Default::default() }))
             .clone())
     }
 
@@ -172,6 +173,13 @@ impl SwarmClass {
 
     fn with<T>(&mut self, call: impl FnOnce(&mut ww::Swarm, &ww::Grid) -> ww::Result<T>) -> Option<T> {
         self.in_group(0, |swarm, grid, _| call(swarm, grid))
+    }
+
+    fn put_back(&mut self, load: impl FnOnce(&mut ww::Swarm, &ww::Grid) -> ww::Result<()>) -> bool {
+        let loaded = self.horde().and_then(|horde| {
+            horde.write(|Horde { swarm, roll, .. }| swarm.with_owner(load).map(|()| roll.hear_of_a_restore(&swarm.object)))
+        });
+        self.or_report(loaded).is_some()
     }
 
     fn order(
@@ -209,7 +217,7 @@ impl SwarmClass {
         };
         let target = (!self.target_path.is_empty())
             .then(|| at_path::<Spatial>(&self.base(), &self.target_path).map(|node| position_of(&node)));
-        self.horde()?.write(|Horde { swarm, group, inboxes }| {
+        self.horde()?.write(|Horde { swarm, group, roll }| {
             swarm.with_owner(|swarm, grid| {
                 swarm.set_options(options)?;
                 swarm.set_group_options(
@@ -220,13 +228,9 @@ impl SwarmClass {
                     },
                 )?;
                 target.map_or(Ok(()), |target| swarm.set_targets(grid, *group, target.as_slice()))?;
+                report_bodies(roll, swarm, grid);
                 swarm.step_on(&self.workers.1, grid, Seconds::new(seconds)?)?;
-                let events: Vec<_> = swarm.events().drain().collect();
-                inboxes.values_mut().for_each(Vec::clear);
-                events
-                    .iter()
-                    .for_each(|event| inboxes.get_mut(&event.agent).into_iter().for_each(|inbox| inbox.push(*event)));
-                Ok(events)
+                Ok(swarm.events().drain().collect())
             })
         })
     }
@@ -308,13 +312,13 @@ impl SwarmClass {
     /// It is passing through other agents.
     #[constant]
     const SQUEEZING: i32 = ww::AgentState::Squeezing as i32;
-    /// It waits for room on a helper edge.
+    /// It waits for a vehicle, for room on a helper edge, or for its turn at a leap.
     #[constant]
     const QUEUEING: i32 = ww::AgentState::Queueing as i32;
     /// It waits for its route, or for its field.
     #[constant]
     const PLANNING: i32 = ww::AgentState::Planning as i32;
-    /// The game has paused it.
+    /// The game has paused it, or given it a speed of 0.
     #[constant]
     const PAUSED: i32 = ww::AgentState::Paused as i32;
     /// It holds its position.
@@ -727,10 +731,11 @@ impl SwarmClass {
         self.with(|swarm, grid| swarm.save(grid)).unwrap_or_default().into()
     }
 
-    /// Puts it back as it was saved. The grid must be as it was then.
+    /// Puts it back as it was saved. The grid must be as it was then. Each agent node becomes the agent that was saved where
+    /// its body is, or else the one with its id, or else the nearest.
     #[func]
     fn restore(&mut self, bytes: PackedByteArray) -> bool {
-        self.with(|swarm, grid| ww::Swarm::load(grid, bytes.as_slice()).map(|loaded| *swarm = loaded)).is_some()
+        self.put_back(|swarm, grid| ww::Swarm::load(grid, bytes.as_slice()).map(|loaded| *swarm = loaded))
     }
 
     /// How often a step has put work off for want of memory. From the first time, it may be out of step with a replay.
@@ -748,7 +753,7 @@ impl SwarmClass {
     /// Puts it back as it was in a snapshot. Roll the grid back first, if it has been edited.
     #[func]
     fn roll_back(&mut self, snapshot: SnapshotRef) -> bool {
-        self.with(|swarm, grid| with_snapshot(snapshot, |snapshot| swarm.roll_back(grid, snapshot))).is_some()
+        self.put_back(|swarm, grid| with_snapshot(snapshot, |snapshot| swarm.roll_back(grid, snapshot)))
     }
 
     /// A hash of its state. Two games that differ here have gone out of step.

@@ -119,10 +119,8 @@ impl GridClass {
         };
         let usual = Body::default();
         let body = descendants(&scene).iter().find_map(body_of_character).or_else(of_a_region);
-        let gravity =
-            ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed::<f32>().ok();
         Body {
-            gravity: gravity.filter(|&pull| pull > 0.0).unwrap_or(usual.gravity),
+            gravity: project_gravity(),
             ..body.unwrap_or(walker(usual.radius, usual.height))
         }
     }
@@ -145,4 +143,9 @@ fn body_of_character(character: &Gd<CharacterBody3D>) -> Option<Body> {
         max_slope: character.get_floor_max_angle().to_degrees().round().min(85.0),
         ..walker(size.x.max(size.z) / 2.0, size.y)
     })
+}
+
+pub fn project_gravity() -> f32 {
+    let gravity = ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed::<f32>();
+    gravity.ok().filter(|&pull| pull > 0.0).unwrap_or(Body::default().gravity)
 }

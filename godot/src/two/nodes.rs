@@ -163,10 +163,8 @@ impl GridClass {
             })
         };
         let body = descendants(&scene).iter().find_map(body_of_character).or_else(of_a_region).or_else(of_tiles);
-        let gravity =
-            ProjectSettings::singleton().get_setting("physics/2d/default_gravity").try_to_relaxed::<f32>().ok();
         let body = body.unwrap_or(walker(UNIT / 2.0, 2.0 * UNIT));
-        Body { gravity: gravity.filter(|&pull| pull > 0.0).unwrap_or(980.0), run_speed: 200.0, ..body }
+        Body { gravity: project_gravity(), run_speed: 200.0, ..body }
     }
 }
 
@@ -178,4 +176,9 @@ fn body_of_character(character: &Gd<CharacterBody2D>) -> Option<Body> {
         ..walker(size.x / 2.0, size.y)
     };
     (size.x > 0.0 && size.y > 0.0).then_some(body)
+}
+
+pub fn project_gravity() -> f32 {
+    let gravity = ProjectSettings::singleton().get_setting("physics/2d/default_gravity").try_to_relaxed::<f32>();
+    gravity.ok().filter(|&pull| pull > 0.0).unwrap_or(980.0)
 }

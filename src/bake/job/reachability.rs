@@ -51,6 +51,7 @@ impl ReachabilityFilter {
                         filter.landings.try_push(around(Rect::of(end.column()), end.y * CELL_HEIGHT))
                     })?;
                 }
+                Placed::ExtraFloor { floor, .. } if floor.is_vehicle => {}
                 Placed::ExtraFloor { footprint, .. } => {
                     filter.landings.try_push(around(footprint.rect.grown(1), footprint.top))?
                 }

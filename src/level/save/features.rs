@@ -99,7 +99,7 @@ impl FeatureRecord {
     pub fn of(placed: &Placed) -> Self {
         match *placed {
             Placed::HelperEdge {
-                edge: HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data },
+                edge: HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data, .. },
                 ends,
                 moved,
             } => {
@@ -134,7 +134,7 @@ impl FeatureRecord {
                     moved,
                 }
             }
-            Placed::ExtraFloor { floor: ExtraFloor { shape, surface, user_data }, footprint } => Self::ExtraFloor {
+            Placed::ExtraFloor { floor: ExtraFloor { shape, surface, user_data, .. }, footprint } => Self::ExtraFloor {
                 given: ShapeRecord::of(shape),
                 surface: save_surface(surface),
                 user_data,
@@ -160,7 +160,8 @@ impl FeatureRecord {
                     PriceRecord::WalkingFactor(factor) => Price::WalkingFactor(CostFactor::new(factor)?),
                 };
                 let (from, to) = (load_vector(from)?, load_vector(to)?);
-                let edge = HelperEdge { from, to, price, two_way, enabled, tags, capacity, user_data };
+                let edge =
+                    HelperEdge { two_way, enabled, tags, capacity, user_data, ..HelperEdge::one_way(from, to, price) };
                 Placed::HelperEdge { edge, ends: [load_cell(ends[0])?, load_cell(ends[1])?], moved }
             }
             Self::Fence { given, one_way, tags, user_data, panels, moved } => {
@@ -173,7 +174,7 @@ impl FeatureRecord {
                 Placed::Fence { fence: Fence { place, one_way, tags, user_data }, panels, moved }
             }
             Self::ExtraFloor { given, surface, user_data, footprint } => {
-                let floor = ExtraFloor { shape: given.load()?, surface: load_surface(surface)?, user_data };
+                let floor = ExtraFloor { surface: load_surface(surface)?, user_data, ..ExtraFloor::new(given.load()?) };
                 Placed::ExtraFloor { floor, footprint: footprint.load(level)? }
             }
             Self::Area { given, surface, user_data, footprint } => {

@@ -1,6 +1,7 @@
 //! A level's save. Links and indexes follow from it, and are not saved.
 
 mod baked;
+mod conveyances;
 mod coverage;
 mod features;
 mod packed;
@@ -85,6 +86,7 @@ impl Level {
                 .section(b"BRAK")
                 .list(breakables.map(|(id, it)| -> BreakableRecord { (id.0, it.seconds.0, it.spared_by) }));
         }
+        conveyances::save(self, writer);
         baked::save(self, writer)?;
         coverage::save(self, writer)
     }
@@ -141,6 +143,7 @@ impl Level {
                 sound(is_an_obstacle, "a breakable is neither a blocker nor a fence")
             })?;
         }
+        conveyances::load(&mut level, reader)?;
         sheets::skip_lies(reader)?;
         baked::load(&mut level, reader)?;
         coverage::load(&mut level, reader).map(|()| level)

@@ -57,6 +57,7 @@ pub(super) fn check(grid: &Grid, links: &Links, options: &AuditOptions) -> Resul
                     report(FindingKind::FarSnap, position, message);
                 }
             }
+            Placed::ExtraFloor { floor, .. } if floor.is_vehicle => {}
             Placed::ExtraFloor { footprint, .. } => {
                 let is_its_own =
                     |column| level.floors(column).any(|floor| level.terrain.span(floor.node).owner == id.0);

@@ -126,6 +126,11 @@ impl Scout<'_> {
         self.floor_at("position", position).map_or(1.0, |place| self.links().time_factor(place.node))
     }
 
+    /// The floor that a position means, if there is one.
+    pub(crate) fn floor_under(&self, position: Vec3) -> Option<Node> {
+        self.floor_at("position", position).ok().map(|place| place.node)
+    }
+
     /// That of the leap between two points of a route, if it is still there.
     pub(crate) fn trajectory_between(&self, from: &RoutePoint, to: &RoutePoint) -> Option<Trajectory> {
         let [from_node, to_node] = [from, to].map(|point| self.links().node_in(&self.grid.level, point.cell));

@@ -8,7 +8,7 @@ mod relations;
 mod state;
 
 use bitflags::bitflags;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 pub(crate) use self::crowd::{Crowd, Place};
 pub(crate) use self::handling::{Amount, Teams, check_team};
@@ -17,6 +17,7 @@ pub(crate) use self::position::{Half, PlanePosition, nearest_integer};
 pub(crate) use self::rank::Rank;
 pub(crate) use self::relations::CoarsePosition;
 use super::ids::{GroupId, GroupSlot};
+use crate::character::TOUCH;
 use crate::error::ensure;
 use crate::grid::End;
 use crate::level::Node;
@@ -166,6 +167,16 @@ bitflags! {
     }
 }
 
+bitflags! {
+    /// What follows from an agent's motor.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Role: u8 {
+        const CHARACTER = 1;
+        /// Its body has run into its goal.
+        const TOUCHES = 1 << 1;
+    }
+}
+
 /// In timer ticks.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Timers {
@@ -261,6 +272,7 @@ pub(crate) struct Agent {
     /// The ways off its floor, kept for when an edit takes the floor away.
     pub exits: Dirs,
     pub team: u8,
+    pub role: Role,
     pub mass: f32,
     pub acceleration: Amount,
     pub turn_rate: Amount,
@@ -409,7 +421,25 @@ impl Agent {
         if self.is(Flags::SLOTTED) {
             return ON_ITS_SLOT * self.radius + slack;
         }
+        if !self.role.is_empty() {
+            return self.reach_of_a_character(stop_distance) + slack;
+        }
         self.radius + if stop_distance > 0.5 * self.radius { stop_distance } else { 0.5 * self.radius } + slack
+    }
+
+    /// Like a lone one, it measures the way to a destination from its middle.
+    #[cold]
+    fn reach_of_a_character(&self, stop_distance: f32) -> f32 {
+        let reach = match self.has_destination() {
+            true => stop_distance.max(self.radius / 16.0),
+            false => self.radius + stop_distance.max(0.5 * self.radius),
+        };
+        if self.role.contains(Role::TOUCHES) { reach.max(TOUCH as f32 * self.radius) } else { reach }
+    }
+
+    /// Its feet, in world units along the grid's axes.
+    pub fn place(&self, cell_size: DVec3) -> DVec3 {
+        self.position.place(self.height, cell_size)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles};
 use crate::level::{Class, Node};
 use crate::limits::MAX_COORDINATE;
 use crate::links::Links;
-use crate::space::Column;
+use crate::space::{Column, Height, cells_of};
 
 /// A floor's middle and a short offset, so that it is as precise far from the origin as near it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -71,6 +71,12 @@ impl PlanePosition {
     #[inline]
     pub fn in_cells(self, half: Half) -> DVec2 {
         (self.middle.as_dvec2() + (self.inside / half.0).as_dvec2()) / 2.0
+    }
+
+    /// At a height, in world units along the grid's axes.
+    pub fn place(self, height: Height, cell_size: DVec3) -> DVec3 {
+        let flat = self.in_cells(Half::of(cell_size));
+        DVec3::new(flat.x, cells_of(height), flat.y) * cell_size
     }
 
     /// The inverse of [`at`](Self::at), without the height.

@@ -40,9 +40,9 @@ impl Ride {
     pub fn state(&self, cell_height: f64) -> AgentState {
         let (start, seconds) = (self.start(cell_height), self.seconds - self.seconds_left);
         match self.trajectory {
+            _ if !self.edge.is_a_leap() => AgentState::Riding,
             Some(trajectory) if trajectory.is_in_the_air_after(seconds, start) => AgentState::Leaping,
-            Some(_) => AgentState::Climbing,
-            None => AgentState::Riding,
+            _ => AgentState::Climbing,
         }
     }
 
@@ -110,15 +110,7 @@ impl Rides {
         agent.waypoint = agent.waypoint.saturating_add(agent.has_destination().into());
         let back = agent.position.to(from, half);
         let back = Vec3::new(back.x, cells_of(height - agent.height) as f32, back.y);
-        self.put(Ride {
-            slot: agent.slot,
-            edge,
-            back,
-            seconds,
-            seconds_left: seconds,
-            is_held: is_held && trajectory.is_none(),
-            trajectory,
-        });
+        self.put(Ride { slot: agent.slot, edge, back, seconds, seconds_left: seconds, is_held, trajectory });
         true
     }
 
@@ -161,7 +153,7 @@ pub(crate) fn alight(ride: &Ride, index: usize, crowd: &mut Crowd, events: &mut 
         agent.flags |= Flags::SQUEEZING | Flags::OVERLAPS;
     }
     crowd.is_binned = false;
-    let kind = if ride.trajectory.is_some() { SwarmEventKind::LeapEnded } else { SwarmEventKind::RideEnded };
+    let kind = if ride.edge.is_a_leap() { SwarmEventKind::LeapEnded } else { SwarmEventKind::RideEnded };
     events.push(crowd.event(index, kind, Some(ride.edge)));
 }
 

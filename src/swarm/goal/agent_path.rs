@@ -76,9 +76,18 @@ pub(crate) struct AgentPath {
     pub formation_slot: Option<FormationSlot>,
     /// The timer tick before which it looks for no way round what stands on its route.
     pub rests_until: u64,
+    /// For a character: how near its destination it stops, and whether its route only leads as near as any does.
+    pub stop_distance: f32,
+    pub is_cut_off: bool,
+    /// Whether it has got another route in this step.
+    pub has_changed: bool,
 }
 
 impl AgentPath {
+    pub fn corners_left(&self, agent: &Agent) -> usize {
+        self.corners.len().saturating_sub(agent.waypoint.into())
+    }
+
     #[inline]
     pub fn marches_with(&self) -> Option<SquadSlot> {
         self.formation_slot?.squad
@@ -155,13 +164,14 @@ impl AgentPaths {
         // It keeps to its old route until the new one is there, so that a moving destination does not halt it.
         path.point = point;
         path.is_planned = false;
+        path.is_cut_off = false;
         if !agent.has_destination() {
             agent.goal = Goal::Unplanned;
             agent.timers.aim = 0;
         }
         agent.flags -= Flags::CUT_OFF | Flags::SETTLED;
         agent.timers.rested = 0;
-        if matches!(agent.mode, Mode::Arrived | Mode::Stranded) {
+        if matches!(agent.mode, Mode::Arrived | Mode::Stranded) || agent.mode == Mode::AtEnd && !agent.role.is_empty() {
             path.corners.clear();
             agent.start_over(Mode::Planning);
         }
@@ -208,6 +218,7 @@ impl AgentPaths {
         path.target = target;
         path.formation_slot = Some(formation_slot);
         path.is_planned = marches;
+        path.is_cut_off = false;
         path.priority = None;
         agent.goal = target.map_or(Goal::Unplanned, |target| Goal::on_floor(target.node));
         agent.flags -= Flags::CUT_OFF | Flags::SETTLED | Flags::DETOUR | Flags::WIDE;

@@ -198,7 +198,8 @@ impl Group {
     /// game might never load more.
     #[inline]
     pub fn stop_distance_of(&self, agent: &Agent) -> f32 {
-        if agent.is(Flags::AWAITS_GROUND) {
+        // A character's path says how near its destination it stops.
+        if agent.is(Flags::AWAITS_GROUND) || !agent.role.is_empty() && agent.has_destination() {
             return 0.0;
         }
         agent.stop_distance.get().unwrap_or(self.options.stop_distance)

@@ -3,7 +3,7 @@
 //! Two routes are often as quick as each other, and which one a search finds changes from floor to floor. So the old route
 //! is mended and kept, unless the new one is clearly quicker.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 use super::agent_path::{AgentPath, Corner};
 use super::bypass::Bypass;
@@ -15,7 +15,7 @@ use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::search::{Surcharges, rolling_line, rolling_line_over, sees};
 use crate::snapshot::Replica;
-use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, PlanePosition};
+use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, PlanePosition, Role};
 use crate::{Ends, Grid, Mover, Result, Route, RouteQuery, RouteStyle};
 
 /// A new route must be quicker than the old by this much.
@@ -47,6 +47,7 @@ impl Planner {
         agent.waypoint = 0;
         path.target = Target::under(path.point, setting.grid, setting.links);
         path.is_planned = agent.mode != Mode::OffGrid;
+        path.is_cut_off = false;
         path.leave_squad();
         match path.target.filter(|_| path.is_planned) {
             Some(target) => {
@@ -55,6 +56,9 @@ impl Planner {
                     && let Some(stand_in) = setting.frontier(agent.node, path.point)?
                 {
                     self.set_out(path, agent, stand_in, setting)?;
+                }
+                if agent.role.contains(Role::CHARACTER) && path.formation_slot.is_none() && !path.has_a_stand_in() {
+                    self.go_near(path, agent, setting)?;
                 }
                 self.go_round(path, agent, setting)?;
             }
@@ -71,23 +75,44 @@ impl Planner {
     fn set_out(&mut self, path: &mut AgentPath, agent: &mut Agent, target: Target, setting: &Setting) -> Result<()> {
         path.target = Some(target);
         agent.goal = Goal::on_floor(target.node);
-        self.choose_route(&mut path.corners, agent, target.node, setting)
+        path.has_changed |= self.choose_route(&mut path.corners, agent, target.node, setting)?;
+        Ok(())
     }
 
-    fn choose_route(&mut self, corners: &mut Vec<Corner>, agent: &Agent, end: Node, setting: &Setting) -> Result<()> {
+    /// Like a lone one, a character goes as near as it can to a destination that is cut off.
+    fn go_near(&mut self, path: &mut AgentPath, agent: &mut Agent, setting: &Setting) -> Result<()> {
+        let Setting { grid, links, .. } = *setting;
+        if path.corners.is_empty()
+            && let Some(nearest) = setting.nearest_to(path.point, agent.node)?
+        {
+            self.set_out(path, agent, Target::displaced(links, nearest), setting)?;
+        }
+        let (cell, radius) = (links.rules.cell_size, links.body.map_or(0.0, |body| body.radius));
+        let leeway = radius + links.rules.shorter_side() + f64::from(path.stop_distance);
+        let is_far = |target: Target| {
+            let short = links.class.middle(path.point) * cell - target.place(cell);
+            target.is_displaced && (short.xz().length() > leeway || short.y.abs() > grid.options().snap_height.into())
+        };
+        path.is_cut_off = path.target.is_some_and(is_far);
+        Ok(())
+    }
+
+    /// Says whether that is a new one.
+    fn choose_route(&mut self, corners: &mut Vec<Corner>, agent: &Agent, end: Node, setting: &Setting) -> Result<bool> {
         setting.find_corners(agent.node, end, &mut self.fresh)?;
         setting.lead_to(end, agent.node, corners)?;
         let old = setting.price(agent, corners);
         let fresh = self.fresh.first().map(|first| first.cost_left + setting.obstacles_along(agent.node, &self.fresh));
         let old = old.map(|old| old + setting.obstacles_along(agent.node, corners));
-        if old.zip(fresh).is_none_or(|(old, fresh)| old > fresh + CLEARLY) {
+        let is_new = old.zip(fresh).is_none_or(|(old, fresh)| old > fresh + CLEARLY);
+        if is_new {
             corners.copy_from(&self.fresh)?;
             // The first corner is the floor that it is on, which only a helper edge makes worth walking to.
             if corners.get(1).is_some_and(|next| next.helper_edge.is_none()) {
                 corners.remove(0);
             }
         }
-        Ok(())
+        Ok(is_new)
     }
 
     /// Puts a way round in place of the next stretch, if something stands on that.
@@ -204,10 +229,18 @@ impl Setting<'_> {
 
     /// The nearest that one can get to a destination, if it is ground that is not loaded that lies between.
     fn frontier(&self, from: Node, destination: DVec3) -> Result<Option<Target>> {
-        let Self { grid, links, mover, .. } = *self;
+        let Self { grid, links, .. } = *self;
         if !grid.awaits_ground_between(links.point(from), destination) {
             return Ok(None);
         }
+        let nearest = self.nearest_to(destination, from)?;
+        let frontier = nearest.filter(|&node| grid.awaits_ground_between(links.point(node), destination));
+        Ok(frontier.map(|node| Target::stand_in(links, node)))
+    }
+
+    /// The floor nearest to a destination that a route leads to.
+    fn nearest_to(&self, destination: DVec3, from: Node) -> Result<Option<Node>> {
+        let Self { grid, links, mover, .. } = *self;
         let [start, goal] = [links.point(from), destination].map(|point| grid.frame().to_world(point));
         let query = RouteQuery {
             style: RouteStyle::AnyAngle,
@@ -216,9 +249,7 @@ impl Setting<'_> {
         };
         let last_cell = |route: &Route| route.points().last().map(|point| point.cell);
         let end = if_any(grid.with_route(&query, last_cell))?;
-        let nearest = end.flatten().and_then(|cell| grid.node_in(links, cell));
-        let frontier = nearest.filter(|&node| grid.awaits_ground_between(links.point(node), destination));
-        Ok(frontier.map(|node| Target::stand_in(links, node)))
+        Ok(end.flatten().and_then(|cell| grid.node_in(links, cell)))
     }
 
     /// Bends the end of a route to a destination that has moved.

@@ -34,7 +34,7 @@ impl Target {
     }
 
     /// On a floor that has to do for the one that was meant.
-    fn displaced(links: &Links, node: Node) -> Self {
+    pub fn displaced(links: &Links, node: Node) -> Self {
         let position = PlanePosition::on(links, node);
         Self {
             node,
@@ -73,6 +73,11 @@ impl Target {
     /// As [`under`](Self::under), for the middle of a body.
     pub fn around(middle: DVec3, grid: &Grid, links: &Links) -> Option<Self> {
         Self::under(links.class.anchor(middle), grid, links)
+    }
+
+    /// In world units along the grid's axes.
+    pub fn place(&self, cell_size: DVec3) -> DVec3 {
+        self.position.place(self.height, cell_size)
     }
 
     pub fn among(self, discs: &[PlacedDisc], links: &Links) -> Self {

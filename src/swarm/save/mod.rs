@@ -1,6 +1,7 @@
 //! Saving and loading a swarm.
 
 mod agents;
+mod characters;
 mod codes;
 mod fields;
 mod floors;
@@ -110,6 +111,7 @@ impl Swarm {
             writer.versioned_section(b"LEAP", 2).put(&self.rides.list.iter().filter_map(record).collect::<Many<_>>());
         }
         frontier::save(self, writer);
+        characters::save(self, writer);
     }
 
     fn load_flight(&mut self, (slot, launch, run_up, gravity): FlightRecord) -> Result<()> {
@@ -118,8 +120,7 @@ impl Swarm {
     }
 
     fn load_leap(&mut self, slot: u32, trajectory: TrajectoryRecord) -> Result<()> {
-        let ride =
-            self.rides.take(slot).filter(|ride| ride.edge.is_a_leap()).ok_or_else(|| damaged("a leap has no agent"))?;
+        let ride = self.rides.take(slot).ok_or_else(|| damaged("a leap has no agent"))?;
         self.rides.put(Ride { trajectory: Some(trajectory.load()?), ..ride });
         Ok(())
     }
@@ -158,6 +159,7 @@ impl Swarm {
                 None => {}
             }
             frontier::load(&mut swarm, reader)?;
+            characters::load(&mut swarm, reader, grid)?;
             let version = reader.versioned_section(b"FELD", 2)?;
             fields::load(&mut swarm, reader, version, grid, &floors)?;
             swarm.load_reservations(reader.section(b"STMP")?, &floors)?;

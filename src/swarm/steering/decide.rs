@@ -121,6 +121,9 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         self.keep_off_walls();
         self.mind_traffic(traffic);
         self.keep_off_discs();
+        if !self.substep.lanes.is_empty() {
+            self.keep_out_of_lanes();
+        }
         let wanted = self.heading * self.stride;
         if self.is_in_the_open() & !self.agent.is(Flags::SLUGGISH | Flags::HAS_IMPULSE) {
             self.take(wanted);
@@ -177,14 +180,30 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
             let touching = agent.radius + disc.radius;
             let range = touching + self.limits.reach;
             if offset.length_squared() < range * range {
-                let toward = offset.normalize_or(scatter(agent.slot));
-                let gap = offset.length() - touching;
-                self.limits.add_wall(toward, gap);
-                if gap < -SLIGHT * agent.radius {
-                    self.request =
-                        YieldRequest { rank: Rank::DISC, is_foreign: true, back: -toward, aside: Vec2::ZERO };
-                }
+                self.keep_off(offset.normalize_or(scatter(agent.slot)), offset.length() - touching);
             }
+        }
+    }
+
+    /// Lanes are walls too, unless it has one of its own.
+    #[cold]
+    fn keep_out_of_lanes(&mut self) {
+        let (lanes, agent) = (self.substep.lanes, self.agent);
+        if lanes.iter().any(|lane| lane.slot == agent.slot) {
+            return;
+        }
+        for (toward, gap) in lanes.iter().filter_map(|lane| lane.gap_to(agent)) {
+            if (gap as f32) < self.limits.reach {
+                self.keep_off(toward.as_vec2(), gap as f32);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn keep_off(&mut self, toward: Vec2, gap: f32) {
+        self.limits.add_wall(toward, gap);
+        if gap < -SLIGHT * self.agent.radius {
+            self.request = YieldRequest { rank: Rank::DISC, is_foreign: true, back: -toward, aside: Vec2::ZERO };
         }
     }
 

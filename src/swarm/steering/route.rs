@@ -28,13 +28,17 @@ impl Substep<'_> {
             return Aim::Stand(if path.is_planned { Mode::Stranded } else { Mode::Planning });
         };
         agent.set_out_for(target.position, target.height);
-        let guarded = Target { keep_off: formation_slot.keep_off, ..*target }.among(self.discs, links);
+        agent.flags.set(Flags::CUT_OFF, path.is_cut_off);
+        let stop_distance = if path.has_a_stand_in() { 0.0 } else { path.stop_distance };
+        let guarded =
+            Target { keep_off: formation_slot.keep_off.max(stop_distance), ..*target }.among(self.discs, links);
         if self.has_arrived(agent, &self.groups[agent.group], &guarded, links) {
             agent
                 .flags
                 .set(Flags::TURNING, formation_slot.facing.is_some_and(|facing| agent.facing().dot(facing) < ALIGNED));
             news.set(News::NEEDS_ROUTE, !path.is_planned && path.priority.is_none());
-            return Aim::Stand(if path.is_planned { Mode::Arrived } else { Mode::Planning });
+            let at_the_end = if path.is_cut_off { Mode::AtEnd } else { Mode::Arrived };
+            return Aim::Stand(if path.is_planned { at_the_end } else { Mode::Planning });
         }
         if let Some(squad) = formation_slot.squad {
             return self.march(agent, squad, target, was_tracking, news);

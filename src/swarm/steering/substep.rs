@@ -5,6 +5,7 @@ use crate::swarm::agent::{Agent, Half};
 use crate::swarm::body::contacts::Space;
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::body::impulse::Impulses;
+use crate::swarm::body::lanes::Lane;
 use crate::swarm::clock::{Clock, MOST_SUBSTEPS, Passed};
 use crate::swarm::goal::agent_path::AgentPaths;
 use crate::swarm::goal::edits::Edits;
@@ -32,6 +33,7 @@ pub(crate) struct Substep<'a> {
     pub paths: &'a AgentPaths,
     pub squads: &'a Squads,
     pub discs: &'a [PlacedDisc],
+    pub lanes: &'a [Lane],
     pub impulses: &'a Impulses,
     /// The share of an impulse's velocity that acts over this substep.
     pub impulse_share: f32,

@@ -105,12 +105,16 @@ fn a_follower_crosses_a_ship_under_way_as_it_does_one_in_port() {
             {
                 let name = format!("{}, from {start}, off {port}, told again: {is_told_again}", ship.ground.name);
                 let (mut follower, mut feet) = (ship.follower_for(goal), start);
+                let mut has_arrived = false;
                 let under_way = log_of(|frame| {
                     ship.move_to(pose(port, frame));
-                    if is_told_again {
+                    // Each call after it has arrived would be answered.
+                    if is_told_again && !has_arrived {
                         follower.set_destination(ship.in_world(goal)).unwrap();
                     }
-                    ship.step(&mut follower, &mut feet)
+                    let steering = ship.step(&mut follower, &mut feet);
+                    has_arrived |= steering.events.contains(FollowerEvents::ARRIVED);
+                    steering
                 });
                 assert_eq!(under_way.len(), in_port.len(), "{name}: {under_way:?} against {in_port:?}");
                 for (sailing, still) in under_way.iter().zip(&in_port) {

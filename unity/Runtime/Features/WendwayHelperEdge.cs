@@ -15,6 +15,12 @@ namespace Wendway.Unity
         [Tooltip("What it takes to use.")]
         public float price = 1;
 
+        [Tooltip("For a trampoline or a catapult, the upward speed with which it throws a character to its end, or 0.")]
+        public float launchSpeed;
+
+        [Tooltip("What pulls a launched character down.")]
+        public float gravity = 9.81f;
+
         [Tooltip("Whether it also leads back.")]
         public bool twoWay;
 
@@ -28,6 +34,8 @@ namespace Wendway.Unity
             edge.To = transform.TransformPoint(end).ToVec3();
             edge.PriceUnit = priceUnit;
             edge.Price = price;
+            edge.LaunchSpeed = launchSpeed;
+            edge.Gravity = gravity;
             edge.TwoWay = twoWay;
             edge.Capacity = capacity;
             edge.Tags = tags;

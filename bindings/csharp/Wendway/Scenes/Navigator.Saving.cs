@@ -53,9 +53,8 @@ namespace Wendway.Scenes
         internal struct Motion
         {
             public Vec3 Position;
-            public Vec3 Velocity;
+            public GridPose Pose;
             public Vec3? Destination;
-            public float Pace;
             public bool IsStopped;
             public FollowerEvents Unreported;
             public Steering Wanted;
@@ -65,9 +64,8 @@ namespace Wendway.Scenes
             public static Motion Read(BinaryReader reader) => new()
             {
                 Position = Take<Vec3>(reader),
-                Velocity = Take<Vec3>(reader),
+                Pose = Take<GridPose>(reader),
                 Destination = reader.ReadBoolean() ? Take<Vec3>(reader) : null,
-                Pace = reader.ReadSingle(),
                 IsStopped = reader.ReadBoolean(),
                 Unreported = (FollowerEvents)reader.ReadUInt32(),
                 Wanted = Take<Steering>(reader),
@@ -78,13 +76,12 @@ namespace Wendway.Scenes
             public readonly void Write(BinaryWriter writer)
             {
                 Put(writer, Position);
-                Put(writer, Velocity);
+                Put(writer, Pose);
                 writer.Write(Destination.HasValue);
                 if (Destination is Vec3 destination)
                 {
                     Put(writer, destination);
                 }
-                writer.Write(Pace);
                 writer.Write(IsStopped);
                 writer.Write((uint)Unreported);
                 Put(writer, Wanted);

@@ -28,6 +28,7 @@ namespace Wendway.Scenes
         public Navigator(NavGrid grid, Vec3 position)
         {
             Grid = grid;
+            motion.Pose = grid.GetPose();
             Position = position;
             follower = Follower.Create(grid);
             grid.Movables.Add(this);
@@ -36,20 +37,28 @@ namespace Wendway.Scenes
         /// <summary>The grid that it moves on.</summary>
         public NavGrid Grid { get; }
 
-        /// <summary>Where its feet are. Setting it keeps the destination.</summary>
-        public Vec3 Position { get => motion.Position; set => motion.Position = value; }
+        /// <summary>Where its feet are. They move with the grid. Setting it keeps the destination.</summary>
+        public Vec3 Position { get => OnTheGrid().Position; set => OnTheGrid().Position = value; }
 
         /// <summary>Where it is bound for, if anywhere.</summary>
-        public Vec3? Destination => motion.Destination;
+        public Vec3? Destination => OnTheGrid().Destination;
 
         /// <summary>The speed that it gains or sheds in a second on foot, or 0 for any.</summary>
-        public float Acceleration { get; set; }
+        public float Acceleration
+        {
+            get => options.Acceleration;
+            set => Configure(mover, options, value, IsStopped);
+        }
 
         /// <summary>Whether it keeps its route and stands still. It finishes a leap or a ride first.</summary>
-        public bool IsStopped { get => motion.IsStopped; set => motion.IsStopped = value; }
+        public bool IsStopped
+        {
+            get => motion.IsStopped;
+            set => Configure(mover, options, Acceleration, value);
+        }
 
         /// <summary>Its velocity in the last step.</summary>
-        public Vec3 Velocity => motion.Velocity;
+        public Vec3 Velocity => motion.Wanted.Velocity;
 
         /// <summary>How it wanted to move in the last step.</summary>
         public Steering Wanted => motion.Wanted;
@@ -68,13 +77,8 @@ namespace Wendway.Scenes
 
         bool IMovable.IsDisposed => follower.IsDisposed;
 
-        /// <summary>Says who it is and how it behaves.</summary>
-        public void Configure(Mover who, FollowerOptions options)
-        {
-            follower.SetOptions(options, who);
-            mover = who;
-            this.options = options;
-        }
+        /// <summary>Says who it is and how it behaves. It keeps its <see cref="Acceleration"/> and <see cref="IsStopped"/>.</summary>
+        public void Configure(Mover who, FollowerOptions options) => Configure(who, options, Acceleration, IsStopped);
 
         /// <summary>Sends it somewhere, or with null nowhere.</summary>
         public void SetDestination(Vec3? destination)
@@ -87,7 +91,7 @@ namespace Wendway.Scenes
             {
                 follower.ClearDestination();
             }
-            motion.Destination = destination;
+            OnTheGrid().Destination = destination;
             motion.HasOutlook = false;
         }
 
@@ -100,8 +104,7 @@ namespace Wendway.Scenes
             }
             follower.EndRide();
             Position = ground;
-            motion.Velocity = default;
-            motion.Pace = 0;
+            motion.Wanted = default;
             SetDestination(null);
             return true;
         }
@@ -136,14 +139,7 @@ namespace Wendway.Scenes
         /// <summary>Moves it on, unless the game's physics holds it, and gives what has happened.</summary>
         public FollowerEvents Step(float seconds, Footing footing = Footing.Weightless)
         {
-            motion.Wanted = Ask(footing, IsStopped && !IsOnALink ? 0 : seconds);
-            var (wanted, isOnFoot) = ((Vector3)Wanted.Velocity, !IsOnALink);
-            var limit = Acceleration > 0 && isOnFoot
-                ? MathF.Min(motion.Pace + (Acceleration * seconds), MathF.Sqrt(2 * Acceleration * Wanted.DistanceLeft))
-                : float.MaxValue;
-            var speed = ((Vector3)Wanted.LevelVelocity).Length();
-            motion.Velocity = speed > limit ? wanted * (limit / speed) : wanted;
-            motion.Pace = MathF.Min(speed, limit);
+            motion.Wanted = Ask(footing, seconds);
             if (footing == Footing.Weightless)
             {
                 Position = (Vector3)Position + ((Vector3)Velocity * seconds);
@@ -154,7 +150,7 @@ namespace Wendway.Scenes
         }
 
         /// <summary>The new velocity of a body that has this one, with gravity applied.</summary>
-        public Vec3 Steer(Vec3 velocity) => Wanted.OverridesGravity ? Velocity : new Vec3(Velocity.X, velocity.Y, Velocity.Z);
+        public Vec3 Steer(Vec3 velocity) => follower.Steer(velocity);
 
         /// <summary>Frees its follower.</summary>
         public void Dispose() => follower.Dispose();
@@ -163,8 +159,42 @@ namespace Wendway.Scenes
         {
             follower.Dispose();
             follower = Follower.Create(grid);
+            motion.Pose = grid.GetPose();
             Configure(mover, options);
             SetDestination(Destination);
+        }
+
+        private static Matrix4x4 MatrixOf(GridPose pose) => new(
+            pose.XAxis.X, pose.XAxis.Y, pose.XAxis.Z, 0,
+            pose.YAxis.X, pose.YAxis.Y, pose.YAxis.Z, 0,
+            pose.ZAxis.X, pose.ZAxis.Y, pose.ZAxis.Z, 0,
+            pose.Origin.X, pose.Origin.Y, pose.Origin.Z, 1);
+
+        private void Configure(Mover who, FollowerOptions next, float acceleration, bool isStopped)
+        {
+            next.Acceleration = acceleration;
+            next.IsStopped = isStopped;
+            follower.SetOptions(next, who);
+            mover = who;
+            options = next;
+            motion.IsStopped = isStopped;
+        }
+
+        /// <summary>Its state, with its places brought to where the grid lies now.</summary>
+        private ref Motion OnTheGrid()
+        {
+            var pose = Grid.GetPose();
+            var (before, now) = (MatrixOf(motion.Pose), MatrixOf(pose));
+            if (before != now && Matrix4x4.Invert(before, out var aboard))
+            {
+                motion.Position = Vector3.Transform(Vector3.Transform(motion.Position, aboard), now);
+                if (motion.Destination is Vec3 destination)
+                {
+                    motion.Destination = (Vec3)Vector3.Transform(Vector3.Transform(destination, aboard), now);
+                }
+            }
+            motion.Pose = pose;
+            return ref motion;
         }
 
         private Steering Ask(Footing footing, float seconds)

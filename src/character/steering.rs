@@ -1,4 +1,4 @@
-//! What a follower is told, and what it answers.
+//! What a character is told, and what it answers.
 
 use glam::Vec3;
 
@@ -33,7 +33,7 @@ bitflags::bitflags! {
         const RIDE_STARTED = 1 << 4;
         /// It has got off.
         const RIDE_ENDED = 1 << 5;
-        /// It has reached its destination.
+        /// It has reached its destination. That is said once for each time that it is sent.
         const ARRIVED = 1 << 6;
         /// No route leads to its destination. It goes as near as it can.
         const UNREACHABLE = 1 << 7;
@@ -49,7 +49,7 @@ pub struct Steering {
     pub velocity: Vec3,
     /// The part of that which is level.
     pub level_velocity: Vec3,
-    /// Whether a body with gravity must take the whole velocity: as it jumps, on a ladder and on a helper edge.
+    /// Whether a body with gravity must take the whole velocity: as it jumps, up a step, on a ladder and on a helper edge.
     /// While that leads down, the body must pass through one-way platforms.
     pub overrides_gravity: bool,
     /// What it is doing. One that has gone as near as it can to a place that it cannot reach has `NoRoute`, or
@@ -68,11 +68,41 @@ pub struct Steering {
     /// The helper edge that it is on.
     pub helper_edge: Option<FeatureId>,
     pub(super) up: Vec3,
+    pub(super) knock: Option<Knock>,
+}
+
+/// What tells a knock from what the body was asked to do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Knock {
+    /// The level velocity of the step before.
+    pub asked: Vec3,
+    pub is_airborne: bool,
+    pub tolerance: f32,
+}
+
+impl Knock {
+    /// Whatever a body slides along, its velocity stays in the ball that has the one that was asked for as a diameter.
+    fn has_thrown(&self, level: Vec3, rise: f32) -> bool {
+        let has_strayed = level.distance(self.asked / 2.0) > self.asked.length() / 2.0 + self.tolerance;
+        has_strayed && (self.is_airborne || rise > self.tolerance)
+    }
 }
 
 impl Steering {
-    /// The new velocity of a body that has this one, with gravity applied.
+    pub(crate) fn at_a_standstill(self) -> Self {
+        Self { velocity: Vec3::ZERO, level_velocity: Vec3::ZERO, overrides_gravity: false, ..self }
+    }
+
+    /// The new velocity of a body that has this one, with gravity applied. It keeps its falling speed, unless gravity is
+    /// overridden. One that has been knocked off its feet keeps all its velocity until it has landed.
     pub fn applied_to(&self, velocity: Vec3) -> Vec3 {
-        if self.overrides_gravity { self.velocity } else { self.level_velocity + self.up * velocity.dot(self.up) }
+        let rise = velocity.dot(self.up);
+        if self.knock.is_some_and(|knock| knock.has_thrown(velocity - self.up * rise, rise)) {
+            velocity
+        } else if self.overrides_gravity {
+            self.velocity
+        } else {
+            self.level_velocity + self.up * rise
+        }
     }
 }

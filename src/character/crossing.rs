@@ -1,10 +1,10 @@
-//! A follower's leaps, climbs and rides. Each is steered by where the body really is.
+//! A character's leaps, climbs and rides. Each is steered by where the body really is.
 
 use glam::DVec3;
 
-use super::{Follower, FollowerEvents, Footing, Moment, Motion, level};
+use super::{Crossed, Footing, Moment, Motion, Passage, level};
 use crate::links::{Climb, Flight, Trajectory};
-use crate::{AgentState, Gait};
+use crate::{AgentState, FeatureId, Gait};
 
 /// A jump is called for again for so many seconds, while the body has not left the ground.
 const LAUNCH_WINDOW: f64 = 0.1;
@@ -12,12 +12,24 @@ const LAUNCH_WINDOW: f64 = 0.1;
 /// A leap is given up so many seconds after it should have ended.
 const LONGEST_DELAY: f64 = 3.0;
 
-const MOST_MISSES: u32 = 3;
+/// A link, as a character is to take it.
+pub(crate) struct Course {
+    pub link: FeatureId,
+    /// The floor that it leaves and the one that it reaches.
+    pub ends: [DVec3; 2],
+    pub trajectory: Trajectory,
+    pub passage: Option<Passage>,
+}
 
-/// The way from one point of the route to the next, if that is not walked.
-pub(super) struct Crossing {
+/// A leap or a ride that is under way.
+#[derive(Clone, Copy)]
+pub(crate) struct Crossing {
     pub gait: Gait,
+    pub helper_edge: Option<FeatureId>,
+    pub passage: Option<Passage>,
+    /// Where the body set off.
     pub start: DVec3,
+    pub end: DVec3,
     /// From the floor that it leaves to the one that it reaches.
     pub span: DVec3,
     pub trajectory: Trajectory,
@@ -26,6 +38,43 @@ pub(super) struct Crossing {
 }
 
 impl Crossing {
+    pub fn new(Course { link, ends: [from, end], trajectory, passage }: Course, now: &Moment) -> Self {
+        Self {
+            gait: Gait::by(Some(link)),
+            helper_edge: Some(link).filter(|link| !link.is_a_leap()),
+            passage,
+            start: now.here,
+            end,
+            span: end - from,
+            trajectory,
+            elapsed: 0.0,
+            has_left_the_ground: false,
+        }
+    }
+
+    /// The body has made no headway for `stalled` seconds.
+    pub(super) fn advance(&mut self, game_ends_rides: bool, stalled: f64, now: &Moment) -> Crossed {
+        if let Some(passage) = &mut self.passage {
+            return passage.advance([self.end - self.span, self.end], now);
+        }
+        let offset = self.end - now.here;
+        let motion = match self.trajectory {
+            Trajectory::Climb(_) if stalled > LONGEST_DELAY + self.seconds() => None,
+            Trajectory::Climb(climb) => self.climb(climb, offset, now),
+            Trajectory::Flight(flight) => {
+                let motion = if flight.gravity > 0.0 {
+                    self.fly(flight, offset, now)
+                } else {
+                    self.ride(offset, game_ends_rides, now)
+                };
+                self.elapsed += now.seconds;
+                motion
+            }
+        };
+        let is_there = now.is_level_with(offset.y) && level(offset).length() <= 2.0 * now.leeway;
+        motion.map_or(Crossed::Over { is_there }, Crossed::NotYet)
+    }
+
     pub fn is_a_ride(&self) -> bool {
         self.gait == Gait::Ride
     }
@@ -57,7 +106,7 @@ impl Crossing {
             return None;
         }
         let until = self.elapsed + now.seconds;
-        let is_launch = self.gait == Gait::Jump && !self.has_left_the_ground && self.elapsed < LAUNCH_WINDOW;
+        let is_launch = flight.launch > 0.0 && !self.has_left_the_ground && self.elapsed < LAUNCH_WINDOW;
         // The game lets it through the platform for as long as it is drawn down, which must end above the next floor.
         let is_sinking = self.gait == Gait::DropThrough && now.here.y - self.start.y > self.span.y / 2.0;
         let height = flight.height_after(until, self.span.y);
@@ -140,67 +189,4 @@ impl Crossing {
 fn clearance(now: &Moment) -> DVec3 {
     let lift = now.body.map_or(now.cell, |body| now.cell.min(f64::from(body.radius) / 2.0)) / 4.0;
     DVec3::Y * if now.footing == Footing::Weightless { 0.0 } else { lift }
-}
-
-impl Follower {
-    pub(super) fn begin_crossing(&mut self, now: &Moment) -> Motion {
-        let [from, to] = [self.next - 1, self.next].map(|index| self.route.points()[index]);
-        let trajectory = match to.gait {
-            Gait::Ride => Some(Trajectory::Flight(Flight::straight((to.seconds.0 - from.seconds.0) as f32))),
-            _ => now.scout.trajectory_between(&from, &to),
-        };
-        self.basis.take_if(|_| trajectory.is_none());
-        let can_start = now.footing != Footing::Airborne || matches!(to.gait, Gait::Ride | Gait::Climb);
-        let Some(trajectory) = trajectory.filter(|_| can_start) else { return Motion::still(AgentState::Moving) };
-        let span = now.local(to.position) - now.local(from.position);
-        let crossing =
-            Crossing { gait: to.gait, start: now.here, span, trajectory, elapsed: 0.0, has_left_the_ground: false };
-        self.events |= if crossing.is_a_ride() { FollowerEvents::RIDE_STARTED } else { FollowerEvents::LEAP_STARTED };
-        self.crossing = Some(crossing);
-        self.cross(now).unwrap_or(Motion::still(AgentState::Moving))
-    }
-
-    /// `None` if it is on foot, or has just come to be.
-    pub(super) fn cross(&mut self, now: &Moment) -> Option<Motion> {
-        let crossing = self.crossing.as_mut()?;
-        let offset = now.offset_to(&self.route.points()[self.next]);
-        let motion = match crossing.trajectory {
-            Trajectory::Climb(_) if self.stalled > LONGEST_DELAY => None,
-            Trajectory::Climb(climb) => {
-                let before = crossing.elapsed;
-                let motion = crossing.climb(climb, offset, now);
-                // Its way may lead away from its end for a while, and is headway even so.
-                if crossing.elapsed > before {
-                    self.least_left = f64::MAX;
-                }
-                motion
-            }
-            Trajectory::Flight(flight) => {
-                let motion = if flight.gravity > 0.0 {
-                    crossing.fly(flight, offset, now)
-                } else {
-                    crossing.ride(offset, crossing.is_a_ride() && self.options.game_ends_rides, now)
-                };
-                crossing.elapsed += now.seconds;
-                motion
-            }
-        };
-        if motion.is_none() {
-            self.finish_crossing(now.is_level_with(offset.y) && level(offset).length() <= 2.0 * now.leeway);
-        }
-        motion
-    }
-
-    pub(super) fn finish_crossing(&mut self, is_there: bool) {
-        let is_a_ride = self.crossing.take().is_some_and(|crossing| crossing.is_a_ride());
-        self.events |= if is_a_ride { FollowerEvents::RIDE_ENDED } else { FollowerEvents::LEAP_ENDED };
-        self.has_crossed = true;
-        self.airborne = 0.0;
-        self.least_left = f64::MAX;
-        self.missed_leaps = if is_there { 0 } else { self.missed_leaps.saturating_add(1) };
-        self.basis.take_if(|_| !is_there);
-        if self.missed_leaps == MOST_MISSES {
-            self.events |= FollowerEvents::STUCK;
-        }
-    }
 }

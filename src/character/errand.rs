@@ -1,0 +1,41 @@
+//! Each destination that a character is given ends in one event.
+
+use super::{FollowerEvents, Motor};
+
+/// What the game has yet to hear of a destination.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Errand {
+    #[default]
+    Over,
+    Open,
+    /// It has been told that there is no route. One may yet open.
+    Refused,
+}
+
+impl Motor {
+    /// One that is still on its way to the nearest place has said enough, as it may be sent in every frame.
+    pub fn send(&mut self, is_at_rest: bool) {
+        if is_at_rest || self.errand != Errand::Refused {
+            self.errand = Errand::Open;
+        }
+    }
+
+    /// Says whether that is news.
+    pub fn arrive(&mut self) -> bool {
+        let is_news = std::mem::take(&mut self.errand) != Errand::Over;
+        if is_news {
+            self.events |= FollowerEvents::ARRIVED;
+        }
+        is_news
+    }
+
+    /// Says whether that is news.
+    pub fn refuse(&mut self) -> bool {
+        let is_news = self.errand == Errand::Open;
+        if is_news {
+            self.errand = Errand::Refused;
+            self.events |= FollowerEvents::UNREACHABLE;
+        }
+        is_news
+    }
+}
