@@ -183,9 +183,9 @@ impl Attempt<'_> {
 
     /// How far the ground that it starts on bears it.
     fn run_up(&self) -> f64 {
-        let footing = self.footing(self.body.slope).min(-self.rise() / 2.0);
-        let step_up = self.slopes[0].map_or(0.0, |slope| self.footing(slope));
-        let is_underfoot = |obstacle: &&Obstacle| (-footing..=step_up).contains(&(obstacle.high - self.from.y));
+        let footing = self.slopes[0].map_or(0.0, |slope| self.footing(slope));
+        let heights = self.from.y - footing.min(-self.rise() / 2.0)..=self.from.y + footing;
+        let is_underfoot = |obstacle: &&Obstacle| heights.contains(&obstacle.high);
         let (mut run_up, mut known) = (0.0, -1.0);
         while run_up > known {
             known = run_up;
@@ -350,7 +350,9 @@ impl Attempt<'_> {
                     top = end;
                 }
             }
-            let margin = if first > run_up { obstacle.margin } else { 0.0 };
+            // The edge that it jumps from cannot trip it.
+            let rises_from_it = enters < peak_time && top <= self.from.y + graze;
+            let margin = if first > run_up && !rises_from_it { obstacle.margin } else { 0.0 };
             let highest = feet(peak_time.clamp(enters, leaves));
             let stays_under = |roof: f64| highest <= roof && highest + *lift <= roof;
             if obstacle.is_one_way {
