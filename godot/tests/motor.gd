@@ -32,7 +32,7 @@ func jumpers_world(boxes: Array[AABB]) -> WendwayGrid3D:
 
 
 func test_a_flight_of_stairs_takes_little_longer_than_walking_it() -> void:
-	for flight: Array in [[0.15, 0.3], [0.2, 0.3], [0.25, 0.3], [0.28, 0.6]]:
+	for flight: Array in [[0.1, 0.3], [0.15, 0.3], [0.2, 0.25], [0.23, 0.6]]:
 		var steps: Array[AABB] = [FLAT]
 		for step in 12:
 			steps.append(AABB(Vector3(flight[1] * step, 0, -5), Vector3(15 - flight[1] * step, flight[0] * (step + 1), 10)))

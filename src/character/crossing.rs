@@ -55,7 +55,7 @@ impl Crossing {
     /// The body has made no headway for `stalled` seconds.
     pub(super) fn advance(&mut self, game_ends_rides: bool, stalled: f64, now: &Moment) -> Crossed {
         if let Some(passage) = &mut self.passage {
-            return passage.advance([self.end - self.span, self.end], now);
+            return passage.advance([self.end - self.span, self.end], stalled, now);
         }
         let offset = self.end - now.here;
         let motion = match self.trajectory {

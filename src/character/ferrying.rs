@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{AgentState, Crossed, Footing, Moment, Motion, PRECISION, level};
+use super::{AgentState, BLOCKED_AFTER, Crossed, Footing, Moment, Motion, PRECISION, level};
 use crate::FeatureId;
 use crate::level::Platform;
 
@@ -17,6 +17,8 @@ pub(crate) struct Passage {
     /// Where on that it stands.
     pub seat: DVec2,
     pub has_boarded: bool,
+    /// Where it steps off to, while the vehicle is at the far end.
+    pub exit: Option<DVec3>,
 }
 
 impl Moment<'_> {
@@ -41,30 +43,30 @@ impl Moment<'_> {
 
 impl Passage {
     pub fn on(vehicle: FeatureId, seat: DVec2) -> Self {
-        Self { vehicle, seat, has_boarded: false }
+        Self { vehicle, seat, has_boarded: false, exit: None }
     }
 
-    pub(super) fn advance(&mut self, [start, end]: [DVec3; 2], now: &Moment) -> Crossed {
+    pub(super) fn advance(&mut self, [start, end]: [DVec3; 2], stalled: f64, now: &Moment) -> Crossed {
         let Some(vehicle) = now.grid.level.platform(self.vehicle) else { return Crossed::Over { is_there: false } };
         let is_level = |place: DVec3| now.is_level_with(place.y - now.here.y);
         let off_its_side = if is_level(vehicle.pose.middle) { vehicle.distance_to(now.here) } else { f64::MAX };
         let is_aboard = off_its_side == 0.0;
         self.has_boarded |= is_aboard;
-        let is_by_the_end = is_level(end) && now.here.distance(end) < now.here.distance(start);
-        if self.has_boarded && is_by_the_end && is_ashore(end, is_aboard, now) {
-            return Crossed::Over { is_there: true };
+        if is_aboard {
+            self.exit = now.is_docked(&vehicle, end).then(|| self.exit.unwrap_or_else(|| exit_for(&vehicle, end, now)));
         }
         let may_step_on = self.has_boarded && off_its_side <= WIDEST_GAP * now.berth();
-        let (aim, floor) = if is_aboard && now.is_docked(&vehicle, end) {
-            (way_off(&vehicle, end, now), vehicle.pose.middle.y)
-        } else if is_aboard {
-            (vehicle.pose.place_of(self.seat), vehicle.pose.middle.y)
-        } else if self.has_boarded && is_by_the_end {
-            (end, end.y)
-        } else if may_step_on || is_level(start) && now.is_docked(&vehicle, start) {
-            (now.gangway(&vehicle, now.here), start.y)
-        } else {
-            return Crossed::Over { is_there: false };
+        let (aim, floor) = match self.exit {
+            Some(exit) if !is_level(exit) => return Crossed::Over { is_there: false },
+            Some(exit) if level(exit - now.here).length() <= now.berth() / 4.0 => return Crossed::Over { is_there: true },
+            Some(_) if !is_aboard && stalled > BLOCKED_AFTER => return Crossed::Over { is_there: true },
+            Some(exit) if is_aboard => (way_off(&vehicle, exit, now), vehicle.pose.middle.y),
+            Some(exit) => (exit, exit.y),
+            None if is_aboard => (vehicle.pose.place_of(self.seat), vehicle.pose.middle.y),
+            None if may_step_on || is_level(start) && now.is_docked(&vehicle, start) => {
+                (now.gangway(&vehicle, now.here), start.y)
+            }
+            None => return Crossed::Over { is_there: false },
         };
         let climb = if now.footing == Footing::Weightless { (floor - now.here.y) / now.seconds } else { 0.0 };
         let way = Some(level(aim - now.here)).filter(|way| way.length() > PRECISION * now.cell || !is_aboard);
@@ -73,19 +75,18 @@ impl Passage {
     }
 }
 
-/// Whether it is at the end, or on ground that leads there.
-fn is_ashore(end: DVec3, is_aboard: bool, now: &Moment) -> bool {
-    let is_on_the_ground = || {
-        let place = now.scout.nearest_point(now.position).map(|position| now.local(position));
-        place.is_ok_and(|place| level(place - now.here).length() <= PRECISION * now.cell)
-    };
-    level(end - now.here).length() <= 2.0 * PRECISION * now.cell || !is_aboard && is_on_the_ground()
+/// Straight ahead of it, where the quay is wide enough, so that many get off side by side.
+fn exit_for(vehicle: &Platform, end: DVec3, now: &Moment) -> DVec3 {
+    let along_the_quay = level(end - now.gangway(vehicle, end)).normalize_or_zero().cross(DVec3::Y);
+    let abreast = end + along_the_quay * along_the_quay.dot(now.here - end);
+    let is_on_the_quay = now.scout.cast_ray(now.position_of(end), now.position_of(abreast)) == Ok(None);
+    if is_on_the_quay && now.is_docked(vehicle, abreast) { abreast } else { end }
 }
 
-/// By the gangway, unless the straight way to the end leaves the vehicle by the same side.
-fn way_off(vehicle: &Platform, end: DVec3, now: &Moment) -> DVec3 {
-    let gangway = now.gangway(vehicle, end);
-    let outward = (end - gangway).xz().normalize_or_zero();
+/// By the gangway, unless the straight way to the exit leaves the vehicle by the same side.
+fn way_off(vehicle: &Platform, exit: DVec3, now: &Moment) -> DVec3 {
+    let gangway = now.gangway(vehicle, exit);
+    let outward = (exit - gangway).xz().normalize_or_zero();
     let aside = outward.perp_dot((now.here - gangway).xz()).abs();
-    if aside <= now.berth() / 2.0 { end } else { gangway }
+    if aside <= now.berth() / 2.0 { exit } else { gangway }
 }

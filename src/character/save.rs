@@ -55,11 +55,13 @@ struct CrossingRecord {
     end: [f64; 3],
     span: [f64; 3],
     trajectory: TrajectoryRecord,
-    /// The vehicle, the seat, and whether it has boarded.
-    passage: Option<(u64, [f64; 2], bool)>,
+    passage: Option<PassageRecord>,
     elapsed: f64,
     has_left_the_ground: bool,
 }
+
+/// The vehicle, the seat, whether it has boarded, and the exit.
+type PassageRecord = (u64, [f64; 2], bool, Option<[f64; 3]>);
 
 /// Products of a few numbers within this bound are finite.
 pub(crate) fn load_place(place: [f64; 3]) -> Result<DVec3> {
@@ -142,7 +144,7 @@ impl CrossingRecord {
             end: crossing.end.into(),
             span: crossing.span.into(),
             trajectory: TrajectoryRecord::of(crossing.trajectory),
-            passage: crossing.passage.map(|passage| (passage.vehicle.0, passage.seat.into(), passage.has_boarded)),
+            passage: crossing.passage.map(|it| (it.vehicle.0, it.seat.into(), it.has_boarded, it.exit.map(Into::into))),
             elapsed: crossing.elapsed,
             has_left_the_ground: crossing.has_left_the_ground,
         }
@@ -152,8 +154,9 @@ impl CrossingRecord {
         let (gait, trajectory) = (numbered(self.gait, &GAITS)?, self.trajectory.load()?);
         sound(gait != Gait::Walk, "it leaps or rides where its route is walked")?;
         sound(trajectory.seconds() > 0.0 || gait == Gait::Ride, "a leap takes no time")?;
-        let passage = |(vehicle, seat, has_boarded)| -> Result<_> {
-            Ok(Passage { vehicle: FeatureId(vehicle), seat: load_spot(seat)?, has_boarded })
+        let passage = |(vehicle, seat, has_boarded, exit): PassageRecord| -> Result<_> {
+            let exit = exit.map(load_place).transpose()?;
+            Ok(Passage { vehicle: FeatureId(vehicle), seat: load_spot(seat)?, has_boarded, exit })
         };
         Ok(Crossing {
             gait,

@@ -85,6 +85,13 @@ fn floor_for(agent: &Agent, point: DVec3, grid: &Grid, links: &Links) -> Option<
     if is_on_its_floor {
         return Some(agent.node);
     }
+    // On stairs, the rim of a body rests on a higher tread than the one under its middle.
+    let stride = links.body.filter(|_| agent.is(Flags::DRIVEN)).map_or(0, |body| body.height / 3);
+    let gap = |&node: &Node| ((links.height(node) - height_of(point.y)).abs(), links.height(node));
+    let underfoot = grid.nodes_in(links, Column::under(point)).filter(|node| gap(node).0 < stride).min_by_key(gap);
+    if underfoot.is_some() {
+        return underfoot;
+    }
     let cell = grid.cell_under(point)?;
     grid.node_in(links, cell).or_else(|| {
         // The floor is blocked. A body that has only sunk into the blocker a little is as good as beside it.

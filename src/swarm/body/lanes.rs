@@ -94,7 +94,7 @@ impl Lane {
     }
 
     /// Those who stand by its start are behind the body, or beside it, so only what comes nearer counts there.
-    fn is_blocked_by(&self, agent: &Agent) -> bool {
+    pub fn is_blocked_by(&self, agent: &Agent) -> bool {
         let Some(offset) = self.offset_from(agent) else { return false };
         let place = agent.place(self.cell);
         let is_by_the_start = (place.y - self.heights[0]).abs() < self.headroom

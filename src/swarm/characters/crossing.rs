@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Character;
-use crate::character::{BLOCKED_AFTER, Course, Crossed, Crossing, Moment, Motion, PRECISION, Passage, level};
+use crate::character::{BLOCKED_AFTER, Course, Crossed, Crossing, Moment, Motion, PRECISION, level};
 use crate::level::Node;
 use crate::links::{Flight, Trajectory};
 use crate::swarm::Swarm;
@@ -37,11 +37,15 @@ impl Swarm {
         now: &Moment,
     ) -> Option<Motion> {
         let agent = &self.crowd.agents[index];
-        if character.motor.crossing.is_none() && agent.mode == Mode::Boarding && !agent.is_fixed() {
-            let ahead = self.link_ahead(index, step)?;
-            if let Some(approach) = self.set_off(character, index, ahead, step, now) {
-                character.intent = approach.velocity;
-                return Some(approach);
+        if character.motor.crossing.is_none() && agent.is_afoot() && !agent.is_fixed() {
+            if let Some(berth) = self.berth_ahead(index, step) {
+                self.step_aboard(character, index, berth, step, now);
+            } else if agent.mode == Mode::Boarding {
+                let ahead = self.link_ahead(index, step)?;
+                if let Some(approach) = self.set_off(character, index, ahead, step, now) {
+                    character.intent = approach.velocity;
+                    return Some(approach);
+                }
             }
         }
         let was_stuck = character.motor.events.contains(FollowerEvents::STUCK);
@@ -70,10 +74,6 @@ impl Swarm {
         let (links, cell) = (step.links.of(agent), now.grid.rules().cell_size);
         let leap = links.helper_link(edge, agent.node, to)?.leap.map(|leap| leap.trajectory);
         let ends = [agent.node, to].map(|node| links.point(node) * cell);
-        let passage = match now.grid.vehicle_of(edge) {
-            Some(vehicle) => Some(Passage::on(vehicle, self.find_a_seat(vehicle, agent, ends[0], now)?)),
-            None => None,
-        };
         if let Some(trajectory) = leap {
             self.claim(character, index, Lane::of_a_leap(agent, ends, trajectory, links))?;
             let way = level(ends[0] - now.here);
@@ -90,14 +90,14 @@ impl Swarm {
         self.lanes.enter(character.slot);
         let seconds = self.rides.of(character.slot).map_or(0.0, |ride| ride.seconds);
         let trajectory = leap.unwrap_or(Trajectory::Flight(Flight::straight(seconds as f32)));
-        character.motor.begin(Crossing::new(Course { link: edge, ends, trajectory, passage }, now));
+        character.motor.begin(Crossing::new(Course { link: edge, ends, trajectory, passage: None }, now));
         None
     }
 
     /// `None` unless it has the lane now.
-    fn claim(&mut self, character: &mut Character, index: usize, lane: Lane) -> Option<()> {
+    pub(super) fn claim(&mut self, character: &mut Character, index: usize, lane: Lane) -> Option<()> {
         if let Some(own) = self.lanes.of(character.slot) {
-            if own.age <= PATIENCE && own.points == lane.points {
+            if own.age <= PATIENCE && own.points[2].distance(lane.points[2]) < lane.radius {
                 return Some(());
             }
             character.rests_for = if own.age > PATIENCE { REST } else { 0.0 };

@@ -111,7 +111,7 @@ impl Swarm {
             || self.groups[agent.group].targets.get(usize::from(agent.waypoint)).copied(),
             |path| path.target,
         );
-        let is_in_sight = agent.is(Flags::TRACKS) || agent.mode == Mode::Arrived;
+        let is_in_sight = agent.is(Flags::TRACKS) || agent.mode == Mode::Arrived || character.motor.touch().is_some();
         let cell = now.grid.rules().cell_size;
         let to_the_goal = goal.filter(|_| is_in_sight).map(|goal| level(goal.place(cell) - now.here).length());
         let touches = character.motor.touches(to_the_goal, now);

@@ -4,16 +4,120 @@ use glam::{DVec2, DVec3};
 
 use super::Character;
 use crate::FeatureId;
-use crate::character::{Crossing, Moment, Motion, Passage, level};
+use crate::character::{Course, Crossing, Moment, Motion, Passage, level};
+use crate::level::{Node, Platform};
+use crate::links::{Flight, Trajectory};
 use crate::swarm::Swarm;
-use crate::swarm::agent::Agent;
+use crate::swarm::agent::{Agent, Half, Mode};
 use crate::swarm::body::lanes::Lane;
+use crate::swarm::goal::field::Lead;
+use crate::swarm::step::Step;
+
+/// In radii. One that is this near the start of a vehicle's edge may step aboard from where it stands.
+const BY_THE_QUAY: f32 = 8.0;
 
 /// Seats are so many radii apart, and there are no more than so many in a row.
 const SPACING: f64 = 2.2;
 const LONGEST_ROW: f64 = 16.0;
 
+/// A helper edge with a vehicle, which an agent is about to take.
+#[derive(Clone, Copy)]
+pub(super) struct Berth {
+    edge: FeatureId,
+    vehicle: FeatureId,
+    ends: [Node; 2],
+    /// How many corners of its route come before the edge's start.
+    corners_before: u16,
+}
+
 impl Swarm {
+    pub(super) fn berth_ahead(&self, index: usize, step: &Step) -> Option<Berth> {
+        let agent = &self.crowd.agents[index];
+        if !step.grid.level.has_helper_edges() || !matches!(agent.mode, Mode::Going | Mode::Boarding) {
+            return None;
+        }
+        let (links, mut start, mut corners_before) = (step.links.of(agent), agent.node, 0);
+        let most = (BY_THE_QUAY * agent.radius / Half::of(links.rules.cell_size).cell()) as u32;
+        let (edge, end) = match step.fields.followed_by(agent, &self.paths) {
+            Some(field) => (0..=most).find_map(|_| match step.fields.at(field).lead(links, start) {
+                Lead::Walk(next) => {
+                    start = next;
+                    None
+                }
+                Lead::Ride(edge, to) => Some((edge, to)),
+                _ => None,
+            })?,
+            None => {
+                let corners = self.paths.of(agent)?.corners.get(usize::from(agent.waypoint)..)?;
+                let place = corners.iter().take(3).position(|corner| corner.helper_edge.is_some())?;
+                start = corners.get(place.checked_sub(1)?)?.node;
+                corners_before = place as u16 - 1;
+                (corners[place].helper_edge?, corners[place].node)
+            }
+        };
+        let is_near = links.column(start).cells_to(links.column(agent.node)) <= most;
+        let vehicle = step.grid.vehicle_of(edge).filter(|_| is_near)?;
+        Some(Berth { edge, vehicle, ends: [start, end], corners_before })
+    }
+
+    /// Begins the ride if the vehicle is there, has room, and nobody is in the way.
+    pub(super) fn step_aboard(
+        &mut self,
+        character: &mut Character,
+        index: usize,
+        berth: Berth,
+        step: &Step,
+        now: &Moment,
+    ) -> Option<()> {
+        let agent = self.crowd.agents[index];
+        let (links, cell) = (step.links.of(&agent), now.grid.rules().cell_size);
+        let ([start, end], own) = (berth.ends.map(|node| links.point(node) * cell), agent.place(cell));
+        let is_there = |vehicle: &Platform| now.is_docked(vehicle, start) && now.is_docked(vehicle, own);
+        let vehicle = now.grid.level.platform(berth.vehicle).filter(is_there)?;
+        let seat = self.find_a_seat(berth.vehicle, &vehicle, &agent, now)?;
+        if !character.is_on_loan {
+            self.take_the_gangway(character, index, berth.vehicle, [own, now.gangway(&vehicle, own)], now)?;
+        }
+        self.crowd.agents[index].node = berth.ends[0];
+        self.crowd.agents[index].waypoint += berth.corners_before;
+        if !self.get_on(index, (berth.edge, berth.ends[1]), true, step) {
+            self.crowd.agents[index] = agent;
+            self.lanes.release(agent.slot);
+            return None;
+        }
+        self.lanes.enter(agent.slot);
+        let course = Course {
+            link: berth.edge,
+            ends: [own, end],
+            trajectory: Trajectory::Flight(Flight::default()),
+            passage: Some(Passage::on(berth.vehicle, seat)),
+        };
+        character.motor.begin(Crossing::new(course, now));
+        Some(())
+    }
+
+    /// Only the one at the edge's very start has others make way.
+    fn take_the_gangway(
+        &mut self,
+        character: &mut Character,
+        index: usize,
+        vehicle: FeatureId,
+        ends: [DVec3; 2],
+        now: &Moment,
+    ) -> Option<()> {
+        let agent = &self.crowd.agents[index];
+        let lane = Lane { is_entered: false, ..Lane::of_a_gangway(agent, ends, now.scout.links()) };
+        let is_on_it = |(other, ..): (&Character, _, _)| level(other.place - ends[1]).length() < SPACING * lane.radius;
+        if self.riders_of(vehicle, agent.slot).any(is_on_it) {
+            return None;
+        }
+        let is_clear = !self.crowd.agents.iter().any(|other| lane.is_blocked_by(other));
+        if is_clear || agent.mode == Mode::Boarding {
+            self.claim(character, index, lane)?;
+        }
+        is_clear.then_some(())
+    }
+
     fn riders_of(
         &self,
         vehicle: FeatureId,
@@ -28,14 +132,13 @@ impl Swarm {
         self.crowd.agents[self.crowd.index_in(character.slot)].radius.into()
     }
 
-    /// `None` while the vehicle is away or full, or others are still to get off here.
-    pub(super) fn find_a_seat(&self, id: FeatureId, agent: &Agent, start: DVec3, now: &Moment) -> Option<DVec2> {
-        let vehicle = now.grid.level.platform(id).filter(|vehicle| now.is_docked(vehicle, start))?;
+    /// `None` while the vehicle is full, or others are still to get off here.
+    fn find_a_seat(&self, id: FeatureId, vehicle: &Platform, agent: &Agent, now: &Moment) -> Option<DVec2> {
         let (riders, radius) = (self.riders_of(id, agent.slot), f64::from(agent.radius));
-        if riders.clone().any(|(_, crossing, _)| now.is_docked(&vehicle, crossing.end)) {
+        if riders.clone().any(|(_, crossing, _)| now.is_docked(vehicle, crossing.end)) {
             return None;
         }
-        let (reach, entry) = (vehicle.reach_within(now.berth()), vehicle.pose.aboard(start));
+        let (reach, entry) = (vehicle.reach_within(now.berth()), vehicle.pose.aboard(now.here));
         let gaps = (2.0 * reach / (SPACING * radius)).floor().min(DVec2::splat(LONGEST_ROW - 1.0));
         let places = (0..=gaps.x as u32).flat_map(|x| (0..=gaps.y as u32).map(move |z| DVec2::new(x.into(), z.into())));
         let seats = places.map(|place| (place - gaps / 2.0) * SPACING * radius);
@@ -43,38 +146,36 @@ impl Swarm {
         let is_free = |seat: &DVec2| {
             riders.clone().all(|(other, _, passage)| passage.seat.distance(*seat) >= radius + self.radius_of(other))
         };
-        seats.filter(is_free).max_by_key(|seat| seat.distance(entry).to_bits())
+        // The far row comes first, and in a row the seat that is straight ahead.
+        let inward = (vehicle.within(entry, now.berth()) - entry).normalize_or_zero();
+        let merit = |seat: &DVec2| inward.dot(*seat) - inward.perp_dot(*seat - entry).abs() / LONGEST_ROW;
+        seats.filter(is_free).max_by(|a, b| merit(a).total_cmp(&merit(b)))
     }
 
-    /// A rider waits for one that is in its way and gets off first. It also keeps its way ashore clear.
-    pub(super) fn mind_other_riders(
-        &mut self,
-        character: &Character,
-        index: usize,
-        motion: Motion,
-        now: &Moment,
-    ) -> Motion {
-        let Some((crossing, passage)) = character.motor.crossing.and_then(|it| Some((it, it.passage?))) else {
+    /// A rider keeps a lane while it gets on or off, and lets those who are nearer to its exit go first.
+    pub(super) fn mind_other_riders(&mut self, character: &Character, index: usize, motion: Motion, now: &Moment) -> Motion {
+        let Some(passage) = character.motor.crossing.and_then(|crossing| crossing.passage) else { return motion };
+        let Some(vehicle) = now.grid.level.platform(passage.vehicle) else { return motion };
+        let Some(exit) = passage.exit else {
+            if passage.has_boarded {
+                self.lanes.release(character.slot);
+            }
             return motion;
         };
-        let Some(vehicle) = now.grid.level.platform(passage.vehicle) else { return motion };
-        if !passage.has_boarded || !now.is_docked(&vehicle, crossing.end) {
-            self.lanes.release(character.slot);
-            return motion;
-        }
         if !character.is_on_loan && self.lanes.of(character.slot).is_none() {
-            let ends = [now.gangway(&vehicle, crossing.end), crossing.end];
+            let ends = [now.gangway(&vehicle, exit), exit];
             let lane = Lane::of_a_gangway(&self.crowd.agents[index], ends, now.scout.links());
             self.setbacks.allows(self.lanes.add(lane));
         }
-        let rank = |place: DVec3, slot: u32| (level(place - crossing.end).length().to_bits(), slot);
-        let is_in_the_way = |(other, its_crossing, _): (&Character, Crossing, Passage)| {
+        let own = level(now.here - exit).length();
+        let goes_first = |(other, _, its): (&Character, Crossing, Passage)| {
             let near = SPACING / 2.0 * (self.radius_of(character) + self.radius_of(other));
-            its_crossing.end == crossing.end
-                && rank(other.place, other.slot) < rank(now.here, character.slot)
-                && level(other.place - now.here - motion.velocity * now.seconds).length() < near
+            let theirs = level(other.place - exit).length();
+            its.exit.is_some_and(|its_exit| its_exit.distance(exit) < near / 2.0)
+                && (theirs, other.slot) < (own, character.slot)
+                && own < theirs + near
         };
-        let waits = self.riders_of(passage.vehicle, character.slot).any(is_in_the_way);
+        let waits = vehicle.distance_to(now.here) == 0.0 && self.riders_of(passage.vehicle, character.slot).any(goes_first);
         if waits { Motion { velocity: DVec3::Y * motion.velocity.y, ..motion } } else { motion }
     }
 }
