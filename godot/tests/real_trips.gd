@@ -48,6 +48,8 @@ func join_swarms(runners: Array, grid: Node) -> void:
 		group.mover = grid.mover
 		var swarm := put(WendwaySwarm3D.new() if grid is Node3D else WendwaySwarm2D.new(), grid, {"group": group})
 		each.agent.swarm_path = swarm.get_path()
+	# An agent joins in its first frame, and has an answer after the swarm's next step.
+	await frames(mini(runners.size(), 1))
 
 
 func test_navigation_3d(in_swarms := false) -> void:
@@ -71,7 +73,7 @@ func test_navigation_3d(in_swarms := false) -> void:
 		theirs.append(runner(grid.bodies[0], ends[0], ends[1], agent))
 	for each: Runner in ours + theirs:
 		each.body.move_and_collide(Vector3.DOWN)
-	join_swarms(ours if in_swarms else [], grid)
+	await join_swarms(ours if in_swarms else [], grid)
 	await run(ours + theirs, 1200, 0.3, 0.8)
 	judge_race("navigation_3d", ours, theirs)
 	var fallen := ours.filter(func(each: Runner) -> bool: return longest_fall(each) > 0.8)
@@ -107,7 +109,7 @@ func test_navigation_2d(in_swarms := false) -> void:
 		theirs.append(runner(grid.bodies[0], ends[0], ends[1], agent))
 	for each: Runner in ours + theirs:
 		each.has_gravity = false
-	join_swarms(ours if in_swarms else [], grid)
+	await join_swarms(ours if in_swarms else [], grid)
 	await run(ours + theirs, 900, 4, 1)
 	judge_race("navigation_2d", ours, theirs)
 	var farthest := 0.0
@@ -133,7 +135,7 @@ func jump_about(title: String, grid: Node, near_enough: float, in_swarms: bool) 
 			runners.append(runner(grid.bodies[0], places[index], places[index + 1]))
 			leaps += route.get_gaits().count(route.GAIT_JUMP) + route.get_gaits().count(route.GAIT_DROP)
 			longest = maxf(longest, route.get_seconds())
-	join_swarms(runners if in_swarms else [], grid)
+	await join_swarms(runners if in_swarms else [], grid)
 	await run(runners, int(90 * longest) + 300, near_enough, grid.bodies[0].height / 2)
 	print(
 		(

@@ -58,7 +58,9 @@ impl Passage {
         let may_step_on = self.has_boarded && off_its_side <= WIDEST_GAP * now.berth();
         let (aim, floor) = match self.exit {
             Some(exit) if !is_level(exit) => return Crossed::Over { is_there: false },
-            Some(exit) if level(exit - now.here).length() <= now.berth() / 4.0 => return Crossed::Over { is_there: true },
+            Some(exit) if level(exit - now.here).length() <= now.berth() / 4.0 => {
+                return Crossed::Over { is_there: true };
+            }
             Some(_) if !is_aboard && stalled > BLOCKED_AFTER => return Crossed::Over { is_there: true },
             Some(exit) if is_aboard => (way_off(&vehicle, exit, now), vehicle.pose.middle.y),
             Some(exit) => (exit, exit.y),

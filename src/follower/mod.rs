@@ -186,7 +186,8 @@ impl Follower {
         // A slow walker covers less than a cell in the time that it takes to notice.
         let enough = now.cell.min(motion.velocity.length() * BLOCKED_AFTER / 8.0);
         // A vehicle may well take it the long way round.
-        let is_carried = self.motor.crossing.and_then(|it| it.passage).is_some_and(|it| it.has_boarded && it.exit.is_none());
+        let is_carried =
+            self.motor.crossing.and_then(|it| it.passage).is_some_and(|it| it.has_boarded && it.exit.is_none());
         if left <= self.least_left - enough || enough == 0.0 || is_carried {
             self.least_left = left;
             self.motor.stalled = 0.0;

@@ -75,7 +75,7 @@ impl Level {
     /// The extra floor that a floor is part of.
     #[inline]
     pub fn extra_floor_at(&self, floor: Node) -> Option<FeatureId> {
-        let owner = self.terrain.sheet(floor.sheet() as u32).owner(floor.slot());
+        let owner = self.terrain.sheet(floor.sheet() as u32).span(floor.slot()).owner;
         (owner != GROUND).then_some(FeatureId(owner))
     }
 

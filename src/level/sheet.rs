@@ -226,15 +226,6 @@ impl Sheet {
         self.span(slot).surface
     }
 
-    /// That of a slot's span.
-    #[inline]
-    pub fn owner(&self, slot: u8) -> u64 {
-        match &self.spans {
-            Spans::Layered(layers) => layers.owner.get(slot),
-            Spans::Even(_) | Spans::Packed(_) => GROUND,
-        }
-    }
-
     /// It may say no when they have.
     fn has_one_surface(&self) -> bool {
         match &self.spans {

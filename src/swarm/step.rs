@@ -164,7 +164,26 @@ impl Swarm {
         self.setbacks.absorb(built.inspect_err(|_| self.fields.abandon_builds()))
     }
 
+    /// Others take aim after a move, so they start and stop a step later than a lone character does.
+    fn aim_characters(&mut self, step: &Step) {
+        for place in 0..self.characters.0.len() {
+            let character = &self.characters.0[place];
+            let index = self.crowd.index_in(character.slot);
+            let agent = &self.crowd.agents[index];
+            let is_due = agent.timers.aim == 0 && agent.aim == Vec2::ZERO;
+            let is_there = agent.is(Flags::TRACKS) && agent.aim.length() <= character.motor.options.stop_distance;
+            if (is_due || is_there) && agent.is_afoot() && !agent.is(Flags::PAUSED) {
+                self.with_substep(step, 0, |substep, agents, decisions, _, _| {
+                    let agent = &mut agents[index];
+                    decisions[index].news = substep.take_aim(agent, step.links.of(agent));
+                });
+                self.act_on_news(index, step);
+            }
+        }
+    }
+
     fn move_agents(&mut self, step: &Step) {
+        self.aim_characters(step);
         for number in 0..step.pacing.substeps() {
             if step.pacing.lowest_in(number) <= step.pacing.usual {
                 self.substep_all(step, number);

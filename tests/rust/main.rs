@@ -8,6 +8,7 @@ mod baking;
 mod bodies;
 mod building;
 mod cases;
+mod characters;
 mod convoy;
 mod costs;
 mod delivery;

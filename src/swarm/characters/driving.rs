@@ -151,7 +151,7 @@ impl Swarm {
 
 /// The swarm takes a body that has been pushed toward a brink to be on the nearest floor.
 fn way_back_to_its_floor(agent: &Agent, now: &Moment) -> DVec3 {
-    let way = level(agent.place(now.grid.rules().cell_size) - now.here);
+    let way = level(agent.place(now.grid.rules().cell_size) + now.carried - now.here);
     let is_off = way.length() > now.cell / 8.0 && now.footing != Footing::Airborne && !agent.is_fixed();
     if is_off { way } else { DVec3::ZERO }
 }

@@ -152,13 +152,37 @@ impl Swarm {
         seats.filter(is_free).max_by(|a, b| merit(a).total_cmp(&merit(b)))
     }
 
+    /// One that another rider holds up takes that one's seat, if its own lies beyond.
+    fn swap_seats(&mut self, character: &mut Character, own: Passage, now: &Moment) -> Option<()> {
+        let here = now.grid.level.platform(own.vehicle)?.pose.aboard(now.here);
+        let is_in_the_way = |&(other, _, its): &(&Character, Crossing, Passage)| {
+            let near = SPACING / 2.0 * (self.radius_of(character) + self.radius_of(other));
+            its.seat.distance(here) < own.seat.distance(here) && level(other.place - now.here).length() < near
+        };
+        let riders = self.riders_of(own.vehicle, character.slot).filter(is_in_the_way);
+        let slot = riders.min_by_key(|rider| rider.2.seat.distance(own.seat).to_bits())?.0.slot;
+        let [own, its] =
+            [character, self.characters.of_mut(slot)?].map(|it| it.motor.crossing.as_mut()?.passage.as_mut());
+        std::mem::swap(&mut own?.seat, &mut its?.seat);
+        Some(())
+    }
+
     /// A rider keeps a lane while it gets on or off, and lets those who are nearer to its exit go first.
-    pub(super) fn mind_other_riders(&mut self, character: &Character, index: usize, motion: Motion, now: &Moment) -> Motion {
+    pub(super) fn mind_other_riders(
+        &mut self,
+        character: &mut Character,
+        index: usize,
+        motion: Motion,
+        now: &Moment,
+    ) -> Motion {
         let Some(passage) = character.motor.crossing.and_then(|crossing| crossing.passage) else { return motion };
         let Some(vehicle) = now.grid.level.platform(passage.vehicle) else { return motion };
         let Some(exit) = passage.exit else {
             if passage.has_boarded {
                 self.lanes.release(character.slot);
+            }
+            if character.motor.stalled > 0.0 {
+                self.swap_seats(character, passage, now);
             }
             return motion;
         };
@@ -175,7 +199,8 @@ impl Swarm {
                 && (theirs, other.slot) < (own, character.slot)
                 && own < theirs + near
         };
-        let waits = vehicle.distance_to(now.here) == 0.0 && self.riders_of(passage.vehicle, character.slot).any(goes_first);
+        let waits =
+            vehicle.distance_to(now.here) == 0.0 && self.riders_of(passage.vehicle, character.slot).any(goes_first);
         if waits { Motion { velocity: DVec3::Y * motion.velocity.y, ..motion } } else { motion }
     }
 }
