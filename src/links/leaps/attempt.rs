@@ -21,6 +21,9 @@ const BRISK: f64 = 0.3;
 /// The share of the run speed at which a leap travels, if it need not take all its time in the air for that.
 const EASY: f64 = 0.5;
 
+/// A game's physics may carry a jump too high, by as much as it rises in so many seconds.
+const OVERSHOOT: f64 = 1.0 / 60.0;
+
 /// No leap that ends `rise` above its start is longer than this.
 pub(super) fn farthest(body: &BodyInCells, gait: Gait, rise: f64) -> f64 {
     let [jump, speed, gravity] =
@@ -87,11 +90,6 @@ impl Attempt<'_> {
     /// Heights are rounded by less than this.
     fn graze(&self) -> f64 {
         self.unit / 16.0
-    }
-
-    /// A game's physics may carry a jump this much too high, and so onto a one-way platform.
-    fn overshoot(&self) -> f64 {
-        self.graze().max(2.0 * MARGIN * f64::from(self.body.in_world.jump_height))
     }
 
     /// How far from an edge above it a leap must end, or the body may come down on that. One that is no wider than a cell
@@ -200,7 +198,8 @@ impl Attempt<'_> {
 
     /// Letting go of a ladder, or of the one-way platform that it stands on.
     pub fn fall(&self) -> Option<Flight> {
-        let airborne = self.falling_time()?;
+        // From just beneath a platform, it would step back up.
+        let airborne = self.falling_time().filter(|_| !self.is_afoot() || -self.rise() > 2.0 * self.step())?;
         let flight = Flight { seconds: airborne as f32, gravity: self.body.in_world.gravity, ..Flight::default() };
         let left = self.slopes[0].map_or(f64::MAX, |slope| self.from.y - self.footing(slope).min(-self.rise() / 2.0));
         let counts = |obstacle: &Obstacle| !obstacle.is_one_way || obstacle.high < left;
@@ -290,6 +289,10 @@ impl Attempt<'_> {
             }
         }
         let arrives = rising + self.length() / speed;
+        if !self.is_afoot() {
+            let flight = Flight { rising: rising as f32, ..self.flight_of(bound, bound.airborne) };
+            return if arrives <= bound.airborne { self.check(flight) } else { Err(Miss::TooLow) };
+        }
         if arrives - RUN_OUT * self.body.radius / speed > bound.airborne {
             return Err(Miss::TooLow);
         }
@@ -312,12 +315,13 @@ impl Attempt<'_> {
         while let Some(hit) = self.first_hit(jump, 0.0, |other| self.room_under(other).is_none_or(|own| own < room)) {
             room = self.room_under(hit).ok_or(Miss::TooLow)?;
         }
-        Err(Miss::TooHigh(room - self.lift()))
+        let overshoot = OVERSHOOT * (2.0 * f64::from(jump.gravity) * room.max(0.0)).sqrt();
+        Err(Miss::TooHigh(room - self.lift() - overshoot))
     }
 
     /// The highest peak that stays beneath an obstacle. `None` if even the straight line between the ends does not.
     fn room_under(&self, obstacle: &Obstacle) -> Option<f64> {
-        let tall = if obstacle.is_one_way { self.overshoot() } else { self.tall() };
+        let tall = if obstacle.is_one_way { 2.0 * self.graze() } else { self.tall() };
         let room = obstacle.low - tall - self.from.y - self.graze();
         let line_at = |along: f64| self.rise() * (along / self.length().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
         self.span_of(obstacle)?.into_iter().all(|along| line_at(along) < room).then_some(room)
@@ -335,7 +339,10 @@ impl Attempt<'_> {
         let time_at = |along: f64| f64::from(flight.rising) + along * pace;
         let (footing, berth, tall) = (self.footing(self.body.slope), self.berth(), self.tall());
         let own_footings = self.slopes.map(|slope| slope.map(|slope| self.footing(slope)));
-        let lift = LazyCell::new(|| if flight.launch > 0.0 { self.lift() } else { 0.0 });
+        // A jump that touches a roof falls short.
+        let spare = LazyCell::new(|| {
+            if flight.launch > 0.0 { self.lift() + OVERSHOOT * f64::from(flight.launch) } else { -graze }
+        });
         let clears = |[first, last]: [f64; 2], obstacle: &Obstacle| {
             let enters = if first <= 0.0 { 0.0 } else { time_at(first) };
             let is_at_the_end = last >= length - berth;
@@ -354,12 +361,14 @@ impl Attempt<'_> {
             let rises_from_it = enters < peak_time && top <= self.from.y + graze;
             let margin = if first > run_up && !rises_from_it { obstacle.margin } else { 0.0 };
             let highest = feet(peak_time.clamp(enters, leaves));
-            let stays_under = |roof: f64| highest <= roof && highest + *lift <= roof;
+            let stays_under = |roof: f64| highest <= roof + graze && highest + *spare <= roof;
             if obstacle.is_one_way {
                 let is_clearly_over = highest >= top + margin;
-                return stays_under(top - self.overshoot()) || is_clearly_over && feet(leaves) >= top - graze;
+                let is_stepped_on = first < self.body.radius && (self.from.y..self.from.y + self.step()).contains(&top);
+                return stays_under(top - 2.0 * graze) && !is_stepped_on
+                    || is_clearly_over && feet(leaves) >= top - graze;
             }
-            (feet(enters) - margin).min(feet(leaves)) >= top - graze || stays_under(obstacle.low + graze - tall)
+            (feet(enters) - margin).min(feet(leaves)) >= top - graze || stays_under(obstacle.low - tall)
         };
         let is_in_the_way = |obstacle: &Obstacle| {
             obstacle.high + obstacle.margin > lowest

@@ -24,6 +24,8 @@ pub(crate) struct Transfer {
     pub seconds: f32,
     /// That of its arc. With 0 it goes level at the height of its hold, and straight up or down at the floor.
     pub gravity: f32,
+    /// The seconds for which its arc goes straight up.
+    pub rising: f32,
 }
 
 /// A part of a climb that has no corner.
@@ -80,10 +82,10 @@ impl Climb {
 impl Transfer {
     /// The end of each, and the way there. Only a transfer that is no leap goes by the `corner`.
     fn pieces(&self, from: DVec3, to: DVec3, corner: DVec3) -> SmallVec<[(DVec3, Flight); 5]> {
-        let Self { seconds, gravity, .. } = *self;
+        let Self { seconds, gravity, rising, .. } = *self;
         if gravity > 0.0 && seconds > 0.0 {
             let launch = (to.y - from.y) as f32 / seconds + gravity * seconds / 2.0;
-            return SmallVec::from_slice(&[(to, Flight { seconds, launch, gravity, ..Flight::default() })]);
+            return SmallVec::from_slice(&[(to, Flight { seconds, launch, gravity, rising, ..Flight::default() })]);
         }
         let length = from.distance(corner) + corner.distance(to);
         let before = seconds * (from.distance(corner) / length.max(f64::MIN_POSITIVE)) as f32;

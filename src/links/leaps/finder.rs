@@ -16,8 +16,8 @@ use crate::links::{Flow, HelperLink, Links};
 use crate::memory::Shortfall;
 use crate::space::{Column, Dir, Dirs, Rect};
 
-/// A heading is followed to no more stretches of ground than this.
-const MOST_STRETCHES: usize = 3;
+/// A heading is followed to no more stretches of ground than this. From the side there are few headings, and all count.
+const MOST_STRETCHES: usize = 4;
 
 /// The ways to leap.
 #[derive(Clone, Copy, PartialEq)]
@@ -166,9 +166,10 @@ impl<'a> Finder<'a> {
         let most = self.most_steps(step);
         lookout.scan(here, step, most, &mut stretches);
         self.work += most as usize;
+        let most_stretches = if self.level.is_side_view { usize::MAX } else { MOST_STRETCHES };
         // The last ground that it can get to already.
         let mut known = &stretches[0];
-        for stretch in stretches.iter().filter(|stretch| !stretch.spots.is_empty()).take(MOST_STRETCHES) {
+        for stretch in stretches.iter().filter(|stretch| !stretch.spots.is_empty()).take(most_stretches) {
             let first = stretch.spots[0];
             // Of two edges that face each other, one does the work for both.
             if !is_from_a_corner && (first.height, step.to_array()) > (here.height, [0, 0]) {

@@ -181,7 +181,7 @@ impl Ladder<'_, '_> {
         let hold = self.attempt(floor, DVec2::new(distance, least), &culprit).lowest_level_way(most)?;
         let lift = hold - level.world_height(height);
         let seconds = lift / f64::from(body.in_world.climb_speed) + distance / f64::from(body.in_world.run_speed);
-        Some(Transfer { hold: lift as f32, seconds: seconds as f32, gravity: 0.0 })
+        Some(Transfer { hold: lift as f32, seconds: seconds as f32, gravity: 0.0, rising: 0.0 })
     }
 
     /// The jump from a floor to the ladder, and the jump or the fall back.
@@ -198,11 +198,14 @@ impl Ladder<'_, '_> {
         let by = |hold: Height, fly: fn(Attempt) -> Option<Flight>| {
             let flight = fly(self.attempt(floor, DVec2::new(distance, level.world_height(hold)), &culprit))?;
             let hold = level.world_height(hold - height) as f32;
-            Some(Transfer { hold, seconds: flight.seconds, gravity: flight.gravity })
+            Some(Transfer { hold, seconds: flight.seconds, gravity: flight.gravity, rising: flight.rising })
         };
-        let leave = |way: Attempt| way.reversed().fall().or_else(|| way.reversed().jump());
+        fn jump(way: Attempt) -> Option<Flight> {
+            way.jump().or_else(|| way.steered_jump())
+        }
+        let leave = |way: Attempt| way.reversed().fall().or_else(|| jump(way.reversed()));
         let holds = self.holds_by(shaft, height);
-        let on = holds.iter().find_map(|&hold| by(hold, |way| way.jump()));
+        let on = holds.iter().find_map(|&hold| by(hold, jump));
         [on, holds.iter().find_map(|&hold| by(hold, leave))]
     }
 

@@ -14,6 +14,9 @@ use crate::space::{CELL_HEIGHT, Column, Height, Rect, Segment};
 const FINENESS: f64 = 4.0;
 const REACH: i32 = 6;
 
+/// It keeps this share of its radius more from an edge, as its weight would rest on one that it only touched.
+const SPARE: f64 = 0.03;
+
 /// Every circle with a radius of this many cells holds a probe.
 const AMONG_PROBES: f64 = 0.71;
 
@@ -70,6 +73,7 @@ impl<'a> Shafts<'a> {
         let barrier =
             |line: Segment, heights| Barrier { line: line.map(|end| end * cell), berth, heights, is_a_wall: false };
         let probe = Segment::point(column.corner() + PROBE);
+        let from_contours = self.body.radius * (1.0 + SPARE);
         let among_probes = berth.max(AMONG_PROBES * cell.max_element());
         // The last of these lines lies inside, for a body that is thinner than a cell.
         let square = |heights| {
@@ -94,7 +98,11 @@ impl<'a> Shafts<'a> {
         for contour in level.contours.at(column) {
             let is_a_wall = contour.kind == ContourKind::Wall;
             if is_a_wall || contour.kind == ContourKind::Brink {
-                self.barriers.try_push(Barrier { is_a_wall, ..barrier(contour.line(column), contour.extent()) })?;
+                self.barriers.try_push(Barrier {
+                    is_a_wall,
+                    berth: from_contours,
+                    ..barrier(contour.line(column), contour.extent())
+                })?;
             }
         }
         Ok(())

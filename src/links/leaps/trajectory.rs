@@ -56,8 +56,8 @@ impl Trajectory {
     }
 }
 
-/// The hold, the seconds and the gravity.
-type TransferRecord = [f32; 3];
+/// The hold, the seconds, the gravity and the seconds of rising.
+type TransferRecord = [f32; 4];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum TrajectoryRecord {
@@ -75,7 +75,8 @@ impl TrajectoryRecord {
                 Self::Flight { seconds, launch, run_up, gravity, rising, sinking }
             }
             Trajectory::Climb(Climb { ladder, on, along, off }) => {
-                let [on, off] = [on, off].map(|Transfer { hold, seconds, gravity }| [hold, seconds, gravity]);
+                let [on, off] =
+                    [on, off].map(|Transfer { hold, seconds, gravity, rising }| [hold, seconds, gravity, rising]);
                 Self::Climb { ladder: ladder.into(), on, along, off }
             }
         }
@@ -90,9 +91,10 @@ impl TrajectoryRecord {
                 Ok(Trajectory::Flight(Flight { seconds, launch, run_up, gravity, rising, sinking }))
             }
             Self::Climb { ladder, on, along, off } => {
-                let [on, off] = [on, off].map(|[hold, seconds, gravity]| Transfer { hold, seconds, gravity });
+                let [on, off] =
+                    [on, off].map(|[hold, seconds, gravity, rising]| Transfer { hold, seconds, gravity, rising });
                 check(&[ladder[0], ladder[1], on.hold, off.hold].map(f32::abs))?;
-                check(&[on.seconds, on.gravity, along, off.seconds, off.gravity])?;
+                check(&[on.seconds, on.gravity, on.rising, along, off.seconds, off.gravity, off.rising])?;
                 sound([on, off].iter().all(|it| it.gravity == 0.0 || it.seconds > 1e-9), "a leap takes no time")?;
                 Ok(Trajectory::Climb(Climb { ladder: Vec2::from(ladder), on, along, off }))
             }
