@@ -44,6 +44,8 @@ struct Sighting {
     node: Node,
     distance: f64,
     is_reached: bool,
+    /// Whether it has each leap, there and back, that lies within the body's powers.
+    is_settled: bool,
 }
 
 pub(super) struct Finder<'a> {
@@ -177,13 +179,18 @@ impl<'a> Finder<'a> {
             }
             // A fine heading is for ground that the coarser ones miss.
             let distance = f64::from(first.steps) * self.profile.stride();
-            let is_as_good = |met: &Sighting| met.distance <= distance && lookout.is_a_short_walk(met.node, first.node);
+            let is_as_good = |met: &Sighting| {
+                met.is_settled && met.distance <= distance && lookout.is_a_short_walk(met.node, first.node)
+            };
             if step.abs().max_element() > 1 && self.met.iter().any(is_as_good) {
                 known = stretch;
                 continue;
             }
-            let is_reached = lookout.is_round_from(known, first, step) || self.join(here, step, &stretch.spots);
-            self.shortfall.push(&mut self.met, Sighting { node: first.node, distance, is_reached });
+            let is_round = lookout.is_round_from(known, first, step);
+            let [is_reached, leads_back] = if is_round { [true; 2] } else { self.join(here, step, &stretch.spots) };
+            let is_settled =
+                (is_reached || !self.is_in_reach(here, first)) && (leads_back || !self.is_in_reach(first, here));
+            self.shortfall.push(&mut self.met, Sighting { node: first.node, distance, is_reached, is_settled });
             if is_reached {
                 known = stretch;
             }
@@ -203,7 +210,7 @@ impl<'a> Finder<'a> {
             let there = Spot { steps: 1, node, height: self.links.height(node) };
             if [Manner::Drop, Manner::Jump, Manner::SteeredJump].into_iter().any(|how| self.leap(how, here, there)) {
                 let distance = self.profile.stride();
-                self.shortfall.push(&mut self.met, Sighting { node, distance, is_reached: true });
+                self.shortfall.push(&mut self.met, Sighting { node, distance, is_reached: true, is_settled: true });
             }
         }
     }
@@ -237,23 +244,21 @@ impl<'a> Finder<'a> {
         corners
     }
 
-    /// Gives whether it found a way there.
-    fn join(&mut self, here: Spot, step: IVec2, spots: &[Spot]) -> bool {
-        let mut is_left = self.drop_to(here, spots) || spots.iter().any(|&there| self.leap(Manner::Jump, here, there));
-        let mut is_reached =
-            self.drop_to(spots[0], &[here]) || spots.iter().any(|&there| self.leap(Manner::Jump, there, here));
-        if !is_left && !is_reached {
-            [is_left, is_reached] = self.vault(here, step, spots);
-        }
+    /// Gives whether it got there, and back.
+    fn join(&mut self, here: Spot, step: IVec2, spots: &[Spot]) -> [bool; 2] {
+        let out = self.drop_to(here, spots) || spots.iter().any(|&there| self.leap(Manner::Jump, here, there));
+        let back = self.drop_to(spots[0], &[here]) || spots.iter().any(|&there| self.leap(Manner::Jump, there, here));
+        let [out, back] = if out || back { [out, back] } else { self.vault(here, step, spots) };
         // The nearest floor on either side may be too near an edge above it to come down on.
         let radius = self.body.radius_in_cells as usize;
-        if !is_reached {
-            let homes = [Some(here), self.way_back(here, step).take(radius).last()].into_iter().flatten();
-            _ = { homes }
-                .any(|home| self.leap(Manner::Drop, spots[0], home) || self.leap(Manner::SteeredJump, spots[0], home));
-        }
-        let ends = spots.iter().take(radius + 1).step_by(radius.min(spots.len() - 1).max(1));
-        is_left || { ends }.any(|&there| self.leap(Manner::SteeredJump, here, there))
+        let out = out || self.steer_to(here, spots[0], spots.iter().copied().skip(1).take(radius).last());
+        let back = back || self.steer_to(spots[0], here, self.way_back(here, step).take(radius).last());
+        [out, back]
+    }
+
+    fn steer_to(&mut self, from: Spot, nearest: Spot, farther: Option<Spot>) -> bool {
+        self.leap(Manner::SteeredJump, from, nearest)
+            || farther.is_some_and(|to| self.leap(Manner::Drop, from, to) || self.leap(Manner::SteeredJump, from, to))
     }
 
     /// The floors that steps lead to against a heading.
@@ -299,21 +304,30 @@ impl<'a> Finder<'a> {
         true
     }
 
-    pub fn attempt(&mut self, manner: Manner, from: Spot, to: Spot) -> Option<Flight> {
-        let (BodyInCells { jump, drop, step, .. }, gait) = (*self.body, manner.gait());
+    /// Whether it could get from one spot to another if nothing were in the way.
+    fn is_in_reach(&self, from: Spot, to: Spot) -> bool {
+        self.has_the_power(Gait::Jump, from, to) || self.has_the_power(Gait::Drop, from, to)
+    }
+
+    fn has_the_power(&self, gait: Gait, from: Spot, to: Spot) -> bool {
+        let (BodyInCells { jump, drop, step, .. }, rise) = (*self.body, to.height - from.height);
         let rises = if gait == Gait::Jump { -drop - 2 * step..jump } else { -drop - step..-step };
         let length = f64::from((to.steps - from.steps).abs()) * self.profile.stride();
-        if !rises.contains(&(to.height - from.height))
-            || length > farthest(self.body, gait, self.level.world_height(to.height - from.height))
-        {
+        rises.contains(&rise)
+            && (jump > 0 || gait != Gait::Jump)
+            && length <= farthest(self.body, gait, self.level.world_height(rise))
+    }
+
+    pub fn attempt(&mut self, manner: Manner, from: Spot, to: Spot) -> Option<Flight> {
+        if !self.has_the_power(manner.gait(), from, to) {
             return None;
         }
         let (first, last) = (from.steps.min(to.steps), from.steps.max(to.steps));
         // Most jumps that fail do so for something near, or for what stopped the last.
         if manner == Manner::Jump && !self.profile.has_covered(first, last) {
-            self.profile.cover(0, last / 4).then(|| self.fly(manner, from, to))??;
+            self.profile.cover(0, last / 4, from.height).then(|| self.fly(manner, from, to))??;
         }
-        self.profile.cover(first, last).then(|| self.fly(manner, from, to))?
+        self.profile.cover(first, last, from.height).then(|| self.fly(manner, from, to))?
     }
 
     /// Heeds only what the profile has covered.

@@ -50,9 +50,9 @@ pub(super) struct Profile<'a> {
     /// The rows of columns across the heading's longer axis that it has taken in.
     rows: Range<i32>,
     pub obstacles: Vec<Obstacle>,
-    /// No leap from the origin's height gets farther than this.
-    pub dead_end: f64,
-    /// Something that fills all the heights between these cannot be passed.
+    /// Where the tallest thing begins that no leap from the origin's height gets past, and its top.
+    dead_end: DVec2,
+    /// Such a thing fills all the heights between these.
     sheer: [f64; 2],
     pub work: usize,
 }
@@ -77,7 +77,7 @@ impl<'a> Profile<'a> {
             band: [0; 2],
             rows: 0..0,
             obstacles: Vec::new(),
-            dead_end: 0.0,
+            dead_end: DVec2::ZERO,
             sheer: [0.0; 2],
             work: 0,
         }
@@ -98,14 +98,14 @@ impl<'a> Profile<'a> {
         self.band = [height - fall, (height + fall).saturating_add(jump + tall)];
         self.sheer = [f64::MIN, f64::MAX];
         self.turn_to(origin, if way.length_squared() > 1e-12 { way } else { DVec2::X });
-        self.cover(0, 1);
+        self.cover(0, 1, height);
     }
 
     fn turn_to(&mut self, origin: Column, heading: DVec2) {
         self.origin = origin;
         self.heading = heading;
         self.rows = 0..0;
-        self.dead_end = f64::MAX;
+        self.dead_end = DVec2::new(f64::MAX, f64::MIN);
         (self.along, self.stride) = (heading * self.body.cell).normalize_and_length();
         self.obstacles.clear();
 
@@ -132,10 +132,12 @@ impl<'a> Profile<'a> {
         self.rows_between(first, last).iter().all(|row| self.rows.contains(row))
     }
 
-    /// Takes in all that a body meets from one multiple of the heading to another. Gives `false` at a dead end.
-    pub fn cover(&mut self, first: i32, last: i32) -> bool {
+    /// Takes in all that a body meets from one multiple of the heading to another. Gives `false` at something that no leap
+    /// from `height` gets past.
+    pub fn cover(&mut self, first: i32, last: i32, height: Height) -> bool {
         let [first_row, last_row] = self.rows_between(first, last);
-        let is_open = |profile: &Self| profile.dead_end > f64::from(last) * profile.stride();
+        let highest = self.level.world_height(height + self.body.jump + self.body.step);
+        let is_open = |it: &Self| it.dead_end.x > f64::from(last) * it.stride() || it.dead_end.y <= highest;
         while self.rows.end <= last_row && is_open(self) {
             self.take_row(self.rows.end);
             self.rows.end += 1;
@@ -296,8 +298,8 @@ impl<'a> Profile<'a> {
     }
 
     fn push(&mut self, new: Obstacle) {
-        if new.from > 0.0 && new.low <= self.sheer[0] && new.high > self.sheer[1] {
-            self.dead_end = self.dead_end.min(new.from);
+        if new.from > 0.0 && new.low <= self.sheer[0] && new.high > self.sheer[1].max(self.dead_end.y) {
+            self.dead_end = DVec2::new(new.from, new.high);
         }
         let continues = |old: &&mut Obstacle| {
             (old.high == new.high)
