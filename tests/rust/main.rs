@@ -11,6 +11,7 @@ mod cases;
 mod characters;
 mod convoy;
 mod costs;
+mod courses;
 mod delivery;
 mod desire;
 mod drawing;
