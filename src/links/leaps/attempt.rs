@@ -24,15 +24,25 @@ const EASY: f64 = 0.5;
 /// A game's physics may carry a jump too high, by as much as it rises in so many seconds.
 const OVERSHOOT: f64 = 1.0 / 60.0;
 
-/// No leap that ends `rise` above its start is longer than this.
-pub(super) fn farthest(body: &BodyInCells, gait: Gait, rise: f64) -> f64 {
-    let [jump, speed, gravity] =
-        [body.in_world.jump_height, body.in_world.run_speed, body.in_world.gravity].map(f64::from);
-    let falling = |height: f64| (2.0 * height.max(0.0) / gravity).sqrt();
-    match gait {
-        Gait::Drop => speed * falling(-rise) + longest_run_up(body),
-        _ => speed * (falling(jump) + falling(jump - rise)) + RUN_OUT * body.radius,
+/// No leap that ends `rise` above its start is longer than this. `None` if there can be none.
+pub(super) fn farthest(body: &BodyInCells, unit: f64, gait: Gait, rise: f64) -> Option<f64> {
+    let [speed, gravity] = [body.in_world.run_speed, body.in_world.gravity].map(f64::from);
+    let falling = |height: f64| (2.0 * height / gravity).sqrt();
+    if gait == Gait::Jump {
+        let peak = highest_peak(body, unit, rise)?;
+        Some(speed * (falling(peak) + falling(peak - rise)) + RUN_OUT * body.radius)
+    } else {
+        let is_safe = -rise > cells_of(body.step) * unit && -rise <= f64::from(body.in_world.drop_height) + unit / 32.0;
+        is_safe.then(|| speed * falling(-rise) + longest_run_up(body))
     }
+}
+
+/// That of a jump which ends `rise` above its start. The fall counts from there.
+fn highest_peak(body: &BodyInCells, unit: f64, rise: f64) -> Option<f64> {
+    let [jump, drop] = [body.in_world.jump_height, body.in_world.drop_height].map(f64::from);
+    let step = cells_of(body.step) * unit;
+    let peak = jump.min(drop.max(jump) + step + rise);
+    (peak > rise.max(0.0) && -rise <= drop.max(step) + unit / 32.0).then_some(peak)
 }
 
 fn longest_run_up(body: &BodyInCells) -> f64 {
@@ -153,9 +163,8 @@ impl Attempt<'_> {
 impl Attempt<'_> {
     /// The seconds of the fall, if that is safe and more than a step.
     fn falling_time(&self) -> Option<f64> {
-        let (body, fall) = (&self.body.in_world, -self.rise());
-        let is_safe = fall > self.step() && fall <= f64::from(body.drop_height) + self.unit / 32.0;
-        is_safe.then(|| (2.0 * fall / f64::from(body.gravity)).sqrt())
+        farthest(self.body, self.unit, Gait::Drop, self.rise())?;
+        Some((-2.0 * self.rise() / f64::from(self.body.in_world.gravity)).sqrt())
     }
 
     /// Running off the edge. Where the end lies close under that, it gets over the end early rather than creep.
@@ -239,14 +248,8 @@ impl Attempt<'_> {
 
     /// The highest jump that fits, since many games have only one.
     fn highest(&self, fly: impl Fn(Bound) -> Result<Flight, Miss>) -> Option<Flight> {
-        let body = &self.body.in_world;
-        let [jump, drop, gravity] = [body.jump_height, body.drop_height, body.gravity].map(f64::from);
-        let (rise, step) = (self.rise(), self.step());
-        // The fall counts from the top of the arc.
-        let (mut least, mut most) = (rise.max(0.0), jump.min(drop.max(jump) + step + rise));
-        if -rise > drop.max(step) + self.unit / 32.0 {
-            return None;
-        }
+        let (rise, gravity) = (self.rise(), f64::from(self.body.in_world.gravity));
+        let (mut least, mut most) = (rise.max(0.0), highest_peak(self.body, self.unit, rise)?);
         let mut peak = most;
         for _ in 0..MOST_PEAKS {
             if most <= least {

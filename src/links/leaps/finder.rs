@@ -13,11 +13,11 @@ use super::{Flight, Leap, Trajectory};
 use crate::Result;
 use crate::level::{BodyInCells, Gait, Level, Marks, Node, Slots};
 use crate::links::{Flow, HelperLink, Links};
-use crate::memory::Shortfall;
-use crate::space::{Column, Dir, Dirs, Rect};
+use crate::memory::{Shortfall, TryGrow};
+use crate::space::{Column, Dir, Dirs, Height, Rect};
 
 /// A heading is followed to no more stretches of ground than this. From the side there are few headings, and all count.
-const MOST_STRETCHES: usize = 4;
+const MOST_STRETCHES: usize = 3;
 
 /// The ways to leap.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,9 +43,8 @@ impl Manner {
 struct Sighting {
     node: Node,
     distance: f64,
-    is_reached: bool,
-    /// Whether it has each leap, there and back, that lies within the body's powers.
-    is_settled: bool,
+    /// Whether there is a way there, and one back.
+    leaps: [bool; 2],
 }
 
 pub(super) struct Finder<'a> {
@@ -177,21 +176,25 @@ impl<'a> Finder<'a> {
             if !is_from_a_corner && (first.height, step.to_array()) > (here.height, [0, 0]) {
                 continue;
             }
-            // A fine heading is for ground that the coarser ones miss.
+            // A fine heading is for the leaps that the coarser ones miss.
             let distance = f64::from(first.steps) * self.profile.stride();
-            let is_as_good = |met: &Sighting| {
-                met.is_settled && met.distance <= distance && lookout.is_a_short_walk(met.node, first.node)
-            };
-            if step.abs().max_element() > 1 && self.met.iter().any(is_as_good) {
-                known = stretch;
-                continue;
+            let is_as_good =
+                |met: &&Sighting| met.distance <= distance && lookout.is_a_short_walk(met.node, first.node);
+            let mut has = [false; 2];
+            let wants = [self.is_in_reach(here, first), self.is_in_reach(first, here)];
+            let is_done = |has: [bool; 2]| (has[0] || !wants[0]) && (has[1] || !wants[1]);
+            for met in self.met.iter().filter(|_| step.abs().max_element() > 1).filter(is_as_good) {
+                has = [has[0] || met.leaps[0], has[1] || met.leaps[1]];
+                if is_done(has) {
+                    break;
+                }
             }
-            let is_round = lookout.is_round_from(known, first, step);
-            let [is_reached, leads_back] = if is_round { [true; 2] } else { self.join(here, step, &stretch.spots) };
-            let is_settled =
-                (is_reached || !self.is_in_reach(here, first)) && (leads_back || !self.is_in_reach(first, here));
-            self.shortfall.push(&mut self.met, Sighting { node: first.node, distance, is_reached, is_settled });
-            if is_reached {
+            if !is_done(has) {
+                let is_round = lookout.is_round_from(known, first, step);
+                has = if is_round { [true; 2] } else { self.join(here, step, &stretch.spots, has) };
+                self.shortfall.push(&mut self.met, Sighting { node: first.node, distance, leaps: has });
+            }
+            if has[0] {
                 known = stretch;
             }
         }
@@ -201,8 +204,13 @@ impl<'a> Finder<'a> {
     /// Leaps straight at each corner that the headings have not led to. A small platform may lie between two of them.
     fn aim_at_corners(&mut self, here: Spot) {
         let lookout = Lookout { level: self.level, links: self.links, body: self.body };
-        for (step, node) in self.corners_facing(here) {
-            let leads_there = |met: &Sighting| met.is_reached && lookout.is_a_short_walk(met.node, node);
+        let corners = self.corners_facing(here).unwrap_or_else(|error| {
+            self.shortfall.allows(Err(error));
+            Vec::new()
+        });
+        self.work += 4 * self.most_steps(IVec2::X) as usize;
+        for (step, node) in corners {
+            let leads_there = |met: &Sighting| met.leaps[0] && lookout.is_a_short_walk(met.node, node);
             if self.met.iter().any(leads_there) || lookout.is_a_short_walk(here.node, node) {
                 continue;
             }
@@ -210,44 +218,43 @@ impl<'a> Finder<'a> {
             let there = Spot { steps: 1, node, height: self.links.height(node) };
             if [Manner::Drop, Manner::Jump, Manner::SteeredJump].into_iter().any(|how| self.leap(how, here, there)) {
                 let distance = self.profile.stride();
-                self.shortfall.push(&mut self.met, Sighting { node, distance, is_reached: true, is_settled: true });
+                self.shortfall.push(&mut self.met, Sighting { node, distance, leaps: [true, false] });
             }
         }
     }
 
     /// Those within a leap, nearest first, each with the way to it.
-    fn corners_facing(&mut self, here: Spot) -> Vec<(IVec2, Node)> {
+    fn corners_facing(&self, here: Spot) -> Result<Vec<(IVec2, Node)>> {
         let Self { level, links, body, column, .. } = *self;
         let faces = |step: IVec2, node: Node| {
-            let rise = links.height(node) - here.height;
-            let reach = |gait| farthest(body, gait, level.world_height(rise));
-            (-body.drop - 2 * body.step..body.jump).contains(&rise)
+            let is_in_reach =
+                |gait| self.can_cover(gait, (step.as_dvec2() * body.cell).length(), links.height(node) - here.height);
+            is_nearest_to(links, node, column)
                 && is_nearest_to(links, here.node, links.column(node))
-                && is_nearest_to(links, node, column)
-                && (step.as_dvec2() * body.cell).length() <= reach(Gait::Jump).max(reach(Gait::Drop))
+                && (is_in_reach(Gait::Jump) || is_in_reach(Gait::Drop))
                 && !level.terrain.attributes(node).marks.contains(Marks::NAVMESH)
                 && fan_from(links, node).is_some()
         };
         let mut corners = Vec::new();
         for part in self.sight_from(here.node).by_tile() {
             for &sheet in level.terrain.sheets_of(part.min.tile()) {
-                self.work += part.depth() / 4;
                 for (node, at) in rim_in(links, sheet, part) {
                     let step = IVec2::new(at.x - column.x, at.z - column.z);
                     if step != IVec2::ZERO && faces(step, node) {
-                        self.shortfall.push(&mut corners, (step, node));
+                        corners.try_push((step, node))?;
                     }
                 }
             }
         }
         corners.sort_unstable_by_key(|&(step, node)| (step.length_squared(), links.cell(node)));
-        corners
+        Ok(corners)
     }
 
-    /// Gives whether it got there, and back.
-    fn join(&mut self, here: Spot, step: IVec2, spots: &[Spot]) -> [bool; 2] {
-        let out = self.drop_to(here, spots) || spots.iter().any(|&there| self.leap(Manner::Jump, here, there));
-        let back = self.drop_to(spots[0], &[here]) || spots.iter().any(|&there| self.leap(Manner::Jump, there, here));
+    /// Looks for the ways there and back that it lacks, and gives which it has then.
+    fn join(&mut self, here: Spot, step: IVec2, spots: &[Spot], [out, back]: [bool; 2]) -> [bool; 2] {
+        let out = out || self.drop_to(here, spots) || spots.iter().any(|&there| self.leap(Manner::Jump, here, there));
+        let back =
+            back || self.drop_to(spots[0], &[here]) || spots.iter().any(|&there| self.leap(Manner::Jump, there, here));
         let [out, back] = if out || back { [out, back] } else { self.vault(here, step, spots) };
         // The nearest floor on either side may be too near an edge above it to come down on.
         let radius = self.body.radius_in_cells as usize;
@@ -310,12 +317,13 @@ impl<'a> Finder<'a> {
     }
 
     fn has_the_power(&self, gait: Gait, from: Spot, to: Spot) -> bool {
-        let (BodyInCells { jump, drop, step, .. }, rise) = (*self.body, to.height - from.height);
-        let rises = if gait == Gait::Jump { -drop - 2 * step..jump } else { -drop - step..-step };
         let length = f64::from((to.steps - from.steps).abs()) * self.profile.stride();
-        rises.contains(&rise)
-            && (jump > 0 || gait != Gait::Jump)
-            && length <= farthest(self.body, gait, self.level.world_height(rise))
+        self.can_cover(gait, length, to.height - from.height)
+    }
+
+    fn can_cover(&self, gait: Gait, length: f64, rise: Height) -> bool {
+        let unit = self.level.rules.cell_size.y;
+        farthest(self.body, unit, gait, self.level.world_height(rise)).is_some_and(|most| length <= most)
     }
 
     pub fn attempt(&mut self, manner: Manner, from: Spot, to: Spot) -> Option<Flight> {

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::attempt::{Attempt, farthest};
+use super::attempt::Attempt;
 use super::climb::{Climb, Transfer};
 use super::profile::Profile;
 use super::shafts::{Shaft, Shafts};
@@ -188,7 +188,7 @@ impl Ladder<'_, '_> {
     fn leaps(&mut self, shaft: &Shaft, floor: Node) -> [Option<Transfer>; 2] {
         let Self { level, links, body, .. } = *self;
         let (height, distance) = (links.height(floor), self.distance(shaft, floor));
-        let is_in_reach = distance <= farthest(body, Gait::Jump, -level.world_height(body.drop));
+        let is_in_reach = distance <= body.leap_length();
         let may_leap = body.jump.max(body.drop) > 0 && !level.terrain.attributes(floor).marks.contains(Marks::NAVMESH);
         if !may_leap || !is_in_reach {
             return [None; 2];
