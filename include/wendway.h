@@ -222,6 +222,21 @@ WwStatus ww_grid_keep_prepared(struct WwGrid grid,
                                const struct WwMover *mover,
                                uint64_t budget);
 
+// Where a grid lies in the world.
+typedef struct WwGridPose {
+    // The world direction of its x axis.
+    struct WwVec3 x_axis;
+    // That of its y axis.
+    struct WwVec3 y_axis;
+    // That of its z axis.
+    struct WwVec3 z_axis;
+    // The world position of the least corner of cell (0, 0, 0).
+    struct WwVec3 origin;
+} WwGridPose;
+
+// Reads where a grid lies, as `ww_grid_set_transform` has last put it, into a record of `size` bytes.
+WwStatus ww_grid_get_pose(struct WwGrid grid, struct WwGridPose *out_pose, uint32_t size);
+
 // Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The limit
 // is 64 MiB at first, and is not saved. No answer depends on it.
 WwStatus ww_grid_set_cache_limit(struct WwGrid grid, uint64_t bytes);
@@ -545,6 +560,18 @@ typedef struct WwHelperEdge {
     uint32_t tags;
     // How many of a swarm's agents can be on it at once. Default 0, which is any number.
     uint32_t capacity;
+    // An extra floor that is a vehicle and serves it, or 0. A character then waits at the start, boards when that is there,
+    // rides, and steps off at the end. The price is the time of the ride.
+    WwId vehicle;
+    // The seconds from one of the vehicle's calls at an end to the next, or 0 if it has no timetable. The mean wait counts
+    // in routes and quotes.
+    double period;
+    // The seconds that the vehicle stays.
+    double stay;
+    // The upward speed of a trampoline or a catapult, or 0. The time of the flight then takes the place of the price.
+    float launch_speed;
+    // What pulls a launched mover down. Default 9.8.
+    float gravity;
 } WwHelperEdge;
 
 // Fills a `WwHelperEdge` with the defaults.
@@ -616,6 +643,11 @@ typedef struct WwExtraFloor {
     uint32_t tags;
     // The game's own value.
     uint64_t user_data;
+    // 1 if it is a lift or a ferry. That is no part of the ground, so moving it changes no route. Only the helper edges that
+    // it serves lead over it.
+    uint32_t is_vehicle;
+    // Always 0.
+    uint32_t reserved;
 } WwExtraFloor;
 
 // Fills a `WwExtraFloor` with the defaults.
@@ -1465,7 +1497,7 @@ typedef struct WwFollower {
 // It has made no headway for two seconds, or missed a leap three times. It keeps trying.
 #define WW_FOLLOWER_STUCK 256
 
-// How a follower behaves.
+// How a follower behaves, or a character in a swarm.
 typedef struct WwFollowerOptions {
     // Set by `ww_follower_options_init`.
     uint32_t size;
@@ -1473,6 +1505,10 @@ typedef struct WwFollowerOptions {
     float stop_distance;
     // 1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
     uint32_t game_ends_rides;
+    // The speed that it gains in a second on foot, and sheds before its destination. Default 0, which does so at once.
+    float acceleration;
+    // 1 if it keeps its destination and stands still. It finishes a leap or a ride first.
+    uint32_t is_stopped;
 } WwFollowerOptions;
 
 // Fills a `WwFollowerOptions` with the defaults.
@@ -1511,7 +1547,7 @@ typedef struct WwSteering {
     struct WwVec3 velocity;
     // The part of that which is level. A body with gravity takes this, and keeps its own upward speed.
     struct WwVec3 level_velocity;
-    // 1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge. While that
+    // 1 if such a body must take the whole velocity: as it jumps, up a step, on a ladder and on a helper edge. While that
     // leads down, the body must pass through one-way platforms.
     uint32_t overrides_gravity;
     // A `WW_AGENT_` value. One that has gone as near as it can to a place that it cannot reach has no route, or is
@@ -1539,6 +1575,12 @@ WwStatus ww_follower_step(struct WwFollower follower,
                           double seconds,
                           struct WwSteering *out_steering,
                           uint32_t size);
+
+// Given the body's velocity with gravity applied, gives the one to move it by after the last step. It keeps the falling speed
+// unless gravity is overridden, and leaves a body that has been knocked off its feet alone until it has landed.
+WwStatus ww_follower_steer(struct WwFollower follower,
+                           struct WwVec3 velocity,
+                           struct WwVec3 *out_velocity);
 
 // Lists the points of the route that it follows, which are none if it has none.
 WwStatus ww_follower_list_points(struct WwFollower follower,
@@ -2253,6 +2295,33 @@ WwStatus ww_swarm_list_agents_near(struct WwSwarm swarm,
 
 // Reads one agent into a record of `size` bytes.
 WwStatus ww_swarm_get_agent(struct WwSwarm swarm, WwId id, struct WwAgent *out_agent, uint32_t size);
+
+// ---- A swarm's characters, which are steered as lone followers are but keep clear of each other ---------------------
+
+// Makes agents characters, or changes their options. The game drives a character: before each step it calls
+// `ww_swarm_set_positions` and `ww_swarm_set_footings`, and after it reads the steering. `ww_swarm_set_driven` with 0 undoes
+// it. `options` may be null.
+WwStatus ww_swarm_set_follower_options(struct WwSwarm swarm,
+                                       const WwId *ids,
+                                       uint32_t count,
+                                       const struct WwFollowerOptions *options);
+
+// Says how characters' bodies stand, with a `WW_FOOTING_` value for each. At first they are weightless.
+WwStatus ww_swarm_set_footings(struct WwSwarm swarm, const WwId *ids, const uint32_t *footings, uint32_t count);
+
+// Reads how a character should move after the last step into a record of `size` bytes. Its events are those since this was
+// last called, and its next point is always 0.
+WwStatus ww_swarm_take_steering(struct WwSwarm swarm,
+                                WwId id,
+                                struct WwSteering *out_steering,
+                                uint32_t size);
+
+// As `ww_follower_steer`, for characters: given each body's velocity with gravity applied, gives the one to move it by.
+WwStatus ww_swarm_steer(struct WwSwarm swarm,
+                        const WwId *ids,
+                        const struct WwVec3 *velocities,
+                        uint32_t count,
+                        struct WwVec3 *out_steered);
 
 // ---- How a swarm's agents handle, what teams may do to each other, and how far an agent has got ---------------------
 

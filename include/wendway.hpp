@@ -434,6 +434,12 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return ww_grid_keep_prepared(handle(), mover.get(), budget);
     }
 
+    // Reads where a grid lies, as `set_transform` has last put it,.
+    Result<WwGridPose> get_pose() const {
+        return detail::get<WwGridPose>(
+            [&](WwGridPose *out) { return ww_grid_get_pose(handle(), out, sizeof(WwGridPose)); });
+    }
+
     // Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The
     // limit is 64 MiB at first, and is not saved. No answer depends on it.
     Status set_cache_limit(uint64_t bytes) { return ww_grid_set_cache_limit(handle(), bytes); }
@@ -980,6 +986,13 @@ class Follower : public detail::Owner<WwFollower, ww_follower_destroy> {
         });
     }
 
+    // Given the body's velocity with gravity applied, gives the one to move it by after the last step. It keeps the
+    // falling speed unless gravity is overridden, and leaves a body that has been knocked off its feet alone until it
+    // has landed.
+    Result<WwVec3> steer(WwVec3 velocity) {
+        return detail::get<WwVec3>([&](WwVec3 *out) { return ww_follower_steer(handle(), velocity, out); });
+    }
+
     // Lists the points of the route that it follows, which are none if it has none.
     Status list_points(std::vector<WwRoutePoint> &points) const {
         return detail::list(points, [&](WwRoutePoint *items, uint32_t capacity, uint32_t *count) {
@@ -1393,6 +1406,36 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
     Result<WwAgent> get_agent(WwId id) const {
         return detail::get<WwAgent>(
             [&](WwAgent *out) { return ww_swarm_get_agent(handle(), id, out, sizeof(WwAgent)); });
+    }
+
+    // Makes agents characters, or changes their options. The game drives a character: before each step it calls
+    // `set_positions` and `set_footings`, and after it reads the steering. `set_driven` with 0 undoes it.
+    Status set_follower_options(Span<WwId> ids, Optional<WwFollowerOptions> options = {}) {
+        return ww_swarm_set_follower_options(handle(), ids.data(), detail::count(ids), options.get());
+    }
+
+    // Says how characters' bodies stand, with a `WW_FOOTING_` value for each. At first they are weightless.
+    Status set_footings(Span<WwId> ids, Span<uint32_t> footings) {
+        if (ids.size() != footings.size()) {
+            return detail::unequal_lengths();
+        }
+        return ww_swarm_set_footings(handle(), ids.data(), footings.data(), detail::count(ids));
+    }
+
+    // Reads how a character should move after the last step. Its events are those since this was last called, and its
+    // next point is always 0.
+    Result<WwSteering> take_steering(WwId id) {
+        return detail::get<WwSteering>(
+            [&](WwSteering *out) { return ww_swarm_take_steering(handle(), id, out, sizeof(WwSteering)); });
+    }
+
+    // As `steer`, for characters: given each body's velocity with gravity applied, gives the one to move it by.
+    Status steer(Span<WwId> ids, Span<WwVec3> velocities, std::vector<WwVec3> &steered) {
+        if (ids.size() != velocities.size()) {
+            return detail::unequal_lengths();
+        }
+        return ww_swarm_steer(handle(), ids.data(), velocities.data(), detail::count(ids),
+                              detail::room(&steered, ids.size()));
     }
 
     // Gives all of these agents one acceleration, turn rate, mass, team and stop distance.

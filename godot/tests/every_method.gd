@@ -17,6 +17,7 @@ func call_every_method(suffix: String) -> void:
 	dimension = suffix
 	for part: Callable in [building, edits, queries, routes, fields, costs, features, agents, handling, groups]:
 		part.call()
+	vehicles()
 	bakes()
 	scouts()
 	regions()
@@ -305,6 +306,20 @@ func features() -> void:
 		feature.hide()
 		ask(feature, "refresh")
 		gives(grid, "shortest_time", [p(0), p(4)], 4.0)
+
+
+func vehicles() -> void:
+	var grid := grid_of("..______..")
+	var is_2d := dimension == "2D"
+	var body := put(AnimatableBody2D.new() if is_2d else AnimatableBody3D.new(), grid, {"position": p(2)})
+	var shape: Resource = RectangleShape2D.new() if is_2d else BoxShape3D.new()
+	shape.size = Vector2.ONE if is_2d else Vector3(1, 0.1, 1)
+	put(CollisionShape2D.new() if is_2d else CollisionShape3D.new(), body, {"shape": shape})
+	var vehicle := put(make("Vehicle"), body, {"stops": [p(1), p(8)], "seconds": 3, "period": 10, "stay": 2})
+	ask(vehicle, "refresh")
+	check(ask(vehicle, "get_feature_id") > 0)
+	gives(vehicle, "get_problems", [], [])
+	gives(grid, "shortest_time", [p(1), p(8)], 6.2)
 
 
 func swarm_on(grid: Node) -> Node:

@@ -65,13 +65,13 @@ pub unsafe extern "C" fn ww_swarm_steer(
     ids: *const WwId,
     velocities: *const WwVec3,
     count: u32,
-    out_velocities: *mut WwVec3,
+    out_steered: *mut WwVec3,
 ) -> WwStatus {
     guard(|| {
         let (ids, velocities) =
             unsafe { (read_ids(ids, count)?, pointers::positions(velocities, count, "velocities")?) };
         velocities.iter().try_for_each(|&velocity| check::finite("velocity", velocity).map(drop))?;
-        let out = unsafe { pointers::out_slice(out_velocities, count, "out_velocities") }?;
+        let out = unsafe { pointers::out_slice(out_steered, count, "out_steered") }?;
         with(swarm, |swarm, grid| {
             swarm.check_characters(ids)?;
             for ((&id, &velocity), out) in ids.iter().zip(velocities).zip(out) {

@@ -87,6 +87,8 @@ static void a_follower_jumps_the_gap(WwGrid grid) {
     OK(ww_follower_clear_destination(follower));
     OK(ww_follower_step(follower, feet, WW_FOOTING_GROUNDED, 0.02, &steering, sizeof steering));
     EXPECT(steering.state == WW_AGENT_IDLE);
+    OK(ww_follower_steer(follower, (WwVec3){0.1f, -2, 0}, &feet));
+    EXPECT(feet.x == 0 && feet.y == -2);
     OK(ww_follower_destroy(follower));
 }
 
@@ -135,11 +137,73 @@ static void it_goes_on_from_a_save_or_a_snapshot_in_mid_jump(WwGrid grid) {
     OK(ww_follower_destroy(follower));
 }
 
+static void a_character_in_a_swarm_jumps_the_gap(WwGrid grid) {
+    WwSwarm swarm;
+    WwSteering steering;
+    WwId group, id;
+    WwVec3 feet = {0, 0, 0}, velocity, still = {0, 0, 0};
+    const WwVec3 goal = {9, 0.5f, 0};
+    const uint32_t footing = WW_FOOTING_WEIGHTLESS;
+    uint32_t events = 0;
+    OK(ww_swarm_create(grid, NULL, &swarm));
+    OK(ww_swarm_add_group(swarm, NULL, NULL, &group));
+    OK(ww_swarm_add_agents(swarm, group, &feet, 1, NULL, &id));
+    EXPECT(ww_swarm_take_steering(swarm, id, &steering, sizeof steering) == WW_INVALID_ARGUMENT);
+    OK(ww_swarm_set_follower_options(swarm, &id, 1, NULL));
+    OK(ww_swarm_set_destinations(swarm, &id, &goal, 1));
+    for (int frame = 0; frame < 600; frame++) {
+        OK(ww_swarm_set_positions(swarm, &id, &feet, 1));
+        OK(ww_swarm_set_footings(swarm, &id, &footing, 1));
+        OK(ww_swarm_step(swarm, 0.02));
+        OK(ww_swarm_take_steering(swarm, id, &steering, sizeof steering));
+        OK(ww_swarm_steer(swarm, &id, &still, 1, &velocity));
+        EXPECT(velocity.x == steering.velocity.x);
+        feet.x += steering.velocity.x * 0.02f;
+        feet.y += steering.velocity.y * 0.02f;
+        feet.z += steering.velocity.z * 0.02f;
+        events |= steering.events;
+    }
+    EXPECT(fabsf(feet.x - 9) < 0.11f && steering.state == WW_AGENT_ARRIVED);
+    EXPECT((events & WW_FOLLOWER_LEAP_STARTED) && (events & WW_FOLLOWER_ARRIVED));
+    OK(ww_swarm_destroy(swarm));
+}
+
+static void a_ferry_counts_its_mean_wait(void) {
+    WwGrid grid;
+    WwGridPose pose;
+    WwExtraFloor deck;
+    WwHelperEdge edge;
+    WwId id;
+    double seconds;
+    OK(ww_grid_create(NULL, &grid));
+    OK(ww_grid_load_text(grid, "..______..", 10, NULL));
+    OK(ww_grid_get_pose(grid, &pose, sizeof pose));
+    EXPECT(pose.x_axis.x == 1 && pose.origin.x == 0);
+    OK(ww_extra_floor_init(&deck, sizeof deck));
+    deck.shape.center = (WwVec3){3, -0.5f, 0.5f};
+    deck.is_vehicle = 1;
+    OK(ww_helper_edge_init(&edge, sizeof edge));
+    OK(ww_grid_add_extra_floor(grid, &deck, &edge.vehicle));
+    edge.from = (WwVec3){1.5f, 0, 0.5f};
+    edge.to = (WwVec3){8.5f, 0, 0.5f};
+    edge.price = 3;
+    edge.period = 1;
+    edge.stay = 2;
+    EXPECT(ww_grid_add_helper_edge(grid, &edge, &id) == WW_INVALID_ARGUMENT);
+    edge.period = 10;
+    OK(ww_grid_add_helper_edge(grid, &edge, &id));
+    OK(ww_grid_shortest_time(grid, edge.from, edge.to, NULL, &seconds));
+    EXPECT(fabs(seconds - 6.2) < 0.01);
+    OK(ww_grid_destroy(grid));
+}
+
 int main(void) {
     WwGrid grid = baked_and_updated();
     it_is_drawn(grid);
     its_walls_go_round_the_platforms(grid);
     a_follower_jumps_the_gap(grid);
     it_goes_on_from_a_save_or_a_snapshot_in_mid_jump(grid);
+    a_character_in_a_swarm_jumps_the_gap(grid);
+    a_ferry_counts_its_mean_wait();
     return EXIT_SUCCESS;
 }

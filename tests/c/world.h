@@ -187,6 +187,7 @@ static void make_grid_world(void) {
     OK(ww_swarm_add_agents(theWwSwarm, group, &theWwVec3, 1, NULL, &agent));
     OK(ww_swarm_add_agents(theWwSwarm, group, &FAR, 1, NULL, &leader));
     OK(ww_swarm_set_targets(theWwSwarm, group, &FAR, 1));
+    OK(ww_swarm_set_follower_options(theWwSwarm, &agent, 1, NULL));
     OK(ww_deliveries_create(grid, NULL, &theWwDeliveries));
     OK(ww_quote_create(&theWwQuote));
     OK(ww_deliveries_start(theWwDeliveries, &theWwErrand, theWwQuote, &delivery));

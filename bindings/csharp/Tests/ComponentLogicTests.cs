@@ -52,6 +52,40 @@ namespace Wendway.Tests
             Expect(grid.Prepare(wider, 1));
         }
 
+        public static void ANavigatorAndItsDestinationMoveWithAShip()
+        {
+            using var grid = Level("......");
+            using var agent = new Navigator(grid, At(0, 0));
+            agent.SetDestination(At(5, 0));
+            Run(agent, 50);
+            grid.SetTransform(new Vec3(0, 0, -1), new Vec3(0, 1, 0), new Vec3(1, 0, 0), new Vec3(20, 0, 0));
+            Expect(Run(agent, 250).HasFlag(FollowerEvents.Arrived));
+            Expect(Vector3.Distance(agent.Position, new Vector3(20.5f, 0, -5.5f)) < 0.11f, agent.Position.ToString());
+            Expect(Vector3.Distance(agent.Destination!.Value, new Vector3(20.5f, 0, -5.5f)) < 0.001f);
+        }
+
+        public static void ANavigatorWaitsForAVehicleAndRidesIt()
+        {
+            using var grid = Level("..______..");
+            var (ferry, deck, leg) = (new VehicleSlot(), ExtraFloor.Default.Shape, HelperEdge.Default);
+            deck.Extent = new Vec3(2, 0.5f, 1);
+            using var agent = new Navigator(grid, At(0, 0));
+            agent.SetDestination(At(9, 0));
+            var events = (FollowerEvents)0;
+            for (var frame = 0; frame < 900; frame++)
+            {
+                // It comes from the far side, stays, and goes back.
+                var x = Math.Clamp(Math.Abs(frame - 300) / 25f - 1, 3, 7);
+                deck.Center = new Vec3(x, -0.25f, 0.5f);
+                ferry.Put(grid, deck, new[] { At(1, 0), At(8, 0) }, leg);
+                events |= agent.Step(0.02f);
+                Expect(agent.Position.X <= 2 || agent.Position.X >= 8 || MathF.Abs(agent.Position.X - x) <= 1.01f);
+            }
+            Expect(events.HasFlag(FollowerEvents.RideEnded | FollowerEvents.Arrived), agent.Position.ToString());
+            ferry.Remove();
+            Expect(!grid.TryShortestTime(At(0, 0), At(9, 0), out _));
+        }
+
         public static void ANavigatorWaitsOnALinkUntilTheGameCompletesIt()
         {
             using var grid = Level("..#..");

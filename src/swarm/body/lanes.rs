@@ -74,8 +74,11 @@ impl Lane {
     /// Whether another climber may come after its own.
     fn may_be_followed_by(&self, other: &Self) -> bool {
         let goes_up = |lane: &Self| lane.heights[1] > lane.heights[0];
-        let is_well_ahead = self.is_entered && self.headway.is_some_and(|headway| self.age >= headway);
-        is_well_ahead && other.headway.is_some() && goes_up(self) == goes_up(other)
+        self.is_well_ahead() && other.headway.is_some() && goes_up(self) == goes_up(other)
+    }
+
+    fn is_well_ahead(&self) -> bool {
+        self.is_entered && self.headway.is_some_and(|headway| self.age >= headway)
     }
 
     /// From another agent to the nearest point of its middle line, unless that is on another storey.
@@ -88,7 +91,9 @@ impl Lane {
 
     /// The way from an agent to it, and the room between them, if the agent has to keep out of it.
     pub fn gap_to(&self, agent: &Agent) -> Option<(DVec2, f64)> {
-        let offset = self.offset_from(agent).filter(|_| self.is_solid)?;
+        let [to_the_start, to_the_end] = self.heights.map(|height| (agent.place(self.cell).y - height).abs());
+        let is_left_behind = self.is_well_ahead() && to_the_start < to_the_end;
+        let offset = self.offset_from(agent).filter(|_| self.is_solid && !is_left_behind)?;
         let aside = (self.points[2] - self.points[0]).perp().normalize_or(DVec2::X);
         Some((offset.normalize_or(aside), offset.length() - self.radius - (1.0 + SLACK) * f64::from(agent.radius)))
     }

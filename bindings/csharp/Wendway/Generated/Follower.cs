@@ -79,6 +79,18 @@ namespace Wendway
         }
 
         /// <summary>
+        /// Given the body's velocity with gravity applied, gives the one to move it by after the last step. It keeps
+        /// the falling speed unless gravity is overridden, and leaves a body that has been knocked off its feet alone
+        /// until it has landed.
+        /// </summary>
+        public Vec3 Steer(Vec3 velocity)
+        {
+            Vec3 velocityFound = default;
+            Check(ww_follower_steer(Handle, velocity.Native, (WwVec3*)&velocityFound));
+            return velocityFound;
+        }
+
+        /// <summary>
         /// Lists the points of the route that it follows, which are none if it has none. Gives how many there are; an
         /// empty span only counts them.
         /// </summary>

@@ -50,6 +50,14 @@ namespace Wendway
             Check(ww_grid_keep_prepared(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, budget));
         }
 
+        /// <summary>Reads where a grid lies, as <c>SetTransform</c> has last put it,.</summary>
+        public GridPose GetPose()
+        {
+            GridPose poseFound = default;
+            Check(ww_grid_get_pose(Handle, (WwGridPose*)&poseFound, (uint)sizeof(GridPose)));
+            return poseFound;
+        }
+
         /// <summary>
         /// Says how many bytes a grid may keep of the links of single floors, which it works out where they are read.
         /// The limit is 64 MiB at first, and is not saved. No answer depends on it.

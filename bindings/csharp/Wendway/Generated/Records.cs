@@ -80,6 +80,20 @@ namespace Wendway
         }
     }
 
+    /// <summary>Where a grid lies in the world.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct GridPose
+    {
+        /// <summary>The world direction of its x axis.</summary>
+        public Vec3 XAxis;
+        /// <summary>That of its y axis.</summary>
+        public Vec3 YAxis;
+        /// <summary>That of its z axis.</summary>
+        public Vec3 ZAxis;
+        /// <summary>The world position of the least corner of cell (0, 0, 0).</summary>
+        public Vec3 Origin;
+    }
+
     /// <summary>How large a grid is.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct GridInfo
@@ -405,6 +419,25 @@ namespace Wendway
         public uint Tags;
         /// <summary>How many of a swarm's agents can be on it at once. Default 0, which is any number.</summary>
         public uint Capacity;
+        /// <summary>
+        /// An extra floor that is a vehicle and serves it, or 0. A character then waits at the start, boards when that
+        /// is there, rides, and steps off at the end. The price is the time of the ride.
+        /// </summary>
+        public ulong Vehicle;
+        /// <summary>
+        /// The seconds from one of the vehicle's calls at an end to the next, or 0 if it has no timetable. The mean
+        /// wait counts in routes and quotes.
+        /// </summary>
+        public double Period;
+        /// <summary>The seconds that the vehicle stays.</summary>
+        public double Stay;
+        /// <summary>
+        /// The upward speed of a trampoline or a catapult, or 0. The time of the flight then takes the place of the
+        /// price.
+        /// </summary>
+        public float LaunchSpeed;
+        /// <summary>What pulls a launched mover down. Default 9.8.</summary>
+        public float Gravity;
 
         /// <summary>True if it also leads back. Default false.</summary>
         public bool TwoWay
@@ -503,6 +536,18 @@ namespace Wendway
         public uint Tags;
         /// <summary>The game's own value.</summary>
         public ulong UserData;
+        internal uint isVehicle;
+        internal uint reserved;
+
+        /// <summary>
+        /// True if it is a lift or a ferry. That is no part of the ground, so moving it changes no route. Only the
+        /// helper edges that it serves lead over it.
+        /// </summary>
+        public bool IsVehicle
+        {
+            readonly get => isVehicle != 0;
+            set => isVehicle = value ? 1u : 0u;
+        }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
         public static ExtraFloor Default
@@ -964,7 +1009,7 @@ namespace Wendway
         internal uint reserved;
     }
 
-    /// <summary>How a follower behaves.</summary>
+    /// <summary>How a follower behaves, or a character in a swarm.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FollowerOptions
     {
@@ -972,6 +1017,12 @@ namespace Wendway
         /// <summary>It has arrived when no more than this is left of its route. Default 0.1.</summary>
         public float StopDistance;
         internal uint gameEndsRides;
+        /// <summary>
+        /// The speed that it gains in a second on foot, and sheds before its destination. Default 0, which does so at
+        /// once.
+        /// </summary>
+        public float Acceleration;
+        internal uint isStopped;
 
         /// <summary>
         /// True if it stands still on a helper edge, until the game has carried it to the far end or calls
@@ -981,6 +1032,13 @@ namespace Wendway
         {
             readonly get => gameEndsRides != 0;
             set => gameEndsRides = value ? 1u : 0u;
+        }
+
+        /// <summary>True if it keeps its destination and stands still. It finishes a leap or a ride first.</summary>
+        public bool IsStopped
+        {
+            readonly get => isStopped != 0;
+            set => isStopped = value ? 1u : 0u;
         }
 
         /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
@@ -1030,8 +1088,8 @@ namespace Wendway
         internal uint reserved;
 
         /// <summary>
-        /// True if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge. While that
-        /// leads down, the body must pass through one-way platforms.
+        /// True if such a body must take the whole velocity: as it jumps, up a step, on a ladder and on a helper edge.
+        /// While that leads down, the body must pass through one-way platforms.
         /// </summary>
         public bool OverridesGravity
         {

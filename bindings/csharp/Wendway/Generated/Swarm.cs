@@ -428,6 +428,62 @@ namespace Wendway
             return agentFound;
         }
 
+        /// <summary>
+        /// Makes agents characters, or changes their options. The game drives a character: before each step it calls
+        /// <c>SetPositions</c> and <c>SetFootings</c>, and after it reads the steering. <c>SetDriven</c> with 0 undoes
+        /// it.
+        /// </summary>
+        public void SetFollowerOptions(ReadOnlySpan<ulong> ids, FollowerOptions? options = null)
+        {
+            var optionsValue = options.GetValueOrDefault();
+            fixed (ulong* idsAt = ids.Items())
+            {
+                Check(
+                    ww_swarm_set_follower_options(Handle, idsAt, (uint)ids.Length,
+                    options.HasValue ? Library.Sized<WwFollowerOptions>(&optionsValue) : null));
+            }
+        }
+
+        /// <summary>
+        /// Says how characters' bodies stand, with a <c>Footing</c> value for each. At first they are weightless.
+        /// </summary>
+        public void SetFootings(ReadOnlySpan<ulong> ids, ReadOnlySpan<uint> footings)
+        {
+            Library.CheckLengths(ids.Length, footings.Length, nameof(footings));
+            fixed (ulong* idsAt = ids.Items())
+            fixed (uint* footingsAt = footings.Items())
+            {
+                Check(ww_swarm_set_footings(Handle, idsAt, footingsAt, (uint)ids.Length));
+            }
+        }
+
+        /// <summary>
+        /// Reads how a character should move after the last step. Its events are those since this was last called, and
+        /// its next point is always 0.
+        /// </summary>
+        public Steering TakeSteering(ulong id)
+        {
+            Steering steeringFound = default;
+            Check(ww_swarm_take_steering(Handle, id, (WwSteering*)&steeringFound, (uint)sizeof(Steering)));
+            return steeringFound;
+        }
+
+        /// <summary>
+        /// As <c>Steer</c>, for characters: given each body's velocity with gravity applied, gives the one to move it
+        /// by.
+        /// </summary>
+        public void Steer(ReadOnlySpan<ulong> ids, ReadOnlySpan<Vec3> velocities, Span<Vec3> steered)
+        {
+            Library.CheckLengths(ids.Length, velocities.Length, nameof(velocities));
+            Library.CheckRoom(steered.Length, ids.Length, nameof(steered));
+            fixed (ulong* idsAt = ids.Items())
+            fixed (Vec3* velocitiesAt = velocities.Items())
+            fixed (Vec3* steeredAt = steered)
+            {
+                Check(ww_swarm_steer(Handle, idsAt, (WwVec3*)velocitiesAt, (uint)ids.Length, (WwVec3*)steeredAt));
+            }
+        }
+
         /// <summary>Gives all of these agents one acceleration, turn rate, mass, team and stop distance.</summary>
         public void SetHandling(ReadOnlySpan<ulong> ids, Handling handling)
         {

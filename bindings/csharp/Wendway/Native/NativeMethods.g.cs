@@ -338,6 +338,33 @@ namespace Wendway.Native
         internal static extern int ww_grid_bake(WwGrid grid, WwMesh* mesh, WwBakeOptions* options);
 
         /// <summary>
+        ///  Makes agents characters, or changes their options. The game drives a character: before each step it calls
+        ///  `ww_swarm_set_positions` and `ww_swarm_set_footings`, and after it reads the steering. `ww_swarm_set_driven` with 0 undoes
+        ///  it. `options` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_set_follower_options", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_set_follower_options(WwSwarm swarm, ulong* ids, uint count, WwFollowerOptions* options);
+
+        /// <summary>
+        ///  Says how characters' bodies stand, with a `WW_FOOTING_` value for each. At first they are weightless.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_set_footings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_set_footings(WwSwarm swarm, ulong* ids, uint* footings, uint count);
+
+        /// <summary>
+        ///  Reads how a character should move after the last step into a record of `size` bytes. Its events are those since this was
+        ///  last called, and its next point is always 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_take_steering", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_take_steering(WwSwarm swarm, ulong id, WwSteering* out_steering, uint size);
+
+        /// <summary>
+        ///  As `ww_follower_steer`, for characters: given each body's velocity with gravity applied, gives the one to move it by.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_steer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_steer(WwSwarm swarm, ulong* ids, WwVec3* velocities, uint count, WwVec3* out_steered);
+
+        /// <summary>
         ///  Makes a plan with no routes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_plan_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -953,6 +980,13 @@ namespace Wendway.Native
         internal static extern int ww_follower_step(WwFollower follower, WwVec3 position, uint footing, double seconds, WwSteering* out_steering, uint size);
 
         /// <summary>
+        ///  Given the body's velocity with gravity applied, gives the one to move it by after the last step. It keeps the falling speed
+        ///  unless gravity is overridden, and leaves a body that has been knocked off its feet alone until it has landed.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_follower_steer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_follower_steer(WwFollower follower, WwVec3 velocity, WwVec3* out_velocity);
+
+        /// <summary>
         ///  Lists the points of the route that it follows, which are none if it has none.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_follower_list_points", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1106,6 +1140,12 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_keep_prepared", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_keep_prepared(WwGrid grid, WwMover* mover, ulong budget);
+
+        /// <summary>
+        ///  Reads where a grid lies, as `ww_grid_set_transform` has last put it, into a record of `size` bytes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_get_pose", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_get_pose(WwGrid grid, WwGridPose* out_pose, uint size);
 
         /// <summary>
         ///  Says how many bytes a grid may keep of the links of single floors, which it works out where they are read. The limit
@@ -3415,6 +3455,28 @@ namespace Wendway.Native
         ///  How many of a swarm's agents can be on it at once. Default 0, which is any number.
         /// </summary>
         public uint capacity;
+        /// <summary>
+        ///  An extra floor that is a vehicle and serves it, or 0. A character then waits at the start, boards when that is there,
+        ///  rides, and steps off at the end. The price is the time of the ride.
+        /// </summary>
+        public ulong vehicle;
+        /// <summary>
+        ///  The seconds from one of the vehicle's calls at an end to the next, or 0 if it has no timetable. The mean wait counts
+        ///  in routes and quotes.
+        /// </summary>
+        public double period;
+        /// <summary>
+        ///  The seconds that the vehicle stays.
+        /// </summary>
+        public double stay;
+        /// <summary>
+        ///  The upward speed of a trampoline or a catapult, or 0. The time of the flight then takes the place of the price.
+        /// </summary>
+        public float launch_speed;
+        /// <summary>
+        ///  What pulls a launched mover down. Default 9.8.
+        /// </summary>
+        public float gravity;
     }
 
     /// <summary>
@@ -3515,6 +3577,15 @@ namespace Wendway.Native
         ///  The game's own value.
         /// </summary>
         public ulong user_data;
+        /// <summary>
+        ///  1 if it is a lift or a ferry. That is no part of the ground, so moving it changes no route. Only the helper edges that
+        ///  it serves lead over it.
+        /// </summary>
+        public uint is_vehicle;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -3672,7 +3743,7 @@ namespace Wendway.Native
     }
 
     /// <summary>
-    ///  How a follower behaves.
+    ///  How a follower behaves, or a character in a swarm.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct WwFollowerOptions
@@ -3689,6 +3760,14 @@ namespace Wendway.Native
         ///  1 if it stands still on a helper edge, until the game has carried it to the far end or calls `ww_follower_end_ride`.
         /// </summary>
         public uint game_ends_rides;
+        /// <summary>
+        ///  The speed that it gains in a second on foot, and sheds before its destination. Default 0, which does so at once.
+        /// </summary>
+        public float acceleration;
+        /// <summary>
+        ///  1 if it keeps its destination and stands still. It finishes a leap or a ride first.
+        /// </summary>
+        public uint is_stopped;
     }
 
     /// <summary>
@@ -3710,7 +3789,7 @@ namespace Wendway.Native
         /// </summary>
         public WwVec3 level_velocity;
         /// <summary>
-        ///  1 if such a body must take the whole velocity: as it jumps, on a ladder and on a helper edge. While that
+        ///  1 if such a body must take the whole velocity: as it jumps, up a step, on a ladder and on a helper edge. While that
         ///  leads down, the body must pass through one-way platforms.
         /// </summary>
         public uint overrides_gravity;
@@ -3939,6 +4018,30 @@ namespace Wendway.Native
         ///  How far sideways a position may move to land on a floor. Default 0.25.
         /// </summary>
         public float snap_sideways;
+    }
+
+    /// <summary>
+    ///  Where a grid lies in the world.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwGridPose
+    {
+        /// <summary>
+        ///  The world direction of its x axis.
+        /// </summary>
+        public WwVec3 x_axis;
+        /// <summary>
+        ///  That of its y axis.
+        /// </summary>
+        public WwVec3 y_axis;
+        /// <summary>
+        ///  That of its z axis.
+        /// </summary>
+        public WwVec3 z_axis;
+        /// <summary>
+        ///  The world position of the least corner of cell (0, 0, 0).
+        /// </summary>
+        public WwVec3 origin;
     }
 
     /// <summary>
