@@ -15,18 +15,22 @@ pub(super) struct Foothold {
 }
 
 impl Foothold {
-    pub fn after(stride: DVec3, crossing: Option<&Crossing>, now: &Moment) -> Option<Self> {
+    /// `before` is the floor that it stood on. The cells under a moving floor lag behind its true edge, and run ahead of it.
+    pub fn after(stride: DVec3, crossing: Option<&Crossing>, before: Option<FeatureId>, now: &Moment) -> Option<Self> {
         let (level, place) = (&now.grid.level, now.here + stride);
-        let floor = match crossing {
-            _ if now.footing != Footing::Weightless => return None,
-            Some(crossing) => crossing.passage?.vehicle,
-            None if level.has_extra_floors() => level.extra_floor_at(now.scout.floor_under(now.position_of(place))?)?,
-            None => return None,
+        let on = |floor, overhang| {
+            let platform = level.platform(floor)?;
+            let is_level = now.is_level_with(2.0 * (platform.pose.middle.y - place.y));
+            (is_level && platform.distance_to(place) <= overhang).then_some(Self { floor, pose: platform.pose, place })
         };
-        let platform = level.platform(floor)?;
-        let is_on_it =
-            platform.distance_to(place) == 0.0 && now.is_level_with(2.0 * (platform.pose.middle.y - place.y));
-        is_on_it.then_some(Self { floor, pose: platform.pose, place })
+        match crossing {
+            _ if now.footing != Footing::Weightless || !level.has_extra_floors() => None,
+            Some(crossing) => on(crossing.passage?.vehicle, 0.0),
+            None => match now.scout.floor_under(now.position_of(place)) {
+                Some(node) => on(level.extra_floor_at(node)?, now.cell),
+                None => on(before?, now.cell),
+            },
+        }
     }
 
     /// Takes the body to where its floor has gone, unless the game has done so.

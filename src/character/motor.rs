@@ -181,7 +181,8 @@ impl Motor {
             motion.velocity.y = 0.0;
             motion.overrides_gravity = true;
         }
-        self.foothold = Foothold::after(motion.velocity * now.seconds, self.crossing.as_ref(), now);
+        let floor = self.foothold.map(|foothold| foothold.floor);
+        self.foothold = Foothold::after(motion.velocity * now.seconds, self.crossing.as_ref(), floor, now);
         let run_speed = now.body.map_or(0.0, |body| body.run_speed.into());
         self.command = Command {
             velocity: motion.velocity + now.carried / now.seconds,

@@ -90,7 +90,8 @@ impl Follower {
             )
         };
         let is_found = start.zip(goal).map(find).map(if_any).transpose()?.flatten().is_some();
-        let is_new = self.basis.is_none_or(|basis| f64::from(basis.destination.distance(destination)) > now.leeway);
+        let has_moved = self.basis.is_some_and(|basis| f64::from(basis.destination.distance(destination)) > now.leeway);
+        let is_new = has_moved || self.basis.is_none();
         if !is_found {
             self.drop_route();
         }
@@ -102,7 +103,7 @@ impl Follower {
         let cursor = now.grid.edits.now();
         self.basis = Some(Basis { destination, found_at: cursor, checked_at: cursor, age: 0.0 });
         let ending = self.ending_for(destination, now);
-        if ending == Ending::Short && (self.ending != Ending::Short || is_new) {
+        if ending == Ending::Short && (self.ending != Ending::Short || has_moved) {
             self.motor.errand = Errand::Open;
         }
         self.is_resting &= ending == self.ending && !is_new;

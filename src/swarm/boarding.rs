@@ -1,5 +1,6 @@
 //! Putting agents on the helper edges and leaps that their fields or routes lead over.
 
+use super::agent::Half;
 use super::body::lanes::Lane;
 use super::goal::field::Lead;
 use super::step::Step;
@@ -8,7 +9,41 @@ use crate::FeatureId;
 use crate::level::Node;
 use crate::links::Trajectory;
 
+/// A link that an agent is about to come to.
+pub(super) struct NearLink {
+    pub edge: FeatureId,
+    pub ends: [Node; 2],
+    /// Those of its route that it has yet to pass before the start.
+    pub corners_before: u16,
+}
+
 impl Swarm {
+    /// The next link on an agent's way, if that starts within so many of its radii.
+    pub(super) fn link_within(&self, index: usize, radii: f32, step: &Step) -> Option<NearLink> {
+        let agent = &self.crowd.agents[index];
+        let (links, mut start, mut corners_before) = (step.links.of(agent), agent.node, 0);
+        let most = (radii * agent.radius / Half::of(links.rules.cell_size).cell()) as u32;
+        let (edge, end) = match step.fields.followed_by(agent, &self.paths) {
+            Some(field) => (0..=most).find_map(|_| match step.fields.at(field).lead(links, start) {
+                Lead::Walk(next) => {
+                    start = next;
+                    None
+                }
+                Lead::Ride(edge, to) => Some((edge, to)),
+                _ => None,
+            })?,
+            None => {
+                let corners = self.paths.of(agent)?.corners.get(usize::from(agent.waypoint)..)?;
+                let place = corners.iter().take(3).skip(1).position(|corner| corner.helper_edge.is_some())?;
+                start = corners[place].node;
+                corners_before = place as u16;
+                (corners[place + 1].helper_edge?, corners[place + 1].node)
+            }
+        };
+        let is_near = links.column(start).cells_to(links.column(agent.node)) <= most;
+        is_near.then_some(NearLink { edge, ends: [start, end], corners_before })
+    }
+
     /// The link that an agent is to take from its floor, and the floor at its far end.
     pub(super) fn link_ahead(&self, index: usize, step: &Step) -> Option<(FeatureId, Node)> {
         let agent = &self.crowd.agents[index];

@@ -181,12 +181,13 @@ impl Swarm {
             }
             let agent = &mut swarm.crowd.agents[index];
             let group = &swarm.groups[agent.group];
+            let Ok(point) = point_of(grid, "position", destinations[place]) else { return };
+            let (anchor, cell) = (group.class.anchor(point), grid.rules().cell_size);
             if let Some(character) = swarm.characters.of_mut(agent.slot) {
-                character.motor.send(agent.stands());
+                let shift = swarm.paths.of(agent).map_or(f64::MAX, |path| ((path.point - anchor) * cell).length());
+                character.motor.send(agent.stands() || shift > agent.radius.into());
             }
-            if let Ok(point) = point_of(grid, "position", destinations[place]) {
-                swarm.paths.set(agent, group.class.anchor(point), group, Half::of(grid.rules().cell_size));
-            }
+            swarm.paths.set(agent, anchor, group, Half::of(cell));
         })
     }
 

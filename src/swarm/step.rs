@@ -308,7 +308,7 @@ impl Swarm {
     fn act_on_news(&mut self, index: usize, step: &Step) {
         let is_a_character = !self.crowd.agents[index].role.is_empty();
         let news = self.scratch.decisions[index].news;
-        let news = if is_a_character { self.tell_character(index, news) } else { news };
+        let news = if is_a_character { self.tell_character(index, news, step) } else { news };
         for kind in news.events() {
             let agent = &self.crowd.agents[index];
             let is_about_a_target = !agent.has_destination() && kind.is_about_a_target();

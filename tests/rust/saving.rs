@@ -105,6 +105,16 @@ fn follower_on_its_way() -> (Grid, Follower) {
     (yard, follower)
 }
 
+#[test]
+fn a_follower_that_was_saved_in_the_sixth_format_is_still_on_its_way() {
+    let ((yard, follower), save) = (follower_on_its_way(), fixtures().join("6/follower.save"));
+    if std::env::var_os("WENDWAY_BLESS").is_some() && !save.exists() {
+        std::fs::write(&save, follower.save(&yard).unwrap()).unwrap();
+    }
+    let loaded = Follower::load(&yard, &std::fs::read(save).unwrap()).unwrap();
+    assert_eq!((loaded.destination(), loaded.route().points()), (follower.destination(), follower.route().points()));
+}
+
 /// A body carries a package round a wall on baked ground. That release timed it by cells, which take longer than its line.
 #[test]
 fn a_delivery_that_was_saved_in_the_fourth_format_keeps_its_time() {

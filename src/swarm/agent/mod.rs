@@ -174,6 +174,8 @@ bitflags! {
         const CHARACTER = 1;
         /// Its body has run into its goal.
         const TOUCHES = 1 << 1;
+        /// It has arrived, so it need not go back to the very spot when it has made way. It is set only during a step.
+        const IS_CONTENT = 1 << 2;
     }
 }
 
@@ -434,7 +436,11 @@ impl Agent {
             true => stop_distance.max(self.radius / 16.0),
             false => self.radius + stop_distance.max(0.5 * self.radius),
         };
-        if self.role.contains(Role::TOUCHES) { reach.max(TOUCH as f32 * self.radius) } else { reach }
+        if self.role.intersects(Role::TOUCHES | Role::IS_CONTENT) {
+            reach.max(TOUCH as f32 * self.radius)
+        } else {
+            reach
+        }
     }
 
     /// Its feet, in world units along the grid's axes.

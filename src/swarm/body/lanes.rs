@@ -11,6 +11,9 @@ use crate::swarm::agent::{Agent, Crowd, Mode, Role};
 /// Others are kept this share of a radius farther off than they must be for a lane to be clear.
 const SLACK: f64 = 0.15;
 
+/// In seconds. Longer ones are rare, and are not foreseen.
+const LONGEST_FLIGHT: f32 = 1.5;
+
 /// In world units along the grid's axes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lane {
@@ -51,7 +54,9 @@ impl Lane {
         let mut lane = Self { is_entered: false, ..Self::of_a_gangway(agent, ends, links) };
         if let (Trajectory::Climb(climb), Some(body)) = (trajectory, links.body) {
             lane.points[1] = ends[1].xz() + climb.ladder.as_dvec2();
-            lane.headway = Some(1.1 * f64::from(body.in_world.height / body.in_world.climb_speed));
+            // One who jumps on or off may come down where there is room for no other.
+            let is_walked = lane.legs().iter().all(|leg| leg.0.distance(leg.1) <= 3.0 * lane.radius);
+            lane.headway = is_walked.then_some(1.1 * f64::from(body.in_world.height / body.in_world.climb_speed));
         }
         lane
     }
@@ -113,6 +118,23 @@ impl Lane {
         let to_the_start = place.distance(self.points[0].extend(self.heights[0]).xzy());
         to_the_end < to_the_start && self.is_blocked_by(agent)
     }
+
+    /// Whether a body that has come down at the end of another lane would be in its way.
+    pub fn passes_the_end_of(&self, other: &Self) -> bool {
+        let end = other.points[2];
+        let is_near = |leg: &Segment| leg.nearest_to(end).distance(end) < self.radius + other.radius;
+        self.spans([other.heights[1]; 2]) && self.legs().iter().any(is_near)
+    }
+
+    /// Whether an agent is near enough to its end for a leap of that agent's to pass there.
+    pub fn ends_within_a_leap_of(&self, agent: &Agent, links: &Links) -> bool {
+        let reach = links.body.map_or(0.0, |body| body.in_world.run_speed * LONGEST_FLIGHT);
+        agent.place(self.cell).xz().distance(self.points[2]) < f64::from(reach) + 2.0 * self.radius
+    }
+
+    pub fn lies_above(&self, agent: &Agent) -> bool {
+        self.heights.iter().all(|&height| height > agent.place(self.cell).y + SLACK * self.radius)
+    }
 }
 
 /// In the order in which they were claimed.
@@ -132,10 +154,6 @@ impl Lanes {
         self.0.try_push(lane)
     }
 
-    pub fn is_clear(&self, slot: u32, crowd: &Crowd) -> bool {
-        self.of(slot).is_some_and(|lane| !crowd.agents.iter().any(|agent| lane.is_blocked_by(agent)))
-    }
-
     pub fn enter(&mut self, slot: u32) {
         if let Some(lane) = self.0.iter_mut().find(|lane| lane.slot == slot) {
             lane.is_entered = true;
@@ -152,7 +170,11 @@ impl Lanes {
         self.0.retain_mut(|lane| {
             let agent = &crowd.agents[crowd.index_in(lane.slot)];
             lane.age += seconds;
-            if lane.is_entered { !agent.is_afoot() } else { agent.mode == Mode::Boarding && !agent.is_fixed() }
+            if lane.is_entered {
+                !agent.is_afoot()
+            } else {
+                matches!(agent.mode, Mode::Going | Mode::Boarding) && !agent.is_fixed()
+            }
         });
     }
 }

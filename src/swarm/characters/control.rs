@@ -32,6 +32,9 @@ impl Swarm {
                 agent.flags |= Flags::DRIVEN | Flags::DRIVEN_FAR;
                 character.is_on_loan = false;
                 character.motor.send(true);
+                if let Some(path) = self.paths.by_slot.get_mut(&agent.slot) {
+                    path.has_changed = false;
+                }
             }
             let was_stopped = std::mem::replace(&mut character.motor.options, options).is_stopped;
             if was_stopped != options.is_stopped {

@@ -7,15 +7,11 @@ use crate::character::{BLOCKED_AFTER, Course, Crossed, Crossing, Moment, Motion,
 use crate::level::Node;
 use crate::links::{Flight, Trajectory};
 use crate::swarm::Swarm;
-use crate::swarm::agent::{Agent, Flags, Mode};
+use crate::swarm::agent::{Flags, Mode};
 use crate::swarm::body::lanes::Lane;
 use crate::swarm::body::{footing, ride};
 use crate::swarm::step::Step;
 use crate::{AgentState, FeatureId, FollowerEvents, Footing, SwarmEventKind};
-
-/// A lane that is not clear after so many seconds is given up, and for so many more, as there may be no room beyond.
-const PATIENCE: f64 = 1.5;
-const REST: f64 = 2.0;
 
 impl Swarm {
     /// Lends a motor to an agent that the library moves, if a vehicle serves the edge ahead. Says whether one does.
@@ -46,6 +42,12 @@ impl Swarm {
                     character.intent = approach.velocity;
                     return Some(approach);
                 }
+            } else if agent.is(Flags::BLOCKED) || self.lanes.of(character.slot).is_some() {
+                // Those who come from two sides would keep each other off the start.
+                match self.lane_ahead(index, step) {
+                    Some(lane) => _ = self.claim(character, index, lane, step),
+                    None => self.lanes.release(character.slot),
+                }
             }
         }
         let was_stuck = character.motor.events.contains(FollowerEvents::STUCK);
@@ -75,12 +77,12 @@ impl Swarm {
         let leap = links.helper_link(edge, agent.node, to)?.leap.map(|leap| leap.trajectory);
         let ends = [agent.node, to].map(|node| links.point(node) * cell);
         if let Some(trajectory) = leap {
-            self.claim(character, index, Lane::of_a_leap(agent, ends, trajectory, links))?;
+            self.claim(character, index, Lane::of_a_leap(agent, ends, trajectory, links), step)?;
             let way = level(ends[0] - now.here);
             if way.length() > PRECISION * now.cell && character.motor.stalled <= BLOCKED_AFTER {
                 return Some(character.motor.stride(way.clamp_length_max(now.speed * now.seconds), now));
             }
-            if now.footing == Footing::Airborne || !self.lanes.is_clear(character.slot, &self.crowd) {
+            if now.footing == Footing::Airborne || !self.may_leap(character.slot) {
                 return Some(Motion::still(AgentState::Queueing));
             }
         }
@@ -92,23 +94,6 @@ impl Swarm {
         let trajectory = leap.unwrap_or(Trajectory::Flight(Flight::straight(seconds as f32)));
         character.motor.begin(Crossing::new(Course { link: edge, ends, trajectory, passage: None }, now));
         None
-    }
-
-    /// `None` unless it has the lane now.
-    pub(super) fn claim(&mut self, character: &mut Character, index: usize, lane: Lane) -> Option<()> {
-        if let Some(own) = self.lanes.of(character.slot) {
-            if own.age <= PATIENCE && own.points[2].distance(lane.points[2]) < lane.radius {
-                return Some(());
-            }
-            character.rests_for = if own.age > PATIENCE { REST } else { 0.0 };
-            self.lanes.release(character.slot);
-        }
-        let agent = &self.crowd.agents[index];
-        let moves_on = |other: &&Agent| other.goal == agent.goal && goes_on_by_itself(other);
-        let may_claim = character.rests_for == 0.0
-            && self.lanes.admits(&lane)
-            && !self.crowd.agents.iter().filter(moves_on).any(|other| lane.has_at_its_end(other));
-        (may_claim && self.setbacks.allows(self.lanes.add(lane))).then_some(())
     }
 
     fn land(&mut self, character: &Character, index: usize, step: &Step, now: &Moment) {
@@ -123,10 +108,4 @@ impl Swarm {
         footing::put(agent, now.position, step.grid, step.links.of(agent), 0.0);
         agent.velocity = Vec2::ZERO;
     }
-}
-
-/// One that does will leave a landing without being pushed off it.
-fn goes_on_by_itself(agent: &Agent) -> bool {
-    let is_under_way = matches!(agent.mode, Mode::Going | Mode::Boarding | Mode::Idle) && !agent.is_fixed();
-    is_under_way && !agent.is(Flags::SETTLED | Flags::BLOCKED) && (agent.has_destination() || agent.is(Flags::ALERT))
 }

@@ -13,6 +13,9 @@ use crate::{AgentState, FollowerEvents, Footing, Mover, Speed};
 /// A body that makes less than this share of the move that it meant to is held up.
 const HEADWAY: f64 = 0.25;
 
+/// One that is held up within so many of its radii of a leap only waits for its turn.
+const QUEUE: f32 = 16.0;
+
 /// The events that a character shares with any agent.
 const SHARED_NEWS: [(News, FollowerEvents); 3] = [
     (News::ARRIVED, FollowerEvents::ARRIVED),
@@ -33,9 +36,11 @@ impl Swarm {
     /// Comes after that, and before anybody moves.
     pub(in crate::swarm) fn note_routes_of_characters(&mut self) {
         for character in &mut self.characters.0 {
-            let agent = &self.crowd.agents[self.crowd.index_in(character.slot)];
-            let path = self.paths.by_slot.get_mut(&character.slot);
+            let index = self.crowd.index_in(character.slot);
+            let agent = &mut self.crowd.agents[index];
+            let path = self.paths.by_slot.get_mut(&character.slot).filter(|_| !character.is_on_loan);
             character.corners_left = path.as_ref().map_or(0, |path| path.corners_left(agent));
+            agent.role.set(Role::IS_CONTENT, path.is_some() && character.motor.errand == Errand::Over);
             if path.is_some_and(|path| std::mem::take(&mut path.has_changed)) {
                 character.motor.events |= FollowerEvents::ROUTE_CHANGED;
             }
@@ -43,11 +48,15 @@ impl Swarm {
     }
 
     /// Gives the news that the swarm is to report now. A destination's end is the motor's to report.
-    pub(in crate::swarm) fn tell_character(&mut self, index: usize, news: News) -> News {
+    pub(in crate::swarm) fn tell_character(&mut self, index: usize, mut news: News, step: &Step) -> News {
+        if news.contains(News::STUCK) && !self.lanes.0.is_empty() && self.link_within(index, QUEUE, step).is_some() {
+            news -= News::STUCK;
+            self.crowd.agents[index].timers.stuck = 0;
+        }
         let agent = &self.crowd.agents[index];
         let is_on_an_errand = self.is_on_an_errand(agent);
         let Some(character) = self.characters.of_mut(agent.slot) else { return news };
-        if is_on_an_errand && news.contains(News::UNREACHABLE) {
+        if is_on_an_errand && news.contains(News::UNREACHABLE) && character.motor.errand == Errand::Over {
             character.motor.errand = Errand::Open;
         }
         let news = if is_on_an_errand { news - (News::ARRIVED | News::UNREACHABLE) } else { news };
@@ -92,6 +101,7 @@ impl Swarm {
         }
         character.motor.drive(motion, &now);
         let agent = &mut self.crowd.agents[index];
+        agent.role -= Role::IS_CONTENT;
         if character.is_on_loan {
             character.place += character.motor.velocity() * now.seconds;
         } else if agent.is_afoot() {

@@ -7,6 +7,7 @@ mod control;
 mod crossing;
 mod driving;
 mod seating;
+mod turns;
 
 use glam::DVec3;
 

@@ -8,9 +8,9 @@ use crate::character::{Course, Crossing, Moment, Motion, Passage, level};
 use crate::level::{Node, Platform};
 use crate::links::{Flight, Trajectory};
 use crate::swarm::Swarm;
-use crate::swarm::agent::{Agent, Half, Mode};
+use crate::swarm::agent::{Agent, Mode};
+use crate::swarm::boarding::NearLink;
 use crate::swarm::body::lanes::Lane;
-use crate::swarm::goal::field::Lead;
 use crate::swarm::step::Step;
 
 /// In radii. One that is this near the start of a vehicle's edge may step aboard from where it stands.
@@ -32,32 +32,12 @@ pub(super) struct Berth {
 
 impl Swarm {
     pub(super) fn berth_ahead(&self, index: usize, step: &Step) -> Option<Berth> {
-        let agent = &self.crowd.agents[index];
-        if !step.grid.level.has_helper_edges() || !matches!(agent.mode, Mode::Going | Mode::Boarding) {
+        let is_under_way = matches!(self.crowd.agents[index].mode, Mode::Going | Mode::Boarding);
+        if !step.grid.level.has_helper_edges() || !is_under_way {
             return None;
         }
-        let (links, mut start, mut corners_before) = (step.links.of(agent), agent.node, 0);
-        let most = (BY_THE_QUAY * agent.radius / Half::of(links.rules.cell_size).cell()) as u32;
-        let (edge, end) = match step.fields.followed_by(agent, &self.paths) {
-            Some(field) => (0..=most).find_map(|_| match step.fields.at(field).lead(links, start) {
-                Lead::Walk(next) => {
-                    start = next;
-                    None
-                }
-                Lead::Ride(edge, to) => Some((edge, to)),
-                _ => None,
-            })?,
-            None => {
-                let corners = self.paths.of(agent)?.corners.get(usize::from(agent.waypoint)..)?;
-                let place = corners.iter().take(3).position(|corner| corner.helper_edge.is_some())?;
-                start = corners.get(place.checked_sub(1)?)?.node;
-                corners_before = place as u16 - 1;
-                (corners[place].helper_edge?, corners[place].node)
-            }
-        };
-        let is_near = links.column(start).cells_to(links.column(agent.node)) <= most;
-        let vehicle = step.grid.vehicle_of(edge).filter(|_| is_near)?;
-        Some(Berth { edge, vehicle, ends: [start, end], corners_before })
+        let NearLink { edge, ends, corners_before } = self.link_within(index, BY_THE_QUAY, step)?;
+        Some(Berth { edge, vehicle: step.grid.vehicle_of(edge)?, ends, corners_before })
     }
 
     /// Begins the ride if the vehicle is there, has room, and nobody is in the way.
@@ -76,7 +56,7 @@ impl Swarm {
         let vehicle = now.grid.level.platform(berth.vehicle).filter(is_there)?;
         let seat = self.find_a_seat(berth.vehicle, &vehicle, &agent, now)?;
         if !character.is_on_loan {
-            self.take_the_gangway(character, index, berth.vehicle, [own, now.gangway(&vehicle, own)], now)?;
+            self.take_the_gangway(character, index, berth.vehicle, [own, now.gangway(&vehicle, own)], step)?;
         }
         self.crowd.agents[index].node = berth.ends[0];
         self.crowd.agents[index].waypoint += berth.corners_before;
@@ -103,17 +83,17 @@ impl Swarm {
         index: usize,
         vehicle: FeatureId,
         ends: [DVec3; 2],
-        now: &Moment,
+        step: &Step,
     ) -> Option<()> {
         let agent = &self.crowd.agents[index];
-        let lane = Lane { is_entered: false, ..Lane::of_a_gangway(agent, ends, now.scout.links()) };
+        let lane = Lane { is_entered: false, ..Lane::of_a_gangway(agent, ends, step.links.of(agent)) };
         let is_on_it = |(other, ..): (&Character, _, _)| level(other.place - ends[1]).length() < SPACING * lane.radius;
         if self.riders_of(vehicle, agent.slot).any(is_on_it) {
             return None;
         }
         let is_clear = !self.crowd.agents.iter().any(|other| lane.is_blocked_by(other));
         if is_clear || agent.mode == Mode::Boarding {
-            self.claim(character, index, lane)?;
+            self.claim(character, index, lane, step)?;
         }
         is_clear.then_some(())
     }
@@ -143,6 +123,8 @@ impl Swarm {
         let places = (0..=gaps.x as u32).flat_map(|x| (0..=gaps.y as u32).map(move |z| DVec2::new(x.into(), z.into())));
         let seats = places.map(|place| (place - gaps / 2.0) * SPACING * radius);
         let seats = seats.filter(|&seat| vehicle.within(seat, now.berth()).distance(seat) <= radius / 100.0);
+        // On a small round deck, every one of those may lie over the rim.
+        let seats = seats.clone().chain(seats.clone().next().is_none().then_some(DVec2::ZERO));
         let is_free = |seat: &DVec2| {
             riders.clone().all(|(other, _, passage)| passage.seat.distance(*seat) >= radius + self.radius_of(other))
         };

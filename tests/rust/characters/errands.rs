@@ -92,6 +92,32 @@ fn one_that_a_solid_goal_stops_has_arrived() {
 }
 
 #[test]
+fn those_with_places_close_together_soon_come_to_rest() {
+    for quays in Quays::all(0).into_iter().filter(|quays| quays.kind != Kind::Side) {
+        let (grid, mut swarm) = (&quays.grid, Swarm::new(SwarmOptions::default()).unwrap());
+        let group = swarm.add_group(grid, GroupOptions::default()).unwrap();
+        let ranks =
+            |x: f32, step: f32| (0..12).map(move |at| (x + (at / 4) as f32 * step, (at % 4) as f32 * 1.2 - 1.8));
+        let [mut feet, goals] =
+            [ranks(0.6, 1.1), ranks(7.4, -1.1)].map(|it| Vec::from_iter(it.map(|(x, z)| quays.at(x, 0.0, z))));
+        let ids = swarm.add_agents(grid, &AgentOptions::new(group), &feet).unwrap();
+        swarm.set_follower_options(grid, &ids, usual()).unwrap();
+        swarm.set_destinations(grid, &ids, &goals).unwrap();
+        let mut arrivals = 0;
+        for _ in 0..1200 {
+            swarm.set_positions(grid, &ids, &feet).unwrap();
+            swarm.step(grid, seconds(FRAME.into())).unwrap();
+            for (&id, feet) in ids.iter().zip(&mut feet) {
+                let steering = swarm.take_steering(grid, id).unwrap();
+                *feet += steering.velocity * FRAME;
+                arrivals += usize::from(steering.events.contains(FollowerEvents::ARRIVED));
+            }
+        }
+        assert_eq!(arrivals, 12, "{:?}", quays.kind);
+    }
+}
+
+#[test]
 fn bad_options_and_agents_that_are_no_characters_are_refused() {
     let grid = level("....");
     for mut walker in Walker::both(&grid, at(0, 0)) {

@@ -85,11 +85,15 @@ fn agents_that_the_library_moves_ride_it_too() {
         let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
         let group = swarm.add_group(&line.quays.grid, GroupOptions::default()).unwrap();
         let starts: Vec<Vec3> = (0..6).map(|place| line.quays.at(0.6 + place as f32, 0.0, 0.5)).collect();
-        swarm.add_agents(&line.quays.grid, &AgentOptions::new(group), &starts).unwrap();
+        let ids = swarm.add_agents(&line.quays.grid, &AgentOptions::new(group), &starts).unwrap();
         swarm.set_targets(&line.quays.grid, group, &[line.goal()]).unwrap();
+        swarm.set_destinations(&line.quays.grid, &ids[5..], &[line.goal()]).unwrap();
         while swarm.agent_count() > 0 && line.time < 60.0 {
             line.advance();
+            let mut loaded = Swarm::load(&line.quays.grid, &swarm.save(&line.quays.grid).unwrap()).unwrap();
+            loaded.step(&line.quays.grid, seconds(FRAME.into())).unwrap();
             swarm.step(&line.quays.grid, seconds(FRAME.into())).unwrap();
+            assert_eq!(loaded.checksum(), swarm.checksum(), "{:?} at {} s", line.quays.kind, line.time);
             for agent in swarm.agents(&line.quays.grid) {
                 assert!(line.bears(agent.position), "{:?}: {agent:?} at {} s", line.quays.kind, line.time);
             }
@@ -145,6 +149,23 @@ fn a_floor_that_moves_carries_whoever_stands_on_it() {
         let mut fresh = Quays::new(quays.kind, 0);
         fresh.grid.add(ExtraFloor::new(quays.deck(15.0, 3.0, 4.0))).unwrap();
         assert_eq!(quays.grid.stats().floors, fresh.grid.stats().floors);
+    }
+}
+
+#[test]
+fn one_whose_destination_is_left_behind_stays_aboard_and_says_so_once() {
+    for mut quays in Quays::all(0) {
+        let raft = quays.grid.add(ExtraFloor::new(quays.deck(11.0, 3.0, 4.0))).unwrap();
+        let mut walkers = Walker::both(&quays.grid, quays.at(11.0, 3.0, 0.0));
+        walkers.iter_mut().for_each(|walker| walker.send(&quays.grid, walker.feet));
+        for frame in 0..=300 {
+            quays.grid.replace(raft, ExtraFloor::new(quays.deck(11.0 + frame as f32 / 60.0, 3.0, 4.0))).unwrap();
+            walkers.iter_mut().for_each(|walker| _ = walker.step(&quays.grid));
+        }
+        for walker in walkers {
+            assert!(walker.feet.distance(quays.at(16.0, 3.0, 0.0)) < 2.6, "{}", walker.name(&quays));
+            assert!(walker.count(FollowerEvents::UNREACHABLE) <= 1, "{}", walker.name(&quays));
+        }
     }
 }
 

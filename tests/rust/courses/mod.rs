@@ -4,6 +4,7 @@
 
 pub mod character;
 pub mod course;
+mod crowd;
 pub mod generator;
 pub mod simulation;
 pub mod solid;
