@@ -22,7 +22,7 @@ pub(crate) struct Transfer {
     /// The height of the feet where it takes hold, or lets go.
     pub hold: f32,
     pub seconds: f32,
-    /// That of its arc. With 0 it goes level at the height of its hold, and straight up or down at the floor.
+    /// That of its arc. With 0 it goes level at the height of the higher end, and straight up or down at the lower.
     pub gravity: f32,
     /// The seconds for which its arc goes straight up.
     pub rising: f32,
@@ -65,7 +65,8 @@ impl Climb {
     /// The leg that a climber who set off from `start` is on after some seconds. `None` once it is there.
     pub fn leg_after(&self, seconds: f64, start: DVec3) -> Option<Leg> {
         let [first, last] = [self.on, self.off].map(|it| self.ladder.extend(it.hold).xzy().as_dvec3());
-        let mut ends = self.on.pieces(start, first, start.with_y(first.y));
+        let corner = if first.y < start.y { first.with_y(start.y) } else { start.with_y(first.y) };
+        let mut ends = self.on.pieces(start, first, corner);
         ends.push((last, Flight::straight(self.along)));
         ends.extend(self.off.pieces(last, DVec3::ZERO, DVec3::Y * last.y));
         let mut leg = Leg { from: start, to: start, starts: 0.0, flight: Flight::default() };

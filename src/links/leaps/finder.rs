@@ -128,13 +128,14 @@ impl<'a> Finder<'a> {
             Ladder { level, links, body, profile: &mut self.profile, column, contour }.add_climbs(&mut self.found)?;
         }
         let flies = self.body.jump > 0 || self.body.drop > 0;
-        for &sheet in level.terrain.sheets_of(piece.min.tile()).iter().filter(|_| flies) {
+        let sheets = level.terrain.sheets_of(piece.min.tile());
+        for &sheet in sheets.iter().filter(|_| flies) {
             self.work += piece.area() as usize / 4;
             for column in piece.columns().filter(|column| columns.has(column.slot())) {
                 let node = Node::new(sheet, column.slot());
                 if links.way(node).stands() {
                     self.column = column;
-                    self.find_at(Spot { steps: 0, node, height: links.height(node) });
+                    self.find_at(Spot { steps: 0, node, height: links.height(node) }, sheets.len() > 1);
                 }
             }
         }
@@ -143,9 +144,13 @@ impl<'a> Finder<'a> {
     }
 
     #[inline]
-    fn find_at(&mut self, here: Spot) {
+    fn find_at(&mut self, here: Spot, is_layered: bool) {
         let (level, links) = (self.level, self.links);
-        let (marks, exits) = (level.terrain.attributes(here.node).marks, links.exits(here.node));
+        let exits = links.exits(here.node);
+        if exits == Dirs::ALL && !is_layered {
+            return;
+        }
+        let marks = level.terrain.attributes(here.node).marks;
         if marks.contains(Marks::ONE_WAY) {
             self.pass_through(here);
         }
@@ -154,13 +159,20 @@ impl<'a> Finder<'a> {
         }
         self.met.clear();
         let headings = headings(links, here.node, level.is_side_view);
-        headings.iter().for_each(|&heading| self.look_out(here, heading));
+        let mut has_missed_any = false;
+        for &heading in &headings {
+            // The finest headings are for getting past what has stopped another.
+            if heading.step.abs().max_element() <= 2 || has_missed_any {
+                has_missed_any |= !self.look_out(here, heading);
+            }
+        }
         if headings.first().is_some_and(|heading| heading.is_from_a_corner) {
             self.aim_at_corners(here);
         }
     }
 
-    fn look_out(&mut self, here: Spot, Heading { step, is_from_a_corner }: Heading) {
+    /// Gives whether it has the leaps to and from the nearest ground, as far as they lie within the body's powers.
+    fn look_out(&mut self, here: Spot, Heading { step, is_from_a_corner }: Heading) -> bool {
         self.profile.restart(self.column, here.height, step);
         let lookout = Lookout { level: self.level, links: self.links, body: self.body };
         let mut stretches = std::mem::take(&mut self.stretches);
@@ -170,6 +182,7 @@ impl<'a> Finder<'a> {
         let most_stretches = if self.level.is_side_view { usize::MAX } else { MOST_STRETCHES };
         // The last ground that it can get to already.
         let mut known = &stretches[0];
+        let mut has_the_nearest = None;
         for stretch in stretches.iter().filter(|stretch| !stretch.spots.is_empty()).take(most_stretches) {
             let first = stretch.spots[0];
             // Of two edges that face each other, one does the work for both.
@@ -194,11 +207,13 @@ impl<'a> Finder<'a> {
                 has = if is_round { [true; 2] } else { self.join(here, step, &stretch.spots, has) };
                 self.shortfall.push(&mut self.met, Sighting { node: first.node, distance, leaps: has });
             }
+            has_the_nearest.get_or_insert(is_done(has));
             if has[0] {
                 known = stretch;
             }
         }
         self.stretches = stretches;
+        has_the_nearest.unwrap_or(true)
     }
 
     /// Leaps straight at each corner that the headings have not led to. A small platform may lie between two of them.
@@ -232,7 +247,6 @@ impl<'a> Finder<'a> {
             is_nearest_to(links, node, column)
                 && is_nearest_to(links, here.node, links.column(node))
                 && (is_in_reach(Gait::Jump) || is_in_reach(Gait::Drop))
-                && !level.terrain.attributes(node).marks.contains(Marks::NAVMESH)
                 && fan_from(links, node).is_some()
         };
         let mut corners = Vec::new();
@@ -258,8 +272,12 @@ impl<'a> Finder<'a> {
         let [out, back] = if out || back { [out, back] } else { self.vault(here, step, spots) };
         // The nearest floor on either side may be too near an edge above it to come down on.
         let radius = self.body.radius_in_cells as usize;
-        let out = out || self.steer_to(here, spots[0], spots.iter().copied().skip(1).take(radius).last());
-        let back = back || self.steer_to(spots[0], here, self.way_back(here, step).take(radius).last());
+        let out = out
+            || self.is_in_reach(here, spots[0])
+                && self.steer_to(here, spots[0], spots.iter().copied().skip(1).take(radius).last());
+        let back = back
+            || self.is_in_reach(spots[0], here)
+                && self.steer_to(spots[0], here, self.way_back(here, step).take(radius).last());
         [out, back]
     }
 
@@ -344,7 +362,11 @@ impl<'a> Finder<'a> {
             DVec2::new(f64::from(spot.steps) * self.profile.stride(), self.level.world_height(spot.height))
         };
         let (unit, obstacles) = (self.level.rules.cell_size.y, &self.profile.obstacles[..]);
-        let slopes = [from, to].map(|end| Some(self.level.terrain.attributes(end.node).slope));
+        let ends = [from, to].map(|end| self.level.terrain.attributes(end.node));
+        if ends.iter().any(|end| end.marks.contains(Marks::NAVMESH)) {
+            return None;
+        }
+        let slopes = ends.map(|end| Some(end.slope));
         let attempt = Attempt {
             body: self.body,
             unit,

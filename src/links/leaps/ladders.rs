@@ -37,10 +37,11 @@ pub(super) fn has_ladders(level: &Level, tile: Tile) -> bool {
 
 /// The columns in which a ladder may have a landing.
 pub(super) fn surroundings(body: &BodyInCells, column: Column) -> Rect {
-    Rect::of(column).grown(stride_in_cells(body).max((body.leap_length() / body.cell.min_element()) as i32))
+    let by_a_step = stride_in_cells(body) + 2 * body.radius_in_cells;
+    Rect::of(column).grown(by_a_step.max((body.leap_length() / body.cell.min_element()) as i32))
 }
 
-/// How far from a ladder a floor may be, for a climber to step across.
+/// How far from a shaft a floor may be, for a climber to step across.
 fn stride_in_cells(body: &BodyInCells) -> i32 {
     2 * body.radius_in_cells + 3
 }
@@ -104,7 +105,7 @@ impl Ladder<'_, '_> {
                 if piece.on.is_some() && piece.off.is_some() {
                     continue;
                 }
-                let [on, off] = if may_leap { self.leaps(shaft, floor) } else { [self.step(shaft, floor); 2] };
+                let [on, off] = if may_leap { self.leaps(shaft, floor) } else { self.steps(shaft, floor) };
                 let [on, off] = [on, off].map(|transfer| Some((floor, transfer?)));
                 let piece = Piece { on: piece.on.or(on), off: piece.off.or(off), ..piece };
                 if let Some(place) = known {
@@ -125,18 +126,22 @@ impl Ladder<'_, '_> {
         let Self { level, links, body, column, .. } = *self;
         let leap = body.jump.max(body.drop) + body.height / 2;
         let heights = shaft.holds.start() - leap..=shaft.holds.end() + leap;
-        let (near, foot) = (Rect::of(column).grown(stride_in_cells(body)), Column::holding(shaft.spot));
+        let foot = Column::holding(shaft.spot);
         let is_wanted = |&node: &Node| {
             let at = links.column(node);
             let is_picked = links.exits(node) != Dirs::ALL && (at.x + 2 * at.z) % body.size == 0;
             heights.contains(&links.height(node))
-                && (near.contains(at) || is_picked || is_nearest_to(links, node, foot))
+                && (self.is_within_a_stride(shaft, node) || is_picked || is_nearest_to(links, node, foot))
         };
         let rect = surroundings(body, column);
-        self.profile.work += rect.area() as usize / 4;
         let mut floors = try_collect(rect.columns().flat_map(|near| links.nodes_in(level, near)).filter(is_wanted))?;
+        self.profile.work += rect.area() as usize / 4;
         floors.sort_unstable_by_key(|&node| (self.distance(shaft, node).to_bits(), links.cell(node)));
         Ok(floors)
+    }
+
+    fn is_within_a_stride(&self, shaft: &Shaft, floor: Node) -> bool {
+        Rect::of(Column::holding(shaft.spot)).grown(stride_in_cells(self.body)).contains(self.links.column(floor))
     }
 
     fn distance(&self, shaft: &Shaft, floor: Node) -> f64 {
@@ -166,13 +171,34 @@ impl Ladder<'_, '_> {
         Ok(())
     }
 
+    /// The ways on and off that need no leap.
+    fn steps(&mut self, shaft: &Shaft, floor: Node) -> [Option<Transfer>; 2] {
+        let step = self.step(shaft, floor);
+        [step.or_else(|| self.lowering(shaft, floor)), step]
+    }
+
+    /// Level from a floor to the shaft, and down that to the top of the ladder.
+    fn lowering(&mut self, shaft: &Shaft, floor: Node) -> Option<Transfer> {
+        let Self { level, links, body, .. } = *self;
+        let (height, top) = (links.height(floor), *shaft.holds.end());
+        if !(top + 1..=shaft.mouth).contains(&height) || !self.is_within_a_stride(shaft, floor) {
+            return None;
+        }
+        let end = DVec2::new(self.distance(shaft, floor), level.world_height(height));
+        self.survey(shaft, floor);
+        self.attempt(floor, end, &Cell::new(0)).lowest_level_way(end.y)?;
+        let depth = level.world_height(height - top);
+        let seconds = depth / f64::from(body.in_world.climb_speed) + end.x / f64::from(body.in_world.run_speed);
+        Some(Transfer { hold: -depth as f32, seconds: seconds as f32, gravity: 0.0, rising: 0.0 })
+    }
+
     /// Level between a floor and the ladder. A climber gets over a sill or a rail that the ladder reaches.
     fn step(&mut self, shaft: &Shaft, floor: Node) -> Option<Transfer> {
-        let Self { level, links, body, column, .. } = *self;
+        let Self { level, links, body, .. } = *self;
         let height = links.height(floor);
         let holds =
             [height.max(*shaft.holds.start()), (height + body.step.max(body.height / 2)).min(*shaft.holds.end())];
-        if holds[0] > holds[1] || !Rect::of(column).grown(stride_in_cells(body)).contains(links.column(floor)) {
+        if holds[0] > holds[1] || !self.is_within_a_stride(shaft, floor) {
             return None;
         }
         let (distance, culprit) = (self.distance(shaft, floor), Cell::new(0));

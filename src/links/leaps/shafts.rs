@@ -29,6 +29,8 @@ pub(super) struct Shaft {
     pub spot: DVec2,
     /// The heights at which a climber's feet may be.
     pub holds: RangeInclusive<Height>,
+    /// The highest from which it can lower itself onto the ladder.
+    pub mouth: Height,
 }
 
 /// Something that a climber's middle keeps away from. It is in world units in plan.
@@ -113,12 +115,14 @@ impl<'a> Shafts<'a> {
         let mut shafts = Vec::<Shaft>::new();
         let Some(front) = self.front()? else { return Ok(shafts) };
         for &spot in &self.spots {
-            for holds in self.free_holds(spot, front)? {
+            for free in self.free_holds(spot, front)? {
+                let mouth = *free.end();
+                let holds = *free.start()..=mouth.min(self.ladder.high + self.body.step);
                 let [low, high] = self.on_the_rungs(&holds);
                 let step = self.body.step;
                 let covers = |other: &Shaft| *other.holds.start() <= low + step && *other.holds.end() >= high - GRAZE;
                 if high > low && !shafts.iter().any(covers) {
-                    shafts.try_push(Shaft { spot: spot / self.body.cell, holds })?;
+                    shafts.try_push(Shaft { spot: spot / self.body.cell, holds, mouth })?;
                 }
             }
         }
@@ -140,7 +144,7 @@ impl<'a> Shafts<'a> {
         [self.ladder.low.max(*holds.start()), self.ladder.high.min(*holds.end())]
     }
 
-    /// Lowest first. A climber reaches up by half its height, and steps off the top.
+    /// Lowest first. A climber reaches up by half its height, and comes down from as high as it would jump off the top.
     fn free_holds(&self, spot: DVec2, front: DVec2) -> Result<SmallVec<[RangeInclusive<Height>; 2]>> {
         let is_in_the_way = |barrier: &&Barrier| {
             barrier.line.distance_squared(spot) < barrier.berth * barrier.berth
@@ -149,7 +153,7 @@ impl<'a> Shafts<'a> {
         let barred_by = |barrier: &Barrier| [barrier.heights[0] - self.body.height + GRAZE, barrier.heights[1]];
         let mut barred = try_collect(self.barriers.iter().filter(is_in_the_way).map(barred_by))?;
         barred.sort_unstable();
-        let top = self.ladder.high + self.body.step;
+        let top = self.ladder.high + self.body.step + self.body.jump.min(self.body.drop);
         let (mut free, mut from) = (SmallVec::new(), self.ladder.low - self.body.height / 2);
         for [low, high] in barred.into_iter().chain([[top, top]]) {
             if from < low.min(top) {

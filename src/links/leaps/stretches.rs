@@ -4,7 +4,7 @@ use glam::IVec2;
 use smallvec::SmallVec;
 
 use super::headings::LONGEST_HEADING;
-use crate::level::{BodyInCells, Level, Marks, Node};
+use crate::level::{BodyInCells, Level, Node};
 use crate::links::{Flow, Links};
 use crate::space::{Column, Dir, Height};
 
@@ -74,8 +74,7 @@ impl Lookout<'_> {
                 });
                 let stretch = &mut all[place];
                 stretch.last = spot;
-                let is_wanted = place > 0 && stretch.spots.len() < 3 * body.size as usize;
-                if is_wanted && !level.terrain.attributes(spot.node).marks.contains(Marks::NAVMESH) {
+                if place > 0 && stretch.spots.len() < 3 * body.size as usize {
                     stretch.spots.push(spot);
                 }
             }
