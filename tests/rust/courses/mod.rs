@@ -4,6 +4,7 @@
 
 pub mod character;
 pub mod course;
+mod drawn;
 pub mod generator;
 pub mod simulation;
 pub mod solid;
