@@ -5,6 +5,7 @@
 pub mod character;
 pub mod course;
 mod crowd;
+mod drawn;
 pub mod generator;
 pub mod simulation;
 pub mod solid;
