@@ -320,6 +320,7 @@ func vehicles() -> void:
 	check(ask(vehicle, "get_feature_id") > 0)
 	gives(vehicle, "get_problems", [], [])
 	gives(grid, "shortest_time", [p(1), p(8)], 6.2)
+	body.free()
 
 
 func swarm_on(grid: Node) -> Node:

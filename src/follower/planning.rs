@@ -79,7 +79,8 @@ impl Follower {
         let start = if_any(now.ground_at(now.position))?.filter(|&start| !is_stranded(start, now));
         let is_walled_in = if_any(now.scout.is_walled_in(now.position))? == Some(true);
         let start = start.filter(|_| !is_walled_in);
-        let goal = if_any(now.ground_at(destination))?;
+        let beneath = now.grid.footing(destination, now.scout.links().class)?.unwrap_or(destination);
+        let goal = if_any(now.ground_at(beneath))?;
         let wall_margin =
             now.body.filter(|_| now.footing != Footing::Weightless).map_or(0.0, |body| body.radius * WALL_MARGIN);
         let find = |(start, goal)| {
@@ -102,7 +103,7 @@ impl Follower {
         }
         let cursor = now.grid.edits.now();
         self.basis = Some(Basis { destination, found_at: cursor, checked_at: cursor, age: 0.0 });
-        let ending = self.ending_for(destination, now);
+        let ending = self.ending_for(beneath, now);
         if ending == Ending::Short && (self.ending != Ending::Short || has_moved) {
             self.motor.errand = Errand::Open;
         }

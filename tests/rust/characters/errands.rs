@@ -41,6 +41,15 @@ fn it_goes_near_a_goal_that_is_cut_off_and_says_so_once_for_each_call() {
 }
 
 #[test]
+fn a_destination_in_the_air_is_on_the_floor_beneath() {
+    each(|quays, walker| {
+        walker.send(&quays.grid, quays.at(6.5, 5.0, 0.5));
+        assert_eq!(walker.walk(&quays.grid, 120).state, AgentState::Arrived, "{}", walker.name(quays));
+        assert!(walker.feet.distance(quays.at(6.5, 0.0, 0.5)) < 0.11, "{}", walker.name(quays));
+    });
+}
+
+#[test]
 fn it_gathers_speed_brakes_and_stands_while_it_is_stopped() {
     each(|quays, walker| {
         let (grid, options) = (&quays.grid, FollowerOptions { acceleration: Some(2.0), ..usual() });
