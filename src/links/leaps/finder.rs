@@ -8,12 +8,12 @@ use super::attempt::{Attempt, farthest};
 use super::headings::{Heading, fan_from, headings};
 use super::ladders::{Ladder, ladders_in, surroundings};
 use super::profile::Profile;
-use super::stretches::{Lookout, Spot, Stretch, is_nearest_to};
+use super::stretches::{Lookout, Spot, Stretch, sides_toward};
 use super::{Flight, Leap, Trajectory};
 use crate::Result;
 use crate::level::{BodyInCells, Gait, Level, Marks, Node, Slots};
 use crate::links::{Flow, HelperLink, Links};
-use crate::memory::{Shortfall, TryGrow};
+use crate::memory::Shortfall;
 use crate::space::{Column, Dir, Dirs, Height, Rect};
 
 /// A heading is followed to no more stretches of ground than this. From the side there are few headings, and all count.
@@ -241,25 +241,32 @@ impl<'a> Finder<'a> {
     /// Those within a leap, nearest first, each with the way to it.
     fn corners_facing(&self, here: Spot) -> Result<Vec<(IVec2, Node)>> {
         let Self { level, links, body, column, .. } = *self;
+        let exits = links.exits(here.node);
         let faces = |step: IVec2, node: Node| {
-            let is_in_reach =
-                |gait| self.can_cover(gait, (step.as_dvec2() * body.cell).length(), links.height(node) - here.height);
-            is_nearest_to(links, node, column)
-                && is_nearest_to(links, here.node, links.column(node))
+            let length = || (step.as_dvec2() * body.cell).length();
+            let is_in_reach = |gait| self.can_cover(gait, length(), links.height(node) - here.height);
+            exits.0 & sides_toward(step).0 == 0
+                && links.way(node).out.0 & sides_toward(-step).0 == 0
                 && (is_in_reach(Gait::Jump) || is_in_reach(Gait::Drop))
                 && fan_from(links, node).is_some()
         };
-        let mut corners = Vec::new();
+        let (mut corners, mut shortfall) = (Vec::new(), Shortfall::default());
         for part in self.sight_from(here.node).by_tile() {
+            // No tile is linked for the corners of the box.
+            let gap = (part.nearest_to(column).middle() - column.middle()) * body.cell;
+            if gap.length() > self.leap_length - 2.0 * body.cell.max_element() {
+                continue;
+            }
             for &sheet in level.terrain.sheets_of(part.min.tile()) {
-                for (node, at) in rim_in(links, sheet, part) {
+                each_on_the_rim(links, sheet, part, |node, at| {
                     let step = IVec2::new(at.x - column.x, at.z - column.z);
                     if step != IVec2::ZERO && faces(step, node) {
-                        corners.try_push((step, node))?;
+                        shortfall.push(&mut corners, (step, node));
                     }
-                }
+                });
             }
         }
+        shortfall.take()?;
         corners.sort_unstable_by_key(|&(step, node)| (step.length_squared(), links.cell(node)));
         Ok(corners)
     }
@@ -393,16 +400,17 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// The floors of a sheet that lie in a part of its tile, and may lack a step.
-fn rim_in(links: &Links, sheet: u32, part: Rect) -> impl Iterator<Item = (Node, Column)> {
-    (0..part.depth() as i32).flat_map(move |row| {
+/// Visits the floors of a sheet that lie in a part of its tile, and may lack a step.
+fn each_on_the_rim(links: &Links, sheet: u32, part: Rect, mut visit: impl FnMut(Node, Column)) {
+    let within = (1_u32 << part.width()) - 1;
+    for row in 0..part.depth() as i32 {
         let first = part.min.offset(0, row);
         let [floors, irregular] = links.row_of(Node::new(sheet, first.slot()));
-        let mut bits = u32::from(floors & irregular) >> (first.slot() % 16) & ((1 << part.width()) - 1);
-        std::iter::from_fn(move || {
-            let column = (bits != 0).then(|| first.offset(bits.trailing_zeros() as i32, 0))?;
+        let mut bits = u32::from(floors & irregular) >> (first.slot() % 16) & within;
+        while bits != 0 {
+            let column = first.offset(bits.trailing_zeros() as i32, 0);
+            visit(Node::new(sheet, column.slot()), column);
             bits &= bits - 1;
-            Some((Node::new(sheet, column.slot()), column))
-        })
-    })
+        }
+    }
 }

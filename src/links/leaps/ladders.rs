@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use glam::{DVec2, Vec3Swizzles};
+use glam::{DVec2, IVec2, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -10,7 +10,7 @@ use super::attempt::Attempt;
 use super::climb::{Climb, Transfer};
 use super::profile::Profile;
 use super::shafts::{Shaft, Shafts};
-use super::stretches::is_nearest_to;
+use super::stretches::sides_toward;
 use super::{Flight, Leap, Trajectory};
 use crate::Result;
 use crate::level::{BodyInCells, Contour, ContourKind, Gait, Level, Marks, Node};
@@ -129,9 +129,9 @@ impl Ladder<'_, '_> {
         let foot = Column::holding(shaft.spot);
         let is_wanted = |&node: &Node| {
             let at = links.column(node);
+            let is_nearest = links.exits(node).0 & sides_toward(IVec2::new(foot.x - at.x, foot.z - at.z)).0 == 0;
             let is_picked = links.exits(node) != Dirs::ALL && (at.x + 2 * at.z) % body.size == 0;
-            heights.contains(&links.height(node))
-                && (self.is_within_a_stride(shaft, node) || is_picked || is_nearest_to(links, node, foot))
+            heights.contains(&links.height(node)) && (self.is_within_a_stride(shaft, node) || is_picked || is_nearest)
         };
         let rect = surroundings(body, column);
         let mut floors = try_collect(rect.columns().flat_map(|near| links.nodes_in(level, near)).filter(is_wanted))?;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::headings::LONGEST_HEADING;
 use crate::level::{BodyInCells, Level, Node};
 use crate::links::{Flow, Links};
-use crate::space::{Column, Dir, Height};
+use crate::space::{Column, Dir, Dirs, Height};
 
 /// A floor so many steps along a heading.
 #[derive(Clone, Copy)]
@@ -23,11 +23,10 @@ pub(super) struct Stretch {
     last: Spot,
 }
 
-/// Whether no straight step from a floor leads nearer to a column.
-pub(super) fn is_nearest_to(links: &Links, node: Node, target: Column) -> bool {
-    let (exits, column) = (links.exits(node), links.column(node));
-    let offsets = [target.x - column.x, target.z - column.z];
-    (0..2).all(|axis| offsets[axis] == 0 || !exits.has(Dir::along(axis, offsets[axis] > 0)))
+/// The straight steps that lead nearer to what is so many columns off. A floor with none of them is the nearest around.
+#[inline]
+pub(super) fn sides_toward(offset: IVec2) -> Dirs {
+    Dirs::of_sides([offset.x > 0, offset.y > 0], [offset.x < 0, offset.y < 0])
 }
 
 pub(super) struct Lookout<'a> {
