@@ -281,7 +281,7 @@ impl<'a> Finder<'a> {
         let radius = self.body.radius_in_cells as usize;
         let out = out
             || self.is_in_reach(here, spots[0])
-                && self.steer_to(here, spots[0], spots.iter().copied().skip(1).take(radius).last());
+                && self.steer_to(here, spots[0], spots.iter().copied().skip(1).take(radius).next_back());
         let back = back
             || self.is_in_reach(spots[0], here)
                 && self.steer_to(spots[0], here, self.way_back(here, step).take(radius).last());
