@@ -24,8 +24,9 @@ impl Foothold {
             (is_level && platform.distance_to(place) <= overhang).then_some(Self { floor, pose: platform.pose, place })
         };
         match crossing {
-            _ if now.footing != Footing::Weightless || !level.has_extra_floors() => None,
+            _ if now.footing != Footing::Weightless => None,
             Some(crossing) => on(crossing.passage?.vehicle, 0.0),
+            None if !level.has_extra_floors() => None,
             None => match now.scout.floor_under(now.position_of(place)) {
                 Some(node) => on(level.extra_floor_at(node)?, now.cell),
                 None => on(before?, now.cell),

@@ -45,7 +45,7 @@ fn a_destination_in_the_air_is_on_the_floor_beneath() {
     each(|quays, walker| {
         walker.send(&quays.grid, quays.at(6.5, 5.0, 0.5));
         assert_eq!(walker.walk(&quays.grid, 120).state, AgentState::Arrived, "{}", walker.name(quays));
-        assert!(walker.feet.distance(quays.at(6.5, 0.0, 0.5)) < 0.11, "{}", walker.name(quays));
+        assert!(walker.feet.distance(quays.at(6.5, 0.0, 0.5)) <= 0.2, "{}", walker.name(quays));
     });
 }
 

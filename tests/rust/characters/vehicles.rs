@@ -80,6 +80,21 @@ fn a_character_waits_boards_rides_and_steps_off_whether_or_not_it_is_saved() {
 }
 
 #[test]
+fn a_vehicle_carries_one_who_is_slower_than_itself() {
+    for mut line in Line::all() {
+        let [mut walker, _] = Walker::both(&line.quays.grid, line.quays.at(7.0, 0.0, 0.5));
+        walker.set_options(&line.quays.grid, FollowerOptions { mover: mover(1.0), ..usual() }).unwrap();
+        walker.send(&line.quays.grid, line.goal());
+        while line.time < 20.0 {
+            line.advance();
+            walker.step(&line.quays.grid);
+            assert!(line.bears(walker.feet), "{} at {} s", walker.name(&line.quays), line.time);
+        }
+        assert_eq!(walker.count(FollowerEvents::RIDE_ENDED), 1, "{}", walker.name(&line.quays));
+    }
+}
+
+#[test]
 fn agents_that_the_library_moves_ride_it_too() {
     for mut line in Line::all() {
         let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
