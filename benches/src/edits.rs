@@ -89,6 +89,24 @@ pub fn moving_blockers() {
         table.row(&format!("{side} × {side}"), &[median(&(0..2001).map(&mut hop).collect::<Vec<_>>())]);
     }
     among_crates();
+    moving_floors();
+}
+
+/// A deck of 4 × 4 moves above the crates, as in one frame.
+fn moving_floors() {
+    let mut table = Table::new(&["Moving a deck", "Sideways, µs", "Upward, µs"]);
+    for (name, is_vehicle) in [("An extra floor", false), ("A vehicle", true)] {
+        let times = [Vec3::X, Vec3::Y].map(|way| {
+            let shape = |frame| Shape::cuboid(Vec3::splat(5.0) + way * frame as f32 / 30.0, Vec3::new(4.0, 0.5, 4.0));
+            let deck = |frame: u32| ExtraFloor { is_vehicle, ..ExtraFloor::new(shape(frame)) };
+            let mut grid = yard(Body::default());
+            let id = grid.add(deck(0)).unwrap();
+            grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
+            let total = timed(|| (1..=300).for_each(|frame| grid.replace(id, deck(frame)).unwrap())).0;
+            total / 300.0
+        });
+        table.row(name, &times);
+    }
 }
 
 /// Eight by eight turned crates, 3 apart.

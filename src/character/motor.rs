@@ -9,6 +9,7 @@ use super::steering::Knock;
 use super::stepping::Stepping;
 use super::{AgentState, Crossing, Errand, FollowerEvents, FollowerOptions, Footing, Moment, Steering, level};
 use crate::Grid;
+use crate::links::Trajectory;
 
 /// After so many seconds without headway it is blocked.
 pub(crate) const BLOCKED_AFTER: f64 = 0.2;
@@ -144,6 +145,11 @@ impl Motor {
 
     pub fn touch(&self) -> Option<f64> {
         self.touch
+    }
+
+    /// The clock of the climb that it is on, which stops while its body is held up.
+    pub fn time_climbed(&self) -> f64 {
+        self.crossing.filter(|it| matches!(it.trajectory, Trajectory::Climb(_))).map_or(0.0, |it| it.elapsed)
     }
 
     pub fn begin(&mut self, crossing: Crossing) {

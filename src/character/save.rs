@@ -33,10 +33,12 @@ pub(crate) struct MotorRecord {
     touch: Option<f64>,
     is_lifted: bool,
     wary_for: f64,
-    /// The floor, its middle and x axis, and the body's place.
-    foothold: Option<(u64, [f64; 3], [f64; 2], [f64; 3])>,
+    foothold: Option<FootholdRecord>,
     command: CommandRecord,
 }
+
+/// The floor, its middle and x axis, and the body's place.
+type FootholdRecord = (u64, [f64; 3], [f64; 2], [f64; 3]);
 
 #[derive(Serialize, Deserialize)]
 struct CommandRecord {

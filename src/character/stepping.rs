@@ -20,6 +20,8 @@ const CLEARANCE: f64 = 0.04;
 const ASIDE: DVec2 = DVec2::new(0.6, 0.8);
 /// After so many seconds without headway, it takes any rise for a riser.
 const FELT_AFTER: f64 = 0.06;
+/// After so many it tries without for the rest of a second, as it may be lifted against a roof.
+const IN_VAIN_AFTER: f64 = 0.4;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stepping {
@@ -32,7 +34,7 @@ impl Stepping {
     /// The upward speed for a level move, if that leads up a step.
     pub fn climb(&mut self, aim: DVec3, stalled: f64, now: &Moment) -> Option<f64> {
         self.wary_for = if stalled > FELT_AFTER { 2.0 * now.leeway } else { (self.wary_for - aim.length()).max(0.0) };
-        let body = now.body.filter(|_| now.footing == Footing::Grounded)?;
+        let body = now.body.filter(|_| now.footing == Footing::Grounded && stalled % 1.0 < IN_VAIN_AFTER)?;
         let (heading, floor) = (aim.xz().try_normalize()?, now.scout.floor_under(now.position)?);
         let (radius, step) = (f64::from(body.radius), f64::from(body.step_height));
         let ahead = (heading, radius + now.cell + aim.length() + step / STEEPNESS);

@@ -158,8 +158,9 @@ impl Follower {
         if let Some(basis) = &mut self.basis {
             basis.age += now.seconds;
         }
+        let climbed = self.motor.time_climbed();
         let motion = self.cross(now).unwrap_or_else(|| self.walk(now));
-        self.watch_headway(now, motion);
+        self.watch_headway(now, motion, self.motor.time_climbed() > climbed);
         self.motor.drive(motion, now);
         motion.state
     }
@@ -181,14 +182,14 @@ impl Follower {
         self.basis.take_if(|_| !is_there);
     }
 
-    fn watch_headway(&mut self, now: &Moment, motion: Motion) {
+    fn watch_headway(&mut self, now: &Moment, motion: Motion, has_climbed: bool) {
         let left = self.distance_left(now);
         // A slow walker covers less than a cell in the time that it takes to notice.
         let enough = now.cell.min(motion.velocity.length() * BLOCKED_AFTER / 8.0);
-        // A vehicle may well take it the long way round.
+        // A vehicle or a ladder may well take it the long way round.
         let is_carried =
             self.motor.crossing.and_then(|it| it.passage).is_some_and(|it| it.has_boarded && it.exit.is_none());
-        if left <= self.least_left - enough || enough == 0.0 || is_carried {
+        if left <= self.least_left - enough || enough == 0.0 || is_carried || has_climbed {
             self.least_left = left;
             self.motor.stalled = 0.0;
             return;

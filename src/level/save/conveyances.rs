@@ -9,22 +9,22 @@ use crate::{Conveyance, FeatureId, Result, Seconds, Timetable};
 /// What a feature's own record leaves out.
 #[derive(Serialize, Deserialize)]
 enum Record {
-    IsAVehicle,
+    Vehicle,
     /// The vehicle, and its timetable's period and stay.
-    IsServed(u64, Option<[f64; 2]>),
+    Served(u64, Option<[f64; 2]>),
     /// The speed and the gravity.
-    IsALaunch(f32, f32),
+    Launch(f32, f32),
 }
 
 fn record_of(placed: &Placed) -> Option<Record> {
     match placed {
-        Placed::ExtraFloor { floor, .. } => floor.is_vehicle.then_some(Record::IsAVehicle),
+        Placed::ExtraFloor { floor, .. } => floor.is_vehicle.then_some(Record::Vehicle),
         Placed::HelperEdge { edge, .. } => match edge.conveyance {
             Conveyance::Direct => None,
             Conveyance::Vehicle { floor, timetable } => {
-                Some(Record::IsServed(floor.0, timetable.map(|it| [it.period.0, it.stay.0])))
+                Some(Record::Served(floor.0, timetable.map(|it| [it.period.0, it.stay.0])))
             }
-            Conveyance::Launch { speed, gravity } => Some(Record::IsALaunch(speed, gravity)),
+            Conveyance::Launch { speed, gravity } => Some(Record::Launch(speed, gravity)),
         },
         Placed::Fence { .. } | Placed::Area { .. } => None,
     }
@@ -44,13 +44,13 @@ pub(super) fn load(level: &mut Level, reader: &mut Reader) -> Result<()> {
     reader.each(|(id, record): (u64, Record)| {
         let mut placed = level.placed(FeatureId(id))?.clone();
         match (&mut placed, record) {
-            (Placed::ExtraFloor { floor, .. }, Record::IsAVehicle) => floor.is_vehicle = true,
-            (Placed::HelperEdge { edge, .. }, Record::IsServed(floor, timetable)) => {
+            (Placed::ExtraFloor { floor, .. }, Record::Vehicle) => floor.is_vehicle = true,
+            (Placed::HelperEdge { edge, .. }, Record::Served(floor, timetable)) => {
                 let timetable = timetable.map(load_timetable).transpose()?;
                 edge.conveyance = Conveyance::Vehicle { floor: FeatureId(floor), timetable };
                 edge.check_conveyance()?;
             }
-            (Placed::HelperEdge { edge, .. }, Record::IsALaunch(speed, gravity)) => {
+            (Placed::HelperEdge { edge, .. }, Record::Launch(speed, gravity)) => {
                 edge.conveyance = Conveyance::Launch { speed, gravity };
                 edge.check_conveyance()?;
             }
