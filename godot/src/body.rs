@@ -50,7 +50,16 @@ pub struct WendwayBody {
 
 pub fn resource_of(body: Body) -> Gd<WendwayBody> {
     let Body {
-        radius, height, step_height, max_slope, jump_height, drop_height, run_speed, gravity, climb_speed, drops_through,
+        radius,
+        height,
+        step_height,
+        max_slope,
+        jump_height,
+        drop_height,
+        run_speed,
+        gravity,
+        climb_speed,
+        drops_through,
     } = body;
     Gd::from_object(WendwayBody {
         radius,

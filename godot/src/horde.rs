@@ -65,7 +65,8 @@ impl Roll {
 
     fn claim_within(&mut self, range: f32, position: Vec3, swarm: &Swarm, grid: &Grid) -> Option<AgentId> {
         let distance = |&id: &AgentId| Some((swarm.agent(grid, id).ok()?.position.distance(position), id));
-        let (_, id) = self.unclaimed.iter().filter_map(distance).filter(|it| it.0 <= range).min_by_key(|it| it.0.to_bits())?;
+        let (_, id) =
+            self.unclaimed.iter().filter_map(distance).filter(|it| it.0 <= range).min_by_key(|it| it.0.to_bits())?;
         self.unclaimed.take(&id)
     }
 }

@@ -33,7 +33,7 @@ func test_a_swarm_that_loses_its_grid_says_so_once() -> void:
 
 
 func test_every_demo_plays_and_is_loaded_again() -> void:
-	for demo: String in ["menu", "delivery", "swarm", "orders", "desire", "walkers", "convoy"]:
+	for demo: String in ["menu", "chase", "delivery", "swarm", "orders", "desire", "walkers", "convoy"]:
 		get_tree().change_scene_to_file("res://%s.tscn" % demo)
 		await frames(40)
 		var first := get_tree().current_scene.get_instance_id()

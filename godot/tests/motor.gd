@@ -35,7 +35,9 @@ func test_a_flight_of_stairs_takes_little_longer_than_walking_it() -> void:
 	for flight: Array in [[0.1, 0.3], [0.15, 0.3], [0.2, 0.25], [0.23, 0.6]]:
 		var steps: Array[AABB] = [FLAT]
 		for step in 12:
-			steps.append(AABB(Vector3(flight[1] * step, 0, -5), Vector3(15 - flight[1] * step, flight[0] * (step + 1), 10)))
+			steps.append(
+				AABB(Vector3(flight[1] * step, 0, -5), Vector3(15 - flight[1] * step, flight[0] * (step + 1), 10))
+			)
 		var grid := world_of(steps)
 		var ends := [Vector3(-1, 0, 0), Vector3(12 * flight[1] + 1, 12 * flight[0], 1)]
 		var runners := pair(grid, ends[0], ends[1]) + pair(grid, ends[1], ends[0])
@@ -71,7 +73,13 @@ func test_it_goes_near_a_goal_that_is_cut_off() -> void:
 		var agent: WendwayAgent3D = both[index].agent
 		check(both[index].body.position.distance_to(Vector3(14.5, 0, 3)) < 0.4, both[index].body.position)
 		check(refused[index].size() == 1 and arrived[index].is_empty(), [index, refused, arrived])
-		check(agent.get_state() == WendwaySwarm3D.NO_ROUTE and agent.is_finished() and not agent.is_destination_reachable())
+		check(
+			(
+				agent.get_state() == WendwaySwarm3D.NO_ROUTE
+				and agent.is_finished()
+				and not agent.is_destination_reachable()
+			)
+		)
 
 
 func test_a_speed_of_0_stands_still_and_a_knock_is_left_alone() -> void:
@@ -109,7 +117,9 @@ func test_one_that_touches_a_solid_target_has_arrived() -> void:
 
 
 func test_a_jump_survives_any_frame_that_is_skipped() -> void:
-	var grid := jumpers_world([AABB(Vector3(-5, -1, -2), Vector3(4, 1, 4)), AABB(Vector3(1.5, -1, -2), Vector3(4, 1.5, 4))])
+	var grid := jumpers_world(
+		[AABB(Vector3(-5, -1, -2), Vector3(4, 1, 4)), AABB(Vector3(1.5, -1, -2), Vector3(4, 1.5, 4))]
+	)
 	var runners := []
 	for skipped in 40:
 		runners += pair(grid, Vector3(-2, 0, 0), Vector3(4, 0.5, 0))
@@ -193,3 +203,25 @@ func test_thirty_enemies_follow_the_player_over_a_ferry_and_a_lift() -> void:
 	vehicle.period = 1
 	vehicle.refresh()
 	check(vehicle.get_problems().size() == 1)
+
+
+func test_a_ferry_seen_from_above_carries_its_rider() -> void:
+	var grid := level("..______..")
+	var ferry := put(AnimatableBody2D.new(), grid, {"position": Vector2(112, 8), "sync_to_physics": false})
+	var deck := RectangleShape2D.new()
+	deck.size = Vector2(32, 16)
+	put(CollisionShape2D.new(), ferry, {"shape": deck})
+	put(WendwayVehicle2D.new(), ferry, {"stops": PackedVector2Array([at(1, 0), at(8, 0)])})
+	var floating := {"position": at(0, 0), "motion_mode": CharacterBody2D.MOTION_MODE_FLOATING}
+	var hero := put(CharacterBody2D.new(), self, floating)
+	var agent := put(WendwayAgent2D.new(), hero, {"speed": 24})
+	agent.set_destination(at(9, 0))
+	var has_got_wet := false
+	for frame in 700:
+		await get_tree().physics_frame
+		# It comes from the far side, stays, and goes back.
+		ferry.position.x = clampf(absf(frame - 200) - 32, 48, 112)
+		hero.velocity = agent.steer(hero.velocity)
+		hero.move_and_slide()
+		has_got_wet = has_got_wet or absf(hero.position.x - 80) < 48 and hero.position.distance_to(ferry.position) > 17
+	check(agent.is_at_destination() and not has_got_wet, hero.position)

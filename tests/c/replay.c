@@ -341,8 +341,8 @@ static WwSwarm two_squads(WwGrid grid) {
 static void play_on_baked_ground(void) {
     WwGrid grid = baked_town();
     report("bake", checksum(grid));            // prints bake 989fa36002d37e9f
-    report("routes", ask_for_routes(grid));    // prints routes bb2a5c5f14f01f8b
-    report("follower", send_a_follower(grid)); // prints follower 1d9e6451db3f6514
+    report("routes", ask_for_routes(grid));    // prints routes ee87efd9ca252e34
+    report("follower", send_a_follower(grid)); // prints follower 741084aba03cd180
 
     WwSwarm swarm = two_squads(grid);
     WwSnapshot level_before, swarm_before;
@@ -351,12 +351,12 @@ static void play_on_baked_ground(void) {
     OK(ww_grid_take_snapshot(grid, level_before));
     OK(ww_swarm_take_snapshot(swarm, swarm_before));
     uint64_t marched = march(grid, swarm);
-    report("orders", marched);          // prints orders d0697f323656ad41
+    report("orders", marched);          // prints orders 97b42707d2a4a623
     report("streamed", checksum(grid)); // prints streamed 441996373b28e98f
     OK(ww_grid_roll_back(grid, level_before));
     OK(ww_swarm_roll_back(swarm, swarm_before));
     EXPECT(march(grid, swarm) == marched);
-    report("rerouted", ask_for_routes(grid)); // prints rerouted 0d9b27c1250b7abf
+    report("rerouted", ask_for_routes(grid)); // prints rerouted a84b7c72c68d248e
 }
 
 int main(void) {

@@ -45,7 +45,8 @@ impl AgentClass {
             return mistake("it is one of a swarm, whose save and snapshots hold it");
         }
         let mut alone = self.take_alone()?;
-        let answer = alone.follower.with_owner(|follower, grid| self.send(follower).and_then(|()| call(follower, grid)));
+        let answer =
+            alone.follower.with_owner(|follower, grid| self.send(follower).and_then(|()| call(follower, grid)));
         self.alone = Some(alone);
         answer
     }
@@ -70,7 +71,11 @@ impl AgentClass {
         let steering = alone.follower.with_owner(|follower, grid| {
             self.send(follower)?;
             let footing = if self.has_weight(grid) { footing_of(&self.base()) } else { Footing::Weightless };
-            follower.set_options(self.options(mover_at(grid, &mover, agent_speed(self.walking_speed(), &self.mover, UNIT))?))?;
+            follower.set_options(self.options(mover_at(
+                grid,
+                &mover,
+                agent_speed(self.walking_speed(), &self.mover, UNIT),
+            )?))?;
             follower.step(grid, position, footing, Seconds::new(seconds)?)
         });
         let alone = self.alone.insert(alone);

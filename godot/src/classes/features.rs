@@ -13,7 +13,13 @@ pub struct Presence {
 
 impl Presence {
     /// Brings the grid and the drawing up to date. Gives whether the problems have changed.
-    pub fn follow(&mut self, node: &Gd<Spatial>, grid: ww::Result<Gd<GridClass>>, feature: ww::Result<Wish>, lines: Lines) -> bool {
+    pub fn follow(
+        &mut self,
+        node: &Gd<Spatial>,
+        grid: ww::Result<Gd<GridClass>>,
+        feature: ww::Result<Wish>,
+        lines: Lines,
+    ) -> bool {
         let (problems, is_drawn) = match grid {
             Ok(mut grid) => {
                 let mut grid = grid.bind_mut();

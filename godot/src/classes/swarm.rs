@@ -177,7 +177,9 @@ impl SwarmClass {
 
     fn put_back(&mut self, load: impl FnOnce(&mut ww::Swarm, &ww::Grid) -> ww::Result<()>) -> bool {
         let loaded = self.horde().and_then(|horde| {
-            horde.write(|Horde { swarm, roll, .. }| swarm.with_owner(load).map(|()| roll.hear_of_a_restore(&swarm.object)))
+            horde.write(|Horde { swarm, roll, .. }| {
+                swarm.with_owner(load).map(|()| roll.hear_of_a_restore(&swarm.object))
+            })
         });
         self.or_report(loaded).is_some()
     }

@@ -123,7 +123,8 @@ impl VehicleClass {
     /// One for each pair of stops.
     fn describe_edges(&self, floor: ww::FeatureId) -> Vec<(ww::Result<Wish>, Lines)> {
         let space = self.body().ok().and_then(|body| body.get_parent()?.try_cast::<Spatial>().ok());
-        let stop = |index: usize| inward(space.as_ref().map_or(self.stops[index], |it| it.to_global(self.stops[index])));
+        let stop =
+            |index: usize| inward(space.as_ref().map_or(self.stops[index], |it| it.to_global(self.stops[index])));
         let describe = |(first, second): (usize, usize)| {
             let mut lines = Lines::default();
             lines.line(stop(first), stop(second), overlay::HELPER_EDGE);

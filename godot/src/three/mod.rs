@@ -19,7 +19,7 @@ use godot::classes::{
 use wendway_godot_dimension::in_3d as dimensional;
 
 use self::level::SourceSettings;
-use self::nodes::{project_gravity, boundaries_of, kind_of_source};
+use self::nodes::{boundaries_of, kind_of_source, project_gravity};
 use crate::prelude::*;
 use crate::scenery::Purpose;
 use crate::shapes::Bounds;

@@ -119,10 +119,7 @@ impl GridClass {
         };
         let usual = Body::default();
         let body = descendants(&scene).iter().find_map(body_of_character).or_else(of_a_region);
-        Body {
-            gravity: project_gravity(),
-            ..body.unwrap_or(walker(usual.radius, usual.height))
-        }
+        Body { gravity: project_gravity(), ..body.unwrap_or(walker(usual.radius, usual.height)) }
     }
 }
 

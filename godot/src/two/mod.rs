@@ -15,7 +15,7 @@ use godot::classes::{
 };
 use wendway_godot_dimension::in_2d as dimensional;
 
-use self::nodes::{project_gravity, boundaries_of, kind_of_source};
+use self::nodes::{boundaries_of, kind_of_source, project_gravity};
 use self::tiles::SourceSettings;
 use crate::prelude::*;
 use crate::scenery::Purpose;
