@@ -139,9 +139,12 @@ fn argument(function: &Declaration, index: usize, structs: &[Declaration]) -> (S
         return (format!("{kind} {place} = ({kind})good_bytes(\"{title}\");"), spoilers);
     }
 
-    let inner = spoil_value(&format!("s{index}"), item, structs)
-        .into_iter()
-        .map(|(statement, is_refused)| (statement, is_refused && !HAVE_UNUSED_FIELDS.contains(&item)));
+    // A helper edge's gravity counts only in a launch.
+    let is_used = |it: &str| !(HAVE_UNUSED_FIELDS.contains(&item) || item == "WwHelperEdge" && it.contains(".gravity"));
+    let inner = spoil_value(&format!("s{index}"), item, structs).into_iter().map(|(statement, is_refused)| {
+        let is_refused = is_refused && is_used(&statement);
+        (statement, is_refused)
+    });
     spoilers.extend(inner);
     (format!("{item} s{index} = {}; {kind} {place} = &s{index};", good(item)), spoilers)
 }

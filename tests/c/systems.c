@@ -23,7 +23,8 @@ static void deliveries_are_quoted_and_calibrated(void) {
             "couriers[0]: the mover's speed is 0");
     courier.free = NULL;
 
-    WwHelperEdge lift = {sizeof lift, at(8, 0), at(10, 0), WW_PRICE_SECONDS, 1, 0, 0, 1, 0, 0};
+    WwHelperEdge lift = {.size = sizeof lift, .from = at(8, 0), .to = at(10, 0), .price = 1, .enabled = 1};
+    lift.price_unit = WW_PRICE_SECONDS;
     WwId edge, id;
     float speed;
     double seconds;
