@@ -181,6 +181,7 @@ static void a_ferry_counts_its_mean_wait(void) {
     EXPECT(pose.x_axis.x == 1 && pose.origin.x == 0);
     OK(ww_extra_floor_init(&deck, sizeof deck));
     deck.shape.center = (WwVec3){3, -0.5f, 0.5f};
+    deck.shape.extent = (WwVec3){2, 1, 1};
     deck.is_vehicle = 1;
     OK(ww_helper_edge_init(&edge, sizeof edge));
     OK(ww_grid_add_extra_floor(grid, &deck, &edge.vehicle));
