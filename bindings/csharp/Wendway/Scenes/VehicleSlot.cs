@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 
 namespace Wendway.Scenes
 {
@@ -28,8 +29,8 @@ namespace Wendway.Scenes
                 for (var first = 0; first < second; first++)
                 {
                     var edge = leg;
-                    edge.From = stops[first];
-                    edge.To = stops[second];
+                    edge.From = At(stops, first);
+                    edge.To = At(stops, second);
                     edge.Price = leg.Price * (second - first);
                     edge.TwoWay = true;
                     edge.Vehicle = Id;
@@ -45,6 +46,9 @@ namespace Wendway.Scenes
             RemoveEdgesFrom(0);
             floor.Remove();
         }
+
+        // Mono lacks a read-only span's indexer.
+        private static Vec3 At(ReadOnlySpan<Vec3> stops, int index) => MemoryMarshal.GetReference(stops.Slice(index));
 
         private FeatureSlot Slot(int index)
         {
