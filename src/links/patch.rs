@@ -323,6 +323,21 @@ impl Pen<'_> {
         }
     }
 
+    /// Makes a floor as it is in a patch that has no leaps, and keeps its own.
+    pub fn copy_floor(&mut self, node: Node, from: &Patch) {
+        let rides = self.patch.rides(node.slot());
+        let (edges, leaps) = rides.split_at(rides.partition_point(|ride| ride.leap.is_none()));
+        if edges != from.rides(node.slot()) {
+            self.set_rides(node, from.rides(node.slot()).iter().chain(leaps).copied().collect());
+        }
+        let Floor { way, ground, deck_steps, rim } = from.floor(node.slot());
+        if way.stands() {
+            self.set_floor(node, [way.out, way.back], (deck_steps, rim), ground, way.traits - Traits::RIDES);
+        } else {
+            self.clear_floor(node);
+        }
+    }
+
     /// The caller classifies the floor afterwards.
     pub fn set_rides(&mut self, node: Node, rides: Rides) {
         let (slot, mut way) = (node.slot(), self.patch.way(node.slot()));

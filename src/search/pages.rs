@@ -9,46 +9,53 @@ use crate::space::Tile;
 /// Sheets are looked up in two steps, the first by so many at a time.
 const SHELF: usize = 64;
 
-/// Stands for no shelf, and no page.
+/// Stands for no shelf.
 const ABSENT: u32 = u32::MAX;
 
 type Page<T> = [T; Tile::SLOTS];
 
+struct Shelf<T> {
+    pages: [Option<Box<Page<T>>>; SHELF],
+    count: usize,
+    /// Its place in `shelf_of`.
+    number: usize,
+}
+
+/// Each page has a block of its own, as one list of them all would stall a frame to copy itself when it grows.
 pub(crate) struct Pages<T> {
     shelf_of: Vec<u32>,
-    shelves: Vec<[u32; SHELF]>,
-    pages: Vec<Page<T>>,
-    /// For each page.
+    shelves: Vec<Shelf<T>>,
+    /// Those that have a page.
     sheets: Vec<u32>,
+    /// Empty, each with room for a page. The list has room for the pages in use as well.
+    spares: Vec<Vec<T>>,
 }
 
 impl<T> Default for Pages<T> {
     fn default() -> Self {
-        Self { shelf_of: Vec::new(), shelves: Vec::new(), pages: Vec::new(), sheets: Vec::new() }
+        Self { shelf_of: Vec::new(), shelves: Vec::new(), sheets: Vec::new(), spares: Vec::new() }
     }
 }
 
 impl<T: Copy> Pages<T> {
     pub fn is_empty(&self) -> bool {
-        self.pages.is_empty()
+        self.sheets.is_empty()
     }
 
     /// It keeps its memory.
     pub fn clear(&mut self) {
-        self.sheets.drain(..).for_each(|sheet| self.shelf_of[sheet as usize / SHELF] = ABSENT);
-        self.shelves.clear();
-        self.pages.clear();
-    }
-
-    #[inline(always)]
-    fn place_of(&self, sheet: usize) -> Option<usize> {
-        let shelf = self.shelves.get(*self.shelf_of.get(sheet / SHELF)? as usize)?;
-        Some(shelf[sheet % SHELF] as usize).filter(|&place| place < self.pages.len())
+        self.remove(|_| true);
     }
 
     #[inline(always)]
     pub fn page(&self, sheet: usize) -> Option<&Page<T>> {
-        self.place_of(sheet).map(|place| &self.pages[place])
+        self.shelves.get(*self.shelf_of.get(sheet / SHELF)? as usize)?.pages[sheet % SHELF].as_deref()
+    }
+
+    /// The sheet has a shelf.
+    #[inline(always)]
+    fn shelf_for(&mut self, sheet: usize) -> &mut Shelf<T> {
+        &mut self.shelves[self.shelf_of[sheet / SHELF] as usize]
     }
 
     #[inline(always)]
@@ -59,11 +66,10 @@ impl<T: Copy> Pages<T> {
     /// A new page is filled with `blank`.
     #[inline(always)]
     pub fn page_mut(&mut self, sheet: usize, blank: T) -> Result<&mut Page<T>> {
-        let place = match self.place_of(sheet) {
-            Some(place) => place,
-            None => self.add(sheet, blank)?,
-        };
-        Ok(&mut self.pages[place])
+        if self.page(sheet).is_none() {
+            self.add(sheet, |page| page.resize(Tile::SLOTS, blank))?;
+        }
+        Ok(self.shelf_for(sheet).pages[sheet % SHELF].as_deref_mut().expect("it has been added"))
     }
 
     #[inline(always)]
@@ -85,78 +91,84 @@ impl<T: Copy> Pages<T> {
         let pages = count.div_ceil(Tile::SLOTS);
         self.shelf_of.grow_to(pages.div_ceil(SHELF), ABSENT)?;
         self.shelves.make_room(pages.div_ceil(SHELF).saturating_sub(self.shelves.len()))?;
-        self.sheets.make_room(pages.saturating_sub(self.sheets.len()))?;
-        self.pages.make_room(pages.saturating_sub(self.pages.len()))
+        self.make_pages(pages)
+    }
+
+    /// Sees that it has so many, in use or spare.
+    fn make_pages(&mut self, count: usize) -> Result<()> {
+        self.sheets.make_room(count.saturating_sub(self.sheets.len()))?;
+        self.spares.make_room(count.saturating_sub(self.spares.len()))?;
+        while self.sheets.len() + self.spares.len() < count {
+            let mut page = Vec::new();
+            page.make_room(Tile::SLOTS)?;
+            self.spares.push(page);
+        }
+        Ok(())
     }
 
     /// All that its pages hold, by rising number.
     pub fn values(&self) -> impl Iterator<Item = &T> {
         let shelves = self.shelf_of.iter().filter_map(|&shelf| self.shelves.get(shelf as usize));
-        shelves.flatten().filter_map(|&place| self.pages.get(place as usize)).flatten()
+        shelves.flat_map(|shelf| &shelf.pages).flatten().flat_map(|page| page.iter())
     }
 
     #[inline(never)]
-    fn add(&mut self, sheet: usize, blank: T) -> Result<usize> {
+    fn add(&mut self, sheet: usize, fill: impl FnOnce(&mut Vec<T>)) -> Result<()> {
         self.shelf_of.grow_to(sheet / SHELF + 1, ABSENT)?;
-        self.pages.make_room(1)?;
-        self.sheets.make_room(1)?;
-        self.shelves.make_room(usize::from(self.shelf_of[sheet / SHELF] == ABSENT))?;
-        self.pages.push([blank; Tile::SLOTS]);
+        self.make_pages(self.sheets.len() + 1)?;
+        if self.shelf_of[sheet / SHELF] == ABSENT {
+            self.shelves.try_push(Shelf { pages: [const { None }; SHELF], count: 0, number: sheet / SHELF })?;
+            self.shelf_of[sheet / SHELF] = self.shelves.len() as u32 - 1;
+        }
+        let mut page = self.spares.pop().expect("one has been made");
+        fill(&mut page);
+        let shelf = self.shelf_for(sheet);
+        shelf.pages[sheet % SHELF] = page.try_into().ok();
+        shelf.count += 1;
         self.sheets.push(sheet as u32);
-        self.shelve(self.pages.len() - 1);
-        Ok(self.pages.len() - 1)
+        Ok(())
     }
 
     /// Drops the pages of some sheets, and says whether it had any.
     pub fn remove(&mut self, is_gone: impl Fn(u32) -> bool) -> bool {
-        let count = self.pages.len();
-        for place in (0..count).rev() {
-            let sheet = self.sheets[place];
-            if is_gone(sheet) {
-                self.pages.swap_remove(place);
-                self.sheets.swap_remove(place);
-                self.shelf_of[sheet as usize / SHELF] = ABSENT;
-            }
-        }
-        if self.pages.len() == count {
-            return false;
-        }
-        // No more shelves are needed than there were.
-        self.sheets.iter().for_each(|&sheet| self.shelf_of[sheet as usize / SHELF] = ABSENT);
-        self.shelves.clear();
-        (0..self.sheets.len()).for_each(|place| self.shelve(place));
-        true
+        let mut sheets = std::mem::take(&mut self.sheets);
+        let count = sheets.len();
+        sheets.extract_if(.., |sheet| is_gone(*sheet)).for_each(|sheet| self.take_down(sheet as usize));
+        self.sheets = sheets;
+        self.sheets.len() < count
     }
 
-    fn shelve(&mut self, place: usize) {
-        let sheet = self.sheets[place] as usize;
-        let shelf = &mut self.shelf_of[sheet / SHELF];
-        if *shelf == ABSENT {
-            *shelf = self.shelves.len() as u32;
-            self.shelves.push([ABSENT; SHELF]);
+    /// Makes a spare of a sheet's page. The last one takes its shelf with it.
+    fn take_down(&mut self, sheet: usize) {
+        let shelf = self.shelf_for(sheet);
+        let page: Box<[T]> = shelf.pages[sheet % SHELF].take().expect("it is listed");
+        shelf.count -= 1;
+        if shelf.count == 0 {
+            let place = std::mem::replace(&mut self.shelf_of[sheet / SHELF], ABSENT);
+            self.shelves.swap_remove(place as usize);
+            if let Some(moved) = self.shelves.get(place as usize) {
+                self.shelf_of[moved.number] = place;
+            }
         }
-        self.shelves[*shelf as usize][sheet % SHELF] = place as u32;
+        let mut spare = page.into_vec();
+        spare.clear();
+        self.spares.push(spare);
     }
 
     /// Each page with its sheet, in no particular order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (u32, &Page<T>)> {
-        self.sheets.iter().copied().zip(&self.pages)
+        self.sheets.iter().map(|&sheet| (sheet, self.page(sheet as usize).expect("it is listed")))
     }
 
     pub fn bytes(&self) -> usize {
-        self.shelf_of.bytes() + self.shelves.bytes() + self.pages.bytes() + self.sheets.bytes()
+        let pages = (self.sheets.len() + self.spares.len()) * size_of::<Page<T>>();
+        self.shelf_of.bytes() + self.shelves.bytes() + self.sheets.bytes() + self.spares.bytes() + pages
     }
 }
 
 impl<T: Copy> Replica for Pages<T> {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
         self.clear();
-        self.shelf_of.grow_to(source.shelf_of.len(), ABSENT)?;
-        self.shelves.make_room(source.shelves.len())?;
-        self.pages.make_room(source.pages.len())?;
-        self.sheets.copy_from(&source.sheets)?;
-        self.pages.extend_from_slice(&source.pages);
-        (0..self.sheets.len()).for_each(|place| self.shelve(place));
-        Ok(())
+        source.iter().try_for_each(|(sheet, values)| self.add(sheet as usize, |page| page.extend_from_slice(values)))
     }
 }

@@ -28,7 +28,7 @@ use self::finder::Finder;
 pub(crate) use self::flight::Flight;
 pub(crate) use self::trajectory::{Trajectory, TrajectoryRecord};
 use super::linking::Drafts;
-use super::patch::Rides;
+use super::patch::{Pen, Rides};
 use super::{HelperLink, Links, Mark};
 use crate::level::{BodyInCells, Depth, FeatureId, Level, Node, Slots, Touched};
 use crate::memory::{TryGrow, TryRoom, map_bytes, probe_batch, try_collect};
@@ -244,11 +244,14 @@ impl Links {
     /// Comes when the journal has heard, since `mark`, how its steps have changed.
     pub(super) fn follow_with_leaps(&mut self, level: &Level, touched: Touched, mark: Mark) {
         let (body, depth) = (*self.parts().1, touched.depth_for(self.class.barred));
-        let mut last = None;
+        let mut spoilt = None;
         for change in 0..self.journal.since(mark).map_or(0, <[_]>::len) {
             let Some(&change) = self.journal.since(mark).and_then(|changes| changes.get(change)) else { break };
-            if last.replace(change.node.sheet()) != Some(change.node.sheet()) {
-                self.spoil(level, level.terrain.sheet_place(change.node.sheet()).0);
+            let sheet = change.node.sheet();
+            let is_mended = spoilt == Some(sheet) || depth == Depth::Surface && self.copy_from_its_steps(change.node);
+            if !is_mended {
+                self.spoil(level, level.terrain.sheet_place(sheet).0);
+                spoilt = Some(sheet);
             }
         }
         // The journal says nothing of a new sheet on which it cannot stand.
@@ -262,6 +265,14 @@ impl Links {
             let mut changes = touched.rects.iter().map(|rect| rect.grown(body.margin_of(depth)));
             *leaps.are_lost.get_mut() |= changes.any(|rect| leaps.note_change(level, rect, body.leap_reach()).is_err());
         }
+    }
+
+    /// Brings a floor whose leaps are as they were up to date, if both its patches are at hand. Says whether they are.
+    fn copy_from_its_steps(&mut self, node: Node) -> bool {
+        let steps = self.base.as_ref().and_then(|steps| steps.cache.shelved(node.sheet()));
+        let Some(steps) = steps.filter(|_| self.cache.shelved(node.sheet()).is_some()) else { return false };
+        Pen { patch: self.cache.get_mut(node.sheet()), journal: None, turns: &self.turns }.copy_floor(node, steps);
+        true
     }
 
     /// Has a tile's patches put together again when they are next read.
