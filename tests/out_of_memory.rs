@@ -425,6 +425,22 @@ fn swarms() {
 }
 
 #[test]
+fn characters_and_their_vehicles() {
+    let characters: Call = |it| it.swarm.set_follower_options(&it.grid, &it.agents, FollowerOptions::default());
+    let by_ferry: Call = |it| {
+        let deck = ExtraFloor::vehicle(Shape::cuboid(at(1, 0) - Vec3::Y / 4.0, Vec3::new(2.0, 0.5, 2.0)));
+        let edge = HelperEdge::two_way(at(0, 0), at(128, 128), Price::Seconds(tick()));
+        let ferry = it.grid.add(deck)?;
+        it.grid.add(edge.served_by(ferry, None))?;
+        it.chase()?;
+        it.swarm.set_follower_options(&it.grid, &it.agents, FollowerOptions::default())
+    };
+    refuse_each_request(World::add_agents, characters);
+    refuse_each_request(by_ferry, World::step);
+    refuse_each_request(by_ferry, |it| Swarm::load(&it.grid, &it.swarm.save(&it.grid)?).map(drop));
+}
+
+#[test]
 fn orders_and_saves_of_swarms() {
     let order: Call = |it| it.swarm.order_move(&it.grid, &it.agents, at(128, 128), &OrderOptions::default()).map(drop);
     let busy: Call = |it| it.chase().and(it.step()).and(it.send_off());

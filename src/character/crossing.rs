@@ -87,6 +87,11 @@ impl Crossing {
         }
     }
 
+    /// Whether it is in a flight that has yet to end.
+    pub fn is_flying(&self) -> bool {
+        matches!(self.trajectory, Trajectory::Flight(flight) if flight.gravity > 0.0) && self.elapsed < self.seconds()
+    }
+
     fn seconds(&self) -> f64 {
         self.trajectory.seconds().into()
     }
@@ -117,7 +122,8 @@ impl Crossing {
             (self.start.y + height - now.here.y) / now.seconds
         };
         let velocity = self.level_velocity(flight, level(offset), now).with_y(climb);
-        Some(Motion { velocity, overrides_gravity: is_launch || is_sinking, state: self.state() })
+        let is_thrown = self.is_a_ride() && until < self.seconds() - LAUNCH_WINDOW;
+        Some(Motion { velocity, overrides_gravity: is_launch || is_sinking || is_thrown, state: self.state() })
     }
 
     /// It makes up for a ledge that has held it back.

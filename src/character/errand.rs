@@ -10,14 +10,15 @@ pub(crate) enum Errand {
     Open,
     /// It has been told that there is no route. One may yet open.
     Refused,
+    /// It has been sent there again since, and says so when it has got as near as it can.
+    Repeated,
 }
 
 impl Motor {
-    /// One that is still on its way to the nearest place has said enough, as it may be sent in every frame.
+    /// One that is still on its way to the nearest place keeps its answer until it is there, as it may be sent in every frame.
     pub fn send(&mut self, is_at_rest: bool) {
-        if is_at_rest || self.errand != Errand::Refused {
-            self.errand = Errand::Open;
-        }
+        let has_been_told = matches!(self.errand, Errand::Refused | Errand::Repeated);
+        self.errand = if has_been_told && !is_at_rest { Errand::Repeated } else { Errand::Open };
     }
 
     /// Says whether that is news.
@@ -30,8 +31,8 @@ impl Motor {
     }
 
     /// Says whether that is news.
-    pub fn refuse(&mut self) -> bool {
-        let is_news = self.errand == Errand::Open;
+    pub fn refuse(&mut self, is_at_rest: bool) -> bool {
+        let is_news = self.errand == Errand::Open || self.errand == Errand::Repeated && is_at_rest;
         if is_news {
             self.errand = Errand::Refused;
             self.events |= FollowerEvents::UNREACHABLE;

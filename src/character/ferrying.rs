@@ -35,6 +35,17 @@ impl Moment<'_> {
         hit.is_ok_and(|hit| hit.map_or(0.0, gap) <= WIDEST_GAP * self.berth())
     }
 
+    /// Where one can step off a vehicle just now: at the end of its helper edge, beside what has been put there, or if all that
+    /// is taken, back at the start.
+    fn quay_for(&self, vehicle: &Platform, [start, end]: [DVec3; 2]) -> Option<DVec3> {
+        let is_free = |place: &DVec3| self.scout.can_stand_on(*place / self.grid.level.rules.cell_size);
+        let along = level(end - vehicle.pose.middle).normalize_or_zero().cross(DVec3::Y) * self.berth();
+        let berths = (1..=if is_free(&end) { 0 } else { LONGEST_GANGWAY as i32 }).flat_map(|berths| [berths, -berths]);
+        let places = std::iter::once(0).chain(berths).map(|berths| end + along * f64::from(berths)).filter(is_free);
+        let way_back = places.clone().next().is_none().then_some(start);
+        places.chain(way_back).find(|&place| self.is_docked(vehicle, place))
+    }
+
     /// The place on a vehicle from which one steps off toward an end.
     pub fn gangway(&self, vehicle: &Platform, end: DVec3) -> DVec3 {
         vehicle.pose.place_of(vehicle.within(vehicle.pose.aboard(end), self.berth()))
@@ -53,7 +64,8 @@ impl Passage {
         let is_aboard = off_its_side == 0.0;
         self.has_boarded |= is_aboard;
         if is_aboard {
-            self.exit = now.is_docked(&vehicle, end).then(|| self.exit.unwrap_or_else(|| exit_for(&vehicle, end, now)));
+            let quay = now.quay_for(&vehicle, [start, end]);
+            self.exit = quay.map(|quay| self.exit.unwrap_or_else(|| exit_for(&vehicle, quay, now)));
         }
         let may_step_on = self.has_boarded && off_its_side <= WIDEST_GAP * now.berth();
         let (aim, floor) = match self.exit {

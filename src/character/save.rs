@@ -15,7 +15,7 @@ use crate::{FeatureId, Gait, Result};
 // The numbers of these are part of the format.
 pub(crate) const GAITS: [Gait; 6] = [Gait::Walk, Gait::Jump, Gait::Drop, Gait::Ride, Gait::Climb, Gait::DropThrough];
 pub(crate) const FOOTINGS: [Footing; 3] = [Footing::Weightless, Footing::Grounded, Footing::Airborne];
-const ERRANDS: [Errand; 3] = [Errand::Over, Errand::Open, Errand::Refused];
+const ERRANDS: [Errand; 4] = [Errand::Over, Errand::Open, Errand::Refused, Errand::Repeated];
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct MotorRecord {

@@ -75,6 +75,8 @@ impl Stepping {
         }
         let [from, to] = floors.map(|floor| level.terrain.attributes(floor));
         let by_the_slope = grade_of(from.slope.max(to.slope)) * level.rules.cell_size.xz().max_element();
-        from.is_baked() && to.is_baked() && rise > by_the_slope + 4.0 * least
+        // A body would fall through a one-way platform, where a solid one stops it and is felt.
+        let unfelt = if to.is_one_way() && !from.is_one_way() { least } else { 4.0 * least };
+        from.is_baked() && to.is_baked() && rise > by_the_slope + unfelt
     }
 }

@@ -13,7 +13,7 @@ use self::lookahead::Lookahead;
 use crate::character::{BLOCKED_AFTER, Crossed, Crossing, Moment, Motion, Motor, Outlook, level};
 use crate::grid::{Cursor, Grid};
 use crate::query::Route;
-use crate::{AgentState, FollowerEvents, FollowerOptions, Footing, Mover, Result, Seconds, Steering, check};
+use crate::{AgentState, FollowerEvents, FollowerOptions, Footing, Result, Seconds, Steering, check};
 
 /// Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
 /// It takes no notice of others: that is what a [`Swarm`](crate::Swarm) is for.
@@ -74,7 +74,7 @@ impl Follower {
     /// Changes that. Another body or other tags bring a new route.
     pub fn set_options(&mut self, options: FollowerOptions) -> Result<()> {
         let old = std::mem::replace(&mut self.motor.options, options.checked()?);
-        self.basis.take_if(|_| options.mover != Mover { speed: options.mover.speed, ..old.mover });
+        self.basis.take_if(|_| !options.mover.has_the_ways_of(&old.mover));
         Ok(())
     }
 
@@ -189,7 +189,8 @@ impl Follower {
         // A vehicle or a ladder may well take it the long way round.
         let is_carried =
             self.motor.crossing.and_then(|it| it.passage).is_some_and(|it| it.has_boarded && it.exit.is_none());
-        if left <= self.least_left - enough || enough == 0.0 || is_carried || has_climbed {
+        let is_thrown = self.motor.crossing.is_some_and(|it| it.is_a_ride() && it.is_flying());
+        if left <= self.least_left - enough || enough == 0.0 || is_carried || is_thrown || has_climbed {
             self.least_left = left;
             self.motor.stalled = 0.0;
             return;

@@ -39,7 +39,7 @@ impl Follower {
             self.least_left = self.distance_left(now) - behind;
         }
         if self.basis.is_some() && self.ending == Ending::Short {
-            self.motor.refuse();
+            self.motor.refuse(self.is_resting);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{Ending, Follower};
-use crate::character::{BLOCKED_AFTER, Course, Crossing, Moment, Motion, PRECISION, Passage, level};
+use crate::character::{BLOCKED_AFTER, Course, Crossing, Errand, Moment, Motion, PRECISION, Passage, level};
 use crate::links::{Flight, Trajectory};
 use crate::space::Segment;
 use crate::{AgentState, Footing, Gait};
@@ -136,7 +136,8 @@ impl Follower {
             self.motor.arrive();
         }
         // One that has been put elsewhere arrives anew.
-        if distance_left > f64::from(stop_distance) + 2.0 * now.leeway && !is_there {
+        if distance_left > f64::from(stop_distance) + 2.0 * now.leeway && !is_there && self.motor.errand == Errand::Over
+        {
             self.motor.send(false);
         }
         self.is_resting = is_there;

@@ -51,10 +51,7 @@ impl Grid {
     pub fn apply(&mut self, edits: &[Edit]) -> Result<Vec<Option<FeatureId>>> {
         let mut ids = Vec::new();
         ids.make_room(edits.len())?;
-        let mut edits = try_collect(edits.iter().copied())?;
-        for edit in &mut edits {
-            *edit = self.with_room_at_the_stops(*edit)?;
-        }
+        let edits = self.with_room_at_all_stops(edits)?;
         self.change_that(edits.iter().any(Edit::may_open), |change| change.edit_all(&edits, |id| ids.push(id)))?;
         Ok(ids)
     }

@@ -18,15 +18,10 @@ impl Default for MoversInUse {
     }
 }
 
-/// The indexes serve every speed.
-fn share_indexes(first: &Mover, second: &Mover) -> bool {
-    *first == Mover { speed: first.speed, ..*second }
-}
-
 impl MoversInUse {
     pub fn note(&self, mover: &Mover) {
         let mut waiting = self.0.lock();
-        if waiting.len() < MOST && !waiting.iter().any(|other| share_indexes(other, mover)) {
+        if waiting.len() < MOST && !waiting.iter().any(|other| other.has_the_ways_of(mover)) {
             waiting.push_back(*mover);
         }
     }
@@ -38,7 +33,7 @@ impl Grid {
     pub fn keep_prepared(&mut self, mover: &Mover, budget: Budget) -> Result<Progress> {
         let own = self.prepare(mover, budget)?;
         let waiting = self.movers_in_use.0.get_mut();
-        waiting.retain(|other| !share_indexes(other, mover));
+        waiting.retain(|other| !other.has_the_ways_of(mover));
         let Some(other) = waiting.pop_front() else { return Ok(own) };
         Ok(if self.prepare(&other, budget)?.is_done() { own } else { Progress::Working })
     }

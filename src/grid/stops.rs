@@ -1,6 +1,9 @@
 //! The ends of vehicles' and launches' helper edges. They are put at a brink, where no body can stand, so they are moved back.
 
+use std::borrow::Cow;
+
 use super::Grid;
+use crate::memory::try_collect_all;
 use crate::{BodyId, Conveyance, Edit, Feature, HelperEdge, Mover, Result, Vec3};
 
 impl Grid {
@@ -12,6 +15,14 @@ impl Grid {
             *edge = HelperEdge { from: self.room_by(edge.from)?, to: self.room_by(edge.to)?, ..*edge };
         }
         Ok(edit)
+    }
+
+    pub(crate) fn with_room_at_all_stops<'a>(&self, edits: &'a [Edit]) -> Result<Cow<'a, [Edit]>> {
+        let has_stops = |edit: &Edit| matches!(edit, Edit::Add(Feature::HelperEdge(edge)) | Edit::Replace(_, Feature::HelperEdge(edge)) if edge.conveyance != Conveyance::Direct);
+        if !edits.iter().any(has_stops) {
+            return Ok(Cow::Borrowed(edits));
+        }
+        try_collect_all(edits.iter().map(|&edit| self.with_room_at_the_stops(edit))).map(Cow::Owned)
     }
 
     /// One that has none nearby is left to be refused, or found by the audit.

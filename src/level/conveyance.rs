@@ -6,6 +6,9 @@ use crate::error::ensure;
 use crate::limits::MAX_LENGTH;
 use crate::{Cell, Result, Seconds, check};
 
+/// In seconds. A launch that is over sooner could not be seen.
+const SHORTEST_FLIGHT: f64 = 0.05;
+
 /// What takes a mover along a helper edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -132,7 +135,9 @@ impl Level {
         match edge.conveyance {
             Conveyance::Direct => {}
             Conveyance::Vehicle { floor, .. } => {
-                let kind = self.placed(floor)?.feature().kind();
+                let is_gone =
+                    |_| crate::Error::Invalid(format!("the helper edge's vehicle, {floor}, is not in the grid"));
+                let kind = self.placed(floor).map_err(is_gone)?.feature().kind();
                 ensure!(self.has_vehicle(floor), "{kind} {floor} cannot serve a helper edge, as it is no vehicle");
             }
             Conveyance::Launch { speed, gravity } => {
@@ -141,6 +146,12 @@ impl Level {
                     time_of_flight(speed, gravity, rise).is_some(),
                     "a launch at {speed:?} under a gravity of {gravity:?} rises by {:.2}, but its end is {rise:.2} above its start",
                     speed * speed / (2.0 * gravity)
+                );
+                let length = ((self.center_of(ends[1]) - self.center_of(ends[0])) * self.rules.cell_size).length();
+                let seconds = time_of_flight(speed, gravity, rise).unwrap_or_default().0;
+                ensure!(
+                    seconds >= SHORTEST_FLIGHT,
+                    "a launch at {speed:?} under a gravity of {gravity:?} comes down after {seconds:.4} s, too soon to cover {length:.2}"
                 );
             }
         }

@@ -45,6 +45,11 @@ impl Mover {
         Self { shape: MoverShape::Body(body), ..self }
     }
 
+    /// Whether they differ in speed at most, and so have the same links and indexes.
+    pub(crate) fn has_the_ways_of(&self, other: &Self) -> bool {
+        *self == Self { speed: self.speed, ..*other }
+    }
+
     /// As far as that can be done without its grid.
     pub(crate) fn check(&self) -> Result<()> {
         match self.shape {

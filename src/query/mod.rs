@@ -16,6 +16,7 @@ pub use self::field::{Field, FieldQuery, NextStep, Reached};
 pub use self::junctions::Junction;
 pub use self::reach::Reach;
 pub(crate) use self::route::timed_stretch;
+pub(crate) use self::route::warmup::{Wait, Warmup, district_side};
 pub use self::route::{Ends, Route, RouteJob, RoutePoint, RouteQuery, RouteState, RouteStyle};
 pub use self::scout::{Hit, Scatter, Scout};
 pub use self::sketch::{FloorEdge, FloorPatch};

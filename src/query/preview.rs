@@ -31,7 +31,8 @@ impl Grid {
             }
         }
 
-        self.stage(|change| change.edit_all(edits, drop))?;
+        let edits = self.with_room_at_all_stops(edits)?;
+        self.stage(|change| change.edit_all(&edits, drop))?;
         let links = &mut self.nav_graphs.get_mut(&self.level, class).links;
         let before =
             links.note_before(&self.level, &self.log.touched).inspect_err(|_| self.log.abandon(&mut self.level))?;

@@ -10,7 +10,7 @@ use super::jump;
 use crate::level::{CELL_COST, Cost, MAX_COST, Node, StepCosts};
 use crate::links::{Link, Links, Mark, Travel, Via};
 use crate::memory::TryGrow;
-use crate::space::{Dir, Dirs};
+use crate::space::{Dir, Dirs, Rect};
 use crate::{Budget, Error, Progress, Result};
 
 /// The cost of a floor that the flood has not reached.
@@ -32,7 +32,9 @@ pub(crate) struct Flood {
     travel: Travel,
     limit: Cost,
     queue: Buckets,
-    /// Floors whose links changed, floors to check for support, and floors to offer a cost to.
+    /// Floors whose links changed. They wait until it has spread as far as it can.
+    heard: Vec<Node>,
+    /// Those that it is seeing to, floors to check for support, and floors to offer a cost to.
     changed: Vec<Node>,
     doubts: Vec<Node>,
     orphans: Vec<Node>,
@@ -66,6 +68,7 @@ impl Flood {
     fn restart(&mut self, links: &Links) {
         let cheapest = links.rules.level_costs(links.least_factor).into_iter().min().unwrap_or(CELL_COST);
         self.queue.reset(cheapest.max(CELL_COST / 16));
+        self.heard.clear();
         self.changed.clear();
         self.doubts.clear();
         self.orphans.clear();
@@ -99,6 +102,7 @@ impl Flood {
 
     fn work(&mut self, links: &Links, budget: &mut Budget) -> Result<Progress> {
         self.costs.cover(links.sheet_count())?;
+        self.hear_of_edits(links).inspect_err(|_| self.restart(links))?;
         while !budget.is_spent() {
             if let Some(node) = self.changed.pop() {
                 self.suspect(links, node);
@@ -110,9 +114,7 @@ impl Flood {
                 self.offer(node, self.best_offer(links, node), FROM_NOWHERE);
                 budget.spend(FULL_VISIT);
             } else if self.spread(links, budget).is_done() {
-                let entries = links.journal.since(self.mark).unwrap_or_default();
-                self.changed.try_extend(entries.iter().map(|entry| entry.node))?;
-                self.mark = links.journal.now();
+                std::mem::swap(&mut self.changed, &mut self.heard);
                 if self.changed.is_empty() {
                     return Ok(Progress::Done);
                 }
@@ -120,6 +122,15 @@ impl Flood {
             links.settle_up(budget)?;
         }
         Ok(Progress::Working)
+    }
+
+    /// Far ones cost it nothing, as it takes the links as they are if it ever gets there. A helper edge changes both its ends.
+    fn hear_of_edits(&mut self, links: &Links) -> Result<()> {
+        let entries = links.journal.since(std::mem::replace(&mut self.mark, links.journal.now())).unwrap_or_default();
+        let tiles = self.costs.sheets().iter().map(|&sheet| links.column(Node::new(sheet, 0)).tile().rect());
+        let Some(reached) = entries.first().and_then(|_| tiles.reduce(Rect::union)) else { return Ok(()) };
+        let near = reached.grown(links.body.map_or(1, |body| body.reach()));
+        self.heard.try_extend(entries.iter().map(|entry| entry.node).filter(|&node| near.contains(links.column(node))))
     }
 
     fn suspect(&mut self, links: &Links, node: Node) {
@@ -294,7 +305,8 @@ impl Flood {
     }
 
     pub fn bytes(&self) -> usize {
-        let lists = self.sources.bytes() + self.changed.bytes() + self.doubts.bytes() + self.orphans.bytes();
+        let floors = [&self.heard, &self.changed, &self.doubts, &self.orphans].map(TryGrow::bytes);
+        let lists = self.sources.bytes() + floors.iter().sum::<usize>();
         self.costs.bytes() + self.queue.bytes() + lists
     }
 }

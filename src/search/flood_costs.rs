@@ -31,6 +31,11 @@ impl FloodCosts {
         self.spare.extend(self.wet.drain(..).filter_map(|sheet| self.pages[sheet as usize].take()));
     }
 
+    /// Those that are wet.
+    pub fn sheets(&self) -> &[u32] {
+        &self.wet
+    }
+
     pub fn is_wet(&self, sheet: usize) -> bool {
         self.pages.get(sheet).is_some_and(Option::is_some)
     }

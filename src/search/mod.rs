@@ -26,7 +26,7 @@ mod sight;
 mod trace;
 mod trace_line;
 
-pub(crate) use any_angle::{Bend, Cause, Pilot, Trip};
+pub(crate) use any_angle::{Bend, Catchment, Cause, Pilot, Trip};
 pub(crate) use astar::{Search, Want};
 pub(crate) use buckets::Buckets;
 pub(crate) use detour::Detour;

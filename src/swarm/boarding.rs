@@ -5,11 +5,11 @@ use super::body::lanes::Lane;
 use super::goal::field::Lead;
 use super::step::Step;
 use super::{Swarm, SwarmEvent, SwarmEventKind};
-use crate::FeatureId;
 use crate::level::Node;
-use crate::links::Trajectory;
+use crate::{FeatureId, Gait};
 
 /// A link that an agent is about to come to.
+#[derive(Clone, Copy)]
 pub(super) struct NearLink {
     pub edge: FeatureId,
     pub ends: [Node; 2],
@@ -22,7 +22,8 @@ impl Swarm {
     pub(super) fn link_within(&self, index: usize, radii: f32, step: &Step) -> Option<NearLink> {
         let agent = &self.crowd.agents[index];
         let (links, mut start, mut corners_before) = (step.links.of(agent), agent.node, 0);
-        let most = (radii * agent.radius / Half::of(links.rules.cell_size).cell()) as u32;
+        let radius = agent.radius / Half::of(links.rules.cell_size).cell();
+        let most = (radii * radius) as u32;
         let (edge, end) = match step.fields.followed_by(agent, &self.paths) {
             Some(field) => (0..=most).find_map(|_| match step.fields.at(field).lead(links, start) {
                 Lead::Walk(next) => {
@@ -40,50 +41,43 @@ impl Swarm {
                 (corners[place + 1].helper_edge?, corners[place + 1].node)
             }
         };
-        let is_near = links.column(start).cells_to(links.column(agent.node)) <= most;
-        is_near.then_some(NearLink { edge, ends: [start, end], corners_before })
-    }
-
-    /// The link that an agent is to take from its floor, and the floor at its far end.
-    pub(super) fn link_ahead(&self, index: usize, step: &Step) -> Option<(FeatureId, Node)> {
-        let agent = &self.crowd.agents[index];
-        match self.lead_for(agent, step) {
-            Some(Lead::Ride(edge, to)) => Some((edge, to)),
-            Some(_) => None,
-            None => self.paths.edge_ahead(agent),
-        }
+        let cells = links.column(start).cells_to(links.column(agent.node));
+        (cells <= most).then_some(NearLink { edge, ends: [start, end], corners_before })
     }
 
     /// For an agent that is no character. Such agents pass through each other in the air, but not on a ladder.
     pub(super) fn board(&mut self, index: usize, step: &Step) {
-        let Some((edge, to)) = self.link_ahead(index, step) else { return };
+        let Some(link @ NearLink { edge, ends, .. }) = self.link_within(index, 0.0, step) else { return };
         if self.hands_over_to_a_motor(index, edge, step) {
             return;
         }
         let agent = &self.crowd.agents[index];
         let links = step.links.of(agent);
-        let trajectory = links.helper_link(edge, agent.node, to).and_then(|link| Some(link.leap?.trajectory));
-        let ends = [agent.node, to].map(|node| links.point(node) * links.rules.cell_size);
-        let climb = trajectory.filter(|trajectory| matches!(trajectory, Trajectory::Climb(_)));
-        let lane = climb.map(|climb| Lane { is_entered: true, ..Lane::of_a_leap(agent, ends, climb, links) });
-        let is_held = self.groups[agent.group].options.game_ends_rides && trajectory.is_none();
+        let lane = Lane::over(agent, edge, ends, links).filter(|_| Gait::by(Some(edge)) == Gait::Climb);
+        let lane = lane.map(|lane| Lane { is_entered: true, ..lane });
+        let is_held =
+            self.groups[agent.group].options.game_ends_rides && Lane::over(agent, edge, ends, links).is_none();
         if lane.is_none_or(|lane| self.lanes.admits(&lane))
-            && self.get_on(index, (edge, to), is_held, step)
+            && self.get_on(index, link, is_held, step)
             && let Some(lane) = lane
         {
             self.setbacks.allows(self.lanes.add(lane));
         }
     }
 
-    /// Says whether there was room.
-    pub(super) fn get_on(&mut self, index: usize, (edge, to): (FeatureId, Node), is_held: bool, step: &Step) -> bool {
-        let agent = &mut self.crowd.agents[index];
-        let links = step.links.of(agent);
+    /// Says whether there was room. It need not be at the link's very start.
+    pub(super) fn get_on(&mut self, index: usize, link: NearLink, is_held: bool, step: &Step) -> bool {
+        let NearLink { edge, ends: [from, to], corners_before } = link;
+        let mut agent = self.crowd.agents[index];
+        let links = step.links.of(&agent);
+        agent.node = from;
+        agent.waypoint += corners_before;
         if !self.setbacks.allows(self.rides.make_room())
-            || !self.rides.board(agent, (edge, to), step.grid, links, is_held)
+            || !self.rides.board(&mut agent, (edge, to), step.grid, links, is_held)
         {
             return false;
         }
+        self.crowd.agents[index] = agent;
         let cell = links.rules.cell_size;
         let launch = self.rides.of(agent.slot).and_then(|ride| Some(ride.trajectory?.launch(ride.start(cell.y))));
         let launch = launch.map(|launch| step.grid.frame().vector_to_world(launch / cell)).unwrap_or_default();

@@ -42,7 +42,9 @@ impl Swarm {
         self.refresh_fields(grid, time)?;
         self.wake_agents();
         self.brief_characters();
+        self.paths.end_waits(&self.crowd, links, self.clock.seconds);
         self.plan_paths(grid, links)?;
+        self.scratch.warming.work(&self.paths, &self.crowd, &self.groups, grid, links, time);
         self.note_routes_of_characters();
         Ok(())
     }
@@ -126,10 +128,14 @@ impl Swarm {
                 left = left.min(parts(self.options.routes_per_step.div_ceil(REVIEWED)));
             }
             while left > 0 {
-                let Some((slot, path)) = self.paths.next_in(priority) else { break };
+                let Some(slot) = self.paths.next_in(priority) else { break };
                 let index = self.crowd.index_in(slot);
                 let agent = &mut self.crowd.agents[index];
                 let links = links.of(agent);
+                if self.paths.must_wait(agent, links, priority, self.clock.seconds) {
+                    continue;
+                }
+                let path = self.paths.by_slot.get_mut(&slot).expect("it has come from a queue");
                 let is_short = agent.position.column().cells_to(Column::under(path.point)) <= SHORT;
                 left =
                     left.saturating_sub(if is_short && path.formation_slot.is_some() { 1 } else { SHORT_IN_A_ROUTE });

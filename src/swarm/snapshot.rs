@@ -40,6 +40,7 @@ impl Swarm {
         self.edits.listener = Listener::behind(grid, moment.unheard.clone());
         self.edits.tidied_at = None;
         self.edits.leased_at = None;
+        self.scratch.warming.forget();
         self.swap_state(&mut spare);
         self.spare = Some(spare);
         Ok(())

@@ -13,6 +13,7 @@ use super::goal::agent_path::Priority;
 use super::goal::field::{FieldSet, FieldSlot, Lead, Request};
 use super::goal::group_links::GroupLinks;
 use super::goal::planner::Planner;
+use super::goal::waiting::Warming;
 use super::pacing::{Conditions, Pacing};
 use super::steering::decision::Decision;
 use super::steering::substep::{Substep, SubstepTime};
@@ -33,6 +34,7 @@ const MOST_AIMING: usize = 1024;
 pub(super) struct Scratch {
     links: GroupLinks,
     pub planner: Planner,
+    pub warming: Warming,
     pub neighbours: Neighbours,
     pub decisions: Vec<Decision>,
     /// The fields that have failed an agent.

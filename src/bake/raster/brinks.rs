@@ -137,11 +137,13 @@ impl Tracer<'_> {
         self.contours.try_push((column, Contour::new(edge.kind, column, line, [high - depth, high])))
     }
 
-    /// How far beneath a point of an edge the walkable ground beyond it is. It is 0 if that is higher.
+    /// How far beneath a point of an edge the walkable ground beyond it is. It is 0 if that is higher. What is
+    /// far higher counts only if there is nothing else, as it may be a roof.
     fn depth(&mut self, point: DVec3, outward: DVec2) -> Result<Height> {
         let overhead = point.y + cells_of(self.recipe.headroom);
         let is_shallow = |depth: Height| depth <= self.recipe.step + 2 * CELL_HEIGHT;
         let mut depth = ABYSS;
+        let mut is_walled = false;
         for look in LOOKS {
             let beyond = point.xz() + outward * look;
             let near = self.ground.near(beyond);
@@ -152,8 +154,12 @@ impl Tracer<'_> {
             for (face, _) in near.iter().filter(|(face, bounds)| holds(*bounds) && face.covers(beyond)) {
                 let y = face.y_at(spot);
                 let is_passed_through = face.finish.attributes.is_one_way() && y > point.y + cells_of(self.recipe.step);
-                if y < overhead && !is_passed_through {
+                if y >= overhead || is_passed_through {
+                    continue;
+                } else if y < point.y + cells_of(self.recipe.headroom) / 2.0 {
                     depth = depth.min(height_of(point.y - y).max(0));
+                } else {
+                    is_walled = true;
                 }
             }
             // A body's cells are so small that a shallow dip may be the gap between two planks.
@@ -161,6 +167,6 @@ impl Tracer<'_> {
                 break;
             }
         }
-        Ok(depth)
+        Ok(if is_walled && depth == ABYSS { 0 } else { depth })
     }
 }

@@ -247,12 +247,20 @@ impl Links {
         is_real.then_some(other)
     }
 
-    /// The sheets whose clusters hold `node`.
+    /// The sheets whose clusters hold `node`. This links nothing.
     pub fn clusters_of(&self, node: Node) -> impl Iterator<Item = usize> {
         let (is_west, is_north) = (node.slot() & 15 == 0, node.slot() < 16);
         let others = [(is_west, Dir::West), (is_north, Dir::North), (is_west && is_north, Dir::NorthWest)];
         let others = others.into_iter().filter(|other| other.0);
-        others.filter_map(move |(_, dir)| self.sheet_toward(node.sheet(), dir)).chain([node.sheet()])
+        let toward = move |dir: Dir| match self.patch_at_hand(node.sheet()) {
+            Some(patch) if patch.sheet_beside(dir) != NO_SHEET as usize => Some(patch.sheet_beside(dir)),
+            _ => {
+                let terrain = &self.common.loan.level().terrain;
+                let (tile, deck) = terrain.sheet_place(node.sheet());
+                terrain.sheet_on(Tile { x: tile.x + dir.dx(), z: tile.z + dir.dz() }, deck).map(|sheet| sheet as usize)
+            }
+        };
+        others.filter_map(move |(_, dir)| toward(dir)).chain([node.sheet()])
     }
 
     /// The slots of a sheet that have a link which lies in no cluster, in rising order.

@@ -194,7 +194,7 @@ impl<'a> Finder<'a> {
             let is_as_good =
                 |met: &&Sighting| met.distance <= distance && lookout.is_a_short_walk(met.node, first.node);
             let mut has = [false; 2];
-            let wants = [self.is_in_reach(here, first), self.is_in_reach(first, here)];
+            let wants = self.reach_of(here, &stretch.spots);
             let is_done = |has: [bool; 2]| (has[0] || !wants[0]) && (has[1] || !wants[1]);
             for met in self.met.iter().filter(|_| step.abs().max_element() > 1).filter(is_as_good) {
                 has = [has[0] || met.leaps[0], has[1] || met.leaps[1]];
@@ -236,6 +236,18 @@ impl<'a> Finder<'a> {
                 self.shortfall.push(&mut self.met, Sighting { node, distance, leaps: [true, false] });
             }
         }
+    }
+
+    /// The arc of a jump or a drop between any two floors.
+    pub fn flight_between(mut self, gait: Gait, [from, to]: [Node; 2]) -> Option<Flight> {
+        let [start, end] = [from, to].map(|node| self.links.column(node));
+        let step = Some(IVec2::new(end.x - start.x, end.z - start.z)).filter(|&step| step != IVec2::ZERO)?;
+        let [here, there] =
+            [(0, from), (1, to)].map(|(steps, node)| Spot { steps, node, height: self.links.height(node) });
+        self.profile.restart(start, here.height, step);
+        let mut manners =
+            [Manner::Drop, Manner::Jump, Manner::SteeredJump].into_iter().filter(|how| how.gait() == gait);
+        manners.find_map(|how| self.attempt(how, here, there))
     }
 
     /// Those within a leap, nearest first, each with the way to it.
@@ -334,6 +346,12 @@ impl<'a> Finder<'a> {
         let Some(flight) = self.attempt(manner, from, to) else { return false };
         self.keep(manner, from, to, flight);
         true
+    }
+
+    /// Whether any of a stretch is in reach from a spot, and that from any of the stretch. Stairs may come into reach.
+    fn reach_of(&self, here: Spot, stretch: &[Spot]) -> [bool; 2] {
+        let mut levels = stretch.chunk_by(|one, next| one.height == next.height).map(|level| level[0]);
+        [levels.clone().any(|there| self.is_in_reach(here, there)), levels.any(|there| self.is_in_reach(there, here))]
     }
 
     /// Whether it could get from one spot to another if nothing were in the way.

@@ -30,7 +30,7 @@ pub(crate) use self::trajectory::{Trajectory, TrajectoryRecord};
 use super::linking::Drafts;
 use super::patch::{Pen, Rides};
 use super::{HelperLink, Links, Mark};
-use crate::level::{BodyInCells, Depth, FeatureId, Level, Node, Slots, Touched};
+use crate::level::{BodyInCells, Depth, FeatureId, Gait, Level, Node, Slots, Touched};
 use crate::memory::{TryGrow, TryRoom, map_bytes, probe_batch, try_collect};
 use crate::space::{Column, Height, Rect, Tile};
 use crate::{Budget, Error, Progress, Result};
@@ -230,6 +230,12 @@ impl Links {
         self.common.bill.add(1 + work, leaps.bytes());
         self.settle_memory()?;
         Ok(leaps)
+    }
+
+    /// The arc of a jump or a drop between two floors, whether or not it has that as a link.
+    pub fn flight_between(&self, level: &Level, gait: Gait, ends: [Node; 2]) -> Option<Flight> {
+        let (steps, body, _) = self.leaps().then(|| self.parts())?;
+        Finder::new(level, steps, body).flight_between(gait, ends)
     }
 
     /// The link with this id that leads from one floor to another.

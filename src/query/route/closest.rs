@@ -2,12 +2,12 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
+use crate::Result;
 use crate::grid::Grid;
 use crate::level::{Node, SEARCH_RADIUS};
 use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::space::{Column, Rect, Tile};
-use crate::{Budget, Progress, Result};
 
 /// Distances are told apart to this fraction of a cell, so that rounding settles no tie.
 const PARTS_OF_A_CELL: f64 = 4096.0;
@@ -44,39 +44,48 @@ impl Closest {
         if distance == self.distance { self.floors.try_push(node) } else { Ok(()) }
     }
 
-    /// Offers the `hopeful` floors of the tiles that are so many from the goal's, until no more can be as close.
-    pub fn look_in_ring(
-        &mut self,
-        grid: &Grid,
-        links: &Links,
-        ring: i32,
-        is_hopeful: impl Fn(Node) -> bool,
-        budget: &mut Budget,
-    ) -> Result<Progress> {
-        let Some(bounds) = grid.level.bounds.map(|[min, max]| Rect { min: min.column(), max: max.column() }) else {
-            return Ok(Progress::Done);
-        };
-        let middle = bounds.nearest_to(Column::under(self.goal)).tile();
-        let square = middle.rect().grown(ring * Tile::SIDE);
-        let is_on_the_ring = |tile: &Tile| (tile.x - middle.x).abs().max((tile.z - middle.z).abs()) == ring;
-        for tile in square.clipped(bounds).tiles().filter(is_on_the_ring) {
-            let nearest = self.goal.xz().clamp(tile.rect().min.corner(), tile.rect().max.corner() + 1.0);
-            let in_plan = links.rules.distance(DVec3::new(nearest.x, self.goal.y, nearest.y) - self.goal);
-            budget.spend(1);
-            for &sheet in grid.level.terrain.sheets_of(tile) {
-                if in_parts(in_plan, links) > self.distance {
-                    break;
-                }
-                budget.spend(links.floor_count_of(sheet as usize));
-                for node in links.floors_of(sheet as usize) {
-                    if self.distance_of(grid, links, node) <= self.distance && is_hopeful(node) {
-                        self.offer(grid, links, node)?;
-                    }
-                }
+    /// The square of tiles that reaches so many from the goal's, and the level's bounds.
+    fn square(&self, grid: &Grid, ring: i32) -> [Rect; 2] {
+        let bounds =
+            grid.level.bounds.map(|[min, max]| Rect { min: min.column(), max: max.column() }).unwrap_or_default();
+        [bounds.nearest_to(Column::under(self.goal)).tile().rect().grown(ring * Tile::SIDE), bounds]
+    }
+
+    /// The tiles that are so many from the goal's.
+    pub fn ring(&self, grid: &Grid, ring: i32) -> impl Iterator<Item = Tile> + use<> {
+        let [square, bounds] = self.square(grid, ring);
+        let inner = square.grown(-Tile::SIDE);
+        let sides = [
+            Rect { max: Column { z: inner.min.z - 1, ..square.max }, ..square },
+            Rect { min: Column { z: inner.max.z + 1, ..square.min }, ..square },
+            Rect { min: Column { x: square.min.x, ..inner.min }, max: Column { x: inner.min.x - 1, ..inner.max } },
+            Rect { min: Column { x: inner.max.x + 1, ..inner.min }, max: Column { x: square.max.x, ..inner.max } },
+        ];
+        let parts = sides.into_iter().take(if ring == 0 { 1 } else { 4 }).map(move |side| side.clipped(bounds));
+        parts.filter(|part| part.area() > 0).flat_map(Rect::tiles)
+    }
+
+    /// Whether nothing beyond a ring can be as close.
+    pub fn ends_with(&self, grid: &Grid, links: &Links, ring: i32) -> bool {
+        let [square, bounds] = self.square(grid, ring);
+        in_parts(f64::from(ring * Tile::SIDE) * links.rules.shorter_side(), links) > self.distance
+            || square.clipped(bounds) == bounds
+    }
+
+    pub fn may_be_on(&self, links: &Links, tile: Tile) -> bool {
+        let nearest = self.goal.xz().clamp(tile.rect().min.corner(), tile.rect().max.corner() + 1.0);
+        in_parts(links.rules.distance(DVec3::new(nearest.x, self.goal.y, nearest.y) - self.goal), links)
+            <= self.distance
+    }
+
+    /// Offers the floors of a sheet that are `hopeful`.
+    pub fn look_in(&mut self, grid: &Grid, links: &Links, sheet: u32, is_hopeful: impl Fn(Node) -> bool) -> Result<()> {
+        for node in links.floors_of(sheet as usize) {
+            if self.distance_of(grid, links, node) <= self.distance && is_hopeful(node) {
+                self.offer(grid, links, node)?;
             }
         }
-        let is_beaten = in_parts(f64::from(ring * Tile::SIDE) * links.rules.shorter_side(), links) > self.distance;
-        Ok(if is_beaten || square.clipped(bounds) == bounds { Progress::Done } else { Progress::Working })
+        Ok(())
     }
 
     /// Offers the nearest floors that are `hopeful`, if there are any close by.

@@ -6,6 +6,7 @@ mod query;
 mod shaping;
 mod stops;
 mod straighten;
+pub(crate) mod warmup;
 
 pub use self::job::RouteJob;
 pub use self::query::{Ends, RouteQuery, RouteStyle};

@@ -131,6 +131,11 @@ impl Scout<'_> {
         self.floor_at("position", position).ok().map(|place| place.node)
     }
 
+    /// Whether the mover has a floor at a point in grid space.
+    pub(crate) fn can_stand_on(&self, point: DVec3) -> bool {
+        self.underfoot(self.links().class.anchor(point)).is_some()
+    }
+
     /// That of the leap between two points of a route, if it is still there.
     pub(crate) fn trajectory_between(&self, from: &RoutePoint, to: &RoutePoint) -> Option<Trajectory> {
         let [from_node, to_node] = [from, to].map(|point| self.links().node_in(&self.grid.level, point.cell));

@@ -12,13 +12,14 @@ mod gates;
 mod legs;
 mod polygons;
 
-use self::catchment::Catchment;
+pub(crate) use self::catchment::Catchment;
+use self::catchment::Island;
 use self::estimate::Estimate;
 use self::gates::{GateSearch, Outcome};
 use self::legs::{Course, Legs, SHORT};
 use super::Place;
 use super::navmesh::{Footing, Reader, Spot};
-use crate::level::{CELL_COST, FeatureId, Node, Pace};
+use crate::level::{CELL_COST, FeatureId, Pace};
 use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::{Budget, Progress, Result};
@@ -258,11 +259,19 @@ impl Pilot {
         self.stage == Stage::Done && self.search.outcome == Outcome::CutOff
     }
 
-    /// Whether it knows that no route leads to a floor.
-    pub fn rules_out(&self, reader: &Reader, floor: Node) -> bool {
-        reader
-            .spot_by(floor, Place::on(reader.links, floor).at)
-            .is_some_and(|spot| self.cut_off.contains(spot.island()))
+    /// Whether it knows that no route leads to an island.
+    pub fn rules_out(&self, island: Island) -> bool {
+        self.cut_off.contains(island)
+    }
+
+    /// The same for all of a district. It first rules out the roofs and the like there, each of which would take a search.
+    pub fn rules_out_district(&mut self, reader: &Reader, district: u32, start: Option<Island>) -> Result<bool> {
+        let mut is_ruled_out = true;
+        for island in 0..reader.district(district).map_or(0, |district| district.islands.len() as u32) {
+            is_ruled_out &=
+                self.cut_off.take_in_if_shut(reader, (district, island), start, &mut self.search.catchment)?;
+        }
+        Ok(is_ruled_out)
     }
 
     /// Whether the route that it has found keeps to the cheapest ground.

@@ -88,7 +88,11 @@ fn floor_for(agent: &Agent, point: DVec3, grid: &Grid, links: &Links) -> Option<
     // On stairs, the rim of a body rests on a higher tread than the one under its middle.
     let stride = links.body.filter(|_| agent.is(Flags::DRIVEN)).map_or(0, |body| body.height / 3);
     let gap = |&node: &Node| ((links.height(node) - height_of(point.y)).abs(), links.height(node));
-    let underfoot = grid.nodes_in(links, Column::under(point)).filter(|node| gap(node).0 < stride).min_by_key(gap);
+    let is_passed_through = |&node: &Node| {
+        grid.level.terrain.attributes(node).is_one_way() && links.height(node) - height_of(point.y) > stride / 4
+    };
+    let floors = grid.nodes_in(links, Column::under(point));
+    let underfoot = floors.filter(|node| gap(node).0 < stride && !is_passed_through(node)).min_by_key(gap);
     if underfoot.is_some() {
         return underfoot;
     }

@@ -2,11 +2,12 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use crate::Result;
+use crate::level::Node;
 use crate::links::{Links, Trajectory};
 use crate::memory::TryGrow;
 use crate::space::Segment;
 use crate::swarm::agent::{Agent, Crowd, Mode, Role};
+use crate::{FeatureId, Result};
 
 /// Others are kept this share of a radius farther off than they must be for a lane to be clear.
 const SLACK: f64 = 0.15;
@@ -48,6 +49,13 @@ impl Lane {
             age: 0.0,
             cell: links.rules.cell_size,
         }
+    }
+
+    /// That of a link between two floors, if it is a leap.
+    pub fn over(agent: &Agent, link: FeatureId, [from, to]: [Node; 2], links: &Links) -> Option<Self> {
+        let trajectory = links.helper_link(link, from, to)?.leap?.trajectory;
+        let ends = [from, to].map(|node| links.point(node) * links.rules.cell_size);
+        Some(Self::of_a_leap(agent, ends, trajectory, links))
     }
 
     pub fn of_a_leap(agent: &Agent, ends: [DVec3; 2], trajectory: Trajectory, links: &Links) -> Self {
@@ -112,11 +120,31 @@ impl Lane {
         offset.length() < self.radius + f64::from(agent.radius) && !is_by_the_start
     }
 
+    /// Whether its own agent is in it on the way to the start, as where a leap goes back over that.
+    pub fn holds(&self, owner: &Agent) -> bool {
+        Self { slot: !owner.slot, ..*self }.is_blocked_by(owner)
+    }
+
+    fn distance_from_its_start(&self, agent: &Agent) -> f64 {
+        agent.place(self.cell).distance(self.points[0].extend(self.heights[0]).xzy())
+    }
+
+    pub fn starts_with(&self, other: &Self) -> bool {
+        self.points[0].extend(self.heights[0]).distance(other.points[0].extend(other.heights[0])) < self.radius
+    }
+
+    pub fn is_nearer_its_end(&self, agent: &Agent) -> bool {
+        let to_the_end = agent.place(self.cell).distance(self.points[2].extend(self.heights[1]).xzy());
+        to_the_end < self.distance_from_its_start(agent)
+    }
+
+    /// The way out for one who cannot step aside, as in a side view. It leads away from the start.
+    pub fn way_along(&self, agent: &Agent) -> DVec2 {
+        (agent.place(self.cell).xz() - self.points[0]).normalize_or_zero()
+    }
+
     pub fn has_at_its_end(&self, agent: &Agent) -> bool {
-        let place = agent.place(self.cell);
-        let to_the_end = place.distance(self.points[2].extend(self.heights[1]).xzy());
-        let to_the_start = place.distance(self.points[0].extend(self.heights[0]).xzy());
-        to_the_end < to_the_start && self.is_blocked_by(agent)
+        self.is_nearer_its_end(agent) && self.is_blocked_by(agent)
     }
 
     /// Whether a body that has come down at the end of another lane would be in its way.

@@ -5,10 +5,11 @@ use std::f32::consts::FRAC_1_SQRT_2;
 use glam::{IVec2, Vec2};
 
 use super::collide::Limits;
+use crate::level::Node;
 use crate::links::{Flow, Links};
 use crate::search::across_square;
 use crate::space::{Dir, Dirs};
-use crate::swarm::agent::{Agent, Half};
+use crate::swarm::agent::{Agent, Half, PlanePosition};
 
 /// In cells. A body as wide as a gap needs a little play to find its way in.
 const SNUGGEST: f32 = 0.485;
@@ -18,13 +19,7 @@ pub(crate) fn add_limits(agent: &Agent, links: &Links, half: Half, limits: &mut 
     if links.way(agent.node).out == Dirs::ALL {
         return;
     }
-    // A wide mover's links already keep all but one cell's width of it clear. Its middle stays off the very edge.
-    let kept_clear = match &links.body {
-        Some(body) => body.in_world.radius - half.cell() / 2.0,
-        None => (links.class.size - 1) as f32 * half.cell() / 2.0,
-    };
-    let radius = agent.radius - kept_clear;
-    let radius = radius.clamp(0.01 * half.cell(), SNUGGEST * half.cell());
+    let radius = berth(agent, links, half);
     let exits = links.exits(agent.node);
     let inside = agent.position.inside;
     let range = radius + limits.reach;
@@ -41,6 +36,35 @@ pub(crate) fn add_limits(agent: &Agent, links: &Links, half: Half, limits: &mut 
             limits.add_wall(to_corner.normalize_or(outward * FRAC_1_SQRT_2), to_corner.length() - radius);
         }
     }
+}
+
+/// How far its middle keeps from the sides of its floor. A wide mover's links keep all but one cell's width of it clear.
+#[inline(always)]
+fn berth(agent: &Agent, links: &Links, half: Half) -> f32 {
+    let kept_clear = match &links.body {
+        Some(body) => body.in_world.radius - half.cell() / 2.0,
+        None => (links.class.size - 1) as f32 * half.cell() / 2.0,
+    };
+    (agent.radius - kept_clear).clamp(0.01 * half.cell(), SNUGGEST * half.cell())
+}
+
+/// The place on a floor that is nearest to `position`, of those that the walls let an agent get to.
+pub(crate) fn clear_of_walls(
+    agent: &Agent,
+    links: &Links,
+    node: Node,
+    position: PlanePosition,
+    half: Half,
+) -> PlanePosition {
+    let room = half.0 - berth(agent, links, half);
+    let mut inside = position.inside;
+    for outward in Dirs::ALL.without(links.exits(node)).map(Dir::vector) {
+        let is_past = |axis: usize| outward[axis] == 0.0 || inside[axis] * outward[axis] > room[axis];
+        if is_past(0) && is_past(1) {
+            inside = Vec2::select(outward.cmpeq(Vec2::ZERO), inside, outward * room);
+        }
+    }
+    PlanePosition { inside, ..position }
 }
 
 /// Moves an agent by a short offset, onto the next floor if it crosses a side. Gives `false` if there is none.

@@ -4,14 +4,20 @@ use glam::Vec2;
 
 use super::Character;
 use crate::character::{BLOCKED_AFTER, Course, Crossed, Crossing, Moment, Motion, PRECISION, level};
-use crate::level::Node;
 use crate::links::{Flight, Trajectory};
 use crate::swarm::Swarm;
 use crate::swarm::agent::{Flags, Mode};
+use crate::swarm::boarding::NearLink;
 use crate::swarm::body::lanes::Lane;
 use crate::swarm::body::{footing, ride};
 use crate::swarm::step::Step;
 use crate::{AgentState, FeatureId, FollowerEvents, Footing, SwarmEventKind};
+
+/// A link, and the arc or the climb by which a character gets from its own floor to that link's end.
+pub(super) struct Takeoff {
+    pub link: NearLink,
+    pub trajectory: Option<Trajectory>,
+}
 
 impl Swarm {
     /// Lends a motor to an agent that the library moves, if a vehicle serves the edge ahead. Says whether one does.
@@ -36,18 +42,13 @@ impl Swarm {
         if character.motor.crossing.is_none() && agent.is_afoot() && !agent.is_fixed() {
             if let Some(berth) = self.berth_ahead(index, step) {
                 self.step_aboard(character, index, berth, step, now);
-            } else if agent.mode == Mode::Boarding {
-                let ahead = self.link_ahead(index, step)?;
-                if let Some(approach) = self.set_off(character, index, ahead, step, now) {
+            } else if let Some(takeoff) = self.takeoff(character, index, step) {
+                if let Some(approach) = self.set_off(character, index, takeoff, step, now) {
                     character.intent = approach.velocity;
                     return Some(approach);
                 }
-            } else if agent.is(Flags::BLOCKED) || self.lanes.of(character.slot).is_some() {
-                // Those who come from two sides would keep each other off the start.
-                match self.lane_ahead(index, step) {
-                    Some(lane) => _ = self.claim(character, index, lane, step),
-                    None => self.lanes.release(character.slot),
-                }
+            } else if self.crowd.agents[index].is(Flags::BLOCKED) || self.lanes.of(character.slot).is_some() {
+                self.claim_early(character, index, step);
             }
         }
         let was_stuck = character.motor.events.contains(FollowerEvents::STUCK);
@@ -63,36 +64,45 @@ impl Swarm {
         }
     }
 
+    /// How it is to set off from the floor that it is on, if at all.
+    fn takeoff(&mut self, character: &Character, index: usize, step: &Step) -> Option<Takeoff> {
+        let agent = &self.crowd.agents[index];
+        let Some(link) = (agent.mode == Mode::Boarding).then(|| self.link_within(index, 0.0, step)).flatten() else {
+            return self.takeoff_out_of_turn(character, index, step);
+        };
+        let leap = step.links.of(agent).helper_link(link.edge, link.ends[0], link.ends[1])?.leap;
+        Some(Takeoff { link, trajectory: leap.map(|leap| leap.trajectory) })
+    }
+
     /// Begins the crossing if it may. Gives a motion while it has a lane, and is not yet under way.
     fn set_off(
         &mut self,
         character: &mut Character,
         index: usize,
-        (edge, to): (FeatureId, Node),
+        Takeoff { link, trajectory: leap }: Takeoff,
         step: &Step,
         now: &Moment,
     ) -> Option<Motion> {
         let agent = &self.crowd.agents[index];
-        let (links, cell) = (step.links.of(agent), now.grid.rules().cell_size);
-        let leap = links.helper_link(edge, agent.node, to)?.leap.map(|leap| leap.trajectory);
-        let ends = [agent.node, to].map(|node| links.point(node) * cell);
+        let links = step.links.of(agent);
+        let ends = [agent.node, link.ends[1]].map(|node| links.point(node) * links.rules.cell_size);
         if let Some(trajectory) = leap {
             self.claim(character, index, Lane::of_a_leap(agent, ends, trajectory, links), step)?;
             let way = level(ends[0] - now.here);
-            if way.length() > PRECISION * now.cell && character.motor.stalled <= BLOCKED_AFTER {
+            if way.length() > PRECISION * now.cell && character.motor.stalled <= BLOCKED_AFTER / 2.0 {
                 return Some(character.motor.stride(way.clamp_length_max(now.speed * now.seconds), now));
             }
             if now.footing == Footing::Airborne || !self.may_leap(character.slot) {
                 return Some(Motion::still(AgentState::Queueing));
             }
         }
-        if !self.get_on(index, (edge, to), true, step) {
+        if !self.get_on(index, link, true, step) {
             return None;
         }
         self.lanes.enter(character.slot);
         let seconds = self.rides.of(character.slot).map_or(0.0, |ride| ride.seconds);
         let trajectory = leap.unwrap_or(Trajectory::Flight(Flight::straight(seconds as f32)));
-        character.motor.begin(Crossing::new(Course { link: edge, ends, trajectory, passage: None }, now));
+        character.motor.begin(Crossing::new(Course { link: link.edge, ends, trajectory, passage: None }, now));
         None
     }
 

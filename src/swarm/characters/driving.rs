@@ -114,7 +114,9 @@ impl Swarm {
         let errand = self.is_on_an_errand(&self.crowd.agents[index]);
         let agent = &mut self.crowd.agents[index];
         character.intent = DVec3::ZERO;
-        if character.is_on_loan || !agent.is_afoot() {
+        if !character.is_on_loan && agent.mode == Mode::OffGrid && !agent.is(Flags::UNLOADED) && !agent.is_fixed() {
+            return character.make_for_the_ground(now);
+        } else if character.is_on_loan || !agent.is_afoot() {
             return Motion::still(AgentState::Idle);
         }
         let goal = self.paths.of(agent).map_or_else(
@@ -128,7 +130,7 @@ impl Swarm {
         agent.role.set(Role::TOUCHES, touches);
         let stop_distance = if errand { character.motor.options.stop_distance.into() } else { 0.0 };
         let mut velocity = DVec3::new(agent.velocity.x.into(), 0.0, agent.velocity.y.into());
-        if agent.is(Flags::TRACKS) && (touches || to_the_goal.is_some_and(|distance| distance <= stop_distance)) {
+        if agent.is(Flags::TRACKS) && (touches || f64::from(agent.aim.length()) <= stop_distance) {
             agent.timers.aim = 0;
             velocity = DVec3::ZERO;
         }
@@ -150,7 +152,7 @@ impl Swarm {
         let is_crowded_out = agent.is(Flags::SETTLED) && ahead.iter().all(|corner| corner.helper_edge.is_none());
         let is_there = agent.is_at_its_goal() || is_crowded_out && !agent.is(Flags::AWAITS_GROUND);
         let kind = match agent.has_no_route() {
-            true => character.motor.refuse().then_some(SwarmEventKind::Unreachable),
+            true => character.motor.refuse(agent.stands()).then_some(SwarmEventKind::Unreachable),
             false => (is_there && character.motor.arrive()).then_some(SwarmEventKind::Arrived),
         };
         if let Some(kind) = kind {
@@ -167,6 +169,17 @@ fn way_back_to_its_floor(agent: &Agent, now: &Moment) -> DVec3 {
 }
 
 impl Character {
+    /// As a lone one does, when a blocker has landed on it or its vehicle has gone.
+    fn make_for_the_ground(&mut self, now: &Moment) -> Motion {
+        let may_walk = now.footing != Footing::Airborne && now.scout.is_walled_in(now.position) == Ok(false);
+        let Some(ground) = may_walk.then(|| now.ground_at(now.position).ok()).flatten() else {
+            return Motion::still(AgentState::Idle);
+        };
+        let stride = level(now.local(ground) - now.here).clamp_length_max(now.speed * now.seconds);
+        self.intent = stride / now.seconds;
+        self.motor.stride(stride, now)
+    }
+
     fn watch_headway(&mut self, last_step: f64, now: &Moment) {
         let moved = self.place - std::mem::replace(&mut self.last_place, self.place);
         let is_held_up = moved.dot(self.intent) < HEADWAY * self.intent.length_squared() * last_step;

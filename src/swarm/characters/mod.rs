@@ -27,6 +27,8 @@ pub(crate) struct Character {
     pub intent: DVec3,
     /// The seconds before it asks for a lane again.
     pub rests_for: f64,
+    /// Those for which it has let others go first.
+    pub deferred_for: f64,
     /// Whether it is an agent that the library moves, which has a motor only to ride a vehicle.
     pub is_on_loan: bool,
     /// How many corners its route had left before it moved. It means nothing between steps.

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Character;
 use crate::FeatureId;
 use crate::character::{Course, Crossing, Moment, Motion, Passage, level};
-use crate::level::{Node, Platform};
+use crate::level::Platform;
 use crate::links::{Flight, Trajectory};
 use crate::swarm::Swarm;
 use crate::swarm::agent::{Agent, Mode};
@@ -23,11 +23,8 @@ const LONGEST_ROW: f64 = 16.0;
 /// A helper edge with a vehicle, which an agent is about to take.
 #[derive(Clone, Copy)]
 pub(super) struct Berth {
-    edge: FeatureId,
+    link: NearLink,
     vehicle: FeatureId,
-    ends: [Node; 2],
-    /// How many corners of its route come before the edge's start.
-    corners_before: u16,
 }
 
 impl Swarm {
@@ -36,8 +33,8 @@ impl Swarm {
         if !step.grid.level.has_helper_edges() || !is_under_way {
             return None;
         }
-        let NearLink { edge, ends, corners_before } = self.link_within(index, BY_THE_QUAY, step)?;
-        Some(Berth { edge, vehicle: step.grid.vehicle_of(edge)?, ends, corners_before })
+        let link = self.link_within(index, BY_THE_QUAY, step)?;
+        Some(Berth { link, vehicle: step.grid.vehicle_of(link.edge)? })
     }
 
     /// Begins the ride if the vehicle is there, has room, and nobody is in the way.
@@ -51,23 +48,20 @@ impl Swarm {
     ) -> Option<()> {
         let agent = self.crowd.agents[index];
         let (links, cell) = (step.links.of(&agent), now.grid.rules().cell_size);
-        let ([start, end], own) = (berth.ends.map(|node| links.point(node) * cell), agent.place(cell));
+        let ([start, end], own) = (berth.link.ends.map(|node| links.point(node) * cell), agent.place(cell));
         let is_there = |vehicle: &Platform| now.is_docked(vehicle, start) && now.is_docked(vehicle, own);
         let vehicle = now.grid.level.platform(berth.vehicle).filter(is_there)?;
         let seat = self.find_a_seat(berth.vehicle, &vehicle, &agent, now)?;
         if !character.is_on_loan {
             self.take_the_gangway(character, index, berth.vehicle, [own, now.gangway(&vehicle, own)], step)?;
         }
-        self.crowd.agents[index].node = berth.ends[0];
-        self.crowd.agents[index].waypoint += berth.corners_before;
-        if !self.get_on(index, (berth.edge, berth.ends[1]), true, step) {
-            self.crowd.agents[index] = agent;
+        if !self.get_on(index, berth.link, true, step) {
             self.lanes.release(agent.slot);
             return None;
         }
         self.lanes.enter(agent.slot);
         let course = Course {
-            link: berth.edge,
+            link: berth.link.edge,
             ends: [own, end],
             trajectory: Trajectory::Flight(Flight::default()),
             passage: Some(Passage::on(berth.vehicle, seat)),

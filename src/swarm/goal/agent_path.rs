@@ -76,6 +76,8 @@ pub(crate) struct AgentPath {
     pub formation_slot: Option<FormationSlot>,
     /// The timer tick before which it looks for no way round what stands on its route.
     pub rests_until: u64,
+    /// The swarm's time at which it began to [wait](super::waiting).
+    pub waits_since: Option<f64>,
     /// For a character: how near its destination it stops, and whether its route only leads as near as any does.
     pub stop_distance: f32,
     pub is_cut_off: bool,
@@ -136,6 +138,8 @@ pub(crate) struct AgentPaths {
     pub by_slot: FxHashMap<u32, AgentPath>,
     /// For each priority, the slots that wait, first come first served. One whose path has another by now is passed over.
     pub queues: [VecDeque<u32>; Priority::ALL.len()],
+    /// The slots of those that wait before a long route, and of some that did.
+    pub waiting: Vec<u32>,
     /// One that finds no room in a queue asks again.
     pub shortfall: Shortfall,
 }
@@ -271,19 +275,13 @@ impl AgentPaths {
         }
     }
 
-    pub fn next_in(&mut self, priority: Priority) -> Option<(u32, &mut AgentPath)> {
+    pub fn next_in(&mut self, priority: Priority) -> Option<u32> {
         loop {
             let slot = self.queues[priority as usize].pop_front()?;
             if self.by_slot.get_mut(&slot).and_then(|path| path.priority.take_if(|own| *own == priority)).is_some() {
-                return self.by_slot.get_mut(&slot).map(|path| (slot, path));
+                return Some(slot);
             }
         }
-    }
-
-    /// The helper edge that an agent at a corner of its route should take, and the floor at its far end.
-    pub fn edge_ahead(&self, agent: &Agent) -> Option<(FeatureId, Node)> {
-        let corner = self.by_slot.get(&agent.slot)?.corners.get(usize::from(agent.waypoint) + 1)?;
-        Some((corner.helper_edge?, corner.node))
     }
 }
 
@@ -297,6 +295,7 @@ impl Replica for AgentPath {
 impl Replica for AgentPaths {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
         self.queues.iter_mut().zip(&source.queues).try_for_each(|(own, source)| own.copy_from(source))?;
+        self.waiting.copy_from(&source.waiting)?;
         copy_map_of_replicas(&mut self.by_slot, &source.by_slot)
     }
 }

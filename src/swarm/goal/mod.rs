@@ -11,3 +11,4 @@ pub(super) mod local_search;
 pub(super) mod planner;
 pub(super) mod squad;
 pub(super) mod target;
+pub(super) mod waiting;

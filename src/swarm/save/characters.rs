@@ -21,6 +21,7 @@ struct CharacterRecord {
     vectors: [[f64; 3]; 3],
     footing: u8,
     rests_for: f64,
+    deferred_for: f64,
     is_on_loan: bool,
     /// Whether its route only leads near its destination.
     is_cut_off: bool,
@@ -51,6 +52,7 @@ pub(super) fn save(swarm: &Swarm, writer: &mut Writer) {
         vectors: [character.place, character.last_place, character.intent].map(Into::into),
         footing: number_of(character.footing, &FOOTINGS),
         rests_for: character.rests_for,
+        deferred_for: character.deferred_for,
         is_on_loan: character.is_on_loan,
         is_cut_off: swarm.paths.by_slot.get(&character.slot).is_some_and(|path| path.is_cut_off),
     }));
@@ -97,6 +99,7 @@ fn load_character(swarm: &mut Swarm, record: CharacterRecord) -> Result<()> {
         footing: numbered(record.footing, &FOOTINGS)?,
         intent: intent?,
         rests_for: load_amount(record.rests_for)?,
+        deferred_for: load_amount(record.deferred_for)?,
         is_on_loan,
         corners_left: 0,
     };

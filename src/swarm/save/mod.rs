@@ -9,6 +9,7 @@ mod frontier;
 mod groups;
 mod handling;
 mod orders;
+mod waiting;
 
 use serde::{Deserialize, Serialize};
 
@@ -112,6 +113,7 @@ impl Swarm {
         }
         frontier::save(self, writer);
         characters::save(self, writer);
+        waiting::save(self, writer);
     }
 
     fn load_flight(&mut self, (slot, launch, run_up, gravity): FlightRecord) -> Result<()> {
@@ -160,6 +162,7 @@ impl Swarm {
             }
             frontier::load(&mut swarm, reader)?;
             characters::load(&mut swarm, reader, grid)?;
+            waiting::load(&mut swarm, reader)?;
             let version = reader.versioned_section(b"FELD", 2)?;
             fields::load(&mut swarm, reader, version, grid, &floors)?;
             swarm.load_reservations(reader.section(b"STMP")?, &floors)?;

@@ -180,7 +180,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
             let touching = agent.radius + disc.radius;
             let range = touching + self.limits.reach;
             if offset.length_squared() < range * range {
-                self.keep_off(offset.normalize_or(scatter(agent.slot)), offset.length() - touching);
+                self.keep_off(offset.normalize_or(scatter(agent.slot)), offset.length() - touching, Vec2::ZERO);
             }
         }
     }
@@ -192,18 +192,24 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         if lanes.iter().any(|lane| lane.slot == agent.slot) {
             return;
         }
-        for (toward, gap) in lanes.iter().filter_map(|lane| lane.gap_to(agent)) {
-            if (gap as f32) < self.limits.reach {
-                self.keep_off(toward.as_vec2(), gap as f32);
+        for lane in lanes {
+            let Some((toward, gap)) = lane.gap_to(agent).filter(|&(_, gap)| (gap as f32) < self.limits.reach) else {
+                continue;
+            };
+            // One that has crossed already is soonest out of the way by going on.
+            if agent.stands() || gap >= 0.0 || !lane.is_nearer_its_end(agent) {
+                self.keep_off(toward.as_vec2(), gap as f32, lane.way_along(agent).as_vec2());
             }
         }
     }
 
+    /// One that is inside is shoved out, and `onward` as well.
     #[inline(always)]
-    fn keep_off(&mut self, toward: Vec2, gap: f32) {
+    fn keep_off(&mut self, toward: Vec2, gap: f32, onward: Vec2) {
         self.limits.add_wall(toward, gap);
         if gap < -SLIGHT * self.agent.radius {
-            self.request = YieldRequest { rank: Rank::DISC, is_foreign: true, back: -toward, aside: Vec2::ZERO };
+            let back = (onward - toward).normalize_or(-toward);
+            self.request = YieldRequest { rank: Rank::DISC, is_foreign: true, back, aside: Vec2::ZERO };
         }
     }
 
@@ -252,7 +258,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     #[inline(always)]
     fn choose_attempt(&mut self, wanted: Vec2) -> Vec2 {
         let agent = self.agent;
-        let side = if agent.is(Flags::BLOCKED) { side_to_pass(self.heading, self.contacts) } else { None };
+        let side = if agent.is(Flags::BLOCKED) { side_to_pass(agent, self.heading, self.contacts) } else { None };
         let side =
             if side.is_none() && self.contacts.has_strangers && self.meets_oncoming() { Some(1.0) } else { side };
         let wanted = side.map_or(wanted, |side| (wanted + wanted.perp() * side) * FRAC_1_SQRT_2);
@@ -300,6 +306,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         }
         let (attempt, offset) = give_way(&self.request, self.yielding_stride(), &self.overlap, self.limits);
         self.decision.offset = offset;
+        self.decision.way_out = offset.try_normalize().unwrap_or(attempt.normalize_or_zero());
         self.decision.effective_rank = self.request.rank.passed_on(self.request.is_foreign);
         self.decision.seen.set(Seen::FOREIGN_REQUEST, self.request.is_foreign);
         self.decision.outcome |= Outcome::YIELDING;
@@ -396,7 +403,7 @@ fn resolve(attempt: Vec2, overlap: &Overlap, limits: &Limits) -> Vec2 {
 }
 
 /// The side on which to go round a single standing agent that is dead ahead, where sliding makes no headway.
-fn side_to_pass(heading: Vec2, contacts: &Contacts) -> Option<f32> {
+fn side_to_pass(agent: &Agent, heading: Vec2, contacts: &Contacts) -> Option<f32> {
     let mut ahead = contacts.list().iter().filter(|contact| contact.toward.dot(heading) > 0.0);
     let only = ahead.next().filter(|only| {
         ahead.next().is_none()
@@ -404,5 +411,9 @@ fn side_to_pass(heading: Vec2, contacts: &Contacts) -> Option<f32> {
             && only.other.stands()
             && !only.other.is(Flags::STOPPED)
     })?;
-    Some(if heading.perp_dot(only.toward) > 0.0 { -1.0 } else { 1.0 })
+    let touching = agent.radius + only.other.radius;
+    let is_on_its_goal = !agent.role.is_empty()
+        && agent.is(Flags::TRACKS)
+        && agent.aim.distance(only.toward * (touching + only.gap)) < touching;
+    (!is_on_its_goal).then_some(if heading.perp_dot(only.toward) > 0.0 { -1.0 } else { 1.0 })
 }

@@ -50,6 +50,8 @@ impl From<Outcome> for Flags {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Decision {
     pub offset: Vec2,
+    /// The direction in which it makes way, or tries to.
+    pub way_out: Vec2,
     pub effective_rank: Rank,
     pub outcome: Outcome,
     pub seen: Seen,

@@ -71,7 +71,7 @@ impl Substep<'_> {
         }
         if decision.seen.contains(Seen::FOREIGN_REQUEST) {
             agent.flags = (agent.flags | Flags::FOREIGN) - (Flags::TRACKS | Flags::DETOUR | Flags::WIDE);
-            agent.aim = decision.offset.normalize_or_zero() * 4.0 * self.half.cell();
+            agent.aim = decision.way_out * 4.0 * self.half.cell();
             agent.timers.aim = YIELD;
         }
 

@@ -6,6 +6,7 @@ use crate::level::{CELL_COST, Cost, Node};
 use crate::links::Links;
 use crate::search::{Surcharges, rolling_line};
 use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
+use crate::swarm::body::walls;
 use crate::swarm::event::News;
 use crate::swarm::goal::agent_path::Corner;
 use crate::swarm::goal::field::FieldSlot;
@@ -14,6 +15,9 @@ use crate::swarm::goal::target::Target;
 
 /// The cosine of the angle within which an agent faces its formation's way.
 const ALIGNED: f32 = 0.999;
+
+/// An agent minds a link that starts at one of its next so many corners.
+const BEFORE_A_LINK: usize = 3;
 
 impl Substep<'_> {
     pub fn aim_on_path(&self, agent: &mut Agent, links: &Links, was_tracking: bool, news: &mut News) -> Aim {
@@ -27,7 +31,16 @@ impl Substep<'_> {
             news.set(News::NEEDS_ROUTE, !path.is_planned);
             return Aim::Stand(if path.is_planned { Mode::Stranded } else { Mode::Planning });
         };
-        agent.set_out_for(target.position, target.height);
+        let position = match agent.role.is_empty() {
+            true => target.position,
+            false => walls::clear_of_walls(agent, links, target.node, target.position, self.half),
+        };
+        let target = &Target { position, ..*target };
+        // Those who queue for one link go the same way, wherever they are bound beyond it.
+        match corners.windows(2).take(BEFORE_A_LINK).find(|pair| pair[1].helper_edge.is_some()) {
+            Some(pair) => agent.set_out_for(PlanePosition::on(links, pair[0].node), links.height(pair[0].node)),
+            None => agent.set_out_for(target.position, target.height),
+        }
         agent.flags.set(Flags::CUT_OFF, path.is_cut_off);
         let stop_distance = if path.has_a_stand_in() { 0.0 } else { path.stop_distance };
         let guarded =

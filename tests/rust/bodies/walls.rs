@@ -194,3 +194,17 @@ fn a_jumper_has_its_routes_after_any_region_has_been_cleared() {
         assert_eq!(gaits(&grid.route(at(72, 2), at(88, 2), &having(1)).unwrap()), [Gait::Jump]);
     }
 }
+
+#[test]
+fn a_crate_by_the_edge_of_a_roof_is_kept_clear_of() {
+    for (face, gap) in (0..10).flat_map(|face| (0..6).map(move |gap| (face as f32 * 0.021, gap as f32 * 0.04))) {
+        let solids = [
+            Solid::standing(Vec3::new(0.0, -1.0, 0.0), Vec3::new(10.0, 1.0, 4.0)),
+            Solid::standing(Vec3::new(face + 0.5, 0.0, 0.0), Vec3::new(1.0, 0.6, 4.0)),
+            Solid::standing(Vec3::new(face - gap - 2.5, 2.1, 0.0), Vec3::new(5.0, 0.2, 4.0)),
+        ];
+        let grid = baked(&[person()], &solids);
+        let hit = grid.scout(&having(1)).unwrap().cast_ray(Vec3::X * -3.0, Vec3::X * 3.0).unwrap().unwrap();
+        assert!((face - hit.position.x - person().radius).abs() < 0.02, "{face} {gap}: {}", hit.position);
+    }
+}

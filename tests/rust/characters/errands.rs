@@ -41,6 +41,40 @@ fn it_goes_near_a_goal_that_is_cut_off_and_says_so_once_for_each_call() {
 }
 
 #[test]
+fn one_that_is_sent_again_on_its_way_to_a_goal_that_is_cut_off_answers_when_it_is_near() {
+    each(|quays, walker| {
+        for frames in [20, 150] {
+            walker.send(&quays.grid, quays.at(20.5, 0.0, 1.5));
+            walker.walk(&quays.grid, frames);
+        }
+        assert_eq!(walker.count(FollowerEvents::UNREACHABLE), 2, "{}", walker.name(quays));
+    });
+}
+
+#[test]
+fn it_arrives_at_a_place_by_the_very_edge() {
+    for [x, z] in [[7.99, 0.3], [5.3, 2.99], [7.95, -2.95]] {
+        each(|quays, walker| {
+            walker.send(&quays.grid, quays.at(x, 0.0, z));
+            assert_eq!(walker.walk(&quays.grid, 200).state, AgentState::Arrived, "{}", walker.name(quays));
+        });
+    }
+}
+
+#[test]
+fn it_walks_out_from_under_a_blocker() {
+    for mut quays in Quays::all(0) {
+        let walkers = Walker::both(&quays.grid, quays.at(3.0, 0.0, 0.5));
+        let shape = Shape::Box { center: quays.at(2.5, 1.0, 0.5), size: Vec3::splat(2.0), yaw: quays.yaw() };
+        quays.grid.add(Area::blocker(shape)).unwrap();
+        for mut walker in walkers {
+            walker.send(&quays.grid, quays.at(6.5, 0.0, 0.5));
+            assert_eq!(walker.walk(&quays.grid, 200).state, AgentState::Arrived, "{}", walker.name(&quays));
+        }
+    }
+}
+
+#[test]
 fn a_destination_in_the_air_is_on_the_floor_beneath() {
     each(|quays, walker| {
         walker.send(&quays.grid, quays.at(6.5, 5.0, 0.5));
@@ -103,26 +137,12 @@ fn one_that_a_solid_goal_stops_has_arrived() {
 #[test]
 fn those_with_places_close_together_soon_come_to_rest() {
     for quays in Quays::all(0).into_iter().filter(|quays| quays.kind != Kind::Side) {
-        let (grid, mut swarm) = (&quays.grid, Swarm::new(SwarmOptions::default()).unwrap());
-        let group = swarm.add_group(grid, GroupOptions::default()).unwrap();
         let ranks =
             |x: f32, step: f32| (0..12).map(move |at| (x + (at / 4) as f32 * step, (at % 4) as f32 * 1.2 - 1.8));
-        let [mut feet, goals] =
+        let [feet, goals] =
             [ranks(0.6, 1.1), ranks(7.4, -1.1)].map(|it| Vec::from_iter(it.map(|(x, z)| quays.at(x, 0.0, z))));
-        let ids = swarm.add_agents(grid, &AgentOptions::new(group), &feet).unwrap();
-        swarm.set_follower_options(grid, &ids, usual()).unwrap();
-        swarm.set_destinations(grid, &ids, &goals).unwrap();
-        let mut arrivals = 0;
-        for _ in 0..1200 {
-            swarm.set_positions(grid, &ids, &feet).unwrap();
-            swarm.step(grid, seconds(FRAME.into())).unwrap();
-            for (&id, feet) in ids.iter().zip(&mut feet) {
-                let steering = swarm.take_steering(grid, id).unwrap();
-                *feet += steering.velocity * FRAME;
-                arrivals += usize::from(steering.events.contains(FollowerEvents::ARRIVED));
-            }
-        }
-        assert_eq!(arrivals, 12, "{:?}", quays.kind);
+        assert_eq!(arrivals(&quays.grid, &feet, &goals, 20.0), 12, "{:?}", quays.kind);
+        assert_eq!(arrivals(&quays.grid, &feet[..2], &[goals[5]; 2], 6.0), 2, "{:?}", quays.kind);
     }
 }
 

@@ -151,3 +151,24 @@ impl Walker {
         }
     }
 }
+
+/// How many of a swarm's weightless characters arrive within so many seconds.
+fn arrivals(grid: &Grid, starts: &[Vec3], goals: &[Vec3], limit: f32) -> usize {
+    let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+    let group = swarm.add_group(grid, GroupOptions::default()).unwrap();
+    let ids = swarm.add_agents(grid, &AgentOptions::new(group), starts).unwrap();
+    swarm.set_follower_options(grid, &ids, usual()).unwrap();
+    swarm.set_destinations(grid, &ids, goals).unwrap();
+    let mut feet = starts.to_vec();
+    let mut arrivals = 0;
+    for _ in 0..(limit / FRAME) as u32 {
+        swarm.set_positions(grid, &ids, &feet).unwrap();
+        swarm.step(grid, seconds(FRAME.into())).unwrap();
+        for (&id, feet) in ids.iter().zip(&mut feet) {
+            let steering = swarm.take_steering(grid, id).unwrap();
+            *feet += steering.velocity * FRAME;
+            arrivals += usize::from(steering.events.contains(FollowerEvents::ARRIVED));
+        }
+    }
+    arrivals
+}

@@ -209,9 +209,53 @@ fn a_launch_is_an_arc_that_its_own_velocity_and_gravity_make() {
 }
 
 #[test]
+fn a_high_launch_is_flown_by_its_own_gravity_and_is_no_being_stuck() {
+    for mut quays in Quays::all(0) {
+        let [start, to] = [quays.at(6.5, 0.0, 0.5), quays.at(20.5, 0.0, 0.5)];
+        quays.grid.add(HelperEdge::launch(start, to, 8.0, 3.0)).unwrap();
+        for mut walker in Walker::both(&quays.grid, start) {
+            walker.send(&quays.grid, to);
+            let flown = (0..400).filter(|_| walker.step(&quays.grid).overrides_gravity).count();
+            assert!((flown as f32 * FRAME - 16.0 / 3.0).abs() < 0.2, "{flown}: {}", walker.name(&quays));
+            assert_eq!(walker.count(FollowerEvents::STUCK), 0, "{}", walker.name(&quays));
+        }
+    }
+}
+
+#[test]
+fn many_with_places_of_their_own_take_one_launch_in_turn() {
+    for mut quays in Quays::all(0).into_iter().filter(|quays| quays.kind != Kind::Side) {
+        quays.grid.add(HelperEdge::launch(quays.at(7.4, 0.0, 0.5), quays.at(18.6, 0.0, 0.5), 6.0, 9.8)).unwrap();
+        let ranks = |x: f32| (0..12).map(move |at| (x + (at / 4) as f32 * 1.2, (at % 4) as f32 * 1.4 - 2.1));
+        let [starts, goals] = [1.0, 22.5].map(|x| Vec::from_iter(ranks(x).map(|(x, z)| quays.at(x, 0.0, z))));
+        assert_eq!(arrivals(&quays.grid, &starts, &goals, 40.0), 12, "{:?}", quays.kind);
+    }
+}
+
+#[test]
+fn a_rider_gets_off_beside_a_crate_that_has_been_put_at_the_far_end() {
+    for mut line in Line::all().filter(|line| line.quays.kind != Kind::Side) {
+        let mut walkers = Walker::both(&line.quays.grid, line.quays.at(6.5, 0.0, 0.5));
+        walkers.iter_mut().for_each(|walker| walker.send(&line.quays.grid, line.goal()));
+        for frame in 0..1000 {
+            if frame == 530 {
+                let shape = Shape::cuboid(line.quays.at(18.5, line.rise + 0.5, 0.5), Vec3::splat(0.9));
+                line.quays.grid.add(Area::blocker(shape)).unwrap();
+            }
+            line.advance();
+            walkers.iter_mut().for_each(|walker| _ = walker.step(&line.quays.grid));
+        }
+        for walker in walkers {
+            assert_eq!(walker.count(FollowerEvents::ARRIVED), 1, "{}", walker.name(&line.quays));
+        }
+    }
+}
+
+#[test]
 fn a_timetable_or_a_launch_that_makes_no_sense_is_refused() {
     let Line { mut quays, vehicle, .. } = Line::new(Quays::new(Kind::Baked, 4), 4.0);
     let (from, to) = (quays.at(6.0, 0.0, 0.0), quays.at(20.0, 4.0, 0.0));
+    let quays_edge = quays.at(1.0, 0.0, 0.0);
     let plain = quays.grid.add(ExtraFloor::new(quays.deck(13.0, 9.0, 4.0))).unwrap();
     let (grid, edge) = (&mut quays.grid, HelperEdge::one_way(from, to, Price::Seconds(seconds(2.0))));
     let every = |period, stay| Some(Timetable { period: seconds(period), stay: seconds(stay) });
@@ -224,6 +268,7 @@ fn a_timetable_or_a_launch_that_makes_no_sense_is_refused() {
     assert_refused(grid.add(by_walking.served_by(vehicle, None)), "in seconds");
     assert_refused(grid.add(HelperEdge::launch(from, to, 5.0, 9.8)), "rises by 1.28, but its end is 4.00 above");
     assert_refused(grid.add(HelperEdge::launch(from, to, 12.0, f32::NAN)), "gravity");
+    assert_refused(grid.add(HelperEdge::launch(from, quays_edge, 0.001, 9.8)), "too soon");
     assert_refused(grid.add(HelperEdge { two_way: true, ..HelperEdge::launch(from, to, 12.0, 9.8) }), "one way");
     assert_refused(Conveyance::from_parts(None, [10.0, 2.0], [0.0; 2]), "needs a vehicle");
     assert_eq!(grid.checksum(), checksum);

@@ -154,6 +154,24 @@ fn twenty_make_the_hardest_trip_from_the_side() {
 }
 
 #[test]
+fn twenty_cross_by_one_stepping_stone_at_any_angle() {
+    for turn in 0..8 {
+        let heading = Vec2::from_angle(0.2 * turn as f32);
+        let solids = [
+            Solid::between([-10.0, 0.0], [-1.0, 0.0], [-5.0, 5.0]),
+            Solid::between([2.4, 4.0], [-0.5, 0.5], [-0.8, 0.8]),
+            Solid::between([6.4, 16.0], [-1.0, 0.0], [-5.0, 5.0]),
+        ];
+        let solids = solids.map(|solid| solid.placed(Vec3::ZERO, heading)).into();
+        let body = Body { drop_height: 3.0, ..Body::default().with_jump_height(1.2) };
+        let course = Course { ground: Ground::Turned, body, solids };
+        let at = |x, z| super::solid::at_height(heading.rotate(Vec2::new(x, z)), 0.0);
+        let trips = [-3.0, -1.0, 1.0, 3.0].map(|z| [at(-2.0, z), at(14.0, z)]);
+        assert_eq!(Crowd::new(&course, &course.grid()).play(&trips, 90.0, |_| {}), Ok(()), "{heading}");
+    }
+}
+
+#[test]
 fn a_ladder_holds_as_many_as_fit_and_they_go_one_way() {
     for (ground, heading) in [(Ground::Baked, Vec2::X), (Ground::Turned, Vec2::from_angle(0.6))] {
         let solids = [

@@ -221,3 +221,13 @@ fn dropping_through_is_saved_and_counts_in_the_checksum() {
         assert_eq!(loaded.checksum(), grid.checksum());
     }
 }
+
+#[test]
+fn a_drop_lands_on_the_first_of_some_stairs_that_is_in_reach() {
+    let stairs = (0..8).map(|step| bar([0.0, 0.4].map(|x| x + 0.4 * step as f32), [-4.5, -3.3 + 0.2 * step as f32]));
+    let solids = Vec::from_iter(stairs.chain([bar([-3.0, 0.0], [-4.5, 0.0]), bar([3.2, 6.0], [-4.5, -1.8])]));
+    for ground in BAKED {
+        let course = drawn(ground, Body { drop_height: 3.0, ..Body::default() }, &solids);
+        assert_eq!(leaps(&course, [[-1.5, 0.0], [4.5, -1.8]]), Some(vec![Gait::Drop]), "{ground:?}");
+    }
+}

@@ -203,6 +203,64 @@ fn on_a_large_level_a_follower_thinks_for_a_moment_whatever_is_cached_or_saved()
 }
 
 #[test]
+fn so_does_an_agent_before_a_long_trip() {
+    let trails = [false, true].map(|is_warm| {
+        let (grid, goal) = (plain_with_posts(160.0, Body::default()), at(150, 125));
+        let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+        let group = swarm.add_group(&grid, GroupOptions::default()).unwrap();
+        let ids = swarm.add_agents(&grid, &AgentOptions::new(group), &[at(5, 5)]).unwrap();
+        swarm.set_destinations(&grid, &ids, &[goal]).unwrap();
+        let mut step = |_| {
+            if is_warm {
+                grid.route(at(5, 5), goal, &mover(4.0)).unwrap();
+                swarm = Swarm::load(&grid, &swarm.save(&grid).unwrap()).unwrap();
+            }
+            swarm.step(&grid, seconds(0.02)).unwrap();
+            (swarm.agent(&grid, ids[0]).unwrap().state, swarm.checksum())
+        };
+        (0..30).map(&mut step).collect::<Vec<_>>()
+    });
+    assert_eq!(trails[0], trails[1]);
+    let waited = trails[0].iter().take_while(|step| step.0 == AgentState::Planning).count();
+    assert!((5..=20).contains(&waited), "{waited}");
+}
+
+#[test]
+fn jobs_in_slices_are_not_held_up_by_a_crate_that_moves_far_away() {
+    let slices = [false, true].map(|does_move| {
+        let mut grid = plain_with_posts(120.0, Body::default().with_jump_height(1.2));
+        let blocker =
+            |slice: usize| Area::blocker(Shape::cuboid(at(105, 110) + Vec3::X * (slice % 5) as f32, Vec3::ONE));
+        let id = grid.add(blocker(0)).unwrap();
+        let (mut field, mut job) = (Field::default(), RouteJob::default());
+        let places = [at(5, 5)];
+        field
+            .start(&grid, &FieldQuery { places: &places, within: Some(seconds(15.0)), ..FieldQuery::default() })
+            .unwrap();
+        job.start(&grid, &query([at(5, 5), at(40, 25)], RouteStyle::Cells)).unwrap();
+        (1..1000).position(|slice| {
+            grid.replace(id, blocker(if does_move { slice } else { 0 })).unwrap();
+            let progress = [field.advance(&grid, Budget::new(2000)), job.advance(&grid, Budget::new(2000))];
+            progress.into_iter().all(|progress| progress.unwrap().is_done())
+        })
+    });
+    assert!(slices[1].unwrap() <= slices[0].unwrap() * 5 / 4, "{slices:?}");
+}
+
+#[test]
+fn the_way_to_a_goal_that_is_cut_off_is_found_without_a_look_at_every_floor() {
+    let mut grid = plain_with_posts(160.0, Body::default());
+    grid.add(Area::blocker(Shape::cuboid(Vec3::new(80.0, 1.0, 80.0), Vec3::new(2.0, 2.0, 170.0)))).unwrap();
+    grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
+    let mut job = RouteJob::default();
+    job.start(&grid, &RouteQuery { closest: true, ..query([at(5, 5), at(150, 125)], RouteStyle::AnyAngle) }).unwrap();
+    let slices = (0..1000).position(|_| job.advance(&grid, Budget::new(10_000)).unwrap().is_done()).unwrap();
+    assert!(slices * 10_000 < grid.stats().floors as usize / 2, "{slices}");
+    let end = job.route().unwrap().points().last().unwrap().position;
+    assert!(end.distance(Vec3::new(78.6, 0.0, 125.5)) < 0.3, "{end}");
+}
+
+#[test]
 fn a_grid_keeps_prepared_for_its_followers_and_swarms() {
     let mut grid = level(&plan(40, 40, |x, z| x % 11 > 2 || z % 9 > 3));
     let [wide, wider] = [2, 3].map(|side| Mover { shape: MoverShape::Square(side), ..mover(1.0) });

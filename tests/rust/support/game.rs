@@ -297,6 +297,12 @@ impl Game {
 
     pub fn step(&mut self, time: Seconds) -> Result<String> {
         self.swarm.step(&self.grid, time).unwrap();
+        for AgentView { id, position, .. } in Vec::from_iter(self.swarm.agents(&self.grid)) {
+            if let Ok(steering) = self.swarm.take_steering(&self.grid, id) {
+                let feet = position + steering.velocity * time.get() as f32;
+                self.swarm.set_positions(&self.grid, &[id], &[feet]).unwrap();
+            }
+        }
         self.walkers.step(&self.graph, time).unwrap();
         self.desire.fade(time);
         let timers = self.deliveries.step(&self.grid, time);
@@ -447,7 +453,7 @@ impl Game {
         let ids: Vec<AgentId> =
             swarm.agents(grid).map(|agent| agent.id).skip(script.below(16)).take(script.below(4)).collect();
         let places: Vec<Vec3> = ids.iter().map(|_| script.place()).collect();
-        match script.below(31) {
+        match script.below(34) {
             0 if groups.len() < 16 => swarm.add_group(grid, script.group()?).map(|id| groups.push(id)),
             1 if group != groups[0] => swarm.remove_group(group),
             2 => swarm
@@ -513,6 +519,19 @@ impl Game {
             27 => {
                 let breakable = Breakable { spared_by: script.below(3) as u32, ..Breakable::new(script.time(2.0)?) };
                 grid.set_breakable(script.one_of(&self.features)?, (script.below(4) > 0).then_some(breakable))
+            }
+            31 | 32 => {
+                let acceleration = script.flag().then(|| script.number(9.0));
+                let options = FollowerOptions { stop_distance: script.number(1.0), acceleration, ..Default::default() };
+                swarm.set_follower_options(grid, &ids, options)
+            }
+            33 => {
+                let edge = HelperEdge::two_way(script.place(), script.place(), Price::Seconds(script.time(1.0)?));
+                let deck = ExtraFloor::vehicle(Shape::cuboid(edge.from - Vec3::Y / 4.0, Vec3::new(2.0, 0.5, 2.0)));
+                let vehicle = grid.add(deck)?;
+                self.features.push(vehicle);
+                let launch = HelperEdge::launch(edge.from, edge.to, script.number(9.0), 9.8);
+                grid.add(if script.flag() { edge.served_by(vehicle, None) } else { launch }).map(drop)
             }
             _ => swarm.set_targets(grid, group, &[script.place(), script.place(), script.place()][..script.below(4)]),
         }

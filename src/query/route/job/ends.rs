@@ -12,7 +12,7 @@ use crate::memory::TryGrow;
 use crate::query::reach::Goal;
 use crate::query::route::closest::Closest;
 use crate::search::navmesh::Navmesh;
-use crate::search::{Pilot, Tracer, Want};
+use crate::search::{Catchment, Pilot, Place, Tracer, Want};
 use crate::space::{Rect, Tile};
 use crate::{Cell, Ends, Grid, NoRoute, Progress, Reach, Result};
 
@@ -27,6 +27,8 @@ enum Stage {
     Gather(usize),
     /// The goal's side is small: look for the closest floor beyond it, in the ring of tiles that is so many from the goal's.
     Ring(i32),
+    /// Find the islands that a body can reach, and then look in rings for the closest floor of those.
+    Explore,
     /// The goal is cut off: flood what can be reached, then pick the floor that is closest to it.
     Flood,
     /// So many sheets have been looked through.
@@ -54,6 +56,7 @@ pub(super) struct EndFinder {
     /// Where the edit log was when they were looked up.
     located_at: Cursor,
     closest: Closest,
+    reachable: Catchment,
     /// The floors of the sources, each with its source's place in the list.
     pub floors: Vec<(Node, usize)>,
     /// Whether the closest floor has taken the goal's place.
@@ -277,10 +280,11 @@ impl EndFinder {
         Ok(())
     }
 
-    pub fn step(&mut self, pilot: &Pilot, slice: &mut Slice) -> Result<Located> {
+    pub fn step(&mut self, pilot: &mut Pilot, slice: &mut Slice) -> Result<Located> {
         match self.stage {
             Stage::Gather(first) => self.gather(first, slice),
             Stage::Ring(ring) => self.look_in_ring(ring, pilot, slice),
+            Stage::Explore => self.explore(slice),
             Stage::Flood if !slice.flood.advance(slice.links, slice.budget)?.is_done() => Ok(Located::NotYet),
             Stage::Flood => self.go_on_with(Stage::Pick(0)),
             Stage::Pick(sheet) if sheet < slice.links.sheet_count() => {
@@ -384,6 +388,10 @@ impl EndFinder {
             }
         }
         self.has_flooded = true;
+        if slice.request.is_any_angle() && links.body.is_some() {
+            self.reachable.clear();
+            return self.go_on_with(Stage::Explore);
+        }
         slice.flood.start(links, [start], Travel::at(Flow::Forward, slice.pace), MAX_COST);
         self.go_on_with(Stage::Flood)
     }
@@ -397,14 +405,51 @@ impl EndFinder {
         Ok(start)
     }
 
-    fn look_in_ring(&mut self, ring: i32, pilot: &Pilot, slice: &mut Slice) -> Result<Located> {
+    fn explore(&mut self, slice: &mut Slice) -> Result<Located> {
         let Slice { grid, links, nav_graph, .. } = *slice;
         let Some(reader) = nav_graph.reader_within(&grid.level, slice.budget)? else { return Ok(Located::NotYet) };
         let start = self.start_node(slice)?;
-        let is_hopeful = |node| !nav_graph.index.rules_out(start, node) && !pilot.rules_out(&reader, node);
-        let is_done = self.closest.look_in_ring(grid, links, ring, is_hopeful, slice.budget)?.is_done();
+        if let Some(spot) = reader.spot_by(start, Place::on(links, start).at) {
+            self.reachable.add(spot.island())?;
+        }
+        if !self.reachable.spread(&reader, slice.budget)?.is_done() {
+            return Ok(Located::NotYet);
+        }
+        self.closest.offer(grid, links, start)?;
+        reader.vouch_for(()).and_then(|()| self.go_on_with(Stage::Ring(0)))
+    }
+
+    fn look_in_ring(&mut self, ring: i32, pilot: &mut Pilot, slice: &mut Slice) -> Result<Located> {
+        let Slice { grid, links, nav_graph, .. } = *slice;
+        let Some(reader) = nav_graph.reader_within(&grid.level, slice.budget)? else { return Ok(Located::NotYet) };
+        let start = self.start_node(slice)?;
+        let island_of = |node| reader.spot_by(node, Place::on(links, node).at).map(|spot| spot.island());
+        let Self { closest, reachable, has_flooded, .. } = self;
+        for tile in closest.ring(grid, ring) {
+            slice.budget.spend(1);
+            for &sheet in grid.level.terrain.sheets_of(tile) {
+                let district = reader.navmesh.district_of(Node::new(sheet, 0));
+                let has_hope = closest.may_be_on(links, tile)
+                    && match has_flooded {
+                        true => reachable.enters(district),
+                        false => !pilot.rules_out_district(&reader, district, island_of(start))?,
+                    };
+                let may_reach =
+                    |island| if *has_flooded { reachable.contains(island) } else { !pilot.rules_out(island) };
+                let is_hopeful =
+                    |node| !nav_graph.index.rules_out(start, node) && island_of(node).map_or(!*has_flooded, may_reach);
+                if has_hope {
+                    slice.budget.spend(links.floor_count_of(sheet as usize));
+                    closest.look_in(grid, links, sheet, is_hopeful)?;
+                }
+            }
+        }
         reader.settle_up(slice.budget)?;
-        if is_done { self.choose_closest(slice) } else { self.go_on_with(Stage::Ring(ring + 1)) }
+        if closest.ends_with(grid, links, ring) {
+            self.choose_closest(slice)
+        } else {
+            self.go_on_with(Stage::Ring(ring + 1))
+        }
     }
 
     fn choose_closest(&mut self, slice: &mut Slice) -> Result<Located> {

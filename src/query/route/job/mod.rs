@@ -183,7 +183,7 @@ impl Machines {
                 self.ends.begin(slice).map(|()| Phase::FindingEnds)
             }
             Phase::FindingEnds => {
-                let located = self.ends.step(&self.searcher.pilot, slice)?;
+                let located = self.ends.step(&mut self.searcher.pilot, slice)?;
                 self.after_locating(located, slice)
             }
             Phase::Searching => {

@@ -15,6 +15,7 @@ use super::Trip;
 use super::catchment::{self, Catchment};
 use super::estimate::Estimate;
 use crate::level::Pace;
+use crate::links::Flow;
 use crate::memory::TryGrow;
 use crate::search::navmesh::{Bearings, CELL, Landmarks, Navmesh, Reader, Spot, Table, Tree, toll};
 use crate::{Budget, Progress, Result};
@@ -169,7 +170,7 @@ impl GateSearch {
             return Ok(false);
         }
         self.catchment.add(goal.island())?;
-        self.catchment.grow(reader)?;
+        self.catchment.grow(reader, Flow::Backward)?;
         Ok(self.catchment.is_whole() && !self.catchment.contains(start.island()))
     }
 
