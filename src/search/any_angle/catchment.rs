@@ -88,7 +88,7 @@ impl Catchment {
         &mut self,
         reader: &Reader,
         island: Island,
-        start: Option<Island>,
+        start: Island,
         probe: &mut Self,
     ) -> Result<bool> {
         probe.clear();
@@ -96,7 +96,7 @@ impl Catchment {
         while let Some(next) = probe.next() {
             if self.contains(next) {
                 probe.done += 1;
-            } else if Some(next) == start || probe.list.len() > FEW_ISLANDS {
+            } else if next == start || probe.list.len() > FEW_ISLANDS {
                 return Ok(false);
             } else {
                 probe.grow(reader, Flow::Backward)?;

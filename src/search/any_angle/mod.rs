@@ -264,7 +264,8 @@ impl Pilot {
         self.cut_off.contains(island)
     }
 
-    /// The same for all of a district. It first rules out the roofs and the like there, each of which would take a search.
+    /// The same for all of a district. Given the start's island, it first rules out the roofs and the like there, each of
+    /// which would take a search.
     pub fn rules_out_district(&mut self, reader: &Reader, district: u32, start: Option<Island>) -> Result<bool> {
         let mut is_ruled_out = true;
         for island in 0..reader.district(district).map_or(0, |district| district.islands.len() as u32) {

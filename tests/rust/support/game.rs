@@ -531,7 +531,8 @@ impl Game {
                 let vehicle = grid.add(deck)?;
                 self.features.push(vehicle);
                 let launch = HelperEdge::launch(edge.from, edge.to, script.number(9.0), 9.8);
-                grid.add(if script.flag() { edge.served_by(vehicle, None) } else { launch }).map(drop)
+                self.features.extend(grid.add(if script.flag() { edge.served_by(vehicle, None) } else { launch }));
+                Ok(())
             }
             _ => swarm.set_targets(grid, group, &[script.place(), script.place(), script.place()][..script.below(4)]),
         }

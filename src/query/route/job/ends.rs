@@ -19,6 +19,9 @@ use crate::{Cell, Ends, Grid, NoRoute, Progress, Reach, Result};
 /// After so many floors that were closest and cut off, it floods what can be reached instead.
 const MOST_MISSES: u32 = 32;
 
+/// After so many, it rules roofs out as it comes to them. That meshes the ground around each.
+const FEW_MISSES: u32 = 2;
+
 #[derive(Clone, Copy, Default)]
 enum Stage {
     #[default]
@@ -424,6 +427,7 @@ impl EndFinder {
         let Some(reader) = nav_graph.reader_within(&grid.level, slice.budget)? else { return Ok(Located::NotYet) };
         let start = self.start_node(slice)?;
         let island_of = |node| reader.spot_by(node, Place::on(links, node).at).map(|spot| spot.island());
+        let start_island = island_of(start).filter(|_| self.misses > FEW_MISSES);
         let Self { closest, reachable, has_flooded, .. } = self;
         for tile in closest.ring(grid, ring) {
             slice.budget.spend(1);
@@ -432,7 +436,7 @@ impl EndFinder {
                 let has_hope = closest.may_be_on(links, tile)
                     && match has_flooded {
                         true => reachable.enters(district),
-                        false => !pilot.rules_out_district(&reader, district, island_of(start))?,
+                        false => !pilot.rules_out_district(&reader, district, start_island)?,
                     };
                 let may_reach =
                     |island| if *has_flooded { reachable.contains(island) } else { !pilot.rules_out(island) };
