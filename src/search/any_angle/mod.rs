@@ -269,8 +269,11 @@ impl Pilot {
     pub fn rules_out_district(&mut self, reader: &Reader, district: u32, start: Option<Island>) -> Result<bool> {
         let mut is_ruled_out = true;
         for island in 0..reader.district(district).map_or(0, |district| district.islands.len() as u32) {
-            is_ruled_out &=
-                self.cut_off.take_in_if_shut(reader, (district, island), start, &mut self.search.catchment)?;
+            let island = (district, island);
+            is_ruled_out &= match start {
+                Some(start) => self.cut_off.take_in_if_shut(reader, island, start, &mut self.search.catchment)?,
+                None => self.rules_out(island),
+            };
         }
         Ok(is_ruled_out)
     }
