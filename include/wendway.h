@@ -2433,7 +2433,7 @@ WwStatus ww_swarm_list_route_ahead(struct WwSwarm swarm,
 
 // ---- Orders for any set of a swarm's agents -------------------------------------------------------------------------
 
-// In ranks, a little wider than deep, with the widest agents in front.
+// In ranks, a little wider than deep, with the fastest agents in front, then the widest.
 #define WW_FORMATION_BLOCK 0
 
 // As near to the place as each can get.

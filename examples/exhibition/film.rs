@@ -8,6 +8,7 @@ use image::codecs::gif::{GifEncoder, Repeat};
 use image::{Delay, DynamicImage, Frame};
 use wendway::*;
 
+use crate::ground::Ground;
 use crate::picture::{Colour, Picture, blend};
 use crate::scenes::{FRAME, Scene};
 use crate::skirmishes::{Skirmish, radius};
@@ -22,7 +23,7 @@ const DIGITS: [u16; 10] = [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717,
 
 pub fn record(scene: &Scene, techniques: Techniques, path: &Path) -> crate::Outcome {
     let (mut frames, mut steps) = (Vec::new(), 0);
-    scene.play(techniques, 0, |grid, swarm, group| {
+    scene.play(Ground::Tiles, techniques, 0, |grid, swarm, group| {
         if steps % STEPS_A_FRAME == 0 && frames.len() < MOST_FRAMES {
             frames.push(draw(scene, grid, swarm, group));
         }

@@ -3,6 +3,7 @@
 //! those and of eleven skirmishes with mixed armies.
 
 mod film;
+mod ground;
 #[allow(dead_code, reason = "the tour uses the rest")]
 #[path = "../tour/picture.rs"]
 mod picture;
@@ -11,6 +12,7 @@ mod skirmishes;
 
 use std::path::Path;
 
+use ground::Ground;
 use scenes::{CORNER, CORRIDOR, DOOR, MAZE, Score, TWO_AT_A_DOOR};
 use wendway::Techniques;
 
@@ -36,9 +38,13 @@ fn main() -> Outcome {
             "| Techniques | Arrived | Seeds cleared | Clearing time, s | Spread | Squeezes |\n|---|--:|--:|--:|--:|--:|"
         );
         for (label, techniques) in &line_ups {
-            let scores = (0..SEEDS).map(|seed| scene.play(*techniques, seed, |_, _, _| ()));
+            let scores = (0..SEEDS).map(|seed| scene.play(Ground::Tiles, *techniques, seed, |_, _, _| ()));
             print_row(label, &scores.collect::<Result<Vec<_>, _>>()?);
             film::record(&scene, *techniques, &folder.join(format!("{}-{}.gif", scene.name, label.replace(' ', "-"))))?;
+        }
+        for ground in &Ground::ALL[1..] {
+            let scores = (0..SEEDS).map(|seed| scene.play(*ground, all, seed, |_, _, _| ()));
+            print_row(&name(&format!("all, {ground:?}")), &scores.collect::<Result<Vec<_>, _>>()?);
         }
     }
     Ok(())

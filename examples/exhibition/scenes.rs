@@ -3,6 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use wendway::*;
 
+use super::ground::Ground;
+
 /// Agents on `a` chase `A`, and those on `b` chase `B`.
 pub struct Scene {
     pub name: &'static str,
@@ -95,24 +97,29 @@ impl Scene {
     /// Arrived agents leave. `watch` sees every step, with the first group.
     pub fn play(
         &self,
+        ground: Ground,
         techniques: Techniques,
         seed: u64,
         mut watch: impl FnMut(&Grid, &Swarm, GroupId),
     ) -> Result<Score> {
-        let grid = Grid::from_text(&self.map.replace(['a', 'A', 'b', 'B'], "."))?;
+        let grid = ground.build(&self.map.replace(['a', 'A', 'b', 'B'], "."))?;
         let mut swarm = Swarm::new(SwarmOptions { seed, techniques, ..SwarmOptions::default() })?;
         let mut dice = rand_pcg::Pcg64Mcg::seed_from_u64(seed);
         let mut jitter = || dice.random_range(-1.0..1.0) * self.jitter;
         let mut groups = Vec::new();
         for (agents, target) in [('a', 'A'), ('b', 'B')] {
-            let group = swarm.add_group(&grid, GroupOptions::default())?;
+            let group = swarm.add_group(&grid, ground.group()?)?;
             let places: Vec<Vec3> =
-                self.marked(agents).map(|place| place + Vec3::new(jitter(), 0.0, jitter())).collect();
+                self.marked(agents).map(|place| ground.place(place + Vec3::new(jitter(), 0.0, jitter()))).collect();
             swarm.add_agents(&grid, &AgentOptions::new(group), &places)?;
-            swarm.set_targets(&grid, group, &self.marked(target).collect::<Vec<_>>())?;
+            swarm.set_targets(
+                &grid,
+                group,
+                &self.marked(target).map(|place| ground.place(place)).collect::<Vec<_>>(),
+            )?;
             groups.push(group);
         }
-        let (agents, target) = (swarm.agent_count(), self.marked('A').sum::<Vec3>());
+        let (agents, target) = (swarm.agent_count(), ground.place(self.marked('A').sum()));
         let (mut time, mut approaches) = (0.0, Vec::new());
         while swarm.agent_count() > 0 && time < LONGEST {
             swarm.step(&grid, Seconds::new(FRAME)?)?;

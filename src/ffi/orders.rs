@@ -10,7 +10,7 @@ use super::swarm::WwSwarm;
 use super::values::{WwId, WwVec3};
 use crate::{AgentId, AgentOrder, Formation, OrderOptions};
 
-/// In ranks, a little wider than deep, with the widest agents in front.
+/// In ranks, a little wider than deep, with the fastest agents in front, then the widest.
 pub const WW_FORMATION_BLOCK: u32 = 0;
 /// As near to the place as each can get.
 pub const WW_FORMATION_HEAP: u32 = 1;

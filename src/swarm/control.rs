@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Swarm;
-use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, Role, check_radius, usual_radius};
+use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, Role, check_radius, pitch_of, usual_radius};
 use super::body::{footing, ride};
 use super::goal::agent_path::Priority;
 use super::goal::target::{point_of, within_limits};
@@ -153,6 +153,7 @@ impl Swarm {
             if agent.group != slot {
                 agent.group = slot;
                 agent.radius = radius_of(agent);
+                agent.pitch = pitch_of(links);
                 if agent.is(Flags::GROUPS_SPEED) {
                     swarm.orders.set_speed(agent, swarm.groups[slot].options.mover.speed.0);
                 }

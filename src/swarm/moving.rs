@@ -3,7 +3,7 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use super::agent::{Flags, Goal, Half, Mode, PlanePosition, usual_radius};
+use super::agent::{Flags, Goal, Half, Mode, PlanePosition, pitch_of, usual_radius};
 use super::body::footing;
 use super::goal::agent_path::{AgentPath, Priority};
 use super::goal::field::{FieldSlot, Request};
@@ -155,6 +155,7 @@ impl Swarm {
                 true => usual_radius(links),
                 false => agent.radius.min(widest_radius(links)),
             };
+            agent.pitch = pitch_of(links);
             agent.node = Node::default();
             agent.waypoint = 0;
             agent.flags -= Flags::CUT_OFF | Flags::AWAITS_GROUND;

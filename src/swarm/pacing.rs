@@ -7,7 +7,7 @@ use super::body::neighbours::{LAYERS, LayerStats, Neighbours, layer_of};
 use super::goal::group_links::GroupLinks;
 use super::setbacks::Setbacks;
 use super::steering::decision::Decision;
-use super::steering::substep::{STRIDE, SUBSTEP_LEVELS};
+use super::steering::substep::SUBSTEP_LEVELS;
 
 /// At most one agent in this many is above the usual substep level. Those alone move in the substeps in between.
 const FAST_SHARE: usize = 8;
@@ -36,6 +36,7 @@ impl Conditions<'_> {
         is_plain
             & (first.radius == second.radius)
             & (first.speed == second.speed)
+            & (first.pitch == second.pitch)
             & (first.is_afoot() == second.is_afoot())
     }
 
@@ -62,7 +63,6 @@ impl Pacing {
         conditions: &Conditions,
         setbacks: &mut Setbacks,
     ) -> Self {
-        let longest = STRIDE * conditions.half.cell();
         let mut counts = [0; SUBSTEP_LEVELS];
         let mut all_stats = [LayerStats::default(); LAYERS];
         let mut count_in = |radius: f32, is_fast: bool, stride: f32, decisions: &mut [Decision]| {
@@ -76,7 +76,7 @@ impl Pacing {
             let mut stride = conditions.distance(&run[0]);
             let mut level = 0;
             // One that would need more substeps falls behind instead of stalling the frame.
-            while stride > longest && level + 1 < SUBSTEP_LEVELS {
+            while stride > run[0].longest_stride(conditions.half) && level + 1 < SUBSTEP_LEVELS {
                 stride /= 2.0;
                 level += 1;
             }
@@ -97,7 +97,7 @@ impl Pacing {
                 count_in(
                     agent.radius,
                     decision.substep_level > usual,
-                    stride.min(longest),
+                    stride.min(agent.longest_stride(conditions.half)),
                     std::slice::from_mut(decision),
                 );
             }

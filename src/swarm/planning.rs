@@ -21,7 +21,7 @@ const WOKEN_WITHIN: u32 = 3;
 /// So many short routes within a formation count as one.
 const SHORT_IN_A_ROUTE: u64 = 4;
 
-/// In cells, along x and z together.
+/// In pitches, along x and z together.
 const SHORT: u32 = 48;
 
 /// Routes that an edit has not touched take at most one in this many of a step's.
@@ -136,7 +136,8 @@ impl Swarm {
                     continue;
                 }
                 let path = self.paths.by_slot.get_mut(&slot).expect("it has come from a queue");
-                let is_short = agent.position.column().cells_to(Column::under(path.point)) <= SHORT;
+                let is_short =
+                    agent.position.column().cells_to(Column::under(path.point)) <= SHORT * u32::from(agent.pitch);
                 left =
                     left.saturating_sub(if is_short && path.formation_slot.is_some() { 1 } else { SHORT_IN_A_ROUTE });
                 let mover = &self.groups[agent.group].options.mover;

@@ -33,7 +33,7 @@ pub struct OrderClass {
 
 #[godot_api]
 impl OrderClass {
-    /// In ranks, a little wider than deep, with the widest agents in front.
+    /// In ranks, a little wider than deep, with the fastest agents in front, then the widest.
     #[constant]
     const BLOCK: i32 = 0;
     /// As near to the place as each can get.

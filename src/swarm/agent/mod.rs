@@ -59,6 +59,14 @@ pub(crate) fn usual_radius(links: &Links) -> f32 {
     links.body.map_or_else(of_a_square, |body| body.in_world.radius)
 }
 
+/// In radii: the room that a body takes in a crowd.
+const PITCH: f64 = 2.5;
+
+/// How many cells a mover takes up in a crowd. Steering goes by this, so that a level plays alike however fine its cells.
+pub(crate) fn pitch_of(links: &Links) -> u8 {
+    links.body.map_or(1, |body| ((PITCH * body.radius / links.rules.shorter_side()).round() as u8).max(1))
+}
+
 fn square_width(links: &Links) -> f64 {
     f64::from(links.class.size) * links.rules.cell_size.xz().min_element()
 }
@@ -274,6 +282,8 @@ pub(crate) struct Agent {
     /// The ways off its floor, kept for when an edit takes the floor away.
     pub exits: Dirs,
     pub team: u8,
+    /// [That](pitch_of) of its group's mover.
+    pub pitch: u8,
     pub role: Role,
     pub mass: f32,
     pub acceleration: Amount,
@@ -304,6 +314,7 @@ impl Agent {
             speed: options.speed.unwrap_or(speed).0,
             facing: [0, FACING_UNIT as i16],
             group,
+            pitch: pitch_of(links),
             flags: if options.is_driven { Flags::DRIVEN | Flags::DRIVEN_FAR } else { Flags::empty() },
             mass: Handling::default().mass,
             ..Self::default()
@@ -441,6 +452,18 @@ impl Agent {
         } else {
             reach
         }
+    }
+
+    /// Its pitch in world units.
+    #[inline]
+    pub fn span(&self, half: Half) -> f32 {
+        f32::from(self.pitch) * half.cell()
+    }
+
+    /// The farthest that it moves in a substep. It must not pass a wall that only the next floor knows of.
+    #[inline]
+    pub fn longest_stride(&self, half: Half) -> f32 {
+        half.cell() * if self.pitch == 1 { 0.25 } else { 0.49 }
     }
 
     /// Its feet, in world units along the grid's axes.

@@ -8,10 +8,10 @@ use crate::space::{CELL_HEIGHT, Height};
 /// Among agents of one mass, one that is this many times as wide as another counts as the heavier.
 const GIANT: f32 = 1.5;
 
-/// Goals this many half cells apart are as good as one.
+/// Goals this many half pitches apart are as good as one.
 const SAME_PLACE: i32 = 2;
 
-/// In half cells.
+/// In half pitches.
 const LAST_STRETCH: i32 = 48;
 
 /// Roughly where an agent is bound: in half cells and, upward, in cells. It wraps round, as only differences count.
@@ -59,7 +59,13 @@ impl Agent {
     #[inline]
     pub fn is_forming_up(&self) -> bool {
         self.flags.contains(Flags::SLOTTED | Flags::BOUND)
-            && self.coarse_position().distance_to(self.bound_for) <= LAST_STRETCH
+            && self.coarse_position().distance_to(self.bound_for) <= LAST_STRETCH * i32::from(self.pitch)
+    }
+
+    /// Whether it is bound for a place within a distance, on any storey.
+    pub fn is_bound_within(&self, distance: f32, half: Half) -> bool {
+        self.is(Flags::BOUND)
+            && (self.bound_for.offset_to(self.coarse_position()).as_vec2() * half.0).length() < distance
     }
 
     /// Whether the two goals are nearer to each other than the other agent is to its own, divided by `share`.
@@ -68,7 +74,7 @@ impl Agent {
         (self.flags & other.flags).contains(Flags::BOUND)
             && self.is(Flags::CUT_OFF) == other.is(Flags::CUT_OFF)
             && self.bound_for.distance_to(other.bound_for)
-                <= SAME_PLACE + other.coarse_position().distance_to(other.bound_for) / share
+                <= SAME_PLACE * i32::from(self.pitch) + other.coarse_position().distance_to(other.bound_for) / share
     }
 
     /// Whether the other is going the same way, so that following it helps. It need not be of the same group.

@@ -12,7 +12,7 @@ use crate::swarm::agent::{Agent, Flags, Half, Mode, PlanePosition};
 /// A body that the game drives is blocked when it makes less than this share of the move that it wanted.
 const DRIVEN_FAR: f32 = 0.25;
 
-/// A body that is this many cells farther than it wanted to go has been teleported.
+/// A body that is this many pitches farther than it wanted to go has been teleported.
 const TELEPORT: f32 = 2.0;
 
 /// Moves an agent whose floor has gone or is blocked to the nearest free one. The game's own bodies stay where they are.
@@ -61,7 +61,7 @@ pub(crate) fn put(agent: &mut Agent, position: Vec3, grid: &Grid, links: &Links,
     };
     agent.put_on(links, node, half);
     let moved = before.to(agent.position, half);
-    let is_teleported = moved.length() > TELEPORT * half.cell() + agent.velocity.length() * last_step;
+    let is_teleported = moved.length() > TELEPORT * agent.span(half) + agent.velocity.length() * last_step;
     if agent.mode == Mode::OffGrid || !agent.is(Flags::DRIVEN) || is_teleported {
         agent.start_over(Mode::Idle);
         return;

@@ -64,7 +64,7 @@ impl Impulses {
     fn share_momentum(&mut self, place: usize, seconds: f32, crowd: &Crowd, space: &Space) {
         let (slot, mut velocity) = self.list[place];
         let agent = &crowd.agents[crowd.index_in(slot)];
-        let contact_range = (velocity.length() * seconds).min(space.half.cell() / 4.0);
+        let contact_range = (velocity.length() * seconds).min(agent.longest_stride(space.half));
         space.neighbours.each_near_since(agent, contact_range, &mut |index| {
             let other = &crowd.agents[index];
             let Some((toward, _)) =

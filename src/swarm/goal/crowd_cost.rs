@@ -9,13 +9,13 @@ use super::group::Groups;
 use crate::level::Class;
 use crate::limits::MAX_MOVER_SIZE;
 use crate::search::{Pages, Surcharges};
-use crate::space::{Column, Height, Rect};
+use crate::space::{Column, Height, Rect, Tile};
 use crate::swarm::agent::{Agent, Flags, Half, Mode, PlanePosition, Teams};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::options::{SwarmOptions, Techniques};
 use crate::{Grid, Result};
 
-pub(super) const IMPASSABLE: u8 = u8::MAX;
+pub(crate) const IMPASSABLE: u8 = u8::MAX;
 
 /// One that stands for good costs this many times as much as one that is only held up.
 const STANDING: u8 = 3;
@@ -84,15 +84,23 @@ impl Scene<'_> {
             return Ok(());
         }
         for agent in self.agents.iter().filter(|agent| agent.is_afoot()) {
-            let weight = if agent.mode == Mode::Idle || agent.mode == Mode::Arrived && agent.has_destination() {
+            let is_at_its_destination =
+                agent.has_destination() && (agent.mode == Mode::Arrived || agent.is(Flags::SETTLED));
+            let weight = if agent.mode == Mode::Idle || is_at_its_destination {
                 blocked_weight.saturating_mul(STANDING)
             } else if agent.is(Flags::BLOCKED | Flags::STOPPED) || agent.is_at_rest() {
                 blocked_weight
             } else {
                 occupied_weight
             };
-            let cost = costs.get_mut(agent.node, 0)?;
-            *cost = weight.max(*cost);
+            let page = costs.page_mut(agent.node.sheet(), 0)?;
+            // Routes go round the greater weights, so those must not hem in the agent itself.
+            let around = weight.min(blocked_weight);
+            for slot in slots_under(agent) {
+                page[slot] = around.max(page[slot]);
+            }
+            let own = &mut page[usize::from(agent.node.slot())];
+            *own = weight.max(*own);
         }
         Ok(())
     }
@@ -133,7 +141,7 @@ impl Scene<'_> {
         let touching = radius + class.size as f32 * half.cell() / 2.0;
         let middle = position.in_cells(half);
         let around = Rect::of(Column::under(DVec3::new(middle.x, 0.0, middle.y)))
-            .grown((touching / half.cell()).min(MOST_MARKED) as i32 + 1);
+            .grown((touching / half.cell()).min(MOST_MARKED * class.size as f32) as i32 + 1);
         for column in around.clipped(Rect { min: min.column(), max: max.column() }).columns() {
             if position.to(PlanePosition::over(column, class), half).length() >= touching {
                 continue;
@@ -148,5 +156,13 @@ impl Scene<'_> {
     }
 }
 
-/// A disc is marked for at most so many cells around its middle.
+/// A disc is marked for at most so many widths of a mover around its middle.
 const MOST_MARKED: f32 = 32.0;
+
+/// The square of floors, at least a pitch wide, that an agent stands in. Such squares tile a sheet, so a crowd leaves no gaps.
+fn slots_under(agent: &Agent) -> impl Iterator<Item = usize> {
+    const ROW: usize = Tile::SIDE as usize;
+    let side = usize::from(agent.pitch).next_power_of_two().min(ROW);
+    let first = usize::from(agent.node.slot()) & !((side - 1) * (ROW + 1));
+    (0..side).flat_map(move |row| (0..side).map(move |column| first + row * ROW + column))
+}

@@ -12,8 +12,8 @@ use crate::limits::{MAX_GROUPS, MAX_LENGTH, MAX_TARGETS};
 use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::snapshot::Replica;
-use crate::space::Column;
-use crate::swarm::agent::{Agent, Flags, Half, PlanePosition, usual_radius};
+use crate::space::{Column, Dir};
+use crate::swarm::agent::{Agent, Flags, Half, PlanePosition, pitch_of, usual_radius};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::ids::{GroupId, GroupSlot};
 use crate::{Grid, Mover, Result, Speed, check};
@@ -66,7 +66,7 @@ pub(crate) fn class_of(grid: &Grid, mover: &Mover) -> Result<Class> {
     Ok(Class { moves_freely: grid.rules().for_free_movers().is_some(), ..grid.class_of(mover)? })
 }
 
-/// A target that moves farther than this many cells at once is as good as a new one.
+/// A target that moves farther than this many pitches at once is as good as a new one.
 pub(crate) const LEAP: f64 = 8.0;
 
 /// In agents' widths beyond the stop distance: how near a target interrupts an order, if the group has no aggro range.
@@ -75,11 +75,15 @@ const ACQUISITION_RANGE: f32 = 10.0;
 /// The chase then ends at this many times that range, which leaves room to go round what is between them.
 const PURSUIT: f32 = 2.0;
 
+/// Of more targets than this, each has only its nearest floor, as every agent looks through them all.
+const MOST_SURROUNDED: usize = 32;
+
 pub(crate) struct Group {
     pub options: GroupOptions,
     pub class: Class,
     /// That of an agent with no radius of its own.
     width: f32,
+    pitch: u8,
     /// The targets as given, in grid space.
     pub target_points: Vec<DVec3>,
     pub targets: Vec<Target>,
@@ -91,8 +95,9 @@ impl Group {
     pub fn new(grid: &Grid, options: GroupOptions) -> Result<Self> {
         let class = class_of(grid, &options.mover)?;
         let options = options.checked()?;
-        let width = 2.0 * usual_radius(&grid.nav_graph(class)?.links);
-        Ok(Self { options, class, width, target_points: Vec::new(), targets: Vec::new(), must_aim_again: false })
+        let links = &grid.nav_graph(class)?.links;
+        let (width, pitch) = (2.0 * usual_radius(links), pitch_of(links));
+        Ok(Self { options, class, width, pitch, target_points: Vec::new(), targets: Vec::new(), must_aim_again: false })
     }
 
     pub fn set_options(&mut self, options: GroupOptions) -> Result<()> {
@@ -114,7 +119,8 @@ impl Group {
         self.target_points.make_room(targets.len().saturating_sub(self.target_points.len()))?;
         self.make_room_for(targets.len())?;
         let points = || targets.iter().enumerate().flat_map(point);
-        let has_leapt = points().zip(&self.target_points).any(|(new, &old)| new.distance_squared(old) > LEAP * LEAP);
+        let leap = LEAP * f64::from(self.pitch);
+        let has_leapt = points().zip(&self.target_points).any(|(new, &old)| new.distance_squared(old) > leap * leap);
         let are_others = has_leapt || targets.len() != self.target_points.len();
         self.must_aim_again |= are_others;
         self.target_points.clear();
@@ -124,7 +130,8 @@ impl Group {
 
     /// Bringing so many targets down to their floors needs no memory after this.
     pub fn make_room_for(&mut self, targets: usize) -> Result<()> {
-        self.targets.make_room(targets.saturating_sub(self.targets.len()))
+        let floors = targets + Dir::COUNT * targets.min(MOST_SURROUNDED);
+        self.targets.make_room(floors.saturating_sub(self.targets.len()))
     }
 
     /// Whether its agents have to notice a target first.
@@ -191,6 +198,12 @@ impl Group {
         let mut targets = std::mem::take(&mut self.targets);
         targets.clear();
         targets.extend(self.points_that_count(grid).filter_map(ground));
+        if self.target_points.len() <= MOST_SURROUNDED && !self.options.flees {
+            for place in 0..targets.len() {
+                let target = targets[place];
+                targets.extend(target.sides(self.target_points[usize::from(target.index)], grid, links));
+            }
+        }
         self.targets = targets;
     }
 

@@ -1,15 +1,19 @@
 //! Targets and destinations.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use crate::level::Node;
 use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 use crate::links::Links;
 use crate::search::sees;
-use crate::space::{Column, Height, cells_of, height_of};
-use crate::swarm::agent::{Agent, Half, PlanePosition};
+use crate::space::{Column, Dir, Height, cells_of, height_of};
+use crate::swarm::agent::{Agent, Half, PlanePosition, pitch_of};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::{Grid, Result, check};
+
+/// A target with no floor within so many pitches is looked at from all sides, for so many strides of half a pitch.
+const DEEP: f64 = 1.5;
+const MOST_STRIDES: u32 = 64;
 
 /// A target or destination, brought down to a floor that the group can stand on.
 #[derive(Clone, Copy, Debug)]
@@ -68,6 +72,26 @@ impl Target {
         };
         let position = PlanePosition::at(point, links.class, Half::of(links.rules.cell_size));
         Some(Self { position, is_displaced: false, ..Self::displaced(links, node) })
+    }
+
+    /// For one that was displaced from deep inside something: the nearest floors round that, on the level of `point`.
+    pub fn sides(self, point: DVec3, grid: &Grid, links: &Links) -> impl Iterator<Item = Self> {
+        let cell = links.rules.cell_size;
+        let span = f64::from(pitch_of(links)) * links.rules.shorter_side();
+        let depth = ((links.point(self.node) - point) * cell).length();
+        let is_deep = self.is_displaced && !self.is_stand_in && depth > DEEP * span;
+        let first_floor = |dir: Dir| {
+            let stride = (dir.vector().as_dvec2().normalize() * span / 2.0 / cell.xz()).extend(0.0).xzy();
+            let is_level = |&node: &Node| (links.height(node) - height_of(point.y)).abs() < links.rules.headroom;
+            (1..if is_deep { MOST_STRIDES } else { 0 }).find_map(|strides| {
+                let column = Column::under(point + stride * f64::from(strides));
+                Some((strides, grid.nodes_in(links, column).find(is_level)?))
+            })
+        };
+        let sides = Dir::ALL.map(first_floor);
+        let fewest = sides.iter().flatten().map(|side| side.0).min().unwrap_or(0);
+        let near = sides.into_iter().flatten().filter(move |side| side.0 <= fewest + fewest / 4 + 1);
+        near.map(move |(_, node)| Self { index: self.index, ..Self::displaced(links, node) })
     }
 
     /// As [`under`](Self::under), for the middle of a body.

@@ -32,6 +32,7 @@ impl OrderUpdate<'_> {
         for (index, member) in present() {
             let agent = &self.crowd.agents[self.crowd.index_of(member.id)?];
             units.try_push(Unit {
+                speed: agent.speed,
                 start: middle_in_cells(agent, self.grid).xz() * cell,
                 looks: agent.facing().as_dvec2(),
                 radius: agent.radius.into(),

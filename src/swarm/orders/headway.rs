@@ -10,11 +10,11 @@ use crate::swarm::goal::field::FieldSlot;
 /// Timer ticks for which an agent is kept from its slot before any place near it will do.
 pub(super) const PATIENCE: u8 = 80;
 
-/// In cells: the headway that renews that, and how near its slot an agent loses patience even without being held up.
+/// In pitches: the headway that renews that, and how near its slot an agent loses patience even without being held up.
 const HEADWAY: f32 = 0.5;
 const ALMOST_THERE: f32 = 4.0;
 
-/// In cells. One that is this near its slot when it has waited twice as long takes the place where it stands.
+/// In pitches. One that is this near its slot when it has waited twice as long takes the place where it stands.
 const GOOD_ENOUGH: f32 = 12.0;
 
 impl OrderUpdate<'_> {
@@ -67,7 +67,8 @@ impl OrderUpdate<'_> {
             return;
         }
         if agent.is(Flags::CUT_OFF) {
-            if matches!(agent.mode, Mode::Stranded | Mode::AtEnd) || agent.is(Flags::SETTLED) {
+            let is_at_the_end = matches!(agent.mode, Mode::Stranded | Mode::AtEnd) || agent.is(Flags::SETTLED);
+            if is_at_the_end || self.gets_no_nearer(who, timer_ticks) {
                 self.fail(who);
             }
         } else if agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && self.has_come_to_rest(who, timer_ticks) {
@@ -77,10 +78,28 @@ impl OrderUpdate<'_> {
         }
     }
 
+    /// Whether one that is cut off has long been kept from the nearest place by others.
+    fn gets_no_nearer(&mut self, who @ (place, index): Who, timer_ticks: u8) -> bool {
+        let distance = self.pitches_to_slot(who);
+        let agent = &self.crowd.agents[index];
+        let is_nearly_there = self.paths.by_slot[&agent.slot].marches_with().is_some_and(|squad| {
+            let mut way = self.fields.current.at(FieldSlot::of_squad(squad)).way_from(self.links.of(agent), agent.node);
+            way.nth(GOOD_ENOUGH as usize * usize::from(agent.pitch)).is_none()
+        });
+        let member = &mut self.order.members[place];
+        if distance < member.nearest - HEADWAY || distance > member.nearest + ALMOST_THERE {
+            member.nearest = distance;
+            member.in_vain = 0;
+        } else if is_nearly_there || agent.is(Flags::BLOCKED | Flags::HELD_UP) {
+            member.in_vain = member.in_vain.saturating_add(timer_ticks);
+        }
+        member.in_vain >= if is_nearly_there { PATIENCE / 2 } else { PATIENCE }
+    }
+
     /// One that gets nowhere will first do with any place near its slot. Later it stays where it is, or if that is too far
     /// off, squeezes past whoever is in its way.
     fn try_patience(&mut self, who @ (place, index): Who, timer_ticks: u8) {
-        let distance = self.cells_to_slot(who);
+        let distance = self.pitches_to_slot(who);
         let agent = &mut self.crowd.agents[index];
         let member = &mut self.order.members[place];
         let is_going_round = distance > GOOD_ENOUGH && distance > member.nearest + ALMOST_THERE;
@@ -105,19 +124,20 @@ impl OrderUpdate<'_> {
 
     /// Whether one that has settled is done. Far from its place, it may only have met another crowd, and soon go on.
     fn has_come_to_rest(&mut self, who @ (place, index): Who, timer_ticks: u8) -> bool {
-        let heap = 3.0 * self.crowd.agents[index].radius * (self.order.present as f32).sqrt() / self.half().cell();
-        let is_near = self.cells_to_slot(who) <= heap + ALMOST_THERE;
+        let agent = &self.crowd.agents[index];
+        let heap = 3.0 * agent.radius * (self.order.present as f32).sqrt() / agent.span(self.half());
+        let is_near = self.pitches_to_slot(who) <= heap + ALMOST_THERE;
         let in_vain = &mut self.order.members[place].in_vain;
         *in_vain = in_vain.saturating_add(timer_ticks).min(PATIENCE).max(*in_vain);
         (is_near || *in_vain >= PATIENCE) && self.is_by_the_rest(index)
     }
 
-    fn cells_to_slot(&self, (place, index): Who) -> f32 {
+    fn pitches_to_slot(&self, (place, index): Who) -> f32 {
         let agent = &self.crowd.agents[index];
         let half = self.half();
         let class = self.groups[agent.group].class;
         agent.position.to(PlanePosition::at(class.anchor(self.order.stop().slot(place)), class, half), half).length()
-            / half.cell()
+            / agent.span(half)
     }
 
     /// Whether only agents stand between one that has settled and its slot, and no lift or wall that they wait for.

@@ -20,6 +20,8 @@ pub(super) struct Unit {
     pub start: DVec2,
     pub looks: DVec2,
     pub radius: f64,
+    /// That at which it will march.
+    pub speed: f32,
     pub class: Class,
 }
 
@@ -76,10 +78,10 @@ pub(super) fn lay_out(units: &[Unit], options: &OrderOptions, facing: DVec2) -> 
     }
 }
 
-/// The wide go in front, as they win their way through a gap and so come first. Among those of about one width, the foremost do.
+/// Those who will come first go in front: the fast, then the wide, as they win their way through a gap, then the foremost.
 fn front_to_back(units: &[Unit], facing: DVec2) -> Result<Vec<usize>> {
-    // The exponent and the first bit after it: steps of half an octave.
-    let band = |index: usize| units[index].radius.to_bits() >> 51;
+    // The exponent and the first bits after it: steps of a quarter of an octave, and of half.
+    let band = |index: usize| (units[index].speed.to_bits() >> 21, units[index].radius.to_bits() >> 51);
     let depth = |index: usize| -units[index].start.dot(facing);
     let mut order = try_collect(0..units.len())?;
     order.sort_unstable_by(|&a, &b| band(b).cmp(&band(a)).then(depth(a).total_cmp(&depth(b))).then(a.cmp(&b)));

@@ -161,7 +161,9 @@ impl Swarm {
         let unit = |&id: &AgentId| {
             let agent = &self.crowd.agents[self.crowd.index_of(id)?];
             let (start, looks) = self.start_of(grid, id, options.is_queued)?;
+            let own_speed = self.duty_of(id)?.and_then(|duty| duty.own_speed).unwrap_or(agent.speed);
             Ok(Unit {
+                speed: if options.keeps_pace { 0.0 } else { own_speed },
                 start: start.xz() * cell,
                 looks,
                 radius: agent.radius.into(),

@@ -14,7 +14,7 @@ pub enum Formation<'a> {
     Heap,
     /// Side by side. Past 128 agents there is another rank.
     Line,
-    /// In ranks, a little wider than deep, with the widest agents in front.
+    /// In ranks, a little wider than deep, with the fastest agents in front, and among those the widest.
     #[default]
     Block,
     /// In the shape that they stand in now. With a facing, that turns from the way that they look.

@@ -26,7 +26,7 @@ use crate::{Events, Grid, Mover, Result};
 /// A squad's field leads to so many of its slots at most.
 const MOST_SOURCES: usize = 256;
 
-/// In cells: the gap that followers leave, and how far their leader moves before they are told.
+/// In a leader's pitches: the gap that its followers leave, and how far it moves before they are told.
 const HEEL: f32 = 1.0;
 const LEAST_MOVE: f64 = 0.25;
 
@@ -109,7 +109,8 @@ impl OrderUpdate<'_> {
             Task::Follow(leader) => self
                 .crowd
                 .index_of(leader)
-                .map_or(0.0, |leader| self.crowd.agents[leader].radius + HEEL * self.half().cell()),
+                .map(|leader| &self.crowd.agents[leader])
+                .map_or(0.0, |leader| leader.radius + HEEL * leader.span(self.half())),
             Task::Move | Task::Patrol => 0.0,
         };
         let agent = &mut self.crowd.agents[index];
@@ -175,8 +176,9 @@ impl OrderUpdate<'_> {
     }
 
     fn keep_by(&mut self, leader: AgentId) -> Result<()> {
-        let place = middle_in_cells(&self.crowd.agents[self.crowd.index_of(leader)?], self.grid);
-        let moved = place.distance(self.order.stop().slot(0));
+        let leader = &self.crowd.agents[self.crowd.index_of(leader)?];
+        let place = middle_in_cells(leader, self.grid);
+        let moved = place.distance(self.order.stop().slot(0)) / f64::from(leader.pitch);
         if moved < LEAST_MOVE {
             return Ok(());
         }

@@ -11,7 +11,7 @@ use crate::links::Links;
 use crate::memory::try_collect;
 use crate::save::*;
 use crate::swarm::Swarm;
-use crate::swarm::agent::{Agent, Goal, Half, Handling, Mode, PlanePosition, Rank, Timers, check_radius};
+use crate::swarm::agent::{Agent, Goal, Half, Handling, Mode, PlanePosition, Rank, Timers, check_radius, pitch_of};
 use crate::swarm::body::footing;
 use crate::swarm::body::ride::Ride;
 use crate::swarm::goal::agent_path::{AgentPath, Corner, Priority};
@@ -159,6 +159,7 @@ impl AgentRecord {
             effective_rank: Rank(self.effective_rank),
             facing: self.facing,
             group: self.group,
+            pitch: pitch_of(links),
             waypoint: self.waypoint,
             flags: load_flags(self.flags),
             mode: numbered(self.mode, &MODES)?,

@@ -127,7 +127,7 @@ impl Substep<'_> {
             (false, _) => Aim::Stand(Mode::Idle),
             (true, false) => Aim::Target(target.position),
             (true, true) => Aim::Offset(
-                target.position.to(agent.position, self.half).normalize_or(Vec2::X) * 4.0 * self.half.cell(),
+                target.position.to(agent.position, self.half).normalize_or(Vec2::X) * 4.0 * agent.span(self.half),
             ),
         }
     }

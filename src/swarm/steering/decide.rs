@@ -6,11 +6,12 @@ use glam::Vec2;
 
 use super::aim::LATEST;
 use super::decision::{Decision, Outcome, Seen};
+use super::doorway::is_in_a_doorway;
 use super::inertia::attainable;
 use super::queue::{Queue, is_supported, rest_beside};
 use super::right_of_way::YieldRequest;
-use super::substep::{STRIDE, Substep, SubstepTime};
-use super::traffic::{Traffic, is_doorway};
+use super::substep::{Substep, SubstepTime};
+use super::traffic::Traffic;
 use crate::links::Links;
 use crate::swarm::agent::{Agent, Flags, Mode, Rank};
 use crate::swarm::body::bins::Found;
@@ -92,7 +93,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         let links = substep.links.of(agent);
         let time = &substep.times[usize::from(decision.substep_level)];
         let factor = links.time_factor(agent.node);
-        let longest = STRIDE * substep.half.cell();
+        let longest = agent.longest_stride(substep.half);
         let reach = if factor == 1.0 { agent.speed * time.seconds } else { agent.speed * time.seconds / factor };
         let reach = if reach < longest { reach } else { longest };
         let impulse =
@@ -162,12 +163,13 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         let Self { substep, agent, links, .. } = *self;
         let is_exempt =
             agent.is(Flags::YIELDING | Flags::FOREIGN | Flags::DETOUR | Flags::SETTLED | Flags::CLEAR_OF_DOORWAYS)
-                || agent.timers.squeeze > 0;
+                || agent.timers.squeeze > 0
+                || agent.pitch > 1;
         if substep.options.uses(Techniques::TRAFFIC) && agent.mode == Mode::Going && !is_exempt {
             let (doorways, is_barred) = traffic.add_limits(substep, agent, self.heading, links, self.limits);
             self.decision.doorways = doorways;
             self.is_barred_from_a_doorway = is_barred;
-            self.decision.seen.set(Seen::DOORWAY, is_doorway(links, agent.node));
+            self.decision.seen.set(Seen::DOORWAY, is_in_a_doorway(agent, links));
         }
     }
 
@@ -237,7 +239,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         }
         self.decision.outcome.set(Outcome::OVERLAPS, overlap.exists);
         // One that is squeezed through at a doorway cannot step aside, and is drawn in.
-        let is_drawn_in = || overlap.exists && is_doorway(links, agent.node);
+        let is_drawn_in = || overlap.exists && is_in_a_doorway(agent, links);
         if overlap.is_buried || overlap.is_passing && (agent.timers.squeeze > 0 || is_drawn_in()) {
             self.decision.seen |= Seen::SQUEEZE;
         }
@@ -281,7 +283,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         let is_oncoming = |&Contact { other, toward, .. }: &Contact| {
             (toward.dot(heading) > 0.5) & (other.aim.dot(heading) < 0.0) && !other.stands() && !agent.goes_with(other)
         };
-        self.contacts.list().iter().any(is_oncoming) && !agent.is(Flags::FOREIGN) && !is_doorway(self.links, agent.node)
+        self.contacts.list().iter().any(is_oncoming) && !agent.is(Flags::FOREIGN) && !is_in_a_doorway(agent, self.links)
     }
 
     /// An attempt as the agent's manners and its acceleration leave it.
@@ -372,7 +374,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         seen.set(Seen::STALL, queue.can_be_passed && (is_foreign || !queue.exists));
         let is_backed_by_walls = || contacts.iter().all(|contact| contact.toward.dot(self.request.back) <= 0.5);
         let cannot_yield = self.request.is_foreign && is_blocked && is_backed_by_walls();
-        seen.set(Seen::DEAD_END, cannot_yield && is_doorway(self.links, self.agent.node));
+        seen.set(Seen::DEAD_END, cannot_yield && is_in_a_doorway(self.agent, self.links));
     }
 }
 
@@ -415,5 +417,10 @@ fn side_to_pass(agent: &Agent, heading: Vec2, contacts: &Contacts) -> Option<f32
     let is_on_its_goal = !agent.role.is_empty()
         && agent.is(Flags::TRACKS)
         && agent.aim.distance(only.toward * (touching + only.gap)) < touching;
-    (!is_on_its_goal).then_some(if heading.perp_dot(only.toward) > 0.0 { -1.0 } else { 1.0 })
+    let side = if heading.perp_dot(only.toward) > 0.0 { -1.0 } else { 1.0 };
+    // Between two of its heap it would rock to and fro, and never settle.
+    let shuts_that_side =
+        |contact: &Contact| heading.perp_dot(contact.toward) * side > 0.5 && agent.may_rest_behind(contact.other);
+    let is_in_a_nook = agent.may_rest_behind(only.other) && contacts.list().iter().any(shuts_that_side);
+    (!is_on_its_goal && !is_in_a_nook).then_some(side)
 }

@@ -10,13 +10,13 @@ use crate::swarm::agent::{Agent, Flags};
 use crate::swarm::clock::{TIMER_TICKS_A_SECOND, timer_ticks};
 use crate::swarm::options::Techniques;
 
-/// Turns 45 to 80 degrees off `wanted`, for one to four cells.
+/// Turns 45 to 80 degrees off `wanted`, for one to four pitches.
 fn sidestep(wanted: Vec2, mut dice: Dice) -> Vec2 {
     let aside = dice.random_range(1.0..5.5) * if dice.random() { 1.0 } else { -1.0 };
     (wanted + wanted.perp() * aside).normalize_or_zero() * dice.random_range(1.0..4.0)
 }
 
-/// Turns to within 45 degrees of straight back, for one to three cells.
+/// Turns to within 45 degrees of straight back, for one to three pitches.
 fn uncrowd(wanted: Vec2, mut dice: Dice) -> Vec2 {
     (wanted.perp() * dice.random_range(-1.0..1.0) - wanted).normalize_or_zero() * dice.random_range(1.0..3.0)
 }
@@ -29,7 +29,7 @@ impl Substep<'_> {
         agent.timers.blocked = before.saturating_add(passed);
         let is_due = |technique, after| options.uses(technique) && agent.timers.blocked > timer_ticks(after);
         let dice = || dice(options.seed, agent.slot.into(), self.number);
-        let cells = if is_due(Techniques::UNCROWD, options.uncrowd_after) {
+        let pitches = if is_due(Techniques::UNCROWD, options.uncrowd_after) {
             agent.timers.blocked = 0;
             uncrowd(agent.aim, dice())
         } else if is_due(Techniques::SIDESTEP, options.sidestep_after) && before <= timer_ticks(options.sidestep_after)
@@ -42,7 +42,7 @@ impl Substep<'_> {
         } else {
             return;
         };
-        agent.aim = cells * self.half.cell();
+        agent.aim = pitches * agent.span(self.half);
         agent.timers.aim = ((agent.aim.length() / agent.speed * TIMER_TICKS_A_SECOND) as u8).saturating_add(1);
         agent.flags = (agent.flags | Flags::DETOUR) - (Flags::TRACKS | Flags::WIDE);
     }

@@ -12,13 +12,13 @@ use crate::swarm::goal::field::{CUT_OFF, FieldSlot, FlowField, Lead, awaits_grou
 use crate::swarm::goal::squad::SquadSlot;
 use crate::swarm::goal::target::Target;
 
-/// How many floors of the field show which way it turns beyond a corner.
+/// How many pitches of the field show which way it turns beyond a corner.
 const ONWARD: usize = 8;
 
-/// One that is this near its formation, with no straight way to its slot, asks for a route.
+/// For each cell of its pitch. One that is this near its formation, with no straight way to its slot, asks for a route.
 const AT_THE_FORMATION: Cost = 3 * CELL_COST;
 
-/// In cells, along x and z together. One that is this near the start of a route sets off along it until its field comes.
+/// In pitches, along x and z together. One that is this near the start of a route sets off along it until its field comes.
 const BY_THE_ROUTE_START: u32 = 24;
 
 impl Substep<'_> {
@@ -41,7 +41,8 @@ impl Substep<'_> {
         }
         *news |= News::NEEDS_FIELD;
         let is_by_its_start = |route_start: &[Node; 4]| {
-            links.column(route_start[0]).cells_to(links.column(agent.node)) <= BY_THE_ROUTE_START
+            links.column(route_start[0]).cells_to(links.column(agent.node))
+                <= BY_THE_ROUTE_START * u32::from(agent.pitch)
         };
         let mut corners = field.route_start.filter(is_by_its_start).into_iter().flatten().rev();
         let corner = corners.find(|&corner| body_line(links, agent.node, corner).is_some());
@@ -95,7 +96,8 @@ impl Substep<'_> {
         }
         let look = self.look_ahead(field, links);
         let (span, places) = self.squads.at(squad as usize).map_or((0, 0), |squad| (squad.span, squad.sources.len()));
-        let is_near = cost <= span + AT_THE_FORMATION;
+        let at_the_formation = AT_THE_FORMATION * Cost::from(agent.pitch);
+        let is_near = cost <= span + at_the_formation;
         // Within a formation, the crowd that a field would go round is the one that it is to join.
         let line = if is_near && agent.is(Flags::SLOTTED) {
             LookAhead { surcharges: Surcharges::default(), ..look }
@@ -111,7 +113,7 @@ impl Substep<'_> {
             return Aim::Target(target.position);
         }
         // The field leads to the nearest slot, so one that has lost the line to its own might go to and fro between the two.
-        let is_misled = cost <= AT_THE_FORMATION || is_near && was_tracking;
+        let is_misled = cost <= at_the_formation || is_near && was_tracking;
         news.set(News::NEEDS_ROUTE, cost == 0 || is_misled && places > 1);
         if cost == 0 { Aim::Stand(Mode::Planning) } else { self.aim_along(agent, &look, (node, is_open), news) }
     }
@@ -133,7 +135,11 @@ impl Substep<'_> {
         if node == agent.node {
             return Aim::Stand(beyond);
         }
-        let onward = || std::iter::successors(Some(node), |&node| field.next(links, node)).take(ONWARD).last();
+        let onward = || {
+            std::iter::successors(Some(node), |&node| field.next(links, node))
+                .take(ONWARD * usize::from(agent.pitch))
+                .last()
+        };
         let is_at_a_corner = !is_open && !field.flees && !agent.is(Flags::CUT_OFF);
         is_at_a_corner
             .then(|| self.corner_offset(agent, links, node, onward))

@@ -36,6 +36,9 @@ impl Substep<'_> {
 pub(super) fn attainable(agent: &Agent, attempt: Vec2, impulse: Vec2, time: &SubstepTime) -> Vec2 {
     let Some(acceleration) = agent.acceleration.get() else { return attempt };
     let coasting = agent.velocity * time.velocity_scale * time.seconds - impulse;
+    // Wheels and tracks turn its speed with it.
+    let facing = agent.turn_rate.get().and_then(|_| agent.facing().try_normalize());
+    let coasting = facing.map_or(coasting, |facing| coasting.project_onto_normalized(facing));
     coasting + (attempt - coasting).clamp_length_max(acceleration * time.velocity_age * time.seconds)
 }
 

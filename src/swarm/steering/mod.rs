@@ -5,6 +5,7 @@ mod corner_offset;
 mod decide;
 pub(super) mod decision;
 mod detour;
+mod doorway;
 mod downhill;
 mod inertia;
 mod look_ahead;

@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::decision::{Decision, Outcome, Seen};
+use super::doorway::{is_clear_of_doorways, is_in_a_doorway};
 use super::inertia::turn_by;
 use super::substep::Substep;
-use super::traffic::{is_clear_of_doorways, is_doorway};
 use crate::level::{CELL_COST, Cost};
 use crate::links::Links;
 use crate::swarm::agent::{Agent, FACING_UNIT, Flags, Mode, Rank, nearest_integer};
@@ -71,7 +71,7 @@ impl Substep<'_> {
         }
         if decision.seen.contains(Seen::FOREIGN_REQUEST) {
             agent.flags = (agent.flags | Flags::FOREIGN) - (Flags::TRACKS | Flags::DETOUR | Flags::WIDE);
-            agent.aim = decision.way_out * 4.0 * self.half.cell();
+            agent.aim = decision.way_out * 4.0 * agent.span(self.half);
             agent.timers.aim = YIELD;
         }
 
@@ -81,8 +81,8 @@ impl Substep<'_> {
             news = self.count_timer_ticks(agent, decision.seen, links, passed)
                 | count_rest_and_headway(agent, decision.seen, passed);
         }
-        if agent.node != floor {
-            agent.flags.set(Flags::CLEAR_OF_DOORWAYS, is_clear_of_doorways(links, agent.node));
+        if agent.node != floor && agent.pitch == 1 {
+            agent.flags.set(Flags::CLEAR_OF_DOORWAYS, is_clear_of_doorways(agent, links));
         }
         // Beside a wall, a new floor may hide the point that the agent was walking to.
         let is_unsure =
@@ -123,13 +123,14 @@ impl Substep<'_> {
         let is_going = agent.mode == Mode::Going;
         let was_squeezing = agent.timers.squeeze > 0;
         let is_on_its_way = is_going && !agent.is(Flags::DETOUR | Flags::FOREIGN | Flags::YIELDING);
+        let is_in_a_doorway = (agent.timers.stalled | agent.timers.cornered) > 0 && is_in_a_doorway(agent, links);
         let timers = &mut agent.timers;
         timers.aim = timers.aim.saturating_sub(passed);
         timers.squeeze = timers.squeeze.saturating_sub(passed);
         if seen.contains(Seen::STALL) && is_going {
             timers.stalled = timers.stalled.saturating_add(passed);
         } else if timers.stalled > 0 && is_on_its_way && !agent.flags.contains(Flags::STOPPED) {
-            let recovery = if is_doorway(links, agent.node) { 1 } else { RECOVERY };
+            let recovery = if is_in_a_doorway { 1 } else { RECOVERY };
             timers.stalled = timers.stalled.saturating_sub(passed.saturating_mul(recovery));
         }
         let patience = options.squeeze_after.filter(|_| options.uses(Techniques::RIGHT_OF_WAY) && is_going);
@@ -151,7 +152,7 @@ impl Substep<'_> {
             timers.cornered = CORNERED_FOR;
             timers.blocked = 0;
             timers.aim = 0;
-        } else if timers.cornered > 0 && !(is_going && is_doorway(links, agent.node)) {
+        } else if timers.cornered > 0 && !(is_going && is_in_a_doorway) {
             timers.cornered = timers.cornered.saturating_sub(passed);
         }
 

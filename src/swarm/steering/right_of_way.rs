@@ -8,7 +8,7 @@
 
 use glam::Vec2;
 
-use super::traffic::is_clear_of_doorways;
+use super::doorway::is_clear_of_doorways;
 use crate::links::Links;
 use crate::swarm::agent::{Agent, Flags, Rank, Teams};
 use crate::swarm::body::contacts::Contact;
@@ -54,7 +54,7 @@ impl YieldRequest {
         let lateral = -heading.perp().dot(toward);
         if is_foreign && ahead > 0.0 {
             // Those under way in the open make way on the side that they keep to.
-            let keeps_side = !agent.stands() && !is_outweighed && is_clear_of_doorways(links, agent.node);
+            let keeps_side = !agent.stands() && !is_outweighed && is_clear_of_doorways(agent, links);
             let side = lateral - if keeps_side { KEEPS_SIDE } else { 0.0 };
             *self = Self { rank, is_foreign, back: heading, aside: heading.perp() * side.signum() };
         } else if !is_foreign && (ahead >= -BEHIND || other.is(Flags::YIELDING)) {

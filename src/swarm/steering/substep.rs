@@ -15,9 +15,6 @@ use crate::swarm::goal::group_links::GroupLinks;
 use crate::swarm::goal::squad::Squads;
 use crate::swarm::options::SwarmOptions;
 
-/// No agent moves more than this many cells in a substep.
-pub(crate) const STRIDE: f32 = 0.25;
-
 /// In cells: as far as an agent looks along a field.
 const EDIT_RANGE: i32 = 64;
 

@@ -1,13 +1,13 @@
 //! The traffic technique: the first agent through a doorway reserves it for its heading, and those heading against it wait
 //! outside, so that the two sides take turns. The manual and the options call a reservation a *traffic stamp*.
 //!
-//! A *doorway* is a floor in or at the mouth of a passage one cell wide. Anywhere else two agents can pass each other, and a
-//! reservation would halt one in the open.
+//! It is for agents that are one cell wide. Those on finer cells get through sooner by right of way alone.
 
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
 use super::decision::{Decision, Seen};
+use super::doorway::is_doorway;
 use super::substep::Substep;
 use crate::level::Node;
 use crate::links::{Flow, Links};
@@ -39,17 +39,6 @@ pub(crate) struct Traffic {
     pub reservations: FxHashMap<Node, DoorReservation>,
     /// A doorway that there is no room for stays open to all.
     pub shortfall: Shortfall,
-}
-
-#[inline(always)]
-pub(crate) fn is_doorway(links: &Links, node: Node) -> bool {
-    links.exits(node).has_narrow_way()
-}
-
-/// Whether there is surely no doorway at or beside a floor.
-pub(crate) fn is_clear_of_doorways(links: &Links, node: Node) -> bool {
-    let may_be_one = |node| links.way(node).has_extras() | links.way(node).out.has_narrow_way();
-    !Dir::STRAIGHT.iter().fold(may_be_one(node), |any, &dir| any | may_be_one(links.beside(node, dir)))
 }
 
 impl DoorReservation {
@@ -89,7 +78,7 @@ impl Traffic {
             }
             let dir = Dir::along(axis, sign > 0.0);
             let Some(doorway) =
-                links.step_toward(agent.node, dir, Flow::Forward).filter(|&node| is_doorway(links, node))
+                links.step_toward(agent.node, dir, Flow::Forward).filter(|&node| is_doorway(links, node, agent.pitch))
             else {
                 continue;
             };

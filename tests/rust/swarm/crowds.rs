@@ -303,3 +303,14 @@ fn agents_at_the_speeds_of_a_pixel_game_arrive_and_stay_put() {
         }
     }
 }
+
+#[test]
+fn those_with_one_destination_gather_round_it() {
+    let mut stage = Stage::planned(40, 30, |x, z| !(12..=20).contains(&x) || (3 * x + 5 * z) % 7 > 0);
+    let ids = stage.add(&block(1..6, 10..18));
+    stage.send(&ids, at(30, 15));
+    stage.run(30.0);
+    let farthest = stage.agents().iter().map(|agent| agent.position.distance(at(30, 15))).fold(0.0, f32::max);
+    assert!(farthest < 4.0, "{farthest}");
+    assert!(stage.unrest(5.0) < 0.1);
+}

@@ -170,7 +170,7 @@ fn play(seed: u64) -> f64 {
     let (unrest, agents) = (game.stage.unrest(5.0), game.stage.agents());
     let squeezes = game.stage.swarm.stats().squeezes;
     println!("seed {seed}: {:.3} reversals an agent-second, {squeezes} squeezes, unrest {unrest:.3}", reversals.rate());
-    assert!(reversals.rate() < 0.3, "seed {seed}");
+    assert!(reversals.rate() < 0.2, "seed {seed}");
     assert!(unrest < 0.05, "seed {seed}");
     game.stage.assert_sound();
     let packed = agents.iter().map(|agent| radius(agent).powi(2)).sum::<f32>().sqrt();

@@ -5,6 +5,9 @@ mod control;
 mod crowds;
 mod fields;
 mod games;
+#[path = "../../../examples/exhibition/ground.rs"]
+mod ground;
+mod grounds;
 mod groups;
 mod handling;
 mod motion;
@@ -255,6 +258,7 @@ impl Stage {
     fn assert_sound(&self) -> Vec<AgentView> {
         let mut agents = self.agents();
         agents.sort_unstable_by(|a, b| a.position.x.total_cmp(&b.position.x));
+        let is_baked = self.grid.bodies().len() > 0;
         let widest = agents.iter().map(radius).fold(0.0, f32::max);
         let may_hide_a_squeeze = |state| state == AgentState::Arrived && self.swarm.stats().squeezes > 0;
         let takes_room = |agent: &&AgentView| {
@@ -267,7 +271,8 @@ impl Stage {
                 [[-0.5, -0.5], [-0.5, 0.5], [0.5, -0.5], [0.5, 0.5]].map(|[x, z]| corner + Vec3::new(x, 0.0, z))
             {
                 let gap = ((place - beside).abs() - 0.5).max(Vec3::ZERO).length();
-                let is_floor = || self.grid.floor(self.grid.cell_at(beside).unwrap()).is_some();
+                // Baked walls lie at any angle, so there only the overlaps are checked.
+                let is_floor = || is_baked || self.grid.floor(self.grid.cell_at(beside).unwrap()).is_some();
                 assert!(gap > 0.97 * radius(agent).min(0.5) || is_floor(), "{agent:?} is in a wall");
             }
             let near = agents[index + 1..].iter().take_while(|other| other.position.x < place.x + 2.0 * widest);

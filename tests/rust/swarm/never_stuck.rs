@@ -5,6 +5,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use wendway::*;
 
+use super::ground::Ground;
 use super::{FRAME, Stage};
 use crate::support::*;
 
@@ -13,7 +14,8 @@ pub fn whole_series() -> Option<u64> {
 }
 
 /// Fills 0.3 of the floors that can reach a random one. A second group's target is the floor farthest from that.
-fn assert_clears(name: &str, grid: Grid, groups: usize, seed: u64, frame: f64) {
+fn assert_clears(name: &str, map: &str, ground: Ground, groups: usize, seed: u64, frame: f64) {
+    let (name, grid) = (format!("{name} on {ground:?}"), level(map));
     let mut dice = Pcg64Mcg::seed_from_u64(seed);
     let target = above(*grid.floors(&Mover::default()).unwrap().choose(&mut dice).unwrap());
     let mut field = Field::default();
@@ -21,12 +23,14 @@ fn assert_clears(name: &str, grid: Grid, groups: usize, seed: u64, frame: f64) {
     let mut reached = field.reached(&grid).unwrap().to_vec();
     let farthest = above(reached.iter().max_by(|a, b| a.seconds.get().total_cmp(&b.seconds.get())).unwrap().cell);
     reached.shuffle(&mut dice);
-    let places: Vec<Vec3> = reached[..reached.len() * 3 / 10].iter().map(|floor| above(floor.cell)).collect();
+    let places: Vec<Vec3> =
+        reached[..reached.len() * 3 / 10].iter().map(|floor| ground.place(above(floor.cell))).collect();
 
-    let mut stage = Stage::on(grid, GroupOptions::default());
+    let mut stage =
+        Stage::on(if ground == Ground::Tiles { grid } else { ground.build(map).unwrap() }, ground.group().unwrap());
     stage.swarm.set_options(SwarmOptions { seed, ..SwarmOptions::default() }).unwrap();
     for (places, target) in places.chunks(places.len() / groups + 1).zip([target, farthest]) {
-        stage.chase(&[target]);
+        stage.chase(&[ground.place(target)]);
         stage.add(places);
         stage.next_group();
     }
@@ -74,8 +78,11 @@ fn random_mazes_and_caves_clear() {
     for seed in 0..whole_series().unwrap_or(4) {
         let mut dice = Pcg64Mcg::seed_from_u64(seed);
         for (name, text) in [("maze", maze(&mut dice)), ("cave", cave(&mut dice))] {
-            (1..=2)
-                .for_each(|groups| assert_clears(name, level(&text), groups, seed, [FRAME, 0.25][seed as usize % 2]));
+            for (ground, groups) in
+                [Ground::Tiles, Ground::Baked, Ground::Turned].into_iter().flat_map(|it| [(it, 1), (it, 2)])
+            {
+                assert_clears(name, &text, ground, groups, seed, [FRAME, 0.25][seed as usize % 2]);
+            }
         }
     }
 }
@@ -90,7 +97,7 @@ fn the_multi_agent_benchmark_maps_clear() {
         maps.filter_map(|path| Some(std::fs::read_to_string(&path).unwrap()).filter(is_wanted).map(|text| (path, text)))
     {
         for (seed, groups) in (0..whole_series().unwrap_or(1)).flat_map(|seed| [(seed, 1), (seed, 2)]) {
-            assert_clears(&path.file_stem().unwrap().to_string_lossy(), level(&text), groups, seed, 0.25);
+            assert_clears(&path.file_stem().unwrap().to_string_lossy(), &text, Ground::Tiles, groups, seed, 0.25);
             count += 1;
         }
     }

@@ -2,18 +2,21 @@
 
 use wendway::{AgentState, Techniques};
 
+use super::ground::Ground;
 use super::scenes::*;
 
 const CHASE: Techniques = Techniques::DIRECT_CHASE;
 
 fn play(scene: &Scene, techniques: Techniques, seed: u64) -> Score {
-    scene.play(techniques, seed, |_, _, _| ()).unwrap()
+    scene.play(Ground::Tiles, techniques, seed, |_, _, _| ()).unwrap()
 }
 
 #[test]
 fn direct_chase_sticks_at_the_corner_and_sidestepping_frees_it() {
     let mut state = AgentState::Idle;
-    let stuck = CORNER.play(CHASE, 0, |grid, swarm, _| state = swarm.agents(grid).next().unwrap().state).unwrap();
+    let stuck = CORNER
+        .play(Ground::Tiles, CHASE, 0, |grid, swarm, _| state = swarm.agents(grid).next().unwrap().state)
+        .unwrap();
     assert_eq!((stuck.arrived, state), (0, AgentState::Blocked));
     let sidestepping = play(&CORNER, CHASE | Techniques::SIDESTEP, 0).cleared.unwrap();
     let by_field = play(&CORNER, Techniques::FIELD, 0).cleared.unwrap();
@@ -37,7 +40,8 @@ fn crowd_weight_uses_a_second_route_and_clears_sooner() {
             let is_round = |agent: wendway::AgentView| {
                 (9.0..12.0).contains(&agent.position.x) && (agent.position.z - 5.5).abs() > 2.0
             };
-            let score = MAZE.play(techniques, seed, |grid, swarm, _| goes_round |= swarm.agents(grid).any(is_round));
+            let score = MAZE
+                .play(Ground::Tiles, techniques, seed, |grid, swarm, _| goes_round |= swarm.agents(grid).any(is_round));
             (goes_round, score.unwrap().cleared.unwrap())
         });
         assert!(weighted.0, "{weighted:?} {plain:?}");

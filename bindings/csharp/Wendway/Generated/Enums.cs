@@ -337,7 +337,7 @@ namespace Wendway
     /// <summary>How a squad stands when it is where it was ordered to.</summary>
     public enum Formation : uint
     {
-        /// <summary>In ranks, a little wider than deep, with the widest agents in front.</summary>
+        /// <summary>In ranks, a little wider than deep, with the fastest agents in front, then the widest.</summary>
         Block = 0,
         /// <summary>As near to the place as each can get.</summary>
         Heap = 1,

@@ -5,7 +5,7 @@ use crate::level::{CELL_COST, Cost, Node};
 use crate::links::Links;
 use crate::memory::TryGrow;
 use crate::space::{Column, Tile};
-use crate::swarm::agent::{Agent, Flags, Mode};
+use crate::swarm::agent::{Agent, Flags, Mode, pitch_of};
 use crate::swarm::options::SwarmOptions;
 use crate::{Mover, Result, Seconds, Speed};
 
@@ -21,7 +21,7 @@ const SQUARE_BITS: u32 = 6;
 /// One knot may lie across the corners of so many.
 const ONE_KNOT: usize = 4;
 
-/// A field goes on beyond its last agent by so many cells, and by as far as that could get before the next field.
+/// A field goes on beyond its last agent by so many pitches, and by as far as that could get before the next field.
 const MARGIN: Cost = 12 * CELL_COST;
 
 const MOST_RINGS: u32 = 8;
@@ -52,11 +52,12 @@ impl Demand {
     pub fn plan(&self, links: &Links, mover: Mover, free_floors: u64, options: &SwarmOptions) -> Plan {
         let lag = Seconds(options.field_lag.0.min(1.0));
         // A jam is about as deep as wide, and a way round may go half its delay to the side.
-        let aside = self.held_up.isqrt() * u32::from(options.blocked_weight) / 2;
+        let pitch = pitch_of(links);
+        let aside = self.held_up.isqrt() * u32::from(options.blocked_weight) * u32::from(pitch) / 2;
         Plan {
             mover,
             free_floors,
-            margin: MARGIN + links.rules.pace(Speed(self.top_speed)).cost(lag),
+            margin: MARGIN * Cost::from(pitch) + links.rules.pace(Speed(self.top_speed)).cost(lag),
             rings: (1 + aside / Tile::SIDE as u32).min(MOST_RINGS) as u8,
             doubts: false,
         }
