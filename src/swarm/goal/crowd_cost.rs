@@ -84,8 +84,9 @@ impl Scene<'_> {
             return Ok(());
         }
         for agent in self.agents.iter().filter(|agent| agent.is_afoot()) {
-            let is_at_its_destination =
-                agent.has_destination() && (agent.mode == Mode::Arrived || agent.is(Flags::SETTLED));
+            // Characters that settle are mostly queuing for a leap, where there is no way round.
+            let is_at_its_destination = agent.has_destination()
+                && (agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && agent.role.is_empty());
             let weight = if agent.mode == Mode::Idle || is_at_its_destination {
                 blocked_weight.saturating_mul(STANDING)
             } else if agent.is(Flags::BLOCKED | Flags::STOPPED) || agent.is_at_rest() {
