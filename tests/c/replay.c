@@ -119,9 +119,9 @@ static void play_on_the_grid(void) {
     OK(ww_deliveries_checksum(deliveries, &sum));
     report("deliveries", sum); // prints deliveries b151d9235fd04320
     OK(ww_swarm_checksum(swarm, &sum));
-    report("swarm", sum); // prints swarm df54ba4fd7f89c9f
+    report("swarm", sum); // prints swarm 653b566f66a9e60e
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save ee6a945c99a574c2
+    report("save", hash(save, count)); // prints save fed1fd0c14a4e7cf
 }
 
 static void play_on_the_graph(void) {
@@ -340,8 +340,8 @@ static WwSwarm two_squads(WwGrid grid) {
 
 static void play_on_baked_ground(void) {
     WwGrid grid = baked_town();
-    report("bake", checksum(grid));            // prints bake 989fa36002d37e9f
-    report("routes", ask_for_routes(grid));    // prints routes ee87efd9ca252e34
+    report("bake", checksum(grid));            // prints bake 37f0234714b2493e
+    report("routes", ask_for_routes(grid));    // prints routes 3f12b2b43a7ae47b
     report("follower", send_a_follower(grid)); // prints follower 741084aba03cd180
 
     WwSwarm swarm = two_squads(grid);
@@ -351,8 +351,8 @@ static void play_on_baked_ground(void) {
     OK(ww_grid_take_snapshot(grid, level_before));
     OK(ww_swarm_take_snapshot(swarm, swarm_before));
     uint64_t marched = march(grid, swarm);
-    report("orders", marched);          // prints orders 97b42707d2a4a623
-    report("streamed", checksum(grid)); // prints streamed 441996373b28e98f
+    report("orders", marched);          // prints orders b6a412010db82c05
+    report("streamed", checksum(grid)); // prints streamed 4b89ac13a04b7dcc
     OK(ww_grid_roll_back(grid, level_before));
     OK(ww_swarm_roll_back(swarm, swarm_before));
     EXPECT(march(grid, swarm) == marched);

@@ -21,7 +21,7 @@ const SQUARE_BITS: u32 = 6;
 /// One knot may lie across the corners of so many.
 const ONE_KNOT: usize = 4;
 
-/// A field goes on beyond its last agent by so many pitches, and by as far as that could get before the next field.
+/// A field goes on beyond its last agent by so many cells, and by as far as that could get before the next field.
 const MARGIN: Cost = 12 * CELL_COST;
 
 const MOST_RINGS: u32 = 8;
@@ -57,7 +57,7 @@ impl Demand {
         Plan {
             mover,
             free_floors,
-            margin: MARGIN * Cost::from(pitch) + links.rules.pace(Speed(self.top_speed)).cost(lag),
+            margin: MARGIN + links.rules.pace(Speed(self.top_speed)).cost(lag),
             rings: (1 + aside / Tile::SIDE as u32).min(MOST_RINGS) as u8,
             doubts: false,
         }
