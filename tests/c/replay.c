@@ -351,7 +351,7 @@ static void play_on_baked_ground(void) {
     OK(ww_grid_take_snapshot(grid, level_before));
     OK(ww_swarm_take_snapshot(swarm, swarm_before));
     uint64_t marched = march(grid, swarm);
-    report("orders", marched);          // prints orders b6a412010db82c05
+    report("orders", marched);          // prints orders 73528ceef4caa707
     report("streamed", checksum(grid)); // prints streamed 4b89ac13a04b7dcc
     OK(ww_grid_roll_back(grid, level_before));
     OK(ww_swarm_roll_back(swarm, swarm_before));

@@ -44,7 +44,8 @@ impl Swarm {
         let is_in_the_way =
             || is_held_up && Lane::over(agent, link.edge, link.ends, links).is_some_and(|it| it.holds(agent));
         let is_clear = || !self.crowd.agents.iter().any(|other| lane.is_blocked_by(other));
-        if !own.is_some_and(|own| own.starts_with(&lane)) && !(is_in_the_way() && is_clear()) {
+        let may_leap = own.is_some_and(|own| own.starts_with(&lane)) || is_in_the_way() && is_clear();
+        if !may_leap {
             return None;
         }
         let flight = links.flight_between(&step.grid.level, Gait::by(Some(link.edge)), [agent.node, link.ends[1]])?;

@@ -255,7 +255,7 @@ fn the_way_to_a_goal_that_is_cut_off_is_found_without_a_look_at_every_floor() {
     let mut job = RouteJob::default();
     job.start(&grid, &RouteQuery { closest: true, ..query([at(5, 5), at(150, 125)], RouteStyle::AnyAngle) }).unwrap();
     let slices = (0..1000).position(|_| job.advance(&grid, Budget::new(10_000)).unwrap().is_done()).unwrap();
-    assert!(slices * 10_000 < grid.stats().floors as usize / 2, "{slices}");
+    assert!(slices * 10_000 < grid.stats().floors / 2, "{slices}");
     let end = job.route().unwrap().points().last().unwrap().position;
     assert!(end.distance(Vec3::new(78.6, 0.0, 125.5)) < 0.3, "{end}");
 }
