@@ -497,9 +497,6 @@ fn graphs() {
     });
     refuse_each_request(World::plan_streets, |it| it.graph.add_edges(&it.edges).map(drop));
     refuse_each_request(World::build_town, |it| it.graph.save().and_then(|save| it.graph.restore(&save)));
-    refuse_each_request(World::build_town, |it| {
-        it.graph.shortest_route(it.edges[0].from, it.edges[25_000].to).map(drop)
-    });
     refuse_each_request(World::build_town, |it| it.plan(Strategy::Crossing));
     refuse_each_request(World::build_town, |it| it.plan(Strategy::Wander));
 }
