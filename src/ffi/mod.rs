@@ -73,6 +73,8 @@ mod characters;
 
 mod handling;
 
+mod extents;
+
 mod orders;
 
 // # Deliveries and quotes
@@ -107,4 +109,4 @@ pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, 
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
 pub use self::{bake_job::*, bodies::*, breakables::*, orders::*, scenery::*, scout::*, tag_costs::*};
 pub use self::{convoy::*, convoy_job::*, delivery::*, desire::*, graph::*, snapshot::*, streaming::*, walkers::*};
-pub use self::{drawing::*, follower::*, memory::*, moving::*};
+pub use self::{drawing::*, extents::*, follower::*, memory::*, moving::*};

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::agents::read_ids;
+use super::extents::WwExtent;
 use super::handles::with;
 use super::pointers::{self, Plain, choice, flag};
 use super::status::{Outcome, WwStatus, guard};
@@ -43,9 +44,19 @@ pub struct WwOrderOptions {
     pub slot_count: u32,
     /// For `WW_FORMATION_SLOTS`: offsets from the place, given for a squad that faces +z.
     pub slots: *const WwVec3,
+    /// Keeps the next field in line where a pointer has 32 bits.
+    pub reserved: *const u32,
+    /// The size of the place, or of the one that is followed, and how near it they come. With one they form no formation:
+    /// each takes the nearest free place round it, and the rest wait behind.
+    pub extent: WwExtent,
+    /// How far an agent that turns on a target goes from where it left the order. Default -1, which is twice as far as the
+    /// range at which a chase ends.
+    pub leash: f32,
 }
 
-unsafe impl Plain for WwOrderOptions {}
+unsafe impl Plain for WwOrderOptions {
+    const END: usize = std::mem::offset_of!(Self, leash) + size_of::<f32>();
+}
 
 /// Fills a `WwOrderOptions` with the defaults.
 #[unsafe(no_mangle)]
@@ -66,6 +77,9 @@ impl Default for WwOrderOptions {
             is_queued: is_queued.into(),
             slot_count: 0,
             slots: std::ptr::null(),
+            reserved: std::ptr::null(),
+            extent: WwExtent::default(),
+            leash: -1.0,
         }
     }
 }
@@ -82,6 +96,8 @@ unsafe fn read_options<'a>(options: *const WwOrderOptions) -> Outcome<OrderOptio
         keeps_pace: flag(options.keeps_pace, "keeps_pace")?,
         is_interruptible: flag(options.is_interruptible, "is_interruptible")?,
         is_queued: flag(options.is_queued, "is_queued")?,
+        extent: options.extent.read()?,
+        leash: Some(options.leash).filter(|&leash| leash != -1.0),
     })
 }
 
@@ -125,8 +141,8 @@ pub unsafe extern "C" fn ww_swarm_order_patrol(
     })
 }
 
-/// Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed. `options` and
-/// `out_id` may be null.
+/// Orders agents to keep by another. A line or a block goes behind it, and the other formations lie round it. They face
+/// the way that it goes. That fails when it is removed. `options` and `out_id` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ww_swarm_order_follow(
     swarm: WwSwarm,

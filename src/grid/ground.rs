@@ -27,7 +27,11 @@ impl Grid {
 
     /// An edit changes none of a mover's steps that is farther from it than about this many columns.
     pub(crate) fn width_of(&self, mover: &Mover) -> i32 {
-        self.class_of(mover).map_or(0, |class| self.level.body_of(class).map_or(class.size, BodyInCells::margin))
+        self.class_of(mover).map_or(0, |class| self.width_of_class(class))
+    }
+
+    pub(crate) fn width_of_class(&self, class: Class) -> i32 {
+        self.level.body_of(class).map_or(class.size, BodyInCells::margin)
     }
 
     /// The floor beside one of the plain class's that a step might lead to.

@@ -1,6 +1,8 @@
 //! Which columns and heights a [`Shape`] covers.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::f64::consts::{FRAC_PI_2, TAU};
+
+use glam::{DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 use smallvec::{SmallVec, smallvec};
 
 use super::Level;
@@ -41,6 +43,11 @@ impl Outline {
 
 impl Footprint {
     pub fn new(level: &Level, shape: &Shape) -> Result<Self> {
+        Self::around(level.point("center", shape.center())?, level, shape)
+    }
+
+    /// With its middle at a point in grid space instead.
+    pub fn around(center: DVec3, level: &Level, shape: &Shape) -> Result<Self> {
         let extent = |name, value| check::within(name, value, 0.0001..=MAX_LENGTH).map(f64::from);
         let (outline, height) = match *shape {
             Shape::Box { size, yaw, .. } => {
@@ -52,7 +59,6 @@ impl Footprint {
         };
         let height = f64::from(check::within("the shape's height", height, 0.0..=MAX_LENGTH)?);
         let size = level.rules.cell_size;
-        let center = level.point("center", shape.center())?;
         let reach = DVec3::new(outline.reach().x, height / 2.0, outline.reach().y) / size;
         let (min, max) = (center - reach, center + reach);
         let cells = (max.x - min.x).ceil() * (max.z - min.z).ceil();
@@ -68,6 +74,51 @@ impl Footprint {
     /// How far it goes from its middle along x and z.
     pub fn reach(&self) -> DVec2 {
         self.outline.reach()
+    }
+
+    pub fn center(&self) -> DVec2 {
+        self.center
+    }
+
+    /// Either outline as a box with round corners: half its size, its x axis and the corners' radius.
+    fn rounded(&self) -> (DVec2, DVec2, f64) {
+        match self.outline {
+            Outline::Box { half, x_axis } => (half, x_axis, 0.0),
+            Outline::Circle { radius } => (DVec2::ZERO, DVec2::X, radius),
+        }
+    }
+
+    /// From a point to the nearest that it covers.
+    pub fn offset_from(&self, point: DVec2) -> DVec2 {
+        let (half, x_axis, radius) = self.rounded();
+        let own = DVec2::new(x_axis.dot(point - self.center), x_axis.perp_dot(point - self.center));
+        let to_the_box = x_axis.rotate(own.clamp(-half, half) - own);
+        to_the_box - to_the_box.clamp_length_max(radius)
+    }
+
+    /// The length of a line round it, so far out.
+    pub fn perimeter(&self, out: f64) -> f64 {
+        let (half, _, radius) = self.rounded();
+        4.0 * half.element_sum() + TAU * (radius + out)
+    }
+
+    /// Points all round its outline, each with its normal. So far `out`, they lead at most `spacing` apart.
+    pub fn spokes(&self, out: f64, spacing: f64) -> impl Iterator<Item = (DVec2, DVec2)> {
+        let (center, (half, x_axis, radius)) = (self.center, self.rounded());
+        let shares = move |length: f64| {
+            let count = (length / spacing).ceil() as u32;
+            (0..count).map(move |place| (f64::from(place) + 0.5) / f64::from(count))
+        };
+        let sides = [(x_axis, half), (x_axis.perp(), half.yx()), (-x_axis, half), (-x_axis.perp(), half.yx())];
+        sides.into_iter().flat_map(move |(normal, half)| {
+            let on_the_side = move |share: f64| center + normal.rotate(half * DVec2::new(1.0, 2.0 * share - 1.0));
+            let round_the_corner = shares(FRAC_PI_2 * (radius + out)).map(move |share| {
+                let (sin, cos) = libm::sincos(share * FRAC_PI_2);
+                let turned = normal.rotate(DVec2::new(cos, sin));
+                (on_the_side(1.0) + turned * radius, turned)
+            });
+            shares(2.0 * half.y).map(move |share| (on_the_side(share), normal)).chain(round_the_corner)
+        })
     }
 
     /// The columns that an extra floor of this shape fills: those whose centres it holds, even on its very edge.

@@ -69,6 +69,12 @@ impl TagCostTable {
         self.0.iter().any(|cost| cost.dislike != 1.0)
     }
 
+    /// The mildest dislike that is no liking.
+    #[inline]
+    pub fn mildest_dislike(&self) -> Option<f32> {
+        self.0.iter().map(|cost| cost.dislike).filter(|&dislike| dislike > 1.0).reduce(f32::min)
+    }
+
     pub fn minds(&self, tags: Tags) -> bool {
         self.0.iter().any(|cost| cost.ground & tags != 0)
     }

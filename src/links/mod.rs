@@ -391,6 +391,16 @@ impl Links {
         self.patch(node).factor.get(node.slot())
     }
 
+    /// How many times over a floor's time counts, or 1 if it is not disliked.
+    pub fn dislike_of(&self, node: Node) -> f32 {
+        (self.factor(node) / self.time_factor(node)).max(1.0)
+    }
+
+    #[inline]
+    pub fn dislikes(&self, node: Node) -> bool {
+        self.cost_table.has_dislikes() && self.dislike_of(node) > 1.0
+    }
+
     /// The one that they are timed by, which differs for a mover with dislikes.
     #[inline]
     pub fn time_factor(&self, node: Node) -> f32 {

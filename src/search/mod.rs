@@ -38,7 +38,8 @@ pub(crate) use pages::Pages;
 pub(crate) use prices::{Prices, Timings};
 pub(crate) use regions::{Region, Regions};
 pub(crate) use sight::{
-    Surcharges, across_square, body_line, body_line_over, rolling_line, rolling_line_over, sees, timed_body_line,
+    Surcharges, across_square, body_line, body_line_over, crosses_dislikes, disliked_length, rolling_line,
+    rolling_line_over, sees, timed_body_line,
 };
 pub(crate) use trace::{Run, Tracer};
 pub(crate) use trace_line::{Halt, Impact, Place, line_cost, neighbour, walk_to};

@@ -139,6 +139,20 @@ pub(crate) fn timed_body_line(links: &Links, from: Node, to: Node) -> Option<Cos
     }
 }
 
+/// How much of the line between two floors' middles lies on ground that is more disliked than the first, as the cost of so
+/// much plain ground.
+pub(crate) fn disliked_length(links: &Links, from: Node, to: Node) -> Option<Cost> {
+    let own = links.dislike_of(from);
+    let share = |links: &Links, node| f32::from(links.dislike_of(node) > own);
+    any_body_line(links, from, to, Surcharges::default(), share, Swell::Passes)
+}
+
+/// Whether any of it does.
+#[inline]
+pub(crate) fn crosses_dislikes(links: &Links, from: Node, to: Node) -> bool {
+    links.cost_table.has_dislikes() && disliked_length(links, from, to).is_some_and(|length| length > 0)
+}
+
 /// A quicker way to the answer of [`any_body_line`], which gives up at the first floor that is not plain, and crosses an
 /// open sheet in one go.
 #[inline]
@@ -208,7 +222,7 @@ fn any_body_line(
     from: Node,
     to: Node,
     surcharges: Surcharges,
-    factor: fn(&Links, Node) -> f32,
+    factor: impl Fn(&Links, Node) -> f32,
     swell: Swell,
 ) -> Option<Cost> {
     let [dx, dz] = offset(links, from, to);

@@ -6,6 +6,7 @@ use super::Swarm;
 use super::agent::{Agent, Flags, Goal, Half, Handling, Mode, Role, check_radius, pitch_of, usual_radius};
 use super::body::{footing, ride};
 use super::goal::agent_path::Priority;
+use super::goal::extent::Extent;
 use super::goal::target::{point_of, within_limits};
 use super::ids::{AgentId, GroupId};
 use crate::error::ensure;
@@ -162,6 +163,9 @@ impl Swarm {
                 }
                 agent.flags -= Flags::ALERT | Flags::CUT_OFF;
                 footing::find(agent, grid, links, half);
+                if let Some(path) = swarm.paths.by_slot.get_mut(&agent.slot) {
+                    path.leave_squad();
+                }
                 swarm.paths.enqueue(agent.slot, Priority::Sent);
                 swarm.take_up_order(index);
                 swarm.crowd.is_binned = false;
@@ -171,6 +175,19 @@ impl Swarm {
 
     /// Sends each agent to a destination of its own, which it goes to instead of its group's targets or its orders.
     pub fn set_destinations(&mut self, grid: &Grid, ids: &[AgentId], destinations: &[Vec3]) -> Result<()> {
+        self.set_sized_destinations(grid, ids, destinations, &[])
+    }
+
+    /// As [`set_destinations`](Self::set_destinations), with one extent for all of them or one for each. Agents take the
+    /// nearest free place round a destination, and the rest wait behind.
+    pub fn set_sized_destinations(
+        &mut self,
+        grid: &Grid,
+        ids: &[AgentId],
+        destinations: &[Vec3],
+        extents: &[Extent],
+    ) -> Result<()> {
+        Extent::check_all(extents, destinations.len(), grid)?;
         self.check_each(ids, "destinations", destinations, |_, position| {
             point_of(grid, "position", position).map(drop)
         })?;
@@ -188,7 +205,7 @@ impl Swarm {
                 let shift = swarm.paths.of(agent).map_or(f64::MAX, |path| ((path.point - anchor) * cell).length());
                 character.motor.send(agent.stands() || shift > agent.radius.into());
             }
-            swarm.paths.set(agent, anchor, group, Half::of(cell));
+            swarm.paths.set(agent, anchor, Extent::nth(extents, place), group, Half::of(cell));
         })
     }
 

@@ -81,6 +81,8 @@ bitflags! {
         const STUCK = 128;
         const NEEDS_FIELD = 256;
         const BREAKS = 512;
+        /// It has a destination, and others keep it from getting on.
+        const JAMMED = 1024;
     }
 }
 

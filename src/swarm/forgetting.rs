@@ -5,6 +5,7 @@
 use super::Swarm;
 use super::agent::Goal;
 use super::goal::agent_path::Priority;
+use super::goal::ring::Ring;
 use crate::level::Node;
 use crate::memory::TryGrow;
 use crate::{Grid, Result};
@@ -18,7 +19,8 @@ impl Swarm {
 
     /// For one that may name some.
     pub(super) fn take_a_lease(&mut self, grid: &Grid) -> Result<()> {
-        let targets = self.groups.arena.iter().flat_map(|(_, group)| &group.targets).map(|target| target.node);
+        let targets = self.groups.arena.iter().flat_map(|(_, group)| group.sources());
+        let targets = targets.chain(self.squads.rings().flat_map(Ring::posts));
         let mut bare = Vec::new();
         let mut last = None;
         for node in self.floors().chain(targets) {

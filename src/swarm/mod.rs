@@ -22,6 +22,7 @@ mod orders;
 mod pacing;
 mod planning;
 mod progress;
+mod rallying;
 mod read;
 mod save;
 mod setbacks;
@@ -45,6 +46,7 @@ use self::clock::Clock;
 pub use self::event::{SwarmEvent, SwarmEventKind};
 use self::goal::agent_path::AgentPaths;
 use self::goal::edits::Edits;
+pub use self::goal::extent::{Extent, ExtentShape};
 use self::goal::field::{FieldSlot, Fields, Request};
 pub use self::goal::group::GroupOptions;
 use self::goal::group::Groups;
@@ -172,8 +174,20 @@ impl Swarm {
     /// Says what a group chases or flees; each agent minds the nearest. Call it as often as the targets move.
     /// A target in the air counts as on the floor beneath it. With none, the agents stand still.
     pub fn set_targets(&mut self, grid: &Grid, group: GroupId, targets: &[Vec3]) -> Result<()> {
+        self.set_sized_targets(grid, group, targets, &[])
+    }
+
+    /// As [`set_targets`](Self::set_targets), with one extent for all of them or one for each. Agents take the nearest free
+    /// place round a target, and the rest wait behind. A group that flees minds only the positions.
+    pub fn set_sized_targets(
+        &mut self,
+        grid: &Grid,
+        group: GroupId,
+        targets: &[Vec3],
+        extents: &[Extent],
+    ) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
-        if self.groups[slot].set_targets(grid, targets)? {
+        if self.groups[slot].set_targets(grid, targets, extents)? {
             self.fields.request(FieldSlot::of_group(slot), Request::NewTargets);
         }
         Ok(())

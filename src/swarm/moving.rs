@@ -101,13 +101,22 @@ impl Swarm {
     fn move_orders(&mut self, old: Lattice, grid: &Grid) {
         for order in self.orders.arena.values_mut() {
             order.squads.clear();
+            let is_sized = order.extent.is_some();
             for slot in order.stops.iter_mut().flat_map(|stop| &mut stop.slots) {
                 *slot = old.point_on(grid, *slot);
             }
             for unfitted in order.stops.iter_mut().filter_map(|stop| stop.unfitted.as_mut()) {
                 unfitted.place = old.point_on(grid, unfitted.place);
             }
-            for member in order.members.iter_mut().filter(|member| member.status == Status::Going) {
+            let posts = order.members.iter_mut().filter_map(|member| member.post.as_mut());
+            for point in posts.chain(order.train.as_mut().map(|train| &mut train.head)) {
+                *point = old.point_on(grid, *point);
+            }
+            for member in order
+                .members
+                .iter_mut()
+                .filter(|member| member.status == Status::Going || is_sized && member.status == Status::AtItsSlot)
+            {
                 member.status = Status::Unsent;
             }
         }
@@ -120,7 +129,8 @@ impl Swarm {
         for agent in self.crowd.agents.iter_mut().filter(|agent| agent.has_destination()) {
             let Some(path) = self.paths.by_slot.get_mut(&agent.slot) else { continue };
             let point = anchor_on(grid, &self.groups[agent.group], old, path.point)?;
-            *path = AgentPath { point, formation_slot: path.formation_slot, ..AgentPath::default() };
+            *path =
+                AgentPath { point, formation_slot: path.formation_slot, extent: path.extent, ..AgentPath::default() };
             path.lose_route();
             agent.goal = Goal::Unplanned;
             self.paths.enqueue(agent.slot, Priority::Sent);
@@ -132,6 +142,7 @@ impl Swarm {
         for group in self.groups.arena.values_mut() {
             let mut moved =
                 Group::new(grid, GroupOptions { mover: grid.suited(group.options.mover), ..group.options })?;
+            moved.extents = std::mem::take(&mut group.extents);
             moved.target_points = std::mem::take(&mut group.target_points);
             for point in &mut moved.target_points {
                 *point = anchor_on(grid, group, old, *point)?;

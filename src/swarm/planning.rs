@@ -43,6 +43,7 @@ impl Swarm {
         self.wake_agents();
         self.brief_characters();
         self.paths.end_waits(&self.crowd, links, self.clock.seconds);
+        self.muster();
         self.plan_paths(grid, links)?;
         self.scratch.warming.work(&self.paths, &self.crowd, &self.groups, grid, links, time);
         self.note_routes_of_characters();
@@ -62,9 +63,10 @@ impl Swarm {
     pub(super) fn ground_targets(&mut self, grid: &Grid, links: &GroupLinks) {
         for slot in 0..self.groups.arena.slot_count() {
             if let (Some(group), Some((links, _))) = (self.groups.arena.at_mut(slot), links.in_slot(slot)) {
-                group.ground_targets(grid, links, &self.discs);
+                self.setbacks.allows(group.ground_targets(grid, links, &self.discs, &self.edits));
             }
         }
+        self.setbacks.allows(self.squads.keep_rings(&self.edits, grid));
     }
 
     fn catch_up_with_edits(&mut self, grid: &Grid, links: &GroupLinks) -> Result<()> {
@@ -130,8 +132,13 @@ impl Swarm {
             while left > 0 {
                 let Some(slot) = self.paths.next_in(priority) else { break };
                 let index = self.crowd.index_in(slot);
+                let links = links.of(&self.crowd.agents[index]);
+                let rallied = self.rally(index, priority, grid, links);
+                if matches!(rallied, Ok(true)) {
+                    continue;
+                }
+                self.setbacks.absorb(rallied.map(drop))?;
                 let agent = &mut self.crowd.agents[index];
-                let links = links.of(agent);
                 if self.paths.must_wait(agent, links, priority, self.clock.seconds) {
                     continue;
                 }
@@ -142,9 +149,12 @@ impl Swarm {
                     left.saturating_sub(if is_short && path.formation_slot.is_some() { 1 } else { SHORT_IN_A_ROUTE });
                 let mover = &self.groups[agent.group].options.mover;
                 let obstacles = self.fields.current.crowd_costs.obstacles(agent, links.class, &self.options);
-                let setting = Setting { grid, links, mover, obstacles, timer_tick: self.clock.timer_tick() };
+                let ring = self.squads.ring_of(path);
+                let setting = Setting { grid, links, mover, obstacles, timer_tick: self.clock.timer_tick(), ring };
                 let outcome = self.scratch.planner.plan(path, agent, &setting);
                 self.setbacks.absorb(outcome.inspect_err(|_| path.lose_route()))?;
+                let outcome = self.weigh_breakables(index, grid, links);
+                self.setbacks.absorb(outcome)?;
             }
         }
         Ok(())

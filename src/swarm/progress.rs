@@ -95,7 +95,13 @@ impl Swarm {
             let corners = path.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
             return Ok(path.target.map(|target| Outlook { target, corners: corners.to_vec() }));
         }
-        let target = path.map_or_else(|| self.target_ahead(agent, grid, links), |path| path.target);
+        let half = Half::of(links.rules.cell_size);
+        let target = match path {
+            Some(path) => {
+                self.squads.ring_of(path).map(|ring| *ring.nearest_post(agent.position, half)).or(path.target)
+            }
+            None => self.target_ahead(agent, grid, links),
+        };
         let Some(target) = target else { return Ok(None) };
         let mut corners = Vec::new();
         if links.way(agent.node).stands() {
@@ -103,7 +109,8 @@ impl Swarm {
                 grid,
                 links,
                 &self.groups[agent.group].options.mover,
-                [agent.node, target.node],
+                agent.node,
+                std::iter::once(target.node),
                 &mut corners,
             )?;
         }
@@ -130,7 +137,14 @@ impl Swarm {
         let distance = |&(_, point): &(u16, DVec3)| {
             end.to(PlanePosition::at(point, links.class, half), half).length_squared().to_bits()
         };
-        let (index, point) = group.points_that_count(grid).min_by_key(distance)?;
+        let nearest = group.nearest_target(end, half).map(|index| &group.targets[index]);
+        if let Some(nearest) = nearest.filter(|nearest| group.ring_of(nearest).is_some()) {
+            let post = group.ring_of(nearest)?.nearest_post(end, half);
+            return Some(Target { index: nearest.index, ..*post });
+        }
+        let counts = group.what_counts(grid);
+        let points = (0..=u16::MAX).zip(group.target_points.iter().copied());
+        let (index, point) = points.filter(|&(_, point)| counts(point)).min_by_key(distance)?;
         Some(Target { index, ..Target::under(point, grid, links)? })
     }
 

@@ -18,6 +18,7 @@ use crate::limits::MAX_LENGTH;
 use crate::links::Links;
 use crate::memory::{TryGrow, map_bytes};
 use crate::space::{CELL_HEIGHT, Dir, cells_of};
+use crate::swarm::goal::ring::Ring;
 use crate::{AgentState, Cell, Grid, Result, Seconds, Transform, Workers, check};
 
 /// An agent as the game sees it, in world space.
@@ -302,7 +303,7 @@ impl Swarm {
             cells.iter().filter_map(|&cell| grid.node_in(links, cell)).filter(|&node| !is_covered(node));
         uncovered.try_for_each(|node| rest.wanted.try_push(node))?;
         if !rest.wanted.is_empty() && self.options.uses(Techniques::FIELD) {
-            rest.field.sources.try_extend(group.targets.iter().map(|target| target.node))?;
+            rest.field.sources.try_extend(group.sources())?;
             rest.start(Plan { mover: group.options.mover, ..Plan::default() }, group.options.flees)?;
             let crowd_costs = self.fields.current.crowd_costs.of(group.class);
             rest.flood_freely(&Site { grid, class: group.class, crowd_costs, old: field })?;
@@ -317,6 +318,7 @@ impl Swarm {
 
     /// Counts its agents, squeezes and memory.
     pub fn stats(&self) -> SwarmStats {
+        let rings = self.groups.arena.iter().flat_map(|(_, group)| group.rings()).chain(self.squads.rings());
         let corners: usize = self.paths.by_slot.values().map(|path| path.corners.bytes()).sum();
         SwarmStats {
             agents: self.agent_count(),
@@ -332,7 +334,9 @@ impl Swarm {
                 + map_bytes(&self.paths.by_slot)
                 + self.orders.bytes()
                 + corners,
-            field_bytes: self.fields.bytes() + map_bytes(&self.traffic.reservations),
+            field_bytes: self.fields.bytes()
+                + rings.map(Ring::bytes).sum::<usize>()
+                + map_bytes(&self.traffic.reservations),
         }
     }
 }

@@ -325,6 +325,9 @@ impl Swarm {
         if news.contains(News::NEEDS_ROUTE) {
             self.paths.enqueue(self.crowd.agents[index].slot, Priority::Mending);
         }
+        if news.contains(News::JAMMED) {
+            self.paths.note_jam(&self.crowd.agents[index], step.half);
+        }
         if news.contains(News::NEEDS_FIELD) {
             let field = step.fields.followed_by(&self.crowd.agents[index], &self.paths);
             let strays = &mut self.scratch.strays;

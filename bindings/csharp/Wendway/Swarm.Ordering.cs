@@ -40,13 +40,17 @@ namespace Wendway
             return id;
         }
 
-        /// <summary>Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed.</summary>
-        public ulong OrderFollow(ReadOnlySpan<ulong> ids, ulong leader, OrderOptions? options = null)
+        /// <summary>
+        /// Orders agents to keep by another. A line or a block goes behind it, and the other formations lie round it. That
+        /// fails when it is removed.
+        /// </summary>
+        public ulong OrderFollow(ReadOnlySpan<ulong> ids, ulong leader, OrderOptions? options = null, ReadOnlySpan<Vec3> slots = default)
         {
             ulong id;
-            var value = WithSlots(options, null, 0);
             fixed (ulong* idsAt = ids.Items())
+            fixed (Vec3* slotsAt = slots.Items())
             {
+                var value = WithSlots(options, slotsAt, slots.Length);
                 Check(ww_swarm_order_follow(Handle, idsAt, (uint)ids.Length, leader, Library.Sized<WwOrderOptions>(&value), &id));
             }
 

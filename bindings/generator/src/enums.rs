@@ -24,7 +24,7 @@ const fn family(prefix: &'static str, name: &'static str, style: Style, doc: &'s
 }
 
 /// A constant belongs to the last family whose prefix it has, so statuses are whatever is left.
-pub static FAMILIES: [Family; 25] = [
+pub static FAMILIES: [Family; 26] = [
     family("WW_", "Status", Style::Choice, "The outcome of a call."),
     family("WW_DIAGONALS_", "Diagonals", Style::Choice, "When a mover may step to a diagonal neighbour."),
     family("WW_GAIT_", "Gait", Style::Choice, "How a point of a route is reached from the one before."),
@@ -41,6 +41,7 @@ pub static FAMILIES: [Family; 25] = [
     family("WW_AGENT_", "AgentState", Style::Choice, "What an agent is doing, or why it is not moving."),
     family("WW_ARRIVAL_", "Arrival", Style::Choice, "Whether an agent has got where it was sent."),
     family("WW_FORMATION_", "Formation", Style::Choice, "How a squad stands when it is where it was ordered to."),
+    family("WW_EXTENT_", "ExtentShape", Style::Choice, "The ground that a goal takes up."),
     family("WW_LEG_", "Leg", Style::Choice, "The two parts of a delivery."),
     family("WW_DELIVERY_", "DeliveryEventKind", Style::Choice, "What can happen to a delivery."),
     family("WW_NODE_", "NodeFlags", Style::Flags, "The parts that a graph's node can play."),

@@ -150,7 +150,7 @@ bitflags! {
         const CLEAR_OF_DOORWAYS = 1 << 23;
         /// It has a slot in a formation, and will do with no other place.
         const SLOTTED = 1 << 24;
-        /// It is at its slot, and has yet to face the formation's way.
+        /// It has its place, and has yet to face the right way. Under way, it is walking round a ring to a free place.
         const TURNING = 1 << 25;
         /// It is off the grid because the ground there is not loaded.
         const UNLOADED = 1 << 26;
@@ -162,6 +162,8 @@ bitflags! {
         const AWAITS_GROUND = 1 << 29;
         /// It is under orders, and has noticed a target that it knows no way to. Its group's field is to cover it.
         const SEEKS_A_WAY = 1 << 30;
+        /// Its way leads onto disliked ground.
+        const WADES = 1 << 31;
 
         /// What stays when it starts over.
         const LASTING = Self::PAUSED.bits() | Self::DRIVEN.bits() | Self::DRIVEN_FAR.bits() | Self::ALERT.bits()
@@ -216,10 +218,17 @@ impl Timers {
     pub fn is_done_skirting(&self) -> bool {
         self.skirting >= SKIRTS_FOR
     }
+
+    pub fn stop_skirting(&mut self) {
+        self.skirting = SKIRTS_FOR;
+    }
 }
 
 /// An agent that has arrived stays so until the target is this share of its radius farther off.
 const SLACK: f32 = 0.5;
+
+/// In timer ticks without headway.
+const JAMMED_AFTER: u8 = 4;
 
 /// An agent is on its slot when its middle is within this share of its radius.
 const ON_ITS_SLOT: f32 = 0.25;
@@ -430,14 +439,29 @@ impl Agent {
     /// How near its middle must be to have arrived. A target in a corner is reached as nearly as a disc can.
     #[inline]
     pub fn arrival_reach(&self, stop_distance: f32) -> f32 {
-        let slack = if self.mode == Mode::Arrived { SLACK * self.radius } else { 0.0 };
         if self.is(Flags::SLOTTED) {
-            return ON_ITS_SLOT * self.radius + slack;
+            return ON_ITS_SLOT * self.radius + self.slack();
         }
         if !self.role.is_empty() {
-            return self.reach_of_a_character(stop_distance) + slack;
+            return self.reach_of_a_character(stop_distance) + self.slack();
         }
-        self.radius + if stop_distance > 0.5 * self.radius { stop_distance } else { 0.5 * self.radius } + slack
+        self.reach_of_its_edge(stop_distance)
+    }
+
+    #[inline]
+    pub fn reach_of_its_edge(&self, stop_distance: f32) -> f32 {
+        self.radius + if stop_distance > 0.5 * self.radius { stop_distance } else { 0.5 * self.radius } + self.slack()
+    }
+
+    #[inline]
+    fn slack(&self) -> f32 {
+        if self.mode == Mode::Arrived { SLACK * self.radius } else { 0.0 }
+    }
+
+    /// Whether others keep it from getting on, so that a field might know a better way than its route.
+    #[inline]
+    pub fn is_in_a_jam(&self) -> bool {
+        self.mode == Mode::Boarding || self.is(Flags::SETTLED) || self.timers.blocked >= JAMMED_AFTER
     }
 
     /// Like a lone one, it measures the way to a destination from its middle.

@@ -88,7 +88,8 @@ impl Agent {
     pub fn may_rest_behind(&self, other: &Agent) -> bool {
         // One that was pushed out of its place does not push back in, or two heaps that touch would never be still.
         let is_its_heap = || other.goal == self.goal || self.timers.rested > 0 || self.is_bound_near(other, 1);
-        other.is_at_rest() && !other.is_fixed() && !self.is(Flags::SLOTTED) && is_its_heap()
+        let has_a_place_ahead = self.is(Flags::SLOTTED) || self.is(Flags::TURNING) && self.mode == Mode::Going;
+        other.is_at_rest() && !other.is_fixed() && !has_a_place_ahead && is_its_heap()
     }
 
     /// Whether the other stands on this agent's goal, and will not make way.

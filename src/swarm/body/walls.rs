@@ -91,3 +91,15 @@ pub(crate) fn carry(agent: &mut Agent, links: &Links, half: Half, offset: Vec2) 
     agent.look_round(links);
     true
 }
+
+/// The floors along a heading, by straight steps, as far as the first wall.
+pub(crate) fn floors_along(links: &Links, from: Node, heading: Vec2) -> impl Iterator<Item = Node> {
+    let mut node = from;
+    let mut taken = Vec2::ZERO;
+    std::iter::from_fn(move || {
+        let axis = usize::from((taken.x + 0.5) * heading.y.abs() > (taken.y + 0.5) * heading.x.abs());
+        taken[axis] += 1.0;
+        node = links.step_toward(node, Dir::along(axis, heading[axis] > 0.0), Flow::Forward)?;
+        Some(node)
+    })
+}

@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 
 use glam::{DVec3, Vec2};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+use super::extent::Extent;
 use super::group::Group;
 use super::squad::SquadSlot;
 use super::target::Target;
@@ -18,6 +20,9 @@ use crate::{FeatureId, Result};
 
 /// In cells. A destination that rises or falls by less is taken to be on the same floor.
 const SAME_LEVEL: f64 = 0.01;
+
+/// In pitches. A field knows no better way than a straight one that is so short.
+const LAST_STRETCH: f32 = 8.0;
 
 /// A corner of a route.
 #[derive(Clone, Copy, Debug)]
@@ -50,11 +55,18 @@ impl Priority {
     pub const ALL: [Self; 4] = [Self::Ordered, Self::Sent, Self::Mending, Self::Review];
 }
 
+/// An agent that meets a jam looks for a squad, but only once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Jam {
+    #[default]
+    None,
+    Met,
+    Answered,
+}
+
 /// What an order adds to a destination: its place in the formation is the destination itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FormationSlot {
-    /// Those that it marches with, until it needs a route of its own.
-    pub squad: Option<SquadSlot>,
     /// The way that it turns when it is there.
     pub facing: Option<Vec2>,
     /// How far short it stops.
@@ -68,12 +80,21 @@ pub(crate) struct AgentPath {
     pub target: Option<Target>,
     /// Empty while there is no route.
     pub corners: Vec<Corner>,
+    /// How much of the way to the first corner lay on disliked ground when it set out.
+    pub disliked_at_first: Cost,
     /// Whether a route has been looked for since the destination was set.
     pub is_planned: bool,
     pub priority: Option<Priority>,
     /// The columns that its corners lie within.
     pub bounds: Rect,
     pub formation_slot: Option<FormationSlot>,
+    /// That of a destination. An order keeps its own.
+    pub extent: Option<Extent>,
+    /// Those that it shares its goal with, and whether it goes by their field instead of a route.
+    pub squad: Option<SquadSlot>,
+    pub marches: bool,
+    /// Since its destination was set.
+    pub jam: Jam,
     /// The timer tick before which it looks for no way round what stands on its route.
     pub rests_until: u64,
     /// The swarm's time at which it began to [wait](super::waiting).
@@ -92,7 +113,7 @@ impl AgentPath {
 
     #[inline]
     pub fn marches_with(&self) -> Option<SquadSlot> {
-        self.formation_slot?.squad
+        self.squad.filter(|_| self.marches)
     }
 
     #[inline]
@@ -105,13 +126,14 @@ impl AgentPath {
         self.corners.clear();
         self.target = None;
         self.is_planned = false;
-        self.leave_squad();
+        self.marches = false;
     }
 
     pub fn leave_squad(&mut self) {
-        if let Some(formation_slot) = &mut self.formation_slot {
-            formation_slot.squad = None;
-        }
+        // One that marched has no route of its own.
+        self.is_planned &= !self.marches;
+        self.squad = None;
+        self.marches = false;
     }
 
     pub fn measure_bounds(&mut self, links: &Links) {
@@ -155,13 +177,14 @@ impl AgentPaths {
         agent.has_destination().then(|| &self.by_slot[&agent.slot])
     }
 
-    pub fn set(&mut self, agent: &mut Agent, point: DVec3, group: &Group, half: Half) {
+    pub fn set(&mut self, agent: &mut Agent, point: DVec3, extent: Option<Extent>, group: &Group, half: Half) {
         let path = self.by_slot.entry(agent.slot).or_default();
-        if agent.has_destination() && path.point == point {
+        if agent.has_destination() && (path.point, path.extent) == (point, extent) {
             return;
         }
         let is_level = (point.y - path.point.y).abs() < SAME_LEVEL;
-        if path.is_planned && is_level && Column::under(point) == Column::under(path.point) {
+        let are_points = std::mem::replace(&mut path.extent, extent).or(extent).is_none();
+        if path.is_planned && is_level && are_points && Column::under(point) == Column::under(path.point) {
             path.shift(agent, point, group, half);
             return;
         }
@@ -169,9 +192,14 @@ impl AgentPaths {
         path.point = point;
         path.is_planned = false;
         path.is_cut_off = false;
+        path.jam = Jam::None;
         if !agent.has_destination() {
             agent.goal = Goal::Unplanned;
             agent.timers.aim = 0;
+        }
+        // Round a goal that has only crept on, those who have their places keep them.
+        if extent.is_some() && path.squad.is_some() && agent.is_at_rest() {
+            return self.enqueue(agent.slot, Priority::Sent);
         }
         agent.flags -= Flags::CUT_OFF | Flags::SETTLED;
         agent.timers.rested = 0;
@@ -182,12 +210,24 @@ impl AgentPaths {
         self.enqueue(agent.slot, Priority::Sent);
     }
 
+    /// For an agent that others keep from getting on. The heap at its destination is no jam.
+    pub fn note_jam(&mut self, agent: &Agent, half: Half) {
+        let Some(path) = self.by_slot.get_mut(&agent.slot) else { return };
+        let is_at_its_heap = agent.is(Flags::SETTLED)
+            || agent.timers.skirting > 0
+            || agent.is_bound_within(LAST_STRETCH * agent.span(half), half);
+        let may_be_helped = path.extent.is_some() || path.corners_left(agent) > 1 || !is_at_its_heap;
+        if may_be_helped && path.jam == Jam::None && !path.marches && path.formation_slot.is_none() {
+            path.jam = Jam::Met;
+            self.enqueue(agent.slot, Priority::Mending);
+        }
+    }
+
     /// Parts an agent from its order. It is to be sent elsewhere before the next substep.
     pub fn fall_out(&mut self, agent: &mut Agent) {
         agent.flags -= Flags::SLOTTED | Flags::TURNING | Flags::SEEKS_A_WAY;
-        if let Some(path) = self.by_slot.get_mut(&agent.slot) {
-            // One that marched has no route of its own.
-            path.is_planned &= path.marches_with().is_none();
+        if let Some(path) = self.by_slot.get_mut(&agent.slot).filter(|path| path.formation_slot.is_some()) {
+            path.leave_squad();
             path.formation_slot = None;
         }
     }
@@ -199,22 +239,29 @@ impl AgentPaths {
                 path.point = point;
                 path.target = Some(target);
                 agent.goal = Goal::on_floor(target.node);
+                agent.timers.aim = if agent.mode == Mode::Arrived { 0 } else { agent.timers.aim };
+                if agent.flags.contains(Flags::TRACKS | Flags::SLOTTED) {
+                    agent.aim = agent.position.to(target.position, half);
+                }
             }
             (Some(_), None) => {}
-            (None, _) => self.set(agent, point, group, half),
+            (None, _) => self.set(agent, point, None, group, half),
         }
     }
 
-    /// Sends an agent to its place in an order, which is on `target`'s floor. With a squad, it needs no route.
+    /// Sends an agent to its place in an order, which is on `target`'s floor. One that marches needs no route.
     pub fn send_to_slot(
         &mut self,
         agent: &mut Agent,
         point: DVec3,
         target: Option<Target>,
         formation_slot: FormationSlot,
+        (squad, marches): (Option<SquadSlot>, bool),
     ) {
         let path = self.by_slot.entry(agent.slot).or_default();
-        let marches = formation_slot.squad.is_some();
+        path.extent = None;
+        path.squad = squad;
+        path.marches = marches;
         if marches || !agent.has_destination() || agent.mode != Mode::Going {
             path.corners.clear();
         }

@@ -5,17 +5,27 @@
 
 use glam::DVec3;
 
+use super::field::Requesters;
 use super::group::Groups;
-use crate::level::Class;
+use super::ring::Ring;
+use crate::level::{Class, Node};
 use crate::limits::MAX_MOVER_SIZE;
+use crate::links::Links;
 use crate::search::{Pages, Surcharges};
-use crate::space::{Column, Height, Rect, Tile};
+use crate::space::{Column, Dir, Height, Rect, Tile};
 use crate::swarm::agent::{Agent, Flags, Half, Mode, PlanePosition, Teams};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::options::{SwarmOptions, Techniques};
 use crate::{Grid, Result};
 
 pub(crate) const IMPASSABLE: u8 = u8::MAX;
+
+/// The weight round one that has its place in a ring, which makes any free place the nearer.
+pub(crate) const TAKEN: u8 = u8::MAX - 1;
+
+/// In its radii: how far round it that is, and how far out of reach one that waits still has the next claim.
+const TAKES_UP: f32 = 1.8;
+const NEXT_IN_LINE: f32 = 1.5;
 
 /// One that stands for good costs this many times as much as one that is only held up.
 const STANDING: u8 = 3;
@@ -56,7 +66,8 @@ impl CrowdCosts {
         Surcharges { steps: Some(self.of(class)), free }
     }
 
-    pub fn measure(&mut self, scene: &Scene) -> Result<()> {
+    pub fn measure(&mut self, requesters: &Requesters) -> Result<()> {
+        let scene = &requesters.scene;
         for costs in &mut self.0 {
             costs.clear();
         }
@@ -67,6 +78,7 @@ impl CrowdCosts {
                 let costs = &mut self.0[size];
                 scene.weigh_crowd(costs)?;
                 scene.mark_obstacles(costs, group.class)?;
+                mark_rings(costs, group.class, requesters)?;
             }
         }
         Ok(())
@@ -122,24 +134,24 @@ impl Scene<'_> {
         let bodies = self.agents.iter().filter(is_obstacle).map(|agent| (agent.position, agent.height, agent.radius));
         let discs = self.discs.iter().map(|disc| (disc.position, disc.height, disc.radius));
         for (position, height, radius) in bodies.chain(discs) {
-            self.mark(costs, class, position, height, radius)?;
+            let touching = radius + class.size as f32 * half.cell() / 2.0;
+            self.mark(costs, class, (position, height), touching, IMPASSABLE)?;
         }
         Ok(())
     }
 
-    /// Marks the floors on whose middles the widest body of a class would touch a disc.
+    /// Gives a weight to the floors whose middles are within a distance of a place.
     fn mark(
         &self,
         costs: &mut Pages<u8>,
         class: Class,
-        position: PlanePosition,
-        height: Height,
-        radius: f32,
+        (position, height): (PlanePosition, Height),
+        touching: f32,
+        weight: u8,
     ) -> Result<()> {
         let Some([min, max]) = self.grid.bounds() else { return Ok(()) };
         let half = Half::of(self.grid.rules().cell_size);
         let ground = self.grid.plain_nav_graph();
-        let touching = radius + class.size as f32 * half.cell() / 2.0;
         let middle = position.in_cells(half);
         let around = Rect::of(Column::under(DVec3::new(middle.x, 0.0, middle.y)))
             .grown((touching / half.cell()).min(MOST_MARKED * class.size as f32) as i32 + 1);
@@ -149,12 +161,51 @@ impl Scene<'_> {
             }
             for node in self.grid.nodes_in(&ground.links, column) {
                 if (ground.links.height(node) - height).abs() < self.grid.rules().headroom {
-                    *costs.get_mut(node, 0)? = IMPASSABLE;
+                    *costs.get_mut(node, 0)? = weight;
                 }
             }
         }
         Ok(())
     }
+}
+
+fn mark_rings(costs: &mut Pages<u8>, class: Class, requesters: &Requesters) -> Result<()> {
+    let scene = &requesters.scene;
+    if requesters.rings().next().is_none() {
+        return Ok(());
+    }
+    // The goal itself may be a disc or an agent, which must not make its own ring look taken.
+    for post in requesters.rings().flat_map(Ring::posts) {
+        if costs.get(post) == Some(IMPASSABLE) {
+            *costs.get_mut(post, 0)? = 0;
+        }
+    }
+    let half = Half::of(scene.grid.rules().cell_size);
+    for agent in scene.agents.iter().filter(|agent| agent.is_afoot() && agent.is_at_rest()) {
+        let is_next = |ring: &Ring| {
+            ring.offset_from(agent.position, half).length() < ring.reach() + (1.0 + NEXT_IN_LINE) * agent.radius
+        };
+        let Some(ring) = requesters.ring_of(agent).filter(|ring| agent.mode == Mode::Arrived || is_next(ring)) else {
+            continue;
+        };
+        for floor in ring.posts_behind(agent.position, TAKES_UP * agent.radius, half).chain([agent.node]) {
+            *costs.get_mut(floor, 0)? = TAKEN;
+        }
+        scene.mark(costs, class, (agent.position, agent.height), TAKES_UP * agent.radius, TAKEN)?;
+    }
+    Ok(())
+}
+
+/// Walking in a crowd must stay cheaper than walking on disliked ground beside it. So a weight is capped, and the edge of
+/// such ground has none, which keeps the way round it from ever growing dearer than the way across.
+#[cold]
+pub(crate) fn weight_among_dislikes(costs: &Pages<u8>, links: &Links, node: Node, mildest: f32) -> u8 {
+    let weight = costs.get(node).unwrap_or(0);
+    if weight == 0 || weight >= TAKEN {
+        return weight;
+    }
+    let is_worse = |dir: Dir| links.dislike_of(links.beside(node, dir)) > links.dislike_of(node);
+    if links.way(node).out.into_iter().any(is_worse) { 0 } else { weight.min((mildest - 1.5).max(1.0) as u8) }
 }
 
 /// A disc is marked for at most so many widths of a mover around its middle.

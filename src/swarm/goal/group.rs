@@ -4,15 +4,18 @@ use std::ops::{Index, IndexMut};
 
 use glam::{DVec3, Vec3};
 
+use super::edits::Edits;
+use super::extent::Extent;
+use super::ring::{Ring, SizedGoal};
 use super::target::{Target, point_of};
 use crate::arena::{Arena, slot_of};
 use crate::error::ensure;
-use crate::level::Class;
+use crate::level::{Class, Node};
 use crate::limits::{MAX_GROUPS, MAX_LENGTH, MAX_TARGETS};
 use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::snapshot::Replica;
-use crate::space::{Column, Dir};
+use crate::snapshot::{Replica, copy_replicas};
+use crate::space::Column;
 use crate::swarm::agent::{Agent, Flags, Half, PlanePosition, pitch_of, usual_radius};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::swarm::ids::{GroupId, GroupSlot};
@@ -75,7 +78,7 @@ const ACQUISITION_RANGE: f32 = 10.0;
 /// The chase then ends at this many times that range, which leaves room to go round what is between them.
 const PURSUIT: f32 = 2.0;
 
-/// Of more targets than this, each has only its nearest floor, as every agent looks through them all.
+/// Of more targets than this, one that is deep inside something is approached only at its nearest floor.
 const MOST_SURROUNDED: usize = 32;
 
 pub(crate) struct Group {
@@ -86,6 +89,11 @@ pub(crate) struct Group {
     pitch: u8,
     /// The targets as given, in grid space.
     pub target_points: Vec<DVec3>,
+    /// None, one for all of those, or one for each.
+    pub extents: Vec<Extent>,
+    /// For each of those, or none while no target needs one.
+    rings: Vec<Ring>,
+    /// Those that have a floor. One with a ring stands only for its [middle](Ring::middle).
     pub targets: Vec<Target>,
     /// Whether its agents should all take aim again in the next substep.
     pub must_aim_again: bool,
@@ -97,7 +105,8 @@ impl Group {
         let options = options.checked()?;
         let links = &grid.nav_graph(class)?.links;
         let (width, pitch) = (2.0 * usual_radius(links), pitch_of(links));
-        Ok(Self { options, class, width, pitch, target_points: Vec::new(), targets: Vec::new(), must_aim_again: false })
+        let (target_points, extents, rings, targets) = Default::default();
+        Ok(Self { options, class, width, pitch, target_points, extents, rings, targets, must_aim_again: false })
     }
 
     pub fn set_options(&mut self, options: GroupOptions) -> Result<()> {
@@ -108,7 +117,7 @@ impl Group {
     }
 
     /// Says whether they are others than before, rather than the same a little farther on.
-    pub fn set_targets(&mut self, grid: &Grid, targets: &[Vec3]) -> Result<bool> {
+    pub fn set_targets(&mut self, grid: &Grid, targets: &[Vec3], extents: &[Extent]) -> Result<bool> {
         check::at_most("targets of one group", targets.len() as u64, MAX_TARGETS)?;
         let class = self.class;
         let point = |(index, &target)| match point_of(grid, "position", target) {
@@ -116,13 +125,17 @@ impl Group {
             Err(error) => Err(error.at("targets", index)),
         };
         targets.iter().enumerate().try_for_each(|target| point(target).map(drop))?;
+        Extent::check_all(extents, targets.len(), grid)?;
+        self.extents.make_room(extents.len().saturating_sub(self.extents.len()))?;
         self.target_points.make_room(targets.len().saturating_sub(self.target_points.len()))?;
         self.make_room_for(targets.len())?;
         let points = || targets.iter().enumerate().flat_map(point);
         let leap = LEAP * f64::from(self.pitch);
         let has_leapt = points().zip(&self.target_points).any(|(new, &old)| new.distance_squared(old) > leap * leap);
-        let are_others = has_leapt || targets.len() != self.target_points.len();
+        let are_others = has_leapt || targets.len() != self.target_points.len() || extents != self.extents;
         self.must_aim_again |= are_others;
+        self.extents.clear();
+        self.extents.extend(extents);
         self.target_points.clear();
         self.target_points.extend(points());
         Ok(are_others)
@@ -130,8 +143,43 @@ impl Group {
 
     /// Bringing so many targets down to their floors needs no memory after this.
     pub fn make_room_for(&mut self, targets: usize) -> Result<()> {
-        let floors = targets + Dir::COUNT * targets.min(MOST_SURROUNDED);
-        self.targets.make_room(floors.saturating_sub(self.targets.len()))
+        self.targets.make_room(targets.saturating_sub(self.targets.len()))
+    }
+
+    #[inline]
+    pub fn ring_of(&self, target: &Target) -> Option<&Ring> {
+        self.rings.get(usize::from(target.index))?.if_any()
+    }
+
+    pub fn rings(&self) -> impl Iterator<Item = &Ring> {
+        self.rings.iter().filter_map(Ring::if_any)
+    }
+
+    /// The target that an agent minds, unless it has a destination.
+    #[inline]
+    pub fn target_of(&self, agent: &Agent) -> Option<&Target> {
+        self.targets.get(usize::from(agent.waypoint)).filter(|_| agent.is(Flags::ALERT) && !agent.has_destination())
+    }
+
+    /// The same, unless that has a ring.
+    #[inline]
+    pub fn point_minded_by(&self, agent: &Agent) -> Option<&Target> {
+        self.target_of(agent).filter(|target| self.ring_of(target).is_none())
+    }
+
+    /// A target or, if it has a ring, the part of it that is nearest to an agent.
+    #[inline]
+    pub fn near_side_of(&self, target: &Target, agent: &Agent, half: Half) -> Target {
+        let foot = |ring: &Ring| Target { index: target.index, ..*ring.nearest_foot(agent.position, half) };
+        self.ring_of(target).map_or(*target, foot)
+    }
+
+    /// The floors that its field leads to.
+    pub fn sources(&self) -> impl Iterator<Item = Node> {
+        self.targets.iter().flat_map(|target| {
+            let ring = self.ring_of(target);
+            ring.into_iter().flat_map(Ring::posts).chain(ring.is_none().then_some(target.node))
+        })
     }
 
     /// Whether its agents have to notice a target first.
@@ -147,9 +195,10 @@ impl Group {
     }
 
     /// The target that one of its agents would turn to from an order, or keeps chasing if it has done so.
-    pub fn noticed_under_orders(&self, agent: &Agent, links: &Links, half: Half) -> Option<&Target> {
+    pub fn noticed_under_orders(&self, agent: &Agent, links: &Links, half: Half) -> Option<Target> {
         let range = self.range_under_orders(agent, !agent.has_destination());
-        self.minded_within(Some(range), agent, links, half).map(|index| &self.targets[index])
+        let index = self.minded_within(Some(range), agent, links, half)?;
+        Some(self.near_side_of(&self.targets[index], agent, half))
     }
 
     /// Whether one that has turned from an order would keep up the chase where it stands.
@@ -159,8 +208,15 @@ impl Group {
             .is_some_and(|target| self.distance_to(target, agent, links, half) <= self.range_under_orders(agent, true))
     }
 
-    fn range_under_orders(&self, agent: &Agent, is_chasing: bool) -> f32 {
+    /// How near a target the edge of one of its agents must come.
+    pub fn reach_to(&self, target: &Target, agent: &Agent) -> f32 {
+        let extent = Extent::nth(&self.extents, target.index.into());
+        self.stop_distance_of(agent).max(extent.map_or(0.0, |extent| extent.reach))
+    }
+
+    pub fn range_under_orders(&self, agent: &Agent, is_chasing: bool) -> f32 {
         let stop_distance = agent.stop_distance.get().unwrap_or(self.options.stop_distance);
+        let stop_distance = self.extents.iter().map(|extent| extent.reach).fold(stop_distance, f32::max);
         let acquisition = stop_distance + ACQUISITION_RANGE * self.width;
         self.options.aggro_range.unwrap_or(if is_chasing { PURSUIT * acquisition } else { acquisition })
     }
@@ -169,7 +225,8 @@ impl Group {
     fn minded_within(&self, range: Option<f32>, agent: &Agent, links: &Links, half: Half) -> Option<usize> {
         self.nearest_target(agent.position, half).filter(|&index| {
             let target = &self.targets[index];
-            let is_seen = || !target.is_stand_in && target.is_seen_by(agent, links, half);
+            let is_seen =
+                || !target.is_stand_in && self.near_side_of(target, agent, half).is_seen_by(agent, links, half);
             range.is_none_or(|range| self.distance_to(target, agent, links, half) <= range)
                 && (agent.is(Flags::ALERT) || !self.options.aggro_needs_sight || is_seen())
         })
@@ -180,31 +237,54 @@ impl Group {
     fn distance_to(&self, target: &Target, agent: &Agent, links: &Links, half: Half) -> f32 {
         let true_place = match self.target_points.get(usize::from(target.index)).filter(|_| target.is_stand_in) {
             Some(&point) => Target { position: PlanePosition::at(point, self.class, half), ..*target },
-            None => *target,
+            None => self.near_side_of(target, agent, half),
         };
         true_place.distance_from(agent, links, half)
     }
 
-    /// The targets as given, with their indexes. Those on ground that is not loaded count only if there are no others.
-    pub fn points_that_count<'a>(&'a self, grid: &'a Grid) -> impl Iterator<Item = (u16, DVec3)> + 'a {
+    /// Tells whether a target counts. One on ground that is not loaded does only if there are no others.
+    pub fn what_counts<'a>(&self, grid: &'a Grid) -> impl Fn(DVec3) -> bool + use<'a> {
         let is_loaded = |point| !grid.awaits_ground(Column::under(point));
         let is_any_loaded = self.target_points.iter().copied().any(is_loaded);
-        let points = (0..=u16::MAX).zip(self.target_points.iter().copied());
-        points.filter(move |&(_, point)| is_loaded(point) || !is_any_loaded)
+        move |point| is_loaded(point) || !is_any_loaded
     }
 
-    pub fn ground_targets(&mut self, grid: &Grid, links: &Links, discs: &[PlacedDisc]) {
-        let ground = |(index, point)| Some(Target { index, ..Target::under(point, grid, links)?.among(discs, links) });
+    /// Where memory is short, a target counts as a point.
+    pub fn ground_targets(&mut self, grid: &Grid, links: &Links, discs: &[PlacedDisc], edits: &Edits) -> Result<()> {
         let mut targets = std::mem::take(&mut self.targets);
+        let mut rings = std::mem::take(&mut self.rings);
+        let mut outcome = Ok(());
+        let what_counts = self.what_counts(grid);
         targets.clear();
-        targets.extend(self.points_that_count(grid).filter_map(ground));
-        if self.target_points.len() <= MOST_SURROUNDED && !self.options.flees {
-            for place in 0..targets.len() {
-                let target = targets[place];
-                targets.extend(target.sides(self.target_points[usize::from(target.index)], grid, links));
+        rings.truncate(self.target_points.len());
+        for (index, point) in (0..=u16::MAX).zip(self.target_points.iter().copied()) {
+            let counts = what_counts(point);
+            let under = counts.then(|| Target::under(point, grid, links)).flatten();
+            let goal = self.sized_goal(index, under, grid, links).filter(|_| counts);
+            if goal.is_some() && rings.len() < self.target_points.len() {
+                outcome = rings.make_room(self.target_points.len() - rings.len());
+                rings.resize_with(self.target_points.len().min(rings.capacity()), Ring::default);
             }
+            let middle = rings.get_mut(usize::from(index)).and_then(|ring| {
+                outcome = std::mem::replace(&mut outcome, Ok(())).and(ring.keep_round(goal, edits, grid, links));
+                ring.if_any().map(|ring| ring.middle(links))
+            });
+            targets.extend(middle.or(under).map(|target| Target { index, ..target.among(discs, links) }));
         }
         self.targets = targets;
+        self.rings = rings;
+        outcome
+    }
+
+    /// A target that is deep inside something has about the size of that, unless it was given one.
+    fn sized_goal(&self, index: u16, under: Option<Target>, grid: &Grid, links: &Links) -> Option<SizedGoal> {
+        let point = self.target_points[usize::from(index)];
+        let of_its_depth = || {
+            let under = under.filter(|_| self.target_points.len() <= MOST_SURROUNDED)?;
+            under.depth(point, grid, links).map(Extent::disc)
+        };
+        let extent = Extent::nth(&self.extents, index.into()).or_else(of_its_depth).filter(|_| !self.options.flees)?;
+        Some(SizedGoal::new(self.class.middle(point), extent, &self.options))
     }
 
     /// How near one of its agents' edges must be to a target or destination. It goes right up to a stand-in, or the
@@ -221,8 +301,11 @@ impl Group {
     /// The index of the target that is nearest in a straight line.
     #[inline]
     pub fn nearest_target(&self, position: PlanePosition, half: Half) -> Option<usize> {
-        let distance = |&index: &usize| position.to(self.targets[index].position, half).length_squared().to_bits();
-        (0..self.targets.len()).min_by_key(distance)
+        let offset = |target: &Target| match self.ring_of(target) {
+            Some(ring) => ring.offset_from(position, half),
+            None => position.to(target.position, half),
+        };
+        (0..self.targets.len()).min_by_key(|&index| offset(&self.targets[index]).length_squared().to_bits())
     }
 }
 
@@ -250,9 +333,12 @@ impl Groups {
 impl Replica for Groups {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
         self.arena.copy_with(&source.arena, |old, source| {
-            let (target_points, targets) = old.map(|old| (old.target_points, old.targets)).unwrap_or_default();
-            let mut group = Group { target_points, targets, ..*source };
+            let lists = old.map(|old| (old.target_points, old.extents, old.rings, old.targets));
+            let (target_points, extents, rings, targets) = lists.unwrap_or_default();
+            let mut group = Group { target_points, extents, rings, targets, ..*source };
             group.target_points.copy_from(&source.target_points)?;
+            group.extents.copy_from(&source.extents)?;
+            copy_replicas(&mut group.rings, &source.rings)?;
             group.targets.copy_from(&source.targets)?;
             group.make_room_for(source.target_points.len()).map(|()| group)
         })

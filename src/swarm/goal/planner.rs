@@ -8,12 +8,13 @@ use glam::{DVec3, Vec3Swizzles};
 use super::agent_path::{AgentPath, Corner};
 use super::bypass::Bypass;
 use super::crowd_cost::IMPASSABLE;
+use super::ring::Ring;
 use super::target::Target;
 use crate::grid::if_any;
 use crate::level::{CELL_COST, Cost, MAX_COST, Node, Pace, round_cost};
 use crate::links::Links;
 use crate::memory::TryGrow;
-use crate::search::{Surcharges, rolling_line, rolling_line_over, sees};
+use crate::search::{Surcharges, disliked_length, rolling_line, rolling_line_over, sees};
 use crate::snapshot::Replica;
 use crate::swarm::agent::{Agent, Flags, Goal, Half, Mode, PlanePosition, Role};
 use crate::{Ends, Grid, Mover, Result, Route, RouteQuery, RouteStyle};
@@ -32,6 +33,8 @@ pub(crate) struct Setting<'a> {
     /// What stands in the way for good.
     pub obstacles: Surcharges<'a>,
     pub timer_tick: u64,
+    /// That of the destination.
+    pub ring: Option<&'a Ring>,
 }
 
 #[derive(Default)]
@@ -45,10 +48,10 @@ impl Planner {
         let old_aim = path.corners.get(usize::from(agent.waypoint)).map(|corner| corner.node);
         path.corners.drain(..path.corners.len().min(agent.waypoint.into()));
         agent.waypoint = 0;
-        path.target = Target::under(path.point, setting.grid, setting.links);
+        path.target = self.target_of(path, agent, setting)?;
         path.is_planned = agent.mode != Mode::OffGrid;
         path.is_cut_off = false;
-        path.leave_squad();
+        path.marches = false;
         match path.target.filter(|_| path.is_planned) {
             Some(target) => {
                 self.set_out(path, agent, target, setting)?;
@@ -57,7 +60,11 @@ impl Planner {
                 {
                     self.set_out(path, agent, stand_in, setting)?;
                 }
-                if agent.role.contains(Role::CHARACTER) && path.formation_slot.is_none() && !path.has_a_stand_in() {
+                if agent.role.contains(Role::CHARACTER)
+                    && path.formation_slot.is_none()
+                    && !path.has_a_stand_in()
+                    && setting.ring.is_none()
+                {
                     self.go_near(path, agent, setting)?;
                 }
                 self.go_round(path, agent, setting)?;
@@ -65,11 +72,25 @@ impl Planner {
             None => path.corners.clear(),
         }
         path.measure_bounds(setting.links);
+        let first = path.corners.first().filter(|_| setting.links.cost_table.has_dislikes());
+        path.disliked_at_first = first.and_then(|to| disliked_length(setting.links, agent.node, to.node)).unwrap_or(0);
         let is_on_course = agent.mode == Mode::Going && path.corners.first().map(|corner| corner.node) == old_aim;
         if !is_on_course && !agent.is(Flags::FOREIGN) {
             agent.timers.aim = 0;
         }
         Ok(())
+    }
+
+    /// Of a ring, the post that is soonest reached.
+    fn target_of(&mut self, path: &AgentPath, agent: &Agent, setting: &Setting) -> Result<Option<Target>> {
+        let Setting { grid, links, mover, .. } = *setting;
+        let Some(ring) = setting.ring.filter(|_| agent.is_on_the_grid()) else {
+            return Ok(Target::under(path.point, grid, links));
+        };
+        self.fresh.clear();
+        find_corners(grid, links, mover, agent.node, ring.posts(), &mut self.fresh)?;
+        let end = self.fresh.last().map_or(agent.position, |last| PlanePosition::on(links, last.node));
+        Ok(Some(*ring.nearest_post(end, Half::of(links.rules.cell_size))))
     }
 
     fn set_out(&mut self, path: &mut AgentPath, agent: &mut Agent, target: Target, setting: &Setting) -> Result<()> {
@@ -161,7 +182,8 @@ pub(crate) fn find_corners(
     grid: &Grid,
     links: &Links,
     mover: &Mover,
-    ends: [Node; 2],
+    from: Node,
+    to: impl Iterator<Item = Node>,
     corners: &mut Vec<Corner>,
 ) -> Result<()> {
     let pace = links.rules.pace(mover.speed);
@@ -184,8 +206,8 @@ pub(crate) fn find_corners(
         corners.truncate(u16::MAX.into());
         Ok(())
     };
-    let [start, goal] = ends.map(|node| links.cell(node));
-    if_any(grid.with_corners(links.class, mover, start, std::iter::once(goal), RouteStyle::AnyAngle, note))?
+    let goals = to.map(|node| links.cell(node));
+    if_any(grid.with_corners(links.class, mover, links.cell(from), goals, RouteStyle::AnyAngle, note))?
         .transpose()
         .map(drop)
 }
@@ -224,7 +246,7 @@ fn go_by_floors(
 impl Setting<'_> {
     fn find_corners(&self, from: Node, to: Node, corners: &mut Vec<Corner>) -> Result<()> {
         corners.clear();
-        find_corners(self.grid, self.links, self.mover, [from, to], corners)
+        find_corners(self.grid, self.links, self.mover, from, std::iter::once(to), corners)
     }
 
     /// The nearest that one can get to a destination, if it is ground that is not loaded that lies between.

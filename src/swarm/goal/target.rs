@@ -7,7 +7,7 @@ use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 use crate::links::Links;
 use crate::search::sees;
 use crate::space::{Column, Dir, Height, cells_of, height_of};
-use crate::swarm::agent::{Agent, Half, PlanePosition, pitch_of};
+use crate::swarm::agent::{Agent, Half, PlanePosition, pitch_of, usual_radius};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::{Grid, Result, check};
 
@@ -62,36 +62,40 @@ impl Target {
         if grid.awaits_ground(column) {
             return grid.nearest_loaded_node(links, point).map(|node| Self::stand_in(links, node));
         }
+        let nearest = || grid.nearest_node(links, point, f64::INFINITY).map(|node| Self::displaced(links, node));
+        Self::on_the_floor_under(point, grid, links).or_else(nearest)
+    }
+
+    pub fn on_the_floor_under(point: DVec3, grid: &Grid, links: &Links) -> Option<Self> {
+        let column = Column::under(point);
         let is_below = |height| cells_of(height) <= point.y + 0.5;
         // On the edge of a walkway, where the group cannot stand, it is still not on the ground beneath.
         let storey = grid.floor_near(column, height_of(point.y)).filter(|&height| is_below(height));
         let will_do = |height| is_below(height) && storey.is_none_or(|storey| height >= storey);
         let floors = grid.nodes_in(links, column).filter(|&node| will_do(links.height(node)));
-        let Some(node) = floors.max_by_key(|&node| links.height(node)) else {
-            return grid.nearest_node(links, point, f64::INFINITY).map(|node| Self::displaced(links, node));
-        };
+        let node = floors.max_by_key(|&node| links.height(node))?;
         let position = PlanePosition::at(point, links.class, Half::of(links.rules.cell_size));
         Some(Self { position, is_displaced: false, ..Self::displaced(links, node) })
     }
 
-    /// For one that was displaced from deep inside something: the nearest floors round that, on the level of `point`.
-    pub fn sides(self, point: DVec3, grid: &Grid, links: &Links) -> impl Iterator<Item = Self> {
+    /// For one that was displaced from deep inside something: the radius of a disc round `point` that reaches out of that
+    /// on every side which is about as near as the nearest.
+    pub fn depth(self, point: DVec3, grid: &Grid, links: &Links) -> Option<f32> {
         let cell = links.rules.cell_size;
         let span = f64::from(pitch_of(links)) * links.rules.shorter_side();
-        let depth = ((links.point(self.node) - point) * cell).length();
-        let is_deep = self.is_displaced && !self.is_stand_in && depth > DEEP * span;
-        let first_floor = |dir: Dir| {
+        if !self.is_displaced || self.is_stand_in || ((links.point(self.node) - point) * cell).length() <= DEEP * span {
+            return None;
+        }
+        let strides_to_a_floor = |dir: Dir| {
             let stride = (dir.vector().as_dvec2().normalize() * span / 2.0 / cell.xz()).extend(0.0).xzy();
-            let is_level = |&node: &Node| (links.height(node) - height_of(point.y)).abs() < links.rules.headroom;
-            (1..if is_deep { MOST_STRIDES } else { 0 }).find_map(|strides| {
-                let column = Column::under(point + stride * f64::from(strides));
-                Some((strides, grid.nodes_in(links, column).find(is_level)?))
-            })
+            let is_level = |node: Node| (links.height(node) - height_of(point.y)).abs() < links.rules.headroom;
+            let column = |strides: u32| Column::under(point + stride * f64::from(strides));
+            (1..MOST_STRIDES).find(|&strides| grid.nodes_in(links, column(strides)).any(is_level))
         };
-        let sides = Dir::ALL.map(first_floor);
-        let fewest = sides.iter().flatten().map(|side| side.0).min().unwrap_or(0);
-        let near = sides.into_iter().flatten().filter(move |side| side.0 <= fewest + fewest / 4 + 1);
-        near.map(move |(_, node)| Self { index: self.index, ..Self::displaced(links, node) })
+        let sides = Dir::ALL.map(strides_to_a_floor).into_iter().flatten();
+        let fewest = sides.clone().min()?;
+        let strides = sides.filter(|&strides| strides <= fewest + 1).max()?;
+        Some((f64::from(strides) * span / 2.0) as f32 - usual_radius(links))
     }
 
     /// As [`under`](Self::under), for the middle of a body.

@@ -10,12 +10,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::exchange::Exchange;
-use crate::Result;
 use crate::arena::Arena;
 use crate::memory::{TryGrow, map_bytes};
 use crate::snapshot::{Replica, copy_map_of_replicas, copy_replicas};
 use crate::swarm::agent::Agent;
 use crate::swarm::ids::{AgentId, OrderId};
+use crate::{Extent, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Status {
@@ -42,6 +42,8 @@ pub(crate) struct Member {
     /// The nearest that it has been to its slot, and for how many timer ticks it has been kept from getting nearer.
     pub nearest: f32,
     pub in_vain: u8,
+    /// Where it turned on a target, in grid space, until it has made up the ground that it lost.
+    pub post: Option<DVec3>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,11 +71,24 @@ pub(crate) struct Unfitted {
     pub spacing: f32,
 }
 
+/// A formation that goes along with a leader.
+#[derive(Default)]
+pub(crate) struct Train {
+    /// Where the leader was when the slots were last moved, in grid space.
+    pub head: DVec3,
+    /// Each member's from there, for a leader that goes toward +z.
+    pub offsets: Vec<Vec2>,
+}
+
 pub(crate) struct Order {
     pub task: Task,
     pub is_a_heap: bool,
     pub keeps_pace: bool,
     pub is_interruptible: bool,
+    pub extent: Option<Extent>,
+    pub leash: Option<f32>,
+    /// For following in formation.
+    pub train: Option<Train>,
     /// By rising id.
     pub members: Vec<Member>,
     /// How many of those are not gone.
@@ -94,6 +109,11 @@ impl Stop {
 impl Order {
     pub fn place_of(&self, id: AgentId) -> Option<usize> {
         self.members.binary_search_by_key(&id, |member| member.id).ok()
+    }
+
+    /// Whether a member is to stand on its very slot. One that has no room in a train keeps by the leader instead.
+    pub fn has_a_slot_for(&self, member: usize) -> bool {
+        !self.is_a_heap && self.train.as_ref().is_none_or(|train| self.stop().slot(member) != train.head)
     }
 
     pub fn stop(&self) -> &Stop {
@@ -184,8 +204,15 @@ impl Replica for Duty {
 impl Replica for Orders {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
         self.arena.copy_with(&source.arena, |old, source| {
-            let (members, stops) = old.map(|old| (old.members, old.stops)).unwrap_or_default();
-            let mut order = Order { members, stops, squads: source.squads.clone(), ..*source };
+            let (members, stops, train) = old.map(|old| (old.members, old.stops, old.train)).unwrap_or_default();
+            let mut order = Order { members, stops, train: None, squads: source.squads.clone(), ..*source };
+            if let Some(source) = &source.train {
+                order
+                    .train
+                    .insert(Train { head: source.head, ..train.unwrap_or_default() })
+                    .offsets
+                    .copy_from(&source.offsets)?;
+            }
             order.members.copy_from(&source.members)?;
             copy_replicas(&mut order.stops, &source.stops).map(|()| order)
         })?;

@@ -1,7 +1,8 @@
 //! Fitting a formation round walls.
 //!
-//! A slot stays if its agent can stand there and it is no long walk from the middle. Each of the others takes the free floor
-//! that is the shortest walk from there.
+//! A formation that lies on another squad's draws back behind it. Then a slot stays if its agent can stand there, does not
+//! dislike the ground, and it is no long walk from the middle. Each of the others takes the free floor that is the shortest
+//! walk from there.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -34,10 +35,27 @@ const FLOORS_A_CELL: usize = 16;
 /// Slots that have moved keep this share of the spacing, so that they fit the middles of floors.
 const CLOSER: f64 = 0.9;
 
-/// For each unit, where the middle of its body goes, in grid space. `offsets` are from `place`.
-pub(super) fn fit(grid: &Grid, units: &[Unit], offsets: &[DVec2], place: DVec3, spacing: f64) -> Result<Vec<DVec3>> {
+/// Another squad's slots count as this many times as wide as their agents, so that two formations do not mingle.
+const ALOOF: f64 = 2.0;
+
+/// A formation draws back if one in so many of its slots is taken, by at most so many steps of a rank or so.
+const FEW_CLASHES: usize = 4;
+const MOST_STEPS_BACK: u32 = 128;
+
+/// For each unit, where the middle of its body goes, in grid space. `offsets` are from `place`. `others` are the places and
+/// radii of other squads' slots.
+pub(super) fn fit(
+    grid: &Grid,
+    units: &[Unit],
+    (offsets, facing): (&[DVec2], DVec2),
+    place: DVec3,
+    spacing: f64,
+    others: &[(DVec2, f64)],
+) -> Result<Vec<DVec3>> {
     let cell = grid.rules().cell_size.xz();
-    let cells: usize = units.iter().map(|unit| unit.class.size.pow(2) as usize).sum();
+    let cells_in =
+        |unit: &Unit| (unit.class.size as usize).max((2.0 * unit.radius / cell.min_element()) as usize).pow(2);
+    let cells: usize = units.iter().map(cells_in).sum();
     let mut by_class = BTreeMap::new();
     for unit in units {
         if let Entry::Vacant(entry) = by_class.entry(unit.class) {
@@ -45,14 +63,17 @@ pub(super) fn fit(grid: &Grid, units: &[Unit], offsets: &[DVec2], place: DVec3, 
         }
     }
     let spacing = (spacing * CLOSER).max(1.0);
-    let widest = units.iter().map(|unit| unit.radius).fold(0.0, f64::max);
+    let widest =
+        units.iter().map(|unit| unit.radius).chain(others.iter().map(|other| ALOOF * other.1)).fold(0.0, f64::max);
     let mut taken = Taken { side: 2.0 * widest * spacing, squares: FxHashMap::default() };
-    taken.squares.make_room(units.len())?;
+    taken.squares.make_room(units.len() + others.len())?;
+    others.iter().for_each(|&(place, radius)| taken.add(place, ALOOF * radius));
+    let back = if others.is_empty() { DVec2::ZERO } else { taken.way_back(units, offsets, place.xz() * cell, facing) };
     let mut slots = try_collect(units.iter().map(|_| place))?;
     let mut displaced = Vec::new();
     for (index, (unit, offset)) in units.iter().zip(offsets).enumerate() {
         let Some(Some(nearby)) = by_class.get_mut(&unit.class) else { continue };
-        let slot = nearby.slot_at(grid, place.xz() + *offset / cell);
+        let slot = nearby.slot_at(grid, place.xz() + (*offset + back) / cell);
         match slot.filter(|slot| taken.take(slot.xz() * cell, unit.radius, 0.99)) {
             Some(slot) => slots[index] = slot,
             None => displaced.try_push(index)?,
@@ -66,6 +87,13 @@ pub(super) fn fit(grid: &Grid, units: &[Unit], offsets: &[DVec2], place: DVec3, 
     }
     by_class.values_mut().flatten().try_for_each(|nearby| nearby.search.shortfall.take())?;
     deal_among_equals(units, &mut slots, cell).map(|()| slots)
+}
+
+/// Where the middle of a body goes that is wanted at a point on a floor. Beside a wall, only the floor's own middle is sure
+/// to have room.
+pub(super) fn room_at(links: &Links, node: Node, point: DVec2) -> DVec3 {
+    let middle = links.point(node);
+    if links.exits(node) == Dirs::ALL { DVec3::new(point.x, middle.y, point.y) } else { middle }
 }
 
 /// Agents of one class and radius can change slots without fitting them again.
@@ -91,16 +119,41 @@ struct Taken {
 type Circles = SmallVec<[(DVec2, f64); 2]>;
 
 impl Taken {
-    /// Takes a place, unless another is nearer to it than `spacing` times their radii.
-    fn take(&mut self, place: DVec2, radius: f64, spacing: f64) -> bool {
-        let [x, z] = (place / self.side).floor().to_array().map(|squares| squares as i64);
+    fn square_of(&self, place: DVec2) -> (i64, i64) {
+        (place / self.side).floor().to_array().map(|squares| squares as i64).into()
+    }
+
+    /// Whether no other place is nearer than `spacing` times their radii.
+    fn is_free(&self, place: DVec2, radius: f64, spacing: f64) -> bool {
+        let (x, z) = self.square_of(place);
         let around = (-1..=1).flat_map(|dz| (-1..=1).map(move |dx| (x + dx, z + dz)));
         let mut others = around.filter_map(|square| self.squares.get(&square)).flatten();
-        let is_free = others.all(|&(other, its_radius)| place.distance(other) >= (radius + its_radius) * spacing);
+        others.all(|&(other, its_radius)| place.distance(other) >= (radius + its_radius) * spacing)
+    }
+
+    fn add(&mut self, place: DVec2, radius: f64) {
+        self.squares.entry(self.square_of(place)).or_default().push((place, radius));
+    }
+
+    fn take(&mut self, place: DVec2, radius: f64, spacing: f64) -> bool {
+        let is_free = self.is_free(place, radius, spacing);
         if is_free {
-            self.squares.entry((x, z)).or_default().push((place, radius));
+            self.add(place, radius);
         }
         is_free
+    }
+
+    /// How far a formation must draw back to be clear of the places so far, unless only a few of its slots are on them.
+    fn way_back(&self, units: &[Unit], offsets: &[DVec2], middle: DVec2, facing: DVec2) -> DVec2 {
+        let clashes = |back: DVec2| {
+            let slots = units.iter().zip(offsets);
+            slots.filter(move |&(unit, &offset)| !self.is_free(middle + offset + back, unit.radius, 1.0))
+        };
+        if clashes(DVec2::ZERO).count() * FEW_CLASHES < units.len() || units.len() < FEW_CLASHES {
+            return DVec2::ZERO;
+        }
+        let mut backs = (1..=MOST_STEPS_BACK).map(|steps| -facing * f64::from(steps) * self.side / ALOOF / 2.0);
+        backs.find(|&back| clashes(back).next().is_none()).unwrap_or_default()
     }
 }
 
@@ -143,11 +196,21 @@ impl NearbyFloors {
     }
 
     fn next_middle(&mut self) -> Option<DVec3> {
-        while self.offered == self.nearest_first.len() {
-            self.spread(Cost::MAX)?;
+        loop {
+            while self.offered == self.nearest_first.len() {
+                self.spread(Cost::MAX)?;
+            }
+            self.offered += 1;
+            let node = self.nearest_first[self.offered - 1];
+            if self.is_welcome(node) {
+                return Some(self.nav_graph.links.point(node));
+            }
         }
-        self.offered += 1;
-        Some(self.nav_graph.links.point(self.nearest_first[self.offered - 1]))
+    }
+
+    /// A squad that is sent onto disliked ground does stand there.
+    fn is_welcome(&self, node: Node) -> bool {
+        !self.nav_graph.links.dislikes(node) || self.nav_graph.links.dislikes(self.middle)
     }
 
     /// The slot for a body whose middle is wanted at `point`, if that will do.
@@ -157,10 +220,8 @@ impl NearbyFloors {
         let column = Column::under((point - links.class.center_offset()).extend(0.0).xzy());
         let mut floors: SmallVec<[Node; 2]> = grid.nodes_in(links, column).collect();
         floors.sort_by_key(|&node| ((links.height(node) - links.height(self.middle)).abs(), links.height(node)));
-        let node = floors.into_iter().find(|&node| self.is_near(links, node))?;
-        let middle = links.point(node);
-        // Beside a wall, only the middle of a floor is sure to have room for the body.
-        Some(if links.exits(node) == Dirs::ALL { DVec3::new(point.x, middle.y, point.y) } else { middle })
+        let node = floors.into_iter().find(|&node| self.is_welcome(node) && self.is_near(links, node))?;
+        Some(room_at(links, node, point))
     }
 
     fn is_near(&mut self, links: &Links, node: Node) -> bool {

@@ -3,7 +3,7 @@
 //! A formation cannot be fitted round walls that nobody knows yet. Until then its members make for its middle, each by a route
 //! of its own.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::book::{Member, Status, Unfitted};
 use super::layout::Unit;
@@ -40,7 +40,8 @@ impl OrderUpdate<'_> {
             })?;
             offsets.try_push((self.order.stop().slot(index) - place).xz() * cell)?;
         }
-        let mut fitted = fitting::fit(self.grid, &units, &offsets, place, spacing.into())?.into_iter();
+        let mut fitted =
+            fitting::fit(self.grid, &units, (&offsets, DVec2::ZERO), place, spacing.into(), &[])?.into_iter();
         let stop = &mut self.order.stops[self.order.leg];
         for (slot, member) in stop.slots.iter_mut().zip(&self.order.members) {
             *slot = if member.status == Status::Gone { place } else { fitted.next().unwrap_or(place) };

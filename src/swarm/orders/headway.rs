@@ -6,6 +6,7 @@ use super::update::{OrderUpdate, Who};
 use crate::swarm::agent::{Flags, Mode, PlanePosition};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
 use crate::swarm::goal::field::FieldSlot;
+use crate::swarm::goal::squad::MANY_SQUADS;
 
 /// Timer ticks for which an agent is kept from its slot before any place near it will do.
 pub(super) const PATIENCE: u8 = 80;
@@ -56,14 +57,18 @@ impl OrderUpdate<'_> {
             member.in_vain = 0;
             return;
         }
-        if agent.mode == Mode::Stranded && !member.marches {
-            // A field, unlike a route, leads as near as one can get.
+        let is_in_a_jam = agent.is_in_a_jam() && !agent.is_forming_up() && self.squads.0.len() < MANY_SQUADS;
+        if (agent.mode == Mode::Stranded || is_in_a_jam) && !member.marches {
+            // A field, unlike a route, leads round a crowd, and as near as one can get.
             member.marches = true;
             member.status = Status::Unsent;
             return;
         }
         // A leader may move on, or come back within reach.
         if matches!(self.order.task, Task::Follow(_)) {
+            if agent.is(Flags::SLOTTED) {
+                self.check_slot(who, timer_ticks);
+            }
             return;
         }
         if agent.is(Flags::CUT_OFF) {
@@ -132,9 +137,12 @@ impl OrderUpdate<'_> {
         (is_near || *in_vain >= PATIENCE) && self.is_by_the_rest(index)
     }
 
-    fn pitches_to_slot(&self, (place, index): Who) -> f32 {
+    pub fn pitches_to_slot(&self, (place, index): Who) -> f32 {
         let agent = &self.crowd.agents[index];
         let half = self.half();
+        if let Some(ring) = self.paths.of(agent).and_then(|path| self.squads.ring_of(path)) {
+            return (ring.offset_from(agent.position, half).length() - ring.reach()).max(0.0) / agent.span(half);
+        }
         let class = self.groups[agent.group].class;
         agent.position.to(PlanePosition::at(class.anchor(self.order.stop().slot(place)), class, half), half).length()
             / agent.span(half)
@@ -154,6 +162,9 @@ impl OrderUpdate<'_> {
     fn arrive(&mut self, (place, index): Who) {
         let member = &mut self.order.members[place];
         member.status = Status::AtItsSlot;
+        if self.order.is_a_heap && self.order.extent.is_none() {
+            self.crowd.agents[index].timers.stop_skirting();
+        }
         if self.order.task == Task::Move && !std::mem::replace(&mut member.is_done, true) {
             self.tell(index, SwarmEventKind::OrderDone);
             let has_another = self.duties.get(&self.crowd.agents[index].slot).is_some_and(|duty| duty.queue.len() > 1);

@@ -30,12 +30,12 @@ pub(super) fn middle_of(units: &[Unit]) -> DVec2 {
 }
 
 /// Turns an offset for a squad that faces +z into one for `facing`.
-fn turned(offset: DVec2, facing: DVec2) -> DVec2 {
+pub(super) fn turned(offset: DVec2, facing: DVec2) -> DVec2 {
     facing * offset.y - facing.perp() * offset.x
 }
 
 /// The inverse of [`turned`].
-fn as_seen(offset: DVec2, facing: DVec2) -> DVec2 {
+pub(super) fn as_seen(offset: DVec2, facing: DVec2) -> DVec2 {
     DVec2::new(-facing.perp().dot(offset), facing.dot(offset))
 }
 

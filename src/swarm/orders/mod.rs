@@ -7,23 +7,26 @@ mod conduct;
 mod dealing;
 mod exchange;
 mod fitting;
+mod following;
 mod frontier;
 mod headway;
 mod interruption;
 mod layout;
+mod neighbours;
 mod options;
 mod update;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-pub(super) use self::book::{Duty, Member, Order, Orders, Status, Stop, Task, Unfitted};
+pub(super) use self::book::{Duty, Member, Order, Orders, Status, Stop, Task, Train, Unfitted};
 use self::layout::{Unit, lay_out, middle_of};
 pub use self::options::{Formation, OrderOptions};
 use super::Swarm;
 use super::agent::{Agent, Half};
 use super::goal::agent_path::Priority;
 use super::goal::group_links::GroupLinks;
+use super::goal::squad::FEWEST_IN_A_SQUAD;
 use super::goal::target::{point_of, within_limits};
 use super::ids::{AgentId, OrderId};
 use crate::error::ensure;
@@ -31,9 +34,6 @@ use crate::limits::{MAX_ITEMS, MAX_QUEUED_ORDERS};
 use crate::memory::{TryGrow, TryRoom, probe, try_collect, try_collect_all};
 use crate::space::cells_of;
 use crate::{Error, Grid, Result, check};
-
-/// Fewer agents of one class than this go by routes of their own.
-const FEWEST_IN_A_SQUAD: usize = 4;
 
 /// What a short queue of orders takes from the allocator.
 const QUEUE_BYTES: usize = 64;
@@ -56,9 +56,9 @@ pub struct AgentOrder {
 impl Swarm {
     /// Orders agents of any groups and sizes to a place. An event tells when each is done, or cannot get there.
     pub fn order_move(&mut self, grid: &Grid, ids: &[AgentId], place: Vec3, options: &OrderOptions) -> Result<OrderId> {
-        let ids = self.check_order(ids, options)?;
+        let ids = self.check_order(grid, ids, options)?;
         let stops = self.lay_out_stops(grid, &ids, &[point_of(grid, "place", place)?], options)?;
-        self.give_order(grid, &ids, Task::Move, stops, options)
+        self.give_order(grid, &ids, Task::Move, (stops, None), options)
     }
 
     /// Orders agents round these places for good, forming up at each. With one place, the other is where they set out from.
@@ -69,7 +69,7 @@ impl Swarm {
         places: &[Vec3],
         options: &OrderOptions,
     ) -> Result<OrderId> {
-        let ids = self.check_order(ids, options)?;
+        let ids = self.check_order(grid, ids, options)?;
         ensure!(!places.is_empty(), "places is empty; a patrol needs at least one");
         check::at_most("places in one patrol", places.len() as u64, MAX_QUEUED_ORDERS)?;
         check::at_most("slots in one patrol", places.len() as u64 * ids.len() as u64, MAX_ITEMS)?;
@@ -80,10 +80,11 @@ impl Swarm {
             points.push(starts.sum::<Result<DVec3>>()? / ids.len() as f64);
         }
         let stops = self.lay_out_stops(grid, &ids, &points, options)?;
-        self.give_order(grid, &ids, Task::Patrol, stops, options)
+        self.give_order(grid, &ids, Task::Patrol, (stops, None), options)
     }
 
-    /// Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed.
+    /// Orders agents to keep by another. A line or a block goes behind it, and the other formations lie round it. They face
+    /// the way that it goes. That fails when it is removed.
     pub fn order_follow(
         &mut self,
         grid: &Grid,
@@ -91,11 +92,11 @@ impl Swarm {
         leader: AgentId,
         options: &OrderOptions,
     ) -> Result<OrderId> {
-        let options = &options.with_formation(Formation::Heap);
-        let ids = self.check_order(ids, options)?;
-        let slots = vec![middle_in_cells(&self.crowd.agents[self.crowd.index_of(leader)?], grid)];
+        let ids = self.check_order(grid, ids, options)?;
+        let head = &self.crowd.agents[self.crowd.index_of(leader)?];
         ensure!(ids.binary_search(&leader).is_err(), "agent {} cannot follow itself", leader.0);
-        self.give_order(grid, &ids, Task::Follow(leader), vec![Stop { slots, ..Stop::default() }], options)
+        let (stop, train) = following::lay_out_train(head, &self.units(grid, &ids, options)?, options, grid)?;
+        self.give_order(grid, &ids, Task::Follow(leader), (vec![stop], train), options)
     }
 
     /// The order that an agent is carrying out. One that is done stays until there is another, and the agent keeps its slot.
@@ -115,7 +116,7 @@ impl Swarm {
     }
 
     /// Gives the ids in rising order, each once.
-    fn check_order(&self, ids: &[AgentId], options: &OrderOptions) -> Result<Vec<AgentId>> {
+    fn check_order(&self, grid: &Grid, ids: &[AgentId], options: &OrderOptions) -> Result<Vec<AgentId>> {
         ensure!(!ids.is_empty(), "ids is empty; an order needs at least one agent");
         self.crowd.check(ids)?;
         let mut sorted = Vec::new();
@@ -123,7 +124,7 @@ impl Swarm {
         sorted.extend(ids);
         sorted.sort_unstable();
         sorted.dedup();
-        options.check(sorted.len())?;
+        options.check(sorted.len(), grid)?;
         for &id in sorted.iter().filter(|_| options.is_queued) {
             let queued = self.duty_of(id)?.map_or(0, |duty| duty.queue.len());
             check::at_most("orders in one agent's queue", queued as u64 + 1, MAX_QUEUED_ORDERS)?;
@@ -145,6 +146,23 @@ impl Swarm {
         Ok((slot.unwrap_or(middle_in_cells(agent, grid)), facing.as_dvec2()))
     }
 
+    fn units(&self, grid: &Grid, ids: &[AgentId], options: &OrderOptions) -> Result<Vec<Unit>> {
+        let cell = grid.rules().cell_size.xz();
+        let unit = |&id: &AgentId| {
+            let agent = &self.crowd.agents[self.crowd.index_of(id)?];
+            let (start, looks) = self.start_of(grid, id, options.is_queued)?;
+            let own_speed = self.duty_of(id)?.and_then(|duty| duty.own_speed).unwrap_or(agent.speed);
+            Ok(Unit {
+                speed: if options.keeps_pace { 0.0 } else { own_speed },
+                start: start.xz() * cell,
+                looks,
+                radius: agent.radius.into(),
+                class: self.groups[agent.group].class,
+            })
+        };
+        try_collect_all(ids.iter().map(unit))
+    }
+
     fn lay_out_stops(
         &self,
         grid: &Grid,
@@ -158,22 +176,10 @@ impl Swarm {
             flat.ok_or_else(|| Error::Invalid(format!("facing is {facing}, which points nowhere along the ground")))
         });
         let facing = facing.transpose()?;
-        let unit = |&id: &AgentId| {
-            let agent = &self.crowd.agents[self.crowd.index_of(id)?];
-            let (start, looks) = self.start_of(grid, id, options.is_queued)?;
-            let own_speed = self.duty_of(id)?.and_then(|duty| duty.own_speed).unwrap_or(agent.speed);
-            Ok(Unit {
-                speed: if options.keeps_pace { 0.0 } else { own_speed },
-                start: start.xz() * cell,
-                looks,
-                radius: agent.radius.into(),
-                class: self.groups[agent.group].class,
-            })
-        };
-        let mut units = try_collect_all(ids.iter().map(unit))?;
+        let mut units = self.units(grid, ids, options)?;
         let mut stops = Vec::new();
         for &place in places {
-            if options.formation == Formation::Heap {
+            if options.is_a_heap() {
                 stops.push(Stop { facing: facing.map(|facing| facing.as_vec2()), slots: vec![place], unfitted: None });
                 continue;
             }
@@ -182,7 +188,8 @@ impl Swarm {
             let on_a_plain = |&offset: &DVec2| within_limits(place + (offset / cell).extend(0.0).xzy());
             let is_loaded = frontier::are_loaded(grid, offsets.iter().map(on_a_plain).chain([place]));
             let slots = if is_loaded {
-                fitting::fit(grid, &units, &offsets, place, options.spacing.into())?
+                let others = self.slots_near(grid, place, &offsets, ids)?;
+                fitting::fit(grid, &units, (&offsets, facing), place, options.spacing.into(), &others)?
             } else {
                 try_collect(offsets.iter().map(on_a_plain))?
             };
@@ -201,7 +208,7 @@ impl Swarm {
         grid: &Grid,
         ids: &[AgentId],
         task: Task,
-        stops: Vec<Stop>,
+        (stops, train): (Vec<Stop>, Option<Train>),
         options: &OrderOptions,
     ) -> Result<OrderId> {
         let indexes = try_collect_all(ids.iter().map(|&id| self.crowd.index_of(id)))?;
@@ -215,12 +222,16 @@ impl Swarm {
             is_done: false,
             nearest: f32::MAX,
             in_vain: 0,
+            post: None,
         };
         let order = Order {
             task,
-            is_a_heap: options.formation == Formation::Heap,
+            is_a_heap: options.is_a_heap(),
             keeps_pace: options.keeps_pace,
             is_interruptible: options.is_interruptible,
+            extent: options.extent.if_any(),
+            leash: options.leash,
+            train,
             members: try_collect(ids.iter().zip(&indexes).map(member))?,
             present: ids.len(),
             stops,

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::error::ensure;
 use crate::limits::MAX_LENGTH;
-use crate::{Result, check};
+use crate::{Extent, Grid, Result, check};
 
 /// How a squad stands when it is there. The place that it was ordered to is the middle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,6 +38,12 @@ pub struct OrderOptions<'a> {
     pub is_interruptible: bool,
     /// Whether each agent first finishes the orders that it has, instead of dropping them.
     pub is_queued: bool,
+    /// The size of the place, or of the one that is followed, and how near it they come. With one they form no formation:
+    /// each takes the nearest free place round it, and the rest wait behind.
+    pub extent: Extent,
+    /// How far an agent that turns on a target goes from where it left the order. With `None`, twice as far as the range
+    /// at which a chase ends.
+    pub leash: Option<f32>,
 }
 
 impl Default for OrderOptions<'_> {
@@ -49,6 +55,8 @@ impl Default for OrderOptions<'_> {
             keeps_pace: false,
             is_interruptible: false,
             is_queued: false,
+            extent: Extent::default(),
+            leash: None,
         }
     }
 }
@@ -64,7 +72,18 @@ impl<'a> OrderOptions<'a> {
         Self { facing: Some(facing), ..self }
     }
 
-    pub(super) fn check(&self, agents: usize) -> Result<()> {
+    /// The same with this [`extent`](Self::extent).
+    pub fn with_extent(self, extent: Extent) -> Self {
+        Self { extent, ..self }
+    }
+
+    pub(super) fn is_a_heap(&self) -> bool {
+        self.formation == Formation::Heap || self.extent.if_any().is_some()
+    }
+
+    pub(super) fn check(&self, agents: usize, grid: &Grid) -> Result<()> {
+        self.extent.check(grid)?;
+        check::within("leash", self.leash.unwrap_or_default(), 0.0..=MAX_LENGTH)?;
         check::within("spacing", self.spacing, 1.0..=100.0)?;
         check::finite("facing", self.facing.unwrap_or_default())?;
         let Formation::Slots(slots) = self.formation else { return Ok(()) };

@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use super::book::{Duty, Member, Order, Status, Task};
 use super::exchange::Exchange;
 use super::headway::PATIENCE;
-use super::middle_in_cells;
 use crate::arena::slot_of;
 use crate::level::round_cost;
 use crate::links::Links;
@@ -15,20 +14,21 @@ use crate::space::Column;
 use crate::swarm::agent::{Crowd, Flags, Half, Mode};
 use crate::swarm::event::SwarmEvent;
 use crate::swarm::goal::agent_path::{AgentPaths, FormationSlot};
+use crate::swarm::goal::edits::Edits;
 use crate::swarm::goal::field::{FieldSlot, Fields, Request};
-use crate::swarm::goal::group::{Groups, LEAP, class_of};
+use crate::swarm::goal::group::{Group, Groups, class_of};
 use crate::swarm::goal::group_links::GroupLinks;
+use crate::swarm::goal::ring::SizedGoal;
 use crate::swarm::goal::squad::{Squad, SquadSlot, Squads};
 use crate::swarm::goal::target::Target;
-use crate::swarm::ids::{AgentId, OrderId};
-use crate::{Events, Grid, Mover, Result};
+use crate::swarm::ids::OrderId;
+use crate::{Events, Grid, Result};
 
 /// A squad's field leads to so many of its slots at most.
 const MOST_SOURCES: usize = 256;
 
-/// In a leader's pitches: the gap that its followers leave, and how far it moves before they are told.
+/// In a leader's pitches: the gap that its followers leave.
 const HEEL: f32 = 1.0;
-const LEAST_MOVE: f64 = 0.25;
 
 pub(super) struct OrderUpdate<'a> {
     pub grid: &'a Grid,
@@ -76,7 +76,7 @@ impl OrderUpdate<'_> {
     }
 
     /// Visits the members that are carrying it out.
-    fn each_in_play(&mut self, mut visit: impl FnMut(&mut Self, Who) -> Result<()>) -> Result<()> {
+    pub fn each_in_play(&mut self, mut visit: impl FnMut(&mut Self, Who) -> Result<()>) -> Result<()> {
         for place in 0..self.order.members.len() {
             let member = self.order.members[place];
             if !matches!(member.status, Status::Queued | Status::Gone) {
@@ -102,9 +102,13 @@ impl OrderUpdate<'_> {
         let unfitted = self.order.stop().unfitted;
         let point = group.class.anchor(unfitted.map_or(self.order.stop().slot(place), |unfitted| unfitted.place));
         let is_loaded = unfitted.is_none() && !self.grid.awaits_ground(Column::under(point));
-        let target = is_loaded.then(|| Target::under(point, self.grid, links)).flatten();
+        let under = is_loaded.then(|| Target::under(point, self.grid, links)).flatten();
         let marches = self.order.members[place].marches || self.grid.has_breakables_for(group.class.keys);
-        let squad = (marches && target.is_some()).then(|| self.squad_of(group.options.mover, links)).transpose()?;
+        let needs_a_squad = marches && under.is_some() || self.order.extent.is_some();
+        let squad = needs_a_squad.then(|| self.squad_of(group, links)).transpose()?;
+        let ring = squad.and_then(|squad| self.squads.at(squad as usize)?.ring.if_any());
+        let target = ring.map(|ring| ring.middle(links)).or(under);
+        let marches = marches && target.is_some();
         let keep_off = match self.order.task {
             Task::Follow(leader) => self
                 .crowd
@@ -118,13 +122,14 @@ impl OrderUpdate<'_> {
             agent,
             point,
             target,
-            FormationSlot { squad, facing: self.order.stop().facing, keep_off },
+            FormationSlot { facing: self.order.stop().facing, keep_off },
+            (squad, marches),
         );
         if agent.is_afoot() && agent.mode != Mode::Going {
             agent.start_over(Mode::Planning);
         }
         agent.flags -= Flags::ALERT;
-        agent.flags.set(Flags::SLOTTED, !self.order.is_a_heap && is_loaded);
+        agent.flags.set(Flags::SLOTTED, self.order.has_a_slot_for(place) && is_loaded);
         let member = &mut self.order.members[place];
         member.status = Status::Going;
         member.nearest = f32::MAX;
@@ -132,13 +137,15 @@ impl OrderUpdate<'_> {
         Ok(())
     }
 
-    fn squad_of(&mut self, mover: Mover, links: &Links) -> Result<SquadSlot> {
+    fn squad_of(&mut self, group: &Group, links: &Links) -> Result<SquadSlot> {
+        let mover = group.options.mover;
         let is_its_own = |&id: &u64| self.squads.0.find(id).is_some_and(|squad| squad.mover == mover);
         if let Some(id) = self.order.squads.iter().copied().find(is_its_own) {
             return Ok(slot_of(id) as SquadSlot);
         }
         self.fields.cover(FieldSlot::of_squad(self.squads.0.slot_count() as SquadSlot))?;
-        let id = self.squads.0.insert(Squad { mover, sources: Vec::new(), span: 0 })?;
+        let goal = self.order.extent.map(|extent| SizedGoal::new(self.order.stop().slot(0), extent, &group.options));
+        let id = self.squads.0.insert(Squad { mover, goal, ..Squad::default() })?;
         self.order.squads.push(id);
         let field = FieldSlot::of_squad(slot_of(id) as SquadSlot);
         self.fields.request(field, Request::NewTargets);
@@ -162,40 +169,18 @@ impl OrderUpdate<'_> {
         let [across, down] = extent.xz().ceil().as_ivec2().to_array();
         let factor = squad.sources.first().map_or(1.0, |&source| links.factor(source));
         squad.span = round_cost(links.rules.line_length(across + 1, down + 1, 0) * f64::from(factor));
-        Ok(())
+        squad.goal = squad.goal.map(|goal| SizedGoal { middle: order.stop().slot(0), ..goal });
+        squad.keep_ring(&Edits::default(), grid)
     }
 
     /// Visits the field of each squad, once that leads to the present slots.
-    fn lead_squads(&mut self, then: impl Fn(&mut Fields, FieldSlot)) -> Result<()> {
+    pub fn lead_squads(&mut self, then: impl Fn(&mut Fields, FieldSlot)) -> Result<()> {
         for id in self.order.squads.clone() {
             let class = class_of(self.grid, &self.squads.0.get(id)?.mover)?;
             self.lead_squad(id, &self.grid.nav_graph(class)?.links)?;
             then(self.fields, FieldSlot::of_squad(slot_of(id) as SquadSlot));
         }
         Ok(())
-    }
-
-    fn keep_by(&mut self, leader: AgentId) -> Result<()> {
-        let leader = &self.crowd.agents[self.crowd.index_of(leader)?];
-        let place = middle_in_cells(leader, self.grid);
-        let moved = place.distance(self.order.stop().slot(0)) / f64::from(leader.pitch);
-        if moved < LEAST_MOVE {
-            return Ok(());
-        }
-        self.order.stops[0].slots[0] = place;
-        self.lead_squads(|fields, field| {
-            fields.request(field, if moved > LEAP { Request::NewTargets } else { Request::None })
-        })?;
-        self.each_in_play(|update, (member, index)| {
-            if update.order.members[member].status == Status::Going {
-                let half = update.half();
-                let agent = &mut update.crowd.agents[index];
-                let group = &update.groups[agent.group];
-                let target = Target::around(place, update.grid, update.links.of(agent));
-                update.paths.move_slot(agent, group.class.anchor(place), target, group, half);
-            }
-            Ok(())
-        })
     }
 
     /// Whether a patrol has nobody left who is worth waiting for.
@@ -221,7 +206,7 @@ impl OrderUpdate<'_> {
     }
 
     fn keep_pace(&mut self) -> Result<()> {
-        if !self.order.keeps_pace {
+        if !self.order.keeps_pace || self.order.train.is_some() {
             return Ok(());
         }
         let mut pace = f32::MAX;

@@ -44,7 +44,7 @@ pub(super) const STATUSES: [Status; 6] =
 pub(super) const PRIORITIES: [Priority; 4] = [Priority::Sent, Priority::Ordered, Priority::Mending, Priority::Review];
 
 /// From the lowest bit up. The bits are a variable-length integer, so a longer list reads the shorter ones.
-const FLAGS: [Flags; 27] = [
+const FLAGS: [Flags; 28] = [
     Flags::PAUSED,
     Flags::DRIVEN,
     Flags::DRIVEN_FAR,
@@ -72,6 +72,7 @@ const FLAGS: [Flags; 27] = [
     Flags::GROUPS_SPEED,
     Flags::AWAITS_GROUND,
     Flags::SEEKS_A_WAY,
+    Flags::WADES,
 ];
 
 pub(super) fn save_flags(flags: Flags) -> u64 {

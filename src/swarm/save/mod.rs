@@ -6,6 +6,7 @@ mod codes;
 mod fields;
 mod floors;
 mod frontier;
+mod goals;
 mod groups;
 mod handling;
 mod orders;
@@ -114,6 +115,7 @@ impl Swarm {
         frontier::save(self, writer);
         characters::save(self, writer);
         waiting::save(self, writer);
+        goals::save(self, writer);
     }
 
     fn load_flight(&mut self, (slot, launch, run_up, gravity): FlightRecord) -> Result<()> {
@@ -145,10 +147,7 @@ impl Swarm {
             let mut swarm = reader.section(b"SWRM")?.take::<SwarmRecord>()?.load()?;
             swarm.load_discs(reader.section(b"DISC")?, grid)?;
             swarm.load_groups(reader, grid)?;
-            swarm.with_links(grid, |swarm, links| {
-                swarm.ground_targets(grid, links);
-                swarm.load_agents(reader, grid, links, &floors)
-            })?;
+            swarm.with_links(grid, |swarm, links| swarm.load_agents(reader, grid, links, &floors))?;
             if reader.optional_section(b"HAND", 1)?.is_some() {
                 handling::load(&mut swarm, reader)?;
             }
@@ -163,6 +162,11 @@ impl Swarm {
             frontier::load(&mut swarm, reader)?;
             characters::load(&mut swarm, reader, grid)?;
             waiting::load(&mut swarm, reader)?;
+            goals::load(&mut swarm, reader)?;
+            swarm.with_links(grid, |swarm, links| {
+                swarm.ground_targets(grid, links);
+                Ok(())
+            })?;
             let version = reader.versioned_section(b"FELD", 2)?;
             fields::load(&mut swarm, reader, version, grid, &floors)?;
             swarm.load_reservations(reader.section(b"STMP")?, &floors)?;

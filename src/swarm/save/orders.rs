@@ -12,7 +12,7 @@ use crate::level::{MAX_COST, MoverRecord, Node};
 use crate::limits::MAX_LENGTH;
 use crate::memory::TryRoom;
 use crate::save::{Many, Reader, Writer, damaged, number_of, numbered, sound};
-use crate::swarm::goal::agent_path::{FormationSlot, Priority};
+use crate::swarm::goal::agent_path::{AgentPath, FormationSlot, Priority};
 use crate::swarm::goal::field::FieldSlot;
 use crate::swarm::goal::squad::{Squad, SquadSlot};
 use crate::swarm::orders::{Duty, Member, Order, Status, Stop, Task};
@@ -75,7 +75,12 @@ pub(super) fn save(swarm: &Swarm, writer: &mut Writer, floor: fn(Node) -> u32) {
 
 pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader, floors: &Floors) -> Result<()> {
     swarm.squads.0 = Arena::load("squad", reader, |(mover, sources, span): SquadRecord| {
-        Ok(Squad { mover: mover.load()?, sources: floors.nodes(sources)?, span: span.min(MAX_COST) })
+        Ok(Squad {
+            mover: mover.load()?,
+            sources: floors.nodes(sources)?,
+            span: span.min(MAX_COST),
+            ..Squad::default()
+        })
     })?;
     swarm.fields.cover(FieldSlot::of_squad(swarm.squads.0.slot_count() as SquadSlot))?;
     swarm.orders.arena = Arena::load("order", reader, OrderRecord::load)?;
@@ -122,7 +127,7 @@ impl AgentRecord {
                 .filter(|&priority| priority != Priority::Sent)
                 .map(|priority| number_of(priority, &PRIORITIES)),
             formation_slot: formation_slot.map(|formation_slot| {
-                (formation_slot.squad, formation_slot.facing.map(Into::into), formation_slot.keep_off)
+                (path.and_then(AgentPath::marches_with), formation_slot.facing.map(Into::into), formation_slot.keep_off)
             }),
             breaking: swarm.breaking.get(&slot).map(|breakable| breakable.0),
         }
@@ -146,7 +151,9 @@ impl AgentRecord {
         if let Some((squad, facing, keep_off)) = self.formation_slot {
             sound(squad.is_none_or(|squad| swarm.squads.at(squad as usize).is_some()), "an agent has no squad")?;
             let keep_off = check::within("a gap", keep_off, 0.0..=4.0 * MAX_LENGTH)?;
-            path.formation_slot = Some(FormationSlot { squad, facing: load_facing(facing)?, keep_off });
+            path.formation_slot = Some(FormationSlot { facing: load_facing(facing)?, keep_off });
+            path.squad = squad;
+            path.marches = squad.is_some();
         }
         Ok(())
     }
@@ -154,7 +161,7 @@ impl AgentRecord {
 
 impl OrderRecord {
     fn of(order: &Order) -> Self {
-        let member = |&Member { id, status, marches, is_done, nearest, in_vain }: &Member| {
+        let member = |&Member { id, status, marches, is_done, nearest, in_vain, .. }: &Member| {
             (id.0, number_of(status, &STATUSES), marches, is_done, nearest, in_vain)
         };
         let stop = |stop: &Stop| (stop.facing.map(Into::into), stop.slots.iter().map(|&slot| slot.into()).collect());
@@ -176,7 +183,15 @@ impl OrderRecord {
 
     fn load(self) -> Result<Order> {
         let member = |(id, status, marches, is_done, nearest, in_vain): MemberRecord| {
-            Ok(Member { id: AgentId(id), status: numbered(status, &STATUSES)?, marches, is_done, nearest, in_vain })
+            Ok(Member {
+                id: AgentId(id),
+                status: numbered(status, &STATUSES)?,
+                marches,
+                is_done,
+                nearest,
+                in_vain,
+                post: None,
+            })
         };
         let members = self.members.load(member)?;
         let stops = self.stops.load(|(facing, slots)| {
@@ -196,6 +211,9 @@ impl OrderRecord {
             is_a_heap: self.is_a_heap,
             keeps_pace: self.keeps_pace,
             is_interruptible: self.is_interruptible,
+            extent: None,
+            leash: None,
+            train: None,
             present: members.iter().filter(|member| member.status != Status::Gone).count(),
             members,
             stops,

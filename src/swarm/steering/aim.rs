@@ -26,8 +26,14 @@ pub(crate) enum Aim {
     /// Walk to the middle of a floor that is well clear of a corner.
     CornerOffset(Node),
     /// Walk to the target, following it as it moves.
-    Target(PlanePosition),
+    Target(Node, PlanePosition),
     Offset(Vec2),
+}
+
+impl Aim {
+    pub fn at(target: &Target) -> Self {
+        Self::Target(target.node, target.position)
+    }
 }
 
 impl Substep<'_> {
@@ -42,6 +48,7 @@ impl Substep<'_> {
         let was_at_its_goal = agent.is_at_its_goal();
         let had_no_route = agent.has_no_route();
         agent.flags -= Flags::DETOUR | Flags::FOREIGN | Flags::TRACKS | Flags::CUT_OFF | Flags::BOUND | Flags::TURNING;
+        agent.flags -= Flags::WADES;
         let was_tracking = old_flags.contains(Flags::TRACKS);
         let mut news = News::empty();
         let aim = if agent.has_destination() {
@@ -49,7 +56,13 @@ impl Substep<'_> {
         } else {
             self.aim_in_group(agent, links, was_tracking, &mut news)
         };
-        agent.flags.set(Flags::TRACKS, matches!(aim, Aim::Target(_)));
+        agent.flags.set(Flags::TRACKS, matches!(aim, Aim::Target(..)));
+        if let Aim::Floor(node) | Aim::Target(node, _) = aim
+            && links.cost_table.has_dislikes()
+            && links.dislike_of(node) > links.dislike_of(agent.node)
+        {
+            agent.flags |= Flags::WADES;
+        }
         agent.flags.set(Flags::WIDE, matches!(aim, Aim::CornerOffset(_)));
         // Only the body itself can arrive, board or break anything.
         let is_early =
@@ -60,7 +73,7 @@ impl Substep<'_> {
             Aim::Floor(node) | Aim::CornerOffset(node) => {
                 (Mode::Going, agent.position.to(PlanePosition::on(links, node), self.half))
             }
-            Aim::Target(position) => (Mode::Going, agent.position.to(position, self.half)),
+            Aim::Target(_, position) => (Mode::Going, agent.position.to(position, self.half)),
             Aim::Offset(offset) => (Mode::Going, offset),
         };
         agent.mode = mode;
@@ -97,7 +110,14 @@ impl Substep<'_> {
         };
         agent.waypoint = index as u16;
         let target = &group.targets[index];
-        if !group.options.flees {
+        let ring = group.ring_of(target);
+        let reach = group.reach_to(target, agent);
+        if let Some(ring) = ring {
+            let is_at_a_disc = target.keep_off > 0.0 && self.is_within_reach(agent, group, target);
+            if self.has_its_place(agent, ring, reach, links) || is_at_a_disc {
+                return Aim::Stand(Mode::Arrived);
+            }
+        } else if !group.options.flees {
             agent.flags.set(Flags::AWAITS_GROUND, target.is_stand_in);
             agent.set_out_for(target.position, target.height);
             if self.has_arrived(agent, group, target, links) {
@@ -118,29 +138,36 @@ impl Substep<'_> {
                 return self.follow_groups_field(agent, links, was_tracking, news);
             }
             if !group.options.flees {
-                return self.await_field(agent, field, target, links, news);
+                let post = ring.map_or(target, |ring| ring.nearest_post(agent.position, self.half));
+                return self.await_field(agent, field, post, links, news);
             }
             // A field that is fled stops short of those who are far off or safe.
             news.set(News::NEEDS_FIELD, field.sources.is_empty());
         }
+        agent.flags.set(Flags::WADES, !group.options.flees);
         match (self.options.uses(Techniques::DIRECT_CHASE), group.options.flees) {
             (false, _) => Aim::Stand(Mode::Idle),
-            (true, false) => Aim::Target(target.position),
+            (true, false) => Aim::at(&group.near_side_of(target, agent, self.half)),
             (true, true) => Aim::Offset(
                 target.position.to(agent.position, self.half).normalize_or(Vec2::X) * 4.0 * agent.span(self.half),
             ),
         }
     }
 
-    pub fn has_arrived(&self, agent: &Agent, group: &Group, target: &Target, links: &Links) -> bool {
+    fn is_within_reach(&self, agent: &Agent, group: &Group, target: &Target) -> bool {
         let reach = agent.arrival_reach(group.stop_distance_of(agent).max(target.keep_off));
-        if agent.position.to(target.position, self.half).length_squared() > reach * reach {
+        agent.position.to(target.position, self.half).length_squared() <= reach * reach
+    }
+
+    pub fn has_arrived(&self, agent: &Agent, group: &Group, target: &Target, links: &Links) -> bool {
+        if !self.is_within_reach(agent, group, target) {
             return false;
         }
         if group.options.stop_needs_sight {
             target.is_seen_by(agent, links, self.half)
         } else {
-            target.distance_from(agent, links, self.half) <= reach
+            target.distance_from(agent, links, self.half)
+                <= agent.arrival_reach(group.stop_distance_of(agent).max(target.keep_off))
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Taking a bend wide. Each agent's quickest way touches the inner corner, so a crowd would file round it. One that has a
 //! row of others between it and the inside keeps as far clear of the corner.
 
-use super::doorway::floors_along;
 use super::substep::Substep;
 use crate::level::Node;
 use crate::links::Links;
-use crate::search::body_line;
+use crate::search::{body_line, crosses_dislikes};
 use crate::swarm::agent::{Agent, Flags, PlanePosition};
+use crate::swarm::body::walls::floors_along;
 use crate::swarm::goal::crowd_cost::IMPASSABLE;
 
 /// In pitches, as are the next two.
@@ -59,7 +59,7 @@ impl Substep<'_> {
             .take(inside + inside / 2)
             .skip(NARROWEST * pitch - 1)
             .last()?;
-        (body_line(links, agent.node, corner_offset).is_some() && body_line(links, corner_offset, onward).is_some())
-            .then_some(corner_offset)
+        let is_clear = |from, to| body_line(links, from, to).is_some() && !crosses_dislikes(links, from, to);
+        (is_clear(agent.node, corner_offset) && is_clear(corner_offset, onward)).then_some(corner_offset)
     }
 }

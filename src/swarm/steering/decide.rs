@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::aim::LATEST;
 use super::decision::{Decision, Outcome, Seen};
+use super::dislikes;
 use super::doorway::is_in_a_doorway;
 use super::inertia::attainable;
 use super::queue::{Queue, is_supported, rest_beside};
@@ -27,6 +28,9 @@ const BLOCKED_BELOW: f32 = 0.25;
 /// An agent settles after it has been blocked for so many timer ticks, and wakes when it could make this share of a move.
 const SETTLES_AFTER: u8 = 4;
 const WAKES_ABOVE: f32 = 0.6;
+
+/// In contacts.
+const A_CRUSH: usize = 3;
 
 /// How fast an overlap is worked off, as a share of the agent's speed.
 const PARTING: f32 = 0.5;
@@ -155,6 +159,9 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
     #[inline(always)]
     fn keep_off_walls(&mut self) {
         walls::add_limits(self.agent, self.links, self.substep.half, self.limits);
+        if self.links.cost_table.has_dislikes() {
+            dislikes::add_limits(self.agent, self.links, self.substep.half, self.limits);
+        }
         self.decision.seen.set(Seen::WALL, !self.limits.is_empty());
     }
 
@@ -371,6 +378,7 @@ impl<'a, 'crowd> Choice<'a, 'crowd> {
         // One that is about to settle asks nobody to make way.
         outcome.set(Outcome::HELD_UP, is_foreign || queue.rest.is_none());
         outcome.set(Outcome::BLOCKED, is_blocked && !outcome.contains(Outcome::SETTLED));
+        seen.set(Seen::CRUSH, contacts.len() >= A_CRUSH);
         seen.set(Seen::STALL, queue.can_be_passed && (is_foreign || !queue.exists));
         let is_backed_by_walls = || contacts.iter().all(|contact| contact.toward.dot(self.request.back) <= 0.5);
         let cannot_yield = self.request.is_foreign && is_blocked && is_backed_by_walls();

@@ -24,6 +24,8 @@ bitflags! {
         const FOREIGN_REQUEST = 32;
         /// It walks along the edge of a heap that it may rest in.
         const HEAP = 64;
+        /// It is held up among several others.
+        const CRUSH = 128;
     }
 }
 

@@ -1,11 +1,10 @@
 //! A *doorway* is a floor in or at the mouth of a passage where two agents cannot pass each other.
 
-use glam::Vec2;
-
 use crate::level::Node;
 use crate::links::{Flow, Links};
 use crate::space::Dir;
 use crate::swarm::agent::Agent;
+use crate::swarm::body::walls::floors_along;
 
 /// In pitches: how far ahead an agent that is several cells wide looks for one.
 const AHEAD: f32 = 0.8;
@@ -38,16 +37,4 @@ fn is_narrower_than(floors: u8, links: &Links, node: Node) -> bool {
 fn floors_beside(links: &Links, node: Node, axis: usize) -> impl Iterator<Item = Node> {
     let row = move |dir| std::iter::successors(Some(node), move |&node| links.step_toward(node, dir, Flow::Forward));
     row(Dir::along(axis, true)).skip(1).chain(row(Dir::along(axis, false)).skip(1))
-}
-
-/// The floors along a heading, by straight steps, as far as the first wall.
-pub(super) fn floors_along(links: &Links, from: Node, heading: Vec2) -> impl Iterator<Item = Node> {
-    let mut node = from;
-    let mut taken = Vec2::ZERO;
-    std::iter::from_fn(move || {
-        let axis = usize::from((taken.x + 0.5) * heading.y.abs() > (taken.y + 0.5) * heading.x.abs());
-        taken[axis] += 1.0;
-        node = links.step_toward(node, Dir::along(axis, heading[axis] > 0.0), Flow::Forward)?;
-        Some(node)
-    })
 }

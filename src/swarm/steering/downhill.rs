@@ -5,10 +5,11 @@ use super::look_ahead::LookAhead;
 use super::substep::Substep;
 use crate::level::{CELL_COST, Cost, Node};
 use crate::links::Links;
-use crate::search::{Surcharges, UNREACHED, body_line};
+use crate::search::{Surcharges, UNREACHED, body_line, crosses_dislikes};
 use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
 use crate::swarm::event::News;
 use crate::swarm::goal::field::{CUT_OFF, FieldSlot, FlowField, Lead, awaits_ground};
+use crate::swarm::goal::ring::Ring;
 use crate::swarm::goal::squad::SquadSlot;
 use crate::swarm::goal::target::Target;
 
@@ -22,7 +23,7 @@ const AT_THE_FORMATION: Cost = 3 * CELL_COST;
 const BY_THE_ROUTE_START: u32 = 24;
 
 impl Substep<'_> {
-    fn look_ahead<'a>(&'a self, field: &'a FlowField, links: &'a Links) -> LookAhead<'a> {
+    pub fn look_ahead<'a>(&'a self, field: &'a FlowField, links: &'a Links) -> LookAhead<'a> {
         let surcharges = self.fields.crowd_costs.above(links.class, self.options.occupied_weight);
         LookAhead { links, field, surcharges: if field.flees { Surcharges::default() } else { surcharges } }
     }
@@ -36,8 +37,8 @@ impl Substep<'_> {
         links: &Links,
         news: &mut News,
     ) -> Aim {
-        if body_line(links, agent.node, target.node).is_some() {
-            return Aim::Target(target.position);
+        if body_line(links, agent.node, target.node).is_some() && !crosses_dislikes(links, agent.node, target.node) {
+            return Aim::at(target);
         }
         *news |= News::NEEDS_FIELD;
         let is_by_its_start = |route_start: &[Node; 4]| {
@@ -57,9 +58,12 @@ impl Substep<'_> {
         let from = agent.node;
         let is_chasing = !field.flees && !agent.is(Flags::CUT_OFF);
         let nearest = &group.targets[usize::from(agent.waypoint)];
+        if let Some(ring) = group.ring_of(nearest) {
+            return self.besiege(agent, ring, group.reach_to(nearest, agent), &look, news);
+        }
         // In the open, one line spares all the others.
         if is_chasing && was_tracking && look.is_clear(from, nearest.node, field.cost(from)) {
-            return Aim::Target(nearest.position);
+            return Aim::at(nearest);
         }
         let (node, is_open) = look.farthest(from);
         let is_end = !field.flees && field.cost(node) == 0;
@@ -68,18 +72,19 @@ impl Substep<'_> {
         }
         // The field lags, so where the way is open the agent heads for where the target is by now.
         let target = &group.targets[usize::from(agent.waypoint)];
+        let target = &group.near_side_of(target, agent, self.half);
         let allowed = if is_end { UNREACHED } else { field.cost(from) };
         if is_chasing && (is_end && node == from || is_open && look.is_clear(from, target.node, allowed)) {
-            return Aim::Target(target.position);
+            return Aim::at(target);
         }
-        self.aim_along(agent, &look, (node, is_open), news)
+        self.aim_along(agent, &look, (node, is_open), target.node, news)
     }
 
     pub fn march(
         &self,
         agent: &mut Agent,
         squad: SquadSlot,
-        target: &Target,
+        (target, ring): (&Target, Option<(&Ring, f32)>),
         was_tracking: bool,
         news: &mut News,
     ) -> Aim {
@@ -95,6 +100,9 @@ impl Substep<'_> {
             agent.flags |= Flags::AWAITS_GROUND;
         }
         let look = self.look_ahead(field, links);
+        if let Some((ring, reach)) = ring {
+            return self.besiege(agent, ring, reach, &look, news);
+        }
         let (span, places) = self.squads.at(squad as usize).map_or((0, 0), |squad| (squad.span, squad.sources.len()));
         let at_the_formation = AT_THE_FORMATION * Cost::from(agent.pitch);
         let is_near = cost <= span + at_the_formation;
@@ -106,21 +114,32 @@ impl Substep<'_> {
         };
         let is_straight_ahead = || cost < CUT_OFF && line.is_clear(from, target.node, cost + span);
         if (was_tracking || is_near) && is_straight_ahead() {
-            return Aim::Target(target.position);
+            return Aim::at(target);
         }
         let (node, is_open) = look.farthest(from);
         if is_open && !(was_tracking || is_near) && is_straight_ahead() {
-            return Aim::Target(target.position);
+            return Aim::at(target);
         }
         // The field leads to the nearest slot, so one that has lost the line to its own might go to and fro between the two.
         let is_misled = cost <= at_the_formation || is_near && was_tracking;
         news.set(News::NEEDS_ROUTE, cost == 0 || is_misled && places > 1);
-        if cost == 0 { Aim::Stand(Mode::Planning) } else { self.aim_along(agent, &look, (node, is_open), news) }
+        if cost == 0 {
+            Aim::Stand(Mode::Planning)
+        } else {
+            self.aim_along(agent, &look, (node, is_open), target.node, news)
+        }
     }
 
     /// Heads for the farthest floor of the field that is in a straight line, or does what that says on the agent's own.
     #[inline]
-    fn aim_along(&self, agent: &Agent, look: &LookAhead, (node, is_open): (Node, bool), news: &mut News) -> Aim {
+    pub fn aim_along(
+        &self,
+        agent: &Agent,
+        look: &LookAhead,
+        (node, is_open): (Node, bool),
+        goal: Node,
+        news: &mut News,
+    ) -> Aim {
         let LookAhead { links, field, .. } = *look;
         let beyond = match field.lead(links, node) {
             Lead::Walk(_) => Mode::Going,
@@ -144,6 +163,8 @@ impl Substep<'_> {
         is_at_a_corner
             .then(|| self.corner_offset(agent, links, node, onward))
             .flatten()
+            // With the goal in plain sight, what the field bends round is the heap there.
+            .filter(|_| body_line(links, agent.node, goal).is_none())
             .map_or(Aim::Floor(node), Aim::CornerOffset)
     }
 }

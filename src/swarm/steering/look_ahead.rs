@@ -2,7 +2,7 @@
 
 use crate::level::{CELL_COST, Cost, Node};
 use crate::links::Links;
-use crate::search::{Surcharges, body_line_over};
+use crate::search::{Surcharges, body_line_over, crosses_dislikes};
 use crate::swarm::goal::field::FlowField;
 
 /// How many floors ahead an agent looks.
@@ -20,11 +20,13 @@ pub(crate) struct LookAhead<'a> {
 }
 
 impl LookAhead<'_> {
-    /// Whether the line between two floors is free, and costs no more than `cost` give or take rounding.
+    /// Whether the line between two floors is free, and costs no more than `cost` give or take rounding. The crowd
+    /// weights in that cost must not buy a short cut over disliked ground.
     #[inline]
     pub fn is_clear(&self, from: Node, to: Node, cost: Cost) -> bool {
         body_line_over(self.links, from, to, self.surcharges)
             .is_some_and(|line| line <= cost.saturating_add(CELL_COST / 1024))
+            && !crosses_dislikes(self.links, from, to)
     }
 
     /// Tries lines to ever farther floors until one fails. Also says whether none did.

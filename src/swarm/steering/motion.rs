@@ -80,6 +80,9 @@ impl Substep<'_> {
         if passed > 0 || decision.seen.contains(Seen::SQUEEZE) {
             news = self.count_timer_ticks(agent, decision.seen, links, passed)
                 | count_rest_and_headway(agent, decision.seen, passed);
+            if agent.has_destination() && !agent.is(Flags::SLOTTED) {
+                news.set(News::JAMMED, decision.seen.contains(Seen::CRUSH) || agent.is_in_a_jam());
+            }
         }
         if agent.node != floor && agent.pitch == 1 {
             agent.flags.set(Flags::CLEAR_OF_DOORWAYS, is_clear_of_doorways(agent, links));
@@ -175,11 +178,7 @@ impl Substep<'_> {
         if agent.is(Flags::DETOUR | Flags::FOREIGN) {
             return false;
         }
-        let target = group
-            .targets
-            .get(usize::from(agent.waypoint))
-            .filter(|_| !agent.has_destination() && agent.is(Flags::ALERT));
-        let (offset, keep_off) = match target {
+        let (offset, keep_off) = match group.point_minded_by(agent) {
             Some(target) => (agent.position.to(target.position, self.half), target.keep_off),
             None if agent.is(Flags::TRACKS) => (agent.aim, 0.0),
             None => (Vec2::MAX, 0.0),
@@ -197,6 +196,13 @@ impl Substep<'_> {
         is_unsure || is_there || is_near != was_near
     }
 
+    fn facing_at_its_goal(&self, agent: &Agent) -> Option<Vec2> {
+        match self.squads.ring_ahead_of(agent, self.groups, self.paths) {
+            Some(ring) => ring.offset_from(agent.position, self.half).try_normalize(),
+            None => self.paths.by_slot.get(&agent.slot)?.formation_slot?.facing,
+        }
+    }
+
     /// Works out the rank and facing that go with the agent's new place and aim. A settled agent keeps its rank, so that
     /// changing crowd weights do not stir a crowd at rest.
     #[inline]
@@ -208,13 +214,11 @@ impl Substep<'_> {
             } else {
                 Rank::NONE
             };
-            let target = group
-                .targets
-                .get(usize::from(agent.waypoint))
-                .filter(|_| agent.is(Flags::ALERT) && !agent.has_destination());
-            let heading = target.and_then(|target| agent.position.to(target.position, self.half).try_normalize());
-            let slot_facing = || self.paths.by_slot.get(&agent.slot)?.formation_slot?.facing;
-            if let Some(heading) = if agent.is(Flags::TURNING) { slot_facing() } else { heading } {
+            let heading = match group.point_minded_by(agent) {
+                _ if agent.is(Flags::TURNING) => self.facing_at_its_goal(agent),
+                target => target.and_then(|target| agent.position.to(target.position, self.half).try_normalize()),
+            };
+            if let Some(heading) = heading {
                 turn(agent, heading, seconds);
             }
             return;

@@ -1,20 +1,22 @@
 //! Following a route of one's own, from corner to corner.
 
 use super::aim::Aim;
+use super::dislikes::follow_leg;
 use super::substep::Substep;
 use crate::level::{CELL_COST, Cost, Node};
 use crate::links::Links;
-use crate::search::{Surcharges, rolling_line};
+use crate::search::{Surcharges, crosses_dislikes, rolling_line};
 use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
 use crate::swarm::body::walls;
 use crate::swarm::event::News;
-use crate::swarm::goal::agent_path::Corner;
+use crate::swarm::goal::agent_path::{AgentPath, Corner, FormationSlot};
 use crate::swarm::goal::field::FieldSlot;
 use crate::swarm::goal::planner::is_obstructed;
+use crate::swarm::goal::ring::Ring;
 use crate::swarm::goal::target::Target;
 
 /// The cosine of the angle within which an agent faces its formation's way.
-const ALIGNED: f32 = 0.999;
+pub(super) const ALIGNED: f32 = 0.999;
 
 /// An agent minds a link that starts at one of its next so many corners.
 const BEFORE_A_LINK: usize = 3;
@@ -23,10 +25,8 @@ impl Substep<'_> {
     pub fn aim_on_path(&self, agent: &mut Agent, links: &Links, was_tracking: bool, news: &mut News) -> Aim {
         let path = &self.paths.by_slot[&agent.slot];
         let mut corners = path.corners.get(usize::from(agent.waypoint)..).unwrap_or_default();
-        let formation_slot = path.formation_slot.unwrap_or_default();
         agent.flags.set(Flags::AWAITS_GROUND, path.has_a_stand_in());
-        let Some(target) = path.target.as_ref().filter(|_| !corners.is_empty() || formation_slot.squad.is_some())
-        else {
+        let Some(target) = path.target.as_ref().filter(|_| !corners.is_empty() || path.marches) else {
             agent.flags.set(Flags::CUT_OFF, path.is_planned);
             news.set(News::NEEDS_ROUTE, !path.is_planned);
             return Aim::Stand(if path.is_planned { Mode::Stranded } else { Mode::Planning });
@@ -36,25 +36,23 @@ impl Substep<'_> {
             false => walls::clear_of_walls(agent, links, target.node, target.position, self.half),
         };
         let target = &Target { position, ..*target };
+        let ring = self.squads.ring_of(path).map(|ring| (ring, self.reach_to(ring, agent, path)));
         // Those who queue for one link go the same way, wherever they are bound beyond it.
-        match corners.windows(2).take(BEFORE_A_LINK).find(|pair| pair[1].helper_edge.is_some()) {
-            Some(pair) => agent.set_out_for(PlanePosition::on(links, pair[0].node), links.height(pair[0].node)),
-            None => agent.set_out_for(target.position, target.height),
+        match (corners.windows(2).take(BEFORE_A_LINK).find(|pair| pair[1].helper_edge.is_some()), ring) {
+            (Some(pair), _) => agent.set_out_for(PlanePosition::on(links, pair[0].node), links.height(pair[0].node)),
+            (None, Some(_)) if path.marches => {}
+            (None, Some((ring, _))) => agent.set_out_for(ring.middle(links).position, target.height),
+            (None, None) => agent.set_out_for(target.position, target.height),
         }
         agent.flags.set(Flags::CUT_OFF, path.is_cut_off);
-        let stop_distance = if path.has_a_stand_in() { 0.0 } else { path.stop_distance };
-        let guarded =
-            Target { keep_off: formation_slot.keep_off.max(stop_distance), ..*target }.among(self.discs, links);
-        if self.has_arrived(agent, &self.groups[agent.group], &guarded, links) {
-            agent
-                .flags
-                .set(Flags::TURNING, formation_slot.facing.is_some_and(|facing| agent.facing().dot(facing) < ALIGNED));
+        if self.is_at_its_destination(agent, path, (target, ring), links) {
             news.set(News::NEEDS_ROUTE, !path.is_planned && path.priority.is_none());
             let at_the_end = if path.is_cut_off { Mode::AtEnd } else { Mode::Arrived };
-            return Aim::Stand(if path.is_planned { at_the_end } else { Mode::Planning });
+            let keeps_its_place = ring.is_some() && agent.mode == Mode::Arrived;
+            return Aim::Stand(if path.is_planned || keeps_its_place { at_the_end } else { Mode::Planning });
         }
-        if let Some(squad) = formation_slot.squad {
-            return self.march(agent, squad, target, was_tracking, news);
+        if let Some(squad) = path.marches_with() {
+            return self.march(agent, squad, (target, ring), was_tracking, news);
         }
         let obstacles = self.fields.crowd_costs.obstacles(agent, links.class, self.options);
         while let [corner, next, ..] = corners {
@@ -72,12 +70,40 @@ impl Substep<'_> {
         // It may have been pushed off its route, or the route may have been cut.
         let is_astray = node == agent.node && node != target.node || !corner.is_seen_by(agent, links, self.half);
         let may_go_round = self.timer_tick >= path.rests_until && !agent.is(Flags::SETTLED) && !agent.is_fixed();
-        news.set(News::NEEDS_ROUTE, is_astray || may_go_round && is_obstructed(links, obstacles, agent.node, node));
+        let is_cut_off_by_dislikes = links.cost_table.has_dislikes() && follow_leg(agent, path, links);
+        if is_astray || is_cut_off_by_dislikes || may_go_round && is_obstructed(links, obstacles, agent.node, node) {
+            *news |= News::NEEDS_ROUTE;
+        }
         if node == target.node {
-            return Aim::Target(target.position);
+            return ring.map_or(Aim::at(target), |(ring, reach)| self.close_in(agent, ring, target, reach));
         }
         let onward = || corners.get(1).filter(|next| next.helper_edge.is_none()).map(|next| next.node);
         self.corner_offset(agent, links, node, onward).map_or(Aim::Floor(node), Aim::CornerOffset)
+    }
+
+    /// How near the goal in a ring the edge of an agent must come.
+    fn reach_to(&self, ring: &Ring, agent: &Agent, path: &AgentPath) -> f32 {
+        ring.reach().max(self.groups[agent.group].stop_distance_of(agent)).max(path.stop_distance)
+    }
+
+    fn is_at_its_destination(
+        &self,
+        agent: &mut Agent,
+        path: &AgentPath,
+        (target, ring): (&Target, Option<(&Ring, f32)>),
+        links: &Links,
+    ) -> bool {
+        if let Some((ring, reach)) = ring {
+            return self.has_its_place(agent, ring, reach, links);
+        }
+        let FormationSlot { facing, keep_off } = path.formation_slot.unwrap_or_default();
+        let stop_distance = if path.has_a_stand_in() { 0.0 } else { path.stop_distance };
+        let guarded = Target { keep_off: keep_off.max(stop_distance), ..*target }.among(self.discs, links);
+        let has_arrived = self.has_arrived(agent, &self.groups[agent.group], &guarded, links);
+        agent
+            .flags
+            .set(Flags::TURNING, has_arrived && facing.is_some_and(|facing| agent.facing().dot(facing) < ALIGNED));
+        has_arrived
     }
 
     /// What an agent's route costs from the point that it aims at.
@@ -101,4 +127,5 @@ fn is_past(node: Node, corner: &Corner, next: &Corner, links: &Links, obstacles:
         || rolling_line(links, node, next.node)
             .is_some_and(|line| by_corner().is_none_or(|cost| line <= cost + CELL_COST / 1024))
             && !is_obstructed(links, obstacles, node, next.node)
+            && !crosses_dislikes(links, node, next.node)
 }

@@ -18,11 +18,11 @@ const BOTH_WAYS: Scene = Scene {
 };
 
 impl Stage {
-    fn on_ground(ground: Ground, map: &str) -> Self {
+    pub fn on_ground(ground: Ground, map: &str) -> Self {
         Self::on(ground.build(map).unwrap(), ground.group().unwrap())
     }
 
-    fn add_on(&mut self, ground: Ground, positions: &[Vec3]) -> Vec<AgentId> {
+    pub fn add_on(&mut self, ground: Ground, positions: &[Vec3]) -> Vec<AgentId> {
         self.add(&positions.iter().map(|&position| ground.place(position)).collect::<Vec<_>>())
     }
 }
@@ -157,6 +157,7 @@ fn a_building_is_attacked_from_the_nearest_side() {
         for (id, face) in ids.into_iter().zip([[16.0, 20.0], [24.0, 20.0], [20.0, 16.0], [20.0, 24.0]]) {
             let distance = stage.agent(id).position.distance(ground.place(Vec3::new(face[0], 0.0, face[1])));
             assert!(distance < 1.5 * ground.scale(), "{ground:?}: {distance} from {face:?}");
+            assert_eq!(stage.agent(id).state, AgentState::Arrived, "{ground:?}");
         }
     }
 }

@@ -3,6 +3,8 @@
 mod attack_move;
 mod control;
 mod crowds;
+mod dislikes;
+mod extents;
 mod fields;
 mod games;
 #[path = "../../../examples/exhibition/ground.rs"]
@@ -16,6 +18,7 @@ mod orders;
 #[path = "../../../examples/exhibition/scenes.rs"]
 mod scenes;
 mod sieges;
+mod squads;
 mod techniques;
 
 use std::collections::HashMap;
@@ -231,6 +234,21 @@ impl Stage {
 
     fn run(&mut self, time: f64) {
         (0..(time / FRAME).round() as u32).for_each(|_| self.step(FRAME));
+    }
+
+    /// Runs on, and checks that a swarm that is loaded or rolled back from here does the same.
+    #[track_caller]
+    fn assert_replays(&mut self, time: f64) {
+        let (saved, mut snapshot) = (self.swarm.save(&self.grid).unwrap(), Snapshot::default());
+        self.swarm.take_snapshot(&self.grid, &mut snapshot).unwrap();
+        self.run(time);
+        let checksum = self.swarm.checksum();
+        self.swarm.roll_back(&self.grid, &snapshot).unwrap();
+        self.run(time);
+        assert_eq!(self.swarm.checksum(), checksum, "after a rollback");
+        self.swarm = Swarm::load(&self.grid, &saved).unwrap();
+        self.run(time);
+        assert_eq!(self.swarm.checksum(), checksum, "after a load");
     }
 
     /// Gives how many it removed.

@@ -22,7 +22,8 @@ pub(crate) use self::upkeep::{Request, Upkeep};
 use super::agent_path::AgentPaths;
 use super::crowd_cost::{CrowdCosts, Scene};
 use super::edits::Edits;
-use super::group::class_of;
+use super::group::{Group, class_of};
+use super::ring::Ring;
 use super::squad::{SquadSlot, Squads};
 use crate::level::Node;
 use crate::memory::TryGrow;
@@ -138,16 +139,26 @@ impl FieldSet {
     }
 }
 
-impl Requesters<'_> {
+impl<'a> Requesters<'a> {
+    /// That of an agent's goal.
+    #[inline]
+    pub fn ring_of(&self, agent: &Agent) -> Option<&'a Ring> {
+        self.squads.ring_ahead_of(agent, self.scene.groups, self.paths)
+    }
+
+    pub fn rings(&self) -> impl Iterator<Item = &'a Ring> {
+        self.scene.groups.arena.iter().flat_map(|(_, group)| group.rings()).chain(self.squads.rings())
+    }
+
     /// The mover of a field's agents, and whether they flee. Fills `sources` with the floors that it leads to.
     fn goal_of(&self, slot: usize, sources: &mut Vec<Node>) -> Result<Option<(Mover, bool)>> {
         sources.clear();
         if slot % 2 == 1 {
             let Some(squad) = self.squads.at(slot / 2) else { return Ok(None) };
-            return sources.copy_from(&squad.sources).map(|()| Some((squad.mover, false)));
+            return sources.try_extend(squad.floors()).map(|()| Some((squad.mover, false)));
         }
         let group = self.scene.groups.arena.at(slot / 2).filter(|_| self.scene.options.uses(Techniques::FIELD));
-        sources.try_extend(group.iter().flat_map(|group| &group.targets).map(|target| target.node))?;
+        sources.try_extend(group.into_iter().flat_map(Group::sources))?;
         Ok(group.map(|group| (group.options.mover, group.options.flees)))
     }
 }
@@ -266,7 +277,7 @@ impl Fields {
         let is_refresh_due = self.age + 1e-6 >= refresh_interval(options);
         if is_refresh_due {
             self.age = 0.0;
-            self.current.crowd_costs.measure(&requesters.scene)?;
+            self.current.crowd_costs.measure(requesters)?;
         }
         if self.open_counts(is_refresh_due) {
             self.count_agents(requesters)?;
@@ -354,6 +365,7 @@ impl Fields {
 
     fn count_agents(&mut self, requesters: &Requesters) -> Result<()> {
         let groups = requesters.scene.groups;
+        let has_rings = requesters.rings().next().is_some();
         for agent in requesters.scene.agents.iter().filter(|agent| agent.is_on_the_grid() && !agent.is(Flags::PAUSED)) {
             if agent.is(Flags::SEEKS_A_WAY)
                 && let Upkeep { demand: Some(demand), build, .. } =
@@ -368,6 +380,9 @@ impl Fields {
             let Upkeep { demand: Some(demand), build, .. } = &mut self.upkeep[slot.0] else { continue };
             if agent.is(Flags::ALERT) || agent.has_destination() || !groups[agent.group].is_wary() {
                 demand.count(agent);
+                // A place may come free anywhere round a ring.
+                demand.moving +=
+                    u32::from(has_rings && agent.is(Flags::SETTLED) && requesters.ring_of(agent).is_some());
                 build.wanted.try_push(agent.node)?;
             }
         }

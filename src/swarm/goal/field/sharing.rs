@@ -39,7 +39,7 @@ impl Sharing {
         self.owner_at.clear();
         self.owner_at.make_room(groups.arena.len())?;
         let terms = |slot: GroupSlot| (groups[slot].options.mover, groups[slot].options.flees);
-        let floors = |slot: GroupSlot| groups[slot].targets.iter().map(|target| target.node);
+        let floors = |slot: GroupSlot| groups[slot].sources();
         for (slot, owner) in (0..).zip(&mut self.owners) {
             let old = std::mem::replace(owner, slot);
             if let Some(Group { targets, class, .. }) = groups.arena.at(slot.into())

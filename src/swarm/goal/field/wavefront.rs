@@ -11,6 +11,7 @@ use crate::links::{Flow, Link, Links, Travel, Via};
 use crate::search::{Buckets, Pages};
 use crate::snapshot::Replica;
 use crate::space::{Dir, Dirs, Tile};
+use crate::swarm::goal::crowd_cost::weight_among_dislikes;
 use crate::{Grid, Result};
 
 /// The width of a bucket. Where steps are cheaper, a floor may be visited twice.
@@ -115,6 +116,7 @@ impl Spread<'_> {
     /// Says whether any floor still belonged in it.
     fn empty_bucket(&mut self) -> Result<bool> {
         let FloodGraph { links, crowd_costs, .. } = *self.graph;
+        let mildest_dislike = links.cost_table.mildest_dislike();
         let mut has_any = false;
         let mut factor = 0.0;
         let mut level = StepCosts::default();
@@ -124,7 +126,11 @@ impl Spread<'_> {
                 continue;
             }
             has_any = true;
-            let cost = cost + Cost::from(crowd_costs.and_then(|costs| costs.get(node)).unwrap_or(0)) * CELL_COST;
+            let weight = crowd_costs.map_or(0, |costs| match mildest_dislike {
+                None => costs.get(node).unwrap_or(0),
+                Some(mildest) => weight_among_dislikes(costs, links, node, mildest),
+            });
+            let cost = cost + Cost::from(weight) * CELL_COST;
             let way = links.way(node);
             if way.is_plain() && !way.has_extras() && cost < MAX_COST / 2 {
                 if links.factor(node) != factor {

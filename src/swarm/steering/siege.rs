@@ -1,0 +1,126 @@
+//! Taking a place in the [ring](Ring) round a goal that has a size or a reach.
+
+use glam::Vec2;
+
+use super::aim::Aim;
+use super::look_ahead::LookAhead;
+use super::route::ALIGNED;
+use super::substep::Substep;
+use crate::level::{CELL_COST, Cost, Node};
+use crate::links::Links;
+use crate::search::{Surcharges, UNREACHED};
+use crate::swarm::agent::{Agent, Flags, PlanePosition};
+use crate::swarm::event::News;
+use crate::swarm::goal::crowd_cost::TAKEN;
+use crate::swarm::goal::ring::Ring;
+use crate::swarm::goal::target::Target;
+
+/// In pitches beyond its reach: how near an agent begins to mind which places are free.
+const AT_THE_RING: f32 = 16.0;
+
+/// So near, it walks round the ring itself. The field would send it wide of its fellows, who are gone when it gets there.
+const BESIDE_THE_RING: f32 = 10.0;
+
+/// In radii: how far behind the posts it does so.
+const LANE: f32 = 3.0;
+
+/// The cosine of the angle to a spoke within which it makes straight for the post.
+const STEEP: f32 = 0.6;
+
+/// In pitches: how far it follows the field to find out.
+const LONGEST_WAY_ROUND: usize = 128;
+
+impl Substep<'_> {
+    /// Whether an agent has arrived. It then turns toward the goal.
+    pub fn has_its_place(&self, agent: &mut Agent, ring: &Ring, reach: f32, links: &Links) -> bool {
+        let has_arrived = ring.is_reached_by(agent, reach, links, self.half);
+        if has_arrived {
+            let middle = ring.middle(links);
+            agent.set_out_for(middle.position, middle.height);
+            let toward = ring.offset_from(agent.position, self.half).try_normalize();
+            let facing = agent.facing().normalize_or_zero();
+            agent.flags.set(Flags::TURNING, toward.is_some_and(|toward| facing.dot(toward) < ALIGNED));
+        }
+        has_arrived
+    }
+
+    /// For an agent that its field covers. It makes for the free post that the field leads to, or waits behind the nearest.
+    pub fn besiege(&self, agent: &mut Agent, ring: &Ring, reach: f32, look: &LookAhead, news: &mut News) -> Aim {
+        let LookAhead { links, field, .. } = *look;
+        let from = agent.node;
+        let gap = ring.offset_from(agent.position, self.half).length() - reach;
+        let is_near = gap < AT_THE_RING * agent.span(self.half) && !agent.is(Flags::CUT_OFF);
+        let is_free = |node: Node| self.fields.crowd_costs.of(links.class).get(node).is_none_or(|cost| cost < TAKEN);
+        let through_the_crowd = LookAhead { surcharges: Surcharges::default(), ..*look };
+        let is_beside_it = is_near
+            && gap < BESIDE_THE_RING * agent.span(self.half)
+            && through_the_crowd.is_clear(from, ring.nearest_post(agent.position, self.half).node, UNREACHED);
+        let ranks_out = ((gap / agent.radius - LANE).max(0.0)) as usize;
+        let vacancy = is_beside_it.then(|| ring.vacancy_for(agent, ranks_out, self.half, is_free)).flatten();
+        if let Some((post, sense)) = vacancy {
+            agent.set_out_for(post.position, post.height);
+            agent.flags.set(Flags::TURNING, sense != 0.0);
+            let round = self.walk_round(agent, (ring, reach), post, sense);
+            return round.unwrap_or_else(|| self.close_in(agent, ring, post, reach));
+        }
+        let way = || field.way_from(links, from).take(LONGEST_WAY_ROUND * usize::from(agent.pitch));
+        let vacancy = is_near.then(|| way().last()).flatten().filter(|&end| field.cost(end) == 0 && is_free(end));
+        let place = vacancy.filter(|&node| node != from).map_or(agent.position, |node| PlanePosition::on(links, node));
+        let post = ring.nearest_post(place, self.half);
+        let bound_for = if vacancy.is_some() { *post } else { ring.middle(links) };
+        agent.set_out_for(bound_for.position, bound_for.height);
+
+        if is_near && vacancy.is_none() && through_the_crowd.is_clear(from, post.node, UNREACHED) {
+            return self.close_in(agent, ring, post, reach);
+        }
+        let (node, is_open) = look.farthest(from);
+        let is_end = field.cost(node) == 0;
+        // The field lags, so where the way is open the agent heads for where the post is by now.
+        let allowed = field.cost(from) + Cost::from(agent.pitch) * CELL_COST;
+        let is_straight_ahead = || is_open && look.is_clear(from, post.node, if is_end { UNREACHED } else { allowed });
+        if !agent.is(Flags::CUT_OFF) && (is_end && node == from || is_straight_ahead()) {
+            return self.close_in(agent, ring, post, reach);
+        }
+        self.aim_along(agent, look, (node, is_open), post.node, news)
+    }
+
+    /// Passes behind those who have their places, until the way in to a post is steep enough.
+    fn walk_round(&self, agent: &Agent, (ring, reach): (&Ring, f32), post: &Target, sense: f32) -> Option<Aim> {
+        let from_post = ring.offset_from(post.position, self.half);
+        let way_in = from_post.try_normalize()?;
+        let within_reach = (reach + agent.radius - from_post.length()).max(0.0);
+        let to_gap = agent.position.to(post.position, self.half) - way_in * within_reach;
+        let is_steep = to_gap.dot(way_in) > STEEP * to_gap.length() || to_gap.length() < 2.0 * agent.radius;
+        if sense == 0.0 || is_steep && !agent.is(Flags::BLOCKED) {
+            return None;
+        }
+        let to_outline = ring.offset_from(agent.position, self.half);
+        let inward = to_outline.try_normalize()?;
+        let nearest = ring.nearest_post(agent.position, self.half);
+        let lane =
+            ring.offset_from(nearest.position, self.half).length().max(reach + agent.radius) + LANE * agent.radius;
+        let span = agent.span(self.half);
+        Some(Aim::Offset(-inward.perp() * sense * 2.0 * span + inward * (to_outline.length() - lane).min(span / 2.0)))
+    }
+
+    /// Heads for a post, and from there for the goal itself, until it is within its own reach.
+    pub fn close_in(&self, agent: &Agent, ring: &Ring, post: &Target, reach: f32) -> Aim {
+        let to_post = agent.position.to(post.position, self.half);
+        let foot = ring.nearest_foot(agent.position, self.half);
+        let to_outline = ring.offset_from(agent.position, self.half);
+        let short = to_outline.length() - agent.radius - reach.max(foot.keep_off);
+        let (node, way) = match to_post.length() > agent.radius && agent.node != post.node {
+            true => (post.node, to_post),
+            false if foot.keep_off < agent.radius && short > 0.0 => (agent.node, to_outline.clamp_length_max(short)),
+            false => (foot.node, agent.position.to(foot.position, self.half)),
+        };
+        // An agent brakes to stop this far short of what it tracks.
+        let beyond = agent.radius + self.groups[agent.group].stop_distance_of(agent).max(self.stop_of_its_motor(agent));
+        let offset: Vec2 = way + way.normalize_or_zero() * beyond;
+        Aim::Target(node, PlanePosition { inside: agent.position.inside + offset, ..agent.position })
+    }
+
+    fn stop_of_its_motor(&self, agent: &Agent) -> f32 {
+        self.paths.of(agent).map_or(0.0, |path| path.stop_distance)
+    }
+}
