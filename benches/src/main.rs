@@ -56,6 +56,7 @@ const SECTIONS: &[(&str, fn())] = &[
     ("systems", systems::all),
     ("crowds", swarm::against_detour),
     ("hordes", swarm::scaling),
+    ("resting", swarm::resting),
     ("mixed", swarm::mixed),
     ("steps", swarm::spikes),
     ("armies", armies::all),

@@ -70,6 +70,26 @@ impl Level {
         Self::new(&format!("open ground, {side} × {side}"), side, vec![1; side * side])
     }
 
+    /// The same plan as a 3D level, baked for a body as wide as an agent.
+    fn baked(&self) -> Self {
+        let size = Vec3::new(self.width as f32, 1.0, (self.floors.len() / self.width) as f32);
+        let cuboid = |corner: Vec3, size: Vec3| Collider {
+            transform: Transform { x_axis: Vec3::X, y_axis: Vec3::Y, z_axis: Vec3::Z, origin: corner + size / 2.0 },
+            ..Collider::new(Geometry::Box(size))
+        };
+        let mut scenery = Scenery::new();
+        scenery.add(cuboid(Vec3::NEG_Y, size)).unwrap();
+        for wall in (0..self.floors.len()).filter(|&cell| self.floors[cell] == 0) {
+            let corner = Vec3::new((wall % self.width) as f32, 0.0, (wall / self.width) as f32);
+            scenery.add(cuboid(corner, Vec3::new(1.0, 3.0, 1.0))).unwrap();
+        }
+        let mut grid = Grid::for_bodies(&[Body::new(0.3, 1.8)], Layout::default()).unwrap();
+        grid.bake_scenery(&scenery, &BakeRequest::default()).unwrap();
+        let (name, floors, spawns, trail) =
+            (self.name.clone(), self.floors.clone(), self.spawns.clone(), self.trail.clone());
+        Self { name, width: self.width, floors, grid, spawns, trail }
+    }
+
     fn from_file(folder: &str, name: &str) -> Self {
         let (width, costs) = maps::read(format!("{folder}/{name}.map"));
         Self::new(name, width, costs.iter().map(|&cost| u8::from(cost > 0.0)).collect())
@@ -200,6 +220,7 @@ pub fn against_detour() {
         "ours arrived",
         "theirs arrived",
     ]);
+    let mut on_baked_ground = Vec::new();
     for (level, count) in [
         (Level::town(64), 1000),
         (Level::from_file("mapf", "room-64-64-8"), 1000),
@@ -207,17 +228,23 @@ pub fn against_detour() {
         (Level::town(200), 10_000),
         (Level::from_file("movingai/dao", "den520d"), 10_000),
     ] {
-        let run = || ours(&level, Chase::of(count), &Workers::default());
-        let before = run();
+        let grounds = [&level, &level.baked()];
+        let runs = || grounds.map(|level| ours(level, Chase::of(count), &Workers::default()));
+        let before = runs();
         let (theirs, arrived) = detour(&level, count, false);
         let (cheap, _) = detour(&level, count, true);
-        let after = run();
-        let ours = mean(&before.steps).midpoint(mean(&after.steps));
+        let after = runs();
+        let [tiles, baked] = [0, 1].map(|ground| mean(&before[ground].steps).midpoint(mean(&after[ground].steps)));
+        let agents = count as f64;
         table.row(
             &level.name,
-            &[count as f64, ours, theirs, theirs / ours, cheap / ours, after.arrived as f64, arrived as f64],
+            &[agents, tiles, theirs, theirs / tiles, cheap / tiles, after[0].arrived as f64, arrived as f64],
         );
+        on_baked_ground.push((level.name, [baked, theirs / baked, baked / tiles, after[1].arrived as f64]));
     }
+    table.geometric_mean();
+    let mut table = Table::new(&["The same, baked", "ours, ns", "ratio", "÷ ours on tiles", "ours arrived"]);
+    on_baked_ground.iter().for_each(|(name, figures)| table.row(name, figures));
     table.geometric_mean();
 }
 
@@ -244,6 +271,38 @@ pub fn scaling() {
         let (load, _) = best_of_three(|| Swarm::load(&level.grid, &saved).unwrap());
         let [save, load] = [save, load].map(|time| 1e3 * time / step / run.swarm.agent_count() as f64);
         table.row(&level.name, &[count as f64, step, slow, bytes, step / mean(&threaded.steps), save, load]);
+    }
+}
+
+/// An army crosses open ground in a block, and stands there. Guards wait for a target that keeps out of their range.
+pub fn resting() {
+    let mut table = Table::new(&["At rest", "agents", "ns an agent-step", "÷ a moving horde's"]);
+    let (level, agents) = (Level::open(200), 10_000);
+    let moving = mean(&steadied(&Level::town(200), Chase::of(agents), &Workers::default()).steps);
+    for name in ["In formation", "In a heap round a target", "Idle, with a moving target out of range"] {
+        let mut swarm = Swarm::new(SwarmOptions::default()).unwrap();
+        let is_idle = name.starts_with("Idle");
+        let options = GroupOptions { aggro_range: is_idle.then_some(5.0), ..GroupOptions::default() };
+        let group = swarm.add_group(&level.grid, options).unwrap();
+        let places: Vec<Vec3> =
+            (0..agents).map(|n| Vec3::new((50 + n % 100) as f32, 0.0, (50 + n / 100) as f32)).collect();
+        let ids = swarm.add_agents(&level.grid, &AgentOptions::new(group), &places).unwrap();
+        if name == "In formation" {
+            swarm.order_move(&level.grid, &ids, Vec3::new(100.0, 0.0, 110.0), &OrderOptions::default()).unwrap();
+        }
+        let step = |number: usize| {
+            let target = if is_idle { Vec3::new(10.0, 0.0, 10.0 + number as f32 / 30.0) } else { places[5050] };
+            let (time, ()) = timed(|| {
+                swarm.set_targets(&level.grid, group, &[target]).unwrap();
+                swarm.step(&level.grid, Seconds::new(FRAME).unwrap()).unwrap();
+            });
+            swarm.events().drain().for_each(drop);
+            1e3 * time / agents as f64
+        };
+        let cost = mean(&(0..4200).map(step).skip(3600).collect::<Vec<_>>());
+        let moves = swarm.agents(&level.grid).filter(|agent| agent.velocity != Vec3::ZERO).count();
+        assert!(moves < agents / 100, "{moves} are not at rest");
+        table.row(name, &[agents as f64, cost, cost / moving]);
     }
 }
 

@@ -8,6 +8,7 @@ mod body;
 mod boundaries;
 mod editor;
 mod edits;
+mod extent;
 mod grid;
 mod handling;
 mod horde;

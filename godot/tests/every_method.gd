@@ -22,6 +22,7 @@ func call_every_method(suffix: String) -> void:
 	scouts()
 	regions()
 	orders()
+	extents()
 	deliveries()
 	desire()
 	graphs()
@@ -411,6 +412,27 @@ func orders() -> void:
 	swarm.step(0.1)
 	var expected := [["breaking", ids[0], gate], ["order_done", ids[0], order], ["order_failed", ids[1], escort]]
 	check(heard == expected and swarm.get_order(ids[1]).order == patrol, heard)
+
+
+func extents() -> void:
+	var swarm := swarm_on(grid_of("..........\n..........\n.........."))
+	var ids: PackedInt64Array = swarm.add_agents([p(0), p(0, 1), p(0, 2)])
+	var tower := WendwayExtent.new()
+	tower.shape = WendwayExtent.BOX
+	tower.size = Vector2(2, 3)
+	tower.reach = 2
+	does(swarm, "set_sized_targets", [[p(9, 1)], [tower]])
+	var archery := WendwayExtent.new()
+	archery.reach = 5
+	does(swarm, "set_sized_destinations", [[ids[0]], [p(9)], [archery]])
+	var how: Resource = WendwayOrder2D.new() if dimension == "2D" else WendwayOrder3D.new()
+	how.extent = archery
+	swarm.order_move([ids[2]], p(8, 2), how)
+	for step in 180:
+		swarm.step(1.0 / 60)
+	for row in 3:
+		var gap: float = p(9).x - swarm.get_agent(ids[row]).position.x
+		check(absf(gap - [5.2, 3.2, 6.2][row]) < 0.3, [row, gap])
 
 
 func groups() -> void:

@@ -7,7 +7,7 @@ use super::status::{Outcome, WwStatus, guard};
 use super::swarm::WwSwarm;
 use super::values::{WwId, WwVec3};
 use crate::memory::TryGrow;
-use crate::{Extent, ExtentShape, FeatureId, GroupId};
+use crate::{Extent, ExtentShape, FeatureId, GroupId, check};
 
 /// It takes up no ground.
 pub const WW_EXTENT_POINT: u32 = 0;
@@ -44,6 +44,9 @@ unsafe impl Plain for WwExtent {}
 impl WwExtent {
     pub(super) fn read(self) -> Outcome<Extent> {
         let Self { shape, reach, radius, width, depth, yaw, blocker } = self;
+        for (name, length) in [("radius", radius), ("width", width), ("depth", depth), ("yaw", yaw)] {
+            check::within(name, length, f32::MIN..=f32::MAX)?;
+        }
         let shapes = [
             ExtentShape::Point,
             ExtentShape::Disc { radius },

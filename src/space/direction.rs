@@ -58,8 +58,14 @@ impl Dir {
         along(self.dx(), slot & 15).min(along(self.dz(), slot >> 4)).into()
     }
 
+    #[inline]
     pub fn from_offset(dx: i32, dz: i32) -> Option<Dir> {
-        Dir::ALL.into_iter().find(|dir| (dir.dx(), dir.dz()) == (dx, dz))
+        const ROWS: &[[Option<Dir>; 3]; 3] = &[
+            [Some(Dir::NorthWest), Some(Dir::North), Some(Dir::NorthEast)],
+            [Some(Dir::West), None, Some(Dir::East)],
+            [Some(Dir::SouthWest), Some(Dir::South), Some(Dir::SouthEast)],
+        ];
+        *ROWS.get(dz.wrapping_add(1) as usize)?.get(dx.wrapping_add(1) as usize)?
     }
 
     /// The diagonal between two straight directions that are square to each other.

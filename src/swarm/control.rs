@@ -94,7 +94,10 @@ impl Swarm {
     /// Gives all of these agents one acceleration, turn rate, mass, team and stop distance.
     pub fn set_handling(&mut self, ids: &[AgentId], handling: Handling) -> Result<()> {
         let handling = handling.checked()?;
-        self.change_each(ids, |swarm, _, index| swarm.crowd.agents[index].set_handling(handling))
+        self.change_each(ids, |swarm, _, index| {
+            swarm.crowd.agents[index].set_handling(handling);
+            swarm.crowd.agents[index].wake();
+        })
     }
 
     /// Knocks agents back. Each gains its impulse over its mass as a velocity, and slides as far as that would take it in a
@@ -120,8 +123,9 @@ impl Swarm {
         self.change_each(ids, |swarm, _, index| {
             let agent = &mut swarm.crowd.agents[index];
             agent.flags.set(Flags::DRIVEN | Flags::DRIVEN_FAR, is_driven);
+            agent.wake();
             swarm.passengers.remove(agent.slot);
-            if !is_driven && !agent.role.is_empty() {
+            if !is_driven && agent.is_a_character() {
                 swarm.drop_motor(index);
             }
         })
@@ -237,6 +241,8 @@ impl Swarm {
                 if agent.mode == Mode::Riding {
                     return;
                 }
+                swarm.crowd.note_vacancy(index);
+                let agent = &mut swarm.crowd.agents[index];
                 footing::put(agent, positions[place], grid, links.of(agent), swarm.clock.last_step);
                 if !agent.is(Flags::DRIVEN) {
                     swarm.passengers.remove(agent.slot);

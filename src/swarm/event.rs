@@ -83,6 +83,8 @@ bitflags! {
         const BREAKS = 512;
         /// It has a destination, and others keep it from getting on.
         const JAMMED = 1024;
+        /// It is not still, and there may be sleepers beside it.
+        const ROUSES = 2048;
     }
 }
 

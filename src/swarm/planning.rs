@@ -1,7 +1,7 @@
 //! What a step does before anybody moves: it hears of edits, moves orders on, and sees to fields and routes.
 
 use super::Swarm;
-use super::agent::{Half, Mode};
+use super::agent::{Agent, Flags, Half, Mode};
 use super::body::footing;
 use super::goal::agent_path::Priority;
 use super::goal::crowd_cost::Scene;
@@ -41,6 +41,7 @@ impl Swarm {
         self.conduct_orders(grid, links, time)?;
         self.refresh_fields(grid, time)?;
         self.wake_agents();
+        self.wake_by_vacancies();
         self.brief_characters();
         self.paths.end_waits(&self.crowd, links, self.clock.seconds);
         self.muster();
@@ -119,6 +120,12 @@ impl Swarm {
                 agent.timers.aim = agent.timers.aim.min(timer_ticks);
             }
         }
+    }
+
+    fn wake_by_vacancies(&mut self) {
+        let Some(vacated) = self.crowd.vacated.take() else { return };
+        let is_by_one = |agent: &&mut Agent| agent.is(Flags::SETTLED) && vacated.contains(agent.position.column());
+        self.crowd.agents.iter_mut().filter(is_by_one).for_each(Agent::wake);
     }
 
     /// Routes are counted rather than their work, which depends on how far the grid's indexes have been built.

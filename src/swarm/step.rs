@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Swarm;
-use super::agent::{Agent, Flags, Half, Mode, PlanePosition, Teams};
+use super::agent::{Agent, Flags, Half, Mode, PlanePosition, Role, Teams};
 use super::body::contacts::Space;
 use super::body::impulse;
 use super::body::neighbours::Neighbours;
@@ -16,6 +16,7 @@ use super::goal::planner::Planner;
 use super::goal::waiting::Warming;
 use super::pacing::{Conditions, Pacing};
 use super::steering::decision::Decision;
+use super::steering::sleep::rouse_neighbours;
 use super::steering::substep::{Substep, SubstepTime};
 use super::steering::traffic::Traffic;
 use crate::level::Node;
@@ -56,6 +57,7 @@ pub(super) struct Step<'a> {
     pub time: Seconds,
     half: Half,
     pacing: Pacing,
+    is_calm: bool,
 }
 
 impl Swarm {
@@ -154,7 +156,9 @@ impl Swarm {
         let mut all_fields = std::mem::take(&mut self.fields);
         let (fields, slice) = all_fields.advance(time, self.crowd.agents.len(), &self.options);
         let half = Half::of(grid.rules().cell_size);
-        let step = Step { workers, grid, links, fields, start: self.clock, time, half, pacing };
+        let is_astir = self.groups.arena.iter().any(|(_, group)| group.is_astir);
+        let is_calm = !is_astir && !self.edits.has_any() && self.discs.is_empty();
+        let step = Step { workers, grid, links, fields, start: self.clock, time, half, pacing, is_calm };
         let built = workers.join(|| self.move_agents(&step), || slice.build(grid));
         self.fields = all_fields;
         for slot in self.scratch.strays.drain(..) {
@@ -199,6 +203,7 @@ impl Swarm {
         self.setbacks.allows(self.passengers.note(&self.crowd.agents, &step.grid.level));
         for group in self.groups.arena.values_mut() {
             group.must_aim_again = false;
+            group.is_astir = false;
         }
         self.clock = step.start.after(step.time.0);
         self.clock.substeps += MOST_SUBSTEPS;
@@ -212,8 +217,12 @@ impl Swarm {
         if now.after(seconds).timer_tick() != now.timer_tick() {
             self.traffic.fade(now.after(seconds).timer_tick(), &self.options);
         }
-        let layers = self.scratch.decisions.iter().map(|decision| decision.layer);
-        self.scratch.neighbours.sort_all(&self.crowd.agents, step.half, layers);
+        let sleep_on = |substep: &Substep, agents: &[Agent]| agents.iter().all(|agent| substep.sleeps_on(agent));
+        let do_all_sleep = self.with_substep(step, number, |substep, agents, _, _, _| sleep_on(substep, agents));
+        if !do_all_sleep || step.pacing.highest > step.pacing.usual {
+            let layers = self.scratch.decisions.iter().map(|decision| decision.layer);
+            self.scratch.neighbours.sort_all(&self.crowd.agents, step.half, layers);
+        }
         self.with_substep(step, number, |substep, agents, decisions, traffic, _| {
             step.workers.each_batch(decisions, |first, decisions| {
                 substep.decide_for(agents, (first..).zip(decisions), traffic)
@@ -248,12 +257,12 @@ impl Swarm {
     }
 
     /// Lends a substep, and all that it changes: the agents, their decisions and the traffic. The fast agents come last.
-    fn with_substep(
+    fn with_substep<T>(
         &mut self,
         step: &Step,
         number: u32,
-        work: impl FnOnce(&Substep, &mut [Agent], &mut [Decision], &mut Traffic, &[usize]),
-    ) {
+        work: impl FnOnce(&Substep, &mut [Agent], &mut [Decision], &mut Traffic, &[usize]) -> T,
+    ) -> T {
         let now = step.clock_at(number);
         let lowest_level = step.pacing.lowest_in(number);
         let share = f64::from(number) / f64::from(step.pacing.substeps());
@@ -284,6 +293,7 @@ impl Swarm {
             number: now.substeps,
             timer_tick: now.timer_tick(),
             is_first: number == 0,
+            is_calm: step.is_calm && self.lanes.0.is_empty(),
             is_for_the_fast: lowest_level > step.pacing.usual,
             lowest_level,
             times: std::array::from_fn(time_at),
@@ -291,13 +301,13 @@ impl Swarm {
             edits: &self.edits,
             one_aims_in: self.edits.has_any().then_some(self.crowd.agents.len().div_ceil(MOST_AIMING) as u32),
         };
-        work(&substep, &mut self.crowd.agents, &mut self.scratch.decisions, &mut self.traffic, &self.scratch.fast);
+        work(&substep, &mut self.crowd.agents, &mut self.scratch.decisions, &mut self.traffic, &self.scratch.fast)
     }
 
     fn call_bodies_back(&mut self, half: Half) {
         for &(index, position, node, height) in &self.scratch.bodies {
             let agent = &mut self.crowd.agents[index];
-            agent.flags -= Flags::AHEAD;
+            agent.role -= Role::AHEAD;
             if agent.is_afoot() {
                 agent.aim += if agent.aim == Vec2::ZERO { Vec2::ZERO } else { position.to(agent.position, half) };
                 agent.position = position;
@@ -308,7 +318,7 @@ impl Swarm {
     }
 
     fn act_on_news(&mut self, index: usize, step: &Step) {
-        let is_a_character = !self.crowd.agents[index].role.is_empty();
+        let is_a_character = self.crowd.agents[index].is_a_character();
         let news = self.scratch.decisions[index].news;
         let news = if is_a_character { self.tell_character(index, news, step) } else { news };
         for kind in news.events() {
@@ -324,6 +334,9 @@ impl Swarm {
         self.squeezes += u64::from(news.contains(News::SQUEEZED));
         if news.contains(News::NEEDS_ROUTE) {
             self.paths.enqueue(self.crowd.agents[index].slot, Priority::Mending);
+        }
+        if news.contains(News::ROUSES) {
+            rouse_neighbours(&mut self.crowd.agents, index, &step.space(&self.scratch.neighbours, &self.teams));
         }
         if news.contains(News::JAMMED) {
             self.paths.note_jam(&self.crowd.agents[index], step.half);

@@ -195,7 +195,32 @@ static void an_agent_has_its_groups_speed_unless_it_is_given_its_own(void) {
     OK(ww_grid_destroy(grid));
 }
 
+static void agents_stop_within_reach_of_a_goal_that_has_a_size(void) {
+    WwGrid grid = level("..........\n..........\n..........");
+    WwId group, ids[3], order;
+    WwVec3 starts[] = {at(0, 0), at(0, 1), at(0, 2)};
+    WwExtent tower = {.shape = WW_EXTENT_BOX, .reach = 2, .width = 2, .depth = 3};
+    WwOrderOptions options;
+    OK(ww_order_options_init(&options, sizeof options));
+    options.extent.reach = 5;
+    OK(ww_swarm_create(grid, NULL, &swarm));
+    OK(ww_swarm_add_group(swarm, NULL, NULL, &group));
+    OK(ww_swarm_add_agents(swarm, group, starts, 3, NULL, ids));
+    OK(ww_swarm_set_sized_targets(swarm, group, (WwVec3[]){at(9, 1)}, 1, &tower, 1));
+    OK(ww_swarm_set_sized_destinations(swarm, ids, (WwVec3[]){at(9, 0)}, 1, &options.extent, 1));
+    OK(ww_swarm_order_move(swarm, &ids[2], 1, at(8, 2), &options, &order));
+    for (int step = 0; step < 180; step++) {
+        OK(ww_swarm_step(swarm, 1.0 / 60));
+    }
+    EXPECT(fabsf(agent(ids[0]).position.x - 4.3f) < 0.3f);
+    EXPECT(fabsf(agent(ids[1]).position.x - 6.3f) < 0.3f);
+    EXPECT(fabsf(agent(ids[2]).position.x - 3.3f) < 0.3f);
+    OK(ww_swarm_destroy(swarm));
+    OK(ww_grid_destroy(grid));
+}
+
 int main(void) {
+    agents_stop_within_reach_of_a_goal_that_has_a_size();
     an_agent_has_its_groups_speed_unless_it_is_given_its_own();
     orders_queue_behind_a_gate();
     a_tank_handles_as_it_is_told();

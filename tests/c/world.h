@@ -42,6 +42,7 @@ static const WwCell theWwCell = {2, 0, 1};
 static const WwPair theWwPair = {{1.5f, 0, 0.5f}, {5.5f, 0, 2.5f}};
 static const WwBlock theWwBlock = {{2, 0, 1}, 1, 0};
 static const WwDisc theWwDisc = {{1.5f, 0, 0.5f}, 0.5f};
+static const WwExtent theWwExtent = {.shape = WW_EXTENT_DISC, .reach = 1, .radius = 0.5f};
 static const WwTagCost theWwTagCost = {1, 2, 3, 4};
 static const WwEdit theWwEdit = {.kind = WW_EDIT_SET_FLOOR, .cost = 2};
 static const WwPoint theWwPoint = {.kind = WW_KIND_EXIT};

@@ -87,6 +87,21 @@ namespace Wendway.Tests
             Expect(swarm.GetProgress(ids[0]).Arrival == Arrival.AtGoal);
         }
 
+        public static void AgentsStopWithinReachOfAGoalThatHasASize()
+        {
+            using var grid = Level("..........\n..........\n..........");
+            using var swarm = Swarm.Create(grid);
+            var (group, ids, options) = (swarm.AddGroup(), new ulong[2], OrderOptions.Default);
+            swarm.AddAgents(group, new[] { At(0, 0), At(0, 2) }, null, ids);
+            var tower = new Extent { Shape = ExtentShape.Box, Width = 2, Depth = 3, Reach = 2 };
+            swarm.SetSizedTargets(group, new[] { At(9, 1) }, new[] { tower });
+            options.Extent = new Extent { Reach = 5 };
+            swarm.OrderMove(new[] { ids[1] }, At(8, 2), options);
+            swarm.Step(3);
+            Expect(System.Math.Abs(swarm.GetAgent(ids[0]).Position.X - 6.3) < 0.3);
+            Expect(System.Math.Abs(swarm.GetAgent(ids[1]).Position.X - 3.3) < 0.3);
+        }
+
         public static void OrdersTakeSlotsAndQueue()
         {
             using var grid = Level("..........\n..........\n..........");

@@ -1,6 +1,7 @@
 //! The resource that says how an order is carried out.
 
 use super::*;
+use crate::extent::{WendwayExtent, extent_of};
 
 /// How a swarm's agents carry out an order.
 #[dimensional]
@@ -29,7 +30,16 @@ pub struct OrderClass {
     /// Whether each agent first finishes the orders that it has, instead of dropping them.
     #[export]
     is_queued: bool,
+    /// How far a target may draw an agent from where it turned on it, or with -1 twice the range of the chase.
+    #[export]
+    #[init(val = USUAL_LEASH)]
+    leash: f32,
+    /// With a size or a reach, they surround the place instead of forming up on it.
+    #[export]
+    extent: Option<Gd<WendwayExtent>>,
 }
+
+const USUAL_LEASH: f32 = -1.0;
 
 #[godot_api]
 impl OrderClass {
@@ -70,6 +80,8 @@ impl OrderClass {
             keeps_pace: order.keeps_pace,
             is_interruptible: order.is_interruptible,
             is_queued: order.is_queued,
+            leash: Some(order.leash).filter(|&leash| leash != USUAL_LEASH),
+            extent: extent_of(&order.extent)?,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use super::agent_in_swarm::report_bodies;
 use super::*;
+use crate::extent::extents_of;
 use crate::handling::{WendwayHandling, handling_of, team_of};
 use crate::horde::Horde;
 
@@ -450,6 +451,15 @@ impl SwarmClass {
         self.in_group(group, |swarm, grid, group| swarm.set_targets(grid, group, &all_inward(&targets))).is_some()
     }
 
+    /// As `set_targets`, with one `WendwayExtent` for all of them or one for each. Agents surround a target.
+    #[func]
+    fn set_sized_targets(&mut self, targets: Points, extents: AnyArray, #[opt(default = 0)] group: i64) -> bool {
+        let set = self.in_group(group, |swarm, grid, group| {
+            swarm.set_sized_targets(grid, group, &all_inward(&targets), &extents_of(&extents)?)
+        });
+        set.is_some()
+    }
+
     /// Adds an agent at each position and gives their ids. If one cannot be placed, none is added.
     #[func]
     fn add_agents(&mut self, positions: Points, #[opt(default = 0)] group: i64) -> PackedInt64Array {
@@ -560,6 +570,14 @@ impl SwarmClass {
             .is_some()
     }
 
+    /// As `set_destinations`, with one `WendwayExtent` for all of them or one for each. Agents surround a destination.
+    #[func]
+    fn set_sized_destinations(&mut self, agents: PackedInt64Array, destinations: Points, extents: AnyArray) -> bool {
+        let (agents, destinations) = (ids(&agents, ww::AgentId), all_inward(&destinations));
+        self.with(|swarm, grid| swarm.set_sized_destinations(grid, &agents, &destinations, &extents_of(&extents)?))
+            .is_some()
+    }
+
     /// Orders agents of any groups and sizes to a place, and gives the order's id, or 0. With null, they form a block.
     #[func]
     fn order_move(&mut self, agents: PackedInt64Array, place: Point, order: Option<Gd<OrderClass>>) -> i64 {
@@ -576,7 +594,8 @@ impl SwarmClass {
         })
     }
 
-    /// Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed.
+    /// Orders agents to keep by another. A line or a block goes behind it, and the other formations lie round it. That
+    /// fails when it is removed.
     #[func]
     fn order_follow(&mut self, agents: PackedInt64Array, leader: i64, order: Option<Gd<OrderClass>>) -> i64 {
         let leader = ww::AgentId(leader as u64);

@@ -2,13 +2,17 @@
 
 use std::num::NonZeroU32;
 
-use super::Agent;
+use super::{Agent, Flags};
 use crate::arena::{Arena, slot_of};
 use crate::limits::MAX_AGENTS;
 use crate::memory::TryGrow;
 use crate::snapshot::Replica;
+use crate::space::Rect;
 use crate::swarm::ids::AgentId;
 use crate::{Result, check};
+
+/// In pitches: how far off an agent that goes is missed.
+const STIRRED: i32 = 8;
 
 /// Where an agent is in the array. Counting from 1 lets an empty slot take no extra room.
 #[derive(Clone, Copy)]
@@ -30,11 +34,13 @@ pub(crate) struct Crowd {
     pub slots: Arena<Place>,
     /// Whether the bins still say where everybody is.
     pub is_binned: bool,
+    /// The columns round those who have been taken from their rest since the last step. Sleepers there wake.
+    pub vacated: Option<Rect>,
 }
 
 impl Default for Crowd {
     fn default() -> Self {
-        Self { agents: Vec::new(), slots: Arena::new("agent"), is_binned: false }
+        Self { agents: Vec::new(), slots: Arena::new("agent"), is_binned: false, vacated: None }
     }
 }
 
@@ -78,7 +84,17 @@ impl Crowd {
             .try_for_each(|(place, &id)| self.index_of(id).map(drop).map_err(|error| error.at("ids", place)))
     }
 
+    /// For one that is about to be removed or teleported.
+    pub fn note_vacancy(&mut self, index: usize) {
+        let agent = &self.agents[index];
+        if agent.stands() && agent.is_afoot() && !agent.is(Flags::DRIVEN) {
+            let around = Rect::of(agent.position.column()).grown(STIRRED * i32::from(agent.pitch));
+            self.vacated = Some(self.vacated.map_or(around, |others| others.union(around)));
+        }
+    }
+
     pub fn remove_at(&mut self, index: usize) -> Agent {
+        self.note_vacancy(index);
         let agent = self.agents.swap_remove(index);
         self.slots.remove(self.id_of(&agent).0).expect("every agent has a slot");
         if index < self.agents.len() {
@@ -116,6 +132,7 @@ impl Crowd {
 impl Replica for Crowd {
     fn copy_from(&mut self, source: &Self) -> Result<()> {
         self.is_binned = false;
+        self.vacated = source.vacated;
         self.agents.copy_from(&source.agents)?;
         self.slots.copy_from(&source.slots)
     }

@@ -144,8 +144,8 @@ bitflags! {
         const STUCK = 1 << 20;
         /// Its aim is offset from a corner.
         const WIDE = 1 << 21;
-        /// It is the game's body, walked ahead of its true place until the step ends.
-        const AHEAD = 1 << 22;
+        /// It has nothing to decide until something wakes it.
+        const ASLEEP = 1 << 22;
         /// It is known that no floor beside its own is a doorway.
         const CLEAR_OF_DOORWAYS = 1 << 23;
         /// It has a slot in a formation, and will do with no other place.
@@ -178,7 +178,7 @@ bitflags! {
 }
 
 bitflags! {
-    /// What follows from an agent's motor.
+    /// What follows from the game's moving an agent.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct Role: u8 {
         const CHARACTER = 1;
@@ -186,6 +186,8 @@ bitflags! {
         const TOUCHES = 1 << 1;
         /// It has arrived, so it need not go back to the very spot when it has made way. It is set only during a step.
         const IS_CONTENT = 1 << 2;
+        /// It has been walked ahead of its true place, until the step ends.
+        const AHEAD = 1 << 3;
     }
 }
 
@@ -389,6 +391,17 @@ impl Agent {
         self.flags.intersects(flags)
     }
 
+    #[inline]
+    pub fn is_a_character(&self) -> bool {
+        self.role.contains(Role::CHARACTER)
+    }
+
+    /// Whatever has it take aim again, or knocks it back, wakes it too.
+    #[inline]
+    pub fn is_asleep(&self) -> bool {
+        (self.flags & (Flags::ASLEEP | Flags::HAS_IMPULSE) == Flags::ASLEEP) & (self.timers.aim > 0)
+    }
+
     /// Whether it is on a floor, where it takes up room.
     #[inline]
     pub fn is_afoot(&self) -> bool {
@@ -442,7 +455,7 @@ impl Agent {
         if self.is(Flags::SLOTTED) {
             return ON_ITS_SLOT * self.radius + self.slack();
         }
-        if !self.role.is_empty() {
+        if self.is_a_character() {
             return self.reach_of_a_character(stop_distance) + self.slack();
         }
         self.reach_of_its_edge(stop_distance)

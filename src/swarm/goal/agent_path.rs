@@ -203,7 +203,7 @@ impl AgentPaths {
         }
         agent.flags -= Flags::CUT_OFF | Flags::SETTLED;
         agent.timers.rested = 0;
-        if matches!(agent.mode, Mode::Arrived | Mode::Stranded) || agent.mode == Mode::AtEnd && !agent.role.is_empty() {
+        if matches!(agent.mode, Mode::Arrived | Mode::Stranded) || agent.mode == Mode::AtEnd && agent.is_a_character() {
             path.corners.clear();
             agent.start_over(Mode::Planning);
         }

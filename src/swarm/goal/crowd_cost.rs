@@ -98,10 +98,10 @@ impl Scene<'_> {
         for agent in self.agents.iter().filter(|agent| agent.is_afoot()) {
             // Characters that settle are mostly queuing for a leap, where there is no way round.
             let is_at_its_destination = agent.has_destination()
-                && (agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && agent.role.is_empty());
+                && (agent.mode == Mode::Arrived || agent.is(Flags::SETTLED) && !agent.is_a_character());
             let weight = if agent.mode == Mode::Idle || is_at_its_destination {
                 blocked_weight.saturating_mul(STANDING)
-            } else if agent.is(Flags::BLOCKED | Flags::STOPPED) || agent.is_at_rest() {
+            } else if agent.is(Flags::BLOCKED | Flags::STOPPED | Flags::FOREIGN) || agent.is_at_rest() {
                 blocked_weight
             } else {
                 occupied_weight

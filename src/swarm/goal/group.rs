@@ -97,6 +97,8 @@ pub(crate) struct Group {
     pub targets: Vec<Target>,
     /// Whether its agents should all take aim again in the next substep.
     pub must_aim_again: bool,
+    /// Whether a target has moved since the last step.
+    pub is_astir: bool,
 }
 
 impl Group {
@@ -106,7 +108,18 @@ impl Group {
         let links = &grid.nav_graph(class)?.links;
         let (width, pitch) = (2.0 * usual_radius(links), pitch_of(links));
         let (target_points, extents, rings, targets) = Default::default();
-        Ok(Self { options, class, width, pitch, target_points, extents, rings, targets, must_aim_again: false })
+        Ok(Self {
+            options,
+            class,
+            width,
+            pitch,
+            target_points,
+            extents,
+            rings,
+            targets,
+            must_aim_again: false,
+            is_astir: false,
+        })
     }
 
     pub fn set_options(&mut self, options: GroupOptions) -> Result<()> {
@@ -134,6 +147,7 @@ impl Group {
         let has_leapt = points().zip(&self.target_points).any(|(new, &old)| new.distance_squared(old) > leap * leap);
         let are_others = has_leapt || targets.len() != self.target_points.len() || extents != self.extents;
         self.must_aim_again |= are_others;
+        self.is_astir |= !points().eq(self.target_points.iter().copied());
         self.extents.clear();
         self.extents.extend(extents);
         self.target_points.clear();
@@ -292,7 +306,7 @@ impl Group {
     #[inline]
     pub fn stop_distance_of(&self, agent: &Agent) -> f32 {
         // A character's path says how near its destination it stops.
-        if agent.is(Flags::AWAITS_GROUND) || !agent.role.is_empty() && agent.has_destination() {
+        if agent.is(Flags::AWAITS_GROUND) || agent.is_a_character() && agent.has_destination() {
             return 0.0;
         }
         agent.stop_distance.get().unwrap_or(self.options.stop_distance)

@@ -44,7 +44,7 @@ pub(super) const STATUSES: [Status; 6] =
 pub(super) const PRIORITIES: [Priority; 4] = [Priority::Sent, Priority::Ordered, Priority::Mending, Priority::Review];
 
 /// From the lowest bit up. The bits are a variable-length integer, so a longer list reads the shorter ones.
-const FLAGS: [Flags; 28] = [
+const FLAGS: [Flags; 29] = [
     Flags::PAUSED,
     Flags::DRIVEN,
     Flags::DRIVEN_FAR,
@@ -73,6 +73,7 @@ const FLAGS: [Flags; 28] = [
     Flags::AWAITS_GROUND,
     Flags::SEEKS_A_WAY,
     Flags::WADES,
+    Flags::ASLEEP,
 ];
 
 pub(super) fn save_flags(flags: Flags) -> u64 {
@@ -89,8 +90,8 @@ mod tests {
 
     #[test]
     fn every_flag_has_a_bit_of_its_own() {
-        // Three follow from other records, and one never outlasts a step.
-        for flag in Flags::all() - (Flags::HAS_IMPULSE | Flags::SLUGGISH | Flags::CLEAR_OF_DOORWAYS | Flags::AHEAD) {
+        // These follow from other records.
+        for flag in Flags::all() - (Flags::HAS_IMPULSE | Flags::SLUGGISH | Flags::CLEAR_OF_DOORWAYS) {
             assert_eq!(load_flags(save_flags(flag)), flag);
         }
     }

@@ -121,7 +121,7 @@ fn load_first_format(swarm: &mut Swarm, reader: &mut Reader, grid: &Grid, floors
 }
 
 impl Swarm {
-    fn field_slots(&self) -> Result<Vec<FieldSlot>> {
+    pub(super) fn field_slots(&self) -> Result<Vec<FieldSlot>> {
         let groups = self.groups.arena.iter().map(|(id, _)| FieldSlot::of_group(id as u16));
         try_collect(groups.chain(self.squads.0.iter().map(|(id, _)| FieldSlot::of_squad(id as u32))))
     }
@@ -224,7 +224,7 @@ impl BuildRecord {
             Stage::Dry => StageRecord::Dry,
             Stage::Done => StageRecord::Done,
         };
-        let Plan { mover, free_floors, margin, rings, doubts } = build.plan;
+        let Plan { mover, free_floors, margin, rings, doubts, .. } = build.plan;
         Some(Self {
             stage,
             mover: MoverRecord::of(mover),
@@ -254,7 +254,7 @@ impl BuildRecord {
         let Self { rings, doubts, .. } = self;
         let free_floors = load_count(self.free_floors)?;
         let margin = load_cost(self.margin)?;
-        build.plan = Plan { mover: self.mover.load()?, free_floors, margin, rings, doubts };
+        build.plan = Plan { mover: self.mover.load()?, free_floors, margin, rings, doubts, is_a_patch: false };
         build.wavefront.settled_below = load_cost(self.settled_below)?;
         build.wavefront.reached = load_count(self.reached)?;
         build.wanted = floors.nodes(self.wanted)?;

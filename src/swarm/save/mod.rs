@@ -10,6 +10,7 @@ mod goals;
 mod groups;
 mod handling;
 mod orders;
+mod stirring;
 mod waiting;
 
 use serde::{Deserialize, Serialize};
@@ -86,6 +87,7 @@ impl Swarm {
             let link = event.helper_edge.or_else(|| event.gait.leap_id());
             ((event.agent.0, event.user_data, kind, link.map(|link| link.0)), subject, event.launch.to_array())
         });
+        stirring::save(self, &mut writer)?;
         writer.finish()
     }
 
@@ -175,6 +177,7 @@ impl Swarm {
                 2 => Events::load(reader, |(event, subject)| load_event((event, subject, [0.0; 3])))?,
                 _ => Events::load(reader, load_event)?,
             };
+            stirring::load(&mut swarm, reader)?;
             swarm.take_a_lease(grid)?;
             Ok(swarm)
         })

@@ -6,7 +6,7 @@ use super::substep::Substep;
 use crate::level::Node;
 use crate::links::Links;
 use crate::search::UNREACHED;
-use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
+use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition, Role};
 use crate::swarm::clock::TIMER_TICKS_A_SECOND;
 use crate::swarm::event::News;
 use crate::swarm::goal::field::{CUT_OFF, awaits_ground};
@@ -15,7 +15,7 @@ use crate::swarm::goal::target::Target;
 use crate::swarm::options::Techniques;
 
 /// An aim is kept for half the time that it takes to get there, within these bounds.
-const SOONEST: u8 = 3;
+pub(super) const SOONEST: u8 = 3;
 pub(crate) const LATEST: u8 = 8;
 
 /// What an agent should do next.
@@ -65,8 +65,8 @@ impl Substep<'_> {
         }
         agent.flags.set(Flags::WIDE, matches!(aim, Aim::CornerOffset(_)));
         // Only the body itself can arrive, board or break anything.
-        let is_early =
-            agent.is(Flags::AHEAD) && matches!(aim, Aim::Stand(Mode::Arrived | Mode::Boarding | Mode::Breaking));
+        let is_early = agent.role.contains(Role::AHEAD)
+            && matches!(aim, Aim::Stand(Mode::Arrived | Mode::Boarding | Mode::Breaking));
         let (mode, offset) = match aim {
             Aim::Stand(_) if is_early => (Mode::Going, Vec2::ZERO),
             Aim::Stand(mode) => (mode, Vec2::ZERO),

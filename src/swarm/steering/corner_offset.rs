@@ -42,7 +42,12 @@ impl Substep<'_> {
         let inward = agent.position.to(at_corner, self.half).try_normalize()?;
         let crowd_costs = self.fields.crowd_costs.of(links.class);
         let is_occupied = |&node: &Node| crowd_costs.get(node).is_some_and(|cost| (1..IMPASSABLE).contains(&cost));
-        let (onward, pitch) = (onward()?, usize::from(agent.pitch));
+        let pitch = usize::from(agent.pitch);
+        let has_a_row = |side: f32| {
+            let floors = floors_along(links, agent.node, inward.perp() * side);
+            floors.take(FEWEST_INSIDE * pitch).take_while(is_occupied).count() == FEWEST_INSIDE * pitch
+        };
+        let onward = (has_a_row(1.0) || has_a_row(-1.0)).then(onward)??;
         let outward = at_corner.to(PlanePosition::on(links, onward), self.half).try_normalize()?;
         let turn = inward.perp_dot(outward);
         if turn.abs() < SLIGHTEST && inward.dot(outward) > 0.0 {

@@ -11,6 +11,7 @@ use super::doorway::is_in_a_doorway;
 use super::inertia::attainable;
 use super::queue::{Queue, is_supported, rest_beside};
 use super::right_of_way::YieldRequest;
+use super::sleep::rouses;
 use super::substep::{Substep, SubstepTime};
 use super::traffic::Traffic;
 use crate::links::Links;
@@ -19,6 +20,7 @@ use crate::swarm::body::bins::Found;
 use crate::swarm::body::collide::Limits;
 use crate::swarm::body::contacts::{Contact, Contacts, Intrusion, Overlap, SLIGHT, scatter};
 use crate::swarm::body::walls;
+use crate::swarm::event::News;
 use crate::swarm::options::Techniques;
 
 /// An agent that makes less than these shares of the headway it wants is held up, and blocked.
@@ -56,11 +58,15 @@ impl Substep<'_> {
         for (index, decision) in decisions {
             let agent = &agents[index];
             decision.clear();
-            if decision.substep_level >= self.lowest_level && agent.is_afoot() && !agent.is_fixed() {
+            let is_free = decision.substep_level >= self.lowest_level && agent.is_afoot() && !agent.is_fixed();
+            if is_free && !self.sleeps_on(agent) {
                 let layer = (!self.is_for_the_fast).then_some(decision.layer);
                 let choice = Choice::new(self, agent, &mut contacts, &mut limits, decision);
                 choice.contacts.find(&self.space, agents, (index, layer), choice.limits.reach, &mut found);
                 choice.decide(traffic);
+                if contacts.flags.contains(Flags::ASLEEP) && rouses(agent, decision) {
+                    decision.news = News::ROUSES;
+                }
             }
         }
     }
@@ -422,7 +428,7 @@ fn side_to_pass(agent: &Agent, heading: Vec2, contacts: &Contacts) -> Option<f32
             && !only.other.is(Flags::STOPPED)
     })?;
     let touching = agent.radius + only.other.radius;
-    let is_on_its_goal = !agent.role.is_empty()
+    let is_on_its_goal = agent.is_a_character()
         && agent.is(Flags::TRACKS)
         && agent.aim.distance(only.toward * (touching + only.gap)) < touching;
     let side = if heading.perp_dot(only.toward) > 0.0 { -1.0 } else { 1.0 };

@@ -59,7 +59,7 @@ pub(crate) struct Decision {
     pub seen: Seen,
     /// The sides beyond which it reserves a doorway.
     pub doorways: Dirs,
-    /// From the second half.
+    /// Mostly from the second half.
     pub news: News,
     /// These two hold for the whole step: it takes 2ⁿ substeps at level `n`, and is binned in this broad-phase layer.
     pub substep_level: u8,

@@ -154,11 +154,7 @@ impl Substep<'_> {
         if node == agent.node {
             return Aim::Stand(beyond);
         }
-        let onward = || {
-            std::iter::successors(Some(node), |&node| field.next(links, node))
-                .take(ONWARD * usize::from(agent.pitch))
-                .last()
-        };
+        let onward = || Some(field.ahead(links, node, ONWARD * usize::from(agent.pitch) - 1));
         let is_at_a_corner = !is_open && !field.flees && !agent.is(Flags::CUT_OFF);
         is_at_a_corner
             .then(|| self.corner_offset(agent, links, node, onward))

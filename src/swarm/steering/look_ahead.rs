@@ -37,8 +37,10 @@ impl LookAhead<'_> {
         let Some(mut best) = field.next(links, from) else { return (from, true) };
         let mut steps = 1;
         while steps < farthest {
-            let onward = std::iter::successors(Some(best), |&node| field.next(links, node));
-            let Some(node) = onward.take(1 + steps).last().filter(|&node| node != best) else { break };
+            let node = field.ahead(links, best, steps);
+            if node == best {
+                break;
+            }
             if !self.is_clear(from, node, cost.abs_diff(field.cost(node))) {
                 return (best, false);
             }

@@ -15,5 +15,6 @@ mod queue;
 mod right_of_way;
 mod route;
 mod siege;
+pub(super) mod sleep;
 pub(super) mod substep;
 pub(super) mod traffic;

@@ -8,7 +8,7 @@ use super::inertia::turn_by;
 use super::substep::Substep;
 use crate::level::{CELL_COST, Cost};
 use crate::links::Links;
-use crate::swarm::agent::{Agent, FACING_UNIT, Flags, Mode, Rank, nearest_integer};
+use crate::swarm::agent::{Agent, FACING_UNIT, Flags, Mode, Rank, Role, nearest_integer};
 use crate::swarm::body::walls;
 use crate::swarm::clock::timer_ticks;
 use crate::swarm::event::News;
@@ -31,14 +31,24 @@ const RESTED_FOR: u8 = 32;
 /// How long the game's body makes no headway before the game is told.
 const STUCK_AFTER: u8 = 32;
 
+/// The tangent of the angle by which a move must miss its aim.
+const ASKEW: f32 = 0.75;
+
 /// An agent's facing closes this share of the gap to its heading in a second.
 const TURN_RATE: f32 = 12.0;
 
 impl Substep<'_> {
     pub fn make_moves(&self, agents: &mut [Agent], decisions: &mut [Decision]) {
         for (agent, decision) in agents.iter_mut().zip(decisions) {
-            if decision.substep_level >= self.lowest_level {
-                decision.news = self.make_move(agent, decision);
+            if decision.substep_level < self.lowest_level {
+                continue;
+            }
+            if self.sleeps_on(agent) {
+                let passed = self.times[usize::from(decision.substep_level)].passed.timer_ticks_of(agent.slot);
+                decision.news = self.doze(agent, passed);
+            } else {
+                agent.wake();
+                decision.news |= self.make_move(agent, decision);
             }
         }
     }
@@ -87,15 +97,21 @@ impl Substep<'_> {
         if agent.node != floor && agent.pitch == 1 {
             agent.flags.set(Flags::CLEAR_OF_DOORWAYS, is_clear_of_doorways(agent, links));
         }
-        // Beside a wall, a new floor may hide the point that the agent was walking to.
-        let is_unsure =
-            agent.node != floor && (decision.seen.contains(Seen::WALL) || links.way(agent.node).has_extras());
+        // Beside a wall, a new floor may hide the point that the agent was walking to. Where floors are much smaller than
+        // bodies, it looks only if the wall has turned it aside.
+        let is_turned_aside = || agent.pitch == 1 || is_askew(decision.offset, agent.aim);
+        let is_unsure = agent.node != floor
+            && (decision.seen.contains(Seen::WALL) && is_turned_aside() || links.way(agent.node).has_extras());
         let is_aim_spent = self.is_aim_spent(agent, group, is_unsure);
         if is_aim_spent {
             news |= self.take_aim(agent, links);
         }
         news.set(News::WANTS_RIDE, (agent.mode == Mode::Boarding) & !agent.is_fixed());
+        let facing = agent.facing;
         self.update_bearing(agent, group, time.seconds, is_aim_spent || time.passed.has_a_timer_tick());
+        if passed > 0 && agent.velocity == Vec2::ZERO && agent.facing == facing && news.is_empty() {
+            self.drop_off(agent);
+        }
         news
     }
 
@@ -114,7 +130,7 @@ impl Substep<'_> {
             agent.velocity += decision.offset * self.steps_a_second;
         } else if decision.offset != Vec2::ZERO {
             self.walk(agent, links, decision.offset);
-            agent.flags |= Flags::AHEAD;
+            agent.role |= Role::AHEAD;
         }
         if !agent.is(Flags::DRIVEN_FAR) {
             agent.flags |= Flags::BLOCKED;
@@ -238,6 +254,11 @@ impl Substep<'_> {
             });
         }
     }
+}
+
+#[inline]
+fn is_askew(offset: Vec2, aim: Vec2) -> bool {
+    offset.perp_dot(aim).abs() > ASKEW * offset.dot(aim)
 }
 
 fn count_rest_and_headway(agent: &mut Agent, seen: Seen, passed: u8) -> News {

@@ -10,7 +10,7 @@ use glam::Vec2;
 
 use super::doorway::is_clear_of_doorways;
 use crate::links::Links;
-use crate::swarm::agent::{Agent, Flags, Rank, Teams};
+use crate::swarm::agent::{Agent, Flags, Mode, Rank, Teams};
 use crate::swarm::body::contacts::Contact;
 
 /// The strongest request to yield that an agent has had.
@@ -34,11 +34,14 @@ const KEEPS_SIDE: f32 = 0.6;
 /// Timer ticks for which an agent is blocked before it asks groupmates to back off. Personal space mostly frees it sooner.
 const PATIENCE: u8 = 2;
 
+/// In timer ticks.
+const COURTESY: u8 = 16;
+
 impl YieldRequest {
     /// Takes in the request of a neighbour.
     #[inline]
     pub fn heed(&mut self, agent: &Agent, &Contact { other, toward, .. }: &Contact, teams: &Teams, links: &Links) {
-        if !other.is(Flags::HELD_UP) || !teams.may_push(other, agent) {
+        if !other.is(Flags::HELD_UP) || !(teams.may_push(other, agent) || lets_a_comrade_in(agent, other)) {
             return;
         }
         let is_outweighed = other.outweighs(agent);
@@ -61,4 +64,10 @@ impl YieldRequest {
             *self = Self { rank, is_foreign, back: -toward, aside: Vec2::ZERO };
         }
     }
+}
+
+/// One on its slot steps aside for a lighter one that it has long kept from another, or that would have to squeeze.
+fn lets_a_comrade_in(agent: &Agent, other: &Agent) -> bool {
+    let is_on_its_slot = agent.is(Flags::SLOTTED) && agent.mode == Mode::Arrived && !agent.is_fixed();
+    is_on_its_slot && other.timers.stalled >= COURTESY && other.team == agent.team && other.is_forming_up()
 }

@@ -31,9 +31,9 @@ impl Substep<'_> {
             news.set(News::NEEDS_ROUTE, !path.is_planned);
             return Aim::Stand(if path.is_planned { Mode::Stranded } else { Mode::Planning });
         };
-        let position = match agent.role.is_empty() {
-            true => target.position,
-            false => walls::clear_of_walls(agent, links, target.node, target.position, self.half),
+        let position = match agent.is_a_character() {
+            false => target.position,
+            true => walls::clear_of_walls(agent, links, target.node, target.position, self.half),
         };
         let target = &Target { position, ..*target };
         let ring = self.squads.ring_of(path).map(|ring| (ring, self.reach_to(ring, agent, path)));

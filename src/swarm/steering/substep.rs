@@ -38,6 +38,8 @@ pub(crate) struct Substep<'a> {
     pub number: u64,
     pub timer_tick: u64,
     pub is_first: bool,
+    /// Whether there is no edit, disc, lane or moving target that could wake a sleeper.
+    pub is_calm: bool,
     /// Whether only the fast agents move, so that the rest have not been sorted again.
     pub is_for_the_fast: bool,
     /// Agents of lower substep levels sit this substep out.

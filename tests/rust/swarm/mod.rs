@@ -18,6 +18,7 @@ mod orders;
 #[path = "../../../examples/exhibition/scenes.rs"]
 mod scenes;
 mod sieges;
+mod sleep;
 mod squads;
 mod techniques;
 

@@ -65,7 +65,7 @@ fn sixty_units_of_three_sizes_pass_a_gap_and_form_up() {
             let events: Vec<_> = stage.swarm.events().drain().filter(|event| event.order.is_some()).collect();
             assert!(events.len() == 60);
             assert!(events.iter().all(|event| (event.kind, event.order) == (SwarmEventKind::OrderDone, Some(order))));
-            assert_eq!(stage.astray(&ids), 0);
+            assert_eq!((stage.astray(&ids), stage.swarm.stats().squeezes), (0, 0));
             assert!(stage.assert_sound().iter().filter(|agent| agent.facing.dot(facing) > 0.99).count() >= 54);
             assert_eq!(stage.unrest(2.0), 0.0);
         }
@@ -83,9 +83,9 @@ fn two_armies_cross_and_take_each_others_ground() {
     let all = [west, east].concat();
     let time = stage.finish(&all, 60.0);
     println!("{time:.1} s, {} astray, {} squeezes", stage.astray(&all), stage.swarm.stats().squeezes);
-    assert!(time < 2.5 * 72.0 / 4.0);
+    assert!(time < 2.0 * 72.0 / 4.0);
     assert!(stage.astray(&all) == 0);
-    assert!(stage.swarm.stats().squeezes < 7);
+    assert_eq!(stage.swarm.stats().squeezes, 0);
     stage.assert_sound();
 }
 

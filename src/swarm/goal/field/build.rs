@@ -23,6 +23,9 @@ const APPROACH_WORK: u64 = 6;
 /// A route search is charged as so many floors, whatever it takes.
 const ROUTE_WORK: u64 = 6000;
 
+/// How many floors a patch has at least.
+pub(super) const PATCH_FLOORS: u64 = 3000;
+
 /// The most tiles that are laid round agents, counting those that overlap, unless one ring each is more.
 const MOST_SURROUNDING: usize = 1 << 14;
 
@@ -51,6 +54,8 @@ pub(crate) struct Plan {
     pub rings: u8,
     /// Some agent's way is searched for afresh, as edits or a moving target may have made the old one a detour.
     pub doubts: bool,
+    /// It floods only the ground near the targets, and takes the rest over from the field before.
+    pub is_a_patch: bool,
 }
 
 /// The work that one step has left for fields. Neither count depends on an index.
@@ -177,6 +182,9 @@ impl Build {
         if !self.keeps_to_corridor {
             self.field.exact_below = self.wavefront.settled_below;
         }
+        if self.plan.is_a_patch && self.try_to_inherit(old, is_flowing)? {
+            return Ok(Stage::Done);
+        }
         let is_unsettled = |&node: &Node| !self.is_settled(node) && graph.links.way(node).stands();
         self.unsettled = self.wanted[..self.unsettled].iter().rposition(is_unsettled).map_or(0, |last| last + 1);
         if self.unsettled == 0 {
@@ -184,9 +192,11 @@ impl Build {
             // Teleporters could make even a margin cover the map.
             let is_too_wide = !self.keeps_to_corridor && self.wavefront.reached > 2 * self.plan.free_floors;
             let goes_on = is_flowing && self.wavefront.settled_below < ends_at && !is_too_wide;
+            self.plan.is_a_patch &= goes_on;
             return Ok(if goes_on { self.stage } else { Stage::Done });
         }
-        let is_spent = !self.keeps_to_corridor && self.wavefront.reached > self.plan.free_floors;
+        let is_spent =
+            !self.keeps_to_corridor && !self.plan.is_a_patch && self.wavefront.reached > self.plan.free_floors;
         Ok(match (is_flowing, is_spent) {
             (true, false) => self.stage,
             _ if self.field.flees => Stage::Done,
@@ -196,6 +206,17 @@ impl Build {
                 Stage::Routing(0)
             }
         })
+    }
+
+    /// A patch is done once it reaches well past the floors that the old field leads to. Says whether it is.
+    fn try_to_inherit(&mut self, old: &FlowField, is_flowing: bool) -> Result<bool> {
+        let farthest = old.sources.iter().map(|&source| self.field.cost(source)).max().unwrap_or(UNREACHED);
+        let is_wide_enough = self.wavefront.reached >= PATCH_FLOORS && farthest < self.wavefront.settled_below / 2;
+        self.plan.is_a_patch = is_wide_enough || is_flowing && self.wavefront.reached < 2 * PATCH_FLOORS;
+        if is_wide_enough {
+            self.field.inherit(old, self.wavefront.settled_below)?;
+        }
+        Ok(is_wide_enough)
     }
 
     /// Finds a way for the next floor that is near no known one. `None` if that has to wait for another step.

@@ -60,6 +60,7 @@ impl Demand {
             margin: MARGIN + links.rules.pace(Speed(self.top_speed)).cost(lag),
             rings: (1 + aside / Tile::SIDE as u32).min(MOST_RINGS) as u8,
             doubts: false,
+            is_a_patch: false,
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::links::{Flow, Link, Links, Travel, Via};
 use crate::memory::TryGrow;
 use crate::search::{Pages, UNREACHED};
 use crate::snapshot::{Replica, Stamp};
-use crate::space::{Dir, Rect};
+use crate::space::{Dir, Rect, Tile};
 use crate::{FeatureId, Grid, Mover, Result};
 
 /// Costs from here up lead not to a target, but to the floor that is closest to one.
@@ -130,6 +130,27 @@ impl FlowField {
         Some(if cost < CUT_OFF { cost } else { cost % BAND })
     }
 
+    /// Takes the ways of an older field wherever its own cost is not below `settled_below`. It must have settled the floors
+    /// that those lead to. Their costs are raised above its own, so that every way still runs downhill.
+    pub fn inherit(&mut self, old: &Self, settled_below: Cost) -> Result<()> {
+        let is_settled = |entry: &Entry| entry.cost() < settled_below;
+        // The least cost beyond the patch lies at its rim, which the flood has touched.
+        let rim = |(sheet, page): (u32, &[Entry; Tile::SLOTS])| {
+            let both = page.iter().zip(old.entries.page(sheet as usize)?);
+            both.filter(|(own, _)| !is_settled(own)).map(|(_, old)| old.cost()).min()
+        };
+        let least = self.entries.iter().filter_map(rim).min().unwrap_or(0);
+        let rise = settled_below.saturating_sub(least);
+        let entries = self.entries_mut();
+        for (sheet, old_page) in old.entries.iter() {
+            for (own, old) in entries.page_mut(sheet as usize, Entry::BLANK)?.iter_mut().zip(old_page) {
+                let inherited = Entry(old.0 + if old.cost() < CUT_OFF { rise << Entry::WAY_BITS } else { 0 });
+                *own = if is_settled(own) || *old == Entry::BLANK { *own } else { inherited };
+            }
+        }
+        Ok(())
+    }
+
     /// Whether it may cover any of these columns.
     pub fn may_cover(&self, rect: Rect, grid: &Grid) -> bool {
         let has_page = |tile| grid.sheets_of(tile).iter().any(|&sheet| self.entries.page(sheet as usize).is_some());
@@ -154,6 +175,28 @@ impl FlowField {
     #[inline]
     pub fn next(&self, links: &Links, node: Node) -> Option<Node> {
         if let Lead::Walk(to) = self.lead(links, node) { Some(to) } else { None }
+    }
+
+    /// The floor so many steps on, or the last that it leads to on foot.
+    pub fn ahead(&self, links: &Links, mut node: Node, mut steps: usize) -> Node {
+        while steps > 0 {
+            let Some(next) = self.next(links, node) else { break };
+            node = next;
+            steps -= 1;
+            let Some(page) = self.entries.page(node.sheet()).filter(|_| !self.flees) else { continue };
+            // Ways run straight for long, and the floors of a run can be looked up all at once.
+            let way = page[usize::from(node.slot())].way();
+            let Some(&dir) = Dir::ALL.get(usize::from(way).wrapping_sub(1)) else { continue };
+            for _ in 0..steps.min(dir.steps_within_tile(node.slot()) as usize) {
+                let steps_here = links.way(node);
+                if page[usize::from(node.slot())].way() != way || !steps_here.out.has(dir) || steps_here.has_extras() {
+                    break;
+                }
+                node = Node::new(node.sheet() as u32, node.slot().wrapping_add(dir.slot_stride()));
+                steps -= 1;
+            }
+        }
+        node
     }
 
     /// The floors that it leads over, on foot or by helper edges, starting with `from`.

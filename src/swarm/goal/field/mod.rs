@@ -14,6 +14,7 @@ mod sharing;
 mod upkeep;
 mod wavefront;
 
+use self::build::PATCH_FLOORS;
 pub(crate) use self::build::{Allowance, Build, Plan, Site, Stage};
 use self::demand::{Demand, FloodBudget};
 pub(crate) use self::flow::{CUT_OFF, Entry, FlowField, Lead, awaits_ground};
@@ -27,6 +28,7 @@ use super::ring::Ring;
 use super::squad::{SquadSlot, Squads};
 use crate::level::Node;
 use crate::memory::TryGrow;
+use crate::search::UNREACHED;
 use crate::snapshot::{Replica, copy_replicas};
 use crate::swarm::agent::{Agent, Flags};
 use crate::swarm::ids::GroupSlot;
@@ -48,6 +50,9 @@ const MOST_CREDIT: u64 = 1 << 40;
 
 /// A field of up to so many floors follows an edit in the same step.
 const SMALL: u64 = 4096;
+
+/// A field is patched only if that is less work by this factor.
+const WORTH_PATCHING: u64 = 4;
 
 /// A routine build aims to be done in this share of the refresh interval.
 const DONE_BY: f64 = 0.85;
@@ -189,6 +194,10 @@ impl Fields {
 
     pub fn upkeep_at(&self, slot: FieldSlot) -> &Upkeep {
         &self.upkeep[slot.0]
+    }
+
+    pub fn upkeep_mut(&mut self, slot: FieldSlot) -> &mut Upkeep {
+        &mut self.upkeep[slot.0]
     }
 
     pub fn put(&mut self, slot: FieldSlot, field: FlowField, upkeep: Upkeep) {
@@ -335,7 +344,9 @@ impl Fields {
             if upkeep.build.stage == Stage::Done {
                 std::mem::swap(field, &mut upkeep.build.field);
                 upkeep.build.stage = Stage::Idle;
-                upkeep.last_work = upkeep.build.work;
+                if !upkeep.build.plan.is_a_patch {
+                    upkeep.last_work = upkeep.build.work;
+                }
                 upkeep.answered = upkeep.answered.max(std::mem::take(&mut upkeep.answers));
                 // An agent that it has no way for will ask again.
                 if upkeep.request == Request::Stray {
@@ -422,9 +433,14 @@ impl Fields {
         if !(upkeep.is_urgent() || has_moved || is_earned || demand.waiting > 0 && upkeep.is_doubtful) {
             return Ok(());
         }
-        upkeep.credit = 0;
+        // Far from a target that has only moved on, the old ways still hold.
+        let covers_all = || upkeep.build.wanted.iter().all(|&node| old.cost(node) != UNREACHED);
+        let is_routine = !upkeep.is_urgent() && upkeep.credit < upkeep.last_work && demand.waiting == 0;
+        let is_a_patch = is_routine && !flees && upkeep.last_work > WORTH_PATCHING * PATCH_FLOORS && covers_all();
+        upkeep.credit = if is_a_patch { upkeep.credit } else { 0 };
         self.current.fields[slot].route_start = None;
-        let doubts = upkeep.is_doubtful && (upkeep.builds_trusted >= BUILDS_TRUSTED || demand.moving == 0);
+        let doubts =
+            upkeep.is_doubtful && !is_a_patch && (upkeep.builds_trusted >= BUILDS_TRUSTED || demand.moving == 0);
         upkeep.is_doubtful &= !doubts;
         upkeep.builds_trusted = if doubts { 0 } else { upkeep.builds_trusted.saturating_add(1) };
         let links = &grid.nav_graph(class_of(grid, &mover)?)?.links;
@@ -437,7 +453,7 @@ impl Fields {
                 self.flood_budget.free_floors(links, &upkeep.build.wanted, &field.sources, is_awaited && !flees)?
             }
         };
-        upkeep.build.start(Plan { doubts, ..demand.plan(links, mover, free_floors, options) }, flees)
+        upkeep.build.start(Plan { doubts, is_a_patch, ..demand.plan(links, mover, free_floors, options) }, flees)
     }
 
     /// Lets `time` pass. Gives the set that agents read meanwhile, and the building that is due.
@@ -445,7 +461,8 @@ impl Fields {
         self.age += time.0;
         let share = time.0 / (DONE_BY * refresh_interval(options)).max(time.0 / 2.0);
         // One that has outgrown the last is sped up by what it has taken so far.
-        let due = |upkeep: &Upkeep| (upkeep.last_work.max(upkeep.build.work) as f64 * share) as u64 + 64;
+        let expected = |upkeep: &Upkeep| if upkeep.build.plan.is_a_patch { PATCH_FLOORS } else { upkeep.last_work };
+        let due = |upkeep: &Upkeep| (expected(upkeep).max(upkeep.build.work) as f64 * share) as u64 + 64;
         self.line_up(|upkeep| (!upkeep.is_urgent()).then(|| due(upkeep)));
         let sixtieths = (time.0 * 60.0).min(16.0);
         let floors = ((ROUTINE_FLOORS + FLOORS_AN_AGENT * agents as u64) as f64 * sixtieths) as u64 + 1;
