@@ -2431,6 +2431,57 @@ WwStatus ww_swarm_list_route_ahead(struct WwSwarm swarm,
                                    uint32_t capacity,
                                    uint32_t *out_count);
 
+// ---- Targets and destinations that have a size or a reach -----------------------------------------------------------
+
+// It takes up no ground.
+#define WW_EXTENT_POINT 0
+
+// A circle with a `radius`.
+#define WW_EXTENT_DISC 1
+
+// A rectangle with a `width`, a `depth` and a `yaw`.
+#define WW_EXTENT_BOX 2
+
+// That of a `blocker`, wherever it is moved. Once it is gone, the goal is a point again.
+#define WW_EXTENT_BLOCKER 3
+
+// The size of a target, a destination or the place of an order, and how near it agents come. In world units. All zeros
+// is a plain point.
+typedef struct WwExtent {
+    // A `WW_EXTENT_` value.
+    uint32_t shape;
+    // An agent has arrived when its edge is this near the shape, or within its stop distance.
+    float reach;
+    // Of a disc.
+    float radius;
+    // A box's full size along the grid's x, before it is turned.
+    float width;
+    // Its full size along the grid's z.
+    float depth;
+    // Radians by which it is turned about the grid's up axis, taking +z toward +x.
+    float yaw;
+    // The id of a blocker.
+    WwId blocker;
+} WwExtent;
+
+// As `ww_swarm_set_targets`, with one extent for all of them or one for each. Agents take the nearest free place round a
+// target, and the rest wait behind. A group that flees minds only the positions.
+WwStatus ww_swarm_set_sized_targets(struct WwSwarm swarm,
+                                    WwId group,
+                                    const struct WwVec3 *targets,
+                                    uint32_t count,
+                                    const struct WwExtent *extents,
+                                    uint32_t extent_count);
+
+// As `ww_swarm_set_destinations`, with one extent for all of them or one for each. Agents take the nearest free place round
+// a destination, and the rest wait behind.
+WwStatus ww_swarm_set_sized_destinations(struct WwSwarm swarm,
+                                         const WwId *ids,
+                                         const struct WwVec3 *destinations,
+                                         uint32_t count,
+                                         const struct WwExtent *extents,
+                                         uint32_t extent_count);
+
 // ---- Orders for any set of a swarm's agents -------------------------------------------------------------------------
 
 // In ranks, a little wider than deep, with the fastest agents in front, then the widest.
@@ -2468,6 +2519,14 @@ typedef struct WwOrderOptions {
     uint32_t slot_count;
     // For `WW_FORMATION_SLOTS`: offsets from the place, given for a squad that faces +z.
     const struct WwVec3 *slots;
+    // Keeps the next field in line where a pointer has 32 bits.
+    const uint32_t *reserved;
+    // The size of the place, or of the one that is followed, and how near it they come. With one they form no formation:
+    // each takes the nearest free place round it, and the rest wait behind.
+    struct WwExtent extent;
+    // How far an agent that turns on a target goes from where it left the order. Default -1, which is twice as far as the
+    // range at which a chase ends.
+    float leash;
 } WwOrderOptions;
 
 // Fills a `WwOrderOptions` with the defaults.
@@ -2492,8 +2551,8 @@ WwStatus ww_swarm_order_patrol(struct WwSwarm swarm,
                                const struct WwOrderOptions *options,
                                WwId *out_id);
 
-// Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed. `options` and
-// `out_id` may be null.
+// Orders agents to keep by another. A line or a block goes behind it, and the other formations lie round it. They face
+// the way that it goes. That fails when it is removed. `options` and `out_id` may be null.
 WwStatus ww_swarm_order_follow(struct WwSwarm swarm,
                                const WwId *ids,
                                uint32_t count,

@@ -288,30 +288,6 @@ struct RouteQuery {
     }
 };
 
-// A WwOrderOptions with its defaults, and vectors for its lists.
-struct OrderOptions {
-    uint32_t formation = defaults<WwOrderOptions>().formation;
-    WwVec3 facing = defaults<WwOrderOptions>().facing;
-    float spacing = defaults<WwOrderOptions>().spacing;
-    uint32_t keeps_pace = defaults<WwOrderOptions>().keeps_pace;
-    uint32_t is_interruptible = defaults<WwOrderOptions>().is_interruptible;
-    uint32_t is_queued = defaults<WwOrderOptions>().is_queued;
-    std::vector<WwVec3> slots;
-
-    operator WwOrderOptions() const {
-        WwOrderOptions plain = defaults<WwOrderOptions>();
-        plain.formation = formation;
-        plain.facing = facing;
-        plain.spacing = spacing;
-        plain.keeps_pace = keeps_pace;
-        plain.is_interruptible = is_interruptible;
-        plain.is_queued = is_queued;
-        plain.slots = detail::first(slots);
-        plain.slot_count = detail::count(slots);
-        return plain;
-    }
-};
-
 // A WwErrand with its defaults, and vectors for its lists.
 struct Errand {
     WwVec3 package = defaults<WwErrand>().package;
@@ -1489,6 +1465,23 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         });
     }
 
+    // As `set_targets`, with one extent for all of them or one for each. Agents take the nearest free place round a
+    // target, and the rest wait behind. A group that flees minds only the positions.
+    Status set_sized_targets(WwId group, Span<WwVec3> targets, Span<WwExtent> extents) {
+        return ww_swarm_set_sized_targets(handle(), group, targets.data(), detail::count(targets), extents.data(),
+                                          detail::count(extents));
+    }
+
+    // As `set_destinations`, with one extent for all of them or one for each. Agents take the nearest free place round
+    // a destination, and the rest wait behind.
+    Status set_sized_destinations(Span<WwId> ids, Span<WwVec3> destinations, Span<WwExtent> extents) {
+        if (ids.size() != destinations.size()) {
+            return detail::unequal_lengths();
+        }
+        return ww_swarm_set_sized_destinations(handle(), ids.data(), destinations.data(), detail::count(ids),
+                                               extents.data(), detail::count(extents));
+    }
+
     // Orders agents of any groups and sizes to a place. An event tells when each is done, or cannot get there.
     Result<WwId> order_move(Span<WwId> ids, WwVec3 place, Optional<WwOrderOptions> options = {}) {
         return detail::get<WwId>([&](WwId *out) {
@@ -1505,7 +1498,8 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
         });
     }
 
-    // Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed.
+    // Orders agents to keep by another. A line or a block goes behind it, and the other formations lie round it. They
+    // face the way that it goes. That fails when it is removed.
     Result<WwId> order_follow(Span<WwId> ids, WwId leader, Optional<WwOrderOptions> options = {}) {
         return detail::get<WwId>([&](WwId *out) {
             return ww_swarm_order_follow(handle(), ids.data(), detail::count(ids), leader, options.get(), out);

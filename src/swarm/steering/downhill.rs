@@ -8,6 +8,7 @@ use crate::links::Links;
 use crate::search::{Surcharges, UNREACHED, body_line, crosses_dislikes};
 use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition};
 use crate::swarm::event::News;
+use crate::swarm::goal::crowd_cost::IMPASSABLE;
 use crate::swarm::goal::field::{CUT_OFF, FieldSlot, FlowField, Lead, awaits_ground};
 use crate::swarm::goal::ring::Ring;
 use crate::swarm::goal::squad::SquadSlot;
@@ -18,6 +19,8 @@ const ONWARD: usize = 8;
 
 /// For each cell of its pitch. One that is this near its formation, with no straight way to its slot, asks for a route.
 const AT_THE_FORMATION: Cost = 3 * CELL_COST;
+
+const IMPASSABLE_COST: Cost = IMPASSABLE as Cost * CELL_COST;
 
 /// In pitches, along x and z together. One that is this near the start of a route sets off along it until its field comes.
 const BY_THE_ROUTE_START: u32 = 24;
@@ -105,7 +108,9 @@ impl Substep<'_> {
         }
         let (span, places) = self.squads.at(squad as usize).map_or((0, 0), |squad| (squad.span, squad.sources.len()));
         let at_the_formation = AT_THE_FORMATION * Cost::from(agent.pitch);
-        let is_near = cost <= span + at_the_formation;
+        // Between two big ones, the field's cost says nothing of how near it is.
+        let is_threading = was_tracking && agent.is_forming_up() && look.surcharges.of(from) >= IMPASSABLE_COST;
+        let is_near = cost <= span + at_the_formation || is_threading;
         // Within a formation, the crowd that a field would go round is the one that it is to join.
         let line = if is_near && agent.is(Flags::SLOTTED) {
             LookAhead { surcharges: Surcharges::default(), ..look }

@@ -83,9 +83,13 @@ impl Traffic {
                 continue;
             };
             sides.add(dir);
-            if self.reservations.get(&doorway).is_some_and(|reservation| {
-                reservation.user != agent.slot && reservation.is_against(entering(agent, dir, half), substep.timer_tick)
-            }) {
+            // One that is in a doorway already would block it by waiting.
+            if !is_doorway(links, agent.node, agent.pitch)
+                && self.reservations.get(&doorway).is_some_and(|reservation| {
+                    reservation.user != agent.slot
+                        && reservation.is_against(entering(agent, dir, half), substep.timer_tick)
+                })
+            {
                 limits.add_wall(Vec2::AXES[axis] * sign, gap.max(0.0));
                 is_stopped = true;
             }

@@ -351,6 +351,21 @@ namespace Wendway
         Slots = 4,
     }
 
+    /// <summary>The ground that a goal takes up.</summary>
+    public enum ExtentShape : uint
+    {
+        /// <summary>It takes up no ground.</summary>
+        Point = 0,
+        /// <summary>A circle with a <c>Radius</c>.</summary>
+        Disc = 1,
+        /// <summary>A rectangle with a <c>Width</c>, a <c>Depth</c> and a <c>Yaw</c>.</summary>
+        Box = 2,
+        /// <summary>
+        /// That of a <c>Blocker</c>, wherever it is moved. Once it is gone, the goal is a point again.
+        /// </summary>
+        Blocker = 3,
+    }
+
     /// <summary>The two parts of a delivery.</summary>
     public enum Leg : uint
     {

@@ -1550,6 +1550,29 @@ namespace Wendway
         public Vec3 Position;
     }
 
+    /// <summary>
+    /// The size of a target, a destination or the place of an order, and how near it agents come. In world units. All
+    /// zeros is a plain point.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Extent
+    {
+        /// <summary>A <c>ExtentShape</c> value.</summary>
+        public ExtentShape Shape;
+        /// <summary>An agent has arrived when its edge is this near the shape, or within its stop distance.</summary>
+        public float Reach;
+        /// <summary>Of a disc.</summary>
+        public float Radius;
+        /// <summary>A box's full size along the grid's x, before it is turned.</summary>
+        public float Width;
+        /// <summary>Its full size along the grid's z.</summary>
+        public float Depth;
+        /// <summary>Radians by which it is turned about the grid's up axis, taking +z toward +x.</summary>
+        public float Yaw;
+        /// <summary>The id of a blocker.</summary>
+        public ulong Blocker;
+    }
+
     /// <summary>How an order is carried out.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct OrderOptions
@@ -1574,6 +1597,17 @@ namespace Wendway
         internal uint isQueued;
         internal uint slotCount;
         internal Vec3* slots;
+        internal uint* reserved;
+        /// <summary>
+        /// The size of the place, or of the one that is followed, and how near it they come. With one they form no
+        /// formation: each takes the nearest free place round it, and the rest wait behind.
+        /// </summary>
+        public Extent Extent;
+        /// <summary>
+        /// How far an agent that turns on a target goes from where it left the order. Default -1, which is twice as far
+        /// as the range at which a chase ends.
+        /// </summary>
+        public float Leash;
 
         /// <summary>True if they all go at the speed of the slowest that is still under way.</summary>
         public bool KeepsPace

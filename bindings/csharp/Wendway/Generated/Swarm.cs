@@ -579,6 +579,39 @@ namespace Wendway
         }
 
         /// <summary>
+        /// As <c>SetTargets</c>, with one extent for all of them or one for each. Agents take the nearest free place
+        /// round a target, and the rest wait behind. A group that flees minds only the positions.
+        /// </summary>
+        public void SetSizedTargets(ulong group, ReadOnlySpan<Vec3> targets, ReadOnlySpan<Extent> extents)
+        {
+            fixed (Vec3* targetsAt = targets.Items())
+            fixed (Extent* extentsAt = extents.Items())
+            {
+                Check(
+                    ww_swarm_set_sized_targets(Handle, group, (WwVec3*)targetsAt, (uint)targets.Length,
+                    (WwExtent*)extentsAt, (uint)extents.Length));
+            }
+        }
+
+        /// <summary>
+        /// As <c>SetDestinations</c>, with one extent for all of them or one for each. Agents take the nearest free
+        /// place round a destination, and the rest wait behind.
+        /// </summary>
+        public void SetSizedDestinations(
+            ReadOnlySpan<ulong> ids, ReadOnlySpan<Vec3> destinations, ReadOnlySpan<Extent> extents)
+        {
+            Library.CheckLengths(ids.Length, destinations.Length, nameof(destinations));
+            fixed (ulong* idsAt = ids.Items())
+            fixed (Vec3* destinationsAt = destinations.Items())
+            fixed (Extent* extentsAt = extents.Items())
+            {
+                Check(
+                    ww_swarm_set_sized_destinations(Handle, idsAt, (WwVec3*)destinationsAt, (uint)ids.Length,
+                    (WwExtent*)extentsAt, (uint)extents.Length));
+            }
+        }
+
+        /// <summary>
         /// Reads an agent's order. One that is done stays until there is another, and the agent keeps its slot.
         /// <c>ClearDestinations</c> ends all of its orders.
         /// </summary>

@@ -852,6 +852,20 @@ namespace Wendway.Native
         internal static extern int ww_grid_preview_edits(WwGrid grid, WwEdit* edits, uint stride, uint edit_count, WwPair* pairs, uint pair_count, WwMover* mover, uint* out_reachable);
 
         /// <summary>
+        ///  As `ww_swarm_set_targets`, with one extent for all of them or one for each. Agents take the nearest free place round a
+        ///  target, and the rest wait behind. A group that flees minds only the positions.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_set_sized_targets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_set_sized_targets(WwSwarm swarm, ulong group, WwVec3* targets, uint count, WwExtent* extents, uint extent_count);
+
+        /// <summary>
+        ///  As `ww_swarm_set_destinations`, with one extent for all of them or one for each. Agents take the nearest free place round
+        ///  a destination, and the rest wait behind.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_swarm_set_sized_destinations", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_swarm_set_sized_destinations(WwSwarm swarm, ulong* ids, WwVec3* destinations, uint count, WwExtent* extents, uint extent_count);
+
+        /// <summary>
         ///  Fills a `WwHelperEdge` with the defaults.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_helper_edge_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1368,8 +1382,8 @@ namespace Wendway.Native
         internal static extern int ww_swarm_order_patrol(WwSwarm swarm, ulong* ids, uint count, WwVec3* places, uint place_count, WwOrderOptions* options, ulong* out_id);
 
         /// <summary>
-        ///  Orders agents to keep by another, in a heap whatever the formation. That fails when it is removed. `options` and
-        ///  `out_id` may be null.
+        ///  Orders agents to keep by another. A line or a block goes behind it, and the other formations lie round it. They face
+        ///  the way that it goes. That fails when it is removed. `options` and `out_id` may be null.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_swarm_order_follow", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_swarm_order_follow(WwSwarm swarm, ulong* ids, uint count, ulong leader, WwOrderOptions* options, ulong* out_id);
@@ -3410,6 +3424,43 @@ namespace Wendway.Native
     }
 
     /// <summary>
+    ///  The size of a target, a destination or the place of an order, and how near it agents come. In world units. All zeros
+    ///  is a plain point.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwExtent
+    {
+        /// <summary>
+        ///  A `WW_EXTENT_` value.
+        /// </summary>
+        public uint shape;
+        /// <summary>
+        ///  An agent has arrived when its edge is this near the shape, or within its stop distance.
+        /// </summary>
+        public float reach;
+        /// <summary>
+        ///  Of a disc.
+        /// </summary>
+        public float radius;
+        /// <summary>
+        ///  A box's full size along the grid's x, before it is turned.
+        /// </summary>
+        public float width;
+        /// <summary>
+        ///  Its full size along the grid's z.
+        /// </summary>
+        public float depth;
+        /// <summary>
+        ///  Radians by which it is turned about the grid's up axis, taking +z toward +x.
+        /// </summary>
+        public float yaw;
+        /// <summary>
+        ///  The id of a blocker.
+        /// </summary>
+        public ulong blocker;
+    }
+
+    /// <summary>
     ///  A connection between any two floors: a lift, ladder, trampoline or teleporter.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -4339,6 +4390,20 @@ namespace Wendway.Native
         ///  For `WW_FORMATION_SLOTS`: offsets from the place, given for a squad that faces +z.
         /// </summary>
         public WwVec3* slots;
+        /// <summary>
+        ///  Keeps the next field in line where a pointer has 32 bits.
+        /// </summary>
+        public uint* reserved;
+        /// <summary>
+        ///  The size of the place, or of the one that is followed, and how near it they come. With one they form no formation:
+        ///  each takes the nearest free place round it, and the rest wait behind.
+        /// </summary>
+        public WwExtent extent;
+        /// <summary>
+        ///  How far an agent that turns on a target goes from where it left the order. Default -1, which is twice as far as the
+        ///  range at which a chase ends.
+        /// </summary>
+        public float leash;
     }
 
     /// <summary>
