@@ -21,7 +21,9 @@ pub mod limits;
 mod links;
 mod lists;
 mod memory;
+mod pawns;
 mod query;
+mod rooms;
 mod save;
 mod search;
 mod snapshot;
@@ -44,7 +46,9 @@ pub use glam::{Vec2, Vec3};
 pub use graph::*;
 pub use grid::*;
 pub use level::*;
+pub use pawns::*;
 pub use query::*;
+pub use rooms::*;
 pub use save::SAVE_VERSION;
 pub use snapshot::Snapshot;
 pub use space::*;
@@ -64,4 +68,6 @@ pub const SIMULATION_VERSION: u32 = 3;
 #[doc = concat!(include_str!("../docs/waypoints.md"), include_str!("../docs/convoy.md"), include_str!("../docs/bodies.md"))]
 #[doc = concat!(include_str!("../docs/any-angle.md"), include_str!("../docs/scout.md"))]
 #[doc = concat!(include_str!("../docs/streaming.md"), include_str!("../docs/rollback.md"), include_str!("../docs/follower.md"))]
+#[doc = concat!(include_str!("../docs/hexagons.md"), include_str!("../docs/pawns.md"), include_str!("../docs/sight.md"))]
+#[doc = include_str!("../docs/rooms.md")]
 struct Manual;

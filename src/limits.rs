@@ -60,3 +60,5 @@ pub const MAX_LEAP_CELLS: u32 = 250;
 pub const MAX_HULL_POINTS: u64 = 4096;
 /// The most corners of one polygon.
 pub const MAX_POLYGON_CORNERS: u64 = 1 << 16;
+/// The most pawns on one board.
+pub const MAX_PAWNS: u64 = 1 << 20;

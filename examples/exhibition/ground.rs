@@ -43,14 +43,14 @@ impl Ground {
         Collider { transform, ..Collider::new(Geometry::Box(size * self.scale())) }
     }
 
-    /// The map has `.` for floors and `#` for walls.
+    /// The map has `.` for floors, `#` for walls and `_` for holes.
     pub fn build(self, map: &str) -> Result<Grid> {
         if self == Self::Tiles {
             return Grid::from_text(map);
         }
         let mut scenery = Scenery::new();
         for (row, z) in map.lines().zip(0u16..) {
-            for (symbol, x) in row.trim().chars().zip(0u16..) {
+            for (symbol, x) in row.trim().chars().zip(0u16..).filter(|&(symbol, _)| symbol != '_') {
                 let height = if symbol == '#' { 4.0 } else { 1.0 };
                 let middle = Vec3::new(f32::from(x) + 0.5, height / 2.0 - 1.0, f32::from(z) + 0.5);
                 scenery.add(self.cuboid(middle, Vec3::new(1.0, height, 1.0)))?;

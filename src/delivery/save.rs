@@ -14,7 +14,6 @@ use crate::level::{
 };
 use crate::memory::TryGrow;
 use crate::save::{self, *};
-use crate::space::Frame;
 use crate::{CostFactor, Events, FeatureId, Grid, Result, RouteStyle, Seconds, Snapshot, Speed, check};
 
 #[derive(Serialize, Deserialize)]
@@ -252,7 +251,7 @@ impl TimerRecord {
             courier: Courier { position: load_vector(self.position)?, free: free.load()?, carrying: carrying.load()? },
             package: load_vector(self.package)?,
             destinations,
-            frame: Frame::new(load_transform(self.transform), grid.rules().cell_size)?,
+            frame: grid.frame().moved(load_transform(self.transform))?,
             difficulty: check::within("difficulty", self.difficulty, 0.0..=1000.0)?,
             measures: self
                 .calibration

@@ -39,7 +39,7 @@ impl Stance {
         let leeway = f64::from(class.size) + f64::from(grid.options().snap_sideways) / grid.rules().shorter_side();
         let has_left = |start: Cell| {
             let start = grid.frame().to_grid(grid.position_of(start));
-            grid.rules().distance(point - start) > leeway * grid.rules().shorter_side()
+            grid.rules().distance_between(start, point) > leeway * grid.rules().shorter_side()
         };
         Ok(match crossings.iter().find(|&&crossing| passes(crossing, point, leeway)) {
             Some(&crossing) if lift > step.into() && has_left(crossing[0]) => Self::Crossing(crossing),

@@ -4,7 +4,7 @@
 //! Points are taken in order of cell, and each pair belongs to its lesser point, so the order in which the game added
 //! them changes nothing.
 
-use glam::DVec3;
+use glam::Vec3Swizzles;
 use smallvec::SmallVec;
 
 use super::DesireOptions;
@@ -17,6 +17,9 @@ use crate::links::{Flow, Links, Mark, Travel};
 use crate::memory::TryGrow;
 use crate::search::Flood;
 use crate::{Budget, Cell, Grid, Progress, Result, Route, RouteStyle, Seconds};
+
+/// In world units.
+const ROUNDING: f64 = 1e-9;
 
 /// Two points that are joined by a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -132,19 +135,14 @@ impl Heat {
 
     fn begin_site(&mut self, links: &Links, options: &DesireOptions, budget: &mut Budget) {
         let site = &self.sites[self.current];
-        let offset = |other: &Site| {
-            DVec3::new(
-                (other.cell.x - site.cell.x).into(),
-                (other.cell.y - site.cell.y).into(),
-                (other.cell.z - site.cell.z).into(),
-            )
-        };
+        let middle = |site: &Site| site.cell.column().middle().extend(site.cell.y.into()).xzy();
+        let is_near_in_x =
+            |other: &&Site| f64::from(other.cell.x - site.cell.x) <= links.rules.columns_in(site.range) + 1.0;
         // Sites are sorted by x first, so those in range of this one come next.
-        let near = self.sites[self.current + 1..]
-            .iter()
-            .take_while(|other| offset(other).x * links.rules.cell_size.x <= site.range);
-        let in_range =
-            |&(_, other): &(usize, &Site)| links.rules.distance(offset(other)) <= site.range.min(other.range);
+        let near = self.sites[self.current + 1..].iter().take_while(is_near_in_x);
+        let in_range = |&(_, other): &(usize, &Site)| {
+            links.rules.distance_between(middle(site), middle(other)) <= site.range.min(other.range) + ROUNDING
+        };
         let partners: Vec<usize> = (self.current + 1..)
             .zip(near.inspect(|_| budget.spend(1)))
             .filter(in_range)

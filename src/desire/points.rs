@@ -97,7 +97,7 @@ impl Point {
                 grid.node_in(links, Cell::new(self.cell.x + dir.dx(), self.cell.y + dy, self.cell.z + dir.dz()))
             })
         };
-        Dir::STRAIGHT.into_iter().filter_map(beside).collect()
+        grid.rules().tiling().sides(self.cell.column()).filter_map(beside).collect()
     }
 }
 

@@ -1,5 +1,7 @@
 //! Wears one route into the ground.
 
+use glam::IVec2;
+
 use crate::level::Node;
 use crate::links::{Link, Links};
 use crate::memory::TryGrow;
@@ -27,12 +29,11 @@ impl Trampler {
     /// Walks from `end` to the flood's source, and gives that. Of the steps that keep the route
     /// quickest, it takes the one that lands nearest to the straight line, and then the one into the least cell.
     pub fn follow_flood(&mut self, links: &Links, flood: &Flood, end: Node, [a, b]: [Cell; 2]) -> Result<Node> {
+        let on_the_lattice = |cell: Cell| IVec2::from(links.rules.tiling().lattice(cell.column())).as_dvec2();
+        let [start, line] = [on_the_lattice(a), on_the_lattice(b) - on_the_lattice(a)];
         let rank = |link: &Link| {
             let cell = links.cell(link.to);
-            (
-                (i64::from(cell.x - a.x) * i64::from(b.z - a.z) - i64::from(cell.z - a.z) * i64::from(b.x - a.x)).abs(),
-                cell,
-            )
+            (line.perp_dot(on_the_lattice(cell) - start).abs() as u64, cell)
         };
         let back = |&node: &Node| flood.link_to_source_by(links, node, rank).map(|link| link.to);
         self.route.clear();

@@ -9,7 +9,7 @@ use super::status::{WwStatus, guard};
 use super::values::{WwCell, WwId, WwMover, WwVec3, read_mover};
 use crate::memory::TryGrow;
 use crate::sync::Bound;
-use crate::{Budget, Field, FieldQuery, Seconds};
+use crate::{Budget, CoverQuery, Field, FieldQuery, Seconds};
 
 /// The time between every floor and the nearest of some places. It notices edits by itself and repairs what they
 /// changed. Reading it first finishes any work that is left, so advance it until done if a frame must not wait.
@@ -217,5 +217,118 @@ pub unsafe extern "C" fn ww_field_list_reached(
                 }))
             })
         })
+    })
+}
+
+/// The index of the place that a field leads to from a position, or `WW_NO_ROUTE`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_place_at(field: WwField, position: WwVec3, out_index: *mut u32) -> WwStatus {
+    guard(|| {
+        let out_index = unsafe { pointers::out(out_index, "out_index") }?;
+        out_index.write(with(field, |field, grid| field.place_at(grid, position.into()))? as u32);
+        Ok(())
+    })
+}
+
+/// Adds a place, with a time that is added to every trip to it, and repairs only the floors that are nearer to it. Its index
+/// is the lowest that is free.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_add_place(
+    field: WwField,
+    place: WwVec3,
+    start_seconds: f64,
+    out_index: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let out_index = unsafe { pointers::out(out_index, "out_index") }?;
+        let start_time = Seconds::named("start_seconds", start_seconds)?;
+        out_index.write(with(field, |field, grid| field.add_place(grid, place.into(), start_time))? as u32);
+        Ok(())
+    })
+}
+
+/// Removes a place, and repairs only the floors that led to it. The others keep their indexes.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_field_remove_place(field: WwField, index: u32) -> WwStatus {
+    guard(|| with(field, |field, _| field.remove_place(index as usize)))
+}
+
+/// What makes a good place of cover.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WwCoverOptions {
+    /// Set by `ww_cover_options_init`.
+    pub size: u32,
+    /// How near a target must be, in world units. The default is any distance.
+    pub range: f32,
+    /// How far above their feet all have their eyes. The default, -1, is near the top of the mover's body, or half the
+    /// grid's headroom.
+    pub eye_height: f32,
+    /// How many places are wanted at most. Default 16.
+    pub most: u32,
+}
+
+unsafe impl Plain for WwCoverOptions {}
+
+const USUAL_EYE_HEIGHT: f32 = -1.0;
+
+impl Default for WwCoverOptions {
+    fn default() -> Self {
+        let CoverQuery { range, most, .. } = CoverQuery::default();
+        Self { size: 0, range, eye_height: USUAL_EYE_HEIGHT, most }
+    }
+}
+
+/// Fills a `WwCoverOptions` with the defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_cover_options_init(options: *mut WwCoverOptions, size: u32) -> WwStatus {
+    guard(|| unsafe { pointers::init(options, size) })
+}
+
+/// A place of cover.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WwCover {
+    /// The field's time there.
+    pub seconds: f64,
+    /// Its floor's cell.
+    pub cell: WwCell,
+    /// Where the middle of the mover's body is there.
+    pub position: WwVec3,
+}
+
+unsafe impl Plain for WwCover {}
+
+/// Lists the places in a field that none of `hidden_from` sees and, if there are any `targets`, that see one of those,
+/// nearest first. All are given by their feet. Start the field outward from the mover, within the seconds that it may take.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_field_list_cover(
+    field: WwField,
+    hidden_from: *const WwVec3,
+    hidden_from_count: u32,
+    targets: *const WwVec3,
+    target_count: u32,
+    options: *const WwCoverOptions,
+    out_places: *mut WwCover,
+    stride: u32,
+    capacity: u32,
+    out_count: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let options = unsafe { pointers::options_or_default(options, "options") }?;
+        let query = CoverQuery {
+            hidden_from: unsafe { pointers::positions(hidden_from, hidden_from_count, "hidden_from") }?,
+            targets: unsafe { pointers::positions(targets, target_count, "targets") }?,
+            range: options.range,
+            eye_height: Some(options.eye_height).filter(|&height| height != USUAL_EYE_HEIGHT),
+            most: options.most,
+        };
+        let list = unsafe { pointers::list_out(out_places, stride, capacity, out_count, "out_places") }?;
+        let places = with(field, |field, grid| field.cover(grid, &query))?.into_iter();
+        list.fill(places.map(|it| WwCover {
+            seconds: it.seconds.get(),
+            cell: it.cell.into(),
+            position: it.position.into(),
+        }))
     })
 }

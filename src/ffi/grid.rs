@@ -4,7 +4,7 @@ use super::handles::Handle;
 use super::pointers::{self, Plain, choice, flag};
 use super::status::{WW_OFF_GRID, WwStatus, fail, guard};
 use super::values::{WwCell, WwMover, WwVec3, read_mover};
-use crate::{Budget, Cell, Diagonals, Grid, GridOptions, Transform};
+use crate::{Budget, Cell, Diagonals, Grid, GridOptions, Hexagons, Transform};
 
 /// The floors that a mover can stand on, and everything that joins or parts them.
 #[repr(C)]
@@ -32,6 +32,21 @@ pub const WW_DIAGONALS_ONE_SIDE_OPEN: u32 = 2;
 /// Diagonal steps even between two walls that meet at a corner.
 pub const WW_DIAGONALS_ALWAYS: u32 = 3;
 
+/// Squares.
+pub const WW_HEXAGONS_NONE: u32 = 0;
+/// Pointy, with the odd rows half a cell toward +x.
+pub const WW_HEXAGONS_ODD_ROWS: u32 = 1;
+/// Pointy, with the odd rows half a cell toward -x.
+pub const WW_HEXAGONS_EVEN_ROWS: u32 = 2;
+/// Pointy, in axial coordinates: each row is half a cell further toward +x.
+pub const WW_HEXAGONS_AXIAL_ROWS: u32 = 3;
+/// Flat, with the odd columns half a cell toward +z.
+pub const WW_HEXAGONS_ODD_COLUMNS: u32 = 4;
+/// Flat, with the odd columns half a cell toward -z.
+pub const WW_HEXAGONS_EVEN_COLUMNS: u32 = 5;
+/// Flat, in axial coordinates: each column is half a cell further toward +z.
+pub const WW_HEXAGONS_AXIAL_COLUMNS: u32 = 6;
+
 /// What is fixed when a grid is made.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -56,6 +71,8 @@ pub struct WwGridOptions {
     pub snap_height: f32,
     /// How far sideways a position may move to land on a floor. Default 0.25.
     pub snap_sideways: f32,
+    /// A `WW_HEXAGONS_` value. With hexagons, the cell size's x and z are both the distance between two neighbours' middles.
+    pub hexagons: u32,
 }
 
 unsafe impl Plain for WwGridOptions {}
@@ -80,6 +97,7 @@ impl Default for WwGridOptions {
             headroom: options.headroom,
             snap_height: options.snap_height,
             snap_sideways: options.snap_sideways,
+            hexagons: WW_HEXAGONS_NONE,
         }
     }
 }
@@ -91,7 +109,9 @@ pub unsafe extern "C" fn ww_grid_create(options: *const WwGridOptions, out_grid:
         let options = unsafe { pointers::options_or_default(options, "options") }?;
         let out_grid = unsafe { pointers::out(out_grid, "out_grid") }?;
         let rules = [Diagonals::Never, Diagonals::BothSidesOpen, Diagonals::OneSideOpen, Diagonals::Always];
+        let layouts: Vec<_> = std::iter::once(None).chain(Hexagons::ALL.map(Some)).collect();
         let grid = Grid::new(GridOptions {
+            hexagons: choice(options.hexagons, "hexagons", &layouts)?,
             origin: options.origin.into(),
             cell_size: options.cell_size.into(),
             diagonals: choice(options.diagonals, "diagonals", &rules)?,

@@ -28,6 +28,8 @@ fn bytes_of(id: u64) -> Outcome<usize> {
         WwRoute::NAME => weigh(WwRoute { id }, |route| route.object.bytes()),
         WwField::NAME => weigh(WwField { id }, |field| field.object.bytes()),
         WwSwarm::NAME => weigh(WwSwarm { id }, |swarm| Swarm::bytes(&swarm.object)),
+        WwPawns::NAME => weigh(WwPawns { id }, |pawns| pawns.object.bytes()),
+        WwRooms::NAME => weigh(WwRooms { id }, |rooms| rooms.object.bytes()),
         WwDeliveries::NAME => weigh(WwDeliveries { id }, |deliveries| deliveries.object.bytes()),
         WwDesire::NAME => weigh(WwDesire { id }, |paths| paths.object.bytes()),
         WwWalkers::NAME => weigh(WwWalkers { id }, |walkers| walkers.object.walkers().len() * size_of::<WalkerView>()),

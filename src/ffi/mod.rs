@@ -40,6 +40,8 @@ mod queries;
 
 mod scout;
 
+mod sight;
+
 mod drawing;
 
 // # Routes
@@ -77,6 +79,12 @@ mod extents;
 
 mod orders;
 
+// # Pawns
+mod pawns;
+
+// # Rooms
+mod rooms;
+
 // # Deliveries and quotes
 mod delivery;
 
@@ -109,4 +117,4 @@ pub use self::{agents::*, groups::*, handling::*, save::*, status::*, swarm::*, 
 pub use self::{audit::*, build::*, edits::*, features::*, field::*, grid::*, queries::*, route::*};
 pub use self::{bake_job::*, bodies::*, breakables::*, orders::*, scenery::*, scout::*, tag_costs::*};
 pub use self::{convoy::*, convoy_job::*, delivery::*, desire::*, graph::*, snapshot::*, streaming::*, walkers::*};
-pub use self::{drawing::*, extents::*, follower::*, memory::*, moving::*};
+pub use self::{drawing::*, extents::*, follower::*, memory::*, moving::*, pawns::*, rooms::*, sight::*};

@@ -3,9 +3,11 @@
 
 use super::handles::{Handle, with};
 use super::status::{WwStatus, guard};
-use super::{WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwSwarm, WwWalkers, pointers};
+use super::{
+    WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwPawns, WwRooms, WwSwarm, WwWalkers, pointers,
+};
 use crate::sync::Bound;
-use crate::{ConvoyPlanner, Deliveries, DesirePaths, Follower, Graph, Grid, Swarm, Walkers};
+use crate::{ConvoyPlanner, Deliveries, DesirePaths, Follower, Graph, Grid, Pawns, Rooms, Swarm, Walkers};
 
 /// Saves a grid. With `out_bytes` null, it only gives the count of bytes.
 #[unsafe(no_mangle)]
@@ -321,5 +323,87 @@ pub unsafe extern "C" fn ww_convoys_restore(convoys: WwConvoys, bytes: *const u8
     guard(|| {
         let bytes = unsafe { pointers::slice(bytes, count, "bytes") }?;
         with(convoys, |convoys, graph| ConvoyPlanner::load(graph, bytes).map(|loaded| *convoys = loaded))
+    })
+}
+
+/// Saves pawns. With `out_bytes` null, it only gives the count of bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_pawns_save(
+    pawns: WwPawns,
+    out_bytes: *mut u8,
+    capacity: u32,
+    out_count: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let out_bytes = unsafe { pointers::bytes_out(out_bytes, capacity, out_count) }?;
+        out_bytes.fill_bytes(&with(pawns, |pawns, grid| pawns.save(grid))?)
+    })
+}
+
+/// Makes a new object from a save of pawns. The grid must be as it was then.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_pawns_load(
+    grid: WwGrid,
+    bytes: *const u8,
+    count: u32,
+    out_pawns: *mut WwPawns,
+) -> WwStatus {
+    guard(|| {
+        let bytes = unsafe { pointers::slice(bytes, count, "bytes") }?;
+        let out_pawns = unsafe { pointers::out(out_pawns, "out_pawns") }?;
+        let grid = grid.get()?;
+        let pawns = Bound::new(grid.read(|grid| Pawns::load(grid, bytes))?, &grid);
+        out_pawns.write(WwPawns { id: WwPawns::register(pawns)? });
+        Ok(())
+    })
+}
+
+/// Puts pawns back as saved, keeping the handle. Restore the grid first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_pawns_restore(pawns: WwPawns, bytes: *const u8, count: u32) -> WwStatus {
+    guard(|| {
+        let bytes = unsafe { pointers::slice(bytes, count, "bytes") }?;
+        with(pawns, |pawns, grid| Pawns::load(grid, bytes).map(|loaded| *pawns = loaded))
+    })
+}
+
+/// Saves rooms. With `out_bytes` null, it only gives the count of bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_rooms_save(
+    rooms: WwRooms,
+    out_bytes: *mut u8,
+    capacity: u32,
+    out_count: *mut u32,
+) -> WwStatus {
+    guard(|| {
+        let out_bytes = unsafe { pointers::bytes_out(out_bytes, capacity, out_count) }?;
+        out_bytes.fill_bytes(&with(rooms, |rooms, grid| rooms.save(grid))?)
+    })
+}
+
+/// Makes a new object from a save of rooms. The grid must be as it was then.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_rooms_load(
+    grid: WwGrid,
+    bytes: *const u8,
+    count: u32,
+    out_rooms: *mut WwRooms,
+) -> WwStatus {
+    guard(|| {
+        let bytes = unsafe { pointers::slice(bytes, count, "bytes") }?;
+        let out_rooms = unsafe { pointers::out(out_rooms, "out_rooms") }?;
+        let grid = grid.get()?;
+        let rooms = Bound::new(grid.read(|grid| Rooms::load(grid, bytes))?, &grid);
+        out_rooms.write(WwRooms { id: WwRooms::register(rooms)? });
+        Ok(())
+    })
+}
+
+/// Puts rooms back as saved, keeping the handle. Restore the grid first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ww_rooms_restore(rooms: WwRooms, bytes: *const u8, count: u32) -> WwStatus {
+    guard(|| {
+        let bytes = unsafe { pointers::slice(bytes, count, "bytes") }?;
+        with(rooms, |rooms, grid| Rooms::load(grid, bytes).map(|loaded| *rooms = loaded))
     })
 }

@@ -2,7 +2,9 @@
 
 use super::handles::{Handle, with};
 use super::status::{WwStatus, guard};
-use super::{WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwSwarm, WwWalkers, pointers};
+use super::{
+    WwConvoys, WwDeliveries, WwDesire, WwFollower, WwGraph, WwGrid, WwPawns, WwRooms, WwSwarm, WwWalkers, pointers,
+};
 use crate::Snapshot;
 
 /// One moment of a grid, a graph or a system. Unlike a save it cannot leave the process, and it is far quicker to take
@@ -135,4 +137,28 @@ pub extern "C" fn ww_convoys_take_snapshot(convoys: WwConvoys, snapshot: WwSnaps
 #[unsafe(no_mangle)]
 pub extern "C" fn ww_convoys_roll_back(convoys: WwConvoys, snapshot: WwSnapshot) -> WwStatus {
     guard(|| snapshot.read(|snapshot| with(convoys, |convoys, graph| convoys.roll_back(graph, snapshot))))
+}
+
+/// Notes how pawns are now.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_pawns_take_snapshot(pawns: WwPawns, snapshot: WwSnapshot) -> WwStatus {
+    guard(|| snapshot.write(|snapshot| with(pawns, |pawns, grid| pawns.take_snapshot(grid, snapshot))))
+}
+
+/// Puts pawns back as they were in a snapshot. Roll the grid back first, if it has been edited.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_pawns_roll_back(pawns: WwPawns, snapshot: WwSnapshot) -> WwStatus {
+    guard(|| snapshot.read(|snapshot| with(pawns, |pawns, grid| pawns.roll_back(grid, snapshot))))
+}
+
+/// Notes how rooms are now.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_rooms_take_snapshot(rooms: WwRooms, snapshot: WwSnapshot) -> WwStatus {
+    guard(|| snapshot.write(|snapshot| with(rooms, |rooms, grid| rooms.take_snapshot(grid, snapshot))))
+}
+
+/// Puts rooms back as they were in a snapshot. Roll the grid back first, if it has been edited.
+#[unsafe(no_mangle)]
+pub extern "C" fn ww_rooms_roll_back(rooms: WwRooms, snapshot: WwSnapshot) -> WwStatus {
+    guard(|| snapshot.read(|snapshot| with(rooms, |rooms, grid| rooms.roll_back(grid, snapshot))))
 }

@@ -22,6 +22,7 @@ impl Grid {
 
     /// That of a mover that goes at any angle, and so cuts no corner.
     pub(crate) fn free_class_of(&self, mover: &Mover) -> Result<Class> {
+        self.rules().require_squares("movers that go at any angle, such as a swarm, a follower or a scout")?;
         Ok(Class { moves_freely: self.rules().binds_to_directions(), ..self.class_of(mover)? })
     }
 

@@ -40,7 +40,7 @@ use self::workspace::Workspaces;
 use crate::level::{ChangeLog, Class, Level, OwnedLevel};
 use crate::memory::try_collect;
 use crate::snapshot::{Lineage, Stamp};
-use crate::space::{Frame, Rect};
+use crate::space::Rect;
 use crate::{
     Body, BodyId, Budget, Cell, Feature, FeatureId, GridOptions, Layout, Legend, Mover, Result, Snap, Surface,
     Transform, check,
@@ -159,7 +159,7 @@ impl Grid {
 
     /// Moves, turns or skews it. Features and agents keep their places on it, and travel times do not change.
     pub fn set_transform(&mut self, transform: Transform) -> Result<()> {
-        self.level.frame = Frame::new(transform, self.level.rules.cell_size)?;
+        self.level.frame = self.level.frame.moved(transform)?;
         Ok(())
     }
 

@@ -40,7 +40,8 @@ impl Grid {
     /// when there is nothing to do.
     pub fn prepare(&mut self, mover: &Mover, mut budget: Budget) -> Result<Progress> {
         self.recycle();
-        let (class, free_class) = (self.class_of(mover)?, self.free_class_of(mover)?);
+        let class = self.class_of(mover)?;
+        let free_class = if self.options().hexagons.is_some() { class } else { self.free_class_of(mover)? };
         let has_two_classes = free_class != class && self.nav_graphs.is_eager(&self.level, free_class);
         if has_two_classes && !self.prepare_class(free_class, mover, &mut budget)?.is_done() {
             return Ok(Progress::Working);

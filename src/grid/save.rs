@@ -25,11 +25,17 @@ impl Grid {
         let mut level = save::read(bytes, Kind::GRID, Level::load)?;
         let fixed = |level: &Level| {
             let options = level.rules.options;
-            (options.cell_size, options.diagonals, options.diagonal_counts_as_straight, level.is_for_bodies)
+            (
+                options.cell_size,
+                options.hexagons,
+                options.diagonals,
+                options.diagonal_counts_as_straight,
+                level.is_for_bodies,
+            )
         };
         ensure!(
             fixed(&level) == fixed(&self.level),
-            "the save has another cell size or diagonal rule; load it as a new grid"
+            "the save has another cell size, cell shape or diagonal rule; load it as a new grid"
         );
         ensure!(level.has_bodies_of(&self.level), "the save lacks some of the grid's bodies; load it as a new grid");
         let rest = |level: &Level| (level.rules.options, level.bodies.len(), level.is_side_view);

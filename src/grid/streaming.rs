@@ -78,6 +78,7 @@ impl RegionJob {
     /// Lays tiles until all are there or the budget is spent. Each call is one edit, which replaces the ground and the
     /// features of the tiles that it lays. Pass the same grid to every call.
     pub fn advance(&mut self, grid: &mut Grid, budget: Budget) -> Result<Progress> {
+        grid.rules().require_squares("regions")?;
         let [own, saved] = [&grid.level, &self.excerpt.level].map(|level| level.rules.options.cell_size);
         ensure!(own == saved, "the region has cells of size {saved}, but the grid's are {own}");
         ensure!(
@@ -121,12 +122,14 @@ impl Grid {
     /// Takes out all the ground in the columns from one cell to another, at every height, and frees its memory. They are
     /// then not loaded. A feature goes too if it starts there, or has its middle there.
     pub fn clear_region(&mut self, corners: [Cell; 2]) -> Result<()> {
+        self.rules().require_squares("regions")?;
         let rect = rect_of(corners)?;
         self.change_that(false, |change| rect.by_tile().try_for_each(|part| change.unload(part)))
     }
 
     /// All that [`clear_region`](Self::clear_region) would take out, as bytes that are the same on every platform.
     pub fn save_region(&self, corners: [Cell; 2]) -> Result<Vec<u8>> {
+        self.rules().require_squares("regions")?;
         let (Excerpt { level, rect }, mut writer) = (self.level.excerpt(rect_of(corners)?)?, Writer::new(Kind::REGION));
         writer.section(b"RECT").put(&[rect.min, rect.max].map(|corner| save_cell(corner.cell_at(0))));
         level.save(&mut writer)?;

@@ -15,7 +15,10 @@ pub(crate) struct Workspaces(Mutex<Vec<Box<dyn Workspace>>>);
 impl Workspaces {
     /// Each thread that asks at once gets one of its own.
     pub fn lend<W: Workspace + Default, T>(&self, query: impl FnOnce(&mut W) -> T) -> T {
-        let spare = self.0.lock().pop().and_then(|spare| (spare as Box<dyn Any>).downcast().ok());
+        let mut spares = self.0.lock();
+        let place = spares.iter().rposition(|spare| (&**spare as &dyn Any).is::<W>());
+        let spare = place.and_then(|place| (spares.remove(place) as Box<dyn Any>).downcast().ok());
+        drop(spares);
         let mut workspace: Box<W> = spare.unwrap_or_default();
         let answer = query(&mut workspace);
         self.0.lock().push(workspace);

@@ -55,8 +55,9 @@ impl Change<'_> {
     pub fn adopt(&mut self, features: &FeatureSet) -> Result<Vec<FeatureId>> {
         let level = &self.level;
         ensure!(level.features.is_empty(), "the grid has features of its own, whose ids might clash with the other's");
-        let has_the_same_cells =
-            level.frame.transform == features.frame.transform && level.rules.cell_size == features.cell_size;
+        let has_the_same_cells = level.frame.transform == features.frame.transform
+            && level.rules.cell_size == features.cell_size
+            && level.rules.tiling() == features.frame.tiling;
         self.level.last_id = self.level.last_id.max(features.last_id);
         let mut lost = Vec::new();
         for entry in &features.entries {
@@ -100,14 +101,14 @@ impl Level {
         let flat = footprint.center / footprint.cell_size;
         let height = cells_of(footprint.bottom).midpoint(cells_of(footprint.top));
         let (Shape::Box { center, .. } | Shape::Cylinder { center, .. }) = &mut shape;
-        *center = self.frame.to_world(DVec3::new(flat.x, height, flat.y));
+        *center = self.frame.to_world(self.rules.tiling().to_grid(DVec3::new(flat.x, height, flat.y)));
         shape
     }
 
     /// From the start of a fence's first panel to the end of its last.
     fn line_along(&self, panels: &[Panel]) -> Option<FencePlace> {
-        let (first, last) = (panels.first()?, panels.last()?);
-        let stopped = first.only.unwrap_or(first.side.dir());
+        let (first, last) = (panels.first().filter(|_| self.rules.options.hexagons.is_none())?, panels.last()?);
+        let stopped = first.only.unwrap_or(first.side.dir);
         let heading = match panels.len() {
             1 => DVec2::new(stopped.dx().into(), stopped.dz().into()).perp(),
             _ => last.side.middle() - first.side.middle(),
@@ -117,7 +118,7 @@ impl Level {
 
     /// The end of a panel that lies toward `heading`, on the floor that it parts.
     fn end_of(&self, panel: &Panel, heading: DVec2) -> Vec3 {
-        let along = if panel.side.south { DVec2::X } else { DVec2::Y };
+        let along = if panel.side.is_south() { DVec2::X } else { DVec2::Y };
         let flat = panel.side.middle() + along * 0.5_f64.copysign(along.dot(heading));
         let floors = panel.side.rect().columns().flat_map(|column| self.floors(column));
         let height = floors.map(|floor| floor.height).filter(|height| (panel.low..=panel.high).contains(height)).max();

@@ -299,6 +299,7 @@ impl Level {
     }
 
     pub fn add_body(&mut self, body: Body) -> Result<BodyId> {
+        self.rules.require_squares("bodies")?;
         check::at_most("bodies in one grid", self.bodies.len() as u64 + 1, MAX_BODIES)?;
         self.bodies.push(BodyInCells::new(body, &self.rules)?);
         Ok(BodyId(self.bodies.len() as u32))
@@ -329,7 +330,12 @@ impl Level {
             MoverShape::Square(size) if self.is_for_bodies => Err(Error::Invalid(format!(
                 "the mover's size is {size}, but on a grid for bodies it needs a body instead"
             ))),
-            MoverShape::Square(size) => mover.check().map(|()| Class { size: size as i32, ..class }),
+            MoverShape::Square(1) => Ok(class),
+            MoverShape::Square(size) => {
+                mover.check()?;
+                self.rules.require_squares("a mover that is wider than one cell")?;
+                Ok(Class { size: size as i32, ..class })
+            }
         }
     }
 

@@ -97,7 +97,7 @@ impl Level {
             if !self.fences.any_in(tile) {
                 continue;
             }
-            let sides = part.columns().flat_map(|column| [false, true].map(|south| Side { column, south }));
+            let sides = part.columns().flat_map(|column| Side::of(column, self.rules.tiling()));
             for side in sides.filter(|side| rect.contains(side.rect().max)) {
                 let stops = |panel: &&Panel| {
                     let height = floor(side.column).max(floor(side.rect().max));

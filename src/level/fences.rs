@@ -9,47 +9,70 @@ use super::feature::{Fence, FencePlace};
 use crate::checksum::{Checksum, SetSum};
 use crate::error::ensure;
 use crate::limits::MAX_FENCE_SIDES;
-use crate::memory::{TryGrow, TryRoom, map_bytes};
-use crate::space::{CELL_HEIGHT, Column, Dir, Height, Rect, Segment, Tile, cells_of, height_of};
+use crate::memory::{TryGrow, TryRoom, map_bytes, try_collect};
+use crate::save::number_of;
+use crate::space::{CELL_HEIGHT, Column, Dir, Height, Passage, Rect, Segment, Tile, Tiling, cells_of, height_of};
 use crate::{Error, Result, Tags, check};
 
-/// The east or the south side of a column.
+/// A side of a column: a square's east or south one, or one of three of a hexagon's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Side {
     pub column: Column,
-    pub south: bool,
+    /// From the column across the side. It is one of [`DIRS`](Self::DIRS).
+    pub dir: Dir,
 }
 
 impl Side {
-    /// The side that a straight step crosses.
-    pub fn crossed(from: Column, dir: Dir) -> Self {
-        let column = if dir.dx() + dir.dz() > 0 { from } else { from.step(dir) };
-        Self { column, south: dir.dz() != 0 }
+    /// In the order of their numbers in saves and checksums.
+    pub const DIRS: [Dir; 4] = [Dir::East, Dir::South, Dir::SouthEast, Dir::SouthWest];
+
+    /// A square's east or south side.
+    pub fn straight(column: Column, is_south: bool) -> Self {
+        Self { column, dir: Self::DIRS[usize::from(is_south)] }
     }
 
-    /// The sides of a rectangle's columns.
+    /// The side that a step crosses.
+    pub fn crossed(from: Column, dir: Dir) -> Self {
+        let is_onward = dir.dz() > 0 || dir == Dir::East;
+        if is_onward { Self { column: from, dir } } else { Self { column: from.step(dir), dir: dir.opposite() } }
+    }
+
+    /// Those that are named for a column.
+    pub fn of(column: Column, tiling: Tiling) -> impl Iterator<Item = Self> {
+        tiling.sides(column).filter(|dir| Self::DIRS.contains(dir)).map(move |dir| Self { column, dir })
+    }
+
+    pub fn is_south(self) -> bool {
+        self.dir == Dir::South
+    }
+
+    pub fn number(self) -> u8 {
+        number_of(self.dir, &Self::DIRS)
+    }
+
+    /// The sides of a rectangle's squares.
     pub fn all_of(rect: Rect) -> impl Iterator<Item = Self> {
         let columns = Rect { min: rect.min.offset(-1, -1), ..rect }.columns().filter(move |_| rect.area() > 0);
-        let sides = columns.flat_map(|column| [false, true].map(|south| Side { column, south }));
-        sides.filter(move |side| if side.south { side.column.x >= rect.min.x } else { side.column.z >= rect.min.z })
+        let sides = columns.flat_map(|column| [false, true].map(|is_south| Side::straight(column, is_south)));
+        sides
+            .filter(move |side| if side.is_south() { side.column.x >= rect.min.x } else { side.column.z >= rect.min.z })
     }
 
-    /// The direction from [`column`](Self::column) across this side.
-    pub fn dir(self) -> Dir {
-        if self.south { Dir::South } else { Dir::East }
+    /// The column on its other hand.
+    pub fn beyond(self) -> Column {
+        self.column.step(self.dir)
     }
 
     pub fn rect(self) -> Rect {
-        Rect { min: self.column, max: self.column.step(self.dir()) }
+        Rect::of(self.column).union(Rect::of(self.beyond()))
     }
 
     pub fn middle(self) -> DVec2 {
-        let along = if self.south { DVec2::new(0.5, 1.0) } else { DVec2::new(1.0, 0.5) };
-        DVec2::new(self.column.x.into(), self.column.z.into()) + along
+        self.column.middle().midpoint(self.beyond().middle())
     }
 
     pub fn line(self) -> Segment {
-        let half = self.dir().vector().as_dvec2().perp() / 2.0;
+        let half = self.dir.vector().as_dvec2().perp() / 2.0;
         Segment(self.middle() - half, self.middle() + half)
     }
 }
@@ -69,8 +92,8 @@ pub(crate) struct Panel {
 
 impl Panel {
     fn checksum(&self) -> Checksum {
-        let (Side { column, south }, only) = (self.side, self.only.map_or(-1, |dir| dir as i32));
-        let place = [column.x, column.z, south.into(), self.low, self.high, only];
+        let (column, only) = (self.side.column, self.only.map_or(-1, |dir| dir as i32));
+        let place = [column.x, column.z, self.side.number().into(), self.low, self.high, only];
         Checksum::default().ints(place).word(self.tags).word(self.owner)
     }
 
@@ -146,8 +169,8 @@ impl Fences {
 impl Level {
     /// The steps across a side that only a fence could stop: the direction of each, and the height of its higher floor.
     pub fn steps_across(&self, side: Side) -> impl Iterator<Item = (Dir, Height)> + '_ {
-        let Rect { min: near, max: far } = side.rect();
-        [(near, side.dir(), far), (far, side.dir().opposite(), near)].into_iter().flat_map(move |(from, dir, to)| {
+        let (near, far) = (side.column, side.beyond());
+        [(near, side.dir, far), (far, side.dir.opposite(), near)].into_iter().flat_map(move |(from, dir, to)| {
             let pairs = self.floors(from).flat_map(move |a| self.floors(to).map(move |b| (a, b)));
             let steps = pairs.filter(move |(a, b)| self.allows_step(a.step_end(from), b.step_end(to)));
             steps.map(move |(a, b)| (dir, a.height.max(b.height)))
@@ -172,18 +195,26 @@ pub(super) fn place(level: &Level, fence: &Fence, owner: u64) -> Result<(Vec<Pan
         tags: fence.tags,
         owner,
     };
+    let tiling = level.rules.tiling();
     let (start, fenced_steps) = match fence.place {
         FencePlace::Between(a, b) => {
             let (a, b) = (a.checked("fence cell")?, b.checked("fence cell")?);
-            let dir = Dir::from_offset(b.x - a.x, b.z - a.z).filter(|dir| !dir.is_diagonal());
+            let dir = Dir::from_offset(b.x - a.x, b.z - a.z).filter(|&dir| tiling.sides(a.column()).has(dir));
             let dir = dir.ok_or_else(|| Error::Invalid(format!("fence cells {a} and {b} do not share a side")))?;
             level.require_floor("fence cell", a)?;
             level.require_floor("fence cell", b)?;
             return Ok((vec![panel(a.column(), dir, a.y.max(b.y))], 0.0));
         }
-        FencePlace::At(position) => (position, vec![nearest_crossing(level.point("fence position", position)?)]),
+        FencePlace::At(position) => {
+            (position, vec![nearest_crossing(level.point("fence position", position)?, tiling)])
+        }
         FencePlace::Along(from, to) => {
-            (from, crossings_along(level.point("fence start", from)?, level.point("fence end", to)?)?)
+            let ends = [level.point("fence start", from)?, level.point("fence end", to)?];
+            ensure!(
+                ends[0].xz() != ends[1].xz(),
+                "the fence starts and ends at the same spot; give it as a position instead"
+            );
+            (from, if tiling.0.is_some() { crossings_between_hexagons(ends, tiling) } else { crossings_along(ends) }?)
         }
     };
 
@@ -212,21 +243,47 @@ fn nearest_step_height(level: &Level, from: Column, dir: Dir, y: f64) -> Option<
     heights.into_iter().flatten().filter(|&height| height - base <= reach || is_a_slope(height)).max()
 }
 
-fn nearest_crossing(point: DVec3) -> FencedStep {
-    let inside = point.xz() - point.xz().floor() - 0.5;
-    let dir = match (inside.x.abs() >= inside.y.abs(), inside.x > 0.0, inside.y > 0.0) {
-        (true, true, _) => Dir::East,
-        (true, false, _) => Dir::West,
-        (false, _, true) => Dir::South,
-        (false, _, false) => Dir::North,
+/// Of two sides that are as near, that across x counts, and then that toward the lesser cell.
+fn nearest_crossing(point: DVec3, tiling: Tiling) -> FencedStep {
+    let from = Column::under(point);
+    let inside = tiling.to_plane(point).xz() - tiling.middle(from);
+    let rank = |dir: Dir| (tiling.normal(from, dir).dot(inside) + 0.0, dir.dz() == 0, dir);
+    let dir = tiling.sides(from).reduce(|best, dir| if rank(dir) > rank(best) { dir } else { best });
+    FencedStep { from, dir: dir.unwrap_or(Dir::West), y: point.y }
+}
+
+/// The steps from middle to middle that cross the segment, which leave no gap.
+fn crossings_between_hexagons(ends: [DVec3; 2], tiling: Tiling) -> Result<Vec<FencedStep>> {
+    let [from, to] = ends.map(|end| tiling.to_plane(end));
+    let line = (to - from).xz();
+    check::at_most("cell sides along one fence", (2.5 * line.length()) as u64, MAX_FENCE_SIDES)?;
+    // A line from middle to middle passes them all on one hand.
+    let aside = |column: Column| line.normalize().perp_dot(tiling.middle(column) - from.xz()) + 1e-3;
+    let mut sides = Vec::new();
+    for Passage { column, .. } in tiling.passages(from.xz(), to.xz()) {
+        let around = tiling.sides(column).map(|dir| column.step(dir)).chain([column]);
+        sides.try_extend(around.flat_map(|near| Side::of(near, tiling)))?;
+    }
+    sides.sort_unstable();
+    sides.dedup();
+    let crossing = |side: Side| {
+        let (near, far) = (aside(side.column), aside(side.beyond()));
+        let point = tiling.middle(side.column).lerp(tiling.middle(side.beyond()), near / (near - far));
+        let share = (point - from.xz()).dot(line) / line.length_squared();
+        let (column, dir) = if near > 0.0 { (side.column, side.dir) } else { (side.beyond(), side.dir.opposite()) };
+        let is_crossed = (near > 0.0) != (far > 0.0) && (-1e-6..=1.0 + 1e-6).contains(&share);
+        is_crossed.then_some(FencedStep { from: column, dir, y: from.y + (to.y - from.y) * share })
     };
-    FencedStep { from: Column::under(point), dir, y: point.y }
+    let mut fenced_steps = try_collect(sides.into_iter().filter_map(crossing))?;
+    if fenced_steps.is_empty() {
+        fenced_steps.try_push(nearest_crossing(tiling.to_grid(from.midpoint(to)), tiling))?;
+    }
+    Ok(fenced_steps)
 }
 
 /// Walks from corner to corner of the grid, staying nearest to the segment, so the sides join up without a gap.
-fn crossings_along(from: DVec3, to: DVec3) -> Result<Vec<FencedStep>> {
+fn crossings_along([from, to]: [DVec3; 2]) -> Result<Vec<FencedStep>> {
     let line = (to - from).xz();
-    ensure!(line != DVec2::ZERO, "the fence starts and ends at the same spot; give it as a position instead");
     let corner = |point: DVec3| Column { x: (point.x + 0.5).floor() as i32, z: (point.z + 0.5).floor() as i32 };
     let (mut at, end) = (corner(from), corner(to));
     check::at_most(

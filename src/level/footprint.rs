@@ -9,7 +9,7 @@ use super::Level;
 use super::feature::{Area, Effect, Shape};
 use crate::checksum::Checksum;
 use crate::limits::{MAX_FEATURE_CELLS, MAX_LENGTH};
-use crate::space::{Column, Height, Rect, Segment, height_of};
+use crate::space::{Column, Height, Hexagons, Rect, Segment, Tiling, height_of};
 use crate::{Result, check};
 
 /// The share of a cell that a shape may overhang without covering it, so that a crate a hair off takes no second row.
@@ -24,6 +24,7 @@ pub(crate) struct Footprint {
     pub(super) center: DVec2,
     pub(super) cell_size: DVec2,
     pub(super) outline: Outline,
+    pub(super) tiling: Tiling,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +34,19 @@ pub(super) enum Outline {
 }
 
 impl Outline {
+    /// For one whose middle is at `offset`.
+    fn meets_hexagon(self, hexagons: Hexagons, offset: DVec2, inradius: f64) -> bool {
+        match self {
+            Outline::Circle { radius } => hexagons.nearest_within(offset, inradius).distance(offset) <= radius,
+            Outline::Box { half, x_axis } => {
+                hexagons.normals().into_iter().chain([x_axis, x_axis.perp()]).all(|axis| {
+                    let own = half.x * x_axis.dot(axis).abs() + half.y * x_axis.perp().dot(axis).abs();
+                    offset.dot(axis).abs() <= own + inradius * hexagons.reach_along(axis)
+                })
+            }
+        }
+    }
+
     fn reach(self) -> DVec2 {
         match self {
             Outline::Box { half, x_axis } => x_axis.abs() * half.x + x_axis.perp().abs() * half.y,
@@ -60,15 +74,19 @@ impl Footprint {
         let height = f64::from(check::within("the shape's height", height, 0.0..=MAX_LENGTH)?);
         let size = level.rules.cell_size;
         let reach = DVec3::new(outline.reach().x, height / 2.0, outline.reach().y) / size;
+        let tiling = level.rules.tiling();
+        let center = tiling.to_plane(center);
         let (min, max) = (center - reach, center + reach);
         let cells = (max.x - min.x).ceil() * (max.z - min.z).ceil();
         check::at_most("cells under one shape", cells as u64, MAX_FEATURE_CELLS)?;
-        let rect = Rect {
-            min: Level::cell_of("the shape's corner", min)?.column(),
-            max: Level::cell_of("the shape's corner", max)?.column(),
-        };
+        let mut rect = Rect::of(tiling.column_at(center.xz()));
+        for corner in [min, min.with_x(max.x), min.with_z(max.z), max] {
+            rect = rect.union(Rect::of(Level::cell_of("the shape's corner", tiling.to_grid(corner))?.column()));
+        }
+        // Rows of hexagons overlap, and every other one is shifted.
+        let rect = rect.grown(tiling.0.is_some().into());
         let (bottom, top) = (height_of(min.y), height_of(max.y));
-        Ok(Self { rect, bottom, top, center: center.xz() * size.xz(), cell_size: size.xz(), outline })
+        Ok(Self { rect, bottom, top, center: center.xz() * size.xz(), cell_size: size.xz(), outline, tiling })
     }
 
     /// How far it goes from its middle along x and z.
@@ -136,8 +154,11 @@ impl Footprint {
         if !self.rect.contains(column) {
             return false;
         }
-        let offset = (DVec2::new(column.x.into(), column.z.into()) + 0.5) * self.cell_size - self.center;
+        let offset = self.tiling.middle(column) * self.cell_size - self.center;
         let square = self.cell_size * margin;
+        if let Some(hexagons) = self.tiling.0 {
+            return self.outline.meets_hexagon(hexagons, offset, square.x);
+        }
         match self.outline {
             Outline::Circle { radius } => (offset.abs() - square).max(DVec2::ZERO).length() <= radius,
             Outline::Box { half, x_axis } => [DVec2::X, DVec2::Y, x_axis, x_axis.perp()].into_iter().all(|axis| {
@@ -149,8 +170,7 @@ impl Footprint {
 
     /// The column of the shape's middle, which even the smallest shape covers.
     pub fn middle(&self) -> Column {
-        let middle = (self.center / self.cell_size).floor();
-        Column { x: middle.x as i32, z: middle.y as i32 }
+        self.tiling.column_at(self.center / self.cell_size)
     }
 
     /// Its outline, as what lies within a radius in world units of some lines in grid space.

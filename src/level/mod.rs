@@ -196,7 +196,7 @@ impl Level {
         let rules = Rules::new(options)?;
         Ok(Self {
             rules,
-            frame: Frame::new(Transform::at(options.origin), rules.cell_size)?,
+            frame: Frame::new(Transform::at(options.origin), rules.cell_size)?.tiled(rules.tiling()),
             terrain: Terrain::default(),
             fences: Fences::default(),
             contours: Contours::default(),

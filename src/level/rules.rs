@@ -6,7 +6,7 @@ use wide::f32x4;
 use crate::checksum::Checksum;
 use crate::error::{Point, ensure};
 use crate::limits::{MAX_LENGTH, MIN_COST_FACTOR};
-use crate::space::{CELL_HEIGHT, Column, Dir, Height, height_of};
+use crate::space::{CELL_HEIGHT, Column, Dir, Height, Hexagons, Tiling, height_of};
 use crate::{Result, Seconds, Speed, check};
 
 /// When a mover may step to a diagonal neighbour.
@@ -42,6 +42,9 @@ pub struct GridOptions {
     pub origin: Vec3,
     /// The size of a cell along each axis. No side may be over 100 times another.
     pub cell_size: Vec3,
+    /// With these, the cells are hexagons. `cell_size.x` and `z` are then both the distance between two neighbours' middles,
+    /// and the two options of diagonals do not count.
+    pub hexagons: Option<Hexagons>,
     /// When diagonal steps are allowed.
     pub diagonals: Diagonals,
     /// Whether a diagonal step counts as a straight one, as in most roguelikes.
@@ -63,6 +66,7 @@ impl Default for GridOptions {
         Self {
             origin: Vec3::ZERO,
             cell_size: Vec3::ONE,
+            hexagons: None,
             diagonals: Diagonals::BothSidesOpen,
             diagonal_counts_as_straight: false,
             jump_height: 1.0,
@@ -135,6 +139,12 @@ impl OpenGround {
         RoughGround::of(self.0.map(|step| step as f32 * ROUNDED_DOWN))
     }
 
+    /// With every step counted in units of so many, rounded down.
+    pub fn coarse(self, unit: Cost) -> Self {
+        let [x, z, diagonal] = self.0.map(|step| step / unit);
+        Self([x, z, diagonal.min(x + z)])
+    }
+
     /// No walk costs more than this many times as much here as on `other`.
     pub fn factor_over(self, other: Self) -> f64 {
         (0..3).map(|step| self.0[step] as f64 / other.0[step] as f64).fold(0.0, f64::max)
@@ -183,7 +193,7 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    pub fn new(options: GridOptions) -> Result<Self> {
+    pub fn new(mut options: GridOptions) -> Result<Self> {
         check::finite("origin", options.origin)?;
         for (name, side) in ["cell_size.x", "cell_size.y", "cell_size.z"].into_iter().zip(options.cell_size.to_array())
         {
@@ -195,6 +205,16 @@ impl Rules {
             "cell_size is {}; no side may be over 100 times another",
             Point(options.cell_size)
         );
+        if options.hexagons.is_some() {
+            let cell_size = Point(options.cell_size);
+            ensure!(
+                size.x == size.z,
+                "cell_size is {cell_size}, but hexagons need x and z alike; stretch them by a transform"
+            );
+            // Two of a hexagon's six steps are diagonals of the columns.
+            options.diagonals = Diagonals::Always;
+            options.diagonal_counts_as_straight = true;
+        }
         let height = |name, value: f32, least| {
             check::within(name, value, least..=MAX_LENGTH).map(|value| height_of(f64::from(value) / size.y))
         };
@@ -216,6 +236,20 @@ impl Rules {
         };
         rules.level = Dir::ALL.map(|dir| rules.level_length(dir.dx().into(), dir.dz().into()));
         Ok(rules)
+    }
+
+    #[inline]
+    pub fn tiling(&self) -> Tiling {
+        Tiling(self.options.hexagons)
+    }
+
+    /// Refuses what hexagons cannot do.
+    pub fn require_squares(&self, what: &str) -> Result<()> {
+        ensure!(
+            self.options.hexagons.is_none(),
+            "a grid of hexagons cannot have {what}; that needs squares, or a grid for bodies"
+        );
+        Ok(())
     }
 
     pub fn binds_to_directions(&self) -> bool {
@@ -251,6 +285,14 @@ impl Rules {
     /// The length, in cost units, of a straight line between two floors.
     pub fn line_length(&self, dx: i32, dz: i32, rise: Height) -> f64 {
         self.sloped(self.level_length(dx.into(), dz.into()), rise)
+    }
+
+    /// The same between two columns. On hexagons it goes by steps.
+    pub fn length_between(&self, from: Column, to: Column, rise: Height) -> f64 {
+        match self.options.hexagons {
+            Some(hexagons) => self.line_length(hexagons.steps_between(from, to) as i32, 0, rise),
+            None => self.line_length(to.x - from.x, to.z - from.z, rise),
+        }
     }
 
     fn sloped(&self, level: f64, rise: Height) -> f64 {
@@ -324,11 +366,22 @@ impl Rules {
         (cells * self.cell_size).length()
     }
 
+    /// The world distance between two points of grid space.
+    pub fn distance_between(&self, from: DVec3, to: DVec3) -> f64 {
+        self.distance(self.tiling().to_plane(to) - self.tiling().to_plane(from))
+    }
+
+    /// A world distance spans at most so many columns along x or z.
+    pub fn columns_in(&self, distance: f64) -> f64 {
+        distance / self.shorter_side() * self.tiling().columns_a_unit()
+    }
+
     pub fn checksum(&self) -> Checksum {
         let options = &self.options;
+        let hexagons = options.hexagons.map_or(0, |hexagons| 1 + hexagons as i32);
         Checksum::default()
             .vector(options.cell_size)
-            .ints([options.diagonals as i32, options.diagonal_counts_as_straight.into()])
+            .ints([options.diagonals as i32 + hexagons, options.diagonal_counts_as_straight.into()])
             .ints([self.jump, self.drop, self.headroom])
             .floats([options.snap_height, options.snap_sideways])
     }

@@ -7,7 +7,8 @@ use super::Level;
 use super::contour::ContourKind;
 use super::feature::Effect;
 use super::terrain::Span;
-use crate::space::{CELL_HEIGHT, Column, Height, Rect, Segment, height_of};
+use crate::Tags;
+use crate::space::{CELL_HEIGHT, Column, Dirs, Height, Rect, Segment, Tiling, height_of};
 
 /// A line that is no deeper than this in a solid only grazes it.
 const GRAZE: Height = CELL_HEIGHT / 32;
@@ -23,6 +24,9 @@ impl Level {
     pub fn is_clear(&self, from: DVec3, to: DVec3) -> bool {
         // Rounding must not depend on who looks.
         let [from, to] = if from.to_array() <= to.to_array() { [from, to] } else { [to, from] };
+        if self.rules.options.hexagons.is_some() {
+            return self.is_clear_over_hexagons([from, to].map(|point| self.rules.tiling().to_plane(point)));
+        }
         let (line, along) = (Segment(from.xz(), to.xz()), (to - from).xz());
         let height_at = |share: f64| height_of(from.y + (to.y - from.y) * share);
         let is_behind_a_wall = |column: Column| {
@@ -63,6 +67,34 @@ impl Level {
             }
             entered = left;
         }
+    }
+
+    /// Both points are in the plane.
+    fn is_clear_over_hexagons(&self, [from, to]: [DVec3; 2]) -> bool {
+        let height_at = |share: f64| height_of(from.y + (to.y - from.y) * share);
+        Tiling::both_hands(from.xz(), to.xz()).into_iter().any(|[start, end]| {
+            let mut before = Sheets::new();
+            let mut passages = self.rules.tiling().passages(start, end);
+            !passages.any(|passage| self.stops_sight(passage.column, passage.shares.map(height_at), &mut before))
+        })
+    }
+
+    /// Whether a column hides what is behind it from an eye at this height. So does ground with any of these tags.
+    pub fn is_opaque(&self, column: Column, eye: Height, tags: Tags) -> bool {
+        let ground = self.terrain.spans(column).map(|(_, span)| span).filter(|span| span.bottom <= eye);
+        let Some(ground) = ground.max_by_key(|span| span.top) else {
+            let mut beside = Dirs::ALL.flat_map(|dir| self.terrain.spans(column.step(dir)));
+            return beside.any(|(_, span)| span.is_flat() && span.top <= eye)
+                || self.stops_sight(column, [eye; 2], &mut Sheets::new());
+        };
+        let has_a_tag = || {
+            let areas = self.areas_in(column.tile(), Rect::of(column));
+            let covers = areas.filter(|(_, _, area)| area.covers(column, ground.top, self.rules.headroom));
+            let surfaces =
+                covers.filter_map(|(_, effect, _)| if let Effect::Cover(cover) = effect { Some(cover) } else { None });
+            surfaces.chain(ground.surface).any(|surface| surface.tags & tags != 0)
+        };
+        self.stops_sight(column, [eye; 2], &mut Sheets::new()) || tags != 0 && has_a_tag()
     }
 
     /// For a line that enters and leaves a column at these heights.

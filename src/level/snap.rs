@@ -1,6 +1,6 @@
 //! From a world position to the floor that is meant.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 
 use super::{BodyInCells, Contour, ContourKind, Level};
 use crate::error::Unplaced;
@@ -9,6 +9,9 @@ use crate::{Cell, Error, Result, check};
 
 /// How many columns out the search for a floor goes, whatever the tolerance.
 pub(crate) const SEARCH_RADIUS: i32 = 32;
+
+/// A point that lands on a hexagon lies just within it.
+const WITHIN: f64 = 0.499;
 
 /// A position, moved onto a floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +30,7 @@ pub(crate) struct Landing {
     pub cell: Cell,
     pub shift: DVec3,
     pub distance: f64,
+    sideways: f64,
     is_beside: bool,
 }
 
@@ -62,7 +66,7 @@ impl Level {
         let (up, sideways) = (f64::from(options.snap_height), f64::from(options.snap_sideways));
         self.nearest_floor(point, sideways, |landing| {
             let is_level = (landing.shift.y * size.y).abs() <= up || f64::from(landing.cell.y) == point.y.floor();
-            is_level && self.rules.distance(landing.shift.with_y(0.0)) <= sideways && accept(landing.cell)
+            is_level && landing.sideways <= sideways && accept(landing.cell)
         })
     }
 
@@ -86,7 +90,8 @@ impl Level {
             }
             let to_x = (point.x - f64::from(square.min.x)).min(f64::from(square.max.x + 1) - point.x) * size.x;
             let to_z = (point.z - f64::from(square.min.z)).min(f64::from(square.max.z + 1) - point.z) * size.z;
-            if to_x.min(to_z) > best.map_or(reach, |best| best.distance.min(reach)) {
+            if to_x.min(to_z) * self.rules.tiling().least_share() > best.map_or(reach, |best| best.distance.min(reach))
+            {
                 break;
             }
         }
@@ -94,10 +99,18 @@ impl Level {
     }
 
     pub fn landing(&self, point: DVec3, column: Column, height: Height) -> Landing {
+        let (tiling, is_beside) = (self.rules.tiling(), column != Column::under(point));
         let corner = DVec3::new(column.x.into(), cells_of(height), column.z.into());
-        let shift = point.clamp(corner, corner + DVec3::new(1.0, 0.0, 1.0)) - point;
-        let distance = self.rules.distance(shift);
-        Landing { cell: column.cell_at(height), shift, distance, is_beside: column != Column::under(point) }
+        let mut shift = point.clamp(corner, corner + DVec3::new(1.0, 0.0, 1.0)) - point;
+        let mut in_the_plane = shift;
+        if let Some(hexagons) = tiling.0.filter(|_| is_beside) {
+            let (from, middle) = (tiling.to_plane(point), tiling.middle(column));
+            let nearest = (middle + hexagons.nearest_within(from.xz() - middle, WITHIN)).extend(corner.y).xzy();
+            shift = tiling.to_grid(nearest) - point;
+            in_the_plane = nearest - from;
+        }
+        let [distance, sideways] = [in_the_plane, in_the_plane.with_y(0.0)].map(|shift| self.rules.distance(shift));
+        Landing { cell: column.cell_at(height), shift, distance, sideways, is_beside }
     }
 
     /// Whether a line in grid space crosses a baked wall of a column that a walker at `height` cannot step over.

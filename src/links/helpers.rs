@@ -64,8 +64,7 @@ impl HelperLink {
             }
             (_, Price::Seconds(time)) => LinkPrice::Time(time),
             (_, Price::WalkingFactor(factor)) => {
-                let length =
-                    links.rules.line_length(ends[1].x - ends[0].x, ends[1].z - ends[0].z, to.height - from.height);
+                let length = links.rules.length_between(ends[0].column(), ends[1].column(), to.height - from.height);
                 LinkPrice::Cost(length * f64::from(factor.0))
             }
         };

@@ -225,7 +225,7 @@ impl Turns {
             let (patch, slot) = (patch_of(neighbour), neighbour.slot());
             patch.ground(slot) == own && patch.way(slot).out.has_all(self.witnesses(way.out, dir))
         };
-        way.stands() && !way.has_extras() && way.out == way.back && { way.out }.all(agrees)
+        !self.has_hexagons && way.stands() && !way.has_extras() && way.out == way.back && { way.out }.all(agrees)
     }
 }
 

@@ -11,6 +11,8 @@ use crate::space::{Dir, Dirs};
 
 pub(crate) struct Turns {
     pub diagonals: Diagonals,
+    /// If so, no floor is plain: their steps may differ from row to row, so nothing jumps.
+    pub has_hexagons: bool,
     /// The directions in which a route over open ground only ever goes straight on. The others sweep.
     pub runs: Dirs,
     /// By the neighbours that exist: the steps that the diagonal rule allows.
@@ -58,7 +60,8 @@ impl Turns {
         });
         let marks = |dir, onward| u32::from(onward != Dirs::only(dir)) | u32::from(onward == Dirs::NONE) << 16;
         let stops = onward.map(|onward| Dir::STRAIGHT.map(|dir| marks(dir, onward[dir as usize])));
-        let mut turns = Self { diagonals, runs: Dirs::NONE, steps, onward, witnesses, stops };
+        let has_hexagons = rules.options.hexagons.is_some();
+        let mut turns = Self { diagonals, has_hexagons, runs: Dirs::NONE, steps, onward, witnesses, stops };
         turns.runs = Dirs::ALL.filter(|&dir| turns.natural(dir) == Dirs::only(dir)).collect();
         turns
     }

@@ -358,7 +358,7 @@ impl Window {
     }
 
     fn mark_fences(&mut self, level: &Level, part: Rect) {
-        let sides = part.columns().flat_map(|column| [false, true].map(|south| Side { column, south }));
+        let sides = part.columns().flat_map(|column| Side::of(column, level.rules.tiling()));
         for side in sides.filter(|&side| !level.fences.on(side).is_empty()) {
             for panel in level.fences.on(side) {
                 self.tags_met.fences |= panel.tags;
@@ -486,6 +486,9 @@ impl View<'_> {
                 return None;
             }
         }
+        if turns.has_hexagons {
+            return Some((Dirs(neighbours.0 & level.rules.tiling().sides(column).0), false));
+        }
         let steps = turns.steps(neighbours);
         Some((steps, alike.has_all(steps)))
     }
@@ -517,7 +520,8 @@ impl View<'_> {
         let window = self.window;
         let rule = Rule { window, level, diagonals, near_fence: window.near_fence[window.rect.index(column)] };
         let mut steps = Steps::default();
-        for dir in Dir::ALL {
+        let tiling = level.rules.tiling();
+        for dir in if tiling.0.is_some() { tiling.sides(column) } else { Dirs::ALL } {
             let on_deck = self.stand(column.step(dir)).map(|stand| stand.node);
             for there in
                 window.stands(column.step(dir)).filter(|there| there.height.abs_diff(here.height) <= window.reach)
@@ -547,7 +551,7 @@ struct Rule<'a> {
 
 impl Rule<'_> {
     fn allows(&self, column: Column, from: &Stand, dir: Dir, to: &Stand) -> bool {
-        if !dir.is_diagonal() {
+        if !dir.is_diagonal() || self.level.rules.options.hexagons.is_some() {
             return self.allows_straight(column, from, dir, to);
         }
         let [across, down] = dir.parts();

@@ -39,6 +39,7 @@ pub struct Junction {
 impl Grid {
     /// The junctions of the level, for rooms-and-corridors maps and for caves, in rising order of cell.
     pub fn junctions(&self, mover: &Mover) -> Result<Vec<Junction>> {
+        self.rules().require_squares("junctions, or a graph from them")?;
         let links = &self.whole_nav_graph(self.class_of(mover)?)?.links;
         let clearance = clearances(links)?;
         let mut ball = Ball { links, marks: Vec::new(), floors: Vec::new() };

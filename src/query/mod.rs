@@ -1,4 +1,4 @@
-//! The questions that a game asks of a grid: routes, fields, the scout, previews, junctions, the audit and what an editor draws.
+//! The questions that a game asks of a grid: routes, fields, the scout, fields of view, previews, junctions, the audit and what an editor draws.
 
 mod audit;
 mod field;
@@ -10,9 +10,10 @@ mod route;
 mod scout;
 mod sketch;
 mod trips;
+mod view;
 
 pub use self::audit::{AuditOptions, Finding, FindingKind};
-pub use self::field::{Field, FieldQuery, NextStep, Reached};
+pub use self::field::{Cover, CoverQuery, Field, FieldQuery, NextStep, Reached};
 pub use self::junctions::Junction;
 pub use self::reach::Reach;
 pub(crate) use self::route::timed_stretch;
@@ -21,3 +22,4 @@ pub use self::route::{Ends, Route, RouteJob, RoutePoint, RouteQuery, RouteState,
 pub use self::scout::{Hit, Scatter, Scout};
 pub use self::sketch::{FloorEdge, FloorPatch};
 pub use self::trips::Nearest;
+pub use self::view::Sight;

@@ -56,7 +56,7 @@ impl Reach {
 
     /// No floor from which a point is reached lies more columns from it than this.
     pub(super) fn spread(self, grid: &Grid, class: Class) -> i32 {
-        let in_cells = |length: f32| (f64::from(length) / grid.rules().shorter_side()).min(MAX_SPREAD) as i32;
+        let in_cells = |length: f32| grid.rules().columns_in(length.into()).min(MAX_SPREAD) as i32;
         match self {
             Reach::Floor => in_cells(grid.options().snap_sideways) + 2,
             Reach::Beside => class.size / 2 + 2,
@@ -157,7 +157,7 @@ impl Goal {
         let grace = GRACE * links.rules.shorter_side();
         let will_do = |&node: &Node| match reach {
             _ if !links.way(node).stands() => false,
-            Reach::Within(range) => links.rules.distance(links.point(node) - goal) <= f64::from(range) + grace,
+            Reach::Within(range) => links.rules.distance_between(goal, links.point(node)) <= f64::from(range) + grace,
             _ => is_beside(grid, links, node, goal),
         };
         self.around(grid, links.class, reach).by_tile().flat_map(slots).filter(will_do).try_for_each(visit)
@@ -171,7 +171,8 @@ fn is_beside(grid: &Grid, links: &Links, node: Node, goal: DVec3) -> bool {
     let there = Column::under(goal);
     let body = Rect { min: own.offset(-(size - 1) / 2, -(size - 1) / 2), max: own.offset(size / 2, size / 2) };
     let nearest = body.nearest_to(there);
-    let side = Dir::from_offset(there.x - nearest.x, there.z - nearest.z).filter(|dir| !dir.is_diagonal());
+    let side = Dir::from_offset(there.x - nearest.x, there.z - nearest.z)
+        .filter(|&dir| links.rules.tiling().sides(nearest).has(dir));
     (-1.0 - GRACE..=cells_of(links.rules.headroom + 1) + GRACE).contains(&(goal.y - cells_of(height)))
         && side.is_some_and(|side| !grid.level.fences.stops(nearest, side, height, links.class.keys))
 }

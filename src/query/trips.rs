@@ -108,6 +108,7 @@ impl Grid {
     /// Whether the straight line between two positions crosses only floors and steps that `mover` can take.
     /// Walls, fences, gaps and ledges all break it.
     pub fn line_of_sight(&self, from: Vec3, to: Vec3, mover: &Mover) -> Result<bool> {
+        self.rules().require_squares("straight lines to walk along")?;
         let links = &self.nav_graph_for_a_trip(self.class_of(mover)?)?.links;
         let [Some(start), Some(goal)] = self.end_nodes(links, [from, to])? else { return Ok(false) };
         let (from, to) = (self.anchor("start", from, links.class)?, self.anchor("goal", to, links.class)?);

@@ -47,7 +47,11 @@ impl Kind {
     pub const CONVOY_PLANNER: Self = Self(*b"CNVY", "a convoy planner");
     pub const REGION: Self = Self(*b"REGN", "a region");
     pub const FOLLOWER: Self = Self(*b"FLWR", "a follower");
-    const ALL: [Self; 9] = [
+    pub const PAWNS: Self = Self(*b"PAWN", "pawns");
+    pub const ROOMS: Self = Self(*b"ROOM", "rooms");
+    const ALL: [Self; 11] = [
+        Self::PAWNS,
+        Self::ROOMS,
         Self::REGION,
         Self::GRID,
         Self::GRAPH,

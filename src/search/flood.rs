@@ -65,6 +65,17 @@ impl Flood {
         self.restart(links);
     }
 
+    /// Goes over to other sources, in rising order, and repairs only what follows from those that differ.
+    pub fn set_sources(&mut self, sources: &[(Node, Cost)]) -> Result<()> {
+        let gone = self.sources.iter().filter(|source| sources.binary_search(source).is_err());
+        let new = sources.iter().filter(|source| self.sources.binary_search(source).is_err());
+        self.heard.try_extend(gone.chain(new).map(|source| source.0))?;
+        self.sources.make_room(sources.len().saturating_sub(self.sources.len()))?;
+        self.sources.clear();
+        self.sources.extend(sources);
+        Ok(())
+    }
+
     fn restart(&mut self, links: &Links) {
         let cheapest = links.rules.level_costs(links.least_factor).into_iter().min().unwrap_or(CELL_COST);
         self.queue.reset(cheapest.max(CELL_COST / 16));

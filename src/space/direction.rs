@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 /// A direction from one column to a neighbour. The order is the tie-break between equally quick routes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Dir {
     East,
     West,

@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
+use super::tiling::Tiling;
 use crate::error::ensure;
 use crate::{Result, check};
 
@@ -31,6 +32,7 @@ pub(crate) struct Frame {
     to_world: DAffine3,
     to_local: DMat3,
     cell_size: DVec3,
+    pub tiling: Tiling,
 }
 
 impl Frame {
@@ -47,16 +49,25 @@ impl Frame {
         );
         let origin = check::finite("origin", transform.origin)?.as_dvec3();
         let to_world = DAffine3::from_mat3_translation(axes * DMat3::from_diagonal(cell_size), origin);
-        Ok(Self { transform, to_world, to_local: axes.inverse(), cell_size })
+        Ok(Self { transform, to_world, to_local: axes.inverse(), cell_size, tiling: Tiling::default() })
+    }
+
+    pub fn tiled(self, tiling: Tiling) -> Self {
+        Self { tiling, ..self }
+    }
+
+    /// With the same cells.
+    pub fn moved(&self, transform: Transform) -> Result<Self> {
+        Ok(Self::new(transform, self.cell_size)?.tiled(self.tiling))
     }
 
     pub fn to_grid(self, position: Vec3) -> DVec3 {
-        self.to_local * (position.as_dvec3() - self.to_world.translation) / self.cell_size
+        self.tiling.to_grid(self.to_local * (position.as_dvec3() - self.to_world.translation) / self.cell_size)
     }
 
     #[inline]
     pub fn to_world(self, point: DVec3) -> Vec3 {
-        self.to_world.transform_point3(point).as_vec3()
+        self.to_world.transform_point3(self.tiling.to_plane(point)).as_vec3()
     }
 
     /// Turns a displacement in cells into one in the world.

@@ -4,6 +4,7 @@ mod cell;
 mod direction;
 mod frame;
 mod segment;
+mod tiling;
 
 pub use self::cell::Cell;
 pub(crate) use self::cell::{CELL_HEIGHT, Column, Height, Rect, Tile, cells_of, floor, height_of};
@@ -11,3 +12,5 @@ pub(crate) use self::direction::{Dir, Dirs};
 pub(crate) use self::frame::Frame;
 pub use self::frame::Transform;
 pub(crate) use self::segment::Segment;
+pub use self::tiling::Hexagons;
+pub(crate) use self::tiling::{Passage, Tiling};

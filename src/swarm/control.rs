@@ -122,6 +122,7 @@ impl Swarm {
     pub fn set_driven(&mut self, ids: &[AgentId], is_driven: bool) -> Result<()> {
         self.change_each(ids, |swarm, _, index| {
             let agent = &mut swarm.crowd.agents[index];
+            agent.forget_rebuffs();
             agent.flags.set(Flags::DRIVEN | Flags::DRIVEN_FAR, is_driven);
             agent.wake();
             swarm.passengers.remove(agent.slot);

@@ -151,10 +151,13 @@ impl Swarm {
     /// Changes what a group is like. Its mover is fixed: move the agents to another group instead.
     pub fn set_group_options(&mut self, group: GroupId, options: GroupOptions) -> Result<()> {
         let slot = self.groups.slot_of(group)?;
-        let flees = self.groups[slot].options.flees;
+        let old = self.groups[slot].options;
         self.groups[slot].set_options(options)?;
-        if options.flees != flees {
+        if options.flees != old.flees {
             self.fields.request(FieldSlot::of_group(slot), Request::NewTargets);
+        }
+        if (options.stop_distance, options.stop_needs_sight) != (old.stop_distance, old.stop_needs_sight) {
+            self.seek_other_rings(slot);
         }
         Ok(())
     }

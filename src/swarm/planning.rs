@@ -2,7 +2,7 @@
 
 use super::Swarm;
 use super::agent::{Agent, Flags, Half, Mode};
-use super::body::footing;
+use super::body::{footing, rescue};
 use super::goal::agent_path::Priority;
 use super::goal::crowd_cost::Scene;
 use super::goal::field::{FieldSlot, Request, Requesters};
@@ -12,7 +12,7 @@ use crate::space::Column;
 use crate::{Grid, Result, Seconds};
 
 /// In cells. An edit that is farther off changes no floor that an agent is on, or could be rescued to.
-const UNSETTLING: i32 = 32;
+const UNSETTLING: i32 = rescue::FARTHEST;
 
 /// So many agents of one field take aim in the step in which they are woken, and the rest within so many timer ticks.
 const WOKEN_AT_ONCE: u32 = 256;
@@ -125,7 +125,10 @@ impl Swarm {
     fn wake_by_vacancies(&mut self) {
         let Some(vacated) = self.crowd.vacated.take() else { return };
         let is_by_one = |agent: &&mut Agent| agent.is(Flags::SETTLED) && vacated.contains(agent.position.column());
-        self.crowd.agents.iter_mut().filter(is_by_one).for_each(Agent::wake);
+        for agent in self.crowd.agents.iter_mut().filter(is_by_one) {
+            agent.forget_rebuffs();
+            agent.wake();
+        }
     }
 
     /// Routes are counted rather than their work, which depends on how far the grid's indexes have been built.

@@ -59,7 +59,9 @@ impl Swarm {
         let awaits_ground = agent.is(Flags::AWAITS_GROUND);
         let arrival = match agent.mode {
             _ if awaits_ground => Arrival::Pending,
-            Mode::Arrived if !is_displaced => Arrival::AtGoal,
+            Mode::Arrived if !is_displaced && !self.paths.of(agent).is_some_and(|path| path.has_given_up) => {
+                Arrival::AtGoal
+            }
             Mode::Arrived | Mode::AtEnd | Mode::Stranded => Arrival::AsNearAsPossible,
             Mode::Going if agent.is(Flags::SETTLED) => Arrival::AsNearAsPossible,
             _ => Arrival::Pending,

@@ -15,6 +15,7 @@ use super::goal::group::LEAP;
 use super::goal::ring::SizedGoal;
 use super::goal::squad::{FEWEST_IN_A_SQUAD, MANY_SQUADS, Rally, Squad, SquadSlot};
 use super::goal::target::Target;
+use super::ids::GroupSlot;
 use crate::arena::slot_of;
 use crate::grid::if_any;
 use crate::level::{CELL_COST, Class, Cost, Node};
@@ -51,6 +52,19 @@ impl Swarm {
             }
             !is_empty
         });
+    }
+
+    /// A ring is laid out for one stop distance, so those of a group that has another now need others.
+    pub(super) fn seek_other_rings(&mut self, group: GroupSlot) {
+        for index in 0..self.crowd.agents.len() {
+            let agent = self.crowd.agents[index];
+            let Some(path) = self.paths.of(&agent).filter(|_| agent.group == group) else { continue };
+            if path.extent.is_some() {
+                self.paths.enqueue(agent.slot, Priority::Sent);
+            } else if self.squads.ring_of(path).is_some() {
+                self.take_up_order(index);
+            }
+        }
     }
 
     /// For an agent whose turn for a route has come. Says whether it marches instead.

@@ -118,6 +118,20 @@ proptest! {
     }
 
     #[test]
+    fn hexagons_match_dijkstra(seed in any::<u64>()) {
+        under_edits(World::of_hexagons(seed, false), |world, truth| {
+            [check_trips, check_nearest, check_reach, check_preview].iter().for_each(|check| check(world, truth))
+        });
+    }
+
+    #[test]
+    fn fields_and_sliced_routes_on_hexagons_match_dijkstra(seed in any::<u64>()) {
+        for check in [check_field, check_sliced_route, check_restoring] {
+            check(&mut World::of_hexagons(seed, false));
+        }
+    }
+
+    #[test]
     fn removing_blockers_in_any_order_restores_every_answer(seed in any::<u64>()) {
         check_restoring(&mut World::with_tag_costs(seed));
     }
@@ -130,6 +144,13 @@ proptest! {
     fn long_routes_over_hills_and_mud_match_dijkstra(seed in any::<u64>()) {
         under_edits(World::large(seed), |world, truth| {
             [check_trips, check_nearest, check_reach, check_straightened].iter().for_each(|check| check(world, truth))
+        });
+    }
+
+    #[test]
+    fn long_routes_over_hexagons_match_dijkstra(seed in any::<u64>()) {
+        under_edits(World::of_hexagons(seed, true), |world, truth| {
+            [check_trips, check_nearest, check_reach].iter().for_each(|check| check(world, truth))
         });
     }
 
@@ -376,7 +397,8 @@ fn check_sliced_route(world: &mut World) {
             return;
         };
         let closest = world.rng.random();
-        let style = if world.rng.random() { RouteStyle::Straightened } else { RouteStyle::Cells };
+        let may_straighten = world.model.options.hexagons.is_none();
+        let style = if world.rng.random() && may_straighten { RouteStyle::Straightened } else { RouteStyle::Cells };
         let query = RouteQuery { closest, style, ..RouteQuery::new(Ends::Between(from, to), mover) };
         job.start(&world.grid, &query).unwrap();
         let mut edits = 3;

@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 10] = [
     &["grid"],
     &["bake", "query"],
     &["graph", "character"],
-    &["follower", "swarm", "delivery", "desire", "waypoints", "convoy"],
+    &["follower", "swarm", "delivery", "desire", "waypoints", "convoy", "pawns", "rooms"],
     &["sync"],
     &["ffi"],
     &["lib"],

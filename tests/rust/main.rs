@@ -27,4 +27,5 @@ mod rollback;
 mod saving;
 mod streaming;
 mod swarm;
+mod turns;
 mod waypoints;

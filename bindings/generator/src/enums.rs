@@ -24,9 +24,11 @@ const fn family(prefix: &'static str, name: &'static str, style: Style, doc: &'s
 }
 
 /// A constant belongs to the last family whose prefix it has, so statuses are whatever is left.
-pub static FAMILIES: [Family; 26] = [
+pub static FAMILIES: [Family; 28] = [
     family("WW_", "Status", Style::Choice, "The outcome of a call."),
     family("WW_DIAGONALS_", "Diagonals", Style::Choice, "When a mover may step to a diagonal neighbour."),
+    family("WW_HEXAGONS_", "Hexagons", Style::Choice, "How hexagons lie, and how they are numbered."),
+    family("WW_ROOM_", "RoomEventKind", Style::Choice, "What an edit can do to a room."),
     family("WW_GAIT_", "Gait", Style::Choice, "How a point of a route is reached from the one before."),
     family("WW_ROLE_", "ColliderRole", Style::Choice, "What a collider is to those who move."),
     family("WW_PRICE_", "PriceUnit", Style::Choice, "What a helper edge's price counts."),

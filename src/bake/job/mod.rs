@@ -117,6 +117,7 @@ impl BakeJob {
         scope: Option<Scope>,
         keeps_the_rest: bool,
     ) -> Result<Self> {
+        grid.rules().require_squares("baked ground")?;
         let (level, places) = (&grid.level, request.reachable_from);
         let watched = if keeps_the_rest { scope.unwrap_or_default().traced.grown(1) } else { Scope::EVERYWHERE };
         let defaults = BakeOptions::default();

@@ -136,7 +136,7 @@ fn narrows(
     }
     Ok(move |side: Side| {
         let [first, second] = [side.column, side.rect().max].map(|column| near[rect.index(column)]);
-        let [left, right] = if side.south { [Dir::East, Dir::West] } else { [Dir::South, Dir::North] };
+        let [left, right] = if side.is_south() { [Dir::East, Dir::West] } else { [Dir::South, Dir::North] };
         // Walls less than a cell apart cannot both lie outside the columns between them.
         first != 0
             && second != 0

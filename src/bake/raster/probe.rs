@@ -102,7 +102,7 @@ pub(super) fn each_row(face: &Face, rect: Rect) -> impl Iterator<Item = (i32, Ra
 
 /// `None` for a side that does not belong to a column of `rect`.
 pub(super) fn side_index(rect: Rect, side: Side) -> Option<usize> {
-    rect.contains(side.column).then(|| 2 * rect.index(side.column) + usize::from(side.south))
+    rect.contains(side.column).then(|| 2 * rect.index(side.column) + usize::from(side.is_south()))
 }
 
 impl<'a> Probes<'a> {

@@ -96,7 +96,7 @@ impl Walls {
         };
         solids.retain(|index, solid| opening(freed.get(index), solid).is_none());
         hits.retain(|(index, hit)| {
-            let side = Side { column: rect.column_at(*index as usize / 2), south: index % 2 == 1 };
+            let side = Side::straight(rect.column_at(*index as usize / 2), index % 2 == 1);
             !side.rect().columns().flat_map(freed_in).any(|&(column, solid, open)| {
                 Side::crossed(column, open) == side
                     && hit.is_beside(&solid, kerb)

@@ -88,7 +88,7 @@ enum OutlineRecord {
 #[derive(Clone, Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct PanelRecord {
     column: [i32; 2],
-    is_south: bool,
+    side: u8,
     low: i32,
     high: i32,
     only: Option<u8>,
@@ -237,7 +237,15 @@ impl FootprintRecord {
             OutlineRecord::Circle { radius } => Outline::Circle { radius },
         };
         let cell_size = glam::DVec2::new(level.rules.cell_size.x, level.rules.cell_size.z);
-        let footprint = Footprint { rect, bottom, top, center: self.center.into(), cell_size, outline };
+        let footprint = Footprint {
+            rect,
+            bottom,
+            top,
+            center: self.center.into(),
+            cell_size,
+            outline,
+            tiling: level.rules.tiling(),
+        };
         // A shape at the limit overhangs into one more row and column.
         let is_sound =
             bottom <= top && rect.area() <= 2 * MAX_FEATURE_CELLS && rect.grown(1).contains(footprint.middle());
@@ -249,7 +257,7 @@ impl PanelRecord {
     pub fn of(&Panel { side, low, high, only, tags, .. }: &Panel) -> Self {
         Self {
             column: [side.column.x, side.column.z],
-            is_south: side.south,
+            side: side.number(),
             low,
             high,
             only: only.map(|dir| dir as u8),
@@ -258,8 +266,8 @@ impl PanelRecord {
     }
 
     pub fn load(self, owner: u64) -> Result<Panel> {
-        let side = Side { column: load_column(self.column)?, south: self.is_south };
-        let only = self.only.map(|dir| numbered(dir, &Dir::STRAIGHT)).transpose()?;
+        let side = Side { column: load_column(self.column)?, dir: numbered(self.side, &Side::DIRS)? };
+        let only = self.only.map(|dir| numbered(dir, &Dir::ALL)).transpose()?;
         Ok(Panel { side, low: self.low, high: self.high, only, tags: self.tags, owner })
     }
 }

@@ -17,8 +17,8 @@ use crate::level::{CellRecord, TransformRecord, load_transform, save_cell, save_
 use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 use crate::memory::{TryGrow, try_collect};
 use crate::save::*;
-use crate::space::{CELL_HEIGHT, Frame, Height};
-use crate::{Breakable, CostFactor, Diagonals, GridOptions, Result, Seconds, TagCost, check};
+use crate::space::{CELL_HEIGHT, Height};
+use crate::{Breakable, CostFactor, Diagonals, GridOptions, Hexagons, Result, Seconds, TagCost, check};
 
 #[derive(Serialize, Deserialize)]
 struct RulesRecord {
@@ -68,6 +68,9 @@ impl Level {
             bounds: self.bounds.map(|bounds| bounds.map(save_cell)),
             last_id: self.last_id,
         });
+        if let Some(hexagons) = options.hexagons {
+            writer.section(b"HEXA").put(&number_of(hexagons, &Hexagons::ALL));
+        }
         // Empty sheets are saved too, as a swarm may still remember floors on them.
         let mut sheets = try_collect(self.terrain.sheets_in_use())?;
         sheets.sort_unstable_by_key(|&sheet| self.terrain.sheet_place(sheet));
@@ -94,7 +97,9 @@ impl Level {
     pub fn load(reader: &mut Reader) -> Result<Self> {
         let rules: RulesRecord = reader.section(b"RULE")?.take()?;
         let diagonals = [Diagonals::Never, Diagonals::BothSidesOpen, Diagonals::OneSideOpen, Diagonals::Always];
+        let hexagons = reader.optional_section(b"HEXA", 1)?.map(|_| numbered(reader.take()?, &Hexagons::ALL));
         let mut level = Level::new(GridOptions {
+            hexagons: hexagons.transpose()?,
             origin: rules.origin.into(),
             cell_size: rules.cell_size.into(),
             diagonals: numbered(rules.diagonals, &diagonals)?,
@@ -105,7 +110,7 @@ impl Level {
             snap_height: rules.snap_height,
             snap_sideways: rules.snap_sideways,
         })?;
-        level.frame = Frame::new(load_transform(rules.transform), level.rules.cell_size)?;
+        level.frame = level.frame.moved(load_transform(rules.transform))?;
         level.last_id = load_count(rules.last_id)?;
         if let Some([min, max]) = rules.bounds {
             let is_sound = |axis: usize| {

@@ -40,8 +40,11 @@ pub(super) fn check(grid: &Grid, links: &Links, options: &AuditOptions) -> Resul
                 }
             }
             Placed::Fence { panels, moved, .. } => {
-                let (middle, cell) = (panels[0].side.middle(), panels[0].side.column.cell_at(panels[0].low));
-                let position = level.frame.to_world(glam::DVec3::new(middle.x, cell.y.into(), middle.y));
+                let (side, tiling) = (panels[0].side, level.rules.tiling());
+                let cell = side.column.cell_at(panels[0].low);
+                let middle = tiling.middle(side.column).midpoint(tiling.middle(side.beyond()));
+                let position =
+                    level.frame.to_world(tiling.to_grid(glam::DVec3::new(middle.x, cell.y.into(), middle.y)));
                 if !panels
                     .iter()
                     .any(|panel| level.steps_across(panel.side).any(|(dir, height)| panel.stops(dir, height)))

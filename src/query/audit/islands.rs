@@ -85,8 +85,11 @@ impl Lands {
                 .columns()
                 .flat_map(|column| links.nodes_in(&grid.level, column));
             for shore in near.filter(|&other| self.is_mainland(other)) {
-                let offer =
-                    (links.rules.distance(links.point(shore) - links.point(node)), links.cell(node), links.cell(shore));
+                let offer = (
+                    links.rules.distance_between(links.point(node), links.point(shore)),
+                    links.cell(node),
+                    links.cell(shore),
+                );
                 if offer.0 <= leap && notes.leap.is_none_or(|best| offer < best) {
                     notes.leap = Some(offer);
                 }

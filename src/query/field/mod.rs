@@ -1,19 +1,23 @@
 //! Distance fields: the time between every floor and the nearest of some places.
 
+mod cover;
+mod places;
 mod times;
 
 use std::sync::Arc;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub use self::cover::{Cover, CoverQuery};
 use self::times::FieldTimes;
 use super::reach::{Goal, Reach};
 use crate::error::ensure;
 use crate::grid::{Cursor, Grid, NavGraph, Upkeep};
 use crate::level::{Class, Cost, MAX_COST, Node, Pace};
 use crate::links::{Flow, Links, Mark, Travel};
-use crate::memory::TryGrow;
+use crate::memory::{TryGrow, map_bytes};
 use crate::search::Flood;
 use crate::space::Tile;
 use crate::{Budget, Cell, Error, FeatureId, Gait, Mover, NoRoute, Progress, Result, Seconds};
@@ -66,7 +70,12 @@ pub struct NextStep {
 /// call [`advance`](Self::advance) until that is done if a frame must not wait.
 #[derive(Default)]
 pub struct Field {
-    places: Vec<(Goal, Seconds)>,
+    /// One that has been removed leaves a gap.
+    places: Vec<Option<(Goal, Seconds)>>,
+    /// Whether one has come or gone since the flood heard of them.
+    has_other_places: bool,
+    /// The place of each source, and of the floors that have been asked about.
+    leads_to: FxHashMap<Node, u32>,
     /// Where the edit log was when they were looked up.
     located_at: Cursor,
     reach: Reach,
@@ -112,7 +121,7 @@ impl Field {
         self.places.make_room(count)?;
         self.places.clear();
         let start_times = start_times.iter().copied().chain(std::iter::repeat(Seconds::ZERO));
-        self.places.extend(located().flatten().zip(start_times));
+        self.places.extend(located().flatten().zip(start_times).map(Some));
         self.reach = reach;
         self.located_at = grid.edits.now();
         self.class = class;
@@ -141,13 +150,14 @@ impl Field {
         if self.exact_at == now {
             return Ok(Progress::Done);
         }
-        if self.sourced_at != Some(now) {
+        if self.sourced_at != Some(now) || self.has_other_places {
             self.find_sources(grid, links, budget)?;
         }
         let progress = self.flood.advance(links, budget)?;
         if progress.is_done() {
             self.exact_at = now;
             self.times.forget();
+            self.leads_to.clear();
         }
         Ok(progress)
     }
@@ -157,14 +167,17 @@ impl Field {
         let pace = self.pace(links);
         let dislike = links.cost_table.greatest_dislike();
         let limit = self.within.map_or(MAX_COST, |time| pace.reach(Seconds(time.0 * dislike)));
-        let changes = self.sourced_at.and_then(|mark| links.journal.since(mark));
+        let changes = self.sourced_at.and_then(|mark| links.journal.since(mark)).filter(|_| !self.has_other_places);
         let is_near = |node| {
-            self.places.iter().any(|(goal, _)| goal.around(grid, self.class, self.reach).contains(links.column(node)))
+            self.places
+                .iter()
+                .flatten()
+                .any(|(goal, _)| goal.around(grid, self.class, self.reach).contains(links.column(node)))
         };
         if self.reach == Reach::Floor || changes.is_none_or(|changes| changes.iter().any(|change| is_near(change.node)))
         {
             self.sources.clear();
-            for (goal, time) in &mut self.places {
+            for (goal, time) in self.places.iter_mut().flatten() {
                 if self.located_at != grid.edits.now() {
                     *goal = goal.relocated(grid);
                 }
@@ -177,6 +190,10 @@ impl Field {
             self.sources.dedup_by_key(|source| source.0);
         }
         let is_new = self.sourced_at.replace(links.journal.now()).is_none();
+        if std::mem::take(&mut self.has_other_places) && !is_new {
+            // If that fails, the flood starts afresh.
+            self.flood.set_sources(&self.sources).ok();
+        }
         if is_new || self.sources != self.flood.sources() || limit != self.limit {
             let flow = if self.outward { Flow::Forward } else { Flow::Backward };
             self.flood.start_at(links, self.sources.iter().copied(), Travel::at(flow, pace), limit);
@@ -253,7 +270,7 @@ impl Field {
     pub fn reached(&mut self, grid: &Grid) -> Result<&[Reached]> {
         let links = &self.finish(grid)?.links;
         if self.sources.is_empty() {
-            let first = self.places.iter().find_map(|(goal, _)| goal.end());
+            let first = self.places.iter().flatten().find_map(|(goal, _)| goal.end());
             return Err(first.map_or(NoRoute::NoGround, |end| NoRoute::CannotStand("place", end.cell)).into());
         }
         if self.listed_at != self.exact_at {
@@ -275,6 +292,6 @@ impl Field {
 
     /// The bytes that it holds.
     pub fn bytes(&self) -> usize {
-        self.flood.bytes() + self.times.bytes() + self.list.bytes()
+        self.flood.bytes() + self.times.bytes() + self.list.bytes() + map_bytes(&self.leads_to)
     }
 }

@@ -68,14 +68,18 @@ impl Closest {
     /// Whether nothing beyond a ring can be as close.
     pub fn ends_with(&self, grid: &Grid, links: &Links, ring: i32) -> bool {
         let [square, bounds] = self.square(grid, ring);
-        in_parts(f64::from(ring * Tile::SIDE) * links.rules.shorter_side(), links) > self.distance
+        in_parts(f64::from(ring * Tile::SIDE) * links.rules.shorter_side() * links.rules.tiling().least_share(), links)
+            > self.distance
             || square.clipped(bounds) == bounds
     }
 
     pub fn may_be_on(&self, links: &Links, tile: Tile) -> bool {
         let nearest = self.goal.xz().clamp(tile.rect().min.corner(), tile.rect().max.corner() + 1.0);
-        in_parts(links.rules.distance(DVec3::new(nearest.x, self.goal.y, nearest.y) - self.goal), links)
-            <= self.distance
+        in_parts(
+            links.rules.distance(DVec3::new(nearest.x, self.goal.y, nearest.y) - self.goal)
+                * links.rules.tiling().least_share(),
+            links,
+        ) <= self.distance
     }
 
     /// Offers the floors of a sheet that are `hopeful`.
@@ -94,8 +98,7 @@ impl Closest {
         let accept = |cell| links.node_in(&grid.level, cell).is_some_and(&is_hopeful);
         let nearest = grid.level.nearest_floor(self.goal, reach, |landing| accept(landing.cell));
         let Some(nearest) = nearest.filter(|landing| landing.distance < reach) else { return Ok(()) };
-        let around =
-            Rect::of(Column::under(self.goal)).grown((nearest.distance / links.rules.shorter_side()) as i32 + 2);
+        let around = Rect::of(Column::under(self.goal)).grown(links.rules.columns_in(nearest.distance) as i32 + 2);
         let floors = around.columns().flat_map(|column| links.nodes_in(&grid.level, column));
         floors.filter(|&node| is_hopeful(node)).try_for_each(|node| self.offer(grid, links, node))
     }

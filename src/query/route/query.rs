@@ -47,6 +47,9 @@ impl RouteStyle {
 
     /// What it comes to for one mover, which is never `Natural`.
     pub(crate) fn for_mover(self, grid: &Grid, mover: &Mover) -> Result<Self> {
+        if matches!(self, Self::Straightened | Self::AnyAngle) {
+            grid.rules().require_squares("routes that are straightened or at any angle")?;
+        }
         Ok(match self {
             Self::Natural if grid.class_of(mover)?.has_a_body() => Self::AnyAngle,
             Self::Natural => Self::Cells,

@@ -45,7 +45,7 @@ pub(super) fn each_wall(links: &Links, mut visit: impl FnMut([DVec3; 2]) -> Resu
 }
 
 /// Goes tile by tile, row by row, and upward.
-fn each_floor(links: &Links, mut visit: impl FnMut(Node) -> Result<()>) -> Result<()> {
+pub(super) fn each_floor(links: &Links, mut visit: impl FnMut(Node) -> Result<()>) -> Result<()> {
     let with_its_tile = |sheet| Some((links.column(links.floors_of(sheet).next()?).tile(), sheet));
     let mut sheets = try_collect((0..links.sheet_count()).filter_map(with_its_tile))?;
     sheets.sort_unstable();

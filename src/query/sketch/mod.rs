@@ -5,6 +5,7 @@
 
 mod cells;
 mod drape;
+mod hexagons;
 mod leaps;
 mod polygons;
 mod surface;
@@ -40,7 +41,7 @@ pub struct FloorEdge {
 
 impl Grid {
     /// The ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and follow the ground.
-    /// Those of other movers, and of a side view, are rectangles of cells.
+    /// Those of other movers, and of a side view, are rectangles of cells or halves of hexagons.
     pub fn floor_patches(&self, mover: &Mover) -> Result<Vec<FloorPatch>> {
         let nav_graph = self.whole_nav_graph(self.class_of(mover)?)?;
         let links = &nav_graph.links;
@@ -53,6 +54,8 @@ impl Grid {
         };
         if links.body.is_some() && !self.level.is_side_view {
             polygons::each_patch(&nav_graph.reader(&self.level)?, add)?;
+        } else if self.options().hexagons.is_some() {
+            hexagons::each_patch(links, add)?;
         } else {
             cells::each_patch(links, add)?;
         }
@@ -73,6 +76,8 @@ impl Grid {
         };
         if nav_graph.links.body.is_some() {
             polygons::each_edge(&nav_graph.reader(&self.level)?, add)?;
+        } else if self.options().hexagons.is_some() {
+            hexagons::each_wall(&nav_graph.links, |ends| add(ends, true))?;
         } else {
             cells::each_wall(&nav_graph.links, |ends| add(ends, true))?;
         }

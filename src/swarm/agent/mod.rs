@@ -206,7 +206,8 @@ pub(crate) struct Timers {
     pub cornered: u8,
     /// Until it forgets that it was at rest.
     pub rested: u8,
-    /// How long the game's body has made no headway. This runs down again while it does.
+    /// How long the game's body has made no headway. This runs down again while it does. For one that the library
+    /// moves: how often it has been stopped or turned back on its way to a free place in a ring.
     pub stuck: u8,
     /// How long it has skirted its heap for a better place.
     pub skirting: u8,
@@ -475,6 +476,13 @@ impl Agent {
     #[inline]
     pub fn is_in_a_jam(&self) -> bool {
         self.mode == Mode::Boarding || self.is(Flags::SETTLED) || self.timers.blocked >= JAMMED_AFTER
+    }
+
+    /// Lets it look for a place in a ring as if it had never failed to.
+    pub fn forget_rebuffs(&mut self) {
+        if !self.is(Flags::DRIVEN) {
+            self.timers.stuck = 0;
+        }
     }
 
     /// Like a lone one, it measures the way to a destination from its middle.

@@ -9,6 +9,6 @@ pub(super) mod impulse;
 pub(super) mod lanes;
 pub(super) mod neighbours;
 pub(super) mod passengers;
-mod rescue;
+pub(super) mod rescue;
 pub(super) mod ride;
 pub(super) mod walls;

@@ -7,10 +7,12 @@ use crate::Grid;
 use crate::level::Node;
 use crate::links::Links;
 use crate::space::{Column, Dir, Dirs, Height, Rect, height_of};
+use crate::swarm::agent::pitch_of;
 
-/// How many cells away it looks.
+/// How many pitches away it looks, and how many cells at most.
 const RANGE: i32 = 8;
-const SIDE: usize = 2 * RANGE as usize + 1;
+pub(crate) const FARTHEST: i32 = 32;
+const SIDE: usize = 2 * FARTHEST as usize + 1;
 
 /// Floods through what is blocked, and stops at the floors that are free.
 ///
@@ -18,7 +20,7 @@ const SIDE: usize = 2 * RANGE as usize + 1;
 /// it goes on only in the directions that were `open` from the agent's floor.
 pub(super) fn nearest_free_floor(grid: &Grid, links: &Links, point: DVec3, open: Dirs) -> Option<Node> {
     let start = Column::under(point);
-    let window = Rect::of(start).grown(RANGE);
+    let window = Rect::of(start).grown((RANGE * i32::from(pitch_of(links))).min(FARTHEST));
     let mut is_seen = [false; SIDE * SIDE];
     is_seen[window.index(start)] = true;
     let mut waiting = SmallVec::<[(Column, Height); SIDE * SIDE]>::from_slice(&[(start, height_of(point.y))]);

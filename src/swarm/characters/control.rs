@@ -29,6 +29,7 @@ impl Swarm {
             let character = self.characters.get_or_add(agent.slot, agent.place(grid.rules().cell_size));
             if !agent.role.contains(Role::CHARACTER) {
                 agent.role = Role::CHARACTER;
+                agent.forget_rebuffs();
                 agent.flags |= Flags::DRIVEN | Flags::DRIVEN_FAR;
                 character.is_on_loan = false;
                 character.motor.send(true);

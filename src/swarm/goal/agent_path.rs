@@ -102,6 +102,8 @@ pub(crate) struct AgentPath {
     /// For a character: how near its destination it stops, and whether its route only leads as near as any does.
     pub stop_distance: f32,
     pub is_cut_off: bool,
+    /// Whether its destination is only where it stood when its order failed.
+    pub has_given_up: bool,
     /// Whether it has got another route in this step.
     pub has_changed: bool,
 }
@@ -193,6 +195,8 @@ impl AgentPaths {
         path.is_planned = false;
         path.is_cut_off = false;
         path.jam = Jam::None;
+        path.has_given_up = false;
+        agent.forget_rebuffs();
         if !agent.has_destination() {
             agent.goal = Goal::Unplanned;
             agent.timers.aim = 0;
@@ -217,7 +221,13 @@ impl AgentPaths {
             || agent.timers.skirting > 0
             || agent.is_bound_within(LAST_STRETCH * agent.span(half), half);
         let may_be_helped = path.extent.is_some() || path.corners_left(agent) > 1 || !is_at_its_heap;
-        if may_be_helped && path.jam == Jam::None && !path.marches && path.formation_slot.is_none() {
+        if path.jam != Jam::None || path.marches {
+            return;
+        }
+        if path.formation_slot.is_some() {
+            // Its order sees to it.
+            path.jam = if path.squad.is_some() { Jam::Met } else { Jam::None };
+        } else if may_be_helped {
             path.jam = Jam::Met;
             self.enqueue(agent.slot, Priority::Mending);
         }
@@ -270,11 +280,14 @@ impl AgentPaths {
         path.formation_slot = Some(formation_slot);
         path.is_planned = marches;
         path.is_cut_off = false;
+        path.jam = Jam::None;
+        path.has_given_up = false;
         path.priority = None;
         agent.goal = target.map_or(Goal::Unplanned, |target| Goal::on_floor(target.node));
         agent.flags -= Flags::CUT_OFF | Flags::SETTLED | Flags::DETOUR | Flags::WIDE;
         agent.timers.aim = 0;
         agent.timers.rested = 0;
+        agent.forget_rebuffs();
         if !marches {
             self.enqueue(agent.slot, Priority::Ordered);
         }

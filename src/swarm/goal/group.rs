@@ -66,7 +66,7 @@ impl GroupOptions {
 
 /// The class of an agent with this mover.
 pub(crate) fn class_of(grid: &Grid, mover: &Mover) -> Result<Class> {
-    Ok(Class { moves_freely: grid.rules().for_free_movers().is_some(), ..grid.class_of(mover)? })
+    grid.free_class_of(mover)
 }
 
 /// A target that moves farther than this many pitches at once is as good as a new one.

@@ -3,6 +3,8 @@
 //! *Spokes* lead outward from its outline. Each has a *foot*, where an agent is as near as the ground lets it be, and a
 //! *post*, as far out as it is still in reach and in sight. A field leads to all the posts. Those that are taken are made
 //! so dear that it prefers any free one. Close by, agents walk round the ring itself to find one.
+//!
+//! A spoke that a gap or a cliff cuts short may have a second post beyond that.
 
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
 
@@ -32,6 +34,9 @@ const MARGIN: f64 = 0.25;
 
 /// In pitches, along x and z together. Spokes that are farther apart have something between them.
 const BESIDE: u32 = 4;
+
+/// In radii.
+const RANGED: f32 = 3.0;
 
 /// In spokes.
 const MOST_SHUT_OFF: usize = 8;
@@ -187,12 +192,18 @@ impl Ring {
     }
 
     /// Whether an agent has arrived, if its edge need only be so near.
-    pub fn is_reached_by(&self, agent: &Agent, reach: f32, links: &Links, half: Half) -> bool {
+    pub fn is_reached_by(&self, agent: &Agent, reach: f32, grid: &Grid, links: &Links) -> bool {
+        let half = Half::of(links.rules.cell_size);
         let foot = self.nearest_foot(agent.position, half);
         let within = agent.reach_of_its_edge(reach.max(foot.keep_off));
         let gap = self.offset_from(agent.position, half).length();
         if self.needs_sight() {
-            return gap <= within && foot.is_seen_by(agent, links, half);
+            let is_on_a_post = || {
+                let post = self.nearest_post(agent.position, half);
+                post.node == agent.node && agent.position.to(post.position, half).length() <= agent.radius
+            };
+            let is_seen_from_afar = || is_ranged(reach, links) && foot.is_seen_from_afar(&Target::of(agent), grid);
+            return gap <= within && (foot.is_seen_by(agent, links, half) || is_on_a_post() || is_seen_from_afar());
         }
         let rise = cells_of(foot.height - agent.height) * links.rules.cell_size.y;
         Vec2::new(gap, rise as f32).length() <= within
@@ -201,6 +212,11 @@ impl Ring {
     pub fn bytes(&self) -> usize {
         self.spokes.bytes()
     }
+}
+
+/// Whether a reach could span a gap that is too wide to step over.
+fn is_ranged(reach: f32, links: &Links) -> bool {
+    reach > RANGED * usual_radius(links)
 }
 
 fn nearest<'a>(targets: impl Iterator<Item = &'a Target>, position: PlanePosition, half: Half) -> usize {
@@ -225,8 +241,13 @@ impl<'a> Survey<'a> {
 
     fn lay_out(&self, spokes: &mut Vec<Spoke>) -> Result<()> {
         let spacing = (SPACING * self.radius).max(self.footprint.perimeter(self.farthest()) / MOST_SPOKES);
-        let all = self.footprint.spokes(self.farthest(), spacing);
-        spokes.try_extend(all.filter_map(|(root, outward)| self.spoke(root, outward)))?;
+        let mut beyond = Vec::new();
+        for (root, outward) in self.footprint.spokes(self.farthest(), spacing) {
+            let Some(spoke) = self.spoke(root, outward) else { continue };
+            spokes.try_push(spoke)?;
+            beyond.try_extend(self.beyond_a_gap(spoke, root + outward * self.farthest()))?;
+        }
+        spokes.try_extend(beyond)?;
         let is_welcome = |spoke: &Spoke| !self.links.dislikes(spoke.post.node);
         if spokes.iter().any(is_welcome) {
             spokes.retain(is_welcome);
@@ -271,6 +292,21 @@ impl<'a> Survey<'a> {
         Some(Spoke { foot, post: Target { keep_off: 0.0, ..post.unwrap_or(foot) }, joins_next: false })
     }
 
+    /// A spoke with a post at its very end, if it has been cut short and the foot is in sight from there.
+    fn beyond_a_gap(&self, spoke: Spoke, end: DVec2) -> Option<Spoke> {
+        let Self { grid, links, .. } = *self;
+        let cell = links.rules.cell_size;
+        let is_cut_short = spoke.post.place(cell).xz().distance(end) > 2.0 * self.pitch() as f64 * cell.x.max(cell.z);
+        if !(self.goal.needs_sight && is_ranged(self.goal.extent.reach, links) && is_cut_short) {
+            return None;
+        }
+        let anchor = links.class.anchor((end / cell.xz()).extend(0.0).xzy());
+        let posts = grid.nodes_in(links, Column::under(anchor)).map(|node| self.stand_on(node, anchor));
+        let post = posts.filter(|post| spoke.foot.is_seen_from_afar(post, grid)).min_by_key(|post| post.height)?;
+        let is_in_reach = self.footprint.offset_from(post.place(cell).xz()).length() <= self.farthest() + 1e-3;
+        is_in_reach.then_some(Spoke { post, ..spoke })
+    }
+
     /// The farthest place in reach that a straight walk from a foot leads to.
     fn in_sight_of(&self, foot: Target, outward: DVec2) -> Option<Target> {
         let Self { links, .. } = *self;
@@ -299,12 +335,15 @@ impl<'a> Survey<'a> {
         };
         let floors = grid.nodes_in(links, Column::under(anchor)).filter(is_level);
         let node = floors.min_by_key(|node| (rise(node), links.height(*node)))?;
+        Some(self.stand_on(node, anchor))
+    }
+
+    fn stand_on(&self, node: Node, anchor: DVec3) -> Target {
+        let Self { links, .. } = *self;
         let on_its_middle = Target { is_displaced: false, ..Target::displaced(links, node) };
+        let position = PlanePosition::at(anchor, links.class, Half::of(links.rules.cell_size));
         // Beside a wall, only the middle of a floor is sure to have room for the body.
-        Some(match links.exits(node) {
-            Dirs::ALL => Target { position: PlanePosition::at(anchor, links.class, Half::of(cell)), ..on_its_middle },
-            _ => on_its_middle,
-        })
+        if links.exits(node) == Dirs::ALL { Target { position, ..on_its_middle } } else { on_its_middle }
     }
 }
 

@@ -6,7 +6,7 @@ use crate::level::Node;
 use crate::limits::{MAX_COORDINATE, MAX_ELEVATION};
 use crate::links::Links;
 use crate::search::sees;
-use crate::space::{Column, Dir, Height, cells_of, height_of};
+use crate::space::{Column, Dir, Height, Passage, cells_of, height_of};
 use crate::swarm::agent::{Agent, Half, PlanePosition, pitch_of, usual_radius};
 use crate::swarm::body::discs::PlacedDisc;
 use crate::{Grid, Result, check};
@@ -14,6 +14,9 @@ use crate::{Grid, Result, check};
 /// A target with no floor within so many pitches is looked at from all sides, for so many strides of half a pitch.
 const DEEP: f64 = 1.5;
 const MOST_STRIDES: u32 = 64;
+
+/// How high eyes are, as a share of the headroom.
+const EYE: f64 = 0.8;
 
 /// A target or destination, brought down to a floor that the group can stand on.
 #[derive(Clone, Copy, Debug)]
@@ -121,6 +124,17 @@ impl Target {
     pub fn is_seen_by(&self, agent: &Agent, links: &Links, half: Half) -> bool {
         let anchor = |position: PlanePosition| position.anchor(links.class, half);
         sees(links, (agent.node, anchor(agent.position)), (self.node, anchor(self.position)))
+    }
+
+    /// Through the air, and so over gaps and up cliffs, but through no fence.
+    pub fn is_seen_from_afar(&self, viewer: &Self, grid: &Grid) -> bool {
+        let rules = grid.rules();
+        let eye = |it: &Self| it.place(rules.cell_size) / rules.cell_size + DVec3::Y * EYE * cells_of(rules.headroom);
+        let is_fenced = |passage: Passage| {
+            passage.exit.is_some_and(|side| grid.level.fences.stops(passage.column, side, viewer.height, 0))
+        };
+        let (from, to) = (eye(viewer), eye(self));
+        grid.level.is_clear(from, to) && !rules.tiling().passages(from.xz(), to.xz()).any(is_fenced)
     }
 }
 

@@ -5,6 +5,7 @@ use super::middle_in_cells;
 use super::update::{OrderUpdate, Who};
 use crate::swarm::agent::{Flags, Mode, PlanePosition};
 use crate::swarm::event::{SwarmEvent, SwarmEventKind};
+use crate::swarm::goal::agent_path::Jam;
 use crate::swarm::goal::field::FieldSlot;
 use crate::swarm::goal::squad::MANY_SQUADS;
 
@@ -57,11 +58,19 @@ impl OrderUpdate<'_> {
             member.in_vain = 0;
             return;
         }
-        let is_in_a_jam = agent.is_in_a_jam() && !agent.is_forming_up() && self.squads.0.len() < MANY_SQUADS;
+        let has_met_a_jam = self.paths.by_slot[&agent.slot].jam == Jam::Met;
+        let is_in_a_jam =
+            (has_met_a_jam || agent.is_in_a_jam()) && !agent.is_forming_up() && self.squads.0.len() < MANY_SQUADS;
         if (agent.mode == Mode::Stranded || is_in_a_jam) && !member.marches {
             // A field, unlike a route, leads round a crowd, and as near as one can get.
             member.marches = true;
             member.status = Status::Unsent;
+            return;
+        }
+        if self.waits_for_a_breach(who) {
+            // It queues as one of a horde does.
+            self.crowd.agents[index].flags -= Flags::SLOTTED;
+            self.order.members[place].in_vain = 0;
             return;
         }
         // A leader may move on, or come back within reach.
@@ -81,6 +90,15 @@ impl OrderUpdate<'_> {
         } else if !agent.stands() {
             self.try_patience(who, timer_ticks);
         }
+    }
+
+    fn waits_for_a_breach(&self, (_, index): Who) -> bool {
+        let agent = &self.crowd.agents[index];
+        let links = self.links.of(agent);
+        let is_kept = !agent.is(Flags::SLOTTED) || agent.is(Flags::BLOCKED | Flags::HELD_UP) || agent.stands();
+        let squad = self.paths.by_slot[&agent.slot].marches_with();
+        let field = squad.filter(|_| is_kept).map(|squad| self.fields.current.at(FieldSlot::of_squad(squad)));
+        field.is_some_and(|field| field.breach_ahead(self.grid, links, agent.node).is_some())
     }
 
     /// Whether one that is cut off has long been kept from the nearest place by others.
@@ -184,9 +202,10 @@ impl OrderUpdate<'_> {
         let agent = &mut self.crowd.agents[index];
         let links = self.links.of(agent);
         self.paths.halt(agent, links);
+        self.paths.by_slot.entry(agent.slot).and_modify(|path| path.has_given_up = true);
     }
 
-    fn tell(&mut self, index: usize, kind: SwarmEventKind) {
+    pub fn tell(&mut self, index: usize, kind: SwarmEventKind) {
         self.events.push(SwarmEvent { order: Some(self.id), ..self.crowd.event(index, kind, None) });
     }
 }

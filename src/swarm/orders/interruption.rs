@@ -11,11 +11,15 @@ use super::update::{OrderUpdate, Who};
 use crate::level::Node;
 use crate::search::{UNREACHED, body_line};
 use crate::swarm::agent::{Agent, Flags, PlanePosition};
+use crate::swarm::event::SwarmEventKind;
 use crate::swarm::goal::field::{CUT_OFF, Request};
 use crate::swarm::goal::target::Target;
 
 /// With no leash of its own, an order has one of this many times the range at which a chase ends.
 const LEASH: f32 = 2.0;
+
+/// The share of its way from the last post that must have brought an agent nearer its slot.
+const ONWARD: f32 = 0.7;
 
 impl OrderUpdate<'_> {
     /// Has a member turn on a target, if it notices one that it can get at. Says whether it did.
@@ -35,6 +39,10 @@ impl OrderUpdate<'_> {
         if turns {
             self.order.members[place].status = Status::Interrupted;
             self.paths.end(agent);
+            // One of a wary group tells of that itself.
+            if !self.groups[agent.group].is_wary() {
+                self.tell(index, SwarmEventKind::Noticed);
+            }
         }
         turns
     }
@@ -51,14 +59,18 @@ impl OrderUpdate<'_> {
         };
         if is_over {
             self.order.members[place].status = Status::Unsent;
+            if agent.is(Flags::ALERT) || !self.groups[agent.group].is_wary() {
+                self.tell(index, SwarmEventKind::Lost);
+            }
         }
     }
 
-    /// Where its leash is tied. That moves on only when it has made up for its last chase, or a target could draw it ever
-    /// farther.
+    /// Where its leash is tied. That moves on only when it has gone mostly onward from there, or a target could draw it ever
+    /// farther aside.
     fn post_of(&self, (place, index): Who) -> DVec3 {
         let (here, slot) = (middle_in_cells(&self.crowd.agents[index], self.grid), self.order.stop().slot(place));
-        let is_behind = |&post: &DVec3| self.distance(here, slot) > self.distance(post, slot);
+        let is_behind =
+            |&post: &DVec3| self.distance(post, slot) - self.distance(here, slot) < ONWARD * self.distance(post, here);
         self.order.members[place].post.filter(is_behind).unwrap_or(here)
     }
 

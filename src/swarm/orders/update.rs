@@ -22,7 +22,7 @@ use crate::swarm::goal::ring::SizedGoal;
 use crate::swarm::goal::squad::{Squad, SquadSlot, Squads};
 use crate::swarm::goal::target::Target;
 use crate::swarm::ids::OrderId;
-use crate::{Events, Grid, Result};
+use crate::{Events, Grid, Mover, Result};
 
 /// A squad's field leads to so many of its slots at most.
 const MOST_SOURCES: usize = 256;
@@ -139,17 +139,33 @@ impl OrderUpdate<'_> {
 
     fn squad_of(&mut self, group: &Group, links: &Links) -> Result<SquadSlot> {
         let mover = group.options.mover;
-        let is_its_own = |&id: &u64| self.squads.0.find(id).is_some_and(|squad| squad.mover == mover);
-        if let Some(id) = self.order.squads.iter().copied().find(is_its_own) {
+        let goal_of = |group: &Group| {
+            self.order.extent.map(|extent| SizedGoal::new(self.order.stop().slot(0), extent, &group.options))
+        };
+        let goal = goal_of(group);
+        let serves = |squad: &Squad, group: &Group| {
+            let ring = |goal: SizedGoal| (goal.extent, goal.needs_sight);
+            squad.mover == group.options.mover && squad.goal.map(ring) == goal_of(group).map(ring)
+        };
+        let squads = || self.order.squads.iter().filter_map(|&id| Some((id, self.squads.0.find(id)?)));
+        if let Some((id, _)) = squads().find(|(_, squad)| serves(squad, group)) {
             return Ok(slot_of(id) as SquadSlot);
         }
-        self.fields.cover(FieldSlot::of_squad(self.squads.0.slot_count() as SquadSlot))?;
-        let goal = self.order.extent.map(|extent| SizedGoal::new(self.order.stop().slot(0), extent, &group.options));
-        let id = self.squads.0.insert(Squad { mover, goal, ..Squad::default() })?;
-        self.order.squads.push(id);
+        // A group whose stop distance has changed leaves one behind.
+        let is_left = |squad| !self.groups.arena.iter().any(|(_, group)| serves(squad, group));
+        let left = squads().find(|&(_, squad)| squad.mover == mover && is_left(squad)).map(|(id, _)| id);
+        let id = left.map_or_else(|| self.add_squad(mover), Ok)?;
+        self.squads.0.get_mut(id)?.goal = goal;
         let field = FieldSlot::of_squad(slot_of(id) as SquadSlot);
         self.fields.request(field, Request::NewTargets);
         self.lead_squad(id, links).map(|()| slot_of(id) as SquadSlot)
+    }
+
+    fn add_squad(&mut self, mover: Mover) -> Result<u64> {
+        self.fields.cover(FieldSlot::of_squad(self.squads.0.slot_count() as SquadSlot))?;
+        let id = self.squads.0.insert(Squad { mover, ..Squad::default() })?;
+        self.order.squads.push(id);
+        Ok(id)
     }
 
     /// Points a squad's field at the slots of its members.

@@ -38,6 +38,7 @@ struct PathRecord {
     /// With whether it marches. That of one that marches in an order is with the orders.
     squad: Option<(u32, bool)>,
     jam: Jam,
+    has_given_up: bool,
     disliked_at_first: u64,
 }
 
@@ -104,10 +105,11 @@ pub(super) fn load(swarm: &mut Swarm, reader: &mut Reader) -> Result<()> {
         Ok(())
     })?;
     reader.each(|(id, record): (u64, SquadRecord)| record.load(swarm.squads.0.get_mut(id)?))?;
-    reader.each(|(slot, PathRecord { extent, squad, jam, disliked_at_first }): (u32, PathRecord)| {
+    reader.each(|(slot, PathRecord { extent, squad, jam, has_given_up, disliked_at_first }): (u32, PathRecord)| {
         let path = swarm.paths.by_slot.get_mut(&slot).ok_or_else(|| damaged("an extent has no destination"))?;
         path.extent = extent.map(load_extent).transpose()?;
         path.jam = jam;
+        path.has_given_up = has_given_up;
         path.disliked_at_first = disliked_at_first;
         if let Some((squad, marches)) = squad {
             sound(swarm.squads.at(squad as usize).is_some(), "an agent has no squad")?;
@@ -128,6 +130,7 @@ impl PathRecord {
             extent: path.extent.map(save_extent),
             squad: squad.map(|squad| (squad, path.marches)),
             jam: path.jam,
+            has_given_up: path.has_given_up,
             disliked_at_first: path.disliked_at_first,
         }
     }

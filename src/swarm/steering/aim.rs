@@ -6,7 +6,7 @@ use super::substep::Substep;
 use crate::level::Node;
 use crate::links::Links;
 use crate::search::UNREACHED;
-use crate::swarm::agent::{Agent, Flags, Mode, PlanePosition, Role};
+use crate::swarm::agent::{Agent, Flags, Half, Mode, PlanePosition, Role};
 use crate::swarm::clock::TIMER_TICKS_A_SECOND;
 use crate::swarm::event::News;
 use crate::swarm::goal::field::{CUT_OFF, awaits_ground};
@@ -33,6 +33,16 @@ pub(crate) enum Aim {
 impl Aim {
     pub fn at(target: &Target) -> Self {
         Self::Target(target.node, target.position)
+    }
+
+    #[inline]
+    pub fn offset_from(&self, agent: &Agent, links: &Links, half: Half) -> Vec2 {
+        match *self {
+            Self::Stand(_) => Vec2::ZERO,
+            Self::Floor(node) | Self::CornerOffset(node) => agent.position.to(PlanePosition::on(links, node), half),
+            Self::Target(_, position) => agent.position.to(position, half),
+            Self::Offset(offset) => offset,
+        }
     }
 }
 
@@ -67,17 +77,11 @@ impl Substep<'_> {
         // Only the body itself can arrive, board or break anything.
         let is_early = agent.role.contains(Role::AHEAD)
             && matches!(aim, Aim::Stand(Mode::Arrived | Mode::Boarding | Mode::Breaking));
-        let (mode, offset) = match aim {
-            Aim::Stand(_) if is_early => (Mode::Going, Vec2::ZERO),
-            Aim::Stand(mode) => (mode, Vec2::ZERO),
-            Aim::Floor(node) | Aim::CornerOffset(node) => {
-                (Mode::Going, agent.position.to(PlanePosition::on(links, node), self.half))
-            }
-            Aim::Target(_, position) => (Mode::Going, agent.position.to(position, self.half)),
-            Aim::Offset(offset) => (Mode::Going, offset),
+        agent.mode = match aim {
+            Aim::Stand(mode) if !is_early => mode,
+            _ => Mode::Going,
         };
-        agent.mode = mode;
-        agent.aim = offset;
+        agent.aim = aim.offset_from(agent, links, self.half);
         let halfway = (agent.aim.length() / agent.speed * TIMER_TICKS_A_SECOND / 2.0) as u8;
         agent.timers.aim = if agent.is(Flags::SETTLED) { LATEST } else { halfway.clamp(SOONEST, LATEST) };
         // A horde that sets off at once must not go on looking up at once.

@@ -37,9 +37,12 @@ impl Substep<'_> {
         };
         let target = &Target { position, ..*target };
         let ring = self.squads.ring_of(path).map(|ring| (ring, self.reach_to(ring, agent, path)));
-        // Those who queue for one link go the same way, wherever they are bound beyond it.
-        match (corners.windows(2).take(BEFORE_A_LINK).find(|pair| pair[1].helper_edge.is_some()), ring) {
-            (Some(pair), _) => agent.set_out_for(PlanePosition::on(links, pair[0].node), links.height(pair[0].node)),
+        // Those who queue for one link or breakable go the same way, wherever they are bound beyond it.
+        let link = corners.windows(2).take(BEFORE_A_LINK).find(|pair| pair[1].helper_edge.is_some());
+        let breach =
+            || self.fields.at(FieldSlot::of_squad(path.marches_with()?)).breach_ahead(self.grid, links, agent.node);
+        match (link.map(|pair| pair[0].node).or_else(|| breach().filter(|_| ring.is_none())), ring) {
+            (Some(node), _) => agent.set_out_for(PlanePosition::on(links, node), links.height(node)),
             (None, Some(_)) if path.marches => {}
             (None, Some((ring, _))) => agent.set_out_for(ring.middle(links).position, target.height),
             (None, None) => agent.set_out_for(target.position, target.height),
@@ -53,6 +56,12 @@ impl Substep<'_> {
         }
         if let Some(squad) = path.marches_with() {
             return self.march(agent, squad, (target, ring), was_tracking, news);
+        }
+        if let Some((ring, reach)) = ring {
+            // An edit may have moved the posts without touching the route.
+            let is_a_post = ring.nearest_post(target.position, self.half).node == target.node;
+            news.set(News::NEEDS_ROUTE, !is_a_post && !target.is_stand_in);
+            news.set(News::JAMMED, self.is_behind_another_ring(agent, ring, reach, links));
         }
         let obstacles = self.fields.crowd_costs.obstacles(agent, links.class, self.options);
         while let [corner, next, ..] = corners {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
-use wendway::{Cell, Diagonals, Effect, FeatureId, GridOptions, Mover, Price, Reach, Surface, TagCost, Vec3};
+use wendway::{Cell, Diagonals, Effect, FeatureId, GridOptions, Hexagons, Mover, Price, Reach, Surface, TagCost, Vec3};
 
 /// A box of whole columns, with heights in cells.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +57,41 @@ pub struct Graph {
     pub heights: BTreeMap<Cell, f64>,
 }
 
+/// In cells: where the middle of a square or a hexagon lies in x and z.
+pub fn middle(hexagons: Option<Hexagons>, x: i32, z: i32) -> [f64; 2] {
+    let (odd_x, odd_z) = (f64::from(x & 1) / 2.0, f64::from(z & 1) / 2.0);
+    let (x, z, row) = (f64::from(x), f64::from(z), 0.75f64.sqrt());
+    let from_the_first = match hexagons {
+        None => [x, z],
+        Some(Hexagons::OddRows) => [x + odd_z, z * row],
+        Some(Hexagons::EvenRows) => [x - odd_z, z * row],
+        Some(Hexagons::AxialRows) => [x + z / 2.0, z * row],
+        Some(Hexagons::OddColumns) => [x * row, z + odd_x],
+        Some(Hexagons::EvenColumns) => [x * row, z - odd_x],
+        Some(Hexagons::AxialColumns) => [x * row, z + x / 2.0],
+    };
+    from_the_first.map(|part| part + 0.5)
+}
+
 impl Model {
+    fn cells_apart(&self, from: (i32, i32), to: (i32, i32)) -> f64 {
+        let [from, to] = [from, to].map(|(x, z)| middle(self.options.hexagons, x, z));
+        (to[0] - from[0]).hypot(to[1] - from[1])
+    }
+
+    pub fn share_a_side(&self, from: (i32, i32), to: (i32, i32)) -> bool {
+        (self.cells_apart(from, to) - 1.0).abs() < 1e-6
+    }
+
+    /// Between two hexagons, with nothing in the way.
+    fn steps_apart(&self, from: Cell, to: Cell) -> f64 {
+        let [from, to] = [from, to].map(|cell| middle(self.options.hexagons, cell.x, cell.z));
+        let is_flat = middle(self.options.hexagons, 1, 0)[0] < 1.5;
+        let [along, across] = if is_flat { [1, 0] } else { [0, 1] }.map(|axis| (to[axis] - from[axis]).abs());
+        let rows = across / 0.75f64.sqrt();
+        rows.max(along + rows / 2.0)
+    }
+
     fn cells(&self, length: f32) -> f64 {
         f64::from(length / self.options.cell_size.y)
     }
@@ -113,6 +147,7 @@ impl Model {
         let size = self.options.cell_size.as_dvec3();
         let (x, z) = (f64::from(to.x - from.x) * size.x, f64::from(to.z - from.z) * size.z);
         let level = if self.options.diagonal_counts_as_straight { x.abs().max(z.abs()) } else { x.hypot(z) };
+        let level = if self.options.hexagons.is_some() { self.steps_apart(from, to) * size.x } else { level };
         level.hypot(rise * size.y)
     }
 
@@ -140,8 +175,10 @@ impl Model {
         };
         let straight = |a: Cell, b: Cell| passes(a, b) && !fenced((a.x, a.z), (b.x, b.z), a.y.max(b.y));
         let allowed = |a: Cell, b: Cell| {
-            if a.x == b.x || a.z == b.z {
+            if self.share_a_side((a.x, a.z), (b.x, b.z)) {
                 return straight(a, b);
+            } else if self.options.hexagons.is_some() {
+                return false;
             }
             let sides = [(b.x, a.z), (a.x, b.z)];
             let open = sides.iter().filter(|&&side| column(side).any(|c| straight(a, c) && straight(c, b))).count();
@@ -240,7 +277,12 @@ impl Model {
             return self.standing(cell, height, mover).distance(goal) <= range;
         }
         let goal = ((goal - self.options.origin) / self.options.cell_size).as_dvec3();
-        let (there, size) = ((goal.x.floor() as i32, goal.z.floor() as i32), side_of(mover));
+        let off = |&(x, z): &(i32, i32)| {
+            let [x, z] = middle(self.options.hexagons, x, z);
+            (x - goal.x).hypot(z - goal.z).to_bits()
+        };
+        let around = (0..81).map(|n| (cell.x + n % 9 - 4, cell.z + n / 9 - 4));
+        let (there, size) = (around.min_by_key(off).unwrap(), side_of(mover));
         let body: Vec<_> = (0..size * size)
             .map(|n| (cell.x + n % size - (size - 1) / 2, cell.z + n / size - (size - 1) / 2))
             .collect();
@@ -252,8 +294,7 @@ impl Model {
             _ => false,
         };
         let touches = |&part: &(i32, i32)| {
-            (part.0 - there.0).abs() + (part.1 - there.1).abs() == 1
-                && !self.things.values().any(|thing| stops(thing, part))
+            self.share_a_side(part, there) && !self.things.values().any(|thing| stops(thing, part))
         };
         (-1.0..=self.cells(self.options.headroom)).contains(&(goal.y - height))
             && !body.contains(&there)
@@ -267,8 +308,9 @@ impl Model {
 
     /// The middle of a mover's body when it stands on a floor.
     pub fn standing(&self, cell: Cell, height: f64, mover: &Mover) -> Vec3 {
-        let middle = if side_of(mover) % 2 == 0 { 1.0 } else { 0.5 };
-        self.position(f64::from(cell.x) + middle, height, f64::from(cell.z) + middle)
+        let beyond = if side_of(mover) % 2 == 0 { 0.5 } else { 0.0 };
+        let [x, z] = middle(self.options.hexagons, cell.x, cell.z);
+        self.position(x + beyond, height, z + beyond)
     }
 }
 

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use wendway::*;
 
-use super::model::{Model, Slab, Thing};
+use super::model::{Model, Slab, Thing, middle};
 use super::{mover, seconds};
 
 pub struct World {
@@ -24,12 +24,12 @@ pub struct World {
 
 impl World {
     pub fn new(seed: u64) -> Self {
-        Self::of_size(seed, false)
+        Self::of_size(seed, false, None)
     }
 
     /// Many squares wide, with hills or mud and long walls, so that routes need surveys and take classes far afield.
     pub fn large(seed: u64) -> Self {
-        let mut world = Self::of_size(seed, true);
+        let mut world = Self::of_size(seed, true, None);
         world.change_tag_costs();
         world
     }
@@ -41,14 +41,23 @@ impl World {
         world
     }
 
-    fn of_size(seed: u64, is_large: bool) -> Self {
+    /// In any layout, with tag costs half of the time.
+    pub fn of_hexagons(seed: u64, is_large: bool) -> Self {
+        let mut world = Self::of_size(seed, is_large, Some(Hexagons::ALL[(seed % 6) as usize]));
+        world.change_tag_costs();
+        world
+    }
+
+    fn of_size(seed: u64, is_large: bool, hexagons: Option<Hexagons>) -> Self {
         let mut rng = Pcg64Mcg::seed_from_u64(seed);
         let cell_size =
             *[Vec3::ONE, Vec3::ONE, Vec3::new(2.0, 1.0, 2.0), Vec3::new(1.0, 0.5, 1.5)].choose(&mut rng).unwrap();
+        let cell_size = if hexagons.is_some() { cell_size.with_z(cell_size.x) } else { cell_size };
         let mut height = |choices: &[f32]| choices.choose(&mut rng).unwrap() * cell_size.y;
         let options = GridOptions {
             origin: Vec3::new(-3.0, 2.0, 8.0),
             cell_size,
+            hexagons,
             jump_height: height(&[0.5, 1.0, 1.0, 2.0]),
             drop_height: height(&[1.0, 1.0, 4.0]),
             headroom: height(&[0.5, 1.0, 2.0]),
@@ -178,6 +187,7 @@ impl World {
     pub fn mover(&mut self) -> Mover {
         let speed = *[0.5, 1.0, 4.0].choose(&mut self.rng).unwrap();
         let size = *[1, 1, 1, 1, 2, 3].choose(&mut self.rng).unwrap();
+        let size = if self.model.options.hexagons.is_some() { 1 } else { size };
         Mover { shape: MoverShape::Square(size), barred: self.tags(), keys: self.tags(), ..mover(speed) }
     }
 
@@ -185,11 +195,16 @@ impl World {
     pub fn feature(&mut self, kind: u32, floors: &[(Cell, f64)]) -> Option<(Thing, Feature)> {
         let (from, height) = *floors.choose(&mut self.rng)?;
         let tags = self.tags();
-        let slab = self.slab(5);
+        let slab = self.slab(if self.model.options.hexagons.is_some() { 1 } else { 5 });
         let surface = self.surface();
         let shape = |model: &Model, slab: Slab| {
             let [min, max] = [0, 1].map(|end| model.position(slab.x[end].into(), slab.y[end], slab.z[end].into()));
-            Shape::cuboid(min.midpoint(max), max - min)
+            let [x, z] = middle(model.options.hexagons, slab.x[0], slab.z[0]);
+            let on_a_hexagon = model.position(x, slab.y[0].midpoint(slab.y[1]), z);
+            match model.options.hexagons {
+                Some(_) => Shape::cuboid(on_a_hexagon, (max - min) * Vec3::new(0.6, 1.0, 0.6)),
+                None => Shape::cuboid(min.midpoint(max), max - min),
+            }
         };
         Some(match kind {
             0 => {
@@ -207,7 +222,7 @@ impl World {
                 (Thing::Edge { from, to, price, two_way, enabled, tags }, edge.into())
             }
             1 => {
-                let beside = floors.iter().filter(|(to, _)| (to.x - from.x).abs() + (to.z - from.z).abs() == 1);
+                let beside = floors.iter().filter(|(to, _)| self.model.share_a_side((from.x, from.z), (to.x, to.z)));
                 let (to, one_way) = (beside.choose(&mut self.rng)?.0, self.rng.random_bool(0.3));
                 (Thing::Fence { from, to, one_way, tags }, Fence { one_way, tags, ..Fence::between(from, to) }.into())
             }

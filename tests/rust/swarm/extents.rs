@@ -214,3 +214,124 @@ fn a_bad_extent_or_leash_is_refused_and_changes_nothing() {
     }
     assert_eq!(swarm.checksum(), before);
 }
+
+#[test]
+fn archers_shoot_over_a_moat_but_not_through_a_fence() {
+    let is_moat = |x: i32, z: i32| (2..4).contains(&(x - 30).abs().max((z - 20).abs()));
+    for (ground, way) in everywhere() {
+        let mut stage = Stage::on_ground(ground, &plan(50, 40, |x, z| !is_moat(x, z)).replace('#', "_"));
+        let ids = stage.add_on(ground, &block(4..8, 19..24));
+        stage.attack(way, &ids, ground.place(MIDDLE), Extent::default().with_reach(7.0 * ground.scale()));
+        stage.until(20.0, |stage| stage.ring(ground).len() == ids.len());
+    }
+    let mut stage = Stage::planned(50, 40, |_, _| true);
+    stage.grid.add(Fence::new(FencePlace::Along(Vec3::new(27.0, 0.0, 0.0), Vec3::new(27.0, 0.0, 30.0)))).unwrap();
+    let ids = stage.add(&[at(4, 20)]);
+    stage.attack(Way::Target, &ids, MIDDLE, Extent::default().with_reach(7.0));
+    stage.until(20.0, |stage| stage.first().state == AgentState::Arrived && stage.first().position.x > 27.0);
+}
+
+#[test]
+fn an_archer_goes_round_a_wall_that_is_put_up_before_it() {
+    for (ground, way) in everywhere() {
+        let mut stage = Stage::on_ground(ground, &open(50, 40));
+        let ids = stage.add_on(ground, &[at(10, 20)]);
+        stage.attack(way, &ids, ground.place(MIDDLE), Extent::default().with_reach(6.0 * ground.scale()));
+        stage.run(5.0);
+        let size = Vec3::new(1.0, 8.0, 10.0) * ground.scale();
+        let wall = Shape::Box { center: ground.place(at(27, 20)), size, yaw: yaw_of(ground) };
+        stage.grid.add(Area::blocker(wall)).unwrap();
+        stage.run(8.0);
+        assert!(stage.ring(ground).iter().any(|place| place.1.y.abs() > 3.0), "{ground:?}, {way:?}");
+    }
+}
+
+#[test]
+fn swordsmen_pass_the_archers_who_came_first() {
+    for (ground, way) in everywhere() {
+        for count in [1, 4] {
+            let mut stage = Stage::on_ground(ground, &open(50, 40));
+            let archers = stage.add_on(ground, &block(10..13, 18..23));
+            let giant = Extent::disc(ground.scale());
+            stage.attack(Way::Destination, &archers, ground.place(MIDDLE), giant.with_reach(4.0 * ground.scale()));
+            stage.run(10.0);
+            let ids = stage.add_on(ground, &block(10..11, 19..19 + count));
+            stage.attack(way, &ids, ground.place(MIDDLE), giant);
+            stage.until(20.0, |stage| ids.iter().all(|&id| stage.agent(id).state == AgentState::Arrived));
+        }
+    }
+}
+
+#[test]
+fn those_who_cannot_get_to_a_free_place_come_to_rest() {
+    let map = plan(30, 30, |x, z| x != 15 || [8, 9, 20, 21].contains(&z));
+    let goals = [(8.4, 1.1, 0.3, 0.0), (17.1, 16.5, 0.1, 0.0), (18.4, 25.8, 1.3, 1.7), (14.4, 16.7, 0.5, 0.0)];
+    for ((ground, way), (x, z, radius, reach)) in everywhere().flat_map(|it| goals.map(|goal| (it, goal))) {
+        let mut stage = Stage::on_ground(ground, &map);
+        let ids = stage.add_on(ground, &block(2..5, 2..4));
+        let extent = Extent::disc(radius * ground.scale()).with_reach(reach * ground.scale());
+        stage.attack(way, &ids, ground.place(Vec3::new(x, 0.0, z)), extent);
+        stage.run(60.0);
+        assert!(stage.unrest(2.0) / ground.scale() < 0.1, "{ground:?}, {way:?}, {x}: {:?}", stage.stragglers());
+    }
+}
+
+#[test]
+fn a_shorter_stop_distance_draws_the_ring_in() {
+    for (ground, way) in everywhere() {
+        let mut stage = Stage::on_ground(ground, &open(50, 40));
+        let ids = stage.add_on(ground, &[at(15, 20)]);
+        stage.attack(way, &ids, ground.place(MIDDLE), Extent::disc(2.0 * ground.scale()));
+        for stop in [5.0, 3.0, 0.25] {
+            let options = GroupOptions { stop_distance: stop * ground.scale(), ..ground.group().unwrap() };
+            stage.swarm.set_group_options(stage.group, options).unwrap();
+            stage.run(4.0);
+            assert!(stage.ring(ground)[0].1.length() < 2.5 + stop, "{ground:?}, {way:?}, {stop}");
+        }
+        stage.assert_replays(1.0);
+    }
+}
+
+#[test]
+fn an_order_that_fails_is_not_at_its_goal() {
+    for ground in Ground::ALL {
+        let mut stage = Stage::on_ground(ground, &plan(30, 6, |x, _| x != 15));
+        let ids = stage.add_on(ground, &[at(3, 3)]);
+        stage.attack(Way::Order, &ids, ground.place(at(25, 3)), Extent::disc(ground.scale()));
+        stage.run(8.0);
+        stage.assert_replays(1.0);
+        assert_eq!(stage.progress(ids[0]).arrival, Arrival::AsNearAsPossible);
+    }
+}
+
+#[test]
+fn a_crowd_stands_still_before_a_gate_wherever_it_is_bound() {
+    for (ground, is_ordered) in Ground::ALL.into_iter().flat_map(|ground| [(ground, false), (ground, true)]) {
+        let mut stage = Stage::on_ground(ground, &plan(50, 30, |x, z| !(24..26).contains(&x) || (14..16).contains(&z)));
+        let size = Vec3::new(2.0, 4.0, 2.0) * ground.scale();
+        let gate = Shape::Box { center: ground.place(Vec3::new(25.0, 0.0, 15.0)), size, yaw: yaw_of(ground) };
+        let gate = stage.grid.add(Area::blocker(gate)).unwrap();
+        stage.grid.set_breakable(gate, Some(Breakable::new(seconds(3.0)))).unwrap();
+        let ids = stage.add_on(ground, &block(4..9, 11..17));
+        if is_ordered {
+            stage.command(&ids, ground.place(at(40, 15)), OrderOptions::default());
+        } else {
+            (0..).zip(&ids).for_each(|(n, &id)| stage.send(&[id], ground.place(at(35 + n % 5 * 2, 6 + n / 5 * 3))));
+        }
+        stage.run(30.0);
+        assert!(stage.unrest(10.0) / ground.scale() < 2.0, "{ground:?}, {is_ordered}");
+        assert!(stage.agents().iter().any(|agent| agent.state == AgentState::Breaking));
+    }
+}
+
+#[test]
+fn one_that_is_built_over_gets_out() {
+    for ground in Ground::ALL {
+        let mut stage = Stage::on_ground(ground, &open(50, 40));
+        stage.add_on(ground, &[MIDDLE]);
+        let size = Vec3::splat(5.0) * ground.scale();
+        stage.grid.add(Area::blocker(Shape::cuboid(ground.place(MIDDLE), size))).unwrap();
+        stage.run(1.0);
+        assert_eq!(stage.first().state, AgentState::Idle, "{ground:?}");
+    }
+}

@@ -8,7 +8,7 @@ mod extents;
 mod fields;
 mod games;
 #[path = "../../../examples/exhibition/ground.rs"]
-mod ground;
+pub mod ground;
 mod grounds;
 mod groups;
 mod handling;

@@ -170,3 +170,25 @@ fn a_breakable_at_any_angle_is_weighed_and_attacked() {
         }
     }
 }
+
+#[test]
+fn a_lure_draws_nobody_far_aside_from_a_march() {
+    for ground in Ground::ALL {
+        let mut stage = Stage::on_ground(ground, &open(60, 60));
+        let ids = stage.add_on(ground, &[at(12, 5)]);
+        let options = OrderOptions { is_interruptible: true, leash: Some(3.0 * ground.scale()), ..Default::default() };
+        stage.command(&ids, ground.place(at(55, 5)), options);
+        let mut lure = at(20, 6);
+        stage.until(30.0, |stage| {
+            let [x, z] = [Vec3::X, Vec3::Z].map(|axis| stage.first().position.dot(ground.place(axis)));
+            let [x, z] = [x, z].map(|part| part / ground.scale().powi(2));
+            lure.z += if x > 17.0 { 3.0 * FRAME as f32 } else { 0.0 };
+            stage.chase(&[ground.place(lure)]);
+            assert!(z < 5.5 + 2.0 * 3.0, "{ground:?}: {z}");
+            stage.are_done(&ids)
+        });
+        let events = stage.events();
+        let count = |kind| events.iter().filter(|&&event| event == kind).count();
+        assert!(count(SwarmEventKind::Noticed) > 0 && count(SwarmEventKind::Noticed) == count(SwarmEventKind::Lost));
+    }
+}

@@ -8,6 +8,7 @@ use crate::memory::TryGrow;
 use crate::search::{Pages, UNREACHED};
 use crate::snapshot::{Replica, Stamp};
 use crate::space::{Dir, Rect, Tile};
+use crate::swarm::agent::pitch_of;
 use crate::{FeatureId, Grid, Mover, Result};
 
 /// Costs from here up lead not to a target, but to the floor that is closest to one.
@@ -205,6 +206,14 @@ impl FlowField {
             Lead::Walk(to) | Lead::Ride(_, to) if self.cost(to) < self.cost(node) => Some(to),
             _ => None,
         })
+    }
+
+    /// The floor before a breakable that it leads to, if one that is so near may be in the queue for that.
+    pub fn breach_ahead(&self, grid: &Grid, links: &Links, from: Node) -> Option<Node> {
+        const QUEUE_IN_PITCHES: usize = 32;
+        let way = grid.has_breakables_for(links.class.keys).then(|| self.way_from(links, from))?;
+        let end = way.take(QUEUE_IN_PITCHES * usize::from(pitch_of(links))).last()?;
+        matches!(self.lead(links, end), Lead::Barred(_)).then_some(end)
     }
 
     /// Whether it leads from a floor to a ride, or to something that is to be broken.
