@@ -2,6 +2,7 @@
 
 mod board;
 mod distances;
+mod going_round;
 mod moves;
 mod passages;
 mod save;

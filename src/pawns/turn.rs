@@ -3,6 +3,7 @@
 //! The most urgent chooses first. A pawn that wants another's cell has that one choose next, and tries its
 //! next best if that cannot move. Invariant: a cell has one claim at most, and a pawn that gives up claims its own cells.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use rand::RngExt;
@@ -18,10 +19,14 @@ use crate::grid::NavGraph;
 use crate::level::{Class, Node, Pace};
 use crate::links::{Flow, Links, Travel};
 use crate::memory::{TryGrow, TryRoom, try_collect, try_filled};
+use crate::space::Rect;
 use crate::{Cell, Grid, Result};
 
 /// A longer line of pawns is not pushed.
 const LONGEST_PUSH: u32 = 128;
+
+/// In one turn of so many, a pawn breaks ties by luck alone.
+const HEEDLESS: u32 = 8;
 
 /// A pawn that can move in this turn.
 #[derive(Clone, Copy)]
@@ -30,7 +35,7 @@ pub(super) struct Piece {
     /// Its places among the turn's classes, and among the distances.
     pub class: usize,
     search: usize,
-    pace: Pace,
+    pub pace: Pace,
     pub node: Node,
     pub distance: Distance,
     urgency: u32,
@@ -61,7 +66,7 @@ struct Push {
 }
 
 pub(super) struct Turn<'a> {
-    grid: &'a Grid,
+    pub grid: &'a Grid,
     pub board: &'a Board,
     classes: &'a [(Class, Arc<NavGraph>)],
     distances: &'a mut Distances,
@@ -69,7 +74,9 @@ pub(super) struct Turn<'a> {
     number: u64,
     /// By the slots of the pawns.
     pieces: Vec<Option<Piece>>,
-    claims: FxHashMap<Cell, PawnId>,
+    pub claims: FxHashMap<Cell, PawnId>,
+    /// The ground of each pawn of several cells.
+    pub wide: Vec<Rect>,
 }
 
 impl Pawns {
@@ -93,6 +100,7 @@ impl Pawns {
             number: self.turns,
             pieces: try_filled(self.board.pawns.slot_count(), None)?,
             claims: FxHashMap::default(),
+            wide: try_collect(self.board.pawns.iter().filter(|(_, it)| it.cells.len() > 1).map(|(_, it)| it.rect()))?,
         };
         turn.play()?;
         let moved = |piece: &Piece| {
@@ -196,9 +204,13 @@ impl<'a> Turn<'a> {
         if push.by.is_some_and(|pusher| self.board.at(pusher).goal == pawn.goal) {
             choices.retain(|choice| !choice.is_no_nearer);
         }
-        let follower = choices.first().map_or(Ok(None), |best| self.one_to_back_out_for(&piece, best.node))?;
+        let round = if push.by.is_none() && !choices.is_empty() { self.step_round(&piece)? } else { None };
+        let best = choices.first().filter(|_| round.is_none());
+        let follower = best.map_or(Ok(None), |best| self.one_to_back_out_for(&piece, best.node))?;
         if follower.is_some() {
-            choices.reverse();
+            choices.sort_by_key(|choice| Reverse((choice.is_no_nearer, choice.whole_way)));
+        } else if round.is_some() {
+            choices.sort_by_key(|choice| Some(choice.node) != round);
         }
         for (rank, choice) in choices.into_iter().enumerate() {
             if self.try_for(&piece, choice.node, push)? {
@@ -232,20 +244,22 @@ impl<'a> Turn<'a> {
         let neighbours = onward.iter().filter_map(|way| self.piece(way.2?)).filter(is_its_peer);
         let neighbours: SmallVec<[Piece; 8]> = neighbours.collect();
         let mut dice = dice(0, piece.id.0, self.number);
+        // Any fixed order of ties can lead a few pawns in a circle.
+        let is_heedful = !dice.random_ratio(1, HEEDLESS);
         let stay = Choice { is_no_nearer: true, whole_way: 0, hindered: 0, is_taken: false, luck: 0, node: piece.node };
         let mut choices = SmallVec::from_slice(&[stay]);
         for (node, step, owner) in onward {
             let distance = self.distance(piece, node)?;
             // Of two floors that are as good, it takes the one that is less in its neighbours' way.
             let mut hindered = 0;
-            for other in neighbours.iter().filter(|other| other.node != node) {
+            for other in neighbours.iter().filter(|other| is_heedful && other.node != node) {
                 hindered += u8::from(self.distance(other, node)? < self.distance(other, piece.node)?);
             }
             choices.extend((distance < UNREACHABLE).then(|| Choice {
                 is_no_nearer: distance >= piece.distance,
                 whole_way: distance + step,
                 hindered,
-                is_taken: owner.is_some_and(|owner| owner != piece.id),
+                is_taken: is_heedful && owner.is_some_and(|owner| owner != piece.id),
                 luck: dice.random(),
                 node,
             }));

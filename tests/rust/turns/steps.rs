@@ -88,21 +88,24 @@ fn two_in_a_dead_end_back_out_to_pass() {
 
 #[test]
 fn large_pawns_never_overlap_and_arrive() {
-    let grid = level_with(four_ways(), &open(20, 20));
-    let mut pawns = Pawns::default();
-    let sizes = [1, 2, 1, 3, 1, 2];
-    for (n, size) in (0..).zip(sizes) {
-        let options =
-            PawnOptions { mover: Mover { shape: MoverShape::Square(size), ..mover(1.0) }, ..Default::default() };
-        let id = pawns.add(&grid, Cell::flat(2 + n % 2 * 15, 2 + 3 * n), &options).unwrap();
-        pawns.set_goal(id, Some(Cell::flat(17 - n % 2 * 15, 17 - 3 * n))).unwrap();
+    for (options, seed) in tilings().take(2).cycle().zip(0..20) {
+        let (grid, rng) = (level_with(options, &open(24, 24)), &mut rng(seed));
+        let mut places: Vec<Cell> = (0..25).map(|n| Cell::flat(2 + n % 5 * 5, 2 + n / 5 * 5)).collect();
+        places.shuffle(rng);
+        let mut pawns = Pawns::default();
+        let sizes = [1, 2, 1, 3, 1, 2, 3, 1, 2, 1];
+        for ((size, &start), &goal) in sizes.into_iter().zip(&places).zip(places.sample(rng, 10)) {
+            let mover = Mover { shape: MoverShape::Square(size), ..Mover::default() };
+            let id = pawns.add(&grid, start, &PawnOptions { mover, ..Default::default() }).unwrap();
+            pawns.set_goal(id, Some(goal)).unwrap();
+        }
+        for _ in 0..80 {
+            pawns.take_turn(&grid).unwrap();
+            let owned = floors_of(&grid).into_iter().filter(|&cell| pawns.pawn_at(cell).is_some()).count();
+            assert_eq!(owned as u32, sizes.iter().map(|size| size * size).sum::<u32>());
+        }
+        assert!(pawns.pawns().all(|pawn| pawn.goal == Some(pawn.cell)), "seed {seed}: {:?}", cells_of(&pawns));
     }
-    for _ in 0..80 {
-        pawns.take_turn(&grid).unwrap();
-        let owned = floors_of(&grid).into_iter().filter(|&cell| pawns.pawn_at(cell).is_some()).count();
-        assert_eq!(owned as u32, sizes.iter().map(|size| size * size).sum::<u32>());
-    }
-    assert!(pawns.pawns().all(|pawn| pawn.goal == Some(pawn.cell)), "{:?}", cells_of(&pawns));
 }
 
 #[test]
