@@ -23,6 +23,8 @@
 //   Bake jobs                 ww_bake_job_
 //   Region jobs               ww_region_job_
 //   Swarms                    ww_swarm_
+//   Pawns                     ww_pawns_
+//   Rooms                     ww_rooms_
 //   Deliveries and quotes     ww_deliveries_  ww_quote_
 //   Desire paths              ww_desire_
 //   Graphs                    ww_graph_
@@ -177,6 +179,27 @@ typedef struct WwGrid {
 // Diagonal steps even between two walls that meet at a corner.
 #define WW_DIAGONALS_ALWAYS 3
 
+// Squares.
+#define WW_HEXAGONS_NONE 0
+
+// Pointy, with the odd rows half a cell toward +x.
+#define WW_HEXAGONS_ODD_ROWS 1
+
+// Pointy, with the odd rows half a cell toward -x.
+#define WW_HEXAGONS_EVEN_ROWS 2
+
+// Pointy, in axial coordinates: each row is half a cell further toward +x.
+#define WW_HEXAGONS_AXIAL_ROWS 3
+
+// Flat, with the odd columns half a cell toward +z.
+#define WW_HEXAGONS_ODD_COLUMNS 4
+
+// Flat, with the odd columns half a cell toward -z.
+#define WW_HEXAGONS_EVEN_COLUMNS 5
+
+// Flat, in axial coordinates: each column is half a cell further toward +z.
+#define WW_HEXAGONS_AXIAL_COLUMNS 6
+
 // What is fixed when a grid is made.
 typedef struct WwGridOptions {
     // Set by `ww_grid_options_init`.
@@ -199,6 +222,8 @@ typedef struct WwGridOptions {
     float snap_height;
     // How far sideways a position may move to land on a floor. Default 0.25.
     float snap_sideways;
+    // A `WW_HEXAGONS_` value. With hexagons, the cell size's x and z are both the distance between two neighbours' middles.
+    uint32_t hexagons;
 } WwGridOptions;
 
 // Fills a `WwGridOptions` with the defaults.
@@ -1103,6 +1128,36 @@ WwStatus ww_grid_random_points(struct WwGrid grid,
                                const struct WwMover *mover,
                                struct WwVec3 *out_points);
 
+// ---- Fields of view -------------------------------------------------------------------------------------------------
+
+// How far and which way an eye looks.
+typedef struct WwSightOptions {
+    // Set by `ww_sight_options_init`.
+    uint32_t size;
+    // In cells, from middle to middle: up to 256, which is the default. Where diagonals count as straight and on hexagons,
+    // it counts steps.
+    float range;
+    // The middle of the cone, as a direction in the world.
+    struct WwVec3 facing;
+    // The cone's whole angle, in radians. The default is a full turn.
+    float cone;
+    // Ground and fences with any of these tags stop sight as walls do: smoke, or a shut door.
+    uint32_t opaque_tags;
+} WwSightOptions;
+
+// Fills a `WwSightOptions` with the defaults.
+WwStatus ww_sight_options_init(struct WwSightOptions *options, uint32_t size);
+
+// Lists the field of view from a cell: the cells on its level that it sees, its own first, and the walls that stop it.
+// Whoever sees a floor is seen from there. `options` may be null.
+WwStatus ww_grid_list_seen(struct WwGrid grid,
+                           struct WwCell eye,
+                           const struct WwSightOptions *options,
+                           struct WwCell *out_cells,
+                           uint32_t stride,
+                           uint32_t capacity,
+                           uint32_t *out_count);
+
 // ---- Between a grid and what an editor draws ------------------------------------------------------------------------
 
 // A nearly flat, convex piece of the ground that a mover can stand on, with its corners in order round it.
@@ -1449,6 +1504,58 @@ WwStatus ww_field_list_reached(struct WwField field,
                                uint32_t stride,
                                uint32_t capacity,
                                uint32_t *out_count);
+
+// The index of the place that a field leads to from a position, or `WW_NO_ROUTE`.
+WwStatus ww_field_place_at(struct WwField field, struct WwVec3 position, uint32_t *out_index);
+
+// Adds a place, with a time that is added to every trip to it, and repairs only the floors that are nearer to it. Its index
+// is the lowest that is free.
+WwStatus ww_field_add_place(struct WwField field,
+                            struct WwVec3 place,
+                            double start_seconds,
+                            uint32_t *out_index);
+
+// Removes a place, and repairs only the floors that led to it. The others keep their indexes.
+WwStatus ww_field_remove_place(struct WwField field, uint32_t index);
+
+// What makes a good place of cover.
+typedef struct WwCoverOptions {
+    // Set by `ww_cover_options_init`.
+    uint32_t size;
+    // How near a target must be, in world units. The default is any distance.
+    float range;
+    // How far above their feet all have their eyes. The default, -1, is near the top of the mover's body, or half the
+    // grid's headroom.
+    float eye_height;
+    // How many places are wanted at most. Default 16.
+    uint32_t most;
+} WwCoverOptions;
+
+// Fills a `WwCoverOptions` with the defaults.
+WwStatus ww_cover_options_init(struct WwCoverOptions *options, uint32_t size);
+
+// A place of cover.
+typedef struct WwCover {
+    // The field's time there.
+    double seconds;
+    // Its floor's cell.
+    struct WwCell cell;
+    // Where the middle of the mover's body is there.
+    struct WwVec3 position;
+} WwCover;
+
+// Lists the places in a field that none of `hidden_from` sees and, if there are any `targets`, that see one of those,
+// nearest first. All are given by their feet. Start the field outward from the mover, within the seconds that it may take.
+WwStatus ww_field_list_cover(struct WwField field,
+                             const struct WwVec3 *hidden_from,
+                             uint32_t hidden_from_count,
+                             const struct WwVec3 *targets,
+                             uint32_t target_count,
+                             const struct WwCoverOptions *options,
+                             struct WwCover *out_places,
+                             uint32_t stride,
+                             uint32_t capacity,
+                             uint32_t *out_count);
 
 // =====================================================================================================================
 // Followers
@@ -2607,6 +2714,281 @@ WwStatus ww_swarm_restore(struct WwSwarm swarm, const uint8_t *bytes, uint32_t c
 // It is refused if the grid lacks the body of a group.
 WwStatus ww_swarm_move_to(struct WwSwarm swarm,
                           struct WwGrid grid);
+
+// =====================================================================================================================
+// Pawns
+// =====================================================================================================================
+
+// The pawns on one grid. They are no part of it, so moving one is no edit.
+typedef struct WwPawns {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwPawns;
+
+// How pawns mind each other in a range or a route.
+typedef struct WwMoveOptions {
+    // Set by `ww_move_options_init`.
+    uint32_t size;
+    // 1 if a pawn may pass through its own team, which is the default. It can never stop on one.
+    uint32_t passes_allies;
+    // 1 if a move ends where it enters an enemy's zone of control: the cells that are one step from that.
+    uint32_t zone_stops;
+    // The action points that it costs on top to enter such a cell. Default 0.
+    float zone_cost;
+    // 1 if a step costs the factor of the cell that is entered, as on a tabletop, instead of the mean of the two.
+    uint32_t pays_for_cell_entered;
+} WwMoveOptions;
+
+// Fills a `WwMoveOptions` with the defaults.
+WwStatus ww_move_options_init(struct WwMoveOptions *options, uint32_t size);
+
+// Makes a board with no pawns. `options` may be null.
+WwStatus ww_pawns_create(struct WwGrid grid, const struct WwMoveOptions *options, struct WwPawns *out_pawns);
+
+// Frees a board and its pawns.
+WwStatus ww_pawns_destroy(struct WwPawns pawns);
+
+// Changes how pawns mind each other.
+WwStatus ww_pawns_set_options(struct WwPawns pawns, const struct WwMoveOptions *options);
+
+// What a pawn is like.
+typedef struct WwPawnOptions {
+    // Set by `ww_pawn_options_init`.
+    uint32_t size;
+    // Those of other teams are its enemies.
+    uint32_t team;
+    // 1 if it has a zone of control, which is the default.
+    uint32_t has_zone;
+    // 1 if it stops the sight of others.
+    uint32_t blocks_sight;
+    // The game's own value.
+    uint64_t user_data;
+} WwPawnOptions;
+
+// Fills a `WwPawnOptions` with the defaults.
+WwStatus ww_pawn_options_init(struct WwPawnOptions *options, uint32_t size);
+
+// Puts a new pawn on a cell. It is refused if it cannot stand there, or another pawn is in its way. The mover gives its size
+// and its tags. `options`, `mover` and `out_id` may be null.
+WwStatus ww_pawns_add(struct WwPawns pawns,
+                      struct WwCell cell,
+                      const struct WwPawnOptions *options,
+                      const struct WwMover *mover,
+                      WwId *out_id);
+
+// Changes what a pawn is like. A larger one must have room.
+WwStatus ww_pawns_set_pawn(struct WwPawns pawns,
+                           WwId id,
+                           const struct WwPawnOptions *options,
+                           const struct WwMover *mover);
+
+// Takes a pawn off the board.
+WwStatus ww_pawns_remove(struct WwPawns pawns, WwId id);
+
+// Puts a pawn on another cell, however far off. It is refused as adding one is.
+WwStatus ww_pawns_place(struct WwPawns pawns, WwId id, struct WwCell cell);
+
+// Says where a turn takes a pawn.
+WwStatus ww_pawns_set_goal(struct WwPawns pawns, WwId id, struct WwCell goal);
+
+// Takes a pawn's goal away. No turn moves it then, and the others go round it.
+WwStatus ww_pawns_clear_goal(struct WwPawns pawns, WwId id);
+
+// Moves every pawn that has a goal by one step at most, and says how many have moved. No two end on one cell, or pass through
+// each other. One that is on its goal steps aside for the others, whatever their team, and comes back.
+WwStatus ww_pawns_take_turn(struct WwPawns pawns,
+                            uint32_t *out_moved);
+
+// A pawn as it is now.
+typedef struct WwPawn {
+    // Set this to sizeof the struct before a call that gives one.
+    uint32_t size;
+    // Its team.
+    uint32_t team;
+    // Its id.
+    WwId id;
+    // The game's own value.
+    uint64_t user_data;
+    // Where it is. A larger one lies round this cell, and one of even size reaches further toward +x and +z.
+    struct WwCell cell;
+    // Where a turn takes it. With no goal, that is its own cell.
+    struct WwCell goal;
+    // 1 if it has a goal.
+    uint32_t has_goal;
+    // Always 0.
+    uint32_t reserved;
+} WwPawn;
+
+// One pawn.
+WwStatus ww_pawns_get_pawn(struct WwPawns pawns, WwId id, struct WwPawn *out_pawn);
+
+// Lists every pawn.
+WwStatus ww_pawns_list_pawns(struct WwPawns pawns,
+                             struct WwPawn *out_pawns,
+                             uint32_t stride,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// The pawn that owns a cell, or 0.
+WwStatus ww_pawns_pawn_at(struct WwPawns pawns, struct WwCell cell, WwId *out_pawn);
+
+// A cell of a range or of a route.
+typedef struct WwPawnStep {
+    // The cell.
+    struct WwCell cell;
+    // The action points that it takes to get there. One is a step over plain ground.
+    float points;
+    // The place in the list of the step before it. The first is the pawn's own cell, and has 0.
+    uint32_t previous;
+    // 1 if the move may end there, which it may not on an ally.
+    uint32_t can_stop;
+    // The helper edge that leads there, or 0.
+    WwId helper_edge;
+} WwPawnStep;
+
+// Lists the cells that a pawn can get to with so many action points, cheapest first. Each names the one before it, which
+// gives the way there.
+WwStatus ww_pawns_list_range(struct WwPawns pawns,
+                             WwId id,
+                             float points,
+                             struct WwPawnStep *out_steps,
+                             uint32_t stride,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// Lists the cheapest way for a pawn to a cell, in one move. If another pawn is there, the way ends beside that. The list is
+// empty if there is no way.
+WwStatus ww_pawns_list_route(struct WwPawns pawns,
+                             WwId id,
+                             struct WwCell goal,
+                             struct WwPawnStep *out_steps,
+                             uint32_t stride,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// As `ww_grid_list_seen`, where pawns that block sight are walls to all but their own eyes.
+WwStatus ww_pawns_list_seen(struct WwPawns pawns,
+                            struct WwCell eye,
+                            const struct WwSightOptions *options,
+                            struct WwCell *out_cells,
+                            uint32_t stride,
+                            uint32_t capacity,
+                            uint32_t *out_count);
+
+// A hash of the options and the pawns. Two games that differ here have gone out of step.
+WwStatus ww_pawns_checksum(struct WwPawns pawns, uint64_t *out_checksum);
+
+// ---- Snapshots ------------------------------------------------------------------------------------------------------
+
+// Notes how pawns are now.
+WwStatus ww_pawns_take_snapshot(struct WwPawns pawns, struct WwSnapshot snapshot);
+
+// Puts pawns back as they were in a snapshot. Roll the grid back first, if it has been edited.
+WwStatus ww_pawns_roll_back(struct WwPawns pawns, struct WwSnapshot snapshot);
+
+// ---- Saving and loading ---------------------------------------------------------------------------------------------
+
+// Saves pawns. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_pawns_save(struct WwPawns pawns, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of pawns. The grid must be as it was then.
+WwStatus ww_pawns_load(struct WwGrid grid, const uint8_t *bytes, uint32_t count, struct WwPawns *out_pawns);
+
+// Puts pawns back as saved, keeping the handle. Restore the grid first.
+WwStatus ww_pawns_restore(struct WwPawns pawns, const uint8_t *bytes, uint32_t count);
+
+// =====================================================================================================================
+// Rooms
+// =====================================================================================================================
+
+// The rooms of one grid. Every call first takes in the edits since the last.
+typedef struct WwRooms {
+    // Opaque; 0 is null.
+    uint64_t id;
+} WwRooms;
+
+// Finds the rooms of a grid. Every fence parts two, and so does ground with any of `door_tags`, which is in no room itself.
+WwStatus ww_rooms_create(struct WwGrid grid,
+                         uint32_t door_tags,
+                         struct WwRooms *out_rooms);
+
+// Frees rooms.
+WwStatus ww_rooms_destroy(struct WwRooms rooms);
+
+// A room as it is now.
+typedef struct WwRoom {
+    // Set this to sizeof the struct before a call that gives one.
+    uint32_t size;
+    // 1 if it reaches neither the edge of the level nor ground that is not loaded.
+    uint32_t is_enclosed;
+    // Its id, which it keeps through edits; or 0 for no room.
+    WwId id;
+    // How many floors it has.
+    uint64_t floors;
+    // The same in square world units.
+    float area;
+    // Always 0.
+    uint32_t reserved;
+} WwRoom;
+
+// The room at a position. In a wall, in a door or off the level, its id is 0.
+WwStatus ww_rooms_room_at(struct WwRooms rooms, struct WwVec3 position, struct WwRoom *out_room);
+
+// Lists every room, in rising order of id.
+WwStatus ww_rooms_list_rooms(struct WwRooms rooms,
+                             struct WwRoom *out_rooms,
+                             uint32_t stride,
+                             uint32_t capacity,
+                             uint32_t *out_count);
+
+// The other room is new, and was a part of this one.
+#define WW_ROOM_SPLIT 0
+
+// The other room is gone, and is now a part of this one.
+#define WW_ROOM_JOINED 1
+
+// A split or a join. The larger part keeps its id.
+typedef struct WwRoomEvent {
+    // The room that goes on.
+    WwId room;
+    // The one that has come or gone.
+    WwId other;
+    // A `WW_ROOM_` value.
+    uint32_t kind;
+    // Always 0.
+    uint32_t reserved;
+} WwRoomEvent;
+
+// Takes the oldest splits and joins, as many as fit. `out_dropped`, which may be null, gets how many have ever been dropped
+// because the queue was full.
+WwStatus ww_rooms_poll_events(struct WwRooms rooms,
+                              struct WwRoomEvent *out_events,
+                              uint32_t stride,
+                              uint32_t capacity,
+                              uint32_t *out_count,
+                              uint64_t *out_dropped);
+
+// A hash of the rooms. Two games that differ here have gone out of step.
+WwStatus ww_rooms_checksum(struct WwRooms rooms, uint64_t *out_checksum);
+
+// ---- Snapshots ------------------------------------------------------------------------------------------------------
+
+// Notes how rooms are now.
+WwStatus ww_rooms_take_snapshot(struct WwRooms rooms, struct WwSnapshot snapshot);
+
+// Puts rooms back as they were in a snapshot. Roll the grid back first, if it has been edited.
+WwStatus ww_rooms_roll_back(struct WwRooms rooms, struct WwSnapshot snapshot);
+
+// ---- Saving and loading ---------------------------------------------------------------------------------------------
+
+// Saves rooms. With `out_bytes` null, it only gives the count of bytes.
+WwStatus ww_rooms_save(struct WwRooms rooms, uint8_t *out_bytes, uint32_t capacity, uint32_t *out_count);
+
+// Makes a new object from a save of rooms. The grid must be as it was then.
+WwStatus ww_rooms_load(struct WwGrid grid, const uint8_t *bytes, uint32_t count, struct WwRooms *out_rooms);
+
+// Puts rooms back as saved, keeping the handle. Restore the grid first.
+WwStatus ww_rooms_restore(struct WwRooms rooms, const uint8_t *bytes, uint32_t count);
 
 // =====================================================================================================================
 // Deliveries and quotes

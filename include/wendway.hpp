@@ -214,8 +214,10 @@ template <> inline WwExtraFloor defaults<WwExtraFloor>() { return detail::filled
 template <> inline WwArea defaults<WwArea>() { return detail::filled(ww_area_init); }
 template <> inline WwBreakable defaults<WwBreakable>() { return detail::filled(ww_breakable_init); }
 template <> inline WwScatter defaults<WwScatter>() { return detail::filled(ww_scatter_init); }
+template <> inline WwSightOptions defaults<WwSightOptions>() { return detail::filled(ww_sight_options_init); }
 template <> inline WwRouteQuery defaults<WwRouteQuery>() { return detail::filled(ww_route_query_init); }
 template <> inline WwFieldQuery defaults<WwFieldQuery>() { return detail::filled(ww_field_query_init); }
+template <> inline WwCoverOptions defaults<WwCoverOptions>() { return detail::filled(ww_cover_options_init); }
 template <> inline WwFollowerOptions defaults<WwFollowerOptions>() { return detail::filled(ww_follower_options_init); }
 template <> inline WwColliderOptions defaults<WwColliderOptions>() { return detail::filled(ww_collider_options_init); }
 template <> inline WwBakeRequest defaults<WwBakeRequest>() { return detail::filled(ww_bake_request_init); }
@@ -225,6 +227,8 @@ template <> inline WwAgentOptions defaults<WwAgentOptions>() { return detail::fi
 template <> inline WwHandling defaults<WwHandling>() { return detail::filled(ww_handling_init); }
 template <> inline WwTeamRules defaults<WwTeamRules>() { return detail::filled(ww_team_rules_init); }
 template <> inline WwOrderOptions defaults<WwOrderOptions>() { return detail::filled(ww_order_options_init); }
+template <> inline WwMoveOptions defaults<WwMoveOptions>() { return detail::filled(ww_move_options_init); }
+template <> inline WwPawnOptions defaults<WwPawnOptions>() { return detail::filled(ww_pawn_options_init); }
 template <> inline WwDeliveryOptions defaults<WwDeliveryOptions>() { return detail::filled(ww_delivery_options_init); }
 template <> inline WwErrand defaults<WwErrand>() { return detail::filled(ww_errand_init); }
 template <> inline WwDesireOptions defaults<WwDesireOptions>() { return detail::filled(ww_desire_options_init); }
@@ -751,6 +755,14 @@ class Grid : public detail::Owner<WwGrid, ww_grid_destroy> {
         return ww_grid_random_points(handle(), &scatter, count, mover.get(), detail::room(&points, count));
     }
 
+    // Lists the field of view from a cell: the cells on its level that it sees, its own first, and the walls that stop
+    // it. Whoever sees a floor is seen from there.
+    Status list_seen(WwCell eye, Optional<WwSightOptions> options, std::vector<WwCell> &cells) const {
+        return detail::list(cells, [&](WwCell *items, uint32_t capacity, uint32_t *count) {
+            return ww_grid_list_seen(handle(), eye, options.get(), items, sizeof(WwCell), capacity, count);
+        });
+    }
+
     // Lists the ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and follow the
     // ground. Those of other movers, and of a side view, are rectangles of cells.
     Status list_floor_patches(Optional<WwMover> mover, std::vector<WwFloorPatch> &patches) const {
@@ -922,6 +934,32 @@ class Field : public detail::Owner<WwField, ww_field_destroy> {
     Status list_reached(std::vector<WwReached> &floors) const {
         return detail::list(floors, [&](WwReached *items, uint32_t capacity, uint32_t *count) {
             return ww_field_list_reached(handle(), items, sizeof(WwReached), capacity, count);
+        });
+    }
+
+    // The index of the place that a field leads to from a position, or `WW_NO_ROUTE`.
+    Result<uint32_t> place_at(WwVec3 position) {
+        return detail::get<uint32_t>([&](uint32_t *out) { return ww_field_place_at(handle(), position, out); });
+    }
+
+    // Adds a place, with a time that is added to every trip to it, and repairs only the floors that are nearer to it.
+    // Its index is the lowest that is free.
+    Result<uint32_t> add_place(WwVec3 place, double start_seconds) {
+        return detail::get<uint32_t>(
+            [&](uint32_t *out) { return ww_field_add_place(handle(), place, start_seconds, out); });
+    }
+
+    // Removes a place, and repairs only the floors that led to it. The others keep their indexes.
+    Status remove_place(uint32_t index) { return ww_field_remove_place(handle(), index); }
+
+    // Lists the places in a field that none of `hidden_from` sees and, if there are any `targets`, that see one of
+    // those, nearest first. All are given by their feet. Start the field outward from the mover, within the seconds
+    // that it may take.
+    Status list_cover(Span<WwVec3> hidden_from, Span<WwVec3> targets, Optional<WwCoverOptions> options,
+                      std::vector<WwCover> &places) const {
+        return detail::list(places, [&](WwCover *items, uint32_t capacity, uint32_t *count) {
+            return ww_field_list_cover(handle(), hidden_from.data(), detail::count(hidden_from), targets.data(),
+                                       detail::count(targets), options.get(), items, sizeof(WwCover), capacity, count);
         });
     }
 };
@@ -1539,6 +1577,178 @@ class Swarm : public detail::Owner<WwSwarm, ww_swarm_destroy> {
     // world, their destinations and their orders. Rides end, and an agent that is too wide for its mover there shrinks
     // to fit. It is refused if the grid lacks the body of a group.
     Status move_to(const Grid &grid) { return ww_swarm_move_to(handle(), grid.handle()); }
+};
+
+// The pawns on one grid. They are no part of it, so moving one is no edit.
+class Pawns : public detail::Owner<WwPawns, ww_pawns_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Makes a board with no pawns.
+    static Result<Pawns> create(const Grid &grid, Optional<WwMoveOptions> options = {}) {
+        return detail::make<Pawns, WwPawns>(
+            [&](WwPawns *out) { return ww_pawns_create(grid.handle(), options.get(), out); });
+    }
+
+    // Changes how pawns mind each other.
+    Status set_options(Optional<WwMoveOptions> options = {}) { return ww_pawns_set_options(handle(), options.get()); }
+
+    // Puts a new pawn on a cell. It is refused if it cannot stand there, or another pawn is in its way. The mover gives
+    // its size and its tags.
+    Result<WwId> add(WwCell cell, Optional<WwPawnOptions> options = {}, Optional<WwMover> mover = {}) {
+        return detail::get<WwId>(
+            [&](WwId *out) { return ww_pawns_add(handle(), cell, options.get(), mover.get(), out); });
+    }
+
+    // Changes what a pawn is like. A larger one must have room.
+    Status set_pawn(WwId id, Optional<WwPawnOptions> options = {}, Optional<WwMover> mover = {}) {
+        return ww_pawns_set_pawn(handle(), id, options.get(), mover.get());
+    }
+
+    // Takes a pawn off the board.
+    Status remove(WwId id) { return ww_pawns_remove(handle(), id); }
+
+    // Puts a pawn on another cell, however far off. It is refused as adding one is.
+    Status place(WwId id, WwCell cell) { return ww_pawns_place(handle(), id, cell); }
+
+    // Says where a turn takes a pawn.
+    Status set_goal(WwId id, WwCell goal) { return ww_pawns_set_goal(handle(), id, goal); }
+
+    // Takes a pawn's goal away. No turn moves it then, and the others go round it.
+    Status clear_goal(WwId id) { return ww_pawns_clear_goal(handle(), id); }
+
+    // Moves every pawn that has a goal by one step at most, and says how many have moved. No two end on one cell, or
+    // pass through each other. One that is on its goal steps aside for the others, whatever their team, and comes back.
+    Result<uint32_t> take_turn() {
+        return detail::get<uint32_t>([&](uint32_t *out) { return ww_pawns_take_turn(handle(), out); });
+    }
+
+    // One pawn.
+    Result<WwPawn> get_pawn(WwId id) const {
+        return detail::describe<WwPawn>([&](WwPawn *out) { return ww_pawns_get_pawn(handle(), id, out); });
+    }
+
+    // Lists every pawn.
+    Status list_pawns(std::vector<WwPawn> &pawns) const {
+        return detail::list(pawns, [&](WwPawn *items, uint32_t capacity, uint32_t *count) {
+            return ww_pawns_list_pawns(handle(), items, sizeof(WwPawn), capacity, count);
+        });
+    }
+
+    // The pawn that owns a cell, or 0.
+    Result<WwId> pawn_at(WwCell cell) {
+        return detail::get<WwId>([&](WwId *out) { return ww_pawns_pawn_at(handle(), cell, out); });
+    }
+
+    // Lists the cells that a pawn can get to with so many action points, cheapest first. Each names the one before it,
+    // which gives the way there.
+    Status list_range(WwId id, float points, std::vector<WwPawnStep> &steps) const {
+        return detail::list(steps, [&](WwPawnStep *items, uint32_t capacity, uint32_t *count) {
+            return ww_pawns_list_range(handle(), id, points, items, sizeof(WwPawnStep), capacity, count);
+        });
+    }
+
+    // Lists the cheapest way for a pawn to a cell, in one move. If another pawn is there, the way ends beside that. The
+    // list is empty if there is no way.
+    Status list_route(WwId id, WwCell goal, std::vector<WwPawnStep> &steps) const {
+        return detail::list(steps, [&](WwPawnStep *items, uint32_t capacity, uint32_t *count) {
+            return ww_pawns_list_route(handle(), id, goal, items, sizeof(WwPawnStep), capacity, count);
+        });
+    }
+
+    // As `list_seen`, where pawns that block sight are walls to all but their own eyes.
+    Status list_seen(WwCell eye, Optional<WwSightOptions> options, std::vector<WwCell> &cells) const {
+        return detail::list(cells, [&](WwCell *items, uint32_t capacity, uint32_t *count) {
+            return ww_pawns_list_seen(handle(), eye, options.get(), items, sizeof(WwCell), capacity, count);
+        });
+    }
+
+    // A hash of the options and the pawns. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_pawns_checksum(handle(), out); });
+    }
+
+    // Notes how pawns are now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_pawns_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts pawns back as they were in a snapshot. Roll the grid back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_pawns_roll_back(handle(), snapshot.handle()); }
+
+    // Saves pawns.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_pawns_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of pawns. The grid must be as it was then.
+    static Result<Pawns> load(const Grid &grid, Span<uint8_t> bytes) {
+        return detail::make<Pawns, WwPawns>(
+            [&](WwPawns *out) { return ww_pawns_load(grid.handle(), bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts pawns back as saved, keeping the handle. Restore the grid first.
+    Status restore(Span<uint8_t> bytes) { return ww_pawns_restore(handle(), bytes.data(), detail::count(bytes)); }
+};
+
+// The rooms of one grid. Every call first takes in the edits since the last.
+class Rooms : public detail::Owner<WwRooms, ww_rooms_destroy> {
+  public:
+    using Owner::Owner;
+
+    // Finds the rooms of a grid. Every fence parts two, and so does ground with any of `door_tags`, which is in no room
+    // itself.
+    static Result<Rooms> create(const Grid &grid, uint32_t door_tags) {
+        return detail::make<Rooms, WwRooms>(
+            [&](WwRooms *out) { return ww_rooms_create(grid.handle(), door_tags, out); });
+    }
+
+    // The room at a position. In a wall, in a door or off the level, its id is 0.
+    Result<WwRoom> room_at(WwVec3 position) {
+        return detail::describe<WwRoom>([&](WwRoom *out) { return ww_rooms_room_at(handle(), position, out); });
+    }
+
+    // Lists every room, in rising order of id.
+    Status list_rooms(std::vector<WwRoom> &rooms) const {
+        return detail::list(rooms, [&](WwRoom *items, uint32_t capacity, uint32_t *count) {
+            return ww_rooms_list_rooms(handle(), items, sizeof(WwRoom), capacity, count);
+        });
+    }
+
+    // Takes the oldest splits and joins, as many as fit. `dropped` gets how many have ever been dropped because the
+    // queue was full.
+    Status poll_events(std::vector<WwRoomEvent> &events, uint64_t *dropped = nullptr) {
+        return detail::poll(events, [&](WwRoomEvent *items, uint32_t capacity, uint32_t *count) {
+            return ww_rooms_poll_events(handle(), items, sizeof(WwRoomEvent), capacity, count, dropped);
+        });
+    }
+
+    // A hash of the rooms. Two games that differ here have gone out of step.
+    Result<uint64_t> checksum() const {
+        return detail::get<uint64_t>([&](uint64_t *out) { return ww_rooms_checksum(handle(), out); });
+    }
+
+    // Notes how rooms are now.
+    Status take_snapshot(const Snapshot &snapshot) { return ww_rooms_take_snapshot(handle(), snapshot.handle()); }
+
+    // Puts rooms back as they were in a snapshot. Roll the grid back first, if it has been edited.
+    Status roll_back(const Snapshot &snapshot) { return ww_rooms_roll_back(handle(), snapshot.handle()); }
+
+    // Saves rooms.
+    Status save(std::vector<uint8_t> &bytes) const {
+        return detail::list(bytes, [&](uint8_t *items, uint32_t capacity, uint32_t *count) {
+            return ww_rooms_save(handle(), items, capacity, count);
+        });
+    }
+
+    // Makes a new object from a save of rooms. The grid must be as it was then.
+    static Result<Rooms> load(const Grid &grid, Span<uint8_t> bytes) {
+        return detail::make<Rooms, WwRooms>(
+            [&](WwRooms *out) { return ww_rooms_load(grid.handle(), bytes.data(), detail::count(bytes), out); });
+    }
+
+    // Puts rooms back as saved, keeping the handle. Restore the grid first.
+    Status restore(Span<uint8_t> bytes) { return ww_rooms_restore(handle(), bytes.data(), detail::count(bytes)); }
 };
 
 // Holds what an errand should take and pay.

@@ -490,6 +490,25 @@ fn deliveries_and_desire_paths_go_over_to_other_cells() {
 }
 
 #[test]
+fn pawns_sight_and_rooms() {
+    refuse_each_request(World::link, |it| {
+        let mut pawns = Pawns::default();
+        for &place in &it.places[..2000] {
+            let id = pawns.add(&it.grid, it.grid.cell_at(place)?, &PawnOptions::default())?;
+            pawns.set_goal(id, Some(Cell::flat(128, 128)))?;
+        }
+        pawns.take_turn(&it.grid)?;
+        let first = pawns.pawns().next().unwrap().id;
+        pawns.range(&it.grid, first, 100.0)?;
+        Pawns::load(&it.grid, &pawns.save(&it.grid)?).map(drop)
+    });
+    refuse_each_request(World::link, |it| it.grid.field_of_view(&Sight::from(Cell::flat(126, 33)), &mut Vec::new()));
+    refuse_each_request(World::shatter, |it| {
+        Rooms::load(&it.grid, &Rooms::new(&it.grid, 0)?.save(&it.grid)?).map(drop)
+    });
+}
+
+#[test]
 fn graphs() {
     refuse_each_request(World::plan_town, |it| it.graph.add_nodes(&it.nodes).map(drop));
     refuse_each_request(World::plan_town, |it| {

@@ -31,6 +31,7 @@ mod spikes;
 mod swarm;
 mod systems;
 mod towns;
+mod turns;
 mod worlds;
 
 const SECTIONS: &[(&str, fn())] = &[
@@ -60,6 +61,9 @@ const SECTIONS: &[(&str, fn())] = &[
     ("mixed", swarm::mixed),
     ("steps", swarm::spikes),
     ("armies", armies::all),
+    ("hexagons", turns::routes_on_hexagons),
+    ("sight", turns::sight),
+    ("pawns", turns::pawns),
     ("streaming", lasting::streaming),
     ("rollback", lasting::rollback),
     ("timers", lasting::timers),

@@ -1,7 +1,7 @@
 extends VBoxContainer
 
 const DEMOS: Array[String] = [
-	"character", "platformer", "chase", "delivery", "swarm", "orders", "desire", "walkers", "convoy"
+	"character", "platformer", "chase", "delivery", "swarm", "orders", "skirmish", "desire", "walkers", "convoy"
 ]
 
 

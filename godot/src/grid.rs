@@ -1,13 +1,20 @@
 //! What a grid node does in the same way in 2D and 3D.
 
-use wendway::{Cell, Edit, Grid, Result, Transform};
+use wendway::{Cell, Edit, Grid, Hexagons, Result, Transform};
 
 use crate::prelude::*;
 
 /// The cell size and transform of a grid whose cells have these three sides, the first of them from `origin`.
-pub fn placement(sides: [Vec3; 3], origin: Vec3) -> (Vec3, Transform) {
-    let [x_axis, y_axis, z_axis] = sides.map(Vec3::normalize_or_zero);
-    (sides.map(Vec3::length).into(), Transform { x_axis, y_axis, z_axis, origin })
+pub fn placement(sides: [Vec3; 3], origin: Vec3, hexagons: Option<Hexagons>) -> (Vec3, Transform) {
+    let mut size = Vec3::from(sides.map(Vec3::length));
+    let [mut x_axis, y_axis, mut z_axis] = sides.map(Vec3::normalize_or_zero);
+    // Hexagons that are not regular are stretched across their rows.
+    match hexagons {
+        Some(Hexagons::OddRows | Hexagons::EvenRows | Hexagons::AxialRows) => (size.z, z_axis) = (size.x, sides[2] / size.x),
+        Some(_) => (size.x, x_axis) = (size.z, sides[0] / size.z),
+        None => {}
+    }
+    (size, Transform { x_axis, y_axis, z_axis, origin })
 }
 
 /// A cost of 0 is no floor. Where there is none already, that takes no edit.

@@ -23,6 +23,9 @@ func call_every_method(suffix: String) -> void:
 	regions()
 	orders()
 	extents()
+	pawns()
+	sight_and_cover()
+	rooms()
 	deliveries()
 	desire()
 	graphs()
@@ -45,7 +48,8 @@ func ask(object: Object, name: String, arguments := []) -> Variant:
 	var method: Dictionary = object.get_method_list().filter(func(each): return each.name == name)[0]
 	for place in arguments.size():
 		if arguments[place] is Array and method.args[place].type == TYPE_ARRAY:
-			arguments[place] = Array(arguments[place], typeof(c(0, 0)), "", null)
+			if not arguments[place].any(func(each): return each is Resource):
+				arguments[place] = Array(arguments[place], typeof(c(0, 0)), "", null)
 		elif arguments[place] is Array:
 			arguments[place] = type_convert(arguments[place], method.args[place].type)
 	return object.callv(name, arguments)
@@ -669,3 +673,66 @@ func scouts() -> void:
 	check(ask(scout, "random_points_reachable", [p(9, 2), 20.0, 7, 2])[1].x > 9)
 	gives(scout, "is_visible", past, false)
 	check(ask(scout, "are_visible", [[p(0, 0), p(7, 4)]])[0] == 1)
+
+
+func pawns() -> void:
+	var board := put(make("Pawns"), grid_of("......\n......"), {"zone_stops": true})
+	check(board is WendwayPawns2D if dimension == "2D" else board is WendwayPawns3D)
+	var knight: int = ask(board, "add", [c(0, 0), 1])
+	var orc: int = ask(board, "add", [c(3, 0), 2])
+	gives(board, "get_pawns", [], [knight, orc])
+	gives(board, "pawn_at", [c(3, 0)], orc)
+	var moves: Dictionary = ask(board, "get_range", [knight, 9.0])
+	check(moves.size() == 6 and moves[c(2, 0)].points == 2 and moves[c(2, 0)].previous == c(1, 0), moves)
+	check(ask(board, "get_route", [knight, c(3, 0)]).keys() == [c(0, 0), c(1, 0), c(2, 0)])
+	does(board, "set_pawn", [orc, 3, false, true])
+	check(board.get_range(knight, 9).size() == 11 and c(5, 0) not in ask(board, "get_seen", [c(0, 0)]))
+	does(board, "set_goal", [knight, c(0, 1)])
+	rolls_back(board, func(): gives(board, "take_turn", [], 1))
+	does(board, "clear_goal", [knight])
+	does(board, "place", [knight, c(1, 0)])
+	gives(board, "get_pawn", [knight], {"cell": c(1, 0), "team": 1, "goal": null})
+	var large := mover(1)
+	large.size = 2
+	does(board, "set_mover", [knight, large])
+	check(board.pawn_at(c(2, 1)) == knight)
+	does(board, "remove", [orc])
+	var hexes := put(make("Grid"), self, {"hexagons": 1})
+	hexes.load_text("...\n...\n...")
+	var on_hexes := put(make("Pawns"), hexes)
+	check(on_hexes.get_range(on_hexes.add(c(1, 1)), 1).size() == 7)
+
+
+func sight_and_cover() -> void:
+	var grid := grid_of(".......\n...#...\n.......")
+	gives(grid, "get_seen", [c(3, 0), 2.0, 4, v(-1, 0), 10.0], [c(3, 0), c(2, 0), c(1, 0)])
+	var field: Object = grid.create_field()
+	field.start([p(6, 0)], true)
+	gives(field, "find_cover", [[p(0, 1)], [p(4, 0)], 1.5, 1], [p(5, 1)])
+	gives(field, "add_place", [p(0, 0), 1.0], 1)
+	gives(field, "place_at", [p(2, 0)], 1)
+	does(field, "remove_place", [1])
+	gives(field, "place_at", [p(2, 0)], 0)
+
+
+func rooms() -> void:
+	var grid := grid_of("......")
+	var house := put(make("Rooms"), grid, {"door_tags": 2})
+	check(house is WendwayRooms2D if dimension == "2D" else house is WendwayRooms3D)
+	var heard := []
+	house.split.connect(func(room: int, other: int) -> void: heard.append_array([room, other]))
+	house.joined.connect(func(room: int, other: int) -> void: heard.append_array([room, -other]))
+	gives(house, "room_at", [p(1)], {"id": 1, "floors": 6, "area": 6.0, "is_enclosed": false})
+	var snapshots := [WendwaySnapshot.new(), WendwaySnapshot.new()]
+	var sum: int = ask(house, "checksum")
+	grid.take_snapshot(snapshots[0])
+	does(house, "take_snapshot", [snapshots[1]])
+	grid.set_floor(c(4, 0), 1, 2)
+	check(ask(house, "get_rooms").size() == 2 and house.room_at(p(4)).is_empty())
+	does(house, "restore", [ask(house, "save")])
+	grid.set_floor(c(4, 0))
+	ask(house, "refresh")
+	check(heard == [1, 2, 1, -2], heard)
+	grid.roll_back(snapshots[0])
+	does(house, "roll_back", [snapshots[1]])
+	gives(house, "checksum", [], sum)

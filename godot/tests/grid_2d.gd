@@ -33,9 +33,43 @@ func test_every_isometric_layout_joins_the_tiles_that_godot_calls_neighbours() -
 			near(grid.shortest_time(middle(layer, -2, 3), middle(layer, tile.x, tile.y)), Vector2(16, 8).length())
 
 
+func test_hexagons_have_the_tile_maps_neighbours_in_every_layout() -> void:
+	for kind in 24:
+		var shape := TileSet.TILE_SHAPE_HEXAGON if kind < 12 else TileSet.TILE_SHAPE_HALF_OFFSET_SQUARE
+		var layer := tile_layer(shape, Vector2i(20, 16))
+		layer.tile_set.tile_layout = (kind % 6) as TileSet.TileLayout
+		layer.tile_set.tile_offset_axis = (kind / 6 % 2) as TileSet.TileOffsetAxis
+		layer.position = Vector2(7, -30)
+		for place in 81:
+			layer.set_cell(Vector2i(place % 9 - 5, place / 9 - 5), 0, GROUND)
+		var grid: WendwayGrid2D = put(WendwayGrid2D.new(), layer)
+		var step := 16.0 if kind / 6 % 2 else 20.0
+		for tile: Vector2i in [Vector2i(-2, -1), Vector2i(1, 0)]:
+			near(grid.position_of(grid.map_to_cell(tile)).distance_to(middle(layer, tile.x, tile.y)), 0)
+			check(kind % 6 > 1 or grid.map_to_cell(tile) == tile, kind)
+			for next in layer.get_surrounding_cells(tile):
+				near(grid.shortest_time(middle(layer, tile.x, tile.y), middle(layer, next.x, next.y)), step)
+
+
+func test_hexagons_are_baked_as_polygons_for_a_body() -> void:
+	for axis: int in 2:
+		var layer := tile_layer(TileSet.TILE_SHAPE_HEXAGON, Vector2i(32, 32))
+		layer.tile_set.tile_offset_axis = axis as TileSet.TileOffsetAxis
+		for place in 36:
+			layer.set_cell(Vector2i(place % 6, place / 6), 0, GROUND)
+		var body := WendwayBody.new()
+		body.radius = 6
+		var bodies: Array[WendwayBody] = [body]
+		var grid: WendwayGrid2D = put(WendwayGrid2D.new(), layer, {"bodies": bodies})
+		var ends := [middle(layer, 1, 1), middle(layer, 4, 3)]
+		near(grid.shortest_time(ends[0], ends[1]), ends[0].distance_to(ends[1]))
+		layer.erase_cell(Vector2i(2, 2))
+		layer.erase_cell(Vector2i(3, 2))
+		grid.bake()
+		check(grid.shortest_time(ends[0], ends[1]) > ends[0].distance_to(ends[1]) + 5)
+
+
 func test_mistakes_name_the_node_and_the_cause() -> void:
-	expect_error("Hexes: hexagonal and half-offset tile sets are not supported yet")
-	put(WendwayGrid2D.new(), tile_layer(TileSet.TILE_SHAPE_HEXAGON), {"name": "Hexes"})
 	expect_error("Lost: there is no TileMapLayer")
 	put(WendwayGrid2D.new(), self, {"name": "Lost", "layer_paths": [^"Nowhere"] as Array[NodePath]})
 	var grid := level("..")

@@ -11,6 +11,7 @@ import { convoys } from "./scenes/convoys.js";
 import { desirePaths } from "./scenes/desire.js";
 import { horde } from "./scenes/horde.js";
 import { orders } from "./scenes/orders.js";
+import { pawns } from "./scenes/pawns.js";
 import { routes } from "./scenes/routes.js";
 import { timers } from "./scenes/timers.js";
 import { walkers } from "./scenes/walkers.js";
@@ -20,6 +21,7 @@ const SCENES = {
   Routes: routes,
   Horde: horde,
   Orders: orders,
+  Pawns: pawns,
   Timers: timers,
   "Desire paths": desirePaths,
   Walkers: walkers,

@@ -115,6 +115,13 @@ test("an army carries out an order", async () => {
   await picture("orders");
 });
 
+test("a pawn sees and moves among the others", async () => {
+  await open("Pawns");
+  await drag([120, 70]);
+  await shows("report", /^Turn [4-9]\d\. It sees [1-9]\d+ cells, and [1-9]/);
+  await picture("pawns");
+});
+
 test("a timer follows an edit", async () => {
   await open("Timers");
   await shows("report", /began at/);

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::stages::Stages;
 use super::{PawnId, PawnOptions, PawnView, require_cells};
 use crate::arena::{Arena, slot_of};
 use crate::level::Node;
 use crate::links::Links;
-use crate::memory::{TryRoom, map_bytes};
+use crate::memory::{TryGrow, TryRoom, map_bytes};
 use crate::save::sound;
 use crate::space::{Column, Rect};
 use crate::{Cell, Error, Grid, Mover, Result};
@@ -21,8 +22,9 @@ pub(super) struct Pawn {
     /// They stay its own whatever becomes of their floors.
     pub cells: Cells,
     pub goal: Option<Cell>,
-    /// 0 on its goal. Otherwise the steps that it had to go when it set out, and the turns since.
+    /// 0 on its goal. Otherwise the steps of its first stage when it set out, and the turns since.
     pub urgency: u32,
+    pub stages: Stages,
 }
 
 impl Pawn {
@@ -134,6 +136,7 @@ impl Board {
     }
 
     pub fn bytes(&self) -> usize {
-        self.pawns.bytes() + map_bytes(&self.owners)
+        let waypoints: usize = self.pawns.iter().map(|(_, pawn)| pawn.stages.waypoints.bytes()).sum();
+        self.pawns.bytes() + map_bytes(&self.owners) + waypoints
     }
 }

@@ -129,11 +129,22 @@ impl Distances {
 
     #[inline]
     pub fn from(&mut self, place: usize, node: Node, terms: &Terms) -> Result<Distance> {
-        self.known(place, node).map_or_else(|| self.search_on(place, node, terms), Ok)
+        self.known(place, node).map_or_else(|| self.search_on(place, (node, UNREACHABLE), terms), Ok)
+    }
+
+    /// Whether a floor's distance is no more than this. That takes far less searching than to know by how much it is more.
+    #[inline]
+    pub fn is_within(&mut self, place: usize, node: Node, most: Distance, terms: &Terms) -> Result<bool> {
+        let search = &self.searches[place];
+        let may_be = || search.aim.is_none() || search.may_reach(terms.links, node, most);
+        match self.known(place, node) {
+            None if may_be() => Ok(self.search_on(place, (node, most), terms)? <= most),
+            known => Ok(known.is_some_and(|distance| distance <= most)),
+        }
     }
 
     #[inline(never)]
-    fn search_on(&mut self, place: usize, node: Node, terms: &Terms) -> Result<Distance> {
+    fn search_on(&mut self, place: usize, wanted: (Node, Distance), terms: &Terms) -> Result<Distance> {
         for _ in 0..self.searches.len() {
             if self.bytes <= MOST_BYTES {
                 break;
@@ -146,7 +157,7 @@ impl Distances {
         }
         let search = &mut self.searches[place];
         self.bytes -= search.bytes();
-        let distance = search.settle(node, terms).inspect_err(|_| search.forget());
+        let distance = search.settle(wanted, terms).inspect_err(|_| search.forget());
         self.bytes += search.bytes();
         distance
     }
@@ -167,7 +178,19 @@ impl Search {
         self.aim = None;
     }
 
-    fn settle(&mut self, wanted: Node, terms: &Terms) -> Result<Distance> {
+    #[inline]
+    fn estimate(&self, column: Column) -> Distance {
+        self.aim.map_or(0, |(ground, toward)| ground.between(column, toward).min(UNREACHABLE.into()) as Distance)
+    }
+
+    /// Whether a floor that is not settled may yet be, at no more than a distance.
+    #[inline]
+    fn may_reach(&self, links: &Links, node: Node, most: Distance) -> bool {
+        self.open.peek().is_some_and(|next| next.0.0 <= most + self.estimate(links.column(node)))
+    }
+
+    /// Gives up on a floor that is farther than `most`.
+    fn settle(&mut self, (wanted, most): (Node, Distance), terms: &Terms) -> Result<Distance> {
         let Terms { grid, links, pace, .. } = *terms;
         let goal = self.key.2;
         if self.aim.is_none() {
@@ -175,7 +198,9 @@ impl Search {
             self.rect = Rect::of(goal.column());
             grid.node_in(links, goal).map_or(Ok(()), |node| self.offer(links, node, 0))?;
         }
-        while let Some(Reverse((_, Reverse(distance), node))) = self.open.pop() {
+        let limit = most + self.estimate(links.column(wanted));
+        while self.open.peek().is_some_and(|next| next.0.0 <= limit) {
+            let Some(Reverse((_, Reverse(distance), node))) = self.open.pop() else { break };
             let mark = self.marks.get_mut(node, u32::MAX)?;
             if *mark != distance << 1 | 1 {
                 continue;
@@ -208,10 +233,9 @@ impl Search {
         }
         *mark = distance << 1 | 1;
         let column = links.column(node);
-        let estimate = self.aim.map_or(0, |(ground, toward)| ground.between(column, toward).min(UNREACHABLE.into()));
         self.rect = self.rect.union(Rect::of(column));
         self.open.make_room(1)?;
-        self.open.push(Reverse((distance + estimate as Distance, Reverse(distance), node)));
+        self.open.push(Reverse((distance + self.estimate(column), Reverse(distance), node)));
         Ok(())
     }
 

@@ -6,11 +6,13 @@ mod going_round;
 mod moves;
 mod passages;
 mod save;
+mod stages;
 mod turn;
 
 use self::board::{Board, Pawn};
 use self::distances::Distances;
 pub use self::moves::PawnStep;
+use self::stages::Stages;
 use crate::error::ensure;
 use crate::limits::{MAX_PAWNS, MAX_WEIGHT};
 use crate::{Cell, Grid, Mover, Result, Sight, check};
@@ -115,7 +117,14 @@ impl Pawns {
     pub fn add(&mut self, grid: &Grid, cell: Cell, options: &PawnOptions) -> Result<PawnId> {
         check::at_most("pawns on one board", self.board.pawns.len() as u64 + 1, MAX_PAWNS)?;
         let cells = self.board.room_for(grid, &options.mover, cell, None)?;
-        let id = self.board.add(Pawn { options: *options, cell, cells, goal: None, urgency: 0 })?;
+        let id = self.board.add(Pawn {
+            options: *options,
+            cell,
+            cells,
+            goal: None,
+            urgency: 0,
+            stages: Stages::default(),
+        })?;
         self.note_change(id);
         Ok(id)
     }
@@ -134,6 +143,7 @@ impl Pawns {
         self.note_change(id);
         self.board.lift(id);
         self.board.put(id, cell, cells);
+        self.board.at_mut(id).stages = Stages::default();
         self.note_change(id);
         Ok(())
     }
@@ -153,7 +163,10 @@ impl Pawns {
         if self.board.at(id).goal.is_some() != goal.is_some() {
             self.distances.forget_around(self.board.at(id).rect());
         }
-        self.board.at_mut(id).goal = goal;
+        let pawn = self.board.at_mut(id);
+        if std::mem::replace(&mut pawn.goal, goal) != goal {
+            pawn.stages = Stages::default();
+        }
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Pawn};
+use super::stages::Stages;
 use super::{PawnId, PawnOptions, PawnRules, Pawns};
 use crate::arena::Arena;
 use crate::level::{CellRecord, MoverRecord, load_cell, save_cell};
@@ -25,6 +26,8 @@ struct PawnRecord {
     cells: Many<CellRecord>,
     goal: Option<CellRecord>,
     urgency: u32,
+    waypoints: Many<CellRecord>,
+    planned_on: Option<u64>,
 }
 
 impl Pawns {
@@ -103,6 +106,8 @@ impl PawnRecord {
             cells: pawn.cells.iter().copied().map(save_cell).collect(),
             goal: pawn.goal.map(save_cell),
             urgency: pawn.urgency,
+            waypoints: pawn.stages.waypoints.iter().copied().map(save_cell).collect(),
+            planned_on: pawn.stages.planned_on,
         }
     }
 
@@ -114,6 +119,7 @@ impl PawnRecord {
             cells: self.cells.load(load_cell)?.into(),
             goal: self.goal.map(load_cell).transpose()?,
             urgency,
+            stages: Stages { waypoints: self.waypoints.load(load_cell)?, planned_on: self.planned_on },
         })
     }
 }

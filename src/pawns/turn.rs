@@ -83,6 +83,12 @@ impl Pawns {
     /// Moves every pawn that has a goal by one step at most, and says how many have moved. No two end on one cell, or pass
     /// through each other. One that is on its goal steps aside for the others, whatever their team, and comes back.
     pub fn take_turn(&mut self, grid: &Grid) -> Result<usize> {
+        let mut changes = self.plan_stages(grid)?;
+        self.exchange_stages(&mut changes);
+        self.move_all(grid).inspect_err(|_| self.exchange_stages(&mut changes))
+    }
+
+    fn move_all(&mut self, grid: &Grid) -> Result<usize> {
         self.distances.catch_up(grid)?;
         let mut classes: Vec<(Class, Arc<NavGraph>)> = Vec::new();
         for (_, pawn) in self.board.pawns.iter() {
@@ -139,12 +145,13 @@ impl<'a> Turn<'a> {
     /// From a floor to a piece's goal.
     #[inline]
     pub fn distance(&mut self, piece: &Piece, node: Node) -> Result<Distance> {
+        self.distances.from(piece.search, node, &self.terms_of(piece))
+    }
+
+    #[inline]
+    fn terms_of(&self, piece: &Piece) -> Terms<'a> {
         let standing = self.has_standing_pawns.then_some(self.board);
-        self.distances.from(
-            piece.search,
-            node,
-            &Terms { grid: self.grid, links: self.links_of(piece), pace: piece.pace, standing },
-        )
+        Terms { grid: self.grid, links: self.links_of(piece), pace: piece.pace, standing }
     }
 
     fn play(&mut self) -> Result<()> {
@@ -173,6 +180,7 @@ impl<'a> Turn<'a> {
         let class = self.classes.iter().position(|known| known.0 == own_class).expect("every class is listed");
         let links = &self.classes[class].1.links;
         let (Some(goal), Some(node)) = (pawn.goal, grid.node_in(links, pawn.cell)) else { return Ok(None) };
+        let goal = pawn.stages.waypoints.last().copied().unwrap_or(goal);
         let pace = links.rules.pace(mover.speed);
         let search = self.distances.place_of((own_class, mover.speed.0.to_bits(), goal), pace)?;
         // A search for a floor that is cut off would cover all the ground that is not.
@@ -199,6 +207,11 @@ impl<'a> Turn<'a> {
     fn choose(&mut self, id: PawnId, push: Push) -> Result<bool> {
         let (piece, pawn) = (*self.piece_mut(id), self.board.at(id));
         let stays_on_its_goal = piece.distance == 0 && push.by.is_none();
+        if let Some(node) = if piece.distance > 0 && push.by.is_none() { self.step_alone(&piece)? } else { None }
+            && self.try_for(&piece, node, push)?
+        {
+            return Ok(true);
+        }
         let mut choices = if stays_on_its_goal { SmallVec::new() } else { self.choices_of(&piece)? };
         // Those who crowd round one goal would else push each other off it for ever.
         if push.by.is_some_and(|pusher| self.board.at(pusher).goal == pawn.goal) {
@@ -223,6 +236,27 @@ impl<'a> Turn<'a> {
         self.claim(&pawn.cells, id);
         self.piece_mut(id).next = Some(piece.node);
         Ok(false)
+    }
+
+    /// A step on a quickest way, for a piece with nobody beside it. It has no need to rank the others.
+    fn step_alone(&mut self, piece: &Piece) -> Result<Option<Node>> {
+        let links = self.links_of(piece);
+        let mut onward = SmallVec::<[(Node, Distance); 8]>::new();
+        links.each_link(piece.node, Travel::at(Flow::Forward, piece.pace), |link| {
+            onward.push((link.to, coarse(link.cost)))
+        });
+        if !self.wide.is_empty() || onward.iter().any(|way| self.board.owner_of(links.cell(way.0)).is_some()) {
+            return Ok(None);
+        }
+        let first = ((self.number + slot_of(piece.id.0) as u64) % onward.len().max(1) as u64) as usize;
+        onward.rotate_left(first);
+        let terms = self.terms_of(piece);
+        for (node, step) in onward.into_iter().filter(|&(_, step)| step <= piece.distance) {
+            if self.distances.is_within(piece.search, node, piece.distance - step, &terms)? {
+                return Ok(Some(node));
+            }
+        }
+        Ok(None)
     }
 
     fn draw_after(&mut self, piece: &Piece, follower: PawnId) {

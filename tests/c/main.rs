@@ -136,7 +136,7 @@ fn the_library_exports_what_the_header_declares_and_nothing_else() {
 
 #[test]
 fn every_function_works_from_c() {
-    let tests = ["api", "systems", "horde", "saving", "scenery", "scouting", "lasting", "following"]
+    let tests = ["api", "systems", "horde", "saving", "scenery", "scouting", "lasting", "following", "turns"]
         .map(|name| build(format!("tests/c/{name}.c"), name));
     tests.iter().for_each(|program| drop(succeed(&mut start(program))));
     let examples = files_in(&Path::new(ROOT).join("examples/c"), "c").into_iter().enumerate();

@@ -23,8 +23,10 @@ static WwConvoyJob theWwConvoyJob;
 static WwRegionJob theWwRegionJob;
 static WwSnapshot theWwSnapshot;
 static WwFollower theWwFollower;
+static WwPawns theWwPawns;
+static WwRooms theWwRooms;
 static uint64_t stale;
-static WwId edge, fence, platform, area, group, agent, leader, delivery, point, nodes[2], road, walker;
+static WwId edge, fence, platform, area, group, agent, leader, delivery, point, nodes[2], road, walker, pawn;
 
 static uint8_t bytes[ROOM];
 static uint32_t byte_count;
@@ -85,6 +87,10 @@ static WwWalkerOptions theWwWalkerOptions;
 static WwSpawn theWwSpawn;
 static WwFollowerOptions theWwFollowerOptions;
 static WwConvoyRequest theWwConvoyRequest;
+static WwMoveOptions theWwMoveOptions;
+static WwPawnOptions theWwPawnOptions;
+static WwSightOptions theWwSightOptions;
+static WwCoverOptions theWwCoverOptions;
 
 #define INIT(name, value) OK(ww_##name##_init(&(value), sizeof(value)))
 
@@ -151,6 +157,10 @@ static void describe_systems(void) {
     INIT(walker_options, theWwWalkerOptions);
     INIT(follower_options, theWwFollowerOptions);
     INIT(spawn, theWwSpawn);
+    INIT(move_options, theWwMoveOptions);
+    INIT(pawn_options, theWwPawnOptions);
+    INIT(sight_options, theWwSightOptions);
+    INIT(cover_options, theWwCoverOptions);
     INIT(convoy_request, theWwConvoyRequest);
     theWwConvoyRequest.length = 5;
     theWwConvoyRequest.candidates = 2;
@@ -197,6 +207,9 @@ static void make_grid_world(void) {
     OK(ww_deliveries_report_helper_edge(theWwDeliveries, edge, 2));
     OK(ww_desire_create(grid, NULL, NULL, &theWwDesire));
     OK(ww_desire_add_points(theWwDesire, &theWwPoint, sizeof theWwPoint, 1, NULL, &point));
+    OK(ww_pawns_create(grid, NULL, &theWwPawns));
+    OK(ww_pawns_add(theWwPawns, cell(0, 0), NULL, NULL, &pawn));
+    OK(ww_rooms_create(grid, 0, &theWwRooms));
 }
 
 static void make_graph_world(void) {
@@ -238,10 +251,14 @@ static void destroy_world(void) {
     ww_region_job_destroy(theWwRegionJob);
     ww_snapshot_destroy(theWwSnapshot);
     ww_follower_destroy(theWwFollower);
+    ww_pawns_destroy(theWwPawns);
+    ww_rooms_destroy(theWwRooms);
 }
 
 static uint64_t world_checksum(void) {
-    uint64_t sums[7];
+    uint64_t sums[9];
+    OK(ww_pawns_checksum(theWwPawns, sums + 7));
+    OK(ww_rooms_checksum(theWwRooms, sums + 8));
     OK(ww_follower_checksum(theWwFollower, sums + 6));
     OK(ww_graph_checksum(theWwGraph, sums));
     OK(ww_swarm_checksum(theWwSwarm, sums + 1));
@@ -249,7 +266,7 @@ static uint64_t world_checksum(void) {
     OK(ww_desire_checksum(theWwDesire, sums + 3));
     OK(ww_walkers_checksum(theWwWalkers, sums + 4));
     OK(ww_convoys_checksum(theWwConvoys, sums + 5));
-    return checksum(theWwGrid) ^ sums[0] ^ sums[1] ^ sums[2] ^ sums[3] ^ sums[4] ^ sums[5] ^ sums[6];
+    return checksum(theWwGrid) ^ sums[0] ^ sums[1] ^ sums[2] ^ sums[3] ^ sums[4] ^ sums[5] ^ sums[6] ^ sums[7] ^ sums[8];
 }
 
 // The map's text, or a save of the function's own object.
@@ -269,6 +286,8 @@ static const void *good_bytes(const char *function) {
        : strstr(function, "ww_deliveries") ? ww_deliveries_save(theWwDeliveries, bytes, ROOM, &byte_count)
        : strstr(function, "ww_desire")     ? ww_desire_save(theWwDesire, bytes, ROOM, &byte_count)
        : strstr(function, "ww_walkers")    ? ww_walkers_save(theWwWalkers, bytes, ROOM, &byte_count)
+       : strstr(function, "ww_pawns")      ? ww_pawns_save(theWwPawns, bytes, ROOM, &byte_count)
+       : strstr(function, "ww_rooms")      ? ww_rooms_save(theWwRooms, bytes, ROOM, &byte_count)
                                            : ww_convoys_save(theWwConvoys, bytes, ROOM, &byte_count));
     return bytes;
 }
@@ -283,6 +302,8 @@ static WwSnapshot good_snapshot(const char *function) {
        : strstr(function, "ww_deliveries") ? ww_deliveries_take_snapshot(theWwDeliveries, snapshot)
        : strstr(function, "ww_desire")     ? ww_desire_take_snapshot(theWwDesire, snapshot)
        : strstr(function, "ww_walkers")    ? ww_walkers_take_snapshot(theWwWalkers, snapshot)
+       : strstr(function, "ww_pawns")      ? ww_pawns_take_snapshot(theWwPawns, snapshot)
+       : strstr(function, "ww_rooms")      ? ww_rooms_take_snapshot(theWwRooms, snapshot)
                                            : ww_convoys_take_snapshot(theWwConvoys, snapshot));
     return snapshot;
 }
@@ -310,6 +331,7 @@ static uint64_t good_number(const char *function, const char *parameter) {
         {"swarm", "id", agent},
         {"swarm", "ids", agent},
         {"", "leader", leader},
+        {"pawns", "id", pawn},
         {"ww_object", "id", theWwGrid.id},
         {"_breakable", "id", fence},
         {"_fence", "id", fence},

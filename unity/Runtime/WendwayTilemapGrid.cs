@@ -15,7 +15,7 @@ namespace Wendway.Unity
         [Tooltip("Their tiles are solid.")]
         public Tilemap[] walls = Array.Empty<Tilemap>();
 
-        public override bool Is2D => Mathf.Abs(floor.transform.forward.z) > 0.5f && floor.cellSwizzle == GridLayout.CellSwizzle.XYZ;
+        public override bool Is2D => Mathf.Abs(floor.transform.forward.z) > 0.5f && floor.cellSwizzle is GridLayout.CellSwizzle.XYZ or GridLayout.CellSwizzle.YXZ;
 
         private bool IsRaised => floor.cellLayout == GridLayout.CellLayout.IsometricZAsY && (floor.cellBounds.zMin < 0 || floor.cellBounds.zMax > 1);
 
@@ -31,14 +31,18 @@ namespace Wendway.Unity
 
         protected override NavGrid Bake()
         {
-            if (floor == null || floor.cellLayout == GridLayout.CellLayout.Hexagon)
+            if (floor == null)
             {
-                throw new InvalidOperationException($"{name} needs a floor tile map, and hexagons are not supported yet");
+                throw new InvalidOperationException($"{name} needs a floor tile map");
             }
             var (options, bounds, corner) = (GridOptions.Default, floor.cellBounds, floor.CellToWorld(new Vector3Int(0, 0, 0)));
             Vec3 Step(int x, int y, int z) => (floor.CellToWorld(new Vector3Int(x, y, z)) - corner).ToVec3();
             options.Diagonals = diagonals;
-            var grid = IsRaised
+            // Flat hexagons are pointy ones with the axes swizzled, so both have their odd rows shifted.
+            var middle = floor.GetCellCenterWorld(new Vector3Int(0, 0, 0)).ToVec3();
+            var grid = floor.cellLayout == GridLayout.CellLayout.Hexagon
+                ? FlatFrame.CreateHexagonGrid(middle, Step(1, 0, 0), Step(0, 2, 0), options)
+                : IsRaised
                 ? FlatFrame.CreateRaisedGrid(corner.ToVec3(), Step(1, 0, 0), Step(0, 1, 0), Step(0, 0, 1), options)
                 : FlatFrame.CreateGrid(corner.ToVec3(), Step(1, 0, 0), Step(0, 1, 0), options);
             var (costs, heights) = (new float[bounds.size.x * bounds.size.y], new float[bounds.size.x * bounds.size.y]);

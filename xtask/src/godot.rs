@@ -11,8 +11,8 @@ use crate::platforms::UNIVERSAL;
 use crate::tools::{self, copy_tree};
 
 const CARGO: [&str; 4] = ["--manifest-path", "godot/Cargo.toml", "--target-dir", "target/godot"];
-const DEMOS: [&str; 9] =
-    ["character", "platformer", "chase", "delivery", "swarm", "orders", "desire", "walkers", "convoy"];
+const DEMOS: [&str; 10] =
+    ["character", "platformer", "chase", "delivery", "swarm", "orders", "skirmish", "desire", "walkers", "convoy"];
 const TUTORIALS: [&str; 2] = ["horde", "delivery"];
 
 pub fn editor(shell: &Shell) -> Result<PathBuf> {

@@ -233,6 +233,20 @@ namespace Wendway.Tests
             Expect(Vector3.Transform(Vector3.UnitZ, transforms[0]) == new Vector3(2, 2, 3) && transforms[0].GetDeterminant() == 1);
         }
 
+        public static void PawnsMoveAndSeeOnAStretchedMapOfHexagons()
+        {
+            using var grid = FlatFrame.CreateHexagonGrid(new(5, 5, 0), new(0, 1, 0), new(1.5f, 0, 0), GridOptions.Default);
+            grid.SetFloors(new Cell(-3, 0, -3), 7, 7);
+            Near(Vector3.Distance(grid.PositionOf(new Cell(2, 0, -1)), new Vector3(4.25f, 7.5f, 0)), 0);
+            using var pawns = Pawns.Create(grid);
+            var knight = pawns.Add(default);
+            Expect(pawns.ListRange(knight, 2).Length == 19 && grid.ListSeen(default).Length == 49);
+            pawns.SetGoal(knight, new Cell(1, 0, 0));
+            Expect(pawns.TakeTurn() == 1 && pawns.PawnAt(new Cell(1, 0, 0)) == knight);
+            using var rooms = Rooms.Create(grid, 0);
+            Expect(rooms.RoomAt(new Vec3(5, 5, 0)).Floors == 49);
+        }
+
         public static void AFeatureSlotEditsOnlyOnAChange()
         {
             using var grid = Level("...");

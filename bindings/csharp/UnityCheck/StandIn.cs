@@ -286,6 +286,7 @@ namespace UnityEngine.Tilemaps
     public sealed class Tilemap : GridLayout
     {
         public BoundsInt cellBounds { get; }
+        public extern Vector3 GetCellCenterWorld(Vector3Int position);
         public extern bool HasTile(Vector3Int position);
     }
 }

@@ -137,6 +137,10 @@ pub struct GridClass {
     /// The areas and bodies of its source that are in this group are ladders.
     #[export]
     pub ladder_group: StringName,
+    /// Whether its cells are hexagons, and how those lie. Their middles are then `cell_size.x` apart. A tile set says this
+    /// itself, and a grid with bodies has squares.
+    #[export(enum = (No, OddRows, EvenRows, AxialRows, OddColumns, EvenColumns, AxialColumns))]
+    hexagons: i32,
     /// When a mover may step to a diagonal neighbour.
     #[export(enum = (Never, BothSidesOpen, OneSideOpen, Always))]
     #[init(val = ww::GridOptions::default().diagonals as i32)]
@@ -233,7 +237,7 @@ impl GridClass {
     }
 
     /// For a script, which must not get answers from the empty level that a first bake in the background leaves.
-    fn settled(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
+    pub(super) fn settled(&mut self) -> ww::Result<Arc<Shared<ww::Grid>>> {
         self.host()?;
         self.wait_for_the_first_bake();
         self.shared()
@@ -252,7 +256,9 @@ impl GridClass {
         use ww::Diagonals::*;
         let diagonals = [Never, BothSidesOpen, OneSideOpen, Always].get(self.diagonals as usize).copied();
         let diagonals = diagonals.map_or_else(|| mistake("diagonals must be from 0 to 3"), Ok)?;
+        let hexagons = [None].into_iter().chain(ww::Hexagons::ALL.map(Some)).nth(self.hexagons as usize);
         Ok(ww::GridOptions {
+            hexagons: hexagons.map_or_else(|| mistake("hexagons must be from 0 to 6"), Ok)?,
             diagonals,
             diagonal_counts_as_straight: self.diagonal_counts_as_straight,
             ..Default::default()
@@ -595,6 +601,24 @@ impl GridClass {
     #[func]
     fn line_of_sight(&mut self, from: Point, to: Point) -> bool {
         self.ask(|grid, mover| grid.line_of_sight(inward(from), inward(to), mover)).unwrap_or(false)
+    }
+
+    /// The field of view from a cell: the cells that it sees, its own first, and the walls that stop it. Whoever sees a floor
+    /// is seen from there. The range is in cells, and the cone's whole angle in degrees. Ground and fences with any of the
+    /// opaque tags stop sight as walls do.
+    #[func]
+    fn get_seen(
+        &mut self,
+        eye: CellId,
+        #[opt(default = 256.0)] range: f32,
+        #[opt(default = 0)] opaque_tags: u32,
+        #[opt(default = Point::RIGHT)] facing: Point,
+        #[opt(default = 360.0)] cone: f32,
+    ) -> Array<CellId> {
+        let sight = ww::Sight { eye: cell_in(eye), range, facing: inward(facing), cone: cone.to_radians(), opaque: opaque_tags };
+        let mut seen = Vec::new();
+        self.ask(|grid, _| grid.field_of_view(&sight, &mut seen));
+        seen.into_iter().map(cell_out).collect()
     }
 
     /// The cell that holds a position.

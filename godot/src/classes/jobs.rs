@@ -328,6 +328,43 @@ impl FieldClass {
         ])
     }
 
+    /// The index of the place that it leads to from a position, or -1.
+    #[func]
+    fn place_at(&mut self, position: Point) -> i64 {
+        self.with(|field, grid| field.place_at(grid, inward(position))).map_or(-1, |index| index as i64)
+    }
+
+    /// Adds a place, and repairs only the floors that are nearer to it. Gives its index, the lowest that is free, or -1.
+    #[func]
+    fn add_place(&mut self, place: Point, #[opt(default = 0.0)] start_time: f64) -> i64 {
+        self.with(|field, grid| field.add_place(grid, inward(place), Seconds::new(start_time)?)).map_or(-1, |index| index as i64)
+    }
+
+    /// Removes a place, and repairs only the floors that led to it. The others keep their indexes.
+    #[func]
+    fn remove_place(&mut self, index: i64) -> bool {
+        self.with(|field, _| field.remove_place(unsigned("index", index)?)).is_some()
+    }
+
+    /// The places in it that none of `hidden_from` sees and that, if there are any `targets`, see one of those within `range`;
+    /// nearest first. All are given by their feet. Start the field outward from the mover, within the seconds that it may take.
+    /// A range or an eye height of -1 is any distance, or the usual height.
+    #[func]
+    fn find_cover(
+        &mut self,
+        hidden_from: Points,
+        targets: Points,
+        #[opt(default = -1.0)] range: f32,
+        #[opt(default = 16)] most: u32,
+        #[opt(default = -1.0)] eye_height: f32,
+    ) -> Points {
+        let [range, eye_height] = [range, eye_height].map(|length| Some(length).filter(|&length| length != -1.0));
+        let range = range.unwrap_or(ww::CoverQuery::default().range);
+        let (hidden_from, targets) = (&all_inward(&hidden_from), &all_inward(&targets));
+        let places = self.with(|field, grid| field.cover(grid, &ww::CoverQuery { hidden_from, targets, range, eye_height, most }));
+        places.into_iter().flatten().map(|place| outward(place.position)).collect()
+    }
+
     /// The middle of every floor that it reaches.
     #[func]
     fn get_reached(&mut self) -> Points {

@@ -21,7 +21,9 @@ mod grid_sources;
 mod grid_storing;
 mod jobs;
 mod orders;
+mod pawns;
 mod region_job;
+mod rooms;
 mod scout;
 mod swarm;
 mod vehicle;
@@ -51,6 +53,11 @@ fn position_of(node: &Spatial) -> Vec3 {
 
 fn grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
     related::<GridClass>(node, path)?.bind_mut().shared()
+}
+
+/// As [`grid_of`], once its first bake is done.
+fn settled_grid_of(node: &Node, path: &NodePath) -> ww::Result<Arc<Shared<ww::Grid>>> {
+    related::<GridClass>(node, path)?.bind_mut().settled()
 }
 
 /// The one that a path names, or else the one above a node, or else the first in the scene.

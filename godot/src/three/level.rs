@@ -43,15 +43,18 @@ impl GridClass {
             ),
             None => (self.base().get_global_transform(), self.cell_size, Vector3::ZERO),
         };
+        let hexagons = self.rules()?.hexagons;
+        let size = if hexagons.is_some() { Vector3 { z: size.x, ..size } } else { size };
         Ok(placement(
             [Vector3::RIGHT, Vector3::UP, Vector3::BACK].map(|axis| inward(world.basis * (axis * size))),
             inward(world * corner),
+            hexagons,
         ))
     }
 
     pub(super) fn placement_for_bodies(&self, _is_side_view: bool) -> Result<Transform> {
         let world = self.map()?.map_or_else(|| self.base().get_global_transform(), |map| map.get_global_transform());
-        Ok(placement(world.basis.to_cols().map(inward), inward(world.origin)).1)
+        Ok(placement(world.basis.to_cols().map(inward), inward(world.origin), None).1)
     }
 
     pub(super) fn steepest_slope(&self) -> Option<f32> {

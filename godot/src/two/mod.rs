@@ -4,6 +4,7 @@
 #[allow(clippy::duplicate_mod, reason = "it is compiled once for each dimension")]
 mod classes;
 mod colliders;
+mod lattice;
 mod nodes;
 mod tile_shapes;
 mod tiles;

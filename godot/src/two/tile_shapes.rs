@@ -6,8 +6,8 @@ use godot::classes::{TileMapLayer, TileSetAtlasSource};
 use wendway::{Result, Role, Scenery};
 
 use super::classes::GridClass;
-use super::colliders::{Placing, outline};
-use super::tiles::tile_sides;
+use super::colliders::Placing;
+use super::lattice::Lattice;
 use crate::prelude::*;
 use crate::scenery::{Purpose, leave_out_if_bad};
 
@@ -18,6 +18,7 @@ impl GridClass {
         let Some(first) = layers.first() else { return Ok(scenery) };
         let mut costs = BTreeMap::<(i32, i32), f32>::new();
         for layer in &layers {
+            let corners = Lattice::of(layer)?.corners;
             let tiles: Vec<Vector2i> = match within {
                 Some(rect) => tiles_in(rect).map(|tile| same_tile(tile, first, layer)).collect(),
                 None => layer.get_used_cells().iter_shared().collect(),
@@ -27,12 +28,12 @@ impl GridClass {
                 if kind.is_a_ladder {
                     placing.add_polygon(
                         &mut scenery,
-                        &outline(tile_sides(layer)?),
+                        &corners,
                         Purpose { role: Role::Ladder, ..Purpose::SOLID },
                     )?;
                 }
                 if kind.is_marked_solid {
-                    placing.add_polygon(&mut scenery, &outline(tile_sides(layer)?), Purpose::SOLID)?;
+                    placing.add_polygon(&mut scenery, &corners, Purpose::SOLID)?;
                 } else if kind.collides {
                     self.add_collision_polygons(&mut scenery, layer, tile);
                 }
@@ -45,7 +46,7 @@ impl GridClass {
             let open = open.and_then(|open| within.map_or(Some(open), |within| open.intersect(within)));
             costs = open.into_iter().flat_map(tiles_in).map(|tile| (tile.to_tuple(), 1.0)).collect();
         }
-        let corners = outline(tile_sides(first)?);
+        let corners = Lattice::of(first)?.corners;
         for (tile, cost) in costs.into_iter().filter(|_| !self.side_view) {
             self.placing(first, Vector2i::from_tuple(tile)).add_polygon(
                 &mut scenery,

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use godot::classes::tile_set::TileShape;
 use godot::classes::{StaticBody2D, TileMapLayer, TileSetScenesCollectionSource};
-use wendway::{Cell, Edit, Grid, GridOptions, Result, Scenery, Transform};
+use wendway::{Cell, Edit, Grid, GridOptions, Hexagons, Result, Scenery, Transform};
 
 use super::classes::GridClass;
+use super::lattice::Lattice;
 use super::{inward, outward};
 use crate::grid::{floor_edit, placement, set_floor};
 use crate::prelude::*;
@@ -16,6 +16,7 @@ use crate::sources;
 #[derive(PartialEq)]
 pub(super) struct SourceSettings {
     cell_size: Result<Vec3>,
+    hexagons: Result<Option<Hexagons>>,
     tiles_are_obstacles: bool,
     region: Rect2i,
     collision_mask: u32,
@@ -27,16 +28,6 @@ pub(super) struct TileKind {
     pub collides: bool,
     pub is_a_ladder: bool,
     pub cost: f32,
-}
-
-pub(super) fn tile_sides(layer: &TileMapLayer) -> Result<[Vector2; 2]> {
-    let Some(tile_set) = layer.get_tile_set() else { return mistake(format!("{} has no tile set", layer.get_name())) };
-    let size = tile_set.get_tile_size().to_vector2();
-    match tile_set.get_tile_shape() {
-        TileShape::SQUARE => Ok([Vector2::RIGHT * size, Vector2::DOWN * size]),
-        TileShape::ISOMETRIC => Ok([size / 2.0, Vector2::new(-size.x, size.y) / 2.0]),
-        _ => mistake("hexagonal and half-offset tile sets are not supported yet"),
-    }
 }
 
 impl GridClass {
@@ -73,15 +64,24 @@ impl GridClass {
 
     pub(super) fn placement(&self) -> Result<(Vec3, Transform)> {
         let mut world = self.base().get_global_transform();
-        let mut sides = [Vector2::RIGHT, Vector2::DOWN].map(|side| side * self.cell_size);
+        let hexagons = self.hexagons()?;
+        let size = if hexagons.is_some() { Vector2::splat(self.cell_size.x) } else { self.cell_size };
+        let mut sides = [Vector2::RIGHT, Vector2::DOWN].map(|side| side * size);
         let mut corner = Vector2::ZERO;
         if let Some(layer) = self.own_layers()?.first() {
-            sides = tile_sides(layer)?;
+            sides = Lattice::of(layer)?.sides;
             world = layer.get_global_transform();
             corner = layer.map_to_local(Vector2i::ZERO) - (sides[0] + sides[1]) / 2.0;
         }
         let [across, along] = sides.map(|side| inward(world.basis_xform(side)));
-        Ok(placement([across, Vec3::Y * across.length(), along], inward(world * corner)))
+        Ok(placement([across, Vec3::Y * across.length(), along], inward(world * corner), hexagons))
+    }
+
+    fn hexagons(&self) -> Result<Option<Hexagons>> {
+        match self.own_layers()?.first() {
+            Some(layer) => Lattice::of(layer).map(|lattice| lattice.hexagons),
+            None => self.rules().map(|rules| rules.hexagons),
+        }
     }
 
     /// Seen from the side, up is toward the top of the screen.
@@ -93,6 +93,7 @@ impl GridClass {
         Ok(placement(
             if is_side_view { [across, -down, Vec3::Y] } else { [across, Vec3::Y, down] },
             inward(world.origin),
+            None,
         )
         .1)
     }
@@ -125,6 +126,7 @@ impl GridClass {
         let (cell_size, transform) = self.placement()?;
         let side = cell_size.y;
         let heights = GridOptions {
+            hexagons: self.hexagons()?,
             jump_height: side,
             drop_height: side,
             headroom: side,
@@ -288,6 +290,7 @@ impl GridClass {
     pub(super) fn source_settings(&self) -> SourceSettings {
         SourceSettings {
             cell_size: self.placement().map(|(cell_size, _)| cell_size),
+            hexagons: self.hexagons(),
             tiles_are_obstacles: self.tiles_are_obstacles,
             region: self.region,
             collision_mask: self.collision_mask,

@@ -72,7 +72,7 @@ impl Opacity {
 }
 
 impl Window<'_> {
-    /// For a column of its rectangle.
+    /// For a column within the eye's range. One that is off the level is.
     #[inline(always)]
     pub fn is_opaque(&mut self, column: Column) -> Result<bool> {
         Ok(*self.row_of(column)? >> (column.x & 15) & 1 != 0)
@@ -98,7 +98,7 @@ impl Window<'_> {
 
     #[inline(never)]
     fn copy_in(&mut self, tile: Tile, index: usize) -> Result<()> {
-        let Self { level, sight, .. } = *self;
+        let Self { level, sight, rect, .. } = *self;
         let Opacity { known, places, copies, .. } = self.opacity;
         let work_out = || {
             let mut bits = Bits::default();
@@ -109,7 +109,13 @@ impl Window<'_> {
             bits
         };
         known.make_room(1)?;
-        copies.try_push(*known.entry((tile, sight.eye.y, sight.opaque)).or_insert_with(work_out))?;
+        let mut bits = *known.entry((tile, sight.eye.y, sight.opaque)).or_insert_with(work_out);
+        let (inside, first) = (tile.rect().clipped(rect), tile.rect().min);
+        let across = (inside.min.x..=inside.max.x).fold(0, |across, x| across | 1 << (x & 15));
+        for (row, z) in bits.iter_mut().zip(first.z..) {
+            *row |= if (inside.min.z..=inside.max.z).contains(&z) { !across } else { u16::MAX };
+        }
+        copies.try_push(bits)?;
         places[index] = copies.len() as u16;
         Ok(())
     }

@@ -3,6 +3,8 @@
 //! A sector is scanned in rows that lie ever deeper. A wall shades the slopes between the two ends of its place in its row.
 //! A floor is seen if its very middle is lit, which makes sight symmetric, and a wall if any of it is.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::Sight;
@@ -110,25 +112,36 @@ impl<Locate: Fn(i32, i32) -> Column> Sector<'_, Locate> {
             let [first, last] = row.places();
             let (first, last) = (first.max(-width), last.min(width));
             seen.make_room((last - first + 1).max(0) as usize)?;
-            // Where the present run of floors began.
-            let mut lit_from = None;
-            for across in first..last + 1 {
-                let column = (self.locate)(depth, across);
-                let is_on_the_level = window.rect.contains(column);
-                let is_a_wall = !is_on_the_level || window.is_opaque(column)?;
-                if is_on_the_level && (is_a_wall || row.lights_the_middle_of(across)) && self.is_new(depth, across) {
-                    seen.push(Cell::new(column.x, y, column.z));
+            let mut across = first;
+            while across <= last {
+                let start = across;
+                while across <= last && !window.is_opaque((self.locate)(depth, across))? {
+                    across += 1;
                 }
-                let edge = Slope(2 * across - 1, 2 * depth);
-                if is_a_wall {
-                    rows.extend(lit_from.take().map(|from| Row { depth: depth + 1, from, to: edge }));
-                } else if lit_from.is_none() {
-                    lit_from = Some(if across == first { row.from } else { edge });
+                if across > start {
+                    self.list_floors(row, start..across, y, seen);
+                    let edge = |place: i32| Slope(2 * place - 1, 2 * depth);
+                    let from = if start == first { row.from } else { edge(start) };
+                    rows.push(Row { depth: depth + 1, from, to: if across > last { row.to } else { edge(across) } });
                 }
+                let wall = (self.locate)(depth, across);
+                if across <= last && window.rect.contains(wall) && self.is_new(depth, across) {
+                    seen.push(Cell::new(wall.x, y, wall.z));
+                }
+                across += 1;
             }
-            rows.extend(lit_from.map(|from| Row { depth: depth + 1, from, to: row.to }));
         }
         Ok(())
+    }
+
+    /// Only the two at the ends of a run can be half in shadow, or listed already.
+    #[inline(always)]
+    fn list_floors(&mut self, row: Row, run: Range<i32>, y: i32, seen: &mut Vec<Cell>) {
+        let mut is_left_out = |across| !(row.lights_the_middle_of(across) && self.is_new(row.depth, across));
+        let start = run.start + i32::from(is_left_out(run.start));
+        let end = run.end - i32::from(run.len() > 1 && is_left_out(run.end - 1));
+        let columns = (start..end).map(|across| (self.locate)(row.depth, across));
+        seen.extend(columns.map(|column| Cell::new(column.x, y, column.z)));
     }
 
     #[inline(always)]

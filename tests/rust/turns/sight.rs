@@ -33,6 +33,26 @@ fn whoever_sees_is_seen_and_a_clear_line_is_never_hidden() {
     }
 }
 
+/// From the definition: a floor is seen if the line to its middle passes no wall's place in any row before it.
+#[test]
+fn a_floor_is_seen_just_when_the_line_to_its_middle_is_lit() {
+    for seed in 0..20 {
+        let grid = level(&scatter(&mut rng(seed), 31, ".........#"));
+        let floors = floors_of(&grid);
+        let eye = floors[floors.len() / 2];
+        let view = seen(&grid, Sight::from(eye));
+        for cell in floors {
+            let [dx, dz] = [cell.x - eye.x, cell.z - eye.z];
+            let depth = dx.abs().max(dz.abs());
+            let is_lit = |lean: f64| {
+                let place = |offset: i32, row: i32| (f64::from(offset * row) / f64::from(depth) + lean).round() as i32;
+                (1..depth).all(|row| grid.floor(Cell::flat(eye.x + place(dx, row), eye.z + place(dz, row))).is_some())
+            };
+            assert_eq!(view.contains(&cell), is_lit(1e-6) || is_lit(-1e-6), "seed {seed}: {cell:?} from {eye:?}");
+        }
+    }
+}
+
 #[test]
 fn the_walls_of_a_room_are_seen_and_nothing_beyond() {
     for options in tilings() {

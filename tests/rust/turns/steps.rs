@@ -8,9 +8,14 @@ use super::*;
 
 /// With starts and goals at random on the mainland.
 fn populate(grid: &Grid, count: usize, seed: u64) -> Pawns {
+    let mut grid = Grid::load(&grid.save().unwrap()).unwrap();
+    grid.prepare(&Mover::default(), Budget::UNLIMITED).unwrap();
+    let grid = &grid;
     let (rng, all) = (&mut rng(seed), floors_of(grid));
     let joined_to = |cell: &Cell| {
-        let is_joined = |other: &Cell| time(grid, grid.position_of(*cell), grid.position_of(*other)).is_ok();
+        let is_joined = |other: &Cell| {
+            grid.is_reachable(grid.position_of(*cell), grid.position_of(*other), &Mover::default()).unwrap()
+        };
         all.iter().copied().filter(is_joined).collect::<Vec<_>>()
     };
     let mut starts = all.sample(rng, 3).map(joined_to).max_by_key(Vec::len).unwrap();
@@ -71,6 +76,28 @@ fn three_hundred_arrive_on_the_benchmark_maps() {
         costs.into_iter().sum::<Result<f64, _>>().map(|sum| sum / 5.0 <= bound)
     });
     assert_eq!(costs, [Ok(true); 4]);
+}
+
+#[test]
+fn many_cross_a_large_level_while_its_doors_open_and_shut() {
+    for options in tilings().take(3) {
+        let mut grid = level_with(options, &plan(200, 200, |x, z| x % 40 != 20 || z % 50 < 4));
+        let mut pawns = populate(&grid, 120, 1);
+        let lone = |pawn: PawnView| time(&grid, grid.position_of(pawn.cell), grid.position_of(pawn.goal.unwrap()));
+        let longest = pawns.pawns().map(|pawn| lone(pawn).unwrap().get()).fold(0.0, f64::max);
+        (0..10).for_each(|_| take_checked_turn(&grid, &mut pawns));
+        let doors = [0, 100].map(|z| {
+            Fence::new(FencePlace::Along(Vec3::new(100.0, 0.0, z as f32), Vec3::new(100.0, 0.0, z as f32 + 9.0)))
+        });
+        let doors = doors.map(|door| grid.add(door).unwrap());
+        let mut loaded = Pawns::load(&grid, &pawns.save(&grid).unwrap()).unwrap();
+        for board in [&mut pawns, &mut loaded] {
+            (0..40).for_each(|_| take_checked_turn(&grid, board));
+        }
+        assert_eq!(loaded.checksum(), pawns.checksum());
+        grid.remove(doors[0]).unwrap();
+        assert_eq!(play_out(&grid, &mut pawns, 100 + longest as u32).err(), None);
+    }
 }
 
 #[test]

@@ -54,6 +54,34 @@ namespace Wendway
         Always = 3,
     }
 
+    /// <summary>How hexagons lie, and how they are numbered.</summary>
+    public enum Hexagons : uint
+    {
+        /// <summary>Squares.</summary>
+        None = 0,
+        /// <summary>Pointy, with the odd rows half a cell toward +x.</summary>
+        OddRows = 1,
+        /// <summary>Pointy, with the odd rows half a cell toward -x.</summary>
+        EvenRows = 2,
+        /// <summary>Pointy, in axial coordinates: each row is half a cell further toward +x.</summary>
+        AxialRows = 3,
+        /// <summary>Flat, with the odd columns half a cell toward +z.</summary>
+        OddColumns = 4,
+        /// <summary>Flat, with the odd columns half a cell toward -z.</summary>
+        EvenColumns = 5,
+        /// <summary>Flat, in axial coordinates: each column is half a cell further toward +z.</summary>
+        AxialColumns = 6,
+    }
+
+    /// <summary>What an edit can do to a room.</summary>
+    public enum RoomEventKind : uint
+    {
+        /// <summary>The other room is new, and was a part of this one.</summary>
+        Split = 0,
+        /// <summary>The other room is gone, and is now a part of this one.</summary>
+        Joined = 1,
+    }
+
     /// <summary>How a point of a route is reached from the one before.</summary>
     public enum Gait : uint
     {

@@ -102,5 +102,76 @@ namespace Wendway
         {
             return Library.ReadAll<Reached>(into => ListReached(into));
         }
+
+        /// <summary>The index of the place that a field leads to from a position, or <c>Status.NoRoute</c>.</summary>
+        public uint PlaceAt(Vec3 position)
+        {
+            uint indexFound = default;
+            Check(ww_field_place_at(Handle, position.Native, &indexFound));
+            return indexFound;
+        }
+
+        /// <summary>As <c>PlaceAt</c>, giving false where that would throw <c>Status.NoRoute</c>.</summary>
+        public bool TryPlaceAt(Vec3 position, out uint index)
+        {
+            uint indexFound = default;
+            var status = ww_field_place_at(Handle, position.Native, &indexFound);
+            index = indexFound;
+            return Succeeded(status, Status.NoRoute);
+        }
+
+        /// <summary>
+        /// Adds a place, with a time that is added to every trip to it, and repairs only the floors that are nearer to
+        /// it. Its index is the lowest that is free.
+        /// </summary>
+        public uint AddPlace(Vec3 place, double startSeconds)
+        {
+            uint indexFound = default;
+            Check(ww_field_add_place(Handle, place.Native, startSeconds, &indexFound));
+            return indexFound;
+        }
+
+        /// <summary>
+        /// Removes a place, and repairs only the floors that led to it. The others keep their indexes.
+        /// </summary>
+        public void RemovePlace(uint index)
+        {
+            Check(ww_field_remove_place(Handle, index));
+        }
+
+        /// <summary>
+        /// Lists the places in a field that none of <c>hiddenFrom</c> sees and, if there are any <c>targets</c>, that
+        /// see one of those, nearest first. All are given by their feet. Start the field outward from the mover, within
+        /// the seconds that it may take. Gives how many there are; an empty span only counts them.
+        /// </summary>
+        public int ListCover(
+            ReadOnlySpan<Vec3> hiddenFrom, ReadOnlySpan<Vec3> targets, CoverOptions? options, Span<Cover> into)
+        {
+            var optionsValue = options.GetValueOrDefault();
+            uint count;
+            fixed (Vec3* hiddenFromAt = hiddenFrom.Items())
+            fixed (Vec3* targetsAt = targets.Items())
+            fixed (Cover* intoAt = into)
+            {
+                Check(
+                    ww_field_list_cover(Handle, (WwVec3*)hiddenFromAt, (uint)hiddenFrom.Length, (WwVec3*)targetsAt,
+                    (uint)targets.Length, options.HasValue ? Library.Sized<WwCoverOptions>(&optionsValue) : null,
+                    (WwCover*)intoAt, (uint)sizeof(Cover), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>
+        /// Lists the places in a field that none of <c>hiddenFrom</c> sees and, if there are any <c>targets</c>, that
+        /// see one of those, nearest first. All are given by their feet. Start the field outward from the mover, within
+        /// the seconds that it may take.
+        /// </summary>
+        public Cover[] ListCover(
+            ReadOnlySpan<Vec3> hiddenFrom, ReadOnlySpan<Vec3> targets, CoverOptions? options = null)
+        {
+            var hiddenFromCopy = hiddenFrom.ToArray();
+            var targetsCopy = targets.ToArray();
+            return Library.ReadAll<Cover>(into => ListCover(hiddenFromCopy, targetsCopy, options, into));
+        }
     }
 }

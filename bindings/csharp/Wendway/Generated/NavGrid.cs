@@ -831,6 +831,33 @@ namespace Wendway
         }
 
         /// <summary>
+        /// Lists the field of view from a cell: the cells on its level that it sees, its own first, and the walls that
+        /// stop it. Whoever sees a floor is seen from there. Gives how many there are; an empty span only counts them.
+        /// </summary>
+        public int ListSeen(Cell eye, SightOptions? options, Span<Cell> into)
+        {
+            var optionsValue = options.GetValueOrDefault();
+            uint count;
+            fixed (Cell* intoAt = into)
+            {
+                Check(
+                    ww_grid_list_seen(Handle, eye.Native,
+                    options.HasValue ? Library.Sized<WwSightOptions>(&optionsValue) : null, (WwCell*)intoAt,
+                    (uint)sizeof(Cell), (uint)into.Length, &count));
+            }
+            return (int)count;
+        }
+
+        /// <summary>
+        /// Lists the field of view from a cell: the cells on its level that it sees, its own first, and the walls that
+        /// stop it. Whoever sees a floor is seen from there.
+        /// </summary>
+        public Cell[] ListSeen(Cell eye, SightOptions? options = null)
+        {
+            return Library.ReadAll<Cell>(into => ListSeen(eye, options, into));
+        }
+
+        /// <summary>
         /// Lists the ground that a mover can stand on, in pieces to draw. A body's are cut from its polygons, and
         /// follow the ground. Those of other movers, and of a side view, are rectangles of cells. Gives how many there
         /// are; an empty span only counts them.

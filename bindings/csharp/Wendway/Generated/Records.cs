@@ -59,6 +59,11 @@ namespace Wendway
         public float SnapHeight;
         /// <summary>How far sideways a position may move to land on a floor. Default 0.25.</summary>
         public float SnapSideways;
+        /// <summary>
+        /// A <c>Hexagons</c> value. With hexagons, the cell size's x and z are both the distance between two
+        /// neighbours' middles.
+        /// </summary>
+        public Hexagons Hexagons;
 
         /// <summary>True if a diagonal step is no longer than a straight one, as in most roguelikes.</summary>
         public bool DiagonalCountsAsStraight
@@ -742,6 +747,36 @@ namespace Wendway
         }
     }
 
+    /// <summary>How far and which way an eye looks.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct SightOptions
+    {
+        internal uint size;
+        /// <summary>
+        /// In cells, from middle to middle: up to 256, which is the default. Where diagonals count as straight and on
+        /// hexagons, it counts steps.
+        /// </summary>
+        public float Range;
+        /// <summary>The middle of the cone, as a direction in the world.</summary>
+        public Vec3 Facing;
+        /// <summary>The cone's whole angle, in radians. The default is a full turn.</summary>
+        public float Cone;
+        /// <summary>Ground and fences with any of these tags stop sight as walls do: smoke, or a shut door.</summary>
+        public uint OpaqueTags;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static SightOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                SightOptions value;
+                Library.Check(ww_sight_options_init((WwSightOptions*)&value, (uint)sizeof(SightOptions)));
+                return value;
+            }
+        }
+    }
+
     /// <summary>
     /// A nearly flat, convex piece of the ground that a mover can stand on, with its corners in order round it.
     /// </summary>
@@ -1007,6 +1042,46 @@ namespace Wendway
         /// <summary>Its cell.</summary>
         public Cell Cell;
         internal uint reserved;
+    }
+
+    /// <summary>What makes a good place of cover.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct CoverOptions
+    {
+        internal uint size;
+        /// <summary>How near a target must be, in world units. The default is any distance.</summary>
+        public float Range;
+        /// <summary>
+        /// How far above their feet all have their eyes. The default, -1, is near the top of the mover's body, or half
+        /// the grid's headroom.
+        /// </summary>
+        public float EyeHeight;
+        /// <summary>How many places are wanted at most. Default 16.</summary>
+        public uint Most;
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static CoverOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                CoverOptions value;
+                Library.Check(ww_cover_options_init((WwCoverOptions*)&value, (uint)sizeof(CoverOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A place of cover.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Cover
+    {
+        /// <summary>The field's time there.</summary>
+        public double Seconds;
+        /// <summary>Its floor's cell.</summary>
+        public Cell Cell;
+        /// <summary>Where the middle of the mover's body is there.</summary>
+        public Vec3 Position;
     }
 
     /// <summary>How a follower behaves, or a character in a swarm.</summary>
@@ -1671,6 +1746,182 @@ namespace Wendway
             readonly get => isInterrupted != 0;
             set => isInterrupted = value ? 1u : 0u;
         }
+    }
+
+    /// <summary>How pawns mind each other in a range or a route.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct MoveOptions
+    {
+        internal uint size;
+        internal uint passesAllies;
+        internal uint zoneStops;
+        /// <summary>The action points that it costs on top to enter such a cell. Default 0.</summary>
+        public float ZoneCost;
+        internal uint paysForCellEntered;
+
+        /// <summary>
+        /// True if a pawn may pass through its own team, which is the default. It can never stop on one.
+        /// </summary>
+        public bool PassesAllies
+        {
+            readonly get => passesAllies != 0;
+            set => passesAllies = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True if a move ends where it enters an enemy's zone of control: the cells that are one step from that.
+        /// </summary>
+        public bool ZoneStops
+        {
+            readonly get => zoneStops != 0;
+            set => zoneStops = value ? 1u : 0u;
+        }
+
+        /// <summary>
+        /// True if a step costs the factor of the cell that is entered, as on a tabletop, instead of the mean of the
+        /// two.
+        /// </summary>
+        public bool PaysForCellEntered
+        {
+            readonly get => paysForCellEntered != 0;
+            set => paysForCellEntered = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static MoveOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                MoveOptions value;
+                Library.Check(ww_move_options_init((WwMoveOptions*)&value, (uint)sizeof(MoveOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>What a pawn is like.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct PawnOptions
+    {
+        internal uint size;
+        /// <summary>Those of other teams are its enemies.</summary>
+        public uint Team;
+        internal uint hasZone;
+        internal uint blocksSight;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+
+        /// <summary>True if it has a zone of control, which is the default.</summary>
+        public bool HasZone
+        {
+            readonly get => hasZone != 0;
+            set => hasZone = value ? 1u : 0u;
+        }
+
+        /// <summary>True if it stops the sight of others.</summary>
+        public bool BlocksSight
+        {
+            readonly get => blocksSight != 0;
+            set => blocksSight = value ? 1u : 0u;
+        }
+
+        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        public static PawnOptions Default
+        {
+            get
+            {
+                Library.CheckVersion();
+                PawnOptions value;
+                Library.Check(ww_pawn_options_init((WwPawnOptions*)&value, (uint)sizeof(PawnOptions)));
+                return value;
+            }
+        }
+    }
+
+    /// <summary>A pawn as it is now.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Pawn
+    {
+        internal uint size;
+        /// <summary>Its team.</summary>
+        public uint Team;
+        /// <summary>Its id.</summary>
+        public ulong Id;
+        /// <summary>The game's own value.</summary>
+        public ulong UserData;
+        /// <summary>
+        /// Where it is. A larger one lies round this cell, and one of even size reaches further toward +x and +z.
+        /// </summary>
+        public Cell Cell;
+        /// <summary>Where a turn takes it. With no goal, that is its own cell.</summary>
+        public Cell Goal;
+        internal uint hasGoal;
+        internal uint reserved;
+
+        /// <summary>True if it has a goal.</summary>
+        public bool HasGoal
+        {
+            readonly get => hasGoal != 0;
+            set => hasGoal = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>A cell of a range or of a route.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct PawnStep
+    {
+        /// <summary>The cell.</summary>
+        public Cell Cell;
+        /// <summary>The action points that it takes to get there. One is a step over plain ground.</summary>
+        public float Points;
+        /// <summary>The place in the list of the step before it. The first is the pawn's own cell, and has 0.</summary>
+        public uint Previous;
+        internal uint canStop;
+        /// <summary>The helper edge that leads there, or 0.</summary>
+        public ulong HelperEdge;
+
+        /// <summary>True if the move may end there, which it may not on an ally.</summary>
+        public bool CanStop
+        {
+            readonly get => canStop != 0;
+            set => canStop = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>A room as it is now.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Room
+    {
+        internal uint size;
+        internal uint isEnclosed;
+        /// <summary>Its id, which it keeps through edits; or 0 for no room.</summary>
+        public ulong Id;
+        /// <summary>How many floors it has.</summary>
+        public ulong Floors;
+        /// <summary>The same in square world units.</summary>
+        public float Area;
+        internal uint reserved;
+
+        /// <summary>True if it reaches neither the edge of the level nor ground that is not loaded.</summary>
+        public bool IsEnclosed
+        {
+            readonly get => isEnclosed != 0;
+            set => isEnclosed = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>A split or a join. The larger part keeps its id.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct RoomEvent
+    {
+        /// <summary>The room that goes on.</summary>
+        public ulong Room;
+        /// <summary>The one that has come or gone.</summary>
+        public ulong Other;
+        /// <summary>A <c>RoomEventKind</c> value.</summary>
+        public RoomEventKind Kind;
+        internal uint reserved;
     }
 
     /// <summary>How deliveries are timed.</summary>

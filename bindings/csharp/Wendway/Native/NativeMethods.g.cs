@@ -944,6 +944,38 @@ namespace Wendway.Native
         internal static extern int ww_field_list_reached(WwField field, WwReached* out_floors, uint stride, uint capacity, uint* out_count);
 
         /// <summary>
+        ///  The index of the place that a field leads to from a position, or `WW_NO_ROUTE`.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_field_place_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_field_place_at(WwField field, WwVec3 position, uint* out_index);
+
+        /// <summary>
+        ///  Adds a place, with a time that is added to every trip to it, and repairs only the floors that are nearer to it. Its index
+        ///  is the lowest that is free.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_field_add_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_field_add_place(WwField field, WwVec3 place, double start_seconds, uint* out_index);
+
+        /// <summary>
+        ///  Removes a place, and repairs only the floors that led to it. The others keep their indexes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_field_remove_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_field_remove_place(WwField field, uint index);
+
+        /// <summary>
+        ///  Fills a `WwCoverOptions` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_cover_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_cover_options_init(WwCoverOptions* options, uint size);
+
+        /// <summary>
+        ///  Lists the places in a field that none of `hidden_from` sees and, if there are any `targets`, that see one of those,
+        ///  nearest first. All are given by their feet. Start the field outward from the mover, within the seconds that it may take.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_field_list_cover", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_field_list_cover(WwField field, WwVec3* hidden_from, uint hidden_from_count, WwVec3* targets, uint target_count, WwCoverOptions* options, WwCover* out_places, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
         ///  Fills a `WwFollowerOptions` with the defaults.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_follower_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1396,6 +1428,124 @@ namespace Wendway.Native
         internal static extern int ww_swarm_get_order(WwSwarm swarm, ulong id, WwAgentOrder* out_order, uint size);
 
         /// <summary>
+        ///  Fills a `WwMoveOptions` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_move_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_move_options_init(WwMoveOptions* options, uint size);
+
+        /// <summary>
+        ///  Makes a board with no pawns. `options` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_create(WwGrid grid, WwMoveOptions* options, WwPawns* out_pawns);
+
+        /// <summary>
+        ///  Frees a board and its pawns.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_destroy(WwPawns pawns);
+
+        /// <summary>
+        ///  Changes how pawns mind each other.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_set_options", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_set_options(WwPawns pawns, WwMoveOptions* options);
+
+        /// <summary>
+        ///  Fills a `WwPawnOptions` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawn_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawn_options_init(WwPawnOptions* options, uint size);
+
+        /// <summary>
+        ///  Puts a new pawn on a cell. It is refused if it cannot stand there, or another pawn is in its way. The mover gives its size
+        ///  and its tags. `options`, `mover` and `out_id` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_add", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_add(WwPawns pawns, WwCell cell, WwPawnOptions* options, WwMover* mover, ulong* out_id);
+
+        /// <summary>
+        ///  Changes what a pawn is like. A larger one must have room.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_set_pawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_set_pawn(WwPawns pawns, ulong id, WwPawnOptions* options, WwMover* mover);
+
+        /// <summary>
+        ///  Takes a pawn off the board.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_remove", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_remove(WwPawns pawns, ulong id);
+
+        /// <summary>
+        ///  Puts a pawn on another cell, however far off. It is refused as adding one is.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_place(WwPawns pawns, ulong id, WwCell cell);
+
+        /// <summary>
+        ///  Says where a turn takes a pawn.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_set_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_set_goal(WwPawns pawns, ulong id, WwCell goal);
+
+        /// <summary>
+        ///  Takes a pawn's goal away. No turn moves it then, and the others go round it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_clear_goal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_clear_goal(WwPawns pawns, ulong id);
+
+        /// <summary>
+        ///  Moves every pawn that has a goal by one step at most, and says how many have moved. No two end on one cell, or pass through
+        ///  each other. One that is on its goal steps aside for the others, whatever their team, and comes back.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_take_turn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_take_turn(WwPawns pawns, uint* out_moved);
+
+        /// <summary>
+        ///  One pawn.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_get_pawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_get_pawn(WwPawns pawns, ulong id, WwPawn* out_pawn);
+
+        /// <summary>
+        ///  Lists every pawn.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_list_pawns", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_list_pawns(WwPawns pawns, WwPawn* out_pawns, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  The pawn that owns a cell, or 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_pawn_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_pawn_at(WwPawns pawns, WwCell cell, ulong* out_pawn);
+
+        /// <summary>
+        ///  Lists the cells that a pawn can get to with so many action points, cheapest first. Each names the one before it, which
+        ///  gives the way there.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_list_range", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_list_range(WwPawns pawns, ulong id, float points, WwPawnStep* out_steps, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Lists the cheapest way for a pawn to a cell, in one move. If another pawn is there, the way ends beside that. The list is
+        ///  empty if there is no way.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_list_route", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_list_route(WwPawns pawns, ulong id, WwCell goal, WwPawnStep* out_steps, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  As `ww_grid_list_seen`, where pawns that block sight are walls to all but their own eyes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_list_seen", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_list_seen(WwPawns pawns, WwCell eye, WwSightOptions* options, WwCell* out_cells, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  A hash of the options and the pawns. Two games that differ here have gone out of step.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_checksum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_checksum(WwPawns pawns, ulong* out_checksum);
+
+        /// <summary>
         ///  The seconds that `mover` needs from `from` to `to`: along its straight line if it has a body, and else by cells.
         ///  Gives `WW_NO_ROUTE` if there is no way, or an end lies in a wall, in the air or off the level.
         /// </summary>
@@ -1438,6 +1588,43 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_grid_list_junctions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_grid_list_junctions(WwGrid grid, WwMover* mover, WwJunction* out_junctions, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Finds the rooms of a grid. Every fence parts two, and so does ground with any of `door_tags`, which is in no room itself.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_create(WwGrid grid, uint door_tags, WwRooms* out_rooms);
+
+        /// <summary>
+        ///  Frees rooms.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_destroy", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_destroy(WwRooms rooms);
+
+        /// <summary>
+        ///  The room at a position. In a wall, in a door or off the level, its id is 0.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_room_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_room_at(WwRooms rooms, WwVec3 position, WwRoom* out_room);
+
+        /// <summary>
+        ///  Lists every room, in rising order of id.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_list_rooms", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_list_rooms(WwRooms rooms, WwRoom* out_rooms, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Takes the oldest splits and joins, as many as fit. `out_dropped`, which may be null, gets how many have ever been dropped
+        ///  because the queue was full.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_poll_events", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_poll_events(WwRooms rooms, WwRoomEvent* out_events, uint stride, uint capacity, uint* out_count, ulong* out_dropped);
+
+        /// <summary>
+        ///  A hash of the rooms. Two games that differ here have gone out of step.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_checksum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_checksum(WwRooms rooms, ulong* out_checksum);
 
         /// <summary>
         ///  Fills a `WwRouteQuery` with the defaults.
@@ -1638,6 +1825,42 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_convoys_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_convoys_restore(WwConvoys convoys, byte* bytes, uint count);
+
+        /// <summary>
+        ///  Saves pawns. With `out_bytes` null, it only gives the count of bytes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_save(WwPawns pawns, byte* out_bytes, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Makes a new object from a save of pawns. The grid must be as it was then.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_load(WwGrid grid, byte* bytes, uint count, WwPawns* out_pawns);
+
+        /// <summary>
+        ///  Puts pawns back as saved, keeping the handle. Restore the grid first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_restore(WwPawns pawns, byte* bytes, uint count);
+
+        /// <summary>
+        ///  Saves rooms. With `out_bytes` null, it only gives the count of bytes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_save(WwRooms rooms, byte* out_bytes, uint capacity, uint* out_count);
+
+        /// <summary>
+        ///  Makes a new object from a save of rooms. The grid must be as it was then.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_load(WwGrid grid, byte* bytes, uint count, WwRooms* out_rooms);
+
+        /// <summary>
+        ///  Puts rooms back as saved, keeping the handle. Restore the grid first.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_restore(WwRooms rooms, byte* bytes, uint count);
 
         /// <summary>
         ///  Fills a `WwColliderOptions` with the defaults.
@@ -1857,6 +2080,19 @@ namespace Wendway.Native
         internal static extern int ww_grid_random_points(WwGrid grid, WwScatter* scatter, uint count, WwMover* mover, WwVec3* out_points);
 
         /// <summary>
+        ///  Fills a `WwSightOptions` with the defaults.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_sight_options_init", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_sight_options_init(WwSightOptions* options, uint size);
+
+        /// <summary>
+        ///  Lists the field of view from a cell: the cells on its level that it sees, its own first, and the walls that stop it.
+        ///  Whoever sees a floor is seen from there. `options` may be null.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_grid_list_seen", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_grid_list_seen(WwGrid grid, WwCell eye, WwSightOptions* options, WwCell* out_cells, uint stride, uint capacity, uint* out_count);
+
+        /// <summary>
         ///  Makes an empty snapshot.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_snapshot_create", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1965,6 +2201,30 @@ namespace Wendway.Native
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_convoys_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int ww_convoys_roll_back(WwConvoys convoys, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Notes how pawns are now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_take_snapshot(WwPawns pawns, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts pawns back as they were in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_pawns_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_pawns_roll_back(WwPawns pawns, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Notes how rooms are now.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_take_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_take_snapshot(WwRooms rooms, WwSnapshot snapshot);
+
+        /// <summary>
+        ///  Puts rooms back as they were in a snapshot. Roll the grid back first, if it has been edited.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "ww_rooms_roll_back", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern int ww_rooms_roll_back(WwRooms rooms, WwSnapshot snapshot);
 
         /// <summary>
         ///  The library's version, in the form of `WW_VERSION`. It must be at least the header's.
@@ -3781,6 +4041,51 @@ namespace Wendway.Native
     }
 
     /// <summary>
+    ///  What makes a good place of cover.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwCoverOptions
+    {
+        /// <summary>
+        ///  Set by `ww_cover_options_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  How near a target must be, in world units. The default is any distance.
+        /// </summary>
+        public float range;
+        /// <summary>
+        ///  How far above their feet all have their eyes. The default, -1, is near the top of the mover's body, or half the
+        ///  grid's headroom.
+        /// </summary>
+        public float eye_height;
+        /// <summary>
+        ///  How many places are wanted at most. Default 16.
+        /// </summary>
+        public uint most;
+    }
+
+    /// <summary>
+    ///  A place of cover.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwCover
+    {
+        /// <summary>
+        ///  The field's time there.
+        /// </summary>
+        public double seconds;
+        /// <summary>
+        ///  Its floor's cell.
+        /// </summary>
+        public WwCell cell;
+        /// <summary>
+        ///  Where the middle of the mover's body is there.
+        /// </summary>
+        public WwVec3 position;
+    }
+
+    /// <summary>
     ///  Steers one character along a route at any angle, through its jumps and rides, and finds a new route whenever it must.
     ///  It takes no notice of others: that is what a swarm is for.
     /// </summary>
@@ -4069,6 +4374,10 @@ namespace Wendway.Native
         ///  How far sideways a position may move to land on a floor. Default 0.25.
         /// </summary>
         public float snap_sideways;
+        /// <summary>
+        ///  A `WW_HEXAGONS_` value. With hexagons, the cell size's x and z are both the distance between two neighbours' middles.
+        /// </summary>
+        public uint hexagons;
     }
 
     /// <summary>
@@ -4435,6 +4744,142 @@ namespace Wendway.Native
     }
 
     /// <summary>
+    ///  The pawns on one grid. They are no part of it, so moving one is no edit.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwPawns
+    {
+        /// <summary>
+        ///  Opaque; 0 is null.
+        /// </summary>
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  How pawns mind each other in a range or a route.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwMoveOptions
+    {
+        /// <summary>
+        ///  Set by `ww_move_options_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  1 if a pawn may pass through its own team, which is the default. It can never stop on one.
+        /// </summary>
+        public uint passes_allies;
+        /// <summary>
+        ///  1 if a move ends where it enters an enemy's zone of control: the cells that are one step from that.
+        /// </summary>
+        public uint zone_stops;
+        /// <summary>
+        ///  The action points that it costs on top to enter such a cell. Default 0.
+        /// </summary>
+        public float zone_cost;
+        /// <summary>
+        ///  1 if a step costs the factor of the cell that is entered, as on a tabletop, instead of the mean of the two.
+        /// </summary>
+        public uint pays_for_cell_entered;
+    }
+
+    /// <summary>
+    ///  What a pawn is like.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwPawnOptions
+    {
+        /// <summary>
+        ///  Set by `ww_pawn_options_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  Those of other teams are its enemies.
+        /// </summary>
+        public uint team;
+        /// <summary>
+        ///  1 if it has a zone of control, which is the default.
+        /// </summary>
+        public uint has_zone;
+        /// <summary>
+        ///  1 if it stops the sight of others.
+        /// </summary>
+        public uint blocks_sight;
+        /// <summary>
+        ///  The game's own value.
+        /// </summary>
+        public ulong user_data;
+    }
+
+    /// <summary>
+    ///  A pawn as it is now.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwPawn
+    {
+        /// <summary>
+        ///  Set this to sizeof the struct before a call that gives one.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  Its team.
+        /// </summary>
+        public uint team;
+        /// <summary>
+        ///  Its id.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  The game's own value.
+        /// </summary>
+        public ulong user_data;
+        /// <summary>
+        ///  Where it is. A larger one lies round this cell, and one of even size reaches further toward +x and +z.
+        /// </summary>
+        public WwCell cell;
+        /// <summary>
+        ///  Where a turn takes it. With no goal, that is its own cell.
+        /// </summary>
+        public WwCell goal;
+        /// <summary>
+        ///  1 if it has a goal.
+        /// </summary>
+        public uint has_goal;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  A cell of a range or of a route.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwPawnStep
+    {
+        /// <summary>
+        ///  The cell.
+        /// </summary>
+        public WwCell cell;
+        /// <summary>
+        ///  The action points that it takes to get there. One is a step over plain ground.
+        /// </summary>
+        public float points;
+        /// <summary>
+        ///  The place in the list of the step before it. The first is the pawn's own cell, and has 0.
+        /// </summary>
+        public uint previous;
+        /// <summary>
+        ///  1 if the move may end there, which it may not on an ally.
+        /// </summary>
+        public uint can_stop;
+        /// <summary>
+        ///  The helper edge that leads there, or 0.
+        /// </summary>
+        public ulong helper_edge;
+    }
+
+    /// <summary>
     ///  The two ends of a trip.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -4500,6 +4945,74 @@ namespace Wendway.Native
         ///  (corridors + 2 × rooms + √radius) / 4.
         /// </summary>
         public float rating;
+    }
+
+    /// <summary>
+    ///  The rooms of one grid. Every call first takes in the edits since the last.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwRooms
+    {
+        /// <summary>
+        ///  Opaque; 0 is null.
+        /// </summary>
+        public ulong id;
+    }
+
+    /// <summary>
+    ///  A room as it is now.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwRoom
+    {
+        /// <summary>
+        ///  Set this to sizeof the struct before a call that gives one.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  1 if it reaches neither the edge of the level nor ground that is not loaded.
+        /// </summary>
+        public uint is_enclosed;
+        /// <summary>
+        ///  Its id, which it keeps through edits; or 0 for no room.
+        /// </summary>
+        public ulong id;
+        /// <summary>
+        ///  How many floors it has.
+        /// </summary>
+        public ulong floors;
+        /// <summary>
+        ///  The same in square world units.
+        /// </summary>
+        public float area;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
+    }
+
+    /// <summary>
+    ///  A split or a join. The larger part keeps its id.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwRoomEvent
+    {
+        /// <summary>
+        ///  The room that goes on.
+        /// </summary>
+        public ulong room;
+        /// <summary>
+        ///  The one that has come or gone.
+        /// </summary>
+        public ulong other;
+        /// <summary>
+        ///  A `WW_ROOM_` value.
+        /// </summary>
+        public uint kind;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved;
     }
 
     /// <summary>
@@ -4801,6 +5314,35 @@ namespace Wendway.Native
         ///  For `WW_SCATTER_REACHABLE`.
         /// </summary>
         public double seconds;
+    }
+
+    /// <summary>
+    ///  How far and which way an eye looks.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct WwSightOptions
+    {
+        /// <summary>
+        ///  Set by `ww_sight_options_init`.
+        /// </summary>
+        public uint size;
+        /// <summary>
+        ///  In cells, from middle to middle: up to 256, which is the default. Where diagonals count as straight and on hexagons,
+        ///  it counts steps.
+        /// </summary>
+        public float range;
+        /// <summary>
+        ///  The middle of the cone, as a direction in the world.
+        /// </summary>
+        public WwVec3 facing;
+        /// <summary>
+        ///  The cone's whole angle, in radians. The default is a full turn.
+        /// </summary>
+        public float cone;
+        /// <summary>
+        ///  Ground and fences with any of these tags stop sight as walls do: smoke, or a shut door.
+        /// </summary>
+        public uint opaque_tags;
     }
 
     /// <summary>

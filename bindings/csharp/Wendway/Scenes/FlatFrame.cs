@@ -1,8 +1,9 @@
+using System;
 using System.Numerics;
 
 namespace Wendway.Scenes
 {
-    /// <summary>Lays a grid over a tile map in any plane, square or isometric.</summary>
+    /// <summary>Lays a grid over a tile map in any plane, square, isometric or hexagonal.</summary>
     public static class FlatFrame
     {
         /// <summary>Makes an empty grid whose cell (x, 0, z) is the map's cell (x, z).</summary>
@@ -19,6 +20,24 @@ namespace Wendway.Scenes
             var grid = NavGrid.Create(options);
             var up = Vector3.Normalize(Vector3.Cross(along, across));
             grid.SetTransform(Vector3.Normalize(across), up, Vector3.Normalize(along), corner);
+            return grid;
+        }
+
+        /// <summary>The same for hexagons whose odd rows lie half a cell farther along x. They may be stretched.</summary>
+        /// <param name="middle">The middle of the map's cell (0, 0).</param>
+        /// <param name="across">From there to the middle of (1, 0).</param>
+        /// <param name="twoRows">From there to the middle of (0, 2).</param>
+        /// <param name="options">The rules. Its cell size and heights are replaced.</param>
+        public static NavGrid CreateHexagonGrid(Vector3 middle, Vector3 across, Vector3 twoRows, GridOptions options)
+        {
+            var (side, along) = (across.Length(), twoRows / MathF.Sqrt(3));
+            options.Hexagons = Hexagons.OddRows;
+            options.CellSize = new Vec3(side, side, side);
+            options.SnapSideways = side / 4;
+            options.JumpHeight = options.DropHeight = options.Headroom = options.SnapHeight = side;
+            var grid = NavGrid.Create(options);
+            var up = Vector3.Normalize(Vector3.Cross(along, across));
+            grid.SetTransform(across / side, up, along / side, middle - ((across + along) / 2));
             return grid;
         }
 
