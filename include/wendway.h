@@ -2634,6 +2634,8 @@ typedef struct WwOrderOptions {
     // How far an agent that turns on a target goes from where it left the order. Default -1, which is twice as far as the
     // range at which a chase ends.
     float leash;
+    // Always 0.
+    uint32_t reserved_last;
 } WwOrderOptions;
 
 // Fills a `WwOrderOptions` with the defaults.
@@ -2801,10 +2803,6 @@ WwStatus ww_pawns_take_turn(struct WwPawns pawns,
 
 // A pawn as it is now.
 typedef struct WwPawn {
-    // Set this to sizeof the struct before a call that gives one.
-    uint32_t size;
-    // Its team.
-    uint32_t team;
     // Its id.
     WwId id;
     // The game's own value.
@@ -2815,12 +2813,12 @@ typedef struct WwPawn {
     struct WwCell goal;
     // 1 if it has a goal.
     uint32_t has_goal;
-    // Always 0.
-    uint32_t reserved;
+    // Its team.
+    uint32_t team;
 } WwPawn;
 
-// One pawn.
-WwStatus ww_pawns_get_pawn(struct WwPawns pawns, WwId id, struct WwPawn *out_pawn);
+// Reads one pawn into a record of `size` bytes.
+WwStatus ww_pawns_get_pawn(struct WwPawns pawns, WwId id, struct WwPawn *out_pawn, uint32_t size);
 
 // Lists every pawn.
 WwStatus ww_pawns_list_pawns(struct WwPawns pawns,
@@ -2917,22 +2915,21 @@ WwStatus ww_rooms_destroy(struct WwRooms rooms);
 
 // A room as it is now.
 typedef struct WwRoom {
-    // Set this to sizeof the struct before a call that gives one.
-    uint32_t size;
-    // 1 if it reaches neither the edge of the level nor ground that is not loaded.
-    uint32_t is_enclosed;
     // Its id, which it keeps through edits; or 0 for no room.
     WwId id;
     // How many floors it has.
     uint64_t floors;
     // The same in square world units.
     float area;
-    // Always 0.
-    uint32_t reserved;
+    // 1 if it reaches neither the edge of the level nor ground that is not loaded.
+    uint32_t is_enclosed;
 } WwRoom;
 
-// The room at a position. In a wall, in a door or off the level, its id is 0.
-WwStatus ww_rooms_room_at(struct WwRooms rooms, struct WwVec3 position, struct WwRoom *out_room);
+// Reads the room at a position into a record of `size` bytes. Where there is no floor to snap to, or in a door, its id is 0.
+WwStatus ww_rooms_room_at(struct WwRooms rooms,
+                          struct WwVec3 position,
+                          struct WwRoom *out_room,
+                          uint32_t size);
 
 // Lists every room, in rising order of id.
 WwStatus ww_rooms_list_rooms(struct WwRooms rooms,

@@ -1623,9 +1623,9 @@ class Pawns : public detail::Owner<WwPawns, ww_pawns_destroy> {
         return detail::get<uint32_t>([&](uint32_t *out) { return ww_pawns_take_turn(handle(), out); });
     }
 
-    // One pawn.
+    // Reads one pawn.
     Result<WwPawn> get_pawn(WwId id) const {
-        return detail::describe<WwPawn>([&](WwPawn *out) { return ww_pawns_get_pawn(handle(), id, out); });
+        return detail::get<WwPawn>([&](WwPawn *out) { return ww_pawns_get_pawn(handle(), id, out, sizeof(WwPawn)); });
     }
 
     // Lists every pawn.
@@ -1703,9 +1703,10 @@ class Rooms : public detail::Owner<WwRooms, ww_rooms_destroy> {
             [&](WwRooms *out) { return ww_rooms_create(grid.handle(), door_tags, out); });
     }
 
-    // The room at a position. In a wall, in a door or off the level, its id is 0.
+    // Reads the room at a position. Where there is no floor to snap to, or in a door, its id is 0.
     Result<WwRoom> room_at(WwVec3 position) {
-        return detail::describe<WwRoom>([&](WwRoom *out) { return ww_rooms_room_at(handle(), position, out); });
+        return detail::get<WwRoom>(
+            [&](WwRoom *out) { return ww_rooms_room_at(handle(), position, out, sizeof(WwRoom)); });
     }
 
     // Lists every room, in rising order of id.

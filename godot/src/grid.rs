@@ -10,7 +10,9 @@ pub fn placement(sides: [Vec3; 3], origin: Vec3, hexagons: Option<Hexagons>) -> 
     let [mut x_axis, y_axis, mut z_axis] = sides.map(Vec3::normalize_or_zero);
     // Hexagons that are not regular are stretched across their rows.
     match hexagons {
-        Some(Hexagons::OddRows | Hexagons::EvenRows | Hexagons::AxialRows) => (size.z, z_axis) = (size.x, sides[2] / size.x),
+        Some(Hexagons::OddRows | Hexagons::EvenRows | Hexagons::AxialRows) => {
+            (size.z, z_axis) = (size.x, sides[2] / size.x)
+        }
         Some(_) => (size.x, x_axis) = (size.z, sides[0] / size.z),
         None => {}
     }

@@ -113,8 +113,15 @@ pub struct Placement {
 }
 
 impl Placement {
-    fn apply(&self, cell: Cell) -> Result<Cell> {
+    fn apply(&self, cell: Cell, grid: &Grid) -> Result<Cell> {
         let (cell, offset) = (cell.checked("cell")?, self.offset.checked("offset")?);
+        if self.flipped || !self.quarter_turns.is_multiple_of(4) {
+            grid.rules().require_squares("a prefab that is flipped or turned")?;
+        } else if let Some(hexagons) = grid.options().hexagons {
+            let [own, by] = [cell, offset].map(|cell| hexagons.doubled(cell.column()));
+            let column = hexagons.undoubled([own[0] + by[0], own[1] + by[1]]);
+            return Cell::new(column.x, offset.y + cell.y, column.z).checked("cell");
+        }
         let (x, z) = (0..self.quarter_turns % 4)
             .fold((if self.flipped { -cell.x } else { cell.x }, cell.z), |(x, z), _| (z, -x));
         Cell::new(offset.x + x, offset.y + cell.y, offset.z + z).checked("cell")
@@ -152,7 +159,7 @@ impl DesirePaths {
     pub fn stamp(&mut self, grid: &Grid, points: &[Point], placement: Placement) -> Result<Vec<PointId>> {
         let links = &grid.nav_graph(grid.class_of(&self.options.mover)?)?.links;
         let place = |point: &Point| {
-            let point = Point { cell: placement.apply(point.cell)?, ..*point };
+            let point = Point { cell: placement.apply(point.cell, grid)?, ..*point };
             check::within(
                 "importance",
                 point.importance.unwrap_or(self.kind(point.kind)?.importance),

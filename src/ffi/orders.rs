@@ -52,11 +52,11 @@ pub struct WwOrderOptions {
     /// How far an agent that turns on a target goes from where it left the order. Default -1, which is twice as far as the
     /// range at which a chase ends.
     pub leash: f32,
+    /// Always 0.
+    pub reserved_last: u32,
 }
 
-unsafe impl Plain for WwOrderOptions {
-    const END: usize = std::mem::offset_of!(Self, leash) + size_of::<f32>();
-}
+unsafe impl Plain for WwOrderOptions {}
 
 /// Fills a `WwOrderOptions` with the defaults.
 #[unsafe(no_mangle)]
@@ -80,6 +80,7 @@ impl Default for WwOrderOptions {
             reserved: std::ptr::null(),
             extent: WwExtent::default(),
             leash: -1.0,
+            reserved_last: 0,
         }
     }
 }

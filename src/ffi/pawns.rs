@@ -217,10 +217,6 @@ pub unsafe extern "C" fn ww_pawns_take_turn(pawns: WwPawns, out_moved: *mut u32)
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct WwPawn {
-    /// Set this to sizeof the struct before a call that gives one.
-    pub size: u32,
-    /// Its team.
-    pub team: u32,
     /// Its id.
     pub id: WwId,
     /// The game's own value.
@@ -231,8 +227,8 @@ pub struct WwPawn {
     pub goal: WwCell,
     /// 1 if it has a goal.
     pub has_goal: u32,
-    /// Always 0.
-    pub reserved: u32,
+    /// Its team.
+    pub team: u32,
 }
 
 unsafe impl Plain for WwPawn {}
@@ -240,25 +236,23 @@ unsafe impl Plain for WwPawn {}
 impl From<PawnView> for WwPawn {
     fn from(PawnView { id, cell, goal, options }: PawnView) -> Self {
         Self {
-            size: size_of::<Self>() as u32,
             team: options.team,
             id: id.0,
             user_data: options.user_data,
             cell: cell.into(),
             goal: goal.unwrap_or(cell).into(),
             has_goal: goal.is_some().into(),
-            reserved: 0,
         }
     }
 }
 
-/// One pawn.
+/// Reads one pawn into a record of `size` bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_pawns_get_pawn(pawns: WwPawns, id: WwId, out_pawn: *mut WwPawn) -> WwStatus {
+pub unsafe extern "C" fn ww_pawns_get_pawn(pawns: WwPawns, id: WwId, out_pawn: *mut WwPawn, size: u32) -> WwStatus {
     guard(|| {
-        let out_pawn = unsafe { pointers::sized_out(out_pawn, "out_pawn") }?;
-        out_pawn.write(with(pawns, |pawns, _| pawns.pawn(PawnId(id)))?.into());
-        Ok(())
+        let mut count = 0;
+        let list = unsafe { pointers::list_out(out_pawn, size, 1, &raw mut count, "out_pawn") }?;
+        list.fill(std::iter::once(with(pawns, |pawns, _| pawns.pawn(PawnId(id)))?.into()))
     })
 }
 

@@ -47,37 +47,37 @@ pub extern "C" fn ww_rooms_destroy(rooms: WwRooms) -> WwStatus {
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct WwRoom {
-    /// Set this to sizeof the struct before a call that gives one.
-    pub size: u32,
-    /// 1 if it reaches neither the edge of the level nor ground that is not loaded.
-    pub is_enclosed: u32,
     /// Its id, which it keeps through edits; or 0 for no room.
     pub id: WwId,
     /// How many floors it has.
     pub floors: u64,
     /// The same in square world units.
     pub area: f32,
-    /// Always 0.
-    pub reserved: u32,
+    /// 1 if it reaches neither the edge of the level nor ground that is not loaded.
+    pub is_enclosed: u32,
 }
 
 unsafe impl Plain for WwRoom {}
 
 impl From<Room> for WwRoom {
     fn from(Room { id, floors, area, is_enclosed }: Room) -> Self {
-        Self { size: size_of::<Self>() as u32, is_enclosed: is_enclosed.into(), id: id.0, floors, area, reserved: 0 }
+        Self { id: id.0, floors, area, is_enclosed: is_enclosed.into() }
     }
 }
 
-/// The room at a position. In a wall, in a door or off the level, its id is 0.
+/// Reads the room at a position into a record of `size` bytes. Where there is no floor to snap to, or in a door, its id is 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn ww_rooms_room_at(rooms: WwRooms, position: WwVec3, out_room: *mut WwRoom) -> WwStatus {
+pub unsafe extern "C" fn ww_rooms_room_at(
+    rooms: WwRooms,
+    position: WwVec3,
+    out_room: *mut WwRoom,
+    size: u32,
+) -> WwStatus {
     guard(|| {
-        let out_room = unsafe { pointers::sized_out(out_room, "out_room") }?;
-        out_room.write(
-            with(rooms, |rooms, grid| rooms.room_at(grid, position.into()))?.map(WwRoom::from).unwrap_or_default(),
-        );
-        Ok(())
+        let mut count = 0;
+        let list = unsafe { pointers::list_out(out_room, size, 1, &raw mut count, "out_room") }?;
+        let room = with(rooms, |rooms, grid| rooms.room_at(grid, position.into()))?;
+        list.fill(std::iter::once(room.map(WwRoom::from).unwrap_or_default()))
     })
 }
 

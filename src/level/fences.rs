@@ -254,11 +254,12 @@ fn nearest_crossing(point: DVec3, tiling: Tiling) -> FencedStep {
 
 /// The steps from middle to middle that cross the segment, which leave no gap.
 fn crossings_between_hexagons(ends: [DVec3; 2], tiling: Tiling) -> Result<Vec<FencedStep>> {
-    let [from, to] = ends.map(|end| tiling.to_plane(end));
+    // No end then lies between two middles, and the same for all lines, so those that meet leave no gap.
+    const ASIDE: DVec3 = DVec3::new(1e-3, 0.0, 0.37e-3);
+    let [from, to] = ends.map(|end| tiling.to_plane(end) + ASIDE);
     let line = (to - from).xz();
     check::at_most("cell sides along one fence", (2.5 * line.length()) as u64, MAX_FENCE_SIDES)?;
-    // A line from middle to middle passes them all on one hand.
-    let aside = |column: Column| line.normalize().perp_dot(tiling.middle(column) - from.xz()) + 1e-3;
+    let aside = |column: Column| line.normalize().perp_dot(tiling.middle(column) - from.xz());
     let mut sides = Vec::new();
     for Passage { column, .. } in tiling.passages(from.xz(), to.xz()) {
         let around = tiling.sides(column).map(|dir| column.step(dir)).chain([column]);

@@ -32,6 +32,19 @@ impl Pawn {
         PawnView { id, cell: self.cell, goal: self.goal, options: self.options }
     }
 
+    /// The floor nearest to its goal that it fits on, as a large one may not where its quarry stands.
+    #[inline]
+    pub fn end_of_its_trip(&self, grid: &Grid, links: &Links) -> Option<Cell> {
+        let goal = self.goal?;
+        if grid.node_in(links, goal).is_some() {
+            return Some(goal);
+        }
+        let around = Rect::of(grid.floor(goal).map(|_| goal.column())?).grown(links.class.size).columns();
+        let cells =
+            around.map(|Column { x, z }| Cell { x, z, ..goal }).filter(|&cell| grid.node_in(links, cell).is_some());
+        cells.min_by_key(|cell| [goal, self.cell].map(|other| other.column().cells_to(cell.column())))
+    }
+
     pub fn rect(&self) -> Rect {
         self.cells.iter().fold(Rect::of(self.cell.column()), |rect, cell| rect.union(Rect::of(cell.column())))
     }

@@ -89,7 +89,7 @@ impl Pawns {
             let ground = least_ground(links, pace);
             let estimate = |node: Node| ground.between(links.column(node), ends.nearest_to(links.column(node)));
             let is_there = |search: &Search, node: Node| match quarry {
-                Some(quarry) => search.is_beside(node, |other| other == quarry),
+                Some(quarry) => search.is_beside(node, Flow::Forward, |other| other == quarry),
                 None => links.cell(node) == goal,
             };
             if quarry.is_none() {
@@ -212,18 +212,18 @@ impl Search<'_> {
         let controls = |other: PawnId| self.is_an_enemy(other) && self.board.at(other).options.has_zone;
         Some(Place {
             is_on_an_ally: others().next().is_some(),
-            is_in_a_zone: has_zones && self.is_beside(node, controls),
+            is_in_a_zone: has_zones && self.is_beside(node, Flow::Backward, controls),
         })
     }
 
     /// Whether a pawn of some kind is one step from the pawn on a floor. So walls and fences part them.
-    fn is_beside(&self, node: Node, counts: impl Fn(PawnId) -> bool) -> bool {
+    fn is_beside(&self, node: Node, flow: Flow, counts: impl Fn(PawnId) -> bool) -> bool {
         let mut is_beside = false;
         for floor in
             cells_under(self.grid, self.links, node).iter().filter_map(|&cell| self.grid.node_in(self.ground, cell))
         {
-            self.ground.each_neighbour(floor, |next| {
-                is_beside |= self.board.owner_of(self.ground.cell(next)).is_some_and(&counts);
+            self.ground.each_link(floor, Travel::on_foot(flow), |link| {
+                is_beside |= self.board.owner_of(self.ground.cell(link.to)).is_some_and(&counts);
             });
         }
         is_beside

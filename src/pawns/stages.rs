@@ -1,15 +1,17 @@
 //! Long trips in stages. A search that knows the way to a far goal from every floor around covers much of the level, which many
 //! pawns cannot each afford. They then take a route, and head for one waypoint of it after another.
 
+use rustc_hash::FxHashSet;
+
 use super::board::Pawn;
 use super::{PawnId, Pawns, require_cells};
 use crate::arena::slot_of;
 use crate::grid::if_any;
-use crate::memory::{TryGrow, try_collect};
+use crate::memory::{TryGrow, TryRoom, try_collect};
 use crate::space::Rect;
 use crate::{Cell, Grid, Result, Route, RouteStyle};
 
-/// The level's columns times the pawns with goals. Up to this, each heads straight for its goal, and so has the most choice.
+/// The level's columns times the different goals. Up to this, each pawn heads straight for its goal, and so has the most choice.
 const AFFORDABLE: u64 = 1 << 22;
 
 /// In steps.
@@ -36,7 +38,11 @@ impl Pawns {
     pub(super) fn plan_stages(&self, grid: &Grid) -> Result<Changes> {
         let bound = || self.board.pawns.iter().filter_map(|(id, pawn)| Some((PawnId(id), pawn, pawn.goal?)));
         let columns = grid.bounds().map_or(0, |[min, max]| Rect { min: min.column(), max: max.column() }.area());
-        let is_affordable = columns.saturating_mul(bound().count() as u64) <= AFFORDABLE;
+        let mut goals = FxHashSet::default();
+        goals.make_room(self.board.pawns.len())?;
+        let is_affordable = bound().all(|(.., goal)| {
+            !goals.insert(goal) || columns.saturating_mul(goals.len() as u64) <= AFFORDABLE || goals.len() == 1
+        });
         let checksum = grid.checksum_of_cells();
         let mut changes = Vec::new();
         for (id, pawn, goal) in bound().filter(|(_, pawn, _)| !is_affordable || pawn.stages.planned_on.is_some()) {
@@ -45,7 +51,7 @@ impl Pawns {
             let passed = waypoints.iter().rev().take_while(is_near).count();
             let is_due = (self.turns + slot_of(id.0) as u64).is_multiple_of(REVIEWED_WITHIN);
             if *planned_on != Some(checksum) && (is_due || passed > 0 || !may_go_on(pawn, goal, grid)?) {
-                let waypoints = waypoints_to(goal, pawn, grid)?;
+                let waypoints = waypoints_of(pawn, grid)?;
                 changes.try_push((id, Stages { waypoints, planned_on: Some(checksum) }))?;
             } else if passed > 0 {
                 let waypoints = try_collect(waypoints[..waypoints.len() - passed].iter().copied())?;
@@ -73,19 +79,14 @@ fn may_go_on(pawn: &Pawn, goal: Cell, grid: &Grid) -> Result<bool> {
 }
 
 /// With no route there are none.
-fn waypoints_to(goal: Cell, pawn: &Pawn, grid: &Grid) -> Result<Vec<Cell>> {
+fn waypoints_of(pawn: &Pawn, grid: &Grid) -> Result<Vec<Cell>> {
     let read = |route: &Route| {
         let between = route.points().get(STAGE..route.points().len().saturating_sub(STAGE / 2)).unwrap_or_default();
         try_collect(between.iter().step_by(STAGE).rev().map(|point| point.cell))
     };
     let mover = &pawn.options.mover;
-    let found = grid.with_corners(
-        require_cells(grid, mover)?,
-        mover,
-        pawn.cell,
-        std::iter::once(goal),
-        RouteStyle::Cells,
-        read,
-    );
+    let class = require_cells(grid, mover)?;
+    let Some(end) = pawn.end_of_its_trip(grid, &grid.nav_graph(class)?.links) else { return Ok(Vec::new()) };
+    let found = grid.with_corners(class, mover, pawn.cell, std::iter::once(end), RouteStyle::Cells, read);
     if_any(found)?.unwrap_or(Ok(Vec::new()))
 }

@@ -179,19 +179,22 @@ impl<'a> Turn<'a> {
         let (mover, own_class) = (pawn.options.mover, grid.class_of(&pawn.options.mover)?);
         let class = self.classes.iter().position(|known| known.0 == own_class).expect("every class is listed");
         let links = &self.classes[class].1.links;
-        let (Some(goal), Some(node)) = (pawn.goal, grid.node_in(links, pawn.cell)) else { return Ok(None) };
-        let goal = pawn.stages.waypoints.last().copied().unwrap_or(goal);
+        let Some(node) = pawn.goal.and_then(|_| grid.node_in(links, pawn.cell)) else { return Ok(None) };
         let pace = links.rules.pace(mover.speed);
-        let search = self.distances.place_of((own_class, mover.speed.0.to_bits(), goal), pace)?;
+        let key = |end: Cell| (own_class, mover.speed.0.to_bits(), end);
+        let end =
+            pawn.stages.waypoints.last().copied().or_else(|| pawn.end_of_its_trip(grid, links)).unwrap_or(pawn.cell);
+        let mut search = self.distances.place_of(key(end), pace)?;
         // A search for a floor that is cut off would cover all the ground that is not.
         let position = |node: Node| grid.frame().to_world(links.point(node));
         let is_reachable = |end: Node| grid.is_reachable(position(node), position(end), &mover);
-        if self.distances.known(search, node).is_none() && !grid.node_in(links, goal).map_or(Ok(false), is_reachable)? {
-            return Ok(None);
+        if self.distances.known(search, node).is_none() && !grid.node_in(links, end).map_or(Ok(false), is_reachable)? {
+            // It waits where it is, but makes way.
+            search = self.distances.place_of(key(pawn.cell), pace)?;
         }
         let piece = Piece { id, class, search, pace, node, distance: 0, urgency: 0, next: None, is_pushing: false };
         let distance = self.distance(&piece, node)?;
-        let urgency = if pawn.urgency == 0 { steps_in(distance) } else { pawn.urgency };
+        let urgency = if pawn.urgency == 0 || distance == 0 { steps_in(distance) } else { pawn.urgency };
         Ok((distance < UNREACHABLE).then_some(Piece { distance, urgency, ..piece }))
     }
 
@@ -203,7 +206,7 @@ impl<'a> Turn<'a> {
         cells.iter().all(|cell| !self.claims.contains_key(cell))
     }
 
-    /// Says whether it has found a place that is not claimed. If not, it stays, and takes its own cells back.
+    /// Says whether it has found a place that is not claimed. If not, it takes cells back from the one that pushes it.
     fn choose(&mut self, id: PawnId, push: Push) -> Result<bool> {
         let (piece, pawn) = (*self.piece_mut(id), self.board.at(id));
         let stays_on_its_goal = piece.distance == 0 && push.by.is_none();
@@ -233,8 +236,12 @@ impl<'a> Turn<'a> {
                 return Ok(true);
             }
         }
-        self.claim(&pawn.cells, id);
-        self.piece_mut(id).next = Some(piece.node);
+        let aside = push.by.filter(|_| push.is_wide).and_then(|pusher| self.step_aside(&piece, pusher));
+        self.claim(
+            &aside.map_or_else(|| pawn.cells.clone(), |node| cells_under(self.grid, self.links_of(&piece), node)),
+            id,
+        );
+        self.piece_mut(id).next = aside.or(Some(piece.node));
         Ok(false)
     }
 
@@ -343,7 +350,7 @@ impl<'a> Turn<'a> {
     }
 
     /// Whether a diagonal step would cross another's, between the same four squares.
-    fn crosses(&self, id: PawnId, to: Cell) -> bool {
+    pub fn crosses(&self, id: PawnId, to: Cell) -> bool {
         let pawn = self.board.at(id);
         let from = pawn.cell;
         let is_diagonal = (to.x - from.x).abs() == 1 && (to.z - from.z).abs() == 1;

@@ -119,9 +119,9 @@ static void play_on_the_grid(void) {
     OK(ww_deliveries_checksum(deliveries, &sum));
     report("deliveries", sum); // prints deliveries b151d9235fd04320
     OK(ww_swarm_checksum(swarm, &sum));
-    report("swarm", sum); // prints swarm 653b566f66a9e60e
+    report("swarm", sum); // prints swarm 241d6caa95007f32
     OK(ww_swarm_save(swarm, save, sizeof save, &count));
-    report("save", hash(save, count)); // prints save fed1fd0c14a4e7cf
+    report("save", hash(save, count)); // prints save cd1931eeb1017042
 }
 
 static void play_on_the_graph(void) {
@@ -351,7 +351,7 @@ static void play_on_baked_ground(void) {
     OK(ww_grid_take_snapshot(grid, level_before));
     OK(ww_swarm_take_snapshot(swarm, swarm_before));
     uint64_t marched = march(grid, swarm);
-    report("orders", marched);          // prints orders 73528ceef4caa707
+    report("orders", marched);          // prints orders 545d9f1e5ac973fc
     report("streamed", checksum(grid)); // prints streamed 4b89ac13a04b7dcc
     OK(ww_grid_roll_back(grid, level_before));
     OK(ww_swarm_roll_back(swarm, swarm_before));

@@ -53,7 +53,7 @@ static void turns(WwGrid grid, WwPawns pawns, WwSnapshot snapshot) {
     OK(ww_pawns_save(pawns, bytes, sizeof bytes, &count));
     OK(ww_pawns_take_turn(pawns, &moved));
     OK(ww_pawns_clear_goal(pawns, knight.id));
-    OK(ww_pawns_get_pawn(pawns, knight.id, &knight));
+    OK(ww_pawns_get_pawn(pawns, knight.id, &knight, sizeof knight));
     EXPECT(moved == 1 && knight.cell.x == 1 && !knight.has_goal);
     OK(ww_pawns_load(grid, bytes, count, &loaded));
     OK(ww_pawns_checksum(pawns, sums));
@@ -75,7 +75,7 @@ static void cover(void) {
     WwCell seen[21];
     uint32_t count, added, nearest;
     OK(ww_grid_list_seen(grid, cell(2, 1), NULL, seen, sizeof *seen, 21, &count));
-    EXPECT(count == 12);
+    EXPECT(count == 14);
     OK(ww_field_create(grid, &field));
     OK(ww_field_query_init(&query, sizeof query));
     query.places = &start;
@@ -96,14 +96,14 @@ static void cover(void) {
 static void rooms(WwSnapshot snapshot) {
     WwGrid grid = level("......");
     WwRooms house, loaded;
-    WwRoom room = {.size = sizeof room}, all[2];
+    WwRoom room, all[2];
     WwRoomEvent event;
     uint8_t bytes[512];
     uint32_t count;
     uint64_t sums[2];
     OK(ww_rooms_create(grid, 0, &house));
     OK(ww_grid_forbid_connection(grid, cell(3, 0), cell(4, 0), 0, NULL));
-    OK(ww_rooms_room_at(house, at(5, 0), &room));
+    OK(ww_rooms_room_at(house, at(5, 0), &room, sizeof room));
     OK(ww_rooms_list_rooms(house, all, sizeof *all, 2, &count));
     EXPECT(count == 2 && room.floors == 2 && room.id == all[1].id);
     OK(ww_rooms_take_snapshot(house, snapshot));

@@ -266,7 +266,8 @@ static uint64_t world_checksum(void) {
     OK(ww_desire_checksum(theWwDesire, sums + 3));
     OK(ww_walkers_checksum(theWwWalkers, sums + 4));
     OK(ww_convoys_checksum(theWwConvoys, sums + 5));
-    return checksum(theWwGrid) ^ sums[0] ^ sums[1] ^ sums[2] ^ sums[3] ^ sums[4] ^ sums[5] ^ sums[6] ^ sums[7] ^ sums[8];
+    return checksum(theWwGrid) ^ sums[0] ^ sums[1] ^ sums[2] ^ sums[3] ^ sums[4] ^ sums[5] ^ sums[6] ^ sums[7] ^
+           sums[8];
 }
 
 // The map's text, or a save of the function's own object.

@@ -23,7 +23,7 @@ namespace Wendway.Unity
 
         [Tooltip("For a grid with no bodies: the free height that a mover needs.")]
         public float headroom = 1.8f;
-        [Range(0, 89)] public float maxSlope = 50;
+        [Range(0, 85)] public float maxSlope = 50;
 
         /// <summary>The mesh colliders of which only the bounds could be read.</summary>
         private readonly List<Collider> boxed = new List<Collider>();

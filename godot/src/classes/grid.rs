@@ -615,7 +615,13 @@ impl GridClass {
         #[opt(default = Point::RIGHT)] facing: Point,
         #[opt(default = 360.0)] cone: f32,
     ) -> Array<CellId> {
-        let sight = ww::Sight { eye: cell_in(eye), range, facing: inward(facing), cone: cone.to_radians(), opaque: opaque_tags };
+        let sight = ww::Sight {
+            eye: cell_in(eye),
+            range,
+            facing: inward(facing),
+            cone: cone.to_radians(),
+            opaque: opaque_tags,
+        };
         let mut seen = Vec::new();
         self.ask(|grid, _| grid.field_of_view(&sight, &mut seen));
         seen.into_iter().map(cell_out).collect()

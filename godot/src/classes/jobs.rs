@@ -337,7 +337,8 @@ impl FieldClass {
     /// Adds a place, and repairs only the floors that are nearer to it. Gives its index, the lowest that is free, or -1.
     #[func]
     fn add_place(&mut self, place: Point, #[opt(default = 0.0)] start_time: f64) -> i64 {
-        self.with(|field, grid| field.add_place(grid, inward(place), Seconds::new(start_time)?)).map_or(-1, |index| index as i64)
+        self.with(|field, grid| field.add_place(grid, inward(place), Seconds::new(start_time)?))
+            .map_or(-1, |index| index as i64)
     }
 
     /// Removes a place, and repairs only the floors that led to it. The others keep their indexes.
@@ -361,7 +362,8 @@ impl FieldClass {
         let [range, eye_height] = [range, eye_height].map(|length| Some(length).filter(|&length| length != -1.0));
         let range = range.unwrap_or(ww::CoverQuery::default().range);
         let (hidden_from, targets) = (&all_inward(&hidden_from), &all_inward(&targets));
-        let places = self.with(|field, grid| field.cover(grid, &ww::CoverQuery { hidden_from, targets, range, eye_height, most }));
+        let places = self
+            .with(|field, grid| field.cover(grid, &ww::CoverQuery { hidden_from, targets, range, eye_height, most }));
         places.into_iter().flatten().map(|place| outward(place.position)).collect()
     }
 

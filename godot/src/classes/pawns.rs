@@ -66,7 +66,11 @@ impl PawnsClass {
         Some(())
     }
 
-    fn change(&mut self, pawn: i64, change: impl FnOnce(ww::PawnOptions, &ww::Grid) -> ww::Result<ww::PawnOptions>) -> bool {
+    fn change(
+        &mut self,
+        pawn: i64,
+        change: impl FnOnce(ww::PawnOptions, &ww::Grid) -> ww::Result<ww::PawnOptions>,
+    ) -> bool {
         let id = pawn_id(pawn);
         self.with(|pawns, grid| pawns.set_options(grid, id, &change(pawns.pawn(id)?.options, grid)?)).is_some()
     }
@@ -176,7 +180,13 @@ impl PawnsClass {
         #[opt(default = Point::RIGHT)] facing: Point,
         #[opt(default = 360.0)] cone: f32,
     ) -> Array<CellId> {
-        let sight = ww::Sight { eye: cell_in(eye), range, facing: inward(facing), cone: cone.to_radians(), opaque: opaque_tags };
+        let sight = ww::Sight {
+            eye: cell_in(eye),
+            range,
+            facing: inward(facing),
+            cone: cone.to_radians(),
+            opaque: opaque_tags,
+        };
         let mut seen = Vec::new();
         self.with(|pawns, grid| pawns.field_of_view(grid, &sight, &mut seen));
         seen.into_iter().map(cell_out).collect()

@@ -20,7 +20,9 @@ pub(super) struct Lattice {
 
 impl Lattice {
     pub fn of(layer: &TileMapLayer) -> Result<Self> {
-        let Some(tile_set) = layer.get_tile_set() else { return mistake(format!("{} has no tile set", layer.get_name())) };
+        let Some(tile_set) = layer.get_tile_set() else {
+            return mistake(format!("{} has no tile set", layer.get_name()));
+        };
         let size = tile_set.get_tile_size().to_vector2();
         let square = [Vector2::RIGHT * size, Vector2::DOWN * size];
         let of_sides = |sides| Self { sides, hexagons: None, corners: outline(sides).into() };
@@ -44,5 +46,6 @@ impl Lattice {
 
 fn hexagon(size: Vector2, is_flat: bool) -> [Vector2; 6] {
     let corners = [[0.0, -0.5], [0.5, -0.25], [0.5, 0.25], [0.0, 0.5], [-0.5, 0.25], [-0.5, -0.25]];
-    corners.map(|[along, across]| size * if is_flat { Vector2::new(-across, along) } else { Vector2::new(along, across) })
+    corners
+        .map(|[along, across]| size * if is_flat { Vector2::new(-across, along) } else { Vector2::new(along, across) })
 }

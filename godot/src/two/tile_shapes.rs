@@ -26,11 +26,7 @@ impl GridClass {
             for tile in tiles.into_iter().filter(|&tile| layer.get_cell_source_id(tile) >= 0) {
                 let (kind, placing) = (self.kind_of(layer, tile)?, self.placing(layer, tile));
                 if kind.is_a_ladder {
-                    placing.add_polygon(
-                        &mut scenery,
-                        &corners,
-                        Purpose { role: Role::Ladder, ..Purpose::SOLID },
-                    )?;
+                    placing.add_polygon(&mut scenery, &corners, Purpose { role: Role::Ladder, ..Purpose::SOLID })?;
                 }
                 if kind.is_marked_solid {
                     placing.add_polygon(&mut scenery, &corners, Purpose::SOLID)?;

@@ -16,7 +16,7 @@ export function pawns(level) {
   let [seen, range, due, turns] = [[], [], 0, 0];
 
   function lookRound() {
-    seen = [...ww.pawns_list_seen(board, ww.pawns_get_pawn(board, hero).cell, { range: SIGHT })];
+    seen = [...ww.pawns_list_seen(board, ww.pawns_get_pawn(board, hero, ww.sizeOf("WwPawn")).cell, { range: SIGHT })];
     range = [...ww.pawns_list_range(board, hero, POINTS)];
   }
 

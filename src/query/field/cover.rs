@@ -1,13 +1,13 @@
 //! Cover: the places in a field that some eyes do not see, or from which a target is seen.
 
 use glam::{DVec3, Vec3};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Field;
+use super::{Field, Reached};
 use crate::limits::MAX_LENGTH;
 use crate::memory::{TryGrow, TryRoom, try_collect, try_collect_all};
 use crate::space::cells_of;
-use crate::{Cell, Grid, Result, Seconds, check};
+use crate::{Cell, Grid, Result, Seconds, Sight, check};
 
 /// The share of a body's height at which its eyes are.
 const EYES: f64 = 0.9;
@@ -68,10 +68,13 @@ impl Field {
         };
         let mut floors = try_collect(self.reached(grid)?.iter().copied())?;
         floors.sort_unstable_by(|a, b| a.seconds.0.total_cmp(&b.seconds.0).then(a.cell.cmp(&b.cell)));
+        // A game of cells goes by fields of view, which see a little more than lines do.
+        let has_views = links.body.is_none() && query.eye_height.is_none();
+        let in_view = seen_from(if has_views { query.hidden_from } else { &[] }, &floors, grid)?;
         let width = links.body.map_or(1, |body| body.size);
         let storey = links.body.map_or(1, |body| cells_of(body.height).ceil() as i32);
         let mut found = Vec::new();
-        let mut taken = FxHashSet::default();
+        let mut taken = FxHashMap::<[i32; 3], Cell>::default();
         for floor in floors {
             if found.len() >= query.most as usize {
                 break;
@@ -79,9 +82,11 @@ impl Field {
             let Cell { x, y, z } = floor.cell;
             let square = [x.div_euclid(width), y.div_euclid(storey), z.div_euclid(width)];
             let point = links.point(grid.stand(links, "floor", floor.cell)?);
-            if !taken.contains(&square) && will_do(point + lift) {
+            let mut near = (0..9).filter_map(|n| taken.get(&[square[0] + n % 3 - 1, square[1], square[2] + n / 3 - 1]));
+            let overlaps = near.any(|other| (other.x - x).abs() < width && (other.z - z).abs() < width);
+            if !overlaps && !in_view.contains(&floor.cell) && will_do(point + lift) {
                 taken.make_room(1)?;
-                taken.insert(square);
+                taken.insert(square, floor.cell);
                 found.try_push(Cover {
                     cell: floor.cell,
                     position: grid.frame().to_world(point),
@@ -91,4 +96,17 @@ impl Field {
         }
         Ok(found)
     }
+}
+
+/// The cells in the fields of view from some positions, as far as the farthest of some floors.
+fn seen_from(positions: &[Vec3], floors: &[Reached], grid: &Grid) -> Result<FxHashSet<Cell>> {
+    let (mut all, mut seen) = (FxHashSet::default(), Vec::new());
+    for &position in positions {
+        let sight = Sight::from(grid.cell_at(position)?);
+        let farthest = floors.iter().map(|floor| floor.cell.column().cells_to(sight.eye.column())).max();
+        grid.field_of_view(&sight.within(sight.range.min(farthest.unwrap_or(0) as f32)), &mut seen)?;
+        all.make_room(seen.len())?;
+        all.extend(seen.iter().copied());
+    }
+    Ok(all)
 }

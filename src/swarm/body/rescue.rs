@@ -14,7 +14,8 @@ const RANGE: i32 = 8;
 pub(crate) const FARTHEST: i32 = 32;
 const SIDE: usize = 2 * FARTHEST as usize + 1;
 
-/// Floods through what is blocked, and stops at the floors that are free.
+/// Floods through what is blocked, and stops at the floors that are free. It goes not much farther than to the first, or it
+/// might come round the end of a wall to a floor that is near only as the crow flies.
 ///
 /// Floors under blockers show where the walls are. Where the floors themselves have gone, new walls look like old ones, so
 /// it goes on only in the directions that were `open` from the agent's floor.
@@ -23,14 +24,17 @@ pub(super) fn nearest_free_floor(grid: &Grid, links: &Links, point: DVec3, open:
     let window = Rect::of(start).grown((RANGE * i32::from(pitch_of(links))).min(FARTHEST));
     let mut is_seen = [false; SIDE * SIDE];
     is_seen[window.index(start)] = true;
-    let mut waiting = SmallVec::<[(Column, Height); SIDE * SIDE]>::from_slice(&[(start, height_of(point.y))]);
+    let mut waiting = SmallVec::<[(Column, Height, i32); SIDE * SIDE]>::from_slice(&[(start, height_of(point.y), 0)]);
     let mut best: Option<(f64, crate::Cell, Node)> = None;
-    while let Some((column, height)) = waiting.pop() {
+    let mut most_steps = i32::MAX;
+    for place in 0.. {
+        let Some(&(column, height, steps)) = waiting.get(place).filter(|next| next.2 <= most_steps) else { break };
         let floor = grid.floor_near(column, height);
         // With its floor gone, it may come down on another storey.
         let free = grid.nodes_in(links, column).filter(|&node| floor.is_none_or(|floor| links.height(node) == floor));
         for node in free {
             let candidate = (grid.distance_to_floor(point, column, links.height(node)), links.cell(node), node);
+            most_steps = most_steps.min(steps + steps / 2 + RANGE);
             best = best.filter(|best| *best < candidate).or(Some(candidate));
         }
         if floor.is_some_and(|floor| grid.node_in(links, column.cell_at(floor)).is_some()) {
@@ -44,7 +48,7 @@ pub(super) fn nearest_free_floor(grid: &Grid, links: &Links, point: DVec3, open:
             let is_fenced = || grid.is_fenced(column, dir, beyond.map_or(height, |beyond| beyond.max(height)));
             if window.contains(next) && !is_seen[window.index(next)] && is_passable && !is_fenced() {
                 is_seen[window.index(next)] = true;
-                waiting.push((next, height));
+                waiting.push((next, height, steps + 1));
             }
         }
     }

@@ -22,11 +22,30 @@ fn cover_is_hidden_or_in_shot_and_nearest_first() {
         assert!(hidden.len() == 16 && !hidden.iter().any(is_seen), "{ground:?}");
         assert!(hidden.is_sorted_by_key(|place| place.seconds) && hidden[0].seconds.get() < 1.2, "{ground:?}");
 
+        let is_apart = |(n, one): (usize, &Cover)| {
+            hidden[..n].iter().all(|other| other.position.distance(one.position) > 0.59 * ground.scale())
+        };
+        assert!(hidden.iter().enumerate().all(is_apart), "{ground:?}");
+
         let range = 9.0 * ground.scale();
         let shots = field.cover(&grid, &CoverQuery { targets: &enemy, range, ..Default::default() }).unwrap();
         assert!(!shots.is_empty() && shots.iter().all(is_seen), "{ground:?}");
         assert!(shots.iter().all(|place| place.position.distance(enemy[0]) <= range * 1.001));
         assert_refused(field.cover(&grid, &CoverQuery { targets: &[Vec3::NAN], ..Default::default() }), "targets");
+    }
+}
+
+#[test]
+fn no_cover_is_in_the_enemys_field_of_view() {
+    for (options, seed) in tilings().zip(0..) {
+        let grid = level_with(options, &scatter(&mut rng(seed), 24, "........#"));
+        let [enemy, soldier] = [250, 300].map(|place| floors_of(&grid)[place]);
+        let (mut field, mut seen) = (Field::default(), Vec::new());
+        field.start(&grid, &toward(&[grid.position_of(soldier)], Mover::default())).unwrap();
+        grid.field_of_view(&Sight::from(enemy), &mut seen).unwrap();
+        let hidden =
+            field.cover(&grid, &CoverQuery { hidden_from: &[grid.position_of(enemy)], most: 99, ..Default::default() });
+        assert!(hidden.is_ok_and(|places| places.len() > 50 && places.iter().all(|place| !seen.contains(&place.cell))));
     }
 }
 

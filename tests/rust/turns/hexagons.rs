@@ -60,6 +60,40 @@ fn a_fence_at_any_angle_leaves_no_gap() {
 }
 
 #[test]
+fn fences_that_meet_close_a_pen() {
+    let rng = &mut rng(3);
+    for mut grid in each_layout() {
+        for _ in 0..30 {
+            let [west, north, east, south] = [3..8, 3..8, 16..21, 16..21].map(|range| rng.random_range(range));
+            let corners = [[west, north], [east, north], [east, south], [west, south]];
+            let corners = corners.map(|[x, z]| grid.position_of(Cell::flat(x, z)));
+            let sides = [0, 1, 2, 3].map(|side| Fence::new(FencePlace::Along(corners[side], corners[(side + 1) % 4])));
+            let ids = sides.map(|fence| grid.add(fence).unwrap());
+            assert_no_route(time(&grid, grid.position_of(Cell::flat(12, 12)), grid.position_of(Cell::flat(0, 0))));
+            ids.into_iter().for_each(|id| grid.remove(id).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_prefab_keeps_its_shape_wherever_it_is_stamped() {
+    for grid in each_layout() {
+        let mut desire = DesirePaths::new(&grid, DesireOptions::default()).unwrap();
+        let prefab = [Cell::flat(1, 0), Cell::flat(0, 1)].map(|cell| Point::new(cell, KindId::EXIT));
+        let span = |ends: [Cell; 2]| grid.position_of(ends[0]) - grid.position_of(ends[1]);
+        for offset in [Cell::flat(4, 4), Cell::flat(9, 9)] {
+            let ids = desire.stamp(&grid, &prefab, Placement { offset, ..Placement::default() }).unwrap();
+            let ends = [0, 1].map(|end| desire.points().find(|(id, _)| *id == ids[end]).unwrap().1.cell);
+            assert!(span(ends).distance(span(prefab.map(|point| point.cell))) < 1e-4);
+        }
+        assert_refused(
+            desire.stamp(&grid, &prefab, Placement { quarter_turns: 1, ..Placement::default() }),
+            "hexagons",
+        );
+    }
+}
+
+#[test]
 fn an_audit_joins_an_island_and_paths_are_worn_along_the_route() {
     for layout in Hexagons::ALL {
         let mut grid = level_with(of_hexagons(layout), &plan(12, 8, |x, _| !(7..9).contains(&x)));

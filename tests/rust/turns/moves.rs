@@ -79,6 +79,18 @@ fn a_route_to_a_pawn_ends_beside_it_on_a_free_cell() {
 }
 
 #[test]
+fn a_zone_reaches_only_where_its_pawn_could_step() {
+    for (ends, cells) in [([3, 2], 5), ([2, 3], 3)] {
+        let mut grid = level_with(four_ways(), "....\n##.#\n##.#");
+        let [from, to] = ends.map(|x| Cell::flat(x, 0));
+        grid.add(Fence { one_way: true, ..Fence::between(from, to) }).unwrap();
+        let mut pawns = Pawns::new(PawnRules { zone_stops: true, ..PawnRules::default() }).unwrap();
+        let [knight, _] = [0, 3].map(|x| pawns.add(&grid, Cell::flat(x, 0), &PawnOptions::of_team(x as u32)).unwrap());
+        assert_eq!(pawns.range(&grid, knight, 9.0).unwrap().len(), cells);
+    }
+}
+
+#[test]
 fn a_large_pawn_owns_its_square_and_needs_room_for_it() {
     let grid = level_with(four_ways(), &plan(9, 5, |x, z| x != 4 || (1..3).contains(&z)));
     let mut pawns = Pawns::default();

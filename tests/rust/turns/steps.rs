@@ -135,6 +135,63 @@ fn large_pawns_never_overlap_and_arrive() {
     }
 }
 
+fn add_bound(pawns: &mut Pawns, grid: &Grid, size: u32, [start, goal]: [[i32; 2]; 2]) -> PawnId {
+    let mover = Mover { shape: MoverShape::Square(size), ..Mover::default() };
+    let id = pawns.add(grid, Cell::flat(start[0], start[1]), &PawnOptions { mover, ..Default::default() }).unwrap();
+    pawns.set_goal(id, Some(Cell::flat(goal[0], goal[1]))).unwrap();
+    id
+}
+
+#[test]
+fn those_who_chase_a_pawn_gather_round_it_and_come_to_rest() {
+    for options in tilings() {
+        let (grid, player) = (level_with(options, &open(40, 15)), Cell::flat(34, 7));
+        let mut pawns = Pawns::default();
+        pawns.add(&grid, player, &PawnOptions::default()).unwrap();
+        (0..24).for_each(|x| _ = add_bound(&mut pawns, &grid, 1, [[x, 7], [34, 7]]));
+        (0..80).for_each(|_| take_checked_turn(&grid, &mut pawns));
+        assert!(neighbours(&grid, player).into_iter().all(|cell| pawns.pawn_at(cell).is_some()), "{options:?}");
+        assert!(pawns.pawns().all(|pawn| grid.position_of(pawn.cell).distance(grid.position_of(player)) < 5.0));
+        assert_eq!(pawns.take_turn(&grid), Ok(0), "{options:?}");
+    }
+}
+
+#[test]
+fn a_pawn_that_is_cut_off_from_its_goal_makes_way() {
+    let grid = level_with(four_ways(), "....#.\n.##.#.\n....#.");
+    for goal in [[5, 0], [4, 0]] {
+        let mut pawns = Pawns::default();
+        let walker = add_bound(&mut pawns, &grid, 1, [[0, 0], [3, 0]]);
+        add_bound(&mut pawns, &grid, 1, [[2, 0], goal]);
+        (0..12).for_each(|_| take_checked_turn(&grid, &mut pawns));
+        assert_eq!(pawns.pawn(walker).unwrap().cell, Cell::flat(3, 0));
+    }
+}
+
+#[test]
+fn an_ogre_walks_up_to_one_who_stands_by_a_wall() {
+    for (options, size) in tilings().take(2).flat_map(|options| [(options, 2), (options, 3)]) {
+        let (grid, player) = (level_with(options, &open(20, 12)), Cell::flat(19, 11));
+        let mut pawns = Pawns::default();
+        pawns.add(&grid, player, &PawnOptions::default()).unwrap();
+        let ogre = add_bound(&mut pawns, &grid, size, [[1, 5], [19, 11]]);
+        (0..30).for_each(|_| _ = pawns.take_turn(&grid).unwrap());
+        assert!(neighbours(&grid, player).into_iter().any(|cell| pawns.pawn_at(cell) == Some(ogre)));
+    }
+}
+
+#[test]
+fn two_ogres_change_places_through_a_door() {
+    for options in tilings().take(2) {
+        let grid = level_with(options, &plan(11, 6, |x, z| x != 5 || (2..4).contains(&z)));
+        let mut pawns = Pawns::default();
+        add_bound(&mut pawns, &grid, 2, [[0, 2], [9, 2]]);
+        add_bound(&mut pawns, &grid, 2, [[9, 2], [0, 2]]);
+        (0..60).for_each(|_| _ = pawns.take_turn(&grid).unwrap());
+        assert_eq!(cells_of(&pawns), [Cell::flat(9, 2), Cell::flat(0, 2)]);
+    }
+}
+
 #[test]
 fn a_pawn_with_no_goal_stays_and_is_gone_round() {
     for options in tilings() {

@@ -97,11 +97,11 @@ namespace Wendway
             return movedFound;
         }
 
-        /// <summary>One pawn.</summary>
+        /// <summary>Reads one pawn.</summary>
         public Pawn GetPawn(ulong id)
         {
-            var pawnFound = new Pawn { size = (uint)sizeof(Pawn) };
-            Check(ww_pawns_get_pawn(Handle, id, (WwPawn*)&pawnFound));
+            Pawn pawnFound = default;
+            Check(ww_pawns_get_pawn(Handle, id, (WwPawn*)&pawnFound, (uint)sizeof(Pawn)));
             return pawnFound;
         }
 

@@ -1683,6 +1683,7 @@ namespace Wendway
         /// as the range at which a chase ends.
         /// </summary>
         public float Leash;
+        internal uint reservedLast;
 
         /// <summary>True if they all go at the speed of the slowest that is still under way.</summary>
         public bool KeepsPace
@@ -1843,9 +1844,6 @@ namespace Wendway
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Pawn
     {
-        internal uint size;
-        /// <summary>Its team.</summary>
-        public uint Team;
         /// <summary>Its id.</summary>
         public ulong Id;
         /// <summary>The game's own value.</summary>
@@ -1857,7 +1855,8 @@ namespace Wendway
         /// <summary>Where a turn takes it. With no goal, that is its own cell.</summary>
         public Cell Goal;
         internal uint hasGoal;
-        internal uint reserved;
+        /// <summary>Its team.</summary>
+        public uint Team;
 
         /// <summary>True if it has a goal.</summary>
         public bool HasGoal
@@ -1893,15 +1892,13 @@ namespace Wendway
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Room
     {
-        internal uint size;
-        internal uint isEnclosed;
         /// <summary>Its id, which it keeps through edits; or 0 for no room.</summary>
         public ulong Id;
         /// <summary>How many floors it has.</summary>
         public ulong Floors;
         /// <summary>The same in square world units.</summary>
         public float Area;
-        internal uint reserved;
+        internal uint isEnclosed;
 
         /// <summary>True if it reaches neither the edge of the level nor ground that is not loaded.</summary>
         public bool IsEnclosed

@@ -31,11 +31,13 @@ namespace Wendway
             return new Rooms(made.id, grid);
         }
 
-        /// <summary>The room at a position. In a wall, in a door or off the level, its id is 0.</summary>
+        /// <summary>
+        /// Reads the room at a position. Where there is no floor to snap to, or in a door, its id is 0.
+        /// </summary>
         public Room RoomAt(Vec3 position)
         {
-            var roomFound = new Room { size = (uint)sizeof(Room) };
-            Check(ww_rooms_room_at(Handle, position.Native, (WwRoom*)&roomFound));
+            Room roomFound = default;
+            Check(ww_rooms_room_at(Handle, position.Native, (WwRoom*)&roomFound, (uint)sizeof(Room)));
             return roomFound;
         }
 

@@ -1502,10 +1502,10 @@ namespace Wendway.Native
         internal static extern int ww_pawns_take_turn(WwPawns pawns, uint* out_moved);
 
         /// <summary>
-        ///  One pawn.
+        ///  Reads one pawn into a record of `size` bytes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_pawns_get_pawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_pawns_get_pawn(WwPawns pawns, ulong id, WwPawn* out_pawn);
+        internal static extern int ww_pawns_get_pawn(WwPawns pawns, ulong id, WwPawn* out_pawn, uint size);
 
         /// <summary>
         ///  Lists every pawn.
@@ -1602,10 +1602,10 @@ namespace Wendway.Native
         internal static extern int ww_rooms_destroy(WwRooms rooms);
 
         /// <summary>
-        ///  The room at a position. In a wall, in a door or off the level, its id is 0.
+        ///  Reads the room at a position into a record of `size` bytes. Where there is no floor to snap to, or in a door, its id is 0.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "ww_rooms_room_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern int ww_rooms_room_at(WwRooms rooms, WwVec3 position, WwRoom* out_room);
+        internal static extern int ww_rooms_room_at(WwRooms rooms, WwVec3 position, WwRoom* out_room, uint size);
 
         /// <summary>
         ///  Lists every room, in rising order of id.
@@ -4713,6 +4713,10 @@ namespace Wendway.Native
         ///  range at which a chase ends.
         /// </summary>
         public float leash;
+        /// <summary>
+        ///  Always 0.
+        /// </summary>
+        public uint reserved_last;
     }
 
     /// <summary>
@@ -4818,14 +4822,6 @@ namespace Wendway.Native
     internal unsafe partial struct WwPawn
     {
         /// <summary>
-        ///  Set this to sizeof the struct before a call that gives one.
-        /// </summary>
-        public uint size;
-        /// <summary>
-        ///  Its team.
-        /// </summary>
-        public uint team;
-        /// <summary>
         ///  Its id.
         /// </summary>
         public ulong id;
@@ -4846,9 +4842,9 @@ namespace Wendway.Native
         /// </summary>
         public uint has_goal;
         /// <summary>
-        ///  Always 0.
+        ///  Its team.
         /// </summary>
-        public uint reserved;
+        public uint team;
     }
 
     /// <summary>
@@ -4966,14 +4962,6 @@ namespace Wendway.Native
     internal unsafe partial struct WwRoom
     {
         /// <summary>
-        ///  Set this to sizeof the struct before a call that gives one.
-        /// </summary>
-        public uint size;
-        /// <summary>
-        ///  1 if it reaches neither the edge of the level nor ground that is not loaded.
-        /// </summary>
-        public uint is_enclosed;
-        /// <summary>
         ///  Its id, which it keeps through edits; or 0 for no room.
         /// </summary>
         public ulong id;
@@ -4986,9 +4974,9 @@ namespace Wendway.Native
         /// </summary>
         public float area;
         /// <summary>
-        ///  Always 0.
+        ///  1 if it reaches neither the edge of the level nor ground that is not loaded.
         /// </summary>
-        public uint reserved;
+        public uint is_enclosed;
     }
 
     /// <summary>

@@ -11,7 +11,8 @@ pub fn write(header: &Header, record: &Declaration) -> Option<String> {
         return None;
     }
     let is_filled_in = |name: &str| {
-        ["size", "reserved"].contains(&name)
+        name == "size"
+            || name.starts_with("reserved")
             || lists.iter().any(|list| name == count_of(list) || name == stride_of(list))
     };
     let fields = || record.members.iter().filter(|field| !is_filled_in(&field.name));

@@ -84,7 +84,7 @@ fn is_flag(field: &Variable) -> bool {
 fn is_plumbing(record: &Declaration, field: &Variable) -> bool {
     let has_arrays = record.members.iter().any(Variable::is_pointer);
     let describes_array = has_arrays && (field.name.ends_with("_count") || field.name.ends_with("_stride"));
-    field.name == "size" || field.name == "reserved" || field.is_pointer() || describes_array
+    field.name == "size" || field.name.starts_with("reserved") || field.is_pointer() || describes_array
 }
 
 fn write_field(code: &mut Code, header: &Header, record: &Declaration, field: &Variable) {
