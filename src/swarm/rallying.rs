@@ -193,7 +193,7 @@ impl Swarm {
         let squad = self.squads.0.at_mut(slot as usize).expect("it has been found or added");
         if same.is_none() {
             squad.goal = Some(goal);
-            squad.sources = try_collect(Target::under(point, grid, links).map(|target| target.node).into_iter())?;
+            squad.sources = try_collect(Target::under(point, grid, links).map(|target| target.node))?;
         }
         let rally = squad.rally.get_or_insert_default();
         *rally = Rally { point, members: rally.members + u32::from(old != Some(slot)), faithful: rally.faithful + 1 };
@@ -204,7 +204,7 @@ impl Swarm {
         self.fields.cover(FieldSlot::of_squad(self.squads.0.slot_count() as SquadSlot))?;
         let squad = Squad {
             mover,
-            sources: try_collect(source.into_iter())?,
+            sources: try_collect(source)?,
             span: Cost::from(SHARED_WITHIN * u32::from(agent.pitch)) * CELL_COST,
             rally: Some(Rally { point, ..Rally::default() }),
             ..Squad::default()
