@@ -125,7 +125,9 @@ pub fn sight() {
         let is_open =
             cells().map(|cell| is_inside(cell) && whole.has(corner[0] + cell.x, corner[1] + cell.z)).collect();
         let plan = Plan { width: WINDOW[0], depth: WINDOW[1], is_open };
+        // SAFETY: any size will do.
         let (grid, map) = (plan.grid(GridOptions::default()), unsafe { TCOD_map_new(WINDOW[0], WINDOW[1]) });
+        // SAFETY: the map lives, and the cell is on it.
         cells().for_each(|Cell { x, z, .. }| unsafe {
             TCOD_map_set_properties(map, x, z, plan.has(x, z), plan.has(x, z))
         });
@@ -135,6 +137,7 @@ pub fn sight() {
         let ours =
             |eye, seen: &mut _| grid.field_of_view(&Sight::from(eye).within(radius as f32 - 1e-3), seen).unwrap();
         let theirs = |eye: Cell| {
+            // SAFETY: the map lives, and the eye is on it.
             assert!(unsafe { TCOD_map_compute_fov(map, eye.x, eye.z, radius, true, SYMMETRIC_SHADOWCAST) } >= 0)
         };
         let (own, ()) = best_of_three(|| eyes.iter().for_each(|&eye| ours(eye, &mut seen)));
@@ -144,10 +147,12 @@ pub fn sight() {
             ours(eye, &mut seen);
             theirs(eye);
             let expected: BTreeSet<Cell> =
+                // SAFETY: the map lives, and the cell is on it.
                 cells().filter(|cell| unsafe { TCOD_map_is_in_fov(map, cell.x, cell.z) }).collect();
             differing += expected.symmetric_difference(&seen.iter().copied().collect()).count();
             all += expected.len();
         }
+        // SAFETY: it is not used again.
         unsafe { TCOD_map_delete(map) };
         let count = eyes.len() as f64;
         table.row(

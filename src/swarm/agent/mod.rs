@@ -64,7 +64,8 @@ const PITCH: f64 = 2.5;
 
 /// How many cells a mover takes up in a crowd. Steering goes by this, so that a level plays alike however fine its cells.
 pub(crate) fn pitch_of(links: &Links) -> u8 {
-    links.body.map_or(1, |body| ((PITCH * body.radius / links.rules.shorter_side()).round() as u8).max(1))
+    // A call of `round` would be made even with no body, on bytes that valgrind knows to be unset.
+    links.body.map_or(1, |body| ((PITCH * body.radius / links.rules.shorter_side() + 0.5) as u8).max(1))
 }
 
 fn square_width(links: &Links) -> f64 {

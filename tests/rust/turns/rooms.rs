@@ -44,7 +44,7 @@ fn rooms_match_a_flood_and_events_tell_of_every_split_and_join() {
                     1 => features.push(grid.add(Area::blocker(slab(grid.position_of(cell), 2.5, 0.5))).unwrap()),
                     2 => features.pop().into_iter().for_each(|id| grid.remove(id).unwrap()),
                     3 => _ = grid.edit(Edit::RemoveFloor(cell)),
-                    _ => _ = grid.edit(Edit::SetFloor { cell, lift: 0.0, surface }).unwrap(),
+                    _ => grid.edit(Edit::SetFloor { cell, lift: 0.0, surface }).unwrap(),
                 }
             }
             let after = check(&grid, &mut rooms);
