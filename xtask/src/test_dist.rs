@@ -7,8 +7,19 @@ use xshell::{Shell, cmd};
 
 use crate::tools::{VERSION, hold_to_promises, samples};
 
-pub const C_TESTS: [&str; 11] =
-    ["api", "systems", "horde", "saving", "scenery", "scouting", "lasting", "following", "turns", "bad_input", "replay"];
+pub const C_TESTS: [&str; 11] = [
+    "api",
+    "systems",
+    "horde",
+    "saving",
+    "scenery",
+    "scouting",
+    "lasting",
+    "following",
+    "turns",
+    "bad_input",
+    "replay",
+];
 
 pub fn run(shell: &Shell) -> Result<()> {
     let outside = shell.create_temp_dir()?;
