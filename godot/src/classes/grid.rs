@@ -615,16 +615,9 @@ impl GridClass {
         #[opt(default = Point::RIGHT)] facing: Point,
         #[opt(default = 360.0)] cone: f32,
     ) -> Array<CellId> {
-        let sight = ww::Sight {
-            eye: cell_in(eye),
-            range,
-            facing: inward(facing),
-            cone: cone.to_radians(),
-            opaque: opaque_tags,
-        };
-        let mut seen = Vec::new();
-        self.ask(|grid, _| grid.field_of_view(&sight, &mut seen));
-        seen.into_iter().map(cell_out).collect()
+        cells_seen(eye, range, opaque_tags, facing, cone, |sight, seen| {
+            self.ask(|grid, _| grid.field_of_view(sight, seen))
+        })
     }
 
     /// The cell that holds a position.

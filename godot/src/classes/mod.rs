@@ -47,6 +47,21 @@ fn all_inward(points: &Points) -> Vec<Vec3> {
     points.as_slice().iter().map(|&point| inward(point)).collect()
 }
 
+/// Converts the arguments and the answer of a `get_seen`.
+fn cells_seen(
+    eye: CellId,
+    range: f32,
+    opaque: u32,
+    facing: Point,
+    cone: f32,
+    look: impl FnOnce(&ww::Sight, &mut Vec<ww::Cell>) -> Option<()>,
+) -> Array<CellId> {
+    let sight = ww::Sight { eye: cell_in(eye), range, facing: inward(facing), cone: cone.to_radians(), opaque };
+    let mut seen = Vec::new();
+    look(&sight, &mut seen);
+    seen.into_iter().map(cell_out).collect()
+}
+
 fn position_of(node: &Spatial) -> Vec3 {
     inward(node.get_global_position())
 }

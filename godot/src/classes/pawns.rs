@@ -180,16 +180,9 @@ impl PawnsClass {
         #[opt(default = Point::RIGHT)] facing: Point,
         #[opt(default = 360.0)] cone: f32,
     ) -> Array<CellId> {
-        let sight = ww::Sight {
-            eye: cell_in(eye),
-            range,
-            facing: inward(facing),
-            cone: cone.to_radians(),
-            opaque: opaque_tags,
-        };
-        let mut seen = Vec::new();
-        self.with(|pawns, grid| pawns.field_of_view(grid, &sight, &mut seen));
-        seen.into_iter().map(cell_out).collect()
+        cells_seen(eye, range, opaque_tags, facing, cone, |sight, seen| {
+            self.with(|pawns, grid| pawns.field_of_view(grid, sight, seen))
+        })
     }
 
     /// All of them, as bytes.
