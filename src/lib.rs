@@ -1,4 +1,6 @@
-#![doc = include_str!("../README.md")]
+//! Navigation for games.
+// Only the documentation reads the README, so that an edit to it rebuilds no library.
+#![cfg_attr(any(doc, doctest), doc = concat!("\n", include_str!("../README.md")))]
 
 mod arena;
 mod bake;
@@ -62,12 +64,5 @@ pub const SIMULATION_VERSION: u32 = 3;
 
 /// Runs the samples in the manual.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../docs/grid.md"), include_str!("../docs/queries.md"), include_str!("../docs/baking.md"))]
-#[doc = concat!(include_str!("../docs/saving.md"), include_str!("../docs/audit.md"), include_str!("../docs/swarm.md"))]
-#[doc = concat!(include_str!("../docs/delivery.md"), include_str!("../docs/desire.md"), include_str!("../docs/orders.md"))]
-#[doc = concat!(include_str!("../docs/waypoints.md"), include_str!("../docs/convoy.md"), include_str!("../docs/bodies.md"))]
-#[doc = concat!(include_str!("../docs/any-angle.md"), include_str!("../docs/scout.md"))]
-#[doc = concat!(include_str!("../docs/streaming.md"), include_str!("../docs/rollback.md"), include_str!("../docs/follower.md"))]
-#[doc = concat!(include_str!("../docs/hexagons.md"), include_str!("../docs/pawns.md"), include_str!("../docs/sight.md"))]
-#[doc = include_str!("../docs/rooms.md")]
+#[doc = include_str!("../docs/rust.md")]
 struct Manual;

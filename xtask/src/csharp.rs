@@ -79,9 +79,7 @@ fn build_spy(shell: &Shell) -> Result<PathBuf> {
 /// Each sample in the manual becomes a test, which fails unless it prints what its comments promise.
 fn write_samples(shell: &Shell) -> Result<()> {
     let mut source = String::from("using System;\nnamespace Wendway.Tests {\ninternal static class SampleTests {\n");
-    for (number, sample) in
-        tools::samples(shell, &["README.md", "docs/unity.md", "docs/recipes.md"], "csharp")?.iter().enumerate()
-    {
+    for (number, sample) in tools::samples(shell, &tools::manual(shell)?, "csharp")?.iter().enumerate() {
         let promised: String = sample
             .lines()
             .filter_map(|line| line.split_once("// prints "))

@@ -140,11 +140,7 @@ fn the_samples_run_from_an_empty_project_and_an_exported_game(shell: &Shell, pro
         format!("{preset}[preset.0.options]\ncustom_template/release={template:?}\n"),
     )?;
     let (game, play) = (shell.create_temp_dir()?, ["--headless", "--fixed-fps", "60", "--quit-after", "400"]);
-    let samples = tools::samples(
-        shell,
-        &["godot/addons/wendway/README.md", "README.md", "docs/godot.md", "docs/recipes.md"],
-        "gdscript",
-    )?;
+    let samples = tools::samples(shell, &tools::manual(shell)?, "gdscript")?;
     for (number, sample) in samples.iter().enumerate() {
         shell.write_file(path.join("sample.gd"), sample)?;
         let mut outputs = vec![run_cleanly(project.godot().args(play))?];

@@ -1,5 +1,6 @@
 //! Finding, and where possible installing, the programs that the tasks need.
 
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -74,8 +75,18 @@ pub fn copy_tree(shell: &Shell, from: impl AsRef<Path>, to: impl AsRef<Path>) ->
     Ok(())
 }
 
+/// The pages whose samples are whole programs. A tutorial's needs its scene.
+pub fn manual(shell: &Shell) -> Result<Vec<PathBuf>> {
+    let is_topic = |page: &PathBuf| {
+        let name = page.file_name().unwrap_or_default().to_string_lossy();
+        name.ends_with(".md") && !name.starts_with("tutorial-")
+    };
+    let readmes = ["godot/addons/wendway/README.md", "README.md"].map(PathBuf::from);
+    Ok(readmes.into_iter().chain(shell.read_dir("docs")?.into_iter().filter(is_topic)).collect())
+}
+
 /// The code samples of one language in these pages.
-pub fn samples(shell: &Shell, pages: &[&str], language: &str) -> Result<Vec<String>> {
+pub fn samples(shell: &Shell, pages: &[impl AsRef<Path> + Debug], language: &str) -> Result<Vec<String>> {
     let text = pages.iter().map(|page| shell.read_file(page)).collect::<Result<String, _>>()?;
     let samples = text
         .split(&format!("```{language}\n"))
