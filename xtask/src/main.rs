@@ -25,6 +25,8 @@ const USAGE: &str = "usage: cargo xtask <task>
   test-web               run the C tests under Node, with and without threads, and drive the playground in Chromium
   test-phones            compile the static library for Android and iOS, unoptimised
   test-dist              use what `dist` made from outside the checkout, under Wine and under qemu
+  test-replay PLATFORM...
+                         play the recorded game on the desktop libraries that `dist` made
   lint-godot             format and lint the Godot extension and every GDScript file
   lint-python            format, lint and type-check the benchmarks' Python
   lint-playground        format and lint the playground
@@ -48,6 +50,7 @@ fn main() -> Result<()> {
         Some(("test-web", [])) => web::test(shell),
         Some(("test-phones", [])) => platforms::compile_for_phones(shell),
         Some(("test-dist", [])) => test_dist::run(shell),
+        Some(("test-replay", platforms)) => test_dist::replay(shell, platforms),
         Some(("lint-godot", [])) => godot::lint(shell),
         Some(("lint-python", [])) => lint_python(shell),
         Some(("lint-playground", [])) => playground::lint(shell),

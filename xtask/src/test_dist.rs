@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use xshell::{Shell, cmd};
 
 use crate::tools::{VERSION, hold_to_promises, samples};
@@ -24,31 +24,29 @@ pub const C_TESTS: [&str; 11] = [
 pub fn run(shell: &Shell) -> Result<()> {
     let outside = shell.create_temp_dir()?;
     let outside = outside.path();
-    let unpack = |platform: &str| -> Result<PathBuf> {
-        cmd!(shell, "unzip -q dist/wendway-{VERSION}-{platform}.zip -d {outside}").run()?;
-        Ok(outside.join(format!("wendway-{VERSION}-{platform}")))
-    };
-    let linux = unpack("linux-x86_64")?;
-
+    let linux = unpack(shell, "linux-x86_64", outside)?;
     the_library_is_lean(shell, &linux.join("lib/libwendway.so"))?;
     cmake_and_pkg_config(shell, &linux, outside)?;
-    c_tests(shell, &linux, "cc", &[])?;
-    c_tests(
-        shell,
-        &unpack("linux-arm64")?,
-        "aarch64-linux-gnu-gcc",
-        &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
-    )?;
-    let windows = unpack("windows-x86_64")?;
-    cmd!(
-        shell,
-        "x86_64-w64-mingw32-gcc -shared tests/consumer/process_prng.c -ladvapi32 -o {windows}/lib/bcryptprimitives.dll"
-    )
-    .run()?;
-    shell.set_var("WINEPREFIX", outside.join("wine"));
-    shell.set_var("WINEDEBUG", "-all");
-    c_tests(shell, &windows, "x86_64-w64-mingw32-gcc", &["wine"])?;
+    for platform in ["linux-x86_64", "linux-arm64", "windows-x86_64"] {
+        c_tests(shell, platform, &C_TESTS)?;
+    }
     as_a_rust_dependency(shell, outside)
+}
+
+/// Plays the recorded game on these platforms' archives. Each must print the checksums that its source promises.
+pub fn replay(shell: &Shell, platforms: &[String]) -> Result<()> {
+    ensure!(!platforms.is_empty(), "name the platforms to play the recorded game on");
+    for platform in platforms {
+        c_tests(shell, platform, &["replay"])?;
+        println!("{platform} gives the recorded checksums");
+    }
+    Ok(())
+}
+
+/// Unpacks a platform's C archive into a folder, and gives the archive's root.
+fn unpack(shell: &Shell, platform: &str, folder: &Path) -> Result<PathBuf> {
+    cmd!(shell, "unzip -q dist/wendway-{VERSION}-{platform}.zip -d {folder}").run()?;
+    Ok(folder.join(format!("wendway-{VERSION}-{platform}")))
 }
 
 fn the_library_is_lean(shell: &Shell, library: &Path) -> Result<()> {
@@ -94,15 +92,39 @@ fn cmake_and_pkg_config(shell: &Shell, archive: &Path, outside: &Path) -> Result
     Ok(shell.cmd(project.join("delivery")).env("LD_LIBRARY_PATH", archive.join("lib")).run()?)
 }
 
-/// The recorded game must print the checksums that its source promises, whatever it runs on.
-fn c_tests(shell: &Shell, archive: &Path, compiler: &str, emulator: &[&str]) -> Result<()> {
-    for test in C_TESTS {
-        let (source, program) = (format!("tests/c/{test}.c"), archive.join(format!("lib/{test}.exe")));
-        cmd!(shell, "{compiler} -std=c99 {source} -I{archive}/include -L{archive}/lib -lwendway -lm -o {program}")
+/// The commands that compile and run a platform's programs: on a Mac for macOS, and on Linux x86-64 for the others.
+fn compiler_and_emulator(platform: &str) -> Result<(&'static [&'static str], &'static [&'static str])> {
+    Ok(match platform {
+        "linux-x86_64" => (&["cc"], &[]),
+        "linux-arm64" => (&["aarch64-linux-gnu-gcc"], &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]),
+        "windows-x86_64" => (&["x86_64-w64-mingw32-gcc"], &["WINEDEBUG=-all", "wine"]),
+        "macos-arm64" => (&["cc", "-arch", "arm64"], &[]),
+        // Rosetta starts by itself.
+        "macos-x86_64" => (&["cc", "-arch", "x86_64"], &[]),
+        _ => bail!("{platform} is no desktop platform, so its programs cannot be run here"),
+    })
+}
+
+/// Runs these C tests on a platform's shared library, and holds each to the output that its source promises.
+fn c_tests(shell: &Shell, platform: &str, tests: &[&str]) -> Result<()> {
+    let (compiler, emulator) = compiler_and_emulator(platform)?;
+    let outside = shell.create_temp_dir()?;
+    let archive = unpack(shell, platform, outside.path())?;
+    let lib = archive.join("lib");
+    if platform.starts_with("windows") {
+        cmd!(shell, "env {compiler...} -shared tests/consumer/process_prng.c -ladvapi32 -o {lib}/bcryptprimitives.dll")
             .run()?;
-        let output = cmd!(shell, "env LD_LIBRARY_PATH={archive}/lib {emulator...} {program}").read()?;
+    }
+    let _wine = shell.push_env("WINEPREFIX", outside.path().join("wine"));
+    for test in tests {
+        let source = format!("tests/c/{test}.c");
+        let program = lib.join(format!("{test}.exe"));
+        let compile = cmd!(shell, "env {compiler...} -std=c99 {source} -I{archive}/include -o {program}");
+        compile.arg("-L").arg(&lib).args(["-lwendway", "-lm", &format!("-Wl,-rpath,{}", lib.display())]).run()?;
+        // Cargo's search path would come before the archive's folder.
+        let output = cmd!(shell, "env {emulator...} {program}").env_remove("LD_LIBRARY_PATH").read()?;
         hold_to_promises(&shell.read_file(source)?, "// prints ", &output)
-            .with_context(|| format!("{test}, by {compiler}"))?;
+            .with_context(|| format!("{test}, on {platform}"))?;
     }
     Ok(())
 }
