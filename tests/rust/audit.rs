@@ -107,6 +107,14 @@ fn an_island_is_named_and_its_proposed_edge_joins_it() {
 }
 
 #[test]
+fn a_finding_gives_its_places_in_the_world_and_not_in_cells() {
+    let options = GridOptions { cell_size: Vec3::splat(0.3), origin: Vec3::X * 10.0, ..GridOptions::default() };
+    let findings = level_with(options, "...#.").audit(&AuditOptions::default()).unwrap();
+    assert!(findings[0].message.contains("1 floor at (11.35, 0.0, 0.15)"), "{}", findings[0].message);
+    assert!(findings[0].message.contains("to (10.75, 0.0, 0.15), 0.6 away"), "{}", findings[0].message);
+}
+
+#[test]
 fn a_place_with_no_route_is_named() {
     let mut grid = clean();
     let id = grid.add(Fence { one_way: true, ..Fence::between(Cell::flat(11, 5), Cell::flat(11, 4)) }).unwrap();

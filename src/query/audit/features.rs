@@ -1,6 +1,6 @@
 //! Helper edges, fences and extra floors that snapped far or do nothing.
 
-use super::{AuditOptions, Finding, FindingKind};
+use super::{AuditOptions, Finding, FindingKind, rounded};
 use crate::level::Placed;
 use crate::links::{Flow, Links, Travel};
 use crate::memory::TryGrow;
@@ -18,15 +18,16 @@ pub(super) fn check(grid: &Grid, links: &Links, options: &AuditOptions) -> Resul
             Placed::HelperEdge { edge, ends, moved } => {
                 for (name, (&cell, &moved)) in ["start", "end"].into_iter().zip(ends.iter().zip(moved)) {
                     let position = grid.position_of(cell);
+                    let place = rounded(position);
                     if grid.floor(cell).is_none_or(|floor| floor.surface.is_none()) {
                         let cause = if grid.floor(cell).is_none() { "hangs in the air" } else { "is under a blocker" };
                         let message = format!(
-                            "The {name} of helper edge {id} {cause} at {cell}, so nobody can use it. Move it onto a free floor."
+                            "The {name} of helper edge {id} {cause} at {place}, so nobody can use it. Move it onto a free floor."
                         );
                         report(FindingKind::DanglingHelperEdge, position, message);
                     } else if moved > options.far_snap {
                         let message = format!(
-                            "The {name} of helper edge {id} moved {moved:.2} to land on {cell}. Put it on the floor that is meant."
+                            "The {name} of helper edge {id} moved {moved:.2} to land on {place}. Put it on the floor that is meant."
                         );
                         report(FindingKind::FarSnap, position, message);
                     }
@@ -34,7 +35,8 @@ pub(super) fn check(grid: &Grid, links: &Links, options: &AuditOptions) -> Resul
                 if edge.enabled && is_no_quicker_than_walking(grid, links, options, id, *ends, &mut flood)? {
                     let message = format!(
                         "Helper edge {id} from {} to {} is no quicker than walking, so this mover never takes it. Make it quicker, or remove it.",
-                        ends[0], ends[1]
+                        rounded(grid.position_of(ends[0])),
+                        rounded(grid.position_of(ends[1]))
                     );
                     report(FindingKind::IdleHelperEdge, grid.position_of(ends[0]), message);
                 }
@@ -45,17 +47,18 @@ pub(super) fn check(grid: &Grid, links: &Links, options: &AuditOptions) -> Resul
                 let middle = tiling.middle(side.column).midpoint(tiling.middle(side.beyond()));
                 let position =
                     level.frame.to_world(tiling.to_grid(glam::DVec3::new(middle.x, cell.y.into(), middle.y)));
+                let place = rounded(position);
                 if !panels
                     .iter()
                     .any(|panel| level.steps_across(panel.side).any(|(dir, height)| panel.stops(dir, height)))
                 {
                     let message = format!(
-                        "Fence {id} beside {cell} blocks nothing, as no step crosses it. Move it between two floors, or remove it."
+                        "Fence {id} beside {place} blocks nothing, as no step crosses it. Move it between two floors, or remove it."
                     );
                     report(FindingKind::IdleFence, position, message);
                 } else if *moved > options.far_snap {
                     let message = format!(
-                        "Fence {id} moved {moved:.2} up or down to stand beside {cell}. Put it on the floor that is meant."
+                        "Fence {id} moved {moved:.2} up or down to stand beside {place}. Put it on the floor that is meant."
                     );
                     report(FindingKind::FarSnap, position, message);
                 }
@@ -65,11 +68,12 @@ pub(super) fn check(grid: &Grid, links: &Links, options: &AuditOptions) -> Resul
                 let is_its_own =
                     |column| level.floors(column).any(|floor| level.terrain.span(floor.node).owner == id.0);
                 if !footprint.floor_columns().any(is_its_own) {
-                    let cell = footprint.middle().cell_at(footprint.top);
+                    let position = grid.position_of(footprint.middle().cell_at(footprint.top));
+                    let place = rounded(position);
                     let message = format!(
-                        "Extra floor {id} at {cell} is buried or lacks headroom, so nobody can stand on it. Move it clear."
+                        "Extra floor {id} at {place} is buried or lacks headroom, so nobody can stand on it. Move it clear."
                     );
-                    report(FindingKind::BuriedFloor, grid.position_of(cell), message);
+                    report(FindingKind::BuriedFloor, position, message);
                 }
             }
             Placed::Area { .. } => {}

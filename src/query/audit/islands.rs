@@ -1,6 +1,6 @@
 //! Islands and pits, and the helper edges that would join them to the mainland.
 
-use super::{AuditOptions, Finding, FindingKind};
+use super::{AuditOptions, Finding, FindingKind, rounded};
 use crate::level::SEARCH_RADIUS;
 use crate::links::Links;
 use crate::memory::{TryGrow, probe_batch, try_collect, try_filled};
@@ -39,24 +39,29 @@ impl Lands {
         for land in lands {
             let (floors, notes) = (self.extents[land].0, notes[land]);
             let cell = notes.leap.map(|(_, cell, _)| cell).or(self.extents[land].1).unwrap_or_default();
+            let place = rounded(grid.position_of(cell));
             let size = if floors == 1 { "1 floor".into() } else { format!("{floors} floors") };
             let extra_floor = notes.extra_floor.filter(|_| !notes.has_ground && !can_enter[land]).map(FeatureId);
             let (kind, problem) = match extra_floor {
                 Some(id) => (
                     FindingKind::StrandedFloor,
                     format!(
-                        "Extra floor {id} at {cell} cannot be reached: it is too high, too low or too far from the floors around it."
+                        "Extra floor {id} at {place} cannot be reached: it is too high, too low or too far from the floors around it."
                     ),
                 ),
                 None if can_enter[land] => {
-                    (FindingKind::Pit, format!("A pit of {size} at {cell} can be entered but not left."))
+                    (FindingKind::Pit, format!("A pit of {size} at {place} can be entered but not left."))
                 }
-                None => {
-                    (FindingKind::Island, format!("An island of {size} at {cell} cannot be reached from the mainland."))
-                }
+                None => (
+                    FindingKind::Island,
+                    format!("An island of {size} at {place} cannot be reached from the mainland."),
+                ),
             };
             let remedy = match notes.leap {
-                Some((length, _, shore)) => format!("A helper edge to {shore}, {length:.1} away, would join it."),
+                Some((length, _, shore)) => {
+                    let shore = rounded(grid.position_of(shore));
+                    format!("A helper edge to {shore}, {length:.1} away, would join it.")
+                }
                 None => "Open a way to it, or remove it.".into(),
             };
             let edge = |(_, from, to)| {

@@ -84,6 +84,12 @@ impl Finding {
     }
 }
 
+/// A world position, as a message gives it to a designer.
+fn rounded(position: Vec3) -> Point {
+    // Adding 0 takes the sign from a zero.
+    Point((position * 100.0).round() / 100.0 + 0.0)
+}
+
 impl Grid {
     /// Lists what would silently spoil the level: features by id, islands and pits, largest first, near misses, then
     /// places.
@@ -112,15 +118,15 @@ impl Grid {
                 (Some(_), _) if has_route(hub_position, position)? => {
                     format!(
                         "There is no route from \"{name}\" to \"{hub}\", only the other way. Add a way out of {}.",
-                        Point(position)
+                        rounded(position)
                     )
                 }
                 (Some(_), _) => format!(
                     "There is no route from \"{hub}\" to \"{name}\". Open a way to {}, or move it.",
-                    Point(position)
+                    rounded(position)
                 ),
                 (None, _) => {
-                    format!("\"{name}\" at {} has no floor that the mover can stand on. Move it.", Point(position))
+                    format!("\"{name}\" at {} has no floor that the mover can stand on. Move it.", rounded(position))
                 }
             };
             findings.try_push(Finding::new(FindingKind::CutOffPlace, position, None, message))?;

@@ -2,8 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Finding, FindingKind};
-use crate::error::Point;
+use super::{Finding, FindingKind, rounded};
 use crate::level::{BodyInCells, Level, Node, Span, half_degrees};
 use crate::links::{Flow, Links};
 use crate::memory::{TryGrow, TryRoom};
@@ -155,7 +154,7 @@ impl Climb {
     fn finding(&self, grid: &Grid, links: &Links, body: &BodyInCells, fault: Fault) -> Finding {
         let (body, length) = (body.in_world, |height| grid.level.world_height(height));
         let position = grid.level.frame.to_world(links.point(self.foot));
-        let place = Point(position);
+        let place = rounded(position);
         let message = match fault {
             Fault::Step => format!(
                 "A step at {place} is {:.2} high, and the body's step_height is {:?}. Lower the one or raise the other.",
