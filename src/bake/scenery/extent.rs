@@ -96,9 +96,10 @@ impl Scenery {
         let place = |piece: &Piece| {
             piece.extent.map(|corner| piece.to_world.transform_point3(corner).to_array().map(f64::to_bits))
         };
+        let [own, others] = without_shared_ends(&self.pieces, &other.pieces);
         let mut unmatched = FxHashMap::<_, Vec<&Arc<Piece>>>::default();
-        unmatched.make_room(other.pieces.len())?;
-        other.pieces.iter().try_for_each(|piece| unmatched.entry(place(piece)).or_default().try_push(piece))?;
+        unmatched.make_room(others.len())?;
+        others.iter().try_for_each(|piece| unmatched.entry(place(piece)).or_default().try_push(piece))?;
         let to_grid = level.frame.local_to_world().inverse();
         let is_new = |piece: &&Arc<Piece>| {
             let Some(twins) = unmatched.get_mut(&place(piece)) else { return true };
@@ -106,11 +107,20 @@ impl Scenery {
             twin.map(|index| twins.swap_remove(index)).is_none()
         };
         let extent = |piece: &Arc<Piece>| piece.extent_in(to_grid, level.is_side_view);
-        let mut changed = try_collect(self.pieces.iter().filter(is_new).map(extent))?;
+        let mut changed = try_collect(own.iter().filter(is_new).map(extent))?;
         changed.try_extend(unmatched.values().flatten().map(|piece| extent(piece)))?;
         let neighbourhood = |[min, _]: &Extent| [min.z, min.x].map(|at| (at / NEIGHBOURHOOD).floor() as i64);
         changed.sort_unstable_by_key(neighbourhood);
         let groups = changed.chunk_by(|a, b| neighbourhood(a) == neighbourhood(b));
         try_collect(groups.filter_map(|group| group.iter().copied().reduce(union)))
     }
+}
+
+/// A level that is put together again from the same sceneries, but for a few, then costs little to compare.
+fn without_shared_ends<'a>(first: &'a [Arc<Piece>], second: &'a [Arc<Piece>]) -> [&'a [Arc<Piece>]; 2] {
+    let is_shared = |(a, b): &(&Arc<Piece>, &Arc<Piece>)| Arc::ptr_eq(a, b);
+    let head = first.iter().zip(second).take_while(is_shared).count();
+    let rests = [&first[head..], &second[head..]];
+    let tail = rests[0].iter().rev().zip(rests[1].iter().rev()).take_while(is_shared).count();
+    rests.map(|rest| &rest[..rest.len() - tail])
 }
