@@ -1,13 +1,17 @@
-//! The manual's references for GDScript and C#, written from the comments that the editors show.
+//! The manual's references for GDScript and C#, and the addon's C# classes, written from the comments that the editors show.
 
+mod addon;
 mod csharp;
 mod gdscript;
+mod godot_csharp;
 mod names;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use xshell::Shell;
+
+use addon::Addon;
 
 /// A class, a struct or an enum.
 #[derive(Default)]
@@ -27,21 +31,33 @@ struct Member {
 }
 
 pub fn write(shell: &Shell) -> Result<()> {
-    pages(shell)?.into_iter().try_for_each(|(path, text)| Ok(shell.write_file(path, text)?))
+    let files = files(shell)?;
+    shell.remove_path(godot_csharp::FOLDER)?;
+    files.into_iter().try_for_each(|(path, text)| Ok(shell.write_file(path, text)?))
 }
 
 pub fn check(shell: &Shell) -> Result<()> {
-    for (path, text) in pages(shell)? {
-        ensure!(shell.read_file(path)? == text, "{path} is out of date; run `cargo xtask reference`");
+    let files = files(shell)?;
+    for (path, text) in &files {
+        let is_current = shell.read_file(path).is_ok_and(|old| old == *text);
+        ensure!(is_current, "{path} is out of date; run `cargo xtask reference`");
+    }
+    for file in shell.read_dir(godot_csharp::FOLDER)? {
+        let is_wanted = files.iter().any(|(path, _)| file.ends_with(path));
+        ensure!(is_wanted, "{} is of no class on record; run `cargo xtask reference`", file.display());
     }
     names::check(shell)
 }
 
-fn pages(shell: &Shell) -> Result<[(&'static str, String); 2]> {
-    Ok([
-        ("docs/reference-gdscript.md", page(gdscript::PREFACE, &gdscript::chapters(shell)?)),
-        ("docs/reference-csharp.md", page(csharp::PREFACE, &csharp::chapters(shell)?)),
-    ])
+/// The path and the text of each.
+fn files(shell: &Shell) -> Result<Vec<(String, String)>> {
+    let addon = Addon::read(shell)?;
+    let mut files = vec![
+        ("docs/reference-gdscript.md".into(), page(gdscript::PREFACE, &gdscript::chapters(&addon)?)),
+        ("docs/reference-csharp.md".into(), page(csharp::PREFACE, &csharp::chapters(shell)?)),
+    ];
+    files.extend(godot_csharp::files(&addon)?);
+    Ok(files)
 }
 
 fn page(preface: &str, chapters: &[Chapter]) -> String {
