@@ -93,6 +93,7 @@ pub fn test(shell: &Shell, profile: &str) -> Result<()> {
         .read()?;
     let facts: Vec<&str> = listing.lines().filter_map(|line| line.strip_prefix("fact: ")).collect();
     bindings::hold_interface(shell, "godot", &facts.join("\n"))?;
+    crate::godot_csharp::test(shell)?;
     run_suites(shell, profile)?;
     let said = run_in_the_editor(&Project::new(shell, profile, &["tests"])?, "tests/editor_tools.tscn")?;
     ensure!(said.contains("the editor's tools: "), "the test of the editor's tools did not finish");

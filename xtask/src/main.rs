@@ -5,6 +5,7 @@ mod csharp;
 mod dist;
 mod fuzz;
 mod godot;
+mod godot_csharp;
 mod licences;
 mod platforms;
 mod playground;

@@ -38,6 +38,19 @@ pub fn conda(shell: &Shell, name: &str, packages: &[&str], proof: &str) -> Resul
     Ok(prefix)
 }
 
+/// The path of `dotnet`, for which the shell is then set up.
+pub fn dotnet(shell: &Shell) -> Result<PathBuf> {
+    for name in ["DOTNET_NOLOGO", "DOTNET_CLI_TELEMETRY_OPTOUT", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] {
+        shell.set_var(name, "1");
+    }
+    if is_installed(shell, "dotnet") {
+        return Ok("dotnet".into());
+    }
+    let root = conda(shell, "dotnet", &["dotnet-sdk=8"], "lib/dotnet/dotnet")?.join("lib/dotnet");
+    shell.set_var("DOTNET_ROOT", &root);
+    Ok(root.join("dotnet"))
+}
+
 /// The search path with Emscripten, Node and a Rust that has its standard library's sources in front.
 pub fn web_path(shell: &Shell) -> Result<std::ffi::OsString> {
     let packages = ["emscripten=4.0.9", "rust=1.94.0", "rust-src=1.94.0"];
