@@ -49,8 +49,8 @@ pub struct Note {
     pub declaration: String,
 }
 
-/// By class, without its dimension, and by member. A class's own has an empty member.
-type Notes = BTreeMap<(String, String), Note>;
+/// By class, without its dimension, by member, and by whether that is a signal. A class's own has an empty member.
+type Notes = BTreeMap<(String, String, bool), Note>;
 
 impl Addon {
     pub fn read(shell: &Shell) -> Result<Self> {
@@ -60,21 +60,21 @@ impl Addon {
     }
 
     pub fn class_note(&self, class: &str) -> Result<&Note> {
-        self.note(class, "").with_context(|| format!("{class} has no comment"))
+        self.note(class, "", false).with_context(|| format!("{class} has no comment"))
     }
 
     /// A property's getter and setter have none.
-    pub fn member_note(&self, class: &str, member: &str) -> Result<Option<&Note>> {
-        let note = self.note(class, member).or_else(|| self.note(SHARED, member));
+    pub fn member_note(&self, class: &str, member: &str, is_signal: bool) -> Result<Option<&Note>> {
+        let note = self.note(class, member, is_signal).or_else(|| self.note(SHARED, member, is_signal));
         let property = member.strip_prefix("get_").or(member.strip_prefix("set_"));
-        let is_an_accessor = property.is_some_and(|property| self.note(class, property).is_some());
+        let is_an_accessor = property.is_some_and(|property| self.note(class, property, false).is_some());
         ensure!(note.is_some() || is_an_accessor, "{class}.{member} has no comment");
         Ok(note)
     }
 
-    fn note(&self, class: &str, member: &str) -> Option<&Note> {
+    fn note(&self, class: &str, member: &str, is_signal: bool) -> Option<&Note> {
         let stem = class.trim_end_matches("2D").trim_end_matches("3D");
-        [class, stem].into_iter().find_map(|owner| self.notes.get(&(owner.into(), member.into())))
+        [class, stem].into_iter().find_map(|owner| self.notes.get(&(owner.into(), member.into(), is_signal)))
     }
 }
 
@@ -153,9 +153,10 @@ fn read_notes(text: &str) -> Result<Notes> {
         } else {
             member_line.captures(&line).filter(|_| is_offered).map(|parts| parts[1].to_owned())
         };
-        if let Some(key) = owner.clone().zip(member).filter(|_| !comment.is_empty()) {
+        if let Some((class, member)) = owner.clone().zip(member).filter(|_| !comment.is_empty()) {
             let parameters = parameter.captures_iter(&line).map(|parts| parts[1].to_owned()).collect();
             let declaration = format!("{attributes} {line}");
+            let key = (class, member, attributes.contains("#[signal"));
             notes.insert(key, Note { rank: notes.len(), comment: comment.join(" "), parameters, declaration });
         }
         comment = Vec::new();

@@ -24,8 +24,8 @@ pub fn chapters(addon: &Addon) -> Result<Vec<Chapter>> {
 fn chapter(name: &str, class: &Class, in_2d: Option<&Class>, addon: &Addon) -> Result<Chapter> {
     let only_in_2d = in_2d.iter().flat_map(|it| &it.members).filter(|(key, _)| !class.members.contains_key(*key));
     let mut members = Vec::new();
-    for (key @ (member, _), fact) in class.members.iter().chain(only_in_2d) {
-        let Some(own) = addon.member_note(name, member)? else { continue };
+    for (key @ (member, is_signal), fact) in class.members.iter().chain(only_in_2d) {
+        let Some(own) = addon.member_note(name, member, *is_signal)? else { continue };
         let mut comment = own.comment.clone();
         if !fact.choices.is_empty() {
             comment += &format!(" Choices: {}.", fact.choices.join(", "));

@@ -55,8 +55,8 @@ fn class(addon: &Addon, name: &str) -> Result<String> {
 /// By kind, and then as the sources have them.
 fn members_of<'a>(addon: &'a Addon, class: &'a str) -> Result<Vec<Member<'a>>> {
     let mut members = Vec::new();
-    for ((godot_name, _), fact) in &addon.classes[class].members {
-        if let Some(note) = addon.member_note(class, godot_name)? {
+    for ((godot_name, is_signal), fact) in &addon.classes[class].members {
+        if let Some(note) = addon.member_note(class, godot_name, *is_signal)? {
             members.push(Member { addon, class: &addon.classes[class], godot_name, fact, note });
         }
     }
