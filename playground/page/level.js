@@ -2,31 +2,25 @@
 
 import { ww } from "./library.js";
 
-const MOST_BYTES = 1 << 21;
-
 // The tags let the picture ask the library which floors are which.
 const SURFACES = {
-  wall: { colour: "#3a4050" },
-  water: { colour: "#8fc0e0", symbol: "W", cost: 6, tags: 2 },
-  mud: { colour: "#bfa070", symbol: "S", cost: 3, tags: 1 },
-  ground: { colour: "#f1eee6", symbol: ".", cost: 1, tags: 0 },
+  wall: { name: "Wall", colour: "#3a4050" },
+  water: { name: "Water (very slow)", colour: "#8fc0e0", symbol: "W", cost: 6, tags: 2 },
+  mud: { name: "Mud (slow)", colour: "#bfa070", symbol: "S", cost: 3, tags: 1 },
+  ground: { name: "Ground", colour: "#f1eee6", symbol: ".", cost: 1, tags: 0 },
 };
 
 export class Level {
   picture = document.createElement("canvas");
 
-  static async fromFile(file) {
-    if (file.size > MOST_BYTES) throw new Error(`it has ${file.size} bytes, and this page takes ${MOST_BYTES}`);
-    return new Level(new Uint8Array(await file.arrayBuffer()));
-  }
-
   // Each character becomes a square of them.
-  static magnified(text, times) {
+  static magnified(name, text, times) {
     const rows = text.split("\n").map((row) => row.replace(/./g, (symbol) => symbol.repeat(times)) + "\n");
-    return new Level(new TextEncoder().encode(rows.map((row) => row.repeat(times)).join("")));
+    return new Level(name, new TextEncoder().encode(rows.map((row) => row.repeat(times)).join("")));
   }
 
-  constructor(bytes) {
+  constructor(name, bytes) {
+    this.name = name;
     const floors = [SURFACES.water, SURFACES.mud, SURFACES.ground];
     const symbols = floors.map(({ symbol, cost, tags }) => ({ character: symbol.charCodeAt(0), cost, tags }));
     this.grid = ww.grid_create(null);
@@ -59,6 +53,11 @@ export class Level {
     return Number(ww.grid_get_info(this.grid).floor_count);
   }
 
+  // What the picture's colours mean.
+  get key() {
+    return Object.fromEntries(Object.values(SURFACES).map(({ name, colour }) => [name, colour]));
+  }
+
   // The floor nearest to a place that is given as shares of the width and the depth.
   near(across, down) {
     return this.floorNear({ x: across * this.width, y: 0, z: down * this.depth });
@@ -68,7 +67,16 @@ export class Level {
     return ww.grid_nearest_point(this.grid, position, null);
   }
 
-  paint(kind, centre) {
+  // A quick pointer skips cells, and a wall should have no gaps.
+  stroke(kind, from, to) {
+    const steps = Math.ceil(Math.hypot(to.x - from.x, to.z - from.z)) || 1;
+    for (let step = 1; step <= steps; step++) {
+      const along = (axis) => from[axis] + ((to[axis] - from[axis]) * step) / steps;
+      this.#paint(kind, { x: along("x"), z: along("z") });
+    }
+  }
+
+  #paint(kind, centre) {
     const surface = SURFACES[kind];
     const side = Math.ceil(Math.max(this.width, this.depth) / 80);
     const [x, z] = [Math.round(centre.x - side / 2), Math.round(centre.z - side / 2)];

@@ -1,10 +1,11 @@
 // The C API for JavaScript: `ww.grid_create(null)` calls `ww_grid_create`, and `ww.NO_ROUTE` is `WW_NO_ROUTE`.
 // Strides and the counts of arrays are filled in, outputs are returned, and a status other than WW_OK is thrown.
 
+import { download } from "./download.js";
 import { Memory, Records, pointee } from "./memory.js";
 import createModule from "./wendway.js";
 
-const [module, header] = await Promise.all([createModule(), fetch("header.json").then((file) => file.json())]);
+const [module, header] = await Promise.all([createModule(), download("header.json").then((file) => file.json())]);
 const memory = new Memory(module, header.structs);
 const capacities = new Map();
 

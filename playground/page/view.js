@@ -1,6 +1,11 @@
 // The canvas. Places are the level's, and sizes are pixels.
 
-export const [BLUE, RED, GREEN, ORANGE, PALE] = ["#2f6fd0", "#d6402f", "#23914f", "#e68a12", "#b4bccb"];
+export const BLUE = "#2f6fd0";
+export const RED = "#d6402f";
+export const GREEN = "#23914f";
+export const ORANGE = "#e68a12";
+export const GREY = "#7b8190";
+export const PALE = "#b4bccb";
 
 export class View {
   #canvas;
@@ -13,6 +18,7 @@ export class View {
   }
 
   begin(level) {
+    this.#canvas.style.aspectRatio = `${level.width} / ${level.depth}`;
     const { clientWidth, clientHeight } = this.#canvas;
     // Setting its size also clears it.
     Object.assign(this.#canvas, { width: clientWidth * devicePixelRatio, height: clientHeight * devicePixelRatio });
@@ -43,6 +49,31 @@ export class View {
     this.#context.beginPath();
     this.#context.arc(x, z, radius / this.#scale, 0, 2 * Math.PI);
     this.#context.fill();
+  }
+
+  ring({ x, z }, colour, radius) {
+    Object.assign(this.#context, { strokeStyle: colour, lineWidth: 2.5 / this.#scale });
+    this.#context.beginPath();
+    this.#context.arc(x, z, radius / this.#scale, 0, 2 * Math.PI);
+    this.#context.stroke();
+  }
+
+  // Between two opposite corners.
+  box(a, b, colour) {
+    Object.assign(this.#context, { fillStyle: `${colour}22`, strokeStyle: colour, lineWidth: 1 / this.#scale });
+    this.#context.fillRect(a.x, a.z, b.x - a.x, b.z - a.z);
+    this.#context.strokeRect(a.x, a.z, b.x - a.x, b.z - a.z);
+  }
+
+  // Light text, for a wall.
+  label(text, { x, z }) {
+    this.#context.save();
+    this.#context.translate(x, z);
+    this.#context.scale(1 / this.#scale, 1 / this.#scale);
+    const size = Math.min(0.85 * this.#scale, 18);
+    Object.assign(this.#context, { fillStyle: "#e8e6e0", font: `${size}px system-ui`, textBaseline: "middle" });
+    this.#context.fillText(text, 0, 0);
+    this.#context.restore();
   }
 
   cell(x, z, colour) {

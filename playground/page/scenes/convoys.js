@@ -13,8 +13,9 @@ export function convoys(level, controls) {
   let [seed, driven, stops] = [0n, 0, null];
 
   function planAnother() {
-    if (roads.starts.length === 0) return;
     driven = 0;
+    stops = null;
+    if (!roads.hasEnds) return;
     stops = ifRouted(() => {
       ww.convoys_plan(planner, { length: wanted(), seed: seed++ }, plan);
       ww.convoys_remember(planner, plan, 0);
@@ -26,6 +27,7 @@ export function convoys(level, controls) {
   widths.onchange = planAnother;
   return {
     help: "Click for another escort mission of about the wanted length. It shuns the roads of the last ones.",
+    key: { Truck: BLUE, Mission: ORANGE, ...Roads.key },
     click: planAnother,
     step: (seconds) => (driven += (seconds * level.width) / 10),
     draw(view) {
@@ -44,7 +46,10 @@ export function convoys(level, controls) {
       }
       return `It is ${length.toFixed(0)} cells long, for ${wanted().toFixed(0)} wanted.`;
     },
-    needsRestart: true,
+    strokeEnded() {
+      roads.follow(level);
+      planAnother();
+    },
     destroy() {
       ww.plan_destroy(plan);
       ww.convoys_destroy(planner);

@@ -3,6 +3,8 @@ import { BLUE } from "../view.js";
 
 const WORK_A_FRAME = 30_000n;
 
+const worn = (share) => `rgb(120 50 10 / ${0.25 + 0.75 * share})`;
+
 export function desirePaths(level) {
   const desire = ww.desire_create(level.grid, null, null);
   const range = 4 * (level.width + level.depth);
@@ -27,6 +29,7 @@ export function desirePaths(level) {
   ].forEach(add);
   return {
     help: "Click to add a place that people would have gone to. The darker the ground, the more of them walked there.",
+    key: { Place: BLUE, "Worn ground": worn(0.7) },
     click: add,
     step() {
       const isDone = ww.desire_advance(desire, WORK_A_FRAME);
@@ -34,8 +37,7 @@ export function desirePaths(level) {
       isCurrent = isDone;
     },
     draw(view) {
-      for (const { cell, normalised } of wear)
-        view.cell(cell.x, cell.z, `rgb(120 50 10 / ${0.25 + 0.75 * normalised})`);
+      for (const { cell, normalised } of wear) view.cell(cell.x, cell.z, worn(normalised));
       places.forEach((place) => view.disc(place, BLUE, 6));
       return isCurrent ? `${pairs} pairs of places are joined.` : "Working, a slice in each frame.";
     },

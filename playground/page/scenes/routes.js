@@ -9,6 +9,7 @@ export function routes(level, controls) {
   const route = ww.route_create(level.grid);
   return {
     help: "Click for a route from the last goal to a new one. It is found afresh in every frame, so draw in its way.",
+    key: { Route: BLUE, Start: GREEN, Goal: RED },
     click(place) {
       [from, to] = [to, place];
     },

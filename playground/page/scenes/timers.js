@@ -1,6 +1,10 @@
 import { ifRouted, ww } from "../library.js";
-import { GREEN, ORANGE, PALE, RED } from "../view.js";
+import { GREEN, GREY, ORANGE, RED } from "../view.js";
 
+const LEGS = [
+  { leg: ww.LEG_FETCH, colour: GREY },
+  { leg: ww.LEG_CARRY, colour: ORANGE },
+];
 const NEWS = {
   [ww.DELIVERY_EXPIRED]: () => "The time is up.",
   [ww.DELIVERY_OVERTIME]: () => "It is in overtime.",
@@ -19,8 +23,10 @@ export function timers(level) {
   const destination = level.near(0.9, 0.1);
   const [deliveries, quote] = [ww.deliveries_create(level.grid, null), ww.quote_create()];
   let [parcel, delivery, news] = [null, null, ""];
+  let courier = null;
+  let legs = [];
 
-  const errand = () => ({
+  const errand = (couriers) => ({
     package: parcel,
     couriers,
     courier_count: couriers.length,
@@ -29,32 +35,47 @@ export function timers(level) {
     destination_count: 1,
   });
 
+  const quotedLegs = () =>
+    LEGS.map(({ leg, colour }) => ({
+      colour,
+      places: [...ww.quote_list_points(quote, leg)].map((point) => point.position),
+    }));
+
+  // An edit can move or cut the route and leave the timer as it was, so this waits for no event.
+  function findRouteAgain() {
+    if (!delivery) return;
+    const found = ifRouted(() => {
+      ww.deliveries_quote(deliveries, errand([courier]), quote);
+      return quotedLegs();
+    });
+    legs = found ?? [];
+  }
+
   function start(place) {
     if (delivery) ww.deliveries_cancel(deliveries, delivery);
     parcel = place;
-    delivery = ifRouted(() => ww.deliveries_start(deliveries, errand(), quote));
+    delivery = ifRouted(() => ww.deliveries_start(deliveries, errand(couriers), quote));
+    courier = delivery && couriers[ww.quote_get_info(quote).courier];
+    legs = delivery ? quotedLegs() : [];
     news = delivery ? `The timer began at ${ww.quote_get_info(quote).timer.toFixed(1)} s.` : "Nobody can deliver that.";
   }
 
   start(level.near(0.4, 0.5));
   return {
     help: "Click to place a package. The best courier gets a fair time to fetch it and carry it to the red mark. Draw in the way, and the timer follows.",
+    key: { Courier: GREEN, "Way to fetch it": GREY, "Package and its way": ORANGE, Destination: RED },
     click: start,
+    edited: findRouteAgain,
     step(seconds) {
       ww.deliveries_step(deliveries, seconds);
       for (const event of ww.deliveries_poll_events(deliveries)) {
         if (event.delivery !== delivery) continue;
         news = NEWS[event.kind]?.(event.seconds) ?? news;
         if (event.kind === ww.DELIVERY_EXPIRED) delivery = null;
-        if (event.kind === ww.DELIVERY_REQUOTED) ifRouted(() => ww.deliveries_quote(deliveries, errand(), quote));
       }
     },
     draw(view) {
-      if (delivery) {
-        const leg = (which) => [...ww.quote_list_points(quote, which)].map((point) => point.position);
-        view.line(leg(ww.LEG_FETCH), PALE, 3);
-        view.line(leg(ww.LEG_CARRY), ORANGE, 3);
-      }
+      if (delivery) legs.forEach(({ places, colour }) => view.line(places, colour, 3));
       couriers.forEach(({ position }) => view.disc(position, GREEN, 6));
       view.disc(parcel, ORANGE, 6);
       view.disc(destination, RED, 6);

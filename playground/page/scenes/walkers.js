@@ -3,6 +3,7 @@ import { Roads } from "../roads.js";
 import { BLUE, RED } from "../view.js";
 
 const FLOCK = 400;
+const TRAP = `${RED}66`;
 
 export function walkers(level) {
   const roads = new Roads(level);
@@ -13,6 +14,7 @@ export function walkers(level) {
   const isTrapped = ({ position }) => traps.some(({ x, z }) => Math.hypot(position.x - x, position.z - z) < trapRadius);
   return {
     help: "Walkers choose their way at each fork. Click to set a trap, and the flock learns to go round it.",
+    key: { Walker: BLUE, Trap: TRAP, ...Roads.key },
     click: (place) => traps.push(place),
     step(seconds) {
       const walking = ww.walkers_list(flock);
@@ -20,19 +22,26 @@ export function walkers(level) {
         ww.walkers_report_death(flock, id);
         trapped++;
       }
-      if (walking.length < FLOCK && roads.starts.length > 0) ww.walkers_spawn(flock, { speed: level.width / 8 }, 1);
+      if (walking.length < FLOCK && roads.hasEnds) ww.walkers_spawn(flock, { speed: level.width / 8 }, 1);
       ww.walkers_step(flock, seconds);
       for (const { kind } of ww.walkers_poll_events(flock)) finished += kind === ww.WALKER_FINISHED;
     },
     draw(view) {
       roads.draw(view);
-      traps.forEach((trap) => view.disc(trap, `${RED}66`, view.pixelsIn(trapRadius)));
+      traps.forEach((trap) => view.disc(trap, TRAP, view.pixelsIn(trapRadius)));
       view.crowd(ww.walkers_list(flock), BLUE, 5);
-      return roads.starts.length > 0
+      return roads.hasEnds
         ? `${finished} have crossed, and ${trapped} were trapped.`
-        : "The level has no junctions.";
+        : "The level has too few junctions.";
     },
-    needsRestart: true,
+    strokeEnded() {
+      roads.follow(level);
+      // One whose road is gone would make for a junction in a straight line, through any wall.
+      const remaining = new Set([...ww.graph_list_edges(roads.graph)].map(({ id }) => id));
+      for (const { id, edge } of ww.walkers_list(flock)) {
+        if (!remaining.has(edge)) ww.walkers_remove(flock, id);
+      }
+    },
     destroy() {
       ww.walkers_destroy(flock);
       roads.destroy();
