@@ -48,6 +48,7 @@ pub fn map_of(level: &str) -> Option<(usize, Vec<f32>)> {
     MAPS.iter().find(|path| path.ends_with(level)).map(|path| maps::read(format!("movingai/{path}.map")))
 }
 
+/// The excess is that of 12 trips, as the true shortest is slow to find. The speed is that of 300.
 pub fn on_flat_tiles() {
     let mut table = Table::new(&["Map", "Over the true shortest, %: mean", "worst", "Times quicker than plain A*"]);
     for name in maps::live_names() {
@@ -68,6 +69,7 @@ pub fn on_flat_tiles() {
     }
 }
 
+/// As times quicker than the plain A*. In mud the route is found by cells, and then smoothed.
 pub fn on_mud_and_hills() {
     let mut table = Table::new(&[
         "Map",

@@ -136,6 +136,7 @@ pub fn all() {
     giving_orders(&mut aurora);
 }
 
+/// A swarm's first step counts here too. The dense horde is 1,200 agents on 64 × 64 open cells.
 fn costs_and_spikes(aurora: &mut Level, paris: &mut Level) {
     let (dense, _) = Level::of(64, &[1.0; 64 * 64]).play(|game| {
         let (group, _) = game.add(&(0..1200).map(|place| at(place % 40, place / 40 * 2)).collect::<Vec<_>>());
@@ -266,6 +267,7 @@ fn setting_off(aurora: &mut Level) {
     table.row("Among 5,000 under way, with an edit in every frame", &[median(&waits), percentile(&waits, 1.0)]);
 }
 
+/// Slots are laid out, fitted and dealt in the call that gives the order, so that work is not spread over steps.
 fn giving_orders(aurora: &mut Level) {
     let mut table = Table::new(&["An order to a block", "the call, µs", "÷ a step of theirs"]);
     for count in [20, 500, 5000] {

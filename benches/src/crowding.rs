@@ -1,4 +1,6 @@
 //! What a query or an edit costs beside very many things that have nothing to do with it.
+//!
+//! Each row's name gives its two cases, in the order of the columns.
 
 use wendway::*;
 
@@ -76,6 +78,8 @@ fn classes(count: u32) -> [f64; 3] {
     [route, median(&(0..100).map(&mut edit).collect::<Vec<_>>()), stats.index_bytes as f64 / stats.floors as f64]
 }
 
+/// A new size has to work out the links of the tiles around its trip. Any new class first borrows a reference to each
+/// sheet's links, which is the part that grows with the map.
 fn first_trip(side: u32, mover: &Mover) -> f64 {
     let trip = || {
         let mut grid = Grid::new(GridOptions::default()).unwrap();

@@ -155,6 +155,7 @@ fn among_crates() {
     }
 }
 
+/// Whether a tower of 3 × 3 would cut a trip off, against a breadth-first flood of the level with the tower built.
 pub fn previews() {
     let mut table = Table::new(&["Map", "Flood, µs", "Median preview, µs", "Ratio"]);
     for mut scene in maps::flat() {

@@ -31,6 +31,7 @@ pub fn shortest_lengths(obstacles: &[Outline], body: &Body, trips: &[[Vec3; 2]])
 }
 
 /// The least time of each trip over chains of the grid's own routes, by way of any number of some random waypoints.
+/// It stands in where a level has no outlines for a visibility graph, and can only understate a route's excess.
 pub fn best_times(grid: &Grid, wanted: &[[Vec3; 2]]) -> Vec<Option<f64>> {
     let time = |from, to| grid.shortest_time(from, to, &Mover::default()).map_or(f64::INFINITY, Seconds::get);
     let waypoints = trips(grid, WAYPOINTS / 2).concat();

@@ -20,6 +20,7 @@ fn check(field: &mut Field, scene: &Scene, costs: &[u64]) {
     }
 }
 
+/// Each repair follows a one-cell edit.
 pub fn build_and_repair() {
     let mut table =
         Table::new(&["Map", "Dijkstra, µs", "Wendway, µs", "Ratio", "Median repair, µs", "Rebuild / repair"]);
@@ -73,6 +74,7 @@ fn slice<Job>(
     ]
 }
 
+/// One long trip in slices of 300 units, and one field in slices of 2,000.
 pub fn slices() {
     let mut table =
         Table::new(&["Map", "Route: sliced / whole", "slowest / median", "Field: sliced / whole", "slowest / median"]);

@@ -1,4 +1,6 @@
 //! Work through the C ABI that should not grow with the level, or with links that a trip does not use.
+//!
+//! Links do slow a trip somewhat: landmarks count them as free, and the doors that could beat a walk are looked at.
 
 use rand::RngExt;
 use wendway::ffi::{WW_GAIT_WALK, WW_UNLIMITED};

@@ -35,6 +35,7 @@ fn crate_at(place: Vec3) -> Area {
 }
 
 /// A player crosses a chunk in 16 frames, with three loaded, and 200 agents are spawned about them in each.
+/// A frame is a slice of loading and a step of the swarm. Each row's times are those of its last 400 chunks.
 pub fn streaming() {
     const CHUNK: i32 = 128;
     let region = |first: Cell| [first, Cell::flat(first.x + CHUNK - 1, first.z + CHUNK - 1)];
@@ -160,6 +161,7 @@ pub fn rollback() {
     }
 }
 
+/// A crate moves before each step. Timers that do not follow edits still look whether a route that it cuts has another way.
 pub fn timers() {
     let mut table =
         Table::new(&["1,000 deliveries on 512 × 512", "Quoting them all, ms", "Mean step, ms", "Longest step, ms"]);
@@ -189,6 +191,7 @@ pub fn timers() {
 }
 
 /// Each blocker moves half a cell in every frame, and a query follows.
+/// One that is set as it was costs the call, and no edit.
 pub fn many_blockers() {
     let measure = |count: usize| {
         let (mut grid, mut dice) = (rooms(512), Pcg64Mcg::seed_from_u64(0));

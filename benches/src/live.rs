@@ -1,4 +1,6 @@
 //! Whole routes on flat ground, in mud and on hills: on a still grid, and with an edit in every frame.
+//!
+//! Each figure is how many times quicker we are than a plain A*, at the median of three runs. Half of the edits open a wall.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

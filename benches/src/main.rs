@@ -1,7 +1,8 @@
 //! Measures Wendway against its peers: both in one run, on the same work, with the answers checked equal.
 //!
-//! Prints the tables of `docs/performance.md`. Name sections to run only those. Set `MAPS` or `PEERS` to part of a name to
-//! run only that map or peer. Set `SIDE` to a multiple of 20, from 120 up, for smaller towns in `worlds` and `game`.
+//! Prints the tables that `docs/performance.md` draws on. Name sections to run only those. Set `MAPS` or `PEERS` to part
+//! of a name to run only that map or peer. Set `SIDE` to a multiple of 20, from 120 up, for smaller towns in `worlds` and
+//! `game`.
 
 mod any_angle;
 mod armies;

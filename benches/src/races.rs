@@ -1,4 +1,8 @@
 //! Routes and edits through the C ABI against Detour, and how far the routes of both are from the shortest.
+//!
+//! A route's time includes snapping its ends, and its corners, heights and times. An edit is the move of a blocker with a
+//! frame's preparing after it. Lengths are in plan, at the median. The indexes are counted over the floors that the body can
+//! stand on, and are mostly that body's links.
 
 use wendway::ffi::WW_UNLIMITED;
 use wendway::*;

@@ -1,4 +1,7 @@
 //! Whole routes, against the `pathfinding` crate's A*.
+//!
+//! Both sides are measured again after 1,000 one-cell edits, half of which open a wall. That tends to lower the ratio: lone
+//! obstacles in open ground cut our jumps short, and holes in walls make the peer's estimate much better.
 
 use wendway::Route;
 

@@ -7,6 +7,8 @@ use crate::measure::{Table, timed};
 use crate::peer::Peer;
 use crate::scene::{Scene, assert_same};
 
+/// The indexes are those of one class of mover, with its links. The search is the most that any of 60 random trips needed,
+/// with its route. It grows with the sheets that it reaches, walls and all, so a map of mostly wall takes more for a floor.
 pub fn memory() {
     let mut table = Table::new(&[
         "Map",

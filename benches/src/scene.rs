@@ -126,6 +126,7 @@ impl Scene {
     }
 
     /// Adds 20 helper edges between random floors, 200 fences and 20 patches of mud.
+    /// Half of the edges take five seconds, and the others half the time of walking.
     pub fn clutter(&mut self) {
         for number in 0..20 {
             let (from, to) = (self.random_floor(), self.random_floor());

@@ -1,4 +1,6 @@
 //! A scout's questions through the C ABI against Detour's, each from a position that has to be snapped first.
+//!
+//! Each figure is Detour's time over ours. On the large levels both sides mostly wait for memory, so runs differ widely.
 
 use wendway::*;
 

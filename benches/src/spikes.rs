@@ -1,4 +1,7 @@
 //! The slowest query in a thousand beside the median, on a calm grid and right after an edit.
+//!
+//! Times are in microseconds, each at the quicker of two runs. Half of the edits open a wall, which soon costs the landmarks
+//! their edge, while the tables keep up.
 
 use wendway::*;
 

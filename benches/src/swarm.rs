@@ -1,4 +1,6 @@
 //! A horde after a moving target, with every technique on: against DetourCrowd, and as it grows.
+//!
+//! Agents leave as they arrive, and times are for each agent that is left.
 
 use std::ffi::c_void;
 
@@ -209,6 +211,7 @@ fn detour(level: &Level, count: usize, is_cheap: bool) -> (f64, usize) {
     (mean(&steps[1..]), count - left)
 }
 
+/// Baked ground has far more floors than tiles of the same plan, so its fields and lines cost more.
 pub fn against_detour() {
     let mut table = Table::new(&[
         "Level",
@@ -248,6 +251,7 @@ pub fn against_detour() {
     table.geometric_mean();
 }
 
+/// The last level is sparse, so building the field is most of its cost, and the field is most of its save.
 pub fn scaling() {
     let mut table = Table::new(&[
         "Level",
@@ -306,6 +310,7 @@ pub fn resting() {
     }
 }
 
+/// Four groups of three sizes, which share one field; and the uniform horde with one odd agent beside the level.
 pub fn mixed() {
     let mut table = Table::new(&[
         "Level",
@@ -326,6 +331,7 @@ pub fn mixed() {
     }
 }
 
+/// The step after an edit builds a small field again, and has the agents near the edit take aim again.
 pub fn spikes() {
     let mut table = Table::new(&[
         "Level",

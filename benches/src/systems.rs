@@ -1,4 +1,6 @@
 //! Deliveries, desire paths, walkers and convoys.
+//!
+//! Each row's name gives its two cases, in the order of the columns.
 
 use wendway::*;
 

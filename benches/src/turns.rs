@@ -54,6 +54,7 @@ fn joined_floors(grid: &Grid, count: usize) -> Vec<Cell> {
 }
 
 /// The `pathfinding` crate's A* has each hexagon's moves worked out beforehand, and the exact distance over open ground.
+/// It takes the first of the many routes that tie. We look at them all, so that our choice does not depend on the indexes.
 pub fn routes_on_hexagons() {
     const AROUND: [[[i32; 2]; 6]; 2] =
         [[[1, 0], [-1, 0], [0, 1], [-1, 1], [0, -1], [-1, -1]], [[1, 0], [-1, 0], [1, 1], [0, 1], [1, -1], [0, -1]]];
@@ -111,6 +112,7 @@ unsafe extern "C" {
 }
 
 /// libtcod clears its whole map for each view, so it gets a window of the usual size for a roguelike.
+/// The two do not list quite the same cells; the tests hold ours to the algorithm's definition, and to symmetry.
 #[allow(unsafe_code, reason = "libtcod is a C library")]
 pub fn sight() {
     const WINDOW: [i32; 2] = [80, 50];
@@ -164,6 +166,7 @@ pub fn sight() {
 }
 
 /// A thousand pawns with goals of their own, beside a horde of as many after one target.
+/// The first turn finds every pawn's route, and is left out of the mean.
 pub fn pawns() {
     const COUNT: usize = 1000;
     let headings =

@@ -3,6 +3,8 @@
 //! It starts from a stored bake, and every frame counts, from the first. A player runs down a street of a large town. Villagers
 //! who can jump run errands around them, a horde gives chase, doors open and shut, the player sends villagers to roofs that
 //! they cannot reach, and the quarters to one side are streamed in and out.
+//!
+//! The memory grows with the polygons and leaps of the ground that has been visited.
 
 mod doors;
 mod horde;

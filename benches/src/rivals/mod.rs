@@ -1,4 +1,6 @@
 //! Every peer that finds routes or fields, on the same list of steps as Wendway and under the peer's own rules.
+//!
+//! Preparing includes building the level, and the memory is the heap's growth by the last step.
 
 mod crates;
 mod scripts;

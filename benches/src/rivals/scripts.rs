@@ -15,6 +15,7 @@ pub fn godot_grid(trial: &Trial, setting: &str) -> Report {
     run(program("GODOT").args(["--headless", "--script", "astar_grid.gd", "--"]), trial, setting)
 }
 
+/// `AStar3D`'s built-in costs price a step by the floor entered, so over swamp its routes are a little longer.
 pub fn godot_graph(trial: &Trial, setting: &str) -> Report {
     run(program("GODOT").args(["--headless", "--script", "astar_graph.gd", "--"]), trial, setting)
 }
