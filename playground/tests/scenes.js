@@ -67,7 +67,7 @@ for (const name of ["Direct chase", "Sidestep", "Field", "Traffic", "Crowd weigh
     assert.ok((await text("help")).startsWith(`${name}: ${line}`));
     await shows("report", /^With it: (\d+) of \1 /);
     await picture(`technique-${name.toLowerCase().replaceAll(" ", "-")}`);
-    await shows("report", /Without it: ((\d+) of \2 |.* 20\.0 s)/);
+    await shows("report", /Without it: ((\d+) of \2 |.* 20\.0\ss)/);
     const [, , secondsWith, , , secondsWithout] = await numbersIn("report");
     assert.ok(secondsWithout > 1.25 * secondsWith, await text("report"));
   });
@@ -200,16 +200,23 @@ test("walkers cross, a trap takes some, and drawing keeps the trap and the count
   assert.ok((await areaOf(TRAP_ON_GROUND)) > 50);
 });
 
-test("no walker crosses a wall that cuts the level in two", async () => {
+test("no walker is left in a wall that is drawn over its road", async () => {
   await visit("Walkers");
   await shows("report", /^[1-9]\d* have crossed/);
   await pickTool("wall");
-  await drag(...NORTH_TO_SOUTH);
-  for (let look = 0; look < 10; look++) {
-    await frames(3);
-    const inTheWall = (await patchesOf(BLUE)).filter(({ x }) => Math.abs(x - 110) < 1);
-    assert.deepEqual(inTheWall, []);
-  }
+  const strokes = Array.from({ length: 20 }, (_, stroke) => [80 + 3 * stroke, stroke % 2 ? 150 : 0]);
+  await drag(
+    ...strokes.flatMap(([x, z]) => [
+      [x, z],
+      [x, 150 - z],
+    ]),
+  );
+  const walkers = await patchesOf(BLUE);
+  assert.ok(walkers.length > 0);
+  assert.deepEqual(
+    walkers.filter(({ x }) => x > 80 && x < 137),
+    [],
+  );
 });
 
 test("a convoy's route has about the wanted length, which drawing keeps", async () => {

@@ -64,7 +64,8 @@ class Lane {
     for (const { group, position } of ww.swarm_list_agents(this.#swarm)) {
       view.disc(position, this.#sides.get(group).colour, view.pixelsIn(RADIUS));
     }
-    return `${this.title}: ${this.#total - this.#left} of ${this.#total} arrived in ${this.#seconds.toFixed(1)} s.`;
+    const time = `${this.#seconds.toFixed(1)}\u00a0s`;
+    return `${this.title}: ${this.#total - this.#left} of ${this.#total} arrived in ${time}.`;
   }
 
   destroy() {
