@@ -6,6 +6,7 @@ namespace Wendway.Unity.Editors
 {
     /// <summary>Scene handles for a feature's end or box. Serialized properties bring undo with them.</summary>
     [CustomEditor(typeof(WendwayFeature), true)]
+    [CanEditMultipleObjects]
     internal sealed class FeatureEditor : Editor
     {
         private readonly BoxBoundsHandle box = new BoxBoundsHandle();

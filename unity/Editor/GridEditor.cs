@@ -23,6 +23,7 @@ namespace Wendway.Unity.Editors
         public override void OnInspectorGUI()
         {
             DrawDefaultInspector();
+            DrawChoice();
             if (GUILayout.Button(Application.isPlaying ? "Inspect" : "Bake"))
             {
                 Inspect(Application.isPlaying ? Owner.Grid : Bake());
@@ -34,6 +35,20 @@ namespace Wendway.Unity.Editors
                 {
                     SceneView.lastActiveSceneView.LookAt(finding.Position.ToUnity());
                 }
+            }
+        }
+
+        private void DrawChoice()
+        {
+            if (Owner.Choice is string choice)
+            {
+                EditorGUILayout.HelpBox(choice, MessageType.Info);
+            }
+            if (target is WendwaySceneryGrid { FitsItself: true } grid && GUILayout.Button("Edit the Measured Body"))
+            {
+                Undo.RecordObject(grid, "Edit the Measured Body");
+                grid.KeepChoice();
+                PrefabUtility.RecordPrefabInstancePropertyModifications(grid);
             }
         }
 

@@ -26,8 +26,8 @@ namespace Wendway.Unity
         [Tooltip("Its greatest level speed in a leap.")]
         public float runSpeed = 5;
 
-        [Tooltip("What pulls it down in a leap. Use the game's own.")]
-        public float gravity = 9.81f;
+        [Tooltip("What pulls it down in a leap, or 0 for the project's gravity.")]
+        public float gravity;
 
         [Tooltip("Its speed on a ladder, or 0 if it cannot climb.")]
         public float climbSpeed;
@@ -35,7 +35,17 @@ namespace Wendway.Unity
         [Tooltip("Whether it can let itself fall through a one-way platform.")]
         public bool dropsThrough;
 
-        internal Body ToBody()
+        internal static WendwayBody Like(Body body) => new WendwayBody
+        {
+            radius = body.Radius,
+            height = body.Height,
+            stepHeight = body.StepHeight,
+            maxSlope = body.MaxSlope,
+            runSpeed = body.RunSpeed,
+            gravity = body.Gravity,
+        };
+
+        internal Body ToBody(float projectGravity)
         {
             var body = Body.Default;
             body.Radius = radius;
@@ -45,7 +55,7 @@ namespace Wendway.Unity
             body.JumpHeight = jumpHeight;
             body.DropHeight = dropHeight;
             body.RunSpeed = runSpeed;
-            body.Gravity = gravity;
+            body.Gravity = gravity != 0 ? gravity : projectGravity;
             body.ClimbSpeed = climbSpeed;
             body.DropsThrough = dropsThrough;
             return body;

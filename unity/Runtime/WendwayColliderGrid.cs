@@ -1,3 +1,4 @@
+using System.Collections;
 using System.Collections.Generic;
 using UnityEngine;
 using Wendway.Scenes;
@@ -11,24 +12,32 @@ namespace Wendway.Unity
         [Tooltip("The layers whose colliders are baked.")]
         public LayerMask layers = ~0;
 
-        [Tooltip("For a grid with no bodies.")]
-        [Header("Without bodies")]
-        public Vector3 cellSize = Vector3.one;
+        [Tooltip("With no bodies, a size here makes a grid of plain cells, whose movers are squares. At zero, it measures a body.")]
+        [Header("Plain cells, in place of bodies")]
+        public Vector3 cellSize;
 
-        [Tooltip("For a grid with no bodies: the tallest step up.")]
+        [Tooltip("For plain cells: the tallest step up.")]
         public float jumpHeight = 0.5f;
 
-        [Tooltip("For a grid with no bodies: the tallest step down.")]
+        [Tooltip("For plain cells: the tallest step down.")]
         public float dropHeight = 2;
 
-        [Tooltip("For a grid with no bodies: the free height that a mover needs.")]
+        [Tooltip("For plain cells: the free height that a mover needs.")]
         public float headroom = 1.8f;
+
+        [Tooltip("For plain cells: the steepest ground, in degrees.")]
         [Range(0, 85)] public float maxSlope = 50;
 
-        /// <summary>The mesh colliders of which only the bounds could be read.</summary>
-        private readonly List<Collider> boxed = new List<Collider>();
+        /// <summary>The names of the mesh colliders of which only the bounds could be read.</summary>
+        private readonly List<string> boxed = new List<string>();
 
         public override bool Is2D => false;
+
+        public override bool FitsItself => base.FitsItself && !HasPlainCells;
+
+        protected override string LooksFor => "static collider on its layers";
+
+        private bool HasPlainCells => bodies.Length == 0 && cellSize.sqrMagnitude > 0;
 
         protected override NavGrid Blank()
         {
@@ -36,39 +45,43 @@ namespace Wendway.Unity
             options.Origin = transform.position.ToVec3();
             options.CellSize = cellSize.ToVec3();
             options.Diagonals = diagonals;
+            options.DiagonalCountsAsStraight = diagonalCountsAsStraight;
             options.JumpHeight = jumpHeight;
             options.DropHeight = dropHeight;
             options.Headroom = headroom;
-            return bodies.Length > 0 ? NavGrid.CreateForBodies(AllBodies(), LayoutOfBodies()) : NavGrid.Create(options);
+            return HasPlainCells ? NavGrid.Create(options) : NavGrid.CreateForBodies(AllBodies(), LayoutOfBodies());
         }
 
         protected override BakeRequest Request()
         {
             var request = base.Request();
             // To a request, 0 is the default.
-            request.MaxSlope = bodies.Length > 0 ? 0 : System.Math.Max(maxSlope, float.Epsilon);
+            request.MaxSlope = HasPlainCells ? System.Math.Clamp(maxSlope, float.Epsilon, 85) : 0;
             return request;
         }
 
-        protected override string Gather(NavGrid grid, Scenery scenery)
+        protected override IEnumerable Gather(NavGrid grid, Scenery scenery)
         {
             boxed.Clear();
-            foreach (var collider in OfTheLevel<Collider>())
+            Physics.SyncTransforms();
+            var characters = new Characters(this);
+            yield return null;
+            foreach (var collider in Stage.Find<Collider>(this))
             {
                 var isStatic = collider.attachedRigidbody == null && collider.attachedArticulationBody == null;
-                if (collider.enabled && isStatic && !collider.isTrigger && IsOn(layers, collider))
+                if (collider.enabled && isStatic && !collider.isTrigger && IsOn(layers, collider) && !characters.Own(collider))
                 {
                     LeaveOutIfBad(collider, () => Add(collider, collider.transform.localToWorldMatrix.ToNumerics(), scenery));
                 }
+                yield return null;
             }
-            return "static collider on its layers";
         }
 
         private protected override void WarnOfShortcuts()
         {
             if (boxed.Count > 0)
             {
-                Debug.LogWarning($"{name} takes {boxed.Count} meshes for boxes, such as that of {boxed[0].name}. Turn on Read/Write for them, or store a bake", this);
+                Debug.LogWarning($"{name} takes {boxed.Count} meshes for boxes, such as that of {boxed[0]}. Turn on Read/Write for them, or store a bake", this);
             }
         }
 
@@ -105,7 +118,7 @@ namespace Wendway.Unity
                 case MeshCollider mesh:
                     if (mesh.sharedMesh != null && !Meshes.Add(scenery, toWorld, mesh, ReadsAsAPlayer))
                     {
-                        boxed.Add(mesh);
+                        boxed.Add(mesh.name);
                     }
                     break;
                 case TerrainCollider terrain:

@@ -1,6 +1,5 @@
 using System;
-using System.Collections.Generic;
-using System.Linq;
+using System.Collections;
 using UnityEngine;
 using Wendway.Scenes;
 
@@ -9,7 +8,7 @@ namespace Wendway.Unity
     /// <summary>A grid that is baked from colliders.</summary>
     public abstract class WendwaySceneryGrid : WendwayGrid
     {
-        [Tooltip("Those who use it. With any, the cells, steps and slopes follow from them. An agent names one by its number, from 1.")]
+        [Tooltip("Those who use it, numbered from 1. The cells, steps and slopes follow from them. With none, it measures a character in the scene.")]
         public WendwayBody[] bodies = Array.Empty<WendwayBody>();
 
         [Tooltip("With bodies, the side of a cell, or 0 for half the least radius.")]
@@ -20,6 +19,13 @@ namespace Wendway.Unity
 
         private readonly LevelBaker baker = new LevelBaker();
 
+        /// <summary>What it has measured. In a game it keeps that once it has found a level, as new cells mean a whole bake.</summary>
+        private (Body Body, View View, string Source)? fit;
+
+        /// <summary>The cell size that it keeps that for, if it does.</summary>
+        private float? keptFor;
+        private float cellSide;
+
         /// <summary>Raised when a bake in the background has taken effect.</summary>
         public event Action Baked;
 
@@ -29,28 +35,49 @@ namespace Wendway.Unity
         /// <summary>How far it has got, from 0 to 1.</summary>
         public float BakeProgress => baker.Progress;
 
+        /// <summary>Whether it measures a body by itself, as it has been given none.</summary>
+        public virtual bool FitsItself => bodies.Length == 0;
+
+        /// <inheritdoc/>
+        public override string Choice => FitsItself && fit is var (body, view, source) ? Describe(body, view, source) : null;
+
+        internal override bool IsBusy => baker.IsComparing;
+
         protected bool HasBounds => bounds.size.x != 0;
 
         /// <summary>Whether meshes are being read as a player would, for the checksum of a stored bake.</summary>
         private protected bool ReadsAsAPlayer { get; private set; }
 
+        /// <summary>The colliders that it looks for, in words.</summary>
+        protected abstract string LooksFor { get; }
+
+        private protected View? FittedView => FitsItself ? fit?.View : null;
+
         /// <summary>
-        /// Bakes what has changed on another thread, while the old level stays in use. Features and agents stay. New cells or
-        /// bodies are baked at once.
+        /// Reads the colliders a few in each frame, and bakes what has changed on another thread. The old level stays in use
+        /// meanwhile. Features and agents stay. New cells or bodies are baked in one go.
         /// </summary>
         public void RebakeInBackground()
         {
-            if (Begin(Grid, Application.platform != RuntimePlatform.WebGLPlayer) && !baker.IsBaking)
-            {
-                Announce();
-            }
+            var own = Grid;
+            baker.RebakeInSlices(own, BeginReading(), Application.platform != RuntimePlatform.WebGLPlayer);
+        }
+
+        /// <summary>Puts what it measures now into its settings, where you can change it.</summary>
+        public virtual void KeepChoice()
+        {
+            Fit();
+            bodies = new[] { WendwayBody.Like(fit.Value.Body) };
         }
 
         /// <summary>An empty grid with its settings.</summary>
         protected abstract NavGrid Blank();
 
-        /// <summary>Adds the scene's colliders, and says what it has looked for.</summary>
-        protected abstract string Gather(NavGrid grid, Scenery scenery);
+        /// <summary>Adds the scene's colliders, and yields after each that it looks at, so that the work can be spread over frames.</summary>
+        protected abstract IEnumerable Gather(NavGrid grid, Scenery scenery);
+
+        /// <summary>How the level is seen, by what its characters and colliders are like.</summary>
+        private protected virtual View ChooseView(Characters characters) => View.InSpace;
 
         protected virtual BakeRequest Request()
         {
@@ -58,7 +85,7 @@ namespace Wendway.Unity
             request.HasBounds = HasBounds;
             request.BoundsMin = bounds.min.ToVec3();
             request.BoundsMax = bounds.max.ToVec3();
-            request.TrimsVastColliders = bodies.Length > 0;
+            request.TrimsVastColliders = bodies.Length > 0 || FitsItself;
             return request;
         }
 
@@ -70,19 +97,7 @@ namespace Wendway.Unity
             return layout;
         }
 
-        protected Body[] AllBodies() => Array.ConvertAll(bodies, body => body.ToBody());
-
-        /// <summary>Those on active objects. The engine's own search for them has changed its name twice.</summary>
-        protected static IEnumerable<T> InScenes<T>()
-            where T : Component => Array.FindAll(Resources.FindObjectsOfTypeAll<T>(), found => found.gameObject.activeInHierarchy);
-
-        /// <summary>Those that are neither a character's, nor at or below an agent, a blocker or a fence.</summary>
-        protected static IEnumerable<T> OfTheLevel<T>()
-            where T : Component
-        {
-            var characters = new Characters();
-            return InScenes<T>().Where(collider => !characters.Own(collider));
-        }
+        protected Body[] AllBodies() => FitsItself ? new[] { fit.Value.Body } : Array.ConvertAll(bodies, body => body.ToBody(Gravity));
 
         protected static bool IsOn(LayerMask layers, Component component) => ((layers.value >> component.gameObject.layer) & 1) != 0;
 
@@ -105,19 +120,33 @@ namespace Wendway.Unity
             return BakeWith(apart, Read());
         }
 
-        private protected sealed override NavGrid OpenOrBake(WendwayStoredBake stored)
+        private protected sealed override NavGrid OpenOrBake(NavGrid stored)
         {
             var level = Read(warnsIfEmpty: stored == null);
-            return stored != null && Fits(stored, level.Checksum(), level.IsEmpty) ? baker.Load(stored.data, level) : BakeWith(baker, level);
+            return stored != null && StoredBakeFits(level.Checksum(), level.IsEmpty) ? baker.Adopt(stored, level) : BakeWith(baker, level);
+        }
+
+        private protected sealed override void TakeChoiceFrom(NavGrid stored)
+        {
+            if (FitsItself && stored.GetInfo().BodyCount == 1)
+            {
+                fit = (stored.GetBody(1), ViewOf(stored), "that of its stored bake");
+                keptFor = bodyCellSize;
+                cellSide = stored.GetInfo().CellSize.X;
+            }
         }
 
         private protected sealed override void BakeAgain(NavGrid own)
         {
-            if (Begin(own, onAThread: false))
+            var level = Read();
+            if (level.IsEmpty)
             {
-                baker.Finish();
-                WarnOfTrimming(baker);
+                level.Dispose();
+                return;
             }
+            baker.Rebake(own, level, onAThread: false);
+            baker.Finish();
+            Warn(baker);
         }
 
         private protected sealed override ulong ChecksumOfLevel(bool asInAPlayer)
@@ -141,56 +170,89 @@ namespace Wendway.Unity
         {
             if (baker.Poll())
             {
-                Announce();
+                Warn(baker);
+                PassOnSettings(Grid);
+                Baked?.Invoke();
             }
         }
 
         protected override void Release() => baker.Dispose();
 
-        protected void Reset() => bodies = new[] { new WendwayBody() };
+        // The inspector makes the first entry of a list with zeros.
+        protected void OnValidate()
+        {
+            if (bodies.Length == 1 && bodies[0].radius == 0 && bodies[0].height == 0)
+            {
+                bodies[0] = new WendwayBody();
+            }
+        }
+
+        private string Describe(Body body, View view, string source)
+        {
+            var seen = view == View.FromAbove ? " The level is seen from above." : view == View.FromTheSide ? " The level is seen from the side." : "";
+            return $"Its body is {source}: radius {body.Radius:0.###}, height {body.Height:0.###}, step {body.StepHeight:0.###}, "
+                + $"slope {body.MaxSlope:0}, gravity {body.Gravity:0.##}, jump {body.JumpHeight:0.###}. A cell is {cellSide:0.###} wide.{seen}";
+        }
+
+        private void Fit()
+        {
+            var characters = new Characters(this);
+            var view = ChooseView(characters);
+            var typical = characters.Typical(view);
+            var controller = typical.Collider as CharacterController;
+            var gravity = Gravity * (typical.GravityScale2D > 0 ? typical.GravityScale2D : 1);
+            var figure = typical.Measure(view) ?? Figure.Usual(view);
+            var body = controller != null
+                ? figure.ToBody(gravity, controller.stepOffset, controller.slopeLimit, bodyCellSize)
+                : figure.ToBody(gravity, cellSize: bodyCellSize);
+            fit = (body, view, typical.Collider != null ? $"measured from {typical.Root.name}" : "the usual one, as no character has a collider");
+        }
+
+        private LevelReading BeginReading()
+        {
+            if (FitsItself && (fit == null || keptFor != bodyCellSize))
+            {
+                Fit();
+            }
+            var blank = Blank();
+            var scenery = Scenery.Create();
+            cellSide = blank.GetInfo().CellSize.X;
+            return new LevelReading(blank, scenery, Request(), GatherAll(blank, scenery));
+        }
+
+        private IEnumerable GatherAll(NavGrid blank, Scenery scenery)
+        {
+            foreach (var step in Gather(blank, scenery))
+            {
+                yield return step;
+            }
+            if (Application.isPlaying && scenery.GetColliderCount() > 0)
+            {
+                keptFor = bodyCellSize;
+            }
+        }
 
         private LevelReading Read(bool warnsIfEmpty = true)
         {
-            var (blank, scenery) = (Blank(), Scenery.Create());
-            var lookedFor = Gather(blank, scenery);
-            var level = new LevelReading(blank, scenery, Request());
+            var level = BeginReading();
             if (level.IsEmpty && warnsIfEmpty)
             {
-                Debug.LogWarning($"{name} found no {lookedFor}", this);
+                Debug.LogWarning($"{name} found no {LooksFor}", this);
             }
             return level;
         }
 
         private NavGrid BakeWith(LevelBaker chosen, LevelReading level)
         {
-            WarnOfShortcuts();
             var baked = chosen.Bake(level);
-            WarnOfTrimming(chosen);
+            Warn(chosen);
             return baked;
         }
 
-        /// <summary>With no colliders, it gives false and leaves the grid as it is.</summary>
-        private bool Begin(NavGrid own, bool onAThread)
+        private void Warn(LevelBaker used)
         {
-            var level = Read();
-            if (level.IsEmpty)
-            {
-                level.Dispose();
-                return false;
-            }
             WarnOfShortcuts();
-            WarnOfLost(baker.Rebake(own, level, onAThread));
-            return true;
-        }
-
-        private void Announce()
-        {
-            WarnOfTrimming(baker);
-            Baked?.Invoke();
-        }
-
-        private void WarnOfTrimming(LevelBaker used)
-        {
+            WarnOfLost(used.Lost);
             if (used.Trimmed > 0)
             {
                 Debug.LogWarning($"{name} has baked a vast level plane only around the other colliders. Give it bounds to say how far", this);

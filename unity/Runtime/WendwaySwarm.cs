@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using Unity.Collections;
 using UnityEngine;
@@ -13,11 +14,29 @@ namespace Wendway.Unity
     {
         private const int MostInOneDraw = 511;
 
-        [Tooltip("The grid that it moves on.")]
+        [Tooltip("With none, it takes the one above it, or else the one that is enabled in the scene.")]
         public WendwayGrid grid;
 
-        [Tooltip("What its agents chase.")]
+        [Tooltip("What its agents chase. With none, they keep the targets that your code gives the group.")]
         public Transform target;
+
+        [Tooltip("The size of that, and how near it they come. With either, they surround it.")]
+        public WendwayExtent targetExtent = new WendwayExtent();
+
+        [Tooltip("An agent has arrived when its edge is this near the target.")]
+        public float stopDistance = 0.25f;
+
+        [Tooltip("An agent minds the target only this near, or with 0 at any distance.")]
+        public float aggroRange;
+
+        [Tooltip("Whether an agent must see the target to notice it.")]
+        public bool aggroNeedsSight;
+
+        [Tooltip("Whether its agents run from the target instead.")]
+        public bool flees;
+
+        [Tooltip("How the orders that are given no options are carried out.")]
+        public WendwayOrder orders = new WendwayOrder();
 
         [Tooltip("Of new agents, or 0 for that of their body.")]
         public float radius;
@@ -27,6 +46,12 @@ namespace Wendway.Unity
 
         [Tooltip("The number of one of the grid's bodies, or 0 for its first if it has any.")]
         public uint body;
+
+        [Tooltip("Its agents keep off ground that has any of these tags.")]
+        public uint barredTags;
+
+        [Tooltip("They pass fences that have any of these tags, spare breakables that name any, and pay the tag costs that do.")]
+        public uint keyTags;
 
         [Tooltip("If it has one, it draws each agent with it.")]
         public Mesh mesh;
@@ -47,6 +72,10 @@ namespace Wendway.Unity
         [Range(0, 31)] public int drawLayer;
 
         private readonly SwarmEvent[] events = new SwarmEvent[256];
+        private readonly GridFinder finder = new GridFinder();
+        private readonly TargetSlot chase = new TargetSlot();
+        private readonly Watched<(float, float, int, int)> chaseOptions = new Watched<(float, float, int, int)>();
+        private readonly HashSet<Material> warnedOf = new HashSet<Material>();
         private Swarm swarm;
         private ulong group;
         private NativeArray<Agent> agents;
@@ -60,18 +89,19 @@ namespace Wendway.Unity
         {
             get
             {
-                if (swarm == null || swarm.IsDisposed || swarm.Owner != grid.Grid)
+                var level = Level;
+                var opened = level.TryOpen(out var own) ? own : level.Grid;
+                if (swarm == null || swarm.IsDisposed || swarm.Owner != opened)
                 {
-                    swarm?.Dispose();
-                    swarm = Swarm.Create(grid.Grid);
-                    var mover = Mover.Default;
-                    mover.Speed = speed;
-                    mover.Body = body;
-                    group = swarm.AddGroup(null, mover);
+                    Begin(opened);
                 }
+                PassOnChaseOptions();
                 return swarm;
             }
         }
+
+        /// <summary>The grid that it moves on, whether that was given to it or found.</summary>
+        public WendwayGrid Level => finder.Require(this, grid);
 
         /// <summary>The group that chases the target.</summary>
         public ulong Group => Swarm != null ? group : 0;
@@ -85,6 +115,17 @@ namespace Wendway.Unity
         /// <summary>Their transforms, for instanced drawing. Good until the next frame.</summary>
         public NativeArray<Matrix4x4> Transforms => transforms;
 
+        /// <summary>How far this frame is from the last physics step to the next.</summary>
+        internal static float ShareOfTheStep => Mathf.Clamp01((Time.time - Time.fixedTime) / Time.fixedDeltaTime);
+
+        /// <summary>Its grid, or null while that or the swarm is disabled.</summary>
+        internal WendwayGrid EnabledLevel => Stage.IsOn(this) ? finder.Find(this, grid) : null;
+
+        /// <summary>That of its group.</summary>
+        internal Mover Mover { get; private set; }
+
+        private bool CanRun => EnabledLevel is var level && level != null && level.TryOpen(out _);
+
         /// <summary>Adds an agent at each position.</summary>
         public void Spawn(Vector3[] positions, Span<ulong> ids = default)
         {
@@ -95,18 +136,21 @@ namespace Wendway.Unity
         }
 
         /// <summary>Sends agents to a place in formation, and gives the order's id.</summary>
-        public ulong OrderMove(ReadOnlySpan<ulong> ids, Vector3 place, OrderOptions? options = null) => Swarm.OrderMove(ids, place.ToVec3(), options);
+        public ulong OrderMove(ReadOnlySpan<ulong> ids, Vector3 place, OrderOptions? options = null) =>
+            Swarm.OrderMove(ids, place.ToVec3(), options ?? orders.ToOptions(), SlotsFor(options));
 
         /// <summary>Sends them round some places, again and again.</summary>
-        public ulong OrderPatrol(ReadOnlySpan<ulong> ids, Vector3[] places, OrderOptions? options = null) => Swarm.OrderPatrol(ids, places.AsVec3(), options);
+        public ulong OrderPatrol(ReadOnlySpan<ulong> ids, Vector3[] places, OrderOptions? options = null) =>
+            Swarm.OrderPatrol(ids, places.AsVec3(), options ?? orders.ToOptions(), SlotsFor(options));
 
         /// <summary>Has them follow another agent.</summary>
-        public ulong OrderFollow(ReadOnlySpan<ulong> ids, ulong leader, OrderOptions? options = null) => Swarm.OrderFollow(ids, leader, options);
+        public ulong OrderFollow(ReadOnlySpan<ulong> ids, ulong leader, OrderOptions? options = null) =>
+            Swarm.OrderFollow(ids, leader, options ?? orders.ToOptions(), SlotsFor(options));
 
         /// <summary>Steps it and raises its events, as it does by itself in every physics step.</summary>
         public void Step(float seconds)
         {
-            Swarm.SetTargets(Group, target != null ? stackalloc[] { target.position.ToVec3() } : Span<Vec3>.Empty);
+            chase.Put(Swarm, Group, target != null ? Level.InThePlane(target.position).ToVec3() : (Vec3?)null, targetExtent.ToExtent());
             Swarm.Step(seconds);
             for (var count = events.Length; count == events.Length;)
             {
@@ -130,14 +174,48 @@ namespace Wendway.Unity
             }
             Count = Swarm.ListAgentsBetween(share, agents.ToSpan());
             var matrices = MemoryMarshal.Cast<Matrix4x4, System.Numerics.Matrix4x4>(transforms.ToSpan());
-            Instances.Fill(agents.ToSpan().Slice(0, Count), matrices, grid.Is2D);
+            Instances.Fill(agents.ToSpan().Slice(0, Count), matrices, Level.Is2D);
         }
 
-        private void FixedUpdate() => Step(Time.fixedDeltaTime);
+        private ReadOnlySpan<Vec3> SlotsFor(OrderOptions? options) =>
+            (options?.Formation ?? orders.formation) == Formation.Slots ? orders.slots.AsVec3() : default;
+
+        private void Begin(NavGrid opened)
+        {
+            swarm?.Dispose();
+            swarm = Swarm.Create(opened);
+            Mover = new Mover { Speed = speed, Body = body, BarredTags = barredTags, KeyTags = keyTags };
+            group = swarm.AddGroup(null, Mover);
+            chaseOptions.Forget();
+        }
+
+        private void PassOnChaseOptions()
+        {
+            if (chaseOptions.Changes((stopDistance, aggroRange, aggroNeedsSight ? 1 : 0, flees ? 1 : 0)))
+            {
+                var options = swarm.GetGroupOptions(group);
+                options.StopDistance = stopDistance;
+                options.AggroRange = aggroRange;
+                options.AggroNeedsSight = aggroNeedsSight;
+                options.Flees = flees;
+                swarm.SetGroupOptions(group, options);
+            }
+        }
+
+        private void FixedUpdate()
+        {
+            if (CanRun)
+            {
+                Step(Time.fixedDeltaTime);
+            }
+        }
 
         private void Update()
         {
-            Read(Mathf.Clamp01((Time.time - Time.fixedTime) / Time.fixedDeltaTime));
+            if (CanRun)
+            {
+                Read(ShareOfTheStep);
+            }
             for (var submesh = 0; mesh != null && submesh < mesh.subMeshCount && submesh <= furtherMaterials.Length; submesh++)
             {
                 Draw(submesh, submesh == 0 ? material : furtherMaterials[submesh - 1]);
@@ -146,6 +224,14 @@ namespace Wendway.Unity
 
         private void Draw(int submesh, Material paint)
         {
+            if (paint != null && !paint.enableInstancing)
+            {
+                if (warnedOf.Add(paint))
+                {
+                    Debug.LogWarning($"{name} cannot draw with {paint.name}. Turn on Enable GPU Instancing for that material", this);
+                }
+                return;
+            }
             for (var first = 0; first < Count && paint != null; first += MostInOneDraw)
             {
                 var settings = new RenderParams(paint) { shadowCastingMode = castShadows, receiveShadows = receiveShadows, layer = drawLayer };
@@ -170,7 +256,7 @@ namespace Wendway.Unity
         private void OnDrawGizmosSelected()
         {
             Gizmos.color = Color.green;
-            foreach (var arrow in swarm is { IsDisposed: false } ? Swarm.ListTraffic() : Array.Empty<TrafficArrow>())
+            foreach (var arrow in swarm is { IsDisposed: false, Owner: { IsDisposed: false } } ? swarm.ListTraffic() : Array.Empty<TrafficArrow>())
             {
                 Gizmos.DrawLine(arrow.Position.ToUnity(), arrow.Position.ToUnity() + (arrow.Heading.ToUnity() * 0.5f));
             }

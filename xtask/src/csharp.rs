@@ -54,6 +54,7 @@ fn build(shell: &Shell) -> Result<PathBuf> {
         shell.set_var(name, "1");
     }
     write_samples(shell)?;
+    write_unity_scripts(shell)?;
     cmd!(
         shell,
         "{dotnet} build bindings/csharp/Runner --configuration Release --output {OUT} --disable-build-servers -v:q"
@@ -90,4 +91,16 @@ fn write_samples(shell: &Shell) -> Result<()> {
         );
     }
     Ok(shell.write_file("target/csharp/samples/Samples.cs", source + "}\n}\n")?)
+}
+
+/// The manual's `cs` blocks are whole scripts for Unity, which can only be compiled.
+fn write_unity_scripts(shell: &Shell) -> Result<()> {
+    let folder = Path::new("target/csharp/unity-scripts");
+    shell.remove_path(folder)?;
+    for (number, script) in
+        tools::samples(shell, &["docs/unity.md", "docs/from-navmesh-agent.md"], "cs")?.iter().enumerate()
+    {
+        shell.write_file(folder.join(format!("Script{number}.cs")), script)?;
+    }
+    Ok(())
 }

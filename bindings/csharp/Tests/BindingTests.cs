@@ -109,7 +109,6 @@ namespace Wendway.Tests
             using var swarm = Swarm.Create(grid);
             Throws(() => grid.LoadText("..\n.é"), Status.BadText, "é");
             Throws(() => grid.ShortestTime(At(0, 0), At(float.NaN, 0)), Status.InvalidArgument, "NaN");
-            Throws(() => grid.Prepare(new Mover { Speed = 1 }, 1), Status.InvalidArgument, "Default");
             Throws(() => grid.SetFloors(default, 2, 2, new float[3]), Status.InvalidArgument, "costs has 3");
             Throws(() => grid.ShortestTimes(new Pair[2], null, new TripTime[1]), Status.BufferTooSmall, "times");
             Throws(() => swarm.SetSpeeds(new ulong[2], new float[1]), Status.InvalidArgument, "speeds has 1");

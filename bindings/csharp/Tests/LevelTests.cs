@@ -93,7 +93,7 @@ namespace Wendway.Tests
         {
             using var baker = new LevelBaker();
             using var first = baker.Bake(Yard(cell: 1));
-            using var grid = baker.Load(first.Save(), Yard(cell: 1));
+            using var grid = baker.Adopt(NavGrid.Load(first.Save()), Yard(cell: 1));
             grid.SetFloor(grid.CellAt(East), 0, 7, 0);
             baker.Rebake(grid, Yard(cell: 1));
             baker.Finish();

@@ -1,5 +1,5 @@
 // The members of the Unity editor's API that the package uses, as declarations only.
-#pragma warning disable CS0626, CS0824
+#pragma warning disable CS0626, CS0660, CS0661, CS0824
 using System;
 using UnityEngine;
 using Object = UnityEngine.Object;
@@ -9,6 +9,32 @@ namespace UnityEditor
     public class CustomEditor : Attribute
     {
         public extern CustomEditor(Type inspectedType, bool editorForChildClasses);
+    }
+
+    public sealed class CanEditMultipleObjects : Attribute { }
+
+    public enum BuildTarget { WebGL = 20 }
+
+    public enum MessageType { None, Info }
+
+    public sealed class EditorGUILayout
+    {
+        public static extern void HelpBox(string message, MessageType type);
+    }
+
+    public sealed class PrefabUtility
+    {
+        public static extern void RecordPrefabInstancePropertyModifications(Object targetObject);
+    }
+
+    public sealed class PlayerSettings
+    {
+        public sealed class WebGL
+        {
+#if UNITY_6000_0_OR_NEWER
+            public static bool wasm2023 { get; set; }
+#endif
+        }
     }
 
     public class Editor : ScriptableObject
@@ -75,6 +101,46 @@ namespace UnityEditor
             public extern DrawingScope(Matrix4x4 matrix);
             public extern void Dispose();
         }
+    }
+}
+
+namespace UnityEditor.Build
+{
+    public interface IOrderedCallback
+    {
+        int callbackOrder { get; }
+    }
+
+    public interface IPreprocessBuildWithReport : IOrderedCallback
+    {
+        void OnPreprocessBuild(Reporting.BuildReport report);
+    }
+}
+
+namespace UnityEditor.Build.Reporting
+{
+    public sealed class BuildReport : Object
+    {
+        public BuildSummary summary { get; }
+    }
+
+    public struct BuildSummary
+    {
+        public BuildTarget platform { get; }
+    }
+}
+
+namespace UnityEditor.SceneManagement
+{
+    public struct StageHandle
+    {
+        public static extern bool operator ==(StageHandle s1, StageHandle s2);
+        public static extern bool operator !=(StageHandle s1, StageHandle s2);
+    }
+
+    public static class StageUtility
+    {
+        public static extern StageHandle GetStageHandle(GameObject gameObject);
     }
 }
 

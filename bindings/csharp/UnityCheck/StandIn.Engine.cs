@@ -71,6 +71,14 @@ namespace UnityEngine
     public sealed class Rigidbody2D : Component
     {
         public RigidbodyType2D bodyType { get; set; }
+        public bool freezeRotation { get; set; }
+        public float gravityScale { get; set; }
+    }
+
+    public class Physics2D
+    {
+        public static Vector2 gravity { get; set; }
+        public static extern void SyncTransforms();
     }
 
     public class PlatformEffector2D : Behaviour
@@ -81,12 +89,28 @@ namespace UnityEngine
     public class Collider2D : Behaviour
     {
         public bool isTrigger { get; set; }
+        public Bounds bounds { get; }
+        public Vector2 offset { get; set; }
         public bool usedByEffector { get; set; }
         public Rigidbody2D attachedRigidbody { get; }
         public extern int GetShapes(PhysicsShapeGroup2D physicsShapeGroup);
     }
 
-    public sealed class CapsuleCollider2D : Collider2D { }
+    public sealed class CapsuleCollider2D : Collider2D
+    {
+        public Vector2 size { get; set; }
+    }
+
+    public sealed class CircleCollider2D : Collider2D
+    {
+        public float radius { get; set; }
+    }
+
+    public sealed class BoxCollider2D : Collider2D
+    {
+        public Vector2 size { get; set; }
+        public float edgeRadius { get; set; }
+    }
 
     public struct PhysicsShape2D
     {

@@ -10,12 +10,14 @@ namespace UnityEngine
         public static extern bool operator ==(Object x, Object y);
         public static extern bool operator !=(Object x, Object y);
         public static extern T Instantiate<T>(T original, Transform parent) where T : Object;
+        public static extern void Destroy(Object obj, float t);
         public static extern void DestroyImmediate(Object obj);
     }
 
     public sealed class GameObject : Object
     {
         public extern GameObject(string name);
+        public static extern GameObject[] FindGameObjectsWithTag(string tag);
         public bool activeInHierarchy { get; }
         public extern T[] GetComponentsInChildren<T>();
         public int layer { get; set; }
@@ -63,6 +65,8 @@ namespace UnityEngine
         public static Vector3 one { get; }
         public static Vector3 right { get; }
         public float sqrMagnitude { get; }
+        public extern float this[int index] { get; set; }
+        public extern bool Equals(Vector3 other);
         public static extern Vector3 Scale(Vector3 a, Vector3 b);
         public static extern Vector3 operator +(Vector3 a, Vector3 b);
         public static extern Vector3 operator -(Vector3 a, Vector3 b);
@@ -139,6 +143,7 @@ namespace UnityEngine
     public class Debug
     {
         public static extern void Log(object message);
+        public static extern void LogWarning(object message);
         public static extern void LogWarning(object message, Object context);
         public static extern void LogError(object message, Object context);
     }
@@ -178,7 +183,10 @@ namespace UnityEngine
 
     public enum MeshTopology { Triangles }
 
-    public class Material : Object { }
+    public class Material : Object
+    {
+        public bool enableInstancing { get; set; }
+    }
 
     public struct RenderParams
     {
@@ -206,7 +214,25 @@ namespace UnityEngine
         public ArticulationBody attachedArticulationBody { get; }
     }
 
-    public class CharacterController : Collider { }
+    public class Physics
+    {
+        public static Vector3 gravity { get; set; }
+        public static extern void SyncTransforms();
+    }
+
+    public class CharacterController : Collider
+    {
+        public Vector3 center { get; set; }
+        public float radius { get; set; }
+        public float height { get; set; }
+        public float skinWidth { get; set; }
+        public float slopeLimit { get; set; }
+        public float stepOffset { get; set; }
+        public bool isGrounded { get; }
+        public extern CollisionFlags Move(Vector3 motion);
+    }
+
+    public enum CollisionFlags { None }
 
     public class BoxCollider : Collider
     {
@@ -288,6 +314,20 @@ namespace UnityEngine.Tilemaps
         public BoundsInt cellBounds { get; }
         public extern Vector3 GetCellCenterWorld(Vector3Int position);
         public extern bool HasTile(Vector3Int position);
+
+#if UNITY_EDITOR || UNITY_2022_1_OR_NEWER
+        public static event Action<Tilemap, SyncTile[]> tilemapTileChanged;
+
+        public struct SyncTile
+        {
+            public Vector3Int position { get; }
+        }
+#endif
+    }
+
+    public sealed class TilemapCollider2D : Collider2D
+    {
+        public extern void ProcessTilemapChanges();
     }
 }
 

@@ -24,11 +24,11 @@ namespace Wendway
                     linked[index] = new WwPlace { position = places[index].Position.Native, name = names + start };
                     start += Encoding.UTF8.GetByteCount(places[index].Name) + 1;
                 }
-                var native = Library.Sized<WwAuditOptions>(&optionsValue);
+                var native = Options.AsNative(&optionsValue);
                 native->place_count = (uint)places.Length;
                 native->place_stride = (uint)sizeof(WwPlace);
                 native->places = linkedAt;
-                Check(ww_audit_run(Handle, grid.Handle, native, Library.Sized<WwMover>(&moverValue)));
+                Check(ww_audit_run(Handle, grid.Handle, native, Options.AsNative(&moverValue)));
             }
             GC.KeepAlive(grid);
         }

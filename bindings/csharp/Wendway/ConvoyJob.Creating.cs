@@ -15,9 +15,9 @@ namespace Wendway
             WwConvoyJob made;
             fixed (ulong* viaAt = via.Items())
             {
-                request.via = viaAt;
+                request.Filled().via = viaAt;
                 request.viaCount = (uint)via.Length;
-                Library.Check(ww_convoy_job_create(convoys.Handle, Library.Sized<WwConvoyRequest>(&request), &made));
+                Library.Check(ww_convoy_job_create(convoys.Handle, Options.AsNative(&request), &made));
             }
             return new ConvoyJob(made.id, convoys);
         }

@@ -20,9 +20,9 @@ namespace Wendway
         {
             fixed (ulong* viaAt = via.Items())
             {
-                request.via = viaAt;
+                request.Filled().via = viaAt;
                 request.viaCount = (uint)via.Length;
-                var status = ww_convoys_plan(Handle, Library.Sized<WwConvoyRequest>(&request), plan.Handle);
+                var status = ww_convoys_plan(Handle, Options.AsNative(&request), plan.Handle);
                 GC.KeepAlive(plan);
                 return status;
             }

@@ -63,10 +63,10 @@ namespace Wendway
                 for (var index = 0; index < couriers.Length; index++)
                 {
                     linked[index].position = couriers.Items()[index].Position.Native;
-                    linked[index].free = Library.Sized<WwMover>(&couriersAt[index].Free);
-                    linked[index].carrying = Library.Sized<WwMover>(&couriersAt[index].Carrying);
+                    linked[index].free = Options.AsNative(&couriersAt[index].Free);
+                    linked[index].carrying = Options.AsNative(&couriersAt[index].Carrying);
                 }
-                var native = Library.Sized<WwErrand>(&errand);
+                var native = Options.AsNative(&errand);
                 native->courier_count = (uint)couriers.Length;
                 native->courier_stride = (uint)sizeof(WwCourier);
                 native->couriers = linkedAt;

@@ -1,3 +1,4 @@
+using System;
 using System.Runtime.InteropServices;
 using Wendway.Native;
 
@@ -34,19 +35,31 @@ namespace Wendway
         public static Edit RemoveBlock(Cell cell) => new(EditKind.RemoveBlock, cell);
 
         /// <summary>Adds or changes a helper edge.</summary>
-        public static Edit Put(HelperEdge edge, ulong id = 0) => new(EditKind.HelperEdge, id, new Feature { Edge = edge });
+        public static Edit Put(HelperEdge edge, ulong id = 0) => new(EditKind.HelperEdge, id, new Feature { Edge = edge.Filled() });
 
         /// <summary>Adds or changes a fence.</summary>
-        public static Edit Put(Fence fence, ulong id = 0) => new(EditKind.Fence, id, new Feature { Fence = fence });
+        public static Edit Put(Fence fence, ulong id = 0) => new(EditKind.Fence, id, new Feature { Fence = fence.Filled() });
 
         /// <summary>Adds or changes an extra floor.</summary>
-        public static Edit Put(ExtraFloor floor, ulong id = 0) => new(EditKind.ExtraFloor, id, new Feature { Floor = floor });
+        public static Edit Put(ExtraFloor floor, ulong id = 0) => new(EditKind.ExtraFloor, id, new Feature { Floor = floor.Filled() });
 
         /// <summary>Adds or changes a blocker or cost area.</summary>
-        public static Edit Put(Area area, ulong id = 0) => new(EditKind.Area, id, new Feature { Area = area });
+        public static Edit Put(Area area, ulong id = 0) => new(EditKind.Area, id, new Feature { Area = area.Filled() });
 
         /// <summary>As <see cref="NavGrid.RemoveFeature"/>.</summary>
         public static Edit RemoveFeature(ulong id) => new(EditKind.RemoveFeature, id, default);
+
+        internal static bool AreAnyOfTheGround(ReadOnlySpan<Edit> edits)
+        {
+            foreach (ref var edit in edits.Items())
+            {
+                if ((EditKind)edit.native.kind is EditKind.SetFloor or EditKind.RemoveFloor or EditKind.SetBlock or EditKind.RemoveBlock)
+                {
+                    return true;
+                }
+            }
+            return false;
+        }
 
         internal readonly Edit WithId(ulong id)
         {

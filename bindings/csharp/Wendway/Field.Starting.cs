@@ -17,10 +17,10 @@ namespace Wendway
             fixed (Vec3* placesAt = places.Items())
             fixed (double* startSecondsAt = startSeconds.Items())
             {
-                query.places = placesAt;
+                query.Filled().places = placesAt;
                 query.placeCount = (uint)places.Length;
                 query.startSeconds = startSecondsAt;
-                Check(ww_field_start(Handle, Library.Sized<WwFieldQuery>(&query), Library.Sized<WwMover>(&moverValue)));
+                Check(ww_field_start(Handle, Options.AsNative(&query), Options.AsNative(&moverValue)));
             }
         }
     }

@@ -13,8 +13,8 @@ namespace Wendway
             ulong id;
             fixed (byte* nameAt = Encoding.UTF8.GetBytes(name + '\0'))
             {
-                node.name = nameAt;
-                Check(ww_graph_add_node(Handle, Library.Sized<WwNode>(&node), &id));
+                node.Filled().name = nameAt;
+                Check(ww_graph_add_node(Handle, Options.AsNative(&node), &id));
             }
             return id;
         }
@@ -23,7 +23,7 @@ namespace Wendway
         public void AddNodes(ReadOnlySpan<GraphNode> nodes, Span<ulong> ids = default)
         {
             Library.CheckRoom(ids.Length, nodes.Length, nameof(ids), isOptional: true);
-            fixed (GraphNode* nodesAt = nodes.Items())
+            fixed (GraphNode* nodesAt = Array.ConvertAll(nodes.ToArray(), node => node.Filled()))
             fixed (ulong* idsAt = ids)
             {
                 Check(ww_graph_add_nodes(Handle, (WwNode*)nodesAt, (uint)sizeof(GraphNode), (uint)nodes.Length, idsAt));
@@ -35,8 +35,8 @@ namespace Wendway
         {
             fixed (byte* nameAt = name.Length == 0 ? null : Encoding.UTF8.GetBytes(name + '\0'))
             {
-                node.name = nameAt;
-                Check(ww_graph_set_node(Handle, id, Library.Sized<WwNode>(&node)));
+                node.Filled().name = nameAt;
+                Check(ww_graph_set_node(Handle, id, Options.AsNative(&node)));
             }
         }
     }

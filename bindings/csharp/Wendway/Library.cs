@@ -74,15 +74,6 @@ namespace Wendway
             }
         }
 
-        /// <summary>An option struct that was made with <c>new</c> has no size, and zeros for its defaults.</summary>
-        internal static T* Sized<T>(void* options)
-            where T : unmanaged
-        {
-            return *(uint*)options != 0
-                ? (T*)options
-                : throw new WendwayException(Status.InvalidArgument, "an option struct must start from its Default");
-        }
-
         /// <summary>A span to pin or index. Mono 6.8 cannot do either with a read-only one.</summary>
         internal static Span<T> Items<T>(this ReadOnlySpan<T> span) =>
             span.IsEmpty ? default : MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(span), span.Length);

@@ -9,12 +9,16 @@ namespace Wendway
     {
         private const int MostOnTheStack = 64;
 
+        /// <summary>Raised before the ground is edited.</summary>
+        internal event Action? EditingGround;
+
         /// <summary>
         /// Lays a flat map from rows of characters, or a Moving AI map. <c>.</c> is ground, <c>S</c> swamp, <c>W</c>
         /// water and <c>#</c> a wall; <paramref name="symbols"/> add meanings or replace them.
         /// </summary>
         public void LoadText(string text, Cell first = default, ReadOnlySpan<Symbol> symbols = default)
         {
+            EditingGround?.Invoke();
             var (bytes, options) = (Encoding.UTF8.GetBytes(text), TextOptions.Default);
             fixed (byte* bytesAt = bytes)
             fixed (Symbol* symbolsAt = symbols.Items())
@@ -35,6 +39,7 @@ namespace Wendway
             Cell first, uint width, uint depth, ReadOnlySpan<float> costs = default, ReadOnlySpan<float> heights = default,
             ReadOnlySpan<uint> tags = default)
         {
+            EditingGround?.Invoke();
             var (map, cells) = (FloorMap.Default, (int)Math.Min((ulong)width * depth, int.MaxValue));
             Library.CheckEmptyOr(cells, costs.Length, nameof(costs));
             Library.CheckEmptyOr(cells, heights.Length, nameof(heights));
@@ -61,6 +66,7 @@ namespace Wendway
             ReadOnlySpan<Vec3> vertices, ReadOnlySpan<uint> indices = default, BakeOptions? options = null,
             bool clockwise = false, ReadOnlySpan<float> costs = default, ReadOnlySpan<uint> tags = default)
         {
+            EditingGround?.Invoke();
             var mesh = TriangleMesh.Describe(vertices.Length, indices.Length, costs.Length, tags.Length, clockwise);
             var optionsValue = options ?? BakeOptions.Default;
             fixed (Vec3* verticesAt = vertices.Items())
@@ -68,7 +74,7 @@ namespace Wendway
             fixed (float* costsAt = costs.Items())
             {
                 mesh.PointAt(verticesAt, indicesAt, costsAt, tagsAt);
-                Check(ww_grid_bake(Handle, (WwMesh*)&mesh, Library.Sized<WwBakeOptions>(&optionsValue)));
+                Check(ww_grid_bake(Handle, (WwMesh*)&mesh, Options.AsNative(&optionsValue)));
             }
         }
 
@@ -79,6 +85,10 @@ namespace Wendway
         public void ApplyEdits(ReadOnlySpan<Edit> edits, Span<ulong> ids = default)
         {
             Library.CheckRoom(ids.Length, edits.Length, nameof(ids), isOptional: true);
+            if (Edit.AreAnyOfTheGround(edits))
+            {
+                EditingGround?.Invoke();
+            }
             Span<WwEdit> linked = edits.Length <= MostOnTheStack ? stackalloc WwEdit[edits.Length] : new WwEdit[edits.Length];
             fixed (Edit* editsAt = edits.Items())
             fixed (WwEdit* linkedAt = linked)
@@ -104,7 +114,7 @@ namespace Wendway
                 Edit.Link(editsAt, linkedAt, edits.Length);
                 Check(ww_grid_preview_edits(
                     Handle, linkedAt, (uint)sizeof(WwEdit), (uint)edits.Length, (WwPair*)pairsAt, (uint)pairs.Length,
-                    Library.Sized<WwMover>(&moverValue), answersAt));
+                    Options.AsNative(&moverValue), answersAt));
             }
             for (var index = 0; index < pairs.Length; index++)
             {

@@ -26,12 +26,12 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             fixed (Vec3* startsAt = starts.Items(), goalsAt = goals.Items())
             {
-                query.starts = startsAt;
+                query.Filled().starts = startsAt;
                 query.startCount = (uint)starts.Length;
                 query.goals = goalsAt;
                 query.goalCount = (uint)goals.Length;
-                var nativeQuery = Library.Sized<WwRouteQuery>(&query);
-                var nativeMover = mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null;
+                var nativeQuery = Options.AsNative(&query);
+                var nativeMover = mover.HasValue ? Options.AsNative(&moverValue) : null;
                 return isSliced ? ww_route_start(Handle, nativeQuery, nativeMover) : ww_route_find(Handle, nativeQuery, nativeMover);
             }
         }

@@ -23,7 +23,7 @@ namespace Wendway
             {
                 mesh.PointAt(verticesAt, indicesAt, costsAt, tagsAt);
                 Check(ww_scenery_add_mesh(
-                    Handle, (WwMesh*)&mesh, isTwoSided ? 1u : 0u, Library.Sized<WwColliderOptions>(&optionsValue)));
+                    Handle, (WwMesh*)&mesh, isTwoSided ? 1u : 0u, Options.AsNative(&optionsValue)));
             }
         }
     }

@@ -17,7 +17,7 @@ namespace Wendway
             fixed (Vec3* slotsAt = slots.Items())
             {
                 var value = WithSlots(options, slotsAt, slots.Length);
-                Check(ww_swarm_order_move(Handle, idsAt, (uint)ids.Length, place.Native, Library.Sized<WwOrderOptions>(&value), &id));
+                Check(ww_swarm_order_move(Handle, idsAt, (uint)ids.Length, place.Native, Options.AsNative(&value), &id));
             }
 
             return id;
@@ -34,7 +34,7 @@ namespace Wendway
             fixed (Vec3* slotsAt = slots.Items())
             {
                 var value = WithSlots(options, slotsAt, slots.Length);
-                Check(ww_swarm_order_patrol(Handle, idsAt, (uint)ids.Length, (WwVec3*)placesAt, (uint)places.Length, Library.Sized<WwOrderOptions>(&value), &id));
+                Check(ww_swarm_order_patrol(Handle, idsAt, (uint)ids.Length, (WwVec3*)placesAt, (uint)places.Length, Options.AsNative(&value), &id));
             }
 
             return id;
@@ -51,7 +51,7 @@ namespace Wendway
             fixed (Vec3* slotsAt = slots.Items())
             {
                 var value = WithSlots(options, slotsAt, slots.Length);
-                Check(ww_swarm_order_follow(Handle, idsAt, (uint)ids.Length, leader, Library.Sized<WwOrderOptions>(&value), &id));
+                Check(ww_swarm_order_follow(Handle, idsAt, (uint)ids.Length, leader, Options.AsNative(&value), &id));
             }
 
             return id;
@@ -59,7 +59,7 @@ namespace Wendway
 
         private static OrderOptions WithSlots(OrderOptions? options, Vec3* slots, int count)
         {
-            var value = options ?? OrderOptions.Default;
+            var value = options.GetValueOrDefault().Filled();
             value.slots = slots;
             value.slotCount = (uint)count;
             return value;

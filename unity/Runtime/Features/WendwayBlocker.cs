@@ -4,7 +4,7 @@ namespace Wendway.Unity
 {
     /// <summary>A box in which nobody can stand or, given a cost, which is slower or quicker to cross.</summary>
     [AddComponentMenu("Wendway/Blocker or Cost Area")]
-    public sealed class WendwayBlocker : WendwayFeature
+    public sealed class WendwayBlocker : WendwayObstacle
     {
         [Tooltip("The size of its box.")]
         public Vector3 size = Vector3.one;

@@ -4,7 +4,7 @@ namespace Wendway.Unity
 {
     /// <summary>A fence, railing or closed door from here to its end. A mover with one of its tags as a key passes.</summary>
     [AddComponentMenu("Wendway/Fence")]
-    public sealed class WendwayFence : WendwayFeature
+    public sealed class WendwayFence : WendwayObstacle
     {
         [Tooltip("Where it ends, relative to this transform.")]
         public Vector3 end = Vector3.right;

@@ -18,8 +18,8 @@ namespace Wendway.Unity
         [Tooltip("For a trampoline or a catapult, the upward speed with which it throws a character to its end, or 0.")]
         public float launchSpeed;
 
-        [Tooltip("What pulls a launched character down.")]
-        public float gravity = 9.81f;
+        [Tooltip("What pulls a launched character down, or 0 for the project's gravity.")]
+        public float gravity;
 
         [Tooltip("Whether it also leads back.")]
         public bool twoWay;
@@ -35,7 +35,7 @@ namespace Wendway.Unity
             edge.PriceUnit = priceUnit;
             edge.Price = price;
             edge.LaunchSpeed = launchSpeed;
-            edge.Gravity = gravity;
+            edge.Gravity = gravity != 0 ? gravity : ProjectGravity;
             edge.TwoWay = twoWay;
             edge.Capacity = capacity;
             edge.Tags = tags;

@@ -11,7 +11,7 @@ namespace Wendway.Unity
     [AddComponentMenu("Wendway/Vehicle")]
     public sealed class WendwayVehicle : MonoBehaviour
     {
-        [Tooltip("With none, it takes the one above it, or else any in the scene.")]
+        [Tooltip("With none, it takes the one above it, or else the one that is enabled in the scene.")]
         public WendwayGrid grid;
 
         [Tooltip("The size of its box.")]
@@ -36,16 +36,23 @@ namespace Wendway.Unity
         public uint tags;
 
         private readonly VehicleSlot slot = new VehicleSlot();
+        private readonly GridFinder finder = new GridFinder();
 
         /// <summary>Its id on the grid, or 0.</summary>
         public ulong Id => slot.Id;
 
+        /// <summary>Those that are enabled, so that a grid can take in new ones before a query.</summary>
+        internal static Rota<WendwayVehicle> All { get; } = new Rota<WendwayVehicle>(vehicle =>
+        {
+            vehicle.Apply();
+            return false;
+        });
+
         /// <summary>Tells the grid where it is now, as it does by itself in every physics step and frame.</summary>
         public void Apply()
         {
-            grid = grid != null ? grid : GetComponentInParent<WendwayGrid>();
-            grid = grid != null ? grid : Array.Find(Resources.FindObjectsOfTypeAll<WendwayGrid>(), found => found.isActiveAndEnabled);
-            if (grid == null || !grid.isActiveAndEnabled)
+            var level = finder.Find(this, grid);
+            if (level == null || level.IsBusy || !level.TryOpen(out var opened))
             {
                 return;
             }
@@ -55,11 +62,11 @@ namespace Wendway.Unity
             leg.Stay = stay;
             leg.Capacity = capacity;
             leg.Tags = tags;
-            var shape = Boxes.On(grid.Grid, transform.localToWorldMatrix.ToNumerics(), size.ToVec3(), grid.Is2D);
-            shape.Extent.Y = grid.Is2D && !grid.Grid.GetInfo().IsSideView ? 0 : shape.Extent.Y;
+            var shape = Boxes.On(opened, transform.localToWorldMatrix.ToNumerics(), size.ToVec3(), level.Is2D);
+            shape.Extent.Y = level.Is2D && !opened.GetInfo().IsSideView ? 0 : shape.Extent.Y;
             try
             {
-                slot.Put(grid.Grid, shape, stops.AsVec3(), leg);
+                slot.Put(opened, shape, stops.AsVec3(), leg);
             }
             catch (WendwayException error)
             {
@@ -67,11 +74,17 @@ namespace Wendway.Unity
             }
         }
 
+        private void OnEnable() => All.Add(this);
+
         private void FixedUpdate() => Apply();
 
         private void LateUpdate() => Apply();
 
-        private void OnDisable() => slot.Remove();
+        private void OnDisable()
+        {
+            All.Remove(this);
+            slot.Remove();
+        }
 
         private void OnDrawGizmos()
         {

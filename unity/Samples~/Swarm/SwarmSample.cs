@@ -10,7 +10,7 @@ public sealed class SwarmSample : MonoBehaviour
 
     private void Start()
     {
-        var grid = swarm.grid.Grid;
+        var grid = swarm.Level.Grid;
         swarm.Spawn(grid.ListFloors().Where((_, index) => index % 4 == 0).Select(cell => grid.PositionOf(cell).ToUnity()).ToArray());
         swarm.Happened += happening =>
         {

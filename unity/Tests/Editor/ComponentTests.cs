@@ -19,7 +19,7 @@ namespace Wendway.Unity.Tests
             ground.size = new Vector3(8, 1, 1);
             var ofCells = level.AddComponent<WendwayColliderGrid>();
             grid = ofCells;
-            ofCells.bodies = new WendwayBody[0];
+            ofCells.cellSize = Vector3.one;
         }
 
         [TearDown]
@@ -82,6 +82,41 @@ namespace Wendway.Unity.Tests
         }
 
         [Test]
+        public void AGridFromCodeMeasuresACharacterAndKeepsThatInItsStoredBake()
+        {
+            ((WendwayColliderGrid)grid).cellSize = Vector3.zero;
+            var hero = Hero(0.25f);
+            grid.storedBake = ScriptableObject.CreateInstance<WendwayStoredBake>();
+            using (var baked = grid.BakeApart())
+            {
+                grid.Store(baked);
+            }
+            Object.DestroyImmediate(hero);
+            Assert.AreEqual(0.25, grid.Grid.GetBody(1).Radius, 1e-6);
+            Assert.AreEqual(-Physics.gravity.y, grid.Grid.GetBody(1).Gravity, 1e-6);
+        }
+
+        [Test]
+        public void AnAgentBelowACapsulePutsThatOnItsFeet()
+        {
+            var hero = Hero(0.25f);
+            hero.GetComponentsInChildren<WendwayNavAgent>()[0].Warp(East);
+            Assert.AreEqual(7.5, hero.transform.position.x, 1e-3);
+            Assert.AreEqual(0.8, hero.transform.position.y, 1e-2);
+        }
+
+        [Test]
+        public void AnAgentWaitsWhileItsGridIsDisabled()
+        {
+            var agent = Part("agent", 0.5f).AddComponent<WendwayNavAgent>();
+            grid.enabled = false;
+            agent.destination = East;
+            Assert.IsTrue(agent.pathPending);
+            grid.enabled = true;
+            Assert.AreEqual(7, agent.remainingDistance, 1e-3);
+        }
+
+        [Test]
         public void ASwarmReachesItsTarget()
         {
             var (swarm, arrivals) = (level.AddComponent<WendwaySwarm>(), 0);
@@ -93,6 +128,18 @@ namespace Wendway.Unity.Tests
             swarm.Spawn(new[] { West });
             swarm.Step(3);
             Assert.AreEqual(1, arrivals, 0);
+        }
+
+        private GameObject Hero(float radius)
+        {
+            var hero = Part("hero", 2.5f);
+            var capsule = hero.AddComponent<CapsuleCollider>();
+            capsule.radius = radius;
+            capsule.height = 1.6f;
+            var brain = Part("brain", 2.5f);
+            brain.transform.SetParent(hero.transform);
+            brain.AddComponent<WendwayNavAgent>();
+            return hero;
         }
 
         private GameObject Part(string name, float x)

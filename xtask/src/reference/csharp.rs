@@ -40,7 +40,7 @@ impl Reader {
             type_line: Regex::new(r"^    (\w+) .*?\b(?:class|struct|enum) (\w+)")?,
             tooltip: Regex::new(r#"Tooltip\("(.*?)"\)"#)?,
             body: Regex::new(r"( =>.*| \{.*|[;,])$")?,
-            noise: Regex::new(r"\b(public|unsafe|partial|sealed) ")?,
+            noise: Regex::new(r"\b(public ref|public|unsafe|partial|sealed) ")?,
             code: Regex::new(r#"<c>(.*?)</c>|<(?:paramref name|see cref)="(.*?)" ?/>"#)?,
             tag: Regex::new(r"</?\w+[^>]*>")?,
         })

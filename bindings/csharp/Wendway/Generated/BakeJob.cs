@@ -31,7 +31,7 @@ namespace Wendway
             {
                 Library.Check(
                     ww_bake_job_create(grid.Handle, scenery.Handle,
-                    request.HasValue ? Library.Sized<WwBakeRequest>(&requestValue) : null, (WwVec3*)reachableFromAt,
+                    request.HasValue ? Options.AsNative(&requestValue) : null, (WwVec3*)reachableFromAt,
                     (uint)reachableFrom.Length, &made));
             }
             GC.KeepAlive(grid);
@@ -50,7 +50,7 @@ namespace Wendway
             WwBakeJob made;
             Library.Check(
                 ww_bake_job_create_update(grid.Handle, earlier.Handle, scenery.Handle,
-                request.HasValue ? Library.Sized<WwBakeRequest>(&requestValue) : null, &made));
+                request.HasValue ? Options.AsNative(&requestValue) : null, &made));
             GC.KeepAlive(grid);
             GC.KeepAlive(earlier);
             GC.KeepAlive(scenery);

@@ -25,8 +25,7 @@ namespace Wendway
             var optionsValue = options.GetValueOrDefault();
             WwDeliveries made;
             Library.Check(
-                ww_deliveries_create(grid.Handle,
-                options.HasValue ? Library.Sized<WwDeliveryOptions>(&optionsValue) : null, &made));
+                ww_deliveries_create(grid.Handle, options.HasValue ? Options.AsNative(&optionsValue) : null, &made));
             GC.KeepAlive(grid);
             return new Deliveries(made.id, grid);
         }
@@ -35,9 +34,7 @@ namespace Wendway
         public void SetOptions(DeliveryOptions? options = null)
         {
             var optionsValue = options.GetValueOrDefault();
-            Check(
-                ww_deliveries_set_options(Handle,
-                options.HasValue ? Library.Sized<WwDeliveryOptions>(&optionsValue) : null));
+            Check(ww_deliveries_set_options(Handle, options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>Drops a delivery, with no event.</summary>
@@ -112,7 +109,7 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Check(
                 ww_deliveries_report_trip(Handle, (uint)leg, from.Native, to.Native,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, seconds));
+                mover.HasValue ? Options.AsNative(&moverValue) : null, seconds));
         }
 
         /// <summary>Says how long one real use of a helper edge took.</summary>

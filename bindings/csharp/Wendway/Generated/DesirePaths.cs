@@ -30,8 +30,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             WwDesire made;
             Library.Check(
-                ww_desire_create(grid.Handle, options.HasValue ? Library.Sized<WwDesireOptions>(&optionsValue) : null,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &made));
+                ww_desire_create(grid.Handle, options.HasValue ? Options.AsNative(&optionsValue) : null,
+                mover.HasValue ? Options.AsNative(&moverValue) : null, &made));
             GC.KeepAlive(grid);
             return new DesirePaths(made.id, grid);
         }
@@ -67,7 +67,7 @@ namespace Wendway
             {
                 Check(
                     ww_desire_add_points(Handle, (WwPoint*)pointsAt, (uint)sizeof(InterestPoint), (uint)points.Length,
-                    placement.HasValue ? Library.Sized<WwPlacement>(&placementValue) : null, idsAt));
+                    placement.HasValue ? Options.AsNative(&placementValue) : null, idsAt));
             }
         }
 

@@ -155,8 +155,8 @@ namespace Wendway
             {
                 Check(
                     ww_field_list_cover(Handle, (WwVec3*)hiddenFromAt, (uint)hiddenFrom.Length, (WwVec3*)targetsAt,
-                    (uint)targets.Length, options.HasValue ? Library.Sized<WwCoverOptions>(&optionsValue) : null,
-                    (WwCover*)intoAt, (uint)sizeof(Cover), (uint)into.Length, &count));
+                    (uint)targets.Length, options.HasValue ? Options.AsNative(&optionsValue) : null, (WwCover*)intoAt,
+                    (uint)sizeof(Cover), (uint)into.Length, &count));
             }
             return (int)count;
         }

@@ -26,9 +26,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             WwFollower made;
             Library.Check(
-                ww_follower_create(grid.Handle,
-                options.HasValue ? Library.Sized<WwFollowerOptions>(&optionsValue) : null,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &made));
+                ww_follower_create(grid.Handle, options.HasValue ? Options.AsNative(&optionsValue) : null,
+                mover.HasValue ? Options.AsNative(&moverValue) : null, &made));
             GC.KeepAlive(grid);
             return new Follower(made.id, grid);
         }
@@ -39,9 +38,8 @@ namespace Wendway
             var optionsValue = options.GetValueOrDefault();
             var moverValue = mover.GetValueOrDefault();
             Check(
-                ww_follower_set_options(Handle,
-                options.HasValue ? Library.Sized<WwFollowerOptions>(&optionsValue) : null,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null));
+                ww_follower_set_options(Handle, options.HasValue ? Options.AsNative(&optionsValue) : null,
+                mover.HasValue ? Options.AsNative(&moverValue) : null));
         }
 
         /// <summary>

@@ -36,8 +36,7 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             WwGraph made;
             Library.Check(
-                ww_graph_create_from_grid(grid.Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
-                &made));
+                ww_graph_create_from_grid(grid.Handle, mover.HasValue ? Options.AsNative(&moverValue) : null, &made));
             GC.KeepAlive(grid);
             return new Graph(made.id, null);
         }
@@ -60,7 +59,7 @@ namespace Wendway
         public ulong AddEdge(GraphEdge edge)
         {
             ulong idFound = default;
-            Check(ww_graph_add_edge(Handle, Library.Sized<WwEdge>(&edge), &idFound));
+            Check(ww_graph_add_edge(Handle, Options.AsNative(&edge), &idFound));
             return idFound;
         }
 
@@ -68,7 +67,7 @@ namespace Wendway
         public void AddEdges(ReadOnlySpan<GraphEdge> edges, Span<ulong> ids = default)
         {
             Library.CheckRoom(ids.Length, edges.Length, nameof(ids), isOptional: true);
-            fixed (GraphEdge* edgesAt = edges.Items())
+            fixed (GraphEdge* edgesAt = Array.ConvertAll(edges.ToArray(), item => item.Filled()))
             fixed (ulong* idsAt = ids)
             {
                 Check(ww_graph_add_edges(Handle, (WwEdge*)edgesAt, (uint)sizeof(GraphEdge), (uint)edges.Length, idsAt));
@@ -78,7 +77,7 @@ namespace Wendway
         /// <summary>Changes an edge's length, weight or value. It keeps its id and its nodes.</summary>
         public void SetEdge(ulong id, GraphEdge edge)
         {
-            Check(ww_graph_set_edge(Handle, id, Library.Sized<WwEdge>(&edge)));
+            Check(ww_graph_set_edge(Handle, id, Options.AsNative(&edge)));
         }
 
         /// <summary>Removes an edge.</summary>

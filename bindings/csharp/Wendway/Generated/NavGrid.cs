@@ -21,7 +21,7 @@ namespace Wendway
             Library.CheckVersion();
             var optionsValue = options.GetValueOrDefault();
             WwGrid made;
-            Library.Check(ww_grid_create(options.HasValue ? Library.Sized<WwGridOptions>(&optionsValue) : null, &made));
+            Library.Check(ww_grid_create(options.HasValue ? Options.AsNative(&optionsValue) : null, &made));
             return new NavGrid(made.id, null);
         }
 
@@ -34,9 +34,7 @@ namespace Wendway
         {
             var moverValue = mover.GetValueOrDefault();
             uint doneFound = default;
-            Check(
-                ww_grid_prepare(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, budget,
-                &doneFound));
+            Check(ww_grid_prepare(Handle, mover.HasValue ? Options.AsNative(&moverValue) : null, budget, &doneFound));
             return doneFound != 0;
         }
 
@@ -47,7 +45,7 @@ namespace Wendway
         public void KeepPrepared(Mover? mover, ulong budget)
         {
             var moverValue = mover.GetValueOrDefault();
-            Check(ww_grid_keep_prepared(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, budget));
+            Check(ww_grid_keep_prepared(Handle, mover.HasValue ? Options.AsNative(&moverValue) : null, budget));
         }
 
         /// <summary>Reads where a grid lies, as <c>SetTransform</c> has last put it,.</summary>
@@ -141,8 +139,8 @@ namespace Wendway
             fixed (Cell* intoAt = into)
             {
                 Check(
-                    ww_grid_list_floors(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
-                    (WwCell*)intoAt, (uint)sizeof(Cell), (uint)into.Length, &count));
+                    ww_grid_list_floors(Handle, mover.HasValue ? Options.AsNative(&moverValue) : null, (WwCell*)intoAt,
+                    (uint)sizeof(Cell), (uint)into.Length, &count));
             }
             return (int)count;
         }
@@ -162,11 +160,11 @@ namespace Wendway
             Library.CheckVersion();
             var layoutValue = layout.GetValueOrDefault();
             WwGrid made;
-            fixed (Body* bodiesAt = bodies.Items())
+            fixed (Body* bodiesAt = Array.ConvertAll(bodies.ToArray(), item => item.Filled()))
             {
                 Library.Check(
                     ww_grid_create_for_bodies((WwBody*)bodiesAt, (uint)sizeof(Body), (uint)bodies.Length,
-                    layout.HasValue ? Library.Sized<WwLayout>(&layoutValue) : null, &made));
+                    layout.HasValue ? Options.AsNative(&layoutValue) : null, &made));
             }
             return new NavGrid(made.id, null);
         }
@@ -178,7 +176,7 @@ namespace Wendway
         public uint AddBody(Body body)
         {
             uint numberFound = default;
-            Check(ww_grid_add_body(Handle, Library.Sized<WwBody>(&body), &numberFound));
+            Check(ww_grid_add_body(Handle, Options.AsNative(&body), &numberFound));
             return numberFound;
         }
 
@@ -193,6 +191,7 @@ namespace Wendway
         /// <summary>Adds solid blocks. One with enough headroom above it carries a floor.</summary>
         public void AddBlocks(ReadOnlySpan<Block> blocks)
         {
+            EditingGround?.Invoke();
             fixed (Block* blocksAt = blocks.Items())
             {
                 Check(ww_grid_add_blocks(Handle, (WwBlock*)blocksAt, (uint)sizeof(Block), (uint)blocks.Length));
@@ -205,6 +204,7 @@ namespace Wendway
         /// </summary>
         public void SetFloor(Cell cell, float lift, float cost, uint tags)
         {
+            EditingGround?.Invoke();
             Check(ww_grid_set_floor(Handle, cell.Native, lift, cost, tags));
         }
 
@@ -213,18 +213,21 @@ namespace Wendway
         /// </summary>
         public void RemoveFloor(Cell cell)
         {
+            EditingGround?.Invoke();
             Check(ww_grid_remove_floor(Handle, cell.Native));
         }
 
         /// <summary>Fills a cell. Its top is the floor of the cell above, unless <c>cost</c> is 0.</summary>
         public void SetBlock(Cell cell, float cost, uint tags)
         {
+            EditingGround?.Invoke();
             Check(ww_grid_set_block(Handle, cell.Native, cost, tags));
         }
 
         /// <summary>Empties a cell of solid ground.</summary>
         public void RemoveBlock(Cell cell)
         {
+            EditingGround?.Invoke();
             Check(ww_grid_remove_block(Handle, cell.Native));
         }
 
@@ -232,14 +235,14 @@ namespace Wendway
         public ulong AddHelperEdge(HelperEdge edge)
         {
             ulong idFound = default;
-            Check(ww_grid_add_helper_edge(Handle, Library.Sized<WwHelperEdge>(&edge), &idFound));
+            Check(ww_grid_add_helper_edge(Handle, Options.AsNative(&edge), &idFound));
             return idFound;
         }
 
         /// <summary>Moves, reprices or switches a helper edge, which keeps its id.</summary>
         public void SetHelperEdge(ulong id, HelperEdge edge)
         {
-            Check(ww_grid_set_helper_edge(Handle, id, Library.Sized<WwHelperEdge>(&edge)));
+            Check(ww_grid_set_helper_edge(Handle, id, Options.AsNative(&edge)));
         }
 
         /// <summary>Reads a helper edge back as it was last given, so that one field of it can be changed.</summary>
@@ -265,42 +268,42 @@ namespace Wendway
         public ulong AddFence(Fence fence)
         {
             ulong idFound = default;
-            Check(ww_grid_add_fence(Handle, Library.Sized<WwFence>(&fence), &idFound));
+            Check(ww_grid_add_fence(Handle, Options.AsNative(&fence), &idFound));
             return idFound;
         }
 
         /// <summary>Moves or changes a fence, which keeps its id.</summary>
         public void SetFence(ulong id, Fence fence)
         {
-            Check(ww_grid_set_fence(Handle, id, Library.Sized<WwFence>(&fence)));
+            Check(ww_grid_set_fence(Handle, id, Options.AsNative(&fence)));
         }
 
         /// <summary>Adds an extra floor.</summary>
         public ulong AddExtraFloor(ExtraFloor floor)
         {
             ulong idFound = default;
-            Check(ww_grid_add_extra_floor(Handle, Library.Sized<WwExtraFloor>(&floor), &idFound));
+            Check(ww_grid_add_extra_floor(Handle, Options.AsNative(&floor), &idFound));
             return idFound;
         }
 
         /// <summary>Moves or changes an extra floor, which keeps its id.</summary>
         public void SetExtraFloor(ulong id, ExtraFloor floor)
         {
-            Check(ww_grid_set_extra_floor(Handle, id, Library.Sized<WwExtraFloor>(&floor)));
+            Check(ww_grid_set_extra_floor(Handle, id, Options.AsNative(&floor)));
         }
 
         /// <summary>Adds a blocker or a cost area.</summary>
         public ulong AddArea(Area area)
         {
             ulong idFound = default;
-            Check(ww_grid_add_area(Handle, Library.Sized<WwArea>(&area), &idFound));
+            Check(ww_grid_add_area(Handle, Options.AsNative(&area), &idFound));
             return idFound;
         }
 
         /// <summary>Moves or changes a blocker or a cost area, which keeps its id.</summary>
         public void SetArea(ulong id, Area area)
         {
-            Check(ww_grid_set_area(Handle, id, Library.Sized<WwArea>(&area)));
+            Check(ww_grid_set_area(Handle, id, Options.AsNative(&area)));
         }
 
         /// <summary>Removes a helper edge, fence, extra floor or area, and restores what was beneath it.</summary>
@@ -323,7 +326,7 @@ namespace Wendway
         /// </summary>
         public void SetBreakable(ulong id, Breakable breakable)
         {
-            Check(ww_grid_set_breakable(Handle, id, Library.Sized<WwBreakable>(&breakable)));
+            Check(ww_grid_set_breakable(Handle, id, Options.AsNative(&breakable)));
         }
 
         /// <summary>Reads what it takes to break a feature.</summary>
@@ -378,7 +381,7 @@ namespace Wendway
             double secondsFound = default;
             Check(
                 ww_grid_shortest_time(Handle, from.Native, to.Native,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &secondsFound));
+                mover.HasValue ? Options.AsNative(&moverValue) : null, &secondsFound));
             return secondsFound;
         }
 
@@ -388,8 +391,7 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             double secondsFound = default;
             var status = ww_grid_shortest_time(
-                Handle, from.Native, to.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
-                &secondsFound);
+                Handle, from.Native, to.Native, mover.HasValue ? Options.AsNative(&moverValue) : null, &secondsFound);
             seconds = secondsFound;
             return Succeeded(status, Status.NoRoute);
         }
@@ -404,7 +406,7 @@ namespace Wendway
             {
                 Check(
                     ww_grid_shortest_times(Handle, (WwPair*)pairsAt, (uint)pairs.Length,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwTime*)timesAt));
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, (WwTime*)timesAt));
             }
         }
 
@@ -420,7 +422,7 @@ namespace Wendway
             {
                 Check(
                     ww_grid_nearest_goal(Handle, from.Native, (WwVec3*)goalsAt, (uint)goals.Length,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &indexFound, &secondsFound));
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, &indexFound, &secondsFound));
             }
             seconds = secondsFound;
             return indexFound;
@@ -438,7 +440,7 @@ namespace Wendway
             {
                 status = ww_grid_nearest_goal(
                     Handle, from.Native, (WwVec3*)goalsAt, (uint)goals.Length,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &indexFound, &secondsFound);
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, &indexFound, &secondsFound);
             }
             index = indexFound;
             seconds = secondsFound;
@@ -457,7 +459,7 @@ namespace Wendway
             {
                 Check(
                     ww_grid_nearest_start(Handle, (WwVec3*)startsAt, (uint)starts.Length, to.Native,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &indexFound, &secondsFound));
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, &indexFound, &secondsFound));
             }
             seconds = secondsFound;
             return indexFound;
@@ -475,7 +477,7 @@ namespace Wendway
             {
                 status = ww_grid_nearest_start(
                     Handle, (WwVec3*)startsAt, (uint)starts.Length, to.Native,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &indexFound, &secondsFound);
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, &indexFound, &secondsFound);
             }
             index = indexFound;
             seconds = secondsFound;
@@ -489,7 +491,7 @@ namespace Wendway
             uint reachableFound = default;
             Check(
                 ww_grid_is_reachable(Handle, from.Native, to.Native,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &reachableFound));
+                mover.HasValue ? Options.AsNative(&moverValue) : null, &reachableFound));
             return reachableFound != 0;
         }
 
@@ -500,7 +502,7 @@ namespace Wendway
             uint clearFound = default;
             Check(
                 ww_grid_line_of_sight(Handle, from.Native, to.Native,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &clearFound));
+                mover.HasValue ? Options.AsNative(&moverValue) : null, &clearFound));
             return clearFound != 0;
         }
 
@@ -515,7 +517,7 @@ namespace Wendway
             fixed (Junction* intoAt = into)
             {
                 Check(
-                    ww_grid_list_junctions(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    ww_grid_list_junctions(Handle, mover.HasValue ? Options.AsNative(&moverValue) : null,
                     (WwJunction*)intoAt, (uint)sizeof(Junction), (uint)into.Length, &count));
             }
             return (int)count;
@@ -536,8 +538,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Vec3 pointFound = default;
             Check(
-                ww_grid_nearest_point(Handle, position.Native,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+                ww_grid_nearest_point(Handle, position.Native, mover.HasValue ? Options.AsNative(&moverValue) : null,
+                (WwVec3*)&pointFound));
             return pointFound;
         }
 
@@ -547,8 +549,7 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Vec3 pointFound = default;
             var status = ww_grid_nearest_point(
-                Handle, position.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
-                (WwVec3*)&pointFound);
+                Handle, position.Native, mover.HasValue ? Options.AsNative(&moverValue) : null, (WwVec3*)&pointFound);
             point = pointFound;
             return Succeeded(status, Status.NoRoute);
         }
@@ -563,7 +564,7 @@ namespace Wendway
             {
                 Check(
                     ww_grid_nearest_points(Handle, (WwVec3*)positionsAt, (uint)positions.Length,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwSpot*)spotsAt));
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, (WwSpot*)spotsAt));
             }
         }
 
@@ -577,7 +578,7 @@ namespace Wendway
             Vec3 pointFound = default;
             Check(
                 ww_grid_nearest_reachable_point(Handle, position.Native, from.Native,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+                mover.HasValue ? Options.AsNative(&moverValue) : null, (WwVec3*)&pointFound));
             return pointFound;
         }
 
@@ -589,7 +590,7 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Vec3 pointFound = default;
             var status = ww_grid_nearest_reachable_point(
-                Handle, position.Native, from.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                Handle, position.Native, from.Native, mover.HasValue ? Options.AsNative(&moverValue) : null,
                 (WwVec3*)&pointFound);
             point = pointFound;
             return Succeeded(status, Status.NoRoute);
@@ -605,7 +606,7 @@ namespace Wendway
             {
                 Check(
                     ww_grid_nearest_reachable_points(Handle, (WwPair*)pairsAt, (uint)pairs.Length,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwSpot*)spotsAt));
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, (WwSpot*)spotsAt));
             }
         }
 
@@ -618,8 +619,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Vec3 pointFound = default;
             Check(
-                ww_grid_ground_point(Handle, position.Native,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+                ww_grid_ground_point(Handle, position.Native, mover.HasValue ? Options.AsNative(&moverValue) : null,
+                (WwVec3*)&pointFound));
             return pointFound;
         }
 
@@ -629,8 +630,7 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Vec3 pointFound = default;
             var status = ww_grid_ground_point(
-                Handle, position.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
-                (WwVec3*)&pointFound);
+                Handle, position.Native, mover.HasValue ? Options.AsNative(&moverValue) : null, (WwVec3*)&pointFound);
             point = pointFound;
             return Succeeded(status, Status.NoRoute);
         }
@@ -645,7 +645,7 @@ namespace Wendway
             {
                 Check(
                     ww_grid_ground_points(Handle, (WwVec3*)positionsAt, (uint)positions.Length,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwSpot*)spotsAt));
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, (WwSpot*)spotsAt));
             }
         }
 
@@ -658,8 +658,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Hit hitFound = default;
             Check(
-                ww_grid_cast_ray(Handle, from.Native, to.Native,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwHit*)&hitFound));
+                ww_grid_cast_ray(Handle, from.Native, to.Native, mover.HasValue ? Options.AsNative(&moverValue) : null,
+                (WwHit*)&hitFound));
             return hitFound;
         }
 
@@ -669,7 +669,7 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Hit hitFound = default;
             var status = ww_grid_cast_ray(
-                Handle, from.Native, to.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                Handle, from.Native, to.Native, mover.HasValue ? Options.AsNative(&moverValue) : null,
                 (WwHit*)&hitFound);
             hit = hitFound;
             return Succeeded(status, Status.NoRoute);
@@ -685,7 +685,7 @@ namespace Wendway
             {
                 Check(
                     ww_grid_cast_rays(Handle, (WwPair*)pairsAt, (uint)pairs.Length,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwHit*)hitsAt));
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, (WwHit*)hitsAt));
             }
         }
 
@@ -698,8 +698,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Vec3 pointFound = default;
             Check(
-                ww_grid_slide(Handle, from.Native, to.Native,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+                ww_grid_slide(Handle, from.Native, to.Native, mover.HasValue ? Options.AsNative(&moverValue) : null,
+                (WwVec3*)&pointFound));
             return pointFound;
         }
 
@@ -709,7 +709,7 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Vec3 pointFound = default;
             var status = ww_grid_slide(
-                Handle, from.Native, to.Native, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                Handle, from.Native, to.Native, mover.HasValue ? Options.AsNative(&moverValue) : null,
                 (WwVec3*)&pointFound);
             point = pointFound;
             return Succeeded(status, Status.NoRoute);
@@ -725,7 +725,7 @@ namespace Wendway
             {
                 Check(
                     ww_grid_slide_all(Handle, (WwPair*)pairsAt, (uint)pairs.Length,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwSpot*)spotsAt));
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, (WwSpot*)spotsAt));
             }
         }
 
@@ -739,7 +739,7 @@ namespace Wendway
             Hit hitFound = default;
             Check(
                 ww_grid_nearest_wall(Handle, position.Native, range,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwHit*)&hitFound));
+                mover.HasValue ? Options.AsNative(&moverValue) : null, (WwHit*)&hitFound));
             return hitFound;
         }
 
@@ -749,7 +749,7 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Hit hitFound = default;
             var status = ww_grid_nearest_wall(
-                Handle, position.Native, range, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                Handle, position.Native, range, mover.HasValue ? Options.AsNative(&moverValue) : null,
                 (WwHit*)&hitFound);
             hit = hitFound;
             return Succeeded(status, Status.NoRoute);
@@ -765,7 +765,7 @@ namespace Wendway
             {
                 Check(
                     ww_grid_nearest_walls(Handle, (WwVec3*)positionsAt, (uint)positions.Length, range,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwHit*)hitsAt));
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, (WwHit*)hitsAt));
             }
         }
 
@@ -800,8 +800,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Vec3 pointFound = default;
             Check(
-                ww_grid_random_point(Handle, Library.Sized<WwScatter>(&scatter),
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound));
+                ww_grid_random_point(Handle, Options.AsNative(&scatter),
+                mover.HasValue ? Options.AsNative(&moverValue) : null, (WwVec3*)&pointFound));
             return pointFound;
         }
 
@@ -811,8 +811,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             Vec3 pointFound = default;
             var status = ww_grid_random_point(
-                Handle, Library.Sized<WwScatter>(&scatter),
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)&pointFound);
+                Handle, Options.AsNative(&scatter), mover.HasValue ? Options.AsNative(&moverValue) : null,
+                (WwVec3*)&pointFound);
             point = pointFound;
             return Succeeded(status, Status.NoRoute);
         }
@@ -825,8 +825,8 @@ namespace Wendway
             fixed (Vec3* pointsAt = points)
             {
                 Check(
-                    ww_grid_random_points(Handle, Library.Sized<WwScatter>(&scatter), count,
-                    mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, (WwVec3*)pointsAt));
+                    ww_grid_random_points(Handle, Options.AsNative(&scatter), count,
+                    mover.HasValue ? Options.AsNative(&moverValue) : null, (WwVec3*)pointsAt));
             }
         }
 
@@ -841,9 +841,8 @@ namespace Wendway
             fixed (Cell* intoAt = into)
             {
                 Check(
-                    ww_grid_list_seen(Handle, eye.Native,
-                    options.HasValue ? Library.Sized<WwSightOptions>(&optionsValue) : null, (WwCell*)intoAt,
-                    (uint)sizeof(Cell), (uint)into.Length, &count));
+                    ww_grid_list_seen(Handle, eye.Native, options.HasValue ? Options.AsNative(&optionsValue) : null,
+                    (WwCell*)intoAt, (uint)sizeof(Cell), (uint)into.Length, &count));
             }
             return (int)count;
         }
@@ -869,7 +868,7 @@ namespace Wendway
             fixed (FloorPatch* intoAt = into)
             {
                 Check(
-                    ww_grid_list_floor_patches(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    ww_grid_list_floor_patches(Handle, mover.HasValue ? Options.AsNative(&moverValue) : null,
                     (WwFloorPatch*)intoAt, (uint)sizeof(FloorPatch), (uint)into.Length, &count));
             }
             return (int)count;
@@ -896,7 +895,7 @@ namespace Wendway
             fixed (FloorEdge* intoAt = into)
             {
                 Check(
-                    ww_grid_list_floor_edges(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    ww_grid_list_floor_edges(Handle, mover.HasValue ? Options.AsNative(&moverValue) : null,
                     (WwFloorEdge*)intoAt, (uint)sizeof(FloorEdge), (uint)into.Length, &count));
             }
             return (int)count;
@@ -922,7 +921,7 @@ namespace Wendway
             fixed (Pair* intoAt = into)
             {
                 Check(
-                    ww_grid_list_leap_lines(Handle, mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null,
+                    ww_grid_list_leap_lines(Handle, mover.HasValue ? Options.AsNative(&moverValue) : null,
                     (WwPair*)intoAt, (uint)sizeof(Pair), (uint)into.Length, &count));
             }
             return (int)count;
@@ -956,6 +955,7 @@ namespace Wendway
         /// </summary>
         public void ClearRegion(Cell first, Cell last)
         {
+            EditingGround?.Invoke();
             Check(ww_grid_clear_region(Handle, first.Native, last.Native));
         }
 
@@ -984,6 +984,7 @@ namespace Wendway
         /// </summary>
         public void LoadRegion(ReadOnlySpan<byte> bytes, Cell offset)
         {
+            EditingGround?.Invoke();
             fixed (byte* bytesAt = bytes.Items())
             {
                 Check(ww_grid_load_region(Handle, bytesAt, (uint)bytes.Length, offset.Native));

@@ -22,8 +22,7 @@ namespace Wendway
             var optionsValue = options.GetValueOrDefault();
             WwPawns made;
             Library.Check(
-                ww_pawns_create(grid.Handle, options.HasValue ? Library.Sized<WwMoveOptions>(&optionsValue) : null,
-                &made));
+                ww_pawns_create(grid.Handle, options.HasValue ? Options.AsNative(&optionsValue) : null, &made));
             GC.KeepAlive(grid);
             return new Pawns(made.id, grid);
         }
@@ -32,7 +31,7 @@ namespace Wendway
         public void SetOptions(MoveOptions? options = null)
         {
             var optionsValue = options.GetValueOrDefault();
-            Check(ww_pawns_set_options(Handle, options.HasValue ? Library.Sized<WwMoveOptions>(&optionsValue) : null));
+            Check(ww_pawns_set_options(Handle, options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>
@@ -45,9 +44,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             ulong idFound = default;
             Check(
-                ww_pawns_add(Handle, cell.Native,
-                options.HasValue ? Library.Sized<WwPawnOptions>(&optionsValue) : null,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &idFound));
+                ww_pawns_add(Handle, cell.Native, options.HasValue ? Options.AsNative(&optionsValue) : null,
+                mover.HasValue ? Options.AsNative(&moverValue) : null, &idFound));
             return idFound;
         }
 
@@ -57,8 +55,8 @@ namespace Wendway
             var optionsValue = options.GetValueOrDefault();
             var moverValue = mover.GetValueOrDefault();
             Check(
-                ww_pawns_set_pawn(Handle, id, options.HasValue ? Library.Sized<WwPawnOptions>(&optionsValue) : null,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null));
+                ww_pawns_set_pawn(Handle, id, options.HasValue ? Options.AsNative(&optionsValue) : null,
+                mover.HasValue ? Options.AsNative(&moverValue) : null));
         }
 
         /// <summary>Takes a pawn off the board.</summary>
@@ -191,9 +189,8 @@ namespace Wendway
             fixed (Cell* intoAt = into)
             {
                 Check(
-                    ww_pawns_list_seen(Handle, eye.Native,
-                    options.HasValue ? Library.Sized<WwSightOptions>(&optionsValue) : null, (WwCell*)intoAt,
-                    (uint)sizeof(Cell), (uint)into.Length, &count));
+                    ww_pawns_list_seen(Handle, eye.Native, options.HasValue ? Options.AsNative(&optionsValue) : null,
+                    (WwCell*)intoAt, (uint)sizeof(Cell), (uint)into.Length, &count));
             }
             return (int)count;
         }

@@ -10,21 +10,31 @@ namespace Wendway
     public unsafe partial struct Mover
     {
         internal uint size;
+        private float speed;
+        private uint sizeInCells;
+        private uint barredTags;
+        private uint keyTags;
+        private uint body;
+
         /// <summary>World units a second on plain ground. Default 1.</summary>
-        public float Speed;
+        public ref float Speed => ref Filled().speed;
+
         /// <summary>The side of its square body, from 1 (the default) to 16 cells.</summary>
-        public uint SizeInCells;
+        public ref uint SizeInCells => ref Filled().sizeInCells;
+
         /// <summary>It keeps off floors and helper edges that have any of these tags.</summary>
-        public uint BarredTags;
+        public ref uint BarredTags => ref Filled().barredTags;
+
         /// <summary>It passes fences that have any of these tags, and pays the tag costs that name any.</summary>
-        public uint KeyTags;
+        public ref uint KeyTags => ref Filled().keyTags;
+
         /// <summary>
         /// The number of one of its grid's bodies, which it has in place of a square of cells. On a grid that was made
         /// for bodies, the default of 0 stands for the first.
         /// </summary>
-        public uint Body;
+        public ref uint Body => ref Filled().body;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Mover Default
         {
             get
@@ -35,6 +45,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref Mover Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Mover* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>What is fixed when a grid is made.</summary>
@@ -42,37 +64,55 @@ namespace Wendway
     public unsafe partial struct GridOptions
     {
         internal uint size;
-        /// <summary>The world position of the least corner of cell (0, 0, 0).</summary>
-        public Vec3 Origin;
-        /// <summary>Default (1, 1, 1). No side may be over 100 times another.</summary>
-        public Vec3 CellSize;
-        /// <summary>A <c>Diagonals</c> value. Default <c>Diagonals.BothSidesOpen</c>.</summary>
-        public Diagonals Diagonals;
+        private Vec3 origin;
+        private Vec3 cellSize;
+        private Diagonals diagonals;
         internal uint diagonalCountsAsStraight;
-        /// <summary>The tallest step up. Default 1.</summary>
-        public float JumpHeight;
-        /// <summary>The tallest step down. Default 1.</summary>
-        public float DropHeight;
-        /// <summary>The free height that a mover needs above a floor. Default 1.</summary>
-        public float Headroom;
-        /// <summary>How far up or down a position may move to land on a floor. Default 1.</summary>
-        public float SnapHeight;
-        /// <summary>How far sideways a position may move to land on a floor. Default 0.25.</summary>
-        public float SnapSideways;
-        /// <summary>
-        /// A <c>Hexagons</c> value. With hexagons, the cell size's x and z are both the distance between two
-        /// neighbours' middles.
-        /// </summary>
-        public Hexagons Hexagons;
+        private float jumpHeight;
+        private float dropHeight;
+        private float headroom;
+        private float snapHeight;
+        private float snapSideways;
+        private Hexagons hexagons;
+
+        /// <summary>The world position of the least corner of cell (0, 0, 0).</summary>
+        public ref Vec3 Origin => ref Filled().origin;
+
+        /// <summary>Default (1, 1, 1). No side may be over 100 times another.</summary>
+        public ref Vec3 CellSize => ref Filled().cellSize;
+
+        /// <summary>A <c>Diagonals</c> value. Default <c>Diagonals.BothSidesOpen</c>.</summary>
+        public ref Diagonals Diagonals => ref Filled().diagonals;
 
         /// <summary>True if a diagonal step is no longer than a straight one, as in most roguelikes.</summary>
         public bool DiagonalCountsAsStraight
         {
-            readonly get => diagonalCountsAsStraight != 0;
-            set => diagonalCountsAsStraight = value ? 1u : 0u;
+            get => Filled().diagonalCountsAsStraight != 0;
+            set => Filled().diagonalCountsAsStraight = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The tallest step up. Default 1.</summary>
+        public ref float JumpHeight => ref Filled().jumpHeight;
+
+        /// <summary>The tallest step down. Default 1.</summary>
+        public ref float DropHeight => ref Filled().dropHeight;
+
+        /// <summary>The free height that a mover needs above a floor. Default 1.</summary>
+        public ref float Headroom => ref Filled().headroom;
+
+        /// <summary>How far up or down a position may move to land on a floor. Default 1.</summary>
+        public ref float SnapHeight => ref Filled().snapHeight;
+
+        /// <summary>How far sideways a position may move to land on a floor. Default 0.25.</summary>
+        public ref float SnapSideways => ref Filled().snapSideways;
+
+        /// <summary>
+        /// A <c>Hexagons</c> value. With hexagons, the cell size's x and z are both the distance between two
+        /// neighbours' middles.
+        /// </summary>
+        public ref Hexagons Hexagons => ref Filled().hexagons;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static GridOptions Default
         {
             get
@@ -81,6 +121,18 @@ namespace Wendway
                 GridOptions value;
                 Library.Check(ww_grid_options_init((WwGridOptions*)&value, (uint)sizeof(GridOptions)));
                 return value;
+            }
+        }
+
+        internal ref GridOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (GridOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -171,36 +223,54 @@ namespace Wendway
     public unsafe partial struct Body
     {
         internal uint size;
-        /// <summary>Its middle keeps this far from walls and drops. Default 0.4.</summary>
-        public float Radius;
-        /// <summary>The free height that it needs. Default 1.8.</summary>
-        public float Height;
-        /// <summary>The tallest step that it walks up or down. Default 0.3.</summary>
-        public float StepHeight;
-        /// <summary>The steepest ground that it walks on, in degrees. Default 45.</summary>
-        public float MaxSlope;
-        /// <summary>How high its feet get in a full jump. With the default, 0, it cannot jump.</summary>
-        public float JumpHeight;
-        /// <summary>The longest safe drop, from floor to floor. With the default, 0, it never leaps down.</summary>
-        public float DropHeight;
-        /// <summary>Its greatest speed over the ground in a leap. Default 5.</summary>
-        public float RunSpeed;
-        /// <summary>How quickly it gathers speed in a fall. Default 9.8.</summary>
-        public float Gravity;
-        /// <summary>Its speed on a ladder. With the default, 0, it cannot climb.</summary>
-        public float ClimbSpeed;
+        private float radius;
+        private float height;
+        private float stepHeight;
+        private float maxSlope;
+        private float jumpHeight;
+        private float dropHeight;
+        private float runSpeed;
+        private float gravity;
+        private float climbSpeed;
         internal uint dropsThrough;
+
+        /// <summary>Its middle keeps this far from walls and drops. Default 0.4.</summary>
+        public ref float Radius => ref Filled().radius;
+
+        /// <summary>The free height that it needs. Default 1.8.</summary>
+        public ref float Height => ref Filled().height;
+
+        /// <summary>The tallest step that it walks up or down. Default 0.3.</summary>
+        public ref float StepHeight => ref Filled().stepHeight;
+
+        /// <summary>The steepest ground that it walks on, in degrees. Default 45.</summary>
+        public ref float MaxSlope => ref Filled().maxSlope;
+
+        /// <summary>How high its feet get in a full jump. With the default, 0, it cannot jump.</summary>
+        public ref float JumpHeight => ref Filled().jumpHeight;
+
+        /// <summary>The longest safe drop, from floor to floor. With the default, 0, it never leaps down.</summary>
+        public ref float DropHeight => ref Filled().dropHeight;
+
+        /// <summary>Its greatest speed over the ground in a leap. Default 5.</summary>
+        public ref float RunSpeed => ref Filled().runSpeed;
+
+        /// <summary>How quickly it gathers speed in a fall. Default 9.8.</summary>
+        public ref float Gravity => ref Filled().gravity;
+
+        /// <summary>Its speed on a ladder. With the default, 0, it cannot climb.</summary>
+        public ref float ClimbSpeed => ref Filled().climbSpeed;
 
         /// <summary>
         /// True if it can let itself fall through a one-way platform, by no more than <c>DropHeight</c>.
         /// </summary>
         public bool DropsThrough
         {
-            readonly get => dropsThrough != 0;
-            set => dropsThrough = value ? 1u : 0u;
+            get => Filled().dropsThrough != 0;
+            set => Filled().dropsThrough = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Body Default
         {
             get
@@ -211,6 +281,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref Body Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Body* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>How a grid for bodies is laid out.</summary>
@@ -218,22 +300,26 @@ namespace Wendway
     public unsafe partial struct Layout
     {
         internal uint size;
+        private Vec3 origin;
+        private float cellSize;
+        internal uint sideView;
+
         /// <summary>
         /// The world position of the least corner of cell (0, 0, 0). Seen from the side, its z is that of the play.
         /// </summary>
-        public Vec3 Origin;
+        public ref Vec3 Origin => ref Filled().origin;
+
         /// <summary>The side of a cell. With the default, 0, it is half the least radius.</summary>
-        public float CellSize;
-        internal uint sideView;
+        public ref float CellSize => ref Filled().cellSize;
 
         /// <summary>True if the level is a platformer's: one row of columns along x, with y up.</summary>
         public bool SideView
         {
-            readonly get => sideView != 0;
-            set => sideView = value ? 1u : 0u;
+            get => Filled().sideView != 0;
+            set => Filled().sideView = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Layout Default
         {
             get
@@ -242,6 +328,18 @@ namespace Wendway
                 Layout value;
                 Library.Check(ww_layout_init((WwLayout*)&value, (uint)sizeof(Layout)));
                 return value;
+            }
+        }
+
+        internal ref Layout Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Layout* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -271,13 +369,15 @@ namespace Wendway
     internal unsafe partial struct TextOptions
     {
         internal uint size;
-        /// <summary>The cell of the first character.</summary>
-        public Cell First;
+        private Cell first;
         internal uint symbolStride;
         internal uint symbolCount;
         internal Symbol* symbols;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The cell of the first character.</summary>
+        public ref Cell First => ref Filled().first;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static TextOptions Default
         {
             get
@@ -288,6 +388,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref TextOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (TextOptions* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>A rectangle of floors. Each array has width × depth entries, row by row along x, or is null.</summary>
@@ -295,17 +407,23 @@ namespace Wendway
     internal unsafe partial struct FloorMap
     {
         internal uint size;
-        /// <summary>The cell of the first entry.</summary>
-        public Cell First;
-        /// <summary>Cells along x.</summary>
-        public uint Width;
-        /// <summary>Cells along z.</summary>
-        public uint Depth;
+        private Cell first;
+        private uint width;
+        private uint depth;
         internal float* costs;
         internal float* heights;
         internal uint* tags;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The cell of the first entry.</summary>
+        public ref Cell First => ref Filled().first;
+
+        /// <summary>Cells along x.</summary>
+        public ref uint Width => ref Filled().width;
+
+        /// <summary>Cells along z.</summary>
+        public ref uint Depth => ref Filled().depth;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static FloorMap Default
         {
             get
@@ -314,6 +432,18 @@ namespace Wendway
                 FloorMap value;
                 Library.Check(ww_floor_map_init((WwFloorMap*)&value, (uint)sizeof(FloorMap)));
                 return value;
+            }
+        }
+
+        internal ref FloorMap Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (FloorMap* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -348,11 +478,11 @@ namespace Wendway
         /// </summary>
         public bool Clockwise
         {
-            readonly get => clockwise != 0;
-            set => clockwise = value ? 1u : 0u;
+            get => Filled().clockwise != 0;
+            set => Filled().clockwise = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static TriangleMesh Default
         {
             get
@@ -363,6 +493,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref TriangleMesh Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (TriangleMesh* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>How triangles become floors. The headroom is the grid's own.</summary>
@@ -370,15 +512,17 @@ namespace Wendway
     public unsafe partial struct BakeOptions
     {
         internal uint size;
-        /// <summary>The steepest floor, in degrees. Default 50.</summary>
-        public float MaxSlope;
-        /// <summary>A thin wall no taller than this is stepped over and makes no fence. Default 0.25.</summary>
-        public float KerbHeight;
+        private float maxSlope;
+        private float kerbHeight;
         internal uint hasRegion;
-        /// <summary>One corner of the box.</summary>
-        public Vec3 RegionMin;
-        /// <summary>The opposite corner.</summary>
-        public Vec3 RegionMax;
+        private Vec3 regionMin;
+        private Vec3 regionMax;
+
+        /// <summary>The steepest floor, in degrees. Default 50.</summary>
+        public ref float MaxSlope => ref Filled().maxSlope;
+
+        /// <summary>A thin wall no taller than this is stepped over and makes no fence. Default 0.25.</summary>
+        public ref float KerbHeight => ref Filled().kerbHeight;
 
         /// <summary>
         /// True to bake only the box below again. With false, the ground within the mesh's convex outline is replaced,
@@ -386,11 +530,17 @@ namespace Wendway
         /// </summary>
         public bool HasRegion
         {
-            readonly get => hasRegion != 0;
-            set => hasRegion = value ? 1u : 0u;
+            get => Filled().hasRegion != 0;
+            set => Filled().hasRegion = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>One corner of the box.</summary>
+        public ref Vec3 RegionMin => ref Filled().regionMin;
+
+        /// <summary>The opposite corner.</summary>
+        public ref Vec3 RegionMax => ref Filled().regionMax;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static BakeOptions Default
         {
             get
@@ -401,6 +551,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref BakeOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (BakeOptions* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>A connection between any two floors: a lift, ladder, trampoline or teleporter.</summary>
@@ -408,57 +570,81 @@ namespace Wendway
     public unsafe partial struct HelperEdge
     {
         internal uint size;
-        /// <summary>Where it starts, snapped to a floor.</summary>
-        public Vec3 From;
-        /// <summary>Where it ends, snapped to a floor.</summary>
-        public Vec3 To;
-        /// <summary>A <c>PriceUnit</c> value. Default <c>PriceUnit.Seconds</c>.</summary>
-        public PriceUnit PriceUnit;
-        /// <summary>What it takes to use, in that unit. Default 1.</summary>
-        public double Price;
-        /// <summary>The game's own value.</summary>
-        public ulong UserData;
+        private Vec3 from;
+        private Vec3 to;
+        private PriceUnit priceUnit;
+        private double price;
+        private ulong userData;
         internal uint twoWay;
         internal uint enabled;
-        /// <summary>The tags that a mover may be barred from.</summary>
-        public uint Tags;
-        /// <summary>How many of a swarm's agents can be on it at once. Default 0, which is any number.</summary>
-        public uint Capacity;
-        /// <summary>
-        /// An extra floor that is a vehicle and serves it, or 0. A character then waits at the start, boards when that
-        /// is there, rides, and steps off at the end. The price is the time of the ride.
-        /// </summary>
-        public ulong Vehicle;
-        /// <summary>
-        /// The seconds from one of the vehicle's calls at an end to the next, or 0 if it has no timetable. The mean
-        /// wait counts in routes and quotes.
-        /// </summary>
-        public double Period;
-        /// <summary>The seconds that the vehicle stays.</summary>
-        public double Stay;
-        /// <summary>
-        /// The upward speed of a trampoline or a catapult, or 0. The time of the flight then takes the place of the
-        /// price.
-        /// </summary>
-        public float LaunchSpeed;
-        /// <summary>What pulls a launched mover down. Default 9.8.</summary>
-        public float Gravity;
+        private uint tags;
+        private uint capacity;
+        private ulong vehicle;
+        private double period;
+        private double stay;
+        private float launchSpeed;
+        private float gravity;
+
+        /// <summary>Where it starts, snapped to a floor.</summary>
+        public ref Vec3 From => ref Filled().from;
+
+        /// <summary>Where it ends, snapped to a floor.</summary>
+        public ref Vec3 To => ref Filled().to;
+
+        /// <summary>A <c>PriceUnit</c> value. Default <c>PriceUnit.Seconds</c>.</summary>
+        public ref PriceUnit PriceUnit => ref Filled().priceUnit;
+
+        /// <summary>What it takes to use, in that unit. Default 1.</summary>
+        public ref double Price => ref Filled().price;
+
+        /// <summary>The game's own value.</summary>
+        public ref ulong UserData => ref Filled().userData;
 
         /// <summary>True if it also leads back. Default false.</summary>
         public bool TwoWay
         {
-            readonly get => twoWay != 0;
-            set => twoWay = value ? 1u : 0u;
+            get => Filled().twoWay != 0;
+            set => Filled().twoWay = value ? 1u : 0u;
         }
 
         /// <summary>False switches it off. Default true.</summary>
         public bool Enabled
         {
-            readonly get => enabled != 0;
-            set => enabled = value ? 1u : 0u;
+            get => Filled().enabled != 0;
+            set => Filled().enabled = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The tags that a mover may be barred from.</summary>
+        public ref uint Tags => ref Filled().tags;
+
+        /// <summary>How many of a swarm's agents can be on it at once. Default 0, which is any number.</summary>
+        public ref uint Capacity => ref Filled().capacity;
+
+        /// <summary>
+        /// An extra floor that is a vehicle and serves it, or 0. A character then waits at the start, boards when that
+        /// is there, rides, and steps off at the end. The price is the time of the ride.
+        /// </summary>
+        public ref ulong Vehicle => ref Filled().vehicle;
+
+        /// <summary>
+        /// The seconds from one of the vehicle's calls at an end to the next, or 0 if it has no timetable. The mean
+        /// wait counts in routes and quotes.
+        /// </summary>
+        public ref double Period => ref Filled().period;
+
+        /// <summary>The seconds that the vehicle stays.</summary>
+        public ref double Stay => ref Filled().stay;
+
+        /// <summary>
+        /// The upward speed of a trampoline or a catapult, or 0. The time of the flight then takes the place of the
+        /// price.
+        /// </summary>
+        public ref float LaunchSpeed => ref Filled().launchSpeed;
+
+        /// <summary>What pulls a launched mover down. Default 9.8.</summary>
+        public ref float Gravity => ref Filled().gravity;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static HelperEdge Default
         {
             get
@@ -469,6 +655,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref HelperEdge Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (HelperEdge* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>A forbidden connection: it cuts the step between floors that both stay walkable.</summary>
@@ -476,30 +674,44 @@ namespace Wendway
     public unsafe partial struct Fence
     {
         internal uint size;
-        /// <summary>A <c>FencePlace</c> value, which says which of the next four fields count.</summary>
-        public FencePlace Place;
-        /// <summary>The cell on one hand.</summary>
-        public Cell FromCell;
-        /// <summary>The cell on the other.</summary>
-        public Cell ToCell;
-        /// <summary>The position, or the segment's start.</summary>
-        public Vec3 From;
-        /// <summary>The segment's end.</summary>
-        public Vec3 To;
+        private FencePlace place;
+        private Cell fromCell;
+        private Cell toCell;
+        private Vec3 from;
+        private Vec3 to;
         internal uint oneWay;
-        /// <summary>A mover that holds one of these tags as a key passes.</summary>
-        public uint Tags;
-        /// <summary>The game's own value.</summary>
-        public ulong UserData;
+        private uint tags;
+        private ulong userData;
+
+        /// <summary>A <c>FencePlace</c> value, which says which of the next four fields count.</summary>
+        public ref FencePlace Place => ref Filled().place;
+
+        /// <summary>The cell on one hand.</summary>
+        public ref Cell FromCell => ref Filled().fromCell;
+
+        /// <summary>The cell on the other.</summary>
+        public ref Cell ToCell => ref Filled().toCell;
+
+        /// <summary>The position, or the segment's start.</summary>
+        public ref Vec3 From => ref Filled().from;
+
+        /// <summary>The segment's end.</summary>
+        public ref Vec3 To => ref Filled().to;
 
         /// <summary>True if it stops steps in one direction only.</summary>
         public bool OneWay
         {
-            readonly get => oneWay != 0;
-            set => oneWay = value ? 1u : 0u;
+            get => Filled().oneWay != 0;
+            set => Filled().oneWay = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>A mover that holds one of these tags as a key passes.</summary>
+        public ref uint Tags => ref Filled().tags;
+
+        /// <summary>The game's own value.</summary>
+        public ref ulong UserData => ref Filled().userData;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Fence Default
         {
             get
@@ -508,6 +720,18 @@ namespace Wendway
                 Fence value;
                 Library.Check(ww_fence_init((WwFence*)&value, (uint)sizeof(Fence)));
                 return value;
+            }
+        }
+
+        internal ref Fence Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Fence* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -533,16 +757,24 @@ namespace Wendway
     public unsafe partial struct ExtraFloor
     {
         internal uint size;
-        /// <summary>The solid. It covers the cells whose centres it holds.</summary>
-        public Shape Shape;
-        /// <summary>Its top's cost factor. Default 1.</summary>
-        public float Cost;
-        /// <summary>Its top's tags.</summary>
-        public uint Tags;
-        /// <summary>The game's own value.</summary>
-        public ulong UserData;
+        private Shape shape;
+        private float cost;
+        private uint tags;
+        private ulong userData;
         internal uint isVehicle;
         internal uint reserved;
+
+        /// <summary>The solid. It covers the cells whose centres it holds.</summary>
+        public ref Shape Shape => ref Filled().shape;
+
+        /// <summary>Its top's cost factor. Default 1.</summary>
+        public ref float Cost => ref Filled().cost;
+
+        /// <summary>Its top's tags.</summary>
+        public ref uint Tags => ref Filled().tags;
+
+        /// <summary>The game's own value.</summary>
+        public ref ulong UserData => ref Filled().userData;
 
         /// <summary>
         /// True if it is a lift or a ferry. That is no part of the ground, so moving it changes no route. Only the
@@ -550,11 +782,11 @@ namespace Wendway
         /// </summary>
         public bool IsVehicle
         {
-            readonly get => isVehicle != 0;
-            set => isVehicle = value ? 1u : 0u;
+            get => Filled().isVehicle != 0;
+            set => Filled().isVehicle = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static ExtraFloor Default
         {
             get
@@ -565,6 +797,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref ExtraFloor Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (ExtraFloor* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>A blocker or a cost area. Areas stack, and removing one restores what was beneath it.</summary>
@@ -572,16 +816,24 @@ namespace Wendway
     public unsafe partial struct Area
     {
         internal uint size;
-        /// <summary>It acts on every floor that this overlaps, from the floor up to the headroom.</summary>
-        public Shape Shape;
-        /// <summary>What those floors' cost factors are multiplied by, or 0 (the default) to block them.</summary>
-        public float Cost;
-        /// <summary>The tags that they gain.</summary>
-        public uint Tags;
-        /// <summary>The game's own value.</summary>
-        public ulong UserData;
+        private Shape shape;
+        private float cost;
+        private uint tags;
+        private ulong userData;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>It acts on every floor that this overlaps, from the floor up to the headroom.</summary>
+        public ref Shape Shape => ref Filled().shape;
+
+        /// <summary>What those floors' cost factors are multiplied by, or 0 (the default) to block them.</summary>
+        public ref float Cost => ref Filled().cost;
+
+        /// <summary>The tags that they gain.</summary>
+        public ref uint Tags => ref Filled().tags;
+
+        /// <summary>The game's own value.</summary>
+        public ref ulong UserData => ref Filled().userData;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Area Default
         {
             get
@@ -590,6 +842,18 @@ namespace Wendway
                 Area value;
                 Library.Check(ww_area_init((WwArea*)&value, (uint)sizeof(Area)));
                 return value;
+            }
+        }
+
+        internal ref Area Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Area* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -610,22 +874,26 @@ namespace Wendway
     {
         internal uint size;
         internal uint isBreakable;
-        /// <summary>How long breaking it takes. Default 0.</summary>
-        public double Seconds;
-        /// <summary>
-        /// Movers whose <c>KeyTags</c> have any of these leave it standing, as its builders would. Default none.
-        /// </summary>
-        public uint SparedByTags;
+        private double seconds;
+        private uint sparedByTags;
         internal uint reserved;
 
         /// <summary>True if it can be broken at all, which is the default.</summary>
         public bool IsBreakable
         {
-            readonly get => isBreakable != 0;
-            set => isBreakable = value ? 1u : 0u;
+            get => Filled().isBreakable != 0;
+            set => Filled().isBreakable = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>How long breaking it takes. Default 0.</summary>
+        public ref double Seconds => ref Filled().seconds;
+
+        /// <summary>
+        /// Movers whose <c>KeyTags</c> have any of these leave it standing, as its builders would. Default none.
+        /// </summary>
+        public ref uint SparedByTags => ref Filled().sparedByTags;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Breakable Default
         {
             get
@@ -634,6 +902,18 @@ namespace Wendway
                 Breakable value;
                 Library.Check(ww_breakable_init((WwBreakable*)&value, (uint)sizeof(Breakable)));
                 return value;
+            }
+        }
+
+        internal ref Breakable Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Breakable* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -723,18 +1003,28 @@ namespace Wendway
     public unsafe partial struct Scatter
     {
         internal uint size;
-        /// <summary>A <c>ScatterKind</c> value.</summary>
-        public ScatterKind Kind;
-        /// <summary>The same seed gives the same points.</summary>
-        public ulong Seed;
-        /// <summary>What they are around, unless they are anywhere.</summary>
-        public Vec3 Position;
-        /// <summary>For <c>ScatterKind.Within</c>, in world units.</summary>
-        public float Radius;
-        /// <summary>For <c>ScatterKind.Reachable</c>.</summary>
-        public double Seconds;
+        private ScatterKind kind;
+        private ulong seed;
+        private Vec3 position;
+        private float radius;
+        private double seconds;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>A <c>ScatterKind</c> value.</summary>
+        public ref ScatterKind Kind => ref Filled().kind;
+
+        /// <summary>The same seed gives the same points.</summary>
+        public ref ulong Seed => ref Filled().seed;
+
+        /// <summary>What they are around, unless they are anywhere.</summary>
+        public ref Vec3 Position => ref Filled().position;
+
+        /// <summary>For <c>ScatterKind.Within</c>, in world units.</summary>
+        public ref float Radius => ref Filled().radius;
+
+        /// <summary>For <c>ScatterKind.Reachable</c>.</summary>
+        public ref double Seconds => ref Filled().seconds;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Scatter Default
         {
             get
@@ -745,6 +1035,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref Scatter Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Scatter* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>How far and which way an eye looks.</summary>
@@ -752,19 +1054,27 @@ namespace Wendway
     public unsafe partial struct SightOptions
     {
         internal uint size;
+        private float range;
+        private Vec3 facing;
+        private float cone;
+        private uint opaqueTags;
+
         /// <summary>
         /// In cells, from middle to middle: up to 256, which is the default. Where diagonals count as straight and on
         /// hexagons, it counts steps.
         /// </summary>
-        public float Range;
-        /// <summary>The middle of the cone, as a direction in the world.</summary>
-        public Vec3 Facing;
-        /// <summary>The cone's whole angle, in radians. The default is a full turn.</summary>
-        public float Cone;
-        /// <summary>Ground and fences with any of these tags stop sight as walls do: smoke, or a shut door.</summary>
-        public uint OpaqueTags;
+        public ref float Range => ref Filled().range;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The middle of the cone, as a direction in the world.</summary>
+        public ref Vec3 Facing => ref Filled().facing;
+
+        /// <summary>The cone's whole angle, in radians. The default is a full turn.</summary>
+        public ref float Cone => ref Filled().cone;
+
+        /// <summary>Ground and fences with any of these tags stop sight as walls do: smoke, or a shut door.</summary>
+        public ref uint OpaqueTags => ref Filled().opaqueTags;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static SightOptions Default
         {
             get
@@ -773,6 +1083,18 @@ namespace Wendway
                 SightOptions value;
                 Library.Check(ww_sight_options_init((WwSightOptions*)&value, (uint)sizeof(SightOptions)));
                 return value;
+            }
+        }
+
+        internal ref SightOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (SightOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -820,10 +1142,8 @@ namespace Wendway
     public unsafe partial struct RouteQuery
     {
         internal uint size;
-        /// <summary>The start, unless <c>Starts</c> are given.</summary>
-        public Vec3 From;
-        /// <summary>The goal, unless <c>Goals</c> are given.</summary>
-        public Vec3 To;
+        private Vec3 from;
+        private Vec3 to;
         internal uint closest;
         internal uint straighten;
         internal uint startCount;
@@ -831,33 +1151,26 @@ namespace Wendway
         internal uint byCells;
         internal Vec3* starts;
         internal Vec3* goals;
-        /// <summary>
-        /// A <c>Reach</c> value. Unless a goal is reached on its floor, it may be in a wall, and there can be only one
-        /// start.
-        /// </summary>
-        public Reach Reach;
-        /// <summary>For <c>Reach.Within</c>, in world units: up to 256 cells.</summary>
-        public float Range;
+        private Reach reach;
+        private float range;
         internal uint anyAngle;
-        /// <summary>
-        /// With <c>AnyAngle</c>, round each corner to this radius in world units, or to as much of it as there is room
-        /// for.
-        /// </summary>
-        public float CornerRadius;
-        /// <summary>
-        /// With <c>AnyAngle</c>, pass each corner of a wall this much farther off, but no farther than half way to the
-        /// next wall.
-        /// </summary>
-        public float WallMargin;
+        private float cornerRadius;
+        private float wallMargin;
         internal uint followsGround;
+
+        /// <summary>The start, unless <c>Starts</c> are given.</summary>
+        public ref Vec3 From => ref Filled().from;
+
+        /// <summary>The goal, unless <c>Goals</c> are given.</summary>
+        public ref Vec3 To => ref Filled().to;
 
         /// <summary>
         /// True to go to the closest reachable floor if the goal is solid, cut off or beyond the level.
         /// </summary>
         public bool Closest
         {
-            readonly get => closest != 0;
-            set => closest = value ? 1u : 0u;
+            get => Filled().closest != 0;
+            set => Filled().closest = value ? 1u : 0u;
         }
 
         /// <summary>
@@ -865,16 +1178,25 @@ namespace Wendway
         /// </summary>
         public bool Straighten
         {
-            readonly get => straighten != 0;
-            set => straighten = value ? 1u : 0u;
+            get => Filled().straighten != 0;
+            set => Filled().straighten = value ? 1u : 0u;
         }
 
         /// <summary>True to go from the middle of one cell to the next, as a square of cells does by default.</summary>
         public bool ByCells
         {
-            readonly get => byCells != 0;
-            set => byCells = value ? 1u : 0u;
+            get => Filled().byCells != 0;
+            set => Filled().byCells = value ? 1u : 0u;
         }
+
+        /// <summary>
+        /// A <c>Reach</c> value. Unless a goal is reached on its floor, it may be in a wall, and there can be only one
+        /// start.
+        /// </summary>
+        public ref Reach Reach => ref Filled().reach;
+
+        /// <summary>For <c>Reach.Within</c>, in world units: up to 256 cells.</summary>
+        public ref float Range => ref Filled().range;
 
         /// <summary>
         /// True to go straight from the very start to the very goal, bending only where something is in the way or the
@@ -882,9 +1204,21 @@ namespace Wendway
         /// </summary>
         public bool AnyAngle
         {
-            readonly get => anyAngle != 0;
-            set => anyAngle = value ? 1u : 0u;
+            get => Filled().anyAngle != 0;
+            set => Filled().anyAngle = value ? 1u : 0u;
         }
+
+        /// <summary>
+        /// With <c>AnyAngle</c>, round each corner to this radius in world units, or to as much of it as there is room
+        /// for.
+        /// </summary>
+        public ref float CornerRadius => ref Filled().cornerRadius;
+
+        /// <summary>
+        /// With <c>AnyAngle</c>, pass each corner of a wall this much farther off, but no farther than half way to the
+        /// next wall.
+        /// </summary>
+        public ref float WallMargin => ref Filled().wallMargin;
 
         /// <summary>
         /// True to add points to a route at any angle, so that it stays within a quarter of a cell of the ground's
@@ -892,11 +1226,11 @@ namespace Wendway
         /// </summary>
         public bool FollowsGround
         {
-            readonly get => followsGround != 0;
-            set => followsGround = value ? 1u : 0u;
+            get => Filled().followsGround != 0;
+            set => Filled().followsGround = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static RouteQuery Default
         {
             get
@@ -905,6 +1239,18 @@ namespace Wendway
                 RouteQuery value;
                 Library.Check(ww_route_query_init((WwRouteQuery*)&value, (uint)sizeof(RouteQuery)));
                 return value;
+            }
+        }
+
+        internal ref RouteQuery Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (RouteQuery* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -979,30 +1325,36 @@ namespace Wendway
         internal uint placeCount;
         internal uint outward;
         internal uint isBounded;
-        /// <summary>The bound.</summary>
-        public double MaxSeconds;
+        private double maxSeconds;
         internal Vec3* places;
         internal double* startSeconds;
-        /// <summary>A <c>Reach</c> value. Unless a place is reached on its floor, it may be in a wall.</summary>
-        public Reach Reach;
-        /// <summary>For <c>Reach.Within</c>, in world units: up to 256 cells.</summary>
-        public float Range;
+        private Reach reach;
+        private float range;
 
         /// <summary>True to measure trips that start at the places instead of ending there.</summary>
         public bool Outward
         {
-            readonly get => outward != 0;
-            set => outward = value ? 1u : 0u;
+            get => Filled().outward != 0;
+            set => Filled().outward = value ? 1u : 0u;
         }
 
         /// <summary>True to stop at <c>MaxSeconds</c>, which finds everything within that time.</summary>
         public bool IsBounded
         {
-            readonly get => isBounded != 0;
-            set => isBounded = value ? 1u : 0u;
+            get => Filled().isBounded != 0;
+            set => Filled().isBounded = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The bound.</summary>
+        public ref double MaxSeconds => ref Filled().maxSeconds;
+
+        /// <summary>A <c>Reach</c> value. Unless a place is reached on its floor, it may be in a wall.</summary>
+        public ref Reach Reach => ref Filled().reach;
+
+        /// <summary>For <c>Reach.Within</c>, in world units: up to 256 cells.</summary>
+        public ref float Range => ref Filled().range;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static FieldQuery Default
         {
             get
@@ -1011,6 +1363,18 @@ namespace Wendway
                 FieldQuery value;
                 Library.Check(ww_field_query_init((WwFieldQuery*)&value, (uint)sizeof(FieldQuery)));
                 return value;
+            }
+        }
+
+        internal ref FieldQuery Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (FieldQuery* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -1049,17 +1413,23 @@ namespace Wendway
     public unsafe partial struct CoverOptions
     {
         internal uint size;
+        private float range;
+        private float eyeHeight;
+        private uint most;
+
         /// <summary>How near a target must be, in world units. The default is any distance.</summary>
-        public float Range;
+        public ref float Range => ref Filled().range;
+
         /// <summary>
         /// How far above their feet all have their eyes. The default, -1, is near the top of the mover's body, or half
         /// the grid's headroom.
         /// </summary>
-        public float EyeHeight;
-        /// <summary>How many places are wanted at most. Default 16.</summary>
-        public uint Most;
+        public ref float EyeHeight => ref Filled().eyeHeight;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>How many places are wanted at most. Default 16.</summary>
+        public ref uint Most => ref Filled().most;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static CoverOptions Default
         {
             get
@@ -1068,6 +1438,18 @@ namespace Wendway
                 CoverOptions value;
                 Library.Check(ww_cover_options_init((WwCoverOptions*)&value, (uint)sizeof(CoverOptions)));
                 return value;
+            }
+        }
+
+        internal ref CoverOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (CoverOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -1089,15 +1471,13 @@ namespace Wendway
     public unsafe partial struct FollowerOptions
     {
         internal uint size;
-        /// <summary>It has arrived when no more than this is left of its route. Default 0.1.</summary>
-        public float StopDistance;
+        private float stopDistance;
         internal uint gameEndsRides;
-        /// <summary>
-        /// The speed that it gains in a second on foot, and sheds before its destination. Default 0, which does so at
-        /// once.
-        /// </summary>
-        public float Acceleration;
+        private float acceleration;
         internal uint isStopped;
+
+        /// <summary>It has arrived when no more than this is left of its route. Default 0.1.</summary>
+        public ref float StopDistance => ref Filled().stopDistance;
 
         /// <summary>
         /// True if it stands still on a helper edge, until the game has carried it to the far end or calls
@@ -1105,18 +1485,24 @@ namespace Wendway
         /// </summary>
         public bool GameEndsRides
         {
-            readonly get => gameEndsRides != 0;
-            set => gameEndsRides = value ? 1u : 0u;
+            get => Filled().gameEndsRides != 0;
+            set => Filled().gameEndsRides = value ? 1u : 0u;
         }
+
+        /// <summary>
+        /// The speed that it gains in a second on foot, and sheds before its destination. Default 0, which does so at
+        /// once.
+        /// </summary>
+        public ref float Acceleration => ref Filled().acceleration;
 
         /// <summary>True if it keeps its destination and stands still. It finishes a leap or a ride first.</summary>
         public bool IsStopped
         {
-            readonly get => isStopped != 0;
-            set => isStopped = value ? 1u : 0u;
+            get => Filled().isStopped != 0;
+            set => Filled().isStopped = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static FollowerOptions Default
         {
             get
@@ -1125,6 +1511,18 @@ namespace Wendway
                 FollowerOptions value;
                 Library.Check(ww_follower_options_init((WwFollowerOptions*)&value, (uint)sizeof(FollowerOptions)));
                 return value;
+            }
+        }
+
+        internal ref FollowerOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (FollowerOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -1187,24 +1585,38 @@ namespace Wendway
     public unsafe partial struct ColliderOptions
     {
         internal uint size;
+        private Vec3 origin;
+        private Vec3 xAxis;
+        private Vec3 yAxis;
+        private Vec3 zAxis;
+        private ColliderRole role;
+        private float cost;
+        private uint tags;
+
         /// <summary>Where the shape's own origin is in the world.</summary>
-        public Vec3 Origin;
+        public ref Vec3 Origin => ref Filled().origin;
+
         /// <summary>
         /// Where one unit along its x axis points in the world. The axes may turn, stretch or mirror it.
         /// </summary>
-        public Vec3 XAxis;
-        /// <summary>The same for y, which is up.</summary>
-        public Vec3 YAxis;
-        /// <summary>The same for z.</summary>
-        public Vec3 ZAxis;
-        /// <summary>A <c>ColliderRole</c> value. Default <c>ColliderRole.Solid</c>.</summary>
-        public ColliderRole Role;
-        /// <summary>Its top's cost factor, or 0 if nobody may walk on it. Default 1.</summary>
-        public float Cost;
-        /// <summary>Its top's tags.</summary>
-        public uint Tags;
+        public ref Vec3 XAxis => ref Filled().xAxis;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The same for y, which is up.</summary>
+        public ref Vec3 YAxis => ref Filled().yAxis;
+
+        /// <summary>The same for z.</summary>
+        public ref Vec3 ZAxis => ref Filled().zAxis;
+
+        /// <summary>A <c>ColliderRole</c> value. Default <c>ColliderRole.Solid</c>.</summary>
+        public ref ColliderRole Role => ref Filled().role;
+
+        /// <summary>Its top's cost factor, or 0 if nobody may walk on it. Default 1.</summary>
+        public ref float Cost => ref Filled().cost;
+
+        /// <summary>Its top's tags.</summary>
+        public ref uint Tags => ref Filled().tags;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static ColliderOptions Default
         {
             get
@@ -1215,6 +1627,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref ColliderOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (ColliderOptions* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>What is to be baked of some scenery.</summary>
@@ -1223,23 +1647,24 @@ namespace Wendway
     {
         internal uint size;
         internal uint hasBounds;
-        /// <summary>One corner of the box.</summary>
-        public Vec3 BoundsMin;
-        /// <summary>The opposite corner.</summary>
-        public Vec3 BoundsMax;
+        private Vec3 boundsMin;
+        private Vec3 boundsMax;
         internal uint keepsTheRest;
-        /// <summary>
-        /// The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
-        /// </summary>
-        public float MaxSlope;
+        private float maxSlope;
         internal uint trimsVastColliders;
 
         /// <summary>True to bake nothing outside the box below.</summary>
         public bool HasBounds
         {
-            readonly get => hasBounds != 0;
-            set => hasBounds = value ? 1u : 0u;
+            get => Filled().hasBounds != 0;
+            set => Filled().hasBounds = value ? 1u : 0u;
         }
+
+        /// <summary>One corner of the box.</summary>
+        public ref Vec3 BoundsMin => ref Filled().boundsMin;
+
+        /// <summary>The opposite corner.</summary>
+        public ref Vec3 BoundsMax => ref Filled().boundsMax;
 
         /// <summary>
         /// True to leave the level outside the box as it is, which is the default. With false, or with no box, all the
@@ -1247,20 +1672,25 @@ namespace Wendway
         /// </summary>
         public bool KeepsTheRest
         {
-            readonly get => keepsTheRest != 0;
-            set => keepsTheRest = value ? 1u : 0u;
+            get => Filled().keepsTheRest != 0;
+            set => Filled().keepsTheRest = value ? 1u : 0u;
         }
+
+        /// <summary>
+        /// The steepest floor, in degrees. With the default, 0, it is that of the grid's bodies, or 50 if it has none.
+        /// </summary>
+        public ref float MaxSlope => ref Filled().maxSlope;
 
         /// <summary>
         /// True to bake a level plane over 2,048 cells wide only around the other colliders, if there are no bounds.
         /// </summary>
         public bool TrimsVastColliders
         {
-            readonly get => trimsVastColliders != 0;
-            set => trimsVastColliders = value ? 1u : 0u;
+            get => Filled().trimsVastColliders != 0;
+            set => Filled().trimsVastColliders = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static BakeRequest Default
         {
             get
@@ -1271,6 +1701,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref BakeRequest Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (BakeRequest* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>How a swarm behaves. The waits are seconds, 15 at most.</summary>
@@ -1278,40 +1720,62 @@ namespace Wendway
     public unsafe partial struct SwarmOptions
     {
         internal uint size;
+        private Techniques techniques;
+        private ulong seed;
+        private double sidestepAfter;
+        private double uncrowdAfter;
+        private double squeezeAfter;
+        private double stampLapsesAfter;
+        private double stampTurnsAfter;
+        private double fieldLag;
+        internal uint allowsSqueezes;
+        private uint occupiedWeight;
+        private uint blockedWeight;
+        private uint routesPerStep;
+
         /// <summary>The <c>Techniques</c> bits that are on. Default all.</summary>
-        public Techniques Techniques;
+        public ref Techniques Techniques => ref Filled().techniques;
+
         /// <summary>Every random draw follows from this, the agent's id and the step.</summary>
-        public ulong Seed;
+        public ref ulong Seed => ref Filled().seed;
+
         /// <summary>How long an agent is blocked before it sidesteps. Default 1.</summary>
-        public double SidestepAfter;
+        public ref double SidestepAfter => ref Filled().sidestepAfter;
+
         /// <summary>How long an agent is blocked before it backs off. Default 2.</summary>
-        public double UncrowdAfter;
+        public ref double UncrowdAfter => ref Filled().uncrowdAfter;
+
         /// <summary>How long right of way may fail an agent before it squeezes past. Default 4.</summary>
-        public double SqueezeAfter;
+        public ref double SqueezeAfter => ref Filled().squeezeAfter;
+
         /// <summary>How long a traffic stamp lasts unused. Default 1.</summary>
-        public double StampLapsesAfter;
+        public ref double StampLapsesAfter => ref Filled().stampLapsesAfter;
+
         /// <summary>How long an agent waits at a stamp before its own side gets a turn. Default 3.</summary>
-        public double StampTurnsAfter;
+        public ref double StampTurnsAfter => ref Filled().stampTurnsAfter;
+
         /// <summary>
         /// How many seconds a field may lag behind a moving target; its rebuilding is spread over them. Default 0.5.
         /// </summary>
-        public double FieldLag;
-        internal uint allowsSqueezes;
-        /// <summary>How many plain steps more a floor costs with an agent on it, up to 255. Default 2.</summary>
-        public uint OccupiedWeight;
-        /// <summary>How many it costs instead when that agent is blocked or at rest. Default 5.</summary>
-        public uint BlockedWeight;
-        /// <summary>How many routes to agents' own destinations one step plans. Default 8.</summary>
-        public uint RoutesPerStep;
+        public ref double FieldLag => ref Filled().fieldLag;
 
         /// <summary>False forbids squeezes. Default true.</summary>
         public bool AllowsSqueezes
         {
-            readonly get => allowsSqueezes != 0;
-            set => allowsSqueezes = value ? 1u : 0u;
+            get => Filled().allowsSqueezes != 0;
+            set => Filled().allowsSqueezes = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>How many plain steps more a floor costs with an agent on it, up to 255. Default 2.</summary>
+        public ref uint OccupiedWeight => ref Filled().occupiedWeight;
+
+        /// <summary>How many it costs instead when that agent is blocked or at rest. Default 5.</summary>
+        public ref uint BlockedWeight => ref Filled().blockedWeight;
+
+        /// <summary>How many routes to agents' own destinations one step plans. Default 8.</summary>
+        public ref uint RoutesPerStep => ref Filled().routesPerStep;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static SwarmOptions Default
         {
             get
@@ -1320,6 +1784,18 @@ namespace Wendway
                 SwarmOptions value;
                 Library.Check(ww_swarm_options_init((WwSwarmOptions*)&value, (uint)sizeof(SwarmOptions)));
                 return value;
+            }
+        }
+
+        internal ref SwarmOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (SwarmOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -1407,38 +1883,42 @@ namespace Wendway
     {
         internal uint size;
         internal uint flees;
-        /// <summary>
-        /// An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
-        /// for one within its stop distance and 20 times the group's default radius.
-        /// </summary>
-        public float AggroRange;
+        private float aggroRange;
         internal uint aggroNeedsSight;
-        /// <summary>An agent has arrived when its edge is this near a target. Default 0.25.</summary>
-        public float StopDistance;
+        private float stopDistance;
         internal uint stopNeedsSight;
         internal uint gameEndsRides;
 
         /// <summary>True if its agents run from the targets instead. Default false.</summary>
         public bool Flees
         {
-            readonly get => flees != 0;
-            set => flees = value ? 1u : 0u;
+            get => Filled().flees != 0;
+            set => Filled().flees = value ? 1u : 0u;
         }
+
+        /// <summary>
+        /// An agent minds a target only this near. Default 0, which is any distance, though it turns from an order only
+        /// for one within its stop distance and 20 times the group's default radius.
+        /// </summary>
+        public ref float AggroRange => ref Filled().aggroRange;
 
         /// <summary>
         /// True if an agent must see a target to notice it; it then keeps after it while it is in range. Default false.
         /// </summary>
         public bool AggroNeedsSight
         {
-            readonly get => aggroNeedsSight != 0;
-            set => aggroNeedsSight = value ? 1u : 0u;
+            get => Filled().aggroNeedsSight != 0;
+            set => Filled().aggroNeedsSight = value ? 1u : 0u;
         }
+
+        /// <summary>An agent has arrived when its edge is this near a target. Default 0.25.</summary>
+        public ref float StopDistance => ref Filled().stopDistance;
 
         /// <summary>True if it must also see the target, with no wall, fence or storey between. Default true.</summary>
         public bool StopNeedsSight
         {
-            readonly get => stopNeedsSight != 0;
-            set => stopNeedsSight = value ? 1u : 0u;
+            get => Filled().stopNeedsSight != 0;
+            set => Filled().stopNeedsSight = value ? 1u : 0u;
         }
 
         /// <summary>
@@ -1446,11 +1926,11 @@ namespace Wendway
         /// </summary>
         public bool GameEndsRides
         {
-            readonly get => gameEndsRides != 0;
-            set => gameEndsRides = value ? 1u : 0u;
+            get => Filled().gameEndsRides != 0;
+            set => Filled().gameEndsRides = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static GroupOptions Default
         {
             get
@@ -1461,6 +1941,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref GroupOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (GroupOptions* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>What new agents are like.</summary>
@@ -1468,16 +1960,19 @@ namespace Wendway
     public unsafe partial struct AgentOptions
     {
         internal uint size;
+        private float radius;
+        private float speed;
+        internal uint isDriven;
+        private ulong userData;
+
         /// <summary>
         /// At most half the width of the group's mover. Default 0, which is the radius of that mover's body, or 0.3 of
         /// the width of its square of cells.
         /// </summary>
-        public float Radius;
+        public ref float Radius => ref Filled().radius;
+
         /// <summary>World units a second on plain ground. Default 0, which is the speed of the group's mover.</summary>
-        public float Speed;
-        internal uint isDriven;
-        /// <summary>The game's own value.</summary>
-        public ulong UserData;
+        public ref float Speed => ref Filled().speed;
 
         /// <summary>
         /// True if the game moves them: it writes their real positions and reads the velocities that they want. Default
@@ -1485,11 +1980,14 @@ namespace Wendway
         /// </summary>
         public bool IsDriven
         {
-            readonly get => isDriven != 0;
-            set => isDriven = value ? 1u : 0u;
+            get => Filled().isDriven != 0;
+            set => Filled().isDriven = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The game's own value.</summary>
+        public ref ulong UserData => ref Filled().userData;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static AgentOptions Default
         {
             get
@@ -1498,6 +1996,18 @@ namespace Wendway
                 AgentOptions value;
                 Library.Check(ww_agent_options_init((WwAgentOptions*)&value, (uint)sizeof(AgentOptions)));
                 return value;
+            }
+        }
+
+        internal ref AgentOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (AgentOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -1529,24 +2039,34 @@ namespace Wendway
     public unsafe partial struct Handling
     {
         internal uint size;
+        private float acceleration;
+        private float turnRate;
+        private float mass;
+        private uint team;
+        private float stopDistance;
+
         /// <summary>World units a second that it gains or sheds in a second. Default 0, which is at once.</summary>
-        public float Acceleration;
+        public ref float Acceleration => ref Filled().acceleration;
+
         /// <summary>
         /// Radians a second. With a turn rate, it walks the way that it faces. Default 0, which is at once.
         /// </summary>
-        public float TurnRate;
+        public ref float TurnRate => ref Filled().turnRate;
+
         /// <summary>
         /// It makes way for heavier agents, is never pushed by lighter ones, and divides an impulse by this. Default 1.
         /// </summary>
-        public float Mass;
+        public ref float Mass => ref Filled().mass;
+
         /// <summary>From 0, the default, to 31.</summary>
-        public uint Team;
+        public ref uint Team => ref Filled().team;
+
         /// <summary>
         /// It has arrived when its edge is this near its target or destination. Default -1, which is as its group says.
         /// </summary>
-        public float StopDistance;
+        public ref float StopDistance => ref Filled().stopDistance;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Handling Default
         {
             get
@@ -1555,6 +2075,18 @@ namespace Wendway
                 Handling value;
                 Library.Check(ww_handling_init((WwHandling*)&value, (uint)sizeof(Handling)));
                 return value;
+            }
+        }
+
+        internal ref Handling Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Handling* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -1566,12 +2098,16 @@ namespace Wendway
     public unsafe partial struct TeamRules
     {
         internal uint size;
-        /// <summary>The teams that make way for it. Default all.</summary>
-        public uint Pushes;
-        /// <summary>The teams that it may squeeze through where there is no way round. Default all.</summary>
-        public uint SqueezesThrough;
+        private uint pushes;
+        private uint squeezesThrough;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The teams that make way for it. Default all.</summary>
+        public ref uint Pushes => ref Filled().pushes;
+
+        /// <summary>The teams that it may squeeze through where there is no way round. Default all.</summary>
+        public ref uint SqueezesThrough => ref Filled().squeezesThrough;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static TeamRules Default
         {
             get
@@ -1580,6 +2116,18 @@ namespace Wendway
                 TeamRules value;
                 Library.Check(ww_team_rules_init((WwTeamRules*)&value, (uint)sizeof(TeamRules)));
                 return value;
+            }
+        }
+
+        internal ref TeamRules Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (TeamRules* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -1653,43 +2201,41 @@ namespace Wendway
     public unsafe partial struct OrderOptions
     {
         internal uint size;
-        /// <summary>
-        /// A <c>Formation</c> value, by default a block. Slots that a wall is in the way of move to the nearest free
-        /// ground.
-        /// </summary>
-        public Formation Formation;
-        /// <summary>
-        /// The direction that the formation faces. Default zero, which is away from where they set out.
-        /// </summary>
-        public Vec3 Facing;
-        /// <summary>
-        /// In a line or a block, neighbours stand this many times as far apart as if they touched. From 1 to 100;
-        /// default 1.75.
-        /// </summary>
-        public float Spacing;
+        private Formation formation;
+        private Vec3 facing;
+        private float spacing;
         internal uint keepsPace;
         internal uint isInterruptible;
         internal uint isQueued;
         internal uint slotCount;
         internal Vec3* slots;
         internal uint* reserved;
-        /// <summary>
-        /// The size of the place, or of the one that is followed, and how near it they come. With one they form no
-        /// formation: each takes the nearest free place round it, and the rest wait behind.
-        /// </summary>
-        public Extent Extent;
-        /// <summary>
-        /// How far an agent that turns on a target goes from where it left the order. Default -1, which is twice as far
-        /// as the range at which a chase ends.
-        /// </summary>
-        public float Leash;
+        private Extent extent;
+        private float leash;
         internal uint reservedLast;
+
+        /// <summary>
+        /// A <c>Formation</c> value, by default a block. Slots that a wall is in the way of move to the nearest free
+        /// ground.
+        /// </summary>
+        public ref Formation Formation => ref Filled().formation;
+
+        /// <summary>
+        /// The direction that the formation faces. Default zero, which is away from where they set out.
+        /// </summary>
+        public ref Vec3 Facing => ref Filled().facing;
+
+        /// <summary>
+        /// In a line or a block, neighbours stand this many times as far apart as if they touched. From 1 to 100;
+        /// default 1.75.
+        /// </summary>
+        public ref float Spacing => ref Filled().spacing;
 
         /// <summary>True if they all go at the speed of the slowest that is still under way.</summary>
         public bool KeepsPace
         {
-            readonly get => keepsPace != 0;
-            set => keepsPace = value ? 1u : 0u;
+            get => Filled().keepsPace != 0;
+            set => Filled().keepsPace = value ? 1u : 0u;
         }
 
         /// <summary>
@@ -1697,18 +2243,30 @@ namespace Wendway
         /// </summary>
         public bool IsInterruptible
         {
-            readonly get => isInterruptible != 0;
-            set => isInterruptible = value ? 1u : 0u;
+            get => Filled().isInterruptible != 0;
+            set => Filled().isInterruptible = value ? 1u : 0u;
         }
 
         /// <summary>True if each agent first finishes the orders that it has, instead of dropping them.</summary>
         public bool IsQueued
         {
-            readonly get => isQueued != 0;
-            set => isQueued = value ? 1u : 0u;
+            get => Filled().isQueued != 0;
+            set => Filled().isQueued = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>
+        /// The size of the place, or of the one that is followed, and how near it they come. With one they form no
+        /// formation: each takes the nearest free place round it, and the rest wait behind.
+        /// </summary>
+        public ref Extent Extent => ref Filled().extent;
+
+        /// <summary>
+        /// How far an agent that turns on a target goes from where it left the order. Default -1, which is twice as far
+        /// as the range at which a chase ends.
+        /// </summary>
+        public ref float Leash => ref Filled().leash;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static OrderOptions Default
         {
             get
@@ -1717,6 +2275,18 @@ namespace Wendway
                 OrderOptions value;
                 Library.Check(ww_order_options_init((WwOrderOptions*)&value, (uint)sizeof(OrderOptions)));
                 return value;
+            }
+        }
+
+        internal ref OrderOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (OrderOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -1756,8 +2326,7 @@ namespace Wendway
         internal uint size;
         internal uint passesAllies;
         internal uint zoneStops;
-        /// <summary>The action points that it costs on top to enter such a cell. Default 0.</summary>
-        public float ZoneCost;
+        private float zoneCost;
         internal uint paysForCellEntered;
 
         /// <summary>
@@ -1765,8 +2334,8 @@ namespace Wendway
         /// </summary>
         public bool PassesAllies
         {
-            readonly get => passesAllies != 0;
-            set => passesAllies = value ? 1u : 0u;
+            get => Filled().passesAllies != 0;
+            set => Filled().passesAllies = value ? 1u : 0u;
         }
 
         /// <summary>
@@ -1774,9 +2343,12 @@ namespace Wendway
         /// </summary>
         public bool ZoneStops
         {
-            readonly get => zoneStops != 0;
-            set => zoneStops = value ? 1u : 0u;
+            get => Filled().zoneStops != 0;
+            set => Filled().zoneStops = value ? 1u : 0u;
         }
+
+        /// <summary>The action points that it costs on top to enter such a cell. Default 0.</summary>
+        public ref float ZoneCost => ref Filled().zoneCost;
 
         /// <summary>
         /// True if a step costs the factor of the cell that is entered, as on a tabletop, instead of the mean of the
@@ -1784,11 +2356,11 @@ namespace Wendway
         /// </summary>
         public bool PaysForCellEntered
         {
-            readonly get => paysForCellEntered != 0;
-            set => paysForCellEntered = value ? 1u : 0u;
+            get => Filled().paysForCellEntered != 0;
+            set => Filled().paysForCellEntered = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static MoveOptions Default
         {
             get
@@ -1799,6 +2371,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref MoveOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (MoveOptions* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>What a pawn is like.</summary>
@@ -1806,28 +2390,32 @@ namespace Wendway
     public unsafe partial struct PawnOptions
     {
         internal uint size;
-        /// <summary>Those of other teams are its enemies.</summary>
-        public uint Team;
+        private uint team;
         internal uint hasZone;
         internal uint blocksSight;
-        /// <summary>The game's own value.</summary>
-        public ulong UserData;
+        private ulong userData;
+
+        /// <summary>Those of other teams are its enemies.</summary>
+        public ref uint Team => ref Filled().team;
 
         /// <summary>True if it has a zone of control, which is the default.</summary>
         public bool HasZone
         {
-            readonly get => hasZone != 0;
-            set => hasZone = value ? 1u : 0u;
+            get => Filled().hasZone != 0;
+            set => Filled().hasZone = value ? 1u : 0u;
         }
 
         /// <summary>True if it stops the sight of others.</summary>
         public bool BlocksSight
         {
-            readonly get => blocksSight != 0;
-            set => blocksSight = value ? 1u : 0u;
+            get => Filled().blocksSight != 0;
+            set => Filled().blocksSight = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The game's own value.</summary>
+        public ref ulong UserData => ref Filled().userData;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static PawnOptions Default
         {
             get
@@ -1836,6 +2424,18 @@ namespace Wendway
                 PawnOptions value;
                 Library.Check(ww_pawn_options_init((WwPawnOptions*)&value, (uint)sizeof(PawnOptions)));
                 return value;
+            }
+        }
+
+        internal ref PawnOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (PawnOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -1926,28 +2526,38 @@ namespace Wendway
     public unsafe partial struct DeliveryOptions
     {
         internal uint size;
-        /// <summary>The chance that a timer which runs out goes into overtime. Default 0.5.</summary>
-        public float OvertimeChance;
-        /// <summary>Whether a delivery gets overtime, and how much, follows from this and its id.</summary>
-        public ulong Seed;
-        /// <summary>Seconds on top of the two legs, before difficulty. Default 10.</summary>
-        public double Buffer;
-        /// <summary>Default 10 seconds.</summary>
-        public double LeastOvertime;
-        /// <summary>Default 20 seconds.</summary>
-        public double MostOvertime;
-        /// <summary>1 (the default) if timers follow edits by themselves, 0 if only on <c>Requote</c>.</summary>
-        public uint FollowsEdits;
-        /// <summary>1 (the default) if an edit may shorten a timer.</summary>
-        public uint MayShorten;
+        private float overtimeChance;
+        private ulong seed;
+        private double buffer;
+        private double leastOvertime;
+        private double mostOvertime;
+        private uint followsEdits;
+        private uint mayShorten;
         internal uint byCells;
         internal uint anyAngle;
-        /// <summary>
-        /// How many deliveries one step may time again after edits. Default 64. The others have their turn in the next
-        /// steps, or when the game reports on them. None expires while it waits.
-        /// </summary>
-        public uint RequotesPerStep;
+        private uint requotesPerStep;
         internal uint reserved;
+
+        /// <summary>The chance that a timer which runs out goes into overtime. Default 0.5.</summary>
+        public ref float OvertimeChance => ref Filled().overtimeChance;
+
+        /// <summary>Whether a delivery gets overtime, and how much, follows from this and its id.</summary>
+        public ref ulong Seed => ref Filled().seed;
+
+        /// <summary>Seconds on top of the two legs, before difficulty. Default 10.</summary>
+        public ref double Buffer => ref Filled().buffer;
+
+        /// <summary>Default 10 seconds.</summary>
+        public ref double LeastOvertime => ref Filled().leastOvertime;
+
+        /// <summary>Default 20 seconds.</summary>
+        public ref double MostOvertime => ref Filled().mostOvertime;
+
+        /// <summary>1 (the default) if timers follow edits by themselves, 0 if only on <c>Requote</c>.</summary>
+        public ref uint FollowsEdits => ref Filled().followsEdits;
+
+        /// <summary>1 (the default) if an edit may shorten a timer.</summary>
+        public ref uint MayShorten => ref Filled().mayShorten;
 
         /// <summary>
         /// True to time a courier with a body from cell to cell, as a square of cells is, and not along its straight
@@ -1955,18 +2565,24 @@ namespace Wendway
         /// </summary>
         public bool ByCells
         {
-            readonly get => byCells != 0;
-            set => byCells = value ? 1u : 0u;
+            get => Filled().byCells != 0;
+            set => Filled().byCells = value ? 1u : 0u;
         }
 
         /// <summary>True to time a square of cells along its straight line, as a body is.</summary>
         public bool AnyAngle
         {
-            readonly get => anyAngle != 0;
-            set => anyAngle = value ? 1u : 0u;
+            get => Filled().anyAngle != 0;
+            set => Filled().anyAngle = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>
+        /// How many deliveries one step may time again after edits. Default 64. The others have their turn in the next
+        /// steps, or when the game reports on them. None expires while it waits.
+        /// </summary>
+        public ref uint RequotesPerStep => ref Filled().requotesPerStep;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static DeliveryOptions Default
         {
             get
@@ -1977,6 +2593,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref DeliveryOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (DeliveryOptions* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>A package to deliver.</summary>
@@ -1984,29 +2612,37 @@ namespace Wendway
     public unsafe partial struct Errand
     {
         internal uint size;
-        /// <summary>Where it lies.</summary>
-        public Vec3 Package;
-        /// <summary>The timer and the reward are both multiplied by this. Default 1.</summary>
-        public float Difficulty;
-        /// <summary>What it pays at difficulty 1. Default 1.</summary>
-        public float BaseReward;
+        private Vec3 package;
+        private float difficulty;
+        private float baseReward;
         internal uint calibrated;
         internal uint courierStride;
         internal uint courierCount;
         internal uint destinationCount;
-        /// <summary>The game's own value, which comes back in events.</summary>
-        public ulong UserData;
+        private ulong userData;
         internal WwCourier* couriers;
         internal Vec3* destinations;
+
+        /// <summary>Where it lies.</summary>
+        public ref Vec3 Package => ref Filled().package;
+
+        /// <summary>The timer and the reward are both multiplied by this. Default 1.</summary>
+        public ref float Difficulty => ref Filled().difficulty;
+
+        /// <summary>What it pays at difficulty 1. Default 1.</summary>
+        public ref float BaseReward => ref Filled().baseReward;
 
         /// <summary>True to use the speeds and helper edge times that have been measured.</summary>
         public bool Calibrated
         {
-            readonly get => calibrated != 0;
-            set => calibrated = value ? 1u : 0u;
+            get => Filled().calibrated != 0;
+            set => Filled().calibrated = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The game's own value, which comes back in events.</summary>
+        public ref ulong UserData => ref Filled().userData;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Errand Default
         {
             get
@@ -2015,6 +2651,18 @@ namespace Wendway
                 Errand value;
                 Library.Check(ww_errand_init((WwErrand*)&value, (uint)sizeof(Errand)));
                 return value;
+            }
+        }
+
+        internal ref Errand Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Errand* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -2085,22 +2733,28 @@ namespace Wendway
     public unsafe partial struct DesireOptions
     {
         internal uint size;
-        /// <summary>The share of a route's value that goes to the floors beside it. Default 0.5.</summary>
-        public float Fuzz;
-        /// <summary>How much real traffic counts beside the plausible. Default 0.</summary>
-        public float TrafficWeight;
+        private float fuzz;
+        private float trafficWeight;
         internal uint anyAngle;
-        /// <summary>The seconds in which real traffic fades by half, or 0 for never. Default 600.</summary>
-        public double TrafficHalfLife;
+        private double trafficHalfLife;
+
+        /// <summary>The share of a route's value that goes to the floors beside it. Default 0.5.</summary>
+        public ref float Fuzz => ref Filled().fuzz;
+
+        /// <summary>How much real traffic counts beside the plausible. Default 0.</summary>
+        public ref float TrafficWeight => ref Filled().trafficWeight;
 
         /// <summary>True to wear paths along routes at any angle, and not along rows and diagonals.</summary>
         public bool AnyAngle
         {
-            readonly get => anyAngle != 0;
-            set => anyAngle = value ? 1u : 0u;
+            get => Filled().anyAngle != 0;
+            set => Filled().anyAngle = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The seconds in which real traffic fades by half, or 0 for never. Default 600.</summary>
+        public ref double TrafficHalfLife => ref Filled().trafficHalfLife;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static DesireOptions Default
         {
             get
@@ -2109,6 +2763,18 @@ namespace Wendway
                 DesireOptions value;
                 Library.Check(ww_desire_options_init((WwDesireOptions*)&value, (uint)sizeof(DesireOptions)));
                 return value;
+            }
+        }
+
+        internal ref DesireOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (DesireOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -2145,20 +2811,24 @@ namespace Wendway
     public unsafe partial struct Placement
     {
         internal uint size;
-        /// <summary>Where its cell (0, 0, 0) goes.</summary>
-        public Cell Offset;
-        /// <summary>Quarter turns, each taking +z to +x.</summary>
-        public uint QuarterTurns;
+        private Cell offset;
+        private uint quarterTurns;
         internal uint flipped;
+
+        /// <summary>Where its cell (0, 0, 0) goes.</summary>
+        public ref Cell Offset => ref Filled().offset;
+
+        /// <summary>Quarter turns, each taking +z to +x.</summary>
+        public ref uint QuarterTurns => ref Filled().quarterTurns;
 
         /// <summary>True if its x is mirrored.</summary>
         public bool Flipped
         {
-            readonly get => flipped != 0;
-            set => flipped = value ? 1u : 0u;
+            get => Filled().flipped != 0;
+            set => Filled().flipped = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Placement Default
         {
             get
@@ -2167,6 +2837,18 @@ namespace Wendway
                 Placement value;
                 Library.Check(ww_placement_init((WwPlacement*)&value, (uint)sizeof(Placement)));
                 return value;
+            }
+        }
+
+        internal ref Placement Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Placement* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -2202,16 +2884,22 @@ namespace Wendway
     public unsafe partial struct GraphNode
     {
         internal uint size;
-        /// <summary>Where it is.</summary>
-        public Vec3 Position;
-        /// <summary>Any <c>NodeFlags</c> bits.</summary>
-        public NodeFlags Flags;
+        private Vec3 position;
+        private NodeFlags flags;
         internal uint reserved;
-        /// <summary>The game's own value.</summary>
-        public ulong UserData;
+        private ulong userData;
         internal byte* name;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>Where it is.</summary>
+        public ref Vec3 Position => ref Filled().position;
+
+        /// <summary>Any <c>NodeFlags</c> bits.</summary>
+        public ref NodeFlags Flags => ref Filled().flags;
+
+        /// <summary>The game's own value.</summary>
+        public ref ulong UserData => ref Filled().userData;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static GraphNode Default
         {
             get
@@ -2222,6 +2910,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref GraphNode Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (GraphNode* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>A one-way link. A two-way link is two edges.</summary>
@@ -2229,19 +2929,26 @@ namespace Wendway
     public unsafe partial struct GraphEdge
     {
         internal uint size;
+        private float weight;
+        private ulong from;
+        private ulong to;
+        private ulong userData;
+        internal uint hasLength;
+        private float length;
+
         /// <summary>
         /// How likely a walker is to take it, relative to the other edges from its node. Default 1; 0 for never.
         /// </summary>
-        public float Weight;
+        public ref float Weight => ref Filled().weight;
+
         /// <summary>The node where it starts.</summary>
-        public ulong From;
+        public ref ulong From => ref Filled().from;
+
         /// <summary>The node where it ends.</summary>
-        public ulong To;
+        public ref ulong To => ref Filled().to;
+
         /// <summary>The game's own value.</summary>
-        public ulong UserData;
-        internal uint hasLength;
-        /// <summary>Its length.</summary>
-        public float Length;
+        public ref ulong UserData => ref Filled().userData;
 
         /// <summary>
         /// True if <c>Length</c> counts, and false for the straight distance between its nodes, wherever they are
@@ -2249,11 +2956,14 @@ namespace Wendway
         /// </summary>
         public bool HasLength
         {
-            readonly get => hasLength != 0;
-            set => hasLength = value ? 1u : 0u;
+            get => Filled().hasLength != 0;
+            set => Filled().hasLength = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>Its length.</summary>
+        public ref float Length => ref Filled().length;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static GraphEdge Default
         {
             get
@@ -2262,6 +2972,18 @@ namespace Wendway
                 GraphEdge value;
                 Library.Check(ww_edge_init((WwEdge*)&value, (uint)sizeof(GraphEdge)));
                 return value;
+            }
+        }
+
+        internal ref GraphEdge Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (GraphEdge* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -2305,28 +3027,42 @@ namespace Wendway
     public unsafe partial struct WalkerOptions
     {
         internal uint size;
+        private uint turnsBack;
+        private ulong seed;
+        private float danger;
+        private float reinforcement;
+        private float leastFactor;
+        private float greatestFactor;
+        private double halfLife;
+
         /// <summary>1 (the default) if a walker turns back where that is the only way on, 0 if it stops.</summary>
-        public uint TurnsBack;
+        public ref uint TurnsBack => ref Filled().turnsBack;
+
         /// <summary>Every draw follows from this, the walker's id and how many it has made.</summary>
-        public ulong Seed;
+        public ref ulong Seed => ref Filled().seed;
+
         /// <summary>
         /// What a death multiplies the factors of its edge, and of the one taken at the last fork, by. Default 0.7; 1
         /// for no effect.
         /// </summary>
-        public float Danger;
+        public ref float Danger => ref Filled().danger;
+
         /// <summary>
         /// What an arrival multiplies its edge's factor by. Default 1, for no effect. The edge taken at a fork has to
         /// wait until the walker gets to the next fork, finishes or stops.
         /// </summary>
-        public float Reinforcement;
-        /// <summary>Default 0.05.</summary>
-        public float LeastFactor;
-        /// <summary>Default 20.</summary>
-        public float GreatestFactor;
-        /// <summary>The seconds in which a factor fades half way back to 1, or 0 (the default) for never.</summary>
-        public double HalfLife;
+        public ref float Reinforcement => ref Filled().reinforcement;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>Default 0.05.</summary>
+        public ref float LeastFactor => ref Filled().leastFactor;
+
+        /// <summary>Default 20.</summary>
+        public ref float GreatestFactor => ref Filled().greatestFactor;
+
+        /// <summary>The seconds in which a factor fades half way back to 1, or 0 (the default) for never.</summary>
+        public ref double HalfLife => ref Filled().halfLife;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static WalkerOptions Default
         {
             get
@@ -2337,6 +3073,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref WalkerOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (WalkerOptions* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>What new walkers are like.</summary>
@@ -2344,23 +3092,29 @@ namespace Wendway
     public unsafe partial struct Spawn
     {
         internal uint size;
-        /// <summary>How fast the library moves them. Default 1.</summary>
-        public float Speed;
-        /// <summary>Where they start, or 0 for a random start node each.</summary>
-        public ulong Node;
-        /// <summary>The game's own value.</summary>
-        public ulong UserData;
+        private float speed;
+        private ulong node;
+        private ulong userData;
         internal uint isSteered;
         internal uint reserved;
+
+        /// <summary>How fast the library moves them. Default 1.</summary>
+        public ref float Speed => ref Filled().speed;
+
+        /// <summary>Where they start, or 0 for a random start node each.</summary>
+        public ref ulong Node => ref Filled().node;
+
+        /// <summary>The game's own value.</summary>
+        public ref ulong UserData => ref Filled().userData;
 
         /// <summary>True if the game moves them instead, and calls <c>ReportArrivals</c>.</summary>
         public bool IsSteered
         {
-            readonly get => isSteered != 0;
-            set => isSteered = value ? 1u : 0u;
+            get => Filled().isSteered != 0;
+            set => Filled().isSteered = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static Spawn Default
         {
             get
@@ -2369,6 +3123,18 @@ namespace Wendway
                 Spawn value;
                 Library.Check(ww_spawn_init((WwSpawn*)&value, (uint)sizeof(Spawn)));
                 return value;
+            }
+        }
+
+        internal ref Spawn Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (Spawn* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -2475,37 +3241,44 @@ namespace Wendway
     public unsafe partial struct ConvoyRequest
     {
         internal uint size;
-        /// <summary>About how long it should be.</summary>
-        public float Length;
-        /// <summary>The same request on the same graph gives the same routes.</summary>
-        public ulong Seed;
-        /// <summary>The node where it starts, or 0 for any start node.</summary>
-        public ulong Start;
-        /// <summary>The node where it ends, or 0 for any end node.</summary>
-        public ulong End;
-        /// <summary>A <c>ConvoyStrategy</c> value.</summary>
-        public ConvoyStrategy Strategy;
-        /// <summary>How many candidates to make, up to 4096. Default 64.</summary>
-        public uint Candidates;
-        /// <summary>How many of the best to keep. Default 3.</summary>
-        public uint Best;
+        private float length;
+        private ulong seed;
+        private ulong start;
+        private ulong end;
+        private ConvoyStrategy strategy;
+        private uint candidates;
+        private uint best;
         internal uint isOnRoad;
-        /// <summary>Where on the road it is.</summary>
-        public Vec3 Position;
-        /// <summary>Against missing the wanted length. Default 6.</summary>
-        public float LengthErrorWeight;
-        /// <summary>For keeping near the centre. Default 1.</summary>
-        public float CentralityWeight;
-        /// <summary>For ending far from the start. Default 1.</summary>
-        public float SeparationWeight;
-        /// <summary>Against sharp turns. Default 0.5.</summary>
-        public float SharpTurnsWeight;
-        /// <summary>Against climbing. Default 0.5.</summary>
-        public float ClimbWeight;
-        /// <summary>Against using recent routes' edges. Default 1. With 0 or less, missions may repeat.</summary>
-        public float OverlapWeight;
+        private Vec3 position;
+        private float lengthErrorWeight;
+        private float centralityWeight;
+        private float separationWeight;
+        private float sharpTurnsWeight;
+        private float climbWeight;
+        private float overlapWeight;
         internal uint viaCount;
         internal ulong* via;
+
+        /// <summary>About how long it should be.</summary>
+        public ref float Length => ref Filled().length;
+
+        /// <summary>The same request on the same graph gives the same routes.</summary>
+        public ref ulong Seed => ref Filled().seed;
+
+        /// <summary>The node where it starts, or 0 for any start node.</summary>
+        public ref ulong Start => ref Filled().start;
+
+        /// <summary>The node where it ends, or 0 for any end node.</summary>
+        public ref ulong End => ref Filled().end;
+
+        /// <summary>A <c>ConvoyStrategy</c> value.</summary>
+        public ref ConvoyStrategy Strategy => ref Filled().strategy;
+
+        /// <summary>How many candidates to make, up to 4096. Default 64.</summary>
+        public ref uint Candidates => ref Filled().candidates;
+
+        /// <summary>How many of the best to keep. Default 3.</summary>
+        public ref uint Best => ref Filled().best;
 
         /// <summary>
         /// True if it is at <c>Position</c>, and first drives to <c>Start</c>: the node ahead, or after a rockfall
@@ -2513,11 +3286,32 @@ namespace Wendway
         /// </summary>
         public bool IsOnRoad
         {
-            readonly get => isOnRoad != 0;
-            set => isOnRoad = value ? 1u : 0u;
+            get => Filled().isOnRoad != 0;
+            set => Filled().isOnRoad = value ? 1u : 0u;
         }
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>Where on the road it is.</summary>
+        public ref Vec3 Position => ref Filled().position;
+
+        /// <summary>Against missing the wanted length. Default 6.</summary>
+        public ref float LengthErrorWeight => ref Filled().lengthErrorWeight;
+
+        /// <summary>For keeping near the centre. Default 1.</summary>
+        public ref float CentralityWeight => ref Filled().centralityWeight;
+
+        /// <summary>For ending far from the start. Default 1.</summary>
+        public ref float SeparationWeight => ref Filled().separationWeight;
+
+        /// <summary>Against sharp turns. Default 0.5.</summary>
+        public ref float SharpTurnsWeight => ref Filled().sharpTurnsWeight;
+
+        /// <summary>Against climbing. Default 0.5.</summary>
+        public ref float ClimbWeight => ref Filled().climbWeight;
+
+        /// <summary>Against using recent routes' edges. Default 1. With 0 or less, missions may repeat.</summary>
+        public ref float OverlapWeight => ref Filled().overlapWeight;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static ConvoyRequest Default
         {
             get
@@ -2528,6 +3322,18 @@ namespace Wendway
                 return value;
             }
         }
+
+        internal ref ConvoyRequest Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (ConvoyRequest* self = &this)
+            {
+                return ref *self;
+            }
+        }
     }
 
     /// <summary>What an audit looks for.</summary>
@@ -2535,19 +3341,25 @@ namespace Wendway
     public unsafe partial struct AuditOptions
     {
         internal uint size;
-        /// <summary>
-        /// A helper edge is proposed for an island or a pit this near the mainland, up to 32 cells. Default 3.
-        /// </summary>
-        public float Leap;
-        /// <summary>A helper edge or fence that snapped farther than this is reported. Default 0.5.</summary>
-        public float FarSnap;
-        /// <summary>Islands and pits with fewer floors than this are passed over. Default 1.</summary>
-        public uint LeastFloors;
+        private float leap;
+        private float farSnap;
+        private uint leastFloors;
         internal uint placeStride;
         internal uint placeCount;
         internal WwPlace* places;
 
-        /// <summary>The defaults. Start from these, not from <c>new</c>.</summary>
+        /// <summary>
+        /// A helper edge is proposed for an island or a pit this near the mainland, up to 32 cells. Default 3.
+        /// </summary>
+        public ref float Leap => ref Filled().leap;
+
+        /// <summary>A helper edge or fence that snapped farther than this is reported. Default 0.5.</summary>
+        public ref float FarSnap => ref Filled().farSnap;
+
+        /// <summary>Islands and pits with fewer floors than this are passed over. Default 1.</summary>
+        public ref uint LeastFloors => ref Filled().leastFloors;
+
+        /// <summary>The defaults, which one that is made with <c>new</c> has too.</summary>
         public static AuditOptions Default
         {
             get
@@ -2556,6 +3368,18 @@ namespace Wendway
                 AuditOptions value;
                 Library.Check(ww_audit_options_init((WwAuditOptions*)&value, (uint)sizeof(AuditOptions)));
                 return value;
+            }
+        }
+
+        internal ref AuditOptions Filled()
+        {
+            if (size == 0)
+            {
+                this = Default;
+            }
+            fixed (AuditOptions* self = &this)
+            {
+                return ref *self;
             }
         }
     }
@@ -2585,6 +3409,244 @@ namespace Wendway
         {
             readonly get => hasProposal != 0;
             set => hasProposal = value ? 1u : 0u;
+        }
+    }
+
+    /// <summary>Option structs as the library takes them, with their defaults filled in.</summary>
+    internal static unsafe class Options
+    {
+        public static WwMover* AsNative(Mover* options)
+        {
+            options->Filled();
+            return (WwMover*)options;
+        }
+
+        public static WwGridOptions* AsNative(GridOptions* options)
+        {
+            options->Filled();
+            return (WwGridOptions*)options;
+        }
+
+        public static WwBody* AsNative(Body* options)
+        {
+            options->Filled();
+            return (WwBody*)options;
+        }
+
+        public static WwLayout* AsNative(Layout* options)
+        {
+            options->Filled();
+            return (WwLayout*)options;
+        }
+
+        public static WwTextOptions* AsNative(TextOptions* options)
+        {
+            options->Filled();
+            return (WwTextOptions*)options;
+        }
+
+        public static WwFloorMap* AsNative(FloorMap* options)
+        {
+            options->Filled();
+            return (WwFloorMap*)options;
+        }
+
+        public static WwMesh* AsNative(TriangleMesh* options)
+        {
+            options->Filled();
+            return (WwMesh*)options;
+        }
+
+        public static WwBakeOptions* AsNative(BakeOptions* options)
+        {
+            options->Filled();
+            return (WwBakeOptions*)options;
+        }
+
+        public static WwHelperEdge* AsNative(HelperEdge* options)
+        {
+            options->Filled();
+            return (WwHelperEdge*)options;
+        }
+
+        public static WwFence* AsNative(Fence* options)
+        {
+            options->Filled();
+            return (WwFence*)options;
+        }
+
+        public static WwExtraFloor* AsNative(ExtraFloor* options)
+        {
+            options->Filled();
+            return (WwExtraFloor*)options;
+        }
+
+        public static WwArea* AsNative(Area* options)
+        {
+            options->Filled();
+            return (WwArea*)options;
+        }
+
+        public static WwBreakable* AsNative(Breakable* options)
+        {
+            options->Filled();
+            return (WwBreakable*)options;
+        }
+
+        public static WwScatter* AsNative(Scatter* options)
+        {
+            options->Filled();
+            return (WwScatter*)options;
+        }
+
+        public static WwSightOptions* AsNative(SightOptions* options)
+        {
+            options->Filled();
+            return (WwSightOptions*)options;
+        }
+
+        public static WwRouteQuery* AsNative(RouteQuery* options)
+        {
+            options->Filled();
+            return (WwRouteQuery*)options;
+        }
+
+        public static WwFieldQuery* AsNative(FieldQuery* options)
+        {
+            options->Filled();
+            return (WwFieldQuery*)options;
+        }
+
+        public static WwCoverOptions* AsNative(CoverOptions* options)
+        {
+            options->Filled();
+            return (WwCoverOptions*)options;
+        }
+
+        public static WwFollowerOptions* AsNative(FollowerOptions* options)
+        {
+            options->Filled();
+            return (WwFollowerOptions*)options;
+        }
+
+        public static WwColliderOptions* AsNative(ColliderOptions* options)
+        {
+            options->Filled();
+            return (WwColliderOptions*)options;
+        }
+
+        public static WwBakeRequest* AsNative(BakeRequest* options)
+        {
+            options->Filled();
+            return (WwBakeRequest*)options;
+        }
+
+        public static WwSwarmOptions* AsNative(SwarmOptions* options)
+        {
+            options->Filled();
+            return (WwSwarmOptions*)options;
+        }
+
+        public static WwGroupOptions* AsNative(GroupOptions* options)
+        {
+            options->Filled();
+            return (WwGroupOptions*)options;
+        }
+
+        public static WwAgentOptions* AsNative(AgentOptions* options)
+        {
+            options->Filled();
+            return (WwAgentOptions*)options;
+        }
+
+        public static WwHandling* AsNative(Handling* options)
+        {
+            options->Filled();
+            return (WwHandling*)options;
+        }
+
+        public static WwTeamRules* AsNative(TeamRules* options)
+        {
+            options->Filled();
+            return (WwTeamRules*)options;
+        }
+
+        public static WwOrderOptions* AsNative(OrderOptions* options)
+        {
+            options->Filled();
+            return (WwOrderOptions*)options;
+        }
+
+        public static WwMoveOptions* AsNative(MoveOptions* options)
+        {
+            options->Filled();
+            return (WwMoveOptions*)options;
+        }
+
+        public static WwPawnOptions* AsNative(PawnOptions* options)
+        {
+            options->Filled();
+            return (WwPawnOptions*)options;
+        }
+
+        public static WwDeliveryOptions* AsNative(DeliveryOptions* options)
+        {
+            options->Filled();
+            return (WwDeliveryOptions*)options;
+        }
+
+        public static WwErrand* AsNative(Errand* options)
+        {
+            options->Filled();
+            return (WwErrand*)options;
+        }
+
+        public static WwDesireOptions* AsNative(DesireOptions* options)
+        {
+            options->Filled();
+            return (WwDesireOptions*)options;
+        }
+
+        public static WwPlacement* AsNative(Placement* options)
+        {
+            options->Filled();
+            return (WwPlacement*)options;
+        }
+
+        public static WwNode* AsNative(GraphNode* options)
+        {
+            options->Filled();
+            return (WwNode*)options;
+        }
+
+        public static WwEdge* AsNative(GraphEdge* options)
+        {
+            options->Filled();
+            return (WwEdge*)options;
+        }
+
+        public static WwWalkerOptions* AsNative(WalkerOptions* options)
+        {
+            options->Filled();
+            return (WwWalkerOptions*)options;
+        }
+
+        public static WwSpawn* AsNative(Spawn* options)
+        {
+            options->Filled();
+            return (WwSpawn*)options;
+        }
+
+        public static WwConvoyRequest* AsNative(ConvoyRequest* options)
+        {
+            options->Filled();
+            return (WwConvoyRequest*)options;
+        }
+
+        public static WwAuditOptions* AsNative(AuditOptions* options)
+        {
+            options->Filled();
+            return (WwAuditOptions*)options;
         }
     }
 }

@@ -36,18 +36,14 @@ namespace Wendway
         public void AddBox(Vec3 extent, ColliderOptions? options = null)
         {
             var optionsValue = options.GetValueOrDefault();
-            Check(
-                ww_scenery_add_box(Handle, extent.Native,
-                options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+            Check(ww_scenery_add_box(Handle, extent.Native, options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>Adds a sphere about its origin.</summary>
         public void AddSphere(float radius, ColliderOptions? options = null)
         {
             var optionsValue = options.GetValueOrDefault();
-            Check(
-                ww_scenery_add_sphere(Handle, radius,
-                options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+            Check(ww_scenery_add_sphere(Handle, radius, options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>Adds a capsule about its origin, <c>height</c> from tip to tip along its y.</summary>
@@ -56,7 +52,7 @@ namespace Wendway
             var optionsValue = options.GetValueOrDefault();
             Check(
                 ww_scenery_add_capsule(Handle, radius, height,
-                options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+                options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>Adds a cylinder about its origin, <c>height</c> from end to end along its y.</summary>
@@ -65,7 +61,7 @@ namespace Wendway
             var optionsValue = options.GetValueOrDefault();
             Check(
                 ww_scenery_add_cylinder(Handle, radius, height,
-                options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+                options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>Adds the convex hull of up to 4096 vertices.</summary>
@@ -76,7 +72,7 @@ namespace Wendway
             {
                 Check(
                     ww_scenery_add_hull(Handle, (WwVec3*)verticesAt, (uint)vertices.Length,
-                    options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+                    options.HasValue ? Options.AsNative(&optionsValue) : null));
             }
         }
 
@@ -95,7 +91,7 @@ namespace Wendway
             {
                 Check(
                     ww_scenery_add_height_map(Handle, width, heightsAt, (uint)heights.Length, holesAt,
-                    (uint)holes.Length, options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+                    (uint)holes.Length, options.HasValue ? Options.AsNative(&optionsValue) : null));
             }
         }
 
@@ -116,7 +112,7 @@ namespace Wendway
                 Check(
                     ww_scenery_add_navmesh(Handle, (WwVec3*)verticesAt, (uint)vertices.Length, indicesAt,
                     (uint)indices.Length, cornerCountsAt, (uint)cornerCounts.Length, inset,
-                    options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+                    options.HasValue ? Options.AsNative(&optionsValue) : null));
             }
         }
 
@@ -128,7 +124,7 @@ namespace Wendway
             {
                 Check(
                     ww_scenery_add_polygon(Handle, (WwVec2*)cornersAt, (uint)corners.Length,
-                    options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+                    options.HasValue ? Options.AsNative(&optionsValue) : null));
             }
         }
 
@@ -136,9 +132,7 @@ namespace Wendway
         public void AddCircle(float radius, ColliderOptions? options = null)
         {
             var optionsValue = options.GetValueOrDefault();
-            Check(
-                ww_scenery_add_circle(Handle, radius,
-                options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+            Check(ww_scenery_add_circle(Handle, radius, options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>Adds a 2D segment with round ends. <c>radius</c> is half its width, and may be 0.</summary>
@@ -147,7 +141,7 @@ namespace Wendway
             var optionsValue = options.GetValueOrDefault();
             Check(
                 ww_scenery_add_segment(Handle, from.Native, to.Native, radius,
-                options.HasValue ? Library.Sized<WwColliderOptions>(&optionsValue) : null));
+                options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>Adds the colliders of another scenery, whose data it then shares.</summary>

@@ -25,8 +25,7 @@ namespace Wendway
             var optionsValue = options.GetValueOrDefault();
             WwSwarm made;
             Library.Check(
-                ww_swarm_create(grid.Handle, options.HasValue ? Library.Sized<WwSwarmOptions>(&optionsValue) : null,
-                &made));
+                ww_swarm_create(grid.Handle, options.HasValue ? Options.AsNative(&optionsValue) : null, &made));
             GC.KeepAlive(grid);
             return new Swarm(made.id, grid);
         }
@@ -43,7 +42,7 @@ namespace Wendway
         public void SetOptions(SwarmOptions? options = null)
         {
             var optionsValue = options.GetValueOrDefault();
-            Check(ww_swarm_set_options(Handle, options.HasValue ? Library.Sized<WwSwarmOptions>(&optionsValue) : null));
+            Check(ww_swarm_set_options(Handle, options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>
@@ -139,8 +138,8 @@ namespace Wendway
             var moverValue = mover.GetValueOrDefault();
             ulong groupFound = default;
             Check(
-                ww_swarm_add_group(Handle, options.HasValue ? Library.Sized<WwGroupOptions>(&optionsValue) : null,
-                mover.HasValue ? Library.Sized<WwMover>(&moverValue) : null, &groupFound));
+                ww_swarm_add_group(Handle, options.HasValue ? Options.AsNative(&optionsValue) : null,
+                mover.HasValue ? Options.AsNative(&moverValue) : null, &groupFound));
             return groupFound;
         }
 
@@ -156,9 +155,7 @@ namespace Wendway
         public void SetGroupOptions(ulong group, GroupOptions? options = null)
         {
             var optionsValue = options.GetValueOrDefault();
-            Check(
-                ww_swarm_set_group_options(Handle, group,
-                options.HasValue ? Library.Sized<WwGroupOptions>(&optionsValue) : null));
+            Check(ww_swarm_set_group_options(Handle, group, options.HasValue ? Options.AsNative(&optionsValue) : null));
         }
 
         /// <summary>Removes a group and its agents.</summary>
@@ -206,7 +203,7 @@ namespace Wendway
             {
                 Check(
                     ww_swarm_add_agents(Handle, group, (WwVec3*)positionsAt, (uint)positions.Length,
-                    options.HasValue ? Library.Sized<WwAgentOptions>(&optionsValue) : null, idsAt));
+                    options.HasValue ? Options.AsNative(&optionsValue) : null, idsAt));
             }
         }
 
@@ -440,7 +437,7 @@ namespace Wendway
             {
                 Check(
                     ww_swarm_set_follower_options(Handle, idsAt, (uint)ids.Length,
-                    options.HasValue ? Library.Sized<WwFollowerOptions>(&optionsValue) : null));
+                    options.HasValue ? Options.AsNative(&optionsValue) : null));
             }
         }
 
@@ -489,7 +486,7 @@ namespace Wendway
         {
             fixed (ulong* idsAt = ids.Items())
             {
-                Check(ww_swarm_set_handling(Handle, idsAt, (uint)ids.Length, Library.Sized<WwHandling>(&handling)));
+                Check(ww_swarm_set_handling(Handle, idsAt, (uint)ids.Length, Options.AsNative(&handling)));
             }
         }
 
@@ -504,7 +501,7 @@ namespace Wendway
         /// <summary>Says whom a team's agents may push, and squeeze through.</summary>
         public void SetTeamRules(uint team, TeamRules rules)
         {
-            Check(ww_swarm_set_team_rules(Handle, team, Library.Sized<WwTeamRules>(&rules)));
+            Check(ww_swarm_set_team_rules(Handle, team, Options.AsNative(&rules)));
         }
 
         /// <summary>Reads what a team's agents may do to others.</summary>

@@ -25,8 +25,7 @@ namespace Wendway
             var optionsValue = options.GetValueOrDefault();
             WwWalkers made;
             Library.Check(
-                ww_walkers_create(graph.Handle,
-                options.HasValue ? Library.Sized<WwWalkerOptions>(&optionsValue) : null, &made));
+                ww_walkers_create(graph.Handle, options.HasValue ? Options.AsNative(&optionsValue) : null, &made));
             GC.KeepAlive(graph);
             return new Walkers(made.id, graph);
         }
@@ -38,9 +37,7 @@ namespace Wendway
             Library.CheckRoom(ids.Length, (int)count, nameof(ids), isOptional: true);
             fixed (ulong* idsAt = ids)
             {
-                Check(
-                    ww_walkers_spawn(Handle, spawn.HasValue ? Library.Sized<WwSpawn>(&spawnValue) : null, count,
-                    idsAt));
+                Check(ww_walkers_spawn(Handle, spawn.HasValue ? Options.AsNative(&spawnValue) : null, count, idsAt));
             }
         }
 

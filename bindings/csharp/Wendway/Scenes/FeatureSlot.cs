@@ -1,44 +1,62 @@
 using System;
-using System.Runtime.InteropServices;
 
 namespace Wendway.Scenes
 {
     /// <summary>Keeps one feature of a grid in step with a scene object, editing the grid only when that changes.</summary>
     public sealed class FeatureSlot
     {
-        private readonly Edit[] last = new Edit[1];
+        private readonly Watched<Edit> last = new();
+        private readonly Watched<Breakable> lastBreakable = new();
         private NavGrid? grid;
         private int generation;
 
         /// <summary>The feature's id, or 0 while it is on no grid.</summary>
         public ulong Id { get; private set; }
 
+        /// <summary>How often it has edited a grid, or tried to.</summary>
+        public ulong EditCount { get; private set; }
+
         /// <summary>Adds the feature or moves it. A bad one is taken off the grid, and throws only the first time.</summary>
         public void Put(NavGrid onto, Edit feature)
         {
-            Span<Edit> next = stackalloc[] { feature };
+            var hasChanged = last.Changes(feature);
             if (onto == grid && generation != onto.Generation)
             {
                 CatchUp();
             }
-            else if (onto == grid && MemoryMarshal.AsBytes(next).SequenceEqual(MemoryMarshal.AsBytes(last.AsSpan())))
+            else if (onto == grid && !hasChanged)
             {
                 return;
             }
             Id = onto == grid ? Id : 0;
             grid = onto;
-            last[0] = feature;
+            EditCount++;
             generation = onto.Generation;
             Span<ulong> ids = stackalloc ulong[1];
             try
             {
                 onto.ApplyEdits(stackalloc[] { feature.WithId(Id) }, ids);
+                if (Id == 0)
+                {
+                    // A new feature cannot be broken.
+                    lastBreakable.Changes(default);
+                }
                 Id = ids[0];
             }
             catch (WendwayException)
             {
                 TakeOff();
                 throw;
+            }
+        }
+
+        /// <summary>Says what it takes to break the blocker or fence, or with null that it cannot be. Only a change is an edit.</summary>
+        public void SetBreakable(Breakable? breakable)
+        {
+            if (Id != 0 && lastBreakable.Changes(breakable?.Filled() ?? default))
+            {
+                EditCount++;
+                grid!.SetBreakable(Id, breakable ?? new Breakable { IsBreakable = false });
             }
         }
 

@@ -1,16 +1,24 @@
 using System;
+using System.Collections;
 
 namespace Wendway.Scenes
 {
     /// <summary>A scene as it is now: an empty grid with its settings, and what is to be baked into that.</summary>
     public sealed class LevelReading : IDisposable
     {
-        /// <summary>Takes the grid and the scenery over. The request is for the whole level, and replaces all the ground.</summary>
-        public LevelReading(NavGrid blank, Scenery scenery, BakeRequest request)
+        private readonly Scenery scenery;
+        private IEnumerator? steps;
+
+        /// <summary>
+        /// Takes the grid and the scenery over. The request is for the whole level, and replaces all the ground. Each of the
+        /// <paramref name="steps"/> adds a little to the scenery. They are taken when it is needed, or a few in each frame.
+        /// </summary>
+        public LevelReading(NavGrid blank, Scenery scenery, BakeRequest request, IEnumerable? steps = null)
         {
+            this.steps = steps?.GetEnumerator();
             request.KeepsTheRest = false;
             Blank = blank;
-            Scenery = scenery;
+            this.scenery = scenery;
             Request = request;
         }
 
@@ -19,7 +27,15 @@ namespace Wendway.Scenes
 
         internal NavGrid Blank { get; }
 
-        internal Scenery Scenery { get; }
+        /// <summary>All of it, after any steps that are left.</summary>
+        internal Scenery Scenery
+        {
+            get
+            {
+                Advance(Slice.Endless);
+                return scenery;
+            }
+        }
 
         internal BakeRequest Request { get; }
 
@@ -40,7 +56,21 @@ namespace Wendway.Scenes
         public void Dispose()
         {
             Blank.Dispose();
-            Scenery.Dispose();
+            scenery.Dispose();
+        }
+
+        /// <summary>Takes a step at least, and gives whether none is left.</summary>
+        internal bool Advance(Slice slice)
+        {
+            while (steps != null && steps.MoveNext())
+            {
+                if (slice.IsOver)
+                {
+                    return false;
+                }
+            }
+            steps = null;
+            return true;
         }
     }
 }

@@ -8,6 +8,10 @@ namespace Wendway.Scenes
     {
         private const uint Format = 1;
 
+        private Follower OwnFollower =>
+            (steerer as LoneSteerer)?.Follower
+            ?? throw new WendwayException(Wendway.Status.InvalidArgument, "an agent in a swarm is saved and rolled back with that swarm");
+
         /// <summary>All that affects what it does next, as bytes. What the game configures is not among that.</summary>
         public byte[] Save()
         {
@@ -15,7 +19,7 @@ namespace Wendway.Scenes
             using var writer = new BinaryWriter(stream);
             writer.Write(Format);
             motion.Write(writer);
-            writer.Write(follower.Save());
+            writer.Write(OwnFollower.Save());
             return stream.ToArray();
         }
 
@@ -26,7 +30,7 @@ namespace Wendway.Scenes
             try
             {
                 var saved = reader.ReadUInt32() == Format ? Motion.Read(reader) : throw new EndOfStreamException();
-                follower.Restore(bytes.AsSpan((int)reader.BaseStream.Position));
+                OwnFollower.Restore(bytes.AsSpan((int)reader.BaseStream.Position));
                 motion = saved;
             }
             catch (EndOfStreamException)
@@ -38,14 +42,14 @@ namespace Wendway.Scenes
         /// <summary>Notes how it is now.</summary>
         public void TakeSnapshot(NavigatorSnapshot snapshot)
         {
-            follower.TakeSnapshot(snapshot.Follower);
+            OwnFollower.TakeSnapshot(snapshot.Follower);
             snapshot.Motion = motion;
         }
 
         /// <summary>Puts it back as it was in a snapshot. Roll the grid back first, if it has been edited.</summary>
         public void RollBack(NavigatorSnapshot snapshot)
         {
-            follower.RollBack(snapshot.Follower);
+            OwnFollower.RollBack(snapshot.Follower);
             motion = snapshot.Motion;
         }
 

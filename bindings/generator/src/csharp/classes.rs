@@ -9,6 +9,17 @@ use crate::enums::FAMILIES;
 use crate::header::{Declaration, Header, Variable};
 use crate::method::{Method, Parameter, Role, function_prefix, with_trailing_defaults};
 
+/// A bake that is still reading its level must hear of these first, or it would overwrite them.
+const GROUND_EDITS: [&str; 7] = [
+    "ww_grid_set_floor",
+    "ww_grid_remove_floor",
+    "ww_grid_set_block",
+    "ww_grid_remove_block",
+    "ww_grid_add_blocks",
+    "ww_grid_clear_region",
+    "ww_grid_load_region",
+];
+
 /// What a method does about a failure that is only an answer.
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -45,41 +56,41 @@ pub fn class(header: &Header, class: &Declaration) -> Code {
     for method in methods.iter().filter(|method| !is_written_by_hand(header, method)) {
         let is_parameter = |name: &str| method.parameters.iter().any(|parameter| parameter.name == name);
         let doc = docs::for_method(header, &method.function.doc, ToUpperCamelCase::to_upper_camel_case);
-        write_forms(&mut code, method, &names::doc(header, &doc, is_parameter));
+        write_forms(&mut code, header, method, &names::doc(header, &doc, is_parameter));
     }
     code
 }
 
-fn write_forms(code: &mut Code, method: &Method, doc: &str) {
+fn write_forms(code: &mut Code, header: &Header, method: &Method, doc: &str) {
     let name = method.verb.to_upper_camel_case();
     if method.verb.starts_with("measured_") {
         let doc = doc.replace("or <c>Status.NotReady</c>", "if there is one");
-        return write_method(code, method, Form::Trying("NotReady"), &doc);
+        return write_method(code, header, method, Form::Trying("NotReady"), &doc);
     }
     match method.with_role(Role::List) {
         Some(_) if method.with_role(Role::Dropped).is_some() => {
             let first_sentence = doc.split_inclusive('.').next().unwrap_or(doc);
-            write_method(code, method, Form::Throwing, &format!("{first_sentence} Gives how many it took."));
+            write_method(code, header, method, Form::Throwing, &format!("{first_sentence} Gives how many it took."));
         }
         Some(list) => {
             let doc_for_span = format!("{doc} Gives how many there are; an empty span only counts them.");
-            write_method(code, method, Form::Throwing, &doc_for_span);
+            write_method(code, header, method, Form::Throwing, &doc_for_span);
             write_allocating_form(code, method, list, doc);
         }
-        None => write_method(code, method, Form::Throwing, doc),
+        None => write_method(code, header, method, Form::Throwing, doc),
     }
     if method.function.doc.contains("`WW_NO_ROUTE`") {
         let doc = format!("As <c>{name}</c>, giving false where that would throw <c>Status.NoRoute</c>.");
-        write_method(code, method, Form::Trying("NoRoute"), &doc);
+        write_method(code, header, method, Form::Trying("NoRoute"), &doc);
     }
 }
 
-fn write_method(code: &mut Code, method: &Method, form: Form, doc: &str) {
+fn write_method(code: &mut Code, header: &Header, method: &Method, form: Form, doc: &str) {
     code.gap();
     code.summary(doc);
     code.open(signature(method, form));
     write_checks_and_locals(code, method);
-    let pins: Vec<String> = method.parameters.iter().filter_map(pin).collect();
+    let pins: Vec<String> = method.parameters.iter().filter_map(|parameter| pin(header, parameter)).collect();
     let arguments: Vec<String> = method.parameters.iter().map(argument).collect();
     let call = format!("{}({})", method.function.name, arguments.join(", "));
     let statement = match form {
@@ -152,6 +163,9 @@ fn write_checks_and_locals(code: &mut Code, method: &Method) {
     if method.is_constructor() {
         code.line("Library.CheckVersion();");
     }
+    if GROUND_EDITS.contains(&&method.function.name[..]) {
+        code.line("EditingGround?.Invoke();");
+    }
     for [first, other] in method.equal_lengths.iter().map(|pair| pair.map(ToLowerCamelCase::to_lower_camel_case)) {
         code.line(format!("Library.CheckLengths({first}.Length, {other}.Length, nameof({other}));"));
     }
@@ -174,9 +188,13 @@ fn write_checks_and_locals(code: &mut Code, method: &Method) {
     }
 }
 
-fn pin(parameter: &Parameter) -> Option<String> {
+fn pin(header: &Header, parameter: &Parameter) -> Option<String> {
     let (kind, name) = (type_name(parameter.kind), parameter.name.to_lower_camel_case());
+    let has_defaults = header.find_struct(parameter.kind).is_some_and(|record| header.init_of(record).is_some());
     match parameter.role {
+        Role::Array if has_defaults => {
+            Some(format!("fixed ({kind}* {name}At = Array.ConvertAll({name}.ToArray(), item => item.Filled()))"))
+        }
         Role::Array => Some(format!("fixed ({kind}* {name}At = {name}.Items())")),
         Role::OutputEach(_) => Some(format!("fixed ({kind}* {name}At = {name})")),
         Role::List => Some(format!("fixed ({kind}* intoAt = into)")),
@@ -195,8 +213,8 @@ fn argument(parameter: &Parameter) -> String {
         Role::Value if public_type(parameter) != type_name(native) => format!("(uint){name}"),
         Role::Value => name,
         Role::Flag => format!("{name} ? 1u : 0u"),
-        Role::Optional => format!("{name}.HasValue ? Library.Sized<{native}>(&{name}Value) : null"),
-        Role::Required => format!("Library.Sized<{native}>(&{name})"),
+        Role::Optional => format!("{name}.HasValue ? Options.AsNative(&{name}Value) : null"),
+        Role::Required => format!("Options.AsNative(&{name})"),
         Role::Array | Role::OutputEach(_) => format!("{cast}{name}At"),
         Role::Text => panic!("a method that takes text must be written by hand"),
         Role::CountOf(array) => format!("(uint){}.Length", array.to_lower_camel_case()),

@@ -61,18 +61,31 @@ pub fn structs(header: &Header) -> Code {
         code.summary(&doc(header, &record.doc, |_| false));
         code.line("[StructLayout(LayoutKind.Sequential)]");
         code.open(format!("{access} unsafe partial struct {}", type_name(&record.name)));
-        for field in &record.members {
-            write_field(&mut code, header, record, field);
-        }
-        for flag in record.members.iter().filter(|field| is_flag(field)) {
-            write_flag(&mut code, header, flag);
-        }
         if let Some(init) = header.init_of(record) {
+            write_options(&mut code, header, record);
             write_default(&mut code, record, init);
+        } else {
+            write_plain(&mut code, header, record);
         }
         code.close();
     }
+    write_conversions(&mut code, header);
     code
+}
+
+fn write_conversions(code: &mut Code, header: &Header) {
+    code.gap();
+    code.summary("Option structs as the library takes them, with their defaults filled in.");
+    code.open("internal static unsafe class Options");
+    for record in header.structs.iter().filter(|record| header.init_of(record).is_some()) {
+        let native = &record.name;
+        code.gap();
+        code.open(format!("public static {native}* AsNative({}* options)", type_name(native)));
+        code.line("options->Filled();");
+        code.line(format!("return ({native}*)options;"));
+        code.close();
+    }
+    code.close();
 }
 
 /// A `bool` is not blittable, so a flag is a property over an integer. Its comment starts with what 1 or 0 does.
@@ -87,40 +100,92 @@ fn is_plumbing(record: &Declaration, field: &Variable) -> bool {
     field.name == "size" || field.name.starts_with("reserved") || field.is_pointer() || describes_array
 }
 
-fn write_field(code: &mut Code, header: &Header, record: &Declaration, field: &Variable) {
-    if is_plumbing(record, field) || is_flag(field) {
-        let is_native = ["WwCourier", "WwPlace"].contains(&field.base());
-        let kind = if is_native { field.base() } else { type_name(field.base()) };
-        let pointer = if field.is_pointer() { "*" } else { "" };
-        return code.line(format!("internal {kind}{pointer} {};", field.name.to_lower_camel_case()));
+fn write_plain(code: &mut Code, header: &Header, record: &Declaration) {
+    for field in &record.members {
+        if is_plumbing(record, field) || is_flag(field) {
+            write_internal(code, field);
+        } else {
+            code.summary(&doc(header, &field.doc, |_| false));
+            code.line(format!("public {} {};", public_type(field), field.name.to_upper_camel_case()));
+        }
     }
-    // The comment of an enum names its prefix.
-    let is_named = |family: &&Family| field.kind == "uint32_t" && field.doc.contains(&format!("`{}`", family.prefix));
-    let kind = FAMILIES.iter().find(is_named).map_or(type_name(&field.kind), |family| family.name);
-    code.summary(&doc(header, &field.doc, |_| false));
-    code.line(format!("public {kind} {};", field.name.to_upper_camel_case()));
+    for flag in record.members.iter().filter(|field| is_flag(field)) {
+        let field = flag.name.to_lower_camel_case();
+        open_flag(code, header, flag);
+        code.line(format!("readonly get => {field} != 0;"));
+        code.line(format!("set => {field} = value ? 1u : 0u;"));
+        code.close();
+    }
 }
 
-fn write_flag(code: &mut Code, header: &Header, flag: &Variable) {
-    let field = flag.name.to_lower_camel_case();
+/// C# 9 zeroes a struct that is made with `new`, so each member first fills in the defaults. It gives a reference, so
+/// that `area.Shape.Center = …` works as it does on a field.
+fn write_options(code: &mut Code, header: &Header, record: &Declaration) {
+    for field in &record.members {
+        if is_plumbing(record, field) || is_flag(field) {
+            write_internal(code, field);
+        } else {
+            code.line(format!("private {} {};", public_type(field), field.name.to_lower_camel_case()));
+        }
+    }
+    for member in record.members.iter().filter(|field| !is_plumbing(record, field)) {
+        let place = format!("Filled().{}", member.name.to_lower_camel_case());
+        if is_flag(member) {
+            open_flag(code, header, member);
+            code.line(format!("get => {place} != 0;"));
+            code.line(format!("set => {place} = value ? 1u : 0u;"));
+            code.close();
+        } else {
+            code.gap();
+            code.summary(&doc(header, &member.doc, |_| false));
+            code.line(format!(
+                "public ref {} {} => ref {place};",
+                public_type(member),
+                member.name.to_upper_camel_case()
+            ));
+        }
+    }
+}
+
+fn write_internal(code: &mut Code, field: &Variable) {
+    let is_native = ["WwCourier", "WwPlace"].contains(&field.base());
+    let kind = if is_native { field.base() } else { type_name(field.base()) };
+    let pointer = if field.is_pointer() { "*" } else { "" };
+    code.line(format!("internal {kind}{pointer} {};", field.name.to_lower_camel_case()));
+}
+
+/// The comment of an enum names its prefix.
+fn public_type(field: &Variable) -> &str {
+    let is_named = |family: &&Family| field.kind == "uint32_t" && field.doc.contains(&format!("`{}`", family.prefix));
+    FAMILIES.iter().find(is_named).map_or(type_name(&field.kind), |family| family.name)
+}
+
+fn open_flag(code: &mut Code, header: &Header, flag: &Variable) {
     code.gap();
     code.summary(&doc(header, &docs::for_flag(&flag.doc), |_| false));
     code.open(format!("public bool {}", flag.name.to_upper_camel_case()));
-    code.line(format!("readonly get => {field} != 0;"));
-    code.line(format!("set => {field} = value ? 1u : 0u;"));
-    code.close();
 }
 
 fn write_default(code: &mut Code, record: &Declaration, init: &Declaration) {
     let name = type_name(&record.name);
+    let native = &record.name;
     code.gap();
-    code.summary("The defaults. Start from these, not from <c>new</c>.");
+    code.summary("The defaults, which one that is made with <c>new</c> has too.");
     code.open(format!("public static {name} Default"));
     code.open("get");
     code.line("Library.CheckVersion();");
     code.line(format!("{name} value;"));
-    code.line(format!("Library.Check({}(({}*)&value, (uint)sizeof({name})));", init.name, record.name));
+    code.line(format!("Library.Check({}(({native}*)&value, (uint)sizeof({name})));", init.name));
     code.line("return value;");
+    code.close();
+    code.close();
+    code.gap();
+    code.open(format!("internal ref {name} Filled()"));
+    code.open("if (size == 0)");
+    code.line("this = Default;");
+    code.close();
+    code.open(format!("fixed ({name}* self = &this)"));
+    code.line("return ref *self;");
     code.close();
     code.close();
 }
