@@ -2,15 +2,16 @@ using UnityEngine;
 
 namespace Wendway.Unity
 {
+    // A scene names a script by its file's GUID, so each of the two needs a class.
+
     /// <summary>
     /// What the Agent of a scene from 0.1.0 opens as: a Nav Agent in a swarm, which your code moves by <see cref="Velocity"/>.
     /// The menu does not offer it.
     /// </summary>
-    // A scene names a script by its file's GUID, so each of the two needs a class.
     [AddComponentMenu("")]
     public sealed class WendwayAgent : WendwayNavAgent
     {
-        /// <summary>Such a scene has no values for these.</summary>
+        /// <summary>Gives the settings that such a scene lacks the values that keep it moving as it did.</summary>
         public WendwayAgent()
         {
             speed = -1;
